@@ -1,0 +1,26 @@
+import * as v from "valibot";
+import { messageOf, Refusal } from "./errors.ts";
+
+/** A schema's complaint with the key that it is about. */
+export function describeIssue(issue: v.BaseIssue<unknown>): string {
+  const path = v.getDotPath(issue);
+  return path === null ? issue.message : `${path}: ${issue.message}`;
+}
+
+/** Checks outside data against its schema. `source` names where it came from in the refusal. */
+export function validate<S extends v.GenericSchema>(schema: S, value: unknown, source: string): v.InferOutput<S> {
+  const result = v.safeParse(schema, value);
+  if (!result.success) throw new Refusal(`${source}: ${describeIssue(result.issues[0])}`);
+  return result.output;
+}
+
+/** Parses JSON text and checks it against its schema. */
+export function validateJson<S extends v.GenericSchema>(schema: S, text: string, source: string): v.InferOutput<S> {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new Refusal(`${source} is not valid JSON: ${messageOf(error)}`);
+  }
+  return validate(schema, value, source);
+}
