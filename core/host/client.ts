@@ -1,0 +1,87 @@
+/** One file of a scratch folder. */
+export interface SeedFile {
+  /** Relative, with forward slashes. */
+  path: string;
+  text: string;
+  executable?: boolean;
+}
+
+/** A harness laid out for one arm: what to write in the scratch folder so that the client loads it. */
+export interface Stage {
+  files: SeedFile[];
+  /** Identifies everything that is seeded. */
+  hash: string;
+}
+
+export interface ToolCall {
+  name: string;
+  input: unknown;
+}
+
+/** What a run left behind, which is all that graders see. */
+export interface Answer {
+  text: string;
+  toolCalls: ToolCall[];
+  /** The files that the run created, by relative path. */
+  created: Map<string, string>;
+}
+
+/** Why a call gave no answer. */
+export interface Failure {
+  /** One line, such as `timed out after 300s`. */
+  reason: string;
+  /** Set when the fault is not this call's, so that every other call would fail too. */
+  outage?: "login" | "usage limit" | "billing" | "server" | "model" | "client";
+  /** When a usage limit ends. */
+  resetsAt?: Date;
+}
+
+/** What every model call reports, answered or not. */
+export interface Spend {
+  costUsd: number;
+  /** The client's `modelUsage`, keyed by the ids of the models that answered. */
+  modelUsage: Record<string, unknown>;
+}
+
+export interface RunRequest {
+  prompt: string;
+  model: string;
+  maxTurns: number;
+  timeoutSeconds: number;
+  /** The case's `allowed_tools`. */
+  tools: string[];
+  /** Plugin folders, absolute. */
+  plugins: string[];
+  stage: Stage;
+  /** Tells the model that this is a replay with no repository or network. */
+  sandboxNote: boolean;
+  /** False lets the user's own harness and the default tools in. */
+  isolated: boolean;
+}
+
+/** With a failure the run is unmeasured, and the answer is whatever was seen before it. */
+export interface RunResult extends Spend {
+  answer: Answer;
+  failure: Failure | null;
+}
+
+export interface AskRequest {
+  prompt: string;
+  model: string;
+  timeoutSeconds: number;
+  /** A JSON Schema. With one, `text` is the JSON of the structured answer. */
+  schema?: object;
+}
+
+export interface AskResult extends Spend {
+  text: string;
+  failure: Failure | null;
+}
+
+/** The one way to call the model. Both methods reject with the signal's reason when aborted, having cleaned up. */
+export interface Client {
+  /** Replays a prompt in a fresh scratch folder that holds the stage. */
+  run(request: RunRequest, signal: AbortSignal): Promise<RunResult>;
+  /** Asks one question with no harness and no tools. */
+  ask(request: AskRequest, signal: AbortSignal): Promise<AskResult>;
+}

@@ -1,0 +1,65 @@
+import { basename, dirname, join } from "@std/path";
+import { Refusal } from "../base/errors.ts";
+import { plainText } from "../base/text.ts";
+import { realPath, statOf } from "./paths.ts";
+
+/** The largest file that is read whole. Logs and transcripts are streamed and have no such limit. */
+export const MAX_TEXT_BYTES = 16 * 1024 * 1024;
+
+/** A file's exact text, byte order mark and line ends included, or null when there is no file. */
+export function readExact(path: string): string | null {
+  const info = statOf(path);
+  if (info === null) return null;
+  if (info.isDirectory) throw new Refusal(`${path} is a folder, where a file is expected.`);
+  if (info.size > MAX_TEXT_BYTES) throw new Refusal(`${path} is over the limit of 16 MiB for a text file.`);
+  const bytes = Deno.readFileSync(path);
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new Refusal(`${path} is not UTF-8 text. Save it as UTF-8.`);
+  }
+}
+
+/** A file's text for parsing (no byte order mark, LF line ends), or null when there is no file. */
+export function readText(path: string): string | null {
+  const text = readExact(path);
+  return text === null ? null : plainText(text);
+}
+
+/** Writes all of the text: one system call may take only a part. */
+export function writeAll(file: { writeSync(bytes: Uint8Array): number }, text: string): void {
+  const bytes = new TextEncoder().encode(text);
+  for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));
+}
+
+/**
+ * Replaces a file in one step, so that a reader or a crash sees the old text or the new. A link stays a link and the
+ * mode is kept. Missing folders are created.
+ */
+export function writeAtomic(path: string, text: string): void {
+  const destination = realPath(path);
+  const mode = statOf(destination)?.mode ?? null;
+  // A rename would get round the protection that a plain write respects.
+  if (mode !== null && (mode & 0o222) === 0) throw new Refusal(`${path} is read-only. Make it writable first.`);
+  Deno.mkdirSync(dirname(destination), { recursive: true });
+  const temporary = join(dirname(destination), `.${basename(destination)}.${crypto.randomUUID().slice(0, 8)}.tmp`);
+  const file = Deno.openSync(temporary, { write: true, createNew: true, mode: (mode ?? 0o666) & 0o777 });
+  try {
+    try {
+      writeAll(file, text);
+      file.syncSync();
+    } finally {
+      file.close();
+    }
+    if (mode !== null && Deno.build.os !== "windows") Deno.chmodSync(temporary, mode & 0o7777);
+    Deno.renameSync(temporary, destination);
+  } catch (error) {
+    Deno.removeSync(temporary);
+    throw error;
+  }
+}
+
+/** Writes a file unless something is already at the path. */
+export function writeIfAbsent(path: string, text: string): void {
+  if (statOf(path) === null) writeAtomic(path, text);
+}
