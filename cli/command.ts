@@ -1,0 +1,72 @@
+import type { Root } from "../core/store/root.ts";
+
+/** Exit codes, the same for every command. */
+export const EXIT = { done: 0, finding: 1, refused: 2, overBudget: 3, unmeasured: 4, bug: 70 } as const;
+
+interface ValueTypes {
+  switch: boolean;
+  text: string;
+  /** Repeatable: `--forbid A --forbid B`. */
+  texts: string[];
+  /** Takes every word up to the next flag: `--roots A B`. */
+  words: string[];
+  /** The value may be left out, which gives "". */
+  optional: string;
+  integer: number;
+  number: number;
+}
+
+/** A flag as data, from which parsing, help and `docs/cli.md` come. */
+export interface Flag {
+  type: keyof ValueTypes;
+  help: string;
+  /** The value's name in help, such as `FILE`. */
+  value?: string;
+  default?: string | number;
+  required?: true;
+  choices?: readonly string[];
+  min?: number;
+  max?: number;
+}
+
+export type Flags = Record<string, Flag>;
+
+type AlwaysSet = { type: "switch" | "texts" | "words" } | { default: unknown } | { required: true };
+type ValueOf<F extends Flag> = F extends { choices: readonly (infer Choice)[] } ? Choice : ValueTypes[F["type"]];
+export type FlagValues<F extends Flags> = {
+  [K in keyof F]: ValueOf<F[K]> | (F[K] extends AlwaysSet ? never : undefined);
+};
+
+/** What a command is given. */
+export interface Invocation<F extends Flags = Flags> {
+  args: string[];
+  flags: FlagValues<F>;
+  /** The flags that were typed, as opposed to defaulted. */
+  given: ReadonlySet<string>;
+  root: Root;
+}
+
+export interface Command<F extends Flags = Flags> {
+  /** Positional words as help shows them: `ID`, `[ID]`, `NAME...` or `[FILE...]`. */
+  args?: readonly string[];
+  /** What help says under the summary. */
+  details?: string;
+  flags: F;
+  example: string;
+  /** Returns the exit code, or nothing for 0. Throws `Refusal` for what the user can put right. */
+  run(invocation: Invocation<F>): number | void | Promise<number | void>;
+}
+
+/** Gives `run` the exact types of its flags. */
+export function defineCommand<const F extends Flags>(command: Command<F>): Command {
+  return command as unknown as Command;
+}
+
+export const JSON_FLAG = { type: "switch", help: "Print JSON" } as const;
+
+/** Accepted by every command, before or after its name. */
+export const GLOBAL_FLAGS = {
+  root: { type: "text", value: "DIR", default: ".", help: "The folder that holds the ledger and the rule files" },
+  evals: { type: "text", value: "DIR", default: "evals", help: "The folder of cases, under the root" },
+  help: { type: "switch", help: "Show help" },
+} as const satisfies Flags;

@@ -1,0 +1,60 @@
+import * as colors from "@std/fmt/colors";
+import { writeAll } from "../core/store/files.ts";
+import type { Damage } from "../core/store/jsonl.ts";
+
+export type Color = "bold" | "cyan" | "dim" | "green" | "red" | "yellow";
+
+type Stream = typeof Deno.stdout;
+const closed = new Set<Stream>();
+
+/** Writes as it is. Once a reader has gone the rest is dropped, so that the work in hand still ends cleanly. */
+export function writeRaw(stream: Stream, text: string): void {
+  if (closed.has(stream)) return;
+  try {
+    writeAll(stream, text);
+  } catch (error) {
+    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+    closed.add(stream);
+  }
+}
+
+/** Spells out control and text-direction characters, so that users' text cannot drive the terminal. */
+export function visible(text: string): string {
+  return text.replace(
+    /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** Makes text safe to show, in colour when stdout is a terminal and NO_COLOR is not set. */
+export function paint(text: string, color?: Color): string {
+  return color && Deno.stdout.isTerminal() ? colors[color](visible(text)) : visible(text);
+}
+
+/** A line of results, on stdout. */
+export function print(text: string = "", color?: Color): void {
+  writeRaw(Deno.stdout, `${paint(text, color)}\n`);
+}
+
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value, null, 2));
+}
+
+/** A line of progress or advice, on stderr. */
+export function note(text: string): void {
+  writeRaw(Deno.stderr, `${visible(text)}\n`);
+}
+
+export function warn(text: string): void {
+  note(`warning: ${text}`);
+}
+
+const MOST_DAMAGE_SHOWN = 10;
+
+/** Names the lines of a log that could not be read. */
+export function warnDamage(damage: readonly Damage[]): void {
+  for (const { path, line, reason } of damage.slice(0, MOST_DAMAGE_SHOWN)) {
+    warn(`${path}: line ${line} is damaged (${reason}). It is skipped and left in place.`);
+  }
+  if (damage.length > MOST_DAMAGE_SHOWN) warn(`${damage.length - MOST_DAMAGE_SHOWN} more lines are damaged.`);
+}
