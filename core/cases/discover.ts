@@ -1,0 +1,45 @@
+import { basename, join } from "@std/path";
+import { compareText } from "../base/text.ts";
+import type { Root } from "../store/root.ts";
+
+/** Where a case is. */
+export interface CaseFolder {
+  /** The folder's name, by which rules cite the case. */
+  name: string;
+  /** Absolute. */
+  dir: string;
+}
+
+export const PROMPT_FILE = "prompt.md";
+export const GRADERS_FOLDER = "graders";
+
+const NEVER_CASES = new Set(["results", GRADERS_FOLDER, ".git", "node_modules"]);
+
+/** The real path of a link that leads to a folder. Null for any other: dangling, circular or to a file. */
+function linkedFolder(path: string): string | null {
+  try {
+    return Deno.statSync(path).isDirectory ? Deno.realPathSync(path) : null;
+  } catch {
+    return null;
+  }
+}
+
+/** Every folder under the root's evals that holds a `prompt.md`, sorted by path. Reads no file. */
+export function listCases(root: Pick<Root, "evals">): CaseFolder[] {
+  const cases: CaseFolder[] = [];
+  const seen = new Set<string>();
+  // Links are followed last, so that a folder that can be reached both ways keeps its own name.
+  const links = [root.evals];
+  const visit = (dir: string, real: string | null): void => {
+    if (real === null || seen.has(real)) return;
+    seen.add(real);
+    for (const entry of [...Deno.readDirSync(dir)].sort((a, b) => compareText(a.name, b.name))) {
+      if (entry.name === PROMPT_FILE && !entry.isDirectory) cases.push({ name: basename(dir), dir });
+      else if (NEVER_CASES.has(entry.name)) continue;
+      else if (entry.isDirectory) visit(join(dir, entry.name), join(real, entry.name));
+      else if (entry.isSymlink) links.push(join(dir, entry.name));
+    }
+  };
+  for (const link of links) visit(link, linkedFolder(link));
+  return cases.sort((a, b) => compareText(a.dir, b.dir));
+}
