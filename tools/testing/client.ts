@@ -1,0 +1,26 @@
+import { join } from "@std/path";
+import type { Mock } from "./mock_api.ts";
+import { REPOSITORY, type Sandbox } from "./sandbox.ts";
+
+const PLATFORM = `${Deno.build.os}-${Deno.build.arch === "aarch64" ? "arm64" : "x64"}`;
+
+/** The real client, which `deno task test` installs. */
+export const CLAUDE: string = join(
+  REPOSITORY,
+  `.cache/client/node_modules/@anthropic-ai/claude-code-${PLATFORM}/claude`,
+);
+
+/** Puts the real client on the sandbox's PATH as `claude`, talking to the mock and to nothing else. */
+export function useMock(sandbox: Sandbox, mock: Mock): void {
+  const bin = Deno.makeTempDirSync({ dir: sandbox.base, prefix: "bin-" });
+  Deno.symlinkSync(CLAUDE, join(bin, "claude"));
+  Object.assign(sandbox.env, {
+    PATH: `${bin}:${sandbox.env.PATH}`,
+    ANTHROPIC_BASE_URL: mock.url,
+    ANTHROPIC_API_KEY: "dummy-key-for-the-mock",
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+    DISABLE_TELEMETRY: "1",
+    DISABLE_ERROR_REPORTING: "1",
+    DISABLE_AUTOUPDATER: "1",
+  });
+}
