@@ -1,0 +1,111 @@
+// The stored form of the ledger. 0.x lines have no `uid` and no `ref`, and refer to each other by short id.
+import * as v from "valibot";
+import { localStamp } from "../base/time.ts";
+import { appendJsonl, newUid } from "../store/jsonl.ts";
+import { type Root, withRootLock } from "../store/root.ts";
+import { RULE_FIELDS } from "./rule.ts";
+
+const text = v.nullish(v.string(), null);
+const amount = v.pipe(v.number(), v.integer(), v.minValue(0));
+const common = { uid: v.optional(v.string()), at: v.optional(v.string(), "") };
+/** The uid of the correction or rule that the line is about. */
+const ref = v.optional(v.string());
+
+/** Takes back one edit of a file whose hash is `sha256`: from `line`, `remove` lines give way to `insert`. */
+const UNDO = v.object({ sha256: v.string(), line: amount, remove: amount, insert: v.string() });
+
+/** Where a block stood: the keys of its neighbours, nearest first, and the blank lines on each side. */
+const PLACE = v.object({
+  line: amount,
+  above: v.array(v.string()),
+  below: v.array(v.string()),
+  blank_above: amount,
+  blank_below: amount,
+});
+
+const CORRECTION = v.object({
+  kind: v.literal("correction"),
+  ...common,
+  id: v.string(),
+  text: v.string(),
+  tag: text,
+  consequence: text,
+  session: text,
+  source: v.nullish(v.string(), "manual"),
+  case: text,
+  rule: text,
+  promoted: text,
+});
+
+const AMEND = v.object({ kind: v.literal("amend"), ...common, id: v.string(), ref, field: v.string(), value: text });
+
+const PROMOTION = v.object({
+  kind: v.literal("promotion"),
+  ...common,
+  rule: v.string(),
+  ref,
+  tag: text,
+  route: text,
+  consequence: text,
+  corrections: v.optional(v.array(v.string()), []),
+  /** The uid of the removal that this line takes back. */
+  restores: v.optional(v.string()),
+  target: v.optional(v.string()),
+  undo: v.optional(UNDO),
+});
+
+const REMOVAL = v.object({
+  kind: v.literal("removal"),
+  ...common,
+  rule: v.string(),
+  ref,
+  reason: v.nullish(v.string(), ""),
+  numbers: v.optional(v.unknown()),
+  target: v.optional(v.string()),
+  /** The block's exact text, markers and line ends included. */
+  text: v.optional(v.string()),
+  place: v.optional(PLACE),
+  undo: v.optional(UNDO),
+});
+
+const RULE = v.object({
+  kind: v.literal("rule"),
+  ...common,
+  rule: v.string(),
+  ref: v.string(),
+  set: v.partial(RULE_FIELDS),
+  /** The exact text of a block that was overwritten. */
+  replaced: v.optional(v.string()),
+});
+
+const KINDS = [CORRECTION, AMEND, PROMOTION, REMOVAL, RULE] as const;
+const KNOWN = v.variant("kind", KINDS);
+const FROM_A_LATER_VERSION = v.pipe(v.unknown(), v.transform(() => null));
+
+function hasUnknownKind(input: unknown): boolean {
+  const kind = (input as { kind?: unknown } | null)?.kind;
+  return typeof kind === "string" && KINDS.every(({ entries }) => entries.kind.literal !== kind);
+}
+
+/** One line of the ledger, or null for a kind that this version does not know. */
+export const ROW = v.lazy((input) => hasUnknownKind(input) ? FROM_A_LATER_VERSION : KNOWN);
+
+export type Row = v.InferOutput<typeof KNOWN>;
+export type RowOf<Kind extends Row["kind"]> = Extract<Row, { kind: Kind }>;
+export type NewRow = v.InferInput<typeof KNOWN>;
+export type Undo = v.InferOutput<typeof UNDO>;
+export type Place = v.InferOutput<typeof PLACE>;
+
+/** Appends lines in one write, each with its time and a uid. They are on the disk when this returns. */
+export function appendRows(root: Root, rows: readonly NewRow[]): void {
+  const at = localStamp();
+  withRootLock(root, () => {
+    appendJsonl(root.ledger, rows.map((row) => ({ ...row, at: row.at ?? at, uid: row.uid ?? newUid() })));
+    const file = Deno.openSync(root.ledger, { append: true });
+    try {
+      file.syncSync();
+    } finally {
+      file.close();
+    }
+  });
+}

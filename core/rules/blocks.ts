@@ -1,0 +1,90 @@
+import { plainText, splitLines } from "../base/text.ts";
+import { type LineKind, lineKinds } from "./fences.ts";
+import { isEndMarker, isMarkdown, type Marker, parseMarker } from "./markers.ts";
+
+/** A marker and the rule under it. */
+export interface Block extends Marker {
+  /** The marker's line, from 1. */
+  line: number;
+  /** The last line, which is the end marker when there is one. */
+  endLine: number;
+  /** The rule's words, with LF and without markers. */
+  text: string;
+}
+
+const BOM = "\uFEFF";
+
+/** Parts a file into its byte order mark, if any, and lines that keep their line ends. */
+export function fileLines(exactText: string): { bom: string; lines: string[] } {
+  const bom = exactText.startsWith(BOM) ? BOM : "";
+  return { bom, lines: splitLines(exactText.slice(bom.length)) };
+}
+
+export function isBlank(line: string | undefined): boolean {
+  return line?.trim() === "";
+}
+
+/** The line without its line end. */
+export function chomp(line: string): string {
+  return line.replace(/(?:\r\n|\r|\n)$/, "");
+}
+
+/** Whether a block with no end marker stops before this line. It never stops inside a fence that closes. */
+function endsOpenBlock(path: string, line: string, kind: LineKind | undefined): boolean {
+  return kind !== "code" && (isBlank(line) || (isMarkdown(path) && /^ {0,3}#{1,6}(?:\s|$)/.test(line)));
+}
+
+/** The blocks of a file, in order. Markers in code fences are text. `path` only gives the file's type. */
+export function findBlocks(path: string, exactText: string): Block[] {
+  const lines = plainText(exactText).split("\n");
+  const kinds = lineKinds(lines);
+  const starts = lines.flatMap((line, index) => {
+    const found = kinds[index] === "prose" && parseMarker(line);
+    return found ? [{ index, ...found }] : [];
+  });
+  return starts.map(({ index, marker, words }, position) => {
+    const first = index + 1;
+    const below = lines.slice(first, starts[position + 1]?.index);
+    const closer = below.findIndex((line, at) => kinds[first + at] === "prose" && isEndMarker(line));
+    const stop = closer !== -1 ? closer : below.findIndex((line, at) => endsOpenBlock(path, line, kinds[first + at]));
+    const body = stop === -1 ? below : below.slice(0, stop);
+    const text = [...words ? [words] : [], ...body].join("\n");
+    return { ...marker, line: first, endLine: first + body.length + (closer === -1 ? 0 : 1), text };
+  });
+}
+
+/** A block's exact text, markers and line ends included. */
+export function blockSource(exactText: string, block: Block): string {
+  return fileLines(exactText).lines.slice(block.line - 1, block.endLine).join("");
+}
+
+/** The lines that go with a block: the gap that was added for it, unless it alone keeps two paragraphs apart. */
+function cutRange(lines: readonly string[], block: Block): [start: number, end: number] {
+  const start = block.line - 1;
+  let end = block.endLine;
+  const blankAbove = isBlank(lines[start - 1]);
+  if (end === lines.length) return [blankAbove ? start - 1 : start, end];
+  if (!isBlank(lines[end]) || (start > 0 && !blankAbove)) return [start, end];
+  if (isEndMarker(lines[end - 1]!)) return start === 0 ? [start, end + 1] : [start - 1, end];
+  // 0.x set its blocks one or two blank lines apart, and cut all of those below.
+  while (isBlank(lines[end])) end++;
+  return [start, end];
+}
+
+/** The text without these blocks of it. Every other byte stays, and it undoes `appendBlock` exactly. */
+export function removeBlocks(exactText: string, blocks: readonly Block[]): string {
+  const { bom, lines } = fileLines(exactText);
+  const distinct = new Map(blocks.map((block) => [block.line, block]));
+  for (const block of [...distinct.values()].sort((a, b) => b.line - a.line)) {
+    const [start, end] = cutRange(lines, block);
+    const last = lines.splice(start, end - start).at(-1) ?? "";
+    // A file that had no final line end gets none.
+    if (start > 0 && chomp(last) === last) lines[start - 1] = chomp(lines[start - 1]!);
+  }
+  return bom + lines.join("");
+}
+
+/** Whether an item of a marker's case list names the case: by its whole name, or the part before the first hyphen. */
+export function cites(item: string, caseName: string): boolean {
+  return item === caseName || item === caseName.split("-", 1)[0];
+}

@@ -1,0 +1,67 @@
+import { Refusal } from "../base/errors.ts";
+import { oneLine } from "../base/text.ts";
+import { readLedger } from "../ledger/ledger.ts";
+import { appendRows, type NewRow } from "../ledger/rows.ts";
+import { readExact, writeAtomic } from "../store/files.ts";
+import { type Root, withRootLock } from "../store/root.ts";
+import { blockSource, removeBlocks } from "./blocks.ts";
+import { placeOf } from "./place.ts";
+import type { Placed, RuleFile } from "./rule_files.ts";
+import { undoOf } from "./undo.ts";
+import { checkWritable } from "./writable.ts";
+
+export interface Removal {
+  placed: Placed;
+  reason: string;
+  /** The measurements behind the reason. */
+  numbers?: object;
+}
+
+/** Cuts from the bottom up, which keeps the line numbers of the blocks still to go. */
+function cutFile(file: RuleFile, removals: readonly Removal[]): { path: string; text: string; rows: NewRow[] } {
+  const distinct = new Map(removals.map((removal) => [removal.placed.block.line, removal]));
+  const rows: NewRow[] = [];
+  let text = file.text;
+  for (const [, { placed: { block, rule }, reason, numbers }] of [...distinct].sort(([a], [b]) => b - a)) {
+    const after = removeBlocks(text, [block]);
+    rows.push({
+      kind: "removal",
+      rule: rule.id,
+      ref: rule.uid,
+      reason: oneLine(reason),
+      numbers,
+      target: file.name,
+      text: blockSource(file.text, block),
+      place: placeOf(file.path, text, block),
+      undo: undoOf(text, after),
+    });
+    text = after;
+  }
+  return { path: file.path, text, rows };
+}
+
+function checkUnchanged(root: Root, removals: readonly Removal[]): void {
+  const remedy = "Nothing was removed. Run the command again.";
+  for (const file of new Set(removals.map(({ placed }) => placed.file))) {
+    if (readExact(file.path) !== file.text) throw new Refusal(`${file.name} changed since it was read. ${remedy}`);
+    checkWritable(file.path);
+  }
+  const pinned = new Set(readLedger(root).rules.filter(({ status }) => status === "pinned").map(({ uid }) => uid));
+  const kept = removals.find(({ placed: { rule } }) => rule.status !== "pinned" && pinned.has(rule.uid));
+  if (kept) throw new Refusal(`${kept.placed.rule.id} was pinned a moment ago. ${remedy}`);
+}
+
+/** Takes rules out of their files and records each with its text. Removes nothing if a file changed or is read-only. */
+export function removeRules(root: Root, removals: readonly Removal[]): void {
+  if (removals.length === 0) return;
+  withRootLock(root, () => {
+    checkUnchanged(root, removals);
+    const byFile = Map.groupBy(removals, ({ placed }) => placed.file.path);
+    const cuts = [...byFile.values()].map((group) => cutFile(group[0]!.placed.file, group));
+    for (const { path, text, rows } of cuts) {
+      // The ledger first: after a crash between the two, the text is in both places and not in neither.
+      appendRows(root, rows);
+      writeAtomic(path, text);
+    }
+  });
+}

@@ -1,0 +1,80 @@
+import { Refusal } from "../base/errors.ts";
+import { ambiguous, type Ledger } from "../ledger/ledger.ts";
+import { isActive, type Rule } from "../ledger/rule.ts";
+import { readExact } from "../store/files.ts";
+import { displayPath, realPath, userPath } from "../store/paths.ts";
+import type { Root } from "../store/root.ts";
+import { type Block, findBlocks } from "./blocks.ts";
+import { isBlockOf } from "./ownership.ts";
+
+export interface RuleFile {
+  /** Absolute. */
+  path: string;
+  /** The `displayPath` form. */
+  name: string;
+  /** Exact, with its byte order mark and line ends. */
+  text: string;
+  blocks: Block[];
+}
+
+/** A rule of this root, and where it stands. */
+export interface Placed {
+  file: RuleFile;
+  block: Block;
+  rule: Rule;
+}
+
+export interface Placement {
+  own: Placed[];
+  foreign: { file: RuleFile; block: Block }[];
+}
+
+/** Reads targets as a user types them. A missing one is skipped, and two names for one file give it once. */
+export function readRuleFiles(root: Root, targets: readonly string[]): RuleFile[] {
+  const files = new Map<string, RuleFile>();
+  for (const target of targets) {
+    const path = userPath(root.dir, target);
+    const text = readExact(path);
+    if (text === null || files.has(realPath(path))) continue;
+    files.set(realPath(path), { path, name: displayPath(root.dir, path), text, blocks: findBlocks(path, text) });
+  }
+  return [...files.values()];
+}
+
+function sharedRuleId(id: string, namesakes: readonly Rule[]): Refusal {
+  const remedy = "Give one of them a new id, with the uid that trimwrit show lists for its correction: " +
+    `trimwrit integrate UID --rule-id ${id}b --case FOLDER --rule TEXT`;
+  return ambiguous(id, namesakes, remedy);
+}
+
+function sharedCaseNumber({ file, block }: Placed, item: string): Refusal {
+  return new Refusal(
+    `case ${item} is ambiguous: more than one branch took that number. In the marker of ${block.rule} at ` +
+      `${file.name}:${block.line}, write the whole name of the case's folder in its place.`,
+  );
+}
+
+/**
+ * Sorts the blocks into those of rules that are live or pinned in this ledger, and all others. Refuses when a block's
+ * id, or the number of a case that it cites, was taken by two branches.
+ */
+export function placeRules(ledger: Ledger, files: readonly RuleFile[]): Placement {
+  const rules = Map.groupBy(ledger.rules, ({ id }) => id);
+  const cased = Map.groupBy(ledger.corrections.filter((correction) => correction.case === correction.id), (c) => c.id);
+  const placement: Placement = { own: [], foreign: [] };
+  for (const file of files) {
+    for (const block of file.blocks) {
+      const namesakes = rules.get(block.rule) ?? [];
+      const rule = namesakes.find((rule) => isActive(rule) && isBlockOf(ledger.root, file.path, block, rule));
+      if (!rule) {
+        placement.foreign.push({ file, block });
+        continue;
+      }
+      if (namesakes.length > 1) throw sharedRuleId(block.rule, namesakes);
+      const shared = block.cases.find((item) => (cased.get(item)?.length ?? 0) > 1);
+      if (shared) throw sharedCaseNumber({ file, block, rule }, shared);
+      placement.own.push({ file, block, rule });
+    }
+  }
+  return placement;
+}
