@@ -1,0 +1,76 @@
+import { dirname, join } from "@std/path";
+import { Refusal } from "../../core/base/errors.ts";
+import { statOf } from "../../core/store/paths.ts";
+import { REPOSITORY, say } from "../task.ts";
+import { runStep } from "./step.ts";
+
+/** This Deno's own executable can stand in for the runtime that `deno compile` downloads. From 1.45 on, none can. */
+const FALLBACK_VERSION = "1.41.0";
+const FALLBACK_FOLDER = join(REPOSITORY, ".cache", `deno-${FALLBACK_VERSION}`);
+
+/** A refused download fails at once. This bounds one that stalls, and leaves room for a slow line. */
+const DOWNLOAD_TIMEOUT_MS = 90_000;
+
+const COMPILE = ["compile", "--quiet", "--allow-all", "--no-config", "--no-check"];
+
+async function compileWithFallback(script: string, output: string): Promise<void> {
+  const deno = join(FALLBACK_FOLDER, "bin", "deno");
+  if (!statOf(deno)) {
+    say(`Installing Deno ${FALLBACK_VERSION} from conda-forge into .cache/`);
+    const create = ["create", "--yes", "--quiet", "--prefix", FALLBACK_FOLDER, "--channel", "conda-forge"];
+    await runStep(`Installing Deno ${FALLBACK_VERSION}`, ["micromamba", ...create, `deno=${FALLBACK_VERSION}`]);
+  }
+  // File locks are behind --unstable-fs there.
+  const argv = [deno, ...COMPILE, "--unstable-fs", "--output", output, script];
+  await runStep(`deno compile on ${FALLBACK_VERSION}`, argv, { env: { DENORT_BIN: deno } });
+}
+
+/** Null when it compiled, else the reason why not. */
+async function tryCurrent(script: string, output: string): Promise<string | null> {
+  if (Deno.env.get("TRIMWRIT_BUILD_FALLBACK")) return "TRIMWRIT_BUILD_FALLBACK is set.";
+  try {
+    const argv = [Deno.execPath(), ...COMPILE, "--output", output, script];
+    await runStep(`deno compile on ${Deno.version.deno}`, argv, { timeoutMs: DOWNLOAD_TIMEOUT_MS });
+    return null;
+  } catch (error) {
+    if (error instanceof Refusal) return error.message;
+    throw error;
+  }
+}
+
+async function compileWithEither(script: string, output: string): Promise<string> {
+  const reason = await tryCurrent(script, output);
+  if (reason === null) return Deno.version.deno;
+  say(`Falling back to the runtime of Deno ${FALLBACK_VERSION}: that of ${Deno.version.deno} is not available.`);
+  try {
+    await compileWithFallback(script, output);
+    return FALLBACK_VERSION;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw new Refusal(
+      `neither runtime could be used.\n\n${reason}\n\n${error.message}\n\n` +
+        "Let deno compile download its runtime, or install micromamba, or put the executable of " +
+        `Deno ${FALLBACK_VERSION} at .cache/deno-${FALLBACK_VERSION}/bin/deno.`,
+    );
+  }
+}
+
+/**
+ * Compiles plain JavaScript, with the chunks that it imports, into a self-contained executable. Returns the version of
+ * the Deno inside it: the current one when its runtime can be had, else the fallback.
+ */
+export async function compile(script: string, output: string): Promise<string> {
+  Deno.mkdirSync(dirname(output), { recursive: true });
+  // A running executable cannot be written to, but it can be replaced.
+  const scratch = Deno.makeTempDirSync({ dir: dirname(output), prefix: ".compile-" });
+  try {
+    const fresh = join(scratch, "program");
+    const runtime = await compileWithEither(script, fresh);
+    // The fallback writes it with mode 0777.
+    Deno.chmodSync(fresh, 0o755);
+    Deno.renameSync(fresh, output);
+    return runtime;
+  } finally {
+    Deno.removeSync(scratch, { recursive: true });
+  }
+}
