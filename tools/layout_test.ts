@@ -1,0 +1,124 @@
+import { assert, assertEquals } from "@std/assert";
+import { dirname, join, resolve } from "@std/path";
+import { describe, it } from "@std/testing/bdd";
+import { runProcess } from "../core/process/spawn.ts";
+import { homeDir, statOf } from "../core/store/paths.ts";
+import { sourceFiles } from "./sources.ts";
+import { REPOSITORY, SHARED } from "./testing/sandbox.ts";
+
+const TOP_LEVEL = ["cli", "gates", "core", "evals", "tools", "docs", "deno.json", "deno.lock", "README.md", "LICENSE"];
+const MAY_IMPORT = { cli: ["cli", "gates", "core"], gates: ["gates", "core"], core: ["core"] };
+const PRINT_OR_EXIT = /^(console\.|(Deno|process)\.(stdout|stderr|exit|exitCode)$)/;
+const ARGV = /^(Deno\.args|process\.argv)$/;
+
+const read = (path) => Deno.readTextFileSync(join(REPOSITORY, path));
+const layerOf = (path) => path.split("/")[0];
+
+/** The files that a module imports and the `object.property` names that it uses. Strings and comments do not count. */
+function scan(path, source) {
+  const imports = [];
+  const members = [];
+  const onImport = ({ source }) => {
+    if (source?.value?.startsWith(".")) imports.push(join(dirname(path), source.value));
+  };
+  const visitor = {
+    ImportDeclaration: onImport,
+    ImportExpression: onImport,
+    ExportAllDeclaration: onImport,
+    ExportNamedDeclaration: onImport,
+    MemberExpression: ({ object, property }) => {
+      members.push(`${object.name ?? object.property?.name}.${property.name ?? property.value}`);
+    },
+    VariableDeclarator: ({ id, init }) => {
+      for (const { key } of id.properties ?? []) members.push(`${init?.name}.${key?.name}`);
+    },
+  };
+  Deno.lint.runPlugin({ name: "layout", rules: { scan: { create: () => visitor } } }, path, source);
+  return { path, imports, members };
+}
+
+/** One cycle as a list of files, or null. */
+function findCycle(modules) {
+  const importsOf = new Map(modules.map(({ path, imports }) => [path, imports]));
+  const cleared = new Set();
+  function search(paths, trail) {
+    for (const path of paths) {
+      if (trail.includes(path)) return [...trail.slice(trail.indexOf(path)), path];
+      const cycle = cleared.has(path) ? null : search(importsOf.get(path) ?? [], [...trail, path]);
+      if (cycle) return cycle;
+      cleared.add(path);
+    }
+    return null;
+  }
+  return search(importsOf.keys(), []);
+}
+
+/** Requires that there is something to check, and that `faultsOf` finds nothing in it. */
+function assertClean(items, faultsOf) {
+  assert(items.length > 0, "no file was read");
+  assertEquals(items.flatMap(faultsOf), []);
+}
+
+const uses = (pattern) => ({ path, members }) => members.filter((m) => pattern.test(m)).map((m) => `${path}: ${m}`);
+const linesWhere = (isFault) => (path) =>
+  read(path).split("\n").flatMap((line, index) => isFault(line) ? [`${path}:${index + 1}`] : []);
+
+const modules = sourceFiles().map((path) => scan(path, read(path)));
+const under = (...layers) => modules.filter(({ path }) => layers.includes(layerOf(path)));
+const tracked = (await runProcess(["git", "ls-files", "-z"], { cwd: REPOSITORY })).stdout.split("\0")
+  .filter((path) => statOf(join(REPOSITORY, path))?.isFile);
+
+describe("layout", () => {
+  it("has only the agreed top-level entries", () => {
+    assertClean(tracked, (path) => path.startsWith(".") || TOP_LEVEL.includes(layerOf(path)) ? [] : [path]);
+  });
+
+  it("imports from cli to gates to core, and never from tools", () => {
+    assertClean(under("cli", "gates", "core"), ({ path, imports }) =>
+      imports
+        .filter((target) => target !== "deno.json" && !MAY_IMPORT[layerOf(path)].includes(layerOf(target)))
+        .map((target) => `${path} imports ${target}`));
+  });
+
+  it("has no import cycle", () => {
+    assert(modules.some(({ imports }) => imports.length > 0), "no import was read");
+    assertEquals(findCycle(modules), null);
+  });
+
+  it("neither prints nor exits in core or gates", () => assertClean(under("core", "gates"), uses(PRINT_OR_EXIT)));
+
+  it("reads no argv in core", () => assertClean(under("core"), uses(ARGV)));
+
+  it("has no long dash", () => assertClean(tracked, linesWhere((line) => /[\u2012-\u2015]/.test(line))));
+
+  it("has no path of the machine that it is on", () => {
+    // A path of one part, such as /src, is too common to be told from a sample.
+    const paths = [resolve(REPOSITORY), SHARED, join(homeDir(), ".cache")].filter((path) => dirname(path) !== "/");
+    assertClean(tracked, linesWhere((line) => paths.some((path) => line.includes(path))));
+  });
+
+  it("names no host in the lock file", () => assertClean(["deno.lock"], linesWhere((line) => line.includes("://"))));
+});
+
+describe("the layout checks", () => {
+  it("see every form of import", () => {
+    const source = `import type { A } from "./a.ts"; export * from "../b.ts"; export { c } from "./c.ts";
+      await import("../../cli/d.ts"); import "valibot"; // import "./comment.ts"`;
+    assertEquals(scan("core/x/y.ts", source).imports, ["core/x/a.ts", "core/b.ts", "core/x/c.ts", "cli/d.ts"]);
+  });
+
+  it("see printing and exiting in code, and not in text", () => {
+    const source = `console.log("Deno.stderr"); globalThis.Deno["exit"](); const { stdout } = Deno; child.stdout;`;
+    assertEquals(uses(PRINT_OR_EXIT)(scan("a.ts", source)), [
+      "a.ts: console.log",
+      "a.ts: Deno.exit",
+      "a.ts: Deno.stdout",
+    ]);
+  });
+
+  it("tell a cycle from a diamond", () => {
+    const graph = (edges) => Object.entries(edges).map(([path, imports]) => ({ path, imports }));
+    assertEquals(findCycle(graph({ a: ["b", "c"], b: ["d"], c: ["d"] })), null);
+    assertEquals(findCycle(graph({ a: ["b"], b: ["c"], c: ["b"] })), ["b", "c", "b"]);
+  });
+});
