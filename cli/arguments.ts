@@ -26,6 +26,10 @@ function findFlag(word: string, flags: Flags): [string, Flag] {
   throw new Refusal(`unknown flag ${word}.${didYouMean(word, all.map(([name]) => `--${name}`))}`);
 }
 
+function isOwnFlag(word: string, flags: Flags): boolean {
+  return word.startsWith("--") && Object.hasOwn(flags, word.slice(2).split("=", 1)[0]!);
+}
+
 function takeValues(name: string, flags: Flags, rest: string[]): string[] {
   const { type } = flags[name]!;
   const nextIsValue = (): boolean => rest[0] !== undefined && rest[0] !== "--" && !looksLikeFlag(rest[0]);
@@ -34,7 +38,7 @@ function takeValues(name: string, flags: Flags, rest: string[]): string[] {
   const values: string[] = [];
   if (type === "words") {
     while (nextIsValue()) values.push(rest.shift()!);
-  } else if (rest[0] !== undefined && !(rest[0].startsWith("--") && Object.hasOwn(flags, rest[0].slice(2)))) {
+  } else if (rest[0] !== undefined && !isOwnFlag(rest[0], flags)) {
     values.push(rest.shift()!);
   }
   if (values.length === 0) throw new Refusal(`--${name} needs a value. For one like a flag, write --${name}=VALUE.`);

@@ -21,7 +21,8 @@ export function printTable(columns: readonly Column[], rows: readonly (readonly 
   const cells = [...titled ? [heading] : [], ...rows].map((row) =>
     row.map((cell) => {
       const { text, color } = typeof cell === "string" ? { text: cell, color: undefined } : cell;
-      return { shown: paint(text, color), width: stringWidth(visible(text)) };
+      const flat = text.replace(/\r?\n|\t/g, " ");
+      return { shown: paint(flat, color), width: stringWidth(visible(flat)) };
     })
   );
   const widths = columns.map((column, index) =>

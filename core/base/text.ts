@@ -25,7 +25,8 @@ export function commaList(text: string): string[] {
 
 /** One line of at most `length` characters. */
 export function excerpt(text: string, length: number): string {
-  const characters = [...oneLine(text.slice(0, length * 8))];
+  // A character is at most two code units, so this is enough to tell whether the line fits.
+  const characters = [...oneLine(text).slice(0, (length + 1) * 2)];
   return characters.length <= length ? characters.join("") : `${characters.slice(0, length - 3).join("")}...`;
 }
 

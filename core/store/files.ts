@@ -1,4 +1,4 @@
-import { basename, dirname, join } from "@std/path";
+import { dirname, join } from "@std/path";
 import { Refusal } from "../base/errors.ts";
 import { plainText } from "../base/text.ts";
 import { realPath, statOf } from "./paths.ts";
@@ -42,7 +42,7 @@ export function writeAtomic(path: string, text: string): void {
   // A rename would get round the protection that a plain write respects.
   if (mode !== null && (mode & 0o222) === 0) throw new Refusal(`${path} is read-only. Make it writable first.`);
   Deno.mkdirSync(dirname(destination), { recursive: true });
-  const temporary = join(dirname(destination), `.${basename(destination)}.${crypto.randomUUID().slice(0, 8)}.tmp`);
+  const temporary = join(dirname(destination), `.trimwrit-${crypto.randomUUID().slice(0, 8)}.tmp`);
   const file = Deno.openSync(temporary, { write: true, createNew: true, mode: (mode ?? 0o666) & 0o777 });
   try {
     try {

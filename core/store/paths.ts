@@ -34,7 +34,8 @@ export function isInside(folder: string, path: string): boolean {
 /** The form that is shown and stored: relative to `base`, else `~/...`, else absolute. `userPath` undoes it. */
 export function displayPath(base: string, path: string): string {
   const portable = (route: string): string => route.replaceAll(SEPARATOR, "/");
-  if (isInside(base, path)) return portable(relative(base, path)) || ".";
+  // A folder that is really named ~ must not be read back as home.
+  if (isInside(base, path)) return portable(relative(base, path)).replace(/^~(?=\/|$)/, "./~") || ".";
   return isInside(homeDir(), path) ? `~/${portable(relative(homeDir(), path))}` : path;
 }
 
