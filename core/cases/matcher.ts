@@ -1,0 +1,67 @@
+// A pattern can backtrack for years, and nothing inside the process can interrupt it. So patterns run in a child.
+import * as v from "valibot";
+import { messageOf, Refusal } from "../base/errors.ts";
+import { excerpt } from "../base/text.ts";
+import { validateJson } from "../base/validate.ts";
+import { selfCommand } from "../process/self.ts";
+import { runProcess } from "../process/spawn.ts";
+import type { GraderPattern } from "./grader.ts";
+
+export interface Search {
+  pattern: GraderPattern;
+  texts: string[];
+}
+
+/** The number of matches in each text, or why there is none to give. */
+export type Found = { hits: number[] } | { fault: string };
+
+const Request = v.array(v.object({
+  pattern: v.object({ source: v.string(), flags: v.string() }),
+  texts: v.array(v.string()),
+}));
+
+/** One line of the child's output. The first has only the time. */
+const Progress = v.object({ at: v.number(), hits: v.optional(v.array(v.number())), error: v.optional(v.string()) });
+
+const FIRST_DEADLINE_MS = 3000;
+const LAST_DEADLINE_MS = 60_000;
+/** A pattern is blamed only when it had this long to itself, not when a slow start used up the deadline. */
+const RUNAWAY_MS = 2000;
+
+/** The child's side: yields a line when it starts, and one as each search ends. */
+export function* answerSearches(request: string): Generator<string> {
+  const searches = validateJson(Request, request, "the request");
+  const line = (result: object): string => JSON.stringify({ at: Date.now(), ...result });
+  yield line({});
+  for (const { pattern, texts } of searches) {
+    try {
+      const regex = new RegExp(pattern.source, `${pattern.flags}g`);
+      yield line({ hits: texts.map((text) => text.match(regex)?.length ?? 0) });
+    } catch (error) {
+      yield line({ error: excerpt(messageOf(error).split(": ").at(-1)!, 80) });
+    }
+  }
+}
+
+/** Runs the searches in one child, and in another after each that had to be stopped. Rejects when aborted. */
+export async function runSearches(searches: readonly Search[], signal?: AbortSignal): Promise<Found[]> {
+  const found: Found[] = [];
+  const fail = (what: string): void => {
+    found.push({ fault: `the pattern ${excerpt(searches[found.length]!.pattern.written, 80)} ${what}` });
+  };
+  for (let timeoutMs = FIRST_DEADLINE_MS; found.length < searches.length;) {
+    const stdin = JSON.stringify(searches.slice(found.length));
+    const child = await runProcess([...selfCommand(), "match-patterns"], { stdin, timeoutMs, signal });
+    signal?.throwIfAborted();
+    const lines = child.stdout.split("\n").slice(0, -1).map((line) => validateJson(Progress, line, "match-patterns"));
+    for (const { hits, error } of lines.slice(1)) hits ? found.push({ hits }) : fail(`cannot work: ${error}`);
+    if (found.length === searches.length) break;
+    const last = lines.at(-1);
+    if (last && child.ending === "exit") fail(`ended its process with code ${child.code}`);
+    else if (last && Date.now() - last.at >= RUNAWAY_MS) {
+      fail("runs away and was stopped. Look for a repeat inside a repeat, such as (a+)+");
+    } else if (child.ending === "timeout" && timeoutMs < LAST_DEADLINE_MS) timeoutMs *= 2;
+    else throw new Refusal(`could not start a process to run the patterns: ${excerpt(child.stderr, 200) || "timeout"}`);
+  }
+  return found;
+}

@@ -1,0 +1,30 @@
+import { excerpt } from "../base/text.ts";
+
+/** The client reads a mention at the start, or after white space or CJK punctuation, in code fences too. */
+const MENTION = /(?<=^|[\s\u3000-\u303f\uff01-\uff0f\uff1a-\uff1f])@(?=(?:"([^"]+)"|([^\s]{1,4096})))/g;
+
+function leavesFolder(mention: string): boolean {
+  const path = mention.split("#")[0]!.trim();
+  if (/^(?:[/\\]|~(?:$|[/\\])|[A-Za-z]:[/\\])/.test(path)) return true;
+  let depth = 0;
+  for (const part of path.split(/[/\\]/)) {
+    if (part === ".." && --depth < 0) return true;
+    if (!/^\.{0,2}$/.test(part)) depth++;
+  }
+  return false;
+}
+
+/** Why the client would do something else with this prompt than hand it to the model. */
+export function promptFaults(prompt: string): string[] {
+  if (prompt === "") return ["the prompt is empty"];
+  const faults: string[] = [];
+  const command = /^\/[\w:-]+(?=\s|$)/.exec(prompt);
+  if (command) faults.push(`the client would take ${excerpt(command[0], 60)} for a command. Start with another word`);
+  for (const [, quoted, bare] of prompt.matchAll(MENTION)) {
+    const path = quoted ?? bare!;
+    if (!leavesFolder(path)) continue;
+    const cause = `@${excerpt(path, 80)} points outside the scratch folder, and the client would send that file`;
+    return [...faults, `${cause}. Drop the @, or put the mention in backticks`];
+  }
+  return faults;
+}

@@ -1,0 +1,67 @@
+import { dirname, join } from "@std/path";
+import { Refusal } from "../base/errors.ts";
+import { writeAtomic } from "../store/files.ts";
+import { ensureStateDir } from "../store/paths.ts";
+import type { Root } from "../store/root.ts";
+import { type Case, type CaseFiles, parseCase, readCaseFiles } from "./case.ts";
+import { checkCases, type CheckOptions, type Problem } from "./check.ts";
+import { listCases } from "./discover.ts";
+import { type CaseSpec, renderCase } from "./render.ts";
+
+export type { CaseSpec, GraderSpec } from "./render.ts";
+
+/** A case that has passed `check` and is not on disk yet. */
+export interface PreparedCase {
+  testCase: Case;
+  files: CaseFiles;
+  unproven: Problem[];
+}
+
+/** The most that `claude plugin eval` accepts. */
+export const MAX_RUNS = 50;
+export const MAX_TURNS = 200;
+
+/** Where the case of that name is, even if it was moved to a subfolder, or else where it would go. */
+export function caseDir(root: Pick<Root, "evals">, name: string): string {
+  if (!/^[^./\\][^/\\]*$/.test(name)) throw new Refusal(`"${name}" cannot be the name of a case's folder.`);
+  return listCases(root).find((folder) => folder.name === name)?.dir ?? join(root.evals, name);
+}
+
+/** Renders a case, reads it back and checks it, writing nothing. Throws a `Refusal` that lists every failure. */
+export async function prepareCase(
+  root: Pick<Root, "evals">,
+  spec: CaseSpec,
+  options: CheckOptions = {},
+): Promise<PreparedCase> {
+  if ((spec.runs ?? 0) > MAX_RUNS || (spec.maxTurns ?? 0) > MAX_TURNS) {
+    throw new Refusal(`a case may ask for at most ${MAX_RUNS} runs and ${MAX_TURNS} turns.`);
+  }
+  const files = renderCase(spec);
+  const testCase = parseCase({ name: spec.name, dir: caseDir(root, spec.name) }, files);
+  const { failures, unproven } = await checkCases([testCase], options);
+  if (failures.length > 0) {
+    const lines = failures.map(({ grader, reason }) => `\n  ${grader}: ${reason}`);
+    throw new Refusal(`the case fails its check, so nothing was written.${lines.join("")}`);
+  }
+  return { testCase, files, unproven };
+}
+
+/**
+ * Writes the case in place of any of that name: no old grader or sample stays. Call it under the root's lock. The old
+ * files may have been edited by hand, so when any is lost they are first copied to a private folder, which is returned.
+ */
+export function writeCase({ testCase: { name, dir }, files }: PreparedCase): string | null {
+  const old = readCaseFiles(dir);
+  let backup: string | null = null;
+  if ([...old].some(([path, text]) => files.get(path) !== text)) {
+    backup = Deno.makeTempDirSync({ dir: ensureStateDir("replaced-cases"), prefix: `${name}-` });
+    for (const path of old.keys()) {
+      Deno.mkdirSync(dirname(join(backup, path)), { recursive: true });
+      Deno.copyFileSync(join(dir, path), join(backup, path));
+    }
+  }
+  // Removing comes first: where paths ignore letter case, an old name may be a new file's.
+  for (const path of old.keys()) if (!files.has(path)) Deno.removeSync(join(dir, path));
+  for (const [path, text] of files) writeAtomic(join(dir, path), text);
+  return backup;
+}
