@@ -2,7 +2,7 @@ import { Refusal } from "../base/errors.ts";
 import { ambiguous, type Ledger } from "../ledger/ledger.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
 import { readExact } from "../store/files.ts";
-import { displayPath, realPath, userPath } from "../store/paths.ts";
+import { displayPath, realPath, statOf, userPath } from "../store/paths.ts";
 import type { Root } from "../store/root.ts";
 import { type Block, findBlocks } from "./blocks.ts";
 import { isBlockOf } from "./ownership.ts";
@@ -29,14 +29,19 @@ export interface Placement {
   foreign: { file: RuleFile; block: Block }[];
 }
 
+/** Reads a target as a user types it. One that does not exist yet is empty. */
+export function openRuleFile(root: Root, target: string): RuleFile {
+  const path = userPath(root.dir, target);
+  const text = readExact(path) ?? "";
+  return { path, name: displayPath(root.dir, path), text, blocks: findBlocks(path, text) };
+}
+
 /** Reads targets as a user types them. A missing one is skipped, and two names for one file give it once. */
 export function readRuleFiles(root: Root, targets: readonly string[]): RuleFile[] {
   const files = new Map<string, RuleFile>();
   for (const target of targets) {
-    const path = userPath(root.dir, target);
-    const text = readExact(path);
-    if (text === null || files.has(realPath(path))) continue;
-    files.set(realPath(path), { path, name: displayPath(root.dir, path), text, blocks: findBlocks(path, text) });
+    const path = realPath(userPath(root.dir, target));
+    if (statOf(path) !== null && !files.has(path)) files.set(path, openRuleFile(root, target));
   }
   return [...files.values()];
 }

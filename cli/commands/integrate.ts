@@ -1,0 +1,42 @@
+import { localDate } from "../../core/base/time.ts";
+import { readLedger } from "../../core/ledger/ledger.ts";
+import { ROUTES } from "../../core/ledger/pending.ts";
+import { integrate } from "../../core/rules/integrate.ts";
+import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
+import { note, print, printJson, warn, warnDamage } from "../output.ts";
+
+export default defineCommand({
+  args: ["ID"],
+  details: "Run it again to reword a rule. Exits 1, and writes nothing, when the correction has not earned one.",
+  flags: {
+    rule: { type: "text", required: true, help: "The words of the rule" },
+    target: { type: "text", value: "FILE", default: "CLAUDE.md", help: "The rule file" },
+    case: { type: "text", value: "CASES", help: "The cases that it cites, joined by + (default: the correction's)" },
+    "rule-id": { type: "text", value: "ID", help: "The rule's id (default: R and the correction's)" },
+    incident: { type: "text", help: "What went wrong (default: the correction's consequence, else its words)" },
+    date: { type: "text", value: "YYYY-MM-DD", help: "The date in the marker (default: today)" },
+    route: { type: "text", choices: ROUTES, default: "counter", help: "How the rule was earned" },
+    json: JSON_FLAG,
+  },
+  example: 'trimwrit integrate 0007 --rule "Never use emoji in release notes."',
+  run({ args: [correction = ""], flags, root }): number {
+    warnDamage(readLedger(root).damage);
+    const { rule: text, target, route, incident, date = localDate() } = flags;
+    const request = { correction, text, target, route, incident, date, cases: flags.case, ruleId: flags["rule-id"] };
+    const result = integrate(root, request);
+    if ("unearned" in result) {
+      note(`not promoted, and nothing was written: ${result.unearned}`);
+      if (flags.json) printJson({ action: "none", why: result.unearned });
+      return EXIT.finding;
+    }
+    const { id, uid, cases, leftIn } = result;
+    const action = result.replaced ? "replaced" : "added";
+    if (leftIn) warn(`${id} is also still in ${leftIn}. Delete it there if you meant to move it.`);
+    if (flags.json) printJson({ action, rule: id, uid, target: result.target, cases, route: result.route });
+    else {
+      print(`${action} ${id} in ${result.target} (case ${cases.join("+")})`);
+      if (result.route) print(`promoted by the ${result.route} route`);
+    }
+    return EXIT.done;
+  },
+});

@@ -1,0 +1,23 @@
+import { logCorrection } from "../../core/ledger/corrections.ts";
+import { defineCommand, JSON_FLAG } from "../command.ts";
+import { reportCorrection } from "../correction_report.ts";
+import { note } from "../output.ts";
+
+export default defineCommand({
+  args: ["TEXT"],
+  details: "A tag earns a rule at its second correction, or at its first if that has a consequence.\n" +
+    "Keys, tokens and passwords are redacted before anything is stored.",
+  flags: {
+    tag: { type: "text", value: "TAG", help: "The kind of mistake. Reuse a tag, since that is what is counted" },
+    consequence: { type: "text", help: "The harm that it did, if any" },
+    session: { type: "text", value: "ID", help: "The conversation. The same words count once in each" },
+    source: { type: "text", value: "NAME", default: "manual", help: "What recorded it" },
+    json: JSON_FLAG,
+  },
+  example: 'trimwrit log "no emoji in release notes" --tag emoji',
+  run({ args: [text = ""], flags: { json, ...fields }, root }): void {
+    const { correction, redacted } = logCorrection(root, { text, ...fields });
+    if (redacted) note("A secret in the text was stored as [redacted].");
+    reportCorrection(root, "logged", correction, json);
+  },
+});

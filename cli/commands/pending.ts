@@ -1,0 +1,23 @@
+import { readLedger } from "../../core/ledger/ledger.ts";
+import { pendingTags } from "../../core/ledger/pending.ts";
+import { defineCommand, JSON_FLAG } from "../command.ts";
+import { pendingJson } from "../correction_report.ts";
+import { print, printJson, warnDamage } from "../output.ts";
+import { printTable } from "../table.ts";
+
+export default defineCommand({
+  details: "The counter route takes two corrections with one tag. The important route takes one with a consequence.",
+  flags: { json: JSON_FLAG },
+  example: "trimwrit pending",
+  run({ flags, root }): void {
+    const ledger = readLedger(root);
+    warnDamage(ledger.damage);
+    const pending = pendingTags(ledger);
+    if (flags.json) return printJson({ pending: pending.map(pendingJson) });
+    if (pending.length === 0) return print("nothing pending");
+    printTable(
+      [{ title: "tag", width: 28 }, { title: "n", width: 3, align: "right" }, { title: "route", gap: 2 }],
+      pending.map(({ tag, corrections, route }) => [tag, String(corrections.length), route]),
+    );
+  },
+});

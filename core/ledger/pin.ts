@@ -1,0 +1,17 @@
+import { Refusal } from "../base/errors.ts";
+import { type Root, withRootLock } from "../store/root.ts";
+import { findRule, readLedger, ruleRow } from "./ledger.ts";
+import { appendRows } from "./rows.ts";
+import { isActive, type Rule } from "./rule.ts";
+
+/** Pins a rule, so that it is never pruned, or unpins it. Returns the rule as it now is. */
+export function setPinned(root: Root, id: string, pinned: boolean): Rule {
+  return withRootLock(root, () => {
+    const rule = findRule(readLedger(root), id);
+    if (rule.status === "removed") throw new Refusal(`${id} was removed. Run trimwrit rule restore ${id} first.`);
+    if (!isActive(rule)) throw new Refusal(`${id} is ${rule.status}, and only a live rule can be pinned.`);
+    const status = pinned ? "pinned" : "live";
+    if (rule.status !== status) appendRows(root, [ruleRow(rule, { status })]);
+    return { ...rule, status };
+  });
+}

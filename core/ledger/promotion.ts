@@ -1,0 +1,49 @@
+import { amendRow, type Correction, type Ledger } from "./ledger.ts";
+import { COUNTER_THRESHOLD, type Route, unpromoted } from "./pending.ts";
+import type { NewRow } from "./rows.ts";
+import type { Rule } from "./rule.ts";
+
+/** The corrections that have earned a rule together, and how. */
+export interface Promotion {
+  tag: string | null;
+  route: Route | "renumber";
+  consequence: string | null;
+  corrections: Correction[];
+}
+
+/** Whether a correction has earned a rule by this route and, if not, why and what to do. */
+export function checkRoute(
+  ledger: Ledger,
+  correction: Correction,
+  route: Route,
+  incident: string | null,
+): Promotion | { unearned: string } {
+  const { id, tag, promoted } = correction;
+  const corrections = tag ? unpromoted(ledger).get(tag) ?? [] : promoted ? [] : [correction];
+  const harm = route === "important" ? corrections.find((other) => other.consequence)?.consequence : null;
+  const consequence = incident ?? correction.consequence ?? harm ?? null;
+  const earned = route === "counter" ? corrections.length >= COUNTER_THRESHOLD : corrections.length > 0 && consequence;
+  if (earned) return { tag, route, consequence, corrections };
+
+  if (promoted) {
+    const removed = ledger.rules.some((rule) => rule.id === promoted && rule.status === "removed");
+    const remedy = removed
+      ? `It was removed: trimwrit rule restore ${promoted} puts it back.`
+      : `To reword it, pass --rule-id ${promoted}.`;
+    return { unearned: `correction ${id} already counted toward ${promoted}. ${remedy}` };
+  }
+  if (route === "important") return { unearned: "the important route needs a consequence. Give it with --incident." };
+  const cause = tag
+    ? `the counter route needs ${COUNTER_THRESHOLD} corrections tagged ${tag}, and there is 1. Log the next one`
+    : `the counter route counts by tag, and correction ${id} has none. Give it one with trimwrit tag`;
+  return { unearned: `${cause} or, if once did harm, pass --route important with --incident.` };
+}
+
+/** The lines that make a rule live, also for a 0.x reader, and that use up its corrections. */
+export function promotionRows({ id, uid }: Pick<Rule, "id" | "uid">, promotion: Promotion): NewRow[] {
+  const { tag, route, consequence, corrections } = promotion;
+  return [
+    { kind: "promotion", rule: id, ref: uid, tag, route, consequence, corrections: corrections.map((one) => one.id) },
+    ...corrections.map((correction) => amendRow(correction, "promoted", id)),
+  ];
+}

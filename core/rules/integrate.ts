@@ -1,0 +1,125 @@
+import { basename } from "@std/path";
+import { Refusal } from "../base/errors.ts";
+import { redact } from "../base/redact.ts";
+import { oneLine } from "../base/text.ts";
+import { amendRow, type Correction, findCorrection, type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
+import type { Route } from "../ledger/pending.ts";
+import { checkRoute, type Promotion, promotionRows } from "../ledger/promotion.ts";
+import { appendRows } from "../ledger/rows.ts";
+import { isActive, type Rule, type RuleFields } from "../ledger/rule.ts";
+import { writeAtomic } from "../store/files.ts";
+import { newUid } from "../store/jsonl.ts";
+import { displayPath, realPath, userPath } from "../store/paths.ts";
+import { type Root, withRootLock } from "../store/root.ts";
+import { type Block, blockSource, findBlocks } from "./blocks.ts";
+import { checkDate, checkTargetType, citedCases, ruleText } from "./draft.ts";
+import { blockToReplace, identify } from "./identity.ts";
+import { appendBlock, replaceBlock } from "./insert.ts";
+import { formatBlock, markerSafe } from "./markers.ts";
+import { isGlobalFile } from "./ownership.ts";
+import { openRuleFile, readRuleFiles, type RuleFile } from "./rule_files.ts";
+import { checkWritable } from "./writable.ts";
+
+export interface Request {
+  /** A correction's short id or uid. */
+  correction: string;
+  text: string;
+  target: string;
+  route: Route;
+  date: string;
+  /** Joined by `+`. Default: the correction's case. */
+  cases?: string;
+  ruleId?: string;
+  incident?: string;
+}
+
+export interface Integrated {
+  id: string;
+  uid: string;
+  target: string;
+  cases: string[];
+  replaced: boolean;
+  /** Null when the rule was already live. */
+  route: Promotion["route"] | null;
+  /** The file that held the rule until now, when that is another one and its copy is still there. */
+  leftIn: string | null;
+}
+
+function writeBlock(file: RuleFile, old: Block | undefined, source: string, id: string, text: string): string {
+  const after = old ? replaceBlock(file.text, old, source) : appendBlock(file.text, source);
+  const blocks = findBlocks(file.path, after);
+  const written = old ? blocks.find(({ line }) => line === old.line) : blocks[file.blocks.length];
+  if (written?.rule === id && written.text === text) return after;
+  throw new Refusal(`${file.name} has a code fence that never ends, and the rule would be inside it. Close it first.`);
+}
+
+function copyLeftBehind(root: Root, rule: Rule | undefined, file: RuleFile): string | null {
+  if (!rule?.target || realPath(userPath(root.dir, rule.target)) === realPath(file.path)) return null;
+  return readRuleFiles(root, [rule.target])[0]?.blocks.some((block) => block.rule === rule.id) ? rule.target : null;
+}
+
+/** Moves a rule's corrections over to its new id, which a 0.x reader needs to see promoted. */
+function renumbering(ledger: Ledger, rule: Rule): Promotion {
+  const corrections = ledger.corrections.filter(({ uid }) => rule.corrections.includes(uid));
+  return { tag: rule.tag, route: "renumber", consequence: rule.incident, corrections };
+}
+
+function caseOf(correction: Correction, name: string): string {
+  if (correction.case) return correction.case;
+  throw new Refusal(`correction ${name} has no case, and a rule needs one. Run trimwrit case ${name}, or pass --case.`);
+}
+
+function integrateLocked(root: Root, request: Request): Integrated | { unearned: string } {
+  const ledger = readLedger(root);
+  const correction = findCorrection(ledger, request.correction);
+  const cases = citedCases(ledger, request.cases ?? caseOf(correction, request.correction));
+  const text = ruleText(request.text);
+  checkDate(request.date);
+  const typedIncident = redact(oneLine(request.incident ?? "")) || null;
+  const incident = markerSafe(typedIncident ?? correction.consequence ?? correction.text);
+  const { id, existing } = identify(ledger, correction, request.ruleId);
+
+  const file = openRuleFile(root, request.target);
+  for (const path of [file.path, realPath(file.path)]) checkTargetType(path);
+  checkWritable(file.path);
+  const old = blockToReplace(ledger, file, { id, existing });
+  const source = formatBlock(file.path, { rule: id, cases, date: request.date, incident }, text);
+  const after = writeBlock(file, old, source, id, text);
+
+  const earned = existing && isActive(existing) ? null : checkRoute(ledger, correction, request.route, typedIncident);
+  if (earned && "unearned" in earned) return earned;
+  const promotion = earned ?? (existing && existing.id !== id ? renumbering(ledger, existing) : null);
+
+  const rule = { id, uid: existing?.uid ?? newUid() };
+  const behind = [correction, ...promotion?.corrections ?? []].map(({ uid }) => uid);
+  const fields: Partial<RuleFields> = {
+    ...existing?.id === id ? {} : { id },
+    text,
+    scope: isGlobalFile(file.path) ? "global" : "project",
+    delivery: basename(file.path) === "SKILL.md" ? "skill" : "always",
+    origin: existing?.origin ?? "integrated",
+    cases,
+    target: file.name,
+    evals: displayPath(root.dir, root.evals),
+    tag: existing?.tag ?? correction.tag,
+    incident,
+    corrections: [...new Set([...existing?.corrections ?? [], ...behind])],
+  };
+  const leftIn = copyLeftBehind(root, existing, file);
+  // The ledger first: it keeps the words that are overwritten, and after a crash the same command finishes the job.
+  appendRows(root, [
+    ruleRow(rule, fields, old && blockSource(file.text, old)),
+    ...promotion ? promotionRows(rule, promotion) : [],
+    amendRow(correction, "rule", id),
+  ]);
+  writeAtomic(file.path, after);
+  return { ...rule, target: file.name, cases, replaced: old !== undefined, route: earned?.route ?? null, leftIn };
+}
+
+/**
+ * Writes a rule into its file, or rewrites it there. Everything is checked first: on a refusal, or when the route has
+ * not been earned, neither the file nor the ledger changes.
+ */
+export function integrate(root: Root, request: Request): Integrated | { unearned: string } {
+  return withRootLock(root, () => integrateLocked(root, request));
+}

@@ -1,0 +1,114 @@
+import { Refusal } from "../base/errors.ts";
+import { findRule, type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
+import { appendRows, type NewRow, type RowOf } from "../ledger/rows.ts";
+import type { Rule } from "../ledger/rule.ts";
+import { writeAtomic } from "../store/files.ts";
+import { newUid } from "../store/jsonl.ts";
+import { realPath } from "../store/paths.ts";
+import { type Root, withRootLock } from "../store/root.ts";
+import { findBlocks } from "./blocks.ts";
+import { checkTargetType } from "./draft.ts";
+import { appendBlock } from "./insert.ts";
+import { isMarkdown } from "./markers.ts";
+import { isBlockOf, liesInRoot } from "./ownership.ts";
+import { insertAtPlace } from "./place.ts";
+import { type Edit, replayWithout } from "./replay.ts";
+import { openRuleFile, type RuleFile } from "./rule_files.ts";
+import { undoOf } from "./undo.ts";
+import { checkWritable } from "./writable.ts";
+
+type Removal = RowOf<"removal"> & { uid: string };
+
+/** Where a block went: exactly where it was, beside its old neighbours, at the end, or nowhere as it was there. */
+export type Landing = "exact" | "nearby" | "end" | "present";
+
+export interface Restored {
+  rule: Rule;
+  blocks: { target: string; landing: Landing }[];
+}
+
+/** A file, its text so far, and the removals and restores that it has been through. */
+interface Draft {
+  file: RuleFile;
+  text: string;
+  edits: Edit[];
+}
+
+/** The removals since the rule was last promoted, newest first. There are several when it stood in several places. */
+function openRemovals(ledger: Ledger, rule: Rule): Removal[] {
+  const moves = ledger.moves.filter(({ ref }) => ref === rule.uid);
+  return moves.slice(moves.findLastIndex(({ kind }) => kind === "promotion") + 1).reverse() as Removal[];
+}
+
+function openDraft(ledger: Ledger, target: string, typed: boolean): Draft {
+  const file = openRuleFile(ledger.root, target);
+  checkTargetType(file.path);
+  // The ledger may come from a clone, so it alone cannot aim a write at a script, a git hook or another root's file.
+  if (!typed && !(liesInRoot(ledger.root, file.path) && isMarkdown(realPath(file.path)))) {
+    throw new Refusal(`the ledger says that the rule goes in ${file.name}. To write there, pass --target ${target}`);
+  }
+  const edits = ledger.moves.filter((move) => move.target === file.name);
+  return { file, text: file.text, edits: edits.flatMap(({ undo, ...move }) => undo ? [{ ...move, undo }] : []) };
+}
+
+function putBack(root: Root, rule: Rule, removal: Removal, { file, text, edits }: Draft): [Landing, string] {
+  const exact = replayWithout(file.path, text, edits, removal.uid);
+  if (exact !== null) return ["exact", exact];
+  if (file.blocks.some((block) => block.rule === rule.id && isBlockOf(root, file.path, block, rule))) {
+    return ["present", text];
+  }
+  const [block] = findBlocks(file.path, removal.text ?? "");
+  if (!block || removal.text === undefined) {
+    throw new Refusal(
+      `the ledger has no text for ${rule.id}, since 0.x kept none. Copy its block back into ${file.name} ` +
+        `(git log -S 'trimwrit: ${rule.id}' finds it), then run this again.`,
+    );
+  }
+  const copies = (content: string): number =>
+    findBlocks(file.path, content).filter((other) => other.rule === block.rule && other.text === block.text).length;
+  if (copies(text) > 0) return ["present", text];
+  const nearby = removal.place && insertAtPlace(file.path, text, removal.text, removal.place);
+  if (nearby && copies(nearby) > 0) return ["nearby", nearby];
+  const appended = appendBlock(text, removal.text);
+  if (copies(appended) > 0) return ["end", appended];
+  throw new Refusal(`${file.name} has a code fence that never ends, and the rule would be inside it. Close it first.`);
+}
+
+function restoreLocked(root: Root, id: string, typedTarget: string | undefined): Restored {
+  const ledger = readLedger(root);
+  const rule = findRule(ledger, id);
+  const removals = openRemovals(ledger, rule);
+  if (rule.status !== "removed" || removals.length === 0) {
+    throw new Refusal(`${id} is ${rule.status}, and has no removal to take back.`);
+  }
+  const drafts = new Map<string, Draft>();
+  const rows: NewRow[] = [];
+  const blocks: Restored["blocks"] = [];
+  for (const removal of removals) {
+    const target = typedTarget ?? removal.target ?? rule.target ?? "CLAUDE.md";
+    const draft = drafts.get(target) ?? openDraft(ledger, target, typedTarget !== undefined);
+    drafts.set(target, draft);
+    const [landing, text] = putBack(root, rule, removal, draft);
+    const edit = { uid: newUid(), restores: removal.uid, target: draft.file.name };
+    const undo = landing === "exact" ? undoOf(draft.text, text) : undefined;
+    if (undo) draft.edits.push({ ...edit, undo });
+    draft.text = text;
+    // A promotion, so that a 0.x reader sees the rule live again.
+    const asIn0x = { tag: rule.tag, route: "restore", consequence: rule.incident, corrections: [] };
+    rows.push({ kind: "promotion", rule: rule.id, ref: rule.uid, ...asIn0x, ...edit, undo });
+    blocks.push({ target: draft.file.name, landing });
+  }
+  if (typedTarget !== undefined) rows.push(ruleRow(rule, { target: blocks[0]!.target }));
+
+  const changed = [...drafts.values()].filter(({ file, text }) => text !== file.text);
+  for (const { file } of changed) checkWritable(file.path);
+  // The files first: after a crash the rule is still removed, and the same command finishes the job.
+  for (const { file, text } of changed) writeAtomic(file.path, text);
+  appendRows(root, rows);
+  return { rule: { ...rule, status: "live" }, blocks };
+}
+
+/** Puts a removed rule back where it stood, or into `target`, and makes it live. */
+export function restoreRule(root: Root, id: string, target?: string): Restored {
+  return withRootLock(root, () => restoreLocked(root, id, target));
+}
