@@ -11,7 +11,21 @@ export interface Stage {
   files: SeedFile[];
   /** Identifies everything that is seeded. */
   hash: string;
+  /** Identifies what can reach the model. Two arms that share it differ only in comments or the like: no measurement. */
+  visibleHash: string;
+  /** The seeded content that can run a program, by the path of its source. It needs the user's trust. */
+  programs: SeedFile[];
+  /** The tools that the harness needs in order to load. The same in every arm. */
+  tools: string[];
+  /** What a run must show to count. */
+  arrivals: Arrival[];
 }
+
+/** The evidence that one file reached the model. `source` names the user's file. */
+export type Arrival =
+  | { kind: "instructions"; source: string; path: string }
+  | { kind: "skill"; source: string; name: string; hasBody: boolean }
+  | { kind: "hook"; source: string; events: string[] };
 
 export interface ToolCall {
   name: string;

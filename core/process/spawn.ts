@@ -1,3 +1,5 @@
+import { ProcessTree, send } from "./tree.ts";
+
 export interface ProcessOptions {
   cwd?: string;
   /** The child's whole environment. Without it, ours is inherited. */
@@ -5,6 +7,10 @@ export interface ProcessOptions {
   stdin?: string;
   timeoutMs?: number;
   signal?: AbortSignal;
+  /** Also stops what the program leaves running when it ends by itself. */
+  sweep?: boolean;
+  /** Gets each complete line of stdout as it comes. */
+  onLine?: (line: string) => void;
 }
 
 export interface ProcessResult {
@@ -15,35 +21,82 @@ export interface ProcessResult {
   stderr: string;
 }
 
-/** Runs a program with no shell, and resolves only once it is gone. Throws when it cannot be started. */
+/** How long a program gets to release its locks and files after SIGTERM. */
+const GRACE_MS = 500;
+
+/** The wait for a pipe to close is cut into steps, so that a busy event loop cannot use it up with output unread. */
+const DRAIN = { steps: 10, stepMs: 25 };
+
+/**
+ * Runs a program with no shell, and resolves only once it is gone. A timeout or an abort stops everything that it
+ * started as well. Throws when it cannot be started.
+ */
 export async function runProcess(argv: readonly string[], options: ProcessOptions = {}): Promise<ProcessResult> {
   const [program = "", ...args] = argv;
   const { cwd, env, stdin = "", timeoutMs, signal } = options;
+  const tree = new ProcessTree();
   const child = new Deno.Command(program, {
     args,
     cwd,
-    env,
+    env: { ...env, [tree.mark]: "1" },
     clearEnv: env !== undefined,
     stdin: "piped",
     stdout: "piped",
     stderr: "piped",
   }).spawn();
+
   let ending: ProcessResult["ending"] = "exit";
+  const timers: ReturnType<typeof setTimeout>[] = [];
   const stop = (reason: ProcessResult["ending"]): void => {
+    if (ending !== "exit") return;
     ending = reason;
-    try {
-      child.kill("SIGKILL");
-    } catch { /* It has just ended by itself. */ }
+    tree.survey(child.pid);
+    send(child.pid, "SIGTERM");
+    timers.push(setTimeout(() => tree.kill(), GRACE_MS));
   };
   const abort = (): void => stop("aborted");
-  const timer = timeoutMs === undefined ? undefined : setTimeout(() => stop("timeout"), timeoutMs);
+  if (timeoutMs !== undefined) timers.push(setTimeout(() => stop("timeout"), timeoutMs));
   if (signal?.aborted) abort();
   signal?.addEventListener("abort", abort);
+
   // A program may exit without reading its input.
-  const fed = new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {});
-  const [output] = await Promise.all([child.output(), fed]);
-  clearTimeout(timer);
+  new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {});
+  const readers = [collect(child.stdout, options.onLine), collect(child.stderr)] as const;
+  const { code } = await child.status;
+  timers.forEach((timer) => clearTimeout(timer));
   signal?.removeEventListener("abort", abort);
+  if (ending !== "exit" || options.sweep) tree.kill();
+  const [stdout, stderr] = await Promise.all([readers[0](), readers[1]()]);
+  return { ending, code, stdout, stderr };
+}
+
+/** Starts to read a pipe. The function returned gives its text, even when a grandchild keeps the pipe open. */
+function collect(pipe: ReadableStream<Uint8Array>, onLine?: (line: string) => void): () => Promise<string> {
+  const reader = pipe.getReader();
   const decoder = new TextDecoder();
-  return { ending, code: output.code, stdout: decoder.decode(output.stdout), stderr: decoder.decode(output.stderr) };
+  let text = "";
+  let partial = "";
+  const closed = (async (): Promise<boolean> => {
+    for (let read = await reader.read(); !read.done; read = await reader.read()) {
+      const chunk = decoder.decode(read.value, { stream: true });
+      text += chunk;
+      if (onLine === undefined) continue;
+      const lines = chunk.split("\n");
+      lines[0] = partial + lines[0];
+      partial = lines.pop()!;
+      lines.forEach((line) => onLine(line));
+    }
+    return true;
+  })();
+  return async () => {
+    for (let step = 0; step < DRAIN.steps; step++) {
+      const pause = Promise.withResolvers<boolean>();
+      const timer = setTimeout(() => pause.resolve(false), DRAIN.stepMs);
+      const done = await Promise.race([closed, pause.promise]);
+      clearTimeout(timer);
+      if (done) break;
+    }
+    await reader.cancel();
+    return text + decoder.decode();
+  };
 }

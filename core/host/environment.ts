@@ -1,0 +1,42 @@
+/** Variables that say who the user is and how to reach the API: credentials, providers, proxies and certificates. */
+const LOGIN_PREFIXES = [
+  ...["ANTHROPIC_", "AWS_", "AZURE_", "GOOGLE_", "GCLOUD_", "CLOUDSDK_", "CLOUD_ML_", "VERTEX_", "API_TIMEOUT_MS"],
+  ...["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "NODE_EXTRA_CA_CERTS", "NODE_TLS_", "SSL_CERT_"],
+  // A user's privacy choices hold for our runs too.
+  ...["DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING", "DISABLE_PROMPT_CACHING", "DO_NOT_TRACK"],
+  ...[
+    ...["OAUTH_", "CUSTOM_OAUTH_", "API_KEY_", "CLIENT_CERT", "CLIENT_KEY", "CERT_STORE", "CUSTOM_HEADERS_"],
+    ...["USE_BEDROCK", "USE_VERTEX", "USE_FOUNDRY", "USE_MANTLE", "USE_GATEWAY", "USE_ANTHROPIC_", "AWS_", "GOOGLE_"],
+    ...["HTTP_PROXY", "HTTPS_PROXY", "PROXY_", "ENABLE_PROXY_", "FEDERATION_", "ORGANIZATION_UUID", "SPEND_"],
+    ...["ATTRIBUTION_HEADER", "DISABLE_EXPERIMENTAL_BETAS", "DISABLE_NONESSENTIAL_TRAFFIC", "MANAGED_SETTINGS_PATH"],
+  ].map((name) => `CLAUDE_CODE_${name}`),
+];
+
+/** Variables that change what a session loads or how it thinks, or that tie it to the session or repository around us. */
+const SESSION_PREFIXES = [
+  ...["CLAUDECODE", "AI_AGENT", "MAX_THINKING_TOKENS", "DISABLE_INTERLEAVED_THINKING", "ENABLE_TOOL_SEARCH"],
+  ...["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "SLASH_COMMAND_TOOL_CHAR_BUDGET"],
+  ...[
+    ...["CODE_", "EFFORT", "PID", "ENV_FILE", "PROJECT_DIR", "PLUGIN_", "SKILL_DIR", "SESSION_", "JOB_DIR"],
+    ...["AGENT_SDK_", "AUTOCOMPACT_", "COWORK_", "MEMORY_", "DEV_MODS_"],
+  ].map((name) => `CLAUDE_${name}`),
+];
+
+/** Whether this process was started from the agent's own shell, or by a hook, and not by a person. */
+export function insideClaudeCode(): boolean {
+  return Boolean(Deno.env.get("CLAUDECODE") || Deno.env.get("CLAUDE_CODE_CHILD_SESSION"));
+}
+
+/** Whether the variable is part of a login. */
+export function isLoginVariable(name: string): boolean {
+  const upper = name.toUpperCase();
+  return LOGIN_PREFIXES.some((prefix) => upper.startsWith(prefix)) || /^CLAUDE_CODE_SKIP_\w*(AUTH|CHECK)$/.test(upper);
+}
+
+/** Our environment without what would steer the client. The client has hundreds of switches, so only a login is kept. */
+export function cleanEnvironment(): Record<string, string> {
+  const steers = (name: string): boolean => SESSION_PREFIXES.some((prefix) => name.startsWith(prefix));
+  return Object.fromEntries(
+    Object.entries(Deno.env.toObject()).filter(([name]) => isLoginVariable(name) || !steers(name)),
+  );
+}

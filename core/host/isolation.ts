@@ -1,0 +1,48 @@
+import { dirname, join } from "@std/path";
+import type { SeedFile } from "./client.ts";
+
+/** Flags that keep the user's settings, skills, plugins, hooks, MCP servers and effort out of a session. */
+export const ISOLATION_ARGS = ["--setting-sources", "project,local", "--strict-mcp-config", "--effort", "medium"];
+
+/** For a session that must load no harness at all, and that leaves no transcript. */
+export const NO_HARNESS_ARGS = [...ISOLATION_ARGS, "--safe-mode", "--no-session-persistence", "--tools", ""];
+
+/** With no grant these read the working directory only. A grant would open every path. */
+const READERS = ["Read", "Glob", "Grep"];
+const WRITERS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
+
+/** What the client or git would execute, were the model to write it. */
+const PROTECTED = ["**/.claude/**", "**/.git/**", "**/.mcp.json"];
+
+/** Settings that shut out what the flags leave in: auto-memory, and the rule files of every folder above `cwd`. */
+export function isolationSettings(cwd: string): object {
+  const claudeMdExcludes: string[] = [];
+  for (let dir = cwd; dir !== dirname(dir); dir = dirname(dir)) {
+    const literal = dirname(dir).replace(/[^\w/. -]/g, "?");
+    claudeMdExcludes.push(...["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/**"].map((n) => join(literal, n)));
+  }
+  return { autoMemoryEnabled: false, claudeMdExcludes };
+}
+
+export interface ToolAccess {
+  /** The names to offer. */
+  offered: string[];
+  permissions: { allow: string[]; deny: string[] };
+}
+
+/** Turns a case's `allowed_tools`, such as `Write` or `Bash(git *)`, into grants that keep file tools in the cwd. */
+export function toolAccess(tools: readonly string[], seeds: readonly SeedFile[]): ToolAccess {
+  const offered = new Set<string>();
+  const allow: string[] = [];
+  for (const tool of tools) {
+    // Only one capitalised name or MCP tool: `default` or `Read,Bash` would offer more than the case appears to list.
+    const [, name, scope] = /^([A-Z]\w*|mcp__[\w-]+)(?:\((.*)\))?$/s.exec(tool.trim()) ?? [];
+    if (name === undefined) continue;
+    offered.add(name);
+    if (WRITERS.includes(name)) allow.push(`Edit(${scope && !/^[/~]|\.\./.test(scope) ? scope : "./**"})`);
+    else if (!READERS.includes(name)) allow.push(tool.trim());
+  }
+  const scripts = seeds.filter(({ executable }) => executable).map(({ path }) => `./${path}`);
+  const deny = [...PROTECTED, ...scripts].map((pattern) => `Edit(${pattern})`);
+  return { offered: [...offered], permissions: { allow, deny } };
+}

@@ -1,0 +1,67 @@
+import { dirname, join } from "@std/path";
+import { compareText } from "../base/text.ts";
+import { isMissing } from "../store/paths.ts";
+import type { SeedFile } from "./client.ts";
+
+const MAX_CREATED_FILES = 1000;
+const MAX_CREATED_BYTES = 16 * 1024 * 1024;
+
+/** Folders that tools fill, and that are nobody's writing. */
+const GENERATED = new Set([".git", "node_modules", "__pycache__", ".venv", ".DS_Store"]);
+
+export function writeSeeds(dir: string, files: readonly SeedFile[]): void {
+  for (const { path, text, executable } of files) {
+    Deno.mkdirSync(dirname(join(dir, path)), { recursive: true });
+    Deno.writeTextFileSync(join(dir, path), text, { mode: executable ? 0o755 : 0o644 });
+  }
+}
+
+/** The plain files under a folder, by relative path and in order. Links are not followed. */
+export function* filesUnder(dir: string, prefix = ""): Generator<string> {
+  let entries: Deno.DirEntry[] = [];
+  try {
+    entries = [...Deno.readDirSync(join(dir, prefix))];
+  } catch (error) {
+    if (!isMissing(error) && !(error instanceof Deno.errors.PermissionDenied)) throw error;
+  }
+  for (const { name, isFile, isDirectory } of entries.sort((a, b) => compareText(a.name, b.name))) {
+    if (GENERATED.has(name)) continue;
+    if (isDirectory) yield* filesUnder(dir, `${prefix}${name}/`);
+    else if (isFile) yield prefix + name;
+  }
+}
+
+/** The files that a run added. Past the limits `problem` says so, because a grader would judge only a part. */
+export function createdFiles(
+  dir: string,
+  seeds: readonly SeedFile[],
+): { created: Map<string, string>; problem: string | null } {
+  const seeded = new Set(seeds.map(({ path }) => path));
+  const created = new Map<string, string>();
+  let bytes = 0;
+  for (const path of filesUnder(dir)) {
+    if (seeded.has(path)) continue;
+    bytes += Deno.statSync(join(dir, path)).size;
+    if (created.size === MAX_CREATED_FILES || bytes > MAX_CREATED_BYTES) {
+      return { created, problem: `the run created more than the limit of ${MAX_CREATED_FILES} files or 16 MiB` };
+    }
+    created.set(path, new TextDecoder().decode(Deno.readFileSync(join(dir, path))));
+  }
+  return { created, problem: null };
+}
+
+/** Removes a folder that may be absent, or hold folders that a run made read-only. */
+export function removeTree(path: string): void {
+  try {
+    Deno.removeSync(path, { recursive: true });
+  } catch (error) {
+    if (isMissing(error)) return;
+    unlock(path);
+    Deno.removeSync(path, { recursive: true });
+  }
+}
+
+function unlock(dir: string): void {
+  Deno.chmodSync(dir, 0o700);
+  for (const { name, isDirectory } of Deno.readDirSync(dir)) if (isDirectory) unlock(join(dir, name));
+}

@@ -1,0 +1,39 @@
+import { sha256 } from "../base/hash.ts";
+import { compareText } from "../base/text.ts";
+import type { SeedFile, Stage } from "./client.ts";
+import { isSettings, stageHooks } from "./stage/hooks.ts";
+import { isProse, stageInstructions } from "./stage/instructions.ts";
+import { Layout, type Target } from "./stage/layout.ts";
+import { isSkill, stageSkills } from "./stage/skills.ts";
+
+/**
+ * Lays out one arm, so that the client loads each target and what the target needs. Call it once per arm with the same
+ * paths: the stages then differ only by the texts. Refuses a target that nothing could load.
+ */
+export function stageHarness(rootDir: string, files: readonly Target[]): Stage {
+  const targets = [...new Map(files.map((file) => [file.path, file])).values()];
+  const layout = new Layout(rootDir, targets);
+  const { rules = [], skills = [], settings = [], scripts = [] } = Object.groupBy(targets, ({ path }) => kindOf(path));
+  stageInstructions(layout, rules);
+  stageSkills(layout, skills);
+  stageHooks(layout, settings, scripts);
+
+  const seeds = inOrder(layout.files.values());
+  const visible = seeds.map(({ path, text }) => [path, layout.visible.get(path) ?? text]).filter(([, text]) => text);
+  return {
+    files: seeds,
+    hash: sha256(JSON.stringify(seeds)),
+    visibleHash: sha256(JSON.stringify(visible)),
+    programs: inOrder(layout.programs.values()),
+    tools: skills.length > 0 ? ["Skill"] : [],
+    arrivals: layout.arrivals,
+  };
+}
+
+function kindOf(path: string): "rules" | "skills" | "settings" | "scripts" {
+  return isSkill(path) ? "skills" : isProse(path) ? "rules" : isSettings(path) ? "settings" : "scripts";
+}
+
+function inOrder(files: Iterable<SeedFile>): SeedFile[] {
+  return [...files].sort((a, b) => compareText(a.path, b.path));
+}

@@ -1,0 +1,69 @@
+interface Entry {
+  pid: number;
+  parent: number;
+  marked: boolean;
+}
+
+/** The processes that one call started, directly or not. */
+export class ProcessTree {
+  /** A variable for the first process. Its descendants inherit it, which finds those whose parent has already gone. */
+  readonly mark: string = `TRIMWRIT_TREE_${crypto.randomUUID().slice(0, 8)}`;
+  readonly #members = new Set<number>();
+
+  /** Notes the present members, so that they are still known once `root` has gone. */
+  survey(root?: number): void {
+    if (root !== undefined) this.#members.add(root);
+    const table = Deno.build.os === "linux" ? procTable(this.mark) : psTable(this.mark);
+    const children = Map.groupBy(table, ({ parent }) => parent);
+    for (const { pid, marked } of table) if (marked) this.#members.add(pid);
+    for (const member of this.#members) for (const { pid } of children.get(member) ?? []) this.#members.add(pid);
+  }
+
+  /** Kills every member. They are frozen first, so that none can start another in between. */
+  kill(): void {
+    for (let known = -1; known < this.#members.size; this.survey()) {
+      known = this.#members.size;
+      for (const pid of this.#members) send(pid, "SIGSTOP");
+    }
+    for (const pid of this.#members) send(pid, "SIGKILL");
+    this.#members.clear();
+  }
+}
+
+/** Signals a process that may have just ended. */
+export function send(pid: number, signal: Deno.Signal): void {
+  attempt(() => Deno.kill(pid, signal));
+}
+
+function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+/** Slim Linux images have no `ps`. A process older than this one cannot be ours, and is left out. */
+function procTable(mark: string): Entry[] {
+  const status = (pid: string): { parent: number; started: number } => {
+    const text = Deno.readTextFileSync(`/proc/${pid}/stat`);
+    const fields = text.slice(text.lastIndexOf(")") + 2).split(" ");
+    return { parent: Number(fields[1]), started: Number(fields[19]) };
+  };
+  const since = status("self").started;
+  return [...Deno.readDirSync("/proc")].flatMap(({ name }) => {
+    const found = /^\d+$/.test(name) ? attempt(() => status(name)) : undefined;
+    if (found === undefined || found.started < since) return [];
+    const marked = attempt(() => Deno.readTextFileSync(`/proc/${name}/environ`).includes(`${mark}=`)) ?? false;
+    return [{ pid: Number(name), parent: found.parent, marked }];
+  });
+}
+
+function psTable(mark: string): Entry[] {
+  const args = ["-x", "-E", "-ww", "-o", "pid=", "-o", "ppid=", "-o", "command="];
+  const output = attempt(() => new Deno.Command("/bin/ps", { args }).outputSync().stdout);
+  return new TextDecoder().decode(output).split("\n").filter(Boolean).map((line) => {
+    const [pid, parent] = line.trim().split(/\s+/, 2);
+    return { pid: Number(pid), parent: Number(parent), marked: line.includes(`${mark}=`) };
+  });
+}
