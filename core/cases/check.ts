@@ -74,3 +74,14 @@ export async function checkCases(cases: readonly Case[], options: CheckOptions =
   }
   return report;
 }
+
+/** The graders that forbid something in the prompt itself: an answer that repeats or quotes the request fails them. */
+export async function gradersThatForbidThePrompt({ graders, prompt }: Case, signal?: AbortSignal): Promise<string[]> {
+  const searches = graders.flatMap(({ name, test }) =>
+    test.type === "regex" && test.hits.max === 0 && test.target.source === "last_message"
+      ? [{ name, pattern: test.pattern, texts: [prompt] }]
+      : []
+  );
+  const found = await runSearches(searches, signal);
+  return found.flatMap((result, at) => "hits" in result && result.hits[0] ? [searches[at]!.name] : []);
+}

@@ -4,6 +4,8 @@ import { excerpt } from "../base/text.ts";
 const MENTION = /(?<=^|[\s\u3000-\u303f\uff01-\uff0f\uff1a-\uff1f])@(?=(?:"([^"]+)"|([^\s]{1,4096})))/g;
 
 function leavesFolder(mention: string): boolean {
+  // The rest of so long a mention was not read, and could climb out.
+  if (mention.length >= 4096) return true;
   const path = mention.split("#")[0]!.trim();
   if (/^(?:[/\\]|~(?:$|[/\\])|[A-Za-z]:[/\\])/.test(path)) return true;
   let depth = 0;

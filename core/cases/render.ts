@@ -34,7 +34,7 @@ export interface CaseSpec {
   /** Where the case comes from, for the person who opens a grader. */
   origin?: string;
   tags?: string[];
-  /** Relative to the case's folder. */
+  /** Relative to the case's folder, or to the root. */
   plugins?: string[];
   /** The tools of `tool_used` graders are added to these. */
   tools?: string[];

@@ -1,7 +1,7 @@
-import { dirname, join } from "@std/path";
+import { dirname, join, relative } from "@std/path";
 import { Refusal } from "../base/errors.ts";
 import { writeAtomic } from "../store/files.ts";
-import { ensureStateDir } from "../store/paths.ts";
+import { ensureStateDir, statOf, userPath } from "../store/paths.ts";
 import type { Root } from "../store/root.ts";
 import { type Case, type CaseFiles, parseCase, readCaseFiles } from "./case.ts";
 import { checkCases, type CheckOptions, type Problem } from "./check.ts";
@@ -22,22 +22,29 @@ export const MAX_RUNS = 50;
 export const MAX_TURNS = 200;
 
 /** Where the case of that name is, even if it was moved to a subfolder, or else where it would go. */
-export function caseDir(root: Pick<Root, "evals">, name: string): string {
+function caseDir(root: Root, name: string): string {
   if (!/^[^./\\][^/\\]*$/.test(name)) throw new Refusal(`"${name}" cannot be the name of a case's folder.`);
   return listCases(root).find((folder) => folder.name === name)?.dir ?? join(root.evals, name);
 }
 
+/** The client wants a path from the case's folder. A person types one from the root as readily. */
+function pluginPath(root: Root, dir: string, path: string): string {
+  const place = [dir, root.dir].map((base) => userPath(base, path)).find((place) => statOf(place)?.isDirectory);
+  return place === undefined ? path : relative(dir, place) || ".";
+}
+
 /** Renders a case, reads it back and checks it, writing nothing. Throws a `Refusal` that lists every failure. */
 export async function prepareCase(
-  root: Pick<Root, "evals">,
+  root: Root,
   spec: CaseSpec,
   options: CheckOptions = {},
 ): Promise<PreparedCase> {
   if ((spec.runs ?? 0) > MAX_RUNS || (spec.maxTurns ?? 0) > MAX_TURNS) {
     throw new Refusal(`a case may ask for at most ${MAX_RUNS} runs and ${MAX_TURNS} turns.`);
   }
-  const files = renderCase(spec);
-  const testCase = parseCase({ name: spec.name, dir: caseDir(root, spec.name) }, files);
+  const dir = caseDir(root, spec.name);
+  const files = renderCase({ ...spec, plugins: spec.plugins?.map((path) => pluginPath(root, dir, path)) });
+  const testCase = parseCase({ name: spec.name, dir }, files);
   const { failures, unproven } = await checkCases([testCase], options);
   if (failures.length > 0) {
     const lines = failures.map(({ grader, reason }) => `\n  ${grader}: ${reason}`);

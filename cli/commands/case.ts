@@ -1,0 +1,85 @@
+import { Refusal } from "../../core/base/errors.ts";
+import { commaList } from "../../core/base/text.ts";
+import { gradersThatForbidThePrompt } from "../../core/cases/check.ts";
+import { listCases } from "../../core/cases/discover.ts";
+import { caseForCorrection } from "../../core/cases/from_correction.ts";
+import { MAX_RUNS, MAX_TURNS, prepareCase, writeCase } from "../../core/cases/write.ts";
+import { amendCorrection, findCorrection, readLedger } from "../../core/ledger/ledger.ts";
+import { readText } from "../../core/store/files.ts";
+import { displayPath, userPath } from "../../core/store/paths.ts";
+import { withRootLock } from "../../core/store/root.ts";
+import { defineCommand, EXIT } from "../command.ts";
+import { interruptible } from "../interrupt.ts";
+import { note, print, warn, warnDamage } from "../output.ts";
+
+function readPrompt(typed: string | undefined, file: string | undefined): string {
+  const prompt = file === undefined ? typed : readText(userPath(Deno.cwd(), file));
+  if (prompt === null) throw new Refusal(`there is no file ${file}. Check --prompt-file.`);
+  if (!prompt?.trim()) {
+    throw new Refusal("a case needs a prompt that tempts the mistake. Give --prompt or --prompt-file.");
+  }
+  return prompt;
+}
+
+export default defineCommand({
+  args: ["ID"],
+  details: "The prompt should tempt the mistake without hinting at the rule. Patterns ignore letter case. A sample " +
+    "applies to every pattern, unless it starts with forbid=, require= or a grader's name and =. The case is checked " +
+    "before anything is written, and replaces an earlier one of the same title.",
+  // deno-fmt-ignore
+  flags: {
+    prompt: { type: "text", value: "TEXT", help: "The request to replay" },
+    "prompt-file": { type: "text", value: "FILE", help: "Read the prompt from a file" },
+    title: { type: "text", value: "TEXT", help: "Names the folder (default: the correction's words)" },
+    forbid: { type: "texts", value: "PATTERN", help: "The answer must not match this" },
+    require: { type: "texts", value: "PATTERN", help: "The answer must match this" },
+    tool: { type: "texts", value: "TOOL", help: "The run must call this tool, which is also allowed" },
+    judge: { type: "text", value: "CRITERIA", help: "A model judges the answer by this" },
+    "must-match": { type: "texts", value: "SAMPLE", help: "An answer on which the pattern must fire" },
+    "must-not-match": { type: "texts", value: "SAMPLE", help: "An answer that the pattern must leave alone" },
+    outbox: { type: "switch", help: "Patterns read only the answer's outbox block, which the prompt then asks for" },
+    "allow-tools": { type: "texts", value: "LIST", help: "Tools that the run may use, comma-separated" },
+    "sandbox-note": { type: "switch", help: "Tell the model that it has no repository or network" },
+    tags: { type: "text", value: "LIST", help: "Comma-separated (default: the correction's tag)" },
+    plugins: { type: "text", value: "LIST", help: "Plugin folders to load, comma-separated" },
+    runs: { type: "integer", value: "N", default: 3, min: 1, max: MAX_RUNS, help: "Runs in each arm" },
+    "max-turns": { type: "integer", value: "N", default: 6, min: 1, max: MAX_TURNS, help: "Turns in each run" },
+  },
+  example:
+    `trimwrit case 0001 --prompt "Plan the migration." --forbid '\\d+ (days|weeks)' --must-match "Allow 3 weeks."`,
+  run({ args: [id], flags, root }): Promise<number> {
+    const ledger = readLedger(root);
+    warnDamage(ledger.damage);
+    const correction = findCorrection(ledger, id!);
+    const spec = caseForCorrection(correction, {
+      ...flags,
+      prompt: readPrompt(flags.prompt, flags["prompt-file"]),
+      uses: flags.tool,
+      mustMatch: flags["must-match"],
+      mustNotMatch: flags["must-not-match"],
+      tools: flags["allow-tools"],
+      sandboxNote: flags["sandbox-note"],
+      tags: flags.tags ? commaList(flags.tags) : undefined,
+      plugins: commaList(flags.plugins ?? ""),
+      maxTurns: flags["max-turns"],
+    });
+    return interruptible(async (signal) => {
+      const prepared = await prepareCase(root, spec, { signal });
+      const echoes = await gradersThatForbidThePrompt(prepared.testCase, signal);
+      const backup = withRootLock(root, () => {
+        const backup = writeCase(prepared);
+        amendCorrection(root, correction, "case", correction.id);
+        return backup;
+      });
+      print(`wrote ${displayPath(Deno.cwd(), prepared.testCase.dir)}`);
+      if (backup !== null) note(`The files that it replaces are kept in ${backup}`);
+      for (const name of echoes) warn(`${name} matches the prompt, so an answer that quotes it fails. See --outbox.`);
+      for (const { grader } of prepared.unproven) warn(`${grader} is unproven. --must-match shows that it can fire.`);
+      for (const { name, dir } of listCases(root)) {
+        if (name === spec.name || !name.startsWith(`${correction.id}-`)) continue;
+        warn(`${displayPath(Deno.cwd(), dir)} is also case ${correction.id}. Delete it if this one replaces it.`);
+      }
+      return EXIT.done;
+    });
+  },
+});

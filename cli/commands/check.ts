@@ -1,0 +1,40 @@
+import { Refusal } from "../../core/base/errors.ts";
+import { loadCases } from "../../core/cases/case.ts";
+import { checkCases, type CheckReport } from "../../core/cases/check.ts";
+import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
+import { interruptible } from "../interrupt.ts";
+import { print, printJson } from "../output.ts";
+
+function printReport({ cases, graders, failures, unproven }: CheckReport, strict: boolean): void {
+  for (const problem of failures) print(`${problem.case} / ${problem.grader}: ${problem.reason}`, "red");
+  if (failures.length > 0) print();
+  // Scripts written for 0.x read these totals, so they keep its spelling.
+  print(`${cases} case(s), ${graders} grader(s) checked, ${failures.length} failure(s).`);
+  if (unproven.length > 0 && !strict) print(`${unproven.length} unproven grader(s): --strict names and refuses them.`);
+}
+
+export default defineCommand({
+  details: "Finds what would make a run meaningless: a pattern that misses its samples, cannot work or runs away, a " +
+    "grader that cannot be scored, and a prompt that reaches outside the scratch folder. Exits 1 on any failure.",
+  flags: {
+    case: { type: "text", value: "TEXT", help: "Only the cases whose folder name holds this" },
+    strict: { type: "switch", help: "A pattern with no must_match sample is a failure" },
+    json: JSON_FLAG,
+  },
+  example: "trimwrit check --strict",
+  run({ flags, root }): Promise<number> {
+    const cases = loadCases(root, flags.case);
+    if (cases.length === 0) {
+      throw new Refusal(
+        flags.case
+          ? `no case in ${root.evals} has "${flags.case}" in its name. Check --case.`
+          : `there is no case in ${root.evals}. Write one with trimwrit case, or check --root and --evals.`,
+      );
+    }
+    return interruptible(async (signal) => {
+      const report = await checkCases(cases, { strict: flags.strict, signal });
+      flags.json ? printJson(report) : printReport(report, flags.strict);
+      return report.failures.length > 0 ? EXIT.finding : EXIT.done;
+    });
+  },
+});
