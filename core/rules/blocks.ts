@@ -58,6 +58,17 @@ export function blockSource(exactText: string, block: Block): string {
   return fileLines(exactText).lines.slice(block.line - 1, block.endLine).join("");
 }
 
+/**
+ * The block with all of its paragraphs, when it has lost its end marker but `words` still stand under its marker.
+ * Keeping both sides of a git conflict does that: two added rules share the line, and git writes it once.
+ */
+export function wholeBlock(exactText: string, block: Block, words: string | null): Block {
+  if (!words?.startsWith(`${block.text}\n`)) return block;
+  const endLine = block.line + words.split("\n").length;
+  const standing = fileLines(exactText).lines.slice(block.line, endLine).map(chomp).join("\n");
+  return standing === words ? { ...block, endLine, text: words } : block;
+}
+
 /** The lines that go with a block: the gap that was added for it, unless it alone keeps two paragraphs apart. */
 function cutRange(lines: readonly string[], block: Block): [start: number, end: number] {
   const start = block.line - 1;

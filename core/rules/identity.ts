@@ -2,7 +2,7 @@
 import { Refusal } from "../base/errors.ts";
 import { type Correction, findRule, type Ledger } from "../ledger/ledger.ts";
 import type { Rule } from "../ledger/rule.ts";
-import type { Block } from "./blocks.ts";
+import { type Block, wholeBlock } from "./blocks.ts";
 import { checkRuleId } from "./draft.ts";
 import { isBlockOf, liesInRoot, resembles } from "./ownership.ts";
 import type { RuleFile } from "./rule_files.ts";
@@ -40,13 +40,14 @@ export function identify(ledger: Ledger, correction: Correction, typedId: string
 /** The block that the new one replaces, if any. Refuses when its id is in use by another root's rule. */
 export function blockToReplace(ledger: Ledger, file: RuleFile, { id, existing }: Identity): Block | undefined {
   const withId = (wanted: string): Block[] => file.blocks.filter(({ rule }) => rule === wanted);
-  const blocks = withId(existing?.id ?? id);
+  const blocks = withId(existing?.id ?? id).map((block) => wholeBlock(file.text, block, existing?.text ?? null));
   const free = existing === undefined || existing.id === id || withId(id).length === 0;
   if (free && existing && namesakes(ledger, existing.id).length > 1) {
     return blocks.find(({ text }) => text === existing.text) ?? blocks.find((block) => resembles(block, existing));
   }
   const own = existing && blocks.find((block) => isBlockOf(ledger.root, file.path, block, existing));
   // In this root, a marker that the ledger does not know is one that 0.x wrote and then failed to promote.
-  if (free && (own || blocks.length === 0 || liesInRoot(ledger.root, file.path))) return own ?? blocks[0];
+  const leftOver = existing === undefined && liesInRoot(ledger.root, file.path);
+  if (free && (own || leftOver || blocks.length === 0)) return own ?? blocks[0];
   throw new Refusal(`${file.name} already holds an ${id} that is not this rule. Pass another id with --rule-id.`);
 }

@@ -37,8 +37,10 @@ export function replayWithout(path: string, exactText: string, edits: readonly E
   const candidates = Map.groupBy(findBlocks(path, base), wordsOf);
   const cut = new Map<string, Block>();
   for (const { uid, text } of undone) {
-    const block = text !== undefined && !restored.has(uid) && candidates.get(words(text))?.shift();
-    if (block) cut.set(uid, block);
+    const copies = text === undefined ? [] : candidates.get(words(text)) ?? [];
+    // Identical copies were cut from the bottom up, so a restored one uses up the topmost.
+    const block = !restored.has(uid) || copies.length > 1 ? copies.shift() : undefined;
+    if (block && !restored.has(uid)) cut.set(uid, block);
   }
   // Cutting them all must give today's words, or the result would differ from the file by more than this block.
   if (!cut.has(removal) || words(removeBlocks(base, [...cut.values()])) !== words(exactText)) return null;

@@ -1,10 +1,12 @@
+import { relative } from "@std/path";
 import { Refusal } from "../base/errors.ts";
+import { sha256 } from "../base/hash.ts";
 import { findRule, type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
 import { appendRows, type NewRow, type RowOf } from "../ledger/rows.ts";
 import type { Rule } from "../ledger/rule.ts";
 import { writeAtomic } from "../store/files.ts";
 import { newUid } from "../store/jsonl.ts";
-import { realPath } from "../store/paths.ts";
+import { isInside, realPath } from "../store/paths.ts";
 import { type Root, withRootLock } from "../store/root.ts";
 import { findBlocks } from "./blocks.ts";
 import { checkTargetType } from "./draft.ts";
@@ -40,15 +42,21 @@ function openRemovals(ledger: Ledger, rule: Rule): Removal[] {
   return moves.slice(moves.findLastIndex(({ kind }) => kind === "promotion") + 1).reverse() as Removal[];
 }
 
+/** The ledger may come from a clone, so it alone cannot aim a write at a git hook or at any file in the user's home. */
+function isExpected(root: Root, { file, edits }: Draft): boolean {
+  const real = realPath(file.path);
+  if (liesInRoot(root, real)) return !/(?:^|[\\/])\.git[\\/]/i.test(relative(realPath(root.dir), real));
+  const asLeft = file.text !== "" && edits.at(-1)?.undo.sha256 === sha256(file.text);
+  return isMarkdown(real) && (isInside(root.dir, file.path) || asLeft);
+}
+
 function openDraft(ledger: Ledger, target: string, typed: boolean): Draft {
   const file = openRuleFile(ledger.root, target);
   checkTargetType(file.path);
-  // The ledger may come from a clone, so it alone cannot aim a write at a script, a git hook or another root's file.
-  if (!typed && !(liesInRoot(ledger.root, file.path) && isMarkdown(realPath(file.path)))) {
-    throw new Refusal(`the ledger says that the rule goes in ${file.name}. To write there, pass --target ${target}`);
-  }
-  const edits = ledger.moves.filter((move) => move.target === file.name);
-  return { file, text: file.text, edits: edits.flatMap(({ undo, ...move }) => undo ? [{ ...move, undo }] : []) };
+  const edits = ledger.moves.flatMap(({ undo, ...move }) => undo && move.target === file.name ? { ...move, undo } : []);
+  const draft = { file, text: file.text, edits };
+  if (typed || isExpected(ledger.root, draft)) return draft;
+  throw new Refusal(`the ledger says that the rule goes in ${file.name}. To write there, name it with --target.`);
 }
 
 function putBack(root: Root, rule: Rule, removal: Removal, { file, text, edits }: Draft): [Landing, string] {
@@ -62,6 +70,11 @@ function putBack(root: Root, rule: Rule, removal: Removal, { file, text, edits }
     throw new Refusal(
       `the ledger has no text for ${rule.id}, since 0.x kept none. Copy its block back into ${file.name} ` +
         `(git log -S 'trimwrit: ${rule.id}' finds it), then run this again.`,
+    );
+  }
+  if (isMarkdown(removal.target ?? file.path) !== isMarkdown(file.path)) {
+    throw new Refusal(
+      `${file.name} takes another kind of marker than ${removal.target}. Give a --target of that type.`,
     );
   }
   const copies = (content: string): number =>
