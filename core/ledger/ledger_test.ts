@@ -82,6 +82,7 @@ describe("readLedger", () => {
 
   it("numbers damaged lines, and passes over blank lines and unknown kinds", () => {
     const ledger = inLedger(["{", "", { kind: "later" }, "[]", "null", { kind: "correction" }, correction("0001")]);
+    assertEquals(inLedger([correction("0001", { kind: "Correction" })]).damage.length, 1);
     assertEquals([ledger.damage.map(({ line }) => line), ledger.corrections.length], [[1, 4, 5, 6], 1]);
   });
 });

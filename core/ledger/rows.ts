@@ -84,7 +84,9 @@ const FROM_A_LATER_VERSION = v.pipe(v.unknown(), v.transform(() => null));
 
 function hasUnknownKind(input: unknown): boolean {
   const kind = (input as { kind?: unknown } | null)?.kind;
-  return typeof kind === "string" && KINDS.every(({ entries }) => entries.kind.literal !== kind);
+  // Kinds are lower-case words, so `Correction` is a slip of the hand and is reported.
+  return typeof kind === "string" && /^[a-z_-]+$/.test(kind) &&
+    KINDS.every(({ entries }) => entries.kind.literal !== kind);
 }
 
 /** One line of the ledger, or null for a kind that this version does not know. */

@@ -1,17 +1,14 @@
 import { dirname, join } from "@std/path";
+import { claudeConfigDir } from "../host/config_dir.ts";
 import type { Rule } from "../ledger/rule.ts";
-import { homeDir, isInside, realPath, statOf, userPath } from "../store/paths.ts";
+import { isInside, realPath, statOf, userPath } from "../store/paths.ts";
 import type { Root } from "../store/root.ts";
 import type { Block } from "./blocks.ts";
 import { markerSafe } from "./markers.ts";
 
-function globalRoot(): string {
-  return realPath(userPath(Deno.cwd(), Deno.env.get("CLAUDE_CONFIG_DIR") || join(homeDir(), ".claude")));
-}
-
 /** Whether a rule in this file reaches every project. */
 export function isGlobalFile(path: string): boolean {
-  return isInside(globalRoot(), path) || isInside(globalRoot(), realPath(path));
+  return isInside(claudeConfigDir(), path) || isInside(realPath(claudeConfigDir()), realPath(path));
 }
 
 /** Whether the file really lies in this root, and not in another root below it. */
@@ -20,7 +17,7 @@ export function liesInRoot(root: Root, path: string): boolean {
   const real = realPath(path);
   if (real === top || !isInside(top, real)) return false;
   for (let folder = dirname(real); folder !== top; folder = dirname(folder)) {
-    if (folder === globalRoot() || statOf(join(folder, ".trimwrit", "ledger.jsonl"))) return false;
+    if (folder === realPath(claudeConfigDir()) || statOf(join(folder, ".trimwrit", "ledger.jsonl"))) return false;
   }
   return true;
 }
