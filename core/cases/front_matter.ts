@@ -27,7 +27,10 @@ function yaml(text: string): unknown {
 
 /** The value of `key: head` and its following lines, as YAML reads it. */
 function yamlValue(head: string, rest: readonly string[]): unknown {
-  return (yaml(`key: ${[head, ...rest].join("\n ")}\n`) as { key: unknown }).key;
+  const { key, ...stray } = yaml(`key: ${[head, ...rest].join("\n ")}\n`) as Record<string, unknown>;
+  // The parser takes `b: c` after a closing quote or bracket for a second key.
+  if (Object.keys(stray).length > 0) throw new Error("there is more text after the end of the value");
+  return key;
 }
 
 function isContent(line: string): boolean {

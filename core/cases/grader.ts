@@ -109,10 +109,15 @@ function readCall(value: unknown): CallFilter {
   return { tool, input: input_match === undefined ? null : compile(input_match, "i") };
 }
 
+/** The client takes the body for a missing pattern or criteria. The note that `case` leaves there is neither. */
+function withBody(key: string, fields: Fields, body: string): Fields {
+  return body === "" || /^From correction \S+:/.test(body) ? fields : { [key]: body, ...fields };
+}
+
 function readTest(type: string, fields: Fields, body: string, notes: GraderNotes): Test {
   switch (type) {
     case "regex":
-      return readRegex(body ? { pattern: body, ...fields } : fields, notes);
+      return readRegex(withBody("pattern", fields, body), notes);
     case "tool_used": {
       const bound = v.optional(wholeNumber(0));
       const { min = 1, max = Infinity } = read({ min: bound, max: bound }, fields);
@@ -128,7 +133,7 @@ function readTest(type: string, fields: Fields, body: string, notes: GraderNotes
       return { type, glob: path, exists };
     }
     case "llm": {
-      const { criteria } = read({ criteria: text }, body ? { criteria: body, ...fields } : fields);
+      const { criteria } = read({ criteria: text }, withBody("criteria", fields, body));
       return { type, criteria, target: readTarget(fields) };
     }
     default:

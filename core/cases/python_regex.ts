@@ -86,6 +86,7 @@ function boundary(word: string, before: string, after: string): string {
 
 function atom(token: string, mode: string, { start, end }: Edges): string {
   const word = `[${wordMembers(mode)}]`;
+  const other = `[^${wordMembers(mode)}]`;
   const spellings: Record<string, string> = {
     ".": mode.includes("s") ? "[^]" : "[^\\n]",
     "^": mode.includes("m") ? `(?<=${start}|\\n)` : start,
@@ -94,8 +95,8 @@ function atom(token: string, mode: string, { start, end }: Edges): string {
     "\\Z": end,
     "\\z": end,
     "\\w": word,
-    "\\W": `[^${wordMembers(mode)}]`,
-    "\\B": `(?:(?<=${word})(?=${word})|(?<!${word})(?!${word}))`,
+    "\\W": other,
+    "\\B": `(?:(?<=${word})(?=${word})|(?<=^|${other})(?=${other}|$))`,
     "{": "\\{",
     "}": "\\}",
     "]": "\\]",
