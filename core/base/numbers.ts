@@ -1,0 +1,21 @@
+/** Two decimals, an exact tie going to the even digit as in the tables of 0.x. `?` for what was not measured. */
+export function twoPlaces(value: number | null): string {
+  if (value === null) return "?";
+  // Only odd multiples of one eighth are ties that a float holds exactly.
+  const tie = Number.isInteger(value * 8) && !Number.isInteger(value * 4);
+  return (tie ? Math.round(value * 50) / 50 : value).toFixed(2);
+}
+
+export function signed(value: number | null): string {
+  const text = twoPlaces(value);
+  return value === null || text.startsWith("-") ? text : `+${text}`;
+}
+
+/** Rounded down to three decimals, so that a chance just under a line never reads as on it. */
+export function chance(value: number): string {
+  return (Math.floor(value * 1000 + 1e-9) / 1000).toFixed(3);
+}
+
+export function dollars(value: number): string {
+  return `$${value.toFixed(value > 0 && value < 0.1 ? 4 : 2)}`;
+}

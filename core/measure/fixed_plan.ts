@@ -1,0 +1,31 @@
+import { type Arm, ARMS, type PerArm, type Rate } from "./counts.ts";
+import { effectVerdict, type Plan, RELIABLE, type Verdict } from "./plan.ts";
+import { pEquivalent } from "./posterior.ts";
+
+const EQUIVALENT = 0.975;
+
+export function fixedVerdict(rates: PerArm<Rate>, margin: number): Verdict {
+  if (ARMS.some((arm) => rates[arm].measured === 0)) return "undecided";
+  const effect = effectVerdict(rates);
+  if (effect) return effect;
+  if (pEquivalent(rates, margin) < EQUIVALENT) return "undecided";
+  return rates.without.passes / rates.without.measured >= RELIABLE ? "inert" : "inert-fail";
+}
+
+/** Runs both arms a batch at a time, until the counts decide or reach the cap. */
+export function fixedPlan({ batch, maxRuns, margin }: { batch: number; maxRuns: number; margin: number }): Plan {
+  return {
+    name: "fixed",
+    margin,
+    maxRuns,
+    verdict: (rates) => fixedVerdict(rates, margin),
+    next: (rates) =>
+      ARMS.flatMap((arm): Arm[] => {
+        const { measured } = rates[arm];
+        const other = rates[arm === "with" ? "without" : "with"].measured;
+        // Rewording a rule keeps its `without` runs, so an arm that is a batch ahead waits for the other.
+        const size = measured >= other + batch ? 0 : Math.min(batch, maxRuns - measured);
+        return Array(Math.max(0, size)).fill(arm);
+      }),
+  };
+}

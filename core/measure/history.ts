@@ -1,0 +1,113 @@
+import { join } from "@std/path";
+import * as v from "valibot";
+import { utcStamp } from "../base/time.ts";
+import { appendJsonl, type Damage, newUid, readJsonl } from "../store/jsonl.ts";
+import type { Root } from "../store/root.ts";
+import { addTallies, ARMS, NO_RUNS, perArm, storedCounts, type Tally, withDelta } from "./counts.ts";
+import { pairKey } from "./keys.ts";
+import { writingResults } from "./results_folder.ts";
+import { costOf, inArm, meanScore, type Run, tallyOf } from "./run.ts";
+import type { Runner } from "./runner.ts";
+import { ARM_COUNTS, ARM_TEXTS } from "./schemas.ts";
+import type { Trial } from "./trial.ts";
+
+const CountedLine = v.pipe(
+  v.object({
+    uid: v.string(),
+    keys: ARM_TEXTS,
+    passes: ARM_COUNTS,
+    measured: ARM_COUNTS,
+    attempted: ARM_COUNTS,
+    stopped: v.optional(v.string()),
+  }),
+  v.check(
+    ({ passes, measured, attempted }) =>
+      ARMS.every((arm) => passes[arm] <= measured[arm] && measured[arm] <= attempted[arm]),
+    "its counts contradict each other",
+  ),
+);
+
+/** A line of 0.x has no `keys`. Its arms were not isolated, so it never counts. */
+const UncountedLine = v.pipe(v.looseObject({}), v.transform(() => null));
+
+const HistoryLine = v.lazy((line) => Object(line) === line && "keys" in Object(line) ? CountedLine : UncountedLine);
+
+function historyPath(root: Root): string {
+  return join(root.results, "history.jsonl");
+}
+
+/** Every stored run, added up by arm key. */
+export class History {
+  readonly damage: Damage[] = [];
+  readonly #root: Root;
+  readonly #tallies = new Map<string, Tally>();
+  readonly #seen = new Set<string>();
+
+  constructor(root: Root) {
+    this.#root = root;
+    for (const line of readJsonl(historyPath(root), HistoryLine, (damage) => this.damage.push(damage))) {
+      if (line) this.#count(line);
+    }
+  }
+
+  tally(key: string): Tally {
+    return this.#tallies.get(key) ?? NO_RUNS;
+  }
+
+  /** Stores lines made by `historyLine`, and counts them. */
+  append(lines: readonly HistoryRow[]): void {
+    if (lines.length === 0) return;
+    writingResults(this.#root, () => appendJsonl(historyPath(this.#root), lines));
+    for (const line of lines) this.#count(line);
+  }
+
+  #count(line: HistoryRow): void {
+    if (this.#seen.has(line.uid)) return;
+    this.#seen.add(line.uid);
+    for (const arm of ARMS) {
+      const [passes, measured, attempted] = [line.passes[arm], line.measured[arm], line.attempted[arm]];
+      const stuck = line.stopped ? 0 : attempted - measured;
+      this.#tallies.set(line.keys[arm], addTallies(this.tally(line.keys[arm]), { passes, measured, attempted, stuck }));
+    }
+  }
+}
+
+export type HistoryRow = v.InferOutput<typeof CountedLine> & Record<string, unknown>;
+
+function answeredBy(runs: readonly Run[]): Record<string, number> {
+  const counts = new Map<string, number>();
+  for (const model of runs.flatMap((run) => Object.keys(run.modelUsage))) {
+    counts.set(model, (counts.get(model) ?? 0) + 1);
+  }
+  return Object.fromEntries(counts);
+}
+
+/** The line for some runs of one trial. Its counts are those runs' alone. */
+export function historyLine(runner: Runner, trial: Trial, runs: readonly Run[], extra: object = {}): HistoryRow {
+  const { conditions, program } = runner.options;
+  const tallies = perArm((arm) => tallyOf(inArm(runs, arm)));
+  return {
+    ts: utcStamp(runner.startedAt),
+    case: trial.case.name,
+    target: Object.keys(trial.files.with),
+    target_sha256: trial.files.with,
+    ...withDelta(perArm((arm) => arm === "without" && conditions.ablate === "none" ? 0 : meanScore(inArm(runs, arm)))),
+    runs: Math.max(tallies.with.attempted, tallies.without.attempted),
+    unmeasured: perArm((arm) => tallies[arm].attempted - tallies[arm].measured),
+    claude: program,
+    model: conditions.model,
+    judge_model: conditions.judgeModel,
+    answered_by: answeredBy(runs),
+    key: pairKey(trial.keys),
+    ablate: conditions.ablate,
+    files_sha256: trial.files,
+    rules_sha256: trial.rules,
+    ...storedCounts(tallies),
+    uid: newUid(),
+    keys: trial.keys,
+    seeded_sha256: perArm((arm) => trial.stages[arm].hash),
+    cost_usd: costOf(runs),
+    ...runs.some((run) => run.failure?.outage) ? { stopped: "unmeasured" } : {},
+    ...extra,
+  };
+}

@@ -1,0 +1,89 @@
+// `latest.json`: the newest summary of each case, which is what `prune` reads.
+import { join } from "@std/path";
+import * as v from "valibot";
+import { Refusal } from "../base/errors.ts";
+import { validateJson } from "../base/validate.ts";
+import { readText, writeAtomic } from "../store/files.ts";
+import type { Root } from "../store/root.ts";
+import type { Conditions } from "./keys.ts";
+import { VERDICTS } from "./plan.ts";
+import { writingResults } from "./results_folder.ts";
+import { ARM_COUNTS, ARM_TEXTS } from "./schemas.ts";
+
+const Mean = v.nullish(v.number(), null);
+
+const StoredConditions = v.object({
+  targets: v.array(v.string()),
+  ablate: v.picklist(["file", "rule", "none"]),
+  model: v.string(),
+  judge_model: v.string(),
+  threshold: v.number(),
+  isolated: v.boolean(),
+  sandbox_note: v.boolean(),
+});
+export type StoredConditions = v.InferOutput<typeof StoredConditions>;
+
+/** A summary with no `verdict` is of a fixed count of runs. One with no `keys` was written by 0.x. */
+const Summary = v.looseObject({
+  with: Mean,
+  without: Mean,
+  delta: Mean,
+  verdict: v.optional(v.picklist(VERDICTS)),
+  p_helps: Mean,
+  p_equivalent: Mean,
+  passes: v.optional(ARM_COUNTS),
+  measured: v.optional(ARM_COUNTS),
+  keys: v.optional(ARM_TEXTS),
+  conditions: v.optional(StoredConditions),
+  margin: v.optional(v.number()),
+});
+export type Summary = v.InferOutput<typeof Summary>;
+
+const Latest = v.pipe(
+  v.custom<object>((value) => !Array.isArray(value), "expected an object with one summary per case"),
+  v.record(v.string(), Summary),
+);
+
+export function storeConditions(conditions: Conditions, targets: readonly string[]): StoredConditions {
+  const { ablate, model, judgeModel, threshold, isolated, sandboxNote } = conditions;
+  return {
+    targets: [...targets],
+    ablate,
+    model,
+    judge_model: judgeModel,
+    threshold,
+    isolated,
+    sandbox_note: sandboxNote,
+  };
+}
+
+export function loadConditions(stored: StoredConditions): Conditions {
+  return { ...stored, judgeModel: stored.judge_model, sandboxNote: stored.sandbox_note };
+}
+
+export function latestPath(root: Root): string {
+  return join(root.results, "latest.json");
+}
+
+/** The summaries in a results file by case name, or null when there is no file. */
+export function readSummaries(path: string): Map<string, Summary> | null {
+  const text = readText(path);
+  return text === null ? null : new Map(Object.entries(validateJson(Latest, text, path)));
+}
+
+/** Replaces these cases' summaries and keeps the others. A file that cannot be read is set aside, not overwritten. */
+export function updateLatest(root: Root, summaries: readonly { name: string; summary: object }[]): void {
+  if (summaries.length === 0) return;
+  const path = latestPath(root);
+  writingResults(root, () => {
+    let earlier: object = {};
+    try {
+      if (readSummaries(path)) earlier = JSON.parse(readText(path)!);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      Deno.renameSync(path, `${path}.damaged`);
+    }
+    const merged = { ...earlier, ...Object.fromEntries(summaries.map(({ name, summary }) => [name, summary])) };
+    writeAtomic(path, `${JSON.stringify(merged, null, 2)}\n`);
+  });
+}

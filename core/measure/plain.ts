@@ -1,0 +1,65 @@
+// A fixed number of runs in each arm. It can show a signal, and never decides a deletion.
+import { ARMS, type Means, type PerArm, perArm, withDelta } from "./counts.ts";
+import { type History, historyLine } from "./history.ts";
+import { costOf, inArm, meanScore, type Order, type Run } from "./run.ts";
+import type { Runner } from "./runner.ts";
+import type { Trial } from "./trial.ts";
+
+export interface PlainSummary extends Means {
+  runs: PerArm<number>;
+  unmeasured: PerArm<number>;
+  /** Why the first unmeasured run of the arm was. */
+  unmeasured_detail: PerArm<string | null>;
+  unchecked_reason?: string;
+  cost_usd: number;
+}
+
+export interface PlainResult {
+  name: string;
+  summary: PlainSummary;
+  runs: Run[];
+}
+
+/** The runs of a plain pass: by case, `with` before `without`. */
+export function plainOrders(trials: readonly Trial[], ablating: boolean, runs: number | undefined): Order[] {
+  return trials.flatMap((trial) =>
+    (ablating ? ARMS : ["with" as const]).flatMap((arm) =>
+      Array.from({ length: runs ?? trial.case.runs }, (_, index) => ({ trial, arm, index }))
+    )
+  );
+}
+
+function summarise(runs: readonly Run[], ablating: boolean): PlainSummary {
+  const unmeasured = perArm((arm) => inArm(runs, arm).filter((run) => run.failure));
+  return {
+    ...withDelta({ with: meanScore(inArm(runs, "with")), without: ablating ? meanScore(inArm(runs, "without")) : 0 }),
+    runs: perArm((arm) => inArm(runs, arm).length),
+    unmeasured: perArm((arm) => unmeasured[arm].length),
+    unmeasured_detail: perArm((arm) => unmeasured[arm][0]?.failure?.reason ?? null),
+    cost_usd: costOf(runs),
+  };
+}
+
+/** Makes the runs and stores a history line per trial. `unchecked` gives the reason for each case that has no runs. */
+export async function measurePlain(
+  runner: Runner,
+  history: History,
+  trials: readonly Trial[],
+  orders: readonly Order[],
+  unchecked: ReadonlyMap<string, string>,
+): Promise<PlainResult[]> {
+  const results: PlainResult[] = [];
+  await runner.perform(orders, (finished) => {
+    const byTrial = Map.groupBy(finished, (run) => run.trial);
+    history.append(trials.flatMap((trial) => {
+      const { name } = trial.case;
+      const runs = byTrial.get(trial) ?? [];
+      const reason = unchecked.get(name);
+      if (runs.length === 0 && reason === undefined) return [];
+      const summary = summarise(runs, runner.options.conditions.ablate !== "none");
+      results.push({ name, runs, summary: reason === undefined ? summary : { ...summary, unchecked_reason: reason } });
+      return [historyLine(runner, trial, runs)];
+    }));
+  });
+  return results;
+}

@@ -1,0 +1,47 @@
+// What the counts say about the two true pass rates. Each rate has a uniform prior on the midpoints of 400 cells.
+import type { PerArm, Rate } from "./counts.ts";
+
+const CELLS = 400;
+
+/** Entry i is the chance that the rate lies in a cell below i. */
+type Cumulative = Float64Array;
+
+const known = new Map<string, Cumulative>();
+
+function cumulative({ passes, measured }: Rate): Cumulative {
+  const key = `${passes}/${measured}`;
+  const cached = known.get(key);
+  if (cached) return cached;
+  // Logarithms keep thousands of runs from underflowing.
+  const logs = Array.from({ length: CELLS }, (_, cell) => {
+    const rate = (cell + 0.5) / CELLS;
+    return passes * Math.log(rate) + (measured - passes) * Math.log1p(-rate);
+  });
+  const peak = Math.max(...logs);
+  const sums = new Float64Array(CELLS + 1);
+  logs.forEach((log, cell) => sums[cell + 1] = sums[cell]! + Math.exp(log - peak));
+  const result = sums.map((sum) => sum / sums[CELLS]!);
+  known.set(key, result);
+  return result;
+}
+
+/** The chance that the rate with the rule is at least `gap` cells above the rate without it. */
+function aheadBy(rates: PerArm<Rate>, gap: number): number {
+  const [ahead, behind] = [cumulative(rates.with), cumulative(rates.without)];
+  let chance = 0;
+  for (let cell = Math.max(0, gap); cell < CELLS; cell++) {
+    chance += (ahead[cell + 1]! - ahead[cell]!) * behind[Math.min(CELLS, cell - gap + 1)]!;
+  }
+  return chance;
+}
+
+/** The chance that the case passes more often with the rule. A tie counts half. */
+export function pHelps(rates: PerArm<Rate>): number {
+  return (aheadBy(rates, 1) + aheadBy(rates, 0)) / 2;
+}
+
+/** The chance that the two rates are less than `margin` apart. */
+export function pEquivalent(rates: PerArm<Rate>, margin: number): number {
+  const gap = Math.round(CELLS * margin);
+  return Math.max(0, aheadBy(rates, 1 - gap) - aheadBy(rates, gap));
+}

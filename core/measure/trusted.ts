@@ -1,0 +1,21 @@
+import { Refusal } from "../base/errors.ts";
+import type { Root } from "../store/root.ts";
+import { caseTrustables, stageTrustables } from "../trust/measuring.ts";
+import { type Trustable, untrusted } from "../trust/trust.ts";
+import type { Trial } from "./trial.ts";
+
+/** The `without` arm is the `with` arm less something, so it has no program of its own. */
+export function trialTrustables(trial: Trial): Trustable[] {
+  return [...caseTrustables(trial.case), ...stageTrustables(trial.stages.with)];
+}
+
+/** Refuses, before anything is spent, trials that would run a program that the user has not allowed. */
+export function requireTrust(root: Root, trials: readonly Trial[], targets: readonly string[]): void {
+  const waiting = untrusted(root.dir, trials.flatMap(trialTrustables));
+  if (waiting.length === 0) return;
+  const list = waiting.map(({ name, why }) => `\n  ${name}: ${why}`).join("");
+  throw new Refusal(
+    `these can run programs on this machine, and are not trusted as they are now:${list}\n` +
+      `Read them, then run in your own terminal: trimwrit trust --target ${targets.join(",")}`,
+  );
+}
