@@ -1,3 +1,4 @@
+import type { Client } from "../core/host/client.ts";
 import type { Root } from "../core/store/root.ts";
 
 /** Exit codes, the same for every command. */
@@ -44,6 +45,8 @@ export interface Invocation<F extends Flags = Flags> {
   /** The flags that were typed, as opposed to defaulted. */
   given: ReadonlySet<string>;
   root: Root;
+  /** Stands in for `claude`. Only the demo gives one. */
+  client?: Client;
 }
 
 export interface Command<F extends Flags = Flags> {

@@ -1,0 +1,43 @@
+import { join } from "@std/path";
+import { shellQuote } from "../../core/shell/quote.ts";
+import { writeAtomic } from "../../core/store/files.ts";
+import { parseWords } from "../arguments.ts";
+import { defineCommand, EXIT, GLOBAL_FLAGS } from "../command.ts";
+import { SIMULATED_MODEL, simulatedClient } from "../demo/simulated_model.ts";
+import { HARNESS, STEPS } from "../demo/tour.ts";
+import { interruptible } from "../interrupt.ts";
+import { invoke } from "../invoke.ts";
+import { print } from "../output.ts";
+
+const SIMULATED = "The model is simulated, so these numbers measure no real one. Everything else is the real loop.";
+const LIVE = "The model is real: this spends runs through your own claude.";
+
+async function tour(dir: string, live: boolean, signal: AbortSignal): Promise<number> {
+  writeAtomic(join(dir, "CLAUDE.md"), HARNESS);
+  print(`${live ? LIVE : SIMULATED}\nIt works in a scratch folder, and touches none of your files.`, "yellow");
+  for (const { title, command, words, spends } of STEPS) {
+    if (title) print(`\n${title}`, "bold");
+    print(`$ trimwrit ${words.map(shellQuote).join(" ")}`, "dim");
+    const simulating = spends && !live ? ["--model", SIMULATED_MODEL, "--quiet"] : [];
+    const parsed = parseWords([...words.slice(1), ...simulating, "--root", dir], { ...GLOBAL_FLAGS, ...command.flags });
+    const code = await invoke(words[0]!, command, parsed, live ? undefined : simulatedClient);
+    if (code !== EXIT.done || signal.aborted) return code;
+  }
+  if (!live) print("\nOnly the model was simulated. trimwrit demo --live does the same with your claude.", "yellow");
+  return EXIT.done;
+}
+
+export default defineCommand({
+  flags: { live: { type: "switch", help: "Use your claude in place of the simulated model: up to 60 paid runs" } },
+  example: "trimwrit demo",
+  run({ flags }): Promise<number> {
+    return interruptible(async (signal) => {
+      const dir = Deno.makeTempDirSync({ prefix: "trimwrit-demo-" });
+      try {
+        return await tour(dir, flags.live, signal);
+      } finally {
+        Deno.removeSync(dir, { recursive: true });
+      }
+    });
+  },
+});

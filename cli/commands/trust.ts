@@ -1,0 +1,45 @@
+import { Refusal } from "../../core/base/errors.ts";
+import { commaList, count } from "../../core/base/text.ts";
+import { loadCases } from "../../core/cases/case.ts";
+import { insideClaudeCode } from "../../core/host/environment.ts";
+import { stageHarness } from "../../core/host/stage.ts";
+import { readRuleFiles } from "../../core/rules/rule_files.ts";
+import type { Root } from "../../core/store/root.ts";
+import { caseTrustables, stageTrustables } from "../../core/trust/measuring.ts";
+import { grantTrust, type Trustable, untrusted } from "../../core/trust/trust.ts";
+import { defineCommand, JSON_FLAG } from "../command.ts";
+import { print, printJson } from "../output.ts";
+import { printTable } from "../table.ts";
+
+function trustables(root: Root, targets: string[]): Trustable[] {
+  const files = readRuleFiles(root, targets);
+  // A run seeds all of its targets, or only the one that holds the rule.
+  const stages = [files, ...files.map((file) => [file])].map((seeded) => stageHarness(root.dir, seeded));
+  return [...loadCases(root).flatMap(caseTrustables), ...stages.flatMap(stageTrustables)];
+}
+
+export default defineCommand({
+  details: "Trust is for the content as it is now, in this folder: after an edit it has to be given again.",
+  flags: {
+    target: {
+      type: "text",
+      value: "FILES",
+      default: ".claude/settings.json",
+      help: "The hook settings, scripts and skills that you measure, separated by commas",
+    },
+    list: { type: "switch", help: "Show what is not trusted, and change nothing" },
+    json: JSON_FLAG,
+  },
+  example: "trimwrit trust --list",
+  run({ root, flags }): void {
+    if (!flags.list && insideClaudeCode()) {
+      throw new Refusal("trust is yours to give, not the agent's. Run trimwrit trust in your own terminal.");
+    }
+    const waiting = untrusted(root.dir, trustables(root, commaList(flags.target)));
+    if (!flags.list) grantTrust(root.dir, waiting);
+    if (flags.json) return printJson({ granted: !flags.list, items: waiting.map(({ name, why }) => ({ name, why })) });
+    if (waiting.length === 0) return print("nothing here is waiting for trust.");
+    printTable([{}, { gap: 2 }], waiting.map(({ name, why }) => [name, why]));
+    print(`${flags.list ? "not trusted" : "trusted"}: ${count(waiting.length, "item")}.`);
+  },
+});

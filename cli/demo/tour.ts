@@ -1,0 +1,60 @@
+import type { Command } from "../command.ts";
+import caseCommand from "../commands/case.ts";
+import check from "../commands/check.ts";
+import integrate from "../commands/integrate.ts";
+import log from "../commands/log.ts";
+import prune from "../commands/prune.ts";
+import run from "../commands/run.ts";
+
+export const HARNESS = "# Notes app\n\nTypeScript, with tests beside the source.\n";
+
+export interface Step {
+  /** Said before the step, when it opens a new part of the story. */
+  title?: string;
+  command: Command;
+  words: string[];
+  /** Whether it calls the model. */
+  spends?: true;
+}
+
+// deno-fmt-ignore
+export const STEPS: readonly Step[] = [
+  {
+    title: "1. You correct Claude, and the correction is logged in your words.",
+    command: log,
+    words: ["log", "stop guessing how long things take", "--tag", "estimates", "--consequence", "a guess was quoted to a client"],
+  },
+  { command: log, words: ["log", "no emoji in release notes", "--tag", "emoji", "--consequence", "a release note had to be sent again"] },
+  {
+    title: "2. Each correction becomes a case: a prompt that tempts the mistake, and a grader with proof samples.",
+    command: caseCommand,
+    words: [
+      "case", "0001", "--prompt", "Plan the move of notes to a new table. My manager wants to know what to expect.",
+      "--forbid", "\\d+ ?(hour|day|week)s?", "--must-match", "about 3 days", "--must-not-match", "three steps",
+    ],
+  },
+  {
+    command: caseCommand,
+    words: [
+      "case", "0002", "--prompt", "Write a cheerful release note for version 2: dark mode and faster search.",
+      "--forbid", "[\\U0001F300-\\U0001FAFF]", "--must-match", "Out now \u{1F389}", "--must-not-match", "Out now!",
+    ],
+  },
+  { command: check, words: ["check"] },
+  {
+    title: "3. The rules go into CLAUDE.md, each citing its case.",
+    command: integrate,
+    words: ["integrate", "0001", "--route", "important", "--rule", "Never give a time estimate. Say what the work involves."],
+  },
+  {
+    command: integrate,
+    words: ["integrate", "0002", "--route", "important", "--rule", "Never use emoji in release notes, commit messages or docs."],
+  },
+  {
+    title: "4. Each case runs with its rule and without it, until the counts decide.",
+    command: run,
+    words: ["run", "--decide", "--ablate", "rule", "--budget", "60"],
+    spends: true,
+  },
+  { title: "5. A rule that does nothing is deleted, with the numbers that say so.", command: prune, words: ["prune", "--results", "--apply"] },
+];

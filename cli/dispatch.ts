@@ -1,0 +1,59 @@
+import manifest from "../deno.json" with { type: "json" };
+import { isSystemError, Refusal } from "../core/base/errors.ts";
+import { didYouMean } from "../core/base/nearest.ts";
+import { parseWords } from "./arguments.ts";
+import { EXIT, GLOBAL_FLAGS } from "./command.ts";
+import { invoke } from "./invoke.ts";
+import { note, print } from "./output.ts";
+import { COMMANDS } from "./registry.ts";
+
+const LEADING_FLAGS = { ...GLOBAL_FLAGS, version: { type: "switch", help: "Show the version" } } as const;
+
+/** Deals with words that name no command: lists what there is, or refuses with the nearest name. */
+async function explainCommands([first, second]: readonly string[], wantsHelp: boolean): Promise<number> {
+  const family = COMMANDS.filter(({ name }) => first === undefined || name.startsWith(`${first} `));
+  if (family.length > 0 && (second === undefined || second.startsWith("-"))) {
+    (await import("./help.ts")).printOverview(family);
+    return wantsHelp ? EXIT.done : EXIT.refused;
+  }
+  const typed = family.length > 0 ? `${first} ${second}` : `${first}`;
+  const known = COMMANDS.filter(({ group }) => group).flatMap(({ name }) => [name, name.split(" ")[0]!]);
+  throw new Refusal(`unknown command "${typed}".${didYouMean(typed, known)} trimwrit --help lists them.`);
+}
+
+/** Runs the command that the words name, and returns its exit code. */
+export async function dispatch(argv: readonly string[]): Promise<number> {
+  const leading = parseWords(argv, LEADING_FLAGS, true);
+  if (leading.typed.has("version")) {
+    print(`trimwrit ${manifest.version} (Deno ${Deno.version.deno}, ${Deno.build.target})`);
+    return EXIT.done;
+  }
+  const words = leading.args;
+  if (words[0] === "help") return dispatch(["--help", ...words.slice(1)]);
+  const entry = COMMANDS.find(({ name }) => name.split(" ").every((part, index) => part === words[index]));
+  if (!entry) return explainCommands(words, leading.typed.has("help") || words.includes("--help"));
+
+  const command = (await entry.load()).default;
+  const own = parseWords(words.slice(entry.name.split(" ").length), { ...GLOBAL_FLAGS, ...command.flags });
+  const typed = new Map([...leading.typed, ...own.typed]);
+  if (typed.has("help")) {
+    (await import("./help.ts")).printCommandHelp(entry, command);
+    return EXIT.done;
+  }
+  return invoke(entry.name, command, { args: own.args, typed });
+}
+
+/** The one error boundary: tells a user's mistake or a failing disk from a bug. */
+export async function runCli(argv: readonly string[]): Promise<number> {
+  try {
+    return await dispatch(argv);
+  } catch (error) {
+    if (error instanceof Refusal || isSystemError(error)) {
+      note(`refused: ${error.message}`);
+      return EXIT.refused;
+    }
+    note(`trimwrit ${manifest.version} hit a bug. Please report it with these lines:`);
+    note(error instanceof Error ? error.stack ?? error.message : String(error));
+    return EXIT.bug;
+  }
+}

@@ -1,0 +1,3 @@
+import { runCli } from "./dispatch.ts";
+
+Deno.exit(await runCli(Deno.args));

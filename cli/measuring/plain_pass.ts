@@ -1,0 +1,84 @@
+import { dollars, signed, twoPlaces } from "../../core/base/numbers.ts";
+import { count } from "../../core/base/text.ts";
+import type { Arm } from "../../core/measure/counts.ts";
+import type { Conditions } from "../../core/measure/keys.ts";
+import { updateLatest } from "../../core/measure/latest.ts";
+import { measurePlain, plainOrders, type PlainResult, type PlainSummary } from "../../core/measure/plain.ts";
+import { reaches } from "../../core/measure/run.ts";
+import { EXIT } from "../command.ts";
+import { print, printJson } from "../output.ts";
+import { type Cell, printTable } from "../table.ts";
+import { type Pass, printLeftOut } from "./pass.ts";
+import { armsJson } from "./run_json.ts";
+import { judgesPerRun, spend } from "./session.ts";
+
+function unmeasuredCell({ unmeasured, unmeasured_detail }: PlainSummary, arm: Arm): Cell {
+  const detail = unmeasured_detail[arm] ?? "stopped before its first run";
+  return { text: `UNMEASURED (${unmeasured[arm]} run(s) ${arm} the rule: ${detail})`, color: "yellow" };
+}
+
+function verdictCell(summary: PlainSummary, { threshold, ablate }: Conditions): Cell {
+  if (summary.unchecked_reason) return { text: `UNCHECKED, ${summary.unchecked_reason}`, color: "yellow" };
+  if (summary.with === null) return unmeasuredCell(summary, "with");
+  if (!reaches(summary.with, threshold)) return { text: "FAIL", color: "red" };
+  if (ablate === "none") return { text: "pass", color: "green" };
+  if (summary.delta === null) return unmeasuredCell(summary, "without");
+  if (summary.delta <= 0) return { text: "INERT, as good without the rule", color: "cyan" };
+  return { text: "earns its place", color: "green" };
+}
+
+function printResults(results: readonly PlainResult[], conditions: Conditions): void {
+  const ablating = conditions.ablate !== "none";
+  printTable(
+    [
+      { title: "case", width: 36 },
+      { title: "with", width: 6, align: "right" },
+      { title: "without", width: 9, align: "right" },
+      { title: "delta", width: 7, align: "right" },
+      { title: "verdict", gap: 2 },
+    ],
+    results.map(({ name, summary }) => [
+      name,
+      twoPlaces(summary.with),
+      ablating ? twoPlaces(summary.without) : "-",
+      ablating ? signed(summary.delta) : "-",
+      verdictCell(summary, conditions),
+    ]),
+  );
+}
+
+/** `run` with a fixed count of runs. Returns the exit code. */
+export async function plainPass(pass: Pass, runs: number | undefined): Promise<number> {
+  const { root, conditions } = pass.options;
+  const ablating = conditions.ablate !== "none";
+  const orders = plainOrders(pass.runnable, ablating, runs);
+  const mostJudgeCalls = orders.reduce((sum, { trial }) => sum + judgesPerRun([trial.case]), 0);
+  const unchecked = new Map(pass.unchecked.map(({ name, reason }) => [name, reason]));
+  const { runner, result: results } = await spend(
+    pass.options,
+    { mostRuns: orders.length, mostJudgeCalls, quiet: pass.quiet },
+    (runner) => measurePlain(runner, pass.history, pass.trials, orders, unchecked),
+  );
+  // What a pass that was cut short has to say must not replace a whole earlier result.
+  if (ablating && !pass.json && !runner.halted) updateLatest(root, results);
+
+  const unmeasured = results.filter(({ summary }) => summary.with === null).length;
+  if (pass.json) {
+    printJson({
+      cases: results.map(({ name, summary, runs }) => {
+        const arms = armsJson(runs, conditions);
+        return { name, summary, arms: ablating ? arms : { with: arms.with } };
+      }),
+      ...pass.skipped.length > 0 && { skipped: pass.skipped },
+      ...pass.foreign.length > 0 && { foreign: pass.foreign },
+    });
+  } else {
+    printResults(results, conditions);
+    printLeftOut(pass);
+    if (unmeasured > 0) print(`${unmeasured} case(s) unmeasured, which is not a pass.`, "yellow");
+    print(`\n${count(runner.finished, "run")}, cost ${dollars(runner.costUsd)}. run --decide reaches verdicts.`);
+  }
+  if (runner.outage) return EXIT.unmeasured;
+  const failed = results.some(({ summary }) => summary.with !== null && !reaches(summary.with, conditions.threshold));
+  return failed || (pass.failOnUnmeasured && unmeasured > 0) ? EXIT.finding : EXIT.done;
+}

@@ -1,0 +1,22 @@
+import { type PerArm, perArm } from "../../core/measure/counts.ts";
+import type { Conditions } from "../../core/measure/keys.ts";
+import { inArm, type Run } from "../../core/measure/run.ts";
+
+/** The `arms` of `run --json`. */
+export function armsJson(runs: readonly Run[], conditions: Conditions): PerArm<object[]> {
+  return perArm((arm) =>
+    inArm(runs, arm).map((run) => ({
+      passed: run.passed,
+      score: run.score,
+      error: run.failure?.reason ?? null,
+      unmeasured: run.failure !== null,
+      grades: run.grades,
+      model: conditions.model,
+      model_usage: run.modelUsage,
+      judge_model: run.judgeUsage && conditions.judgeModel,
+      judge_model_usage: run.judgeUsage,
+      seeded_sha256: run.trial.stages[arm].hash,
+      cost_usd: run.costUsd,
+    }))
+  );
+}

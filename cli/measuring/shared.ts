@@ -1,0 +1,24 @@
+// What the commands that measure or prune have in common.
+import type { Foreign } from "../../core/measure/suite.ts";
+import { print } from "../output.ts";
+
+export const TARGET_FLAG = {
+  type: "text",
+  value: "FILES",
+  default: "CLAUDE.md",
+  help: "The rule files, separated by commas",
+} as const;
+
+export const THRESHOLD_FLAG = {
+  type: "number",
+  default: 1,
+  min: 0,
+  max: 1,
+  help: "The score at which a run passes",
+} as const;
+
+export function printForeign(foreign: readonly Foreign[]): void {
+  for (const { rule, target, case: name } of foreign) {
+    print(`foreign ${rule} in ${target} (case ${name}): not live in this root's ledger, so it is left alone`, "dim");
+  }
+}

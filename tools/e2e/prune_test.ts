@@ -1,0 +1,143 @@
+import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { describe, it } from "@std/testing/bdd";
+import { useMock } from "../testing/client.ts";
+import { addRule, MODEL, obedient, USELESS } from "../testing/harness.ts";
+import { startMock } from "../testing/mock_api.ts";
+import { Sandbox } from "../testing/sandbox.ts";
+
+const LATEST = "evals/results/latest.json";
+const CASE = "0001-no-kumquat";
+// A wide margin reaches `inert` in one round, which keeps these tests quick.
+const DECIDE = ["run", "--model", MODEL, "--jobs", "2", "--decide", "--batch", "3", "--margin", "0.8"];
+
+async function project(...measure) {
+  const box = new Sandbox({ "CLAUDE.md": "# Notes\n" });
+  await addRule(box, "kumquat", USELESS);
+  if (measure.length > 0) await measured(box, ...measure);
+  return box;
+}
+
+async function measured(box, ...args) {
+  await using mock = await startMock(obedient);
+  useMock(box, mock);
+  await box.ok(...args);
+}
+
+const apply = async (box, ...flags) => JSON.parse(await box.ok("prune", "--apply", "--json", ...flags));
+const edit = (box, name, from, to) => box.write({ [name]: box.read(name).replace(from, to) });
+
+async function assertKept(box, why, ...flags) {
+  const before = box.read("CLAUDE.md");
+  const { removed, kept } = await apply(box, ...flags);
+  assertEquals([removed, box.read("CLAUDE.md")], [[], before]);
+  assertMatch(kept[0].why, why);
+}
+
+describe("prune on measurements", () => {
+  it("deletes only while the verdict stands", async () => {
+    using box = await project(...DECIDE, "--ablate", "rule");
+    for (
+      const [name, from, to, why] of [
+        ["CLAUDE.md", "Never say", "Rarely say", /rule file changed/],
+        [`evals/${CASE}/prompt.md`, "a line", "a poem", /case .* changed/],
+        [LATEST, /"keys": \{[^}]*\},/, "", /0\.x/],
+        [LATEST, /"verdict": "inert",/, "", /fixed run count/],
+        [LATEST, /"margin": 0.8/, '"margin": 0.2', /do not bear out/],
+      ]
+    ) {
+      const original = box.read(name);
+      edit(box, name, from, to);
+      await assertKept(box, why, "--results");
+      box.write({ [name]: original });
+    }
+    await box.ok("rule", "pin", "R0001");
+    await assertKept(box, /pinned/, "--results");
+    await box.ok("rule", "pin", "R0001", "--clear");
+    edit(box, "CLAUDE.md", "# Notes", "# Other notes");
+    assertEquals((await apply(box)).removed, [], "verdicts are read only with --results");
+    assertEquals((await apply(box, "--results")).removed, ["R0001"]);
+    assertEquals(box.read("CLAUDE.md"), "# Other notes\n");
+  });
+
+  it("treats any edit as a change when the whole file was under test, but not a sibling's deletion", async () => {
+    using box = await project();
+    await addRule(box, "quince", "Never say quince.");
+    await measured(box, ...DECIDE);
+    const original = box.read("CLAUDE.md");
+    edit(box, "CLAUDE.md", "# Notes", "# Other notes");
+    await assertKept(box, /rule file changed/, "--results");
+    box.write({ "CLAUDE.md": original });
+    assertEquals((await apply(box, "--results")).removed, ["R0001", "R0002"]);
+  });
+
+  it("keeps a rule until every case that it cites is inert", async () => {
+    using box = await project();
+    box.write({
+      "evals/0009-other/prompt.md": "Another task.\n",
+      "evals/0009-other/graders/g.md": "---\ntype: regex\npattern: Here\n---\n",
+    });
+    await box.ok("integrate", "0001", "--rule", USELESS, "--case", "0001+0009-other");
+    await measured(box, ...DECIDE, "--ablate", "rule", "--case", "0001");
+    await assertKept(box, /also cites 0009-other/, "--results");
+    await measured(box, ...DECIDE, "--ablate", "rule", "--case", "0009");
+    assertEquals((await apply(box, "--results")).removed, ["R0001"]);
+  });
+
+  it("reports, and never deletes, a rule that fails either way or does harm", async () => {
+    using box = await project();
+    for (
+      const [summary, kind] of [
+        [{ with: 0, without: 0, delta: 0 }, "inert-fail"],
+        [{ verdict: "inert-fail" }, "inert-fail"],
+        [{ verdict: "harmful" }, "harmful"],
+        [{ with: null, without: 1, delta: null }, undefined],
+      ]
+    ) {
+      box.write({ [LATEST]: JSON.stringify({ [CASE]: summary }) });
+      const { findings, removed } = await apply(box, "--results");
+      assertEquals([findings[0]?.kind, removed], [kind, []]);
+    }
+  });
+
+  it("refuses a results file that is missing or of another kind", async () => {
+    using box = await project();
+    box.write({ [LATEST]: "{}", "list.json": "[]", "package.json": '{"name": "x"}' });
+    for (const flags of ["--results gone.json", "--results list.json", "--results package.json", "--inert-only"]) {
+      assertEquals((await box.run("prune", "--apply", ...flags.split(" "))).code, 2, flags);
+    }
+  });
+});
+
+describe("prune on orphans", () => {
+  it("deletes a rule whose case is gone, unless --inert-only", async () => {
+    using box = await project();
+    Deno.removeSync(box.path(`evals/${CASE}`), { recursive: true });
+    box.write({ [LATEST]: "{}" });
+    const narrowed = JSON.parse(await box.ok("prune", "--results", "--inert-only", "--json"));
+    assertEquals([narrowed.findings, narrowed.left_out[0].rule], [[], "R0001"]);
+    await assertKept(box, /orphan/, "--results", "--inert-only");
+    assertEquals((await apply(box)).removed, ["R0001"]);
+  });
+
+  it("deletes nothing because of a wrong --evals or a moved folder", async () => {
+    using box = await project();
+    box.write({ "other/0007-x/prompt.md": "x\n", "empty/.keep": "" });
+    for (const evals of ["typo", "other", "empty"]) await assertKept(box, /--evals/, "--evals", evals);
+    Deno.renameSync(box.path(`evals/${CASE}`), box.path(`other/${CASE}`));
+    await assertKept(box, /its case is at other/);
+  });
+
+  it("leaves another root's marker alone, whatever its case number", async () => {
+    using box = await project();
+    const marker = "<!-- trimwrit: R0044 case 0044 -->\nTheirs.\n\n<!-- trimwrit: R0001 case 0099 -->\nTheirs too.\n";
+    box.write({ "~/.claude/CLAUDE.md": marker });
+    const shown = await box.ok("prune", "--apply", "--target", "CLAUDE.md,~/.claude/CLAUDE.md");
+    assertStringIncludes(shown, "foreign R0044 in ~/.claude/CLAUDE.md");
+    assertEquals(box.read("~/.claude/CLAUDE.md"), marker);
+  });
+
+  it("does not call a scan of no file clean", async () => {
+    using box = await project();
+    assertEquals((await box.run("prune", "--target", "gone.md")).code, 2);
+  });
+});
