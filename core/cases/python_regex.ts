@@ -14,6 +14,8 @@ export interface Edges {
 }
 
 const MAX_PATTERN_LENGTH = 20_000;
+/** Each takes about a millisecond to compile, so that a pattern with thousands would look like a runaway. */
+const MAX_LETTER_CLASSES = 600;
 
 const ESCAPE = String
   .raw`\\(?:[pPuN]\{[^{}]*\}|x\p{AHex}{2}|u\p{AHex}{4}|U\p{AHex}{8}|0[0-7]{0,2}|[0-3][0-7]{2}|\d\d?|k<\w+>|c[A-Z]|.)`;
@@ -167,6 +169,9 @@ export function syntaxFault({ source, flags }: Pattern): string | null {
 export function translatePattern(pattern: string, flags: string, edges: Edges = { start: "^", end: "$" }): Pattern {
   if (pattern.length > MAX_PATTERN_LENGTH) throw new Refusal(`it is over ${MAX_PATTERN_LENGTH} characters long`);
   const translated = rewrite(pattern, flags, edges);
+  if (translated.source.split("\\p{L}").length - 1 > MAX_LETTER_CLASSES) {
+    throw new Refusal("it has hundreds of \\b or \\w. Write a list of words as \\b(?:one|two)\\b");
+  }
   const fault = syntaxFault(translated);
   if (fault !== null) throw new Refusal(fault);
   return translated;

@@ -57,6 +57,7 @@ describe("translatePattern", () => {
     ["(a", "unterminated group"],
     [raw`\q`, "invalid escape"],
     ["a".repeat(20_001), "characters long"],
+    [raw`\bword\b|`.repeat(301), "list of words"],
   ];
   for (const [pattern, cause] of refused) {
     it(`names the cause: ${cause}`, () => void assertThrows(() => translatePattern(pattern, ""), Refusal, cause));
