@@ -34,7 +34,7 @@ async function runTests(report: string): Promise<number> {
   return passed > 0 && failures === 0 ? 0 : 1;
 }
 
-await runTask(async () => {
+async function main(): Promise<number> {
   await build();
   if (!hasClient()) await installClient();
   const report = Deno.makeTempFileSync({ prefix: "trimwrit-junit-", suffix: ".xml" });
@@ -43,4 +43,7 @@ await runTask(async () => {
   } finally {
     Deno.removeSync(report);
   }
-});
+}
+
+// By its name this is a test file too, so `deno test` loads it. Without the guard, each run would start another.
+if (import.meta.main) await runTask(main);
