@@ -1,5 +1,7 @@
 import { dirname, join } from "@std/path";
+import { statOf } from "../store/paths.ts";
 import type { SeedFile } from "./client.ts";
+import { writeSeeds } from "./scratch.ts";
 
 /** Flags that keep the user's settings, skills, plugins, hooks, MCP servers and effort out of a session. */
 export const ISOLATION_ARGS = ["--setting-sources", "project,local", "--strict-mcp-config", "--effort", "medium"];
@@ -16,12 +18,30 @@ const PROTECTED = ["**/.claude/**", "**/.git/**", "**/.mcp.json"];
 
 /** Settings that shut out what the flags leave in: auto-memory, and the rule files of every folder above `cwd`. */
 export function isolationSettings(cwd: string): object {
-  const claudeMdExcludes: string[] = [];
-  for (let dir = cwd; dir !== dirname(dir); dir = dirname(dir)) {
-    const literal = dirname(dir).replace(/[^\w/. -]/g, "?");
-    claudeMdExcludes.push(...["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/**"].map((n) => join(literal, n)));
-  }
+  const claudeMdExcludes = ancestors(cwd).flatMap((dir) => {
+    const pattern = dir.replace(/[^\w/. -]/g, "?");
+    return ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/**"].map((name) => join(pattern, name));
+  });
   return { autoMemoryEnabled: false, claudeMdExcludes };
+}
+
+/**
+ * Makes `cwd` an empty repository when it lies in someone's project. The client looks upward as far as the nearest
+ * repository, and would send that project's branch, commits and skills.
+ */
+export function fenceOff(cwd: string): void {
+  if (!ancestors(cwd).some((dir) => statOf(join(dir, ".git")) || statOf(join(dir, ".claude")))) return;
+  for (const folder of ["objects", "refs"]) Deno.mkdirSync(join(cwd, ".git", folder), { recursive: true });
+  writeSeeds(cwd, [
+    { path: ".git/HEAD", text: "ref: refs/heads/main\n" },
+    // The status goes to the model, and would name the files by which the arms differ.
+    { path: ".git/config", text: "[status]\n\tshowUntrackedFiles = no\n" },
+  ]);
+}
+
+function ancestors(path: string): string[] {
+  const parent = dirname(path);
+  return parent === path ? [] : [parent, ...ancestors(parent)];
 }
 
 export interface ToolAccess {

@@ -1,10 +1,11 @@
-import { dirname, join, resolve } from "@std/path";
+import { join, resolve } from "@std/path";
 import { messageOf } from "../base/errors.ts";
 import { runProcess } from "../process/spawn.ts";
 import type { Failure } from "./client.ts";
 import { claudeConfigDir } from "./config_dir.ts";
 import { cleanEnvironment, isLoginVariable } from "./environment.ts";
 import { failureOf, longWait } from "./failure.ts";
+import { fenceOff } from "./isolation.ts";
 import { removeTree } from "./scratch.ts";
 import { readSettings, userSettingsPath } from "./settings.ts";
 import { readStream, type Stream } from "./stream.ts";
@@ -50,6 +51,7 @@ export class Session {
     Deno.writeTextFileSync(settings, JSON.stringify({ ...login, ...call.settings }), { mode: 0o600 });
     const tmp = join(this.base, "tmp");
     for (const folder of [this.cwd, tmp]) Deno.mkdirSync(folder, { recursive: true });
+    fenceOff(this.cwd);
 
     const env = {
       ...cleanEnvironment(),
@@ -58,7 +60,6 @@ export class Session {
       ...(/^[^/]/.test(Deno.env.get("CLAUDE_CONFIG_DIR") ?? "") ? { CLAUDE_CONFIG_DIR: claudeConfigDir() } : {}),
       PWD: this.cwd,
       TMPDIR: tmp,
-      GIT_CEILING_DIRECTORIES: dirname(this.cwd),
       ...call.env,
     };
     const argv = [

@@ -49,6 +49,9 @@ export interface Mock extends AsyncDisposable {
   requests: MockRequest[];
 }
 
+/** The client adds this to any list of tools. It is not one that the model can use. */
+const PLACEHOLDER = "DeferredToolPlaceholder";
+
 const ERROR_TYPES: Record<number, string> = {
   400: "invalid_request_error",
   401: "authentication_error",
@@ -105,7 +108,7 @@ function describe(body: MockRequest["body"], n: number, headers: Headers): MockR
     results: tail.flatMap(({ content }) => typeof content === "string" ? [] : content)
       .filter((block) => block.type === "tool_result")
       .map((block) => ({ text: textOf(block), isError: block.is_error === true })),
-    tools: (body.tools ?? []).map((tool: Block) => tool.name),
+    tools: (body.tools ?? []).map((tool: Block) => tool.name).filter((name: string) => name !== PLACEHOLDER),
     model: body.model,
     credential: headers.get("x-api-key") ?? headers.get("authorization")?.replace("Bearer ", "") ?? null,
   };

@@ -74,8 +74,7 @@ function scriptAt(layout: Layout, word: string): string | null {
       .replace(/^\$\{?HOME\}?\//, "~/"),
   );
   const ours = [layout.rootDir, claudeConfigDir()].some((folder) => isInside(folder, path));
-  if (ours && layout.textOf(path) !== null) return path;
-  return word.length < 1024 && !/[^/]{256}/.test(word) && layout.isTarget(path) ? path : null;
+  return layout.isTarget(path) || (ours && layout.textOf(path) !== null) ? path : null;
 }
 
 /** Seeds the scripts that a hook names, and points it at the copies. */

@@ -28,17 +28,21 @@ export class Layout {
   }
 
   isTarget(path: string): boolean {
-    return this.#texts.has(realPath(path));
+    try {
+      return this.#texts.has(realPath(path));
+    } catch {
+      // The path may be any word of a user's text, which need not be a valid name.
+      return false;
+    }
   }
 
   /** A file's text in this arm: a target's as given, any other's from disk. Null when there is no such text file. */
   textOf(path: string): string | null {
+    if (this.isTarget(path)) return this.#texts.get(realPath(path)) ?? null;
     try {
-      const given = this.#texts.get(realPath(path));
-      if (given !== undefined) return given;
       return statOf(path)?.isFile ? readExact(path) : null;
     } catch {
-      // The path may be any word of a user's text, or a picture, and the client passes over those too.
+      // The client also passes over what it cannot read as text, such as a picture.
       return null;
     }
   }

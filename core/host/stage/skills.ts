@@ -30,7 +30,9 @@ export function stageSkills(layout: Layout, targets: readonly Target[]): void {
     // `paths:` would hide the skill until a matching file is read, and a scratch folder has none.
     const listed = head.replace(/^paths[ \t]*:.*\n(?:[ \t-].*\n)*/m, "");
     const skill = head === "" ? body : `---\n${listed}---\n${body}`;
-    const acts = /!`|```!/.test(skill) || !onlyDescribes(listed);
+    // The client finds front matter behind looser fences than we do, so one that we cannot read may hold anything.
+    const unread = head === "" && body.trimStart().startsWith("---");
+    const acts = unread || /!`|```!/.test(skill) || !onlyDescribes(listed);
     layout.seed({ path: `.claude/skills/${name}/SKILL.md`, text: skill });
     if (acts) layout.program(path, skill);
     layout.arrivals.push({ kind: "skill", source: layout.nameOf(path), name, hasBody: body.trim() !== "" });
