@@ -7,7 +7,7 @@ import { fixedPlan } from "../../core/measure/fixed_plan.ts";
 import { History } from "../../core/measure/history.ts";
 import type { Conditions } from "../../core/measure/keys.ts";
 import { readTargets, selectCases } from "../../core/measure/suite.ts";
-import { prepareTrial } from "../../core/measure/trial.ts";
+import { ARMS_ALIKE, armsAreAlike, prepareTrial } from "../../core/measure/trial.ts";
 import { requireTrust } from "../../core/measure/trusted.ts";
 import { statOf, userPath } from "../../core/store/paths.ts";
 import { defineCommand, type Invocation, JSON_FLAG } from "../command.ts";
@@ -77,7 +77,8 @@ function checkFlags({ flags, given }: RunInvocation): void {
 
 /** Everything that can be refused is refused here, before a run is paid for. */
 async function prepare({ root, flags, client }: RunInvocation, signal: AbortSignal): Promise<Pass> {
-  const { cases, unchecked } = await selectCases(root, flags.case, flags.strict);
+  const isolated = !flags["no-isolation"];
+  const { cases, unchecked } = await selectCases(root, flags.case, { strict: flags.strict, isolated, signal });
   const ledger = readLedger(root);
   const history = new History(root);
   warnDamage([...ledger.damage, ...history.damage]);
@@ -93,11 +94,14 @@ async function prepare({ root, flags, client }: RunInvocation, signal: AbortSign
     model: flags.model ?? await defaultModel(flags.claude, root.dir, signal),
     judgeModel: flags["judge-model"],
     threshold: flags.threshold,
-    isolated: !flags["no-isolation"],
+    isolated,
     sandboxNote: flags["sandbox-note"],
   };
   const prepared = cases.map((testCase) => ({ ...testCase, trial: prepareTrial(root, testCase, targets, conditions) }));
   const trials = prepared.flatMap(({ trial }) => trial ?? []);
+  for (const trial of conditions.ablate === "none" ? [] : trials.filter(armsAreAlike)) {
+    unchecked.push({ name: trial.case.name, reason: ARMS_ALIKE });
+  }
   const runnable = trials.filter((trial) => !unchecked.some(({ name }) => name === trial.case.name));
   requireTrust(root, runnable, names);
   return {

@@ -1,6 +1,6 @@
 import { Refusal } from "../base/errors.ts";
 import { type Case, loadCases } from "../cases/case.ts";
-import { checkCases } from "../cases/check.ts";
+import { checkCases, type CheckOptions } from "../cases/check.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { placeRules, readRuleFiles } from "../rules/rule_files.ts";
 import type { Root } from "../store/root.ts";
@@ -34,7 +34,7 @@ export interface Unchecked {
 export async function selectCases(
   root: Root,
   filter: string | undefined,
-  strict: boolean,
+  options: CheckOptions,
 ): Promise<{ cases: Case[]; unchecked: Unchecked[] }> {
   const cases = loadCases(root, filter);
   if (cases.length === 0) {
@@ -44,7 +44,7 @@ export async function selectCases(
         : `no case in ${root.evals} has "${filter}" in its name.`,
     );
   }
-  const { failures } = await checkCases(cases, { strict });
+  const { failures } = await checkCases(cases, options);
   const unchecked = cases.flatMap(({ name }) => {
     const failure = failures.find((problem) => problem.case === name);
     return failure ? [{ name, reason: `${failure.grader}: ${failure.reason}` }] : [];

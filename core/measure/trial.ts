@@ -64,3 +64,10 @@ export function prepareTrial(root: Root, testCase: Case, targets: Targets, condi
     rules: byRule ? Object.fromEntries(rules.map(({ rule, block }) => [rule.id, sha256(block.text)])) : null,
   };
 }
+
+export const ARMS_ALIKE = "the rule would not reach the model: it is empty, or in a comment that the client drops";
+
+/** Such arms would always look inert, so they are not run. */
+export function armsAreAlike({ stages }: Trial): boolean {
+  return stages.with.visibleHash === stages.without.visibleHash;
+}

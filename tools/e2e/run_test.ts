@@ -81,6 +81,13 @@ describe("run", () => {
     assertEquals(p.mock.requests.length, 0);
   });
 
+  it("does not run a rule that the model could never see", async () => {
+    await using p = await project();
+    p.box.write({ "CLAUDE.md": p.box.read("CLAUDE.md").replace(NEEDED, `<!-- ${NEEDED} -->`) });
+    assertStringIncludes(await p.box.ok(...DECIDE), "would not reach the model");
+    assertEquals(p.mock.requests.length, 0);
+  });
+
   it("sends the judge no harness, and counts its cost", async () => {
     await using p = await project(({ text }) => text.includes("It is polite") ? "**PASS**" : "Hello.");
     await p.box.ok("case", "0001", "--prompt", "Greet me.", "--judge", "It is polite");
