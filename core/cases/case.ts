@@ -9,23 +9,14 @@ import { type CaseFolder, GRADERS_FOLDER, listCases, PROMPT_FILE } from "./disco
 import { decimal, texts, wholeNumber, yesOrNo } from "./fields.ts";
 import { parseDocument } from "./front_matter.ts";
 import { brokenGrader, type Grader, readGrader } from "./grader.ts";
-import { hashCase } from "./hash.ts";
+import { hashCase, type Replay } from "./hash.ts";
 import { parseSidecar, type Sidecar, SIDECAR_FILE } from "./sidecar.ts";
 
 export type { Grader };
 
 /** A prompt and the graders that score its answer. */
-export interface Case extends CaseFolder {
-  prompt: string;
+export interface Case extends CaseFolder, Replay {
   runs: number;
-  maxTurns: number;
-  timeoutSeconds: number;
-  /** `allowed_tools`, as written: `Read`, `Bash(git *)`. */
-  tools: string[];
-  /** Absolute. */
-  plugins: string[];
-  sandboxNote: boolean;
-  graders: Grader[];
   /** Keys the evidence: it changes when, and only when, a run's result could. */
   hash: string;
 }

@@ -2,7 +2,20 @@ import { join } from "@std/path";
 import { sha256 } from "../base/hash.ts";
 import { plainText } from "../base/text.ts";
 import { statOf } from "../store/paths.ts";
-import type { Case } from "./case.ts";
+import type { Grader } from "./grader.ts";
+
+/** The parts of a case that can change the result of a run. */
+export interface Replay {
+  prompt: string;
+  maxTurns: number;
+  timeoutSeconds: number;
+  /** `allowed_tools`, as written: `Read`, `Bash(git *)`. */
+  tools: string[];
+  /** Absolute. */
+  plugins: string[];
+  sandboxNote: boolean;
+  graders: Grader[];
+}
 
 /** What the client loads from a plugin. The rest of its folder is often a whole repository, results included. */
 const PLUGIN_PARTS = [".claude-plugin/plugin.json", "agents", "commands", "hooks", "output-styles", "skills"];
@@ -18,7 +31,7 @@ function contentHash(path: string, seen: Set<string>): unknown {
 }
 
 /** Identifies what can change the result of a run, and nothing else: not names, samples or where the case is. */
-export function hashCase(testCase: Omit<Case, "hash">): string {
+export function hashCase(testCase: Replay): string {
   const { prompt, maxTurns, timeoutSeconds, tools, plugins, sandboxNote, graders } = testCase;
   return sha256(JSON.stringify({
     prompt,
