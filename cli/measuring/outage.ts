@@ -1,0 +1,17 @@
+import { localStamp } from "../../core/base/time.ts";
+import type { Failure } from "../../core/host/client.ts";
+
+const REMEDY = {
+  "login": "Log in with claude, then run this again.",
+  "usage limit": "Run this again then.",
+  "billing": "Add credit, then run this again.",
+  "server": "Run this again later.",
+  "model": "Check the model's id.",
+  "client": "Install Claude Code, or name it with --claude.",
+} as const;
+
+/** Names an outage, and says what to do about it. */
+export function outageText({ outage = "server", reason, resetsAt }: Failure): string {
+  const reset = outage === "usage limit" ? ` It resets ${resetsAt ? `at ${localStamp(resetsAt)}` : "later"}.` : "";
+  return `stopped by an outage (${outage}): ${reason.replace(/\.$/, "")}.${reset} ${REMEDY[outage]}`;
+}
