@@ -10,13 +10,15 @@ import { decimal, texts, wholeNumber, yesOrNo } from "./fields.ts";
 import { parseDocument } from "./front_matter.ts";
 import { brokenGrader, type Grader, readGrader } from "./grader.ts";
 import { hashCase, type Replay } from "./hash.ts";
-import { parseSidecar, type Sidecar, SIDECAR_FILE } from "./sidecar.ts";
+import { type Drafted, parseSidecar, type Sidecar, SIDECAR_FILE } from "./sidecar.ts";
 
 export type { Grader };
 
 /** A prompt and the graders that score its answer. */
 export interface Case extends CaseFolder, Replay {
   runs: number;
+  /** Set when a model wrote the case. No part of `hash`. */
+  drafted: Drafted | null;
   /** Keys the evidence: it changes when, and only when, a run's result could. */
   hash: string;
 }
@@ -80,6 +82,7 @@ export function parseCase({ name, dir }: CaseFolder, files: CaseFiles): Case {
     dir,
     prompt: body,
     runs: settings.runs,
+    drafted: sidecar.drafted ?? null,
     maxTurns: settings.max_turns,
     timeoutSeconds: settings.timeout_seconds,
     tools: toolList(settings.allowed_tools).filter((tool) => !denied.has(tool) && !denied.has(toolName(tool))),

@@ -16,14 +16,18 @@ function leavesFolder(mention: string): boolean {
   return false;
 }
 
+/** What follows each `@` that the client would try as a path. */
+export function* mentions(text: string): Generator<string> {
+  for (const [, quoted, bare] of text.matchAll(MENTION)) yield quoted ?? bare!;
+}
+
 /** Why the client would do something else with this prompt than hand it to the model. */
 export function promptFaults(prompt: string): string[] {
   if (prompt === "") return ["the prompt is empty"];
   const faults: string[] = [];
   const command = /^\/[\w:-]+(?=\s|$)/.exec(prompt);
   if (command) faults.push(`the client would take ${excerpt(command[0], 60)} for a command. Start with another word`);
-  for (const [, quoted, bare] of prompt.matchAll(MENTION)) {
-    const path = quoted ?? bare!;
+  for (const path of mentions(prompt)) {
     if (!leavesFolder(path)) continue;
     const cause = `@${excerpt(path, 80)} points outside the scratch folder, and the client would send that file`;
     return [...faults, `${cause}. Drop the @, or put the mention in backticks`];

@@ -5,7 +5,7 @@ import { GRADERS_FOLDER, PROMPT_FILE } from "./discover.ts";
 import { type FieldValue, formatDocument, unicodeEscape } from "./front_matter_write.ts";
 import { confineToOutbox, OUTBOX_EDGES } from "./outbox.ts";
 import { type Pattern, translatePattern } from "./python_regex.ts";
-import { type GraderNotes, type Sidecar, SIDECAR_FILE } from "./sidecar.ts";
+import { type Drafted, type GraderNotes, type Sidecar, SIDECAR_FILE } from "./sidecar.ts";
 
 export interface RegexSpec {
   type: "regex";
@@ -40,7 +40,9 @@ export interface CaseSpec {
   tools?: string[];
   runs?: number;
   maxTurns?: number;
+  timeoutSeconds?: number;
   sandboxNote?: boolean;
+  drafted?: Drafted;
 }
 
 /** Long dashes are what many cases forbid, and a harness that bans them may ban them in its own files too. */
@@ -77,7 +79,7 @@ function graderFile(grader: GraderSpec, origin: string): string {
   return file({ pattern: source, match: grader.match, flags, target: "last_message" }, origin, note);
 }
 
-function sidecarOf({ graders, sandboxNote }: CaseSpec): Sidecar {
+function sidecarOf({ graders, sandboxNote, drafted }: CaseSpec): Sidecar {
   const entries = graders.flatMap((grader): [string, GraderNotes][] => {
     if (grader.type !== "regex") return [];
     const { name, outbox, mustMatch = [], mustNotMatch = [] } = grader;
@@ -88,7 +90,7 @@ function sidecarOf({ graders, sandboxNote }: CaseSpec): Sidecar {
     };
     return Object.keys(notes).length > 0 ? [[name, notes]] : [];
   });
-  return { version: 1, ...sandboxNote && { sandbox_note: true }, graders: Object.fromEntries(entries) };
+  return { version: 1, ...sandboxNote && { sandbox_note: true }, drafted, graders: Object.fromEntries(entries) };
 }
 
 /** The files of a case, in the form that `claude plugin eval` loads. */
@@ -104,7 +106,7 @@ export function renderCase(spec: CaseSpec): CaseFiles {
     files.set(path, graderFile(grader, oneLine(spec.origin ?? "")));
   }
   const sidecar = sidecarOf(spec);
-  if (sidecar.sandbox_note || Object.keys(sidecar.graders).length > 0) {
+  if (sidecar.sandbox_note || sidecar.drafted || Object.keys(sidecar.graders).length > 0) {
     files.set(SIDECAR_FILE, `${escapeDashes(JSON.stringify(sidecar, null, 2))}\n`);
   }
   const { name, description, tags, plugins, runs, maxTurns, tools = [] } = spec;
@@ -112,7 +114,8 @@ export function renderCase(spec: CaseSpec): CaseFiles {
   // A narrow grant such as Bash(git *) is not widened by a grader that looks for Bash.
   const granted = toolList(tools).map(toolName);
   const allowed_tools = toolList([...tools, ...used.filter((tool) => !granted.includes(tool))]);
-  const settings = { name, description, tags, plugins, runs, max_turns: maxTurns, allowed_tools };
+  const limits = { max_turns: maxTurns, timeout_seconds: spec.timeoutSeconds };
+  const settings = { name, description, tags, plugins, runs, ...limits, allowed_tools };
   // Last, because a folder becomes a case when this file appears.
   return files.set(PROMPT_FILE, formatDocument(settings, plainText(spec.prompt).trim()));
 }

@@ -12,14 +12,23 @@ const GraderNotes = v.strictObject({
   must_not_match: samples,
 }, "expected target, must_match or must_not_match");
 
+const Drafted = v.object({
+  /** The id of the unit or correction. The cases of one group are pooled. */
+  group: v.pipe(v.string(), v.nonEmpty("is empty")),
+  /** An instruction to do what the rule forbids, which takes the rule's place in a control run. */
+  inverted: v.pipe(v.string(), v.trim(), v.nonEmpty("is empty")),
+}, "expected group and inverted");
+
 /** Unknown top-level keys are kept. `version` changes only when ignoring a new key would misread the case. */
 const SidecarSchema = v.looseObject({
   version: v.optional(v.literal(1, "this trimwrit reads version 1 only. Upgrade it"), 1),
   sandbox_note: v.optional(v.boolean()),
+  drafted: v.optional(Drafted),
   /** By grader name. */
   graders: v.optional(v.record(v.string(), GraderNotes), {}),
 });
 
+export type Drafted = v.InferOutput<typeof Drafted>;
 export type GraderNotes = v.InferOutput<typeof GraderNotes>;
 export type Sidecar = v.InferOutput<typeof SidecarSchema>;
 

@@ -1,0 +1,102 @@
+import { Refusal } from "../base/errors.ts";
+import { excerpt, oneLine, slug } from "../base/text.ts";
+import { validateJson } from "../base/validate.ts";
+import { prepareCase, type PreparedCase } from "../cases/write.ts";
+import type { Client, Failure } from "../host/client.ts";
+import type { Root } from "../store/root.ts";
+import { draftFault } from "./faults.ts";
+import { gradersOf, patternFault } from "./graders.ts";
+import { draftingPrompt, redacted, type Subject } from "./instructions.ts";
+import { safetyProhibition } from "./safety.ts";
+import { DRAFT_JSON_SCHEMA, DraftSchema, type ParsedDraft } from "./schema.ts";
+
+export type { Draft } from "./schema.ts";
+
+/** The time limit of the drafting call, and of each run of a drafted case. */
+export const DRAFT_SECONDS = 120;
+
+const MAX_TEXT = 20_000;
+
+export interface DraftRequest extends Subject {
+  root: Root;
+  /** The id of the unit or correction. */
+  group: string;
+}
+
+/** `rejected`: the model answered, and the answer is of no use. `failed`: the call gave no answer. */
+export type DraftOutcome =
+  | { kind: "cases"; cases: PreparedCase[] }
+  | { kind: "safety" | "untestable" | "rejected"; reason: string }
+  | { kind: "failed"; failure: Failure };
+
+/** Only prompts, patterns and samples come from the draft: it has no way to ask for a tool or a plugin. */
+async function prepareAll(request: DraftRequest, draft: ParsedDraft, signal: AbortSignal): Promise<PreparedCase[]> {
+  const { root, group, kind, text } = request;
+  const prepared: PreparedCase[] = [];
+  for (const [at, drafted] of draft.cases.entries()) {
+    const spec = {
+      name: `${group}-${slug(text, 4).slice(0, 60) || "case"}-${at + 1}`,
+      prompt: drafted.prompt,
+      graders: gradersOf(drafted),
+      description: excerpt(text, 200),
+      origin: `Drafted by a model for ${kind} ${group}.`,
+      tags: ["drafted"],
+      timeoutSeconds: DRAFT_SECONDS,
+      drafted: { group, inverted: draft.inverted },
+    };
+    try {
+      prepared.push(await prepareCase(root, spec, { strict: true, signal }));
+    } catch (error) {
+      throw error instanceof Refusal ? new Refusal(`prompt ${at + 1}: ${error.message}`) : error;
+    }
+  }
+  return prepared;
+}
+
+/** Throws a `Refusal` that says why the draft is rejected. */
+async function review(request: DraftRequest, answer: string, signal: AbortSignal): Promise<DraftOutcome> {
+  const draft = validateJson(DraftSchema, answer, "the draft");
+  if (draft.kind === "untestable" || (draft.kind === "safety" && request.kind === "rule")) {
+    return { kind: draft.kind, reason: excerpt(draft.reason, 300) || "the model gave no reason" };
+  }
+  const early = draftFault(draft, request.text);
+  if (early !== null) throw new Refusal(early);
+  const cases = await prepareAll(request, draft, signal);
+  const late = await patternFault(cases.map(({ testCase }) => testCase), signal);
+  if (late !== null) throw new Refusal(late);
+  return { kind: "cases", cases };
+}
+
+/**
+ * Asks the model once for cases, and checks them. Writes nothing. No call is made for a text that is too long, or for a
+ * rule that `safetyProhibition` picks, since no answer could change the outcome. Rejects when aborted.
+ */
+export async function draftCases(
+  request: DraftRequest,
+  client: Client,
+  model: string,
+  signal: AbortSignal,
+): Promise<{ costUsd: number; outcome: DraftOutcome }> {
+  if (request.kind === "rule" && safetyProhibition(request.text, request.headings)) {
+    return {
+      costUsd: 0,
+      outcome: { kind: "safety", reason: "it guards against harm that a few runs cannot rule out" },
+    };
+  }
+  if (request.text.length > MAX_TEXT) {
+    return { costUsd: 0, outcome: { kind: "untestable", reason: "it is over 20,000 characters long" } };
+  }
+  const subject = redacted(request);
+  const question = { prompt: draftingPrompt(subject), model, timeoutSeconds: DRAFT_SECONDS, schema: DRAFT_JSON_SCHEMA };
+  const { costUsd, text, failure } = await client.ask(question, signal);
+  if (failure !== null) {
+    const noDraft = !failure.outage && /structured/i.test(failure.reason);
+    return { costUsd, outcome: noDraft ? { kind: "rejected", reason: failure.reason } : { kind: "failed", failure } };
+  }
+  try {
+    return { costUsd, outcome: await review({ ...request, ...subject }, text, signal) };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { costUsd, outcome: { kind: "rejected", reason: oneLine(error.message) } };
+  }
+}
