@@ -104,7 +104,9 @@ class Fold {
   rule({ rule: id, ref, at, set }: RowOf<"rule">): void {
     const rule = this.rules.add(newRule(ref, id, at));
     // Only a promotion brings a rule back: a pin made on another branch does not return its text to the file.
-    const status = rule.status === "removed" ? rule.status : set.status ?? rule.status;
+    // Nor does adopting a unit on a second branch lift the pin that it got on the first.
+    const settled = rule.status === "removed" || (rule.status === "pinned" && set.origin === "adopted");
+    const status = settled ? rule.status : set.status ?? rule.status;
     Object.assign(rule, set, { status, details: { ...rule.details, ...set.details } });
   }
 }

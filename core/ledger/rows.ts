@@ -23,6 +23,18 @@ const PLACE = v.object({
   blank_below: amount,
 });
 
+/** The words of a rule file that a line holds. */
+export const WORDS = v.object({
+  /** The block's exact text, markers and line ends included. */
+  text: v.optional(v.string()),
+  /** The exact lead-in of the list that a unit was an item of. */
+  lead: v.optional(v.string()),
+  undo: v.optional(UNDO),
+});
+
+/** Set in place of the words, when they are kept in the state folder. */
+const isPrivate = v.optional(v.boolean());
+
 const CORRECTION = v.object({
   kind: v.literal("correction"),
   ...common,
@@ -52,6 +64,7 @@ const PROMOTION = v.object({
   restores: v.optional(v.string()),
   target: v.optional(v.string()),
   undo: v.optional(UNDO),
+  private: isPrivate,
 });
 
 const REMOVAL = v.object({
@@ -62,10 +75,9 @@ const REMOVAL = v.object({
   reason: v.nullish(v.string(), ""),
   numbers: v.optional(v.unknown()),
   target: v.optional(v.string()),
-  /** The block's exact text, markers and line ends included. */
-  text: v.optional(v.string()),
   place: v.optional(PLACE),
-  undo: v.optional(UNDO),
+  ...WORDS.entries,
+  private: isPrivate,
 });
 
 const RULE = v.object({
@@ -96,6 +108,7 @@ export type Row = v.InferOutput<typeof KNOWN>;
 export type RowOf<Kind extends Row["kind"]> = Extract<Row, { kind: Kind }>;
 export type NewRow = v.InferInput<typeof KNOWN>;
 export type Undo = v.InferOutput<typeof UNDO>;
+export type Words = v.InferOutput<typeof WORDS>;
 export type Place = v.InferOutput<typeof PLACE>;
 
 /** Appends lines in one write, each with its time and a uid. They are on the disk when this returns. */

@@ -4,7 +4,7 @@ import * as v from "valibot";
 export const RULE_FIELDS = v.object({
   /** The short id, for people. Two branches may take the same one. */
   id: v.string(),
-  /** The words as last written by trimwrit, null for a 0.x rule. A rule file may have been edited since. */
+  /** The words as last written by trimwrit, null for a 0.x rule or a private file. The file may differ by now. */
   text: v.nullable(v.string()),
   scope: v.picklist(["project", "global"]),
   delivery: v.picklist(["always", "on-demand", "skill", "guard"]),

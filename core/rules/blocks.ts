@@ -2,14 +2,23 @@ import { plainText, splitLines } from "../base/text.ts";
 import { type LineKind, lineKinds } from "./fences.ts";
 import { isEndMarker, isMarkdown, type Marker, parseMarker } from "./markers.ts";
 
-/** A marker and the rule under it. */
+/** The lead-in of a list of rules: its first line, the first item's line, and how many items share it. */
+export interface Lead {
+  line: number;
+  first: number;
+  items: number;
+}
+
+/** A marker and the rule under it, or a hand-written unit. */
 export interface Block extends Marker {
-  /** The marker's line, from 1. */
+  /** The first line, from 1, which is the marker when there is one. */
   line: number;
   /** The last line, which is the end marker when there is one. */
   endLine: number;
   /** The rule's words, with LF and without markers. */
   text: string;
+  /** Set for a hand-written unit, which has no markers. */
+  unit?: { lead: Lead | null };
 }
 
 const BOM = "\uFEFF";
@@ -76,17 +85,32 @@ function cutRange(lines: readonly string[], block: Block): [start: number, end: 
   const blankAbove = isBlank(lines[start - 1]);
   if (end === lines.length) return [blankAbove ? start - 1 : start, end];
   if (!isBlank(lines[end]) || (start > 0 && !blankAbove)) return [start, end];
-  if (isEndMarker(lines[end - 1]!)) return start === 0 ? [start, end + 1] : [start - 1, end];
+  // On the first line, a horizontal rule would open front matter.
+  if (block.unit && start === 0 && lines[end + 1]?.startsWith("---")) return [start, end];
+  if (block.unit || isEndMarker(lines[end - 1]!)) return start === 0 ? [start, end + 1] : [start - 1, end];
   // 0.x set its blocks one or two blank lines apart, and cut all of those below.
   while (isBlank(lines[end])) end++;
   return [start, end];
 }
 
-/** The text without these blocks of it. Every other byte stays, and it undoes `appendBlock` exactly. */
+/** Each block once, from the bottom up. Where a whole list goes, its first item takes the lead-in along. */
+function inCuttingOrder(blocks: readonly Block[]): Block[] {
+  const distinct = [...new Map(blocks.map((block) => [block.line, block])).values()].sort((a, b) => b.line - a.line);
+  const lists = Map.groupBy(distinct, ({ unit }) => unit?.lead?.line);
+  return distinct.map((block) => {
+    const lead = block.unit?.lead;
+    const emptied = lead && block.line === lead.first && lists.get(lead.line)!.length === lead.items;
+    return emptied ? { ...block, line: lead.line } : block;
+  });
+}
+
+/**
+ * The text without these blocks of it, and without a lead-in that they leave with no item. Every other byte stays, and
+ * it undoes `appendBlock` exactly.
+ */
 export function removeBlocks(exactText: string, blocks: readonly Block[]): string {
   const { bom, lines } = fileLines(exactText);
-  const distinct = new Map(blocks.map((block) => [block.line, block]));
-  for (const block of [...distinct.values()].sort((a, b) => b.line - a.line)) {
+  for (const block of inCuttingOrder(blocks)) {
     const [start, end] = cutRange(lines, block);
     const last = lines.splice(start, end - start).at(-1) ?? "";
     // A file that had no final line end gets none.

@@ -30,6 +30,9 @@ export function identify(ledger: Ledger, correction: Correction, typedId: string
   }
   if (typedId !== undefined) {
     const existing = findRule(ledger, id);
+    if (existing.origin === "adopted") {
+      throw new Refusal(`${id} is a hand-written unit. Edit it in ${existing.target}, or pass another --rule-id.`);
+    }
     return { id: existing.id, existing };
   }
   const existing = taken.find((rule) => own.includes(rule) || rule.corrections.length === 0);

@@ -5,6 +5,7 @@ import { type Block, chomp, fileLines, findBlocks, isBlank } from "./blocks.ts";
 import { appendBlock, fitted, lineEndOf } from "./insert.ts";
 
 const NEIGHBOURS = 3;
+const LIST_ITEM = /^(?:[-*+]|\d+[.)])\s/;
 
 /** A block, or any other line that is not blank. `start` and `end` slice the file's lines. */
 interface Landmark {
@@ -46,9 +47,14 @@ export function placeOf(path: string, exactText: string, block: Block): Place {
 }
 
 /** The index of the landmark that the block goes before, or null when no neighbour is left to go by. */
-function findGap(all: readonly Landmark[], keys: readonly string[], place: Place): number | null {
+function findGap(
+  all: readonly Landmark[],
+  keys: readonly string[],
+  place: Place,
+  fitsBefore: (gap: number) => boolean,
+): number | null {
   const splitsParagraph = (gap: number): boolean =>
-    gap > 0 && all[gap - 1]!.end === all[gap]?.start &&
+    gap > 0 && all[gap - 1]!.end === all[gap]?.start && !fitsBefore(gap) &&
     (keys[gap - 1] !== place.above[0] || keys[gap] !== place.below[0]);
   for (let distance = 0; distance < NEIGHBOURS; distance++) {
     for (const [key, step] of [[place.above[distance], 1], [place.below[distance], -1]] as const) {
@@ -66,14 +72,18 @@ function findGap(all: readonly Landmark[], keys: readonly string[], place: Place
 export function insertAtPlace(path: string, exactText: string, source: string, place: Place): string | null {
   const all = landmarks(path, exactText);
   const keys = all.map(keyOf);
-  const gap = findGap(all, keys, place);
-  if (gap === null) return null;
   const { bom, lines } = fileLines(exactText);
+  // A list item goes between two others, where anything else needs blank lines around it.
+  const joinsList = (gap: number): boolean =>
+    LIST_ITEM.test(source) && all[gap] !== undefined && LIST_ITEM.test(lines[all[gap].start]!);
+  const gap = findGap(all, keys, place, joinsList);
+  if (gap === null) return null;
   const [from, to] = [all[gap - 1]?.end ?? 0, all[gap]?.start ?? lines.length];
   if (from > 0 && chomp(lines[from - 1]!) === lines[from - 1]) return appendBlock(exactText, source);
 
   const end = lineEndOf(exactText);
-  const wanted = (blanks: number, same: boolean): number => Math.min(same ? blanks : Math.max(blanks, 1), 10);
+  const wanted = (blanks: number, same: boolean): number =>
+    Math.min(same || (from === to && joinsList(gap)) ? blanks : Math.max(blanks, 1), 10);
   const above = gap === 0 && place.above.length > 0 ? 0 : wanted(place.blank_above, keys[gap - 1] === place.above[0]);
   const below = gap === all.length ? 0 : wanted(place.blank_below, keys[gap] === place.below[0]);
   // The blank lines that are there serve first.

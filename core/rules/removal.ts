@@ -3,10 +3,12 @@ import { oneLine } from "../base/text.ts";
 import { readLedger } from "../ledger/ledger.ts";
 import { appendRows, type NewRow } from "../ledger/rows.ts";
 import { readExact, writeAtomic } from "../store/files.ts";
+import { newUid } from "../store/jsonl.ts";
 import { type Root, withRootLock } from "../store/root.ts";
-import { blockSource, removeBlocks } from "./blocks.ts";
+import { type Block, blockSource, fileLines, removeBlocks } from "./blocks.ts";
 import { placeOf } from "./place.ts";
-import type { Placed, RuleFile } from "./rule_files.ts";
+import { shelve } from "./private.ts";
+import type { Placed } from "./rule_files.ts";
 import { undoOf } from "./undo.ts";
 import { checkWritable } from "./writable.ts";
 
@@ -17,23 +19,37 @@ export interface Removal {
   numbers?: object;
 }
 
+function leadSource(exactText: string, { unit }: Block): string | undefined {
+  return unit?.lead ? fileLines(exactText).lines.slice(unit.lead.line - 1, unit.lead.first - 1).join("") : undefined;
+}
+
 /** Cuts from the bottom up, which keeps the line numbers of the blocks still to go. */
-function cutFile(file: RuleFile, removals: readonly Removal[]): { path: string; text: string; rows: NewRow[] } {
+function cutFile(root: Root, removals: readonly Removal[]): { path: string; text: string; rows: NewRow[] } {
+  const { file } = removals[0]!.placed;
   const distinct = new Map(removals.map((removal) => [removal.placed.block.line, removal]));
   const rows: NewRow[] = [];
+  const cut: Block[] = [];
   let text = file.text;
   for (const [, { placed: { block, rule }, reason, numbers }] of [...distinct].sort(([a], [b]) => b - a)) {
-    const after = removeBlocks(text, [block]);
+    cut.push(block);
+    // Always from the whole file, so that the last step leaves the very text that was measured and shown.
+    const after = removeBlocks(file.text, cut);
+    const uid = newUid();
+    const words = {
+      text: blockSource(file.text, block),
+      lead: leadSource(file.text, block),
+      undo: undoOf(text, after),
+    };
     rows.push({
       kind: "removal",
+      uid,
       rule: rule.id,
       ref: rule.uid,
       reason: oneLine(reason),
       numbers,
       target: file.name,
-      text: blockSource(file.text, block),
       place: placeOf(file.path, text, block),
-      undo: undoOf(text, after),
+      ...block.unit ? shelve(root, file.path, uid, words) : words,
     });
     text = after;
   }
@@ -57,7 +73,7 @@ export function removeRules(root: Root, removals: readonly Removal[]): void {
   withRootLock(root, () => {
     checkUnchanged(root, removals);
     const byFile = Map.groupBy(removals, ({ placed }) => placed.file.path);
-    const cuts = [...byFile.values()].map((group) => cutFile(group[0]!.placed.file, group));
+    const cuts = [...byFile.values()].map((group) => cutFile(root, group));
     for (const { path, text, rows } of cuts) {
       // The ledger first: after a crash between the two, the text is in both places and not in neither.
       appendRows(root, rows);

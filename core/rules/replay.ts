@@ -1,6 +1,7 @@
 // Puts a block back exactly, in a file that nothing but removals and restores has touched since. The edits are taken
 // back one by one to the file as it was before them, and the blocks that stay removed are then cut from that.
 import type { Undo } from "../ledger/rows.ts";
+import { pieceBlock, splitPieces } from "../units/split.ts";
 import { type Block, fileLines, findBlocks, removeBlocks } from "./blocks.ts";
 import { applyUndo } from "./undo.ts";
 
@@ -12,38 +13,48 @@ export interface Edit {
   restores?: string;
 }
 
-function rewind(exactText: string, edits: readonly Edit[]): { base: string; undone: Edit[] } {
-  const undone: Edit[] = [];
+/** The edits that can be taken back, oldest first and each with the text that it left, and the text before them. */
+function rewind(exactText: string, edits: readonly Edit[]): { base: string; undone: (Edit & { left: string })[] } {
+  const undone: (Edit & { left: string })[] = [];
   let base = exactText;
   for (const edit of edits.toReversed()) {
     const before = applyUndo(base, edit.undo);
     if (before === null) break;
+    undone.push({ ...edit, left: base });
     base = before;
-    undone.push(edit);
   }
-  return { base, undone };
+  return { base, undone: undone.reverse() };
 }
 
 function words(text: string): string {
   return text.replace(/\s+/g, "");
 }
 
+/** All that can have been cut. A fixed piece counts, since it becomes a unit once its neighbours have gone. */
+function blocksOf(path: string, exactText: string): Block[] {
+  const markers = findBlocks(path, exactText);
+  return [...markers, ...splitPieces(exactText, markers).map((piece) => pieceBlock(piece, "", []))];
+}
+
 /** The text with one removal taken back, given the file's edits in order. Null when something else changed it. */
 export function replayWithout(path: string, exactText: string, edits: readonly Edit[], removal: string): string | null {
   const { base, undone } = rewind(exactText, edits);
-  const restored = new Set(undone.map(({ restores }) => restores));
   const { lines } = fileLines(base);
   const wordsOf = ({ line, endLine }: Block): string => words(lines.slice(line - 1, endLine).join(""));
-  const candidates = Map.groupBy(findBlocks(path, base), wordsOf);
+  const candidates = Map.groupBy(blocksOf(path, base), wordsOf);
   const cut = new Map<string, Block>();
-  for (const { uid, text } of undone) {
-    const copies = text === undefined ? [] : candidates.get(words(text)) ?? [];
-    // Identical copies were cut from the bottom up, so a restored one uses up the topmost.
-    const block = !restored.has(uid) || copies.length > 1 ? copies.shift() : undefined;
-    if (block && !restored.has(uid)) cut.set(uid, block);
+  const leaves = (text: string, ...more: Block[]): boolean =>
+    words(removeBlocks(base, [...cut.values(), ...more])) === words(text);
+  for (const { uid, text, restores, left } of undone) {
+    if (restores !== undefined) cut.delete(restores);
+    if (text === undefined) continue;
+    const gone = new Set(cut.values());
+    const copies = candidates.get(words(text))?.filter((block) => !gone.has(block)) ?? [];
+    const block = copies.length > 1 ? copies.findLast((copy) => leaves(left, copy)) : copies[0];
+    if (block) cut.set(uid, block);
   }
   // Cutting them all must give today's words, or the result would differ from the file by more than this block.
-  if (!cut.has(removal) || words(removeBlocks(base, [...cut.values()])) !== words(exactText)) return null;
+  if (!cut.has(removal) || !leaves(exactText)) return null;
   cut.delete(removal);
   return removeBlocks(base, [...cut.values()]);
 }

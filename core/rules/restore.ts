@@ -14,7 +14,9 @@ import { appendBlock } from "./insert.ts";
 import { isMarkdown } from "./markers.ts";
 import { isBlockOf, liesInRoot } from "./ownership.ts";
 import { insertAtPlace } from "./place.ts";
+import { shelve, unshelve } from "./private.ts";
 import { type Edit, replayWithout } from "./replay.ts";
+import { putUnitBack } from "./restore_unit.ts";
 import { openRuleFile, type RuleFile } from "./rule_files.ts";
 import { undoOf } from "./undo.ts";
 import { checkWritable } from "./writable.ts";
@@ -39,7 +41,7 @@ interface Draft {
 /** The removals since the rule was last promoted, newest first. There are several when it stood in several places. */
 function openRemovals(ledger: Ledger, rule: Rule): Removal[] {
   const moves = ledger.moves.filter(({ ref }) => ref === rule.uid);
-  return moves.slice(moves.findLastIndex(({ kind }) => kind === "promotion") + 1).reverse() as Removal[];
+  return moves.slice(moves.findLastIndex(({ kind }) => kind === "promotion") + 1).reverse().map(unshelve) as Removal[];
 }
 
 /** The ledger may come from a clone, so it alone cannot aim a write at a git hook or at any file in the user's home. */
@@ -53,7 +55,8 @@ function isExpected(root: Root, { file, edits }: Draft): boolean {
 function openDraft(ledger: Ledger, target: string, typed: boolean): Draft {
   const file = openRuleFile(ledger.root, target);
   checkTargetType(file.path);
-  const edits = ledger.moves.flatMap(({ undo, ...move }) => undo && move.target === file.name ? { ...move, undo } : []);
+  const edits = ledger.moves.filter(({ target }) => target === file.name).map(unshelve)
+    .flatMap(({ undo, ...move }) => undo ? { ...move, undo } : []);
   const draft = { file, text: file.text, edits };
   if (typed || isExpected(ledger.root, draft)) return draft;
   throw new Refusal(`the ledger says that the rule goes in ${file.name}. To write there, name it with --target.`);
@@ -62,6 +65,7 @@ function openDraft(ledger: Ledger, target: string, typed: boolean): Draft {
 function putBack(root: Root, rule: Rule, removal: Removal, { file, text, edits }: Draft): [Landing, string] {
   const exact = replayWithout(file.path, text, edits, removal.uid);
   if (exact !== null) return ["exact", exact];
+  if (rule.origin === "adopted") return putUnitBack(rule, removal, file, text);
   if (file.blocks.some((block) => block.rule === rule.id && isBlockOf(root, file.path, block, rule))) {
     return ["present", text];
   }
@@ -108,7 +112,8 @@ function restoreLocked(root: Root, id: string, typedTarget: string | undefined):
     draft.text = text;
     // A promotion, so that a 0.x reader sees the rule live again.
     const asIn0x = { tag: rule.tag, route: "restore", consequence: rule.incident, corrections: [] };
-    rows.push({ kind: "promotion", rule: rule.id, ref: rule.uid, ...asIn0x, ...edit, undo });
+    const words = undo && rule.origin === "adopted" ? shelve(root, draft.file.path, edit.uid, { undo }) : { undo };
+    rows.push({ kind: "promotion", rule: rule.id, ref: rule.uid, ...asIn0x, ...edit, ...words });
     blocks.push({ target: draft.file.name, landing });
   }
   if (typedTarget !== undefined) rows.push(ruleRow(rule, { target: blocks[0]!.target }));

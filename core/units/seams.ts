@@ -1,0 +1,50 @@
+// A cut only deletes lines, so it cannot mend a seam. What alone keeps its neighbours from running together stays.
+import { isBlank, type Lead } from "../rules/blocks.ts";
+import type { Node } from "./nodes.ts";
+
+/** Nodes that stay or go together. A `list` is one that was kept whole, and an `item` is one of a list of rules. */
+export interface Group {
+  role: "text" | "list" | "item" | "marker" | "barrier";
+  nodes: Node[];
+  lead?: Lead & { node: Node };
+}
+
+const HEADING = /^ {0,3}#{1,6}(?:\s|$)/;
+
+/** Lines that begin a block of their own even right under a paragraph. */
+const INTERRUPTS = /^ {0,3}(?:#{1,6}(?:\s|$)|<!--|<\/[\w:-]+>|[-*+][ \t]+[^\s-])/;
+
+/** Whether the line under the group would go on with the paragraph above it, or make a heading or front matter. */
+function separatesLines(lines: readonly string[], { nodes }: Group, previous: Group | undefined): boolean {
+  const [first, last] = [nodes[0]!, nodes.at(-1)!];
+  const [above, below] = [lines[first.start - 2], lines[last.end]];
+  if (below === undefined || isBlank(below) || INTERRUPTS.test(below)) return false;
+  if (above === undefined) return below.startsWith("---");
+  const amongNumbers = previous?.role === "item" && first.numbered && /^ {0,3}\d+[.)] /.test(below);
+  return !isBlank(above) && !HEADING.test(above) && !amongNumbers;
+}
+
+/** Lists of one sort can run together and still mean the same. A list with a lead-in, or kept whole, cannot. */
+function sortOf({ role, lead, nodes }: Group): string {
+  return role === "item" && !lead ? `${nodes[0]!.numbered} ${nodes[0]!.indent}` : "closed";
+}
+
+/** The groups that cannot be cut without joining what stands above them to what stands below. */
+export function holdsApart(lines: readonly string[], groups: readonly Group[]): Set<Group> {
+  const needed = new Set<Group>();
+  // The lists that cuts could bring right above this group.
+  const sorts = new Set<string>();
+  for (const [index, group] of groups.entries()) {
+    if (separatesLines(lines, group, groups[index - 1])) needed.add(group);
+    const next = groups[index + 1];
+    const isList = group.role === "item" || group.role === "list";
+    if (next && sorts.size > 0 && !(isList && next.role === "item" && next.lead === group.lead)) {
+      const opener = next.lead?.node ?? next.nodes[0]!;
+      const alike = sorts.size === 1 && sortOf(next) !== "closed" && sorts.has(sortOf(next));
+      if (opener.kind === "item" ? !alike : opener.indent >= 2) needed.add(group);
+    }
+    if (group.role === "barrier") sorts.clear();
+    if (isList) sorts.add(sortOf(group));
+  }
+  return needed;
+}
