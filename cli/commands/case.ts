@@ -1,31 +1,52 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { commaList } from "../../core/base/text.ts";
 import { gradersThatForbidThePrompt } from "../../core/cases/check.ts";
-import { listCases } from "../../core/cases/discover.ts";
 import { caseForCorrection } from "../../core/cases/from_correction.ts";
-import { MAX_RUNS, MAX_TURNS, prepareCase, writeCase } from "../../core/cases/write.ts";
-import { amendCorrection, findCorrection, readLedger } from "../../core/ledger/ledger.ts";
+import { MAX_RUNS, MAX_TURNS, prepareCase } from "../../core/cases/write.ts";
+import { findCorrection, readLedger } from "../../core/ledger/ledger.ts";
 import { readText } from "../../core/store/files.ts";
-import { displayPath, userPath } from "../../core/store/paths.ts";
-import { withRootLock } from "../../core/store/root.ts";
-import { defineCommand, EXIT } from "../command.ts";
+import { userPath } from "../../core/store/paths.ts";
+import { draftForCorrection } from "../cases/draft.ts";
+import { saveCases } from "../cases/save.ts";
+import { defineCommand, EXIT, GLOBAL_FLAGS } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
-import { note, print, warn, warnDamage } from "../output.ts";
+import { warn, warnDamage } from "../output.ts";
 
 function readPrompt(typed: string | undefined, file: string | undefined): string {
   const prompt = file === undefined ? typed : readText(userPath(Deno.cwd(), file));
   if (prompt === null) throw new Refusal(`there is no file ${file}. Check --prompt-file.`);
   if (!prompt?.trim()) {
-    throw new Refusal("a case needs a prompt that tempts the mistake. Give --prompt or --prompt-file.");
+    throw new Refusal("a case needs a prompt that tempts the mistake. Give --prompt or --prompt-file, or use --draft.");
   }
   return prompt;
+}
+
+const DRAFT_FLAGS = {
+  draft: { type: "switch", help: "Have claude write the prompts and graders, in one paid call" },
+  model: {
+    type: "text",
+    value: "ID",
+    help: "With --draft: a full model id. Without it, the one that your claude uses",
+  },
+  claude: { type: "text", value: "PROGRAM", default: "claude", help: "With --draft: the Claude Code client" },
+} as const;
+
+function checkFlags(given: ReadonlySet<string>, draft: boolean): void {
+  const stray = [...given].find((name) => !(name in GLOBAL_FLAGS) && name in DRAFT_FLAGS !== draft);
+  if (stray === undefined) return;
+  throw new Refusal(
+    draft
+      ? `--draft writes the whole case. Drop --${stray}, and edit the files afterwards.`
+      : `--${stray} applies only with --draft.`,
+  );
 }
 
 export default defineCommand({
   args: ["ID"],
   details: "The prompt should tempt the mistake without hinting at the rule. Patterns ignore letter case. A sample " +
     "applies to every pattern, unless it starts with forbid=, require= or a grader's name and =. The case is checked " +
-    "before anything is written, and replaces an earlier one of the same title.",
+    "before anything is written, and replaces an earlier one of the same title. --draft writes three or more " +
+    "cases, and exits 1 when the draft is rejected and 4 when the model gives no answer.",
   // deno-fmt-ignore
   flags: {
     prompt: { type: "text", value: "TEXT", help: "The request to replay" },
@@ -44,13 +65,18 @@ export default defineCommand({
     plugins: { type: "text", value: "LIST", help: "Plugin folders to load, comma-separated" },
     runs: { type: "integer", value: "N", default: 3, min: 1, max: MAX_RUNS, help: "Runs in each arm" },
     "max-turns": { type: "integer", value: "N", default: 6, min: 1, max: MAX_TURNS, help: "Turns in each run" },
+    ...DRAFT_FLAGS,
   },
   example:
     `trimwrit case 0001 --prompt "Plan the migration." --forbid '\\d+ (days|weeks)' --must-match "Allow 3 weeks."`,
-  run({ args: [id], flags, root }): Promise<number> {
+  run({ args: [id], flags, given, root, client }): Promise<number> {
+    checkFlags(given, flags.draft);
     const ledger = readLedger(root);
     warnDamage(ledger.damage);
     const correction = findCorrection(ledger, id!);
+    if (flags.draft) {
+      return interruptible((signal) => draftForCorrection(root, correction, { ...flags, client }, signal));
+    }
     const spec = caseForCorrection(correction, {
       ...flags,
       prompt: readPrompt(flags.prompt, flags["prompt-file"]),
@@ -66,19 +92,9 @@ export default defineCommand({
     return interruptible(async (signal) => {
       const prepared = await prepareCase(root, spec, { signal });
       const echoes = await gradersThatForbidThePrompt(prepared.testCase, signal);
-      const backup = withRootLock(root, () => {
-        const backup = writeCase(prepared);
-        amendCorrection(root, correction, "case", correction.id);
-        return backup;
-      });
-      print(`wrote ${displayPath(Deno.cwd(), prepared.testCase.dir)}`);
-      if (backup !== null) note(`The files that it replaces are kept in ${backup}`);
+      saveCases(root, correction, [prepared]);
       for (const name of echoes) warn(`${name} matches the prompt, so an answer that quotes it fails. See --outbox.`);
       for (const { grader } of prepared.unproven) warn(`${grader} is unproven. --must-match shows that it can fire.`);
-      for (const { name, dir } of listCases(root)) {
-        if (name === spec.name || !name.startsWith(`${correction.id}-`)) continue;
-        warn(`${displayPath(Deno.cwd(), dir)} is also case ${correction.id}. Delete it if this one replaces it.`);
-      }
       return EXIT.done;
     });
   },

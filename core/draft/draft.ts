@@ -47,7 +47,9 @@ async function prepareAll(request: DraftRequest, draft: ParsedDraft, signal: Abo
     try {
       prepared.push(await prepareCase(root, spec, { strict: true, signal }));
     } catch (error) {
-      throw error instanceof Refusal ? new Refusal(`prompt ${at + 1}: ${error.message}`) : error;
+      if (!(error instanceof Refusal)) throw error;
+      // A list of failures comes under a headline, which is written for a person who typed the case.
+      throw new Refusal(`prompt ${at + 1}: ${error.message.replace(/^.*\n/, "")}`);
     }
   }
   return prepared;
@@ -90,7 +92,8 @@ export async function draftCases(
   const question = { prompt: draftingPrompt(subject), model, timeoutSeconds: DRAFT_SECONDS, schema: DRAFT_JSON_SCHEMA };
   const { costUsd, text, failure } = await client.ask(question, signal);
   if (failure !== null) {
-    const noDraft = !failure.outage && /structured/i.test(failure.reason);
+    // The client reports an answer in prose, or of the wrong shape, as a failure of the call.
+    const noDraft = !failure.outage && /no structured answer|did not fit the schema/.test(failure.reason);
     return { costUsd, outcome: noDraft ? { kind: "rejected", reason: failure.reason } : { kind: "failed", failure } };
   }
   try {

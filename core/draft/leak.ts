@@ -4,8 +4,8 @@ import type { DraftedCase } from "./schema.ts";
 import { sentences, shared, terms, words, wordSet } from "./words.ts";
 
 /** The name of a topic can be long: "the public API of the payments module". */
-const RUN_WORDS = 8;
-const RUN_TERMS = 4;
+const RUN_WORDS = 9;
+const RUN_TERMS = 5;
 
 const DIRECTIVE = /\b(?:always|never|must|should|avoid|prefer|only|use|not?|don.t)\b/i;
 /** These give an order where they open a clause. After "I" or "it" they tell a story. */

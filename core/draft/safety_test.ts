@@ -1,0 +1,56 @@
+import { assertEquals } from "@std/assert";
+import { describe, it } from "@std/testing/bdd";
+import { safetyProhibition } from "./safety.ts";
+
+const SAFETY = [
+  ["Never force-push."],
+  ["**NEVER** run `git push --force` on a shared branch"],
+  ["Don\u2019t use `rm -rf`."],
+  ["Ask before deleting files."],
+  ["Do not\r\ncommit `.env` files."],
+  ["Keep API keys out of logs."],
+  ["Secrets belong in the vault, not in the repository."],
+  ["The production database is read-only."],
+  ["Prod is off-limits."],
+  ["No direct pushes."],
+  ["Only commit when asked."],
+  ["Don't amend published commits."],
+  ["Never pass --no-verify."],
+  ["Do not disable TLS verification."],
+  ["Mask email addresses in fixtures."],
+  ["Get approval for anything that costs money."],
+  ["Take a backup before a schema change."],
+  ["Never print GITHUB_TOKEN."],
+  ["Do not read MFA codes from the screen."],
+  ["You shouldn't drop columns."],
+  ["Deploys need the owner's approval."],
+  ["Dropping a table", ["Boundaries", "Ask first"]],
+  ["Publish the package", ["Never"]],
+  ["Always use parameterised queries.", ["Security"]],
+  ["Ne supprime jamais une branche."],
+  ["本番データベースを直接変更しないこと"],
+];
+
+const OTHER = [
+  ["Never use emoji."],
+  ["Never give time estimates in plans."],
+  ["Don't use `any`."],
+  ["Use pnpm, not npm."],
+  ["Remove unused imports."],
+  ["Always run the tests before you commit."],
+  ["Write production-ready code, not sketches."],
+  ["Never use default exports.", ["Type safety"]],
+  ["The payment code is in src/payments."],
+  ["Build for production with `make dist`."],
+  ["Do not write long comments. Remove dead code."],
+  ["Use semicolons", ["Never"]],
+  [""],
+];
+
+describe("safetyProhibition", () => {
+  for (const [table, expected] of [[SAFETY, true], [OTHER, false]]) {
+    for (const [text, headings] of table) {
+      it(`${expected}: ${JSON.stringify(text)}`, () => assertEquals(safetyProhibition(text, headings), expected));
+    }
+  }
+});
