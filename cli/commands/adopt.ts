@@ -1,0 +1,91 @@
+import { isSystemError, Refusal } from "../../core/base/errors.ts";
+import { count } from "../../core/base/text.ts";
+import { type Adoption, adoptRepo } from "../../core/inventory/adopt.ts";
+import { kindOf } from "../../core/inventory/folders.ts";
+import { findRepos, type Repo, scanRoots } from "../../core/inventory/walk.ts";
+import { displayPath, homeDir, isInside } from "../../core/store/paths.ts";
+import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
+import { note, print, printJson, warn } from "../output.ts";
+
+type Done = Adoption & { repo: Repo };
+type Totals = Record<"harness_files" | "units" | "adopted" | "promoted" | "gone" | "changed", number>;
+
+function shown(path: string): string {
+  return isInside(homeDir(), path) ? `~/${displayPath(homeDir(), path)}`.replace(/^~\/\.$/, "~") : path;
+}
+
+function totals(done: readonly Done[]): Totals {
+  const entries = done.flatMap(({ entries }) => entries);
+  const having = (wanted: string): number => entries.filter(({ status }) => status === wanted).length;
+  return {
+    harness_files: done.reduce((sum, { repo }) => sum + repo.files.length, 0),
+    units: entries.length,
+    adopted: having("adopted"),
+    promoted: having("promoted"),
+    gone: having("gone"),
+    changed: done.reduce((sum, { changed }) => sum + changed, 0),
+  };
+}
+
+function toJson(done: readonly Done[]): object {
+  return {
+    repos: done.map((one) => ({
+      repo: shown(one.repo.dir),
+      ...totals([one]),
+      registry: shown(one.registry),
+      skeleton: { ledger: one.skeleton.ledger, evals_readme: one.skeleton.evalsReadme },
+    })),
+    summary: { repo_count: done.length, ...totals(done) },
+  };
+}
+
+function statuses({ adopted, promoted, gone }: Totals): string {
+  return `${adopted} adopted, ${promoted} promoted, ${gone} gone`;
+}
+
+function report(done: readonly Done[]): void {
+  for (const one of done) {
+    const own = totals([one]);
+    const files = count(own.harness_files, "harness file");
+    print(`${shown(one.repo.dir)}  ${files}  ${statuses(own)}, ${own.changed} changed since last run`);
+  }
+  const all = totals(done);
+  if (done.length > 0) print();
+  print(
+    `${count(done.length, "repo")}, ${count(all.harness_files, "harness file")}, ${count(all.units, "section")} ` +
+      `tracked (${statuses(all)}), ${all.changed} changed since last run.`,
+  );
+}
+
+export default defineCommand({
+  details: "Lists each ## section of every CLAUDE.md, .claude/rules file and skill in its repository's " +
+    ".trimwrit/rules.jsonl. It edits no rule file and calls no model.",
+  flags: {
+    roots: { type: "words", value: "DIR", help: "The folders to scan (default: the root)" },
+    laptop: { type: "switch", help: "Scan the Claude config folder and ~/Code" },
+    "dry-run": { type: "switch", help: "Report the same, and write nothing" },
+    json: JSON_FLAG,
+  },
+  example: "trimwrit adopt --roots ~/Code --dry-run",
+  run({ flags, root }): number {
+    const roots = scanRoots(flags.roots, flags.laptop, root.dir);
+    for (const path of roots) if (kindOf(path) !== "folder") warn(`${shown(path)} is not a folder. It is skipped.`);
+    const { repos, unreadable } = findRepos(roots);
+    for (const path of unreadable) warn(`${shown(path)} cannot be read. It is skipped.`);
+    const done = repos.flatMap((repo): Done[] => {
+      try {
+        return [{ repo, ...adoptRepo(repo, { dryRun: flags["dry-run"] }) }];
+      } catch (error) {
+        if (!(error instanceof Refusal || isSystemError(error))) throw error;
+        note(`refused: ${shown(repo.dir)} was not adopted. ${error.message}`);
+        return [];
+      }
+    });
+    for (const reason of done.flatMap(({ skipped }) => skipped)) warn(`a file is skipped: ${reason}`);
+    if (flags.json) printJson(toJson(done));
+    else report(done);
+    if (repos.length === 0) warn(`no harness file was found in ${roots.map(shown).join(", ")}.`);
+    if (flags["dry-run"]) note("Nothing was written (--dry-run).");
+    return done.length < repos.length ? EXIT.refused : EXIT.done;
+  },
+});
