@@ -35,9 +35,9 @@ function shortHash(text: string): string {
 /** The sighting of each piece of one file. */
 export function sight(file: string, pieces: readonly Pick<Piece, "text" | "headings">[]): Sighting[] {
   const sightings = pieces.map((piece) => {
-    const text = redact(piece.text);
+    const text = redact(piece.text).normalize();
     const hash = shortHash(oneLine(text).replace(/^(?:[-*+]|\d+[.)]) /, ""));
-    return { file, text, hash, section: shortHash(piece.headings.join("\n")), copy: "" };
+    return { file, text, hash, section: shortHash(piece.headings.join("\n").normalize()), copy: "" };
   });
   for (const twins of Map.groupBy(sightings, ({ hash, section }) => hash + section).values()) {
     for (const [index, twin] of twins.entries()) twin.copy = `${index + 1}/${twins.length}`;

@@ -17,18 +17,23 @@ function wordCount(words: string): number {
   return words.split(" ").filter((word) => /\p{L}/u.test(word)).length;
 }
 
-/** `**Workflow**`, but not `**Never push to main**`. */
+function endsInColon(words: string): boolean {
+  return /[:\uff1a]$/.test(unstyled(words));
+}
+
+/** `**Workflow**` or the quoted text of an error, but not `**Never push to main**`. */
 function isLabel(words: string): boolean {
-  return /^(\*\*|__)[^*_.!\u3002]+\1$/.test(words) && wordCount(words) <= 4 && !DIRECTIVE.test(words);
+  return /^(\*\*|__)[^*_.!\u3002]+\1$/.test(words) && (words[2] === '"' || !DIRECTIVE.test(words));
 }
 
 /** Whether a paragraph introduces what follows it. */
 export function isLeadIn(words: string): boolean {
-  return /[:\uff1a]$/.test(unstyled(words)) || isLabel(words);
+  return endsInColon(words) || isLabel(words) || /\b(?:these|following) steps\b/i.test(words);
 }
 
-/** Whether a lead-in says nothing besides: it has no sentence before the one that introduces. */
+/** Whether a lead-in says nothing besides: it is a short label, or one sentence that ends in a colon. */
 export function onlyIntroduces(words: string): boolean {
+  if (!endsInColon(words)) return isLabel(words) && wordCount(words) <= 4;
   return !/(?<!\be\.g|\bi\.e)[.!?] |\u3002/.test(unstyled(words));
 }
 
