@@ -10,6 +10,11 @@ export function say(text: string): void {
   writeAll(Deno.stderr, `${text}\n`);
 }
 
+/** A line of results, on stdout. */
+export function report(text: string): void {
+  writeAll(Deno.stdout, `${text}\n`);
+}
+
 /** Runs the Deno that runs this script, in the repository and on this terminal, and returns its exit code. */
 export async function runDeno(args: string[], env: Record<string, string> = {}): Promise<number> {
   return (await new Deno.Command(Deno.execPath(), { args, env, cwd: REPOSITORY }).spawn().status).code;

@@ -1,19 +1,21 @@
 import { type Arm, ARMS, type PerArm, type Rate } from "./counts.ts";
-import { effectVerdict, type Plan, RELIABLE, type Verdict } from "./plan.ts";
+import { effectVerdict, isReliable, type Limits, type Plan, type Verdict } from "./plan.ts";
 import { pEquivalent } from "./posterior.ts";
 
 const EQUIVALENT = 0.975;
 
-export function fixedVerdict(rates: PerArm<Rate>, margin: number): Verdict {
+export const DEFAULT_BATCH = 3;
+
+function fixedVerdict(rates: PerArm<Rate>, margin: number): Verdict {
   if (ARMS.some((arm) => rates[arm].measured === 0)) return "undecided";
   const effect = effectVerdict(rates);
   if (effect) return effect;
   if (pEquivalent(rates, margin) < EQUIVALENT) return "undecided";
-  return rates.without.passes / rates.without.measured >= RELIABLE ? "inert" : "inert-fail";
+  return isReliable(rates.without) ? "inert" : "inert-fail";
 }
 
 /** Runs both arms a batch at a time, until the counts decide or reach the cap. */
-export function fixedPlan({ batch, maxRuns, margin }: { batch: number; maxRuns: number; margin: number }): Plan {
+export function fixedPlan({ maxRuns, margin }: Limits, batch: number = DEFAULT_BATCH): Plan {
   return {
     name: "fixed",
     margin,

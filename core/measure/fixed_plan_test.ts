@@ -4,7 +4,7 @@ import { fixedPlan } from "./fixed_plan.ts";
 import { pEquivalent, pHelps } from "./posterior.ts";
 
 const rates = (a, n, b, m) => ({ with: { passes: a, measured: n }, without: { passes: b, measured: m } });
-const plan = fixedPlan({ batch: 3, maxRuns: 30, margin: 0.2 });
+const plan = fixedPlan({ maxRuns: 30, margin: 0.2 }, 3);
 
 describe("the fixed plan", () => {
   for (

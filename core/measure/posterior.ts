@@ -6,10 +6,10 @@ const CELLS = 400;
 /** Entry i is the chance that the rate lies in a cell below i. */
 type Cumulative = Float64Array;
 
-const known = new Map<string, Cumulative>();
+const known = new Map<number, Cumulative>();
 
 function cumulative({ passes, measured }: Rate): Cumulative {
-  const key = `${passes}/${measured}`;
+  const key = measured * (measured + 1) / 2 + passes;
   const cached = known.get(key);
   if (cached) return cached;
   // Logarithms keep thousands of runs from underflowing.
@@ -37,7 +37,22 @@ function aheadBy(rates: PerArm<Rate>, gap: number): number {
 
 /** The chance that the case passes more often with the rule. A tie counts half. */
 export function pHelps(rates: PerArm<Rate>): number {
-  return (aheadBy(rates, 1) + aheadBy(rates, 0)) / 2;
+  const [ahead, behind] = [cumulative(rates.with), cumulative(rates.without)];
+  let chance = 0;
+  for (let cell = 0; cell < CELLS; cell++) {
+    chance += (ahead[cell + 1]! - ahead[cell]!) * (behind[cell]! + behind[cell + 1]!);
+  }
+  return chance / 2;
+}
+
+/** The chance that the rule raises the pass rate by `margin` or more. */
+export function pHelpsBy(rates: PerArm<Rate>, margin: number): number {
+  return aheadBy(rates, Math.round(CELLS * margin));
+}
+
+/** The highest failure rate that an arm's runs cannot rule out: a higher one has a chance of at most 0.025. */
+export function failureBound(rate: Rate): number {
+  return 1 - cumulative(rate).findLastIndex((chance) => chance <= 0.025) / CELLS;
 }
 
 /** The chance that the two rates are less than `margin` apart. */

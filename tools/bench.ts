@@ -1,0 +1,19 @@
+// `deno task bench [NAME...]`: every figure in the docs comes from here.
+import { Refusal } from "../core/base/errors.ts";
+import { benchPlans } from "./bench/plans.ts";
+import { report, runTask } from "./task.ts";
+
+const BENCHMARKS: Record<string, () => void | Promise<void>> = {
+  plans: benchPlans,
+};
+
+await runTask(async () => {
+  for (const name of Deno.args.length > 0 ? Deno.args : Object.keys(BENCHMARKS)) {
+    const benchmark = BENCHMARKS[name];
+    if (!benchmark) {
+      throw new Refusal(`there is no benchmark ${name}. Choose from: ${Object.keys(BENCHMARKS).join(" ")}`);
+    }
+    report(`\n## ${name}\n`);
+    await benchmark();
+  }
+});
