@@ -13,7 +13,8 @@ export function writeRaw(stream: Stream, text: string): void {
   try {
     writeAll(stream, text);
   } catch (error) {
-    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+    // A terminal that has been closed answers with EIO.
+    if (!(error instanceof Deno.errors.BrokenPipe) && !/\(os error 5\)/.test(`${error}`)) throw error;
     closed.add(stream);
   }
 }

@@ -1,6 +1,5 @@
-import { Refusal } from "../../core/base/errors.ts";
-import { loadCases } from "../../core/cases/case.ts";
 import { checkCases, type CheckReport } from "../../core/cases/check.ts";
+import { requireCases } from "../../core/measure/suite.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { print, printJson } from "../output.ts";
@@ -23,14 +22,7 @@ export default defineCommand({
   },
   example: "trimwrit check --strict",
   run({ flags, root }): Promise<number> {
-    const cases = loadCases(root, flags.case);
-    if (cases.length === 0) {
-      throw new Refusal(
-        flags.case
-          ? `no case in ${root.evals} has "${flags.case}" in its name. Check --case.`
-          : `there is no case in ${root.evals}. Write one with trimwrit case, or check --root and --evals.`,
-      );
-    }
+    const cases = requireCases(root, flags.case);
     return interruptible(async (signal) => {
       const report = await checkCases(cases, { strict: flags.strict, signal });
       flags.json ? printJson(report) : printReport(report, flags.strict);

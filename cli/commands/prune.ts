@@ -1,14 +1,20 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { commaList, count } from "../../core/base/text.ts";
+import { commaList } from "../../core/base/text.ts";
+import { checkModel } from "../../core/host/models.ts";
 import { readLedger } from "../../core/ledger/ledger.ts";
+import { History } from "../../core/measure/history.ts";
 import { latestPath, readSummaries, type Summary } from "../../core/measure/latest.ts";
+import { type Foreign, readTargets } from "../../core/measure/suite.ts";
 import type { Finding } from "../../core/prune/finding.ts";
-import { type Review, reviewRules } from "../../core/prune/review.ts";
+import { currentModel } from "../../core/prune/model.ts";
+import { type PruneOptions, type Review, reviewRules } from "../../core/prune/review.ts";
+import { isHandWritten } from "../../core/prune/to_confirm.ts";
 import { removeRules } from "../../core/rules/removal.ts";
 import { statOf, userPath } from "../../core/store/paths.ts";
 import type { Root } from "../../core/store/root.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
-import { printDiff } from "../diff.ts";
+import { printDeletions } from "../measuring/deletions.ts";
+import { CLAUDE_FLAG, clientModelOf } from "../measuring/model.ts";
 import { printForeign, TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.ts";
 import { print, printJson, warnDamage } from "../output.ts";
 import { printTable } from "../table.ts";
@@ -18,7 +24,7 @@ function readResults(root: Root, typed: string): Map<string, Summary> {
   const summaries = readSummaries(typed === "" || statOf(path) ? path : userPath(root.dir, typed));
   if (summaries) return summaries;
   throw new Refusal(
-    `there is no results file at ${path}. ${typed ? "Check --results." : "Run trimwrit run --decide."}`,
+    `there is no results file at ${path}. ${typed ? "Check --results." : "Run trimwrit run --decide --ablate rule."}`,
   );
 }
 
@@ -26,25 +32,29 @@ function findingJson({ kind, placed, case: name, detail, numbers }: Finding): ob
   return { kind, rule: placed?.rule.id ?? null, case: name, target: placed?.file.name ?? null, detail, numbers };
 }
 
-function printReview(review: Review, applied: boolean): void {
-  const { findings, removals } = review;
+function printReview(review: Review, foreign: readonly Foreign[], applied: boolean): void {
+  const { findings } = review;
   if (findings.length === 0) print("no findings: nothing to prune.");
   else {
     printTable(
       [{ title: "kind", width: 12 }, { title: "rule", width: 8 }, { title: "why" }],
-      findings.map(({ kind, placed, case: name, detail }) => [kind, placed?.rule.id ?? name.split("-")[0]!, detail]),
+      findings.map((
+        { kind, placed, case: name, detail },
+      ) => [kind, placed?.rule.id ?? /^\d+(?=-)/.exec(name)?.[0] ?? name, detail]),
     );
   }
-  printForeign(review.foreign);
-  for (const { rule, why } of review.kept) print(`kept ${rule}: ${why}`, "yellow");
-  for (const edit of review.edits) {
-    print();
-    printDiff(edit);
-  }
-  const saved = `about ${count(review.tokensSaved, "token")} saved per request`;
-  if (applied && removals.length === 0) print("\n0 rule(s) removed.");
-  else if (applied) print(`\n${removals.length} rule(s) removed, ${saved}. trimwrit rule restore ID undoes one.`);
-  else if (removals.length > 0) print(`\n--apply would remove ${count(removals.length, "rule")}: ${saved}.`);
+  printForeign(foreign);
+  for (const { case: name, why } of review.stale) print(`stale ${name}: ${why}`, "yellow");
+  printDeletions(review, applied, "--apply");
+}
+
+/** Nobody is watching a job that passes --inert-only or has no terminal. */
+function sparing(inertOnly: boolean): PruneOptions["spares"] {
+  return (finding, placed) => {
+    if (inertOnly && finding.kind === "orphan") return "an orphan, and --inert-only deletes only what was measured";
+    if (!isHandWritten(placed) || (Deno.stdin.isTerminal() && !inertOnly)) return null;
+    return "it is hand-written, which an unattended prune never deletes; trimwrit trim --apply does";
+  };
 }
 
 export default defineCommand({
@@ -55,37 +65,46 @@ export default defineCommand({
     "apply": { type: "switch", help: "Delete the orphans and the rules decided inert" },
     "inert-only": { type: "switch", help: "Leave orphans alone, as an unattended job should" },
     "threshold": { ...THRESHOLD_FLAG, help: "The pass line for results that have no verdict" },
+    "model": { type: "text", value: "ID", help: "Verdicts on any other model are stale (default: your current one)" },
+    "claude": CLAUDE_FLAG,
     "json": JSON_FLAG,
   },
   example: "trimwrit prune --results --apply",
-  run({ root, flags }): void {
+  async run({ root, flags }): Promise<void> {
+    if (flags.model !== undefined) checkModel(flags.model, "--model");
     const inertOnly = flags["inert-only"];
     if (inertOnly && flags.results === undefined) throw new Refusal("--inert-only needs --results, for the verdicts.");
     const summaries = flags.results === undefined ? null : readResults(root, flags.results);
     const ledger = readLedger(root);
-    warnDamage(ledger.damage);
-    const review = reviewRules(root, ledger, {
-      targets: commaList(flags.target),
+    const targets = readTargets(root, ledger, commaList(flags.target));
+    if (targets.files.length === 0) throw new Refusal(`no target file exists: ${flags.target}. Check --target.`);
+    const clientModel = (): Promise<string | null> =>
+      clientModelOf(flags.claude, root.dir, new AbortController().signal);
+    const results = summaries && {
       summaries,
+      history: new History(root),
       threshold: flags.threshold,
-      inertOnly,
-    });
+      model: flags.model ?? await currentModel(summaries.values(), clientModel),
+    };
+    warnDamage([...ledger.damage, ...results?.history.damage ?? []]);
+    const review = reviewRules(ledger, targets, { results, spares: sparing(inertOnly) });
     if (flags.apply && review.removals.length > 0) removeRules(root, review.removals);
 
     const narrowing = inertOnly && !flags.apply;
     const isLeftOut = ({ kind, numbers }: Finding): boolean =>
       narrowing && (kind === "orphan" || (kind === "inert" && !("verdict" in numbers)));
     const findings = review.findings.filter((finding) => !isLeftOut(finding));
-    if (!flags.json) return printReview({ ...review, findings }, flags.apply);
+    if (!flags.json) return printReview({ ...review, findings }, targets.foreign, flags.apply);
     const reasons = (kept: Review["kept"]): object[] => kept.map(({ rule, why }) => ({ rule, why }));
     printJson({
       findings: findings.map(findingJson),
-      foreign: review.foreign,
+      foreign: targets.foreign,
       applied: flags.apply,
       removed: flags.apply ? review.removals.map(({ placed }) => placed.rule.id) : [],
       kept: reasons(review.kept.filter(({ finding }) => flags.apply && /^(orphan|inert)$/.test(finding.kind))),
       left_out: reasons(review.kept.filter(({ finding }) => isLeftOut(finding))),
       removable: review.removals.map(({ placed }) => placed.rule.id),
+      stale: review.stale,
       tokens_saved: review.tokensSaved,
     });
   },

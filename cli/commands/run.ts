@@ -1,40 +1,33 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { commaList } from "../../core/base/text.ts";
-import { claudeClient } from "../../core/host/claude.ts";
-import { checkModel, DEFAULT_JUDGE_MODEL, defaultModel } from "../../core/host/models.ts";
 import { readLedger } from "../../core/ledger/ledger.ts";
-import { fixedPlan } from "../../core/measure/fixed_plan.ts";
+import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
+import { DEFAULT_BATCH, fixedPlan } from "../../core/measure/fixed_plan.ts";
 import { History } from "../../core/measure/history.ts";
 import type { Conditions } from "../../core/measure/keys.ts";
+import { DEFAULT_LIMITS, type Plan, PLAN_NAMES } from "../../core/measure/plan.ts";
+import { shardOf, subjectsOf } from "../../core/measure/subject.ts";
 import { readTargets, selectCases } from "../../core/measure/suite.ts";
-import { ARMS_ALIKE, armsAreAlike, prepareTrial } from "../../core/measure/trial.ts";
+import { blindSpot, prepareTrial } from "../../core/measure/trial.ts";
 import { requireTrust } from "../../core/measure/trusted.ts";
 import { statOf, userPath } from "../../core/store/paths.ts";
 import { defineCommand, type Invocation, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { decidePass } from "../measuring/decide_pass.ts";
+import { connect, MODEL_FLAGS } from "../measuring/model.ts";
 import type { Pass } from "../measuring/pass.ts";
 import { plainPass } from "../measuring/plain_pass.ts";
 import { TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.ts";
 import { warn, warnDamage } from "../output.ts";
 
+// deno-fmt-ignore
 const DECIDE_FLAGS = {
-  "batch": { type: "integer", default: 3, min: 1, max: 1000, help: "With --decide: runs per arm in a round" },
-  "max-runs": {
-    type: "integer",
-    default: 30,
-    min: 1,
-    max: 1000,
-    help: "With --decide: the cap on measured runs per arm",
-  },
+  "plan": { type: "text", choices: PLAN_NAMES, help: "With --decide: how runs are chosen (default: adaptive)" },
+  "batch": { type: "integer", min: 1, max: 1000, help: `With --decide: use the fixed plan, with so many runs per arm in a round (its default: ${DEFAULT_BATCH})` },
+  "persist": { type: "switch", help: "With --decide: go on to the cap where a verdict looks out of reach" },
+  "max-runs": { type: "integer", default: DEFAULT_LIMITS.maxRuns, min: 1, max: 1000, help: "With --decide: the cap on measured runs per arm" },
   "budget": { type: "integer", min: 1, help: "With --decide: the most runs that this call starts" },
-  "margin": {
-    type: "number",
-    default: 0.2,
-    min: 0.01,
-    max: 0.99,
-    help: "With --decide: the gap in pass rate that matters",
-  },
+  "margin": { type: "number", default: DEFAULT_LIMITS.margin, min: 0.01, max: 0.99, help: "With --decide: the gap in pass rate that matters" },
 } as const;
 
 const FLAGS = {
@@ -45,40 +38,53 @@ const FLAGS = {
   "runs": { type: "integer", min: 1, max: 1000, help: "Runs per arm, in place of each case's own count" },
   "decide": { type: "switch", help: "Run each case until its counts reach a verdict" },
   ...DECIDE_FLAGS,
+  "max-usd": { type: "number", value: "USD", min: 0.0001, help: "Start no run that could take the cost past this" },
+  "shard": { type: "text", value: "I/N", help: "Run only the I-th of N equal parts of the cases" },
   "threshold": THRESHOLD_FLAG,
-  "model": { type: "text", value: "ID", help: "A full model id. Without it, the one that your claude uses" },
-  "judge-model": { type: "text", value: "ID", default: DEFAULT_JUDGE_MODEL, help: "The model of llm graders" },
-  "claude": { type: "text", value: "PROGRAM", default: "claude", help: "The Claude Code client" },
-  "jobs": { type: "integer", default: 1, min: 1, max: 64, help: "Runs at a time" },
+  ...MODEL_FLAGS,
   "sandbox-note": { type: "switch", help: "Tell the model that it is a replay with no repository or network" },
   "no-isolation": { type: "switch", help: "Let your own harness and tools in. Such runs never delete a rule" },
   "strict": { type: "switch", help: "Do not run a case whose grader has no proof" },
   "fail-on-unmeasured": { type: "switch", help: "Exit 1 when a case could not be measured" },
   "no-save": { type: "switch", help: "Write no evidence files" },
-  "quiet": { type: "switch", help: "Show no progress" },
   "json": JSON_FLAG,
 } as const;
 
 type RunInvocation = Invocation<typeof FLAGS>;
 
-function checkFlags({ flags, given }: RunInvocation): void {
-  if (flags.model !== undefined) checkModel(flags.model, "--model");
-  checkModel(flags["judge-model"], "--judge-model");
+/** Null for a plain run. */
+function choosePlan({ flags, given }: RunInvocation): Plan | null {
   if (flags["no-ablation"] && (flags.decide || flags.ablate === "rule")) {
     throw new Refusal(`${flags.decide ? "--decide" : "--ablate rule"} needs both arms. Drop --no-ablation.`);
   }
   const stray = Object.keys(DECIDE_FLAGS).find((name) => given.has(name));
   if (stray && !flags.decide) throw new Refusal(`--${stray} applies only with --decide.`);
-  if (flags.decide && flags.runs !== undefined) throw new Refusal("--decide chooses the number of runs. Drop --runs.");
-  if (flags.budget !== undefined && flags.budget < 2 * flags.batch) {
-    throw new Refusal(`--budget ${flags.budget} is less than one round of one case, which is ${2 * flags.batch} runs.`);
+  if (!flags.decide) return null;
+  if (flags.runs !== undefined) throw new Refusal("--decide chooses the number of runs. Drop --runs.");
+  if (flags.plan === "adaptive" && flags.batch) throw new Refusal("--batch is the fixed plan's. Drop one of the two.");
+  const round = 2 * (flags.batch ?? DEFAULT_BATCH);
+  if (flags.budget !== undefined && flags.budget < round) {
+    throw new Refusal(`--budget ${flags.budget} is less than the first round of one case, which is ${round} runs.`);
   }
+  const limits = { margin: flags.margin, maxRuns: flags["max-runs"] };
+  return flags.batch || flags.plan === "fixed" ? fixedPlan(limits, flags.batch) : adaptivePlan(limits, flags.persist);
+}
+
+function parseShard(text: string = "1/1"): [index: number, count: number] {
+  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index < 1 || index > count) {
+    throw new Refusal(`--shard must be I/N with I from 1 to N, such as 2/4, not "${text}".`);
+  }
+  return [index, count];
 }
 
 /** Everything that can be refused is refused here, before a run is paid for. */
-async function prepare({ root, flags, client }: RunInvocation, signal: AbortSignal): Promise<Pass> {
+async function prepare(invocation: RunInvocation, signal: AbortSignal): Promise<Pass> {
+  const { root, flags } = invocation;
+  const shard = parseShard(flags.shard);
+  const { client, model, judgeModel, clientModel } = await connect(invocation, signal);
   const isolated = !flags["no-isolation"];
-  const { cases, unchecked } = await selectCases(root, flags.case, { strict: flags.strict, isolated, signal });
+  const { cases, failures } = await selectCases(root, flags.case, { strict: flags.strict, isolated, signal });
   const ledger = readLedger(root);
   const history = new History(root);
   warnDamage([...ledger.damage, ...history.damage]);
@@ -89,40 +95,34 @@ async function prepare({ root, flags, client }: RunInvocation, signal: AbortSign
   }
   for (const name of names) if (!statOf(userPath(root.dir, name))) warn(`the target ${name} does not exist.`);
 
-  const conditions: Conditions = {
-    ablate: flags["no-ablation"] ? "none" : flags.ablate,
-    model: flags.model ?? await defaultModel(flags.claude, root.dir, signal),
-    judgeModel: flags["judge-model"],
-    threshold: flags.threshold,
-    isolated,
-    sandboxNote: flags["sandbox-note"],
-  };
+  const ablate = flags["no-ablation"] ? "none" : flags.ablate;
+  const { threshold, "sandbox-note": sandboxNote, jobs, quiet, claude: program } = flags;
+  const conditions: Conditions = { ablate, model, judgeModel, threshold, isolated, sandboxNote };
   const prepared = cases.map((testCase) => ({ ...testCase, trial: prepareTrial(root, testCase, targets, conditions) }));
-  const trials = prepared.flatMap(({ trial }) => trial ?? []);
-  for (const trial of conditions.ablate === "none" ? [] : trials.filter(armsAreAlike)) {
-    unchecked.push({ name: trial.case.name, reason: ARMS_ALIKE });
-  }
+  const trials = shardOf(subjectsOf(prepared.flatMap(({ trial }) => trial ?? [])), ...shard).flatMap(({ trials }) =>
+    trials
+  );
+  const unchecked = trials.flatMap((trial) => {
+    const reason = failures.get(trial.case.name) ?? blindSpot(trial);
+    return reason ? [{ name: trial.case.name, reason }] : [];
+  });
   const runnable = trials.filter((trial) => !unchecked.some(({ name }) => name === trial.case.name));
   requireTrust(root, runnable, names);
+  const maxUsd = flags["max-usd"] ?? Infinity;
   return {
-    options: {
-      root,
-      client: client ?? claudeClient(flags.claude),
-      program: flags.claude,
-      conditions,
-      jobs: flags.jobs,
-      saveEvidence: !flags["no-save"],
-      signal,
-    },
+    spending: { root, client, program, jobs, maxUsd, saveEvidence: !flags["no-save"], signal, quiet },
+    conditions,
+    clientModel,
+    ledger,
+    targets,
     history,
     trials,
     runnable,
     unchecked,
     skipped: prepared.filter(({ trial }) => !trial)
       .map(({ name }) => ({ name, kind: "unclaimed", reason: "no live rule in the targets cites it" })),
-    foreign: targets.foreign,
+    sharded: shard[1] > 1,
     json: flags.json,
-    quiet: flags.quiet,
     failOnUnmeasured: flags["fail-on-unmeasured"],
   };
 }
@@ -133,11 +133,10 @@ export default defineCommand({
   flags: FLAGS,
   example: "trimwrit run --decide --ablate rule --budget 60",
   run(invocation): Promise<number> {
-    checkFlags(invocation);
-    const { decide, runs, batch, margin, budget, "max-runs": maxRuns } = invocation.flags;
+    const plan = choosePlan(invocation);
     return interruptible(async (signal) => {
       const pass = await prepare(invocation, signal);
-      return decide ? decidePass(pass, fixedPlan({ batch, maxRuns, margin }), budget) : plainPass(pass, runs);
+      return plan ? decidePass(pass, plan, invocation.flags.budget) : plainPass(pass, invocation.flags.runs);
     });
   },
 });

@@ -3,7 +3,7 @@ import type { Failure } from "../../core/host/client.ts";
 
 const REMEDY = {
   "login": "Log in with claude, then run this again.",
-  "usage limit": "Run this again then.",
+  "usage limit": "Run this again once it has reset.",
   "billing": "Add credit, then run this again.",
   "server": "Run this again later.",
   "model": "Check the model's id.",
@@ -12,6 +12,6 @@ const REMEDY = {
 
 /** Names an outage, and says what to do about it. */
 export function outageText({ outage = "server", reason, resetsAt }: Failure): string {
-  const reset = outage === "usage limit" ? ` It resets ${resetsAt ? `at ${localStamp(resetsAt)}` : "later"}.` : "";
+  const reset = resetsAt ? ` It resets at ${localStamp(resetsAt)}.` : "";
   return `stopped by an outage (${outage}): ${reason.replace(/\.$/, "")}.${reset} ${REMEDY[outage]}`;
 }

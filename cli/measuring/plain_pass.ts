@@ -10,7 +10,7 @@ import { print, printJson } from "../output.ts";
 import { type Cell, printTable } from "../table.ts";
 import { type Pass, printLeftOut } from "./pass.ts";
 import { armsJson } from "./run_json.ts";
-import { judgesPerRun, spend } from "./session.ts";
+import { announce, judgesPerRun, spend } from "./session.ts";
 
 function unmeasuredCell({ unmeasured, unmeasured_detail }: PlainSummary, arm: Arm): Cell {
   const detail = unmeasured_detail[arm] ?? "stopped before its first run";
@@ -49,14 +49,15 @@ function printResults(results: readonly PlainResult[], conditions: Conditions): 
 
 /** `run` with a fixed count of runs. Returns the exit code. */
 export async function plainPass(pass: Pass, runs: number | undefined): Promise<number> {
-  const { root, conditions } = pass.options;
+  const { spending: { root }, conditions } = pass;
   const ablating = conditions.ablate !== "none";
   const orders = plainOrders(pass.runnable, ablating, runs);
-  const mostJudgeCalls = orders.reduce((sum, { trial }) => sum + judgesPerRun([trial.case]), 0);
+  const mostJudgeCalls = orders.reduce((sum, { trial }) => sum + judgesPerRun([trial]), 0);
   const unchecked = new Map(pass.unchecked.map(({ name, reason }) => [name, reason]));
+  const spending = { ...pass.spending, budget: orders.length };
+  announce(spending, conditions.model, mostJudgeCalls);
   const { runner, result: results } = await spend(
-    pass.options,
-    { mostRuns: orders.length, mostJudgeCalls, quiet: pass.quiet },
+    spending,
     (runner) => measurePlain(runner, pass.history, pass.trials, orders, unchecked),
   );
   // What a pass that was cut short has to say must not replace a whole earlier result.
@@ -66,11 +67,11 @@ export async function plainPass(pass: Pass, runs: number | undefined): Promise<n
   if (pass.json) {
     printJson({
       cases: results.map(({ name, summary, runs }) => {
-        const arms = armsJson(runs, conditions);
+        const arms = armsJson(runs);
         return { name, summary, arms: ablating ? arms : { with: arms.with } };
       }),
       ...pass.skipped.length > 0 && { skipped: pass.skipped },
-      ...pass.foreign.length > 0 && { foreign: pass.foreign },
+      ...pass.targets.foreign.length > 0 && { foreign: pass.targets.foreign },
     });
   } else {
     printResults(results, conditions);

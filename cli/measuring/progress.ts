@@ -1,9 +1,21 @@
-import { dollars, twoPlaces } from "../../core/base/numbers.ts";
-import type { Run } from "../../core/measure/run.ts";
+import { dollars } from "../../core/base/numbers.ts";
 import { note, writeRaw } from "../output.ts";
 
 const BAR_CELLS = 24;
 const CLEAR_LINE = "\r\x1b[2K";
+
+interface Spent {
+  finished: number;
+  costUsd: number;
+}
+
+function columns(): number {
+  try {
+    return Deno.consoleSize().columns || 80;
+  } catch {
+    return 80;
+  }
+}
 
 /** Shows runs done and dollars spent on stderr: a bar on a terminal, and a line per run in a log. */
 export class Progress {
@@ -11,23 +23,20 @@ export class Progress {
 
   constructor(readonly most: number, readonly quiet: boolean) {
     this.#bar = !quiet && most > 0 && Deno.stderr.isTerminal();
-    this.#draw(0, 0);
+    if (this.#bar) this.step("", { finished: 0, costUsd: 0 });
   }
 
-  step(run: Run, done: number, costUsd: number): void {
-    if (this.#bar) return this.#draw(done, costUsd);
+  step(what: string, { finished, costUsd }: Spent): void {
     if (this.quiet) return;
-    const result = run.failure ? `unmeasured: ${run.failure.reason}` : twoPlaces(run.score);
-    note(`[${done}/${this.most} ${dollars(costUsd)}] ${run.trial.case.name} ${run.arm} ${run.index}: ${result}`);
+    if (!this.#bar) return note(`[${finished}/${this.most} ${dollars(costUsd)}] ${what}`);
+    const totals = `${finished}/${this.most} runs  ${dollars(costUsd)}`;
+    // A line that wraps cannot be drawn over.
+    const cells = Math.max(0, Math.min(BAR_CELLS, columns() - totals.length - 4));
+    const bar = "#".repeat(Math.round(cells * finished / this.most)).padEnd(cells, "-");
+    writeRaw(Deno.stderr, `${CLEAR_LINE}[${bar}] ${totals}`);
   }
 
   close(): void {
     if (this.#bar) writeRaw(Deno.stderr, CLEAR_LINE);
-  }
-
-  #draw(done: number, costUsd: number): void {
-    if (!this.#bar) return;
-    const bar = "#".repeat(Math.round(BAR_CELLS * Math.min(1, done / this.most))).padEnd(BAR_CELLS, "-");
-    writeRaw(Deno.stderr, `${CLEAR_LINE}[${bar}] ${done}/${this.most} runs  ${dollars(costUsd)}`);
   }
 }

@@ -1,9 +1,8 @@
 import { type PerArm, perArm } from "../../core/measure/counts.ts";
-import type { Conditions } from "../../core/measure/keys.ts";
 import { inArm, type Run } from "../../core/measure/run.ts";
 
 /** The `arms` of `run --json`. */
-export function armsJson(runs: readonly Run[], conditions: Conditions): PerArm<object[]> {
+export function armsJson(runs: readonly Run[]): PerArm<object[]> {
   return perArm((arm) =>
     inArm(runs, arm).map((run) => ({
       passed: run.passed,
@@ -11,9 +10,9 @@ export function armsJson(runs: readonly Run[], conditions: Conditions): PerArm<o
       error: run.failure?.reason ?? null,
       unmeasured: run.failure !== null,
       grades: run.grades,
-      model: conditions.model,
+      model: run.trial.conditions.model,
       model_usage: run.modelUsage,
-      judge_model: run.judgeUsage && conditions.judgeModel,
+      judge_model: run.judgeUsage && run.trial.conditions.judgeModel,
       judge_model_usage: run.judgeUsage,
       seeded_sha256: run.trial.stages[arm].hash,
       cost_usd: run.costUsd,

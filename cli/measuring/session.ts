@@ -1,54 +1,45 @@
 // The start and the end of any command that spends runs.
-import { dollars } from "../../core/base/numbers.ts";
+import { dollars, twoPlaces } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
-import { localStamp } from "../../core/base/time.ts";
-import type { Case } from "../../core/cases/case.ts";
+import type { Run } from "../../core/measure/run.ts";
 import { Runner, type RunnerOptions } from "../../core/measure/runner.ts";
+import type { Trial } from "../../core/measure/trial.ts";
 import { note } from "../output.ts";
+import { outageText } from "./outage.ts";
 import { Progress } from "./progress.ts";
 
-const REMEDY = {
-  "login": "Log in with claude, then run this again.",
-  "usage limit": "Run this again then.",
-  "billing": "Add credit, then run this again.",
-  "server": "Run this again later.",
-  "model": "Check --model and --judge-model.",
-  "client": "Install Claude Code, or name it with --claude.",
-} as const;
+/** What a command has to give a runner. The budget is the most runs that it can take. */
+export type Spending = Omit<RunnerOptions, "onRun"> & { quiet: boolean };
 
-/** The most judge calls that one run of these cases makes. */
-export function judgesPerRun(cases: readonly Case[]): number {
-  return Math.max(0, ...cases.map(({ graders }) => graders.filter(({ test }) => test.type === "llm").length));
+/** The most judge calls that one run of these trials makes. */
+export function judgesPerRun(trials: readonly Trial[]): number {
+  return Math.max(0, ...trials.map((trial) => trial.case.graders.filter(({ test }) => test.type === "llm").length));
 }
 
-export interface Spending {
-  mostRuns: number;
-  mostJudgeCalls: number;
-  quiet: boolean;
+/** Says the most that will be spent. */
+export function announce({ budget, maxUsd, quiet }: Spending, model: string, judgeCalls: number): void {
+  if (quiet || budget === 0) return;
+  const judging = judgeCalls > 0 ? `, and ${count(judgeCalls, "judge call")} outside any --budget` : "";
+  const cap = Number.isFinite(maxUsd) ? `, stopping at ${dollars(maxUsd)}` : "";
+  note(`at most ${count(budget, "run")} on ${model}${judging}${cap}`);
 }
 
-/** Says the most that will be spent, shows progress while `work` spends it, and then why it stopped short, if it did. */
+function describe({ trial, arm, index, failure, score }: Run): string {
+  const result = failure ? `unmeasured: ${failure.reason}` : twoPlaces(score);
+  return `${trial.case.name} ${trial.role ?? arm} ${index}: ${result}`;
+}
+
+/** Shows progress while `work` spends runs, and then why it stopped short, if it did. */
 export async function spend<T>(
-  options: Omit<RunnerOptions, "onRun">,
-  { mostRuns, mostJudgeCalls, quiet }: Spending,
-  work: (runner: Runner) => Promise<T>,
+  spending: Spending,
+  work: (runner: Runner, progress: Progress) => Promise<T>,
 ): Promise<{ runner: Runner; result: T }> {
-  if (!quiet && mostRuns > 0) {
-    const judging = mostJudgeCalls > 0 ? `, and ${count(mostJudgeCalls, "judge call")} outside any --budget` : "";
-    note(`at most ${count(mostRuns, "run")} on ${options.conditions.model}${judging}`);
-  }
-  const progress = new Progress(mostRuns, quiet);
-  const runner = new Runner({
-    ...options,
-    onRun: (run, { finished, costUsd }) => progress.step(run, finished, costUsd),
-  });
-  const result = await work(runner).finally(() => progress.close());
+  const progress = new Progress(spending.budget, spending.quiet);
+  const runner = new Runner({ ...spending, onRun: (run, spent) => progress.step(describe(run), spent) });
+  const result = await work(runner, progress).finally(() => progress.close());
   const kept = `${count(runner.finished, "finished run")} kept, ${dollars(runner.costUsd)} spent.`;
-  if (options.signal.aborted) note(`interrupted: ${kept}`);
-  else if (runner.outage?.outage) {
-    const { outage, reason, resetsAt } = runner.outage;
-    const reset = outage === "usage limit" ? ` It resets ${resetsAt ? `at ${localStamp(resetsAt)}` : "later"}.` : "";
-    note(`stopped by an outage (${outage}): ${reason.replace(/\.$/, "")}.${reset} ${REMEDY[outage]} ${kept}`);
-  }
+  if (spending.signal.aborted) note(`interrupted: ${kept}`);
+  else if (runner.outage) note(`${outageText(runner.outage)} ${kept}`);
+  else if (runner.outOfMoney) note(`stopped: another run could pass the cap of ${dollars(spending.maxUsd)}. ${kept}`);
   return { runner, result };
 }

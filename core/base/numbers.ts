@@ -19,3 +19,8 @@ export function chance(value: number): string {
 export function dollars(value: number): string {
   return `$${value.toFixed(value > 0 && value < 0.1 ? 4 : 2)}`;
 }
+
+/** A whole percentage, rounded up so that a bound stays a bound. */
+export function percentUp(value: number): string {
+  return `${Math.ceil(value * 100 - 1e-9)}%`;
+}

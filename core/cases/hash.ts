@@ -18,7 +18,7 @@ export interface Replay {
 }
 
 /** What the client loads from a plugin. The rest of its folder is often a whole repository, results included. */
-const PLUGIN_PARTS = [".claude-plugin/plugin.json", "agents", "commands", "hooks", "output-styles", "skills"];
+export const PLUGIN_PARTS = [".claude-plugin/plugin.json", "agents", "commands", "hooks", "output-styles", "skills"];
 
 function contentHash(path: string, seen: Set<string>): unknown {
   const info = statOf(path);

@@ -83,7 +83,7 @@ export class Session {
         if (outage !== null) abort();
       },
     }).catch((error) => {
-      const reason = `cannot start ${program} (${messageOf(error)}). Install Claude Code, or name it with --claude`;
+      const reason = `cannot start ${program} (${messageOf(error)})`;
       outage = { reason, outage: "client" };
       return null;
     });

@@ -1,16 +1,17 @@
-// Runs each case in rounds until its counts decide, adding to the runs that history already holds.
+// Runs each subject in rounds until its counts decide, adding to the runs that history already holds.
+import { assess, type Assessment, CONTROL_RUNS, RUNS_PER_PROMPT } from "./assess.ts";
 import { addTallies, ARMS, type PerArm, perArm, type Tally } from "./counts.ts";
 import { type History, historyLine } from "./history.ts";
 import type { Plan, Verdict } from "./plan.ts";
 import { pEquivalent, pHelps } from "./posterior.ts";
 import { inArm, type Order, type Run, tallyOf } from "./run.ts";
 import type { Runner } from "./runner.ts";
-import type { Trial } from "./trial.ts";
+import { type Subject, talliesOf } from "./subject.ts";
 
-/** So many unmeasured runs in a row in one arm set a case aside until the next invocation. */
+/** So many unmeasured runs in a row in one arm set a subject aside until the next invocation. */
 const STUCK_STREAK = 6;
 
-/** Why a case is run no further. */
+/** Why a subject is run no further. */
 export type Status = "decided-earlier" | "exhausted-earlier" | "unmeasurable" | "ran" | "budget" | "stopped";
 
 export interface Reading {
@@ -20,11 +21,13 @@ export interface Reading {
 }
 
 export interface Decision {
-  trial: Trial;
+  subject: Subject;
   status: Status;
-  /** All runs under the trial's keys, earlier invocations' too. */
+  /** All of its runs, earlier invocations' too. */
   tallies: PerArm<Tally>;
   reading: Reading;
+  /** Why no further run would bring a verdict. */
+  why: string | null;
   /** This invocation's runs. */
   runs: Run[];
 }
@@ -35,18 +38,15 @@ export interface Decisions {
   nothingMeasured: boolean;
 }
 
-interface Progress {
-  trial: Trial;
+interface Progress extends Assessment {
+  subject: Subject;
+  /** Null while it is open. */
   status: Status | null;
   runs: Run[];
 }
 
-function read(plan: Plan, tallies: PerArm<Tally>): Reading {
-  return { verdict: plan.verdict(tallies), p_helps: pHelps(tallies), p_equivalent: pEquivalent(tallies, plan.margin) };
-}
-
-export function talliesOf(history: History, trial: Trial): PerArm<Tally> {
-  return perArm((arm) => history.tally(trial.keys[arm]));
+function read(verdict: Verdict, tallies: PerArm<Tally>, margin: number): Reading {
+  return { verdict, p_helps: pHelps(tallies), p_equivalent: pEquivalent(tallies, margin) };
 }
 
 function isStuck(runs: readonly Run[]): boolean {
@@ -56,75 +56,106 @@ function isStuck(runs: readonly Run[]): boolean {
   });
 }
 
-/** Null while the case is open. */
-function statusOf(plan: Plan, tallies: PerArm<Tally>, runs: readonly Run[]): Status | null {
-  if (plan.verdict(tallies) !== "undecided") return runs.length > 0 ? "ran" : "decided-earlier";
-  if (plan.next(tallies).length === 0) return runs.length > 0 ? "ran" : "exhausted-earlier";
-  return isStuck(runs) || ARMS.some((arm) => tallies[arm].stuck >= plan.maxRuns) ? "unmeasurable" : null;
+function progressOf(subject: Subject, plan: Plan, history: History, runs: Run[] = []): Progress {
+  const assessment = assess(subject, plan, history);
+  const tallies = talliesOf(history, subject.trials);
+  const earlier = assessment.verdict === "undecided" ? "exhausted-earlier" : "decided-earlier";
+  const stuck = isStuck(runs) || ARMS.some((arm) => tallies[arm].stuck >= plan.maxRuns);
+  const status = assessment.orders.length === 0 ? runs.length > 0 ? "ran" : earlier : stuck ? "unmeasurable" : null;
+  return { ...assessment, subject, status, runs };
 }
 
-/** The most runs that deciding these trials can take. */
-export function mostRuns(plan: Plan, history: History, trials: readonly Trial[]): number {
-  return trials.map((trial) => talliesOf(history, trial))
-    .filter((tallies) => statusOf(plan, tallies, []) === null)
-    .flatMap((tallies) => ARMS.map((arm) => Math.max(0, plan.maxRuns - tallies[arm].measured)))
-    .reduce((sum, runs) => sum + runs, 0);
+export function isOpen(subject: Subject, plan: Plan, history: History): boolean {
+  return progressOf(subject, plan, history).status === null;
 }
 
-/** Admits cases in name order. The first that does not fit what is left of the budget closes, with all after it. */
-function admit(plan: Plan, history: History, open: readonly Progress[], left: number): Order[] {
+function conclude(progress: Progress, plan: Plan, history: History, cutShort: Status): Decision {
+  const { subject, status, verdict, why, runs } = progress;
+  const tallies = talliesOf(history, subject.trials);
+  return { subject, status: status ?? cutShort, tallies, reading: read(verdict, tallies, plan.margin), why, runs };
+}
+
+/** Where stored runs leave a subject, with none added. */
+export function decisionOf(subject: Subject, plan: Plan, history: History): Decision {
+  return conclude(progressOf(subject, plan, history), plan, history, "budget");
+}
+
+/** The most runs that deciding these subjects can take, with one more round for runs that give no answer. */
+export function mostRuns(plan: Plan, history: History, subjects: readonly Subject[]): number {
+  return subjects.filter((subject) => isOpen(subject, plan, history)).reduce((sum, { trials }) => {
+    const tallies = talliesOf(history, trials);
+    const toCap = ARMS.map((arm) => Math.max(0, plan.maxRuns - tallies[arm].measured));
+    const checks = trials.filter((trial) => trials.length > 1 || trial.case.drafted).length;
+    return sum + toCap[0]! + toCap[1]! + checks * (CONTROL_RUNS + RUNS_PER_PROMPT) + STUCK_STREAK;
+  }, 0);
+}
+
+/** Whole rounds, in name order. The first subject that does not fit waits for the next call, with all after it. */
+function admitInOrder(open: readonly Progress[], left: number): Order[] {
   const orders: Order[] = [];
   let full = false;
   for (const progress of open) {
-    const { trial } = progress;
-    const tallies = talliesOf(history, trial);
-    const arms = plan.next(tallies);
-    const index = perArm((arm) => tallies[arm].attempted);
-    full ||= orders.length + arms.length > left;
+    full ||= orders.length + progress.orders.length > left;
     if (full) progress.status = "budget";
-    else orders.push(...arms.map((arm) => ({ trial, arm, index: index[arm]++ })));
+    else orders.push(...progress.orders);
   }
   return orders;
 }
 
-/** Decides the trials within `budget` runs. History is written after every round, so a killed pass resumes. */
+/** The subjects with the fewest expected runs per verdict, as many as what is left can be expected to finish. */
+function admitNearest(open: readonly Progress[], left: number, plan: Plan, history: History): Order[] {
+  const ranked = open.map(({ subject, orders }) => {
+    const outlook = plan.outlook!(talliesOf(history, subject.trials));
+    const runs = Math.max(outlook.runs, orders.length);
+    return { orders, runs, price: runs / Math.max(outlook.chance, 1e-6) };
+  }).sort((a, b) => a.price - b.price);
+  let promised = 0;
+  return ranked.filter(({ runs }, rank) => (promised += runs) <= left || rank === 0).flatMap(({ orders }) => orders);
+}
+
+/**
+ * Decides the subjects, leaving `reserve` runs of the runner's budget. What a round holds depends on the counts alone,
+ * never on `--jobs`. History is written after every round, so a killed pass resumes.
+ */
 export async function decide(
   runner: Runner,
   history: History,
-  trials: readonly Trial[],
+  subjects: readonly Subject[],
   plan: Plan,
-  budget: number,
+  reserve: number = 0,
 ): Promise<Decisions> {
-  const all = trials.map((trial): Progress => ({ trial, status: null, runs: [] }));
-  let started = 0;
+  let all = subjects.map((subject) => progressOf(subject, plan, history));
   let nothingMeasured = false;
   const hasResult = ({ status, runs }: Progress): boolean =>
     status === "decided-earlier" || status === "exhausted-earlier" || runs.some((run) => !run.failure);
 
   const keepRound = (finished: Run[]): void => {
-    const byTrial = Map.groupBy(finished, (run) => run.trial);
-    for (const progress of all) progress.runs.push(...byTrial.get(progress.trial) ?? []);
-    nothingMeasured = finished.length > 0 && !runner.options.signal.aborted && !all.some(hasResult);
-    history.append([...byTrial].map(([trial, runs]) => {
-      const after = perArm((arm) => addTallies(history.tally(trial.keys[arm]), tallyOf(inArm(runs, arm))));
-      return historyLine(runner, trial, runs, {
-        ...read(plan, after),
-        ...nothingMeasured && { stopped: "unmeasured" },
-      });
+    const byCase = Map.groupBy(finished, (run) => run.trial.case);
+    const fresh = all.map(({ subject }) => subject.trials.flatMap((trial) => byCase.get(trial.case) ?? []));
+    all.forEach(({ runs }, index) => runs.push(...fresh[index]!));
+    const tried = all.reduce((sum, { runs }) => sum + runs.length, 0);
+    nothingMeasured = tried > 1 && !runner.options.signal.aborted && !all.some(hasResult);
+    history.append(all.flatMap(({ subject }, index) => {
+      const counted = fresh[index]!.filter((run) => !run.trial.role);
+      const before = talliesOf(history, subject.trials);
+      const after = perArm((arm) => addTallies(before[arm], tallyOf(inArm(counted, arm))));
+      return [...Map.groupBy(fresh[index]!, (run) => run.trial)].map(([trial, runs]) =>
+        historyLine(runner, trial, runs, {
+          ...!trial.role && read(plan.verdict(after), after, plan.margin),
+          ...nothingMeasured && { stopped: "unmeasured" },
+        })
+      );
     }));
+    all = all.map((old, index) => fresh[index]!.length === 0 ? old : progressOf(old.subject, plan, history, old.runs));
   };
 
-  while (true) {
-    for (const progress of all) progress.status ??= statusOf(plan, talliesOf(history, progress.trial), progress.runs);
-    if (runner.halted || nothingMeasured) break;
-    const orders = admit(plan, history, all.filter(({ status }) => status === null), budget - started);
-    if (orders.length === 0) break;
-    started += orders.length;
+  while (!nothingMeasured) {
+    const open = all.filter(({ status }) => status === null);
+    const left = open.length === 0 ? 0 : runner.left - reserve;
+    if (left <= 0) break;
+    const orders = plan.outlook ? admitNearest(open, left, plan, history).slice(0, left) : admitInOrder(open, left);
     await runner.perform(orders, keepRound);
   }
-  const decisions = all.map(({ trial, status, runs }): Decision => {
-    const tallies = talliesOf(history, trial);
-    return { trial, status: status ?? "stopped", tallies, reading: read(plan, tallies), runs };
-  });
-  return { decisions, nothingMeasured };
+  const cutShort = nothingMeasured || runner.outage || runner.options.signal.aborted ? "stopped" : "budget";
+  return { decisions: all.map((progress) => conclude(progress, plan, history, cutShort)), nothingMeasured };
 }

@@ -3,15 +3,15 @@ import { oneLine } from "../base/text.ts";
 import { utcStamp } from "../base/time.ts";
 import { writeAtomic } from "../store/files.ts";
 import type { Root } from "../store/root.ts";
-import type { Conditions } from "./keys.ts";
 import { writingResults } from "./results_folder.ts";
 import type { Run } from "./run.ts";
 
-function evidenceText(run: Run, conditions: Conditions): string {
+function evidenceText(run: Run): string {
   const { trial, arm, failure, judgeUsage } = run;
+  const { conditions } = trial;
   const fields: [string, unknown][] = [
     ["case", trial.case.name],
-    ["arm", arm],
+    ["arm", trial.role ?? arm],
     ["run", run.index],
     ["timestamp", utcStamp(run.at)],
     ["passed", run.passed],
@@ -35,7 +35,7 @@ function evidenceText(run: Run, conditions: Conditions): string {
 }
 
 /** Writes what the model said and how it was graded, so that a number can be traced to the answers behind it. */
-export function saveEvidence(root: Root, run: Run, conditions: Conditions): void {
-  const path = join(root.results, "runs", run.trial.case.name, `${run.arm}-${run.index}.md`);
-  writingResults(root, () => writeAtomic(path, evidenceText(run, conditions)));
+export function saveEvidence(root: Root, run: Run): void {
+  const path = join(root.results, "runs", run.trial.case.name, `${run.trial.role ?? run.arm}-${run.index}.md`);
+  writingResults(root, () => writeAtomic(path, evidenceText(run)));
 }

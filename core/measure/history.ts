@@ -9,12 +9,15 @@ import { writingResults } from "./results_folder.ts";
 import { costOf, inArm, meanScore, type Run, tallyOf } from "./run.ts";
 import type { Runner } from "./runner.ts";
 import { ARM_COUNTS, ARM_TEXTS } from "./schemas.ts";
-import type { Trial } from "./trial.ts";
+import { ruleHashes, type Trial } from "./trial.ts";
 
 const CountedLine = v.pipe(
   v.object({
     uid: v.string(),
     keys: ARM_TEXTS,
+    seeded_sha256: ARM_TEXTS,
+    /** On a confirmation: the uids of the rules that it left out. */
+    deleting: v.optional(v.array(v.string())),
     passes: ARM_COUNTS,
     measured: ARM_COUNTS,
     attempted: ARM_COUNTS,
@@ -39,6 +42,7 @@ function historyPath(root: Root): string {
 /** Every stored run, added up by arm key. */
 export class History {
   readonly damage: Damage[] = [];
+  readonly #deletions = new Map<string, string[]>();
   readonly #root: Root;
   readonly #tallies = new Map<string, Tally>();
   readonly #seen = new Set<string>();
@@ -50,8 +54,14 @@ export class History {
     }
   }
 
-  tally(key: string): Tally {
-    return this.#tallies.get(key) ?? NO_RUNS;
+  /** The runs under a key, or only those for which exactly `seeded` was seeded. */
+  tally(key: string, seeded: string = ""): Tally {
+    return this.#tallies.get(key + seeded) ?? NO_RUNS;
+  }
+
+  /** Each set of rules, by uid, whose joint deletion has been put to a confirmation. */
+  get deletions(): Iterable<string[]> {
+    return this.#deletions.values();
   }
 
   /** Stores lines made by `historyLine`, and counts them. */
@@ -64,10 +74,13 @@ export class History {
   #count(line: HistoryRow): void {
     if (this.#seen.has(line.uid)) return;
     this.#seen.add(line.uid);
+    if (line.deleting) this.#deletions.set(`${line.deleting}`, line.deleting);
     for (const arm of ARMS) {
       const [passes, measured, attempted] = [line.passes[arm], line.measured[arm], line.attempted[arm]];
       const stuck = line.stopped ? 0 : attempted - measured;
-      this.#tallies.set(line.keys[arm], addTallies(this.tally(line.keys[arm]), { passes, measured, attempted, stuck }));
+      for (const key of [line.keys[arm], line.keys[arm] + line.seeded_sha256[arm]]) {
+        this.#tallies.set(key, addTallies(this.tally(key), { passes, measured, attempted, stuck }));
+      }
     }
   }
 }
@@ -84,7 +97,7 @@ function answeredBy(runs: readonly Run[]): Record<string, number> {
 
 /** The line for some runs of one trial. Its counts are those runs' alone. */
 export function historyLine(runner: Runner, trial: Trial, runs: readonly Run[], extra: object = {}): HistoryRow {
-  const { conditions, program } = runner.options;
+  const { conditions } = trial;
   const tallies = perArm((arm) => tallyOf(inArm(runs, arm)));
   return {
     ts: utcStamp(runner.startedAt),
@@ -94,16 +107,17 @@ export function historyLine(runner: Runner, trial: Trial, runs: readonly Run[], 
     ...withDelta(perArm((arm) => arm === "without" && conditions.ablate === "none" ? 0 : meanScore(inArm(runs, arm)))),
     runs: Math.max(tallies.with.attempted, tallies.without.attempted),
     unmeasured: perArm((arm) => tallies[arm].attempted - tallies[arm].measured),
-    claude: program,
+    claude: runner.options.program,
     model: conditions.model,
     judge_model: conditions.judgeModel,
     answered_by: answeredBy(runs),
     key: pairKey(trial.keys),
     ablate: conditions.ablate,
     files_sha256: trial.files,
-    rules_sha256: trial.rules,
+    rules_sha256: ruleHashes(trial),
     ...storedCounts(tallies),
     uid: newUid(),
+    role: trial.role,
     keys: trial.keys,
     seeded_sha256: perArm((arm) => trial.stages[arm].hash),
     cost_usd: costOf(runs),

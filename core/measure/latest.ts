@@ -6,7 +6,7 @@ import { validateJson } from "../base/validate.ts";
 import { readText, writeAtomic } from "../store/files.ts";
 import type { Root } from "../store/root.ts";
 import type { Conditions } from "./keys.ts";
-import { VERDICTS } from "./plan.ts";
+import { PLAN_NAMES, VERDICTS } from "./plan.ts";
 import { writingResults } from "./results_folder.ts";
 import { ARM_COUNTS, ARM_TEXTS } from "./schemas.ts";
 
@@ -33,9 +33,19 @@ const Summary = v.looseObject({
   p_equivalent: Mean,
   passes: v.optional(ARM_COUNTS),
   measured: v.optional(ARM_COUNTS),
+  status: v.optional(v.string()),
+  why: v.nullish(v.string(), null),
+  rules_sha256: v.nullish(v.record(v.string(), v.string())),
   keys: v.optional(ARM_TEXTS),
   conditions: v.optional(StoredConditions),
-  margin: v.optional(v.number()),
+  client_model: v.nullish(v.string(), null),
+  plan: v.optional(v.picklist(PLAN_NAMES)),
+  margin: v.optional(v.pipe(v.number(), v.gtValue(0), v.ltValue(1))),
+  max_runs: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))),
+  /** The cases whose runs count together with this one's, itself included. */
+  pooled: v.optional(v.array(v.string())),
+  /** When it was written. */
+  at: v.optional(v.string(), ""),
 });
 export type Summary = v.InferOutput<typeof Summary>;
 
@@ -83,7 +93,11 @@ export function updateLatest(root: Root, summaries: readonly { name: string; sum
       if (!(error instanceof Refusal)) throw error;
       Deno.renameSync(path, `${path}.damaged`);
     }
-    const merged = { ...earlier, ...Object.fromEntries(summaries.map(({ name, summary }) => [name, summary])) };
+    const at = new Date().toISOString();
+    const merged = {
+      ...earlier,
+      ...Object.fromEntries(summaries.map(({ name, summary }) => [name, { ...summary, at }])),
+    };
     writeAtomic(path, `${JSON.stringify(merged, null, 2)}\n`);
   });
 }

@@ -56,7 +56,7 @@ export async function measurePlain(
       const runs = byTrial.get(trial) ?? [];
       const reason = unchecked.get(name);
       if (runs.length === 0 && reason === undefined) return [];
-      const summary = summarise(runs, runner.options.conditions.ablate !== "none");
+      const summary = summarise(runs, trial.conditions.ablate !== "none");
       results.push({ name, runs, summary: reason === undefined ? summary : { ...summary, unchecked_reason: reason } });
       return [historyLine(runner, trial, runs)];
     }));

@@ -1,7 +1,6 @@
 import { type Grade, gradeAnswer } from "../cases/grade.ts";
 import type { Answer, Client, Failure } from "../host/client.ts";
 import type { Arm, Tally } from "./counts.ts";
-import type { Conditions } from "./keys.ts";
 import type { Trial } from "./trial.ts";
 
 const JUDGE_SECONDS = 180;
@@ -30,8 +29,8 @@ export interface Run extends Order {
 }
 
 /** Replays the case in one arm and grades the answer. A run with no answer is never graded. */
-export async function makeRun(order: Order, client: Client, conditions: Conditions, signal: AbortSignal): Promise<Run> {
-  const { case: testCase, stages } = order.trial;
+export async function makeRun(order: Order, client: Client, signal: AbortSignal): Promise<Run> {
+  const { case: testCase, stages, conditions } = order.trial;
   const result = await client.run({
     prompt: testCase.prompt,
     model: conditions.model,

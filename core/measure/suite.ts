@@ -4,6 +4,7 @@ import { checkCases, type CheckOptions } from "../cases/check.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { placeRules, readRuleFiles } from "../rules/rule_files.ts";
 import type { Root } from "../store/root.ts";
+import { placeAdopted } from "../units/units.ts";
 import type { Targets } from "./trial.ts";
 
 /** A marker whose rule is not live in this root's ledger. Its case number means nothing here. */
@@ -19,35 +20,29 @@ export function readTargets(root: Root, ledger: Ledger, names: readonly string[]
   const { own, foreign } = placeRules(ledger, files);
   return {
     files,
-    own,
+    own: [...own, ...placeAdopted(ledger, files)],
     foreign: foreign.map(({ file, block }) => ({ target: file.name, rule: block.rule, case: block.cases.join("+") })),
   };
 }
 
-/** A case that is not run because it failed `check`. */
-export interface Unchecked {
-  name: string;
-  reason: string;
-}
-
-/** The selected cases, and the ones among them that fail `check`. */
+/** The selected cases, and by name the first reason why each one that fails `check` does. */
 export async function selectCases(
   root: Root,
   filter: string | undefined,
   options: CheckOptions,
-): Promise<{ cases: Case[]; unchecked: Unchecked[] }> {
-  const cases = loadCases(root, filter);
-  if (cases.length === 0) {
-    throw new Refusal(
-      filter === undefined
-        ? `there is no case in ${root.evals}. Write one with trimwrit case, or check --evals.`
-        : `no case in ${root.evals} has "${filter}" in its name.`,
-    );
-  }
+): Promise<{ cases: Case[]; failures: Map<string, string> }> {
+  const cases = requireCases(root, filter);
   const { failures } = await checkCases(cases, options);
-  const unchecked = cases.flatMap(({ name }) => {
-    const failure = failures.find((problem) => problem.case === name);
-    return failure ? [{ name, reason: `${failure.grader}: ${failure.reason}` }] : [];
-  });
-  return { cases, unchecked };
+  return { cases, failures: new Map(failures.reverse().map((one) => [one.case, `${one.grader}: ${one.reason}`])) };
+}
+
+/** The selected cases. Refuses a selection of none, which would otherwise read as all being well. */
+export function requireCases(root: Root, filter: string | undefined): Case[] {
+  const cases = loadCases(root, filter);
+  if (cases.length > 0) return cases;
+  throw new Refusal(
+    filter
+      ? `no case in ${root.evals} has "${filter}" in its name. Check --case.`
+      : `there is no case in ${root.evals}. Write one with trimwrit case, or check --root and --evals.`,
+  );
 }

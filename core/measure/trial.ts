@@ -1,23 +1,33 @@
+import { join } from "@std/path";
 import { sha256 } from "../base/hash.ts";
 import { plainText } from "../base/text.ts";
 import type { Case } from "../cases/case.ts";
+import { PLUGIN_PARTS } from "../cases/hash.ts";
 import type { Stage } from "../host/client.ts";
 import { stageHarness } from "../host/stage.ts";
 import { cites, removeBlocks } from "../rules/blocks.ts";
+import { replaceBlock } from "../rules/insert.ts";
 import type { Placed, RuleFile } from "../rules/rule_files.ts";
+import { isInside, realPath } from "../store/paths.ts";
 import type { Root } from "../store/root.ts";
 import { type PerArm, perArm } from "./counts.ts";
 import { type Ablated, armKeys, type Conditions } from "./keys.ts";
 
 /** A case with its two arms laid out, ready to run. */
 export interface Trial {
+  root: Root;
   case: Case;
+  conditions: Conditions;
+  /** The rules that cite the case. */
+  cited: Placed[];
+  /** The targets that it seeds. */
+  sources: RuleFile[];
   stages: PerArm<Stage>;
   keys: PerArm<string>;
   /** The hash of each target as that arm has it, by name. */
   files: PerArm<Record<string, string>>;
-  /** The hash of each rule under test, by id. Null unless rules are ablated. */
-  rules: Record<string, string> | null;
+  /** Set when its runs are a check on a verdict, and no part of the counts. Such a trial runs its `without` arm. */
+  role?: "control" | "confirmation";
 }
 
 /** The target files, and the rules in them that are this root's. */
@@ -31,43 +41,75 @@ export function citing(own: readonly Placed[], caseName: string): Placed[] {
   return own.filter(({ block }) => block.cases.some((item) => cites(item, caseName)));
 }
 
-/** What the `without` arm of a case lacks. */
-export function ablatedFor(targets: Targets, caseName: string, ablate: Conditions["ablate"]): Ablated[] {
-  if (ablate !== "rule") return targets.files.map(({ name, text }) => ({ identity: name, place: name, text }));
-  return citing(targets.own, caseName)
-    .map(({ rule, file, block }) => ({ identity: rule.uid, place: file.name, text: block.text }));
+function blocksIn(file: RuleFile, rules: readonly Placed[]): Placed["block"][] {
+  return rules.filter((placed) => placed.file.path === file.path).map(({ block }) => block);
 }
 
-/** Null when rules are ablated and none of this root's cites the case. */
-export function prepareTrial(root: Root, testCase: Case, targets: Targets, conditions: Conditions): Trial | null {
-  const byRule = conditions.ablate === "rule";
-  const rules = citing(targets.own, testCase.name);
-  if (byRule && rules.length === 0) return null;
-  const blocksIn = (file: RuleFile): Placed["block"][] =>
-    rules.filter((placed) => placed.file === file).map(({ block }) => block);
-  const files = byRule ? targets.files.filter((file) => blocksIn(file).length > 0) : targets.files;
-  const seeded = perArm((arm) =>
-    files.map((file) => ({
-      ...file,
-      text: arm === "with" ? file.text : byRule ? removeBlocks(file.text, blocksIn(file)) : null,
-    }))
-  );
+/** A file as deleting these rules would leave it. */
+export function textWithout(file: RuleFile, rules: readonly Placed[]): string {
+  return removeBlocks(file.text, blocksIn(file, rules));
+}
+
+/** Lays out the files as they are, against the files as `change` gives them. Null leaves one out. */
+function layOut(
+  root: Root,
+  sources: RuleFile[],
+  change: (file: RuleFile) => string | null,
+): Pick<Trial, "stages" | "files"> {
+  const seeded = perArm((arm) => sources.map((file) => ({ ...file, text: arm === "with" ? file.text : change(file) })));
   return {
-    case: testCase,
     stages: perArm((arm) => stageHarness(root.dir, seeded[arm])),
-    keys: armKeys(testCase, ablatedFor(targets, testCase.name, conditions.ablate), conditions),
     files: perArm((arm) =>
       Object.fromEntries(
         seeded[arm].flatMap(({ name, text }) => text === null ? [] : [[name, sha256(plainText(text))]]),
       )
     ),
-    rules: byRule ? Object.fromEntries(rules.map(({ rule, block }) => [rule.id, sha256(block.text)])) : null,
   };
 }
 
-export const ARMS_ALIKE = "the rule would not reach the model: it is empty, or in a comment that the client drops";
+/** Null when rules are ablated and none of this root's cites the case. */
+export function prepareTrial(root: Root, testCase: Case, targets: Targets, conditions: Conditions): Trial | null {
+  const byRule = conditions.ablate === "rule";
+  const cited = citing(targets.own, testCase.name);
+  if (byRule && cited.length === 0) return null;
+  const sources = byRule ? targets.files.filter((file) => blocksIn(file, cited).length > 0) : targets.files;
+  const ablated: Ablated[] = byRule
+    ? cited.map(({ rule, file, block }) => ({ identity: rule.uid, place: file.name, text: block.text }))
+    : sources.map(({ name, text }) => ({ identity: name, place: name, text }));
+  const layout = layOut(root, sources, (file) => byRule ? textWithout(file, cited) : null);
+  return { root, case: testCase, conditions, cited, sources, keys: armKeys(testCase, ablated, conditions), ...layout };
+}
 
-/** Such arms would always look inert, so they are not run. */
-export function armsAreAlike({ stages }: Trial): boolean {
-  return stages.with.visibleHash === stages.without.visibleHash;
+function inRole(trial: Trial, role: Trial["role"], detail: string, change: (file: RuleFile) => string): Trial {
+  const keys = perArm((arm) => sha256(JSON.stringify([role, arm, trial.keys.without, detail])));
+  return { ...trial, role, keys, ...layOut(trial.root, trial.sources, change) };
+}
+
+/** The trial with an order to do the opposite in the rule's place, which a case that can fail does fail. */
+export function controlTrial(trial: Trial, inverted: string): Trial {
+  return inRole(trial, "control", inverted, (file) =>
+    blocksIn(file, trial.cited).sort((a, b) => b.line - a.line)
+      .reduce((text, block) => replaceBlock(text, block, `\n${inverted}\n\n`), file.text));
+}
+
+/** The trial on exactly the files that deleting all of these rules would leave. */
+export function confirmationTrial(trial: Trial, deleting: readonly Placed[]): Trial {
+  return inRole(trial, "confirmation", "", (file) => textWithout(file, deleting));
+}
+
+/** The hash of each rule under test, by id. Null unless rules are ablated. */
+export function ruleHashes({ conditions, cited }: Trial): Record<string, string> | null {
+  if (conditions.ablate !== "rule") return null;
+  return Object.fromEntries(cited.map(({ rule, block }) => [rule.id, sha256(block.text)]));
+}
+
+/** Why the model would see the same in both arms, so that the rule would always look inert. Null when it would not. */
+export function blindSpot({ stages, sources, conditions, case: { plugins } }: Trial): string | null {
+  if (conditions.ablate === "none") return null;
+  if (stages.with.visibleHash === stages.without.visibleHash) {
+    return "the rule would not reach the model: it is empty, or in a comment that the client drops";
+  }
+  const parts = plugins.flatMap((plugin) => PLUGIN_PARTS.map((part) => realPath(join(plugin, part))));
+  const shared = sources.find(({ path }) => parts.some((part) => isInside(part, realPath(path))));
+  return shared ? `the case loads a plugin that holds ${shared.name}, so both arms would have the rule` : null;
 }

@@ -1,3 +1,4 @@
+import type { Subject } from "../measure/subject.ts";
 import type { Placed } from "../rules/rule_files.ts";
 
 export interface Finding {
@@ -9,4 +10,6 @@ export interface Finding {
   numbers: object;
   /** Why `--apply` leaves the rule, or null when this finding deletes it. */
   kept: string | null;
+  /** The subjects whose runs show the rule inert, when they do. */
+  subjects?: Subject[];
 }

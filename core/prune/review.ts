@@ -1,29 +1,22 @@
-import { Refusal } from "../base/errors.ts";
 import { listCases } from "../cases/discover.ts";
 import { estimateTokens } from "../host/tokens.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import type { Summary } from "../measure/latest.ts";
-import { type Foreign, readTargets } from "../measure/suite.ts";
-import { removeBlocks } from "../rules/blocks.ts";
+import { type Candidate, confirmedSet, isRefuted } from "../measure/confirm.ts";
+import type { History } from "../measure/history.ts";
+import { readTargets } from "../measure/suite.ts";
+import { type Targets, textWithout } from "../measure/trial.ts";
+import type { Removal } from "../rules/removal.ts";
 import type { Placed } from "../rules/rule_files.ts";
-import type { Root } from "../store/root.ts";
 import type { Finding } from "./finding.ts";
 import { findMeasured } from "./measured.ts";
 import { findOrphans } from "./orphans.ts";
+import { type Results, staleness } from "./standing.ts";
 
 export interface PruneOptions {
-  targets: string[];
   /** Null looks for orphans only. */
-  summaries: ReadonlyMap<string, Summary> | null;
-  threshold: number;
-  /** Deletes only on a measurement, as an unattended job should. */
-  inertOnly: boolean;
-}
-
-export interface Removal {
-  placed: Placed;
-  reason: string;
-  numbers: object;
+  results: Omit<Results, "root" | "readTargets"> | null;
+  /** Why this caller leaves a rule that could go, or null. */
+  spares(finding: Finding, placed: Placed): string | null;
 }
 
 /** A file as it is, and as the removals would leave it. */
@@ -35,47 +28,85 @@ export interface Edit {
 
 export interface Review {
   findings: Finding[];
-  foreign: Foreign[];
+  /** The rules that are decided inert and could go, confirmed or not. */
+  candidates: Candidate[];
   removals: Removal[];
   /** Rules with a finding that stay all the same. */
   kept: { rule: string; why: string; finding: Finding }[];
+  /** The cases whose verdict is about another model than today's. */
+  stale: { case: string; why: string }[];
   edits: Edit[];
   /** An estimate, per request. */
   tokensSaved: number;
 }
 
-function whyKept(finding: Finding, placed: Placed, inertOnly: boolean): string | null {
+function whyKept(finding: Finding, placed: Placed, options: PruneOptions): string | null {
   if (placed.rule.status === "pinned") return `it is pinned; trimwrit rule pin --clear ${placed.rule.id} lifts that`;
-  if (inertOnly && finding.kind === "orphan") return "an orphan, and --inert-only deletes only what was measured";
-  return finding.kept;
+  return finding.kept ?? options.spares(finding, placed);
 }
 
-/** Works out what `prune --apply` would delete, and changes nothing. */
-export function reviewRules(root: Root, ledger: Ledger, options: PruneOptions): Review {
-  const { files, own, foreign } = readTargets(root, ledger, options.targets);
-  if (files.length === 0) throw new Refusal(`no target file exists: ${options.targets.join(", ")}. Check --target.`);
-  const cases = listCases(root);
-  const { summaries, threshold } = options;
-  const findings = findOrphans(root, own, cases).concat(
-    summaries
-      ? findMeasured(own, cases, { summaries, threshold, readTargets: (names) => readTargets(root, ledger, names) })
-      : [],
+/** Why each candidate that stored runs do not confirm stays. */
+function unconfirmed(history: History, candidates: readonly Candidate[]): Map<Placed, string> {
+  const confirmed = confirmedSet(history, candidates);
+  const others = confirmed.length > 0 ? ` along with ${confirmed.map(({ placed }) => placed.rule.id).join(", ")}` : "";
+  return new Map(
+    candidates.filter((candidate) => !confirmed.includes(candidate)).map((candidate) => [
+      candidate.placed,
+      isRefuted(history, candidate, confirmed)
+        ? `not confirmed: a case fails on the file that deleting it${others} would leave`
+        : `not confirmed yet on the file that deleting it${others} would leave; measure again to confirm it`,
+    ]),
   );
+}
 
-  const removals: Removal[] = [];
-  const kept: Review["kept"] = [];
-  for (const [placed, group] of Map.groupBy(findings, (finding) => finding.placed)) {
-    if (placed === null) continue;
+function editsOf(removals: readonly Removal[]): Edit[] {
+  return [...Map.groupBy(removals.map(({ placed }) => placed), ({ file }) => file)]
+    .map(([file, rules]) => ({ name: file.name, before: file.text, after: textWithout(file, rules) }));
+}
+
+/** Works out which rules of the targets can be deleted, and changes nothing. */
+export function reviewRules(ledger: Ledger, { own }: Targets, options: PruneOptions): Review {
+  const { root } = ledger;
+  const { results } = options;
+  const cases = listCases(root);
+  const measuredFiles = new Map<string, Targets>();
+  const readOnce = (names: string[]): Targets => {
+    if (!measuredFiles.has(`${names}`)) measuredFiles.set(`${names}`, readTargets(root, ledger, names));
+    return measuredFiles.get(`${names}`)!;
+  };
+  const findings = findOrphans(root, own, cases)
+    .concat(results ? findMeasured(own, cases, { ...results, root, readTargets: readOnce }) : []);
+
+  const rules = [...Map.groupBy(findings, (finding) => finding.placed)].flatMap(([placed, group]) => {
+    if (placed === null) return [];
     const finding = group.find(({ kind }) => kind === "inert") ?? group[0]!;
-    const why = whyKept(finding, placed, options.inertOnly);
-    if (why !== null) kept.push({ rule: placed.rule.id, why, finding });
-    else removals.push({ placed, reason: group.map(({ detail }) => detail).join(" "), numbers: finding.numbers });
-  }
-  const edits = [...Map.groupBy(removals, ({ placed }) => placed.file)].map(([file, group]): Edit => ({
-    name: file.name,
-    before: file.text,
-    after: removeBlocks(file.text, group.map(({ placed }) => placed.block)),
-  }));
-  const tokensSaved = edits.reduce((sum, { before, after }) => sum + estimateTokens(before) - estimateTokens(after), 0);
-  return { findings, foreign, removals, kept, edits, tokensSaved };
+    return [{
+      placed,
+      finding,
+      reason: group.map(({ detail }) => detail).join(" "),
+      why: whyKept(finding, placed, options),
+    }];
+  });
+  const candidates = rules.flatMap(({ placed, why, finding: { subjects } }) =>
+    why === null && subjects ? [{ placed, subjects }] : []
+  );
+  const waiting = results ? unconfirmed(results.history, candidates) : new Map<Placed, string>();
+  for (const rule of rules) rule.why ??= waiting.get(rule.placed) ?? null;
+
+  const removals = rules.filter(({ why }) => why === null)
+    .map(({ placed, reason, finding }): Removal => ({ placed, reason, numbers: finding.numbers }));
+  const edits = editsOf(removals);
+  return {
+    findings,
+    candidates,
+    removals,
+    kept: rules.flatMap(({ placed, why, finding }) => why === null ? [] : [{ rule: placed.rule.id, why, finding }]),
+    stale: cases.flatMap(({ name }) => {
+      const summary = results?.summaries.get(name);
+      const why = summary && staleness(summary, results!.model);
+      return why ? [{ case: name, why }] : [];
+    }),
+    edits,
+    tokensSaved: edits.reduce((sum, { before, after }) => sum + estimateTokens(before) - estimateTokens(after), 0),
+  };
 }

@@ -1,41 +1,78 @@
-// Whether a stored verdict still speaks for the rule and the case as they are today.
+// Whether a stored verdict still speaks for the rule, the case and the model as they are today.
 import { loadCase } from "../cases/case.ts";
 import type { CaseFolder } from "../cases/discover.ts";
-import { ratesOf } from "../measure/counts.ts";
-import { fixedVerdict } from "../measure/fixed_plan.ts";
-import { armKeys } from "../measure/keys.ts";
+import { safetyProhibition } from "../draft/safety.ts";
+import { adaptivePlan } from "../measure/adaptive_plan.ts";
+import { assess } from "../measure/assess.ts";
+import { fixedPlan } from "../measure/fixed_plan.ts";
+import type { History } from "../measure/history.ts";
 import { loadConditions, type Summary } from "../measure/latest.ts";
-import { ablatedFor, type Targets } from "../measure/trial.ts";
+import { DEFAULT_LIMITS, type Plan } from "../measure/plan.ts";
+import { type Subject, subjectsOf } from "../measure/subject.ts";
+import { prepareTrial, type Targets, type Trial } from "../measure/trial.ts";
 import type { Placed } from "../rules/rule_files.ts";
+import type { Root } from "../store/root.ts";
 
 const AGAIN = "run trimwrit run --decide";
 
-/**
- * Why this summary cannot delete the rule, or null when it can. `readTargets` gives today's text of the files that
- * were measured.
- */
-export function objection(
-  placed: Placed,
-  folder: CaseFolder,
-  summary: Summary,
-  readTargets: (names: string[]) => Targets,
-): string | null {
-  const { verdict, keys, conditions, passes, measured, margin } = summary;
+/** What is known about the rules' cases. */
+export interface Results {
+  root: Root;
+  summaries: ReadonlyMap<string, Summary>;
+  history: History;
+  /** The pass line for summaries that have no verdict. */
+  threshold: number;
+  /** The model that verdicts have to be about. Null when there is no verdict. */
+  model: string | null;
+  /** Today's text of the files that were measured. */
+  readTargets(names: string[]): Targets;
+}
+
+/** Why a verdict is about another model than today's, or null when it is not. */
+export function staleness({ conditions }: Summary, model: string | null): string | null {
+  if (!conditions || conditions.model === model) return null;
+  return `measured on ${conditions.model}, and the model is now ${model}; ${AGAIN} again`;
+}
+
+/** The trial that a summary is about, as it stands today, or why the summary no longer fits. */
+function trialOf(placed: Placed, folder: CaseFolder, results: Results): Trial | string {
+  const summary = results.summaries.get(folder.name)!;
+  const { verdict, keys, conditions } = summary;
   if (verdict === undefined) return `measured with a fixed run count; ${AGAIN}`;
-  if (!keys || !conditions || !passes || !measured || margin === undefined) {
-    return `measured by trimwrit 0.x, whose arms were not isolated; ${AGAIN}`;
-  }
-  if (fixedVerdict(ratesOf({ passes, measured }), margin) !== "inert") {
-    return `the counts of case ${folder.name} do not bear out its verdict; ${AGAIN} again`;
-  }
+  if (!keys || !conditions) return `measured by trimwrit 0.x, whose arms were not isolated; ${AGAIN}`;
   if (!conditions.isolated) return `measured with --no-isolation, where the rule can reach both arms; ${AGAIN}`;
+  if (conditions.threshold === 0) return `measured with --threshold 0, which no run can fail; ${AGAIN}`;
+  if (placed.rule.origin === "adopted" && conditions.ablate !== "rule") {
+    return `a hand-written rule is measured in its place; ${AGAIN} --ablate rule`;
+  }
   if (!conditions.targets.includes(placed.file.name)) {
     return `${placed.file.name} was not among the measured targets; ${AGAIN} --target ${placed.file.name}`;
   }
-  const ablated = ablatedFor(readTargets(conditions.targets), folder.name, conditions.ablate);
-  const today = armKeys(loadCase(folder), ablated, loadConditions(conditions));
-  if (today.without !== keys.without) {
+  const targets = results.readTargets(conditions.targets);
+  const trial = prepareTrial(results.root, loadCase(folder), targets, loadConditions(conditions));
+  if (trial?.keys.without !== keys.without) {
     return `case ${folder.name}, or which rules cite it, changed since it was measured; ${AGAIN} again`;
   }
-  return today.with === keys.with ? null : `the rule file changed since it was measured; ${AGAIN} again`;
+  if (trial.keys.with !== keys.with) return `the rule file changed since it was measured; ${AGAIN} again`;
+  return staleness(summary, results.model) ?? trial;
+}
+
+function planOf({ plan, margin = DEFAULT_LIMITS.margin, max_runs: maxRuns = DEFAULT_LIMITS.maxRuns }: Summary): Plan {
+  return plan === "adaptive" ? adaptivePlan({ margin, maxRuns }) : fixedPlan({ margin, maxRuns });
+}
+
+/** The subjects whose stored runs show the rule inert on all of these cases, or why they do not. */
+export function standing(placed: Placed, cases: readonly CaseFolder[], results: Results): Subject[] | string {
+  if (placed.rule.origin === "adopted" && safetyProhibition(placed.block.text)) {
+    return "it is a safety prohibition, which a few passing runs cannot show to be unneeded";
+  }
+  const trials = cases.map((folder) => trialOf(placed, folder, results));
+  const objection = trials.find((trial) => typeof trial === "string");
+  if (objection !== undefined) return objection;
+  const subjects = subjectsOf(trials as Trial[]);
+  const unproven = subjects.find((subject) => {
+    const plan = planOf(results.summaries.get(subject.trials[0]!.case.name)!);
+    return assess(subject, plan, results.history).verdict !== "inert";
+  });
+  return unproven ? `the runs in history do not bear out the verdict of ${unproven.name}; ${AGAIN} again` : subjects;
 }

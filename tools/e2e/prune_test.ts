@@ -54,6 +54,8 @@ describe("prune on measurements", () => {
     await assertKept(box, /pinned/, "--results");
     await box.ok("rule", "pin", "R0001", "--clear");
     edit(box, "CLAUDE.md", "# Notes", "# Other notes");
+    await assertKept(box, /not confirmed yet/, "--results");
+    await measured(box, ...DECIDE, "--ablate", "rule");
     assertEquals((await apply(box)).removed, [], "verdicts are read only with --results");
     assertEquals((await apply(box, "--results")).removed, ["R0001"]);
     assertEquals(box.read("CLAUDE.md"), "# Other notes\n");
@@ -68,6 +70,14 @@ describe("prune on measurements", () => {
     await assertKept(box, /rule file changed/, "--results");
     box.write({ "CLAUDE.md": original });
     assertEquals((await apply(box, "--results")).removed, ["R0001", "R0002"]);
+  });
+
+  it("calls a verdict stale once the user's model has changed", async () => {
+    using box = await project(...DECIDE, "--ablate", "rule");
+    await assertKept(box, /the model is now claude-opus-9-1/, "--results", "--model", "claude-opus-9-1");
+    box.write({ "~/.claude/settings.json": '{"model": "claude-sonnet-5-5"}' });
+    assertMatch(await box.ok("prune", "--results"), /stale 0001-no-kumquat: measured on claude-opus-5-5/);
+    await assertKept(box, /the model is now claude-sonnet-5-5/, "--results");
   });
 
   it("keeps a rule until every case that it cites is inert", async () => {
@@ -125,6 +135,18 @@ describe("prune on orphans", () => {
     for (const evals of ["typo", "other", "empty"]) await assertKept(box, /--evals/, "--evals", evals);
     Deno.renameSync(box.path(`evals/${CASE}`), box.path(`other/${CASE}`));
     await assertKept(box, /its case is at other/);
+  });
+
+  it("does not take a folder outside the root, or an empty one, for the place of a 0.x rule's cases", async () => {
+    const promotion = (rule) => `${JSON.stringify({ kind: "promotion", rule, tag: rule, corrections: [] })}\n`;
+    using box = new Sandbox({
+      "CLAUDE.md": "<!-- trimwrit: R0001 case 0001 -->\nOne.\n\n<!-- trimwrit: R0002 case 0002 -->\nTwo.\n",
+      ".trimwrit/ledger.jsonl": promotion("R0001") + promotion("R0002"),
+      "evals/results/latest.json": "{}",
+      "~/cases/0001-one/prompt.md": "One?\n",
+    });
+    await assertKept(box, /--evals/, "--evals", "~/cases");
+    await assertKept(box, /no case at all/);
   });
 
   it("leaves another root's marker alone, whatever its case number", async () => {

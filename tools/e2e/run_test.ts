@@ -34,6 +34,8 @@ describe("run", () => {
         ["--decide --runs 2", "--runs"],
         ["--decide --batch 0", "--batch"],
         ["--decide --batch 3 --budget 5", "--budget"],
+        ["--decide --plan adaptive --batch 2", "--batch"],
+        ["--shard 3/2", "--shard"],
         ["--case nothing", "nothing"],
         ["--target gone.md", "no target file"],
         ["--evals elsewhere", "no case"],
@@ -176,6 +178,20 @@ describe("run --decide", () => {
       assertEquals([...Deno.readDirSync(p.box.tmp)].filter(({ name }) => name.startsWith("trimwrit")), []);
     });
   }
+
+  it("splits cases between shards, whose histories add up when concatenated", async () => {
+    await using p = await project();
+    await addRule(p.box, "bananas", "Do not say bananas either.");
+    const histories = [];
+    for (const shard of ["1/2", "2/2"]) {
+      const { cases } = await p.json(...DECIDE, "--shard", shard, "--max-runs", "1");
+      assertEquals(cases.map(({ name }) => name.slice(0, 4)), [`000${shard[0]}`]);
+      histories.push(p.box.read(HISTORY));
+    }
+    p.box.write({ [HISTORY]: histories.join("") });
+    const { sessions, cases } = await p.json(...DECIDE, "--max-runs", "1");
+    assertEquals([sessions, ...cases.map(({ summary }) => summary.measured.with)], [0, 1, 1]);
+  });
 
   it("gives the same result for any --jobs", async () => {
     await using p = await project();

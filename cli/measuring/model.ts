@@ -1,0 +1,48 @@
+// The flags that say which model is called and how, and what they resolve to.
+import { Refusal } from "../../core/base/errors.ts";
+import { claudeClient } from "../../core/host/claude.ts";
+import type { Client } from "../../core/host/client.ts";
+import { checkModel, DEFAULT_JUDGE_MODEL, defaultModel } from "../../core/host/models.ts";
+import type { Invocation } from "../command.ts";
+
+export const CLAUDE_FLAG = {
+  type: "text",
+  value: "PROGRAM",
+  default: "claude",
+  help: "The Claude Code client",
+} as const;
+
+export const MODEL_FLAGS = {
+  "model": { type: "text", value: "ID", help: "A full model id. Without it, the one that your claude uses" },
+  "judge-model": { type: "text", value: "ID", default: DEFAULT_JUDGE_MODEL, help: "The model of llm graders" },
+  "claude": CLAUDE_FLAG,
+  "jobs": { type: "integer", default: 1, min: 1, max: 64, help: "Runs at a time" },
+  "quiet": { type: "switch", help: "Show no progress" },
+} as const;
+
+export interface Connection {
+  client: Client;
+  model: string;
+  judgeModel: string;
+  /** The model that the user's own client uses today, whichever is measured. Null when that cannot be told. */
+  clientModel: string | null;
+}
+
+export function clientModelOf(program: string, rootDir: string, signal: AbortSignal): Promise<string | null> {
+  return defaultModel(program, rootDir, signal).catch((error) =>
+    error instanceof Refusal ? null : Promise.reject(error)
+  );
+}
+
+/** Makes no paid call. */
+export async function connect(
+  { root, flags, client }: Invocation<typeof MODEL_FLAGS>,
+  signal: AbortSignal,
+): Promise<Connection> {
+  const { model, claude, "judge-model": judgeModel } = flags;
+  if (model !== undefined) checkModel(model, "--model");
+  checkModel(judgeModel, "--judge-model");
+  if (client && model) return { client, model, judgeModel, clientModel: null };
+  const clientModel = await (model === undefined ? defaultModel : clientModelOf)(claude, root.dir, signal);
+  return { client: claudeClient(claude), model: model ?? clientModel!, judgeModel, clientModel };
+}

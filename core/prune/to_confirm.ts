@@ -1,0 +1,31 @@
+import type { Ledger } from "../ledger/ledger.ts";
+import type { Candidate } from "../measure/confirm.ts";
+import type { History } from "../measure/history.ts";
+import { latestPath, readSummaries } from "../measure/latest.ts";
+import type { Targets, Trial } from "../measure/trial.ts";
+import type { Placed } from "../rules/rule_files.ts";
+import { type PruneOptions, type Review, reviewRules } from "./review.ts";
+
+export function isHandWritten({ rule }: Placed): boolean {
+  return rule.origin === "adopted";
+}
+
+/** The review of what has just been measured on `model`. */
+export function reviewLatest(
+  ledger: Ledger,
+  targets: Targets,
+  history: History,
+  model: string,
+  spares: PruneOptions["spares"],
+): Review {
+  const summaries = readSummaries(latestPath(ledger.root)) ?? new Map();
+  return reviewRules(ledger, targets, { results: { summaries, history, model, threshold: 1 }, spares });
+}
+
+/** The candidates that may be run: all of their cases are among `trials`, which were checked and are trusted. */
+export function runnableCandidates(candidates: readonly Candidate[], trials: readonly Trial[]): Candidate[] {
+  const keys = new Set(trials.map((trial) => trial.keys.with));
+  return candidates.filter(({ subjects }) =>
+    subjects.every(({ trials }) => trials.every((trial) => keys.has(trial.keys.with)))
+  );
+}
