@@ -16,7 +16,8 @@ function entry(group: string | undefined, name: string, summary: string, load: E
 /** Every command, in the order of help. Each is loaded only when it runs, which keeps a hook's start short. */
 // deno-fmt-ignore
 export const COMMANDS: readonly Entry[] = [
-  entry("Start", "demo", "Watch the whole loop on a small built-in harness", () => import("./commands/demo.ts")),
+  entry("Start", "demo", "Watch a small built-in harness being trimmed, then the whole loop", () => import("./commands/demo.ts")),
+  entry("Start", "trim", "Find the hand-written rules that do nothing, and delete them", () => import("./commands/trim.ts")),
   entry("Start", "trust", "Allow this repository's cases and hooks to run programs", () => import("./commands/trust.ts")),
   entry("The loop", "log", "Record a correction, in your own words", () => import("./commands/log.ts")),
   entry("The loop", "tag", "Give a correction a tag", () => import("./commands/tag.ts")),
@@ -27,6 +28,7 @@ export const COMMANDS: readonly Entry[] = [
   entry("The loop", "integrate", "Write a rule that cites its case into a rule file", () => import("./commands/integrate.ts")),
   entry("The loop", "run", "Measure cases with and without their rules", () => import("./commands/run.ts")),
   entry("The loop", "prune", "Find the rules that do nothing, and delete them", () => import("./commands/prune.ts")),
+  entry("See", "adopt", "Register the sections of existing rule files", () => import("./commands/adopt.ts")),
   entry("Rules", "rule pin", "Keep a rule whatever its numbers say", () => import("./commands/rule_pin.ts")),
   entry("Rules", "rule restore", "Put a pruned rule back", () => import("./commands/rule_restore.ts")),
   entry(undefined, "match-patterns", "Run graders' patterns in a process that can be stopped", () => import("./commands/match_patterns.ts")),

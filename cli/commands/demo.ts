@@ -4,18 +4,22 @@ import { writeAtomic } from "../../core/store/files.ts";
 import { parseWords } from "../arguments.ts";
 import { defineCommand, EXIT, GLOBAL_FLAGS } from "../command.ts";
 import { SIMULATED_MODEL, simulatedClient } from "../demo/simulated_model.ts";
-import { HARNESS, STEPS } from "../demo/tour.ts";
+import { STEPS } from "../demo/tour.ts";
 import { interruptible } from "../interrupt.ts";
 import { invoke } from "../invoke.ts";
 import { print } from "../output.ts";
 
 const SIMULATED = "The model is simulated, so these numbers measure no real one. Everything else is the real loop.";
-const LIVE = "The model is real: this spends runs through your own claude.";
+const LIVE = "The model is real: this spends up to 120 runs through your own claude.";
 
-async function tour(dir: string, live: boolean, signal: AbortSignal): Promise<number> {
-  writeAtomic(join(dir, "CLAUDE.md"), HARNESS);
+async function tour(scratch: string, live: boolean, signal: AbortSignal): Promise<number> {
+  let dir = scratch;
   print(`${live ? LIVE : SIMULATED}\nIt works in a scratch folder, and touches none of your files.`, "yellow");
-  for (const { title, command, words, spends } of STEPS) {
+  for (const [index, { title, harness, command, words, spends }] of STEPS.entries()) {
+    if (harness) {
+      dir = join(scratch, `${index}`);
+      writeAtomic(join(dir, "CLAUDE.md"), harness);
+    }
     if (title) print(`\n${title}`, "bold");
     print(`$ trimwrit ${words.map(shellQuote).join(" ")}`, "dim");
     const simulating = spends && !live ? ["--model", SIMULATED_MODEL, "--quiet"] : [];
@@ -28,7 +32,7 @@ async function tour(dir: string, live: boolean, signal: AbortSignal): Promise<nu
 }
 
 export default defineCommand({
-  flags: { live: { type: "switch", help: "Use your claude in place of the simulated model: up to 60 paid runs" } },
+  flags: { live: { type: "switch", help: "Use your claude in place of the simulated model: up to 120 paid runs" } },
   example: "trimwrit demo",
   run({ flags }): Promise<number> {
     return interruptible(async (signal) => {

@@ -3,6 +3,7 @@ import { describe, it } from "@std/testing/bdd";
 import { useMock } from "../testing/client.ts";
 import { addRule, NEEDED, obedient, rowsOf, USELESS } from "../testing/harness.ts";
 import { startMock } from "../testing/mock_api.ts";
+import { litter } from "../testing/replay.ts";
 import { PROGRAMS, Sandbox } from "../testing/sandbox.ts";
 
 describe("the whole loop", () => {
@@ -17,7 +18,7 @@ describe("the whole loop", () => {
 
     const run = await box.run("run", "--decide", "--batch", "3", "--ablate", "rule", "--jobs", "2");
     assertEquals(run.code, 0, run.stderr);
-    assertMatch(run.stderr, /^at most 120 runs on claude-\S+-\d/);
+    assertMatch(run.stderr, /^at most \d+ runs on claude-\S+-\d/);
     assertMatch(run.stdout, /0001-no-banana +with 6\/6 +without 0\/6 +P\(helps\) 0.999 +earns its place/);
     assertMatch(run.stdout, /0002-no-kumquat +with 18\/18 +without 18\/18 +P\(helps\) 0.500 +INERT/);
     assertMatch(run.stdout, /sessions started: 48\ncost: \$0\.\d*[1-9]/);
@@ -44,10 +45,19 @@ describe("the whole loop", () => {
       using box = new Sandbox();
       box.program = PROGRAMS[name];
       const shown = await box.ok("demo");
-      for (const part of ["simulated", "earns its place", "INERT", "\n-Never use emoji", "1 rule(s) removed"]) {
+      for (
+        const part of [
+          "simulated",
+          "earns its place",
+          "INERT",
+          "\n-- Put every code sample",
+          "\n-Never use emoji",
+          "1 rule(s) removed",
+        ]
+      ) {
         assertStringIncludes(shown, part);
       }
-      assertEquals([...Deno.readDirSync(box.tmp), ...Deno.readDirSync(box.dir)], []);
+      assertEquals([...litter(box), ...Deno.readDirSync(box.dir)], []);
     });
   }
 });

@@ -1,0 +1,89 @@
+import { dollars } from "../../core/base/numbers.ts";
+import { count, excerpt } from "../../core/base/text.ts";
+import type { Runner } from "../../core/measure/runner.ts";
+import type { Review } from "../../core/prune/review.ts";
+import type { Standing, UnitState } from "../../core/trim/state.ts";
+import { printDeletions } from "../measuring/deletions.ts";
+import { type Color, print, printJson } from "../output.ts";
+import { printTable } from "../table.ts";
+
+const COLORS: Partial<Record<UnitState, Color>> = { keep: "green", inert: "cyan", rewrite: "yellow", untested: "dim" };
+
+export function unitJson({ unit: { id, file, start, end, tokens, text }, state, why, summary }: Standing): object {
+  const { passes = null, measured = null } = summary ?? {};
+  return { id, file: file.name, start, end, tokens, state, why, passes, measured, text };
+}
+
+function counts({ summary }: Standing, arm: "with" | "without"): string {
+  return summary?.passes && summary.measured ? `${summary.passes[arm]}/${summary.measured[arm]}` : "-";
+}
+
+/** One row per unit, then the reasons. */
+export function printUnits(units: readonly Standing[]): void {
+  const measured = units.some(({ summary }) => summary);
+  const arms = measured ? ["with", "without"] as const : [];
+  printTable(
+    [
+      { title: "unit" },
+      { title: "lines", gap: 2 },
+      { title: "tokens", align: "right" },
+      { title: "state", gap: 2 },
+      ...arms.map((arm) => ({ title: arm, align: "right" as const })),
+      { title: "text", gap: 2 },
+    ],
+    units.map((standing) => {
+      const { unit: { id, file, start, end, tokens, text }, state } = standing;
+      const lines = `${file.name}:${start}${end > start ? `-${end}` : ""}`;
+      const cells = arms.map((arm) => counts(standing, arm));
+      return [id, lines, `${tokens}`, { text: state, color: COLORS[state] }, ...cells, excerpt(text, 48)];
+    }),
+  );
+  for (const { unit, why, state } of units) if (why && state !== "safety") print(`${unit.id}: ${why}`, "dim");
+}
+
+export function printTotals(units: readonly Standing[]): void {
+  const tokens = units.reduce((sum, { unit }) => sum + unit.tokens, 0);
+  const states = [...Map.groupBy(units, ({ state }) => state)].map(([state, group]) => `${group.length} ${state}`);
+  print(
+    `\n${count(units.length, "unit")}, about ${count(tokens, "token")} per request${
+      states.length ? `: ${states.join(", ")}` : ""
+    }.`,
+  );
+}
+
+/** What one call of `trim` came to. */
+export interface Outcome {
+  units: Standing[];
+  review: Review;
+  applied: boolean;
+  runner: Runner;
+}
+
+export function printOutcome({ units, review, applied, runner }: Outcome): void {
+  printUnits(units.filter(({ state, why }) => state !== "untested" || why !== null));
+  printTotals(units);
+  const more = units.some(({ state, summary }) =>
+    state === "untested" || /^(budget|stopped)$/.test(`${summary?.status}`)
+  );
+  print(
+    `This call: ${count(runner.finished, "run")}, cost ${dollars(runner.costUsd)}.${
+      more ? " The next goes on from here." : ""
+    }`,
+  );
+  const kept = review.kept.filter(({ finding }) => finding.kind === "inert");
+  printDeletions({ ...review, kept }, applied, "With no more runs, --apply --budget 0");
+}
+
+export function printOutcomeJson({ units, review, applied, runner }: Outcome): void {
+  const removable = review.removals.map(({ placed }) => placed.rule.id);
+  printJson({
+    units: units.map(unitJson),
+    removable,
+    applied,
+    removed: applied ? removable : [],
+    kept: review.kept.map(({ rule, why }) => ({ rule, why })),
+    tokens_saved: review.tokensSaved,
+    runs: runner.finished,
+    cost_usd: Number(runner.costUsd.toFixed(6)),
+  });
+}

@@ -1,0 +1,35 @@
+import { join } from "@std/path";
+import { sha256 } from "../base/hash.ts";
+import { writeCase } from "../cases/write.ts";
+import { draftCases } from "../draft/draft.ts";
+import type { Runner } from "../measure/runner.ts";
+import { isPrivateFile } from "../rules/private.ts";
+import { writeIfAbsent } from "../store/files.ts";
+import { withRootLock } from "../store/root.ts";
+import { adoptUnit } from "../units/adopt.ts";
+import type { Unit } from "../units/units.ts";
+import type { DraftNote } from "./state.ts";
+
+/** Spends one call on cases for the unit, and stores them or the reason why there are none. Says what came of it. */
+export async function draftUnit(runner: Runner, unit: Unit, model: string): Promise<string> {
+  const { root, client, signal } = runner.options;
+  const { id, text, headings, file } = unit;
+  const request = { root, group: id, kind: "rule", text, headings, context: file.text } as const;
+  const { costUsd, outcome } = await draftCases(request, client, model, signal);
+  runner.charge(costUsd, outcome.kind === "failed" ? outcome.failure : null);
+  if (outcome.kind === "cases") {
+    withRootLock(root, () => {
+      for (const prepared of outcome.cases) {
+        // Cases give away the rule that they test, so those of a private file stay out of git.
+        if (isPrivateFile(root, file.path)) writeIfAbsent(join(prepared.testCase.dir, ".gitignore"), "*\n");
+        writeCase(prepared);
+      }
+      adoptUnit(root, unit, { cases: [id] });
+    });
+    return `drafted ${outcome.cases.length} cases`;
+  }
+  const { kind, reason } = outcome.kind === "failed" ? { kind: "rejected" as const, ...outcome.failure } : outcome;
+  const draft: DraftNote = { kind, reason, sha256: sha256(text) };
+  if (!runner.outage) adoptUnit(root, unit, { details: { draft } });
+  return `${kind === "rejected" ? "skipped" : kind}: ${reason}`;
+}

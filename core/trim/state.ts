@@ -1,0 +1,72 @@
+import * as v from "valibot";
+import { sha256 } from "../base/hash.ts";
+import { percentUp } from "../base/numbers.ts";
+import type { CaseFolder } from "../cases/discover.ts";
+import { safetyProhibition } from "../draft/safety.ts";
+import { ratesOf } from "../measure/counts.ts";
+import type { Summary } from "../measure/latest.ts";
+import type { Verdict } from "../measure/plan.ts";
+import { failureBound } from "../measure/posterior.ts";
+import { cites } from "../rules/blocks.ts";
+import type { Unit } from "../units/units.ts";
+
+export type UnitState = "keep" | "inert" | "rewrite" | "undecided" | "untestable" | "safety" | "pinned" | "untested";
+
+export interface Standing {
+  unit: Unit;
+  state: UnitState;
+  why: string | null;
+  cases: CaseFolder[];
+  /** The result for the unit's present words, when there is one. */
+  summary: Summary | null;
+}
+
+/** A draft that gave no cases, kept in the rule's `details.draft` so that it is not paid for twice. */
+const DraftNote = v.object({
+  kind: v.picklist(["safety", "untestable", "rejected"]),
+  reason: v.string(),
+  /** Of the words that it is about. */
+  sha256: v.string(),
+});
+export type DraftNote = v.InferOutput<typeof DraftNote>;
+
+const BY_VERDICT: Record<Verdict, [UnitState, string | null]> = {
+  "keep": ["keep", null],
+  "inert": ["inert", null],
+  "harmful": ["rewrite", "its cases do worse with it"],
+  "inert-fail": ["rewrite", "its cases fail with it as they do without"],
+  "undecided": ["undecided", null],
+};
+
+function draftNote(unit: Unit): DraftNote | null {
+  const note = unit.rule?.details.draft;
+  return v.is(DraftNote, note) && note.sha256 === sha256(unit.text) ? note : null;
+}
+
+/** What is known about a unit, from stored results alone. */
+export function standingOf(unit: Unit, all: readonly CaseFolder[], summaries: ReadonlyMap<string, Summary>): Standing {
+  const items = [unit.id, ...unit.rule?.cases ?? []];
+  const cases = all.filter(({ name }) => items.some((item) => cites(item, name)));
+  const is = (state: UnitState, why: string | null, summary: Summary | null = null): Standing => (
+    { unit, state, why, cases, summary }
+  );
+  if (unit.rule?.status === "pinned") return is("pinned", null);
+  if (safetyProhibition(unit.text, unit.headings)) return is("safety", "never proposed for deletion");
+  if (cases.length === 0) {
+    const note = draftNote(unit);
+    if (note === null) return is("untested", null);
+    return note.kind === "rejected" ? is("untested", `skipped: ${note.reason}`) : is(note.kind, note.reason);
+  }
+  const summary = summaries.get(cases[0]!.name);
+  if (!summary?.verdict || summary.rules_sha256?.[unit.id] !== sha256(unit.text)) {
+    return is("undecided", "not measured as it now reads");
+  }
+  const { passes, measured } = summary;
+  if (summary.verdict === "inert" && passes && measured) {
+    const bound = percentUp(failureBound(ratesOf({ passes, measured }).without));
+    return is("inert", `a failure rate of up to ${bound} without it is not ruled out`, summary);
+  }
+  const [state, why] = BY_VERDICT[summary.verdict];
+  const unfinished = summary.status === "unmeasurable" ? "its runs give no answer to grade" : null;
+  return is(state, why ?? summary.why ?? unfinished, summary);
+}

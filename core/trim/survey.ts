@@ -1,0 +1,41 @@
+import { Refusal } from "../base/errors.ts";
+import { listCases } from "../cases/discover.ts";
+import { projectRuleFiles } from "../inventory/loaded.ts";
+import { type Ledger, readLedger } from "../ledger/ledger.ts";
+import { latestPath, readSummaries } from "../measure/latest.ts";
+import { readTargets } from "../measure/suite.ts";
+import type { Targets } from "../measure/trial.ts";
+import { isMarkdown } from "../rules/markers.ts";
+import { statOf, userPath } from "../store/paths.ts";
+import type { Root } from "../store/root.ts";
+import { listUnits } from "../units/units.ts";
+import { type Standing, standingOf } from "./state.ts";
+
+/** The files to be trimmed and their units, as they are at one moment. */
+export interface Survey {
+  ledger: Ledger;
+  targets: Targets;
+  /** In file order. */
+  units: Standing[];
+}
+
+/** The files that were named, or else the project's loaded rule files. */
+export function filesToTrim(root: Root, named: readonly string[]): string[] {
+  for (const name of named) {
+    if (!statOf(userPath(root.dir, name))) throw new Refusal(`there is no file ${name} in ${root.dir}.`);
+    if (!isMarkdown(name)) throw new Refusal(`${name} is not a Markdown file, which is all that trim can split.`);
+  }
+  const names = named.length > 0 ? [...named] : projectRuleFiles(root).filter(isMarkdown);
+  if (names.length === 0) {
+    throw new Refusal(`Claude Code loads no rule file from ${root.dir}. Name one, or check --root.`);
+  }
+  return names;
+}
+
+export function survey(root: Root, names: readonly string[]): Survey {
+  const ledger = readLedger(root);
+  const targets = readTargets(root, ledger, names);
+  const cases = listCases(root);
+  const summaries = readSummaries(latestPath(root)) ?? new Map();
+  return { ledger, targets, units: listUnits(ledger, targets.files).map((unit) => standingOf(unit, cases, summaries)) };
+}

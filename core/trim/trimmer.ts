@@ -1,0 +1,183 @@
+// Takes hand-written units, costliest first, through drafting, measuring and confirming. Every step is stored as it
+// ends, so the next call goes on from wherever this one stops.
+import { Refusal } from "../base/errors.ts";
+import { loadCase } from "../cases/case.ts";
+import { checkCases } from "../cases/check.ts";
+import { confirm, CONFIRMING_RUNS, mostConfirmingRuns, needsConfirming } from "../measure/confirm.ts";
+import { decide, type Decision, decisionOf, isOpen, mostRuns } from "../measure/decide.ts";
+import { caseSummaries } from "../measure/decision_summary.ts";
+import { History } from "../measure/history.ts";
+import type { Conditions } from "../measure/keys.ts";
+import { updateLatest } from "../measure/latest.ts";
+import { FIRST_LOOK } from "../measure/lines.ts";
+import type { Plan } from "../measure/plan.ts";
+import type { Runner } from "../measure/runner.ts";
+import { type Subject, subjectsOf } from "../measure/subject.ts";
+import { blindSpot, prepareTrial } from "../measure/trial.ts";
+import { requireTrust } from "../measure/trusted.ts";
+import type { Review } from "../prune/review.ts";
+import { reviewLatest, runnableCandidates } from "../prune/to_confirm.ts";
+import type { Root } from "../store/root.ts";
+import { adoptUnit } from "../units/adopt.ts";
+import { draftUnit } from "./drafting.ts";
+import type { Standing } from "./state.ts";
+import { type Survey, survey } from "./survey.ts";
+
+/** About what an inert unit takes, draft and controls included. It sets how many units are worked on side by side. */
+const RUNS_PER_UNIT = 25;
+
+export interface TrimOptions {
+  root: Root;
+  files: string[];
+  /** The ids to work on. Empty for all. */
+  only: string[];
+  conditions: Conditions;
+  clientModel: string | null;
+  plan: Plan;
+}
+
+/** A unit whose draft was rejected before goes last, so that it cannot hold up the others call after call. */
+function byPriority(a: Standing, b: Standing): number {
+  const skipped = ({ state, why }: Standing): number => Number(state === "untested" && why !== null);
+  return skipped(a) - skipped(b) || b.unit.tokens - a.unit.tokens;
+}
+
+export class Trimmer {
+  readonly history: History;
+  /** Why a unit that has cases cannot be measured, by id. */
+  readonly #blocked = new Map<string, string>();
+  survey: Survey;
+  nothingMeasured = false;
+  readonly #subjects = new Map<string, Subject>();
+  readonly #inert = new Set<Subject>();
+  #queue: Standing[] = [];
+
+  private constructor(readonly options: TrimOptions) {
+    this.history = new History(options.root);
+    this.survey = survey(options.root, options.files);
+  }
+
+  /** Reads where each unit stands. Spends nothing. */
+  static async open(options: TrimOptions, signal: AbortSignal): Promise<Trimmer> {
+    const trimmer = new Trimmer(options);
+    const { units } = trimmer.survey;
+    const unknown = options.only.find((id) => !units.some(({ unit }) => unit.id === id));
+    if (unknown) throw new Refusal(`there is no unit ${unknown}. trimwrit trim --list shows the ids.`);
+    const wanted = units.filter(({ state }) => !["untestable", "safety", "pinned"].includes(state))
+      .filter(({ unit }) => options.only.length === 0 || options.only.includes(unit.id));
+    for (const standing of wanted.sort(byPriority)) {
+      const subject = standing.cases.length > 0 ? await trimmer.#subjectFor(standing.unit.id, signal) : null;
+      if (standing.cases.length === 0 || (subject && isOpen(subject, options.plan, trimmer.history))) {
+        trimmer.#queue.push(standing);
+      }
+    }
+    trimmer.#record(
+      [...trimmer.#subjects.values()].map((subject) => decisionOf(subject, options.plan, trimmer.history)),
+    );
+    return trimmer;
+  }
+
+  /** The units that still need a draft or runs. */
+  get waiting(): number {
+    return this.#queue.length;
+  }
+
+  /** The most model calls that finishing can take, drafts included. */
+  get mostCalls(): number {
+    const subjects = [...this.#subjects.values()];
+    if (this.#queue.some(({ cases }) => cases.length === 0)) return Infinity;
+    const measuring = mostRuns(this.options.plan, this.history, subjects);
+    const confirming = measuring > 0 || needsConfirming(this.history, this.#candidates());
+    return measuring + (confirming ? mostConfirmingRuns(subjects.length) : 0);
+  }
+
+  /** Reads the files and the results again, and says what can be deleted now. */
+  review(): Review {
+    const { root, files, conditions } = this.options;
+    const { ledger, targets } = this.survey = survey(root, files);
+    const own = targets.own.filter(({ rule }) => this.#subjects.has(rule.id));
+    return reviewLatest(ledger, { ...targets, own }, this.history, conditions.model, () => null);
+  }
+
+  /** Every unit as last read, in file order. */
+  standings(): Standing[] {
+    return this.survey.units.map((standing) => {
+      const why = this.#blocked.get(standing.unit.id);
+      return why === undefined ? standing : { ...standing, state: "undecided", why };
+    });
+  }
+
+  async work(runner: Runner, onDraft: (id: string, outcome: string) => void): Promise<void> {
+    const { root, files, plan, conditions } = this.options;
+    while (this.#queue.length > 0 && !runner.halted && !this.nothingMeasured) {
+      const size = Math.max(1, Math.floor((runner.left - this.#reserve(runner, 1)) / RUNS_PER_UNIT));
+      const wave: Subject[] = [];
+      while (wave.length < size && this.#queue.length > 0) {
+        const { unit, cases } = this.#queue.shift()!;
+        // A draft that could not be followed by a first look is left for the next call.
+        if (cases.length === 0 && runner.left - this.#reserve(runner, size) <= 2 * FIRST_LOOK) continue;
+        if (cases.length === 0) {
+          onDraft(unit.id, await draftUnit(runner, unit, conditions.model));
+          this.survey = survey(root, files);
+        }
+        const subject = this.#subjects.get(unit.id) ?? await this.#subjectFor(unit.id, runner.options.signal);
+        if (subject) wave.push(subject);
+      }
+      const { decisions, nothingMeasured } = await decide(
+        runner,
+        this.history,
+        wave,
+        plan,
+        this.#reserve(runner, wave.length),
+      );
+      this.nothingMeasured = nothingMeasured && runner.measured === 0;
+      this.#record(decisions);
+    }
+    await confirm(runner, this.history, this.#candidates());
+  }
+
+  /** The runs kept back to confirm what is inert, and what `more` units may turn out to be. One alone needs none. */
+  #reserve(runner: Runner, more: number): number {
+    const rules = this.#inert.size + more;
+    return rules < 2 ? 0 : Math.min(CONFIRMING_RUNS * rules, Math.floor(runner.options.budget / 2));
+  }
+
+  #candidates(): Review["candidates"] {
+    return runnableCandidates(this.review().candidates, [...this.#subjects.values()].flatMap(({ trials }) => trials));
+  }
+
+  #record(decisions: readonly Decision[]): void {
+    const { root, plan, clientModel } = this.options;
+    for (const { subject, reading } of decisions) if (reading.verdict === "inert") this.#inert.add(subject);
+    updateLatest(root, decisions.flatMap((decision) => caseSummaries(decision, plan, clientModel)));
+  }
+
+  /** The unit's cases, ready to run. Null when it has none, or when they are blocked. */
+  async #subjectFor(id: string, signal: AbortSignal): Promise<Subject | null> {
+    const { root, files, conditions } = this.options;
+    const { unit, cases: folders = [] } = this.survey.units.find(({ unit }) => unit.id === id) ?? {};
+    if (!unit || folders.length === 0) return null;
+    if (!unit.rule?.cases.length) {
+      // Its cases were written by hand, or came without the ledger.
+      adoptUnit(root, unit, { cases: [id] });
+      this.survey = survey(root, files);
+    }
+    try {
+      const cases = folders.map(loadCase);
+      const [failure] = (await checkCases(cases, { signal })).failures;
+      if (failure) throw new Refusal(`${failure.case} fails its check: ${failure.reason}`);
+      const trials = cases.flatMap((testCase) => prepareTrial(root, testCase, this.survey.targets, conditions) ?? []);
+      const [subject, ...others] = subjectsOf(trials);
+      if (!subject || others.length > 0) throw new Refusal("another rule cites some of its cases: use trimwrit run");
+      const blind = trials.map(blindSpot).find(Boolean);
+      if (blind) throw new Refusal(blind);
+      requireTrust(root, trials, [unit.file.name]);
+      this.#subjects.set(id, subject);
+      return subject;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.#blocked.set(id, error.message);
+      return null;
+    }
+  }
+}
