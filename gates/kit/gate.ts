@@ -1,0 +1,102 @@
+import type { EventName, HookEvent } from "../../core/host/event.ts";
+import type { Turn } from "../../core/host/transcript/turn.ts";
+import type { ShellAnalysis } from "../../core/shell/analysis.ts";
+import type { Trustable } from "../../core/trust/trust.ts";
+import type { Settings } from "./settings.ts";
+
+/** What a gate may look at besides the event. Whatever costs time is read when asked for, once for all gates. */
+export interface GateContext<Config = unknown, State = unknown> {
+  config: Config;
+  /** `CLAUDE_PROJECT_DIR`, else the event's directory. */
+  projectDir: string;
+  now: Date;
+  /** False in a backtest, where a gate must start no program that has an effect. */
+  live: boolean;
+  /** The hook's environment. Empty in a backtest. */
+  env(name: string): string | undefined;
+  /** What this gate has stored for this session through `update`. */
+  state(): State | undefined;
+  /** What another gate has stored for this session. */
+  stateOf(gate: string): unknown;
+  /** The final message at Stop. It reads the transcript only when the payload has none. */
+  message(): Promise<string>;
+  /** Reads the transcript's tail. At Stop it first waits briefly for the transcript to catch up. */
+  turn(): Promise<Turn>;
+  /** The analysis of a Bash call's command. */
+  shell(): Promise<ShellAnalysis>;
+}
+
+/** Something to be done, which only the live dispatcher does. */
+export type Effect =
+  | { kind: "append"; path: string; text: string }
+  /** Starts a program that outlives the hook. */
+  | { kind: "spawn"; argv: string[]; cwd?: string; stdin?: string }
+  /** Runs one of this gate's tasks: in the hook, or in a process that outlives it. */
+  | { kind: "task"; name: string; args: string[]; detached: boolean };
+
+export interface Objection {
+  /** What it saw and a way forward. The dispatcher puts the gate's name in front. */
+  reason: string;
+  /** The `reason_class` of the refusal log. */
+  class: string;
+  /** The `door` of the refusal log, when it is not the gate's name. */
+  door?: string;
+  /** The rule that it enforces, when there is one. */
+  rule?: string;
+}
+
+/** What a check returns. An empty one is a pass. */
+export interface Result<State = unknown> {
+  refuse?: Objection;
+  /** PreToolUse only: leaves the decision to the user. */
+  ask?: Objection;
+  /** Text for the model. All gates share 10,000 characters, and the highest priority is served first. */
+  context?: { text: string; priority: number }[];
+  /** Shown to the user only. */
+  notice?: string;
+  /** Changes the gate's state for this session. It is applied under a lock to the newest state, so it must be pure. */
+  update?(state: State | undefined): State | undefined;
+  effects?: Effect[];
+}
+
+export type Check<Config = unknown, State = unknown> = (
+  event: HookEvent,
+  context: GateContext<Config, State>,
+) => Result<State> | Promise<Result<State>>;
+
+/** Work of a gate's outside any event, run as `trimwrit task GATE NAME [ARG...]`. Returns the exit code. */
+export type Task<Config = unknown> = (
+  call: { args: string[]; config: Config; projectDir: string; say(line: string): void },
+) => number | void | Promise<number | void>;
+
+/** A gate: data, from which settings entries, plugins and the list are made, and a check that loads when needed. */
+export interface Gate {
+  name: string;
+  /** One line, with no full stop. */
+  summary: string;
+  /** For each event, the tools (SessionStart: the sources) that it handles. None means all. */
+  events: Partial<Record<EventName, readonly string[]>>;
+  settings: Settings;
+  /** When the dispatcher gives up on it. Default 8. */
+  timeoutSeconds?: number;
+  /** Set when it never refuses. */
+  passive?: true;
+  /** Set when its answer depends on files or repositories, which a backtest can only see as they are today. */
+  readsDisk?: true;
+  /** On a broken config it runs with its defaults, where other gates count as crashed. */
+  toleratesBadConfig?: true;
+  /** Whether this event is refused when the gate crashes, times out or has a broken config. Config may be missing. */
+  failsClosed?(event: HookEvent, config: Record<string, unknown> | undefined): boolean;
+  /** The project's files that this gate would run, for `trust`. */
+  trustables?(projectDir: string): Promise<Trustable[]>;
+  /** A task with no summary is internal. */
+  tasks?: Record<string, { summary?: string; load(): Promise<{ default: Task<never> }> }>;
+  /** Imports a module whose default export is a `Check`. */
+  load(): Promise<{ default: (event: HookEvent, context: never) => unknown }>;
+}
+
+export function handles({ events }: Pick<Gate, "events">, event: HookEvent): boolean {
+  const only = Object.hasOwn(events, event.name) ? events[event.name] : undefined;
+  if (only === undefined) return false;
+  return only.length === 0 || only.includes(event.name === "SessionStart" ? event.source : event.toolName);
+}

@@ -1,0 +1,45 @@
+// The settings that a gate declares. `guarded` marks one that names a program or a file to write, or can loosen the
+// gate: a project's config may set it only once the user has run `trust`.
+
+interface Values {
+  "flag": boolean;
+  "integer": number;
+  "text": string;
+  "texts": string[];
+  "integers": number[];
+  /** Patterns in Python's spelling, checked when the config is read. */
+  "patterns": string[];
+  /** The same, ignoring letter case, literal white space and `#` comments. */
+  "verbose patterns": string[];
+  "pattern map": Record<string, string[]>;
+  /** One program and its arguments. */
+  "argv": string[];
+  "argvs": string[][];
+  /** Objects whose shape the setting's `fault` checks. */
+  "records": Record<string, unknown>[];
+}
+
+export interface Setting<Type extends keyof Values = keyof Values> {
+  type: Type;
+  default: Values[Type];
+  help: string;
+  guarded?: true;
+  /** What is wrong with a value of the right type, such as `must not be empty`, or null. */
+  fault?(value: Values[Type]): string | null;
+}
+
+export type Settings = Record<string, Setting>;
+export type ConfigOf<S extends Settings> = { [Key in keyof S]: S[Key]["default"] };
+
+export function setting<Type extends keyof Values>(
+  type: Type,
+  fallback: Values[Type],
+  help: string,
+  more: Pick<Setting<Type>, "guarded" | "fault"> = {},
+): Setting<Type> {
+  return { type, default: fallback, help, ...more };
+}
+
+export const GUARDED = { guarded: true } as const;
+
+export const REASON_SUFFIX: Setting<"text"> = setting("text", "", "Added to the end of each refusal");
