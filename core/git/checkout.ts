@@ -1,0 +1,70 @@
+// Finds repositories from their files alone, since starting git would be a large part of a hook's whole time.
+import { basename, dirname, join, resolve } from "@std/path";
+import { readText } from "../store/files.ts";
+import { realPath, statOf } from "../store/paths.ts";
+
+/** One working tree. Paths are real. A project is its `commonDir`. */
+export interface Checkout {
+  top: string;
+  gitDir: string;
+  commonDir: string;
+  /** False in a linked worktree. A submodule is the main checkout of its own repository. */
+  isMain: boolean;
+  /** Null when the repository is bare, or its git folder does not tell. */
+  mainTop: string | null;
+  /** Null when HEAD is detached. */
+  branch: string | null;
+}
+
+/** The working tree that holds the path, which need not exist. */
+export function checkoutAt(path: string): Checkout | null {
+  for (let top = realPath(resolve(path));; top = dirname(top)) {
+    const gitDir = gitDirAt(join(top, ".git"));
+    if (gitDir !== null) return describe(gitDir, top);
+    if (dirname(top) === top) return null;
+  }
+}
+
+/** The checkout whose git folder (or `.git` file) this is. For a bare repository, `top` is that folder. */
+export function checkoutOfGitDir(path: string): Checkout | null {
+  const gitDir = gitDirAt(path);
+  if (gitDir === null) return null;
+  const link = pointer(gitDir, "gitdir");
+  return describe(gitDir, link === null ? mainTopOf(gitDir) ?? gitDir : dirname(link));
+}
+
+/** The branch that a symbolic ref such as `HEAD` names, without `prefix`. Null when it is missing or names none. */
+export function symbolicRef(path: string, prefix: string): string | null {
+  const text = readText(path)?.trim() ?? "";
+  const name = text.startsWith(`ref: ${prefix}`) ? text.slice(`ref: ${prefix}`.length) : null;
+  // A repository in the reftable format keeps only this stand-in in the file.
+  return name === ".invalid" ? null : name;
+}
+
+function describe(gitDir: string, top: string): Checkout {
+  const commonDir = pointer(gitDir, "commondir") ?? gitDir;
+  const isMain = commonDir === gitDir;
+  const mainTop = isMain && top !== gitDir ? top : mainTopOf(commonDir);
+  return { top, gitDir, commonDir, isMain, mainTop, branch: symbolicRef(join(gitDir, "HEAD"), "refs/heads/") };
+}
+
+function gitDirAt(path: string): string | null {
+  const target = statOf(path)?.isFile ? /^gitdir: (.+)/.exec(readText(path) ?? "")?.[1] : path;
+  if (target === undefined) return null;
+  const gitDir = resolve(dirname(path), target.trimEnd());
+  return statOf(join(gitDir, "HEAD")) === null ? null : realPath(gitDir);
+}
+
+/** The path that one of git's one-line files holds. */
+function pointer(gitDir: string, name: string): string | null {
+  const text = readText(join(gitDir, name))?.trim();
+  return text ? realPath(resolve(gitDir, text)) : null;
+}
+
+function mainTopOf(commonDir: string): string | null {
+  const config = readText(join(commonDir, "config")) ?? "";
+  if (/^[ \t]*bare[ \t]*=[ \t]*true/im.test(config)) return null;
+  const worktree = /^[ \t]*worktree[ \t]*=[ \t]*"?([^"\n]+)/im.exec(config)?.[1];
+  if (worktree !== undefined) return realPath(resolve(commonDir, worktree.trimEnd()));
+  return basename(commonDir) === ".git" ? dirname(commonDir) : null;
+}
