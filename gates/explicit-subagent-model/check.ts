@@ -1,0 +1,29 @@
+import type { HookEvent } from "../../core/host/event.ts";
+import type { GateContext, Result } from "../kit/gate.ts";
+import type { Config } from "./settings.ts";
+
+const ADVICE = {
+  model: "Set model to the cheapest one that can do the job, such as haiku, sonnet or opus: " +
+    "a model named in the prompt selects nothing.",
+  effort: "Set effort to what the job needs, such as low, medium or high.",
+  subagent_type: "Set subagent_type to one of the agents on offer, such as general-purpose.",
+};
+
+export default function check(event: HookEvent, { config }: GateContext<Config>): Result {
+  if (event.name === "SessionStart") {
+    return config.route_card.trim() ? { context: [{ text: config.route_card, priority: 50 }] } : {};
+  }
+  // A fork always runs on its parent's model.
+  if (event.toolInput.subagent_type === "fork") return {};
+  const required = { model: true, effort: config.require_effort, subagent_type: config.require_subagent_type };
+  const missing = (["model", "effort", "subagent_type"] as const)
+    .filter((key) => required[key] && String(event.toolInput[key] ?? "").trim() === "");
+  if (missing.length === 0) return {};
+  const sentences = [
+    `This subagent call has no ${missing.join(" and no ")}.`,
+    ...missing.map((key) => ADVICE[key]),
+    "Then make the call again.",
+    config.guidance,
+  ];
+  return { refuse: { class: `missing_${missing[0]}`, reason: sentences.join(" ").trimEnd() } };
+}
