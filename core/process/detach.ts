@@ -30,7 +30,7 @@ function newSession(): string[] {
  */
 export async function spawnDetached(argv: readonly string[], { cwd, env, stdin }: DetachOptions = {}): Promise<void> {
   const input = stdin ? Deno.makeTempFileSync({ prefix: "trimwrit-" }) : "/dev/null";
-  const [program, ...args] = [...newSession(), "/bin/sh", "-c", LAUNCHER, input, ...argv];
+  const [program = "", ...args] = [...newSession(), "/bin/sh", "-c", LAUNCHER, input, ...argv];
   let launcher: Deno.ChildProcess;
   try {
     if (stdin) Deno.writeTextFileSync(input, stdin);
