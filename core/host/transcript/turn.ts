@@ -17,4 +17,6 @@ export interface Turn {
   message: string;
   /** The last assistant text before the turn started. */
   previousMessage: string;
+  /** Set when the turn is longer than what was read, so that its first prompts and tools are missing. */
+  truncated?: true;
 }
