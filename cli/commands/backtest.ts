@@ -1,0 +1,87 @@
+import { Refusal } from "../../core/base/errors.ts";
+import { count } from "../../core/base/text.ts";
+import { localDate } from "../../core/base/time.ts";
+import { transcriptsDir } from "../../core/host/transcript/list.ts";
+import { statOf, userPath } from "../../core/store/paths.ts";
+import { type Backtest, backtest } from "../../gates/backtest/backtest.ts";
+import { configuredValues } from "../../gates/backtest/configured.ts";
+import type { Example, GateReport } from "../../gates/backtest/tally.ts";
+import { findGate } from "../../gates/registry.ts";
+import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
+import { note, print, printJson, warn } from "../output.ts";
+import { printTable } from "../table.ts";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+function rowOf({ gate, events, fired, asked, crashed, readsDisk, passive }: GateReport): string[] {
+  const notes = [
+    crashed > 0 && `crashed on ${crashed}`,
+    asked > 0 && `${asked} only asked`,
+    passive && "never refuses",
+    readsDisk && "read today's disk",
+  ];
+  const rate = events === crashed ? "-" : `${(100 * fired / (events - crashed)).toFixed(1)}%`;
+  return [gate, String(fired), String(events), rate, notes.filter(Boolean).join(", ")];
+}
+
+function printExamples(title: string, examples: readonly Example[]): void {
+  if (examples.length === 0) return;
+  print();
+  print(title, "bold");
+  for (const { time, cwd, event, tool, excerpt, reason } of examples) {
+    print(`  ${localDate(new Date(time))}  ${tool || event}  ${cwd}`, "dim");
+    if (excerpt) print(`    ${excerpt}`);
+    print(`    -> ${reason}`, "yellow");
+  }
+}
+
+function printReport({ sessions, gates }: Backtest, days: number): void {
+  print(`${count(sessions, "session")} in the last ${count(days, "day")}\n`);
+  const figures = ["fired", "events", "rate"].map((title) => ({ title, align: "right" as const, gap: 2 }));
+  printTable([{ title: "gate" }, ...figures, { title: "", gap: 2 }], gates.map(rowOf));
+  for (const { gate, examples, firstCrash } of gates) {
+    printExamples(`${gate}, most recently`, examples);
+    printExamples(`${gate} crashed, first on`, firstCrash ? [firstCrash] : []);
+  }
+}
+
+function gateJson({ readsDisk, firstCrash, ...rest }: GateReport): object {
+  return { ...rest, reads_disk: readsDisk, first_crash: firstCrash };
+}
+
+export default defineCommand({
+  args: ["GATE..."],
+  details: "Replays your past sessions through the gates' own code, with each project's settings. It calls no model " +
+    "and changes nothing. Exits with 1 when a gate crashed, and with 4 when there is no session to replay.",
+  flags: {
+    days: { type: "integer", value: "N", default: 30, min: 1, max: 36500, help: "How many days to go back" },
+    project: {
+      type: "optional",
+      value: "DIR",
+      help: "Only this project, with its subfolders and worktrees. With no DIR, the current one",
+    },
+    examples: { type: "integer", value: "N", default: 3, min: 0, max: 1000, help: "Excerpts to show for each gate" },
+    json: JSON_FLAG,
+  },
+  example: "trimwrit backtest claim-gate promise-gate --days 14",
+  async run({ args, flags: { days, examples, json, ...flags }, root }): Promise<number> {
+    const gates = [...new Set(args)].map(findGate);
+    const project = flags.project === undefined ? undefined : userPath(Deno.cwd(), flags.project || root.dir);
+    if (project !== undefined && !statOf(project)?.isDirectory) {
+      throw new Refusal(`${project} is not a folder. Give --project a folder of the project.`);
+    }
+    // A mistake in the config at hand is refused once, where one in another project's counts as a crash there.
+    for (const gate of gates) await configuredValues(gate, project ?? root.dir);
+    const since = new Date(Date.now() - days * DAY_MS);
+    const result = await backtest(gates, { project, since, examples, configOf: configuredValues });
+    const { malformed, oversized, torn } = result.skipped;
+    const damaged = malformed + oversized + torn;
+    if (damaged > 0) warn(`skipped ${count(damaged, "transcript line")} that could not be read`);
+    for (const path of result.unreadable) warn(`${path} could not be read, and is left out`);
+    if (json) printJson({ days, project: project ?? null, ...result, gates: result.gates.map(gateJson) });
+    else if (result.sessions > 0) printReport(result, days);
+    if (result.sessions > 0) return result.gates.some(({ crashed }) => crashed > 0) ? EXIT.finding : EXIT.done;
+    note(`no session${project ? ` of ${project}` : ""} in the last ${count(days, "day")} under ${transcriptsDir()}`);
+    return EXIT.unmeasured;
+  },
+});

@@ -1,0 +1,85 @@
+import { isSystemError } from "../../core/base/errors.ts";
+import { listTranscripts, type TranscriptFilter } from "../../core/host/transcript/list.ts";
+import { type Skipped, TranscriptReader } from "../../core/host/transcript/read.ts";
+import { type Gate, handles } from "../kit/gate.ts";
+import { Simulation } from "../kit/simulation.ts";
+import { momentsOf } from "./moments.ts";
+import { type GateReport, Tally } from "./tally.ts";
+
+export interface BacktestOptions extends Omit<TranscriptFilter, "subagents"> {
+  /** A gate's settings for sessions started in a folder, asked once for each. Default: the gate's defaults. */
+  configOf?(gate: Gate, projectDir: string): object | Promise<object>;
+  /** How many to keep for each gate. Default 3. */
+  examples?: number;
+}
+
+export interface Backtest {
+  /** Those with an event in the period. */
+  sessions: number;
+  skipped: Skipped;
+  /** Transcripts that the system would not let be read. */
+  unreadable: string[];
+  gates: GateReport[];
+}
+
+class Replay {
+  readonly tallies: Tally[];
+  readonly sessions = new Set<string>();
+  readonly #seen = new Set<string>();
+  readonly #configs = new Map<string, Promise<object>>();
+
+  constructor(gates: readonly Gate[], readonly options: BacktestOptions) {
+    this.tallies = gates.map((gate) => new Tally(gate, options.examples ?? 3));
+  }
+
+  async play(reader: TranscriptReader): Promise<void> {
+    let simulation: Simulation | undefined;
+    for (const moment of momentsOf(reader, reader.path)) {
+      const { event, turn, time, key } = moment;
+      simulation ??= new Simulation(event.cwd);
+      const now = new Date(time);
+      const inPeriod = this.options.since === undefined || now >= this.options.since;
+      if (inPeriod) this.sessions.add(event.sessionId);
+      const tallies = this.tallies.filter(({ gate }) => handles(gate, event));
+      if (tallies.length === 0) continue;
+      // Old and copied events are played all the same, since a gate's state comes from them.
+      const counts = inPeriod && (key === null || !this.#seen.has(key));
+      if (counts && key !== null) this.#seen.add(key);
+      for (const tally of tallies) {
+        try {
+          const config = await this.#configOf(tally.gate, simulation.projectDir);
+          const result = await simulation.play(tally.gate, event, { config, turn, now });
+          if (counts) tally.answered(moment, result);
+        } catch (error) {
+          if (counts) tally.crashed(moment, error);
+        }
+      }
+    }
+  }
+
+  #configOf(gate: Gate, projectDir: string): Promise<object> {
+    const key = `${gate.name} ${projectDir}`;
+    if (!this.#configs.has(key)) {
+      this.#configs.set(key, Promise.resolve(this.options.configOf?.(gate, projectDir) ?? {}));
+    }
+    return this.#configs.get(key)!;
+  }
+}
+
+/** Replays past sessions, their subagents' too, through the gates. It calls no model and changes nothing. */
+export async function backtest(gates: readonly Gate[], options: BacktestOptions = {}): Promise<Backtest> {
+  const replay = new Replay(gates, options);
+  const skipped: Skipped = { malformed: 0, oversized: 0, torn: 0 };
+  const unreadable: string[] = [];
+  for (const { path } of listTranscripts({ ...options, subagents: true })) {
+    const reader = new TranscriptReader(path);
+    try {
+      await replay.play(reader);
+    } catch (error) {
+      if (!isSystemError(error)) throw error;
+      unreadable.push(path);
+    }
+    for (const kind of ["malformed", "oversized", "torn"] as const) skipped[kind] += reader.skipped[kind];
+  }
+  return { sessions: replay.sessions.size, skipped, unreadable, gates: replay.tallies.map((tally) => tally.report()) };
+}
