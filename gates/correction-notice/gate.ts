@@ -1,0 +1,13 @@
+import type { Gate } from "../kit/gate.ts";
+
+const gate: Gate = {
+  name: "correction-notice",
+  summary: "Reminds the agent to log a correction when you push back",
+  events: { UserPromptSubmit: [] },
+  settings: {},
+  passive: true,
+  toleratesBadConfig: true,
+  load: () => import("./check.ts"),
+};
+
+export default gate;
