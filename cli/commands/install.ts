@@ -1,0 +1,39 @@
+import { displayPath } from "../../core/store/paths.ts";
+import { installGates, SCOPES } from "../../gates/install/install.ts";
+import { findGate } from "../../gates/registry.ts";
+import { defineCommand, JSON_FLAG } from "../command.ts";
+import { printDiff } from "../diff.ts";
+import { note, print, printJson } from "../output.ts";
+
+export default defineCommand({
+  args: ["GATE..."],
+  details: "It keeps one handler per event in the settings file, and changes nothing else in it.",
+  flags: {
+    "scope": {
+      type: "text",
+      value: "SCOPE",
+      choices: SCOPES,
+      default: "user",
+      help: "All your projects, this one for the whole team, or this one for you alone",
+    },
+    "dry-run": { type: "switch", help: "Show the change, and write nothing" },
+    "json": JSON_FLAG,
+  },
+  example: "trimwrit install claim-gate no-em-dash --scope project",
+  run({ args, root, flags: { scope, json, "dry-run": dryRun } }): void {
+    const names = [...new Set(args.map((name) => findGate(name).name))];
+    const { path, before, after, added } = installGates(names, scope, root.dir, dryRun);
+    if (json) return printJson({ scope, path, added, changed: before !== after, dry_run: dryRun });
+    const name = displayPath(root.dir, path);
+    if (before === after) return print(`already installed in ${name}: ${names.join(", ")}`);
+    if (dryRun) {
+      printDiff({ name, before: before ?? "", after: after ?? "" });
+      return note("Nothing was written.");
+    }
+    print(
+      added.length > 0 ? `installed in ${name}: ${added.join(", ")}` : `brought the handlers in ${name} up to date`,
+    );
+    note("Start a new Claude Code session to be sure that it has them.");
+    if (scope === "project") note("Teammates need trimwrit on their PATH, or to run this command once.");
+  },
+});

@@ -1,0 +1,39 @@
+import { Refusal } from "../../core/base/errors.ts";
+import { displayPath } from "../../core/store/paths.ts";
+import { installedGates, SCOPES, settingsFile } from "../../gates/install/install.ts";
+import { uninstallEverything, uninstallFrom } from "../../gates/install/uninstall.ts";
+import { findGate } from "../../gates/registry.ts";
+import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
+import { note, print, printJson } from "../output.ts";
+
+export default defineCommand({
+  args: ["[GATE...]"],
+  details: "Your ledgers, cases, rules, config and logs stay. Plugins are removed with claude plugin uninstall.",
+  flags: {
+    "all": { type: "switch", help: "Take out everything that trimwrit installed on this machine, or in --scope" },
+    "scope": { type: "text", value: "SCOPE", choices: SCOPES, help: "Change only this scope, and not all three" },
+    "dry-run": { type: "switch", help: "Show what would go, and write nothing" },
+    "json": JSON_FLAG,
+  },
+  example: "trimwrit uninstall claim-gate",
+  async run({ args, root, flags: { all, scope, json, "dry-run": dryRun } }): Promise<number> {
+    if (all === args.length > 0) throw new Refusal("name the gates to take out, or give --all, but not both.");
+    // A teammate's gate that this version does not know can be named too. Any other unknown name is a slip.
+    const present = installedGates(root.dir).flatMap(({ gates }) => gates);
+    const names = args.map((name) => present.includes(name) ? name : findGate(name).name);
+    const paths = (scope ? [scope] : SCOPES).map((each) => settingsFile(each, root.dir));
+    const tried = all && !scope
+      ? await uninstallEverything(root.dir, dryRun)
+      : await uninstallFrom(paths, all ? "all" : names, dryRun);
+
+    const removals = tried.filter(({ removed, fault }) => removed.length > 0 || fault !== null);
+    if (json) printJson({ removals, dry_run: dryRun });
+    else if (removals.length === 0) print("nothing to remove. For a plugin, use claude plugin uninstall.");
+    for (const { place, removed, fault } of removals) {
+      const verb = dryRun ? "would remove" : "removed";
+      if (fault !== null) note(`error: ${fault}`);
+      else if (!json) print(`${verb} from ${displayPath(root.dir, place)}: ${removed.join(", ")}`);
+    }
+    return removals.some(({ fault }) => fault !== null) ? EXIT.refused : EXIT.done;
+  },
+});
