@@ -20,6 +20,8 @@ export interface ShellCommand {
   stdin: Word | null;
   /** Its text, for messages. */
   source: string;
+  /** The script file that it stands in, when that was read from the disk. */
+  script?: string;
 }
 
 /** One file that would be written or deleted. Descriptor copies and `/dev/null` and its kin are none. */
@@ -33,6 +35,12 @@ export interface ShellWrite {
   content: string[];
   /** The command that does it, for messages. */
   source: string;
+  /** When only a glob keeps `path` from being known: that glob, absolute. */
+  glob?: string;
+  /** Set when a folder would go with all that it holds. */
+  recursive?: true;
+  /** The script file that it stands in, when that was read from the disk. */
+  script?: string;
 }
 
 /** What a command line would do, as far as its text shows. */
@@ -40,7 +48,7 @@ export interface ShellAnalysis {
   /** In the order that they would start. */
   commands: ShellCommand[];
   writes: ShellWrite[];
-  /** The body of every heredoc, wherever it goes. */
+  /** The body of every heredoc, wherever it goes. Those of script files on the disk are left out. */
   heredocs: string[];
   /** Why some of it could not be read (a syntax error, too deep, too long), or null. The rest is still listed. */
   unreadable: string | null;

@@ -12,23 +12,23 @@ export interface OptionSpec {
   stopAtOperand?: boolean;
 }
 
-export interface Option {
+export interface Option<W extends Word = Word> {
   /** With its dashes, out of its cluster, and in full if it abbreviates exactly one listed option. */
   name: string;
-  value: Word | null;
+  value: W | null;
 }
 
-export interface Options {
+export interface Options<W extends Word = Word> {
   /** In the order given. */
-  options: Option[];
+  options: Option<W>[];
   /** The other words, those after `--` included. */
-  operands: Word[];
+  operands: W[];
   /** How many operands come before `--`, or null when there is no `--`. */
   separator: number | null;
   has(...names: string[]): boolean;
   /** The last value given under any of these names. */
-  value(...names: string[]): Word | undefined;
-  values(...names: string[]): Word[];
+  value(...names: string[]): W | undefined;
+  values(...names: string[]): W[];
 }
 
 function inFull(name: string, { valued = [], attached = [], flags = [] }: OptionSpec): string {
@@ -37,9 +37,9 @@ function inFull(name: string, { valued = [], attached = [], flags = [] }: Option
 }
 
 /** Reads a program's arguments as `getopt_long` does. A word that does not visibly start with `-` is an operand. */
-export function readOptions(args: readonly Word[], spec: OptionSpec = {}): Options {
-  const options: Option[] = [];
-  let operands: Word[] = [];
+export function readOptions<W extends Word>(args: readonly W[], spec: OptionSpec = {}): Options<W> {
+  const options: Option<W>[] = [];
+  let operands: W[] = [];
   let separator: number | null = null;
   let at = 0;
   while (at < args.length && separator === null) {
@@ -69,7 +69,7 @@ export function readOptions(args: readonly Word[], spec: OptionSpec = {}): Optio
     }
   }
   operands = operands.concat(args.slice(at));
-  const values = (...names: string[]): Word[] =>
+  const values = (...names: string[]): W[] =>
     options.flatMap(({ name, value }) => value && names.includes(name) ? [value] : []);
   return {
     options,
@@ -79,4 +79,9 @@ export function readOptions(args: readonly Word[], spec: OptionSpec = {}): Optio
     value: (...names) => values(...names).at(-1),
     values,
   };
+}
+
+/** The spec of a program from the options that take a value, separated by spaces. */
+export function valued(names: string, more: OptionSpec = {}): OptionSpec {
+  return { valued: names.split(" "), ...more };
 }

@@ -1,0 +1,98 @@
+// Programs that run a command for each item that they read or find.
+import { readOptions, valued } from "./options.ts";
+import { shellQuote } from "./quote.ts";
+import type { Call, Frame } from "./reading.ts";
+import { joined, literal, unknown, type Value, withText } from "./value.ts";
+
+export interface Fed {
+  words: Value[];
+  /** Set when it runs in each item's directory. */
+  elsewhere?: boolean;
+}
+
+/** An item that only running would tell. */
+const ITEM = unknown("{}");
+
+function filled(words: Value[], mark: string, item: Value, { reading }: Frame): Value[] {
+  return words.map((word) => {
+    const pieces = word.text.split(mark);
+    reading.spend(20 + word.text.length + pieces.length * item.text.length);
+    if (pieces.length === 1) return word;
+    const text = pieces.join(item.text);
+    return item.known ? withText(word, text) : unknown(text, word.seen + item.seen);
+  });
+}
+
+function itemsOf(stdin: Value | null, separator: string | null): Value[] {
+  if (!stdin?.known) return [{ ...ITEM, seen: stdin?.seen ?? "" }];
+  const items = separator === null
+    ? stdin.text.match(/(?:"[^"\n]*"|'[^'\n]*'|\S)+/g)?.map((item) => item.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"))
+    : stdin.text.split(separator);
+  return (items ?? []).filter(Boolean).map((item) => literal(item));
+}
+
+function xargs(args: Value[], frame: Frame): Fed[] {
+  const { has, value, operands } = readOptions(
+    args,
+    valued("-a -d -E -I -J -L -n -P -R -S -s --arg-file --delimiter --max-args --max-procs --max-chars", {
+      attached: ["-i", "--replace", "-e", "-l"],
+      stopAtOperand: true,
+    }),
+  );
+  const words = operands.length > 0 ? operands : [literal("echo")];
+  const mark = value("-I", "-J", "-i", "--replace")?.text || (has("-i", "--replace") ? "{}" : null);
+  const delimiter = has("-0", "--null") ? "\0" : value("-d", "--delimiter")?.text.replace("\\n", "\n");
+  const items = itemsOf(has("-a", "--arg-file") ? null : frame.stdin, delimiter ?? (mark ? "\n" : null));
+  if (mark) return items.map((item) => ({ words: filled(words, mark, item, frame) }));
+  const size = Math.max(1, Math.floor(Number(value("-n", "--max-args")?.text)) || items.length);
+  return Array.from({ length: Math.ceil(items.length / size) || 1 }, (_, at) => {
+    frame.reading.spend(20 * words.length);
+    return { words: [...words, ...items.slice(at * size, (at + 1) * size)] };
+  });
+}
+
+/** The commands after each of `starts`, up to a `;` or a `{} +`. */
+function executed(args: Value[], starts: string[], frame: Frame): Fed[] {
+  const found: Fed[] = [];
+  for (let at = 0; at < args.length; at++) {
+    const start = args[at]!.text;
+    if (!starts.includes(start)) continue;
+    const from = ++at;
+    while (at < args.length && args[at]!.text !== ";" && !(args[at]!.text === "+" && args[at - 1]!.text === "{}")) at++;
+    found.push({ words: filled(args.slice(from, at), "{}", ITEM, frame), elsewhere: start.endsWith("dir") });
+  }
+  return found;
+}
+
+function parallel(args: Value[], frame: Frame): Fed[] {
+  const spec = valued("-j --jobs -P -n -N -L -a --delay --timeout --halt --joblog --colsep", { stopAtOperand: true });
+  const { operands } = readOptions(args, spec);
+  const at = operands.findIndex(({ text }) => text.startsWith(":::"));
+  const items = at < 0 ? itemsOf(frame.stdin, "\n") : operands[at]!.text === ":::" ? operands.slice(at + 1) : [ITEM];
+  const command = joined(at < 0 ? operands : operands.slice(0, at), " ");
+  const template = command.text.includes("{}") ? command : joined([command, literal("{}")], " ");
+  return items.map((item) => {
+    const quoted = item.known ? literal(shellQuote(item.text)) : ITEM;
+    return {
+      words: [literal("sh"), literal("-c"), ...command.text ? filled([template], "{}", quoted, frame) : [item]],
+    };
+  });
+}
+
+/** The commands that the program would start. */
+export function fedCommands({ program, args }: Call, frame: Frame): Fed[] {
+  switch (program) {
+    case "xargs":
+      return xargs(args, frame);
+    case "parallel":
+      return parallel(args, frame);
+    case "find":
+      return executed(args, ["-exec", "-execdir", "-ok", "-okdir"], frame);
+    case "fd":
+    case "fdfind":
+      return executed(args, ["-x", "--exec", "-X", "--exec-batch"], frame)
+        .map(({ words }) => ({ words: words.some(({ text }) => text.includes("{}")) ? words : [...words, ITEM] }));
+    default:
+      return [];
+  }
+}

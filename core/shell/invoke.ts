@@ -1,0 +1,68 @@
+import { runBuiltin } from "./builtins.ts";
+import { record, written } from "./changes.ts";
+import { directoriesMade } from "./directories.ts";
+import { pathsOf } from "./disk.ts";
+import { fedCommands } from "./feeders.ts";
+import { outputOf } from "./output.ts";
+import { type Call, DEEPEST, type Frame, mayFail, type Outcome, succeeds } from "./reading.ts";
+import type { Scope } from "./scope.ts";
+import { runScript } from "./scripts.ts";
+import { concat, toWord, unknown, type Value } from "./value.ts";
+import { unwrap } from "./wrappers.ts";
+import { changesOf } from "./writers.ts";
+
+function programOf({ text, known }: Value): string {
+  const located = known ? undefined : /^(?:\$\(|`)(?:which|command -v) ([\w.-]+)[)`]$/.exec(text)?.[1];
+  const base = located ?? text.slice(text.lastIndexOf("/") + 1);
+  return known || /^[\w.+-]+$/.test(base) ? base : "";
+}
+
+function list({ program, args, env, source }: Call, { dirs }: Scope, { reading, stdin, script }: Frame): void {
+  reading.analysis.commands.push({
+    program,
+    args: args.map(toWord),
+    dirs: [...dirs],
+    env: new Map([...env].map(([name, value]) => [name, toWord(value)])),
+    stdin: stdin && toWord(stdin),
+    source,
+    ...script && { script },
+  });
+}
+
+/** Reads what these words would do when run as a program or a builtin. */
+export function invoke(words: Value[], env: Call["env"], source: string, scope: Scope, outer: Frame): Outcome {
+  const frame = { ...outer, depth: outer.depth + 1 };
+  const { reading } = frame;
+  const [name, ...args] = words;
+  reading.spend(100 + 20 * (words.length + env.size) + (frame.stdin?.text.length ?? 0));
+  if (frame.depth > DEEPEST) reading.cannotRead("it is nested too deeply");
+  if (!name || frame.depth > DEEPEST) return mayFail(scope, unknown());
+  const call = { name, program: programOf(name), args, env, source };
+
+  const inner = unwrap(call.program, args, env);
+  if (inner) {
+    if (inner.writes) record(written(inner.writes), source, scope.dirs, frame);
+    const start = inner.chdir ? { ...scope, dirs: pathsOf(inner.chdir, scope.dirs) } : scope;
+    const outcome = invoke(inner.words, inner.env, source, start, frame);
+    // Only these run a builtin in the same shell.
+    return ["command", "builtin", "time"].includes(call.program) ? outcome : mayFail(scope, outcome.output);
+  }
+
+  list(call, scope, frame);
+  const outcome = runBuiltin(call, scope, frame) ?? runScript(call, scope, frame);
+  // A script may be named like a program whose writes are known, or be a shim for it.
+  for (const change of changesOf(call, scope, frame)) record(change, source, scope.dirs, frame);
+  if (outcome) return outcome;
+
+  let output = outputOf(call, scope, frame);
+  for (const fed of fedCommands(call, frame)) {
+    const start = fed.elsewhere ? { ...scope, dirs: [null] } : scope;
+    output = concat(output, invoke(fed.words, env, source, start, { ...frame, stdin: null }).output);
+  }
+  const made = directoriesMade(call, scope.dirs).filter((dir) => dir !== null);
+  for (const dir of made) {
+    reading.spend(dir.length * dir.split("/").length);
+    reading.disk.makeDir(dir);
+  }
+  return made.length > 0 || output.known && call.program === "echo" ? succeeds(scope, output) : mayFail(scope, output);
+}

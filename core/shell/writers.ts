@@ -1,0 +1,126 @@
+// The programs that write or delete the files named in their arguments.
+import { type Change, deleted, written } from "./changes.ts";
+import { pathsOf } from "./disk.ts";
+import { readEditor } from "./editors.ts";
+import { readInline } from "./inline.ts";
+import { readOptions, valued } from "./options.ts";
+import type { Call, Frame } from "./reading.ts";
+import type { Scope } from "./scope.ts";
+import { assignmentIn, joined, literal, unknown, type Value, withText } from "./value.ts";
+
+function inside(folder: Value, file: Value): Value {
+  const name = file.text.split("/").findLast(Boolean) ?? "";
+  const isPlain = /^[\w.-]+$/.test(name) && file.text.includes("/");
+  const base = isPlain ? literal(name) : withText(file, name);
+  return joined([folder, base], folder.text.endsWith("/") ? "" : "/");
+}
+
+function isRemote({ text }: Value): boolean {
+  return /^[^/]*:/.test(text);
+}
+
+function copies({ program, args }: Call, { dirs }: Scope, { reading: { disk }, stdin }: Frame): Change[] {
+  const remote = program === "rsync" || program === "scp";
+  const spec = remote
+    ? valued(program === "scp" ? "-i -P -o -F -J -l -c" : "-e -f --rsh --exclude --include --filter --exclude-from")
+    : valued("-t --target-directory -S --suffix -m --mode -o --owner -g --group");
+  const { has, value, operands } = readOptions(args, spec);
+  if (program === "install" && has("-d", "--directory") || program === "rsync" && has("-n", "--dry-run")) return [];
+  const folder = value("-t", "--target-directory");
+  const to = folder ?? (program === "ln" && operands.length === 1 ? literal(".") : operands.pop());
+  if (!to || remote && isRemote(to)) return [];
+  const isFolder = folder || operands.length > 1 || to.text.endsWith("/") ||
+    !has("-T", "--no-target-directory") && pathsOf(to, dirs).some((path) => path && disk.isDir(path));
+  return operands.flatMap((from) => {
+    const content = from.text === "/dev/stdin" ? stdin ?? undefined : disk.read(pathsOf(from, dirs)[0] ?? null);
+    const write = written(isFolder ? inside(to, from) : to, content);
+    return program === "mv" ? [write, deleted(from)] : [write];
+  });
+}
+
+function download({ program, args }: Call): Change[] {
+  const curl = program === "curl";
+  const files = curl
+    ? "-o --output -D --dump-header -c --cookie-jar"
+    : "-O --output-document -o --output-file -a --append-output";
+  const others = curl
+    ? "--output-dir -H --header -d --data --data-raw --data-binary --json -X --request -u -A -e -F -T -b -w -m -x -K"
+    : "-P --directory-prefix --header --post-data --post-file -U -t -T -i -e";
+  const { has, value, values, operands } = readOptions(args, valued(`${files} ${others}`));
+  const named = values(...files.split(" ")).filter(({ text }) => text !== "-");
+  const folder = value("--output-dir", "-P", "--directory-prefix") ?? literal(".");
+  const byUrl = curl ? has("-O", "--remote-name", "--remote-name-all") : !has("-O", "--output-document", "--spider");
+  const urls = byUrl ? operands.filter(({ text, known }) => !known || text.includes("/")) : [];
+  return [
+    ...named.map((file) => has("--output-dir") ? joined([folder, file], "/") : file),
+    ...urls.map((url) => inside(folder, withText(url, url.text.split(/[?#]/)[0]!))),
+  ].map((target) => written(target));
+}
+
+function find(args: Value[]): Change[] {
+  const end = args.findIndex(({ text }) => /^(?:-\w\w|[(!])/.test(text));
+  const starts = args.slice(0, end).filter(({ text }) => !text.startsWith("-"));
+  const changes = args.filter((_, at) => /^-f(?:print[0f]?|ls)$/.test(args[at - 1]?.text ?? "")).map((file) =>
+    written(file)
+  );
+  if (!args.some(({ text }) => text === "-delete")) return changes;
+  const roots = starts.length > 0 ? starts : [literal(".")];
+  // With no test, all of the tree goes.
+  const all = end === args.length - 1;
+  return changes.concat(roots.map((root) => all ? deleted(root, true) : deleted(inside(root, unknown("**")))));
+}
+
+export function changesOf(call: Call, scope: Scope, frame: Frame): Change[] {
+  const { program, args } = call;
+  const stdin = frame.stdin ?? undefined;
+  if (args.length === 1 && ["--help", "--version"].includes(args[0]!.text)) return [];
+  switch (program) {
+    case "tee":
+    case "sponge": {
+      const { has, operands } = readOptions(args);
+      return operands.map((file) => written(file, stdin, has("-a", "--append")));
+    }
+    case "dd": {
+      const operands = new Map(args.map(assignmentIn).filter((pair) => pair !== null));
+      const target = operands.get("of");
+      const home = target?.text.startsWith("~/") && Deno.env.get("HOME");
+      const content = (operands.get("if")?.text ?? "/dev/stdin") === "/dev/stdin" ? stdin : undefined;
+      return target ? [written(home ? withText(target, home + target.text.slice(1)) : target, content)] : [];
+    }
+    case "cp":
+    case "mv":
+    case "ln":
+    case "install":
+    case "rsync":
+    case "scp":
+      return copies(call, scope, frame);
+    case "rm":
+    case "rmdir":
+    case "unlink": {
+      const { has, operands } = readOptions(args, { flags: ["--recursive"] });
+      return operands.map((file) => deleted(file, has("-r", "-R", "--recursive")));
+    }
+    case "shred": {
+      const { has, operands } = readOptions(args, valued("-n --iterations -s --size"));
+      return operands.map((file) => has("-u", "--remove") ? deleted(file) : written(file));
+    }
+    case "touch":
+    case "truncate":
+      return readOptions(args, valued("-s --size -r --reference -d --date -t")).operands
+        .map((file) => written(file, undefined, program === "touch"));
+    case "sort":
+    case "iconv":
+      return readOptions(args, valued("-o --output -k -t")).values("-o", "--output")
+        .map((file) => written(file, unknown("", stdin?.seen)));
+    case "curl":
+    case "wget":
+      return download(call);
+    case "find":
+      return find(args);
+    default: {
+      const editor = readEditor(call);
+      const edits = editor?.targets.map((file) => written(file, unknown("", editor.added))) ?? [];
+      return edits.concat(readInline(call, frame.stdin)?.changes() ?? []);
+    }
+  }
+}
