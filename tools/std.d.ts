@@ -42,6 +42,7 @@ declare module "@std/fmt/colors" {
   export function dim(text: string): string;
   export function green(text: string): string;
   export function red(text: string): string;
+  export function stripAnsiCode(text: string): string;
   export function yellow(text: string): string;
 }
 
