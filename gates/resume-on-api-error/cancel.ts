@@ -1,0 +1,1 @@
+export { cancelWait as default } from "./wait.ts";

@@ -1,0 +1,49 @@
+import { dirname } from "@std/path";
+import { messageOf } from "../../core/base/errors.ts";
+import { runProcess } from "../../core/process/spawn.ts";
+import type { Task } from "../kit/gate.ts";
+import { hasGoneOn } from "./history.ts";
+import { isInForeground, notIdle } from "./idle.ts";
+import { inert, logLine } from "./log.ts";
+import { ownPane, type Pane } from "./pane.ts";
+import type { Config } from "./settings.ts";
+import { pause, waitAlone } from "./wait.ts";
+
+/** Keys that arrive together are read as a paste, in which Enter sends nothing. */
+const KEY_GAP_MS = 400;
+
+async function obstacle(pane: Pane, transcript: string, { held_check }: Config): Promise<string | null> {
+  if (held_check.length > 0) {
+    const { code, ending } = await runProcess([...held_check, pane.name], { timeoutMs: 10_000 });
+    if (ending !== "exit") return "held_check gave no answer";
+    if (code === 0) return "held_check holds it";
+  }
+  const client = Deno.env.get("CLAUDE_PID");
+  if (client && !await isInForeground(client)) return "the session has ended or is suspended";
+  if (hasGoneOn(transcript)) return "the session has gone on";
+  return notIdle(await pane.read());
+}
+
+async function waitAndType(seconds: number, category: string, transcript: string, config: Config): Promise<string> {
+  if (!await waitAlone(seconds)) return "not resumed: a later failure or the end of the session called the wait off";
+  const pane = await ownPane();
+  const why = await obstacle(pane, transcript, config);
+  if (why !== null) return `not resumed: ${why}`;
+  for (const keys of [...config.vim_mode ? ["\x1b", "i"] : [], inert(`${config.text} (${category})`)]) {
+    await pane.send(keys);
+    await pause(KEY_GAP_MS);
+  }
+  await pane.send("\r");
+  return "resumed";
+}
+
+/** Waits, and types if the session is still where the failure left it. Nobody sees its output, so it logs the outcome. */
+const resume: Task<Config> = async ({ args: [seconds, category = "", session = "", transcript = ""], config }) => {
+  const outcome = await waitAndType(Number(seconds), category, transcript, config)
+    .catch((error) => `not resumed: ${messageOf(error)}`);
+  const { path, text } = logLine(config, new Date(), [session, category, outcome]);
+  Deno.mkdirSync(dirname(path), { recursive: true });
+  Deno.writeTextFileSync(path, text, { append: true });
+};
+
+export default resume;

@@ -1,0 +1,33 @@
+// Each pane has one file, which names the only wait that may still type there. So waits never stack.
+import { join } from "@std/path";
+import { sha256 } from "../../core/base/hash.ts";
+import { readText, writeAtomic } from "../../core/store/files.ts";
+import { ensureStateDir } from "../../core/store/paths.ts";
+
+const STEP_MS = 1000;
+
+export function pause(ms: number): Promise<void> {
+  return new Promise((wake) => setTimeout(wake, ms));
+}
+
+function claimFile(): string {
+  const pane = ["TMUX", "TMUX_PANE", "STY", "WINDOW"].map((name) => Deno.env.get(name));
+  return join(ensureStateDir("resume"), sha256(JSON.stringify(pane)).slice(0, 16));
+}
+
+/** Ends any wait for this process's pane. */
+export function cancelWait(): void {
+  writeAtomic(claimFile(), "");
+}
+
+/** Waits by the clock, which also runs while a laptop sleeps. False when it was cancelled or a later wait took over. */
+export async function waitAlone(seconds: number): Promise<boolean> {
+  const [file, claim, end] = [claimFile(), `${Deno.pid}`, Date.now() + seconds * 1000];
+  writeAtomic(file, claim);
+  // Even with no delay, the client needs a step to write its transcript and draw its prompt.
+  do {
+    await pause(STEP_MS);
+    if (readText(file) !== claim) return false;
+  } while (Date.now() < end);
+  return true;
+}
