@@ -1,0 +1,14 @@
+import type { HookEvent } from "../../core/host/event.ts";
+import type { GateContext, Result } from "../kit/gate.ts";
+import { checkEdits } from "./edits.ts";
+import { isOptedIn, owningCheckout } from "./marker.ts";
+import type { Config } from "./settings.ts";
+
+export default async function check(event: HookEvent, context: GateContext<Config>): Promise<Result> {
+  if (event.name === "PreToolUse") return checkEdits(event, context);
+  if (event.name === "SessionStart") return (await import("./start.ts")).sessionStart(event.cwd, context.config);
+  if (event.reason === "resume" || !isOptedIn(owningCheckout(event.cwd))) return {};
+  // The client kills a SessionEnd hook after 1.5 s.
+  const args = [event.cwd, JSON.stringify(event.raw)];
+  return { effects: [{ kind: "task", name: "session-end", args, detached: true }] };
+}

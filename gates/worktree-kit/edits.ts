@@ -1,0 +1,72 @@
+import { basename, dirname, join, relative } from "@std/path";
+import { isSystemError } from "../../core/base/errors.ts";
+import { checkoutAt } from "../../core/git/checkout.ts";
+import { editedPath, type HookEvent, inputText } from "../../core/host/event.ts";
+import { isInside, realPath, statOf, userPath } from "../../core/store/paths.ts";
+import type { GateContext, Result } from "../kit/gate.ts";
+import { isGuarded, isOptedIn, owningCheckout } from "./marker.ts";
+
+/** A real path in the guarded main checkout at `top`. */
+interface Hit {
+  path: string;
+  top: string;
+}
+
+/** A command with none of these cannot name a file outside the folder that it starts in. */
+const REACHES_OUT = /[/~$`]|\b(cd|pushd)\b/;
+
+/** Where the change would land, if that is guarded. Deleting a link leaves its target alone. */
+function hitOf(named: string, kind: "write" | "delete"): Hit | null {
+  try {
+    const path = kind === "delete" ? join(realPath(dirname(named)), basename(named)) : realPath(named);
+    const checkout = owningCheckout(dirname(path));
+    if (checkout === null || !isGuarded(checkout)) return null;
+    return isInside(join(checkout.top, ".claude"), path) ? null : { path, top: checkout.top };
+  } catch (error) {
+    // The tool cannot write to a path that cannot even be looked at.
+    if (isSystemError(error)) return null;
+    throw error;
+  }
+}
+
+/** The first hit that git would see. Logs, build output and git's own folder are nobody's work in progress. */
+async function firstNotIgnored(hits: readonly Hit[]): Promise<Hit | undefined> {
+  const inTree = hits.filter(({ path, top }) => !isInside(join(top, ".git"), path));
+  for (const [top, group] of Map.groupBy(inTree, ({ path }) => checkoutAt(dirname(path))!.top)) {
+    const { git } = await import("../../core/git/run.ts");
+    // A pattern such as `dist/` matches a missing folder only when it is spelt as one.
+    const names = group.flatMap(({ path }) => statOf(path) ? [path] : [path, `${path}/`]);
+    const { stdout } = await git(top, ["check-ignore", "-z", "--stdin"], { stdin: names.join("\0") });
+    const ignored = new Set(stdout.split("\0"));
+    const hit = group.find(({ path }) => !ignored.has(path) && !ignored.has(`${path}/`));
+    if (hit) return hit;
+  }
+}
+
+async function editHit(event: HookEvent): Promise<Hit | undefined> {
+  if (editedPath(event) === "") return undefined;
+  const named = userPath(event.cwd, editedPath(event));
+  const hit = hitOf(named, "write");
+  if (hit === null) return undefined;
+  // Post-enter links ignored files such as .env into a worktree, and those are meant to be used from there.
+  return checkoutAt(dirname(named))?.isMain === false ? await firstNotIgnored([hit]) : hit;
+}
+
+async function shellHit(event: HookEvent, context: GateContext): Promise<Hit | undefined> {
+  if (!REACHES_OUT.test(inputText(event, "command")) && !isOptedIn(owningCheckout(event.cwd))) return undefined;
+  const { writes } = await context.shell();
+  const distinct = new Map(writes.map((write) => [`${write.kind} ${write.path}`, write])).values();
+  return firstNotIgnored([...distinct].flatMap(({ path, kind }) => path === null ? [] : hitOf(path, kind) ?? []));
+}
+
+/** Refuses a change to a file of a guarded main checkout, wherever the session is. */
+export async function checkEdits(event: HookEvent, context: GateContext): Promise<Result> {
+  const hit = event.toolName === "Bash" ? await shellHit(event, context) : await editHit(event);
+  if (!hit) return {};
+  const [file, here] = [relative(hit.top, hit.path), owningCheckout(event.cwd)];
+  const remedy = here?.isMain === false && here.mainTop === hit.top
+    ? `Change this worktree's copy instead: ${join(here.top, file)}`
+    : (await import("./start.ts")).howToEnter();
+  const reason = `this would change ${file} in the main checkout ${hit.top}, which other sessions share. ${remedy}`;
+  return { refuse: { reason, class: "hub_edit_needs_worktree", door: "worktree-guard" } };
+}

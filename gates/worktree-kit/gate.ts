@@ -1,0 +1,28 @@
+import type { Gate } from "../kit/gate.ts";
+import { SETTINGS } from "./settings.ts";
+
+const gate: Gate = {
+  name: "worktree-kit",
+  summary: "Keeps edits out of the main checkout, sets worktrees up and merges finished ones",
+  events: {
+    SessionStart: ["startup"],
+    PreToolUse: ["Write", "Edit", "MultiEdit", "NotebookEdit", "Bash"],
+    SessionEnd: [],
+  },
+  settings: SETTINGS,
+  readsDisk: true,
+  toleratesBadConfig: true,
+  trustables: async (projectDir) => (await import("./script.ts")).trustables(projectDir),
+  tasks: {
+    "post-enter": {
+      summary: "Bring a new worktree up to date, link local files into it and install its packages",
+      load: () => import("./post_enter.ts"),
+    },
+    report: { summary: "List what each worktree holds that exists nowhere else", load: () => import("./report.ts") },
+    "session-end": { load: () => import("./session_end.ts") },
+    news: { load: () => import("./news.ts") },
+  },
+  load: () => import("./check.ts"),
+};
+
+export default gate;

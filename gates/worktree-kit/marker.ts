@@ -1,0 +1,25 @@
+import { dirname, join } from "@std/path";
+import { type Checkout, checkoutAt } from "../../core/git/checkout.ts";
+import { isInside, statOf } from "../../core/store/paths.ts";
+
+export const MARKER = ".claude/auto-worktree";
+export const OFF_SWITCH = ".claude/auto-worktree-off";
+export const WORKTREES = ".claude/worktrees";
+
+/** The checkout that holds the path. A submodule counts as part of the checkout around it, unless it has the marker. */
+export function owningCheckout(path: string): Checkout | null {
+  const own = checkoutAt(path);
+  if (own === null || !own.isMain || own.gitDir === join(own.top, ".git") || isOptedIn(own)) return own;
+  const outer = checkoutAt(dirname(own.top));
+  return outer && isInside(join(outer.gitDir, "modules"), own.gitDir) ? owningCheckout(outer.top) : own;
+}
+
+/** The main checkout's marker covers its worktrees. */
+export function isOptedIn(checkout: Checkout | null): checkout is Checkout & { mainTop: string } {
+  return Boolean(checkout?.mainTop && statOf(join(checkout.mainTop, MARKER)));
+}
+
+/** Whether this is a main checkout that edits are kept out of. */
+export function isGuarded(checkout: Checkout | null): boolean {
+  return isOptedIn(checkout) && checkout.isMain && statOf(join(checkout.top, OFF_SWITCH)) === null;
+}

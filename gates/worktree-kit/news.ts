@@ -1,0 +1,35 @@
+// The end of a session has nobody to talk to, so what happened then is kept for the next start in that repository.
+import { join } from "@std/path";
+import { sha256 } from "../../core/base/hash.ts";
+import { localStamp } from "../../core/base/time.ts";
+import { readText } from "../../core/store/files.ts";
+import { withLock } from "../../core/store/lock.ts";
+import { ensureStateDir } from "../../core/store/paths.ts";
+import type { Task } from "../kit/gate.ts";
+import { isTrusted, NOT_TRUSTED, readScript } from "./script.ts";
+
+function newsFile(mainTop: string): string {
+  return join(ensureStateDir("worktree-news"), sha256(mainTop).slice(0, 16));
+}
+
+/** Logs a line, and keeps it for the next session. */
+export function leaveNews(mainTop: string, line: string): void {
+  const text = `${line.replace(/\p{Cc}+/gu, " ").trim()}\n`;
+  const file = newsFile(mainTop);
+  withLock(file, () => Deno.writeTextFileSync(file, text, { append: true }));
+  Deno.writeTextFileSync(join(ensureStateDir(), "worktree-kit.log"), `${localStamp()}\t${text}`, { append: true });
+}
+
+const news: Task = ({ args: [mainTop = ""], say }) => {
+  const file = newsFile(mainTop);
+  withLock(file, () => {
+    const text = readText(file);
+    if (text === null) return;
+    text.trimEnd().split("\n").forEach((line) => say(line));
+    Deno.removeSync(file);
+  });
+  const script = readScript(mainTop);
+  if (script !== null && !isTrusted(mainTop, script)) say(`no worktree will be merged: ${NOT_TRUSTED}`);
+};
+
+export default news;

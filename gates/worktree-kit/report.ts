@@ -1,0 +1,57 @@
+import { Refusal } from "../../core/base/errors.ts";
+import { count, excerpt } from "../../core/base/text.ts";
+import { localDate } from "../../core/base/time.ts";
+import { checkoutAt, symbolicRef } from "../../core/git/checkout.ts";
+import { git } from "../../core/git/run.ts";
+import type { Task } from "../kit/gate.ts";
+import { gitOutput } from "./programs.ts";
+import type { Config } from "./settings.ts";
+import { firstSeen, linkedWorktrees } from "./worktrees.ts";
+
+const DAY_MS = 86_400_000;
+
+function age(date: string = ""): string {
+  const days = Math.round((Date.parse(localDate()) - Date.parse(date)) / DAY_MS);
+  return Number.isNaN(days) ? "age unknown" : `${count(days, "day")} old`;
+}
+
+async function commits(dir: string, tip: string, base: string): Promise<string> {
+  const beyond = async (others: string): Promise<string> => {
+    const { code, stdout } = await git(dir, ["rev-list", "--count", tip, "--not", others, "--"]);
+    return code === 0 ? stdout.trim() : "unknown";
+  };
+  return `commits: ${await beyond("--remotes")} unpushed, ${await beyond(base)} unmerged`;
+}
+
+async function files(dir: string): Promise<string[]> {
+  const status = await gitOutput(dir, "status", "--porcelain", "--untracked-files=normal", "--ignored");
+  const groups = Map.groupBy(status.split("\n").filter(Boolean), (line) => line.startsWith("!!") ? "ignored" : "dirty");
+  return [...groups].map(([kind, lines]) =>
+    `${kind} (${lines.length}): ${excerpt(lines.map((line) => line.slice(3)).join(", "), 200)}`
+  );
+}
+
+/** Changes nothing and fetches nothing: the remote is taken as it was last seen. */
+const report: Task<Config> = async ({ config, projectDir, say }) => {
+  const checkout = checkoutAt(projectDir);
+  if (checkout === null) throw new Refusal(`${projectDir} is not in a git repository. Run this in one.`);
+  const remotes = `refs/remotes/${config.remote}/`;
+  const main = symbolicRef(`${checkout.commonDir}/${remotes}HEAD`, remotes) ?? "main";
+  const [worktrees, dates] = [await linkedWorktrees(checkout.top), firstSeen(config)];
+  if (worktrees.length === 0) say("no linked worktree.");
+  for (const { path, branch } of worktrees) {
+    say(`${path} (${branch ?? "no branch"}, ${age(dates.get(path))})`);
+    for (const line of [await commits(path, "HEAD", remotes + main), ...await files(path)]) say(`  ${line}`);
+  }
+  const inUse = new Set([
+    main,
+    checkoutAt(checkout.mainTop ?? checkout.top)?.branch,
+    ...worktrees.map((w) => w.branch),
+  ]);
+  const branches = await gitOutput(checkout.top, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads");
+  for (const branch of branches.split("\n").filter((name) => name !== "" && !inUse.has(name))) {
+    say(`branch ${branch} has no worktree; ${await commits(checkout.top, `refs/heads/${branch}`, remotes + main)}`);
+  }
+};
+
+export default report;

@@ -1,0 +1,44 @@
+import { join } from "@std/path";
+import { localDate } from "../../core/base/time.ts";
+import { readText } from "../../core/store/files.ts";
+import { withLock } from "../../core/store/lock.ts";
+import { ensureStateDir, homeDir, statOf, userPath } from "../../core/store/paths.ts";
+import { gitOutput } from "./programs.ts";
+import type { Config } from "./settings.ts";
+
+export interface Worktree {
+  path: string;
+  branch: string | null;
+}
+
+/** The linked worktrees whose folders exist. */
+export async function linkedWorktrees(dir: string): Promise<Worktree[]> {
+  const records = (await gitOutput(dir, "worktree", "list", "--porcelain")).split("\n\n").slice(1);
+  return records
+    .map((record) => ({
+      path: /^worktree (.+)/.exec(record)?.[1] ?? "",
+      branch: /^branch refs\/heads\/(.+)/m.exec(record)?.[1] ?? null,
+    }))
+    .filter(({ path }) => statOf(path) !== null);
+}
+
+function agesFile({ ages_file }: Config): string {
+  return ages_file ? userPath(homeDir(), ages_file) : join(ensureStateDir(), "worktree-ages.tsv");
+}
+
+/** The date on which each worktree was first seen, by path. */
+export function firstSeen(config: Config): Map<string, string> {
+  const rows = (readText(agesFile(config)) ?? "").split("\n").map((line) => line.split("\t"));
+  return new Map(rows.map(([path = "", date = ""]) => [path.trim(), date.trim()]));
+}
+
+/** Dates the worktrees that have no date yet. */
+export function recordFirstSeen(worktrees: readonly Worktree[], config: Config): void {
+  const file = agesFile(config);
+  withLock(file, () => {
+    const known = firstSeen(config);
+    const rows = worktrees.filter(({ path }) => !known.has(path)).map(({ path }) => `${path}\t${localDate()}\n`);
+    const lineEnd = /[^\n]$/.test(readText(file) ?? "") ? "\n" : "";
+    if (rows.length > 0) Deno.writeTextFileSync(file, lineEnd + rows.join(""), { append: true });
+  });
+}
