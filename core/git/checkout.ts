@@ -1,7 +1,8 @@
 // Finds repositories from their files alone, since starting git would be a large part of a hook's whole time.
 import { basename, dirname, join, resolve } from "@std/path";
-import { readText } from "../store/files.ts";
+import { plainText } from "../base/text.ts";
 import { realPath, statOf } from "../store/paths.ts";
+import { ifReachable } from "./reachable.ts";
 
 /** One working tree. Paths are real. A project is its `commonDir`. */
 export interface Checkout {
@@ -18,8 +19,8 @@ export interface Checkout {
 
 /** The working tree that holds the path, which need not exist. */
 export function checkoutAt(path: string): Checkout | null {
-  for (let top = realPath(resolve(path));; top = dirname(top)) {
-    const gitDir = gitDirAt(join(top, ".git"));
+  for (let top = landing(path);; top = dirname(top)) {
+    const gitDir = ifReachable(() => gitDirAt(join(top, ".git")));
     if (gitDir !== null) return describe(gitDir, top);
     if (dirname(top) === top) return null;
   }
@@ -33,19 +34,27 @@ export function checkoutOfGitDir(path: string): Checkout | null {
   return describe(gitDir, link === null ? mainTopOf(gitDir) ?? gitDir : dirname(link));
 }
 
-/** The branch that a symbolic ref such as `HEAD` names, without `prefix`. Null when it is missing or names none. */
-export function symbolicRef(path: string, prefix: string): string | null {
-  const text = readText(path)?.trim() ?? "";
-  const name = text.startsWith(`ref: ${prefix}`) ? text.slice(`ref: ${prefix}`.length) : null;
+function branchOf(gitDir: string): string | null {
+  const name = /^ref: refs\/heads\/(\S+)/.exec(readText(join(gitDir, "HEAD")) ?? "")?.[1] ?? null;
   // A repository in the reftable format keeps only this stand-in in the file.
   return name === ".invalid" ? null : name;
+}
+
+/** The real path, or the absolute one where the system bars a look. */
+export function landing(path: string): string {
+  return ifReachable(() => realPath(resolve(path))) ?? resolve(path);
+}
+
+/** Git's files are in no set encoding, so a byte that is not UTF-8 is no fault here. */
+function readText(path: string): string | null {
+  return statOf(path)?.isFile ? plainText(new TextDecoder().decode(Deno.readFileSync(path))) : null;
 }
 
 function describe(gitDir: string, top: string): Checkout {
   const commonDir = pointer(gitDir, "commondir") ?? gitDir;
   const isMain = commonDir === gitDir;
   const mainTop = isMain && top !== gitDir ? top : mainTopOf(commonDir);
-  return { top, gitDir, commonDir, isMain, mainTop, branch: symbolicRef(join(gitDir, "HEAD"), "refs/heads/") };
+  return { top, gitDir, commonDir, isMain, mainTop, branch: branchOf(gitDir) };
 }
 
 function gitDirAt(path: string): string | null {

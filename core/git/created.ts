@@ -1,0 +1,41 @@
+import { basename } from "@std/path";
+import type { ShellCommand, Word } from "../shell/analysis.ts";
+import { readOptions } from "../shell/options.ts";
+import { pathFrom, readGitCall } from "./call.ts";
+import { optionsOf } from "./verbs.ts";
+
+/** A checkout that a command would make. It is not on disk yet when the commands after it are judged. */
+export interface Creation {
+  kind: "worktree" | "repository";
+  /** Its top level, once for each directory that the command may run in. */
+  tops: string[];
+  /** What a clone is made from, as it was given. */
+  origin?: Word;
+  /** A worktree's branch. */
+  branch?: Word;
+}
+
+/** What `git worktree add`, `git init`, `git clone`, `gh repo clone` and `gh repo fork --clone` create. */
+export function creationOf(command: ShellCommand): Creation | null {
+  const call = readGitCall(command);
+  const dirs = call?.places.map((place) => place?.dir ?? null) ?? command.dirs;
+  const tops = (path: Word): string[] => dirs.flatMap((dir) => pathFrom(dir, path) ?? []);
+  const clone = (origin: Word | undefined, path?: Word): Creation | null => {
+    if (origin === undefined) return null;
+    const name = origin.text.split(/[/:]/).findLast((part) => part !== "" && part !== ".git") ?? "";
+    return { kind: "repository", origin, tops: tops(path ?? { ...origin, text: name.replace(/\.git$/, "") }) };
+  };
+  if (command.program === "gh" && command.args[0]?.text === "repo") {
+    const read = readOptions(command.args, { valued: ["-u", "--upstream-remote-name", "--org", "--remote-name"] });
+    const [, verb, origin, path] = read.operands.slice(0, read.separator ?? undefined);
+    return verb?.text === "clone" || (verb?.text === "fork" && read.has("--clone")) ? clone(origin, path) : null;
+  }
+  if (call === null || !["clone", "init", "worktree"].includes(call.verb)) return null;
+  const read = optionsOf(call);
+  const [first, second, third] = read.operands;
+  if (call.verb === "clone") return clone(first, second);
+  if (call.verb === "init") return { kind: "repository", tops: tops(first ?? { text: ".", known: true }) };
+  if (first?.text !== "add" || second === undefined) return null;
+  const branch = read.value("-b", "-B") ?? third ?? { ...second, text: basename(second.text) };
+  return { kind: "worktree", tops: tops(second), branch };
+}

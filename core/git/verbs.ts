@@ -1,0 +1,76 @@
+import { type Options, readOptions } from "../shell/options.ts";
+import type { GitCall } from "./call.ts";
+
+const list = (text: string): string[] => text.split(/\s+/).filter(Boolean);
+
+/** Commands that come with git, which no alias can replace. One that is missing here only costs a look at the config. */
+export const BUILT_IN: ReadonlySet<string> = new Set(list(`
+  add am annotate apply archive bisect blame branch bundle cat-file check-attr check-ignore check-ref-format checkout
+  checkout-index cherry cherry-pick clean clone commit commit-tree config count-objects describe diff diff-files
+  diff-index diff-tree difftool fetch filter-branch for-each-ref format-patch fsck gc grep hash-object help init log
+  ls-files ls-remote ls-tree maintenance merge merge-base merge-file merge-tree mergetool mv name-rev notes prune pull
+  push range-diff read-tree rebase reflog remote repack replace reset restore rev-list rev-parse revert rm shortlog show
+  show-branch show-ref sparse-checkout stash status submodule switch symbolic-ref tag update-index update-ref var
+  verify-commit verify-tag version whatchanged worktree write-tree`));
+
+const MERGING = "-s -X --strategy --strategy-option --cleanup";
+
+/** For each subcommand: options with a value, those with an attached one, and flags that may be abbreviated. */
+const SPECS: Record<string, [valued: string, attached?: string, flags?: string]> = {
+  "apply": ["-p -C --directory --exclude --include --whitespace", "", "--apply --cached --check --stat --summary"],
+  "branch": [
+    "-u --set-upstream-to --sort --format --points-at",
+    "",
+    "--copy --delete --force --list --move --remotes",
+  ],
+  "checkout": ["-b -B --orphan --conflict --pathspec-from-file", "", "--detach --force --merge --patch --track"],
+  "checkout-index": ["--prefix --stage", "", "--force"],
+  "clean": ["-e --exclude", "", "--dry-run --force --no-dry-run"],
+  "clone": [
+    `-b -c -j -o -u --branch --config --depth --filter --jobs --origin --reference --separate-git-dir --shallow-since
+     --template`,
+  ],
+  "commit": [
+    "-m -F -C -c -t --message --file --author --date --fixup --squash --template --trailer --cleanup",
+    "-S -u",
+    "--amend --dry-run --no-dry-run --no-verify",
+  ],
+  "config": ["-f --file --type --default --comment"],
+  "fetch": ["-j -o --jobs --depth --deepen --filter --refmap --upload-pack", "", "--dry-run --force"],
+  "init": ["-b --initial-branch --template --separate-git-dir --object-format --ref-format"],
+  "merge": [`-m -F --message --file ${MERGING}`, "-S", "--abort --autostash --ff --ff-only --no-ff --squash"],
+  "mv": ["", "", "--dry-run --force"],
+  "pull": [`--depth ${MERGING}`, "-r -S --rebase", "--autostash --dry-run --ff --ff-only --no-ff --no-rebase --squash"],
+  "push": [
+    "-o --push-option --repo --receive-pack --exec --recurse-submodules",
+    "--force-with-lease",
+    "--all --branches --delete --dry-run --force --mirror --no-dry-run --no-force --no-verify --prune --tags",
+  ],
+  "rebase": [`-x --exec --onto ${MERGING}`, "-S", "--show-current-patch"],
+  "remote": ["-t -m"],
+  "reset": ["--pathspec-from-file", "", "--hard --keep --merge --mixed --patch --soft"],
+  "restore": ["-s --source --conflict --pathspec-from-file", "", "--staged --worktree"],
+  "rm": ["--pathspec-from-file", "", "--cached --dry-run --force"],
+  "stash": ["-m --message --pathspec-from-file"],
+  "switch": [
+    "-c -C --create --force-create --orphan --conflict",
+    "",
+    "--detach --discard-changes --force --merge --track",
+  ],
+  "symbolic-ref": ["-m", "", "--delete"],
+  "update-ref": ["-m", "", "--no-deref --stdin"],
+  "worktree": ["-b -B --reason --expire", "", "--detach --force"],
+};
+
+/** The options and operands of a call's subcommand, with abbreviations written out. */
+export function optionsOf({ verb, args }: Pick<GitCall, "verb" | "args">): Options {
+  const [valued = "", attached = "", flags = ""] = Object.hasOwn(SPECS, verb) ? SPECS[verb]! : [];
+  return readOptions(args, { valued: list(valued), attached: list(attached), flags: list(flags) });
+}
+
+/** Whether a flag is on: it is given, and no `--no-` form comes after it. `short` are its other names. */
+export function isOn({ options }: Options, long: string, ...short: string[]): boolean {
+  const off = `--no-${long.slice(2)}`;
+  const last = options.findLast(({ name }) => name === long || name === off || short.includes(name));
+  return last !== undefined && last.name !== off;
+}

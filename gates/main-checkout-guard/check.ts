@@ -1,0 +1,49 @@
+import { withGitAliases } from "../../core/git/aliases.ts";
+import { readGitCall } from "../../core/git/call.ts";
+import { type HookEvent, inputText } from "../../core/host/event.ts";
+import type { ShellAnalysis } from "../../core/shell/analysis.ts";
+import type { GateContext, Result } from "../kit/gate.ts";
+import { judgeDeletions } from "./deletions.ts";
+import { type Finding, objection } from "./finding.ts";
+import { judgeGitCall } from "./git_calls.ts";
+import { looseCommands } from "./loose.ts";
+import { Scene, type State } from "./scene.ts";
+import type { Config } from "./settings.ts";
+
+export default async function check(event: HookEvent, context: GateContext<Config, State>): Promise<Result<State>> {
+  const scene = new Scene(event.cwd, context);
+  const analysis = await withGitAliases(
+    await context.shell(),
+    scene.git,
+    ({ places }) => places.some((place) => place ? scene.owner(place) : scene.session),
+  );
+  const finding = await judgeCommands(analysis, scene) ?? await judgeDeletions(analysis.writes, scene) ??
+    (analysis.unreadable ? await judgeUnreadable(inputText(event, "command"), analysis.unreadable, scene) : null);
+
+  const result: Result<State> = finding ? { refuse: objection(finding, context.config) } : {};
+  const fresh = [...scene.seen].filter((repository) => !context.state()?.includes(repository));
+  if (fresh.length > 0) result.update = (state = []) => [...new Set([...state, ...fresh])];
+  return result;
+}
+
+async function judgeCommands({ commands }: ShellAnalysis, scene: Scene): Promise<Finding | null> {
+  for (const command of commands) {
+    const call = readGitCall(command);
+    const finding = call && await judgeGitCall(call, scene);
+    if (finding) return finding;
+    scene.advance(command, call);
+  }
+  return null;
+}
+
+async function judgeUnreadable(source: string, why: string, scene: Scene): Promise<Finding | null> {
+  for (const [verb = "", ...words] of looseCommands(source)) {
+    const args = words.map((text) => ({ text, known: !text.includes("$") }));
+    const call = { verb, args, globals: [], places: [null], config: new Map(), stdin: null, source };
+    if (await judgeGitCall(call, scene)) {
+      const harm = `could not be read in full (${why}), and its \`git ${verb}\` may harm a protected repository`;
+      return { class: "unparsable_command", source, harm, remedy: "simpler" };
+    }
+  }
+  return null;
+}

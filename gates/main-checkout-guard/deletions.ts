@@ -1,0 +1,60 @@
+import { basename, dirname, join, relative } from "@std/path";
+import { type Checkout, landing } from "../../core/git/checkout.ts";
+import { ifReachable } from "../../core/git/reachable.ts";
+import type { ShellWrite } from "../../core/shell/analysis.ts";
+import { isInside, statOf } from "../../core/store/paths.ts";
+import { DESTROYS } from "./checkout_hazards.ts";
+import type { Finding } from "./finding.ts";
+import { MARKER } from "./protection.ts";
+import type { Scene } from "./scene.ts";
+
+/** How many paths one git process is asked about, which keeps its command line short. */
+const BATCH = 500;
+
+/** What git keeps in its folder and cannot make again. */
+const VITAL = /^(?:$|\*$|(?:HEAD|index|config|packed-refs|objects|refs|reftable|worktrees)(?:$|\/))/;
+
+export function markerRemoval(source: string, { top }: Checkout): Finding {
+  return { class: "marker_removal", source, harm: `would remove ${MARKER}, which protects ${top}`, remedy: "marker" };
+}
+
+/** Why deleting without git is refused: it takes a main checkout, its history, its marker or files that it tracks. */
+export async function judgeDeletions(writes: readonly ShellWrite[], scene: Scene): Promise<Finding | null> {
+  const destroys = (source: string, what: string, top: string): Finding => {
+    return {
+      class: DESTROYS.class,
+      source,
+      harm: `would delete ${what} of the main checkout ${top}`,
+      remedy: "checkout",
+    };
+  };
+  const asked: { top: string; source: string; route: string }[] = [];
+  for (const write of writes) {
+    if (write.kind !== "delete" || write.path === null) continue;
+    const { source } = write;
+    // Deleting a link leaves what it points to.
+    const path = join(landing(dirname(write.path)), basename(write.path));
+    const own = scene.session?.mainTop;
+    if (own && isInside(path, own)) return destroys(source, "all", own);
+    const info = ifReachable(() => Deno.lstatSync(path));
+    const checkout = scene.at(info?.isDirectory ? path : dirname(path));
+    if (!checkout?.isMain) continue;
+    const { top, commonDir } = checkout;
+    if (path === top) return destroys(source, "all", top);
+    if (isInside(path, join(top, MARKER)) && statOf(join(top, MARKER))) return markerRemoval(source, checkout);
+    if (isInside(commonDir, path)) {
+      if (VITAL.test(relative(commonDir, path)) && !path.endsWith(".lock")) return destroys(source, "the history", top);
+    } else if (!isInside(join(top, ".claude"), path) && (/[*?[]/.test(path) || info)) {
+      asked.push({ top, source, route: relative(top, path) });
+    }
+  }
+  for (const group of Object.values(Object.groupBy(asked, ({ top, source }) => `${top}\0${source}`))) {
+    const { top, source } = group![0]!;
+    for (let at = 0; at < group!.length; at += BATCH) {
+      const specs = group!.slice(at, at + BATCH).flatMap(({ route }) => [`:(glob)${route}`, `:(glob)${route}/**`]);
+      const [file] = (await scene.git.output(top, "ls-files", "-z", "--", ...specs)).split("\0", 1);
+      if (file) return destroys(source, `tracked files (${file} is one)`, top);
+    }
+  }
+  return null;
+}

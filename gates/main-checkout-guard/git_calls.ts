@@ -1,0 +1,111 @@
+import { join } from "@std/path";
+import { type GitCall, type GitPlace, pathFrom } from "../../core/git/call.ts";
+import type { Checkout } from "../../core/git/checkout.ts";
+import { mayName, pushedBranches, readPush } from "../../core/git/push.ts";
+import { isOn, optionsOf } from "../../core/git/verbs.ts";
+import type { Word } from "../../core/shell/analysis.ts";
+import type { Options } from "../../core/shell/options.ts";
+import { isInside } from "../../core/store/paths.ts";
+import { BRANCH_HAZARDS } from "./branch_hazards.ts";
+import { CHECKOUT_HAZARDS, DESTROYS } from "./checkout_hazards.ts";
+import { markerRemoval } from "./deletions.ts";
+import type { Finding } from "./finding.ts";
+import { MARKER } from "./protection.ts";
+import type { Scene } from "./scene.ts";
+
+/** One call in one place. Where the place is not known, `owner` is the session's checkout. */
+interface Act {
+  call: GitCall;
+  read: Options;
+  place: GitPlace | null;
+  owner: Checkout;
+  scene: Scene;
+}
+
+/** Why a git call is refused, or null. */
+export async function judgeGitCall(call: GitCall, scene: Scene): Promise<Finding | null> {
+  if (call.verb !== "push" && !CHECKOUT_HAZARDS.has(call.verb) && !BRANCH_HAZARDS.has(call.verb)) return null;
+  const read = optionsOf(call);
+  if (read.has("-h", "--help")) return null;
+  for (const place of call.places) {
+    const owner = place ? scene.owner(place) : scene.session;
+    const act = owner && { call, read, place, owner, scene };
+    const found = act && (await onBranch(act) ?? await onRemote(act) ?? await onCheckout(act) ?? onRemoval(act));
+    if (found) return found;
+    // Another checkout's HEAD can be pointed at the main checkout's files.
+    const files = place?.workTree ?? (place?.gitDir && place.dir);
+    const tree = files ? scene.at(files) : null;
+    const overwrites = tree && await onCheckout({ call, read, place, owner: tree, scene });
+    if (overwrites && (place?.workTree || overwrites.class === DESTROYS.class)) return overwrites;
+  }
+  return null;
+}
+
+async function onCheckout({ call, read, place, owner, scene }: Act): Promise<Finding | null> {
+  const hazard = (place === null || (owner.isMain && owner.mainTop)) && CHECKOUT_HAZARDS.get(call.verb)?.(read, call);
+  if (!hazard || (hazard.unlessDefault && hazard.unlessDefault.text === await scene.defaultBranch(owner))) return null;
+  const { source } = call;
+  if (place !== null) {
+    const harm = `would ${hazard.harm} in the main checkout ${owner.top}`;
+    return { class: hazard.class, source, harm, remedy: "checkout" };
+  }
+  const harm = `would ${hazard.harm} in a directory that cannot be worked out, and may be the main checkout`;
+  return { class: "unresolved_target", source, harm, remedy: "literal" };
+}
+
+async function onBranch(act: Act): Promise<Finding | null> {
+  const { call, read, owner, scene } = act;
+  const names = (BRANCH_HAZARDS.get(call.verb)?.(read, call) ?? [])
+    .map((name) => name.text === "HEAD" ? currentBranch(act) : name)
+    // Loops that tidy merged branches name them by a variable, and git keeps a branch that is checked out.
+    .filter(({ known }) => known);
+  if (names.length === 0) return null;
+  const branch = await scene.defaultBranch(owner);
+  if (!names.some((name) => mayName(name, branch))) return null;
+  const harm = `would delete, rename or overwrite the default branch ${branch} of ${owner.mainTop ?? owner.commonDir}`;
+  return { class: "main_ref_rewrite", source: call.source, harm, remedy: "branch" };
+}
+
+async function onRemote(act: Act): Promise<Finding | null> {
+  const { call, owner, scene } = act;
+  const push = call.verb === "push" ? readPush(call) : null;
+  if (push === null || push.dryRun) return null;
+  for (const update of push.updates.filter(({ forced, deletes }) => forced || deletes)) {
+    const repository = owner.mainTop ?? owner.commonDir;
+    const [branch, stored] = await Promise.all([scene.defaultBranch(owner), scene.git.config(repository)]);
+    const config = (key: string): string[] =>
+      call.config.has(key) ? [call.config.get(key)!.text] : stored.get(key) ?? [];
+    const hit = pushedBranches(push, update, currentBranch(act), config).find((name) => mayName(name, branch));
+    if (hit === undefined) continue;
+    const { source } = call;
+    const lead = `would ${update.deletes ? "delete or overwrite" : "force a push onto"}`;
+    if (hit.known) {
+      const harm = `${lead} the default branch ${branch} of ${repository}`;
+      return { class: "main_ref_rewrite", source, harm, remedy: "branch" };
+    }
+    const harm = `${lead} a branch that cannot be worked out, and may be ${branch}`;
+    return { class: "unresolved_target", source, harm, remedy: "literal" };
+  }
+  return null;
+}
+
+function onRemoval({ call, read, place, owner, scene }: Act): Finding | null {
+  const { verb, source } = call;
+  const paths = (words: Word[]): (string | null)[] => words.map((word) => pathFrom(place?.dir ?? null, word));
+  if (verb === "worktree" && read.operands[0]?.text === "remove" && isOn(read, "--force", "-f")) {
+    if (paths(read.operands.slice(1)).every((path) => path !== null && scene.isNew(path))) return null;
+    return {
+      class: DESTROYS.class,
+      source,
+      harm: "would delete a worktree with its uncommitted work",
+      remedy: "unforced",
+    };
+  }
+  if ((verb !== "rm" && verb !== "mv") || !owner.isMain || read.has("--cached", "-n", "--dry-run")) return null;
+  const removed = paths(verb === "mv" ? read.operands.slice(0, -1) : read.operands);
+  return removed.some((path) => path && isInside(path, join(owner.top, MARKER))) ? markerRemoval(source, owner) : null;
+}
+
+function currentBranch({ place, owner, scene }: Act): Word {
+  return place === null ? { text: "$HEAD", known: false } : scene.branchOf(owner);
+}

@@ -1,0 +1,87 @@
+// Code in another language is searched, not parsed: for the REST endpoint, the GraphQL mutation, an SDK call or gh.
+import type { ShellCommand } from "../../core/shell/analysis.ts";
+import { readOptions } from "../../core/shell/options.ts";
+import { implicitTargets, type Surroundings } from "./gh.ts";
+import { endpointTarget, GITHUB, graphqlTargets, type Target, targetOf, unresolved } from "./target.ts";
+
+/** By interpreter, the options that take code. */
+const INLINE = new Map(Object.entries({
+  python: ["-c"],
+  node: ["-e", "-p", "--eval", "--print"],
+  bun: ["-e", "-p", "--eval", "--print"],
+  tsx: ["-e", "--eval"],
+  deno: [],
+  ruby: ["-e"],
+  perl: ["-e", "-E"],
+  php: ["-r"],
+}));
+
+/** How far from a call its arguments are looked for. */
+const REACH = 400;
+const POSTS = /\bpost(?:_form|Json|Fields)?\s*[(.]|["':]post\b|::Post\b|->post\b|CURLOPT_POST|\bPOST\b/i;
+const IMPLIED_POST =
+  /\b(?:urlopen|Request)\([^\n]{0,400}(?:\bdata\s*=|,\s*(?:b["']|json\.dumps|data\b|body\b|payload\b))/;
+const SENDS = /\b(?:requests|httpx|urllib|fetch|axios|https?|graphql|octokit|curl\w*|LWP|HTTP|subprocess)\b/i;
+const SDK_CALL = /(?:\.|->)(?:create_pull(?:_request)?|pulls\.create|createPullRequest)\b\s*[("']/g;
+const RUNS = /\b(?:subprocess|system|exec\w*|spawn\w*|popen|Command|qx|shell_exec|passthru)\b|%x|\$`|`gh /;
+const GH_CREATE = /(?:["'`({]|&& |; )gh\W{1,12}(?:args\W{1,6})?pr\W{1,6}(?:create|new)\b/g;
+
+/** The code that an interpreter is given inline, as a file or as input. "" for any other program. */
+function codeOf({ program, args, source }: ShellCommand, around: Surroundings): string {
+  if (/\.(?:py|[cm]?[jt]s|rb|pl|php)$/.test(program)) {
+    const path = source.split(/[\s"']+/).find((word) => word.endsWith(`/${program}`));
+    return path ? around.file({ text: path, known: true }) : "";
+  }
+  const name = /^[a-z]+?(?=(?:js)?[\d.]*$)/.exec(program)?.[0] ?? "";
+  const inline = INLINE.get(name);
+  if (inline === undefined) return "";
+  const words = args.map((word) => name === "node" && word.text === "-pe" ? { ...word, text: "-e" } : word);
+  const read = readOptions(words, { valued: [...inline, "-r", "-W", "-X"], attached: ["-M", "-I", "-m"] });
+  if (read.has(...inline)) return read.values(...inline).map(({ text }) => text).join("\n");
+  if (name === "python" && args[0]?.text === "-m") return "";
+  const [first = { text: "-", known: true }, second] = read.operands;
+  if (first.text === "eval") return second?.text ?? "";
+  return around.file(first.text === "run" && second ? second : first);
+}
+
+/** Where an interpreter's code would open a pull request. */
+export async function codeTargets(command: ShellCommand, around: Surroundings): Promise<Target[]> {
+  const whole = codeOf(command, around);
+  if (!/pull|\bpr\b/i.test(whole)) return [];
+  const code = whole.replace(/^[ \t]*(?:#|\/\/).*/gm, "");
+  const targets = [...restTargets(code), ...SENDS.test(code) ? graphqlTargets(code.replaceAll(".createPull", "")) : []];
+  for (const { index } of code.matchAll(SDK_CALL)) targets.push(sdkTarget(code, index));
+  for (const { index } of RUNS.test(code) ? code.matchAll(GH_CREATE) : []) {
+    const call = code.slice(index, index + REACH);
+    if (call.includes("--dry-run")) continue;
+    const repo = /[\s"'](?:-R|--repo)[\s"',=]+([^\s"'`,\])]+)/.exec(call)?.[1];
+    targets.push(...repo ? [targetOf(repo, "--repo in the code")] : await implicitTargets(around));
+  }
+  return targets;
+}
+
+function restTargets(code: string): Target[] {
+  if (!POSTS.test(code) && !IMPLIED_POST.test(code)) return [];
+  return [...code.matchAll(/\/pulls\/?(?=["'`?)\s]|$)/g)].flatMap(({ index }) => {
+    const before = code.slice(Math.max(0, index - REACH), index);
+    const path = before.split(/["'`\s(]/).at(-1)!;
+    const lead = before.slice(0, before.length - path.length);
+    if (/(?:\bget\s*\(\s*f?["'`]|\bGET )$/i.test(lead)) return [];
+    if (path.includes("{owner}")) return [sdkTarget(code, index)];
+    // An empty path is the last piece of a URL that is put together.
+    return path === ""
+      ? [unresolved("a URL that is computed", "the code")]
+      : endpointTarget(`${path}/pulls`, GITHUB) ?? [];
+  });
+}
+
+function sdkTarget(code: string, index: number): Target {
+  const after = code.slice(index, index + REACH);
+  const before = code.slice(Math.max(0, index - 5 * REACH), index);
+  const owner = /\bowner["']?\s*[:=]\s*["']([\w.-]+)["']/;
+  const repo = /^\W+create_pull_request\W{1,3}([\w.-]+\/[\w.-]+)["']/.exec(after)?.[1] ??
+    [...before.matchAll(/get_repo\(\s*["']([^"']+)/g)].at(-1)?.[1];
+  const login = (owner.exec(after) ?? owner.exec(before))?.[1];
+  if (repo ?? login) return targetOf(repo ?? `${login}/*`, "the code");
+  return unresolved("a repository that is computed", "the code");
+}

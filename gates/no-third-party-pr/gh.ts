@@ -1,0 +1,86 @@
+import type { ShellCommand, Word } from "../../core/shell/analysis.ts";
+import { type Options, readOptions } from "../../core/shell/options.ts";
+import { endpointTarget, GITHUB, graphqlTargets, type Target, targetOf, unresolved } from "./target.ts";
+
+/** What the readers of one command may ask about its circumstances. */
+export interface Surroundings {
+  /** A variable as the command would see it. */
+  variable(name: string): string | undefined;
+  /** The text of a file that the command names. */
+  file(name: Word): string;
+  remotes(byGh: boolean): Promise<Target[]>;
+}
+
+const CREATE_VALUED =
+  ("-R --repo -t --title -b --body -F --body-file -B --base -H --head -a --assignee -l --label -m --milestone " +
+    "-p --project -r --reviewer -T --template --recover").split(" ");
+const FIELDS = ["-f", "-F", "--field", "--raw-field"];
+const API_VALUED = [
+  ...FIELDS,
+  ..."-X --method -H --header --input -q --jq -t --template -p --hostname --cache".split(" "),
+];
+
+/** The options of a `gh pr create` that would really open one, else null. */
+export function creationOptions({ program, args }: ShellCommand): Options | null {
+  if (program !== "gh") return null;
+  const read = readOptions(args, { valued: CREATE_VALUED });
+  const [group, verb] = read.operands.map(({ text }) => text);
+  const dryRun = read.has("--dry-run") && !/^(?:f|false|0)$/i.test(read.value("--dry-run")?.text ?? "");
+  return group === "pr" && (verb === "create" || verb === "new") && !dryRun && !read.has("-h", "--help") ? read : null;
+}
+
+/** The repository that gh acts on when none is named. */
+export async function implicitTargets(around: Surroundings): Promise<Target[]> {
+  const repo = around.variable("GH_REPO");
+  return repo ? [targetOf(repo, "GH_REPO", around.variable("GH_HOST") || GITHUB)] : await around.remotes(true);
+}
+
+/** Where a call of gh or hub would open a pull request. */
+export async function ghTargets(command: ShellCommand, around: Surroundings): Promise<Target[]> {
+  const { program, args } = command;
+  if (args[0]?.text === "api") return await apiTargets(command, around);
+  if (program === "hub") return await hubTargets(args, around);
+  const read = creationOptions(command);
+  if (read === null) return [];
+  const repo = read.value("-R", "--repo")?.text.replace(/^=/, "");
+  if (repo) return [targetOf(repo, "--repo", around.variable("GH_HOST") || GITHUB)];
+  return await implicitTargets(around);
+}
+
+async function hubTargets(args: Word[], around: Surroundings): Promise<Target[]> {
+  const read = readOptions(args, { valued: ["-b", "--base", "-h", "--head", "-m", "--message", "-F", "-C", "-c"] });
+  if (read.operands[0]?.text !== "pull-request" || read.has("--help", "--noop")) return [];
+  const base = /^([^:/]+)(\/[^:]+)?:/.exec(read.value("-b", "--base")?.text ?? "");
+  if (base) return [targetOf(base[1] + (base[2] ?? "/*"), "--base")];
+  return read.has("-C") ? [unresolved("another directory", "-C")] : await around.remotes(false);
+}
+
+async function apiTargets({ program, args }: ShellCommand, around: Surroundings): Promise<Target[]> {
+  const read = readOptions(args.slice(1), { valued: API_VALUED });
+  const [endpoint] = read.operands;
+  const method = read.value("-X", "--method");
+  const posts = method ? !method.known || /^=?post$/i.test(method.text) : read.has(...FIELDS, "--input");
+  if (endpoint === undefined || !posts || read.has("-h", "--help")) return [];
+  const fields = read.values(...FIELDS);
+  const body = (): string => {
+    const files = fields.flatMap((field) => /^\w+=@(.+)/.exec(field.text)?.slice(1) ?? []);
+    const named = [...files.map((text) => ({ text, known: true })), ...read.values("--input")];
+    return [...fields.map(({ text }) => text), ...named.map((name) => around.file(name))].join("\n");
+  };
+  if (/(?:^|\/)graphql$/.test(endpoint.text)) return graphqlTargets(body());
+  if (/(?:^|\/)repos\/(?:\{owner\}|:owner)\/[^/]+\/pulls\/?(?:$|\?)/.test(endpoint.text)) {
+    return await (program === "gh" ? implicitTargets(around) : around.remotes(false));
+  }
+  return postTargets(endpoint, body, read.value("--hostname")?.text ?? (around.variable("GH_HOST") || GITHUB));
+}
+
+/** The target of a POST. One to a URL that is wholly unknown counts when its body is that of a pull request. */
+export function postTargets(url: Word, body: () => string, host: string): Target[] {
+  const target = endpointTarget(url.text, host);
+  if (target) return [target];
+  const hidden = !url.known && /^[$`][^/]*$/.test(url.text);
+  if (!hidden && !url.text.endsWith("/graphql")) return [];
+  const text = body();
+  const hasBranches = hidden && /\bhead"?\s*[:=]/.test(text) && /\bbase"?\s*[:=]/.test(text);
+  return hasBranches ? [unresolved(url.text, "the endpoint")] : graphqlTargets(text);
+}

@@ -1,0 +1,57 @@
+import type { ShellCommand, Word } from "../../core/shell/analysis.ts";
+import { readOptions } from "../../core/shell/options.ts";
+import { postTargets, type Surroundings } from "./gh.ts";
+import { GITHUB, type Target } from "./target.ts";
+
+interface Request {
+  /** As given. Without one, a body implies POST. */
+  method: Word | undefined;
+  urls: Word[];
+  /** Its parts, of which `@name` stands for a file. */
+  body: Word[];
+}
+
+const CURL_DATA = "-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form".split(" ");
+const CURL_OTHER = "-X --request --url -H --header -u --user -o --output -A -e -b -c -D -w -m -x -K -T".split(" ");
+const WGET_DATA = ["--post-data", "--body-data"];
+const WGET_FILES = ["--post-file", "--body-file"];
+
+const asFile = (word: Word): Word => ({ ...word, text: `@${word.text}` });
+
+function curl({ args }: ShellCommand): Request {
+  const read = readOptions(args, { valued: [...CURL_DATA, ...CURL_OTHER] });
+  const body = read.has("-G", "--get") ? [] : read.values(...CURL_DATA);
+  return { method: read.value("-X", "--request"), urls: [...read.operands, ...read.values("--url")], body };
+}
+
+function wget({ args }: ShellCommand): Request {
+  const read = readOptions(args, { valued: [...WGET_DATA, ...WGET_FILES, "--method", "--header", "-O", "-o"] });
+  const body = [...read.values(...WGET_DATA), ...read.values(...WGET_FILES).map(asFile)];
+  return { method: read.value("--method"), urls: read.operands, body };
+}
+
+/** `http [METHOD] URL [ITEM...]`, where `a=b` and `a:=1` are data, and `a==b` and `A:b` are not. */
+function httpie({ args, stdin }: ShellCommand): Request {
+  const read = readOptions(args, { valued: ["-a", "--auth", "-A", "--auth-type", "-o", "-p", "--raw", "--session"] });
+  const method = /^[a-z]+$/i.test(read.operands[0]?.text ?? "") ? read.operands[0] : undefined;
+  const [url, ...items] = read.operands.slice(method ? 1 : 0);
+  const data = items.filter(({ text }) => /^[^:=@]*(?::=|=(?!=)|@)/.test(text));
+  const body = [...data, ...read.values("--raw"), ...stdin ? [stdin] : []];
+  return { method, urls: url && !read.has("--offline") ? [url] : [], body };
+}
+
+const CLIENTS = new Map(
+  Object.entries({ curl, curlie: curl, wget, http: httpie, https: httpie, xh: httpie, xhs: httpie }),
+);
+
+/** Where an HTTP client would open a pull request. None for any other program. */
+export function httpTargets(command: ShellCommand, around: Surroundings): Target[] {
+  const request = CLIENTS.get(command.program)?.(command);
+  if (request === undefined) return [];
+  const { method, urls, body } = request;
+  if (method ? method.known && method.text.toUpperCase() !== "POST" : body.length === 0) return [];
+  const text = (): string =>
+    body.map((part) => part.text.startsWith("@") ? around.file({ ...part, text: part.text.slice(1) }) : part.text)
+      .join("\n");
+  return urls.flatMap((url) => postTargets(url, text, GITHUB));
+}
