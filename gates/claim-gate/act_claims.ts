@@ -1,0 +1,152 @@
+// Claims that something was pushed, merged, sent, deployed or verified.
+import { CONDITIONS } from "../../core/prose/grammar.ts";
+import { Phrases } from "../../core/prose/phrases.ts";
+import { type Words, wordSet } from "../../core/prose/words.ts";
+import { type Clause, clauseAround, isAsserted, isAuxiliary } from "./clause.ts";
+import type { Kind } from "./settings.ts";
+
+type Act = Exclude<Kind, "tests">;
+
+/** A French participle with its agreements. */
+const agreed = (stems: string): string => stems.replace(/[^|]+/g, "$&|$&e|$&s|$&es");
+
+const VERBS: [Act, Phrases][] = [
+  ["pushed", new Phrases(`pushed|force-pushed|re-pushed|repushed, ${agreed("poussé|pushé")}`)],
+  ["merged", new Phrases(`merged|squash-merged|landed, ${agreed("fusionné|mergé")}`)],
+  ["sent", new Phrases(`sent|resent|emailed|mailed|posted|messaged|notified, ${agreed("envoyé|posté|transmis")}`)],
+  [
+    "deployed",
+    new Phrases(`deployed|redeployed|re-deployed|published|released|shipped|live, rolled out
+      ${agreed("déployé|redéployé|publié")}, mis|mise|mises en ligne|production|prod, en ligne|production|prod $`),
+  ],
+  [
+    "verified",
+    new Phrases(`verified|re-verified|confirmed|double-checked|checked|tested|smoke-tested|validated
+      ${agreed("vérifié|confirmé|testé")}`),
+  ],
+];
+
+/** Statuses with no participle. */
+const IDIOMS: [Act, Phrases][] = [
+  ["pushed", new Phrases("is|are now? on origin, is|are now? on the remote, push succeeded|worked, push went through")],
+  ["merged", new Phrases("merge succeeded, merge is|was? done|complete|successful $")],
+  ["sent", new Phrases("email|emails|mail|message|invite|invites|newsletter|reply has|have? went|gone out")],
+  [
+    "deployed",
+    new Phrases("deploy|deployment|déploiement is|was|est|a? succeeded|successful|complete|done|terminé|réussi"),
+  ],
+];
+
+const WORK = `it that this they everything change changes fix fixes hotfix patch work update updates feature code both
+  c' ça tout correctif correction modifications modification changements`;
+const VERSION_CONTROL =
+  `branch branches commit commits pr prs mr pull tag tags origin remote upstream main master develop
+  trunk github gitlab repo repository fork branche dépôt`;
+const MAIL =
+  `email emails e-mail mail message messages reply invite invites invitation invitations report summary invoice
+  invoices comment note newsletter announcement reminder reminders notification slack courriel réponse rapport facture
+  commentaire relance récapitulatif`;
+const SHIPPED = `app application site website page service worker api function version release build package backend
+  frontend docs image production prod staging preview server dashboard npm pypi paquet`;
+/** What each act is done to. */
+const OBJECTS: Record<Act, ReadonlySet<string>> = {
+  pushed: wordSet(`${WORK} ${VERSION_CONTROL} image`),
+  merged: wordSet(`${WORK} ${VERSION_CONTROL}`),
+  sent: wordSet(`${WORK} ${MAIL}`),
+  deployed: wordSet(`${WORK} ${SHIPPED}`),
+  verified: wordSet(`${WORK} migration behaviour behavior deployment result results build output comportement`),
+};
+const GIT_WORDS = wordSet(VERSION_CONTROL.replace(/\b(?:branches|tags?)\b/g, ""));
+const OTHER_SENSE: Record<Act, Phrases> = {
+  pushed: new Phrases(`onto|into|back|down|past|array|stack|queue|list|heap|buffer|history|deadline|limit|date|meeting
+    pile|tableau|loin|analyse, further|aside|off|below, to the right|left|bottom|top|end|edge|client|clients|browser`),
+  merged: new Phrases(`function|functions|helper|helpers|method|methods|cell|cells|list|lists|array|arrays|file|files|on
+    config|configs|class|classes|module|modules|object|objects|section|sections|branches|fonctions|fichiers|listes
+    into one|a, en un|une`),
+  sent: new Phrases(`request|requests|signal|sigterm|sigkill|header|headers|cookie|cookies|payload|stdout|stderr|twice
+    above|below|requête, as json|a, wrong`),
+  deployed: new Phrases("lock|mutex|memory|connection|handle|resource|resources|event|events|reload|with|under"),
+  verified: new Phrases("out|off|in|box|checkbox"),
+};
+/** Verbs that have their sense here only with a fitting object. */
+const NEEDS_OBJECT = wordSet("landed published released shipped live publié");
+/** Verbs that are a claim only with the author as their subject, or with what was found after them. */
+const NEEDS_AUTHOR = wordSet("checked validated confirmed confirmé");
+
+const DETERMINERS = wordSet("the a an my your our its their this these those it them le la les un une");
+const GENERIC = wordSet("a an each every any un une chaque");
+const HABIT = new Phrases(`
+  automatically|nightly|daily|weekly|hourly|always|usually|normally|only|every|each|per|by|before|after|twice|instead
+  on push|merge|login|submit|save|startup|signup|success|failure|error, automatiquement|chaque|par|avant|après|lors`);
+const PREPOSITIONS = wordSet("to on in into at as with via and sur à au aux en dans vers");
+const AUTHOR = /(?:^| )(?:i|we|i have|we have|ai|avons|on a|i got \S+)$/;
+const PASSIVE = /(?:^| )(is|are|est|sont|was|were|got|went|(?:has|have) been|(?:a|ont) été)$/;
+
+const isName = (word: string): boolean => /^(?:\[code\]|v?\d)/.test(word);
+const isGitWord = (word: string): boolean => GIT_WORDS.has(word) || /^(?:origin|feat|feature|fix)\//.test(word);
+
+/** "Merged cells are skipped", "the mail sent to users has a link": the participle only describes a noun. */
+function isAdjective({ rest }: Clause): boolean {
+  const verb = rest.findIndex((word) =>
+    isAuxiliary(word) && word !== "a" || /^(?:contains|shows?|includes?)$/.test(word)
+  );
+  return verb !== -1 && !rest.slice(0, verb).some((word) => /^(?:that|it|which|you|the|que|qu'|qui)$/.test(word));
+}
+
+/** A present passive may say what software does each time. */
+function describesSoftware(act: Act, { lead, rest, opening, after }: Clause): boolean {
+  const around = [...opening, ...lead, ...rest];
+  if (GENERIC.has(lead[0] ?? "") || HABIT.foundIn(rest) || CONDITIONS.foundIn(around)) return true;
+  if (act !== "sent" && act !== "verified") return false;
+  const inSeries = opening.length > 0 && !/^(?:it|c'|everything|tout)$/.test(lead[0] ?? "") && after.length > 0;
+  return GENERIC.has(opening[0] ?? "") || inSeries || /^(?:with|using|via|through|over|from|as)$/.test(rest[0] ?? "");
+}
+
+/** Whether the author did it, or reports it as the state of their work. */
+function isOwn(act: Act, verb: string, clause: Clause): boolean {
+  const { lead, rest } = clause;
+  const tail = lead.slice(-3).join(" ");
+  const isObject = (word: string): boolean => OBJECTS[act].has(word) || isName(word);
+  if (AUTHOR.test(tail)) return verb !== "live";
+  if (/^(?:by|par)$/.test(rest[0] ?? "")) return /ing$|^(?:me|hand|moi)$/.test(rest[1] ?? "");
+  if (NEEDS_AUTHOR.has(verb) && !(lead.length === 0 && rest.length > 1) && !/^work/.test(rest[0] ?? "")) return false;
+  if (lead.length === 0) return !isAdjective(clause) && (verb !== "live" || PREPOSITIONS.has(rest[0] ?? "to"));
+  const passive = PASSIVE.exec(tail)?.[1];
+  if (passive) {
+    const present = /^(?:is|are|est|sont)$/.test(passive);
+    if (present && describesSoftware(act, clause) || lead.includes("which") || lead.includes("qui")) return false;
+    const fresh = /been|été/.test(passive) || act === "deployed" && !NEEDS_OBJECT.has(verb);
+    const tout = lead.length === 1 && act !== "verified";
+    return fresh || tout || lead.some(isObject) || rest.some(isGitWord) || verb === "live" && rest.length === 0;
+  }
+  const headline = isObject(lead.at(-1) ?? "") && lead.length < 5 && !lead.some((word) => isAuxiliary(word));
+  return headline && !DETERMINERS.has(rest[0] ?? "") && !isAdjective(clause) && verb !== "live";
+}
+
+function hasSense(act: Act, verb: string, { lead, rest }: Clause): boolean {
+  const near = [...lead, ...rest];
+  if (act === "verified") return !OTHER_SENSE.verified.startsAt(rest) || verb !== "checked";
+  if ((act === "pushed" || act === "merged") && near.some(isGitWord)) return true;
+  if (OTHER_SENSE[act].foundIn(rest) && !/^(?:re)?deployed/.test(verb) || verb === "landed") return false;
+  if (act !== "merged" && !NEEDS_OBJECT.has(verb)) return true;
+  return rest.length === 0 || near.some((word) => OBJECTS[act].has(word) || /^v?\d/.test(word));
+}
+
+/** An image goes to a registry, which is to publish it. */
+function kindOf(act: Act, { lead, rest }: Clause): Kind {
+  return act === "pushed" && [...lead, ...rest].some((word) => /^(?:images?|registry)$/.test(word)) ? "deployed" : act;
+}
+
+export function actsClaimed(words: Words): Kind[] {
+  const byVerb = VERBS.flatMap(([act, verbs]) =>
+    verbs.findAll(words).flatMap((span) => {
+      const verb = words[span.start] ?? "";
+      const clause = clauseAround(words, span);
+      return isAsserted(clause) && isOwn(act, verb, clause) && hasSense(act, verb, clause) ? [kindOf(act, clause)] : [];
+    })
+  );
+  const byIdiom = IDIOMS.filter(([, idioms]) =>
+    idioms.findAll(words).some((span) => isAsserted(clauseAround(words, span)))
+  );
+  return [...byVerb, ...byIdiom.map(([act]) => act)];
+}

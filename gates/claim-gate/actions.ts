@@ -1,0 +1,156 @@
+// What a program would do, from its name and arguments.
+import { wordSet } from "../../core/prose/words.ts";
+import type { ShellCommand } from "../../core/shell/analysis.ts";
+import type { Kind } from "./settings.ts";
+
+/** Programs that run another, named somewhere in their arguments. */
+const LAUNCHERS = wordSet(`npx bunx pnpx uvx uv poetry pipenv pdm hatch rye conda micromamba pixi bundle python py php
+  coverage docker podman docker-compose ssh xvfb-run dotenv cross-env nix nix-shell mise direnv c8 nyc sh bash zsh node
+  tsx pnpm yarn npm bun`);
+const TASK_RUNNERS = wordSet(
+  `npm pnpm yarn bun deno make gmake just task rake mix composer turbo nx lerna gradle gradlew mvn
+  mvnw sbt lein cargo go dotnet swift flutter dart zig bazel bazelisk stack cabal dune meson ninja mage invoke hatch pdm
+  poetry uv rails artisan manage.py setup.py ng playwright xcodebuild fastlane forge crystal nimble rebar3 ant mise pixi
+  moon rush gleam vp django-admin hardhat grunt gulp`,
+);
+const TEST_RUNNERS = wordSet(
+  `pytest py.test unittest nose2 nosetests tox nox jest vitest mocha ava tap jasmine karma cypress
+  rspec cucumber behave phpunit pest ctest bats prove gotestsum ginkgo busted nextest wdio testcafe shellspec`,
+);
+const DEPLOY_TOOLS = wordSet(
+  `wrangler netlify ntl fly flyctl firebase serverless sls sam cdk gcloud az aws eb cap kamal dep
+  amplify supabase azd deployctl sst eas convex mkdocs modal lerna changeset semantic-release jsr vsce flit`,
+);
+/** Programs that deploy or publish with one of these arguments. */
+const DEPLOYS_WITH: Record<string, ReadonlySet<string>> = {
+  kubectl: wordSet("apply rollout set replace create patch"),
+  oc: wordSet("apply rollout"),
+  helm: wordSet("install upgrade push"),
+  helmfile: wordSet("apply sync"),
+  terraform: wordSet("apply"),
+  tofu: wordSet("apply"),
+  terragrunt: wordSet("apply"),
+  pulumi: wordSet("up"),
+  railway: wordSet("up"),
+  argocd: wordSet("sync"),
+  docker: wordSet("push deploy up --push"),
+  "docker-compose": wordSet("up"),
+  podman: wordSet("push"),
+  twine: wordSet("upload"),
+  gem: wordSet("push"),
+  dotnet: wordSet("push"),
+  goreleaser: wordSet("release"),
+  heroku: wordSet("container:release pipelines:promote"),
+  aws: wordSet("sync update-function-code update-service create-deployment update-stack"),
+};
+const ALWAYS_DEPLOYS = wordSet("ansible-playbook surge gh-pages rsync scp");
+const VERCEL_READS = wordSet("ls list logs inspect env whoami login link pull build dev domains");
+const MAILERS = wordSet("mail mailx sendmail msmtp mutt neomutt swaks ssmtp s-nail");
+const MESSENGERS = wordSet("aws slack signal-cli himalaya ntfy twilio gws gog");
+const HTTP_CLIENTS = wordSet("curl wget http https xh");
+/** Subcommands that only install or show the thing that they name. */
+const INERT = wordSet("install i add remove uninstall view info show list ls why pip build logs");
+const REHEARSALS = wordSet(`--dry-run --dryrun --dry --help --version --collect-only --co --listTests --list --no-run
+  --list-tests --just-print --syntax-check -DskipTests`);
+
+const TEST_NAME = /(?:^|[-_:./])(?:tests?|specs?|e2e|unit|pytest|jest|vitest|nextest|runtests?)(?:$|[-_:.A-Z])|Tests?$/;
+const DEPLOY_NAME = /(?:^|[-_:./])(?:deploy|redeploy|publish|release|ship)(?:$|[-_:.A-Z])/;
+const SEND_NAME = /(?:^|[-_:./])(?:send|notify|post|mail|email)(?:$|[-_:.A-Z])/;
+const SCRIPT = /\.(?:sh|py|[cm]?[jt]s|rb|php|ps1)$/;
+const BODY_OPTION = /^(?:-[a-zA-Z]{0,3}[dFT]|--data|--json|--form|--post-|--mail-rcpt|--upload-file)/;
+
+const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+const operands = (args: string[]): string[] => args.filter((arg) => !arg.startsWith("-"));
+const namesPost = (args: string[]): boolean => args.some((arg) => /^(?:-X|--\w+=)?(?:POST|PUT|PATCH)$/i.test(arg));
+
+function posts(args: string[]): boolean {
+  return namesPost(args) ||
+    !args.some((arg) => /^(?:-G|--get|GET)$/.test(arg)) && args.some((a) => BODY_OPTION.test(a));
+}
+
+/** Git's subcommand and what follows it. */
+export function gitCall(args: string[]): string[] {
+  const takesValue = (arg = ""): boolean => ["-C", "-c", "--git-dir", "--work-tree"].includes(arg);
+  return args.slice(args.findIndex((arg, at) => !arg.startsWith("-") && !takesValue(args[at - 1])));
+}
+
+function gitActions([verb, ...args]: string[]): Kind[] {
+  const has = (...options: string[]): boolean => options.some((option) => args.includes(option));
+  if (verb === "push" && !has("-n")) {
+    return has("heroku", "dokku") ? ["pushed", "deployed"] : ["pushed", "merged"];
+  }
+  if (verb === "merge" || verb === "pull") return has("--abort", "--quit") ? [] : ["merged"];
+  return verb === "send-email" ? ["sent"] : [];
+}
+
+function forgeActions(args: string[]): Kind[] {
+  const words = operands(args);
+  const has = (...names: string[]): boolean => names.some((name) => words.slice(0, 3).includes(name));
+  if (has("api")) {
+    if (!namesPost(args) && !args.some((arg) => /^(?:-[fF]|--(?:raw-)?field|--input)$/.test(arg))) return [];
+    return words.some((word) => word.endsWith("/merge")) ? ["pushed", "merged"] : ["sent"];
+  }
+  if (has("pr", "mr") && has("merge")) return ["pushed", "merged"];
+  if (has("pr", "mr") && has("create")) return ["pushed", "sent"];
+  if (has("pr", "mr", "issue") && has("comment", "note", "review", "create")) return ["sent"];
+  if (has("release") && has("create", "upload")) return ["deployed"];
+  return has("workflow") && has("run") && words.some((word) => DEPLOY_NAME.test(word)) ? ["deployed"] : [];
+}
+
+function runsTests(program: string, args: string[], names: string[]): boolean {
+  if (TEST_RUNNERS.has(program) || program === "node" && args.includes("--test")) return true;
+  if (/^(?:mvnw?|gradlew?|g?make)$/.test(program) && args.some((arg) => /^(?:verify|check)$/.test(arg))) return true;
+  return program === "npm" && args[0] === "t" || names.some((name) => TEST_NAME.test(name));
+}
+
+function deploys(program: string, args: string[], names: string[]): boolean {
+  if (program === "vercel") return !VERCEL_READS.has(operands(args)[0] ?? "");
+  return ALWAYS_DEPLOYS.has(program) || names.some((name) => DEPLOY_NAME.test(name)) ||
+    Object.hasOwn(DEPLOYS_WITH, program) && args.some((arg) => DEPLOYS_WITH[program]?.has(arg));
+}
+
+/** The words that say what a run is for: a script's own name, or the task that a runner is given. */
+function purposeNames(program: string, args: string[]): string[] {
+  if (!TASK_RUNNERS.has(program) && !DEPLOY_TOOLS.has(program) && !MESSENGERS.has(program)) {
+    return program === "test" && args.length > 0 ? [] : [program];
+  }
+  const words = operands(args);
+  if (/^(?:lint|fmt|format|vet|clippy|check|build|add|install|tsc|eslint|prettier|run:lint)$/.test(words[0] ?? "")) {
+    return words.filter((word) => word === "test" && /^(?:g?make|gradlew?|mvnw?|just)$/.test(program));
+  }
+  return words.slice(0, 4).filter((word) => !word.includes("/") && !/type|lint/.test(word));
+}
+
+function ownActions(program: string, args: string[]): Kind[] {
+  if (program === "git" || program === "jj") return gitActions(gitCall(program === "jj" ? args.slice(1) : args));
+  if (program === "gh" || program === "glab") return forgeActions(args);
+  if (HTTP_CLIENTS.has(program)) return posts(args) ? ["sent"] : [];
+  if (/^g?make$/.test(program) && args.includes("-n")) return [];
+  const names = purposeNames(program, args);
+  const kinds: Kind[] = [];
+  if (runsTests(program, args, names)) kinds.push("tests");
+  if (deploys(program, args, names)) kinds.push("deployed");
+  if (MAILERS.has(program) || names.some((name) => SEND_NAME.test(name))) kinds.push("sent");
+  return kinds;
+}
+
+function isKnown(name: string): boolean {
+  return SCRIPT.test(name) || name === "vercel" || name === "git" ||
+    [TEST_RUNNERS, TASK_RUNNERS, DEPLOY_TOOLS, ALWAYS_DEPLOYS].some((names) => names.has(name));
+}
+
+/** What a launcher such as `npx` or `uv run` starts. */
+function launchedActions(args: string[]): Kind[] {
+  const words = args.flatMap((arg) => arg.split(" ")).slice(0, 40);
+  if (INERT.has(operands(words)[0] ?? "")) return [];
+  const names = words.map((word) => baseName(word).replace(/@.*/, ""));
+  return names.flatMap((name, at) => isKnown(name) ? ownActions(name, words.slice(at + 1)) : []);
+}
+
+/** The kinds of claim that this command proves if it succeeds. */
+export function actionsOf(command: ShellCommand): Kind[] {
+  const args = command.args.map((arg) => arg.text);
+  if (args.some((arg) => REHEARSALS.has(arg.split("=")[0] ?? ""))) return [];
+  const program = command.program.replace(/^python[\d.]+$/, "python");
+  return [...ownActions(program, args), ...LAUNCHERS.has(program) ? launchedActions(args) : []];
+}

@@ -1,0 +1,126 @@
+// The grammar around a verb: who does it, and whether it is asserted at all.
+import { CONDITIONS, NEGATIONS } from "../../core/prose/grammar.ts";
+import { Phrases, type Span } from "../../core/prose/phrases.ts";
+import { isMark, type Words, wordSet } from "../../core/prose/words.ts";
+
+export interface Clause {
+  /** The subject and auxiliaries, without adverbs. A verb in a series shares those of the first. */
+  lead: Words;
+  /** The words after the verb, up to the end of the clause. */
+  rest: Words;
+  /** The words before the clause that can still govern it. */
+  opening: Words;
+  /** The words that follow the clause. */
+  after: Words;
+}
+
+const BREAKS = wordSet("; - but so though although however because since mais donc car");
+const JOINERS = wordSet("and or then et ou puis");
+const FILLERS = new Phrases(`
+  just|already|also|now|successfully|finally|fully|manually|locally|all|both|still|indeed|properly|cleanly|safely|actually
+  yes|ok|okay|therefore|thoroughly|independently|personally|even|again|first, can confirm that?, was|were able to
+  bien|déjà|aussi|maintenant|désormais|ensuite|enfin|également|tous|toutes|tout|toujours|oui`);
+const IRREGULAR_PAST = wordSet("ran built wrote rewrote made sent took put set cut did went found got split kept left");
+const AUXILIARIES = wordSet(`is are was were be been being has have had am will would can could should must may might do
+  does did gets get est sont sera seront a ont ai avons été`);
+const PRONOUNS = wordSet("i we you it they he she j' je nous tu vous il elle ils elles on");
+const UNREAL = new Phrases(`
+  will|would|should|shall|could|can|may|might|must|be|being|need|needs|hopefully|probably|likely|maybe|perhaps|please
+  expect|expected|expects|assume|hope|think|believe|want|wants|suppose|supposed|ensure|ensures|require|requires|till|yet
+  make|makes|making sure, to get|make|keep|have|see|verify|confirm|check, before|after|while|why|how|where|whatever
+  sera|seront|serait|soit|soient|être|doit|doivent|devrait|devraient|va|vont|vais|faut|peut|pourra|avant|après|aurai
+  pour que|qu'`);
+const IMPERATIVE = new Phrases("check|confirm|verify|make|get|keep|see|wait|vérifie|vérifiez|assure|assurez");
+const HEARSAY = new Phrases(`
+  said|says|say|claimed|claims|mentioned|told|reportedly|apparently|according|wrote|states|selon|dit, d' après`);
+const EARLIER = new Phrases(`
+  earlier|yesterday|previously|ago|originally|formerly, last|previous|prior week|month|night|time|turn|session|message
+  this morning, on|last monday|tuesday|wednesday|thursday|friday|saturday|sunday, before my|this|these|the change|changes
+  hier|précédemment|auparavant, tout à l' heure, plus tôt, ce matin, il y a, semaine dernière, tour précédent`);
+const NEW_SUBJECT = wordSet("that which you we i from qui que qu'");
+const DENIAL = new Phrases(`
+  no|non|none|nothing|rien|n/a|false|0 $, not|pas, pending|skipped|todo|failed|unknown|blocked, à faire, en attente`);
+
+export function isPast(word = ""): boolean {
+  return /(?:[^e]ed|ée?s?)$/.test(word) && word !== "été" && word !== "red" || IRREGULAR_PAST.has(word);
+}
+
+export function isAuxiliary(word = ""): boolean {
+  return AUXILIARIES.has(word);
+}
+
+const endsClause = (word: string): boolean => isMark(word) || JOINERS.has(word) || BREAKS.has(word);
+
+function withoutFillers(words: Words): Words {
+  const spans = FILLERS.findAll(words);
+  return words.filter((_, at) => !spans.some(({ start, end }) => start <= at && at < end));
+}
+
+/** The lead of the first verb of a series: "I have not" in "I have not committed, tagged or". */
+function sharedLead(opening: Words): Words {
+  const joined = JOINERS.has(opening.at(-1) ?? "");
+  for (let end = opening.length - 1; end > 0 && opening[end] !== ":";) {
+    const start = opening.slice(0, end).findLastIndex(endsClause) + 1;
+    const words = withoutFillers(opening.slice(start, end));
+    const verb = words.findIndex((word) => isPast(word));
+    if (verb > 0) {
+      const lead = words.slice(0, verb);
+      return joined || lead.some((word) => AUXILIARIES.has(word)) ? lead : [];
+    }
+    if (verb === -1 && words.some((word) => PRONOUNS.has(word))) return joined ? words.slice(0, 2) : [];
+    end = start - 1;
+  }
+  return [];
+}
+
+export function clauseAround(words: Words, verb: Span): Clause {
+  const before = words.slice(Math.max(0, verb.start - 60), verb.start);
+  const start = before.findLastIndex(endsClause) + 1;
+  const opening = before.slice(before.findLastIndex((word) => BREAKS.has(word)) + 1, start);
+  const own = withoutFillers(before.slice(start));
+  const following = words.slice(verb.end, verb.end + 60);
+  const end = following.findIndex(endsClause);
+  return {
+    lead: own.length > 0 ? own : sharedLead(opening),
+    rest: end === -1 ? following : following.slice(0, end),
+    opening,
+    after: end === -1 ? [] : following.slice(end),
+  };
+}
+
+function isNegated({ lead, rest, after }: Clause): boolean {
+  const deniedLabel = rest.length < 4 && [":", "|", "-", "("].includes(after[0] ?? "") && DENIAL.startsAt(after, 1);
+  const deniedObject = /^(?:nothing|no|none|neither|pas|plus)$/.test(rest[0] ?? "") &&
+    !/^(?:regr|error)/.test(rest[1] ?? "");
+  return NEGATIONS.foundIn(lead) || deniedLabel || deniedObject;
+}
+
+/** "Once it is merged and the tests pass": a condition or a plan reaches over "and", though not over a comma. */
+function isUnreal({ lead, opening }: Clause): boolean {
+  const governs = (words: Words): boolean => CONDITIONS.foundIn(words) || UNREAL.foundIn(words);
+  if (governs(lead) || IMPERATIVE.startsAt(lead) && lead[1] !== undefined && lead[0] !== "make") return true;
+  if (lead[0] === "i" || lead[0] === "j'") return false;
+  if (opening.at(-1) === ":") {
+    return /^(?:next|todo|goal|plan|expected|remaining|objectif|reste)$/.test(opening[0] ?? "");
+  }
+  const previous = opening.slice(opening.findLastIndex(isMark) + 1);
+  const told = previous.findIndex((word) => isPast(word));
+  return governs(told === -1 ? previous : previous.slice(0, told)) || /^(?:if|si|unless)$/.test(opening[0] ?? "");
+}
+
+/** The time must be that of this verb, which it is not in "I pushed the fix we discussed earlier". */
+function isEarlier({ lead, rest, opening, after }: Clause): boolean {
+  const end = rest.findIndex((word, at) => at > 0 && NEW_SUBJECT.has(word));
+  const own = end === -1 ? rest : rest.slice(0, end);
+  const attributive = (words: Words, span: Span): boolean => /^(?:the|my|our|your)$/.test(words[span.start - 1] ?? "");
+  const dated = (words: Words): boolean =>
+    EARLIER.findAll(words).some((span) => !attributive(words, span) || span.end > span.start + 1);
+  return dated(own) || dated(lead) && !lead.includes("failing") || opening.length < 8 && dated(opening) ||
+    after[0] === "(" && dated(after.slice(0, 6));
+}
+
+/** Whether the author states this as a fact of this turn. */
+export function isAsserted(clause: Clause): boolean {
+  const hearsay = HEARSAY.foundIn(clause.lead) || HEARSAY.startsAt(clause.opening);
+  return !isNegated(clause) && !isUnreal(clause) && !isEarlier(clause) && !hearsay;
+}

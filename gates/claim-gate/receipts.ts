@@ -1,0 +1,100 @@
+// What the tool calls of a turn prove.
+import type { ToolUse } from "../../core/host/transcript/turn.ts";
+import { compilePatterns } from "../../core/patterns/linear.ts";
+import { analyseShell } from "../../core/shell/analyse.ts";
+import { actionsOf, gitCall } from "./actions.ts";
+import { exitedBadly, isStillRunning, shownByGit, shownByRemote, showsFailure, showsSuccess } from "./results.ts";
+import { type Config, type Kind, KINDS } from "./settings.ts";
+
+/** One try at an action. */
+export interface Attempt {
+  kind: Kind;
+  succeeded: boolean;
+}
+
+const LOOKING_TOOLS = /^(?:Bash|BashOutput|PowerShell|TaskOutput|Read|Grep|Glob|LS|LSP|Web\w+|Agent|Task|mcp__.*)$/;
+const REPORTING_TOOLS = new Set(["BashOutput", "TaskOutput", "Agent", "Task"]);
+const FILE_READERS = new Set(["cat", "tail", "head", "less", "grep"]);
+const LOG_FILE = /\.(?:output|log|out)$/;
+const MCP_READ = /\b(?:get|list|search|read|fetch|find|view|query|status)\b/;
+const MCP_ACTIONS: [Kind, RegExp][] = [
+  ["pushed", /\b(?:push|merge|create or update file)\b/],
+  ["merged", /\bmerge\b/],
+  ["sent", /\b(?:send|post|reply|forward|comment|notify|review|(?:create|add) (?:message|issue|pull request))\b/],
+  ["deployed", /\b(?:deploy|deployment|publish|release)\b/],
+  ["tests", /\btests?\b/],
+];
+
+/** What a call sets out to do, what it shows to be so already, and whether it reads another run's output. */
+interface Reading {
+  tries: Kind[];
+  shows: Kind[];
+  readsOutput: boolean;
+  /** Whether a failure may be that of another command on the same line. */
+  chained?: boolean;
+}
+
+async function readShell(line: string, output: string, cwd: string): Promise<Reading> {
+  const { commands } = await analyseShell(line, cwd);
+  const calls = commands.map(({ program, args }) => ({ program, args: args.map((arg) => arg.text) }));
+  return {
+    tries: commands.flatMap(actionsOf),
+    shows: calls.flatMap(({ program, args }) => {
+      if (program === "git") return shownByGit(gitCall(args), output);
+      return program === "gh" || program === "glab" ? shownByRemote(args.join(" "), output) : [];
+    }),
+    readsOutput: calls.some(({ program, args }) => FILE_READERS.has(program) && args.some((arg) => LOG_FILE.test(arg))),
+    chained: commands.length > 1,
+  };
+}
+
+function readOther({ name, input }: ToolUse, output: string): Reading {
+  const readsOutput = REPORTING_TOOLS.has(name) || name === "Read" && LOG_FILE.test(String(input.file_path));
+  if (name === "SendMessage") return { tries: ["sent"], shows: [], readsOutput };
+  if (!name.startsWith("mcp__")) return { tries: [], shows: [], readsOutput };
+  const action = name.slice(name.lastIndexOf("__") + 2).replace(/[-_]|(?=[A-Z])/g, " ").toLowerCase();
+  if (MCP_READ.test(action)) return { tries: [], shows: shownByRemote(name, output), readsOutput };
+  const tries = MCP_ACTIONS.filter(([, words]) => words.test(action)).map(([kind]) => kind);
+  return { tries, shows: [], readsOutput };
+}
+
+async function configuredKinds(extra: Config["receipts_extra"], { name, input }: ToolUse): Promise<Kind[]> {
+  const text = `${name} ${typeof input.command === "string" ? input.command : JSON.stringify(input).slice(0, 600)}`;
+  const kinds: Kind[] = [];
+  for (const kind of KINDS) {
+    const ignoreCase = kind !== "pushed" && kind !== "merged";
+    if ((await compilePatterns(extra[kind] ?? [], { ignoreCase }))(text) !== null) kinds.push(kind);
+  }
+  return kinds;
+}
+
+/** Every attempt that the calls show, oldest first. */
+export async function attemptsIn(tools: ToolUse[], cwd: string, extra: Config["receipts_extra"]): Promise<Attempt[]> {
+  const attempts: Attempt[] = [];
+  const inBackground = new Set<Kind>();
+  for (const tool of tools) {
+    const output = tool.result;
+    if (output === null) continue;
+    const { command, run_in_background } = tool.input;
+    const { tries, shows, readsOutput, chained = false } = tool.name === "Bash" && typeof command === "string"
+      ? await readShell(command, output, cwd)
+      : readOther(tool, output);
+    tries.push(...await configuredKinds(extra, tool));
+    if (LOOKING_TOOLS.test(tool.name)) attempts.push({ kind: "verified", succeeded: !tool.isError });
+    if (run_in_background === true || isStillRunning(output.slice(0, 300))) {
+      for (const kind of tries) inBackground.add(kind);
+      continue;
+    }
+    for (const kind of tries) {
+      const succeeded = tool.isError ? chained && showsSuccess(kind, output) : !showsFailure(kind, output);
+      attempts.push({ kind, succeeded });
+    }
+    if (tool.isError) continue;
+    attempts.push(...shows.map((kind) => ({ kind, succeeded: true })));
+    for (const kind of readsOutput ? KINDS : []) {
+      if (!inBackground.has(kind) && !showsSuccess(kind, output)) continue;
+      attempts.push({ kind, succeeded: !showsFailure(kind, output) && !exitedBadly(output) });
+    }
+  }
+  return attempts;
+}

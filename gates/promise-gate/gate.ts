@@ -1,0 +1,12 @@
+import type { Gate } from "../kit/gate.ts";
+import { SETTINGS } from "./settings.ts";
+
+const gate: Gate = {
+  name: "promise-gate",
+  summary: "After an order not to stop, refuses an answer that ends by putting off the rest",
+  events: { UserPromptSubmit: [], Stop: [] },
+  settings: SETTINGS,
+  load: () => import("./check.ts"),
+};
+
+export default gate;
