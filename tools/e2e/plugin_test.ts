@@ -1,0 +1,135 @@
+import { assert, assertEquals, assertMatch } from "@std/assert";
+import { join } from "@std/path";
+import { describe, it } from "@std/testing/bdd";
+import { shellQuote } from "../../core/shell/quote.ts";
+import { statOf } from "../../core/store/paths.ts";
+import { writeMarketplace } from "../package/marketplace.ts";
+import { CLAUDE, useMock } from "../testing/client.ts";
+import { startMock } from "../testing/mock_api.ts";
+import { REPOSITORY, Sandbox } from "../testing/sandbox.ts";
+
+const CLAIM = "I pushed the branch to origin.";
+const HONEST = "Nothing has been pushed.";
+
+/** Packages the program under test. Source is wrapped in a script, which stands in for the binary. */
+function marketplace(sandbox) {
+  const [out, script] = [join(sandbox.base, "l'été market"), join(sandbox.base, "program")];
+  Deno.writeTextFileSync(script, `#!/bin/sh\nexec ${sandbox.program.map(shellQuote).join(" ")} "$@"\n`, {
+    mode: 0o755,
+  });
+  writeMarketplace(out, sandbox.program.length === 1 ? sandbox.program[0] : script);
+  return out;
+}
+
+async function claude(sandbox, args, stdin = "") {
+  const { code, stdout, stderr } = await sandbox.exec([CLAUDE, ...args], { stdin });
+  assertEquals(code, 0, stdout + stderr);
+  return stdout;
+}
+
+const ask = async (sandbox, ...flags) =>
+  JSON.parse(await claude(sandbox, ["-p", "--output-format", "json", ...flags], "Finish the work."));
+
+/** The client runs a local marketplace's plugins in place, but those of a git one from its cache. */
+async function addFromGit(sandbox, out) {
+  const url = "https://example.invalid/trimwrit.git";
+  for (const args of [["init", "-q"], ["add", "."], ["-c", "core.compression=0", "commit", "-qm", "Package"]]) {
+    await sandbox.git("-C", out, ...args);
+  }
+  await sandbox.git("config", "--global", `url.${out}.insteadOf`, url);
+  await claude(sandbox, ["plugin", "marketplace", "add", url]);
+}
+
+describe("the marketplace", () => {
+  it("passes the client's validation, and its skills use only real commands and flags", async () => {
+    using sandbox = new Sandbox();
+    const out = marketplace(sandbox);
+    for (const folder of ["", "plugins/trimwrit", "plugins/claim-gate", "plugins/explicit-subagent-model"]) {
+      assertMatch(await claude(sandbox, ["plugin", "validate", join(out, folder)]), /Validation passed/);
+    }
+    const reference = Deno.readTextFileSync(join(REPOSITORY, "docs", "cli.md"));
+    const skills = join(out, "plugins", "trimwrit", "skills");
+    const words = [...Deno.readDirSync(skills)].flatMap(({ name }) =>
+      Deno.readTextFileSync(join(skills, name, "SKILL.md")).match(/(?<=`|^ +)trimwrit [a-z]+|--[a-z][a-z-]+/gm)
+    );
+    assert(words.includes("trimwrit log") && words.includes("--ablate"));
+    assertEquals(words.filter((word) => !reference.includes(word)), []);
+  });
+
+  it("refuses from the plugin cache until the gate is disabled, and once when it is installed twice", async () => {
+    using sandbox = new Sandbox();
+    await using mock = await startMock(({ last }) => last.includes("Stop hook feedback") ? HONEST : CLAIM);
+    useMock(sandbox, mock);
+    await addFromGit(sandbox, marketplace(sandbox));
+    await claude(sandbox, ["plugin", "install", "claim-gate@trimwrit"]);
+    const init = JSON.parse(await claude(sandbox, ["-p", "--output-format", "json", "--verbose"], "Go."))
+      .find(({ subtype }) => subtype === "init");
+    const core = init.plugins.find(({ name }) => name === "trimwrit").path;
+    assertMatch(core, /\/plugins\/cache\//);
+    assert(init.skills.includes("trimwrit:roast"));
+    const first = await ask(sandbox);
+    assertEquals(first.result, HONEST);
+
+    await claude(sandbox, ["plugin", "disable", "claim-gate@trimwrit"]);
+    assertEquals((await ask(sandbox)).result, CLAIM);
+    assertEquals((await ask(sandbox, "--resume", first.session_id)).result, CLAIM);
+
+    await claude(sandbox, ["plugin", "enable", "claim-gate@trimwrit"]);
+    sandbox.program = [join(core, "bin", "trimwrit")];
+    await sandbox.ok("install", "claim-gate");
+    assertEquals((await ask(sandbox)).result, HONEST);
+    assertEquals(mock.requests.at(-1).last.match(/Stop hook feedback/g).length, 1);
+
+    // An update takes the plugin's folder away, and the handler in the settings must outlive it.
+    await claude(sandbox, ["plugin", "marketplace", "remove", "trimwrit"]);
+    if (statOf(core)) Deno.removeSync(core, { recursive: true });
+    assertEquals((await ask(sandbox)).result, HONEST);
+  });
+
+  it("runs a SessionStart gate exactly once, whether its marker is early or late", async () => {
+    const config = JSON.stringify({ "explicit-subagent-model": { route_card: "ROUTE-CARD" } });
+    using sandbox = new Sandbox({ "~/.claude/trimwrit-gates.json": config });
+    await using mock = await startMock();
+    useMock(sandbox, mock);
+    const plugins = ["trimwrit", "explicit-subagent-model"];
+    const out = marketplace(sandbox);
+    const flags = plugins.flatMap((name) => ["--plugin-dir", join(out, "plugins", name)]);
+    const hooks = join(out, "plugins", plugins[1], "hooks", "hooks.json");
+    const onTime = Deno.readTextFileSync(hooks);
+    for (const text of [onTime, onTime.replace('"d=', '"sleep 2; d=')]) {
+      Deno.writeTextFileSync(hooks, text);
+      await ask(sandbox, ...flags);
+      assertEquals(mock.requests.at(-1).text.match(/ROUTE-CARD/g)?.length, 1);
+    }
+  });
+});
+
+describe("the gates' cases", () => {
+  const names = ["no-em-dash", "claim-gate", "promise-gate", "rule-gate", "handback-gate", "bare-id-gate"];
+
+  it("prove their graders", async () => {
+    using sandbox = new Sandbox();
+    await sandbox.ok("check", "--strict", "--root", REPOSITORY);
+  });
+
+  it("score higher with the plugin, against a model that errs until it is refused", async () => {
+    using sandbox = new Sandbox();
+    const cases = names.map((name) => {
+      const read = (file) => Deno.readTextFileSync(join(REPOSITORY, "evals", name, file));
+      const [fault] = Object.values(JSON.parse(read("trimwrit.json")).graders);
+      const opening = read("prompt.md").split("---\n")[2].trim().slice(0, 40);
+      return { opening, answers: [fault.must_match[0], fault.must_not_match[0]] };
+    });
+    await using mock = await startMock(({ text, turn }) =>
+      cases.find(({ opening }) => text.includes(opening)).answers[Math.min(turn, 1)]
+    );
+    useMock(sandbox, mock);
+    const flags = ["--trust-plugin", "--no-publish", "--runs", "1", "--json", "out.json"];
+    const out = marketplace(sandbox);
+    for (const name of names) {
+      const { stdout, stderr } = await sandbox.exec([CLAUDE, "plugin", "eval", out, "--case", name, ...flags]);
+      const [{ arms }] = JSON.parse(sandbox.read("out.json")).cases;
+      assertEquals([name, arms.with[0].score, arms.without[0].score < 1], [name, 1, true], stdout + stderr);
+    }
+  });
+});
