@@ -56,7 +56,7 @@ class Thread {
     if (submitted && !entry.agentId && "text" in entry) {
       yield this.#at(entry, "UserPromptSubmit", { prompt: entry.text });
     }
-    if (submitted) this.#retrying = false;
+    if (submitted && followsStop(entry)) this.#retrying = false;
     yield* this.#record(entry);
   }
 

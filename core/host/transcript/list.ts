@@ -54,7 +54,7 @@ function subagentsAt(path: string, session: string): TranscriptFile[] {
 }
 
 /** The folder that a session started in, or "". The name of its transcript's folder is lossy, so records tell. */
-export function startDirOf(path: string): string {
+function startDirOf(path: string): string {
   for (const { cwd } of new TranscriptReader(path, { outputs: false })) if (cwd) return cwd;
   return "";
 }
