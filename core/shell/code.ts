@@ -31,7 +31,7 @@ export function readCode(text: string): Code {
 }
 
 const SEARCH_BEFORE =
-  /(?:(?:replace|replaceAll|sub!?|subn|count|find|findall|finditer|includes?\??|index|indexOf|search|match|compile|RegExp|split|strip|startswith|endswith|maketrans|delete|scan|tr)\([rbu[]?|[=!]=|~ ?)$/;
+  /(?:(?:replace|replaceAll|sub!?|subn|count|find|findall|finditer|includes?\??|index|indexOf|search|match|compile|RegExp|split|strip|startswith|endswith|maketrans|delete|scan|contains|test|tr)\([rbu[]?|[=!]=|~ ?)$/;
 
 /** The strings of a program, except those that it visibly searches for or compares with. */
 export function codeText(text: string): string {

@@ -99,9 +99,8 @@ export function readEditor({ program, args }: Call): Editor | null {
     const spec = valued("-e --expression -f --file -l", { attached: ["-i", "-I", "--in-place"] });
     const { has, values, operands } = readOptions(own, spec);
     const scripts = has("-e", "--expression", "-f", "--file") ? values("-e", "--expression") : operands.splice(0, 1);
-    const script = scripts.map(({ text, seen }) =>
-      text.startsWith("--") ? text : seen.replace(/^-\w*?e|^--ex\w*=/, "")
-    );
+    // The seen text of an attached value still starts with its option.
+    const script = scripts.map(({ seen }) => seen.replace(/^-\w*?e|^--ex\w*=/, ""));
     return editor(has("-i", "-I", "--in-place"), operands, sedProgram(script.join("\n")));
   }
   if (program === "perl" || program === "ruby") {
@@ -116,6 +115,14 @@ export function readEditor({ program, args }: Call): Editor | null {
     const code = has("-f", "--file") ? EMPTY : operands.shift() ?? EMPTY;
     const inPlace = values("-i", "--include").some(({ text }) => text.startsWith("inplace"));
     return editor(inPlace, operands.filter(({ text }) => !/^\w+=/.test(text)), awkProgram(code.seen));
+  }
+  if (program === "jq" || program === "yq") {
+    const { has, operands } = readOptions(args, valued("--arg --argjson --indent"));
+    const words = operands.filter(({ text }, at) => at > 0 || !["e", "eval"].includes(text));
+    // Each --arg leaves its value among the operands, ahead of the filter.
+    const data = words.splice(0, args.filter(({ text }) => text === "--arg" || text === "--argjson").length);
+    const added = [...data.map(({ seen }) => seen), codeText(words.shift()?.seen ?? "")];
+    return editor(has("-i", "--inplace"), words, { added, replaced: [], outputs: [] });
   }
   if (program !== "sd") return null;
   const { has, operands: [from = EMPTY, to = EMPTY, ...files] } = readOptions(args, valued("-f --flags -n"));

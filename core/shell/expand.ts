@@ -64,7 +64,7 @@ function valuesOf(part: WordPart, scope: Scope, frame: Frame): readonly Value[] 
       if (part.type === "ProcessSubstitution") return [literal(reading.pipe(output), "")];
       // Text that a program makes from literal text, such as a heredoc with variables, is worth more than its source.
       const shown = output.known || output.text.trim() !== "";
-      return [withText(output, shown ? withoutFinalNewlines(output.text) : part.text)];
+      return [shown ? withText(output, withoutFinalNewlines(output.text)) : { ...output, text: part.text }];
     }
     default:
       reading.walk(part, scope, frame);

@@ -45,7 +45,7 @@ function andOr({ commands, operators }: Node<"AndOr">, scope: Scope, frame: Fram
     const next = branch(command, and ? ok : failed, ok ?? failed ?? scope, frame);
     ok = and ? next.ok : merge(ok, next.ok);
     failed = and ? merge(failed, next.failed) : next.failed;
-    output = concat(output, next.output);
+    output = concat(output, and || !next.output.text ? next.output : { ...next.output, known: false });
   });
   return { ok, failed, output };
 }

@@ -1,0 +1,70 @@
+import { count, oneLine } from "../../core/base/text.ts";
+import { type HookEvent, inputText, isRecord } from "../../core/host/event.ts";
+import type { GateContext, Result } from "../kit/gate.ts";
+import type { Config } from "./settings.ts";
+
+const AROUND = 40;
+const INSTEAD = 'Use a comma, a colon, parentheses or a new sentence, and "to" or a plain hyphen in a range.';
+
+/** How many there are and where the first few stand, or null when there is none. */
+function sighting(texts: string[], forbidden: RegExp, where: string, most: number): string | null {
+  const excerpts: string[] = [];
+  let total = 0;
+  for (const text of texts) {
+    let shownTo = 0;
+    for (const { 0: character, index } of text.matchAll(new RegExp(forbidden, "gu"))) {
+      total++;
+      if (index < shownTo || excerpts.length === most) continue;
+      shownTo = index + character.length + AROUND;
+      const point = character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0");
+      excerpts.push(`- U+${point}: ${oneLine(text.slice(Math.max(0, index - AROUND), shownTo)).toWellFormed()}`);
+    }
+  }
+  return total === 0 ? null : [`Found ${count(total, "forbidden character")} in ${where}:`, ...excerpts].join("\n");
+}
+
+async function checkMessage(message: string, forbidden: RegExp): Promise<Result> {
+  if (!forbidden.test(message)) return {};
+  const { replaceCodeSpans, withoutFences } = await import("../../core/prose/clean.ts");
+  const seen = sighting([replaceCodeSpans(withoutFences(message))], forbidden, "your answer", 6);
+  if (!seen) return {};
+  const reason = `${seen}\n${INSTEAD} To show the character itself, put it in backticks.`;
+  return { refuse: { reason, class: "forbidden_dash" } };
+}
+
+function checkWritten(texts: string[], forbidden: RegExp): Result {
+  const seen = sighting(texts, forbidden, "the text to be written", 5);
+  if (!seen) return {};
+  const reason = `${seen}\n${INSTEAD} Where the character itself is needed, write an escape or an entity for it.`;
+  return { refuse: { reason, class: "forbidden_dash_write", door: "no-em-dash-write" } };
+}
+
+async function checkCommand(command: string, forbidden: RegExp, context: GateContext<Config>): Promise<Result> {
+  if (!forbidden.test(command)) return {};
+  const { heredocs, writes, unreadable } = await context.shell();
+  const bodies = heredocs.filter((body) => forbidden.test(body));
+  // A heredoc is also the content of its file, and must not be counted twice.
+  const texts = bodies.length > 0 ? bodies : writes.flatMap(({ content, script }) => script ? [] : content);
+  const result = checkWritten([...new Set(texts)], forbidden);
+  if (result.refuse || !unreadable) return result;
+  return { notice: `A command with a forbidden character was not fully checked: ${unreadable}.` };
+}
+
+function newTexts(event: HookEvent): string[] {
+  const { edits } = event.toolInput;
+  if (event.toolName !== "MultiEdit") {
+    return ["content", "new_string", "new_source"].map((key) => inputText(event, key));
+  }
+  return (Array.isArray(edits) ? edits : []).filter(isRecord)
+    .map((toolInput) => inputText({ ...event, toolInput }, "new_string"));
+}
+
+export default async function check(event: HookEvent, context: GateContext<Config>): Promise<Result> {
+  const forbidden = new RegExp(
+    `[${context.config.codepoints.map((point) => `\\u{${point.toString(16)}}`).join("")}]`,
+    "u",
+  );
+  if (event.name === "Stop") return checkMessage(await context.message(), forbidden);
+  if (event.toolName === "Bash") return checkCommand(inputText(event, "command"), forbidden, context);
+  return checkWritten(newTexts(event), forbidden);
+}
