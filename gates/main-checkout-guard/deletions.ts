@@ -1,4 +1,4 @@
-import { basename, dirname, join, relative } from "@std/path";
+import { basename, dirname, globToRegExp, join, relative } from "@std/path";
 import { type Checkout, landing } from "../../core/git/checkout.ts";
 import { ifReachable } from "../../core/git/reachable.ts";
 import type { ShellWrite } from "../../core/shell/analysis.ts";
@@ -30,10 +30,12 @@ export async function judgeDeletions(writes: readonly ShellWrite[], scene: Scene
   };
   const asked: { top: string; source: string; route: string }[] = [];
   for (const write of writes) {
-    if (write.kind !== "delete" || write.path === null) continue;
+    // `**` stands for whatever a `find` selects, which is mostly litter.
+    const named = write.path ?? (write.glob?.endsWith("**") ? undefined : write.glob);
+    if (write.kind !== "delete" || named === undefined) continue;
     const { source } = write;
     // Deleting a link leaves what it points to.
-    const path = join(landing(dirname(write.path)), basename(write.path));
+    const path = join(landing(dirname(named)), basename(named));
     const own = scene.session?.mainTop;
     if (own && isInside(path, own)) return destroys(source, "all", own);
     const info = ifReachable(() => Deno.lstatSync(path));
@@ -41,10 +43,12 @@ export async function judgeDeletions(writes: readonly ShellWrite[], scene: Scene
     if (!checkout?.isMain) continue;
     const { top, commonDir } = checkout;
     if (path === top) return destroys(source, "all", top);
-    if (isInside(path, join(top, MARKER)) && statOf(join(top, MARKER))) return markerRemoval(source, checkout);
+    const marker = join(top, MARKER);
+    const takesMarker = isInside(path, marker) || (write.glob && globToRegExp(path).test(marker));
+    if (takesMarker && statOf(marker)) return markerRemoval(source, checkout);
     if (isInside(commonDir, path)) {
       if (VITAL.test(relative(commonDir, path)) && !path.endsWith(".lock")) return destroys(source, "the history", top);
-    } else if (!isInside(join(top, ".claude"), path) && (/[*?[]/.test(path) || info)) {
+    } else if (!isInside(join(top, ".claude"), path) && (write.glob || info)) {
       asked.push({ top, source, route: relative(top, path) });
     }
   }

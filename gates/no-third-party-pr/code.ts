@@ -18,10 +18,11 @@ const INLINE = new Map(Object.entries({
 
 /** How far from a call its arguments are looked for. */
 const REACH = 400;
-const POSTS = /\bpost(?:_form|Json|Fields)?\s*[(.]|["':]post\b|::Post\b|->post\b|CURLOPT_POST|\bPOST\b/i;
+const POST_CALL = /\bpost(?:_form|Json)?\s*[(.]|(?:::|->|\.)post\b|CURLOPT_POST/i;
 const IMPLIED_POST =
   /\b(?:urlopen|Request)\([^\n]{0,400}(?:\bdata\s*=|,\s*(?:b["']|json\.dumps|data\b|body\b|payload\b))/;
-const SENDS = /\b(?:requests|httpx|urllib|fetch|axios|https?|graphql|octokit|curl\w*|LWP|HTTP|subprocess)\b/i;
+const SENDS =
+  /\b(?:requests|httpx|urllib|fetch|axios|https?(?!:\/)|request|got|file_get_contents|graphql|octokit|curl\w*|LWP|HTTP|subprocess)\b/i;
 const SDK_CALL = /(?:\.|->)(?:create_pull(?:_request)?|pulls\.create|createPullRequest)\b\s*[("']/g;
 const RUNS = /\b(?:subprocess|system|exec\w*|spawn\w*|popen|Command|qx|shell_exec|passthru)\b|%x|\$`|`gh /;
 const GH_CREATE = /(?:["'`({]|&& |; )gh\W{1,12}(?:args\W{1,6})?pr\W{1,6}(?:create|new)\b/g;
@@ -61,7 +62,8 @@ export async function codeTargets(command: ShellCommand, around: Surroundings): 
 }
 
 function restTargets(code: string): Target[] {
-  if (!POSTS.test(code) && !IMPLIED_POST.test(code)) return [];
+  const posts = POST_CALL.test(code) || IMPLIED_POST.test(code) || (/\bpost\b/i.test(code) && SENDS.test(code));
+  if (!posts) return [];
   return [...code.matchAll(/\/pulls\/?(?=["'`?)\s]|$)/g)].flatMap(({ index }) => {
     const before = code.slice(Math.max(0, index - REACH), index);
     const path = before.split(/["'`\s(]/).at(-1)!;

@@ -72,6 +72,7 @@ const PASSED = {
     `python -c 'requests.post("${MINE}")'`,
     `node -e 'o.pulls.create({ owner: "me" })'`,
     "cat open.py",
+    `python -c 'print("POST ${THEIRS}")'`,
     "gh api graphql -f query='mutation { addPullRequestReview(input: {}) { id } }'",
     "echo hi; if then (",
     "git worktree add ../x && cd ../x && gh pr create",

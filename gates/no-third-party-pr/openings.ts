@@ -8,7 +8,7 @@ import { ghTargets, type Surroundings } from "./gh.ts";
 import { withGhAliases } from "./gh_aliases.ts";
 import { httpTargets } from "./http.ts";
 import { mayOpenPullRequest } from "./mention.ts";
-import { remoteTargets } from "./remotes.ts";
+import { RemoteHistory } from "./remotes.ts";
 import { type Target, targetOf, unresolved } from "./target.ts";
 
 /** One place where a tool call would open a pull request. */
@@ -34,14 +34,14 @@ export async function* shellOpenings(event: HookEvent, context: GateContext): As
   const { commands, writes, unreadable } = await withGhAliases(await withGitAliases(await context.shell(), git), env);
   const inherited: Env = (name) =>
     new RegExp(`(?:\\bunset (?:-v )?|-u ?|--unset=)${name}\\b`).test(line) ? "" : env(name);
+  const history = new RemoteHistory(commands, git);
   for (const [at, command] of commands.entries()) {
     const around: Surroundings = {
       variable: (name) => command.env.get(name)?.text ?? inherited(name),
       file: (name) => namedText(name, command, writes),
       remotes: async (byGh) => {
         if (command.env.has("GIT_DIR")) return [unresolved("another repository", "GIT_DIR")];
-        const earlier = commands.slice(0, at);
-        return (await Promise.all(command.dirs.map((dir) => remoteTargets(dir, earlier, git, byGh)))).flat();
+        return await history.targets(at, byGh);
       },
     };
     // `$GH pr create` is gh, whatever the variable holds.

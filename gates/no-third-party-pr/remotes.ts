@@ -19,47 +19,62 @@ const OWN = "";
 
 const isLocal = (url: string): boolean => /^(?:[./~]|file:)/.test(url);
 
-/**
- * What a pull request from `dir` would target once the `earlier` commands have run: gh's default repository if
- * there is one and `byGh` is set, else every remote.
- */
-export async function remoteTargets(
-  dir: string | null,
-  earlier: readonly ShellCommand[],
-  git: GitQueries,
-  byGh: boolean,
-): Promise<Target[]> {
-  if (dir === null) return [unresolved("a directory that is not known", "the command")];
-  const byKey = new Map<string, Remotes>();
-  const worktrees = new Map<string, string>();
-  const keyOf = (path: string): string => {
-    const checkout = checkoutAt(path);
-    for (let at = landing(path); at !== checkout?.top && dirname(at) !== at; at = dirname(at)) {
-      if (worktrees.has(at) || byKey.has(at)) return worktrees.get(at) ?? at;
+/** The remotes of any directory, as the commands of one line change them. */
+export class RemoteHistory {
+  /** By the main checkout's top level. */
+  readonly #repositories = new Map<string, Remotes>();
+  /** The repository of each worktree that the line creates. */
+  readonly #worktrees = new Map<string, string>();
+  #done = 0;
+
+  constructor(private readonly commands: readonly ShellCommand[], private readonly git: GitQueries) {}
+
+  /**
+   * What the command at index `at` would target: gh's default repository if there is one and `byGh` is set, else
+   * every remote. Ask in the order of the commands.
+   */
+  async targets(at: number, byGh: boolean): Promise<Target[]> {
+    while (this.#done < at) await this.#follow(this.commands[this.#done++]!);
+    const targets: Target[] = [];
+    for (const dir of this.commands[at]!.dirs) {
+      if (dir === null) targets.push(unresolved("a directory that is not known", "the command"));
+      else targets.push(...targetsOf(await this.#remotesAt(dir), dir, byGh));
     }
-    return checkout?.mainTop ?? checkout?.commonDir ?? path;
-  };
-  const remotesAt = async (path: string): Promise<Remotes> => {
-    const key = keyOf(path);
-    if (!byKey.has(key)) byKey.set(key, await stored(key, git));
-    return byKey.get(key)!;
-  };
-  for (const command of earlier) {
+    return targets;
+  }
+
+  async #follow(command: ShellCommand): Promise<void> {
     const dirs = (readGitCall(command)?.places.map((place) => place?.dir) ?? command.dirs).flatMap((one) => one ?? []);
     const created = creationOf(command);
     for (const top of created?.tops ?? []) {
-      if (created!.kind === "worktree") worktrees.set(top, keyOf(dirs[0] ?? top));
+      if (created!.kind === "worktree") this.#worktrees.set(top, this.#keyOf(dirs[0] ?? top));
       else if (checkoutAt(top)?.top !== top) {
         const origin = created!.origin?.text;
         const own = command.program === "gh" && /^[\w.-]+$/.test(origin ?? "");
-        byKey.set(top, { urls: new Map(origin === undefined ? [] : [["origin", [own ? OWN : origin]]]) });
+        this.#repositories.set(top, { urls: new Map(origin === undefined ? [] : [["origin", [own ? OWN : origin]]]) });
       }
     }
     const change = changeOf(command);
-    if (change) { for (const one of dirs) change(await remotesAt(one)); }
+    if (change === null) return;
+    for (const dir of dirs) change(await this.#remotesAt(dir));
   }
 
-  const { urls, chosen } = await remotesAt(dir);
+  #keyOf(path: string): string {
+    const checkout = checkoutAt(path);
+    for (let dir = landing(path); dir !== checkout?.top && dirname(dir) !== dir; dir = dirname(dir)) {
+      if (this.#worktrees.has(dir) || this.#repositories.has(dir)) return this.#worktrees.get(dir) ?? dir;
+    }
+    return checkout?.mainTop ?? checkout?.commonDir ?? path;
+  }
+
+  async #remotesAt(path: string): Promise<Remotes> {
+    const key = this.#keyOf(path);
+    if (!this.#repositories.has(key)) this.#repositories.set(key, await stored(key, this.git));
+    return this.#repositories.get(key)!;
+  }
+}
+
+function targetsOf({ urls, chosen }: Remotes, dir: string, byGh: boolean): Target[] {
   const read = (list: string[], from: string): Target[] =>
     list.filter((url) => url !== OWN).map((url) => targetOf(url, from));
   if (byGh && chosen) return read(urls.get(chosen) ?? [chosen], "`gh repo set-default`");
