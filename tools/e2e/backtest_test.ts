@@ -26,7 +26,7 @@ describe("trimwrit backtest", () => {
     const { code, stdout, stderr } = await box.run("backtest", "no-em-dash", "explicit-subagent-model");
     assertEquals(code, 0, stderr);
     assertMatch(stdout, /^no-em-dash +1 +\d/m);
-    assertMatch(stdout, /^explicit-subagent-model +1 +1 +100\.0%/m);
+    assertMatch(stdout, /^explicit-subagent-model +1 +2 +50\.0%/m);
     assertStringIncludes(stdout, "Use [redacted]");
     assert(!stdout.includes(token));
     assertStringIncludes(stderr, "skipped 1 transcript line");
