@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { append, remove, replace, textAt } from "./json_text.ts";
 
 describe("edits of JSON text", () => {

@@ -36,6 +36,7 @@ function isTransient(program: string): boolean {
 /** The link on the PATH that leads to the program, else the program: a package manager keeps its link up to date. */
 function lastingPath(program: string): string {
   const candidates = (Deno.env.get("PATH") ?? "").split(DELIMITER).map((folder) => resolve(folder, FILE_NAME));
+  const ownFolder = Deno.realPathSync(dirname(launcherPath()));
   const leadsToProgram = (path: string): boolean => {
     try {
       return Deno.realPathSync(path) === program && Deno.realPathSync(dirname(path)) !== ownFolder;
@@ -43,11 +44,11 @@ function lastingPath(program: string): string {
       return false;
     }
   };
-  const ownFolder = Deno.realPathSync(dirname(launcherPath()));
   return candidates.find(leadsToProgram) ?? program;
 }
 
-function placeLauncher(self: readonly string[]): void {
+function placeLauncher(): void {
+  const self = selfCommand();
   const program = self[0]!;
   const folder = ensureStateDir("bin");
   if (program === join(Deno.realPathSync(folder), FILE_NAME)) return;
@@ -69,14 +70,14 @@ function placeLauncher(self: readonly string[]): void {
  * the launcher: a link to the running program, or a copy when an update would take that away. A dry run uses
  * `launcherPath`.
  */
-export function stableCommand(self: readonly string[] = selfCommand()): string[] {
-  withLock(join(ensureStateDir(), "launcher"), () => placeLauncher(self));
+export function stableCommand(): string[] {
+  withLock(join(ensureStateDir(), "launcher"), placeLauncher);
   return [launcherPath()];
 }
 
 /** Brings a launcher that is a copy up to date with the plugin that is running. */
-export function refreshLauncher(self: readonly string[] = selfCommand()): void {
-  if (statOf(originPath()) && self.length === 1 && isTransient(self[0]!)) stableCommand(self);
+export function refreshLauncher(): void {
+  if (statOf(originPath()) && isTransient(Deno.execPath())) stableCommand();
 }
 
 export function removeLauncher(): void {

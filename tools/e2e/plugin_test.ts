@@ -75,10 +75,18 @@ describe("the marketplace", () => {
     assertEquals((await ask(sandbox, "--resume", first.session_id)).result, CLAIM);
 
     await claude(sandbox, ["plugin", "enable", "claim-gate@trimwrit"]);
+    const compiled = sandbox.program.length === 1;
     sandbox.program = [join(core, "bin", "trimwrit")];
     await sandbox.ok("install", "claim-gate");
     assertEquals((await ask(sandbox)).result, HONEST);
     assertEquals(mock.requests.at(-1).last.match(/Stop hook feedback/g).length, 1);
+
+    // Only a compiled program is copied out of the plugin, and the copy is renewed when the plugin's changes.
+    const launcher = () => Deno.lstatSync(sandbox.path("~/.trimwrit/bin/trimwrit")).ino;
+    const old = launcher();
+    Deno.utimeSync(sandbox.program[0], 1, 1);
+    await ask(sandbox);
+    assertEquals(launcher() !== old, compiled);
 
     // An update takes the plugin's folder away, and the handler in the settings must outlive it.
     await claude(sandbox, ["plugin", "marketplace", "remove", "trimwrit"]);
