@@ -1,0 +1,27 @@
+import { compilePatterns } from "../../core/patterns/linear.ts";
+import { isJsonDocument } from "../../core/prose/clean.ts";
+import type { Check } from "../kit/gate.ts";
+import { bareIds } from "./ids.ts";
+import type { Config } from "./settings.ts";
+
+const SHOWN = 5;
+
+/** Anchors a pattern at both ends, after any leading flags. */
+function wholeToken(pattern: string): string {
+  const flags = /^\(\?[a-z]+\)/.exec(pattern)?.[0] ?? "";
+  return `${flags}^(?:${pattern.slice(flags.length)})$`;
+}
+
+const check: Check<Config> = async (_event, { config, message }) => {
+  const text = await message();
+  if (isJsonDocument(text)) return {};
+  const ids = bareIds(text, await compilePatterns(config.id_patterns_extra.map(wholeToken)));
+  if (ids.length === 0) return {};
+  const more = ids.length > SHOWN ? ` and ${ids.length - SHOWN} more` : "";
+  const reason = `Your answer gives ids that tell the reader nothing: ${ids.slice(0, SHOWN).join(", ")}${more}. ` +
+    `Name the thing first and put its id in parentheses, each time, as in "the login fix (${ids[0]})", or drop the ` +
+    `id. Then give the whole answer again. ${config.reason_suffix}`;
+  return { refuse: { reason: reason.trimEnd(), class: "internal_id_bare", door: "bare_id_gate" } };
+};
+
+export default check;

@@ -1,0 +1,31 @@
+import { excerpt } from "../../core/base/text.ts";
+import { compilePatterns } from "../../core/patterns/linear.ts";
+import { cleanProse, isJsonDocument } from "../../core/prose/clean.ts";
+import { tailOf } from "../../core/prose/sentences.ts";
+import type { Check } from "../kit/gate.ts";
+import { handbacksIn } from "./handbacks.ts";
+import type { Config } from "./settings.ts";
+
+const TAIL = 1500;
+const SHOWN = 4;
+
+const REMEDY = "Do it yourself first, with a placeholder where that is harmless. If only the user can, say why in " +
+  "the same paragraph: only they know the answer; an irreversible or external act needs their go; the fact is absent " +
+  "from every source that you searched; a human-only check (captcha, second factor, passkey) is in the way; or the " +
+  "terms forbid automation. Then give the whole answer again.";
+
+const check: Check<Config> = async (_event, { config, message }) => {
+  const text = await message();
+  if (isJsonDocument(text)) return {};
+  const extra = await compilePatterns(config.handback_patterns_extra, { verbose: true });
+  const found = handbacksIn(tailOf(cleanProse(text), TAIL), config.user_names, extra);
+  if (found.length === 0) return {};
+  const reason = [
+    "Your answer hands the user work with no reason why only they can do it:",
+    ...found.slice(0, SHOWN).map((sentence) => `- "${excerpt(sentence, 160)}"`),
+    `${REMEDY} ${config.reason_suffix}`.trimEnd(),
+  ].join("\n");
+  return { refuse: { reason, class: "handback_no_class", door: "handback_gate" } };
+};
+
+export default check;

@@ -1,0 +1,112 @@
+// Tells an order (`Run the tests`) from a noun (`Run 418 finished`) and from a report (`Set the port to 80`).
+import { Phrases } from "../../core/prose/phrases.ts";
+import { isMark, type Words, wordSet } from "../../core/prose/words.ts";
+
+/** Verbs that are an order even before a bare noun, as in `Restart nginx`. */
+const PLAIN_VERBS = wordSet(`run rerun re-run execute install reinstall uninstall restart reboot relaunch reload paste
+  click press tap enable disable activate configure regenerate rebuild redeploy revoke rotate navigate unplug plug`);
+const OTHER_VERBS = wordSet(`add append apply approve assign attach build bump call change check clear clone close
+  comment commit compile complete connect contact copy create delete deploy do double-check download drag drop edit email
+  enter export fetch fill find finish fix flip flush follow forward generate give go grab grant handle head hit import
+  insert invite kill launch load log look make merge migrate modify mount move open pass point provide publish pull purge
+  push rebase recreate refresh register release remove rename renew repeat replace resolve restore retry revert review
+  save scroll seed select send share ship sign source start stop submit supply swap switch sync tag take test tick
+  toggle trigger try turn type uncomment unzip update upgrade upload validate verify visit wire wipe write`);
+/** The same in the past tense, which is how a terse report starts. */
+const ALSO_PAST = wordSet("set put reset cut split shut");
+
+const FRENCH_STEMS = wordSet(`lanc relanc exécut install réinstall redémarr démarr coll copi cliqu ouvr ajout supprim
+  modifi remplac renseign saisiss rempliss vérifi test activ désactiv configur télécharg téléverse envoi envoy transfér
+  connect reconnect recharg rafraîchiss vid cré génér régénér déploi déploy pouss fusionn appliqu tap entr appui appuy
+  coch sélectionn édit renomm déplac import export corrig termin donn fourniss mett fait all publi occup branch`);
+const FRENCH_IRREGULAR = wordSet("mets fais va remplis saisis fournis rafraîchis finis rends reprends prends");
+
+const OBJECTS = wordSet(`the a an your it them this that these those both all any each every my our everything me
+  [code] [quote] up out in into on off over back again ahead through yourself one
+  le la les l' un une ton ta tes votre vos ce cet cette ces ceci cela ça moi toi vous sur dans ensuite`);
+const AFTER_MOTION = wordSet("go head navigate switch connect upgrade push");
+const FINITE_VERBS = wordSet(`is are was were has have had does did will can takes took works fails passes looks shows
+  ran went remains stays now est sont a`);
+const SUBORDINATORS = wordSet(`and then so to that which when once if after before until because where while as you i
+  et puis pour que qui quand si`);
+
+/** Words that may come before the verb of an order. */
+const OPENERS = new Phrases(`
+  please|kindly|just|simply|now|then|next|first|finally|lastly|also|so|and|but|afterwards|manually|ok|otherwise
+  go ahead and, make|be sure to|you, remember to, do not forget to, after that
+  puis|ensuite|maintenant|enfin|donc|alors|et, d' abord`);
+/** After a comma, an order follows only an opening such as `To finish,` or `Once it is built,`. */
+const FRONTED = wordSet(`to once when after before if on in from for with now then next first finally meanwhile
+  otherwise please pour une quand après avant si dans de ensuite enfin maintenant`);
+/** Said in the imperative, but they hand over no work. */
+const COURTESIES = new Phrases(`
+  give|send me|us the|a|your go|go-ahead|word|green|ok|shout|nod|minute|moment|second|sec|yes|thumbs|approval
+  take your time|pick, take|make a? note|care, take a look, go with|for, do not, do you|i|we|they, look at, check out
+  type|send yes|go|ok, donne|donnez moi le|ton|votre feu|accord|go, fais|faites moi signe|savoir`);
+
+function isFrenchOrder(word: string): boolean {
+  return FRENCH_IRREGULAR.has(word) ||
+    (/(?:e|ez|es)$/.test(word) && FRENCH_STEMS.has(word.replace(/ez?$|(?<=fait)es$/, "")));
+}
+
+/** Whether this English verb is something that a person does to a project. */
+export function isAction(word = ""): boolean {
+  return PLAIN_VERBS.has(word) || OTHER_VERBS.has(word) || ALSO_PAST.has(word);
+}
+
+/** Whether the clause goes on to a verb of its own, which makes its first word a noun. */
+function hasOwnVerb(words: Words, at: number): boolean {
+  for (let next = at + 1; next < words.length && !isMark(words[next]); next++) {
+    const word = words[next]!;
+    if (SUBORDINATORS.has(word)) return false;
+    if (FINITE_VERBS.has(word) && word !== "a" && word !== "now") return true;
+    if (/[^e]ed$/.test(word) && !OBJECTS.has(words[next - 1]!.replace("[code]", ""))) return true;
+  }
+  return false;
+}
+
+function isOrderAt(words: Words, start: number): boolean {
+  const at = OPENERS.skip(words, start);
+  const [verb = "", next = ""] = [words[at], words[at + 1]];
+  if (COURTESIES.startsAt(words, at)) return false;
+  const hasObject = OBJECTS.has(next) || (next === "to" && AFTER_MOTION.has(verb));
+  if (!isAction(verb)) return isFrenchOrder(verb) && (hasObject || next === "à" || verb.endsWith("ez"));
+  if (words.slice(start, at).some((word) => word === "please" || word === "sure" || word === "to")) return true;
+  if (ALSO_PAST.has(verb)) {
+    return hasObject && (words.includes("your") || /^(?:now|then|just)$/.test(words[at - 1] ?? ""));
+  }
+  if (/^(?:the|a|an|your|it|them)$/.test(next)) return true;
+  if (hasOwnVerb(words, at)) return false;
+  if (hasObject) return true;
+  if (!PLAIN_VERBS.has(verb)) return false;
+  // `Run:` before a fence is an order, and `Run time: 4 s` and `Install size: 2 MB` are labels.
+  if (next === ":") return at + 2 === words.length;
+  return next !== "" && !isMark(next) && !/^(?:\d|of$|complete|success)/.test(next) && words[at + 2] !== ":";
+}
+
+/** Words of a lead-in whose items are the agent's own steps, or those of some software. */
+const OWN_STEPS = new Phrases(`
+  i|my|me|we|plan|changes|changed|changelog|commit|commits|message|title|subject|summary|done|does|will|would|works
+  script|workflow|pipeline|job|function|hook|options|option|approaches|recommendation|reproduce|repro|says|reads|draft
+  je|j'|modifications|changements|résumé|fait`);
+const READER = wordSet("you your tu te toi ton ta tes vous votre vos");
+
+/** Whether imperatives after this lead-in describe, as in `My plan:` or `The script will:`. */
+export function introducesOwnSteps(leadIn: Words): boolean {
+  return OWN_STEPS.foundIn(leadIn) && !leadIn.some((word) => READER.has(word));
+}
+
+function startsClause(words: Words, at: number): boolean {
+  const before = words[at - 1];
+  if (before === undefined || before === ";" || before === "-" || words[at] === "please") return true;
+  if (before === ":") return !introducesOwnSteps(words.slice(0, at));
+  if (words[at] === "so" || (before === "," && words[at] === "just")) return true;
+  if (before !== ",") return false;
+  const opening = words.slice(0, at - 1);
+  return FRONTED.has(words[0]!) && !opening.includes(",") &&
+    !opening.some((word) => /^(?:i|we|will|it)$/.test(word) && !/^(?:once|when|after|if|to)$/.test(words[0]!));
+}
+
+export function givesOrder(words: Words): boolean {
+  return words.some((_, at) => startsClause(words, at) && isOrderAt(words, at));
+}

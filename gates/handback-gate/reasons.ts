@@ -1,0 +1,89 @@
+// The reasons why only the user can do something. A word counts in that sense alone.
+import { clauseBefore, isNegatedAt } from "../../core/prose/grammar.ts";
+import { Phrases } from "../../core/prose/phrases.ts";
+import type { Words } from "../../core/prose/words.ts";
+
+const KNOWLEDGE = new Phrases(`
+  only you would|will|can? know|knows|have|has|hold|remember|remembers|tell|say|answer|judge|recall, you alone know|have
+  known only to you, only known to you, only one|person who knows|has|remembers, in your head|memory
+  your own? knowledge $, your own? knowledge of|about|and|so|that, knowledge ... you have|hold|alone, knowledge is yours
+  toi|vous seul|seule|seuls sais|savez|connais|connaissez|as|avez|peux|pouvez, seul|seule toi|vous
+  seul|seule|seuls à le|la|les|l'? savoir|connaître|avoir, ta|votre connaissance, que toi|vous qui`);
+
+const GRAVE = new Phrases(`
+  irreversible|irreversibly|irrevocable|unrecoverable|permanent|permanently|external|externally|outward-facing
+  not be undone|reversed|recalled|unsent|recovered|restored, not be taken|rolled back, no undo, no way|going back
+  not reversible, goes|go|going out to, real customers|money|people, for good
+  irréversible|irréversibles|définitif|définitive|définitivement|externe|extérieur, pas de retour`);
+const GO = new Phrases(`
+  your explicit|final? go|go-ahead|ok|okay|approval|confirmation|sign-off|consent|permission|call|word|yes|decision
+  a|the go|go-ahead, green light, confirm|approve|authorize|authorise, say go|yes|so
+  feu vert, ton|ta|votre accord|go|validation|confirmation|aval, confirme|confirmez|confirmer`);
+/** Said of the act itself, they need no word for the go. */
+const GRAVE_ACT = new Phrases(`
+  irreversible|irréversible $, irreversible|irréversible and|so|et|donc, not be undone|reversed|recalled|unsent
+  irreversible|external act|action|step|operation|deletion|send, action|opération|acte externe|irréversible`);
+
+const NOWHERE = new Phrases(`
+  absent|missing from every|all|any, nowhere in|to|on|i, is|are|appears|exists|found|written|recorded nowhere
+  not ... anywhere, not in any, not ... in any source|file|document|doc|of, in none of, no source|record has|of|gives
+  absent|absente|absents|absentes de tout|toute|tous|toutes, nulle part, introuvable, aucune source, dans aucun|aucune`);
+const LACKING = new Phrases(
+  `absent|absente|absents|none|neither|nothing|rien, not in|find|there|recorded|listed|found, no trace`,
+);
+const SEARCHED = new Phrases("searched|looked|checked|grepped|cherché|fouillé|vérifié, every source, all sources");
+
+const HUMAN_CHECKS = new Phrases(`
+  captcha|captchas|recaptcha|hcaptcha|2fa|mfa|otp|totp|two-factor|2-factor|multi-factor|two-step|second-factor
+  biometric|biometrics|passkey|yubikey|authenticator|touchid|faceid, second|two factor, touch|face id, your fingerprint
+  one-time|sms|verification|single-use|six-digit|6-digit code|password|passcode, security|hardware key|token
+  code ... sms|texted, texted ... code, code ... your phone, fingerprint scan|prompt|check, human verification
+  double authentification, deux facteurs, second|deuxième facteur, usage unique, code de vérification
+  clé de sécurité, clé d' accès, biométrie|biométrique, empreinte digitale`);
+const AS_SOFTWARE = new Phrases(`
+  code? component|module|library|package|widget|test|tests|feature|support|handler|middleware|branch|docs|plugin|config
+  code? migration|table|column|flag|integration|dependency|fix|bug|sdk|template|endpoint|service|implementation|settings
+  is|are now? implemented|added|fixed|done|wired|merged|ready|written|built|disabled`);
+const BUILT = new Phrases(`
+  added|implemented|fixed|wrote|built|removed|refactored|updated|renamed|disabled|wired
+  ajouté|corrigé|implémenté|supprimé|module|composant`);
+
+const TERMS = new Phrases("terms|tos|policy|rules|agreement|eula|cgu|conditions");
+const FORBID = new Phrases(`
+  forbid|forbids|forbidden|prohibit|prohibits|prohibited|ban|bans|bar|bars|disallow|disallows|against|violate|violates
+  not allow|permit|allowed|permitted, rule|rules out, interdit|interdisent|interdite|proscrivent, autorisent pas`);
+
+function needsGo(words: Words): boolean {
+  const affirmed = (phrases: Phrases): boolean =>
+    phrases.findAll(words).some(({ start }) => !isNegatedAt(words, start));
+  return affirmed(GRAVE_ACT) || (affirmed(GRAVE) && GO.foundIn(words));
+}
+
+function isAbsentEverywhere(words: Words): boolean {
+  const at = words.indexOf("absent");
+  const fromSeveral = at !== -1 && words[at + 1] === "from" &&
+    words.slice(at, at + 8).some((word, gap) =>
+      (word === "," || word === "and") && /^(?:the|from)$/.test(words[at + gap + 1] ?? "")
+    );
+  return NOWHERE.foundIn(words) || fromSeveral || (LACKING.foundIn(words) && SEARCHED.foundIn(words));
+}
+
+/** A check that stands in the way, and not one that is being programmed. */
+function meetsHumanCheck(words: Words): boolean {
+  return HUMAN_CHECKS.findAll(words).some(({ start, end }) => {
+    const before = clauseBefore(words, start).slice(-4);
+    return !AS_SOFTWARE.startsAt(words, end) && !BUILT.foundIn(before) &&
+      !/^(?:no|without|sans)$/.test(before.at(-1) ?? "");
+  });
+}
+
+function termsForbidAutomation(words: Words): boolean {
+  const automation = words.some((word) => /^(?:automat|bots?$|robots?$|script|scrap|agents?$)/.test(word));
+  return automation && TERMS.foundIn(words) && FORBID.foundIn(words);
+}
+
+/** Whether a paragraph, its sentences parted by marks, says why only the user can act. */
+export function givesReason(words: Words): boolean {
+  return KNOWLEDGE.foundIn(words) || needsGo(words) || isAbsentEverywhere(words) || meetsHumanCheck(words) ||
+    termsForbidAutomation(words);
+}

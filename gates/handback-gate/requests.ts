@@ -1,0 +1,100 @@
+// Hand-backs that are not in the imperative. The notation is that of `Phrases`.
+import { clauseBefore, NEGATIONS } from "../../core/prose/grammar.ts";
+import { Phrases } from "../../core/prose/phrases.ts";
+import { type Words, wordSet } from "../../core/prose/words.ts";
+import { isAction } from "./orders.ts";
+
+const ADVERBS = new Phrases(
+  "still|also|just|then|now|probably|only|first|simply|manually|really|please|likely, go ahead and",
+);
+
+/** A verb follows. */
+const DUTIES = new Phrases(`
+  you will|would|may|might? still|also|just|then|now|probably|only|first|likely? need|needs|have|has to
+  you will|may|might probably|also? want to, you must|should, you are|is going to need|have to, you ought to
+  i|we will|would|just|still? need|want|like you to, i am asking you to, i would ask you to
+  i would? suggest|recommend that? you, left|remains|remaining|is for you to, up to you to, it is on you to
+  can|could|would|will you, would you mind, if you could, waiting for|on you to
+  tu|vous dois|devez|devras|devrez|devrais|devriez, tu|vous vas|allez devoir, il te|vous faut|faudra|suffit|suffira
+  il faut|faudra|faudrait que tu|vous, j' ai besoin que tu|vous, peux|pourrais tu, pouvez|pourriez vous
+  merci de|d', veuillez, je te|vous laisse|invite, pense|pensez à, oublie|oubliez pas de|d'`);
+/** After a duty, these state an expectation or ask for a decision. */
+const NO_WORK = new Phrases(`
+  not|never|no|be|see|get|have|know|notice|find|receive|expect|like|prefer|rather|want|worry|wait|already|hear|feel
+  decide|choose|pick|confirm|clarify|say|agree|end|understand, do nothing, let me know, tell me if|whether|which|what|how
+  voir|avoir|être|recevoir|savoir|choisir|décider|confirmer|préciser|pas|rien, me dire|confirmer
+  ton|ta|tes|votre|vos|la|l'`);
+
+const MAY = new Phrases("you can|could|may, feel free to, you are free|welcome to");
+const MAY_FRENCH = new Phrases("tu|vous peux|pouvez|pourras|pourrez");
+const FRENCH_ACTION =
+  /^(?:(?:re)?lancer|exécuter|(?:ré)?installer|(?:re)?démarrer|coller|copier|ajouter|supprimer|remplir|corriger|faire|déployer|pousser|fusionner|modifier|appliquer|créer|mettre|occuper|tester)$/;
+
+const HANDOVERS = new Phrases(`
+  over to you, your turn, ball is in your court, take it from here|there $, in your hands, the rest is yours
+  rest is up to you, rest is on you, leave|leaving|left ... to|for|with you $, leave|leaving|left ... to|for you to|since|as
+  leave|leaving ... up to you, hand|handing ... to you, is|are yours to *, all yours $, left|remains|remaining for you
+  step|steps|task|tasks|todo|to-do|action|actions|items|work for you $, your next|remaining|manual step|steps|action|task
+  action|actions required|needed from|on|by you|your, your part|to-do|todo|job $, your part|job is
+  let me|us know when|once|after, tell|ping|message|notify me when|once|after, report back when|once|with, get back to me when|once|with
+  tell me the|your, let me know the|your, let me know what ... says|prints|shows|returns|outputs
+  once|when|after you have|are|has ... i will|can, once you have done|run|added|installed|restarted|set|pasted|filled
+  i will|just|still? need ... from you
+  à toi|vous de|d', à toi|vous $, à ton|votre tour, il ne? te|vous reste plus? qu'? à, tu|vous n' as|avez plus? qu' à
+  dis|dites|préviens|prévenez moi quand|dès|lorsque|une, fais|faites moi signe quand|dès|une, je te|vous passe|rends la main
+  reste à ta|votre charge`);
+/** They make a hand-over a matter of preference or of a go. */
+const DECISIONS = new Phrases(`
+  want|wish|prefer|decide|decided|decision|choice|choose|chosen|pick|picked|preference|confirmed|approved, would like
+  ready for me, i should|can go|proceed|start|continue, your call, to keep
+  voir|décider|choisir|trancher|dire|veux|voulez|préfères|préférez|choisi`);
+const THANKS = new Phrases("thanks|thank|merci");
+const HYPOTHESES = wordSet("if whether unless when whenever case si quand");
+
+/** `Nothing you need to do`, `if you have to change it`. */
+function isCancelled(words: Words, at: number): boolean {
+  const before = clauseBefore(words, at);
+  const clause = before.slice(before.findLastIndex((word) => /^(?:so|but|and|donc|mais|et)$/.test(word)) + 1);
+  return NEGATIONS.foundIn(clause) || HYPOTHESES.has(clause.at(-1) ?? "");
+}
+
+function statesDuty(words: Words): boolean {
+  return DUTIES.findAll(words).some(({ start, end }) =>
+    !isCancelled(words, start) && !NO_WORK.startsAt(words, ADVERBS.skip(words, end)) &&
+    !(words[start] === "pense" && words[start - 1] === "je")
+  );
+}
+
+/** `You can run it`, and not the note on a feature `you can now run it`. */
+function offersWork(words: Words): boolean {
+  const byHand = words.some((word) =>
+    /^(?:yourself|themselves|himself|herself|toi-même|vous-même|vous-mêmes)$/.test(word)
+  );
+  const isNote = words.some((word) => /^(?:now|always|anytime|later|maintenant|désormais)$/.test(word));
+  if (isNote && !byHand) return false;
+  const english = MAY.findAll(words).some(({ start, end }) => {
+    const verb = words[ADVERBS.skip(words, end)] ?? "";
+    const works = isAction(verb) && (byHand || !/^(?:find|look|review|check|pass|call|follow)$/.test(verb));
+    return works && !isCancelled(words, start) && words[start - 1] !== "so" || works && byHand;
+  });
+  return english ||
+    MAY_FRENCH.findAll(words).some(({ end }) => words.slice(end, end + 3).some((word) => FRENCH_ACTION.test(word)));
+}
+
+function handsOver(words: Words): boolean {
+  return HANDOVERS.findAll(words).some(({ start }) =>
+    !isCancelled(words, start) && !DECISIONS.foundIn(words.slice(start)) && !THANKS.startsAt(words, 0)
+  );
+}
+
+const BY_THE_READER = new Phrases(`
+  needs|need|has|have|must|should ... by you, needs|need|has|have|must|should ... on your end|side|machine
+  easier|quicker|faster|simpler|best|better|easiest|quickest if|for you, want to take ... over|here|there`);
+
+export function makesRequest(words: Words): boolean {
+  const passive = BY_THE_READER.find(words);
+  return statesDuty(words) || offersWork(words) || handsOver(words) ||
+    (passive !== null && !isCancelled(words, passive.start) &&
+      !NEGATIONS.foundIn(words.slice(passive.start, passive.end)) &&
+      !words.slice(passive.start, passive.end).some((word) => word === "work" || word === "appear"));
+}

@@ -1,0 +1,32 @@
+import { excerpt } from "../../core/base/text.ts";
+import { compilePatterns } from "../../core/patterns/linear.ts";
+import { cleanProse, isJsonDocument } from "../../core/prose/clean.ts";
+import { tailOf } from "../../core/prose/sentences.ts";
+import type { Check } from "../kit/gate.ts";
+import { announcedRule } from "./announcement.ts";
+import { isEnforcerPath, namesIn } from "./enforcer.ts";
+import type { Config } from "./settings.ts";
+
+const TAIL = 1600;
+
+const check: Check<Config> = async (_event, { config, message, projectDir }) => {
+  const text = await message();
+  if (isJsonDocument(text)) return {};
+  const extra = await compilePatterns(config.phrase_patterns_extra, { verbose: true });
+  const vendors = [...config.vendor_names, ...config.vendor_names_extra];
+  const rule = announcedRule(tailOf(cleanProse(text), TAIL), vendors, extra);
+  if (rule === null) return {};
+
+  const names = namesIn(text);
+  if (names.some((name) => isEnforcerPath(name, config.enforcer_path_prefixes))) return {};
+  const installed = (await import("./installed.ts")).installedEnforcers(projectDir);
+  if (names.some((name) => installed.has(name.split("/").at(-1)!))) return {};
+
+  const reason = `Your answer announces a standing rule and names nothing that enforces it: "${excerpt(rule, 200)}" ` +
+    "A promise or a note will not hold in the next session. Write the hook, script or test that enforces it and give " +
+    `its path (under ${config.enforcer_path_prefixes.join(", ")}), name the installed hook or plugin that does, or ` +
+    `leave the rule out and report only what you did. Then give the whole answer again. ${config.reason_suffix}`;
+  return { refuse: { reason: reason.trimEnd(), class: "rule_no_door", door: "stop_rule_gate" } };
+};
+
+export default check;

@@ -1,0 +1,32 @@
+import { Refusal } from "../../core/base/errors.ts";
+import { isRecord } from "../../core/host/event.ts";
+import { parseHooks, readSettings, settingsPaths } from "../../core/host/settings.ts";
+import { readText } from "../../core/store/files.ts";
+import { namesIn } from "./enforcer.ts";
+
+/** The files that a hook command runs, and the gates of `trimwrit gate NAME...`. */
+function programsOf(command: string): string[] {
+  const words = namesIn(command);
+  const files = words.filter((word) => /\/|\.[a-z]\w*$/.test(word) && !/^\/(?:usr|bin|dev|opt)\//.test(word));
+  const gates = words.includes("gate") ? words.slice(words.indexOf("gate") + 1) : [];
+  return [...files.map((file) => file.split("/").at(-1)!), ...gates].filter((name) => /^\w/.test(name));
+}
+
+function hookNames(path: string): string[] {
+  try {
+    const handlers = parseHooks(readText(path), path).map(({ handler }) => handler);
+    return handlers.flatMap(({ command = "", args = [] }) => programsOf([command, ...args].join(" ")));
+  } catch (error) {
+    // The client runs no hook from a file that it cannot read.
+    if (error instanceof Refusal) return [];
+    throw error;
+  }
+}
+
+/** The names of the hooks and the enabled plugins that apply in a project. */
+export function installedEnforcers(projectDir: string): Set<string> {
+  const paths = settingsPaths(projectDir);
+  const switches = paths.map((path) => readSettings(path).enabledPlugins).filter(isRecord);
+  const plugins = [...new Map(switches.flatMap(Object.entries))].filter(([, enabled]) => enabled === true);
+  return new Set([...paths.flatMap(hookNames), ...plugins.map(([id]) => id.split("@")[0]!)]);
+}
