@@ -3,6 +3,7 @@ import { readLedger } from "../../core/ledger/ledger.ts";
 import { ROUTES } from "../../core/ledger/pending.ts";
 import { integrate } from "../../core/rules/integrate.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
+import { printDiff } from "../diff.ts";
 import { note, print, printJson, warn, warnDamage } from "../output.ts";
 
 export default defineCommand({
@@ -29,13 +30,15 @@ export default defineCommand({
       if (flags.json) printJson({ action: "none", why: result.unearned });
       return EXIT.finding;
     }
-    const { id, uid, cases, leftIn } = result;
+    const { id, uid, cases, leftIn, overwrote } = result;
     const action = result.replaced ? "replaced" : "added";
     if (leftIn) warn(`${id} is also still in ${leftIn}. Delete it there if you meant to move it.`);
+    if (overwrote) warn(`the words that ${id} had were not the recorded ones. The ledger keeps the old block.`);
     if (flags.json) printJson({ action, rule: id, uid, target: result.target, cases, route: result.route });
     else {
       print(`${action} ${id} in ${result.target} (case ${cases.join("+")})`);
       if (result.route) print(`promoted by the ${result.route} route`);
+      if (overwrote) printDiff(overwrote);
     }
     return EXIT.done;
   },

@@ -18,7 +18,7 @@ export interface Block extends Marker {
   /** The rule's words, with LF and without markers. */
   text: string;
   /** Set for a hand-written unit, which has no markers. */
-  unit?: { lead: Lead | null };
+  unit?: { lead: Lead | null; headings?: string[] };
 }
 
 const BOM = "\uFEFF";
@@ -71,11 +71,27 @@ export function blockSource(exactText: string, block: Block): string {
  * The block with all of its paragraphs, when it has lost its end marker but `words` still stand under its marker.
  * Keeping both sides of a git conflict does that: two added rules share the line, and git writes it once.
  */
-export function wholeBlock(exactText: string, block: Block, words: string | null): Block {
-  if (!words?.startsWith(`${block.text}\n`)) return block;
+function wholeBlock(exactText: string, block: Block, words: string): Block {
+  if (!words.startsWith(`${block.text}\n`)) return block;
   const endLine = block.line + words.split("\n").length;
   const standing = fileLines(exactText).lines.slice(block.line, endLine).map(chomp).join("\n");
   return standing === words ? { ...block, endLine, text: words } : block;
+}
+
+/** The block as 0.x ended it. 0.x wrote no end marker, so one further down is left over from another block. */
+function openBlock(path: string, exactText: string, block: Block): Block {
+  const lines = fileLines(exactText).lines.slice(block.line - 1, block.endLine).map(chomp);
+  const kinds = lineKinds(lines);
+  const stop = lines.findIndex((line, at) => at > 0 && endsOpenBlock(path, line, kinds[at]));
+  if (stop === -1) return block;
+  const beside = parseMarker(lines[0]!)?.words;
+  const text = [...beside ? [beside] : [], ...lines.slice(1, stop)].join("\n");
+  return { ...block, endLine: block.line + stop - 1, text };
+}
+
+/** How far a rule's block really goes, given the words that the ledger recorded: null for a rule that 0.x wrote. */
+export function recordedBlock(file: { path: string; text: string }, block: Block, words: string | null): Block {
+  return words === null ? openBlock(file.path, file.text, block) : wholeBlock(file.text, block, words);
 }
 
 /** The lines that go with a block: the gap that was added for it, unless it alone keeps two paragraphs apart. */

@@ -2,7 +2,7 @@
 import { Refusal } from "../base/errors.ts";
 import { type Correction, findRule, type Ledger } from "../ledger/ledger.ts";
 import type { Rule } from "../ledger/rule.ts";
-import { type Block, wholeBlock } from "./blocks.ts";
+import { type Block, recordedBlock } from "./blocks.ts";
 import { checkRuleId } from "./draft.ts";
 import { isBlockOf, liesInRoot, resembles } from "./ownership.ts";
 import type { RuleFile } from "./rule_files.ts";
@@ -43,7 +43,7 @@ export function identify(ledger: Ledger, correction: Correction, typedId: string
 /** The block that the new one replaces, if any. Refuses when its id is in use by another root's rule. */
 export function blockToReplace(ledger: Ledger, file: RuleFile, { id, existing }: Identity): Block | undefined {
   const withId = (wanted: string): Block[] => file.blocks.filter(({ rule }) => rule === wanted);
-  const blocks = withId(existing?.id ?? id).map((block) => wholeBlock(file.text, block, existing?.text ?? null));
+  const blocks = withId(existing?.id ?? id).map((block) => recordedBlock(file, block, existing?.text ?? null));
   const free = existing === undefined || existing.id === id || withId(id).length === 0;
   if (free && existing && namesakes(ledger, existing.id).length > 1) {
     return blocks.find(({ text }) => text === existing.text) ?? blocks.find((block) => resembles(block, existing));

@@ -43,6 +43,8 @@ export interface Integrated {
   route: Promotion["route"] | null;
   /** The file that held the rule until now, when that is another one and its copy is still there. */
   leftIn: string | null;
+  /** The change to the file, when it replaced words that trimwrit has no record of writing. */
+  overwrote: { name: string; before: string; after: string } | null;
 }
 
 function writeBlock(file: RuleFile, old: Block | undefined, source: string, id: string, text: string): string {
@@ -113,7 +115,10 @@ function integrateLocked(root: Root, request: Request): Integrated | { unearned:
     amendRow(correction, "rule", id),
   ]);
   writeAtomic(file.path, after);
-  return { ...rule, target: file.name, cases, replaced: old !== undefined, route: earned?.route ?? null, leftIn };
+  const unrecorded = old !== undefined && old.text !== existing?.text && old.text !== text;
+  const overwrote = unrecorded ? { name: file.name, before: file.text, after } : null;
+  const route = earned?.route ?? null;
+  return { ...rule, target: file.name, cases, replaced: old !== undefined, route, leftIn, overwrote };
 }
 
 /**

@@ -19,9 +19,11 @@ function keyOf({ name }: Landmark): string {
   return sha256(name).slice(0, 12);
 }
 
-function landmarks(path: string, exactText: string): Landmark[] {
+/** `known` is a block whose extent the ledger has settled, which the markers alone may get wrong. */
+function landmarks(path: string, exactText: string, known?: Block): Landmark[] {
   const { lines } = fileLines(exactText);
   const blocks = new Map(findBlocks(path, exactText).map((block) => [block.line - 1, block]));
+  if (known && !known.unit) blocks.set(known.line - 1, known);
   const found: Landmark[] = [];
   for (let start = 0; start < lines.length;) {
     const block = blocks.get(start);
@@ -34,7 +36,7 @@ function landmarks(path: string, exactText: string): Landmark[] {
 
 /** Describes where a block of the file stands. */
 export function placeOf(path: string, exactText: string, block: Block): Place {
-  const all = landmarks(path, exactText);
+  const all = landmarks(path, exactText, block);
   const above = all.filter(({ end }) => end < block.line).slice(-NEIGHBOURS).reverse();
   const below = all.filter(({ start }) => start >= block.endLine).slice(0, NEIGHBOURS);
   return {

@@ -8,7 +8,7 @@ import { writeAtomic } from "../store/files.ts";
 import { newUid } from "../store/jsonl.ts";
 import { isInside, realPath } from "../store/paths.ts";
 import { type Root, withRootLock } from "../store/root.ts";
-import { findBlocks } from "./blocks.ts";
+import { findBlocks, recordedBlock } from "./blocks.ts";
 import { checkTargetType } from "./draft.ts";
 import { appendBlock } from "./insert.ts";
 import { isMarkdown } from "./markers.ts";
@@ -82,7 +82,10 @@ function putBack(root: Root, rule: Rule, removal: Removal, { file, text, edits }
     );
   }
   const copies = (content: string): number =>
-    findBlocks(file.path, content).filter((other) => other.rule === block.rule && other.text === block.text).length;
+    findBlocks(file.path, content).filter((other) => other.rule === block.rule)
+      .filter((other) =>
+        [other, recordedBlock({ ...file, text: content }, other, rule.text)].some(({ text }) => text === block.text)
+      ).length;
   if (copies(text) > 0) return ["present", text];
   const nearby = removal.place && insertAtPlace(file.path, text, removal.text, removal.place);
   if (nearby && copies(nearby) > 0) return ["nearby", nearby];

@@ -15,7 +15,10 @@ const legacy = (id) => `<!-- trimwrit: ${id} case 1, 2026-03-01: broke ${id} -->
 const block = (id) => `${legacy(id)}\n\nMore.\n<!-- /trimwrit -->`;
 
 function project(files) {
-  const lines = IDS.map((rule) => `${JSON.stringify({ kind: "promotion", rule, consequence: `broke ${rule}` })}\n`);
+  const lines = IDS.map((rule) => {
+    const set = { text: `Rule ${rule}.\n\nMore.`, incident: `broke ${rule}`, status: "live" };
+    return `${JSON.stringify({ kind: "rule", rule, ref: `uid-${rule}`, set })}\n`;
+  });
   return new Sandbox({ ".trimwrit/ledger.jsonl": lines.join(""), ...files });
 }
 

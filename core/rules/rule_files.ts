@@ -4,7 +4,7 @@ import { isActive, type Rule } from "../ledger/rule.ts";
 import { readExact } from "../store/files.ts";
 import { displayPath, realPath, statOf, userPath } from "../store/paths.ts";
 import type { Root } from "../store/root.ts";
-import { type Block, findBlocks, wholeBlock } from "./blocks.ts";
+import { type Block, findBlocks, recordedBlock } from "./blocks.ts";
 import { isBlockOf } from "./ownership.ts";
 
 export interface RuleFile {
@@ -78,7 +78,7 @@ export function placeRules(ledger: Ledger, files: readonly RuleFile[]): Placemen
       if (namesakes.length > 1) throw sharedRuleId(block.rule, namesakes);
       const shared = block.cases.find((item) => (cased.get(item)?.length ?? 0) > 1);
       if (shared) throw sharedCaseNumber({ file, block, rule }, shared);
-      placement.own.push({ file, block: wholeBlock(file.text, block, rule.text), rule });
+      placement.own.push({ file, block: recordedBlock(file, block, rule.text), rule });
     }
   }
   return placement;

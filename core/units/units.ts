@@ -3,7 +3,7 @@ import { isProse } from "../host/stage/instructions.ts";
 import { estimateTokens } from "../host/tokens.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
-import { wholeBlock } from "../rules/blocks.ts";
+import { recordedBlock } from "../rules/blocks.ts";
 import { openRuleFile, type Placed, type RuleFile } from "../rules/rule_files.ts";
 import { realPath, statOf, userPath } from "../store/paths.ts";
 import { readCache, writeCache } from "./cache.ts";
@@ -25,7 +25,10 @@ export interface Unit extends Omit<Piece, "fixed"> {
 export function unitPieces(ledger: Ledger, file: RuleFile): Piece[] {
   if (!isProse(file.path)) return [];
   const words = new Map(ledger.rules.map(({ id, text }) => [id, text]));
-  const markers = file.blocks.map((block) => wholeBlock(file.text, block, words.get(block.rule) ?? null));
+  const markers = file.blocks.map((block) => {
+    const recorded = words.get(block.rule);
+    return recorded === undefined ? block : recordedBlock(file, block, recorded);
+  });
   return splitPieces(file.text, markers).filter(({ fixed }) => !fixed);
 }
 

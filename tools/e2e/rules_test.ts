@@ -44,6 +44,28 @@ describe("integrate", () => {
     assertEquals(corrections.map(({ rule, promoted }) => [rule, promoted]), [["R0001", "R0001"], [null, "R0001"]]);
   });
 
+  it("ends a 0.x rule before the user's section, whatever end marker is left below", async () => {
+    const rest = `\n## Deploy\n\nNotes.\n\nA later rule.\n${END}\n`;
+    const before = `${MARKER}\nOld words.\n${rest}`;
+    const ledger = `${JSON.stringify({ kind: "promotion", rule: "R0001" })}\n`;
+    using box = project({ "CLAUDE.md": before, [LEDGER]: ledger });
+    assertMatch(await box.ok("trim", "--list"), /Notes\./);
+    removeAll(box);
+    assertEquals(box.read("CLAUDE.md"), rest.slice(1));
+    box.write({ "CLAUDE.md": `${box.read("CLAUDE.md")}\nMore.\n` });
+    await box.ok("rule", "restore", "R0001");
+    assertEquals(box.read("CLAUDE.md"), `${before}\nMore.\n`);
+    await box.ok(...integrate());
+    assertEquals(box.read("CLAUDE.md"), `${MARKER}\nNever.\n${END}\n${rest}\nMore.\n`);
+  });
+
+  it("shows the diff when it replaces words that were edited by hand", async () => {
+    using box = project();
+    await box.ok(...integrate());
+    box.write({ "CLAUDE.md": box.read("CLAUDE.md").replace("Never.", "Never.\n\nMy note.") });
+    assertMatch(await box.ok(...integrate()), /\n-My note\.\n/);
+  });
+
   it("writes nothing until the route is earned, which an untagged correction can do", async () => {
     for (const tag of ["emoji", undefined]) {
       using box = project({}, [tag]);
