@@ -1,7 +1,9 @@
 import { logCorrection } from "../../core/ledger/corrections.ts";
+import { enclosingRoot } from "../../core/ledger/enclosing.ts";
+import { shellQuote } from "../../core/shell/quote.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { reportCorrection } from "../correction_report.ts";
-import { note } from "../output.ts";
+import { note, warn } from "../output.ts";
 
 export default defineCommand({
   args: ["TEXT"],
@@ -15,8 +17,16 @@ export default defineCommand({
     json: JSON_FLAG,
   },
   example: 'trimwrit log "no emoji in release notes" --tag emoji',
-  run({ args: [text = ""], flags: { json, ...fields }, root }): void {
+  run({ args: [text = ""], flags: { json, ...fields }, given, root }): void {
+    const above = given.has("root") ? null : enclosingRoot(root);
     const { correction, redacted } = logCorrection(root, { text, ...fields });
+    if (above) {
+      warn(
+        `this started a second ledger in ${root.ledger}. To use the project's, delete that file and pass --root ${
+          shellQuote(above)
+        }.`,
+      );
+    }
     if (redacted) note("A secret in the text was stored as [redacted].");
     reportCorrection(root, "logged", correction, json);
   },

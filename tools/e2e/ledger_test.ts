@@ -37,6 +37,15 @@ describe("log, tag, show and pending", () => {
     assertStringIncludes(await box.ok("log", "no"), "0002");
   });
 
+  it("warn when a subfolder gets a second ledger", async () => {
+    using box = new Sandbox({ "a/b/.keep": "", "c/.keep": "", "nested/.git/HEAD": "ref: refs/heads/main\n" });
+    await box.ok("log", "first");
+    const log = async (folder, ...flags) =>
+      (await box.exec([...box.program, "log", "no", ...flags], { cwd: box.path(folder) })).stderr;
+    assertMatch(await log("a/b"), /^warning: .*second ledger.*--root \S*\/project\b/);
+    assertEquals([await log("c", "--root", "."), await log("nested")], ["", ""]);
+  });
+
   it("store no secret", async () => {
     using box = new Sandbox();
     const key = `ghp_${"a1".repeat(18)}`;
