@@ -36,10 +36,13 @@ export async function spend<T>(
 ): Promise<{ runner: Runner; result: T }> {
   const progress = new Progress(spending.budget, spending.quiet);
   const runner = new Runner({ ...spending, onRun: (run, spent) => progress.step(describe(run), spent) });
-  const result = await work(runner, progress).finally(() => progress.close());
-  const kept = `${count(runner.finished, "finished run")} kept, ${dollars(runner.costUsd)} spent.`;
-  if (spending.signal.aborted) note(`interrupted: ${kept}`);
-  else if (runner.outage) note(`${outageText(runner.outage)} ${kept}`);
-  else if (runner.outOfMoney) note(`stopped: another run could pass the cap of ${dollars(spending.maxUsd)}. ${kept}`);
-  return { runner, result };
+  try {
+    return { runner, result: await work(runner, progress) };
+  } finally {
+    progress.close();
+    const kept = `${count(runner.finished, "finished run")} kept, ${dollars(runner.costUsd)} spent.`;
+    if (spending.signal.aborted) note(`interrupted: ${kept}`);
+    else if (runner.outage) note(`${outageText(runner.outage)} ${kept}`);
+    else if (runner.outOfMoney) note(`stopped: another run could pass the cap of ${dollars(spending.maxUsd)}. ${kept}`);
+  }
 }
