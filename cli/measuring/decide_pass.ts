@@ -7,7 +7,9 @@ import { caseSummaries } from "../../core/measure/decision_summary.ts";
 import { updateLatest } from "../../core/measure/latest.ts";
 import type { Plan, Verdict } from "../../core/measure/plan.ts";
 import { inArm, type Run } from "../../core/measure/run.ts";
-import { subjectsOf } from "../../core/measure/subject.ts";
+import type { Runner } from "../../core/measure/runner.ts";
+import { type Subject, subjectsOf } from "../../core/measure/subject.ts";
+import type { Finding } from "../../core/prune/finding.ts";
 import type { Review } from "../../core/prune/review.ts";
 import { isHandWritten, reviewLatest, runnableCandidates } from "../../core/prune/to_confirm.ts";
 import { EXIT } from "../command.ts";
@@ -16,6 +18,23 @@ import { type Cell, printTable } from "../table.ts";
 import { type Pass, printLeftOut } from "./pass.ts";
 import { armsJson } from "./run_json.ts";
 import { announce, judgesPerRun, spend } from "./session.ts";
+
+/** The `confirmation` of `run --json`. */
+interface Confirmation {
+  runs: number;
+  confirmed: string[];
+  unconfirmed: { rule: string; why: string }[];
+}
+
+interface Outcome {
+  decisions: Decision[];
+  confirmation: Confirmation;
+  /** This call's, confirming runs included. */
+  runs: Run[];
+  runner: Runner;
+  /** By an outage, or because nothing could be measured. */
+  stopped: boolean;
+}
 
 const VERDICT_CELLS: Record<Exclude<Verdict, "undecided">, { text: string; color: Color }> = {
   "keep": { text: "earns its place", color: "green" },
@@ -50,68 +69,93 @@ function unmeasuredIn(runs: readonly Run[]): object {
   return perArm((arm) => inArm(runs, arm).filter((run) => run.failure).length);
 }
 
-/** Stores the verdicts, and reviews the rules that they let go. A shard sees too few of them to confirm any. */
-function record(pass: Pass, plan: Plan, decisions: readonly Decision[]): { review: Review | null; set: Candidate[] } {
+/** Stores the verdicts, and reviews the rules that they let go. Null in a shard, which sees too few of them. */
+function recordAndReview(pass: Pass, plan: Plan, decisions: readonly Decision[]): Review | null {
   updateLatest(pass.spending.root, decisions.flatMap((decision) => caseSummaries(decision, plan, pass.clientModel)));
-  if (pass.sharded) return { review: null, set: [] };
-  const review = reviewLatest(pass.ledger, pass.targets, pass.history, pass.conditions.model, () => null);
-  const all = runnableCandidates(review.candidates, pass.runnable);
-  // An unattended prune leaves hand-written rules in place, so the others are confirmed on a file that still has them.
+  if (pass.sharded) return null;
+  // Deleting an orphan is prune's choice, and no part of what is confirmed here.
+  const spares = ({ kind }: Finding): string | null => kind === "orphan" ? "an orphan" : null;
+  return reviewLatest(pass.ledger, pass.targets, pass.history, pass.conditions.model, spares);
+}
+
+/** An unattended prune leaves hand-written rules in place, so the others are confirmed on a file that still has them. */
+function toConfirm(pass: Pass, review: Review | null): Candidate[] {
+  const all = runnableCandidates(review?.candidates ?? [], pass.runnable);
   const integrated = all.filter(({ placed }) => !isHandWritten(placed));
-  return { review, set: integrated.length > 0 ? integrated : all };
+  return integrated.length > 0 ? integrated : all;
+}
+
+/** The most runs that deciding and then confirming can take. */
+function mostRunsOf(pass: Pass, plan: Plan, subjects: readonly Subject[]): number {
+  const { history } = pass;
+  const measuring = mostRuns(plan, history, subjects);
+  if (pass.sharded) return measuring;
+  if (measuring === 0) {
+    const review = recordAndReview(pass, plan, subjects.map((subject) => decisionOf(subject, plan, history)));
+    if (!needsConfirming(history, toConfirm(pass, review))) return 0;
+  }
+  return measuring + mostConfirmingRuns(subjects.length);
+}
+
+function confirmationOf(pass: Pass, review: Review | null, runs: number): Confirmation {
+  const tried = new Set(toConfirm(pass, review).map(({ placed }) => placed));
+  const { removals = [], kept = [] } = review ?? {};
+  return {
+    runs,
+    confirmed: removals.filter(({ placed }) => tried.has(placed)).map(({ placed }) => placed.rule.id),
+    unconfirmed: kept.filter(({ finding }) => finding.subjects && finding.placed?.rule.status !== "pinned")
+      .map(({ rule, why }) => ({ rule, why })),
+  };
+}
+
+function printOutcome(pass: Pass, { decisions, confirmation, runs, runner }: Outcome): void {
+  printDecisions(decisions);
+  for (const { name, reason } of pass.unchecked) print(`UNCHECKED ${name}: ${reason}`, "yellow");
+  printLeftOut(pass);
+  const ids = confirmation.confirmed.join(", ");
+  const extra = confirmation.runs > 0 ? ` (${count(confirmation.runs, "confirming run")})` : "";
+  if (ids) print(`confirmed on the file that deleting would leave: ${ids}${extra}`);
+  for (const { rule, why } of confirmation.unconfirmed) print(`${rule} is ${why}`, "yellow");
+  print(`\nsessions started: ${runs.length}\ncost: ${dollars(runner.costUsd)}`);
+}
+
+function outcomeJson(pass: Pass, plan: Plan, budget: number, outcome: Outcome): object {
+  const { decisions, confirmation, runs, runner, stopped } = outcome;
+  return {
+    cases: decisions.flatMap((decision) => caseSummaries(decision, plan, pass.clientModel))
+      .map(({ name, summary, runs }) => ({ name, summary, unmeasured: unmeasuredIn(runs), arms: armsJson(runs) })),
+    skipped: pass.skipped,
+    unchecked: pass.unchecked,
+    foreign: pass.targets.foreign,
+    sessions: runs.length,
+    budget: Number.isFinite(budget) ? budget : null,
+    unmeasured: unmeasuredIn(runs),
+    stopped: stopped ? "unmeasured" : null,
+    outage: runner.outage && { kind: runner.outage.outage, resets_at: runner.outage.resetsAt ?? null },
+    confirmation,
+    cost_usd: Number(runner.costUsd.toFixed(6)),
+  };
 }
 
 /** `run --decide`. Returns the exit code. */
 export async function decidePass(pass: Pass, plan: Plan, budget: number = Infinity): Promise<number> {
   const { history } = pass;
   const subjects = subjectsOf(pass.runnable);
-  const measuring = mostRuns(plan, history, subjects);
-  const confirming = !pass.sharded && (measuring > 0 ||
-    needsConfirming(history, record(pass, plan, subjects.map((subject) => decisionOf(subject, plan, history))).set));
-  const most = Math.min(budget, measuring + (confirming ? mostConfirmingRuns(subjects.length) : 0));
-  const spending = { ...pass.spending, budget: most };
-  announce(spending, pass.conditions.model, most * judgesPerRun(pass.runnable));
+  const spending = { ...pass.spending, budget: Math.min(budget, mostRunsOf(pass, plan, subjects)) };
+  announce(spending, pass.conditions.model, spending.budget * judgesPerRun(pass.runnable));
   const { runner, result: { decisions, nothingMeasured, confirmations } } = await spend(spending, async (runner) => {
     const decided = await decide(runner, history, subjects, plan);
-    return { ...decided, confirmations: await confirm(runner, history, record(pass, plan, decided.decisions).set) };
+    const candidates = toConfirm(pass, recordAndReview(pass, plan, decided.decisions));
+    return { ...decided, confirmations: await confirm(runner, history, candidates) };
   });
-  const { review, set } = record(pass, plan, decisions);
-  const confirmed = review?.removals.filter(({ placed }) => set.some((one) => one.placed === placed)) ?? [];
-  const unconfirmed =
-    review?.kept.filter(({ finding }) => finding.subjects && finding.placed?.rule.status !== "pinned") ?? [];
-
+  const confirmation = confirmationOf(pass, recordAndReview(pass, plan, decisions), confirmations.length);
   const runs = [...decisions.flatMap((decision) => decision.runs), ...confirmations];
   const stopped = runner.outage !== null || nothingMeasured;
+  const outcome = { decisions, confirmation, runs, runner, stopped };
+
   if (nothingMeasured && !runner.outage) note(`stopped: no run could be measured (${firstFailure(runs)}).`);
-  if (pass.json) {
-    printJson({
-      cases: decisions.flatMap((decision) => caseSummaries(decision, plan, pass.clientModel))
-        .map(({ name, summary, runs }) => ({ name, summary, unmeasured: unmeasuredIn(runs), arms: armsJson(runs) })),
-      skipped: pass.skipped,
-      unchecked: pass.unchecked,
-      foreign: pass.targets.foreign,
-      sessions: runs.length,
-      budget: Number.isFinite(budget) ? budget : null,
-      unmeasured: unmeasuredIn(runs),
-      stopped: stopped ? "unmeasured" : null,
-      outage: runner.outage && { kind: runner.outage.outage, resets_at: runner.outage.resetsAt ?? null },
-      confirmation: {
-        runs: confirmations.length,
-        confirmed: confirmed.map(({ placed }) => placed.rule.id),
-        unconfirmed: unconfirmed.map(({ rule, why }) => ({ rule, why })),
-      },
-      cost_usd: Number(runner.costUsd.toFixed(6)),
-    });
-  } else {
-    printDecisions(decisions);
-    for (const { name, reason } of pass.unchecked) print(`UNCHECKED ${name}: ${reason}`, "yellow");
-    printLeftOut(pass);
-    const ids = confirmed.map(({ placed }) => placed.rule.id).join(", ");
-    const extra = confirmations.length > 0 ? ` (${count(confirmations.length, "confirming run")})` : "";
-    if (ids) print(`confirmed on the file that deleting would leave: ${ids}${extra}`);
-    for (const { rule, why } of unconfirmed) print(`${rule} is ${why}`, "yellow");
-    print(`\nsessions started: ${runs.length}\ncost: ${dollars(runner.costUsd)}`);
-  }
+  if (pass.json) printJson(outcomeJson(pass, plan, budget, outcome));
+  else printOutcome(pass, outcome);
   if (stopped) return EXIT.unmeasured;
   const holes = pass.unchecked.length > 0 || decisions.some(({ status }) => status === "unmeasurable");
   return pass.failOnUnmeasured && holes ? EXIT.finding : EXIT.done;

@@ -12,6 +12,8 @@ import { confirmationTrial } from "./trial.ts";
 export const CONFIRMING_RUNS = 3;
 /** After one failure, 4 passes in 5 still reach the 80% that a verdict asks for. */
 const MOST_CONFIRMING_RUNS = 5;
+/** A case that so often gives no answer on the files that would be left must not hold up the other rules for ever. */
+const MOST_UNANSWERED = 6;
 
 /** A rule that is decided inert, and the subjects that say so. */
 export interface Candidate {
@@ -27,15 +29,16 @@ function standingOf(history: History, subject: Subject, deleting: readonly Place
     const trial = confirmationTrial(original, deleting);
     // The `without` runs count too, when they were made on these very files.
     const [own, earlier] = [trial, original].map(({ keys }) => history.tally(keys.without, trial.stages.without.hash));
-    return { trial, ...addTallies(own!, earlier!), index: history.tally(trial.keys.without).attempted };
+    const index = history.tally(trial.keys.without).attempted;
+    return { trial, ...addTallies(own!, earlier!), unanswered: own!.stuck, index };
   });
   const total = prompts.reduce(addTallies, NO_RUNS);
   const failures = total.measured - total.passes;
   const needed = Math.max(failures === 0 ? CONFIRMING_RUNS : MOST_CONFIRMING_RUNS, prompts.length);
   if (total.measured >= needed && isReliable(total) && prompts.every(({ passes }) => passes > 0)) return "confirmed";
-  if (failures > 1 && (!isReliable(total) || prompts.some(({ passes, measured }) => passes === 0 && measured > 1))) {
-    return "refuted";
-  }
+  const neverPasses = prompts.some(({ passes, measured }) => passes === 0 && measured > 1);
+  if (neverPasses || (failures > 1 && !isReliable(total))) return "refuted";
+  if (prompts.reduce((sum, { unanswered }) => sum + unanswered, 0) >= MOST_UNANSWERED) return "refuted";
   prompts.sort((a, b) => a.passes - b.passes);
   return Array.from({ length: Math.max(1, needed - total.measured) }, (_, turn) => {
     const prompt = prompts[turn % prompts.length]!;
@@ -62,7 +65,7 @@ export function confirmedSet(history: History, candidates: readonly Candidate[])
   );
 }
 
-/** Whether a candidate's case has been seen to fail once it and the confirmed rules are gone. */
+/** Whether a candidate's case has been seen to fail, or to give no answer, once it and the confirmed rules are gone. */
 export function isRefuted(history: History, candidate: Candidate, confirmed: readonly Candidate[]): boolean {
   const deleting = [candidate, ...confirmed].map(({ placed }) => placed);
   return [candidate, ...confirmed].some(({ subjects }) =>
@@ -92,12 +95,12 @@ export function needsConfirming(history: History, candidates: readonly Candidate
 /** Makes the runs that confirm as many of the candidates as can go together, and returns them. */
 export async function confirm(runner: Runner, history: History, candidates: readonly Candidate[]): Promise<Run[]> {
   const made: Run[] = [];
-  for (let answered = true; answered;) {
+  // An outage or the budget ends it with a round of no runs. Any other round brings a subject nearer its standing.
+  for (let ran = true; ran;) {
     const { orders, deleting } = nextOrders(history, candidates);
-    answered = false;
     await runner.perform(orders, (runs) => {
       made.push(...runs);
-      answered = runs.some((run) => !run.failure);
+      ran = runs.length > 0;
       const extra = { deleting: deleting.map(({ rule }) => rule.uid) };
       history.append(
         [...Map.groupBy(runs, (run) => run.trial)].map(([trial, own]) => historyLine(runner, trial, own, extra)),

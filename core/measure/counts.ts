@@ -30,6 +30,11 @@ export function addTallies(a: Tally, b: Tally): Tally {
   };
 }
 
+/** The runs that gave no answer, whoever was to blame. */
+export function unanswered({ attempted, measured }: Tally): number {
+  return attempted - measured;
+}
+
 /** Null when nothing was measured: a hole is never a zero. */
 export function passRate({ passes, measured }: Rate): number | null {
   return measured === 0 ? null : passes / measured;

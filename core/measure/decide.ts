@@ -1,6 +1,6 @@
 // Runs each subject in rounds until its counts decide, adding to the runs that history already holds.
 import { assess, type Assessment, CONTROL_RUNS, RUNS_PER_PROMPT } from "./assess.ts";
-import { addTallies, ARMS, type PerArm, perArm, type Tally } from "./counts.ts";
+import { addTallies, ARMS, type PerArm, perArm, type Tally, unanswered } from "./counts.ts";
 import { type History, historyLine } from "./history.ts";
 import type { Plan, Verdict } from "./plan.ts";
 import { pEquivalent, pHelps } from "./posterior.ts";
@@ -105,9 +105,12 @@ function admitInOrder(open: readonly Progress[], left: number): Order[] {
 /** The subjects with the fewest expected runs per verdict, as many as what is left can be expected to finish. */
 function admitNearest(open: readonly Progress[], left: number, plan: Plan, history: History): Order[] {
   const ranked = open.map(({ subject, orders }) => {
-    const outlook = plan.outlook!(talliesOf(history, subject.trials));
+    const tallies = talliesOf(history, subject.trials);
+    const outlook = plan.outlook!(tallies);
     const runs = Math.max(outlook.runs, orders.length);
-    return { orders, runs, price: runs / Math.max(outlook.chance, 1e-6) };
+    // Without this, a case that gives no answer would be first in line, and end the pass, call after call.
+    const wasted = unanswered(addTallies(tallies.with, tallies.without));
+    return { orders, runs, price: (runs + wasted) / Math.max(outlook.chance, 1e-6) };
   }).sort((a, b) => a.price - b.price);
   let promised = 0;
   return ranked.filter(({ runs }, rank) => (promised += runs) <= left || rank === 0).flatMap(({ orders }) => orders);

@@ -35,8 +35,10 @@ function lab(names, passes, { drafted = false } = {}) {
       const earlier = calls.filter((call) => call.prompt === prompt && call.harness === harness).length;
       calls.push({ prompt, harness });
       await new Promise((resolve) => setTimeout(resolve, calls.length % 3));
-      const created = new Map(passes(prompt, harness, earlier) ? [["ok", ""]] : []);
-      return { answer: { text: "x", toolCalls: [], created }, failure: null, costUsd: 0.1, modelUsage: {} };
+      const passed = passes(prompt, harness, earlier);
+      const created = new Map(passed ? [["ok", ""]] : []);
+      const failure = passed === null ? { reason: "timed out" } : null;
+      return { answer: { text: "x", toolCalls: [], created }, failure, costUsd: 0.1, modelUsage: {} };
     },
   };
   const { signal } = new AbortController();
@@ -89,6 +91,12 @@ describe("the adaptive plan", () => {
     using l = lab([..."abcdefgh"], needsOwnRule);
     assertEquals(verdicts(await l.decide({ budget: 22 })).filter((verdict) => verdict === "keep").length, 3);
     assertEquals(l.calls.length, 22);
+  });
+
+  it("does not give a short budget to the same silent case call after call", async () => {
+    using l = lab(["a", "b"], (prompt, harness) => prompt === "a" ? null : needsOwnRule(prompt, harness));
+    await l.decide({ budget: 8 });
+    assertEquals(verdicts(await l.decide({ budget: 8 })), ["undecided", "keep"]);
   });
 
   it("makes the same runs for any number of jobs, under a budget too", async () => {

@@ -92,9 +92,17 @@ export function controlTrial(trial: Trial, inverted: string): Trial {
       .reduce((text, block) => replaceBlock(text, block, `\n${inverted}\n\n`), file.text));
 }
 
-/** The trial on exactly the files that deleting all of these rules would leave. */
+/** The trial on exactly the files that deleting all of these rules would leave, the files that they import included. */
 export function confirmationTrial(trial: Trial, deleting: readonly Placed[]): Trial {
-  return inRole(trial, "confirmation", "", (file) => textWithout(file, deleting));
+  const imported = [...new Set(deleting.map(({ file }) => file))]
+    .filter(({ path }) => !trial.sources.some((source) => source.path === path))
+    .filter(({ name }) => trial.stages.with.arrivals.some(({ source }) => source === name));
+  return inRole(
+    { ...trial, sources: [...trial.sources, ...imported] },
+    "confirmation",
+    "",
+    (file) => textWithout(file, deleting),
+  );
 }
 
 /** The hash of each rule under test, by id. Null unless rules are ablated. */

@@ -45,17 +45,34 @@ function whyKept(finding: Finding, placed: Placed, options: PruneOptions): strin
   return finding.kept ?? options.spares(finding, placed);
 }
 
-/** Why each candidate that stored runs do not confirm stays. */
-function unconfirmed(history: History, candidates: readonly Candidate[]): Map<Placed, string> {
+/** Why each candidate that stored runs do not confirm stays. `orphans` are deleted in the same edit. */
+function unconfirmed(
+  history: History,
+  candidates: readonly Candidate[],
+  orphans: readonly Placed[],
+): Map<Placed, string> {
+  const cover = orphans.find((orphan) => candidates.some((candidate) => wasSeeded(orphan, candidate)));
+  if (cover) {
+    const why =
+      `not confirmed without the orphan ${cover.rule.id}; measure again once that is gone, or pass --inert-only`;
+    return new Map(candidates.map(({ placed }) => [placed, why]));
+  }
   const confirmed = confirmedSet(history, candidates);
   const others = confirmed.length > 0 ? ` along with ${confirmed.map(({ placed }) => placed.rule.id).join(", ")}` : "";
   return new Map(
     candidates.filter((candidate) => !confirmed.includes(candidate)).map((candidate) => [
       candidate.placed,
       isRefuted(history, candidate, confirmed)
-        ? `not confirmed: a case fails on the file that deleting it${others} would leave`
+        ? `not confirmed: a case fails, or gives no answer, on the file that deleting it${others} would leave`
         : `not confirmed yet on the file that deleting it${others} would leave; measure again to confirm it`,
     ]),
+  );
+}
+
+/** Whether the candidate's runs had the file that holds this rule. */
+function wasSeeded({ file }: Placed, { subjects }: Candidate): boolean {
+  return subjects.flatMap(({ trials }) => trials).some(({ sources, stages }) =>
+    sources.some(({ path }) => path === file.path) || stages.with.arrivals.some(({ source }) => source === file.name)
   );
 }
 
@@ -90,7 +107,10 @@ export function reviewRules(ledger: Ledger, { own }: Targets, options: PruneOpti
   const candidates = rules.flatMap(({ placed, why, finding: { subjects } }) =>
     why === null && subjects ? [{ placed, subjects }] : []
   );
-  const waiting = results ? unconfirmed(results.history, candidates) : new Map<Placed, string>();
+  const orphans = rules.filter(({ why, finding }) => why === null && finding.kind === "orphan").map(({ placed }) =>
+    placed
+  );
+  const waiting = results ? unconfirmed(results.history, candidates, orphans) : new Map<Placed, string>();
   for (const rule of rules) rule.why ??= waiting.get(rule.placed) ?? null;
 
   const removals = rules.filter(({ why }) => why === null)

@@ -12,6 +12,7 @@ import { type Subject, subjectsOf } from "../measure/subject.ts";
 import { prepareTrial, type Targets, type Trial } from "../measure/trial.ts";
 import type { Placed } from "../rules/rule_files.ts";
 import type { Root } from "../store/root.ts";
+import { wordsHash } from "../units/sighting.ts";
 
 const AGAIN = "run trimwrit run --decide";
 
@@ -61,14 +62,24 @@ function planOf({ plan, margin = DEFAULT_LIMITS.margin, max_runs: maxRuns = DEFA
   return plan === "adaptive" ? adaptivePlan({ margin, maxRuns }) : fixedPlan({ margin, maxRuns });
 }
 
+/** A unit keeps its id and its cases through an edit, but cases drafted before it know nothing of what was added. */
+function outgrewDrafts({ rule, block }: Placed, trials: readonly Trial[]): boolean {
+  const draftedFor = rule.details.drafted_for;
+  return draftedFor !== undefined && draftedFor !== wordsHash(block.text) &&
+    trials.every((trial) => trial.case.drafted);
+}
+
 /** The subjects whose stored runs show the rule inert on all of these cases, or why they do not. */
 export function standing(placed: Placed, cases: readonly CaseFolder[], results: Results): Subject[] | string {
-  if (placed.rule.origin === "adopted" && safetyProhibition(placed.block.text)) {
+  if (placed.rule.origin === "adopted" && safetyProhibition(placed.block.text, placed.block.unit?.headings)) {
     return "it is a safety prohibition, which a few passing runs cannot show to be unneeded";
   }
   const trials = cases.map((folder) => trialOf(placed, folder, results));
   const objection = trials.find((trial) => typeof trial === "string");
   if (objection !== undefined) return objection;
+  if (outgrewDrafts(placed, trials as Trial[])) {
+    return `it was edited after its cases were drafted; delete the cases ${placed.rule.id}-*, and trimwrit trim drafts new ones`;
+  }
   const subjects = subjectsOf(trials as Trial[]);
   const unproven = subjects.find((subject) => {
     const plan = planOf(results.summaries.get(subject.trials[0]!.case.name)!);

@@ -7,6 +7,7 @@ import { isPrivateFile } from "../rules/private.ts";
 import { writeIfAbsent } from "../store/files.ts";
 import { withRootLock } from "../store/root.ts";
 import { adoptUnit } from "../units/adopt.ts";
+import { wordsHash } from "../units/sighting.ts";
 import type { Unit } from "../units/units.ts";
 import type { DraftNote } from "./state.ts";
 
@@ -24,7 +25,7 @@ export async function draftUnit(runner: Runner, unit: Unit, model: string): Prom
         if (isPrivateFile(root, file.path)) writeIfAbsent(join(prepared.testCase.dir, ".gitignore"), "*\n");
         writeCase(prepared);
       }
-      adoptUnit(root, unit, { cases: [id] });
+      adoptUnit(root, unit, { cases: [id], details: { drafted_for: wordsHash(text) } });
     });
     return `drafted ${outcome.cases.length} cases`;
   }

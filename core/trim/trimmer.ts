@@ -3,7 +3,9 @@
 import { Refusal } from "../base/errors.ts";
 import { loadCase } from "../cases/case.ts";
 import { checkCases } from "../cases/check.ts";
-import { confirm, CONFIRMING_RUNS, mostConfirmingRuns, needsConfirming } from "../measure/confirm.ts";
+import { estimateTokens } from "../host/tokens.ts";
+import { type Candidate, confirm, CONFIRMING_RUNS, mostConfirmingRuns, needsConfirming } from "../measure/confirm.ts";
+import { addTallies, unanswered } from "../measure/counts.ts";
 import { decide, type Decision, decisionOf, isOpen, mostRuns } from "../measure/decide.ts";
 import { caseSummaries } from "../measure/decision_summary.ts";
 import { History } from "../measure/history.ts";
@@ -12,7 +14,7 @@ import { updateLatest } from "../measure/latest.ts";
 import { FIRST_LOOK } from "../measure/lines.ts";
 import type { Plan } from "../measure/plan.ts";
 import type { Runner } from "../measure/runner.ts";
-import { type Subject, subjectsOf } from "../measure/subject.ts";
+import { type Subject, subjectsOf, talliesOf } from "../measure/subject.ts";
 import { blindSpot, prepareTrial } from "../measure/trial.ts";
 import { requireTrust } from "../measure/trusted.ts";
 import type { Review } from "../prune/review.ts";
@@ -36,10 +38,12 @@ export interface TrimOptions {
   plan: Plan;
 }
 
-/** A unit whose draft was rejected before goes last, so that it cannot hold up the others call after call. */
-function byPriority(a: Standing, b: Standing): number {
-  const skipped = ({ state, why }: Standing): number => Number(state === "untested" && why !== null);
-  return skipped(a) - skipped(b) || b.unit.tokens - a.unit.tokens;
+/**
+ * How many inert units are confirmed together while others still wait: what half of the budget pays for. One more unit
+ * starts the confirmation over, so a set that kept growing would be paid for in every call and never confirmed.
+ */
+function confirmingBatch({ options: { budget } }: Runner): number {
+  return Math.max(1, Math.floor(budget / 2 / CONFIRMING_RUNS));
 }
 
 export class Trimmer {
@@ -65,12 +69,13 @@ export class Trimmer {
     if (unknown) throw new Refusal(`there is no unit ${unknown}. trimwrit trim --list shows the ids.`);
     const wanted = units.filter(({ state }) => !["untestable", "safety", "pinned"].includes(state))
       .filter(({ unit }) => options.only.length === 0 || options.only.includes(unit.id));
-    for (const standing of wanted.sort(byPriority)) {
+    for (const standing of wanted) {
       const subject = standing.cases.length > 0 ? await trimmer.#subjectFor(standing.unit.id, signal) : null;
       if (standing.cases.length === 0 || (subject && isOpen(subject, options.plan, trimmer.history))) {
         trimmer.#queue.push(standing);
       }
     }
+    trimmer.#queue.sort((a, b) => trimmer.#setbacks(a) - trimmer.#setbacks(b) || b.unit.tokens - a.unit.tokens);
     trimmer.#record(
       [...trimmer.#subjects.values()].map((subject) => decisionOf(subject, options.plan, trimmer.history)),
     );
@@ -108,42 +113,71 @@ export class Trimmer {
   }
 
   async work(runner: Runner, onDraft: (id: string, outcome: string) => void): Promise<void> {
-    const { root, files, plan, conditions } = this.options;
-    while (this.#queue.length > 0 && !runner.halted && !this.nothingMeasured) {
-      const size = Math.max(1, Math.floor((runner.left - this.#reserve(runner, 1)) / RUNS_PER_UNIT));
-      const wave: Subject[] = [];
-      while (wave.length < size && this.#queue.length > 0) {
-        const { unit, cases } = this.#queue.shift()!;
-        // A draft that could not be followed by a first look is left for the next call.
-        if (cases.length === 0 && runner.left - this.#reserve(runner, size) <= 2 * FIRST_LOOK) continue;
-        if (cases.length === 0) {
-          onDraft(unit.id, await draftUnit(runner, unit, conditions.model));
-          this.survey = survey(root, files);
-        }
-        const subject = this.#subjects.get(unit.id) ?? await this.#subjectFor(unit.id, runner.options.signal);
-        if (subject) wave.push(subject);
-      }
-      const { decisions, nothingMeasured } = await decide(
-        runner,
-        this.history,
-        wave,
-        plan,
-        this.#reserve(runner, wave.length),
-      );
+    const { history, options: { plan } } = this;
+    const batch = confirmingBatch(runner);
+    while (this.#queue.length > 0 && !this.nothingMeasured) {
+      if (this.#inert.size >= batch) await confirm(runner, history, this.#candidates().slice(0, batch));
+      if (this.#spare(runner) <= 0) break;
+      const wave = await this.#nextWave(runner, onDraft);
+      const reserve = this.#reserve(runner, wave.size);
+      const { decisions, nothingMeasured } = await decide(runner, history, [...wave.keys()], plan, reserve);
       this.nothingMeasured = nothingMeasured && runner.measured === 0;
       this.#record(decisions);
+      this.#queue.unshift(
+        ...decisions.filter(({ status }) => status === "budget").map(({ subject }) => wave.get(subject)!),
+      );
     }
-    await confirm(runner, this.history, this.#candidates());
+    await confirm(runner, history, this.#candidates().slice(0, this.#queue.length > 0 ? batch : Infinity));
   }
 
-  /** The runs kept back to confirm what is inert, and what `more` units may turn out to be. One alone needs none. */
+  /** Takes as many units off the queue as the budget can be expected to finish, and drafts those that have no cases. */
+  async #nextWave(runner: Runner, onDraft: (id: string, outcome: string) => void): Promise<Map<Subject, Standing>> {
+    const { root, files, conditions } = this.options;
+    const size = Math.max(1, Math.floor(this.#spare(runner) / RUNS_PER_UNIT));
+    const wave = new Map<Subject, Standing>();
+    while (wave.size < size && this.#queue.length > 0 && this.#spare(runner) > 0) {
+      const standing = this.#queue.shift()!;
+      const { unit } = standing;
+      if (!this.#subjects.has(unit.id)) {
+        onDraft(unit.id, await draftUnit(runner, unit, conditions.model));
+        this.survey = survey(root, files);
+      }
+      const subject = this.#subjects.get(unit.id) ?? await this.#subjectFor(unit.id, runner.options.signal);
+      if (subject) wave.set(subject, standing);
+    }
+    return wave;
+  }
+
+  /** A unit that has cost runs for nothing goes last, so that it cannot hold up the others call after call. */
+  #setbacks({ unit, why }: Standing): number {
+    const subject = this.#subjects.get(unit.id);
+    if (!subject) return why === null ? 0 : 1;
+    const tallies = talliesOf(this.history, subject.trials);
+    const total = addTallies(tallies.with, tallies.without);
+    // An outage leaves a run or two with no answer, which is not the unit's doing.
+    return total.measured === 0 ? Math.floor(unanswered(total) / (2 * FIRST_LOOK)) : 0;
+  }
+
+  /** The runs that drafting and measuring one more unit may use. */
+  #spare(runner: Runner): number {
+    return runner.left - this.#reserve(runner, 1);
+  }
+
+  /**
+   * The runs kept back to confirm what is inert, and what `more` units may turn out to be. One alone needs none, and a
+   * full batch has had its runs.
+   */
   #reserve(runner: Runner, more: number): number {
-    const rules = this.#inert.size + more;
-    return rules < 2 ? 0 : Math.min(CONFIRMING_RUNS * rules, Math.floor(runner.options.budget / 2));
+    const batch = confirmingBatch(runner);
+    const rules = Math.min(batch, this.#inert.size + more);
+    return rules < 2 || this.#inert.size >= batch ? 0 : CONFIRMING_RUNS * rules;
   }
 
-  #candidates(): Review["candidates"] {
-    return runnableCandidates(this.review().candidates, [...this.#subjects.values()].flatMap(({ trials }) => trials));
+  /** Costliest first, as they were measured, so that a later call takes the same batch. */
+  #candidates(): Candidate[] {
+    const trials = [...this.#subjects.values()].flatMap(({ trials }) => trials);
+    const tokens = ({ placed }: Candidate): number => estimateTokens(placed.block.text);
+    return runnableCandidates(this.review().candidates, trials).sort((a, b) => tokens(b) - tokens(a));
   }
 
   #record(decisions: readonly Decision[]): void {

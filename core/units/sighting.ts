@@ -32,11 +32,16 @@ function shortHash(text: string): string {
   return sha256(text).slice(0, 16);
 }
 
+/** The same for the same words, whatever their wrapping, bullet or number. */
+export function wordsHash(text: string): string {
+  return shortHash(oneLine(redact(text).normalize()).replace(/^(?:[-*+]|\d+[.)]) /, ""));
+}
+
 /** The sighting of each piece of one file. */
 export function sight(file: string, pieces: readonly Pick<Piece, "text" | "headings">[]): Sighting[] {
   const sightings = pieces.map((piece) => {
     const text = redact(piece.text).normalize();
-    const hash = shortHash(oneLine(text).replace(/^(?:[-*+]|\d+[.)]) /, ""));
+    const hash = wordsHash(piece.text);
     return { file, text, hash, section: shortHash(piece.headings.join("\n").normalize()), copy: "" };
   });
   for (const twins of Map.groupBy(sightings, ({ hash, section }) => hash + section).values()) {

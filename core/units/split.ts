@@ -123,6 +123,10 @@ export function splitPieces(exactText: string, markers: readonly Block[]): Piece
 }
 
 /** A piece in the form that is cut and put back. */
-export function pieceBlock({ start, end, text, lead }: Omit<Piece, "fixed">, rule: string, cases: string[]): Block {
-  return { rule, cases, date: null, incident: null, line: start, endLine: end, text, unit: { lead } };
+export function pieceBlock(
+  { start, end, text, lead, headings }: Omit<Piece, "fixed">,
+  rule: string,
+  cases: string[],
+): Block {
+  return { rule, cases, date: null, incident: null, line: start, endLine: end, text, unit: { lead, headings } };
 }

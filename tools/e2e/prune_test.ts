@@ -129,6 +129,17 @@ describe("prune on orphans", () => {
     assertEquals((await apply(box)).removed, ["R0001"]);
   });
 
+  it("does not delete an inert rule along with an orphan that may cover for it", async () => {
+    using box = await project();
+    await addRule(box, "fruit", "Name no fruit.");
+    Deno.removeSync(box.path("evals/0002-no-fruit"), { recursive: true });
+    await measured(box, ...DECIDE, "--ablate", "rule");
+    assertEquals(JSON.parse(await box.ok("prune", "--results", "--inert-only", "--json")).removable, ["R0001"]);
+    const { removed, kept } = await apply(box, "--results");
+    assertEquals(removed, ["R0002"]);
+    assertMatch(kept[0].why, /not confirmed without the orphan R0002/);
+  });
+
   it("deletes nothing because of a wrong --evals or a moved folder", async () => {
     using box = await project();
     box.write({ "other/0007-x/prompt.md": "x\n", "empty/.keep": "" });
