@@ -1,3 +1,8 @@
-import { runCli } from "./dispatch.ts";
+const [command, ...words] = Deno.args;
 
-Deno.exit(await runCli(Deno.args));
+// A hook runs before every tool call, so it loads none of the command line's code.
+if (command === "gate" && !Deno.stdin.isTerminal() && !words.some((word) => /^(-h|--help|--list)$/.test(word))) {
+  await (await import("./hook.ts")).runHook(words);
+  Deno.exit(0);
+}
+Deno.exit(await (await import("./dispatch.ts")).runCli(Deno.args));

@@ -7,6 +7,7 @@ import { readRuleFiles } from "../../core/rules/rule_files.ts";
 import type { Root } from "../../core/store/root.ts";
 import { caseTrustables, stageTrustables } from "../../core/trust/measuring.ts";
 import { grantTrust, type Trustable, untrusted } from "../../core/trust/trust.ts";
+import { gateTrustables } from "../../gates/kit/trustables.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson } from "../output.ts";
 import { printTable } from "../table.ts";
@@ -31,12 +32,16 @@ export default defineCommand({
     json: JSON_FLAG,
   },
   example: "trimwrit trust --list",
-  run({ root, flags }): void {
+  async run({ root, flags }): Promise<void> {
     if (!flags.list && insideClaudeCode()) {
       throw new Refusal("trust is yours to give, not the agent's. Run trimwrit trust in your own terminal.");
     }
-    const waiting = untrusted(root.dir, trustables(root, commaList(flags.target)));
-    if (!flags.list) grantTrust(root.dir, waiting);
+    const measuring = { dir: root.dir, items: trustables(root, commaList(flags.target)) };
+    const waiting = [measuring, ...await gateTrustables(root.dir)].flatMap(({ dir, items }) => {
+      const open = untrusted(dir, items);
+      if (!flags.list) grantTrust(dir, open);
+      return open;
+    });
     if (flags.json) return printJson({ granted: !flags.list, items: waiting.map(({ name, why }) => ({ name, why })) });
     if (waiting.length === 0) return print("nothing here is waiting for trust.");
     printTable([{}, { gap: 2 }], waiting.map(({ name, why }) => [name, why]));

@@ -34,9 +34,9 @@ export function writeAll(file: { writeSync(bytes: Uint8Array): number }, text: s
 
 /**
  * Replaces a file in one step, so that a reader or a crash sees the old text or the new. A link stays a link and the
- * mode is kept. Missing folders are created.
+ * mode is kept. Missing folders are created. What is not `durable` may be lost with the power, and costs no wait.
  */
-export function writeAtomic(path: string, text: string): void {
+export function writeAtomic(path: string, text: string, { durable = true }: { durable?: boolean } = {}): void {
   const destination = realPath(path);
   const mode = statOf(destination)?.mode ?? null;
   // A rename would get round the protection that a plain write respects.
@@ -47,7 +47,7 @@ export function writeAtomic(path: string, text: string): void {
   try {
     try {
       writeAll(file, text);
-      file.syncSync();
+      if (durable) file.syncSync();
     } finally {
       file.close();
     }

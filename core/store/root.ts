@@ -21,6 +21,11 @@ export const DEFAULT_EVALS = "evals";
 export function openRoot(dir: string, evals: string = DEFAULT_EVALS): Root {
   const base = userPath(Deno.cwd(), dir);
   if (!statOf(base)?.isDirectory) throw new Refusal(`the root ${dir} is not a folder. Check --root.`);
+  return rootAt(base, evals);
+}
+
+/** The root at an absolute path, which need not exist. */
+export function rootAt(base: string, evals: string = DEFAULT_EVALS): Root {
   const data = join(base, ".trimwrit");
   const cases = userPath(base, evals);
   return { dir: base, evals: cases, data, ledger: join(data, "ledger.jsonl"), results: join(cases, "results") };

@@ -74,7 +74,7 @@ export interface Gate {
   name: string;
   /** One line, with no full stop. */
   summary: string;
-  /** For each event, the tools (SessionStart: the sources) that it handles. None means all. */
+  /** For each event, the tools (SessionStart: the sources) that it handles. None means all, and `*` is any text. */
   events: Partial<Record<EventName, readonly string[]>>;
   settings: Settings;
   /** When the dispatcher gives up on it. Default 8. */
@@ -83,7 +83,7 @@ export interface Gate {
   passive?: true;
   /** Set when its answer depends on files or repositories, which a backtest can only see as they are today. */
   readsDisk?: true;
-  /** On a broken config it runs with its defaults, where other gates count as crashed. */
+  /** When a config file cannot be read at all it runs without, where other gates count as crashed. */
   toleratesBadConfig?: true;
   /** Whether this event is refused when the gate crashes, times out or has a broken config. Config may be missing. */
   failsClosed?(event: HookEvent, config: Record<string, unknown> | undefined): boolean;
@@ -95,8 +95,15 @@ export interface Gate {
   load(): Promise<{ default: (event: HookEvent, context: never) => unknown }>;
 }
 
+export const DEFAULT_TIMEOUT_SECONDS = 8;
+
+function fits(pattern: string, name: string): boolean {
+  return pattern.includes("*") ? new RegExp(`^${pattern.replaceAll("*", ".*")}$`).test(name) : pattern === name;
+}
+
 export function handles({ events }: Pick<Gate, "events">, event: HookEvent): boolean {
   const only = Object.hasOwn(events, event.name) ? events[event.name] : undefined;
   if (only === undefined) return false;
-  return only.length === 0 || only.includes(event.name === "SessionStart" ? event.source : event.toolName);
+  const name = event.name === "SessionStart" ? event.source : event.toolName;
+  return only.length === 0 || only.some((pattern) => fits(pattern, name));
 }

@@ -43,3 +43,7 @@ export function setting<Type extends keyof Values>(
 export const GUARDED = { guarded: true } as const;
 
 export const REASON_SUFFIX: Setting<"text"> = setting("text", "", "Added to the end of each refusal");
+
+export function defaultsOf({ settings }: { settings: Settings }): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(settings).map(([key, setting]) => [key, setting.default]));
+}

@@ -1,0 +1,57 @@
+import { Refusal } from "../../core/base/errors.ts";
+import type { Gate } from "../../gates/kit/gate.ts";
+import { findGate, GATES } from "../../gates/registry.ts";
+import { defineCommand, JSON_FLAG } from "../command.ts";
+import { runHook } from "../hook.ts";
+import { print, printJson } from "../output.ts";
+import { printTable } from "../table.ts";
+
+function gateJson({ name, summary, events, settings, passive }: Gate): object {
+  const keys = Object.entries(settings).map(([key, { type, default: fallback, help, guarded }]) => (
+    { key, type, default: fallback, help, needs_trust: guarded === true }
+  ));
+  return { name, summary, events, refuses: !passive, settings: keys };
+}
+
+function printGate({ name, summary, events, settings, tasks = {} }: Gate): void {
+  print(`${name}: ${summary}.`, "bold");
+  for (const [event, only] of Object.entries(events)) {
+    print(`  on ${event}${only.length > 0 ? `: ${only.join(", ")}` : ""}`);
+  }
+  printTable(
+    [{ gap: 2 }, { gap: 2 }],
+    Object.entries(settings).map((
+      [key, setting],
+    ) => [key, `${setting.help} (default: ${JSON.stringify(setting.default)})`]),
+  );
+  for (const [task, { summary }] of Object.entries(tasks)) {
+    if (summary) print(`  trimwrit task ${name} ${task}: ${summary}`);
+  }
+}
+
+export default defineCommand({
+  args: ["[NAME...]"],
+  details: "As a hook it reads one event on stdin, runs the named gates in this process, and always exits 0. " +
+    "With --list and a name, it shows that gate's events and settings.",
+  flags: {
+    list: { type: "switch", help: "Describe the gates" },
+    enabled: { type: "switch", help: "Run the gates whose plugins are on" },
+    json: JSON_FLAG,
+  },
+  example: "trimwrit gate --list",
+  run({ args, flags }): Promise<void> | void {
+    if (!flags.list) {
+      if (Deno.stdin.isTerminal()) {
+        throw new Refusal("a hook calls this, with an event on stdin. Try trimwrit gate --list.");
+      }
+      return runHook(flags.enabled ? ["--enabled", ...args] : args);
+    }
+    const gates = args.length > 0 ? args.map(findGate) : GATES;
+    if (flags.json) printJson({ gates: gates.map(gateJson) });
+    else if (args.length > 0) gates.forEach(printGate);
+    else {printTable(
+        [{ title: "gate" }, { title: "what it does", gap: 2 }],
+        gates.map(({ name, summary }) => [name, summary]),
+      );}
+  },
+});

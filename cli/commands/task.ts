@@ -1,0 +1,19 @@
+import { readConfig } from "../../gates/kit/config.ts";
+import { runTask } from "../../gates/kit/effects.ts";
+import { findGate } from "../../gates/registry.ts";
+import { defineCommand } from "../command.ts";
+import { print, warn } from "../output.ts";
+
+export default defineCommand({
+  args: ["GATE", "TASK", "[ARG...]"],
+  details: "trimwrit gate --list GATE shows a gate's tasks.",
+  flags: {},
+  example: "trimwrit task worktree-kit report",
+  async run({ args: [name, task, ...args], root }): Promise<number> {
+    const gate = findGate(name!);
+    const files = await readConfig(root.dir, root.dir);
+    const { values, faults, withheld } = await files.resolve(gate);
+    for (const text of [...files.unreadable ? [files.unreadable] : [], ...faults, ...withheld]) warn(text);
+    return runTask(gate, task!, { args, config: values, projectDir: root.dir, say: (line) => print(line) });
+  },
+});

@@ -1,0 +1,51 @@
+// `trimwrit gate` as the client calls it. Exit 2 would block the user's tools, so whatever is wrong goes in the answer.
+import { messageOf } from "../core/base/errors.ts";
+import { writeAll } from "../core/store/files.ts";
+import { dispatch, type HookCall } from "../gates/kit/dispatch.ts";
+import type { Gate } from "../gates/kit/gate.ts";
+import { findGate, GATES } from "../gates/registry.ts";
+
+/** Well over the largest file that a model writes in one call. */
+const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
+
+/** Past the limit it stops reading, and the cut text is reported like any payload that is not JSON. */
+function readPayload(): string {
+  const decoder = new TextDecoder();
+  const chunk = new Uint8Array(64 * 1024);
+  let text = "";
+  for (let size = 0, read; size < MAX_PAYLOAD_BYTES && (read = Deno.stdin.readSync(chunk)) !== null; size += read) {
+    text += decoder.decode(chunk.subarray(0, read), { stream: true });
+  }
+  return text;
+}
+
+function chooser(words: readonly string[]): HookCall["choose"] {
+  return async (event) => {
+    const enabled = words.includes("--enabled")
+      ? await (await import("../gates/kit/enabled.ts")).enabledGates(event)
+      : [];
+    const complaints = words.length === 0 ? ["this hook names no gate. trimwrit gate --list shows them."] : [];
+    const chosen = new Set<Gate>();
+    for (const word of [...words.filter((word) => word !== "--enabled"), ...enabled]) {
+      try {
+        if (word.startsWith("-")) complaints.push(`the hook's flag ${word} is not known to this version.`);
+        else chosen.add(findGate(word));
+      } catch (error) {
+        complaints.push(messageOf(error));
+      }
+    }
+    return { gates: GATES.filter((gate) => chosen.has(gate)), complaints };
+  };
+}
+
+/** Answers the event on stdin. */
+export async function runHook(words: readonly string[]): Promise<void> {
+  const warn = (text: string): void => writeAll(Deno.stderr, `trimwrit: ${text}\n`);
+  try {
+    const handler = [Deno.execPath(), Deno.env.get("CLAUDE_PLUGIN_ROOT"), ...words].join(" ");
+    const answer = await dispatch({ payload: readPayload(), handler, choose: chooser(words), warn });
+    if (answer) writeAll(Deno.stdout, `${JSON.stringify(answer)}\n`);
+  } catch (error) {
+    warn(messageOf(error));
+  }
+}

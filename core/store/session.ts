@@ -1,0 +1,56 @@
+import { join } from "@std/path";
+import { readText, writeAtomic } from "./files.ts";
+import { withLock } from "./lock.ts";
+import { ensureStateDir, stateDir, statOf } from "./paths.ts";
+
+const KEPT_DAYS = 30;
+
+/** A short, quick fingerprint of a text, for file names and for telling events apart. It is no secret and no proof. */
+export function fingerprint(text: string): string {
+  let [first, second] = [0x811c9dc5, text.length];
+  for (let at = 0; at < text.length; at++) {
+    first = Math.imul(first ^ text.charCodeAt(at), 0x01000193);
+    second = Math.imul(second ^ first, 0x5bd1e995) ^ (second >>> 15);
+  }
+  return [first, second].map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
+}
+
+/** What hooks remember during one conversation: one small JSON file for each owner. */
+export class SessionStore {
+  readonly #folder: string;
+
+  constructor(sessionId: string) {
+    this.#folder = /^[\w-]{1,80}$/.test(sessionId) ? sessionId : fingerprint(sessionId);
+  }
+
+  /** Undefined when nothing is stored, or when a crash of the machine tore the file. */
+  read(owner: string): unknown {
+    const text = readText(join(stateDir(), "sessions", this.#folder, `${owner}.json`));
+    try {
+      return text === null ? undefined : JSON.parse(text) ?? undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Changes the newest state, with no other hook in between. */
+  update<State>(owner: string, change: (state: State | undefined) => State | undefined): void {
+    const folder = ensureStateDir("sessions", this.#folder);
+    withLock(join(folder, "state"), () => {
+      const before = this.read(owner) as State | undefined;
+      const old = JSON.stringify(before ?? null);
+      const text = JSON.stringify(change(before) ?? null);
+      if (text !== old) writeAtomic(join(folder, `${owner}.json`), text, { durable: false });
+    });
+  }
+}
+
+/** Forgets the conversations that have been quiet for as long as the client keeps their transcripts. */
+export function sweepSessions(now: Date): void {
+  const folder = join(stateDir(), "sessions");
+  if (!statOf(folder)) return;
+  for (const { name } of Deno.readDirSync(folder)) {
+    const age = now.getTime() - (statOf(join(folder, name))?.mtime ?? now).getTime();
+    if (age > KEPT_DAYS * 86_400_000) Deno.removeSync(join(folder, name), { recursive: true });
+  }
+}

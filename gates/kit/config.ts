@@ -1,0 +1,121 @@
+// Defaults, then the user's file, then the project's. A later layer replaces a key whole.
+import { Refusal } from "../../core/base/errors.ts";
+import { didYouMean } from "../../core/base/nearest.ts";
+import { isRecord } from "../../core/host/event.ts";
+import { GATES } from "../registry.ts";
+import { type Layer, readLayers } from "./config_files.ts";
+import { finalValue, valueFault } from "./config_values.ts";
+import type { Gate } from "./gate.ts";
+import { defaultsOf, GUARDED, setting, type Settings } from "./settings.ts";
+
+type Section = Pick<Gate, "name" | "settings">;
+
+const MODE = setting("text", "refuse", "`warn` records and shows a refusal, and lets the action through", {
+  ...GUARDED,
+  fault: (mode) => mode === "refuse" || mode === "warn" ? null : 'must be "refuse" or "warn"',
+});
+
+export const TRACE: Section = {
+  name: "trace",
+  settings: {
+    ledger: setting("text", "", "The health log. The refusal log sits beside it", GUARDED),
+    on_crash_command: setting("argv", [], "Started when a gate crashes or recovers", GUARDED),
+    witness_module: setting("text", "", "Not supported", {
+      fault: (path) =>
+        path === "" ? null : "names a Python module, which trimwrit cannot load. Have your program read " +
+          "door-refusals.jsonl, which now records took_effect; trace.ledger chooses its folder",
+    }),
+  },
+};
+
+/** A section's values, with the default wherever a key was wrong or not trusted. */
+export interface Resolved {
+  values: Record<string, unknown>;
+  /** The file that each key that is set comes from. */
+  sources: Map<string, string>;
+  /** Mistakes, each naming its file and key. */
+  faults: string[];
+  /** Why keys that are right were left out. */
+  withheld: string[];
+}
+
+function settingsOf(section: Section): Settings {
+  return section === TRACE ? section.settings : { ...section.settings, mode: MODE };
+}
+
+/** The keys of a layer that need trust, as `section.key`. */
+export function guardedKeys({ sections }: Layer): Record<string, unknown> {
+  return Object.fromEntries([...GATES, TRACE].flatMap((section) => {
+    const given = sections[section.name];
+    return Object.entries(settingsOf(section))
+      .filter(([key, setting]) => setting.guarded && isRecord(given) && key in given)
+      .map(([key, setting]) => [`${section.name}.${key}`, (given as Record<string, unknown>)[key], setting] as const)
+      // Asking for a refusal loosens nothing.
+      .filter(([, value, setting]) => !(setting === MODE && value === "refuse"))
+      .map(([name, value]) => [name, value]);
+  }));
+}
+
+export class GateConfig {
+  #distrusted: Promise<Record<string, unknown>> | undefined;
+
+  constructor(readonly layers: readonly Layer[]) {}
+
+  /** Why a whole file cannot be used, or null. */
+  get unreadable(): string | null {
+    return this.layers.find(({ fault }) => fault)?.fault ?? null;
+  }
+
+  /** A message for each section that no gate reads. */
+  get strays(): string[] {
+    const known = [...GATES, TRACE].map(({ name }) => name);
+    return this.layers.flatMap(({ path, sections }) =>
+      Object.keys(sections).filter((name) => !known.includes(name) && name !== "$schema")
+        .map((name) => `${path}: there is no gate "${name}", so that section does nothing.${didYouMean(name, known)}`)
+    );
+  }
+
+  async resolve(section: Section): Promise<Resolved> {
+    const settings = settingsOf(section);
+    const resolved: Resolved = { values: defaultsOf({ settings }), sources: new Map(), faults: [], withheld: [] };
+    for (const layer of this.layers) {
+      const given = layer.sections[section.name] ?? {};
+      if (!isRecord(given)) resolved.faults.push(`${layer.path}: ${section.name} must be an object`);
+      for (const [key, value] of Object.entries(isRecord(given) ? given : {})) {
+        const name = `${section.name}.${key}`;
+        const setting = Object.hasOwn(settings, key) ? settings[key] : undefined;
+        const fault = setting
+          ? await valueFault(setting, value)
+          : `is not a setting.${didYouMean(key, Object.keys(settings))}`;
+        if (fault) resolved.faults.push(`${layer.path}: ${name} ${fault}`);
+        else if (setting!.guarded && layer.project !== null && name in await this.#untrustedKeys(layer)) {
+          resolved.withheld.push(`${layer.path}: ${name} is ignored until you run trimwrit trust in ${layer.project}`);
+        } else {
+          resolved.values[key] = finalValue(setting!, value);
+          resolved.sources.set(key, layer.path);
+        }
+      }
+    }
+    return resolved;
+  }
+
+  /** The section's values. Refuses a config with any mistake in it. */
+  async of(section: Section): Promise<Record<string, unknown>> {
+    const { values, faults: [fault = this.unreadable] } = await this.resolve(section);
+    if (fault) throw new Refusal(fault);
+    return values;
+  }
+
+  #untrustedKeys(layer: Layer): Promise<Record<string, unknown>> {
+    const guarded = guardedKeys(layer);
+    return this.#distrusted ??= Object.keys(guarded).length === 0
+      ? Promise.resolve({})
+      : import("./config_trust.ts").then(({ isConfigTrusted }) =>
+        isConfigTrusted(layer.project!, guarded) ? {} : guarded
+      );
+  }
+}
+
+export async function readConfig(projectDir: string, cwd: string): Promise<GateConfig> {
+  return new GateConfig(await readLayers(projectDir, cwd));
+}

@@ -1,0 +1,47 @@
+import { dirname, join } from "@std/path";
+import { isSystemError, messageOf, Refusal } from "../../core/base/errors.ts";
+import { claudeConfigDir } from "../../core/host/config_dir.ts";
+import { isRecord } from "../../core/host/event.ts";
+import { readText } from "../../core/store/files.ts";
+import { homeDir, realPath, statOf } from "../../core/store/paths.ts";
+
+export const CONFIG_FILE = "trimwrit-gates.json";
+
+const LEVELS_UP = 12;
+
+/** One config file. With a `fault` it has no sections. */
+export interface Layer {
+  path: string;
+  /** The folder that a project's file belongs to. Null for the user's own. */
+  project: string | null;
+  sections: Record<string, unknown>;
+  fault: string | null;
+}
+
+async function readLayer(path: string, project: string | null): Promise<Layer> {
+  const broken = (fault: string): Layer => ({ path, project, sections: {}, fault });
+  try {
+    const text = readText(path)?.trim();
+    const sections = text ? (await import("@std/jsonc")).parse(text) : {};
+    return isRecord(sections) ? { path, project, sections, fault: null } : broken(`${path} must hold a JSON object`);
+  } catch (error) {
+    const unreadable = error instanceof Refusal || isSystemError(error);
+    return broken(`${path} ${unreadable ? "cannot be read" : "is not valid JSON"}: ${messageOf(error)}`);
+  }
+}
+
+/** The project folder if it has a config file, else the nearest above `cwd` that has. The user's file is never one. */
+function projectWithConfig(projectDir: string, cwd: string): string | undefined {
+  const folders = [projectDir];
+  for (let dir = cwd; folders.length <= LEVELS_UP && dir !== dirname(dir); dir = dirname(dir)) folders.push(dir);
+  const isUsers = (folder: string): boolean =>
+    [claudeConfigDir(), join(homeDir(), ".claude")].some((own) => realPath(own) === realPath(folder));
+  return folders.find((dir) => statOf(join(dir, ".claude", CONFIG_FILE)) && !isUsers(join(dir, ".claude")));
+}
+
+/** The user's file, then the project's. A file that is missing has no sections. */
+export async function readLayers(projectDir: string, cwd: string): Promise<Layer[]> {
+  const user = await readLayer(join(claudeConfigDir(), CONFIG_FILE), null);
+  const project = projectWithConfig(projectDir, cwd);
+  return project === undefined ? [user] : [user, await readLayer(join(project, ".claude", CONFIG_FILE), project)];
+}

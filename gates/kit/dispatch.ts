@@ -1,0 +1,144 @@
+import { messageOf } from "../../core/base/errors.ts";
+import { type HookEvent, toEvent } from "../../core/host/event.ts";
+import { statOf } from "../../core/store/paths.ts";
+import { SessionStore, sweepSessions } from "../../core/store/session.ts";
+import { answerFor, type Reply } from "./answer.ts";
+import { claimGates } from "./claim.ts";
+import { type GateConfig, readConfig, TRACE } from "./config.ts";
+import { type Gate, handles } from "./gate.ts";
+import { type Surroundings, surroundings } from "./live_context.ts";
+import { crashMarker, logPaths } from "./log_paths.ts";
+import { withOwnFiles } from "./own_files.ts";
+import type { Health } from "./record.ts";
+import { CHAIN_CAP, hearPrompt, rule, type Ruling, type Rulings } from "./rulings.ts";
+import { type Outcome, runGate } from "./run_gate.ts";
+
+export interface HookCall {
+  payload: string;
+  /** Tells this handler from another that gets the same events. */
+  handler: string;
+  /** The gates to run, with a complaint for each name that is not one. */
+  choose(event: HookEvent): Promise<{ gates: Gate[]; complaints: string[] }>;
+  /** For faults that change no decision, such as a log that cannot be written. */
+  warn(text: string): void;
+}
+
+const ALLOW_ONCE = "allow-once";
+
+function noticeOf({ gate, action, objection }: Ruling): string[] {
+  if (action === "warned") return [`trimwrit ${gate} (set to warn) would have refused: ${objection.reason}`];
+  if (action === "allowed once") return [`trimwrit ${gate}: let through once, as you said.`];
+  return action === "capped"
+    ? [`trimwrit ${gate}: let through after ${CHAIN_CAP} refusals in a row: ${objection.reason}`]
+    : [];
+}
+
+/** Only the client, which sets CLAUDE_PID, sends one event to several handlers. */
+function claim(call: HookCall, store: SessionStore, names: string[]): string[] {
+  if (names.length === 0 || !Deno.env.has("CLAUDE_PID")) return names;
+  try {
+    return claimGates(store, call.handler, call.payload, names);
+  } catch (error) {
+    call.warn(`cannot claim this event, so a gate that is installed twice runs twice: ${messageOf(error)}`);
+    return names;
+  }
+}
+
+/** Stores the gate's state and performs its effects. A failure there is the gate's crash, but its answer stands. */
+async function carryOut(outcome: Outcome, store: SessionStore, around: Surroundings, reply: Reply): Promise<void> {
+  const { gate, config, result: { update, effects = [] } } = outcome;
+  try {
+    if (update) store.update(gate.name, update);
+    for (const effect of effects) {
+      const call = {
+        config: config.values,
+        projectDir: around.projectDir,
+        say: (line: string) => reply.notices.push(line),
+      };
+      await (await import("./effects.ts")).perform(gate, effect, call);
+    }
+  } catch (error) {
+    outcome.breakdown ??= { outcome: "crash", detail: messageOf(error) };
+  }
+}
+
+function healthOf({ gate: { name: gate }, breakdown, config: { faults } }: Outcome): Health[] {
+  if (breakdown) return [{ gate, ...breakdown }];
+  if (faults.length > 0) return [{ gate, outcome: "config", detail: faults.join("; ") }];
+  return statOf(crashMarker(gate)) ? [{ gate, outcome: "recovered", detail: "" }] : [];
+}
+
+/** Writes the logs, and tells the user of whatever is broken. */
+async function report(
+  call: HookCall,
+  files: GateConfig,
+  { event, projectDir, decided, health }: {
+    event: HookEvent | null;
+    projectDir: string;
+    decided: Rulings;
+    health: Health[];
+  },
+): Promise<string[]> {
+  const trace = await files.resolve(TRACE);
+  const notices = [...trace.withheld, ...files.strays, ...trace.faults].map((text) => `trimwrit: ${text}`);
+  for (const { gate, outcome, detail } of health.filter(({ outcome }) => outcome !== "recovered")) {
+    const refused = decided.rulings.some((ruling) => ruling.gate === gate && ruling.action === "refused");
+    const effect = refused
+      ? ""
+      : outcome === "config"
+      ? " It runs without that key."
+      : " The action went ahead unguarded.";
+    notices.push(`trimwrit ${gate}: ${outcome} (${detail}).${effect} Recorded in ${logPaths(trace.values).health}.`);
+  }
+  if (decided.rulings.length + decided.sequels.length + health.length > 0) {
+    await (await import("./record.ts")).record(trace.values, event, projectDir, decided, health)
+      .catch((error) => call.warn(`cannot write the gates' log: ${messageOf(error)}`));
+  }
+  return notices;
+}
+
+async function judge(call: HookCall, event: HookEvent): Promise<Reply> {
+  const { gates, complaints } = await call.choose(event);
+  const reply: Reply = { rulings: [], contexts: [], notices: complaints.map((text) => `trimwrit: ${text}`) };
+  const store = new SessionStore(event.sessionId || Deno.env.get("CLAUDE_SESSION_ID") || "unknown");
+  const concerned = withOwnFiles(gates).filter((gate) => handles(gate, event));
+  const listens = event.name === "UserPromptSubmit" && gates.some((gate) => !gate.passive);
+  const won = claim(call, store, [...concerned.map(({ name }) => name), ...listens ? [ALLOW_ONCE] : []]);
+  if (won.length === 0) return reply;
+
+  const around = surroundings(event, store);
+  const files = await readConfig(around.projectDir, event.cwd);
+  const running = concerned.filter(({ name }) => won.includes(name));
+  const outcomes = await Promise.all(running.map((gate) => runGate(gate, event, files, around)));
+  const decided = await rule(event, outcomes, store, around.turn);
+  for (const outcome of outcomes) await carryOut(outcome, store, around, reply);
+  const heard = won.includes(ALLOW_ONCE) ? hearPrompt(event, store) : {};
+  if (event.name === "UserPromptSubmit" && Math.random() < 0.01) sweepSessions(around.now);
+
+  reply.rulings = decided.rulings;
+  reply.contexts = outcomes.flatMap(({ result }) => result.context ?? []);
+  if (heard.context) reply.contexts.push({ text: heard.context, priority: Infinity });
+  reply.notices.push(
+    ...heard.notice ? [heard.notice] : [],
+    ...decided.rulings.flatMap(noticeOf),
+    ...outcomes.flatMap(({ result, config }) => [...result.notice ? [result.notice] : [], ...config.withheld]),
+    ...await report(call, files, { event, projectDir: around.projectDir, decided, health: outcomes.flatMap(healthOf) }),
+  );
+  return reply;
+}
+
+/** Runs every chosen gate that handles the event, and gives the one answer, or null for a pass. Never throws. */
+export async function dispatch(call: HookCall): Promise<object | null> {
+  let event: HookEvent | null = null;
+  try {
+    event = toEvent(JSON.parse(call.payload));
+    return answerFor(event.name, await judge(call, event));
+  } catch (error) {
+    const detail = error instanceof SyntaxError ? `the payload is not JSON: ${error.message}` : messageOf(error);
+    const health = [{ gate: "gate", outcome: "crash" as const, detail }];
+    const notices = await readConfig(Deno.cwd(), Deno.cwd())
+      .then((files) => report(call, files, { event, projectDir: "", decided: { rulings: [], sequels: [] }, health }))
+      .catch(() => [`trimwrit gate: crash (${detail}). The action went ahead unguarded.`]);
+    return answerFor(null, { rulings: [], contexts: [], notices });
+  }
+}

@@ -1,0 +1,29 @@
+import { dirname } from "@std/path";
+import { Refusal } from "../../core/base/errors.ts";
+import { didYouMean } from "../../core/base/nearest.ts";
+import { spawnDetached } from "../../core/process/detach.ts";
+import { selfCommand } from "../../core/process/self.ts";
+import type { Effect, Gate, Task } from "./gate.ts";
+
+export async function runTask(gate: Gate, name: string, call: Parameters<Task>[0]): Promise<number> {
+  const task = gate.tasks && Object.hasOwn(gate.tasks, name) ? gate.tasks[name] : undefined;
+  if (!task) {
+    const known = Object.entries(gate.tasks ?? {}).flatMap(([name, { summary }]) => summary ? [name] : []);
+    throw new Refusal(
+      `${gate.name} has no task "${name}".${didYouMean(name, known)} It has: ${known.join(", ") || "none"}.`,
+    );
+  }
+  return await ((await task.load()).default as Task)(call) ?? 0;
+}
+
+/** Does what a gate asked for. What a task in the hook says is shown to the user. */
+export async function perform(gate: Gate, effect: Effect, call: Omit<Parameters<Task>[0], "args">): Promise<void> {
+  if (effect.kind === "append") {
+    Deno.mkdirSync(dirname(effect.path), { recursive: true, mode: 0o700 });
+    Deno.writeTextFileSync(effect.path, effect.text, { append: true });
+  } else if (effect.kind === "spawn") await spawnDetached(effect.argv, effect);
+  else if (!effect.detached) await runTask(gate, effect.name, { ...call, args: effect.args });
+  else {await spawnDetached([...selfCommand(), "task", gate.name, effect.name, "--", ...effect.args], {
+      cwd: call.projectDir,
+    });}
+}

@@ -1,0 +1,114 @@
+// What becomes of the gates' objections: the chain cap, `warn` and the user's `allow once` can each set one aside.
+import { type HookEvent, typedPrompt } from "../../core/host/event.ts";
+import { fingerprint, type SessionStore } from "../../core/store/session.ts";
+import type { GateContext, Objection } from "./gate.ts";
+import type { Outcome } from "./run_gate.ts";
+
+/** A Stop gate blocks so many times in a row. The client's own cap starts over at every tool call. */
+export const CHAIN_CAP = 3;
+
+export interface Ruling {
+  gate: string;
+  objection: Objection;
+  action: "refused" | "asked" | "warned" | "allowed once" | "capped";
+  /** Of its row in the refusal log. */
+  uid: string;
+}
+
+export interface Rulings {
+  rulings: Ruling[];
+  /** Whether the answer after each earlier Stop refusal passed, by the refusal's uid. */
+  sequels: { uid: string; tookEffect: boolean }[];
+}
+
+interface Memory {
+  /** By gate and agent: the blocks in a row, and the uid of the last. */
+  chains?: Record<string, { blocks: number; uid: string }>;
+  /** The last action that was refused. */
+  refused?: string;
+  allowed?: string;
+}
+
+const OWNER = "rulings";
+
+function isAllowOnce(prompt: string): boolean {
+  return /^[\s"'`]*allow\s+once[\s"'`.!]*$/i.test(prompt);
+}
+
+function isStop({ name }: HookEvent): boolean {
+  return name === "Stop" || name === "SubagentStop";
+}
+
+/** The same for a retry of the same call, whose description may differ. */
+function actionOf(event: HookEvent): string {
+  const { description: _, timeout: __, ...input } = event.toolInput;
+  return isStop(event)
+    ? "Stop"
+    : fingerprint(JSON.stringify([event.toolName, event.cwd, Object.entries(input).sort()]));
+}
+
+/** Hears a prompt. `allow once` opens the last refused action, and any other words close it. Returns what to say. */
+export function hearPrompt(event: HookEvent, store: SessionStore): { notice?: string; context?: string } {
+  const prompt = typedPrompt(event);
+  const { refused, allowed } = store.read(OWNER) as Memory ?? {};
+  if (prompt === null || !(isAllowOnce(prompt) || allowed)) return {};
+  if (!isAllowOnce(prompt) || !refused) {
+    store.update<Memory>(OWNER, (memory) => ({ ...memory, allowed: undefined }));
+    return isAllowOnce(prompt) ? { notice: "trimwrit: no refused action is waiting for allow once." } : {};
+  }
+  store.update<Memory>(OWNER, (memory) => ({ ...memory, allowed: refused }));
+  return { context: "trimwrit: the user lets the last refused action through one time. Repeat it exactly as it was." };
+}
+
+/** A payload can be made up, so the words must also be in the transcript, if there is one. */
+async function userAllowed(event: HookEvent, memory: Memory, turn: GateContext["turn"]): Promise<boolean> {
+  if (memory.allowed !== actionOf(event)) return false;
+  const { prompts } = await turn();
+  return prompts.length === 0 || prompts.some(isAllowOnce);
+}
+
+function decide(event: HookEvent, outcomes: readonly Outcome[], memory: Memory, heard: boolean): Rulings {
+  const allowed = heard && memory.allowed === actionOf(event);
+  const chains = memory.chains ??= {};
+  const decided: Rulings = { rulings: [], sequels: [] };
+  for (const { gate: { name: gate }, result: { refuse, ask }, config, breakdown } of outcomes) {
+    const key = `${gate} ${event.agentId}`;
+    const chain = isStop(event) && event.stopHookActive ? chains[key] : undefined;
+    if (isStop(event)) delete chains[key];
+    if (chain && !breakdown) decided.sequels.push({ uid: chain.uid, tookEffect: !refuse });
+    const objection = refuse ?? (event.name === "PreToolUse" ? ask : undefined);
+    if (!objection) continue;
+    const blocks = (chain?.blocks ?? 0) + 1;
+    const firm = !refuse ? "asked" : allowed ? "allowed once" : blocks > CHAIN_CAP ? "capped" : "refused";
+    const uid = crypto.randomUUID().replaceAll("-", "").slice(-16);
+    const action = config.values.mode === "warn" ? "warned" : firm;
+    decided.rulings.push({ gate, objection, action, uid });
+    if (action === "allowed once") memory.allowed = memory.refused = undefined;
+    if (action === "refused") memory.refused = actionOf(event);
+    if (action === "refused" && isStop(event)) chains[key] = { blocks, uid };
+  }
+  return decided;
+}
+
+export async function rule(
+  event: HookEvent,
+  outcomes: readonly Outcome[],
+  store: SessionStore,
+  turn: GateContext["turn"],
+): Promise<Rulings> {
+  const objected = outcomes.some(({ result }) => result.refuse || result.ask);
+  if (!objected && !isStop(event)) return { rulings: [], sequels: [] };
+  let decided: Rulings | undefined;
+  try {
+    const known = store.read(OWNER) as Memory ?? {};
+    if (!objected && Object.keys(known.chains ?? {}).length === 0) return { rulings: [], sequels: [] };
+    const heard = objected && await userAllowed(event, known, turn);
+    store.update<Memory>(OWNER, (memory = {}) => {
+      decided = decide(event, outcomes, memory, heard);
+      return memory;
+    });
+  } catch {
+    // State that cannot be stored changes no decision. The log, which is beside it, reports the fault.
+  }
+  return decided ?? decide(event, outcomes, {}, false);
+}

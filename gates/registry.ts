@@ -1,0 +1,38 @@
+import { Refusal } from "../core/base/errors.ts";
+import { didYouMean } from "../core/base/nearest.ts";
+import bareIdGate from "./bare-id-gate/gate.ts";
+import claimGate from "./claim-gate/gate.ts";
+import correctionNotice from "./correction-notice/gate.ts";
+import explicitSubagentModel from "./explicit-subagent-model/gate.ts";
+import handbackGate from "./handback-gate/gate.ts";
+import type { Gate } from "./kit/gate.ts";
+import mainCheckoutGuard from "./main-checkout-guard/gate.ts";
+import noEmDash from "./no-em-dash/gate.ts";
+import noThirdPartyPr from "./no-third-party-pr/gate.ts";
+import promiseGate from "./promise-gate/gate.ts";
+import resumeOnApiError from "./resume-on-api-error/gate.ts";
+import ruleGate from "./rule-gate/gate.ts";
+import worktreeKit from "./worktree-kit/gate.ts";
+
+/** Every gate, in the order that their reasons are joined. */
+export const GATES: readonly Gate[] = [
+  noEmDash,
+  explicitSubagentModel,
+  resumeOnApiError,
+  mainCheckoutGuard,
+  worktreeKit,
+  claimGate,
+  promiseGate,
+  ruleGate,
+  handbackGate,
+  bareIdGate,
+  noThirdPartyPr,
+  correctionNotice,
+];
+
+export function findGate(name: string): Gate {
+  const gate = GATES.find((gate) => gate.name === name);
+  if (gate) return gate;
+  const nearest = didYouMean(name, GATES.map((gate) => gate.name));
+  throw new Refusal(`there is no gate "${name}".${nearest} trimwrit gate --list shows them.`);
+}

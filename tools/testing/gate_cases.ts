@@ -1,0 +1,84 @@
+// Judges gate cases in the form of gates/testdata/corpus.jsonl, in this process. Their commands are never run.
+import { join } from "@std/path";
+import { toEvent } from "../../core/host/event.ts";
+import type { Gate, Result } from "../../gates/kit/gate.ts";
+import { Simulation } from "../../gates/kit/simulation.ts";
+import { REPOSITORY, Sandbox } from "./sandbox.ts";
+
+export interface GateCase {
+  gate?: string;
+  expect?: "block" | "allow";
+  kind?: string;
+  /** Default: Stop when there is a message, else PreToolUse. */
+  event?: string;
+  prompts?: string[];
+  tools?: { name: string; input: Record<string, unknown>; result: string; is_error?: boolean }[];
+  message?: string;
+  /** Default: Bash. */
+  tool?: string;
+  /** `{MAIN}` and `{WORKTREE}` stand for those two folders. */
+  input?: Record<string, unknown>;
+  /** Default: plain. */
+  where?: "main" | "worktree" | "plain" | "foreign";
+  /** The content of a trusted config file. */
+  config?: Record<string, object>;
+}
+
+/** The cases of one gate in a file under gates/testdata. */
+export function gateCases(file: string, gate: string): GateCase[] {
+  const lines = Deno.readTextFileSync(join(REPOSITORY, "gates", "testdata", file)).trim().split("\n");
+  return lines.map((line) => JSON.parse(line) as GateCase).filter((one) => one.gate === gate);
+}
+
+/**
+ * A sandbox with four checkouts: `main` (opted into worktrees, origin me/app), its linked `worktree` on the branch
+ * feat, `plain` (not opted in) and `foreign` (origin other/lib).
+ */
+export async function gateWorld(): Promise<Sandbox> {
+  const box = new Sandbox({ "main/.claude/auto-worktree": "", "plain/a.txt": "", "foreign/a.txt": "" });
+  for (const [dir, origin] of [["main", "me/app"], ["plain", "me/app"], ["foreign", "other/lib"]] as const) {
+    await box.git("init", "-q", "-b", "main", dir);
+    await box.git("-C", dir, "remote", "add", "origin", `https://github.com/${origin}.git`);
+    await box.git("-C", dir, "commit", "-q", "--allow-empty", "-m", "Start");
+  }
+  await box.git("-C", "main", "worktree", "add", "-q", "-b", "feat", box.path("worktree"));
+  return box;
+}
+
+/** The gate's answer to a case. Without a `world` the case runs in a folder that does not exist. */
+export async function judge(gate: Gate, one: GateCase, world?: Sandbox): Promise<Result> {
+  const folder = (name: string): string => world?.path(name) ?? join("/nowhere", name);
+  const cwd = folder(one.where ?? "plain");
+  const simulation = new Simulation(cwd, world?.env);
+  const config = { ...gate.name === "no-third-party-pr" && { owners: ["me"] }, ...one.config?.[gate.name] };
+  const common = { session_id: "case", cwd };
+  for (const prompt of one.prompts ?? []) {
+    await simulation.play(gate, toEvent({ ...common, hook_event_name: "UserPromptSubmit", prompt }), { config });
+  }
+  const input = JSON.stringify(one.input ?? {}).replaceAll("{MAIN}", folder("main")).replaceAll(
+    "{WORKTREE}",
+    folder("worktree"),
+  );
+  const event = toEvent({
+    ...common,
+    hook_event_name: one.event ?? (one.message === undefined ? "PreToolUse" : "Stop"),
+    ...one.message === undefined ? { tool_name: one.tool ?? "Bash", tool_input: JSON.parse(input) } : {},
+    last_assistant_message: one.message,
+  });
+  const tools = (one.tools ?? []).map(({ is_error = false, ...call }, at) => ({
+    ...call,
+    id: `${at}`,
+    isError: is_error,
+  }));
+  const turn = { prompts: one.prompts?.slice(-1) ?? [], tools, message: one.message ?? "", previousMessage: "" };
+  return simulation.play(gate, event, { config, turn });
+}
+
+/** The cases that the gate judges otherwise than their label. */
+export async function misjudged(gate: Gate, cases: readonly GateCase[], world?: Sandbox): Promise<GateCase[]> {
+  const wrong: GateCase[] = [];
+  for (const one of cases) {
+    if (Boolean((await judge(gate, one, world)).refuse) !== (one.expect === "block")) wrong.push(one);
+  }
+  return wrong;
+}
