@@ -1,7 +1,7 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { count, excerpt } from "../../core/base/text.ts";
 import { localDate } from "../../core/base/time.ts";
-import { checkoutAt, symbolicRef } from "../../core/git/checkout.ts";
+import { checkoutAt } from "../../core/git/checkout.ts";
 import { git } from "../../core/git/run.ts";
 import type { Task } from "../kit/gate.ts";
 import { gitOutput } from "./programs.ts";
@@ -36,7 +36,8 @@ const report: Task<Config> = async ({ config, projectDir, say }) => {
   const checkout = checkoutAt(projectDir);
   if (checkout === null) throw new Refusal(`${projectDir} is not in a git repository. Run this in one.`);
   const remotes = `refs/remotes/${config.remote}/`;
-  const main = symbolicRef(`${checkout.commonDir}/${remotes}HEAD`, remotes) ?? "main";
+  const head = await git(checkout.top, ["symbolic-ref", "--quiet", `${remotes}HEAD`]);
+  const main = head.stdout.trim().slice(remotes.length) || "main";
   const [worktrees, dates] = [await linkedWorktrees(checkout.top), firstSeen(config)];
   if (worktrees.length === 0) say("no linked worktree.");
   for (const { path, branch } of worktrees) {
