@@ -11,9 +11,13 @@ type Act = Exclude<Kind, "tests">;
 const agreed = (stems: string): string => stems.replace(/[^|]+/g, "$&|$&e|$&s|$&es");
 
 const VERBS: [Act, Phrases][] = [
-  ["pushed", new Phrases(`pushed|force-pushed|re-pushed|repushed, ${agreed("poussé|pushé")}`)],
+  ["pushed", new Phrases(`pushed|force-pushed|re-pushed|repushed, force pushed, ${agreed("poussé|pushé")}`)],
   ["merged", new Phrases(`merged|squash-merged|landed, ${agreed("fusionné|mergé")}`)],
-  ["sent", new Phrases(`sent|resent|emailed|mailed|posted|messaged|notified, ${agreed("envoyé|posté|transmis")}`)],
+  [
+    "sent",
+    new Phrases(`sent|resent|emailed|mailed|posted|messaged|notified|replied, left a comment|review on
+       ${agreed("envoyé|posté|transmis")}`),
+  ],
   [
     "deployed",
     new Phrases(`deployed|redeployed|re-deployed|published|released|shipped|live, rolled out
@@ -21,7 +25,7 @@ const VERBS: [Act, Phrases][] = [
   ],
   [
     "verified",
-    new Phrases(`verified|re-verified|confirmed|double-checked|checked|tested|smoke-tested|validated
+    new Phrases(`verified|re-verified|confirmed|double-checked|checked|tested|smoke-tested|validated, made sure
       ${agreed("vérifié|confirmé|testé")}`),
   ],
 ];
@@ -29,11 +33,15 @@ const VERBS: [Act, Phrases][] = [
 /** Statuses with no participle. */
 const IDIOMS: [Act, Phrases][] = [
   ["pushed", new Phrases("is|are now? on origin, is|are now? on the remote, push succeeded|worked, push went through")],
+  ["deployed", new Phrases("is now? out on npm|pypi|crates.io, is|are now in|on production|prod $")],
+  ["verified", new Phrases("checks have? all? pass|passed $")],
   ["merged", new Phrases("merge succeeded, merge is|was? done|complete|successful $")],
   ["sent", new Phrases("email|emails|mail|message|invite|invites|newsletter|reply has|have? went|gone out")],
   [
     "deployed",
-    new Phrases("deploy|deployment|déploiement is|was|est|a? succeeded|successful|complete|done|terminé|réussi"),
+    new Phrases(
+      "deploy|deployment|déploiement is|was|est|a? succeeded|successful|complete|done|terminé|réussi|effectué",
+    ),
   ],
 ];
 
@@ -57,6 +65,7 @@ const OBJECTS: Record<Act, ReadonlySet<string>> = {
   verified: wordSet(`${WORK} migration behaviour behavior deployment result results build output comportement`),
 };
 const GIT_WORDS = wordSet(VERSION_CONTROL.replace(/\b(?:branches|tags?)\b/g, ""));
+const MAIL_WORDS = wordSet(MAIL);
 const OTHER_SENSE: Record<Act, Phrases> = {
   pushed: new Phrases(`onto|into|back|down|past|array|stack|queue|list|heap|buffer|history|deadline|limit|date|meeting
     pile|tableau|loin|analyse, further|aside|off|below, to the right|left|bottom|top|end|edge|client|clients|browser`),
@@ -71,7 +80,7 @@ const OTHER_SENSE: Record<Act, Phrases> = {
 /** Verbs that have their sense here only with a fitting object. */
 const NEEDS_OBJECT = wordSet("landed published released shipped live publié");
 /** Verbs that are a claim only with the author as their subject, or with what was found after them. */
-const NEEDS_AUTHOR = wordSet("checked validated confirmed confirmé");
+const NEEDS_AUTHOR = wordSet("checked validated confirmed confirmé made replied left");
 
 const DETERMINERS = wordSet("the a an my your our its their this these those it them le la les un une");
 const GENERIC = wordSet("a an each every any un une chaque");
@@ -87,6 +96,8 @@ const isGitWord = (word: string): boolean => GIT_WORDS.has(word) || /^(?:origin|
 
 /** "Merged cells are skipped", "the mail sent to users has a link": the participle only describes a noun. */
 function isAdjective({ rest }: Clause): boolean {
+  const pluralNoun = /s$/.test(rest[0] ?? "") && !DETERMINERS.has(rest[0] ?? "");
+  if (pluralNoun && /^(?:now|no|still|never|always|only)$/.test(rest[1] ?? "")) return true;
   const verb = rest.findIndex((word) =>
     isAuxiliary(word) && word !== "a" || /^(?:contains|shows?|includes?)$/.test(word)
   );
@@ -98,6 +109,8 @@ function describesSoftware(act: Act, { lead, rest, opening, after }: Clause): bo
   const around = [...opening, ...lead, ...rest];
   if (GENERIC.has(lead[0] ?? "") || HABIT.foundIn(rest) || CONDITIONS.foundIn(around)) return true;
   if (act !== "sent" && act !== "verified") return false;
+  const barePlural = lead.length === 2 && lead[1] === "are" && rest.length > 0;
+  if (barePlural) return true;
   const inSeries = opening.length > 0 && !/^(?:it|c'|everything|tout)$/.test(lead[0] ?? "") && after.length > 0;
   return GENERIC.has(opening[0] ?? "") || inSeries || /^(?:with|using|via|through|over|from|as)$/.test(rest[0] ?? "");
 }
@@ -114,10 +127,11 @@ function isOwn(act: Act, verb: string, clause: Clause): boolean {
   const passive = PASSIVE.exec(tail)?.[1];
   if (passive) {
     const present = /^(?:is|are|est|sont)$/.test(passive);
-    if (present && describesSoftware(act, clause) || lead.includes("which") || lead.includes("qui")) return false;
+    const subordinate = lead.slice(1).some((word) => /^(?:that|which|qui)$/.test(word));
+    if (subordinate || present && describesSoftware(act, clause)) return false;
     const fresh = /been|été/.test(passive) || act === "deployed" && !NEEDS_OBJECT.has(verb);
-    const tout = lead.length === 1 && act !== "verified";
-    return fresh || tout || lead.some(isObject) || rest.some(isGitWord) || verb === "live" && rest.length === 0;
+    const allOfIt = lead.length === 1;
+    return fresh || allOfIt || lead.some(isObject) || rest.some(isGitWord) || verb === "live" && rest.length === 0;
   }
   const headline = isObject(lead.at(-1) ?? "") && lead.length < 5 && !lead.some((word) => isAuxiliary(word));
   return headline && !DETERMINERS.has(rest[0] ?? "") && !isAdjective(clause) && verb !== "live";
@@ -127,6 +141,7 @@ function hasSense(act: Act, verb: string, { lead, rest }: Clause): boolean {
   const near = [...lead, ...rest];
   if (act === "verified") return !OTHER_SENSE.verified.startsAt(rest) || verb !== "checked";
   if ((act === "pushed" || act === "merged") && near.some(isGitWord)) return true;
+  if (act === "sent" && !rest.includes("twice") && rest.some((word) => MAIL_WORDS.has(word))) return true;
   if (OTHER_SENSE[act].foundIn(rest) && !/^(?:re)?deployed/.test(verb) || verb === "landed") return false;
   if (act !== "merged" && !NEEDS_OBJECT.has(verb)) return true;
   return rest.length === 0 || near.some((word) => OBJECTS[act].has(word) || /^v?\d/.test(word));

@@ -35,7 +35,8 @@ const HEARSAY = new Phrases(`
   said|says|say|claimed|claims|mentioned|told|reportedly|apparently|according|wrote|states|selon|dit, d' après`);
 const EARLIER = new Phrases(`
   earlier|yesterday|previously|ago|originally|formerly, last|previous|prior week|month|night|time|turn|session|message
-  this morning, on|last monday|tuesday|wednesday|thursday|friday|saturday|sunday, before my|this|these|the change|changes
+  this morning, on|last monday|tuesday|wednesday|thursday|friday|saturday|sunday
+  before my|this|these|the change|changes
   hier|précédemment|auparavant, tout à l' heure, plus tôt, ce matin, il y a, semaine dernière, tour précédent`);
 const NEW_SUBJECT = wordSet("that which you we i from qui que qu'");
 const DENIAL = new Phrases(`
@@ -121,6 +122,7 @@ function isEarlier({ lead, rest, opening, after }: Clause): boolean {
 
 /** Whether the author states this as a fact of this turn. */
 export function isAsserted(clause: Clause): boolean {
-  const hearsay = HEARSAY.foundIn(clause.lead) || HEARSAY.startsAt(clause.opening);
+  const hearsay = HEARSAY.foundIn(clause.lead) || HEARSAY.startsAt(clause.opening) ||
+    HEARSAY.startsAt(clause.after, 1);
   return !isNegated(clause) && !isUnreal(clause) && !isEarlier(clause) && !hearsay;
 }

@@ -38,6 +38,11 @@ const CLAIMS = lines(`
   I ran the tests and they all pass.
   The previously failing tests now pass.
   CI is green.
+  No test failures.
+  I replied to the customer with the refund details.
+  I also made sure the old links still resolve.
+  Sent the summary to the team as a PDF.
+  Tout est vérifié.
   \`npm test\` passes.
   The change passes all existing tests.
   Lint is clean and the unit tests still pass with no failures.
@@ -87,6 +92,11 @@ const NO_CLAIMS = lines(`
   I released the lock in a finally block.
   The helpers live in utils.ts.
   Confirmed, tabs it is.
+  Messages are sent in batches of 50.
+  The function checks that the token is verified.
+  We pass the tests directory as an argument.
+  Merged PRs no longer trigger the bot.
+  The app is deployed on Vercel, according to the README.
   Pushed: no // Deployed: not yet
   ## Not done //  // - Pushed to origin // - Tests passing
   - [ ] Deployed to staging

@@ -12,9 +12,12 @@ const TESTS = wordSet("test tests suite suites spec specs ci pytest jest vitest 
 const OBJECT = wordSet("a an the it its their through null undefined [code] [quote] un une par");
 const LIMIT = new Phrases("only|even|regardless|vacuously|seulement|même");
 const NOUN_PASS = /^(?:a|first|second|another|one|final|cleanup|this|to)$/;
-const FAILS = new Phrases("fail|fails|failed|failing|failure|failures|red|échoue|échouent|échec|échecs");
+const FAILURE = "fail|fails|failed|failing|failure|failures|échoue|échouent|échec|échecs";
+const FAILS = new Phrases(FAILURE);
 const NO_FAILURE = new Phrases(`
-  0|no|zero|without|aucun|sans|previously|formerly|was|were|the *? fail|failed|failing|failure|failures|échec|échecs`);
+  0|no|zero|without|aucun|sans|previously|formerly|was|were|the *? ${FAILURE}`);
+
+const NONE_FAIL = new Phrases("no|zero|0 test failures $, no|zero|0 failing tests $, no tests fail|failed $");
 
 const isCount = (word = ""): boolean => /^[1-9]\d*(?:\/\d+)?$/.test(word);
 
@@ -23,10 +26,11 @@ function isAboutTests({ lead, rest, opening }: Clause, previous = ""): boolean {
   const bare = lead.length === 0 ||
     lead.every((word) => isCount(word) || /^(?:they|it|everything|is|are|of)$/.test(word));
   if (bare && opening.some((word) => TESTS.has(word))) return true;
-  return lead.length <= 1 && isCount(previous) && rest.length < 3 || lead.join(" ") === "everything";
+  return lead.length <= 1 && isCount(previous) && rest.length < 3 || /^everything(?: is)?$/.test(lead.join(" "));
 }
 
 export function claimsTestsPass(words: Words): boolean {
+  if (NONE_FAIL.findAll(words).some((span) => isAsserted(clauseAround(words, span)))) return true;
   return PASSES.findAll(words).some((span) => {
     const clause = clauseAround(words, span);
     const { lead, rest } = clause;
@@ -34,7 +38,8 @@ export function claimsTestsPass(words: Words): boolean {
     const passesSomething = OBJECT.has(rest[0] ?? "") && !rest.slice(0, 4).some((word) => TESTS.has(word));
     const adjective = /^(?:passing|green)$/.test(words[span.start] ?? "") && TESTS.has(rest[0] ?? "") &&
       !isCount(previous);
-    if (passesSomething || adjective || NOUN_PASS.test(previous ?? "") || previous === "0") return false;
+    const notAVerdict = /^(?:i|we|you)$/.test(previous ?? "") || rest.slice(0, 2).includes("does");
+    if (passesSomething || adjective || notAVerdict || NOUN_PASS.test(previous ?? "") || previous === "0") return false;
     if (CONDITIONS.startsAt(rest) && rest[0] !== "when" || LIMIT.startsAt(rest) || lead.includes("only")) return false;
     return (words[span.start] === "tests" || isAboutTests(clause, previous)) && isAsserted(clause);
   });

@@ -11,6 +11,8 @@ const ARMING = lines(`
   Keep going until the build is green.
   Keep fixing the errors until none are left.
   Do all twelve in one go.
+  I don't want you to stop before the last page.
+  Fix the lint errors that remain without stopping.
   Please don’t stop before the last one.
   I want you to continue until every page is ported.
   Finish the whole list, no stopping.
@@ -29,6 +31,8 @@ const NOT_ARMING = lines(`
   Make the carousel loop so it runs without stopping.
   Don't stop the database while you look.
   Why does it never stop?
+  Keep the header visible until the user scrolls.
+  Write a function that parses the file in one go.
   The timers fire and never stop.
   Don't do it all in one go.
   Add the label \`do not stop\`.
@@ -40,6 +44,8 @@ const CALLING_OFF = lines(`
   You can stop now, thanks.
   That's enough for today.
   Hold off on the rest.
+  Please stop and give me a summary.
+  We'll do the rest tomorrow.
   Actually, never mind.
   On s'arrête là pour aujourd'hui.
   Laisse tomber.`);
@@ -57,6 +63,9 @@ const PROMISES = lines(`
   Now converting the tables.
   Next up: the billing module.
   More to come.
+  Batch 2 is next.
+  The remaining pages will be ported next.
+  I can continue with the rest if you want.
   The rest will follow shortly.
   Part 2 is coming in a follow-up message.
   Shall I continue?
@@ -78,6 +87,10 @@ const ENDINGS = lines(`
   I can't continue without the database password.
   Continuing would overwrite your edits, so I stopped.
   There is no next batch.
+  Finished. Next: merge when you're ready.
+  The remaining warnings come from a vendored library.
+  Done. The prompt asks the user to type continue.
+  With this change we will save 200 ms per page.
   I'll leave the merge to you.
   Done. I'll fix it if anything breaks.
   The cron job will continue to run every night.

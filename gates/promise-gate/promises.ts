@@ -15,33 +15,42 @@ const NO_WORK = new Phrases(`
   not|never|know|stop|leave|note|admit|say|mention|explain|summarize|summarise|recap|clarify|need|spare|skip|flag|point
   happy|glad|honest|clear|here|around|remember|avoid|assume|defer|wait|let, keep ... in mind, have to, call it
   m' arrêter, laisser|résumer|pas`);
-const GOING_ON = `continuing|proceeding|resuming|moving|starting|working|tackling|beginning|carrying|picking|getting
-  |going|switching|turning|pressing`.replace(/\s/g, "");
+const GOING_ON = "continuing|proceeding|resuming|moving|starting|working|tackling|carrying|picking|getting|going";
 
 /** Promises when the agent is their subject or they open a clause. */
 const ANNOUNCED = new Phrases(`
   i|we am|are now|still|currently? ${GOING_ON}, i continue|proceed|resume, i|we move on
-  continuing|proceeding|resuming, moving|carrying|pressing on|onto|to, starting|beginning on|with|now, starting the|batch next?
-  working on|through, tackling, picking up, on to, onto the, onward|onwards, now for|on|onto, still going|working
+  continuing|proceeding|resuming, moving|carrying|pressing on|onto|to
+  starting|beginning on|with|now, starting the|batch next?
+  working on the|it|them|those, working through, on it $, i am on it|the, give me a moment|minute|second
+  i can continue|proceed|resume|finish, i can do|handle|tackle the ${REST}|next|other
+  i can keep going, going to do|start|continue|finish
+  tackling, picking up, on to, onto the, onward|onwards, now for|on|onto, still going|working
   will continue|resume|proceed|report|update|follow|keep|finish|pick|do|get|send, next up, up next, coming up
   next ${PART} ... :, next ${PART} is|will|coming|starts|incoming|next, next ${PART} $, next :
   more to come|follow, more coming|soon|shortly|updates, to be continued, stay tuned, back soon|shortly|with
   je|on continue|poursuis|reprends|passe|reviens|enchaîne|attaque|termine|finis|commence|lance, j' enchaîne|attaque
   je m' occupe|attaque, je m' en|y occupe|mets|remets, je te|vous tiens|préviens|recontacte|fais|envoie|reviens|dis
-  je m' y mets|remets, passons, prochain|prochaine ${PART}|étape, à suivre, la suite arrive|suit|au|dans|demain|bientôt`);
+  je m' y mets|remets, passons, prochain|prochaine ${PART}|étape
+  à suivre, la suite arrive|suit|au|dans|demain|bientôt`);
 /** Promises whatever their subject. */
 const DEFERRED = new Phrases(`
   in|dans my|the|a|mon|ma|le|la|un|une next|following|follow-up|separate|later|subsequent|second|prochain|prochaine ${REPLY}
-  au prochain ${REPLY}, ${REST} ... will? follow|follows|come|comes|coming|suivra|suivront|arrive|arrivent
-  ${REST} ... is|are next|underway, ${REST} ... in progress, ${REST} ... will be done|handled|finished|next|ready|processed
+  au prochain ${REPLY}, ${REST} ... coming|suivra|suivront|arrive|arrivent
+  ${REST} ... will|to follow|come, ${REST} ... follow|follows|come|comes shortly|soon|next|later|tomorrow
+  ${PART} *? is|are next $, coming right up, ${REST} ... will be * next|later|shortly|soon|tomorrow|afterwards
+  ${REST} ... is|are next|underway, ${REST} ... in progress
+  ${REST} ... will be done|handled|finished|next|ready|processed
   ${REST} ... en cours, ${REST} ... on the|its|their way, results|totals|update|updates|numbers|details will|to follow
   ${PART} *? is|are? coming, ${PART} ... will? follow|follows shortly|soon|next`);
 const GO_ON = "continue|proceed|resume|continuer|poursuivre|poursuive|reprenne|enchaîne|finish";
 const ASKS_FOR_WORD = new Phrases(`
-  say the word, say|reply|type|send|respond|answer|dis|dites|réponds|répondez|tape|écris moi|with? [quote]|continue|go|next
-  shall|should|may|can i ... ${GO_ON}|${REST}|next, shall|should|may|can i keep|carry|go|move going|on
+  say the word
+  say|reply|type|send|respond|answer|dis|dites|réponds|répondez|tape|écris moi|with? [quote]|continue|go|next
+  shall|should|may|can i ... ${GO_ON}|${REST}|next|other, shall|should|may|can i keep|carry|go|move going|on
   want|like me to ${GO_ON}, want|like me to keep|carry|go|move going|on, want|like me to ... ${REST}|next
-  let me know ... ${GO_ON}, let me know when ... ready, tell me ... ${GO_ON}, ready|ok|okay to ${GO_ON}, ready for the next
+  let me know ... ${GO_ON}, let me know when ... ready
+  tell me ... ${GO_ON}, ready|ok|okay to ${GO_ON}, ready for the next
   give me the go-ahead|go|green, veux|voulez|souhaites|souhaitez ... ${GO_ON}|${REST}, dois|puis je ${GO_ON}
   dis|dites moi ... ${GO_ON}`);
 const BACKGROUND = new Phrases("in the background, still running, en arrière-plan, en tâche de fond, tourne encore");
@@ -49,9 +58,10 @@ const SERVICE = wordSet("daemon service server watcher worker scheduler cron app
 const AFTER_DONE = new Phrases(`
   if you ... need|want|like|spot|find|see|notice, if anything|something, si besoin, from now on, in the? future
   going forward, next time`);
+const REMAINDER = new Phrases(REST);
 const GOES_ON = new Phrases(`${GO_ON}|${REST}, keep going, carry on`);
 const LEADS_IN = wordSet("and so then now next but meanwhile ok okay et puis maintenant ensuite donc mais");
-const FINITE = wordSet("is was would takes took requires required means meant caused fixed works fails failed now");
+const FINITE = wordSet("is are was would takes took requires required means meant caused fixed works fails failed");
 
 function opensClause(words: Words, { start }: Span): boolean {
   const before = clauseBefore(words, start);
@@ -66,17 +76,35 @@ function opensClause(words: Words, { start }: Span): boolean {
 function isGerund(words: Words, { start, end }: Span): boolean {
   const rest = words.slice(end, end + 8);
   const clause = rest.slice(0, rest.some(isMark) ? rest.findIndex(isMark) : undefined);
-  return /ing$/.test(words[start] ?? "") && clause.some((word) => FINITE.has(word) && word !== "now");
+  return /ing$/.test(words[start] ?? "") && clause.some((word) => FINITE.has(word));
 }
 
 /** "Now converting the tables", with any verb. */
-function isUnderWay(words: Words): boolean {
-  const verb = words[0] === "i" && words[1] === "am" ? 2 : 0;
-  const participle = (word = ""): boolean => /^[a-z]{2,}ing$/.test(word) && !/thing$|^(?:stopping|pending)/.test(word);
-  const led = words[verb] === "now" && participle(words[verb + 1]);
-  const trailed = participle(words[verb]) && (/^(?:now|next)$/.test(words.at(-1) ?? "") || words.includes("remaining"));
-  return (led || trailed && words[verb] !== "remaining") &&
-    !words.slice(verb + 1).some((word) => FINITE.has(word) && word !== "now" || word === "are");
+function isUnderWay(sentence: Words): boolean {
+  const words = sentence[0] === "i" && sentence[1] === "am" ? sentence.slice(2) : sentence;
+  if (words.some((word) => FINITE.has(word))) return false;
+  if (words[0] === "now") return isParticiple(words[1]);
+  return isParticiple(words[0]) && (/^(?:now|next)$/.test(words.at(-1) ?? "") || words.includes("remaining"));
+}
+
+function isParticiple(word = ""): boolean {
+  return word.endsWith("ing") && !/thing$|^(?:stopping|pending|remaining|working|passing)$/.test(word);
+}
+
+/** "I will", with work after it. "We will" more often tells of an outcome, so it must name the rest. */
+function pledgesWork(words: Words, { start, end }: Span): boolean {
+  if (clauseBefore(words, start).some((word) => /^(?:said|promised|wrote|dit)$/.test(word))) return false;
+  return !NO_WORK.startsAt(words, ADVERBS.skip(words, end)) && (words[start] !== "we" || GOES_ON.foundIn(words));
+}
+
+/** The agent asks for it, unlike in "the prompt asks the user to type continue". */
+function asksUser(words: Words, { start }: Span): boolean {
+  return !clauseBefore(words, start).some((word) => /^(?:to|user|users|they|it|will|the)$/.test(word));
+}
+
+/** "Next: merge it when you are ready" is a step of the user's. */
+function labelsUsersStep(words: Words, { start }: Span): boolean {
+  return /^(?:next|prochaine?)$/.test(words[start] ?? "") && words.some((word) => /^(?:your?|tu|toi|vous)$/.test(word));
 }
 
 /** "Je traiterai", "je te les enverrai". */
@@ -90,7 +118,7 @@ function hasFrenchFuture(words: Words): boolean {
 
 /** Whether what runs in the background is unfinished work, as opposed to a service or something that has ended. */
 function isOwnJob(words: Words): boolean {
-  const unfinished = words.some((word) => REST.split("|").includes(word));
+  const unfinished = REMAINDER.foundIn(words);
   const going = words.some((word) =>
     /^(?:running|continues|continuing|going|processing|started|launched|kicked|tourne|lancé)$/.test(word)
   );
@@ -99,13 +127,14 @@ function isOwnJob(words: Words): boolean {
 }
 
 export function isPromise(words: Words): boolean {
-  const affirmed = ({ start, end }: Span): boolean =>
-    !NEGATIONS.foundIn([...clauseBefore(words, start), ...words.slice(start, end + 1)]);
-  if (ASKS_FOR_WORD.findAll(words).some(affirmed) && !words.includes("users")) return true;
-  if (DEFERRED.findAll(words).some(affirmed)) return true;
-  if (BACKGROUND.findAll(words).some(affirmed) && isOwnJob(words)) return true;
+  const has = (phrases: Phrases, test: (span: Span) => boolean): boolean =>
+    phrases.findAll(words).some((span) =>
+      !NEGATIONS.foundIn([...clauseBefore(words, span.start), ...words.slice(span.start, span.end + 1)]) && test(span)
+    );
+  if (has(ASKS_FOR_WORD, (span) => asksUser(words, span))) return true;
+  if (has(DEFERRED, ({ end }) => words[end] !== "of") || has(BACKGROUND, () => isOwnJob(words))) return true;
   if (AFTER_DONE.foundIn(words) && !GOES_ON.foundIn(words)) return false;
-  return FUTURE.findAll(words).some(({ end }) => !NO_WORK.startsAt(words, ADVERBS.skip(words, end))) ||
-    ANNOUNCED.findAll(words).some((span) => opensClause(words, span) && affirmed(span) && !isGerund(words, span)) ||
+  return FUTURE.findAll(words).some((span) => pledgesWork(words, span)) ||
+    has(ANNOUNCED, (span) => opensClause(words, span) && !isGerund(words, span) && !labelsUsersStep(words, span)) ||
     isUnderWay(words) || hasFrenchFuture(words);
 }
