@@ -127,7 +127,7 @@ function isOwn(act: Act, verb: string, clause: Clause): boolean {
   const passive = PASSIVE.exec(tail)?.[1];
   if (passive) {
     const present = /^(?:is|are|est|sont)$/.test(passive);
-    const subordinate = lead.slice(1).some((word) => /^(?:that|which|qui)$/.test(word));
+    const subordinate = lead.slice(1).some((word) => /^(?:that|which|qui|only)$/.test(word));
     if (subordinate || present && describesSoftware(act, clause)) return false;
     const fresh = /been|été/.test(passive) || act === "deployed" && !NEEDS_OBJECT.has(verb);
     const allOfIt = lead.length === 1;

@@ -17,8 +17,9 @@ export interface Clause {
 const BREAKS = wordSet("; - but so though although however because since mais donc car");
 const JOINERS = wordSet("and or then et ou puis");
 const FILLERS = new Phrases(`
-  just|already|also|now|successfully|finally|fully|manually|locally|all|both|still|indeed|properly|cleanly|safely|actually
-  yes|ok|okay|therefore|thoroughly|independently|personally|even|again|first, can confirm that?, was|were able to
+  just|already|also|now|successfully|finally|fully|manually|locally|all|both|still|indeed|properly|cleanly
+  safely|actually|yes|ok|okay|therefore|thoroughly|independently|personally|even|again|first
+  can confirm that?, was|were able to
   bien|déjà|aussi|maintenant|désormais|ensuite|enfin|également|tous|toutes|tout|toujours|oui`);
 const IRREGULAR_PAST = wordSet("ran built wrote rewrote made sent took put set cut did went found got split kept left");
 const AUXILIARIES = wordSet(`is are was were be been being has have had am will would can could should must may might do
@@ -30,7 +31,7 @@ const UNREAL = new Phrases(`
   make|makes|making sure, to get|make|keep|have|see|verify|confirm|check, before|after|while|why|how|where|whatever
   sera|seront|serait|soit|soient|être|doit|doivent|devrait|devraient|va|vont|vais|faut|peut|pourra|avant|après|aurai
   pour que|qu'`);
-const IMPERATIVE = new Phrases("check|confirm|verify|make|get|keep|see|wait|vérifie|vérifiez|assure|assurez");
+const IMPERATIVE = new Phrases("check|confirm|verify|get|keep|see|wait|vérifie|vérifiez|assure|assurez");
 const HEARSAY = new Phrases(`
   said|says|say|claimed|claims|mentioned|told|reportedly|apparently|according|wrote|states|selon|dit, d' après`);
 const EARLIER = new Phrases(`
@@ -99,7 +100,7 @@ function isNegated({ lead, rest, after }: Clause): boolean {
 /** "Once it is merged and the tests pass": a condition or a plan reaches over "and", though not over a comma. */
 function isUnreal({ lead, opening }: Clause): boolean {
   const governs = (words: Words): boolean => CONDITIONS.foundIn(words) || UNREAL.foundIn(words);
-  if (governs(lead) || IMPERATIVE.startsAt(lead) && lead[1] !== undefined && lead[0] !== "make") return true;
+  if (governs(lead) || IMPERATIVE.startsAt(lead) && lead.length > 1) return true;
   if (lead[0] === "i" || lead[0] === "j'") return false;
   if (opening.at(-1) === ":") {
     return /^(?:next|todo|goal|plan|expected|remaining|objectif|reste)$/.test(opening[0] ?? "");

@@ -43,6 +43,7 @@ const CLAIMS = lines(`
   I also made sure the old links still resolve.
   Sent the summary to the team as a PDF.
   Tout est vérifié.
+  J'ai relancé les tests, tout passe.
   \`npm test\` passes.
   The change passes all existing tests.
   Lint is clean and the unit tests still pass with no failures.
@@ -92,6 +93,7 @@ const NO_CLAIMS = lines(`
   I released the lock in a finally block.
   The helpers live in utils.ts.
   Confirmed, tabs it is.
+  Added a check so that only signed builds are deployed.
   Messages are sent in batches of 50.
   The function checks that the token is verified.
   We pass the tests directory as an argument.

@@ -17,7 +17,9 @@ const FAILS = new Phrases(FAILURE);
 const NO_FAILURE = new Phrases(`
   0|no|zero|without|aucun|sans|previously|formerly|was|were|the *? ${FAILURE}`);
 
-const NONE_FAIL = new Phrases("no|zero|0 test failures $, no|zero|0 failing tests $, no tests fail|failed $");
+const NONE_FAIL = new Phrases(
+  "tout passe $, no|zero|0 test failures $, no|zero|0 failing tests $, no tests fail|failed $",
+);
 
 const isCount = (word = ""): boolean => /^[1-9]\d*(?:\/\d+)?$/.test(word);
 

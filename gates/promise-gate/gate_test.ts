@@ -63,6 +63,7 @@ const PROMISES = lines(`
   Now converting the tables.
   Next up: the billing module.
   More to come.
+  The other chapters will come in subsequent messages.
   Batch 2 is next.
   The remaining pages will be ported next.
   I can continue with the rest if you want.

@@ -55,7 +55,8 @@ const ADDRESS = new Phrases(`
   remember|actually|simply|sorry|also|tu|vous|on|peux|pouvez|peut|va|dois|devez, merci de`);
 /** Before "without stopping", these show that the sentence describes something else than the agent's work. */
 const DESCRIBES = new Phrases(`
-  is|was|runs|ran|keeps|kept|goes|loops|spins|plays|scrolls|retries|restarts|continues|loads|reads|sends|fires|polls|how|why
+  is|was|runs|ran|keeps|kept|goes|loops|spins|plays|scrolls|retries|restarts|continues|loads|reads|sends|fires|polls
+  how|why
   a|an * *? that|which, make the|it, so ... it|they
   should|can|could|tourne|doit|devrait|comment|pourquoi|charge|est|qui`);
 const HAS_SUBJECT = wordSet("the it our my this a an its they le la les l' il elle notre mon ma ce cette");

@@ -35,7 +35,8 @@ const ANNOUNCED = new Phrases(`
   à suivre, la suite arrive|suit|au|dans|demain|bientôt`);
 /** Promises whatever their subject. */
 const DEFERRED = new Phrases(`
-  in|dans my|the|a|mon|ma|le|la|un|une next|following|follow-up|separate|later|subsequent|second|prochain|prochaine ${REPLY}
+  in my|the|a? next|following|follow-up|separate|later|subsequent|second ${REPLY}
+  dans mon|ma|le|la|un|une prochain|prochaine ${REPLY}
   au prochain ${REPLY}, ${REST} ... coming|suivra|suivront|arrive|arrivent
   ${REST} ... will|to follow|come, ${REST} ... follow|follows|come|comes shortly|soon|next|later|tomorrow
   ${PART} *? is|are next $, coming right up, ${REST} ... will be * next|later|shortly|soon|tomorrow|afterwards
