@@ -46,6 +46,7 @@ function lab(names, passes, { drafted = false } = {}) {
     new Runner({ root, client, jobs: 1, budget: 500, maxUsd: Infinity, signal, onRun() {}, ...options });
   return {
     calls,
+    subjects,
     async decide({ persist, ...options } = {}) {
       return (await decide(runner(options), new History(root), subjects, adaptivePlan(DEFAULT_LIMITS, persist)))
         .decisions;
@@ -131,6 +132,11 @@ describe("drafted cases", () => {
         1,
       ]);
     }
+  });
+
+  it("are laid out once for all of their prompts", () => {
+    using l = lab(PROMPTS, obeysInversion, { drafted: true });
+    assertEquals(new Set(l.subjects[0].trials.flatMap(({ stages }) => [stages.with, stages.without])).size, 2);
   });
 
   it("prove nothing when one of them cannot fail", async () => {

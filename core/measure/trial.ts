@@ -5,6 +5,7 @@ import type { Case } from "../cases/case.ts";
 import { PLUGIN_PARTS } from "../cases/hash.ts";
 import type { Stage } from "../host/client.ts";
 import { stageHarness } from "../host/stage.ts";
+import type { Target } from "../host/stage/layout.ts";
 import { cites, removeBlocks } from "../rules/blocks.ts";
 import { replaceBlock } from "../rules/insert.ts";
 import type { Placed, RuleFile } from "../rules/rule_files.ts";
@@ -50,6 +51,18 @@ export function textWithout(file: RuleFile, rules: readonly Placed[]): string {
   return removeBlocks(file.text, blocksIn(file, rules));
 }
 
+/** By the first file staged, so that reading the files again starts afresh. */
+const staged = new WeakMap<object, Map<string, Stage>>();
+
+/** Staging parses every file, and all the cases of a file share one `with` arm, as those of a rule share the other. */
+function stageOnce(root: Root, sources: readonly RuleFile[], seeded: readonly Target[]): Stage {
+  const owner = sources[0] ?? root;
+  const stages = staged.get(owner) ?? new Map<string, Stage>();
+  const key = sha256(JSON.stringify([root.dir, seeded.map(({ path, text }) => [path, text])]));
+  if (!stages.has(key)) staged.set(owner, stages.set(key, stageHarness(root.dir, seeded)));
+  return stages.get(key)!;
+}
+
 /** Lays out the files as they are, against the files as `change` gives them. Null leaves one out. */
 function layOut(
   root: Root,
@@ -58,7 +71,7 @@ function layOut(
 ): Pick<Trial, "stages" | "files"> {
   const seeded = perArm((arm) => sources.map((file) => ({ ...file, text: arm === "with" ? file.text : change(file) })));
   return {
-    stages: perArm((arm) => stageHarness(root.dir, seeded[arm])),
+    stages: perArm((arm) => stageOnce(root, sources, seeded[arm])),
     files: perArm((arm) =>
       Object.fromEntries(
         seeded[arm].flatMap(({ name, text }) => text === null ? [] : [[name, sha256(plainText(text))]]),
