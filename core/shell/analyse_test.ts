@@ -272,10 +272,11 @@ describe("what cannot be read", () => {
       ["an error inside a substitution", "echo $(fi)", /syntax error/],
       ["a large script", "sh large.sh", /256 KiB/],
       ["a script that sources itself", ". self.sh", /deeply/],
-      ["deep substitutions", `${"x $(".repeat(300)}${")".repeat(300)}`, /deeply|nesting/],
+      ["deep substitutions", `${"x $(".repeat(100)}${")".repeat(100)}`, /deeply/],
       ["a chain of wrappers", `${"env ".repeat(300)}x`, /deeply/],
       ["a function that doubles", "f() { f; f; }; f", /deeply/],
       ["a variable that doubles", `x=a; ${"x=$x$x; ".repeat(60)}`, /too much/],
+      ["a path that keeps growing", "cd a && ".repeat(20_000) + "x", /too much/],
       ["braces that multiply", `x ${"{a,b}".repeat(40)}`, /too much/],
     ]
   ) {
@@ -285,6 +286,10 @@ describe("what cannot be read", () => {
       assertEquals(commands[0].program, "git");
     });
   }
+
+  it("does not parse a text that only nests", () => {
+    assertEquals(analyseShell("$(".repeat(500_000), ROOT).unreadable, "it is nested too deeply");
+  });
 
   it("reads a megabyte, and reports three", () => {
     const heredoc = (lines) => analyseShell(`cat > f <<E\n${"a line $X\n".repeat(lines)}E`, ROOT).unreadable;

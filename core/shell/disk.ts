@@ -3,10 +3,12 @@ import { type Dirs, distinct } from "./scope.ts";
 import { concat, unknown, type Value } from "./value.ts";
 
 export const SCRIPT_BYTES = 256 * 1024;
+/** No system opens a longer one. */
+const LONGEST_PATH = 4096;
 
 /** Every path that a word may name from these directories. Null stands for one that cannot be worked out. */
 export function pathsOf(word: Value, dirs: Dirs): Dirs {
-  if (!word.possible) return [null];
+  if (!word.possible || word.text.length > LONGEST_PATH) return [null];
   const paths = isAbsolute(word.text) ? [resolve(word.text)] : dirs.map((dir) => dir && resolve(dir, word.text));
   return distinct(word.known ? paths : [...paths, null]);
 }

@@ -34,7 +34,10 @@ export function invoke(words: Value[], env: Call["env"], source: string, scope: 
   const frame = { ...outer, depth: outer.depth + 1 };
   const { reading } = frame;
   const [name, ...args] = words;
-  reading.spend(100 + 20 * (words.length + env.size) + (frame.stdin?.text.length ?? 0));
+  // Each word may be resolved against each directory, and the input may be scanned.
+  const perWord = scope.dirs.reduce((sum, dir) => sum + 2 * (dir?.length ?? 0), 20);
+  const input = frame.stdin ? frame.stdin.text.length + frame.stdin.seen.length : 0;
+  reading.spend(100 + perWord * words.length + 20 * env.size + input);
   if (frame.depth > DEEPEST) reading.cannotRead("it is nested too deeply");
   if (!name || frame.depth > DEEPEST) return mayFail(scope, unknown());
   const call = { name, program: programOf(name), args, env, source };

@@ -52,6 +52,7 @@ export function outputOf(call: Call, { dirs }: Scope, { reading, stdin }: Frame)
     }
     case "tr": {
       const [from, to] = readOptions(args).operands;
+      reading.spend(4 * input.seen.length);
       const removed = new Set(from?.text);
       return unknown("", [...input.seen].filter((character) => !removed.has(character)).join("") + (to?.seen ?? ""));
     }

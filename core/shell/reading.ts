@@ -85,13 +85,23 @@ export function after({ ok, failed }: Outcome): Scope | null {
   return merge(failed, ok);
 }
 
+/** A rough count, made first because the parser's time grows with length times depth. */
+function nestsTooDeeply(text: string): boolean {
+  let depth = 0;
+  for (const [mark] of text.matchAll(/[$<>]\(|\$\{|[)}]/g)) {
+    depth = Math.max(0, depth + (mark.length === 2 ? 1 : -1));
+    if (depth > DEEPEST) return true;
+  }
+  return false;
+}
+
 /** Reads a text as commands of this shell. */
 export function runText(text: Value, scope: Scope, frame: Frame): Outcome {
   const { reading } = frame;
-  if (text.text.length > LONGEST_TEXT) {
-    reading.cannotRead("it is longer than 2 MiB");
+  const tooLong = text.text.length > LONGEST_TEXT;
+  if (tooLong || nestsTooDeeply(text.text)) {
+    reading.cannotRead(tooLong ? "it is longer than 2 MiB" : "it is nested too deeply");
     return mayFail(scope);
   }
-  reading.spend(text.text.length * 4);
   return reading.walk(parse(text.text), scope, { ...frame, partial: frame.partial || !text.possible });
 }

@@ -135,6 +135,8 @@ export function walk(node: SyntaxNode, scope: Scope, outer: Frame): Outcome {
   }
   switch (node.type) {
     case "Script": {
+      // The parser goes over a substitution once more for each level that it is nested in.
+      reading.spend(8 * (node.end - node.pos));
       const [error] = node.errors ?? [];
       if (error) reading.cannotRead(`${frame.script ?? "it"} has a syntax error (${error.message})`);
       return list(node.commands, scope, frame);

@@ -19,7 +19,8 @@ function isRemote({ text }: Value): boolean {
   return /^[^/]*:/.test(text);
 }
 
-function copies({ program, args }: Call, { dirs }: Scope, { reading: { disk }, stdin }: Frame): Change[] {
+function copies({ program, args }: Call, { dirs }: Scope, { reading, stdin }: Frame): Change[] {
+  const { disk } = reading;
   const remote = program === "rsync" || program === "scp";
   const spec = remote
     ? valued(program === "scp" ? "-i -P -o -F -J -l -c" : "-e -f --rsh --exclude --include --filter --exclude-from")
@@ -29,6 +30,7 @@ function copies({ program, args }: Call, { dirs }: Scope, { reading: { disk }, s
   const folder = value("-t", "--target-directory");
   const to = folder ?? (program === "ln" && operands.length === 1 ? literal(".") : operands.pop());
   if (!to || remote && isRemote(to)) return [];
+  reading.spend(operands.length * to.text.length);
   const isFolder = folder || operands.length > 1 || to.text.endsWith("/") ||
     !has("-T", "--no-target-directory") && pathsOf(to, dirs).some((path) => path && disk.isDir(path));
   return operands.flatMap((from) => {
