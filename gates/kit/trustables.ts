@@ -1,3 +1,4 @@
+import { projectOf } from "../../core/git/project.ts";
 import type { Trustable } from "../../core/trust/trust.ts";
 import { GATES } from "../registry.ts";
 import { guardedKeys, readConfig } from "./config.ts";
@@ -8,7 +9,7 @@ export async function gateTrustables(projectDir: string): Promise<{ dir: string;
   const { layers } = await readConfig(projectDir, projectDir);
   const configs = layers.filter((layer) => layer.project !== null && Object.keys(guardedKeys(layer)).length > 0)
     .map((layer) => ({ dir: trustFolder(layer.project!), items: [configTrustable(guardedKeys(layer))] }));
-  const dir = trustFolder(projectDir);
+  const { dir } = projectOf(projectDir);
   const files = await Promise.all(GATES.map((gate) => gate.trustables?.(dir) ?? []));
   return [...configs, { dir, items: files.flat() }];
 }

@@ -1,0 +1,37 @@
+// The user's own words behind each rule, and against it. They stay private, whichever store the rule is in.
+import { join } from "@std/path";
+import * as v from "valibot";
+import { appendJsonl, type Damage, readJsonl } from "../store/jsonl.ts";
+import { ensureStateDir, stateDir } from "../store/paths.ts";
+
+const FILE = "evidence.jsonl";
+
+const Evidence = v.object({
+  /** Derived from the rule, the relation and the remark, so that the same words are never counted twice. */
+  uid: v.string(),
+  /** The rule's uid. */
+  rule: v.string(),
+  /** The words gave rise to the rule, repeat it while it was in force, or ask for its opposite. */
+  relation: v.picklist(["origin", "violation", "conflict"]),
+  /** Redacted. */
+  quote: v.string(),
+  /** When they were said, in ISO 8601. An import may have only the date. */
+  at: v.string(),
+  /** An import may have only its first characters. */
+  session: v.string(),
+  /** Of the transcript's record, when it is known. */
+  uuid: v.optional(v.string(), ""),
+  /** The project's id, or the name that an import had. */
+  project: v.optional(v.string(), ""),
+});
+export type Evidence = v.InferOutput<typeof Evidence>;
+
+export function readEvidence(onDamage: (damage: Damage) => void): Evidence[] {
+  return [
+    ...new Map(Array.from(readJsonl(join(stateDir(), FILE), Evidence, onDamage), (row) => [row.uid, row])).values(),
+  ];
+}
+
+export function appendEvidence(rows: readonly Evidence[]): void {
+  appendJsonl(join(ensureStateDir(), FILE), rows);
+}

@@ -1,0 +1,64 @@
+// The rules of all three stores that bear on a project.
+import { Refusal } from "../base/errors.ts";
+import { projectOf } from "../git/project.ts";
+import { claudeConfigDir } from "../host/config_dir.ts";
+import { ambiguous, type Ledger, readLedger } from "../ledger/ledger.ts";
+import type { Rule } from "../ledger/rule.ts";
+import { realPath } from "../store/paths.ts";
+import { privateRoot } from "../store/private_root.ts";
+import { type Root, rootAt } from "../store/root.ts";
+import { detailsOf } from "./details.ts";
+
+export interface Listed {
+  rule: Rule;
+  ledger: Ledger;
+  store: "project" | "global" | "private";
+  /** What commands take: `R0007`, `global:R0007` or `M0007`. */
+  name: string;
+}
+
+export interface Catalog {
+  ledgers: Ledger[];
+  /** Whatever their status. A private rule that has been approved is listed only as its copy. */
+  rules: Listed[];
+}
+
+/** Whether a rule is in force for the project at `dir`, if it is in force at all. */
+export function reaches({ rule, store }: Listed, dir: string): boolean {
+  if (store !== "private" || rule.scope === "global") return true;
+  const { project, project_name } = detailsOf(rule);
+  const here = projectOf(dir);
+  return project === null ? project_name === here.name : project === here.id;
+}
+
+/** The root's rules, the global ones, and the private ones of every project: see `reaches`. */
+export function readCatalog(root: Root): Catalog {
+  const global = rootAt(claudeConfigDir());
+  const isGlobal = realPath(global.dir) === realPath(root.dir);
+  const stores = [
+    ...isGlobal ? [] : [["project", root] as const],
+    ["global", isGlobal ? root : global] as const,
+    ["private", privateRoot()] as const,
+  ]
+    .map(([store, where]) => ({ store, ledger: readLedger(where) }));
+  const rules = stores.flatMap(({ store, ledger }) =>
+    ledger.rules.filter((rule) => store !== "private" || detailsOf(rule).approved_into === null)
+      .map((rule): Listed => ({
+        rule,
+        ledger,
+        store,
+        name: store === "global" && !isGlobal ? `global:${rule.id}` : rule.id,
+      }))
+  );
+  return { ledgers: stores.map(({ ledger }) => ledger), rules };
+}
+
+/** The rule with this name or uid. Refuses one that is unknown or ambiguous. */
+export function findListed({ rules }: Catalog, name: string): Listed {
+  const found = rules.filter(({ rule, store, name: own }) =>
+    own === name || rule.uid === name || (store === "global" && `global:${rule.id}` === name)
+  );
+  if (found.length > 1) throw ambiguous(name, found.map(({ rule }) => rule), "Give one of these uids in its place:");
+  if (!found[0]) throw new Refusal(`there is no rule ${name}. trimwrit rule list shows them.`);
+  return found[0];
+}
