@@ -65,6 +65,29 @@ function hasOwnVerb(words: Words, at: number): boolean {
   return false;
 }
 
+function isFileName(word: string): boolean {
+  return /[a-z][./][a-z]/.test(word);
+}
+
+function isThirdPerson(word = ""): boolean {
+  return /^[a-z]{2,}[^siu]s$/.test(word) && !/wards$/.test(word);
+}
+
+/** In `Click events bubble up` a verb follows the plural, where `Install packages with npm` has none. */
+function isPluralSubject(words: Words, at: number): boolean {
+  const after = words[at + 1];
+  if (!isThirdPerson(words[at]) || after === undefined || isMark(after) || after.endsWith("ly")) return false;
+  return !OBJECTS.has(after) && !SUBORDINATORS.has(after) && !FRONTED.has(after) ||
+    (after === "now" && at + 2 < words.length);
+}
+
+/** `Open Settings and turn it on`: the second verb shows what the first is. */
+function leadsToOrder(words: Words, at: number): boolean {
+  const [, noun, joiner, verb, object = ""] = words.slice(at, at + 5);
+  return !isMark(noun) && (joiner === "and" || joiner === "then") && isAction(verb) && !ALSO_PAST.has(verb!) &&
+    OBJECTS.has(object);
+}
+
 function isOrderAt(words: Words, start: number): boolean {
   const at = OPENERS.skip(words, start);
   const [verb = "", next = ""] = [words[at], words[at + 1]];
@@ -77,8 +100,9 @@ function isOrderAt(words: Words, start: number): boolean {
   }
   if (/^(?:the|a|an|your|it|them)$/.test(next)) return true;
   if (hasOwnVerb(words, at)) return false;
-  if (hasObject) return true;
-  if (!PLAIN_VERBS.has(verb)) return false;
+  if (hasObject) return !(next === "[code]" && isThirdPerson(words[at + 2]));
+  if (leadsToOrder(words, at) || (isFileName(next) && !isThirdPerson(words[at + 2]))) return true;
+  if (!PLAIN_VERBS.has(verb) || isPluralSubject(words, at + 1)) return false;
   // `Run:` before a fence is an order, and `Run time: 4 s` and `Install size: 2 MB` are labels.
   if (next === ":") return at + 2 === words.length;
   return next !== "" && !isMark(next) && !/^(?:\d|of$|complete|success)/.test(next) && words[at + 2] !== ":";
@@ -89,6 +113,7 @@ const OWN_STEPS = new Phrases(`
   i|my|me|we|plan|changes|changed|changelog|commit|commits|message|title|subject|summary|done|does|will|would|works
   script|workflow|pipeline|job|function|hook|options|option|approaches|recommendation|reproduce|repro|says|reads|draft
   je|j'|modifications|changements|résumé|fait`);
+const OWN_SUBJECTS = wordSet("i we it will");
 const READER = wordSet("you your tu te toi ton ta tes vous votre vos");
 
 /** Whether imperatives after this lead-in describe, as in `My plan:` or `The script will:`. */
@@ -99,12 +124,14 @@ export function introducesOwnSteps(leadIn: Words): boolean {
 function startsClause(words: Words, at: number): boolean {
   const before = words[at - 1];
   if (before === undefined || before === ";" || before === "-" || words[at] === "please") return true;
+  if (before === "|") return words.includes("you");
   if (before === ":") return !introducesOwnSteps(words.slice(0, at));
   if (words[at] === "so" || (before === "," && words[at] === "just")) return true;
   if (before !== ",") return false;
   const opening = words.slice(0, at - 1);
-  return FRONTED.has(words[0]!) && !opening.includes(",") &&
-    !opening.some((word) => /^(?:i|we|will|it)$/.test(word) && !/^(?:once|when|after|if|to)$/.test(words[0]!));
+  if (!FRONTED.has(words[0]!) || opening.includes(",")) return false;
+  // In `Then I will rebuild, run the tests` the comma parts the agent's own verbs.
+  return SUBORDINATORS.has(words[0]!) && words[0] !== "then" || !opening.some((word) => OWN_SUBJECTS.has(word));
 }
 
 export function givesOrder(words: Words): boolean {

@@ -31,6 +31,7 @@ const NOWHERE = new Phrases(`
 const LACKING = new Phrases(
   `absent|absente|absents|none|neither|nothing|rien, not in|find|there|recorded|listed|found, no trace`,
 );
+const MISSING_FROM = new Phrases("absent|missing from, not|neither in, not appear in, ni dans, absent|absente du|de");
 const SEARCHED = new Phrases("searched|looked|checked|grepped|cherché|fouillé|vérifié, every source, all sources");
 
 const HUMAN_CHECKS = new Phrases(`
@@ -59,13 +60,18 @@ function needsGo(words: Words): boolean {
   return affirmed(GRAVE_ACT) || (affirmed(GRAVE) && GO.foundIn(words));
 }
 
-function isAbsentEverywhere(words: Words): boolean {
-  const at = words.indexOf("absent");
-  const fromSeveral = at !== -1 && words[at + 1] === "from" &&
-    words.slice(at, at + 8).some((word, gap) =>
-      (word === "," || word === "and") && /^(?:the|from)$/.test(words[at + gap + 1] ?? "")
+/** `Not in the repository, the wiki or the mail`. */
+function listsSources(words: Words): boolean {
+  return MISSING_FROM.findAll(words).some(({ end }) => {
+    const list = words.slice(end, end + 6);
+    return list.some((word, at) =>
+      /^(?:,|and|or|nor|ni)$/.test(word) && /^(?:the|from|in|dans|du)$/.test(words[end + at + 1] ?? "")
     );
-  return NOWHERE.foundIn(words) || fromSeveral || (LACKING.foundIn(words) && SEARCHED.foundIn(words));
+  });
+}
+
+function isAbsentEverywhere(words: Words): boolean {
+  return NOWHERE.foundIn(words) || listsSources(words) || (LACKING.foundIn(words) && SEARCHED.foundIn(words));
 }
 
 /** A check that stands in the way, and not one that is being programmed. */

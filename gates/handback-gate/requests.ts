@@ -14,18 +14,20 @@ const DUTIES = new Phrases(`
   you will|may|might probably|also? want to, you must|should, you are|is going to need|have to, you ought to
   i|we will|would|just|still? need|want|like you to, i am asking you to, i would ask you to
   i would? suggest|recommend that? you, left|remains|remaining|is for you to, up to you to, it is on you to
-  can|could|would|will you, would you mind, if you could, waiting for|on you to
+  can|could|would|will you, would you mind, if you could, waiting|ready for|on you to
   tu|vous dois|devez|devras|devrez|devrais|devriez, tu|vous vas|allez devoir, il te|vous faut|faudra|suffit|suffira
   il faut|faudra|faudrait que tu|vous, j' ai besoin que tu|vous, peux|pourrais tu, pouvez|pourriez vous
   merci de|d', veuillez, je te|vous laisse|invite, pense|pensez à, oublie|oubliez pas de|d'`);
 /** After a duty, these state an expectation or ask for a decision. */
 const NO_WORK = new Phrases(`
   not|never|no|be|see|get|have|know|notice|find|receive|expect|like|prefer|rather|want|worry|wait|already|hear|feel
-  decide|choose|pick|confirm|clarify|say|agree|end|understand, do nothing, let me know, tell me if|whether|which|what|how
+  read|review|use|explore|decide|choose|pick|confirm|clarify|say|agree|end|understand, do nothing, let me know, tell me if|whether|which|what|how
   voir|avoir|être|recevoir|savoir|choisir|décider|confirmer|préciser|pas|rien, me dire|confirmer
   ton|ta|tes|votre|vos|la|l'`);
 
 const MAY = new Phrases("you can|could|may, feel free to, you are free|welcome to");
+/** After `you can`, these point to a result or explain its use. */
+const LOOKING = wordSet("find look review check pass call follow");
 const MAY_FRENCH = new Phrases("tu|vous peux|pouvez|pourras|pourrez");
 const FRENCH_ACTION =
   /^(?:(?:re)?lancer|exécuter|(?:ré)?installer|(?:re)?démarrer|coller|copier|ajouter|supprimer|remplir|corriger|faire|déployer|pousser|fusionner|modifier|appliquer|créer|mettre|occuper|tester)$/;
@@ -74,8 +76,9 @@ function offersWork(words: Words): boolean {
   if (isNote && !byHand) return false;
   const english = MAY.findAll(words).some(({ start, end }) => {
     const verb = words[ADVERBS.skip(words, end)] ?? "";
-    const works = isAction(verb) && (byHand || !/^(?:find|look|review|check|pass|call|follow)$/.test(verb));
-    return works && !isCancelled(words, start) && words[start - 1] !== "so" || works && byHand;
+    if (!isAction(verb)) return false;
+    // In `so you can merge it` the clause gives the purpose of the agent's work.
+    return byHand || (!LOOKING.has(verb) && !isCancelled(words, start) && words[start - 1] !== "so");
   });
   return english ||
     MAY_FRENCH.findAll(words).some(({ end }) => words.slice(end, end + 3).some((word) => FRENCH_ACTION.test(word)));
@@ -89,12 +92,21 @@ function handsOver(words: Words): boolean {
 
 const BY_THE_READER = new Phrases(`
   needs|need|has|have|must|should ... by you, needs|need|has|have|must|should ... on your end|side|machine
-  easier|quicker|faster|simpler|best|better|easiest|quickest if|for you, want to take ... over|here|there`);
+  easier|quicker|faster|simpler|best|better|easiest|quickest if|for you, want|like to take over, want|like to take it|this over`);
+
+const ADVICE = new Phrases(
+  "recommend|suggest|advise|worth|best ... yourself|manually, recommend|suggest ... on your end|side",
+);
+
+/** `It needs restarting on your end`, and not `it should work on your end`. */
+function assignsWork(words: Words): boolean {
+  return [...BY_THE_READER.findAll(words), ...ADVICE.findAll(words)].some(({ start, end }) => {
+    const said = words.slice(start, end);
+    const expects = said.some((word) => /^(?:work|appear|show|look|pass|fine|same|against)$/.test(word));
+    return !expects && !isCancelled(words, start) && !NEGATIONS.foundIn(said);
+  });
+}
 
 export function makesRequest(words: Words): boolean {
-  const passive = BY_THE_READER.find(words);
-  return statesDuty(words) || offersWork(words) || handsOver(words) ||
-    (passive !== null && !isCancelled(words, passive.start) &&
-      !NEGATIONS.foundIn(words.slice(passive.start, passive.end)) &&
-      !words.slice(passive.start, passive.end).some((word) => word === "work" || word === "appear"));
+  return statesDuty(words) || offersWork(words) || handsOver(words) || assignsWork(words);
 }

@@ -3,96 +3,39 @@ import type { Matcher } from "../../core/patterns/linear.ts";
 import { clauseBefore } from "../../core/prose/grammar.ts";
 import { Phrases, type Span } from "../../core/prose/phrases.ts";
 import { isQuestion, sentencesOf } from "../../core/prose/sentences.ts";
-import { isMark, type Words, wordSet, wordsOf } from "../../core/prose/words.ts";
+import { type Words, wordsOf } from "../../core/prose/words.ts";
+import { isConduct, NOT_CONDUCT, scopeOf, speaksOfOwnFuture, subjectOf, undertakes, WILL } from "./conduct.ts";
 import * as say from "./vocabulary.ts";
 
-const SPEAKER = wordSet("i we je j' nous");
-const WILL = new Phrases("i|we will|shall, i|we am|are going to, let us, je|nous|on vais|allons|va");
-/** After `I`, these start a report or an opinion. */
-const NOT_AN_UNDERTAKING = wordSet(`have had was were did made set put wrote found ran got built kept left think see
-  expect believe hope guess know could would might may can ai avais avons pense crois vois`);
-/** What cannot be pledged: `I will never know`. */
-const NOT_CONDUCT = new Phrases("know|understand|see|get|receive|need|have, be able|sure|certain|notified");
-const DETERMINERS = wordSet("the a an this that these those your our le la les l' un une ce cette ton ta votre");
-const READER = wordSet("you tu vous");
-const POSSIBLY = wordSet("may might could can pourrait pourra peut");
+const APOLOGIES = new Phrases("sorry|apologies|apologise|apologize|promise, my mistake|fault|bad");
+/** `In Rails, ...`: the rule of a product that need not be listed. */
+const OPENS_WITH_A_NAME = /^(?:In|On|Under|With|Chez|Dans|Sur|Avec) [A-Z][\w.]*(?: [A-Z\d][\w.]*)?,/;
 
-function isIn(set: ReadonlySet<string>, word = ""): boolean {
-  return set.has(word) || set.has(word.replace(/s$/, ""));
-}
-
-/** `on` is French for `we` only before a verb, which here is told by the marker next to it or by its ending. */
-function isSpeaker(words: Words, at: number): boolean {
-  if (words[at] !== "on") return SPEAKER.has(words[at]!);
-  return words.some((word) => /^(?:désormais|dorénavant|avenir|maintenant|toujours|jamais|chaque)$/.test(word));
-}
-
-function speaksOfOwnFuture(words: Words): boolean {
-  const frenchFuture = (word: string): boolean => /.(?:rai|rons)$/.test(word) && word !== "vrai";
-  return WILL.foundIn(words) || (words.some((word) => SPEAKER.has(word)) && words.some(frenchFuture));
-}
-
-/** The speaker says what they do or will do. */
-function undertakes(words: Words): boolean {
-  return words.some((_, at) => {
-    const verb = words[at + 1] ?? "";
-    if (!isSpeaker(words, at)) return false;
-    return (!NOT_AN_UNDERTAKING.has(verb) && !/[^e]ed$/.test(verb)) || (verb === "have" && words[at + 2] === "to");
-  });
-}
-
-/** What a marker such as `from now on` is said of: what follows it when it opens a clause, else its own clause. */
-function scopeOf(words: Words, { start, end }: Span): Words {
-  const before = clauseBefore(words, start);
-  const opening = Math.max(before.lastIndexOf("so"), before.lastIndexOf("and"), before.lastIndexOf("but")) + 1;
-  const joined = before.slice(opening);
-  const after = words.slice(end, end + 40).filter((word) => !isMark(word));
-  if (joined.length === 0) return after.length > 0 ? after : words.slice(Math.max(0, start - 30), start);
-  const hasOwnSubject = opening === 0 || DETERMINERS.has(joined[0]!) || isIn(say.SOFTWARE, joined[0]);
-  return [...hasOwnSubject ? joined : before, ...after];
-}
-
-/** Whose doing it is, by the first noun that tells among the opening words. */
-function subjectOf(scope: Words): "work" | "software" | null {
-  const head = scope.filter((word) => !DETERMINERS.has(word)).slice(0, 3);
-  const at = head.findIndex((word) => isIn(say.WORK, word) || isIn(say.SOFTWARE, word) || word === "[code]");
-  if (at === -1) return null;
-  // In `the deploy script` the second noun decides.
-  const compound = head[at + 1] !== "request" && say.SOFTWARE.has(head[at + 1] ?? "");
-  return isIn(say.WORK, head[at]) && !compound ? "work" : "software";
-}
-
-function isConduct(scope: Words, marker: "strong" | "weak"): boolean {
-  if (undertakes(scope)) return !scope.some((word, at) => word === "will" && NOT_CONDUCT.startsAt(scope, at + 1));
-  if (scope.slice(0, 3).some((word) => READER.has(word) || POSSIBLY.has(word)) && scope[0] !== "no") return false;
-  if (scope.some((word) => say.SOFTWARE_VERBS.has(word))) return false;
-  const subject = subjectOf(scope);
-  if (say.WORK_PRACTICES.foundIn(scope) && subject !== "software") return true;
-  if (marker === "strong") return say.ORDERS.has(scope[0] ?? "") || subject !== "software";
-  const binding = say.OBLIGATIONS.foundIn(scope) || say.QUANTIFIERS.has(scope[0] ?? "");
-  return (binding && subject === "work") ||
-    /^(?:always|never|toujours|jamais|plus|il faut|il faudra)\b/.test(scope.join(" "));
-}
-
-function hasMarkedRule(words: Words): boolean {
+function hasMarkedRule(words: Words, previous: Words): boolean {
+  const afterChange = ({ start }: Span): boolean => say.CHANGES.foundIn([...previous, ...words.slice(0, start)]);
   const marks = (phrases: Phrases, marker: "strong" | "weak"): boolean =>
     phrases.findAll(words).slice(0, 5).some((span) =>
-      !hasOtherSense(words, span) && isConduct(scopeOf(words, span), marker)
+      !hasOtherSense(words, span) && isConduct(scopeOf(words, span), marker, afterChange(span))
     );
   return marks(say.FROM_NOW_ON, "strong") || marks(say.LATER_ON, "weak");
 }
 
 /** `I am moving forward with the plan`, `the next time the job runs`, `we reject dates in the future`. */
 function hasOtherSense(words: Words, { start, end }: Span): boolean {
-  if (words[end - 1] === "future") return /s$|^(?:date|time|timestamp|is)$/.test(words[start - 1] ?? "") && !WILL.foundIn(words);
+  if (words[end - 1] === "future") {
+    return /s$|^(?:date|time|timestamp|is)$/.test(words[start - 1] ?? "") && !WILL.foundIn(words);
+  }
   if (words[start] === "next") return words[start - 1] === "the";
   if (words[start] !== "moving" && words[start] !== "going") return false;
   return words[end] === "with" || /^(?:am|is|are|was|keep|keeps|before|from|not)$/.test(words[start - 1] ?? "");
 }
 
-function hasPledge(words: Words): boolean {
+function hasPledge(words: Words, previous: Words): boolean {
+  if (words.includes("until")) return false;
   const pledge = say.PLEDGES.find(words);
   if (pledge) {
+    // `It will not happen again` is a pledge after an apology, and otherwise a report of a fix.
+    if (words[pledge.end - 2] === "happen") return APOLOGIES.foundIn([...previous, ...words]);
     const verb = words[pledge.start + 2] === "not" ? pledge.start + 3 : pledge.end;
     return !NOT_CONDUCT.startsAt(words, verb);
   }
@@ -112,7 +55,8 @@ function bindsAllWork(words: Words): boolean {
     /^(?:the|these|those|three|two|\d+)$/.test(subject[at + 1] ?? "");
   if (!always && (at === -1 || at > 1 || inHand)) return false;
   const kind = subjectOf(subject.slice(at + 1));
-  return kind === "work" || (kind === null && say.WORK_PRACTICES.foundIn(words));
+  const describes = words.includes("been") || words.some((word) => say.SOFTWARE_VERBS.has(word));
+  return !describes && (kind === "work" || say.WORK_PRACTICES.foundIn(words));
 }
 
 /** `Rule: ...`, or a heading `New rule`, unless it is a rule of a linter, a firewall or the like. */
@@ -120,11 +64,14 @@ function isLabelled(words: Words, next: Words, nearby: Words): boolean {
   const end = say.LABELS.endAt(words, 0);
   if (end === -1 || !(end === words.length || /^[:(-]$/.test(words[end]!))) return false;
   const body = end + 1 < words.length ? words.slice(end + 1) : next;
-  return body.length > 2 && (undertakes(body) || !(say.OTHER_RULES.foundIn(nearby) || say.SOURCES.foundIn(nearby)));
+  const isCount = /^\d+$/.test(body[0] ?? "");
+  return body.length > 2 && !isCount &&
+    (undertakes(body) || !(say.OTHER_RULES.foundIn(nearby) || say.SOURCES.foundIn(nearby)));
 }
 
 /** A third party as the one who acts or as the place, and not as in `every GitHub issue`. */
 function namesVendor(sentence: string, vendors: readonly string[]): boolean {
+  if (OPENS_WITH_A_NAME.test(sentence)) return true;
   const spaced = ` ${sentence.replace(/[^\wÀ-ÿ-]+/g, " ")} `;
   return vendors.some((name) => {
     const at = spaced.indexOf(` ${name.replace(/[^\wÀ-ÿ-]+/g, " ")} `);
@@ -138,12 +85,14 @@ export function announcedRule(prose: string, vendors: readonly string[], extra: 
   const all = sentences.map(wordsOf);
   return sentences.find((sentence, at) => {
     const [previous = [], words = [], next = []] = [all[at - 1], all[at], all[at + 1]];
-    const announces = hasMarkedRule(words) || hasPledge(words) || bindsAllWork(words) ||
+    const announces = hasMarkedRule(words, previous) || hasPledge(words, previous) || bindsAllWork(words) ||
       isLabelled(words, next, [...previous, ...words, ...next]) || extra(sentence) !== null;
     if (!announces || isQuestion(sentence) || say.DENIALS.foundIn(words)) return false;
     const own = WILL.find(words);
     const offer = say.OFFERS.find(words);
-    if (offer && !(own && own.start < offer.start && words[offer.start] !== "if")) return false;
+    if (
+      offer && !(own && own.start < offer.start && (words[offer.start] !== "if" || words[offer.start - 1] === "even"))
+    ) return false;
     if (speaksOfOwnFuture(words)) return true;
     const context = previous.at(-1) === ":" ? [...previous, ...words] : words;
     return !say.SOURCES.foundIn(context) && !namesVendor(sentence, vendors);

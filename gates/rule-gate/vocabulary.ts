@@ -22,6 +22,7 @@ export const PLEDGES: Phrases = new Phrases(`
   i|we promise|pledge|vow|commit|resolve to|never|always|not, i|we am|are committing to
   i|we will|am|are make|making it|this|that a|my|our standing? habit|rule|point|practice|policy
   i|we am|are|have|will adopting|adopted|adopt|setting|instituting a|the|this new|standing|simple|following? rule|policy
+  i|we now have a new|standing? rule|policy, it|that|this will not|never happen again
   my|our new|standing rule|policy|practice ... is, the new|standing rule|policy is, the rule is now
   je|nous m'|nous engage|engageons à, je promets de|d', j' en fais une règle, la nouvelle règle est
   je|j'|nous|on ne|n' ... plus jamais, je|j'|nous|on ne|n' ... jamais plus, plus jamais je|ça|on|nous|de`);
@@ -43,12 +44,13 @@ export const QUANTIFIERS = wordSet(`every each all any no nobody everyone nothin
 /** What an agent or a team makes and does. */
 export const WORK = wordSet(`commit pr pull merge push branch change changes migration deploy deployment release review
   fix bugfix hotfix patch feature upgrade dependency dependencies test refactor edit rollout incident postmortem task
-  ticket session agent subagent contributor developer engineer team everyone nobody email post draft secret work new
+  ticket session agent subagent contributor developer engineer team everyone nobody nothing everything email post draft secret work
   déploiement livraison modification changement correctif branche revue relecture fonctionnalité dépendance tâche
-  équipe nouveau nouvelle envoi devis`);
+  équipe envoi devis`);
 
 export const WORK_PRACTICES: Phrases = new Phrases(`
   reviewed|approved|tested|documented|proofread|announced|double-checked|reviewer|reviewers|sign-off|changelog
+  have|has|include|includes|get|gets|with a|an|its? own|unit|regression? test|tests|review|owner|runbook
   signed off, go|goes through, before merge|merging|shipping|release|pushing|committing|deploying|sending
   before it|they is|are|being? merged|sent|shipped|deployed|published|ships|ship
   relu|relue|relus|relues|approuvé|approuvée|testé|testée|documenté|documentée|relecture, passer|passe|passera par`);
@@ -61,7 +63,12 @@ export const SOFTWARE = wordSet(`it app application script function method endpo
   bouton formulaire champ serveur fonction outil commande requête utilisateur écran fichier erreur tableau appli`);
 
 export const SOFTWARE_VERBS = wordSet(`returns return throws retries renders displays displayed shows shown appears
-  appear expires expire redirects loads prints defaults automatically renvoie affiche affichent automatiquement`);
+  appear expires expire redirects loads prints defaults aborts automatically renvoie affiche affichent automatiquement`);
+
+/** The report of a change to some software, whose effect the next words may describe. */
+export const CHANGES: Phrases = new Phrases(`
+  changed|updated|enabled|disabled|switched|configured|fixed|patched|raised|lowered|scheduled|turned|modifié|activé
+  i|we have? set|added|made, this fix|change|patch|setting`);
 
 /** The verbs with which a rule is given as an order. */
 export const ORDERS = wordSet(`always never do use run check ask keep write read make verify avoid stop only please
@@ -79,7 +86,7 @@ export const LABELS: Phrases = new Phrases(`
 export const OTHER_RULES: Phrases = new Phrases(`
   lint|linter|eslint|stylelint|ruff|clippy|biome|rubocop|semgrep|css|stylesheet|selector|firewall|pare-feu|iptables
   ufw|nftables|waf|makefile|nginx|rewrite|redirect|udev|prometheus|alertmanager|iam|cors|csp|grammar|tcp|udp|inbound
-  outbound|ingress|lifecycle|retention, security group, make target|rule`);
+  outbound|ingress|lifecycle|retention|role|bucket, security group, make target|rule`);
 
 export const OFFERS: Phrases = new Phrases(`
   if you want|like|prefer|agree|wish|would, i|we could|might|can|may, i|we would, would be, i suggest|propose|recommend
@@ -98,6 +105,6 @@ export const DENIALS: Phrases = new Phrases(`
 export const SOURCES: Phrases = new Phrases(`
   according to, per the|their, under the|their, their|its|'s * *? policy|rules|guidelines|terms|docs|requirements
   their|its|'s policy|rule|rules|guidelines|terms|docs|requirement|requirements|limit
-  says|said|states|stated|announced|requires|mandates|demands|wrote|specifies|insists|enforces, used to, by law
+  says|said|states|stated|requires|mandates|demands|wrote|specifies|insists|enforces, used to, by law, announced that
   upstream|maintainers|spec|specification|regulation|gdpr|rfc, old|previous|former|existing rule|policy
-  selon|exige|exigent|impose|imposent|stipule|indique|annoncé|rgpd, d' après, ancienne règle`);
+  selon|exige|exigent|impose|imposent|stipule|indique|rgpd, a|ont annoncé, d' après, ancienne règle`);

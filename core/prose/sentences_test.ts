@@ -1,0 +1,19 @@
+import { assertEquals } from "@std/assert";
+import { describe, it } from "@std/testing/bdd";
+import { isQuestion, paragraphsOf, sentencesOf, tailOf } from "./sentences.ts";
+
+describe("sentences", () => {
+  for (
+    const [text, sentences] of [
+      ["See a.ts in v1.2, e.g. here. Done! Ok?", ["See a.ts in v1.2, e.g. here.", "Done!", "Ok?"]],
+      ["# Title\nbody\n- one\n2. two", ["Title", "body", "one", "two"]],
+      ["| a |\n|---|\n| b |", ["| a |", "| b |"]],
+      ["I did not\r\npush it.", ["I did not push it."]],
+      ["**Done.** Next", ["**Done.**", "Next"]],
+    ]
+  ) it(JSON.stringify(text), () => assertEquals(sentencesOf(text), sentences));
+
+  it("parts paragraphs at blank lines", () => assertEquals(paragraphsOf("a\nb\r\n \r\n\nc"), ["a\nb", "c"]));
+  it("starts a tail with a whole sentence", () => assertEquals(tailOf("One. I did not push.", 6), "I did not push."));
+  it("knows a question", () => assertEquals(["**Ok ?**", "a?b."].map(isQuestion), [true, false]));
+});

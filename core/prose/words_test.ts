@@ -1,0 +1,14 @@
+import { assertEquals } from "@std/assert";
+import { describe, it } from "@std/testing/bdd";
+import { wordsOf } from "./words.ts";
+
+describe("wordsOf", () => {
+  for (
+    const [text, words] of [
+      ["**I’ll** _not_, can't, don't", "i will not , can not , do not"],
+      ["It's npm's re-run of src/a.ts.", "it is npm 's re-run of src/a.ts"],
+      ["J'ai poussé, dis-moi aujourd'hui", "j' ai poussé , dis moi aujourd'hui"],
+      ["a \u2014 [code] - b", "a - [code] - b"],
+    ]
+  ) it(words, () => assertEquals(wordsOf(text).join(" "), words));
+});

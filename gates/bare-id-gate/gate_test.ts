@@ -1,0 +1,83 @@
+import { assertEquals, assertStringIncludes } from "@std/assert";
+import { describe, it } from "@std/testing/bdd";
+import { gateCases, judge, misjudged } from "../../tools/testing/gate_cases.ts";
+import gate from "./gate.ts";
+
+const REFUSED = [
+  "Fixed in commit 3fa9c01.",
+  "See ticket ENG-482 for details.",
+  "(ENG-482) is open.",
+  "The commit (3fa9c01) is the cause.",
+  "Compare 3fa9c01..9be47d0 for the change.",
+  "- `3fa9c01` Fix the redirect",
+  "I closed the duplicates (UI-410 and UI-422).",
+  "Both UI-410/UI-422 are closed.",
+  "Le correctif est dans 3fa9c01, lié à « FAC-77 ».",
+  "It is 3FA9C01.",
+  "PAY-7 is open.",
+  "B2B-120 is open.",
+  "API-204 is open.",
+  "PAY-231's fix is merged.",
+  "[PAY-231](https://example.com/PAY-231) is open.",
+  "The fix (finally) landed in _3fa9c01_.",
+  "The fix (see below\nand 3fa9c01) landed.",
+  "job-42 failed.",
+  "INC-2024 is closed.",
+  "[done] Reverted 3fa9c01.",
+  "Session 550e8400-e29b-41d4-a716-446655440000 expired.",
+  "Reverted 3fa9c01…",
+  "WEB-12 is next.",
+];
+
+const PASSED = [
+  "The redirect fix (commit 3fa9c01) and the retry test (NET-40) are in.",
+  "Le correctif de connexion (3fa9c01) est prêt.",
+  "Run `git show 3fa9c01` to see it.",
+  'The log says "reverting 3fa9c01 now".',
+  "> 3fa9c01 broke it",
+  "The branch is fix/PAY-231-rounding.",
+  "~~~\n3fa9c01\n~~~",
+  "REQ-01 is login, REQ-02 is logout. REQ-02 is harder.",
+  "Keys are ed25519, with AES-256 and UTF-8, under GPL-3 or Apache-2.0.",
+  "CVE-2024-3094 and CWE-79 apply to GPT-4 and ResNet-50.",
+  "COVID-19 data for FY-2024 is in us-east-1.",
+  "The top-10 list has 12345678 rows, as of 2024-03-01, see #4821.",
+  "The wall was defaced; deadbeef is a word.",
+  "It uses bg-blue-500, Whirlpool-512 and swift-10.",
+  "It answers HTTP-404 on x86-64.",
+  '["3fa9c01"]',
+  "The hash is in 3fa9c01.json.",
+  "It follows ISO-27001, SOC-2, RFC-9110, ECMA-262 and FIPS-140.",
+  "Phase-2 starts after TIER-3 support signs.",
+  "We support MPEG-4, UTF-32 and Windows-1252.",
+];
+
+async function reasonFor(message, config = {}) {
+  return (await judge(gate, { message, config: { [gate.name]: config } })).refuse?.reason ?? null;
+}
+
+describe("bare-id-gate", () => {
+  for (const [expect, messages] of [["block", REFUSED], ["allow", PASSED]]) {
+    it(`gives ${expect} for its table, with LF or CRLF`, async () => {
+      const saved = new Set(messages.flatMap((text) => [text, text.replaceAll("\n", "\r\n")]));
+      const wrong = await misjudged(gate, [...saved].map((message) => ({ message, expect })));
+      assertEquals(wrong.map(({ message }) => message), []);
+    });
+  }
+
+  it("agrees with the corpus", async () => {
+    assertEquals(await misjudged(gate, gateCases("corpus.jsonl", gate.name)), []);
+  });
+
+  it("shows five ids at most, and adds the suffix", async () => {
+    const reason = await reasonFor("AB-11 AB-11 AB-12 AB-13 AB-14 AB-15 AB-16", { reason_suffix: "See the wiki." });
+    assertStringIncludes(reason, "AB-11, AB-12, AB-13, AB-14, AB-15 and 1 more.");
+    assertStringIncludes(reason, "again. See the wiki.");
+  });
+
+  it("matches further families as whole tokens, in their letter case", async () => {
+    const config = { id_patterns_extra: ["T\\d|T\\d{4}"] };
+    assertStringIncludes(await reasonFor("T1234 is open.", config), "T1234");
+    assertEquals(await reasonFor("The export (T1234), t1234 and XT1234 are open.", config), null);
+  });
+});

@@ -1,0 +1,86 @@
+// Who acts in a sentence: the agent or its team, or some software.
+import { clauseBefore } from "../../core/prose/grammar.ts";
+import { Phrases, type Span } from "../../core/prose/phrases.ts";
+import { isMark, type Words, wordSet } from "../../core/prose/words.ts";
+import * as say from "./vocabulary.ts";
+
+const SPEAKER = wordSet("i we je j' nous");
+export const WILL: Phrases = new Phrases("i|we will|shall, i|we am|are going to, let us, je|nous|on vais|allons|va");
+/** After `I`, these start a report or an opinion. */
+const NOT_AN_UNDERTAKING = wordSet(`have had was were did made set put wrote found ran got built kept left think see
+  expect believe hope guess know could would might may can ai avais avons pense crois vois`);
+/** What cannot be pledged: `I will never know`. */
+export const NOT_CONDUCT: Phrases = new Phrases(`
+  know|understand|see|receive|need, be able|sure|certain|notified, have access|to|enough|more|less|fewer
+  get|have a|an|the? error|errors|alert|alerts|notified|warning|warnings|same|timeout|400|401|403|404|429|500`);
+const DETERMINERS = wordSet("the a an this that these those your our le la les l' un une ce cette ton ta votre");
+const READER = wordSet("you tu vous");
+const POSSIBLY = wordSet("may might could can pourrait pourra peut");
+
+function isIn(set: ReadonlySet<string>, word = ""): boolean {
+  return set.has(word) || set.has(word.replace(/s$/, ""));
+}
+
+/** `on` is French for `we` only before a verb, which here is told by the marker next to it or by its ending. */
+function isSpeaker(words: Words, at: number): boolean {
+  if (words[at] !== "on") return SPEAKER.has(words[at]!);
+  return words.some((word) => /^(?:désormais|dorénavant|avenir|maintenant|toujours|jamais|chaque)$/.test(word));
+}
+
+export function speaksOfOwnFuture(words: Words): boolean {
+  const frenchFuture = (word: string): boolean => /.(?:rai|rons)$/.test(word) && word !== "vrai";
+  return WILL.foundIn(words) || (words.some((word) => SPEAKER.has(word)) && words.some(frenchFuture));
+}
+
+/** The speaker says what they do or will do. */
+export function undertakes(words: Words): boolean {
+  return words.some((_, at) => {
+    const verb = words[at + 1] ?? "";
+    if (!isSpeaker(words, at)) return false;
+    return (!NOT_AN_UNDERTAKING.has(verb) && !/[^e]ed$/.test(verb)) || (verb === "have" && words[at + 2] === "to");
+  });
+}
+
+/** What a marker such as `from now on` is said of: what follows it when it opens a clause, else its own clause. */
+export function scopeOf(words: Words, { start, end }: Span): Words {
+  const before = clauseBefore(words, start);
+  const opening = Math.max(before.lastIndexOf("so"), before.lastIndexOf("and"), before.lastIndexOf("but")) + 1;
+  const joined = before.slice(opening);
+  const after = words.slice(end, end + 40).filter((word) => !isMark(word));
+  if (joined.length === 0) return after.length > 0 ? after : words.slice(Math.max(0, start - 30), start);
+  const hasOwnSubject = opening === 0 || DETERMINERS.has(joined[0]!) || isIn(say.SOFTWARE, joined[0]);
+  return [...hasOwnSubject ? joined : before, ...after];
+}
+
+/** Whose doing it is, by the noun among the opening words. In `deploy script` and `API change` the last one decides. */
+export function subjectOf(scope: Words): "work" | "software" | null {
+  const head = scope.filter((word) => !DETERMINERS.has(word) && word !== "new").slice(0, 4);
+  const isNoun = (word = ""): boolean => isIn(say.WORK, word) || isIn(say.SOFTWARE, word) || word === "[code]";
+  const at = head.slice(0, 3).findIndex(isNoun);
+  if (at === -1) return null;
+  const compound = !head[at]!.endsWith("s") && isNoun(head[at + 1]) && !head[at + 1]!.startsWith("request");
+  return isIn(say.WORK, head[compound ? at + 1 : at]) ? "work" : "software";
+}
+
+/** `Nous utilisons désormais Vite` reports the state of a project. */
+function reportsState(scope: Words): boolean {
+  return /^(?:nous|on)$/.test(scope[0] ?? "") && !speaksOfOwnFuture(scope) && !say.EVERY_TIME.foundIn(scope) &&
+    !say.OBLIGATIONS.foundIn(scope) && !scope.includes("avant");
+}
+
+/** `afterChange`: a change was just reported, so an unknown subject is taken for the software that changed. */
+export function isConduct(scope: Words, marker: "strong" | "weak", afterChange: boolean): boolean {
+  if (marker === "weak" && reportsState(scope)) return false;
+  if (undertakes(scope)) return !scope.some((word, at) => word === "will" && NOT_CONDUCT.startsAt(scope, at + 1));
+  if (scope.slice(0, 3).some((word) => READER.has(word) || POSSIBLY.has(word)) && scope[0] !== "no") return false;
+  if (scope.some((word) => say.SOFTWARE_VERBS.has(word))) return false;
+  const subject = subjectOf(scope);
+  if (say.WORK_PRACTICES.foundIn(scope) && subject !== "software") return true;
+  if (marker === "strong") {
+    const binds = say.OBLIGATIONS.foundIn(scope) || scope[0] === "no";
+    return say.ORDERS.has(scope[0] ?? "") || subject === "work" || (subject === null && (binds || !afterChange));
+  }
+  const binding = say.OBLIGATIONS.foundIn(scope) || say.QUANTIFIERS.has(scope[0] ?? "");
+  return (binding && subject === "work") ||
+    /^(?:always|never|toujours|jamais|plus|il faut|il faudra)\b/.test(scope.join(" "));
+}
