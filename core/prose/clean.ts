@@ -3,7 +3,7 @@ import { lineKinds } from "../rules/fences.ts";
 
 /** What stands for an inline code span and for a quotation in cleaned prose. Each is one word to `wordsOf`. */
 export const CODE = "[code]";
-export const QUOTE = "[quote]";
+const QUOTE = "[quote]";
 
 /** Gets a span's content, without its delimiters, and returns what stands for the whole span. */
 export type Replacer = (content: string) => string;

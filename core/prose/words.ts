@@ -44,16 +44,6 @@ export function isMark(word: string | undefined): boolean {
   return MARKS.has(word ?? "");
 }
 
-/** The runs of words between marks, and between any `joiners` (such as `but`), which are dropped too. */
-export function clausesOf(words: Words, joiners?: ReadonlySet<string>): string[][] {
-  const clauses: string[][] = [[]];
-  for (const word of words) {
-    if (isMark(word) || joiners?.has(word)) clauses.push([]);
-    else clauses.at(-1)!.push(word);
-  }
-  return clauses.filter((clause) => clause.length > 0);
-}
-
 /** A set from words parted by white space. */
 export function wordSet(list: string): ReadonlySet<string> {
   return new Set(list.trim().split(/\s+/));
