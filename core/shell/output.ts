@@ -7,6 +7,7 @@ import { directoryValue } from "./parameters.ts";
 import { echoed, printed } from "./printf.ts";
 import type { Call, Frame } from "./reading.ts";
 import type { Scope } from "./scope.ts";
+import { dateStamp, temporaryPath } from "./unique_names.ts";
 import { EMPTY, joined, literal, unknown, type Value } from "./value.ts";
 
 /** Programs whose output is their input, or some of it, rearranged. */
@@ -40,6 +41,10 @@ export function outputOf(call: Call, { dirs }: Scope, { reading, stdin }: Frame)
     }
     case "pwd":
       return directoryValue(dirs, "");
+    case "mktemp":
+      return temporaryPath(call, dirs, reading);
+    case "date":
+      return dateStamp(call);
     case "git": {
       const asksTop = joined(args, " ").text === "rev-parse --show-toplevel" && call.env.size === 0;
       return asksTop ? directoryValue([...new Set(dirs.map(topLevel))], "") : unknown();

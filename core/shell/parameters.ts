@@ -1,5 +1,6 @@
 import type { Scope } from "./scope.ts";
 import type { ParameterExpansionPart, WordNode } from "./syntax.ts";
+import { SOME_NUMBER } from "./unique_names.ts";
 import { EMPTY, joined, literal, unknown, type Value } from "./value.ts";
 
 export function directoryValue([dir, ...others]: Scope["dirs"], written: string): Value {
@@ -19,8 +20,9 @@ export function lookUp(name: string, scope: Scope): readonly Value[] | null {
   if (variable) return variable.values;
   if (name === "PWD") return [directoryValue(scope.dirs, "$PWD")];
   if (name === "OLDPWD") return [directoryValue(scope.previous, "$OLDPWD")];
-  const home = name === "HOME" && Deno.env.get("HOME");
-  return home ? [literal(home, "")] : null;
+  if (name === "$" || name === "RANDOM") return [literal(SOME_NUMBER, "")];
+  const inherited = (name === "HOME" || name === "TMPDIR") && Deno.env.get(name);
+  return inherited ? [literal(inherited, "")] : null;
 }
 
 /** `${x#pattern}` and its kin, for a pattern with at most one `*`, at its open end. Null for any other. */
@@ -56,6 +58,8 @@ export function expandParameter(
     const { operator } = operation;
     if (operator.endsWith("?")) return values ?? unresolved;
     const alternative = operator.endsWith("+");
+    // The agent's shell has the hook's TMPDIR or, like the hook, none.
+    if (parameter === "TMPDIR" && !prefix) values ??= [];
     if (!values) return [{ ...operand, known: false }];
     if (values.some(({ known }) => !known)) return alternative ? [{ ...operand, known: false }] : values;
     const missing = values.length === 0 || operator.startsWith(":") && joined(values).text === "";

@@ -51,6 +51,7 @@ export class Reading {
   readonly disk: Disk = new Disk();
   #work = 0;
   #descriptor = 63;
+  #serial = 0;
 
   /** `walk` is handed in because words hold commands and commands hold words. */
   constructor(readonly walk: Walk) {}
@@ -62,6 +63,11 @@ export class Reading {
   spend(work: number): void {
     this.#work += work;
     if (this.#work > MOST_WORK) throw new TooMuchWork();
+  }
+
+  /** A number that it has not given before. */
+  serial(): number {
+    return ++this.#serial;
   }
 
   /** The path of a new pipe with this content, as `<(...)` makes. */

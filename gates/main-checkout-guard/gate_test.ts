@@ -7,6 +7,14 @@ import gate from "./gate.ts";
 
 const REFUSED = {
   main: [
+    "d=$(mktemp -d); git commit -m x",
+    "cd $(mktemp -d -p .) && git commit -m x",
+    "cd $(mktemp -d --tmpdir=.) && git commit -m x",
+    "cd $(mktemp -d tmp.XXXX) && git reset --hard",
+    'cd $(mktemp -d -p "$DIR") && git stash',
+    'cd "$(mktemp -du)"; git stash',
+    "cd /tmp/absent-$$; git stash",
+    "a=$(mktemp -d -p .); b=$(mktemp -d -p .); git init $a; git -C $b stash",
     "git checkout feat",
     "git checkout -",
     "git switch --detach main",
@@ -84,6 +92,12 @@ const REFUSED = {
 
 const PASSED = {
   main: [
+    "cd $(mktemp -d); git init; git commit -m x",
+    'd=$(mktemp -d /tmp/x.XXXXXX); git clone . "$d/r"; cd "$d/r" && git checkout v1',
+    'd=$(mktemp -dt try); git worktree add "$d" HEAD~1; git -C "$d" reset --hard',
+    'd=$(mktemp -d "${TMPDIR:-/tmp}/x.XXXX") && git -C "$d" commit -m x',
+    "d=/tmp/try-$$-$RANDOM; mkdir -p $d && cd $d && git init && git commit -m x",
+    'wt=../app-$(date +%Y%m%d-%H%M); git worktree add "$wt" -b x && cd "$wt" && git commit -m x',
     "git checkout",
     "git switch -q main",
     "git reset",
