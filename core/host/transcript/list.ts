@@ -48,6 +48,11 @@ function filesAt(path: string, subagents: boolean): TranscriptFile[] {
   return fileAt(path, name, "");
 }
 
+/** The session's transcript at this path: none when it is missing or a subagent's. */
+export function transcriptAt(path: string): TranscriptFile[] {
+  return filesAt(path, false);
+}
+
 function subagentsAt(path: string, session: string): TranscriptFile[] {
   const agentId = /^agent-(.+)\.jsonl$/.exec(basename(path))?.[1];
   return agentId ? fileAt(path, session, agentId) : pathsIn(path).flatMap((inner) => subagentsAt(inner, session));

@@ -1,0 +1,125 @@
+// The client deletes transcripts after 30 days, and a quote can be checked only while its transcript exists.
+import { basename, join } from "@std/path";
+import * as v from "valibot";
+import { isSystemError, Refusal } from "../base/errors.ts";
+import { sha256 } from "../base/hash.ts";
+import { redactedLines } from "../host/transcript/copy.ts";
+import { listTranscripts } from "../host/transcript/list.ts";
+import { markOf } from "../host/transcript/mark.ts";
+import { writeAll, writeAtomic } from "../store/files.ts";
+import { type Damage, readJsonl } from "../store/jsonl.ts";
+import { readLines } from "../store/lines.ts";
+import { withLock } from "../store/lock.ts";
+import { ensureStateDir, stateDir, statOf } from "../store/paths.ts";
+import { readEvidence } from "./evidence.ts";
+import { pendingRemarks } from "./remarks.ts";
+
+const FOLDER = "archive";
+
+/** How far the source has been copied, and the size that the copy then had. */
+const Progress = v.object({ offset: v.number(), mark: v.string(), size: v.number() });
+
+export interface ArchiveReport {
+  folder: string;
+  /** Sessions whose copy was made or grew. */
+  archived: number;
+  unchanged: number;
+  /** Bytes written. */
+  bytes: number;
+  /** Cited sessions with neither a transcript nor a copy. */
+  expired: string[];
+  /** Why a transcript could not be copied, for each that could not. */
+  failed: string[];
+  damage: Damage[];
+}
+
+/** The copy's lines, so that none is written twice. A last one that a crash cut short is removed. */
+function linesKept(copy: string): Set<string> {
+  const digests = new Set<string>();
+  let whole = 0;
+  for (const { bytes, end, complete } of readLines(copy)) {
+    if (!complete) Deno.truncateSync(copy, whole);
+    else if (bytes) digests.add(sha256(bytes));
+    whole = end;
+  }
+  return digests;
+}
+
+function extend(copy: string, source: string, progressPath: string): number {
+  const [last] = readJsonl(progressPath, Progress, () => {/* The copy is then compared line by line. */});
+  const resumes = last !== undefined && last.size === statOf(copy)?.size && last.mark === markOf(source, last.offset);
+  const kept = resumes ? new Set() : linesKept(copy);
+  let offset = resumes ? last.offset : 0;
+  const file = Deno.openSync(copy, { append: true, create: true, mode: 0o600 });
+  try {
+    const before = file.statSync().size;
+    for (const { line, end } of redactedLines(source, offset)) {
+      if (line !== null && (kept.size === 0 || !kept.has(sha256(line)))) writeAll(file, `${line}\n`);
+      offset = end;
+    }
+    const { size } = file.statSync();
+    if (!resumes || offset !== last.offset) {
+      writeAtomic(progressPath, `${JSON.stringify({ offset, mark: markOf(source, offset), size })}\n`, {
+        durable: false,
+      });
+    }
+    return size - before;
+  } finally {
+    file.close();
+  }
+}
+
+/** Adds what the session's copy lacks of this transcript, redacted, and returns the bytes written. Nothing is dropped. */
+export function archiveTranscript(source: string, session: string): number {
+  if (basename(session) !== session) throw new Refusal(`"${session}" is not a session id.`);
+  const folder = ensureStateDir(FOLDER);
+  return withLock(folder, () => extend(join(folder, `${session}.jsonl`), source, join(folder, `${session}.progress`)));
+}
+
+type Sessions = Map<string, string>;
+
+function liveSessions(): Sessions {
+  return new Map(listTranscripts().map(({ session, path }) => [session, path]));
+}
+
+function archivedSessions(): Sessions {
+  const folder = join(stateDir(), FOLDER);
+  const names = statOf(folder) ? Array.from(Deno.readDirSync(folder), ({ name }) => name) : [];
+  const copies = names.filter((name) => name.endsWith(".jsonl"));
+  return new Map(copies.map((name) => [basename(name, ".jsonl"), join(folder, name)]));
+}
+
+function matching(sessions: Sessions, prefix: string): string[] {
+  if (sessions.has(prefix)) return [prefix];
+  return prefix === "" ? [] : [...sessions.keys()].filter((session) => session.startsWith(prefix));
+}
+
+/** The live transcript, else the archived one. Null when there is neither, or when the prefix fits several sessions. */
+export function transcriptOfSession(sessionOrPrefix: string): string | null {
+  const sessions = new Map([...archivedSessions(), ...liveSessions()]);
+  const [session, other] = matching(sessions, sessionOrPrefix);
+  return session === undefined || other !== undefined ? null : sessions.get(session)!;
+}
+
+/** Archives the sessions that evidence or pending remarks cite, or all of them. */
+export function archiveTranscripts({ all = false }: { all?: boolean } = {}): ArchiveReport {
+  const damage: Damage[] = [];
+  const note = (line: Damage): void => void damage.push(line);
+  const cited = [...new Set([...readEvidence(note), ...pendingRemarks(note)].map(({ session }) => session))];
+  const live = liveSessions();
+  const known = new Map([...archivedSessions(), ...live]);
+  const expired = cited.filter((session) => session !== "" && matching(known, session).length === 0);
+  const folder = join(stateDir(), FOLDER);
+  const report: ArchiveReport = { folder, archived: 0, unchanged: 0, bytes: 0, expired, failed: [], damage };
+  for (const session of all ? live.keys() : new Set(cited.flatMap((prefix) => matching(live, prefix)))) {
+    try {
+      const bytes = archiveTranscript(live.get(session)!, session);
+      report[bytes > 0 ? "archived" : "unchanged"]++;
+      report.bytes += bytes;
+    } catch (error) {
+      if (!isSystemError(error)) throw error;
+      report.failed.push(error.message);
+    }
+  }
+  return report;
+}

@@ -1,0 +1,56 @@
+// The remarks that await or have had distilling. Both logs are append-only and private.
+import { join } from "@std/path";
+import * as v from "valibot";
+import { sha256 } from "../base/hash.ts";
+import { oneLine } from "../base/text.ts";
+import { utcStamp } from "../base/time.ts";
+import { appendJsonl, type Damage, readJsonl } from "../store/jsonl.ts";
+import { withLock } from "../store/lock.ts";
+import { ensureStateDir, stateDir } from "../store/paths.ts";
+import { Remark } from "./remark.ts";
+
+const REMARKS = "remarks.jsonl";
+const DISTILLED = "distilled.jsonl";
+
+const Identified = v.object({ id: v.string() });
+
+/** The id of these (redacted) words in the record with this uuid, which resumed and forked files keep. */
+export function remarkId(uuid: string, text: string): string {
+  return sha256(`${uuid}\n${oneLine(text)}`).slice(0, 16);
+}
+
+function idsIn(file: string, onDamage: (damage: Damage) => void): Set<string> {
+  return new Set(Array.from(readJsonl(join(stateDir(), file), Identified, onDamage), ({ id }) => id));
+}
+
+function appendNew(file: string, rows: readonly { id: string }[]): number {
+  if (rows.length === 0) return 0;
+  const path = join(ensureStateDir(), file);
+  return withLock(path, () => {
+    const known = idsIn(file, () => {/* Readers report it. */});
+    const fresh = rows.filter(({ id }) => !known.has(id) && known.add(id));
+    appendJsonl(path, fresh);
+    return fresh.length;
+  });
+}
+
+/** Every stored remark, in the order in which they were found. */
+export function readRemarks(onDamage: (damage: Damage) => void): Remark[] {
+  const rows = readJsonl(join(stateDir(), REMARKS), Remark, onDamage);
+  return [...new Map(Array.from(rows, (remark) => [remark.id, remark])).values()];
+}
+
+/** Stores those whose id is new, and returns how many they are. */
+export function appendRemarks(remarks: readonly Remark[]): number {
+  return appendNew(REMARKS, remarks);
+}
+
+/** The remarks that have not been distilled. */
+export function pendingRemarks(onDamage: (damage: Damage) => void): Remark[] {
+  const done = idsIn(DISTILLED, onDamage);
+  return readRemarks(onDamage).filter(({ id }) => !done.has(id));
+}
+
+export function markDistilled(ids: readonly string[]): void {
+  appendNew(DISTILLED, ids.map((id) => ({ id, at: utcStamp() })));
+}

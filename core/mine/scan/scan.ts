@@ -1,0 +1,102 @@
+import { isSystemError } from "../../base/errors.ts";
+import { listTranscripts, transcriptAt, type TranscriptFile } from "../../host/transcript/list.ts";
+import type { Skipped } from "../../host/transcript/read.ts";
+import type { Damage } from "../../store/jsonl.ts";
+import type { Remark } from "../remark.ts";
+import { appendRemarks } from "../remarks.ts";
+import { projectFinder, readOn } from "./session.ts";
+import { THRESHOLD } from "./signals.ts";
+import {
+  appendTallies,
+  type Bookmark,
+  readBookmarks,
+  readTallies,
+  type Tally,
+  withScanLock,
+  writeBookmarks,
+} from "./state.ts";
+
+export interface ScanOptions {
+  /** False only counts: nothing is written, not even the state folder. */
+  write?: boolean;
+  /** Reads this transcript and no other. */
+  only?: string;
+}
+
+export interface ScanReport {
+  transcripts: number;
+  /** All that the user has said, in this scan and earlier ones. */
+  prompts: number;
+  /** The prompts that may be corrections. */
+  candidates: number;
+  /** The candidates that no earlier scan had found. */
+  added: number;
+  bytesRead: number;
+  /** Lines of these transcripts that could not be read, whichever scan met them. */
+  skipped: Skipped;
+  /** Why a transcript could not be opened, for each that could not. */
+  unreadable: string[];
+  damage: Damage[];
+  /** One for each of `prompts`. */
+  tallies: Tally[];
+}
+
+interface Findings {
+  report: ScanReport;
+  remarks: Remark[];
+  fresh: Tally[];
+  bookmarks: Map<string, Bookmark>;
+}
+
+function search(files: readonly TranscriptFile[], earlier: ReadonlyMap<string, Bookmark>): Findings {
+  const damage: Damage[] = [];
+  const known = readTallies((line) => damage.push(line));
+  const knownBefore = known.size;
+  const projectAt = projectFinder();
+  const bookmarks = new Map<string, Bookmark>();
+  const remarks: Remark[] = [];
+  const unreadable: string[] = [];
+  const skipped = { malformed: 0, oversized: 0, torn: 0 };
+  let bytesRead = 0;
+  for (const file of files) {
+    try {
+      // With no tallies, what the bookmarks say has been counted has not.
+      const last = knownBefore > 0 ? earlier.get(file.path) : undefined;
+      const { bookmark, bytes } = readOn(file, last, ({ id, before, ...scored }, { uuid, time, cwd }) => {
+        if (known.has(id)) return;
+        const { id: project, name: project_name } = projectAt(cwd);
+        const at = time || new Date(file.modified).toISOString();
+        const candidate = scored.score >= THRESHOLD;
+        known.set(id, { id, at, project, candidate });
+        if (!candidate) return;
+        remarks.push({ id, session: file.session, uuid, at, project, project_name, ...scored, before: before() });
+      });
+      bookmarks.set(file.path, bookmark);
+      bytesRead += bytes;
+      for (const kind of ["malformed", "oversized", "torn"] as const) skipped[kind] += bookmark.skipped[kind];
+    } catch (error) {
+      if (!isSystemError(error)) throw error;
+      unreadable.push(error.message);
+    }
+  }
+  const tallies = [...known.values()];
+  const candidates = tallies.filter(({ candidate }) => candidate).length;
+  const counts = { transcripts: files.length, prompts: tallies.length, candidates, added: remarks.length, bytesRead };
+  const report = { ...counts, skipped, unreadable, damage, tallies };
+  return { report, remarks, fresh: tallies.slice(knownBefore), bookmarks };
+}
+
+/** Finds what the user has said since the last scan, and stores what may be a correction as remarks. */
+export function scanTranscripts({ write = true, only }: ScanOptions = {}): ScanReport {
+  const files = (): TranscriptFile[] => only === undefined ? listTranscripts() : transcriptAt(only);
+  if (!write) return search(files(), readBookmarks()).report;
+  return withScanLock(() => {
+    const earlier = readBookmarks();
+    const { report, remarks, fresh, bookmarks } = search(files(), earlier);
+    // In this order, a scan that is cut short is made good by the next.
+    const added = appendRemarks(remarks);
+    appendTallies(fresh);
+    writeBookmarks((only === undefined ? bookmarks : new Map([...earlier, ...bookmarks])).values());
+    return { ...report, added };
+  });
+}

@@ -1,0 +1,46 @@
+import { basename, isAbsolute } from "@std/path";
+import { type Project, projectOf } from "../../git/project.ts";
+import { ifReachable } from "../../git/reachable.ts";
+import type { Entry } from "../../host/transcript/entry.ts";
+import type { TranscriptFile } from "../../host/transcript/list.ts";
+import { markOf } from "../../host/transcript/mark.ts";
+import { TranscriptReader } from "../../host/transcript/read.ts";
+import { type Heard, Listener } from "./listener.ts";
+import type { Bookmark } from "./state.ts";
+
+/** Finds the project of a recorded working directory, which may be gone, and remembers the answers. */
+export function projectFinder(): (cwd: string) => Project {
+  const known = new Map<string, Project>();
+  return (cwd) => {
+    if (!known.has(cwd)) {
+      // The client's worktrees are soon removed, and then only their path tells whose they were.
+      const dir = cwd.split(/[\\/]\.claude[\\/]worktrees[\\/]/)[0]!;
+      const found = isAbsolute(dir) ? ifReachable(() => projectOf(dir)) : null;
+      known.set(cwd, found ?? { id: dir, dir, name: dir && basename(dir) });
+    }
+    return known.get(cwd)!;
+  };
+}
+
+/** Reads what a transcript has gained since its bookmark: all of it, when it has been cut or replaced. */
+export function readOn(
+  { path, size, modified }: TranscriptFile,
+  last: Bookmark | undefined,
+  onHeard: (heard: Heard, entry: Entry) => void,
+): { bookmark: Bookmark; bytes: number } {
+  if (last?.size === size && last.modified === modified) return { bookmark: last, bytes: 0 };
+  const from = last && last.mark === markOf(path, last.cursor.offset) ? last : undefined;
+  const reader = new TranscriptReader(path, { from: from?.cursor, outputs: false });
+  const listener = new Listener(from?.memory);
+  for (const entry of reader) {
+    const heard = listener.hear(entry);
+    if (heard) onHeard(heard, entry);
+  }
+  const { cursor, skipped } = reader;
+  skipped.malformed += from?.skipped.malformed ?? 0;
+  skipped.oversized += from?.skipped.oversized ?? 0;
+  return {
+    bookmark: { path, size, modified, mark: markOf(path, cursor.offset), cursor, skipped, memory: listener.memory },
+    bytes: cursor.offset - (from?.cursor.offset ?? 0),
+  };
+}
