@@ -1,9 +1,10 @@
 import { join } from "@std/path";
-import { readText, writeAtomic } from "./files.ts";
+import { readText, writeAll, writeAtomic } from "./files.ts";
 import { withLock } from "./lock.ts";
 import { ensureStateDir, stateDir, statOf } from "./paths.ts";
 
 const KEPT_DAYS = 30;
+const TAIL_BYTES = 32 * 1024;
 
 /** A short, quick fingerprint of a text, for file names and for telling events apart. It is no secret and no proof. */
 export function fingerprint(text: string): string {
@@ -30,6 +31,23 @@ export class SessionStore {
       return text === null ? undefined : JSON.parse(text) ?? undefined;
     } catch {
       return undefined;
+    }
+  }
+
+  /** Appends a line to a log of the session, and returns its newest lines. It is much quicker than `update`. */
+  appendLine(name: string, line: string): string[] {
+    const file = Deno.openSync(join(ensureStateDir("sessions", this.#folder), name), {
+      read: true,
+      append: true,
+      create: true,
+    });
+    try {
+      writeAll(file, `${line}\n`);
+      file.seekSync(Math.max(0, file.seekSync(0, Deno.SeekMode.End) - TAIL_BYTES), Deno.SeekMode.Start);
+      const tail = new Uint8Array(TAIL_BYTES);
+      return new TextDecoder().decode(tail.subarray(0, file.readSync(tail) ?? 0)).split("\n");
+    } finally {
+      file.close();
     }
   }
 
