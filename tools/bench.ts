@@ -1,10 +1,12 @@
 // `deno task bench [NAME...]`: every figure in the docs comes from here.
 import { Refusal } from "../core/base/errors.ts";
+import { benchHook } from "./bench/hook.ts";
 import { benchPlans } from "./bench/plans.ts";
 import { report, runTask } from "./task.ts";
 
 const BENCHMARKS: Record<string, () => void | Promise<void>> = {
   plans: benchPlans,
+  hook: benchHook,
 };
 
 await runTask(async () => {

@@ -3,16 +3,13 @@ import { fixedPlan } from "../../core/measure/fixed_plan.ts";
 import { DEFAULT_LIMITS, type Plan } from "../../core/measure/plan.ts";
 import { report } from "../task.ts";
 import { type Odds, planOdds } from "./plan_odds.ts";
+import { reportTable } from "./timing.ts";
 
 const ROWS = [[1, 1], [1, 0.33], [0.5, 0.5], [0.9, 0.6], [1, 0.8], [0.9, 0.9]] as const;
 const TENTHS = [10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0];
 
 function percent(chance: number): string {
   return (chance * 100).toFixed(1);
-}
-
-function reportTable(heading: readonly string[], rows: readonly (readonly string[])[]): void {
-  for (const row of [heading, heading.map(() => "---"), ...rows]) report(`| ${row.join(" | ")} |`);
 }
 
 function outcome(odds: Odds): string {
