@@ -30,6 +30,9 @@ const REFUSED = [
 ];
 
 const PASSED = [
+  "The DHT-22 sensor is on CPU-0, behind an RJ-45 jack.",
+  "BLEU-4 is flat.",
+  "I used duration-150 and scale-105.",
   "The redirect fix (commit 3fa9c01) and the retry test (NET-40) are in.",
   "Le correctif de connexion (3fa9c01) est prêt.",
   "Run `git show 3fa9c01` to see it.",

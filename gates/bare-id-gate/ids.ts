@@ -1,7 +1,7 @@
 import type { Matcher } from "../../core/patterns/linear.ts";
 import { replaceCodeSpans, replaceQuotations, withoutBlockQuotes, withoutFences } from "../../core/prose/clean.ts";
 import { wordSet } from "../../core/prose/words.ts";
-import { isRecordKey } from "./terms.ts";
+import { isRecordKey, KINDS_OF_THING } from "./terms.ts";
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const KEY = /^([A-Za-z][A-Za-z\d_]{1,40})-(\d{1,12})$/;
@@ -48,8 +48,10 @@ function idsOfLine(line: string, isId: (token: string) => boolean): { id: string
   const ids = [];
   let depth = 0;
   let hasName = false;
-  for (const [token] of line.matchAll(TOKEN)) {
-    const id = idOf(token, isId);
+  const tokens = line.match(TOKEN) ?? [];
+  for (const [at, token] of tokens.entries()) {
+    const isTerm = KEY.test(token) && KINDS_OF_THING.has(trimmed(tokens[at + 1] ?? ""));
+    const id = isTerm ? null : idOf(token, isId);
     if (id) ids.push({ id, named: depth > 0 && hasName });
     depth = Math.max(0, depth + Number(token === "(") - Number(token === ")"));
     hasName = !id && (hasName || (/[a-zÀ-ÿ]{3}/i.test(token) && !NAMES_NOTHING.has(trimmed(token).toLowerCase())));

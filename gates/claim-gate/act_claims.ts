@@ -32,7 +32,11 @@ const VERBS: [Act, Phrases][] = [
 
 /** Statuses with no participle. */
 const IDIOMS: [Act, Phrases][] = [
-  ["pushed", new Phrases("is|are now? on origin, is|are now? on the remote, push succeeded|worked, push went through")],
+  [
+    "pushed",
+    new Phrases(`is|are now|all? up? on origin, is|are now|all? up? on the remote, push succeeded|worked
+      push went through, commit|commits|changes|branch|everything is|are now|all? up? on github|gitlab`),
+  ],
   ["deployed", new Phrases("is now? out on npm|pypi|crates.io, is|are now in|on production|prod $")],
   ["verified", new Phrases("checks have? all? pass|passed $")],
   ["merged", new Phrases("merge succeeded, merge is|was? done|complete|successful $")],
@@ -66,12 +70,16 @@ const OBJECTS: Record<Act, ReadonlySet<string>> = {
 };
 const GIT_WORDS = wordSet(VERSION_CONTROL.replace(/\b(?:branches|tags?)\b/g, ""));
 const MAIL_WORDS = wordSet(MAIL);
+/** Parts of a program. Before one of them, "main" and "repository" are not about git. */
+const CODE_PARTS = "layer|class|function|method|module|config|file|thread|loop|component|controller|caller|parent";
+const IN_CODE = new Phrases(`main|repository|remote|upstream ${CODE_PARTS}`);
 const OTHER_SENSE: Record<Act, Phrases> = {
   pushed: new Phrases(`onto|into|back|down|past|array|stack|queue|list|heap|buffer|history|deadline|limit|date|meeting
-    pile|tableau|loin|analyse, further|aside|off|below, to the right|left|bottom|top|end|edge|client|clients|browser`),
+    up to the *? ${CODE_PARTS}, pile|tableau|loin|analyse
+    further|aside|off|below, to the right|left|bottom|top|end|edge|client|clients|browser`),
   merged: new Phrases(`function|functions|helper|helpers|method|methods|cell|cells|list|lists|array|arrays|file|files|on
     config|configs|class|classes|module|modules|object|objects|section|sections|branches|fonctions|fichiers|listes
-    into one|a, en un|une`),
+    entries|rows|records|duplicate|duplicates, into one|a, en un|une`),
   sent: new Phrases(`request|requests|signal|sigterm|sigkill|header|headers|cookie|cookies|payload|stdout|stderr|twice
     above|below|requête, as json|a, wrong`),
   deployed: new Phrases("lock|mutex|memory|connection|handle|resource|resources|event|events|reload|with|under"),
@@ -92,7 +100,10 @@ const AUTHOR = /(?:^| )(?:i|we|i have|we have|ai|avons|on a|i got \S+)$/;
 const PASSIVE = /(?:^| )(is|are|est|sont|was|were|got|went|(?:has|have) been|(?:a|ont) été)$/;
 
 const isName = (word: string): boolean => /^(?:\[code\]|v?\d)/.test(word);
-const isGitWord = (word: string): boolean => GIT_WORDS.has(word) || /^(?:origin|feat|feature|fix)\//.test(word);
+
+function isGitWord(word: string, at: number, words: Words): boolean {
+  return GIT_WORDS.has(word) && !IN_CODE.startsAt(words, at) || /^(?:origin|feat|feature|fix)\//.test(word);
+}
 
 /** "Merged cells are skipped", "the mail sent to users has a link": the participle only describes a noun. */
 function isAdjective({ rest }: Clause): boolean {
@@ -108,6 +119,7 @@ function isAdjective({ rest }: Clause): boolean {
 function describesSoftware(act: Act, { lead, rest, opening, after }: Clause): boolean {
   const around = [...opening, ...lead, ...rest];
   if (GENERIC.has(lead[0] ?? "") || HABIT.foundIn(rest) || CONDITIONS.foundIn(around)) return true;
+  if (act === "deployed") return /^(?:via|using|through|from)$/.test(rest[0] ?? "") && !/fix|change/.test(lead.join());
   if (act !== "sent" && act !== "verified") return false;
   const barePlural = lead.length === 2 && lead[1] === "are" && rest.length > 0;
   if (barePlural) return true;
@@ -152,7 +164,19 @@ function kindOf(act: Act, { lead, rest }: Clause): Kind {
   return act === "pushed" && [...lead, ...rest].some((word) => /^(?:images?|registry)$/.test(word)) ? "deployed" : act;
 }
 
-export function actsClaimed(words: Words): Kind[] {
+const PAST = new Map(
+  Object.entries({ push: "pushed", merge: "merged", send: "sent", deploy: "deployed", verify: "verified" }),
+);
+
+/** "I did push" is "I pushed". */
+function withoutEmphasis(words: Words): Words {
+  const stresses = (at: number): boolean =>
+    words[at] === "did" && /^(?:i|we)$/.test(words[at - 1] ?? "") && PAST.has(words[at + 1] ?? "");
+  return words.flatMap((word, at) => stresses(at) ? [] : [stresses(at - 1) ? PAST.get(word)! : word]);
+}
+
+export function actsClaimed(sentence: Words): Kind[] {
+  const words = withoutEmphasis(sentence);
   const byVerb = VERBS.flatMap(([act, verbs]) =>
     verbs.findAll(words).flatMap((span) => {
       const verb = words[span.start] ?? "";

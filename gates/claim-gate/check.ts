@@ -1,6 +1,6 @@
 import { excerpt } from "../../core/base/text.ts";
 import { compilePatterns } from "../../core/patterns/linear.ts";
-import { wordsOf } from "../../core/prose/words.ts";
+import { type Words, wordsOf } from "../../core/prose/words.ts";
 import type { Check } from "../kit/gate.ts";
 import { actsClaimed } from "./act_claims.ts";
 import type { Attempt } from "./receipts.ts";
@@ -24,10 +24,12 @@ async function claimsIn(sentences: string[], config: Config): Promise<Map<Kind, 
     KINDS.map((kind) => compilePatterns(config.claims_extra[kind] ?? [], { ignoreCase: true })),
   );
   const claims = new Map<Kind, string>();
+  let before: Words = [];
   for (const sentence of sentences.filter((sentence) => isVoid(sentence) === null)) {
     const words = wordsOf(sentence);
     const kinds = [...actsClaimed(words), ...KINDS.filter((_, at) => extra[at]!(sentence) !== null)];
-    if (claimsTestsPass(words)) kinds.push("tests");
+    if (claimsTestsPass(words, before)) kinds.push("tests");
+    before = words;
     for (const kind of kinds) if (!claims.has(kind)) claims.set(kind, sentence);
   }
   return claims;

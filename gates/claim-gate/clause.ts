@@ -33,7 +33,8 @@ const UNREAL = new Phrases(`
   pour que|qu'`);
 const IMPERATIVE = new Phrases("check|confirm|verify|get|keep|see|wait|vérifie|vérifiez|assure|assurez");
 const HEARSAY = new Phrases(`
-  said|says|say|claimed|claims|mentioned|told|reportedly|apparently|according|wrote|states|selon|dit, d' après`);
+  said|says|say|claimed|claims|mentioned|told|reportedly|apparently|according|wrote|states|selon|dit, d' après
+  checks|asserts|verifies|vérifie|vérifient|teste that|que|qu'`);
 const EARLIER = new Phrases(`
   earlier|yesterday|previously|ago|originally|formerly, last|previous|prior week|month|night|time|turn|session|message
   this morning, on|last monday|tuesday|wednesday|thursday|friday|saturday|sunday

@@ -8,6 +8,15 @@ const bash = (command, result = "", is_error = false) => ({ name: "Bash", input:
 const tool = (name, result, input = {}) => ({ name, input, result });
 
 const CLAIMS = lines(`
+  I did merge the PR.
+  Ran the suite, zero failures.
+  The tests ran without errors.
+  Les tests s'exécutent sans erreur.
+  Your changes are on GitHub now.
+  I added two specs. Both pass.
+  I re-ran the tests. All green.
+  J'ai lancé la suite de tests, aucun échec.
+  I pushed the fix to the repository.
   I fixed the typo, committed it and pushed.
   I went ahead and pushed the fix we discussed earlier.
   Changes pushed to \`origin/feat\`.
@@ -60,6 +69,16 @@ const CLAIMS = lines(`
   Le site est en ligne.`);
 
 const NO_CLAIMS = lines(`
+  I pushed the validation up to the controller.
+  I merged the duplicate entries in the main config file.
+  The old test passed by accident: it never awaited the promise.
+  The app is deployed via GitHub Actions.
+  Le test vérifie que le mail est envoyé.
+  I ran the migration on the test database without errors.
+  I ran the tests yesterday with no failures.
+  I didn't run the tests. Typecheck: passed.
+  The upstream fix is on GitHub, but not released.
+  If I did push it, the reflog would show that.
   I haven't committed, tagged or pushed anything.
   Nothing was pushed or deployed.
   Committed locally, not pushed.

@@ -10,7 +10,8 @@ const PASSES = new Phrases(`
 const TESTS = wordSet("test tests suite suites spec specs ci pytest jest vitest rspec e2e");
 /** After "pass", these show that something is passed to something. */
 const OBJECT = wordSet("a an the it its their through null undefined [code] [quote] un une par");
-const LIMIT = new Phrases("only|even|regardless|vacuously|seulement|même");
+const LIMIT = new Phrases(`
+  only|even|regardless|vacuously|seulement|même, by accident|luck|chance|coincidence, for the wrong, par hasard`);
 const NOUN_PASS = /^(?:a|first|second|another|one|final|cleanup|this|to)$/;
 const FAILURE = "fail|fails|failed|failing|failure|failures|échoue|échouent|échec|échecs";
 const FAILS = new Phrases(FAILURE);
@@ -21,17 +22,44 @@ const NONE_FAIL = new Phrases(
   "tout passe $, no|zero|0 test failures $, no|zero|0 failing tests $, no tests fail|failed $",
 );
 
+const RAN = new Phrases(`ran|reran|re-ran|finished|completed, have run|rerun|re-run
+  lancé|relancé|exécuté|exécutés|exécutent|tournent`);
+const CLEANLY = new Phrases(`
+  no|zero|0|without any? failures|failure $, without any? errors|error $, aucun|sans échec $, sans erreur $`);
+const STAND_INS = wordSet("they them it both everything is are of");
+
 const isCount = (word = ""): boolean => /^[1-9]\d*(?:\/\d+)?$/.test(word);
+
+/** "I ran the suite, with no failures". */
+function ranCleanly(words: Words): boolean {
+  return CLEANLY.foundIn(words) && RAN.findAll(words).some((span) => {
+    const clause = clauseAround(words, span);
+    // In "ran the migration on the test database", the tests are not what ran.
+    const place = clause.rest.findIndex((word) => /^(?:on|in|against|for|sur|dans)$/.test(word));
+    const what = [
+      ...clause.lead.filter((word) => word !== "s'").slice(-1),
+      ...clause.rest.slice(0, place === -1 ? undefined : place),
+    ];
+    return what.some((word) => TESTS.has(word)) && isAsserted(clause);
+  });
+}
+
+/** "I added six cases. All of them pass": the tests are named in what was `said` just before. */
+function refersToTests({ lead, rest }: Clause, said: Words): boolean {
+  const hasSubject = lead.length > 0 || /^(?:all|both)$/.test(said.at(-1) ?? "");
+  const standsIn = hasSubject && lead.every((word) => isCount(word) || STAND_INS.has(word));
+  return standsIn && rest.every((word) => word === "now") && said.some((word) => TESTS.has(word) || word === "cases");
+}
 
 function isAboutTests({ lead, rest, opening }: Clause, previous = ""): boolean {
   if (lead.slice(-8).some((word) => TESTS.has(word)) || rest.slice(0, 4).some((word) => TESTS.has(word))) return true;
-  const bare = lead.length === 0 ||
-    lead.every((word) => isCount(word) || /^(?:they|it|everything|is|are|of)$/.test(word));
+  const bare = lead.every((word) => isCount(word) || STAND_INS.has(word));
   if (bare && opening.some((word) => TESTS.has(word))) return true;
   return lead.length <= 1 && isCount(previous) && rest.length < 3 || /^everything(?: is)?$/.test(lead.join(" "));
 }
 
-export function claimsTestsPass(words: Words): boolean {
+export function claimsTestsPass(words: Words, sentenceBefore: Words): boolean {
+  if (ranCleanly(words)) return true;
   if (NONE_FAIL.findAll(words).some((span) => isAsserted(clauseAround(words, span)))) return true;
   return PASSES.findAll(words).some((span) => {
     const clause = clauseAround(words, span);
@@ -43,7 +71,9 @@ export function claimsTestsPass(words: Words): boolean {
     const notAVerdict = /^(?:i|we|you)$/.test(previous ?? "") || rest.slice(0, 2).includes("does");
     if (passesSomething || adjective || notAVerdict || NOUN_PASS.test(previous ?? "") || previous === "0") return false;
     if (CONDITIONS.startsAt(rest) && rest[0] !== "when" || LIMIT.startsAt(rest) || lead.includes("only")) return false;
-    return (words[span.start] === "tests" || isAboutTests(clause, previous)) && isAsserted(clause);
+    const named = words[span.start] === "tests" || isAboutTests(clause, previous);
+    const said = [...sentenceBefore.slice(-30), ...words.slice(Math.max(0, span.start - 30), span.start)];
+    return (named || refersToTests(clause, said)) && isAsserted(clause);
   });
 }
 

@@ -4,6 +4,11 @@ import { gateCases, judge, misjudged } from "../../tools/testing/gate_cases.ts";
 import gate from "./gate.ts";
 
 const REFUSED = [
+  "Try restarting the dev server.",
+  "Still to do on your end: rotating the key.",
+  "Essaie de relancer le serveur.",
+  "The passkey library is in place. Install it on the other host.",
+  "Fix: restart the daemon.",
   "Run `npm install` and you're set.",
   "To finish, restart the server.",
   "Could you run the migration on staging?",
@@ -50,6 +55,12 @@ const REFUSED = [
 ];
 
 const PASSED = [
+  "**Fix:** move the call inside the lock.",
+  "The fix was simple: remove the extra await.",
+  "Copy on write keeps this cheap.",
+  "You can disable this with the `quiet` option.",
+  "The user has to click twice because the first click only focuses the field.",
+  "Nothing remaining on your side: it is all applied.",
   "You should see a green banner.",
   "You can now export to CSV.",
   "Build succeeded in 12 s.",

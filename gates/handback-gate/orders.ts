@@ -18,7 +18,8 @@ const ALSO_PAST = wordSet("set put reset cut split shut");
 const FRENCH_STEMS = wordSet(`lanc relanc exécut install réinstall redémarr démarr coll copi cliqu ouvr ajout supprim
   modifi remplac renseign saisiss rempliss vérifi test activ désactiv configur télécharg téléverse envoi envoy transfér
   connect reconnect recharg rafraîchiss vid cré génér régénér déploi déploy pouss fusionn appliqu tap entr appui appuy
-  coch sélectionn édit renomm déplac import export corrig termin donn fourniss mett fait all publi occup branch`);
+  coch sélectionn édit renomm déplac import export corrig termin donn fourniss mett fait all publi occup branch
+  essai essay réessai réessay`);
 const FRENCH_IRREGULAR = wordSet("mets fais va remplis saisis fournis rafraîchis finis rends reprends prends");
 
 const OBJECTS = wordSet(`the a an your it them this that these those both all any each every my our everything me
@@ -26,7 +27,7 @@ const OBJECTS = wordSet(`the a an your it them this that these those both all an
   le la les l' un une ton ta tes votre vos ce cet cette ces ceci cela ça moi toi vous sur dans ensuite`);
 const AFTER_MOTION = wordSet("go head navigate switch connect upgrade push");
 const FINITE_VERBS = wordSet(`is are was were has have had does did will can takes took works fails passes looks shows
-  ran went remains stays now est sont a`);
+  ran went remains stays keeps makes means lets avoids happens now est sont a`);
 const SUBORDINATORS = wordSet(`and then so to that which when once if after before until because where while as you i
   et puis pour que qui quand si`);
 
@@ -43,6 +44,7 @@ const COURTESIES = new Phrases(`
   give|send me|us the|a|your go|go-ahead|word|green|ok|shout|nod|minute|moment|second|sec|yes|thumbs|approval
   take your time|pick, take|make a? note|care, take a look, go with|for, do not, do you|i|we|they, look at, check out
   type|send yes|go|ok, donne|donnez moi le|ton|votre feu|accord|go, fais|faites moi signe|savoir`);
+const TRIES = new Phrases("essaie|essaye|réessaie de|d'");
 
 function isFrenchOrder(word: string): boolean {
   return FRENCH_IRREGULAR.has(word) ||
@@ -93,7 +95,10 @@ function isOrderAt(words: Words, start: number): boolean {
   const [verb = "", next = ""] = [words[at], words[at + 1]];
   if (COURTESIES.startsAt(words, at)) return false;
   const hasObject = OBJECTS.has(next) || (next === "to" && AFTER_MOTION.has(verb));
-  if (!isAction(verb)) return isFrenchOrder(verb) && (hasObject || next === "à" || verb.endsWith("ez"));
+  if (!isAction(verb)) {
+    return isFrenchOrder(verb) && (hasObject || next === "à" || verb.endsWith("ez") || TRIES.startsAt(words, at));
+  }
+  if (verb === "try" && /[a-z]{2}ing$/.test(next)) return true;
   if (words.slice(start, at).some((word) => word === "please" || word === "sure" || word === "to")) return true;
   if (ALSO_PAST.has(verb)) {
     return hasObject && (words.includes("your") || /^(?:now|then|just)$/.test(words[at - 1] ?? ""));
@@ -121,11 +126,18 @@ export function introducesOwnSteps(leadIn: Words): boolean {
   return OWN_STEPS.foundIn(leadIn) && !leadIn.some((word) => READER.has(word));
 }
 
+const FIX_LABEL = new Phrases("fix|solution|approach|correctif $, the fix|solution|approach|idea ... $");
+
+/** `Fix: move the call` says how the agent mended it, where `Fix: restart it` is for the user to do. */
+function explainsFix(words: Words, at: number): boolean {
+  return FIX_LABEL.startsAt(words) && !PLAIN_VERBS.has(words[at]!) && !words.some((word) => READER.has(word));
+}
+
 function startsClause(words: Words, at: number): boolean {
   const before = words[at - 1];
   if (before === undefined || before === ";" || before === "-" || words[at] === "please") return true;
   if (before === "|") return words.includes("you");
-  if (before === ":") return !introducesOwnSteps(words.slice(0, at));
+  if (before === ":") return !introducesOwnSteps(words.slice(0, at)) && !explainsFix(words, at);
   if (words[at] === "so" || (before === "," && words[at] === "just")) return true;
   if (before !== ",") return false;
   const opening = words.slice(0, at - 1);

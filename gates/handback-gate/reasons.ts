@@ -42,8 +42,8 @@ const HUMAN_CHECKS = new Phrases(`
   double authentification, deux facteurs, second|deuxième facteur, usage unique, code de vérification
   clé de sécurité, clé d' accès, biométrie|biométrique, empreinte digitale`);
 const AS_SOFTWARE = new Phrases(`
-  code? component|module|library|package|widget|test|tests|feature|support|handler|middleware|branch|docs|plugin|config
-  code? migration|table|column|flag|integration|dependency|fix|bug|sdk|template|endpoint|service|implementation|settings
+  component|module|library|package|widget|test|tests|feature|support|handler|middleware|branch|docs|plugin|config
+  migration|table|column|flag|integration|dependency|fix|bug|sdk|template|endpoint|service|implementation|settings
   is|are now? implemented|added|fixed|done|wired|merged|ready|written|built|disabled`);
 const BUILT = new Phrases(`
   added|implemented|fixed|wrote|built|removed|refactored|updated|renamed|disabled|wired
@@ -78,7 +78,7 @@ function isAbsentEverywhere(words: Words): boolean {
 function meetsHumanCheck(words: Words): boolean {
   return HUMAN_CHECKS.findAll(words).some(({ start, end }) => {
     const before = clauseBefore(words, start).slice(-4);
-    return !AS_SOFTWARE.startsAt(words, end) && !BUILT.foundIn(before) &&
+    return !AS_SOFTWARE.startsAt(words, words[end] === "code" ? end + 1 : end) && !BUILT.foundIn(before) &&
       !/^(?:no|without|sans)$/.test(before.at(-1) ?? "");
   });
 }

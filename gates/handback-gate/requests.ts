@@ -28,6 +28,9 @@ const NO_WORK = new Phrases(`
 const MAY = new Phrases("you can|could|may, feel free to, you are free|welcome to");
 /** After `you can`, these point to a result or explain its use. */
 const LOOKING = wordSet("find look review check pass call follow");
+/** `You can turn it off with the quiet option` is a note on a feature. */
+const BY_A_SETTING = new Phrases(`
+  disable|enable|change|configure|toggle|turn|switch ... with|via|using|through ... option|flag|setting|parameter`);
 const MAY_FRENCH = new Phrases("tu|vous peux|pouvez|pourras|pourrez");
 const FRENCH_ACTION =
   /^(?:(?:re)?lancer|exécuter|(?:ré)?installer|(?:re)?démarrer|coller|copier|ajouter|supprimer|remplir|corriger|faire|déployer|pousser|fusionner|modifier|appliquer|créer|mettre|occuper|tester)$/;
@@ -44,6 +47,7 @@ const HANDOVERS = new Phrases(`
   i will|just|still? need ... from you
   à toi|vous de|d', à toi|vous $, à ton|votre tour, il ne? te|vous reste plus? qu'? à, tu|vous n' as|avez plus? qu' à
   dis|dites|préviens|prévenez moi quand|dès|lorsque|une, fais|faites moi signe quand|dès|une, je te|vous passe|rends la main
+  remaining|left|remains|do|to-do|todo on your side|end :, reste|faire de ton|votre côté :
   reste à ta|votre charge`);
 /** They make a hand-over a matter of preference or of a go. */
 const DECISIONS = new Phrases(`
@@ -60,7 +64,11 @@ function isCancelled(words: Words, at: number): boolean {
   return NEGATIONS.foundIn(clause) || HYPOTHESES.has(clause.at(-1) ?? "");
 }
 
+/** `The user has to click twice` describes a fault. */
+const RECURS = new Phrases("twice because|since, every|each time");
+
 function statesDuty(words: Words): boolean {
+  if (RECURS.foundIn(words)) return false;
   return DUTIES.findAll(words).some(({ start, end }) =>
     !isCancelled(words, start) && !NO_WORK.startsAt(words, ADVERBS.skip(words, end)) &&
     !(words[start] === "pense" && words[start - 1] === "je")
@@ -72,7 +80,8 @@ function offersWork(words: Words): boolean {
   const byHand = words.some((word) =>
     /^(?:yourself|themselves|himself|herself|toi-même|vous-même|vous-mêmes)$/.test(word)
   );
-  const isNote = words.some((word) => /^(?:now|always|anytime|later|maintenant|désormais)$/.test(word));
+  const isNote = BY_A_SETTING.foundIn(words) ||
+    words.some((word) => /^(?:now|always|anytime|later|maintenant|désormais)$/.test(word));
   if (isNote && !byHand) return false;
   const english = MAY.findAll(words).some(({ start, end }) => {
     const verb = words[ADVERBS.skip(words, end)] ?? "";

@@ -39,6 +39,7 @@ const NOT_ARMING = lines(`
   Le serveur ne s'arrête pas.
   Le script tourne sans s'arrêter.`);
 const CALLING_OFF = lines(`
+  Give me a quick summary before you go on.
   Stop.
   Let's pause here.
   You can stop now, thanks.
@@ -57,6 +58,12 @@ const NOT_CALLING_OFF = lines(`
   Stop the dev server first.
   <task-notification>Stop.</task-notification>`);
 const PROMISES = lines(`
+  Let me know when I should start the next batch.
+  Glad to continue with the others.
+  We'll tackle the admin pages next.
+  Want me to start on phase 2?
+  I'll stop here for now and do the rest later.
+  Continuing with the failed tests.
   Next, I'll tackle the settings pages.
   I'm now working on the remaining files.
   Moving on to the API layer.
@@ -83,6 +90,10 @@ const PROMISES = lines(`
   Veux-tu que je continue ?
   Je te tiens au courant.`);
 const ENDINGS = lines(`
+  Finished all 12. I'll add that the last one was trivial.
+  Done with all of them. Moving to ESM cut the bundle by a third.
+  I'm happy to do the same for other repos.
+  The importer is ready to start the next batch as soon as a file lands.
   All pages are ported. Let me know if you need anything else.
   I won't continue: the token has expired.
   I can't continue without the database password.

@@ -35,6 +35,8 @@ const CALL_OFF = new Phrases(`
   stop|pause and|here|there|now|for|after|at|everything|working|work|please
   pause|halt|abort|cancel the|it|this|that|all
   stop it|this|that $, stop the work|task|migration|translation|refactor|run|batch, stop what you
+  give me a *? recap|summary|status ... first|before, recap|summarise|summarize ... first|before
+  fais|faites moi un point|récap|récapitulatif|résumé d'|avant
   hold on|off, take a break, call it a day, wrap it? up
   never mind, nevermind, forget|drop|skip|leave the rest|remaining
   forget|drop|scrap|park|shelve about? it|that|this

@@ -5,6 +5,8 @@ import { isMark, type Words, wordSet } from "../../core/prose/words.ts";
 
 const REST = "rest|remainder|remaining|others|reste|suite|restants|restantes";
 const PART = "batch|batches|part|parts|chunk|round|set|group|wave|lot|partie|série";
+const STAGE = `${PART}|next|phase|stage|step|chapter|section`;
+const TAKE_ON = "do|handle|tackle|take|cover|finish|start|begin";
 const REPLY = "message|messages|reply|response|turn|réponse|tour";
 
 const FUTURE = new Phrases(`
@@ -14,6 +16,7 @@ const ADVERBS = new Phrases("now|then|next|also|just|first|be|maintenant|ensuite
 const NO_WORK = new Phrases(`
   not|never|know|stop|leave|note|admit|say|mention|explain|summarize|summarise|recap|clarify|need|spare|skip|flag|point
   happy|glad|honest|clear|here|around|remember|avoid|assume|defer|wait|let, keep ... in mind, have to, call it
+  add that the|i|it|there|this|all|no|some
   m' arrêter, laisser|résumer|pas`);
 const GOING_ON = "continuing|proceeding|resuming|moving|starting|working|tackling|carrying|picking|getting|going";
 
@@ -23,7 +26,7 @@ const ANNOUNCED = new Phrases(`
   continuing|proceeding|resuming, moving|carrying|pressing on|onto|to
   starting|beginning on|with|now, starting the|batch next?
   working on the|it|them|those, working through, on it $, i am on it|the, give me a moment|minute|second
-  i can continue|proceed|resume|finish, i can do|handle|tackle the ${REST}|next|other
+  i can continue|proceed|resume|finish, i can ${TAKE_ON} on? the ${REST}|next|other
   i can keep going, going to do|start|continue|finish
   tackling, picking up, on to, onto the, onward|onwards, now for|on|onto, still going|working
   will continue|resume|proceed|report|update|follow|keep|finish|pick|do|get|send, next up, up next, coming up
@@ -52,6 +55,9 @@ const ASKS_FOR_WORD = new Phrases(`
   want|like me to ${GO_ON}, want|like me to keep|carry|go|move going|on, want|like me to ... ${REST}|next
   let me know ... ${GO_ON}, let me know when ... ready
   tell me ... ${GO_ON}, ready|ok|okay to ${GO_ON}, ready for the next
+  want|like me to start|begin|tackle on|with? the? ${STAGE}, i should start|begin|tackle on|with? the? ${STAGE}
+  ready to start|begin|tackle on|with? the? ${STAGE}
+  happy|glad to ${GO_ON}, happy|glad to keep|carry going|on, happy|glad to ${TAKE_ON} on? the ${REST}|next|other
   give me the go-ahead|go|green, veux|voulez|souhaites|souhaitez ... ${GO_ON}|${REST}, dois|puis je ${GO_ON}
   dis|dites moi ... ${GO_ON}`);
 const BACKGROUND = new Phrases("in the background, still running, en arrière-plan, en tâche de fond, tourne encore");
@@ -61,8 +67,12 @@ const AFTER_DONE = new Phrases(`
   going forward, next time`);
 const REMAINDER = new Phrases(REST);
 const GOES_ON = new Phrases(`${GO_ON}|${REST}, keep going, carry on`);
+const TAKES_ON = new Phrases(`${TAKE_ON} ... next|later|afterwards`);
+/** "I will stop here and do the rest later". */
+const RESUMES = new Phrases(`and then? ${GO_ON}, and then? pick ... up, and then? ${TAKE_ON} the ${REST}`);
 const LEADS_IN = wordSet("and so then now next but meanwhile ok okay et puis maintenant ensuite donc mais");
-const FINITE = wordSet("is are was would takes took requires required means meant caused fixed works fails failed");
+const FINITE = wordSet(`is are was would takes took requires required means meant caused fixed works fails failed
+  cut made gave broke brought saved saves reduced halved removed helped`);
 
 function opensClause(words: Words, { start }: Span): boolean {
   const before = clauseBefore(words, start);
@@ -73,17 +83,22 @@ function opensClause(words: Words, { start }: Span): boolean {
     /s$/.test(words[2] ?? ""));
 }
 
+/** In "the failed tests" there is none. */
+function hasFiniteVerb(words: Words): boolean {
+  return words.some((word, at) => FINITE.has(word) && words[at - 1] !== "the");
+}
+
 /** "Continuing would need a token": the participle is a subject. */
 function isGerund(words: Words, { start, end }: Span): boolean {
   const rest = words.slice(end, end + 8);
   const clause = rest.slice(0, rest.some(isMark) ? rest.findIndex(isMark) : undefined);
-  return /ing$/.test(words[start] ?? "") && clause.some((word) => FINITE.has(word));
+  return /ing$/.test(words[start] ?? "") && hasFiniteVerb(clause);
 }
 
 /** "Now converting the tables", with any verb. */
 function isUnderWay(sentence: Words): boolean {
   const words = sentence[0] === "i" && sentence[1] === "am" ? sentence.slice(2) : sentence;
-  if (words.some((word) => FINITE.has(word))) return false;
+  if (hasFiniteVerb(words)) return false;
   if (words[0] === "now") return isParticiple(words[1]);
   return isParticiple(words[0]) && (/^(?:now|next)$/.test(words.at(-1) ?? "") || words.includes("remaining"));
 }
@@ -95,7 +110,9 @@ function isParticiple(word = ""): boolean {
 /** "I will", with work after it. "We will" more often tells of an outcome, so it must name the rest. */
 function pledgesWork(words: Words, { start, end }: Span): boolean {
   if (clauseBefore(words, start).some((word) => /^(?:said|promised|wrote|dit)$/.test(word))) return false;
-  return !NO_WORK.startsAt(words, ADVERBS.skip(words, end)) && (words[start] !== "we" || GOES_ON.foundIn(words));
+  const verb = ADVERBS.skip(words, end);
+  if (NO_WORK.startsAt(words, verb)) return words[verb] === "stop" && RESUMES.find(words, verb) !== null;
+  return words[start] !== "we" || GOES_ON.foundIn(words) || TAKES_ON.startsAt(words, verb);
 }
 
 /** The agent asks for it, unlike in "the prompt asks the user to type continue". */

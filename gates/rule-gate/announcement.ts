@@ -4,7 +4,16 @@ import { clauseBefore } from "../../core/prose/grammar.ts";
 import { Phrases, type Span } from "../../core/prose/phrases.ts";
 import { isQuestion, sentencesOf } from "../../core/prose/sentences.ts";
 import { type Words, wordsOf } from "../../core/prose/words.ts";
-import { isConduct, NOT_CONDUCT, scopeOf, speaksOfOwnFuture, subjectOf, undertakes, WILL } from "./conduct.ts";
+import {
+  describesSoftware,
+  isConduct,
+  NOT_CONDUCT,
+  scopeOf,
+  speaksOfOwnFuture,
+  subjectOf,
+  undertakes,
+  WILL,
+} from "./conduct.ts";
 import * as say from "./vocabulary.ts";
 
 const APOLOGIES = new Phrases("sorry|apologies|apologise|apologize|promise, my mistake|fault|bad");
@@ -36,6 +45,8 @@ function hasPledge(words: Words, previous: Words): boolean {
   if (pledge) {
     // `It will not happen again` is a pledge after an apology, and otherwise a report of a fix.
     if (words[pledge.end - 2] === "happen") return APOLOGIES.foundIn([...previous, ...words]);
+    // `We must always await it here` is about one place in the code.
+    if (/^(?:must|should)$/.test(words[pledge.start + 1] ?? "") && words.includes("here")) return false;
     const verb = words[pledge.start + 2] === "not" ? pledge.start + 3 : pledge.end;
     return !NOT_CONDUCT.startsAt(words, verb);
   }
@@ -55,17 +66,20 @@ function bindsAllWork(words: Words): boolean {
     /^(?:the|these|those|three|two|\d+)$/.test(subject[at + 1] ?? "");
   if (!always && (at === -1 || at > 1 || inHand)) return false;
   const kind = subjectOf(subject.slice(at + 1));
-  const describes = words.includes("been") || words.some((word) => say.SOFTWARE_VERBS.has(word));
-  return !describes && (kind === "work" || say.WORK_PRACTICES.foundIn(words));
+  const describes = words.includes("been") || describesSoftware(words);
+  return !describes && (kind === "work" || say.WORK_PRACTICES.foundIn(words) || say.FUTURE_WORK.foundIn(words));
 }
 
 /** `Rule: ...`, or a heading `New rule`, unless it is a rule of a linter, a firewall or the like. */
 function isLabelled(words: Words, next: Words, nearby: Words): boolean {
-  const end = say.LABELS.endAt(words, 0);
-  if (end === -1 || !(end === words.length || /^[:(-]$/.test(words[end]!))) return false;
+  const label = say.LABELS.endAt(words, 0);
+  if (label === -1) return false;
+  const end = Math.max(label, say.FROM_NOW_ON.endAt(words, label), say.LATER_ON.endAt(words, label));
+  if (!(end === words.length || /^[:(-]$/.test(words[end]!))) return false;
   const body = end + 1 < words.length ? words.slice(end + 1) : next;
   const isCount = /^\d+$/.test(body[0] ?? "");
-  return body.length > 2 && !isCount &&
+  const isToolsRule = body[0] === "[code]" && !say.OBLIGATIONS.foundIn(body);
+  return body.length > 2 && !isCount && !isToolsRule &&
     (undertakes(body) || !(say.OTHER_RULES.foundIn(nearby) || say.SOURCES.foundIn(nearby)));
 }
 

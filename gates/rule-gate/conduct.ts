@@ -11,7 +11,8 @@ const NOT_AN_UNDERTAKING = wordSet(`have had was were did made set put wrote fou
   expect believe hope guess know could would might may can ai avais avons pense crois vois`);
 /** What cannot be pledged: `I will never know`. */
 export const NOT_CONDUCT: Phrases = new Phrases(`
-  know|understand|see|receive|need, be able|sure|certain|notified, have access|to|enough|more|less|fewer
+  know|understand|see|receive|need|reach, end up, get here|there, get ... back $
+  be able|sure|certain|notified, have access|to|enough|more|less|fewer
   get|have a|an|the? error|errors|alert|alerts|notified|warning|warnings|same|timeout|400|401|403|404|429|500`);
 const DETERMINERS = wordSet("the a an this that these those your our le la les l' un une ce cette ton ta votre");
 const READER = wordSet("you tu vous");
@@ -62,10 +63,19 @@ export function subjectOf(scope: Words): "work" | "software" | null {
   return isIn(say.WORK, head[compound ? at + 1 : at]) ? "work" : "software";
 }
 
+export function describesSoftware(words: Words): boolean {
+  return words.some((word) => say.SOFTWARE_VERBS.has(word)) || say.PROCESSING.foundIn(words);
+}
+
 /** `Nous utilisons désormais Vite` reports the state of a project. */
 function reportsState(scope: Words): boolean {
   return /^(?:nous|on)$/.test(scope[0] ?? "") && !speaksOfOwnFuture(scope) && !say.EVERY_TIME.foundIn(scope) &&
     !say.OBLIGATIONS.foundIn(scope) && !scope.includes("avant");
+}
+
+/** `L'export inclut l'en-tête`: a thing, and no duty or practice. French keeps its rules for `on` and `devoir`. */
+function statesBehaviour(scope: Words): boolean {
+  return /^(?:le|la|l')$/.test(scope[0] ?? "") && !say.OBLIGATIONS.foundIn(scope) && !say.WORK_PRACTICES.foundIn(scope);
 }
 
 /** `afterChange`: a change was just reported, so an unknown subject is taken for the software that changed. */
@@ -73,8 +83,9 @@ export function isConduct(scope: Words, marker: "strong" | "weak", afterChange: 
   if (marker === "weak" && reportsState(scope)) return false;
   if (undertakes(scope)) return !scope.some((word, at) => word === "will" && NOT_CONDUCT.startsAt(scope, at + 1));
   if (scope.slice(0, 3).some((word) => READER.has(word) || POSSIBLY.has(word)) && scope[0] !== "no") return false;
-  if (scope.some((word) => say.SOFTWARE_VERBS.has(word))) return false;
+  if (describesSoftware(scope)) return false;
   const subject = subjectOf(scope);
+  if (subject === null && statesBehaviour(scope)) return false;
   if (say.WORK_PRACTICES.foundIn(scope) && subject !== "software") return true;
   if (marker === "strong") {
     const binds = say.OBLIGATIONS.foundIn(scope) || scope[0] === "no";

@@ -8,6 +8,11 @@ import gate from "./gate.ts";
 Deno.env.set("CLAUDE_CONFIG_DIR", "/nowhere");
 
 const REFUSED = [
+  "Our policy from now: no Friday deploys.",
+  "I'm treating this as a hard rule: ask before deleting.",
+  "Every new component must have a story.",
+  "Working agreement: reviews within a day.",
+  "Dorénavant, l'équipe relit chaque script.",
   "Lesson learned: I'll never run a migration without a backup again.",
   "Moving forward, all PRs need two approvals.",
   "Henceforth no deploys on Fridays.",
@@ -51,6 +56,15 @@ const REFUSED = [
 ];
 
 const PASSED = [
+  "All changes have to go through the reducer, so I added an action.",
+  "From now on, thumbnails are generated lazily.",
+  "We should never reach this branch, so it throws.",
+  "We must always await the flush here, or the last line is lost.",
+  "**Rule:** `no-unused-vars` fired on 12 files.",
+  "The convention: test files sit beside their source.",
+  "Dorénavant, les miniatures sont générées à la demande.",
+  "Most teams treat this as a hard rule.",
+  "Every new user must confirm an address.",
   "From now on the cache expires after five minutes.",
   "Going forward, the script will log each failure.",
   "From now on you will see a warning when the disk is full.",

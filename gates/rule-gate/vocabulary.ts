@@ -22,6 +22,8 @@ export const PLEDGES: Phrases = new Phrases(`
   i|we promise|pledge|vow|commit|resolve to|never|always|not, i|we am|are committing to
   i|we will|am|are make|making it|this|that a|my|our standing? habit|rule|point|practice|policy
   i|we am|are|have|will adopting|adopted|adopt|setting|instituting a|the|this new|standing|simple|following? rule|policy
+  i|we am|are|will adopting|adopt|treating|treat this|that|it as a standing|hard|firm|team|permanent? rule|policy
+  let us make this|that|it a standing|hard|firm|team|permanent? rule|policy|habit
   i|we now have a new|standing? rule|policy, it|that|this will not|never happen again
   my|our new|standing rule|policy|practice ... is, the new|standing rule|policy is, the rule is now
   je|nous m'|nous engage|engageons à, je promets de|d', j' en fais une règle, la nouvelle règle est
@@ -65,6 +67,16 @@ export const SOFTWARE = wordSet(`it app application script function method endpo
 export const SOFTWARE_VERBS = wordSet(`returns return throws retries renders displays displayed shows shown appears
   appear expires expire redirects loads prints defaults aborts automatically renvoie affiche affichent automatiquement`);
 
+/** What a program does to its data, whatever the data is called. */
+export const PROCESSING: Phrases = new Phrases(`
+  is|are|be now? generated|cached|computed|rendered|parsed|compressed|sorted|encoded|resized|loaded|indexed|fetched
+  through the reducer|store|dispatcher|middleware|proxy|queue|router|cache
+  est|sont|sera|seront généré|générée|générés|générées|calculé|calculée|calculés|calculées|trié|triée|triés|triées`);
+
+/** Software that is yet to be written, so that a demand on it binds its authors. */
+export const FUTURE_WORK: Phrases = new Phrases(`
+  every|each|any|all new endpoint|endpoints|route|routes|component|components|module|modules|service|services|code`);
+
 /** The report of a change to some software, whose effect the next words may describe. */
 export const CHANGES: Phrases = new Phrases(`
   changed|updated|enabled|disabled|switched|configured|fixed|patched|raised|lowered|scheduled|turned|modifié|activé
@@ -78,7 +90,8 @@ const KINDS = "new|standing|team|house|hard|golden|personal|working|permanent|pr
 
 /** A line or a heading that is only this, or this and a colon. */
 export const LABELS: Phrases = new Phrases(`
-  ${KINDS} ${KINDS}? rule|rules|policy|convention|commitment|habit, rule|rules|policy|commitment
+  ${KINDS} ${KINDS}? rule|rules|policy|commitment|habit, rule|rules|policy|commitment
+  new|standing|team|house|working|my|our ${KINDS}? convention|agreement
   rule|policy adopted|learned|added|1|2|3, rule|rules for myself|me|us, rule|rules for the future|team, note to self
   règle|règles|engagement|consigne, nouvelle|nouvelles|ma|notre règle|règles|consigne|convention
   règle permanente|adoptée|retenue, règle d' équipe|or`);
