@@ -72,7 +72,7 @@ export class Listener {
     if (entry.kind === "denial") memory.denial ||= entry.by === "user";
     else if (entry.kind === "interrupt") memory.interrupt = true;
     // Sending a prompt again after an outage is not repeating oneself.
-    else if (entry.kind === "api-error" && memory.open) memory.earlier.pop();
+    else if (entry.kind === "api-error" && memory.open) memory.earlier.splice(-1, 1, []);
     else if (entry.kind === "text" || entry.kind === "call") this.#watch(entry);
   }
 

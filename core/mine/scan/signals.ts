@@ -5,6 +5,7 @@ import { ACKNOWLEDGEMENTS, FILLERS, HARMLESS, LEXICAL_SIGNALS, type LexicalSigna
 
 /** A prompt with this score or more is a candidate. */
 export const THRESHOLD = 3;
+export const REPEAT_WEIGHT = 6;
 
 /** What happened around a prompt. It is harder to produce by chance than a word is. */
 export interface Circumstances {
@@ -16,7 +17,7 @@ export interface Circumstances {
   edited: boolean;
 }
 
-const STRUCTURAL = [["repeat", 6], ["denial", 5], ["interrupt", 3]] as const;
+const STRUCTURAL = [["repeat", REPEAT_WEIGHT], ["denial", 5], ["interrupt", 3]] as const;
 const LOST_APOSTROPHE = /\b(do|does|did|is|was|are|were|have|has|should|would|could)nt\b/gi;
 
 const COMMON = wordSet(`

@@ -1,0 +1,27 @@
+import { count } from "../core/base/text.ts";
+import { transcriptsDir } from "../core/host/transcript/list.ts";
+import { pendingRemarks } from "../core/mine/remarks.ts";
+import { scanTranscripts } from "../core/mine/scan/scan.ts";
+import { print, printJson, warn, warnDamage } from "./output.ts";
+
+/** Scans and reports: what `mine scan` does, and `mine status` with `write` off. */
+export function reportScan({ write, json }: { write: boolean; json: boolean }): void {
+  const { transcripts, prompts, candidates, added, bytesRead, skipped, unreadable, damage } = scanTranscripts({
+    write,
+  });
+  const stored = pendingRemarks((line) => damage.push(line)).length;
+  const pending = write ? stored : stored + added;
+  warnDamage(damage);
+  for (const reason of unreadable) warn(`a transcript was left out: ${reason}`);
+  if (json) {
+    const counts = { transcripts, prompts, candidates, new: added, pending, bytes_read: bytesRead };
+    return printJson({ ...counts, skipped: { ...skipped, unreadable: unreadable.length } });
+  }
+  if (transcripts === 0) print(`there is no transcript in ${transcriptsDir()}.`);
+  print(`${count(transcripts, "transcript")}, ${count(prompts, "prompt")}, ${count(candidates, "candidate")}`);
+  print(`${added} ${write ? "new" : "not yet stored"}, ${pending} to distill`);
+  const lost = Object.entries(skipped).filter(([, lines]) => lines > 0).map(([kind, lines]) => `${lines} ${kind}`);
+  if (lost.length > 0) print(`lines skipped: ${lost.join(", ")}`, "yellow");
+  if (!write && added > 0) print("next: trimwrit mine scan", "dim");
+  else if (pending > 0) print("next: trimwrit mine distill", "dim");
+}

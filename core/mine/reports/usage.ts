@@ -1,0 +1,99 @@
+import { basename, join } from "@std/path";
+import { compareText } from "../../base/text.ts";
+import { ifReachable } from "../../git/reachable.ts";
+import { claudeConfigDir } from "../../host/config_dir.ts";
+import type { Entry } from "../../host/transcript/entry.ts";
+import { listTranscripts, type TranscriptFilter } from "../../host/transcript/list.ts";
+import { TranscriptReader } from "../../host/transcript/read.ts";
+import { entriesOf, kindOf } from "../../inventory/folders.ts";
+import { readText } from "../../store/files.ts";
+
+export interface Use {
+  name: string;
+  uses: number;
+  sessions: number;
+  /** ISO 8601. */
+  last: string;
+}
+
+/** Each list has the most used first. */
+export interface Usage {
+  sessions: number;
+  /** The time of the oldest use, or null: transcripts expire, so nothing is known of what came before. */
+  since: string | null;
+  skills: Use[];
+  agents: Use[];
+  tools: Use[];
+}
+
+type Kind = "skills" | "agents" | "tools";
+
+/** The kind of agent that an Agent call starts. */
+export function agentOf({ subagent_type: type }: Record<string, unknown>): string {
+  return typeof type === "string" && type !== "" ? type : "general-purpose";
+}
+
+function usesIn(entry: Entry): [Kind, string][] {
+  if (entry.kind === "skill") return entry.name ? [["skills", entry.name]] : [];
+  if (entry.kind !== "call") return [];
+  return entry.name === "Agent" ? [["tools", "Agent"], ["agents", agentOf(entry.input)]] : [["tools", entry.name]];
+}
+
+/** How often each skill (typed or chosen by the model), agent and tool has fired, in subagents too. */
+export function countUsage(filter: Pick<TranscriptFilter, "project" | "since"> = {}): Usage {
+  const counts = new Map<string, { kind: Kind; name: string; uses: number; sessions: Set<string>; last: string }>();
+  const seen = new Set<string>();
+  const floor = filter.since?.toISOString() ?? "";
+  const files = listTranscripts({ ...filter, subagents: true });
+  let since: string | null = null;
+  for (const { path, session } of files) {
+    ifReachable(() => {
+      for (const entry of new TranscriptReader(path, { outputs: false })) {
+        const uses = usesIn(entry);
+        if (uses.length === 0 || entry.time < floor) continue;
+        // Resumed and forked files copy records, ids included.
+        const id = entry.kind === "call" ? entry.id : entry.uuid && `${entry.uuid} ${uses[0]}`;
+        if (id !== "" && seen.has(id)) continue;
+        seen.add(id);
+        if (entry.time && (since === null || entry.time < since)) since = entry.time;
+        for (const [kind, name] of uses) {
+          const count = counts.get(`${kind} ${name}`) ?? { kind, name, uses: 0, sessions: new Set(), last: "" };
+          count.uses++;
+          count.sessions.add(session || entry.session);
+          if (entry.time > count.last) count.last = entry.time;
+          counts.set(`${kind} ${name}`, count);
+        }
+      }
+    });
+  }
+  const listOf = (wanted: Kind): Use[] =>
+    [...counts.values()].filter(({ kind }) => kind === wanted)
+      .map(({ name, uses, sessions, last }) => ({ name, uses, sessions: sessions.size, last }))
+      .sort((a, b) => b.uses - a.uses || compareText(a.name, b.name));
+  const sessions = files.filter(({ agentId }) => !agentId).length;
+  return { sessions, since, skills: listOf("skills"), agents: listOf("agents"), tools: listOf("tools") };
+}
+
+/** The name that front matter declares, under which the client may record a use. */
+function declaredName(path: string): string | undefined {
+  const [, head = ""] = /^\s*---\n([^]*?)\n---/.exec(readText(path) ?? "") ?? [];
+  return /^name:[ \t]*["']?([^"'\n]+)/m.exec(head)?.[1]?.trim();
+}
+
+/** The skills and agents of this project and of the user that never fired. */
+export function neverFired(usage: Usage, projectDir: string): { skills: string[]; agents: string[] } {
+  const idle = (kind: "skills" | "agents"): string[] => {
+    const fired = new Set(usage[kind].map(({ name }) => name));
+    const folders = [join(projectDir, ".claude", kind), join(claudeConfigDir(), kind)];
+    const names = folders.flatMap((folder) =>
+      (entriesOf(folder) ?? []).flatMap((entry) => {
+        const file = kind === "skills" ? join(folder, entry.name, "SKILL.md") : join(folder, entry.name);
+        if (!file.endsWith(".md") || kindOf(file) !== "file") return [];
+        const name = basename(entry.name, ".md");
+        return fired.has(name) || fired.has(declaredName(file) ?? name) ? [] : [name];
+      })
+    );
+    return [...new Set(names)].sort(compareText);
+  };
+  return { skills: idle("skills"), agents: idle("agents") };
+}

@@ -1,0 +1,114 @@
+// Work that is driven by hand again and again draws no complaint, so no correction signal finds it.
+import { compareText } from "../../base/text.ts";
+import { ifReachable } from "../../git/reachable.ts";
+import type { Entry } from "../../host/transcript/entry.ts";
+import { listTranscripts, type TranscriptFilter } from "../../host/transcript/list.ts";
+import { TranscriptReader } from "../../host/transcript/read.ts";
+import { startsTurn } from "../../host/transcript/turn_builder.ts";
+import { type Heard, Listener } from "../scan/listener.ts";
+import { projectFinder } from "../scan/session.ts";
+import { REPEAT_WEIGHT, THRESHOLD } from "../scan/signals.ts";
+import { agentOf } from "./usage.ts";
+
+const SHORTEST = 3;
+const LONGEST = 8;
+
+/** A sequence of only these is what coding is. */
+const ORDINARY = new Set(["Read", "Edit", "MultiEdit", "Write", "Bash", "PowerShell", "Grep", "Glob", "LS"]);
+/** The agent's own housekeeping, which is no step of the work. */
+const HOUSEKEEPING = new Set(["TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "ToolSearch"]);
+
+export interface Workflow {
+  /** Tool names, as `Skill(name)` and `Agent(type)` for those two. */
+  steps: string[];
+  /** The turns that hold it. */
+  occurrences: number;
+  sessions: number;
+  projects: string[];
+}
+
+interface Span {
+  /** The id of its first call, which copies in resumed and forked files keep. */
+  id: string;
+  cwd: string;
+  steps: string[];
+  spoiled: boolean;
+}
+
+function stepOf({ name, input }: Extract<Entry, { kind: "call" }>): string {
+  if (name === "Skill" && typeof input.skill === "string") return `Skill(${input.skill})`;
+  return name === "Agent" ? `Agent(${agentOf(input)})` : name;
+}
+
+/** Asking for the same work again is the very thing that is looked for, so a repeat alone is no objection. */
+function objects(heard: Heard | undefined): boolean {
+  return heard !== undefined && heard.score - (heard.signals.includes("repeat") ? REPEAT_WEIGHT : 0) >= THRESHOLD;
+}
+
+/** The turns that a human asked for and did not correct, deny or interrupt. */
+function cleanSpans(path: string): Span[] {
+  const listener = new Listener();
+  const spans: Span[] = [];
+  for (const entry of new TranscriptReader(path, { outputs: false })) {
+    if (entry.agentId) continue;
+    const span = spans.at(-1);
+    const corrected = objects(listener.hear(entry));
+    if (span && (corrected || entry.kind === "interrupt" || entry.kind === "denial")) span.spoiled = true;
+    if (entry.kind === "prompt" && startsTurn(entry)) {
+      spans.push({ id: "", cwd: entry.cwd, steps: [], spoiled: entry.author !== "human" });
+    } else if (span && entry.kind === "call" && !HOUSEKEEPING.has(entry.name)) {
+      span.id ||= `${entry.uuid} ${entry.id}`;
+      const step = stepOf(entry);
+      if (step !== span.steps.at(-1)) span.steps.push(step);
+    }
+  }
+  return spans.filter(({ spoiled, steps }) => !spoiled && steps.length >= SHORTEST);
+}
+
+function sequencesIn(steps: readonly string[]): Set<string> {
+  const sequences = new Set<string>();
+  for (let start = 0; start < steps.length; start++) {
+    for (let end = start + SHORTEST; end <= Math.min(steps.length, start + LONGEST); end++) {
+      const run = steps.slice(start, end);
+      if (!run.every((step) => ORDINARY.has(step))) sequences.add(run.join("\n"));
+    }
+  }
+  return sequences;
+}
+
+/** Drops a sequence that occurs only as a part of a longer one. */
+function longestOf(workflows: readonly Workflow[]): Workflow[] {
+  const key = (steps: readonly string[], occurrences: number): string => [occurrences, ...steps].join("\n");
+  const parts = new Set(
+    workflows.flatMap(({ steps, occurrences }) =>
+      [steps.slice(1), steps.slice(0, -1)].map((part) => key(part, occurrences))
+    ),
+  );
+  return workflows.filter(({ steps, occurrences }) => !parts.has(key(steps, occurrences)));
+}
+
+/** Sequences of 3 to 8 tools that at least `fewest` turns hold, the most frequent first. */
+export function findWorkflows(fewest: number, filter: Pick<TranscriptFilter, "project" | "since"> = {}): Workflow[] {
+  const projectAt = projectFinder();
+  const seen = new Set<string>();
+  const found = new Map<string, { occurrences: number; sessions: number; last: string; projects: string[] }>();
+  for (const { path } of listTranscripts(filter)) {
+    for (const { id, cwd, steps } of ifReachable(() => cleanSpans(path)) ?? []) {
+      if (seen.has(id)) continue;
+      seen.add(id);
+      const { name } = projectAt(cwd);
+      for (const sequence of sequencesIn(steps)) {
+        const tally = found.get(sequence) ?? { occurrences: 0, sessions: 0, last: "", projects: [] };
+        tally.occurrences++;
+        if (tally.last !== path) tally.sessions++;
+        if (!tally.projects.includes(name)) tally.projects.push(name);
+        found.set(sequence, Object.assign(tally, { last: path }));
+      }
+    }
+  }
+  const frequent = [...found].filter(([, { occurrences }]) => occurrences >= fewest)
+    .sort(([a, x], [b, y]) => y.occurrences - x.occurrences || compareText(a, b));
+  return longestOf(frequent.map(([sequence, { occurrences, sessions, projects }]) => (
+    { steps: sequence.split("\n"), occurrences, sessions, projects: projects.sort(compareText) }
+  )));
+}
