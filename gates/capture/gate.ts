@@ -1,10 +1,11 @@
 import type { Gate } from "../kit/gate.ts";
+import { SETTINGS } from "./settings.ts";
 
 const gate: Gate = {
   name: "capture",
   summary: "Stores the likely corrections of a session when it ends",
   events: { SessionEnd: [] },
-  settings: {},
+  settings: SETTINGS,
   passive: true,
   toleratesBadConfig: true,
   tasks: { scan: { load: () => import("./scan.ts") } },

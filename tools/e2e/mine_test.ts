@@ -1,0 +1,163 @@
+import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { describe, it } from "@std/testing/bdd";
+import { TranscriptReader } from "../../core/host/transcript/read.ts";
+import { statOf } from "../../core/store/paths.ts";
+import { makeTranscripts } from "../bench/make_transcripts.ts";
+import { hook } from "../testing/hooks.ts";
+import { Sandbox } from "../testing/sandbox.ts";
+import { until } from "../testing/until.ts";
+
+const KEY = `ghp_${"a1B2".repeat(9)}`;
+const REMARKS = "~/.trimwrit/remarks.jsonl";
+
+const record = (type, fields) => ({
+  type,
+  uuid: crypto.randomUUID(),
+  timestamp: "2026-03-01T10:00:00.000Z",
+  cwd: "/gone/app/.claude/worktrees/one",
+  ...fields,
+});
+const user = (content, fields = {}) => record("user", { message: { content }, ...fields });
+const says = (text) => record("assistant", { message: { content: [{ type: "text", text }] } });
+const calls = (name, input = {}) =>
+  record("assistant", { message: { content: [{ type: "tool_use", id: crypto.randomUUID(), name, input }] } });
+const midTurn = (prompt) =>
+  record("attachment", { attachment: { type: "queued_command", prompt, origin: { kind: "human" } } });
+const queued = (content) =>
+  [{ operation: "enqueue", content }, { operation: "dequeue" }].map((step) => record("queue-operation", step));
+const rejects = (userFeedback) =>
+  user([{ type: "tool_result", tool_use_id: "t", is_error: true, content: "No." }], {
+    toolDenialKind: "user-rejected",
+    userFeedback,
+  });
+
+const fileOf = (session) => `~/.claude/projects/app/${session}.jsonl`;
+const lines = (...records) => records.flat().map((one) => `${JSON.stringify(one)}\n`).join("");
+const append = (box, session, text) => Deno.writeTextFileSync(box.path(fileOf(session)), text, { append: true });
+const mine = async (box, ...args) => JSON.parse(await box.ok("mine", ...args, "--json"));
+const remarks = (box) => box.read(REMARKS).trim().split("\n").map((line) => JSON.parse(line));
+
+describe("mine scan", () => {
+  it("counts each remark once, in every channel, and no machine's", async () => {
+    const original = [
+      [user("Add an export button."), calls("Edit", { file_path: "a.ts" }), says(`Done, with ${KEY}.`)],
+      [...queued(`No, take ${KEY} out.`), user(`No, take ${KEY} out.`), says("Right.")],
+      [midTurn("Never edit the lock file."), user("Never edit the lock file."), calls("Bash")],
+      [rejects("the staging one"), says("Yes."), ...queued("Stop adding comments."), says("Yes.")],
+      [user("Never do this.", { isMeta: true }), user("Never guess.", { isSidechain: true })],
+    ].flat();
+    using box = new Sandbox({
+      [fileOf("first")]: lines(original),
+      [fileOf("fork")]: lines(original, user("Now the import.")),
+      [fileOf("print")]: lines(queued("Never lie."), user("Never lie.", { promptSource: "sdk" }), says("Yes.")),
+    });
+    const status = await mine(box, "status");
+    assertEquals([status.prompts, status.candidates, statOf(box.path("~/.trimwrit"))], [6, 4, null]);
+    assertEquals(await mine(box, "scan"), status);
+    assertEquals(remarks(box).map(({ text }) => text), [
+      "No, take [redacted] out.",
+      "Never edit the lock file.",
+      "the staging one",
+      "Stop adding comments.",
+    ]);
+    const [{ before, project_name }] = remarks(box);
+    assertEquals([before, project_name], [{ text: "Done, with [redacted].", tools: ["Edit"], files: ["a.ts"] }, "app"]);
+  });
+
+  it("reads only new bytes, remembers across scans, and copes with a replaced file", async () => {
+    const wish = "Put helper functions below their callers.";
+    using box = new Sandbox({ [fileOf("s")]: `${lines(user(wish), says(KEY))}{broken\n` });
+    await mine(box, "scan");
+    assert(!box.read("~/.trimwrit/scanned.jsonl").includes(KEY));
+    const more = lines(user(wish));
+    append(box, "s", more.slice(0, 30));
+    assertEquals((await mine(box, "scan")).skipped, { malformed: 1, oversized: 0, torn: 1, unreadable: 0 });
+    append(box, "s", more.slice(30));
+    assertEquals((await mine(box, "scan")).bytes_read, more.length);
+    assertEquals(remarks(box).map(({ signals }) => signals), [["repeat"]]);
+    for (const text of [`Never do that. ${"Ever. ".repeat(300)}`, "Never this."]) {
+      box.write({ [fileOf("s")]: lines(user(text)) });
+      assertEquals((await mine(box, "scan")).new, 1);
+    }
+    Deno.removeSync(box.path("~/.trimwrit/scanned.jsonl"));
+    const { prompts, new: added } = await mine(box, "scan");
+    assertEquals([prompts, added], [4, 0]);
+  });
+
+  it("counts a synthetic history exactly, under two scans at once", async () => {
+    using box = new Sandbox();
+    const truth = makeTranscripts(box.path("~/.claude"), 4);
+    const [one, other] = await Promise.all([mine(box, "scan"), mine(box, "scan")]);
+    assertEquals([one.prompts, other.prompts], [truth.prompts.length, truth.prompts.length]);
+    assertEquals(remarks(box).length, one.new + other.new);
+  });
+
+  it("runs for the session that ends, through the capture gate", async () => {
+    using box = new Sandbox({ [fileOf("s")]: lines(user("Never push.")), [fileOf("t")]: lines(user("Never pull.")) });
+    const event = { hook_event_name: "SessionEnd", transcript_path: box.path(fileOf("s")) };
+    assertEquals(await hook(box, "capture", event), {});
+    await until(() => statOf(box.path("~/.trimwrit/scanned.jsonl")));
+    assertEquals(remarks(box).map(({ text }) => text), ["Never push."]);
+  });
+});
+
+describe("mine archive", () => {
+  it("keeps cited sessions, redacted and readable, and loses nothing when one is replaced", async () => {
+    const first = user(`Never print\n${KEY}`);
+    using box = new Sandbox({
+      [fileOf("cited")]: lines(first, calls("mcp__db__open", { password: "correct horse" })),
+      [fileOf("calm")]: lines(user("Add a button.")),
+    });
+    const copy = "~/.trimwrit/archive/cited.jsonl";
+    await mine(box, "scan");
+    assertEquals((await mine(box, "archive")).archived, 1);
+    assert(!/ghp_|horse/.test(box.read(copy)));
+    assertEquals(statOf(box.path(copy)).mode & 0o777, 0o600);
+    const more = lines(user("Second."));
+    append(box, "cited", more);
+    assertEquals((await mine(box, "archive")).bytes, more.length);
+    box.write({ [fileOf("cited")]: lines(first, user("Third.")) });
+    assertEquals((await mine(box, "archive", "--all")).archived, 2);
+    const prompts = [...new TranscriptReader(box.path(copy))].filter(({ kind }) => kind === "prompt");
+    assertEquals(prompts.map(({ text }) => text), ["Never print\n[redacted]", "Second.", "Third."]);
+  });
+});
+
+describe("the reports", () => {
+  const release = () => [
+    user("Prepare the weekly release notes"),
+    ...["Bash", "WebFetch", "Write", "Bash"].map((name) => calls(name)),
+  ];
+  const loop = () => [user("Fix it"), calls("Read"), calls("Edit"), calls("Bash")];
+
+  it("finds a workflow in clean turns only, once across forks", async () => {
+    const twice = lines(release(), release(), loop(), loop(), loop());
+    using box = new Sandbox({
+      [fileOf("a")]: twice,
+      [fileOf("fork")]: twice,
+      [fileOf("b")]: lines(release(), user("That is wrong."), release(), user("[Request interrupted by user]")),
+      [fileOf("c")]: lines(release()),
+    });
+    assertEquals((await mine(box, "workflows")).workflows, [
+      { steps: ["Bash", "WebFetch", "Write", "Bash"], occurrences: 3, sessions: 2, projects: ["app"] },
+    ]);
+  });
+
+  it("counts what fires, and names what never does", async () => {
+    const typed = user("<command-message>ship</command-message>\n<command-name>/ship</command-name>");
+    const session = lines(typed, calls("Skill", { skill: "ship" }), calls("Task", { subagent_type: "critic" }));
+    using box = new Sandbox({
+      [fileOf("a")]: session,
+      [fileOf("fork")]: session,
+      [fileOf("a/subagents/agent-1")]: lines({ ...calls("Grep"), isSidechain: true }),
+      ".claude/skills/ship/SKILL.md": "",
+      "~/.claude/skills/idle/SKILL.md": "",
+      ".claude/agents/review.md": "\uFEFF---\r\nname: critic\r\n---\r\n",
+    });
+    const { skills, agents, tools, never_fired } = await mine(box, "usage");
+    const counts = [...skills, ...agents, ...tools].map(({ name, uses }) => `${name} ${uses}`);
+    assertEquals(counts, ["ship 2", "critic 1", "Agent 1", "Grep 1", "Skill 1"]);
+    assertEquals(never_fired, { skills: ["idle"], agents: [] });
+    assertStringIncludes(await box.ok("mine", "impact"), "no conclusion");
+  });
+});
