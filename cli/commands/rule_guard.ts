@@ -1,0 +1,124 @@
+import { Refusal } from "../../core/base/errors.ts";
+import { count, excerpt } from "../../core/base/text.ts";
+import { localDate } from "../../core/base/time.ts";
+import { isEnforceable } from "../../core/guard/enforceable.ts";
+import { type Guard, hasGuard, parseGuard } from "../../core/guard/guard.ts";
+import { arm, guardsInForce } from "../../core/guard/in_force.ts";
+import { proveGuard, storeGuard } from "../../core/guard/set.ts";
+import { readLedger } from "../../core/ledger/ledger.ts";
+import { isActive } from "../../core/ledger/rule.ts";
+import { findListed, type Listed, reaches, readCatalog } from "../../core/rules/catalog.ts";
+import type { Root } from "../../core/store/root.ts";
+import { adoptById } from "../../core/units/adopt.ts";
+import type { Backtest } from "../../gates/backtest/backtest.ts";
+import { backtestGuard, isGateInstalled } from "../../gates/rule-guard/trial.ts";
+import { defineCommand, JSON_FLAG } from "../command.ts";
+import { print, printJson, warn, warnDamage } from "../output.ts";
+import { printTable } from "../table.ts";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const OF_A_PATTERN = ["tool", "field", "mentions"];
+const OF_A_GUARD = ["pattern", "path", "message", "refuses", "passes", ...OF_A_PATTERN];
+const NOT_INSTALLED = "the rule-guard gate is not installed, so no guard holds. Run trimwrit install rule-guard.";
+
+function describe({ tool, field, pattern, path }: Guard): string {
+  return path ? `changes to ${path}` : `${pattern} in ${tool === "*" ? "any tool" : tool}${field && `'s ${field}`}`;
+}
+
+function list(root: Root, json: boolean): void {
+  const { guards, faults } = guardsInForce(root.dir);
+  const prose = readCatalog(root).rules
+    .filter((one) => isActive(one.rule) && reaches(one, root.dir) && !hasGuard(one.rule) && isEnforceable(one.rule))
+    .map(({ name, rule }) => ({ rule: name, uid: rule.uid, text: rule.text ?? "" }));
+  const guarded = guards.map(({ name, uid, text, guard }) => ({ rule: name, uid, text, guard }));
+  const installed = isGateInstalled(root.dir);
+  for (const fault of faults) warn(fault);
+  if (guards.length > 0 && !installed) warn(NOT_INSTALLED);
+  if (json) return printJson({ installed, guarded, prose });
+  print(`${count(guarded.length, "rule")} with a guard`, "bold");
+  printTable([{ gap: 2 }, { gap: 2 }], guarded.map(({ rule, guard }) => [rule, describe(guard)]));
+  print(`${count(prose.length, "rule")} that a guard could enforce, still prose`, "bold");
+  printTable([{ gap: 2 }, { gap: 2 }], prose.map(({ rule, text }) => [rule, excerpt(text, 100)]));
+}
+
+function clear(listed: Listed, dryRun: boolean, json: boolean): void {
+  const { name, rule } = listed;
+  if (!hasGuard(rule)) throw new Refusal(`${name} has no guard. trimwrit rule guard lists those that have one.`);
+  if (!dryRun) storeGuard(listed, null);
+  if (json) printJson({ rule: name, uid: rule.uid, guard: null, stored: !dryRun });
+  else print(`${dryRun ? "would clear" : "cleared"} the guard of ${name}. The rule stays.`);
+}
+
+function printBacktest({ sessions, gates: [report] }: Backtest, days: number): void {
+  const { fired, events, crashed, examples } = report!;
+  const period = `the last ${count(days, "day")}`;
+  if (sessions === 0) return print(`backtest: no session in ${period} to try it on`);
+  const calls = `${fired} of ${count(events - crashed, "call")}`;
+  print(`backtest: it would have refused ${calls} in ${count(sessions, "session")} of ${period}`);
+  for (const { time, tool, excerpt } of examples) print(`  ${localDate(new Date(time))}  ${tool}  ${excerpt}`);
+}
+
+export default defineCommand({
+  args: ["[ID]"],
+  details: "Makes the rule-guard gate refuse what the rule forbids. With ID alone it shows that rule's guard and its " +
+    "backtest. With no ID it lists the guards, and the rules that a guard could enforce and that are still prose.",
+  flags: {
+    pattern: {
+      type: "text",
+      value: "REGEX",
+      help: "What to refuse. Write --pattern=--flag when it starts with a dash",
+    },
+    tool: { type: "text", value: "NAMES", default: "Bash", help: "The tools that the pattern reads, or * for any" },
+    field: { type: "text", value: "KEY", help: "The key of the tool's input, if not the command or the new text" },
+    mentions: { type: "switch", help: "Match a command's whole text, messages and quotations included" },
+    path: { type: "text", value: "GLOB", help: "Files that neither an edit tool nor the shell may change" },
+    refuses: { type: "texts", value: "SAMPLE", help: "A command, text or path that it must refuse" },
+    passes: { type: "texts", value: "SAMPLE", help: "One that it must pass" },
+    message: { type: "text", value: "TEXT", help: "What the agent should do instead" },
+    days: { type: "integer", value: "N", default: 30, min: 1, max: 36500, help: "How far the backtest goes back" },
+    "dry-run": { type: "switch", help: "Check the samples and show the backtest, and store no guard" },
+    clear: { type: "switch", help: "Remove the guard" },
+    json: JSON_FLAG,
+  },
+  example: 'trimwrit rule guard R0007 --pattern=--no-verify --refuses "git commit --no-verify" --passes "git commit"',
+  async run({ args: [id], flags, given, root }): Promise<void> {
+    const defines = OF_A_GUARD.find((name) => given.has(name));
+    if (id === undefined) {
+      if (defines || flags.clear) throw new Refusal("name the rule, as in trimwrit rule guard R0007.");
+      return list(root, flags.json);
+    }
+    if (flags.clear && defines) throw new Refusal(`--clear removes the guard, and cannot go with --${defines}.`);
+    if (defines && !flags.pattern === !flags.path) throw new Refusal("give either --pattern or --path.");
+    const stray = flags.path && OF_A_PATTERN.find((name) => given.has(name));
+    if (stray) throw new Refusal(`--${stray} goes with --pattern. A --path holds for every tool that writes.`);
+    if (defines) adoptById(readLedger(root), id);
+    const catalog = readCatalog(root);
+    warnDamage(catalog.ledgers.flatMap(({ damage }) => damage));
+    const listed = findListed(catalog, id);
+    const { name, rule } = listed;
+    if (flags.clear) return clear(listed, flags["dry-run"], flags.json);
+    if (rule.status === "removed") throw new Refusal(`${name} was removed. Run trimwrit rule restore ${name} first.`);
+    if (!reaches(listed, root.dir)) throw new Refusal(`${name} is a rule of another project. Run this there.`);
+    if (!defines && !hasGuard(rule)) throw new Refusal(`${name} has no guard. Give it one with --pattern or --path.`);
+
+    const typed = { ...flags, tool: flags.path ? "" : flags.tool };
+    const guard = parseGuard(defines ? typed : rule.details.guard, `the guard of ${name}`);
+    const armed = arm(listed, guard, root.dir);
+    if (defines) await proveGuard(armed, root.dir);
+    const past = await backtestGuard(armed, new Date(Date.now() - flags.days * DAY_MS));
+    const stored = !defines || !flags["dry-run"];
+    if (defines && stored) storeGuard(listed, guard);
+
+    const installed = isGateInstalled(root.dir);
+    const { events, fired, crashed, examples } = past.gates[0]!;
+    if (flags.json) {
+      const backtest = { days: flags.days, sessions: past.sessions, events, fired, crashed, examples };
+      printJson({ rule: name, uid: rule.uid, guard, stored, installed, backtest });
+    } else {
+      print(`${name} ${stored ? "refuses" : "would refuse"} ${describe(guard)}. Removing the rule ends its guard.`);
+      printBacktest(past, flags.days);
+    }
+    if (!isActive(rule)) warn(`${name} is only proposed. Its guard holds after trimwrit rule approve ${name}.`);
+    if (!installed) warn(NOT_INSTALLED);
+  },
+});
