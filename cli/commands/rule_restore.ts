@@ -1,7 +1,8 @@
-import { readLedger } from "../../core/ledger/ledger.ts";
+import { findListed } from "../../core/rules/catalog.ts";
 import { type Landing, restoreRule } from "../../core/rules/restore.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
-import { print, printJson, warnDamage } from "../output.ts";
+import { print, printJson } from "../output.ts";
+import { openCatalog } from "../rule_changes.ts";
 
 const LANDINGS: Record<Landing, string> = {
   exact: "where it was",
@@ -19,9 +20,10 @@ export default defineCommand({
   },
   example: "trimwrit rule restore R0007",
   run({ args: [name = ""], flags, root }): void {
-    warnDamage(readLedger(root).damage);
-    const { rule: { id, uid, status }, blocks } = restoreRule(root, name, flags.target);
+    const { ledger, rule, name: id } = findListed(openCatalog(root), name);
+    const { rule: { uid, status }, blocks } = restoreRule(ledger.root, rule.uid, flags.target);
     if (flags.json) return printJson({ rule: id, uid, status, blocks });
+    if (blocks.length === 0) return print(`restored ${id}, which is ${status} again`);
     for (const { target, landing } of blocks) print(`restored ${id} in ${target}, ${LANDINGS[landing]}`);
     print(`To keep prune from removing it again: trimwrit rule pin ${name}`);
   },

@@ -6,7 +6,7 @@ import type { Rule } from "./rule.ts";
 /** The corrections that have earned a rule together, and how. */
 export interface Promotion {
   tag: string | null;
-  route: Route | "renumber";
+  route: Route | "renumber" | "approve";
   consequence: string | null;
   corrections: Correction[];
 }

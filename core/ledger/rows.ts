@@ -76,6 +76,8 @@ const REMOVAL = v.object({
   numbers: v.optional(v.unknown()),
   target: v.optional(v.string()),
   place: v.optional(PLACE),
+  /** Set when no file held the rule: the status that a restore gives it back. */
+  was: v.optional(RULE_FIELDS.entries.status),
   ...WORDS.entries,
   private: isPrivate,
 });

@@ -1,6 +1,6 @@
 // The rules of all three stores that bear on a project.
 import { Refusal } from "../base/errors.ts";
-import { projectOf } from "../git/project.ts";
+import { type Project, projectOf } from "../git/project.ts";
 import { claudeConfigDir } from "../host/config_dir.ts";
 import { ambiguous, type Ledger, readLedger } from "../ledger/ledger.ts";
 import type { Rule } from "../ledger/rule.ts";
@@ -25,9 +25,12 @@ export interface Catalog {
 
 /** Whether a rule is in force for the project at `dir`, if it is in force at all. */
 export function reaches({ rule, store }: Listed, dir: string): boolean {
-  if (store !== "private" || rule.scope === "global") return true;
+  return store !== "private" || rule.scope === "global" || belongsTo(rule, projectOf(dir));
+}
+
+/** Whether a private project rule is this project's. An import may know its project only by name. */
+export function belongsTo(rule: Rule, here: Project): boolean {
   const { project, project_name } = detailsOf(rule);
-  const here = projectOf(dir);
   return project === null ? project_name === here.name : project === here.id;
 }
 
@@ -53,12 +56,20 @@ export function readCatalog(root: Root): Catalog {
   return { ledgers: stores.map(({ ledger }) => ledger), rules };
 }
 
+/** The folder that the private rule of this name was approved into, or null. */
+export function findApproved({ ledgers }: Catalog, name: string): string | null {
+  const rule = ledgers.find(({ root }) => root.dir === privateRoot().dir)?.rules.find(({ id }) => id === name);
+  return rule ? detailsOf(rule).approved_into : null;
+}
+
 /** The rule with this name or uid. Refuses one that is unknown or ambiguous. */
-export function findListed({ rules }: Catalog, name: string): Listed {
+export function findListed({ rules, ledgers }: Catalog, name: string): Listed {
   const found = rules.filter(({ rule, store, name: own }) =>
     own === name || rule.uid === name || (store === "global" && `global:${rule.id}` === name)
   );
   if (found.length > 1) throw ambiguous(name, found.map(({ rule }) => rule), "Give one of these uids in its place:");
-  if (!found[0]) throw new Refusal(`there is no rule ${name}. trimwrit rule list shows them.`);
-  return found[0];
+  if (found[0]) return found[0];
+  const approved = findApproved({ rules, ledgers }, name);
+  if (approved) throw new Refusal(`${name} was approved into ${approved}. trimwrit rule list there shows its new id.`);
+  throw new Refusal(`there is no rule ${name}. trimwrit rule list shows them.`);
 }

@@ -16,6 +16,8 @@ const Details = v.object({
   enforceable: v.nullish(v.boolean(), false),
   /** When an on-demand rule applies, in prose. */
   trigger: text,
+  /** For a deferred rule: the file that holds its trigger line, while `target` holds the rule. */
+  trigger_in: text,
   /** Set once `approve` has copied a private rule: the root's folder. The copy has the same uid. */
   approved_into: text,
 });

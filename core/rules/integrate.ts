@@ -12,10 +12,12 @@ import { newUid } from "../store/jsonl.ts";
 import { displayPath, realPath, userPath } from "../store/paths.ts";
 import { type Root, withRootLock } from "../store/root.ts";
 import { type Block, blockSource, findBlocks } from "./blocks.ts";
+import { detailsOf } from "./details.ts";
 import { checkDate, checkTargetType, citedCases, ruleText } from "./draft.ts";
-import { blockToReplace, identify } from "./identity.ts";
+import { blockToReplace, identify, type Identity } from "./identity.ts";
 import { appendBlock, replaceBlock } from "./insert.ts";
-import { formatBlock, markerSafe } from "./markers.ts";
+import { formatBlock, type Marker, markerSafe } from "./markers.ts";
+import { onDemandPath } from "./on_demand.ts";
 import { isGlobalFile } from "./ownership.ts";
 import { openRuleFile, readRuleFiles, type RuleFile } from "./rule_files.ts";
 import { checkWritable } from "./writable.ts";
@@ -55,6 +57,22 @@ function writeBlock(file: RuleFile, old: Block | undefined, source: string, id: 
   throw new Refusal(`${file.name} has a code fence that never ends, and the rule would be inside it. Close it first.`);
 }
 
+/** The target as it would be with this block, in place of the rule's `old` one. Refuses what could not be written. */
+export function planBlock(
+  ledger: Ledger,
+  target: string,
+  identity: Identity,
+  marker: Omit<Marker, "rule">,
+  text: string,
+): { file: RuleFile; old: Block | undefined; after: string } {
+  const file = openRuleFile(ledger.root, target);
+  for (const path of [file.path, realPath(file.path)]) checkTargetType(path);
+  checkWritable(file.path);
+  const old = blockToReplace(ledger, file, identity);
+  const source = formatBlock(file.path, { ...marker, rule: identity.id }, text);
+  return { file, old, after: writeBlock(file, old, source, identity.id, text) };
+}
+
 function copyLeftBehind(root: Root, rule: Rule | undefined, file: RuleFile): string | null {
   if (!rule?.target || realPath(userPath(root.dir, rule.target)) === realPath(file.path)) return null;
   return readRuleFiles(root, [rule.target])[0]?.blocks.some((block) => block.rule === rule.id) ? rule.target : null;
@@ -81,12 +99,19 @@ function integrateLocked(root: Root, request: Request): Integrated | { unearned:
   const incident = markerSafe(typedIncident ?? correction.consequence ?? correction.text);
   const { id, existing } = identify(ledger, correction, request.ruleId);
 
-  const file = openRuleFile(root, request.target);
-  for (const path of [file.path, realPath(file.path)]) checkTargetType(path);
-  checkWritable(file.path);
-  const old = blockToReplace(ledger, file, { id, existing });
-  const source = formatBlock(file.path, { rule: id, cases, date: request.date, incident }, text);
-  const after = writeBlock(file, old, source, id, text);
+  const deferred = existing !== undefined && detailsOf(existing).trigger_in !== null;
+  if (deferred && (existing.id !== id || !isActive(existing))) {
+    const first = isActive(existing) ? `defer ${existing.uid} --promote` : `restore ${id}`;
+    throw new Refusal(`${existing.id} was deferred. Run trimwrit rule ${first} first.`);
+  }
+  const target = deferred ? onDemandPath(root, id) : request.target;
+  const { file, old, after } = planBlock(
+    ledger,
+    target,
+    { id, existing },
+    { cases, date: request.date, incident },
+    text,
+  );
 
   const earned = existing && isActive(existing) ? null : checkRoute(ledger, correction, request.route, typedIncident);
   if (earned && "unearned" in earned) return earned;
@@ -98,7 +123,7 @@ function integrateLocked(root: Root, request: Request): Integrated | { unearned:
     ...existing?.id === id ? {} : { id },
     text,
     scope: isGlobalFile(file.path) ? "global" : "project",
-    delivery: basename(file.path) === "SKILL.md" ? "skill" : "always",
+    delivery: deferred ? "on-demand" : basename(file.path) === "SKILL.md" ? "skill" : "always",
     origin: existing?.origin ?? "integrated",
     cases,
     target: file.name,

@@ -2,13 +2,17 @@ import { Refusal } from "../base/errors.ts";
 import { oneLine } from "../base/text.ts";
 import { readLedger } from "../ledger/ledger.ts";
 import { appendRows, type NewRow } from "../ledger/rows.ts";
-import { readExact, writeAtomic } from "../store/files.ts";
+import { readExact } from "../store/files.ts";
 import { newUid } from "../store/jsonl.ts";
+import { realPath } from "../store/paths.ts";
 import { type Root, withRootLock } from "../store/root.ts";
 import { type Block, blockSource, fileLines, removeBlocks } from "./blocks.ts";
+import { detailsOf } from "./details.ts";
+import { type Edit, editOf, saveEdit } from "./edit.ts";
+import { triggeredId } from "./on_demand.ts";
 import { placeOf } from "./place.ts";
 import { shelve } from "./private.ts";
-import type { Placed } from "./rule_files.ts";
+import { openRuleFile, type Placed } from "./rule_files.ts";
 import { undoOf } from "./undo.ts";
 import { checkWritable } from "./writable.ts";
 
@@ -24,7 +28,7 @@ function leadSource(exactText: string, { unit }: Block): string | undefined {
 }
 
 /** Cuts from the bottom up, which keeps the line numbers of the blocks still to go. */
-function cutFile(root: Root, removals: readonly Removal[]): { path: string; text: string; rows: NewRow[] } {
+function cutFile(root: Root, removals: readonly Removal[]): { edit: Edit; rows: NewRow[] } {
   const { file } = removals[0]!.placed;
   const distinct = new Map(removals.map((removal) => [removal.placed.block.line, removal]));
   const rows: NewRow[] = [];
@@ -53,7 +57,7 @@ function cutFile(root: Root, removals: readonly Removal[]): { path: string; text
     });
     text = after;
   }
-  return { path: file.path, text, rows };
+  return { edit: editOf(file, text), rows };
 }
 
 function checkUnchanged(root: Root, removals: readonly Removal[]): void {
@@ -67,17 +71,38 @@ function checkUnchanged(root: Root, removals: readonly Removal[]): void {
   if (kept) throw new Refusal(`${kept.placed.rule.id} was pinned a moment ago. ${remedy}`);
 }
 
+/** The removals by file, each deferred rule's trigger line among them. */
+function byFile(root: Root, removals: readonly Removal[]): Removal[][] {
+  const triggers = removals.flatMap((removal) => {
+    const { rule } = removal.placed;
+    const target = detailsOf(rule).trigger_in;
+    if (target === null) return [];
+    const file = openRuleFile(root, target);
+    return file.blocks.filter((block) => triggeredId(block) === rule.id)
+      .map((block) => ({ ...removal, placed: { file, block, rule } }));
+  });
+  // Trigger lines go first, so that a crash leaves none that points at nothing.
+  return [...Map.groupBy([...triggers, ...removals], ({ placed }) => realPath(placed.file.path)).values()];
+}
+
+/** What `removeRules` would do to each file. */
+export function removalEdits(root: Root, removals: readonly Removal[]): Edit[] {
+  return byFile(root, removals).map((group) => {
+    const { file } = group[0]!.placed;
+    return editOf(file, removeBlocks(file.text, group.map(({ placed }) => placed.block)));
+  });
+}
+
 /** Takes rules out of their files and records each with its text. Removes nothing if a file changed or is read-only. */
 export function removeRules(root: Root, removals: readonly Removal[]): void {
   if (removals.length === 0) return;
   withRootLock(root, () => {
-    checkUnchanged(root, removals);
-    const byFile = Map.groupBy(removals, ({ placed }) => placed.file.path);
-    const cuts = [...byFile.values()].map((group) => cutFile(root, group));
-    for (const { path, text, rows } of cuts) {
+    const groups = byFile(root, removals);
+    checkUnchanged(root, groups.flat());
+    for (const { edit, rows } of groups.map((group) => cutFile(root, group))) {
       // The ledger first: after a crash between the two, the text is in both places and not in neither.
       appendRows(root, rows);
-      writeAtomic(path, text);
+      saveEdit(root, edit);
     }
   });
 }

@@ -12,6 +12,7 @@ import { findBlocks, recordedBlock } from "./blocks.ts";
 import { checkTargetType } from "./draft.ts";
 import { appendBlock } from "./insert.ts";
 import { isMarkdown } from "./markers.ts";
+import { triggeredId } from "./on_demand.ts";
 import { isBlockOf, liesInRoot } from "./ownership.ts";
 import { insertAtPlace } from "./place.ts";
 import { shelve, unshelve } from "./private.ts";
@@ -65,11 +66,11 @@ function openDraft(ledger: Ledger, target: string, typed: boolean): Draft {
 function putBack(root: Root, rule: Rule, removal: Removal, { file, text, edits }: Draft): [Landing, string] {
   const exact = replayWithout(file.path, text, edits, removal.uid);
   if (exact !== null) return ["exact", exact];
-  if (rule.origin === "adopted") return putUnitBack(rule, removal, file, text);
+  const [block] = findBlocks(file.path, removal.text ?? "");
+  if (rule.origin === "adopted" && !(block && triggeredId(block))) return putUnitBack(rule, removal, file, text);
   if (file.blocks.some((block) => block.rule === rule.id && isBlockOf(root, file.path, block, rule))) {
     return ["present", text];
   }
-  const [block] = findBlocks(file.path, removal.text ?? "");
   if (!block || removal.text === undefined) {
     throw new Refusal(
       `the ledger has no text for ${rule.id}, since 0.x kept none. Copy its block back into ${file.name} ` +
@@ -94,12 +95,26 @@ function putBack(root: Root, rule: Rule, removal: Removal, { file, text, edits }
   throw new Refusal(`${file.name} has a code fence that never ends, and the rule would be inside it. Close it first.`);
 }
 
-function restoreLocked(root: Root, id: string, typedTarget: string | undefined): Restored {
+function restoreLocked(root: Root, wanted: string, typedTarget: string | undefined): Restored {
   const ledger = readLedger(root);
-  const rule = findRule(ledger, id);
+  const rule = findRule(ledger, wanted);
+  const { id } = rule;
   const removals = openRemovals(ledger, rule);
   if (rule.status !== "removed" || removals.length === 0) {
     throw new Refusal(`${id} is ${rule.status}, and has no removal to take back.`);
+  }
+  // A promotion, so that a 0.x reader sees the rule live again.
+  const asIn0x = { tag: rule.tag, route: "restore", consequence: rule.incident, corrections: [] };
+  const { was: status, uid: restores } = removals[0]!;
+  if (typedTarget !== undefined && (status || rule.delivery === "on-demand")) {
+    throw new Refusal(`${id} ${status ? "was in no file" : "is deferred"}, so it cannot be moved. Drop --target.`);
+  }
+  if (status) {
+    appendRows(root, [
+      { kind: "promotion", rule: rule.id, ref: rule.uid, ...asIn0x, restores },
+      ruleRow(rule, { status }),
+    ]);
+    return { rule: { ...rule, status }, blocks: [] };
   }
   const drafts = new Map<string, Draft>();
   const rows: NewRow[] = [];
@@ -113,8 +128,6 @@ function restoreLocked(root: Root, id: string, typedTarget: string | undefined):
     const undo = landing === "exact" ? undoOf(draft.text, text) : undefined;
     if (undo) draft.edits.push({ ...edit, undo });
     draft.text = text;
-    // A promotion, so that a 0.x reader sees the rule live again.
-    const asIn0x = { tag: rule.tag, route: "restore", consequence: rule.incident, corrections: [] };
     const words = undo && rule.origin === "adopted" ? shelve(root, draft.file.path, edit.uid, { undo }) : { undo };
     rows.push({ kind: "promotion", rule: rule.id, ref: rule.uid, ...asIn0x, ...edit, ...words });
     blocks.push({ target: draft.file.name, landing });
@@ -129,7 +142,7 @@ function restoreLocked(root: Root, id: string, typedTarget: string | undefined):
   return { rule: { ...rule, status: "live" }, blocks };
 }
 
-/** Puts a removed rule back where it stood, or into `target`, and makes it live. */
+/** Puts a removed rule back where it stood, or into `target`, and makes it live. One that was in no file gets its old status. */
 export function restoreRule(root: Root, id: string, target?: string): Restored {
   return withRootLock(root, () => restoreLocked(root, id, target));
 }

@@ -5,6 +5,8 @@ import { readExact } from "../store/files.ts";
 import { displayPath, realPath, statOf, userPath } from "../store/paths.ts";
 import type { Root } from "../store/root.ts";
 import { type Block, findBlocks, recordedBlock } from "./blocks.ts";
+import { isMarkdown } from "./markers.ts";
+import { onDemandPath, triggeredId } from "./on_demand.ts";
 import { isBlockOf } from "./ownership.ts";
 
 export interface RuleFile {
@@ -36,12 +38,25 @@ export function openRuleFile(root: Root, target: string): RuleFile {
   return { path, name: displayPath(root.dir, path), text, blocks: findBlocks(path, text) };
 }
 
-/** Reads targets as a user types them. A missing one is skipped, and two names for one file give it once. */
+/** A link in a cloned repository must not get a key file from elsewhere sent to the model. */
+function deferredFrom(root: Root, { blocks }: RuleFile): string[] {
+  return blocks.flatMap((block) => triggeredId(block) ?? []).map((id) => onDemandPath(root, id))
+    .filter((path) => isMarkdown(realPath(path)));
+}
+
+/**
+ * Reads targets as a user types them, and the files that their trigger lines point at. A missing one is skipped, and
+ * two names for one file give it once.
+ */
 export function readRuleFiles(root: Root, targets: readonly string[]): RuleFile[] {
   const files = new Map<string, RuleFile>();
-  for (const target of targets) {
+  const queue = [...targets];
+  for (const target of queue) {
     const path = realPath(userPath(root.dir, target));
-    if (statOf(path) !== null && !files.has(path)) files.set(path, openRuleFile(root, target));
+    if (statOf(path) === null || files.has(path)) continue;
+    const file = openRuleFile(root, target);
+    files.set(path, file);
+    queue.push(...deferredFrom(root, file));
   }
   return [...files.values()];
 }
@@ -69,6 +84,8 @@ export function placeRules(ledger: Ledger, files: readonly RuleFile[]): Placemen
   const placement: Placement = { own: [], foreign: [] };
   for (const file of files) {
     for (const block of file.blocks) {
+      // Taking out a trigger line says nothing about its rule, which is measured in its own file.
+      if (triggeredId(block) !== null) continue;
       const namesakes = rules.get(block.rule) ?? [];
       const rule = namesakes.find((rule) => isActive(rule) && isBlockOf(ledger.root, file.path, block, rule));
       if (!rule) {

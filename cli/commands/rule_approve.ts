@@ -1,0 +1,68 @@
+import { Refusal } from "../../core/base/errors.ts";
+import { displayPath } from "../../core/store/paths.ts";
+import { approveRule, destinationOf } from "../../core/rules/approve.ts";
+import { findApproved, findListed, readCatalog } from "../../core/rules/catalog.ts";
+import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
+import { interruptible } from "../interrupt.ts";
+import { CLAUDE_FLAG, MODEL_FLAGS } from "../measuring/model.ts";
+import { print, printJson } from "../output.ts";
+import { openCatalog, PREVIEW_FLAGS, printEdits, requireUser } from "../rule_changes.ts";
+
+export default defineCommand({
+  args: ["ID"],
+  details: "Copies a private rule, your corrections behind it and its cases into the project, or into the Claude " +
+    "config folder when it is global. It is refused in the agent's shell, except with --dry-run.",
+  flags: {
+    "target": { type: "text", value: "FILE", default: "CLAUDE.md", help: "The rule file, under that root" },
+    "case": { type: "text", value: "CASES", help: "Cite these cases of that root, joined by +, in place of its own" },
+    "draft": { type: "switch", help: "Have claude write its cases, in one paid call" },
+    "model": MODEL_FLAGS.model,
+    "claude": CLAUDE_FLAG,
+    "dry-run": PREVIEW_FLAGS["dry-run"],
+    "json": JSON_FLAG,
+  },
+  example: "trimwrit rule approve M0001",
+  async run({ args: [name = ""], flags, root }): Promise<number> {
+    const apply = !flags["dry-run"];
+    if (flags.draft && (!apply || flags.case !== undefined)) {
+      throw new Refusal("--draft writes new cases, so it goes with neither --case nor --dry-run. Drop one.");
+    }
+    if (apply) requireUser("approving a rule", `rule approve ${name}`);
+    const catalog = openCatalog(root);
+    const earlier = findApproved(catalog, name);
+    if (earlier !== null) {
+      if (flags.json) printJson({ action: "none", root: earlier });
+      else print(`${name} is already approved into ${earlier}`);
+      return EXIT.done;
+    }
+    const into = destinationOf(findListed(catalog, name), root);
+    if (flags.draft) {
+      const { draftForRule } = await import("../cases/draft_for_rule.ts");
+      const options = { ...flags, dir: root.dir };
+      const code = await interruptible((signal) => draftForRule(findListed(catalog, name), options, signal));
+      if (code !== EXIT.done) return code;
+    }
+    const listed = findListed(readCatalog(root), name);
+    const copied = await approveRule(listed, { into, target: flags.target, cases: flags.case, apply });
+    const { uid, target, cases, corrections } = copied;
+    const rule = listed.rule.scope === "global" ? `global:${copied.id}` : copied.id;
+    if (flags.json) {
+      const words = corrections.map(({ id, text }) => ({ id, text }));
+      printJson({
+        action: apply ? "approved" : "preview",
+        rule,
+        uid,
+        root: into.dir,
+        target,
+        cases,
+        corrections: words,
+      });
+      return EXIT.done;
+    }
+    printEdits(copied.edits);
+    for (const { id, text } of corrections) print(`correction ${id}: ${text}`);
+    for (const name of cases) print(`case ${name}`);
+    print(`${apply ? "approved" : "would approve"} ${name} as ${rule} in ${displayPath(root.dir, into.ledger)}`);
+    return EXIT.done;
+  },
+});

@@ -1,0 +1,38 @@
+import { Refusal } from "../../core/base/errors.ts";
+import { deferRule } from "../../core/rules/defer.ts";
+import { findOrAdopt } from "../../core/rules/locate.ts";
+import { defineCommand, JSON_FLAG } from "../command.ts";
+import { print, printJson, warnDamage } from "../output.ts";
+import { changedFiles, mayApply, PREVIEW_FLAGS, printEdits } from "../rule_changes.ts";
+
+export default defineCommand({
+  args: ["ID"],
+  details: "The rule moves to a Markdown file that Claude Code does not load, and one line in its place says when to " +
+    "read that file. Run it again to change the trigger.",
+  flags: {
+    trigger: { type: "text", help: "When the rule applies" },
+    promote: { type: "switch", help: "Make it always-on again" },
+    target: { type: "text", value: "FILE", help: "The file that holds it or its trigger (default: the recorded one)" },
+    ...PREVIEW_FLAGS,
+    json: JSON_FLAG,
+  },
+  example: 'trimwrit rule defer R0008 --trigger "writing a database migration"',
+  run({ args: [name = ""], flags, root }): void {
+    if (flags.promote === (flags.trigger !== undefined)) {
+      throw new Refusal("give either --trigger, which says when the rule applies, or --promote.");
+    }
+    const listed = findOrAdopt(root, name);
+    warnDamage(listed.ledger.damage);
+    const apply = mayApply(listed, flags);
+    const edits = deferRule(listed, { trigger: flags.trigger ?? null, target: flags.target, apply });
+    const wanted = flags.promote ? "always" : "on-demand";
+    if (flags.json) {
+      const { uid, delivery } = listed.rule;
+      const files = changedFiles(edits);
+      return printJson({ rule: listed.name, uid, delivery: apply ? wanted : delivery, applied: apply, files });
+    }
+    printEdits(edits);
+    const state = flags.promote ? "always on" : "on demand";
+    print(apply ? `${name} is now ${state}` : `${name} would be ${state}. --apply does it.`);
+  },
+});

@@ -1,0 +1,45 @@
+import { excerpt } from "../../core/base/text.ts";
+import { RULE_FIELDS } from "../../core/ledger/rule.ts";
+import { listRules } from "../../core/rules/listing.ts";
+import { defineCommand, JSON_FLAG } from "../command.ts";
+import { print, printJson } from "../output.ts";
+import { openCatalog } from "../rule_changes.ts";
+import { printTable } from "../table.ts";
+
+const { status, scope, delivery, origin } = RULE_FIELDS.entries;
+const FILTERS = ["store", "scope", "status", "delivery", "origin"] as const;
+
+export default defineCommand({
+  details: "Lists this project's rules, the global ones, and the private ones that bear on this project.",
+  flags: {
+    store: { type: "text", choices: ["project", "global", "private"], help: "Only those kept there" },
+    scope: { type: "text", choices: scope.options, help: "Only those of this scope" },
+    status: { type: "text", choices: status.options, help: "Only those with this status" },
+    delivery: { type: "text", choices: delivery.options, help: "Only those delivered in this way" },
+    origin: { type: "text", choices: origin.options, help: "Only those of this origin" },
+    tag: { type: "text", help: "Only those with this tag" },
+    all: { type: "switch", help: "Also removed rules, and the private rules of other projects" },
+    json: JSON_FLAG,
+  },
+  example: "trimwrit rule list --status proposed",
+  run({ flags, root }): void {
+    const rules = listRules(openCatalog(root), flags.all ? null : root.dir)
+      .filter((entry) =>
+        [...FILTERS, "tag" as const].every((key) => flags[key] === undefined || flags[key] === entry[key])
+      )
+      .filter(({ status }) => status !== "removed" || flags.all || flags.status === "removed");
+    if (flags.json) return printJson({ rules });
+    if (rules.length === 0) {
+      return print(flags.all ? "no rules." : "no rules. --all also lists removed ones and other projects'.");
+    }
+    printTable(
+      ["rule", ...FILTERS, "cases", "text"].map((title) => ({ title })),
+      rules.map((entry) => [
+        entry.rule,
+        ...FILTERS.map((key) => key === "scope" && flags.all ? entry.project ?? entry.scope : entry[key]),
+        String(entry.cases.length),
+        excerpt(entry.text ?? `(in ${entry.target ?? "a rule file"})`, 60),
+      ]),
+    );
+  },
+});

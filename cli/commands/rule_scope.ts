@@ -1,0 +1,35 @@
+import { Refusal } from "../../core/base/errors.ts";
+import { projectOf } from "../../core/git/project.ts";
+import { scopeVeto } from "../../core/mine/scope.ts";
+import { findListed } from "../../core/rules/catalog.ts";
+import { setScope } from "../../core/rules/scope.ts";
+import { defineCommand, JSON_FLAG } from "../command.ts";
+import { print, printJson } from "../output.ts";
+import { changedFiles, openCatalog, printEdits, requireUser } from "../rule_changes.ts";
+
+export default defineCommand({
+  args: ["ID", "SCOPE"],
+  details: "SCOPE is project (this one) or global. A private rule that becomes global waits for rule approve. Any " +
+    "other moves to the other root with its corrections and cases.",
+  flags: { force: { type: "switch", help: "Make it global although it names a path or a project" }, json: JSON_FLAG },
+  example: "trimwrit rule scope M0002 global",
+  async run({ args: [typed = "", word = ""], flags, root }): Promise<void> {
+    const scope = word.toLowerCase().replace(/^universal$/, "global");
+    if (scope !== "project" && scope !== "global") {
+      throw new Refusal(`the scope must be project or global, not "${word}".`);
+    }
+    const listed = findListed(openCatalog(root), typed);
+    const { rule, store } = listed;
+    if (store !== "private" || rule.details.guard) requireUser("moving this rule", `rule scope ${typed} ${scope}`);
+    const widens = scope === "global" && rule.scope !== scope && !flags.force;
+    const veto = widens ? scopeVeto(rule.text ?? "", [projectOf(root.dir).name]) : null;
+    if (veto) {
+      throw new Refusal(`${typed} names ${veto}, which ties it to one project. Pass --force if it holds everywhere.`);
+    }
+    const { name, status, edits } = await setScope(listed, scope, root);
+    if (flags.json) return printJson({ rule: name, uid: rule.uid, scope, status, files: changedFiles(edits) });
+    printEdits(edits);
+    print(`${name} is a ${scope} rule, and ${status}`);
+    if (status === "proposed") print(`It does nothing until: trimwrit rule approve ${name}`);
+  },
+});

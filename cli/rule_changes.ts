@@ -1,0 +1,55 @@
+// What the commands of the `rule` family have in common.
+import { Refusal } from "../core/base/errors.ts";
+import { insideClaudeCode } from "../core/host/environment.ts";
+import { type Catalog, type Listed, readCatalog } from "../core/rules/catalog.ts";
+import type { Edit } from "../core/rules/edit.ts";
+import { readExact, writeAtomic } from "../core/store/files.ts";
+import { userPath } from "../core/store/paths.ts";
+import type { Root } from "../core/store/root.ts";
+import { printDiff } from "./diff.ts";
+import { note, warnDamage } from "./output.ts";
+
+export const PREVIEW_FLAGS = {
+  "dry-run": { type: "switch", help: "Show the change, and write nothing" },
+  "apply": { type: "switch", help: "Your yes for a hand-written rule, which is otherwise only shown" },
+} as const;
+
+export const OUT_FLAG = { type: "text", value: "FILE", help: "Write to this new file" } as const;
+
+/** Writes to a file that the user named, and never over other text. */
+export function writeNew(typed: string, text: string): void {
+  const path = userPath(Deno.cwd(), typed);
+  if ((readExact(path) || text) !== text) {
+    throw new Refusal(`${typed} already exists. Delete it, or name another file.`);
+  }
+  writeAtomic(path, text);
+  note(`wrote ${typed}`);
+}
+
+/** Reads all three stores, and warns of damaged lines. */
+export function openCatalog(root: Root): Catalog {
+  const catalog = readCatalog(root);
+  warnDamage(catalog.ledgers.flatMap(({ damage }) => damage));
+  return catalog;
+}
+
+/** Naming a rule is a yes, unless a person wrote its words: then the diff comes first. */
+export function mayApply({ rule }: Listed, flags: { "dry-run": boolean; "apply": boolean }): boolean {
+  if (flags["dry-run"] && flags.apply) throw new Refusal("--dry-run and --apply contradict each other. Drop one.");
+  return !flags["dry-run"] && (flags.apply || rule.origin !== "adopted");
+}
+
+/** Refuses in the agent's shell. `what` is the decision, as the subject of a sentence. */
+export function requireUser(what: string, command: string): void {
+  if (!insideClaudeCode()) return;
+  throw new Refusal(`${what} is your decision, not the agent's. Run trimwrit ${command} in your own terminal.`);
+}
+
+export function printEdits(edits: readonly Edit[]): void {
+  for (const edit of edits) if (edit.before !== edit.after) printDiff(edit);
+}
+
+/** The names of the files that change. */
+export function changedFiles(edits: readonly Edit[]): string[] {
+  return edits.filter(({ before, after }) => before !== after).map(({ name }) => name);
+}

@@ -1,0 +1,78 @@
+// The private rules that a conversation gets when it starts.
+import { count } from "../base/text.ts";
+import { projectOf } from "../git/project.ts";
+import { readLedger } from "../ledger/ledger.ts";
+import { isActive, type Rule } from "../ledger/rule.ts";
+import { belongsTo } from "../rules/catalog.ts";
+import { detailsOf } from "../rules/details.ts";
+import { onDemandPath, triggerLine } from "../rules/on_demand.ts";
+import { readText, writeAtomic } from "../store/files.ts";
+import type { Damage } from "../store/jsonl.ts";
+import { privateRoot } from "../store/private_root.ts";
+
+const HEADING = "Rules for this project, from the user's earlier corrections. Follow them:";
+
+/** Room for the line that says how many rules are left out. */
+const RESERVE = 150;
+
+export interface Standing {
+  /** Empty when there is no rule. */
+  text: string;
+  given: Rule[];
+  /** Those that did not fit. */
+  left: Rule[];
+}
+
+/** The live private rules of the project at `dir` that are always on or have a trigger. */
+export function standingRules(dir: string): { rules: Rule[]; damage: Damage[] } {
+  const { rules, damage } = readLedger(privateRoot());
+  const project = projectOf(dir);
+  const standing = rules.filter((rule) => {
+    if (!isActive(rule) || rule.scope !== "project" || !rule.text) return false;
+    const { approved_into, trigger } = detailsOf(rule);
+    const spoken = rule.delivery === "always" || (rule.delivery === "on-demand" && trigger !== null);
+    return spoken && approved_into === null && belongsTo(rule, project);
+  });
+  return { rules: standing, damage };
+}
+
+function itemOf(rule: Rule): string {
+  const words = rule.delivery === "always"
+    ? rule.text!.replace(/\n(?=.)/g, "\n  ")
+    : triggerLine(detailsOf(rule).trigger!, onDemandPath(privateRoot(), rule.id));
+  return `\n- [${rule.id}] ${words}`;
+}
+
+/** Whole rules within `limit` characters: pinned ones first, then always-on ones, then triggers. */
+export function fitStanding(rules: readonly Rule[], limit: number): Standing {
+  const rank = ({ status, delivery }: Rule): number => status === "pinned" ? 0 : delivery === "always" ? 1 : 2;
+  const standing: Standing = { text: rules.length > 0 ? HEADING : "", given: [], left: [] };
+  for (const rule of rules.toSorted((a, b) => rank(a) - rank(b))) {
+    const item = itemOf(rule);
+    const fits = standing.text.length + item.length <= limit - RESERVE;
+    if (fits) standing.text += item;
+    standing[fits ? "given" : "left"].push(rule);
+  }
+  if (standing.left.length > 0) {
+    standing.text += `\n${
+      count(standing.left.length, "more rule")
+    } did not fit. \`trimwrit rule constraints\` prints all.`;
+  }
+  return standing;
+}
+
+/** The deferred rules whose file is missing or out of date. The ledger has the words, and the file is a copy. */
+export function unwritten(rules: readonly Rule[]): Rule[] {
+  return rules.filter(({ id, delivery, text }) =>
+    delivery === "on-demand" && readText(onDemandPath(privateRoot(), id)) !== `${text}\n`
+  );
+}
+
+/** Writes the files of these private rules, by uid. */
+export function writeDeferred(uids: readonly string[]): void {
+  const root = privateRoot();
+  const wanted = new Set(uids);
+  for (const { id, uid, text } of readLedger(root).rules) {
+    if (wanted.has(uid)) writeAtomic(onDemandPath(root, id), `${text}\n`, { durable: false });
+  }
+}

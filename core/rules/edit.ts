@@ -1,0 +1,24 @@
+import { dirname } from "@std/path";
+import { writeAtomic } from "../store/files.ts";
+import { statOf } from "../store/paths.ts";
+import type { Root } from "../store/root.ts";
+import { onDemandFolder } from "./on_demand.ts";
+import type { RuleFile } from "./rule_files.ts";
+
+/** A change to one file, in exact text. */
+export interface Edit {
+  path: string;
+  name: string;
+  before: string;
+  after: string;
+}
+
+export function editOf({ path, name, text }: RuleFile, after: string): Edit {
+  return { path, name, before: text, after };
+}
+
+/** Writes the change. A deferred rule's file that it leaves empty is deleted. */
+export function saveEdit(root: Root, { path, before, after }: Edit): void {
+  if (after === "" && dirname(path) === onDemandFolder(root) && statOf(path)) Deno.removeSync(path);
+  else if (after !== before) writeAtomic(path, after);
+}

@@ -1,0 +1,25 @@
+import { type Ledger, readLedger } from "../ledger/ledger.ts";
+import type { Rule } from "../ledger/rule.ts";
+import type { Root } from "../store/root.ts";
+import { adoptById } from "../units/adopt.ts";
+import { listUnits, placeUnit } from "../units/units.ts";
+import { findListed, type Listed, readCatalog } from "./catalog.ts";
+import { type Placed, placeRules, readRuleFiles } from "./rule_files.ts";
+
+/** Like `findListed`, but the name may also be that of a hand-written unit, which is then adopted. */
+export function findOrAdopt(root: Root, name: string): Listed {
+  adoptById(readLedger(root), name);
+  return findListed(readCatalog(root), name);
+}
+
+/** The file that a rule belongs in, or null when the ledger alone holds it. 0.x recorded neither file nor words. */
+export function fileOf({ target, text }: Rule): string | null {
+  return target ?? (text === null ? "CLAUDE.md" : null);
+}
+
+/** Where a live rule stands in a file, or in those that its trigger lines point at. */
+export function locate(ledger: Ledger, rule: Rule, target: string): Placed[] {
+  const files = readRuleFiles(ledger.root, [target]);
+  if (rule.origin !== "adopted") return placeRules(ledger, files).own.filter((placed) => placed.rule.uid === rule.uid);
+  return listUnits(ledger, files).filter(({ id }) => id === rule.id).map((unit) => placeUnit({ ...unit, rule }));
+}

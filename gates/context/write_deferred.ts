@@ -1,0 +1,6 @@
+import { writeDeferred } from "../../core/context/standing.ts";
+import type { Task } from "../kit/gate.ts";
+
+const task: Task = ({ args }) => writeDeferred(args);
+
+export default task;
