@@ -110,7 +110,8 @@ export default defineCommand({
     if (defines && stored) storeGuard(listed, guard);
 
     const installed = isGateInstalled(root.dir);
-    const { events, fired, crashed, examples } = past.gates[0]!;
+    const { events, fired, crashed, examples, firstCrash } = past.gates[0]!;
+    if (firstCrash) warn(`the backtest leaves out ${count(crashed, "call")}: ${firstCrash.reason}`);
     if (flags.json) {
       const backtest = { days: flags.days, sessions: past.sessions, events, fired, crashed, examples };
       printJson({ rule: name, uid: rule.uid, guard, stored, installed, backtest });

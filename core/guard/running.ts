@@ -4,7 +4,9 @@ import type { ShellAnalysis, ShellCommand } from "../shell/analysis.ts";
 const words = (list: string): Set<string> => new Set(list.split(" "));
 
 /** Their arguments are printed, searched for or looked up. */
-const MENTIONERS = words("echo printf grep egrep fgrep rg ag ack man tldr help which whereis type test [ : true");
+const MENTIONERS = words(
+  "echo printf grep egrep fgrep rg ag ack man tldr help which whereis type command test [ : true",
+);
 /** Their quoted arguments and their input are statements that run somewhere. */
 const RUNNERS = words(
   "psql mysql mariadb sqlite3 duckdb sqlcmd mongosh mongo redis-cli cypher-shell clickhouse-client bq ssh docker " +

@@ -1,4 +1,5 @@
 // What `rule guard` shows about a guard: how it would have done, and whether anything will run it.
+import { Refusal } from "../../core/base/errors.ts";
 import type { Armed } from "../../core/guard/in_force.ts";
 import { type Backtest, backtest } from "../backtest/backtest.ts";
 import type { Check } from "../kit/gate.ts";
@@ -8,7 +9,14 @@ import { judgeCall, type Told } from "./judge.ts";
 
 /** Replays the sessions in the rule's scope through this one guard, stored or not. */
 export function backtestGuard(armed: Armed, since: Date): Promise<Backtest> {
-  const check: Check<unknown, Told> = (event, context) => judgeCall({ guards: [armed], faults: [] }, event, context);
+  let fault: string | undefined;
+  const check: Check<unknown, Told> = async (event, context) => {
+    // A guard that cannot run has passed nothing, and trying it again may cost seconds a call.
+    const result = fault ? {} : await judgeCall({ guards: [armed], faults: [] }, event, context);
+    fault ??= result.notice;
+    if (fault) throw new Refusal(fault);
+    return result;
+  };
   const alone = { ...gate, load: () => Promise.resolve({ default: check }) };
   return backtest([alone], { since, project: armed.base ?? undefined });
 }
