@@ -20,6 +20,15 @@ const PROSE_FLAGS = words("--message --title --body --subject --notes --descript
 const INERT = /\\[^]|'[^']*'?|"[^"\\]*(?:\\[^][^"\\]*)*"?|(?<!\S)#.*|\bcommand -[vV] [\w.-]+/g;
 const BLANK = "''";
 
+function withoutHeredocs(line: string, bodies: readonly string[]): string {
+  let [kept, done] = ["", 0];
+  for (const body of bodies) {
+    const at = line.indexOf(`\n${body}`, done);
+    if (at !== -1) [kept, done] = [`${kept}${line.slice(done, at)}\n`, at + 1 + body.length];
+  }
+  return kept + line.slice(done);
+}
+
 function withoutQuotations(text: string): string {
   return text.replace(INERT, (part) => part === "\\\n" ? " " : part[0] === "\\" ? "_" : part[0] === "#" ? "" : BLANK);
 }
@@ -48,7 +57,7 @@ function mentionsOf({ program, args }: ShellCommand, named: ReadonlySet<string>)
  */
 export function runningTexts(line: string, { commands, heredocs }: ShellAnalysis, pattern: string): string[] {
   const named = new Set(pattern.replace(/\\./g, " ").match(/\w+/g));
-  const typed = withoutQuotations(heredocs.reduce((text, body) => text.replace(`\n${body}`, "\n"), line));
+  const typed = withoutQuotations(withoutHeredocs(line, heredocs));
   const texts: string[] = [];
   let [outline, done] = ["", 0];
   for (const command of commands.filter(({ script }) => !script)) {
