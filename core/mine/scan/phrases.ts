@@ -129,6 +129,18 @@ export const LEXICAL_SIGNALS: readonly LexicalSignal[] = [
     `),
   },
   {
+    name: "overlooked",
+    weight: 2,
+    looksBack: true,
+    anywhere: new Phrases(`
+      already|deliberately|deliberate|intentional|intentionally|supposedly|anymore, on purpose, for a reason, no longer
+      was|were fine|working|there|correct|right|needed, worked|passed before|earlier|yesterday, used to work|pass
+      is|are now? missing|gone|generated|deprecated|untouched, what happened to, where did|is ... go|gone, i expected|wanted|needed
+      i can|do not see|find|read|follow|review, absichtlich|bereits|fehlt|fehlen, mit absicht, gibt es schon, war ... vorher
+      deja|expres|volontairement, il manque, marchait|fonctionnait, a disparu
+    `),
+  },
+  {
     name: "preference",
     weight: 2,
     anywhere: new Phrases(`

@@ -58,6 +58,11 @@ describe("scorePrompt", () => {
     }
   });
 
+  it("takes a mere observation only when it follows an edit", () => {
+    assert(isCandidate("That check was there on purpose.", { edited: true }));
+    assert(!isCandidate("That check was there on purpose."));
+  });
+
   it("reads a bug report that opens a session as no correction, and a rule as one", () => {
     assert(!isCandidate("The total is wrong on the invoice page.", { answered: false }));
     assert(isCandidate("Never push to main.", { answered: false }));
