@@ -1,4 +1,5 @@
 import { listCases } from "../cases/discover.ts";
+import { hasGuard } from "../guard/guard.ts";
 import { estimateTokens } from "../host/tokens.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { type Candidate, confirmedSet, isRefuted } from "../measure/confirm.ts";
@@ -42,6 +43,9 @@ export interface Review {
 
 function whyKept(finding: Finding, placed: Placed, options: PruneOptions): string | null {
   if (placed.rule.status === "pinned") return `it is pinned; trimwrit rule pin --clear ${placed.rule.id} lifts that`;
+  if (hasGuard(placed.rule)) {
+    return `its guard would end with it; trimwrit rule guard --clear ${placed.rule.id} lifts that`;
+  }
   return finding.kept ?? options.spares(finding, placed);
 }
 
