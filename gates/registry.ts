@@ -1,7 +1,9 @@
 import { Refusal } from "../core/base/errors.ts";
 import { didYouMean } from "../core/base/nearest.ts";
 import bareIdGate from "./bare-id-gate/gate.ts";
+import capture from "./capture/gate.ts";
 import claimGate from "./claim-gate/gate.ts";
+import context from "./context/gate.ts";
 import correctionNotice from "./correction-notice/gate.ts";
 import explicitSubagentModel from "./explicit-subagent-model/gate.ts";
 import handbackGate from "./handback-gate/gate.ts";
@@ -12,6 +14,7 @@ import noThirdPartyPr from "./no-third-party-pr/gate.ts";
 import promiseGate from "./promise-gate/gate.ts";
 import resumeOnApiError from "./resume-on-api-error/gate.ts";
 import ruleGate from "./rule-gate/gate.ts";
+import ruleGuard from "./rule-guard/gate.ts";
 import worktreeKit from "./worktree-kit/gate.ts";
 
 /** Every gate, in the order that their reasons are joined. */
@@ -28,6 +31,9 @@ export const GATES: readonly Gate[] = [
   bareIdGate,
   noThirdPartyPr,
   correctionNotice,
+  context,
+  ruleGuard,
+  capture,
 ];
 
 export function findGate(name: string): Gate {
