@@ -1,7 +1,7 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { displayPath } from "../../core/store/paths.ts";
 import { approveRule, destinationOf } from "../../core/rules/approve.ts";
 import { findApproved, findListed, readCatalog } from "../../core/rules/catalog.ts";
+import { displayPath } from "../../core/store/paths.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { CLAUDE_FLAG, MODEL_FLAGS } from "../measuring/model.ts";

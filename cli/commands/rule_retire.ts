@@ -1,3 +1,4 @@
+import { hasGuard } from "../../core/guard/guard.ts";
 import { findOrAdopt } from "../../core/rules/locate.ts";
 import { retireRule } from "../../core/rules/retire.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
@@ -18,7 +19,7 @@ export default defineCommand({
     const listed = findOrAdopt(root, name);
     warnDamage(listed.ledger.damage);
     const apply = mayApply(listed, flags);
-    if (apply && listed.rule.details.guard) requireUser("retiring a guard", `rule retire ${name}`);
+    if (apply && hasGuard(listed.rule)) requireUser("retiring a guard", `rule retire ${name}`);
     const edits = retireRule(listed, { reason: flags.reason, target: flags.target, apply });
     const { uid, status } = listed.rule;
     if (flags.json) {

@@ -1,5 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { projectOf } from "../../core/git/project.ts";
+import { hasGuard } from "../../core/guard/guard.ts";
 import { scopeVeto } from "../../core/mine/scope.ts";
 import { findListed } from "../../core/rules/catalog.ts";
 import { setScope } from "../../core/rules/scope.ts";
@@ -20,7 +21,7 @@ export default defineCommand({
     }
     const listed = findListed(openCatalog(root), typed);
     const { rule, store } = listed;
-    if (store !== "private" || rule.details.guard) requireUser("moving this rule", `rule scope ${typed} ${scope}`);
+    if (store !== "private" || hasGuard(rule)) requireUser("moving this rule", `rule scope ${typed} ${scope}`);
     const widens = scope === "global" && rule.scope !== scope && !flags.force;
     const veto = widens ? scopeVeto(rule.text ?? "", [projectOf(root.dir).name]) : null;
     if (veto) {

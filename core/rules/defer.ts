@@ -1,4 +1,5 @@
 import { Refusal } from "../base/errors.ts";
+import { safetyProhibition } from "../draft/safety.ts";
 import { findRule, type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
 import { appendRows } from "../ledger/rows.ts";
 import { isActive, type Rule, type RuleFields } from "../ledger/rule.ts";
@@ -60,6 +61,11 @@ function deferral(ledger: Ledger, rule: Rule, target: string, trigger: string): 
   const [placed, twin] = locate(ledger, rule, target).filter((placed) => placed.file.path === file.path);
   if (!placed) throw new Refusal(`${rule.id} is not in ${line ? own.name : file.name}. Put it back, or pass --target.`);
   if (twin) throw new Refusal(`${rule.id} is in ${file.name} twice. Delete one copy first.`);
+  const { text, unit } = placed.block;
+  // The heading stays behind, and with it what keeps trim from deleting the unit.
+  if (unit && safetyProhibition(text, unit.headings) && !safetyProhibition(text, [])) {
+    throw new Refusal(`${rule.id} is a safety prohibition only under its heading. Reword it to stand alone first.`);
+  }
   const words = blockSource(file.text, placed.block);
   if (own.text !== "" && own.text !== words) throw new Refusal(`${own.name} holds other text. Move it away first.`);
   return { edits: [editOf(own, words), editOf(file, replaceBlock(file.text, placed.block, source))], set };
