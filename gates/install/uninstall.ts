@@ -1,6 +1,7 @@
 import { isSystemError, Refusal } from "../../core/base/errors.ts";
 import { removeLauncher } from "../../core/install/launcher.ts";
 import { forgetInstallation, type Installation, installations } from "../../core/install/record.ts";
+import { removeSchedule, SCHEDULE_KIND } from "../../core/schedule/schedule.ts";
 import { SCOPES, SETTINGS_KIND, settingsFile, uninstallGates } from "./install.ts";
 
 /** What was taken out of one place, or in a dry run would be. */
@@ -18,6 +19,7 @@ type Remover = (item: Installation, dryRun: boolean) => string[] | Promise<strin
 /** One line for each kind in the record of installations. */
 const REMOVERS: Record<string, Remover> = {
   [SETTINGS_KIND]: ({ place }, dryRun) => uninstallGates("all", place, dryRun).removed,
+  [SCHEDULE_KIND]: (_, dryRun) => removeSchedule(dryRun),
 };
 
 /** One place that cannot be changed does not hold up the others. */
