@@ -2,21 +2,19 @@ import { Refusal } from "../../core/base/errors.ts";
 import { commaList } from "../../core/base/text.ts";
 import { checkModel } from "../../core/host/models.ts";
 import { readLedger } from "../../core/ledger/ledger.ts";
-import { History } from "../../core/measure/history.ts";
 import { latestPath, readSummaries, type Summary } from "../../core/measure/latest.ts";
 import { type Foreign, readTargets } from "../../core/measure/suite.ts";
 import type { Finding } from "../../core/prune/finding.ts";
-import { currentModel } from "../../core/prune/model.ts";
-import { type PruneOptions, type Review, reviewRules } from "../../core/prune/review.ts";
-import { isHandWritten } from "../../core/prune/to_confirm.ts";
+import type { Review } from "../../core/prune/review.ts";
 import { removeRules } from "../../core/rules/removal.ts";
 import { statOf, userPath } from "../../core/store/paths.ts";
 import type { Root } from "../../core/store/root.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { printDeletions } from "../measuring/deletions.ts";
-import { CLAUDE_FLAG, clientModelOf } from "../measuring/model.ts";
+import { CLAUDE_FLAG } from "../measuring/model.ts";
+import { reviewStored } from "../measuring/review.ts";
 import { printForeign, TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.ts";
-import { print, printJson, warnDamage } from "../output.ts";
+import { print, printJson } from "../output.ts";
 import { printTable } from "../table.ts";
 
 function readResults(root: Root, typed: string): Map<string, Summary> {
@@ -48,15 +46,6 @@ function printReview(review: Review, foreign: readonly Foreign[], applied: boole
   printDeletions(review, applied, "--apply");
 }
 
-/** Nobody is watching a job that passes --inert-only or has no terminal. */
-function sparing(inertOnly: boolean): PruneOptions["spares"] {
-  return (finding, placed) => {
-    if (inertOnly && finding.kind === "orphan") return "an orphan, and --inert-only deletes only what was measured";
-    if (!isHandWritten(placed) || (Deno.stdin.isTerminal() && !inertOnly)) return null;
-    return "it is hand-written, which an unattended prune never deletes; trimwrit trim --apply does";
-  };
-}
-
 export default defineCommand({
   details: "Without --results it finds only orphans: rules whose cases are gone. Nothing is edited without --apply.",
   flags: {
@@ -78,16 +67,13 @@ export default defineCommand({
     const ledger = readLedger(root);
     const targets = readTargets(root, ledger, commaList(flags.target));
     if (targets.files.length === 0) throw new Refusal(`no target file exists: ${flags.target}. Check --target.`);
-    const clientModel = (): Promise<string | null> =>
-      clientModelOf(flags.claude, root.dir, new AbortController().signal);
-    const results = summaries && {
+    const review = await reviewStored(
+      ledger,
+      targets,
       summaries,
-      history: new History(root),
-      threshold: flags.threshold,
-      model: flags.model ?? await currentModel(summaries.values(), clientModel),
-    };
-    warnDamage([...ledger.damage, ...results?.history.damage ?? []]);
-    const review = reviewRules(ledger, targets, { results, spares: sparing(inertOnly) });
+      { ...flags, inertOnly },
+      new AbortController().signal,
+    );
     if (flags.apply && review.removals.length > 0) removeRules(root, review.removals);
 
     const narrowing = inertOnly && !flags.apply;

@@ -1,24 +1,15 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { commaList } from "../../core/base/text.ts";
-import { readLedger } from "../../core/ledger/ledger.ts";
 import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
 import { DEFAULT_BATCH, fixedPlan } from "../../core/measure/fixed_plan.ts";
-import { History } from "../../core/measure/history.ts";
-import type { Conditions } from "../../core/measure/keys.ts";
 import { DEFAULT_LIMITS, type Plan, PLAN_NAMES } from "../../core/measure/plan.ts";
-import { shardOf, subjectsOf } from "../../core/measure/subject.ts";
-import { readTargets, selectCases } from "../../core/measure/suite.ts";
-import { blindSpot, prepareTrial } from "../../core/measure/trial.ts";
-import { requireTrust } from "../../core/measure/trusted.ts";
-import { statOf, userPath } from "../../core/store/paths.ts";
 import { defineCommand, type Invocation, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { decidePass } from "../measuring/decide_pass.ts";
 import { connect, MODEL_FLAGS } from "../measuring/model.ts";
 import type { Pass } from "../measuring/pass.ts";
 import { plainPass } from "../measuring/plain_pass.ts";
+import { type PassOptions, preparePass } from "../measuring/prepare.ts";
 import { TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.ts";
-import { warn, warnDamage } from "../output.ts";
 
 // deno-fmt-ignore
 const DECIDE_FLAGS = {
@@ -78,53 +69,20 @@ function parseShard(text: string = "1/1"): [index: number, count: number] {
   return [index, count];
 }
 
-/** Everything that can be refused is refused here, before a run is paid for. */
 async function prepare(invocation: RunInvocation, signal: AbortSignal): Promise<Pass> {
   const { root, flags } = invocation;
-  const shard = parseShard(flags.shard);
-  const { client, model, judgeModel, clientModel } = await connect(invocation, signal);
-  const isolated = !flags["no-isolation"];
-  const { cases, failures } = await selectCases(root, flags.case, { strict: flags.strict, isolated, signal });
-  const ledger = readLedger(root);
-  const history = new History(root);
-  warnDamage([...ledger.damage, ...history.damage]);
-  const names = commaList(flags.target);
-  const targets = readTargets(root, ledger, names);
-  if (targets.files.length === 0 && !flags["no-ablation"]) {
-    throw new Refusal(`no target file exists: ${names.join(", ")}. Check --target.`);
-  }
-  for (const name of names) if (!statOf(userPath(root.dir, name))) warn(`the target ${name} does not exist.`);
-
-  const ablate = flags["no-ablation"] ? "none" : flags.ablate;
-  const { threshold, "sandbox-note": sandboxNote, jobs, quiet, claude: program } = flags;
-  const conditions: Conditions = { ablate, model, judgeModel, threshold, isolated, sandboxNote };
-  const prepared = cases.map((testCase) => ({ ...testCase, trial: prepareTrial(root, testCase, targets, conditions) }));
-  const trials = shardOf(subjectsOf(prepared.flatMap(({ trial }) => trial ?? [])), ...shard).flatMap(({ trials }) =>
-    trials
-  );
-  const unchecked = trials.flatMap((trial) => {
-    const reason = failures.get(trial.case.name) ?? blindSpot(trial);
-    return reason ? [{ name: trial.case.name, reason }] : [];
-  });
-  const runnable = trials.filter((trial) => !unchecked.some(({ name }) => name === trial.case.name));
-  requireTrust(root, runnable, names);
-  const maxUsd = flags["max-usd"] ?? Infinity;
-  return {
-    spending: { root, client, program, jobs, maxUsd, saveEvidence: !flags["no-save"], signal, quiet },
-    conditions,
-    clientModel,
-    ledger,
-    targets,
-    history,
-    trials,
-    runnable,
-    unchecked,
-    skipped: prepared.filter(({ trial }) => !trial)
-      .map(({ name }) => ({ name, kind: "unclaimed", reason: "no live rule in the targets cites it" })),
-    sharded: shard[1] > 1,
-    json: flags.json,
+  const options: PassOptions = {
+    ...flags,
+    shard: parseShard(flags.shard),
+    ablate: flags["no-ablation"] ? "none" : flags.ablate,
+    isolated: !flags["no-isolation"],
+    sandboxNote: flags["sandbox-note"],
+    program: flags.claude,
+    maxUsd: flags["max-usd"] ?? Infinity,
+    saveEvidence: !flags["no-save"],
     failOnUnmeasured: flags["fail-on-unmeasured"],
   };
+  return preparePass(root, await connect(invocation, signal), options, signal);
 }
 
 export default defineCommand({

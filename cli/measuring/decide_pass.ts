@@ -26,7 +26,7 @@ interface Confirmation {
   unconfirmed: { rule: string; why: string }[];
 }
 
-interface Outcome {
+export interface Outcome {
   decisions: Decision[];
   confirmation: Confirmation;
   /** This call's, confirming runs included. */
@@ -137,8 +137,8 @@ function outcomeJson(pass: Pass, plan: Plan, budget: number, outcome: Outcome): 
   };
 }
 
-/** `run --decide`. Returns the exit code. */
-export async function decidePass(pass: Pass, plan: Plan, budget: number = Infinity): Promise<number> {
+/** Runs until each case has a verdict, stores them, and confirms the deletions that they allow. Stdout is untouched. */
+export async function decideAndConfirm(pass: Pass, plan: Plan, budget: number): Promise<Outcome> {
   const { history } = pass;
   const subjects = subjectsOf(pass.runnable);
   const spending = { ...pass.spending, budget: Math.min(budget, mostRunsOf(pass, plan, subjects)) };
@@ -151,9 +151,14 @@ export async function decidePass(pass: Pass, plan: Plan, budget: number = Infini
   const confirmation = confirmationOf(pass, recordAndReview(pass, plan, decisions), confirmations.length);
   const runs = [...decisions.flatMap((decision) => decision.runs), ...confirmations];
   const stopped = runner.outage !== null || nothingMeasured;
-  const outcome = { decisions, confirmation, runs, runner, stopped };
-
   if (nothingMeasured && !runner.outage) note(`stopped: no run could be measured (${firstFailure(runs)}).`);
+  return { decisions, confirmation, runs, runner, stopped };
+}
+
+/** `run --decide`. Returns the exit code. */
+export async function decidePass(pass: Pass, plan: Plan, budget: number = Infinity): Promise<number> {
+  const outcome = await decideAndConfirm(pass, plan, budget);
+  const { decisions, stopped } = outcome;
   if (pass.json) printJson(outcomeJson(pass, plan, budget, outcome));
   else printOutcome(pass, outcome);
   if (stopped) return EXIT.unmeasured;

@@ -9,7 +9,11 @@ import { outageText } from "./outage.ts";
 import { Progress } from "./progress.ts";
 
 /** What a command has to give a runner. The budget is the most runs that it can take. */
-export type Spending = Omit<RunnerOptions, "onRun"> & { quiet: boolean };
+export type Spending = Omit<RunnerOptions, "onRun"> & {
+  quiet: boolean;
+  /** Told of each run as it ends, for a caller whose budget spans several passes. */
+  onSpent?: (run: Run) => void;
+};
 
 /** The most judge calls that one run of these trials makes. */
 export function judgesPerRun(trials: readonly Trial[]): number {
@@ -35,7 +39,13 @@ export async function spend<T>(
   work: (runner: Runner, progress: Progress) => Promise<T>,
 ): Promise<{ runner: Runner; result: T }> {
   const progress = new Progress(spending.budget, spending.quiet);
-  const runner = new Runner({ ...spending, onRun: (run, spent) => progress.step(describe(run), spent) });
+  const runner = new Runner({
+    ...spending,
+    onRun(run, spent) {
+      spending.onSpent?.(run);
+      progress.step(describe(run), spent);
+    },
+  });
   try {
     return { runner, result: await work(runner, progress) };
   } finally {

@@ -1,0 +1,75 @@
+import { Refusal } from "../../core/base/errors.ts";
+import { commaList } from "../../core/base/text.ts";
+import { readLedger } from "../../core/ledger/ledger.ts";
+import { History } from "../../core/measure/history.ts";
+import type { Conditions } from "../../core/measure/keys.ts";
+import { shardOf, subjectsOf } from "../../core/measure/subject.ts";
+import { readTargets, selectCases } from "../../core/measure/suite.ts";
+import { blindSpot, prepareTrial } from "../../core/measure/trial.ts";
+import { requireTrust } from "../../core/measure/trusted.ts";
+import { statOf, userPath } from "../../core/store/paths.ts";
+import type { Root } from "../../core/store/root.ts";
+import { warn, warnDamage } from "../output.ts";
+import type { Connection } from "./model.ts";
+import type { Pass } from "./pass.ts";
+import type { Spending } from "./session.ts";
+
+/** What the flags of `run` choose. */
+export interface PassOptions
+  extends
+    Pick<Conditions, "ablate" | "isolated" | "sandboxNote" | "threshold">,
+    Pick<Spending, "jobs" | "quiet" | "program" | "maxUsd" | "saveEvidence">,
+    Pick<Pass, "json" | "failOnUnmeasured"> {
+  case?: string;
+  target: string;
+  strict: boolean;
+  shard: [index: number, count: number];
+}
+
+/** Everything that can be refused is refused here, before a run is paid for. */
+export async function preparePass(
+  root: Root,
+  { client, model, judgeModel, clientModel }: Connection,
+  options: PassOptions,
+  signal: AbortSignal,
+): Promise<Pass> {
+  const { ablate, isolated, sandboxNote, threshold, shard, jobs, quiet, program, maxUsd, saveEvidence } = options;
+  const { cases, failures } = await selectCases(root, options.case, { strict: options.strict, isolated, signal });
+  const ledger = readLedger(root);
+  const history = new History(root);
+  warnDamage([...ledger.damage, ...history.damage]);
+  const names = commaList(options.target);
+  const targets = readTargets(root, ledger, names);
+  if (targets.files.length === 0 && ablate !== "none") {
+    throw new Refusal(`no target file exists: ${names.join(", ")}. Check --target.`);
+  }
+  for (const name of names) if (!statOf(userPath(root.dir, name))) warn(`the target ${name} does not exist.`);
+
+  const conditions: Conditions = { ablate, model, judgeModel, threshold, isolated, sandboxNote };
+  const prepared = cases.map((testCase) => ({ ...testCase, trial: prepareTrial(root, testCase, targets, conditions) }));
+  const trials = shardOf(subjectsOf(prepared.flatMap(({ trial }) => trial ?? [])), ...shard).flatMap(({ trials }) =>
+    trials
+  );
+  const unchecked = trials.flatMap((trial) => {
+    const reason = failures.get(trial.case.name) ?? blindSpot(trial);
+    return reason ? [{ name: trial.case.name, reason }] : [];
+  });
+  const runnable = trials.filter((trial) => !unchecked.some(({ name }) => name === trial.case.name));
+  requireTrust(root, runnable, names);
+  return {
+    spending: { root, client, program, jobs, maxUsd, saveEvidence, signal, quiet },
+    conditions,
+    clientModel,
+    ledger,
+    targets,
+    history,
+    trials,
+    runnable,
+    unchecked,
+    skipped: prepared.filter(({ trial }) => !trial)
+      .map(({ name }) => ({ name, kind: "unclaimed", reason: "no live rule in the targets cites it" })),
+    sharded: shard[1] > 1,
+    json: options.json,
+    failOnUnmeasured: options.failOnUnmeasured,
+  };
+}
