@@ -21,9 +21,9 @@ function weeklyArgs({ flags, given, root }: WeeklyInvocation, claude: string | n
     .filter((name) => given.has(name) && !["roots", "laptop", "claude"].includes(name));
   return [
     ...["--roots", ...roots],
-    ...plain.map((name) => flags[name] === true ? `--${name}` : `--${name}=${flags[name]}`),
-    ...given.has("evals") ? [`--evals=${displayPath(root.dir, root.evals)}`] : [],
-    ...claude ? [`--claude=${claude}`] : [],
+    ...plain.flatMap((name) => flags[name] === true ? [`--${name}`] : [`--${name}`, `${flags[name]}`]),
+    ...given.has("evals") ? ["--evals", displayPath(root.dir, root.evals)] : [],
+    ...claude ? ["--claude", claude] : [],
   ];
 }
 

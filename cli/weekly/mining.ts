@@ -1,0 +1,59 @@
+import type { Client } from "../../core/host/client.ts";
+import { archiveTranscripts } from "../../core/mine/archive.ts";
+import { distill } from "../../core/mine/distill/distill.ts";
+import { pendingRemarks } from "../../core/mine/remarks.ts";
+import { scanTranscripts } from "../../core/mine/scan/scan.ts";
+import type { Damage } from "../../core/store/jsonl.ts";
+import { privateProposals } from "../../core/weekly/todo.ts";
+import { connect } from "../measuring/model.ts";
+import { warnDamage } from "../output.ts";
+import type { Job } from "./job.ts";
+
+async function distillRemarks(job: Job, onDamage: (damage: Damage) => void): Promise<void> {
+  const { invocation, todo, signal } = job;
+  const { client, model } = await connect(invocation, signal);
+  // Each call is charged as it ends, so that it counts even when a later step throws.
+  const charging: Client = {
+    ...client,
+    async ask(question, signal) {
+      const reply = await client.ask(question, signal);
+      job.charge(reply.costUsd, reply.failure);
+      return reply;
+    },
+  };
+  // A backlog of corrections must not leave measuring with nothing.
+  const maxCalls = invocation.flags.measure ? Math.ceil(job.left / 2) : job.left;
+  const { calls, read, left, failures } = await distill(
+    { root: invocation.root, maxCalls, onDamage },
+    charging,
+    model,
+    signal,
+  );
+  todo.distilled = { calls, read, left };
+  todo.problems.push(...failures.map((reason) => `distill: ${reason}`));
+}
+
+/** The steps that concern the user's transcripts, and no one repository. */
+export async function mine(job: Job): Promise<void> {
+  const { todo, todo: { problems } } = job;
+  const damaged = new Map<string, Damage>();
+  const onDamage = (damage: Damage): void => void damaged.set(`${damage.path}:${damage.line}`, damage);
+  await job.attempt("scan", problems, () => {
+    const { transcripts, prompts, candidates, added, unreadable, damage } = scanTranscripts();
+    todo.scan = { transcripts, prompts, candidates, added };
+    problems.push(...unreadable.map((reason) => `scan: ${reason}`));
+    damage.forEach(onDamage);
+  });
+  await job.attempt("archive", problems, () => {
+    const { archived, failed, damage } = archiveTranscripts();
+    todo.archived = archived;
+    problems.push(...failed.map((reason) => `archive: ${reason}`));
+    damage.forEach(onDamage);
+  });
+  if (job.invocation.flags.distill) await job.attempt("distill", problems, () => distillRemarks(job, onDamage));
+  await job.attempt("mined rules", problems, () => {
+    todo.undistilled = pendingRemarks(onDamage).length;
+    todo.proposed = privateProposals();
+  });
+  warnDamage([...damaged.values()]);
+}
