@@ -15,7 +15,9 @@ import { type Root, withRootLock } from "../store/root.ts";
 
 /** A rule for the private root. By default it is `proposed`, and delivered `always`. */
 export interface Proposal
-  extends Pick<RuleFields, "scope" | "origin">, Partial<Pick<RuleFields, "tag" | "delivery" | "status" | "details">> {
+  extends
+    Pick<RuleFields, "scope" | "origin">,
+    Partial<Pick<RuleFields, "tag" | "delivery" | "status" | "target" | "details">> {
   text: string;
   /** Derive one from the rule's source, and proposing it again changes nothing. */
   uid?: string;
@@ -72,11 +74,12 @@ export function proposeRules(proposals: readonly Proposal[]): Rule[] {
         text: redact(proposal.text),
         delivery: proposal.delivery ?? "always",
         status: proposal.status ?? "proposed",
+        target: proposal.target ?? null,
         incident: proposal.corrections?.[0]?.text ?? null,
         ...{ scope, origin, tag, cases, corrections, details },
       };
       rows.push({ ...ruleRow({ id, uid }, fields), at });
-      const rule = { uid, id, at, target: null, evals: null, ...fields };
+      const rule = { uid, id, at, evals: null, ...fields };
       known.set(uid, rule);
       return rule;
     }

@@ -1,0 +1,91 @@
+import { join } from "@std/path";
+import { Refusal } from "../../base/errors.ts";
+import { localDate } from "../../base/time.ts";
+import type { Client, Failure } from "../../host/client.ts";
+import { writeAtomic } from "../../store/files.ts";
+import { newUid } from "../../store/jsonl.ts";
+import { stateDir } from "../../store/paths.ts";
+import { type CandidateFile, parseCandidates } from "../ingest/candidate.ts";
+import { ingest, type Ingested, type IngestOptions } from "../ingest/ingest.ts";
+import { markDistilled } from "../remarks.ts";
+import { ANSWER_SCHEMA } from "./instructions.ts";
+import { distillPrompt, type Plan, planDistill } from "./material.ts";
+
+const CALL_SECONDS = 300;
+
+export interface DistillOptions extends IngestOptions {
+  maxCalls: number;
+  /** Writes the candidates to this file and does not ingest them. Their remarks stay pending until it is ingested. */
+  out?: string;
+  /** Called once, before the first call. */
+  onPlan?: (plan: Plan) => void;
+}
+
+export interface Distilled {
+  calls: number;
+  costUsd: number;
+  /** Remarks that the model answered for, and those that are left for another time. */
+  read: number;
+  left: number;
+  /** Remarks that were dropped because their transcript is gone. */
+  expired: number;
+  /** Holds the candidates, so that what was paid for is kept. Null when no call was answered. */
+  file: string | null;
+  candidates: number;
+  results: Ingested[];
+  /** Why calls gave no answer. The remarks of those stay pending. */
+  failures: string[];
+  /** What stopped it early. */
+  outage: Failure | null;
+}
+
+/** The candidates of an answer, or why there are none. */
+function readAnswer(text: string): unknown[] | string {
+  try {
+    return parseCandidates(text, "the model's answer").candidates;
+  } catch (error) {
+    if (error instanceof Refusal) return error.message;
+    throw error;
+  }
+}
+
+/** Asks the model for the rules behind pending remarks. Each answer is saved and ingested before the next call. */
+export async function distill(
+  options: DistillOptions,
+  client: Client,
+  model: string,
+  signal: AbortSignal,
+): Promise<Distilled> {
+  const plan = planDistill(options);
+  options.onPlan?.(plan);
+  if (options.out === undefined && plan.expired.length > 0) markDistilled(plan.expired.map(({ id }) => id));
+  const path = options.out ?? join(stateDir(), "candidates", `${localDate()}-${newUid()}.json`);
+  const saved: CandidateFile = { candidates: [], read: [] };
+  const report: Distilled = {
+    ...{ calls: 0, costUsd: 0, read: 0, left: plan.left + plan.bundles.flat().length, expired: plan.expired.length },
+    ...{ file: null, candidates: 0, results: [], failures: [], outage: null },
+  };
+  for (const bundle of plan.bundles) {
+    const prompt = distillPrompt([bundle], options.root);
+    const request = { prompt, model, timeoutSeconds: CALL_SECONDS, schema: ANSWER_SCHEMA };
+    const { costUsd, text, failure } = await client.ask(request, signal);
+    report.calls++;
+    report.costUsd += costUsd;
+    if (failure?.outage) return { ...report, outage: failure };
+    const candidates = failure?.reason ?? readAnswer(text);
+    if (typeof candidates === "string") {
+      report.failures.push(candidates);
+      continue;
+    }
+    const read = bundle.map(({ id }) => id);
+    saved.candidates.push(...candidates);
+    saved.read.push(...read);
+    writeAtomic(path, `${JSON.stringify(saved, null, 2)}\n`);
+    report.file = path;
+    report.candidates += candidates.length;
+    report.read += read.length;
+    report.left -= read.length;
+    if (options.out === undefined) report.results.push(...await ingest({ candidates, read }, options, signal));
+  }
+  return report;
+}

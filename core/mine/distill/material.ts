@@ -1,0 +1,67 @@
+// What is sent to the model: pending remarks in bundles, one project to a bundle.
+import { redact } from "../../base/redact.ts";
+import { compareText, excerpt } from "../../base/text.ts";
+import { isActive } from "../../ledger/rule.ts";
+import type { Root } from "../../store/root.ts";
+import { transcriptOfSession } from "../archive.ts";
+import type { IngestOptions } from "../ingest/ingest.ts";
+import { knownRules } from "../ingest/known.ts";
+import { projectOfSession } from "../ingest/project.ts";
+import type { Remark } from "../remark.ts";
+import { pendingRemarks } from "../remarks.ts";
+import { INSTRUCTIONS } from "./instructions.ts";
+
+const REMARKS_PER_BUNDLE = 30;
+const MOST_RULES = 100;
+
+export interface Plan {
+  /** One call each, the highest scores first. */
+  bundles: Remark[][];
+  /** Pending remarks that the limit on calls leaves for later. */
+  left: number;
+  /** Pending remarks whose transcript is gone. No quote of theirs could be checked, so they are not sent. */
+  expired: Remark[];
+}
+
+/** Writes nothing. */
+export function planDistill({ maxCalls, onDamage }: Pick<IngestOptions, "onDamage"> & { maxCalls: number }): Plan {
+  const pending = pendingRemarks(onDamage).toSorted((a, b) => b.score - a.score);
+  const gone = new Set([...new Set(pending.map(({ session }) => session))].filter((id) => !transcriptOfSession(id)));
+  const usable = pending.filter(({ session }) => !gone.has(session));
+  const all = [...Map.groupBy(usable, (remark) => remark.project || remark.project_name).values()].flatMap((
+    own,
+  ) => [...Map.groupBy(own, (_, at) => Math.floor(at / REMARKS_PER_BUNDLE)).values()]).sort((a, b) =>
+    b[0]!.score - a[0]!.score
+  );
+  return {
+    bundles: all.slice(0, maxCalls),
+    left: all.slice(maxCalls).flat().length,
+    expired: pending.filter(({ session }) => gone.has(session)),
+  };
+}
+
+/** Redacts before it cuts, since half a secret is not recognised. */
+const safe = (text: string, length: number): string => excerpt(redact(text), length);
+
+function materialOf(bundle: readonly Remark[], root: Root): object {
+  const project = projectOfSession(bundle[0]!.session);
+  const rules = project === null ? [] : knownRules(project.dir, root).filter(({ rule }) => isActive(rule));
+  return {
+    project: safe(bundle[0]!.project_name, 200),
+    rules: rules.slice(-MOST_RULES).map(({ text }) => safe(text, 1000)),
+    remarks: bundle.toSorted((a, b) => compareText(a.at, b.at)).map(({ id, session, at, text, signals, before }) => ({
+      ...{ id, session, at, signals },
+      text: safe(text, 1500),
+      before: {
+        text: safe(before.text, 600),
+        tools: before.tools.slice(-10).map((tool) => safe(tool, 100)),
+        files: before.files.slice(-10).map((file) => safe(file, 200)),
+      },
+    })),
+  };
+}
+
+/** The instructions, then a line of redacted JSON for each bundle. */
+export function distillPrompt(bundles: readonly Remark[][], root: Root): string {
+  return [INSTRUCTIONS, ...bundles.map((bundle) => JSON.stringify(materialOf(bundle, root)))].join("\n");
+}

@@ -1,0 +1,82 @@
+import { basename, join } from "@std/path";
+import * as v from "valibot";
+import { describeIssue, validateJson } from "../../base/validate.ts";
+import { readLedger } from "../../ledger/ledger.ts";
+import { readText } from "../../store/files.ts";
+import { type Damage, readJsonl } from "../../store/jsonl.ts";
+import { statOf } from "../../store/paths.ts";
+import { ensurePrivateRoot } from "../../store/private_root.ts";
+import { withRootLock } from "../../store/root.ts";
+import { archiveTranscript } from "../archive.ts";
+import { appendEvidence, readEvidence } from "../evidence.ts";
+import { proposeRules } from "../propose.ts";
+import { appendRemarks, markDistilled } from "../remarks.ts";
+import { AdaptGuardFire, AdaptLedger, AdaptRule } from "./adapt_format.ts";
+import { readConsumed, readQueue } from "./adapt_queue.ts";
+import { type Converted, convertRule, readGlobalFile } from "./adapt_rule.ts";
+import { projectFinder } from "./project_names.ts";
+import type { ImportReport } from "./report.ts";
+
+const LEDGER = "rules/ledger.json";
+const ARCHIVE = "data/archive";
+
+/** Whether claude-adapt-rules or claude-learn keeps its state here. It has no ledger until its first rule. */
+export function isAdaptFolder(path: string): boolean {
+  return [LEDGER, ARCHIVE, "data/queue", "data/corpus"].some((part) => statOf(join(path, part)) !== null);
+}
+
+function transcriptsUnder(dir: string): string[] {
+  return !statOf(dir)?.isDirectory ? [] : [...Deno.readDirSync(dir)].flatMap(({ name, isDirectory }) => {
+    const path = join(dir, name);
+    return isDirectory ? transcriptsUnder(path) : name.endsWith(".jsonl") ? [path] : [];
+  });
+}
+
+function store(
+  converted: readonly (Converted & { from: string })[],
+  onDamage: (damage: Damage) => void,
+): Pick<ImportReport, "rules" | "unchanged" | "quotes"> {
+  const root = ensurePrivateRoot();
+  return withRootLock(root, () => {
+    const before = new Set(readLedger(root).rules.map(({ uid }) => uid));
+    const rules = proposeRules(converted.map(({ proposal }) => proposal)).flatMap((rule, at) => {
+      const { id, uid, scope, status, text } = rule;
+      return before.has(uid) ? [] : [{ id, from: converted[at]!.from, scope, status, text: text ?? "" }];
+    });
+    const known = new Set(readEvidence(onDamage).map(({ uid }) => uid));
+    const evidence = converted.flatMap((each) => each.evidence).filter(({ uid }) => !known.has(uid) && known.add(uid));
+    if (evidence.length > 0) appendEvidence(evidence);
+    return { rules, unchanged: converted.length - rules.length, quotes: evidence.length };
+  });
+}
+
+/** Copies the folder's rules, quotes, queue and archive into the private store. The folder is only read. */
+export async function importAdaptFolder(folder: string, onDamage: (damage: Damage) => void): Promise<ImportReport> {
+  const path = join(folder, LEDGER);
+  const ledger = validateJson(AdaptLedger, readText(path) ?? '{"rules":[]}', path);
+  const consumed = readConsumed(folder);
+  const fires = readJsonl(join(folder, "data", "guard-fires.jsonl"), AdaptGuardFire, onDamage);
+  const around = {
+    findProject: projectFinder(),
+    globalFile: readGlobalFile(),
+    guardFires: Map.groupBy(fires, ({ rule }) => rule),
+  };
+  // First, since it is the transcripts that tell which project a name means.
+  const transcripts = transcriptsUnder(join(folder, ARCHIVE))
+    .filter((file) => archiveTranscript(file, basename(file, ".jsonl")) > 0).length;
+
+  const converted = [];
+  const skipped: string[] = [];
+  for (const [at, raw] of ledger.rules.entries()) {
+    const parsed = v.safeParse(AdaptRule, raw);
+    if (parsed.success) converted.push({ from: parsed.output.id, ...await convertRule(parsed.output, around) });
+    else skipped.push(`rule ${at + 1} of ${path}: ${describeIssue(parsed.issues[0])}`);
+  }
+  const stored = store(converted, onDamage);
+  const queue = readQueue(folder, consumed, around.findProject, onDamage);
+  const remarks = appendRemarks(queue.remarks);
+  markDistilled(queue.distilled);
+  const added = new Set(stored.rules.map(({ from }) => from));
+  const warnings = [...new Set(converted.flatMap(({ from, warnings }) => added.has(from) ? warnings : []))];
+  return { ...stored, remarks, transcripts, skipped, warnings };
+}

@@ -1,0 +1,51 @@
+import { join } from "@std/path";
+import { redact } from "../../base/redact.ts";
+import { oneLine } from "../../base/text.ts";
+import { validateJson } from "../../base/validate.ts";
+import { readText } from "../../store/files.ts";
+import { type Damage, readJsonl } from "../../store/jsonl.ts";
+import type { Remark } from "../remark.ts";
+import { readRemarks, remarkId } from "../remarks.ts";
+import { AdaptEvent, AdaptQueueState } from "./adapt_format.ts";
+import type { ProjectFinder } from "./project_names.ts";
+
+/** The `session:uuid` keys of the events that the peer has distilled. */
+export function readConsumed(folder: string): Set<string> {
+  const path = join(folder, "data", "queue", "queue.state.json");
+  return new Set(validateJson(AdaptQueueState, readText(path) ?? "{}", path).consumed);
+}
+
+/** The queue and the corpus as remarks, and the ids of those among them that were consumed. */
+export function readQueue(
+  folder: string,
+  consumed: ReadonlySet<string>,
+  findProject: ProjectFinder,
+  onDamage: (damage: Damage) => void,
+): { remarks: Remark[]; distilled: string[] } {
+  // The peer makes up the uuid of a queued prompt, so a remark that was also scanned is known by its words.
+  const keyOf = (session: string, text: string): string => `${session} ${oneLine(text)}`;
+  const stored = new Map(readRemarks(onDamage).map(({ id, session, text }) => [keyOf(session, text), id]));
+  const remarks: Remark[] = [];
+  const distilled: string[] = [];
+  for (const file of ["queue/queue.jsonl", "corpus/events.jsonl"]) {
+    for (const event of readJsonl(join(folder, "data", file), AdaptEvent, onDamage)) {
+      const { session, uuid, score } = event;
+      const text = redact(event.text);
+      const id = stored.get(keyOf(session, text)) ?? remarkId(uuid || session, text);
+      if (consumed.has(`${session}:${uuid}`)) distilled.push(id);
+      const project = findProject(event.project || event.project_name, [session]);
+      remarks.push({
+        ...{ id, session, uuid, text, score, at: event.ts },
+        project: project?.id ?? "",
+        project_name: project?.name ?? (event.project_name || event.project),
+        signals: [...event.lexical, ...event.structural],
+        before: {
+          text: redact(event.prev_assistant_text),
+          tools: event.prev_tools,
+          files: event.prev_files.map(redact),
+        },
+      });
+    }
+  }
+  return { remarks, distilled };
+}

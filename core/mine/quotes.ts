@@ -1,0 +1,100 @@
+// Whether the user really said the words that a model attributes to them.
+import { redact } from "../base/redact.ts";
+import { oneLine } from "../base/text.ts";
+import { terms, words, wordSet } from "../draft/words.ts";
+import type { Stamp } from "../host/transcript/entry.ts";
+import { TranscriptReader } from "../host/transcript/read.ts";
+import { transcriptOfSession } from "./archive.ts";
+
+export interface Citation {
+  /** A session's id, or its first characters. */
+  session: string;
+  /** `...` stands for words that were left out. */
+  quote: string;
+}
+
+export const QUOTE_FAULTS = {
+  "insubstantial": "is too slight to show what the user wants",
+  "expired": "cites a session that has no transcript",
+  "not-found": "is not verbatim in the session that it cites",
+  "not-human": "is in the session, but the user did not type it",
+  "negation-cut": "leaves out the negation in front of it",
+} as const;
+export type QuoteFault = keyof typeof QUOTE_FAULTS;
+
+/** `said` is the message that holds the quote. */
+export type QuoteCheck = { fault: null; said: Stamp } | { fault: QuoteFault };
+
+const ELLIPSIS = /\.{3,}|\u2026/;
+const ENDS_IN_NEGATION = /(?:\b(?:not|never|dont|nicht|niemals|jamais|pas)|n['\u2019]t) ?$/i;
+const NEGATION_REACH = 10;
+const EMPTY_WORDS = wordSet(`redacted ok okay yes yeah yep thanks thank good great fine go ahead continue looks
+  ja nein danke bitte weiter oui non merci`);
+
+/** Quotes are made from redacted text, so both sides are compared in that form. */
+function comparable(text: string): string {
+  return oneLine(redact(text)).normalize("NFC");
+}
+
+function fragmentsOf(quote: string): string[] {
+  return quote.split(ELLIPSIS).map((part) => part.trim()).filter(Boolean);
+}
+
+/** Three words in a row, or two that are a whole message, such as "no emojis". They must be about something. */
+function isSubstantial(quote: string, isWholeMessage: boolean): boolean {
+  return fragmentsOf(quote).map(words).some((own) =>
+    own.length >= (isWholeMessage ? 2 : 3) && terms(own.filter((word) => !EMPTY_WORDS.has(word))).size > 0
+  );
+}
+
+/** Whether the fragments come in this order. "use tabs" is in "don't use tabs", and is not what was said. */
+function holds(text: string, fragments: readonly string[], whole: boolean): boolean {
+  let from = 0;
+  for (const fragment of fragments) {
+    let at = text.indexOf(fragment, from);
+    while (whole && at !== -1 && ENDS_IN_NEGATION.test(text.slice(Math.max(from, at - NEGATION_REACH), at))) {
+      at = text.indexOf(fragment, at + 1);
+    }
+    if (at === -1) return false;
+    from = at + fragment.length;
+  }
+  return fragments.length > 0;
+}
+
+function checkSession(path: string, quotes: readonly string[], strict: boolean): QuoteCheck[] {
+  const checks = quotes.map((): QuoteCheck => ({ fault: "not-found" }));
+  const open = new Map(quotes.map((quote, at) => [at, fragmentsOf(quote)]));
+  for (const entry of new TranscriptReader(path, { outputs: false })) {
+    if (!("text" in entry)) continue;
+    const isHuman = entry.kind === "prompt" && entry.author === "human";
+    const text = isHuman ? comparable(entry.text) : oneLine(entry.text);
+    for (const [at, fragments] of open) {
+      if (!holds(text, fragments, false)) continue;
+      if (!isHuman) {
+        if (checks[at]!.fault === "not-found") checks[at] = { fault: "not-human" };
+      } else if (strict && !isSubstantial(quotes[at]!, text === quotes[at])) checks[at] = { fault: "insubstantial" };
+      else if (strict && !holds(text, fragments, true)) checks[at] = { fault: "negation-cut" };
+      else {
+        checks[at] = { fault: null, said: entry };
+        open.delete(at);
+      }
+    }
+    if (open.size === 0) break;
+  }
+  return checks;
+}
+
+/**
+ * Checks each quote against what the human typed in its session, letter case included and white space aside. Each
+ * transcript, live or archived, is read once. Without `strict`, a quote need only be there, however slight or cut.
+ */
+export function checkQuotes(citations: readonly Citation[], { strict = true } = {}): QuoteCheck[] {
+  const checks = citations.map((): QuoteCheck => ({ fault: "expired" }));
+  for (const [session, places] of Map.groupBy(citations.keys(), (at) => citations[at]!.session)) {
+    const path = transcriptOfSession(session);
+    if (path === null) continue;
+    const found = checkSession(path, places.map((at) => comparable(citations[at]!.quote)), strict);
+    places.forEach((at, index) => checks[at] = found[index]!);
+  }
+  return checks;
+}
