@@ -1,0 +1,10 @@
+import { join } from "@std/path";
+import { slug } from "../base/text.ts";
+import type { Project } from "../git/project.ts";
+import { stateDir } from "../store/paths.ts";
+import { fingerprint } from "../store/session.ts";
+
+/** The private folder of what is remembered about a project. Nothing is created: call `ensureStateDir` to write. */
+export function memoryFolder(project: Project): string {
+  return join(stateDir(), "memory", `${slug(project.name, 4).slice(0, 40) || "project"}-${fingerprint(project.id)}`);
+}
