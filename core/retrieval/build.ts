@@ -1,0 +1,64 @@
+// Builds the rule index from the ledgers. A hook loads this only when the cache is stale.
+import { dirname } from "@std/path";
+import { Refusal } from "../base/errors.ts";
+import { claudeConfigDir } from "../host/config_dir.ts";
+import { enclosingRoot } from "../ledger/enclosing.ts";
+import { reaches, readCatalog } from "../rules/catalog.ts";
+import { buildIndex } from "../search/build.ts";
+import { pack } from "../search/table.ts";
+import { privateRoot } from "../store/private_root.ts";
+import { rootAt } from "../store/root.ts";
+import { type Entry, entryOf, ownFile, WEIGHTS } from "./entry.ts";
+import { KEYS, type PathScope, ruleKey, type Sources, stampOf, type WorkScope } from "./stored.ts";
+
+/** The ledgers that are read, and those that would take over if they appeared. */
+function ledgersFor(projectDir: string, rootDir: string | null): string[] {
+  const folders = [projectDir];
+  for (let dir = projectDir; dir !== rootDir && dir !== dirname(dir);) folders.push(dir = dirname(dir));
+  return [...folders, claudeConfigDir(), privateRoot().dir].map((dir) => rootAt(dir).ledger);
+}
+
+function readEntries(projectDir: string, key: string): { entries: Entry[]; sources: Sources } {
+  const root = rootAt(enclosingRoot(rootAt(projectDir)) ?? projectDir);
+  // Each stamp is taken before its file is read, so a change in between leaves the cache stale and not wrong.
+  const files = ledgersFor(projectDir, stampOf(root.ledger) ? root.dir : null)
+    .map((path): [string, string] => [path, stampOf(path)]);
+  const { rules, ledgers } = readCatalog(root);
+  const problems = ledgers.flatMap(({ damage }) => damage.slice(0, 1))
+    .map(({ path, line }) => `line ${line} of ${path} is damaged, so a rule may be missing.`);
+  const entries = rules.flatMap((listed) => {
+    try {
+      if (!reaches(listed, projectDir)) return [];
+      const path = ownFile(listed);
+      if (path !== null) files.push([path, stampOf(path)]);
+      return entryOf(listed) ?? [];
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      problems.push(`${listed.name} is left out: ${error.message}`);
+      return [];
+    }
+  });
+  return { entries, sources: { key, files, problems } };
+}
+
+function pathScopes(entries: readonly Entry[]): PathScope[] {
+  const all = entries.flatMap(({ paths, base }, position) => paths.map((glob) => ({ glob, base, position })));
+  return [...Map.groupBy(all, ({ glob, base }) => `${base}\0${glob}`).values()]
+    .map((same) => ({ glob: same[0]!.glob, base: same[0]!.base, positions: same.map(({ position }) => position) }));
+}
+
+/** The whole table for the project, with `key` among its sources. */
+export function buildRuleIndex(projectDir: string, key: string): Map<string, Uint32Array> {
+  const { entries: found, sources } = readEntries(projectDir, key);
+  // The ranked rules come first, so that a match's position is the rule's.
+  const ranked = found.filter(({ fields }) => fields !== null);
+  const entries = [...ranked, ...found.filter(({ fields }) => fields === null)];
+  const work = entries.map(({ modes, phases }, position): WorkScope => ({ modes, phases, position }))
+    .filter(({ modes, phases }) => modes.length + phases.length > 0);
+  const table = buildIndex(ranked.map(({ fields }) => fields!), WEIGHTS);
+  entries.forEach(({ delivered }, position) => table.set(ruleKey(position), pack(delivered)));
+  return table.set(KEYS.sources, pack(sources))
+    .set(KEYS.floor, pack(entries.filter(({ floor }) => floor).map(({ delivered }) => delivered)))
+    .set(KEYS.paths, pack(pathScopes(entries)))
+    .set(KEYS.work, pack(work));
+}

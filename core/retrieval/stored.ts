@@ -1,0 +1,47 @@
+// What the rule index keeps beside its terms. A hook loads this, so keep its imports light.
+import { statOf } from "../store/paths.ts";
+
+/** A rule on its way to the model. */
+export interface Delivered {
+  /** Its name in the catalog. */
+  id: string;
+  uid: string;
+  /** As the model should read it. */
+  text: string;
+  /** Proposed by the agent, and not yet approved. */
+  provisional: boolean;
+}
+
+/** Rules by their place in the index, under the globs of `paths`. `base` is where those start, or null for anywhere. */
+export interface PathScope {
+  glob: string;
+  base: string | null;
+  positions: number[];
+}
+
+/** An empty list stands for any mode, or any phase. */
+export interface WorkScope {
+  modes: string[];
+  phases: string[];
+  position: number;
+}
+
+/** What the index was built from. */
+export interface Sources {
+  key: string;
+  /** Each file's path and stamp. */
+  files: [string, string][];
+  /** What could not be read, as sentences. */
+  problems: string[];
+}
+
+export const KEYS = { sources: "@sources", floor: "@floor", paths: "@paths", work: "@work" } as const;
+
+export function ruleKey(position: number): string {
+  return `@${position}`;
+}
+
+export function stampOf(path: string): string {
+  const info = statOf(path);
+  return info ? `${info.size} ${info.mtime?.getTime()}` : "";
+}

@@ -1,0 +1,41 @@
+// The half of BM25F that does not depend on the query.
+import { FULL_STRENGTH, SIZE_KEY, STRENGTH_BITS } from "./postings.ts";
+import { termsOf } from "./terms.ts";
+
+export type Fields = Readonly<Record<string, string>>;
+
+/** How much a word counts in each field. One that is not named has 1. */
+export type Weights = Readonly<Record<string, number>>;
+
+/** BM25's usual k1 and b. */
+const SATURATION = 1.2;
+const LENGTH_PENALTY = 0.75;
+
+/** The entries of a table that `search` can read. Add your own under keys that start with `@`. */
+export function buildIndex(documents: readonly Fields[], weights: Weights = {}): Map<string, Uint32Array> {
+  const known = new Map<string, string[]>();
+  const analysed = documents.map((fields) =>
+    Object.entries(fields).map(([name, text]) => ({ name, terms: termsOf(text, known) }))
+      .filter(({ terms }) => terms.length > 0)
+  );
+  const averages = new Map<string, number>();
+  for (const [name, fields] of Map.groupBy(analysed.flat(), ({ name }) => name)) {
+    averages.set(name, fields.reduce((sum, { terms }) => sum + terms.length, 0) / fields.length);
+  }
+  const postings = new Map<string, number[]>();
+  analysed.forEach((fields, position) => {
+    const frequencies = new Map<string, number>();
+    for (const { name, terms } of fields) {
+      const weight = Object.hasOwn(weights, name) ? weights[name]! : 1;
+      const each = weight / (1 - LENGTH_PENALTY + LENGTH_PENALTY * terms.length / averages.get(name)!);
+      for (const term of terms) frequencies.set(term, (frequencies.get(term) ?? 0) + each);
+    }
+    for (const [term, frequency] of frequencies) {
+      const list = postings.get(term) ?? postings.set(term, []).get(term)!;
+      list.push(position << STRENGTH_BITS | Math.ceil(FULL_STRENGTH * frequency / (SATURATION + frequency)));
+    }
+  });
+  const index = new Map([[SIZE_KEY, Uint32Array.of(documents.length)]]);
+  for (const [term, list] of postings) index.set(term, Uint32Array.from(list));
+  return index;
+}
