@@ -20,6 +20,7 @@ declare module "@std/path" {
 }
 
 declare module "@std/yaml" {
+  export function parseAll(text: string): unknown;
   export function parse(text: string, options?: { schema?: "failsafe" | "json" | "core" | "default" }): unknown;
   export function stringify(value: unknown, options?: { lineWidth?: number; flowLevel?: number }): string;
 }
