@@ -1,0 +1,72 @@
+import { isSystemError, Refusal } from "../../base/errors.ts";
+import type { Project } from "../../git/project.ts";
+import { search } from "../../search/search.ts";
+import { DamagedTable, unpack, withTable } from "../../search/table.ts";
+import { termsOf } from "../../search/terms.ts";
+import { fingerprint } from "../../store/session.ts";
+import type { Passage } from "./passages.ts";
+import { readPassages } from "./read.ts";
+import { indexPath, type Pointer, pointerKey } from "./stored.ts";
+
+export interface Found extends Passage {
+  id: string;
+  file: string;
+}
+
+const MOST_PASSAGES = 3;
+
+/** More are ranked than are given, since some may have left their files. */
+const CANDIDATES = 8;
+
+/** Of the best score, below which a passage only rides on a better one. */
+const LEAST_SHARE = 0.6;
+
+/** A passage fits when it has this share of the query's terms and at least two, or else `PLENTY` of them. */
+const LEAST_COVER = 0.5;
+const PLENTY = 5;
+const LONGEST_QUERY = 4000;
+
+function candidates(project: Project, query: string): Pointer[] {
+  return withTable(indexPath(project), (table) => {
+    const matches = search(table, query, { limit: CANDIDATES, abstain: false });
+    return matches.filter(({ score }) => score >= LEAST_SHARE * matches[0]!.score)
+      .map(({ position }) => unpack<Pointer>(table, pointerKey(position))!);
+  });
+}
+
+function passagesNow(top: string, file: string): Passage[] {
+  try {
+    return readPassages(top, file);
+  } catch (error) {
+    if (error instanceof Refusal || isSystemError(error)) return [];
+    throw error;
+  }
+}
+
+function fits({ file, headings, text }: Found, asked: ReadonlySet<string>): boolean {
+  const shared = new Set(termsOf([file, ...headings, text].join("\n")).filter((term) => asked.has(term))).size;
+  return shared >= Math.min(PLENTY, Math.max(2, LEAST_COVER * asked.size));
+}
+
+/** The best passages that their files in the checkout `top` still hold. The index must exist; a damaged one is rebuilt. */
+export async function findPassages(project: Project, query: string, top: string): Promise<Found[]> {
+  let pointers: Pointer[];
+  try {
+    pointers = candidates(project, query);
+  } catch (error) {
+    if (!(error instanceof DamagedTable)) throw error;
+    await (await import("./ingest.ts")).ingestDocuments(project, top);
+    pointers = candidates(project, query);
+  }
+  const asked = new Set(termsOf(query.slice(0, LONGEST_QUERY)));
+  const files = new Map<string, Passage[]>();
+  const found = new Map<string, Found>();
+  for (const { file, print } of pointers) {
+    if (found.size === MOST_PASSAGES) break;
+    if (!files.has(file)) files.set(file, passagesNow(top, file));
+    const passage = files.get(file)!.find(({ text }) => fingerprint(text) === print);
+    const hit = passage && { ...passage, id: `doc:${print}`, file };
+    if (hit && !found.has(print) && fits(hit, asked)) found.set(print, hit);
+  }
+  return [...found.values()];
+}
