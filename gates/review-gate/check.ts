@@ -1,0 +1,32 @@
+import { count } from "../../core/base/text.ts";
+import { type HookEvent, inputText } from "../../core/host/event.ts";
+import type { GateContext, Result } from "../kit/gate.ts";
+import { listed, reported, started, type State } from "./findings.ts";
+import type { Config } from "./settings.ts";
+
+export default async function check(event: HookEvent, context: GateContext<Config, State>): Promise<Result<State>> {
+  const { reviewers } = context.config;
+  const open = context.state()?.open ?? [];
+  if (event.name === "PreToolUse") {
+    if (open.length === 0) return {};
+    if (!await (await import("./commits.ts")).mayCommit(inputText(event, "command"), context)) return {};
+    const reason = `This would commit with ${count(open.length, "open CRITICAL finding")}:\n${listed(open)}\n` +
+      `Fix each, then have the ${reviewers.join(" or ")} agent review again. Only its report clears a finding.`;
+    return { ask: { reason, class: "open_critical_finding" } };
+  }
+
+  if (!event.agentId || !reviewers.includes(event.agentType)) return {};
+  if (event.name === "SubagentStart") {
+    const text = `Open CRITICAL findings of an earlier review. List again each that still holds:\n${listed(open)}`;
+    return { update: (state) => started(event.agentId, state), context: open.length ? [{ text, priority: 100 }] : [] };
+  }
+
+  const [{ readReport }, { redact }] = await Promise.all([import("./report.ts"), import("../../core/base/redact.ts")]);
+  // `context.message()` would fall back on the main agent's words.
+  const report = readReport(redact(event.lastMessage));
+  const notice = "trimwrit review-gate: the review gave no verdict, so the CRITICAL findings stay open.";
+  return {
+    update: (state) => reported(event.agentId, report, state),
+    ...!report.complete && open.length > 0 && { notice },
+  };
+}

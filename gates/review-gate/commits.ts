@@ -1,0 +1,16 @@
+import { withGitAliases } from "../../core/git/aliases.ts";
+import { readGitCall } from "../../core/git/call.ts";
+import { GitQueries } from "../../core/git/query.ts";
+import { isOn, optionsOf } from "../../core/git/verbs.ts";
+import type { GateContext } from "../kit/gate.ts";
+
+/** Whether the command makes a commit, or may make one where it cannot be read. */
+export async function mayCommit(command: string, context: Pick<GateContext, "shell" | "env">): Promise<boolean> {
+  const { commands, unreadable } = await withGitAliases(await context.shell(), new GitQueries(context.env));
+  if (unreadable && /\bgit\b/.test(command) && /\bcommit\b/.test(command)) return true;
+  return commands.map(readGitCall).some((call) => {
+    if (call?.verb !== "commit") return call?.verb === "commit-tree";
+    const options = optionsOf(call);
+    return !isOn(options, "--dry-run") && !options.has("-h", "--help");
+  });
+}
