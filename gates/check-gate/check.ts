@@ -1,0 +1,38 @@
+import type { HookEvent } from "../../core/host/event.ts";
+import type { GateContext, Result } from "../kit/gate.ts";
+import { builtInObjection } from "./built_in.ts";
+import type { Config } from "./settings.ts";
+import type { State } from "./state.ts";
+import { writesOf } from "./writes.ts";
+
+type Context = GateContext<Config, State>;
+
+const moments = (): Promise<typeof import("./moments.ts")> => import("./moments.ts");
+
+async function checkCall(event: HookEvent, context: Context): Promise<Result<State>> {
+  const { config: { built_in, ignore, before, after, stop }, projectDir } = context;
+  const writes = await writesOf(event, context);
+  let refuse: Result["refuse"];
+  for (const write of writes.filter(({ deletes }) => !deletes)) {
+    if (ignore.length > 0 && (await import("./scope.ts")).matches(ignore, write.path, projectDir)) continue;
+    refuse ??= await builtInObjection(write, built_in, projectDir) ?? undefined;
+  }
+  if (!context.live || writes.length === 0 || before.length + after.length + stop.length === 0) {
+    return refuse ? { refuse } : {};
+  }
+  // `warn` or `allow once` can let a refused write land, and the later commands must then know of it.
+  const result = await (await moments()).beforeWrite(event, writes, context);
+  return refuse ? { ...result, refuse } : result;
+}
+
+export default async function check(event: HookEvent, context: Context): Promise<Result<State>> {
+  if (event.name === "PreToolUse") return checkCall(event, context);
+  if (!context.live) return {};
+  const { branch, start, after, stop } = context.config;
+  if (event.name === "SessionStart") return branch || start.length > 0 ? (await moments()).atStart(event, context) : {};
+  if (after.length + stop.length === 0) return {};
+  const { changed = {}, calls = {} } = context.state() ?? {};
+  if (event.name === "Stop") return Object.keys(changed).length > 0 ? (await moments()).atStop(event, context) : {};
+  const paths = calls[event.toolUseId];
+  return paths ? (await moments()).afterWrite(event, paths, context) : {};
+}

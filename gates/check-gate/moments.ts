@@ -1,0 +1,150 @@
+// The user's commands before a write, after it, at Stop and when a session starts.
+import { basename, join } from "@std/path";
+import { checkoutAt } from "../../core/git/checkout.ts";
+import type { HookEvent } from "../../core/host/event.ts";
+import { lookAt } from "../../core/shell/disk.ts";
+import { displayPath } from "../../core/store/paths.ts";
+import type { GateContext, Objection, Result } from "../kit/gate.ts";
+import { CHAIN_CAP } from "../kit/rulings.ts";
+import { Runner } from "./runner.ts";
+import { commandsFor, folderFor } from "./scope.ts";
+import type { Command, Config } from "./settings.ts";
+import { type State, withCall, withFailures } from "./state.ts";
+import type { Write } from "./writes.ts";
+
+type Context = GateContext<Config, State>;
+
+const MOST_SHOWN = 3;
+
+function objection(failures: string[], kind: string, advice: string): Objection {
+  const more = failures.length > MOST_SHOWN ? [`${failures.length - MOST_SHOWN} more failed.`] : [];
+  return { reason: [...failures.slice(0, MOST_SHOWN), ...more, advice].join("\n\n"), class: kind };
+}
+
+/** The first failure. Later commands often depend on earlier ones, as a linter does on a formatter. */
+async function firstFailure(runner: Runner, commands: Command[], input: Parameters<Runner["run"]>[1]): Promise<string> {
+  for (const command of commands) {
+    const { failure } = await runner.run(command, input);
+    if (failure) return failure;
+  }
+  return "";
+}
+
+async function judgeDraft(
+  runner: Runner,
+  commands: Command[],
+  path: string,
+  text: string,
+  cwd: string,
+): Promise<string> {
+  const folder = Deno.makeTempDirSync({ prefix: "trimwrit-draft-" });
+  try {
+    const draft = join(folder, basename(path));
+    Deno.writeTextFileSync(draft, text);
+    return await firstFailure(runner, commands, { cwd, stdin: text, slots: { "{file}": [path], "{draft}": [draft] } });
+  } finally {
+    Deno.removeSync(folder, { recursive: true });
+  }
+}
+
+export async function beforeWrite(event: HookEvent, writes: Write[], context: Context): Promise<Result<State>> {
+  const { config, projectDir } = context;
+  const runner = new Runner();
+  const [failures, unseen]: [string[], string[]] = [[], []];
+  const counts: Record<string, number> = {};
+  for (const { path, deletes, after } of writes) {
+    const commands = deletes ? [] : commandsFor(config.before, path, projectDir);
+    if (commands.length === 0) continue;
+    const text = await after();
+    if (text === null) {
+      if (event.toolName === "Bash") unseen.push(displayPath(projectDir, path));
+      else runner.tell(`the result of this edit cannot be told, so no before command ran on ${basename(path)}.`);
+      continue;
+    }
+    const failure = await judgeDraft(runner, commands, path, text, folderFor(path, projectDir));
+    counts[`before ${path}`] = failure ? (context.state()?.failures?.[`before ${path}`] ?? 0) + 1 : 0;
+    if (failure) failures.push(`${displayPath(projectDir, path)}: ${failure}`);
+  }
+  const watched = writes.map(({ path }) => path)
+    .filter((path) => commandsFor([...config.after, ...config.stop], path, projectDir).length > 0);
+  if (watched.length + unseen.length + Object.keys(counts).length === 0) return { notice: runner.notice };
+  const result: Result<State> = {
+    notice: runner.notice,
+    update: (state) => withFailures(withCall(state, event.toolUseId, watched), counts),
+  };
+  if (failures.length > 0) {
+    // Letting it through at the cap would make the check a matter of trying often enough.
+    const answer = Object.values(counts).some((amount) => amount > CHAIN_CAP) ? "ask" : "refuse";
+    result[answer] = objection(failures, "before_command", "Nothing is written yet. Fix that in the new text.");
+  } else if (unseen.length > 0) {
+    const reason = `The command does not show what ${unseen[0]} would hold, so it cannot be checked first. ` +
+      "Use Write or Edit.";
+    result.ask = { reason, class: "unseen_write" };
+  }
+  return result;
+}
+
+export async function afterWrite(event: HookEvent, paths: string[], context: Context): Promise<Result<State>> {
+  const { config, projectDir } = context;
+  const runner = new Runner();
+  const failures: string[] = [];
+  const counts: Record<string, number> = {};
+  for (const path of event.name === "PostToolUse" ? paths.filter((path) => lookAt(path)?.isFile) : []) {
+    const input = { cwd: folderFor(path, projectDir), slots: { "{file}": [path] } };
+    const failure = await firstFailure(runner, commandsFor(config.after, path, projectDir), input);
+    const inRow = counts[`after ${path}`] = failure ? (context.state()?.failures?.[`after ${path}`] ?? 0) + 1 : 0;
+    const name = displayPath(projectDir, path);
+    if (inRow > CHAIN_CAP) runner.tell(`${name} still fails after ${CHAIN_CAP} reports: ${failure.split("\n", 1)[0]}`);
+    else if (failure) failures.push(`${name}: ${failure}`);
+  }
+  const tested = paths.filter((path) => commandsFor(config.stop, path, projectDir).length > 0);
+  return {
+    notice: runner.notice,
+    ...failures.length > 0 && { refuse: objection(failures, "after_command", "The write has landed. Fix that now.") },
+    update(state): State {
+      const { [event.toolUseId]: _, ...calls } = state?.calls ?? {};
+      const changed = { ...state?.changed, ...Object.fromEntries(tested.map((path) => [path, event.toolUseId])) };
+      return withFailures({ ...state, calls, changed }, counts);
+    },
+  };
+}
+
+export async function atStop(event: HookEvent, context: Context): Promise<Result<State>> {
+  const { config, projectDir } = context;
+  const { changed = {}, failures: earlier = {} } = context.state() ?? {};
+  const runner = new Runner();
+  const failures: string[] = [];
+  for (const command of config.stop) {
+    const paths = Object.keys(changed).filter((path) => commandsFor([command], path, projectDir).length > 0);
+    for (const [cwd, group] of Map.groupBy(paths, (path) => folderFor(path, projectDir))) {
+      const files = group.filter((path) => lookAt(path)?.isFile);
+      if (files.length === 0 && command.run.includes("{files}")) continue;
+      const { failure } = await runner.run(command, { cwd, slots: { "{files}": files } });
+      if (failure) failures.push(failure);
+    }
+  }
+  const inRow = failures.length === 0 ? 0 : (event.stopHookActive ? earlier.stop ?? 0 : 0) + 1;
+  const advice = "Fix that before you finish. If it is not yours to fix, tell the user what fails.";
+  return {
+    notice: runner.notice,
+    ...inRow > 0 && { refuse: objection(failures, "stop_command", advice) },
+    update(state): State {
+      if (inRow > 0 && inRow <= CHAIN_CAP) return withFailures(state, { stop: inRow });
+      // It passed, or the cap ends the turn. Only what changed while the commands ran is still to be checked.
+      const newer = Object.entries(state?.changed ?? {}).filter(([path, call]) => changed[path] !== call);
+      return withFailures({ ...state, changed: Object.fromEntries(newer) }, { stop: 0 });
+    },
+  };
+}
+
+export async function atStart(event: HookEvent, { config, projectDir }: Context): Promise<Result<State>> {
+  const runner = new Runner();
+  const checkout = config.branch ? checkoutAt(event.cwd) : null;
+  const texts = checkout ? [`Git branch: ${checkout.branch ?? "none (HEAD is detached)"}`] : [];
+  for (const command of config.start) {
+    const { output, failure } = await runner.run(command, { cwd: projectDir });
+    if (failure) runner.tell(failure);
+    else texts.push(output);
+  }
+  return { notice: runner.notice, context: texts.map((text) => ({ text, priority: 10 })) };
+}

@@ -1,0 +1,34 @@
+import { plainText } from "../../core/base/text.ts";
+import { type HookEvent, inputText } from "../../core/host/event.ts";
+import { analyseShell } from "../../core/shell/analyse.ts";
+import { shellQuote } from "../../core/shell/quote.ts";
+import type { Write } from "./writes.ts";
+
+const PROBE = "trimwrit-probe";
+/** How much of the files' present text is played in, so that the analysis stays inside its own limits. */
+const MOST_PRESENT = 128 * 1024;
+
+/**
+ * The whole text that a command would leave in each file, where its words tell. The analysis follows text through
+ * files, so it is given the command between lines that fill each file as it is now and lines that read it back.
+ */
+export async function shellResults(
+  event: HookEvent,
+  files: readonly Pick<Write, "path" | "before">[],
+): Promise<Map<string, string>> {
+  const fills: string[] = [];
+  let room = MOST_PRESENT;
+  for (const { path, before } of files) {
+    const text = await before();
+    if (!text || text.length > room) continue;
+    room -= text.length;
+    fills.push(`printf %s ${shellQuote(text)} > ${shellQuote(path)}`);
+  }
+  const probes = files.map(({ path }) => `${PROBE} ${shellQuote(path)} < ${shellQuote(path)}`);
+  const { commands, unreadable } = await analyseShell(
+    [...fills, inputText(event, "command"), ...probes].join("\n"),
+    event.cwd,
+  );
+  const known = commands.filter(({ program, stdin }) => program === PROBE && stdin?.known && !unreadable);
+  return new Map(known.map(({ args, stdin }) => [args[0]!.text, plainText(stdin!.text)]));
+}
