@@ -2,13 +2,13 @@ import { basename } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
 import { displayPath } from "../../core/store/paths.ts";
 import type { Objection } from "../kit/gate.ts";
+import { isDataFile } from "./concerns.ts";
 import { secretsIn } from "./secrets.ts";
 import { MOST_BYTES, type Write } from "./writes.ts";
 
 /** Where broken text is the point. */
 const FIXTURE = /(?:^|[/._-])(?:testdata|fixtures?|snapshots?|invalid|malformed|broken)[/._-]/i;
 const TEST = /(?:^|[/._-])(?:tests?|specs?|mocks?)[/._-]|[a-z]Tests?\.\w+$/;
-const DATA = /\.(?:jsonc?|ya?ml|code-workspace)$/i;
 /** `<<<<<<< SEARCH` belongs to a prompt for a model. */
 const MARKER = /^(?:<{7}|>{7}) (?!SEARCH$|REPLACE$)[^\s<>].*/gm;
 
@@ -39,7 +39,7 @@ const conflictMarkers: BuiltIn = async (write, name) => {
 };
 
 const syntax: BuiltIn = async (write, name) => {
-  if (!DATA.test(name) || FIXTURE.test(name)) return null;
+  if (!isDataFile(name) || FIXTURE.test(name)) return null;
   const [before, after] = [await write.before(), await write.after()];
   if (before === null || after === null || after.length > MOST_BYTES) return null;
   const fault = await (await import("./syntax.ts")).syntaxFault(write.path, before, after);

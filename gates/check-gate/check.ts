@@ -28,9 +28,7 @@ async function checkCall(event: HookEvent, context: Context): Promise<Result<Sta
 export default async function check(event: HookEvent, context: Context): Promise<Result<State>> {
   if (event.name === "PreToolUse") return checkCall(event, context);
   if (!context.live) return {};
-  const { branch, start, after, stop } = context.config;
-  if (event.name === "SessionStart") return branch || start.length > 0 ? (await moments()).atStart(event, context) : {};
-  if (after.length + stop.length === 0) return {};
+  if (event.name === "SessionStart") return (await moments()).atStart(event, context);
   const { changed = {}, calls = {} } = context.state() ?? {};
   if (event.name === "Stop") return Object.keys(changed).length > 0 ? (await moments()).atStop(event, context) : {};
   const paths = calls[event.toolUseId];

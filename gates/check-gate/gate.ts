@@ -1,5 +1,6 @@
 import { EDIT_TOOLS } from "../../core/host/event.ts";
 import type { Gate } from "../kit/gate.ts";
+import { concerns } from "./concerns.ts";
 import { BUDGET_SECONDS, SETTINGS } from "./settings.ts";
 
 const WRITERS = [...EDIT_TOOLS, "Bash"];
@@ -12,6 +13,7 @@ const gate: Gate = {
   // A command that is stopped needs a moment to end.
   timeoutSeconds: BUDGET_SECONDS + 5,
   readsDisk: true,
+  concerns,
   load: () => import("./check.ts"),
 };
 

@@ -146,5 +146,6 @@ export async function atStart(event: HookEvent, { config, projectDir }: Context)
     if (failure) runner.tell(failure);
     else texts.push(output);
   }
+  if (texts.length === 0 && !runner.notice) return {};
   return { notice: runner.notice, context: texts.map((text) => ({ text, priority: 10 })) };
 }

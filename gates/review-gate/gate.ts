@@ -1,4 +1,5 @@
 import type { Gate } from "../kit/gate.ts";
+import type { State } from "./findings.ts";
 import { SETTINGS } from "./settings.ts";
 
 const gate: Gate = {
@@ -6,6 +7,8 @@ const gate: Gate = {
   summary: "Asks before a commit while the reviewer agent has an open CRITICAL finding",
   events: { PreToolUse: ["Bash"], SubagentStart: [], SubagentStop: [] },
   settings: SETTINGS,
+  concerns: (event, context) =>
+    event.name !== "PreToolUse" || Boolean((context.state() as State | undefined)?.open.length),
   load: () => import("./check.ts"),
 };
 

@@ -1,0 +1,24 @@
+// Loaded on every hook call: the cheap signs without which no check can object.
+import { editedPath, type HookEvent, inputText } from "../../core/host/event.ts";
+import type { GateContext } from "../kit/gate.ts";
+import type { Config } from "./settings.ts";
+
+export function isDataFile(path: string): boolean {
+  return /\.(?:jsonc?|ya?ml|code-workspace)$/i.test(path);
+}
+
+/** The words that are long and mixed enough to be a secret. */
+export function oddWords(text: string): string[] {
+  return text.match(/[\w+/~.-]{16,}/g)?.filter((word) => /\d|[A-Z]{8}|[a-z][A-Z]{2}/.test(word)) ?? [];
+}
+
+export async function concerns(event: HookEvent, context: GateContext<Record<string, unknown>>): Promise<boolean> {
+  const { before, after, stop, start, branch } = context.config as Config;
+  if (event.name === "SessionStart") return branch || start.length > 0;
+  if (event.name !== "PreToolUse") return after.length + stop.length > 0 && context.state() !== undefined;
+  if (event.toolName === "Bash") return (await context.shell()).writes.length > 0;
+  if (before.length + after.length + stop.length > 0 || "edits" in event.toolInput) return true;
+  const text = ["content", "new_string", "new_source"].map((key) => inputText(event, key)).join("\n");
+  return isDataFile(editedPath(event)) || text.includes("<<<<<<< ") || text.includes(">>>>>>> ") ||
+    oddWords(text).length > 0;
+}
