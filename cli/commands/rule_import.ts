@@ -2,37 +2,75 @@ import { Refusal } from "../../core/base/errors.ts";
 import { count, excerpt } from "../../core/base/text.ts";
 import { importAdaptFolder, isAdaptFolder } from "../../core/mine/import/adapt.ts";
 import type { ImportReport } from "../../core/mine/import/report.ts";
+import { readRules } from "../../core/retrieval/import/read.ts";
+import { saveRules, scopeOf } from "../../core/retrieval/import/save.ts";
+import { openRules } from "../../core/retrieval/rules.ts";
+import { rootFor } from "../../core/rules/approve.ts";
+import { isGlobalRoot } from "../../core/rules/on_demand.ts";
 import type { Damage } from "../../core/store/jsonl.ts";
-import { statOf, userPath } from "../../core/store/paths.ts";
+import { displayPath, statOf, userPath } from "../../core/store/paths.ts";
+import type { Root } from "../../core/store/root.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn, warnDamage } from "../output.ts";
 import { printTable } from "../table.ts";
 
-function importPath(path: string, onDamage: (damage: Damage) => void): Promise<ImportReport> {
-  if (!statOf(path)) throw new Refusal(`there is nothing at ${path}.`);
-  if (isAdaptFolder(path)) return importAdaptFolder(path, onDamage);
-  throw new Refusal(`${path} is not a claude-adapt-rules or claude-learn folder, which holds rules/ledger.json.`);
+function warnAbout(damage: readonly Damage[], { warnings, skipped }: Pick<ImportReport, "warnings" | "skipped">): void {
+  warnDamage(damage);
+  for (const text of [...warnings, ...skipped.map((reason) => `left out ${reason}`)]) warn(text);
+}
+
+async function importAdapt(path: string, json: boolean): Promise<ImportReport> {
+  const damage: Damage[] = [];
+  const report = await importAdaptFolder(path, (line) => damage.push(line));
+  const { rules, unchanged, quotes, remarks, transcripts } = report;
+  warnAbout(damage, report);
+  if (json) return report;
+  const rows = rules.map(({ id, from, scope, status, text }) => [id, from, scope, status, excerpt(text, 60)]);
+  if (rows.length > 0) printTable(["rule", "was", "scope", "status", "text"].map((title) => ({ title })), rows);
+  const added = [count(rules.length, "rule"), count(quotes, "quote"), count(remarks, "remark")].join(", ");
+  print(`imported ${added} and ${count(transcripts, "transcript")}; ${count(unchanged, "rule")} already here`);
+  return report;
+}
+
+async function importFiles(path: string, into: Root, here: Root, json: boolean): Promise<ImportReport> {
+  const read = readRules(path);
+  const { added, updated, unchanged, damage, skipped } = saveRules(into, read.rules);
+  // Opening the index builds it, which spares the next prompt the wait.
+  await openRules(here.dir);
+  const rules = added.map(({ id, text }) => ({ id, from: id, scope: scopeOf(into), status: "live", text }));
+  const none = { quotes: 0, remarks: 0, transcripts: 0, warnings: [] };
+  const report = { rules, updated, unchanged, ...none, skipped: [...read.skipped, ...skipped] };
+  warnAbout(damage, report);
+  if (json) return report;
+  const always = added.filter(({ delivery }) => delivery === "always").length;
+  print(
+    `imported ${count(added.length, "rule")} (${always} always on) into ${displayPath(here.dir, into.ledger)}; ` +
+      `${updated.length} updated, ${unchanged} already here`,
+  );
+  return report;
 }
 
 export default defineCommand({
   args: ["PATH"],
-  details: "PATH is a claude-adapt-rules or claude-learn folder. Its rules, quotes, queue and archive are copied " +
-    "into your private store, and it is left as it is. Importing again adds only what is new.",
-  flags: { json: JSON_FLAG },
-  example: "trimwrit rule import ~/.claude-adapt-rules",
-  async run({ args: [path = ""], flags }): Promise<number> {
-    const damage: Damage[] = [];
-    const report = await importPath(userPath(Deno.cwd(), path), (line) => damage.push(line));
-    const { rules, unchanged, quotes, remarks, transcripts, skipped, warnings } = report;
-    warnDamage(damage);
-    for (const text of [...warnings, ...skipped.map((reason) => `left out ${reason}`)]) warn(text);
-    if (flags.json) printJson(report);
-    else {
-      const rows = rules.map(({ id, from, scope, status, text }) => [id, from, scope, status, excerpt(text, 60)]);
-      if (rows.length > 0) printTable(["rule", "was", "scope", "status", "text"].map((title) => ({ title })), rows);
-      const added = [count(rules.length, "rule"), count(quotes, "quote"), count(remarks, "remark")].join(", ");
-      print(`imported ${added} and ${count(transcripts, "transcript")}; ${count(unchanged, "rule")} already here`);
+  details: "PATH is a JSON Lines file of rules, a Markdown rule or a folder of those: they go into the ledger under " +
+    "their own ids, and the context gate delivers them. Or it is a claude-adapt-rules or claude-learn folder: its " +
+    "rules, quotes, queue and archive are copied into your private store. PATH is left as it is, and importing " +
+    "again brings only what is new.",
+  flags: {
+    global: { type: "switch", help: "Import JSON Lines or Markdown rules for every project" },
+    json: JSON_FLAG,
+  },
+  example: "trimwrit rule import team-rules.jsonl",
+  async run({ args: [typed = ""], flags, root }): Promise<number> {
+    const path = userPath(Deno.cwd(), typed);
+    if (!statOf(path)) throw new Refusal(`there is nothing at ${path}.`);
+    const isAdapt = isAdaptFolder(path);
+    if (isAdapt && flags.global) {
+      throw new Refusal(`the rules of ${path} have scopes of their own. Leave out --global.`);
     }
-    return skipped.length > 0 ? EXIT.finding : EXIT.done;
+    const into = rootFor(flags.global || isGlobalRoot(root) ? "global" : "project", root);
+    const report = await (isAdapt ? importAdapt(path, flags.json) : importFiles(path, into, root, flags.json));
+    if (flags.json) printJson(report);
+    return report.skipped.length > 0 ? EXIT.finding : EXIT.done;
   },
 });

@@ -8,7 +8,7 @@ export default defineCommand({
   args: ["QUERY..."],
   details: "Ranks the on-demand rules as the context gate does for a prompt. It gives none when no rule fits well.",
   flags: {
-    limit: { type: "integer", default: 5, min: 1, help: "The most rules to list" },
+    limit: { type: "integer", default: 5, min: 1, max: 1000, help: "The most rules to list" },
     "no-abstain": { type: "switch", help: "Rank the rules even when none fits well" },
     json: JSON_FLAG,
   },

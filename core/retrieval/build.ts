@@ -26,12 +26,16 @@ function readEntries(projectDir: string, key: string): { entries: Entry[]; sourc
   const { rules, ledgers } = readCatalog(root);
   const problems = ledgers.flatMap(({ damage }) => damage.slice(0, 1))
     .map(({ path, line }) => `line ${line} of ${path} is damaged, so a rule may be missing.`);
+  const delivered = new Set<string>();
   const entries = rules.flatMap((listed) => {
     try {
-      if (!reaches(listed, projectDir)) return [];
+      // One file may have been imported into two stores. The project's copy comes first.
+      if (delivered.has(listed.rule.uid) || !reaches(listed, projectDir)) return [];
       const path = ownFile(listed);
       if (path !== null) files.push([path, stampOf(path)]);
-      return entryOf(listed) ?? [];
+      const entry = entryOf(listed);
+      if (entry) delivered.add(listed.rule.uid);
+      return entry ?? [];
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       problems.push(`${listed.name} is left out: ${error.message}`);

@@ -10,7 +10,7 @@ import { userPath } from "../store/paths.ts";
 import { RETRIEVAL_DETAILS } from "./details.ts";
 import type { Delivered } from "./stored.ts";
 
-export const WEIGHTS: Weights = { id: 2, when: 2, text: 2, topic: 1, why: 1, examples: 0.5 };
+export const WEIGHTS: Weights = { id: 1, when: 1, text: 1, topic: 0.5, why: 0.5, examples: 0.25, notes: 0.25 };
 
 export interface Entry {
   delivered: Delivered;

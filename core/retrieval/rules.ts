@@ -26,7 +26,7 @@ export interface RuleIndex {
 }
 
 /** Raise it when the table's layout, the terms or the weights change. */
-const FORMAT = 1;
+const FORMAT = 2;
 const FOLDER = "rule-index";
 
 type Reader = <T>(work: (table: Table) => T) => T;

@@ -4,11 +4,11 @@ import { termsOf } from "./terms.ts";
 
 export type Fields = Readonly<Record<string, string>>;
 
-/** How much a word counts in each field. One that is not named has 1. */
+/** How much a word counts in each field. One that is not named has 1, which suits a title or a main text. */
 export type Weights = Readonly<Record<string, number>>;
 
-/** BM25's usual k1 and b. */
-const SATURATION = 1.2;
+/** BM25's k1 and b. A field of weight 1 is a main one, so k1 is half the usual. */
+const SATURATION = 0.6;
 const LENGTH_PENALTY = 0.75;
 
 /** The entries of a table that `search` can read. Add your own under keys that start with `@`. */
@@ -35,7 +35,7 @@ export function buildIndex(documents: readonly Fields[], weights: Weights = {}):
       list.push(position << STRENGTH_BITS | Math.ceil(FULL_STRENGTH * frequency / (SATURATION + frequency)));
     }
   });
-  const index = new Map([[SIZE_KEY, Uint32Array.of(documents.length)]]);
+  const index = new Map([[SIZE_KEY, Uint32Array.of(documents.length, postings.size)]]);
   for (const [term, list] of postings) index.set(term, Uint32Array.from(list));
   return index;
 }

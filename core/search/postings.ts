@@ -1,6 +1,6 @@
 // How an index lies in a table. A term is its own key; every other key starts with a character that no term has.
 
-/** The number of documents. */
+/** The number of documents, then the number of different terms. */
 export const SIZE_KEY = "#size";
 
 /** A posting is one word: the document's position, then the term's saturated frequency there, in 255ths. */

@@ -1,0 +1,58 @@
+import { statOf } from "../../core/store/paths.ts";
+import { report } from "../task.ts";
+import { CORPUS_RULES, corpusQueries, isHeldOut } from "./retrieval/corpus.ts";
+import {
+  ask,
+  askSmallStores,
+  corpusDocuments,
+  crossValidate,
+  mean,
+  negatives,
+  type Outcome,
+} from "./retrieval/quality.ts";
+import { benchSpeed } from "./retrieval/speed.ts";
+import { reportTable } from "./timing.ts";
+
+function share(outcomes: readonly Outcome[], test: (outcome: Outcome) => boolean): string {
+  if (outcomes.length === 0) return "-";
+  return `${mean(outcomes, test).toFixed(3)} (${outcomes.filter(test).length}/${outcomes.length})`;
+}
+
+function row(name: string, outcomes: readonly Outcome[]): string[] {
+  const eligible = outcomes.filter(({ eligible }) => eligible);
+  const vague = outcomes.filter(({ ambiguous }) => ambiguous);
+  return [
+    name,
+    share(eligible, ({ rank }) => rank > 0),
+    vague.length === 0 ? "-" : `${mean(vague, ({ rank }) => rank && 1 / rank).toFixed(3)} (${vague.length})`,
+    share(eligible, ({ rankAbstaining }) => rankAbstaining > 0),
+    share(outcomes.filter(({ expected }) => expected === null), ({ injected }) => injected),
+  ];
+}
+
+function benchQuality(): void {
+  const documents = corpusDocuments();
+  const queries = corpusQueries();
+  const [heldOut, ours] = [queries.filter(isHeldOut), negatives("held_out")];
+  const tuning = [...queries.filter((one) => !isHeldOut(one)), ...negatives("everyday"), ...negatives("technical")];
+  const bare = documents.map(({ id = "", when = "", text = "" }) => ({ id, when, text }));
+  const unseen = [...heldOut, ...ours];
+  reportTable(["Queries", "hit@5", "MRR@5, ambiguous", "hit@5, abstaining", "False injection"], [
+    row("Held out, the corpus's", ask(documents, heldOut)),
+    row("Held out, our prompts", ask(documents, ours)),
+    row("Held out, stores of 30 rules", askSmallStores(documents, unseen, 30)),
+    row("Held out, stores of 5 rules", askSmallStores(documents, unseen, 5)),
+    row("Held out, stores of 5, trigger and statement only", askSmallStores(bare, unseen, 5)),
+    row("Tuned on", ask(documents, tuning)),
+    row("Tuned on, threshold cross-validated", crossValidate(ask(documents, tuning))),
+    row("The whole corpus, partly tuned on", ask(documents, queries)),
+  ]);
+}
+
+/** How well rules are ranked, and a cold hook call at 10,000 rules against an empty program. */
+export async function benchRetrieval(): Promise<void> {
+  if (statOf(CORPUS_RULES)) benchQuality();
+  else report("Retrieval quality is not measured: the corpus is absent.");
+  report("");
+  await benchSpeed();
+}

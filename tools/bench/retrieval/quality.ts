@@ -1,0 +1,75 @@
+// Scores the ranker and its abstention on the corpus, and on prompts that need no rule.
+import { splitLines } from "../../../core/base/text.ts";
+import { readLedger } from "../../../core/ledger/ledger.ts";
+import { entryOf, WEIGHTS } from "../../../core/retrieval/entry.ts";
+import { readRules } from "../../../core/retrieval/import/read.ts";
+import { saveRules } from "../../../core/retrieval/import/save.ts";
+import { buildIndex, type Fields } from "../../../core/search/build.ts";
+import { search } from "../../../core/search/search.ts";
+import { rootAt } from "../../../core/store/root.ts";
+import { Sandbox } from "../../testing/sandbox.ts";
+import { CORPUS_RULES, type Query } from "./corpus.ts";
+
+/** What became of one query. A rank starts at 1, and 0 is a miss. */
+export interface Outcome extends Query {
+  rank: number;
+  rankAbstaining: number;
+  injected: boolean;
+  fit: number;
+}
+
+const FOLDS = 5;
+
+/** Model-labelled prompts that need no rule. Nothing may be tuned on `held_out`. */
+export function negatives(name: "everyday" | "technical" | "held_out"): Query[] {
+  return splitLines(Deno.readTextFileSync(new URL(`${name}.txt`, import.meta.url)).trim())
+    .map((query, at) => ({ id: `${name} ${at}`, query, expected: null, ambiguous: false, eligible: false }));
+}
+
+/** The corpus's ranked rules, as the index sees them after an import. */
+export function corpusDocuments(): Fields[] {
+  using box = new Sandbox();
+  saveRules(rootAt(box.dir), readRules(CORPUS_RULES).rules);
+  const ledger = readLedger(rootAt(box.dir));
+  return ledger.rules.map((rule) => entryOf({ rule, ledger, store: "project", name: rule.id })?.fields ?? null).filter((
+    fields,
+  ) => fields !== null);
+}
+
+export function ask(documents: readonly Fields[], queries: readonly Query[]): Outcome[] {
+  const index = buildIndex(documents, WEIGHTS);
+  return queries.map((one) => {
+    const [all, kept] = [search(index, one.query, { abstain: false }), search(index, one.query)];
+    const rankIn = (matches: typeof all): number =>
+      matches.findIndex(({ position }) => documents[position]!.id === one.expected) + 1;
+    const fit = Math.max(0, ...all.map(({ fit }) => fit));
+    return { ...one, rank: rankIn(all), rankAbstaining: rankIn(kept), injected: kept.length > 0, fit };
+  });
+}
+
+/** Deals the rules into stores of about `size`. Each gets the queries for its rules, and every negative. */
+export function askSmallStores(documents: readonly Fields[], queries: readonly Query[], size: number): Outcome[] {
+  const stores = Math.round(documents.length / size);
+  return Array.from({ length: stores }, (_, store) => documents.filter((_, at) => at % stores === store))
+    .flatMap((own) => ask(own, queries.filter(({ expected }) => !expected || own.some(({ id }) => id === expected))));
+}
+
+export function mean(outcomes: readonly Outcome[], value: (outcome: Outcome) => number | boolean): number {
+  return outcomes.reduce((sum, outcome) => sum + Number(value(outcome)), 0) / outcomes.length;
+}
+
+/** Each outcome as it would be had the other folds chosen the threshold, for most hits less false injections. */
+export function crossValidate(outcomes: readonly Outcome[]): Outcome[] {
+  const thresholds = Array.from({ length: FOLDS }, (_, fold) => {
+    const training = outcomes.filter((_, at) => at % FOLDS !== fold);
+    const answered = training.filter(({ eligible }) => eligible);
+    const unanswered = training.filter(({ expected }) => expected === null);
+    const merit = (least: number): number =>
+      mean(answered, ({ rank, fit }) => rank > 0 && fit >= least) - mean(unanswered, ({ fit }) => fit >= least);
+    return answered.map(({ fit }) => fit).reduce((best, fit) => merit(fit) > merit(best) ? fit : best);
+  });
+  return outcomes.map((outcome, at) => {
+    const injected = outcome.fit >= thresholds[at % FOLDS]!;
+    return { ...outcome, injected, rankAbstaining: injected ? outcome.rank : 0 };
+  });
+}
