@@ -1,12 +1,31 @@
-import { statOf } from "../../core/store/paths.ts";
-import { privateRoot } from "../../core/store/private_root.ts";
-import type { Check } from "../kit/gate.ts";
+import { editedPath, typedPrompt } from "../../core/host/event.ts";
+import { isAutoMemory } from "../../core/memory/mirror/copy.ts";
+import { WORK_GATE } from "../../core/work/state.ts";
+import type { Check, Result } from "../kit/gate.ts";
+import type { State } from "./deliver.ts";
+import { onWrite } from "./on_write.ts";
 import type { Config } from "./settings.ts";
 
-const check: Check<Config> = async (event, context) => {
+function task(name: string, ...args: string[]): Result<State> {
+  return { effects: [{ kind: "task", name, args, detached: false }] };
+}
+
+const check: Check<Config, State> = async (event, context) => {
   switch (event.name) {
     case "SessionStart":
-      return statOf(privateRoot().ledger) ? (await import("./session_start.ts")).sessionStart(context) : {};
+      return (await import("./session_start.ts")).sessionStart(event, context);
+    case "UserPromptSubmit": {
+      const prompt = typedPrompt(event);
+      return prompt === null ? {} : (await import("./on_prompt.ts")).onPrompt(event, context, prompt);
+    }
+    case "PreToolUse":
+      return onWrite(event, context);
+    case "PostToolUse":
+      return isAutoMemory(editedPath(event)) ? task("mirror", editedPath(event)) : {};
+    case "PreCompact": {
+      const work = JSON.stringify(context.stateOf(WORK_GATE) ?? {});
+      return event.agentId ? {} : task("write-handoff", event.sessionId, event.transcriptPath, work);
+    }
     default:
       return {};
   }

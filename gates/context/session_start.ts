@@ -1,54 +1,28 @@
-import { join } from "@std/path";
-import { count, excerpt } from "../../core/base/text.ts";
-import { fitStanding, standingRules, unwritten } from "../../core/context/standing.ts";
-import type { Rule } from "../../core/ledger/rule.ts";
-import { readText } from "../../core/store/files.ts";
-import { stateDir } from "../../core/store/paths.ts";
-import { CONTEXT_LIMIT } from "../kit/answer.ts";
-import type { Effect, GateContext, Result } from "../kit/gate.ts";
-import type { Config } from "./settings.ts";
+import type { Composed } from "../../core/context/compose.ts";
+import type { HookEvent } from "../../core/host/event.ts";
+import { statOf } from "../../core/store/paths.ts";
+import { privateRoot } from "../../core/store/private_root.ts";
+import type { Result } from "../kit/gate.ts";
+import { type Context, deliver, overflow, type State } from "./deliver.ts";
 
-/** Above every other gate's: the rules are the user's own words. */
-const PRIORITY = 100;
-const MOST_NAMED = 10;
+const GAP = "\n\n";
 
-function announcement(fresh: readonly Rule[]): string {
-  return [
-    `trimwrit: ${count(fresh.length, "new rule")} from your corrections, for you alone in this project:`,
-    ...fresh.map(({ id, text }) => `  ${id}  ${excerpt(text ?? "", 120)}`),
-    "trimwrit rule approve ID shares one, and trimwrit rule retire ID drops it.",
-  ].join("\n");
-}
-
-function overflow(left: readonly Rule[]): string {
-  const names = left.slice(0, MOST_NAMED).map(({ id }) => id).join(", ") + (left.length > MOST_NAMED ? ", ..." : "");
-  return `trimwrit: ${count(left.length, "rule")} did not fit into this conversation (${names}). ` +
-    "Make room with trimwrit rule approve, defer or retire.";
-}
-
-/** Gives the project's private rules to the model, and names each to the user the first time. */
-export function sessionStart({ projectDir, config, env }: GateContext<Config>): Result {
-  const { rules, damage } = standingRules(projectDir);
-  const { text, given, left } = fitStanding(rules, Math.min(config.max_chars, CONTEXT_LIMIT));
-  const path = join(stateDir(), "announced.txt");
-  const announced = new Set(readText(path)?.split("\n"));
-  // Nobody sees a notice under `claude -p`, so it waits for a conversation that has a user.
-  const fresh = env("CLAUDE_CODE_ENTRYPOINT") === "sdk-cli" ? [] : given.filter(({ uid }) => !announced.has(uid));
-  const stale = unwritten(given).map(({ uid }) => uid);
-
-  const effects: Effect[] = [];
-  if (stale.length > 0) effects.push({ kind: "task", name: "write-deferred", args: stale, detached: false });
-  if (fresh.length > 0) effects.push({ kind: "append", path, text: fresh.map(({ uid }) => `${uid}\n`).join("") });
-  const notices = [
-    ...fresh.length > 0 ? [announcement(fresh)] : [],
-    ...left.length > 0 ? [overflow(left)] : [],
-    ...damage.slice(0, 1).map(({ path, line }) =>
-      `trimwrit: line ${line} of ${path} is damaged, so a rule may be missing.`
-    ),
-  ];
-  return {
-    ...text && { context: [{ text, priority: PRIORITY }] },
-    ...notices.length > 0 && { notice: notices.join("\n") },
-    ...effects.length > 0 && { effects },
-  };
+/** Gives the private rules and, after a compaction, the handoff and whatever else must not wait for a prompt. */
+export async function sessionStart(event: HookEvent, context: Context): Promise<Result<State>> {
+  const compacted = event.source === "compact" ? await import("./after_compaction.ts") : null;
+  const handoff = compacted?.handoffFor(event, context) ?? "";
+  const limit = context.config.max_chars - (handoff ? handoff.length + GAP.length : 0);
+  const own = statOf(privateRoot().ledger) ? (await import("./private_rules.ts")).privateRules(context, limit) : null;
+  const parts: Composed[] = own ? [own] : [];
+  if (compacted && !own?.left.length) {
+    const seen = new Set(own?.given.map(({ key }) => key));
+    parts.push(await compacted.restored(context, seen, limit - (own?.text.length ?? 0) - GAP.length));
+  }
+  const text = [...parts.map(({ text }) => text), handoff].filter(Boolean).join(GAP);
+  const result = deliver(event, context, { text, given: parts.flatMap(({ given }) => given) }, {
+    notices: [...own?.notices ?? [], ...overflow(parts.flatMap(({ left }) => left))],
+    ...compacted && { prepare: (state) => ({ ...state, seen: {} }) },
+  });
+  const effects = [...own?.effects ?? [], ...result.effects ?? []];
+  return effects.length > 0 ? { ...result, effects } : result;
 }

@@ -1,0 +1,7 @@
+import { projectOf } from "../../core/git/project.ts";
+import { mirrorFile } from "../../core/memory/mirror/copy.ts";
+import type { Task } from "../kit/gate.ts";
+
+const task: Task = ({ args: [path = ""], projectDir }) => mirrorFile(projectOf(projectDir), path);
+
+export default task;

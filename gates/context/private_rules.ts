@@ -1,0 +1,42 @@
+import { join } from "@std/path";
+import { count, excerpt } from "../../core/base/text.ts";
+import type { Composed } from "../../core/context/compose.ts";
+import { fitStanding, itemOf, standingRules, unwritten } from "../../core/context/standing.ts";
+import type { Rule } from "../../core/ledger/rule.ts";
+import { readText } from "../../core/store/files.ts";
+import { stateDir } from "../../core/store/paths.ts";
+import type { Effect } from "../kit/gate.ts";
+import type { Context } from "./deliver.ts";
+
+function announcement(fresh: readonly Rule[]): string {
+  return [
+    `trimwrit: ${count(fresh.length, "new rule")} from your corrections, for you alone in this project:`,
+    ...fresh.map(({ id, text }) => `  ${id}  ${excerpt(text ?? "", 120)}`),
+    "trimwrit rule approve ID shares one, and trimwrit rule retire ID drops it.",
+  ].join("\n");
+}
+
+/** The project's private rules within `limit` characters. Each is named to the user the first time. */
+export function privateRules(
+  { projectDir, env }: Context,
+  limit: number,
+): Composed & { notices: string[]; effects: Effect[] } {
+  const { rules, damage } = standingRules(projectDir);
+  const { text, given, left } = fitStanding(rules, limit);
+  const path = join(stateDir(), "announced.txt");
+  const announced = new Set(readText(path)?.split("\n"));
+  // Nobody sees a notice under `claude -p`, so it waits for a conversation that has a user.
+  const fresh = env("CLAUDE_CODE_ENTRYPOINT") === "sdk-cli" ? [] : given.filter(({ uid }) => !announced.has(uid));
+  const stale = unwritten(given).map(({ uid }) => uid);
+
+  const effects: Effect[] = [];
+  if (stale.length > 0) effects.push({ kind: "task", name: "write-deferred", args: stale, detached: false });
+  if (fresh.length > 0) effects.push({ kind: "append", path, text: fresh.map(({ uid }) => `${uid}\n`).join("") });
+  const notices = [
+    ...fresh.length > 0 ? [announcement(fresh)] : [],
+    ...damage.slice(0, 1).map(({ path, line }) =>
+      `trimwrit: line ${line} of ${path} is damaged, so a rule may be missing.`
+    ),
+  ];
+  return { text, given: given.map(itemOf), left: left.map(itemOf), notices, effects };
+}

@@ -1,0 +1,9 @@
+import { projectOf } from "../../core/git/project.ts";
+import { writeHandoff } from "../../core/memory/handoff.ts";
+import type { Task } from "../kit/gate.ts";
+
+const task: Task = async ({ args: [sessionId = "", transcriptPath = "", work = "{}"], projectDir }) => {
+  await writeHandoff({ project: projectOf(projectDir), sessionId, transcriptPath, work: JSON.parse(work) });
+};
+
+export default task;
