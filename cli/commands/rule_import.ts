@@ -2,11 +2,12 @@ import { Refusal } from "../../core/base/errors.ts";
 import { count, excerpt } from "../../core/base/text.ts";
 import { importAdaptFolder, isAdaptFolder } from "../../core/mine/import/adapt.ts";
 import type { ImportReport } from "../../core/mine/import/report.ts";
-import { readRules } from "../../core/retrieval/import/read.ts";
+import { type Read, readRules } from "../../core/retrieval/import/read.ts";
 import { saveRules, scopeOf } from "../../core/retrieval/import/save.ts";
 import { openRules } from "../../core/retrieval/rules.ts";
 import { rootFor } from "../../core/rules/approve.ts";
 import { isGlobalRoot } from "../../core/rules/on_demand.ts";
+import { starterRules } from "../../core/starter/rules.ts";
 import type { Damage } from "../../core/store/jsonl.ts";
 import { displayPath, statOf, userPath } from "../../core/store/paths.ts";
 import type { Root } from "../../core/store/root.ts";
@@ -32,8 +33,7 @@ async function importAdapt(path: string, json: boolean): Promise<ImportReport> {
   return report;
 }
 
-async function importFiles(path: string, into: Root, here: Root, json: boolean): Promise<ImportReport> {
-  const read = readRules(path);
+async function importRead(read: Read, into: Root, here: Root, json: boolean): Promise<ImportReport> {
   const { added, updated, unchanged, damage, skipped } = saveRules(into, read.rules);
   // Opening the index builds it, which spares the next prompt the wait.
   await openRules(here.dir);
@@ -55,7 +55,7 @@ export default defineCommand({
   details: "PATH is a JSON Lines file of rules, a Markdown rule or a folder of those: they go into the ledger under " +
     "their own ids, and the context gate delivers them. Or it is a claude-adapt-rules or claude-learn folder: its " +
     "rules, quotes, queue and archive are copied into your private store. PATH is left as it is, and importing " +
-    "again brings only what is new.",
+    "again brings only what is new. The word starter stands for the starter set.",
   flags: {
     global: { type: "switch", help: "Import JSON Lines or Markdown rules for every project" },
     json: JSON_FLAG,
@@ -63,13 +63,15 @@ export default defineCommand({
   example: "trimwrit rule import team-rules.jsonl",
   async run({ args: [typed = ""], flags, root }): Promise<number> {
     const path = userPath(Deno.cwd(), typed);
-    if (!statOf(path)) throw new Refusal(`there is nothing at ${path}.`);
-    const isAdapt = isAdaptFolder(path);
+    const isStarter = typed === "starter";
+    if (!isStarter && !statOf(path)) throw new Refusal(`there is nothing at ${path}.`);
+    const isAdapt = !isStarter && isAdaptFolder(path);
     if (isAdapt && flags.global) {
       throw new Refusal(`the rules of ${path} have scopes of their own. Leave out --global.`);
     }
     const into = rootFor(flags.global || isGlobalRoot(root) ? "global" : "project", root);
-    const report = await (isAdapt ? importAdapt(path, flags.json) : importFiles(path, into, root, flags.json));
+    const read = (): Read => isStarter ? { rules: starterRules(), skipped: [] } : readRules(path);
+    const report = await (isAdapt ? importAdapt(path, flags.json) : importRead(read(), into, root, flags.json));
     if (flags.json) printJson(report);
     return report.skipped.length > 0 ? EXIT.finding : EXIT.done;
   },
