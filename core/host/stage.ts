@@ -4,19 +4,21 @@ import type { SeedFile, Stage } from "./client.ts";
 import { isSettings, stageHooks } from "./stage/hooks.ts";
 import { isProse, stageInstructions } from "./stage/instructions.ts";
 import { Layout, type Target } from "./stage/layout.ts";
+import { type Retrieval, stageRetrieval } from "./stage/retrieval.ts";
 import { isSkill, stageSkills } from "./stage/skills.ts";
 
 /**
  * Lays out one arm, so that the client loads each target and what the target needs. Call it once per arm with the same
  * paths: the stages then differ only by the texts. Refuses a target that nothing could load.
  */
-export function stageHarness(rootDir: string, files: readonly Target[]): Stage {
+export function stageHarness(rootDir: string, files: readonly Target[], retrieval?: Retrieval): Stage {
   const targets = [...new Map(files.map((file) => [file.path, file])).values()];
   const layout = new Layout(rootDir, targets);
   const { rules = [], skills = [], settings = [], scripts = [] } = Object.groupBy(targets, ({ path }) => kindOf(path));
   stageInstructions(layout, rules);
   stageSkills(layout, skills);
   stageHooks(layout, settings, scripts);
+  if (retrieval) stageRetrieval(layout, retrieval);
 
   const seeds = inOrder(layout.files.values());
   const visible = seeds.map(({ path, text }) => [path, layout.visible.get(path) ?? text]).filter(([, text]) => text);

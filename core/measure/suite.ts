@@ -5,6 +5,7 @@ import type { Ledger } from "../ledger/ledger.ts";
 import { placeRules, readRuleFiles } from "../rules/rule_files.ts";
 import type { Root } from "../store/root.ts";
 import { placeAdopted } from "../units/units.ts";
+import { placeHeld } from "./held.ts";
 import type { Targets } from "./trial.ts";
 
 /** A marker whose rule is not live in this root's ledger. Its case number means nothing here. */
@@ -14,13 +15,13 @@ export interface Foreign {
   case: string;
 }
 
-/** Reads the target files, and tells this root's rules from foreign markers. */
+/** Reads the target files, and tells this root's rules from foreign markers. A rule in no file is always a target. */
 export function readTargets(root: Root, ledger: Ledger, names: readonly string[]): Targets & { foreign: Foreign[] } {
   const files = readRuleFiles(root, [...names]);
   const { own, foreign } = placeRules(ledger, files);
   return {
     files,
-    own: [...own, ...placeAdopted(ledger, files)],
+    own: [...own, ...placeAdopted(ledger, files), ...placeHeld(ledger)],
     foreign: foreign.map(({ file, block }) => ({ target: file.name, rule: block.rule, case: block.cases.join("+") })),
   };
 }

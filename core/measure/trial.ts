@@ -12,6 +12,7 @@ import type { Placed, RuleFile } from "../rules/rule_files.ts";
 import { isInside, realPath } from "../store/paths.ts";
 import type { Root } from "../store/root.ts";
 import { type PerArm, perArm } from "./counts.ts";
+import { isHeld, rewordHeld } from "./held.ts";
 import { type Ablated, armKeys, type Conditions } from "./keys.ts";
 
 /** A case with its two arms laid out, ready to run. */
@@ -55,23 +56,33 @@ export function textWithout(file: RuleFile, rules: readonly Placed[]): string {
 const staged = new WeakMap<object, Map<string, Stage>>();
 
 /** Staging parses every file, and all the cases of a file share one `with` arm, as those of a rule share the other. */
-function stageOnce(root: Root, sources: readonly RuleFile[], seeded: readonly Target[]): Stage {
+function stageOnce(
+  root: Root,
+  sources: readonly RuleFile[],
+  seeded: readonly Target[],
+  cited: readonly Placed[],
+): Stage {
   const owner = sources[0] ?? root;
   const stages = staged.get(owner) ?? new Map<string, Stage>();
-  const key = sha256(JSON.stringify([root.dir, seeded.map(({ path, text }) => [path, text])]));
-  if (!stages.has(key)) staged.set(owner, stages.set(key, stageHarness(root.dir, seeded)));
+  const held = cited.map(({ rule }) => rule).filter(isHeld);
+  const files = seeded.filter(({ path }) => held.length === 0 || path !== root.ledger);
+  const ledger = seeded.find(({ path }) => path === root.ledger)?.text ?? "";
+  const expected = held.filter(({ uid }) => ledger.includes(`"ref":${JSON.stringify(uid)}`));
+  const retrieval = held.length > 0 ? { ledger, expected } : undefined;
+  const key = sha256(JSON.stringify([root.dir, files.map(({ path, text }) => [path, text]), retrieval]));
+  if (!stages.has(key)) staged.set(owner, stages.set(key, stageHarness(root.dir, files, retrieval)));
   return stages.get(key)!;
 }
 
 /** Lays out the files as they are, against the files as `change` gives them. Null leaves one out. */
 function layOut(
   root: Root,
-  sources: RuleFile[],
+  { sources, cited }: Pick<Trial, "sources" | "cited">,
   change: (file: RuleFile) => string | null,
 ): Pick<Trial, "stages" | "files"> {
   const seeded = perArm((arm) => sources.map((file) => ({ ...file, text: arm === "with" ? file.text : change(file) })));
   return {
-    stages: perArm((arm) => stageOnce(root, sources, seeded[arm])),
+    stages: perArm((arm) => stageOnce(root, sources, seeded[arm], cited)),
     files: perArm((arm) =>
       Object.fromEntries(
         seeded[arm].flatMap(({ name, text }) => text === null ? [] : [[name, sha256(plainText(text))]]),
@@ -85,24 +96,35 @@ export function prepareTrial(root: Root, testCase: Case, targets: Targets, condi
   const byRule = conditions.ablate === "rule";
   const cited = citing(targets.own, testCase.name);
   if (byRule && cited.length === 0) return null;
-  const sources = byRule ? targets.files.filter((file) => blocksIn(file, cited).length > 0) : targets.files;
+  const held = cited.filter(({ rule }) => isHeld(rule));
+  const sources = [
+    ...byRule ? targets.files.filter((file) => blocksIn(file, cited).length > 0) : targets.files,
+    ...new Set(held.map(({ file }) => file)),
+  ];
   const ablated: Ablated[] = byRule
     ? cited.map(({ rule, file, block }) => ({ identity: rule.uid, place: file.name, text: block.text }))
     : sources.map(({ name, text }) => ({ identity: name, place: name, text }));
-  const layout = layOut(root, sources, (file) => byRule ? textWithout(file, cited) : null);
+  const layout = layOut(root, { sources, cited }, (file) => byRule ? textWithout(file, cited) : null);
   return { root, case: testCase, conditions, cited, sources, keys: armKeys(testCase, ablated, conditions), ...layout };
 }
 
 function inRole(trial: Trial, role: Trial["role"], detail: string, change: (file: RuleFile) => string): Trial {
   const keys = perArm((arm) => sha256(JSON.stringify([role, arm, trial.keys.without, detail])));
-  return { ...trial, role, keys, ...layOut(trial.root, trial.sources, change) };
+  return { ...trial, role, keys, ...layOut(trial.root, trial, change) };
 }
 
 /** The trial with an order to do the opposite in the rule's place, which a case that can fail does fail. */
 export function controlTrial(trial: Trial, inverted: string): Trial {
-  return inRole(trial, "control", inverted, (file) =>
-    blocksIn(file, trial.cited).sort((a, b) => b.line - a.line)
-      .reduce((text, block) => replaceBlock(text, block, `\n${inverted}\n\n`), file.text));
+  return inRole(
+    trial,
+    "control",
+    inverted,
+    (file) =>
+      file.path === trial.root.ledger
+        ? rewordHeld(file, blocksIn(file, trial.cited), inverted)
+        : blocksIn(file, trial.cited).sort((a, b) => b.line - a.line)
+          .reduce((text, block) => replaceBlock(text, block, `\n${inverted}\n\n`), file.text),
+  );
 }
 
 /** The trial on exactly the files that deleting all of these rules would leave, the files that they import included. */

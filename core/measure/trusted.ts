@@ -1,4 +1,5 @@
 import { Refusal } from "../base/errors.ts";
+import { OWN_GATE } from "../host/stage/retrieval.ts";
 import type { Root } from "../store/root.ts";
 import { caseTrustables, stageTrustables } from "../trust/measuring.ts";
 import { type Trustable, untrusted } from "../trust/trust.ts";
@@ -6,7 +7,7 @@ import type { Trial } from "./trial.ts";
 
 /** The `without` arm is the `with` arm less something, so it has no program of its own. */
 export function trialTrustables(trial: Trial): Trustable[] {
-  return [...caseTrustables(trial.case), ...stageTrustables(trial.stages.with)];
+  return [...caseTrustables(trial.case), ...stageTrustables(trial.stages.with).filter(({ name }) => name !== OWN_GATE)];
 }
 
 /** Refuses, before anything is spent, trials that would run a program that the user has not allowed. */

@@ -1,5 +1,6 @@
 import { resolve } from "@std/path";
 import { type CaseFolder, listCases } from "../cases/discover.ts";
+import { isHeld } from "../measure/held.ts";
 import { cites } from "../rules/blocks.ts";
 import type { Placed } from "../rules/rule_files.ts";
 import { displayPath, isInside, realPath, statOf, userPath } from "../store/paths.ts";
@@ -33,13 +34,15 @@ function doubt(root: Root, orphan: Placed, anyRuleHasCase: boolean, everywhere: 
   return elsewhere ? `its case is at ${displayPath(root.dir, elsewhere.dir)}; check --evals` : null;
 }
 
-/** Rules whose cases are all gone, then cases that no rule cites. A hand-written rule needs no case. */
+/** Rules whose cases are all gone, then cases that no rule cites. A hand-written or retrieved rule needs no case. */
 export function findOrphans(root: Root, own: readonly Placed[], cases: readonly CaseFolder[]): Finding[] {
   const cited = new Map(own.map((placed) => [placed, citedBy(placed, cases)]));
   const used = new Set([...cited.values()].flat());
   let found: CaseFolder[] | undefined;
   const everywhere = (): CaseFolder[] => found ??= listCases({ evals: root.dir });
-  const orphans = own.filter((placed) => placed.rule.origin !== "adopted" && cited.get(placed)!.length === 0).map(
+  const orphans = own.filter((placed) =>
+    placed.rule.origin !== "adopted" && !isHeld(placed.rule) && cited.get(placed)!.length === 0
+  ).map(
     (placed): Finding => {
       const names = placed.block.cases.join("+");
       const where = `${placed.file.name}:${placed.block.line}`;

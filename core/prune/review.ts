@@ -3,11 +3,15 @@ import { hasGuard } from "../guard/guard.ts";
 import { estimateTokens } from "../host/tokens.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { type Candidate, confirmedSet, isRefuted } from "../measure/confirm.ts";
+import { isHeld } from "../measure/held.ts";
 import type { History } from "../measure/history.ts";
 import { readTargets } from "../measure/suite.ts";
-import { type Targets, textWithout } from "../measure/trial.ts";
-import type { Removal } from "../rules/removal.ts";
+import type { Targets } from "../measure/trial.ts";
+import type { Edit } from "../rules/edit.ts";
+import { onDemandPath } from "../rules/on_demand.ts";
+import { type Removal, removalEdits } from "../rules/removal.ts";
 import type { Placed } from "../rules/rule_files.ts";
+import type { Root } from "../store/root.ts";
 import type { Finding } from "./finding.ts";
 import { findMeasured } from "./measured.ts";
 import { findOrphans } from "./orphans.ts";
@@ -18,13 +22,6 @@ export interface PruneOptions {
   results: Omit<Results, "root" | "readTargets"> | null;
   /** Why this caller leaves a rule that could go, or null. */
   spares(finding: Finding, placed: Placed): string | null;
-}
-
-/** A file as it is, and as the removals would leave it. */
-export interface Edit {
-  name: string;
-  before: string;
-  after: string;
 }
 
 export interface Review {
@@ -80,9 +77,11 @@ function wasSeeded({ file }: Placed, { subjects }: Candidate): boolean {
   );
 }
 
-function editsOf(removals: readonly Removal[]): Edit[] {
-  return [...Map.groupBy(removals.map(({ placed }) => placed), ({ file }) => file)]
-    .map(([file, rules]) => ({ name: file.name, before: file.text, after: textWithout(file, rules) }));
+/** A deferred rule's file is not sent with each request, so only its trigger line counts. */
+function tokensSaved(root: Root, removals: readonly Removal[], edits: readonly Edit[]): number {
+  const unsent = new Set(removals.map(({ placed }) => onDemandPath(root, placed.rule.id)));
+  return edits.filter(({ path }) => !unsent.has(path))
+    .reduce((sum, { before, after }) => sum + estimateTokens(before) - estimateTokens(after), 0);
 }
 
 /** Works out which rules of the targets can be deleted, and changes nothing. */
@@ -116,10 +115,14 @@ export function reviewRules(ledger: Ledger, { own }: Targets, options: PruneOpti
   );
   const waiting = results ? unconfirmed(results.history, candidates, orphans) : new Map<Placed, string>();
   for (const rule of rules) rule.why ??= waiting.get(rule.placed) ?? null;
+  for (const rule of rules.filter(({ placed }) => isHeld(placed.rule))) {
+    rule.why ??=
+      `it is confirmed inert, and in no file to cut it from; trimwrit rule retire ${rule.placed.rule.id} ends it`;
+  }
 
   const removals = rules.filter(({ why }) => why === null)
     .map(({ placed, reason, finding }): Removal => ({ placed, reason, numbers: finding.numbers }));
-  const edits = editsOf(removals);
+  const edits = removalEdits(root, removals);
   return {
     findings,
     candidates,
@@ -131,6 +134,6 @@ export function reviewRules(ledger: Ledger, { own }: Targets, options: PruneOpti
       return why ? [{ case: name, why }] : [];
     }),
     edits,
-    tokensSaved: edits.reduce((sum, { before, after }) => sum + estimateTokens(before) - estimateTokens(after), 0),
+    tokensSaved: tokensSaved(root, removals, edits),
   };
 }

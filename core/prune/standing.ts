@@ -5,6 +5,7 @@ import { safetyProhibition } from "../draft/safety.ts";
 import { adaptivePlan } from "../measure/adaptive_plan.ts";
 import { assess } from "../measure/assess.ts";
 import { fixedPlan } from "../measure/fixed_plan.ts";
+import { isHeld } from "../measure/held.ts";
 import type { History } from "../measure/history.ts";
 import { loadConditions, type Summary } from "../measure/latest.ts";
 import { DEFAULT_LIMITS, type Plan } from "../measure/plan.ts";
@@ -46,7 +47,10 @@ function trialOf(placed: Placed, folder: CaseFolder, results: Results): Trial | 
   if (placed.rule.origin === "adopted" && conditions.ablate !== "rule") {
     return `a hand-written rule is measured in its place; ${AGAIN} --ablate rule`;
   }
-  if (!conditions.targets.includes(placed.file.name)) {
+  if (isHeld(placed.rule) && conditions.ablate !== "rule") {
+    return `a retrieved rule is measured among the others; ${AGAIN} --ablate rule`;
+  }
+  if (!isHeld(placed.rule) && !conditions.targets.includes(placed.file.name)) {
     return `${placed.file.name} was not among the measured targets; ${AGAIN} --target ${placed.file.name}`;
   }
   const targets = results.readTargets(conditions.targets);

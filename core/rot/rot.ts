@@ -1,6 +1,7 @@
 // Which rules are still broken, and which have gone quiet. No model is called, and nothing is written.
 import { compareText } from "../base/text.ts";
 import { utcStamp } from "../base/time.ts";
+import { projectOf } from "../git/project.ts";
 import { hasGuard } from "../guard/guard.ts";
 import { isActive } from "../ledger/rule.ts";
 import { type Evidence, readEvidence } from "../mine/evidence.ts";
@@ -10,6 +11,7 @@ import type { Root } from "../store/root.ts";
 import { nextStep, type State, STATES } from "./next_step.ts";
 import { probeFinder } from "./probes.ts";
 import { scanTranscripts, type Watch } from "./scan.ts";
+import { countShowings } from "./showings.ts";
 
 export const DEFAULT_DAYS = 30;
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -54,6 +56,8 @@ export interface RuleRot {
   graders: number;
   /** The turns of the period in which it was in force. */
   turns: number;
+  /** How often the `context` gate gave it to the model in the period. */
+  shown: number;
   /** The newest first. */
   examples: (Omit<Sighting, "time"> & { at: string })[];
   next: string | null;
@@ -97,7 +101,7 @@ function stateOf(watch: Watch, sightings: readonly Sighting[], start: number): S
   return watch.since > start ? "new" : "quiet";
 }
 
-function judge(listed: Listed, watch: Watch, sightings: readonly Sighting[], start: number): RuleRot {
+function judge(listed: Listed, watch: Watch, sightings: readonly Sighting[], start: number, shown: number): RuleRot {
   const state = stateOf(watch, sightings, start);
   const breaches = { refused: 0, warned: 0, corrected: 0, graded: 0 };
   for (const { source } of sightings) breaches[source]++;
@@ -111,8 +115,9 @@ function judge(listed: Listed, watch: Watch, sightings: readonly Sighting[], sta
     breaches,
     graders: watch.probes.length,
     turns: watch.turns,
+    shown,
     examples: sightings.slice(0, MOST_EXAMPLES).map(({ time, ...rest }) => ({ at: utcStamp(new Date(time)), ...rest })),
-    next: nextStep(listed, state, sightings.find(({ source }) => source !== "refused")),
+    next: nextStep(listed, state, sightings.find(({ source }) => source !== "refused"), shown),
   };
 }
 
@@ -130,9 +135,11 @@ export async function rotReport(root: Root, { refusals, days = DEFAULT_DAYS, sig
   }
   const start = Date.now() - days * DAY_MS;
   const unread = await scanTranscripts(root.dir, [...watches.values()], start, signal);
+  const showings = countShowings(projectOf(root.dir).id, start, (line) => damage.push(line));
   const rules = [...watches].map(([listed, watch]) => {
     const { uid } = listed.rule;
-    return judge(listed, watch, sightingsOf(watch, refused.get(uid) ?? [], evidence.get(uid) ?? []), start);
+    const shown = showings.get(uid)?.[watch.global ? "anywhere" : "here"] ?? 0;
+    return judge(listed, watch, sightingsOf(watch, refused.get(uid) ?? [], evidence.get(uid) ?? []), start, shown);
   }).sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state) || compareText(a.rule, b.rule));
   const faults = [...watches].flatMap(([{ name }, watch]) => watch.faults.map((fault) => `${name}: ${fault}`));
   return { days, rules, faults: [...faults, ...unread], damage };
