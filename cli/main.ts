@@ -1,8 +1,10 @@
+import { runHook } from "./hook.ts";
+
 const [command, ...words] = Deno.args;
 
 // A hook runs before every tool call, so it loads none of the command line's code.
 if (command === "gate" && !Deno.stdin.isTerminal() && !words.some((word) => /^(-h|--help|--list)$/.test(word))) {
-  await (await import("./hook.ts")).runHook(words);
+  await runHook(words);
   Deno.exit(0);
 }
 Deno.exit(await (await import("./dispatch.ts")).runCli(Deno.args));

@@ -3,10 +3,17 @@ import { bundle } from "./build/bundle.ts";
 import { compile } from "./build/compile.ts";
 import { REPOSITORY, runTask, say } from "./task.ts";
 
+/** What hook calls load together. Each list, with its static imports, becomes one chunk. */
+const HOOK_CHUNKS = [
+  ["cli/hook.ts"],
+  ["core/git/aliases.ts", "core/git/query.ts"],
+  ["clean", "grammar", "sentences"].map((name) => `core/prose/${name}.ts`).concat("core/patterns/linear.ts"),
+];
+
 /** Writes `dist/bundle/` and the self-contained `dist/trimwrit`. */
 export async function build(): Promise<void> {
   const dist = join(REPOSITORY, "dist");
-  await bundle(join(REPOSITORY, "cli", "main.ts"), join(dist, "bundle"));
+  await bundle(join(REPOSITORY, "cli", "main.ts"), join(dist, "bundle"), HOOK_CHUNKS);
   const runtime = await compile(join(dist, "bundle", "main.js"), join(dist, "trimwrit"));
   say(`Built dist/trimwrit (Deno ${runtime})`);
 }
