@@ -1,7 +1,7 @@
 // What the tool calls of a turn prove.
 import type { ToolUse } from "../../core/host/transcript/turn.ts";
 import { compilePatterns } from "../../core/patterns/linear.ts";
-import { analyseShell } from "../../core/shell/analyse.ts";
+import { analyseLazily } from "../../core/shell/plain.ts";
 import { actionsOf, gitCall } from "./actions.ts";
 import { exitedBadly, isStillRunning, shownByGit, shownByRemote, showsFailure, showsSuccess } from "./results.ts";
 import { type Config, type Kind, KINDS } from "./settings.ts";
@@ -35,7 +35,7 @@ interface Reading {
 }
 
 async function readShell(line: string, output: string, cwd: string): Promise<Reading> {
-  const { commands } = await analyseShell(line, cwd);
+  const { commands } = await analyseLazily(line, cwd);
   const calls = commands.map(({ program, args }) => ({ program, args: args.map((arg) => arg.text) }));
   return {
     tries: commands.flatMap(actionsOf),

@@ -1,4 +1,5 @@
 import { type HookEvent, inputText } from "../../core/host/event.ts";
+import { analyseLazily } from "../../core/shell/plain.ts";
 import type { SessionStore } from "../../core/store/session.ts";
 import type { GateContext } from "./gate.ts";
 
@@ -11,9 +12,7 @@ function once<T>(make: () => Promise<T>): () => Promise<T> {
 }
 
 export function shellOf(event: HookEvent): GateContext["shell"] {
-  return once(async () =>
-    (await import("../../core/shell/analyse.ts")).analyseShell(inputText(event, "command"), event.cwd)
-  );
+  return once(() => analyseLazily(inputText(event, "command"), event.cwd));
 }
 
 export function surroundings(event: HookEvent, store: SessionStore): Surroundings {
