@@ -87,6 +87,11 @@ export interface Gate {
   toleratesBadConfig?: true;
   /** Whether this event is refused when the gate crashes, times out or has a broken config. Config may be missing. */
   failsClosed?(event: HookEvent, config: Record<string, unknown> | undefined): boolean;
+  /**
+   * A cheap test that saves loading the check. It may be false only when the check would return an empty result, with
+   * any config: when in doubt, true.
+   */
+  concerns?(event: HookEvent, context: GateContext<Record<string, unknown>>): boolean | Promise<boolean>;
   /** The project's files that this gate would run, for `trust`. */
   trustables?(projectDir: string): Promise<Trustable[]>;
   /** A task with no summary is internal. */
@@ -106,4 +111,14 @@ export function handles({ events }: Pick<Gate, "events">, event: HookEvent): boo
   if (only === undefined) return false;
   const name = event.name === "SessionStart" ? event.source : event.toolName;
   return only.length === 0 || only.some((pattern) => fits(pattern, name));
+}
+
+/** The gate's answer to an event that it handles. */
+export async function answerOf(
+  gate: Gate,
+  event: HookEvent,
+  context: GateContext<Record<string, unknown>>,
+): Promise<Result> {
+  if (gate.concerns && !await gate.concerns(event, context)) return {};
+  return ((await gate.load()).default as Check)(event, context);
 }

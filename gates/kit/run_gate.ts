@@ -1,7 +1,7 @@
 import { messageOf } from "../../core/base/errors.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import type { GateConfig, Resolved } from "./config.ts";
-import { type Check, DEFAULT_TIMEOUT_SECONDS, type Gate, type Result } from "./gate.ts";
+import { answerOf, DEFAULT_TIMEOUT_SECONDS, type Gate, type Result } from "./gate.ts";
 import type { Surroundings } from "./live_context.ts";
 
 /** Why a gate could not give its own answer. */
@@ -20,14 +20,14 @@ export interface Outcome {
 
 class Timeout extends Error {}
 
-async function checkInTime(gate: Gate, event: HookEvent, context: Parameters<Check>[1]): Promise<Result> {
+async function checkInTime(gate: Gate, event: HookEvent, context: Parameters<typeof answerOf>[2]): Promise<Result> {
   const seconds = gate.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
   let timer: ReturnType<typeof setTimeout> | undefined;
   const late = new Promise<never>((_, reject) => {
     timer = setTimeout(() => reject(new Timeout(`no answer after ${seconds} s`)), seconds * 1000);
   });
   try {
-    return await Promise.race([gate.load().then((module) => (module.default as Check)(event, context)), late]);
+    return await Promise.race([answerOf(gate, event, context), late]);
   } finally {
     clearTimeout(timer);
   }

@@ -1,6 +1,6 @@
 import type { HookEvent } from "../../core/host/event.ts";
 import type { Turn } from "../../core/host/transcript/turn.ts";
-import { type Check, type Gate, type GateContext, handles, type Result } from "./gate.ts";
+import { answerOf, type Gate, type GateContext, handles, type Result } from "./gate.ts";
 import { shellOf } from "./live_context.ts";
 import { defaultsOf } from "./settings.ts";
 
@@ -19,7 +19,7 @@ export class Simulation {
     { config = {}, turn = NO_TURN, now = new Date() }: { config?: object; turn?: Turn; now?: Date } = {},
   ): Promise<Result> {
     if (!handles(gate, event)) return {};
-    const context: GateContext = {
+    const context: GateContext<Record<string, unknown>> = {
       config: { ...defaultsOf(gate), ...config },
       projectDir: this.projectDir,
       now,
@@ -31,7 +31,7 @@ export class Simulation {
       turn: () => Promise.resolve(turn),
       shell: shellOf(event),
     };
-    const result = await ((await gate.load()).default as Check)(event, context);
+    const result = await answerOf(gate, event, context);
     if (result.update) this.#states.set(gate.name, result.update(this.#states.get(gate.name)));
     return result;
   }

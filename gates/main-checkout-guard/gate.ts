@@ -1,7 +1,9 @@
 import { checkoutAt } from "../../core/git/checkout.ts";
+import { isRoutine } from "../../core/git/routine.ts";
 import type { Gate } from "../kit/gate.ts";
 import { looseCommands } from "./loose.ts";
 import { optedIn } from "./protection.ts";
+import type { State } from "./scene.ts";
 import { type Config, SETTINGS } from "./settings.ts";
 
 /** Stands in for the check when that has failed. */
@@ -14,6 +16,13 @@ const gate: Gate = {
   events: { PreToolUse: ["Bash"] },
   settings: SETTINGS,
   readsDisk: true,
+  async concerns({ cwd }, { config, projectDir, shell, state }): Promise<boolean> {
+    if (!isRoutine(await shell())) return true;
+    // The check also remembers each protected repository, the first time that it meets it.
+    const checkout = checkoutAt(cwd);
+    return checkout !== null && optedIn(checkout, (config as Config).protected_roots, projectDir) &&
+      !(state() as State | undefined)?.includes(checkout.commonDir);
+  },
   failsClosed({ cwd, toolInput }, config): boolean {
     const checkout = checkoutAt(cwd);
     if (checkout === null || !optedIn(checkout, (config as Config | undefined)?.protected_roots ?? [], cwd)) {

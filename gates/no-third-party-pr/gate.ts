@@ -1,3 +1,4 @@
+import { isRoutine } from "../../core/git/routine.ts";
 import type { Gate } from "../kit/gate.ts";
 import { mayOpenPullRequest } from "./mention.ts";
 import { SETTINGS } from "./settings.ts";
@@ -10,6 +11,7 @@ const gate: Gate = {
   events: { PreToolUse: ["Bash", ...MCP_TOOLS.map((name) => `mcp__*${name}`)] },
   settings: SETTINGS,
   readsDisk: true,
+  concerns: async ({ toolName }, { shell }) => toolName !== "Bash" || !isRoutine(await shell()),
   failsClosed: ({ toolName, toolInput }) => toolName !== "Bash" || mayOpenPullRequest(String(toolInput.command)),
   load: () => import("./check.ts"),
 };

@@ -6,6 +6,7 @@ const gate: Gate = {
   summary: "After an order not to stop, refuses an answer that ends by putting off the rest",
   events: { UserPromptSubmit: [], Stop: [] },
   settings: SETTINGS,
+  concerns: (event, context) => event.name !== "Stop" || context.state() !== undefined,
   load: () => import("./check.ts"),
 };
 

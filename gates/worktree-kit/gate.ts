@@ -1,3 +1,5 @@
+import { inputText } from "../../core/host/event.ts";
+import { analysePlain } from "../../core/shell/plain.ts";
 import type { Gate } from "../kit/gate.ts";
 import { SETTINGS } from "./settings.ts";
 
@@ -12,6 +14,7 @@ const gate: Gate = {
   settings: SETTINGS,
   readsDisk: true,
   toleratesBadConfig: true,
+  concerns: (event) => event.toolName !== "Bash" || analysePlain(inputText(event, "command"), event.cwd) === null,
   trustables: async (projectDir) => (await import("./script.ts")).trustables(projectDir),
   tasks: {
     "post-enter": {
