@@ -15,6 +15,7 @@ function linesOf(text: string): string[] {
 /** Each fenced block, closed or not, becomes one line that holds `mark`. Line ends become LF. */
 export function withoutFences(text: string, mark = ""): string {
   const lines = linesOf(text);
+  if (!text.includes("```") && !text.includes("~~~")) return lines.join("\n");
   const kinds = lineKinds(lines);
   const opens = (at: number): boolean => at === 0 || kinds[at - 1] === "prose";
   return lines.flatMap((line, at) => kinds[at] === "prose" ? [line] : opens(at) ? [mark] : []).join("\n");
@@ -22,7 +23,8 @@ export function withoutFences(text: string, mark = ""): string {
 
 /** Lines that start with `>` become empty. */
 export function withoutBlockQuotes(text: string): string {
-  return linesOf(text).map((line) => /^[ \t]*(?:(?:[-*+]|\d+[.)]) +)?>/.test(line) ? "" : line).join("\n");
+  const isQuoted = (line: string): boolean => line.includes(">") && /^[ \t]*(?:(?:[-*+]|\d+[.)]) +)?>/.test(line);
+  return linesOf(text).map((line) => isQuoted(line) ? "" : line).join("\n");
 }
 
 /** No span reaches over a blank line or into another list item, so a stray delimiter hides little. */
@@ -57,11 +59,15 @@ const QUOTATION = new RegExp(
   "g",
 );
 
+/** Much quicker to compile than `QUOTATION`, which needs one. */
+const OPENING_MARK = /[“«"‘]|(?:^|\W)'/;
+
 /** Replaces what is in straight, curly or French quotation marks. By default a quotation keeps its closing full stop. */
 export function replaceQuotations(
   text: string,
   replace: Replacer = (content) => /[.!?]$/.test(content) ? `${QUOTE}.` : QUOTE,
 ): string {
+  if (!OPENING_MARK.test(text)) return text;
   return byBlock(text, (block) => block.replace(QUOTATION, (quoted) => replace(quoted.slice(1, -1).trim())));
 }
 

@@ -8,6 +8,7 @@ export interface Span {
 
 /** The most words that `...` stands for. */
 const GAP = 6;
+const LATER_STEPS = /([^\s,]) [^,\n]*/g;
 
 function endOf(steps: readonly string[], step: number, words: Words, at: number): number {
   const wanted = steps[step];
@@ -35,25 +36,30 @@ function endOf(steps: readonly string[], step: number, words: Words, at: number)
  * It is indexed on first use, and a search costs one look-up for each word.
  */
 export class Phrases {
-  #index?: Map<string, string[][]>;
+  #firstWords?: ReadonlySet<string>;
+  readonly #steps = new Map<string, string[][]>();
 
   constructor(private readonly list: string) {}
 
-  #startingWith(word: string): string[][] | undefined {
-    if (!this.#index) {
-      this.#index = new Map();
-      for (const phrase of this.list.split(/[,\n]/)) {
-        const [first, ...steps] = phrase.trim().split(" ");
-        for (const key of first ? first.split("|") : []) this.#index.set(key, [...this.#index.get(key) ?? [], steps]);
-      }
+  /** A hook runs once and meets few of the phrases, so each is taken apart only when its first word turns up. */
+  #startingWith(word: string): string[][] {
+    if (!this.#steps.has(word)) {
+      const phrases = this.list.split(/[,\n]/).filter((phrase) => phrase.includes(word))
+        .map((phrase) => phrase.trim().split(" ")).filter(([first]) => first!.split("|").includes(word));
+      this.#steps.set(word, phrases.map((steps) => steps.slice(1)));
     }
-    return this.#index.get(word);
+    return this.#steps.get(word)!;
+  }
+
+  #openers(): ReadonlySet<string> {
+    return this.#firstWords ??= new Set(this.list.replace(LATER_STEPS, "$1").match(/[^\s,|]+/g));
   }
 
   /** The end of the longest phrase that starts at this word, or -1. */
   endAt(words: Words, start: number): number {
-    const candidates = this.#startingWith(words[start] ?? "");
-    return candidates ? Math.max(...candidates.map((steps) => endOf(steps, 0, words, start + 1))) : -1;
+    const word = words[start] ?? "";
+    if (!this.#openers().has(word)) return -1;
+    return Math.max(...this.#startingWith(word).map((steps) => endOf(steps, 0, words, start + 1)));
   }
 
   startsAt(words: Words, start = 0): boolean {
@@ -62,8 +68,9 @@ export class Phrases {
 
   /** The first phrase that starts at `from` or later. */
   find(words: Words, from = 0): Span | null {
+    const openers = this.#openers();
     for (let start = from; start < words.length; start++) {
-      const end = this.endAt(words, start);
+      const end = openers.has(words[start]!) ? this.endAt(words, start) : -1;
       if (end !== -1) return { start, end };
     }
     return null;

@@ -17,9 +17,10 @@ const ENDINGS = new Map([["ll", "will"], ["ve", "have"], ["re", "are"], ["m", "a
 const TAKES_IS = new Set(["it", "that", "there", "here", "what", "he", "she", "who", "everything", "nothing"]);
 
 function expand(token: string): string[] {
-  if (/^[ \u2013\u2014→]/.test(token)) return ["-"];
+  if (" \u2013\u2014→".includes(token[0]!)) return ["-"];
   const irregular = IRREGULAR.get(token);
   if (irregular) return irregular;
+  if (!token.includes("'") && !token.includes("-")) return [token];
   const elided = ELISION.exec(token)?.[0];
   if (elided) return [elided, ...expand(token.slice(elided.length))];
   if (token.endsWith("n't")) return [token.slice(0, -3), "not"];

@@ -18,11 +18,20 @@ export interface Layer {
   fault: string | null;
 }
 
+/** Most files are plain JSON, which needs no library loaded. */
+async function parseJsonc(text: string): Promise<unknown> {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return (await import("@std/jsonc")).parse(text);
+  }
+}
+
 async function readLayer(path: string, project: string | null): Promise<Layer> {
   const broken = (fault: string): Layer => ({ path, project, sections: {}, fault });
   try {
     const text = readText(path)?.trim();
-    const sections = text ? (await import("@std/jsonc")).parse(text) : {};
+    const sections = text ? await parseJsonc(text) : {};
     return isRecord(sections) ? { path, project, sections, fault: null } : broken(`${path} must hold a JSON object`);
   } catch (error) {
     const unreadable = error instanceof Refusal || isSystemError(error);
@@ -36,7 +45,9 @@ function projectWithConfig(projectDir: string, cwd: string): string | undefined 
   for (let dir = cwd; folders.length <= LEVELS_UP && dir !== dirname(dir); dir = dirname(dir)) folders.push(dir);
   const isUsers = (folder: string): boolean =>
     [claudeConfigDir(), join(homeDir(), ".claude")].some((own) => realPath(own) === realPath(folder));
-  return folders.find((dir) => statOf(join(dir, ".claude", CONFIG_FILE)) && !isUsers(join(dir, ".claude")));
+  return [...new Set(folders)].find((dir) =>
+    statOf(join(dir, ".claude", CONFIG_FILE)) && !isUsers(join(dir, ".claude"))
+  );
 }
 
 /** The user's file, then the project's. A file that is missing has no sections. */

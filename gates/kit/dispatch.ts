@@ -62,10 +62,10 @@ async function carryOut(outcome: Outcome, store: SessionStore, around: Surroundi
   }
 }
 
-function healthOf({ gate: { name: gate }, breakdown, config: { faults } }: Outcome): Health[] {
+function healthOf({ gate: { name: gate }, breakdown, config: { faults } }: Outcome, anyCrashed: boolean): Health[] {
   if (breakdown) return [{ gate, ...breakdown }];
   if (faults.length > 0) return [{ gate, outcome: "config", detail: faults.join("; ") }];
-  return statOf(crashMarker(gate)) ? [{ gate, outcome: "recovered", detail: "" }] : [];
+  return anyCrashed && statOf(crashMarker(gate)) ? [{ gate, outcome: "recovered", detail: "" }] : [];
 }
 
 /** Writes the logs, and tells the user of whatever is broken. */
@@ -115,6 +115,8 @@ async function judge(call: HookCall, event: HookEvent): Promise<Reply> {
   const heard = won.includes(ALLOW_ONCE) ? hearPrompt(event, store) : {};
   if (event.name === "UserPromptSubmit" && Math.random() < 0.01) sweepSessions(around.now);
 
+  const anyCrashed = statOf(crashMarker()) !== null;
+  const health = outcomes.flatMap((outcome) => healthOf(outcome, anyCrashed));
   reply.rulings = decided.rulings;
   reply.contexts = outcomes.flatMap(({ result }) => result.context ?? []);
   if (heard.context) reply.contexts.push({ text: heard.context, priority: Infinity });
@@ -122,7 +124,7 @@ async function judge(call: HookCall, event: HookEvent): Promise<Reply> {
     ...heard.notice ? [heard.notice] : [],
     ...decided.rulings.flatMap(noticeOf),
     ...outcomes.flatMap(({ result, config }) => [...result.notice ? [result.notice] : [], ...config.withheld]),
-    ...await report(call, files, { event, projectDir: around.projectDir, decided, health: outcomes.flatMap(healthOf) }),
+    ...await report(call, files, { event, projectDir: around.projectDir, decided, health }),
   );
   return reply;
 }

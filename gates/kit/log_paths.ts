@@ -7,7 +7,7 @@ export function logPaths(trace: Record<string, unknown>): { health: string; refu
   return { health, refusals: join(dirname(health), "door-refusals.jsonl") };
 }
 
-/** Exists while the gate's last run was a crash. */
-export function crashMarker(gate: string): string {
+/** Exists while the gate's last run was a crash. With no name, the folder of all of them. */
+export function crashMarker(gate = ""): string {
   return join(stateDir(), "crashed", gate);
 }
