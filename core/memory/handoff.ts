@@ -95,6 +95,14 @@ function sectionsOf({ project, work }: HandoffRequest, recent: Recent): string[]
   ];
 }
 
+/** The plan that the work gate holds the session to. While the next is being planned, there is none. */
+async function gatedPlan({ project, sessionId, work }: HandoffRequest): Promise<string | undefined> {
+  if (work?.phase === undefined || work.phase === "planning") return undefined;
+  const { approvedPlans } = await import("../work/plans.ts");
+  const plan = approvedPlans(project.id).findLast(({ session }) => session === sessionId);
+  return plan && [plan.title, ...plan.files.map(({ type, path, reason }) => `${type} ${path} (${reason})`)].join("; ");
+}
+
 function handoffFolder(project: Project): string {
   return join(memoryFolder(project), "handoffs");
 }
@@ -126,7 +134,8 @@ function sweep(folder: string): void {
 export async function writeHandoff(request: HandoffRequest): Promise<void> {
   const { project, sessionId, transcriptPath } = request;
   const { readBackwards } = await import("../host/transcript/tail.ts");
-  const sections = sectionsOf(request, gather(project, readBackwards(transcriptPath, TAIL_BYTES)));
+  const recent = gather(project, readBackwards(transcriptPath, TAIL_BYTES));
+  const sections = sectionsOf(request, { ...recent, plan: await gatedPlan(request) ?? recent.plan });
   if (sections.length === 0) return void remove(handoffPath(project, sessionId));
   ensureStateDir();
   writeAtomic(handoffPath(project, sessionId), [OPENING, ...sections].join("\n\n"), { durable: false });

@@ -8,16 +8,17 @@ const DOCUMENT_FOLDER = /^(?:docs?|documentation|adrs?|decisions|rfcs?)$/;
 const NOT_OURS = /^(?:node_modules|vendor|third[_-]party|fixtures|testdata|\.claude|\.trimwrit|\.git|\.venv)$/;
 const PROSE = /\.(?:mdx?|markdown|rst|adoc|txt)$/;
 const ANYWHERE = /^(?:readme|contributing|architecture|design|adr[-_]?\d[^.]*)(?:\.|$)/;
+const NOT_DOCUMENTS = /^(?:(?:changelog|licen[sc]e)\.|(?:requirements[\w-]*|cmakelists)\.txt$)/;
 
-/** The client loads the first kind by itself, and the others describe no part of the project. */
-const NOT_DOCUMENTS = /^(?:claude|agents|changelog|licen[sc]e|requirements|cmakelists)\./;
+/** The client loads these by itself. A page called `agents.md` is not one of them. */
+const RULE_FILE = /(?:^|\/)(?:CLAUDE|CLAUDE\.local|AGENTS)\.md$/;
 
 /** Whether a path, from the top of the checkout and with forward slashes, is a README, a page of docs or an ADR. */
 export function isDocument(file: string): boolean {
   const folders = file.toLowerCase().split("/");
   const name = folders.pop()!;
   if (folders.some((folder) => NOT_OURS.test(folder))) return false;
-  if (NOT_DOCUMENTS.test(name) && name !== "requirements.md") return false;
+  if (NOT_DOCUMENTS.test(name) || RULE_FILE.test(file)) return false;
   if (!PROSE.test(name)) return name === "readme";
   return ANYWHERE.test(name) || folders.some((folder) => DOCUMENT_FOLDER.test(folder));
 }

@@ -19,6 +19,11 @@ const LONGEST_HEADING = 80;
 /** The marks that underline a heading, from the outermost level in. */
 const UNDERLINES = "=-~^*";
 
+const KEY_HEADER = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY/;
+
+/** What follows the header: base64, a field such as `Proc-Type: 4`, a blank line or the footer. */
+const KEY_LINE = /^(?:\S*$|[A-Z][\w-]*: |-----END )/;
+
 interface Heading {
   level: number;
   title: string;
@@ -85,13 +90,11 @@ function* wrapped(text: string): Generator<string> {
 
 /** Redacts line by line, which keeps their numbers. The body of a private key becomes blank lines. */
 function redacted(text: string): string {
-  const armoured = /-----BEGIN [A-Z ]*PRIVATE KEY/;
   let inKey = false;
   return text.split("\n").map((line) => {
-    const opens = !inKey && armoured.test(line);
-    const kept = inKey ? "" : redact(line);
-    inKey = (inKey || opens) && !line.includes("-----END ") && line.trim() !== "```";
-    return kept;
+    const hidden = inKey && KEY_LINE.test(line.replace(/^[\s>]+/, "").trimEnd());
+    inKey = (hidden || KEY_HEADER.test(line)) && !line.includes("-----END ");
+    return hidden ? "" : redact(line);
   }).join("\n");
 }
 
