@@ -1,6 +1,7 @@
 import { isSystemError, Refusal } from "../../core/base/errors.ts";
 import { removeLauncher } from "../../core/install/launcher.ts";
 import { forgetInstallation, type Installation, installations } from "../../core/install/record.ts";
+import { GIT_HOOK_KIND, removeHookAt } from "../../core/memory/decisions/hook.ts";
 import { removeSchedule, SCHEDULE_KIND } from "../../core/schedule/schedule.ts";
 import { SCOPES, SETTINGS_KIND, settingsFile, uninstallGates } from "./install.ts";
 
@@ -20,6 +21,7 @@ type Remover = (item: Installation, dryRun: boolean) => string[] | Promise<strin
 const REMOVERS: Record<string, Remover> = {
   [SETTINGS_KIND]: ({ place }, dryRun) => uninstallGates("all", place, dryRun).removed,
   [SCHEDULE_KIND]: (_, dryRun) => removeSchedule(dryRun),
+  [GIT_HOOK_KIND]: ({ place }, dryRun) => removeHookAt(place, dryRun),
 };
 
 /** One place that cannot be changed does not hold up the others. */

@@ -5,7 +5,7 @@ import type { Project } from "../../git/project.ts";
 import { pack, unpack } from "../../search/table.ts";
 import { memoryFolder } from "../folder.ts";
 import { fromCache, writeCache } from "./cache.ts";
-import type { Change } from "./links.ts";
+import type { Changed } from "./commits.ts";
 
 export interface Companion {
   path: string;
@@ -14,8 +14,6 @@ export interface Companion {
   /** The commits that changed the file that was asked about. */
   of: number;
 }
-
-type Changed = Pick<Change, "path" | "type" | "from">;
 
 const CACHE = "companions.index";
 /** A larger commit is a sweep, such as a reformat, and says nothing about any two files. */

@@ -1,0 +1,38 @@
+import { projectOf } from "../../core/git/project.ts";
+import { type ApprovedPlan, recordPlan } from "../../core/work/plans.ts";
+import { Sandbox } from "./sandbox.ts";
+
+/** A sandbox whose project is a repository with no commit. */
+export async function repository(): Promise<Sandbox> {
+  const box = new Sandbox();
+  await box.git("init", "-b", "main");
+  return box;
+}
+
+/** Runs synchronous code of this process against the sandbox's state folder. */
+export function inState<T>(box: Sandbox, work: () => T): T {
+  const before = Deno.env.get("TRIMWRIT_HOME");
+  Deno.env.set("TRIMWRIT_HOME", box.path("~/.trimwrit"));
+  try {
+    return work();
+  } finally {
+    if (before === undefined) Deno.env.delete("TRIMWRIT_HOME");
+    else Deno.env.set("TRIMWRIT_HOME", before);
+  }
+}
+
+/** Records a plan that gives these reasons for these files. */
+export function approve(box: Sandbox, reasons: Record<string, string>, rest: Partial<ApprovedPlan> = {}): void {
+  const files = Object.entries(reasons).map(([path, reason]) => ({ path, type: "modify", reason }));
+  const plan = { session: "s1", title: "Retry failed uploads", analysis: "", rules: [], files, ...rest };
+  const stamped = { at: new Date().toISOString(), fingerprint: JSON.stringify(plan), ...plan };
+  inState(box, () => recordPlan(projectOf(box.dir).id, stamped));
+}
+
+/** Writes the files, commits everything and gives the hash. */
+export async function commit(box: Sandbox, files: Record<string, string>, subject: string): Promise<string> {
+  box.write(files);
+  await box.git("add", ".");
+  await box.git("commit", "-m", subject);
+  return (await box.git("rev-parse", "HEAD")).trim();
+}
