@@ -34,7 +34,7 @@ function inProject(files, test) {
 
 const REFUNDS = "# Billing\n\n## Refunds\n\nA refund goes back to the original card within five days.\n";
 const DOCUMENTS = {
-  "README.md": `# Shop\n\nDeploy to staging with the token ${TOKEN}.\n`,
+  "README.md": `# Deploying\n\nDeploy to staging with the token ${TOKEN}.\n`,
   "docs/billing.md": `\uFEFF${REFUNDS.replaceAll("\n", "\r\n")}`,
   "docs/private.md": "Ignored.",
   "docs/latin.md": Uint8Array.of(0xe9, 0x20),
@@ -58,8 +58,9 @@ describe("memory docs", () => {
       const passage = "(Billing > Refunds)\nA refund goes back to the original card within five days.";
       assertEquals(await found(query), [`docs/billing.md:5 ${passage}`]);
       assertEquals(await found("draw a birthday card for my cat"), []);
+      assertEquals(await found("go back five"), []);
       assertEquals(await found("deploy to staging"), [
-        "README.md:3 (Shop)\nDeploy to staging with the token [redacted].",
+        "README.md:3 (Deploying)\nDeploy to staging with the token [redacted].",
       ]);
 
       box.write({ "docs/billing.md": `\n\n${REFUNDS}` });

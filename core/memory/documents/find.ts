@@ -1,3 +1,4 @@
+import { basename } from "@std/path";
 import { isSystemError, Refusal } from "../../base/errors.ts";
 import type { Project } from "../../git/project.ts";
 import { search } from "../../search/search.ts";
@@ -21,9 +22,9 @@ const CANDIDATES = 8;
 /** Of the best score, below which a passage only rides on a better one. */
 const LEAST_SHARE = 0.6;
 
-/** A passage fits when it has this share of the query's terms and at least two, or else `PLENTY` of them. */
-const LEAST_COVER = 0.5;
-const PLENTY = 5;
+/** The share of the query's terms that a passage needs. `PLENTY` of them are enough, however long the query. */
+const LEAST_COVER = 0.6;
+const PLENTY = 6;
 const LONGEST_QUERY = 4000;
 
 function candidates(project: Project, query: string): Pointer[] {
@@ -43,9 +44,12 @@ function passagesNow(top: string, file: string): Passage[] {
   }
 }
 
+/** A few everyday words meet by chance in any long manual, so one of them must be the subject: in a heading or the name. */
 function fits({ file, headings, text }: Found, asked: ReadonlySet<string>): boolean {
-  const shared = new Set(termsOf([file, ...headings, text].join("\n")).filter((term) => asked.has(term))).size;
-  return shared >= Math.min(PLENTY, Math.max(2, LEAST_COVER * asked.size));
+  const sharedWith = (words: string): string[] => termsOf(words).filter((term) => asked.has(term));
+  const subject = sharedWith([basename(file), ...headings].join("\n"));
+  const shared = new Set([...subject, ...sharedWith(text)]).size;
+  return shared >= PLENTY || (subject.length > 0 && shared >= Math.max(2, LEAST_COVER * asked.size));
 }
 
 /** The best passages that their files in the checkout `top` still hold. The index must exist; a damaged one is rebuilt. */
