@@ -1,15 +1,16 @@
 // Builds the rule index from the ledgers. A hook loads this only when the cache is stale.
-import { dirname } from "@std/path";
-import { Refusal } from "../base/errors.ts";
+import { dirname, join } from "@std/path";
+import { isSystemError, Refusal } from "../base/errors.ts";
 import { claudeConfigDir } from "../host/config_dir.ts";
 import { enclosingRoot } from "../ledger/enclosing.ts";
 import { reaches, readCatalog } from "../rules/catalog.ts";
 import { buildIndex } from "../search/build.ts";
-import { pack } from "../search/table.ts";
+import { DamagedTable, pack, unpack, withTable, writeTable } from "../search/table.ts";
+import { ensureStateDir, statOf } from "../store/paths.ts";
 import { privateRoot } from "../store/private_root.ts";
 import { rootAt } from "../store/root.ts";
 import { type Entry, entryOf, ownFile, WEIGHTS } from "./entry.ts";
-import { KEYS, type PathScope, ruleKey, type Sources, stampOf, type WorkScope } from "./stored.ts";
+import { FOLDER, KEYS, type PathScope, ruleKey, type Sources, stampOf, type WorkScope } from "./stored.ts";
 
 /** The ledgers that are read, and those that would take over if they appeared. */
 function ledgersFor(projectDir: string, rootDir: string | null): string[] {
@@ -42,7 +43,7 @@ function readEntries(projectDir: string, key: string): { entries: Entry[]; sourc
       return [];
     }
   });
-  return { entries, sources: { key, files, problems } };
+  return { entries, sources: { key, projectDir, files, problems } };
 }
 
 function pathScopes(entries: readonly Entry[]): PathScope[] {
@@ -65,4 +66,27 @@ export function buildRuleIndex(projectDir: string, key: string): Map<string, Uin
     .set(KEYS.floor, pack(entries.filter(({ floor }) => floor).map(({ delivered }) => delivered)))
     .set(KEYS.paths, pack(pathScopes(entries)))
     .set(KEYS.work, pack(work));
+}
+
+function isAbandoned(path: string): boolean {
+  try {
+    return !statOf(withTable(path, (table) => unpack<Sources>(table, KEYS.sources))!.projectDir);
+  } catch (error) {
+    if (error instanceof DamagedTable) return true;
+    throw error;
+  }
+}
+
+/** Caches the table, and clears away the caches of folders that are gone, such as old worktrees. */
+export function saveRuleIndex(name: string, table: Map<string, Uint32Array>): void {
+  try {
+    const folder = ensureStateDir(FOLDER);
+    writeTable(join(folder, name), table);
+    // A name with a dot is a file that another hook is still writing.
+    const others = [...Deno.readDirSync(folder)].filter((other) => other.name !== name && !other.name.includes("."));
+    for (const path of others.map(({ name }) => join(folder, name))) if (isAbandoned(path)) Deno.removeSync(path);
+  } catch (error) {
+    // With a full or read-only disk the rules still arrive, only more slowly.
+    if (!isSystemError(error)) throw error;
+  }
 }

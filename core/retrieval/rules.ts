@@ -5,9 +5,18 @@ import { projectOf } from "../git/project.ts";
 import { covers } from "../guard/paths.ts";
 import { claudeConfigDir } from "../host/config_dir.ts";
 import { search, type SearchOptions } from "../search/search.ts";
-import { DamagedTable, hashOf, type Table, unpack, withTable, writeTable } from "../search/table.ts";
-import { ensureStateDir, realPath, stateDir } from "../store/paths.ts";
-import { type Delivered, KEYS, type PathScope, ruleKey, type Sources, stampOf, type WorkScope } from "./stored.ts";
+import { DamagedTable, hashOf, type Table, unpack, withTable } from "../search/table.ts";
+import { realPath, stateDir } from "../store/paths.ts";
+import {
+  type Delivered,
+  FOLDER,
+  KEYS,
+  type PathScope,
+  ruleKey,
+  type Sources,
+  stampOf,
+  type WorkScope,
+} from "./stored.ts";
 
 export type { Delivered };
 export type Hit = Delivered & { score: number };
@@ -25,9 +34,8 @@ export interface RuleIndex {
   problems: string[];
 }
 
-/** Raise it when the table's layout, the terms or the weights change. */
-const FORMAT = 2;
-const FOLDER = "rule-index";
+/** Raise it when what is stored of a rule, or the weights, change. */
+const FORMAT = 1;
 
 type Reader = <T>(work: (table: Table) => T) => T;
 
@@ -89,12 +97,8 @@ export async function openRules(projectDir: string): Promise<RuleIndex> {
   const sources = freshSources(path, key);
   if (sources) return indexOver(fileReader(path), dir, sources);
 
-  const table = (await import("./build.ts")).buildRuleIndex(dir, key);
-  try {
-    writeTable(join(ensureStateDir(FOLDER), name), table);
-  } catch (error) {
-    // With a full or read-only disk the rules still arrive, only more slowly.
-    if (!isSystemError(error)) throw error;
-  }
+  const { buildRuleIndex, saveRuleIndex } = await import("./build.ts");
+  const table = buildRuleIndex(dir, key);
+  saveRuleIndex(name, table);
   return indexOver((work) => work(table), dir, unpack(table, KEYS.sources)!);
 }

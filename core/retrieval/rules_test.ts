@@ -91,6 +91,14 @@ describe("openRules", () => {
     }
   });
 
+  test("clears away the cache of a folder that is gone", async (box) => {
+    box.write({ "a/keep": "", "b/keep": "" });
+    for (const name of ["a", "b"]) await openRules(box.path(name));
+    Deno.removeSync(box.path("a"), { recursive: true });
+    await openRules(box.dir);
+    assertEquals([...Deno.readDirSync(box.path("~/.trimwrit/rule-index"))].length, 2);
+  });
+
   test("fails one call for damage that comes after opening", async (box) => {
     add(box.dir, { one: {} });
     await openRules(box.dir);

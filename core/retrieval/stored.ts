@@ -29,11 +29,15 @@ export interface WorkScope {
 /** What the index was built from. */
 export interface Sources {
   key: string;
+  projectDir: string;
   /** Each file's path and stamp. */
   files: [string, string][];
   /** What could not be read, as sentences. */
   problems: string[];
 }
+
+/** Under the state folder. */
+export const FOLDER = "rule-index";
 
 export const KEYS = { sources: "@sources", floor: "@floor", paths: "@paths", work: "@work" } as const;
 

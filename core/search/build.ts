@@ -1,5 +1,5 @@
 // The half of BM25F that does not depend on the query.
-import { FULL_STRENGTH, SIZE_KEY, STRENGTH_BITS } from "./postings.ts";
+import { FULL_STRENGTH, MOST_POSTINGS, restKey, SIZE_KEY, STRENGTH_BITS } from "./postings.ts";
 import { termsOf } from "./terms.ts";
 
 export type Fields = Readonly<Record<string, string>>;
@@ -10,6 +10,22 @@ export type Weights = Readonly<Record<string, number>>;
 /** BM25's k1 and b. A field of weight 1 is a main one, so k1 is half the usual. */
 const SATURATION = 0.6;
 const LENGTH_PENALTY = 0.75;
+
+function layOut(postings: ReadonlyMap<string, number[]>, size: number): Map<string, Uint32Array> {
+  const index = new Map([[SIZE_KEY, Uint32Array.of(size, postings.size)]]);
+  const rests = Array.from({ length: size }, (): number[] => []);
+  [...postings].forEach(([term, list], number) => {
+    list.sort((a, b) => (b & FULL_STRENGTH) - (a & FULL_STRENGTH));
+    index.set(term, new Uint32Array([number, list.length, ...list.slice(0, MOST_POSTINGS)]));
+    for (const posting of list.slice(MOST_POSTINGS)) {
+      rests[posting >>> STRENGTH_BITS]!.push(number << STRENGTH_BITS | posting & FULL_STRENGTH);
+    }
+  });
+  rests.forEach((rest, position) => {
+    if (rest.length > 0) index.set(restKey(position), new Uint32Array(rest));
+  });
+  return index;
+}
 
 /** The entries of a table that `search` can read. Add your own under keys that start with `@`. */
 export function buildIndex(documents: readonly Fields[], weights: Weights = {}): Map<string, Uint32Array> {
@@ -35,7 +51,5 @@ export function buildIndex(documents: readonly Fields[], weights: Weights = {}):
       list.push(position << STRENGTH_BITS | Math.ceil(FULL_STRENGTH * frequency / (SATURATION + frequency)));
     }
   });
-  const index = new Map([[SIZE_KEY, Uint32Array.of(documents.length, postings.size)]]);
-  for (const [term, list] of postings) index.set(term, Uint32Array.from(list));
-  return index;
+  return layOut(postings, documents.length);
 }

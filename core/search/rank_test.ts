@@ -42,6 +42,15 @@ describe("rank", () => {
     assertEquals(ids(DOCUMENTS, `${"at frame 0x00\n".repeat(9000)} retry the network request`), ["retries"]);
   });
 
+  it("counts a word that too many documents have for its own list", () => {
+    const many = Array.from({ length: 1000 }, (_, at) => ({ id: `${at}`, fields: { text: "cache cache disk" } }));
+    const few = [{ id: "without", fields: { text: "zebra lock queue" } }, {
+      id: "with",
+      fields: { text: "zebra lock cache" },
+    }];
+    assertEquals(ids([...many, ...few], "zebra cache", { limit: 2, abstain: false }), ["with", "without"]);
+  });
+
   it("gives, under a limit, the start of the whole ranking", () => {
     const text = fc.array(fc.constantFrom("cache", "disk", "queue", "lock", "the")).map((words) => words.join(" "));
     const property = fc.property(

@@ -1,6 +1,6 @@
 // The half of BM25F that depends on the query, and the choice to give nothing.
 import { COMMON_TERMS } from "./common.ts";
-import { FULL_STRENGTH, SIZE_KEY, STRENGTH_BITS } from "./postings.ts";
+import { FULL_STRENGTH, MOST_POSTINGS, restKey, SIZE_KEY, STRENGTH_BITS } from "./postings.ts";
 import type { Table } from "./table.ts";
 import { termsOf } from "./terms.ts";
 
@@ -23,8 +23,20 @@ const COMMON_WEIGHT = 0.4;
 /** Abstention looks at this many of the best, whatever the limit. */
 const JUDGED = 5;
 const LEAST_SHARE_OF_BEST = 0.35;
-/** Of a long query, the characters read at each end. What lies between is usually pasted. */
-const QUERY_END = 2000;
+/** How much of a long query is read at each end. What lies between is usually pasted. */
+const END = { characters: 1000, terms: 32 };
+/** How many of the best get their remaining postings added. */
+const FINISHED = 24;
+/** The first pass counts in whole numbers, which a cold engine does several times faster. */
+const SCALE = 1000;
+
+interface Term {
+  number: number;
+  documents: number;
+  postings: Uint32Array;
+  weight: number;
+  rarity: number;
+}
 
 /**
  * The overlap that counts as a fit. Chance gives more to a longer query, and more again in a larger vocabulary. Rarity
@@ -36,7 +48,7 @@ function requiredOverlap(queryWeight: number, vocabulary: number): number {
 }
 
 /** The positions of the highest scores. A score that cannot enter costs one comparison. */
-function highest(scores: Float64Array, most: number): number[] {
+function highest(scores: Int32Array, most: number): number[] {
   const best: number[] = [];
   let least = 0;
   for (let position = 0; position < scores.length; position++) {
@@ -49,29 +61,61 @@ function highest(scores: Float64Array, most: number): number[] {
   return best;
 }
 
-/** The documents that fit the query, best first. Of two that tie, the earlier comes first. */
-export function search(index: Table, query: string, { limit = 5, abstain = true }: SearchOptions = {}): Match[] {
+function queryTerms(query: string): Set<string> {
+  const { characters, terms } = END;
+  const read = query.length > 2 * characters ? `${query.slice(0, characters)} ${query.slice(-characters)}` : query;
+  const all = [...new Set(termsOf(read))];
+  return new Set([...all.slice(0, terms), ...all.slice(-terms)]);
+}
+
+function lookUp(index: Table, term: string, size: number): Term {
+  const value = index.get(term) ?? new Uint32Array(2);
+  const [number = 0, documents = 0] = value;
+  const weight = COMMON_TERMS.has(term) ? COMMON_WEIGHT : 1;
+  const rarity = Math.log(1 + (size - documents + 0.5) / (documents + 0.5));
+  return { number, documents, postings: value.subarray(2), weight, rarity };
+}
+
+function addUp(postings: Uint32Array, scores: Int32Array, score: number, overlaps: Int32Array, overlap: number): void {
+  for (let at = 0; at < postings.length; at++) {
+    const position = postings[at]! >>> STRENGTH_BITS;
+    const strength = postings[at]! & FULL_STRENGTH;
+    scores[position]! += score * strength;
+    overlaps[position]! += overlap * strength;
+  }
+}
+
+/** At least the `most` best, where there are that many. */
+function matches(index: Table, query: string, most: number): Match[] {
   const [size = 0, vocabulary = 0] = index.get(SIZE_KEY)!;
   if (size === 0) return [];
-  const read = query.length > 2 * QUERY_END ? `${query.slice(0, QUERY_END)} ${query.slice(-QUERY_END)}` : query;
-  const scores = new Float64Array(size);
-  const overlaps = new Float64Array(size);
-  let queryWeight = 0;
-  for (const term of new Set(termsOf(read))) {
-    const weight = COMMON_TERMS.has(term) ? COMMON_WEIGHT : 1;
-    const postings = index.get(term) ?? new Uint32Array();
-    const rarity = Math.log(1 + (size - postings.length + 0.5) / (postings.length + 0.5));
-    queryWeight += weight;
-    for (let at = 0; at < postings.length; at++) {
-      const position = postings[at]! >>> STRENGTH_BITS;
-      const strength = weight * (postings[at]! & FULL_STRENGTH) / FULL_STRENGTH;
-      scores[position]! += rarity * strength;
-      overlaps[position]! += strength;
-    }
+  const terms = Array.from(queryTerms(query), (term) => lookUp(index, term, size));
+  const [scores, overlaps] = [new Int32Array(size), new Int32Array(size)];
+  const add = (postings: Uint32Array, { weight, rarity }: Term): void =>
+    addUp(postings, scores, Math.ceil(SCALE * weight * rarity), overlaps, Math.round(SCALE * weight));
+  for (const term of terms) add(term.postings, term);
+
+  const cut = new Map(terms.filter(({ documents }) => documents > MOST_POSTINGS).map((term) => [term.number, term]));
+  const best = highest(scores, cut.size > 0 ? Math.max(most, FINISHED) : most);
+  for (const position of cut.size > 0 ? best : []) {
+    index.get(restKey(position))?.forEach((rest) => {
+      const term = cut.get(rest >>> STRENGTH_BITS);
+      if (term) add(Uint32Array.of(position << STRENGTH_BITS | rest & FULL_STRENGTH), term);
+    });
   }
-  const required = requiredOverlap(queryWeight, vocabulary);
-  const best = highest(scores, Math.max(limit, JUDGED))
-    .map((position) => ({ position, score: scores[position]!, fit: overlaps[position]! / required }));
+  const unit = SCALE * FULL_STRENGTH;
+  const required = requiredOverlap(terms.reduce((sum, { weight }) => sum + weight, 0), vocabulary);
+  return best.map((position) => ({
+    position,
+    score: scores[position]! / unit,
+    fit: overlaps[position]! / unit / required,
+  }))
+    .sort((a, b) => b.score - a.score || a.position - b.position);
+}
+
+/** The documents that fit the query, best first. Of two that tie, the earlier comes first. */
+export function search(index: Table, query: string, { limit = 5, abstain = true }: SearchOptions = {}): Match[] {
+  const best = matches(index, query, Math.max(limit, JUDGED));
   if (!abstain) return best.slice(0, limit);
   const close = best.filter(({ score }) => score >= LEAST_SHARE_OF_BEST * best[0]!.score);
   return close.slice(0, JUDGED).some(({ fit }) => fit >= 1) ? close.slice(0, limit) : [];

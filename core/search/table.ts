@@ -1,6 +1,6 @@
 // A file of keys and values that is written once and read by seeking, so a look-up costs the same at any size.
 //
-// It is 32-bit words: the number of buckets and its complement; for each bucket its start, length and checksum; then
+// It is 32-bit words: the number of buckets and its mark; for each bucket its start, length and checksum; then
 // the buckets, each a run of key length, value length, key (a word for each UTF-16 unit) and value.
 import { dirname, join } from "@std/path";
 
@@ -11,6 +11,10 @@ export interface Table {
 
 /** The file is not as it was written. */
 export class DamagedTable extends Error {}
+
+/** Raise it when this layout, the postings or the terms change, and every stored index is built again. */
+const FORMAT = 1;
+const markOf = (buckets: number): number => ~(buckets + FORMAT) >>> 0;
 
 const HEADER = 2;
 const SLOT = 3;
@@ -59,7 +63,7 @@ function encode(entries: ReadonlyMap<string, Uint32Array>): Uint32Array {
     size += 2 + key.length + value.length;
   }
   const words = new Uint32Array(size);
-  words.set([buckets.length, ~buckets.length]);
+  words.set([buckets.length, markOf(buckets.length)]);
   buckets.forEach((keys, bucket) => {
     const start = end;
     for (const key of keys) {
@@ -110,8 +114,8 @@ function tableIn(file: Deno.FsFile, path: string): Table {
     return new Uint32Array(bytes.buffer);
   }
 
-  const [buckets = 0, complement] = read(0, HEADER);
-  if (mtime?.getTime() !== SEAL.getTime() || complement !== ~buckets >>> 0) throw damaged();
+  const [buckets = 0, mark] = read(0, HEADER);
+  if (mtime?.getTime() !== SEAL.getTime() || mark !== markOf(buckets)) throw damaged();
   return {
     get(key: string): Uint32Array | undefined {
       const bucket = hashOf(key) % buckets;
