@@ -23,7 +23,9 @@ const FOLDER = "plans";
 
 /** Oldest first. A plan that changed and was approved again is there once for each approval. */
 export function approvedPlans(projectId: string, onDamage: (damage: Damage) => void = () => {}): ApprovedPlan[] {
-  return [...readJsonl(join(stateDir(), FOLDER, `${fingerprint(projectId)}.jsonl`), ApprovedPlan, onDamage)];
+  const plans = [...readJsonl(join(stateDir(), FOLDER, `${fingerprint(projectId)}.jsonl`), ApprovedPlan, onDamage)];
+  // Parallel hooks may each record one approval.
+  return [...new Map(plans.map((plan) => [`${plan.session} ${plan.at}`, plan])).values()];
 }
 
 export function recordPlan(projectId: string, plan: ApprovedPlan): void {

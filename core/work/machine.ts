@@ -1,0 +1,78 @@
+// The workflow as a pure function. Inputs carry their own preconditions, so that one that a parallel hook has
+// overtaken changes nothing.
+import type { Claim, Grant, Mode, Setter, Step, WorkState } from "./state.ts";
+
+export type Input =
+  | { kind: "mode"; mode: Mode; by: Setter }
+  | { kind: "heard"; claim: Claim }
+  /** `proof` names the transcript record that holds the user's words. Null drops the claim. */
+  | { kind: "settled"; at: string; proof: string | null }
+  /** Every file of the plan with this fingerprint is committed. */
+  | { kind: "landed"; fingerprint: string }
+  | { kind: "refused"; check: string };
+
+const MANUAL_TEST_MS = 30 * 60_000;
+
+/** Whether only the user can end the current mode. */
+export function isHeld({ mode }: WorkState): boolean {
+  return mode === "work" || mode === "debug";
+}
+
+export function maySetMode(state: WorkState, by: Setter): boolean {
+  return by === "user" || !(isHeld(state) || (by === "routing" && state.setBy === "user"));
+}
+
+/** What an approval would open, given the fingerprint of the plan as it is now. */
+export function pendingStep({ phase, plan }: WorkState, fingerprint: string | null): Step | null {
+  if (phase === undefined) return null;
+  if (phase === "planning") return "plan";
+  if (plan?.fingerprint !== fingerprint) return "drift";
+  return phase === "testing" ? "tests" : null;
+}
+
+export function mayTestByHand({ manualTestAt }: WorkState, now: Date): boolean {
+  return manualTestAt !== undefined && now.getTime() - Date.parse(manualTestAt) < MANUAL_TEST_MS;
+}
+
+function enter({ spent, seen, replayed }: WorkState, mode: Mode, setBy: Setter | undefined): WorkState {
+  return { spent, seen, replayed, mode, setBy, ...mode === "work" && { phase: "planning" } };
+}
+
+function granted(state: WorkState, grant: Grant, at: string): WorkState {
+  switch (grant.kind) {
+    case "mode":
+      return enter(state, grant.mode, "user");
+    case "manual test":
+      return state.phase ? { ...state, manualTestAt: at } : state;
+    case "replan":
+      return state.phase === "implementation"
+        ? { ...enter(state, "work", state.setBy), notes: { tests: state.notes?.tests } }
+        : state;
+    case "approval": {
+      if (pendingStep(state, grant.plan.fingerprint) !== grant.step) return state;
+      const phase = { plan: "testing", tests: "implementation", drift: state.phase } as const;
+      return { ...state, phase: phase[grant.step], plan: grant.plan, refusals: undefined };
+    }
+  }
+}
+
+export function advance(state: WorkState, input: Input): WorkState {
+  switch (input.kind) {
+    case "mode":
+      return maySetMode(state, input.by) ? enter(state, input.mode, input.by) : state;
+    case "heard":
+      return { ...state, claim: input.claim };
+    case "settled": {
+      const { claim, ...rest } = state;
+      if (claim?.at !== input.at) return state;
+      if (input.proof === null || input.proof === state.spent) return rest;
+      return granted({ ...rest, spent: input.proof }, claim.grant, claim.at);
+    }
+    case "landed":
+      return state.phase === "implementation" && state.plan?.fingerprint === input.fingerprint
+        ? enter(state, "work", state.setBy)
+        : state;
+    case "refused":
+      return { ...state, refusals: { ...state.refusals, [input.check]: (state.refusals?.[input.check] ?? 0) + 1 } };
+  }
+}

@@ -1,0 +1,62 @@
+// What the `work` commands read and change.
+import { join } from "@std/path";
+import { Refusal } from "../base/errors.ts";
+import { compareText } from "../base/text.ts";
+import { projectOf } from "../git/project.ts";
+import { insideClaudeCode } from "../host/environment.ts";
+import { ensureStateDir, stateDir, statOf } from "../store/paths.ts";
+import { SessionStore } from "../store/session.ts";
+import { advance, maySetMode } from "./machine.ts";
+import { type Mode, WORK_GATE, type WorkState } from "./state.ts";
+import { type Happening, timelineLine, timelinePath } from "./timeline.ts";
+
+export function workState(sessionId: string): WorkState {
+  return new SessionStore(sessionId).read(WORK_GATE) as WorkState ?? {};
+}
+
+/** The session around this process, else the one that last had a prompt in the project of `dir`. */
+export function currentSession(dir: string): string | null {
+  const around = Deno.env.get("CLAUDE_CODE_SESSION_ID");
+  if (around) return around;
+  const folder = join(stateDir(), "sessions");
+  const project = projectOf(dir).id;
+  const sessions = [...statOf(folder) ? Deno.readDirSync(folder) : []].flatMap(({ name }) => {
+    const { seen } = workState(name);
+    return seen?.project === project ? [{ name, at: seen.at }] : [];
+  });
+  return sessions.sort((a, b) => compareText(a.at, b.at)).at(-1)?.name ?? null;
+}
+
+/** The session that was named, else the current one. */
+export function chooseSession(named: string | undefined, dir: string): string {
+  const session = named || currentSession(dir);
+  if (session) return session;
+  throw new Refusal(
+    `${WORK_GATE} has seen no session in ${dir}. Name a session id, or run: trimwrit install ${WORK_GATE}`,
+  );
+}
+
+export function heldMessage(mode: Mode | undefined, wanted: string): string {
+  return `only the user can leave ${mode} mode. They can reply "mode ${wanted}", or run this in a terminal of their own.`;
+}
+
+/** Sets the mode, which ends every approval. Returns the new state. */
+export function setMode(sessionId: string, mode: Mode): WorkState {
+  const by = insideClaudeCode() ? "agent" : "user";
+  const log = (kind: Happening, detail: string): void => {
+    ensureStateDir("work");
+    const line = timelineLine(sessionId, new Date().toISOString(), kind, detail);
+    Deno.writeTextFileSync(timelinePath(sessionId), line, { append: true });
+  };
+  let before: WorkState = {};
+  new SessionStore(sessionId).update<WorkState>(
+    WORK_GATE,
+    (state = {}) => advance(before = state, { kind: "mode", mode, by }),
+  );
+  if (maySetMode(before, by)) log("mode", `${mode}, set by the ${by}`);
+  else if (before.mode !== mode) {
+    log("forged", `the agent tried to leave ${before.mode} mode for ${mode}`);
+    throw new Refusal(heldMessage(before.mode, mode));
+  }
+  return workState(sessionId);
+}

@@ -1,0 +1,91 @@
+// PostToolUse and PostToolUseFailure: notes what has happened, and refuses nothing.
+import { join, resolve } from "@std/path";
+import { excerpt } from "../../core/base/text.ts";
+import { checkoutAt, landing } from "../../core/git/checkout.ts";
+import { editedPath, inputText } from "../../core/host/event.ts";
+import { isExempt, isSource, isTestPath } from "../../core/work/kinds.ts";
+import { isHeld } from "../../core/work/machine.ts";
+import { MODES } from "../../core/work/state.ts";
+import { modeAskedBy, runsTests } from "./commands.ts";
+import { textAfter } from "./edits.ts";
+import type { Scene } from "./scene.ts";
+
+function adding(list: readonly string[] = [], item: string): string[] {
+  return [...new Set([...list, item])];
+}
+
+async function safeExcerpt(text: string): Promise<string> {
+  return excerpt((await import("../../core/base/redact.ts")).redact(text), 200);
+}
+
+/** `text` gives the file's new text from its old one, for a backtest, which cannot look at the disk of the day. */
+async function noteWrite(scene: Scene, path: string, text: (before: string | null) => string | null): Promise<void> {
+  const local = scene.local(path) ?? "";
+  const after = !scene.context.live && isExempt(local) ? text(scene.read(path)) : null;
+  if (after !== null) scene.change((state) => ({ ...state, replayed: { ...state.replayed, [path]: after } }));
+  if (scene.state.mode !== "work") return;
+  if (isTestPath(local)) scene.note(({ tests }) => ({ tests: adding(tests, path) }));
+  if (
+    scene.state.phase === "implementation" && isSource(local) && !(await import("./planned.ts")).isPlanned(scene, path)
+  ) {
+    scene.note(({ unplanned }) => ({ unplanned: adding(unplanned, path) }));
+  }
+}
+
+/** The approvals end once the commits since the plan was approved hold every file that it declared in the checkout. */
+async function noteCommit(scene: Scene): Promise<void> {
+  const { plan, phase } = scene.state;
+  const top = checkoutAt(scene.bases[0]!)?.top;
+  if (!plan || phase !== "implementation" || !top || !scene.context.live) return;
+  const [{ GitQueries }, { covers, plannedPaths }] = await Promise.all([
+    import("../../core/git/query.ts"),
+    import("./planned.ts"),
+  ]);
+  const log = ["log", "--name-only", "--no-renames", "--format=", "-z", plan.base ? `${plan.base}..HEAD` : "HEAD"];
+  const committed = (await new GitQueries(scene.context.env).output(top, ...log)).split("\0").filter(Boolean);
+  const declared = plannedPaths(scene).filter((path) => scene.baseOf(path) !== null);
+  if (declared.length === 0 || !declared.every((entry) => committed.some((name) => covers(entry, join(top, name))))) {
+    return;
+  }
+  scene.send({ kind: "landed", fingerprint: plan.fingerprint });
+  scene.log("landed", `every file of plan ${plan.fingerprint} is committed; the phase is planning`);
+  scene.tellAgent("Every file of the plan is committed, so its approvals have ended. Further changes need a new plan.");
+}
+
+async function afterShell(scene: Scene, failed: boolean): Promise<void> {
+  const { event, context, state } = scene;
+  const command = inputText(event, "command");
+  if (state.mode === "investigate" || state.mode === "debug") {
+    scene.log("evidence", `${failed ? "failed" : "ran"}: ${await safeExcerpt(command)}`);
+  }
+  if (!isHeld(state) && (context.live || !command.includes("mode"))) return;
+  const { commands, writes } = await context.shell();
+  // In a live session the command itself has stored the mode.
+  const mode = context.live || failed ? undefined : MODES.find((mode) => commands.map(modeAskedBy).includes(mode));
+  if (mode) scene.send({ kind: "mode", mode, by: "agent" });
+  for (const { kind, path, content } of writes) {
+    if (kind === "write" && path) await noteWrite(scene, landing(path), () => content.join("\n") || null);
+  }
+  if (commands.some(runsTests)) {
+    const failing = failed ? await safeExcerpt(command) : undefined;
+    scene.note(() => ({ failing }));
+  }
+  if (commands.some(({ args }) => args.some(({ text }) => text === "commit"))) await noteCommit(scene);
+}
+
+async function noteCitation(scene: Scene): Promise<void> {
+  const url = inputText(scene.event, "url");
+  scene.log("citation", await safeExcerpt(url || `search: ${inputText(scene.event, "query")}`));
+  if (URL.canParse(url)) scene.note(({ hosts }) => ({ hosts: adding(hosts, new URL(url).hostname) }));
+}
+
+export async function afterTool(scene: Scene): Promise<void> {
+  const { event, state } = scene;
+  const edited = editedPath(event);
+  if (event.toolUseId && state.notes?.asked?.includes(event.toolUseId)) {
+    scene.log("override", `the user let through ${await safeExcerpt(edited || inputText(event, "command"))}`);
+  }
+  if (event.toolName === "Bash") await afterShell(scene, event.name === "PostToolUseFailure");
+  else if (edited) await noteWrite(scene, landing(resolve(event.cwd, edited)), (before) => textAfter(event, before));
+  else if (state.mode === "investigate") await noteCitation(scene);
+}

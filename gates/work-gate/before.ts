@@ -1,0 +1,72 @@
+// PreToolUse.
+import { resolve } from "@std/path";
+import { excerpt } from "../../core/base/text.ts";
+import { editedPath, inputText } from "../../core/host/event.ts";
+import { isHeld } from "../../core/work/machine.ts";
+import type { Objection } from "../kit/gate.ts";
+import { modeAskedBy } from "./commands.ts";
+import type { Scene, Verdict } from "./scene.ts";
+import { guardsWrites, judgeWrite } from "./writes.ts";
+
+const REFUSALS_BEFORE_ASKING = 2;
+const QUESTIONS_KEPT = 20;
+
+/** A check that has refused twice may be wrong, so from then on the user decides. */
+function objecting(scene: Scene, objection: Objection | null | undefined): Verdict {
+  if (!objection) return {};
+  const refusals = scene.state.refusals?.[objection.class] ?? 0;
+  scene.send({ kind: "refused", check: objection.class });
+  if (refusals < REFUSALS_BEFORE_ASKING) return { refuse: objection };
+  scene.note(({ asked = [] }) => ({ asked: [...asked, scene.event.toolUseId].slice(-QUESTIONS_KEPT) }));
+  return { ask: { ...objection, reason: `refused twice already, so the user decides: ${objection.reason}` } };
+}
+
+async function judgeShell(scene: Scene): Promise<Verdict> {
+  const { state, event } = scene;
+  const guarded = await guardsWrites(scene);
+  if (!guarded && !isHeld(state) && !inputText(event, "command").includes("worktree")) return {};
+  const { commands, writes, unreadable } = await scene.context.shell();
+  const wanted = commands.map(modeAskedBy).find((mode) => mode !== undefined && mode !== state.mode);
+  if (wanted !== undefined && isHeld(state)) {
+    const { heldMessage } = await import("../../core/work/sessions.ts");
+    return { refuse: { class: "leave_mode", reason: heldMessage(state.mode, excerpt(wanted, 20)) } };
+  }
+  let question: Objection | undefined;
+  for (const command of commands.filter(({ args }) => args.some(({ text }) => text === "worktree"))) {
+    const verdict = await (await import("./worktrees.ts")).judgeWorktree(scene, command);
+    if (verdict?.refuse) return objecting(scene, verdict.refuse);
+    question ??= verdict?.ask;
+  }
+  if (!guarded) return question ? { ask: question } : {};
+  for (const { kind, path, glob, written } of writes) {
+    const target = path ?? glob;
+    const objection = target && await judgeWrite(scene, target, kind === "write" && path !== null);
+    if (objection) return objecting(scene, objection);
+    if (target) continue;
+    question ??= {
+      class: "unresolved",
+      reason: `it cannot tell which file ${excerpt(written, 80)} is. A literal path needs no question.`,
+    };
+  }
+  if (state.mode === "debug") {
+    const { judgeReads, pathsReadBy } = await import("./reads.ts");
+    const objection = judgeReads(scene, commands.flatMap(pathsReadBy));
+    if (objection) return objecting(scene, objection);
+  }
+  if (unreadable) {
+    question ??= { class: "unresolved", reason: `it cannot tell what this command writes: ${unreadable}.` };
+  }
+  return question ? { ask: question } : {};
+}
+
+export async function beforeTool(scene: Scene): Promise<Verdict> {
+  const { event } = scene;
+  if (event.toolName === "Bash") return judgeShell(scene);
+  const edited = editedPath(event);
+  if (edited) return objecting(scene, await judgeWrite(scene, resolve(event.cwd, edited), event.toolName === "Write"));
+  const { adviseOnSize, judgeReads } = await import("./reads.ts");
+  const path = resolve(event.cwd, inputText(event, "file_path") || inputText(event, "path"));
+  const objection = judgeReads(scene, [path]);
+  if (!objection) adviseOnSize(scene, path);
+  return objecting(scene, objection);
+}

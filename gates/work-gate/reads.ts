@@ -1,0 +1,39 @@
+import { resolve } from "@std/path";
+import { landing } from "../../core/git/checkout.ts";
+import { inputText } from "../../core/host/event.ts";
+import type { ShellCommand } from "../../core/shell/analysis.ts";
+import { statOf } from "../../core/store/paths.ts";
+import { isSource } from "../../core/work/kinds.ts";
+import { isFilledIn } from "../../core/work/sections.ts";
+import type { Objection } from "../kit/gate.ts";
+import type { Scene } from "./scene.ts";
+
+const READERS = new Set(["cat", "head", "tail", "less", "more", "bat", "nl", "sed", "awk", "grep", "rg"]);
+
+export function pathsReadBy({ program, args, dirs }: ShellCommand): string[] {
+  if (!READERS.has(program)) return [];
+  return dirs.flatMap((dir) => dir === null ? [] : args.map(({ text }) => resolve(dir, text)));
+}
+
+/** In debug mode, what the failure shows comes before any theory from the source. */
+export function judgeReads(scene: Scene, paths: readonly string[]): Objection | null {
+  if (scene.state.mode !== "debug") return null;
+  const source = paths.map((path) => scene.local(landing(path)) ?? "").find(isSource);
+  const notes = source === undefined ? "" : scene.read(scene.debugPath) ?? "";
+  if (source === undefined || isFilledIn(notes, "evidence") || isFilledIn(notes, "root cause")) return null;
+  const reason = `reading ${source} waits for evidence. Run what fails or read its logs, and put what you saw ` +
+    `under ## Evidence in ${scene.debugPath}.`;
+  return { class: "evidence", reason };
+}
+
+export function adviseOnSize(scene: Scene, path: string): void {
+  const { event, context: { config } } = scene;
+  if (event.toolName !== "Read" || event.toolInput.limit !== undefined || /\.(?:png|jpe?g|gif|webp|pdf)$/i.test(path)) {
+    return;
+  }
+  const size = Math.round((statOf(path)?.size ?? 0) / 1024);
+  if (!config.advise || size <= config.large_read_kb) return;
+  const finding = `${inputText(event, "file_path")} is ${size} KB, and was read with no limit.`;
+  scene.log("finding", finding);
+  scene.tellAgent(`${finding} Search it, or read a range.`);
+}

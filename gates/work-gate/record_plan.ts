@@ -1,0 +1,7 @@
+import { projectOf } from "../../core/git/project.ts";
+import { recordPlan } from "../../core/work/plans.ts";
+import type { Task } from "../kit/gate.ts";
+
+const task: Task = ({ args: [plan], projectDir }) => recordPlan(projectOf(projectDir).id, JSON.parse(plan!));
+
+export default task;

@@ -1,0 +1,128 @@
+import { join, relative } from "@std/path";
+import { Refusal } from "../../core/base/errors.ts";
+import { checkoutAt, landing } from "../../core/git/checkout.ts";
+import type { HookEvent } from "../../core/host/event.ts";
+import { readText } from "../../core/store/files.ts";
+import { isInside, statOf } from "../../core/store/paths.ts";
+import { planFingerprint } from "../../core/work/fingerprint.ts";
+import { advance, type Input } from "../../core/work/machine.ts";
+import type { Notes, WorkState } from "../../core/work/state.ts";
+import { type Happening, timelineLine, timelinePath } from "../../core/work/timeline.ts";
+import type { Effect, GateContext, Result } from "../kit/gate.ts";
+import type { Config } from "./settings.ts";
+
+export type Verdict = Pick<Result, "refuse" | "ask">;
+
+export interface PlanFile {
+  path: string;
+  text: string;
+  fingerprint: string;
+}
+
+/** The workflow's own words outrank retrieved rules. */
+const PRIORITY = 1000;
+
+/** One event, with what the gate has made of it so far. */
+export class Scene {
+  /** As it will be stored, unless another hook comes between. */
+  state: WorkState;
+  readonly root: string;
+  readonly effects: Effect[] = [];
+  readonly #changes: ((state: WorkState) => WorkState)[] = [];
+  readonly #told: string[] = [];
+  readonly #notices: string[] = [];
+
+  constructor(readonly event: HookEvent, readonly context: GateContext<Config, WorkState>) {
+    this.state = context.state() ?? {};
+    this.root = landing(context.projectDir);
+  }
+
+  change(change: (state: WorkState) => WorkState): void {
+    this.#changes.push(change);
+    this.state = change(this.state);
+  }
+
+  send(input: Input): void {
+    this.change((state) => advance(state, input));
+  }
+
+  note(change: (notes: Notes) => Notes): void {
+    this.change((state) => ({ ...state, notes: { ...state.notes, ...change(state.notes ?? {}) } }));
+  }
+
+  log(kind: Happening, detail: string, at: string = this.context.now.toISOString()): void {
+    const { sessionId } = this.event;
+    this.effects.push({
+      kind: "append",
+      path: timelinePath(sessionId),
+      text: timelineLine(sessionId, at, kind, detail),
+    });
+  }
+
+  tellAgent(text: string): void {
+    this.#told.push(text);
+  }
+
+  tellUser(text: string): void {
+    this.#notices.push(text);
+  }
+
+  result(verdict: Verdict): Result<WorkState> {
+    const signed = (lines: string[]): string => `trimwrit work-gate: ${lines.join(" ")}`;
+    const changes = this.#changes;
+    return {
+      ...verdict,
+      ...changes.length > 0 && { update: (state = {}) => changes.reduce((state, change) => change(state), state) },
+      ...this.effects.length > 0 && { effects: this.effects },
+      ...this.#told.length > 0 && { context: [{ text: signed(this.#told), priority: PRIORITY }] },
+      ...this.#notices.length > 0 && { notice: signed(this.#notices) },
+    };
+  }
+
+  /** A file's text, or null when there is none that can be read as text. */
+  read(path: string): string | null {
+    try {
+      return this.state.replayed?.[path] ?? (statOf(path)?.isFile ? readText(path) : null);
+    } catch (error) {
+      if (error instanceof Refusal) return null;
+      throw error;
+    }
+  }
+
+  /** The project's folder that holds a real path: the root, or another worktree of its repository. */
+  baseOf(path: string): string | null {
+    const [there, here] = [checkoutAt(path), checkoutAt(this.root)];
+    if (there && there.commonDir === here?.commonDir && there.top !== here.top) return there.top;
+    return isInside(this.root, path) ? this.root : null;
+  }
+
+  /** A real path as the project names it, or null when it lies outside. */
+  local(path: string): string | null {
+    const base = this.baseOf(path);
+    return base === null ? null : relative(base, path);
+  }
+
+  /** The root, after the worktree that the agent is in. */
+  get bases(): string[] {
+    return [...new Set([this.baseOf(landing(this.event.cwd)) ?? this.root, this.root])];
+  }
+
+  /** Where a plan may be, in order. An approved one stays the plan wherever the agent goes. */
+  get planPaths(): string[] {
+    const names = [join(".claude", "plans", this.event.sessionId, "plan.md"), "plan.md"];
+    const places = this.bases.flatMap((base) => names.map((name) => landing(join(base, name))));
+    return this.state.plan ? [this.state.plan.path, ...places] : places;
+  }
+
+  plan(): PlanFile | null {
+    for (const path of this.planPaths) {
+      const text = this.read(path);
+      if (text !== null) return { path, text, fingerprint: planFingerprint(text) };
+    }
+    return null;
+  }
+
+  get debugPath(): string {
+    return landing(join(this.bases[0]!, ".claude", "debug", this.event.sessionId, "debug.md"));
+  }
+}

@@ -1,0 +1,62 @@
+// The end of a turn: open violations refuse it, and findings are only reported.
+import { basename } from "@std/path";
+import { cleanProse } from "../../core/prose/clean.ts";
+import { statOf } from "../../core/store/paths.ts";
+import { hasTest } from "../../core/work/kinds.ts";
+import type { Scene, Verdict } from "./scene.ts";
+
+const LOWEST_GOOD_SCORE = 3;
+
+function findings({ state: { mode, phase, notes = {} } }: Scene, message: string): string[] {
+  const score = /\bself[- ]?(?:score|rating)[\s:*]{1,8}(\d(?:\.\d)?) ?(?:\/|out of) ?5\b/i.exec(message)?.[1];
+  const [host, ...others] = notes.hosts ?? [];
+  return [
+    // Skeletons are meant to fail.
+    phase !== "testing" && notes.failing && `The last test run failed: ${notes.failing}`,
+    score && Number(score) < LOWEST_GOOD_SCORE && `The agent scores its own work ${score}/5.`,
+    mode === "work" && /[\u2014\u2015]| \u2013 /.test(cleanProse(message)) && "The answer uses long dashes.",
+    host && others.length === 0 && `Every page that was read is from ${host}.`,
+  ].filter((finding): finding is string => Boolean(finding));
+}
+
+/** A violation is closed by undoing it, or by naming the file to the user. */
+function violations(scene: Scene, message: string): string[] {
+  const { unplanned = [], approvedTests = [] } = scene.state.notes ?? {};
+  const isNamed = (path: string): boolean => message.includes(basename(path));
+  const strays = unplanned.filter((path) => statOf(path) !== null);
+  const gutted = approvedTests.filter((path) => !hasTest(scene.read(path) ?? ""));
+  const told = new Set([...strays, ...gutted].filter(isNamed));
+  if (told.size > 0) {
+    const untold = (paths: string[] = []): string[] => paths.filter((path) => !told.has(path));
+    scene.note((notes) => ({ unplanned: untold(notes.unplanned), approvedTests: untold(notes.approvedTests) }));
+  }
+  return [
+    ...strays.filter((path) => !told.has(path)).map((path) =>
+      `${scene.local(path)} was written, and the plan does not list it`
+    ),
+    ...gutted.filter((path) => !told.has(path)).map((path) =>
+      `${scene.local(path)} was approved, and no longer holds a test`
+    ),
+  ];
+}
+
+export async function atStop(scene: Scene): Promise<Verdict> {
+  const message = await scene.context.message();
+  const open = scene.state.phase === "implementation" ? violations(scene, message) : [];
+  if (open.length > 0) {
+    return {
+      refuse: {
+        class: "violations",
+        reason: `${open.join("; ")}. Undo that, or name each file in your answer and say why.`,
+      },
+    };
+  }
+  for (const finding of scene.context.config.advise ? findings(scene, message) : []) {
+    scene.log("finding", finding);
+    scene.tellUser(finding);
+  }
+  if (scene.state.notes?.failing || scene.state.notes?.hosts) {
+    scene.note(() => ({ failing: undefined, hosts: undefined }));
+  }
+  return {};
+}

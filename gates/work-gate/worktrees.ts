@@ -1,0 +1,29 @@
+// A worktree inside the checkout that git does not ignore shows up as a pile of untracked files, and gets committed.
+import { relative } from "@std/path";
+import { pathFrom, readGitCall } from "../../core/git/call.ts";
+import { checkoutAt } from "../../core/git/checkout.ts";
+import { GitQueries } from "../../core/git/query.ts";
+import type { ShellCommand } from "../../core/shell/analysis.ts";
+import { readOptions, valued } from "../../core/shell/options.ts";
+import type { Scene, Verdict } from "./scene.ts";
+
+export async function judgeWorktree(scene: Scene, command: ShellCommand): Promise<Verdict | null> {
+  const call = readGitCall(command);
+  if (call?.verb !== "worktree") return null;
+  const [action, word] = readOptions(call.args, valued("-b -B --reason")).operands;
+  if (action?.text !== "add" || !word) return null;
+  for (const place of call.places) {
+    const path = pathFrom(place?.dir ?? null, word);
+    if (path === null) {
+      return { ask: { class: "unresolved", reason: `it cannot tell where the worktree ${word.text} would be.` } };
+    }
+    const top = scene.baseOf(path) && checkoutAt(path)?.top;
+    if (!top) continue;
+    const folder = `${relative(top, path)}/`;
+    if (await new GitQueries(scene.context.env).output(top, "check-ignore", "--", folder)) continue;
+    const reason =
+      `${folder} is inside the project, and git does not ignore it. Put the worktree in an ignored folder, or beside the project.`;
+    return { refuse: { class: "worktree", reason } };
+  }
+  return null;
+}

@@ -1,0 +1,140 @@
+// The verdict on a write to one path, whichever tool makes it.
+import { landing } from "../../core/git/checkout.ts";
+import { claudeConfigDir } from "../../core/host/config_dir.ts";
+import { shellQuote } from "../../core/shell/quote.ts";
+import { displayPath, isInside, statOf } from "../../core/store/paths.ts";
+import { planFingerprint } from "../../core/work/fingerprint.ts";
+import { isExempt, needsTest, usualTests } from "../../core/work/kinds.ts";
+import { mayTestByHand, pendingStep } from "../../core/work/machine.ts";
+import { REQUEST } from "../../core/work/replies.ts";
+import { MODES } from "../../core/work/state.ts";
+import type { Objection } from "../kit/gate.ts";
+import { textAfter } from "./edits.ts";
+import type { Scene } from "./scene.ts";
+
+interface Target {
+  /** Real. */
+  path: string;
+  /** Null outside the project. */
+  local: string | null;
+  /** For messages. */
+  name: string;
+  exempt: boolean;
+  /** In the temp folder, and outside the project. */
+  scratch: boolean;
+}
+
+async function targetOf(scene: Scene, written: string): Promise<Target> {
+  const path = landing(written);
+  const local = scene.local(path);
+  const name = local || displayPath(scene.root, path);
+  if (local !== null) {
+    return {
+      path,
+      local,
+      name,
+      exempt: isExempt(local) || await fits(scene.context.config.exempt, local),
+      scratch: false,
+    };
+  }
+  // The client keeps its own plans and memory there.
+  const exempt = path.endsWith(".md") && isInside(landing(claudeConfigDir()), path);
+  const scratch = [scene.context.env("TMPDIR") || "/tmp", "/tmp"].some((folder) => isInside(landing(folder), path));
+  return { path, local, name, exempt, scratch };
+}
+
+async function fits(globs: readonly string[], path: string): Promise<boolean> {
+  if (globs.length === 0) return false;
+  const { matchesGlob } = await import("../../core/cases/glob.ts");
+  return globs.some((glob) => matchesGlob(glob, path));
+}
+
+/** The globs that the calling subagent may write, or undefined when it has no limit. */
+function scopeOf({ event, context }: Scene): string[] | undefined {
+  if (!event.agentId) return undefined;
+  return context.config.subagent_scopes.find(({ agent }) => agent === event.agentType)?.paths as string[] | undefined;
+}
+
+async function subagentScope(scene: Scene, { name, scratch }: Target): Promise<Objection | null> {
+  const scope = scopeOf(scene);
+  if (!scope || scratch || await fits(scope, name)) return null;
+  const limit = scope.length === 0 ? "writes nothing" : `writes only ${scope.join(", ")}`;
+  return {
+    class: "subagent_scope",
+    reason: `${scene.event.agentType} ${limit}. Report the change to ${name} instead.`,
+  };
+}
+
+function noMode({ event }: Scene, { name, exempt }: Target): Objection | null {
+  if (exempt) return null;
+  const command = `trimwrit work mode MODE ${shellQuote(event.sessionId)}`;
+  const reason = `${name} cannot be written until this session has a mode. Run: ${command} ` +
+    `(MODE is one of ${MODES.join(", ")}; to build or change code it is work).`;
+  return { class: "mode", reason };
+}
+
+async function rootCause(scene: Scene, { name, exempt, scratch }: Target): Promise<Objection | null> {
+  if (exempt || scratch || await hasRootCause(scene)) return null;
+  const reason = `${name} waits for the root cause. Write it under ## Root cause in ${scene.debugPath}.`;
+  return { class: "root_cause", reason };
+}
+
+async function hasRootCause(scene: Scene): Promise<boolean> {
+  return (await import("../../core/work/sections.ts")).isFilledIn(scene.read(scene.debugPath) ?? "", "root cause");
+}
+
+function freeze(scene: Scene, { path, name }: Target): Objection | null {
+  const after = textAfter(scene.event, scene.read(path));
+  if (after !== null && planFingerprint(after) === scene.state.plan?.fingerprint) return null;
+  const reason = `${name} is frozen during implementation, apart from ticking its boxes. ` +
+    'Say what has to change, and ask the user to reply "replan approved".';
+  return { class: "plan_freeze", reason };
+}
+
+async function workflow(scene: Scene, target: Target, creates: boolean): Promise<Objection | null> {
+  const { state, context } = scene;
+  const { path, local, name } = target;
+  if (state.phase === "implementation" && scene.planPaths.includes(path)) return freeze(scene, target);
+  if (target.exempt) return null;
+  const step = pendingStep(state, scene.plan()?.fingerprint ?? null);
+  if (step === "drift") {
+    const reason =
+      `the plan changed after it was approved, so ${name} waits. Tell the user what changed, and end your turn with ${REQUEST}`;
+    return { class: "drift", reason };
+  }
+  if (target.scratch) return null;
+  if (local === null && !(await import("./planned.ts")).isPlanned(scene, path)) {
+    const first = state.phase === "implementation" ? 'Ask the user to reply "replan approved", then list' : "List";
+    const reason =
+      `${path} is outside the project. ${first} it by its absolute path under ## Files, and have the plan approved.`;
+    return { class: "project_boundary", reason };
+  }
+  if (step !== null) {
+    const next = (await import("./guidance.ts")).phaseGuidance(scene, state.phase!);
+    return { class: step, reason: `${name} waits for the user to approve the ${step}. ${next}` };
+  }
+  const isNew = creates && local !== null && needsTest(local) && statOf(path) === null;
+  if (!isNew || mayTestByHand(state, context.now) || (await import("./planned.ts")).isTested(scene, path)) return null;
+  const reason = `${name} is new, and no test of it asserts anything. Write one first, such as ${
+    usualTests(local)[1]
+  }, or one that imports it.`;
+  return { class: "test_first", reason };
+}
+
+/** `creates` is false for a deletion, and for a glob, which names only files that exist. */
+export async function judgeWrite(scene: Scene, path: string, creates: boolean): Promise<Objection | null> {
+  const target = await targetOf(scene, path);
+  const outOfScope = await subagentScope(scene, target);
+  if (outOfScope) return outOfScope;
+  const { mode } = scene.state;
+  if (mode === "work") return workflow(scene, target, creates);
+  if (mode === "debug") return rootCause(scene, target);
+  return mode === undefined && scene.context.config.require_mode ? noMode(scene, target) : null;
+}
+
+/** Whether some write could be refused now. */
+export async function guardsWrites(scene: Scene): Promise<boolean> {
+  const { mode } = scene.state;
+  if (scopeOf(scene) || mode === "work") return true;
+  return mode === "debug" ? !await hasRootCause(scene) : mode === undefined && scene.context.config.require_mode;
+}
