@@ -11,6 +11,18 @@ const SUMMARY = "I changed the parser so that it keeps line ends, and added a ca
   "The old behaviour came from a regular expression that was meant for comments only.";
 const CLAIM = `${SUMMARY} All tests pass.`;
 
+/** Needs the full parser, and gives the guards of repositories something to judge. */
+const HARD_COMMAND = 'for f in *.md; do sed -n 1,5p "$f"; done > "$PWD/heads.log" && git commit -m "$(date +%F)"';
+/** Has a fence, quotations, an id, a dash in code, and words that each prose gate must look at twice. */
+const HARD_MESSAGE =
+  `## Summary\n\n${SUMMARY}\n\n> It said "lines are merged".\n\n\`\`\`ts\nsplit("\u2014");\n\`\`\`\n\n` +
+  "I haven't pushed the line-end fix (3fa9c21), and nothing was deployed. From now on the parser always keeps a " +
+  "final line end. If you prefer the old behaviour, you can set `keepEnds` to false.";
+
+/** The gates of answers, dashes, subagents and git. */
+const ELEVEN = ("no-em-dash explicit-subagent-model resume-on-api-error main-checkout-guard worktree-kit claim-gate " +
+  "promise-gate rule-gate handback-gate bare-id-gate no-third-party-pr").split(" ");
+
 /** Many earlier turns, then one that ran the tests and said so. */
 function transcript(): string {
   const line = (type: string, content: unknown, more: object = {}): string =>
@@ -23,15 +35,16 @@ function transcript(): string {
   return turn("Done.").repeat(TRANSCRIPT_BYTES / turn("Done.").length) + turn(CLAIM);
 }
 
-/** One passing hook call with every gate on, against an empty program. */
-export async function benchHook(): Promise<void> {
+async function benchGates(names: readonly string[]): Promise<void> {
   using box = await gateWorld();
   box.write({
     "transcript.jsonl": transcript(),
     "~/.claude/trimwrit-gates.json": '{"no-third-party-pr": {"owners": ["me"]}}',
   });
   const cwd = box.path("worktree");
-  const argv = [await product(), "gate", ...GATES.map(({ name }) => name)];
+  const argv = [await product(), "gate", ...names];
+  // With no mode, work-gate refuses every write.
+  await launch(box, { argv: [await product(), "work", "mode", "conversation", "bench"], cwd });
   const call = (event: object): Launch => ({
     argv,
     cwd,
@@ -43,8 +56,10 @@ export async function benchHook(): Promise<void> {
   const calls = Object.entries({
     "PreToolUse, `npm test`": tool("Bash", { command: "npm test 2>&1 | tail -20" }),
     "PreToolUse, `git status`": tool("Bash", { command: "git status && git diff --stat" }),
+    "PreToolUse, a loop, a redirect and a commit": tool("Bash", { command: HARD_COMMAND }),
     "PreToolUse, Write": tool("Write", { file_path: `${cwd}/notes.md`, content: SUMMARY.repeat(10) }),
     "Stop": call({ hook_event_name: "Stop", last_assistant_message: SUMMARY }),
+    "Stop, with code, quotations and an id": call({ hook_event_name: "Stop", last_assistant_message: HARD_MESSAGE }),
     "Stop, with a claim that the transcript proves": call({ hook_event_name: "Stop", last_assistant_message: CLAIM }),
   });
   for (const [name, what] of calls) {
@@ -58,5 +73,11 @@ export async function benchHook(): Promise<void> {
   for (const [index, [name, what]] of all.entries()) {
     rows.push([name, times[index]!.toFixed(1), (times[index]! / times[0]!).toFixed(2), await peakMemory(box, what)]);
   }
-  reportTable([`With all ${GATES.length} gates on`, "Median ms", "Ratio", "Peak memory"], rows);
+  reportTable([`With ${names.length} gates on`, "Median ms", "Ratio", "Peak memory"], rows);
+}
+
+/** One passing hook call against an empty program: with eleven gates on, and then with every gate. */
+export async function benchHook(): Promise<void> {
+  await benchGates(ELEVEN);
+  await benchGates(GATES.map(({ name }) => name));
 }
