@@ -12,8 +12,9 @@ export function claimGates(store: SessionStore, handler: string, payload: string
   const [event, self, now] = [fingerprint(payload), fingerprint(handler), Date.now()];
   const mine = `${event} ${self} ${now} ${Deno.pid} ${names.join(" ")}`;
   const lines = store.appendLine("claims.log", mine);
-  const claims = lines.slice(0, lines.lastIndexOf(mine)).filter((line) => line.startsWith(event))
-    .map((line) => line.split(" ")).filter(([, , at]) => now - Number(at) < CLAIM_MS);
+  const earlier = lines.slice(0, lines.lastIndexOf(mine)).filter((line) => line.startsWith(event));
+  if (earlier.every((line) => line.startsWith(`${event} ${self}`))) return [...names];
+  const claims = earlier.map((line) => line.split(" ")).filter(([, , at]) => now - Number(at) < CLAIM_MS);
   return names.filter((name) => {
     const byHandler = Map.groupBy(claims.filter((words) => words.includes(name)), ([, handler]) => handler);
     return [...byHandler.values()].every(({ length }) => length <= (byHandler.get(self)?.length ?? 0));
