@@ -1,0 +1,86 @@
+import { basename, dirname, globToRegExp, join, resolve } from "@std/path";
+import { landing } from "../../core/git/checkout.ts";
+import { ifReachable } from "../../core/git/reachable.ts";
+import type { ShellCommand } from "../../core/shell/analysis.ts";
+import { readOptions } from "../../core/shell/options.ts";
+import { statOf, userPath } from "../../core/store/paths.ts";
+import { isCredentialPath } from "./names.ts";
+import { matchesName } from "./wildcard.ts";
+
+/** How many entries of a folder are looked through before it counts as one that may hold anything. */
+const MAX_ENTRIES = 2000;
+
+function entries(dir: string): Deno.DirEntry[] {
+  return ifReachable(() => [...Deno.readDirSync(dir)]) ?? [];
+}
+
+/** Tells which places on the disk are credentials'. */
+export class Places {
+  readonly #projects: string[];
+  readonly #links = new Map<string, string>();
+
+  constructor(project: string, private readonly config: { allow_paths: string[]; extra_paths: string[] }) {
+    this.#projects = [project, landing(project)];
+  }
+
+  /** Takes note of the links that the commands would make, which are not on the disk yet. */
+  expectLinks(commands: readonly ShellCommand[]): void {
+    for (const { args, dirs } of commands.filter(({ program }) => program === "ln")) {
+      const { has, operands: [target, name] } = readOptions(args);
+      for (const dir of dirs) {
+        if (!dir || !target?.known || !name?.known) continue;
+        const link = resolve(dir, name.text);
+        if (ifReachable(() => statOf(link))?.isDirectory) continue;
+        this.#links.set(link, resolve(has("-s", "--symbolic") ? dirname(link) : dir, target.text));
+      }
+    }
+  }
+
+  /** Judges the text of a path alone. */
+  names(path: string): boolean {
+    return (isCredentialPath(path, this.#projects) || this.#listed(this.config.extra_paths, path)) &&
+      !this.#listed(this.config.allow_paths, path);
+  }
+
+  /** The credential path that a write would reach, by its own name or through links. */
+  reached(dir: string, written: string): string | undefined {
+    const path = resolve(dir, written);
+    const paths = [path, landing(path)];
+    // The system follows a link before it applies the `..` after it, where `resolve` drops both.
+    if (written.includes("../") && written.length < 4096) {
+      const start = written.startsWith("/") ? "/" : landing(dir);
+      paths.push(written.split("/").reduce((at, part) => landing(join(at, part)), start));
+    }
+    for (let at = path; this.#links.size > 0 && at !== dirname(at); at = dirname(at)) {
+      if (this.#links.has(at)) paths.push(landing(this.#links.get(at) + path.slice(at.length)));
+    }
+    return paths.find((one) => this.names(one));
+  }
+
+  /** A credential that the last part of a glob matches today. */
+  matched(glob: string): string | undefined {
+    const [dir, pattern] = [dirname(glob), basename(glob)];
+    return entries(dir).find(({ name, isSymlink }) =>
+      matchesName(pattern, name) && this.names(isSymlink ? landing(join(dir, name)) : join(dir, name))
+    )?.name;
+  }
+
+  /** Whether the folder is small enough to look through, and has no credential at any depth. */
+  holdsNone(root: string): boolean {
+    const queue = [landing(root)];
+    let seen = 0;
+    for (const dir of queue) {
+      for (const { name, isDirectory } of entries(dir)) {
+        if (++seen > MAX_ENTRIES || this.names(join(dir, name))) return false;
+        if (isDirectory && name !== ".git") queue.push(join(dir, name));
+      }
+    }
+    return !this.names(queue[0]!);
+  }
+
+  #listed(globs: string[], path: string): boolean {
+    return globs.some((glob) =>
+      this.#projects.some((project) => globToRegExp(userPath(project, glob), { caseInsensitive: true }).test(path))
+    );
+  }
+}

@@ -1,0 +1,23 @@
+import type { Gate } from "../kit/gate.ts";
+import { SETTINGS } from "./settings.ts";
+
+/** The programs of senders.ts. */
+const SENDER = /^(?:curl|wget|https?|xh|scp|rsync|ssh|sftp|nc|ncat|netcat|telnet|socat|gh)$/;
+
+const gate: Gate = {
+  name: "egress-guard",
+  summary: "Asks before a command sends data to a host that is not allowed",
+  events: { PreToolUse: ["Bash"] },
+  settings: SETTINGS,
+  toleratesBadConfig: true,
+  async concerns(_event, { shell }): Promise<boolean> {
+    const { commands, unreadable } = await shell();
+    return unreadable !== null ||
+      commands.some(({ program, source }) =>
+        SENDER.test(program) || source.includes("/dev/tcp/") || source.includes("/dev/udp/")
+      );
+  },
+  load: () => import("./check.ts"),
+};
+
+export default gate;

@@ -1,0 +1,99 @@
+import type { ShellCommand, Word } from "../../core/shell/analysis.ts";
+import { type Options, readOptions, valued } from "../../core/shell/options.ts";
+import { curl, httpie, type Sending, wget } from "./web.ts";
+
+type Reader = (command: ShellCommand) => Sending | null;
+
+const host = (text: string): Word => ({ text, known: true });
+
+function isFed({ stdin, source }: ShellCommand): boolean {
+  return stdin !== null && !(stdin.known && stdin.text.trim() === "") && !source.includes("< /dev/null");
+}
+
+function sshDetour({ has, values }: Options): string | undefined {
+  if (has("-J")) return "-J";
+  return values("-o", "-e", "--rsh").some(({ text }) => /proxy(?:jump|command)|hostname|\s-J/i.test(text))
+    ? "an ssh option"
+    : undefined;
+}
+
+function copy({ program, args }: ShellCommand): Sending | null {
+  const read = readOptions(
+    args,
+    valued(
+      program === "scp"
+        ? "-c -D -F -i -J -l -o -P -S -X"
+        : "-e -f -B -T --rsh --exclude --include --filter --exclude-from --include-from --files-from --chown --chmod " +
+          "--port --rsync-path --bwlimit --timeout --log-file --link-dest --out-format",
+    ),
+  );
+  const to = read.operands.length > 1 ? read.operands.at(-1)! : null;
+  if (!to || (program === "rsync" && read.has("-n", "--dry-run", "--list-only"))) return null;
+  // A destination that is all one variable may be a remote, which for scp it nearly always is.
+  const mayBeRemote = program === "scp" && !to.known && /^\$[^/]*$/.test(to.text);
+  const isRemote = /^[^/]*:/.test(to.text.replace(/\$\{\w+:[^{}]*\}/g, "_"));
+  return isRemote || mayBeRemote ? { to: [to], detour: sshDetour(read) } : null;
+}
+
+function ssh(command: ShellCommand): Sending | null {
+  const spec = command.program === "ssh"
+    ? "-b -B -c -D -e -E -F -i -I -J -l -L -m -o -O -p -R -S -w -W"
+    : "-b -B -c -D -F -i -J -l -o -P -R -s -S -X";
+  const read = readOptions(command.args, valued(spec, { stopAtOperand: true }));
+  const sends = command.program === "sftp" || (isFed(command) && !read.has("-n"));
+  return sends && read.operands[0] ? { to: [read.operands[0]], detour: sshDetour(read) } : null;
+}
+
+function socket(command: ShellCommand): Sending | null {
+  const spec = "-e -i -I -O -p -P -q -s -T -w -W -x -X --exec --sh-exec --wait --proxy --proxy-type --source";
+  const { has, operands } = readOptions(command.args, valued(spec));
+  if (has("-z", "-U", "--unixsock", "-l", "--listen") || !operands[0]) return null;
+  if (!isFed(command) && !has("-e", "--exec", "--sh-exec")) return null;
+  return { to: [operands[0]], detour: has("-x", "--proxy") ? "a proxy" : undefined };
+}
+
+function socat(command: ShellCommand): Sending | null {
+  const remote = /^(?:tcp|udp|ssl|openssl)[46]?(?:-connect|-sendto)?:/i;
+  const to = command.args.filter(({ text }) => remote.test(text))
+    .map((word) => ({ ...word, text: word.text.replace(remote, "") }));
+  const hasSource = command.args.some(({ text }) => /^(?:file|g?open|exec|system):/i.test(text));
+  return to.length > 0 && (hasSource || isFed(command)) ? { to } : null;
+}
+
+function gh({ args }: ShellCommand): Sending | null {
+  const { has, operands: [group, verb] } = readOptions(args);
+  const sends = group?.text === "gist" && ["create", "new", "edit"].includes(verb?.text ?? "") && !has("-h", "--help");
+  return sends ? { to: [host("gist.github.com")] } : null;
+}
+
+const READERS = new Map<string, Reader>(Object.entries({
+  curl,
+  wget,
+  http: httpie,
+  https: httpie,
+  xh: httpie,
+  scp: copy,
+  rsync: copy,
+  ssh,
+  sftp: ssh,
+  nc: socket,
+  ncat: socket,
+  netcat: socket,
+  telnet: socket,
+  socat,
+  gh,
+}));
+
+/** Bash's own sockets. The analysis lists no write for them, so they are read from the command's redirects. */
+function redirected({ source, args, program }: ShellCommand): Sending | null {
+  const to = /(?:>&? ?|>\| )["']?\/dev\/(?:tcp|udp)\/([^/\s]+)/.exec(source)?.[1];
+  if (!to || args.some(({ text }) => text.includes(`/${to}/`))) return null;
+  // With nothing to say, it only tests whether the port is open.
+  if (["echo", ":", "true"].includes(program) && args.length === 0) return null;
+  return { to: [{ text: to, known: !to.includes("$") }] };
+}
+
+/** What the command sends over the network, or null. */
+export function sendingOf(command: ShellCommand): Sending | null {
+  return READERS.get(command.program)?.(command) ?? redirected(command);
+}

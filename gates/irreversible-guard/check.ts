@@ -1,0 +1,61 @@
+import { join } from "@std/path";
+import { excerpt } from "../../core/base/text.ts";
+import { withGitAliases } from "../../core/git/aliases.ts";
+import { readGitCall } from "../../core/git/call.ts";
+import { checkoutAt, landing } from "../../core/git/checkout.ts";
+import { GitQueries } from "../../core/git/query.ts";
+import { type HookEvent, inputText } from "../../core/host/event.ts";
+import { homeDir, userPath } from "../../core/store/paths.ts";
+import { inherited } from "../credential-guard/outline.ts";
+import type { GateContext, Result } from "../kit/gate.ts";
+import { looseCommands } from "../main-checkout-guard/loose.ts";
+import { deletionsOf, type Kept } from "./deletions.ts";
+import { gitLoss, type Loss } from "./git.ts";
+import type { Config } from "./settings.ts";
+
+function keptFolders({ projectDir, config }: GateContext<Config>): Kept[] {
+  return [
+    { path: "/", name: "the whole file system" },
+    { path: homeDir(), name: "the home folder" },
+    { path: projectDir, name: "the project" },
+    { path: checkoutAt(projectDir)?.commonDir ?? join(projectDir, ".git"), name: "the project's git history" },
+    ...config.protected_paths.map((path) => ({ path: userPath(projectDir, path), name: path })),
+  ].map(({ path, name }) => ({ path: landing(path), name }));
+}
+
+function refuse(source: string, { harm, instead }: Loss, kind: string): Result {
+  const reason = `\`${excerpt(source, 160)}\` would ${harm}, which cannot be undone. ${instead} ` +
+    "If it has to be this command, ask the user to run it with `!` in front.";
+  return { refuse: { reason, class: kind } };
+}
+
+function mayLose(text: string): boolean {
+  return /\brm\s+-[a-z-]{0,9}r/i.test(text) || looseCommands(text).some(([verb = "", ...words]) => {
+    const args = words.map((word) => ({ text: word, known: true }));
+    return gitLoss({ verb, args, globals: [], places: [], config: new Map(), stdin: null, source: "" });
+  });
+}
+
+export default async function check(event: HookEvent, context: GateContext<Config>): Promise<Result> {
+  const text = inputText(event, "command");
+  const analysis = await withGitAliases(await context.shell(), new GitQueries(context.env));
+  for (const command of analysis.commands) {
+    const call = readGitCall(command);
+    const loss = call && gitLoss(call);
+    if (loss) return refuse(command.source, loss, "irreversible_git");
+  }
+  const deletions = deletionsOf(analysis, () => keptFolders(context), inherited(text, context.env));
+  const deletion = deletions.find(({ lost }) => lost) ?? deletions[0];
+  if (deletion?.lost) {
+    const loss = { harm: `delete ${deletion.lost.name}`, instead: "Name the files or subfolders that should go." };
+    return refuse(deletion.source, loss, "recursive_delete");
+  }
+  if (deletion) {
+    const reason = `\`${excerpt(deletion.source, 160)}\` deletes a folder that cannot be worked out, and may be the ` +
+      "project or the home folder. A command with the path spelled out needs no question.";
+    return { ask: { reason, class: "unresolved_target" } };
+  }
+  if (!analysis.unreadable || !mayLose(text)) return {};
+  const reason = `The command cannot be read (${analysis.unreadable}), and seems to do what cannot be undone.`;
+  return { ask: { reason, class: "unparsable_command" } };
+}

@@ -1,0 +1,106 @@
+import { basename, dirname, join, resolve } from "@std/path";
+import { landing } from "../../core/git/checkout.ts";
+import type { ShellAnalysis, ShellCommand, ShellWrite } from "../../core/shell/analysis.ts";
+import { GAP, outline } from "../credential-guard/outline.ts";
+import { matchesName } from "../credential-guard/wildcard.ts";
+
+/** A folder that must not go, as a real path, and what to call it. */
+export interface Kept {
+  path: string;
+  name: string;
+}
+
+/** A deletion that takes a kept folder or, where `lost` is null, may. */
+export interface Deletion {
+  source: string;
+  lost: Kept | null;
+}
+
+/** The tests of `find` that pick some files out. `-type` and the depths leave nearly all. */
+const SELECTS = /^-(?:i?(?:l?name|path|wholename|regex)|[acm](?:time|min)|newer\w*|size|empty|user|perm|inum|xtype)$/;
+
+function parts(path: string): string[] {
+  return path.toLowerCase().split("/").filter(Boolean);
+}
+
+function takenWith(path: string, kept: readonly Kept[], isGlob: boolean): Kept | undefined {
+  const route = parts(path);
+  // Emptying a folder is as bad as deleting it.
+  while (isGlob && /^\*+$/.test(route.at(-1) ?? "")) route.pop();
+  const fits = (part: string, name: string): boolean => part === name || (isGlob && matchesName(part, name));
+  return kept.find((folder) => {
+    const names = parts(folder.path);
+    return route.length <= names.length && route.every((part, at) => fits(part, names[at]!));
+  });
+}
+
+/** Deleting a link leaves what it points to, unless a slash follows its name. */
+function real(path: string, written: string): string {
+  return /\/\.?$|^\.$/.test(written) ? landing(path) : join(landing(dirname(path)), basename(path));
+}
+
+/** The folders that a `find` with no selecting test, or a bare `ls` fed to `rm`, would empty. */
+function sweptBy({ program, args, dirs }: ShellCommand, deletesItems: boolean): string[] {
+  const texts = args.map(({ text }) => text);
+  if (program === "ls" && deletesItems && texts.every((text) => /^(?:-|\.$)/.test(text))) {
+    return dirs.flatMap((dir) => dir ? [landing(dir)] : []);
+  }
+  if (program !== "find" || !(deletesItems || texts.includes("-delete"))) return [];
+  if (texts.some((text, at) => SELECTS.test(text) || (text === "-type" && !/^[fd]$/.test(texts[at + 1] ?? "")))) {
+    return [];
+  }
+  const roots = args.slice(0, texts.findIndex((text) => /^(?:-\w\w|[(!])/.test(text)) >>> 0)
+    .filter(({ text }) => !text.startsWith("-"));
+  const named = roots.length > 0 ? roots.filter(({ known }) => known).map(({ text }) => text) : ["."];
+  return dirs.flatMap((dir) => dir ? named.map((text) => landing(resolve(dir, text))) : []);
+}
+
+function judgeUnknown(
+  { written, source }: ShellWrite,
+  dirs: readonly (string | null)[],
+  kept: readonly Kept[],
+  known: string,
+): Deletion | undefined {
+  if (written.includes("{}") || /^(?:\$\(|`)find .*-i?name /.test(written.slice(0, 400))) return undefined;
+  const [head = "", ...rest] = known.split(GAP);
+  const name = known.split("/").findLast(Boolean) ?? "";
+  for (const dir of known.startsWith("/") ? ["/"] : dirs) {
+    if (dir && rest.length === 0) {
+      const lost = takenWith(real(resolve(dir, known), known), kept, true);
+      if (lost) return { source, lost };
+    } else if (/[^\0*.]/.test(name)) {
+      // A name of its own, as in `$DIR/build`, is ordinary clean-up.
+      if (kept.some(({ path }) => basename(path) === name)) return { source, lost: null };
+    } else if (!dir || takenWith(landing(resolve(dir, head)), kept, true)) return { source, lost: null };
+  }
+}
+
+/** The deletions that take a kept folder, or may. */
+export function deletionsOf(
+  { commands, writes }: ShellAnalysis,
+  kept: () => readonly Kept[],
+  env: (name: string) => string | undefined,
+): Deletion[] {
+  const deletes = writes.filter(({ kind }) => kind === "delete");
+  if (deletes.length === 0) return [];
+  const folders = kept();
+  const dirs = new Map(commands.map(({ source, dirs }) => [source, dirs]));
+  const found: Deletion[] = [];
+  for (const write of deletes.filter(({ recursive, source }) => recursive || /\brecursive: ?true/.test(source))) {
+    const { path, glob, written, source } = write;
+    const named = path ?? glob;
+    const lost = named && takenWith(real(named, written), folders, path === null);
+    const one = named
+      ? lost && { source, lost }
+      : judgeUnknown(write, dirs.get(source) ?? [null], folders, outline(written, env));
+    if (one) found.push(one);
+  }
+  const deletesItems = deletes.some(({ written, source }) => written === "{}" && !source.includes("rmdir")) &&
+    !commands.some(({ program }) => /grep$|^(?:mv|rmdir|rg|sed|awk|head|tail)$/.test(program));
+  for (const [at, command] of commands.entries()) {
+    const feeds = command.program !== "ls" || commands[at + 1]?.stdin != null;
+    const lost = sweptBy(command, deletesItems && feeds).map((root) => takenWith(root, folders, false)).find(Boolean);
+    if (lost) found.push({ source: command.source, lost });
+  }
+  return found;
+}
