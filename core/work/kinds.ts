@@ -3,7 +3,7 @@ import { basename, dirname, extname } from "@std/path";
 
 const TEST_FOLDERS = new Set(["test", "tests", "__tests__", "spec", "_files", "testdata"]);
 const MIGRATION_FOLDERS = new Set(["migrations", "alembic"]);
-const FREE_NAMES = new Set(["plan.md", "capabilities.md", "__init__.py", "conftest.py"]);
+const FREE_NAMES = new Set(["plan.md", "capabilities.md", "debug.md", "__init__.py", "conftest.py"]);
 const SOURCE_FOLDERS = new Set(["src", "lib", "app"]);
 const CODE = new Set(
   "c cc cjs clj cpp cs dart ex exs go h hpp hs java js jsx kt lua m mjs mts php pl py rb rs scala sh svelte swift ts tsx vue zig"

@@ -77,7 +77,7 @@ export function readPlan(text: string, shown: readonly string[] = []): Plan {
 function ruleFaults(text: string, shown: readonly string[]): string[] {
   const cited = citedRules(text, shown);
   if (cited.length === 0) {
-    const none = /no matching rules/i.test(section(text, "rules applied")!.join(" "));
+    const none = /no\s+matching\s+rules/i.test(section(text, "rules applied")!.join(" "));
     return none ? [] : ['## Rules Applied has neither a rule id nor "No matching rules"'];
   }
   const unseen = shown.length === 0 ? [] : cited.filter((id) => !shown.includes(id));

@@ -43,6 +43,8 @@ describe("a plan", () => {
       assertMatch(planFaults(PLAN.replace(from, to), ["R0007"]).join(), fault));
   }
 
+  it("may have no-break spaces", () =>
+    assertEquals(planFaults(PLAN.replaceAll(" ", "\u00a0").replace("[\u00a0]", "[ ]"), []), []));
   it("has all its problems reported at once", () => assertEquals(planFaults("Do it.", []).length, 4));
   it("may cite any id when none was shown", () => assertEquals(planFaults(PLAN, []), []));
 

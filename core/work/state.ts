@@ -43,6 +43,8 @@ export interface Notes {
   approvedTests?: string[];
   /** Source files that were written, and that the approved plan does not list. */
   unplanned?: string[];
+  /** The debug.md that was last written. */
+  debugFile?: string;
   /** The last test command, when it failed. */
   failing?: string;
   /** The hosts that an investigation has read in this turn. */

@@ -1,5 +1,5 @@
 // PostToolUse and PostToolUseFailure: notes what has happened, and refuses nothing.
-import { join, resolve } from "@std/path";
+import { basename, join, resolve } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
 import { checkoutAt, landing } from "../../core/git/checkout.ts";
 import { editedPath, inputText } from "../../core/host/event.ts";
@@ -23,6 +23,7 @@ async function noteWrite(scene: Scene, path: string, text: (before: string | nul
   const local = scene.local(path) ?? "";
   const after = !scene.context.live && isExempt(local) ? text(scene.read(path)) : null;
   if (after !== null) scene.change((state) => ({ ...state, replayed: { ...state.replayed, [path]: after } }));
+  if (scene.state.mode === "debug" && basename(local) === "debug.md") scene.note(() => ({ debugFile: path }));
   if (scene.state.mode !== "work") return;
   if (isTestPath(local)) scene.note(({ tests }) => ({ tests: adding(tests, path) }));
   if (

@@ -173,6 +173,15 @@ describe("a session", () => {
     assertEquals(await verdict(write("src/a.py")), "pass");
   });
 
+  it("takes a debug.md at the root only when it wrote that", async () => {
+    const notes = "## Root cause\nAn off-by-one.\n";
+    using box = new Sandbox({ "debug.md": notes });
+    const { play, verdict } = await session(box, "debug");
+    assertEquals([await verdict(write("src/a.py")), await verdict(write("debug.md"))], ["root_cause", "pass"]);
+    await play(done(write("debug.md", notes)));
+    assertEquals(await verdict(write("src/a.py")), "pass");
+  });
+
   it("takes a new source file once a test of it asserts something", async () => {
     using box = new Sandbox({ "tests/test_new.py": "def test_new(): pass" });
     const { verdict } = await session(box, "implementation");

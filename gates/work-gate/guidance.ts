@@ -3,12 +3,12 @@ import { displayPath } from "../../core/store/paths.ts";
 import { PLAN_FORMAT } from "../../core/work/plan.ts";
 import { REQUEST } from "../../core/work/replies.ts";
 import type { Mode, Phase } from "../../core/work/state.ts";
-import type { Scene } from "./scene.ts";
+import { orAtRoot, type Scene } from "./scene.ts";
 
 export function phaseGuidance(scene: Scene, phase: Phase): string {
   const plan = displayPath(scene.root, scene.plan()?.path ?? scene.planPaths[0]!);
   return {
-    planning: `Write the plan in ${plan}. ${PLAN_FORMAT} Present it, and end your turn with ${REQUEST}`,
+    planning: `Write the plan in ${orAtRoot(plan)}. ${PLAN_FORMAT} Present it, and end your turn with ${REQUEST}`,
     testing: `Write the test skeletons, present them, and end your turn with ${REQUEST} ` +
       'If this cannot be tested by code, ask the user to reply "manual test approved" first.',
     implementation: "Implement the plan. Only its boxes may change now. " +
@@ -22,7 +22,9 @@ export function modeGuidance(scene: Scene, mode: Mode): string {
     review: "Judge the code against the rules in force, and give each finding with its file and line.",
     investigate: "The pages you read and the commands you run are recorded. Back each conclusion with one of them.",
     debug:
-      `Reproduce the failure, and put what you saw under ## Evidence in ${displayPath(scene.root, scene.debugPath)} ` +
+      `Reproduce the failure, and put what you saw under ## Evidence in ${
+        orAtRoot(displayPath(scene.root, scene.debugPath))
+      } ` +
       "before you read source. Fill in ## Root cause there before you edit it.",
     work: `Source waits for an approved plan, then approved tests. ${phaseGuidance(scene, "planning")}`,
   };

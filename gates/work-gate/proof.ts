@@ -31,7 +31,7 @@ function recordOf(path: string, claim: Claim): string | null {
 /** The id of the record that holds the claim's words, or null. */
 export async function proofOf({ event, context }: Scene, claim: Claim): Promise<string | null> {
   // A backtest takes its prompts from the transcript in the first place.
-  if (!context.live) return claim.at;
+  if (!context.live) return crypto.randomUUID();
   const path = landing(event.transcriptPath);
   if (basename(path) !== `${event.sessionId}.jsonl` || !isInside(landing(transcriptsDir()), path)) return null;
   for (let poll = 0;; poll++) {

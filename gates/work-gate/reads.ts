@@ -6,7 +6,7 @@ import { statOf } from "../../core/store/paths.ts";
 import { isSource } from "../../core/work/kinds.ts";
 import { isFilledIn } from "../../core/work/sections.ts";
 import type { Objection } from "../kit/gate.ts";
-import type { Scene } from "./scene.ts";
+import { orAtRoot, type Scene } from "./scene.ts";
 
 const READERS = new Set(["cat", "head", "tail", "less", "more", "bat", "nl", "sed", "awk", "grep", "rg"]);
 
@@ -22,7 +22,7 @@ export function judgeReads(scene: Scene, paths: readonly string[]): Objection | 
   const notes = source === undefined ? "" : scene.read(scene.debugPath) ?? "";
   if (source === undefined || isFilledIn(notes, "evidence") || isFilledIn(notes, "root cause")) return null;
   const reason = `reading ${source} waits for evidence. Run what fails or read its logs, and put what you saw ` +
-    `under ## Evidence in ${scene.debugPath}.`;
+    `under ## Evidence in ${orAtRoot(scene.debugPath)}.`;
   return { class: "evidence", reason };
 }
 

@@ -1,4 +1,4 @@
-import { join, relative } from "@std/path";
+import { basename, join, relative } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
 import { checkoutAt, landing } from "../../core/git/checkout.ts";
 import type { HookEvent } from "../../core/host/event.ts";
@@ -21,6 +21,11 @@ export interface PlanFile {
 
 /** The workflow's own words outrank retrieved rules. */
 const PRIORITY = 1000;
+
+/** The client asks the user before a write under .claude, which an unattended run cannot answer. */
+export function orAtRoot(path: string): string {
+  return path.includes(".claude/") ? `${path} (or ${basename(path)} at the project's root)` : path;
+}
 
 /** One event, with what the gate has made of it so far. */
 export class Scene {
@@ -122,7 +127,9 @@ export class Scene {
     return null;
   }
 
+  /** A debug.md outside the session's folder counts only when this session wrote it. */
   get debugPath(): string {
-    return landing(join(this.bases[0]!, ".claude", "debug", this.event.sessionId, "debug.md"));
+    return this.state.notes?.debugFile ??
+      landing(join(this.bases[0]!, ".claude", "debug", this.event.sessionId, "debug.md"));
   }
 }

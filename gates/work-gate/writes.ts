@@ -10,7 +10,7 @@ import { REQUEST } from "../../core/work/replies.ts";
 import { MODES } from "../../core/work/state.ts";
 import type { Objection } from "../kit/gate.ts";
 import { textAfter } from "./edits.ts";
-import type { Scene } from "./scene.ts";
+import { orAtRoot, type Scene } from "./scene.ts";
 
 interface Target {
   /** Real. */
@@ -75,7 +75,7 @@ function noMode({ event }: Scene, { name, exempt }: Target): Objection | null {
 
 async function rootCause(scene: Scene, { name, exempt, scratch }: Target): Promise<Objection | null> {
   if (exempt || scratch || await hasRootCause(scene)) return null;
-  const reason = `${name} waits for the root cause. Write it under ## Root cause in ${scene.debugPath}.`;
+  const reason = `${name} waits for the root cause. Write it under ## Root cause in ${orAtRoot(scene.debugPath)}.`;
   return { class: "root_cause", reason };
 }
 
