@@ -1,11 +1,11 @@
 import { resolve } from "@std/path";
 import { compose } from "../../core/context/compose.ts";
-import { noteSection, ruleSection } from "../../core/context/items.ts";
+import { ruleSection } from "../../core/context/items.ts";
 import { projectOf } from "../../core/git/project.ts";
 import { editedPath, type HookEvent } from "../../core/host/event.ts";
-import { aboutFile } from "../../core/memory/decisions/recall.ts";
-import { questionsOn } from "../../core/memory/questions/open.ts";
+import { memoryFolder } from "../../core/memory/folder.ts";
 import { openRules } from "../../core/retrieval/rules.ts";
+import { statOf } from "../../core/store/paths.ts";
 import type { Result } from "../kit/gate.ts";
 import { type Context, deliver, guidanceSection, seenBy, type State } from "./deliver.ts";
 
@@ -19,8 +19,7 @@ export async function onWrite(event: HookEvent, context: Context): Promise<Resul
     ruleSection("Rules for the file that you are writing. Follow them:", rules.forFile(path)),
     // Gates run side by side, so the prompt that changed the phase still saw the old one.
     guidanceSection(rules, context),
-    noteSection("The history of the file that you are writing:", aboutFile(project, path)),
-    noteSection("Open questions on the file that you are writing:", questionsOn(project, path)),
+    ...statOf(memoryFolder(project)) ? (await import("./file_memory.ts")).fileMemory(project, path) : [],
   ];
   if (sections.every(({ items }) => items.length === 0)) return {};
   return deliver(event, context, compose(null, sections, seenBy(event, context), context.config.max_chars));
