@@ -9,6 +9,8 @@ import { matchesName } from "./wildcard.ts";
 
 /** How many entries of a folder are looked through before it counts as one that may hold anything. */
 const MAX_ENTRIES = 2000;
+/** In a path of more parts than this, `..` is resolved by its text alone. */
+const MAX_PARTS = 100;
 
 function entries(dir: string): Deno.DirEntry[] {
   return ifReachable(() => [...Deno.readDirSync(dir)]) ?? [];
@@ -47,9 +49,10 @@ export class Places {
     const path = resolve(dir, written);
     const paths = [path, landing(path)];
     // The system follows a link before it applies the `..` after it, where `resolve` drops both.
-    if (written.includes("../") && written.length < 4096) {
+    if (written.includes("../") && written.split("/").length <= MAX_PARTS) {
       const start = written.startsWith("/") ? "/" : landing(dir);
-      paths.push(written.split("/").reduce((at, part) => landing(join(at, part)), start));
+      const step = (at: string, part: string): string => part === ".." ? dirname(landing(at)) : join(at, part);
+      paths.push(landing(written.split("/").reduce(step, start)));
     }
     for (let at = path; this.#links.size > 0 && at !== dirname(at); at = dirname(at)) {
       if (this.#links.has(at)) paths.push(landing(this.#links.get(at) + path.slice(at.length)));

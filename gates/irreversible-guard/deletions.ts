@@ -86,9 +86,14 @@ export function deletionsOf(
   const folders = kept();
   const dirs = new Map(commands.map(({ source, dirs }) => [source, dirs]));
   const found: Deletion[] = [];
+  // `find ... | while read d` deletes what `xargs` would.
+  const readsFound = commands.some(({ program, args }, at) =>
+    program === "find" && commands[at + 1]?.program === "read" && args.some(({ text }) => SELECTS.test(text))
+  );
   for (const write of deletes.filter(({ recursive, source }) => recursive || /\brecursive: ?true/.test(source))) {
     const { path, glob, written, source } = write;
     const named = path ?? glob;
+    if (!named && readsFound && /^\$\{?[a-z]\w*\}?$/.test(written)) continue;
     const lost = named && takenWith(real(named, written), folders, path === null);
     const one = named
       ? lost && { source, lost }
@@ -98,7 +103,7 @@ export function deletionsOf(
   const deletesItems = deletes.some(({ written, source }) => written === "{}" && !source.includes("rmdir")) &&
     !commands.some(({ program }) => /grep$|^(?:mv|rmdir|rg|sed|awk|head|tail)$/.test(program));
   for (const [at, command] of commands.entries()) {
-    const feeds = command.program !== "ls" || commands[at + 1]?.stdin != null;
+    const feeds = command.program !== "ls" || Boolean(commands[at + 1]?.stdin);
     const lost = sweptBy(command, deletesItems && feeds).map((root) => takenWith(root, folders, false)).find(Boolean);
     if (lost) found.push({ source: command.source, lost });
   }

@@ -73,6 +73,7 @@ const passes = String.raw`
   rm -rf /tmp/app-build
   rm -f .git/index.lock
   rm -rf self
+  find . -name dist | while read d; do rm -rf "$d"; done
   rm -rf [z-a]* .[0-9]*
   ls | grep tmp | xargs rm -rf
   ls; find . -name dist | xargs rm -rf
