@@ -2,19 +2,26 @@ import { Refusal } from "../core/base/errors.ts";
 import { didYouMean } from "../core/base/nearest.ts";
 import bareIdGate from "./bare-id-gate/gate.ts";
 import capture from "./capture/gate.ts";
+import checkGate from "./check-gate/gate.ts";
 import claimGate from "./claim-gate/gate.ts";
 import context from "./context/gate.ts";
 import correctionNotice from "./correction-notice/gate.ts";
+import credentialGuard from "./credential-guard/gate.ts";
+import egressGuard from "./egress-guard/gate.ts";
 import explicitSubagentModel from "./explicit-subagent-model/gate.ts";
 import handbackGate from "./handback-gate/gate.ts";
+import irreversibleGuard from "./irreversible-guard/gate.ts";
 import type { Gate } from "./kit/gate.ts";
+import loopBreaker from "./loop-breaker/gate.ts";
 import mainCheckoutGuard from "./main-checkout-guard/gate.ts";
 import noEmDash from "./no-em-dash/gate.ts";
 import noThirdPartyPr from "./no-third-party-pr/gate.ts";
 import promiseGate from "./promise-gate/gate.ts";
 import resumeOnApiError from "./resume-on-api-error/gate.ts";
+import reviewGate from "./review-gate/gate.ts";
 import ruleGate from "./rule-gate/gate.ts";
 import ruleGuard from "./rule-guard/gate.ts";
+import workGate from "./work-gate/gate.ts";
 import worktreeKit from "./worktree-kit/gate.ts";
 
 /** Every gate, in the order that their reasons are joined. */
@@ -34,6 +41,13 @@ export const GATES: readonly Gate[] = [
   context,
   ruleGuard,
   capture,
+  reviewGate,
+  checkGate,
+  workGate,
+  credentialGuard,
+  irreversibleGuard,
+  egressGuard,
+  loopBreaker,
 ];
 
 export function findGate(name: string): Gate {

@@ -2,12 +2,14 @@
 import { Refusal } from "../core/base/errors.ts";
 import { benchHook } from "./bench/hook.ts";
 import { benchPlans } from "./bench/plans.ts";
+import { benchRetrieval } from "./bench/retrieval.ts";
 import { benchScan, benchScanLarge } from "./bench/scan.ts";
 import { report, runTask } from "./task.ts";
 
 const BENCHMARKS: Record<string, () => void | Promise<void>> = {
   plans: benchPlans,
   hook: benchHook,
+  retrieval: benchRetrieval,
   scan: benchScan,
   "scan-large": benchScanLarge,
 };
