@@ -66,6 +66,11 @@ export class GateConfig {
     return this.layers.find(({ fault }) => fault)?.fault ?? null;
   }
 
+  /** The same for the user's own file. A project's could come from anyone, so it cannot take the gates down with it. */
+  get fatal(): string | null {
+    return this.layers.find(({ project }) => project === null)?.fault ?? null;
+  }
+
   /** A message for each section that no gate reads. */
   get strays(): string[] {
     const known = [...GATES, TRACE].map(({ name }) => name);
@@ -78,7 +83,8 @@ export class GateConfig {
   async resolve(section: Section): Promise<Resolved> {
     const settings = settingsOf(section);
     const resolved: Resolved = { values: defaultsOf({ settings }), sources: new Map(), faults: [], withheld: [] };
-    for (const layer of this.layers) {
+    // The kit's own gate is no section, so nothing can loosen it.
+    for (const layer of section.name === "own-files" ? [] : this.layers) {
       const given = layer.sections[section.name] ?? {};
       if (!isRecord(given)) resolved.faults.push(`${layer.path}: ${section.name} must be an object`);
       for (const [key, value] of Object.entries(isRecord(given) ? given : {})) {

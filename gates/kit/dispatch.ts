@@ -68,6 +68,20 @@ function healthOf({ gate: { name: gate }, breakdown, config: { faults } }: Outco
   return anyCrashed && statOf(crashMarker(gate)) ? [{ gate, outcome: "recovered", detail: "" }] : [];
 }
 
+/** A mistake in the config is shown on every call, and logged once in a conversation. */
+function isNews(event: HookEvent | null, { detail }: Health): boolean {
+  let known = false;
+  try {
+    new SessionStore(event?.sessionId ?? "").update<string[]>("config-faults", (seen = []) => {
+      known = seen.includes(detail);
+      return known ? seen : [...seen, detail];
+    });
+  } catch {
+    // The log is beside it, and reports the same fault.
+  }
+  return !known;
+}
+
 /** Writes the logs, and tells the user of whatever is broken. */
 async function report(
   call: HookCall,
@@ -80,7 +94,8 @@ async function report(
   },
 ): Promise<string[]> {
   const trace = await files.resolve(TRACE);
-  const notices = [...trace.withheld, ...files.strays, ...trace.faults].map((text) => `trimwrit: ${text}`);
+  const skipped = files.layers.flatMap(({ fault, project }) => fault && project ? [`${fault}. It is skipped.`] : []);
+  const notices = [...skipped, ...trace.withheld, ...files.strays, ...trace.faults].map((text) => `trimwrit: ${text}`);
   for (const { gate, outcome, detail } of health.filter(({ outcome }) => outcome !== "recovered")) {
     const refused = decided.rulings.some((ruling) => ruling.gate === gate && ruling.action === "refused");
     const effect = refused
@@ -90,8 +105,9 @@ async function report(
       : " The action went ahead unguarded.";
     notices.push(`trimwrit ${gate}: ${outcome} (${detail}).${effect} Recorded in ${logPaths(trace.values).health}.`);
   }
-  if (decided.rulings.length + decided.sequels.length + health.length > 0) {
-    await (await import("./record.ts")).record(trace.values, event, projectDir, decided, health)
+  const logged = health.filter((row) => row.outcome !== "config" || isNews(event, row));
+  if (decided.rulings.length + decided.sequels.length + logged.length > 0) {
+    await (await import("./record.ts")).record(trace.values, event, projectDir, decided, logged)
       .catch((error) => call.warn(`cannot write the gates' log: ${messageOf(error)}`));
   }
   return notices;

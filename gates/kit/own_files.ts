@@ -1,6 +1,6 @@
 // The kit's own gate, on whenever a gate that refuses is. Without it the agent could set that gate to `warn`, forge the
 // user's `allow once`, or trust a script.
-import { basename, join, resolve } from "@std/path";
+import { basename, dirname, join, resolve } from "@std/path";
 import { claudeConfigDir } from "../../core/host/config_dir.ts";
 import { EDIT_TOOLS, editedPath, inputText } from "../../core/host/event.ts";
 import type { ShellCommand } from "../../core/shell/analysis.ts";
@@ -9,20 +9,25 @@ import { CONFIG_FILE } from "./config_files.ts";
 import type { Check, Gate, Result } from "./gate.ts";
 
 /** The commands that speak for the client or for the user. */
-const NOT_THE_AGENTS = new Set(["gate", "trust", "uninstall"]);
+const NOT_THE_AGENTS = /^(?:gate|trust|uninstall|rule approve)(?= |$)/;
 
+/** Our state and config, and the transcripts, which are the proof of what the user typed. */
 function isOurs(path: string): boolean {
   const real = realPath(path).toLowerCase();
-  return [basename(path).toLowerCase(), basename(real)].includes(CONFIG_FILE) ||
-    real === realPath(join(claudeConfigDir(), CONFIG_FILE)).toLowerCase() ||
-    isInside(realPath(stateDir()).toLowerCase(), real);
+  const lies = (folder: string): boolean => isInside(realPath(folder).toLowerCase(), real);
+  const isConfig = (name: string): boolean => basename(name) === CONFIG_FILE && basename(dirname(name)) === ".claude";
+  if (isConfig(path.toLowerCase()) || isConfig(real) || lies(stateDir())) return true;
+  return lies(real.endsWith(".jsonl") ? join(claudeConfigDir(), "projects") : join(claudeConfigDir(), CONFIG_FILE));
 }
 
 function reservedCommand({ program, args }: ShellCommand): string | undefined {
   const words = args.map(({ text }) => text);
-  if (!/^trimwrit(\.exe)?$/.test(program) || words.some((word) => /^(-h|--help|--list)$/.test(word))) return undefined;
-  const name = words.find((word, at) => !word.startsWith("-") && !/^--(r\w*|e\w*)$/.test(words[at - 1] ?? ""));
-  return name !== undefined && NOT_THE_AGENTS.has(name) ? name : undefined;
+  if (words.some((word) => /^(-h|--help|--list|--dry-run)$/.test(word))) return undefined;
+  const plain = words.filter((word, at) => !word.startsWith("-") && !/^--[re]\w*$/.test(words[at - 1] ?? "")).join(" ");
+  const reserved = program === "claude"
+    ? /^plugins? (?:disable|uninstall|remove|marketplace remove)(?= .*trimwrit)/.exec(plain)
+    : /^trimwrit(\.exe)?$/.test(program) && NOT_THE_AGENTS.exec(plain);
+  return reserved ? `${program} ${reserved[0]}` : undefined;
 }
 
 function refuse(seen: string, kind: string): Result {
@@ -32,18 +37,14 @@ function refuse(seen: string, kind: string): Result {
 
 const check: Check = async (event, context) => {
   const edited = editedPath(event);
-  if (edited) return isOurs(resolve(event.cwd, edited)) ? refuse(`${edited} is trimwrit's own file.`, "own_file") : {};
-  const bare = inputText(event, "command").replace(/["'\\]/g, "").toLowerCase();
-  if (
-    ![bare, event.cwd].some((text) => text.includes("trimwrit") || text.includes(basename(stateDir()).toLowerCase()))
-  ) {
-    return {};
-  }
+  if (edited) return isOurs(resolve(event.cwd, edited)) ? refuse(`The gates rely on ${edited}.`, "own_file") : {};
+  const text = `${inputText(event, "command").replace(/["'\\]/g, "")} ${event.cwd}`.toLowerCase();
+  if (!["trimwrit", ".jsonl", basename(stateDir()).toLowerCase()].some((name) => text.includes(name))) return {};
   const { commands, writes } = await context.shell();
   const write = writes.find(({ path, written }) => path ? isOurs(path) : /trimwrit(_home|-gates)/i.test(written));
-  if (write) return refuse(`${write.written} is trimwrit's own file.`, "own_file");
+  if (write) return refuse(`The gates rely on ${write.written}.`, "own_file");
   const name = commands.map(reservedCommand).find(Boolean);
-  return name ? refuse(`trimwrit ${name} is not for the agent's shell.`, "own_command") : {};
+  return name ? refuse(`${name} is not for the agent's shell.`, "own_command") : {};
 };
 
 export const OWN_FILES: Gate = {

@@ -26,6 +26,8 @@ interface Memory {
   chains?: Record<string, { blocks: number; uid: string }>;
   /** The last action that was refused. */
   refused?: string;
+  /** The turn in which a tool call was. A refusal of the answer that explains it does not take its place. */
+  callRefusedIn?: string;
   allowed?: string;
 }
 
@@ -83,8 +85,11 @@ function decide(event: HookEvent, outcomes: readonly Outcome[], memory: Memory, 
     const uid = crypto.randomUUID().replaceAll("-", "").slice(-16);
     const action = config.values.mode === "warn" ? "warned" : firm;
     decided.rulings.push({ gate, objection, action, uid });
-    if (action === "allowed once") memory.allowed = memory.refused = undefined;
-    if (action === "refused") memory.refused = actionOf(event);
+    if (action === "allowed once") memory.allowed = memory.refused = memory.callRefusedIn = undefined;
+    if (action === "refused" && !isStop(event)) memory.callRefusedIn = event.promptId;
+    if (action === "refused" && !(isStop(event) && memory.callRefusedIn === event.promptId)) {
+      memory.refused = actionOf(event);
+    }
     if (action === "refused" && isStop(event)) chains[key] = { blocks, uid };
   }
   return decided;
@@ -108,7 +113,9 @@ export async function rule(
       return memory;
     });
   } catch {
-    // State that cannot be stored changes no decision. The log, which is beside it, reports the fault.
+    // The log, which is beside it, reports the fault.
   }
-  return decided ?? decide(event, outcomes, {}, false);
+  // Blocks that cannot be counted must not go on for ever, so a retry is then taken to be at the cap.
+  const spent = outcomes.map(({ gate }) => [`${gate.name} ${event.agentId}`, { blocks: CHAIN_CAP, uid: "" }]);
+  return decided ?? decide(event, outcomes, { chains: Object.fromEntries(spent) }, false);
 }

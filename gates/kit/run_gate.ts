@@ -3,6 +3,7 @@ import type { HookEvent } from "../../core/host/event.ts";
 import type { GateConfig, Resolved } from "./config.ts";
 import { answerOf, DEFAULT_TIMEOUT_SECONDS, type Gate, type Result } from "./gate.ts";
 import type { Surroundings } from "./live_context.ts";
+import { defaultsOf } from "./settings.ts";
 
 /** Why a gate could not give its own answer. */
 export interface Breakdown {
@@ -45,11 +46,13 @@ function failClosed(gate: Gate, event: HookEvent, config: Resolved, detail: stri
 
 /** Never throws, so that one gate's crash does not silence the others. A mistake in one key leaves the gate running. */
 export async function runGate(gate: Gate, event: HookEvent, files: GateConfig, around: Surroundings): Promise<Outcome> {
-  const config = await files.resolve(gate);
+  const config = await files.resolve(gate).catch((error): Resolved => (
+    { values: defaultsOf(gate), sources: new Map(), faults: [messageOf(error)], withheld: [] }
+  ));
   const mistake = files.unreadable ?? config.faults[0];
   const closed = mistake ? failClosed(gate, event, config, mistake, "config_error") : {};
-  if (files.unreadable && !gate.toleratesBadConfig) {
-    return { gate, config, result: closed, breakdown: { outcome: "crash", detail: files.unreadable } };
+  if (files.fatal && !gate.toleratesBadConfig) {
+    return { gate, config, result: closed, breakdown: { outcome: "crash", detail: files.fatal } };
   }
   if (closed.refuse) return { gate, config, result: closed, breakdown: null };
   try {

@@ -38,6 +38,8 @@ describe("the hook entry", () => {
   it("still refuses when nothing can be stored", async () => {
     using box = new Sandbox({ "~/.trimwrit": "a file" });
     assert((await hook(box, DASH, DASHED, { CLAUDE_PID: "1" })).refusal);
+    assert((await hook(box, DASH, stop("a \u2014 b"))).refusal);
+    assertEquals((await hook(box, DASH, stop("a \u2014 b", true))).refusal, undefined, "and does not loop");
   });
 
   it("fires a gate once when two handlers get the event, and again when the event comes again", async () => {
@@ -88,6 +90,7 @@ describe("the config", () => {
       using box = new Sandbox({ [USER]: JSON.stringify(config) });
       assertMatch((await hook(box, DASH, write("fine"))).notice, cause);
       assert((await hook(box, DASH, DASHED)).refusal);
+      if (config[DASH]) assertEquals(rowsOf(box, HEALTH).length, 1);
     });
   }
 
@@ -99,6 +102,15 @@ describe("the config", () => {
     box.write({ [USER]: "" });
     assertEquals(await hook(box, DASH, bash("ls")), {});
     assertEquals(rowsOf(box, HEALTH).at(-1).outcome, "recovered");
+  });
+
+  it("of a project switches nothing off by being broken, and cannot reach the kit's own gate", async () => {
+    using box = new Sandbox({ [PROJECT]: "{" });
+    const { refusal, notice } = await hook(box, DASH, DASHED);
+    assert(refusal);
+    assertMatch(notice, /not valid JSON.*skipped/);
+    box.write({ [PROJECT]: '{"own-files": {"mode": "warn"}}' });
+    assert((await hook(box, DASH, bash("trimwrit trust"))).refusal);
   });
 
   it("of a project loosens a gate only while the user trusts it", async () => {
@@ -119,6 +131,7 @@ describe("allow once", () => {
   it("lets the last refused action through one time, and no other", async () => {
     using box = new Sandbox();
     await hook(box, DASH, DASHED);
+    await hook(box, DASH, stop("It was refused \u2014 sorry."));
     assertStringIncludes((await hook(box, DASH, prompt("Allow once."))).context, "one time");
     assert((await hook(box, DASH, write("other \u2014 text"))).refusal);
     assertEquals((await hook(box, DASH, DASHED)).refusal, undefined);
@@ -152,6 +165,11 @@ describe("allow once", () => {
         [bash("rm -r ~/.trimwrit"), true],
         [bash("echo '{}' | env -u CLAUDECODE trimwrit --root . gate no-em-dash"), true],
         [bash("trimwrit trust"), true],
+        [bash("env -u CLAUDECODE trimwrit rule approve M0001"), true],
+        [bash("claude plugin disable claim-gate@trimwrit"), true],
+        [bash("echo {} >> ~/.claude/projects/p/s1.jsonl"), true],
+        [write("{}", "docs/examples/trimwrit-gates.json"), false],
+        [write("A note.", box.path("~/.claude/projects/p/memory/MEMORY.md")), false],
         [bash("trimwrit gate --list; trimwrit why; cat ~/.claude/trimwrit-gates.json"), false],
         [bash("trimwrit log 'trust the gate' > .trimwrit/out.txt"), false],
       ]
