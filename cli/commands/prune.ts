@@ -66,7 +66,9 @@ export default defineCommand({
     const summaries = flags.results === undefined ? null : readResults(root, flags.results);
     const ledger = readLedger(root);
     const targets = readTargets(root, ledger, commaList(flags.target));
-    if (targets.files.length === 0) throw new Refusal(`no target file exists: ${flags.target}. Check --target.`);
+    if (targets.files.length + targets.own.length === 0) {
+      throw new Refusal(`no target file exists: ${flags.target}. Check --target.`);
+    }
     const review = await reviewStored(
       ledger,
       targets,

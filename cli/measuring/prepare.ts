@@ -40,7 +40,7 @@ export async function preparePass(
   warnDamage([...ledger.damage, ...history.damage]);
   const names = commaList(options.target);
   const targets = readTargets(root, ledger, names);
-  if (targets.files.length === 0 && ablate !== "none") {
+  if (targets.files.length + targets.own.length === 0 && ablate !== "none") {
     throw new Refusal(`no target file exists: ${names.join(", ")}. Check --target.`);
   }
   for (const name of names) if (!statOf(userPath(root.dir, name))) warn(`the target ${name} does not exist.`);

@@ -3,7 +3,6 @@ import { hasGuard } from "../guard/guard.ts";
 import { estimateTokens } from "../host/tokens.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { type Candidate, confirmedSet, isRefuted } from "../measure/confirm.ts";
-import { isHeld } from "../measure/held.ts";
 import type { History } from "../measure/history.ts";
 import { readTargets } from "../measure/suite.ts";
 import type { Targets } from "../measure/trial.ts";
@@ -115,10 +114,6 @@ export function reviewRules(ledger: Ledger, { own }: Targets, options: PruneOpti
   );
   const waiting = results ? unconfirmed(results.history, candidates, orphans) : new Map<Placed, string>();
   for (const rule of rules) rule.why ??= waiting.get(rule.placed) ?? null;
-  for (const rule of rules.filter(({ placed }) => isHeld(placed.rule))) {
-    rule.why ??=
-      `it is confirmed inert, and in no file to cut it from; trimwrit rule retire ${rule.placed.rule.id} ends it`;
-  }
 
   const removals = rules.filter(({ why }) => why === null)
     .map(({ placed, reason, finding }): Removal => ({ placed, reason, numbers: finding.numbers }));

@@ -62,13 +62,18 @@ function cutFile(root: Root, removals: readonly Removal[]): { edit: Edit; rows: 
 
 function checkUnchanged(root: Root, removals: readonly Removal[]): void {
   const remedy = "Nothing was removed. Run the command again.";
-  for (const file of new Set(removals.map(({ placed }) => placed.file))) {
+  for (const file of new Set(removals.filter((removal) => isFiled(root, removal)).map(({ placed }) => placed.file))) {
     if (readExact(file.path) !== file.text) throw new Refusal(`${file.name} changed since it was read. ${remedy}`);
     checkWritable(file.path);
   }
   const pinned = new Set(readLedger(root).rules.filter(({ status }) => status === "pinned").map(({ uid }) => uid));
   const kept = removals.find(({ placed: { rule } }) => rule.status !== "pinned" && pinned.has(rule.uid));
   if (kept) throw new Refusal(`${kept.placed.rule.id} was pinned a moment ago. ${remedy}`);
+}
+
+/** A retrieved rule is in no file but the ledger, and a line there ends it. */
+function isFiled(root: Root, { placed }: Removal): boolean {
+  return placed.file.path !== root.ledger;
 }
 
 /** The removals by file, each deferred rule's trigger line among them. */
@@ -82,7 +87,12 @@ function byFile(root: Root, removals: readonly Removal[]): Removal[][] {
       .map((block) => ({ ...removal, placed: { file, block, rule } }));
   });
   // Trigger lines go first, so that a crash leaves none that points at nothing.
-  return [...Map.groupBy([...triggers, ...removals], ({ placed }) => realPath(placed.file.path)).values()];
+  return [
+    ...Map.groupBy([
+      ...triggers,
+      ...removals.filter((removal) => isFiled(root, removal)),
+    ], ({ placed }) => realPath(placed.file.path)).values(),
+  ];
 }
 
 /** What `removeRules` would do to each file. */
@@ -98,7 +108,18 @@ export function removeRules(root: Root, removals: readonly Removal[]): void {
   if (removals.length === 0) return;
   withRootLock(root, () => {
     const groups = byFile(root, removals);
-    checkUnchanged(root, groups.flat());
+    const held = removals.filter((removal) => !isFiled(root, removal));
+    checkUnchanged(root, [...groups.flat(), ...held]);
+    for (const { placed: { rule }, reason, numbers } of held) {
+      appendRows(root, [{
+        kind: "removal",
+        rule: rule.id,
+        ref: rule.uid,
+        reason: oneLine(reason),
+        numbers,
+        was: rule.status,
+      }]);
+    }
     for (const { edit, rows } of groups.map((group) => cutFile(root, group))) {
       // The ledger first: after a crash between the two, the text is in both places and not in neither.
       appendRows(root, rows);

@@ -169,6 +169,10 @@ describe("with the real client", { skip: !statOf(CLAUDE) }, () => {
 
     await box.run("run", "--decide", "--case", "USELESS", "--batch", "3", "--margin", "0.8", ...flags);
     const pruned = await box.ok("prune", "--results", "--apply", "--model", MODEL);
-    assertStringIncludes(pruned, "trimwrit rule retire USELESS ends it");
+    assertStringIncludes(pruned, "1 rule(s) removed");
+    const found = () => box.ok("rule", "search", "smoothie recipe", "--json");
+    assert(!(await found()).includes("USELESS"));
+    await box.ok("rule", "restore", "USELESS");
+    assertStringIncludes(await found(), "USELESS");
   });
 });
