@@ -3,11 +3,9 @@ import { localDate } from "../../core/base/time.ts";
 import type { State } from "../../core/rot/next_step.ts";
 import { DEFAULT_DAYS, rotReport, type RuleRot } from "../../core/rot/rot.ts";
 import type { Damage } from "../../core/store/jsonl.ts";
-import { readConfig, TRACE } from "../../gates/kit/config.ts";
-import { logPaths } from "../../gates/kit/log_paths.ts";
-import { readRefusals } from "../../gates/kit/refusal_log.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn, warnDamage } from "../output.ts";
+import { ruleRefusals } from "../refusals.ts";
 
 const TITLES: Record<State, string> = {
   shipped: "Broken, and shipped",
@@ -40,9 +38,8 @@ export default defineCommand({
   },
   example: "trimwrit rule rot --days 14",
   async run({ flags: { days, json }, root }): Promise<number> {
-    const { values: trace } = await (await readConfig(root.dir, root.dir)).resolve(TRACE);
     const damaged: Damage[] = [];
-    const refusals = readRefusals(logPaths(trace).refusals, (line) => damaged.push(line), ({ rule }) => rule !== null);
+    const refusals = await ruleRefusals(root, (line) => damaged.push(line));
     const { damage, ...report } = await rotReport(root, { refusals, days });
     warnDamage([...damaged, ...damage]);
     for (const fault of report.faults) warn(fault);

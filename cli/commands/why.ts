@@ -1,12 +1,12 @@
 import { count } from "../../core/base/text.ts";
 import type { Damage } from "../../core/store/jsonl.ts";
-import { readConfig, TRACE } from "../../gates/kit/config.ts";
-import { logPaths } from "../../gates/kit/log_paths.ts";
+import { readConfig } from "../../gates/kit/config.ts";
 import { OWN_FILES } from "../../gates/kit/own_files.ts";
 import { readRefusals, type RefusalRow } from "../../gates/kit/refusal_log.ts";
 import { findGate, GATES } from "../../gates/registry.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warnDamage } from "../output.ts";
+import { refusalLog } from "../refusals.ts";
 
 interface Explained extends RefusalRow {
   /** The gate's keys that a file sets, as they are today in the refusal's project. */
@@ -45,7 +45,7 @@ export default defineCommand({
   example: "trimwrit why claim-gate --last 10",
   async run({ args: [name], flags, root }): Promise<void> {
     if (name !== undefined && name !== OWN_FILES.name) findGate(name);
-    const path = logPaths((await (await readConfig(root.dir, root.dir)).resolve(TRACE)).values).refusals;
+    const path = await refusalLog(root);
     const damage: Damage[] = [];
     const rows = readRefusals(path, (line) => damage.push(line), ({ gate }) => name === undefined || gate === name);
     warnDamage(damage);

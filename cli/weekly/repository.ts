@@ -10,15 +10,13 @@ import { rotReport } from "../../core/rot/rot.ts";
 import { removeRules } from "../../core/rules/removal.ts";
 import type { Root } from "../../core/store/root.ts";
 import { emptyRepoTodo, ledgerTodo, type RepoTodo, reviewTodo } from "../../core/weekly/todo.ts";
-import { readConfig, TRACE } from "../../gates/kit/config.ts";
-import { logPaths } from "../../gates/kit/log_paths.ts";
-import { readRefusals } from "../../gates/kit/refusal_log.ts";
 import { decideAndConfirm } from "../measuring/decide_pass.ts";
 import { connect } from "../measuring/model.ts";
 import { type PassOptions, preparePass } from "../measuring/prepare.ts";
 import { reviewStored } from "../measuring/review.ts";
 import { THRESHOLD_FLAG } from "../measuring/shared.ts";
 import { note, warnDamage } from "../output.ts";
+import { ruleRefusals } from "../refusals.ts";
 import type { Job } from "./job.ts";
 
 const threshold = THRESHOLD_FLAG.default;
@@ -54,8 +52,7 @@ async function prune(job: Job, ledger: Ledger, targets: Targets, todo: RepoTodo)
 }
 
 async function findRot(job: Job, root: Root, todo: RepoTodo): Promise<void> {
-  const { values: trace } = await (await readConfig(root.dir, root.dir)).resolve(TRACE);
-  const refusals = readRefusals(logPaths(trace).refusals, (line) => warnDamage([line]), ({ rule }) => rule !== null);
+  const refusals = await ruleRefusals(root, (line) => warnDamage([line]));
   const { rules, faults } = await rotReport(root, { refusals, signal: job.signal });
   // A global rule is in force in every repository, and is listed under the first.
   const listed = new Set(job.todo.repos.flatMap(({ rot }) => rot.map(({ uid }) => uid)));
