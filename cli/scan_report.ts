@@ -2,6 +2,8 @@ import { count } from "../core/base/text.ts";
 import { transcriptsDir } from "../core/host/transcript/list.ts";
 import { pendingRemarks } from "../core/mine/remarks.ts";
 import { scanTranscripts } from "../core/mine/scan/scan.ts";
+import { statOf } from "../core/store/paths.ts";
+import { crashMarker } from "../gates/kit/log_paths.ts";
 import { print, printJson, warn, warnDamage } from "./output.ts";
 
 /** Scans and reports: what `mine scan` does, and `mine status` with `write` off. */
@@ -13,6 +15,9 @@ export function reportScan({ write, json }: { write: boolean; json: boolean }): 
   const pending = write ? stored : stored + added;
   warnDamage(damage);
   for (const reason of unreadable) warn(`a transcript was left out: ${reason}`);
+  if (statOf(crashMarker("capture"))) {
+    warn("the capture gate failed when a session last ended. The health log says why.");
+  }
   if (json) {
     const counts = { transcripts, prompts, candidates, new: added, pending, bytes_read: bytesRead };
     return printJson({ ...counts, skipped: { ...skipped, unreadable: unreadable.length } });

@@ -99,6 +99,19 @@ describe("mine scan", () => {
     await until(() => statOf(box.path("~/.trimwrit/scanned.jsonl")));
     assertEquals(remarks(box).map(({ text }) => text), ["Never push."]);
   });
+
+  it("records a failure of the capture gate's scan, and warns of it", async () => {
+    using box = new Sandbox({ [fileOf("s")]: lines(user("Never push.")), [`${REMARKS}/in-the-way`]: "" });
+    await hook(box, "capture", { hook_event_name: "SessionEnd", transcript_path: box.path(fileOf("s")) });
+    const log = "~/.trimwrit/hook-health.jsonl";
+    await until(() => statOf(box.path(log))?.size);
+    const { hook: gate, outcome, detail } = JSON.parse(box.read(log));
+    assertEquals([gate, outcome], ["capture", "crash"]);
+    assertStringIncludes(detail, "directory");
+    Deno.removeSync(box.path(REMARKS), { recursive: true });
+    assertStringIncludes((await box.run("mine", "scan")).stderr, "the capture gate failed");
+    assertEquals(remarks(box).length, 1);
+  });
 });
 
 describe("mine archive", () => {
