@@ -53,6 +53,9 @@ describe("prune on measurements", () => {
     await box.ok("rule", "pin", "R0001");
     await assertKept(box, /pinned/, "--results");
     await box.ok("rule", "pin", "R0001", "--clear");
+    await box.ok("rule", "guard", "R0001", "--pattern", "kumquat", "--refuses", "touch kumquat", "--passes", "ls");
+    await assertKept(box, /its guard would end with it/, "--results");
+    await box.ok("rule", "guard", "R0001", "--clear");
     edit(box, "CLAUDE.md", "# Notes", "# Other notes");
     await assertKept(box, /not confirmed yet/, "--results");
     await measured(box, ...DECIDE, "--ablate", "rule");
