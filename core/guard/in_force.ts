@@ -42,7 +42,7 @@ export interface Source {
 }
 
 /** `dir` is any folder of the project at hand. */
-export function arm({ rule, name, store, ledger }: Listed, guard: Guard, dir: string): Armed {
+export function arm({ rule, name, store, ledger }: Omit<Listed, "since">, guard: Guard, dir: string): Armed {
   const base = store === "project"
     ? realPath(ledger.root.dir)
     : store === "private" && rule.scope === "project"

@@ -16,6 +16,8 @@ export interface Folded {
   rules: Rule[];
   /** In the order of the file. */
   moves: Move[];
+  /** By uid, when each rule that has ever been in force last came into force. */
+  cameIn: Map<string, string>;
 }
 
 const AMENDABLE = ["tag", "case", "rule", "promoted"] as const;
@@ -60,6 +62,7 @@ class Fold {
   readonly corrections = new Records<Correction>();
   readonly rules = new Records<Rule>();
   readonly moves: Move[] = [];
+  readonly cameIn = new Map<string, string>();
 
   correction({ kind, uid, ...fields }: RowOf<"correction">): void {
     this.corrections.add({ uid: uid ?? derivedUid(kind, fields.id, fields.at, fields.text), ...fields });
@@ -90,7 +93,10 @@ class Fold {
     }
     rule ??= this.rules.add(newRule(row.ref ?? uid, row.rule, row.at));
     rule.tag ??= row.tag;
-    if (!isActive(rule)) rule.status = "live";
+    if (!isActive(rule)) {
+      rule.status = "live";
+      this.cameIn.set(rule.uid, row.at);
+    }
     this.moves.push({ ...row, uid, ref: rule.uid });
   }
 
@@ -107,7 +113,9 @@ class Fold {
     // Nor does adopting a unit on a second branch lift the pin that it got on the first.
     const settled = rule.status === "removed" || (rule.status === "pinned" && set.origin === "adopted");
     const status = settled ? rule.status : set.status ?? rule.status;
+    const wasActive = isActive(rule);
     Object.assign(rule, set, { status, details: { ...rule.details, ...set.details } });
+    if (!wasActive && isActive(rule)) this.cameIn.set(rule.uid, at);
   }
 }
 
@@ -124,5 +132,5 @@ export function foldRows(rows: Iterable<Row | null>): Folded {
     else if (row.kind === "removal") fold.removal(row);
     else fold.rule(row);
   }
-  return { corrections: fold.corrections.sorted(), rules: fold.rules.sorted(), moves: fold.moves };
+  return { corrections: fold.corrections.sorted(), rules: fold.rules.sorted(), moves: fold.moves, cameIn: fold.cameIn };
 }

@@ -72,12 +72,6 @@ export interface RotReport {
   damage: Damage[];
 }
 
-/** When it last came into force: a rule that was out for a while was not broken then. */
-function cameIn({ rule, ledger }: Listed): number {
-  const move = ledger.moves.findLast(({ kind, ref }) => kind === "promotion" && ref === rule.uid);
-  return Date.parse(move?.at ?? "") || Date.parse(rule.at) || 0;
-}
-
 /** The newest first. */
 function sightingsOf(watch: Watch, refusals: readonly Refused[], evidence: readonly Evidence[]): Sighting[] {
   const seen = (source: Sighting["source"], { at, session }: Refused | Evidence, detail: string): Sighting[] => {
@@ -131,7 +125,13 @@ export async function rotReport(root: Root, { refusals, days = DEFAULT_DAYS, sig
   const watches = new Map<Listed, Watch>();
   for (const listed of catalog.rules.filter((one) => isActive(one.rule) && reaches(one, root.dir))) {
     const global = listed.store === "global" || (listed.store === "private" && listed.rule.scope === "global");
-    watches.set(listed, { global, since: cameIn(listed), ...probesOf(listed), turns: 0, breaches: new Map() });
+    watches.set(listed, {
+      global,
+      since: Date.parse(listed.since) || 0,
+      ...probesOf(listed),
+      turns: 0,
+      breaches: new Map(),
+    });
   }
   const start = Date.now() - days * DAY_MS;
   const unread = await scanTranscripts(root.dir, [...watches.values()], start, signal);

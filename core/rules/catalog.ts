@@ -3,7 +3,7 @@ import { Refusal } from "../base/errors.ts";
 import { type Project, projectOf } from "../git/project.ts";
 import { claudeConfigDir } from "../host/config_dir.ts";
 import { ambiguous, type Ledger, readLedger } from "../ledger/ledger.ts";
-import type { Rule } from "../ledger/rule.ts";
+import { isActive, type Rule } from "../ledger/rule.ts";
 import { realPath } from "../store/paths.ts";
 import { privateRoot } from "../store/private_root.ts";
 import { type Root, rootAt } from "../store/root.ts";
@@ -15,6 +15,8 @@ export interface Listed {
   store: "project" | "global" | "private";
   /** What commands take: `R0007`, `global:R0007` or `M0007`. */
   name: string;
+  /** When it last came into force, or else when it entered the ledger. */
+  since: string;
 }
 
 export interface Catalog {
@@ -24,7 +26,7 @@ export interface Catalog {
 }
 
 /** Whether a rule is in force for the project at `dir`, if it is in force at all. */
-export function reaches({ rule, store }: Listed, dir: string): boolean {
+export function reaches({ rule, store }: Pick<Listed, "rule" | "store">, dir: string): boolean {
   return store !== "private" || rule.scope === "global" || belongsTo(rule, projectOf(dir));
 }
 
@@ -44,15 +46,21 @@ export function readCatalog(root: Root): Catalog {
     ["private", privateRoot()] as const,
   ]
     .map(([store, where]) => ({ store, ledger: readLedger(where) }));
-  const rules = stores.flatMap(({ store, ledger }) =>
-    ledger.rules.filter((rule) => store !== "private" || detailsOf(rule).approved_into === null)
+  const mined = stores.at(-1)!.ledger;
+  const livePrivately = new Set(mined.rules.filter(isActive).map(({ uid }) => uid));
+  const rules = stores.flatMap(({ store, ledger }) => {
+    const removed = new Set(ledger.moves.filter(({ kind }) => kind === "removal").map(({ ref }) => ref));
+    // Approving a live rule moves it, and does not start it.
+    const startedIn = ({ uid }: Rule): Ledger => livePrivately.has(uid) && !removed.has(uid) ? mined : ledger;
+    return ledger.rules.filter((rule) => store !== "private" || detailsOf(rule).approved_into === null)
       .map((rule): Listed => ({
         rule,
         ledger,
         store,
         name: store === "global" && !isGlobal ? `global:${rule.id}` : rule.id,
-      }))
-  );
+        since: startedIn(rule).cameIn.get(rule.uid) ?? rule.at,
+      }));
+  });
   return { ledgers: stores.map(({ ledger }) => ledger), rules };
 }
 

@@ -89,6 +89,26 @@ describe("mine ingest", () => {
     converse(box, "later", "something else");
     assertEquals((await box.run("mine", "verify")).code, 1);
   });
+
+  it("dates a rule from when it went live, which approving it does not change", async () => {
+    using box = new Sandbox();
+    converse(box, "first", WORDS);
+    converse(box, "waiting", "we install with pnpm", "2021-06-01T00:00:00Z");
+    await ingest(box, [{ ...CANDIDATE, scope: "global" }]);
+    const ledger = "~/.trimwrit/mined/.trimwrit/ledger.jsonl";
+    const backdate = (year) =>
+      box.write({
+        [ledger]: box.read(ledger).replace(/"at": ?"(?!202[0-2])[^"]*"/g, `"at":"${year}-01-01T00:00:00+0000"`),
+      });
+    backdate(2021);
+    await box.ok("rule", "scope", "M0001", "project");
+    backdate(2022);
+    const starts = async () => JSON.parse(await box.ok("mine", "impact", "--json")).windows.map(({ at }) => at);
+    assertEquals(await starts(), ["2022-01-01T00:00:00.000Z"]);
+    assertEquals((await ingest(box, [quoting("we install with pnpm", "waiting")]))[0].outcome, "repeat");
+    await box.ok("rule", "approve", "M0001");
+    assertEquals(await starts(), ["2022-01-01T00:00:00.000Z"]);
+  });
 });
 
 describe("mine distill", () => {

@@ -22,8 +22,10 @@ export interface Decision {
   notes: string[];
 }
 
-interface Target extends Pick<Rule, "uid" | "at" | "status" | "scope" | "origin"> {
+interface Target extends Pick<Rule, "uid" | "status" | "scope" | "origin"> {
   name: string | null;
+  /** When it came into force. */
+  since: string;
   text: string;
   gist: Gist;
 }
@@ -38,7 +40,7 @@ function homeOf(said: readonly Said[]): Project {
 
 /** An adopted rule stood in its file for an unknown time before the ledger met it. */
 function wasBroken(target: Target, { at }: Said): boolean {
-  return inForce(target) && (target.origin === "adopted" || !(Date.parse(at) < Date.parse(target.at)));
+  return inForce(target) && (target.origin === "adopted" || !(Date.parse(at) < Date.parse(target.since)));
 }
 
 /** Collects what to write. Use it under the private root's lock. */
@@ -71,7 +73,7 @@ export class Batch {
 
   #targets({ id, dir }: Project): Target[] {
     const stored = this.#stored.get(id) ??
-      knownRules(dir, this.root).map(({ name, rule, text }) => ({ ...rule, name, text, gist: gistOf(text) }));
+      knownRules(dir, this.root).map(({ rule, ...known }) => ({ ...rule, ...known, gist: gistOf(known.text) }));
     this.#stored.set(id, stored);
     const added = this.#added.filter(({ project, target }) => project === id || target.scope === "global");
     return [...stored, ...added.map(({ target }) => target)];
@@ -96,7 +98,7 @@ export class Batch {
       corrections: said.map(({ quote, session, at }) => ({ text: quote, session, at })),
       details: { project: home.id, project_name: home.name, why: why || null, category: category || null, enforceable },
     });
-    const target = { ...own, name: null, gist };
+    const target = { ...own, name: null, since: own.at, gist };
     this.#added.push({ project: home.id, target });
     for (const each of said) this.#record(target, each, "origin");
     const notes = [veto && `it names ${veto}, so it is kept to its project`, checked.fault];

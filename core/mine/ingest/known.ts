@@ -5,7 +5,7 @@ import { type Listed, reaches, readCatalog } from "../../rules/catalog.ts";
 import { placeRules, readRuleFiles } from "../../rules/rule_files.ts";
 import { type Root, rootAt } from "../../store/root.ts";
 
-export interface Known extends Pick<Listed, "name" | "rule"> {
+export interface Known extends Pick<Listed, "name" | "rule" | "since"> {
   text: string;
 }
 
@@ -23,6 +23,6 @@ export function knownRules(dir: string, root: Root): Known[] {
   const listed = new Map(roots.flatMap((each) => readCatalog(each).rules).map((each) => [each.rule.uid, each]));
   return [...listed.values()].filter((each) => reaches(each, dir)).flatMap((each) => {
     const text = textOf(each);
-    return text === null ? [] : [{ name: each.name, rule: each.rule, text }];
+    return text === null ? [] : [{ name: each.name, rule: each.rule, since: each.since, text }];
   });
 }

@@ -60,7 +60,7 @@ function coverOf({ rule, store, ledger }: Listed): (project: string) => boolean 
  */
 export function measureImpact(rules: readonly Listed[], tallies: readonly Tally[]): Impact[] {
   const dated = rules.filter(({ rule }) => isActive(rule) && rule.origin !== "adopted")
-    .map((listed) => ({ name: listed.name, time: Date.parse(listed.rule.at), covers: coverOf(listed) }))
+    .map((listed) => ({ name: listed.name, time: Date.parse(listed.since), covers: coverOf(listed) }))
     .filter(({ time }) => !Number.isNaN(time)).sort((a, b) => a.time - b.time);
   const projects = [...Map.groupBy(tallies.filter(({ project }) => project !== ""), ({ project }) => project)];
   return projects.sort(([a], [b]) => compareText(a, b)).flatMap(([project, own]) => {
