@@ -3,6 +3,7 @@ import { hasGuard } from "../guard/guard.ts";
 import { isRecord } from "../host/event.ts";
 import { isHeld } from "../measure/held.ts";
 import type { Listed } from "../rules/catalog.ts";
+import { cameInFile } from "../rules/imported.ts";
 
 /**
  * `shipped`: broken, and nothing stopped it. `caught`: broken, and a gate refused. `quiet`: no sign of a breach for the
@@ -45,6 +46,7 @@ function afterShipping(listed: Listed, last: Shipped, shown: number): string {
 function afterSilence(listed: Listed, shown: number): string {
   const { rule, name, store } = listed;
   if (rule.status === "pinned") return "nothing: it is pinned";
+  if (cameInFile(listed)) return `keep it, or delete it from ${rule.target} and end it: trimwrit rule retire ${name}`;
   const defer = `trimwrit rule defer ${name} --trigger TEXT`;
   if (hasGuard(rule)) {
     return `keep it, since removing it ends its guard${rule.delivery === "always" ? `. To load less: ${defer}` : ""}`;

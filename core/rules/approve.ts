@@ -11,6 +11,7 @@ import { type Root, rootAt, withRootLock } from "../store/root.ts";
 import { type Listed, reaches } from "./catalog.ts";
 import { casesOf, type Copied, type CopyRequest, copyRule } from "./copy.ts";
 import { detailsOf } from "./details.ts";
+import { requireOutOfFile } from "./imported.ts";
 import { isGlobalRoot } from "./on_demand.ts";
 
 /** The root for rules of this scope. In a subfolder with no ledger of its own, the project's is the checkout's top. */
@@ -26,6 +27,7 @@ export function destinationOf(listed: Listed, here: Root): Root {
   const { rule, store, name } = listed;
   if (store !== "private") throw new Refusal(`${name} is already a ${store} rule. Only a private one is approved.`);
   if (rule.status === "removed") throw new Refusal(`${name} was removed. Run trimwrit rule restore ${name} first.`);
+  requireOutOfFile(listed, "approving would write it a second time");
   if (reaches(listed, here.dir)) return rootFor(rule.scope, here);
   const { project, project_name } = detailsOf(rule);
   throw new Refusal(

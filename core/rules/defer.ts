@@ -9,6 +9,7 @@ import { type Block, blockSource, chomp, fileLines } from "./blocks.ts";
 import type { Listed } from "./catalog.ts";
 import { detailsOf } from "./details.ts";
 import { type Edit, editOf, saveEdit } from "./edit.ts";
+import { cameInFile, requireOutOfFile } from "./imported.ts";
 import { replaceBlock } from "./insert.ts";
 import { fileOf, locate } from "./locate.ts";
 import { isMarkdown } from "./markers.ts";
@@ -100,7 +101,8 @@ export interface Deferral {
 }
 
 /** Moves a rule between always-on and on demand, or changes its trigger. After a crash the same call finishes it. */
-export function deferRule({ ledger: { root }, rule: { uid }, name }: Omit<Listed, "store">, request: Deferral): Edit[] {
+export function deferRule(listed: Pick<Listed, "ledger" | "rule" | "name">, request: Deferral): Edit[] {
+  const { ledger: { root }, rule: { uid }, name } = listed;
   const trigger = request.trigger === null ? null : checkedTrigger(request.trigger);
   return withRootLock(root, () => {
     const ledger = readLedger(root);
@@ -110,9 +112,20 @@ export function deferRule({ ledger: { root }, rule: { uid }, name }: Omit<Listed
       throw new Refusal(`${name} is delivered as a ${rule.delivery}, and only a rule in prose can be deferred.`);
     }
     if (trigger === null && rule.delivery === "always") throw new Refusal(`${name} is already always on.`);
-    const target = isActive(rule) ? request.target ?? detailsOf(rule).trigger_in ?? fileOf(rule) : null;
+    const held = { ledger, rule, name };
+    requireOutOfFile(held, "it would be delivered as before");
+    const target = isActive(rule) && !cameInFile(held)
+      ? request.target ?? detailsOf(rule).trigger_in ?? fileOf(rule)
+      : null;
     const { edits, set }: Move = target === null
-      ? { edits: [], set: { delivery: trigger === null ? "always" : "on-demand", details: { trigger } } }
+      ? {
+        edits: [],
+        set: {
+          delivery: trigger === null ? "always" : "on-demand",
+          target: cameInFile(held) ? null : rule.target,
+          details: { trigger },
+        },
+      }
       : trigger === null
       ? promotion(ledger, rule, target)
       : deferral(ledger, rule, target, trigger);

@@ -1,13 +1,14 @@
 import { Refusal } from "../base/errors.ts";
 import { oneLine } from "../base/text.ts";
 import { localDate } from "../base/time.ts";
-import { findRule, readLedger } from "../ledger/ledger.ts";
+import { findRule, readLedger, ruleRow } from "../ledger/ledger.ts";
 import { appendRows } from "../ledger/rows.ts";
 import { isActive } from "../ledger/rule.ts";
 import { withRootLock } from "../store/root.ts";
 import type { Listed } from "./catalog.ts";
 import { detailsOf } from "./details.ts";
 import type { Edit } from "./edit.ts";
+import { cameInFile, requireOutOfFile } from "./imported.ts";
 import { fileOf, locate } from "./locate.ts";
 import { formatBlock } from "./markers.ts";
 import { removalEdits, removeRules } from "./removal.ts";
@@ -21,7 +22,8 @@ export interface Retirement {
 }
 
 /** Takes a rule of any store out of force, so that `restoreRule` can undo it. Returns the edits to its files. */
-export function retireRule({ ledger: { root }, rule: { uid }, name }: Listed, request: Retirement): Edit[] {
+export function retireRule(listed: Listed, request: Retirement): Edit[] {
+  const { ledger: { root }, rule: { uid }, name } = listed;
   const reason = oneLine(request.reason);
   return withRootLock(root, () => {
     const ledger = readLedger(root);
@@ -29,6 +31,11 @@ export function retireRule({ ledger: { root }, rule: { uid }, name }: Listed, re
     if (rule.status === "removed") throw new Refusal(`${name} is already removed.`);
     if (rule.status === "pinned") throw new Refusal(`${name} is pinned. Run trimwrit rule pin --clear ${name} first.`);
     const row = { kind: "removal", rule: rule.id, ref: uid, reason } as const;
+    if (cameInFile(listed)) {
+      requireOutOfFile(listed, "it would stay in force");
+      if (request.apply) appendRows(root, [ruleRow(rule, { target: null }), { ...row, was: rule.status }]);
+      return [];
+    }
     const target = isActive(rule) ? request.target ?? fileOf(rule) : null;
     if (target === null) {
       if (request.apply) appendRows(root, [{ ...row, was: rule.status }]);

@@ -8,6 +8,7 @@ import { caseFault, rootFor } from "./approve.ts";
 import { type Listed, reaches } from "./catalog.ts";
 import { casesOf, copyRule } from "./copy.ts";
 import type { Edit } from "./edit.ts";
+import { requireOutOfFile } from "./imported.ts";
 import { fileOf, locate } from "./locate.ts";
 import { retireRule } from "./retire.ts";
 
@@ -20,13 +21,14 @@ export interface Rescoped {
 
 async function rescopePrivate(listed: Listed, scope: Rule["scope"], here: Root): Promise<Rescoped> {
   const { rule, name } = listed;
+  requireOutOfFile(listed, "it would still reach every project");
   const project = scope === "project" ? projectOf(here.dir) : null;
   // A global rule waits for approval, whatever it was before.
   const inForce = project !== null &&
     (isActive(rule) || (casesOf(listed).length > 0 && await caseFault(listed) === null));
   const status = !inForce ? "proposed" : isActive(rule) ? rule.status : "live";
   const details = { project: project?.id ?? null, project_name: project?.name ?? null };
-  appendRows(listed.ledger.root, [ruleRow(rule, { scope, status, details })]);
+  appendRows(listed.ledger.root, [ruleRow(rule, { scope, status, target: null, details })]);
   return { name, status, edits: [] };
 }
 

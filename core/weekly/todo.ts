@@ -6,6 +6,7 @@ import { pendingTags, type Route } from "../ledger/pending.ts";
 import type { Review } from "../prune/review.ts";
 import type { RuleRot } from "../rot/rot.ts";
 import { detailsOf } from "../rules/details.ts";
+import { cameInFile } from "../rules/imported.ts";
 import { privateRoot } from "../store/private_root.ts";
 
 /** A rule that waits for `rule approve`. */
@@ -65,7 +66,9 @@ export function emptyRepoTodo(dir: string): RepoTodo {
 }
 
 function proposals(ledger: Ledger, waiting: readonly string[]): Proposal[] {
-  return ledger.rules.filter((rule) => waiting.includes(rule.status) && detailsOf(rule).approved_into === null)
+  return ledger.rules.filter((rule) =>
+    waiting.includes(rule.status) && detailsOf(rule).approved_into === null && !cameInFile({ rule, ledger })
+  )
     .map((rule) => ({
       rule: rule.id,
       text: rule.text ?? "",
