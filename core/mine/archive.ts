@@ -4,7 +4,6 @@ import * as v from "valibot";
 import { isSystemError, Refusal } from "../base/errors.ts";
 import { sha256 } from "../base/hash.ts";
 import { redactedLines } from "../host/transcript/copy.ts";
-import { listTranscripts } from "../host/transcript/list.ts";
 import { markOf } from "../host/transcript/mark.ts";
 import { writeAll, writeAtomic } from "../store/files.ts";
 import { type Damage, readJsonl } from "../store/jsonl.ts";
@@ -13,8 +12,7 @@ import { withLock } from "../store/lock.ts";
 import { ensureStateDir, stateDir, statOf } from "../store/paths.ts";
 import { readEvidence } from "./evidence.ts";
 import { pendingRemarks } from "./remarks.ts";
-
-const FOLDER = "archive";
+import { ARCHIVE_FOLDER, SessionIndex } from "./sessions.ts";
 
 /** How far the source has been copied, and the size that the copy then had. */
 const Progress = v.object({ offset: v.number(), mark: v.string(), size: v.number() });
@@ -72,33 +70,17 @@ function extend(copy: string, source: string, progressPath: string): number {
 /** Adds what the session's copy lacks of this transcript, redacted, and returns the bytes written. Nothing is dropped. */
 export function archiveTranscript(source: string, session: string): number {
   if (basename(session) !== session) throw new Refusal(`"${session}" is not a session id.`);
-  const folder = ensureStateDir(FOLDER);
+  const folder = ensureStateDir(ARCHIVE_FOLDER);
   return withLock(folder, () => extend(join(folder, `${session}.jsonl`), source, join(folder, `${session}.progress`)));
 }
 
-type Sessions = Map<string, string>;
-
-function liveSessions(): Sessions {
-  return new Map(listTranscripts().map(({ session, path }) => [session, path]));
-}
-
-function archivedSessions(): Sessions {
-  const folder = join(stateDir(), FOLDER);
-  const names = statOf(folder) ? Array.from(Deno.readDirSync(folder), ({ name }) => name) : [];
-  const copies = names.filter((name) => name.endsWith(".jsonl"));
-  return new Map(copies.map((name) => [basename(name, ".jsonl"), join(folder, name)]));
-}
-
-function matching(sessions: Sessions, prefix: string): string[] {
-  if (sessions.has(prefix)) return [prefix];
-  return prefix === "" ? [] : [...sessions.keys()].filter((session) => session.startsWith(prefix));
-}
-
-/** The live transcript, else the archived one. Null when there is neither, or when the prefix fits several sessions. */
-export function transcriptOfSession(sessionOrPrefix: string): string | null {
-  const sessions = new Map([...archivedSessions(), ...liveSessions()]);
-  const [session, other] = matching(sessions, sessionOrPrefix);
-  return session === undefined || other !== undefined ? null : sessions.get(session)!;
+/**
+ * The live transcript, else the archived one. Null when there is neither, or when the prefix fits several sessions.
+ * Pass one index to every call of a loop.
+ */
+export function transcriptOfSession(sessionOrPrefix: string, index: SessionIndex = new SessionIndex()): string | null {
+  const [file, other] = index.matching(sessionOrPrefix);
+  return file === undefined || other !== undefined ? null : file.path;
 }
 
 /** Archives the sessions that evidence or pending remarks cite, or all of them. */
@@ -106,14 +88,14 @@ export function archiveTranscripts({ all = false }: { all?: boolean } = {}): Arc
   const damage: Damage[] = [];
   const note = (line: Damage): void => void damage.push(line);
   const cited = [...new Set([...readEvidence(note), ...pendingRemarks(note)].map(({ session }) => session))];
-  const live = liveSessions();
-  const known = new Map([...archivedSessions(), ...live]);
-  const expired = cited.filter((session) => session !== "" && matching(known, session).length === 0);
-  const folder = join(stateDir(), FOLDER);
+  const index = new SessionIndex();
+  const expired = cited.filter((session) => session !== "" && index.matching(session).length === 0);
+  const folder = join(stateDir(), ARCHIVE_FOLDER);
   const report: ArchiveReport = { folder, archived: 0, unchanged: 0, bytes: 0, expired, failed: [], damage };
-  for (const session of all ? live.keys() : new Set(cited.flatMap((prefix) => matching(live, prefix)))) {
+  const wanted = all ? index.files : cited.flatMap((prefix) => index.matching(prefix));
+  for (const { path, session } of new Set(wanted.filter(({ live }) => live))) {
     try {
-      const bytes = archiveTranscript(live.get(session)!, session);
+      const bytes = archiveTranscript(path, session);
       report[bytes > 0 ? "archived" : "unchanged"]++;
       report.bytes += bytes;
     } catch (error) {

@@ -5,6 +5,7 @@ import { terms, words, wordSet } from "../draft/words.ts";
 import type { Stamp } from "../host/transcript/entry.ts";
 import { TranscriptReader } from "../host/transcript/read.ts";
 import { transcriptOfSession } from "./archive.ts";
+import { SessionIndex } from "./sessions.ts";
 
 export interface Citation {
   /** A session's id, or its first characters. */
@@ -88,13 +89,16 @@ function checkSession(path: string, quotes: readonly string[], strict: boolean):
  * Checks each quote against what the human typed in its session, letter case included and white space aside. Each
  * transcript, live or archived, is read once. Without `strict`, a quote need only be there, however slight or cut.
  */
-export function checkQuotes(citations: readonly Citation[], { strict = true } = {}): QuoteCheck[] {
+export function checkQuotes(
+  citations: readonly Citation[],
+  { strict = true, index = new SessionIndex() } = {},
+): QuoteCheck[] {
   const checks = citations.map((): QuoteCheck => ({ fault: "expired" }));
   for (const [session, places] of Map.groupBy(citations.keys(), (at) => citations[at]!.session)) {
-    const path = transcriptOfSession(session);
+    const path = transcriptOfSession(session, index);
     if (path === null) continue;
     const found = checkSession(path, places.map((at) => comparable(citations[at]!.quote)), strict);
-    places.forEach((at, index) => checks[at] = found[index]!);
+    places.forEach((at, place) => checks[at] = found[place]!);
   }
   return checks;
 }

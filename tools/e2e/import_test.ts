@@ -46,6 +46,54 @@ describe("rule import", () => {
     assertEquals((await box.ok("mine", "distill", "--material")).match(/remark [ab]\b/g), ["remark b"]);
   });
 
+  it("gives a remark the id that a scan does, whichever comes first", async () => {
+    const long = `Never do this. ${"word ".repeat(1000)}`.trim();
+    const said = ["Never use npm here.", "Never use npm here.", long, "Never push to main."];
+    const at = (turn) => `2026-03-01T10:0${turn}:00.000Z`;
+    const lines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
+    const files = {
+      [`~/.claude/projects/p/${SESSION}.jsonl`]: lines(said.flatMap((content, turn) => [
+        { type: "user", uuid: `u${turn}`, timestamp: at(turn), message: { content } },
+        { type: "assistant", uuid: `a${turn}`, message: { content: [{ type: "text", text: "Right." }] } },
+      ])),
+      "~/old/data/queue/queue.jsonl": lines([
+        ...said.slice(0, 3).map((text, turn) => ({ session: SESSION, uuid: `q-${turn}`, ts: at(turn), text })),
+        { session: SESSION, uuid: "u3", ts: at(3), text: "Never push" },
+      ]),
+    };
+    const steps = [["rule", "import", "~/old"], ["mine", "scan"]];
+    for (const order of [steps, steps.toReversed()]) {
+      using box = new Sandbox(files);
+      for (const step of order) await box.ok(...step);
+      assertEquals(JSON.parse(await box.ok("mine", "status", "--json")).pending, 4);
+    }
+  });
+
+  it("changes no global rule while the other tool's line for it is in CLAUDE.md", async () => {
+    const rule = { id: "R-0001", rule: "Be brief.", why: "", category: "style", scope: "global", status: "adopted" };
+    using box = new Sandbox({
+      "~/.claude/CLAUDE.md": "- Be brief. (R-0001)\n",
+      "~/.claude/evals/0001-brief/prompt.md": "Say hello.\n",
+      "~/.claude/evals/0001-brief/graders/g.md": "---\ntype: regex\npattern: hello\n---\n",
+      "~/old/rules/ledger.json": JSON.stringify({ rules: [rule] }),
+    });
+    await box.ok("rule", "import", "~/old");
+    const approve = ["approve", "M0001", "--case", "0001"];
+    for (
+      const args of [approve, ["retire", "M0001"], ["scope", "M0001", "project"], ["defer", "M0001", "--trigger", "x"]]
+    ) {
+      const { code, stderr } = await box.run("rule", ...args);
+      assertEquals(code, 2);
+      assertStringIncludes(stderr, "is already in ~/.claude/CLAUDE.md");
+    }
+    assertEquals(JSON.parse(await box.ok("weekly", "--json")).proposed, []);
+    box.write({ "~/.claude/CLAUDE.md": "" });
+    await box.ok("rule", "retire", "M0001");
+    await box.ok("rule", "restore", "M0001");
+    await box.ok("rule", ...approve);
+    assertEquals(box.read("~/.claude/CLAUDE.md").match(/^Be brief\./gm).length, 1);
+  });
+
   it("refuses a folder of another kind, and a torn ledger", async () => {
     using box = new Sandbox({ "torn/rules/ledger.json": '{"rules": [' });
     for (const [path, cause] of [[".", "is not a claude-adapt-rules"], ["torn", "not valid JSON"]]) {

@@ -9,6 +9,7 @@ import { knownRules } from "../ingest/known.ts";
 import { projectOfSession } from "../ingest/project.ts";
 import type { Remark } from "../remark.ts";
 import { pendingRemarks } from "../remarks.ts";
+import { SessionIndex } from "../sessions.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
 
 const REMARKS_PER_BUNDLE = 30;
@@ -26,7 +27,8 @@ export interface Plan {
 /** Writes nothing. */
 export function planDistill({ maxCalls, onDamage }: Pick<IngestOptions, "onDamage"> & { maxCalls: number }): Plan {
   const pending = pendingRemarks(onDamage).toSorted((a, b) => b.score - a.score);
-  const gone = new Set([...new Set(pending.map(({ session }) => session))].filter((id) => !transcriptOfSession(id)));
+  const index = new SessionIndex();
+  const gone = new Set(pending.map(({ session }) => session).filter((id) => !transcriptOfSession(id, index)));
   const usable = pending.filter(({ session }) => !gone.has(session));
   const all = [...Map.groupBy(usable, (remark) => remark.project || remark.project_name).values()].flatMap((
     own,
@@ -43,8 +45,8 @@ export function planDistill({ maxCalls, onDamage }: Pick<IngestOptions, "onDamag
 /** Redacts before it cuts, since half a secret is not recognised. */
 const safe = (text: string, length: number): string => excerpt(redact(text), length);
 
-function materialOf(bundle: readonly Remark[], root: Root): object {
-  const project = projectOfSession(bundle[0]!.session);
+function materialOf(bundle: readonly Remark[], root: Root, index: SessionIndex): object {
+  const project = projectOfSession(bundle[0]!.session, "", index);
   const rules = project === null ? [] : knownRules(project.dir, root).filter(({ rule }) => isActive(rule));
   return {
     project: safe(bundle[0]!.project_name, 200),
@@ -63,5 +65,6 @@ function materialOf(bundle: readonly Remark[], root: Root): object {
 
 /** The instructions, then a line of redacted JSON for each bundle. */
 export function distillPrompt(bundles: readonly Remark[][], root: Root): string {
-  return [INSTRUCTIONS, ...bundles.map((bundle) => JSON.stringify(materialOf(bundle, root)))].join("\n");
+  const index = new SessionIndex();
+  return [INSTRUCTIONS, ...bundles.map((bundle) => JSON.stringify(materialOf(bundle, root, index)))].join("\n");
 }

@@ -11,6 +11,7 @@ import { archiveTranscript } from "../archive.ts";
 import { appendEvidence, readEvidence } from "../evidence.ts";
 import { proposeRules } from "../propose.ts";
 import { appendRemarks, markDistilled } from "../remarks.ts";
+import { SessionIndex } from "../sessions.ts";
 import { AdaptGuardFire, AdaptLedger, AdaptRule } from "./adapt_format.ts";
 import { readConsumed, readQueue } from "./adapt_queue.ts";
 import { type Converted, convertRule, readGlobalFile } from "./adapt_rule.ts";
@@ -56,8 +57,9 @@ export async function importAdaptFolder(folder: string, onDamage: (damage: Damag
   const ledger = validateJson(AdaptLedger, readText(path) ?? '{"rules":[]}', path);
   const consumed = readConsumed(folder);
   const fires = readJsonl(join(folder, "data", "guard-fires.jsonl"), AdaptGuardFire, onDamage);
+  const index = new SessionIndex();
   const around = {
-    findProject: projectFinder(),
+    findProject: projectFinder(index),
     globalFile: readGlobalFile(),
     guardFires: Map.groupBy(fires, ({ rule }) => rule),
   };
@@ -73,7 +75,7 @@ export async function importAdaptFolder(folder: string, onDamage: (damage: Damag
     else skipped.push(`rule ${at + 1} of ${path}: ${describeIssue(parsed.issues[0])}`);
   }
   const stored = store(converted, onDamage);
-  const queue = readQueue(folder, consumed, around.findProject, onDamage);
+  const queue = readQueue(folder, consumed, around.findProject, onDamage, index);
   const remarks = appendRemarks(queue.remarks);
   markDistilled(queue.distilled);
   const added = new Set(stored.rules.map(({ from }) => from));

@@ -1,13 +1,15 @@
 import { join } from "@std/path";
 import { redact } from "../../base/redact.ts";
-import { oneLine } from "../../base/text.ts";
 import { validateJson } from "../../base/validate.ts";
 import { readText } from "../../store/files.ts";
 import { type Damage, readJsonl } from "../../store/jsonl.ts";
 import type { Remark } from "../remark.ts";
 import { readRemarks, remarkId } from "../remarks.ts";
+import { shortened } from "../scan/listener.ts";
+import { SessionIndex } from "../sessions.ts";
 import { AdaptEvent, AdaptQueueState } from "./adapt_format.ts";
 import type { ProjectFinder } from "./project_names.ts";
+import { scanIdFinder } from "./scan_id.ts";
 
 /** The `session:uuid` keys of the events that the peer has distilled. */
 export function readConsumed(folder: string): Set<string> {
@@ -21,17 +23,17 @@ export function readQueue(
   consumed: ReadonlySet<string>,
   findProject: ProjectFinder,
   onDamage: (damage: Damage) => void,
+  index: SessionIndex = new SessionIndex(),
 ): { remarks: Remark[]; distilled: string[] } {
-  // The peer makes up the uuid of a queued prompt, so a remark that was also scanned is known by its words.
-  const keyOf = (session: string, text: string): string => `${session} ${oneLine(text)}`;
-  const stored = new Map(readRemarks(onDamage).map(({ id, session, text }) => [keyOf(session, text), id]));
+  const scanId = scanIdFinder(readRemarks(onDamage), index);
   const remarks: Remark[] = [];
   const distilled: string[] = [];
   for (const file of ["queue/queue.jsonl", "corpus/events.jsonl"]) {
     for (const event of readJsonl(join(folder, "data", file), AdaptEvent, onDamage)) {
       const { session, uuid, score } = event;
-      const text = redact(event.text);
-      const id = stored.get(keyOf(session, text)) ?? remarkId(uuid || session, text);
+      const whole = redact(event.text).trim();
+      const text = shortened(whole);
+      const id = scanId({ session, uuid, text, at: event.ts }) ?? remarkId(uuid || session, whole);
       if (consumed.has(`${session}:${uuid}`)) distilled.push(id);
       const project = findProject(event.project || event.project_name, [session]);
       remarks.push({

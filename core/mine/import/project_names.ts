@@ -3,6 +3,7 @@ import { join } from "@std/path";
 import { isSystemError } from "../../base/errors.ts";
 import { type Project, projectOf } from "../../git/project.ts";
 import { projectOfSession } from "../ingest/project.ts";
+import { SessionIndex } from "../sessions.ts";
 
 /** A path as the client spells it in the name of a transcript folder, less the leading hyphen. */
 function flat(path: string): string {
@@ -32,13 +33,13 @@ function foldersSpelt(name: string, under: string): string[] {
 /** Finds the project that a name means, given sessions that ran in it. Null when that cannot be told. */
 export type ProjectFinder = (name: string, sessions: readonly string[]) => Project | null;
 
-export function projectFinder(): ProjectFinder {
+export function projectFinder(index: SessionIndex = new SessionIndex()): ProjectFinder {
   const bySession = new Map<string, Project | null>();
   const byPath = new Map<string, Project | null>();
   return (written, sessions) => {
     const name = flat(written);
     for (const session of sessions) {
-      if (!bySession.has(session)) bySession.set(session, projectOfSession(session));
+      if (!bySession.has(session)) bySession.set(session, projectOfSession(session, "", index));
       const project = bySession.get(session);
       if (project && [flat(project.name), flat(project.dir)].includes(name)) return project;
     }

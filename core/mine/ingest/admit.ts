@@ -7,6 +7,7 @@ import { isRecord } from "../../host/event.ts";
 import type { Stamp } from "../../host/transcript/entry.ts";
 import { projectOfSession } from "./project.ts";
 import { checkQuotes, QUOTE_FAULTS } from "../quotes.ts";
+import { SessionIndex } from "../sessions.ts";
 import { Candidate } from "./candidate.ts";
 import { checkCase, type CheckedCase } from "./case.ts";
 
@@ -40,7 +41,8 @@ function parse(raw: unknown): Candidate | Rejected {
 export async function admit(raws: readonly unknown[], signal: AbortSignal): Promise<(Admitted | Rejected)[]> {
   const parsed = raws.map(parse);
   const citations = parsed.flatMap((each) => "reason" in each ? [] : each.quotes);
-  const checks = new Map(checkQuotes(citations).map((check, at) => [citations[at]!, check]));
+  const index = new SessionIndex();
+  const checks = new Map(checkQuotes(citations, { index }).map((check, at) => [citations[at]!, check]));
 
   async function admitOne(candidate: Candidate): Promise<Admitted | Rejected> {
     const said = new Map<string, Said>();
@@ -52,7 +54,7 @@ export async function admit(raws: readonly unknown[], signal: AbortSignal): Prom
       });
       if (check.fault !== null) return reject(QUOTE_FAULTS[check.fault]);
       const { uuid, time: at, cwd, session } = check.said;
-      const project = projectOfSession(citation.session, cwd);
+      const project = projectOfSession(citation.session, cwd, index);
       if (project === null) return reject("is from a session that does not name its folder");
       if (!said.has(uuid || at)) {
         said.set(uuid || at, { quote, uuid, at, session: session || citation.session, project });

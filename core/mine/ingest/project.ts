@@ -2,16 +2,21 @@ import type { Project } from "../../git/project.ts";
 import { TranscriptReader } from "../../host/transcript/read.ts";
 import { transcriptOfSession } from "../archive.ts";
 import { projectFinder } from "../scan/session.ts";
+import { SessionIndex } from "../sessions.ts";
 
-function firstDir(session: string): string {
-  const path = transcriptOfSession(session);
+function firstDir(session: string, index: SessionIndex): string {
+  const path = transcriptOfSession(session, index);
   if (path === null) return "";
   for (const { cwd } of new TranscriptReader(path, { outputs: false })) if (cwd) return cwd;
   return "";
 }
 
 /** The project in which a session ran, or null. `cwd` is that of one of its records: a queued prompt has none. */
-export function projectOfSession(session: string, cwd: string = ""): Project | null {
-  const dir = cwd || firstDir(session);
+export function projectOfSession(
+  session: string,
+  cwd: string = "",
+  index: SessionIndex = new SessionIndex(),
+): Project | null {
+  const dir = cwd || firstDir(session, index);
   return dir === "" ? null : projectFinder()(dir);
 }

@@ -39,7 +39,8 @@ function wordsIn({ channel, text }: Prompt): string {
   return /\s/.test(rest) ? rest : "";
 }
 
-function shortened(text: string): string {
+/** What a remark keeps of a prompt. */
+export function shortened(text: string): string {
   return text.length <= 2 * EDGE ? text : `${text.slice(0, EDGE)}\n[...]\n${text.slice(-EDGE)}`.toWellFormed();
 }
 

@@ -1,0 +1,43 @@
+import { basename, join } from "@std/path";
+import { listTranscripts } from "../host/transcript/list.ts";
+import { stateDir, statOf } from "../store/paths.ts";
+
+export const ARCHIVE_FOLDER = "archive";
+
+export interface SessionFile {
+  session: string;
+  path: string;
+  /** False when only the archive still has it. */
+  live: boolean;
+}
+
+function archived(): SessionFile[] {
+  const folder = join(stateDir(), ARCHIVE_FOLDER);
+  const names = statOf(folder) ? Array.from(Deno.readDirSync(folder), ({ name }) => name) : [];
+  return names.filter((name) => name.endsWith(".jsonl"))
+    .map((name) => ({ session: basename(name, ".jsonl"), path: join(folder, name), live: false }));
+}
+
+/** Each session's live transcript, else its archived one. The disk is listed once, at the first question. */
+export class SessionIndex {
+  #files?: SessionFile[];
+  /** By the length of the prefix, of which citations use one or two. */
+  readonly #byPrefix = new Map<number, Map<string, SessionFile[]>>();
+
+  get files(): readonly SessionFile[] {
+    if (this.#files) return this.#files;
+    const live = listTranscripts().map(({ session, path }) => ({ session, path, live: true }));
+    return this.#files = [...new Map([...archived(), ...live].map((file) => [file.session, file])).values()];
+  }
+
+  /** The session with this id, else all those whose id starts so. */
+  matching(prefix: string): SessionFile[] {
+    const { length } = prefix;
+    if (length === 0) return [];
+    const groups = this.#byPrefix.get(length) ?? Map.groupBy(this.files, ({ session }) => session.slice(0, length));
+    this.#byPrefix.set(length, groups);
+    const found = groups.get(prefix) ?? [];
+    const exact = found.find(({ session }) => session === prefix);
+    return exact ? [exact] : found;
+  }
+}
