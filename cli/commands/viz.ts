@@ -1,0 +1,59 @@
+import { basename } from "@std/path";
+import { Refusal } from "../../core/base/errors.ts";
+import { localDate } from "../../core/base/time.ts";
+import { spawnDetached } from "../../core/process/detach.ts";
+import { readCatalog } from "../../core/rules/catalog.ts";
+import { statOf, userPath } from "../../core/store/paths.ts";
+import type { Troubles } from "../../core/viz/cases.ts";
+import { readGraph } from "../../core/viz/graph.ts";
+import { readPipeline } from "../../core/viz/stages.ts";
+import { defineCommand, JSON_FLAG } from "../command.ts";
+import { note, print, printJson, warn, warnDamage } from "../output.ts";
+import { countRefusals } from "../viz/refusals.ts";
+import { renderPage } from "../viz/render.ts";
+import { privatePagePath, savePage } from "../viz/save.ts";
+
+function report({ damage, problems }: Troubles): void {
+  warnDamage(damage);
+  for (const problem of new Set(problems)) warn(problem);
+}
+
+async function openInBrowser(path: string): Promise<void> {
+  try {
+    await spawnDetached([Deno.build.os === "darwin" ? "open" : "xdg-open", path]);
+  } catch {
+    // Whatever the cause, the page is written, and that was the job.
+    note("no browser could be started. Open that file in one.");
+  }
+}
+
+export default defineCommand({
+  details: "The page makes no request. It holds your words, so it goes to TRIMWRIT_HOME unless --out names a file.",
+  flags: {
+    target: { type: "text", value: "FILE", default: "CLAUDE.md", help: "A rule file to read besides those that load" },
+    out: { type: "text", value: "FILE", help: "Where to write the page" },
+    "no-open": { type: "switch", help: "Do not start a browser" },
+    json: { ...JSON_FLAG, help: "Print the graph as JSON, and write no page" },
+  },
+  example: "trimwrit viz --out harness.html --no-open",
+  async run({ flags, given, root }): Promise<void> {
+    if (flags.json && given.has("out")) throw new Refusal("--json writes no page. Leave out --json or --out.");
+    if (given.has("target") && !statOf(userPath(root.dir, flags.target))?.isFile) {
+      warn(`the target ${flags.target} is not a file. Check --target.`);
+    }
+    const catalog = readCatalog(root);
+    const troubles: Troubles = { damage: catalog.ledgers.flatMap(({ damage }) => damage), problems: [] };
+    if (flags.json) {
+      printJson(readPipeline(catalog.ledgers[0]!, flags.target, troubles));
+      return report(troubles);
+    }
+    const graph = readGraph(catalog, flags.target, troubles);
+    const gates = await countRefusals(root, (line) => troubles.damage.push(line));
+    report(troubles);
+    const unread = troubles.damage.length + new Set(troubles.problems).size;
+    const path = flags.out === undefined ? privatePagePath(root) : userPath(Deno.cwd(), flags.out);
+    savePage(path, renderPage({ name: basename(root.dir), date: localDate(), ...graph, gates, unread }));
+    print(`wrote ${path}`);
+    if (!flags["no-open"]) await openInBrowser(path);
+  },
+});

@@ -1,0 +1,48 @@
+import { createHash } from "node:crypto";
+import type { Graph } from "../../core/viz/graph.ts";
+import { visible } from "../output.ts";
+import charts from "./page/charts.js" with { type: "text" };
+import detail from "./page/detail.js" with { type: "text" };
+import dom from "./page/dom.js" with { type: "text" };
+import main from "./page/main.js" with { type: "text" };
+import style from "./page/style.css" with { type: "text" };
+import views from "./page/views.js" with { type: "text" };
+import type { GateCounts } from "./refusals.ts";
+
+export interface PageData extends Graph {
+  name: string;
+  date: string;
+  gates: GateCounts[];
+  /** How many lines and files could not be read. */
+  unread: number;
+}
+
+/** How every page starts, and so how one is told from a file of the user's. */
+export const PAGE_START = '<!doctype html>\n<html lang="en" data-generator="trimwrit viz">';
+
+/** A browser turns CRLF into LF before it hashes. */
+function inline(source: string): { text: string; hash: string } {
+  const text = source.replaceAll("\r", "");
+  return { text, hash: `'sha256-${createHash("sha256").update(text).digest("base64")}'` };
+}
+
+/** The whole page. Users' text enters it only as JSON, and the script only ever makes text nodes of that. */
+export function renderPage(data: PageData): string {
+  // A page that loads nothing cannot import, so the modules become one, each after those that it uses.
+  const script = inline([dom, charts, views, detail, main].join("").replace(/^import .*/gm, ""));
+  const sheet = inline(style);
+  const policy = `default-src 'none'; script-src ${script.hash}; style-src ${sheet.hash}; base-uri 'none'; ` +
+    "form-action 'none'; require-trusted-types-for 'script'";
+  const json = JSON.stringify(data, (_, value) => typeof value === "string" ? visible(value) : value);
+  return `${PAGE_START}
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>trimwrit</title>
+<style>${sheet.text}</style>
+<body>
+<noscript>This page needs JavaScript. trimwrit viz --json prints the graph.</noscript>
+<script type="application/json" id="data">${json.replaceAll("<", "\\u003c")}</script>
+<script type="module">${script.text}</script>
+`;
+}
