@@ -11,7 +11,7 @@ import { type Draft, isCarriedPath } from "./content.ts";
 import { countsPath, raise, requestsPath, total } from "./counters.ts";
 import { archiveMoves, copyFolder, type Move, moveAll } from "./folders.ts";
 import type { Intent } from "./intent.ts";
-import { HISTORY_FILE, type Layer, SKILL_FILE } from "./layers.ts";
+import { HISTORY_FILE, SKILL_FILE } from "./layers.ts";
 import type { Skill } from "./library.ts";
 import type { Plan } from "./plan.ts";
 import { type Happened, record } from "./record.ts";
@@ -32,7 +32,12 @@ function writeHistory(folder: string, line: object, quote: string): void {
   appendJsonl(join(folder, HISTORY_FILE), [{ ...line, evidence, at: utcStamp() }]);
 }
 
-function seal(folder: string, layer: Layer, uid: string, old: Skill | null, patches: number): void {
+function seal(
+  folder: string,
+  { layer, name, uid }: Pick<Skill, "layer" | "name" | "uid">,
+  old: Skill | null,
+  patches: number,
+): void {
   writeSidecar(folder, {
     created_by: "agent",
     verification: null,
@@ -41,7 +46,7 @@ function seal(folder: string, layer: Layer, uid: string, old: Skill | null, patc
     view: old?.views ?? 0,
     patch: (old?.sidecar.patch ?? 0) + patches,
     anchor: Math.max(0, old?.anchor ?? total(requestsPath(layer))),
-    trimwrit: { uid, sha256: folderHash(folder) },
+    trimwrit: { uid, sha256: folderHash(folder, name) },
   });
 }
 
@@ -65,7 +70,7 @@ export function land({ writes, archives }: Plan, intent: Intent, session: string
       if (draft) writeDraft(fresh, draft);
       const line = draft ? { action: old ? "update" : "create" } : { action: "delete", absorbed_into: absorbedInto };
       writeHistory(fresh, { ...line, reason, session }, redact(intent.evidence));
-      seal(fresh, layer, uid, old, draft && old ? 1 : 0);
+      seal(fresh, { layer, name, uid }, old, draft && old ? 1 : 0);
       if (old) moves.push([live, join(bench, "old")]);
       moves.push([fresh, live], ...draft ? [] : archiveMoves(layer, name));
     }

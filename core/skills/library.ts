@@ -66,7 +66,7 @@ export function readSkill(layer: Layer, name: string, folder: string = join(laye
   if (sidecar?.created_by !== "agent" || !sidecar.trimwrit) return null;
   const { uid, sha256 } = sidecar.trimwrit;
   const { description, category, body } = readSkillText(folder);
-  const edited = folderHash(folder) !== sha256;
+  const edited = folderHash(folder, name) !== sha256;
   return { name, layer, folder, uid, sidecar, description, category, body, edited, ...standingOf(layer, name, uid) };
 }
 

@@ -1,9 +1,12 @@
 // Which learned skills stay. Time is counted in requests, so a closed laptop ages nothing.
+import { join } from "@std/path";
 import { compareText } from "../base/text.ts";
 import type { Rule } from "../ledger/rule.ts";
+import { statOf } from "../store/paths.ts";
+import { countsPath } from "./counters.ts";
 import { archiveMoves, moveAll, withSkillsLock } from "./folders.ts";
 import type { Layer, Layers } from "./layers.ts";
-import { isolated, liveSkills, readSkill, type Skill, type Trouble } from "./library.ts";
+import { folderNames, isolated, liveSkills, readSkill, type Skill, type Trouble } from "./library.ts";
 import type { Limits } from "./limits.ts";
 import { record, rulesOf } from "./record.ts";
 import { forgetStanding, startProbation } from "./standing.ts";
@@ -30,6 +33,7 @@ export interface Judged {
 }
 
 export interface Review {
+  layers: Layers;
   skills: Judged[];
   troubles: Trouble[];
 }
@@ -64,12 +68,20 @@ function reviewLayer(layer: Layer, limits: Limits, troubles: Trouble[]): Judged[
 /** Judges every live learned skill, and changes nothing. */
 export function reviewSkills(layers: Layers, limits: Limits): Review {
   const troubles: Trouble[] = [];
-  return { skills: layers.flatMap((layer) => reviewLayer(layer, limits, troubles)), troubles };
+  return { layers, skills: layers.flatMap((layer) => reviewLayer(layer, limits, troubles)), troubles };
 }
 
 /** Whether `applyReview` has anything to do for this skill. */
 export function needsAction({ skill, rule, archive }: Judged): boolean {
   return archive || skill.anchor === null || rule === undefined;
+}
+
+/** A pull or a person can archive a skill too, and it must not come back with its old clock. */
+function forgetArchived(layer: Layer): void {
+  const archived = new Set(folderNames(layer.archive));
+  for (const name of folderNames(countsPath(layer, "")).filter((name) => archived.has(name))) {
+    withSkillsLock(() => statOf(join(layer.skills, name)) ?? forgetStanding(layer, name));
+  }
 }
 
 /** Returns whether the skill was archived. */
@@ -102,5 +114,6 @@ export function applyReview(review: Review): { archived: Skill[]; troubles: Trou
   const archived = review.skills.filter(needsAction).filter((judged) =>
     isolated(troubles, judged.skill.layer, judged.skill.name, () => withSkillsLock(() => applyOne(judged)))
   );
+  review.layers.forEach(forgetArchived);
   return { archived: archived.map(({ skill }) => skill), troubles };
 }

@@ -49,7 +49,7 @@ export function hazardsIn(text: string): string[] {
   return HIDDEN.test(text) ? [...new Set([...kinds, "obfuscation"])] : kinds;
 }
 
-/** Whether the client would run a command of the text when it loads the skill. */
+/** Whether the client would run a command of the text when it loads the skill, its arguments filled in. */
 export function expandsShell(text: string): boolean {
-  return /(?<![\w`])!`|(?:```|~~~)[ \t]*!/.test(text) || /!`[^`\n]+`/.test(text);
+  return /(?<![\w`])!`|(?:```|~~~)[ \t]*!/.test(text) || /\$\w{1,40}!`/.test(text);
 }

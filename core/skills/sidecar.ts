@@ -44,9 +44,9 @@ export function skillFiles(folder: string, prefix: string = ""): { path: string;
     );
 }
 
-/** Changes with any edit of a skill's files, but not when git converts their line ends. */
-export function folderHash(folder: string): string {
+/** Changes with any edit of a skill's files and in a copy under another name, but not when git converts their line ends. */
+export function folderHash(folder: string, name: string): string {
   const hashOf = (path: string): string => sha256(plainText(new TextDecoder().decode(Deno.readFileSync(path))));
   const files = skillFiles(folder).map(({ path, isFile }) => [path, isFile && hashOf(join(folder, path))]);
-  return sha256(JSON.stringify(files));
+  return sha256(JSON.stringify([name, files]));
 }

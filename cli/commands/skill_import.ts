@@ -1,0 +1,30 @@
+import { count } from "../../core/base/text.ts";
+import { importSkills } from "../../core/skills/import.ts";
+import { layersAt } from "../../core/skills/layers.ts";
+import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
+import { note, print, printJson, warn } from "../output.ts";
+
+export default defineCommand({
+  details: "The skills that AutoHarness made, in this project and globally, keep their place, age, counts and history.",
+  flags: {
+    "dry-run": { type: "switch", help: "Show what would be taken over, and change nothing" },
+    "json": JSON_FLAG,
+  },
+  example: "trimwrit skill import --dry-run",
+  run({ flags, root }): number {
+    const applied = !flags["dry-run"];
+    const { imported, troubles } = importSkills(layersAt(root.dir), applied);
+    for (const { name, reason } of troubles) warn(`${name} is left alone: ${reason}`);
+    if (flags.json) printJson({ applied, imported, troubles });
+    else if (imported.length === 0) print("no skill of AutoHarness is left to import");
+    else {
+      for (const { name, scope, archived, edited, requests, uses, views } of imported) {
+        const counts = `${count(uses, "use")} and ${count(views, "view")} in ${count(requests, "request")}`;
+        const facts = [scope, archived ? "archived" : counts, ...edited ? ["edited by hand"] : []];
+        print(`${applied ? "imported" : "would import"} ${name} (${facts.join(", ")})`);
+      }
+      if (applied) note("Disable the AutoHarness plugin, or it will go on changing and archiving these skills.");
+    }
+    return troubles.length > 0 ? EXIT.finding : EXIT.done;
+  },
+});

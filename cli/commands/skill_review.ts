@@ -1,0 +1,94 @@
+import { join } from "@std/path";
+import { Refusal } from "../../core/base/errors.ts";
+import { count } from "../../core/base/text.ts";
+import { findListed, readCatalog } from "../../core/rules/catalog.ts";
+import { shellQuote } from "../../core/shell/quote.ts";
+import { layersAt, SKILL_FILE } from "../../core/skills/layers.ts";
+import { applyReview, type Review, reviewSkills, STATES } from "../../core/skills/lifecycle.ts";
+import { displayPath } from "../../core/store/paths.ts";
+import { type Root, rootAt } from "../../core/store/root.ts";
+import { readConfig } from "../../gates/kit/config.ts";
+import { type Config, SETTINGS } from "../../gates/skill-keeper/settings.ts";
+import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
+import { interruptible } from "../interrupt.ts";
+import { CLAUDE_FLAG, MODEL_FLAGS } from "../measuring/model.ts";
+import { print, printJson, warn } from "../output.ts";
+import { type Column, printTable } from "../table.ts";
+
+const COLUMNS: Column[] = [
+  { title: "skill" },
+  { title: "scope" },
+  ...["requests", "uses", "views"].map((title): Column => ({ title, align: "right" })),
+  { title: "verdict", gap: 2 },
+];
+
+async function draft(
+  review: Review,
+  name: string,
+  options: { model: string | undefined; claude: string },
+  here: Root,
+): Promise<number> {
+  const { skill, rule } = review.skills.find(({ skill }) => skill.name === name) ?? {};
+  if (!skill) throw new Refusal(`there is no live learned skill ${name}. trimwrit skill review shows them.`);
+  if (!rule) throw new Refusal(`${name} is not in the ledger yet. Run trimwrit skill review --apply first.`);
+  if (rule.cases.length > 0) throw new Refusal(`${name} already has cases: ${rule.cases.join(", ")}.`);
+  const evals = displayPath(here.dir, here.evals);
+  const root = rootAt(skill.layer.rootDir, evals);
+  const text = `${skill.description}\n\n${skill.body}`;
+  const listed = { ...findListed(readCatalog(root), rule.uid), rule: { ...rule, text }, name };
+  const { draftForRule } = await import("../cases/draft_for_rule.ts");
+  const code = await interruptible((signal) => draftForRule(listed, { ...options, dir: here.dir }, signal));
+  if (code !== EXIT.done) return code;
+  const words = [
+    ...root.dir === Deno.cwd() ? [] : ["--root", root.dir],
+    ...evals === "evals" ? [] : ["--evals", evals],
+    ...["--case", `${rule.id}-`, "--target", displayPath(root.dir, join(skill.folder, SKILL_FILE))],
+  ];
+  print(`To see whether it helps: trimwrit run ${words.map(shellQuote).join(" ")}`);
+  return code;
+}
+
+function show(review: Review, apply: boolean, json: boolean): number {
+  const { archived, troubles } = apply ? applyReview(review) : { archived: [], troubles: review.troubles };
+  for (const { name, reason } of troubles) warn(`${name} is left alone: ${reason}`);
+  const skills = review.skills.map(({ skill, rule, state, archive }) => {
+    const { name, layer: { scope }, age: requests, uses, views } = skill;
+    const verdict = archived.includes(skill) ? "archived" : archive && !apply ? "archive" : "keep";
+    return { name, scope, rule: rule?.id ?? null, requests, uses, views, state, verdict };
+  });
+  if (json) printJson({ applied: apply, skills, troubles });
+  else if (skills.length === 0) print("there is no learned skill to review");
+  else {
+    const rows = skills.map(({ name, scope, requests, uses, views, state, verdict }) => {
+      return [name, scope, `${requests}`, `${uses}`, `${views}`, `${verdict}: ${STATES[state]}`];
+    });
+    printTable(COLUMNS, rows);
+    const due = skills.filter(({ verdict }) => verdict === "archive").length;
+    if (due > 0) print(`\nTo archive ${count(due, "skill")}: trimwrit skill review --apply`);
+    if (archived.length > 0) print("\nTo bring one back: trimwrit skill restore NAME");
+  }
+  return troubles.length > 0 ? EXIT.finding : EXIT.done;
+}
+
+export default defineCommand({
+  details: "Only learned skills are judged, by the settings of the skill-keeper gate. Archiving is a move.",
+  flags: {
+    apply: { type: "switch", help: "Archive the skills that are due" },
+    draft: { type: "text", value: "NAME", help: "Draft cases for this learned skill, with one model call" },
+    model: MODEL_FLAGS.model,
+    claude: CLAUDE_FLAG,
+    json: JSON_FLAG,
+  },
+  example: "trimwrit skill review --apply",
+  async run({ flags, given, root }): Promise<number> {
+    const drafting = flags.draft !== undefined;
+    const stray = (drafting ? ["apply", "json"] : ["model", "claude"]).find((name) => given.has(name));
+    if (stray) throw new Refusal(`--${stray} applies only ${drafting ? "without" : "with"} --draft.`);
+    const layers = layersAt(root.dir);
+    const section = { name: "skill-keeper", settings: SETTINGS };
+    const config = await readConfig(root.dir, root.dir);
+    for (const line of (await config.resolve(section)).withheld) warn(line);
+    const review = reviewSkills(layers, await config.of(section) as Config);
+    return flags.draft === undefined ? show(review, flags.apply, flags.json) : draft(review, flags.draft, flags, root);
+  },
+});

@@ -1,0 +1,96 @@
+// Takes over the skills that AutoHarness made, where they are. Of its files, only each sidecar changes.
+import { join } from "@std/path";
+import * as v from "valibot";
+import { Refusal } from "../base/errors.ts";
+import { redact } from "../base/redact.ts";
+import { excerpt } from "../base/text.ts";
+import { readText } from "../store/files.ts";
+import { newUid, readJsonl } from "../store/jsonl.ts";
+import { statOf } from "../store/paths.ts";
+import { countsPath, raise } from "./counters.ts";
+import { withSkillsLock } from "./folders.ts";
+import { HISTORY_FILE, type Layer, type Layers, SIDECAR_FILE, SKILL_FILE } from "./layers.ts";
+import { folderNames, isolated, readSkillText, type Trouble } from "./library.ts";
+import { type Happened, record } from "./record.ts";
+import { expandsShell } from "./safety.ts";
+import { folderHash, MAX_COUNT, readSidecar, writeSidecar } from "./sidecar.ts";
+import { forgetStanding, startProbation } from "./standing.ts";
+
+/** These keys are those of `--json`. */
+export interface Imported {
+  name: string;
+  scope: Layer["scope"];
+  archived: boolean;
+  edited: boolean;
+  requests: number;
+  uses: number;
+  views: number;
+}
+
+const OWN_KEYS = ["name", "description", "category"];
+const WRITE_SPAN_MS = 60_000;
+
+function requestsOf({ dir }: Layer): number {
+  const path = join(dir, "autoharness", "requests");
+  const text = readText(path)?.trim() || "0";
+  if (/^\d{1,9}$/.test(text)) return Number(text);
+  throw new Refusal(`${path} holds "${excerpt(text, 20)}". Put a whole number there, or delete it to count from 0.`);
+}
+
+/** AutoHarness keeps no hash, but it adds a line of history whenever it writes a skill. */
+function seemsEdited(folder: string): boolean {
+  const [written, logged] = [SKILL_FILE, HISTORY_FILE].map((name) => statOf(join(folder, name))?.mtime?.getTime());
+  return written !== undefined && logged !== undefined && written - logged > WRITE_SPAN_MS;
+}
+
+function importOne(layer: Layer, name: string, archived: boolean, apply: boolean): Imported | null {
+  const folder = join(archived ? layer.archive : layer.skills, name);
+  const sidecar = readSidecar(folder);
+  if (sidecar?.created_by !== "agent" || sidecar.trimwrit) return null;
+  const { description, body, fields } = readSkillText(folder);
+  const extra = Object.keys(fields).find((key) => !OWN_KEYS.includes(key)) ??
+    (expandsShell(body) ? "a shell expansion" : null);
+  if (extra) {
+    throw new Refusal(`it has ${extra}, which a learned skill may not. Take that out, or keep it as your own.`);
+  }
+  // Before it told uses from views, AutoHarness had one count for both.
+  const { calls = 0 } = sidecar;
+  if (typeof calls !== "number" || !Number.isInteger(calls) || calls < 0 || calls > MAX_COUNT) {
+    throw new Refusal(`${join(folder, SIDECAR_FILE)}: calls must be a whole number, up to ${MAX_COUNT}.`);
+  }
+  const [uses, views] = [sidecar.use + calls, sidecar.view];
+  const requests = Math.max(0, requestsOf(layer) - sidecar.anchor);
+  const edited = seemsEdited(folder);
+  const imported = { name, scope: layer.scope, archived, edited, requests, uses, views };
+  if (!apply) return imported;
+
+  const history = [...readJsonl(join(folder, HISTORY_FILE), v.object({ reason: v.string() }), () => {})];
+  const event = (now: Happened["now"], reason = "imported from AutoHarness"): Happened => (
+    { skill: { name, uid, description }, now, reason: excerpt(redact(reason), 1000) }
+  );
+  const uid = newUid();
+  writeSidecar(folder, { ...sidecar, trimwrit: { uid, sha256: edited ? "" : folderHash(folder, name) } });
+  if (!archived) {
+    forgetStanding(layer, name);
+    startProbation(layer, name, uid, requests);
+    raise(countsPath(layer, name, "uses"), uses);
+    raise(countsPath(layer, name, "views"), views);
+  }
+  record(layer, [event("live", history[0]?.reason)]);
+  if (archived) record(layer, [event("archived", "archived by AutoHarness")]);
+  return imported;
+}
+
+/** Each skill keeps its age, counts and history. A second run finds nothing new. Without `apply`, it only looks. */
+export function importSkills(layers: Layers, apply: boolean): { imported: Imported[]; troubles: Trouble[] } {
+  const troubles: Trouble[] = [];
+  const imported = withSkillsLock(() =>
+    layers.flatMap((layer) =>
+      [false, true].flatMap((archived) =>
+        folderNames(archived ? layer.archive : layer.skills)
+          .flatMap((name) => isolated(troubles, layer, name, () => importOne(layer, name, archived, apply)) ?? [])
+      )
+    )
+  );
+  return { imported, troubles };
+}
