@@ -1,7 +1,6 @@
 import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { countRequest, countUse, countView } from "../../core/skills/counters.ts";
-import { layersAt } from "../../core/skills/layers.ts";
+import { countUse, countView } from "../../core/skills/counters.ts";
 import { liveSkills } from "../../core/skills/library.ts";
 import { applyReview, reviewSkills } from "../../core/skills/lifecycle.ts";
 import { DEFAULT_LIMITS } from "../../core/skills/limits.ts";
