@@ -2,7 +2,6 @@ import { plainText } from "../../core/base/text.ts";
 import { type HookEvent, inputText } from "../../core/host/event.ts";
 import { analyseShell } from "../../core/shell/analyse.ts";
 import { shellQuote } from "../../core/shell/quote.ts";
-import type { Write } from "./writes.ts";
 
 const PROBE = "trimwrit-probe";
 /** How much of the files' present text is played in, so that the analysis stays inside its own limits. */
@@ -14,7 +13,7 @@ const MOST_PRESENT = 128 * 1024;
  */
 export async function shellResults(
   event: HookEvent,
-  files: readonly Pick<Write, "path" | "before">[],
+  files: readonly { path: string; before(): Promise<string | null> }[],
 ): Promise<Map<string, string>> {
   const fills: string[] = [];
   let room = MOST_PRESENT;

@@ -5,12 +5,12 @@ import { SessionStore, sweepSessions } from "../../core/store/session.ts";
 import { answerFor, type Reply } from "./answer.ts";
 import { claimGates } from "./claim.ts";
 import { type GateConfig, readConfig, TRACE } from "./config.ts";
-import { type Gate, handles } from "./gate.ts";
+import { CHAIN_CAP, type Gate, handles } from "./gate.ts";
 import { type Surroundings, surroundings } from "./live_context.ts";
 import { crashMarker, logPaths } from "./log_paths.ts";
 import { withOwnFiles } from "./own_files.ts";
 import type { Health } from "./record.ts";
-import { CHAIN_CAP, hearPrompt, rule, type Ruling, type Rulings } from "./rulings.ts";
+import { hearPrompt, rule, type Ruling, type Rulings } from "./rulings.ts";
 import { type Outcome, runGate } from "./run_gate.ts";
 
 export interface HookCall {

@@ -102,6 +102,9 @@ export interface Gate {
 
 export const DEFAULT_TIMEOUT_SECONDS = 8;
 
+/** A Stop gate blocks so many times in a row. The client's own cap starts over at every tool call. */
+export const CHAIN_CAP = 3;
+
 function fits(pattern: string, name: string): boolean {
   return pattern.includes("*") ? new RegExp(`^${pattern.replaceAll("*", ".*")}$`).test(name) : pattern === name;
 }

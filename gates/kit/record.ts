@@ -6,8 +6,9 @@ import { spawnDetached } from "../../core/process/detach.ts";
 import { writeAtomic } from "../../core/store/files.ts";
 import { appendJsonl } from "../../core/store/jsonl.ts";
 import { ensureStateDir } from "../../core/store/paths.ts";
+import { CHAIN_CAP } from "./gate.ts";
 import { crashMarker, logPaths } from "./log_paths.ts";
-import { CHAIN_CAP, type Rulings } from "./rulings.ts";
+import type { Rulings } from "./rulings.ts";
 
 const DETAIL_LENGTH = 600;
 const REASON_LENGTH = 2000;

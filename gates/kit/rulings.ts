@@ -1,11 +1,8 @@
 // What becomes of the gates' objections: the chain cap, `warn` and the user's `allow once` can each set one aside.
 import { type HookEvent, typedPrompt } from "../../core/host/event.ts";
 import { fingerprint, type SessionStore } from "../../core/store/session.ts";
-import type { GateContext, Objection } from "./gate.ts";
+import { CHAIN_CAP, type GateContext, type Objection } from "./gate.ts";
 import type { Outcome } from "./run_gate.ts";
-
-/** A Stop gate blocks so many times in a row. The client's own cap starts over at every tool call. */
-export const CHAIN_CAP = 3;
 
 export interface Ruling {
   gate: string;
