@@ -3,9 +3,9 @@ import { landing } from "../../core/git/checkout.ts";
 import { ifReachable } from "../../core/git/reachable.ts";
 import type { ShellCommand } from "../../core/shell/analysis.ts";
 import { readOptions } from "../../core/shell/options.ts";
+import { matchesName } from "../../core/shell/wildcard.ts";
 import { statOf, userPath } from "../../core/store/paths.ts";
 import { isCredentialPath } from "./names.ts";
-import { matchesName } from "./wildcard.ts";
 
 /** How many entries of a folder are looked through before it counts as one that may hold anything. */
 const MAX_ENTRIES = 2000;

@@ -3,8 +3,8 @@ import { resolve } from "@std/path";
 import { readGitCall } from "../../core/git/call.ts";
 import type { ShellCommand, ShellWrite } from "../../core/shell/analysis.ts";
 import { readOptions, valued } from "../../core/shell/options.ts";
+import { GAP, outline } from "../../core/shell/outline.ts";
 import { startsCredentialName } from "./names.ts";
-import { GAP, outline } from "./outline.ts";
 import type { Places } from "./places.ts";
 
 const INTERPRETER = /^(?:python|node|bun|deno|ruby|perl|php)[\d.]*$/;

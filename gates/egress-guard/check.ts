@@ -1,6 +1,6 @@
 import { excerpt } from "../../core/base/text.ts";
 import { type HookEvent, inputText } from "../../core/host/event.ts";
-import { inherited, outline } from "../credential-guard/outline.ts";
+import { inherited, outline } from "../../core/shell/outline.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import { hostOf, isAllowed } from "./hosts.ts";
 import { sendingOf } from "./senders.ts";

@@ -1,8 +1,8 @@
 import { basename, dirname, join, resolve } from "@std/path";
 import { landing } from "../../core/git/checkout.ts";
 import type { ShellAnalysis, ShellCommand, ShellWrite } from "../../core/shell/analysis.ts";
-import { GAP, outline } from "../credential-guard/outline.ts";
-import { matchesName } from "../credential-guard/wildcard.ts";
+import { GAP, outline } from "../../core/shell/outline.ts";
+import { matchesName } from "../../core/shell/wildcard.ts";
 
 /** A folder that must not go, as a real path, and what to call it. */
 export interface Kept {

@@ -1,12 +1,12 @@
 import { withGitAliases } from "../../core/git/aliases.ts";
 import { readGitCall } from "../../core/git/call.ts";
+import { looseCommands } from "../../core/git/loose.ts";
 import { type HookEvent, inputText } from "../../core/host/event.ts";
 import type { ShellAnalysis } from "../../core/shell/analysis.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import { judgeDeletions } from "./deletions.ts";
 import { type Finding, objection } from "./finding.ts";
 import { judgeGitCall } from "./git_calls.ts";
-import { looseCommands } from "./loose.ts";
 import { Scene, type State } from "./scene.ts";
 import type { Config } from "./settings.ts";
 

@@ -1,11 +1,11 @@
 import { basename, dirname, globToRegExp, join, relative } from "@std/path";
 import { type Checkout, landing } from "../../core/git/checkout.ts";
+import { MARKER } from "../../core/git/marker.ts";
 import { ifReachable } from "../../core/git/reachable.ts";
 import type { ShellWrite } from "../../core/shell/analysis.ts";
 import { isInside, statOf } from "../../core/store/paths.ts";
 import { DESTROYS } from "./checkout_hazards.ts";
 import type { Finding } from "./finding.ts";
-import { MARKER } from "./protection.ts";
 import type { Scene } from "./scene.ts";
 
 /** How many paths one git process is asked about, which keeps its command line short. */

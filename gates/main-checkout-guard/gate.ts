@@ -1,7 +1,7 @@
 import { checkoutAt } from "../../core/git/checkout.ts";
+import { looseCommands } from "../../core/git/loose.ts";
 import { isRoutine } from "../../core/git/routine.ts";
 import type { Gate } from "../kit/gate.ts";
-import { looseCommands } from "./loose.ts";
 import { optedIn } from "./protection.ts";
 import type { State } from "./scene.ts";
 import { type Config, SETTINGS } from "./settings.ts";

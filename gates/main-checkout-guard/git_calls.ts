@@ -1,6 +1,7 @@
 import { join } from "@std/path";
 import { type GitCall, type GitPlace, pathFrom } from "../../core/git/call.ts";
 import type { Checkout } from "../../core/git/checkout.ts";
+import { MARKER } from "../../core/git/marker.ts";
 import { mayName, pushedBranches, readPush } from "../../core/git/push.ts";
 import { isOn, optionsOf } from "../../core/git/verbs.ts";
 import type { Word } from "../../core/shell/analysis.ts";
@@ -10,7 +11,6 @@ import { BRANCH_HAZARDS } from "./branch_hazards.ts";
 import { CHECKOUT_HAZARDS, DESTROYS } from "./checkout_hazards.ts";
 import { markerRemoval } from "./deletions.ts";
 import type { Finding } from "./finding.ts";
-import { MARKER } from "./protection.ts";
 import type { Scene } from "./scene.ts";
 
 /** One call in one place. Where the place is not known, `owner` is the session's checkout. */

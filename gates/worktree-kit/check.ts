@@ -1,7 +1,7 @@
+import { isOptedIn, owningCheckout } from "../../core/git/marker.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import { checkEdits } from "./edits.ts";
-import { isOptedIn, owningCheckout } from "./marker.ts";
 import type { Config } from "./settings.ts";
 
 export default async function check(event: HookEvent, context: GateContext<Config>): Promise<Result> {

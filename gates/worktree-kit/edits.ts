@@ -1,10 +1,10 @@
 import { basename, dirname, join, relative } from "@std/path";
 import { isSystemError } from "../../core/base/errors.ts";
 import { checkoutAt } from "../../core/git/checkout.ts";
+import { isGuarded, isOptedIn, owningCheckout } from "../../core/git/marker.ts";
 import { editedPath, type HookEvent, inputText } from "../../core/host/event.ts";
 import { isInside, realPath, statOf, userPath } from "../../core/store/paths.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
-import { isGuarded, isOptedIn, owningCheckout } from "./marker.ts";
 
 /** A real path in the guarded main checkout at `top`. */
 interface Hit {

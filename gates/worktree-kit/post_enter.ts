@@ -1,11 +1,11 @@
 import { dirname, join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
 import { checkoutAt } from "../../core/git/checkout.ts";
+import { WORKTREES } from "../../core/git/marker.ts";
 import { readText } from "../../core/store/files.ts";
 import type { Task } from "../kit/gate.ts";
 import { installCommand } from "./install.ts";
 import { linkLocalFiles } from "./links.ts";
-import { WORKTREES } from "./marker.ts";
 import { failureOf, fetchDefault, gitOutput } from "./programs.ts";
 import type { Config } from "./settings.ts";
 

@@ -1,10 +1,10 @@
 import { join } from "@std/path";
 import { messageOf } from "../../core/base/errors.ts";
-import { ensureStateDir, isInside, realPath } from "../../core/store/paths.ts";
 import { sha256 } from "../../core/base/hash.ts";
+import { isOptedIn, owningCheckout, WORKTREES } from "../../core/git/marker.ts";
+import { ensureStateDir, isInside, realPath } from "../../core/store/paths.ts";
 import type { Task } from "../kit/gate.ts";
 import { automerge } from "./automerge.ts";
-import { isOptedIn, owningCheckout, WORKTREES } from "./marker.ts";
 import { leaveNews } from "./news.ts";
 import { failureOf, gitOutput } from "./programs.ts";
 import type { Config } from "./settings.ts";

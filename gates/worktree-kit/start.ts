@@ -1,9 +1,9 @@
+import { isGuarded, isOptedIn, MARKER, owningCheckout } from "../../core/git/marker.ts";
 import { selfCommand } from "../../core/process/self.ts";
 import { shellQuote } from "../../core/shell/quote.ts";
 import { readText } from "../../core/store/files.ts";
 import { homeDir, realPath, userPath } from "../../core/store/paths.ts";
 import type { Result } from "../kit/gate.ts";
-import { isGuarded, isOptedIn, MARKER, owningCheckout } from "./marker.ts";
 import type { Config } from "./settings.ts";
 
 export function howToEnter(): string {

@@ -1,10 +1,15 @@
+// The file by which a repository asks that work be done in worktrees.
 import { dirname, join } from "@std/path";
-import { type Checkout, checkoutAt } from "../../core/git/checkout.ts";
-import { isInside, statOf } from "../../core/store/paths.ts";
+import { isInside, statOf } from "../store/paths.ts";
+import { type Checkout, checkoutAt } from "./checkout.ts";
 
 export const MARKER = ".claude/auto-worktree";
 export const OFF_SWITCH = ".claude/auto-worktree-off";
 export const WORKTREES = ".claude/worktrees";
+
+export function hasMarker(top: string | null | undefined): boolean {
+  return Boolean(top && statOf(join(top, MARKER)));
+}
 
 /** The checkout that holds the path. A submodule counts as part of the checkout around it, unless it has the marker. */
 export function owningCheckout(path: string): Checkout | null {
@@ -16,7 +21,7 @@ export function owningCheckout(path: string): Checkout | null {
 
 /** The main checkout's marker covers its worktrees. */
 export function isOptedIn(checkout: Checkout | null): checkout is Checkout & { mainTop: string } {
-  return Boolean(checkout?.mainTop && statOf(join(checkout.mainTop, MARKER)));
+  return hasMarker(checkout?.mainTop);
 }
 
 /** Whether this is a main checkout that edits are kept out of. */
