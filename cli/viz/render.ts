@@ -1,11 +1,13 @@
 import { createHash } from "node:crypto";
 import type { Graph } from "../../core/viz/graph.ts";
 import { visible } from "../output.ts";
+import baseStyle from "./page/base.css" with { type: "text" };
 import charts from "./page/charts.js" with { type: "text" };
 import detail from "./page/detail.js" with { type: "text" };
 import dom from "./page/dom.js" with { type: "text" };
 import main from "./page/main.js" with { type: "text" };
-import style from "./page/style.css" with { type: "text" };
+import sideStyle from "./page/side.css" with { type: "text" };
+import viewsStyle from "./page/views.css" with { type: "text" };
 import views from "./page/views.js" with { type: "text" };
 import type { GateCounts } from "./refusals.ts";
 
@@ -30,7 +32,7 @@ function inline(source: string): { text: string; hash: string } {
 export function renderPage(data: PageData): string {
   // A page that loads nothing cannot import, so the modules become one, each after those that it uses.
   const script = inline([dom, charts, views, detail, main].join("").replace(/^import .*/gm, ""));
-  const sheet = inline(style);
+  const sheet = inline(baseStyle + viewsStyle + sideStyle);
   const policy = `default-src 'none'; script-src ${script.hash}; style-src ${sheet.hash}; base-uri 'none'; ` +
     "form-action 'none'; require-trusted-types-for 'script'";
   const json = JSON.stringify(data, (_, value) => typeof value === "string" ? visible(value) : value);

@@ -57,7 +57,12 @@ class Builder {
     for (const rule of rules) {
       const cases = casesOf(rule.cases);
       const pools = Map.groupBy(cases, (known) => rule.facts.origin === "adopted" ? "" : known.group ?? known);
-      const result = deciding([...pools.values()].map(resultOf));
+      const result = deciding([...pools.values()].map((pool) => {
+        const shared = resultOf(pool);
+        // A case of a pool has no verdict of its own.
+        for (const known of pool) Object.assign(this.nodes[placeCase(known)]!, { result: shared });
+        return shared;
+      }));
       const place = this.place(rule, () => ({ kind: "rule", ...rule.facts, result }));
       for (const known of cases) this.links.push([placeCase(known), place]);
       for (const correction of rule.corrections.flatMap((uid) => corrections.get(uid) ?? [])) {

@@ -2,6 +2,7 @@ import { estimateTokens } from "../host/tokens.ts";
 import { projectRuleFiles } from "../inventory/loaded.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
+import { isHeld } from "../measure/held.ts";
 import { recordedBlock } from "../rules/blocks.ts";
 import type { Catalog } from "../rules/catalog.ts";
 import { listRules } from "../rules/listing.ts";
@@ -38,12 +39,9 @@ export function readRules(catalog: Catalog, own: Ledger, target: string, trouble
   const recorded = own.rules.filter(isActive).flatMap((rule) => rule.target ?? [])
     .filter((name) => statOf(userPath(root.dir, name))?.isFile);
   const loaded = [target, ...tolerating(troubles, () => projectRuleFiles(root)) ?? []];
-  const files = [...new Map(
-    [...new Set([...loaded, ...recorded])].flatMap((name) =>
-      tolerating(troubles, () => readRuleFiles(root, [name])) ?? []
-    )
-      .map((file) => [realPath(file.path), file]),
-  ).values()];
+  const opened = [...new Set([...loaded, ...recorded])]
+    .flatMap((name) => tolerating(troubles, () => readRuleFiles(root, [name])) ?? []);
+  const files = [...Map.groupBy(opened, ({ path }) => realPath(path)).values()].map(([first]) => first!);
   const blocks = Map.groupBy(
     files.flatMap((file) => file.blocks.filter((block) => !triggeredId(block)).map((block) => ({ file, block }))),
     ({ block }) => block.rule,
@@ -67,7 +65,9 @@ export function readRules(catalog: Catalog, own: Ledger, target: string, trouble
     const file = (found ?? unit)?.file.name ?? rule.target;
     const tokens = text === null ? 0 : estimateTokens(`${text}\n`);
     const facts = { name, text, scope, delivery, origin, tag, incident, status, file, tokens } as const;
-    return [{ facts, ledger, cases: found?.block.cases ?? rule.cases, corrections: rule.corrections }];
+    // A rule that no file holds has no marker, so its cases are named after it.
+    const cases = found?.block.cases ?? (isHeld(rule) ? [...rule.cases, rule.id] : rule.cases);
+    return [{ facts, ledger, cases, corrections: rule.corrections }];
   });
   const kind = { scope: "project", delivery: "always", status: "live", origin: "hand-written" } as const;
   const unadopted = units.filter(({ rule, file }) => !rule && loadedPaths.has(file.path))

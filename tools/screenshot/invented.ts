@@ -1,6 +1,6 @@
 // An invented harness. No model produced any of these counts.
 
-/** The rule, the correction behind it (none for an adopted one), its tag, the verdict, and passes of 18 in each arm. */
+/** The rule, the correction behind it (if any), its tag, the verdict, and passes of 18 in each arm. */
 const RULES: [string, string, string, string, number, number][] = [
   ["Run the tests before saying that a fix works.", "you said it passes and never ran it", "run-tests", "keep", 17, 5],
   ["Never edit a migration that has been merged.", "that migration already shipped", "migrations", "keep", 18, 8],

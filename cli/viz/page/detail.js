@@ -1,5 +1,5 @@
 import { ARMS, bar, rates, score, timeline } from "./charts.js";
-import { badge, count, data, h, isAlwaysOn, number, ofKind, opener, percent, set } from "./dom.js";
+import { badge, data, h, isAlwaysOn, number, ofKind, opener, percent, set } from "./dom.js";
 import { chip } from "./views.js";
 
 const MEANINGS = {
@@ -74,7 +74,7 @@ export function overview() {
     section(
       "Refusals per gate, on this machine",
       gates.map(gateRow),
-      h("p.muted", gates.length ? `Darker: the ${count(here, "refusal")} in this project.` : "None is recorded."),
+      h("p.muted", gates.length ? `Each bar starts with this project's, ${number(here)} in all.` : "None is recorded."),
     ),
   ];
 }

@@ -20,7 +20,7 @@ function ruleRow(rule) {
     rule,
     isInForce(rule) ? ".row" : ".row.muted",
     h("code", name),
-    h("span.words", notes.map((note) => note && h("small", note)), text ?? rule.incident ?? rule.file),
+    h("span.words", notes.map((note) => note && h("small", note)), text?.replace(/^[-*+] /, "") ?? rule.incident),
     rates(result),
     ARMS.map((arm) => set(h(`span.end.${arm}`, score(result[arm])), { title: arm })),
     badge(result.verdict),
