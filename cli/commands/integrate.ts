@@ -1,14 +1,15 @@
 import { localDate } from "../../core/base/time.ts";
 import { readLedger } from "../../core/ledger/ledger.ts";
 import { ROUTES } from "../../core/ledger/pending.ts";
-import { integrate } from "../../core/rules/integrate.ts";
+import { integrateWithinBudget } from "../../core/lint/growth.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { printDiff } from "../diff.ts";
 import { note, print, printJson, warn, warnDamage } from "../output.ts";
 
 export default defineCommand({
   args: ["ID"],
-  details: "Run it again to reword a rule. Exits 1, and writes nothing, when the correction has not earned one.",
+  details: "Run it again to reword a rule. It writes nothing, and exits 1, when the correction has not earned one, " +
+    "or 3, when the rule would break a limit of .trimwrit/budget.json.",
   flags: {
     rule: { type: "text", required: true, help: "The words of the rule" },
     target: { type: "text", value: "FILE", default: "CLAUDE.md", help: "The rule file" },
@@ -24,7 +25,15 @@ export default defineCommand({
     warnDamage(readLedger(root).damage);
     const { rule: text, target, route, incident, date = localDate() } = flags;
     const request = { correction, text, target, route, incident, date, cases: flags.case, ruleId: flags["rule-id"] };
-    const result = integrate(root, request);
+    const result = integrateWithinBudget(root, request);
+    if ("overBudget" in result) {
+      const why = result.overBudget.map(({ name, tokens, budget }) =>
+        `${name} would grow to about ${tokens} tokens, over its budget of ${budget}.`
+      ).join(" ");
+      note(`nothing was written: ${why} Shorten the rule, prune another, or raise the limit in .trimwrit/budget.json.`);
+      if (flags.json) printJson({ action: "none", why, budgets: result.overBudget });
+      return EXIT.overBudget;
+    }
     if ("unearned" in result) {
       note(`not promoted, and nothing was written: ${result.unearned}`);
       if (flags.json) printJson({ action: "none", why: result.unearned });

@@ -1,0 +1,104 @@
+import { join } from "@std/path";
+import { Refusal } from "../../core/base/errors.ts";
+import { didYouMean } from "../../core/base/nearest.ts";
+import { commaList, count } from "../../core/base/text.ts";
+import { checkoutAt } from "../../core/git/checkout.ts";
+import { kindOf } from "../../core/inventory/folders.ts";
+import { type LoadedHarness, loadedHarness } from "../../core/inventory/loaded.ts";
+import { type Budget, readBudgets } from "../../core/lint/budget.ts";
+import { type Finding, FINDING_KINDS } from "../../core/lint/finding.ts";
+import { lintHarness } from "../../core/lint/lint.ts";
+import { displayPath, userPath } from "../../core/store/paths.ts";
+import { installedGates } from "../../gates/install/install.ts";
+import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
+import { print, printJson, warn } from "../output.ts";
+import { printTable } from "../table.ts";
+
+function kindsIn(list: string): string[] {
+  const unknown = commaList(list).find((kind) => !FINDING_KINDS.some((known) => known === kind));
+  if (unknown === undefined) return commaList(list);
+  const advice = didYouMean(unknown, FINDING_KINDS) || ` The kinds are ${FINDING_KINDS.join(", ")}.`;
+  throw new Refusal(`--skip: there is no kind of finding "${unknown}".${advice}`);
+}
+
+function overBy({ name, tokens, budget }: Budget): string {
+  return `${name} is about ${tokens} tokens, over its budget of ${budget}.`;
+}
+
+function printReport(
+  { dir, pieces, tokens, idleImports }: LoadedHarness,
+  budgets: Budget[],
+  findings: Finding[],
+): void {
+  if (pieces.length > 0) {
+    printTable(
+      [{ title: "tokens", align: "right" }, { title: "scope", gap: 2 }, { title: "kind", gap: 2 }, {
+        title: "file",
+        gap: 2,
+      }],
+      pieces.map(({ tokens, scope, kind, name, always }) => [
+        `${tokens}`,
+        scope,
+        kind,
+        always ? name : `${name} (only with a matching file)`,
+      ]),
+    );
+  }
+  print(`About ${count(tokens, "token")} on every request (an estimate from the size of the text).`, "bold");
+  for (const { target } of idleImports.filter(({ why }) => why === "outside")) {
+    print(`Not counted: ${displayPath(dir, target)}, an import from outside the project, which needs your approval.`);
+  }
+  for (const one of budgets) {
+    if (one.over) print(overBy(one), "red");
+    else print(`${one.name} uses about ${one.tokens} of its ${one.budget} tokens.`);
+  }
+  print();
+  for (const { file, line, kind, message, remedy } of findings) {
+    print(`${file}:${line}: ${kind}: ${message}`);
+    print(`  ${remedy}`, "dim");
+  }
+  if (findings.length > 0) print(`\n${count(findings.length, "finding")}.`, "yellow");
+  else print("No findings.", "green");
+}
+
+/** GitHub reads a path from the top of the repository, and a line break or a comma as the end of a field. */
+function annotate(level: string, dir: string, path: string, line: number, title: string, text: string): void {
+  const file = displayPath(checkoutAt(dir)?.top ?? dir, userPath(dir, path)).replace(/[%\r\n:,]/g, encodeURIComponent);
+  print(
+    `::${level} file=${file},line=${line},title=trimwrit ${title}::${text.replace(/[%\r\n]/g, encodeURIComponent)}`,
+  );
+}
+
+export default defineCommand({
+  details: "Calls no model and writes nothing. Exits 3 over a limit of .trimwrit/budget.json, else 1 on a finding.",
+  flags: {
+    skip: { type: "text", value: "KINDS", help: "Kinds of finding to leave out, as a comma list" },
+    github: { type: "switch", help: "Print GitHub Actions annotations, and look for no program outside the project" },
+    json: JSON_FLAG,
+  },
+  example: "trimwrit lint --skip vague",
+  run({ flags, root }): number {
+    if (flags.json && flags.github) throw new Refusal("--json and --github are two formats. Choose one.");
+    const skipped = kindsIn(flags.skip ?? "");
+    const budgets = readBudgets(root);
+    for (const { name, path } of budgets) {
+      // Files of the user's own are absent on most machines.
+      const shared = path === join(root.dir, name) && name !== "CLAUDE.local.md";
+      if (shared && kindOf(path) === "missing") warn(`${name} has a budget, and does not exist.`);
+    }
+    const harness = loadedHarness(root.dir);
+    const { dir, tokens, pieces } = harness;
+    const findings = lintHarness(root, { installed: installedGates(dir), harness, ci: flags.github })
+      .filter(({ kind }) => !skipped.includes(kind));
+    const over = budgets.filter(({ over }) => over);
+
+    if (flags.json) printJson({ tokens, estimate: true, pieces, budgets, findings });
+    else if (flags.github) {
+      for (const one of over) annotate("error", dir, ".trimwrit/budget.json", 1, "budget", overBy(one));
+      for (const { file, line, kind, message, remedy } of findings) {
+        annotate("warning", dir, file, line, kind, `${message}\n${remedy}`);
+      }
+    } else printReport(harness, budgets, findings);
+    return over.length > 0 ? EXIT.overBudget : findings.length > 0 ? EXIT.finding : EXIT.done;
+  },
+});

@@ -1,0 +1,33 @@
+import { isSystemError, messageOf, Refusal } from "../base/errors.ts";
+import { readText } from "../store/files.ts";
+import { kindOf } from "./folders.ts";
+
+/** One file that the client loads, whole or in part. */
+export interface LoadedPiece {
+  /** In `displayPath` form. */
+  name: string;
+  path: string;
+  /** Of a skill, a command or an agent, only the description is loaded. */
+  kind: "instructions" | "rule" | "import" | "memory" | "skill" | "command" | "agent";
+  scope: "user" | "parent" | "project";
+  /** False when `paths:` holds it back until a matching file is read. */
+  always: boolean;
+  /** An estimate, from the size of the text. */
+  tokens: number;
+}
+
+export interface Unreadable {
+  path: string;
+  reason: string;
+}
+
+/** A file's text, or null. A file that is there and cannot be read is added to `unreadable`. */
+export function textOrNote(path: string, unreadable: Unreadable[]): string | null {
+  try {
+    return kindOf(path) === "file" ? readText(path) : null;
+  } catch (error) {
+    if (!(error instanceof Refusal) && !isSystemError(error)) throw error;
+    unreadable.push({ path, reason: messageOf(error) });
+    return null;
+  }
+}

@@ -1,0 +1,72 @@
+import MarkdownIt from "markdown-it";
+import { splitFrontMatter } from "../host/stage/markdown.ts";
+import type { LoadedPiece } from "../inventory/piece.ts";
+import { findBlocks } from "../rules/blocks.ts";
+import { splitPieces } from "../units/split.ts";
+
+const markdown = new MarkdownIt({ html: true });
+const SHELLS = new Set(["", "sh", "bash", "zsh", "shell", "console"]);
+
+/** A code span, the target of a link, or a line of a shell block. */
+export interface Mention {
+  form: "span" | "link" | "shell";
+  text: string;
+  line: number;
+  /** The heading, the lead-in and the words around it, without code. Mentions of one block share the string. */
+  context: string;
+}
+
+/** A loaded Markdown file, as the checks read it. */
+export interface Document {
+  piece: LoadedPiece;
+  text: string;
+  /** What a person would call one rule, with no bullet and on one line. */
+  rules: { line: number; text: string; headings: string[] }[];
+  mentions: Mention[];
+}
+
+function mentionsIn(text: string): Mention[] {
+  const { body } = splitFrontMatter(text);
+  const skipped = text.slice(0, text.length - body.length).split("\n").length;
+  const mentions: Mention[] = [];
+  const tokens = markdown.parse(body, {});
+  let [first, heading, leadIn] = [skipped, "", ""];
+  for (const [at, { type, level, map, info, content, children }] of tokens.entries()) {
+    if (map) first = skipped + map[0];
+    if (type === "fence" && SHELLS.has(info.trim().toLowerCase())) {
+      const context = `${heading}\n${leadIn}`;
+      content.split("\n").forEach((text, n) => mentions.push({ form: "shell", text, line: first + 1 + n, context }));
+    }
+    if (type !== "inline" || !children) continue;
+    const words = children.map((child) => child.type === "text" ? child.content : " ").join("");
+    if (tokens[at - 1]?.type === "heading_open") [heading, leadIn] = [words.slice(0, 200), ""];
+    else if (level === 1) leadIn = words.trimEnd().endsWith(":") ? words.slice(-200) : "";
+    const context = `${heading}\n${leadIn}\n${words}`;
+    let line = first;
+    for (const child of children) {
+      if (child.type.endsWith("break")) line++;
+      if (child.type === "code_inline") mentions.push({ form: "span", text: child.content, line, context });
+      if (child.type === "link_open") mentions.push({ form: "link", text: `${child.attrGet("href")}`, line, context });
+    }
+  }
+  return mentions;
+}
+
+/** `text` has LF line ends. */
+export function readDocument(piece: LoadedPiece, text: string): Document {
+  const blocks = findBlocks(piece.path, text);
+  const rules = [
+    ...blocks.map(({ line, text }) => ({ line: line + 1, text, headings: [] })),
+    ...splitPieces(text, blocks).map(({ start, text, headings }) => ({ line: start, text, headings })),
+  ].map((rule) => ({ ...rule, text: rule.text.trim().replace(/^(?:[-*+]|\d+[.)])\s+/, "").replace(/\s+/g, " ") }));
+  return { piece, text, rules: rules.sort((a, b) => a.line - b.line), mentions: mentionsIn(text) };
+}
+
+/** Tests the context of mentions, once for each block. */
+export function contextTest(pattern: RegExp): (mention: Mention) => boolean {
+  let last = { context: "", fits: false };
+  return ({ context }) => {
+    if (context !== last.context) last = { context, fits: pattern.test(context) };
+    return last.fits;
+  };
+}

@@ -1,0 +1,107 @@
+import * as v from "valibot";
+import { didYouMean } from "../base/nearest.ts";
+import { describeIssue } from "../base/validate.ts";
+import type { JsonPath } from "../install/json_text.ts";
+import type { Fault, Finding } from "./finding.ts";
+import { commandFault, type Machine } from "./hook_command.ts";
+import type { SettingsFile } from "./settings.ts";
+import { mistypedTool } from "./tools.ts";
+
+const TOOL_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"];
+const EVENTS = [
+  ...TOOL_EVENTS,
+  ...("SessionStart InstructionsLoaded UserPromptSubmit UserPromptExpansion PostToolBatch MessageDisplay Stop " +
+    "StopFailure Interrupt SubagentStart SubagentStop PreCompact PostCompact SessionEnd Notification Setup " +
+    "TeammateIdle TaskCreated TaskCompleted Elicitation ElicitationResult ConfigChange WorktreeCreate WorktreeRemove " +
+    "CwdChanged FileChanged DirectoryAdded PreModelSwitch PostModelSwitch PreSkillShellCommand").split(" "),
+];
+const NEVER_ABOUT_A_TOOL = ["SessionStart", "SessionEnd", "UserPromptSubmit", "Stop", "SubagentStop", "PreCompact"];
+
+/** What a matcher is compared with, for the events that have a closed list. */
+const SOURCES: Record<string, string[]> = {
+  SessionStart: ["startup", "resume", "clear", "compact", "fork"],
+  PreCompact: ["manual", "auto"],
+  PostCompact: ["manual", "auto"],
+};
+
+const Group = v.object({ matcher: v.optional(v.string(), ""), hooks: v.array(v.unknown()) });
+const Handler = v.variant("type", [
+  v.object({
+    type: v.literal("command"),
+    command: v.string(),
+    args: v.optional(v.array(v.string())),
+    if: v.optional(v.string()),
+  }),
+  v.object({ type: v.picklist(["http", "prompt", "agent", "mcp_tool"]), if: v.optional(v.string()) }),
+]);
+
+function malformed(problem: string): Fault {
+  return {
+    message: `The client skips this hook (${problem}).`,
+    remedy: 'Write it as "Event": [{"hooks": [{"type": "command", "command": "..."}]}].',
+  };
+}
+
+function wordFault(event: string, word: string): Fault | null {
+  const sources = SOURCES[event];
+  if (sources?.includes(word) === false) {
+    return { message: `The matcher ${word} never fits ${event}.`, remedy: `Use one of ${sources.join(", ")}.` };
+  }
+  if (sources) return null;
+  const meant = /^mcp__[^_]+$/.test(word) ? `${word}__.*` : mistypedTool(word);
+  if (meant === null) return null;
+  return { message: `The matcher ${word} fits no tool: a name must be exact.`, remedy: `Write ${meant}.` };
+}
+
+function matcherFault(event: string, matcher: string): Fault | null {
+  if (matcher === "*" || !(TOOL_EVENTS.includes(event) || event in SOURCES)) return null;
+  if (/^[\w|, -]*$/.test(matcher)) {
+    const words = matcher.split(/[|,]/).map((word) => word.trim()).filter(Boolean);
+    const faults = words.map((word) => wordFault(event, word));
+    // `Bash|bash` loses nothing by its second half.
+    return faults.find((fault) => fault && !words.some((word) => fault.remedy === `Write ${word}.`)) ?? null;
+  }
+  const call = /^(Bash|Read|Edit|Write)\([^|?]*[ /:][^|?]*\)$/.exec(matcher.slice(0, 200));
+  if (call && !matcher.includes("(.*")) {
+    return {
+      message: `The matcher ${matcher} never fits: a matcher sees only the name of the tool.`,
+      remedy: `Match ${call[1]}, and move the pattern to the handler's "if".`,
+    };
+  }
+  try {
+    new RegExp(matcher);
+    return null;
+  } catch {
+    return { message: `The matcher ${matcher} is not a valid regular expression.`, remedy: "Write it as Edit|Write." };
+  }
+}
+
+function handlerFault(event: string, entry: unknown, machine: Machine): Fault | null {
+  const { success, output: handler, issues } = v.safeParse(Handler, entry);
+  if (!success) return malformed(describeIssue(issues[0]));
+  if (handler.if && NEVER_ABOUT_A_TOOL.includes(event)) {
+    return { message: `"if" tests a tool call and ${event} has none, so the hook never runs.`, remedy: 'Delete "if".' };
+  }
+  return handler.type === "command" ? commandFault(handler.command, handler.args, machine) : null;
+}
+
+/** Hooks whose event, shape, matcher or command keeps them from ever running. */
+export function deadHooks(file: SettingsFile, machine: Machine): Finding[] {
+  const report = (at: JsonPath, fault: Fault | null): Finding[] =>
+    fault ? [file.finding(["hooks", ...at], "dead-hook", fault)] : [];
+  return Object.entries(file.hooks).flatMap(([event, groups]) => {
+    if (!EVENTS.includes(event)) {
+      const remedy = `Name an event of the client, or delete its hooks.${didYouMean(event, EVENTS)}`;
+      return report([event], { message: `There is no event ${event}.`, remedy });
+    }
+    if (!Array.isArray(groups)) return report([event], malformed("an event takes a list"));
+    return groups.flatMap((entry, at) => {
+      const { success, output: group, issues } = v.safeParse(Group, entry);
+      if (!success) return report([event, at], malformed(describeIssue(issues[0])));
+      return [
+        ...report([event, at, "matcher"], matcherFault(event, group.matcher)),
+        ...group.hooks.flatMap((handler, n) => report([event, at, "hooks", n], handlerFault(event, handler, machine))),
+      ];
+    });
+  });
+}
