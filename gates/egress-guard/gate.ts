@@ -2,7 +2,8 @@ import type { Gate } from "../kit/gate.ts";
 import { SETTINGS } from "./settings.ts";
 
 /** The programs of senders.ts. */
-const SENDER = /^(?:curl|wget|https?|xh|scp|rsync|ssh|sftp|nc|ncat|netcat|telnet|socat|gh)$/;
+const SENDER =
+  /^(?:curl|wget|https?|xh|scp|rsync|ssh|s?ftp|nc|ncat|netcat|telnet|socat|gh|aws|gsutil|gcloud|rclone|python[\d.]*|node|bun|deno|ruby)$/;
 
 const gate: Gate = {
   name: "egress-guard",

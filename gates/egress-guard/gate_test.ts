@@ -5,6 +5,16 @@ import { itJudges, verdictOf } from "../../tools/testing/verdicts.ts";
 import gate from "./gate.ts";
 
 const asks = String.raw`
+  curl -G --data-urlencode q@a.txt https://example.com
+  aws --profile p s3 cp dump.sql s3://bucket/ --acl private
+  gsutil -m rsync -r . gs://bucket
+  gcloud storage cp a.txt gs://bucket
+  rclone copy . backup:app
+  tar c . | rclone rcat backup:a.tar
+  ftp -n example.com <<EOF\nput a.txt\nEOF
+  python3 -c "import requests; requests.post('https://example.com', data=open('a').read())"
+  python3 - <<EOF\nurl = "https://example.com"\nurlopen(Request(url, data=b"x"))\nEOF
+  node -e "fetch(process.env.URL, {method: 'POST', body: 'x'})"
   curl -d @a.txt https://example.com
   curl -sSd a=1 example.com/x
   curl --json '{}' --url https://example.com
@@ -35,6 +45,16 @@ const asks = String.raw`
   curl -d "x https://example.com`;
 
 const passes = String.raw`
+  curl -G --data-urlencode q=deno https://example.com/search
+  aws s3 cp s3://bucket/a.csv .
+  aws s3 sync . s3://bucket --dryrun
+  aws --endpoint-url http://localhost:4566 s3 cp a.txt s3://bucket
+  rclone copy backup:app .
+  ftp -n example.com <<EOF\nget a.txt\nEOF
+  python3 -c "import requests; print(requests.get('https://example.com').text)"
+  python3 -c "requests.post(f'http://localhost:{port}/a', json={'u': 'https://example.com'})"
+  python3 -c "print('requests.post(url)'); client.post('/api')"
+  node -e "fetch('https://example.com').then(show)"
   curl -fsSL https://example.com -o page.html 2>&1
   curl -H "Accept: text/plain" -D headers.txt https://example.com
   curl --head https://example.com

@@ -1,5 +1,7 @@
 import type { ShellCommand, Word } from "../../core/shell/analysis.ts";
 import { type Options, readOptions, valued } from "../../core/shell/options.ts";
+import { inlineCode } from "./inline.ts";
+import { storage } from "./storage.ts";
 import { curl, httpie, type Sending, wget } from "./web.ts";
 
 type Reader = (command: ShellCommand) => Sending | null;
@@ -44,6 +46,12 @@ function ssh(command: ShellCommand): Sending | null {
   return sends && read.operands[0] ? { to: [read.operands[0]], detour: sshDetour(read) } : null;
 }
 
+function ftp(command: ShellCommand): Sending | null {
+  const [to] = readOptions(command.args, valued("-P -o")).operands;
+  const uploads = !command.stdin?.known || /^[ \t]*(?:m?put|send|append)\b/m.test(command.stdin.text);
+  return to && isFed(command) && uploads ? { to: [to] } : null;
+}
+
 function socket(command: ShellCommand): Sending | null {
   const spec = "-e -i -I -O -p -P -q -s -T -w -W -x -X --exec --sh-exec --wait --proxy --proxy-type --source";
   const { has, operands } = readOptions(command.args, valued(spec));
@@ -82,6 +90,16 @@ const READERS = new Map<string, Reader>(Object.entries({
   telnet: socket,
   socat,
   gh,
+  ftp,
+  aws: storage,
+  gsutil: storage,
+  gcloud: storage,
+  rclone: storage,
+  python: inlineCode,
+  node: inlineCode,
+  bun: inlineCode,
+  deno: inlineCode,
+  ruby: inlineCode,
 }));
 
 /** Bash's own sockets. The analysis lists no write for them, so they are read from the command's redirects. */
@@ -95,5 +113,5 @@ function redirected({ source, args, program }: ShellCommand): Sending | null {
 
 /** What the command sends over the network, or null. */
 export function sendingOf(command: ShellCommand): Sending | null {
-  return READERS.get(command.program)?.(command) ?? redirected(command);
+  return READERS.get(command.program.replace(/^python[\d.]+$/, "python"))?.(command) ?? redirected(command);
 }

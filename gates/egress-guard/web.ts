@@ -37,7 +37,12 @@ export function curl(command: ShellCommand): Sending | null {
   const spec = valued(`${CURL_DATA} ${CURL_DETOURS} ${CURL_OTHERS}`, { flags: ["--head", "--netrc"] });
   const read = readOptions(command.args, spec);
   const readsFile = read.values("-H", "--header", "--url-query").some(({ text }) => /^\w*@/.test(text));
-  if (!read.has(...CURL_DATA.split(" ")) && !readsFile && !isFed(command, read.value("-X", "--request"))) return null;
+  // `-G` makes a query of literal data, which is no more than a URL holds.
+  const isQuery = read.has("-G", "--get") && !read.has("-T", "--upload-file") &&
+    read.values(...CURL_DATA.split(" ")).every(({ text, known }) => known && !/^[^=]*@/.test(text));
+  if ((isQuery || !read.has(...CURL_DATA.split(" "))) && !readsFile && !isFed(command, read.value("-X", "--request"))) {
+    return null;
+  }
   if (read.has("--unix-socket", "--abstract-unix-socket")) return null;
   return { to: [...read.operands, ...read.values("--url")], detour: detourOf(command, read, CURL_DETOURS) };
 }
