@@ -114,6 +114,13 @@ export function changesOf(call: Call, scope: Scope, frame: Frame): Change[] {
     case "iconv":
       return readOptions(args, valued("-o --output -k -t")).values("-o", "--output")
         .map((file) => written(file, unknown("", stdin?.seen)));
+    case "openssl":
+      return args.filter(({ text }, at) => text !== "-" && /^-(?:key)?out$/.test(args[at - 1]?.text ?? ""))
+        .map((file) => written(file));
+    case "ssh-keygen": {
+      const { has, values } = readOptions(args, valued("-f -t -b -C -N -P -F -E -m -Y -n"));
+      return has("-l", "-y", "-e", "-i", "-B", "-F", "-L", "-Y") ? [] : values("-f").map((file) => written(file));
+    }
     case "curl":
     case "wget":
       return download(call);

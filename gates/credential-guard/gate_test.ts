@@ -5,6 +5,8 @@ import { itJudges, verdictOf } from "../../tools/testing/verdicts.ts";
 import gate from "./gate.ts";
 
 const refuses = String.raw`
+  openssl genrsa -out server.key 2048
+  ssh-keygen -t ed25519 -N "" -f ~/.ssh/deploy
   echo A=1 > .env
   echo A=1>>.env.local
   cat <<EOF > config/prod.env\nA=1\nEOF
@@ -49,6 +51,8 @@ const asks = String.raw`
   echo "x > .env`;
 
 const passes = String.raw`
+  openssl x509 -in a.pem -noout -text
+  ssh-keygen -lf ~/.ssh/id_rsa
   cat .env
   echo "echo x > .env"
   grep -r KEY .env > found.txt
