@@ -1,5 +1,9 @@
-import { inputText } from "../../core/host/event.ts";
+import { dirname } from "@std/path";
+import { landing } from "../../core/git/checkout.ts";
+import { isGuarded, owningCheckout } from "../../core/git/marker.ts";
+import { editedPath, inputText } from "../../core/host/event.ts";
 import { analysePlain } from "../../core/shell/plain.ts";
+import { userPath } from "../../core/store/paths.ts";
 import type { Gate } from "../kit/gate.ts";
 import { SETTINGS } from "./settings.ts";
 
@@ -14,7 +18,11 @@ const gate: Gate = {
   settings: SETTINGS,
   readsDisk: true,
   toleratesBadConfig: true,
-  concerns: (event) => event.toolName !== "Bash" || analysePlain(inputText(event, "command"), event.cwd) === null,
+  concerns(event): boolean {
+    if (event.name !== "PreToolUse") return true;
+    if (event.toolName === "Bash") return analysePlain(inputText(event, "command"), event.cwd) === null;
+    return isGuarded(owningCheckout(dirname(landing(userPath(event.cwd, editedPath(event))))));
+  },
   trustables: async (projectDir) => (await import("./script.ts")).trustables(projectDir),
   tasks: {
     "post-enter": {

@@ -2,6 +2,7 @@ import { assertEquals, assertStringIncludes } from "@std/assert";
 import { after, describe, it } from "@std/testing/bdd";
 import { toEvent } from "../../core/host/event.ts";
 import { gateWorld, judge } from "../../tools/testing/gate_cases.ts";
+import { toolCall } from "../../tools/testing/hooks.ts";
 import { Simulation } from "../kit/simulation.ts";
 import gate from "./gate.ts";
 
@@ -68,6 +69,12 @@ describe("worktree-kit", () => {
   it("gives a way forward that fits where the session is", async () => {
     assertStringIncludes((await write("main", "a.ts", "MultiEdit")).refuse.reason, "EnterWorktree");
     assertStringIncludes((await write("worktree", "{MAIN}/b.ts")).refuse.reason, world.path("worktree/b.ts"));
+  });
+
+  it("does not load its check for an edit outside a guarded checkout", () => {
+    const loads = (dir) =>
+      gate.concerns(toEvent({ cwd: world.path(dir), ...toolCall("Write", { file_path: "b.ts" }) }));
+    assertEquals(["plain", "worktree", "main"].map(loads), [false, false, true]);
   });
 
   it("sends only a session in the main checkout to a worktree", async () => {
