@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { didYouMean } from "../../core/base/nearest.ts";
-import { chooseSession, setMode } from "../../core/work/sessions.ts";
+import { chooseSession, setMode, UNSEEN } from "../../core/work/sessions.ts";
 import { MODES } from "../../core/work/state.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { note, print, printJson } from "../output.ts";
@@ -16,7 +16,7 @@ export default defineCommand({
     if (!mode) throw new Refusal(`"${name}" is not a mode.${didYouMean(name, MODES)} Use one of: ${MODES.join(", ")}.`);
     const session = chooseSession(named, root.dir);
     const { phase = null, seen } = setMode(session, mode);
-    if (!seen) note("work-gate has seen no prompt in that session. Check the id, and that the gate is installed.");
+    if (!seen) note(UNSEEN);
     if (flags.json) return printJson({ session, mode, phase });
     print(`session ${session} is in ${mode} mode${phase ? `, ${phase} phase` : ""}`);
   },

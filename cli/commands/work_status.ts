@@ -1,8 +1,8 @@
 import { readStatusInput } from "../../core/work/status_line.ts";
 import { workStatus } from "../../core/work/status.ts";
-import { chooseSession, currentSession } from "../../core/work/sessions.ts";
+import { chooseSession, currentSession, UNSEEN, workState } from "../../core/work/sessions.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
-import { print, printJson } from "../output.ts";
+import { note, print, printJson } from "../output.ts";
 
 const WAITING = { plan: "approval of the plan", tests: "approval of the tests", drift: "approval of the changed plan" };
 
@@ -29,6 +29,7 @@ export default defineCommand({
   async run({ args: [named], flags, root }): Promise<void> {
     if (flags.line) return await printLine(named, root.dir);
     const status = workStatus(chooseSession(named, root.dir));
+    if (!workState(status.session).seen) note(UNSEEN);
     if (flags.json) return printJson(status);
     print(`session  ${status.session}`);
     print(`mode     ${status.mode ? `${status.mode} (set by ${status.set_by})` : "none"}`);

@@ -1,12 +1,12 @@
 import { count, excerpt } from "../../core/base/text.ts";
 import { localStamp } from "../../core/base/time.ts";
 import type { Damage } from "../../core/store/jsonl.ts";
-import { chooseSession } from "../../core/work/sessions.ts";
+import { chooseSession, UNSEEN, workState } from "../../core/work/sessions.ts";
 import { readConfig, TRACE } from "../../gates/kit/config.ts";
 import { logPaths } from "../../gates/kit/log_paths.ts";
 import { readTimeline } from "../../gates/work-gate/timeline.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
-import { print, printJson, warnDamage } from "../output.ts";
+import { note, print, printJson, warnDamage } from "../output.ts";
 
 export default defineCommand({
   args: ["[SESSION_ID]"],
@@ -18,6 +18,7 @@ export default defineCommand({
     const damage: Damage[] = [];
     const timeline = readTimeline(session, log, (line) => damage.push(line));
     warnDamage(damage);
+    if (timeline.events.length === 0 && !workState(session).seen) note(UNSEEN);
     if (flags.json) return printJson({ session, ...timeline });
     for (const { at, kind, detail } of timeline.events) {
       const time = localStamp(new Date(at)).slice(0, 19).replace("T", " ");

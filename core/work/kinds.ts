@@ -1,7 +1,9 @@
 // What kind of file a path names. Paths are relative to the project, so that the folders above it do not count.
 import { basename, dirname, extname } from "@std/path";
 
-const TEST_FOLDERS = new Set(["test", "tests", "__tests__", "spec", "_files", "testdata"]);
+const TEST_FOLDERS = new Set(
+  "test tests __tests__ __mocks__ __snapshots__ spec e2e cypress _files testdata".split(" "),
+);
 const MIGRATION_FOLDERS = new Set(["migrations", "alembic"]);
 const FREE_NAMES = new Set(["plan.md", "capabilities.md", "debug.md", "__init__.py", "conftest.py"]);
 const SOURCE_FOLDERS = new Set(["src", "lib", "app"]);
@@ -15,7 +17,8 @@ function isUnder(path: string, folders: ReadonlySet<string>): boolean {
 }
 
 export function isTestPath(path: string): boolean {
-  return isUnder(path, TEST_FOLDERS) || /^test_|[._](?:test|spec)\.\w+$|[a-z\d]Tests?\.\w+$/.test(basename(path));
+  return isUnder(path, TEST_FOLDERS) || /[a-z\d.]Tests\/|\bsrc\/[a-z]+Test\//.test(path) ||
+    /^test_|^tests?\.\w+$|(?:[._](?:tests?|spec)|\.e2e-spec|\.cy)\.\w+$|[a-z\d]Tests?\.\w+$/.test(basename(path));
 }
 
 /** Whether it may be written before any approval. */
@@ -51,7 +54,7 @@ export function usualTests(path: string): string[] {
 }
 
 export function hasTest(text: string): boolean {
-  return /\b(?:def test|func Test|fn test_|function test|Deno\.test\b)|(?<![.\w])(?:it|test|describe)(?:\.\w+)?(?:\(| ["'])|@Test\b|#\[(?:\w+::)?test\]|\[(?:Fact|Test)\]|\bTEST(?:_F)?\(/
+  return /\b(?:def test|func [Tt]est|fn test_|function test|Deno\.test\b|deftest |testWidgets\()|(?<![.\w])(?:it|test|describe)(?:\.\w+)?(?:\(| ["'])|@(?:Parameterized)?Test\b|#\[(?:\w+::)?test\]|\[(?:Fact|Theory|Test(?:Method|Case)?)[(\]]|\bTEST(?:_[FP]|_CASE)?\(/
     .test(text);
 }
 

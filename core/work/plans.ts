@@ -1,9 +1,8 @@
 // The private, append-only log of the plans that the user approved.
-import { join } from "@std/path";
 import * as v from "valibot";
 import { appendJsonl, type Damage, readJsonl } from "../store/jsonl.ts";
-import { ensureStateDir, stateDir } from "../store/paths.ts";
-import { fingerprint } from "../store/session.ts";
+import { ensureStateDir } from "../store/paths.ts";
+import { PLANS_FOLDER, plansPath } from "./plans_log.ts";
 
 const ApprovedPlan = v.object({
   session: v.string(),
@@ -19,15 +18,14 @@ const ApprovedPlan = v.object({
 });
 export type ApprovedPlan = v.InferOutput<typeof ApprovedPlan>;
 
-const FOLDER = "plans";
-
 /** Oldest first. A plan that changed and was approved again is there once for each approval. */
 export function approvedPlans(projectId: string, onDamage: (damage: Damage) => void = () => {}): ApprovedPlan[] {
-  const plans = [...readJsonl(join(stateDir(), FOLDER, `${fingerprint(projectId)}.jsonl`), ApprovedPlan, onDamage)];
+  const plans = [...readJsonl(plansPath(projectId), ApprovedPlan, onDamage)];
   // Parallel hooks may each record one approval.
   return [...new Map(plans.map((plan) => [`${plan.session} ${plan.at}`, plan])).values()];
 }
 
 export function recordPlan(projectId: string, plan: ApprovedPlan): void {
-  appendJsonl(join(ensureStateDir(FOLDER), `${fingerprint(projectId)}.jsonl`), [{ ...plan, project: projectId }]);
+  ensureStateDir(PLANS_FOLDER);
+  appendJsonl(plansPath(projectId), [{ ...plan, project: projectId }]);
 }

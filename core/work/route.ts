@@ -9,6 +9,9 @@ const COURTESY =
 
 const FAILURE = /\b(?:bugs?|crash\w*|fail\w*|errors?|exceptions?|broken|regression|hangs?|flaky|throw\w*|traceback)\b/;
 const TALK = /^\w+ (?:me|us|up|sure|sense|sentences?|(?:an? |the )?(?:summary|poem|email|explanation|overview|list))\b/;
+/** Orders that sound like building, and write no source. */
+const CHORE =
+  /^(?:(?:create|write|update) (?:an? |the |my )?(?:new |draft )?(?:pr|pull request|commit|branch|tag|issue|worktree)(?: message| description)?(?=$|[.,!]| (?:for|from|with|and|on|to|called|named)\b)|build (?:it|the project)(?=$|[.,!]| and (?:run|test)\b))/;
 const NO_CHANGE =
   /\b(?:do not|don't|without) (?:chang|edit|modify|writ|touch)\w* (?:any(?:thing| code| files?)|code|files)\b/;
 
@@ -24,7 +27,7 @@ const OPENINGS: readonly (readonly [Mode, RegExp])[] = [
 function shapeOf(sentence: string): Mode | null {
   if (/^(?:(?:find|figure) out )?why\b/.test(sentence) && FAILURE.test(sentence)) return "debug";
   const mode = OPENINGS.find(([, opening]) => opening.test(sentence))?.[0] ?? null;
-  return mode === "work" && TALK.test(sentence) ? null : mode;
+  return mode === "work" && (TALK.test(sentence) || CHORE.test(sentence)) ? null : mode;
 }
 
 export function routeOf(prompt: string): Mode | null {

@@ -4,6 +4,8 @@ import { routeOf } from "./route.ts";
 
 const PROMPTS = {
   work: [
+    "Create a branch picker for the sidebar",
+    "Build the project settings page",
     "Add a slugify() helper to src/textutil.py, with tests.",
     "Could you please refactor the parser?",
     "The export is slow. I'd like you to rewrite it with streams",
@@ -13,7 +15,17 @@ const PROMPTS = {
   investigate: ["Research how others cache tokens", "Look into our use of locks. Don't change anything."],
   review: ["Please review my last commit"],
   conversation: ["Explain the cache", "What is a monad?"],
-  none: ["thanks", "Write me a summary", "Update me on the status", "Address book is next", "```\nadd x, y\n```", ""],
+  none: [
+    "Create a PR for this",
+    "Write a commit message.",
+    "Build the project and run the tests",
+    "thanks",
+    "Write me a summary",
+    "Update me on the status",
+    "Address book is next",
+    "```\nadd x, y\n```",
+    "",
+  ],
 };
 
 describe("routing", () => {

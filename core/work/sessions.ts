@@ -10,6 +10,9 @@ import { advance, maySetMode } from "./machine.ts";
 import { type Mode, WORK_GATE, type WorkState } from "./state.ts";
 import { type Happening, timelineLine, timelinePath } from "./timeline.ts";
 
+/** For a session whose state has no `seen`, as when its id is mistyped. */
+export const UNSEEN = "work-gate has seen no prompt in that session. Check the id, and that the gate is installed.";
+
 export function workState(sessionId: string): WorkState {
   return new SessionStore(sessionId).read(WORK_GATE) as WorkState ?? {};
 }

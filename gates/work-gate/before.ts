@@ -1,12 +1,13 @@
 // PreToolUse.
-import { resolve } from "@std/path";
+import { join, resolve } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
 import { editedPath, inputText } from "../../core/host/event.ts";
 import { isHeld } from "../../core/work/machine.ts";
 import type { Objection } from "../kit/gate.ts";
 import { modeAskedBy } from "./commands.ts";
+import { appliesPatch } from "./patches.ts";
 import type { Scene, Verdict } from "./scene.ts";
-import { guardsWrites, judgeWrite } from "./writes.ts";
+import { guardsWrites, isCleanUp, judgeWrite } from "./writes.ts";
 
 const REFUSALS_BEFORE_ASKING = 2;
 const QUESTIONS_KEPT = 20;
@@ -41,12 +42,17 @@ async function judgeShell(scene: Scene): Promise<Verdict> {
   for (const { kind, path, glob, written } of writes) {
     const target = path ?? glob;
     const objection = target && await judgeWrite(scene, target, kind === "write" && path !== null);
-    if (objection) return objecting(scene, objection);
+    if (objection && !(kind === "delete" && await isCleanUp(scene, target))) return objecting(scene, objection);
     if (target) continue;
     question ??= {
       class: "unresolved",
       reason: `it cannot tell which file ${excerpt(written, 80)} is. A literal path needs no question.`,
     };
+  }
+  if (commands.some(appliesPatch) && await judgeWrite(scene, join(scene.root, "*"), false)) {
+    const reason =
+      "source cannot be written now, and it cannot tell which files this patch changes. Use Write or Edit.";
+    question ??= { class: "unresolved", reason };
   }
   if (state.mode === "debug") {
     const { judgeReads, pathsReadBy } = await import("./reads.ts");

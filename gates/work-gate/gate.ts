@@ -1,5 +1,6 @@
 import { EDIT_TOOLS } from "../../core/host/event.ts";
 import type { Gate } from "../kit/gate.ts";
+import { concerns } from "./concerns.ts";
 import { SETTINGS } from "./settings.ts";
 
 const WRITERS = [...EDIT_TOOLS, "Bash"];
@@ -17,6 +18,7 @@ const gate: Gate = {
   },
   settings: SETTINGS,
   readsDisk: true,
+  concerns,
   failsClosed: ({ name, toolName }, config) =>
     config?.strict === true && name === "PreToolUse" && WRITERS.includes(toolName),
   tasks: { "record-plan": { load: () => import("./record_plan.ts") } },

@@ -3,6 +3,8 @@ import { describe, it } from "@std/testing/bdd";
 import { toEvent } from "../../core/host/event.ts";
 import { bash, prompt, stop, toolCall } from "../../tools/testing/hooks.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
+import { shellOf } from "../kit/live_context.ts";
+import { defaultsOf } from "../kit/settings.ts";
 import { NO_TURN, Simulation } from "../kit/simulation.ts";
 import gate from "./gate.ts";
 
@@ -76,6 +78,15 @@ describe("a call", () => {
     ["planning", bash("grep -r 'a > b' src 2>&1 >/dev/null"), "pass"],
     ["planning", bash("mkdir -p .claude/plans/s tests && ls"), "pass"],
     ["planning", bash("rm src/*.py"), "plan"],
+    ["testing", bash("rm -rf dist src/*.pyc"), "pass"],
+    ["debug", bash("rm -rf dist"), "pass"],
+    ["testing", bash("rm -rf dist src"), "tests"],
+    ["testing", bash("rm -rf ./*"), "tests"],
+    ["planning", bash("git apply fix.patch"), "ask unresolved"],
+    ["testing", bash("patch -p1 < fix.patch"), "ask unresolved"],
+    ["none", bash("git -C . am fix.patch"), "ask unresolved"],
+    ["planning", bash("git apply --check fix.patch; kubectl apply -f a.yml"), "pass"],
+    ["implementation", bash("git apply fix.patch"), "pass"],
     ["implementation", bash('echo x > "$OUT"'), "ask unresolved"],
     ["conversation", bash('echo x > "$OUT"'), "pass"],
     ["planning", bash("env -u CLAUDECODE npx trimwrit work mode review"), "leave_mode"],
@@ -94,7 +105,7 @@ describe("a call", () => {
   ];
   for (const [stage, call, expected] of CALLS) {
     it(`in ${stage} gives ${expected}: ${JSON.stringify(call.tool_input).slice(0, 70)}`, async () => {
-      using box = new Sandbox({ ".gitignore": ".trees/\n" });
+      using box = new Sandbox({ ".gitignore": ".trees/\ndist/\n*.pyc\n" });
       await box.git("init", "-q");
       assertEquals(await (await session(box, stage)).verdict(call), expected);
     });
@@ -105,6 +116,8 @@ describe("a reply", () => {
   const REPLIES = [
     [prompt(" APPROVED! "), ASKED, "tests"],
     [prompt("/trimwrit:approve"), ASKED, "tests"],
+    [prompt("<ide_selection>a</ide_selection>\napproved"), ASKED, "tests"],
+    [prompt("<ide_selection>approved</ide_selection>"), ASKED, "plan"],
     [prompt("approved anyway"), "Here it is.", "tests"],
     [prompt("approved"), "Here it is.", "plan"],
     [prompt("approved, but rename it"), ASKED, "plan"],
@@ -140,6 +153,13 @@ describe("a reply", () => {
     await play(prompt("manual test approved"));
     await play(prompt("approved"), ASKED);
     assertEquals(await verdict(write("src/new.py")), "pass");
+  });
+
+  it("names a way out when the frozen plan has become invalid", async () => {
+    using box = new Sandbox();
+    const { play } = await session(box, "implementation");
+    box.write({ "plan.md": "## Files\n" });
+    assertMatch((await play(prompt("approved"), ASKED)).context[0].text, /replan approved/);
   });
 
   it("binds a changed plan again, or goes back to planning", async () => {
@@ -182,6 +202,12 @@ describe("a session", () => {
     assertEquals(await verdict(write("src/a.py")), "pass");
   });
 
+  it("takes no deletion of everything for clean-up, where git ignores all but a list", async () => {
+    using box = new Sandbox({ ".gitignore": "/*\n!/src\n" });
+    await box.git("init", "-q");
+    assertEquals(await (await session(box, "planning")).verdict(bash("rm -rf ./*")), "plan");
+  });
+
   it("takes a new source file once a test of it asserts something", async () => {
     using box = new Sandbox({ "tests/test_new.py": "def test_new(): pass" });
     const { verdict } = await session(box, "implementation");
@@ -215,5 +241,23 @@ describe("a session", () => {
     assertEquals(logged(await play(done(bash("ls")))), ["evidence"]);
     assertEquals(logged(await play(done(toolCall("WebFetch", { url: "https://example.com/a" })))), ["citation"]);
     assertMatch((await play(stop("So."))).notice, /from example.com/);
+  });
+});
+
+describe("an ordinary call", () => {
+  const read = toolCall("Read", { file_path: "plan.md" });
+  const CALLS = [
+    ...[undefined, "conversation", "review", "work"].flatMap((mode) => [[mode, bash("npm test")], [mode, read]]),
+    ...[write("src/a.py"), done(write("src/a.py")), bash("echo x > a"), stop("Done.")].map((
+      call,
+    ) => ["conversation", call]),
+  ];
+  it("does not load the check", async () => {
+    using box = new Sandbox({ "plan.md": PLAN });
+    for (const [mode, call] of CALLS) {
+      const event = toEvent({ cwd: box.dir, ...call });
+      const context = { config: defaultsOf(gate), live: true, state: () => ({ mode }), shell: shellOf(event) };
+      assertEquals(await gate.concerns(event, context), false, JSON.stringify([mode, call]));
+    }
   });
 });

@@ -14,6 +14,7 @@ import type { Scene } from "./scene.ts";
 type Hearing = { grant: Grant; news: string; advice: string } | { fault: string; advice?: string };
 
 const ASK_AGAIN = `Put that right, and ask again with ${REQUEST}`;
+const FROZEN = 'The plan is frozen. Ask the user to put that right, or to reply "replan approved".';
 
 async function approval(scene: Scene, waived: boolean): Promise<Hearing> {
   const { state, context } = scene;
@@ -26,10 +27,11 @@ async function approval(scene: Scene, waived: boolean): Promise<Hearing> {
   if (!requested && !waived) {
     return { fault: 'the last answer did not ask for an approval (if you meant it, reply "approved anyway")' };
   }
-  if (!file) return { fault: `there is no readable plan at ${scene.planPaths[0]}`, advice: ASK_AGAIN };
+  const advice = state.phase === "implementation" ? FROZEN : ASK_AGAIN;
+  if (!file) return { fault: `there is no readable plan at ${scene.planPaths[0]}`, advice };
   const name = displayPath(scene.root, file.path);
   const faults = step === "tests" ? [] : planFaults(file.text, shownRules(scene), step === "drift");
-  if (faults.length > 0) return { fault: `${name} is not valid: ${faults.join("; ")}`, advice: ASK_AGAIN };
+  if (faults.length > 0) return { fault: `${name} is not valid: ${faults.join("; ")}`, advice };
   if (step === "tests" && !mayTestByHand(state, context.now) && testFiles(scene).length === 0) {
     const fault = "no file that was written in this session, or that the plan names, holds a test";
     return { fault, advice: phaseGuidance(scene, "testing") };
@@ -65,11 +67,10 @@ function weigh(scene: Scene, reply: Reply): Hearing | Promise<Hearing> {
   }
 }
 
-export async function hear(scene: Scene, reply: Reply): Promise<void> {
+export async function hear(scene: Scene, reply: Reply, words: string): Promise<void> {
   // Outside work mode these words are about something else.
   if (scene.state.mode !== "work" && reply.kind !== "mode") return;
   const hearing = await weigh(scene, reply);
-  const words = scene.event.prompt.trim();
   if ("fault" in hearing) {
     scene.log("ignored", `"${words}": ${hearing.fault}`);
     scene.tellUser(`Nothing was approved: ${hearing.fault}.`);

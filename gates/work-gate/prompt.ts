@@ -2,6 +2,7 @@
 import { excerpt } from "../../core/base/text.ts";
 import { projectOf } from "../../core/git/project.ts";
 import { typedPrompt } from "../../core/host/event.ts";
+import { readWording } from "../../core/host/transcript/user_text.ts";
 import { maySetMode } from "../../core/work/machine.ts";
 import { readReply } from "../../core/work/replies.ts";
 import { routeOf } from "../../core/work/route.ts";
@@ -29,6 +30,9 @@ export async function onPrompt(scene: Scene): Promise<void> {
   }
   const seen = { project: projectOf(scene.root).id, at: context.now.toISOString() };
   scene.change((state) => ({ ...state, seen }));
-  const reply = readReply(prompt);
-  await (reply ? (await import("./hear.ts")).hear(scene, reply) : route(scene, prompt));
+  // An editor puts the open file or the selection in front of what was typed.
+  const wording = readWording(prompt);
+  if (!("text" in wording)) return;
+  const reply = readReply(wording.text);
+  await (reply ? (await import("./hear.ts")).hear(scene, reply, wording.text) : route(scene, wording.text));
 }

@@ -86,7 +86,7 @@ async function hasRootCause(scene: Scene): Promise<boolean> {
 function freeze(scene: Scene, { path, name }: Target): Objection | null {
   const after = textAfter(scene.event, scene.read(path));
   if (after !== null && planFingerprint(after) === scene.state.plan?.fingerprint) return null;
-  const reason = `${name} is frozen during implementation, apart from ticking its boxes. ` +
+  const reason = `${name} is frozen during implementation, apart from ticking its boxes with Edit. ` +
     'Say what has to change, and ask the user to reply "replan approved".';
   return { class: "plan_freeze", reason };
 }
@@ -130,6 +130,20 @@ export async function judgeWrite(scene: Scene, path: string, creates: boolean): 
   if (mode === "work") return workflow(scene, target, creates);
   if (mode === "debug") return rootCause(scene, target);
   return mode === undefined && scene.context.config.require_mode ? noMode(scene, target) : null;
+}
+
+/** Whether deleting this takes only what git ignores in the project, such as build output. */
+export async function isCleanUp(scene: Scene, path: string): Promise<boolean> {
+  // All that a folder holds is judged as the folder, since an ignore pattern can match the `*` itself.
+  const real = landing(path.replace(/\/\*{1,2}$/, ""));
+  const base = scene.baseOf(real);
+  // An ignored folder may hold the plan, and an ignored worktree holds source.
+  if (base === null || base === real || scopeOf(scene) || scene.planPaths.some((plan) => isInside(real, plan))) {
+    return false;
+  }
+  const git = new (await import("../../core/git/query.ts")).GitQueries(scene.context.env);
+  // A pattern such as `dist/` matches a missing folder only when it is spelt as one.
+  return await git.output(base, "check-ignore", "--", statOf(real) ? real : `${real}/`) !== "";
 }
 
 /** Whether some write could be refused now. */

@@ -65,7 +65,7 @@ describe("work-gate", () => {
       assertEquals(code, 0, stdout + stderr);
     };
     await say("Add a slugify() helper to src/textutil.py, with tests.", "--session-id");
-    await say("approved");
+    await say("<ide_opened_file>The user opened plan.md.</ide_opened_file>\napproved");
     await say("/trimwrit:approve");
     const { events } = await json(box, "work", "timeline");
     assertEquals(events.filter(({ kind }) => kind === "approval").length, 2);
@@ -139,6 +139,13 @@ describe("work-gate", () => {
     assertEquals(stdout, "work | planning | context 42%\n");
     await box.ok("work", "mode", "review", "s1");
     assertEquals(await hook(box, "work-gate", SOURCE), {});
+  });
+
+  it("says when it does not know a session", async () => {
+    using box = new Sandbox();
+    for (const command of ["status", "timeline"]) {
+      assertMatch((await box.exec([...box.program, "work", command, "typo"])).stderr, /Check the id/);
+    }
   });
 
   it("refuses a write that it cannot judge only in strict mode", async () => {
