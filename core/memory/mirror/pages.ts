@@ -2,22 +2,12 @@
 import { join } from "@std/path";
 import { compareText } from "../../base/text.ts";
 import type { Project } from "../../git/project.ts";
-import { claudeConfigDir } from "../../host/config_dir.ts";
+import { projectFolder } from "../../host/project_folder.ts";
 import { statOf } from "../../store/paths.ts";
-
-const LONGEST_SLUG = 200;
-
-function slugOf(dir: string): string {
-  const slug = dir.replace(/[^A-Za-z0-9]/g, "-");
-  if (slug.length <= LONGEST_SLUG) return slug;
-  let hash = 0;
-  for (let at = 0; at < dir.length; at++) hash = Math.imul(hash, 31) + dir.charCodeAt(at) | 0;
-  return `${slug.slice(0, LONGEST_SLUG)}-${Math.abs(hash).toString(36)}`;
-}
 
 /** It may not exist. Worktrees and subfolders share the main checkout's. */
 export function autoMemoryFolder(project: Project): string {
-  return join(claudeConfigDir(), "projects", slugOf(project.dir), "memory");
+  return join(projectFolder(project.dir), "memory");
 }
 
 /** The Markdown files under a folder, in order. */

@@ -1,0 +1,17 @@
+import { join } from "@std/path";
+import { claudeConfigDir } from "./config_dir.ts";
+
+const LONGEST_SLUG = 200;
+
+function slugOf(dir: string): string {
+  const slug = dir.replace(/[^A-Za-z0-9]/g, "-");
+  if (slug.length <= LONGEST_SLUG) return slug;
+  let hash = 0;
+  for (let at = 0; at < dir.length; at++) hash = Math.imul(hash, 31) + dir.charCodeAt(at) | 0;
+  return `${slug.slice(0, LONGEST_SLUG)}-${Math.abs(hash).toString(36)}`;
+}
+
+/** Where the client keeps the transcripts and auto-memory of a folder. Two folders may have the same one. */
+export function projectFolder(dir: string): string {
+  return join(claudeConfigDir(), "projects", slugOf(dir));
+}
