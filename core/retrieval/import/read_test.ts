@@ -11,6 +11,13 @@ function read(files, path = ".") {
 const line = (more) => JSON.stringify({ id: "A-1", statement: "Do it.", ...more });
 
 describe("readRules", () => {
+  it("keeps a secret out of every text", () => {
+    const text = `Use ghp_${"a1B2".repeat(9)}`;
+    const { rules } = read({ "r.jsonl": line({ statement: text, trigger: text, violation: text }) }, "r.jsonl");
+    const [{ text: statement, details: { when, search } }] = rules;
+    assertEquals([statement, when, search.examples], Array(3).fill("Use [redacted]"));
+  });
+
   for (
     const [more, delivery, modes] of [
       [{}, "on-demand", []],

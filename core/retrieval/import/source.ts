@@ -1,5 +1,6 @@
 // A rule as a user's file gives it, in JSON or as front matter.
 import * as v from "valibot";
+import { redact } from "../../base/redact.ts";
 import { commaList, plainText } from "../../base/text.ts";
 import type { RuleFields } from "../../ledger/rule.ts";
 
@@ -39,7 +40,9 @@ function withoutBraces(globs: string[]): string[] {
 }
 
 const words = v.pipe(v.string(), v.transform((text) => plainText(text).trim()));
-const text = v.nullish(words, "");
+/** The ledger is committed, and the file that a rule comes from may not be. */
+const prose = v.pipe(words, v.transform(redact));
+const text = v.nullish(prose, "");
 const folded = v.pipe(words, v.transform((text) => text.toLowerCase().replace(/[- ]/g, "_")));
 const texts = v.pipe(v.array(words), v.transform((items) => items.filter((item) => item !== "")));
 const list = v.nullish(v.union([texts, v.pipe(words, v.transform(commaList))], "expected a list of texts"), []);
@@ -58,7 +61,7 @@ const SOURCE = v.object({
     v.regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,99}$/u, "expected up to 100 letters, digits, dots, dashes and underscores"),
   ),
   statement: v.pipe(
-    words,
+    prose,
     v.nonEmpty("the rule has no text"),
     v.maxLength(LONGEST_RULE, `over the limit of ${LONGEST_RULE} characters. Split the rule`),
   ),
