@@ -40,6 +40,13 @@ function serve(answer) {
 }
 
 describe("memory pr-sync", () => {
+  it("says what to do without the remote", async () => {
+    using box = await repository();
+    const { code, stderr } = await box.run("memory", "pr-sync", "--dry-run");
+    assertEquals(code, 2);
+    assertStringIncludes(stderr, "no remote origin. Add it, or name another with --remote");
+  });
+
   it("keeps one comment of its own on GitHub", async () => {
     const made = await linked("git@github.example:team/app.git");
     using box = made.box;

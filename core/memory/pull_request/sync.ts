@@ -1,6 +1,7 @@
 // Keeps one comment on a pull request up to date.
 import { join } from "@std/path";
 import * as v from "valibot";
+import { Refusal } from "../../base/errors.ts";
 import { plainText } from "../../base/text.ts";
 import type { Checkout } from "../../git/checkout.ts";
 import { type Project, projectOf } from "../../git/project.ts";
@@ -39,6 +40,9 @@ function postedPath(project: Project): string {
 }
 
 async function findPullRequest({ top, branch }: Checkout, options: SyncOptions): Promise<PullRequest> {
+  if (!(await askGit(top, ["remote"])).split("\n").includes(options.remote)) {
+    throw new Refusal(`this repository has no remote ${options.remote}. Add it, or name another with --remote.`);
+  }
   const repository = bitbucketRepository(await askGit(top, ["remote", "get-url", "--", options.remote]));
   if (repository === null) return githubPullRequest(top, options.number);
   return bitbucketPullRequest(new BitbucketApi(options.bitbucketApi), repository, { number: options.number, branch });
