@@ -32,6 +32,12 @@ describe("rank", () => {
     assertEquals(ids([], "anything", { abstain: false }), []);
   });
 
+  it("ranks an everyday word like any other that is as rare", () => {
+    const both = ["copy", "zebra"].map((text) => ({ id: text, fields: { text } }));
+    const [first, second] = rank(both, "copy zebra", { abstain: false });
+    assertEquals(first.score, second.score);
+  });
+
   it("weighs fields", () => {
     const both = [{ id: "a", fields: { x: "cache", y: "disk" } }, { id: "b", fields: { x: "disk", y: "cache" } }];
     assertEquals(ids(both, "cache", { weights: { x: 0.5 } }), ["b", "a"]);

@@ -19,6 +19,7 @@ export interface Match {
   fit: number;
 }
 
+/** What an everyday word adds to an overlap. The ranking goes by rarity alone. */
 const COMMON_WEIGHT = 0.4;
 /** Abstention looks at this many of the best, whatever the limit. */
 const JUDGED = 5;
@@ -92,7 +93,7 @@ function matches(index: Table, query: string, most: number): Match[] {
   const terms = Array.from(queryTerms(query), (term) => lookUp(index, term, size));
   const [scores, overlaps] = [new Int32Array(size), new Int32Array(size)];
   const add = (postings: Uint32Array, { weight, rarity }: Term): void =>
-    addUp(postings, scores, Math.ceil(SCALE * weight * rarity), overlaps, Math.round(SCALE * weight));
+    addUp(postings, scores, Math.ceil(SCALE * rarity), overlaps, Math.round(SCALE * weight));
   for (const term of terms) add(term.postings, term);
 
   const cut = new Map(terms.filter(({ documents }) => documents > MOST_POSTINGS).map((term) => [term.number, term]));
