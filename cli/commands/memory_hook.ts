@@ -1,4 +1,4 @@
-import { isSystemError, Refusal } from "../../core/base/errors.ts";
+import { messageOf, Refusal } from "../../core/base/errors.ts";
 import { type Checkout, checkoutAt } from "../../core/git/checkout.ts";
 import { askedForHook, installHook, removeHook } from "../../core/memory/decisions/hook.ts";
 import { linkHead, NOTES_REF } from "../../core/memory/decisions/post_commit.ts";
@@ -11,8 +11,7 @@ async function afterCommit(checkout: Checkout, ifInstalled: boolean): Promise<vo
   try {
     if (!ifInstalled || askedForHook(checkout)) await linkHead(checkout);
   } catch (error) {
-    if (!(error instanceof Refusal) && !isSystemError(error)) throw error;
-    warn(`the commit is made, but trimwrit could not record all of it: ${error.message}`);
+    warn(`the commit is made, but trimwrit could not record all of it: ${messageOf(error)}`);
   }
 }
 

@@ -4,7 +4,7 @@ import { projectOf } from "../../core/git/project.ts";
 import { companionsOf, describeCompanions } from "../../core/memory/decisions/companions.ts";
 import { describeDecision, shortHash, withinBudget } from "../../core/memory/decisions/digest.ts";
 import { fileHistory, findDecisions } from "../../core/memory/decisions/lookup.ts";
-import { nameInProject } from "../../core/memory/decisions/recall.ts";
+import { nameInProject } from "../../core/memory/decisions/about_file.ts";
 import type { Damage } from "../../core/store/jsonl.ts";
 import { userPath } from "../../core/store/paths.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";

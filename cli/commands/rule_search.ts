@@ -1,4 +1,5 @@
 import { excerpt } from "../../core/base/text.ts";
+import { searchRules } from "../../core/retrieval/ranked.ts";
 import { openRules } from "../../core/retrieval/rules.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
@@ -17,7 +18,7 @@ export default defineCommand({
     const rules = await openRules(root.dir);
     for (const problem of rules.problems) warn(problem);
     const abstain = !flags["no-abstain"];
-    const hits = rules.search(args.join(" "), { limit: flags.limit, abstain });
+    const hits = await searchRules(rules, args.join(" "), { limit: flags.limit, abstain });
     if (flags.json) return printJson(hits.map(({ id, score }) => ({ id, score: Number(score.toPrecision(4)) })));
     if (hits.length === 0) {
       return print(abstain ? "no rule fits. --no-abstain ranks them anyway." : "no on-demand rule has these words.");

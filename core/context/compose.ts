@@ -49,12 +49,13 @@ function fill(sections: readonly Section[], limit: number, taken: ReadonlySet<st
   return filled;
 }
 
-/** The floor, then the sections in order, without what has been `seen`. */
+/** The floor, then the sections in order, without what has been `seen`. `kind` is what the floor holds. */
 export function compose(
   floor: Section | null,
   sections: readonly Section[],
   seen: ReadonlySet<string>,
   limit: number,
+  kind = "always-on rule",
 ): Composed {
   const floors = floor ? [floor] : [];
   let first = fill(floors, limit, seen);
@@ -63,7 +64,7 @@ export function compose(
   const rest = fill(sections, overflows ? limit * SHARE : limit - first.text.length, taken);
   if (overflows) first = fill(floors, limit - rest.text.length - RESERVE, seen);
   const note = overflows
-    ? `\n${count(first.left.length, "more always-on rule")} did not fit. \`trimwrit rule constraints\` prints all.`
+    ? `\n${count(first.left.length, `more ${kind}`)} did not fit. \`trimwrit rule constraints\` prints all.`
     : "";
   return {
     text: (first.text + note + rest.text).trimStart(),

@@ -8,3 +8,8 @@ import { fingerprint } from "../store/session.ts";
 export function memoryFolder(project: Project): string {
   return join(stateDir(), "memory", `${slug(project.name, 4).slice(0, 40) || "project"}-${fingerprint(project.id)}`);
 }
+
+/** The log of linked commits. */
+export function linksPath(project: Project): string {
+  return join(memoryFolder(project), "commits.jsonl");
+}

@@ -1,5 +1,6 @@
 // What a conversation must not lose to a compaction, taken from its transcript with no model call.
 import { join, resolve } from "@std/path";
+import { Refusal } from "../base/errors.ts";
 import { redact } from "../base/redact.ts";
 import { excerpt } from "../base/text.ts";
 import type { Project } from "../git/project.ts";
@@ -10,7 +11,7 @@ import { displayPath, ensureStateDir, isMissing, statOf } from "../store/paths.t
 import { fingerprint } from "../store/session.ts";
 import type { WorkState } from "../work/state.ts";
 import { memoryFolder } from "./folder.ts";
-import { readQuestions } from "./questions/stored.ts";
+import { type Question, readQuestions } from "./questions/stored.ts";
 
 export interface HandoffRequest {
   project: Project;
@@ -82,8 +83,17 @@ function failing(commands: Recent["commands"]): string[] {
   );
 }
 
+/** Newest first. A damaged list is reported wherever else it is read, and must not cost the whole handoff. */
+function openQuestions(project: Project): Question[] {
+  try {
+    return readQuestions(project).filter(({ status }) => status === "open").reverse();
+  } catch (error) {
+    if (error instanceof Refusal) return [];
+    throw error;
+  }
+}
+
 function sectionsOf({ project, work }: HandoffRequest, recent: Recent): string[] {
-  const questions = readQuestions(project).filter(({ status }) => status === "open").reverse();
   return [
     ...work?.mode ? [`Mode: ${work.mode}${work.phase ? `, in the ${work.phase} phase` : ""}.`] : [],
     ...section("The user's last requests, newest first", [...recent.requests], 4, 400),
@@ -91,7 +101,7 @@ function sectionsOf({ project, work }: HandoffRequest, recent: Recent): string[]
     ...section("Steps left", recent.steps ?? [], 6, 100),
     ...section("Files changed, newest first", [...recent.files], 12, 100),
     ...section("Commands whose latest run failed", failing(recent.commands), 3, 240),
-    ...section("Open questions", questions.map(({ id, text }) => `${id}: ${text}`), 3, 160),
+    ...section("Open questions", openQuestions(project).map(({ id, text }) => `${id}: ${text}`), 3, 160),
   ];
 }
 

@@ -1,10 +1,10 @@
-import { assertEquals, assertStringIncludes, assertThrows } from "@std/assert";
+import { assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { ruleRow } from "../ledger/ledger.ts";
 import { appendRows } from "../ledger/rows.ts";
-import { DamagedTable } from "../search/table.ts";
 import { rootAt } from "../store/root.ts";
+import { searchRules } from "./ranked.ts";
 import { openRules } from "./rules.ts";
 
 const QUERY = "database migration";
@@ -53,21 +53,22 @@ describe("openRules", () => {
       M2: { details: { project: "/other" } },
     });
     for (const rules of [await openRules(box.dir), await openRules(box.dir)]) {
-      const hits = rules.search(QUERY, { limit: 20 });
+      const hits = await searchRules(rules, QUERY, { limit: 20 });
       assertEquals(ids(hits).sort(), ["M1", "agent", "global:wide", "ranked"]);
       assertEquals(ids(hits.filter(({ provisional }) => provisional)), ["agent"]);
-      assertEquals(ids(rules.floor()), ["floor"]);
-      assertEquals(["db/a.sql", box.path("x/b.sql"), "x/db/c"].map((path) => ids(rules.forFile(path))), [["sql"], [
-        "sql",
-      ], []]);
-      assertEquals(ids(rules.forWork("debug", null)), ["debug"]);
-      assertEquals(["planning", "testing"].map((phase) => ids(rules.forWork("work", phase))), [["plan"], []]);
+      assertEquals(ids(await rules.floor()), ["floor"]);
+      const files = await Promise.all(["db/a.sql", box.path("x/b.sql"), "x/db/c"].map(rules.forFile));
+      assertEquals(files.map(ids), [["sql"], ["sql"], []]);
+      assertEquals(ids(await rules.forWork("debug", null)), ["debug"]);
+      assertEquals(ids(await rules.forWork("work", "planning")), ["plan"]);
+      assertEquals(await rules.forWork("work", "testing"), []);
     }
   });
 
   test("follows a ledger that appears above, and a deferred rule's file", async (box) => {
     box.write({ "sub/keep": "", "R1.md": "<!-- trimwrit: R1 case 0001 -->\r\nUse UTC.\r\n<!-- /trimwrit -->\r\n" });
-    const texts = async () => (await openRules(box.path("sub"))).search("store timestamps").map(({ text }) => text);
+    const texts = async () =>
+      (await searchRules(await openRules(box.path("sub")), "store timestamps")).map(({ text }) => text);
     assertEquals(await texts(), []);
     add(box.dir, { R1: { target: "R1.md", details: { trigger: "storing a timestamp" } } });
     assertEquals(await texts(), ["When storing a timestamp: Use UTC."]);
@@ -86,7 +87,7 @@ describe("openRules", () => {
     assertEquals(Deno.statSync(path).ino, ino);
     for (const damaged of [bytes.slice(0, 0), bytes.slice(0, 99), bytes.toReversed(), bytes.with(-9, 7)]) {
       Deno.writeFileSync(path, damaged);
-      assertEquals(ids((await openRules(box.dir)).search(QUERY)), ["one"]);
+      assertEquals(ids(await searchRules(await openRules(box.dir), QUERY)), ["one"]);
       assertEquals(Deno.readFileSync(path), bytes);
     }
   });
@@ -99,20 +100,20 @@ describe("openRules", () => {
     assertEquals([...Deno.readDirSync(box.path("~/.trimwrit/rule-index"))].length, 2);
   });
 
-  test("fails one call for damage that comes after opening", async (box) => {
+  test("rebuilds within the call for damage that comes after opening", async (box) => {
     add(box.dir, { one: {} });
     await openRules(box.dir);
     const rules = await openRules(box.dir);
     Deno.writeTextFileSync(cachePath(box), "not an index");
-    assertThrows(() => rules.search(QUERY), DamagedTable);
-    assertEquals(ids((await openRules(box.dir)).search(QUERY)), ["one"]);
+    assertEquals(ids(await searchRules(rules, QUERY)), ["one"]);
+    assertEquals(ids(await searchRules(await openRules(box.dir), QUERY)), ["one"]);
   });
 
   test("names what it cannot read, and works with no place for a cache", async (box) => {
     add(box.dir, { good: {}, bad: { details: { paths: 7 } } });
     box.write({ ".trimwrit/ledger.jsonl": `${box.read(".trimwrit/ledger.jsonl")}{torn`, "~/.trimwrit/rule-index": "" });
     const rules = await openRules(box.dir);
-    assertEquals(ids(rules.search(QUERY)), ["good"]);
+    assertEquals(ids(await searchRules(rules, QUERY)), ["good"]);
     assertStringIncludes(rules.problems[0], "line 3 of");
     assertStringIncludes(rules.problems[1], "bad is left out");
   });

@@ -17,5 +17,5 @@ export function handoffFor({ sessionId }: HookEvent, { projectDir, config, live 
 /** The floor and the guidance. A compaction in the middle of a turn is followed by no prompt that would bring them. */
 export async function restored(context: Context, seen: ReadonlySet<string>, limit: number): Promise<Composed> {
   const rules = await openRules(context.projectDir);
-  return compose(floorSection(rules), [guidanceSection(rules, context)], seen, limit);
+  return compose(await floorSection(rules), [await guidanceSection(rules, context)], seen, limit);
 }

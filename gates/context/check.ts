@@ -1,5 +1,4 @@
 import { editedPath, typedPrompt } from "../../core/host/event.ts";
-import { isAutoMemory } from "../../core/memory/mirror/copy.ts";
 import { WORK_GATE } from "../../core/work/state.ts";
 import type { Check, Result } from "../kit/gate.ts";
 import type { State } from "./deliver.ts";
@@ -20,8 +19,10 @@ const check: Check<Config, State> = async (event, context) => {
     }
     case "PreToolUse":
       return onWrite(event, context);
-    case "PostToolUse":
+    case "PostToolUse": {
+      const { isAutoMemory } = await import("../../core/memory/mirror/copy.ts");
       return isAutoMemory(editedPath(event)) ? task("mirror", editedPath(event)) : {};
+    }
     case "PreCompact": {
       const work = JSON.stringify(context.stateOf(WORK_GATE) ?? {});
       return event.agentId ? {} : task("write-handoff", event.sessionId, event.transcriptPath, work);

@@ -28,23 +28,23 @@ export function seenBy({ agentId }: HookEvent, context: Context): Set<string> {
   return new Set(context.state()?.seen[agentId]);
 }
 
-export function floorSection(rules: RuleIndex): Section {
-  return ruleSection("Rules that always apply. Follow them:", rules.floor());
+export async function floorSection(rules: RuleIndex): Promise<Section> {
+  return ruleSection("Rules that always apply. Follow them:", await rules.floor());
 }
 
-export function guidanceSection(rules: RuleIndex, context: Context): Section {
+export async function guidanceSection(rules: RuleIndex, context: Context): Promise<Section> {
   const { mode, phase } = (context.stateOf(WORK_GATE) ?? {}) as WorkState;
   const heading = `How to go about ${mode} mode${phase ? `, in the ${phase} phase` : ""}:`;
-  return ruleSection(heading, mode ? rules.forWork(mode, phase) : []);
+  return ruleSection(heading, mode ? await rules.forWork(mode, phase) : []);
 }
 
-/** Tells the user which always-on rules the model has not got. */
-export function overflow(left: readonly Item[]): string[] {
+/** Tells the user which of the rules that it must have the model has not got. */
+export function overflow(left: readonly Item[], next = "prompt"): string[] {
   if (left.length === 0) return [];
   const names = left.slice(0, MOST_NAMED).map(({ rule }) => rule?.id).join(", ") +
     (left.length > MOST_NAMED ? ", ..." : "");
   return [
-    `trimwrit: ${count(left.length, "rule")} did not fit into this conversation (${names}), and the next prompt ` +
+    `trimwrit: ${count(left.length, "rule")} did not fit into this conversation (${names}), and the next ${next} ` +
     "tries again. Make room with trimwrit rule approve, defer or retire.",
   ];
 }

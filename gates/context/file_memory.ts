@@ -1,13 +1,24 @@
-import type { Section } from "../../core/context/compose.ts";
-import { noteSection } from "../../core/context/items.ts";
+import { Refusal } from "../../core/base/errors.ts";
 import type { Project } from "../../core/git/project.ts";
-import { aboutFile } from "../../core/memory/decisions/recall.ts";
+import { aboutFile } from "../../core/memory/decisions/about_file.ts";
+import type { Recalled } from "../../core/memory/decisions/cache.ts";
 import { questionsOn } from "../../core/memory/questions/open.ts";
 
-/** What the project remembers about a file. */
-export function fileMemory(project: Project, path: string): Section[] {
-  return [
-    noteSection("The history of the file that you are writing:", aboutFile(project, path)),
-    noteSection("Open questions on the file that you are writing:", questionsOn(project, path)),
-  ];
+export interface FileMemory {
+  history: Recalled[];
+  questions: Recalled[];
+  /** For the user. */
+  notices: string[];
+}
+
+/** What the project remembers about a file. Questions that cannot be read cost nothing else. */
+export async function fileMemory(project: Project, path: string): Promise<FileMemory> {
+  const history = await aboutFile(project, path);
+  try {
+    const questions = questionsOn(project, path).map(({ id, text }) => ({ id, text: `${id}: ${text}` }));
+    return { history, questions, notices: [] };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { history, questions: [], notices: [`trimwrit: ${error.message}`] };
+  }
 }

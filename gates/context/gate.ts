@@ -1,4 +1,4 @@
-import { EDIT_TOOLS } from "../../core/host/event.ts";
+import { EDIT_TOOLS, editedPath } from "../../core/host/event.ts";
 import type { Gate } from "../kit/gate.ts";
 import { SETTINGS } from "./settings.ts";
 
@@ -10,6 +10,8 @@ const gate: Gate = {
   passive: true,
   readsDisk: true,
   toleratesBadConfig: true,
+  // After a write there is only the mirror to keep, and its pages are in a folder of this name.
+  concerns: (event) => event.name !== "PostToolUse" || editedPath(event).includes("memory"),
   tasks: {
     "write-deferred": { load: () => import("./write_deferred.ts") },
     "write-handoff": { load: () => import("./write_handoff.ts") },

@@ -1,11 +1,12 @@
 import { compose } from "../../core/context/compose.ts";
-import { noteSection, ruleSection, textSection } from "../../core/context/items.ts";
-import { checkoutAt } from "../../core/git/checkout.ts";
+import { ruleSection } from "../../core/context/items.ts";
 import { projectOf } from "../../core/git/project.ts";
 import type { HookEvent } from "../../core/host/event.ts";
-import { briefing, recallFor } from "../../core/memory/decisions/recall.ts";
-import { documentsFor } from "../../core/memory/documents/search.ts";
+import { memoryFolder } from "../../core/memory/folder.ts";
+import { searchRules } from "../../core/retrieval/ranked.ts";
 import { openRules } from "../../core/retrieval/rules.ts";
+import { statOf } from "../../core/store/paths.ts";
+import { plansPath } from "../../core/work/plans_log.ts";
 import type { Result } from "../kit/gate.ts";
 import { type Context, deliver, floorSection, guidanceSection, overflow, seenBy, type State } from "./deliver.ts";
 
@@ -15,20 +16,18 @@ export async function onPrompt(event: HookEvent, context: Context, prompt: strin
   const rules = await openRules(projectDir);
   const project = projectOf(projectDir);
   const opening = !context.state()?.briefed;
-  const brief = opening ? briefing(project) : null;
-  const decisions = recallFor(project, prompt).filter(({ id }) => !brief?.includes(id));
-  const documents = await documentsFor(project, prompt, checkoutAt(projectDir)?.top);
+  const memory = statOf(plansPath(project.id)) ?? statOf(memoryFolder(project))
+    ? await (await import("./prompt_memory.ts")).promptMemory(projectDir, prompt, opening)
+    : null;
   const sections = [
-    ruleSection("Rules that fit this request. Follow those that apply:", rules.search(prompt)),
-    guidanceSection(rules, context),
-    textSection("A briefing, for background.", brief),
-    noteSection("Earlier decisions that may bear on this request:", decisions),
-    noteSection("From the project's documents, for background:", documents),
+    ruleSection("Rules that fit this request. Follow those that apply:", await searchRules(rules, prompt)),
+    await guidanceSection(rules, context),
+    ...memory?.sections ?? [],
   ];
-  const composed = compose(floorSection(rules), sections, seenBy(event, context), config.max_chars);
+  const composed = compose(await floorSection(rules), sections, seenBy(event, context), config.max_chars);
   const problems = opening ? rules.problems.map((problem) => `trimwrit: ${problem}`) : [];
   // A briefing that found no room waits for the next prompt.
-  const opened = opening && composed.text.includes(brief ?? "");
+  const opened = opening && composed.text.includes(memory?.brief ?? "");
   return deliver(event, context, composed, {
     notices: [...overflow(composed.left), ...problems],
     ...opened && { prepare: (state) => ({ ...state, briefed: true }) },

@@ -36,16 +36,17 @@ function benchQuality(): void {
   const [heldOut, ours] = [queries.filter(isHeldOut), negatives("held_out")];
   const tuning = [...queries.filter((one) => !isHeldOut(one)), ...negatives("everyday"), ...negatives("technical")];
   const bare = documents.map(({ id = "", when = "", text = "" }) => ({ id, when, text }));
-  const unseen = [...heldOut, ...ours];
+  const second = [...heldOut, ...ours];
+  report("Both splits have informed the ranker, so none of these figures is held out.\n");
   reportTable(["Queries", "hit@5", "MRR@5, ambiguous", "hit@5, abstaining", "False injection"], [
-    row("Held out, the corpus's", ask(documents, heldOut)),
-    row("Held out, our prompts", ask(documents, ours)),
-    row("Held out, stores of 30 rules", askSmallStores(documents, unseen, 30)),
-    row("Held out, stores of 5 rules", askSmallStores(documents, unseen, 5)),
-    row("Held out, stores of 5, trigger and statement only", askSmallStores(bare, unseen, 5)),
-    row("Tuned on", ask(documents, tuning)),
-    row("Tuned on, threshold cross-validated", crossValidate(ask(documents, tuning))),
-    row("The whole corpus, partly tuned on", ask(documents, queries)),
+    row("Second split, the corpus's", ask(documents, heldOut)),
+    row("Second split, our prompts", ask(documents, ours)),
+    row("Second split, stores of 30 rules", askSmallStores(documents, second, 30)),
+    row("Second split, stores of 5 rules", askSmallStores(documents, second, 5)),
+    row("Second split, stores of 5, trigger and statement only", askSmallStores(bare, second, 5)),
+    row("First split", ask(documents, tuning)),
+    row("First split, threshold cross-validated", crossValidate(ask(documents, tuning))),
+    row("The whole corpus", ask(documents, queries)),
   ]);
 }
 

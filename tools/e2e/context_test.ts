@@ -43,6 +43,31 @@ describe("the context gate, at a prompt or a write", () => {
     assertEquals(["starter-sql", "starter-debug"].map(shown), [2, 0]);
   });
 
+  it("says aloud which of a file's rules did not fit, and gives them with its next write", async () => {
+    using box = await project(
+      ["A", "B"].map((id) => ({ ...FLOOR, id, paths: "a.ts", statement: "Mind. ".repeat(900) })),
+    );
+    const first = await write(box, "a.ts");
+    assertEquals(ids(first), ["A"]);
+    assertStringIncludes(first.context, "1 more rule did not fit");
+    assertStringIncludes(first.notice, "(B), and the next write of this file");
+    assertEquals(ids(await write(box, "a.ts")), ["B"]);
+    assertEquals(await write(box, "a.ts"), {});
+  });
+
+  it("names a question by its id, and loses nothing else when the list is damaged", async () => {
+    using box = await project([{ ...FLOOR, paths: "b.ts" }]);
+    await box.ok("memory", "question", "open", "Why?", "--file", "a.ts");
+    assertStringIncludes((await write(box, "a.ts")).context, "- Q1: Why?");
+    const [{ name }] = Deno.readDirSync(box.path("~/.trimwrit/memory"));
+    box.write({ [`~/.trimwrit/memory/${name}/questions.json`]: "{", [stateFile("work-gate")]: '{"mode":"debug"}' });
+    const answer = await write(box, "b.ts");
+    assertEquals(ids(answer)[0], "FLOOR");
+    assertStringIncludes(answer.notice, "is not a list of questions");
+    assertEquals(await send(box, { hook_event_name: "PreCompact", transcript_path: box.path("rules.jsonl") }), {});
+    assertStringIncludes((await send(box, COMPACTED)).context, "Mode: debug.");
+  });
+
   it("spreads a floor that is too long over prompts, aloud, and keeps room for what fits", async () => {
     const floor = Array.from({ length: 14 }, (_, n) => ({ ...FLOOR, id: `F${n}`, statement: "Mind. ".repeat(150) }));
     using box = await project(floor);

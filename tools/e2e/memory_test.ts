@@ -1,8 +1,9 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { projectOf } from "../../core/git/project.ts";
-import { aboutFile, briefing, recallFor } from "../../core/memory/decisions/recall.ts";
-import { memoryFolder } from "../../core/memory/folder.ts";
+import { aboutFile } from "../../core/memory/decisions/about_file.ts";
+import { briefing, recallFor } from "../../core/memory/decisions/recall.ts";
+import { linksPath, memoryFolder } from "../../core/memory/folder.ts";
 import { SessionStore } from "../../core/store/session.ts";
 import { statOf } from "../../core/store/paths.ts";
 import { approve, commit, inState, repository } from "../testing/decisions.ts";
@@ -37,14 +38,14 @@ describe("the post-commit hook", () => {
     await box.git("commit", "-m", "Rename");
     const { decisions, last_change } = await recall(box, "--file", "./again.ts");
     assertEquals([decisions.length, last_change.type, last_change.from], [1, "rename", "retry.ts"]);
-    inState(box, () => {
+    await inState(box, async () => {
       const project = projectOf(box.dir);
-      assertMatch(briefing(project), /Retry failed uploads\n {2}Why: Uploads time out/);
-      assertEquals(recallFor(project, "why do we retry failed uploads with backoff").length, 1);
-      assertEquals(recallFor(project, "make the invoice header blue"), []);
-      assertEquals(aboutFile(project, "other"), []);
+      assertMatch(await briefing(project), /Retry failed uploads\n {2}Why: Uploads time out/);
+      assertEquals((await recallFor(project, "why do we retry failed uploads with backoff")).length, 1);
+      assertEquals(await recallFor(project, "make the invoice header blue"), []);
+      assertEquals(await aboutFile(project, "other"), []);
       Deno.writeTextFileSync(`${memoryFolder(project)}/decisions.index`, "torn");
-      assertMatch(aboutFile(project, box.path("again.ts"))[0].text, /last changed in \w{8}: add backoff/);
+      assertMatch((await aboutFile(project, box.path("again.ts")))[0].text, /last changed in \w{8}: add backoff/);
     });
   });
 
@@ -67,13 +68,24 @@ describe("the post-commit hook", () => {
     assertEquals(reasons(await note(box)), { a: "planned" });
   });
 
+  it("passes over a link whose files are damaged", async () => {
+    using box = await repository();
+    await box.ok("memory", "hook", "install");
+    approve(box, { a: "planned" });
+    await commit(box, { b: "1" }, "Base");
+    const torn = JSON.stringify({ ...await note(box), commit: "0", files: [null] });
+    Deno.writeTextFileSync(inState(box, () => linksPath(projectOf(box.dir))), `${torn}\n`, { append: true });
+    const hash = await commit(box, { a: "1" }, "Next");
+    assertEquals((await recall(box)).decisions[0].commits, [hash]);
+  });
+
   it("learns from the log which files change together", async () => {
     using box = await repository();
     for (const n of "123") await commit(box, { "a.ts": n, "old_test.ts": `t${n}`, [`once${n}`]: n }, n);
     await box.git("mv", "old_test.ts", "a_test.ts");
     await box.git("commit", "-m", "Rename");
     await box.ok("memory", "hook", "install");
-    assertEquals(inState(box, () => aboutFile(projectOf(box.dir), "a.ts")).map(({ text }) => text), [
+    assertEquals((await inState(box, () => aboutFile(projectOf(box.dir), "a.ts"))).map(({ text }) => text), [
       "a.ts usually changes with a_test.ts (3 of 3 commits)",
     ]);
   });

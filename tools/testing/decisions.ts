@@ -9,15 +9,18 @@ export async function repository(): Promise<Sandbox> {
   return box;
 }
 
-/** Runs synchronous code of this process against the sandbox's state folder. */
+/** Runs code of this process against the sandbox's state folder, until its promise settles if it gives one. */
 export function inState<T>(box: Sandbox, work: () => T): T {
   const before = Deno.env.get("TRIMWRIT_HOME");
   Deno.env.set("TRIMWRIT_HOME", box.path("~/.trimwrit"));
+  const restore = (): void =>
+    before === undefined ? Deno.env.delete("TRIMWRIT_HOME") : Deno.env.set("TRIMWRIT_HOME", before);
+  let result: T | undefined;
   try {
-    return work();
+    result = work();
+    return result instanceof Promise ? result.finally(restore) as T : result;
   } finally {
-    if (before === undefined) Deno.env.delete("TRIMWRIT_HOME");
-    else Deno.env.set("TRIMWRIT_HOME", before);
+    if (!(result instanceof Promise)) restore();
   }
 }
 

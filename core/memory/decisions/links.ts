@@ -1,8 +1,7 @@
 // The private, append-only log of what the post-commit hook found out. Hooks read it, so it loads no schema library.
-import { join } from "@std/path";
 import type { Project } from "../../git/project.ts";
 import { readLines } from "../../store/lines.ts";
-import { memoryFolder } from "../folder.ts";
+import { linksPath } from "../folder.ts";
 
 export interface Change {
   /** From the checkout's top. */
@@ -29,19 +28,23 @@ export interface Link {
   rules_shown: string[];
 }
 
-export function linksPath(project: Project): string {
-  return join(memoryFolder(project), "commits.jsonl");
-}
-
-/** The rows of a log that only trimwrit writes. One that is torn, or whose keys lack these types, is skipped. */
-export function readRows<Row>(path: string, types: Partial<Record<keyof Row, "string" | "list">>): Row[] {
+/**
+ * The rows of a log that only trimwrit writes. One is skipped when it is torn, when its keys lack these types, or when
+ * one of its `files` lacks a path or a reason.
+ */
+export function readRows<Row extends { files: unknown[] }>(
+  path: string,
+  types: Partial<Record<keyof Row, "string" | "list">>,
+): Row[] {
   const decoder = new TextDecoder();
   const rows: Row[] = [];
+  const isFile = (file: Partial<Change> | null): boolean =>
+    typeof file?.path === "string" && typeof file.reason === "string";
   for (const { bytes } of readLines(path)) {
     try {
       const row = JSON.parse(decoder.decode(bytes ?? undefined));
       const typeOf = (key: string): string => Array.isArray(row?.[key]) ? "list" : typeof row?.[key];
-      if (Object.entries(types).every(([key, type]) => typeOf(key) === type)) rows.push(row);
+      if (Object.entries(types).every(([key, type]) => typeOf(key) === type) && row.files.every(isFile)) rows.push(row);
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
     }

@@ -3,8 +3,8 @@ import type { Project } from "../../git/project.ts";
 import { rank } from "../../search/rank.ts";
 import type { Damage } from "../../store/jsonl.ts";
 import { approvedPlans } from "../../work/plans.ts";
-import { searchFields, WEIGHTS } from "./cache.ts";
 import { covers, type Decision, decisionsOf } from "./decision.ts";
+import { searchFields, WEIGHTS } from "./entries.ts";
 import { type Change, lastChanges, readLinks, standing } from "./links.ts";
 
 /** Newest first or, with a query, those that share a word with it, best first. An id finds its decision. */

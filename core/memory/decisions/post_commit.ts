@@ -6,13 +6,13 @@ import { projectOf } from "../../git/project.ts";
 import { appendJsonl } from "../../store/jsonl.ts";
 import { SessionStore } from "../../store/session.ts";
 import { approvedPlans } from "../../work/plans.ts";
-import { memoryFolder } from "../folder.ts";
+import { linksPath, memoryFolder } from "../folder.ts";
 import { plannedReason } from "./attribute.ts";
 import { withDecisions } from "./cache.ts";
 import { askGit, type Commit, readHead, recentChanges } from "./commits.ts";
 import { learnCompanions } from "./companions.ts";
 import { type Decision, decisionsOf } from "./decision.ts";
-import { type Change, lastChanges, type Link, linksPath, readLinks } from "./links.ts";
+import { type Change, lastChanges, type Link, readLinks } from "./links.ts";
 
 export const NOTES_REF = "refs/notes/trimwrit";
 const DEADLINE_MS = 2500;
@@ -89,6 +89,6 @@ export async function linkHead({ top, branch }: Checkout): Promise<void> {
   // A rebase comes here once for each commit, and teaches nothing new.
   if (!isNewWork(commit)) return;
   // Built now, so that the next prompt need not wait for it.
-  withDecisions(project, () => {});
+  await withDecisions(project, () => {});
   learnCompanions(project, await recentChanges(top, signal));
 }

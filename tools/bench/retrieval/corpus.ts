@@ -21,7 +21,7 @@ export function corpusQueries(): Query[] {
   return splitLines(text.trim()).map((line) => JSON.parse(line));
 }
 
-/** Nothing may be tuned on these: two in five of the answered queries, and all of the others. */
+/** The second split, which was held out for one measurement: two in five of the answered queries, and all of the others. */
 export function isHeldOut({ id, expected }: Query): boolean {
   return expected === null || parseInt(sha256(id).slice(0, 8), 16) % 5 < 2;
 }

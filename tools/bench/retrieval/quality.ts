@@ -20,7 +20,7 @@ export interface Outcome extends Query {
 
 const FOLDS = 5;
 
-/** Model-labelled prompts that need no rule. Nothing may be tuned on `held_out`. */
+/** Model-labelled prompts that need no rule. `held_out` belongs to the second split. */
 export function negatives(name: "everyday" | "technical" | "held_out"): Query[] {
   return splitLines(Deno.readTextFileSync(new URL(`${name}.txt`, import.meta.url)).trim())
     .map((query, at) => ({ id: `${name} ${at}`, query, expected: null, ambiguous: false, eligible: false }));
@@ -31,7 +31,9 @@ export function corpusDocuments(): Fields[] {
   using box = new Sandbox();
   saveRules(rootAt(box.dir), readRules(CORPUS_RULES).rules);
   const ledger = readLedger(rootAt(box.dir));
-  return ledger.rules.map((rule) => entryOf({ rule, ledger, store: "project", name: rule.id })?.fields ?? null).filter((
+  return ledger.rules.map((rule) =>
+    entryOf({ rule, ledger, store: "project", name: rule.id, since: "" })?.fields ?? null
+  ).filter((
     fields,
   ) => fields !== null);
 }

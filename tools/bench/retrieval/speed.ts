@@ -31,19 +31,22 @@ export async function benchSpeed(): Promise<void> {
   const imported = await launch(box, { argv: [program, "rule", "import", "rules.jsonl"] });
 
   const wanted = rules[RULES / 2]!;
-  const prompt = (text: string): Launch => {
-    const event = { hook_event_name: "UserPromptSubmit", cwd: box.dir, prompt: text };
+  const hook = (event: object): Launch => {
     const call: Launch = {
       argv: [program, "gate", "context"],
       env: { CLAUDE_PID: "1", CLAUDE_PROJECT_DIR: box.dir },
       // In a conversation that has had the rules already, there would be less to do.
-      before: () => call.stdin = JSON.stringify({ ...event, session_id: crypto.randomUUID() }),
+      before: () => call.stdin = JSON.stringify({ ...event, cwd: box.dir, session_id: crypto.randomUUID() }),
     };
     return call;
   };
+  const prompt = (text: string): Launch => hook({ hook_event_name: "UserPromptSubmit", prompt: text });
+  const write = { tool_name: "Write", tool_input: { file_path: box.path("a.ts"), content: "" } };
   const calls = Object.entries({
     "A prompt of 25 words": prompt(wanted.statement),
     "A prompt of 500 words": prompt(`${wanted.trigger} ${wanted.statement} ${words(467)}`),
+    "A write with nothing to say": hook({ hook_event_name: "PreToolUse", ...write }),
+    "An event that the gate skips": hook({ hook_event_name: "PostToolUse", ...write }),
   });
   const { stdout } = await launch(box, calls[0]![1]);
   if (!stdout.includes(wanted.id)) throw new Refusal(`the hook is meant to give ${wanted.id}, and answered ${stdout}`);
