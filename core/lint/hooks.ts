@@ -42,24 +42,23 @@ function malformed(problem: string): Fault {
   };
 }
 
-function wordFault(event: string, word: string): Fault | null {
+function wordFault(event: string, word: string, words: ReadonlySet<string>): Fault | null {
   const sources = SOURCES[event];
   if (sources?.includes(word) === false) {
     return { message: `The matcher ${word} never fits ${event}.`, remedy: `Use one of ${sources.join(", ")}.` };
   }
   if (sources) return null;
   const meant = /^mcp__[^_]+$/.test(word) ? `${word}__.*` : mistypedTool(word);
-  if (meant === null) return null;
+  // `Bash|bash` loses nothing by its second half.
+  if (meant === null || words.has(meant)) return null;
   return { message: `The matcher ${word} fits no tool: a name must be exact.`, remedy: `Write ${meant}.` };
 }
 
 function matcherFault(event: string, matcher: string): Fault | null {
   if (matcher === "*" || !(TOOL_EVENTS.includes(event) || event in SOURCES)) return null;
   if (/^[\w|, -]*$/.test(matcher)) {
-    const words = matcher.split(/[|,]/).map((word) => word.trim()).filter(Boolean);
-    const faults = words.map((word) => wordFault(event, word));
-    // `Bash|bash` loses nothing by its second half.
-    return faults.find((fault) => fault && !words.some((word) => fault.remedy === `Write ${word}.`)) ?? null;
+    const words = new Set(matcher.split(/[|,]/).map((word) => word.trim()).filter(Boolean));
+    return [...words].map((word) => wordFault(event, word, words)).find(Boolean) ?? null;
   }
   const call = /^(Bash|Read|Edit|Write)\([^|?]*[ /:][^|?]*\)$/.exec(matcher.slice(0, 200));
   if (call && !matcher.includes("(.*")) {

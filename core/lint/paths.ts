@@ -13,11 +13,17 @@ const NEED_NOT_EXIST = new RegExp(
 const PLACEHOLDER =
   /(?:^|[/_.-])(?:foo|bar|baz|my|your|example|name|x{1,3}|n{3,}|yyyy|local|env)(?:$|[/_.-])|path\/to|\.\.\./i;
 
+const FOLDER_IN_CAPITALS = /(?:^|\/)[A-Z_]{2,}\//;
+
+/** Under `.claude`, any other path names a place where a file may be put, such as the settings. */
+const CLIENT_PLACE = /^\.claude\/(?!(?:skills|rules|commands|agents|hooks)\/.)/;
+
 /** A relative path to a file with an extension, or to a folder with its closing slash. `feature/login` is neither. */
 function pathIn({ form, text }: Mention): string | null {
   if (form === "shell" || text.length > 300) return null;
   const path = text.replace(/#.*|(?::\d+){1,2}$/, "").replace(/^\.\//, "");
-  if (!/^\.?\w[\w.-]*(?:\/[\w.-]+)+\/?$/.test(path) || PLACEHOLDER.test(path)) return null;
+  if (!/^\.?\w[\w.-]*(?:\/[\w.-]+)+\/?$/.test(path)) return null;
+  if ([PLACEHOLDER, FOLDER_IN_CAPITALS, CLIENT_PLACE].some((pattern) => pattern.test(path))) return null;
   return /\/$|\.[a-z]{1,5}$/.test(path) ? path : null;
 }
 

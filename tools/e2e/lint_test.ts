@@ -1,0 +1,127 @@
+import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { join } from "@std/path";
+import { describe, it } from "@std/testing/bdd";
+import { statOf } from "../../core/store/paths.ts";
+import { useMock } from "../testing/client.ts";
+import { startMock } from "../testing/mock_api.ts";
+import { Sandbox, SHARED } from "../testing/sandbox.ts";
+
+const report = async (box, ...flags) => JSON.parse((await box.run("lint", "--json", ...flags)).stdout);
+const places = ({ findings }) => findings.map(({ file, line, kind }) => `${file}:${line} ${kind}`);
+const memoryOf = (box) => `~/.claude/projects/${box.dir.replace(/[^A-Za-z0-9]/g, "-")}/memory/MEMORY.md`;
+
+describe("lint", () => {
+  const skill = (more = "") => `---\nname: NAME\ndescription: MARK\n${more}---\nThe body.\n`;
+  const HARNESSES = {
+    "a full harness": {
+      "CLAUDE.md": "MARK See @1.md. (@paren.md) `@code.md` @../out.md @pic.png @data.json",
+      ...Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`${n}.md`, `MARK @${n + 1}.md`])),
+      ...Object.fromEntries(
+        ["paren.md", "code.md", "../out.md", "pic.png", "data.json", "AGENTS.md", "CLAUDE.local.md", "sub/CLAUDE.md"]
+          .concat("../CLAUDE.md", "../.claude/rules/a.md", ".claude/rules/a/b.md", ".claude/rules/off.md", "~/mine.md")
+          .map((name) => [name, "MARK"]),
+      ),
+      ".claude/settings.json": '{"claudeMdExcludes": ["**/off.md"]}',
+      ".claude/rules/later.md": "---\npaths: src/**\n---\nMARK @../../with-later.md",
+      "with-later.md": "MARK",
+      "~/.claude/CLAUDE.md": "MARK @~/mine.md",
+      "~/.claude/skills/same/SKILL.md": skill(),
+      ".claude/skills/same/SKILL.md": skill(),
+      ".claude/skills/own/SKILL.md": skill(),
+      ".claude/skills/hidden/SKILL.md": skill("disable-model-invocation: true\n"),
+      "../.claude/skills/above/SKILL.md": skill(),
+      ".claude/commands/a/b.md": skill(),
+      ".claude/agents/c.md": skill(),
+    },
+    "the fallback": {
+      "CLAUDE.md": "<!-- MARK -->",
+      "AGENTS.md": "MARK",
+      "../AGENTS.md": "MARK",
+      "~/.claude/CLAUDE.md": "MARK",
+    },
+  };
+  for (const [title, files] of Object.entries(HARNESSES)) {
+    it(`lists what the real client sends of ${title}`, async () => {
+      using box = new Sandbox();
+      const entries = Object.entries({ ...files, [memoryOf(box)]: "MARK" });
+      for (const [n, [name, text]] of entries.entries()) {
+        box.write({ [name]: text.replace("MARK", `mark${n}x`).replace("NAME", `name${n}`) });
+      }
+      await box.git("init");
+      await using mock = await startMock();
+      useMock(box, mock);
+      await box.exec(["claude", "-p", "hello"]);
+      const request = JSON.stringify(mock.requests.map(({ body }) => body));
+      const sent = entries.filter((_, n) => request.includes(`mark${n}x`)).map(([name]) => box.path(name));
+      assert(sent.length > 3);
+      const { pieces } = await report(box);
+      assertEquals(pieces.filter(({ always }) => always).map(({ path }) => path).sort(), sent.sort());
+    });
+  }
+
+  it("exits 0 on a sound harness, and calls its figure an estimate", async () => {
+    using box = new Sandbox({ "CLAUDE.md": `<!-- free -->\n${"x".repeat(47)}` });
+    assertStringIncludes(await box.ok("lint"), "About 20 tokens on every request (an estimate");
+  });
+
+  it("exits 1 on findings, knows the installed gates, and skips kinds", async () => {
+    using box = new Sandbox({ "CLAUDE.md": "\uFEFF- Write clean code.\r\n- Never use em dashes.\r\n" });
+    await box.ok("install", "no-em-dash");
+    assertEquals(places(await report(box)), ["CLAUDE.md:1 vague", "CLAUDE.md:2 enforced"]);
+    assertEquals((await box.run("lint")).code, 1);
+    await box.ok("lint", "--skip", "vague,enforced");
+    assertStringIncludes((await box.run("lint", "--skip", "vage")).stderr, "Did you mean vague?");
+  });
+
+  it("writes annotations from the top of the repository, escaped", async () => {
+    using box = new Sandbox({ "app/.claude/rules/a,b:c.md": "@./100%.md" });
+    await box.git("init");
+    const { stdout } = await box.run("lint", "--github", "--root", "app");
+    const start = "::warning file=app/.claude/rules/a%2Cb%3Ac.md,line=1,title=trimwrit dead-import::@./100%25.md loads";
+    assertStringIncludes(stdout, start);
+    assertStringIncludes(stdout, ".%0ACorrect");
+    assertEquals(stdout.trimEnd().split("\n").length, 1);
+  });
+
+  it("exits 3 over a budget, and 2 on a bad one", async () => {
+    const text = "x".repeat(47);
+    using box = new Sandbox({ "CLAUDE.md": text, "~/.claude/rules/a.md": text, "~/.claude/rules/b/c.md": text });
+    const limits = { "CLAUDE.md": 20, "~/.claude/rules": 39, "MEMORY.md": 20, "~/.claude/CLAUDE.md": 0 };
+    box.write({ [memoryOf(box)]: text, ".trimwrit/budget.json": JSON.stringify(limits) });
+    const { budgets } = await report(box);
+    assertEquals(budgets.map(({ tokens, over }) => [tokens, over]), [[20, false], [40, true], [20, false], [0, false]]);
+    assertEquals((await box.run("lint")).code, 3);
+    box.write({ ".trimwrit/budget.json": '{"CLAUDE.md": "2k"}' });
+    const { code, stderr } = await box.run("lint");
+    assertEquals(code, 2);
+    assertStringIncludes(stderr, "CLAUDE.md: a limit is a whole number");
+  });
+
+  it("keeps integrate from growing a file past its budget, and lets it shrink one", async () => {
+    using box = new Sandbox({ "CLAUDE.md": "# Rules\n", ".trimwrit/budget.json": '{"CLAUDE.md": 10}' });
+    for (const words of ["no emoji", "I said no emoji"]) await box.ok("log", words, "--tag", "emoji");
+    await box.ok("case", "0001", "--prompt", "Write a release note.", "--forbid", "tada");
+    const integrate = (rule) => box.run("integrate", "0001", "--rule", rule);
+    const ledger = box.read(".trimwrit/ledger.jsonl");
+    assertEquals((await integrate("Never use emoji in release notes.")).code, 3);
+    assertEquals([box.read("CLAUDE.md"), box.read(".trimwrit/ledger.jsonl")], ["# Rules\n", ledger]);
+    box.write({ ".trimwrit/budget.json": '{"CLAUDE.md": 30}' });
+    assertEquals((await integrate("Never use emoji in release notes.")).code, 0);
+    box.write({ ".trimwrit/budget.json": '{"CLAUDE.md": 1}' });
+    assertEquals((await integrate("No emoji.")).code, 0);
+  });
+
+  const corpus = join(SHARED, "corpus", "harness-files");
+  it("finds only a pasted section and absent imports in real files", { skip: !statOf(corpus) }, async () => {
+    const found = [];
+    for (const { name } of [...Deno.readDirSync(corpus)].filter(({ name }) => name.endsWith(".md"))) {
+      using box = new Sandbox({ "CLAUDE.md": Deno.readFileSync(join(corpus, name)) });
+      found.push(...(await report(box)).findings.map(({ line, kind }) => `${name.split("__")[1]}:${line} ${kind}`));
+    }
+    const expected = [
+      ...[382, 413, 417].map((line) => `browser-use.md:${line} duplicate`),
+      ...[9, 10, 11, 12].map((line) => `ccusage.md:${line} dead-import`),
+    ];
+    assertEquals(found.sort(), expected.sort());
+  });
+});
