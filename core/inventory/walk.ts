@@ -1,5 +1,5 @@
 // Finds the harness files under some folders, and the repository that each belongs to. It opens none of them.
-import { basename, dirname, join, resolve } from "@std/path";
+import { basename, dirname, join, resolve, SEPARATOR } from "@std/path";
 import { compareText } from "../base/text.ts";
 import { claudeConfigDir } from "../host/config_dir.ts";
 import { homeDir, isInside, realPath, userPath } from "../store/paths.ts";
@@ -33,7 +33,7 @@ export function scanRoots(roots: readonly string[], laptop: boolean, fallback: s
 
 /** Whether the folder is `.claude/NAME`, or `NAME` in the Claude config folder. */
 function isHarnessFolder(folder: string, name: string): boolean {
-  return basename(folder) === name &&
+  return folder.endsWith(SEPARATOR + name) &&
     (basename(dirname(folder)) === ".claude" || dirname(folder) === claudeConfigDir());
 }
 
@@ -50,6 +50,11 @@ function mainOfWorktree(folder: string): string | null {
   } catch {
     return null;
   }
+}
+
+/** `join` would normalise the whole path again for every folder of the tree. */
+function childOf(folder: string, name: string): string {
+  return folder.endsWith(SEPARATOR) ? folder + name : folder + SEPARATOR + name;
 }
 
 class Walk {
@@ -80,7 +85,7 @@ class Walk {
     for (const { name, isDirectory } of depth < MAX_DEPTH ? entries : []) {
       // A link is not a directory here, so there is no loop to fall into. A skill may well be named build.
       if (!isDirectory || (SKIPPED.test(name) && !isHarnessFolder(folder, "skills"))) continue;
-      this.visit(join(folder, name), join(real, name), repo, depth + 1);
+      this.visit(childOf(folder, name), childOf(real, name), repo, depth + 1);
     }
   }
 }

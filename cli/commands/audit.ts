@@ -1,0 +1,35 @@
+import { auditRepo, gapsIn } from "../../core/audit/audit.ts";
+import { kindOf } from "../../core/inventory/folders.ts";
+import { findRepos, scanRoots } from "../../core/inventory/walk.ts";
+import { defineCommand, JSON_FLAG } from "../command.ts";
+import { print, printJson, warn } from "../output.ts";
+import { auditJson, fromHome, printAudit } from "../reports/audit.ts";
+
+export default defineCommand({
+  details: "Lists every CLAUDE.md, .claude/rules file and skill with its cost, and the repositories that have no " +
+    "case or no recent run. It writes nothing and calls no model.",
+  flags: {
+    roots: { type: "words", value: "DIR", help: "The folders to scan (default: the root)" },
+    laptop: { type: "switch", help: "Scan the Claude config folder and ~/Code" },
+    stale: { type: "integer", value: "DAYS", default: 30, min: 0, help: "A last run older than this is stale" },
+    json: JSON_FLAG,
+  },
+  example: "trimwrit audit --laptop",
+  run({ flags, root }): void {
+    const roots = scanRoots(flags.roots, flags.laptop, root.dir);
+    for (const path of roots) if (kindOf(path) !== "folder") warn(`${fromHome(path)} is not a folder. It is skipped.`);
+    const survey = findRepos(roots);
+    for (const path of survey.unreadable) warn(`${fromHome(path)} cannot be read. It is skipped.`);
+    const faults = new Set<string>();
+    const repos = survey.repos.map((repo) => {
+      const evals = repo.dir === root.dir && kindOf(root.evals) === "folder" ? root.evals : repo.evals;
+      return auditRepo({ ...repo, evals }, (reason) => faults.add(reason));
+    });
+    for (const reason of faults) warn(`left out of the counts: ${reason}`);
+    const gaps = gapsIn(repos, flags.stale);
+    if (flags.json) printJson(auditJson(repos, gaps, flags.stale));
+    else if (repos.length > 0) printAudit(repos, gaps, flags.stale);
+    else print("0 harness files in 0 repos.");
+    if (repos.length === 0) warn(`no harness file was found in ${roots.map(fromHome).join(", ")}.`);
+  },
+});

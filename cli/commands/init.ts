@@ -1,0 +1,69 @@
+import { displayPath } from "../../core/store/paths.ts";
+import type { Root } from "../../core/store/root.ts";
+import { installGates, type Scope, SCOPES, settingsFile } from "../../gates/install/install.ts";
+import { askYes } from "../ask.ts";
+import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
+import { interruptible } from "../interrupt.ts";
+import { note, print, printJson, warn } from "../output.ts";
+import { ignoreLedger } from "../start/ledger.ts";
+import { printCost, printFindings, printGates, printLedger, startJson } from "../start/report.ts";
+import { commandsFor, lookAround, offered } from "../start/survey.ts";
+
+type Ask = (question: string) => Promise<boolean>;
+
+async function offerGates(gates: readonly string[], scope: Scope, { dir }: Root, ask: Ask): Promise<void> {
+  const file = displayPath(dir, settingsFile(scope, dir));
+  print(`\nA yes adds the gate to the hooks in ${file}. trimwrit uninstall GATE takes it out again.`);
+  const chosen: string[] = [];
+  for (const gate of gates) if (await ask(`Install ${gate}?`)) chosen.push(gate);
+  if (chosen.length === 0) return;
+  installGates(chosen, scope, dir, false);
+  print(`installed in ${file}: ${chosen.join(", ")}. They apply from your next Claude Code session.`, "green");
+}
+
+async function offerPrivacy(root: Root, ask: Ask): Promise<void> {
+  if (!await ask("Keep the ledger out of git?")) return;
+  print(`added the ledger to ${displayPath(root.dir, ignoreLedger(root))}`, "green");
+}
+
+export default defineCommand({
+  details: "Shows what this harness costs, its lint findings and the gates that would have fired on your history, " +
+    "then offers to install those. It calls no model and changes nothing without a yes. With no terminal, or with " +
+    "--json, it only reports and prints the commands.",
+  flags: {
+    scope: { type: "text", value: "SCOPE", choices: SCOPES, default: "user", help: "Where to install gates" },
+    json: JSON_FLAG,
+  },
+  example: "trimwrit init",
+  async run({ flags: { scope, json }, root }): Promise<number | void> {
+    // With the report going to a pipe, a question would be about text that nobody has seen.
+    const attended = !json && Deno.stdin.isTerminal() && Deno.stdout.isTerminal();
+    if (attended) note("Reading the harness and your recent sessions...\n");
+    const start = await lookAround(root);
+    for (const fault of start.faults) warn(`a gate was not tried: ${fault}`);
+    for (const { gate, firstCrash } of start.trial.gates) {
+      if (firstCrash) warn(`${gate} crashed on your history. trimwrit backtest ${gate} shows where.`);
+    }
+    const commands = commandsFor(start, root, scope);
+    if (json) return printJson(startJson(start, commands));
+
+    return interruptible(async (signal) => {
+      const ask: Ask = async (question) => {
+        const yes = await askYes(question, "--json", signal);
+        signal.throwIfAborted();
+        return yes;
+      };
+      printCost(start);
+      printFindings(start);
+      printGates(start);
+      if (commands.install && attended) await offerGates(offered(start), scope, root, ask);
+      else if (commands.install) print(`To install them, leaving out any that you do not want:\n  ${commands.install}`);
+      printLedger(start);
+      if (commands.ignoreLedger && attended) await offerPrivacy(root, ask);
+      else if (commands.ignoreLedger) print(`  ${commands.ignoreLedger}`);
+      print(`\nNext: ${commands.next.command}`, "bold");
+      print(`It ${commands.next.purpose}.`);
+      return EXIT.done;
+    });
+  },
+});

@@ -1,0 +1,64 @@
+import { count, excerpt } from "../../core/base/text.ts";
+import { findGate } from "../../gates/registry.ts";
+import { print } from "../output.ts";
+import { printTable } from "../table.ts";
+import type { Sharing } from "./ledger.ts";
+import { type Commands, DAYS, type Start } from "./survey.ts";
+
+const MOST_SHOWN = 5;
+
+export function printCost({ harness: { pieces, tokens } }: Start): void {
+  if (pieces.length === 0) return print("Claude Code loads no rule file, skill or memory here.", "bold");
+  print(`This harness costs about ${count(tokens, "token")} on every request (an estimate).`, "bold");
+  const costly = pieces.filter(({ always }) => always).sort((a, b) => b.tokens - a.tokens);
+  const rows = costly.slice(0, MOST_SHOWN).map(({ tokens, name }) => [`${tokens}`, name]);
+  printTable([{ align: "right", gap: 2 }, { gap: 2 }], rows);
+  if (costly.length > MOST_SHOWN) print(`  and ${costly.length - MOST_SHOWN} more: trimwrit lint lists them.`);
+}
+
+export function printFindings({ findings }: Start): void {
+  if (findings.length === 0) return print("\nNo lint findings.", "bold");
+  print(`\n${count(findings.length, "lint finding")}.`, "bold");
+  for (const { file, line, message, remedy } of findings.slice(0, MOST_SHOWN)) {
+    print(`  ${file}:${line}: ${message}`);
+    print(`    ${remedy}`, "dim");
+  }
+  if (findings.length > MOST_SHOWN) print(`  and ${findings.length - MOST_SHOWN} more: trimwrit lint lists them.`);
+}
+
+export function printGates({ trial: { sessions, complete }, fired }: Start): void {
+  if (sessions === 0) return print(`\nNo session of the last ${DAYS} days was read, so no gate was tried.`, "bold");
+  const gates = fired.length === 0 ? "No gate" : count(fired.length, "gate");
+  print(`\n${gates} would have fired on ${count(sessions, "session")} of the last ${DAYS} days.`, "bold");
+  if (!complete) print("That is the newest part of your history. trimwrit backtest GATE replays all of it.");
+  for (const { gate, fired: times, events, installed, examples: [example] } of fired) {
+    print(`  ${gate}: ${times} of ${count(events, "event")}${installed ? " (already installed)" : ""}`, "yellow");
+    print(`    ${findGate(gate).summary}.`);
+    if (example?.excerpt) print(`    Last on: ${excerpt(example.excerpt, 100)}`, "dim");
+  }
+}
+
+const SHARING: Record<Sharing, string> = {
+  "no-repository": "This folder is in no git repository, so it stays here.",
+  tracked: "Git tracks it, so whoever reads the repository can read them.",
+  ignored: "Git ignores it, so it stays on this machine.",
+  untracked: "Commit it if your team is to share the rules' history. Otherwise keep it out of git.",
+};
+
+export function printLedger({ sharing }: Start): void {
+  print("\nThe ledger, .trimwrit/ledger.jsonl, holds your corrections word for word.", "bold");
+  print(SHARING[sharing]);
+}
+
+export function startJson({ harness, findings, trial, fired, sharing }: Start, commands: Commands): object {
+  return {
+    tokens: harness.tokens,
+    estimate: true,
+    pieces: harness.pieces,
+    findings,
+    history: { days: DAYS, sessions: trial.sessions, complete: trial.complete },
+    gates: fired.map(({ gate, fired, events, installed, examples }) => ({ gate, fired, events, installed, examples })),
+    ledger: sharing,
+    commands: { install: commands.install, ignore_ledger: commands.ignoreLedger, next: commands.next.command },
+  };
+}

@@ -1,0 +1,95 @@
+import { isSystemError, Refusal } from "../base/errors.ts";
+import { compareText } from "../base/text.ts";
+import { listCases } from "../cases/discover.ts";
+import { kindOf } from "../inventory/folders.ts";
+import { loadedHarness } from "../inventory/loaded.ts";
+import { readRegistry, registryPath } from "../inventory/registry.ts";
+import type { Repo } from "../inventory/walk.ts";
+import { readLedger } from "../ledger/ledger.ts";
+import { pendingTags } from "../ledger/pending.ts";
+import { realPath } from "../store/paths.ts";
+import { type Root, rootAt } from "../store/root.ts";
+import { auditFile, type FileAudit } from "./files.ts";
+import { type LastRun, lastRunOf } from "./last_run.ts";
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+/** The sections in the registry, by status. */
+export type Sections = Record<"adopted" | "promoted" | "gone", number>;
+
+/** A figure is null when what it comes from could not be read. */
+export interface RepoAudit {
+  dir: string;
+  evals: string | null;
+  /** By path. */
+  files: FileAudit[];
+  /** An estimate for each request of a session at its top, with the user's and parent folders' files. */
+  tokens: number | null;
+  cases: number | null;
+  ledger: { corrections: number; pending: number } | null;
+  lastRun: LastRun | null;
+  /** Null too when `adopt` has never run here. */
+  sections: Sections | null;
+}
+
+function ledgerCounts(root: Root): RepoAudit["ledger"] {
+  if (kindOf(root.ledger) === "missing") return { corrections: 0, pending: 0 };
+  if (kindOf(root.ledger) !== "file") throw new Refusal(`${root.ledger} is not a file that can be read.`);
+  const ledger = readLedger(root);
+  return { corrections: ledger.corrections.length, pending: pendingTags(ledger).length };
+}
+
+function sectionCounts(root: Root): Sections | null {
+  if (kindOf(registryPath(root)) !== "file") return null;
+  const counts = { adopted: 0, promoted: 0, gone: 0 };
+  for (const { status } of readRegistry(root)) counts[status]++;
+  return counts;
+}
+
+/** Reads a repository's harness files and records. What cannot be read goes to `onFault`, and never stops it. */
+export function auditRepo({ dir, files, evals }: Repo, onFault: (reason: string) => void): RepoAudit {
+  const attempt = <T>(read: () => T): T | null => {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof Refusal || isSystemError(error))) throw error;
+      onFault(error.message);
+      return null;
+    }
+  };
+  const root = rootAt(dir, evals ?? undefined);
+  const harness = attempt(() => loadedHarness(dir));
+  const pieces = new Map(harness?.pieces.map((piece) => [realPath(piece.path), piece]));
+  return {
+    dir,
+    evals,
+    files: files.toSorted(compareText)
+      .flatMap((path) => attempt(() => auditFile(path, pieces.get(realPath(path)))) ?? []),
+    tokens: harness?.tokens ?? null,
+    cases: evals === null ? 0 : attempt(() => listCases(root).length),
+    ledger: attempt(() => ledgerCounts(root)),
+    lastRun: evals === null ? null : attempt(() => lastRunOf(root)),
+    sections: attempt(() => sectionCounts(root)),
+  };
+}
+
+/** What needs looking at. */
+export interface Gaps {
+  zeroCases: RepoAudit[];
+  /** They have cases, which were never run or not lately. */
+  stale: RepoAudit[];
+  /** Files with markers, in a repository with no folder of cases. */
+  unmeasured: FileAudit[];
+  /** They have adopted sections, which no marker ties to a case. */
+  adopted: RepoAudit[];
+}
+
+export function gapsIn(repos: readonly RepoAudit[], staleDays: number): Gaps {
+  const oldest = Date.now() - staleDays * DAY_MS;
+  return {
+    zeroCases: repos.filter(({ cases }) => cases === 0),
+    stale: repos.filter(({ cases, lastRun }) => cases && (lastRun === null || lastRun.time < oldest)),
+    unmeasured: repos.flatMap(({ evals, files }) => evals === null ? files.filter(({ rules }) => rules > 0) : []),
+    adopted: repos.filter(({ sections }) => sections?.adopted),
+  };
+}

@@ -1,0 +1,81 @@
+// The ledger's fold holds every correction's words. This one keeps one number for each, and so streams.
+import * as v from "valibot";
+import { IdTable } from "./id_table.ts";
+import type { Log } from "./log.ts";
+import { Span } from "./time.ts";
+
+const text = v.nullish(v.string());
+const any = v.optional(v.unknown());
+const ROW = v.variant("kind", [
+  v.object({
+    kind: v.literal("correction"),
+    ...{ uid: text, id: v.string(), at: any, text, tag: text, case: text, promoted: text },
+  }),
+  v.object({ kind: v.literal("amend"), uid: text, id: v.string(), ref: text, field: v.string(), value: text }),
+  v.object({ kind: v.picklist(["promotion", "removal", "rule"]) }),
+]);
+
+/** A correction's state is one number: these two bits, and above them its tag's number from 1. */
+const FLAGS = { case: 1, promoted: 2 };
+const TAG_SHIFT = 2;
+
+export interface CorrectionCounts {
+  count: number;
+  span: Span;
+  tagged: number;
+  distinctTags: number;
+  cased: number;
+  promoted: number;
+}
+
+class States {
+  readonly all: number[] = [];
+  readonly #tags = new IdTable();
+  #tagCount = 0;
+
+  amend(index: number, field: string, value: string | null | undefined): void {
+    const state = this.all[index]!;
+    if (field === "case" || field === "promoted") {
+      this.all[index] = value ? state | FLAGS[field] : state & ~FLAGS[field];
+    } else if (field === "tag") {
+      if (value && this.#tags.get(value) === undefined) this.#tags.set(value, ++this.#tagCount);
+      this.all[index] = (value ? this.#tags.get(value)! << TAG_SHIFT : 0) | state % (1 << TAG_SHIFT);
+    }
+  }
+
+  having(test: (state: number) => number): number {
+    return this.all.reduce((sum, state) => sum + (test(state) ? 1 : 0), 0);
+  }
+}
+
+/** What a ledger's corrections add up to, with every amendment applied. A line that a merge left twice counts once. */
+export function countCorrections(log: Log): CorrectionCounts {
+  const [byUid, byId, amends] = [new IdTable(), new IdTable(), new IdTable()];
+  const states = new States();
+  const span = new Span();
+  for (const row of log.rows(ROW)) {
+    if (row.kind === "correction") {
+      const uid = row.uid ?? JSON.stringify([row.id, row.at, row.text]);
+      if (byUid.get(uid) !== undefined) continue;
+      const index = states.all.push(0) - 1;
+      byUid.set(uid, index);
+      byId.set(row.id, index);
+      for (const field of ["tag", "case", "promoted"] as const) states.amend(index, field, row[field]);
+      span.add(log.timeOf(row.at));
+    } else if (row.kind === "amend" && (!row.uid || amends.set(row.uid))) {
+      // A 0.x correction has no uid in the file, so a `ref` to it is not found, and its short id serves.
+      const index = (row.ref ? byUid.get(row.ref) : undefined) ?? byId.get(row.id);
+      if (index !== undefined) states.amend(index, row.field, row.value);
+    }
+  }
+  const tags = new Set<number>();
+  for (const state of states.all) if (state >> TAG_SHIFT) tags.add(state >> TAG_SHIFT);
+  return {
+    count: states.all.length,
+    span,
+    tagged: states.having((state) => state >> TAG_SHIFT),
+    distinctTags: tags.size,
+    cased: states.having((state) => state & FLAGS.case),
+    promoted: states.having((state) => state & FLAGS.promoted),
+  };
+}
