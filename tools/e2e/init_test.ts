@@ -1,0 +1,60 @@
+import { assertEquals, assertMatch } from "@std/assert";
+import { describe, it } from "@std/testing/bdd";
+import { shellQuote } from "../../core/shell/quote.ts";
+import { statOf } from "../../core/store/paths.ts";
+import { calls, result, says, transcript, user } from "../bench/transcripts/records.ts";
+import { Sandbox } from "../testing/sandbox.ts";
+
+const SESSION = "~/.claude/projects/p/s1.jsonl";
+const DASHED = [user("Explain"), says("It works \u2014 mostly.")];
+const DELEGATES = [user("Go"), calls("t", "Agent", { description: "Look", prompt: "x" }), result("t", "ok")];
+const init = async (box) => JSON.parse(await box.ok("init", "--json"));
+const written = (box) => [".trimwrit", "~/.trimwrit", "~/.claude/settings.json"].filter((at) => statOf(box.path(at)));
+
+async function project() {
+  const box = new Sandbox({ "CLAUDE.md": "See @docs/gone.md\n", [SESSION]: transcript([...DASHED, ...DELEGATES]) });
+  await box.git("init", "-q");
+  return box;
+}
+
+/** Runs it on a terminal, with the answers typed ahead. */
+function answer(box, stdin) {
+  return box.exec(["script", "-qec", [...box.program, "init"].map(shellQuote).join(" "), "/dev/null"], { stdin });
+}
+
+describe("trimwrit init", () => {
+  it("with no terminal only reports, and prints commands that work", async () => {
+    using box = await project();
+    const { stdout } = await box.exec([...box.program, "init"], { stdin: "y\ny\ny\n" });
+    assertMatch(stdout, /about 8 tokens[^]*CLAUDE\.md:1:[^]*2 gates would have fired[^]*Next: trimwrit trim/);
+    const { commands, ledger } = await init(box);
+    assertEquals([written(box), ledger], [[], "untracked"]);
+    await box.ok(...commands.install.split(" ").slice(1));
+    await box.exec(["sh", "-c", commands.ignore_ledger]);
+    const after = await init(box);
+    assertEquals(after.gates.map(({ installed }) => installed), [true, true]);
+    assertEquals([after.commands.install, after.commands.ignore_ledger, after.ledger], [null, null, "ignored"]);
+  });
+
+  it("does what gets a yes, and nothing else", { skip: Deno.build.os !== "linux" }, async () => {
+    using box = await project();
+    await answer(box, "n\n\nno\n");
+    assertEquals(written(box), []);
+    await answer(box, "y\nn\ny\n");
+    const { gates, ledger } = await init(box);
+    assertEquals(gates.filter(({ installed }) => installed).map(({ gate }) => gate), ["no-em-dash"]);
+    assertEquals(ledger, "ignored");
+  });
+
+  it("reads only the end of a very long session, and says that it did", async () => {
+    const filler = Array(9).fill(user([{ type: "tool_result", tool_use_id: "t", content: "x".repeat(1 << 20) }]));
+    using box = new Sandbox({ [SESSION]: transcript([...DASHED, user("Go"), ...filler, says("Ok."), ...DASHED]) });
+    const { history, gates, commands } = await init(box);
+    assertEquals([history.complete, gates[0].fired, commands.next], [false, 1, "trimwrit mine scan"]);
+  });
+
+  it("starts from nothing", async () => {
+    using box = new Sandbox();
+    assertMatch(await box.ok("init"), /loads no rule file[^]*no gate was tried[^]*Next: trimwrit demo/);
+  });
+});
