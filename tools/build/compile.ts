@@ -26,10 +26,10 @@ async function compileWithFallback(script: string, output: string): Promise<void
 }
 
 /** Null when it compiled, else the reason why not. */
-async function tryCurrent(script: string, output: string): Promise<string | null> {
+async function tryCurrent(script: string, output: string, flags: string[] = []): Promise<string | null> {
   if (Deno.env.get("TRIMWRIT_BUILD_FALLBACK")) return "TRIMWRIT_BUILD_FALLBACK is set.";
   try {
-    const argv = [Deno.execPath(), ...COMPILE, "--output", output, script];
+    const argv = [Deno.execPath(), ...COMPILE, ...flags, "--output", output, script];
     await runStep(`deno compile on ${Deno.version.deno}`, argv, { timeoutMs: DOWNLOAD_TIMEOUT_MS });
     return null;
   } catch (error) {
@@ -73,4 +73,14 @@ export async function compile(script: string, output: string): Promise<string> {
   } finally {
     Deno.removeSync(scratch, { recursive: true });
   }
+}
+
+/** Compiles for the platform `triple`, such as `aarch64-apple-darwin`. It never falls back. */
+export async function crossCompile(script: string, output: string, triple: string): Promise<void> {
+  const reason = await tryCurrent(script, output, ["--target", triple]);
+  if (reason === null) return;
+  throw new Refusal(
+    `a release needs the runtime of Deno ${Deno.version.deno} for ${triple}, and never uses the fallback.\n\n` +
+      `${reason}\n\nLet deno compile download its runtime, or give --local for private packages of this platform.`,
+  );
 }

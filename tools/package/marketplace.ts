@@ -8,23 +8,23 @@ import { REPOSITORY } from "../task.ts";
 import { coreHooks, gateHooks } from "./hooks.ts";
 
 /** The name of the marketplace, and of the plugin that holds the program. */
-const CORE = "trimwrit";
-const CORE_SUMMARY = "A rule enters with a test, and leaves when the test passes without it. Runs the trimwrit gates";
+export const CORE = "trimwrit";
+export const MOTTO = "A rule enters with a test, and leaves when the test passes without it.";
+const CORE_DESCRIPTION = `${MOTTO} Runs the trimwrit gates.`;
 const AUTHOR = { name: "trimwrit" };
 
-function writeJson(path: string, value: object): void {
+export function writeJson(path: string, value: object): void {
   writeAtomic(path, `${JSON.stringify(value, null, 2)}\n`, { durable: false });
 }
 
-function copy(from: string, to: string): void {
+/** Copies a file, with its mode, or a whole folder. */
+export function copy(from: string, to: string): void {
   Deno.mkdirSync(dirname(to), { recursive: true });
   if (!Deno.statSync(from).isDirectory) return Deno.copyFileSync(from, to);
   for (const { name } of Deno.readDirSync(from)) copy(join(from, name), join(to, name));
 }
 
-/** Returns the plugin's entry in the marketplace. */
-function writePlugin(out: string, name: string, summary: string, hooks: object): object {
-  const [folder, description] = [join(out, "plugins", name), `${summary}.`];
+function writePlugin(folder: string, name: string, description: string, hooks: object): void {
   writeJson(join(folder, ".claude-plugin", "plugin.json"), {
     name,
     version: manifest.version,
@@ -34,7 +34,6 @@ function writePlugin(out: string, name: string, summary: string, hooks: object):
     dependencies: name === CORE ? undefined : [CORE],
   });
   writeJson(join(folder, "hooks", "hooks.json"), hooks);
-  return { name, source: `./plugins/${name}`, description };
 }
 
 /** Copies the gate's case, if it has one, and names its plugins: alone, a plugin with a dependency does not load. */
@@ -47,18 +46,30 @@ function writeCase(out: string, { name }: Gate): void {
   writeAtomic(join(to, "prompt.md"), prompt.replace(/^---\n/, `---\nplugins: ${plugins}\n`), { durable: false });
 }
 
-/** Replaces the folder `out` with a marketplace around the executable `program`. */
-export function writeMarketplace(out: string, program: string): void {
+/** Writes the core plugin into `folder`. Its hooks start the executable `program`, which is copied in. */
+export function writeCorePlugin(folder: string, program: string): void {
+  writePlugin(folder, CORE, CORE_DESCRIPTION, coreHooks(GATES));
+  copy(join(REPOSITORY, "cli", "plugin"), folder);
+  copy(join(REPOSITORY, "LICENSE"), join(folder, "LICENSE"));
+  copy(program, join(folder, "bin", "trimwrit"));
+}
+
+/** Replaces the folder `out` with the gates' plugins and the list of plugins, which finds the core at `coreSource`. */
+export function writeListing(out: string, coreSource: string | object): void {
   if (statOf(out)) Deno.removeSync(out, { recursive: true });
-  const plugins = [
-    writePlugin(out, CORE, CORE_SUMMARY, coreHooks(GATES)),
-    ...GATES.map((gate) => writePlugin(out, gate.name, gate.summary, gateHooks(gate))),
-  ];
-  const core = join(out, "plugins", CORE);
-  copy(join(REPOSITORY, "cli", "plugin"), core);
-  copy(join(REPOSITORY, "LICENSE"), join(core, "LICENSE"));
-  copy(program, join(core, "bin", "trimwrit"));
-  for (const gate of GATES) writeCase(out, gate);
+  const plugins = [{ name: CORE, source: coreSource, description: CORE_DESCRIPTION }];
+  for (const gate of GATES) {
+    const entry = { name: gate.name, source: `./plugins/${gate.name}`, description: `${gate.summary}.` };
+    writePlugin(join(out, entry.source), entry.name, entry.description, gateHooks(gate));
+    plugins.push(entry);
+  }
   const description = "trimwrit, and one plugin for each of its gates.";
   writeJson(join(out, ".claude-plugin", "marketplace.json"), { name: CORE, owner: AUTHOR, description, plugins });
+}
+
+/** Replaces the folder `out` with a marketplace around the executable `program`. */
+export function writeMarketplace(out: string, program: string): void {
+  writeListing(out, `./plugins/${CORE}`);
+  writeCorePlugin(join(out, "plugins", CORE), program);
+  for (const gate of GATES) writeCase(out, gate);
 }
