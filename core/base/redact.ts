@@ -1,4 +1,5 @@
 // Every pattern is anchored on a literal and cannot start inside a run of its own characters, so the cost is linear.
+import { maskPersonal } from "./personal.ts";
 
 const REDACTED = "[redacted]";
 
@@ -74,13 +75,17 @@ function redactAssignments(text: string): string {
   return result + text.slice(done);
 }
 
+/** With `personal`, it also takes out e-mail addresses and phone, card and social security numbers. */
+export function redact(text: string, options: { personal: boolean }): string;
 /** Replaces keys, tokens and passwords with `[redacted]`, and leaves the words around them. Safe to apply twice. */
-export function redact(text: string): string {
-  return redactAssignments(
+export function redact(text: string): string;
+export function redact(text: string, { personal = false }: { personal?: boolean } = {}): string {
+  const clean = redactAssignments(
     redactPrivateKeys(text)
       .replace(TOKEN, REDACTED)
       .replace(WEBHOOK, `$1${REDACTED}`)
       .replace(URL_PASSWORD, (whole, lead, value) => isPlaceholder(value) ? whole : lead + REDACTED)
       .replace(CREDENTIALS, (whole, lead, value) => /^[A-Za-z][a-z-]*\.?$/.test(value) ? whole : lead + REDACTED),
   );
+  return personal ? maskPersonal(clean, REDACTED) : clean;
 }
