@@ -16,8 +16,8 @@ export interface Reply {
   notices: string[];
 }
 
-function reasons(rulings: readonly Ruling[], ...actions: Ruling["action"][]): string {
-  return rulings.filter(({ action }) => actions.includes(action))
+function reasons(rulings: readonly Ruling[], wanted: Ruling["action"]): string {
+  return rulings.filter(({ action }) => action === wanted)
     .map(({ gate, objection }) => `trimwrit ${gate}: ${objection.reason}`).join("\n\n");
 }
 
@@ -40,7 +40,7 @@ export function answerFor(event: EventName | null, { rulings, contexts, notices 
   const context = fit(event && TAKES_CONTEXT.has(event) ? contexts : []);
   const specific = {
     ...event === "PreToolUse" && (refusal || question) &&
-      { permissionDecision: refusal ? "deny" : "ask", permissionDecisionReason: reasons(rulings, "refused", "asked") },
+      { permissionDecision: refusal ? "deny" : "ask", permissionDecisionReason: refusal || question },
     ...context.text && { additionalContext: context.text },
   };
   const shown = [
