@@ -1,4 +1,4 @@
-import { readLines } from "../store/lines.ts";
+import { readSavedLines } from "../store/lines.ts";
 import type { Ledger } from "./ledger.ts";
 
 /**
@@ -10,7 +10,7 @@ function highestInDamagedFile({ root, damage }: Ledger): bigint {
   const decoder = new TextDecoder();
   let highest = 0n;
   let line = 0;
-  for (const { bytes } of readLines(root.ledger)) {
+  for (const { bytes } of readSavedLines(root.ledger)) {
     line++;
     const text = bytes === null ? "" : decoder.decode(bytes);
     const ids = [...text.matchAll(/"id"\s*:\s*"?(\d{1,30})["\s,}]/g)].map((match) => BigInt(match[1]!));

@@ -9,7 +9,7 @@ import { nextCorrectionId } from "../ledger/next_id.ts";
 import { appendRows, type NewRow } from "../ledger/rows.ts";
 import type { Rule, RuleFields } from "../ledger/rule.ts";
 import { newUid } from "../store/jsonl.ts";
-import { readLines } from "../store/lines.ts";
+import { readSavedLines } from "../store/lines.ts";
 import { ensurePrivateRoot } from "../store/private_root.ts";
 import { type Root, withRootLock } from "../store/root.ts";
 
@@ -34,7 +34,7 @@ function highestRuleNumber({ root, rules, damage }: Ledger): number {
   const decoder = new TextDecoder();
   const texts = damage.length === 0
     ? rules.map(({ id }) => `"${id}"`)
-    : Array.from(readLines(root.ledger), ({ bytes }) => bytes ? decoder.decode(bytes) : "");
+    : Array.from(readSavedLines(root.ledger), ({ bytes }) => bytes ? decoder.decode(bytes) : "");
   return texts.reduce((highest, text) => Math.max(highest, Number(/"M(\d{4,9})"/.exec(text)?.[1] ?? 0)), 0);
 }
 

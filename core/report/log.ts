@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { Refusal } from "../base/errors.ts";
-import { readLines } from "../store/lines.ts";
+import { readSavedLines } from "../store/lines.ts";
 import { statOf } from "../store/paths.ts";
 import { parseTime } from "./time.ts";
 
@@ -38,7 +38,7 @@ export class Log {
   }
 
   *rows<S extends v.GenericSchema>(schema: S): Generator<v.InferOutput<S>> {
-    for (const { bytes } of readLines(this.path)) {
+    for (const { bytes } of readSavedLines(this.path)) {
       this.#line++;
       const result = v.safeParse(schema, parse(bytes));
       if (result.success) yield result.output;

@@ -2,7 +2,7 @@ import { dirname } from "@std/path";
 import * as v from "valibot";
 import { describeIssue } from "../base/validate.ts";
 import { writeAll } from "./files.ts";
-import { readLines } from "./lines.ts";
+import { readSavedLines } from "./lines.ts";
 import { realPath } from "./paths.ts";
 
 /** A line that could not be read. It stays in the file. */
@@ -26,7 +26,7 @@ export function* readJsonl<S extends v.GenericSchema>(
   onDamage: (damage: Damage) => void,
 ): Generator<v.InferOutput<S>> {
   let line = 0;
-  for (const { bytes } of readLines(path)) {
+  for (const { bytes } of readSavedLines(path)) {
     line++;
     if (bytes === null) {
       onDamage({ path, line, reason: "over the limit of 16 MiB for a line" });

@@ -2,7 +2,7 @@ import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import * as fc from "fast-check";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
-import { MAX_LINE_BYTES, readLines } from "./lines.ts";
+import { MAX_LINE_BYTES, readLines, readSavedLines } from "./lines.ts";
 
 function linesOf(content, from) {
   using box = new Sandbox({ log: content });
@@ -42,5 +42,18 @@ describe("readLines", () => {
       ["b", long.length + 5, true],
       [null, 2 * long.length + 5, false],
     ]);
+  });
+});
+
+describe("readSavedLines", () => {
+  it("ends a line at LF, CRLF or a lone CR, wherever the reads fall", () => {
+    const length = fc.oneof(fc.integer({ min: 1, max: 3 }), fc.integer({ min: 262_140, max: 262_145 }));
+    const line = fc.tuple(length, fc.constantFrom("\n", "\r\n", "\r"));
+    const property = fc.property(fc.array(line, { maxLength: 4 }), (lines) => {
+      using box = new Sandbox({ log: lines.map(([length, end]) => "x".repeat(length) + end).join("") });
+      const read = Array.from(readSavedLines(box.path("log")), ({ bytes }) => new TextDecoder().decode(bytes).trim());
+      assertEquals(read.map((text) => text.length), lines.map(([length]) => length));
+    });
+    fc.assert(property, { seed: 1, numRuns: 60, examples: [[[[262_143, "\r"], [1, "\r"]]], [[[262_143, "\r\n"]]]] });
   });
 });
