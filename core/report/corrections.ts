@@ -29,17 +29,29 @@ export interface CorrectionCounts {
 }
 
 class States {
-  readonly all: number[] = [];
+  #states = new Uint32Array(256);
+  #count = 0;
   readonly #tags = new IdTable();
   #tagCount = 0;
 
+  get all(): Uint32Array {
+    return this.#states.subarray(0, this.#count);
+  }
+
+  /** Returns the new correction's index. */
+  add(): number {
+    const { length, buffer } = this.#states;
+    if (this.#count === length) this.#states = new Uint32Array(buffer.transfer(buffer.byteLength * 2));
+    return this.#count++;
+  }
+
   amend(index: number, field: string, value: string | null | undefined): void {
-    const state = this.all[index]!;
+    const state = this.#states[index]!;
     if (field === "case" || field === "promoted") {
-      this.all[index] = value ? state | FLAGS[field] : state & ~FLAGS[field];
+      this.#states[index] = value ? state | FLAGS[field] : state & ~FLAGS[field];
     } else if (field === "tag") {
       if (value && this.#tags.get(value) === undefined) this.#tags.set(value, ++this.#tagCount);
-      this.all[index] = (value ? this.#tags.get(value)! << TAG_SHIFT : 0) | state % (1 << TAG_SHIFT);
+      this.#states[index] = (value ? this.#tags.get(value)! << TAG_SHIFT : 0) | state % (1 << TAG_SHIFT);
     }
   }
 
@@ -57,7 +69,7 @@ export function countCorrections(log: Log): CorrectionCounts {
     if (row.kind === "correction") {
       const uid = row.uid ?? JSON.stringify([row.id, row.at, row.text]);
       if (byUid.get(uid) !== undefined) continue;
-      const index = states.all.push(0) - 1;
+      const index = states.add();
       byUid.set(uid, index);
       byId.set(row.id, index);
       for (const field of ["tag", "case", "promoted"] as const) states.amend(index, field, row[field]);

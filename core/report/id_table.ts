@@ -50,5 +50,7 @@ export class IdTable {
       this.#keys[slot] = key;
       this.#values[slot] = values[old]!;
     });
+    // Left to the collector, the outgrown arrays would double the peak.
+    for (const { buffer } of [keys, values]) buffer.transfer(0);
   }
 }

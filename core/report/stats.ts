@@ -85,7 +85,8 @@ export function ruleStats(log: Log, limits: Thresholds): Stats {
     if (status === "FAIL") counts.fail++;
     else if (status === "SKIP") counts.skip++;
     else if (/^\s*(?:fail|skip)/i.test(status)) log.mark(miscased);
-    if (Number.isFinite(margin)) counts.margins.push(margin as number);
+    const amount = typeof margin === "string" && margin.trim() !== "" ? Number(margin) : margin;
+    if (Number.isFinite(amount)) counts.margins.push(amount as number);
   };
   let rows = 0;
   for (const row of log.rows(ROW)) {

@@ -106,7 +106,7 @@ describe("trimwrit stats", () => {
   const times = (amount, row) => Array(amount).fill(row);
   const gates = (status) => ({
     surface: "mail",
-    gates: [{ gate: "calm", status, margin: status === "FAIL" ? -1 : 2 }],
+    gates: [{ gate: "calm", status, margin: status === "FAIL" ? "-1" : 2 }],
   });
   const log = jsonl(
     ...times(15, { rule: "calm", status: "PASS", margin: 10 }),
