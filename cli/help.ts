@@ -42,5 +42,5 @@ export function printOverview(entries: readonly Entry[]): void {
     const rows = listed.filter((entry) => entry.group === group).map((entry) => [entry.name, entry.summary]);
     printTable([{ gap: 2, width }, { gap: 2 }], rows);
   }
-  print("\nNew here? Run `trimwrit demo`. Every command has --help.");
+  print("\nNew here? Watch `trimwrit demo`, then run `trimwrit init` in a project. Every command has --help.");
 }

@@ -1,6 +1,7 @@
 // `deno task bench [NAME...]`: every figure in the docs comes from here.
 import { Refusal } from "../core/base/errors.ts";
 import { benchHook } from "./bench/hook.ts";
+import { benchInventory } from "./bench/inventory.ts";
 import { benchPlans } from "./bench/plans.ts";
 import { benchRetrieval } from "./bench/retrieval.ts";
 import { benchScan, benchScanLarge } from "./bench/scan.ts";
@@ -10,6 +11,7 @@ const BENCHMARKS: Record<string, () => void | Promise<void>> = {
   plans: benchPlans,
   hook: benchHook,
   retrieval: benchRetrieval,
+  inventory: benchInventory,
   scan: benchScan,
   "scan-large": benchScanLarge,
 };

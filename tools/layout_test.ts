@@ -97,6 +97,16 @@ describe("layout", () => {
     assertClean(tracked, linesWhere((line) => paths.some((path) => line.includes(path))));
   });
 
+  it("has no person's address or home folder", () => {
+    const address = /(?<![\w:/.+-])(?!git@)[\w.+-]+@(?![\w.]*example\.)[\w.-]+\.(?:com|org|net|io|dev|de|fr)\b/;
+    const home = /(?<![\w}])\/(?:home|Users)\/(?!(?:dev|me|user|\w)\b)\w+/;
+    assertEquals([address.test(["someone", "mail.com"].join("@")), home.test(["", "home", "someone"].join("/"))], [
+      true,
+      true,
+    ]);
+    assertClean(tracked, linesWhere((line) => address.test(line) || home.test(line)));
+  });
+
   it("names no host in the lock file", () => assertClean(["deno.lock"], linesWhere((line) => line.includes("://"))));
 });
 
