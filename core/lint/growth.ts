@@ -1,9 +1,6 @@
 import { findCorrection, readLedger } from "../ledger/ledger.ts";
-import { detailsOf } from "../rules/details.ts";
 import { ruleText } from "../rules/draft.ts";
-import { identify } from "../rules/identity.ts";
-import { integrate, type Integrated, planBlock, type Request } from "../rules/integrate.ts";
-import { onDemandPath } from "../rules/on_demand.ts";
+import { destinationOf, integrate, type Integrated, planBlock, type Request } from "../rules/integrate.ts";
 import { type Root, withRootLock } from "../store/root.ts";
 import { type Budget, readBudgets } from "./budget.ts";
 
@@ -13,9 +10,7 @@ function budgetsBrokenBy(root: Root, request: Request): Budget[] {
   if (before.length === 0) return [];
   const ledger = readLedger(root);
   const correction = findCorrection(ledger, request.correction);
-  const identity = identify(ledger, correction, request.ruleId);
-  const deferred = identity.existing !== undefined && detailsOf(identity.existing).trigger_in !== null;
-  const target = deferred ? onDemandPath(root, identity.id) : request.target;
+  const { identity, target } = destinationOf(ledger, correction, request);
   // The client does not send a marker, so any will do.
   const marker = { cases: [correction.id], date: request.date, incident: "planned" };
   const { file, after } = planBlock(ledger, target, identity, marker, ruleText(request.text));

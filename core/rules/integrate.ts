@@ -73,6 +73,17 @@ export function planBlock(
   return { file, old, after: writeBlock(file, old, source, identity.id, text) };
 }
 
+/** The rule that the request is about, and where its block goes: a deferred rule stays in its own file. */
+export function destinationOf(
+  ledger: Ledger,
+  correction: Correction,
+  request: Request,
+): { identity: Identity; deferred: boolean; target: string } {
+  const identity = identify(ledger, correction, request.ruleId);
+  const deferred = identity.existing !== undefined && detailsOf(identity.existing).trigger_in !== null;
+  return { identity, deferred, target: deferred ? onDemandPath(ledger.root, identity.id) : request.target };
+}
+
 function copyLeftBehind(root: Root, rule: Rule | undefined, file: RuleFile): string | null {
   if (!rule?.target || realPath(userPath(root.dir, rule.target)) === realPath(file.path)) return null;
   return readRuleFiles(root, [rule.target])[0]?.blocks.some((block) => block.rule === rule.id) ? rule.target : null;
@@ -97,21 +108,14 @@ function integrateLocked(root: Root, request: Request): Integrated | { unearned:
   checkDate(request.date);
   const typedIncident = redact(oneLine(request.incident ?? "")) || null;
   const incident = markerSafe(typedIncident ?? correction.consequence ?? correction.text);
-  const { id, existing } = identify(ledger, correction, request.ruleId);
+  const { identity, deferred, target } = destinationOf(ledger, correction, request);
+  const { id, existing } = identity;
 
-  const deferred = existing !== undefined && detailsOf(existing).trigger_in !== null;
-  if (deferred && (existing.id !== id || !isActive(existing))) {
+  if (existing && deferred && (existing.id !== id || !isActive(existing))) {
     const first = isActive(existing) ? `defer ${existing.uid} --promote` : `restore ${id}`;
     throw new Refusal(`${existing.id} was deferred. Run trimwrit rule ${first} first.`);
   }
-  const target = deferred ? onDemandPath(root, id) : request.target;
-  const { file, old, after } = planBlock(
-    ledger,
-    target,
-    { id, existing },
-    { cases, date: request.date, incident },
-    text,
-  );
+  const { file, old, after } = planBlock(ledger, target, identity, { cases, date: request.date, incident }, text);
 
   const earned = existing && isActive(existing) ? null : checkRoute(ledger, correction, request.route, typedIncident);
   if (earned && "unearned" in earned) return earned;
