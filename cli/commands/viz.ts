@@ -7,9 +7,11 @@ import { statOf, userPath } from "../../core/store/paths.ts";
 import type { Troubles } from "../../core/viz/cases.ts";
 import { readGraph } from "../../core/viz/graph.ts";
 import { readPipeline } from "../../core/viz/stages.ts";
+import { countByGate } from "../../gates/kit/refusal_counts.ts";
+import { readRefusals } from "../../gates/kit/refusal_log.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warn, warnDamage } from "../output.ts";
-import { countRefusals } from "../viz/refusals.ts";
+import { refusalLog } from "../refusals.ts";
 import { renderPage } from "../viz/render.ts";
 import { privatePagePath, savePage } from "../viz/save.ts";
 
@@ -48,7 +50,7 @@ export default defineCommand({
       return report(troubles);
     }
     const graph = readGraph(catalog, flags.target, troubles);
-    const gates = await countRefusals(root, (line) => troubles.damage.push(line));
+    const gates = countByGate(root, readRefusals(await refusalLog(root), (line) => troubles.damage.push(line)));
     report(troubles);
     const unread = troubles.damage.length + new Set(troubles.problems).size;
     const path = flags.out === undefined ? privatePagePath(root) : userPath(Deno.cwd(), flags.out);

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Graph } from "../../core/viz/graph.ts";
+import type { GateCounts } from "../../gates/kit/refusal_counts.ts";
 import { visible } from "../output.ts";
 import baseStyle from "./page/base.css" with { type: "text" };
 import charts from "./page/charts.js" with { type: "text" };
@@ -9,7 +10,6 @@ import main from "./page/main.js" with { type: "text" };
 import sideStyle from "./page/side.css" with { type: "text" };
 import viewsStyle from "./page/views.css" with { type: "text" };
 import views from "./page/views.js" with { type: "text" };
-import type { GateCounts } from "./refusals.ts";
 
 export interface PageData extends Graph {
   name: string;

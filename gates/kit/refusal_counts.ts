@@ -1,11 +1,8 @@
 import { compareText } from "../../core/base/text.ts";
 import { projectOf } from "../../core/git/project.ts";
-import type { Damage } from "../../core/store/jsonl.ts";
 import { isInside } from "../../core/store/paths.ts";
 import type { Root } from "../../core/store/root.ts";
-import { readConfig, TRACE } from "../../gates/kit/config.ts";
-import { logPaths } from "../../gates/kit/log_paths.ts";
-import { readRefusals, type RefusalRow } from "../../gates/kit/refusal_log.ts";
+import type { RefusalRow } from "./refusal_log.ts";
 
 type Counts = [name: string, count: number][];
 
@@ -24,11 +21,10 @@ function countBy(rows: readonly RefusalRow[], key: (row: RefusalRow) => string):
   return [...Map.groupBy(rows, key)].map(([name, { length }]): Counts[0] => [name, length]).sort((a, b) => b[1] - a[1]);
 }
 
-/** Each gate in the refusal log, the busiest first. */
-export async function countRefusals(root: Root, onDamage: (damage: Damage) => void): Promise<GateCounts[]> {
-  const path = logPaths((await (await readConfig(root.dir, root.dir)).resolve(TRACE)).values).refusals;
+/** Each gate that the rows name, the busiest first. */
+export function countByGate(root: Root, log: readonly RefusalRow[]): GateCounts[] {
   const folders = [root.dir, projectOf(root.dir).dir];
-  return [...Map.groupBy(readRefusals(path, onDamage), ({ gate, door }) => gate || door)]
+  return [...Map.groupBy(log, ({ gate, door }) => gate || door)]
     .map(([name, rows]): GateCounts => {
       const refused = rows.filter(({ action }) => action === "refused");
       return {
