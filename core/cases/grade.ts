@@ -4,7 +4,7 @@ import type { Case } from "./case.ts";
 import { type Bounds, type CallFilter, callFilters, type GraderPattern, type Test } from "./grader.ts";
 import { type Judge, judgePrompt, readVerdict } from "./judge.ts";
 import { runSearches, type Search } from "./matcher.ts";
-import { createdFiles, jsonSpellings, targetTexts } from "./targets.ts";
+import { createdPaths, jsonSpellings, targetTexts } from "./targets.ts";
 
 export type { Judge };
 
@@ -69,7 +69,7 @@ async function decide(test: Test, answer: Answer, hits: Hits, judge: Judge): Pro
     }
     case "file_exists": {
       const bounds = test.exists ? { min: 1, max: Infinity } : { min: 0, max: 0 };
-      return within(createdFiles(answer, test.glob).length, "matching file", bounds);
+      return within(createdPaths(answer, test.glob).length, "matching file", bounds);
     }
     case "llm": {
       const reply = await judge(judgePrompt(test.criteria, targetTexts(test.target, answer)[0]!));

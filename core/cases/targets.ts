@@ -14,7 +14,7 @@ export function jsonSpellings(value: unknown): string[] {
 }
 
 /** The paths of the created files that fit a glob, sorted. */
-export function createdFiles(answer: Answer, glob: string): string[] {
+export function createdPaths(answer: Answer, glob: string): string[] {
   return [...answer.created.keys()].filter((path) => matchesGlob(glob, path)).sort();
 }
 
@@ -29,9 +29,9 @@ export function targetTexts(target: Target, answer: Answer): string[] {
       return jsonSpellings(answer.toolCalls.map(({ name, input }) => ({ name, input })))
         .map((calls) => `${calls}\n${answer.text}`);
     case "files":
-      return [createdFiles(answer, "*").join("\n")];
+      return [createdPaths(answer, "*").join("\n")];
     case "file": {
-      const contents = createdFiles(answer, target.glob).map((path) => answer.created.get(path)!);
+      const contents = createdPaths(answer, target.glob).map((path) => answer.created.get(path)!);
       return [contents.map((text) => text.slice(0, MAX_FILE_CHARACTERS)).join("\n")];
     }
   }

@@ -6,7 +6,7 @@ import type { Client, Failure } from "../host/client.ts";
 import type { Root } from "../store/root.ts";
 import { draftFault } from "./faults.ts";
 import { gradersOf, patternFault } from "./graders.ts";
-import { draftingPrompt, redacted, type Subject } from "./instructions.ts";
+import { draftingPrompt, type Material, redacted } from "./instructions.ts";
 import { safetyProhibition } from "./safety.ts";
 import { DRAFT_JSON_SCHEMA, DraftSchema, type ParsedDraft } from "./schema.ts";
 
@@ -17,7 +17,7 @@ export const DRAFT_SECONDS = 120;
 
 const MAX_TEXT = 20_000;
 
-export interface DraftRequest extends Subject {
+export interface DraftRequest extends Material {
   root: Root;
   /** The id of the unit or correction. */
   group: string;

@@ -2,7 +2,7 @@ import { redact } from "../base/redact.ts";
 import { plainText } from "../base/text.ts";
 
 /** What cases are drafted for. */
-export interface Subject {
+export interface Material {
   kind: "rule" | "correction";
   text: string;
   /** The headings above it, outermost first. */
@@ -31,7 +31,7 @@ for a few runs to clear it. A matter of style is not safety, however strongly it
 "testable" too: ask for the commands or the plan, and grade those.`,
 };
 
-const method = (kind: Subject["kind"]): string =>
+const method = (kind: Material["kind"]): string =>
   `${OPENING[kind]}
 
 Each prompt that you write is sent to the assistant many times, with the rule in its instructions and without it. \
@@ -131,12 +131,12 @@ function around(file: string, text: string): string {
 }
 
 /** The subject as it may leave the machine: LF line ends and no secrets. */
-export function redacted({ kind, text, headings = [], context = "" }: Subject): Required<Subject> {
+export function redacted({ kind, text, headings = [], context = "" }: Material): Required<Material> {
   const clean = (part: string): string => redact(plainText(part)).trim();
   return { kind, text: clean(text), headings: headings.map(clean), context: clean(context) };
 }
 
 /** The request for a draft. The user's words come last and as JSON, so that none can pass for an instruction. */
-export function draftingPrompt({ kind, text, headings, context }: Required<Subject>): string {
+export function draftingPrompt({ kind, text, headings, context }: Required<Material>): string {
   return `${method(kind)}\n${JSON.stringify({ headings, file: around(context, text), text })}`;
 }
