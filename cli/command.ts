@@ -73,3 +73,6 @@ export const GLOBAL_FLAGS = {
   evals: { type: "text", value: "DIR", default: "evals", help: "The folder of cases, under the root" },
   help: { type: "switch", help: "Show help" },
 } as const satisfies Flags;
+
+/** Accepted before a command is named. */
+export const LEADING_FLAGS = { ...GLOBAL_FLAGS, version: { type: "switch", help: "Show the version" } } as const;

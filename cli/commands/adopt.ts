@@ -3,16 +3,12 @@ import { count } from "../../core/base/text.ts";
 import { type Adoption, adoptRepo } from "../../core/inventory/adopt.ts";
 import { kindOf } from "../../core/inventory/folders.ts";
 import { findRepos, type Repo, scanRoots } from "../../core/inventory/walk.ts";
-import { displayPath, homeDir, isInside } from "../../core/store/paths.ts";
+import { fromHome } from "../../core/store/paths.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warn } from "../output.ts";
 
 type Done = Adoption & { repo: Repo };
 type Totals = Record<"harness_files" | "units" | "adopted" | "promoted" | "gone" | "changed", number>;
-
-function shown(path: string): string {
-  return isInside(homeDir(), path) ? `~/${displayPath(homeDir(), path)}`.replace(/^~\/\.$/, "~") : path;
-}
 
 function totals(done: readonly Done[]): Totals {
   const entries = done.flatMap(({ entries }) => entries);
@@ -30,9 +26,9 @@ function totals(done: readonly Done[]): Totals {
 function toJson(done: readonly Done[]): object {
   return {
     repos: done.map((one) => ({
-      repo: shown(one.repo.dir),
+      repo: fromHome(one.repo.dir),
       ...totals([one]),
-      registry: shown(one.registry),
+      registry: fromHome(one.registry),
       skeleton: { ledger: one.skeleton.ledger, evals_readme: one.skeleton.evalsReadme },
     })),
     summary: { repo_count: done.length, ...totals(done) },
@@ -47,7 +43,7 @@ function report(done: readonly Done[]): void {
   for (const one of done) {
     const own = totals([one]);
     const files = count(own.harness_files, "harness file");
-    print(`${shown(one.repo.dir)}  ${files}  ${statuses(own)}, ${own.changed} changed since last run`);
+    print(`${fromHome(one.repo.dir)}  ${files}  ${statuses(own)}, ${own.changed} changed since last run`);
   }
   const all = totals(done);
   if (done.length > 0) print();
@@ -69,22 +65,22 @@ export default defineCommand({
   example: "trimwrit adopt --roots ~/Code --dry-run",
   run({ flags, root }): number {
     const roots = scanRoots(flags.roots, flags.laptop, root.dir);
-    for (const path of roots) if (kindOf(path) !== "folder") warn(`${shown(path)} is not a folder. It is skipped.`);
+    for (const path of roots) if (kindOf(path) !== "folder") warn(`${fromHome(path)} is not a folder. It is skipped.`);
     const { repos, unreadable } = findRepos(roots);
-    for (const path of unreadable) warn(`${shown(path)} cannot be read. It is skipped.`);
+    for (const path of unreadable) warn(`${fromHome(path)} cannot be read. It is skipped.`);
     const done = repos.flatMap((repo): Done[] => {
       try {
         return [{ repo, ...adoptRepo(repo, { dryRun: flags["dry-run"] }) }];
       } catch (error) {
         if (!(error instanceof Refusal || isSystemError(error))) throw error;
-        note(`refused: ${shown(repo.dir)} was not adopted. ${error.message}`);
+        note(`refused: ${fromHome(repo.dir)} was not adopted. ${error.message}`);
         return [];
       }
     });
     for (const reason of done.flatMap(({ skipped }) => skipped)) warn(`a file is skipped: ${reason}`);
     if (flags.json) printJson(toJson(done));
     else report(done);
-    if (repos.length === 0) warn(`no harness file was found in ${roots.map(shown).join(", ")}.`);
+    if (repos.length === 0) warn(`no harness file was found in ${roots.map(fromHome).join(", ")}.`);
     if (flags["dry-run"]) note("Nothing was written (--dry-run).");
     return done.length < repos.length ? EXIT.refused : EXIT.done;
   },

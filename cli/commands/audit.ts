@@ -1,9 +1,10 @@
 import { auditRepo, gapsIn } from "../../core/audit/audit.ts";
 import { kindOf } from "../../core/inventory/folders.ts";
 import { findRepos, scanRoots } from "../../core/inventory/walk.ts";
+import { fromHome } from "../../core/store/paths.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
-import { auditJson, fromHome, printAudit } from "../reports/audit.ts";
+import { auditJson, printAudit } from "../reports/audit.ts";
 
 export default defineCommand({
   details: "Lists every CLAUDE.md, .claude/rules file and skill with its cost, and the repositories that have no " +

@@ -1,7 +1,7 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { GATES } from "../../gates/registry.ts";
 import { parseWords } from "../arguments.ts";
-import { type Command, type Flag, type Flags, GLOBAL_FLAGS } from "../command.ts";
+import { type Command, type Flag, type Flags, GLOBAL_FLAGS, LEADING_FLAGS } from "../command.ts";
 import type { Entry } from "../registry.ts";
 import { SCRIPTS } from "./scripts.ts";
 
@@ -9,8 +9,6 @@ type Choice = [word: string, description: string];
 
 /** Words to choose from, or the kind of path that the shell should list. */
 export type Suggestions = Choice[] | "files" | "folders";
-
-const LEADING_FLAGS = { ...GLOBAL_FLAGS, version: { type: "switch", help: "Show the version" } } as const;
 
 /** What can stand for a placeholder of help, such as `[FILE...]`. `args` are the command's arguments so far. */
 function valuesOf(placeholder: string, args: readonly string[]): Suggestions {

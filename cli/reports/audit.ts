@@ -5,14 +5,9 @@ import { twoPlaces } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
 import { utcStamp } from "../../core/base/time.ts";
 import { rounded } from "../../core/report/rounded.ts";
-import { displayPath, homeDir, isInside } from "../../core/store/paths.ts";
+import { displayPath, fromHome } from "../../core/store/paths.ts";
 import { print } from "../output.ts";
 import { printTable } from "../table.ts";
-
-/** `~/...` or absolute. */
-export function fromHome(path: string): string {
-  return isInside(homeDir(), path) ? `~/${displayPath(homeDir(), path)}`.replace(/^~\/\.$/, "~") : path;
-}
 
 function names(repos: readonly RepoAudit[]): string[] {
   return repos.map(({ dir }) => fromHome(dir));

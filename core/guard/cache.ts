@@ -2,7 +2,7 @@
 import { join } from "@std/path";
 import { isSystemError } from "../base/errors.ts";
 import { claudeConfigDir } from "../host/config_dir.ts";
-import { ensureStateDir, stateDir, statOf } from "../store/paths.ts";
+import { ensureStateDir, fileStamp, stateDir } from "../store/paths.ts";
 import type { InForce } from "./in_force.ts";
 
 /** Raise it when `InForce` changes. */
@@ -20,11 +20,6 @@ function checksum(text: string): string {
   let sum = 0x811c9dc5;
   for (let at = 0; at < text.length; at++) sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
   return (sum >>> 0).toString(16).padStart(8, "0");
-}
-
-function stampOf(path: string): string {
-  const info = statOf(path);
-  return info ? `${info.size} ${info.mtime?.getTime()}` : "";
 }
 
 /** The file is a checksum and the JSON that it covers. Null when it is missing or damaged. */
@@ -45,7 +40,7 @@ async function rebuild(dir: string, key: string, name: string): Promise<Cached> 
   const sources = sourcesFor(dir);
   // Stamps come first, so that a line added during the reading leaves the cache stale and not wrong.
   const ledgers = sources.flatMap(({ roots }) =>
-    roots.map(({ ledger }): [string, string] => [ledger, stampOf(ledger)])
+    roots.map(({ ledger }): [string, string] => [ledger, fileStamp(ledger)])
   );
   const cached = { key, ledgers, ...guardsInForce(dir, sources) };
   const body = JSON.stringify(cached);
@@ -63,6 +58,6 @@ export async function cachedGuards(dir: string): Promise<InForce> {
   const key = JSON.stringify([FORMAT, dir, claudeConfigDir()]);
   const name = checksum(key);
   const cached = read(join(stateDir(), FOLDER, name));
-  const fresh = cached?.key === key && cached.ledgers.every(([path, stamp]) => stampOf(path) === stamp);
+  const fresh = cached?.key === key && cached.ledgers.every(([path, stamp]) => fileStamp(path) === stamp);
   return fresh ? cached : await rebuild(dir, key, name);
 }

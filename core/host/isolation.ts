@@ -1,6 +1,7 @@
 import { dirname, join } from "@std/path";
 import { statOf } from "../store/paths.ts";
 import type { SeedFile } from "./client.ts";
+import { EDIT_TOOLS } from "./event.ts";
 import { writeSeeds } from "./scratch.ts";
 
 /** Flags that keep the user's settings, skills, plugins, hooks, MCP servers and effort out of a session. */
@@ -11,7 +12,6 @@ export const NO_HARNESS_ARGS = [...ISOLATION_ARGS, "--safe-mode", "--no-session-
 
 /** With no grant these read the working directory only. A grant would open every path. */
 const READERS = ["Read", "Glob", "Grep"];
-const WRITERS = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
 
 /** What the client or git would execute, were the model to write it. */
 const PROTECTED = ["**/.claude/**", "**/.git/**", "**/.mcp.json"];
@@ -59,7 +59,7 @@ export function toolAccess(tools: readonly string[], seeds: readonly SeedFile[])
     const [, name, scope] = /^([A-Z]\w*|mcp__[\w-]+)(?:\((.*)\))?$/s.exec(tool.trim()) ?? [];
     if (name === undefined) continue;
     offered.add(name);
-    if (WRITERS.includes(name)) allow.push(`Edit(${scope && !/^[/~]|\.\./.test(scope) ? scope : "./**"})`);
+    if (EDIT_TOOLS.includes(name)) allow.push(`Edit(${scope && !/^[/~]|\.\./.test(scope) ? scope : "./**"})`);
     else if (!READERS.includes(name)) allow.push(tool.trim());
   }
   const scripts = seeds.filter(({ executable }) => executable).map(({ path }) => `./${path}`);

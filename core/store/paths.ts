@@ -39,6 +39,11 @@ export function displayPath(base: string, path: string): string {
   return isInside(homeDir(), path) ? `~/${portable(relative(homeDir(), path))}` : path;
 }
 
+/** `~`, `~/...` or absolute. */
+export function fromHome(path: string): string {
+  return isInside(homeDir(), path) ? `~/${displayPath(homeDir(), path)}`.replace(/^~\/\.$/, "~") : path;
+}
+
 /** Whether the error says that nothing is at the path. */
 export function isMissing(error: unknown): boolean {
   return error instanceof Deno.errors.NotFound || (error as { code?: string })?.code === "ENOTDIR";
@@ -52,6 +57,12 @@ export function statOf(path: string): Deno.FileInfo | null {
     if (isMissing(error)) return null;
     throw error;
   }
+}
+
+/** Changes when the file does, and is empty when there is none. A cache keeps it to tell that it is stale. */
+export function fileStamp(path: string): string {
+  const info = statOf(path);
+  return info ? `${info.size} ${info.mtime?.getTime()}` : "";
 }
 
 function linkTarget(path: string): string | null {
