@@ -24,3 +24,8 @@ export function dollars(value: number): string {
 export function percentUp(value: number): string {
   return `${Math.ceil(value * 100 - 1e-9)}%`;
 }
+
+/** The digits of a short id: at least four. */
+export function idDigits(value: number | bigint): string {
+  return String(value).padStart(4, "0");
+}

@@ -1,9 +1,10 @@
 import { stem } from "porter2";
 import { count, excerpt } from "../base/text.ts";
 import { mentions } from "../cases/prompt.ts";
+import { wordSet } from "../prose/words.ts";
 import { leakOf } from "./leak.ts";
 import { type DraftedCase, MIN_PROMPTS, type ParsedDraft } from "./schema.ts";
-import { NEGATIONS, shared, terms, words, wordSet } from "./words.ts";
+import { NEGATIONS, shared, terms, words } from "./words.ts";
 
 /** The share of their terms, taken together, from which two prompts count as one. */
 const ALIKE = 0.6;

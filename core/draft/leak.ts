@@ -1,7 +1,8 @@
 // A prompt has to share the rule's topic. It leaks when it also carries what the rule says about that topic.
 import { excerpt } from "../base/text.ts";
+import { wordSet } from "../prose/words.ts";
 import type { DraftedCase } from "./schema.ts";
-import { sentences, shared, terms, words, wordSet } from "./words.ts";
+import { sentences, shared, terms, words } from "./words.ts";
 
 /** The name of a topic can be long: "the public API of the payments module". */
 const RUN_WORDS = 9;

@@ -1,13 +1,9 @@
 import { stem } from "porter2";
+import { wordSet } from "../prose/words.ts";
 
 const SEGMENTER = new Intl.Segmenter("en", { granularity: "word" });
 
-/** A set from words that are separated by white space. */
-export function wordSet(list: string): Set<string> {
-  return new Set(list.trim().split(/\s+/));
-}
-
-export const NEGATIONS: Set<string> = wordSet("not no never avoid without stop");
+export const NEGATIONS: ReadonlySet<string> = wordSet("not no never avoid without stop");
 
 /** Words that any request or rule may hold, whatever it is about. */
 const COMMON = wordSet(`

@@ -2,6 +2,7 @@
 import { join } from "@std/path";
 import * as v from "valibot";
 import { Refusal } from "../base/errors.ts";
+import { idDigits } from "../base/numbers.ts";
 import { redact } from "../base/redact.ts";
 import { readJsonl } from "../store/jsonl.ts";
 import type { Root } from "../store/root.ts";
@@ -69,7 +70,7 @@ export function updateRegistry(
   const used = new Set<string>();
   // 0.x gave equal headings one id, and a merge can do the same. The first keeps it.
   const claim = (wanted: string | undefined): string => {
-    const id = wanted === undefined || used.has(wanted) ? `A${String(++highest).padStart(4, "0")}` : wanted;
+    const id = wanted === undefined || used.has(wanted) ? `A${idDigits(++highest)}` : wanted;
     used.add(id);
     return id;
   };

@@ -1,3 +1,4 @@
+import { idDigits } from "../base/numbers.ts";
 import { readSavedLines } from "../store/lines.ts";
 import type { Ledger } from "./ledger.ts";
 
@@ -24,5 +25,5 @@ function highestInDamagedFile({ root, damage }: Ledger): bigint {
 export function nextCorrectionId(ledger: Ledger): string {
   let highest = ledger.damage.length > 0 ? highestInDamagedFile(ledger) : 0n;
   for (const { id } of ledger.corrections) if (/^\d+$/.test(id) && BigInt(id) > highest) highest = BigInt(id);
-  return String(highest + 1n).padStart(4, "0");
+  return idDigits(highest + 1n);
 }

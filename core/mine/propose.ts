@@ -1,4 +1,5 @@
 import { join } from "@std/path";
+import { idDigits } from "../base/numbers.ts";
 import { redact } from "../base/redact.ts";
 import { localStamp } from "../base/time.ts";
 import { parseCase } from "../cases/case.ts";
@@ -45,8 +46,6 @@ function saveCase(root: Root, id: string, spec: CaseSpec): string {
   return name;
 }
 
-const padded = (number: number | bigint): string => String(number).padStart(4, "0");
-
 /**
  * The one way to add rules to the private root, under the ids M0001 and up. Returns a rule for each proposal, in order.
  * For a uid that is already there, that is the rule as it stands, whatever has become of it.
@@ -63,10 +62,10 @@ export function proposeRules(proposals: readonly Proposal[]): Rule[] {
 
     function add(proposal: Proposal): Rule {
       const { uid = newUid(), at = localStamp(), scope, origin, tag = null, details = {} } = proposal;
-      const id = `M${padded(++lastRule)}`;
+      const id = `M${idDigits(++lastRule)}`;
       const cases = (proposal.cases ?? []).map((spec) => saveCase(root, id, spec));
       const corrections = (proposal.corrections ?? []).map((words) => {
-        const own = { id: padded(nextCorrection++), uid: newUid() };
+        const own = { id: idDigits(nextCorrection++), uid: newUid() };
         rows.push({ kind: "correction", ...own, ...words, tag, source: origin, case: cases[0], rule: id });
         return own.uid;
       });

@@ -1,9 +1,10 @@
 // Whether the user really said the words that a model attributes to them.
-import { redact } from "../base/redact.ts";
 import { oneLine } from "../base/text.ts";
-import { terms, words, wordSet } from "../draft/words.ts";
+import { comparable, indexOfUnnegated } from "../base/verbatim.ts";
+import { terms, words } from "../draft/words.ts";
 import type { Stamp } from "../host/transcript/entry.ts";
 import { TranscriptReader } from "../host/transcript/read.ts";
+import { wordSet } from "../prose/words.ts";
 import { transcriptOfSession } from "./archive.ts";
 import { SessionIndex } from "./sessions.ts";
 
@@ -27,15 +28,8 @@ export type QuoteFault = keyof typeof QUOTE_FAULTS;
 export type QuoteCheck = { fault: null; said: Stamp } | { fault: QuoteFault };
 
 const ELLIPSIS = /\.{3,}|\u2026/;
-const ENDS_IN_NEGATION = /(?:\b(?:not|never|dont|nicht|niemals|jamais|pas)|n['\u2019]t) ?$/i;
-const NEGATION_REACH = 10;
 const EMPTY_WORDS = wordSet(`redacted ok okay yes yeah yep thanks thank good great fine go ahead continue looks
   ja nein danke bitte weiter oui non merci`);
-
-/** Quotes are made from redacted text, so both sides are compared in that form. */
-function comparable(text: string): string {
-  return oneLine(redact(text)).normalize("NFC");
-}
 
 function fragmentsOf(quote: string): string[] {
   return quote.split(ELLIPSIS).map((part) => part.trim()).filter(Boolean);
@@ -48,14 +42,11 @@ function isSubstantial(quote: string, isWholeMessage: boolean): boolean {
   );
 }
 
-/** Whether the fragments come in this order. "use tabs" is in "don't use tabs", and is not what was said. */
+/** Whether the fragments come in this order, and with `whole`, none cut off from a negation. */
 function holds(text: string, fragments: readonly string[], whole: boolean): boolean {
   let from = 0;
   for (const fragment of fragments) {
-    let at = text.indexOf(fragment, from);
-    while (whole && at !== -1 && ENDS_IN_NEGATION.test(text.slice(Math.max(from, at - NEGATION_REACH), at))) {
-      at = text.indexOf(fragment, at + 1);
-    }
+    const at = whole ? indexOfUnnegated(text, fragment, from) : text.indexOf(fragment, from);
     if (at === -1) return false;
     from = at + fragment.length;
   }

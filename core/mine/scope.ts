@@ -1,6 +1,7 @@
 // A rule is global when it would hold in a repository that the user has never seen.
-import { words, wordSet } from "../draft/words.ts";
+import { words } from "../draft/words.ts";
 import type { Rule } from "../ledger/rule.ts";
+import { wordSet } from "../prose/words.ts";
 
 export interface ScopeFacts {
   text: string;

@@ -2,6 +2,7 @@
 import { join } from "@std/path";
 import { Refusal } from "../base/errors.ts";
 import { sha256 } from "../base/hash.ts";
+import { idDigits } from "../base/numbers.ts";
 import { localDate } from "../base/time.ts";
 import { parseCase, readCaseFiles } from "../cases/case.ts";
 import { type CaseFolder, listCases, PROMPT_FILE } from "../cases/discover.ts";
@@ -58,7 +59,7 @@ function renumbered({ rule, ledger }: Listed, into: Ledger): Correction[] {
   let next = BigInt(nextCorrectionId(into));
   return ledger.corrections.filter(({ uid }) => rule.corrections.includes(uid)).map((correction) =>
     into.corrections.find(({ uid }) => uid === correction.uid) ??
-      { ...correction, id: String(next++).padStart(4, "0"), case: null, rule: null, promoted: null }
+      { ...correction, id: idDigits(next++), case: null, rule: null, promoted: null }
   );
 }
 
