@@ -34,6 +34,16 @@ export function clientModelOf(program: string, rootDir: string, signal: AbortSig
   );
 }
 
+/** The model of `--model`, else the one that the user's own client uses. Makes no paid call. */
+export async function chooseModel(
+  { model, claude }: { model: string | undefined; claude: string },
+  rootDir: string,
+  signal: AbortSignal,
+): Promise<string> {
+  if (model !== undefined) checkModel(model, "--model");
+  return model ?? await defaultModel(claude, rootDir, signal);
+}
+
 /** Makes no paid call. */
 export async function connect(
   { root, flags, client }: Invocation<typeof MODEL_FLAGS>,
