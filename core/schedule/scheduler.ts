@@ -1,5 +1,6 @@
 import { Refusal } from "../base/errors.ts";
 import { oneLine } from "../base/text.ts";
+import { runWithBytes } from "../process/quick.ts";
 import type { Job } from "./script.ts";
 import type { When } from "./when.ts";
 
@@ -21,16 +22,11 @@ export interface Scheduler {
 
 /** Runs a scheduler's own program. Its input and output are bytes, since a crontab can be in any encoding. */
 export async function ask(argv: readonly string[], input: Uint8Array = new Uint8Array()): Promise<Deno.CommandOutput> {
-  const [program = "", ...args] = argv;
   try {
-    const pipes = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
-    const child = new Deno.Command(program, { args, env: { LC_ALL: "C" }, ...pipes }).spawn();
-    // A program that fails may exit without reading its input.
-    new Blob([input.slice()]).stream().pipeTo(child.stdin).catch(() => {});
-    return await child.output();
+    return await runWithBytes(argv, input, { LC_ALL: "C" });
   } catch (error) {
     if (!(error instanceof Deno.errors.NotFound)) throw error;
-    throw new Refusal(`${program} is not on the PATH. Install it, or start trimwrit weekly from another scheduler.`);
+    throw new Refusal(`${argv[0]} is not on the PATH. Install it, or start trimwrit weekly from another scheduler.`);
   }
 }
 

@@ -1,0 +1,13 @@
+// For a system's own program that ends at once and starts no other. Everything else goes through `runProcess`.
+
+/** Gives and takes bytes, whatever their encoding. `env` is added to ours. Throws when it cannot be started. */
+export function runWithBytes(
+  [program = "", ...args]: readonly string[],
+  input: Uint8Array,
+  env: Record<string, string>,
+): Promise<Deno.CommandOutput> {
+  const child = new Deno.Command(program, { args, env, stdin: "piped", stdout: "piped", stderr: "piped" }).spawn();
+  // A program that fails may exit without reading its input.
+  new Blob([input.slice()]).stream().pipeTo(child.stdin).catch(() => {});
+  return child.output();
+}
