@@ -1,0 +1,14 @@
+import { countRequest, countUse, countView } from "../../core/skills/counters.ts";
+import { layersAt } from "../../core/skills/layers.ts";
+import { userPath } from "../../core/store/paths.ts";
+import type { Task } from "../kit/gate.ts";
+
+/** Takes `request`, `use NAME` or `view CWD PATH...`. */
+const count: Task = ({ args: [what, subject = "", ...paths], projectDir }) => {
+  const layers = layersAt(projectDir);
+  if (what === "request") countRequest(layers);
+  else if (what === "use") countUse(layers, subject);
+  else for (const path of paths) countView(layers, userPath(subject, path));
+};
+
+export default count;

@@ -1,0 +1,42 @@
+// The work that outlives the hook. Nobody reads its output, so the next session's note tells what it did and cost.
+import { messageOf } from "../../core/base/errors.ts";
+import { dollars } from "../../core/base/numbers.ts";
+import { count, excerpt } from "../../core/base/text.ts";
+import { transcriptAt } from "../../core/host/transcript/list.ts";
+import { leaveNote } from "../../core/skills/note.ts";
+import type { Job, Report } from "../../core/skills/reflect/ask.ts";
+import { curate, isCurated } from "../../core/skills/reflect/curate.ts";
+import { reflect } from "../../core/skills/reflect/reflect.ts";
+import type { Task } from "../kit/gate.ts";
+import { claimCuration } from "./curation_due.ts";
+import { jobFor } from "./job.ts";
+import type { Config } from "./settings.ts";
+
+/** The client writes a turn's last records a moment after it has started the Stop hooks. */
+const TRANSCRIPT_LAG_MS = 300;
+
+function tell({ layers, dailyCap }: Job, what: string, { run, costUsd, failure }: Report, sequel: string = ""): void {
+  if (run === 0) return;
+  const failed = failure ? `failed (${excerpt(failure.reason, 160)})${sequel}, and ` : "";
+  leaveNote(layers, [`a ${what} ${failed}cost ${dollars(costUsd)} (run ${run} of ${dailyCap} that day)`]);
+}
+
+/** Reflects on the transcript, if one is given, and then curates, if that is due. */
+const learn: Task<Config> = async ({ args: [path], config, projectDir }) => {
+  const job = jobFor(config, projectDir, "claude", new AbortController().signal);
+  try {
+    if (path !== undefined) {
+      await new Promise((wake) => setTimeout(wake, TRANSCRIPT_LAG_MS));
+      const { abandoned, ...report } = await reflect(job, transcriptAt(path)[0]);
+      tell(job, "reflection", report, abandoned ? `, gave up ${count(abandoned, "window")}` : ", kept its window");
+    }
+    if (claimCuration(job.layers, config.curate_every) && !isCurated(job.layers)) {
+      tell(job, "curation", await curate(job));
+    }
+  } catch (error) {
+    leaveNote(job.layers, [`learning failed (${excerpt(messageOf(error), 300)})`]);
+    throw error;
+  }
+};
+
+export default learn;

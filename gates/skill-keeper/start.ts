@@ -1,0 +1,27 @@
+import type { HookEvent } from "../../core/host/event.ts";
+import { startupIndex } from "../../core/skills/index.ts";
+import { layersAt } from "../../core/skills/layers.ts";
+import { needsAction, reviewSkills } from "../../core/skills/lifecycle.ts";
+import { pendingNote } from "../../core/skills/note.ts";
+import type { GateContext, Result } from "../kit/gate.ts";
+import type { State } from "./calls.ts";
+import type { Config } from "./settings.ts";
+
+const PRIORITY = 10;
+
+/** Gives the index as it will be once the lifecycle is applied, and the note. */
+export function atStart({ source }: HookEvent, { config, projectDir }: GateContext<Config, State>): Result<State> {
+  const layers = layersAt(projectDir);
+  const { skills, troubles } = reviewSkills(layers, config);
+  // A compaction loses the index, but is the middle of a task: no time to take a skill away.
+  const fresh = source !== "compact";
+  const staying = skills.filter(({ archive }) => !archive || !fresh).map(({ skill }) => skill);
+  const note = fresh ? pendingNote(layers) : null;
+  const texts = [note?.text ?? "", startupIndex(layers, config, staying)].filter(Boolean);
+  const hasWork = fresh && (note !== null || troubles.length > 0 || skills.some(needsAction));
+  return {
+    ...texts.length > 0 && { context: texts.map((text) => ({ text, priority: PRIORITY })) },
+    ...note && { notice: `trimwrit skill-keeper: ${note.text}` },
+    ...hasWork && { effects: [{ kind: "task", name: "tidy", args: note?.files ?? [], detached: false }] },
+  };
+}

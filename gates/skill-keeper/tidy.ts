@@ -1,0 +1,18 @@
+import { layersAt } from "../../core/skills/layers.ts";
+import { applyReview, reviewSkills } from "../../core/skills/lifecycle.ts";
+import { clearNote, pendingNote } from "../../core/skills/note.ts";
+import type { Task } from "../kit/gate.ts";
+import type { Config } from "./settings.ts";
+
+/** Applies the lifecycle, and clears the note. The arguments are those of its files that were shown. */
+const tidy: Task<Config> = ({ args: shown, config, projectDir, say }) => {
+  const layers = layersAt(projectDir);
+  const note = pendingNote(layers);
+  if (note) clearNote({ ...note, files: note.files.filter((file) => shown.includes(file)) });
+  const { archived, troubles } = applyReview(reviewSkills(layers, config));
+  const names = archived.map(({ name }) => name).join(", ");
+  if (names) say(`trimwrit skill-keeper: archived ${names}. To bring one back: trimwrit skill restore NAME`);
+  for (const { name, reason } of troubles) say(`trimwrit skill-keeper: ${name} is left alone: ${reason}`);
+};
+
+export default tidy;
