@@ -1,7 +1,7 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { commaList } from "../../core/base/text.ts";
 import { checkModel } from "../../core/host/models.ts";
-import { readLedger } from "../../core/ledger/ledger.ts";
+import { type Ledger, readLedger } from "../../core/ledger/ledger.ts";
 import { latestPath, readSummaries, type Summary } from "../../core/measure/latest.ts";
 import { type Foreign, readTargets } from "../../core/measure/suite.ts";
 import type { Finding } from "../../core/prune/finding.ts";
@@ -14,7 +14,7 @@ import { printDeletions } from "../measuring/deletions.ts";
 import { CLAUDE_FLAG } from "../measuring/model.ts";
 import { reviewStored } from "../measuring/review.ts";
 import { printForeign, TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.ts";
-import { print, printJson } from "../output.ts";
+import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
 
 function readResults(root: Root, typed: string): Map<string, Summary> {
@@ -24,6 +24,16 @@ function readResults(root: Root, typed: string): Map<string, Summary> {
   throw new Refusal(
     `there is no results file at ${path}. ${typed ? "Check --results." : "Run trimwrit run --decide --ablate rule."}`,
   );
+}
+
+/** A removal is recorded before its file is replaced, so a crash between the two leaves the rule in both. */
+function warnHalfRemoved({ rules }: Ledger, foreign: readonly Foreign[]): void {
+  const removed = new Set(
+    rules.filter(({ status }) => status === "removed").map(({ id, target }) => `${id} ${target}`),
+  );
+  for (const { rule, target } of foreign.filter(({ rule, target }) => removed.has(`${rule} ${target}`))) {
+    warn(`the ledger has ${rule} as removed, but it is still in ${target}. Run trimwrit rule restore ${rule} first.`);
+  }
 }
 
 function findingJson({ kind, placed, case: name, detail, numbers }: Finding): object {
@@ -69,6 +79,7 @@ export default defineCommand({
     if (targets.files.length + targets.own.length === 0) {
       throw new Refusal(`no target file exists: ${flags.target}. Check --target.`);
     }
+    warnHalfRemoved(ledger, targets.foreign);
     const review = await reviewStored(
       ledger,
       targets,

@@ -12,3 +12,20 @@ export function messageOf(error: unknown): string {
 export function isSystemError(error: unknown): error is Error {
   return error instanceof Error && /\(os error \d+\)/.test(error.message);
 }
+
+/** Makes a system error name its file, which those of an open file do not. Returns it, to be thrown. */
+export function namingFile(error: unknown, path: string): unknown {
+  if (isSystemError(error) && error.message.endsWith(")")) error.message += `: '${path}'`;
+  return error;
+}
+
+const REMEDIES: readonly [cause: RegExp, remedy: string][] = [
+  [/No space left|quota exceeded|not enough space/i, "Free some space, then run the command again."],
+  [/Permission denied|Access is denied|Read-only file system/, "Check its owner and mode, and its folder's."],
+];
+
+/** A system error's message, with what to do about it where that is known. */
+export function withRemedy({ message }: Error): string {
+  const remedy = REMEDIES.find(([cause]) => cause.test(message))?.[1];
+  return remedy ? `${message}. ${remedy}` : message;
+}

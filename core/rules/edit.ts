@@ -17,8 +17,13 @@ export function editOf({ path, name, text }: RuleFile, after: string): Edit {
   return { path, name, before: text, after };
 }
 
-/** Writes the change. A deferred rule's file that it leaves empty is deleted. */
-export function saveEdit(root: Root, { path, before, after }: Edit): void {
-  if (after === "" && dirname(path) === onDemandFolder(root) && statOf(path)) Deno.removeSync(path);
-  else if (after !== before) writeAtomic(path, after);
+/**
+ * Writes the change. A deferred rule's file that it leaves empty is deleted. `record` runs just before the change
+ * counts, when a full disk can no longer stop it.
+ */
+export function saveEdit(root: Root, { path, before, after }: Edit, record?: () => void): void {
+  const emptied = after === "" && dirname(path) === onDemandFolder(root) && statOf(path) !== null;
+  if (!emptied && after !== before) return writeAtomic(path, after, { whenReady: record });
+  record?.();
+  if (emptied) Deno.removeSync(path);
 }

@@ -122,8 +122,7 @@ export function removeRules(root: Root, removals: readonly Removal[]): void {
     }
     for (const { edit, rows } of groups.map((group) => cutFile(root, group))) {
       // The ledger first: after a crash between the two, the text is in both places and not in neither.
-      appendRows(root, rows);
-      saveEdit(root, edit);
+      saveEdit(root, edit, () => appendRows(root, rows));
     }
   });
 }

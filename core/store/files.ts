@@ -1,5 +1,5 @@
 import { dirname, join } from "@std/path";
-import { Refusal } from "../base/errors.ts";
+import { namingFile, Refusal } from "../base/errors.ts";
 import { plainText } from "../base/text.ts";
 import { realPath, statOf } from "./paths.ts";
 
@@ -32,11 +32,40 @@ export function writeAll(file: { writeSync(bytes: Uint8Array): number }, text: s
   for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));
 }
 
+/** Appends to the open log at `path`. What a full disk took of the text is cut off again, so that no line is torn. */
+export function appendWhole(file: Deno.FsFile, path: string, text: string): void {
+  const bytes = new TextEncoder().encode(text);
+  const { size } = file.statSync();
+  let done = 0;
+  try {
+    while (done < bytes.length) done += file.writeSync(bytes.subarray(done));
+  } catch (error) {
+    // At any other size a second writer has appended, and its line must stay.
+    if (done > 0 && file.statSync().size === size + done) Deno.truncateSync(path, size);
+    throw namingFile(error, path);
+  }
+}
+
+/** Appends all of the text to a file or, when the disk is full, none of it. The folder must exist. */
+export function appendText(path: string, text: string): void {
+  const file = Deno.openSync(path, { append: true, create: true });
+  try {
+    appendWhole(file, path, text);
+  } finally {
+    file.close();
+  }
+}
+
 /**
  * Replaces a file in one step, so that a reader or a crash sees the old text or the new. A link stays a link and the
  * mode is kept. Missing folders are created. What is not `durable` may be lost with the power, and costs no wait.
+ * `whenReady` runs once the new text has its place on the disk and before it counts. If it throws, the old text stays.
  */
-export function writeAtomic(path: string, text: string, { durable = true }: { durable?: boolean } = {}): void {
+export function writeAtomic(
+  path: string,
+  text: string,
+  { durable = true, whenReady }: { durable?: boolean; whenReady?(): void } = {},
+): void {
   const destination = realPath(path);
   const mode = statOf(destination)?.mode ?? null;
   // A rename would get round the protection that a plain write respects.
@@ -52,10 +81,11 @@ export function writeAtomic(path: string, text: string, { durable = true }: { du
       file.close();
     }
     if (mode !== null && Deno.build.os !== "windows") Deno.chmodSync(temporary, mode & 0o7777);
+    whenReady?.();
     Deno.renameSync(temporary, destination);
   } catch (error) {
     Deno.removeSync(temporary);
-    throw error;
+    throw namingFile(error, path);
   }
 }
 

@@ -1,7 +1,7 @@
 import { dirname } from "@std/path";
 import * as v from "valibot";
 import { describeIssue } from "../base/validate.ts";
-import { writeAll } from "./files.ts";
+import { appendWhole } from "./files.ts";
 import { readSavedLines } from "./lines.ts";
 import { realPath } from "./paths.ts";
 
@@ -61,7 +61,7 @@ export function appendJsonl(path: string, rows: readonly object[]): void {
   Deno.mkdirSync(dirname(realPath(path)), { recursive: true });
   const file = Deno.openSync(path, { read: true, append: true, create: true });
   try {
-    writeAll(file, (endsMidLine(file) ? "\n" : "") + rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
+    appendWhole(file, path, (endsMidLine(file) ? "\n" : "") + rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
   } finally {
     file.close();
   }

@@ -1,3 +1,4 @@
+import { namingFile } from "../base/errors.ts";
 import { isMissing } from "./paths.ts";
 
 const CHUNK_BYTES = 256 * 1024;
@@ -66,6 +67,8 @@ function* stream(path: string, from: number, loneCr: boolean): Generator<Line> {
     if (kept > 0 || oversized) {
       yield { bytes: oversized ? null : buffer.subarray(0, kept), end: offset + kept, complete: false };
     }
+  } catch (error) {
+    throw namingFile(error, path);
   } finally {
     file.close();
   }

@@ -1,5 +1,5 @@
 import { join } from "@std/path";
-import { readText, writeAll, writeAtomic } from "./files.ts";
+import { appendWhole, readText, writeAtomic } from "./files.ts";
 import { withLock } from "./lock.ts";
 import { ensureStateDir, stateDir, statOf } from "./paths.ts";
 
@@ -36,13 +36,10 @@ export class SessionStore {
 
   /** Appends a line to a log of the session, and returns its newest lines. It is much quicker than `update`. */
   appendLine(name: string, line: string): string[] {
-    const file = Deno.openSync(join(ensureStateDir("sessions", this.#folder), name), {
-      read: true,
-      append: true,
-      create: true,
-    });
+    const path = join(ensureStateDir("sessions", this.#folder), name);
+    const file = Deno.openSync(path, { read: true, append: true, create: true });
     try {
-      writeAll(file, `${line}\n`);
+      appendWhole(file, path, `${line}\n`);
       file.seekSync(Math.max(0, file.seekSync(0, Deno.SeekMode.End) - TAIL_BYTES), Deno.SeekMode.Start);
       const tail = new Uint8Array(TAIL_BYTES);
       return new TextDecoder().decode(tail.subarray(0, file.readSync(tail) ?? 0)).split("\n");

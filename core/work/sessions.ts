@@ -4,6 +4,7 @@ import { Refusal } from "../base/errors.ts";
 import { compareText } from "../base/text.ts";
 import { projectOf } from "../git/project.ts";
 import { insideClaudeCode } from "../host/environment.ts";
+import { appendText } from "../store/files.ts";
 import { ensureStateDir, stateDir, statOf } from "../store/paths.ts";
 import { SessionStore } from "../store/session.ts";
 import { advance, maySetMode } from "./machine.ts";
@@ -49,7 +50,7 @@ export function setMode(sessionId: string, mode: Mode): WorkState {
   const log = (kind: Happening, detail: string): void => {
     ensureStateDir("work");
     const line = timelineLine(sessionId, new Date().toISOString(), kind, detail);
-    Deno.writeTextFileSync(timelinePath(sessionId), line, { append: true });
+    appendText(timelinePath(sessionId), line);
   };
   let before: WorkState = {};
   new SessionStore(sessionId).update<WorkState>(

@@ -3,6 +3,7 @@ import { Refusal } from "../../core/base/errors.ts";
 import { didYouMean } from "../../core/base/nearest.ts";
 import { spawnDetached } from "../../core/process/detach.ts";
 import { selfCommand } from "../../core/process/self.ts";
+import { appendText } from "../../core/store/files.ts";
 import type { Effect, Gate, Task } from "./gate.ts";
 
 export async function runTask(gate: Gate, name: string, call: Parameters<Task>[0]): Promise<number> {
@@ -20,7 +21,7 @@ export async function runTask(gate: Gate, name: string, call: Parameters<Task>[0
 export async function perform(gate: Gate, effect: Effect, call: Omit<Parameters<Task>[0], "args">): Promise<void> {
   if (effect.kind === "append") {
     Deno.mkdirSync(dirname(effect.path), { recursive: true, mode: 0o700 });
-    Deno.writeTextFileSync(effect.path, effect.text, { append: true });
+    appendText(effect.path, effect.text);
   } else if (effect.kind === "spawn") await spawnDetached(effect.argv, effect);
   else if (!effect.detached) await runTask(gate, effect.name, { ...call, args: effect.args });
   else {await spawnDetached([...selfCommand(), "task", gate.name, effect.name, "--", ...effect.args], {
