@@ -9,6 +9,10 @@ export function describeIssue(issue: v.BaseIssue<unknown>): string {
 
 /** Checks outside data against its schema. `source` names where it came from in the refusal. */
 export function validate<S extends v.GenericSchema>(schema: S, value: unknown, source: string): v.InferOutput<S> {
+  // To valibot a list is an object, and would pass as one with no keys.
+  if (Array.isArray(value) && /object|record/.test(schema.type)) {
+    throw new Refusal(`${source}: expected an object, not a list`);
+  }
   const result = v.safeParse(schema, value);
   if (!result.success) throw new Refusal(`${source}: ${describeIssue(result.issues[0])}`);
   return result.output;

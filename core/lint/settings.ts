@@ -54,7 +54,10 @@ export function readSettingsFiles(dir: string, unreadable: Unreadable[]): { file
     const name = displayPath(dir, path);
     let settings: v.InferOutput<typeof Settings>;
     try {
-      settings = v.parse(Settings, JSON.parse(text));
+      const value: unknown = JSON.parse(text);
+      // The schema would take a list for an object with no keys.
+      if (Array.isArray(value)) throw new TypeError("it must hold an object, not a list");
+      settings = v.parse(Settings, value);
     } catch (error) {
       const position = Number(/at position (\d+)/.exec(messageOf(error))?.[1] ?? 0);
       broken.push({

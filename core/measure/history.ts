@@ -1,6 +1,7 @@
 import { join } from "@std/path";
 import * as v from "valibot";
 import { utcStamp } from "../base/time.ts";
+import { isRecord } from "../host/event.ts";
 import { appendJsonl, type Damage, newUid, readJsonl } from "../store/jsonl.ts";
 import type { Root } from "../store/root.ts";
 import { addTallies, ARMS, NO_RUNS, perArm, storedCounts, type Tally, withDelta } from "./counts.ts";
@@ -31,7 +32,7 @@ const CountedLine = v.pipe(
 );
 
 /** A line of 0.x has no `keys`. Its arms were not isolated, so it never counts. */
-const UncountedLine = v.pipe(v.looseObject({}), v.transform(() => null));
+const UncountedLine = v.pipe(v.custom(isRecord, "not a JSON object"), v.transform(() => null));
 
 const HistoryLine = v.lazy((line) => Object(line) === line && "keys" in Object(line) ? CountedLine : UncountedLine);
 
