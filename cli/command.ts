@@ -47,6 +47,17 @@ export interface Invocation<F extends Flags = Flags> {
   root: Root;
   /** Stands in for `claude`. Only the demo gives one. */
   client?: Client;
+  /** The command table, which a command cannot import, since the table imports it. */
+  commands?: readonly Entry[];
+}
+
+export interface Entry {
+  /** One word, or two for a command of a family such as `rule pin`. */
+  name: string;
+  /** The heading that help lists it under. An internal command has none. */
+  group?: string;
+  summary: string;
+  load(): Promise<{ default: Command }>;
 }
 
 export interface Command<F extends Flags = Flags> {

@@ -1,6 +1,5 @@
-import { type Command, type Flag, type Flags, GLOBAL_FLAGS } from "./command.ts";
+import { type Command, type Entry, type Flag, type Flags, GLOBAL_FLAGS } from "./command.ts";
 import { print } from "./output.ts";
-import type { Entry } from "./registry.ts";
 import { printTable } from "./table.ts";
 
 /** `--target FILE`, as help and the reference page show a flag. */

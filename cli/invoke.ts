@@ -1,18 +1,17 @@
-import type { Client } from "../core/host/client.ts";
 import { openRoot } from "../core/store/root.ts";
 import { checkArguments, flagValues, type Parsed } from "./arguments.ts";
-import { type Command, EXIT, GLOBAL_FLAGS } from "./command.ts";
+import { type Command, EXIT, GLOBAL_FLAGS, type Invocation } from "./command.ts";
 
 /** Checks the typed words against the command, runs it, and returns its exit code. */
 export async function invoke(
   name: string,
   command: Command,
   { args, typed }: Parsed,
-  client?: Client,
+  extras: Pick<Invocation, "client" | "commands">,
 ): Promise<number> {
   checkArguments(name, command.args ?? [], args);
   const { root, evals } = flagValues(GLOBAL_FLAGS, typed);
   const flags = flagValues(command.flags, typed);
-  return await command.run({ args, flags, given: new Set(typed.keys()), root: openRoot(root, evals), client }) ??
+  return await command.run({ args, flags, given: new Set(typed.keys()), root: openRoot(root, evals), ...extras }) ??
     EXIT.done;
 }

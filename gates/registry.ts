@@ -21,6 +21,7 @@ import resumeOnApiError from "./resume-on-api-error/gate.ts";
 import reviewGate from "./review-gate/gate.ts";
 import ruleGate from "./rule-gate/gate.ts";
 import ruleGuard from "./rule-guard/gate.ts";
+import skillKeeper from "./skill-keeper/gate.ts";
 import workGate from "./work-gate/gate.ts";
 import worktreeKit from "./worktree-kit/gate.ts";
 
@@ -48,6 +49,7 @@ export const GATES: readonly Gate[] = [
   irreversibleGuard,
   egressGuard,
   loopBreaker,
+  skillKeeper,
 ];
 
 export function findGate(name: string): Gate {

@@ -1,8 +1,8 @@
 // `deno task docs`: writes docs/cli.md from the command table and each command's flags.
 import { join } from "@std/path";
-import { type Command, EXIT, type Flags, GLOBAL_FLAGS } from "../cli/command.ts";
+import { type Command, type Entry, EXIT, type Flags, GLOBAL_FLAGS } from "../cli/command.ts";
 import { commandUsage, flagHelp, flagUsage } from "../cli/help.ts";
-import { COMMANDS, type Entry } from "../cli/registry.ts";
+import { COMMANDS } from "../cli/registry.ts";
 import { runProcess } from "../core/process/spawn.ts";
 import { writeAtomic } from "../core/store/files.ts";
 import { REPOSITORY, say } from "./task.ts";

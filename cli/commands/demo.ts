@@ -24,7 +24,7 @@ async function tour(scratch: string, live: boolean, signal: AbortSignal): Promis
     print(`$ trimwrit ${words.map(shellQuote).join(" ")}`, "dim");
     const simulating = spends && !live ? ["--model", SIMULATED_MODEL, "--quiet"] : [];
     const parsed = parseWords([...words.slice(1), ...simulating, "--root", dir], { ...GLOBAL_FLAGS, ...command.flags });
-    const code = await invoke(words[0]!, command, parsed, live ? undefined : simulatedClient);
+    const code = await invoke(words[0]!, command, parsed, { client: live ? undefined : simulatedClient });
     if (code !== EXIT.done || signal.aborted) return code;
   }
   if (!live) print("\nOnly the model was simulated. trimwrit demo --live does the same with your claude.", "yellow");

@@ -1,8 +1,7 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { GATES } from "../../gates/registry.ts";
 import { parseWords } from "../arguments.ts";
-import { type Command, type Flag, type Flags, GLOBAL_FLAGS, LEADING_FLAGS } from "../command.ts";
-import type { Entry } from "../registry.ts";
+import { type Command, type Entry, type Flag, type Flags, GLOBAL_FLAGS, LEADING_FLAGS } from "../command.ts";
 import { SCRIPTS } from "./scripts.ts";
 
 type Choice = [word: string, description: string];
