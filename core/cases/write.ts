@@ -5,7 +5,7 @@ import { ensureStateDir, statOf, userPath } from "../store/paths.ts";
 import type { Root } from "../store/root.ts";
 import { type Case, type CaseFiles, parseCase, readCaseFiles } from "./case.ts";
 import { checkCases, type CheckOptions, type Problem } from "./check.ts";
-import { listCases, PROMPT_FILE } from "./discover.ts";
+import { listCases } from "./discover.ts";
 import { type CaseSpec, renderCase } from "./render.ts";
 
 export type { CaseSpec, GraderSpec } from "./render.ts";
@@ -69,8 +69,6 @@ export function writeCase({ testCase: { name, dir }, files }: PreparedCase): str
   }
   // Removing comes first: where paths ignore letter case, an old name may be a new file's.
   for (const path of old.keys()) if (!files.has(path)) Deno.removeSync(join(dir, path));
-  // The prompt last: it makes the folder a case, so a crash leaves no new case that lacks a grader.
-  const inOrder = [...files].sort(([a], [b]) => Number(a === PROMPT_FILE) - Number(b === PROMPT_FILE));
-  for (const [path, text] of inOrder) writeAtomic(join(dir, path), text);
+  for (const [path, text] of files) writeAtomic(join(dir, path), text);
   return backup;
 }
