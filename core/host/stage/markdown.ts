@@ -19,7 +19,9 @@ export interface Reading {
 export function readInstructions(body: string): Reading {
   const lines = body.split("\n");
   const prose: string[] = [];
-  for (const { type, level, map, content, children } of markdown.parse(body, {})) {
+  // Most files have nothing for the parser to find, and it is the greater part of the time that `audit` takes.
+  const tokens = /@|<!--|&#|&commat;/.test(body) ? markdown.parse(body, {}) : [];
+  for (const { type, level, map, content, children } of tokens) {
     for (const child of children ?? []) if (child.type === "text") prose.push(child.content);
     if (type !== "html_block" || level > 0 || map === null || !content.trimStart().startsWith("<!--")) continue;
     const end = content.lastIndexOf("-->") + 3;
