@@ -78,8 +78,10 @@ export default defineCommand({
     const damaged = malformed + oversized + torn;
     if (damaged > 0) warn(`skipped ${count(damaged, "transcript line")} that could not be read`);
     for (const path of result.unreadable) warn(`${path} could not be read, and is left out`);
-    if (json) printJson({ days, project: project ?? null, ...result, gates: result.gates.map(gateJson) });
-    else if (result.sessions > 0) printReport(result, days);
+    const { sessions, skipped, unreadable } = result;
+    if (json) {
+      printJson({ days, project: project ?? null, sessions, skipped, unreadable, gates: result.gates.map(gateJson) });
+    } else if (result.sessions > 0) printReport(result, days);
     if (result.sessions > 0) return result.gates.some(({ crashed }) => crashed > 0) ? EXIT.finding : EXIT.done;
     note(`no session${project ? ` of ${project}` : ""} in the last ${count(days, "day")} under ${transcriptsDir()}`);
     return EXIT.unmeasured;

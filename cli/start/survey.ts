@@ -6,17 +6,17 @@ import { lintHarness } from "../../core/lint/lint.ts";
 import { shellQuote } from "../../core/shell/quote.ts";
 import { displayPath } from "../../core/store/paths.ts";
 import type { Root } from "../../core/store/root.ts";
+import { backtest } from "../../gates/backtest/backtest.ts";
 import { configuredValues } from "../../gates/backtest/configured.ts";
 import type { GateReport } from "../../gates/backtest/tally.ts";
 import { installedGates, type Scope } from "../../gates/install/install.ts";
 import type { Gate } from "../../gates/kit/gate.ts";
 import { GATES } from "../../gates/registry.ts";
 import { type Sharing, sharingOf } from "./ledger.ts";
-import { type Trial, tryGates } from "./trial.ts";
 
 export const DAYS = 30;
 const DAY_MS = 24 * 60 * 60 * 1000;
-const REPLAY_MS = 4000;
+const REPLAY_LIMIT = { ms: 4000, tailBytes: 8 * 1024 * 1024 };
 
 /** These enforce a way of working, so they would fire on nearly any history that was made without them. */
 const BY_CHOICE = ["work-gate", "worktree-kit"];
@@ -24,7 +24,8 @@ const BY_CHOICE = ["work-gate", "worktree-kit"];
 export interface Start {
   harness: LoadedHarness;
   findings: Finding[];
-  trial: Trial;
+  /** `complete` is false when some of the period was not reached, or could not be read. */
+  trial: { sessions: number; complete: boolean; gates: GateReport[] };
   /** The gates that would have fired, the busiest first. */
   fired: (GateReport & { installed: boolean })[];
   /** Why some gates were not tried. */
@@ -45,8 +46,14 @@ export async function lookAround(root: Root): Promise<Start> {
       faults.add(error.message);
     }
   }
-  const trial = await tryGates(configs, new Date(Date.now() - DAYS * DAY_MS), REPLAY_MS);
-  const fired = trial.gates.filter(({ fired }) => fired > 0).sort((a, b) => b.fired - a.fired)
+  const { sessions, cutShort, unreadable, gates } = await backtest([...configs.keys()], {
+    since: new Date(Date.now() - DAYS * DAY_MS),
+    configOf: (gate) => configs.get(gate)!,
+    examples: 1,
+    limit: REPLAY_LIMIT,
+  });
+  const trial = { sessions, complete: !cutShort && unreadable.length === 0, gates };
+  const fired = gates.filter(({ fired }) => fired > 0).sort((a, b) => b.fired - a.fired)
     .map((report) => ({ ...report, installed: installed.some(({ gates }) => gates.includes(report.gate)) }));
   const findings = lintHarness(root, { installed, harness });
   return { harness, findings, trial, fired, faults: [...faults], sharing: await sharingOf(root) };

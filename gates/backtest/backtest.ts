@@ -1,5 +1,5 @@
 import { isSystemError } from "../../core/base/errors.ts";
-import { listTranscripts, type TranscriptFilter } from "../../core/host/transcript/list.ts";
+import { listTranscripts, type TranscriptFile, type TranscriptFilter } from "../../core/host/transcript/list.ts";
 import { type Skipped, TranscriptReader } from "../../core/host/transcript/read.ts";
 import { type Gate, handles } from "../kit/gate.ts";
 import { Simulation } from "../kit/simulation.ts";
@@ -11,6 +11,8 @@ export interface BacktestOptions extends Omit<TranscriptFilter, "subagents"> {
   configOf?(gate: Gate, projectDir: string): object | Promise<object>;
   /** How many to keep for each gate. Default 3. */
   examples?: number;
+  /** Makes it end soon whatever the size of the history: the newest sessions first, and only the end of each. */
+  limit?: { ms: number; tailBytes: number };
 }
 
 export interface Backtest {
@@ -19,26 +21,45 @@ export interface Backtest {
   skipped: Skipped;
   /** Transcripts that the system would not let be read. */
   unreadable: string[];
+  /** Whether `limit` left some of the period out. */
+  cutShort: boolean;
   gates: GateReport[];
 }
 
 class Replay {
   readonly tallies: Tally[];
   readonly sessions = new Set<string>();
+  cutShort = false;
+  readonly #deadline: number;
   readonly #seen = new Set<string>();
   readonly #configs = new Map<string, Promise<object>>();
 
   constructor(gates: readonly Gate[], readonly options: BacktestOptions) {
     this.tallies = gates.map((gate) => new Tally(gate, options.examples ?? 3));
+    this.#deadline = performance.now() + (options.limit?.ms ?? Infinity);
   }
 
-  async play(reader: TranscriptReader): Promise<void> {
+  /** To be asked only when there is more to play. */
+  isOutOfTime(): boolean {
+    const late = performance.now() >= this.#deadline;
+    this.cutShort ||= late;
+    return late;
+  }
+
+  async play({ path, size }: TranscriptFile): Promise<Skipped> {
+    const offset = Math.max(0, size - (this.options.limit?.tailBytes ?? Infinity));
+    const reader = new TranscriptReader(path, { from: { offset, queued: [] } });
+    this.cutShort ||= offset > 0;
+    // A turn whose start is cut off lacks the results that prove its claims.
+    let wholeTurn = offset === 0;
     let simulation: Simulation | undefined;
-    for (const moment of momentsOf(reader, reader.path)) {
+    for (const moment of momentsOf(reader, path)) {
+      if (this.isOutOfTime()) break;
       const { event, turn, time, key } = moment;
       simulation ??= new Simulation(event.cwd);
       const now = new Date(time);
-      const inPeriod = this.options.since === undefined || now >= this.options.since;
+      wholeTurn ||= event.name === "UserPromptSubmit";
+      const inPeriod = wholeTurn && (this.options.since === undefined || now >= this.options.since);
       if (inPeriod) this.sessions.add(event.sessionId);
       const tallies = this.tallies.filter(({ gate }) => handles(gate, event));
       if (tallies.length === 0) continue;
@@ -55,6 +76,7 @@ class Replay {
         }
       }
     }
+    return reader.skipped;
   }
 
   #configOf(gate: Gate, projectDir: string): Promise<object> {
@@ -68,18 +90,20 @@ class Replay {
 
 /** Replays past sessions, their subagents' too, through the gates. It calls no model and changes nothing. */
 export async function backtest(gates: readonly Gate[], options: BacktestOptions = {}): Promise<Backtest> {
+  const files = listTranscripts({ ...options, subagents: true });
   const replay = new Replay(gates, options);
   const skipped: Skipped = { malformed: 0, oversized: 0, torn: 0 };
   const unreadable: string[] = [];
-  for (const { path } of listTranscripts({ ...options, subagents: true })) {
-    const reader = new TranscriptReader(path);
+  for (const file of options.limit ? files.reverse() : files) {
+    if (replay.isOutOfTime()) break;
     try {
-      await replay.play(reader);
+      const lines = await replay.play(file);
+      for (const kind of ["malformed", "oversized", "torn"] as const) skipped[kind] += lines[kind];
     } catch (error) {
       if (!isSystemError(error)) throw error;
-      unreadable.push(path);
+      unreadable.push(file.path);
     }
-    for (const kind of ["malformed", "oversized", "torn"] as const) skipped[kind] += reader.skipped[kind];
   }
-  return { sessions: replay.sessions.size, skipped, unreadable, gates: replay.tallies.map((tally) => tally.report()) };
+  const { sessions, cutShort, tallies } = replay;
+  return { sessions: sessions.size, skipped, unreadable, cutShort, gates: tallies.map((tally) => tally.report()) };
 }

@@ -2,7 +2,7 @@ import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { statOf } from "../../core/store/paths.ts";
 import { makeTranscripts } from "../../tools/bench/make_transcripts.ts";
-import { calls, transcript } from "../../tools/bench/transcripts/records.ts";
+import { calls, transcript, user } from "../../tools/bench/transcripts/records.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { backtest } from "./backtest.ts";
 
@@ -30,6 +30,18 @@ describe("backtest", () => {
     const third = gate("third", (_, { state }) => ({ ...state() === 2 && REFUSE, update: (seen = 0) => seen + 1 }));
     const { gates: [report] } = await backtest([third], { configDir: box.dir, since: new Date("2002-01-01") });
     assertEquals([report.events, report.examples.map(({ excerpt }) => excerpt)], [2, ["ls c"]]);
+  });
+
+  it("keeps to a limit of time and size, counts only whole turns, and says what it left out", async () => {
+    const records = [user("x".repeat(20_000)), ls("a"), user("Again"), ls("b")];
+    using box = new Sandbox({ "projects/p/s1.jsonl": transcript(records) });
+    const within = async (ms, tailBytes) => {
+      const result = await backtest([gate("all", () => REFUSE)], { configDir: box.dir, limit: { ms, tailBytes } });
+      return [result.sessions, result.cutShort, result.gates[0].fired];
+    };
+    assertEquals(await within(0, Infinity), [0, true, 0]);
+    assertEquals(await within(Infinity, 10_000), [1, true, 1]);
+    assertEquals(await within(Infinity, Infinity), [1, false, 2]);
   });
 
   it("names a crash, goes on, and performs no effect", async () => {
