@@ -142,9 +142,14 @@ export async function decide(
       const counted = fresh[index]!.filter((run) => !run.trial.role);
       const before = talliesOf(history, subject.trials);
       const after = perArm((arm) => addTallies(before[arm], tallyOf(inArm(counted, arm))));
+      // What the verdict was reached by, since `latest.json` is not committed.
+      const basis = {
+        ...{ plan: plan.name, margin: plan.margin, max_runs: plan.maxRuns },
+        ...subject.trials.length > 1 && { pooled_keys: subject.trials.map(({ keys }) => keys) },
+      };
       return [...Map.groupBy(fresh[index]!, (run) => run.trial)].map(([trial, runs]) =>
         historyLine(runner, trial, runs, {
-          ...!trial.role && read(plan.verdict(after), after, plan.margin),
+          ...!trial.role && { ...read(plan.verdict(after), after, plan.margin), ...basis },
           ...nothingMeasured && { stopped: "unmeasured" },
         })
       );

@@ -1,6 +1,8 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
+import { countCases } from "../report/cases.ts";
+import { Log } from "../report/log.ts";
 import { findBlocks } from "../rules/blocks.ts";
 import { openRoot } from "../store/root.ts";
 import { adaptivePlan } from "./adaptive_plan.ts";
@@ -47,6 +49,7 @@ function lab(names, passes, { drafted = false } = {}) {
   return {
     calls,
     subjects,
+    report: () => countCases(new Log(box.path("evals/results/history.jsonl")), new Map()).latest,
     async decide({ persist, ...options } = {}) {
       return (await decide(runner(options), new History(root), subjects, adaptivePlan(DEFAULT_LIMITS, persist)))
         .decisions;
@@ -67,6 +70,12 @@ const needsOwnRule = (prompt, harness) => harness.includes(`RULE-${prompt.split(
 const coin = (_prompt, _harness, earlier) => earlier % 2 === 0;
 
 describe("the adaptive plan", () => {
+  it("leaves enough in the history alone for a report to give each pooled case the pool's verdict", async () => {
+    using pool = lab(["a-1", "a-2", "a-3"], needsOwnRule, { drafted: true });
+    assertEquals(verdicts(await pool.decide()), ["keep"]);
+    assertEquals(pool.report().map(({ verdict }) => verdict), ["keep", "keep", "keep"]);
+  });
+
   it("tells a needed, a harmful, an unneeded and a powerless rule apart", async () => {
     using l = lab(
       ["a", "b", "c", "d"],

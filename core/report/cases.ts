@@ -47,7 +47,12 @@ function replaces(line: HistoryLine, held: HistoryLine | undefined): boolean {
   return (rank(line) - rank(held) || (line.time ?? 0) - (held.time ?? 0)) >= 0;
 }
 
-function standingOf(line: HistoryLine, summaries: ReadonlyMap<string, Summary>, talliesOf: TalliesOf): CaseStanding {
+function standingOf(
+  line: HistoryLine,
+  planned: HistoryLine | undefined,
+  summaries: ReadonlyMap<string, Summary>,
+  talliesOf: TalliesOf,
+): CaseStanding {
   const common = { case: numberOf(line.case), time: line.time };
   const keys = keysOf(line);
   if (keys === null) {
@@ -56,7 +61,7 @@ function standingOf(line: HistoryLine, summaries: ReadonlyMap<string, Summary>, 
     return { ...common, with: means.with, without, delta, runs: line.runs, tallies: null, verdict: null };
   }
   const tallies = talliesOf(keys);
-  const verdict = verdictOn(line, keys, summaries, talliesOf);
+  const verdict = verdictOn(line, planned, keys, summaries, talliesOf);
   const means = withDelta(perArm((arm) => passRate(tallies[arm])));
   return { ...common, ...means, runs: tallies.with.attempted, tallies, verdict };
 }
@@ -65,10 +70,12 @@ function standingOf(line: HistoryLine, summaries: ReadonlyMap<string, Summary>, 
 export function countCases(log: Log, summaries: ReadonlyMap<string, Summary>): CaseCounts {
   const counts = { measured: 0, unmeasured: 0 };
   const newest = new Map<string, HistoryLine>();
+  const planned = new Map<string, HistoryLine>();
   const sums = new Map<string, Tally>();
   for (const line of historyLines(log)) {
     counts[isMeasured(line) ? "measured" : "unmeasured"]++;
     if (replaces(line, newest.get(line.case))) newest.set(line.case, line);
+    if (line.plan && replaces(line, planned.get(line.case))) planned.set(line.case, line);
     const keys = keysOf(line);
     for (const arm of keys ? ARMS : []) {
       let sum = sums.get(keys![arm]);
@@ -79,7 +86,7 @@ export function countCases(log: Log, summaries: ReadonlyMap<string, Summary>): C
     }
   }
   const talliesOf: TalliesOf = (keys) => perArm((arm) => sums.get(keys[arm]) ?? NO_RUNS);
-  const latest = [...newest.values()].map((line) => standingOf(line, summaries, talliesOf));
+  const latest = [...newest.values()].map((line) => standingOf(line, planned.get(line.case), summaries, talliesOf));
   // Two thirds is not the same float as one less a third.
   const height = ({ delta }: CaseStanding): number => Math.round((delta ?? -2) * 1e9);
   return { ...counts, latest: latest.sort((a, b) => height(b) - height(a) || compareText(a.case, b.case)) };

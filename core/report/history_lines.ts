@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { ARMS } from "../measure/counts.ts";
-import { VERDICTS } from "../measure/plan.ts";
+import { PLAN_NAMES } from "../measure/plan.ts";
 import { ARM_COUNTS, ARM_TEXTS } from "../measure/schemas.ts";
 import { IdTable } from "./id_table.ts";
 import type { Log } from "./log.ts";
@@ -22,8 +22,10 @@ const LINE = v.pipe(
     passes: v.nullish(ARM_COUNTS),
     measured: v.nullish(ARM_COUNTS),
     attempted: v.nullish(ARM_COUNTS),
-    verdict: v.fallback(v.optional(v.picklist(VERDICTS)), undefined),
-    p_helps: mean,
+    plan: v.fallback(v.optional(v.picklist(PLAN_NAMES)), undefined),
+    margin: v.nullish(v.pipe(v.number(), v.gtValue(0), v.ltValue(1))),
+    max_runs: v.nullish(v.pipe(v.number(), v.integer(), v.minValue(1))),
+    pooled_keys: v.nullish(v.array(ARM_TEXTS)),
     uid: text,
     role: text,
     keys: v.nullish(ARM_TEXTS),

@@ -93,6 +93,19 @@ describe("trimwrit report", () => {
     assertEquals(await standing({ verdict: "undecided", plan: "adaptive", measured: arms([15, 15]) }), "undecided");
   });
 
+  it("takes the plan from the history when there is no latest.json, also after a plain run", async () => {
+    const keys = arms(["rule", "base"]);
+    for (const [plan, verdict] of [["fixed", "undecided"], ["adaptive", "inert"]]) {
+      using box = new Sandbox({
+        [HISTORY]: jsonl(
+          round("0001-a", 1, [12, 12], [12, 12], { uid: "a", keys, plan }),
+          round("0001-a", 2, [3, 3], [3, 3], { uid: "b", keys }),
+        ),
+      });
+      assertEquals((await json(box, "report")).cases.verdicts, { [verdict]: 1 });
+    }
+  });
+
   it("refuses a named file that is not there, and a root with nothing", async () => {
     using box = new Sandbox({ [`sub/${LEDGER}`]: "" });
     for (const args of [[], ["--root", "sub", "--refusals", "none"], ["--ledger", "sub"]]) {
