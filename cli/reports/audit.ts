@@ -14,7 +14,7 @@ function names(repos: readonly RepoAudit[]): string[] {
 }
 
 function adoptedIn(repos: readonly RepoAudit[]): number {
-  return repos.reduce((sum, { sections }) => sum + (sections?.adopted ?? 0), 0);
+  return repos.reduce((sum, { sections }) => sum + (sections?.uncased ?? 0), 0);
 }
 
 function lastRunJson(run: LastRun | null): object {
@@ -41,7 +41,9 @@ export function auditJson(repos: readonly RepoAudit[], gaps: Gaps, staleDays: nu
       corrections: ledger?.corrections ?? null,
       pending_promotions: ledger?.pending ?? null,
       ...lastRunJson(lastRun),
-      ...sections ?? { adopted: null, promoted: null, gone: null },
+      adopted: sections?.adopted ?? null,
+      promoted: sections?.promoted ?? null,
+      gone: sections?.gone ?? null,
       tokens,
     })),
     summary: {
@@ -95,6 +97,6 @@ export function printAudit(repos: readonly RepoAudit[], gaps: Gaps, staleDays: n
     `${count(unmeasured.length, "harness file")} with integrated rules but no evals folder`,
     unmeasured.map(({ path }) => fromHome(path)),
   );
-  const sections = count(adoptedIn(adopted), "adopted rule");
+  const sections = count(adoptedIn(adopted), "adopted section");
   printList(`${sections} with no case across ${count(adopted.length, "repo")}`, names(adopted));
 }

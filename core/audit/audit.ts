@@ -3,7 +3,6 @@ import { compareText } from "../base/text.ts";
 import { listCases } from "../cases/discover.ts";
 import { kindOf } from "../inventory/folders.ts";
 import { loadedHarness } from "../inventory/loaded.ts";
-import { readRegistry, registryPath } from "../inventory/registry.ts";
 import type { Repo } from "../inventory/walk.ts";
 import { readLedger } from "../ledger/ledger.ts";
 import { pendingTags } from "../ledger/pending.ts";
@@ -11,11 +10,9 @@ import { realPath } from "../store/paths.ts";
 import { type Root, rootAt } from "../store/root.ts";
 import { auditFile, type FileAudit } from "./files.ts";
 import { type LastRun, lastRunOf } from "./last_run.ts";
+import { countSections, type Sections } from "./sections.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
-
-/** The sections in the registry, by status. */
-export type Sections = Record<"adopted" | "promoted" | "gone", number>;
 
 /** A figure is null when what it comes from could not be read. */
 export interface RepoAudit {
@@ -39,13 +36,6 @@ function ledgerCounts(root: Root): RepoAudit["ledger"] {
   return { corrections: ledger.corrections.length, pending: pendingTags(ledger).length };
 }
 
-function sectionCounts(root: Root): Sections | null {
-  if (kindOf(registryPath(root)) !== "file") return null;
-  const counts = { adopted: 0, promoted: 0, gone: 0 };
-  for (const { status } of readRegistry(root)) counts[status]++;
-  return counts;
-}
-
 /** Reads a repository's harness files and records. What cannot be read goes to `onFault`, and never stops it. */
 export function auditRepo({ dir, files, evals }: Repo, onFault: (reason: string) => void): RepoAudit {
   const attempt = <T>(read: () => T): T | null => {
@@ -60,16 +50,17 @@ export function auditRepo({ dir, files, evals }: Repo, onFault: (reason: string)
   const root = rootAt(dir, evals ?? undefined);
   const harness = attempt(() => loadedHarness(dir));
   const pieces = new Map(harness?.pieces.map((piece) => [realPath(piece.path), piece]));
+  const cases = evals === null ? [] : attempt(() => listCases(root));
   return {
     dir,
     evals,
     files: files.toSorted(compareText)
       .flatMap((path) => attempt(() => auditFile(path, pieces.get(realPath(path)))) ?? []),
     tokens: harness?.tokens ?? null,
-    cases: evals === null ? 0 : attempt(() => listCases(root).length),
+    cases: cases?.length ?? null,
     ledger: attempt(() => ledgerCounts(root)),
     lastRun: evals === null ? null : attempt(() => lastRunOf(root)),
-    sections: attempt(() => sectionCounts(root)),
+    sections: attempt(() => countSections(root, cases ?? [])),
   };
 }
 
@@ -80,7 +71,7 @@ export interface Gaps {
   stale: RepoAudit[];
   /** Files with markers, in a repository with no folder of cases. */
   unmeasured: FileAudit[];
-  /** They have adopted sections, which no marker ties to a case. */
+  /** They have adopted sections, which neither a marker nor a unit ties to a case. */
   adopted: RepoAudit[];
 }
 
@@ -90,6 +81,6 @@ export function gapsIn(repos: readonly RepoAudit[], staleDays: number): Gaps {
     zeroCases: repos.filter(({ cases }) => cases === 0),
     stale: repos.filter(({ cases, lastRun }) => cases && (lastRun === null || lastRun.time < oldest)),
     unmeasured: repos.flatMap(({ evals, files }) => evals === null ? files.filter(({ rules }) => rules > 0) : []),
-    adopted: repos.filter(({ sections }) => sections?.adopted),
+    adopted: repos.filter(({ sections }) => sections?.uncased),
   };
 }

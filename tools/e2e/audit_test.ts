@@ -1,5 +1,8 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
+import { readLedger, ruleRow } from "../../core/ledger/ledger.ts";
+import { appendRows } from "../../core/ledger/rows.ts";
+import { rootAt } from "../../core/store/root.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 
 const RULES = "## Tone\n\n<!-- trimwrit: R0001 case 0001 -->\nNo emoji.\n\n## Tests\nRun them.\n";
@@ -48,6 +51,25 @@ describe("trimwrit audit", () => {
     const text = await box.ok("audit", "--laptop", "--stale", "36500");
     assertMatch(text, /^~\/Code\/a +\S*CLAUDE\.md +7 +2 +1 +- +1 2020-03-02 0\.75 +17$/m);
     assertMatch(text, /^1 repo stale.*\n {2}~\/Code\/d$/m);
+  });
+
+  it("counts an adopted section as having a case once one of its units has", async () => {
+    using box = new Sandbox(
+      repo("a", { "CLAUDE.md": "## Tone\n\n- No emoji.\n- No slang.\n\n## Tests\n\n- Run them.\n" }),
+    );
+    const run = (...args) => box.ok(...args, "--root", "a");
+    await run("adopt");
+    const [id] = (await run("trim", "--list")).match(/\bU[0-9a-f]{6}/);
+    await run("rule", "pin", id);
+    const [rule] = readLedger(rootAt(box.path("a"))).rules;
+    appendRows(rootAt(box.path("a")), [ruleRow(rule, { cases: [id] })]);
+    const counts = async () => {
+      const { repos, summary } = await audit(box, "--root", "a");
+      return [repos[0].adopted, summary.adopted_no_case_total];
+    };
+    assertEquals(await counts(), [2, 2]);
+    box.write({ [`a/evals/${id}-1/prompt.md`]: "Go" });
+    assertEquals(await counts(), [2, 1]);
   });
 
   it("counts no worktree, nested repository's cases or ledger's backing repository twice", async () => {
