@@ -1,6 +1,9 @@
+import { Refusal } from "../../core/base/errors.ts";
 import { hasGuard } from "../../core/guard/guard.ts";
 import { findOrAdopt } from "../../core/rules/locate.ts";
 import { retireRule } from "../../core/rules/retire.ts";
+import { layersAt } from "../../core/skills/layers.ts";
+import { isLearnedSkill, retireLearned } from "../../core/skills/retire.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warnDamage } from "../output.ts";
 import { changedFiles, mayApply, PREVIEW_FLAGS, printEdits, requireUser } from "../rule_changes.ts";
@@ -20,13 +23,17 @@ export default defineCommand({
     warnDamage(listed.ledger.damage);
     const apply = mayApply(listed, flags);
     if (apply && hasGuard(listed.rule)) requireUser("retiring a guard", `rule retire ${name}`);
-    const edits = retireRule(listed, { reason: flags.reason, target: flags.target, apply });
+    const learned = isLearnedSkill(listed.rule);
+    if (learned && flags.target !== undefined) throw new Refusal(`${name} is a learned skill. Drop --target.`);
+    const skill = learned ? retireLearned(layersAt(root.dir), listed, flags.reason, apply) : null;
+    const edits = learned ? [] : retireRule(listed, { reason: flags.reason, target: flags.target, apply });
     const { uid, status } = listed.rule;
     if (flags.json) {
-      const files = changedFiles(edits);
+      const files = skill ? [listed.rule.target] : changedFiles(edits);
       return printJson({ rule: listed.name, uid, status: apply ? "removed" : status, applied: apply, files });
     }
     printEdits(edits);
+    if (skill) print(`${apply ? "archived" : "would archive"} ${skill.folder}`);
     print(apply ? `retired ${name}. To undo: trimwrit rule restore ${name}` : `would retire ${name}. --apply does it.`);
   },
 });
