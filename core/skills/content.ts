@@ -23,7 +23,7 @@ const MAX_TOTAL_BYTES = 256_000;
 const FILE_PATH = /^(?:scripts|templates|assets|references)(?:\/\w[\w.-]{0,99}){1,4}$/;
 const CITATION =
   /(?<![\w./-])(\$\{CLAUDE_SKILL_DIR\}\/|\.\/)?((?:scripts|templates|assets|references)\/[\w./-]{0,200}\.\w{1,10})/g;
-const UNFINISHED = /\b(?:TODO|FIXME|XXX):|<(?:your|insert|placeholder|fill|todo|tbd)\b[^<>\n]{0,60}>/i;
+const UNFINISHED = /\b(?:TODO|FIXME|XXX):|\[redacted\]|<(?:your|insert|placeholder|fill|todo|tbd)\b[^<>\n]{0,60}>/i;
 const PLACEHOLDER = /(?<!\w)<[A-Za-z][\w -]{0,60}>/;
 const CODE = /```[^]*?(?:```|$)|`[^`\n]*`/g;
 const MACHINE_PATH = /(?<![\w.])\/(?:home|Users)\/\w|(?<![\w.])\/root\/|\b[A-Za-z]:\\\w/;
@@ -100,7 +100,7 @@ export function checkContent(draft: Draft, layers: Layers, limits: Limits, found
 
   const whole = [page, ...draft.files.values()].join("\n");
   for (const kind of hazardsIn(whole)) found.add("safety", `it reads as ${kind}`);
-  found.expect(redact(whole) === whole, "secret", "it holds a secret or personal data");
+  found.expect(redact(whole) === whole, "secret", "it holds a secret");
   const isLocal = draft.layer.scope === "global" && (MACHINE_PATH.test(whole) || namesProject(whole, layers));
   found.expect(!isLocal, "global_repo_agnostic", "a global skill names this repository, or a path of this machine");
 }

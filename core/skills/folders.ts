@@ -1,5 +1,7 @@
 // Moving skill folders safely.
-import { dirname, join } from "@std/path";
+import { basename, dirname, join } from "@std/path";
+import { Refusal } from "../base/errors.ts";
+import { entriesOf } from "../inventory/folders.ts";
 import { ensureStateDir, statOf } from "../store/paths.ts";
 import { withLock } from "../store/lock.ts";
 import type { Layer } from "./layers.ts";
@@ -40,6 +42,9 @@ export function moveAll(moves: readonly Move[], finish: () => void): void {
 
 /** The moves that archive a skill. An earlier one of its name makes way, as `name~1`. */
 export function archiveMoves(layer: Layer, name: string): Move[] {
+  if (entriesOf(layer.skills)?.some((entry) => entry.isSymlink && entry.name === basename(layer.archive))) {
+    throw new Refusal(`${layer.archive} is a link, which would take ${name} elsewhere. Make it a folder.`);
+  }
   const place = join(layer.archive, name);
   const move: Move = [join(layer.skills, name), place];
   if (statOf(place) === null) return [move];

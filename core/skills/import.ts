@@ -9,11 +9,11 @@ import { newUid, readJsonl } from "../store/jsonl.ts";
 import { statOf } from "../store/paths.ts";
 import { countsPath, raise } from "./counters.ts";
 import { withSkillsLock } from "./folders.ts";
-import { HISTORY_FILE, type Layer, type Layers, SIDECAR_FILE, SKILL_FILE } from "./layers.ts";
+import { HISTORY_FILE, type Layer, type Layers, SIDECAR_FILE } from "./layers.ts";
 import { folderNames, isolated, readSkillText, type Trouble } from "./library.ts";
 import { type Happened, record } from "./record.ts";
 import { expandsShell } from "./safety.ts";
-import { folderHash, MAX_COUNT, readSidecar, writeSidecar } from "./sidecar.ts";
+import { folderHash, linkIn, MAX_COUNT, readSidecar, skillFiles, writeSidecar } from "./sidecar.ts";
 import { forgetStanding, startProbation } from "./standing.ts";
 
 /** These keys are those of `--json`. */
@@ -39,8 +39,9 @@ function requestsOf({ dir }: Layer): number {
 
 /** AutoHarness keeps no hash, but it adds a line of history whenever it writes a skill. */
 function seemsEdited(folder: string): boolean {
-  const [written, logged] = [SKILL_FILE, HISTORY_FILE].map((name) => statOf(join(folder, name))?.mtime?.getTime());
-  return written !== undefined && logged !== undefined && written - logged > WRITE_SPAN_MS;
+  const savedAt = (path: string): number | undefined => statOf(join(folder, path))?.mtime?.getTime();
+  const logged = savedAt(HISTORY_FILE) ?? Infinity;
+  return skillFiles(folder).some(({ path }) => (savedAt(path) ?? 0) - logged > WRITE_SPAN_MS);
 }
 
 function importOne(layer: Layer, name: string, archived: boolean, apply: boolean): Imported | null {
@@ -48,8 +49,9 @@ function importOne(layer: Layer, name: string, archived: boolean, apply: boolean
   const sidecar = readSidecar(folder);
   if (sidecar?.created_by !== "agent" || sidecar.trimwrit) return null;
   const { description, body, fields } = readSkillText(folder);
+  const link = linkIn(folder);
   const extra = Object.keys(fields).find((key) => !OWN_KEYS.includes(key)) ??
-    (expandsShell(body) ? "a shell expansion" : null);
+    (expandsShell(body) ? "a shell expansion" : link && `a link (${link})`);
   if (extra) {
     throw new Refusal(`it has ${extra}, which a learned skill may not. Take that out, or keep it as your own.`);
   }

@@ -5,7 +5,7 @@ import { redact } from "../base/redact.ts";
 import { oneLine } from "../base/text.ts";
 import { utcStamp } from "../base/time.ts";
 import { formatDocument } from "../cases/front_matter_write.ts";
-import { writeAtomic } from "../store/files.ts";
+import { readText, writeAtomic } from "../store/files.ts";
 import { appendJsonl, newUid } from "../store/jsonl.ts";
 import { type Draft, isCarriedPath } from "./content.ts";
 import { countsPath, raise, requestsPath, total } from "./counters.ts";
@@ -22,7 +22,9 @@ function writeDraft(folder: string, { name, description, category, body, files }
   for (const { path } of skillFiles(folder)) {
     if (isCarriedPath(path) && !files.has(path)) Deno.removeSync(join(folder, path));
   }
-  for (const [path, text] of files) writeAtomic(join(folder, path), text);
+  for (const [path, text] of files) {
+    if (readText(join(folder, path)) !== text) writeAtomic(join(folder, path), text);
+  }
   writeAtomic(join(folder, SKILL_FILE), formatDocument({ name, description, category }, body));
 }
 

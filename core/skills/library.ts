@@ -5,7 +5,7 @@ import { parseDocument } from "../cases/front_matter.ts";
 import { entriesOf } from "../inventory/folders.ts";
 import { readText } from "../store/files.ts";
 import { isSkillName, type Layer, type Layers, SKILL_FILE } from "./layers.ts";
-import { folderHash, readSidecar, type Sidecar } from "./sidecar.ts";
+import { folderHash, linkIn, readSidecar, type Sidecar } from "./sidecar.ts";
 import { type Standing, standingOf } from "./standing.ts";
 
 export interface SkillText {
@@ -66,7 +66,7 @@ export function readSkill(layer: Layer, name: string, folder: string = join(laye
   if (sidecar?.created_by !== "agent" || !sidecar.trimwrit) return null;
   const { uid, sha256 } = sidecar.trimwrit;
   const { description, category, body } = readSkillText(folder);
-  const edited = folderHash(folder, name) !== sha256;
+  const edited = folderHash(folder, name) !== sha256 || linkIn(folder) !== undefined;
   return { name, layer, folder, uid, sidecar, description, category, body, edited, ...standingOf(layer, name, uid) };
 }
 

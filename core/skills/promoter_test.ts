@@ -30,6 +30,7 @@ describe("the promoter", () => {
       ["self_produced", add("new", { rewrites: [{ name: "mine", body: "Other." }] })],
       ["completeness", add("new", { rewrites: [{ name: "one", body: "TODO: write" }] })],
       ["completeness", add("new", { body: "Deploy to <server name>." })],
+      ["completeness", add("new", { body: "Write to [redacted] first." })],
       ["absorbed_into", { action: "merge", name: "umbrella", absorbs: ["one"] }],
       ["absorbed_into", { action: "merge", name: "one", absorbs: ["wide"] }],
       ["routing", add("new", { level: "team" })],

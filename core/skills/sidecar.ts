@@ -5,7 +5,7 @@ import { sha256 } from "../base/hash.ts";
 import { compareText, plainText } from "../base/text.ts";
 import { validateJson } from "../base/validate.ts";
 import { readText, writeAtomic } from "../store/files.ts";
-import { SIDECAR_FILE } from "./layers.ts";
+import { HISTORY_FILE, SIDECAR_FILE } from "./layers.ts";
 
 /** A counter takes a byte for each unit. */
 export const MAX_COUNT = 10_000_000;
@@ -34,14 +34,25 @@ export function writeSidecar(folder: string, sidecar: Sidecar): void {
   writeAtomic(join(folder, SIDECAR_FILE), `${JSON.stringify(sidecar, null, 2)}\n`);
 }
 
-/** The files of a skill, by relative path. What a file manager or Python drops there is no part of it. */
+/** Its records, and what a file manager or Python drops there. */
+function isNoPart({ name, isSymlink }: Deno.DirEntry): boolean {
+  return !isSymlink &&
+    ([SIDECAR_FILE, HISTORY_FILE, ".DS_Store", "__pycache__"].includes(name) || name.startsWith("._"));
+}
+
+/** The files and links of a skill, by relative path. */
 export function skillFiles(folder: string, prefix: string = ""): { path: string; isFile: boolean }[] {
   return [...Deno.readDirSync(join(folder, prefix))]
-    .filter(({ name }) => !name.startsWith(".") && name !== "__pycache__")
+    .filter((entry) => !isNoPart(entry))
     .sort((a, b) => compareText(a.name, b.name))
     .flatMap(({ name, isDirectory, isFile }) =>
       isDirectory ? skillFiles(folder, `${prefix}${name}/`) : { path: prefix + name, isFile }
     );
+}
+
+/** The first link in a skill, if any. trimwrit makes none, and a write through one would leave the folder. */
+export function linkIn(folder: string): string | undefined {
+  return skillFiles(folder).find(({ isFile }) => !isFile)?.path;
 }
 
 /** Changes with any edit of a skill's files and in a copy under another name, but not when git converts their line ends. */

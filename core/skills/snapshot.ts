@@ -15,7 +15,10 @@ export function snapshot(layers: Layers, keep: number = DEFAULT_LIMITS.snapshots
     const earlier = (entriesOf(parent) ?? []).map(({ name }) => name).filter((name) => /^\d+$/.test(name));
     const folder = join(parent, String(Number(earlier.at(-1) ?? 0) + 1).padStart(6, "0"));
     Deno.mkdirSync(folder, { recursive: true });
-    for (const skill of liveSkills(layers)) copyFolder(skill.folder, join(folder, skill.layer.scope, skill.name));
+    // No merge touches an edited skill, and a person may keep a key in one.
+    for (const skill of liveSkills(layers).filter(({ edited }) => !edited)) {
+      copyFolder(skill.folder, join(folder, skill.layer.scope, skill.name));
+    }
     for (const name of earlier.reverse().slice(keep - 1)) Deno.removeSync(join(parent, name), { recursive: true });
     return folder;
   });

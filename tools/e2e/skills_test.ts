@@ -4,6 +4,8 @@ import { countUse, countView } from "../../core/skills/counters.ts";
 import { liveSkills } from "../../core/skills/library.ts";
 import { applyReview, reviewSkills } from "../../core/skills/lifecycle.ts";
 import { DEFAULT_LIMITS } from "../../core/skills/limits.ts";
+import { record } from "../../core/skills/record.ts";
+import { snapshot } from "../../core/skills/snapshot.ts";
 import { useMock } from "../testing/client.ts";
 import { draftingFor, draftReply, scriptedDraft } from "../testing/drafts.ts";
 import { MODEL } from "../testing/harness.ts";
@@ -69,8 +71,62 @@ describe("the life cycle", () => {
     await box.ok("rule", "pin", "S0002");
     box.pass(2);
     assertEquals(box.states({ probation_project: 2 }), { moved: "pinned", restored: "unused" });
-    await box.ok("rule", "retire", "S0003", "--reason", "Wrong", "--apply");
-    assertEquals(box.states().restored, "retired");
+  });
+
+  it("moves the folder for rule retire and rule restore, in either layer", async () => {
+    using box = new Library();
+    box.propose(add("one"), add("wide", { level: "global" }));
+    box.pass(300);
+    const text = box.read(`${SKILLS}/one/SKILL.md`);
+    await box.ok("rule", "retire", "S0001", "--dry-run");
+    assertEquals(box.states(), { one: "unused", wide: "unused" });
+    for (const id of ["S0001", "global:S0001"]) await box.ok("rule", "retire", id);
+    assertEquals([box.states(), box.read(`${SKILLS}/.archive/one/SKILL.md`)], [{}, text]);
+    assertMatch((await box.run("rule", "retire", "S0001")).stderr, /already removed/);
+
+    // Its name passes to another skill, which is neither retired nor restored in its place.
+    box.propose(add("one", { body: "Other words." }));
+    assertMatch((await box.run("rule", "retire", "S0001")).stderr, /already removed/);
+    assertMatch((await box.run("rule", "restore", "S0001")).stderr, /now called one/);
+    await box.ok("rule", "retire", "S0002");
+    assertEquals((await box.run("rule", "restore", "S0001", "--target", "CLAUDE.md")).code, 2);
+    for (const id of ["S0001", "global:S0001"]) await box.ok("rule", "restore", id);
+    assertEquals([box.states(), box.read(`${SKILLS}/one/SKILL.md`)], [{ one: "probation", wide: "probation" }, text]);
+  });
+
+  it("retires an edited skill's rule only once its owner has taken the folder away", async () => {
+    using box = new Library();
+    box.propose(add("one"));
+    box.write({ [`${SKILLS}/one/SKILL.md`]: MINE });
+    const before = box.contents();
+    assertMatch((await box.run("rule", "retire", "S0001", "--apply")).stderr, /edited by hand/);
+    assertEquals(box.contents(), before);
+    Deno.removeSync(box.path(`${SKILLS}/one`), { recursive: true });
+    await box.ok("rule", "retire", "S0001");
+    assertMatch((await box.run("rule", "restore", "S0001")).stderr, /one is not in .*\.archive/);
+  });
+
+  it("follows a retirement that came with a pull of the ledger alone", () => {
+    using box = new Library();
+    box.propose(add("one"));
+    record(box.layers[0], [{ skill: liveSkills(box.layers)[0], now: "archived", reason: "Wrong" }]);
+    assertEquals(box.states(), { one: "retired" });
+  });
+
+  it("takes a hidden file or a link for an edit, and writes through no link", async () => {
+    using box = new Library({ "elsewhere/log": "" });
+    box.propose(add("dotted"), add("linked"), add("browsed"));
+    box.write({ [`${SKILLS}/dotted/.env`]: "A=1", [`${SKILLS}/browsed/.DS_Store`]: "" });
+    Deno.removeSync(box.path(`${SKILLS}/linked/.ledger.jsonl`));
+    Deno.symlinkSync(box.path("elsewhere/log"), box.path(`${SKILLS}/linked/.ledger.jsonl`));
+    Deno.symlinkSync(box.path("elsewhere"), box.path(`${SKILLS}/.archive`));
+    box.pass(100);
+    assertEquals(box.states(), { browsed: "unused", dotted: "edited", linked: "edited" });
+    assertEquals(box.propose({ action: "patch", name: "linked", body: "Other." }), ["self_produced"]);
+    assertMatch((await box.run("skill", "review", "--apply")).stderr, /\.archive is a link/);
+    const names = (folder) => [...Deno.readDirSync(folder)].map(({ name }) => name);
+    assertEquals([names(box.path("elsewhere")), box.read("elsewhere/log")], [["log"], ""]);
+    assertEquals(names(`${snapshot(box.layers)}/project`), ["browsed"]);
   });
 
   it("forgets the clock of a skill that someone else archived, and leaves a renamed one alone", () => {
@@ -118,14 +174,30 @@ describe("skill import", () => {
       ...made("touched", {}),
       ...made("tooled", {}, "allowed-tools: Bash\n"),
       ...made(".archive/gone", {}),
+      ...made("linked", {}),
+      ...made("scripted", {}),
+      [`${SKILLS}/scripted/scripts/go.sh`]: "make\n",
+      [`${SKILLS}/early/scripts/go.bat`]: "make\r\n",
     });
+    Deno.symlinkSync(box.path(`${SKILLS}/mine/SKILL.md`), box.path(`${SKILLS}/linked/notes.md`));
+    for (const name of ["SKILL.md", ".ledger.jsonl"]) {
+      Deno.utimeSync(box.path(`${SKILLS}/scripted/${name}`), 1000, 1000);
+    }
     Deno.utimeSync(box.path(`${SKILLS}/touched/.ledger.jsonl`), 1000, 1000);
     const before = box.contents();
-    assertEquals((await box.json("skill", "import", "--dry-run")).imported.length, 5);
+    assertEquals((await box.json("skill", "import", "--dry-run")).imported.length, 6);
     assertEquals(box.contents(), before);
-    assertEquals((await box.json("skill", "import")).troubles.map(({ name }) => name), ["tooled"]);
+    assertEquals((await box.json("skill", "import")).troubles.map(({ name }) => name), ["linked", "tooled"]);
     assertEquals((await box.json("skill", "import")).imported, []);
-    assertEquals(box.states(), { early: "used", idle: "unused", touched: "edited", young: "probation" });
+    assertEquals(box.states(), {
+      early: "used",
+      idle: "unused",
+      scripted: "edited",
+      touched: "edited",
+      young: "probation",
+    });
+    assertEquals(box.propose({ action: "patch", name: "early", body: "Run scripts/go.bat." }), [""]);
+    assertEquals(box.read(`${SKILLS}/early/scripts/go.bat`), "make\r\n");
     assertStringIncludes(box.read(".trimwrit/ledger.jsonl"), "First reason");
     await box.ok("skill", "restore", "gone");
     assertEquals(box.states().gone, "probation");
