@@ -1,30 +1,26 @@
 import { chance, dollars } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
-import { type Candidate, confirm, mostConfirmingRuns, needsConfirming } from "../../core/measure/confirm.ts";
+import { confirm } from "../../core/measure/confirm.ts";
 import { ARMS, perArm } from "../../core/measure/counts.ts";
-import { decide, type Decision, decisionOf, mostRuns } from "../../core/measure/decide.ts";
+import { decide, type Decision } from "../../core/measure/decide.ts";
 import { caseSummaries } from "../../core/measure/decision_summary.ts";
-import { updateLatest } from "../../core/measure/latest.ts";
 import type { Plan, Verdict } from "../../core/measure/plan.ts";
 import { inArm, type Run } from "../../core/measure/run.ts";
 import type { Runner } from "../../core/measure/runner.ts";
-import { type Subject, subjectsOf } from "../../core/measure/subject.ts";
-import type { Finding } from "../../core/prune/finding.ts";
-import type { Review } from "../../core/prune/review.ts";
-import { isHandWritten, reviewLatest, runnableCandidates } from "../../core/prune/to_confirm.ts";
+import { subjectsOf } from "../../core/measure/subject.ts";
+import {
+  type Confirmation,
+  confirmationOf,
+  mostRunsOf,
+  recordAndReview,
+  toConfirm,
+} from "../../core/prune/deciding.ts";
 import { EXIT } from "../command.ts";
 import { type Color, note, print, printJson } from "../output.ts";
 import { type Cell, printTable } from "../table.ts";
 import { type Pass, printLeftOut } from "./pass.ts";
 import { armsJson } from "./run_json.ts";
 import { announce, judgesPerRun, spend } from "./session.ts";
-
-/** The `confirmation` of `run --json`. */
-interface Confirmation {
-  runs: number;
-  confirmed: string[];
-  unconfirmed: { rule: string; why: string }[];
-}
 
 export interface Outcome {
   decisions: Decision[];
@@ -67,45 +63,6 @@ function printDecisions(decisions: readonly Decision[]): void {
 
 function unmeasuredIn(runs: readonly Run[]): object {
   return perArm((arm) => inArm(runs, arm).filter((run) => run.failure).length);
-}
-
-/** Stores the verdicts, and reviews the rules that they let go. Null in a shard, which sees too few of them. */
-function recordAndReview(pass: Pass, plan: Plan, decisions: readonly Decision[]): Review | null {
-  updateLatest(pass.spending.root, decisions.flatMap((decision) => caseSummaries(decision, plan, pass.clientModel)));
-  if (pass.sharded) return null;
-  // Deleting an orphan is prune's choice, and no part of what is confirmed here.
-  const spares = ({ kind }: Finding): string | null => kind === "orphan" ? "an orphan" : null;
-  return reviewLatest(pass.ledger, pass.targets, pass.history, pass.conditions.model, spares);
-}
-
-/** An unattended prune leaves hand-written rules in place, so the others are confirmed on a file that still has them. */
-function toConfirm(pass: Pass, review: Review | null): Candidate[] {
-  const all = runnableCandidates(review?.candidates ?? [], pass.runnable);
-  const integrated = all.filter(({ placed }) => !isHandWritten(placed));
-  return integrated.length > 0 ? integrated : all;
-}
-
-/** The most runs that deciding and then confirming can take. */
-function mostRunsOf(pass: Pass, plan: Plan, subjects: readonly Subject[]): number {
-  const { history } = pass;
-  const measuring = mostRuns(plan, history, subjects);
-  if (pass.sharded) return measuring;
-  if (measuring === 0) {
-    const review = recordAndReview(pass, plan, subjects.map((subject) => decisionOf(subject, plan, history)));
-    if (!needsConfirming(history, toConfirm(pass, review))) return 0;
-  }
-  return measuring + mostConfirmingRuns(subjects.length);
-}
-
-function confirmationOf(pass: Pass, review: Review | null, runs: number): Confirmation {
-  const tried = new Set(toConfirm(pass, review).map(({ placed }) => placed));
-  const { removals = [], kept = [] } = review ?? {};
-  return {
-    runs,
-    confirmed: removals.filter(({ placed }) => tried.has(placed)).map(({ placed }) => placed.rule.id),
-    unconfirmed: kept.filter(({ finding }) => finding.subjects && finding.placed?.rule.status !== "pinned")
-      .map(({ rule, why }) => ({ rule, why })),
-  };
 }
 
 function printOutcome(pass: Pass, { decisions, confirmation, runs, runner }: Outcome): void {
