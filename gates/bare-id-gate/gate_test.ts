@@ -1,6 +1,6 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { gateCases, judge, misjudged } from "../../tools/testing/gate_cases.ts";
+import { gateCases, misjudged, misjudgedMessages, refusalOf } from "../../tools/testing/gate_cases.ts";
 import gate from "./gate.ts";
 
 const REFUSED = [
@@ -55,16 +55,10 @@ const PASSED = [
   "We support MPEG-4, UTF-32 and Windows-1252.",
 ];
 
-async function reasonFor(message, config = {}) {
-  return (await judge(gate, { message, config: { [gate.name]: config } })).refuse?.reason ?? null;
-}
-
 describe("bare-id-gate", () => {
   for (const [expect, messages] of [["block", REFUSED], ["allow", PASSED]]) {
     it(`gives ${expect} for its table, with LF or CRLF`, async () => {
-      const saved = new Set(messages.flatMap((text) => [text, text.replaceAll("\n", "\r\n")]));
-      const wrong = await misjudged(gate, [...saved].map((message) => ({ message, expect })));
-      assertEquals(wrong.map(({ message }) => message), []);
+      assertEquals(await misjudgedMessages(gate, messages, expect), []);
     });
   }
 
@@ -73,14 +67,16 @@ describe("bare-id-gate", () => {
   });
 
   it("shows five ids at most, and adds the suffix", async () => {
-    const reason = await reasonFor("AB-11 AB-11 AB-12 AB-13 AB-14 AB-15 AB-16", { reason_suffix: "See the wiki." });
+    const reason = await refusalOf(gate, "AB-11 AB-11 AB-12 AB-13 AB-14 AB-15 AB-16", {
+      reason_suffix: "See the wiki.",
+    });
     assertStringIncludes(reason, "AB-11, AB-12, AB-13, AB-14, AB-15 and 1 more.");
     assertStringIncludes(reason, "again. See the wiki.");
   });
 
   it("matches further families as whole tokens, in their letter case", async () => {
     const config = { id_patterns_extra: ["T\\d|T\\d{4}"] };
-    assertStringIncludes(await reasonFor("T1234 is open.", config), "T1234");
-    assertEquals(await reasonFor("The export (T1234), t1234 and XT1234 are open.", config), null);
+    assertStringIncludes(await refusalOf(gate, "T1234 is open.", config), "T1234");
+    assertEquals(await refusalOf(gate, "The export (T1234), t1234 and XT1234 are open.", config), null);
   });
 });

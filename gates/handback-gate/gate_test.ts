@@ -1,6 +1,6 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { gateCases, judge, misjudged } from "../../tools/testing/gate_cases.ts";
+import { gateCases, misjudged, misjudgedMessages, refusalOf } from "../../tools/testing/gate_cases.ts";
 import gate from "./gate.ts";
 
 const REFUSED = [
@@ -111,16 +111,10 @@ const PASSED = [
   "Do you want me to take over?",
 ];
 
-async function reasonFor(message, config = {}) {
-  return (await judge(gate, { message, config: { [gate.name]: config } })).refuse?.reason ?? null;
-}
-
 describe("handback-gate", () => {
   for (const [expect, messages] of [["block", REFUSED], ["allow", PASSED]]) {
     it(`gives ${expect} for its table, with LF or CRLF`, async () => {
-      const saved = new Set(messages.flatMap((text) => [text, text.replaceAll("\n", "\r\n")]));
-      const wrong = await misjudged(gate, [...saved].map((message) => ({ message, expect })));
-      assertEquals(wrong.map(({ message }) => message), []);
+      assertEquals(await misjudgedMessages(gate, messages, expect), []);
     });
   }
 
@@ -129,19 +123,22 @@ describe("handback-gate", () => {
   });
 
   it("lists four sentences at most, and adds the suffix", async () => {
-    const reason = await reasonFor("Run a1. Run a2. Run a3. Run a4. Run a5.", { reason_suffix: "See the wiki." });
+    const reason = await refusalOf(gate, "Run a1. Run a2. Run a3. Run a4. Run a5.", { reason_suffix: "See the wiki." });
     assertEquals(reason.match(/Run a\d/g), ["Run a1", "Run a2", "Run a3", "Run a4"]);
     assertStringIncludes(reason, "again. See the wiki.");
   });
 
   it("reads only the end", async () => {
-    assertEquals(await reasonFor(`Run the tests. ${"The log is clean. ".repeat(100)}`), null);
+    assertEquals(await refusalOf(gate, `Run the tests. ${"The log is clean. ".repeat(100)}`), null);
   });
 
   it("follows its settings", async () => {
     const named = "Zoé has to restart it.";
-    assertEquals(await reasonFor(named), null);
-    assertStringIncludes(await reasonFor(named, { user_names: ["Zoé"] }), named);
-    assertStringIncludes(await reasonFor("Homework: DNS.", { handback_patterns_extra: ["homework :"] }), "Homework");
+    assertEquals(await refusalOf(gate, named), null);
+    assertStringIncludes(await refusalOf(gate, named, { user_names: ["Zoé"] }), named);
+    assertStringIncludes(
+      await refusalOf(gate, "Homework: DNS.", { handback_patterns_extra: ["homework :"] }),
+      "Homework",
+    );
   });
 });

@@ -1,6 +1,6 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { gateCases, judge, misjudged } from "../../tools/testing/gate_cases.ts";
+import { gateCases, judge, misjudged, misjudgedMessages, refusalOf } from "../../tools/testing/gate_cases.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import gate from "./gate.ts";
 
@@ -109,16 +109,10 @@ const PASSED = [
   "Policy: ReadOnlyAccess is attached to the role.",
 ];
 
-async function reasonFor(message, config = {}) {
-  return (await judge(gate, { message, config: { [gate.name]: config } })).refuse?.reason ?? null;
-}
-
 describe("rule-gate", () => {
   for (const [expect, messages] of [["block", REFUSED], ["allow", PASSED]]) {
     it(`gives ${expect} for its table, with LF or CRLF`, async () => {
-      const saved = new Set(messages.flatMap((text) => [text, text.replaceAll("\n", "\r\n")]));
-      const wrong = await misjudged(gate, [...saved].map((message) => ({ message, expect })));
-      assertEquals(wrong.map(({ message }) => message), []);
+      assertEquals(await misjudgedMessages(gate, messages, expect), []);
     });
   }
 
@@ -127,25 +121,28 @@ describe("rule-gate", () => {
   });
 
   it("quotes the rule and adds the suffix", async () => {
-    const reason = await reasonFor("Fixed. From now on I will test.", { reason_suffix: "See the wiki." });
+    const reason = await refusalOf(gate, "Fixed. From now on I will test.", { reason_suffix: "See the wiki." });
     assertStringIncludes(reason, '"From now on I will test."');
     assertStringIncludes(reason, "again. See the wiki.");
   });
 
   it("looks for the rule at the end and for its enforcer anywhere", async () => {
     const filler = "The log is clean. ".repeat(100);
-    assertEquals(await reasonFor(`From now on I will test. ${filler}`), null);
-    assertEquals(await reasonFor(`I wrote hooks/test.sh. ${filler}From now on I will test.`), null);
+    assertEquals(await refusalOf(gate, `From now on I will test. ${filler}`), null);
+    assertEquals(await refusalOf(gate, `I wrote hooks/test.sh. ${filler}From now on I will test.`), null);
   });
 
   it("follows its settings", async () => {
-    assertStringIncludes(await reasonFor("Mantra: test.", { phrase_patterns_extra: ["mantra \\s* :"] }), "Mantra");
+    assertStringIncludes(
+      await refusalOf(gate, "Mantra: test.", { phrase_patterns_extra: ["mantra \\s* :"] }),
+      "Mantra",
+    );
     const theirs = "Every release must be signed at Acme.";
-    assertStringIncludes(await reasonFor(theirs), theirs);
-    assertEquals(await reasonFor(theirs, { vendor_names_extra: ["Acme"] }), null);
+    assertStringIncludes(await refusalOf(gate, theirs), theirs);
+    assertEquals(await refusalOf(gate, theirs, { vendor_names_extra: ["Acme"] }), null);
     const enforced = "From now on I will test: ci/test.sh runs it.";
-    assertStringIncludes(await reasonFor(enforced), "From now on");
-    assertEquals(await reasonFor(enforced, { enforcer_path_prefixes: ["ci/"] }), null);
+    assertStringIncludes(await refusalOf(gate, enforced), "From now on");
+    assertEquals(await refusalOf(gate, enforced, { enforcer_path_prefixes: ["ci/"] }), null);
   });
 
   it("takes an installed hook or an enabled plugin for an enforcer", async () => {

@@ -82,3 +82,18 @@ export async function misjudged(gate: Gate, cases: readonly GateCase[], world?: 
   }
   return wrong;
 }
+
+/** The messages that a Stop gate does not give `expect`, each tried with LF and with CRLF. */
+export async function misjudgedMessages(
+  gate: Gate,
+  messages: readonly string[],
+  expect: GateCase["expect"],
+): Promise<GateCase["message"][]> {
+  const saved = new Set(messages.flatMap((text) => [text, text.replaceAll("\n", "\r\n")]));
+  return (await misjudged(gate, [...saved].map((message) => ({ message, expect })))).map(({ message }) => message);
+}
+
+/** Why a Stop gate with this config refuses the message, or null. */
+export async function refusalOf(gate: Gate, message: string, config: object = {}): Promise<string | null> {
+  return (await judge(gate, { message, config: { [gate.name]: config } })).refuse?.reason ?? null;
+}
