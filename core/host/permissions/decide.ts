@@ -1,0 +1,42 @@
+import { userPath } from "../../store/paths.ts";
+import { ruleCommand, type Ruling } from "./bash.ts";
+import type { Call } from "./call.ts";
+import type { SettingsLayer } from "./layers.ts";
+import { pathRule } from "./paths.ts";
+import { fitsWildcard, permissionList, type PermissionRule, permissionRules, strongest } from "./rules.ts";
+
+/** The rules whose paths count for a file tool. A path in a rule of the tool's own name, as `Write(x)`, does not. */
+const ACCESS = new Map<string, "Read" | "Edit">(
+  Object.entries({ Read: "Read", Grep: "Read", Glob: "Read", Edit: "Edit", Write: "Edit", NotebookEdit: "Edit" }),
+);
+
+/** `mcp__server` names every tool of the server. A star for any tool at all may refuse, and cannot allow. */
+function namesTool({ tool: pattern, effect }: PermissionRule, tool: string): boolean {
+  const ofServer = /^mcp__[^*]+__/.test(pattern);
+  if (pattern.includes("*")) return (effect !== "allow" || ofServer) && fitsWildcard(pattern, tool);
+  return pattern === tool || (pattern.startsWith("mcp__") && !ofServer && tool.startsWith(`${pattern}__`));
+}
+
+function namesSubject({ content }: PermissionRule, { tool, subject }: Call): boolean {
+  if (content === null || subject === "") return false;
+  if (tool === "WebFetch") return fitsWildcard(content.toLowerCase(), `domain:${subject}`);
+  return fitsWildcard(content.replace(/[: ]\*$/, tool === "Skill" ? "*" : "$&"), subject);
+}
+
+/** What the client's permission rules say of a call: deny, then ask, then allow, whichever layer a rule is in. */
+export function decide(layers: readonly SettingsLayer[], call: Call, projectDir: string): Ruling {
+  const rules = permissionRules(layers);
+  const own = rules.filter((rule) => namesTool(rule, call.tool));
+  const whole = own.filter(({ content }) => content === null);
+  const access = ACCESS.get(call.tool);
+  if (call.tool === "Bash" && call.subject !== "") {
+    const others = layers.flatMap((layer) => permissionList(layer, "additionalDirectories"));
+    const folders = [projectDir, ...others.map((folder) => userPath(projectDir, folder))] as const;
+    const { rule, parts } = ruleCommand(rules, call.subject, folders);
+    return { rule: strongest([rule, ...whole]), parts };
+  }
+  const particular = access && call.subject !== ""
+    ? [pathRule(rules, access, call.subject, projectDir)]
+    : own.filter((rule) => namesSubject(rule, call));
+  return { rule: strongest([...particular, ...whole]), parts: [] };
+}

@@ -1,0 +1,79 @@
+import { join } from "@std/path";
+import { isSystemError, messageOf, Refusal } from "../../base/errors.ts";
+import { readText } from "../../store/files.ts";
+import { realPath, statOf } from "../../store/paths.ts";
+import { isRecord } from "../event.ts";
+import { userSettingsPath } from "../settings.ts";
+
+/** One settings file that exists. With a `fault` it has no values, since the client skips it whole. */
+export interface SettingsLayer {
+  scope: "user" | "project" | "local" | "managed";
+  path: string;
+  values: Record<string, unknown>;
+  fault: string | null;
+}
+
+/** Where an administrator puts the settings that beat all others. */
+export const MANAGED_DIR: string = Deno.build.os === "darwin"
+  ? "/Library/Application Support/ClaudeCode"
+  : Deno.build.os === "windows"
+  ? "C:\\Program Files\\ClaudeCode"
+  : "/etc/claude-code";
+
+function managedPaths(folder: string): string[] {
+  const dropIns = join(folder, "managed-settings.d");
+  const names = statOf(dropIns)?.isDirectory ? Array.from(Deno.readDirSync(dropIns), ({ name }) => name) : [];
+  const read = names.filter((name) => name.endsWith(".json") && !name.startsWith(".")).sort();
+  return [join(folder, "managed-settings.json"), ...read.map((name) => join(dropIns, name))];
+}
+
+function readLayer(scope: SettingsLayer["scope"], path: string): SettingsLayer[] {
+  const broken = (why: string): SettingsLayer[] => [{ scope, path, values: {}, fault: `${path} ${why}` }];
+  try {
+    const text = readText(path);
+    if (text === null) return [];
+    const values: unknown = JSON.parse(text.trim() ? text : "{}");
+    return isRecord(values) ? [{ scope, path, values, fault: null }] : broken("does not hold a JSON object");
+  } catch (error) {
+    if (error instanceof Refusal || isSystemError(error)) return broken(`cannot be read (${messageOf(error)})`);
+    if (!(error instanceof SyntaxError)) throw error;
+    // The parser's own message quotes the text around the fault, which may be a secret.
+    return broken(`is not valid JSON${/ \(line \d+ column \d+\)$/.exec(error.message)?.[0] ?? ""}`);
+  }
+}
+
+/** The settings files of a project, weakest first. In the home folder, the user's file is not also the project's. */
+export function readSettingsLayers(projectDir: string, managedDir: string = MANAGED_DIR): SettingsLayer[] {
+  const [user, project] = [userSettingsPath(), join(projectDir, ".claude", "settings.json")];
+  return [
+    ...readLayer("user", user),
+    ...realPath(project) === realPath(user) ? [] : readLayer("project", project),
+    ...readLayer("local", join(projectDir, ".claude", "settings.local.json")),
+    ...managedPaths(managedDir).flatMap((path) => readLayer("managed", path)),
+  ];
+}
+
+/** The strongest layer that sets a top-level key. */
+export function layerSetting(layers: readonly SettingsLayer[], key: string): SettingsLayer | undefined {
+  return layers.findLast(({ values }) => values[key] !== undefined);
+}
+
+/** Whether an administrator has turned on a switch that only managed settings may hold. */
+export function managedSwitch(layers: readonly SettingsLayer[], key: string): SettingsLayer | undefined {
+  const layer = layerSetting(layers.filter(({ scope }) => scope === "managed"), key);
+  return layer?.values[key] === true ? layer : undefined;
+}
+
+/** The key and file that stop the hooks of users, projects and plugins from running, or null. */
+export function hooksSwitchedOff(layers: readonly SettingsLayer[]): string | null {
+  const all = layerSetting(layers, "disableAllHooks");
+  if (all?.values.disableAllHooks === true) return `disableAllHooks in ${all.path}`;
+  const managed = managedSwitch(layers, "allowManagedHooksOnly");
+  return managed ? `allowManagedHooksOnly in ${managed.path}` : null;
+}
+
+/** The plugins that the settings turn on, as `name@marketplace`. */
+export function enabledPlugins(layers: readonly SettingsLayer[]): string[] {
+  const switches = layers.map(({ values }) => values.enabledPlugins).filter(isRecord).flatMap(Object.entries);
+  return [...new Map(switches)].filter(([, enabled]) => enabled === true).map(([id]) => id);
+}

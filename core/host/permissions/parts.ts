@@ -1,0 +1,90 @@
+// A command line as the client's permission rules see it. It looks less deep than a gate: not into `sh -c` or scripts.
+import { basename, resolve } from "@std/path";
+import { Refusal } from "../../base/errors.ts";
+import { analyseShell } from "../../shell/analyse.ts";
+import type { ShellAnalysis } from "../../shell/analysis.ts";
+import { redirectText } from "../../shell/redirects.ts";
+import { type Command, forEachChild, parse, type SyntaxNode } from "../../shell/syntax.ts";
+import { literal } from "../../shell/value.ts";
+import { unwrap } from "../../shell/wrappers.ts";
+
+/** One simple command. */
+export interface Part {
+  /** As it is written, without redirects. */
+  text: string;
+  /** What an allow rule may match. */
+  allowable: string[];
+  /** What a deny or ask rule may match: also unquoted, expanded, and without wrappers, variables or a folder. */
+  refusable: string[];
+  /** The files that it is seen to read. */
+  reads: string[];
+  /** Those that it is seen to change. Null stands for a path that cannot be worked out. */
+  writes: { path: string | null; byRedirect: boolean }[];
+}
+
+export interface CommandLine {
+  parts: Part[];
+  /** Whether it has a substitution, a group or a syntax error, which no pattern allows. */
+  opaque: boolean;
+}
+
+const MAX_LENGTH = 10_000;
+
+const HARMLESS_WRAPPERS = new Set(["command", "nice", "nohup", "stdbuf", "time", "timeout"]);
+const HARMLESS_VARIABLE = /^(?:NODE_ENV|NO_COLOR|FORCE_COLOR|LANG|LC_ALL|TZ|TERM|RUST_LOG|RUST_BACKTRACE)=/;
+const READERS = new Set(["cat", "cut", "diff", "grep", "head", "nl", "sed", "sort", "tail", "uniq", "wc"]);
+/** The client does not look at what these run. */
+const NOT_LOOKED_INTO = new Set(["bash", "dash", "eval", "find", "sh", "zsh"]);
+const OPAQUE = new Set(["BraceGroup", "CommandExpansion", "Function", "ProcessSubstitution", "Subshell"]);
+
+function withoutHarmlessWrappers(words: string[]): string[] {
+  const [program = "", ...args] = words;
+  const inner = HARMLESS_WRAPPERS.has(program) ? unwrap(program, args.map((arg) => literal(arg)), new Map()) : null;
+  return inner ? withoutHarmlessWrappers(inner.words.map(({ text }) => text)) : words;
+}
+
+function partOf(node: Command, analysis: ShellAnalysis, cwd: string): Part {
+  const all = [...node.prefix, ...node.name ? [node.name] : [], ...node.suffix];
+  const source = all.map((item) => "text" in item ? item.text : redirectText(item)).join(" ");
+  const variables = node.prefix.flatMap((item) => item.type === "Assignment" ? [item.text] : []);
+  const words = [...node.name ? [node.name] : [], ...node.args].map(({ text }) => text);
+  const text = [...variables, ...words].join(" ");
+  const bare = withoutHarmlessWrappers(words);
+  const own = (item: { source: string; script?: string }): boolean =>
+    item.source === source && item.script === undefined && !NOT_LOOKED_INTO.has(basename(bare[0] ?? ""));
+  const commands = analysis.commands.filter(own);
+  const writes = analysis.writes.filter(own);
+  const targets = node.redirects.flatMap((item) => item.type === "Redirect" && item.target ? [item.target] : [])
+    .flatMap(({ text, value }) => [text, value]);
+  return {
+    text,
+    allowable: [text, ...variables.every((item) => HARMLESS_VARIABLE.test(item)) ? [bare.join(" ")] : []],
+    refusable: [
+      ...[words, bare].map((list) => list.join(" ")),
+      ...commands.map(({ program, args }) => [program, ...args.map((arg) => arg.text)].join(" ")),
+      text,
+    ],
+    reads: commands.filter(({ program }) => READERS.has(program)).flatMap(({ args, dirs }) =>
+      args.filter((arg) => arg.known && !arg.text.startsWith("-")).map((arg) => resolve(dirs[0] ?? cwd, arg.text))
+    ),
+    writes: writes.map(({ path, written }) => ({ path, byRedirect: targets.includes(written) })),
+  };
+}
+
+/** Splits a command line that starts in `cwd`. Nothing is run. */
+export function readCommandLine(command: string, cwd: string): CommandLine {
+  if (command.length > MAX_LENGTH) throw new Refusal(`the command is over ${MAX_LENGTH} characters. Ask about a part.`);
+  const analysis = analyseShell(command, cwd);
+  const line: CommandLine = { parts: [], opaque: analysis.unreadable !== null };
+  const visit = (node: SyntaxNode): void => {
+    if (node.type === "Command") line.parts.push(partOf(node, analysis, cwd));
+    line.opaque ||= OPAQUE.has(node.type);
+    forEachChild(node, visit);
+  };
+  try {
+    visit(parse(command));
+  } catch (error) {
+    throw error instanceof RangeError ? new Refusal("the command is nested too deeply. Ask about a part.") : error;
+  }
+  return line;
+}

@@ -1,0 +1,79 @@
+import { redact } from "../../base/redact.ts";
+import { isRecord } from "../event.ts";
+import { managedSwitch, type SettingsLayer } from "./layers.ts";
+
+/** Strongest first. */
+export const EFFECTS = ["deny", "ask", "allow"] as const;
+export type Effect = typeof EFFECTS[number];
+
+/** `Tool` or `Tool(content)`: the form of a rule, and of a call that is asked about. */
+export interface Specifier {
+  tool: string;
+  content: string | null;
+}
+
+export interface PermissionRule extends Specifier {
+  effect: Effect;
+  /** As it is written. */
+  text: string;
+  layer: SettingsLayer;
+}
+
+/** Null for a text of any other form. The client still takes `Task` for `Agent`. */
+export function parseSpecifier(text: string): Specifier | null {
+  const [, tool, content] = /^([\w*.-]+)(?:\((.*)\))?$/s.exec(text) ?? [];
+  return tool === undefined ? null : { tool: tool === "Task" ? "Agent" : tool, content: content || null };
+}
+
+/** The texts of one list under `permissions`. */
+export function permissionList({ values: { permissions } }: SettingsLayer, key: string): string[] {
+  const list = isRecord(permissions) ? permissions[key] : undefined;
+  return Array.isArray(list) ? list.filter((item) => typeof item === "string") : [];
+}
+
+/** The rules in force, those of the strongest layer first. One that is malformed is left out, as by the client. */
+export function permissionRules(layers: readonly SettingsLayer[]): PermissionRule[] {
+  const managedOnly = managedSwitch(layers, "allowManagedPermissionRulesOnly");
+  return layers.filter(({ scope }) => !managedOnly || scope === "managed").reverse().flatMap((layer) =>
+    EFFECTS.flatMap((effect) =>
+      permissionList(layer, effect).flatMap((text) => {
+        const rule = parseSpecifier(text);
+        if (rule === null) return [];
+        const content = rule.content === "*" ? null : rule.content?.replace(/\\([()])/g, "$1") ?? null;
+        return [{ tool: rule.tool, content, effect, text, layer }];
+      })
+    )
+  );
+}
+
+/** A message for each rule that looks as if it works: a malformed one, or one with a character that cannot be seen. */
+export function suspectRules(layers: readonly SettingsLayer[]): string[] {
+  return layers.flatMap((layer) =>
+    EFFECTS.flatMap((effect) => permissionList(layer, effect)).flatMap((text) => {
+      const rule = `${layer.path}: the rule "${redact(text)}"`;
+      if (parseSpecifier(text) === null) return [`${rule} is not Tool or Tool(pattern), so it does nothing.`];
+      const hidden = /[\u00a0\u200b\u202f]/.test(text);
+      return hidden ? [`${rule} has a no-break or zero-width space, which a plain space does not match.`] : [];
+    })
+  );
+}
+
+/** Whether the whole text fits a pattern in which `*` is any text and `\*` a star. Nothing backtracks. */
+export function fitsWildcard(pattern: string, text: string): boolean {
+  const [first = "", ...rest] = pattern.split(/(?<!\\)\*/).map((piece) => piece.replaceAll("\\*", "*"));
+  const last = rest.pop();
+  if (last === undefined) return text === first;
+  if (!text.startsWith(first)) return false;
+  let from = first.length;
+  for (const piece of rest) {
+    const at = text.indexOf(piece, from);
+    if (at === -1) return false;
+    from = at + piece.length;
+  }
+  return text.length - last.length >= from && text.endsWith(last);
+}
+
+/** The first rule of the strongest effect. */
+export function strongest(rules: readonly (PermissionRule | undefined)[]): PermissionRule | undefined {
+  return EFFECTS.map((effect) => rules.find((rule) => rule?.effect === effect)).find(Boolean);
+}
