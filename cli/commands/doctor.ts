@@ -1,0 +1,54 @@
+import { Refusal } from "../../core/base/errors.ts";
+import { type Finding, runChecks } from "../../core/doctor/check.ts";
+import { planRepair, repair } from "../../core/doctor/repair.ts";
+import type { RepairPlan } from "../../core/doctor/repair_plan.ts";
+import { displayPath } from "../../core/store/paths.ts";
+import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
+import { printDiff } from "../diff.ts";
+import { allChecks } from "../doctor/checks.ts";
+import { print, printJson, warn } from "../output.ts";
+import { type Cell, printTable } from "../table.ts";
+
+const COLORS = { ok: "green", warn: "yellow", fail: "red" } as const;
+
+function printRepair({ root, renumbered, moves, edits }: RepairPlan, dryRun: boolean): void {
+  if (renumbered.length === 0) return print("No id is shared, so there is nothing to renumber.\n");
+  for (const { kind, uid, from, to } of renumbered) print(`${kind} ${from} (${uid}) becomes ${to}`);
+  for (const { from, to } of moves) print(`${displayPath(root.dir, from)} moves to ${displayPath(root.dir, to)}`);
+  edits.forEach(printDiff);
+  print(dryRun ? "Nothing was changed.\n" : "Done. Commit the ledger with these files.\n");
+}
+
+function repairJson({ renumbered, moves, edits }: RepairPlan, dryRun: boolean): object {
+  return { dry_run: dryRun, renumbered, moved: moves, edited: edits.map(({ path }) => path) };
+}
+
+function rowsOf({ status, name, detail, fix }: Finding & { name: string }): Cell[][] {
+  return [[{ text: status, color: COLORS[status] }, name, detail], ...fix ? [["", "", `fix: ${fix}`]] : []];
+}
+
+export default defineCommand({
+  details: "Exits 1 when a check fails. It calls no model, runs only trimwrit's own hooks, in scratch folders, " +
+    "and changes nothing without --fix.",
+  flags: {
+    "fix": { type: "switch", help: "First renumber the later of two corrections or rules that share an id" },
+    "dry-run": { type: "switch", help: "With --fix: only show the change" },
+    "claude": { type: "text", value: "PROGRAM", default: "claude", help: "The Claude Code client" },
+    "json": JSON_FLAG,
+  },
+  example: "trimwrit doctor --fix",
+  async run({ root, flags: { fix, claude, json, "dry-run": dryRun } }): Promise<number> {
+    if (dryRun && !fix) throw new Refusal("--dry-run goes with --fix. Without it, doctor changes nothing.");
+    const plan = !fix ? null : dryRun ? planRepair(root) : repair(root);
+    if (plan && !json) printRepair(plan, dryRun);
+    for (const doubt of plan?.doubts ?? []) warn(doubt);
+    const checks = await runChecks(allChecks(root, claude, new Date()));
+    const ok = checks.every(({ status }) => status !== "fail");
+    if (json) printJson({ ok, checks, repair: plan && repairJson(plan, dryRun) });
+    else {printTable(
+        [{ title: "status" }, { title: "name", gap: 2 }, { title: "detail", gap: 2 }],
+        checks.flatMap(rowsOf),
+      );}
+    return ok ? EXIT.done : EXIT.finding;
+  },
+});

@@ -1,0 +1,38 @@
+import { count } from "../../core/base/text.ts";
+import { type Check, failure, type Finding, orOk } from "../../core/doctor/check.ts";
+import { checkClient } from "../../core/doctor/client.ts";
+import { checkDelivery, checkLedgers } from "../../core/doctor/ledgers.ts";
+import { checkBacklog, checkTranscripts } from "../../core/doctor/mining.ts";
+import { checkSchedule } from "../../core/doctor/schedule.ts";
+import { readSettingsLayers, type SettingsLayer } from "../../core/host/permissions/layers.ts";
+import type { Root } from "../../core/store/root.ts";
+import { installedGates } from "../../gates/install/install.ts";
+import { checkConfig, checkCrashes } from "./gates.ts";
+import { checkHooks } from "./hooks.ts";
+import { gatesSwitchedOn } from "./switched_on.ts";
+
+function checkSettings(layers: readonly SettingsLayer[], dir: string): Finding[] {
+  const scopes = installedGates(dir);
+  const faults = layers.flatMap(({ path, fault }) => fault ?? scopes.find((one) => one.path === path)?.fault ?? []);
+  const findings = faults.map((fault) => failure(fault, "Mend the file. Until then the client skips it."));
+  return orOk(findings, `${count(layers.length, "file")} read`);
+}
+
+/** Every check, in the order of the table. Each reads what it needs itself, so that a fault stays with its check. */
+export function allChecks(root: Root, client: string, now: Date): Check[] {
+  const { dir } = root;
+  const layers = (): SettingsLayer[] => readSettingsLayers(dir);
+  const gatesOn = (): string[] => gatesSwitchedOn(layers(), dir).map(({ name }) => name);
+  return [
+    { name: "client", run: () => checkClient(client) },
+    { name: "settings", run: () => checkSettings(layers(), dir) },
+    { name: "hooks", run: () => checkHooks(layers(), dir) },
+    { name: "config", run: () => checkConfig(dir) },
+    { name: "crashes", run: () => checkCrashes(dir, gatesOn(), now) },
+    { name: "ledger", run: () => checkLedgers(root) },
+    { name: "corrections", run: () => checkBacklog(now) },
+    { name: "transcripts", run: () => checkTranscripts(layers(), now) },
+    { name: "delivery", run: () => checkDelivery(root, gatesOn()) },
+    { name: "schedule", run: () => checkSchedule(now) },
+  ];
+}

@@ -1,0 +1,48 @@
+import * as v from "valibot";
+import { count } from "../../core/base/text.ts";
+import { DAY_MS, failure, type Finding, orOk, warning } from "../../core/doctor/check.ts";
+import { readJsonl } from "../../core/store/jsonl.ts";
+import { readConfig, TRACE } from "../../gates/kit/config.ts";
+import { logPaths } from "../../gates/kit/log_paths.ts";
+import { GATES } from "../../gates/registry.ts";
+
+const RECENT_DAYS = 7;
+
+const Health = v.object({ at: v.string(), hook: v.string(), outcome: v.string(), detail: v.optional(v.string(), "") });
+
+/** Every section of the gates' config, whether or not its gate is on. */
+export async function checkConfig(dir: string): Promise<Finding[]> {
+  const config = await readConfig(dir, dir);
+  const sections = await Promise.all([...GATES, TRACE].map((section) => config.resolve(section)));
+  return orOk([
+    ...config.layers.flatMap(({ fault }) => fault ? [failure(fault, "Mend the file.")] : []),
+    ...config.strays.map((stray) =>
+      failure(stray, "Rename or remove the section. trimwrit gate --list has the names.")
+    ),
+    ...sections.flatMap(({ faults }) => faults)
+      .map((fault) => failure(fault, "Change or remove the key. trimwrit gate --list NAME shows a gate's settings.")),
+    ...sections.flatMap(({ withheld }) => withheld).map((why) =>
+      warning(why, "Read the file, then run trimwrit trust.")
+    ),
+  ], "no mistake in the gates' config");
+}
+
+/** A crash is a failure while its gate is on and has not run cleanly since. */
+export async function checkCrashes(dir: string, gatesOn: readonly string[], now: Date): Promise<Finding[]> {
+  const { health } = logPaths((await (await readConfig(dir, dir)).resolve(TRACE)).values);
+  const crashes = new Map<string, { times: number; detail: string; recovered: boolean }>();
+  for (const { at, hook, outcome, detail } of readJsonl(health, Health, () => {/* A torn line names no gate. */})) {
+    if (Number(now) - Date.parse(at) > RECENT_DAYS * DAY_MS) continue;
+    const earlier = crashes.get(hook);
+    if (outcome === "recovered" && earlier) earlier.recovered = true;
+    if (outcome !== "crash" && outcome !== "timeout") continue;
+    crashes.set(hook, { times: (earlier?.times ?? 0) + 1, detail: detail || outcome, recovered: false });
+  }
+  const findings = Array.from(crashes, ([gate, { times, detail, recovered }]) => {
+    const seen = `${gate} broke ${count(times, "time")} in ${RECENT_DAYS} days, last with: ${detail}`;
+    return !recovered && gatesOn.includes(gate)
+      ? failure(seen, `Put the cause right, or run trimwrit uninstall ${gate}. One clean run of the gate clears this.`)
+      : warning(`${seen}${recovered ? " (it has recovered)" : ""}`, `If it happens again, read ${health}.`);
+  });
+  return orOk(findings, `none in ${RECENT_DAYS} days`);
+}

@@ -1,0 +1,81 @@
+import { join } from "@std/path";
+import { count } from "../../core/base/text.ts";
+import { failure, type Finding, ok, orOk } from "../../core/doctor/check.ts";
+import { pluginFolder } from "../../core/doctor/plugin.ts";
+import { hooksSwitchedOff, type SettingsLayer } from "../../core/host/permissions/layers.ts";
+import { launcherPath } from "../../core/install/launcher.ts";
+import { displayPath } from "../../core/store/paths.ts";
+import { commandFor } from "../../gates/install/handlers.ts";
+import { installedGates, type InstalledScope } from "../../gates/install/install.ts";
+import type { Gate } from "../../gates/kit/gate.ts";
+import { subscriptions } from "../../gates/kit/subscriptions.ts";
+import { GATES } from "../../gates/registry.ts";
+import { probe } from "./probe.ts";
+import { pluginGates } from "./switched_on.ts";
+
+const CORE_PLUGIN = "trimwrit@trimwrit";
+
+/** What became of the hook on one event. */
+type Tried = { event: string; fault: string | null };
+
+function known(names: readonly string[]): Gate[] {
+  return GATES.filter(({ name }) => names.includes(name));
+}
+
+/** The command is built again from the gates' names, so a cloned project's settings cannot choose what is run. */
+async function tryHandler({ event, gates, handler }: InstalledScope["handlers"][number]): Promise<Tried> {
+  const { command, args } = commandFor(gates, !Array.isArray(handler.args));
+  if (args && handler.command !== launcherPath()) {
+    return { event, fault: `names ${handler.command}, which is not this machine's launcher` };
+  }
+  return { event, fault: await probe(args ? [command, ...args] : ["sh", "-c", command], event, known(gates)) };
+}
+
+/** One finding for each distinct fault, since a missing program breaks every event alike. */
+function summarise(place: string, gates: readonly string[], tried: readonly Tried[], fix: string): Finding[] {
+  const faults = [...Map.groupBy(tried.filter(({ fault }) => fault), ({ fault }) => fault)].map(([fault, all]) =>
+    failure(`${place}: the hook on ${all.map(({ event }) => event).join(", ")} ${fault}`, fix)
+  );
+  return orOk(faults, `${place}: ${count(tried.length, "hook")} ran, for ${count(gates.length, "gate")}`);
+}
+
+async function checkScope({ scope, path, gates, handlers }: InstalledScope, dir: string): Promise<Finding[]> {
+  const tried: Tried[] = [];
+  for (const handler of handlers) tried.push(await tryHandler(handler));
+  for (const gate of known(gates)) {
+    const has = (event: string): boolean =>
+      handlers.some((one) => one.event === event && one.gates.includes(gate.name));
+    const lacking = subscriptions([gate]).filter(({ event }) => !has(event));
+    tried.push(...lacking.map(({ event }) => ({ event, fault: `is missing for ${gate.name}` })));
+  }
+  const fix = known(gates).length < gates.length
+    ? "Update trimwrit, or take the gate that it does not know out of that file."
+    : `Run trimwrit install ${gates.join(" ")} --scope ${scope}.`;
+  return summarise(displayPath(dir, path), gates, tried, fix);
+}
+
+async function checkPlugins(gates: readonly Gate[], dir: string): Promise<Finding[]> {
+  const absent = [...gates.map(({ name }) => `${name}@trimwrit`), CORE_PLUGIN].find((id) => !pluginFolder(id, dir));
+  if (absent) {
+    return [failure(`the plugin ${absent} is needed, and not installed`, `Run claude plugin install ${absent}.`)];
+  }
+  const names = gates.map(({ name }) => name);
+  const argv = [join(pluginFolder(CORE_PLUGIN, dir)!, "bin", "trimwrit"), "gate", ...names];
+  const tried: Tried[] = [];
+  for (const { event } of subscriptions(gates)) tried.push({ event, fault: await probe(argv, event, gates) });
+  return summarise("plugins", names, tried, `Uninstall the plugin ${CORE_PLUGIN}, and install it again.`);
+}
+
+/** Runs each hook of ours on a sample payload. Nobody else's is run. */
+export async function checkHooks(layers: readonly SettingsLayer[], dir: string): Promise<Finding[]> {
+  const scopes = installedGates(dir).filter(({ scope, handlers }) =>
+    handlers.length > 0 && layers.some((layer) => layer.scope === scope)
+  );
+  const [plugins, off] = [pluginGates(layers), hooksSwitchedOff(layers)];
+  if (scopes.length + plugins.length === 0) return [ok("no gate is installed")];
+  const findings = await Promise.all([
+    ...scopes.map((scope) => checkScope(scope, dir)),
+    ...plugins.length > 0 ? [checkPlugins(plugins, dir)] : [],
+  ]);
+  return [...off ? [failure(`no gate runs, because of ${off}`, "Remove that key.")] : [], ...findings.flat()];
+}

@@ -1,0 +1,65 @@
+import { count } from "../base/text.ts";
+import { estimateTokens } from "../host/tokens.ts";
+import { projectRuleFiles } from "../inventory/loaded.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+import { sharedIds } from "../ledger/renumber.ts";
+import { isActive } from "../ledger/rule.ts";
+import { reaches, readCatalog } from "../rules/catalog.ts";
+import { shellQuote } from "../shell/quote.ts";
+import { readText } from "../store/files.ts";
+import { displayPath, userPath } from "../store/paths.ts";
+import type { Root } from "../store/root.ts";
+import { failure, type Finding, ok, orOk, warning } from "./check.ts";
+
+function faultsOf(ledger: Ledger, here: Root): Finding[] {
+  const file = displayPath(here.dir, ledger.root.ledger);
+  const [[first], shared] = [ledger.damage, sharedIds(ledger)];
+  const findings = [];
+  if (first) {
+    findings.push(failure(
+      `${file}: ${count(ledger.damage.length, "damaged line")}, from line ${first.line} (${first.reason})`,
+      "Mend or delete each such line. Until then it is skipped.",
+    ));
+  }
+  if (shared.length > 0) {
+    const where = ledger.root.dir === here.dir ? "" : ` --root ${shellQuote(ledger.root.dir)}`;
+    findings.push(failure(`${file}: two branches took ${shared.join(", ")}`, `Run trimwrit doctor --fix${where}.`));
+  }
+  return findings;
+}
+
+/** The project's, the global and the private ledger: damaged lines, and ids that two branches took. */
+export function checkLedgers(root: Root): Finding[] {
+  const { ledgers, rules } = readCatalog(root);
+  const corrections = ledgers.reduce((sum, ledger) => sum + ledger.corrections.length, 0);
+  const summary = `${count(corrections, "correction")} and ${count(rules.length, "rule")}`;
+  return orOk(ledgers.flatMap((ledger) => faultsOf(ledger, root)), summary);
+}
+
+/** The rule files and the rules that reach this project, and those that would but for a gate that is off. */
+export function checkDelivery(root: Root, gatesOn: readonly string[]): Finding[] {
+  const files = projectRuleFiles(root);
+  const tokens = files.reduce((sum, name) => sum + estimateTokens(readText(userPath(root.dir, name)) ?? ""), 0);
+  const live = readCatalog(root).rules.filter((listed) => isActive(listed.rule) && reaches(listed, root.dir));
+  const kinds = [...Map.groupBy(live, ({ rule }) => rule.delivery)].map(([kind, { length }]) => `${length} ${kind}`);
+  const needs = live.flatMap(({ rule: { delivery, target }, store }) => {
+    if (delivery === "guard") return ["rule-guard"];
+    return delivery !== "skill" && target === null && (store === "private" || delivery === "on-demand")
+      ? ["context"]
+      : [];
+  });
+  const unmet = [...Map.groupBy(needs, (gate) => gate)].filter(([gate]) => !gatesOn.includes(gate));
+  return [
+    ok(
+      `${count(files.length, "rule file")} of this project (about ${tokens} tokens), ` +
+        `${count(live.length, "live rule")}${kinds.length > 0 ? ` (${kinds.join(", ")})` : ""}, ` +
+        count(gatesOn.length, "gate"),
+    ),
+    ...unmet.map(([gate, { length }]) =>
+      warning(
+        `the ${gate} gate is off, which leaves out ${count(length, "live rule")}`,
+        `Run trimwrit install ${gate}.`,
+      )
+    ),
+  ];
+}
