@@ -23,15 +23,17 @@ export function readLedger(root: Root): Ledger {
 }
 
 /** The refusal for a short id that two branches both took. */
-export function ambiguous(id: string, namesakes: readonly (Correction | Rule)[], remedy: string): Refusal {
+export function ambiguous(id: string, namesakes: readonly (Correction | Rule)[], takesUid: boolean = true): Refusal {
   const list = namesakes.map(({ uid, text, tag }) => `\n  ${uid}  ${excerpt(text ?? tag ?? "", 60)}`).join("");
-  return new Refusal(`${id} is ambiguous: more than one branch took that id. ${remedy}${list}`);
+  const remedy = takesUid ? " Or give one of these uids in its place:" : "";
+  const cause = `${id} is ambiguous: more than one branch took that id.`;
+  return new Refusal(`${cause} Run trimwrit doctor --fix to renumber the later one.${remedy}${list}`);
 }
 
 function findOne<T extends Correction | Rule>(records: readonly T[], id: string, unknown: string): T {
   const [first, ...others] = records.filter((record) => record.id === id || record.uid === id);
   if (first === undefined) throw new Refusal(unknown);
-  if (others.length > 0) throw ambiguous(id, [first, ...others], "Give one of these uids in its place:");
+  if (others.length > 0) throw ambiguous(id, [first, ...others]);
   return first;
 }
 

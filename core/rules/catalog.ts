@@ -75,7 +75,7 @@ export function findListed({ rules, ledgers }: Catalog, name: string): Listed {
   const found = rules.filter(({ rule, store, name: own }) =>
     own === name || rule.uid === name || (store === "global" && `global:${rule.id}` === name)
   );
-  if (found.length > 1) throw ambiguous(name, found.map(({ rule }) => rule), "Give one of these uids in its place:");
+  if (found.length > 1) throw ambiguous(name, found.map(({ rule }) => rule));
   if (found[0]) return found[0];
   const approved = findApproved({ rules, ledgers }, name);
   if (approved) throw new Refusal(`${name} was approved into ${approved}. trimwrit rule list there shows its new id.`);

@@ -64,7 +64,8 @@ export function citedCases(ledger: Ledger, typed: string): string[] {
     if (/-->|[\r\n]/.test(item)) throw new Refusal(`a marker cannot hold the name ${item}. Rename the case's folder.`);
     if (ledger.corrections.filter((correction) => correction.id === item && correction.case === item).length > 1) {
       throw new Refusal(
-        `case ${item} is ambiguous: more than one branch took that number. Pass --case ${matches.join(" or ")}.`,
+        `case ${item} is ambiguous: more than one branch took that number. ` +
+          `Pass --case ${matches.join(" or ")}, or run trimwrit doctor --fix.`,
       );
     }
   }

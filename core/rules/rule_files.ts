@@ -61,16 +61,10 @@ export function readRuleFiles(root: Root, targets: readonly string[]): RuleFile[
   return [...files.values()];
 }
 
-function sharedRuleId(id: string, namesakes: readonly Rule[]): Refusal {
-  const remedy = "Give one of them a new id, with the uid that trimwrit show lists for its correction: " +
-    `trimwrit integrate UID --rule-id ${id}b --case FOLDER --rule TEXT`;
-  return ambiguous(id, namesakes, remedy);
-}
-
 function sharedCaseNumber({ file, block }: Placed, item: string): Refusal {
   return new Refusal(
-    `case ${item} is ambiguous: more than one branch took that number. In the marker of ${block.rule} at ` +
-      `${file.name}:${block.line}, write the whole name of the case's folder in its place.`,
+    `case ${item} is ambiguous: more than one branch took that number. Run trimwrit doctor --fix, or in the marker ` +
+      `of ${block.rule} at ${file.name}:${block.line}, write the whole name of the case's folder in its place.`,
   );
 }
 
@@ -92,7 +86,7 @@ export function placeRules(ledger: Ledger, files: readonly RuleFile[]): Placemen
         placement.foreign.push({ file, block });
         continue;
       }
-      if (namesakes.length > 1) throw sharedRuleId(block.rule, namesakes);
+      if (namesakes.length > 1) throw ambiguous(block.rule, namesakes, false);
       const shared = block.cases.find((item) => (cased.get(item)?.length ?? 0) > 1);
       if (shared) throw sharedCaseNumber({ file, block, rule }, shared);
       placement.own.push({ file, block: recordedBlock(file, block, rule.text), rule });
