@@ -7,9 +7,10 @@ import { readRuleFiles } from "../../core/rules/rule_files.ts";
 import type { Root } from "../../core/store/root.ts";
 import { caseTrustables, stageTrustables } from "../../core/trust/measuring.ts";
 import { grantTrust, type Trustable, untrusted } from "../../core/trust/trust.ts";
+import { readLayers } from "../../gates/kit/config_files.ts";
 import { gateTrustables } from "../../gates/kit/trustables.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
-import { print, printJson } from "../output.ts";
+import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
 
 function trustables(root: Root, targets: string[]): Trustable[] {
@@ -36,6 +37,7 @@ export default defineCommand({
     if (!flags.list && insideClaudeCode()) {
       throw new Refusal("trust is yours to give, not the agent's. Run trimwrit trust in your own terminal.");
     }
+    for (const { fault } of await readLayers(root.dir, root.dir)) if (fault) warn(`${fault}. It was left out.`);
     const measuring = { dir: root.dir, items: trustables(root, commaList(flags.target)) };
     const waiting = [measuring, ...await gateTrustables(root.dir)].flatMap(({ dir, items }) => {
       const open = untrusted(dir, items);
