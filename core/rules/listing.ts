@@ -53,9 +53,10 @@ export function listRules({ rules }: Catalog, dir: string | null): Entry[] {
   });
 }
 
-/** The rules in force that have words, global ones first. */
+/** The rules in force that have words, global ones first. A learned skill's text only describes it. */
 export function inForce(entries: readonly Entry[]): (Entry & { text: string })[] {
-  const live = entries.flatMap(({ text, ...entry }) =>
+  const worded = entries.filter(({ origin, delivery }) => origin !== "learned" || delivery !== "skill");
+  const live = worded.flatMap(({ text, ...entry }) =>
     text !== null && (entry.status === "live" || entry.status === "pinned") ? [{ ...entry, text }] : []
   );
   return ["global", "project"].flatMap((wanted) => live.filter(({ scope }) => scope === wanted));

@@ -106,6 +106,12 @@ describe("the life cycle", () => {
     assertMatch((await box.run("rule", "restore", "S0001")).stderr, /one is not in .*\.archive/);
   });
 
+  it("does not hand out a skill's description as a rule", async () => {
+    using box = new Library();
+    box.propose(add("one"));
+    assertEquals([await box.ok("rule", "constraints"), await box.ok("rule", "export")], ["", ""]);
+  });
+
   it("follows a retirement that came with a pull of the ledger alone", () => {
     using box = new Library();
     box.propose(add("one"));
