@@ -5,6 +5,7 @@ import { integrateWithinBudget } from "../../core/lint/growth.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { printDiff } from "../diff.ts";
 import { note, print, printJson, warn, warnDamage } from "../output.ts";
+import { reportOverBudget } from "../over_budget.ts";
 
 export default defineCommand({
   args: ["ID"],
@@ -26,14 +27,7 @@ export default defineCommand({
     const { rule: text, target, route, incident, date = localDate() } = flags;
     const request = { correction, text, target, route, incident, date, cases: flags.case, ruleId: flags["rule-id"] };
     const result = integrateWithinBudget(root, request);
-    if ("overBudget" in result) {
-      const why = result.overBudget.map(({ name, tokens, budget }) =>
-        `${name} would grow to about ${tokens} tokens, over its budget of ${budget}.`
-      ).join(" ");
-      note(`nothing was written: ${why} Shorten the rule, prune another, or raise the limit in .trimwrit/budget.json.`);
-      if (flags.json) printJson({ action: "none", why, budgets: result.overBudget });
-      return EXIT.overBudget;
-    }
+    if ("overBudget" in result) return reportOverBudget(result.overBudget, flags.json);
     if ("unearned" in result) {
       note(`not promoted, and nothing was written: ${result.unearned}`);
       if (flags.json) printJson({ action: "none", why: result.unearned });

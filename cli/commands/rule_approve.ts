@@ -1,4 +1,5 @@
 import { Refusal } from "../../core/base/errors.ts";
+import { budgetsBrokenByApproval } from "../../core/lint/growth.ts";
 import { approveRule, destinationOf } from "../../core/rules/approve.ts";
 import { findApproved, findListed, readCatalog } from "../../core/rules/catalog.ts";
 import { displayPath } from "../../core/store/paths.ts";
@@ -6,6 +7,7 @@ import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { CLAUDE_FLAG, MODEL_FLAGS } from "../measuring/model.ts";
 import { print, printJson } from "../output.ts";
+import { reportOverBudget } from "../over_budget.ts";
 import { openCatalog, PREVIEW_FLAGS, printEdits, requireUser } from "../rule_changes.ts";
 
 export default defineCommand({
@@ -36,6 +38,9 @@ export default defineCommand({
       return EXIT.done;
     }
     const into = destinationOf(findListed(catalog, name), root);
+    // Before the draft, which is paid for.
+    const broken = budgetsBrokenByApproval(findListed(catalog, name).rule, into, flags.target);
+    if (broken.length > 0) return reportOverBudget(broken, flags.json);
     if (flags.draft) {
       const { draftForRule } = await import("../cases/draft_for_rule.ts");
       const options = { ...flags, dir: root.dir };

@@ -1,21 +1,46 @@
-import { findCorrection, readLedger } from "../ledger/ledger.ts";
+import { localDate } from "../base/time.ts";
+import { findCorrection, type Ledger, readLedger } from "../ledger/ledger.ts";
+import type { Rule } from "../ledger/rule.ts";
+import { needsBlock } from "../rules/copy.ts";
+import { detailsOf } from "../rules/details.ts";
 import { ruleText } from "../rules/draft.ts";
+import type { Identity } from "../rules/identity.ts";
 import { destinationOf, integrate, type Integrated, planBlock, type Request } from "../rules/integrate.ts";
+import { onDemandPath, triggerLine } from "../rules/on_demand.ts";
+import { displayPath } from "../store/paths.ts";
 import { type Root, withRootLock } from "../store/root.ts";
 import { type Budget, readBudgets } from "./budget.ts";
 
-/** The budgets that the rule would break, or break further. A rewording that adds nothing breaks none. */
-function budgetsBrokenBy(root: Root, request: Request): Budget[] {
-  const before = readBudgets(root);
+/** The budgets that the block would break, or break further. A rewording that adds nothing breaks none. */
+function brokenByBlock(ledger: Ledger, target: string, identity: Identity, text: string): Budget[] {
+  const before = readBudgets(ledger.root);
   if (before.length === 0) return [];
-  const ledger = readLedger(root);
-  const correction = findCorrection(ledger, request.correction);
-  const { identity, target } = destinationOf(ledger, correction, request);
   // The client does not send a marker, so any will do.
-  const marker = { cases: [correction.id], date: request.date, incident: "planned" };
-  const { file, after } = planBlock(ledger, target, identity, marker, ruleText(request.text));
-  return readBudgets(root, { path: file.path, text: after })
+  const marker = { cases: ["0000"], date: localDate(), incident: "planned" };
+  const { file, after } = planBlock(ledger, target, identity, marker, ruleText(text));
+  return readBudgets(ledger.root, { path: file.path, text: after })
     .filter(({ over, tokens }, at) => over && tokens > (before[at]?.tokens ?? 0));
+}
+
+function budgetsBrokenBy(root: Root, request: Request): Budget[] {
+  if (readBudgets(root).length === 0) return [];
+  const ledger = readLedger(root);
+  const { identity, target } = destinationOf(ledger, findCorrection(ledger, request.correction), request);
+  return brokenByBlock(ledger, target, identity, request.text);
+}
+
+/** The budgets of `into` that approving a private rule would break. Of a deferred rule only the trigger line counts. */
+export function budgetsBrokenByApproval(rule: Rule, into: Root, target: string): Budget[] {
+  if (!needsBlock(rule)) return [];
+  const ledger = readLedger(into);
+  const existing = ledger.rules.find(({ uid }) => uid === rule.uid);
+  // An approval that was cut short after deferring has nothing left to write.
+  if (existing && detailsOf(existing).trigger_in !== null) return [];
+  const { id } = existing ?? rule;
+  const text = rule.delivery === "on-demand"
+    ? triggerLine(detailsOf(rule).trigger!, displayPath(into.dir, onDemandPath(into, id)))
+    : rule.text ?? "";
+  return brokenByBlock(ledger, target, { id, existing }, text);
 }
 
 /** As `integrate`, but nothing is written when the rule would grow a piece past its budget. */

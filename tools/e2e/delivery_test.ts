@@ -21,6 +21,21 @@ const start = (box, cwd = box.dir, env = {}) =>
     env,
   );
 
+describe("rule approve under a budget", () => {
+  it("writes nothing past it, and counts only the trigger line of a deferred rule", async () => {
+    using box = new Sandbox({ "CLAUDE.md": "# Notes\n", ".trimwrit/budget.json": '{"CLAUDE.md": 60}' });
+    await seedPrivate(box, [{ text: "Never say banana. ".repeat(20).trim() }]);
+    for (const flags of [[], ["--dry-run"]]) {
+      const { code, stdout } = await box.run("rule", "approve", "M0001", "--json", ...flags);
+      assertEquals([code, JSON.parse(stdout).budgets[0].name], [3, "CLAUDE.md"]);
+    }
+    assertEquals([box.read("CLAUDE.md"), statOf(box.path(".trimwrit/ledger.jsonl"))], ["# Notes\n", null]);
+    await defer(box, "M0001");
+    await box.ok("rule", "approve", "M0001");
+    assertEquals(JSON.parse((await box.run("lint", "--json")).stdout).budgets[0].over, false);
+  });
+});
+
 describe("rule defer", () => {
   for (const [form, notes] of [["LF", "# Notes\n"], ["a BOM, CRLF and no last line end", "\uFEFF# Notes\r\nText"]]) {
     it(`gives back every byte of a file with ${form}`, async () => {
