@@ -24,6 +24,9 @@ const KEY_FOOTER = /-----END [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----/;
 const URL_PASSWORD = /(:\/\/[^\s:/@]*:)([^\s/]+)(?=@)/g;
 const WEBHOOK = /(hooks\.slack\.com\/services\/|discord(?:app)?\.com\/api\/webhooks\/)[\w/-]{16,}/g;
 const CREDENTIALS = /\b((?:Bearer|Authorization["']?: {0,4}["']?(?:Basic|Token)) {1,4})([\w.~+/=-]{8,})/gi;
+/** A password that only its program's flag gives away: `curl -u bob:PASSWORD` and `mysql -pPASSWORD`. */
+const CURL_USER = /(\bcurl [^\n|;&]{0,200}?(?<= )(?:-u ?|--user[ =])["']?[^\s:"']{0,100}:)([^\s"']+)/g;
+const MYSQL_PASSWORD = /(\b(?:mysql|mariadb)[a-z-]{0,6} [^\n|;&]{0,200}?(?<= )-p["']?)([^\s"']+)/g;
 
 const SECRET_NAME = /pass(?:word|wd|phrase)|[_-]pass|secret|token|(?:api|access|secret|private|account)[_-]?key/;
 const SEPARATOR = /\\?["']?[ \t]{0,4}(?::=|=>|[:=])[ \t]{0,4}|[ \t](?:is[ \t])?/;
@@ -43,6 +46,10 @@ function redactPrivateKeys(text: string): string {
 /** `$TOKEN`, `<your key>`, `process.env.KEY` and `readKey()` name a secret without giving it away. */
 function isPlaceholder(value: string): boolean {
   return /^(?:\$[{(]|\$[A-Z_]+$|[<{[=]|\*+$|(?:process|os|Deno|import\.meta)\.env|[A-Za-z_.]+[([])/.test(value);
+}
+
+function hidePassword(whole: string, lead: string, value: string): string {
+  return isPlaceholder(value) ? whole : lead + REDACTED;
 }
 
 /** Tells `token: 9f8a7b6c5d` from `token: expired` and `token 4096`. */
@@ -84,7 +91,9 @@ export function redact(text: string, { personal = false }: { personal?: boolean 
     redactPrivateKeys(text)
       .replace(TOKEN, REDACTED)
       .replace(WEBHOOK, `$1${REDACTED}`)
-      .replace(URL_PASSWORD, (whole, lead, value) => isPlaceholder(value) ? whole : lead + REDACTED)
+      .replace(URL_PASSWORD, hidePassword)
+      .replace(CURL_USER, hidePassword)
+      .replace(MYSQL_PASSWORD, hidePassword)
       .replace(CREDENTIALS, (whole, lead, value) => /^[A-Za-z][a-z-]*\.?$/.test(value) ? whole : lead + REDACTED),
   );
   return personal ? maskPersonal(clean, REDACTED) : clean;

@@ -24,6 +24,8 @@ const TOKENS = [
 ];
 
 const IN_CONTEXT = [
+  ["curl -s -u bob:swordfish localhost", "curl -s -u bob:[redacted] localhost"],
+  ["mysqldump -uroot -pswordfish shop", "mysqldump -uroot -p[redacted] shop"],
   ["DB_PASSWORD=hunter2 npm start", "DB_PASSWORD=[redacted] npm start"],
   [`AWS_SECRET_ACCESS_KEY=${body(40)}`, "AWS_SECRET_ACCESS_KEY=[redacted]"],
   ['{"password": "two words", "user": "a"}', '{"password": "[redacted]", "user": "a"}'],
@@ -39,6 +41,7 @@ const IN_CONTEXT = [
 ];
 
 const HARMLESS = [
+  "mysql -u root -p shop --port=1; mkdir -pv a; curl -u bob:$PASSWORD localhost; docker run -u 1000:1000 a",
   "never print the password or the token in a log",
   "the token: expired, and max_tokens=4096",
   "use Bearer authentication",
