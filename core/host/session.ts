@@ -5,6 +5,7 @@ import type { Failure } from "./client.ts";
 import { claudeConfigDir } from "./config_dir.ts";
 import { cleanEnvironment, isLoginVariable } from "./environment.ts";
 import { failureOf, longWait } from "./failure.ts";
+import { projectFolder } from "./project_folder.ts";
 import { fenceOff } from "./isolation.ts";
 import { removeTree } from "./scratch.ts";
 import { readSettings, userSettingsPath } from "./settings.ts";
@@ -97,7 +98,7 @@ export class Session {
   close(): void {
     removeTree(this.base);
     const config = claudeConfigDir();
-    removeTree(join(config, "projects", this.cwd.replace(/[^A-Za-z0-9]/g, "-")));
+    removeTree(projectFolder(this.cwd));
     for (const folder of ["session-env", "file-history", "tasks"]) removeTree(join(config, folder, this.#id));
   }
 }

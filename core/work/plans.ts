@@ -1,5 +1,6 @@
 // The private, append-only log of the plans that the user approved.
 import * as v from "valibot";
+import { redact } from "../base/redact.ts";
 import { appendJsonl, type Damage, readJsonl } from "../store/jsonl.ts";
 import { ensureStateDir } from "../store/paths.ts";
 import { PLANS_FOLDER, plansPath } from "./plans_log.ts";
@@ -25,7 +26,10 @@ export function approvedPlans(projectId: string, onDamage: (damage: Damage) => v
   return [...new Map(plans.map((plan) => [`${plan.session} ${plan.at}`, plan])).values()];
 }
 
+/** Stores it with its secrets redacted. */
 export function recordPlan(projectId: string, plan: ApprovedPlan): void {
   ensureStateDir(PLANS_FOLDER);
-  appendJsonl(plansPath(projectId), [{ ...plan, project: projectId }]);
+  const files = plan.files.map((file) => ({ ...file, reason: redact(file.reason) }));
+  const words = { title: redact(plan.title), analysis: redact(plan.analysis), files };
+  appendJsonl(plansPath(projectId), [{ ...plan, ...words, project: projectId }]);
 }
