@@ -70,6 +70,7 @@ class Fold {
 
   amend(row: RowOf<"amend">): void {
     const correction = this.corrections.find(row.id, row.ref);
+    if (correction && row.field === "id" && row.value) correction.id = row.value;
     const field = AMENDABLE.find((name) => name === row.field);
     if (!correction || !field) return;
     correction[field] = row.value;
