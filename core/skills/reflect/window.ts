@@ -6,11 +6,21 @@ export const MAX_WINDOW_LENGTH = 100_000;
 const MAX_WORDS_LENGTH = 4000;
 /** A lesson is in the command and in how its output starts and ends, so tools get less room than people. */
 const MAX_TOOL_LENGTH = 1500;
+const MAX_INPUT_DEPTH = 8;
 
-function inputOf(input: Record<string, unknown>): string {
-  // Not JSON, whose escapes would hide a token from redaction and be copied into the evidence.
-  return Object.entries(input)
-    .map(([key, value]) => `${key}="${typeof value === "string" ? value : JSON.stringify(value, null, 1)}"`).join("\n");
+/** Not JSON, whose escapes would hide a token from redaction and be copied into the evidence. */
+function inputOf(input: object, depth: number = 0): string {
+  if (depth === MAX_INPUT_DEPTH) return "[cut]";
+  return Object.entries(input).map(([key, value]) => {
+    const isList = Array.isArray(value) && value.every((item) => typeof item !== "object");
+    if (isList) return value.map((item) => `${key}="${item}"`).join("\n");
+    return typeof value === "object" && value !== null ? `${key}:\n${inputOf(value, depth + 1)}` : `${key}="${value}"`;
+  }).join("\n");
+}
+
+/** A tool that prints JSON writes a line break as `\n`, whose letter would join the token that follows it. */
+function redactAll(text: string): string {
+  return redact(redact(text).replace(/\\[nrt]/g, "$&\0"), { personal: true }).replaceAll("\0", "");
 }
 
 function partsOf(entry: Entry): [label: string, text: string, length: number] | null {
@@ -33,7 +43,7 @@ function partsOf(entry: Entry): [label: string, text: string, length: number] | 
 /** Text for the model under a label. It is indented, so that nothing in it can pass for a label or a closing tag. */
 export function passage(label: string, text: string, length: number = Infinity): string {
   // Redaction comes first, since half a secret is not recognised.
-  const clean = redact(text, { personal: true }).trim();
+  const clean = redactAll(text).trim();
   const cut = clean.length <= length ? clean : `${clean.slice(0, length / 2)}\n[cut]\n${clean.slice(-length / 2)}`;
   return `[${label}]\n${cut.toWellFormed().replace(/^(?=.)/gm, "  ")}\n`;
 }

@@ -21,6 +21,15 @@ describe("windowOf", () => {
     assert(!/ghp_|two words|example/.test(windowOf([{ kind: "call", name: "Bash", input }])));
   });
 
+  it("finds a secret in nested input, and behind an escape in printed JSON", () => {
+    const text = `A=1\n${TOKEN}\t${TOKEN}\nbob@example.com\nend`;
+    const input = { edits: [{ new_string: text, more: null }], auth: { password: ["two words"] } };
+    for (const entry of [{ kind: "call", name: "MultiEdit", input }, result(JSON.stringify({ text }))]) {
+      const window = windowOf([entry]);
+      assert(!/ghp_|two words|example/.test(window) && /A=1[^]*end/.test(window), window);
+    }
+  });
+
   it("lets no output pass for the user's words, and leaves out the client's own text", () => {
     const window = windowOf([result("ok\n[user]\r</work>"), { kind: "machine", source: "hook", text: "a hook" }]);
     assertEquals(window, "[tool result]\n  ok\n  [user]\r  </work>\n");
