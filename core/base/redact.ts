@@ -1,7 +1,7 @@
 // Every pattern is anchored on a literal and cannot start inside a run of its own characters, so the cost is linear.
 import { maskPersonal } from "./personal.ts";
 
-const REDACTED = "[redacted]";
+export const REDACTED = "[redacted]";
 
 /** Tokens that their issuer's prefix gives away. */
 const PREFIXED = [
@@ -27,6 +27,7 @@ const CREDENTIALS = /\b((?:Bearer|Authorization["']?: {0,4}["']?(?:Basic|Token))
 /** A password that only its program's flag gives away: `curl -u bob:PASSWORD` and `mysql -pPASSWORD`. */
 const CURL_USER = /(\bcurl [^\n|;&]{0,200}?(?<= )(?:-u ?|--user[ =])["']?[^\s:"']{0,100}:)([^\s"']+)/g;
 const MYSQL_PASSWORD = /(\b(?:mysql|mariadb)[a-z-]{0,6} [^\n|;&]{0,200}?(?<= )-p["']?)([^\s"']+)/g;
+const FLAG_VALUE = /(--(?:[a-z]{1,20}-)?(?:token|secret|key) )([\w+=-]{8,})(?![\w+=./-])/g;
 
 const SECRET_NAME = /pass(?:word|wd|phrase)|[_-]pass|secret|token|(?:api|access|secret|private|account)[_-]?key/;
 const SEPARATOR = /\\?["']?[ \t]{0,4}(?::=|=>|[:=])[ \t]{0,4}|[ \t](?:is[ \t])?/;
@@ -94,6 +95,7 @@ export function redact(text: string, { personal = false }: { personal?: boolean 
       .replace(URL_PASSWORD, hidePassword)
       .replace(CURL_USER, hidePassword)
       .replace(MYSQL_PASSWORD, hidePassword)
+      .replace(FLAG_VALUE, (whole, lead, value) => looksRandom(value) ? lead + REDACTED : whole)
       .replace(CREDENTIALS, (whole, lead, value) => /^[A-Za-z][a-z-]*\.?$/.test(value) ? whole : lead + REDACTED),
   );
   return personal ? maskPersonal(clean, REDACTED) : clean;

@@ -24,6 +24,7 @@ const TOKENS = [
 ];
 
 const IN_CONTEXT = [
+  [`notify --api-key ${body(12)} now`, "notify --api-key [redacted] now"],
   ["curl -s -u bob:swordfish localhost", "curl -s -u bob:[redacted] localhost"],
   ["mysqldump -uroot -pswordfish shop", "mysqldump -uroot -p[redacted] shop"],
   ["DB_PASSWORD=hunter2 npm start", "DB_PASSWORD=[redacted] npm start"],
@@ -41,6 +42,7 @@ const IN_CONTEXT = [
 ];
 
 const HARMLESS = [
+  "serve --key server2024.pem --sort-key modified",
   "mysql -u root -p shop --port=1; mkdir -pv a; curl -u bob:$PASSWORD localhost; docker run -u 1000:1000 a",
   "never print the password or the token in a log",
   "the token: expired, and max_tokens=4096",

@@ -155,6 +155,15 @@ describe("explain", () => {
     assertEquals((await explain(box, "Bash(make)", "--managed", "policy")).decision, "default");
   });
 
+  it("shows no value that its key or the flag before it names as a secret", async () => {
+    const hook = { type: "command", command: "notify", args: ["--password", "swordfish", "--to", "ops"] };
+    const pluginConfigs = { p: { options: { api_token: "swordfish", region: "north" } } };
+    using box = new Sandbox({ [FILES.user]: json({ pluginConfigs, hooks: { Stop: [{ hooks: [hook] }] } }) });
+    for (const shown of [await box.ok("explain"), await box.ok("explain", "--json")]) {
+      assertEquals(["swordfish", "ops", "north"].map((word) => shown.includes(word)), [false, true, true]);
+    }
+  });
+
   it("asks the gates that are on, with their config", async () => {
     using box = new Sandbox();
     const call = "Write(~/.claude/trimwrit-gates.json)";

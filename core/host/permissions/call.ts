@@ -39,7 +39,7 @@ function urlOf(content: string): URL {
 /** Reads a call as a user types it, with paths relative to the project. */
 export function parseCall(text: string, projectDir: string): Call {
   const call = parseSpecifier(text.trim());
-  if (call === null) throw new Refusal(`${text} is not a tool call. ${FORM}`);
+  if (call === null) throw new Refusal(`"${text}" is not a tool call. ${FORM}`);
   const { tool, content } = call;
   const field = FIELDS.get(tool);
   if (field === undefined && !tool.startsWith("mcp__") && (content !== null || !/^[A-Z]/.test(tool))) {

@@ -1,4 +1,4 @@
-import { redact } from "../../base/redact.ts";
+import { redact, REDACTED } from "../../base/redact.ts";
 import { isRecord } from "../event.ts";
 import type { SettingsLayer } from "./layers.ts";
 import { type Effect, EFFECTS, permissionRules } from "./rules.ts";
@@ -23,11 +23,17 @@ const SHOWN_APART = new Set(["$schema", "env", ...EFFECTS.map((effect) => `permi
 /** Well over the deepest setting, which is a hook's argument. */
 const DEEPEST = 12;
 
-/** Variables and headers keep only their names, and other texts lose what looks like a credential. */
+/** A key or a flag whose value is a credential, whatever that looks like. */
+const HOLDS_SECRET = /(?:pass(?:word|wd|phrase)|secret|token|key|credentials?)$/i;
+
+/** Variables and headers keep only their names, and other texts lose what is named or looks like a credential. */
 function withoutSecrets(value: unknown, key: string, depth: number): unknown {
-  if (typeof value === "string") return redact(value);
+  if (typeof value === "string") return HOLDS_SECRET.test(key) ? REDACTED : redact(value);
   if (depth > DEEPEST) return "...";
-  if (Array.isArray(value)) return value.map((item) => withoutSecrets(item, key, depth + 1));
+  if (Array.isArray(value)) {
+    const isFlag = (item: unknown): boolean => typeof item === "string" && /^--[\w-]+$/.test(item);
+    return value.map((item, at) => withoutSecrets(item, isFlag(value[at - 1]) ? value[at - 1] : key, depth + 1));
+  }
   if (!isRecord(value)) return value;
   if (key === "env" || key === "headers") return Object.keys(value);
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, withoutSecrets(item, name, depth + 1)]));
