@@ -1,3 +1,4 @@
+import { redact } from "../base/redact.ts";
 import { compareText } from "../base/text.ts";
 import { type LoadedHarness, loadedHarness } from "../inventory/loaded.ts";
 import { textOrNote } from "../inventory/piece.ts";
@@ -31,7 +32,7 @@ function documentsOf({ pieces }: LoadedHarness): Document[] {
     .map((piece) => readDocument(piece, textOrNote(piece.path, []) ?? ""));
 }
 
-/** What is wrong with the harness that loads in a root, by file and line. It runs nothing and writes nothing. */
+/** What is wrong with the harness that loads in a root, by file and line. It runs and writes nothing, and quotes no secret. */
 export function lintHarness(root: Root, { installed, harness = loadedHarness(root.dir), ci }: LintOptions): Finding[] {
   const { dir } = harness;
   const documents = documentsOf(harness);
@@ -67,5 +68,6 @@ export function lintHarness(root: Root, { installed, harness = loadedHarness(roo
       message: reason,
       remedy: "Until it can be read, it is neither counted nor checked.",
     })),
-  ].sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
+  ].map((finding) => ({ ...finding, message: redact(finding.message), remedy: redact(finding.remedy) }))
+    .sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
 }

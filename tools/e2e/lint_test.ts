@@ -59,6 +59,12 @@ describe("lint", () => {
     });
   }
 
+  it("quotes no secret, since a finding can end up in a public log", async () => {
+    const rule = "Bash(PGPASSWORD=swordfish psql:*)";
+    using box = new Sandbox({ ".claude/settings.json": JSON.stringify({ permissions: { allow: [rule, rule] } }) });
+    assertStringIncludes((await box.run("lint", "--github")).stdout, "Bash(PGPASSWORD=[redacted] psql:*)");
+  });
+
   it("exits 0 on a sound harness, and calls its figure an estimate", async () => {
     using box = new Sandbox({ "CLAUDE.md": `<!-- free -->\n${"x".repeat(47)}` });
     assertStringIncludes(await box.ok("lint"), "About 20 tokens on every request (an estimate");
