@@ -26,6 +26,7 @@ function isPage(path: string): boolean {
 /** Writes a new file for the user's eyes alone, or replaces an earlier page. Refuses to replace anything else. */
 export function savePage(path: string, page: string): void {
   const present = statOf(path);
+  if (present?.isDirectory) throw new Refusal(`${path} is a folder. Give --out a file, such as harness.html.`);
   if (present && !(present.isFile && (present.size === 0 || isPage(path)))) {
     throw new Refusal(`${path} exists and is not a page from trimwrit viz. Give --out another file, or delete it.`);
   }

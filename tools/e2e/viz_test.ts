@@ -45,6 +45,7 @@ describe("viz", () => {
     const { code, stderr } = await box.run("viz", "--no-open", "--out", "notes.html");
     assertEquals([code, box.read("notes.html")], [2, "mine"]);
     assertStringIncludes(stderr, "is not a page from trimwrit viz");
+    assertStringIncludes((await box.run("viz", "--no-open", "--out", ".")).stderr, "is a folder. Give --out a file");
   });
 
   it("shows the rest when a line, a case and a rule's block are broken", async () => {
