@@ -13,8 +13,11 @@ import { gatesSwitchedOn } from "./switched_on.ts";
 
 function checkSettings(layers: readonly SettingsLayer[], dir: string): Finding[] {
   const scopes = installedGates(dir);
-  const faults = layers.flatMap(({ path, fault }) => fault ?? scopes.find((one) => one.path === path)?.fault ?? []);
-  const findings = faults.map((fault) => failure(fault, "Mend the file. Until then the client skips it."));
+  const findings = layers.flatMap(({ path, fault }) => {
+    if (fault) return failure(fault, "Mend the file. Until then the client skips it.");
+    const misshapen = scopes.some((scope) => scope.path === path && scope.fault);
+    return misshapen ? failure(`${path} has a hook of the wrong shape`, "Mend it: trimwrit lint gives the line.") : [];
+  });
   return orOk(findings, `${count(layers.length, "file")} read`);
 }
 

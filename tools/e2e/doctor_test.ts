@@ -48,6 +48,12 @@ describe("doctor", () => {
     assertEquals(await snapshot(box), before);
   });
 
+  it("does not say that the client skips a whole file for one misshapen hook", async () => {
+    using box = new Sandbox({ ".claude/settings.json": json({ hooks: { Stop: [null] } }) });
+    const { checks } = JSON.parse((await box.run("doctor", "--claude", CLAUDE, "--json")).stdout);
+    assertEquals(checks.find(({ name }) => name === "settings").fix, "Mend it: trimwrit lint gives the line.");
+  });
+
   it("fails a hook that cannot work", async () => {
     using box = new Sandbox();
     await box.ok("install", "claim-gate", "--scope", "local");
