@@ -1,13 +1,11 @@
 import manifest from "../deno.json" with { type: "json" };
-import { isSystemError, Refusal } from "../core/base/errors.ts";
+import { isSystemError, Refusal, withRemedy } from "../core/base/errors.ts";
 import { didYouMean } from "../core/base/nearest.ts";
 import { parseWords } from "./arguments.ts";
-import { EXIT, GLOBAL_FLAGS } from "./command.ts";
+import { EXIT, GLOBAL_FLAGS, LEADING_FLAGS } from "./command.ts";
 import { invoke } from "./invoke.ts";
 import { note, print } from "./output.ts";
 import { COMMANDS } from "./registry.ts";
-
-const LEADING_FLAGS = { ...GLOBAL_FLAGS, version: { type: "switch", help: "Show the version" } } as const;
 
 /** Deals with words that name no command: lists what there is, or refuses with the nearest name. */
 async function explainCommands([first, second]: readonly string[], wantsHelp: boolean): Promise<number> {
@@ -40,7 +38,13 @@ export async function dispatch(argv: readonly string[]): Promise<number> {
     (await import("./help.ts")).printCommandHelp(entry, command);
     return EXIT.done;
   }
-  return invoke(entry.name, command, { args: own.args, typed });
+  return invoke(entry.name, command, { args: own.args, typed }, { commands: COMMANDS });
+}
+
+/** A refusal quotes what was typed. Thousands of characters of it would push the cause and the remedy off the screen. */
+function shortened(message: string): string {
+  return message.split("\n").map((line) => line.length > 2000 ? `${line.slice(0, 400)} ... ${line.slice(-400)}` : line)
+    .join("\n");
 }
 
 /** The one error boundary: tells a user's mistake or a failing disk from a bug. */
@@ -49,7 +53,7 @@ export async function runCli(argv: readonly string[]): Promise<number> {
     return await dispatch(argv);
   } catch (error) {
     if (error instanceof Refusal || isSystemError(error)) {
-      note(`refused: ${error.message}`);
+      note(`refused: ${shortened(error instanceof Refusal ? error.message : withRemedy(error))}`);
       return EXIT.refused;
     }
     note(`trimwrit ${manifest.version} hit a bug. Please report it with these lines:`);
