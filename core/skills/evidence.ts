@@ -1,16 +1,9 @@
 // Whether a proposal's evidence was really in the session. Unlike a mined rule's quote, it may be a tool's output.
-import { redact } from "../base/redact.ts";
-import { oneLine } from "../base/text.ts";
+import { comparable, indexOfUnnegated } from "../base/verbatim.ts";
 import type { Entry } from "../host/transcript/entry.ts";
 
 const MAX_LENGTH = 4000;
 const MIN_WORDS = 3;
-const NEGATION = /(?:\b(?:not|never|dont|nicht|niemals|jamais|pas)|n['\u2019]t) ?$/i;
-
-/** The model saw redacted text, so both sides are compared in that form. */
-function comparable(text: string): string {
-  return oneLine(redact(text)).normalize("NFC");
-}
 
 function textsOf(entry: Entry): string[] {
   if (entry.kind !== "call") return "text" in entry ? [entry.text] : [];
@@ -25,13 +18,9 @@ export function evidenceChecker(transcript: string | Iterable<Entry>): (quote: s
     const quote = comparable(given);
     const parts = new Intl.Segmenter("en", { granularity: "word" }).segment(quote.replace(/\[redacted[^\]]*\]/gi, ""));
     if ([...parts].filter(({ isWordLike }) => isWordLike).length < MIN_WORDS) return "the evidence is under 3 words";
-    let fault = "the evidence is not verbatim in the transcript";
-    for (const text of texts) {
-      for (let at = text.indexOf(quote); at !== -1; at = text.indexOf(quote, at + 1)) {
-        if (!NEGATION.test(text.slice(Math.max(0, at - 10), at))) return null;
-        fault = "the evidence leaves out the negation in front of it";
-      }
-    }
-    return fault;
+    const holding = texts.filter((text) => text.includes(quote));
+    if (holding.length === 0) return "the evidence is not verbatim in the transcript";
+    const isWhole = holding.some((text) => indexOfUnnegated(text, quote) !== -1);
+    return isWhole ? null : "the evidence leaves out the negation in front of it";
   };
 }
