@@ -1,5 +1,6 @@
 // A learned skill is a rule, so its birth, changes and retirement are lines of its root's ledger.
 import { join } from "@std/path";
+import { idDigits } from "../base/numbers.ts";
 import { readLedger, ruleRow } from "../ledger/ledger.ts";
 import { appendRows, type NewRow } from "../ledger/rows.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
@@ -32,7 +33,7 @@ export function record(layer: Layer, events: readonly Happened[]): void {
     );
     const rows = events.flatMap(({ skill: { name, uid, description }, now, reason, numbers }): NewRow[] => {
       const known = rules.get(uid);
-      const id = known?.id ?? `S${String(++highest).padStart(4, "0")}`;
+      const id = known?.id ?? `S${idDigits(++highest)}`;
       const described = ruleRow({ id, uid }, {
         text: description,
         scope: layer.scope,
