@@ -6,11 +6,11 @@ import { enclosingRoot } from "../ledger/enclosing.ts";
 import { reaches, readCatalog } from "../rules/catalog.ts";
 import { buildIndex } from "../search/build.ts";
 import { DamagedTable, pack, unpack, withTable, writeTable } from "../search/table.ts";
-import { ensureStateDir, statOf } from "../store/paths.ts";
+import { ensureStateDir, fileStamp, statOf } from "../store/paths.ts";
 import { privateRoot } from "../store/private_root.ts";
 import { rootAt } from "../store/root.ts";
 import { type Entry, entryOf, ownFile, WEIGHTS } from "./entry.ts";
-import { FOLDER, KEYS, type PathScope, ruleKey, type Sources, stampOf, type WorkScope } from "./stored.ts";
+import { FOLDER, KEYS, type PathScope, ruleKey, type Sources, type WorkScope } from "./stored.ts";
 
 /** The ledgers that are read, and those that would take over if they appeared. */
 function ledgersFor(projectDir: string, rootDir: string | null): string[] {
@@ -22,8 +22,8 @@ function ledgersFor(projectDir: string, rootDir: string | null): string[] {
 function readEntries(projectDir: string, key: string): { entries: Entry[]; sources: Sources } {
   const root = rootAt(enclosingRoot(rootAt(projectDir)) ?? projectDir);
   // Each stamp is taken before its file is read, so a change in between leaves the cache stale and not wrong.
-  const files = ledgersFor(projectDir, stampOf(root.ledger) ? root.dir : null)
-    .map((path): [string, string] => [path, stampOf(path)]);
+  const files = ledgersFor(projectDir, fileStamp(root.ledger) ? root.dir : null)
+    .map((path): [string, string] => [path, fileStamp(path)]);
   const { rules, ledgers } = readCatalog(root);
   const problems = ledgers.flatMap(({ damage }) => damage.slice(0, 1))
     .map(({ path, line }) => `line ${line} of ${path} is damaged, so a rule may be missing.`);
@@ -33,7 +33,7 @@ function readEntries(projectDir: string, key: string): { entries: Entry[]; sourc
       // One file may have been imported into two stores. The project's copy comes first.
       if (delivered.has(listed.rule.uid) || !reaches(listed, projectDir)) return [];
       const path = ownFile(listed);
-      if (path !== null) files.push([path, stampOf(path)]);
+      if (path !== null) files.push([path, fileStamp(path)]);
       const entry = entryOf(listed);
       if (entry) delivered.add(listed.rule.uid);
       return entry ?? [];

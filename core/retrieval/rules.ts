@@ -4,17 +4,8 @@ import { isSystemError } from "../base/errors.ts";
 import { projectOf } from "../git/project.ts";
 import { claudeConfigDir } from "../host/config_dir.ts";
 import { DamagedTable, hashOf, type Table, unpack, withTable } from "../search/table.ts";
-import { realPath, stateDir } from "../store/paths.ts";
-import {
-  type Delivered,
-  FOLDER,
-  KEYS,
-  type PathScope,
-  ruleKey,
-  type Sources,
-  stampOf,
-  type WorkScope,
-} from "./stored.ts";
+import { fileStamp, realPath, stateDir } from "../store/paths.ts";
+import { type Delivered, FOLDER, KEYS, type PathScope, ruleKey, type Sources, type WorkScope } from "./stored.ts";
 
 export interface RuleIndex {
   /** The always-on rules that no rule file gives the client, private ones included. */
@@ -72,7 +63,7 @@ function isUnusable(error: unknown): boolean {
 function freshSources(path: string, key: string): Sources | null {
   try {
     const sources = withTable(path, (table) => unpack<Sources>(table, KEYS.sources));
-    return sources?.key === key && sources.files.every(([file, stamp]) => stampOf(file) === stamp) ? sources : null;
+    return sources?.key === key && sources.files.every(([file, stamp]) => fileStamp(file) === stamp) ? sources : null;
   } catch (error) {
     if (isUnusable(error)) return null;
     throw error;

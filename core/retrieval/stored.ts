@@ -1,5 +1,4 @@
 // What the rule index keeps beside its terms. A hook loads this, so keep its imports light.
-import { statOf } from "../store/paths.ts";
 
 /** A rule on its way to the model. */
 export interface Delivered {
@@ -43,9 +42,4 @@ export const KEYS = { sources: "@sources", floor: "@floor", paths: "@paths", wor
 
 export function ruleKey(position: number): string {
   return `@${position}`;
-}
-
-export function stampOf(path: string): string {
-  const info = statOf(path);
-  return info ? `${info.size} ${info.mtime?.getTime()}` : "";
 }
