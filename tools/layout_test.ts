@@ -89,6 +89,16 @@ describe("layout", () => {
 
   it("reads no argv in core", () => assertClean(under("core"), uses(ARGV)));
 
+  it("starts programs in core/process alone", () => {
+    const others = under("cli", "gates", "core").filter(({ path }) => !path.startsWith("core/process/"));
+    assertClean(others, uses(/^Deno\.Command$/));
+  });
+
+  it("has no code file over 300 lines", () => {
+    const code = tracked.filter((path) => /\.(ts|js|css)$/.test(path));
+    assertClean(code, (path) => read(path).trimEnd().split("\n").length > 300 ? [path] : []);
+  });
+
   it("has no long dash", () => assertClean(tracked, linesWhere((line) => /[\u2012-\u2015]/.test(line))));
 
   it("has no path of the machine that it is on", () => {

@@ -11,3 +11,8 @@ export function runWithBytes(
   new Blob([input.slice()]).stream().pipeTo(child.stdin).catch(() => {});
   return child.output();
 }
+
+/** Whether it exits 0, for a caller that cannot wait. It gets no input. Throws when it cannot be started. */
+export function succeeds([program = "", ...args]: readonly string[]): boolean {
+  return new Deno.Command(program, { args, stdin: "null" }).outputSync().success;
+}

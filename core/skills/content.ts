@@ -2,6 +2,7 @@
 import { basename } from "@std/path";
 import { redact } from "../base/redact.ts";
 import { ifReachable } from "../git/reachable.ts";
+import { succeeds } from "../process/quick.ts";
 import type { Findings } from "./findings.ts";
 import { isSkillName, type Layer, type Layers } from "./layers.ts";
 import type { SkillText } from "./library.ts";
@@ -39,9 +40,9 @@ export function isCarriedPath(path: string): boolean {
 
 /** Parses the source and runs none of it. */
 function pythonFault(source: string): string | null {
-  const args = ["-I", "-S", "-c", "import ast, sys; ast.parse(sys.argv[1])", source];
-  const result = ifReachable(() => new Deno.Command("python3", { args, stdin: "null" }).outputSync());
-  return result === null ? "cannot be checked without python3" : result.success ? null : "does not parse";
+  const argv = ["python3", "-I", "-S", "-c", "import ast, sys; ast.parse(sys.argv[1])", source];
+  const parses = ifReachable(() => succeeds(argv));
+  return parses === null ? "cannot be checked without python3" : parses ? null : "does not parse";
 }
 
 function checkSizes({ files, body }: Draft, found: Findings): boolean {
@@ -51,16 +52,14 @@ function checkSizes({ files, body }: Draft, found: Findings): boolean {
     found.expect(sizes.reduce((a, b) => a + b) <= MAX_TOTAL_BYTES, "files", "its files are over 256,000 bytes");
 }
 
-function checkCitations({ body, files, layer }: Draft, found: Findings): void {
+function checkCitations({ name, body, files, layer }: Draft, found: Findings): void {
   for (const [, prefix, path] of body.matchAll(CITATION)) {
     // `scripts/build.sh` is as likely to be the repository's own.
     const inProject = layer.scope === "project" && !prefix?.startsWith("$") &&
       ifReachable(() => Deno.statSync(`${layer.rootDir}/${path}`)) !== null;
-    found.expect(
-      files.has(path!) || inProject || isEvidenceFile(path!),
-      "structure",
-      `it cites ${path}, which is absent`,
-    );
+    const isEvidence = isEvidenceFile(path!) &&
+      ifReachable(() => Deno.statSync(`${layer.skills}/${name}/${path}`)) !== null;
+    found.expect(files.has(path!) || inProject || isEvidence, "structure", `it cites ${path}, which is absent`);
   }
   for (const [path, text] of files) {
     found.expect(body.includes(path), "structure", `it carries ${path}, and never cites it`);
