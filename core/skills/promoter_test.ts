@@ -1,12 +1,12 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
+import { add, Library, MINE, SKILLS } from "../../tools/testing/skill_library.ts";
 import { countUse } from "./counters.ts";
 import { startupIndex } from "./index.ts";
 import { liveSkills } from "./library.ts";
 import { DEFAULT_LIMITS } from "./limits.ts";
 import { clearNote, pendingNote } from "./note.ts";
 import { snapshot } from "./snapshot.ts";
-import { add, Library, MINE, SKILLS } from "./testdata/library.ts";
 
 describe("the promoter", () => {
   it("rejects, and writes nothing", () => {
@@ -31,6 +31,7 @@ describe("the promoter", () => {
       ["completeness", add("new", { rewrites: [{ name: "one", body: "TODO: write" }] })],
       ["completeness", add("new", { body: "Deploy to <server name>." })],
       ["completeness", add("new", { body: "Write to [redacted] first." })],
+      ["structure", add("new", { body: "See references/evidence-12345678.md." })],
       ["absorbed_into", { action: "merge", name: "umbrella", absorbs: ["one"] }],
       ["absorbed_into", { action: "merge", name: "one", absorbs: ["wide"] }],
       ["routing", add("new", { level: "team" })],

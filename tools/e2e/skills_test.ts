@@ -11,7 +11,7 @@ import { draftingFor, draftReply, scriptedDraft } from "../testing/drafts.ts";
 import { MODEL } from "../testing/harness.ts";
 import { startMock } from "../testing/mock_api.ts";
 import { REPOSITORY } from "../testing/sandbox.ts";
-import { add, Library, MINE, SKILLS } from "../../core/skills/testdata/library.ts";
+import { add, Library, MINE, SKILLS } from "../testing/skill_library.ts";
 
 describe("the life cycle", () => {
   it("follows the table", () => {

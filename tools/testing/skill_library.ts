@@ -1,18 +1,18 @@
 import * as v from "valibot";
-import { countRequest } from "../counters.ts";
-import { IntentSchema } from "../intent.ts";
-import { layersAt } from "../layers.ts";
-import { reviewSkills } from "../lifecycle.ts";
-import { DEFAULT_LIMITS } from "../limits.ts";
-import { promote } from "../promoter.ts";
-import { filesUnder } from "../../host/scratch.ts";
-import { Sandbox } from "../../../tools/testing/sandbox.ts";
+import { filesUnder } from "../../core/host/scratch.ts";
+import { countRequest } from "../../core/skills/counters.ts";
+import { IntentSchema } from "../../core/skills/intent.ts";
+import { type Layers, layersAt } from "../../core/skills/layers.ts";
+import { reviewSkills } from "../../core/skills/lifecycle.ts";
+import { DEFAULT_LIMITS, type Limits } from "../../core/skills/limits.ts";
+import { promote } from "../../core/skills/promoter.ts";
+import { Sandbox } from "./sandbox.ts";
 
 export const SKILLS = ".claude/skills";
 const TRANSCRIPT = "user: run the migrations before the tests, and don't use the shared database";
 const BASE = { reason: "The tests failed twice.", evidence: "run the migrations before the tests" };
 export const MINE = "---\r\nname: mine\r\ndescription: When I say so\r\n---\r\nMy words.\r\n";
-export const add = (name, more = {}) => ({
+export const add = (name: string, more: object = {}): object => ({
   action: "add",
   name,
   description: "Use when running the tests",
@@ -22,9 +22,10 @@ export const add = (name, more = {}) => ({
 
 /** A sandbox in which this process, too, keeps its skills. */
 export class Library extends Sandbox {
-  #saved = ["TRIMWRIT_HOME", "CLAUDE_CONFIG_DIR"].map((key) => [key, Deno.env.get(key)]);
+  #saved = ["TRIMWRIT_HOME", "CLAUDE_CONFIG_DIR"].map((key) => [key, Deno.env.get(key)] as const);
+  readonly layers: Layers;
 
-  constructor(files = {}) {
+  constructor(files: Record<string, string> = {}) {
     super(files);
     Deno.env.set("TRIMWRIT_HOME", this.path("~/.trimwrit"));
     Deno.env.set("CLAUDE_CONFIG_DIR", this.path("~/.claude"));
@@ -32,30 +33,30 @@ export class Library extends Sandbox {
   }
 
   /** The failed checks of each proposal. */
-  propose(...intents) {
+  propose(...intents: object[]): string[] {
     const parsed = intents.map((intent) => v.parse(IntentSchema, { ...BASE, ...intent }));
     return promote(this.layers, parsed, { transcript: TRANSCRIPT, session: "s1" })
       .map(({ findings }) => [...new Set(findings.map(({ check }) => check))].join());
   }
 
-  pass(requests) {
+  pass(requests: number): void {
     for (let at = 0; at < requests; at++) countRequest(this.layers);
   }
 
-  states(limits = {}) {
+  states(limits: Partial<Limits> = {}): Record<string, string> {
     const { skills } = reviewSkills(this.layers, { ...DEFAULT_LIMITS, ...limits });
     return Object.fromEntries(skills.map(({ skill, state }) => [skill.name, state]));
   }
 
-  contents() {
+  contents(): unknown[] {
     return [...filesUnder(this.dir)].sort().map((name) => [name, this.read(name)]);
   }
 
-  async json(...args) {
+  async json(...args: string[]): Promise<unknown> {
     return JSON.parse((await this.run(...args, "--json")).stdout);
   }
 
-  [Symbol.dispose]() {
+  override [Symbol.dispose](): void {
     for (const [key, value] of this.#saved) value === undefined ? Deno.env.delete(key) : Deno.env.set(key, value);
     super[Symbol.dispose]();
   }
