@@ -1,3 +1,4 @@
+import { ignoreLedger } from "../../core/ledger/sharing.ts";
 import { displayPath } from "../../core/store/paths.ts";
 import type { Root } from "../../core/store/root.ts";
 import { installGates, type Scope, SCOPES, settingsFile } from "../../gates/install/install.ts";
@@ -5,7 +6,6 @@ import { askYes } from "../ask.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { note, print, printJson, warn } from "../output.ts";
-import { ignoreLedger } from "../start/ledger.ts";
 import { printCost, printFindings, printGates, printLedger, startJson } from "../start/report.ts";
 import { commandsFor, lookAround, offered } from "../start/survey.ts";
 

@@ -1,8 +1,8 @@
 import { count, excerpt } from "../../core/base/text.ts";
+import { type Sharing } from "../../core/ledger/sharing.ts";
 import { findGate } from "../../gates/registry.ts";
 import { print } from "../output.ts";
 import { printTable } from "../table.ts";
-import type { Sharing } from "./ledger.ts";
 import { type Commands, DAYS, type Start } from "./survey.ts";
 
 const MOST_SHOWN = 5;

@@ -1,6 +1,7 @@
 // What `init` learns before it asks anything.
 import { Refusal } from "../../core/base/errors.ts";
 import { type LoadedHarness, loadedHarness } from "../../core/inventory/loaded.ts";
+import { type Sharing, sharingOf } from "../../core/ledger/sharing.ts";
 import type { Finding } from "../../core/lint/finding.ts";
 import { lintHarness } from "../../core/lint/lint.ts";
 import { shellQuote } from "../../core/shell/quote.ts";
@@ -12,7 +13,6 @@ import type { GateReport } from "../../gates/backtest/tally.ts";
 import { installedGates, type Scope } from "../../gates/install/install.ts";
 import type { Gate } from "../../gates/kit/gate.ts";
 import { GATES } from "../../gates/registry.ts";
-import { type Sharing, sharingOf } from "./ledger.ts";
 
 export const DAYS = 30;
 const DAY_MS = 24 * 60 * 60 * 1000;

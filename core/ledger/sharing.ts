@@ -1,8 +1,8 @@
 import { basename, join } from "@std/path";
-import { checkoutAt } from "../../core/git/checkout.ts";
-import { git } from "../../core/git/run.ts";
-import { readExact, writeAtomic } from "../../core/store/files.ts";
-import { type Root, withRootLock } from "../../core/store/root.ts";
+import { checkoutAt } from "../git/checkout.ts";
+import { git } from "../git/run.ts";
+import { readExact, writeAtomic } from "../store/files.ts";
+import { type Root, withRootLock } from "../store/root.ts";
 
 /** What git does with the ledger, which need not exist yet. `untracked` is the one that is still open. */
 export type Sharing = "no-repository" | "tracked" | "ignored" | "untracked";
