@@ -3,14 +3,14 @@ import type { Root } from "../core/store/root.ts";
 import { readConfig, TRACE } from "../gates/kit/config.ts";
 import { logPaths } from "../gates/kit/log_paths.ts";
 import { readRefusals, type RefusalRow } from "../gates/kit/refusal_log.ts";
-import { warn } from "./output.ts";
 
-/** The path of the refusal log, as this root's gate configuration has it. */
+/** The paths of the gates' logs, as the gate configuration for this folder has them. */
+export async function gateLogs(dir: string): Promise<ReturnType<typeof logPaths>> {
+  return logPaths((await (await readConfig(dir, dir)).resolve(TRACE)).values);
+}
+
 export async function refusalLog({ dir }: Root): Promise<string> {
-  const config = await readConfig(dir, dir);
-  for (const { fault } of config.layers) if (fault) warn(`${fault}. It was left out.`);
-  const { values: trace } = await config.resolve(TRACE);
-  return logPaths(trace).refusals;
+  return (await gateLogs(dir)).refusals;
 }
 
 /** The refusals that name a rule, oldest first. */

@@ -3,8 +3,8 @@ import { count } from "../../core/base/text.ts";
 import { DAY_MS, failure, type Finding, orOk, warning } from "../../core/doctor/check.ts";
 import { readJsonl } from "../../core/store/jsonl.ts";
 import { readConfig, TRACE } from "../../gates/kit/config.ts";
-import { logPaths } from "../../gates/kit/log_paths.ts";
 import { GATES } from "../../gates/registry.ts";
+import { gateLogs } from "../refusals.ts";
 
 const RECENT_DAYS = 7;
 
@@ -29,7 +29,7 @@ export async function checkConfig(dir: string): Promise<Finding[]> {
 
 /** A crash is a failure while its gate is on and has not run cleanly since. */
 export async function checkCrashes(dir: string, gatesOn: readonly string[], now: Date): Promise<Finding[]> {
-  const { health } = logPaths((await (await readConfig(dir, dir)).resolve(TRACE)).values);
+  const { health } = await gateLogs(dir);
   const crashes = new Map<string, { times: number; detail: string; recovered: boolean }>();
   for (const { at, hook, outcome, detail } of readJsonl(health, Health, () => {/* A torn line names no gate. */})) {
     if (Number(now) - Date.parse(at) > RECENT_DAYS * DAY_MS) continue;
