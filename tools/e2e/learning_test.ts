@@ -152,5 +152,7 @@ describe("learning", () => {
     assertMatch((await box.exec(["grep", "-rl", "as one has it", box.home])).stdout, /snapshots.*one\/SKILL\.md/);
     const { calls, verdicts, snapshot } = JSON.parse(await box.ok("skill", "curate", "--json"));
     assertEquals([calls, verdicts, snapshot], [1, [], null]);
+    await box.ok("rule", "pin", "S0001");
+    assertEquals(JSON.parse(await box.ok("skill", "curate", "--json")).calls, 0);
   });
 });

@@ -7,6 +7,7 @@ import type { Intent } from "../intent.ts";
 import type { Layers } from "../layers.ts";
 import { liveSkills, type Skill } from "../library.ts";
 import { promote, type Verdict } from "../promoter.ts";
+import { rulesOf } from "../record.ts";
 import { snapshot } from "../snapshot.ts";
 import { askForIntents, type Job, NO_CALL, type Report } from "./ask.ts";
 import { curationPrompt, libraryText } from "./prompts.ts";
@@ -17,7 +18,10 @@ export interface Curation extends Report {
 }
 
 function candidates(layers: Layers): Skill[] {
-  return liveSkills(layers).filter(({ edited }) => !edited);
+  return layers.flatMap((layer) => {
+    const rules = rulesOf(layer);
+    return liveSkills([layer]).filter(({ edited, uid }) => !edited && rules.get(uid)?.status !== "pinned");
+  });
 }
 
 function digest(skills: readonly Skill[]): string {
