@@ -50,7 +50,7 @@ describe("the promoter", () => {
       ["structure", add("new", { files: file("assets/a.txt").files })],
       ["structure", add("new", file("scripts/a.py", "def ("))],
       ["files", add("new", file("scripts/../../a"))],
-      ["files", add("new", file("references/evidence-1.md"))],
+      ["files,structure", add("new", file("references/evidence-1.md"))],
       ["files", add("new", file("assets/a.txt", "é".repeat(32_001)))],
       ["altitude", add("new", { body: "Step.\n".repeat(26) })],
       ["description", add("new", { description: "when ".repeat(300) })],
