@@ -7,7 +7,7 @@ import { SCRIPTS } from "./scripts.ts";
 type Choice = [word: string, description: string];
 
 /** Words to choose from, or the kind of path that the shell should list. */
-export type Suggestions = Choice[] | "files" | "folders";
+type Suggestions = Choice[] | "files" | "folders";
 
 /** What can stand for a placeholder of help, such as `[FILE...]`. `args` are the command's arguments so far. */
 function valuesOf(placeholder: string, args: readonly string[]): Suggestions {

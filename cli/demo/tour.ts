@@ -15,7 +15,7 @@ const HAND_WRITTEN = `# Notes app
 - Never force-push to main.
 `;
 
-export interface Step {
+interface Step {
   /** Said before the step, when it opens a new part of the story. */
   title?: string;
   /** Starts a new project, with this as its CLAUDE.md. */

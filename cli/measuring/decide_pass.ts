@@ -22,7 +22,7 @@ import { type Pass, printLeftOut } from "./pass.ts";
 import { armsJson } from "./run_json.ts";
 import { announce, judgesPerRun, spend } from "./session.ts";
 
-export interface Outcome {
+interface Outcome {
   decisions: Decision[];
   confirmation: Confirmation;
   /** This call's, confirming runs included. */

@@ -14,7 +14,7 @@ import { printTable } from "../table.ts";
 /** Null when there is no such file. */
 export type Part<Counts> = (Counts & { malformed: number }) | null;
 
-export interface Life {
+interface Life {
   corrections: Part<CorrectionCounts>;
   refusals: Part<RefusalCounts>;
   cases: Part<CaseCounts>;

@@ -52,7 +52,7 @@ export function printTotals(units: readonly Standing[]): void {
 }
 
 /** What one call of `trim` came to. */
-export interface Outcome {
+interface Outcome {
   units: Standing[];
   review: Review;
   applied: boolean;

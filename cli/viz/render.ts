@@ -11,7 +11,7 @@ import sideStyle from "./page/side.css" with { type: "text" };
 import viewsStyle from "./page/views.css" with { type: "text" };
 import views from "./page/views.js" with { type: "text" };
 
-export interface PageData extends Graph {
+interface PageData extends Graph {
   name: string;
   date: string;
   gates: GateCounts[];

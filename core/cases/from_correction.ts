@@ -4,7 +4,7 @@ import type { Correction } from "../ledger/ledger.ts";
 import type { CaseSpec, GraderSpec, RegexSpec } from "./render.ts";
 
 /** What a user asks of the case for a correction. */
-export interface CaseRequest extends Pick<CaseSpec, "prompt" | "tags" | "plugins" | "tools" | "runs" | "maxTurns"> {
+interface CaseRequest extends Pick<CaseSpec, "prompt" | "tags" | "plugins" | "tools" | "runs" | "maxTurns"> {
   title?: string;
   forbid: string[];
   require: string[];

@@ -5,7 +5,7 @@ import { messageOf, Refusal } from "../base/errors.ts";
 import { excerpt, oneLine } from "../base/text.ts";
 
 /** A Markdown file taken apart. Scalars stay text: only the key's schema knows whether `1` is a number. */
-export interface Document {
+interface Document {
   /** Null when the file has no front matter. A key with no value is left out. */
   fields: Record<string, unknown> | null;
   body: string;

@@ -16,7 +16,7 @@ export interface Grade {
   detail: string;
 }
 
-export interface Grading {
+interface Grading {
   grades: Grade[];
   /** The share of the weight that passed. */
   score: number;

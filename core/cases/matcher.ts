@@ -13,7 +13,7 @@ export interface Search {
 }
 
 /** The number of matches in each text, or why there is none to give. */
-export type Found = { hits: number[] } | { fault: string };
+type Found = { hits: number[] } | { fault: string };
 
 const Request = v.array(v.object({
   pattern: v.object({ source: v.string(), flags: v.string() }),

@@ -4,7 +4,7 @@ import type { Search } from "./matcher.ts";
 import { outboxOf } from "./outbox.ts";
 
 /** A search, and what its result says against the grader. */
-export interface Proof extends Search {
+interface Proof extends Search {
   faults(hits: number[]): string[];
 }
 

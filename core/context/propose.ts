@@ -11,7 +11,7 @@ import { triggerText } from "../rules/on_demand.ts";
 /** A rule is given whole or not at all, so a long one would crowd out the user's own. */
 const MOST_CHARACTERS = 1000;
 
-export interface Provisional {
+interface Provisional {
   text: string;
   when: string;
   why: string;

@@ -20,7 +20,7 @@ const HEADING = "Rules for this project, from the user's earlier corrections. Fo
 /** Room for the line that says how many rules are left out. */
 const RESERVE = 150;
 
-export interface Standing {
+interface Standing {
   /** Empty when there is no rule. */
   text: string;
   given: Rule[];

@@ -11,7 +11,7 @@ import { displayPath } from "../store/paths.ts";
 import type { RepairPlan } from "./repair_plan.ts";
 
 /** What a rule is to be called, and what becomes of each case that it cites. */
-export interface Renaming {
+interface Renaming {
   rule: Rule;
   id: string;
   recite(item: string): string;

@@ -17,14 +17,14 @@ export const DRAFT_SECONDS = 120;
 
 const MAX_TEXT = 20_000;
 
-export interface DraftRequest extends Material {
+interface DraftRequest extends Material {
   root: Root;
   /** The id of the unit or correction. */
   group: string;
 }
 
 /** `rejected`: the model answered, and the answer is of no use. `failed`: the call gave no answer. */
-export type DraftOutcome =
+type DraftOutcome =
   | { kind: "cases"; cases: PreparedCase[] }
   | { kind: "safety" | "untestable" | "rejected"; reason: string }
   | { kind: "failed"; failure: Failure };

@@ -2,7 +2,7 @@ import * as v from "valibot";
 
 export const MIN_PROMPTS = 3;
 /** Every prompt adds to the runs that a deletion needs. */
-export const MAX_PROMPTS = 6;
+const MAX_PROMPTS = 6;
 
 const text = v.pipe(v.string(), v.maxLength(8000, "is over 8,000 characters"));
 const prose = v.optional(v.pipe(text, v.trim()), "");

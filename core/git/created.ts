@@ -5,7 +5,7 @@ import { pathFrom, readGitCall } from "./call.ts";
 import { optionsOf } from "./verbs.ts";
 
 /** A checkout that a command would make. It is not on disk yet when the commands after it are judged. */
-export interface Creation {
+interface Creation {
   kind: "worktree" | "repository";
   /** Its top level, once for each directory that the command may run in. */
   tops: string[];

@@ -4,7 +4,7 @@ import { isInside, statOf } from "../store/paths.ts";
 import { type Checkout, checkoutAt } from "./checkout.ts";
 
 export const MARKER = ".claude/auto-worktree";
-export const OFF_SWITCH = ".claude/auto-worktree-off";
+const OFF_SWITCH = ".claude/auto-worktree-off";
 export const WORKTREES = ".claude/worktrees";
 
 export function hasMarker(top: string | null | undefined): boolean {

@@ -3,7 +3,7 @@ import type { GitCall } from "./call.ts";
 import { isOn, optionsOf } from "./verbs.ts";
 
 /** What a push or a fetch does to the refs that one refspec names. */
-export interface RefUpdate {
+interface RefUpdate {
   /** A branch name, a pattern with `*`, or a full ref that is no branch. `HEAD` stands for the current branch. */
   target: Word;
   forced: boolean;
@@ -12,7 +12,7 @@ export interface RefUpdate {
   implicit: boolean;
 }
 
-export interface Push {
+interface Push {
   remote: Word | null;
   dryRun: boolean;
   /** Whether it has no refspec. It then has one update, of `HEAD`. */

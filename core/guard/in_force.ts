@@ -36,7 +36,7 @@ export interface InForce {
 }
 
 /** One ledger, with its copy in the main checkout first when it is in a worktree. */
-export interface Source {
+interface Source {
   store: Listed["store"];
   roots: Root[];
 }

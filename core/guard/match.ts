@@ -7,7 +7,7 @@ import { userPath } from "../store/paths.ts";
 import type { Guard } from "./guard.ts";
 import type { Armed } from "./in_force.ts";
 
-export interface Call {
+interface Call {
   event: HookEvent;
   projectDir: string;
   shell(): Promise<ShellAnalysis>;

@@ -8,7 +8,7 @@ import type { Stream } from "./stream.ts";
 const Loaded = v.pipe(v.string(), v.parseJson(), v.object({ file_path: v.string() }));
 
 /** What one run showed. */
-export interface Witness {
+interface Witness {
   prompt: string;
   stream: Stream;
   cwd: string;

@@ -44,7 +44,7 @@ function ancestors(path: string): string[] {
   return parent === path ? [] : [parent, ...ancestors(parent)];
 }
 
-export interface ToolAccess {
+interface ToolAccess {
   /** The names to offer. */
   offered: string[];
   permissions: { allow: string[]; deny: string[] };

@@ -13,7 +13,7 @@ const Head = v.object({
 });
 
 /** What the front matter of a rule file, a skill, a command or an agent says about loading it. */
-export interface Head {
+interface Head {
   name: string;
   description: string;
   whenToUse: string;

@@ -18,7 +18,7 @@ export interface Repo {
   evals: string | null;
 }
 
-export interface Survey {
+interface Survey {
   /** Those with a harness file or with records of their own, sorted by path. */
   repos: Repo[];
   /** Folders that could not be read. */

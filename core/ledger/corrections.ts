@@ -8,7 +8,7 @@ import { type Correction, readLedger } from "./ledger.ts";
 import { nextCorrectionId } from "./next_id.ts";
 import { appendRows } from "./rows.ts";
 
-export interface NewCorrection {
+interface NewCorrection {
   text: string;
   tag?: string;
   consequence?: string;

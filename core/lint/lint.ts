@@ -17,7 +17,7 @@ import { readSettingsFiles } from "./settings.ts";
 import { readTree, type Tree } from "./tree.ts";
 import { vagueRules } from "./vague.ts";
 
-export interface LintOptions {
+interface LintOptions {
   /** The gates that are switched on, by the scope of the settings: what `installedGates` returns. */
   installed: readonly { scope: string; gates: readonly string[] }[];
   /** What `loadedHarness` gave for this root, when the caller has it already. */

@@ -12,9 +12,9 @@ import { type Subject, talliesOf } from "./subject.ts";
 const STUCK_STREAK = 6;
 
 /** Why a subject is run no further. */
-export type Status = "decided-earlier" | "exhausted-earlier" | "unmeasurable" | "ran" | "budget" | "stopped";
+type Status = "decided-earlier" | "exhausted-earlier" | "unmeasurable" | "ran" | "budget" | "stopped";
 
-export interface Reading {
+interface Reading {
   verdict: Verdict;
   p_helps: number;
   p_equivalent: number;
@@ -32,7 +32,7 @@ export interface Decision {
   runs: Run[];
 }
 
-export interface Decisions {
+interface Decisions {
   decisions: Decision[];
   /** Whether it stopped because nothing at all could be measured. */
   nothingMeasured: boolean;

@@ -6,7 +6,7 @@ import type { Plan } from "./plan.ts";
 import { costOf, type Run } from "./run.ts";
 import { ruleHashes } from "./trial.ts";
 
-export interface CaseSummary {
+interface CaseSummary {
   name: string;
   summary: Record<string, unknown>;
   /** This invocation's runs of the case, without controls. */

@@ -86,7 +86,7 @@ export class History {
   }
 }
 
-export type HistoryRow = v.InferOutput<typeof CountedLine> & Record<string, unknown>;
+type HistoryRow = v.InferOutput<typeof CountedLine> & Record<string, unknown>;
 
 function answeredBy(runs: readonly Run[]): Record<string, number> {
   const counts = new Map<string, number>();

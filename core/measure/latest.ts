@@ -21,7 +21,7 @@ const StoredConditions = v.object({
   isolated: v.boolean(),
   sandbox_note: v.boolean(),
 });
-export type StoredConditions = v.InferOutput<typeof StoredConditions>;
+type StoredConditions = v.InferOutput<typeof StoredConditions>;
 
 /** A summary with no `verdict` is of a fixed count of runs. One with no `keys` was written by 0.x. */
 const Summary = v.looseObject({

@@ -48,7 +48,7 @@ function blocksIn(file: RuleFile, rules: readonly Placed[]): Placed["block"][] {
 }
 
 /** A file as deleting these rules would leave it. */
-export function textWithout(file: RuleFile, rules: readonly Placed[]): string {
+function textWithout(file: RuleFile, rules: readonly Placed[]): string {
   return removeBlocks(file.text, blocksIn(file, rules));
 }
 

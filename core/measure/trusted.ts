@@ -6,7 +6,7 @@ import { type Trustable, untrusted } from "../trust/trust.ts";
 import type { Trial } from "./trial.ts";
 
 /** The `without` arm is the `with` arm less something, so it has no program of its own. */
-export function trialTrustables(trial: Trial): Trustable[] {
+function trialTrustables(trial: Trial): Trustable[] {
   return [...caseTrustables(trial.case), ...stageTrustables(trial.stages.with).filter(({ name }) => name !== OWN_GATE)];
 }
 

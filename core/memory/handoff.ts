@@ -13,7 +13,7 @@ import type { WorkState } from "../work/state.ts";
 import { memoryFolder } from "./folder.ts";
 import { type Question, readQuestions } from "./questions/stored.ts";
 
-export interface HandoffRequest {
+interface HandoffRequest {
   project: Project;
   sessionId: string;
   transcriptPath: string;

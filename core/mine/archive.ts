@@ -17,7 +17,7 @@ import { ARCHIVE_FOLDER, SessionIndex } from "./sessions.ts";
 /** How far the source has been copied, and the size that the copy then had. */
 const Progress = v.object({ offset: v.number(), mark: v.string(), size: v.number() });
 
-export interface ArchiveReport {
+interface ArchiveReport {
   folder: string;
   /** Sessions whose copy was made or grew. */
   archived: number;

@@ -8,7 +8,7 @@ import { wordSet } from "../prose/words.ts";
 import { transcriptOfSession } from "./archive.ts";
 import { SessionIndex } from "./sessions.ts";
 
-export interface Citation {
+interface Citation {
   /** A session's id, or its first characters. */
   session: string;
   /** `...` stands for words that were left out. */
@@ -25,7 +25,7 @@ export const QUOTE_FAULTS = {
 export type QuoteFault = keyof typeof QUOTE_FAULTS;
 
 /** `said` is the message that holds the quote. */
-export type QuoteCheck = { fault: null; said: Stamp } | { fault: QuoteFault };
+type QuoteCheck = { fault: null; said: Stamp } | { fault: QuoteFault };
 
 const ELLIPSIS = /\.{3,}|\u2026/;
 const EMPTY_WORDS = wordSet(`redacted ok okay yes yeah yep thanks thank good great fine go ahead continue looks

@@ -3,7 +3,7 @@ import { words } from "../draft/words.ts";
 import type { Rule } from "../ledger/rule.ts";
 import { wordSet } from "../prose/words.ts";
 
-export interface ScopeFacts {
+interface ScopeFacts {
   text: string;
   /** The proposer's opinion, if it gave one. */
   claimed: Rule["scope"] | null;

@@ -4,7 +4,7 @@ import { stateDir, statOf } from "../store/paths.ts";
 
 export const ARCHIVE_FOLDER = "archive";
 
-export interface SessionFile {
+interface SessionFile {
   session: string;
   path: string;
   /** False when only the archive still has it. */

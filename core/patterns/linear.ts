@@ -2,7 +2,7 @@
 import { messageOf, Refusal } from "../base/errors.ts";
 import { excerpt } from "../base/text.ts";
 
-export interface PatternOptions {
+interface PatternOptions {
   /** Ignores letter case, literal white space and `#` comments. */
   verbose?: boolean;
   ignoreCase?: boolean;

@@ -1,6 +1,6 @@
 import { Refusal } from "../base/errors.ts";
 
-export interface DetachOptions {
+interface DetachOptions {
   cwd?: string;
   /** The program's whole environment. Without it, ours is inherited. */
   env?: Record<string, string>;

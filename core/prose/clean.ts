@@ -6,7 +6,7 @@ export const CODE = "[code]";
 const QUOTE = "[quote]";
 
 /** Gets a span's content, without its delimiters, and returns what stands for the whole span. */
-export type Replacer = (content: string) => string;
+type Replacer = (content: string) => string;
 
 function linesOf(text: string): string[] {
   return text.replace(/^\uFEFF/, "").split(/\r\n?|\n/);

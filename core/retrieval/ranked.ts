@@ -2,7 +2,7 @@ import { search, type SearchOptions } from "../search/search.ts";
 import { ruleAt, type RuleIndex } from "./rules.ts";
 import type { Delivered } from "./stored.ts";
 
-export type Hit = Delivered & { score: number };
+type Hit = Delivered & { score: number };
 
 /** The on-demand rules that fit, best first. Method guidance is not ranked. */
 export function searchRules({ read }: RuleIndex, query: string, options?: SearchOptions): Promise<Hit[]> {

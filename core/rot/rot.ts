@@ -26,7 +26,7 @@ interface Refused {
   gate: string;
 }
 
-export interface RotOptions {
+interface RotOptions {
   refusals: readonly Refused[];
   /** A rule is still broken when it was broken in this many days, and quiet when it was not. */
   days?: number;
@@ -63,7 +63,7 @@ export interface RuleRot {
   next: string | null;
 }
 
-export interface RotReport {
+interface RotReport {
   days: number;
   /** Every rule in force, the most pressing first. */
   rules: RuleRot[];

@@ -91,7 +91,7 @@ function promotion(ledger: Ledger, rule: Rule, target: string): Move {
   return { edits: [editOf(file, bom + after.join("")), editOf(own, "")], set };
 }
 
-export interface Deferral {
+interface Deferral {
   /** When the rule applies. Null makes it always-on again. */
   trigger: string | null;
   /** The file that the client loads, when it is not the recorded one. */

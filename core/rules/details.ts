@@ -21,7 +21,7 @@ const Details = v.object({
   /** Set once `approve` has copied a private rule: the root's folder. The copy has the same uid. */
   approved_into: text,
 });
-export type Details = v.InferOutput<typeof Details>;
+type Details = v.InferOutput<typeof Details>;
 
 export function detailsOf(rule: Rule): Details {
   return validate(Details, rule.details, `the details of rule ${rule.id}`);

@@ -27,7 +27,7 @@ type Removal = RowOf<"removal"> & { uid: string };
 /** Where a block went: exactly where it was, beside its old neighbours, at the end, or nowhere as it was there. */
 export type Landing = "exact" | "nearby" | "end" | "present";
 
-export interface Restored {
+interface Restored {
   rule: Rule;
   blocks: { target: string; landing: Landing }[];
 }

@@ -13,7 +13,7 @@ import { fileOf, locate } from "./locate.ts";
 import { formatBlock } from "./markers.ts";
 import { removalEdits, removeRules } from "./removal.ts";
 
-export interface Retirement {
+interface Retirement {
   reason: string;
   /** The file to look in, when it is not the recorded one. */
   target?: string;

@@ -26,7 +26,7 @@ export interface Placed {
   rule: Rule;
 }
 
-export interface Placement {
+interface Placement {
   own: Placed[];
   foreign: { file: RuleFile; block: Block }[];
 }

@@ -12,7 +12,7 @@ import { requireOutOfFile } from "./imported.ts";
 import { fileOf, locate } from "./locate.ts";
 import { retireRule } from "./retire.ts";
 
-export interface Rescoped {
+interface Rescoped {
   /** What commands now take. */
   name: string;
   status: Rule["status"];

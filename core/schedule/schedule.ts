@@ -29,7 +29,7 @@ const Schedule = v.object({
   claude: v.nullable(v.string()),
 });
 
-export type Schedule = v.InferOutput<typeof Schedule>;
+type Schedule = v.InferOutput<typeof Schedule>;
 
 export function scriptPath(): string {
   return join(stateDir(), "weekly", SCHEDULER.scriptName);

@@ -1,7 +1,7 @@
 import { buildIndex, type Fields, type Weights } from "./build.ts";
 import { search, type SearchOptions } from "./search.ts";
 
-export interface Document {
+interface Document {
   id: string;
   fields: Fields;
 }

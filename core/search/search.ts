@@ -11,7 +11,7 @@ export interface SearchOptions {
   abstain?: boolean;
 }
 
-export interface Match {
+interface Match {
   /** In the list that the index was built from. */
   position: number;
   score: number;

@@ -12,7 +12,7 @@ interface Program {
   outputs: string[];
 }
 
-export interface Editor {
+interface Editor {
   inPlace: boolean;
   /** The files that it writes. */
   targets: Value[];

@@ -4,7 +4,7 @@ import { shellQuote } from "./quote.ts";
 import type { Call, Frame } from "./reading.ts";
 import { joined, literal, unknown, type Value, withText } from "./value.ts";
 
-export interface Fed {
+interface Fed {
   words: Value[];
   /** Set when it runs in each item's directory. */
   elsewhere?: boolean;

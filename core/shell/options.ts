@@ -1,7 +1,7 @@
 import type { Word } from "./analysis.ts";
 
 /** What the reader must know of a program's options. One that is not listed is read as taking no value. */
-export interface OptionSpec {
+interface OptionSpec {
   /** Options that take a value, with their dashes: `-m`, `--message`. */
   valued?: readonly string[];
   /** Options whose value is optional, and so attached: `-i.bak`, `--in-place=.bak`. */
@@ -12,7 +12,7 @@ export interface OptionSpec {
   stopAtOperand?: boolean;
 }
 
-export interface Option<W extends Word = Word> {
+interface Option<W extends Word = Word> {
   /** With its dashes, out of its cluster, and in full if it abbreviates exactly one listed option. */
   name: string;
   value: W | null;

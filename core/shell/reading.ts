@@ -34,7 +34,7 @@ export interface Call {
   source: string;
 }
 
-export type Walk = (node: SyntaxNode, scope: Scope, frame: Frame) => Outcome;
+type Walk = (node: SyntaxNode, scope: Scope, frame: Frame) => Outcome;
 
 /** In characters. Loops, functions and variables can multiply a short text, so all work counts, not only length. */
 const MOST_WORK = 32_000_000;

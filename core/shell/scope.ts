@@ -4,7 +4,7 @@ import { unknown, type Value } from "./value.ts";
 /** A directory, or null for one that cannot be worked out. */
 export type Dirs = readonly (string | null)[];
 
-export interface Variable {
+interface Variable {
   /** One for a plain variable, none for one that was unset. */
   values: readonly Value[];
   exported: boolean;

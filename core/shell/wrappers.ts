@@ -53,7 +53,7 @@ const WRAPPERS = new Map<string, Wrapper>(Object.entries({
   watch: { valued: "-n --interval -q --equexit" },
 }));
 
-export interface Unwrapped {
+interface Unwrapped {
   words: Value[];
   env: Map<string, Value>;
   chdir?: Value;

@@ -1,4 +1,4 @@
-export type CheckName =
+type CheckName =
   | "routing"
   | "shape"
   | "safety"

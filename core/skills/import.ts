@@ -17,7 +17,7 @@ import { folderHash, linkIn, MAX_COUNT, readSidecar, skillFiles, writeSidecar } 
 import { forgetStanding, startProbation } from "./standing.ts";
 
 /** These keys are those of `--json`. */
-export interface Imported {
+interface Imported {
   name: string;
   scope: Layer["scope"];
   archived: boolean;

@@ -10,7 +10,7 @@ import { installedPlugins, skillPlaces } from "./plugins.ts";
 import { readSidecar } from "./sidecar.ts";
 
 /** These keys are those of `--json`. */
-export interface Installed {
+interface Installed {
   /** As it is typed after the slash. */
   name: string;
   scope: Layer["scope"] | "plugin";

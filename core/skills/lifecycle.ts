@@ -24,7 +24,7 @@ export const STATES = {
 } as const;
 export type State = keyof typeof STATES;
 
-export interface Judged {
+interface Judged {
   skill: Skill;
   /** Missing when the ledger has not heard of the skill, as when only its folder was copied. */
   rule: Rule | undefined;

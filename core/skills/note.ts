@@ -8,7 +8,7 @@ import type { Layers } from "./layers.ts";
 
 const MAX_LENGTH = 1000;
 
-export interface Note {
+interface Note {
   /** One line. */
   text: string;
   files: string[];

@@ -15,7 +15,7 @@ const Manifest = v.object({
   skills: v.optional(v.union([v.string(), v.array(v.string())]), []),
 });
 
-export interface Plugin {
+interface Plugin {
   /** `name@marketplace` */
   id: string;
   dir: string;

@@ -12,7 +12,7 @@ import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
 import { leaveNote } from "./note.ts";
 import { planChange } from "./plan.ts";
 
-export interface Source {
+interface Source {
   /** What the model was shown, in which each proposal's evidence must be verbatim. */
   transcript: string | Iterable<Entry>;
   session: string;

@@ -8,7 +8,7 @@ const CR = 13;
 /** A longer line is skipped unread, which bounds memory whatever the file holds. */
 export const MAX_LINE_BYTES = 16 * 1024 * 1024;
 
-export interface Line {
+interface Line {
   /** The line without its LF, valid until the next one is read. Null when it is over `MAX_LINE_BYTES`. */
   bytes: Uint8Array | null;
   /** The offset of the next line. */

@@ -28,7 +28,7 @@ import { type Survey, survey } from "./survey.ts";
 /** About what an inert unit takes, draft and controls included. It sets how many units are worked on side by side. */
 const RUNS_PER_UNIT = 25;
 
-export interface TrimOptions {
+interface TrimOptions {
   root: Root;
   files: string[];
   /** The ids to work on. Empty for all. */

@@ -6,7 +6,7 @@ import { deciding, type Result, resultOf } from "./result.ts";
 import { byDay, type Day, type Round } from "./rounds.ts";
 import { type KnownRule, readRules, type RuleFacts } from "./rules.ts";
 
-export type Node =
+type Node =
   | { kind: "correction"; name: string } & Pick<Correction, "text" | "at" | "tag" | "consequence">
   | { kind: "case"; name: string; text: string | null; graders: string[]; result: Result }
   | { kind: "rule"; result: Result } & RuleFacts;

@@ -11,7 +11,7 @@ export interface Evidence {
   summary?: Summary;
 }
 
-export interface Estimate extends Runs {
+interface Estimate extends Runs {
   /** The central 95% of the posterior, stretched to hold the rate itself. Null without counts. */
   interval: [number, number] | null;
 }

@@ -19,7 +19,7 @@ interface Stage {
   next: string[];
 }
 
-export interface Pipeline {
+interface Pipeline {
   v: 1;
   name: string;
   generated_at: string;

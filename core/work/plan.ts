@@ -2,14 +2,14 @@
 import { excerpt } from "../base/text.ts";
 import { headingOf, isFilledIn, section } from "./sections.ts";
 
-export interface PlannedFile {
+interface PlannedFile {
   /** As the plan has it. */
   path: string;
   type: string;
   reason: string;
 }
 
-export interface Plan {
+interface Plan {
   title: string;
   analysis: string;
   files: PlannedFile[];

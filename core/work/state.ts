@@ -11,7 +11,7 @@ export type Phase = "planning" | "testing" | "implementation";
 export type Setter = "user" | "agent" | "routing";
 
 /** The plan that an approval covers. */
-export interface Binding {
+interface Binding {
   path: string;
   fingerprint: string;
   /** The commit that was checked out, or "". */

@@ -4,7 +4,7 @@ import { mayTestByHand, pendingStep } from "./machine.ts";
 import { workState } from "./sessions.ts";
 import type { Mode, Phase, Setter, Step } from "./state.ts";
 
-export interface WorkStatus {
+interface WorkStatus {
   session: string;
   mode: Mode | null;
   set_by: Setter | null;

@@ -6,7 +6,7 @@ import { Simulation } from "../kit/simulation.ts";
 import { momentsOf } from "./moments.ts";
 import { type GateReport, Tally } from "./tally.ts";
 
-export interface BacktestOptions extends Omit<TranscriptFilter, "subagents"> {
+interface BacktestOptions extends Omit<TranscriptFilter, "subagents"> {
   /** A gate's settings for sessions started in a folder, asked once for each. Default: the gate's defaults. */
   configOf?(gate: Gate, projectDir: string): object | Promise<object>;
   /** How many to keep for each gate. Default 3. */

@@ -44,7 +44,7 @@ const NEW_SUBJECT = wordSet("that which you we i from qui que qu'");
 const DENIAL = new Phrases(`
   no|non|none|nothing|rien|n/a|false|0 $, not|pas, pending|skipped|todo|failed|unknown|blocked, à faire, en attente`);
 
-export function isPast(word = ""): boolean {
+function isPast(word = ""): boolean {
   return /(?:[^e]ed|ée?s?)$/.test(word) && word !== "été" && word !== "red" || IRREGULAR_PAST.has(word);
 }
 

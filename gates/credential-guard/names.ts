@@ -15,7 +15,7 @@ const FILES = words(
 );
 
 /** Whether a file of this name holds credentials, wherever it is. */
-export function isCredentialName(given: string): boolean {
+function isCredentialName(given: string): boolean {
   const name = given.toLowerCase();
   const [stem = "", ...endings] = name.split(".");
   const ending = endings.at(-1) ?? "";

@@ -15,7 +15,7 @@ export type Scope = typeof SCOPES[number];
 export const SETTINGS_KIND = "settings";
 
 /** What was done to one settings file, or in a dry run would be. A text is null when there is no file. */
-export interface SettingsChange {
+interface SettingsChange {
   path: string;
   before: string | null;
   after: string | null;

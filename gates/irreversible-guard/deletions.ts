@@ -11,7 +11,7 @@ export interface Kept {
 }
 
 /** A deletion that takes a kept folder or, where `lost` is null, may. */
-export interface Deletion {
+interface Deletion {
   source: string;
   lost: Kept | null;
 }

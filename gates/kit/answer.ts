@@ -3,7 +3,7 @@ import type { Result } from "./gate.ts";
 import type { Ruling } from "./rulings.ts";
 
 /** Past this, the client shows the model only a short preview. */
-export const CONTEXT_LIMIT = 10_000;
+const CONTEXT_LIMIT = 10_000;
 
 /** At Stop, context would make the model answer again, and the other events take none. */
 const TAKES_CONTEXT = new Set<EventName>(

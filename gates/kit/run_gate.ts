@@ -6,7 +6,7 @@ import type { Surroundings } from "./live_context.ts";
 import { defaultsOf } from "./settings.ts";
 
 /** Why a gate could not give its own answer. */
-export interface Breakdown {
+interface Breakdown {
   outcome: "crash" | "timeout";
   detail: string;
 }

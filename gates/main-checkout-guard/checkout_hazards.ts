@@ -7,7 +7,7 @@ import type { Word } from "../../core/shell/analysis.ts";
 import type { Options } from "../../core/shell/options.ts";
 import { statOf } from "../../core/store/paths.ts";
 
-export interface Hazard {
+interface Hazard {
   class: string;
   /** Follows "would". */
   harm: string;

@@ -13,7 +13,7 @@ const TRANSIENT = /^(server_error|api_error|unknown)|time(d_)?out|network|connec
 const PLAIN_DELAYS = 5;
 const MAX_DELAY_SECONDS = 3600;
 
-export interface Failure {
+interface Failure {
   category: string;
   text: string;
   /** How many failures there have been with no answer between them, this one included. */

@@ -6,7 +6,7 @@ import { ensureStateDir, homeDir, statOf, userPath } from "../../core/store/path
 import { gitOutput } from "./programs.ts";
 import type { Config } from "./settings.ts";
 
-export interface Worktree {
+interface Worktree {
   path: string;
   branch: string | null;
 }

@@ -10,7 +10,7 @@ type CorrectionKind = keyof typeof CORRECTIONS | "repeated";
 type PromptKind = CorrectionKind | "task" | "decoy" | "nod";
 
 /** One thing that the human said, whichever records carry it. */
-export interface TruePrompt {
+interface TruePrompt {
   session: string;
   /** `decoy` is an ordinary request with a correction's words in it. */
   kind: PromptKind;
@@ -33,7 +33,7 @@ export interface Truth {
   malformedLines: number;
 }
 
-export interface TranscriptOptions {
+interface TranscriptOptions {
   seed?: number;
   /** Puts everything in one session. */
   oneFile?: boolean;

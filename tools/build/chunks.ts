@@ -5,7 +5,7 @@ import { join, toFileUrl } from "@std/path";
 import manifest from "../../deno.json" with { type: "json" };
 import { REPOSITORY } from "../task.ts";
 
-export interface ImportMap {
+interface ImportMap {
   imports: Record<string, string>;
   scopes: Record<string, Record<string, string>>;
 }

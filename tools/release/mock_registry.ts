@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "@std/path";
 import { runProcess } from "../../core/process/spawn.ts";
 
-export interface MockRegistry extends AsyncDisposable {
+interface MockRegistry extends AsyncDisposable {
   url: string;
   /** The file names of the tarballs that were fetched. */
   downloads: string[];

@@ -37,7 +37,7 @@ async function pageAddress(profile: string): Promise<string> {
 }
 
 /** One tab. */
-export class Tab {
+class Tab {
   /** Since the last `open`: every address that was asked for, and every error or policy violation. */
   requests: string[] = [];
   errors: string[] = [];

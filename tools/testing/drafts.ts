@@ -2,7 +2,7 @@ import { MATERIAL_LINE } from "../../core/draft/instructions.ts";
 import type { Draft } from "../../core/draft/draft.ts";
 import type { MockRequest, Reply } from "./mock_api.ts";
 
-export interface DraftScript {
+interface DraftScript {
   prompts: string[];
   forbid?: string;
   require?: string;

@@ -5,7 +5,7 @@ import type { Gate, Result } from "../../gates/kit/gate.ts";
 import { Simulation } from "../../gates/kit/simulation.ts";
 import { REPOSITORY, Sandbox } from "./sandbox.ts";
 
-export interface GateCase {
+interface GateCase {
   gate?: string;
   expect?: "block" | "allow";
   kind?: string;

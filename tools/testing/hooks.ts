@@ -1,6 +1,6 @@
 import type { Sandbox } from "./sandbox.ts";
 
-export interface HookAnswer {
+interface HookAnswer {
   /** The reason of a refusal, on any event. */
   refusal?: string;
   question?: string;

@@ -6,13 +6,13 @@ import { Sandbox } from "./sandbox.ts";
 export const PROMPT = "Write a line.";
 
 /** A run as `run --json` reports it, with the requests that it made. */
-export interface ArmRun {
+interface ArmRun {
   error: string | null;
   passed: boolean;
   requests: MockRequest[];
 }
 
-export interface Replay extends AsyncDisposable {
+interface Replay extends AsyncDisposable {
   box: Sandbox;
   mock: Mock;
   /** Runs the case once in each arm, with the files that `target` lists. */

@@ -11,7 +11,7 @@ export interface Ruling {
 }
 
 /** Where a session works: the project, then its `additionalDirectories`. */
-export type Folders = readonly [project: string, ...others: string[]];
+type Folders = readonly [project: string, ...others: string[]];
 
 /** The common ones of the commands that the client runs with no rule, since they only read. */
 const ONLY_READS = /^(?:cat|cd|echo|grep|head|ls|pwd|tail|true|wc|git (?:diff|log|show|status))(?: |$)/;

@@ -14,7 +14,7 @@ export interface SettingsLayer {
 }
 
 /** Where an administrator puts the settings that beat all others. */
-export const MANAGED_DIR: string = Deno.build.os === "darwin"
+const MANAGED_DIR: string = Deno.build.os === "darwin"
   ? "/Library/Application Support/ClaudeCode"
   : Deno.build.os === "windows"
   ? "C:\\Program Files\\ClaudeCode"

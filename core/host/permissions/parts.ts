@@ -22,7 +22,7 @@ export interface Part {
   writes: { path: string | null; byRedirect: boolean }[];
 }
 
-export interface CommandLine {
+interface CommandLine {
   parts: Part[];
   /** Whether it has a substitution, a group or a syntax error, which no pattern allows. */
   opaque: boolean;

@@ -7,7 +7,7 @@ export const EFFECTS = ["deny", "ask", "allow"] as const;
 export type Effect = typeof EFFECTS[number];
 
 /** `Tool` or `Tool(content)`: the form of a rule, and of a call that is asked about. */
-export interface Specifier {
+interface Specifier {
   tool: string;
   content: string | null;
 }

@@ -9,7 +9,7 @@ export function splitFrontMatter(text: string): { head: string; body: string } {
 }
 
 /** What the client makes of the body of a rule file. */
-export interface Reading {
+interface Reading {
   /** The text that it sends, which lacks the comments that start a line, with white space evened out. */
   visible: string;
   /** Each `@path` outside code and comments, as written and without the `@`. */

@@ -20,7 +20,7 @@ export interface Skipped {
   torn: number;
 }
 
-export interface ReadOptions {
+interface ReadOptions {
   /** Goes on from an earlier reading. A file that has become shorter than that is read from its start. */
   from?: Cursor;
   /** False lets large tool results be left out unparsed, which is several times quicker. Denials are always given. */

@@ -1,7 +1,7 @@
 // The client writes much of its own text on the user's side. Flags mark some of it; the rest shows only in its wording.
 import type { MachineSource } from "./entry.ts";
 
-export type Wording =
+type Wording =
   | { kind: "words"; text: string }
   | { kind: "slash"; name: string; text: string; isSkill: boolean }
   | { kind: "interrupt" }

@@ -7,7 +7,7 @@ import { memoryFolder } from "../folder.ts";
 import { fromCache, writeCache } from "./cache.ts";
 import type { Changed } from "./commits.ts";
 
-export interface Companion {
+interface Companion {
   path: string;
   /** The commits that changed both files. */
   together: number;

@@ -43,7 +43,7 @@ export function abridged(decision: Decision, rationaleLength: number, mostFiles:
   };
 }
 
-export interface Digest {
+interface Digest {
   decisions: Decision[];
   tokens: number;
   /** How many of the decisions kept lost each part, and how many went whole. */

@@ -9,7 +9,7 @@ import type { Passage } from "./passages.ts";
 import { readPassages } from "./read.ts";
 import { indexPath, type Pointer, pointerKey } from "./stored.ts";
 
-export interface Found extends Passage {
+interface Found extends Passage {
   id: string;
   file: string;
 }

@@ -20,7 +20,7 @@ const Shelved = v.object({
 });
 type Shelved = v.InferOutput<typeof Shelved>;
 
-export interface Ingested {
+interface Ingested {
   added: string[];
   changed: string[];
   removed: string[];

@@ -8,20 +8,20 @@ import { displayPath, statOf } from "../../store/paths.ts";
 import { autoMemoryFolder, pagesIn } from "./pages.ts";
 import { type Copy, keepCopy, mirrorFolder, readCopy } from "./stored.ts";
 
-export interface Page extends Copy {
+interface Page extends Copy {
   /** From the project's auto-memory folder. */
   name: string;
   /** The client's own file is gone, so this is the only copy. */
   deleted: boolean;
 }
 
-export interface Finding {
+interface Finding {
   name: string;
   problem: "unmirrored" | "outdated" | "secret" | "dead-link" | "unlisted" | "unreadable";
   detail: string;
 }
 
-export interface Backfilled {
+interface Backfilled {
   added: string[];
   changed: string[];
   unchanged: string[];

@@ -17,7 +17,7 @@ import { commentBody, decisionsBehind, MARKER } from "./comment.ts";
 import type { Comment, PullRequest } from "./forge.ts";
 import { githubPullRequest } from "./github.ts";
 
-export interface SyncOptions {
+interface SyncOptions {
   /** Null for the pull request of the current branch. */
   number: number | null;
   remote: string;
@@ -25,7 +25,7 @@ export interface SyncOptions {
   dryRun: boolean;
 }
 
-export interface Synced {
+interface Synced {
   url: string;
   /** `none` when there is nothing to say and no comment to correct. */
   action: "create" | "update" | "unchanged" | "none";

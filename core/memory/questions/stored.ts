@@ -5,7 +5,7 @@ import type { Project } from "../../git/project.ts";
 import { readText } from "../../store/files.ts";
 import { memoryFolder } from "../folder.ts";
 
-export const STATUSES = ["open", "answered", "closed"] as const;
+const STATUSES = ["open", "answered", "closed"] as const;
 
 export interface Question {
   /** `Q1`, `Q2` and so on, within the project. */

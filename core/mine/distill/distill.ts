@@ -13,7 +13,7 @@ import { distillPrompt, type Plan, planDistill } from "./material.ts";
 
 const CALL_SECONDS = 300;
 
-export interface DistillOptions extends IngestOptions {
+interface DistillOptions extends IngestOptions {
   maxCalls: number;
   /** Writes the candidates to this file and does not ingest them. Their remarks stay pending until it is ingested. */
   out?: string;

@@ -1,7 +1,7 @@
 import { MinedCase } from "../ingest/case.ts";
 
 /** The last line of the instructions. Each line after it is one JSON object. */
-export const MATERIAL_LINE = "REMARKS TO DISTILL:";
+const MATERIAL_LINE = "REMARKS TO DISTILL:";
 
 const EXAMPLE = {
   rule: "Log with the logger from app.log, never with print.",

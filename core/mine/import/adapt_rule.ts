@@ -14,7 +14,7 @@ import type { Proposal } from "../propose.ts";
 import type { AdaptRule } from "./adapt_format.ts";
 import type { ProjectFinder } from "./project_names.ts";
 
-export interface Surroundings {
+interface Surroundings {
   findProject: ProjectFinder;
   /** The user's own CLAUDE.md, on one line. */
   globalFile: { name: string; text: string };

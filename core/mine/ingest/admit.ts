@@ -25,7 +25,7 @@ export interface Admitted {
   checked: CheckedCase;
 }
 
-export interface Rejected {
+interface Rejected {
   text: string;
   reason: string;
 }

@@ -14,7 +14,7 @@ import { knownRules } from "./known.ts";
 /** `repeat`: more words for a rule that was not in force when they were said. `known`: nothing in it is new. */
 export type Outcome = "accepted" | "violation" | "conflict" | "repeat" | "known";
 
-export interface Decision {
+interface Decision {
   outcome: Outcome;
   /** A rule that is new in this batch has no name yet. */
   about: Target;

@@ -5,7 +5,7 @@ import { type Listed, reaches, readCatalog } from "../../rules/catalog.ts";
 import { placeRules, readRuleFiles } from "../../rules/rule_files.ts";
 import { type Root, rootAt } from "../../store/root.ts";
 
-export interface Known extends Pick<Listed, "name" | "rule" | "since"> {
+interface Known extends Pick<Listed, "name" | "rule" | "since"> {
   text: string;
 }
 

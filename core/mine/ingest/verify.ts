@@ -3,7 +3,7 @@ import { readEvidence } from "../evidence.ts";
 import { checkQuotes, type QuoteFault } from "../quotes.ts";
 import type { IngestOptions } from "./ingest.ts";
 
-export interface Verified {
+interface Verified {
   /** The rule's name, or its uid when it belongs to another root. */
   rule: string;
   session: string;

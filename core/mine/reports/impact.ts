@@ -17,7 +17,7 @@ export interface Side {
   candidates: number;
 }
 
-export interface Impact {
+interface Impact {
   project: string;
   project_name: string;
   /** The rules that came in on one day, whose effects cannot be told apart. */

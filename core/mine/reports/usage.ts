@@ -8,7 +8,7 @@ import { TranscriptReader } from "../../host/transcript/read.ts";
 import { entriesOf, kindOf } from "../../inventory/folders.ts";
 import { readText } from "../../store/files.ts";
 
-export interface Use {
+interface Use {
   name: string;
   uses: number;
   sessions: number;

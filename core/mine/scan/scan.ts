@@ -16,14 +16,14 @@ import {
   writeBookmarks,
 } from "./state.ts";
 
-export interface ScanOptions {
+interface ScanOptions {
   /** False only counts: nothing is written, not even the state folder. */
   write?: boolean;
   /** Reads this transcript and no other. */
   only?: string;
 }
 
-export interface ScanReport {
+interface ScanReport {
   transcripts: number;
   /** All that the user has said, in this scan and earlier ones. */
   prompts: number;

@@ -8,7 +8,7 @@ export const THRESHOLD = 3;
 export const REPEAT_WEIGHT = 6;
 
 /** What happened around a prompt. It is harder to produce by chance than a word is. */
-export interface Circumstances {
+interface Circumstances {
   /** The agent has said or done something in this session. */
   answered: boolean;
   repeat: boolean;

@@ -6,7 +6,7 @@ import type { Damage } from "../../store/jsonl.ts";
 import { type Root, withRootLock } from "../../store/root.ts";
 import type { Incoming } from "./source.ts";
 
-export interface Saved {
+interface Saved {
   added: Incoming[];
   updated: string[];
   unchanged: number;

@@ -7,7 +7,7 @@ import { askForIntents, type Job, NO_CALL, type Report } from "./ask.ts";
 import { enqueue, lease, settle, type Window } from "./backlog.ts";
 import { reflectionPrompt } from "./prompts.ts";
 
-export interface Reflection extends Report {
+interface Reflection extends Report {
   /** The windows that were given up, having failed too often. */
   abandoned: number;
 }
