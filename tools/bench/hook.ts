@@ -39,7 +39,11 @@ async function benchGates(names: readonly string[]): Promise<void> {
   using box = await gateWorld();
   box.write({
     "transcript.jsonl": transcript(),
-    "~/.claude/trimwrit-gates.json": '{"no-third-party-pr": {"owners": ["me"]}}',
+    "~/.claude/trimwrit-gates.json": JSON.stringify({
+      "no-third-party-pr": { owners: ["me"] },
+      // It counts tool calls only with a cap. It is never due here, since that would call the model.
+      "skill-keeper": { daily_cap: 1, reflect_every: 1e6, curate_every: 1e6 },
+    }),
   });
   const cwd = box.path("worktree");
   const argv = [await product(), "gate", ...names];
