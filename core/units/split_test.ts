@@ -3,7 +3,7 @@ import { join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
 import * as fc from "fast-check";
 import MarkdownIt from "markdown-it";
-import { DOCUMENT } from "./testdata/documents.ts";
+import { DOCUMENT } from "../../tools/testing/rule_documents.ts";
 import { SHARED } from "../../tools/testing/sandbox.ts";
 import { plainText } from "../base/text.ts";
 import { chomp, fileLines, findBlocks, removeBlocks } from "../rules/blocks.ts";

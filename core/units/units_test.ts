@@ -1,6 +1,7 @@
 import { assert, assertEquals, assertNotEquals, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import * as fc from "fast-check";
+import { DOCUMENT } from "../../tools/testing/rule_documents.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { Refusal } from "../base/errors.ts";
 import { readLedger } from "../ledger/ledger.ts";
@@ -12,7 +13,6 @@ import { restoreRule } from "../rules/restore.ts";
 import { placeRules, readRuleFiles } from "../rules/rule_files.ts";
 import { openRoot } from "../store/root.ts";
 import { adoptUnit } from "./adopt.ts";
-import { DOCUMENT } from "./testdata/documents.ts";
 import { listUnits, placeAdopted, placeUnit } from "./units.ts";
 
 const LEDGER = ".trimwrit/ledger.jsonl";
