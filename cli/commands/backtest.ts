@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
-import { localDate } from "../../core/base/time.ts";
+import { DAY_MS, localDate } from "../../core/base/time.ts";
 import { transcriptsDir } from "../../core/host/transcript/list.ts";
 import { statOf, userPath } from "../../core/store/paths.ts";
 import { type Backtest, backtest } from "../../gates/backtest/backtest.ts";
@@ -10,8 +10,6 @@ import { findGate } from "../../gates/registry.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
-
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 function rowOf({ gate, events, fired, asked, crashed, readsDisk, passive }: GateReport): string[] {
   const notes = [

@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { count, excerpt } from "../../core/base/text.ts";
-import { localDate } from "../../core/base/time.ts";
+import { DAY_MS, localDate } from "../../core/base/time.ts";
 import { isEnforceable } from "../../core/guard/enforceable.ts";
 import { type Guard, hasGuard, parseGuard } from "../../core/guard/guard.ts";
 import { arm, guardsInForce } from "../../core/guard/in_force.ts";
@@ -16,7 +16,6 @@ import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn, warnDamage } from "../output.ts";
 import { printTable } from "../table.ts";
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const OF_A_PATTERN = ["tool", "field", "mentions"];
 const OF_A_GUARD = ["pattern", "path", "message", "refuses", "passes", ...OF_A_PATTERN];
 const NOT_INSTALLED = "the rule-guard gate is not installed, so no guard holds. Run trimwrit install rule-guard.";

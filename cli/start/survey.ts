@@ -1,5 +1,6 @@
 // What `init` learns before it asks anything.
 import { Refusal } from "../../core/base/errors.ts";
+import { DAY_MS } from "../../core/base/time.ts";
 import { type LoadedHarness, loadedHarness } from "../../core/inventory/loaded.ts";
 import { type Sharing, sharingOf } from "../../core/ledger/sharing.ts";
 import type { Finding } from "../../core/lint/finding.ts";
@@ -15,7 +16,6 @@ import type { Gate } from "../../gates/kit/gate.ts";
 import { GATES } from "../../gates/registry.ts";
 
 export const DAYS = 30;
-const DAY_MS = 24 * 60 * 60 * 1000;
 const REPLAY_LIMIT = { ms: 4000, tailBytes: 8 * 1024 * 1024 };
 
 /** These enforce a way of working, so they would fire on nearly any history that was made without them. */

@@ -1,5 +1,6 @@
 import { isSystemError, Refusal } from "../base/errors.ts";
 import { compareText } from "../base/text.ts";
+import { DAY_MS } from "../base/time.ts";
 import { listCases } from "../cases/discover.ts";
 import { kindOf } from "../inventory/folders.ts";
 import { loadedHarness } from "../inventory/loaded.ts";
@@ -11,8 +12,6 @@ import { type Root, rootAt } from "../store/root.ts";
 import { auditFile, type FileAudit } from "./files.ts";
 import { type LastRun, lastRunOf } from "./last_run.ts";
 import { countSections, type Sections } from "./sections.ts";
-
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** A figure is null when what it comes from could not be read. */
 export interface RepoAudit {

@@ -1,3 +1,5 @@
+export const DAY_MS = 24 * 60 * 60 * 1000;
+
 function two(value: number): string {
   return String(value).padStart(2, "0");
 }

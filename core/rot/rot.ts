@@ -1,6 +1,6 @@
 // Which rules are still broken, and which have gone quiet. No model is called, and nothing is written.
 import { compareText } from "../base/text.ts";
-import { utcStamp } from "../base/time.ts";
+import { DAY_MS, utcStamp } from "../base/time.ts";
 import { projectOf } from "../git/project.ts";
 import { hasGuard } from "../guard/guard.ts";
 import { isActive } from "../ledger/rule.ts";
@@ -14,7 +14,6 @@ import { scanTranscripts, type Watch } from "./scan.ts";
 import { countShowings } from "./showings.ts";
 
 export const DEFAULT_DAYS = 30;
-const DAY_MS = 24 * 60 * 60 * 1000;
 const MOST_EXAMPLES = 3;
 
 /** What is needed of a row of the refusal log. `rule` is a uid. */

@@ -1,9 +1,9 @@
 // Which decision a changed file belongs to.
+import { DAY_MS } from "../../base/time.ts";
 import type { Changed } from "./commits.ts";
 import { covers, type Decision } from "./decision.ts";
 import type { Change } from "./links.ts";
 
-const DAY_MS = 86_400_000;
 /** One plan may take several commits to the same file. After this long, such a commit is other work. */
 const CURRENT_MS = DAY_MS;
 /** A planned file that was not touched for this long was given up. */
