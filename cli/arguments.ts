@@ -90,11 +90,14 @@ export function flagValues<F extends Flags>(flags: F, typed: Parsed["typed"]): F
   return Object.fromEntries(entries) as FlagValues<F>;
 }
 
-/** Refuses too few or too many positional words. */
+/** Refuses too few or too many positional words, and an empty path. */
 export function checkArguments(command: string, expected: readonly string[], args: readonly string[]): void {
   const usage = `Usage: ${["trimwrit", command, ...expected].join(" ")}`;
   const missing = expected.filter((name) => !name.startsWith("["))[args.length];
   if (missing) throw new Refusal(`${missing} is missing. ${usage}`);
+  // An unset shell variable gives an empty path, which would mean the whole folder.
+  const blank = expected.find((name, at) => /FILE|PATH/.test(name) && args[at] === "");
+  if (blank) throw new Refusal(`${blank} is empty. ${usage}`);
   const extra = args[expected.length];
   if (extra !== undefined && !expected.at(-1)?.includes("...")) {
     throw new Refusal(`unexpected "${extra}" (quote text that has spaces). ${usage}`);

@@ -14,7 +14,9 @@ interface Verified {
 
 /** Checks every stored quote against its transcript again. Writes nothing. */
 export function verifyEvidence({ root, onDamage }: IngestOptions): Verified[] {
-  const names = new Map(readCatalog(root).rules.map(({ rule, name }) => [rule.uid, name]));
+  const { rules, ledgers } = readCatalog(root);
+  for (const line of ledgers.flatMap(({ damage }) => damage)) onDamage(line);
+  const names = new Map(rules.map(({ rule, name }) => [rule.uid, name]));
   const rows = readEvidence(onDamage);
   return checkQuotes(rows, { strict: false }).map(({ fault }, at) => {
     const { rule, session, quote } = rows[at]!;
