@@ -22,7 +22,7 @@ describe("faults", () => {
 
   it("are told from a whole store", () => {
     const { before, finished } = writes.case;
-    const changed = (name, text) => new Map([...finished, [name, text]].filter(([, text]) => text !== null));
+    const changed = (name, text) => new Map([...new Map(finished).set(name, text)].filter(([, text]) => text !== null));
     const ledger = ".trimwrit/ledger.jsonl";
     assertEquals([...losses(before, before, finished), ...losses(before, finished, finished)], []);
     for (
@@ -76,6 +76,10 @@ describe("faults", () => {
       ["show", ".trimwrit/ledger.jsonl"],
     ].flatMap(([command, name]) => fileProbes(command, { args: [command] }, name, world.get(name)));
     await holds(runProbes(box, world, probes.filter(({ label }) => label.includes("wrongly typed"))));
+  });
+
+  it("an empty path does not stand for the whole folder", async () => {
+    assertStringIncludes((await start(box, { args: ["rule", "import", ""] })).stderr, "PATH is empty");
   });
 
   it("a folder where a log belongs is named", async () => {

@@ -52,6 +52,19 @@ export async function filesRead(box: Sandbox, world: Snapshot, call: Call): Prom
   return [...world.keys()].filter((name) => Number(statOf(box.path(name))?.atime) > 0);
 }
 
+/** Where a spoilt file rightly goes unmentioned, since the answer does not rest on it. */
+const UNUSED = [
+  // No gate is installed in the sandbox.
+  "explain .claude/trimwrit-gates.json",
+  // The example names a private rule.
+  "rule retire .trimwrit/ledger.jsonl",
+  // Like the client, it takes broken settings to switch no plugin on.
+  "skill list .claude/settings.json",
+  // They set it aside as latest.json.damaged, and write a new one.
+  "run evals/results/latest.json",
+  "weekly evals/results/latest.json",
+];
+
 const HUGE_TEXT = "x".repeat(MAX_TEXT_BYTES + 1);
 
 /** The call with one file spoilt in each way. */
@@ -63,12 +76,17 @@ export function fileProbes(label: string, call: Call, name: string, text: string
     "wrongly typed": name.endsWith(".md") ? "---\n- 1\n---\n" : "[7]\n",
     "wrongly filled": text.replace(/(": ?)"(?:[^"\\]|\\.)*"/g, "$17").replace(/^(\w+): .+/gm, "$1: {a: 7}"),
   };
+  // A hook skips a damaged line of a log in silence: the commands name it.
+  const isExcused = UNUSED.includes(`${label} ${name}`) || (call.args[0] === "gate" && name.endsWith(".jsonl"));
   // Any text is valid Markdown, an empty log is a log, and transcripts are the client's to write.
-  const mustObject = (how: string): boolean => /^[^~].*\.jsonl?$/.test(name) && /^(huge|wrongly typed)$/.test(how);
+  const mustObject = (how: string): boolean =>
+    !isExcused && /^[^~].*\.jsonl?$/.test(name) && /^(huge|wrongly typed)$/.test(how);
   return Object.entries(spoilt).filter(([, content]) => content !== text).map(([how, content]) => ({
     ...call,
     label: `${label}, ${how} ${name}`,
     files: { [name]: content },
-    names: mustObject(how) ? new RegExp(`${basename(name)}|damaged|unreadable|replaces are kept`) : undefined,
+    names: mustObject(how)
+      ? new RegExp(`${basename(name)}|damaged|unreadable|replaces are kept|Invalid type`)
+      : undefined,
   }));
 }
