@@ -134,6 +134,8 @@ describe("what release 1.0 stored", () => {
     assertEquals(columns((await json(box, "mine verify")).quotes, "rule", "result"), ["M0001 verified"]);
     const { rules } = await json(box, "rule rot --days 36500");
     assertEquals(rules.find(({ rule }) => rule === "M0001").shown, 1);
+    assertEquals((await box.run("rule", "approve", "M0001")).code, 3, "the stored budget has no room for it");
+    box.write({ ".trimwrit/budget.json": "{}" });
     await box.ok("rule", "approve", "M0001");
     assertStringIncludes(box.read("CLAUDE.md"), "Install packages with pnpm, never with npm.");
     assertStringIncludes(await box.ok("check"), "3 case(s)");
