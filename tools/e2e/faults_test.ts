@@ -73,6 +73,7 @@ describe("faults", () => {
     const probes = [
       ["lint", ".claude/settings.json"],
       ["check", "evals/0001-no-kumquat/trimwrit.json"],
+      ["why", ".claude/trimwrit-gates.json"],
       ["show", ".trimwrit/ledger.jsonl"],
     ].flatMap(([command, name]) => fileProbes(command, { args: [command] }, name, world.get(name)));
     await holds(runProbes(box, world, probes.filter(({ label }) => label.includes("wrongly typed"))));
