@@ -5,6 +5,7 @@ import { plainText } from "../base/text.ts";
 import { validateJson } from "../base/validate.ts";
 import { readText } from "../store/files.ts";
 import { claudeConfigDir } from "./config_dir.ts";
+import { fatalMistakes } from "./settings_shape.ts";
 
 const Handler = v.looseObject({ command: v.optional(v.string()), args: v.optional(v.array(v.string())) });
 const Group = v.looseObject({ hooks: v.array(Handler) });
@@ -36,7 +37,9 @@ export function userSettingsPath(): string {
 /** A settings file as the client takes it: one that is absent or broken counts as empty. */
 export function readSettings(path: string): Settings {
   try {
-    return validateJson(Settings, readText(path) ?? "{}", path);
+    const text = readText(path) ?? "{}";
+    const settings = validateJson(Settings, text, path);
+    return fatalMistakes(JSON.parse(text)).length > 0 ? { env: {} } : settings;
   } catch (error) {
     if (error instanceof Refusal) return { env: {} };
     throw error;

@@ -1,6 +1,6 @@
-import * as v from "valibot";
 import { didYouMean } from "../base/nearest.ts";
-import { describeIssue } from "../base/validate.ts";
+import { isRecord } from "../host/event.ts";
+import { checkShape, HookGroup, HookHandler } from "../host/settings_shape.ts";
 import type { JsonPath } from "../install/json_text.ts";
 import type { Fault, Finding } from "./finding.ts";
 import { commandFault, type Machine } from "./hook_command.ts";
@@ -24,17 +24,6 @@ const SOURCES: Record<string, string[]> = {
   PostCompact: ["manual", "auto"],
 };
 
-const Group = v.object({ matcher: v.optional(v.string(), ""), hooks: v.array(v.unknown()) });
-const Handler = v.variant("type", [
-  v.object({
-    type: v.literal("command"),
-    command: v.string(),
-    args: v.optional(v.array(v.string())),
-    if: v.optional(v.string()),
-  }),
-  v.object({ type: v.picklist(["http", "prompt", "agent", "mcp_tool"]), if: v.optional(v.string()) }),
-]);
-
 function malformed(problem: string): Fault {
   return {
     message: `The client skips this hook (${problem}).`,
@@ -54,30 +43,35 @@ function wordFault(event: string, word: string, words: ReadonlySet<string>): Fau
   return { message: `The matcher ${word} fits no tool: a name must be exact.`, remedy: `Write ${meant}.` };
 }
 
+function compiled(source: string): RegExp | null {
+  try {
+    return new RegExp(source);
+  } catch {
+    return null;
+  }
+}
+
 function matcherFault(event: string, matcher: string): Fault | null {
   if (matcher === "*" || !(TOOL_EVENTS.includes(event) || event in SOURCES)) return null;
   if (/^[\w|, -]*$/.test(matcher)) {
     const words = new Set(matcher.split(/[|,]/).map((word) => word.trim()).filter(Boolean));
     return [...words].map((word) => wordFault(event, word, words)).find(Boolean) ?? null;
   }
-  const call = /^(Bash|Read|Edit|Write)\([^|?]*[ /:][^|?]*\)$/.exec(matcher.slice(0, 200));
-  if (call && !matcher.includes("(.*")) {
+  const pattern = compiled(matcher);
+  const tool = /^(Bash|Read|Edit|Write)(?=[(:])(?=.*[ /:.*])[^|]*$/.exec(matcher.slice(0, 200))?.[1];
+  if (tool && !pattern?.test(tool)) {
     return {
       message: `The matcher ${matcher} never fits: a matcher sees only the name of the tool.`,
-      remedy: `Match ${call[1]}, and move the pattern to the handler's "if".`,
+      remedy: `Match ${tool}, and move the pattern to the handler's "if".`,
     };
   }
-  try {
-    new RegExp(matcher);
-    return null;
-  } catch {
-    return { message: `The matcher ${matcher} is not a valid regular expression.`, remedy: "Write it as Edit|Write." };
-  }
+  if (pattern) return null;
+  return { message: `The matcher ${matcher} is not a valid regular expression.`, remedy: "Write it as Edit|Write." };
 }
 
 function handlerFault(event: string, entry: unknown, machine: Machine): Fault | null {
-  const { success, output: handler, issues } = v.safeParse(Handler, entry);
-  if (!success) return malformed(describeIssue(issues[0]));
+  const { output: handler, mistakes } = checkShape(HookHandler, entry);
+  if (!handler) return malformed(mistakes[0]!.problem);
   if (handler.if && NEVER_ABOUT_A_TOOL.includes(event)) {
     return { message: `"if" tests a tool call and ${event} has none, so the hook never runs.`, remedy: 'Delete "if".' };
   }
@@ -88,6 +82,7 @@ function handlerFault(event: string, entry: unknown, machine: Machine): Fault | 
 export function deadHooks(file: SettingsFile, machine: Machine): Finding[] {
   const report = (at: JsonPath, fault: Fault | null): Finding[] =>
     fault ? [file.finding(["hooks", ...at], "dead-hook", fault)] : [];
+  if (!isRecord(file.hooks)) return report([], malformed("hooks must be an object"));
   return Object.entries(file.hooks).flatMap(([event, groups]) => {
     if (!EVENTS.includes(event)) {
       const remedy = `Name an event of the client, or delete its hooks.${didYouMean(event, EVENTS)}`;
@@ -95,8 +90,8 @@ export function deadHooks(file: SettingsFile, machine: Machine): Finding[] {
     }
     if (!Array.isArray(groups)) return report([event], malformed("an event takes a list"));
     return groups.flatMap((entry, at) => {
-      const { success, output: group, issues } = v.safeParse(Group, entry);
-      if (!success) return report([event, at], malformed(describeIssue(issues[0])));
+      const { output: group, mistakes } = checkShape(HookGroup, entry);
+      if (!group) return report([event, at], malformed(mistakes[0]!.problem));
       return [
         ...report([event, at, "matcher"], matcherFault(event, group.matcher)),
         ...group.hooks.flatMap((handler, n) => report([event, at, "hooks", n], handlerFault(event, handler, machine))),

@@ -51,6 +51,7 @@ describe("rule files", () => {
     "Ask @alice about @types/node, @solana/web3.js and a@b.md, or `@gone.md`. @~/mine.md @CLAUDE.local.md",
     "See `src/page.ts`, `src/app.js`, `lib/a.ts`, `src/api.gen.ts`, `src/*.ts`, `src/foo.ts` and `docs/update`.",
     "Create `src/plan.md` first.",
+    "- Reports go in `docs/reports/`.\n- Put migrations under `src/migrations/`.\n- It is served at `docs/api.html`.",
     "Plans are in `docs/SESSION_ID/plan.md`, and hooks in `.claude/settings.json`.",
     "Run `npm run dev`, `yarn tsc`, `pnpm install`, `npm run <name>` and `deno task ok`.",
     "Never run `npm run deploy`.",
@@ -93,7 +94,11 @@ describe("settings", () => {
     "dead-hook": [
       hook("PreToolUs"),
       ...["bash", "Edit|Writ", "Bash(git *)", "*Edit", "mcp__github"].map((matcher) => hook("PreToolUse", matcher)),
+      ...["Write(*.py)", "Edit:*.ts"].map((matcher) => hook("PostToolUse", matcher)),
       hook("SessionStart", "Startup"),
+      hook("Stop", "", { timeout: "5" }),
+      hook("Stop", "", { type: "prompt" }),
+      { hooks: [] },
       hook("Stop", "", { if: "Bash(git *)" }),
       hook("Stop", "", { command: "$HOME/a", args: [] }),
       { hooks: { Stop: [{ type: "command", command: "true" }] } },
@@ -102,6 +107,8 @@ describe("settings", () => {
     "dead-permission": [
       ...["Write(src/**)", "Glob(a)", "bash(ls)", "Bash(ls", "Bash()", "WebFetch(**)", "mcp__a__b(x)", 1]
         .map((rule) => ({ deny: [rule] })),
+      ...["git status", "ls", "*", "mcp__a__b(*)", "Read(src:*)", "Bash(:*)", "Read(/etc/hosts)"]
+        .map((rule) => ({ allow: [rule] })),
       { allow: ["Read", "Read"] },
       { deny: ["Bash(git:*)"], allow: ["Bash(git status)"] },
       { ask: ["Edit"], allow: ["Edit(src/**)"] },
@@ -114,13 +121,13 @@ describe("settings", () => {
   }
 
   const SOUND = [
-    ...["*", "", "Edit, Write", "Bash|bash", "mcp__a__.*", "NewTool", "Edit(or)?"].map((one) =>
+    ...["*", "", "Edit, Write", "Bash|bash", "mcp__a__.*", "NewTool", "Edit(or)?", "Edit(.*)", "Bash:*"].map((one) =>
       hook("PreToolUse", one)
     ),
     hook("Stop", "Bash"),
     ...["sh hook.sh", "test -x ./a && ./a", "$TOOL/a", "A=1 true", "sh -c true", "exit 0"].map(running),
     ...[
-      { deny: ["Write", "Edit(.env)", "WebFetch(domain:a.com)", "mcp__a"] },
+      { deny: ["Write", "Edit(.env)", "WebFetch(domain:a.com)", "mcp__a", "*", "Edit(/tmp/**)"] },
       { deny: ["Bash(touch:*)"], ask: ["Bash(touch ran)"] },
       { deny: ["Bash(npm run test:*)", "Bash(git push:*)"], allow: ["Bash(npm run test:unit)", "Bash(git:*)"] },
     ].map((permissions) => ({ permissions })),
@@ -134,5 +141,8 @@ describe("settings", () => {
     const text = JSON.stringify({ env: {}, permissions: { allow: [], deny: ["Read(a)", "Write(a)"] } }, null, 2);
     assertEquals(lint({ ".claude/settings.json": text }), ["7 dead-permission"]);
     assertEquals(lint({ ".claude/settings.json": '{\n"a": 1,\n}' }), ["3 unreadable"]);
+    assertEquals(lint({ ".claude/settings.json": '{\n"statusLine":\n{},\n"model": null}' }), [
+      ...["3 unreadable", "3 unreadable", "4 unreadable"],
+    ]);
   });
 });

@@ -6,10 +6,12 @@ import type { Tree } from "./tree.ts";
 
 /** Words that speak of a file that is an example, is still to be made, or is known to be absent. */
 const NEED_NOT_EXIST = new RegExp(
-  "\\b(?:e\\.g|examples?|such as|like|creat\\w+|generat\\w+|add|new|writes?|written|saved?|outputs?|copy|will|would|" +
+  "\\b(?:e\\.g|examples?|such as|like|creat\\w+|generat\\w+|add|new|writes?|written|saved?|outputs?|served|copy|will|would|" +
     "if|optional|never|not|no|avoid|instead|removed|deleted|renamed|moved|former\\w*|old|legacy|was|upstream)\\b|n't",
   "i",
 );
+/** A folder that is named as the place for something is made when its first file is. */
+const DESTINATION = /\b(?:put|place[ds]?|stored?|keep|kept|go(?:es)?|lands?|belongs?|ends? up)\b/i;
 const PLACEHOLDER =
   /(?:^|[/_.-])(?:foo|bar|baz|my|your|example|name|x{1,3}|n{3,}|yyyy|local|env)(?:$|[/_.-])|path\/to|\.\.\./i;
 
@@ -37,11 +39,11 @@ function hasSource(path: string): boolean {
  * another repository, or be no path at all.
  */
 export function missingPaths({ piece, mentions }: Document, dir: string, tree: () => Tree | null): Finding[] {
-  const excused = contextTest(NEED_NOT_EXIST);
+  const [excused, isDestination] = [contextTest(NEED_NOT_EXIST), contextTest(DESTINATION)];
   const bases = [dir, dirname(piece.path)];
   return mentions.flatMap((mention): Finding[] => {
     const path = pathIn(mention);
-    if (path === null || excused(mention)) return [];
+    if (path === null || excused(mention) || (path.endsWith("/") && isDestination(mention))) return [];
     const first = path.split("/")[0]!;
     const isIn = (base: string): boolean => kindOf(join(base, path)) !== "missing" || hasSource(join(base, path));
     const base = bases.find((base) => kindOf(join(base, first)) === "folder");

@@ -1,52 +1,49 @@
+import { join } from "@std/path";
+import {
+  type Effect,
+  EFFECTS,
+  FILE_ACCESS,
+  parseSpecifier,
+  type Specifier,
+  whySkipped,
+} from "../host/permissions/syntax.ts";
+import { kindOf } from "../inventory/folders.ts";
 import { homeDir, isInside } from "../store/paths.ts";
 import type { Fault, Finding } from "./finding.ts";
 import type { SettingsFile } from "./settings.ts";
 import { mistypedTool } from "./tools.ts";
 
-/** The strongest first, whichever file a rule is in. */
-const EFFECTS = ["deny", "ask", "allow"] as const;
-type Effect = typeof EFFECTS[number];
+/** Folders at the top of a machine. A project that has none of the name does not mean its own. */
+const SYSTEM_FOLDER = /^\/(Users|home|root|etc|usr|var|opt|mnt|private|Volumes)\//;
 
-/** The client checks paths against Edit and Read rules only. */
-const PATHS_GO_BY = new Map([["Write", "Edit"], ["MultiEdit", "Edit"], ["NotebookEdit", "Edit"], ["Glob", "Read"]]);
-
-interface Rule {
-  tool: string;
-  pattern: string | undefined;
+/** One leading slash starts at the project, or in the user's settings at their folder. */
+function isMeantAsAbsolute(pattern: string, dir: string): boolean {
+  const top = SYSTEM_FOLDER.exec(pattern)?.[1];
+  if (top !== undefined && kindOf(join(dir, top)) === "missing") return true;
+  return /^\/[^/]/.test(pattern) && [dir, homeDir()].some((own) => /\/.+\//.test(own) && isInside(own, pattern));
 }
 
-function parseRule(text: string): Rule | null {
-  const match = /^([^()]+)(?:\(([^]*)\))?$/.exec(text);
-  return match && { tool: match[1]!, pattern: match[2] };
+/** What is wrong with a rule that the client keeps. */
+function idleFault({ tool, content }: Specifier, dir: string): Fault | null {
+  const checker = FILE_ACCESS.get(tool === "MultiEdit" ? "Edit" : tool);
+  if (!checker || tool === "Grep" || content === null || content === "*" || content.includes(":")) return null;
+  if (tool !== checker) {
+    return { message: `paths are checked against ${checker} rules only`, remedy: `Write ${checker}(${content}).` };
+  }
+  if (!isMeantAsAbsolute(content, dir)) return null;
+  return { message: "a path with one leading slash is not absolute", remedy: `Write ${tool}(/${content}).` };
 }
 
-function ownFault({ tool, pattern }: Rule, dir: string): Fault | null {
-  const write = (name: string, inside = pattern): string => `Write ${name}${inside ? `(${inside})` : ""}.`;
-  const meant = mistypedTool(tool);
-  if (meant) return { message: `there is no tool ${tool}`, remedy: write(meant) };
-  if (pattern === undefined) return null;
-  if (pattern === "") return { message: "its parentheses are empty", remedy: write(tool) };
-  const checker = PATHS_GO_BY.get(tool);
-  if (checker && pattern !== "*" && !pattern.includes(":")) {
-    return { message: `paths are checked against ${checker} rules only`, remedy: write(checker) };
-  }
-  if (tool === "WebFetch" && pattern !== "*" && (!pattern.includes(":") || /^https?:/.test(pattern))) {
-    return { message: "WebFetch takes a domain", remedy: "Write WebFetch(domain:HOST), or WebFetch for all." };
-  }
-  if (tool.startsWith("mcp__") && pattern !== "*" && !pattern.includes(":")) {
-    return { message: "an MCP rule takes only PARAMETER:VALUE in parentheses", remedy: write(tool, "") };
-  }
-  const absolute = /^\/[^/]/.test(pattern) &&
-    [dir, homeDir()].some((top) => /\/.+\//.test(top) && isInside(top, pattern));
-  if ((tool === "Read" || tool === "Edit") && absolute) {
-    return { message: "a path with one leading slash is not absolute", remedy: write(tool, `/${pattern}`) };
-  }
-  return null;
+function ownFault(text: string, effect: Effect, dir: string): Fault | null {
+  const typed = text.split("(", 1)[0]!;
+  const meant = /^\w+$/.test(typed) && mistypedTool(typed);
+  if (meant) return { message: `there is no tool ${typed}`, remedy: `Write ${meant}${text.slice(typed.length)}.` };
+  return whySkipped(text, effect) ?? idleFault(parseSpecifier(text)!, dir);
 }
 
 /** The spellings of the rules that cover all that this one does. */
-function coveringRules(text: string, { tool, pattern }: Rule, effect: Effect): string[] {
-  if (tool !== "Bash" || pattern === undefined) return [text, tool];
+function coveringRules(text: string, { tool, content: pattern }: Specifier, effect: Effect): string[] {
+  if (tool !== "Bash" || pattern === null) return [text, tool];
   // An exact command to ask about wins over a wildcard that denies it.
   if (effect === "ask" && !pattern.includes("*")) return [text];
   const words = pattern.replace(/:\*$/, " *").split(" ", 20);
@@ -66,15 +63,14 @@ export function deadPermissions(files: readonly SettingsFile[], dir: string): Fi
     );
     const seen = new Set<string>();
     const faultOf = (text: string): Fault | null => {
-      const rule = parseRule(text);
-      if (!rule) return { message: "it is malformed", remedy: "Write it as Tool or Tool(pattern)." };
       if (seen.has(text)) return { message: "it is already in this list", remedy: "Delete it." };
       seen.add(text);
-      const own = ownFault(rule, dir);
+      const own = ownFault(text, effect, dir);
       if (own) return own;
+      const rule = parseSpecifier(text)!;
       for (const other of stronger) {
         // Such a path starts at a folder that depends on the file.
-        const anchored = other.file !== file && /^\/[^/]/.test(rule.pattern ?? "");
+        const anchored = other.file !== file && /^\/[^/]/.test(rule.content ?? "");
         const winner = (anchored ? [rule.tool] : coveringRules(text, rule, effect)).find((one) => other.rules.has(one));
         if (winner === undefined) continue;
         const message = `the ${other.effect} rule ${winner} in ${other.file.name} always wins`;

@@ -1,16 +1,18 @@
 import * as v from "valibot";
 import { messageOf } from "../base/errors.ts";
+import { isRecord } from "../host/event.ts";
 import { settingsPaths, userSettingsPath } from "../host/settings.ts";
+import { fatalMistakes } from "../host/settings_shape.ts";
 import type { JsonPath } from "../install/json_text.ts";
 import { textOrNote, type Unreadable } from "../inventory/piece.ts";
 import { displayPath } from "../store/paths.ts";
 import type { Fault, Finding, FindingKind } from "./finding.ts";
 
 /** The client skips a bad entry and keeps the rest, so each entry is looked at alone. */
-const Entries = v.fallback(v.array(v.unknown()), []);
+const Entries = v.optional(v.array(v.unknown()), []);
 const Settings = v.object({
-  hooks: v.fallback(v.record(v.string(), v.unknown()), {}),
-  permissions: v.fallback(v.object({ deny: Entries, ask: Entries, allow: Entries }), { deny: [], ask: [], allow: [] }),
+  hooks: v.optional(v.unknown(), {}),
+  permissions: v.optional(v.object({ deny: Entries, ask: Entries, allow: Entries }), {}),
 });
 
 export interface SettingsFile extends v.InferOutput<typeof Settings> {
@@ -45,37 +47,46 @@ function linesOfValues(text: string): Map<string, number> {
   return lines;
 }
 
-/** The settings that apply in a project, weakest first, and a finding for each file that the client skips whole. */
+const SKIPS_ALL = "so the client skips this file, with all its hooks and permission rules.";
+
+/** One settings file, or the findings for which the client skips it whole. */
+function readSettingsFile(text: string, name: string, scope: SettingsFile["scope"]): SettingsFile | Finding[] {
+  let values: unknown;
+  let position = 0;
+  try {
+    values = JSON.parse(text);
+  } catch (error) {
+    position = Number(/at position (\d+)/.exec(messageOf(error))?.[1] ?? 0);
+  }
+  if (!isRecord(values)) {
+    return [{
+      file: name,
+      line: text.slice(0, position).split("\n").length,
+      kind: "unreadable",
+      message: `This is not a valid JSON object, ${SKIPS_ALL}`,
+      remedy: "Correct it. Comments and trailing commas are not allowed.",
+    }];
+  }
+  const lines = linesOfValues(text);
+  // A key that is missing has the line of the object that lacks it.
+  const lineOf = (at: JsonPath): number => lines.get(JSON.stringify(at)) ?? lineOf(at.slice(0, -1));
+  const finding: SettingsFile["finding"] = (at, kind, fault) => ({ file: name, line: lineOf(at), kind, ...fault });
+  const fatal = fatalMistakes(values).map(({ at, problem }) =>
+    finding(at, "unreadable", { message: `${problem}, ${SKIPS_ALL}`, remedy: "Correct it, or delete it." })
+  );
+  return fatal.length > 0 ? fatal : { ...v.parse(Settings, values), name, scope, finding };
+}
+
+/** The settings that apply in a project, weakest first, and findings for each file that the client skips whole. */
 export function readSettingsFiles(dir: string, unreadable: Unreadable[]): { files: SettingsFile[]; broken: Finding[] } {
   const [files, broken]: [SettingsFile[], Finding[]] = [[], []];
   for (const path of settingsPaths(dir)) {
     const text = textOrNote(path, unreadable);
     if (!text?.trim()) continue;
-    const name = displayPath(dir, path);
-    let settings: v.InferOutput<typeof Settings>;
-    try {
-      const value: unknown = JSON.parse(text);
-      // The schema would take a list for an object with no keys.
-      if (Array.isArray(value)) throw new TypeError("it must hold an object, not a list");
-      settings = v.parse(Settings, value);
-    } catch (error) {
-      const position = Number(/at position (\d+)/.exec(messageOf(error))?.[1] ?? 0);
-      broken.push({
-        file: name,
-        line: text.slice(0, position).split("\n").length,
-        kind: "unreadable",
-        message: "This is not a valid JSON object, so the client skips all its hooks and permission rules.",
-        remedy: "Correct it. Comments and trailing commas are not allowed.",
-      });
-      continue;
-    }
-    const lines = linesOfValues(text);
-    files.push({
-      ...settings,
-      name,
-      scope: path === userSettingsPath() ? "user" : path.endsWith(".local.json") ? "local" : "project",
-      finding: (at, kind, fault) => ({ file: name, line: lines.get(JSON.stringify(at)) ?? 1, kind, ...fault }),
-    });
+    const scope = path === userSettingsPath() ? "user" : path.endsWith(".local.json") ? "local" : "project";
+    const read = readSettingsFile(text, displayPath(dir, path), scope);
+    if (Array.isArray(read)) broken.push(...read);
+    else files.push(read);
   }
   return { files, broken };
 }

@@ -103,6 +103,40 @@ describe("explain", () => {
     );
   });
 
+  const hooks = (event, handler) => ({ hooks: { [event]: [{ hooks: [handler] }] } });
+  const ONE_MISTAKE = [
+    ["default", {}, { defaultMode: "accept-edits" }],
+    ["default", {}, { allow: "Bash(ls)" }],
+    ["default", { cleanupPeriodDays: "90" }],
+    ["default", { env: "TOKEN=hunter2" }],
+    ["default", { PreToolUse: [{ hooks: [{ type: "command", command: "true" }] }] }],
+    ["default", hooks("PreToolUse", { command: "true" })],
+    ["deny", { ...hooks("Stop", { command: "true" }), theme: 7, unheardOf: 1, env: { N: 1 } }, { ask: [1, "Bash("] }],
+  ];
+  for (const [expected, more, permissions] of ONE_MISTAKE) {
+    const settings = json({ ...more, permissions: { deny: ["Bash(touch no)"], ...permissions } });
+    it(`knows whether the client skips all of ${settings}`, async () => {
+      using box = new Sandbox({ [FILES.user]: settings });
+      const { stdout, stderr } = await box.run("explain", "Bash(touch no)", "--json");
+      assertEquals([JSON.parse(stdout).decision, stderr.includes("skips all")], [expected, expected === "default"]);
+      assert(!stderr.includes("hunter2"));
+      await using mock = await startMock([{ tool: "Bash", input: { command: "touch no" } }, "done"]);
+      useMock(box, mock);
+      await box.exec(["claude", "-p", "--permission-mode", "default"], { stdin: "Go." });
+      assertEquals(outcomeOf(mock.requests[1].results[0], "Bash", expected), expected);
+    });
+  }
+
+  it("allows nothing by a rule that the client drops, and by a lone star only the project's files", () => {
+    const allow = ["Bash()", "mcp__a__b(*)", "Write(*)", "Read(*)"];
+    const layers = [{ scope: "user", path: "/settings.json", values: { permissions: { allow } }, fault: null }];
+    const calls = ["Bash(make)", "mcp__a__b", "Write(a/b)", "Write(/other/b)", "Read(a/b)", "Read(/other/b)"];
+    assertEquals(
+      calls.map((text) => decide(layers, parseCall(text, "/project"), "/project").rule?.text),
+      [undefined, undefined, "Write(*)", undefined, "Read(*)", undefined],
+    );
+  });
+
   it("names the rule, its file and each part", async () => {
     using box = new Sandbox({
       [FILES.user]: json({ permissions: { allow: ["Bash(git *)", "Edit(~/notes/**)"] } }),
@@ -186,7 +220,7 @@ describe("explain", () => {
     using box = new Sandbox({ [FILES.user]: json({ permissions: { deny: ["Bash(git\u00a0push)", "Bash(rm"] } }) });
     const { stderr } = await box.run("explain", "Bash(git push)");
     assertStringIncludes(stderr, "no-break");
-    assertStringIncludes(stderr, '"Bash(rm" is not Tool or Tool(pattern)');
+    assertStringIncludes(stderr, '"Bash(rm" does nothing: it is not Tool or Tool(pattern)');
   });
 
   it("refuses what is not a call", async () => {

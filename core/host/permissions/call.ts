@@ -1,7 +1,7 @@
 import { Refusal } from "../../base/errors.ts";
 import { didYouMean } from "../../base/nearest.ts";
 import { userPath } from "../../store/paths.ts";
-import { parseSpecifier } from "./rules.ts";
+import { parseSpecifier } from "./syntax.ts";
 
 /** A tool call that is asked about. */
 export interface Call {
@@ -42,10 +42,10 @@ export function parseCall(text: string, projectDir: string): Call {
   if (call === null) throw new Refusal(`"${text}" is not a tool call. ${FORM}`);
   const { tool, content } = call;
   const field = FIELDS.get(tool);
-  if (field === undefined && !tool.startsWith("mcp__") && (content !== null || !/^[A-Z]/.test(tool))) {
+  if (field === undefined && !tool.startsWith("mcp__") && (content || !/^[A-Z]/.test(tool))) {
     throw new Refusal(`${tool} is not a tool that takes a pattern.${didYouMean(tool, [...FIELDS.keys()])} ${FORM}`);
   }
-  if (field === undefined || content === null) return { tool, subject: "", input: {} };
+  if (field === undefined || !content) return { tool, subject: "", input: {} };
   if (field === "url") return { tool, subject: urlOf(content).hostname, input: { url: urlOf(content).href } };
   const subject = field.endsWith("path") ? userPath(projectDir, content) : content;
   return { tool, subject, input: { [field]: subject } };

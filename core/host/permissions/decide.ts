@@ -1,20 +1,16 @@
-import { userPath } from "../../store/paths.ts";
+import { isInside, userPath } from "../../store/paths.ts";
 import { ruleCommand, type Ruling } from "./bash.ts";
 import type { Call } from "./call.ts";
 import type { SettingsLayer } from "./layers.ts";
 import { pathRule } from "./paths.ts";
 import { fitsWildcard, permissionList, type PermissionRule, permissionRules, strongest } from "./rules.ts";
+import { FILE_ACCESS } from "./syntax.ts";
 
-/** The rules whose paths count for a file tool. A path in a rule of the tool's own name, as `Write(x)`, does not. */
-const ACCESS = new Map<string, "Read" | "Edit">(
-  Object.entries({ Read: "Read", Grep: "Read", Glob: "Read", Edit: "Edit", Write: "Edit", NotebookEdit: "Edit" }),
-);
-
-/** `mcp__server` names every tool of the server. A star for any tool at all may refuse, and cannot allow. */
-function namesTool({ tool: pattern, effect }: PermissionRule, tool: string): boolean {
-  const ofServer = /^mcp__[^*]+__/.test(pattern);
-  if (pattern.includes("*")) return (effect !== "allow" || ofServer) && fitsWildcard(pattern, tool);
-  return pattern === tool || (pattern.startsWith("mcp__") && !ofServer && tool.startsWith(`${pattern}__`));
+/** `mcp__server` names every tool of the server. */
+function namesTool({ tool: pattern }: PermissionRule, tool: string): boolean {
+  if (pattern.includes("*")) return fitsWildcard(pattern, tool);
+  return pattern === tool ||
+    (pattern.startsWith("mcp__") && !/^mcp__.+__/.test(pattern) && tool.startsWith(`${pattern}__`));
 }
 
 function namesSubject({ content }: PermissionRule, { tool, subject }: Call): boolean {
@@ -28,7 +24,7 @@ export function decide(layers: readonly SettingsLayer[], call: Call, projectDir:
   const rules = permissionRules(layers);
   const own = rules.filter((rule) => namesTool(rule, call.tool));
   const whole = own.filter(({ content }) => content === null);
-  const access = ACCESS.get(call.tool);
+  const access = FILE_ACCESS.get(call.tool);
   if (call.tool === "Bash" && call.subject !== "") {
     const others = layers.flatMap((layer) => permissionList(layer, "additionalDirectories"));
     const folders = [projectDir, ...others.map((folder) => userPath(projectDir, folder))] as const;
@@ -36,7 +32,10 @@ export function decide(layers: readonly SettingsLayer[], call: Call, projectDir:
     return { rule: strongest([rule, ...whole]), parts };
   }
   const particular = access && call.subject !== ""
-    ? [pathRule(rules, access, call.subject, projectDir)]
+    ? [
+      pathRule(rules, access, call.subject, projectDir),
+      ...own.filter(({ content }) => content === "*" && isInside(projectDir, call.subject)),
+    ]
     : own.filter((rule) => namesSubject(rule, call));
   return { rule: strongest([...particular, ...whole]), parts: [] };
 }

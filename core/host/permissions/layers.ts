@@ -4,6 +4,7 @@ import { readText } from "../../store/files.ts";
 import { realPath, statOf } from "../../store/paths.ts";
 import { isRecord } from "../event.ts";
 import { userSettingsPath } from "../settings.ts";
+import { fatalMistakes } from "../settings_shape.ts";
 
 /** One settings file that exists. With a `fault` it has no values, since the client skips it whole. */
 export interface SettingsLayer {
@@ -33,7 +34,10 @@ function readLayer(scope: SettingsLayer["scope"], path: string): SettingsLayer[]
     const text = readText(path);
     if (text === null) return [];
     const values: unknown = JSON.parse(text.trim() ? text : "{}");
-    return isRecord(values) ? [{ scope, path, values, fault: null }] : broken("does not hold a JSON object");
+    if (!isRecord(values)) return broken("does not hold a JSON object");
+    // What the client does with a bad value in managed settings has not been tried.
+    const [mistake] = scope === "managed" ? [] : fatalMistakes(values);
+    return mistake ? broken(`has a bad value (${mistake.problem})`) : [{ scope, path, values, fault: null }];
   } catch (error) {
     if (error instanceof Refusal || isSystemError(error)) return broken(`cannot be read (${messageOf(error)})`);
     if (!(error instanceof SyntaxError)) throw error;

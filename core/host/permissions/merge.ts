@@ -1,7 +1,8 @@
 import { redact, REDACTED } from "../../base/redact.ts";
 import { isRecord } from "../event.ts";
 import type { SettingsLayer } from "./layers.ts";
-import { type Effect, EFFECTS, permissionRules } from "./rules.ts";
+import { permissionRules } from "./rules.ts";
+import { type Effect, EFFECTS } from "./syntax.ts";
 
 /** The output of `explain --json` with no call. Nothing in it is a secret. */
 export interface MergedSettings {

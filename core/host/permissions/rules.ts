@@ -1,28 +1,13 @@
 import { redact } from "../../base/redact.ts";
 import { isRecord } from "../event.ts";
 import { managedSwitch, type SettingsLayer } from "./layers.ts";
-
-/** Strongest first. */
-export const EFFECTS = ["deny", "ask", "allow"] as const;
-export type Effect = typeof EFFECTS[number];
-
-/** `Tool` or `Tool(content)`: the form of a rule, and of a call that is asked about. */
-interface Specifier {
-  tool: string;
-  content: string | null;
-}
+import { type Effect, EFFECTS, FILE_ACCESS, parseSpecifier, type Specifier, whySkipped } from "./syntax.ts";
 
 export interface PermissionRule extends Specifier {
   effect: Effect;
   /** As it is written. */
   text: string;
   layer: SettingsLayer;
-}
-
-/** Null for a text of any other form. The client still takes `Task` for `Agent`. */
-export function parseSpecifier(text: string): Specifier | null {
-  const [, tool, content] = /^([\w*.-]+)(?:\((.*)\))?$/s.exec(text) ?? [];
-  return tool === undefined ? null : { tool: tool === "Task" ? "Agent" : tool, content: content || null };
 }
 
 /** The texts of one list under `permissions`. */
@@ -37,9 +22,11 @@ export function permissionRules(layers: readonly SettingsLayer[]): PermissionRul
   return layers.filter(({ scope }) => !managedOnly || scope === "managed").reverse().flatMap((layer) =>
     EFFECTS.flatMap((effect) =>
       permissionList(layer, effect).flatMap((text) => {
-        const rule = parseSpecifier(text);
-        if (rule === null) return [];
-        const content = rule.content === "*" ? null : rule.content?.replace(/\\([()])/g, "$1") ?? null;
+        if (whySkipped(text, effect)) return [];
+        const rule = parseSpecifier(text)!;
+        // `Edit(*)` allows only the session's folders, where `Edit` allows every path.
+        const coversAll = rule.content === "*" && !(effect === "allow" && FILE_ACCESS.has(rule.tool));
+        const content = coversAll ? null : rule.content?.replace(/\\([()])/g, "$1") ?? null;
         return [{ tool: rule.tool, content, effect, text, layer }];
       })
     )
@@ -49,12 +36,14 @@ export function permissionRules(layers: readonly SettingsLayer[]): PermissionRul
 /** A message for each rule that looks as if it works: a malformed one, or one with a character that cannot be seen. */
 export function suspectRules(layers: readonly SettingsLayer[]): string[] {
   return layers.flatMap((layer) =>
-    EFFECTS.flatMap((effect) => permissionList(layer, effect)).flatMap((text) => {
-      const rule = `${layer.path}: the rule "${redact(text)}"`;
-      if (parseSpecifier(text) === null) return [`${rule} is not Tool or Tool(pattern), so it does nothing.`];
-      const hidden = /[\u00a0\u200b\u202f]/.test(text);
-      return hidden ? [`${rule} has a no-break or zero-width space, which a plain space does not match.`] : [];
-    })
+    EFFECTS.flatMap((effect) => permissionList(layer, effect).map((text) => ({ text, effect }))).flatMap(
+      ({ text, effect }) => {
+        const [rule, skipped] = [`${layer.path}: the rule "${redact(text)}"`, whySkipped(text, effect)];
+        if (skipped) return [`${rule} does nothing: ${skipped.message}.`];
+        const hidden = /[\u00a0\u200b\u202f]/.test(text);
+        return hidden ? [`${rule} has a no-break or zero-width space, which a plain space does not match.`] : [];
+      },
+    )
   );
 }
 
