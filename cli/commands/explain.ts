@@ -7,9 +7,9 @@ import { type MergedSettings, mergeSettings } from "../../core/host/permissions/
 import { type PermissionRule, suspectRules } from "../../core/host/permissions/rules.ts";
 import { EFFECTS } from "../../core/host/permissions/syntax.ts";
 import { displayPath, statOf, userPath } from "../../core/store/paths.ts";
+import { gatesSwitchedOn } from "../../gates/install/switched_on.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { type Objection, objectionsTo } from "../doctor/objections.ts";
-import { gatesSwitchedOn } from "../doctor/switched_on.ts";
 import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
 
@@ -44,7 +44,7 @@ function printRuling({ rule, parts }: Ruling, dir: string): void {
 }
 
 function printGates(objections: readonly Objection[], installed: number, off: string | null): void {
-  if (installed === 0) print("No gate is installed here.");
+  if (installed === 0) print("No gate is on here.");
   else if (off) print(`No gate runs, because of ${off}.`, "yellow");
   else if (objections.length === 0) print("No installed gate would refuse it.");
   for (const { gate, action, reason } of objections) print(`${gate} ${ACTIONS[action]}: ${reason}`, "yellow");

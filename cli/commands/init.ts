@@ -1,13 +1,17 @@
-import { ignoreLedger } from "../../core/ledger/sharing.ts";
+import { loadedHarness } from "../../core/inventory/loaded.ts";
+import { ignoreLedger, sharingOf } from "../../core/ledger/sharing.ts";
+import { lintHarness } from "../../core/lint/lint.ts";
 import { displayPath } from "../../core/store/paths.ts";
 import type { Root } from "../../core/store/root.ts";
+import { tryGates } from "../../gates/backtest/trial.ts";
 import { installGates, type Scope, SCOPES, settingsFile } from "../../gates/install/install.ts";
+import { enforcingScopes } from "../../gates/install/switched_on.ts";
 import { askYes } from "../ask.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { note, print, printJson, warn } from "../output.ts";
+import { commandsFor, offered } from "../start/offers.ts";
 import { printCost, printFindings, printGates, printLedger, startJson } from "../start/report.ts";
-import { commandsFor, lookAround, offered } from "../start/survey.ts";
 
 type Ask = (question: string) => Promise<boolean>;
 
@@ -39,10 +43,12 @@ export default defineCommand({
     // With the report going to a pipe, a question would be about text that nobody has seen.
     const attended = !json && Deno.stdin.isTerminal() && Deno.stdout.isTerminal();
     if (attended) note("Reading the harness and your recent sessions...\n");
-    const start = await lookAround(root);
-    for (const fault of start.faults) warn(`a gate was not tried: ${fault}`);
-    for (const { gate, firstCrash } of start.trial.gates) {
-      if (firstCrash) warn(`${gate} crashed on your history. trimwrit backtest ${gate} shows where.`);
+    const harness = loadedHarness(root.dir);
+    const findings = lintHarness(root, { installed: enforcingScopes(root.dir), harness });
+    const start = { harness, findings, trial: await tryGates(root.dir), sharing: await sharingOf(root) };
+    for (const fault of start.trial.faults) warn(`a gate was not tried: ${fault}`);
+    for (const gate of start.trial.crashed) {
+      warn(`${gate} crashed on your history. trimwrit backtest ${gate} shows where.`);
     }
     const commands = commandsFor(start, root, scope);
     if (json) return printJson(startJson(start, commands));

@@ -9,7 +9,7 @@ import { type Budget, readBudgets } from "../../core/lint/budget.ts";
 import { type Finding, FINDING_KINDS } from "../../core/lint/finding.ts";
 import { lintHarness } from "../../core/lint/lint.ts";
 import { displayPath, userPath } from "../../core/store/paths.ts";
-import { installedGates } from "../../gates/install/install.ts";
+import { enforcingScopes } from "../../gates/install/switched_on.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
@@ -88,7 +88,7 @@ export default defineCommand({
     }
     const harness = loadedHarness(root.dir);
     const { dir, tokens, pieces } = harness;
-    const findings = lintHarness(root, { installed: installedGates(dir), harness, ci: flags.github })
+    const findings = lintHarness(root, { installed: enforcingScopes(dir), harness, ci: flags.github })
       .filter(({ kind }) => !skipped.includes(kind));
     const over = budgets.filter(({ over }) => over);
 

@@ -7,14 +7,14 @@ import { checkSchedule } from "../../core/doctor/schedule.ts";
 import { readSettingsLayers, type SettingsLayer } from "../../core/host/permissions/layers.ts";
 import type { Root } from "../../core/store/root.ts";
 import { installedGates } from "../../gates/install/install.ts";
+import { gatesSwitchedOn } from "../../gates/install/switched_on.ts";
 import { checkConfig, checkCrashes } from "./gates.ts";
 import { checkHooks } from "./hooks.ts";
-import { gatesSwitchedOn } from "./switched_on.ts";
 
 function checkSettings(layers: readonly SettingsLayer[], dir: string): Finding[] {
   const scopes = installedGates(dir);
   const findings = layers.flatMap(({ path, fault }) => {
-    if (fault) return failure(fault, "Mend the file. Until then the client skips it.");
+    if (fault) return failure(fault, "Mend the file. Until then the client skips it, with its gates and rules.");
     const misshapen = scopes.some((scope) => scope.path === path && scope.fault);
     return misshapen ? failure(`${path} has a hook of the wrong shape`, "Mend it: trimwrit lint gives the line.") : [];
   });

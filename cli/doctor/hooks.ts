@@ -6,12 +6,12 @@ import { hooksSwitchedOff, type SettingsLayer } from "../../core/host/permission
 import { launcherPath } from "../../core/install/launcher.ts";
 import { displayPath } from "../../core/store/paths.ts";
 import { commandFor } from "../../gates/install/handlers.ts";
-import { installedGates, type InstalledScope } from "../../gates/install/install.ts";
+import { type InstalledScope } from "../../gates/install/install.ts";
+import { loadedScopes, pluginGates } from "../../gates/install/switched_on.ts";
 import type { Gate } from "../../gates/kit/gate.ts";
 import { subscriptions } from "../../gates/kit/subscriptions.ts";
 import { GATES } from "../../gates/registry.ts";
 import { probe } from "./probe.ts";
-import { pluginGates } from "./switched_on.ts";
 
 const CORE_PLUGIN = "trimwrit@trimwrit";
 
@@ -68,11 +68,9 @@ async function checkPlugins(gates: readonly Gate[], dir: string): Promise<Findin
 
 /** Runs each hook of ours on a sample payload. Nobody else's is run. */
 export async function checkHooks(layers: readonly SettingsLayer[], dir: string): Promise<Finding[]> {
-  const scopes = installedGates(dir).filter(({ scope, handlers }) =>
-    handlers.length > 0 && layers.some((layer) => layer.scope === scope)
-  );
+  const scopes = loadedScopes(layers, dir).filter(({ handlers }) => handlers.length > 0);
   const [plugins, off] = [pluginGates(layers), hooksSwitchedOff(layers)];
-  if (scopes.length + plugins.length === 0) return [ok("no gate is installed")];
+  if (scopes.length + plugins.length === 0) return [ok("no gate is on")];
   const findings = await Promise.all([
     ...scopes.map((scope) => checkScope(scope, dir)),
     ...plugins.length > 0 ? [checkPlugins(plugins, dir)] : [],

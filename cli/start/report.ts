@@ -1,9 +1,10 @@
 import { count, excerpt } from "../../core/base/text.ts";
 import { type Sharing } from "../../core/ledger/sharing.ts";
+import { TRIAL_DAYS as DAYS } from "../../gates/backtest/trial.ts";
 import { findGate } from "../../gates/registry.ts";
 import { print } from "../output.ts";
 import { printTable } from "../table.ts";
-import { type Commands, DAYS, type Start } from "./survey.ts";
+import type { Commands, Start } from "./offers.ts";
 
 const MOST_SHOWN = 5;
 
@@ -26,7 +27,7 @@ export function printFindings({ findings }: Start): void {
   if (findings.length > MOST_SHOWN) print(`  and ${findings.length - MOST_SHOWN} more: trimwrit lint lists them.`);
 }
 
-export function printGates({ trial: { sessions, complete }, fired }: Start): void {
+export function printGates({ trial: { sessions, complete, fired } }: Start): void {
   if (sessions === 0) return print(`\nNo session of the last ${DAYS} days was read, so no gate was tried.`, "bold");
   const gates = fired.length === 0 ? "No gate" : count(fired.length, "gate");
   print(`\n${gates} would have fired on ${count(sessions, "session")} of the last ${DAYS} days.`, "bold");
@@ -50,14 +51,20 @@ export function printLedger({ sharing }: Start): void {
   print(SHARING[sharing]);
 }
 
-export function startJson({ harness, findings, trial, fired, sharing }: Start, commands: Commands): object {
+export function startJson({ harness, findings, trial, sharing }: Start, commands: Commands): object {
   return {
     tokens: harness.tokens,
     estimate: true,
     pieces: harness.pieces,
     findings,
     history: { days: DAYS, sessions: trial.sessions, complete: trial.complete },
-    gates: fired.map(({ gate, fired, events, installed, examples }) => ({ gate, fired, events, installed, examples })),
+    gates: trial.fired.map(({ gate, fired, events, installed, examples }) => ({
+      gate,
+      fired,
+      events,
+      installed,
+      examples,
+    })),
     ledger: sharing,
     commands: { install: commands.install, ignore_ledger: commands.ignoreLedger, next: commands.next.command },
   };

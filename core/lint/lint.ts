@@ -18,7 +18,7 @@ import { readTree, type Tree } from "./tree.ts";
 import { vagueRules } from "./vague.ts";
 
 interface LintOptions {
-  /** The gates that are switched on, by the scope of the settings: what `installedGates` returns. */
+  /** The gates that run, by the scope of the settings that hold them. */
   installed: readonly { scope: string; gates: readonly string[] }[];
   /** What `loadedHarness` gave for this root, when the caller has it already. */
   harness?: LoadedHarness;

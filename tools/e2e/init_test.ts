@@ -53,6 +53,12 @@ describe("trimwrit init", () => {
     assertEquals([history.complete, gates[0].fired, commands.next], [false, 1, "trimwrit mine scan"]);
   });
 
+  it("does not offer a gate that is on as a plugin", async () => {
+    using box = await project();
+    box.write({ "~/.claude/settings.json": '{"enabledPlugins": {"no-em-dash@trimwrit": true}}' });
+    assertEquals((await init(box)).commands.install, "trimwrit install explicit-subagent-model --scope user");
+  });
+
   it("starts from nothing", async () => {
     using box = new Sandbox();
     assertMatch(await box.ok("init"), /loads no rule file[^]*no gate was tried[^]*Next: trimwrit demo/);

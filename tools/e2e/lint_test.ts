@@ -79,6 +79,16 @@ describe("lint", () => {
     assertStringIncludes((await box.run("lint", "--skip", "vage")).stderr, "Did you mean vague?");
   });
 
+  it("takes no gate to enforce a rule when the client would not start it", async () => {
+    using box = new Sandbox({ "CLAUDE.md": "- Never use em dashes.\n" });
+    await box.ok("install", "no-em-dash", "--scope", "project");
+    const [file, settings] = [".claude/settings.json", JSON.parse(box.read(".claude/settings.json"))];
+    box.write({ [file]: JSON.stringify({ ...settings, disableAllHooks: true }) });
+    assertEquals(places(await report(box)), []);
+    box.write({ [file]: JSON.stringify({ ...settings, disableAllHooks: "false" }) });
+    assertEquals(places(await report(box)), [`${file}:1 unreadable`]);
+  });
+
   it("writes annotations from the top of the repository, escaped", async () => {
     using box = new Sandbox({ "app/.claude/rules/a,b:c.md": "@./100%.md" });
     await box.git("init");

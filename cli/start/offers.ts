@@ -1,0 +1,50 @@
+// What `init` offers, as shell commands.
+import type { LoadedHarness } from "../../core/inventory/loaded.ts";
+import type { Sharing } from "../../core/ledger/sharing.ts";
+import type { Finding } from "../../core/lint/finding.ts";
+import { shellQuote } from "../../core/shell/quote.ts";
+import { displayPath } from "../../core/store/paths.ts";
+import type { Root } from "../../core/store/root.ts";
+import type { Trial } from "../../gates/backtest/trial.ts";
+import type { Scope } from "../../gates/install/install.ts";
+
+/** What `init` learns before it asks anything. */
+export interface Start {
+  harness: LoadedHarness;
+  findings: Finding[];
+  trial: Trial;
+  sharing: Sharing;
+}
+
+/** The gates that fired and are not on yet. */
+export function offered({ trial }: Start): string[] {
+  return trial.fired.filter(({ installed }) => !installed).map(({ gate }) => gate);
+}
+
+/** Null where there is nothing to offer. */
+export interface Commands {
+  install: string | null;
+  ignoreLedger: string | null;
+  next: { command: string; purpose: string };
+}
+
+export function commandsFor(start: Start, root: Root, scope: Scope): Commands {
+  const here = root.dir === Deno.cwd();
+  const trimwrit = here ? "trimwrit" : `trimwrit --root ${shellQuote(root.dir)}`;
+  const data = shellQuote(here ? displayPath(root.dir, root.data) : root.data);
+  const gates = offered(start);
+  const hasRules = start.harness.pieces
+    .some(({ scope, kind }) => scope === "project" && (kind === "instructions" || kind === "rule"));
+  const [next, purpose] = hasRules
+    ? ["trim", "finds the rules that do nothing. It calls the model, and first says how often at most"]
+    : start.trial.sessions > 0
+    ? ["mine scan", "finds the corrections in your past sessions, with no model call"]
+    : ["demo", "shows the whole loop on a built-in harness, with no model call"];
+  return {
+    install: gates.length > 0 ? `${trimwrit} install ${gates.join(" ")} --scope ${scope}` : null,
+    ignoreLedger: start.sharing === "untracked"
+      ? `mkdir -p ${data} && printf '\\n*.lock\\nledger.jsonl\\n' >> ${data}/.gitignore`
+      : null,
+    next: { command: `${trimwrit} ${next}`, purpose },
+  };
+}

@@ -1,0 +1,35 @@
+// Which gates the client would start. A gate in a settings file that it skips is installed, and not on.
+import {
+  enabledPlugins,
+  hooksSwitchedOff,
+  readSettingsLayers,
+  type SettingsLayer,
+} from "../../core/host/permissions/layers.ts";
+import type { Gate } from "../kit/gate.ts";
+import { GATES } from "../registry.ts";
+import { installedGates, type InstalledScope } from "./install.ts";
+
+/** What `install` has written into the settings files that the client loads. */
+export function loadedScopes(layers: readonly SettingsLayer[], projectDir: string): InstalledScope[] {
+  return installedGates(projectDir).filter(({ scope }) =>
+    layers.some((layer) => layer.scope === scope && !layer.fault)
+  );
+}
+
+/** The same, and none when a setting stops all hooks. */
+export function enforcingScopes(projectDir: string): InstalledScope[] {
+  const layers = readSettingsLayers(projectDir);
+  return hooksSwitchedOff(layers) ? [] : loadedScopes(layers, projectDir);
+}
+
+/** The gates whose plugins the settings turn on. */
+export function pluginGates(layers: readonly SettingsLayer[]): Gate[] {
+  const enabled = enabledPlugins(layers);
+  return GATES.filter(({ name }) => enabled.includes(`${name}@trimwrit`));
+}
+
+/** The gates that are on in a project, through `install` or as plugins. */
+export function gatesSwitchedOn(layers: readonly SettingsLayer[], projectDir: string): Gate[] {
+  const [installed, plugins] = [loadedScopes(layers, projectDir).flatMap(({ gates }) => gates), pluginGates(layers)];
+  return GATES.filter((gate) => installed.includes(gate.name) || plugins.includes(gate));
+}
