@@ -1,7 +1,15 @@
 import { cleanProse } from "../../prose/clean.ts";
-import { sentencesOf } from "../../prose/sentences.ts";
+import { isQuestion, sentencesOf } from "../../prose/sentences.ts";
 import { isMark, type Words, wordSet, wordsOf } from "../../prose/words.ts";
-import { ACKNOWLEDGEMENTS, FILLERS, HARMLESS, LEXICAL_SIGNALS, type LexicalSignal } from "./phrases.ts";
+import {
+  ACKNOWLEDGEMENTS,
+  CHAT_SPELLINGS,
+  CONDITIONS,
+  FILLERS,
+  HARMLESS,
+  LEXICAL_SIGNALS,
+  type LexicalSignal,
+} from "./phrases.ts";
 
 /** A prompt with this score or more is a candidate. */
 export const THRESHOLD = 3;
@@ -27,10 +35,40 @@ const COMMON = wordSet(`
 const FEWEST_WORDS = 4;
 const MOST_WORDS = 48;
 
+/** The most words of a terse sentence. */
+const TERSE = 10;
+/** Stands for a word that says nothing against the agent. It is in no phrase. */
+const BLANK = "_";
+
+interface Sentence {
+  words: Words;
+  /** Without its conditions: what it says is so. */
+  stated: Words;
+  isTerse: boolean;
+}
+
+function spelledOut(word: string): string[] {
+  return CHAT_SPELLINGS.get(word)?.split(" ") ?? [word.replace(/^noo+$/, "no")];
+}
+
+function withoutConditions(words: Words): Words {
+  let inside = false;
+  return words.filter((word, at) => {
+    inside = !isMark(word) && (inside || (at > 0 && !isMark(words[at - 1]) && CONDITIONS.startsAt(words, at)));
+    return !inside;
+  });
+}
+
+function readSentence(sentence: string): Sentence {
+  const words = wordsOf(sentence).flatMap(spelledOut);
+  for (const { start, end } of HARMLESS.findAll(words)) words.fill(BLANK, start, end);
+  return { words, stated: withoutConditions(words), isTerse: words.length <= TERSE && !isQuestion(sentence) };
+}
+
 /** The sentences that are the user's own: code and quotations are someone else's. */
-function ownSentences(text: string): Words[] {
+function ownSentences(text: string): Sentence[] {
   const plain = text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").replaceAll("ß", "ss");
-  return sentencesOf(cleanProse(plain.replace(LOST_APOSTROPHE, "$1n't"))).map(wordsOf);
+  return sentencesOf(cleanProse(plain.replace(LOST_APOSTROPHE, "$1n't"))).map(readSentence);
 }
 
 function hashOf(word: string): number {
@@ -58,18 +96,14 @@ export function areAlike(a: readonly number[], b: readonly number[]): boolean {
   return shared > 0 && 2 * shared >= a.length + b.length - shared;
 }
 
-function clauseStarts(words: Words): number[] {
-  const starts: number[] = [];
-  for (let at = 0; at < words.length; at++) {
-    if (at > 0 && !isMark(words[at - 1])) continue;
-    at = FILLERS.skip(words, at);
-    if (!HARMLESS.startsAt(words, at)) starts.push(at);
-  }
-  return starts;
+function holds(words: Words, { anywhere, opening }: LexicalSignal): boolean {
+  const opens = (_: string, at: number): boolean =>
+    (at === 0 || isMark(words[at - 1])) && opening!.startsAt(words, FILLERS.skip(words, at));
+  return anywhere?.foundIn(words) || (opening !== undefined && words.some(opens));
 }
 
-function isAcknowledgement(sentences: readonly Words[]): boolean {
-  const words = sentences.flat().filter((word) => !isMark(word));
+function isAcknowledgement(sentences: readonly Sentence[]): boolean {
+  const words = sentences.flatMap(({ words }) => words).filter((word) => !isMark(word));
   return words.length > 0 && ACKNOWLEDGEMENTS.skip(words) === words.length;
 }
 
@@ -77,11 +111,10 @@ function isAcknowledgement(sentences: readonly Words[]): boolean {
 export function scorePrompt(text: string, around: Circumstances): { score: number; signals: string[] } {
   const sentences = ownSentences(text);
   if (isAcknowledgement(sentences)) return { score: 0, signals: [] };
-  const starts = sentences.map(clauseStarts);
-  const occurs = ({ anywhere, opening, looksBack }: LexicalSignal): boolean =>
-    (around.answered || !looksBack) &&
-    sentences.some((words, index) =>
-      anywhere?.foundIn(words) || (opening && starts[index]!.some((start) => opening.startsAt(words, start)))
+  const occurs = (signal: LexicalSignal): boolean =>
+    (around.answered || !signal.looksBack) &&
+    sentences.some(({ words, stated, isTerse }) =>
+      (isTerse || !signal.terse) && holds(signal.looksBack ? stated : words, signal)
     );
   const lexical = LEXICAL_SIGNALS.filter(occurs);
   const found: (readonly [string, number])[] = [

@@ -51,6 +51,22 @@ describe("scorePrompt", () => {
   it("takes corrections in three languages", () => assertEquals(CORRECTIONS.filter((text) => !isCandidate(text)), []));
   it("leaves requests", () => assertEquals(OTHERS.filter((text) => isCandidate(text, { edited: true })), []));
 
+  it("reads a short negated statement as a contradiction, and a question or a condition as none", () => {
+    const stated = ["use pnpm not npm", "youre not in that repo", "push nicht auf main", "touche pas au lock"];
+    const others = ["is it not cached?", "return 404 if it does not exist", "geht das oder nicht", "je sais pas"];
+    assertEquals([...stated, ...others].filter((text) => isCandidate(text)), stated);
+  });
+
+  // Model-written and model-labelled: `+de` is a correction in German, `-de` another prompt.
+  for (const [file, fewest, most] of [["tuning.txt", 99, 5], ["held_out.txt", 43, 2]]) {
+    it(`finds ${fewest} corrections in ${file}, with ${most} other prompts`, () => {
+      const taken = Deno.readTextFileSync(new URL(`testdata/${file}`, import.meta.url)).trim().split("\n")
+        .filter((line) => isCandidate(line.slice(4), { edited: true }));
+      const { "+": found, "-": mistaken = [] } = Object.groupBy(taken, (line) => line[0]);
+      assert(found.length >= fewest && mistaken.length <= most, `${found.length} found, with: ${mistaken}`);
+    });
+  }
+
   it("takes any words after a denial or an interrupt, but no bare go-ahead", () => {
     for (const around of [{ denial: true }, { interrupt: true }]) {
       assert(isCandidate("the staging one", around));
