@@ -17,7 +17,7 @@ export const DEFAULT_DAYS = 30;
 const MOST_EXAMPLES = 3;
 
 /** What is needed of a row of the refusal log. `rule` is a uid. */
-interface Refused {
+export interface Refused {
   at: string;
   rule: string | null;
   action: string;

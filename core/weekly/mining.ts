@@ -1,17 +1,15 @@
-import type { Client } from "../../core/host/client.ts";
-import { archiveTranscripts } from "../../core/mine/archive.ts";
-import { distill } from "../../core/mine/distill/distill.ts";
-import { pendingRemarks } from "../../core/mine/remarks.ts";
-import { scanTranscripts } from "../../core/mine/scan/scan.ts";
-import type { Damage } from "../../core/store/jsonl.ts";
-import { privateProposals } from "../../core/weekly/todo.ts";
-import { connect } from "../measuring/model.ts";
-import { warnDamage } from "../output.ts";
+import type { Client } from "../host/client.ts";
+import { archiveTranscripts } from "../mine/archive.ts";
+import { distill } from "../mine/distill/distill.ts";
+import { pendingRemarks } from "../mine/remarks.ts";
+import { scanTranscripts } from "../mine/scan/scan.ts";
+import type { Damage } from "../store/jsonl.ts";
+import { privateProposals } from "./todo.ts";
 import type { Job } from "./job.ts";
 
 async function distillRemarks(job: Job, onDamage: (damage: Damage) => void): Promise<void> {
-  const { invocation, todo, signal } = job;
-  const { client, model } = await connect(invocation, signal);
+  const { options, services, todo, signal } = job;
+  const { client, model } = await services.connect();
   // Each call is charged as it ends, so that it counts even when a later step throws.
   const charging: Client = {
     ...client,
@@ -22,9 +20,9 @@ async function distillRemarks(job: Job, onDamage: (damage: Damage) => void): Pro
     },
   };
   // A backlog of corrections must not leave measuring with nothing.
-  const maxCalls = invocation.flags.measure ? Math.ceil(job.left / 2) : job.left;
+  const maxCalls = options.measure ? Math.ceil(job.left / 2) : job.left;
   const { calls, read, left, failures } = await distill(
-    { root: invocation.root, maxCalls, onDamage },
+    { root: options.root, maxCalls, onDamage },
     charging,
     model,
     signal,
@@ -50,10 +48,10 @@ export async function mine(job: Job): Promise<void> {
     problems.push(...failed.map((reason) => `archive: ${reason}`));
     damage.forEach(onDamage);
   });
-  if (job.invocation.flags.distill) await job.attempt("distill", problems, () => distillRemarks(job, onDamage));
+  if (job.options.distill) await job.attempt("distill", problems, () => distillRemarks(job, onDamage));
   await job.attempt("mined rules", problems, () => {
     todo.undistilled = pendingRemarks(onDamage).length;
     todo.proposed = privateProposals();
   });
-  warnDamage([...damaged.values()]);
+  job.services.warnDamage([...damaged.values()]);
 }

@@ -1,0 +1,50 @@
+import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
+import { latestPath, readSummaries } from "../../core/measure/latest.ts";
+import { DEFAULT_LIMITS } from "../../core/measure/plan.ts";
+import type { Root } from "../../core/store/root.ts";
+import type { Job, JobServices } from "../../core/weekly/job.ts";
+import type { RepoTodo } from "../../core/weekly/todo.ts";
+import { decideAndConfirm } from "../measuring/decide_pass.ts";
+import { connect } from "../measuring/model.ts";
+import { outageText } from "../measuring/outage.ts";
+import { type PassOptions, preparePass } from "../measuring/prepare.ts";
+import { reviewStored } from "../measuring/review.ts";
+import { THRESHOLD_FLAG } from "../measuring/shared.ts";
+import { note, warnDamage } from "../output.ts";
+import { ruleRefusals } from "../refusals.ts";
+import type { WeeklyInvocation } from "./flags.ts";
+
+const threshold = THRESHOLD_FLAG.default;
+
+async function measure(invocation: WeeklyInvocation, job: Job, root: Root, todo: RepoTodo): Promise<void> {
+  const { flags } = invocation;
+  const { signal } = job;
+  const options: PassOptions = {
+    ...{ ablate: "rule", isolated: true, sandboxNote: false, strict: false, threshold, shard: [1, 1] },
+    ...{ target: flags.target, jobs: flags.jobs, quiet: flags.quiet, program: flags.claude },
+    ...{ maxUsd: Infinity, saveEvidence: true, json: false, failOnUnmeasured: false },
+  };
+  const pass = await preparePass(root, await connect({ ...invocation, root }, signal), options, signal);
+  todo.problems.push(...pass.unchecked.map(({ name, reason }) => `measure: ${name} was not run: ${reason}`));
+  if (!flags.quiet) note(`measuring ${root.dir}`);
+  pass.spending.onSpent = ({ costUsd, failure }) => job.charge(costUsd, failure);
+  const plan = adaptivePlan({ ...DEFAULT_LIMITS, margin: flags.margin }, false);
+  const { decisions, runner, stopped } = await decideAndConfirm(pass, plan, job.left);
+  const undecided = decisions.filter(({ reading }) => reading.verdict === "undecided").length;
+  todo.measured = { runs: runner.finished, decided: decisions.length - undecided, undecided };
+  if (stopped && !runner.outage) todo.problems.push("measure: no run could be measured. trimwrit run says why.");
+}
+
+/** Lends a job what `run`, `prune` and `rule rot` use, set up by the flags of `weekly`. */
+export function jobServices(invocation: WeeklyInvocation, signal: AbortSignal): JobServices {
+  const reviewing = { ...invocation.flags, threshold, inertOnly: true };
+  return {
+    connect: () => connect(invocation, signal),
+    measure: (job, root, todo) => measure(invocation, job, root, todo),
+    review: (ledger, targets) =>
+      reviewStored(ledger, targets, readSummaries(latestPath(ledger.root)), reviewing, signal),
+    refusals: (root) => ruleRefusals(root, (line) => warnDamage([line])),
+    outageText,
+    warnDamage,
+  };
+}
