@@ -39,7 +39,7 @@ export default defineCommand({
     }
     const into = destinationOf(findListed(catalog, name), root);
     // Before the draft, which is paid for.
-    const broken = budgetsBrokenByApproval(findListed(catalog, name).rule, into, flags.target);
+    const broken = budgetsBrokenByApproval(findListed(catalog, name).rule, into, flags.target, root);
     if (broken.length > 0) return reportOverBudget(broken, flags.json);
     if (flags.draft) {
       const { draftForRule } = await import("../cases/draft_for_rule.ts");

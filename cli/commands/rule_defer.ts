@@ -1,8 +1,10 @@
 import { Refusal } from "../../core/base/errors.ts";
+import { budgetsBrokenByEdits } from "../../core/lint/growth.ts";
 import { deferRule } from "../../core/rules/defer.ts";
 import { findOrAdopt } from "../../core/rules/locate.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warnDamage } from "../output.ts";
+import { reportOverBudget } from "../over_budget.ts";
 import { changedFiles, mayApply, PREVIEW_FLAGS, printEdits } from "../rule_changes.ts";
 
 export default defineCommand({
@@ -17,14 +19,19 @@ export default defineCommand({
     json: JSON_FLAG,
   },
   example: 'trimwrit rule defer R0008 --trigger "writing a database migration"',
-  run({ args: [name = ""], flags, root }): void {
+  run({ args: [name = ""], flags, root }): number | void {
     if (flags.promote === (flags.trigger !== undefined)) {
       throw new Refusal("give either --trigger, which says when the rule applies, or --promote.");
     }
     const listed = findOrAdopt(root, name);
     warnDamage(listed.ledger.damage);
     const apply = mayApply(listed, flags);
-    const edits = deferRule(listed, { trigger: flags.trigger ?? null, target: flags.target, apply });
+    const request = { trigger: flags.trigger ?? null, target: flags.target };
+    if (flags.promote) {
+      const broken = budgetsBrokenByEdits([listed.ledger.root, root], deferRule(listed, { ...request, apply: false }));
+      if (broken.length > 0) return reportOverBudget(broken, flags.json);
+    }
+    const edits = deferRule(listed, { ...request, apply });
     const wanted = flags.promote ? "always" : "on-demand";
     if (flags.json) {
       const { uid, delivery } = listed.rule;

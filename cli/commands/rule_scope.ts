@@ -6,6 +6,7 @@ import { findListed } from "../../core/rules/catalog.ts";
 import { setScope } from "../../core/rules/scope.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson } from "../output.ts";
+import { reportOverBudget } from "../over_budget.ts";
 import { changedFiles, openCatalog, printEdits, requireUser } from "../rule_changes.ts";
 
 export default defineCommand({
@@ -14,7 +15,7 @@ export default defineCommand({
     "other moves to the other root with its corrections and cases.",
   flags: { force: { type: "switch", help: "Make it global although it names a path or a project" }, json: JSON_FLAG },
   example: "trimwrit rule scope M0002 global",
-  async run({ args: [typed = "", word = ""], flags, root }): Promise<void> {
+  async run({ args: [typed = "", word = ""], flags, root }): Promise<number | void> {
     const scope = word.toLowerCase().replace(/^universal$/, "global");
     if (scope !== "project" && scope !== "global") {
       throw new Refusal(`the scope must be project or global, not "${word}".`);
@@ -27,7 +28,9 @@ export default defineCommand({
     if (veto) {
       throw new Refusal(`${typed} names ${veto}, which ties it to one project. Pass --force if it holds everywhere.`);
     }
-    const { name, status, edits } = await setScope(listed, scope, root);
+    const result = await setScope(listed, scope, root);
+    if ("overBudget" in result) return reportOverBudget(result.overBudget, flags.json);
+    const { name, status, edits } = result;
     if (flags.json) return printJson({ rule: name, uid: rule.uid, scope, status, files: changedFiles(edits) });
     printEdits(edits);
     print(`${name} is a ${scope} rule, and ${status}`);

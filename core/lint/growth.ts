@@ -4,6 +4,7 @@ import type { Rule } from "../ledger/rule.ts";
 import { needsBlock } from "../rules/copy.ts";
 import { detailsOf } from "../rules/details.ts";
 import { ruleText } from "../rules/draft.ts";
+import type { Edit } from "../rules/edit.ts";
 import type { Identity } from "../rules/identity.ts";
 import { destinationOf, integrate, type Integrated, planBlock, type Request } from "../rules/integrate.ts";
 import { onDemandPath, triggerLine } from "../rules/on_demand.ts";
@@ -11,26 +12,35 @@ import { displayPath } from "../store/paths.ts";
 import { type Root, withRootLock } from "../store/root.ts";
 import { type Budget, readBudgets } from "./budget.ts";
 
-/** The budgets that the block would break, or break further. A rewording that adds nothing breaks none. */
-function brokenByBlock(ledger: Ledger, target: string, identity: Identity, text: string): Budget[] {
-  const before = readBudgets(ledger.root);
-  if (before.length === 0) return [];
+/** The budgets of these roots that the edits would break, or break further. An edit that adds nothing breaks none. */
+export function budgetsBrokenByEdits(roots: readonly Root[], edits: readonly Pick<Edit, "path" | "after">[]): Budget[] {
+  return [...new Map(roots.map((root) => [root.dir, root])).values()].flatMap((root) => {
+    const before = readBudgets(root);
+    return edits.flatMap(({ path, after }) =>
+      readBudgets(root, { path, text: after }).filter(({ over, tokens }, at) => over && tokens > before[at]!.tokens)
+    );
+  });
+}
+
+/** The project at `here` may set a limit for a global file, so its budgets count beside those of the ledger's root. */
+function brokenByBlock(ledger: Ledger, target: string, identity: Identity, text: string, here: Root): Budget[] {
+  const roots = [ledger.root, here];
+  if (roots.every((root) => readBudgets(root).length === 0)) return [];
   // The client does not send a marker, so any will do.
   const marker = { cases: ["0000"], date: localDate(), incident: "planned" };
   const { file, after } = planBlock(ledger, target, identity, marker, ruleText(text));
-  return readBudgets(ledger.root, { path: file.path, text: after })
-    .filter(({ over, tokens }, at) => over && tokens > (before[at]?.tokens ?? 0));
+  return budgetsBrokenByEdits(roots, [{ path: file.path, after }]);
 }
 
 function budgetsBrokenBy(root: Root, request: Request): Budget[] {
   if (readBudgets(root).length === 0) return [];
   const ledger = readLedger(root);
   const { identity, target } = destinationOf(ledger, findCorrection(ledger, request.correction), request);
-  return brokenByBlock(ledger, target, identity, request.text);
+  return brokenByBlock(ledger, target, identity, request.text, root);
 }
 
-/** The budgets of `into` that approving a private rule would break. Of a deferred rule only the trigger line counts. */
-export function budgetsBrokenByApproval(rule: Rule, into: Root, target: string): Budget[] {
+/** The budgets that copying a rule into a root would break. Of a deferred rule only the trigger line counts. */
+export function budgetsBrokenByApproval(rule: Rule, into: Root, target: string, here: Root): Budget[] {
   if (!needsBlock(rule)) return [];
   const ledger = readLedger(into);
   const existing = ledger.rules.find(({ uid }) => uid === rule.uid);
@@ -40,7 +50,7 @@ export function budgetsBrokenByApproval(rule: Rule, into: Root, target: string):
   const text = rule.delivery === "on-demand"
     ? triggerLine(detailsOf(rule).trigger!, displayPath(into.dir, onDemandPath(into, id)))
     : rule.text ?? "";
-  return brokenByBlock(ledger, target, { id, existing }, text);
+  return brokenByBlock(ledger, target, { id, existing }, text, here);
 }
 
 /** As `integrate`, but nothing is written when the rule would grow a piece past its budget. */

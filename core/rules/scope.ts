@@ -3,6 +3,8 @@ import { projectOf } from "../git/project.ts";
 import { ruleRow } from "../ledger/ledger.ts";
 import { appendRows } from "../ledger/rows.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
+import type { Budget } from "../lint/budget.ts";
+import { budgetsBrokenByApproval } from "../lint/growth.ts";
 import type { Root } from "../store/root.ts";
 import { caseFault, rootFor } from "./approve.ts";
 import { type Listed, reaches } from "./catalog.ts";
@@ -19,6 +21,11 @@ interface Rescoped {
   edits: Edit[];
 }
 
+/** Nothing was written. */
+interface OverBudget {
+  overBudget: Budget[];
+}
+
 async function rescopePrivate(listed: Listed, scope: Rule["scope"], here: Root): Promise<Rescoped> {
   const { rule, name } = listed;
   requireOutOfFile(listed, "it would still reach every project");
@@ -32,7 +39,7 @@ async function rescopePrivate(listed: Listed, scope: Rule["scope"], here: Root):
   return { name, status, edits: [] };
 }
 
-function moveBetweenRoots(listed: Listed, scope: Rule["scope"], here: Root): Rescoped {
+function moveBetweenRoots(listed: Listed, scope: Rule["scope"], here: Root): Rescoped | OverBudget {
   const { rule, name, ledger } = listed;
   if (rule.origin === "adopted") {
     throw new Refusal(`${name} is hand-written. Move its words to the other file yourself.`);
@@ -50,6 +57,8 @@ function moveBetweenRoots(listed: Listed, scope: Rule["scope"], here: Root): Res
   if (into.dir === ledger.root.dir) {
     throw new Refusal(`${name} is in ${file}. Move it with trimwrit integrate --target.`);
   }
+  const overBudget = budgetsBrokenByApproval({ ...rule, text }, into, "CLAUDE.md", here);
+  if (overBudget.length > 0) return { overBudget };
   const { id, edits } = copyRule({ ...listed, rule: { ...rule, text } }, { into, target: "CLAUDE.md", apply: true });
   return {
     name: scope === "global" ? `global:${id}` : id,
@@ -59,7 +68,7 @@ function moveBetweenRoots(listed: Listed, scope: Rule["scope"], here: Root): Res
 }
 
 /** Makes a rule global, or a rule of the project at `here`. One that is not private moves to the other root. */
-export async function setScope(listed: Listed, scope: Rule["scope"], here: Root): Promise<Rescoped> {
+export async function setScope(listed: Listed, scope: Rule["scope"], here: Root): Promise<Rescoped | OverBudget> {
   const { rule, name, store } = listed;
   if (rule.status === "removed") throw new Refusal(`${name} was removed. Run trimwrit rule restore ${name} first.`);
   if (rule.scope === scope && reaches(listed, here.dir)) return { name, status: rule.status, edits: [] };

@@ -21,7 +21,7 @@ const start = (box, cwd = box.dir, env = {}) =>
     env,
   );
 
-describe("rule approve under a budget", () => {
+describe("a rule under a budget", () => {
   it("writes nothing past it, and counts only the trigger line of a deferred rule", async () => {
     using box = new Sandbox({ "CLAUDE.md": "# Notes\n", ".trimwrit/budget.json": '{"CLAUDE.md": 60}' });
     await seedPrivate(box, [{ text: "Never say banana. ".repeat(20).trim() }]);
@@ -33,7 +33,20 @@ describe("rule approve under a budget", () => {
     await defer(box, "M0001");
     await box.ok("rule", "approve", "M0001");
     assertEquals(JSON.parse((await box.run("lint", "--json")).stdout).budgets[0].over, false);
+    const deferred = box.read("CLAUDE.md");
+    assertEquals([(await box.run("rule", "defer", "R0001", "--promote")).code, box.read("CLAUDE.md")], [3, deferred]);
   });
+
+  for (const [folder, name] of [["~/.claude/", "CLAUDE.md"], ["", "~/.claude/CLAUDE.md"]]) {
+    it(`keeps its scope when ${folder}.trimwrit/budget.json has no room in the global file`, async () => {
+      using box = new Sandbox({ [`${folder}.trimwrit/budget.json`]: JSON.stringify({ [name]: 1 }) });
+      await addRule(box, "banana", NEEDED);
+      const before = box.read("CLAUDE.md");
+      const { code, stdout } = await box.run("rule", "scope", "R0001", "global", "--json");
+      assertEquals([code, JSON.parse(stdout).budgets.map(({ name }) => name)], [3, [name]]);
+      assertEquals([box.read("CLAUDE.md"), statOf(box.path("~/.claude/CLAUDE.md"))], [before, null]);
+    });
+  }
 });
 
 describe("rule defer", () => {
