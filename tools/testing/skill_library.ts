@@ -20,8 +20,16 @@ export const add = (name: string, more: object = {}): object => ({
   ...more,
 });
 
-/** A sandbox in which this process, too, keeps its skills. */
+/** Test files run as threads that share one environment, so they take turns at changing it. */
+function takeTurn(): Deno.FsFile {
+  const file = Deno.openSync(new URL(import.meta.url));
+  file.lockSync(true);
+  return file;
+}
+
+/** A sandbox in which this process, too, keeps its skills. There is one at a time. */
 export class Library extends Sandbox {
+  #turn = takeTurn();
   #saved = ["TRIMWRIT_HOME", "CLAUDE_CONFIG_DIR"].map((key) => [key, Deno.env.get(key)] as const);
   readonly layers: Layers;
 
@@ -58,6 +66,7 @@ export class Library extends Sandbox {
 
   override [Symbol.dispose](): void {
     for (const [key, value] of this.#saved) value === undefined ? Deno.env.delete(key) : Deno.env.set(key, value);
+    this.#turn.close();
     super[Symbol.dispose]();
   }
 }
