@@ -1,6 +1,7 @@
 // Works out in memory all that one proposal would change, and every reason not to.
 import { join } from "@std/path";
 import { excerpt, oneLine, plainText } from "../base/text.ts";
+import { isBuiltInCommand } from "../host/built_in_commands.ts";
 import { entriesOf } from "../inventory/folders.ts";
 import { readText } from "../store/files.ts";
 import { checkContent, type Draft, isCarriedPath, isEvidenceFile } from "./content.ts";
@@ -72,6 +73,7 @@ function edited(base: Draft, edit: Edit, found: Findings): Draft {
 function blankDraft(layers: Layers, { name, level }: Intent, found: Findings): Draft | null {
   const layer = layers.find(({ scope }) => scope === (level || "project"));
   found.expect(!layers.some((layer) => isTaken(layer, name)), "self_produced", `the name ${name} is taken`);
+  found.expect(!isBuiltInCommand(name), "self_produced", `/${name} is one of Claude Code's own commands`);
   if (layer) return { name, layer, description: "", category: "", body: "", files: new Map() };
   found.add("routing", `there is no layer "${excerpt(level || "project", 20)}" here`);
   return null;

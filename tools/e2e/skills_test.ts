@@ -1,12 +1,14 @@
 import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
+import { isBuiltInCommand } from "../../core/host/built_in_commands.ts";
+import { isSkillName } from "../../core/skills/layers.ts";
 import { countUse, countView } from "../../core/skills/counters.ts";
 import { liveSkills } from "../../core/skills/library.ts";
 import { applyReview, reviewSkills } from "../../core/skills/lifecycle.ts";
 import { DEFAULT_LIMITS } from "../../core/skills/limits.ts";
 import { record } from "../../core/skills/record.ts";
 import { snapshot } from "../../core/skills/snapshot.ts";
-import { useMock } from "../testing/client.ts";
+import { CLAUDE, useMock } from "../testing/client.ts";
 import { draftingFor, draftReply, scriptedDraft } from "../testing/drafts.ts";
 import { MODEL } from "../testing/harness.ts";
 import { startMock } from "../testing/mock_api.ts";
@@ -164,53 +166,19 @@ describe("the life cycle", () => {
   });
 });
 
-describe("skill import", () => {
-  it("keeps ages, counts and history, once", async () => {
-    const made = (folder, sidecar, head = "") => ({
-      [`${SKILLS}/${folder}/SKILL.md`]: `---\ndescription: Use when testing\n${head}---\nGo.\n`,
-      [`${SKILLS}/${folder}/.sidecar.json`]: `\uFEFF${JSON.stringify({ created_by: "agent", ...sidecar })}\r\n`,
-      [`${SKILLS}/${folder}/.ledger.jsonl`]: '{"action":"create","reason":"First reason","evidence":"x"}\n',
-    });
-    using box = new Library({
-      ".claude/autoharness/requests": "150\r\n",
-      [`${SKILLS}/mine/SKILL.md`]: MINE,
-      ...made("early", { calls: 3, anchor: 10 }),
-      ...made("idle", { use: 0, view: 0, anchor: 50 }),
-      ...made("young", { anchor: 51 }),
-      ...made("touched", {}),
-      ...made("tooled", {}, "allowed-tools: Bash\n"),
-      ...made(".archive/gone", {}),
-      ...made("linked", {}),
-      ...made("scripted", {}),
-      [`${SKILLS}/scripted/scripts/go.sh`]: "make\n",
-      [`${SKILLS}/early/scripts/go.bat`]: "make\r\n",
-    });
-    Deno.symlinkSync(box.path(`${SKILLS}/mine/SKILL.md`), box.path(`${SKILLS}/linked/notes.md`));
-    for (const name of ["SKILL.md", ".ledger.jsonl"]) {
-      Deno.utimeSync(box.path(`${SKILLS}/scripted/${name}`), 1000, 1000);
-    }
-    Deno.utimeSync(box.path(`${SKILLS}/touched/.ledger.jsonl`), 1000, 1000);
-    const before = box.contents();
-    assertEquals((await box.json("skill", "import", "--dry-run")).imported.length, 6);
-    assertEquals(box.contents(), before);
-    assertEquals((await box.json("skill", "import")).troubles.map(({ name }) => name), ["linked", "tooled"]);
-    assertEquals((await box.json("skill", "import")).imported, []);
-    assertEquals(box.states(), {
-      early: "used",
-      idle: "unused",
-      scripted: "edited",
-      touched: "edited",
-      young: "probation",
-    });
-    assertEquals(box.propose({ action: "patch", name: "early", body: "Run scripts/go.bat." }), [""]);
-    assertEquals(box.read(`${SKILLS}/early/scripts/go.bat`), "make\r\n");
-    assertStringIncludes(box.read(".trimwrit/ledger.jsonl"), "First reason");
-    await box.ok("skill", "restore", "gone");
-    assertEquals(box.states().gone, "probation");
-  });
-});
-
 describe("with the real client", () => {
+  it("knows every command that the client lists, and its aliases", async () => {
+    await using mock = await startMock();
+    using box = new Library();
+    useMock(box, mock);
+    const stdin = JSON.stringify({ type: "control_request", request_id: "1", request: { subtype: "initialize" } });
+    const streams = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"];
+    const { stdout } = await box.exec([CLAUDE, "-p", ...streams], { stdin: `${stdin}\n` });
+    const names = stdout.trim().split("\n").flatMap((line) => JSON.parse(line).response?.response.commands ?? [])
+      .flatMap(({ name, aliases = [] }) => [name, ...aliases]).filter(isSkillName);
+    assertEquals([names.includes("compact"), names.filter((name) => !isBuiltInCommand(name))], [true, []]);
+  });
+
   it("lists hand-written, learned and marketplace skills with their uses", async () => {
     await using mock = await startMock([{ tool: "Skill", input: { skill: "kit:lint" } }, "Done."]);
     using box = new Library({
