@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { isRecord } from "../../core/host/event.ts";
-import { parseHooks, readSettings, settingsPaths } from "../../core/host/settings.ts";
+import { enabledPlugins, readSettingsLayers } from "../../core/host/permissions/layers.ts";
+import { parseHooks } from "../../core/host/settings.ts";
 import { readText } from "../../core/store/files.ts";
 import { namesIn } from "./enforcer.ts";
 
@@ -25,8 +25,7 @@ function hookNames(path: string): string[] {
 
 /** The names of the hooks and the enabled plugins that apply in a project. */
 export function installedEnforcers(projectDir: string): Set<string> {
-  const paths = settingsPaths(projectDir);
-  const switches = paths.map((path) => readSettings(path).enabledPlugins).filter(isRecord);
-  const plugins = [...new Map(switches.flatMap(Object.entries))].filter(([, enabled]) => enabled === true);
-  return new Set([...paths.flatMap(hookNames), ...plugins.map(([id]) => id.split("@")[0]!)]);
+  const layers = readSettingsLayers(projectDir).filter(({ fault }) => fault === null);
+  const plugins = enabledPlugins(layers).map((id) => id.split("@")[0]!);
+  return new Set([...layers.flatMap(({ path }) => hookNames(path)), ...plugins]);
 }
