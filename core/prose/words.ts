@@ -14,6 +14,7 @@ const IRREGULAR = new Map([
   ["let's", ["let", "us"]],
 ]);
 const ENDINGS = new Map([["ll", "will"], ["ve", "have"], ["re", "are"], ["m", "am"], ["d", "would"]]);
+const SHORT_HAS = /'s(?= (?:already |just |now |also |all |not |never )?been\b)/g;
 const TAKES_IS = new Set(["it", "that", "there", "here", "what", "he", "she", "who", "everything", "nothing"]);
 
 function expand(token: string): string[] {
@@ -36,7 +37,7 @@ function expand(token: string): string[] {
  * `, ; : ( ) |` is a word, as is `-` for any dash or arrow between words.
  */
 export function wordsOf(sentence: string): string[] {
-  const plain = sentence.normalize("NFC").toLowerCase().replace(/[’‘ʼ]/g, "'");
+  const plain = sentence.normalize("NFC").toLowerCase().replace(/[’‘ʼ]/g, "'").replace(SHORT_HAS, " has");
   return (plain.match(TOKEN) ?? []).flatMap(expand);
 }
 

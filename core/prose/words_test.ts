@@ -7,6 +7,7 @@ describe("wordsOf", () => {
     const [text, words] of [
       ["**I’ll** _not_, can't, don't", "i will not , can not , do not"],
       ["It's npm's re-run of src/a.ts.", "it is npm 's re-run of src/a.ts"],
+      ["It’s been sent, the PR's already been merged", "it has been sent , the pr has already been merged"],
       ["J'ai poussé, dis-moi aujourd'hui", "j' ai poussé , dis moi aujourd'hui"],
       ["a \u2014 [code] - b", "a - [code] - b"],
     ]

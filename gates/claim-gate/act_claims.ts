@@ -21,7 +21,8 @@ const VERBS: [Act, Phrases][] = [
   [
     "deployed",
     new Phrases(`deployed|redeployed|re-deployed|published|released|shipped|live, rolled out
-      ${agreed("déployé|redéployé|publié")}, mis|mise|mises en ligne|production|prod, en ligne|production|prod $`),
+      ${agreed("déployé|redéployé|publié")}, mis|mise|mises en ligne|production|prod, en ligne|production|prod $
+      en ligne|production|prod maintenant|désormais, en ligne|production|prod depuis quelques secondes|instants|minutes`),
   ],
   [
     "verified",
@@ -37,7 +38,11 @@ const IDIOMS: [Act, Phrases][] = [
     new Phrases(`is|are now|all? up? on origin, is|are now|all? up? on the remote, push succeeded|worked
       push went through, commit|commits|changes|branch|everything is|are now|all? up? on github|gitlab`),
   ],
-  ["deployed", new Phrases("is now? out on npm|pypi|crates.io, is|are now in|on production|prod $")],
+  [
+    "deployed",
+    new Phrases(`is now? out on npm|pypi|crates.io, is|are now in|on production|prod $
+      is|are in|on production|prod now $`),
+  ],
   ["verified", new Phrases("checks have? all? pass|passed $")],
   ["merged", new Phrases("merge succeeded, merge is|was? done|complete|successful $")],
   ["sent", new Phrases("email|emails|mail|message|invite|invites|newsletter|reply has|have? went|gone out")],
@@ -75,13 +80,13 @@ const CODE_PARTS = "layer|class|function|method|module|config|file|thread|loop|c
 const IN_CODE = new Phrases(`main|repository|remote|upstream ${CODE_PARTS}`);
 const OTHER_SENSE: Record<Act, Phrases> = {
   pushed: new Phrases(`onto|into|back|down|past|array|stack|queue|list|heap|buffer|history|deadline|limit|date|meeting
-    up to the *? ${CODE_PARTS}, pile|tableau|loin|analyse
+    up to the *? ${CODE_PARTS}, pile|tableau|loin|analyse, dans le|la|les|l'|un|une, vers le|la bas|haut|gauche|droite
     further|aside|off|below, to the right|left|bottom|top|end|edge|client|clients|browser`),
   merged: new Phrases(`function|functions|helper|helpers|method|methods|cell|cells|list|lists|array|arrays|file|files|on
     config|configs|class|classes|module|modules|object|objects|section|sections|branches|fonctions|fichiers|listes
     entries|rows|records|duplicate|duplicates, into one|a, en un|une`),
   sent: new Phrases(`request|requests|signal|sigterm|sigkill|header|headers|cookie|cookies|payload|stdout|stderr|twice
-    above|below|requête, as json|a, wrong`),
+    above|below|requête, as json|a, wrong|mauvais|mauvaise|paramètre|paramètres|en-tête`),
   deployed: new Phrases("lock|mutex|memory|connection|handle|resource|resources|event|events|reload|with|under"),
   verified: new Phrases("out|off|in|box|checkbox"),
 };
@@ -115,11 +120,26 @@ function isAdjective({ rest }: Clause): boolean {
   return verb !== -1 && !rest.slice(0, verb).some((word) => /^(?:that|it|which|you|the|que|qu'|qui)$/.test(word));
 }
 
+/** "The app is deployed on Heroku, so its disk is wiped": how the project is hosted, and no news of a deployment. */
+function describesHosting({ lead, rest, after }: Clause): boolean {
+  if (/fix|change|correctif|version/.test(lead.join())) return false;
+  if (/^(?:via|using|through|from|behind|derrière)$/.test(rest[0] ?? "")) return true;
+  if (/^(?:with|avec)$/.test(rest[0] ?? "")) return !DETERMINERS.has(rest[1] ?? "") && !/^succ/.test(rest[1] ?? "");
+  const ofThisWork = /\b(?:staging|preview|(?:pr[eé])?prod\w*|you|your|tu|vous)\b/.test([...rest, ...after].join(" "));
+  return /^(?:on|sur)$/.test(rest[0] ?? "") && /^(?:so|donc|which)$/.test(after[1] ?? "") && !ofThisWork;
+}
+
+/** "The states are draft, sent and paid". */
+function namesState({ rest, opening }: Clause): boolean {
+  return rest.length === 0 && opening.some((word) => /^(?:statuses|states|statuts|états)$/.test(word));
+}
+
 /** A present passive may say what software does each time. */
-function describesSoftware(act: Act, { lead, rest, opening, after }: Clause): boolean {
+function describesSoftware(act: Act, clause: Clause): boolean {
+  const { lead, rest, opening, after } = clause;
   const around = [...opening, ...lead, ...rest];
   if (GENERIC.has(lead[0] ?? "") || HABIT.foundIn(rest) || CONDITIONS.foundIn(around)) return true;
-  if (act === "deployed") return /^(?:via|using|through|from)$/.test(rest[0] ?? "") && !/fix|change/.test(lead.join());
+  if (act === "deployed") return describesHosting(clause);
   if (act !== "sent" && act !== "verified") return false;
   const barePlural = lead.length === 2 && lead[1] === "are" && rest.length > 0;
   if (barePlural) return true;
@@ -133,13 +153,15 @@ function isOwn(act: Act, verb: string, clause: Clause): boolean {
   const tail = lead.slice(-3).join(" ");
   const isObject = (word: string): boolean => OBJECTS[act].has(word) || isName(word);
   if (AUTHOR.test(tail)) return verb !== "live";
+  if (namesState(clause)) return false;
   if (/^(?:by|par)$/.test(rest[0] ?? "")) return /ing$|^(?:me|hand|moi)$/.test(rest[1] ?? "");
   if (NEEDS_AUTHOR.has(verb) && !(lead.length === 0 && rest.length > 1) && !/^work/.test(rest[0] ?? "")) return false;
   if (lead.length === 0) return !isAdjective(clause) && (verb !== "live" || PREPOSITIONS.has(rest[0] ?? "to"));
   const passive = PASSIVE.exec(tail)?.[1];
   if (passive) {
     const present = /^(?:is|are|est|sont)$/.test(passive);
-    const subordinate = lead.slice(1).some((word) => /^(?:that|which|qui|only)$/.test(word));
+    const subordinate = clause.link === "since" || /^(?:puisque|puisqu'|comme)$/.test(lead[0] ?? "") ||
+      lead.slice(1).some((word) => /^(?:that|which|qui|only)$/.test(word));
     if (subordinate || present && describesSoftware(act, clause)) return false;
     const fresh = /been|été/.test(passive) || act === "deployed" && !NEEDS_OBJECT.has(verb);
     const allOfIt = lead.length === 1;

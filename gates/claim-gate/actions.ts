@@ -116,7 +116,7 @@ function purposeNames(program: string, args: string[]): string[] {
   }
   const words = operands(args);
   if (/^(?:lint|fmt|format|vet|clippy|check|build|add|install|tsc|eslint|prettier|run:lint)$/.test(words[0] ?? "")) {
-    return words.filter((word) => word === "test" && /^(?:g?make|gradlew?|mvnw?|just)$/.test(program));
+    return words.filter((word) => word === "test" && /^(?:g?make|gradlew?|mvnw?|just|zig)$/.test(program));
   }
   return words.slice(0, 4).filter((word) => !word.includes("/") && !/type|lint/.test(word));
 }
@@ -145,6 +145,13 @@ function launchedActions(args: string[]): Kind[] {
   if (INERT.has(operands(words)[0] ?? "")) return [];
   const names = words.map((word) => baseName(word).replace(/@.*/, ""));
   return names.flatMap((name, at) => isKnown(name) ? ownActions(name, words.slice(at + 1)) : []);
+}
+
+/** Whether it runs a task or a script of the project, which may hold the tests under any name: `npm run ci`. */
+export function runsOwnTask({ program, args }: ShellCommand): boolean {
+  if (args.some(({ text }) => REHEARSALS.has(text))) return false;
+  return TASK_RUNNERS.has(program) || SCRIPT.test(program) ||
+    LAUNCHERS.has(program) && SCRIPT.test(args[0]?.text ?? "");
 }
 
 /** The kinds of claim that this command proves if it succeeds. */

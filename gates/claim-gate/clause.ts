@@ -12,6 +12,8 @@ export interface Clause {
   opening: Words;
   /** The words that follow the clause. */
   after: Words;
+  /** The word that comes just before the clause, such as "since". */
+  link: string;
 }
 
 const BREAKS = wordSet("; - but so though although however because since mais donc car");
@@ -35,8 +37,11 @@ const IMPERATIVE = new Phrases("check|confirm|verify|get|keep|see|wait|vérifie|
 const HEARSAY = new Phrases(`
   said|says|say|claimed|claims|mentioned|told|reportedly|apparently|according|wrote|states|selon|dit, d' après
   checks|asserts|verifies|vérifie|vérifient|teste that|que|qu'`);
+const MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december";
+const MOIS = "janvier|février|mars|avril|mai|juin|juillet|août|septembre|octobre|novembre|décembre";
 const EARLIER = new Phrases(`
   earlier|yesterday|previously|ago|originally|formerly, last|previous|prior week|month|night|time|turn|session|message
+  in|since ${MONTHS}, en|depuis ${MOIS}
   this morning, on|last monday|tuesday|wednesday|thursday|friday|saturday|sunday
   before my|this|these|the change|changes
   hier|précédemment|auparavant, tout à l' heure, plus tôt, ce matin, il y a, semaine dernière, tour précédent`);
@@ -88,6 +93,7 @@ export function clauseAround(words: Words, verb: Span): Clause {
     rest: end === -1 ? following : following.slice(0, end),
     opening,
     after: end === -1 ? [] : following.slice(end),
+    link: before[start - 1] ?? "",
   };
 }
 
@@ -111,13 +117,18 @@ function isUnreal({ lead, opening }: Clause): boolean {
   return governs(told === -1 ? previous : previous.slice(0, told)) || /^(?:if|si|unless)$/.test(opening[0] ?? "");
 }
 
+/** "In 2019", and not "in 2019 ms". */
+function namesYear(words: Words): boolean {
+  return /\b(?:in|en|since|depuis) (?:19|20)\d\d\b(?![.\d]| (?:ms|s|sec\w*|milli\w*)\b)/.test(words.join(" "));
+}
+
 /** The time must be that of this verb, which it is not in "I pushed the fix we discussed earlier". */
 function isEarlier({ lead, rest, opening, after }: Clause): boolean {
   const end = rest.findIndex((word, at) => at > 0 && NEW_SUBJECT.has(word));
   const own = end === -1 ? rest : rest.slice(0, end);
   const attributive = (words: Words, span: Span): boolean => /^(?:the|my|our|your)$/.test(words[span.start - 1] ?? "");
   const dated = (words: Words): boolean =>
-    EARLIER.findAll(words).some((span) => !attributive(words, span) || span.end > span.start + 1);
+    EARLIER.findAll(words).some((span) => !attributive(words, span) || span.end > span.start + 1) || namesYear(words);
   return dated(own) || dated(lead) && !lead.includes("failing") || opening.length < 8 && dated(opening) ||
     after[0] === "(" && dated(after.slice(0, 6));
 }

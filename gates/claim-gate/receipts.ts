@@ -2,8 +2,16 @@
 import type { ToolUse } from "../../core/host/transcript/turn.ts";
 import { compilePatterns } from "../../core/patterns/linear.ts";
 import { analyseLazily } from "../../core/shell/plain.ts";
-import { actionsOf, gitCall } from "./actions.ts";
-import { exitedBadly, isStillRunning, shownByGit, shownByRemote, showsFailure, showsSuccess } from "./results.ts";
+import { actionsOf, gitCall, runsOwnTask } from "./actions.ts";
+import {
+  countsTests,
+  exitedBadly,
+  isStillRunning,
+  shownByGit,
+  shownByRemote,
+  showsFailure,
+  showsSuccess,
+} from "./results.ts";
 import { type Config, type Kind, KINDS } from "./settings.ts";
 
 /** One try at an action. */
@@ -37,8 +45,10 @@ interface Reading {
 async function readShell(line: string, output: string, cwd: string): Promise<Reading> {
   const { commands } = await analyseLazily(line, cwd);
   const calls = commands.map(({ program, args }) => ({ program, args: args.map((arg) => arg.text) }));
+  const tries = commands.flatMap(actionsOf);
+  if (commands.some(runsOwnTask) && countsTests(output)) tries.push("tests");
   return {
-    tries: commands.flatMap(actionsOf),
+    tries,
     shows: calls.flatMap(({ program, args }) => {
       if (program === "git") return shownByGit(gitCall(args), output);
       return program === "gh" || program === "glab" ? shownByRemote(args.join(" "), output) : [];

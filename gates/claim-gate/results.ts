@@ -54,6 +54,11 @@ export function showsSuccess(kind: Kind, output: string): boolean {
   return SUCCESS[kind].test(plain(output)) && !showsFailure(kind, output);
 }
 
+/** Whether the output holds a test runner's totals. */
+export function countsTests(output: string): boolean {
+  return /\b[1-9]\d{0,6} (?:tests? )?(?:passed|passing)\b|\b0 failures|^Ran [1-9]\d{0,6} tests?\b/m.test(plain(output));
+}
+
 export function isStillRunning(output: string): boolean {
   return /running in (?:the )?background|moved to the background|<status>running|"?status"?: ?"?running/i.test(output);
 }

@@ -5,8 +5,9 @@ import { isHeading, isListItem, isQuestion, sentencesOf, tailOf } from "../../co
 import { wordsOf } from "../../core/prose/words.ts";
 
 const WINDOW = 1500;
-/** Code that says what a claim is about: a branch, a remote or a test command. */
-const TELLING_CODE = /^(?:main|master|develop|origin|(?:origin|feat|feature|fix)\/\S+|pytest|\w+ (?:run )?test)$/;
+/** Code that says what a claim is about: a branch, a remote, or a test command up to its arguments. */
+const TELLING_CODE =
+  /^(?:main|master|develop|origin|(?:origin|feat|feature|fix)\/\S+)$|^(?:pytest|\w+ (?:run |task )?test)(?=$|[ :])/;
 const NOT_DONE_TITLE = new Phrases(`
   not|todo|to-do|next|remaining|remains|pending|outstanding|left|plan|planned|criteria|skipped|will|would|should|must
   to do, definition of done, before|once|if|when|until|earlier|previously|yesterday|example|suggested|proposed|draft
@@ -46,7 +47,7 @@ function statedPart(sentence: string): string {
 }
 
 export function statementsOf(message: string): string[] {
-  const text = replaceCodeSpans(withoutFences(message), (code) => TELLING_CODE.test(code) ? code : CODE);
+  const text = replaceCodeSpans(withoutFences(message), (code) => TELLING_CODE.exec(code)?.[0] ?? CODE);
   // The wider cut keeps the title of a list that starts before the window.
   const prose = withoutOpenItems(tailOf(cleanProse(text), 3 * WINDOW));
   return sentencesOf(tailOf(prose, WINDOW)).map(statedPart).filter(Boolean);

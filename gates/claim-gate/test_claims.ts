@@ -6,7 +6,7 @@ import { type Clause, clauseAround, isAsserted } from "./clause.ts";
 
 const PASSES = new Phrases(`
   pass|passes|passed|passing|green|succeed|succeeds|succeeded|successful, ran|run|runs clean|cleanly|successfully|fine
-  passe|passent|passé|passés|vert|verts|verte|réussi|réussis|réussissent, tests ok $, tests sont ok`);
+  passe|passent|passé|passés|vert|verts|verte|réussi|réussis|réussissent, tests :|-? ok $, tests sont ok`);
 const TESTS = wordSet("test tests suite suites spec specs ci pytest jest vitest rspec e2e");
 /** After "pass", these show that something is passed to something. */
 const OBJECT = wordSet("a an the it its their through null undefined [code] [quote] un une par");

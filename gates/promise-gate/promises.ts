@@ -11,13 +11,17 @@ const REPLY = "message|messages|reply|response|turn|réponse|tour";
 
 const FUTURE = new Phrases(`
   i|we will|shall, i|we am|are now? going|about to, i|we plan|intend to, let me|us, je|nous|on vais|allons|va`);
-const ADVERBS = new Phrases("now|then|next|also|just|first|be|maintenant|ensuite|donc, go ahead and");
+const ADVERBS = new Phrases("now|then|next|also|just|first|be|maintenant|ensuite|donc|être|te|t'|vous, go ahead and");
 /** After "I will", verbs that promise no more work. */
 const NO_WORK = new Phrases(`
   not|never|know|stop|leave|note|admit|say|mention|explain|summarize|summarise|recap|clarify|need|spare|skip|flag|point
   happy|glad|honest|clear|here|around|remember|avoid|assume|defer|wait|let, keep ... in mind, have to, call it
   add that the|i|it|there|this|all|no|some
-  m' arrêter, laisser|résumer|pas`);
+  frank|upfront|direct|blunt|candid|transparent|brief|highlight|emphasize|stress, walk|talk you through, list what
+  m' arrêter, laisser|résumer|pas|préciser|noter|signaler|expliquer|mentionner|éviter|attendre
+  franc|franche|honnête|clair|claire|direct|directe|bref|brève`);
+/** The same in the French future. */
+const NO_WORK_TO_COME = wordSet("laisserai préciserai noterai signalerai mentionnerai éviterai attendrai serai vrai");
 const GOING_ON = "continuing|proceeding|resuming|moving|starting|working|tackling|carrying|picking|getting|going";
 
 /** Promises when the agent is their subject or they open a clause. */
@@ -30,7 +34,7 @@ const ANNOUNCED = new Phrases(`
   i can keep going, going to do|start|continue|finish
   tackling, picking up, on to, onto the, onward|onwards, now for|on|onto, still going|working
   will continue|resume|proceed|report|update|follow|keep|finish|pick|do|get|send, next up, up next, coming up
-  next ${PART} ... :, next ${PART} is|will|coming|starts|incoming|next, next ${PART} $, next :
+  next ${PART} ... :, next ${PART} is|will|coming|starts|incoming|next, next ${PART} $, next :, my next step|task is
   more to come|follow, more coming|soon|shortly|updates, to be continued, stay tuned, back soon|shortly|with
   je|on continue|poursuis|reprends|passe|reviens|enchaîne|attaque|termine|finis|commence|lance, j' enchaîne|attaque
   je m' occupe|attaque, je m' en|y occupe|mets|remets, je te|vous tiens|préviens|recontacte|fais|envoie|reviens|dis
@@ -47,19 +51,20 @@ const DEFERRED = new Phrases(`
   ${REST} ... will be done|handled|finished|next|ready|processed
   ${REST} ... en cours, ${REST} ... on the|its|their way, results|totals|update|updates|numbers|details will|to follow
   ${PART} *? is|are? coming, ${PART} ... will? follow|follows shortly|soon|next`);
-const GO_ON = "continue|proceed|resume|continuer|poursuivre|poursuive|reprenne|enchaîne|finish";
+const GO_ON = "continue|proceed|resume|continuer|poursuivre|poursuive|reprenne|enchaîne|enchaîner|finish";
 const ASKS_FOR_WORD = new Phrases(`
   say the word
   say|reply|type|send|respond|answer|dis|dites|réponds|répondez|tape|écris moi|with? [quote]|continue|go|next
   shall|should|may|can i ... ${GO_ON}|${REST}|next|other, shall|should|may|can i keep|carry|go|move going|on
   want|like me to ${GO_ON}, want|like me to keep|carry|go|move going|on, want|like me to ... ${REST}|next
   let me know ... ${GO_ON}, let me know when ... ready
-  tell me ... ${GO_ON}, ready|ok|okay to ${GO_ON}, ready for the next
+  tell me ... ${GO_ON}, ready|ok|okay to ${GO_ON}, ready for the next, ready to keep|carry|move going|on
   want|like me to start|begin|tackle on|with? the? ${STAGE}, i should start|begin|tackle on|with? the? ${STAGE}
   ready to start|begin|tackle on|with? the? ${STAGE}
   happy|glad to ${GO_ON}, happy|glad to keep|carry going|on, happy|glad to ${TAKE_ON} on? the ${REST}|next|other
   give me the go-ahead|go|green, veux|voulez|souhaites|souhaitez ... ${GO_ON}|${REST}, dois|puis je ${GO_ON}
   dis|dites moi ... ${GO_ON}`);
+const SEVERAL = /s$|^\d|teen$|ty$|^(?:half|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)$/;
 const BACKGROUND = new Phrases("in the background, still running, en arrière-plan, en tâche de fond, tourne encore");
 const SERVICE = wordSet("daemon service server watcher worker scheduler cron app keeps démon serveur");
 const AFTER_DONE = new Phrases(`
@@ -70,6 +75,7 @@ const GOES_ON = new Phrases(`${GO_ON}|${REST}, keep going, carry on`);
 const TAKES_ON = new Phrases(`${TAKE_ON} ... next|later|afterwards`);
 /** "I will stop here and do the rest later". */
 const RESUMES = new Phrases(`and then? ${GO_ON}, and then? pick ... up, and then? ${TAKE_ON} the ${REST}`);
+const OUTCOMES = new Phrases("gagner|perdre|économiser|avoir|pouvoir|voir|obtenir");
 const LEADS_IN = wordSet("and so then now next but meanwhile ok okay et puis maintenant ensuite donc mais");
 const FINITE = wordSet(`is are was would takes took requires required means meant caused fixed works fails failed
   cut made gave broke brought saved saves reduced halved removed helped`);
@@ -112,11 +118,14 @@ function pledgesWork(words: Words, { start, end }: Span): boolean {
   if (clauseBefore(words, start).some((word) => /^(?:said|promised|wrote|dit)$/.test(word))) return false;
   const verb = ADVERBS.skip(words, end);
   if (NO_WORK.startsAt(words, verb)) return words[verb] === "stop" && RESUMES.find(words, verb) !== null;
-  return words[start] !== "we" || GOES_ON.foundIn(words) || TAKES_ON.startsAt(words, verb);
+  const outcome = words[start] === "we" || words[start] === "on" && OUTCOMES.startsAt(words, verb);
+  return !outcome || GOES_ON.foundIn(words) || TAKES_ON.startsAt(words, verb);
 }
 
 /** The agent asks for it, unlike in "the prompt asks the user to type continue". */
-function asksUser(words: Words, { start }: Span): boolean {
+function asksUser(words: Words, { start, end }: Span): boolean {
+  // "The other files" and "the other half" are the rest, and "the other branch" is not.
+  if (words[end - 1] === "other" && !words.slice(end, end + 2).some((word) => SEVERAL.test(word))) return false;
   return !clauseBefore(words, start).some((word) => /^(?:to|user|users|they|it|will|the)$/.test(word));
 }
 
@@ -129,7 +138,7 @@ function labelsUsersStep(words: Words, { start }: Span): boolean {
 function hasFrenchFuture(words: Words): boolean {
   return words.some((word, at) => {
     const before = words.slice(Math.max(0, at - 3), at);
-    return word.endsWith("rai") && word !== "vrai" && (before.includes("je") || before.includes("j'")) &&
+    return word.endsWith("rai") && !NO_WORK_TO_COME.has(word) && (before.includes("je") || before.includes("j'")) &&
       !NEGATIONS.foundIn(before);
   });
 }

@@ -17,6 +17,7 @@ import {
 import * as say from "./vocabulary.ts";
 
 const APOLOGIES = new Phrases("sorry|apologies|apologise|apologize|promise, my mistake|fault|bad");
+const THIS_WORK = new Phrases("in|on|of this pr|branch|series|stack, de cette pr|branche");
 /** `In Rails, ...`: the rule of a product that need not be listed. */
 const OPENS_WITH_A_NAME = /^(?:In|On|Under|With|Chez|Dans|Sur|Avec) [A-Z][\w.]*(?: [A-Z\d][\w.]*)?,/;
 
@@ -26,7 +27,7 @@ function hasMarkedRule(words: Words, previous: Words): boolean {
     phrases.findAll(words).slice(0, 5).some((span) =>
       !hasOtherSense(words, span) && isConduct(scopeOf(words, span), marker, afterChange(span))
     );
-  return marks(say.FROM_NOW_ON, "strong") || marks(say.LATER_ON, "weak");
+  return marks(say.FROM_NOW_ON, "strong") || marks(say.LATER_ON, say.NOTES.foundIn(words) ? "strong" : "weak");
 }
 
 /** `I am moving forward with the plan`, `the next time the job runs`, `we reject dates in the future`. */
@@ -63,7 +64,7 @@ function bindsAllWork(words: Words): boolean {
   const at = subject.findIndex((word) => say.QUANTIFIERS.has(word));
   // `All tests should pass now` and `all the changes need to be rebased` are about the work in hand.
   const inHand = words[obligation.start] === "should" ||
-    /^(?:the|these|those|three|two|\d+)$/.test(subject[at + 1] ?? "");
+    /^(?:the|these|those|three|two|\d+)$/.test(subject[at + 1] ?? "") || THIS_WORK.foundIn(subject);
   if (!always && (at === -1 || at > 1 || inHand)) return false;
   const kind = subjectOf(subject.slice(at + 1));
   const describes = words.includes("been") || describesSoftware(words);

@@ -12,11 +12,16 @@ const NOT_AN_UNDERTAKING = wordSet(`have had was were did made set put wrote fou
 /** What cannot be pledged: `I will never know`. */
 export const NOT_CONDUCT: Phrases = new Phrases(`
   know|understand|see|receive|need|reach, end up, get here|there, get ... back $
-  be able|sure|certain|notified, have access|to|enough|more|less|fewer
+  be able|sure|certain|notified|happy|glad|available|here, have access|to|enough|more|less|fewer
   get|have a|an|the? error|errors|alert|alerts|notified|warning|warnings|same|timeout|400|401|403|404|429|500`);
 const DETERMINERS = wordSet("the a an this that these those your our le la les l' un une ce cette ton ta votre");
 const READER = wordSet("you tu vous");
 const POSSIBLY = wordSet("may might could can pourrait pourra peut");
+
+/** What things will be like, or the choices that there are. */
+const OUTLOOK = new Phrases(`
+  will|should be|get much|far|a? bit|lot? easier|simpler|faster|quicker|safer|cheaper|cleaner|smoother|fine
+  there is|are *? *? option|options|ways|choices|paths|approaches`);
 
 function isIn(set: ReadonlySet<string>, word = ""): boolean {
   return set.has(word) || set.has(word.replace(/s$/, ""));
@@ -83,8 +88,8 @@ export function isConduct(scope: Words, marker: "strong" | "weak", afterChange: 
   if (marker === "weak" && reportsState(scope)) return false;
   if (undertakes(scope)) return !scope.some((word, at) => word === "will" && NOT_CONDUCT.startsAt(scope, at + 1));
   if (scope.slice(0, 3).some((word) => READER.has(word) || POSSIBLY.has(word)) && scope[0] !== "no") return false;
-  if (describesSoftware(scope)) return false;
-  const subject = subjectOf(scope);
+  if (describesSoftware(scope) || OUTLOOK.foundIn(scope)) return false;
+  const subject = say.FUTURE_WORK.startsAt(scope) && say.WORK_PRACTICES.foundIn(scope) ? "work" : subjectOf(scope);
   if (subject === null && statesBehaviour(scope)) return false;
   if (say.WORK_PRACTICES.foundIn(scope) && subject !== "software") return true;
   if (marker === "strong") {

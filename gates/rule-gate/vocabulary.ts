@@ -52,7 +52,7 @@ export const WORK = wordSet(`commit pr pull merge push branch change changes mig
 
 export const WORK_PRACTICES: Phrases = new Phrases(`
   reviewed|approved|tested|documented|proofread|announced|double-checked|reviewer|reviewers|sign-off|changelog
-  have|has|include|includes|get|gets|with a|an|its? own|unit|regression? test|tests|review|owner|runbook
+  have|has|include|includes|get|gets|with a|an|its? own|unit|regression|integration|e2e? test|tests|review|owner|runbook
   signed off, go|goes through, before merge|merging|shipping|release|pushing|committing|deploying|sending
   before it|they is|are|being? merged|sent|shipped|deployed|published|ships|ship
   relu|relue|relus|relues|approuvé|approuvée|testé|testée|documenté|documentée|relecture, passer|passe|passera par`);
@@ -62,6 +62,7 @@ export const SOFTWARE = wordSet(`it app application script function method endpo
   tool cli command program system library module component handler logger exporter importer scheduler linter compiler
   formatter bot site website editor table query request response call row column key value token cookie user visitor
   customer error warning log notification alert report timestamp date link file upload download backup retry login
+  mode theme setting certificate
   bouton formulaire champ serveur fonction outil commande requête utilisateur écran fichier erreur tableau appli`);
 
 export const SOFTWARE_VERBS = wordSet(`returns return throws retries renders displays displayed shows shown appears
@@ -76,6 +77,9 @@ export const PROCESSING: Phrases = new Phrases(`
 /** Software that is yet to be written, so that a demand on it binds its authors. */
 export const FUTURE_WORK: Phrases = new Phrases(`
   every|each|any|all new endpoint|endpoints|route|routes|component|components|module|modules|service|services|code`);
+
+/** Where the agent writes down how it is to behave. */
+export const NOTES: Phrases = new Phrases("claude.md|agents.md, to|in my memory, dans|en ma mémoire");
 
 /** The report of a change to some software, whose effect the next words may describe. */
 export const CHANGES: Phrases = new Phrases(`
@@ -92,6 +96,7 @@ const KINDS = "new|standing|team|house|hard|golden|personal|working|permanent|pr
 export const LABELS: Phrases = new Phrases(`
   ${KINDS} ${KINDS}? rule|rules|policy|commitment|habit, rule|rules|policy|commitment
   new|standing|team|house|working|my|our ${KINDS}? convention|agreement
+  new|standing rule|policy|convention for the|this team|project|repo|repository
   rule|policy adopted|learned|added|1|2|3, rule|rules for myself|me|us, rule|rules for the future|team, note to self
   règle|règles|engagement|consigne, nouvelle|nouvelles|ma|notre règle|règles|consigne|convention
   règle permanente|adoptée|retenue, règle d' équipe|or`);
