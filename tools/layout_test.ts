@@ -94,6 +94,10 @@ describe("layout", () => {
     assertClean(others, uses(/^Deno\.Command$/));
   });
 
+  it("exports no variable, whose changes a packed binary would not pass on", () => {
+    assertClean(sourceFiles(), linesWhere((line) => /^export (let|var) /.test(line)));
+  });
+
   it("has no code file over 300 lines", () => {
     const code = tracked.filter((path) => /\.(ts|js|css)$/.test(path));
     assertClean(code, (path) => read(path).trimEnd().split("\n").length > 300 ? [path] : []);

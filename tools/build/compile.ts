@@ -2,6 +2,7 @@ import { dirname, join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
 import { statOf } from "../../core/store/paths.ts";
 import { REPOSITORY, say } from "../task.ts";
+import { pack } from "./pack.ts";
 import { runStep } from "./step.ts";
 
 /** This Deno's own executable can stand in for the runtime that `deno compile` downloads. From 1.45 on, none can. */
@@ -13,6 +14,7 @@ const DOWNLOAD_TIMEOUT_MS = 90_000;
 
 const COMPILE = ["compile", "--quiet", "--allow-all", "--no-config", "--no-check"];
 
+/** The folder of `output` is scratch. */
 async function compileWithFallback(script: string, output: string): Promise<void> {
   const deno = join(FALLBACK_FOLDER, "bin", "deno");
   if (!statOf(deno)) {
@@ -20,9 +22,10 @@ async function compileWithFallback(script: string, output: string): Promise<void
     const create = ["create", "--yes", "--quiet", "--prefix", FALLBACK_FOLDER, "--channel", "conda-forge"];
     await runStep(`Installing Deno ${FALLBACK_VERSION}`, ["micromamba", ...create, `deno=${FALLBACK_VERSION}`]);
   }
+  const packed = pack(script, deno, dirname(output));
   // File locks are behind --unstable-fs there.
-  const argv = [deno, ...COMPILE, "--unstable-fs", "--output", output, script];
-  await runStep(`deno compile on ${FALLBACK_VERSION}`, argv, { env: { DENORT_BIN: deno } });
+  const argv = [deno, ...COMPILE, "--unstable-fs", "--output", output, packed.script];
+  await runStep(`deno compile on ${FALLBACK_VERSION}`, argv, { env: { DENORT_BIN: packed.runtime } });
 }
 
 /** Null when it compiled, else the reason why not. */

@@ -12,6 +12,7 @@ const from = (path) => JSON.stringify(join(REPOSITORY, path));
 const PROGRAM = {
   "main.ts": `
     import manifest from ${from("deno.json")} with { type: "json" };
+    if (Deno.args[0] === "removed") Deno.removeSync(Deno.execPath());
     if (Deno.args.length > 0) await import("./lazy.ts");
     else console.log(Object.keys(manifest).join(), Deno.version.deno);`,
   "lazy.ts": `
@@ -38,6 +39,8 @@ const PROGRAM = {
     const outputs = await Promise.all([1, 2, 3, 4].map(() => box.ok("lazy")));
     assertEquals(new Set(outputs), new Set(["日本 ba7816bf\na    b\n"]));
     assertEquals(box.read("count"), "80");
+    // As in a plugin update during a long command.
+    assertEquals(await box.ok("removed"), outputs[0]);
   });
 });
 
