@@ -5,6 +5,8 @@ import type { Config } from "./settings.ts";
 import type { State } from "./state.ts";
 import { writesOf } from "./writes.ts";
 
+export { writesOf };
+
 type Context = GateContext<Config, State>;
 
 const moments = (): Promise<typeof import("./moments.ts")> => import("./moments.ts");

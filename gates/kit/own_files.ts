@@ -35,16 +35,26 @@ function refuse(seen: string, kind: string): Result {
   return { refuse: { reason, class: kind } };
 }
 
+const SETTINGS_FILE = /settings(?:\.local)?\.json/i;
+
+const checkSettings: Check = async (event, context) => {
+  const off = await (await import("./own_hooks.ts")).switchedOff(event, context);
+  return off ? refuse(`This would switch off ${off.what}, in ${off.path}.`, "own_hooks") : {};
+};
+
 const check: Check = async (event, context) => {
   const edited = editedPath(event);
-  if (edited) return isOurs(resolve(event.cwd, edited)) ? refuse(`The gates rely on ${edited}.`, "own_file") : {};
+  if (edited && isOurs(resolve(event.cwd, edited))) return refuse(`The gates rely on ${edited}.`, "own_file");
+  if (edited) return SETTINGS_FILE.test(edited) ? checkSettings(event, context) : {};
   const text = `${inputText(event, "command").replace(/["'\\]/g, "")} ${event.cwd}`.toLowerCase();
-  if (!["trimwrit", ".jsonl", basename(stateDir()).toLowerCase()].some((name) => text.includes(name))) return {};
+  const names = ["trimwrit", ".jsonl", "settings.json", "settings.local.json", basename(stateDir()).toLowerCase()];
+  if (!names.some((name) => text.includes(name))) return {};
   const { commands, writes } = await context.shell();
   const write = writes.find(({ path, written }) => path ? isOurs(path) : /trimwrit(_home|-gates)/i.test(written));
   if (write) return refuse(`The gates rely on ${write.written}.`, "own_file");
   const name = commands.map(reservedCommand).find(Boolean);
-  return name ? refuse(`${name} is not for the agent's shell.`, "own_command") : {};
+  if (name) return refuse(`${name} is not for the agent's shell.`, "own_command");
+  return writes.some(({ path }) => SETTINGS_FILE.test(path ?? "")) ? checkSettings(event, context) : {};
 };
 
 export const OWN_FILES: Gate = {
