@@ -138,6 +138,21 @@ describe("allow once", () => {
     assert((await hook(box, DASH, DASHED)).refusal);
   });
 
+  it("and the user's warn are all that lift credential-guard, which never asks instead", async () => {
+    using box = new Sandbox({ [PROJECT]: '{"credential-guard": {"mode": "warn"}}' });
+    const send = (event) => hook(box, "credential-guard work-gate", event);
+    const secret = write("A=1", ".env");
+    // By the third, work-gate asks.
+    for (let tries = 0; tries < 3; tries++) assertStringIncludes((await send(secret)).refusal, "credential path");
+    await send(prompt("allow once"));
+    assertEquals((await send(secret)).refusal, undefined);
+    assertStringIncludes((await send(secret)).refusal, "credential path");
+    box.write({ [USER]: '{"credential-guard": {"mode": "warn"}}' });
+    const { notice, ...verdict } = await hook(box, "credential-guard", secret);
+    assertEquals(verdict, {});
+    assertStringIncludes(notice, "would have refused");
+  });
+
   it("is not heard inside other words, from a task, or when the transcript does not have it", async () => {
     const typed = { type: "user", message: { role: "user", content: "Write it." }, origin: { kind: "human" } };
     using box = new Sandbox({ "t.jsonl": `${JSON.stringify(typed)}\n` });
