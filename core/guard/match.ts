@@ -6,6 +6,7 @@ import type { ShellAnalysis } from "../shell/analysis.ts";
 import { userPath } from "../store/paths.ts";
 import type { Guard } from "./guard.ts";
 import type { Armed } from "./in_force.ts";
+import type { Change } from "./paths.ts";
 
 interface Call {
   event: HookEvent;
@@ -90,12 +91,19 @@ async function matchedText(armed: Armed, call: Call): Promise<string | null> {
   return texts.reduce((found: string | null, text) => found ?? matcher(text), null);
 }
 
-async function changedPath({ guard, base }: Armed, { event, projectDir, shell }: Call): Promise<string | null> {
+async function changesBy(event: HookEvent, shell: Call["shell"]): Promise<Change[]> {
   const edited = editedPath(event);
-  const writes = event.toolName === "Bash" ? (await shell()).writes.filter(({ script }) => !script) : [];
-  const changes = edited
-    ? [{ path: userPath(event.cwd, edited) }]
-    : writes.flatMap(({ path, glob, recursive }) => path ?? glob ? [{ path: (path ?? glob)!, recursive }] : []);
+  if (edited) return [{ path: userPath(event.cwd, edited) }];
+  if (event.toolName !== "Bash") return [];
+  const analysis = await shell();
+  const movesByGit = analysis.commands.some(({ program, args }) =>
+    program === "git" && args.some(({ text }) => text === "rm" || text === "mv")
+  );
+  return analysis.writes.length > 0 || movesByGit ? (await import("./changes.ts")).shellChanges(analysis) : [];
+}
+
+async function changedPath({ guard, base }: Armed, { event, projectDir, shell }: Call): Promise<string | null> {
+  const changes = await changesBy(event, shell);
   if (changes.length === 0) return null;
   const { covers } = await import("./paths.ts");
   return changes.find((change) => covers(guard.path, change, base, projectDir))?.path ?? null;

@@ -5,7 +5,7 @@ import { checkoutAt, landing } from "../git/checkout.ts";
 import { isInside, userPath } from "../store/paths.ts";
 
 /** A file that a call would change. */
-interface Change {
+export interface Change {
   /** Absolute. */
   path: string;
   /** Set when it is a folder that goes with all that it holds. */

@@ -80,6 +80,24 @@ describe("trimwrit rule guard", () => {
     assertEquals(await send(box, bash("echo x > sub/a"), "../tree"), {});
   });
 
+  it("holds a path against git rm, git mv and a wider shell glob", async () => {
+    using box = await project({ [LEDGER]: rule("R1"), "db/001.sql": "", "db/notes.md": "", "new.sql": "" });
+    await box.ok("rule", "guard", "R1", "--path", "db/*.sql", "--refuses", "db/001.sql", "--passes", "b");
+    const refused = [
+      "git rm db/001.sql",
+      "git -C db rm -q '*.sql'",
+      "git rm -r db",
+      "git mv db/001.sql old.sql",
+      "git mv new.sql db",
+      "rm db/*",
+      "sed -i s/a/b/ */00*",
+    ];
+    const passed = ["git rm --cached db/001.sql", "git mv -n new.sql db", "git mv db/notes.md .", "rm db/n*", "rm *"];
+    for (const line of [...refused, ...passed]) {
+      assertEquals([line, "refusal" in await send(box, bash(line))], [line, refused.includes(line)]);
+    }
+  });
+
   it("runs imported guards in their scope, and reports once those that it cannot run", async () => {
     const imported = (id, pattern, project_name = "project") =>
       rule(id, { details: { project_name, guard: { tool: "*", pattern, message: "No." } } });
