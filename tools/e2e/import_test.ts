@@ -5,7 +5,7 @@ import { rootAt } from "../../core/store/root.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 
 const SESSION = "12345678-aaaa-bbbb-cccc-000000000000";
-const GUARD = { tool: "Bash", pattern: "--no-verify", message: "Run the hooks." };
+const GUARD = { tool: "Bash", pattern: "--no-verify(?!-signatures)", message: "Run the hooks." };
 
 describe("rule import", () => {
   it("copies a claude-adapt-rules folder once", async () => {

@@ -4,6 +4,7 @@ import { Refusal } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
 import { redact } from "../../base/redact.ts";
 import { oneLine, slug } from "../../base/text.ts";
+import { translatePattern } from "../../cases/python_regex.ts";
 import { claudeConfigDir } from "../../host/config_dir.ts";
 import { compilePatterns } from "../../patterns/linear.ts";
 import { readText } from "../../store/files.ts";
@@ -59,9 +60,10 @@ function evidenceOf(old: AdaptRule, rule: string, findProject: ProjectFinder): E
   });
 }
 
+/** The gate runs a pattern that the linear engine does not take in a child process. */
 async function guardFault(pattern: string): Promise<string | null> {
   try {
-    await compilePatterns([pattern]);
+    await compilePatterns([pattern]).catch(() => translatePattern(pattern, ""));
     return null;
   } catch (error) {
     if (error instanceof Refusal) return error.message;
@@ -94,7 +96,7 @@ export async function convertRule(old: AdaptRule, around: Surroundings): Promise
 
   const { tool, pattern, message } = old.guard;
   const fault = pattern === "" ? null : await guardFault(pattern);
-  if (fault !== null) warnings.push(`${old.id} is imported without its guard: ${fault}`);
+  if (fault !== null) warnings.push(`${old.id} is imported without its guard, whose pattern cannot be used: ${fault}`);
   const guard = pattern !== "" && fault === null ? { tool: tool || "*", pattern, message: redact(message) } : null;
 
   // A global rule is in force only through the user's CLAUDE.md, which names just the trigger of a deferred one.
