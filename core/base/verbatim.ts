@@ -2,8 +2,13 @@
 import { redact } from "./redact.ts";
 import { oneLine } from "./text.ts";
 
-const ENDS_IN_NEGATION = /(?:\b(?:not|never|dont|nicht|niemals|jamais|pas)|n['\u2019]t) ?$/i;
-const NEGATION_REACH = 10;
+/** A bare "no" is not one: "no use tabs" asks for tabs. */
+const NEGATION =
+  /\b(?:not|never|dont|cannot|avoid|without|nicht|nie|niemals|keine?[mnrs]?|ohne|jamais|pas|sans)|n['\u2019]t/;
+/** What may stand between a negation and the words that it governs. */
+const BETWEEN = /ever|again|just|even|to|mehr|wieder|einfach|de|d['\u2019]/;
+const ENDS_IN_NEGATION = new RegExp(`(?:${NEGATION.source})(?: (?:${BETWEEN.source}))* ?$`, "i");
+const NEGATION_REACH = 30;
 
 /** A model sees redacted text, so both sides are compared in that form. */
 export function comparable(text: string): string {
