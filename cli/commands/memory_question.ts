@@ -1,7 +1,7 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { type Project, projectOf } from "../../core/git/project.ts";
 import { openQuestion, ownPath, settleQuestion } from "../../core/memory/questions/change.ts";
-import { isAbout } from "../../core/memory/questions/open.ts";
+import { isAbout, isWithin } from "../../core/memory/questions/open.ts";
 import { type Question, readQuestions } from "../../core/memory/questions/stored.ts";
 import { userPath } from "../../core/store/paths.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
@@ -16,7 +16,9 @@ function show({ id, status, text, paths, outcome }: Question): void {
 function list(project: Project, files: string[], { all, json }: { all: boolean; json: boolean }): void {
   const paths = files.map((file) => ownPath(project, file));
   const questions = readQuestions(project).filter(({ status }) => all || status === "open")
-    .filter((question) => paths.length === 0 || paths.some((path) => isAbout(question, path)));
+    .filter((question) =>
+      paths.length === 0 || paths.some((path) => isAbout(question, path) || isWithin(question, path))
+    );
   if (json) return printJson(questions);
   if (questions.length === 0) print(all ? "no questions." : "no open questions.");
   questions.forEach(show);

@@ -87,6 +87,9 @@ describe("memory question", () => {
       const open = [{ id: "Q1", text: "Is [redacted] live?" }];
       assertEquals(questionsOn(project, join(box.base, "other/src/a.ts")), open);
       assertEquals(questionsOn(project, box.path("src2/a.ts")), []);
+      for (const [path, ids] of [[".", ["Q1"]], ["src/a.ts", ["Q1"]], ["src2", []]]) {
+        assertEquals((await memory("question", "list", "--file", path)).map(({ id }) => id), ids);
+      }
       assertEquals((await memory("question", "answer", "q1", "No.")).outcome, "No.");
       assertEquals(questionsOn(project, box.path("src/a.ts")), []);
       assertEquals(

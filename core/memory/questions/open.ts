@@ -12,9 +12,18 @@ export function projectPath(project: Project, path: string): string | null {
   return isInside(top, real) ? relative(top, real).replaceAll(SEPARATOR, "/") || "." : null;
 }
 
+function covers(outer: string, inner: string): boolean {
+  return outer === "." || outer === inner || inner.startsWith(`${outer}/`);
+}
+
+/** Whether the question names something in this folder. */
+export function isWithin({ paths }: Question, folder: string): boolean {
+  return paths.some((named) => covers(folder, named));
+}
+
 /** Whether the question names this `projectPath`, or a folder above it. */
 export function isAbout({ paths }: Question, path: string): boolean {
-  return paths.some((named) => named === "." || named === path || path.startsWith(`${named}/`));
+  return paths.some((named) => covers(named, path));
 }
 
 /** The open questions on a file, oldest first. `path` is absolute, in any worktree, or from the project's top. */
