@@ -1,7 +1,7 @@
 // What the commands of the `rule` family have in common.
 import { Refusal } from "../core/base/errors.ts";
 import { insideClaudeCode } from "../core/host/environment.ts";
-import { type Catalog, type Listed, readCatalog } from "../core/rules/catalog.ts";
+import { type Catalog, catalogFrom, type Listed } from "../core/rules/catalog.ts";
 import type { Edit } from "../core/rules/edit.ts";
 import { readExact, writeAtomic } from "../core/store/files.ts";
 import { userPath } from "../core/store/paths.ts";
@@ -28,7 +28,7 @@ export function writeNew(typed: string, text: string): void {
 
 /** Reads all three stores, and warns of damaged lines. */
 export function openCatalog(root: Root): Catalog {
-  const catalog = readCatalog(root);
+  const catalog = catalogFrom(root);
   warnDamage(catalog.ledgers.flatMap(({ damage }) => damage));
   return catalog;
 }

@@ -1,7 +1,7 @@
 import { localDate } from "../../core/base/time.ts";
 import { FEWEST_PROMPTS, measureImpact, type Side } from "../../core/mine/reports/impact.ts";
 import { scanTranscripts } from "../../core/mine/scan/scan.ts";
-import { readCatalog } from "../../core/rules/catalog.ts";
+import { catalogFrom } from "../../core/rules/catalog.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn, warnDamage } from "../output.ts";
 import { printTable } from "../table.ts";
@@ -18,7 +18,7 @@ export default defineCommand({
   flags: { json: JSON_FLAG },
   example: "trimwrit mine impact",
   run({ flags, root }): void {
-    const { rules, ledgers } = readCatalog(root);
+    const { rules, ledgers } = catalogFrom(root);
     const { tallies, damage, unreadable } = scanTranscripts({ write: false });
     warnDamage([...ledgers.flatMap((ledger) => ledger.damage), ...damage]);
     for (const reason of unreadable) warn(`a transcript was left out: ${reason}`);

@@ -1,7 +1,7 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { budgetsBrokenByApproval } from "../../core/lint/growth.ts";
 import { approveRule, destinationOf } from "../../core/rules/approve.ts";
-import { findApproved, findListed, readCatalog } from "../../core/rules/catalog.ts";
+import { catalogFrom, findApproved, findListed } from "../../core/rules/catalog.ts";
 import { displayPath } from "../../core/store/paths.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
@@ -47,7 +47,7 @@ export default defineCommand({
       const code = await interruptible((signal) => draftForRule(findListed(catalog, name), options, signal));
       if (code !== EXIT.done) return code;
     }
-    const listed = findListed(readCatalog(root), name);
+    const listed = findListed(catalogFrom(root), name);
     const copied = await approveRule(listed, { into, target: flags.target, cases: flags.case, apply });
     const { uid, target, cases, corrections } = copied;
     const rule = listed.rule.scope === "global" ? `global:${copied.id}` : copied.id;

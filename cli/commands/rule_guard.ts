@@ -7,7 +7,7 @@ import { arm, guardsInForce } from "../../core/guard/in_force.ts";
 import { proveGuard, storeGuard } from "../../core/guard/set.ts";
 import { readLedger } from "../../core/ledger/ledger.ts";
 import { isActive } from "../../core/ledger/rule.ts";
-import { findListed, type Listed, reaches, readCatalog } from "../../core/rules/catalog.ts";
+import { catalogFrom, findListed, type Listed, reaches } from "../../core/rules/catalog.ts";
 import type { Root } from "../../core/store/root.ts";
 import { adoptById } from "../../core/units/adopt.ts";
 import type { Backtest } from "../../gates/backtest/backtest.ts";
@@ -26,7 +26,7 @@ function describe({ tool, field, pattern, path }: Guard): string {
 
 function list(root: Root, json: boolean): void {
   const { guards, faults } = guardsInForce(root.dir);
-  const prose = readCatalog(root).rules
+  const prose = catalogFrom(root).rules
     .filter((one) => isActive(one.rule) && reaches(one, root.dir) && !hasGuard(one.rule) && isEnforceable(one.rule))
     .map(({ name, rule }) => ({ rule: name, uid: rule.uid, text: rule.text ?? "" }));
   const guarded = guards.map(({ name, uid, text, guard }) => ({ rule: name, uid, text, guard }));
@@ -91,7 +91,7 @@ export default defineCommand({
     const stray = flags.path && OF_A_PATTERN.find((name) => given.has(name));
     if (stray) throw new Refusal(`--${stray} goes with --pattern. A --path holds for every tool that writes.`);
     if (defines) adoptById(readLedger(root), id);
-    const catalog = readCatalog(root);
+    const catalog = catalogFrom(root);
     warnDamage(catalog.ledgers.flatMap(({ damage }) => damage));
     const listed = findListed(catalog, id);
     const { name, rule } = listed;

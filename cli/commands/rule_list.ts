@@ -36,7 +36,9 @@ export default defineCommand({
       ["rule", ...FILTERS, "cases", "text"].map((title) => ({ title })),
       rules.map((entry) => [
         entry.rule,
-        ...FILTERS.map((key) => key === "scope" && flags.all ? entry.project ?? entry.scope : entry[key]),
+        ...FILTERS.map((key) =>
+          key === "scope" && flags.all && entry.scope === "project" ? entry.project ?? entry.scope : entry[key]
+        ),
         String(entry.cases.length),
         excerpt(entry.text ?? `(in ${entry.target ?? "a rule file"})`, 60),
       ]),

@@ -1,7 +1,7 @@
 import { join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
-import { findListed, readCatalog } from "../../core/rules/catalog.ts";
+import { catalogFrom, findListed } from "../../core/rules/catalog.ts";
 import { shellQuote } from "../../core/shell/quote.ts";
 import { layersAt, SKILL_FILE } from "../../core/skills/layers.ts";
 import { applyReview, type Review, reviewSkills, STATES } from "../../core/skills/lifecycle.ts";
@@ -35,7 +35,7 @@ async function draft(
   const evals = displayPath(here.dir, here.evals);
   const root = rootAt(skill.layer.rootDir, evals);
   const text = `${skill.description}\n\n${skill.body}`;
-  const listed = { ...findListed(readCatalog(root), rule.uid), rule: { ...rule, text }, name };
+  const listed = { ...findListed(catalogFrom(root), rule.uid), rule: { ...rule, text }, name };
   const { draftForRule } = await import("../cases/draft_for_rule.ts");
   const code = await interruptible((signal) => draftForRule(listed, { ...options, dir: here.dir }, signal));
   if (code !== EXIT.done) return code;

@@ -5,7 +5,7 @@ import { projectOf } from "../git/project.ts";
 import { hasGuard } from "../guard/guard.ts";
 import { isActive } from "../ledger/rule.ts";
 import { type Evidence, readEvidence } from "../mine/evidence.ts";
-import { type Listed, reaches, readCatalog } from "../rules/catalog.ts";
+import { catalogFrom, type Listed, reaches } from "../rules/catalog.ts";
 import type { Damage } from "../store/jsonl.ts";
 import type { Root } from "../store/root.ts";
 import { nextStep, type State, STATES } from "./next_step.ts";
@@ -116,7 +116,7 @@ function judge(listed: Listed, watch: Watch, sightings: readonly Sighting[], sta
 
 /** The state of each rule in force for the root: its own, the global ones and the private ones. */
 export async function rotReport(root: Root, { refusals, days = DEFAULT_DAYS, signal }: RotOptions): Promise<RotReport> {
-  const catalog = readCatalog(root);
+  const catalog = catalogFrom(root);
   const damage = catalog.ledgers.flatMap((ledger) => ledger.damage);
   const evidence = Map.groupBy(readEvidence((line) => damage.push(line)), ({ rule }) => rule);
   const refused = Map.groupBy(refusals, ({ rule }) => rule);

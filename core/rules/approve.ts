@@ -2,24 +2,21 @@ import { Refusal } from "../base/errors.ts";
 import { loadCase } from "../cases/case.ts";
 import { checkCases } from "../cases/check.ts";
 import { type PreparedCase, writeCase } from "../cases/write.ts";
-import { checkoutAt } from "../git/checkout.ts";
 import { claudeConfigDir } from "../host/config_dir.ts";
 import { ruleRow } from "../ledger/ledger.ts";
 import { appendRows } from "../ledger/rows.ts";
-import { displayPath, statOf } from "../store/paths.ts";
 import { type Root, rootAt, withRootLock } from "../store/root.ts";
-import { type Listed, reaches } from "./catalog.ts";
+import { type Listed, projectRoot, reaches } from "./catalog.ts";
 import { casesOf, type Copied, type CopyRequest, copyRule } from "./copy.ts";
 import { detailsOf } from "./details.ts";
 import { requireOutOfFile } from "./imported.ts";
 import { isGlobalRoot } from "./on_demand.ts";
 
-/** The root for rules of this scope. In a subfolder with no ledger of its own, the project's is the checkout's top. */
+/** The root for rules of this scope. */
 export function rootFor(scope: "project" | "global", here: Root): Root {
   if (scope === "global") return isGlobalRoot(here) ? here : rootAt(claudeConfigDir());
   if (isGlobalRoot(here)) throw new Refusal(`${here.dir} holds the global rules. Run this in the project.`);
-  const top = statOf(here.ledger) ? undefined : checkoutAt(here.dir)?.top;
-  return top === undefined ? here : rootAt(top, displayPath(here.dir, here.evals));
+  return projectRoot(here);
 }
 
 /** The root that a rule is approved into. Refuses a rule that cannot be approved from here. */

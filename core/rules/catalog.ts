@@ -1,10 +1,11 @@
 // The rules of all three stores that bear on a project.
 import { Refusal } from "../base/errors.ts";
+import { checkoutAt } from "../git/checkout.ts";
 import { type Project, projectOf } from "../git/project.ts";
 import { claudeConfigDir } from "../host/config_dir.ts";
 import { ambiguous, type Ledger, readLedger } from "../ledger/ledger.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
-import { realPath } from "../store/paths.ts";
+import { displayPath, realPath, statOf } from "../store/paths.ts";
 import { privateRoot } from "../store/private_root.ts";
 import { type Root, rootAt } from "../store/root.ts";
 import { detailsOf } from "./details.ts";
@@ -62,6 +63,17 @@ export function readCatalog(root: Root): Catalog {
       }));
   });
   return { ledgers: stores.map(({ ledger }) => ledger), rules };
+}
+
+/** As `readCatalog`, but a subfolder with no ledger has the rules of its checkout's top, where they were approved. */
+export function catalogFrom(here: Root): Catalog {
+  return readCatalog(projectRoot(here));
+}
+
+/** In a subfolder with no ledger of its own, the project's root is the checkout's top. */
+export function projectRoot(here: Root): Root {
+  const top = statOf(here.ledger) ? undefined : checkoutAt(here.dir)?.top;
+  return top === undefined ? here : rootAt(top, displayPath(here.dir, here.evals));
 }
 
 /** The folder that the private rule of this name was approved into, or null. */

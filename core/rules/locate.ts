@@ -3,13 +3,13 @@ import type { Rule } from "../ledger/rule.ts";
 import type { Root } from "../store/root.ts";
 import { adoptById } from "../units/adopt.ts";
 import { listUnits, placeUnit } from "../units/units.ts";
-import { findListed, type Listed, readCatalog } from "./catalog.ts";
+import { catalogFrom, findListed, type Listed } from "./catalog.ts";
 import { type Placed, placeRules, readRuleFiles } from "./rule_files.ts";
 
 /** Like `findListed`, but the name may also be that of a hand-written unit, which is then adopted. */
 export function findOrAdopt(root: Root, name: string): Listed {
   adoptById(readLedger(root), name);
-  return findListed(readCatalog(root), name);
+  return findListed(catalogFrom(root), name);
 }
 
 /** The file that a rule belongs in, or null when the ledger alone holds it. 0.x recorded neither file nor words. */

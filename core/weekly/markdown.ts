@@ -24,7 +24,7 @@ function command(...words: string[]): string {
 const task = (words: string): string => `- [ ] ${words}`;
 
 function proposalTask({ rule, text: words, scope, project }: Proposal): string {
-  const what = `${rule} (${project ?? scope}): ${excerpt(words, 200)}`;
+  const what = `${rule} (${scope === "global" ? scope : project ?? scope}): ${excerpt(words, 200)}`;
   return task(`Proposed rule ${text(what)} ${command("rule", "approve", rule)}`);
 }
 

@@ -49,6 +49,28 @@ describe("a rule under a budget", () => {
   }
 });
 
+describe("the rule commands", () => {
+  it("find in a subfolder the rule that was approved there", async () => {
+    using box = new Sandbox({ "src/a.ts": "" });
+    await box.git("init", "-q");
+    await seedPrivate(box, [{ text: NEEDED }]);
+    const inSubfolder = async (...args) => JSON.parse(await box.ok("--root", "src", "rule", ...args, "--json"));
+    await inSubfolder("approve", "M0001");
+    for (const command of ["list", "rot", "constraints"]) {
+      assertEquals((await inSubfolder(command)).rules.map(({ rule }) => rule), ["R0001"]);
+    }
+    for (const command of ["retire", "restore"]) await inSubfolder(command, "R0001");
+    assertEquals([box.read("CLAUDE.md").includes(NEEDED), statOf(box.path("src/.trimwrit"))], [true, null]);
+  });
+
+  it("show a global rule as global, wherever it was said", async () => {
+    using box = new Sandbox();
+    await seedPrivate(box, [{ text: NEEDED, scope: "global", status: "proposed" }]);
+    assertMatch(await box.ok("rule", "list", "--all"), /M0001 +private +global/);
+    assertStringIncludes(await box.ok("weekly"), "M0001 (global)");
+  });
+});
+
 describe("rule defer", () => {
   for (const [form, notes] of [["LF", "# Notes\n"], ["a BOM, CRLF and no last line end", "\uFEFF# Notes\r\nText"]]) {
     it(`gives back every byte of a file with ${form}`, async () => {

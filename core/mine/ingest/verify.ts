@@ -1,4 +1,4 @@
-import { readCatalog } from "../../rules/catalog.ts";
+import { catalogFrom } from "../../rules/catalog.ts";
 import { readEvidence } from "../evidence.ts";
 import { checkQuotes, type QuoteFault } from "../quotes.ts";
 import type { IngestOptions } from "./ingest.ts";
@@ -14,7 +14,7 @@ interface Verified {
 
 /** Checks every stored quote against its transcript again. Writes nothing. */
 export function verifyEvidence({ root, onDamage }: IngestOptions): Verified[] {
-  const { rules, ledgers } = readCatalog(root);
+  const { rules, ledgers } = catalogFrom(root);
   for (const line of ledgers.flatMap(({ damage }) => damage)) onDamage(line);
   const names = new Map(rules.map(({ rule, name }) => [rule.uid, name]));
   const rows = readEvidence(onDamage);
