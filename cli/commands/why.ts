@@ -33,9 +33,9 @@ function printExplained(row: Explained): void {
   );
   if (row.cwd) print(`  in ${row.cwd}`, "dim");
   if (row.reason) print(row.reason.replace(/^/gm, "  "));
-  for (const { key, value, file } of row.config) print(`  config: ${key} = ${JSON.stringify(value)} (${file})`);
-  if (row.config.length === 0) print("  config: the defaults", "dim");
-  for (const problem of row.config_problems) print(`  config: ${problem}`, "yellow");
+  for (const { key, value, file } of row.config) print(`  config today: ${key} = ${JSON.stringify(value)} (${file})`);
+  if (row.config.length === 0) print("  config today: the defaults", "dim");
+  for (const problem of row.config_problems) print(`  config today: ${problem}`, "yellow");
   print();
 }
 

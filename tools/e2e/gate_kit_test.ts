@@ -73,7 +73,7 @@ describe("the config", () => {
     assert((await hook(box, DASH, write("hey!"))).refusal);
     assertMatch(
       await box.ok("why"),
-      /no-em-dash refused Write[^]*config: codepoints = \[33\] \(.*trimwrit-gates.json\)/,
+      /no-em-dash refused Write[^]*config today: codepoints = \[33\] \(.*trimwrit-gates.json\)/,
     );
   });
 
