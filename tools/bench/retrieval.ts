@@ -1,6 +1,6 @@
 import { statOf } from "../../core/store/paths.ts";
 import { report } from "../task.ts";
-import { CORPUS_RULES, corpusQueries, isHeldOut } from "./retrieval/corpus.ts";
+import { CORPUS_RULES, corpusQueries } from "./retrieval/corpus.ts";
 import {
   ask,
   askSmallStores,
@@ -9,9 +9,12 @@ import {
   mean,
   negatives,
   type Outcome,
+  untunedQueries,
 } from "./retrieval/quality.ts";
 import { benchSpeed } from "./retrieval/speed.ts";
 import { reportTable } from "./timing.ts";
+
+const SCORES = ["hit@5", "MRR@5, ambiguous", "hit@5, abstaining", "False injection"];
 
 function share(outcomes: readonly Outcome[], test: (outcome: Outcome) => boolean): string {
   if (outcomes.length === 0) return "-";
@@ -33,20 +36,20 @@ function row(name: string, outcomes: readonly Outcome[]): string[] {
 function benchQuality(): void {
   const documents = corpusDocuments();
   const queries = corpusQueries();
-  const [heldOut, ours] = [queries.filter(isHeldOut), negatives("held_out")];
-  const tuning = [...queries.filter((one) => !isHeldOut(one)), ...negatives("everyday"), ...negatives("technical")];
+  const ours = [...negatives("everyday"), ...negatives("technical")];
   const bare = documents.map(({ id = "", when = "", text = "" }) => ({ id, when, text }));
-  const second = [...heldOut, ...ours];
-  report("Both splits have informed the ranker, so none of these figures is held out.\n");
-  reportTable(["Queries", "hit@5", "MRR@5, ambiguous", "hit@5, abstaining", "False injection"], [
-    row("Second split, the corpus's", ask(documents, heldOut)),
-    row("Second split, our prompts", ask(documents, ours)),
-    row("Second split, stores of 30 rules", askSmallStores(documents, second, 30)),
-    row("Second split, stores of 5 rules", askSmallStores(documents, second, 5)),
-    row("Second split, stores of 5, trigger and statement only", askSmallStores(bare, second, 5)),
-    row("First split", ask(documents, tuning)),
-    row("First split, threshold cross-validated", crossValidate(ask(documents, tuning))),
-    row("The whole corpus", ask(documents, queries)),
+  const untuned = untunedQueries();
+  reportTable(["Queries not tuned on", ...SCORES], [
+    row("All", ask(documents, untuned)),
+    ...Array.from(Map.groupBy(untuned, ({ set }) => set), ([set, some]) => row(set, ask(documents, some))),
+    row("Stores of 30 rules", askSmallStores(documents, untuned, 30)),
+    row("Stores of 5, trigger and statement only", askSmallStores(bare, untuned, 5)),
+  ]);
+  report("");
+  reportTable(["Queries that informed the ranker", ...SCORES], [
+    row("The corpus's", ask(documents, queries)),
+    row("Ours that need no rule", ask(documents, ours)),
+    row("Both, threshold cross-validated", crossValidate(ask(documents, [...queries, ...ours]))),
   ]);
 }
 

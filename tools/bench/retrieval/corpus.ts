@@ -1,6 +1,5 @@
 // The third-party rules and labelled queries, which are kept beside the repository.
 import { join } from "@std/path";
-import { sha256 } from "../../../core/base/hash.ts";
 import { splitLines } from "../../../core/base/text.ts";
 import { SHARED } from "../../testing/sandbox.ts";
 
@@ -19,9 +18,4 @@ export interface Query {
 export function corpusQueries(): Query[] {
   const text = Deno.readTextFileSync(join(SHARED, "corpus", "retrieval", "queries.jsonl"));
   return splitLines(text.trim()).map((line) => JSON.parse(line));
-}
-
-/** The second split, which was held out for one measurement: two in five of the answered queries, and all of the others. */
-export function isHeldOut({ id, expected }: Query): boolean {
-  return expected === null || parseInt(sha256(id).slice(0, 8), 16) % 5 < 2;
 }

@@ -20,10 +20,22 @@ export interface Outcome extends Query {
 
 const FOLDS = 5;
 
-/** Model-labelled prompts that need no rule. `held_out` belongs to the second split. */
-export function negatives(name: "everyday" | "technical" | "held_out"): Query[] {
+/** Model-labelled prompts that need no rule. */
+export function negatives(name: "everyday" | "technical"): Query[] {
   return splitLines(Deno.readTextFileSync(new URL(`${name}.txt`, import.meta.url)).trim())
     .map((query, at) => ({ id: `${name} ${at}`, query, expected: null, ambiguous: false, eligible: false }));
+}
+
+/**
+ * Model-labelled queries that have had no part in choosing the ranker: one for each ranked rule of the corpus, and some
+ * that need no rule. Tuning on them ends that, so replace them if you do.
+ */
+export function untunedQueries(): (Query & { set: string })[] {
+  return splitLines(Deno.readTextFileSync(new URL("untuned.tsv", import.meta.url)).trim()).map((line, at) => {
+    const [set = "", rule = "", query = ""] = line.split("\t");
+    const expected = rule === "-" ? null : rule;
+    return { id: `untuned ${at}`, set, query, expected, ambiguous: set === "ambiguous", eligible: expected !== null };
+  });
 }
 
 /** The corpus's ranked rules, as the index sees them after an import. */
