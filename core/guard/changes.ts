@@ -13,8 +13,7 @@ const MOST_MATCHES = 1000;
 /** What the shell would put in place of an absolute glob now. */
 function matchesOf(glob: string): string[] {
   if (!WILDCARD.test(glob)) return [glob];
-  // A class counts as any one character.
-  const name = basename(glob).replace(/\[[^[\]]+\]/g, "?");
+  const name = basename(glob);
   const fits = (entry: string): boolean => matchesGlob(name, entry) && (name.startsWith(".") || !entry.startsWith("."));
   return matchesOf(dirname(glob))
     .flatMap((dir) => (entriesOf(dir) ?? []).filter((entry) => fits(entry.name)).map((entry) => join(dir, entry.name)))

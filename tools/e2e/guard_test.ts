@@ -92,7 +92,7 @@ describe("trimwrit rule guard", () => {
       "rm db/*",
       "sed -i s/a/b/ */00*",
     ];
-    const passed = ["git rm --cached db/001.sql", "git mv -n new.sql db", "git mv db/notes.md .", "rm db/n*", "rm *"];
+    const passed = ["git rm --cached db/001.sql", "git mv -n new.sql db", "git mv db/notes.md .", "rm db/[n]*", "rm *"];
     for (const line of [...refused, ...passed]) {
       assertEquals([line, "refusal" in await send(box, bash(line))], [line, refused.includes(line)]);
     }
