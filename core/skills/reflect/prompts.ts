@@ -62,7 +62,7 @@ task, a passing outage, and any fix that was never seen to work.
 
 Choose the smallest change:
 - patch, when a skill already covers the situation. Never add a near-copy.
-- add, when none does. ${levels}
+- add, when none does. Give it a name of two words or more, since Claude Code has commands such as "review". ${levels}
 - merge, when the work shows that two skills are one. "name" is the existing skill that stays.
 - drop, when the work shows that a skill is wrong and nothing in it can be saved. Disuse is no reason.
 If the lesson contradicts another skill, correct that one under "rewrites" in the same proposal. Leave skills marked \
