@@ -98,6 +98,13 @@ describe("layout", () => {
     assertClean(sourceFiles(), linesWhere((line) => /^export (let|var) /.test(line)));
   });
 
+  it("changes no variable of the process, which parallel test files share", () => {
+    assertClean(
+      tracked.filter((path) => path.endsWith(".ts")),
+      linesWhere((line) => /\.env\.(set|delete)\(/.test(line)),
+    );
+  });
+
   it("has no code file over 300 lines", () => {
     const code = tracked.filter((path) => /\.(ts|js|css)$/.test(path));
     assertClean(code, (path) => read(path).trimEnd().split("\n").length > 300 ? [path] : []);

@@ -1,20 +1,15 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
+import { shareHome } from "../../tools/testing/env.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { openRoot } from "../store/root.ts";
 import { lintHarness } from "./lint.ts";
 
 function lint(files, options = {}) {
   using box = new Sandbox(files);
-  const before = Deno.env.get("CLAUDE_CONFIG_DIR");
-  Deno.env.set("CLAUDE_CONFIG_DIR", box.path("~/.claude"));
-  try {
-    const installed = [{ scope: "project", gates: ["no-em-dash", "irreversible-guard", "credential-guard"] }];
-    return lintHarness(openRoot(box.dir), { installed, ...options }).map(({ line, kind }) => `${line} ${kind}`);
-  } finally {
-    if (before === undefined) Deno.env.delete("CLAUDE_CONFIG_DIR");
-    else Deno.env.set("CLAUDE_CONFIG_DIR", before);
-  }
+  using _ = shareHome(box);
+  const installed = [{ scope: "project", gates: ["no-em-dash", "irreversible-guard", "credential-guard"] }];
+  return lintHarness(openRoot(box.dir), { installed, ...options }).map(({ line, kind }) => `${line} ${kind}`);
 }
 
 const PROJECT = {

@@ -1,5 +1,6 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
+import { shareHome } from "../../tools/testing/env.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { ruleRow } from "../ledger/ledger.ts";
 import { appendRows } from "../ledger/rows.ts";
@@ -18,14 +19,8 @@ function add(dir, rules) {
 function test(name, work) {
   it(name, async () => {
     using box = new Sandbox();
-    const own = { TRIMWRIT_HOME: box.path("~/.trimwrit"), CLAUDE_CONFIG_DIR: box.path("~/.claude") };
-    const before = Object.keys(own).map((key) => [key, Deno.env.get(key)]);
-    for (const [key, value] of Object.entries(own)) Deno.env.set(key, value);
-    try {
-      await work(box);
-    } finally {
-      for (const [key, value] of before) value === undefined ? Deno.env.delete(key) : Deno.env.set(key, value);
-    }
+    using _ = shareHome(box);
+    await work(box);
   });
 }
 

@@ -1,6 +1,7 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { draftingFor, scriptedDraft } from "../../tools/testing/drafts.ts";
+import { shareHome } from "../../tools/testing/env.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { adaptivePlan } from "../measure/adaptive_plan.ts";
 import { DEFAULT_LIMITS } from "../measure/plan.ts";
@@ -20,8 +21,7 @@ const RULES = [
 /** The prompts drafted for `RULES[n]` start with `Job n`. `answers(prompt, harness)` is the model; null is no answer. */
 function lab(files, answers = () => "Hello.") {
   const box = new Sandbox(files);
-  const home = Deno.env.get("TRIMWRIT_HOME");
-  Deno.env.set("TRIMWRIT_HOME", box.path("~/.trimwrit"));
+  const home = shareHome(box);
   const root = openRoot(box.dir);
   const free = { costUsd: 0, modelUsage: {} };
   const client = {
@@ -55,8 +55,7 @@ function lab(files, answers = () => "Hello.") {
       return { trimmer, states, runs: runner.finished, removable: removals.length, kept: kept.map(({ why }) => why) };
     },
     [Symbol.dispose]() {
-      if (home === undefined) Deno.env.delete("TRIMWRIT_HOME");
-      else Deno.env.set("TRIMWRIT_HOME", home);
+      home[Symbol.dispose]();
       box[Symbol.dispose]();
     },
   };

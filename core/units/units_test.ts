@@ -2,6 +2,7 @@ import { assert, assertEquals, assertNotEquals, assertThrows } from "@std/assert
 import { describe, it } from "@std/testing/bdd";
 import * as fc from "fast-check";
 import { DOCUMENT } from "../../tools/testing/rule_documents.ts";
+import { setEnv } from "../../tools/testing/env.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { Refusal } from "../base/errors.ts";
 import { readLedger } from "../ledger/ledger.ts";
@@ -26,7 +27,7 @@ class Project extends Sandbox {
   }
 
   loseCache() {
-    Deno.env.set("TRIMWRIT_HOME", this.path(`~/${crypto.randomUUID()}`));
+    setEnv({ TRIMWRIT_HOME: this.path(`~/${crypto.randomUUID()}`) });
   }
 
   list(name = "CLAUDE.md") {
@@ -109,7 +110,7 @@ describe("listUnits", () => {
   it("does without a cache that cannot be written", () => {
     using box = new Project("Use tabs.\n");
     const ids = box.ids();
-    Deno.env.set("TRIMWRIT_HOME", box.path("CLAUDE.md"));
+    setEnv({ TRIMWRIT_HOME: box.path("CLAUDE.md") });
     assertEquals(box.ids(), ids);
   });
 });
@@ -149,7 +150,7 @@ describe("adoptUnit", () => {
       box.remove(secret, brief);
       box.loseCache();
       if (!name.startsWith("~")) assertThrows(() => restoreRule(box.root, secret.id), Refusal, "is private");
-      Deno.env.set("TRIMWRIT_HOME", home);
+      setEnv({ TRIMWRIT_HOME: home });
       for (const { id } of [secret, brief]) restoreRule(box.root, id, path);
       assertEquals([box.read(name), box.read(LEDGER).includes("Marmot")], [text, false]);
     });

@@ -1,11 +1,12 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
+import { setEnv } from "../../tools/testing/env.ts";
 import { gateCases, judge, misjudged, misjudgedMessages, refusalOf } from "../../tools/testing/gate_cases.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import gate from "./gate.ts";
 
 // Keeps the plugins of whoever runs the tests out of them.
-Deno.env.set("CLAUDE_CONFIG_DIR", "/nowhere");
+setEnv({ CLAUDE_CONFIG_DIR: "/nowhere" });
 
 const REFUSED = [
   "Our policy from now: no Friday deploys.",

@@ -11,6 +11,7 @@ import { questionsOn } from "../../core/memory/questions/open.ts";
 import { listTranscripts } from "../../core/host/transcript/list.ts";
 import { recordPlan } from "../../core/work/plans.ts";
 import { CLAUDE, useMock } from "../testing/client.ts";
+import { shareHome } from "../testing/env.ts";
 import { startMock } from "../testing/mock_api.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 
@@ -21,14 +22,8 @@ function inProject(files, test) {
   return async () => {
     using box = new Sandbox(files);
     await box.git("init", "-q");
-    const variables = { TRIMWRIT_HOME: box.path("~/.trimwrit"), CLAUDE_CONFIG_DIR: box.path("~/.claude") };
-    const before = Object.keys(variables).map((name) => [name, Deno.env.get(name)]);
-    for (const [name, value] of Object.entries(variables)) Deno.env.set(name, value);
-    try {
-      await test(box, projectOf(box.dir), async (...args) => JSON.parse(await box.ok("memory", ...args, "--json")));
-    } finally {
-      for (const [name, value] of before) value === undefined ? Deno.env.delete(name) : Deno.env.set(name, value);
-    }
+    using _ = shareHome(box);
+    await test(box, projectOf(box.dir), async (...args) => JSON.parse(await box.ok("memory", ...args, "--json")));
   };
 }
 

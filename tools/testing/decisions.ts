@@ -1,5 +1,6 @@
 import { projectOf } from "../../core/git/project.ts";
 import { type ApprovedPlan, recordPlan } from "../../core/work/plans.ts";
+import { shareHome } from "./env.ts";
 import { Sandbox } from "./sandbox.ts";
 
 /** A sandbox whose project is a repository with no commit. */
@@ -11,10 +12,7 @@ export async function repository(): Promise<Sandbox> {
 
 /** Runs code of this process against the sandbox's state folder, until its promise settles if it gives one. */
 export function inState<T>(box: Sandbox, work: () => T): T {
-  const before = Deno.env.get("TRIMWRIT_HOME");
-  Deno.env.set("TRIMWRIT_HOME", box.path("~/.trimwrit"));
-  const restore = (): void =>
-    before === undefined ? Deno.env.delete("TRIMWRIT_HOME") : Deno.env.set("TRIMWRIT_HOME", before);
+  const restore = shareHome(box)[Symbol.dispose];
   let result: T | undefined;
   try {
     result = work();

@@ -6,6 +6,7 @@ import { type Layers, layersAt } from "../../core/skills/layers.ts";
 import { reviewSkills } from "../../core/skills/lifecycle.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../core/skills/limits.ts";
 import { promote } from "../../core/skills/promoter.ts";
+import { shareHome } from "./env.ts";
 import { Sandbox } from "./sandbox.ts";
 
 export const SKILLS = ".claude/skills";
@@ -20,23 +21,13 @@ export const add = (name: string, more: object = {}): object => ({
   ...more,
 });
 
-/** Test files run as threads that share one environment, so they take turns at changing it. */
-function takeTurn(): Deno.FsFile {
-  const file = Deno.openSync(new URL(import.meta.url));
-  file.lockSync(true);
-  return file;
-}
-
-/** A sandbox in which this process, too, keeps its skills. There is one at a time. */
+/** A sandbox in which this process, too, keeps its skills. */
 export class Library extends Sandbox {
-  #turn = takeTurn();
-  #saved = ["TRIMWRIT_HOME", "CLAUDE_CONFIG_DIR"].map((key) => [key, Deno.env.get(key)] as const);
+  #home = shareHome(this);
   readonly layers: Layers;
 
   constructor(files: Record<string, string> = {}) {
     super(files);
-    Deno.env.set("TRIMWRIT_HOME", this.path("~/.trimwrit"));
-    Deno.env.set("CLAUDE_CONFIG_DIR", this.path("~/.claude"));
     this.layers = layersAt(this.dir);
   }
 
@@ -65,8 +56,7 @@ export class Library extends Sandbox {
   }
 
   override [Symbol.dispose](): void {
-    for (const [key, value] of this.#saved) value === undefined ? Deno.env.delete(key) : Deno.env.set(key, value);
-    this.#turn.close();
+    this.#home[Symbol.dispose]();
     super[Symbol.dispose]();
   }
 }

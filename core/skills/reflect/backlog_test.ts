@@ -1,24 +1,19 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
+import { shareHome } from "../../../tools/testing/env.ts";
 import { Sandbox } from "../../../tools/testing/sandbox.ts";
 import { enqueue, lease, settle } from "./backlog.ts";
 
 function withBacklog(test) {
   using box = new Sandbox();
-  const before = Deno.env.get("TRIMWRIT_HOME");
-  Deno.env.set("TRIMWRIT_HOME", box.home);
+  using _ = shareHome(box);
   const layers = [{ state: box.path("~/state") }];
   const say = (content, append = true) => {
     const path = box.path("s.jsonl");
     Deno.writeTextFileSync(path, `${JSON.stringify({ type: "user", message: { content } })}\n`, { append });
     enqueue(layers, { path, session: "s" });
   };
-  try {
-    test(layers, say);
-  } finally {
-    if (before === undefined) Deno.env.delete("TRIMWRIT_HOME");
-    else Deno.env.set("TRIMWRIT_HOME", before);
-  }
+  test(layers, say);
 }
 
 const words = (windows) => windows.map(({ text }) => text.replace("[user]", "").trim());
