@@ -104,6 +104,9 @@ describe("trimwrit completions", () => {
         }
         await until(() => ran().length > TYPED.length);
         assertEquals(ran().slice(1), TYPED.map(([, words]) => words));
+        // A shell writes its history as it ends, which must be over before the sandbox is removed.
+        await tmux("send-keys", "exit", "Enter");
+        await until(async () => (await tmux("has-session")).code !== 0);
       } finally {
         await tmux("kill-server");
       }
