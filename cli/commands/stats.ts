@@ -89,6 +89,14 @@ export default defineCommand({
     else printStats(stats, log, limits);
     warnAbout(log);
     if (stats.rules.length === 0) warn(`${log.path} holds no evaluation. trimwrit stats --help shows the two shapes.`);
+    if (stats.shapeless.count > 0) {
+      warn(
+        `${log.path}: skipped ${
+          count(stats.shapeless.count, "item")
+        } of "gates", first on line ${stats.shapeless.first}: ` +
+          'each needs a "gate" and a "status".',
+      );
+    }
     const { count: miscased, first } = stats.miscased;
     if (miscased > 0) {
       warn(

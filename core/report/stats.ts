@@ -49,6 +49,8 @@ export interface Stats {
   friction: RuleStats[];
   /** Evaluations with a status such as `fail`, which counts as a pass. */
   miscased: Lines;
+  /** Entries of a `gates` list that are no evaluation. The rest of their line counts. */
+  shapeless: Lines;
 }
 
 interface Counts extends Pick<RuleStats, "surface" | "rule" | "fires" | "fail" | "skip"> {
@@ -76,7 +78,7 @@ function judge(counts: Counts, limits: Thresholds): RuleStats {
 /** Adds up flat and nested rows by surface and rule, and flags dead weight and friction. */
 export function ruleStats(log: Log, limits: Thresholds): Stats {
   const all = new Map<string, Counts>();
-  const miscased = { count: 0, first: 0 };
+  const [miscased, shapeless] = [{ count: 0, first: 0 }, { count: 0, first: 0 }];
   const add = (surface: string, rule: string, { status, margin }: { status: string; margin?: unknown }): void => {
     const key = `${surface.length} ${surface}${rule}`;
     let counts = all.get(key);
@@ -92,7 +94,10 @@ export function ruleStats(log: Log, limits: Thresholds): Stats {
   for (const row of log.rows(ROW)) {
     rows++;
     if ("rule" in row) add(row.surface, row.rule, row);
-    else for (const one of row.gates) if (one) add(row.surface, one.gate, one);
+    for (const one of "gates" in row ? row.gates : []) {
+      if (one) add(row.surface, one.gate, one);
+      else log.mark(shapeless);
+    }
   }
   const rules = [...all.values()].map((counts) => judge(counts, limits))
     .sort((a, b) => compareText(a.surface, b.surface) || compareText(a.rule, b.rule));
@@ -102,5 +107,6 @@ export function ruleStats(log: Log, limits: Thresholds): Stats {
     deadWeight: rules.filter(({ deadWeight }) => deadWeight).sort((a, b) => b.fires - a.fires),
     friction: rules.filter(({ friction }) => friction).sort((a, b) => b.failRate! - a.failRate!),
     miscased,
+    shapeless,
   };
 }

@@ -139,6 +139,13 @@ describe("trimwrit stats", () => {
     }]);
   });
 
+  it("warns of an item of gates that is no evaluation, and counts the rest of its line", async () => {
+    using box = new Sandbox({ log: '{"gates": [{"gate": "a", "status": "PASS"}, {"name": "a", "status": "FAIL"}]}\n' });
+    const { stdout, stderr } = await box.run("stats", "log", "--json");
+    assertEquals(JSON.parse(stdout).rules.map(({ fires }) => fires), [1]);
+    assertStringIncludes(stderr, 'skipped 1 item of "gates", first on line 1');
+  });
+
   it("takes its thresholds from flags, and warns of a status in the wrong case", async () => {
     using box = new Sandbox({ log });
     const { stdout, stderr } = await box.run("stats", "log", "--close-margin", "10");
