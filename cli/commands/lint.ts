@@ -45,7 +45,7 @@ function printReport(
     );
   }
   print(`About ${count(tokens, "token")} on every request (an estimate from the size of the text).`, "bold");
-  for (const { target } of idleImports.filter(({ why }) => why === "outside")) {
+  for (const target of new Set(idleImports.filter(({ why }) => why === "outside").map(({ target }) => target))) {
     print(`Not counted: ${displayPath(dir, target)}, an import from outside the project, which needs your approval.`);
   }
   for (const one of budgets) {

@@ -20,7 +20,9 @@ export function printCost({ harness: { pieces, tokens } }: Start): void {
 export function printFindings({ findings }: Start): void {
   if (findings.length === 0) return print("\nNo lint findings.", "bold");
   print(`\n${count(findings.length, "lint finding")}.`, "bold");
-  for (const { file, line, message, remedy } of findings.slice(0, MOST_SHOWN)) {
+  // A file that does not load matters more than any one line.
+  const ranked = findings.toSorted((a, b) => Number(b.kind === "unreadable") - Number(a.kind === "unreadable"));
+  for (const { file, line, message, remedy } of ranked.slice(0, MOST_SHOWN)) {
     print(`  ${file}:${line}: ${message}`);
     print(`    ${remedy}`, "dim");
   }

@@ -1,13 +1,11 @@
 import { count } from "../base/text.ts";
-import { estimateTokens } from "../host/tokens.ts";
-import { projectRuleFiles } from "../inventory/loaded.ts";
+import { loadedHarness } from "../inventory/loaded.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { sharedIds } from "../ledger/renumber.ts";
 import { isActive } from "../ledger/rule.ts";
 import { reaches, readCatalog } from "../rules/catalog.ts";
 import { shellQuote } from "../shell/quote.ts";
-import { readText } from "../store/files.ts";
-import { displayPath, userPath } from "../store/paths.ts";
+import { displayPath } from "../store/paths.ts";
 import type { Root } from "../store/root.ts";
 import { failure, type Finding, ok, orOk, warning } from "./check.ts";
 
@@ -36,10 +34,9 @@ export function checkLedgers(root: Root): Finding[] {
   return orOk(ledgers.flatMap((ledger) => faultsOf(ledger, root)), summary);
 }
 
-/** The rule files and the rules that reach this project, and those that would but for a gate that is off. */
+/** What this project costs and the rules that reach it, and those that would but for a gate that is off. */
 export function checkDelivery(root: Root, gatesOn: readonly string[]): Finding[] {
-  const files = projectRuleFiles(root);
-  const tokens = files.reduce((sum, name) => sum + estimateTokens(readText(userPath(root.dir, name)) ?? ""), 0);
+  const { tokens } = loadedHarness(root.dir);
   const live = readCatalog(root).rules.filter((listed) => isActive(listed.rule) && reaches(listed, root.dir));
   const kinds = [...Map.groupBy(live, ({ rule }) => rule.delivery)].map(([kind, { length }]) => `${length} ${kind}`);
   const needs = live.flatMap(({ rule: { delivery, target }, store }) => {
@@ -51,7 +48,7 @@ export function checkDelivery(root: Root, gatesOn: readonly string[]): Finding[]
   const unmet = [...Map.groupBy(needs, (gate) => gate)].filter(([gate]) => !gatesOn.includes(gate));
   return [
     ok(
-      `${count(files.length, "rule file")} of this project (about ${tokens} tokens), ` +
+      `about ${count(tokens, "token")} on every request, ` +
         `${count(live.length, "live rule")}${kinds.length > 0 ? ` (${kinds.join(", ")})` : ""}, ` +
         count(gatesOn.length, "gate"),
     ),
