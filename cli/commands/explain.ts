@@ -75,7 +75,7 @@ export default defineCommand({
 
     const call = parseCall(typed, dir);
     const ruling = decide(layers, call, dir);
-    const [gates, off] = [gatesSwitchedOn(layers, dir), hooksSwitchedOff(layers)];
+    const [gates, off] = [gatesSwitchedOn(layers), hooksSwitchedOff(layers)];
     const objections = off ? [] : await objectionsTo(call, gates, dir);
     if (flags.json) {
       return printJson({

@@ -25,7 +25,7 @@ function checkSettings(layers: readonly SettingsLayer[], dir: string): Finding[]
 export function allChecks(root: Root, client: string, now: Date): Check[] {
   const { dir } = root;
   const layers = (): SettingsLayer[] => readSettingsLayers(dir);
-  const gatesOn = (): string[] => gatesSwitchedOn(layers(), dir).map(({ name }) => name);
+  const gatesOn = (): string[] => gatesSwitchedOn(layers()).map(({ name }) => name);
   return [
     { name: "client", run: () => checkClient(client) },
     { name: "settings", run: () => checkSettings(layers(), dir) },

@@ -68,7 +68,7 @@ async function checkPlugins(gates: readonly Gate[], dir: string): Promise<Findin
 
 /** Runs each hook of ours on a sample payload. Nobody else's is run. */
 export async function checkHooks(layers: readonly SettingsLayer[], dir: string): Promise<Finding[]> {
-  const scopes = loadedScopes(layers, dir).filter(({ handlers }) => handlers.length > 0);
+  const scopes = loadedScopes(layers).filter(({ handlers }) => handlers.length > 0);
   const [plugins, off] = [pluginGates(layers), hooksSwitchedOff(layers)];
   if (scopes.length + plugins.length === 0) return [ok("no gate is on")];
   const findings = await Promise.all([

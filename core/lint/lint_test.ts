@@ -106,7 +106,8 @@ describe("settings", () => {
         .map((rule) => ({ allow: [rule] })),
       { allow: ["Read", "Read"] },
       { deny: ["Bash(git:*)"], allow: ["Bash(git status)"] },
-      { ask: ["Edit"], allow: ["Edit(src/**)"] },
+      { ask: ["Edit(src/**)"], allow: ["Edit(src/**)"] },
+      { deny: ["Bash(git\u00a0push)"] },
     ].map((permissions) => ({ permissions })),
   };
   for (const [kind, values] of Object.entries(WRONG)) {
@@ -123,6 +124,7 @@ describe("settings", () => {
     ...["sh hook.sh", "test -x ./a && ./a", "$TOOL/a", "A=1 true", "sh -c true", "exit 0"].map(running),
     ...[
       { deny: ["Write", "Edit(.env)", "WebFetch(domain:a.com)", "mcp__a", "*", "Edit(/tmp/**)"] },
+      { ask: ["Edit"], allow: ["Edit(src/**)"] },
       { deny: ["Bash(touch:*)"], ask: ["Bash(touch ran)"] },
       { deny: ["Bash(npm run test:*)", "Bash(git push:*)"], allow: ["Bash(npm run test:unit)", "Bash(git:*)"] },
     ].map((permissions) => ({ permissions })),

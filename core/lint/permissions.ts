@@ -3,6 +3,7 @@ import {
   type Effect,
   EFFECTS,
   FILE_ACCESS,
+  hiddenSpace,
   parseSpecifier,
   type Specifier,
   whySkipped,
@@ -38,11 +39,13 @@ function ownFault(text: string, effect: Effect, dir: string): Fault | null {
   const typed = text.split("(", 1)[0]!;
   const meant = /^\w+$/.test(typed) && mistypedTool(typed);
   if (meant) return { message: `there is no tool ${typed}`, remedy: `Write ${meant}${text.slice(typed.length)}.` };
-  return whySkipped(text, effect) ?? idleFault(parseSpecifier(text)!, dir);
+  return whySkipped(text, effect) ?? hiddenSpace(text) ?? idleFault(parseSpecifier(text)!, dir);
 }
 
 /** The spellings of the rules that cover all that this one does. */
 function coveringRules(text: string, { tool, content: pattern }: Specifier, effect: Effect): string[] {
+  // A path also counts for the other tools that read or edit, which the bare name does not cover.
+  if (FILE_ACCESS.has(tool) && pattern !== null) return [text];
   if (tool !== "Bash" || pattern === null) return [text, tool];
   // An exact command to ask about wins over a wildcard that denies it.
   if (effect === "ask" && !pattern.includes("*")) return [text];
@@ -70,9 +73,9 @@ export function deadPermissions(files: readonly SettingsFile[], dir: string): Fi
       const rule = parseSpecifier(text)!;
       for (const other of stronger) {
         // Such a path starts at a folder that depends on the file.
-        const anchored = other.file !== file && /^\/[^/]/.test(rule.content ?? "");
-        const winner = (anchored ? [rule.tool] : coveringRules(text, rule, effect)).find((one) => other.rules.has(one));
-        if (winner === undefined) continue;
+        const anchored = other.file !== file && rule.tool !== "Bash" && /^\/[^/]/.test(rule.content ?? "");
+        const winner = coveringRules(text, rule, effect).find((one) => other.rules.has(one));
+        if (winner === undefined || anchored) continue;
         const message = `the ${other.effect} rule ${winner} in ${other.file.name} always wins`;
         return { message, remedy: `Delete it, or narrow the ${other.effect} rule.` };
       }

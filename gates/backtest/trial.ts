@@ -44,7 +44,7 @@ export async function tryGates(projectDir: string): Promise<Trial> {
     examples: 1,
     limit: LIMIT,
   });
-  const on = gatesSwitchedOn(readSettingsLayers(projectDir), projectDir).map(({ name }) => name);
+  const on = gatesSwitchedOn(readSettingsLayers(projectDir)).map(({ name }) => name);
   return {
     sessions,
     complete: !cutShort && unreadable.length === 0,

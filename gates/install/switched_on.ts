@@ -1,4 +1,5 @@
 // Which gates the client would start. A gate in a settings file that it skips is installed, and not on.
+import { dirname } from "@std/path";
 import {
   enabledPlugins,
   hooksSwitchedOff,
@@ -10,16 +11,16 @@ import { GATES } from "../registry.ts";
 import { installedGates, type InstalledScope } from "./install.ts";
 
 /** What `install` has written into the settings files that the client loads. */
-export function loadedScopes(layers: readonly SettingsLayer[], projectDir: string): InstalledScope[] {
-  return installedGates(projectDir).filter(({ scope }) =>
-    layers.some((layer) => layer.scope === scope && !layer.fault)
+export function loadedScopes(layers: readonly SettingsLayer[]): InstalledScope[] {
+  return layers.filter(({ fault }) => !fault).flatMap((layer) =>
+    installedGates(dirname(dirname(layer.path))).filter(({ scope }) => scope === layer.scope)
   );
 }
 
 /** The same, and none when a setting stops all hooks. */
 export function enforcingScopes(projectDir: string): InstalledScope[] {
   const layers = readSettingsLayers(projectDir);
-  return hooksSwitchedOff(layers) ? [] : loadedScopes(layers, projectDir);
+  return hooksSwitchedOff(layers) ? [] : loadedScopes(layers);
 }
 
 /** The gates whose plugins the settings turn on. */
@@ -29,7 +30,7 @@ export function pluginGates(layers: readonly SettingsLayer[]): Gate[] {
 }
 
 /** The gates that are on in a project, through `install` or as plugins. */
-export function gatesSwitchedOn(layers: readonly SettingsLayer[], projectDir: string): Gate[] {
-  const [installed, plugins] = [loadedScopes(layers, projectDir).flatMap(({ gates }) => gates), pluginGates(layers)];
+export function gatesSwitchedOn(layers: readonly SettingsLayer[]): Gate[] {
+  const [installed, plugins] = [loadedScopes(layers).flatMap(({ gates }) => gates), pluginGates(layers)];
   return GATES.filter((gate) => installed.includes(gate.name) || plugins.includes(gate));
 }

@@ -15,12 +15,14 @@ const LAYERS = {
   user: {
     allow: [
       ...bash(`touch ok:* // touch exact // touch wild* // touch * end // touch test:* // touch both:* // touch spaced *
-        touch asked:* // touch ex2 // touch p1 && touch p2 // mkdir -p d*:* // touch 'q r'`),
-      ...list("Edit(src/**) // Write(w/**)"),
+        touch asked:* // touch ex2 // touch p1 && touch p2 // mkdir -p d*:* // touch 'q r'
+        uname:* // find:* // cat:*`),
+      ...list("Edit(src/**) // Write(w/**) // Edit // Edit(*)"),
     ],
     ask: [...bash("touch asked:* // touch ex a // touch same"), "Edit(src/ask/**)", "Read(private.txt)"],
     deny: [
       ...bash("touch no:* // touch ex:* // touch ex2:* // touch same // touch c1 && touch c2 // touch z* zz *"),
+      "Bash(touch * | sort)",
       ...list(`Edit(*.lock) // Edit(/anchored/**) // Write(src/w/**) // Read(.env) // Read(./keys/**) // Edit(gen)
         Edit(deep/**) // Edit(./top.txt) // Edit(two/names/**) // Edit(*.pem) // Edit(!pub.pem) // Edit(Upper.txt)`),
     ],
@@ -41,7 +43,8 @@ const CASES = {
       touch ok; touch exact // touch ok && ls // touch ok | cat // cd . && touch ok // NODE_ENV=test touch ok
       timeout 5 touch ok // nice touch ok // time touch ok // for i in 1; do touch ok; done // touch exact > /dev/null
       touch exact 2>&1 // touch ok > src/out.txt // touch p1 && touch p2 // touch 'q r' // touch team // touch mine
-      touch ok # and a comment`),
+      touch ok # and a comment // echo "$HOME" && touch ok // uname && which ls // uname && grep .env notes.md
+      find . -name ok // touch ok | sort`),
     ...list("Write(src/a.txt) // Write(src/w/a) // Write(src/two/names/a) // Write(src/pub.pem)"),
   ],
   ask: [
@@ -52,7 +55,8 @@ const CASES = {
     ...bash(`touch both // touch ex b // touch same // touch ex2 // touch no // touch 'no' // touch ok && touch no
       X=1 touch no // /usr/bin/touch no // timeout 5 touch no // env X=1 touch no // echo a | xargs touch no
       echo $(touch no) // (touch no) // if true; then touch no; fi // V=no; touch $V // touch c1 && touch c2
-      echo x > a.lock // touch ok a.lock // cat .env // touch vendor`),
+      echo x > a.lock // touch ok a.lock // cat .env // touch vendor // touch other | sort
+      touch ok && touch other | sort // wc -l < .env // cp .env src/copy // ls keys // cat keys/* // awk 1 .env`),
     ...list(`Write(src/x.lock) // Write(vendor/a) // Write(src/gen/a) // Write(src/deep/a) // Write(src/top.txt)
       Write(two/names/a) // Write(keys/new) // Write(src/a.pem) // Write(src/upper.txt) // Read(.env)
       Read(src/.env) // Read(keys/a) // Read(link)`),
@@ -61,7 +65,8 @@ const CASES = {
     ...bash(`touch okay // touch 'ok' // touch exact x // touch test:unit // touch ok && touch other // X=1 touch ok
       /usr/bin/touch ok // sh -c 'touch no' // sh -c 'touch ok' // eval 'touch no' // env touch ok // echo $(touch ok)
       touch ok $(echo x) // touch ok ../outside // (touch ok) // touch ok > out.txt // mkdir -p dx // touch "q r"
-      touch padded // touch z1 zz // find . -maxdepth 0 -exec touch no \\;`),
+      touch padded // touch z1 zz // find . -maxdepth 0 -exec touch no \\; // touch ok & // touch ok {a,b}
+      uname $X // find . -name gone -delete // cat ../outside`),
     ...list("Write(anchored/a) // Write(sub/vendor/a) // Write(w/a) // Write(sub/src/a) // Write(other.txt)"),
   ],
 };
@@ -76,7 +81,13 @@ function outcomeOf({ isError, text }, tool, expected) {
 
 describe("explain", () => {
   it("decides as the real client does", async () => {
-    using box = new Sandbox({ ".env": "A=1", "src/.env": "A=1", "keys/a": "a", "private.txt": "a" });
+    using box = new Sandbox({
+      ".env": "A=1",
+      "src/.env": "A=1",
+      "keys/a": "a",
+      "private.txt": "a",
+      "notes.md": "see .env",
+    });
     Deno.symlinkSync(".env", box.path("link"));
     box.write({ "~/.claude.json": json({ projects: { [box.dir]: { hasTrustDialogAccepted: true } } }) });
     const layers = Object.entries(LAYERS).map(([scope, permissions]) => {
@@ -126,6 +137,16 @@ describe("explain", () => {
       assertEquals(outcomeOf(mock.requests[1].results[0], "Bash", expected), expected);
     });
   }
+
+  it("reads the main checkout's local settings in a subfolder, and not its shared ones", async () => {
+    const denying = (command) => json({ permissions: { deny: [`Bash(${command})`] } });
+    using box = new Sandbox({ [FILES.project]: denying("a"), [FILES.local]: denying("b"), "web/page.ts": "" });
+    await box.git("init", "-q");
+    await box.ok("install", "no-em-dash", "--scope", "local");
+    const inside = (call) => explain(box, call, "--root", "web");
+    assertEquals([(await inside("Bash(a)")).decision, (await inside("Bash(b)")).decision], ["default", "deny"]);
+    assertEquals((await inside("Bash(echo 'a \u2014 b' > notes.md)")).gates, ["no-em-dash"]);
+  });
 
   it("allows nothing by a rule that the client drops, and by a lone star only the project's files", () => {
     const allow = ["Bash()", "mcp__a__b(*)", "Write(*)", "Read(*)"];

@@ -14,7 +14,10 @@ export interface Ruling {
 type Folders = readonly [project: string, ...others: string[]];
 
 /** The common ones of the commands that the client runs with no rule, since they only read. */
-const ONLY_READS = /^(?:cat|cd|echo|grep|head|ls|pwd|tail|true|wc|git (?:diff|log|show|status))(?: |$)/;
+const ONLY_READS = new RegExp(
+  "^(?:cat|cd|cut|date|diff|echo|grep|head|jq|ls|nl|printf|pwd|rg|sleep|sort|stat|tail|test|tr|true|wc|which|whoami|" +
+    "git (?:diff|log|rev-parse|show|status|branch$))(?: |$)",
+);
 
 /** `x:*` and `x *` end at a word boundary, and cover a bare `x`. */
 function fits({ content }: PermissionRule, command: string): boolean {
@@ -28,13 +31,13 @@ function isExact(rule: PermissionRule, command: string): boolean {
   return rule.content === command && !command.includes("*");
 }
 
-/** An allowed command still needs an `Edit` rule for a redirect, and for a change outside the session's folders. */
-function mayWrite(rules: readonly PermissionRule[], { writes }: Part, folders: Folders): boolean {
-  return writes.every(({ path, byRedirect }) =>
-    path !== null &&
-    ((!byRedirect && folders.some((folder) => isInside(landing(folder), landing(path)))) ||
-      pathRule(rules, "Edit", path, folders[0])?.effect === "allow")
-  );
+/** An allowed command still needs a path rule for a redirect, and for a file outside the session's folders. */
+function mayReach(rules: readonly PermissionRule[], { reads, writes }: Part, folders: Folders): boolean {
+  const isNear = (path: string): boolean => folders.some((folder) => isInside(landing(folder), landing(path)));
+  const isAllowed = (access: "Read" | "Edit", path: string): boolean =>
+    pathRule(rules, access, path, folders[0])?.effect === "allow";
+  return reads.every((path) => isNear(path) || isAllowed("Read", path)) &&
+    writes.every(({ path, byRedirect }) => path !== null && ((!byRedirect && isNear(path)) || isAllowed("Edit", path)));
 }
 
 function rulePart(rules: readonly PermissionRule[], part: Part, folders: Folders): PermissionRule | undefined {
@@ -45,9 +48,9 @@ function rulePart(rules: readonly PermissionRule[], part: Part, folders: Folders
   const byFile = [
     ...part.reads.map((path) => pathRule(rules, "Read", path, folders[0])),
     ...part.writes.map(({ path }) => path === null ? undefined : pathRule(rules, "Edit", path, folders[0])),
-  ].filter((rule) => rule?.effect === "deny" && rule.content !== null);
+  ].filter((rule) => rule?.effect === "deny");
   const refusal = strongest([exact?.content ? exact : strongest(refusing), ...byFile]);
-  if (refusal || !mayWrite(rules, part, folders)) return refusal;
+  if (refusal || !mayReach(rules, part, folders)) return refusal;
   return own.find((rule) => rule.effect === "allow" && part.allowable.some((form) => fits(rule, form)));
 }
 
@@ -55,11 +58,16 @@ function rulePart(rules: readonly PermissionRule[], part: Part, folders: Folders
 export function ruleCommand(rules: readonly PermissionRule[], command: string, folders: Folders): Ruling {
   const line = readCommandLine(command, folders[0]);
   const parts = line.parts.map((part) => ({ command: part.text, rule: rulePart(rules, part, folders) }));
+  const onlyReads = (part: Part): boolean =>
+    ONLY_READS.test(part.text) && part.writes.length === 0 && mayReach(rules, part, folders);
+  const covered = !line.opaque && line.parts.every((part, at) => parts[at]!.rule || onlyReads(part));
+  // A pattern such as `curl * | sh` refuses the line as it is written, unless other patterns allow each part.
+  const cleared = covered && parts.every(({ rule }) => !rule || (rule.effect === "allow" && rule.content !== null));
+  const refusesLine = (rule: PermissionRule): boolean =>
+    !cleared && rule.effect !== "allow" && /[|&;]/.test(rule.content ?? "") && fits(rule, command.trim());
   const whole = rules.filter((rule) =>
-    rule.tool === "Bash" && (rule.content === null || isExact(rule, command.trim()))
+    rule.tool === "Bash" && (rule.content === null || isExact(rule, command.trim()) || refusesLine(rule))
   );
-  const covered = !line.opaque &&
-    line.parts.every(({ text, writes }, at) => parts[at]!.rule || (ONLY_READS.test(text) && writes.length === 0));
   const ofParts = parts.map(({ rule }) => rule).filter((rule) => covered || rule?.effect !== "allow");
   return { rule: strongest([...whole, ...ofParts]), parts };
 }

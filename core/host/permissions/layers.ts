@@ -1,5 +1,6 @@
 import { join } from "@std/path";
 import { isSystemError, messageOf, Refusal } from "../../base/errors.ts";
+import { projectOf } from "../../git/project.ts";
 import { readText } from "../../store/files.ts";
 import { realPath, statOf } from "../../store/paths.ts";
 import { isRecord } from "../event.ts";
@@ -46,13 +47,18 @@ function readLayer(scope: SettingsLayer["scope"], path: string): SettingsLayer[]
   }
 }
 
-/** The settings files of a project, weakest first. In the home folder, the user's file is not also the project's. */
+/**
+ * The settings files of a project, weakest first. In the home folder, the user's file is not also the project's. In a
+ * subfolder or a worktree, the main checkout's local file counts too, and its shared one does not.
+ */
 export function readSettingsLayers(projectDir: string, managedDir: string = MANAGED_DIR): SettingsLayer[] {
   const [user, project] = [userSettingsPath(), join(projectDir, ".claude", "settings.json")];
+  const main = projectOf(projectDir).dir;
+  const locals = main === realPath(projectDir) ? [projectDir] : [main, projectDir];
   return [
     ...readLayer("user", user),
     ...realPath(project) === realPath(user) ? [] : readLayer("project", project),
-    ...readLayer("local", join(projectDir, ".claude", "settings.local.json")),
+    ...locals.flatMap((folder) => readLayer("local", join(folder, ".claude", "settings.local.json"))),
     ...managedPaths(managedDir).flatMap((path) => readLayer("managed", path)),
   ];
 }

@@ -2,11 +2,12 @@
 import { basename, resolve } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
 import { analyseShell } from "../../shell/analyse.ts";
-import type { ShellAnalysis } from "../../shell/analysis.ts";
+import type { ShellAnalysis, ShellCommand } from "../../shell/analysis.ts";
 import { redirectText } from "../../shell/redirects.ts";
 import { type Command, forEachChild, parse, type SyntaxNode } from "../../shell/syntax.ts";
 import { literal } from "../../shell/value.ts";
 import { unwrap } from "../../shell/wrappers.ts";
+import { userPath } from "../../store/paths.ts";
 
 /** One simple command. */
 export interface Part {
@@ -24,7 +25,7 @@ export interface Part {
 
 interface CommandLine {
   parts: Part[];
-  /** Whether it has a substitution, a group or a syntax error, which no pattern allows. */
+  /** Whether it has a syntax error or anything that the client cannot check, which no pattern allows. */
   opaque: boolean;
 }
 
@@ -32,10 +33,48 @@ const MAX_LENGTH = 10_000;
 
 const HARMLESS_WRAPPERS = new Set(["command", "nice", "nohup", "stdbuf", "time", "timeout"]);
 const HARMLESS_VARIABLE = /^(?:NODE_ENV|NO_COLOR|FORCE_COLOR|LANG|LC_ALL|TZ|TERM|RUST_LOG|RUST_BACKTRACE)=/;
-const READERS = new Set(["cat", "cut", "diff", "grep", "head", "nl", "sed", "sort", "tail", "uniq", "wc"]);
+const READERS = new Set(
+  "awk base64 cat cp cut diff file grep head jq ls md5sum nl od rg sed sort stat strings tac tail uniq wc".split(" "),
+);
+/** Their first operand is no file. */
+const PATTERN_FIRST = new Set(["awk", "grep", "jq", "rg", "sed"]);
+const FIND_ACTION = /^-(?:delete|exec|execdir|ok|okdir)$/;
 /** The client does not look at what these run. */
 const NOT_LOOKED_INTO = new Set(["bash", "dash", "eval", "find", "sh", "zsh"]);
-const OPAQUE = new Set(["BraceGroup", "CommandExpansion", "Function", "ProcessSubstitution", "Subshell"]);
+const OPAQUE = new Set([
+  "BraceExpansion",
+  "BraceGroup",
+  "CommandExpansion",
+  "Function",
+  "ProcessSubstitution",
+  "Subshell",
+]);
+
+function isOpaque(node: SyntaxNode): boolean {
+  switch (node.type) {
+    case "SimpleExpansion":
+    case "ParameterExpansion":
+      return !/^\$\{?HOME\}?$/.test(node.text);
+    case "Statement":
+      return node.background === true;
+    case "HereDoc":
+      return !node.delimiter?.quoted;
+    case "Command":
+      return node.name?.text === "find" && node.args.some(({ text }) => FIND_ACTION.test(text));
+    default:
+      return OPAQUE.has(node.type);
+  }
+}
+
+/** A glob counts as it is written, so `keys/*` is under `keys`. */
+function filesRead({ program, args, dirs }: ShellCommand, cwd: string): string[] {
+  if (!READERS.has(program)) return [];
+  const operands = args.filter(({ text }) => !text.startsWith("-"))
+    .slice(PATTERN_FIRST.has(program) ? 1 : 0, program === "cp" ? -1 : undefined);
+  return operands.filter(({ known, text }) => known || !/[$`]/.test(text)).map(({ text }) =>
+    resolve(dirs[0] ?? cwd, text)
+  );
+}
 
 function withoutHarmlessWrappers(words: string[]): string[] {
   const [program = "", ...args] = words;
@@ -54,8 +93,12 @@ function partOf(node: Command, analysis: ShellAnalysis, cwd: string): Part {
     item.source === source && item.script === undefined && !NOT_LOOKED_INTO.has(basename(bare[0] ?? ""));
   const commands = analysis.commands.filter(own);
   const writes = analysis.writes.filter(own);
-  const targets = node.redirects.flatMap((item) => item.type === "Redirect" && item.target ? [item.target] : [])
-    .flatMap(({ text, value }) => [text, value]);
+  const redirects = node.redirects.flatMap((item) =>
+    item.type === "Redirect" && item.target
+      ? [{ operator: item.operator, text: item.target.text, value: item.target.value }]
+      : []
+  );
+  const targets = redirects.flatMap(({ text, value }) => [text, value]);
   return {
     text,
     allowable: [text, ...variables.every((item) => HARMLESS_VARIABLE.test(item)) ? [bare.join(" ")] : []],
@@ -64,9 +107,12 @@ function partOf(node: Command, analysis: ShellAnalysis, cwd: string): Part {
       ...commands.map(({ program, args }) => [program, ...args.map((arg) => arg.text)].join(" ")),
       text,
     ],
-    reads: commands.filter(({ program }) => READERS.has(program)).flatMap(({ args, dirs }) =>
-      args.filter((arg) => arg.known && !arg.text.startsWith("-")).map((arg) => resolve(dirs[0] ?? cwd, arg.text))
-    ),
+    reads: [
+      ...commands.flatMap((command) => filesRead(command, cwd)),
+      ...redirects.filter(({ operator }) => operator === "<").map(({ value }) =>
+        userPath(commands[0]?.dirs[0] ?? cwd, value)
+      ),
+    ].filter((path) => !path.startsWith("/dev/")),
     writes: writes.map(({ path, written }) => ({ path, byRedirect: targets.includes(written) })),
   };
 }
@@ -78,7 +124,7 @@ export function readCommandLine(command: string, cwd: string): CommandLine {
   const line: CommandLine = { parts: [], opaque: analysis.unreadable !== null };
   const visit = (node: SyntaxNode): void => {
     if (node.type === "Command") line.parts.push(partOf(node, analysis, cwd));
-    line.opaque ||= OPAQUE.has(node.type);
+    line.opaque ||= isOpaque(node);
     forEachChild(node, visit);
   };
   try {

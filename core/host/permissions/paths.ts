@@ -26,7 +26,8 @@ function anchorOf(pattern: string, { layer }: PermissionRule, projectDir: string
 }
 
 function covers(rule: PermissionRule, path: string, projectDir: string): boolean {
-  if (rule.content === null) return true;
+  // `Edit` and `Edit(*)` are about that one tool, and not about paths.
+  if (rule.content === null || rule.content === "*") return false;
   const pattern = rule.content.replace(/^!/, "");
   const anchor = anchorOf(pattern, rule, projectDir);
   const [base, rest] = anchor ?? [projectDir, pattern];
@@ -55,9 +56,7 @@ export function pathRule(
   path: string,
   projectDir: string,
 ): PermissionRule | undefined {
-  const concerned = rules.filter(({ tool, effect, content }) =>
-    tool === access || (tool === "Read" && effect === "deny" && content !== null)
-  );
+  const concerned = rules.filter(({ tool, effect }) => tool === access || (tool === "Read" && effect === "deny"));
   const found = [path, landing(path)].map((name) => strongest(matching(concerned, name, projectDir)));
   const rule = strongest(found);
   // A link is refused by either of its names, and allowed only by both.

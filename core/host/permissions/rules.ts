@@ -1,7 +1,15 @@
 import { redact } from "../../base/redact.ts";
 import { isRecord } from "../event.ts";
 import { managedSwitch, type SettingsLayer } from "./layers.ts";
-import { type Effect, EFFECTS, FILE_ACCESS, parseSpecifier, type Specifier, whySkipped } from "./syntax.ts";
+import {
+  type Effect,
+  EFFECTS,
+  FILE_ACCESS,
+  hiddenSpace,
+  parseSpecifier,
+  type Specifier,
+  whySkipped,
+} from "./syntax.ts";
 
 export interface PermissionRule extends Specifier {
   effect: Effect;
@@ -36,13 +44,11 @@ export function permissionRules(layers: readonly SettingsLayer[]): PermissionRul
 /** A message for each rule that looks as if it works: a malformed one, or one with a character that cannot be seen. */
 export function suspectRules(layers: readonly SettingsLayer[]): string[] {
   return layers.flatMap((layer) =>
-    EFFECTS.flatMap((effect) => permissionList(layer, effect).map((text) => ({ text, effect }))).flatMap(
-      ({ text, effect }) => {
-        const [rule, skipped] = [`${layer.path}: the rule "${redact(text)}"`, whySkipped(text, effect)];
-        if (skipped) return [`${rule} does nothing: ${skipped.message}.`];
-        const hidden = /[\u00a0\u200b\u202f]/.test(text);
-        return hidden ? [`${rule} has a no-break or zero-width space, which a plain space does not match.`] : [];
-      },
+    EFFECTS.flatMap((effect) =>
+      permissionList(layer, effect).flatMap((text) => {
+        const fault = whySkipped(text, effect) ?? hiddenSpace(text);
+        return fault ? [`${layer.path}: the rule "${redact(text)}" does nothing: ${fault.message}.`] : [];
+      })
     )
   );
 }

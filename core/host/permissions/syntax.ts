@@ -21,8 +21,23 @@ export function parseSpecifier(text: string): Specifier | null {
   return tool === undefined ? null : { tool: tool === "Task" ? "Agent" : tool, content };
 }
 
-/** Why the client drops a rule, as a clause, and what to write in its place. Null for a rule that it keeps. */
-export function whySkipped(text: string, effect: Effect): { message: string; remedy: string } | null {
+/** What is wrong with a rule, as a clause, and what to do about it. */
+interface RuleFault {
+  message: string;
+  remedy: string;
+}
+
+/** A rule that was pasted from a web page may only look right. */
+export function hiddenSpace(text: string): RuleFault | null {
+  if (!/[\u00a0\u200b\u202f]/.test(text)) return null;
+  return {
+    message: "it has a no-break or zero-width space, which a plain space does not match",
+    remedy: "Type it again.",
+  };
+}
+
+/** Why the client drops a rule. Null for one that it keeps. */
+export function whySkipped(text: string, effect: Effect): RuleFault | null {
   const rule = parseSpecifier(text);
   const isMcp = text.startsWith("mcp__");
   if (rule === null || (/^[a-z]/.test(text) && !isMcp)) {
