@@ -1,7 +1,9 @@
 import { normalize, SEPARATOR } from "@std/path";
 import { redact } from "../../base/redact.ts";
 import { oneLine } from "../../base/text.ts";
+import { matchesGlob } from "../../cases/glob.ts";
 import { fingerprint } from "../../store/session.ts";
+import { covers } from "../../work/covers.ts";
 import type { ApprovedPlan } from "../../work/plans.ts";
 import { type Link, standing } from "./links.ts";
 
@@ -18,11 +20,6 @@ export interface Decision {
   rules_shown: string[];
   /** Oldest first. */
   commits: string[];
-}
-
-/** Whether a planned path is the file, or a folder that holds it. */
-export function covers(planned: string, path: string): boolean {
-  return planned === path || path.startsWith(planned.endsWith("/") ? planned : `${planned}/`);
 }
 
 function idOf(plan: ApprovedPlan): string {

@@ -24,6 +24,12 @@ describe("decisions", () => {
     assertEquals(["c", "lib/x", "library", "d", "s"].map(reasonOf), ["for current", "for open", null, null, null]);
   });
 
+  it("takes a glob in a plan as the gate does", () => {
+    const decisions = decisionsOf([plan("tests", "03-31", "test/*.test.ts")], []);
+    const reasonOf = (path) => plannedReason({ path, type: "create" }, decisions, NOW)?.reason ?? null;
+    assertEquals(["test/a.test.ts", "test/a.ts"].map(reasonOf), ["for tests", null]);
+  });
+
   it("keeps only the revision of a plan that no commit came of", () => {
     const decisions = decisionsOf([plan("one", "03-01", "a"), plan("one", "03-02", "b")], []);
     assertEquals(decisions.map(({ files }) => files[0].path), ["b"]);
