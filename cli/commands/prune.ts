@@ -10,7 +10,7 @@ import { removeRules } from "../../core/rules/removal.ts";
 import { statOf, userPath } from "../../core/store/paths.ts";
 import type { Root } from "../../core/store/root.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
-import { printDeletions } from "../measuring/deletions.ts";
+import { printDeletions, resumeRemovals } from "../measuring/deletions.ts";
 import { CLAUDE_FLAG } from "../measuring/model.ts";
 import { reviewStored } from "../measuring/review.ts";
 import { printForeign, TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.ts";
@@ -26,13 +26,13 @@ function readResults(root: Root, typed: string): Map<string, Summary> {
   );
 }
 
-/** A removal is recorded before its file is replaced, so a crash between the two leaves the rule in both. */
-function warnHalfRemoved({ rules }: Ledger, foreign: readonly Foreign[]): void {
+/** A removed rule is back in its file when git or a person has put it there. */
+function warnPutBack({ rules }: Ledger, foreign: readonly Foreign[]): void {
   const removed = new Set(
     rules.filter(({ status }) => status === "removed").map(({ id, target }) => `${id} ${target}`),
   );
   for (const { rule, target } of foreign.filter(({ rule, target }) => removed.has(`${rule} ${target}`))) {
-    warn(`the ledger has ${rule} as removed, but it is still in ${target}. Run trimwrit rule restore ${rule} first.`);
+    warn(`the ledger has ${rule} as removed, but it is in ${target}. trimwrit rule restore ${rule} makes it live.`);
   }
 }
 
@@ -74,12 +74,13 @@ export default defineCommand({
     const inertOnly = flags["inert-only"];
     if (inertOnly && flags.results === undefined) throw new Refusal("--inert-only needs --results, for the verdicts.");
     const summaries = flags.results === undefined ? null : readResults(root, flags.results);
+    const resumed = resumeRemovals(root, flags.apply);
     const ledger = readLedger(root);
     const targets = readTargets(root, ledger, commaList(flags.target));
     if (targets.files.length + targets.own.length === 0) {
       throw new Refusal(`no target file exists: ${flags.target}. Check --target.`);
     }
-    warnHalfRemoved(ledger, targets.foreign);
+    warnPutBack(ledger, targets.foreign);
     const review = await reviewStored(
       ledger,
       targets,
@@ -99,7 +100,7 @@ export default defineCommand({
       findings: findings.map(findingJson),
       foreign: targets.foreign,
       applied: flags.apply,
-      removed: flags.apply ? review.removals.map(({ placed }) => placed.rule.id) : [],
+      removed: flags.apply ? [...resumed, ...review.removals.map(({ placed }) => placed.rule.id)] : [],
       kept: reasons(review.kept.filter(({ finding }) => flags.apply && /^(orphan|inert)$/.test(finding.kind))),
       left_out: reasons(review.kept.filter(({ finding }) => isLeftOut(finding))),
       removable: review.removals.map(({ placed }) => placed.rule.id),

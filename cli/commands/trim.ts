@@ -9,6 +9,7 @@ import { Trimmer } from "../../core/trim/trimmer.ts";
 import { askYes } from "../ask.ts";
 import { defineCommand, EXIT, type Invocation, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
+import { resumeRemovals } from "../measuring/deletions.ts";
 import { connect, MODEL_FLAGS } from "../measuring/model.ts";
 import { spend } from "../measuring/session.ts";
 import { note, printJson, warnDamage } from "../output.ts";
@@ -55,6 +56,7 @@ async function trim(invocation: TrimInvocation, files: string[], signal: AbortSi
   const { client, model, judgeModel, clientModel } = await connect(invocation, signal);
   const conditions = { ablate: "rule", model, judgeModel, threshold: 1, isolated: true, sandboxNote: false } as const;
   const plan = adaptivePlan(DEFAULT_LIMITS, flags.persist);
+  const resumed = resumeRemovals(root, flags.apply);
   const trimmer = await Trimmer.open({ root, files, only: flags.unit, conditions, clientModel, plan }, signal);
   warnDamage([...trimmer.survey.ledger.damage, ...trimmer.history.damage]);
 
@@ -74,7 +76,7 @@ async function trim(invocation: TrimInvocation, files: string[], signal: AbortSi
   const review = trimmer.review();
   const applied = flags.apply && !signal.aborted;
   if (applied) removeRules(root, review.removals);
-  (flags.json ? printOutcomeJson : printOutcome)({ units: trimmer.standings(), review, applied, runner });
+  (flags.json ? printOutcomeJson : printOutcome)({ units: trimmer.standings(), review, applied, resumed, runner });
   return runner.outage || trimmer.nothingMeasured ? EXIT.unmeasured : EXIT.done;
 }
 

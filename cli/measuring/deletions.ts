@@ -1,7 +1,21 @@
 import { count } from "../../core/base/text.ts";
+import { readLedger } from "../../core/ledger/ledger.ts";
 import type { Review } from "../../core/prune/review.ts";
+import { findInterrupted, finishInterrupted } from "../../core/rules/interrupted.ts";
+import type { Root } from "../../core/store/root.ts";
 import { printDiff } from "../diff.ts";
-import { print } from "../output.ts";
+import { note, print, warn } from "../output.ts";
+
+/** Finishes the removals that a kill cut short, and returns their rules. Without `apply` it only names them. */
+export function resumeRemovals(root: Root, apply: boolean): string[] {
+  const found = (apply ? finishInterrupted : findInterrupted)(readLedger(root));
+  for (const { rules, edit } of found) {
+    const removal = `removal of ${rules.join(", ")} from ${edit.name}`;
+    if (apply) note(`finished the interrupted ${removal}.`);
+    else warn(`the ${removal} was interrupted. --apply finishes it.`);
+  }
+  return apply ? found.flatMap(({ rules }) => rules) : [];
+}
 
 /** What stays and why, the diff, and what the deletions save. `applying` is how to have them made. */
 export function printDeletions(review: Review, applied: boolean, applying: string): void {

@@ -56,6 +56,8 @@ interface Outcome {
   units: Standing[];
   review: Review;
   applied: boolean;
+  /** The rules whose interrupted removal it finished. */
+  resumed: string[];
   runner: Runner;
 }
 
@@ -74,13 +76,13 @@ export function printOutcome({ units, review, applied, runner }: Outcome): void 
   printDeletions({ ...review, kept }, applied, "With no more runs, --apply --budget 0");
 }
 
-export function printOutcomeJson({ units, review, applied, runner }: Outcome): void {
+export function printOutcomeJson({ units, review, applied, resumed, runner }: Outcome): void {
   const removable = review.removals.map(({ placed }) => placed.rule.id);
   printJson({
     units: units.map(unitJson),
     removable,
     applied,
-    removed: applied ? removable : [],
+    removed: applied ? [...resumed, ...removable] : resumed,
     kept: review.kept.map(({ rule, why }) => ({ rule, why })),
     tokens_saved: review.tokensSaved,
     runs: runner.finished,

@@ -9,6 +9,7 @@ import type { Listed } from "./catalog.ts";
 import { detailsOf } from "./details.ts";
 import type { Edit } from "./edit.ts";
 import { cameInFile, requireOutOfFile } from "./imported.ts";
+import { findInterrupted, finishInterrupted } from "./interrupted.ts";
 import { fileOf, locate } from "./locate.ts";
 import { formatBlock } from "./markers.ts";
 import { removalEdits, removeRules } from "./removal.ts";
@@ -28,7 +29,12 @@ export function retireRule(listed: Listed, request: Retirement): Edit[] {
   return withRootLock(root, () => {
     const ledger = readLedger(root);
     const rule = findRule(ledger, uid);
-    if (rule.status === "removed") throw new Refusal(`${name} is already removed.`);
+    if (rule.status === "removed") {
+      if (!findInterrupted(ledger).some(({ rules }) => rules.includes(rule.id))) {
+        throw new Refusal(`${name} is already removed.`);
+      }
+      return (request.apply ? finishInterrupted : findInterrupted)(ledger).map(({ edit }) => edit);
+    }
     if (rule.status === "pinned") throw new Refusal(`${name} is pinned. Run trimwrit rule pin --clear ${name} first.`);
     const row = { kind: "removal", rule: rule.id, ref: uid, reason } as const;
     if (cameInFile(listed)) {

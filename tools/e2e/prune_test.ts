@@ -121,6 +121,52 @@ describe("prune on measurements", () => {
   });
 });
 
+describe("a removal that a kill cut short", () => {
+  /** Removes with `command`, then puts the old text back, with the new one where the write had it ready. */
+  async function cutShort(box, ...command) {
+    const before = box.read("CLAUDE.md");
+    await box.ok(...command);
+    const after = box.read("CLAUDE.md");
+    box.write({ "CLAUDE.md": before, ".trimwrit-0a1b2c3d.tmp": after, ".trimwrit-00000000.tmp": Uint8Array.of(0xc3) });
+    return { before, after, ledger: box.read(".trimwrit/ledger.jsonl") };
+  }
+
+  it("is finished by the same command, and can be undone", async () => {
+    using box = await project();
+    await addRule(box, "quince", "Never say quince.");
+    for (const name of [CASE, "0002-no-quince"]) Deno.removeSync(box.path(`evals/${name}`), { recursive: true });
+    const { before, ledger } = await cutShort(box, "prune", "--apply");
+    assertMatch((await box.run("prune")).stderr, /R0001, R0002 from CLAUDE.md was interrupted/);
+    assertEquals(box.read("CLAUDE.md"), before);
+    assertEquals((await apply(box)).removed, ["R0001", "R0002"]);
+    assertEquals([box.read("CLAUDE.md"), box.read(".trimwrit/ledger.jsonl")], ["# Notes\n", ledger]);
+    for (const id of ["R0002", "R0001"]) await box.ok("rule", "restore", id);
+    assertEquals(box.read("CLAUDE.md"), before);
+  });
+
+  it("is finished for a hand-written unit, by trim or by retire", async () => {
+    for (const byTrim of [true, false]) {
+      using box = new Sandbox({ "CLAUDE.md": "\ufeff- Be brief.\r\n- Be kind.\r\n" });
+      const [{ id }] = JSON.parse(await box.ok("trim", "--list", "--json")).units;
+      const retire = ["rule", "retire", id, "--apply"];
+      await cutShort(box, ...retire);
+      await box.ok(...byTrim ? ["trim", "--apply", "--budget", "0", "--model", MODEL] : retire);
+      assertEquals(box.read("CLAUDE.md"), "\ufeff- Be kind.\r\n");
+    }
+  });
+
+  it("overwrites neither a later edit nor a rule that was put back by hand", async () => {
+    using box = await project();
+    const { before } = await cutShort(box, "rule", "retire", "R0001", "--apply");
+    box.write({ "CLAUDE.md": `${before}\nMine.\n` });
+    assertEquals([(await apply(box)).removed, box.read("CLAUDE.md")], [[], `${before}\nMine.\n`]);
+    box.write({ "CLAUDE.md": before });
+    Deno.removeSync(box.path(".trimwrit-0a1b2c3d.tmp"));
+    assertMatch((await box.run("prune", "--apply")).stderr, /rule restore R0001/);
+    assertEquals(box.read("CLAUDE.md"), before);
+  });
+});
+
 describe("prune on orphans", () => {
   it("deletes a rule whose case is gone, unless --inert-only", async () => {
     using box = await project();

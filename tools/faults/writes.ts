@@ -74,10 +74,7 @@ const KEPT = /^(?:CLAUDE\.md|\.claude\/|evals\/(?!results))/;
 export async function aftermath(box: Sandbox, { call, before, finished }: Write): Promise<string[]> {
   const left = snapshot(box);
   const problems = losses(before, left, finished);
-  let next = await start(box, call);
-  const advice = /Run trimwrit (.+) first\./.exec(next.stderr)?.[1];
-  if (advice) next = await box.run(...advice.split(" ")).then(() => start(box, call));
-  const { code, stdout, stderr } = next;
+  const { code, stdout, stderr } = await start(box, call);
   const wasDone = code === 2 && /already|is live|not removed/.test(stderr);
   if ((code !== 0 && !wasDone) || /damaged|crash \(/.test(stdout + stderr)) {
     problems.push(`the next run exits ${code}: ${stderr}${stdout}`);

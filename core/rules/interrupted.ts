@@ -1,0 +1,64 @@
+// A removal is recorded just before its file is replaced. A kill between the two leaves the new text beside the file,
+// which is what tells it from a rule that someone has put back by hand.
+import { dirname, join } from "@std/path";
+import type { Move } from "../ledger/fold.ts";
+import { type Ledger, readLedger } from "../ledger/ledger.ts";
+import { readExact } from "../store/files.ts";
+import { realPath, statOf, userPath } from "../store/paths.ts";
+import { type Root, withRootLock } from "../store/root.ts";
+import type { Edit } from "./edit.ts";
+import { unshelve } from "./private.ts";
+import { applyUndo } from "./undo.ts";
+
+/** A removal that the ledger has, and its file does not. */
+export interface Interrupted {
+  rules: string[];
+  edit: Edit;
+  /** Holds the edit's new text. */
+  temporary: string;
+}
+
+/** The rules whose removals, the last of `moves`, lead from `before` to `after`. None when they do not. */
+function removedBetween(before: string, after: string, moves: readonly Move[]): string[] {
+  const rules = new Set<string>();
+  let text: string | null = after;
+  for (const move of moves.toReversed()) {
+    const { kind, rule, undo } = unshelve(move);
+    text = kind === "removal" && undo ? applyUndo(text, undo) : null;
+    if (text === null) break;
+    rules.add(rule);
+    if (text === before) return [...rules];
+  }
+  return [];
+}
+
+function interruptedIn(root: Root, name: string, moves: readonly Move[]): Interrupted[] {
+  const path = userPath(root.dir, name);
+  if (moves.at(-1)!.kind !== "removal" || !statOf(path)?.isFile) return [];
+  const folder = dirname(realPath(path));
+  for (const entry of Deno.readDirSync(folder)) {
+    if (!entry.isFile || !/^\.trimwrit-\w+\.tmp$/.test(entry.name)) continue;
+    const temporary = join(folder, entry.name);
+    // Another kill may have cut one short in the middle of a character, which is no reason to refuse.
+    const after = new TextDecoder("utf-8", { ignoreBOM: true }).decode(Deno.readFileSync(temporary));
+    const before = readExact(path)!;
+    const rules = removedBetween(before, after, moves);
+    if (rules.length > 0) return [{ rules, edit: { path, name, before, after }, temporary }];
+  }
+  return [];
+}
+
+export function findInterrupted({ root, moves }: Ledger): Interrupted[] {
+  return [...Map.groupBy(moves, ({ target }) => target)]
+    .flatMap(([name, own]) => name === undefined ? [] : interruptedIn(root, name, own));
+}
+
+/** Makes the edits that interrupted removals have left undone, and returns them. */
+export function finishInterrupted(ledger: Ledger): Interrupted[] {
+  if (findInterrupted(ledger).length === 0) return [];
+  return withRootLock(ledger.root, () => {
+    const found = findInterrupted(readLedger(ledger.root));
+    for (const { edit, temporary } of found) Deno.renameSync(temporary, realPath(edit.path));
+    return found;
+  });
+}
