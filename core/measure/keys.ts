@@ -1,6 +1,7 @@
 import { sha256 } from "../base/hash.ts";
 import { plainText } from "../base/text.ts";
 import type { Case } from "../cases/case.ts";
+import type { SeedFile } from "../host/client.ts";
 import type { PerArm } from "./counts.ts";
 
 /** What a run depends on, apart from its case and its rule. */
@@ -26,14 +27,21 @@ export interface Ablated {
 
 /**
  * The keys under which each arm's runs add up. Only `with` depends on the words under test, and neither depends on the
- * rest of the file. Stored histories hold these, so what goes into them is frozen.
+ * rest of the file. `brought` are the files that come with those words, such as imports, and are under test with them.
+ * Stored histories hold these keys, so what goes into them is frozen.
  */
-export function armKeys(testCase: Case, ablated: readonly Ablated[], conditions: Conditions): PerArm<string> {
+export function armKeys(
+  testCase: Case,
+  ablated: readonly Ablated[],
+  conditions: Conditions,
+  brought: readonly SeedFile[] = [],
+): PerArm<string> {
   const { ablate, model, judgeModel, threshold, isolated, sandboxNote } = conditions;
   const shared = [testCase.hash, ablate, model, judgeModel, threshold, isolated, sandboxNote || testCase.sandboxNote];
   const texts = ablated.map(({ identity, place, text }) => JSON.stringify([identity, place, plainText(text).trim()]));
+  const files = brought.map(({ path, text }) => [path, plainText(text).trim()]);
   return {
-    with: sha256(JSON.stringify(["with", ...shared, texts.sort()])),
+    with: sha256(JSON.stringify(["with", ...shared, texts.sort(), ...files])),
     without: sha256(JSON.stringify(["without", ...shared, ablated.map(({ identity }) => identity).sort()])),
   };
 }

@@ -75,3 +75,33 @@ describe("frozen values", () => {
     ]);
   });
 });
+
+describe("a file that a target brings in", () => {
+  const HOOKS = JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", command: "sh check.sh" }] }] } });
+  const RULE = "<!-- trimwrit: R1 case 0001 -->\nFollow @style.md\n<!-- /trimwrit -->\n";
+
+  /** The arms whose runs start over when the file `name` goes from one text to another. */
+  function restarted(target, text, ablate, name, texts = ["One.\n", "Two.\n"]) {
+    using box = new Sandbox({ [target]: text });
+    const root = openRoot(box.dir);
+    const [before, after] = texts.map((content) => {
+      box.write({ [name]: content });
+      const files = readRuleFiles(root, [target]);
+      const own = files[0].blocks.map((block) => ({ file: files[0], block, rule: { id: "R1", uid: "u" } }));
+      return prepareTrial(root, caseOf(box, REGEX), { files, own }, { ...CONDITIONS, ablate }).keys;
+    });
+    return ["with", "without"].filter((arm) => before[arm] !== after[arm]);
+  }
+
+  it("is under test with the file or the rule that brings it", () => {
+    assertEquals(restarted("CLAUDE.md", "@AGENTS.md\n", "file", "AGENTS.md"), ["with"]);
+    assertEquals(restarted("CLAUDE.md", RULE, "rule", "style.md"), ["with"]);
+    assertEquals(restarted(".claude/settings.json", HOOKS, "file", "check.sh"), ["with"]);
+    assertEquals(restarted("skills/a/SKILL.md", "Read more.md.\n", "file", "skills/a/more.md"), ["with"]);
+  });
+
+  it("changes no key by its line ends, or when both arms have it", () => {
+    assertEquals(restarted("CLAUDE.md", "@AGENTS.md\n", "file", "AGENTS.md", ["A\nB\n", "\ufeffA\r\nB"]), []);
+    assertEquals(restarted("CLAUDE.md", `@AGENTS.md\n\n${RULE}`, "rule", "AGENTS.md"), []);
+  });
+});

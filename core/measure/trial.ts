@@ -105,7 +105,9 @@ export function prepareTrial(root: Root, testCase: Case, targets: Targets, condi
     ? cited.map(({ rule, file, block }) => ({ identity: rule.uid, place: file.name, text: block.text }))
     : sources.map(({ name, text }) => ({ identity: name, place: name, text }));
   const layout = layOut(root, { sources, cited }, (file) => byRule ? textWithout(file, cited) : null);
-  return { root, case: testCase, conditions, cited, sources, keys: armKeys(testCase, ablated, conditions), ...layout };
+  const others = new Set([...sources.map(({ name }) => name), ...layout.stages.without.files.map(({ path }) => path)]);
+  const keys = armKeys(testCase, ablated, conditions, layout.stages.with.files.filter(({ path }) => !others.has(path)));
+  return { root, case: testCase, conditions, cited, sources, keys, ...layout };
 }
 
 function inRole(trial: Trial, role: Trial["role"], detail: string, change: (file: RuleFile) => string): Trial {

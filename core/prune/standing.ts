@@ -15,7 +15,9 @@ import type { Placed } from "../rules/rule_files.ts";
 import type { Root } from "../store/root.ts";
 import { wordsHash } from "../units/sighting.ts";
 
-const AGAIN = "run trimwrit run --decide";
+const DECIDE = "run trimwrit run --decide --ablate rule";
+/** Other flags give other keys, under which every run would be paid for again. */
+const AGAIN = "measure again with the same flags";
 
 /** What is known about the rules' cases. */
 export interface Results {
@@ -33,32 +35,35 @@ export interface Results {
 /** Why a verdict is about another model than today's, or null when it is not. */
 export function staleness({ conditions }: Summary, model: string | null): string | null {
   if (!conditions || conditions.model === model) return null;
-  return `measured on ${conditions.model}, and the model is now ${model}; ${AGAIN} again`;
+  return `measured on ${conditions.model}, and the model is now ${model}; measure again on that`;
 }
 
 /** The trial that a summary is about, as it stands today, or why the summary no longer fits. */
 function trialOf(placed: Placed, folder: CaseFolder, results: Results): Trial | string {
   const summary = results.summaries.get(folder.name)!;
   const { verdict, keys, conditions } = summary;
-  if (verdict === undefined) return `measured with a fixed run count; ${AGAIN}`;
-  if (!keys || !conditions) return `measured by trimwrit 0.x, whose arms were not isolated; ${AGAIN}`;
-  if (!conditions.isolated) return `measured with --no-isolation, where the rule can reach both arms; ${AGAIN}`;
-  if (conditions.threshold === 0) return `measured with --threshold 0, which no run can fail; ${AGAIN}`;
+  if (verdict === undefined) return `measured with a fixed run count; ${DECIDE}`;
+  if (!keys || !conditions) return `measured by trimwrit 0.x, whose arms were not isolated; ${DECIDE}`;
+  if (!conditions.isolated) return `measured with --no-isolation, where the rule can reach both arms; ${DECIDE}`;
+  if (conditions.threshold === 0) return `measured with --threshold 0, which no run can fail; ${DECIDE}`;
   if (placed.rule.origin === "adopted" && conditions.ablate !== "rule") {
-    return `a hand-written rule is measured in its place; ${AGAIN} --ablate rule`;
+    return `a hand-written rule is measured in its place; ${DECIDE}`;
   }
   if (isHeld(placed.rule) && conditions.ablate !== "rule") {
-    return `a retrieved rule is measured among the others; ${AGAIN} --ablate rule`;
+    return `a retrieved rule is measured among the others; ${DECIDE}`;
   }
   if (!isHeld(placed.rule) && !conditions.targets.includes(placed.file.name)) {
-    return `${placed.file.name} was not among the measured targets; ${AGAIN} --target ${placed.file.name}`;
+    return `${placed.file.name} was not among the measured targets; ${DECIDE} --target ${placed.file.name}`;
   }
   const targets = results.readTargets(conditions.targets);
   const trial = prepareTrial(results.root, loadCase(folder), targets, loadConditions(conditions));
   if (trial?.keys.without !== keys.without) {
-    return `case ${folder.name}, or which rules cite it, changed since it was measured; ${AGAIN} again`;
+    return `case ${folder.name}, or which rules cite it, changed since it was measured; ${AGAIN}`;
   }
-  if (trial.keys.with !== keys.with) return `the rule file changed since it was measured; ${AGAIN} again`;
+  if (trial.keys.with !== keys.with) {
+    const hint = conditions.ablate === "file" ? ", or with --ablate rule, whose runs outlast edits elsewhere" : "";
+    return `the rule file changed since it was measured; ${AGAIN}${hint}`;
+  }
   return staleness(summary, results.model) ?? trial;
 }
 
@@ -89,5 +94,5 @@ export function standing(placed: Placed, cases: readonly CaseFolder[], results: 
     const plan = planOf(results.summaries.get(subject.trials[0]!.case.name)!);
     return assess(subject, plan, results.history).verdict !== "inert";
   });
-  return unproven ? `the runs in history do not bear out the verdict of ${unproven.name}; ${AGAIN} again` : subjects;
+  return unproven ? `the runs in history do not bear out the verdict of ${unproven.name}; ${AGAIN}` : subjects;
 }
