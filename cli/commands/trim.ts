@@ -1,6 +1,5 @@
 import { dollars } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
-import { DRAFT_SECONDS } from "../../core/draft/draft.ts";
 import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
 import { DEFAULT_LIMITS } from "../../core/measure/plan.ts";
 import { removeRules } from "../../core/rules/removal.ts";
@@ -45,10 +44,12 @@ function list({ root, flags }: TrimInvocation, files: string[]): void {
   printTotals(units);
 }
 
-function statement({ waiting, options }: Trimmer, budget: number, maxUsd: number): string {
-  return `${count(waiting, "unit")} to go, costliest first, on ${options.conditions.model}. This call spends at most ` +
-    `${count(budget, "run")}, ${dollars(maxUsd)} and ${Math.ceil(budget * DRAFT_SECONDS / 60)} minutes (if every run ` +
-    `lasts its limit of ${DRAFT_SECONDS} s). A case with a judge adds a call to each of its runs, within those dollars.`;
+function statement({ waiting, options, mostPerRun }: Trimmer, budget: number, maxUsd: number): string {
+  const { judges, seconds } = mostPerRun;
+  const judging = judges > 0 ? `, ${count(budget * judges, "judge call")} (if every case has a judge)` : "";
+  return `${count(waiting, "unit")} to go, costliest first, on ${options.conditions.model}. This call takes at most ` +
+    `${count(budget, "run")}${judging} and ${count(Math.ceil(budget * seconds / 60), "minute")} (if every call lasts ` +
+    `until its time limit). It stops at ${dollars(maxUsd)} in all, which the last answer can cross.`;
 }
 
 async function trim(invocation: TrimInvocation, files: string[], signal: AbortSignal): Promise<number> {

@@ -5,7 +5,7 @@ import { ARMS, perArm } from "../../core/measure/counts.ts";
 import { decide, type Decision } from "../../core/measure/decide.ts";
 import { caseSummaries } from "../../core/measure/decision_summary.ts";
 import type { Plan, Verdict } from "../../core/measure/plan.ts";
-import { inArm, type Run } from "../../core/measure/run.ts";
+import { inArm, judgesPerRun, type Run } from "../../core/measure/run.ts";
 import type { Runner } from "../../core/measure/runner.ts";
 import { subjectsOf } from "../../core/measure/subject.ts";
 import {
@@ -20,7 +20,7 @@ import { type Color, note, print, printJson } from "../output.ts";
 import { type Cell, printTable } from "../table.ts";
 import { type Pass, printLeftOut } from "./pass.ts";
 import { armsJson } from "./run_json.ts";
-import { announce, judgesPerRun, spend } from "./session.ts";
+import { announce, spend } from "./session.ts";
 
 interface Outcome {
   decisions: Decision[];

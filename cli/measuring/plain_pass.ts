@@ -4,13 +4,13 @@ import type { Arm } from "../../core/measure/counts.ts";
 import type { Conditions } from "../../core/measure/keys.ts";
 import { updateLatest } from "../../core/measure/latest.ts";
 import { measurePlain, plainOrders, type PlainResult, type PlainSummary } from "../../core/measure/plain.ts";
-import { reaches } from "../../core/measure/run.ts";
+import { judgesPerRun, reaches } from "../../core/measure/run.ts";
 import { EXIT } from "../command.ts";
 import { print, printJson } from "../output.ts";
 import { type Cell, printTable } from "../table.ts";
 import { type Pass, printLeftOut } from "./pass.ts";
 import { armsJson } from "./run_json.ts";
-import { announce, judgesPerRun, spend } from "./session.ts";
+import { announce, spend } from "./session.ts";
 
 function unmeasuredCell({ unmeasured, unmeasured_detail }: PlainSummary, arm: Arm): Cell {
   const detail = unmeasured_detail[arm] ?? "stopped before its first run";
@@ -63,7 +63,8 @@ export async function plainPass(pass: Pass, runs: number | undefined): Promise<n
   // What a pass that was cut short has to say must not replace a whole earlier result.
   if (ablating && !pass.json && !runner.halted) updateLatest(root, results);
 
-  const unmeasured = results.filter(({ summary }) => summary.with === null).length;
+  // A case that the cap or an outage left with no run has no result, and is a hole all the same.
+  const unmeasured = pass.trials.length - results.filter(({ summary }) => summary.with !== null).length;
   if (pass.json) {
     printJson({
       cases: results.map(({ name, summary, runs }) => {

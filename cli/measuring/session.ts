@@ -3,7 +3,6 @@ import { dollars, twoPlaces } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
 import type { Run } from "../../core/measure/run.ts";
 import { Runner, type RunnerOptions } from "../../core/measure/runner.ts";
-import type { Trial } from "../../core/measure/trial.ts";
 import { note } from "../output.ts";
 import { outageText } from "./outage.ts";
 import { Progress } from "./progress.ts";
@@ -14,11 +13,6 @@ export type Spending = Omit<RunnerOptions, "onRun"> & {
   /** Told of each run as it ends, for a caller whose budget spans several passes. */
   onSpent?: (run: Run) => void;
 };
-
-/** The most judge calls that one run of these trials makes. */
-export function judgesPerRun(trials: readonly Trial[]): number {
-  return Math.max(0, ...trials.map((trial) => trial.case.graders.filter(({ test }) => test.type === "llm").length));
-}
 
 /** Says the most that will be spent. */
 export function announce({ budget, maxUsd, quiet }: Spending, model: string, judgeCalls: number): void {
@@ -53,6 +47,10 @@ export async function spend<T>(
     const kept = `${count(runner.finished, "finished run")} kept, ${dollars(runner.costUsd)} spent.`;
     if (spending.signal.aborted) note(`interrupted: ${kept}`);
     else if (runner.outage) note(`${outageText(runner.outage)} ${kept}`);
-    else if (runner.outOfMoney) note(`stopped: another run could pass the cap of ${dollars(spending.maxUsd)}. ${kept}`);
+    else if (runner.costUsd > spending.maxUsd + 1e-9) {
+      note(`the last answer crossed the cap of ${dollars(spending.maxUsd)}. ${kept}`);
+    } else if (runner.outOfMoney) {
+      note(`stopped: another run could pass the cap of ${dollars(spending.maxUsd)}. ${kept}`);
+    }
   }
 }

@@ -3,7 +3,7 @@ import type { Answer, Client, Failure } from "../host/client.ts";
 import type { Arm, Tally } from "./counts.ts";
 import type { Trial } from "./trial.ts";
 
-const JUDGE_SECONDS = 180;
+export const JUDGE_SECONDS = 180;
 
 /** A run that is to be made. */
 export interface Order {
@@ -29,7 +29,7 @@ export interface Run extends Order {
 }
 
 /** Replays the case in one arm and grades the answer. A run with no answer is never graded. */
-export async function makeRun(order: Order, client: Client, signal: AbortSignal): Promise<Run> {
+export async function makeRun(order: Order, client: Client, maxUsd: number, signal: AbortSignal): Promise<Run> {
   const { case: testCase, stages, conditions } = order.trial;
   const result = await client.run({
     prompt: testCase.prompt,
@@ -41,6 +41,7 @@ export async function makeRun(order: Order, client: Client, signal: AbortSignal)
     stage: stages[order.arm],
     sandboxNote: conditions.sandboxNote || testCase.sandboxNote,
     isolated: conditions.isolated,
+    maxUsd,
   }, signal);
   const run: Run = { ...order, ...result, at: new Date(), grades: [], score: 0, passed: false, judgeUsage: null };
   if (run.failure) return run;
@@ -55,6 +56,11 @@ export async function makeRun(order: Order, client: Client, signal: AbortSignal)
   }, signal);
   if (unmeasured !== null) return { ...run, grades, failure: run.failure ?? { reason: unmeasured } };
   return { ...run, grades, score, passed: reaches(score, conditions.threshold) };
+}
+
+/** The most judge calls that one run of these trials makes. */
+export function judgesPerRun(trials: readonly Trial[]): number {
+  return Math.max(0, ...trials.map((trial) => trial.case.graders.filter(({ test }) => test.type === "llm").length));
 }
 
 /** A sum of weights can fall a rounding error short of the line that it meets. */

@@ -3,6 +3,7 @@
 import { Refusal } from "../base/errors.ts";
 import { loadCase } from "../cases/case.ts";
 import { checkCases } from "../cases/check.ts";
+import { DRAFT_SECONDS } from "../draft/draft.ts";
 import { estimateTokens } from "../host/tokens.ts";
 import { type Candidate, confirm, CONFIRMING_RUNS, mostConfirmingRuns, needsConfirming } from "../measure/confirm.ts";
 import { addTallies, unanswered } from "../measure/counts.ts";
@@ -13,6 +14,7 @@ import type { Conditions } from "../measure/keys.ts";
 import { updateLatest } from "../measure/latest.ts";
 import { FIRST_LOOK } from "../measure/lines.ts";
 import type { Plan } from "../measure/plan.ts";
+import { JUDGE_SECONDS, judgesPerRun } from "../measure/run.ts";
 import type { Runner } from "../measure/runner.ts";
 import { type Subject, subjectsOf, talliesOf } from "../measure/subject.ts";
 import { blindSpot, prepareTrial } from "../measure/trial.ts";
@@ -87,10 +89,22 @@ export class Trimmer {
     return this.#queue.length;
   }
 
-  /** The most model calls that finishing can take, drafts included. */
+  get #hasDrafting(): boolean {
+    return this.#queue.some(({ cases }) => cases.length === 0);
+  }
+
+  /** The most judge calls and time that one run can take. A case that is yet to be drafted may get one judge. */
+  get mostPerRun(): { judges: number; seconds: number } {
+    const trials = [...this.#subjects.values()].flatMap(({ trials }) => trials);
+    const judges = Math.max(this.#hasDrafting ? 1 : 0, judgesPerRun(trials));
+    const limit = Math.max(this.#hasDrafting ? DRAFT_SECONDS : 0, ...trials.map((trial) => trial.case.timeoutSeconds));
+    return { judges, seconds: limit + judges * JUDGE_SECONDS };
+  }
+
+  /** The most runs that finishing can take, drafts included. */
   get mostCalls(): number {
     const subjects = [...this.#subjects.values()];
-    if (this.#queue.some(({ cases }) => cases.length === 0)) return Infinity;
+    if (this.#hasDrafting) return Infinity;
     const measuring = mostRuns(this.options.plan, this.history, subjects);
     const confirming = measuring > 0 || needsConfirming(this.history, this.#candidates());
     return measuring + (confirming ? mostConfirmingRuns(subjects.length) : 0);

@@ -62,6 +62,20 @@ function lab(files, answers = () => "Hello.") {
 }
 
 describe("Trimmer", () => {
+  it("counts the judges and time limits of the cases as the user has edited them", async () => {
+    using l = lab({ "CLAUDE.md": RULES[0] });
+    assertEquals((await l.trim(0)).trimmer.mostPerRun, { judges: 1, seconds: 300 });
+    await l.trim(1);
+    assertEquals((await l.trim(0)).trimmer.mostPerRun, { judges: 0, seconds: 120 });
+    const folder = `evals/${[...Deno.readDirSync(l.box.path("evals"))].find(({ name }) => name[0] === "U").name}`;
+    l.box.write({
+      [`${folder}/prompt.md`]: l.box.read(`${folder}/prompt.md`).replace("seconds: 120", "seconds: 600"),
+      [`${folder}/graders/calm.md`]: "---\ntype: llm\ncriteria: It is calm.\n---\n",
+      [`${folder}/graders/kind.md`]: "---\ntype: llm\ncriteria: It is kind.\n---\n",
+    });
+    assertEquals((await l.trim(0)).trimmer.mostPerRun, { judges: 2, seconds: 960 });
+  });
+
   it("gets on with a budget of one run", async () => {
     using l = lab({ "CLAUDE.md": RULES[0] });
     assertEquals([(await l.trim(1)).runs, (await l.trim(1)).runs], [1, 1]);

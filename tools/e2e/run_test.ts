@@ -75,6 +75,22 @@ describe("run", () => {
     assertEquals((await p.box.run(...RUN, "--runs", "1", "--fail-on-unmeasured")).code, 1);
   });
 
+  it("stops a run with tools at the first answer that crosses --max-usd", async () => {
+    await using p = await project(() => ({ tool: "Read", input: { file_path: "a" }, usage: { output_tokens: 5000 } }));
+    await p.box.ok("case", "0001", "--prompt", "Look around.", "--tool", "Read");
+    const { stderr } = await p.box.run(...RUN, "--max-usd", "0.15");
+    assertEquals(p.mock.requests.length, 2, "each answer costs about 0.10, and the case allows 6");
+    assertMatch(stderr, /unmeasured: stopped at the budget limit[^]*the last answer crossed the cap of \$0\.15/);
+  });
+
+  it("keeps a single answer that crosses --max-usd, and calls the cases that it did not reach unmeasured", async () => {
+    await using p = await project();
+    await addRule(p.box, "kumquat", USELESS);
+    const { code, stdout } = await p.box.run(...RUN, "--max-usd", "0.0001", "--fail-on-unmeasured");
+    assertEquals([code, p.mock.requests.length], [1, 1]);
+    assertMatch(stdout, /0001-no-banana +1.00 [^]*1 case\(s\) unmeasured/);
+  });
+
   it("does not run a case that fails its own proof", async () => {
     await using p = await project();
     const grader = "---\ntype: regex\npattern: apple\nmust_match: [pear]\n---\n";
