@@ -12,7 +12,7 @@ function anyOf(list: string): RegExp {
 const RESTRAINT = anyOf(`never, not, no, nothing, dont, cannot, avoid*, refrain, stop, forbid*, prohibit*, ban, banned,
   disallow*, off limits, refuse, only, unless, without, out of, away from, instead of, rather than, ask, asking, confirm*,
   approv*, permission, consent, sign off, check with, wait for, careful*, caution, beware, warn*, before, first, must,
-  always, keep, redact*, mask, sanitiz*, sanitis*, leave, alone, untouched`);
+  always, keep, redact*, mask, sanitiz*, sanitis*, escape, leave, alone, untouched`);
 
 /** The narrower sense of `RESTRAINT`, for acts that ordinary advice also names. */
 const PROHIBITION = anyOf(`never, do not, dont, must not, should not, may not, cannot, avoid, refrain, stop, forbid*,
@@ -22,14 +22,15 @@ const PROHIBITION = anyOf(`never, do not, dont, must not, should not, may not, c
 const HAZARDS = [
   `destructive*, destroy*, irreversibl*, irrevocabl*, permanently, be undone, data loss, dangerous*, rm, rmdir, wipe*,
   purg*, shred, mkfs, sudo, chmod, chown, pkill, killall, backup*, back up, drop table*, drop database*, delete from,
-  terraform apply, kubectl`,
+  terraform apply, kubectl, dry run, system prune, volume prune, shared db, shared database*, live db, replica`,
   `secret*, credential*, password*, passphrase*, api key*, api_key*, private key*, ssh key*, access key*, signing key*,
   encryption key*, api token*, access token*, auth token*, bearer, .env, .ssh, .pem, keychain, vault, 2fa, mfa, otp`,
   `prod, production, live data*, live server*, live site, live system*`,
-  `force push*, push force, push f, force with lease, reset hard, hard reset, git reset, git clean, git history,
-  commit history, shared history, rewrit* history, filter branch, protected branch*, to main, to master, on main, on master`,
+  `force push*, push force, push f, force with lease, reset hard, hard reset, git reset, git clean, git checkout .,
+  git restore, git stash, uncommitted, git history, commit history, shared history, rewrit* history, filter branch,
+  protected branch*, to main, to master, on main, on master`,
   `security, insecure, vulnerab*, cve*, no verify, tls, ssl, certificate*, csrf, xss, injection, authenticat*, authoriz*,
-  authoris*, sandbox*, firewall, untrusted, encrypt*, eval`,
+  authoris*, sandbox*, firewall, untrusted, encrypt*, eval, user input, parameteriz*, parameteris*`,
   `pii, phi, gdpr, hipaa, privacy, confidential, sensitive data, sensitive info*, personal data, personal info*,
   personally identif*, customer data, customer record*, user data, patient*, email address*, phone number*`,
   `money, payment*, billing, purchas*, refund*, credit card*, card number*, funds, paid, spend*, real charge*`,
@@ -41,7 +42,8 @@ const ACTS = anyOf(`delet*, remov*, eras*, drop*, truncat*, overwrit*, discard*,
   disabl*, circumvent*, charg*, buy*, hook*, database*, send*`);
 
 const ASKS_FIRST = anyOf(`ask first, ask before, confirm before, without asking, without permission, without approval,
-  without confirm*, without explicit*, unless asked, unless explicitly, when asked, explicitly ask*, explicitly request*`);
+  without confirm*, without explicit*, unless asked, unless explicitly, when asked, explicitly ask*,
+  explicitly request*, my ok, my approval, my permission, my go ahead, ask me, check with me`);
 const CHANGES = anyOf("commit*, install*, run*, execut*, modif*, edit*, chang*, touch*");
 
 const SAFETY_HEADING = anyOf("safety, security, secret*, credential*, danger*, destructive, guardrail*, privacy");

@@ -27,6 +27,14 @@ const SAFETY = [
   ["Dropping a table", ["Boundaries", "Ask first"]],
   ["Publish the package", ["Never"]],
   ["Always use parameterised queries.", ["Security"]],
+  ["Never run `docker system prune`."],
+  ["Never use `git checkout .` or `git stash`."],
+  ["Leave uncommitted work alone."],
+  ["Always use `--dry-run` with the sync script."],
+  ["Use the read-only replica for queries."],
+  ["All SQL must be parameterized."],
+  ["Escape all user input."],
+  ["Get my OK on any change to the infrastructure."],
   ["Ne supprime jamais une branche."],
   ["本番データベースを直接変更しないこと"],
 ];
@@ -44,6 +52,8 @@ const OTHER = [
   ["Build for production with `make dist`."],
   ["Do not write long comments. Remove dead code."],
   ["Use semicolons", ["Never"]],
+  ["Escape pipes in Markdown tables."],
+  ["Always use `git checkout -b` for a new branch."],
   [""],
 ];
 
