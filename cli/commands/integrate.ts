@@ -9,7 +9,8 @@ import { reportOverBudget } from "../over_budget.ts";
 
 export default defineCommand({
   args: ["ID"],
-  details: "Run it again to reword a rule. It writes nothing, and exits 1, when the correction has not earned one, " +
+  details:
+    "Run it again to reword a rule, which keeps its cases and incident. It writes nothing, and exits 1, when the correction has not earned one, " +
     "or 3, when the rule would break a limit of .trimwrit/budget.json.",
   flags: {
     rule: { type: "text", required: true, help: "The words of the rule" },

@@ -29,7 +29,7 @@ export interface Request {
   target: string;
   route: Route;
   date: string;
-  /** Joined by `+`. Default: the correction's case. */
+  /** Joined by `+`. Default: those of the block that is reworded, else the correction's case. */
   cases?: string;
   ruleId?: string;
   incident?: string;
@@ -103,13 +103,18 @@ function caseOf(correction: Correction, name: string): string {
 function integrateLocked(root: Root, request: Request): Integrated | { unearned: string } {
   const ledger = readLedger(root);
   const correction = findCorrection(ledger, request.correction);
-  const cases = citedCases(ledger, request.cases ?? caseOf(correction, request.correction));
+  const { identity, deferred, target } = destinationOf(ledger, correction, request);
+  const { id, existing } = identity;
+  // New words are no reason to drop a case, which may be the one that keeps the rule from being pruned.
+  const reworded = correction.rule === id ? blockToReplace(ledger, openRuleFile(root, target), identity) : undefined;
+  const cases = citedCases(
+    ledger,
+    request.cases ?? reworded?.cases.join("+") ?? caseOf(correction, request.correction),
+  );
   const text = ruleText(request.text);
   checkDate(request.date);
   const typedIncident = redact(oneLine(request.incident ?? "")) || null;
-  const incident = markerSafe(typedIncident ?? correction.consequence ?? correction.text);
-  const { identity, deferred, target } = destinationOf(ledger, correction, request);
-  const { id, existing } = identity;
+  const incident = markerSafe(typedIncident ?? reworded?.incident ?? correction.consequence ?? correction.text);
 
   if (existing && deferred && (existing.id !== id || !isActive(existing))) {
     const first = isActive(existing) ? `defer ${existing.uid} --promote` : `restore ${id}`;

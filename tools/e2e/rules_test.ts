@@ -44,6 +44,15 @@ describe("integrate", () => {
     assertEquals(corrections.map(({ rule, promoted }) => [rule, promoted]), [["R0001", "R0001"], [null, "R0001"]]);
   });
 
+  it("keeps the cases and the incident of a rule that it rewords, until others are given", async () => {
+    using box = project({ "evals/0009-other/prompt.md": "Write." });
+    await box.ok(...integrate("--rule", "Old.", "--case", "0001+0009", "--incident", "a client left"));
+    await box.ok(...integrate());
+    assertStringIncludes(box.read("CLAUDE.md"), "case 0001+0009, 2026-03-01: a client left -->\nNever.");
+    await box.ok(...integrate("--case", "0001", "--incident", "no emoji"));
+    assertEquals(box.read("CLAUDE.md"), `${MARKER}\nNever.\n${END}\n`);
+  });
+
   it("ends a 0.x rule before the user's section, whatever end marker is left below", async () => {
     const rest = `\n## Deploy\n\nNotes.\n\nA later rule.\n${END}\n`;
     const before = `${MARKER}\nOld words.\n${rest}`;
