@@ -58,7 +58,9 @@ const UNUSED = [
   "explain .claude/trimwrit-gates.json",
   // The example names a private rule.
   "rule retire .trimwrit/ledger.jsonl",
-  // Like the client, it takes broken settings to switch no plugin on.
+  // Like the client, they take broken settings to switch no gate or plugin on, and to name no model.
+  "rule guard .claude/settings.json",
+  "weekly .claude/settings.json",
   "skill list .claude/settings.json",
   // They set it aside as latest.json.damaged, and write a new one.
   "run evals/results/latest.json",
