@@ -76,7 +76,7 @@ const IN_WORDS: Record<string, string> = {
 
 function wanted({ input, expected }: v.BaseIssue<unknown>): string {
   if (input === undefined) return "is missing";
-  return `must be ${IN_WORDS[expected!] ?? expected!.replace(/^\(|\)$/g, "").replaceAll(" | ", " or ")}`;
+  return `must be ${IN_WORDS[expected!] ?? expected!.replace(/[()]/g, "").replaceAll(" | ", " or ")}`;
 }
 
 /** Parses one part of the settings, with complaints in the words of a `Mistake`. */

@@ -46,6 +46,7 @@ describe("rule files", () => {
     "Ask @alice about @types/node, @solana/web3.js and a@b.md, or `@gone.md`. @~/mine.md @CLAUDE.local.md",
     "See `src/page.ts`, `src/app.js`, `lib/a.ts`, `src/api.gen.ts`, `src/*.ts`, `src/foo.ts` and `docs/update`.",
     "Create `src/plan.md` first.",
+    "- Each decision is in `docs/0001-title.md`.\n- Tests mirror the source: `src/cart.ts` has `src/cart_test.ts`.",
     "- Reports go in `docs/reports/`.\n- Put migrations under `src/migrations/`.\n- It is served at `docs/api.html`.",
     "Plans are in `docs/SESSION_ID/plan.md`, and hooks in `.claude/settings.json`.",
     "Run `npm run dev`, `yarn tsc`, `pnpm install`, `npm run <name>` and `deno task ok`.",

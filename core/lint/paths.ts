@@ -4,9 +4,10 @@ import { contextTest, type Document, type Mention } from "./document.ts";
 import type { Finding } from "./finding.ts";
 import type { Tree } from "./tree.ts";
 
-/** Words that speak of a file that is an example, is still to be made, or is known to be absent. */
+/** Words that speak of a file that is only a sample, is still to be made, or is known to be absent. */
 const NEED_NOT_EXIST = new RegExp(
-  "\\b(?:e\\.g|examples?|such as|like|creat\\w+|generat\\w+|add|new|writes?|written|saved?|outputs?|served|copy|will|would|" +
+  "\\b(?:e\\.g|examples?|such as|like|each|mirrors?|named|naming|" +
+    "creat\\w+|generat\\w+|add|new|writes?|written|saved?|outputs?|served|copy|will|would|" +
     "if|optional|never|not|no|avoid|instead|removed|deleted|renamed|moved|former\\w*|old|legacy|was|upstream)\\b|n't",
   "i",
 );

@@ -72,7 +72,7 @@ function readSettingsFile(text: string, name: string, scope: SettingsFile["scope
   const lineOf = (at: JsonPath): number => lines.get(JSON.stringify(at)) ?? lineOf(at.slice(0, -1));
   const finding: SettingsFile["finding"] = (at, kind, fault) => ({ file: name, line: lineOf(at), kind, ...fault });
   const fatal = fatalMistakes(values).map(({ at, problem }) =>
-    finding(at, "unreadable", { message: `${problem}, ${SKIPS_ALL}`, remedy: "Correct it, or delete it." })
+    finding(at, "unreadable", { message: `${problem}, ${SKIPS_ALL}`, remedy: "Correct that entry, or delete it." })
   );
   return fatal.length > 0 ? fatal : { ...v.parse(Settings, values), name, scope, finding };
 }
