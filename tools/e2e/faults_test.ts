@@ -43,6 +43,7 @@ describe("faults", () => {
   it("a removal that only reached the ledger can be finished", async () => {
     const { before, finished } = writes.prune;
     reset(box, new Map([...finished, ["CLAUDE.md", before.get("CLAUDE.md")]]));
+    box.write({ ".trimwrit-0a1b2c3d.tmp": finished.get("CLAUDE.md") });
     assertEquals(await aftermath(box, writes.prune), []);
   });
 
