@@ -1,8 +1,8 @@
 // What the plan and the session say about files.
 import { basename, extname, join } from "@std/path";
+import { matchesGlob } from "../../core/cases/glob.ts";
 import { landing } from "../../core/git/checkout.ts";
 import { isInside, userPath } from "../../core/store/paths.ts";
-import { covers } from "../../core/work/covers.ts";
 import { hasAssertion, hasTest, isTestPath, usualTests } from "../../core/work/kinds.ts";
 import { readPlan } from "../../core/work/plan.ts";
 import type { Scene } from "./scene.ts";
@@ -15,6 +15,11 @@ export function shownRules({ context }: Scene): string[] {
 /** The real paths of the plan's entries, seen from `base`. */
 export function plannedPaths(scene: Scene, base: string = scene.bases[0]!): string[] {
   return readPlan(scene.plan()?.text ?? "").files.map(({ path }) => landing(userPath(base, path)));
+}
+
+/** Whether an entry of the plan, which may be a folder or a glob, covers the path. */
+export function covers(entry: string, path: string): boolean {
+  return isInside(entry, path) || (entry.includes("*") && matchesGlob(entry, path));
 }
 
 export function isPlanned(scene: Scene, path: string): boolean {

@@ -1,8 +1,7 @@
 // Which decision a changed file belongs to.
 import { DAY_MS } from "../../base/time.ts";
-import { covers } from "../../work/covers.ts";
 import type { Changed } from "./commits.ts";
-import type { Decision } from "./decision.ts";
+import { covers, type Decision } from "./decision.ts";
 import type { Change } from "./links.ts";
 
 /** One plan may take several commits to the same file. After this long, such a commit is other work. */

@@ -3,7 +3,6 @@ import { redact } from "../../base/redact.ts";
 import { oneLine } from "../../base/text.ts";
 import { matchesGlob } from "../../cases/glob.ts";
 import { fingerprint } from "../../store/session.ts";
-import { covers } from "../../work/covers.ts";
 import type { ApprovedPlan } from "../../work/plans.ts";
 import { type Link, standing } from "./links.ts";
 
@@ -20,6 +19,12 @@ export interface Decision {
   rules_shown: string[];
   /** Oldest first. */
   commits: string[];
+}
+
+/** Whether a planned path is the file, a folder that holds it, or a glob that it fits. */
+export function covers(planned: string, path: string): boolean {
+  if (planned.includes("*") && matchesGlob(planned, path)) return true;
+  return planned === path || path.startsWith(planned.endsWith("/") ? planned : `${planned}/`);
 }
 
 function idOf(plan: ApprovedPlan): string {

@@ -2,9 +2,8 @@
 import type { Project } from "../../git/project.ts";
 import { rank } from "../../search/rank.ts";
 import type { Damage } from "../../store/jsonl.ts";
-import { covers } from "../../work/covers.ts";
 import { approvedPlans } from "../../work/plans.ts";
-import { type Decision, decisionsOf } from "./decision.ts";
+import { covers, type Decision, decisionsOf } from "./decision.ts";
 import { searchFields, WEIGHTS } from "./entries.ts";
 import { type Change, lastChanges, readLinks, standing } from "./links.ts";
 
