@@ -10,6 +10,7 @@ import { decimal, texts, wholeNumber, yesOrNo } from "./fields.ts";
 import { parseDocument } from "./front_matter.ts";
 import { brokenGrader, type Grader, readGrader } from "./grader.ts";
 import { hashCase, type Replay } from "./hash.ts";
+import { misspeltKey } from "./misspelt.ts";
 import { type Drafted, parseSidecar, type Sidecar, SIDECAR_FILE } from "./sidecar.ts";
 
 export type { Grader };
@@ -74,6 +75,8 @@ export function parseCase({ name, dir }: CaseFolder, files: CaseFiles): Case {
   const text = files.get(PROMPT_FILE);
   if (text === undefined) throw new Refusal(`${source} is missing, or is a link to nothing.`);
   const { fields, body } = parseDocument(text, source);
+  const misspelt = misspeltKey(fields ?? {}, Object.keys(Settings.entries));
+  if (misspelt) throw new Refusal(`${source}: ${misspelt}`);
   const settings = validate(Settings, fields ?? {}, source);
   const sidecar = parseSidecar(files.get(SIDECAR_FILE), join(dir, SIDECAR_FILE));
   const denied = new Set(toolList(settings.disallowed_tools));

@@ -41,6 +41,21 @@ describe("loadCases", () => {
     assertEquals([runs, tools, sandboxNote, graders.length], [1, ["Read", "Bash(a, b)"], true, 1]);
   });
 
+  for (
+    const [typed, meant] of [["matches", "match"], ["flag", "flags"], ["must-match", "must_match"]]
+  ) {
+    it(`does not score a grader with ${typed} for ${meant}`, () => {
+      const [{ graders: [{ test }] }] = load({ [GRADER]: grader(`${typed}: not_contains`) });
+      assertEquals(test, { type: "broken", reason: `the key ${typed} would be ignored. Did you mean ${meant}?` });
+    });
+  }
+
+  it("refuses a misspelt setting, and ignores keys of the user's own", () => {
+    assertThrows(() => load({ [PROMPT]: prompt("allowed-tools: Read") }), Refusal, "Did you mean allowed_tools?");
+    const own = "tags: a\nname: g\nmodel: m\nowner: me\nrule: R1\ndescription: d";
+    assertEquals(load({ [PROMPT]: prompt(own), [GRADER]: grader(own) })[0].graders[0].test.type, "regex");
+  });
+
   it("lets prompt.md overrule the sidecar", () => {
     const [{ sandboxNote }] = load({ [PROMPT]: prompt("sandbox_note: no"), [SIDECAR]: '{"sandbox_note":true}' });
     assertEquals(sandboxNote, false);

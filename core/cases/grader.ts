@@ -3,6 +3,7 @@ import { Refusal } from "../base/errors.ts";
 import { excerpt } from "../base/text.ts";
 import { describeIssue } from "../base/validate.ts";
 import { decimal, text, texts, wholeNumber, word, yesOrNo } from "./fields.ts";
+import { misspeltKey } from "./misspelt.ts";
 import { confinedPattern } from "./outbox.ts";
 import { type Pattern, syntaxFault, translatePattern } from "./python_regex.ts";
 import { type GraderNotes, SIDECAR_FILE } from "./sidecar.ts";
@@ -149,8 +150,22 @@ const COMMON = {
   must_not_match: texts,
 };
 
+const OPTIONAL_KEYS = [
+  ...Object.keys(COMMON),
+  "match",
+  "flags",
+  "target",
+  "focus",
+  "input_match",
+  "exists",
+  "min",
+  "max",
+];
+
 /** A grader from its file and its entry in the sidecar. A fault in either gives a `broken` test, not a refusal. */
 export function readGrader(name: string, fields: Fields, body: string, notes: GraderNotes = {}): Grader {
+  const misspelt = misspeltKey(fields, OPTIONAL_KEYS);
+  if (misspelt) return brokenGrader(name, misspelt);
   try {
     const common = read(COMMON, fields);
     return {
