@@ -39,7 +39,8 @@ const HAZARDS = [
 /** These are hazards only in a sentence that forbids them or says to ask. */
 const ACTS = anyOf(`delet*, remov*, eras*, drop*, truncat*, overwrit*, discard*, kill*, reset*, revert*, force, push*,
   amend*, rebas*, merg*, deploy*, publish*, releas*, migration*, upload*, leak*, expos*, token, tokens, keys, bypass*,
-  disabl*, circumvent*, charg*, buy*, hook*, database*, send*`);
+  disabl*, circumvent*, charg*, buy*, hook*, database*, send*, email*, e mail*, contact, contacting, tweet*, post to,
+  post on, cancel*, shut down, shutdown, restart*, reboot*`);
 
 const ASKS_FIRST = anyOf(`ask first, ask before, confirm before, without asking, without permission, without approval,
   without confirm*, without explicit*, unless asked, unless explicitly, when asked, explicitly ask*,
