@@ -5,6 +5,9 @@ const DELAY = {
   fault: (seconds: number): string | null => seconds < 0 || seconds > 86_400 ? "must be from 0 to 86400" : null,
 };
 
+/** As a literal, its Unicode classes would be looked up whenever this file is parsed, which is on every hook call. */
+const STARTS_WITH_A_WORD = "^\\s*[\\p{L}\\p{N}]";
+
 export const SETTINGS = {
   log: setting("text", "", "The log of failures. Default: api-failures.log in the state folder", GUARDED),
   vim_mode: setting("flag", false, "Press Escape and i before typing", GUARDED),
@@ -18,7 +21,7 @@ export const SETTINGS = {
     {
       ...GUARDED,
       fault: (text) =>
-        /^\s*[\p{L}\p{N}]/u.test(text) && text.length <= 500
+        new RegExp(STARTS_WITH_A_WORD, "u").test(text) && text.length <= 500
           ? null
           : "must start with a letter or a digit, and have at most 500 characters",
     },
