@@ -5,6 +5,7 @@ import { displayPath } from "../../core/store/paths.ts";
 import type { Root } from "../../core/store/root.ts";
 import { tryGates } from "../../gates/backtest/trial.ts";
 import { installGates, type Scope, SCOPES, settingsFile } from "../../gates/install/install.ts";
+import { whyNotStarted } from "../../gates/install/switched_on.ts";
 import { enforcingScopes } from "../../gates/install/switched_on.ts";
 import { askYes } from "../ask.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
@@ -23,6 +24,8 @@ async function offerGates(gates: readonly string[], scope: Scope, { dir }: Root,
   if (chosen.length === 0) return;
   installGates(chosen, scope, dir, false);
   print(`installed in ${file}: ${chosen.join(", ")}. They apply from your next Claude Code session.`, "green");
+  const idle = whyNotStarted(scope, dir);
+  if (idle) warn(idle);
 }
 
 async function offerPrivacy(root: Root, ask: Ask): Promise<void> {

@@ -1,9 +1,10 @@
 import { displayPath } from "../../core/store/paths.ts";
 import { installGates, SCOPES } from "../../gates/install/install.ts";
+import { whyNotStarted } from "../../gates/install/switched_on.ts";
 import { findGate } from "../../gates/registry.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { printDiff } from "../diff.ts";
-import { note, print, printJson } from "../output.ts";
+import { note, print, printJson, warn } from "../output.ts";
 
 export default defineCommand({
   args: ["GATE..."],
@@ -23,6 +24,8 @@ export default defineCommand({
   run({ args, root, flags: { scope, json, "dry-run": dryRun } }): void {
     const names = [...new Set(args.map((name) => findGate(name).name))];
     const { path, before, after, added } = installGates(names, scope, root.dir, dryRun);
+    const idle = whyNotStarted(scope, root.dir);
+    if (idle) warn(idle);
     if (json) return printJson({ scope, path, added, changed: before !== after, dry_run: dryRun });
     const name = displayPath(root.dir, path);
     if (before === after) return print(`already installed in ${name}: ${names.join(", ")}`);

@@ -8,7 +8,7 @@ import {
 } from "../../core/host/permissions/layers.ts";
 import type { Gate } from "../kit/gate.ts";
 import { GATES } from "../registry.ts";
-import { installedGates, type InstalledScope } from "./install.ts";
+import { installedGates, type InstalledScope, type Scope, settingsFile } from "./install.ts";
 
 /** What `install` has written into the settings files that the client loads. */
 export function loadedScopes(layers: readonly SettingsLayer[]): InstalledScope[] {
@@ -21,6 +21,15 @@ export function loadedScopes(layers: readonly SettingsLayer[]): InstalledScope[]
 export function enforcingScopes(projectDir: string): InstalledScope[] {
   const layers = readSettingsLayers(projectDir);
   return hooksSwitchedOff(layers) ? [] : loadedScopes(layers);
+}
+
+/** A warning when the client would start none of the gates in this scope's settings, else null. */
+export function whyNotStarted(scope: Scope, projectDir: string): string | null {
+  const layers = readSettingsLayers(projectDir);
+  const fault = layers.find(({ path }) => path === settingsFile(scope, projectDir))?.fault;
+  if (fault) return `these gates will not run yet: ${fault}, so Claude Code skips the whole file.`;
+  const off = hooksSwitchedOff(layers);
+  return off && `these gates will not run while ${off} is set.`;
 }
 
 /** The gates whose plugins the settings turn on. */

@@ -62,6 +62,21 @@ describe("install", () => {
     assertEquals(statOf(sandbox.path(".claude")), null);
   });
 
+  for (
+    const [settings, cause] of [
+      ['{"permissions":{"defaultMode":"accept-edits"}}', /will not run yet: .*defaultMode.*skips the whole file/],
+      ['{"disableAllHooks":true}', /will not run while disableAllHooks in /],
+      ["{}", null],
+    ]
+  ) {
+    it(`says whether the client would start a gate beside ${settings}`, async () => {
+      using sandbox = new Sandbox({ [USER]: settings });
+      const { code, stderr } = await sandbox.run("install", GATE);
+      assertEquals([code, stderr.includes("will not run")], [0, cause !== null]);
+      if (cause) assertMatch(stderr, cause);
+    });
+  }
+
   it("writes nothing for a dry run, an unknown gate or a file that it cannot parse", async () => {
     using sandbox = new Sandbox({ [PROJECT]: '{"hooks": {},}' });
     assertMatch(await sandbox.ok("install", GATE, "--dry-run"), /^\+ +"PreToolUse"/m);
