@@ -1,11 +1,14 @@
 // Changes to Claude Code's settings that would switch gates off. Every other change to them is none of our business.
 import { Refusal } from "../../core/base/errors.ts";
-import { type HookEvent, isRecord } from "../../core/host/event.ts";
+import { type HookEvent, inputText, isRecord } from "../../core/host/event.ts";
 import { enabledPlugins } from "../../core/host/permissions/layers.ts";
 import { settingsPaths } from "../../core/host/settings.ts";
 import { realPath } from "../../core/store/paths.ts";
 import { placedIn } from "../install/settings_text.ts";
 import type { GateContext } from "./gate.ts";
+
+/** The shell analysis follows every branch, so it cannot tell a write that is only for a missing or empty file. */
+const FILE_TEST = /(?:\[|\btest)\s+(?:!\s+)?-[efrs]\s/;
 
 interface Switches {
   /** Our handlers, as `GATE at EVENT`, and our plugins. */
@@ -41,8 +44,9 @@ export async function switchedOff(
   // A static import would split that gate's chunk in two, which its passing calls would pay for.
   const { writesOf } = await import("../check-gate/check.ts");
   const loaded = settingsPaths(context.projectDir).map((path) => realPath(path).toLowerCase());
+  const testsFiles = FILE_TEST.test(inputText(event, "command"));
   for (const { path, deletes, ...write } of await writesOf(event, context)) {
-    if (!loaded.includes(realPath(path).toLowerCase())) continue;
+    if (!loaded.includes(realPath(path).toLowerCase()) || (testsFiles && !deletes)) continue;
     const before = switchesIn(await write.before(), path);
     const after = switchesIn(deletes ? "" : await write.after(), path);
     if (!before || !after) continue;
