@@ -9,6 +9,7 @@ import { type Root, withRootLock } from "../store/root.ts";
 import type { Edit } from "./edit.ts";
 import { unshelve } from "./private.ts";
 import { applyUndo } from "./undo.ts";
+import { checkWritable } from "./writable.ts";
 
 /** A removal that the ledger has, and its file does not. */
 export interface Interrupted {
@@ -58,6 +59,7 @@ export function finishInterrupted(ledger: Ledger): Interrupted[] {
   if (findInterrupted(ledger).length === 0) return [];
   return withRootLock(ledger.root, () => {
     const found = findInterrupted(readLedger(ledger.root));
+    for (const { edit } of found) checkWritable(edit.path);
     for (const { edit, temporary } of found) Deno.renameSync(temporary, realPath(edit.path));
     return found;
   });

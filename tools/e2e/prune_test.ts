@@ -155,6 +155,16 @@ describe("a removal that a kill cut short", () => {
     }
   });
 
+  it("waits while the file is read-only", async () => {
+    using box = await project();
+    const { before, after } = await cutShort(box, "rule", "retire", "R0001", "--apply");
+    Deno.chmodSync(box.path("CLAUDE.md"), 0o444);
+    assertMatch((await box.run("prune", "--apply")).stderr, /CLAUDE.md is read-only/);
+    assertEquals(box.read("CLAUDE.md"), before);
+    Deno.chmodSync(box.path("CLAUDE.md"), 0o644);
+    assertEquals([(await apply(box)).removed, box.read("CLAUDE.md")], [["R0001"], after]);
+  });
+
   it("overwrites neither a later edit nor a rule that was put back by hand", async () => {
     using box = await project();
     const { before } = await cutShort(box, "rule", "retire", "R0001", "--apply");
