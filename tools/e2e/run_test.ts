@@ -80,6 +80,7 @@ describe("run", () => {
     await p.box.ok("case", "0001", "--prompt", "Look around.", "--tool", "Read");
     const { stderr } = await p.box.run(...RUN, "--max-usd", "0.15");
     assertEquals(p.mock.requests.length, 2, "each answer costs about 0.10, and the case allows 6");
+    assertStringIncludes(JSON.stringify(p.mock.requests[0]), "$0.15 remaining", "as docs/isolation.md warns");
     assertMatch(stderr, /unmeasured: stopped at the budget limit[^]*the last answer crossed the cap of \$0\.15/);
   });
 
