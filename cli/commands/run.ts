@@ -29,7 +29,7 @@ const FLAGS = {
   "runs": { type: "integer", min: 1, max: 1000, help: "Runs per arm, in place of each case's own count" },
   "decide": { type: "switch", help: "Run each case until its counts reach a verdict" },
   ...DECIDE_FLAGS,
-  "max-usd": { type: "number", value: "USD", min: 0.0001, help: "Stop at this cost, which the last answer can cross" },
+  "max-usd": { type: "number", value: "USD", min: 0.0001, help: "Stop at this cost, which the last run can cross" },
   "shard": { type: "text", value: "I/N", help: "Run only the I-th of N equal parts of the cases" },
   "threshold": THRESHOLD_FLAG,
   ...MODEL_FLAGS,

@@ -49,7 +49,7 @@ function statement({ waiting, options, mostPerRun }: Trimmer, budget: number, ma
   const judging = judges > 0 ? `, ${count(budget * judges, "judge call")} (if every case has a judge)` : "";
   return `${count(waiting, "unit")} to go, costliest first, on ${options.conditions.model}. This call takes at most ` +
     `${count(budget, "run")}${judging} and ${count(Math.ceil(budget * seconds / 60), "minute")} (if every call lasts ` +
-    `until its time limit). It stops at ${dollars(maxUsd)} in all, which the last answer can cross.`;
+    `until its time limit). It stops at ${dollars(maxUsd)} in all, which the last run can cross.`;
 }
 
 async function trim(invocation: TrimInvocation, files: string[], signal: AbortSignal): Promise<number> {

@@ -48,7 +48,7 @@ export async function spend<T>(
     if (spending.signal.aborted) note(`interrupted: ${kept}`);
     else if (runner.outage) note(`${outageText(runner.outage)} ${kept}`);
     else if (runner.costUsd > spending.maxUsd + 1e-9) {
-      note(`the last answer crossed the cap of ${dollars(spending.maxUsd)}. ${kept}`);
+      note(`the last run crossed the cap of ${dollars(spending.maxUsd)}. ${kept}`);
     } else if (runner.outOfMoney) {
       note(`stopped: another run could pass the cap of ${dollars(spending.maxUsd)}. ${kept}`);
     }

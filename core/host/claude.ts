@@ -37,20 +37,17 @@ async function run(program: string, request: RunRequest, signal: AbortSignal): P
 }
 
 function replayCall(request: RunRequest, cwd: string, log: string): Call {
-  const { stage, plugins, isolated, maxUsd = Infinity } = request;
+  const { stage, plugins, isolated } = request;
   const { offered, permissions } = toolAccess([...request.tools, ...stage.tools], stage.files);
   // Opening a skill takes a turn that the case did not ask for.
   const maxTurns = request.maxTurns + stage.tools.filter((tool) => !request.tools.includes(tool)).length;
   // A hook may read the transcript, so it is written, and removed with the session.
   const hasHooks = stage.programs.length > 0 || plugins.length > 0 || !isolated;
-  // The client checks its budget after an answer, and then drops it. That saves nothing where no other can follow.
-  const capped = Number.isFinite(maxUsd) && (hasHooks || offered.length > 0);
   return {
     prompt: request.prompt,
     timeoutSeconds: request.timeoutSeconds,
     args: [
       ...["--model", request.model, "--max-turns", String(maxTurns)],
-      ...(capped ? ["--max-budget-usd", String(maxUsd)] : []),
       hasHooks ? "--include-hook-events" : "--no-session-persistence",
       ...plugins.flatMap((plugin) => ["--plugin-dir", plugin]),
       ...(request.sandboxNote ? ["--append-system-prompt", SANDBOX_NOTE] : []),

@@ -71,8 +71,6 @@ export interface RunRequest {
   sandboxNote: boolean;
   /** False lets the user's own harness and the default tools in. */
   isolated: boolean;
-  /** A run of several turns is stopped once it has cost this much. */
-  maxUsd?: number;
 }
 
 /** With a failure the run is unmeasured, and the answer is whatever was seen before it. */

@@ -29,7 +29,7 @@ export interface Run extends Order {
 }
 
 /** Replays the case in one arm and grades the answer. A run with no answer is never graded. */
-export async function makeRun(order: Order, client: Client, maxUsd: number, signal: AbortSignal): Promise<Run> {
+export async function makeRun(order: Order, client: Client, signal: AbortSignal): Promise<Run> {
   const { case: testCase, stages, conditions } = order.trial;
   const result = await client.run({
     prompt: testCase.prompt,
@@ -41,7 +41,6 @@ export async function makeRun(order: Order, client: Client, maxUsd: number, sign
     stage: stages[order.arm],
     sandboxNote: conditions.sandboxNote || testCase.sandboxNote,
     isolated: conditions.isolated,
-    maxUsd,
   }, signal);
   const run: Run = { ...order, ...result, at: new Date(), grades: [], score: 0, passed: false, judgeUsage: null };
   if (run.failure) return run;

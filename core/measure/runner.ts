@@ -55,7 +55,7 @@ export class Runner {
    * ends the work, a full disk included, since they are paid for.
    */
   async perform(orders: readonly Order[], keep: (runs: Run[]) => void): Promise<void> {
-    const { client, jobs, maxUsd, signal } = this.options;
+    const { client, jobs, signal } = this.options;
     const runs: (Run | undefined)[] = [];
     const errors: unknown[] = [];
     const running = new Set<Promise<unknown>>();
@@ -63,8 +63,7 @@ export class Runner {
     for (const [position, order] of orders.entries()) {
       while (running.size > 0 && mustWait()) await Promise.race(running);
       if (this.left === 0 || errors.length > 0) break;
-      const allowance = maxUsd - this.costUsd - running.size * (this.#dearest ?? 0);
-      const work: Promise<unknown> = makeRun(order, client, allowance, signal)
+      const work: Promise<unknown> = makeRun(order, client, signal)
         .then((run) => this.#finish(runs[position] = run))
         .catch((error) => errors.push(error))
         .finally(() => running.delete(work));

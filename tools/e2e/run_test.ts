@@ -75,13 +75,13 @@ describe("run", () => {
     assertEquals((await p.box.run(...RUN, "--runs", "1", "--fail-on-unmeasured")).code, 1);
   });
 
-  it("stops a run with tools at the first answer that crosses --max-usd", async () => {
+  it("starts no run after one that crosses --max-usd, and tells the model nothing of the cap", async () => {
     await using p = await project(() => ({ tool: "Read", input: { file_path: "a" }, usage: { output_tokens: 5000 } }));
     await p.box.ok("case", "0001", "--prompt", "Look around.", "--tool", "Read");
     const { stderr } = await p.box.run(...RUN, "--max-usd", "0.15");
-    assertEquals(p.mock.requests.length, 2, "each answer costs about 0.10, and the case allows 6");
-    assertStringIncludes(JSON.stringify(p.mock.requests[0]), "$0.15 remaining", "as docs/isolation.md warns");
-    assertMatch(stderr, /unmeasured: stopped at the budget limit[^]*the last answer crossed the cap of \$0\.15/);
+    assertEquals(p.mock.requests.length, 6, "one run, of as many turns as the case allows");
+    assert(!JSON.stringify(p.mock.requests).includes("$0.15 remaining"));
+    assertMatch(stderr, /the last run crossed the cap of \$0\.15/);
   });
 
   it("keeps a single answer that crosses --max-usd, and calls the cases that it did not reach unmeasured", async () => {
