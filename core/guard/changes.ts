@@ -1,10 +1,10 @@
 // The files that a shell command would write, move or delete.
 import { basename, dirname, join, resolve } from "@std/path";
-import { matchesGlob } from "../cases/glob.ts";
 import { readGitCall } from "../git/call.ts";
 import { isOn, optionsOf } from "../git/verbs.ts";
 import { entriesOf, kindOf } from "../inventory/folders.ts";
 import type { ShellAnalysis, ShellCommand } from "../shell/analysis.ts";
+import { matchesName } from "../shell/wildcard.ts";
 import type { Change } from "./paths.ts";
 
 const WILDCARD = /[*?[]/;
@@ -13,10 +13,9 @@ const MOST_MATCHES = 1000;
 /** What the shell would put in place of an absolute glob now. */
 function matchesOf(glob: string): string[] {
   if (!WILDCARD.test(glob)) return [glob];
-  const name = basename(glob);
-  const fits = (entry: string): boolean => matchesGlob(name, entry) && (name.startsWith(".") || !entry.startsWith("."));
+  const pattern = basename(glob);
   return matchesOf(dirname(glob))
-    .flatMap((dir) => (entriesOf(dir) ?? []).filter((entry) => fits(entry.name)).map((entry) => join(dir, entry.name)))
+    .flatMap((dir) => (entriesOf(dir) ?? []).flatMap(({ name }) => matchesName(pattern, name) ? [join(dir, name)] : []))
     .slice(0, MOST_MATCHES);
 }
 

@@ -91,7 +91,7 @@ async function matchedText(armed: Armed, call: Call): Promise<string | null> {
   return texts.reduce((found: string | null, text) => found ?? matcher(text), null);
 }
 
-async function changesBy(event: HookEvent, shell: Call["shell"]): Promise<Change[]> {
+async function changesBy({ event, shell }: Call): Promise<Change[]> {
   const edited = editedPath(event);
   if (edited) return [{ path: userPath(event.cwd, edited) }];
   if (event.toolName !== "Bash") return [];
@@ -102,11 +102,15 @@ async function changesBy(event: HookEvent, shell: Call["shell"]): Promise<Change
   return analysis.writes.length > 0 || movesByGit ? (await import("./changes.ts")).shellChanges(analysis) : [];
 }
 
-async function changedPath({ guard, base }: Armed, { event, projectDir, shell }: Call): Promise<string | null> {
-  const changes = await changesBy(event, shell);
+/** Expanding a call's wildcards reads folders, and every path guard asks about the same call. */
+const changesOf = new WeakMap<Call, Change[]>();
+
+async function changedPath({ guard, base }: Armed, call: Call): Promise<string | null> {
+  const changes = changesOf.get(call) ?? await changesBy(call);
+  changesOf.set(call, changes);
   if (changes.length === 0) return null;
   const { covers } = await import("./paths.ts");
-  return changes.find((change) => covers(guard.path, change, base, projectDir))?.path ?? null;
+  return changes.find((change) => covers(guard.path, change, base, call.projectDir))?.path ?? null;
 }
 
 /** The text or the path by which the call breaks the guard, or null. Refuses a pattern that cannot be run. */

@@ -28,10 +28,11 @@ export async function judgeCall(
   const faults = [...inForce.faults];
   const result: Result<Told> = {};
   const deadline = Date.now() + BUDGET_MS;
+  const call = { event, projectDir, shell };
   for (const armed of inForce.guards) {
     try {
       if (Date.now() > deadline) throw new Refusal("the guards before it took too long");
-      const seen = await breach(armed, { event, projectDir, shell });
+      const seen = await breach(armed, call);
       if (seen === null) continue;
       result.refuse = await objection(armed, seen);
       break;
