@@ -3,7 +3,7 @@
 import { dirname, join } from "@std/path";
 import type { Move } from "../ledger/fold.ts";
 import { type Ledger, readLedger } from "../ledger/ledger.ts";
-import { readExact } from "../store/files.ts";
+import { isTemporary, readExact } from "../store/files.ts";
 import { realPath, statOf, userPath } from "../store/paths.ts";
 import { type Root, withRootLock } from "../store/root.ts";
 import type { Edit } from "./edit.ts";
@@ -38,7 +38,7 @@ function interruptedIn(root: Root, name: string, moves: readonly Move[]): Interr
   if (moves.at(-1)!.kind !== "removal" || !statOf(path)?.isFile) return [];
   const folder = dirname(realPath(path));
   for (const entry of Deno.readDirSync(folder)) {
-    if (!entry.isFile || !/^\.trimwrit-\w+\.tmp$/.test(entry.name)) continue;
+    if (!entry.isFile || !isTemporary(entry.name)) continue;
     const temporary = join(folder, entry.name);
     // Another kill may have cut one short in the middle of a character, which is no reason to refuse.
     const after = new TextDecoder("utf-8", { ignoreBOM: true }).decode(Deno.readFileSync(temporary));

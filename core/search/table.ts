@@ -2,7 +2,7 @@
 //
 // It is 32-bit words: the number of buckets and its mark; for each bucket its start, length and checksum; then
 // the buckets, each a run of key length, value length, key (a word for each UTF-16 unit) and value.
-import { dirname, join } from "@std/path";
+import { temporaryBeside } from "../store/files.ts";
 
 /** A `Map` is one too. */
 export interface Table {
@@ -81,7 +81,7 @@ function encode(entries: ReadonlyMap<string, Uint32Array>): Uint32Array {
 /** Replaces the file in one step, so parallel writers and readers need no lock. Its folder must exist. */
 export function writeTable(path: string, entries: ReadonlyMap<string, Uint32Array>): void {
   const bytes = new Uint8Array(encode(entries).buffer);
-  const temporary = join(dirname(path), `.trimwrit-${crypto.randomUUID().slice(0, 8)}.tmp`);
+  const temporary = temporaryBeside(path);
   const file = Deno.openSync(temporary, { write: true, createNew: true, mode: 0o600 });
   try {
     try {

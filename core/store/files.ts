@@ -56,6 +56,16 @@ export function appendText(path: string, text: string): void {
   }
 }
 
+/** A new path, at which the next contents of this file can be made ready. */
+export function temporaryBeside(path: string): string {
+  return join(dirname(path), `.trimwrit-${crypto.randomUUID().slice(0, 8)}.tmp`);
+}
+
+/** Whether a file's name is one of those, such as a kill leaves behind. */
+export function isTemporary(name: string): boolean {
+  return /^\.trimwrit-\w+\.tmp$/.test(name);
+}
+
 /**
  * Replaces a file in one step, so that a reader or a crash sees the old text or the new. A link stays a link and the
  * mode is kept. Missing folders are created. What is not `durable` may be lost with the power, and costs no wait.
@@ -71,7 +81,7 @@ export function writeAtomic(
   // A rename would get round the protection that a plain write respects.
   if (mode !== null && (mode & 0o222) === 0) throw new Refusal(`${path} is read-only. Make it writable first.`);
   Deno.mkdirSync(dirname(destination), { recursive: true });
-  const temporary = join(dirname(destination), `.trimwrit-${crypto.randomUUID().slice(0, 8)}.tmp`);
+  const temporary = temporaryBeside(destination);
   const file = Deno.openSync(temporary, { write: true, createNew: true, mode: (mode ?? 0o666) & 0o777 });
   try {
     try {
