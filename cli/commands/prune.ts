@@ -74,8 +74,8 @@ export default defineCommand({
     const inertOnly = flags["inert-only"];
     if (inertOnly && flags.results === undefined) throw new Refusal("--inert-only needs --results, for the verdicts.");
     const summaries = flags.results === undefined ? null : readResults(root, flags.results);
-    const resumed = resumeRemovals(root, flags.apply);
     const ledger = readLedger(root);
+    const resumed = resumeRemovals(ledger, flags.apply);
     const targets = readTargets(root, ledger, commaList(flags.target));
     if (targets.files.length + targets.own.length === 0) {
       throw new Refusal(`no target file exists: ${flags.target}. Check --target.`);

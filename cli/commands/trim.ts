@@ -1,5 +1,6 @@
 import { dollars } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
+import { readLedger } from "../../core/ledger/ledger.ts";
 import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
 import { DEFAULT_LIMITS } from "../../core/measure/plan.ts";
 import { removeRules } from "../../core/rules/removal.ts";
@@ -57,7 +58,7 @@ async function trim(invocation: TrimInvocation, files: string[], signal: AbortSi
   const { client, model, judgeModel, clientModel } = await connect(invocation, signal);
   const conditions = { ablate: "rule", model, judgeModel, threshold: 1, isolated: true, sandboxNote: false } as const;
   const plan = adaptivePlan(DEFAULT_LIMITS, flags.persist);
-  const resumed = resumeRemovals(root, flags.apply);
+  const resumed = resumeRemovals(readLedger(root), flags.apply);
   const trimmer = await Trimmer.open({ root, files, only: flags.unit, conditions, clientModel, plan }, signal);
   warnDamage([...trimmer.survey.ledger.damage, ...trimmer.history.damage]);
 

@@ -1,14 +1,13 @@
 import { count } from "../../core/base/text.ts";
-import { readLedger } from "../../core/ledger/ledger.ts";
+import type { Ledger } from "../../core/ledger/ledger.ts";
 import type { Review } from "../../core/prune/review.ts";
 import { findInterrupted, finishInterrupted } from "../../core/rules/interrupted.ts";
-import type { Root } from "../../core/store/root.ts";
 import { printDiff } from "../diff.ts";
 import { note, print, warn } from "../output.ts";
 
 /** Finishes the removals that a kill cut short, and returns their rules. Without `apply` it only names them. */
-export function resumeRemovals(root: Root, apply: boolean): string[] {
-  const found = (apply ? finishInterrupted : findInterrupted)(readLedger(root));
+export function resumeRemovals(ledger: Ledger, apply: boolean): string[] {
+  const found = (apply ? finishInterrupted : findInterrupted)(ledger);
   for (const { rules, edit } of found) {
     const removal = `removal of ${rules.join(", ")} from ${edit.name}`;
     if (apply) note(`finished the interrupted ${removal}.`);

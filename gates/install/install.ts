@@ -42,18 +42,20 @@ function namesIn(placed: readonly Placed[]): string[] {
   return [...new Set(placed.flatMap(({ gates }) => gates))].sort();
 }
 
+/** The gates that `install` has written into one settings file. */
+export function installedIn(scope: Scope, path: string): InstalledScope {
+  try {
+    const handlers = placedIn(readExact(path)?.trim() || "{}", path);
+    return { scope, path, gates: namesIn(handlers), handlers, fault: null };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { scope, path, gates: [], handlers: [], fault: error.message };
+  }
+}
+
 /** The gates that `install` has switched on for a project, for each scope. Plugins are not among them. */
 export function installedGates(projectDir: string): InstalledScope[] {
-  return SCOPES.map((scope) => {
-    const path = settingsFile(scope, projectDir);
-    try {
-      const handlers = placedIn(readExact(path)?.trim() || "{}", path);
-      return { scope, path, gates: namesIn(handlers), handlers, fault: null };
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      return { scope, path, gates: [], handlers: [], fault: error.message };
-    }
-  });
+  return SCOPES.map((scope) => installedIn(scope, settingsFile(scope, projectDir)));
 }
 
 interface Edit {

@@ -1,5 +1,4 @@
 // Which gates the client would start. A gate in a settings file that it skips is installed, and not on.
-import { dirname } from "@std/path";
 import {
   enabledPlugins,
   hooksSwitchedOff,
@@ -8,13 +7,11 @@ import {
 } from "../../core/host/permissions/layers.ts";
 import type { Gate } from "../kit/gate.ts";
 import { GATES } from "../registry.ts";
-import { installedGates, type InstalledScope, type Scope, settingsFile } from "./install.ts";
+import { installedIn, type InstalledScope, type Scope, settingsFile } from "./install.ts";
 
 /** What `install` has written into the settings files that the client loads. */
 export function loadedScopes(layers: readonly SettingsLayer[]): InstalledScope[] {
-  return layers.filter(({ fault }) => !fault).flatMap((layer) =>
-    installedGates(dirname(dirname(layer.path))).filter(({ scope }) => scope === layer.scope)
-  );
+  return layers.flatMap(({ scope, path, fault }) => fault || scope === "managed" ? [] : [installedIn(scope, path)]);
 }
 
 /** The same, and none when a setting stops all hooks. */
