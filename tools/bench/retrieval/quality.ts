@@ -27,7 +27,7 @@ export function negatives(name: "everyday" | "technical"): Query[] {
 }
 
 /**
- * Model-labelled queries that have had no part in choosing the ranker: one for each ranked rule of the corpus, and some
+ * Model-labelled queries written after the ranker was fixed: one for each ranked rule of the corpus, and some
  * that need no rule. Tuning on them ends that, so replace them if you do.
  */
 export function untunedQueries(): (Query & { set: string })[] {
