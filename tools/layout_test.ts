@@ -6,7 +6,7 @@ import { homeDir, statOf } from "../core/store/paths.ts";
 import { sourceFiles } from "./sources.ts";
 import { REPOSITORY, SHARED } from "./testing/sandbox.ts";
 
-const TOP_LEVEL = ["cli", "gates", "core", "evals", "tools", "docs", "deno.json", "deno.lock", "README.md", "LICENSE"];
+const TOP_LEVEL = "cli gates core evals tools docs deno.json deno.lock README.md CHANGELOG.md LICENSE".split(" ");
 const MAY_IMPORT = { cli: ["cli", "gates", "core"], gates: ["gates", "core"], core: ["core"] };
 const PRINT_OR_EXIT = /^(console\.|(Deno|process)\.(stdout|stderr|exit|exitCode)$)/;
 const ARGV = /^(Deno\.args|process\.argv)$/;

@@ -46,7 +46,7 @@ export default defineCommand({
     const attended = !json && Deno.stdin.isTerminal() && Deno.stdout.isTerminal();
     if (attended) note("Reading the harness and your recent sessions...\n");
     const harness = loadedHarness(root.dir);
-    const findings = lintHarness(root, { installed: enforcingScopes(root.dir), harness });
+    const { findings } = await lintHarness(root, { installed: enforcingScopes(root.dir), harness });
     const start = { harness, findings, trial: await tryGates(root.dir), sharing: await sharingOf(root) };
     for (const fault of start.trial.faults) warn(`a gate was not tried: ${fault}`);
     for (const gate of start.trial.crashed) {

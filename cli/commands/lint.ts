@@ -77,7 +77,7 @@ export default defineCommand({
     json: JSON_FLAG,
   },
   example: "trimwrit lint --skip vague",
-  run({ flags, root }): number {
+  async run({ flags, root }): Promise<number> {
     if (flags.json && flags.github) throw new Refusal("--json and --github are two formats. Choose one.");
     const skipped = kindsIn(flags.skip ?? "");
     const budgets = readBudgets(root);
@@ -88,8 +88,8 @@ export default defineCommand({
     }
     const harness = loadedHarness(root.dir);
     const { dir, tokens, pieces } = harness;
-    const findings = lintHarness(root, { installed: enforcingScopes(dir), harness, ci: flags.github })
-      .filter(({ kind }) => !skipped.includes(kind));
+    const result = await lintHarness(root, { installed: enforcingScopes(dir), harness, ci: flags.github });
+    const findings = result.findings.filter(({ kind }) => !skipped.includes(kind));
     const over = budgets.filter(({ over }) => over);
 
     if (flags.json) printJson({ tokens, estimate: true, pieces, budgets, findings });

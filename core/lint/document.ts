@@ -19,9 +19,11 @@ export interface Mention {
 /** A loaded Markdown file, as the checks read it. */
 export interface Document {
   piece: LoadedPiece;
+  /** Where its paths and commands start: the folder of the session that loads it. Absolute. */
+  folder: string;
   text: string;
   /** What a person would call one rule, with no bullet and on one line. */
-  rules: { line: number; text: string; headings: string[] }[];
+  rules: { line: number; end: number; text: string; headings: string[] }[];
   mentions: Mention[];
 }
 
@@ -53,13 +55,13 @@ function mentionsIn(text: string): Mention[] {
 }
 
 /** `text` has LF line ends. */
-export function readDocument(piece: LoadedPiece, text: string): Document {
+export function readDocument(piece: LoadedPiece, folder: string, text: string): Document {
   const blocks = findBlocks(piece.path, text);
   const rules = [
-    ...blocks.map(({ line, text }) => ({ line: line + 1, text, headings: [] })),
-    ...splitPieces(text, blocks).map(({ start, text, headings }) => ({ line: start, text, headings })),
+    ...blocks.map(({ line, endLine, text }) => ({ line: line + 1, end: endLine - 1, text, headings: [] })),
+    ...splitPieces(text, blocks).map(({ start, end, text, headings }) => ({ line: start, end, text, headings })),
   ].map((rule) => ({ ...rule, text: rule.text.trim().replace(/^(?:[-*+]|\d+[.)])\s+/, "").replace(/\s+/g, " ") }));
-  return { piece, text, rules: rules.sort((a, b) => a.line - b.line), mentions: mentionsIn(text) };
+  return { piece, folder, text, rules: rules.sort((a, b) => a.line - b.line), mentions: mentionsIn(text) };
 }
 
 /** Tests the context of mentions, once for each block. */

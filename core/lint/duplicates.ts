@@ -1,4 +1,4 @@
-import type { Document } from "./document.ts";
+import type { LintInput } from "./check.ts";
 import type { Finding } from "./finding.ts";
 
 const LEAST_WORDS = 4;
@@ -15,7 +15,7 @@ function keyOf(text: string): string {
 }
 
 /** Rules that say what an earlier one, which is always loaded, says in the same words. */
-export function duplicateRules(documents: readonly Document[]): Finding[] {
+export function duplicateRules({ documents }: LintInput): Finding[] {
   const first = new Map<string, { file: string; line: number; section: string }>();
   const findings: Finding[] = [];
   for (const { piece, rules } of documents.toSorted((a, b) => Number(b.piece.always) - Number(a.piece.always))) {

@@ -1,3 +1,4 @@
+import type { LintInput } from "./check.ts";
 import type { Document } from "./document.ts";
 import type { Finding } from "./finding.ts";
 
@@ -29,7 +30,7 @@ function gateOf(rule: string, gates: readonly string[]): string | undefined {
 }
 
 /** Rules in English that say no more than one of these gates enforces. */
-export function enforcedRules({ piece, rules }: Document, gates: readonly string[]): Finding[] {
+function enforcedIn({ piece, rules }: Document, gates: readonly string[]): Finding[] {
   return rules.flatMap(({ line, text }): Finding[] => {
     const gate = gateOf(text, gates);
     if (gate === undefined) return [];
@@ -40,5 +41,13 @@ export function enforcedRules({ piece, rules }: Document, gates: readonly string
       message: `The ${gate} gate already enforces this.`,
       remedy: "Delete the rule, unless others who read this file lack the gate.",
     }];
+  });
+}
+
+export function enforcedRules({ documents, installed }: LintInput): Finding[] {
+  return documents.flatMap((document) => {
+    // The user's and a parent's rules also serve projects that have other gates.
+    const layers = installed.filter(({ scope }) => document.piece.scope === "project" || scope === "user");
+    return enforcedIn(document, layers.flatMap(({ gates }) => gates));
   });
 }

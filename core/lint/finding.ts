@@ -18,10 +18,34 @@ export interface Fault {
   remedy: string;
 }
 
+/** Lines of a file, from 1 and inclusive. */
+export interface Lines {
+  line: number;
+  end: number;
+}
+
+/** Deletes whole lines. What is left must mean what it did before. */
+export interface Cut extends Lines {
+  action: "cut";
+}
+
+/** Puts `to` in the place of the first `from` on a line. */
+export interface Replace {
+  action: "replace";
+  line: number;
+  from: string;
+  to: string;
+}
+
+/** Something shown to be wrong. Its message holds the evidence. */
 export interface Finding extends Fault {
   /** In `displayPath` form. */
   file: string;
   /** From 1. */
   line: number;
+  /** The last line, when it is about several. */
+  end?: number;
   kind: FindingKind;
+  /** The edit of `file` that `trim --apply` makes. Only where it is proven and there is no other sensible one. */
+  fix?: Cut | Replace;
 }

@@ -2,6 +2,7 @@ import { didYouMean } from "../base/nearest.ts";
 import { isRecord } from "../host/event.ts";
 import { checkShape, HookGroup, HookHandler } from "../host/settings_shape.ts";
 import type { JsonPath } from "../install/json_text.ts";
+import type { LintInput } from "./check.ts";
 import type { Fault, Finding } from "./finding.ts";
 import { commandFault, type Machine } from "./hook_command.ts";
 import type { SettingsFile } from "./settings.ts";
@@ -79,7 +80,7 @@ function handlerFault(event: string, entry: unknown, machine: Machine): Fault | 
 }
 
 /** Hooks whose event, shape, matcher or command keeps them from ever running. */
-export function deadHooks(file: SettingsFile, machine: Machine): Finding[] {
+function deadHooksIn(file: SettingsFile, machine: Machine): Finding[] {
   const report = (at: JsonPath, fault: Fault | null): Finding[] =>
     fault ? [file.finding(["hooks", ...at], "dead-hook", fault)] : [];
   if (!isRecord(file.hooks)) return report([], malformed("hooks must be an object"));
@@ -98,4 +99,9 @@ export function deadHooks(file: SettingsFile, machine: Machine): Finding[] {
       ];
     });
   });
+}
+
+export function deadHooks({ settings, harness: { dir }, ci }: LintInput): Finding[] {
+  const searchPath = ci ? null : Deno.env.get("PATH") ?? null;
+  return settings.flatMap((file) => deadHooksIn(file, { dir, searchPath }));
 }

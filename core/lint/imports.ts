@@ -3,6 +3,7 @@ import { kindOf } from "../inventory/folders.ts";
 import { type IdleImport, MAX_HOPS } from "../inventory/imports.ts";
 import { lineKinds } from "../rules/fences.ts";
 import { isInside } from "../store/paths.ts";
+import type { LintInput } from "./check.ts";
 import type { Document } from "./document.ts";
 import type { Fault, Finding } from "./finding.ts";
 
@@ -47,7 +48,7 @@ function linesOfImports(text: string): Map<string, number> {
  * The imports of one file that load nothing. One from outside the project is none of them: the client asks the user
  * about it, and one that is missing there may be each teammate's own, optional file.
  */
-export function deadImports({ piece, text }: Document, idle: readonly IdleImport[], projectDir: string): Finding[] {
+function deadImportsIn({ piece, text }: Document, idle: readonly IdleImport[], projectDir: string): Finding[] {
   const lines = linesOfImports(text);
   return idle.flatMap((one): Finding[] => {
     if (one.why === "outside" || !isMeant(one)) return [];
@@ -63,4 +64,9 @@ export function deadImports({ piece, text }: Document, idle: readonly IdleImport
       remedy,
     }];
   });
+}
+
+export function deadImports({ documents, harness }: LintInput): Finding[] {
+  const idle = Map.groupBy(harness.idleImports, ({ path }) => path);
+  return documents.flatMap((document) => deadImportsIn(document, idle.get(document.piece.path) ?? [], harness.dir));
 }

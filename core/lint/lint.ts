@@ -4,63 +4,53 @@ import { type LoadedHarness, loadedHarness } from "../inventory/loaded.ts";
 import { textOrNote } from "../inventory/piece.ts";
 import { displayPath } from "../store/paths.ts";
 import type { Root } from "../store/root.ts";
+import type { LintInput } from "./check.ts";
+import { CHECKS } from "./checks.ts";
 import { type Document, readDocument } from "./document.ts";
-import { duplicateRules } from "./duplicates.ts";
-import { enforcedRules } from "./enforced.ts";
 import type { Finding } from "./finding.ts";
-import { deadHooks } from "./hooks.ts";
-import { deadImports } from "./imports.ts";
-import { missingPaths } from "./paths.ts";
-import { deadPermissions } from "./permissions.ts";
-import { missingScripts } from "./scripts.ts";
+import { Repository } from "./repository.ts";
 import { readSettingsFiles } from "./settings.ts";
-import { readTree, type Tree } from "./tree.ts";
-import { vagueRules } from "./vague.ts";
 
-interface LintOptions {
-  /** The gates that run, by the scope of the settings that hold them. */
-  installed: readonly { scope: string; gates: readonly string[] }[];
+interface LintOptions extends Pick<LintInput, "installed"> {
   /** What `loadedHarness` gave for this root, when the caller has it already. */
   harness?: LoadedHarness;
-  /** The hooks run on another machine than this one, so programs outside the project are not looked for. */
   ci?: boolean;
 }
 
-function documentsOf({ pieces }: LoadedHarness): Document[] {
-  return pieces
-    .filter(({ kind, path }) => ["instructions", "rule", "import"].includes(kind) && /\.(?:md|markdown)$/i.test(path))
-    .map((piece) => readDocument(piece, textOrNote(piece.path, []) ?? ""));
+export interface LintResult {
+  /** By file and line. */
+  findings: Finding[];
+  /** What could not be checked, and why. */
+  skipped: { check: string; why: string }[];
 }
 
-/** What is wrong with the harness that loads in a root, by file and line. It runs and writes nothing, and quotes no secret. */
-export function lintHarness(root: Root, { installed, harness = loadedHarness(root.dir), ci }: LintOptions): Finding[] {
-  const { dir } = harness;
-  const documents = documentsOf(harness);
-  const idleImports = Map.groupBy(harness.idleImports, ({ path }) => path);
-  let walked: Tree | null | undefined;
-  const tree = (): Tree | null => walked === undefined ? walked = readTree(dir) : walked;
-  const inRuleFiles = documents.flatMap((document) => {
-    const { path, scope } = document.piece;
-    // The user's and a parent's rules also serve projects that have other files and other gates.
-    const own = scope === "project";
-    const gates = installed.filter((layer) => own || layer.scope === "user").flatMap(({ gates }) => gates);
-    return [
-      ...deadImports(document, idleImports.get(path) ?? [], dir),
-      ...own ? [...missingPaths(document, dir, tree), ...missingScripts(document, dir, tree)] : [],
-      ...vagueRules(document),
-      ...enforcedRules(document, gates),
-    ];
-  });
+function documentsOf({ pieces, dir }: LoadedHarness): Document[] {
+  return pieces
+    .filter(({ kind, path }) => ["instructions", "rule", "import"].includes(kind) && /\.(?:md|markdown)$/i.test(path))
+    .map((piece) => readDocument(piece, dir, textOrNote(piece.path, []) ?? ""));
+}
 
+/** What is wrong with the harness that loads in a root. It writes nothing, and quotes no secret. */
+export async function lintHarness(
+  root: Root,
+  { installed, harness = loadedHarness(root.dir), ci = false }: LintOptions,
+): Promise<LintResult> {
+  const { dir } = harness;
   const unreadable = [...harness.unreadable];
-  const { files, broken } = readSettingsFiles(dir, unreadable);
-  const machine = { dir, searchPath: ci ? null : Deno.env.get("PATH") ?? null };
-  return [
-    ...inRuleFiles,
-    ...duplicateRules(documents),
+  const { files: settings, broken } = readSettingsFiles(dir, unreadable);
+  const skipped = new Map<string, LintResult["skipped"][number]>();
+  const input: LintInput = {
+    harness,
+    documents: documentsOf(harness),
+    repository: await Repository.open(dir),
+    settings,
+    installed,
+    ci,
+    skip: (check, why) => skipped.set(`${check} ${why}`, { check, why }),
+  };
+  const findings = [
+    ...(await Promise.all(CHECKS.map((check) => check(input)))).flat(),
     ...broken,
-    ...files.flatMap((file) => deadHooks(file, machine)),
-    ...deadPermissions(files, dir),
     ...unreadable.map(({ path, reason }): Finding => ({
       file: displayPath(dir, path),
       line: 1,
@@ -70,4 +60,5 @@ export function lintHarness(root: Root, { installed, harness = loadedHarness(roo
     })),
   ].map((finding) => ({ ...finding, message: redact(finding.message), remedy: redact(finding.remedy) }))
     .sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
+  return { findings, skipped: [...skipped.values()] };
 }

@@ -1,16 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { shareHome } from "../../tools/testing/env.ts";
-import { Sandbox } from "../../tools/testing/sandbox.ts";
-import { openRoot } from "../store/root.ts";
-import { lintHarness } from "./lint.ts";
-
-function lint(files, options = {}) {
-  using box = new Sandbox(files);
-  using _ = shareHome(box);
-  const installed = [{ scope: "project", gates: ["no-em-dash", "irreversible-guard", "credential-guard"] }];
-  return lintHarness(openRoot(box.dir), { installed, ...options }).map(({ line, kind }) => `${line} ${kind}`);
-}
+import { lintLines as lint } from "../../tools/testing/lint.ts";
 
 const PROJECT = {
   "src/app.ts": "",
@@ -34,8 +24,8 @@ describe("rule files", () => {
   };
   for (const [kind, texts] of Object.entries(WRONG)) {
     for (const text of texts) {
-      it(`finds ${kind}: ${text}`, () => {
-        assertEquals(lint({ ...PROJECT, "CLAUDE.md": `---\r\na: b\r\n---\r\n# Rules\r\n\r\n${text}\r\n` }), [
+      it(`finds ${kind}: ${text}`, async () => {
+        assertEquals(await lint({ ...PROJECT, "CLAUDE.md": `---\r\na: b\r\n---\r\n# Rules\r\n\r\n${text}\r\n` }), [
           `6 ${kind}`,
         ]);
       });
@@ -61,22 +51,24 @@ describe("rule files", () => {
     "- Always delete with `branch -d`.\n- Always delete with `branch -D`.",
   ];
   for (const text of SOUND) {
-    it(`passes ${JSON.stringify(text)}`, () => assertEquals(lint({ ...PROJECT, "CLAUDE.md": text }), []));
+    it(`passes ${JSON.stringify(text)}`, async () => assertEquals(await lint({ ...PROJECT, "CLAUDE.md": text }), []));
   }
 
-  it("finds a script in a shell block", () => {
-    assertEquals(lint({ ...PROJECT, "CLAUDE.md": "```sh\nnpm run build\npnpm run gone # x\n```" }), [
+  it("finds a script in a shell block", async () => {
+    assertEquals(await lint({ ...PROJECT, "CLAUDE.md": "```sh\nnpm run build\npnpm run gone # x\n```" }), [
       "3 missing-script",
     ]);
   });
-  it("finds a rule that another loaded file has", () => {
-    assertEquals(lint({ ...PROJECT, "CLAUDE.md": "@docs/style.md\n\nIndent the code with **tabs**" }), ["1 duplicate"]);
+  it("finds a rule that another loaded file has", async () => {
+    assertEquals(await lint({ ...PROJECT, "CLAUDE.md": "@docs/style.md\n\nIndent the code with **tabs**" }), [
+      "1 duplicate",
+    ]);
   });
-  it("does not hold the user's rules to one project's files and gates", () => {
-    assertEquals(lint({ ...PROJECT, "~/.claude/CLAUDE.md": "Never use em dashes.\n\nSee `src/gone.ts`." }), []);
+  it("does not hold the user's rules to one project's files and gates", async () => {
+    assertEquals(await lint({ ...PROJECT, "~/.claude/CLAUDE.md": "Never use em dashes.\n\nSee `src/gone.ts`." }), []);
   });
-  it("names a file that is not text", () => {
-    assertEquals(lint({ "CLAUDE.md": new Uint8Array([0xff, 0xfe, 0x41]) }), ["1 unreadable"]);
+  it("names a file that is not text", async () => {
+    assertEquals(await lint({ "CLAUDE.md": new Uint8Array([0xff, 0xfe, 0x41]) }), ["1 unreadable"]);
   });
 });
 
@@ -113,7 +105,7 @@ describe("settings", () => {
   };
   for (const [kind, values] of Object.entries(WRONG)) {
     for (const value of values) {
-      it(`finds ${kind}: ${JSON.stringify(value)}`, () => assertEquals(inSettings(value), [`1 ${kind}`]));
+      it(`finds ${kind}: ${JSON.stringify(value)}`, async () => assertEquals(await inSettings(value), [`1 ${kind}`]));
     }
   }
 
@@ -130,16 +122,18 @@ describe("settings", () => {
       { deny: ["Bash(npm run test:*)", "Bash(git push:*)"], allow: ["Bash(npm run test:unit)", "Bash(git:*)"] },
     ].map((permissions) => ({ permissions })),
   ];
-  for (const value of SOUND) it(`passes ${JSON.stringify(value)}`, () => assertEquals(inSettings(value), []));
+  for (const value of SOUND) {
+    it(`passes ${JSON.stringify(value)}`, async () => assertEquals(await inSettings(value), []));
+  }
 
-  it("looks for no program outside the project in CI", () => {
-    assertEquals(inSettings(running("no-such-program"), { ci: true }), []);
+  it("looks for no program outside the project in CI", async () => {
+    assertEquals(await inSettings(running("no-such-program"), { ci: true }), []);
   });
-  it("gives the line of an entry, and of a syntax error", () => {
+  it("gives the line of an entry, and of a syntax error", async () => {
     const text = JSON.stringify({ env: {}, permissions: { allow: [], deny: ["Read(a)", "Write(a)"] } }, null, 2);
-    assertEquals(lint({ ".claude/settings.json": text }), ["7 dead-permission"]);
-    assertEquals(lint({ ".claude/settings.json": '{\n"a": 1,\n}' }), ["3 unreadable"]);
-    assertEquals(lint({ ".claude/settings.json": '{\n"statusLine":\n{},\n"model": null}' }), [
+    assertEquals(await lint({ ".claude/settings.json": text }), ["7 dead-permission"]);
+    assertEquals(await lint({ ".claude/settings.json": '{\n"a": 1,\n}' }), ["3 unreadable"]);
+    assertEquals(await lint({ ".claude/settings.json": '{\n"statusLine":\n{},\n"model": null}' }), [
       ...["3 unreadable", "3 unreadable", "4 unreadable"],
     ]);
   });

@@ -1,8 +1,9 @@
 import { dirname, join } from "@std/path";
 import { entriesOf, kindOf } from "../inventory/folders.ts";
+import type { LintInput } from "./check.ts";
 import { contextTest, type Document, type Mention } from "./document.ts";
 import type { Finding } from "./finding.ts";
-import type { Tree } from "./tree.ts";
+import { readTree, type Tree } from "./tree.ts";
 
 /** Words that speak of a file that is only a sample, is still to be made, or is known to be absent. */
 const NEED_NOT_EXIST = new RegExp(
@@ -39,7 +40,7 @@ function hasSource(path: string): boolean {
  * Paths that lead into a folder of the project and then nowhere. One whose first folder is not there may belong to
  * another repository, or be no path at all.
  */
-export function missingPaths({ piece, mentions }: Document, dir: string, tree: () => Tree | null): Finding[] {
+function missingPathsIn({ piece, folder: dir, mentions }: Document, tree: () => Tree | null): Finding[] {
   const [excused, isDestination] = [contextTest(NEED_NOT_EXIST), contextTest(DESTINATION)];
   const bases = [dir, dirname(piece.path)];
   return mentions.flatMap((mention): Finding[] => {
@@ -65,4 +66,9 @@ export function missingPaths({ piece, mentions }: Document, dir: string, tree: (
 function inEmptyFolder(path: string): boolean {
   const folder = dirname(path);
   return kindOf(folder) === "missing" ? inEmptyFolder(folder) : entriesOf(folder)?.length === 0;
+}
+
+export function missingPaths({ documents }: LintInput): Finding[] {
+  return documents.filter(({ piece }) => piece.scope === "project")
+    .flatMap((document) => missingPathsIn(document, () => readTree(document.folder)));
 }

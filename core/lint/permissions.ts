@@ -10,8 +10,8 @@ import {
 } from "../host/permissions/syntax.ts";
 import { kindOf } from "../inventory/folders.ts";
 import { homeDir, isInside } from "../store/paths.ts";
+import type { LintInput } from "./check.ts";
 import type { Fault, Finding } from "./finding.ts";
-import type { SettingsFile } from "./settings.ts";
 import { mistypedTool } from "./tools.ts";
 
 /** Folders at the top of a machine. A project that has none of the name does not mean its own. */
@@ -55,7 +55,7 @@ function coveringRules(text: string, { tool, content: pattern }: Specifier, effe
 }
 
 /** Permission rules that the client skips, that repeat, or that a stronger one always beats. */
-export function deadPermissions(files: readonly SettingsFile[], dir: string): Finding[] {
+export function deadPermissions({ settings: files, harness: { dir } }: LintInput): Finding[] {
   const lists = files.flatMap((file) =>
     EFFECTS.map((effect) => ({ file, effect, rules: new Set(file.permissions[effect]) }))
   );

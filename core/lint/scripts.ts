@@ -1,9 +1,10 @@
 import { join } from "@std/path";
 import { didYouMean } from "../base/nearest.ts";
 import { kindOf } from "../inventory/folders.ts";
+import type { LintInput } from "./check.ts";
 import { contextTest, type Document } from "./document.ts";
 import type { Finding } from "./finding.ts";
-import type { Tree } from "./tree.ts";
+import { readTree, type Tree } from "./tree.ts";
 
 const NEED_NOT_EXIST =
   /\b(?:e\.g|examples?|never|not|no|avoid|instead|removed|if (?:present|available|it exists))\b|n't/i;
@@ -18,7 +19,7 @@ function namesScript(tool: string, verb: string | undefined, name: string): bool
 }
 
 /** Package scripts and Deno tasks that no package of the project has. A project with no manifest has no findings. */
-export function missingScripts({ piece, mentions }: Document, dir: string, tree: () => Tree | null): Finding[] {
+function missingScriptsIn({ piece, folder: dir, mentions }: Document, tree: () => Tree | null): Finding[] {
   const excused = contextTest(NEED_NOT_EXIST);
   const has = (name: string): boolean => kindOf(join(dir, name)) === "file";
   const findings: Finding[] = [];
@@ -43,4 +44,9 @@ export function missingScripts({ piece, mentions }: Document, dir: string, tree:
     }
   }
   return findings;
+}
+
+export function missingScripts({ documents }: LintInput): Finding[] {
+  return documents.filter(({ piece }) => piece.scope === "project")
+    .flatMap((document) => missingScriptsIn(document, () => readTree(document.folder)));
 }

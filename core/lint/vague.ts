@@ -1,4 +1,5 @@
 import { excerpt } from "../base/text.ts";
+import type { LintInput } from "./check.ts";
 import type { Document } from "./document.ts";
 import type { Finding } from "./finding.ts";
 
@@ -40,7 +41,7 @@ function setsScene(sentence: string): boolean {
 }
 
 /** Rules in English that are made of nothing but general advice. */
-export function vagueRules({ piece, rules }: Document): Finding[] {
+function vagueIn({ piece, rules }: Document): Finding[] {
   return rules.flatMap(({ line, text }): Finding[] => {
     const sentences = text.split(/(?<=[.!]) /).filter((sentence) => !setsScene(sentence));
     if (sentences.length === 0 || text.endsWith(":") || !sentences.every(isVague)) return [];
@@ -52,4 +53,8 @@ export function vagueRules({ piece, rules }: Document): Finding[] {
       remedy: "Name the command, file or pattern that you mean, or delete it.",
     }];
   });
+}
+
+export function vagueRules({ documents }: LintInput): Finding[] {
+  return documents.flatMap(vagueIn);
 }

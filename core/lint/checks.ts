@@ -1,0 +1,20 @@
+import type { Check } from "./check.ts";
+import { duplicateRules } from "./duplicates.ts";
+import { enforcedRules } from "./enforced.ts";
+import { deadHooks } from "./hooks.ts";
+import { deadImports } from "./imports.ts";
+import { missingPaths } from "./paths.ts";
+import { deadPermissions } from "./permissions.ts";
+import { missingScripts } from "./scripts.ts";
+import { vagueRules } from "./vague.ts";
+
+export const CHECKS: readonly Check[] = [
+  deadImports,
+  missingPaths,
+  missingScripts,
+  duplicateRules,
+  vagueRules,
+  enforcedRules,
+  deadHooks,
+  deadPermissions,
+];
