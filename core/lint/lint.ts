@@ -10,6 +10,8 @@ import { type Document, readDocument } from "./document.ts";
 import type { Finding } from "./finding.ts";
 import { Repository } from "./repository.ts";
 import { readSettingsFiles } from "./settings.ts";
+import { suggest } from "./suggest/suggest.ts";
+import type { Suggestion } from "./suggestion.ts";
 
 interface LintOptions extends Pick<LintInput, "installed"> {
   /** What `loadedHarness` gave for this root, when the caller has it already. */
@@ -20,6 +22,8 @@ interface LintOptions extends Pick<LintInput, "installed"> {
 export interface LintResult {
   /** By file and line. */
   findings: Finding[];
+  /** By file and line. None overlaps another, or the fix of a finding. */
+  suggestions: Suggestion[];
   /** What could not be checked, and why. */
   skipped: { check: string; why: string }[];
 }
@@ -60,5 +64,5 @@ export async function lintHarness(
     })),
   ].map((finding) => ({ ...finding, message: redact(finding.message), remedy: redact(finding.remedy) }))
     .sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
-  return { findings, skipped: [...skipped.values()] };
+  return { findings, suggestions: await suggest(input, findings), skipped: [...skipped.values()] };
 }

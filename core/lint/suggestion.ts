@@ -11,6 +11,8 @@ export interface Move extends Lines {
   to: string;
   /** What that file starts with when the move creates it, such as front matter. With LF. */
   head: string;
+  /** The lines as they arrive: the same words, with relative links that work from there. With LF, and one at the end. */
+  text: string;
   /** What stands in the place of the lines, such as one line that says when to read them. With LF, or empty. */
   leave: string;
 }
