@@ -62,21 +62,36 @@ function normal(text: string): string {
     .replace(/[`*"]|\b_|_\b/g, "").replace(/[ \t-]+/g, " ").replace(HARMLESS, "");
 }
 
+/** What each pattern matches in its text, or null unless all do. */
+function together(...tests: [RegExp, string][]): string[] | null {
+  const words = tests.flatMap(([pattern, text]) => pattern.exec(text)?.[0] ?? []);
+  return words.length === tests.length ? words : null;
+}
+
 /**
- * Whether a rule forbids, or says to ask before, something that does lasting harm: destruction, or harm to secrets,
- * production, history, security checks, personal data or money. It leans toward yes. `headings` are those above it.
+ * The words that make a rule one of safety, or null: it forbids, or says to ask before, something that does lasting
+ * harm. `headings` are those above it.
  */
-export function safetyProhibition(text: string, headings: string[] = []): boolean {
-  const body = normal(text);
+export function safetyWords(text: string, headings: string[] = []): string[] | null {
+  const flat = normal(text).replace(/\s+/g, " ");
   const above = normal(headings.join(". "));
   // A list under "Never" or "Ask first" does not repeat the word.
-  const forbiddenAbove = PROHIBITION.test(above);
-  const flat = body.replace(/\s+/g, " ");
-  const restrains = forbiddenAbove || RESTRAINT.test(flat) || OTHER_RESTRAINT.test(flat) || /[❌🚫⛔⚠]/u.test(flat);
-  if (restrains && (SAFETY_HEADING.test(above) || HAZARDS.some((hazard) => hazard.test(flat)))) return true;
-  if (OTHER_RESTRAINT.test(flat) && OTHER_HAZARD.test(flat)) return true;
-  return flat.split(/[.!?] /).some((sentence) =>
-    ((forbiddenAbove || PROHIBITION.test(sentence) || /^\W*no /.test(sentence)) && ACTS.test(sentence)) ||
-    (ASKS_FIRST.test(sentence) && (ACTS.test(sentence) || CHANGES.test(sentence)))
-  );
+  const inherited: [RegExp, string] = [PROHIBITION, above];
+  const restraints: [RegExp, string][] = [[RESTRAINT, flat], inherited, [OTHER_RESTRAINT, flat], [/[❌🚫⛔⚠]/u, flat]];
+  return [
+    ...restraints.flatMap((restraint) => [
+      ...HAZARDS.map((hazard) => together(restraint, [hazard, flat])),
+      together(restraint, [SAFETY_HEADING, above]),
+    ]),
+    together([OTHER_RESTRAINT, flat], [OTHER_HAZARD, flat]),
+    ...flat.split(/[.!?] /).flatMap((sentence) => [
+      together(inherited, [ACTS, sentence]),
+      ...[PROHIBITION, /^\W*no /, ASKS_FIRST].map((form) => together([form, sentence], [ACTS, sentence])),
+      together([ASKS_FIRST, sentence], [CHANGES, sentence]),
+    ]),
+  ].find(Boolean) ?? null;
+}
+
+export function safetyProhibition(text: string, headings: string[] = []): boolean {
+  return safetyWords(text, headings) !== null;
 }

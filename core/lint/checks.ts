@@ -1,6 +1,7 @@
 import type { Check } from "./check.ts";
 import { duplicateRules } from "./duplicates.ts";
 import { enforcedRules } from "./enforced.ts";
+import { conflictMarkers, runState } from "./foreign.ts";
 import { deadHooks } from "./hooks.ts";
 import { deadImports } from "./imports.ts";
 import { missingPaths } from "./paths.ts";
@@ -13,6 +14,8 @@ export const CHECKS: readonly Check[] = [
   missingPaths,
   missingScripts,
   duplicateRules,
+  runState,
+  conflictMarkers,
   vagueRules,
   enforcedRules,
   deadHooks,

@@ -3,6 +3,8 @@ export const FINDING_KINDS = [
   "missing-path",
   "missing-script",
   "duplicate",
+  "run-state",
+  "conflict-marker",
   "vague",
   "enforced",
   "dead-hook",

@@ -4,6 +4,7 @@ import { oneLine } from "../base/text.ts";
 import { splitFrontMatter } from "../host/stage/markdown.ts";
 import { type Block, isBlank } from "../rules/blocks.ts";
 import { lineKinds } from "../rules/fences.ts";
+import { conflicts, generatedBlocks } from "./foreign.ts";
 
 /**
  * An `exhibit` (code or a table) shows what the text before it says. A `marker` is a line of one of trimwrit's own
@@ -53,6 +54,7 @@ function masked(lines: readonly string[], markers: readonly Block[]): string[] {
     const apart = kinds[index] === "prose" && [TAG_LINE, IMPORT_LINE].some((form) => form.test(line.trimEnd()));
     return index < headLines || apart ? MASK : line;
   });
+  for (const { line, end } of [...generatedBlocks(text), ...conflicts(text)]) result.fill(MASK, line - 1, end);
   for (const { line, endLine } of markers) result.fill(/^[ \t]*/.exec(lines[line - 1]!)![0] + MASK, line - 1, endLine);
   return result;
 }
