@@ -3,13 +3,22 @@ import { type ProcessOptions, type ProcessResult, runProcess } from "../process/
 /** Git sets these for its own hooks, and they would send the call to another repository than the one asked for. */
 const REDIRECTING = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX"];
 
+function inherited(): Record<string, string> {
+  return Object.fromEntries(Object.entries(Deno.env.toObject()).filter(([name]) => !REDIRECTING.includes(name)));
+}
+
 /** Runs git in `dir`, never asking for a password. A failure is in the result's `code`, and is not thrown. */
 export function git(
   dir: string,
   args: readonly string[],
   options: Omit<ProcessOptions, "cwd"> = {},
 ): Promise<ProcessResult> {
-  const inherited = Object.entries(Deno.env.toObject()).filter(([name]) => !REDIRECTING.includes(name));
-  const env = { ...options.env ?? Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: "0" };
+  const env = { ...options.env ?? inherited(), GIT_TERMINAL_PROMPT: "0" };
   return runProcess(["git", "-C", dir, ...args], { ...options, env });
+}
+
+/** For reading a repository that may be anyone's: a partial clone fetches nothing, and no file monitor starts. */
+export function readGit(dir: string, args: readonly string[], stdin = ""): Promise<ProcessResult> {
+  const env = { ...inherited(), GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none", GIT_OPTIONAL_LOCKS: "0" };
+  return git(dir, ["-c", "core.fsmonitor=", ...args], { env, stdin, timeoutMs: 30_000 });
 }

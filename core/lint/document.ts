@@ -16,6 +16,18 @@ export interface Mention {
   context: string;
 }
 
+/** A fenced block. `line` and `end` are those of its opening and closing marks. */
+export interface Fence {
+  /** In lower case, or empty. */
+  language: string;
+  line: number;
+  end: number;
+  /** What stands between the marks. The first is on `line + 1`. */
+  lines: string[];
+  /** The heading and the lead-in, without code. */
+  context: string;
+}
+
 /** A loaded Markdown file, as the checks read it. */
 export interface Document {
   piece: LoadedPiece;
@@ -25,19 +37,25 @@ export interface Document {
   /** What a person would call one rule, with no bullet and on one line. */
   rules: { line: number; end: number; text: string; headings: string[] }[];
   mentions: Mention[];
+  fences: Fence[];
 }
 
-function mentionsIn(text: string): Mention[] {
+function partsOf(text: string): Pick<Document, "mentions" | "fences"> {
   const { body } = splitFrontMatter(text);
   const skipped = text.slice(0, text.length - body.length).split("\n").length;
   const mentions: Mention[] = [];
+  const fences: Fence[] = [];
   const tokens = markdown.parse(body, {});
   let [first, heading, leadIn] = [skipped, "", ""];
   for (const [at, { type, level, map, info, content, children }] of tokens.entries()) {
     if (map) first = skipped + map[0];
-    if (type === "fence" && SHELLS.has(info.trim().toLowerCase())) {
-      const context = `${heading}\n${leadIn}`;
-      content.split("\n").forEach((text, n) => mentions.push({ form: "shell", text, line: first + 1 + n, context }));
+    if (type === "fence") {
+      const [language, context] = [info.trim().toLowerCase().split(/\s/)[0]!, `${heading}\n${leadIn}`];
+      const lines = content.replace(/\n$/, "").split("\n");
+      fences.push({ language, line: first, end: skipped + map![1] - 1, lines, context });
+      if (SHELLS.has(language)) {
+        lines.forEach((text, n) => mentions.push({ form: "shell", text, line: first + 1 + n, context }));
+      }
     }
     if (type !== "inline" || !children) continue;
     const words = children.map((child) => child.type === "text" ? child.content : " ").join("");
@@ -51,7 +69,7 @@ function mentionsIn(text: string): Mention[] {
       if (child.type === "link_open") mentions.push({ form: "link", text: `${child.attrGet("href")}`, line, context });
     }
   }
-  return mentions;
+  return { mentions, fences };
 }
 
 /** `text` has LF line ends. */
@@ -61,7 +79,7 @@ export function readDocument(piece: LoadedPiece, folder: string, text: string): 
     ...blocks.map(({ line, endLine, text }) => ({ line: line + 1, end: endLine - 1, text, headings: [] })),
     ...splitPieces(text, blocks).map(({ start, end, text, headings }) => ({ line: start, end, text, headings })),
   ].map((rule) => ({ ...rule, text: rule.text.trim().replace(/^(?:[-*+]|\d+[.)])\s+/, "").replace(/\s+/g, " ") }));
-  return { piece, folder, text, rules: rules.sort((a, b) => a.line - b.line), mentions: mentionsIn(text) };
+  return { piece, folder, text, rules: rules.sort((a, b) => a.line - b.line), ...partsOf(text) };
 }
 
 /** Tests the context of mentions, once for each block. */
