@@ -1,4 +1,4 @@
-import { loadedHarness } from "../../core/inventory/loaded.ts";
+import { harnessAt } from "../../core/inventory/harness.ts";
 import { ignoreLedger, sharingOf } from "../../core/ledger/sharing.ts";
 import { lintHarness } from "../../core/lint/lint.ts";
 import { displayPath } from "../../core/store/paths.ts";
@@ -45,7 +45,7 @@ export default defineCommand({
     // With the report going to a pipe, a question would be about text that nobody has seen.
     const attended = !json && Deno.stdin.isTerminal() && Deno.stdout.isTerminal();
     if (attended) note("Reading the harness and your recent sessions...\n");
-    const harness = loadedHarness(root.dir);
+    const harness = harnessAt(root.dir);
     const { findings } = await lintHarness(root, { installed: enforcingScopes(root.dir), harness });
     const start = { harness, findings, trial: await tryGates(root.dir), sharing: await sharingOf(root) };
     for (const fault of start.trial.faults) warn(`a gate was not tried: ${fault}`);

@@ -4,7 +4,7 @@ import { didYouMean } from "../../core/base/nearest.ts";
 import { commaList, count } from "../../core/base/text.ts";
 import { checkoutAt } from "../../core/git/checkout.ts";
 import { kindOf } from "../../core/inventory/folders.ts";
-import { type LoadedHarness, loadedHarness } from "../../core/inventory/loaded.ts";
+import { type Harness, harnessAt } from "../../core/inventory/harness.ts";
 import { type Budget, readBudgets } from "../../core/lint/budget.ts";
 import { type Finding, FINDING_KINDS } from "../../core/lint/finding.ts";
 import { lintHarness } from "../../core/lint/lint.ts";
@@ -26,7 +26,7 @@ function overBy({ name, tokens, budget }: Budget): string {
 }
 
 function printReport(
-  { dir, pieces, tokens, idleImports }: LoadedHarness,
+  { dir, pieces, tokens, idleImports }: Harness,
   budgets: Budget[],
   findings: Finding[],
 ): void {
@@ -86,7 +86,7 @@ export default defineCommand({
       const shared = path === join(root.dir, name) && name !== "CLAUDE.local.md";
       if (shared && kindOf(path) === "missing") warn(`${name} has a budget, and does not exist.`);
     }
-    const harness = loadedHarness(root.dir);
+    const harness = harnessAt(root.dir);
     const { dir, tokens, pieces } = harness;
     const result = await lintHarness(root, { installed: enforcingScopes(dir), harness, ci: flags.github });
     const findings = result.findings.filter(({ kind }) => !skipped.includes(kind));

@@ -4,7 +4,7 @@ import { readLedger } from "../../core/ledger/ledger.ts";
 import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
 import { DEFAULT_LIMITS } from "../../core/measure/plan.ts";
 import { removeRules } from "../../core/rules/removal.ts";
-import { filesToTrim, survey } from "../../core/trim/survey.ts";
+import { filesToMeasure, filesToTrim, survey } from "../../core/trim/survey.ts";
 import { Trimmer } from "../../core/trim/trimmer.ts";
 import { askYes } from "../ask.ts";
 import { defineCommand, EXIT, type Invocation, JSON_FLAG } from "../command.ts";
@@ -59,7 +59,15 @@ async function trim(invocation: TrimInvocation, files: string[], signal: AbortSi
   const conditions = { ablate: "rule", model, judgeModel, threshold: 1, isolated: true, sandboxNote: false } as const;
   const plan = adaptivePlan(DEFAULT_LIMITS, flags.persist);
   const resumed = resumeRemovals(readLedger(root), flags.apply);
-  const trimmer = await Trimmer.open({ root, files, only: flags.unit, conditions, clientModel, plan }, signal);
+  const measured = filesToMeasure(root, invocation.args);
+  if (measured.length < files.length && !flags.quiet) {
+    const left = count(files.length - measured.length, "file");
+    note(`Not measured: ${left} that a session here does not start with. To measure one, name it: trimwrit trim FILE.`);
+  }
+  const trimmer = await Trimmer.open(
+    { root, files: measured, only: flags.unit, conditions, clientModel, plan },
+    signal,
+  );
   warnDamage([...trimmer.survey.ledger.damage, ...trimmer.history.damage]);
 
   const budget = Math.min(flags.budget, trimmer.mostCalls);

@@ -1,5 +1,5 @@
 // What `init` offers, as shell commands.
-import type { LoadedHarness } from "../../core/inventory/loaded.ts";
+import type { Harness } from "../../core/inventory/harness.ts";
 import type { Sharing } from "../../core/ledger/sharing.ts";
 import type { Finding } from "../../core/lint/finding.ts";
 import { shellQuote } from "../../core/shell/quote.ts";
@@ -10,7 +10,7 @@ import type { Scope } from "../../gates/install/install.ts";
 
 /** What `init` learns before it asks anything. */
 export interface Start {
-  harness: LoadedHarness;
+  harness: Harness;
   findings: Finding[];
   trial: Trial;
   sharing: Sharing;

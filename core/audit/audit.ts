@@ -3,7 +3,7 @@ import { compareText } from "../base/text.ts";
 import { DAY_MS } from "../base/time.ts";
 import { listCases } from "../cases/discover.ts";
 import { kindOf } from "../inventory/folders.ts";
-import { loadedHarness } from "../inventory/loaded.ts";
+import { harnessAt } from "../inventory/harness.ts";
 import type { Repo } from "../inventory/walk.ts";
 import { readLedger } from "../ledger/ledger.ts";
 import { pendingTags } from "../ledger/pending.ts";
@@ -47,7 +47,7 @@ export function auditRepo({ dir, files, evals }: Repo, onFault: (reason: string)
     }
   };
   const root = rootAt(dir, evals ?? undefined);
-  const harness = attempt(() => loadedHarness(dir));
+  const harness = attempt(() => harnessAt(dir));
   const pieces = new Map(harness?.pieces.map((piece) => [realPath(piece.path), piece]));
   const cases = evals === null ? [] : attempt(() => listCases(root));
   return {

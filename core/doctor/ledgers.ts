@@ -1,5 +1,5 @@
 import { count } from "../base/text.ts";
-import { loadedHarness } from "../inventory/loaded.ts";
+import { harnessAt } from "../inventory/harness.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { sharedIds } from "../ledger/renumber.ts";
 import { isActive } from "../ledger/rule.ts";
@@ -36,7 +36,7 @@ export function checkLedgers(root: Root): Finding[] {
 
 /** What this project costs and the rules that reach it, and those that would but for a gate that is off. */
 export function checkDelivery(root: Root, gatesOn: readonly string[]): Finding[] {
-  const { tokens } = loadedHarness(root.dir);
+  const { tokens } = harnessAt(root.dir);
   const live = readCatalog(root).rules.filter((listed) => isActive(listed.rule) && reaches(listed, root.dir));
   const kinds = [...Map.groupBy(live, ({ rule }) => rule.delivery)].map(([kind, { length }]) => `${length} ${kind}`);
   const needs = live.flatMap(({ rule: { delivery, target }, store }) => {

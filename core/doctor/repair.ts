@@ -2,7 +2,7 @@
 import { Refusal } from "../base/errors.ts";
 import { validate } from "../base/validate.ts";
 import { listCases } from "../cases/discover.ts";
-import { projectRuleFiles } from "../inventory/loaded.ts";
+import { allRuleFiles } from "../inventory/harness.ts";
 import { foldRows } from "../ledger/fold.ts";
 import { amendRow, type Ledger, readLedger } from "../ledger/ledger.ts";
 import { chooseIds, type NewIds, renumberRows, sharedIds } from "../ledger/renumber.ts";
@@ -20,7 +20,7 @@ import { renameRule } from "./repair_rules.ts";
 
 function ruleFilesOf({ root, rules }: Ledger): RuleFile[] {
   const recorded = rules.flatMap((rule) => [rule.target, detailsOf(rule).trigger_in]).filter((name) => name !== null);
-  const files = readRuleFiles(root, [...new Set([...recorded, ...projectRuleFiles(root)])]);
+  const files = readRuleFiles(root, [...new Set([...recorded, ...allRuleFiles(root.dir)])]);
   const conflicted = files.find(({ text }) => /^<{7} /m.test(text));
   if (conflicted) throw new Refusal(`${conflicted.name} has a merge conflict. Keep both sides, then run this again.`);
   return files;

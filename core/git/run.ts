@@ -1,7 +1,9 @@
+import { outputOf } from "../process/quick.ts";
 import { type ProcessOptions, type ProcessResult, runProcess } from "../process/spawn.ts";
 
 /** Git sets these for its own hooks, and they would send the call to another repository than the one asked for. */
 const REDIRECTING = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX"];
+const READING = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none", GIT_OPTIONAL_LOCKS: "0" };
 
 function inherited(): Record<string, string> {
   return Object.fromEntries(Object.entries(Deno.env.toObject()).filter(([name]) => !REDIRECTING.includes(name)));
@@ -19,6 +21,14 @@ export function git(
 
 /** For reading a repository that may be anyone's: a partial clone fetches nothing, and no file monitor starts. */
 export function readGit(dir: string, args: readonly string[], stdin = ""): Promise<ProcessResult> {
-  const env = { ...inherited(), GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none", GIT_OPTIONAL_LOCKS: "0" };
-  return git(dir, ["-c", "core.fsmonitor=", ...args], { env, stdin, timeoutMs: 30_000 });
+  return git(dir, ["-c", "core.fsmonitor=", ...args], {
+    env: { ...inherited(), ...READING },
+    stdin,
+    timeoutMs: 30_000,
+  });
+}
+
+/** As `readGit`, for a caller that cannot wait. Null when git fails or is missing. */
+export function gitOutput(dir: string, args: readonly string[]): string | null {
+  return outputOf(["git", "-C", dir, "-c", "core.fsmonitor=", ...args], { ...inherited(), ...READING });
 }

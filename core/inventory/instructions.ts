@@ -1,6 +1,6 @@
 // The rule files that the client loads in a folder, in its order, with what they import.
 import { join } from "@std/path";
-import { matchesGlob } from "../cases/glob.ts";
+import { checkoutAt } from "../git/checkout.ts";
 import { claudeConfigDir } from "../host/config_dir.ts";
 import { readInstructions } from "../host/stage/markdown.ts";
 import { estimateTokens } from "../host/tokens.ts";
@@ -8,80 +8,121 @@ import { displayPath, isInside, realPath } from "../store/paths.ts";
 import { kindOf } from "./folders.ts";
 import { readHead } from "./head.ts";
 import { type IdleImport, MAX_HOPS, resolveImport } from "./imports.ts";
-import { type LoadedPiece, textOrNote, type Unreadable } from "./piece.ts";
+import { type LoadedPiece, type OtherPiece, textOrNote, type Unreadable } from "./piece.ts";
 import { ancestorsOf, markdownUnder } from "./places.ts";
 
-export const MEMORY_FILES = ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"];
+const LOCAL_FILE = "CLAUDE.local.md";
+const MEMORY_FILES = ["CLAUDE.md", ".claude/CLAUDE.md", LOCAL_FILE];
 const FALLBACK_FILES = ["AGENTS.md", ".claude/AGENTS.md"];
+const RULES = ".claude/rules";
 
 type Start = Pick<LoadedPiece, "path" | "kind" | "scope">;
 
-function startsIn(folder: string, scope: Start["scope"], names: readonly string[], rules: string): Start[] {
+function startsIn(folder: string, scope: Start["scope"], names: readonly string[], rules?: string): Start[] {
   return [
     ...names.map((name): Start => ({ path: join(folder, name), kind: "instructions", scope })),
-    ...markdownUnder(join(folder, rules)).map((path): Start => ({ path, kind: "rule", scope })),
+    ...(rules ? markdownUnder(join(folder, rules)) : []).map((path): Start => ({ path, kind: "rule", scope })),
   ].filter(({ path }) => kindOf(path) === "file");
 }
 
-function startsOf(projectDir: string, wanted: (path: string) => boolean): Start[] {
-  const user = startsIn(claudeConfigDir(), "user", ["CLAUDE.md"], "rules");
-  const users = new Set(user.map(({ path }) => realPath(path)));
-  const folders = [...ancestorsOf(projectDir).reverse(), projectDir];
-  const speaks = (path: string): boolean => {
-    const text = textOrNote(path, []);
-    if (text === null || !wanted(path) || users.has(realPath(path))) return false;
-    return readInstructions(readHead(text).body).visible !== "";
-  };
-  const spoken = folders.some((folder) => MEMORY_FILES.some((name) => speaks(join(folder, name))));
-  const names = spoken ? MEMORY_FILES : [...MEMORY_FILES, ...FALLBACK_FILES];
-  const rest = folders.flatMap((dir) =>
-    startsIn(dir, dir === projectDir ? "project" : "parent", names, ".claude/rules")
-  );
-  return [...user, ...rest];
+/** A worktree inside its main checkout has its own copy of what is committed there, so the client skips the outer. */
+function outerCheckout(dir: string): (folder: string) => boolean {
+  const { top = dir, mainTop = null } = checkoutAt(dir) ?? {};
+  return (folder) => mainTop !== null && isInside(mainTop, folder) && !isInside(top, folder);
 }
 
-/** `projectDir` is a real path, and `excludes` the globs of `claudeMdExcludes`. */
-export function loadInstructions(
-  projectDir: string,
-  excludes: readonly string[],
-  unreadable: Unreadable[],
-): { pieces: LoadedPiece[]; idleImports: IdleImport[] } {
-  const wanted = (path: string): boolean => !excludes.some((glob) => matchesGlob(glob, path));
-  const pieces = new Map<string, LoadedPiece>();
-  const idle: IdleImport[] = [];
-  const seen = new Set<string>();
+/** Reads instruction files and what they import, each once however it is reached. */
+export class Instructions {
+  readonly #idle: IdleImport[] = [];
+  readonly #seen = new Set<string>();
+  readonly #loaded = new Set<string>();
+  /** Every file that was opened so far, also one that is empty or cannot be read. */
+  readonly opened: Start[] = [];
+  #spoken = false;
+
+  /** `dir` is a real path, and `wanted` says no to what `claudeMdExcludes` names. */
+  constructor(
+    private readonly dir: string,
+    private readonly wanted: (path: string) => boolean,
+    private readonly unreadable: Unreadable[],
+  ) {}
+
+  get idleImports(): IdleImport[] {
+    const loadedAnyway = ({ target, why }: IdleImport): boolean =>
+      (why === "outside" || why === "too-deep") && this.#loaded.has(realPath(target));
+    return this.#idle.filter((one) => !loadedAnyway(one));
+  }
+
+  /** What a session starts with, and the rules that wait for their `paths:`. To be called first. */
+  atStart(): LoadedPiece[] {
+    const user = startsIn(claudeConfigDir(), "user", ["CLAUDE.md"], "rules");
+    const users = new Set(user.map(({ path }) => realPath(path)));
+    const isOuter = outerCheckout(this.dir);
+    const startsOf = (names: readonly string[]): Start[] =>
+      [...ancestorsOf(this.dir).reverse(), this.dir].flatMap((folder) => {
+        const scope = folder === this.dir ? "project" : "parent";
+        return isOuter(folder) ? startsIn(folder, scope, [LOCAL_FILE]) : startsIn(folder, scope, names, RULES);
+      });
+    const starts = startsOf(MEMORY_FILES);
+    this.#spoken = starts.some((start) => !users.has(realPath(start.path)) && this.#speaks(start));
+    return this.#loadAll([...user, ...this.#spoken ? starts : startsOf([...MEMORY_FILES, ...FALLBACK_FILES])]);
+  }
+
+  /** What is left in the project's own folder and in these subfolders of it. */
+  others(subfolders: readonly string[]): OtherPiece[] {
+    return [this.dir, ...subfolders].flatMap((folder) => {
+      const load = (starts: Start[]): OtherPiece[] =>
+        this.#loadAll(starts.filter(({ path }) => isInside(this.dir, realPath(path))))
+          .map((piece) => ({ ...piece, always: false, folder }));
+      const own = folder === this.dir ? [] : startsIn(folder, "project", MEMORY_FILES, RULES);
+      const hidden = this.#spoken || own.some((start) => this.#speaks(start));
+      return [
+        ...load(own),
+        ...load(startsIn(folder, "project", FALLBACK_FILES)).map((piece) => hidden ? { ...piece, hidden } : piece),
+      ];
+    });
+  }
+
+  /** Whether it is a CLAUDE.md with text, which switches AGENTS.md off. */
+  #speaks({ path, kind }: Start): boolean {
+    if (kind !== "instructions" || !this.wanted(path)) return false;
+    const faults: Unreadable[] = [];
+    const text = textOrNote(path, faults);
+    return text === null ? faults.length > 0 : readInstructions(readHead(text).body).visible !== "";
+  }
+
+  #loadAll(starts: readonly Start[]): LoadedPiece[] {
+    const pieces: LoadedPiece[] = [];
+    for (const start of starts) {
+      // A link in a cloned repository must not get a key file from elsewhere read as instructions.
+      const real = realPath(start.path);
+      if (start.scope !== "project" || isInside(this.dir, real) || /\.md$/i.test(real)) this.#load(start, 0, pieces);
+    }
+    return pieces;
+  }
 
   /** Returns false for a file that has nothing to say. */
-  const load = ({ path, kind, scope }: Start, hops: number): boolean => {
+  #load(start: Start, hops: number, pieces: LoadedPiece[]): boolean {
+    const { path, kind, scope } = start;
     const real = realPath(path);
-    if (seen.has(real) || !wanted(path)) return true;
-    seen.add(real);
-    const text = textOrNote(path, unreadable);
+    if (this.#seen.has(real) || !this.wanted(path)) return true;
+    this.#seen.add(real);
+    this.opened.push(start);
+    const text = textOrNote(path, this.unreadable);
     if (text === null) return true;
     const head = readHead(text);
     const { visible, imports } = readInstructions(head.body);
     if (visible === "") return false;
     const always = head.always || kind !== "rule";
-    pieces.set(real, {
-      name: displayPath(projectDir, path),
-      path,
-      kind,
-      scope,
-      always,
-      tokens: estimateTokens(head.body),
-    });
+    this.#loaded.add(real);
+    pieces.push({ name: displayPath(this.dir, path), path, kind, scope, always, tokens: estimateTokens(head.body) });
     for (const whole of imports) {
       const { written, target, why: fault } = resolveImport(path, whole);
-      const outside = fault === null && scope !== "user" && !isInside(projectDir, realPath(target));
+      const outside = fault === null && scope !== "user" && !isInside(this.dir, realPath(target));
       const why = fault ?? (outside ? "outside" : hops === MAX_HOPS ? "too-deep" : null) ??
-        (load({ path: target, kind: "import", scope }, hops + 1) ? null : "empty");
-      if (why) idle.push({ path, written, target, why });
+        (this.#load({ path: target, kind: "import", scope }, hops + 1, pieces) ? null : "empty");
+      if (why) this.#idle.push({ path, written, target, why });
     }
     return true;
-  };
-  for (const start of startsOf(projectDir, wanted)) load(start, 0);
-
-  const loadedAnyway = ({ target, why }: IdleImport): boolean =>
-    (why === "outside" || why === "too-deep") && pieces.has(realPath(target));
-  return { pieces: [...pieces.values()], idleImports: idle.filter((one) => !loadedAnyway(one)) };
+  }
 }

@@ -10,10 +10,18 @@ export interface LoadedPiece {
   /** Of a skill, a command or an agent, only the description is loaded. */
   kind: "instructions" | "rule" | "import" | "memory" | "skill" | "command" | "agent";
   scope: "user" | "parent" | "project";
-  /** False when `paths:` holds it back until a matching file is read. */
+  /** False when it waits until a file is read that its `paths:` match or that lies in its subfolder, or is hidden. */
   always: boolean;
+  /** Set on an AGENTS.md, and on its imports, that a CLAUDE.md hides from Claude Code. Other agents still read it. */
+  hidden?: true;
   /** An estimate, from the size of the text. */
   tokens: number;
+}
+
+/** An instruction file of the project that a session at its top does not start with. */
+export interface OtherPiece extends LoadedPiece {
+  /** The folder that it speaks of, where its paths and commands start. Absolute. */
+  folder: string;
 }
 
 export interface Unreadable {

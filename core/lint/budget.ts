@@ -6,7 +6,7 @@ import { claudeConfigDir } from "../host/config_dir.ts";
 import { estimateTokens } from "../host/tokens.ts";
 import { kindOf } from "../inventory/folders.ts";
 import { readHead } from "../inventory/head.ts";
-import { memoryIndex, memoryTokens } from "../inventory/loaded.ts";
+import { memoryIndex, memoryTokens } from "../inventory/harness.ts";
 import { markdownUnder } from "../inventory/places.ts";
 import { readText } from "../store/files.ts";
 import { displayPath, isInside, realPath, userPath } from "../store/paths.ts";

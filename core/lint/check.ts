@@ -1,4 +1,4 @@
-import type { LoadedHarness } from "../inventory/loaded.ts";
+import type { Harness } from "../inventory/harness.ts";
 import type { Document } from "./document.ts";
 import type { Finding } from "./finding.ts";
 import type { Repository } from "./repository.ts";
@@ -6,7 +6,7 @@ import type { SettingsFile } from "./settings.ts";
 
 /** All that a check is given. It runs none of the project's programs and writes nothing. */
 export interface LintInput {
-  harness: LoadedHarness;
+  harness: Harness;
   /** Every Markdown instruction file, the user's and a parent's too. */
   documents: readonly Document[];
   /** Null when the project's files cannot be listed. */

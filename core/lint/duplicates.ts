@@ -18,7 +18,11 @@ function keyOf(text: string): string {
 export function duplicateRules({ documents }: LintInput): Finding[] {
   const first = new Map<string, { file: string; line: number; section: string }>();
   const findings: Finding[] = [];
-  for (const { piece, rules } of documents.toSorted((a, b) => Number(b.piece.always) - Number(a.piece.always))) {
+  for (
+    const { piece, rules } of documents.filter(({ piece }) => !piece.hidden).toSorted((a, b) =>
+      Number(b.piece.always) - Number(a.piece.always)
+    )
+  ) {
     for (const { line, text, headings } of rules) {
       const key = keyOf(text);
       if (key.split(" ").length < LEAST_WORDS || /^[|<~]|^```/.test(text)) continue;

@@ -1,6 +1,6 @@
 import { redact } from "../base/redact.ts";
 import { compareText } from "../base/text.ts";
-import { type LoadedHarness, loadedHarness } from "../inventory/loaded.ts";
+import { type Harness, harnessAt } from "../inventory/harness.ts";
 import { textOrNote } from "../inventory/piece.ts";
 import { displayPath } from "../store/paths.ts";
 import type { Root } from "../store/root.ts";
@@ -14,8 +14,8 @@ import { suggest } from "./suggest/suggest.ts";
 import type { Suggestion } from "./suggestion.ts";
 
 interface LintOptions extends Pick<LintInput, "installed"> {
-  /** What `loadedHarness` gave for this root, when the caller has it already. */
-  harness?: LoadedHarness;
+  /** What `harnessAt` gave for this root, when the caller has it already. */
+  harness?: Harness;
   ci?: boolean;
 }
 
@@ -28,16 +28,16 @@ export interface LintResult {
   skipped: { check: string; why: string }[];
 }
 
-function documentsOf({ pieces, dir }: LoadedHarness): Document[] {
-  return pieces
+function documentsOf({ pieces, others, dir }: Harness): Document[] {
+  return [...pieces.map((piece) => ({ ...piece, folder: dir })), ...others]
     .filter(({ kind, path }) => ["instructions", "rule", "import"].includes(kind) && /\.(?:md|markdown)$/i.test(path))
-    .map((piece) => readDocument(piece, dir, textOrNote(piece.path, []) ?? ""));
+    .map((piece) => readDocument(piece, piece.folder, textOrNote(piece.path, []) ?? ""));
 }
 
 /** What is wrong with the harness that loads in a root. It writes nothing, and quotes no secret. */
 export async function lintHarness(
   root: Root,
-  { installed, harness = loadedHarness(root.dir), ci = false }: LintOptions,
+  { installed, harness = harnessAt(root.dir), ci = false }: LintOptions,
 ): Promise<LintResult> {
   const { dir } = harness;
   const unreadable = [...harness.unreadable];

@@ -1,4 +1,5 @@
 // For a system's own program that ends at once and starts no other. Everything else goes through `runProcess`.
+import { isSystemError } from "../base/errors.ts";
 
 /** Gives and takes bytes, whatever their encoding. `env` is added to ours. Throws when it cannot be started. */
 export function runWithBytes(
@@ -15,4 +16,15 @@ export function runWithBytes(
 /** Whether it exits 0, for a caller that cannot wait. It gets no input. Throws when it cannot be started. */
 export function succeeds([program = "", ...args]: readonly string[]): boolean {
   return new Deno.Command(program, { args, stdin: "null" }).outputSync().success;
+}
+
+/** What it prints, or null when it fails or cannot be started. `env` is all of its environment. */
+export function outputOf([program = "", ...args]: readonly string[], env: Record<string, string>): string | null {
+  try {
+    const { success, stdout } = new Deno.Command(program, { args, env, clearEnv: true, stdin: "null" }).outputSync();
+    return success ? new TextDecoder().decode(stdout) : null;
+  } catch (error) {
+    if (isSystemError(error)) return null;
+    throw error;
+  }
 }

@@ -1,6 +1,6 @@
 import { Refusal } from "../base/errors.ts";
 import { listCases } from "../cases/discover.ts";
-import { projectRuleFiles } from "../inventory/loaded.ts";
+import { allRuleFiles, harnessAt } from "../inventory/harness.ts";
 import { type Ledger, readLedger } from "../ledger/ledger.ts";
 import { latestPath, readSummaries } from "../measure/latest.ts";
 import { readTargets } from "../measure/suite.ts";
@@ -19,17 +19,25 @@ export interface Survey {
   units: Standing[];
 }
 
-/** The files that were named, or else the project's loaded rule files. */
+/** The files that were named, or else every rule file of the project. */
 export function filesToTrim(root: Root, named: readonly string[]): string[] {
   for (const name of named) {
     if (!statOf(userPath(root.dir, name))) throw new Refusal(`there is no file ${name} in ${root.dir}.`);
     if (!isMarkdown(name)) throw new Refusal(`${name} is not a Markdown file, which is all that trim can split.`);
   }
-  const names = named.length > 0 ? [...named] : projectRuleFiles(root).filter(isMarkdown);
+  const names = named.length > 0 ? [...named] : allRuleFiles(root.dir).filter(isMarkdown);
   if (names.length === 0) {
     throw new Refusal(`Claude Code loads no rule file from ${root.dir}. Name one, or check --root.`);
   }
   return names;
+}
+
+/**
+ * Those of the files that runs can measure. A run has all of its files in the prompt, so one that a session does not
+ * start with could stand in for a line that is then deleted as inert. Such a file is measured only when it is named.
+ */
+export function filesToMeasure(root: Root, named: readonly string[]): string[] {
+  return named.length > 0 ? [...named] : harnessAt(root.dir).ruleFiles.atStart.filter(isMarkdown);
 }
 
 export function survey(root: Root, names: readonly string[]): Survey {

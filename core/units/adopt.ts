@@ -1,7 +1,7 @@
 import { basename } from "@std/path";
 import { Refusal } from "../base/errors.ts";
 import { sha256 } from "../base/hash.ts";
-import { projectRuleFiles } from "../inventory/loaded.ts";
+import { allRuleFiles } from "../inventory/harness.ts";
 import { findRule, type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
 import { appendRows } from "../ledger/rows.ts";
 import type { Rule, RuleFields } from "../ledger/rule.ts";
@@ -71,7 +71,7 @@ export function adoptUnit(root: Root, unit: Unit, set: Partial<RuleFields> = {})
 export function adoptById(ledger: Ledger, id: string): void {
   if (!/^U[0-9a-f]{6}$/.test(id) || ledger.rules.some((rule) => rule.id === id)) return;
   const { root } = ledger;
-  const unit = surveyUnits(ledger, readRuleFiles(root, projectRuleFiles(root))).find((unit) => unit.id === id);
+  const unit = surveyUnits(ledger, readRuleFiles(root, allRuleFiles(root.dir))).find((unit) => unit.id === id);
   if (!unit) throw new Refusal(`there is no unit ${id}. trimwrit trim --list shows the ids.`);
   adoptUnit(root, unit);
 }

@@ -1,5 +1,5 @@
 import { estimateTokens } from "../host/tokens.ts";
-import { projectRuleFiles } from "../inventory/loaded.ts";
+import { allRuleFiles } from "../inventory/harness.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
 import { isHeld } from "../measure/held.ts";
@@ -38,7 +38,7 @@ export function readRules(catalog: Catalog, own: Ledger, target: string, trouble
   const { root } = own;
   const recorded = own.rules.filter(isActive).flatMap((rule) => rule.target ?? [])
     .filter((name) => statOf(userPath(root.dir, name))?.isFile);
-  const loaded = [target, ...tolerating(troubles, () => projectRuleFiles(root)) ?? []];
+  const loaded = [target, ...tolerating(troubles, () => allRuleFiles(root.dir)) ?? []];
   const opened = [...new Set([...loaded, ...recorded])]
     .flatMap((name) => tolerating(troubles, () => readRuleFiles(root, [name])) ?? []);
   const files = [...Map.groupBy(opened, ({ path }) => realPath(path)).values()].map(([first]) => first!);

@@ -1,10 +1,9 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
-import { openRoot } from "../store/root.ts";
-import { projectRuleFiles } from "./loaded.ts";
+import { harnessAt } from "./harness.ts";
 
-describe("projectRuleFiles", () => {
+describe("the rule files at the start", () => {
   const PROJECTS = {
     "nothing in an empty project": [{}, []],
     "every place that loads": [
@@ -38,7 +37,7 @@ describe("projectRuleFiles", () => {
   for (const [name, [files, expected]] of Object.entries(PROJECTS)) {
     it(`lists ${name}`, () => {
       using box = new Sandbox(files);
-      assertEquals(projectRuleFiles(openRoot(box.dir)), expected);
+      assertEquals(harnessAt(box.dir).ruleFiles.atStart, expected);
     });
   }
 
@@ -46,6 +45,6 @@ describe("projectRuleFiles", () => {
     using box = new Sandbox({ "CLAUDE.md": "a", ".claude/rules/a.md": "a", "~/key": "a" });
     const links = { "b.md": "../../CLAUDE.md", "loop": ".", "self.md": "self.md", "key.md": box.path("~/key") };
     for (const [name, target] of Object.entries(links)) Deno.symlinkSync(target, box.path(`.claude/rules/${name}`));
-    assertEquals(projectRuleFiles(openRoot(box.dir)), ["CLAUDE.md", ".claude/rules/a.md"]);
+    assertEquals(harnessAt(box.dir).ruleFiles.atStart, ["CLAUDE.md", ".claude/rules/a.md"]);
   });
 });

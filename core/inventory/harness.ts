@@ -1,27 +1,28 @@
 import { join } from "@std/path";
 import * as v from "valibot";
-import { plainText } from "../base/text.ts";
+import { matchesGlob } from "../cases/glob.ts";
 import { projectOf } from "../git/project.ts";
+import { claudeConfigDir } from "../host/config_dir.ts";
 import { readSettings, settingsPaths } from "../host/settings.ts";
-import { stageInstructions } from "../host/stage/instructions.ts";
-import { Layout } from "../host/stage/layout.ts";
-import { readInstructions, splitFrontMatter } from "../host/stage/markdown.ts";
+import { isProse } from "../host/stage/instructions.ts";
 import { estimateTokens } from "../host/tokens.ts";
 import { autoMemoryFolder } from "../memory/mirror/pages.ts";
-import { displayPath, isInside, realPath, userPath } from "../store/paths.ts";
-import type { Root } from "../store/root.ts";
+import { displayPath, isInside, realPath } from "../store/paths.ts";
 import { loadDescriptions } from "./descriptions.ts";
-import { kindOf } from "./folders.ts";
 import type { IdleImport } from "./imports.ts";
-import { loadInstructions, MEMORY_FILES } from "./instructions.ts";
-import { type LoadedPiece, textOrNote, type Unreadable } from "./piece.ts";
-import { ancestorsOf, markdownUnder } from "./places.ts";
+import { Instructions } from "./instructions.ts";
+import { type LoadedPiece, type OtherPiece, textOrNote, type Unreadable } from "./piece.ts";
+import { instructedSubfolders } from "./subfolders.ts";
 
-/** What a session that starts in a folder is given. */
-export interface LoadedHarness {
+/** What a session that starts in a folder is given, and the instruction files that it is not. */
+export interface Harness {
   /** The folder, as a real path. */
   dir: string;
   pieces: LoadedPiece[];
+  /** The files of subfolders, an AGENTS.md that a CLAUDE.md hides, and what these import. */
+  others: OtherPiece[];
+  /** The project's own files of prose behind `pieces` and `others`, by name. Empty and unreadable ones are there too. */
+  ruleFiles: { atStart: string[]; others: string[] };
   /** The sum of the pieces that are always loaded. It is an estimate, and is to be shown as one. */
   tokens: number;
   idleImports: IdleImport[];
@@ -63,7 +64,7 @@ function loadMemory(dir: string, unreadable: Unreadable[]): LoadedPiece[] {
 }
 
 /** What the client loads in this folder, plugins and managed files aside. Nothing is written. */
-export function loadedHarness(projectDir: string): LoadedHarness {
+export function harnessAt(projectDir: string): Harness {
   const dir = realPath(projectDir);
   const settings = settingsPaths(dir).filter((path) => textOrNote(path, []) !== null).map(readSettings);
   const layers = settings.map((layer) => v.parse(LoadSettings, layer));
@@ -72,41 +73,27 @@ export function loadedHarness(projectDir: string): LoadedHarness {
   const remembers = layers.findLast((layer) => layer.autoMemoryEnabled !== undefined)?.autoMemoryEnabled ?? true;
 
   const unreadable: Unreadable[] = [];
-  const { pieces: instructions, idleImports } = loadInstructions(dir, excludes, unreadable);
+  const instructions = new Instructions(dir, (path) => !excludes.some((glob) => matchesGlob(glob, path)), unreadable);
   const pieces = [
-    ...instructions,
+    ...instructions.atStart(),
     ...remembers ? loadMemory(dir, unreadable) : [],
     ...loadDescriptions(dir, unreadable),
   ];
   const tokens = pieces.reduce((sum, piece) => sum + (piece.always ? piece.tokens : 0), 0);
-  return { dir, pieces, tokens, idleImports, unreadable };
+  const newFiles = (): string[] =>
+    instructions.opened.splice(0).flatMap(({ path, kind }) => {
+      const place = kind === "import" ? realPath(path) : path;
+      return isInside(dir, place) && isProse(place) ? displayPath(dir, place) : [];
+    });
+  const atStart = newFiles();
+  // The client's own folder holds plugins and transcripts, and no project.
+  const others = instructions.others(dir === realPath(claudeConfigDir()) ? [] : instructedSubfolders(dir));
+  const ruleFiles = { atStart, others: newFiles() };
+  return { dir, pieces, others, ruleFiles, tokens, idleImports: instructions.idleImports, unreadable };
 }
 
-/**
- * The project's rule files that the client loads, in `displayPath` form and each once: the CLAUDE.md files,
- * `.claude/rules` (with `paths:` too), AGENTS.md where no CLAUDE.md says anything, and the prose that these import
- * from inside the project.
- */
-export function projectRuleFiles(root: Root): string[] {
-  const layout = new Layout(root.dir, []);
-  const top = realPath(root.dir);
-  const speaks = (path: string): boolean =>
-    readInstructions(splitFrontMatter(plainText(layout.textOf(path) ?? "")).body).visible !== "";
-  const memory = MEMORY_FILES.map((name) => join(root.dir, name));
-  const above = ancestorsOf(top).map((folder) => join(folder, "CLAUDE.md"));
-  const starts = [
-    ...memory,
-    ...[...memory, ...above].some(speaks) ? [] : [join(root.dir, "AGENTS.md")],
-    ...markdownUnder(join(root.dir, ".claude", "rules")),
-    // A link in a cloned repository must not get a key file from elsewhere sent to the model.
-  ].filter((path) => kindOf(path) === "file" && (isInside(top, realPath(path)) || /\.md$/i.test(realPath(path))));
-
-  stageInstructions(layout, starts.map((path) => ({ path, text: layout.textOf(path) })));
-  const names = new Map<string, string>();
-  for (const path of starts) if (!names.has(realPath(path))) names.set(realPath(path), displayPath(root.dir, path));
-  for (const { source } of layout.arrivals) {
-    const real = realPath(userPath(root.dir, source));
-    if (!names.has(real) && isInside(top, real)) names.set(real, displayPath(top, real));
-  }
-  return [...names.values()];
+/** Every rule file of the project in this folder, those that load at the start first. */
+export function allRuleFiles(projectDir: string): string[] {
+  const { atStart, others } = harnessAt(projectDir).ruleFiles;
+  return [...atStart, ...others];
 }
