@@ -38,13 +38,16 @@ export interface Document {
   rules: { line: number; end: number; text: string; headings: string[] }[];
   mentions: Mention[];
   fences: Fence[];
+  /** The runs of plain words between code, links and emphasis. */
+  prose: Omit<Mention, "form">[];
 }
 
-function partsOf(text: string): Pick<Document, "mentions" | "fences"> {
+function partsOf(text: string): Pick<Document, "mentions" | "fences" | "prose"> {
   const { body } = splitFrontMatter(text);
   const skipped = text.slice(0, text.length - body.length).split("\n").length;
   const mentions: Mention[] = [];
   const fences: Fence[] = [];
+  const prose: Document["prose"] = [];
   const tokens = markdown.parse(body, {});
   let [first, heading, leadIn] = [skipped, "", ""];
   for (const [at, { type, level, map, info, content, children }] of tokens.entries()) {
@@ -63,13 +66,16 @@ function partsOf(text: string): Pick<Document, "mentions" | "fences"> {
     else if (level === 1) leadIn = words.trimEnd().endsWith(":") ? words.slice(-200) : "";
     const context = `${heading}\n${leadIn}\n${words}`;
     let line = first;
-    for (const child of children) {
+    for (const [n, child] of children.entries()) {
       if (child.type.endsWith("break")) line++;
+      if (child.type === "text" && children[n - 1]?.type !== "link_open") {
+        prose.push({ text: child.content, line, context });
+      }
       if (child.type === "code_inline") mentions.push({ form: "span", text: child.content, line, context });
       if (child.type === "link_open") mentions.push({ form: "link", text: `${child.attrGet("href")}`, line, context });
     }
   }
-  return { mentions, fences };
+  return { mentions, fences, prose };
 }
 
 /** `text` has LF line ends. */

@@ -3,6 +3,7 @@ import { readGit } from "../git/run.ts";
 import { nameOf, parentOf } from "./relative.ts";
 
 const MOST_COMMITS = 5000;
+const MOST_VERSIONS = 100;
 const DIFF = ["diff-tree", "--stdin", "-r", "-z", "--name-status"];
 
 /** The newest commit that took away a file, or a file of a folder. */
@@ -75,6 +76,19 @@ export class History {
   /** Removals of the files and folders whose path ends in this name, or in these parts. Newest first. */
   named(end: string): Removal[] {
     return (this.#byName.get(nameOf(end)) ?? []).filter(({ path }) => path === end || path.endsWith(`/${end}`));
+  }
+
+  /** Whether a file had this line already before each of the commits, while the removed path still existed. */
+  async hadLines(file: string, asked: readonly { removal: Removal; line: string }[]): Promise<boolean[]> {
+    const commits = [...new Set(asked.map(({ removal }) => removal.commit))].slice(0, MOST_VERSIONS);
+    if (commits.length === 0) return [];
+    const names = commits.map((commit) => `${commit}^:${file}\n`).join("");
+    const { stdout } = await readGit(this.top, ["cat-file", "--batch=%(objectname) begins"], names);
+    const versions = stdout.split(/^(?:[\da-f]{40,} begins|[\da-f]{40,}\^:.* missing)\n/m).slice(1);
+    const lines = new Map(
+      versions.map((text, at) => [commits[at], new Set(text.split("\n").map((line) => line.trim()))]),
+    );
+    return asked.map(({ removal, line }) => lines.get(removal.commit)?.has(line.trim()) ?? false);
   }
 
   /** Where each of these commits put its path, for those that it renamed. A folder counts when all of it went to one place. */

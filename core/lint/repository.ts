@@ -52,7 +52,9 @@ export class Repository {
   /** What git tracks, and what it neither tracks nor ignores; without git, what is in `dir`. Null when it is too large. */
   static async open(dir: string): Promise<Repository | null> {
     const top = checkoutAt(dir)?.top;
-    const listing = top === undefined ? null : await readGit(top, ["ls-files", "-ztco", "--exclude-standard"]);
+    const listing = top === undefined
+      ? null
+      : await readGit(top, ["ls-files", "-ztco", "--exclude-standard"]).catch(() => null);
     if (top !== undefined && listing?.code === 0) {
       const rows = listing.stdout.split("\0").slice(0, -1);
       if (rows.length > MOST_FILES) return null;
