@@ -2,6 +2,7 @@
 import { Refusal } from "../core/base/errors.ts";
 import { benchHook } from "./bench/hook.ts";
 import { benchInventory } from "./bench/inventory.ts";
+import { benchLint } from "./bench/lint.ts";
 import { benchPlans } from "./bench/plans.ts";
 import { benchRetrieval } from "./bench/retrieval.ts";
 import { benchScan, benchScanLarge } from "./bench/scan.ts";
@@ -12,6 +13,7 @@ const BENCHMARKS: Record<string, () => void | Promise<void>> = {
   hook: benchHook,
   retrieval: benchRetrieval,
   inventory: benchInventory,
+  lint: benchLint,
   scan: benchScan,
   "scan-large": benchScanLarge,
 };

@@ -4,13 +4,15 @@ import type { Entry, Tree } from "./trees.ts";
 
 /** Of a file that is still to be made, or that only some checkouts have. */
 const MADE_LATER = new RegExp(
-  "\\b(?:creat\\w+|generat\\w+|scaffold\\w*|writes?|written|saved?|outputs?|emit\\w*|produc(?:es?|ed)|served|cop(?:y|ied)|" +
-    "will|would|planned|proposed|future|todo|optional\\w*|(?:git)?ignored|installed|installs|branch(?:es)?|if (?:present|it exists))\\b",
+  "(?<![\\w/-])(?:creat\\w+|generat\\w+|scaffold\\w*|writes?|written|saved?|outputs?|emit\\w*|produc(?:es?|ed)|served|cop(?:y|ied)|" +
+    "will|would|planned|proposed|future|todo|optional\\w*|(?:git)?ignored|installed|installs|branch(?:es)?|if (?:present|it exists))(?![\\w/-])",
   "i",
 );
 /** Of a file that the writer knows to be absent, or that is another project's. */
 const KNOWN_ABSENT =
   /\b(?:removed|deleted|renamed|moved|former\w*|previous\w*|no longer|replac\w+|retired|deprecated|obsolete|gone|used to|upstream)\b/i;
+/** Under such a heading, a path is given as it was at the time. */
+const RECORD = /^.*(?:change ?log|history|recent (?:change|update)s|\d{4}-\d\d-\d\d)/i;
 const SAMPLE = /\b(?:e\.g|examples?|such as|like|mirrors?|named|naming)\b/i;
 const HEDGED = /\b(?:each|add|new|if|never|not|no|avoid|instead|old|legacy|was|were|repo(?:sitory)?'s)\b|n't/i;
 /** A folder that is named as the place for something is made when its first file is. */
@@ -29,9 +31,9 @@ const MAKES =
 
 /**
  * What the words say of a path. `stated`: that it exists. `unclear`: nothing certain, so only history can tell.
- * `later`: that it is made at some time, so its absence means nothing.
+ * `excused`: that it is made later or was there once, so its absence means nothing.
  */
-export type Stance = "stated" | "unclear" | "later";
+export type Stance = "stated" | "unclear" | "excused";
 
 export interface Claim {
   /** `code` is a line of a block that is neither a command nor a drawing. */
@@ -46,7 +48,7 @@ export interface Claim {
 }
 
 function stanceOf(context: string): Stance {
-  if (MADE_LATER.test(context)) return "later";
+  if (MADE_LATER.test(context) || RECORD.test(context)) return "excused";
   return [KNOWN_ABSENT, SAMPLE, HEDGED, NOT_ENGLISH].some((words) => words.test(context)) ? "unclear" : "stated";
 }
 
@@ -54,12 +56,12 @@ function stanceOf(context: string): Stance {
 function stanceOfListed(above: string, note: string): Stance {
   const isMade =
     /\b(?:generated|created|written|planned|future|todo|optional|(?:git)?ignored|if (?:present|any|it exists))\b/i;
-  if (isMade.test(note) || MADE_LATER.test(above)) return "later";
+  if (isMade.test(note) || stanceOf(above) === "excused") return "excused";
   const doubts = [
     KNOWN_ABSENT.test(`${above} ${note}`),
     SAMPLE.test(above),
     HEDGED.test(above),
-    /\bnew\b|\bnot (?:yet|exist|commit)/i.test(note),
+    /\(new\b|\bnew\W*$|\bnot (?:yet|exist|commit)/i.test(note),
   ];
   return doubts.includes(true) ? "unclear" : "stated";
 }
@@ -87,7 +89,7 @@ function inFence(
     const words = wordsIn(code).filter((word) => word.includes("/"));
     if (isShell && MAKES.test(code)) { for (const word of words) made.add(word); }
     const form = isShell && /^(?:\$ )?(?:[A-Z_]+=\S+ )*(?:[a-z][\w-]* |\.\/)/.test(code.trim()) ? "command" : "code";
-    const stance = above === "stated" ? stanceOf(`${comment} ${notes.join(" ")}`) : above;
+    const stance = above === "stated" ? stanceOf(`\n${comment} ${notes.join(" ")}`) : above;
     return words.map((written) => ({ form, written, line, stance, isSubject: false }));
   });
 }
@@ -119,7 +121,7 @@ export function claimsOf({ text, mentions, prose, fences }: Document, trees: rea
       written,
       line,
       isSubject: false,
-      stance: isDestination && written.endsWith("/") && stance === "stated" ? "unclear" : stance,
+      stance: isDestination && written.endsWith("/") ? "excused" : stance,
     };
   };
   const drawn = new Set(trees.flatMap(({ entries }) => entries.map(({ line }) => line)));
