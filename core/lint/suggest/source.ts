@@ -1,0 +1,59 @@
+import { safetyProhibition } from "../../draft/safety.ts";
+import { readInstructions } from "../../host/stage/markdown.ts";
+import { findBlocks } from "../../rules/blocks.ts";
+import type { Document } from "../document.ts";
+import type { Finding, Lines } from "../finding.ts";
+import type { Repository } from "../repository.ts";
+import type { Suggestion } from "../suggestion.ts";
+import { ancestry, isTop, linesOf, type Outline, overlap, readOutline, type Section, textOf } from "./outline.ts";
+import type { Node } from "../../units/nodes.ts";
+import { isLeadIn } from "../../units/wording.ts";
+import { pointsAt } from "./links.ts";
+
+/** One file, as every kind of suggestion reads it. */
+export interface Source extends Outline {
+  document: Document;
+  repository: Repository | null;
+  /** What no suggestion touches: another owner's blocks, and what a finding cuts. */
+  locked: Lines[];
+  /** Its safety rules. */
+  safety: Lines[];
+}
+
+/** A suggestion before it has an id. `added` is the tokens that it adds to every request from another file. */
+export type Proposal = Pick<Suggestion, "kind" | "message" | "remedy" | "change"> & { added?: number };
+
+export function readSource(document: Document, repository: Repository | null, findings: readonly Finding[]): Source {
+  const { piece, text, rules } = document;
+  const markers = findBlocks(piece.path, text);
+  const foreign: Lines[] = [];
+  const cuts = findings.flatMap(({ file, fix }) => file === piece.name && fix?.action === "cut" ? [fix] : []);
+  return {
+    ...readOutline(text, markers, foreign),
+    document,
+    repository,
+    locked: [...foreign, ...cuts, ...markers.map(({ line, endLine }) => ({ line, end: endLine }))],
+    safety: rules.filter(({ text, headings }) => safetyProhibition(text, headings)),
+  };
+}
+
+/** Whether the lines can leave the file with no effect on another owner's text, an import or a link to them. */
+export function isDetachable({ lines, locked, sections }: Source, range: Lines): boolean {
+  if (locked.some((one) => overlap(one, range))) return false;
+  if (readInstructions(textOf(lines, range)).imports.some((path) => /\.\w|^README/.test(path))) return false;
+  const titles = sections.filter(({ heading }) => range.line <= heading && heading <= range.end).map((one) => one.title);
+  return titles.length === 0 || !pointsAt(lines.toSpliced(range.line - 1, range.end - range.line + 1).join("\n"), titles);
+}
+
+/** The lines to take so that these nodes go and leave neither their lead-in nor an empty heading. */
+export function withIntroduction(section: Section, first: Node, last: Node): Lines {
+  const { body, children } = section;
+  const before = body[body.indexOf(first) - 1];
+  const isWhole = body[body.indexOf(last) + 1]?.kind !== first.kind || first.kind !== "item";
+  const start = isWhole && before?.kind === "paragraph" && isLeadIn(before.words) ? before : first;
+  if (start !== body[0] || last !== body.at(-1) || children.length > 0 || isTop(section)) {
+    return { ...linesOf(start), end: last.end };
+  }
+  const outer = ancestry(section).find(({ parent }) => isTop(parent!) || parent!.body.length + parent!.children.length > 1)!;
+  return { line: outer.line, end: outer.end };
+}
