@@ -12,7 +12,8 @@ const READER = /\b(?:claude|codex|gemini|copilot|cursor|agents?|assistants?|AI|L
 const SAYS_MORE = /[`;]|\b(?:only|not|instead|except|overrid|preced|edit|symlink|generated|see|which|but)/i;
 const STAMP =
   /^(?:(?:last|date) (?:updated?|modified|reviewed|revised|edited)(?: on| at)?|(?:updated|generated)(?: on| at|:)|最[后後終]更新\p{L}{0,2}|更新(?:时间|日期|日))[:：\s]/iu;
-const DATE_WORD = /\b(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}|st|nd|rd|th|at|am|pm)\b|\b[A-Z]{1,4}\b|[年月日]/gi;
+const DATE_WORD =
+  /\b(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}|st|nd|rd|th|at|am|pm)\b|\b[A-Z]{1,4}\b|[年月日]/gi;
 /** Only the person at the keyboard can type these. */
 const HUMAN_TIP =
   /^(?:tip: )?(?:(?:type|use|run) `?\/(?:clear|compact|cost|resume|rewind|model|vim|context)\b|(?:press|hit) `?(?:esc(?:ape)?|shift ?\+ ?tab|#)`? .{0,60}\b(?:claude|plan mode|auto-accept))/i;
@@ -20,18 +21,23 @@ const FAREWELL = /^(?:happy (?:coding|hacking)|good luck|thanks? (?:you )?for (?
 
 const SECTIONS: [title: RegExp, why: string][] = [
   [/^(?:table of )?contents$/i, "lists the headings of a file that the agent reads whole"],
-  [/^(?:change ?log|recent (?:changes|updates)|(?:version|revision|update|change) history|变更记录|更新日志|変更履歴)(?: \(.*\))?$/i, "is a log of past changes, which git has"],
+  [
+    /^(?:change ?log|recent (?:changes|updates)|(?:version|revision|update|change) history|变更记录|更新日志|変更履歴)(?: \(.*\))?$/i,
+    "is a log of past changes, which git has",
+  ],
   [/^(?:acknowledge?ments|credits|star history|sponsors)$/i, "is for people who visit the project"],
 ];
 
 function isStamp(words: string): boolean {
   const rest = words.replace(STAMP, "");
-  return rest !== words && /\d/.test(rest) && !/\p{L}/u.test(rest.replace(/(\d)(\p{L})/gu, "$1 $2").replace(DATE_WORD, ""));
+  return rest !== words && /\d/.test(rest) &&
+    !/\p{L}/u.test(rest.replace(/(\d)(\p{L})/gu, "$1 $2").replace(DATE_WORD, ""));
 }
 
 function whyIdle({ kind, numbered }: Node, text: string): string | null {
   if (!["paragraph", "quote", "item"].includes(kind) || numbered || text.length > 300) return null;
-  const words = text.replace(/^\s*[-+*>] /, "").replace(/[*_]|\p{Extended_Pictographic}/gu, "").replace(/\s+/g, " ").trim();
+  const words = text.replace(/^\s*[-+*>] /, "").replace(/[*_]|\p{Extended_Pictographic}/gu, "").replace(/\s+/g, " ")
+    .trim();
   if (isStamp(words)) return "says when the file was changed, which git knows";
   if (/[.!?] \S/.test(words) || words.endsWith(":")) return null;
   if (OPENER.test(words) && READER.test(words) && !SAYS_MORE.test(words) && !orders(words)) {
@@ -47,7 +53,9 @@ function isRecord(section: Section, text: string): boolean {
   if (/contents/i.test(section.title)) return body.split("\n").every((line) => !line.trim() || line.includes("](#"));
   const isLog = SECTIONS[1]![0].test(section.title);
   return (!isLog || /\b\d{4}-\d\d|\d\.\d+\.\d|\b\d{3}-[a-z]/.test(body)) && !insists(body) &&
-    !sentencesOf(body).some((sentence) => orders(sentence) && !/^(?:add|update|implement) (?!.*\b(?:entry|every|each|here)\b)/i.test(sentence));
+    !sentencesOf(body).some((sentence) =>
+      orders(sentence) && !/^(?:add|update|implement) (?!.*\b(?:entry|every|each|here)\b)/i.test(sentence)
+    );
 }
 
 /** Text that neither orders anything nor says anything about the project. */

@@ -29,7 +29,8 @@ function anchorOf(title: string): string {
 /** Whether `text` points at one of these headings: by a link, or by its title after "see" or in quotes. */
 export function pointsAt(text: string, titles: readonly string[]): boolean {
   const anchors = new Set(titles.map(anchorOf));
-  const pointers = /\]\([^\s()#]{0,200}#([^\s()]{1,200})\)|(?:\b[Ss]ee|under|[Ff]ollow)(?: the)? ["*\u201C]{1,2}([^"*\u201D\n]{3,80})/g;
+  const pointers =
+    /\]\([^\s()#]{0,200}#([^\s()]{1,200})\)|(?:\b[Ss]ee|under|[Ff]ollow)(?: the)? ["*\u201C]{1,2}([^"*\u201D\n]{3,80})/g;
   return [...text.matchAll(pointers)].some(([, link, quoted]) => anchors.has(anchorOf(link ?? quoted!)));
 }
 

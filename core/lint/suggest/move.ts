@@ -90,7 +90,9 @@ export async function moveOf(source: Source, parcel: Parcel, places: Places, dir
   const announced = parent.body.length > 0 && isLeadIn(parent.body.at(-1)!.words) && parent.children[0] === sections[0];
   const pointer = place.pointer || (announced ? `See \`${to}\`.` : "");
   // A line without its heading would read as part of the section above.
-  const heading = pointer && sections.length > 0 ? `${"#".repeat(sections[0]!.depth)} ${sections.map(({ title }) => title).join(", ")}\n\n` : "";
+  const heading = pointer && sections.length > 0
+    ? `${"#".repeat(sections[0]!.depth)} ${sections.map(({ title }) => title).join(", ")}\n\n`
+    : "";
   return {
     kind: "move",
     message: `${subject} ${reason.evidence}.`,

@@ -9,14 +9,21 @@ import type { Source } from "./source.ts";
 import { isEnglish, orderShare } from "./voice.ts";
 
 /** Titles of what every task needs. Under `ALWAYS`, so does each subsection. */
-const ALWAYS = /\b(?:important|critical|required|mandatory|every|always|never|do not|don't|reminders?|gotchas?|pitfalls|warnings?|constraints|boundaries|safety|security|principles|philosophy)\b/i;
-const CONVENTIONS = /\b(?:rules?|conventions?|style|standards?|guidelines?|practices|patterns|naming|logging|error handling|personality|tone|language)\b/i;
-const ROUTINE = /\b(?:commands?|scripts|build(?:ing)?|test(?:s|ing)?|lint(?:ing)?|format(?:ting)?|commits?|git|pull requests?|PRs?|workflow|verification|quick|start here|development|ports)\b/i;
-const SUMMARY = /^(?:(?:project|repo|repository|high-level|system|core|code|codebase) )?(?:overview|summary|about|introduction|purpose|context|architecture(?: overview| notes)?|(?:tech(?:nology)? )?stack|what (?:this|it|is)\b.*)$/i;
-const JOB = /\b(?:releas(?:es?|ing)|publishing|deploy(?:ing|ments?)?|troubleshooting|debugging|common (?:issues|problems|errors)|faq|migrating|upgrading|version bump|bumping|benchmarking|profiling|installation|onboarding|first-time setup|runbook|backport(?:s|ing)?)\b|^(?:how to|(?:when )?(?:adding|creating) (?:an?|new))\b|发布|部署|故障排|リリース|デプロイ|トラブルシュ/i;
-const REFERENCE = /\b(?:features|reference|endpoints|schemas?|models|statistics|diagram|index|usage|examples?|integrations?|internals|architecture|structure|components|configuration|information)\b/i;
+const ALWAYS =
+  /\b(?:important|critical|required|mandatory|every|always|never|do not|don't|reminders?|gotchas?|pitfalls|warnings?|constraints|boundaries|safety|security|principles|philosophy)\b/i;
+const CONVENTIONS =
+  /\b(?:rules?|conventions?|style|standards?|guidelines?|practices|patterns|naming|logging|error handling|personality|tone|language)\b/i;
+const ROUTINE =
+  /\b(?:commands?|scripts|build(?:ing)?|test(?:s|ing)?|lint(?:ing)?|format(?:ting)?|commits?|git|pull requests?|PRs?|workflow|verification|quick|start here|development|ports)\b/i;
+const SUMMARY =
+  /^(?:(?:project|repo|repository|high-level|system|core|code|codebase) )?(?:overview|summary|about|introduction|purpose|context|architecture(?: overview| notes)?|(?:tech(?:nology)? )?stack|what (?:this|it|is)\b.*)$/i;
+const JOB =
+  /\b(?:releas(?:es?|ing)|publishing|deploy(?:ing|ments?)?|troubleshooting|debugging|common (?:issues|problems|errors)|faq|migrating|upgrading|version bump|bumping|benchmarking|profiling|installation|onboarding|first-time setup|runbook|backport(?:s|ing)?)\b|^(?:how to|(?:when )?(?:adding|creating) (?:an?|new))\b|发布|部署|故障排|リリース|デプロイ|トラブルシュ/i;
+const REFERENCE =
+  /\b(?:features|reference|endpoints|schemas?|models|statistics|diagram|index|usage|examples?|integrations?|internals|architecture|structure|components|configuration|information)\b/i;
 /** The head of a table, or the start of an item, that leads from a task to a place. */
-const MAP = /^\|\s*(?:task|goal|to |if you|when|i want|need|area|what)[^\n]*\b(?:where|location|look|go to|place|files?|path)\b|^\s*[-*] (?:to (?:add|change)|new )[^\n]*`[^`\n]*\//im;
+const MAP =
+  /^\|\s*(?:task|goal|to |if you|when|i want|need|area|what)[^\n]*\b(?:where|location|look|go to|place|files?|path)\b|^\s*[-*] (?:to (?:add|change)|new )[^\n]*`[^`\n]*\//im;
 const ORDERS_IN_REFERENCE = 0.15;
 const RUNS = /^\s*(?:```|~~~)(?:ba|z)?sh|^\s*(?:```|~~~)(?:shell|console)/m;
 
@@ -34,11 +41,13 @@ function within(section: Section): Section[] {
 export function pathsIn({ document, repository }: Source, { line, end }: Lines): string[] {
   const base = route(repository!.top, document.folder);
   const named = document.mentions.filter((one) => one.form !== "shell" && line <= one.line && one.line <= end)
-    .map(({ text }) => text.replace(/^\.\//, "").replace(/\/?\*.*|\/$/, "")).filter((path) => /^[\w.][\w./-]*$/.test(path));
+    .map(({ text }) => text.replace(/^\.\//, "").replace(/\/?\*.*|\/$/, "")).filter((path) =>
+      /^[\w.][\w./-]*$/.test(path)
+    );
   return [...new Set(named)].flatMap((path) => {
     const whole = base ? `${base}/${path}` : path;
-    if (repository!.isFile(whole)) return [path];
-    return repository!.isFolder(whole) ? [`${path}/`] : [];
+    if (repository!.folders.has(whole)) return [`${path}/`];
+    return repository!.named(whole).includes(whole) ? [path] : [];
   });
 }
 
@@ -61,7 +70,9 @@ function topicOf(section: Section): string {
 }
 
 export function namesOf(section: Section): string[] {
-  const [own, above] = ancestry(section).filter((one) => one === section || !isTop(one)).map(({ title }) => title.replace(/ ?\(.*/, ""));
+  const [own, above] = ancestry(section).filter((one) => one === section || !isTop(one)).map(({ title }) =>
+    title.replace(/ ?\(.*/, "")
+  );
   const longer = above ? `${above} ${own}` : `${own} guide`;
   return /\w\W+\w/.test(own!) ? [own!, longer] : [longer, own!];
 }
@@ -90,9 +101,13 @@ export function reasonToMove(source: Source, section: Section): Reason | null {
   }
 
   if (share > ORDERS_IN_REFERENCE || CONVENTIONS.test(title)) return null;
-  const staying = section.children.filter((child) => within(child).some(({ title }) => ALWAYS.test(title) || SUMMARY.test(title)));
+  const staying = section.children.filter((child) =>
+    within(child).some(({ title }) => ALWAYS.test(title) || SUMMARY.test(title))
+  );
   const isLong = estimateTokens(text) >= 1000;
-  if (!isLong && (staying.length > 0 || section.children.some(({ title }) => isRoutine(title) || CONVENTIONS.test(title)))) return null;
+  if (
+    !isLong && (staying.length > 0 || section.children.some(({ title }) => isRoutine(title) || CONVENTIONS.test(title)))
+  ) return null;
   if (!isLong && above.slice(1).some((title) => CONVENTIONS.test(title) || isRoutine(title)) && share > 0) return null;
   const code = text.match(/`[^`\n]+`|^\s*(?:```|\|)/gm)?.length ?? 0;
   if (code < 4 && !above.some((title) => REFERENCE.test(title))) return null;

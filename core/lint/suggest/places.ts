@@ -1,11 +1,10 @@
 // Where moved text can go and still be found.
 import { basename, dirname, join } from "@std/path";
 import { slug } from "../../base/text.ts";
-import { git } from "../../git/run.ts";
 import { estimateTokens } from "../../host/tokens.ts";
-import { kindOf } from "../../inventory/folders.ts";
+import { entriesOf, kindOf } from "../../inventory/folders.ts";
 import { textOrNote } from "../../inventory/piece.ts";
-import { realPath, statOf } from "../../store/paths.ts";
+import { realPath } from "../../store/paths.ts";
 import type { LintInput } from "../check.ts";
 import type { Document } from "../document.ts";
 import { route } from "./links.ts";
@@ -34,7 +33,8 @@ export interface Place {
 
 const OTHER_HOSTS = ["AGENTS.md", "GEMINI.md"];
 /** With one of these, `docs/` is published, and a page put there would be too. */
-const SITE = /(?:^|\/)(?:mkdocs\.ya?ml|\.vitepress\/|docusaurus\.config|docs\/(?:conf\.py|_config\.yml|docs\.json|mint\.json|index\.html|book\.toml|package\.json))/;
+const SITE =
+  /(?:^|\/)(?:mkdocs\.ya?ml|\.vitepress\/|docusaurus\.config|docs\/(?:conf\.py|_config\.yml|docs\.json|mint\.json|index\.html|book\.toml|package\.json))/;
 
 /** Whether a host other than Claude Code reads the file: by its name, a link, an import, or a line that sends it there. */
 function isShared({ piece, folder, text }: Document): boolean {
@@ -50,14 +50,10 @@ function isShared({ piece, folder, text }: Document): boolean {
 
 /** Whether a new file can be made there, with no link or file on the way. */
 function isFree(path: string): boolean {
-  let above = path;
-  while (statOf(above) === null) {
-    try {
-      if (Deno.lstatSync(above).isSymlink) return false;
-    } catch { /* Nothing is there, which is what is asked. */ }
-    above = dirname(above);
-  }
-  return above !== path && kindOf(above) === "folder" && realPath(above) === above;
+  const name = basename(path).toLowerCase();
+  const folder = dirname(path);
+  const entry = entriesOf(folder)?.some((entry) => entry.name.toLowerCase() === name);
+  return entry === undefined ? folder !== path && isFree(folder) : !entry && realPath(folder) === folder;
 }
 
 /** Gives out places, each once. */
@@ -78,14 +74,24 @@ export class Places {
     const plain = pages.flatMap((pages) =>
       options.map((name): Place => {
         const path = join(dir, pages, `${name}.md`);
-        return { path, what: "a page", head: "", pointer: `Read \`${route(document.folder, path)}\` ${when}.`, tokens: 0 };
+        return {
+          path,
+          what: "a page",
+          head: "",
+          pointer: `Read \`${route(document.folder, path)}\` ${when}.`,
+          tokens: 0,
+        };
       })
     );
     const restricted = /"claudeMdExcludes"|"Skill(?:\(\*\))?"/.test(JSON.stringify(settings));
     if (isShared(document) || restricted) return plain;
     const own = { pointer: "", tokens: 0 };
     if (folder === undefined) {
-      const used = new Set(harness.pieces.map(({ path }) => basename(path) === "SKILL.md" ? basename(dirname(path)) : basename(path, ".md")));
+      const used = new Set(
+        harness.pieces.map(({ path }) =>
+          basename(path) === "SKILL.md" ? basename(dirname(path)) : basename(path, ".md")
+        ),
+      );
       const description = `Use ${when}.`;
       const skills = options.filter((name) => !used.has(name) && name.includes("-")).map((name): Place => ({
         ...own,
@@ -97,7 +103,12 @@ export class Places {
       return [...skills, ...plain];
     }
     const head = `---\npaths:\n  - ${JSON.stringify(`${folder}/**`)}\n---\n`;
-    const rules = options.map((name): Place => ({ ...own, path: join(dir, ".claude", "rules", `${name}.md`), what: `a rule for ${folder}/`, head }));
+    const rules = options.map((name): Place => ({
+      ...own,
+      path: join(dir, ".claude", "rules", `${name}.md`),
+      what: `a rule for ${folder}/`,
+      head,
+    }));
     const hides = kindOf(join(dir, folder, "AGENTS.md")) !== "missing";
     const beside = { ...own, path: join(dir, folder, "CLAUDE.md"), what: "that folder's file", head: "" };
     return [...rules, ...hides ? [] : [beside], ...plain];
@@ -105,12 +116,11 @@ export class Places {
 
   /** A new file that git does not ignore, or null. */
   async find(document: Document, need: Need): Promise<Place | null> {
-    const { top } = this.input.repository!;
+    const repository = this.input.repository!;
     const free = this.#candidates(document, need).filter(({ path }) => !this.#taken.has(path) && isFree(path));
-    const names = free.map(({ path }) => route(top, path));
-    const { code, stdout } = await git(top, ["-c", "core.fsmonitor=", "check-ignore", "-z", "--stdin"], { input: names.map((name) => `${name}\0`).join("") });
-    const ignored = new Set(stdout.split("\0"));
-    const place = code === 0 || code === 1 ? free.find((_, at) => !ignored.has(names[at]!)) : undefined;
+    const names = free.map(({ path }) => route(repository.top, path));
+    const ignored = await repository.untracked(names);
+    const place = free.find((_, at) => !ignored.has(names[at]!) && repository.inOtherCase(names[at]!).length === 0);
     if (place) this.#taken.add(place.path);
     return place ?? null;
   }

@@ -6,6 +6,7 @@ import type { Finding, Lines } from "../finding.ts";
 import type { Repository } from "../repository.ts";
 import type { Suggestion } from "../suggestion.ts";
 import { ancestry, isTop, linesOf, type Outline, overlap, readOutline, type Section, textOf } from "./outline.ts";
+import { conflicts, generatedBlocks } from "../../units/foreign.ts";
 import type { Node } from "../../units/nodes.ts";
 import { isLeadIn } from "../../units/wording.ts";
 import { pointsAt } from "./links.ts";
@@ -26,7 +27,7 @@ export type Proposal = Pick<Suggestion, "kind" | "message" | "remedy" | "change"
 export function readSource(document: Document, repository: Repository | null, findings: readonly Finding[]): Source {
   const { piece, text, rules } = document;
   const markers = findBlocks(piece.path, text);
-  const foreign: Lines[] = [];
+  const foreign = [...generatedBlocks(text), ...conflicts(text)];
   const cuts = findings.flatMap(({ file, fix }) => file === piece.name && fix?.action === "cut" ? [fix] : []);
   return {
     ...readOutline(text, markers, foreign),
@@ -41,8 +42,11 @@ export function readSource(document: Document, repository: Repository | null, fi
 export function isDetachable({ lines, locked, sections }: Source, range: Lines): boolean {
   if (locked.some((one) => overlap(one, range))) return false;
   if (readInstructions(textOf(lines, range)).imports.some((path) => /\.\w|^README/.test(path))) return false;
-  const titles = sections.filter(({ heading }) => range.line <= heading && heading <= range.end).map((one) => one.title);
-  return titles.length === 0 || !pointsAt(lines.toSpliced(range.line - 1, range.end - range.line + 1).join("\n"), titles);
+  const titles = sections.filter(({ heading }) => range.line <= heading && heading <= range.end).map((one) =>
+    one.title
+  );
+  return titles.length === 0 ||
+    !pointsAt(lines.toSpliced(range.line - 1, range.end - range.line + 1).join("\n"), titles);
 }
 
 /** The lines to take so that these nodes go and leave neither their lead-in nor an empty heading. */
@@ -54,6 +58,8 @@ export function withIntroduction(section: Section, first: Node, last: Node): Lin
   if (start !== body[0] || last !== body.at(-1) || children.length > 0 || isTop(section)) {
     return { ...linesOf(start), end: last.end };
   }
-  const outer = ancestry(section).find(({ parent }) => isTop(parent!) || parent!.body.length + parent!.children.length > 1)!;
+  const outer = ancestry(section).find(({ parent }) =>
+    isTop(parent!) || parent!.body.length + parent!.children.length > 1
+  )!;
   return { line: outer.line, end: outer.end };
 }

@@ -1,8 +1,9 @@
 // Whether English text tells the agent what to do, or only describes.
 
-const VERBS = `use run add keep write follow prefer ensure make check verify update put place name start read call create
+const VERBS =
+  `use run add keep write follow prefer ensure make check verify update put place name start read call create
   include ask avoid treat commit push open pass set define document implement handle return try be choose reuse test`
-  .split(/\s+/).join("|");
+    .split(/\s+/).join("|");
 const ORDER = new RegExp(
   `^(?:(?:when|before|after|if|for) [^,]{1,120}, )?(?:${VERBS}|always|never|do not|don't|please) (?!\\(|-|is |are )`,
   "i",
@@ -17,7 +18,10 @@ const COMMON = /\b(?:the|and|of|to|with|for|is|are|in|from|by|when|uses?|all)\b/
 /** Prose only: no fenced code, emphasis or bullet, and each code span as one word. A label is a sentence of its own. */
 export function sentencesOf(text: string): string[] {
   return text.split(/^\s*(?:```|~~~).*$/m).filter((_, at) => at % 2 === 0).join("\n")
-    .replace(/`[^`]{1,300}`/g, "code").replaceAll("\u2019", "'").replace(/[*_]{1,2}|\p{Extended_Pictographic}|\uFE0F/gu, "")
+    .replace(/`[^`]{1,300}`/g, "code").replaceAll("\u2019", "'").replace(
+      /[*_]{1,2}|\p{Extended_Pictographic}|\uFE0F/gu,
+      "",
+    )
     .split(/\n[ \t]*(?:[-+>]|\d+[.)]|#+)? +|\n\n|[.!?:]\s|\|/)
     .map((sentence) => sentence.replace(/\s+/g, " ").replace(/^ ?(?:[-+>]|\d+[.)]|#+)? ?/, "").trim())
     .filter((sentence) => /\p{L}/u.test(sentence));
@@ -36,7 +40,8 @@ export function orderShare(text: string): number {
 
 /** Whether it forbids something, or raises its voice. */
 export function insists(text: string): boolean {
-  return SHOUT.test(text) || sentencesOf(text).some((sentence) => PROHIBITION.test(sentence) || /^always /i.test(sentence));
+  return SHOUT.test(text) ||
+    sentencesOf(text).some((sentence) => PROHIBITION.test(sentence) || /^always /i.test(sentence));
 }
 
 /** Whether it forbids something that needs no open file, such as a command or an edit. */
