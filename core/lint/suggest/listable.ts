@@ -150,7 +150,7 @@ export function listable(source: Source): { cuts: Proposal[]; trees: Parcel[] } 
             ...range,
             subject: "This tree",
             reason,
-            parent: section,
+            kept: [],
             sections: range.line <= section.heading ? [section] : [],
           });
         }

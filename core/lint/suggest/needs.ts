@@ -1,9 +1,10 @@
 // When a section is needed: always, in one folder, for one job, or for work on one subsystem.
 import { excerpt } from "../../base/text.ts";
 import { estimateTokens } from "../../host/tokens.ts";
+import { isLeadIn } from "../../units/wording.ts";
 import type { Lines } from "../finding.ts";
 import { route } from "./links.ts";
-import { ancestry, isTop, type Section, textOf } from "./outline.ts";
+import { ancestry, isTop, overlap, type Section, textOf } from "./outline.ts";
 import type { Need } from "./places.ts";
 import type { Source } from "./source.ts";
 import { isEnglish, orderShare } from "./voice.ts";
@@ -16,7 +17,7 @@ const CONVENTIONS =
 const ROUTINE =
   /\b(?:commands?|scripts|build(?:ing)?|test(?:s|ing)?|lint(?:ing)?|format(?:ting)?|commits?|git|pull requests?|PRs?|workflow|verification|quick|start here|development|ports)\b/i;
 const SUMMARY =
-  /^(?:(?:project|repo|repository|high-level|system|core|code|codebase) )?(?:overview|summary|about|introduction|purpose|context|architecture(?: overview| notes)?|(?:tech(?:nology)? )?stack|what (?:this|it|is)\b.*)$/i;
+  /^(?:(?:project|repo|repository|high-level|system|core|code|codebase) )?(?:overview|summary|about|introduction|purpose|context|architecture(?: overview)?|(?:tech(?:nology)? )?stack|what (?:this|it|is)\b.*)$/i;
 const JOB =
   /\b(?:releas(?:es?|ing)|publishing|deploy(?:ing|ments?)?|troubleshooting|debugging|common (?:issues|problems|errors)|faq|migrating|upgrading|version bump|bumping|benchmarking|profiling|installation|onboarding|first-time setup|runbook|backport(?:s|ing)?)\b|^(?:how to|(?:when )?(?:adding|creating) (?:an?|new))\b|发布|部署|故障排|リリース|デプロイ|トラブルシュ/i;
 const REFERENCE =
@@ -24,6 +25,9 @@ const REFERENCE =
 /** The head of a table, or the start of an item, that leads from a task to a place. */
 const MAP =
   /^\|\s*(?:task|goal|to |if you|when|i want|need|area|what)[^\n]*\b(?:where|location|look|go to|place|files?|path)\b|^\s*[-*] (?:to (?:add|change)|new )[^\n]*`[^`\n]*\//im;
+/** It means nothing apart from its neighbours. */
+const PART = /^(?:option|step|phase|method|example|why|notes?|exceptions?)\b/i;
+const LEFT_BY_A_MOVE = /^(?:Read `[^`\n]+\.md` (?:when|for|before|to) |The rest is in `)/m;
 const ORDERS_IN_REFERENCE = 0.15;
 const RUNS = /^\s*(?:```|~~~)(?:ba|z)?sh|^\s*(?:```|~~~)(?:shell|console)/m;
 
@@ -31,10 +35,6 @@ const RUNS = /^\s*(?:```|~~~)(?:ba|z)?sh|^\s*(?:```|~~~)(?:shell|console)/m;
 export interface Reason extends Need {
   kind: "folder" | "job" | "reference";
   evidence: string;
-}
-
-function within(section: Section): Section[] {
-  return [section, ...section.children.flatMap(within)];
 }
 
 /** The paths of the repository that the lines name, relative to the document's folder. A folder ends in a slash. */
@@ -51,7 +51,7 @@ export function pathsIn({ document, repository }: Source, { line, end }: Lines):
   });
 }
 
-/** The deepest folder that holds every path, unless it holds half the repository, where most work is done anyway. */
+/** The deepest folder that holds every path, unless it holds a third of the repository, where most work is done anyway. */
 function folderOf({ repository, document }: Source, paths: readonly string[]): string | null {
   const [first = [], ...rest] = paths.map((path) => path.split("/").slice(0, -1));
   const differs = first.findIndex((part, at) => rest.some((parts) => parts[at] !== part));
@@ -59,59 +59,95 @@ function folderOf({ repository, document }: Source, paths: readonly string[]): s
   if (folder === "" || /^(?:\.|docs?\b|src$|lib$|app$|scripts$|tests?$)/.test(folder)) return null;
   const prefix = `${route(repository!.top, `${document.folder}/${folder}`)}/`;
   const { files } = repository!;
-  return files.filter((file) => file.startsWith(prefix)).length <= Math.max(3, files.length / 2) ? folder : null;
+  return files.filter((file) => file.startsWith(prefix)).length <= Math.max(3, files.length / 3) ? folder : null;
 }
 
-/** The titles as a description has them: the section's own, and in brackets the first of those under it. */
+/** The titles as a description has them: its parent's, its own, and in brackets the first of those under it. */
 function topicOf(section: Section): string {
   const parts = section.children.map(({ title }) => title.replace(/ \(.*/, "")).slice(0, 6).join(", ");
-  const title = excerpt(section.title, 100);
+  const title = excerpt(titlesOf(section).slice(0, 2).reverse().join(": "), 140);
   return parts ? `${title} (${excerpt(parts, 160)})` : title;
 }
 
+/** Names for its file. A short title gets its parent's before it, since "Key files" alone says nothing. */
 export function namesOf(section: Section): string[] {
-  const [own, above] = ancestry(section).filter((one) => one === section || !isTop(one)).map(({ title }) =>
-    title.replace(/ ?\(.*/, "")
-  );
-  const longer = above ? `${above} ${own}` : `${own} guide`;
-  return /\w\W+\w/.test(own!) ? [own!, longer] : [longer, own!];
+  const [own = "", above] = titlesOf(section).map((title) => title.replace(/ ?\(.*/, ""));
+  const words = own.split(" ").length;
+  const longer = above ? `${above.split(" ").slice(0, 3).join(" ")} ${own}` : `${own} guide`;
+  return words > (above ? 2 : 1) ? [own, longer] : [longer, own];
+}
+
+/** Its own title, and those above it but for the file's. */
+function titlesOf(section: Section): string[] {
+  return ancestry(section).filter((one) => !isTop(one)).map(({ title }) => title);
+}
+
+/** Whether a title says that what is under it holds in every session. */
+export function isStanding(title: string): boolean {
+  return ALWAYS.test(title);
+}
+
+function isRoutine(title: string): boolean {
+  return ROUTINE.test(title) && !JOB.test(title) && !/\b(?:architecture|internals|stages)$/i.test(title);
+}
+
+/** Whether it sums the project up, or is what its parent leads up to. */
+function isSummary(section: Section): boolean {
+  const { title, body, children } = section.parent!;
+  const isLedTo = body.length > 0 ? isLeadIn(body.at(-1)!.words) : /overview|summary/i.test(title);
+  return (SUMMARY.test(section.title) && isTop(section.parent!)) || (children[0] === section && isLedTo);
+}
+
+/** The folder that a section is about: by its title, by most of its rules, or by many paths. */
+function ownFolder(source: Source, section: Section, paths: readonly string[]): string | null {
+  const folder = folderOf(source, paths);
+  if (!folder) return null;
+  const words = section.title.toLowerCase().split(/[^\w-]+/);
+  if (folder.toLowerCase().split("/").some((part) => words.includes(part))) return folder;
+  const rules = source.document.rules.filter((rule) => overlap(rule, section));
+  const naming = rules.filter(({ text }) => text.includes(`${folder}/`)).length;
+  const isGeneral = CONVENTIONS.test(section.title) || isRoutine(section.title);
+  return (isGeneral ? naming === rules.length && naming > 1 : paths.length > 1 && naming * 2 >= rules.length)
+    ? folder
+    : null;
+}
+
+/** Whether it describes the code, and neither it nor a part of it is a convention or a command of every day. */
+function isReference(section: Section, text: string): boolean {
+  const titles = titlesOf(section);
+  const share = orderShare(text);
+  const isGeneral = (title: string): boolean => CONVENTIONS.test(title) || isRoutine(title);
+  if (share > ORDERS_IN_REFERENCE || isGeneral(section.title)) return false;
+  const tokens = estimateTokens(text);
+  // A short section that leads to other pages has been moved already.
+  if (tokens < 300 && /\b(?:see|read) [[`][^`\s]{1,200}\.md\b/i.test(text)) return false;
+  const parts = section.children.filter(({ title }) => isGeneral(title));
+  const isLong = tokens >= 1000;
+  if (parts.length > (isLong ? section.children.length / 4 : 0)) return false;
+  if (!isLong && share > 0 && titles.slice(1).some(isGeneral)) return false;
+  const code = text.match(isLong ? /`[^`\n]+`|^ *(?:```|\||- \*\*)/gm : /`[^`\n]+`|^ *(?:```|\|)/gm)?.length ?? 0;
+  return code >= 4 || titles.some((title) => REFERENCE.test(title));
 }
 
 /** Null for a section that has to stay whole or in part: then its subsections are asked. */
 export function reasonToMove(source: Source, section: Section): Reason | null {
   const { title } = section;
-  const above = ancestry(section).filter((one) => !isTop(one)).map(({ title }) => title);
-  if (isTop(section) || above.some((title) => ALWAYS.test(title)) || SUMMARY.test(title)) return null;
+  if (isTop(section) || titlesOf(section).some(isStanding) || isSummary(section) || PART.test(title)) return null;
   const text = textOf(source.lines, section);
+  if (LEFT_BY_A_MOVE.test(text)) return null;
   const names = namesOf(section);
   const topic = topicOf(section);
-  const isRoutine = (title: string): boolean => ROUTINE.test(title) && !JOB.test(title);
   if (JOB.test(title) && !ROUTINE.test(title.replace(/workflow|commands?/i, "")) && !CONVENTIONS.test(title)) {
-    return { kind: "job", names, when: `for this job: ${topic}`, evidence: "is about one job" };
+    return { kind: "job", names, when: `for this job: ${topic}`, evidence: "is needed for one job only" };
   }
-  if (MAP.test(text) || isRoutine(title) || !isEnglish(text)) return null;
-
+  if (MAP.test(text) || !isEnglish(text)) return null;
   const paths = pathsIn(source, section);
-  const folder = folderOf(source, paths);
-  const isTitled = folder?.split("/").some((part) => title.toLowerCase().split(/[^\w-]+/).includes(part.toLowerCase()));
-  const share = orderShare(text);
-  if (folder && !RUNS.test(text) && (isTitled || (paths.length >= 3 && !CONVENTIONS.test(title)))) {
+  const folder = RUNS.test(text) ? null : ownFolder(source, section, paths);
+  if (folder) {
     const evidence = `names only paths in ${folder}/, such as ${paths[0]}`;
     return { kind: "folder", names, folder, when: `before working in \`${folder}/\``, evidence };
   }
-
-  if (share > ORDERS_IN_REFERENCE || CONVENTIONS.test(title)) return null;
-  const staying = section.children.filter((child) =>
-    within(child).some(({ title }) => ALWAYS.test(title) || SUMMARY.test(title))
-  );
-  const isLong = estimateTokens(text) >= 1000;
-  if (
-    !isLong && (staying.length > 0 || section.children.some(({ title }) => isRoutine(title) || CONVENTIONS.test(title)))
-  ) return null;
-  if (!isLong && above.slice(1).some((title) => CONVENTIONS.test(title) || isRoutine(title)) && share > 0) return null;
-  const code = text.match(/`[^`\n]+`|^\s*(?:```|\|)/gm)?.length ?? 0;
-  if (code < 4 && !above.some((title) => REFERENCE.test(title))) return null;
-  const where = folder ? `, in \`${folder}/\`` : "";
-  const evidence = `is reference: ${Math.round(100 - share * 100)}% of its prose describes, and orders nothing`;
-  return { kind: "reference", names, when: `when the task involves ${topic}${where}`, evidence };
+  if (!isReference(section, text)) return null;
+  const evidence = "is reference: it describes, and gives next to no orders";
+  return { kind: "reference", names, when: `when the task involves ${topic}`, evidence };
 }

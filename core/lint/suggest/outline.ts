@@ -41,6 +41,11 @@ export function ancestry(section: Section | null): Section[] {
   return section ? [section, ...ancestry(section.parent)] : [];
 }
 
+/** The section, and all under it, in order. */
+export function within(section: Section): Section[] {
+  return [section, ...section.children.flatMap(within)];
+}
+
 /** Whether it is the file, or the heading that names the file. */
 export function isTop(section: Section): boolean {
   const { parent, depth } = section;

@@ -26,9 +26,9 @@ function isForAgents({ piece: { scope, kind, path } }: Document, dir: string): b
     !/^(?:README|CONTRIBUTING)\b/i.test(basename(real));
 }
 
-/** Text moves only out of what every session loads, and never from a private file to one that is committed. */
+/** Text moves only out of the main files that every session loads, and never from a private file to one that is committed. */
 function allowsMoves({ document: { piece }, repository }: Source): boolean {
-  return piece.always && !piece.path.endsWith(".local.md") &&
+  return piece.always && piece.kind !== "rule" && !piece.path.endsWith(".local.md") &&
     !!repository?.files.includes(repository.pathOf(realPath(piece.path)) ?? "");
 }
 
@@ -42,7 +42,7 @@ function keepingHeadings({ sections }: Source, proposals: Proposal[]): Proposal[
       emptying.some(({ change }) => change.line <= line && end <= change.end);
     if (inside.length === 0 || ![...section.body.map(linesOf), ...section.children].every(goes)) continue;
     const move = inside.findLast(({ change }) => change.action === "move")?.change;
-    if (move?.action === "move") move.leave = `See \`${move.to}\`.\n`;
+    if (move?.action === "move") move.leave = `The rest is in \`${move.to}\`.\n`;
     else {
       const [smallest] = inside.toSorted(({ change: a }, { change: b }) => a.end - a.line - (b.end - b.line));
       kept = kept.filter((one) => one !== smallest);

@@ -9,7 +9,13 @@ const ORDER = new RegExp(
   "i",
 );
 const DUTY = /\b(?:must|should|mandatory|make sure|be sure|you need to)\b/i;
-const PROHIBITION = /(?:^|[,;\u2014] ?| - )(?:never|do not|don't|avoid)\b|\b(?:must|should) (?:not|never)\b/i;
+/** After "never" or "always", these make the sentence a description: "never cached", "never by size". */
+const DESCRIBES = String.raw`(?! (?:\w+(?:[^e]ed|[^su]s)|an?|the|in|on|by|from|to|zero|null|code)\b)`;
+const PROHIBITION = new RegExp(
+  String
+    .raw`(?:^|[,;\u2014] ?| - )(?:(?:never|always)(?= )${DESCRIBES}|do not|don't|avoid)\b|\b(?:must|should) (?:not|never)\b`,
+  "i",
+);
 const SHOUT = /\b(?:NEVER|ALWAYS|MANDATORY|CRITICAL|IMPORTANT|(?:DO|Do) NOT)\b/;
 /** What an agent can do without having opened any file. */
 const ACT = /\b(?:run|edit|modify|touch|access|read|open|commit|push|create|delete|install|cd|by hand|manually)\b/i;
@@ -41,7 +47,9 @@ export function orderShare(text: string): number {
 /** Whether it forbids something, or raises its voice. */
 export function insists(text: string): boolean {
   return SHOUT.test(text) ||
-    sentencesOf(text).some((sentence) => PROHIBITION.test(sentence) || /^always /i.test(sentence));
+    sentencesOf(text).some((sentence) =>
+      PROHIBITION.test(sentence) || (ORDER.test(sentence) && / never /.test(sentence) && !/^always/i.test(sentence))
+    );
 }
 
 /** Whether it forbids something that needs no open file, such as a command or an edit. */
