@@ -49,7 +49,7 @@ function keptOf(source: Source, section: Section, reason: Reason): Lines[] | nul
   const text = textOf(lines, section);
   if (!isDetachable(source, section) || leansOnFile(text)) return null;
   const inner = within(section);
-  const whole = inner.filter(({ title }) => isStanding(title));
+  const whole = reason.kind === "folder" ? [] : inner.filter(({ title }) => isStanding(title));
   const rules = standingRules(source, section, reason).filter((rule) => !whole.some((one) => overlap(one, rule)));
   if (rules.length + whole.length === 0) return [];
   // Both copies of a rule would load in the folder.
@@ -99,8 +99,8 @@ export function parcelsUnder(source: Source, parent: Section): Parcel[] {
     const reason = reasonToMove(source, section);
     const kept = reason && keptOf(source, section, reason);
     if (!reason || !kept) {
-      // The parts of one procedure belong together.
-      if (reason?.kind !== "job") parcels.push(...parcelsUnder(source, section));
+      // The parts of one procedure, or the rules of one folder, belong together.
+      if (!reason || reason.kind === "reference") parcels.push(...parcelsUnder(source, section));
       continue;
     }
     const { line, end, title } = section;

@@ -15,7 +15,7 @@ const ALWAYS =
 const CONVENTIONS =
   /\b(?:rules?|conventions?|style|standards?|guidelines?|practices|patterns|naming|logging|error handling|personality|tone|language)\b/i;
 const ROUTINE =
-  /\b(?:commands?|scripts|build(?:ing)?|test(?:s|ing)?|lint(?:ing)?|format(?:ting)?|commits?|git|pull requests?|PRs?|workflow|verification|quick|start here|development|ports)\b/i;
+  /\b(?:commands?|scripts|build(?:ing)?|test(?:s|ing)?|lint(?:ing)?|format(?:ting)?|commits?|git|pull requests?|PRs?|workflow|verification|quick|start here|development|ports|skills?)\b/i;
 const SUMMARY =
   /^(?:(?:project|repo|repository|high-level|system|core|code|codebase) )?(?:overview|summary|about|introduction|purpose|context|architecture(?: overview)?|(?:tech(?:nology)? )?stack|what (?:this|it|is)\b.*)$/i;
 const JOB =
@@ -40,7 +40,7 @@ export interface Reason extends Need {
 /** The paths of the repository that the lines name, relative to the document's folder. A folder ends in a slash. */
 export function pathsIn({ document, repository }: Source, { line, end }: Lines): string[] {
   const base = route(repository!.top, document.folder);
-  const named = document.mentions.filter((one) => one.form !== "shell" && line <= one.line && one.line <= end)
+  const named = document.mentions.filter((one) => one.form !== "shell" && /[./]/.test(one.text) && line <= one.line && one.line <= end)
     .map(({ text }) => text.replace(/^\.\//, "").replace(/\/?\*.*|\/$/, "")).filter((path) =>
       /^[\w.][\w./-]*$/.test(path)
     );
@@ -113,7 +113,7 @@ function ownFolder(source: Source, section: Section, paths: readonly string[]): 
 }
 
 /** Whether it describes the code, and neither it nor a part of it is a convention or a command of every day. */
-function isReference(section: Section, text: string): boolean {
+function isReference({ lines }: Source, section: Section, text: string): boolean {
   const titles = titlesOf(section);
   const share = orderShare(text);
   const isGeneral = (title: string): boolean => CONVENTIONS.test(title) || isRoutine(title);
@@ -121,6 +121,8 @@ function isReference(section: Section, text: string): boolean {
   const tokens = estimateTokens(text);
   // A short section that leads to other pages has been moved already.
   if (tokens < 300 && /\b(?:see|read) [[`][^`\s]{1,200}\.md\b/i.test(text)) return false;
+  const instructs = (part: string): boolean => estimateTokens(part) > 300 && orderShare(part) > 2 * ORDERS_IN_REFERENCE;
+  if (section.children.some((child) => instructs(textOf(lines, child)))) return false;
   const parts = section.children.filter(({ title }) => isGeneral(title));
   const isLong = tokens >= 1000;
   if (parts.length > (isLong ? section.children.length / 4 : 0)) return false;
@@ -147,7 +149,7 @@ export function reasonToMove(source: Source, section: Section): Reason | null {
     const evidence = `names only paths in ${folder}/, such as ${paths[0]}`;
     return { kind: "folder", names, folder, when: `before working in \`${folder}/\``, evidence };
   }
-  if (!isReference(section, text)) return null;
+  if (!isReference(source, section, text)) return null;
   const evidence = "is reference: it describes, and gives next to no orders";
   return { kind: "reference", names, when: `when the task involves ${topic}`, evidence };
 }
