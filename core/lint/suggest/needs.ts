@@ -40,7 +40,9 @@ export interface Reason extends Need {
 /** The paths of the repository that the lines name, relative to the document's folder. A folder ends in a slash. */
 export function pathsIn({ document, repository }: Source, { line, end }: Lines): string[] {
   const base = route(repository!.top, document.folder);
-  const named = document.mentions.filter((one) => one.form !== "shell" && /[./]/.test(one.text) && line <= one.line && one.line <= end)
+  const named = document.mentions.filter((one) =>
+    one.form !== "shell" && /[./]/.test(one.text) && line <= one.line && one.line <= end
+  )
     .map(({ text }) => text.replace(/^\.\//, "").replace(/\/?\*.*|\/$/, "")).filter((path) =>
       /^[\w.][\w./-]*$/.test(path)
     );

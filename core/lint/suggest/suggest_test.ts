@@ -75,9 +75,12 @@ describe("suggestions", () => {
     "a safety rule that is a step": `${RELEASE}5. Never force push to main.\n`,
     "an import": `${RELEASE}\n@notes/tags.md\n`,
     "a section that is linked to": `See [how](#releasing).\n\n${RELEASE}`,
-    "a generated block": `<!-- BEGIN SHIPPER (generated) -->\n${RELEASE}\nLast updated: 3 March\n<!-- END SHIPPER -->\n`,
+    "a generated block":
+      `<!-- BEGIN SHIPPER (generated) -->\n${RELEASE}\nLast updated: 3 March\n<!-- END SHIPPER -->\n`,
     "a conflict": `<<<<<<< ours\n${RELEASE}\n=======\n>>>>>>> theirs\n`,
-    "prose in another language": `## Preise\n\n${"Verwende `Basket` und `Line`, niemals `Rate` oder `total()` direkt. ".repeat(12)}\n`,
+    "prose in another language": `## Preise\n\n${
+      "Verwende `Basket` und `Line`, niemals `Rate` oder `total()` direkt. ".repeat(12)
+    }\n`,
   };
   for (const [name, text] of Object.entries(SILENT)) {
     it(`is silent on ${name}`, async () => assertEquals(brief(await suggested(text)), []));
@@ -97,7 +100,9 @@ describe("suggestions", () => {
 
   it("gives the same id wherever the words stand, and whatever the line ends", async () => {
     const [one] = await suggested(RELEASE);
-    const [other] = await suggested("", { "CLAUDE.md": `\uFEFF${TOP}Be brief.\n\n${RELEASE}`.replaceAll("\n", "\r\n") });
+    const [other] = await suggested("", {
+      "CLAUDE.md": `\uFEFF${TOP}Be brief.\n\n${RELEASE}`.replaceAll("\n", "\r\n"),
+    });
     assertEquals([other.id, other.line], [one.id, 7]);
   });
 
