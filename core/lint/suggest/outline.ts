@@ -56,7 +56,7 @@ export function isTop(section: Section): boolean {
 
 function depthOf(lines: readonly string[], { kind, words, start, end }: Node): number {
   if (kind !== "barrier" || words === "") return 0;
-  return /^ {0,3}(#{1,6})\s/.exec(lines[start - 1]!)?.[1]!.length ?? (lines[end - 1]!.includes("=") ? 1 : 2);
+  return /^ {0,3}(#{1,6})\s/.exec(lines[start - 1]!)?.[1]?.length ?? (lines[end - 1]!.includes("=") ? 1 : 2);
 }
 
 /** A title without emphasis, emoji or a leading number. */
