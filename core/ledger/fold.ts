@@ -9,6 +9,9 @@ export type Correction = Omit<RowOf<"correction">, "kind" | "uid"> & { uid: stri
 /** A line that took a rule out or put one back, with the uids that a 0.x line lacks filled in. */
 export type Move = (RowOf<"removal"> | RowOf<"promotion">) & { uid: string; ref: string };
 
+/** A line about the fixes and suggestions that `trim` applied. */
+export type TrimRow = RowOf<"change" | "edit" | "undo">;
+
 export interface Folded {
   /** Sorted by id. */
   corrections: Correction[];
@@ -16,6 +19,8 @@ export interface Folded {
   rules: Rule[];
   /** In the order of the file. */
   moves: Move[];
+  /** In the order of the file. */
+  trims: TrimRow[];
   /** By uid, when each rule that has ever been in force last came into force. */
   cameIn: Map<string, string>;
 }
@@ -124,6 +129,7 @@ class Fold {
 export function foldRows(rows: Iterable<Row | null>): Folded {
   const fold = new Fold();
   const seen = new Set<string>();
+  const trims: TrimRow[] = [];
   for (const row of rows) {
     if (row === null || (row.uid !== undefined && seen.has(row.uid))) continue;
     if (row.uid !== undefined) seen.add(row.uid);
@@ -131,7 +137,9 @@ export function foldRows(rows: Iterable<Row | null>): Folded {
     else if (row.kind === "amend") fold.amend(row);
     else if (row.kind === "promotion") fold.promotion(row);
     else if (row.kind === "removal") fold.removal(row);
-    else fold.rule(row);
+    else if (row.kind === "rule") fold.rule(row);
+    else trims.push(row);
   }
-  return { corrections: fold.corrections.sorted(), rules: fold.rules.sorted(), moves: fold.moves, cameIn: fold.cameIn };
+  const { moves, cameIn } = fold;
+  return { corrections: fold.corrections.sorted(), rules: fold.rules.sorted(), moves, trims, cameIn };
 }

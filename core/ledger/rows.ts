@@ -23,6 +23,24 @@ const PLACE = v.object({
   blank_below: amount,
 });
 
+/** Changes of one call of `trim`, each by its `n`. */
+const changes = v.optional(v.array(amount));
+
+/** Neighbouring lines of a file that a call of `trim` treated alike. */
+const STRETCH = v.object({
+  /** Lines that it left alone: a short hash of each, with commas between. */
+  kept: v.optional(v.string()),
+  /** Any other lines. They have their line ends only in a file that mixes several kinds. */
+  lines: v.optional(v.array(v.string())),
+  /** They are gone while all of these stand. */
+  gone: changes,
+  /** They are there while any of these stands. */
+  added: changes,
+  /** They open a file that a move created. */
+  head: v.optional(v.boolean()),
+  swaps: v.optional(v.array(v.object({ change: amount, from: v.string(), to: v.string() }))),
+});
+
 /** The words of a rule file that a line holds. */
 export const WORDS = v.object({
   /** The block's exact text, markers and line ends included. */
@@ -30,6 +48,7 @@ export const WORDS = v.object({
   /** The exact lead-in of the list that a unit was an item of. */
   lead: v.optional(v.string()),
   undo: v.optional(UNDO),
+  stretches: v.optional(v.array(STRETCH)),
 });
 
 /** Set in place of the words, when they are kept in the state folder. */
@@ -92,7 +111,40 @@ const RULE = v.object({
   replaced: v.optional(v.string()),
 });
 
-const KINDS = [CORRECTION, AMEND, PROMOTION, REMOVAL, RULE] as const;
+/** A fix or a suggestion that `trim` applied. */
+const CHANGE = v.object({
+  kind: v.literal("change"),
+  ...common,
+  id: v.string(),
+  call: v.string(),
+  n: amount,
+  /** The kind of finding or suggestion. */
+  ground: v.string(),
+  target: v.string(),
+  reason: v.string(),
+  /** The ids of the changes that lay inside it. */
+  covers: v.optional(v.array(v.string()), []),
+});
+
+/** What the changes of one call did to one file. */
+const EDIT = v.object({
+  kind: v.literal("edit"),
+  ...common,
+  call: v.string(),
+  target: v.string(),
+  /** For a new file: how many parts of its path, from the end, did not exist. */
+  created: v.optional(amount),
+  line_end: v.picklist(["\n", "\r\n", "\r"]),
+  /** Whether its last line had no line end. */
+  open: v.boolean(),
+  stretches: WORDS.entries.stretches,
+  private: isPrivate,
+});
+
+/** Takes back changes of one call. */
+const UNDO_CHANGES = v.object({ kind: v.literal("undo"), ...common, call: v.string(), changes: v.array(amount) });
+
+const KINDS = [CORRECTION, AMEND, PROMOTION, REMOVAL, RULE, CHANGE, EDIT, UNDO_CHANGES] as const;
 const KNOWN = v.variant("kind", KINDS);
 const FROM_A_LATER_VERSION = v.pipe(v.unknown(), v.transform(() => null));
 
@@ -111,6 +163,7 @@ export type RowOf<Kind extends Row["kind"]> = Extract<Row, { kind: Kind }>;
 export type NewRow = v.InferInput<typeof KNOWN>;
 export type Undo = v.InferOutput<typeof UNDO>;
 export type Words = v.InferOutput<typeof WORDS>;
+export type Stretch = v.InferOutput<typeof STRETCH>;
 export type Place = v.InferOutput<typeof PLACE>;
 
 /** Appends lines in one write, each with its time and a uid. They are on the disk when this returns. */

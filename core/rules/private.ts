@@ -22,9 +22,17 @@ function shelfPath(uid: string): string {
 }
 
 /** What the line `uid` may hold of an edit to a hand-written file: its words, or only a note that they are private. */
-export function shelve(root: Root, path: string, uid: string, words: Words): Words & { private?: true } {
-  const hasSecret = [words.text, words.lead, words.undo?.insert].some((text) => text && redact(text) !== text);
-  if (!hasSecret && !isPrivateFile(root, path)) return words;
+export function shelve(
+  root: Root,
+  path: string,
+  uid: string,
+  words: Words,
+  isPrivate: boolean = isPrivateFile(root, path),
+): Words & { private?: true } {
+  const changed = words.stretches?.flatMap(({ lines = [], swaps = [] }) => [...lines, ...swaps.map(({ to }) => to)]);
+  const hasSecret = [words.text, words.lead, words.undo?.insert, changed?.join("\n")]
+    .some((text) => text && redact(text) !== text);
+  if (!hasSecret && !isPrivate) return words;
   ensureStateDir(FOLDER);
   writeAtomic(shelfPath(uid), JSON.stringify(words));
   return { private: true };

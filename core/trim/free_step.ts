@@ -1,0 +1,182 @@
+// The step of `trim` that calls no model: what lint shows to be wrong or needless, as changes that can be made.
+import { plainText } from "../base/text.ts";
+import { git } from "../git/run.ts";
+import { type LoadedHarness, loadedHarness } from "../inventory/loaded.ts";
+import { type Ledger, readLedger } from "../ledger/ledger.ts";
+import type { Finding, Lines } from "../lint/finding.ts";
+import { lintHarness, type LintResult } from "../lint/lint.ts";
+import { isMarkdown } from "../rules/markers.ts";
+import { isPrivateFile } from "../rules/private.ts";
+import { openRuleFile, type RuleFile } from "../rules/rule_files.ts";
+import { isInside, realPath, userPath } from "../store/paths.ts";
+import type { Root } from "../store/root.ts";
+import { restoredIds } from "./apply.ts";
+import { type Change, changesOf, stemOf } from "./changes.ts";
+import { bareWords, contains, overlap, whyItStays } from "./may_go.ts";
+import { misfit, type Plan, planChanges, tokensSaved } from "./plan.ts";
+
+/** Of a skill, a command or an agent, only the description loads. */
+const LOADED_WHOLE: readonly string[] = ["instructions", "rule", "import", "memory"];
+
+export interface FreeOptions {
+  installed: Parameters<typeof lintHarness>[1]["installed"];
+  /** The files that the user named. Empty for all. */
+  files?: readonly string[];
+  /** The units that the user named. Empty for all. */
+  units?: readonly (Lines & { file: string })[];
+}
+
+/** A plan, and what it leaves to the owner. */
+export interface Proposal extends Plan {
+  /** Estimates, of what loads on every request. */
+  tokens: { before: number; after: number };
+  /** The findings that it does not fix. `why` is set where a fix was held back. */
+  left: (Finding & { why: string | null })[];
+  /** The suggestions that could be taken, and were not. */
+  offered: Change[];
+}
+
+export class FreeStep {
+  readonly #files = new Map<string, RuleFile>();
+  readonly #lines = new Map<string, string[]>();
+  readonly #ignored = new Set<string>();
+  readonly #refused = new Map<Change, string>();
+  readonly #restored: Set<string>;
+  readonly #always: Set<string>;
+  readonly findings: Finding[];
+  /** Those of the named files and units, whether or not they can be made. */
+  readonly changes: Change[];
+
+  private constructor(
+    readonly ledger: Ledger,
+    readonly harness: LoadedHarness,
+    readonly lint: LintResult,
+    { files = [], units = [] }: FreeOptions,
+  ) {
+    const named = new Set(files.map((name) => this.#real(name)));
+    const chosen = (file: string, test: (unit: Lines) => boolean): boolean =>
+      (named.size === 0 || named.has(this.#real(file))) &&
+      (units.length === 0 || units.some((unit) => this.#real(unit.file) === this.#real(file) && test(unit)));
+    this.#always = new Set(harness.pieces.filter(({ always, kind }) => always && LOADED_WHOLE.includes(kind)).map(({ path }) => realPath(path)));
+    this.#restored = restoredIds(ledger);
+    this.findings = lint.findings
+      .filter(({ file, line, end = line }) => chosen(file, (unit) => overlap(unit, { line, end })));
+    this.changes = changesOf(lint, (name) => this.linesOf(name))
+      .filter((change) => chosen(change.file, (unit) => contains(unit, change)));
+    this.#named = named;
+  }
+
+  readonly #named: Set<string>;
+
+  /** Checks the harness. It writes nothing in the project. */
+  static async open(root: Root, options: FreeOptions, harness: LoadedHarness = loadedHarness(root.dir)): Promise<FreeStep> {
+    const lint = await lintHarness(root, { installed: options.installed, harness });
+    const step = new FreeStep(readLedger(root), harness, lint, options);
+    await step.#findIgnored();
+    step.#judge();
+    return step;
+  }
+
+  #real(name: string): string {
+    return realPath(userPath(this.harness.dir, name));
+  }
+
+  readonly #open = (name: string): RuleFile => {
+    const real = this.#real(name);
+    const file = this.#files.get(real) ?? openRuleFile({ ...this.ledger.root, dir: this.harness.dir }, real);
+    this.#files.set(real, file);
+    return file;
+  };
+
+  linesOf(name: string): string[] {
+    if (!this.#lines.has(name)) this.#lines.set(name, plainText(this.#open(name).text).split("\n"));
+    return this.#lines.get(name)!;
+  }
+
+  async #findIgnored(): Promise<void> {
+    const { harness: { dir, pieces }, findings, changes } = this;
+    const names = [
+      ...pieces.map(({ name }) => name),
+      ...[...findings, ...changes].map(({ file }) => file),
+      ...changes.flatMap(({ edit }) => edit.action === "move" ? edit.to : []),
+    ];
+    const paths = [...new Set(names.map((name) => this.#real(name)))].filter((path) => isInside(dir, path));
+    if (paths.length === 0) return;
+    const asked = await git(dir, ["check-ignore", "-z", "--stdin"], { input: paths.join("\0") }).catch(() => null);
+    for (const path of asked?.stdout.split("\0") ?? []) this.#ignored.add(path);
+  }
+
+  /** Whether a file's words must stay out of anything that is committed or published. */
+  readonly isPrivate = (name: string): boolean =>
+    isPrivateFile(this.ledger.root, userPath(this.harness.dir, name)) || this.#ignored.has(this.#real(name));
+
+  #judge(): void {
+    const untouched = new Map<string, string>();
+    const textLeftIn = (path: string): string => {
+      if (untouched.has(path)) return untouched.get(path)!;
+      const lines = [...this.linesOf(path)];
+      for (const { file, line, end, edit } of this.changes) {
+        if (edit.action !== "replace" && this.#real(file) === path) lines.fill("\0", line - 1, end);
+      }
+      return untouched.set(path, bareWords(lines.join("\n"))).get(path)!;
+    };
+    const staysElsewhere = ({ path }: RuleFile, { line, end }: Lines): boolean => {
+      const words = bareWords(this.linesOf(path).slice(line - 1, end).join("\n"));
+      // A copy in one person's file keeps nobody else safe.
+      return [...this.#always, path].filter((other) => this.isPrivate(path) || !this.isPrivate(other))
+        .some((other) => textLeftIn(other).includes(words));
+    };
+    const stays = whyItStays({ ledger: this.ledger, named: this.#named, staysElsewhere });
+    for (const change of this.changes) {
+      const why = stays(this.#open(change.file), change) ?? this.#whyNotThere(change) ??
+        misfit(change, this.linesOf(change.file), this.#open);
+      if (why) this.#refused.set(change, why);
+    }
+  }
+
+  #whyNotThere({ file, edit }: Change): string | null {
+    if (edit.action !== "move") return null;
+    const real = this.#real(edit.to);
+    if (!isInside(this.harness.dir, real) || !isMarkdown(real)) return `${edit.to} is no Markdown file of the project`;
+    if (this.isPrivate(file) === this.isPrivate(edit.to)) return null;
+    return this.isPrivate(file) ? `the file is private, and ${edit.to} is not` : `git would not keep ${edit.to}`;
+  }
+
+  /** The plan for these changes alone. */
+  planOf(changes: readonly Change[]): Plan {
+    return planChanges(changes, this.#open);
+  }
+
+  saving(edits: Parameters<typeof tokensSaved>[0]): number {
+    return tokensSaved(edits, (path) => this.#always.has(realPath(path)));
+  }
+
+  /** Every fix, and the suggestions that `take` names by id, by kind or as `all`. What was restored needs its id. */
+  propose(take: ReadonlySet<string>): Proposal {
+    const whyNot = (change: Change): string | null =>
+      this.#refused.get(change) ??
+        (this.#restored.has(stemOf(change.id)) && !take.has(change.id)
+          ? `it was restored; --take ${change.id} makes it again`
+          : null);
+    const asked = ({ finding, id, kind }: Change): boolean => !!finding || [id, kind, "all"].some((word) => take.has(word));
+    const wanted = this.changes.filter(asked);
+    const plan = this.planOf(wanted.filter((change) => whyNot(change) === null));
+    const held = wanted.flatMap((change) => whyNot(change) === null ? [] : { change, why: whyNot(change)! })
+      .concat(plan.held);
+    const whys = new Map(held.map(({ change, why }) => [change.finding, why]));
+    const fixed = new Set(plan.changes.map(({ finding }) => finding));
+    const cuts = Map.groupBy(plan.changes.filter(({ edit }) => edit.action === "cut"), ({ file }) => file);
+    const left = this.findings.filter((finding) => {
+      const { file, line, end = line } = finding;
+      return !fixed.has(finding) && !cuts.get(file)?.some((cut) => contains(cut, { line, end }));
+    }).map((finding) => ({ ...finding, why: whys.get(finding) ?? null }));
+    const before = this.harness.tokens;
+    return {
+      ...plan,
+      held,
+      left,
+      offered: this.changes.filter((change) => !asked(change) && whyNot(change) === null),
+      tokens: { before, after: before - this.saving(plan.edits) },
+    };
+  }
+}

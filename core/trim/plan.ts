@@ -1,0 +1,158 @@
+// Turns changes into edits of files. It writes nothing.
+import { basename } from "@std/path";
+import { compareText, plainText } from "../base/text.ts";
+import { splitFrontMatter } from "../host/stage/markdown.ts";
+import { estimateTokens } from "../host/tokens.ts";
+import { chomp, isBlank } from "../rules/blocks.ts";
+import { type Edit, editOf } from "../rules/edit.ts";
+import { lineKinds } from "../rules/fences.ts";
+import type { RuleFile } from "../rules/rule_files.ts";
+import type { Change } from "./changes.ts";
+import { type Form, formOf, type Line, linesOf, render } from "./layers.ts";
+import { contains, overlap } from "./may_go.ts";
+import { type Gone, tidy } from "./tidy.ts";
+
+/** Its lines name each change by its place in the plan's `changes`. */
+export interface FileEdit extends Edit {
+  lines: Line<number>[];
+  form: Form;
+}
+
+export interface Held {
+  change: Change;
+  why: string;
+}
+
+export interface Plan {
+  /** By file and line. Each with the changes that it makes needless, since they lie inside it. */
+  changes: (Change & { covers: Change[] })[];
+  /** Those that were asked for and cannot be made. */
+  held: Held[];
+  /** A move's destination comes before its source. */
+  edits: FileEdit[];
+}
+
+/** Gives the same object for every name of one file. */
+export type Open = (name: string) => RuleFile;
+
+/** Of two that overlap, the outer one is made. A replacement inside moved text travels with it. */
+function resolve(wanted: readonly Change[], open: Open): Pick<Plan, "changes" | "held"> {
+  const rank = ({ edit }: Change): number => ["cut", "move", "replace"].indexOf(edit.action);
+  const changes: Plan["changes"] = [];
+  const held: Held[] = [];
+  for (const group of Map.groupBy(wanted, ({ file }) => open(file)).values()) {
+    const owners: Plan["changes"] = [];
+    for (const change of group.toSorted((a, b) => (b.end - b.line) - (a.end - a.line) || rank(a) - rank(b))) {
+      const { line, end, edit } = change;
+      const outer = owners.slice(line, end + 1).find((owner) => owner && overlap(owner, change));
+      if (!outer || (outer.edit.action === "move" && edit.action === "replace")) {
+        changes.push({ ...change, covers: [] });
+        if (edit.action !== "replace") { for (let at = line; at <= end; at++) owners[at] = changes.at(-1)!; }
+      } else if (!contains(outer, change)) held.push({ change, why: `it overlaps ${outer.id}; run trim again` });
+      else if (outer.edit.action === "move") held.push({ change, why: `its text moves to ${outer.edit.to}` });
+      else outer.covers.push(change);
+    }
+  }
+  return { changes: changes.sort((a, b) => compareText(a.file, b.file) || a.line - b.line), held };
+}
+
+/** The lines of a text that has LF line ends. */
+function split(text: string): string[] {
+  return text === "" ? [] : chomp(text).split("\n");
+}
+
+/** A file while its edit is worked out. */
+class Draft {
+  readonly lines: Line<number>[];
+  readonly gone: Gone = [];
+  /** By line, from 0, what a move leaves in its place. */
+  readonly left = new Map<number, Line<number>[]>();
+  readonly arrivals: Line<number>[] = [];
+
+  constructor(readonly file: RuleFile) {
+    this.lines = linesOf(file.text).map((text) => ({ text }));
+  }
+
+  receive(n: number, head: string, moved: readonly Line<number>[]): void {
+    if (this.lines.length + this.arrivals.length === 0) {
+      for (const text of split(head)) this.arrivals.push({ text, added: [], head: true });
+    }
+    for (const line of this.arrivals) if (line.head) line.added!.push(n);
+    const last = this.arrivals.at(-1) ?? this.lines.at(-1);
+    if (last && !isBlank(last.text!)) this.arrivals.push({ text: "", added: [n] });
+    for (const { text, swaps } of moved) this.arrivals.push({ text: chomp(text!), added: [n], swaps });
+  }
+
+  /** `stuck` are the changes that would leave a sentence leading nowhere. */
+  finish(): { edit: FileEdit; stuck: number[] } {
+    const { file, gone, left } = this;
+    gone.length = this.lines.length;
+    const stuck = tidy(this.lines.map(({ text }) => chomp(text!)), gone, new Set(left.keys()));
+    const lines = this.lines.flatMap((line, at) => [{ ...line, gone: gone[at] }, ...left.get(at) ?? []])
+      .concat(this.arrivals);
+    const form = formOf(file.text);
+    return { edit: { ...editOf(file, render(lines, () => true, file.text, form)), lines, form }, stuck };
+  }
+}
+
+function draw(changes: readonly Change[], open: Open): { edits: FileEdit[]; stuck: Set<number> } {
+  const drafts = new Map<RuleFile, Draft>();
+  const draftOf = (name: string): Draft => {
+    const file = open(name);
+    return drafts.get(file) ?? drafts.set(file, new Draft(file)).get(file)!;
+  };
+  for (const { edit } of changes) if (edit.action === "move") draftOf(edit.to);
+  for (const [n, { file, line, edit }] of changes.entries()) {
+    if (edit.action !== "replace") continue;
+    (draftOf(file).lines[line - 1]!.swaps ??= []).push({ change: n, from: edit.from, to: edit.to });
+  }
+  for (const [n, { file, line, end, edit }] of changes.entries()) {
+    if (edit.action === "replace") continue;
+    const draft = draftOf(file);
+    const own = [...draft.lines.slice(line - 1, end).entries()].filter(([, { text }]) => !isBlank(text!));
+    if (own.length === 0) continue;
+    // The blank lines at its edges are left to `tidy`.
+    const [first, last] = [line - 1 + own[0]![0], line - 1 + own.at(-1)![0]];
+    for (let at = first; at <= last; at++) draft.gone[at] = [n];
+    if (edit.action !== "move") continue;
+    draftOf(edit.to).receive(n, edit.head, draft.lines.slice(first, last + 1));
+    if (edit.leave) draft.left.set(first, split(edit.leave).map((text) => ({ text, added: [n] })));
+  }
+  const finished = [...drafts.values()].map((draft) => draft.finish());
+  return { edits: finished.map(({ edit }) => edit), stuck: new Set(finished.flatMap(({ stuck }) => stuck)) };
+}
+
+/** Why the change does not fit the files as they are, or null. */
+export function misfit({ file, line, end, edit }: Change, lines: readonly string[], open: Open): string | null {
+  if (line < 1 || end < line || end > lines.length) return "its lines are not in the file";
+  if (edit.action === "replace" && !lines[line - 1]!.includes(edit.from)) return "its words are not on that line";
+  if (edit.action !== "move") return null;
+  if (open(edit.to) === open(file)) return `${edit.to} is the same file`;
+  const unclosed = lineKinds(plainText(open(edit.to).text).split("\n")).includes("unclosed");
+  return unclosed ? `${edit.to} has a code fence that never ends` : null;
+}
+
+/** The edits that make these changes, all of which fit and are allowed. */
+export function planChanges(wanted: readonly Change[], open: Open): Plan {
+  const { changes, held } = resolve(wanted, open);
+  const { edits, stuck } = draw(changes, open);
+  if (stuck.size === 0) return { changes, held, edits: edits.filter(({ before, after }) => before !== after) };
+  const ids = new Set([...stuck].map((n) => changes[n]!.id));
+  const plan = planChanges(wanted.filter(({ id }) => !ids.has(id)), open);
+  const why = "the sentence above it would lead nowhere";
+  return { ...plan, held: [...plan.held, ...wanted.filter(({ id }) => ids.has(id)).map((change) => ({ change, why }))] };
+}
+
+/** An estimate of what the edits save on every request. `always` tells the files that always load. */
+export function tokensSaved(edits: readonly Edit[], always: (path: string) => boolean): number {
+  const cost = (path: string, exactText: string): number => {
+    const text = plainText(exactText);
+    const { body } = splitFrontMatter(text);
+    if (always(path)) return estimateTokens(body);
+    if (basename(path) !== "SKILL.md") return 0;
+    const field = (name: string): string =>
+      new RegExp(`^${name}: *"?(.*?)"?$`, "m").exec(text.slice(0, text.length - body.length))?.[1] ?? "";
+    return text === "" ? 0 : estimateTokens(`- ${field("name")}: ${field("description")}\n`);
+  };
+  return edits.reduce((sum, { path, before, after }) => sum + cost(path, before) - cost(path, after), 0);
+}
