@@ -7,17 +7,22 @@ import { kindOf } from "../../core/inventory/folders.ts";
 import { type Harness, harnessAt } from "../../core/inventory/harness.ts";
 import { type Budget, readBudgets } from "../../core/lint/budget.ts";
 import { type Finding, FINDING_KINDS } from "../../core/lint/finding.ts";
-import { lintHarness } from "../../core/lint/lint.ts";
+import { lintHarness, type LintResult } from "../../core/lint/lint.ts";
+import { SUGGESTION_KINDS } from "../../core/lint/suggestion.ts";
 import { displayPath, userPath } from "../../core/store/paths.ts";
 import { enforcingScopes } from "../../gates/install/switched_on.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
-import { print, printJson, warn } from "../output.ts";
+import { note, print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
+import { byKind, printSkipped, printSuggestions } from "../trimming/proposal.ts";
+
+const MANY = 10;
 
 function kindsIn(list: string): string[] {
-  const unknown = commaList(list).find((kind) => !FINDING_KINDS.some((known) => known === kind));
+  const kinds: string[] = [...FINDING_KINDS, ...SUGGESTION_KINDS];
+  const unknown = commaList(list).find((kind) => !kinds.includes(kind));
   if (unknown === undefined) return commaList(list);
-  const advice = didYouMean(unknown, FINDING_KINDS) || ` The kinds are ${FINDING_KINDS.join(", ")}.`;
+  const advice = didYouMean(unknown, kinds) || ` The kinds are ${kinds.join(", ")}.`;
   throw new Refusal(`--skip: there is no kind of finding "${unknown}".${advice}`);
 }
 
@@ -25,10 +30,23 @@ function overBy({ name, tokens, budget }: Budget): string {
   return `${name} is about ${tokens} tokens, over its budget of ${budget}.`;
 }
 
+/** A paragraph for each file. Among many findings, a remedy is given once. */
+function printFindings(findings: readonly Finding[]): void {
+  const given = new Set<string>();
+  for (const group of Map.groupBy(findings, ({ file }) => file).values()) {
+    print();
+    for (const { file, line, kind, message, remedy } of group) {
+      print(`${file}:${line}: ${kind}: ${message}`);
+      if (findings.length <= MANY || !given.has(remedy)) print(`  ${remedy}`, "dim");
+      given.add(remedy);
+    }
+  }
+}
+
 function printReport(
   { dir, pieces, tokens, idleImports }: Harness,
   budgets: Budget[],
-  findings: Finding[],
+  { findings, suggestions, skipped }: LintResult,
 ): void {
   if (pieces.length > 0) {
     printTable(
@@ -52,34 +70,41 @@ function printReport(
     if (one.over) print(overBy(one), "red");
     else print(`${one.name} uses about ${one.tokens} of its ${one.budget} tokens.`);
   }
-  print();
-  for (const { file, line, kind, message, remedy } of findings) {
-    print(`${file}:${line}: ${kind}: ${message}`);
-    print(`  ${remedy}`, "dim");
-  }
-  if (findings.length > 0) print(`\n${count(findings.length, "finding")}.`, "yellow");
-  else print("No findings.", "green");
+  printFindings(findings);
+  printSuggestions(suggestions);
+  printSkipped(skipped);
+  const fixable = findings.filter(({ fix }) => fix).length;
+  if (findings.length === 0) return print("\nNo findings.", "green");
+  print(`\n${count(findings.length, "finding")}${findings.length > MANY ? `: ${byKind(findings)}` : ""}.`, "yellow");
+  if (fixable > 0) print(`trimwrit trim --budget 0 shows the fix for ${fixable}, and --apply makes it.`);
 }
 
 /** GitHub reads a path from the top of the repository, and a line break or a comma as the end of a field. */
-function annotate(level: string, dir: string, path: string, line: number, title: string, text: string): void {
+function annotate(
+  level: string,
+  dir: string,
+  { file: path, line, end }: Pick<Finding, "file" | "line" | "end">,
+  title: string,
+  text: string,
+): void {
   const file = displayPath(checkoutAt(dir)?.top ?? dir, userPath(dir, path)).replace(/[%\r\n:,]/g, encodeURIComponent);
+  const lines = `line=${line}${end === undefined ? "" : `,endLine=${end}`}`;
   print(
-    `::${level} file=${file},line=${line},title=trimwrit ${title}::${text.replace(/[%\r\n]/g, encodeURIComponent)}`,
+    `::${level} file=${file},${lines},title=trimwrit ${title}::${text.replace(/[%\r\n]/g, encodeURIComponent)}`,
   );
 }
 
 export default defineCommand({
   details: "Calls no model and writes nothing. Exits 3 over a limit of .trimwrit/budget.json, else 1 on a finding.",
   flags: {
-    skip: { type: "text", value: "KINDS", help: "Kinds of finding to leave out, as a comma list" },
+    skip: { type: "text", value: "KINDS", help: "Kinds of finding or suggestion to leave out, as a comma list" },
     github: { type: "switch", help: "Print GitHub Actions annotations, and look for no program outside the project" },
     json: JSON_FLAG,
   },
   example: "trimwrit lint --skip vague",
   async run({ flags, root }): Promise<number> {
     if (flags.json && flags.github) throw new Refusal("--json and --github are two formats. Choose one.");
-    const skipped = kindsIn(flags.skip ?? "");
+    const unwanted = kindsIn(flags.skip ?? "");
     const budgets = readBudgets(root);
     for (const { name, path } of budgets) {
       // Files of the user's own are absent on most machines.
@@ -89,16 +114,17 @@ export default defineCommand({
     const harness = harnessAt(root.dir);
     const { dir, tokens, pieces } = harness;
     const result = await lintHarness(root, { installed: enforcingScopes(dir), harness, ci: flags.github });
-    const findings = result.findings.filter(({ kind }) => !skipped.includes(kind));
+    const findings = result.findings.filter(({ kind }) => !unwanted.includes(kind));
+    const suggestions = result.suggestions.filter(({ kind }) => !unwanted.includes(kind));
+    const skipped = result.skipped.filter(({ check }) => !unwanted.includes(check));
     const over = budgets.filter(({ over }) => over);
 
-    if (flags.json) printJson({ tokens, estimate: true, pieces, budgets, findings });
+    if (flags.json) printJson({ tokens, estimate: true, pieces, budgets, findings, suggestions, skipped });
     else if (flags.github) {
-      for (const one of over) annotate("error", dir, ".trimwrit/budget.json", 1, "budget", overBy(one));
-      for (const { file, line, kind, message, remedy } of findings) {
-        annotate("warning", dir, file, line, kind, `${message}\n${remedy}`);
-      }
-    } else printReport(harness, budgets, findings);
+      for (const one of over) annotate("error", dir, { file: ".trimwrit/budget.json", line: 1 }, "budget", overBy(one));
+      for (const one of findings) annotate("warning", dir, one, one.kind, `${one.message}\n${one.remedy}`);
+      for (const { check, why } of skipped) note(`Not checked (${check}): ${why}`);
+    } else printReport(harness, budgets, { findings, suggestions, skipped });
     return over.length > 0 ? EXIT.overBudget : findings.length > 0 ? EXIT.finding : EXIT.done;
   },
 });

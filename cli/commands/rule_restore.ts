@@ -1,8 +1,12 @@
 import { Refusal } from "../../core/base/errors.ts";
+import { count } from "../../core/base/text.ts";
+import { readLedger } from "../../core/ledger/ledger.ts";
 import { findListed } from "../../core/rules/catalog.ts";
 import { type Landing, restoreRule } from "../../core/rules/restore.ts";
 import { layersAt } from "../../core/skills/layers.ts";
 import { isLearnedSkill, restoreLearned } from "../../core/skills/retire.ts";
+import type { Root } from "../../core/store/root.ts";
+import { namesChanges, restoreChanges } from "../../core/trim/apply.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson } from "../output.ts";
 import { openCatalog } from "../rule_changes.ts";
@@ -14,15 +18,29 @@ const LANDINGS: Record<Landing, string> = {
   present: "which already held its text",
 };
 
+function restoreTrimmed(root: Root, name: string, json: boolean): void {
+  const { changes, files } = restoreChanges(root, name);
+  if (json) return printJson({ call: changes[0]!.call, changes: changes.map(({ id }) => id), files });
+  const what = changes[0]!.id === name ? name : `${count(changes.length, "change")} of ${name}`;
+  if (files.length > 0) print(`restored ${what} in ${files.join(", ")}`);
+  else print(`${what} is no longer in force. No file was changed: the text is back already, or has been rewritten.`);
+  print("trim will not make it again, unless --take names its id.");
+}
+
 export default defineCommand({
   args: ["ID"],
-  details: "The same numbers would prune it again. To keep it whatever they say, pin it.",
+  details: "ID is a rule, a change that trim made, or a whole call of trim. " +
+    "The same numbers would prune a rule again. To keep it whatever they say, pin it.",
   flags: {
     target: { type: "text", value: "FILE", help: "The file to put it in (default: the one that it was in)" },
     json: JSON_FLAG,
   },
   example: "trimwrit rule restore R0007",
   run({ args: [name = ""], flags, root }): void {
+    if (namesChanges(readLedger(root), name)) {
+      if (flags.target !== undefined) throw new Refusal(`${name} is a change that trim made. Drop --target.`);
+      return restoreTrimmed(root, name, flags.json);
+    }
     const listed = findListed(openCatalog(root), name);
     const { ledger, rule, name: id } = listed;
     if (isLearnedSkill(rule)) {

@@ -1,103 +1,214 @@
-import { dollars } from "../../core/base/numbers.ts";
+import { Refusal } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
+import { allRuleFiles } from "../../core/inventory/harness.ts";
 import { readLedger } from "../../core/ledger/ledger.ts";
-import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
-import { DEFAULT_LIMITS } from "../../core/measure/plan.ts";
+import { lintHarness } from "../../core/lint/lint.ts";
+import type { Review } from "../../core/prune/review.ts";
 import { removeRules } from "../../core/rules/removal.ts";
+import { checkWritable } from "../../core/rules/writable.ts";
+import { writeAtomic } from "../../core/store/files.ts";
+import { realPath, statOf, userPath } from "../../core/store/paths.ts";
+import { applyPlan, checkEdits } from "../../core/trim/apply.ts";
+import { readTake } from "../../core/trim/changes.ts";
+import { FreeStep, type Proposal } from "../../core/trim/free_step.ts";
+import { stalenessFrom } from "../../core/trim/stale.ts";
 import { filesToMeasure, filesToTrim, survey } from "../../core/trim/survey.ts";
-import { Trimmer } from "../../core/trim/trimmer.ts";
-import { askYes } from "../ask.ts";
+import { enforcingScopes } from "../../gates/install/switched_on.ts";
 import { defineCommand, EXIT, type Invocation, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { resumeRemovals } from "../measuring/deletions.ts";
-import { connect, MODEL_FLAGS } from "../measuring/model.ts";
-import { spend } from "../measuring/session.ts";
-import { note, printJson, warnDamage } from "../output.ts";
-import { printOutcome, printOutcomeJson, printTotals, printUnits, unitJson } from "../trimming/report.ts";
-
-/** What the default cap on dollars allows for each run of the budget. */
-const USD_PER_RUN = 0.25;
+import { note, print, printJson, warnDamage } from "../output.ts";
+import { choose } from "../trimming/choose.ts";
+import { measure, MEASURE_FLAGS, readStored } from "../trimming/measure.ts";
+import { printProposal, proposalJson } from "../trimming/proposal.ts";
+import { pullRequestText } from "../trimming/pull_request.ts";
+import { type Outcome, outcomeJson, printOutcome, printTotals, printUnits, unitJson } from "../trimming/report.ts";
 
 const FLAGS = {
   "list": { type: "switch", help: "Show the units and their state, with no model call" },
-  "yes": { type: "switch", help: "Spend without asking" },
-  "apply": { type: "switch", help: "Delete the units that are inert and confirmed" },
-  "budget": { type: "integer", default: 60, min: 0, help: "The most runs that this call makes, drafts included" },
-  "max-usd": {
-    type: "number",
-    value: "USD",
-    min: 0.0001,
-    help: `The cap on spending (default: ${USD_PER_RUN} per run)`,
+  "apply": {
+    type: "switch",
+    help: "Make the fixes, ask about each suggestion, and delete what is inert and confirmed",
   },
-  "unit": { type: "texts", value: "ID", help: "Work on this unit only" },
-  "persist": { type: "switch", help: "Go on to the cap where a verdict looks out of reach" },
-  ...MODEL_FLAGS,
+  "take": { type: "texts", value: "KIND|ID|all", help: "Take these suggestions, and ask about none" },
+  "report": { type: "text", value: "FILE", help: "Write a pull request text, with the evidence for each change" },
+  ...MEASURE_FLAGS,
   "json": JSON_FLAG,
 } as const;
 
 type TrimInvocation = Invocation<typeof FLAGS>;
 
-function list({ root, flags }: TrimInvocation, files: string[]): void {
-  const { ledger, units } = survey(root, files);
+async function list({ root, flags }: TrimInvocation, files: string[]): Promise<void> {
+  const { findings } = await lintHarness(root, { installed: enforcingScopes(root.dir) });
+  const { ledger, units } = survey(root, files, stalenessFrom(root.dir, findings));
   warnDamage(ledger.damage);
   if (flags.json) return printJson({ units: units.map(unitJson) });
   printUnits(units);
   printTotals(units);
 }
 
-function statement({ waiting, options, mostPerRun }: Trimmer, budget: number, maxUsd: number): string {
-  const { judges, seconds } = mostPerRun;
-  const judging = judges > 0 ? `, ${count(budget * judges, "judge call")} (if every case has a judge)` : "";
-  return `${count(waiting, "unit")} to go, costliest first, on ${options.conditions.model}. This call takes at most ` +
-    `${count(budget, "run")}${judging} and ${count(Math.ceil(budget * seconds / 60), "minute")} (if every call lasts ` +
-    `until its time limit). It stops at ${dollars(maxUsd)} in all, which the last run can cross.`;
+/** Checks the files as they are now. */
+function openFree({ root, args, flags }: TrimInvocation, files: string[]): Promise<FreeStep> {
+  const units = flags.unit.length === 0 ? undefined : survey(root, files).units
+    .flatMap(({ unit: { id, file, start, end } }) =>
+      flags.unit.includes(id) ? { file: file.name, line: start, end } : []
+    );
+  return FreeStep.open(root, { installed: enforcingScopes(root.dir), files: args, units });
 }
 
-async function trim(invocation: TrimInvocation, files: string[], signal: AbortSignal): Promise<number> {
+/** Refuses what would otherwise fail only after files were changed. */
+function checkFlags({ root, flags }: TrimInvocation, files: string[]): void {
+  const ids = flags.unit.length > 0 ? survey(root, files).units.map(({ unit }) => unit.id) : [];
+  const unknown = flags.unit.find((id) => !ids.includes(id));
+  if (unknown) throw new Refusal(`there is no unit ${unknown}. trimwrit trim --list shows the ids.`);
+  if (flags.report === undefined) return;
+  const path = realPath(userPath(Deno.cwd(), flags.report));
+  const taken = [...files, ...allRuleFiles(root.dir), root.ledger].map((name) => realPath(userPath(root.dir, name)));
+  if (statOf(path)?.isDirectory || taken.includes(path)) {
+    throw new Refusal(`--report: ${flags.report} is a folder, a rule file or the ledger. Name another file.`);
+  }
+  checkWritable(path);
+}
+
+function removalLines({ removals }: Review): { file: string; line: number; end: number }[] {
+  return removals.map(({ placed: { file, block } }) => ({ file: file.name, line: block.line, end: block.endLine }));
+}
+
+/** What a call has come to so far. */
+interface Progress {
+  free: FreeStep;
+  proposal: Proposal;
+  /** The id of the free changes, once they are made. */
+  call: string | null;
+  outcome: Outcome | null;
+  /** The measured deletions, made or shown. */
+  reviews: Review[];
+  /** The tokens on every request when the call began. */
+  before: number;
+  /** The rules whose interrupted removal it finished. */
+  resumed: string[];
+}
+
+/** Everything that costs nothing: what stored runs confirm, the fixes, and the suggestions that are taken. */
+async function freeStep(invocation: TrimInvocation, files: string[], signal: AbortSignal): Promise<Progress> {
   const { root, flags } = invocation;
-  const { client, model, judgeModel, clientModel } = await connect(invocation, signal);
-  const conditions = { ablate: "rule", model, judgeModel, threshold: 1, isolated: true, sandboxNote: false } as const;
-  const plan = adaptivePlan(DEFAULT_LIMITS, flags.persist);
+  let free = await openFree(invocation, files);
+  let take = readTake(flags.take, free.changes);
   const resumed = resumeRemovals(readLedger(root), flags.apply);
-  const measured = filesToMeasure(root, invocation.args);
-  if (measured.length < files.length && !flags.quiet) {
-    const left = count(files.length - measured.length, "file");
+  if (resumed.length > 0) free = await openFree(invocation, files);
+  const before = free.harness.tokens;
+  const attended = Deno.stdin.isTerminal() && Deno.stdout.isTerminal() && !flags.json && !flags.yes;
+  if (flags.apply && attended && take.size === 0) take = await choose(free, free.propose(take).offered, signal);
+  signal.throwIfAborted();
+
+  // Runs are about the file as it was, so what they confirm goes before any other edit.
+  let [proposal, outcome] = [free.propose(take), null as Outcome | null];
+  if (flags.apply) checkEdits(proposal.edits);
+  if (flags.budget === 0 || (flags.apply && proposal.changes.length > 0)) {
+    const trimmer = await readStored(invocation, free, signal);
+    const review = trimmer.review();
+    if (flags.budget === 0) warnDamage([...trimmer.survey.ledger.damage, ...trimmer.history.damage]);
+    signal.throwIfAborted();
+    outcome = { units: trimmer.standings(), review, applied: flags.apply, resumed, runner: null };
+    if (flags.apply) removeRules(root, review.removals);
+    if (flags.apply && review.removals.length > 0) free = await openFree(invocation, files);
+    proposal = free.propose(take, flags.apply ? [] : removalLines(review));
+  }
+  const call = flags.apply && proposal.changes.length > 0 ? applyPlan(root, proposal, free.isPrivate) : null;
+  return { free, proposal, call, outcome, reviews: outcome ? [outcome.review] : [], before, resumed };
+}
+
+function tokensOf({ free, proposal, reviews, before }: Progress): Proposal["tokens"] {
+  return { before, after: before - free.saving([...proposal.edits, ...reviews.flatMap(({ edits }) => edits)]) };
+}
+
+function writeReport({ flags }: TrimInvocation, progress: Progress): void {
+  if (flags.report === undefined) return;
+  const { free, proposal, call, reviews } = progress;
+  const removals = reviews.flatMap(({ removals }) => removals);
+  const names = [
+    ...free.harness.pieces.map(({ name }) => name),
+    ...[...proposal.changes, ...proposal.left, ...reviews.flatMap(removalLines)].map(({ file }) => file),
+  ];
+  const privateFiles = [...new Set(names)].filter(free.isPrivate);
+  const text = pullRequestText({ proposal, removals, tokens: tokensOf(progress), call, privateFiles });
+  writeAtomic(userPath(Deno.cwd(), flags.report), text);
+}
+
+/** The step that spends. Returns the exit code. */
+async function paidStep(
+  invocation: TrimInvocation,
+  files: string[],
+  progress: Progress,
+  signal: AbortSignal,
+): Promise<number> {
+  const { root, flags, args } = invocation;
+  const unmeasured = files.length - filesToMeasure(root, args).length;
+  if (unmeasured > 0 && !flags.quiet) {
+    const left = count(unmeasured, "file");
     note(`Not measured: ${left} that a session here does not start with. To measure one, name it: trimwrit trim FILE.`);
   }
-  const trimmer = await Trimmer.open(
-    { root, files: measured, only: flags.unit, conditions, clientModel, plan },
-    signal,
-  );
+  const free = progress.call ? await openFree(invocation, files) : progress.free;
+  const { trimmer, runner } = await measure(invocation, free, signal);
   warnDamage([...trimmer.survey.ledger.damage, ...trimmer.history.damage]);
-
-  const budget = Math.min(flags.budget, trimmer.mostCalls);
-  const maxUsd = flags["max-usd"] ?? budget * USD_PER_RUN;
-  if (budget > 0 && !(flags.quiet && flags.yes)) note(statement(trimmer, budget, maxUsd));
-  if (budget > 0 && !flags.yes && !await askYes("Go on?", "--yes", signal)) {
-    note("Nothing was spent, and no rule file was changed.");
+  if (!runner) {
+    const changed = progress.call !== null || progress.reviews.some(({ removals }) => removals.length > 0);
+    note(changed ? "Nothing was spent." : "Nothing was spent, and no rule file was changed.");
     return EXIT.done;
   }
-  const { jobs, quiet, claude: program } = flags;
-  const { runner } = await spend(
-    { root, client, program, jobs, budget, maxUsd, saveEvidence: true, signal, quiet },
-    (runner, progress) => trimmer.work(runner, (id, outcome) => progress.step(`${id} ${outcome}`, runner)),
-  );
-  if (trimmer.nothingMeasured && !runner.outage) note(`stopped: no run could be measured. See ${root.results}/runs.`);
   const review = trimmer.review();
   const applied = flags.apply && !signal.aborted;
   if (applied) removeRules(root, review.removals);
-  (flags.json ? printOutcomeJson : printOutcome)({ units: trimmer.standings(), review, applied, resumed, runner });
+  const earlier = progress.reviews.flatMap(({ removals }) => removals.map(({ placed }) => placed.rule.id));
+  progress.outcome = {
+    units: trimmer.standings(),
+    review,
+    applied,
+    resumed: [...progress.resumed, ...earlier],
+    runner,
+  };
+  if (applied || !flags.apply) progress.reviews.push(review);
+  if (!flags.json) printOutcome(progress.outcome);
   return runner.outage || trimmer.nothingMeasured ? EXIT.unmeasured : EXIT.done;
+}
+
+async function trim(invocation: TrimInvocation, files: string[], signal: AbortSignal): Promise<number> {
+  const { flags } = invocation;
+  checkFlags(invocation, files);
+  const progress = await freeStep(invocation, files, signal);
+  const { free, proposal, call, outcome } = progress;
+  // Before any run too, since that step may be refused.
+  writeReport(invocation, progress);
+  if (!flags.json) {
+    const measured = flags.budget === 0
+      ? outcome?.units.some(({ cases }) => cases.length > 0)
+      : outcome?.review.removals.length;
+    if (outcome && measured) {
+      printOutcome(outcome);
+      print();
+    }
+    printProposal(free, { ...proposal, tokens: tokensOf(progress) }, call);
+    if (flags.budget > 0) print();
+  }
+  let code: number = EXIT.done;
+  if (flags.budget > 0) {
+    code = await paidStep(invocation, files, progress, signal);
+    writeReport(invocation, progress);
+  }
+  if (flags.json && progress.outcome) {
+    printJson({ ...outcomeJson(progress.outcome), tokens: tokensOf(progress), ...proposalJson(free, proposal, call) });
+  }
+  return code;
 }
 
 export default defineCommand({
   args: ["[FILE...]"],
-  details:
-    "Splits hand-written rule files into units, has claude draft cases for each, and measures it in its place. " +
-    "Without FILE it takes the rule files that Claude Code loads in this project. Only --apply edits them.",
+  details: "First checks the rule files against the repository, which is free: with --budget 0 it stops there, and " +
+    "needs no claude. Then it splits them into units, has claude draft cases for each, and measures it in its " +
+    "place. Without FILE it takes the rule files of this project. Only --apply edits them.",
   flags: FLAGS,
-  example: "trimwrit trim --list",
-  run(invocation): Promise<number> | void {
+  example: "trimwrit trim --budget 0 --take all",
+  run(invocation): Promise<number | void> {
     const files = filesToTrim(invocation.root, invocation.args);
     return invocation.flags.list ? list(invocation, files) : interruptible((signal) => trim(invocation, files, signal));
   },

@@ -4,10 +4,16 @@ import type { Runner } from "../../core/measure/runner.ts";
 import type { Review } from "../../core/prune/review.ts";
 import type { Standing, UnitState } from "../../core/trim/state.ts";
 import { printDeletions } from "../measuring/deletions.ts";
-import { type Color, print, printJson } from "../output.ts";
+import { type Color, print } from "../output.ts";
 import { printTable } from "../table.ts";
 
-const COLORS: Partial<Record<UnitState, Color>> = { keep: "green", inert: "cyan", rewrite: "yellow", untested: "dim" };
+const COLORS: Partial<Record<UnitState, Color>> = {
+  keep: "green",
+  inert: "cyan",
+  rewrite: "yellow",
+  stale: "red",
+  untested: "dim",
+};
 
 export function unitJson({ unit: { id, file, start, end, tokens, text }, state, why, summary }: Standing): object {
   const { passes = null, measured = null } = summary ?? {};
@@ -52,13 +58,14 @@ export function printTotals(units: readonly Standing[]): void {
 }
 
 /** What one call of `trim` came to. */
-interface Outcome {
+export interface Outcome {
   units: Standing[];
   review: Review;
   applied: boolean;
-  /** The rules whose interrupted removal it finished. */
+  /** The rules that it removed before this review. */
   resumed: string[];
-  runner: Runner;
+  /** Null when it only read stored runs. */
+  runner: Runner | null;
 }
 
 export function printOutcome({ units, review, applied, runner }: Outcome): void {
@@ -68,7 +75,7 @@ export function printOutcome({ units, review, applied, runner }: Outcome): void 
     state === "untested" || /^(budget|stopped)$/.test(`${summary?.status}`)
   );
   print(
-    `This call: ${count(runner.finished, "run")}, cost ${dollars(runner.costUsd)}.${
+    `This call: ${count(runner?.finished ?? 0, "run")}, cost ${dollars(runner?.costUsd ?? 0)}.${
       more ? " The next goes on from here." : ""
     }`,
   );
@@ -76,16 +83,16 @@ export function printOutcome({ units, review, applied, runner }: Outcome): void 
   printDeletions({ ...review, kept }, applied, "With no more runs, --apply --budget 0");
 }
 
-export function printOutcomeJson({ units, review, applied, resumed, runner }: Outcome): void {
+export function outcomeJson({ units, review, applied, resumed, runner }: Outcome): object {
   const removable = review.removals.map(({ placed }) => placed.rule.id);
-  printJson({
+  return ({
     units: units.map(unitJson),
     removable,
     applied,
     removed: applied ? [...resumed, ...removable] : resumed,
     kept: review.kept.map(({ rule, why }) => ({ rule, why })),
     tokens_saved: review.tokensSaved,
-    runs: runner.finished,
-    cost_usd: Number(runner.costUsd.toFixed(6)),
+    runs: runner?.finished ?? 0,
+    cost_usd: Number(runner?.costUsd.toFixed(6) ?? 0),
   });
 }

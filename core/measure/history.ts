@@ -15,6 +15,7 @@ import { ruleHashes, type Trial } from "./trial.ts";
 const CountedLine = v.pipe(
   v.object({
     uid: v.string(),
+    model: v.fallback(v.optional(v.string()), undefined),
     keys: ARM_TEXTS,
     seeded_sha256: ARM_TEXTS,
     /** On a confirmation: the uids of the rules that it left out. */
@@ -43,6 +44,8 @@ function historyPath(root: Root): string {
 /** Every stored run, added up by arm key. */
 export class History {
   readonly damage: Damage[] = [];
+  /** The model of the last stored run. */
+  lastModel: string | undefined;
   readonly #deletions = new Map<string, string[]>();
   readonly #root: Root;
   readonly #tallies = new Map<string, Tally>();
@@ -75,6 +78,7 @@ export class History {
   #count(line: HistoryRow): void {
     if (this.#seen.has(line.uid)) return;
     this.#seen.add(line.uid);
+    this.lastModel = line.model ?? this.lastModel;
     if (line.deleting) this.#deletions.set(`${line.deleting}`, line.deleting);
     for (const arm of ARMS) {
       const [passes, measured, attempted] = [line.passes[arm], line.measured[arm], line.attempted[arm]];

@@ -61,7 +61,9 @@ export function recordedChanges({ trims }: Ledger): (Recorded & { undone: boolea
   const undone = new Set(
     trims.flatMap((row) => row.kind === "undo" ? row.changes.map((n) => changeKey(row.call, n)) : []),
   );
-  return trims.flatMap((row) => row.kind === "change" ? { ...row, undone: undone.has(changeKey(row.call, row.n)) } : []);
+  return trims.flatMap((row) =>
+    row.kind === "change" ? { ...row, undone: undone.has(changeKey(row.call, row.n)) } : []
+  );
 }
 
 /** The stems of the ids that the owner has taken back, and has not applied again since. */

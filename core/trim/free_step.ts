@@ -1,7 +1,7 @@
 // The step of `trim` that calls no model: what lint shows to be wrong or needless, as changes that can be made.
 import { plainText } from "../base/text.ts";
 import { git } from "../git/run.ts";
-import { type LoadedHarness, loadedHarness } from "../inventory/loaded.ts";
+import { type Harness, harnessAt } from "../inventory/harness.ts";
 import { type Ledger, readLedger } from "../ledger/ledger.ts";
 import type { Finding, Lines } from "../lint/finding.ts";
 import { lintHarness, type LintResult } from "../lint/lint.ts";
@@ -22,7 +22,7 @@ export interface FreeOptions {
   installed: Parameters<typeof lintHarness>[1]["installed"];
   /** The files that the user named. Empty for all. */
   files?: readonly string[];
-  /** The units that the user named. Empty for all. */
+  /** The units that the user named, if any. */
   units?: readonly (Lines & { file: string })[];
 }
 
@@ -42,6 +42,7 @@ export class FreeStep {
   readonly #ignored = new Set<string>();
   readonly #refused = new Map<Change, string>();
   readonly #restored: Set<string>;
+  readonly #named: Set<string>;
   readonly #always: Set<string>;
   readonly findings: Finding[];
   /** Those of the named files and units, whether or not they can be made. */
@@ -49,15 +50,19 @@ export class FreeStep {
 
   private constructor(
     readonly ledger: Ledger,
-    readonly harness: LoadedHarness,
+    readonly harness: Harness,
     readonly lint: LintResult,
-    { files = [], units = [] }: FreeOptions,
+    { files = [], units }: FreeOptions,
   ) {
     const named = new Set(files.map((name) => this.#real(name)));
     const chosen = (file: string, test: (unit: Lines) => boolean): boolean =>
       (named.size === 0 || named.has(this.#real(file))) &&
-      (units.length === 0 || units.some((unit) => this.#real(unit.file) === this.#real(file) && test(unit)));
-    this.#always = new Set(harness.pieces.filter(({ always, kind }) => always && LOADED_WHOLE.includes(kind)).map(({ path }) => realPath(path)));
+      (!units || units.some((unit) => this.#real(unit.file) === this.#real(file) && test(unit)));
+    this.#always = new Set(
+      harness.pieces.filter(({ always, kind }) => always && LOADED_WHOLE.includes(kind)).map(({ path }) =>
+        realPath(path)
+      ),
+    );
     this.#restored = restoredIds(ledger);
     this.findings = lint.findings
       .filter(({ file, line, end = line }) => chosen(file, (unit) => overlap(unit, { line, end })));
@@ -66,10 +71,8 @@ export class FreeStep {
     this.#named = named;
   }
 
-  readonly #named: Set<string>;
-
   /** Checks the harness. It writes nothing in the project. */
-  static async open(root: Root, options: FreeOptions, harness: LoadedHarness = loadedHarness(root.dir)): Promise<FreeStep> {
+  static async open(root: Root, options: FreeOptions, harness: Harness = harnessAt(root.dir)): Promise<FreeStep> {
     const lint = await lintHarness(root, { installed: options.installed, harness });
     const step = new FreeStep(readLedger(root), harness, lint, options);
     await step.#findIgnored();
@@ -102,7 +105,7 @@ export class FreeStep {
     ];
     const paths = [...new Set(names.map((name) => this.#real(name)))].filter((path) => isInside(dir, path));
     if (paths.length === 0) return;
-    const asked = await git(dir, ["check-ignore", "-z", "--stdin"], { input: paths.join("\0") }).catch(() => null);
+    const asked = await git(dir, ["check-ignore", "-z", "--stdin"], { stdin: paths.join("\0") }).catch(() => null);
     for (const path of asked?.stdout.split("\0") ?? []) this.#ignored.add(path);
   }
 
@@ -151,15 +154,20 @@ export class FreeStep {
     return tokensSaved(edits, (path) => this.#always.has(realPath(path)));
   }
 
-  /** Every fix, and the suggestions that `take` names by id, by kind or as `all`. What was restored needs its id. */
-  propose(take: ReadonlySet<string>): Proposal {
+  /**
+   * Every fix, and the suggestions that `take` names by id, by kind or as `all`. What was restored needs its id.
+   * `going` are lines that something else deletes.
+   */
+  propose(take: ReadonlySet<string>, going: readonly (Lines & { file: string })[] = []): Proposal {
     const whyNot = (change: Change): string | null =>
       this.#refused.get(change) ??
         (this.#restored.has(stemOf(change.id)) && !take.has(change.id)
           ? `it was restored; --take ${change.id} makes it again`
           : null);
-    const asked = ({ finding, id, kind }: Change): boolean => !!finding || [id, kind, "all"].some((word) => take.has(word));
-    const wanted = this.changes.filter(asked);
+    const asked = ({ finding, id, kind }: Change): boolean =>
+      !!finding || [id, kind, "all"].some((word) => take.has(word));
+    const wanted = this.changes.filter(asked)
+      .filter((change) => !going.some((lines) => lines.file === change.file && contains(lines, change)));
     const plan = this.planOf(wanted.filter((change) => whyNot(change) === null));
     const held = wanted.flatMap((change) => whyNot(change) === null ? [] : { change, why: whyNot(change)! })
       .concat(plan.held);

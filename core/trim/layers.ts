@@ -101,7 +101,9 @@ function matches(old: string[], now: string[]): Pair[] {
 function anchors(old: readonly (string | null)[], now: readonly string[]): Pair[] {
   const once = (keys: readonly (string | null)[]): Map<string, number> =>
     new Map(
-      [...Map.groupBy(keys.keys(), (at) => keys[at])].flatMap(([key, at]) => key && at.length < 2 ? [[key, at[0]!]] : []),
+      [...Map.groupBy(keys.keys(), (at) => keys[at])].flatMap(([key, at]) =>
+        key && at.length < 2 ? [[key, at[0]!]] : []
+      ),
     );
   const [a, b] = [once(old), once(now)];
   const [left, right] = [[...a.keys()].filter((key) => b.has(key)), [...b.keys()].filter((key) => a.has(key))];
@@ -136,7 +138,10 @@ export class Layers {
     // Front matter stays for as long as anything that was moved under it.
     const arrivals = [...new Set(all.flatMap(({ added }) => added ?? []))];
     for (const line of found) if (line.head && line.added) line.added = [...line.added, ...arrivals];
-    this.lines = [...following.get(undefined) ?? [], ...this.lines.flatMap((line) => [line, ...following.get(line) ?? []])];
+    this.lines = [
+      ...following.get(undefined) ?? [],
+      ...this.lines.flatMap((line) => [line, ...following.get(line) ?? []]),
+    ];
   }
 
   /** Takes in the file as it is now. */

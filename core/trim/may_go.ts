@@ -5,6 +5,7 @@ import type { Lines } from "../lint/finding.ts";
 import { isMarkdown } from "../rules/markers.ts";
 import type { RuleFile } from "../rules/rule_files.ts";
 import { isInside, realPath } from "../store/paths.ts";
+import { generatedBlocks } from "../units/foreign.ts";
 import { splitPieces } from "../units/split.ts";
 import { listUnits } from "../units/units.ts";
 import type { Change } from "./changes.ts";
@@ -37,6 +38,9 @@ function guardedIn(ledger: Ledger, file: RuleFile): Guarded[] {
     ...file.blocks.map(({ rule, line, endLine }): Guarded => (
       { kind: "marker", line, end: endLine, why: `it is part of the block of ${rule}` }
     )),
+    ...generatedBlocks(file.text).map(({ line, end }): Guarded => (
+      { kind: "generated", line, end, why: "it is part of a block that another tool writes" }
+    )),
     ...safety.map(({ start, end }): Guarded => ({ kind: "safety", line: start, end, why: "it holds a safety rule" })),
   ];
 }
@@ -50,7 +54,9 @@ interface Grounds {
 }
 
 /** Gives the one test of whether a change may be made to a file. It returns why not, or null. */
-export function whyItStays({ ledger, named, staysElsewhere }: Grounds): (file: RuleFile, change: Change) => string | null {
+export function whyItStays(
+  { ledger, named, staysElsewhere }: Grounds,
+): (file: RuleFile, change: Change) => string | null {
   const guards = new Map<RuleFile, Guarded[]>();
   return (file, change) => {
     const real = realPath(file.path);

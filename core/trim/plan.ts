@@ -140,7 +140,10 @@ export function planChanges(wanted: readonly Change[], open: Open): Plan {
   const ids = new Set([...stuck].map((n) => changes[n]!.id));
   const plan = planChanges(wanted.filter(({ id }) => !ids.has(id)), open);
   const why = "the sentence above it would lead nowhere";
-  return { ...plan, held: [...plan.held, ...wanted.filter(({ id }) => ids.has(id)).map((change) => ({ change, why }))] };
+  return {
+    ...plan,
+    held: [...plan.held, ...wanted.filter(({ id }) => ids.has(id)).map((change) => ({ change, why }))],
+  };
 }
 
 /** An estimate of what the edits save on every request. `always` tells the files that always load. */

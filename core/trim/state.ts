@@ -10,7 +10,16 @@ import { failureBound } from "../measure/posterior.ts";
 import { cites } from "../rules/blocks.ts";
 import type { Unit } from "../units/units.ts";
 
-export type UnitState = "keep" | "inert" | "rewrite" | "undecided" | "untestable" | "safety" | "pinned" | "untested";
+export type UnitState =
+  | "keep"
+  | "inert"
+  | "rewrite"
+  | "undecided"
+  | "untestable"
+  | "safety"
+  | "pinned"
+  | "untested"
+  | "stale";
 
 export interface Standing {
   unit: Unit;

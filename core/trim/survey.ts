@@ -9,6 +9,7 @@ import { isMarkdown } from "../rules/markers.ts";
 import { statOf, userPath } from "../store/paths.ts";
 import type { Root } from "../store/root.ts";
 import { listUnits } from "../units/units.ts";
+import type { Staleness } from "./stale.ts";
 import { type Standing, standingOf } from "./state.ts";
 
 /** The files to be trimmed and their units, as they are at one moment. */
@@ -40,10 +41,14 @@ export function filesToMeasure(root: Root, named: readonly string[]): string[] {
   return named.length > 0 ? [...named] : harnessAt(root.dir).ruleFiles.atStart.filter(isMarkdown);
 }
 
-export function survey(root: Root, names: readonly string[]): Survey {
+export function survey(root: Root, names: readonly string[], stale: Staleness = () => null): Survey {
   const ledger = readLedger(root);
   const targets = readTargets(root, ledger, names);
   const cases = listCases(root);
   const summaries = readSummaries(latestPath(root)) ?? new Map();
-  return { ledger, targets, units: listUnits(ledger, targets.files).map((unit) => standingOf(unit, cases, summaries)) };
+  const units = listUnits(ledger, targets.files).map((unit): Standing => {
+    const [standing, why] = [standingOf(unit, cases, summaries), stale(unit)];
+    return why === null || standing.state === "pinned" ? standing : { ...standing, state: "stale", why, summary: null };
+  });
+  return { ledger, targets, units };
 }

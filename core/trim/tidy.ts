@@ -39,7 +39,10 @@ class Outline {
     for (let at = 0; at < lines.length; at++) {
       const run = this.code[at] && /`{3,}|~{3,}/.exec(lines[at]!)?.[0];
       if (!run) continue;
-      const close = this.next(at + 1, (n) => !this.code[n] || (lines[n]!.trim().startsWith(run) && /^[`~]+$/.test(lines[n]!.trim())));
+      const close = this.next(
+        at + 1,
+        (n) => !this.code[n] || (lines[n]!.trim().startsWith(run) && /^[`~]+$/.test(lines[n]!.trim())),
+      );
       if (this.code[close]) this.fences.set(at, close);
       at = close;
     }
@@ -112,7 +115,13 @@ class Outline {
 }
 
 /** The changes that empty these lines, or null when something in them stays. Rulers and blank lines do not count. */
-function emptiedBy(outline: Outline, gone: Gone, filled: ReadonlySet<number>, from: number, to: number): number[] | null {
+function emptiedBy(
+  outline: Outline,
+  gone: Gone,
+  filled: ReadonlySet<number>,
+  from: number,
+  to: number,
+): number[] | null {
   const changes = new Set<number>();
   for (let at = from; at < to; at++) {
     if (filled.has(at)) return null;

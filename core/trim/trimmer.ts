@@ -24,6 +24,7 @@ import { reviewLatest, runnableCandidates } from "../prune/to_confirm.ts";
 import type { Root } from "../store/root.ts";
 import { adoptUnit } from "../units/adopt.ts";
 import { draftUnit } from "./drafting.ts";
+import type { Staleness } from "./stale.ts";
 import type { Standing } from "./state.ts";
 import { type Survey, survey } from "./survey.ts";
 
@@ -38,6 +39,7 @@ interface TrimOptions {
   conditions: Conditions;
   clientModel: string | null;
   plan: Plan;
+  stale?: Staleness;
 }
 
 /**
@@ -60,16 +62,14 @@ export class Trimmer {
 
   private constructor(readonly options: TrimOptions) {
     this.history = new History(options.root);
-    this.survey = survey(options.root, options.files);
+    this.survey = survey(options.root, options.files, options.stale);
   }
 
   /** Reads where each unit stands. Spends nothing. */
   static async open(options: TrimOptions, signal: AbortSignal): Promise<Trimmer> {
     const trimmer = new Trimmer(options);
     const { units } = trimmer.survey;
-    const unknown = options.only.find((id) => !units.some(({ unit }) => unit.id === id));
-    if (unknown) throw new Refusal(`there is no unit ${unknown}. trimwrit trim --list shows the ids.`);
-    const wanted = units.filter(({ state }) => !["untestable", "safety", "pinned"].includes(state))
+    const wanted = units.filter(({ state }) => !["untestable", "safety", "pinned", "stale"].includes(state))
       .filter(({ unit }) => options.only.length === 0 || options.only.includes(unit.id));
     for (const standing of wanted) {
       const subject = standing.cases.length > 0 ? await trimmer.#subjectFor(standing.unit.id, signal) : null;
@@ -113,7 +113,7 @@ export class Trimmer {
   /** Reads the files and the results again, and says what can be deleted now. */
   review(): Review {
     const { root, files, conditions } = this.options;
-    const { ledger, targets } = this.survey = survey(root, files);
+    const { ledger, targets } = this.survey = survey(root, files, this.options.stale);
     const own = targets.own.filter(({ rule }) => this.#subjects.has(rule.id));
     return reviewLatest(ledger, { ...targets, own }, this.history, conditions.model, () => null);
   }
@@ -154,7 +154,7 @@ export class Trimmer {
       const { unit } = standing;
       if (!this.#subjects.has(unit.id)) {
         onDraft(unit.id, await draftUnit(runner, unit, conditions.model));
-        this.survey = survey(root, files);
+        this.survey = survey(root, files, this.options.stale);
       }
       const subject = this.#subjects.get(unit.id) ?? await this.#subjectFor(unit.id, runner.options.signal);
       if (subject) wave.set(subject, standing);
@@ -208,7 +208,7 @@ export class Trimmer {
     if (!unit.rule?.cases.length) {
       // Its cases were written by hand, or came without the ledger.
       adoptUnit(root, unit, { cases: [id] });
-      this.survey = survey(root, files);
+      this.survey = survey(root, files, this.options.stale);
     }
     try {
       const cases = folders.map(loadCase);
