@@ -187,8 +187,11 @@ async function trim(invocation: TrimInvocation, files: string[], signal: AbortSi
       printOutcome(outcome);
       print();
     }
-    printProposal(free, { ...proposal, tokens: tokensOf(progress) }, call);
-    if (flags.budget > 0) print();
+    const { changes, held, left, offered } = proposal;
+    if (flags.budget === 0 || [changes, held, left, offered].some(({ length }) => length > 0)) {
+      printProposal(free, { ...proposal, tokens: tokensOf(progress) }, call);
+      if (flags.budget > 0) print();
+    }
   }
   let code: number = EXIT.done;
   if (flags.budget > 0) {

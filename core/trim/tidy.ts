@@ -34,7 +34,7 @@ class Outline {
       if (this.code[at] || this.blank(at)) return 0;
       const underlined = /^(?:={3,}|-{3,})\s*$/.test(lines[at + 1] ?? "") && !ITEM.test(line) && !RULER.test(line) &&
         (at === 0 || this.blank(at - 1));
-      return /^ {0,3}(#{1,6})\s/.exec(line)?.[1]!.length ?? (underlined ? lines[at + 1]![0] === "=" ? 1 : 2 : 0);
+      return /^ {0,3}(#{1,6})\s/.exec(line)?.[1]?.length ?? (underlined ? lines[at + 1]![0] === "=" ? 1 : 2 : 0);
     });
     for (let at = 0; at < lines.length; at++) {
       const run = this.code[at] && /`{3,}|~{3,}/.exec(lines[at]!)?.[0];
