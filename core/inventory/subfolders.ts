@@ -4,6 +4,7 @@ import { compareText } from "../base/text.ts";
 import { checkoutAt } from "../git/checkout.ts";
 import { gitOutput } from "../git/run.ts";
 import { entriesOf, kindOf } from "./folders.ts";
+import { textOrNote } from "./piece.ts";
 
 const PATHSPECS = ["*/CLAUDE.md", "*/CLAUDE.local.md", "*/AGENTS.md", "*/.claude/rules/*"];
 const OWN_FILE = /\/(?:\.claude\/.*|[^/]*)$/s;
@@ -42,9 +43,19 @@ function walked(dir: string): string[] {
   return found;
 }
 
+/** A file that is to be copied elsewhere has no cause to name the folder of templates that it lies in. */
+function namesItsPlace(dir: string, route: string, place: string): boolean {
+  if (!/templates?$/i.test(place)) return false;
+  const text = ["CLAUDE.md", "AGENTS.md"].map((name) => textOrNote(join(dir, route, name), []) ?? "").join("\n");
+  return text.split(/[\s`(]/).includes(`${place}/`);
+}
+
 function isOwn(dir: string, route: string): boolean {
   const names = route.split("/");
-  if (DOTFILES.test(names[0]!) || names.some((name) => FOREIGN.test(name) || DATA.test(name))) return false;
+  if (DOTFILES.test(names[0]!) || names.some((name) => FOREIGN.test(name))) return false;
+  if (names.some((name, at) => DATA.test(name) && !namesItsPlace(dir, route, names.slice(0, at + 1).join("/")))) {
+    return false;
+  }
   if (kindOf(join(dir, route, "SKILL.md")) === "file") return false;
   // An example with no code beside it is an example of an instruction file.
   return !names.some((name) => EXAMPLES.test(name)) ||

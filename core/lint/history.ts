@@ -91,7 +91,7 @@ export class History {
     return asked.map(({ removal, line }) => lines.get(removal.commit)?.has(line.trim()) ?? false);
   }
 
-  /** Where each of these commits put its path, for those that it renamed. A folder counts when all of it went to one place. */
+  /** Where each of these commits put its path, for those that it renamed. A folder counts when most of it went to one place. */
   async renames(removals: readonly Removal[]): Promise<Map<string, string>> {
     const renames = new Map<string, string>();
     if (removals.length === 0) return renames;
@@ -100,17 +100,16 @@ export class History {
     const similar = await diff("-M70%");
     // A partial clone lacks the old contents, and can still tell a rename that changed nothing.
     const changes = changesIn((similar.code === 0 ? similar : await diff("-M100%")).stdout);
-    for (const { path, commit } of new Set(removals)) {
+    for (const { path, commit } of new Map(removals.map((removal) => [removal.path, removal])).values()) {
       const folder = `${path}/`;
-      const places = new Set(
-        changes.filter((change) => change.commit === commit && (change.path === path || change.path.startsWith(folder)))
-          .map(({ path: from, to }) => {
-            const rest = from.slice(path.length);
-            return to?.endsWith(rest) ? to.slice(0, to.length - rest.length) : undefined;
-          }),
-      );
-      const [place] = places;
-      if (places.size === 1 && place) renames.set(path, place);
+      const places = changes
+        .filter((change) => change.commit === commit && (change.path === path || change.path.startsWith(folder)))
+        .map(({ path: from, to }) => {
+          const rest = from.slice(path.length);
+          return to?.endsWith(rest) ? to.slice(0, to.length - rest.length) : "";
+        });
+      const moved = places.filter(Boolean);
+      if (new Set(moved).size === 1 && moved.length > places.length * 0.75) renames.set(path, moved[0]!);
     }
     return renames;
   }

@@ -24,6 +24,7 @@ const NOT_ENGLISH =
 const WORD = /[^\s"'`(),;|=:!?\u3000-\u303f\uff00-\uffef]+(?::\/\/\S*|:(?=\S*\/)\S+)?/g;
 const PATH = /^(?:\.{1,2}\/)*\.?[\p{L}\p{N}_][\p{L}\p{N}_.+-]*(?:\/[\p{L}\p{N}_.+@-]+)*\/?$/u;
 const LONGEST = 300;
+const LONGEST_LINE = 2000;
 
 const LEAVES = /\bgit clone\b|\b(?:cd|pushd) +["']?[~/$.<]|\b(?:ssh|docker|kubectl)\b/;
 const MAKES =
@@ -64,6 +65,13 @@ function stanceOfListed(above: string, note: string): Stance {
     /\(new\b|\bnew\W*$|\bnot (?:yet|exist|commit)/i.test(note),
   ];
   return doubts.includes(true) ? "unclear" : "stated";
+}
+
+/** The words that excuse a path belong to an earlier sentence than its own. */
+function standsApart(written: string, text: string, next: string, context: string): boolean {
+  const start = text.length > LONGEST_LINE ? -1 : text.lastIndexOf(". ", text.indexOf(written));
+  return start > 0 &&
+    stanceOf(`${context.split("\n", 2).join("\n")}\n${text.slice(start)} ${next.slice(0, LONGEST)}`) !== "excused";
 }
 
 function wordsIn(text: string): string[] {
@@ -113,16 +121,12 @@ export function claimsOf({ text, mentions, prose, fences }: Document, trees: rea
         written,
         line,
         isSubject: true,
-        stance: stanceOfListed(context.split("\n", 2).join(" "), lines[line - 1]!.slice(start[0].length)),
+        stance: stanceOfListed(context.split("\n", 2).join(" "), lines[line - 1]!.slice(start[0].length, LONGEST_LINE)),
       };
     }
-    return {
-      form,
-      written,
-      line,
-      isSubject: false,
-      stance: isDestination && written.endsWith("/") ? "excused" : stance,
-    };
+    if (isDestination && written.endsWith("/")) return { form, written, line, isSubject: false, stance: "excused" };
+    const isApart = stance === "excused" && standsApart(written, lines[line - 1] ?? "", lines[line] ?? "", context);
+    return { form, written, line, isSubject: false, stance: isApart ? "unclear" : stance };
   };
   const drawn = new Set(trees.flatMap(({ entries }) => entries.map(({ line }) => line)));
   const claims = [

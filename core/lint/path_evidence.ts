@@ -150,7 +150,8 @@ export class Evidence {
   /** It starts an item of a list whose other items mostly start with paths that exist. */
   #isInTrueList({ written, line }: Absent): boolean {
     const leadOf = (line: number) => /^\s*(?:[-*+]|\|) *\**`([^`\s]*\/[^`\s]*)`/.exec(this.lines[line - 1] ?? "")?.[1];
-    if (leadOf(line) !== written) return false;
+    const start = /^\s*[-*+|](?:[\s*,]*(?:and )?`[^`]+`)+/.exec(this.lines[line - 1]?.slice(0, 300) ?? "")?.[0];
+    if (!written.includes("/") || !start?.includes(`\`${written}\``)) return false;
     const leads = [written];
     for (const step of [-1, 1]) {
       for (let at = line + step; Math.abs(at - line) < NEIGHBOURS && this.lines[at - 1]?.trim(); at += step) {

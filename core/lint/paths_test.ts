@@ -50,6 +50,7 @@ describe("a missing path", () => {
     ["- `shop/` has the code\n- `tests/` has the tests\n- `bots/` has the bots", 3],
     [fence("shop/\n├── cart.ts\n├── tax.ts\n└── coupon.ts"), 5],
     [fence("my-shop/\n|-- shop/\n|   |-- cart.ts\n|   `-- coupon.ts  # codes\n`-- tests/"), 5],
+    ["- `shop/` has the code\n- `tests/` has the tests\n- `handlers/` and `bots/` have the rest", 3],
     [fence("shop/\n  cart.ts\n  coupon.ts\n  tax.ts", "text"), 4],
     [fence('graph TD\nA["shop/"] --> B["cart.ts"]\nA --> C["tax.ts"]\nA --> D["coupon.ts - codes"]', "mermaid"), 5],
   ];
@@ -93,6 +94,14 @@ describe("a missing path", () => {
     assert(remedy.includes("shop/handlers"));
     assertEquals(fix, undefined);
   });
+  it("is found in a template folder only where the file says that it is about that folder", async () => {
+    const { findings } = await lintFiles({
+      ...SHOP,
+      "templates/mail/CLAUDE.md": "All of `templates/` is filled in by `shop/render.ts`.",
+      "templates/app/CLAUDE.md": "Start at `shop/render.ts`.",
+    });
+    assertEquals(paths({ findings }).map(({ file }) => file), ["templates/mail/CLAUDE.md"]);
+  });
   it("is found without git, which says that history was not read", async () => {
     using box = new Sandbox({ ...SHOP, "CLAUDE.md": "See `shop/prices.ts` and `shop/reports/a.md`." });
     const result = await lintBox(box);
@@ -110,6 +119,7 @@ describe("history as evidence", () => {
     ["| File | Job |\n| --- | --- |\n| `shop/coupon.ts` | codes |\n| `shop/tax.ts` | rates |", CUT(3)],
     [fence("shop/\n├── coupon.ts\n├── cart.ts\n└── tax.ts"), CUT(3)],
     ["Codes are in `coupon.ts`.", undefined],
+    ["The shop creates orders. Codes are in `shop/coupon.ts`.", undefined],
     ["折扣在 `shop/coupon.ts`。", undefined],
     ["- `shop/cart.ts` - the cart\n- `shop/coupon.ts` - codes. Never log one.", undefined],
     ["- `shop/cart.ts` - the cart\n- `shop/coupon.ts` - codes\n  - one for each order", undefined],
