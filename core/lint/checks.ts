@@ -2,8 +2,9 @@ import type { Check } from "./check.ts";
 import { duplicateRules } from "./duplicates.ts";
 import { enforcedRules } from "./enforced.ts";
 import { conflictMarkers, runState } from "./foreign.ts";
-import { deadHooks } from "./hooks.ts";
+import { faultyHooks } from "./hooks.ts";
 import { deadImports } from "./imports.ts";
+import { comparedWithLinters } from "./linters/compare.ts";
 import { missingPaths } from "./paths.ts";
 import { deadPermissions } from "./permissions.ts";
 import { missingScripts } from "./scripts.ts";
@@ -18,6 +19,7 @@ export const CHECKS: readonly Check[] = [
   conflictMarkers,
   vagueRules,
   enforcedRules,
-  deadHooks,
+  comparedWithLinters,
+  faultyHooks,
   deadPermissions,
 ];

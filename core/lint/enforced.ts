@@ -9,9 +9,9 @@ const EVERYWHERE = / (?:anywhere|ever|at all|in (?:any |your )?(?:text|prose|out
 /** For each gate, the whole of what a ban may name. A rule that says more than its gate does is still needed. */
 const BANNED: Record<string, RegExp> = {
   "no-em-dash": /^(?:em|en|long|em or en) ?dash(?:es)?$/,
-  "credential-guard":
-    /^(?:edit|modify|change|overwrite|to) (?:the |any )?(?:\.env|credential|private key)s?(?: files?)?$/,
-  "irreversible-guard": /^(?:force push(?:es|ing)?|git push (?:force|f))(?: to (?:main|master))?$/,
+  "credential-guard": /^(?:edit|modify|change|overwrite|to) (?:the |any )?\.env(?: files?)?$/,
+  // Not "never force-push": the gate lets --force-with-lease through.
+  "irreversible-guard": /^git push (?:force|f)(?: to (?:main|master))?$/,
   "no-third-party-pr": /^(?:prs?|pull requests?) (?:on|to|against) (?:a )?third party repo(?:s|sitory|sitories)?$/,
   "claim-gate": /^(?:claim|say) (?:that )?(?:the )?tests (?:pass|passed|are passing) without running them$/,
   "check-gate": /^(?:leave )?(?:merge )?conflict markers$/,

@@ -1,4 +1,5 @@
 export const FINDING_KINDS = [
+  "against-linter",
   "dead-import",
   "missing-path",
   "missing-script",
@@ -8,6 +9,7 @@ export const FINDING_KINDS = [
   "vague",
   "enforced",
   "dead-hook",
+  "broken-hook",
   "dead-permission",
   "unreadable",
 ] as const;

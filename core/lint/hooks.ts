@@ -3,8 +3,9 @@ import { isRecord } from "../host/event.ts";
 import { checkShape, HookGroup, HookHandler } from "../host/settings_shape.ts";
 import type { JsonPath } from "../install/json_text.ts";
 import type { LintInput } from "./check.ts";
-import type { Fault, Finding } from "./finding.ts";
+import type { Fault, Finding, FindingKind } from "./finding.ts";
 import { commandFault, type Machine } from "./hook_command.ts";
+import { handlerHazard, timeoutKeyFault } from "./hook_hazards.ts";
 import type { SettingsFile } from "./settings.ts";
 import { mistypedTool } from "./tools.ts";
 
@@ -79,10 +80,10 @@ function handlerFault(event: string, entry: unknown, machine: Machine): Fault | 
   return handler.type === "command" ? commandFault(handler.command, handler.args, machine) : null;
 }
 
-/** Hooks whose event, shape, matcher or command keeps them from ever running. */
-function deadHooksIn(file: SettingsFile, machine: Machine): Finding[] {
-  const report = (at: JsonPath, fault: Fault | null): Finding[] =>
-    fault ? [file.finding(["hooks", ...at], "dead-hook", fault)] : [];
+/** Hooks whose event, shape, matcher or command keeps them from ever running, and those that run and go wrong. */
+function faultsIn(file: SettingsFile, machine: Machine, variables: ReadonlySet<string>): Finding[] {
+  const report = (at: JsonPath, fault: Fault | null, kind: FindingKind = "dead-hook"): Finding[] =>
+    fault ? [file.finding(["hooks", ...at], kind, fault)] : [];
   if (!isRecord(file.hooks)) return report([], malformed("hooks must be an object"));
   return Object.entries(file.hooks).flatMap(([event, groups]) => {
     if (!EVENTS.includes(event)) {
@@ -95,13 +96,19 @@ function deadHooksIn(file: SettingsFile, machine: Machine): Finding[] {
       if (!group) return report([event, at], malformed(mistakes[0]!.problem));
       return [
         ...report([event, at, "matcher"], matcherFault(event, group.matcher)),
-        ...group.hooks.flatMap((handler, n) => report([event, at, "hooks", n], handlerFault(event, handler, machine))),
+        ...report([event, at], timeoutKeyFault(entry, "group"), "broken-hook"),
+        ...group.hooks.flatMap((handler, n) => {
+          const dead = handlerFault(event, handler, machine);
+          if (dead) return report([event, at, "hooks", n], dead);
+          return report([event, at, "hooks", n], handlerHazard(event, handler, machine.dir, variables), "broken-hook");
+        }),
       ];
     });
   });
 }
 
-export function deadHooks({ settings, harness: { dir }, ci }: LintInput): Finding[] {
+export function faultyHooks({ settings, harness: { dir }, ci }: LintInput): Finding[] {
   const searchPath = ci ? null : Deno.env.get("PATH") ?? null;
-  return settings.flatMap((file) => deadHooksIn(file, { dir, searchPath }));
+  const variables = new Set(settings.flatMap(({ env }) => Object.keys(env)));
+  return settings.flatMap((file) => faultsIn(file, { dir, searchPath }, variables));
 }

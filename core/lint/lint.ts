@@ -20,7 +20,7 @@ interface LintOptions extends Pick<LintInput, "installed"> {
 }
 
 export interface LintResult {
-  /** By file and line. */
+  /** Advice that fails the project's linter, then the rest, each by file and line. */
   findings: Finding[];
   /** By file and line. None overlaps another, or the fix of a finding. */
   suggestions: Suggestion[];
@@ -33,6 +33,8 @@ function documentsOf({ pieces, others, dir }: Harness): Document[] {
     .filter(({ kind, path }) => ["instructions", "rule", "import"].includes(kind) && /\.(?:md|markdown)$/i.test(path))
     .map((piece) => readDocument(piece, piece.folder, textOrNote(piece.path, []) ?? ""));
 }
+
+const rank = ({ kind }: Finding): number => kind === "against-linter" ? 0 : 1;
 
 /** What is wrong with the harness that loads in a root. It writes nothing, and quotes no secret. */
 export async function lintHarness(
@@ -63,6 +65,6 @@ export async function lintHarness(
       remedy: "Until it can be read, it is neither counted nor checked.",
     })),
   ].map((finding) => ({ ...finding, message: redact(finding.message), remedy: redact(finding.remedy) }))
-    .sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
+    .sort((a, b) => rank(a) - rank(b) || compareText(a.file, b.file) || a.line - b.line);
   return { findings, suggestions: await suggest(input, findings), skipped: [...skipped.values()] };
 }

@@ -20,7 +20,7 @@ describe("rule files", () => {
     "missing-path": ["Errors are in `src/errors.ts:12`.", "Read [the guide](docs/guide.md#top).", "See `src/old/`."],
     "missing-script": ["Run `npm run lint`.", "Run `yarn test:unit`.", "Run `npm run build && npm test`."],
     vague: ["Follow best practices.", "- **Write clean, maintainable code**", "Be careful with the database."],
-    enforced: ["Never use em dashes.", "- Don't force-push to main", "Do not edit `.env` files."],
+    enforced: ["Never use em dashes.", "- Don't run `git push --force`", "Do not edit `.env` files."],
   };
   for (const [kind, texts] of Object.entries(WRONG)) {
     for (const text of texts) {
@@ -46,6 +46,8 @@ describe("rule files", () => {
     "Be careful with `rm`.",
     "Never use em dashes or emoji.",
     "Never read `.env` files.",
+    "Never force-push to main.",
+    "Do not edit credentials.",
     "Do not leave conflict markers.",
     "# A\n\n- Run the tests first.\n\n# B\n\n- Run the tests first.",
     "- Always delete with `branch -d`.\n- Always delete with `branch -D`.",
@@ -114,7 +116,9 @@ describe("settings", () => {
       hook("PreToolUse", one)
     ),
     hook("Stop", "Bash"),
-    ...["sh hook.sh", "test -x ./a && ./a", "$TOOL/a", "A=1 true", "sh -c true", "exit 0"].map(running),
+    ...['sh "$CLAUDE_PROJECT_DIR"/hook.sh', "test -x ./a && ./a", "$TOOL/a", "A=1 true", "sh -c true", "exit 0"].map(
+      running,
+    ),
     ...[
       { deny: ["Write", "Edit(.env)", "WebFetch(domain:a.com)", "mcp__a", "*", "Edit(/tmp/**)"] },
       { ask: ["Edit"], allow: ["Edit(src/**)"] },

@@ -17,6 +17,9 @@ import { mistypedTool } from "./tools.ts";
 /** Folders at the top of a machine. A project that has none of the name does not mean its own. */
 const SYSTEM_FOLDER = /^\/(Users|home|root|etc|usr|var|opt|mnt|private|Volumes)\//;
 
+/** A fault, or the spelling that would work. */
+type RuleFault = Fault | { message: string; meant: string };
+
 /** One leading slash starts at the project, or in the user's settings at their folder. */
 function isMeantAsAbsolute(pattern: string, dir: string): boolean {
   const top = SYSTEM_FOLDER.exec(pattern)?.[1];
@@ -25,20 +28,20 @@ function isMeantAsAbsolute(pattern: string, dir: string): boolean {
 }
 
 /** What is wrong with a rule that the client keeps. */
-function idleFault({ tool, content }: Specifier, dir: string): Fault | null {
+function idleFault({ tool, content }: Specifier, dir: string): RuleFault | null {
   const checker = FILE_ACCESS.get(tool === "MultiEdit" ? "Edit" : tool);
   if (!checker || tool === "Grep" || content === null || content === "*" || content.includes(":")) return null;
   if (tool !== checker) {
-    return { message: `paths are checked against ${checker} rules only`, remedy: `Write ${checker}(${content}).` };
+    return { message: `paths are checked against ${checker} rules only`, meant: `${checker}(${content})` };
   }
   if (!isMeantAsAbsolute(content, dir)) return null;
-  return { message: "a path with one leading slash is not absolute", remedy: `Write ${tool}(/${content}).` };
+  return { message: "a path with one leading slash is not absolute", meant: `${tool}(/${content})` };
 }
 
-function ownFault(text: string, effect: Effect, dir: string): Fault | null {
+function ownFault(text: string, effect: Effect, dir: string): RuleFault | null {
   const typed = text.split("(", 1)[0]!;
   const meant = /^\w+$/.test(typed) && mistypedTool(typed);
-  if (meant) return { message: `there is no tool ${typed}`, remedy: `Write ${meant}${text.slice(typed.length)}.` };
+  if (meant) return { message: `there is no tool ${typed}`, meant: meant + text.slice(typed.length) };
   return whySkipped(text, effect) ?? hiddenSpace(text) ?? idleFault(parseSpecifier(text)!, dir);
 }
 
@@ -59,7 +62,7 @@ export function deadPermissions({ settings: files, harness: { dir } }: LintInput
   const lists = files.flatMap((file) =>
     EFFECTS.map((effect) => ({ file, effect, rules: new Set(file.permissions[effect]) }))
   );
-  return lists.flatMap(({ file, effect }) => {
+  return lists.flatMap(({ file, effect, rules }) => {
     // A user's rule still counts in other projects, and a project's for teammates. Only a local one has no elsewhere.
     const stronger = lists.filter((other) =>
       EFFECTS.indexOf(other.effect) < EFFECTS.indexOf(effect) && (other.file === file || file.scope === "local")
@@ -69,6 +72,10 @@ export function deadPermissions({ settings: files, harness: { dir } }: LintInput
       if (seen.has(text)) return { message: "it is already in this list", remedy: "Delete it." };
       seen.add(text);
       const own = ownFault(text, effect, dir);
+      if (own && "meant" in own) {
+        const remedy = rules.has(own.meant) ? `Delete it: ${own.meant} is there already.` : `Write ${own.meant}.`;
+        return { message: own.message, remedy };
+      }
       if (own) return own;
       const rule = parseSpecifier(text)!;
       for (const other of stronger) {

@@ -11,6 +11,7 @@ import type { Fault, Finding, FindingKind } from "./finding.ts";
 /** The client skips a bad entry and keeps the rest, so each entry is looked at alone. */
 const Entries = v.optional(v.array(v.unknown()), []);
 const Settings = v.object({
+  env: v.optional(v.record(v.string(), v.unknown()), {}),
   hooks: v.optional(v.unknown(), {}),
   permissions: v.optional(v.object({ deny: Entries, ask: Entries, allow: Entries }), {}),
 });
