@@ -22,7 +22,7 @@ interface LintOptions extends Pick<LintInput, "installed"> {
 export interface LintResult {
   /** Advice that fails the project's linter, then the rest, each by file and line. */
   findings: Finding[];
-  /** By file and line. None overlaps another, or the fix of a finding. */
+  /** By file and line. None overlaps another, though one may hold the fix of a finding. */
   suggestions: Suggestion[];
   /** What could not be checked, and why. */
   skipped: { check: string; why: string }[];

@@ -1,4 +1,4 @@
-import { oneLine } from "../base/text.ts";
+import { oneLine, plainText } from "../base/text.ts";
 import { safetyProhibition } from "../draft/safety.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Lines } from "../lint/finding.ts";
@@ -69,6 +69,10 @@ export function whyItStays(
     const gives = (guard: Guarded): boolean => {
       if (guard.kind === "pinned" || guard.kind === "marker") return false;
       if (isRunState && contains(change, guard)) return true;
+      if (guard.kind === "safety" && change.edit.action === "move") {
+        const rule = plainText(file.text).split("\n").slice(guard.line - 1, guard.end).join("\n");
+        return change.edit.leave.includes(rule);
+      }
       return guard.kind === "safety" && change.kind === "duplicate" && contains(change, guard) &&
         staysElsewhere(file, guard);
     };

@@ -35,7 +35,7 @@ export interface Plan {
 /** Gives the same object for every name of one file. */
 export type Open = (name: string) => RuleFile;
 
-/** Of two that overlap, the outer one is made. A replacement inside moved text travels with it. */
+/** Of two that overlap, the outer one is made. A replacement inside moved text travels with it, and a cut is left out. */
 function resolve(wanted: readonly Change[], open: Open): Pick<Plan, "changes" | "held"> {
   const rank = ({ edit }: Change): number => ["cut", "move", "replace"].indexOf(edit.action);
   const changes: Plan["changes"] = [];
@@ -49,7 +49,6 @@ function resolve(wanted: readonly Change[], open: Open): Pick<Plan, "changes" | 
         changes.push({ ...change, covers: [] });
         if (edit.action !== "replace") { for (let at = line; at <= end; at++) owners[at] = changes.at(-1)!; }
       } else if (!contains(outer, change)) held.push({ change, why: `it overlaps ${outer.id}; run trim again` });
-      else if (outer.edit.action === "move") held.push({ change, why: `its text moves to ${outer.edit.to}` });
       else outer.covers.push(change);
     }
   }
@@ -95,7 +94,7 @@ class Draft {
   }
 }
 
-function draw(changes: readonly Change[], open: Open): { edits: FileEdit[]; stuck: Set<number> } {
+function draw(changes: Plan["changes"], open: Open): { edits: FileEdit[]; stuck: Set<number> } {
   const drafts = new Map<RuleFile, Draft>();
   const draftOf = (name: string): Draft => {
     const file = open(name);
@@ -106,7 +105,7 @@ function draw(changes: readonly Change[], open: Open): { edits: FileEdit[]; stuc
     if (edit.action !== "replace") continue;
     (draftOf(file).lines[line - 1]!.swaps ??= []).push({ change: n, from: edit.from, to: edit.to });
   }
-  for (const [n, { file, line, end, edit }] of changes.entries()) {
+  for (const [n, { file, line, end, edit, covers }] of changes.entries()) {
     if (edit.action === "replace") continue;
     const draft = draftOf(file);
     const own = [...draft.lines.slice(line - 1, end).entries()].filter(([, { text }]) => !isBlank(text!));
@@ -115,7 +114,12 @@ function draw(changes: readonly Change[], open: Open): { edits: FileEdit[]; stuc
     const [first, last] = [line - 1 + own[0]![0], line - 1 + own.at(-1)![0]];
     for (let at = first; at <= last; at++) draft.gone[at] = [n];
     if (edit.action !== "move") continue;
-    draftOf(edit.to).receive(n, edit.head, draft.lines.slice(first, last + 1));
+    const moved = split(edit.text).flatMap((text, offset) => {
+      const at = line + offset;
+      const isLeftOut = at <= first || at > last + 1 || covers.some((cut) => cut.line <= at && at <= cut.end);
+      return isLeftOut ? [] : { text, swaps: draft.lines[at - 1]!.swaps };
+    });
+    draftOf(edit.to).receive(n, edit.head, moved);
     if (edit.leave) draft.left.set(first, split(edit.leave).map((text) => ({ text, added: [n] })));
   }
   const finished = [...drafts.values()].map((draft) => draft.finish());

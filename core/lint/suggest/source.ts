@@ -15,8 +15,10 @@ import { pointsAt } from "./links.ts";
 export interface Source extends Outline {
   document: Document;
   repository: Repository | null;
-  /** What no suggestion touches: another owner's blocks, and what a finding cuts. */
+  /** What no suggestion touches: another owner's blocks. */
   locked: Lines[];
+  /** What findings cut. A suggestion holds each whole, or keeps clear of it. */
+  fixes: Lines[];
   /** Its safety rules. */
   safety: Lines[];
 }
@@ -33,14 +35,18 @@ export function readSource(document: Document, repository: Repository | null, fi
     ...readOutline(text, markers, foreign),
     document,
     repository,
-    locked: [...foreign, ...cuts, ...markers.map(({ line, endLine }) => ({ line, end: endLine }))],
+    fixes: cuts,
+    locked: [...foreign, ...markers.map(({ line, endLine }) => ({ line, end: endLine }))],
     safety: rules.filter(({ text, headings }) => safetyProhibition(text, headings)),
   };
 }
 
 /** Whether the lines can leave the file with no effect on another owner's text, an import or a link to them. */
-export function isDetachable({ lines, locked, sections }: Source, range: Lines): boolean {
+export function isDetachable({ lines, locked, fixes, sections }: Source, range: Lines): boolean {
   if (locked.some((one) => overlap(one, range))) return false;
+  const isWithin = ({ line, end }: Lines): boolean =>
+    range.line <= line && end <= range.end && end - line < range.end - range.line;
+  if (fixes.some((fix) => overlap(fix, range) && !isWithin(fix))) return false;
   if (readInstructions(textOf(lines, range)).imports.some((path) => /\.\w|^README/.test(path))) return false;
   const titles = sections.filter(({ heading }) => range.line <= heading && heading <= range.end).map((one) =>
     one.title

@@ -136,3 +136,27 @@ describe("relink", () => {
     assertEquals(relink(`![a](./a.png)${rest}`, "/p", "/p/q"), `![a](../a.png)${rest}`);
   });
 });
+
+describe("taking every suggestion", () => {
+  it("mends links, keeps a safety rule, drops a dead entry on the way, and leaves nothing to suggest", async () => {
+    const note = "# sums each line of the basket, at the rate that the stall had on the day of the sale";
+    const tree = ["cart", "tax", "gone", "coupon"].map((name) => `├── ${name}.ts  ${note}`).join("\n");
+    const text = `${TOP}${RELEASE}\nNever force push to main.\n\n## Files\n\n${fence(`src/\n${tree}`)}`;
+    using box = new Sandbox({ ...REPO, "src/gone.ts": "", "CLAUDE.md": text });
+    await box.git("init", "--quiet");
+    await box.git("add", ".");
+    await box.git("commit", "--quiet", "-m", "Start");
+    await box.git("rm", "--quiet", "src/gone.ts");
+    await box.git("commit", "--quiet", "-m", "Remove");
+    await box.ok("trim", "--budget", "0", "--take", "all", "--apply");
+    const read = (name) => box.read(name);
+    const skill = ".claude/skills/releasing-guide/SKILL.md";
+    assertEquals(
+      read("CLAUDE.md"),
+      `${TOP}## Releasing\n\nThe rest is in \`${skill}\`.\n\nNever force push to main.\n`,
+    );
+    assertStringIncludes(read(skill), "](../../../notes/tags.md)");
+    assertEquals(read(".claude/skills/project-layout/SKILL.md").match(/\w+\.ts/g), ["cart.ts", "tax.ts", "coupon.ts"]);
+    assertEquals((await lintBox(box)).suggestions, []);
+  });
+});
