@@ -21,7 +21,10 @@ declare module "@std/path" {
 
 declare module "@std/yaml" {
   export function parseAll(text: string): unknown;
-  export function parse(text: string, options?: { schema?: "failsafe" | "json" | "core" | "default" }): unknown;
+  export function parse(
+    text: string,
+    options?: { schema?: "failsafe" | "json" | "core" | "default"; allowDuplicateKeys?: boolean },
+  ): unknown;
   export function stringify(value: unknown, options?: { lineWidth?: number; flowLevel?: number }): string;
 }
 
@@ -49,4 +52,9 @@ declare module "@std/fmt/colors" {
 
 declare module "@std/text/levenshtein-distance" {
   export function levenshteinDistance(a: string, b: string): number;
+}
+
+// Nor does this library.
+declare module "picomatch" {
+  export default function picomatch(glob: string, options?: { dot?: boolean }): (path: string) => boolean;
 }

@@ -1,4 +1,5 @@
 import { localDate } from "../../core/base/time.ts";
+import { mainRuleFile } from "../../core/inventory/harness.ts";
 import { readLedger } from "../../core/ledger/ledger.ts";
 import { ROUTES } from "../../core/ledger/pending.ts";
 import { integrateWithinBudget } from "../../core/lint/growth.ts";
@@ -14,7 +15,7 @@ export default defineCommand({
     "or 3, when the rule would break a limit of .trimwrit/budget.json.",
   flags: {
     rule: { type: "text", required: true, help: "The words of the rule" },
-    target: { type: "text", value: "FILE", default: "CLAUDE.md", help: "The rule file" },
+    target: { type: "text", value: "FILE", help: "The rule file (default: CLAUDE.md or AGENTS.md)" },
     case: { type: "text", value: "CASES", help: "The cases that it cites, joined by + (default: the correction's)" },
     "rule-id": { type: "text", value: "ID", help: "The rule's id (default: R and the correction's)" },
     incident: { type: "text", help: "What went wrong (default: the correction's consequence, else its words)" },
@@ -25,7 +26,7 @@ export default defineCommand({
   example: 'trimwrit integrate 0007 --rule "Never use emoji in release notes."',
   run({ args: [correction = ""], flags, root }): number {
     warnDamage(readLedger(root).damage);
-    const { rule: text, target, route, incident, date = localDate() } = flags;
+    const { rule: text, target = mainRuleFile(root.dir), route, incident, date = localDate() } = flags;
     const request = { correction, text, target, route, incident, date, cases: flags.case, ruleId: flags["rule-id"] };
     const result = integrateWithinBudget(root, request);
     if ("overBudget" in result) return reportOverBudget(result.overBudget, flags.json);

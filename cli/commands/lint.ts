@@ -44,7 +44,7 @@ function printFindings(findings: readonly Finding[]): void {
 }
 
 function printReport(
-  { dir, pieces, tokens, idleImports }: Harness,
+  { dir, pieces, others, tokens, idleImports }: Harness,
   budgets: Budget[],
   { findings, suggestions, skipped }: LintResult,
 ): void {
@@ -63,6 +63,12 @@ function printReport(
     );
   }
   print(`About ${count(tokens, "token")} on every request (an estimate from the size of the text).`, "bold");
+  const [hidden, later] = [others.filter(({ hidden }) => hidden), others.filter(({ hidden }) => !hidden)];
+  if (later.length > 0) print(`Also checked: ${count(later.length, "file")} of subfolders, loaded with work there.`);
+  if (hidden.length > 0) {
+    const more = hidden.length > 1 ? ` and ${hidden.length - 1} more` : "";
+    print(`Also checked: ${hidden[0]!.name}${more}, which Claude Code does not load, since there is a CLAUDE.md.`);
+  }
   for (const target of new Set(idleImports.filter(({ why }) => why === "outside").map(({ target }) => target))) {
     print(`Not counted: ${displayPath(dir, target)}, an import from outside the project, which needs your approval.`);
   }
@@ -112,14 +118,14 @@ export default defineCommand({
       if (shared && kindOf(path) === "missing") warn(`${name} has a budget, and does not exist.`);
     }
     const harness = harnessAt(root.dir);
-    const { dir, tokens, pieces } = harness;
+    const { dir, tokens, pieces, others } = harness;
     const result = await lintHarness(root, { installed: enforcingScopes(dir), harness, ci: flags.github });
     const findings = result.findings.filter(({ kind }) => !unwanted.includes(kind));
     const suggestions = result.suggestions.filter(({ kind }) => !unwanted.includes(kind));
     const skipped = result.skipped.filter(({ check }) => !unwanted.includes(check));
     const over = budgets.filter(({ over }) => over);
 
-    if (flags.json) printJson({ tokens, estimate: true, pieces, budgets, findings, suggestions, skipped });
+    if (flags.json) printJson({ tokens, estimate: true, pieces, others, budgets, findings, suggestions, skipped });
     else if (flags.github) {
       for (const one of over) annotate("error", dir, { file: ".trimwrit/budget.json", line: 1 }, "budget", overBy(one));
       for (const one of findings) annotate("warning", dir, one, one.kind, `${one.message}\n${one.remedy}`);

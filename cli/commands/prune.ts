@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { commaList } from "../../core/base/text.ts";
 import { checkModel } from "../../core/host/models.ts";
+import { targetFiles } from "../../core/inventory/harness.ts";
 import { type Ledger, readLedger } from "../../core/ledger/ledger.ts";
 import { latestPath, readSummaries, type Summary } from "../../core/measure/latest.ts";
 import { type Foreign, readTargets } from "../../core/measure/suite.ts";
@@ -76,9 +76,10 @@ export default defineCommand({
     const summaries = flags.results === undefined ? null : readResults(root, flags.results);
     const ledger = readLedger(root);
     const resumed = resumeRemovals(ledger, flags.apply);
-    const targets = readTargets(root, ledger, commaList(flags.target));
+    const names = targetFiles(root.dir, flags.target);
+    const targets = readTargets(root, ledger, names);
     if (targets.files.length + targets.own.length === 0) {
-      throw new Refusal(`no target file exists: ${flags.target}. Check --target.`);
+      throw new Refusal(`no target file exists: ${names.join(", ")}. Check --target.`);
     }
     warnPutBack(ledger, targets.foreign);
     const review = await reviewStored(

@@ -1,4 +1,5 @@
 import { Refusal } from "../../core/base/errors.ts";
+import { mainRuleFile } from "../../core/inventory/harness.ts";
 import { budgetsBrokenByApproval } from "../../core/lint/growth.ts";
 import { approveRule, destinationOf } from "../../core/rules/approve.ts";
 import { catalogFrom, findApproved, findListed } from "../../core/rules/catalog.ts";
@@ -15,7 +16,7 @@ export default defineCommand({
   details: "Copies a private rule, your corrections behind it and its cases into the project, or into the Claude " +
     "config folder when it is global. It is refused in the agent's shell, except with --dry-run.",
   flags: {
-    "target": { type: "text", value: "FILE", default: "CLAUDE.md", help: "The rule file, under that root" },
+    "target": { type: "text", value: "FILE", help: "The rule file, under that root (default: CLAUDE.md or AGENTS.md)" },
     "case": { type: "text", value: "CASES", help: "Cite these cases of that root, joined by +, in place of its own" },
     "draft": { type: "switch", help: "Have claude write its cases, in one paid call" },
     "model": MODEL_FLAGS.model,
@@ -38,8 +39,9 @@ export default defineCommand({
       return EXIT.done;
     }
     const into = destinationOf(findListed(catalog, name), root);
+    const file = flags.target ?? mainRuleFile(into.dir);
     // Before the draft, which is paid for.
-    const broken = budgetsBrokenByApproval(findListed(catalog, name).rule, into, flags.target, root);
+    const broken = budgetsBrokenByApproval(findListed(catalog, name).rule, into, file, root);
     if (broken.length > 0) return reportOverBudget(broken, flags.json);
     if (flags.draft) {
       const { draftForRule } = await import("../cases/draft_for_rule.ts");
@@ -48,7 +50,7 @@ export default defineCommand({
       if (code !== EXIT.done) return code;
     }
     const listed = findListed(catalogFrom(root), name);
-    const copied = await approveRule(listed, { into, target: flags.target, cases: flags.case, apply });
+    const copied = await approveRule(listed, { into, target: file, cases: flags.case, apply });
     const { uid, target, cases, corrections } = copied;
     const rule = listed.rule.scope === "global" ? `global:${copied.id}` : copied.id;
     if (flags.json) {

@@ -1,6 +1,7 @@
 import { basename } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
 import { localDate } from "../../core/base/time.ts";
+import { projectRoot } from "../../core/ledger/enclosing.ts";
 import { spawnDetached } from "../../core/process/detach.ts";
 import { readCatalog } from "../../core/rules/catalog.ts";
 import { statOf, userPath } from "../../core/store/paths.ts";
@@ -38,7 +39,8 @@ export default defineCommand({
     json: { ...JSON_FLAG, help: "Print the graph as JSON, and write no page" },
   },
   example: "trimwrit viz --out harness.html --no-open",
-  async run({ flags, given, root }): Promise<void> {
+  async run({ flags, given, root: here }): Promise<void> {
+    const root = given.has("root") || given.has("target") ? here : projectRoot(here);
     if (flags.json && given.has("out")) throw new Refusal("--json writes no page. Leave out --json or --out.");
     if (given.has("target") && !statOf(userPath(root.dir, flags.target))?.isFile) {
       warn(`the target ${flags.target} is not a file. Check --target.`);

@@ -1,4 +1,4 @@
-import { commaList, count } from "../../core/base/text.ts";
+import { count } from "../../core/base/text.ts";
 import { scanRoots } from "../../core/inventory/walk.ts";
 import { Job } from "../../core/weekly/job.ts";
 import { withWeeklyLock } from "../../core/weekly/lock.ts";
@@ -23,7 +23,7 @@ export default defineCommand({
     return withWeeklyLock(() =>
       interruptible(async (signal) => {
         const job = new Job(
-          { ...flags, root, roots, targets: commaList(flags.target) },
+          { ...flags, root, roots },
           jobServices(invocation, signal),
           signal,
         );

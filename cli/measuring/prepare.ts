@@ -1,5 +1,5 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { commaList } from "../../core/base/text.ts";
+import { targetFiles } from "../../core/inventory/harness.ts";
 import { readLedger } from "../../core/ledger/ledger.ts";
 import { History } from "../../core/measure/history.ts";
 import type { Conditions } from "../../core/measure/keys.ts";
@@ -21,7 +21,7 @@ export interface PassOptions
     Pick<Spending, "jobs" | "quiet" | "program" | "maxUsd" | "saveEvidence">,
     Pick<Pass, "json" | "failOnUnmeasured"> {
   case?: string;
-  target: string;
+  target: string | undefined;
   strict: boolean;
   shard: [index: number, count: number];
 }
@@ -38,7 +38,7 @@ export async function preparePass(
   const ledger = readLedger(root);
   const history = new History(root);
   warnDamage([...ledger.damage, ...history.damage]);
-  const names = commaList(options.target);
+  const names = targetFiles(root.dir, options.target);
   const targets = readTargets(root, ledger, names);
   if (targets.files.length + targets.own.length === 0 && ablate !== "none") {
     throw new Refusal(`no target file exists: ${names.join(", ")}. Check --target.`);

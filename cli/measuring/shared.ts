@@ -5,8 +5,7 @@ import { print } from "../output.ts";
 export const TARGET_FLAG = {
   type: "text",
   value: "FILES",
-  default: "CLAUDE.md",
-  help: "The rule files, separated by commas",
+  help: "The rule files, separated by commas (default: CLAUDE.md or AGENTS.md)",
 } as const;
 
 export const THRESHOLD_FLAG = {

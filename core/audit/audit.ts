@@ -3,8 +3,7 @@ import { compareText } from "../base/text.ts";
 import { DAY_MS } from "../base/time.ts";
 import { listCases } from "../cases/discover.ts";
 import { kindOf } from "../inventory/folders.ts";
-import { harnessAt } from "../inventory/harness.ts";
-import type { Repo } from "../inventory/walk.ts";
+import { harnessOf, type Repo } from "../inventory/walk.ts";
 import { readLedger } from "../ledger/ledger.ts";
 import { pendingTags } from "../ledger/pending.ts";
 import { realPath } from "../store/paths.ts";
@@ -36,7 +35,8 @@ function ledgerCounts(root: Root): RepoAudit["ledger"] {
 }
 
 /** Reads a repository's harness files and records. What cannot be read goes to `onFault`, and never stops it. */
-export function auditRepo({ dir, files, evals }: Repo, onFault: (reason: string) => void): RepoAudit {
+export function auditRepo(repo: Repo, onFault: (reason: string) => void): RepoAudit {
+  const { dir, evals } = repo;
   const attempt = <T>(read: () => T): T | null => {
     try {
       return read();
@@ -47,13 +47,13 @@ export function auditRepo({ dir, files, evals }: Repo, onFault: (reason: string)
     }
   };
   const root = rootAt(dir, evals ?? undefined);
-  const harness = attempt(() => harnessAt(dir));
+  const { harness, paths = repo.files } = attempt(() => harnessOf(repo)) ?? {};
   const pieces = new Map(harness?.pieces.map((piece) => [realPath(piece.path), piece]));
   const cases = evals === null ? [] : attempt(() => listCases(root));
   return {
     dir,
     evals,
-    files: files.toSorted(compareText)
+    files: paths.toSorted(compareText)
       .flatMap((path) => attempt(() => auditFile(path, pieces.get(realPath(path)))) ?? []),
     tokens: harness?.tokens ?? null,
     cases: cases?.length ?? null,

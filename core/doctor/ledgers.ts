@@ -1,5 +1,6 @@
 import { count } from "../base/text.ts";
 import { harnessAt } from "../inventory/harness.ts";
+import { projectRoot } from "../ledger/enclosing.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { sharedIds } from "../ledger/renumber.ts";
 import { isActive } from "../ledger/rule.ts";
@@ -28,7 +29,7 @@ function faultsOf(ledger: Ledger, here: Root): Finding[] {
 
 /** The project's, the global and the private ledger: damaged lines, and ids that two branches took. */
 export function checkLedgers(root: Root): Finding[] {
-  const { ledgers, rules } = readCatalog(root);
+  const { ledgers, rules } = readCatalog(projectRoot(root));
   const corrections = ledgers.reduce((sum, ledger) => sum + ledger.corrections.length, 0);
   const summary = `${count(corrections, "correction")} and ${count(rules.length, "rule")}`;
   return orOk(ledgers.flatMap((ledger) => faultsOf(ledger, root)), summary);
@@ -36,8 +37,10 @@ export function checkLedgers(root: Root): Finding[] {
 
 /** What this project costs and the rules that reach it, and those that would but for a gate that is off. */
 export function checkDelivery(root: Root, gatesOn: readonly string[]): Finding[] {
-  const { tokens } = harnessAt(root.dir);
-  const live = readCatalog(root).rules.filter((listed) => isActive(listed.rule) && reaches(listed, root.dir));
+  const { tokens } = harnessAt(root.dir, { subfolders: false });
+  const live = readCatalog(projectRoot(root)).rules.filter((listed) =>
+    isActive(listed.rule) && reaches(listed, root.dir)
+  );
   const kinds = [...Map.groupBy(live, ({ rule }) => rule.delivery)].map(([kind, { length }]) => `${length} ${kind}`);
   const needs = live.flatMap(({ rule: { delivery, target }, store }) => {
     if (delivery === "guard") return ["rule-guard"];

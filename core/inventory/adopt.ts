@@ -7,7 +7,7 @@ import { openRoot, type Root, withRootLock } from "../store/root.ts";
 import { kindOf } from "./folders.ts";
 import { type Entry, type Found, readRegistry, registryPath, updateRegistry } from "./registry.ts";
 import { findSections } from "./sections.ts";
-import type { Repo } from "./walk.ts";
+import { harnessOf, type Repo } from "./walk.ts";
 
 const EVALS_README = `# Cases
 
@@ -30,7 +30,7 @@ export interface Adoption {
 function plan(root: Root, repo: Repo): Adoption {
   const skipped: string[] = [];
   const read = new Set<string>();
-  const found = repo.files.flatMap((path): Found[] => {
+  const found = harnessOf(repo).paths.flatMap((path): Found[] => {
     const file = displayPath(root.dir, path);
     try {
       const sections = findSections(path, readExact(path) ?? "");

@@ -4,7 +4,7 @@ import { checkoutAt } from "../git/checkout.ts";
 import { claudeConfigDir } from "../host/config_dir.ts";
 import { estimateTokens } from "../host/tokens.ts";
 import { displayPath, isInside } from "../store/paths.ts";
-import { entriesOf } from "./folders.ts";
+import { entriesOf, kindOf } from "./folders.ts";
 import { readHead } from "./head.ts";
 import { type LoadedPiece, textOrNote, type Unreadable } from "./piece.ts";
 import { ancestorsOf, markdownUnder } from "./places.ts";
@@ -26,12 +26,16 @@ function entriesIn(folder: string, scope: Entry["scope"]): Entry[] {
 
 /** Of two skills with one name the user's is listed, and of two agents the project's. */
 export function loadDescriptions(projectDir: string, unreadable: Unreadable[]): LoadedPiece[] {
-  const top = checkoutAt(projectDir)?.top;
+  const { top, mainTop } = checkoutAt(projectDir) ?? {};
+  // A worktree with no skills of its own gets those of its main checkout.
+  const borrows = top && mainTop && mainTop !== top && kindOf(join(top, ".claude", "skills")) === "missing";
+  const borrowed = borrows ? entriesIn(join(mainTop, ".claude"), "parent") : [];
   const parents = ancestorsOf(projectDir).filter((folder) => top === undefined || isInside(top, folder));
   const entries = [
     ...entriesIn(claudeConfigDir(), "user"),
     ...entriesIn(join(projectDir, ".claude"), "project"),
     ...parents.flatMap((folder) => entriesIn(join(folder, ".claude"), "parent")),
+    ...borrowed.filter(({ kind }) => kind === "skill"),
   ];
   const listed = new Map<string, LoadedPiece | null>();
   for (const { path, kind, scope, title } of entries) {

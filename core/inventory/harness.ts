@@ -1,8 +1,10 @@
 import { join } from "@std/path";
 import * as v from "valibot";
-import { matchesGlob } from "../cases/glob.ts";
+import { Refusal } from "../base/errors.ts";
+import { commaList } from "../base/text.ts";
 import { projectOf } from "../git/project.ts";
 import { claudeConfigDir } from "../host/config_dir.ts";
+import { hostGlob } from "../host/glob.ts";
 import { readSettings, settingsPaths } from "../host/settings.ts";
 import { isProse } from "../host/stage/instructions.ts";
 import { estimateTokens } from "../host/tokens.ts";
@@ -63,17 +65,35 @@ function loadMemory(dir: string, unreadable: Unreadable[]): LoadedPiece[] {
   }];
 }
 
-/** What the client loads in this folder, plugins and managed files aside. Nothing is written. */
-export function harnessAt(projectDir: string): Harness {
+/** The tests of one settings file's `claudeMdExcludes`. */
+function exclusions(path: string, globs: readonly string[], unreadable: Unreadable[]): ((path: string) => boolean)[] {
+  try {
+    return globs.map(hostGlob);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    unreadable.push({ path, reason: `claudeMdExcludes: ${error.message}` });
+    return [];
+  }
+}
+
+/**
+ * What the client loads in this folder, plugins and managed files aside. Nothing is written. Looking for the files of
+ * `subfolders` starts git.
+ */
+export function harnessAt(projectDir: string, { subfolders = true }: { subfolders?: boolean } = {}): Harness {
   const dir = realPath(projectDir);
-  const settings = settingsPaths(dir).filter((path) => textOrNote(path, []) !== null).map(readSettings);
-  const layers = settings.map((layer) => v.parse(LoadSettings, layer));
+  const settings = settingsPaths(dir).filter((path) => textOrNote(path, []) !== null);
+  const layers = settings.map((path) => ({ path, ...v.parse(LoadSettings, readSettings(path)) }));
   const blind = layers.some(({ permissions }) => permissions.deny.includes("Read"));
-  const excludes = blind ? ["**"] : layers.flatMap(({ claudeMdExcludes }) => claudeMdExcludes);
   const remembers = layers.findLast((layer) => layer.autoMemoryEnabled !== undefined)?.autoMemoryEnabled ?? true;
 
   const unreadable: Unreadable[] = [];
-  const instructions = new Instructions(dir, (path) => !excludes.some((glob) => matchesGlob(glob, path)), unreadable);
+  const excludes = layers.flatMap(({ path, claudeMdExcludes }) => exclusions(path, claudeMdExcludes, unreadable));
+  const instructions = new Instructions(
+    dir,
+    (path) => !blind && !excludes.some((matches) => matches(path)),
+    unreadable,
+  );
   const pieces = [
     ...instructions.atStart(),
     ...remembers ? loadMemory(dir, unreadable) : [],
@@ -87,7 +107,9 @@ export function harnessAt(projectDir: string): Harness {
     });
   const atStart = newFiles();
   // The client's own folder holds plugins and transcripts, and no project.
-  const others = instructions.others(dir === realPath(claudeConfigDir()) ? [] : instructedSubfolders(dir));
+  const others = instructions.others(
+    subfolders && dir !== realPath(claudeConfigDir()) ? instructedSubfolders(dir) : [],
+  );
   const ruleFiles = { atStart, others: newFiles() };
   return { dir, pieces, others, ruleFiles, tokens, idleImports: instructions.idleImports, unreadable };
 }
@@ -96,4 +118,19 @@ export function harnessAt(projectDir: string): Harness {
 export function allRuleFiles(projectDir: string): string[] {
   const { atStart, others } = harnessAt(projectDir).ruleFiles;
   return [...atStart, ...others];
+}
+
+/** The file that holds a project's rules. A new CLAUDE.md would hide an AGENTS.md that loads, so then it is that one. */
+export function mainRuleFile(projectDir: string): string {
+  if (realPath(projectDir) === realPath(claudeConfigDir())) return "CLAUDE.md";
+  const { pieces } = harnessAt(projectDir, { subfolders: false });
+  const fallback = pieces.find(({ kind, scope, name }) =>
+    kind === "instructions" && scope === "project" && name.endsWith("AGENTS.md")
+  );
+  return fallback?.name ?? "CLAUDE.md";
+}
+
+/** The files that a `--target` names, or with none the main rule file. */
+export function targetFiles(projectDir: string, typed: string | undefined): string[] {
+  return typed === undefined ? [mainRuleFile(projectDir)] : commaList(typed);
 }

@@ -8,7 +8,7 @@ const Head = v.object({
   name: Text,
   description: Text,
   when_to_use: Text,
-  paths: v.fallback(v.union([v.array(v.string()), v.pipe(v.string(), v.transform(commaList))]), []),
+  paths: v.fallback(v.union([v.array(Text), v.pipe(v.string(), v.transform(commaList))]), []),
   "disable-model-invocation": v.fallback(v.union([v.boolean(), v.string()]), false),
 });
 
@@ -24,13 +24,29 @@ interface Head {
   body: string;
 }
 
-function fieldsOf(head: string): object {
+/** The client's second try: tabs become spaces, and a value such as `a: b` or `*.ts` is quoted. A list's items are not. */
+function mended(head: string): string {
+  return head.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length)).replace(
+    /^([\w-]+):[ \t]+(\S.*)/gm,
+    (line, key: string, value: string) =>
+      /^(["']).*\1$|^[|>][+-]?$/.test(value.trim()) || !/[{}[\]*&#!|>%@`]|: /.test(value)
+        ? line
+        : `${key}: ${JSON.stringify(value.trim())}`,
+  );
+}
+
+function yamlFields(head: string): object | null {
   try {
-    return { ...parse(head) as object };
+    return { ...parse(head, { allowDuplicateKeys: true }) as object };
   } catch {
-    // The client reads more than YAML allows, such as a colon in a description.
-    return Object.fromEntries([...head.matchAll(/^([\w-]+):(.*)/gm)].map(([, key, value]) => [key, value!.trim()]));
+    return null;
   }
+}
+
+function fieldsOf(head: string): object {
+  const lines = [...head.matchAll(/^(?!paths:)([\w-]+):(.*)/gm)].map(([, key, value]) => [key, value!.trim()]);
+  // The client's parser takes more than ours in a description. `paths:` in a broken header holds nothing back.
+  return yamlFields(head) ?? yamlFields(mended(head)) ?? Object.fromEntries(lines);
 }
 
 /** Reads text with LF line ends. */
@@ -41,7 +57,7 @@ export function readHead(text: string): Head {
     name: fields.name,
     description: fields.description.trim(),
     whenToUse: fields.when_to_use.trim(),
-    always: fields.paths.every((glob) => glob === "**"),
+    always: fields.paths.every((glob) => glob === "**" || glob === ""),
     hidden: String(fields["disable-model-invocation"]) === "true",
     body,
   };

@@ -6,9 +6,10 @@ import { gitOutput } from "../git/run.ts";
 import { entriesOf, kindOf } from "./folders.ts";
 import { textOrNote } from "./piece.ts";
 
-const PATHSPECS = ["*/CLAUDE.md", "*/CLAUDE.local.md", "*/AGENTS.md", "*/.claude/rules/*"];
+export const INSTRUCTION_NAMES: readonly string[] = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"];
+const PATHSPECS = [...INSTRUCTION_NAMES, ".claude/rules/*"].map((name) => `*/${name}`);
 const OWN_FILE = /\/(?:\.claude\/.*|[^/]*)$/s;
-const OWN_NAMES = new Set(["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude"]);
+const OWN_NAMES = new Set([...INSTRUCTION_NAMES, ".claude"]);
 
 /** Without git the folders are walked, the nearest first, and no more than this many. */
 const MOST_FOLDERS = 5000;

@@ -1,10 +1,12 @@
-// Finds the harness files under some folders, and the repository that each belongs to. It opens none of them.
+// Finds the repositories under some folders that have a harness.
 import { basename, dirname, join, resolve, SEPARATOR } from "@std/path";
 import { compareText } from "../base/text.ts";
 import { claudeConfigDir } from "../host/config_dir.ts";
 import { homeDir, isInside, realPath, userPath } from "../store/paths.ts";
 import { DEFAULT_EVALS } from "../store/root.ts";
 import { entriesOf, kindOf } from "./folders.ts";
+import { type Harness, harnessAt } from "./harness.ts";
+import { INSTRUCTION_NAMES } from "./subfolders.ts";
 
 const MAX_DEPTH = 6;
 const SKIPPED = /^(?:node_modules|\.git|(?:.*\.)?worktrees|__pycache__|dist|build|\.?venv|_archive|plugins)$/;
@@ -12,7 +14,7 @@ const SKIPPED = /^(?:node_modules|\.git|(?:.*\.)?worktrees|__pycache__|dist|buil
 /** The nearest folder with a `.git`, or else the folder that was scanned. Paths are absolute. */
 export interface Repo {
   dir: string;
-  /** Its CLAUDE.md, `.claude/rules` and SKILL.md files, each once: a folder's own, then its subfolders' by name. */
+  /** What looks like a harness file by its name, each once: a folder's own, then its subfolders' by name. */
   files: string[];
   /** Its own `evals`, else the first one below it that is not in another repository. */
   evals: string | null;
@@ -39,7 +41,7 @@ function isHarnessFolder(folder: string, name: string): boolean {
 
 function isHarnessFile(folder: string, name: string): boolean {
   if (name === "SKILL.md" && isHarnessFolder(dirname(folder), "skills")) return true;
-  return name === "CLAUDE.md" || (name.endsWith(".md") && isHarnessFolder(folder, "rules"));
+  return INSTRUCTION_NAMES.includes(name) || (name.endsWith(".md") && isHarnessFolder(folder, "rules"));
 }
 
 /** The git folder that a linked worktree belongs to. Null for anything else, such as a submodule. */
@@ -109,4 +111,13 @@ export function findRepos(roots: readonly string[]): Survey {
   const repos = found.filter((repo) => repo.files.length > 0 || (ledgerOf(repo) && !inUse.has(ledgerOf(repo))));
   for (const repo of repos) repo.files = [...Map.groupBy(repo.files, realPath).values()].map(([first]) => first!);
   return { repos: repos.sort((a, b) => compareText(a.dir, b.dir)), unreadable: [...walk.unreadable] };
+}
+
+/** A repository's harness, and the paths of its rule files and skills. */
+export function harnessOf({ dir, files }: Repo): { harness: Harness; paths: string[] } {
+  const skills = files.filter((path) => basename(path) === "SKILL.md");
+  const subfolders = files.some((path) => dirname(path) !== dir && !isInside(join(dir, ".claude"), path));
+  const harness = harnessAt(dir, { subfolders });
+  const { atStart, others } = harness.ruleFiles;
+  return { harness, paths: [...[...atStart, ...others].map((name) => userPath(dir, name)), ...skills] };
 }

@@ -1,6 +1,6 @@
 import { dirname } from "@std/path";
 import { checkoutAt } from "../git/checkout.ts";
-import { realPath, stateDir, statOf } from "../store/paths.ts";
+import { displayPath, homeDir, realPath, stateDir, statOf } from "../store/paths.ts";
 import { openRoot, type Root } from "../store/root.ts";
 
 /** For a root that has no ledger yet, the nearest folder above it that has one. It looks no further than its checkout. */
@@ -14,4 +14,12 @@ export function enclosingRoot(root: Root): string | null {
     if (statOf(ledger) && data !== realPath(stateDir())) return dir;
   }
   return null;
+}
+
+/** The root whose rules reach this folder: the nearest with a ledger, or else the top of the repository. */
+export function projectRoot(root: Root): Root {
+  const dir = statOf(root.ledger) ? null : enclosingRoot(root) ?? checkoutAt(root.dir)?.top;
+  // A home folder that is kept in git is not the project of everything under it.
+  if (!dir || dir === realPath(root.dir) || dir === realPath(homeDir())) return root;
+  return openRoot(dir, displayPath(root.dir, root.evals));
 }

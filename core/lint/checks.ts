@@ -5,6 +5,7 @@ import { conflictMarkers, runState } from "./foreign.ts";
 import { faultyHooks } from "./hooks.ts";
 import { deadImports } from "./imports.ts";
 import { comparedWithLinters } from "./linters/compare.ts";
+import { ignoredScopes, neverLoaded } from "./loading.ts";
 import { missingPaths } from "./paths.ts";
 import { deadPermissions } from "./permissions.ts";
 import { missingScripts } from "./scripts.ts";
@@ -12,6 +13,8 @@ import { vagueRules } from "./vague.ts";
 
 export const CHECKS: readonly Check[] = [
   deadImports,
+  neverLoaded,
+  ignoredScopes,
   missingPaths,
   missingScripts,
   duplicateRules,

@@ -1,6 +1,8 @@
 export const FINDING_KINDS = [
   "against-linter",
   "dead-import",
+  "file-never-loaded",
+  "scope-ignored",
   "missing-path",
   "missing-script",
   "duplicate",

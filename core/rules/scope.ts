@@ -1,5 +1,6 @@
 import { Refusal } from "../base/errors.ts";
 import { projectOf } from "../git/project.ts";
+import { mainRuleFile } from "../inventory/harness.ts";
 import { ruleRow } from "../ledger/ledger.ts";
 import { appendRows } from "../ledger/rows.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
@@ -57,9 +58,10 @@ function moveBetweenRoots(listed: Listed, scope: Rule["scope"], here: Root): Res
   if (into.dir === ledger.root.dir) {
     throw new Refusal(`${name} is in ${file}. Move it with trimwrit integrate --target.`);
   }
-  const overBudget = budgetsBrokenByApproval({ ...rule, text }, into, "CLAUDE.md", here);
+  const target = mainRuleFile(into.dir);
+  const overBudget = budgetsBrokenByApproval({ ...rule, text }, into, target, here);
   if (overBudget.length > 0) return { overBudget };
-  const { id, edits } = copyRule({ ...listed, rule: { ...rule, text } }, { into, target: "CLAUDE.md", apply: true });
+  const { id, edits } = copyRule({ ...listed, rule: { ...rule, text } }, { into, target, apply: true });
   return {
     name: scope === "global" ? `global:${id}` : id,
     status: "live",

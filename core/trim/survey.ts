@@ -38,7 +38,9 @@ export function filesToTrim(root: Root, named: readonly string[]): string[] {
  * start with could stand in for a line that is then deleted as inert. Such a file is measured only when it is named.
  */
 export function filesToMeasure(root: Root, named: readonly string[]): string[] {
-  return named.length > 0 ? [...named] : harnessAt(root.dir).ruleFiles.atStart.filter(isMarkdown);
+  return named.length > 0
+    ? [...named]
+    : harnessAt(root.dir, { subfolders: false }).ruleFiles.atStart.filter(isMarkdown);
 }
 
 export function survey(root: Root, names: readonly string[], stale: Staleness = () => null): Survey {

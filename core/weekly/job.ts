@@ -15,7 +15,7 @@ export interface JobOptions {
   /** The folders to search for repositories, absolute. */
   roots: readonly string[];
   /** The rule files of each. */
-  targets: string[];
+  target: string | undefined;
   distill: boolean;
   measure: boolean;
   apply: boolean;

@@ -28,10 +28,16 @@ function proposalTask({ rule, text: words, scope, project }: Proposal): string {
   return task(`Proposed rule ${text(what)} ${command("rule", "approve", rule)}`);
 }
 
-function deletion({ inert, applied, tokens_saved, diffs }: RepoTodo, target: string): string[] {
+function deletion({ inert, applied, tokens_saved, diffs }: RepoTodo, target: string | undefined): string[] {
   if (inert.length === 0) return [];
   const what = `${text(inert.join(", "))}, confirmed inert (about ${count(tokens_saved, "token")} a request)`;
-  const prune = command("prune", "--target", target, "--results", "--inert-only", "--apply");
+  const prune = command(
+    "prune",
+    ...target === undefined ? [] : ["--target", target],
+    "--results",
+    "--inert-only",
+    "--apply",
+  );
   return [
     task(
       applied
@@ -42,7 +48,7 @@ function deletion({ inert, applied, tokens_saved, diffs }: RepoTodo, target: str
   ];
 }
 
-function repoLines(repo: RepoTodo, target: string): string[] {
+function repoLines(repo: RepoTodo, target: string | undefined): string[] {
   const { measured } = repo;
   return [
     ...measured
@@ -71,7 +77,7 @@ function generalLines({ outage, interrupted, problems, undistilled, proposed }: 
 }
 
 /** `target` is the rule files that were reviewed, as typed. */
-export function todoMarkdown(todo: Todo, target: string): string {
+export function todoMarkdown(todo: Todo, target: string | undefined): string {
   const sections = [
     { title: "Everywhere", lines: generalLines(todo) },
     ...todo.repos.map((repo) => ({ title: text(repo.dir), lines: repoLines(repo, target) })),

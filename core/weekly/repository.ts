@@ -1,5 +1,6 @@
 import { listCases } from "../cases/discover.ts";
 import { kindOf } from "../inventory/folders.ts";
+import { targetFiles } from "../inventory/harness.ts";
 import { findRepos } from "../inventory/walk.ts";
 import { type Ledger, readLedger } from "../ledger/ledger.ts";
 import { readTargets } from "../measure/suite.ts";
@@ -36,7 +37,7 @@ async function tend(job: Job, root: Root): Promise<void> {
   await job.attempt("read", problems, async () => {
     const ledger = readLedger(root);
     Object.assign(todo, ledgerTodo(ledger));
-    const targets = readTargets(root, ledger, options.targets);
+    const targets = readTargets(root, ledger, targetFiles(root.dir, options.target));
     if (options.measure && targets.own.length > 0 && listCases(root).length > 0) {
       if (job.left > 0) await job.attempt("measure", problems, () => services.measure(job, root, todo));
       else todo.unreached = true;

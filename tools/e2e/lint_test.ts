@@ -21,7 +21,9 @@ describe("lint", () => {
           .concat("../CLAUDE.md", "../.claude/rules/a.md", ".claude/rules/a/b.md", ".claude/rules/off.md", "~/mine.md")
           .map((name) => [name, "MARK"]),
       ),
-      ".claude/settings.json": '{"claudeMdExcludes": ["**/off.md"]}',
+      ".claude/settings.json": '{"claudeMdExcludes": ["**/{off,no}.md", "*b.md"]}',
+      ".claude/rules/broken.md": "---\npaths:\n  - **/*.ts\n---\nMARK",
+      ".claude/rules/mended.md": "---\npaths: **/*.ts\n---\nMARK",
       ".claude/rules/later.md": "---\npaths: src/**\n---\nMARK @../../with-later.md",
       "with-later.md": "MARK",
       "~/.claude/CLAUDE.md": "MARK @~/mine.md",
