@@ -1,6 +1,6 @@
 import { basename } from "@std/path";
+import { splitFrontMatter } from "../base/markdown.ts";
 import { splitLines } from "../base/text.ts";
-import { splitFrontMatter } from "../host/stage/markdown.ts";
 import { estimateTokens } from "../host/tokens.ts";
 import type { LoadedPiece } from "../inventory/piece.ts";
 import { findBlocks } from "../rules/blocks.ts";

@@ -1,6 +1,6 @@
+import { matchesGlob } from "../base/glob.ts";
 import type { Answer } from "../host/client.ts";
 import { unicodeEscape } from "./front_matter_write.ts";
-import { matchesGlob } from "./glob.ts";
 import type { Target } from "./grader.ts";
 import { outboxOf } from "./outbox.ts";
 

@@ -1,6 +1,6 @@
 // Path globs, read much as in .gitignore.
 import { basename, isAbsolute, join, relative } from "@std/path";
-import { matchesGlob } from "../cases/glob.ts";
+import { reaches } from "../base/glob.ts";
 import { checkoutAt, landing } from "../git/checkout.ts";
 import { isInside, userPath } from "../store/paths.ts";
 
@@ -19,17 +19,7 @@ function namesOf(path: string): string[] {
 
 /** Whether the glob names the path or a folder above it, or else, for a recursive change, something inside it. */
 function fits(glob: string, path: string, recursive: boolean): boolean {
-  const names = namesOf(path);
-  let reached = [true, ...names.map(() => false)];
-  for (const part of namesOf(glob)) {
-    const [before, first] = [reached, reached.indexOf(true)];
-    if (first === -1) return false;
-    if (recursive && first === names.length) return true;
-    reached = before.map((_, at) =>
-      part === "**" ? at >= first : at > 0 && before[at - 1]! && matchesGlob(part, names[at - 1]!)
-    );
-  }
-  return reached.includes(true);
+  return reaches(namesOf(glob), namesOf(path), recursive);
 }
 
 /** The folders that the glob starts at for this path: the rule's own, and the same folder in another worktree. */

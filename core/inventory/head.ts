@@ -1,7 +1,7 @@
 import { parse } from "@std/yaml";
 import * as v from "valibot";
+import { splitFrontMatter } from "../base/markdown.ts";
 import { commaList } from "../base/text.ts";
-import { splitFrontMatter } from "../host/stage/markdown.ts";
 
 const Text = v.fallback(v.string(), "");
 const Head = v.object({

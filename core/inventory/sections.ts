@@ -1,9 +1,8 @@
 import { basename } from "@std/path";
 import { sha256 } from "../base/hash.ts";
+import { lineKinds, splitFrontMatter } from "../base/markdown.ts";
 import { plainText, splitLines } from "../base/text.ts";
-import { splitFrontMatter } from "../host/stage/markdown.ts";
 import { chomp, findBlocks } from "../rules/blocks.ts";
-import { lineKinds } from "../rules/fences.ts";
 
 /** A `##` section of a harness file, or the whole of a file that has none. */
 export interface Section {

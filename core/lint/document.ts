@@ -1,10 +1,9 @@
-import MarkdownIt from "markdown-it";
-import { splitFrontMatter } from "../host/stage/markdown.ts";
+import { splitFrontMatter } from "../base/markdown.ts";
+import { parseMarkdown } from "../base/markdown_parser.ts";
 import type { LoadedPiece } from "../inventory/piece.ts";
 import { findBlocks } from "../rules/blocks.ts";
 import { splitPieces } from "../units/split.ts";
 
-const markdown = new MarkdownIt({ html: true });
 const SHELLS = new Set(["", "sh", "bash", "zsh", "shell", "console"]);
 
 /** A code span, the target of a link, or a line of a shell block. */
@@ -48,7 +47,7 @@ function partsOf(text: string): Pick<Document, "mentions" | "fences" | "prose"> 
   const mentions: Mention[] = [];
   const fences: Fence[] = [];
   const prose: Document["prose"] = [];
-  const tokens = markdown.parse(body, {});
+  const tokens = parseMarkdown(body);
   let [first, heading, leadIn] = [skipped, "", ""];
   for (const [at, { type, level, map, info, content, children }] of tokens.entries()) {
     if (map) first = skipped + map[0];

@@ -1,7 +1,7 @@
 import { dirname, join } from "@std/path";
+import { lineKinds } from "../base/markdown.ts";
 import { kindOf } from "../inventory/folders.ts";
 import { type IdleImport, MAX_HOPS } from "../inventory/imports.ts";
-import { lineKinds } from "../rules/fences.ts";
 import { isInside } from "../store/paths.ts";
 import type { LintInput } from "./check.ts";
 import type { Document } from "./document.ts";

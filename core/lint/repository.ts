@@ -1,5 +1,5 @@
 import { join, relative, SEPARATOR } from "@std/path";
-import { matchesGlob } from "../cases/glob.ts";
+import { matchesGlob } from "../base/glob.ts";
 import { checkoutAt, landing } from "../git/checkout.ts";
 import { readGit } from "../git/run.ts";
 import { entriesOf, kindOf } from "../inventory/folders.ts";

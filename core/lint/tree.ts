@@ -1,7 +1,7 @@
 import { parse } from "@std/jsonc";
 import { join, relative, SEPARATOR } from "@std/path";
 import * as v from "valibot";
-import { matchesGlob } from "../cases/glob.ts";
+import { matchesGlob } from "../base/glob.ts";
 import { entriesOf } from "../inventory/folders.ts";
 import { textOrNote } from "../inventory/piece.ts";
 

@@ -1,5 +1,5 @@
 // Takes out of a Markdown message what its author does not say in their own voice.
-import { lineKinds } from "../rules/fences.ts";
+import { lineKinds } from "../base/markdown.ts";
 
 /** What stands for an inline code span and for a quotation in cleaned prose. Each is one word to `wordsOf`. */
 export const CODE = "[code]";

@@ -1,8 +1,8 @@
 // The graders that can tell a breach in a conversation that is not their case.
 import { Refusal } from "../base/errors.ts";
+import { matchesGlob } from "../base/glob.ts";
 import { loadCase } from "../cases/case.ts";
 import { type CaseFolder, listCases } from "../cases/discover.ts";
-import { matchesGlob } from "../cases/glob.ts";
 import type { GraderPattern, Target, Test } from "../cases/grader.ts";
 import { outboxOf } from "../cases/outbox.ts";
 import { jsonSpellings } from "../cases/targets.ts";

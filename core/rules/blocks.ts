@@ -1,5 +1,5 @@
+import { headingOf, type LineKind, lineKinds } from "../base/markdown.ts";
 import { plainText, splitLines } from "../base/text.ts";
-import { type LineKind, lineKinds } from "./fences.ts";
 import { isEndMarker, isMarkdown, type Marker, parseMarker } from "./markers.ts";
 
 /** The lead-in of a list of rules: its first line, the first item's line, and how many items share it. */
@@ -40,7 +40,7 @@ export function chomp(line: string): string {
 
 /** Whether a block with no end marker stops before this line. It never stops inside a fence that closes. */
 function endsOpenBlock(path: string, line: string, kind: LineKind | undefined): boolean {
-  return kind !== "code" && (isBlank(line) || (isMarkdown(path) && /^ {0,3}#{1,6}(?:\s|$)/.test(line)));
+  return kind !== "code" && (isBlank(line) || (isMarkdown(path) && headingOf(line) !== null));
 }
 
 /** The blocks of a file, in order. Markers in code fences are text. `path` only gives the file's type. */

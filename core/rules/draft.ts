@@ -1,12 +1,12 @@
 // Checks what the user typed for a rule, so that the block reads back as exactly that.
 import { Refusal } from "../base/errors.ts";
+import { lineKinds } from "../base/markdown.ts";
 import { didYouMean } from "../base/nearest.ts";
 import { plainText } from "../base/text.ts";
 import { listCases } from "../cases/discover.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { displayPath } from "../store/paths.ts";
 import { cites } from "./blocks.ts";
-import { lineKinds } from "./fences.ts";
 import { caseList, isEndMarker, parseMarker } from "./markers.ts";
 
 /** Types of file in which neither an HTML comment nor `#` starts a comment where a marker would go. */

@@ -1,12 +1,12 @@
 // Puts a hand-written unit back into a file that has been edited since. It has no marker, so its words identify it.
 import { Refusal } from "../base/errors.ts";
+import { lineKinds } from "../base/markdown.ts";
 import { oneLine, plainText } from "../base/text.ts";
 import type { RowOf } from "../ledger/rows.ts";
 import type { Rule } from "../ledger/rule.ts";
 import { knownOf, sight } from "../units/sighting.ts";
 import { type Piece, splitPieces } from "../units/split.ts";
 import { findBlocks } from "./blocks.ts";
-import { lineKinds } from "./fences.ts";
 import { appendBlock } from "./insert.ts";
 import { insertAtPlace } from "./place.ts";
 import type { RuleFile } from "./rule_files.ts";

@@ -1,11 +1,10 @@
 // Turns changes into edits of files. It writes nothing.
 import { basename } from "@std/path";
+import { lineKinds, splitFrontMatter } from "../base/markdown.ts";
 import { compareText, plainText } from "../base/text.ts";
-import { splitFrontMatter } from "../host/stage/markdown.ts";
 import { estimateTokens } from "../host/tokens.ts";
 import { chomp, isBlank } from "../rules/blocks.ts";
 import { type Edit, editOf } from "../rules/edit.ts";
-import { lineKinds } from "../rules/fences.ts";
 import type { RuleFile } from "../rules/rule_files.ts";
 import type { Change } from "./changes.ts";
 import { type Form, formOf, type Line, linesOf, render } from "./layers.ts";

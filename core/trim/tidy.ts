@@ -1,5 +1,5 @@
 // What must go along with a cut: whatever only introduced the lines that are gone, and the blank lines around them.
-import { lineKinds } from "../rules/fences.ts";
+import { lineKinds } from "../base/markdown.ts";
 import { isLeadIn, onlyIntroduces } from "../units/wording.ts";
 
 /** By line, from 0: the changes that must all stand for it to be gone. */

@@ -1,6 +1,6 @@
 // The parts of a rule file that a program wrote: another tool's blocks, and git's conflicts. They hold no units.
+import { lineKinds } from "../base/markdown.ts";
 import { plainText } from "../base/text.ts";
-import { lineKinds } from "../rules/fences.ts";
 
 /** From 1 and inclusive, markers too. */
 export interface Span {

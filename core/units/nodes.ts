@@ -1,9 +1,8 @@
 // Reads a rule file into the flat row of Markdown blocks that units are made of.
 import MarkdownIt from "markdown-it";
+import { lineKinds, splitFrontMatter } from "../base/markdown.ts";
 import { oneLine } from "../base/text.ts";
-import { splitFrontMatter } from "../host/stage/markdown.ts";
 import { type Block, isBlank } from "../rules/blocks.ts";
-import { lineKinds } from "../rules/fences.ts";
 import { conflicts, generatedBlocks } from "./foreign.ts";
 
 /**

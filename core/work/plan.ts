@@ -1,6 +1,7 @@
 // Reads and validates plan.md.
+import { headingOf } from "../base/markdown.ts";
 import { excerpt } from "../base/text.ts";
-import { headingOf, isFilledIn, section } from "./sections.ts";
+import { isFilledIn, section } from "./sections.ts";
 
 interface PlannedFile {
   /** As the plan has it. */

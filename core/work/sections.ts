@@ -1,10 +1,4 @@
-import { lineKinds } from "../rules/fences.ts";
-
-/** The level and text of a heading line. */
-export function headingOf(line: string): { level: number; text: string } | null {
-  const marks = /^ {0,3}(#{1,6})\s/.exec(line);
-  return marks && { level: marks[1]!.length, text: line.slice(marks[0].length).trim() };
-}
+import { headingOf, lineKinds } from "../base/markdown.ts";
 
 /**
  * The lines under the first heading that starts with `name` (lower case), or null when there is none. Deeper headings

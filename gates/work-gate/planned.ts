@@ -1,6 +1,6 @@
 // What the plan and the session say about files.
 import { basename, extname, join } from "@std/path";
-import { matchesGlob } from "../../core/cases/glob.ts";
+import { matchesGlob } from "../../core/base/glob.ts";
 import { landing } from "../../core/git/checkout.ts";
 import { isInside, userPath } from "../../core/store/paths.ts";
 import { hasAssertion, hasTest, isTestPath, usualTests } from "../../core/work/kinds.ts";

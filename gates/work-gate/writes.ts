@@ -45,7 +45,7 @@ async function targetOf(scene: Scene, written: string): Promise<Target> {
 
 async function fits(globs: readonly string[], path: string): Promise<boolean> {
   if (globs.length === 0) return false;
-  const { matchesGlob } = await import("../../core/cases/glob.ts");
+  const { matchesGlob } = await import("../../core/base/glob.ts");
   return globs.some((glob) => matchesGlob(glob, path));
 }
 

@@ -99,7 +99,10 @@ describe("trimwrit audit", () => {
       ".claude/skills/ship/SKILL.md": `---\ndescription: Ship it\n---\n${long}`,
     }));
     const { harnesses, repos } = await audit(box);
-    assertEquals(harnesses.map((one) => [one.tokens, one.always]), [[404, false], [7, true], [4, true], [404, false]]);
+    assertEquals(harnesses.map((one) => [one.tokens, one.always]), [[404, false], [7, true], [4, true], [404, true], [
+      404,
+      false,
+    ]]);
     assertEquals(repos[0].tokens, JSON.parse((await box.run("lint", "--json")).stdout).tokens);
   });
 

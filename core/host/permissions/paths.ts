@@ -1,22 +1,9 @@
 // `Read(...)` and `Edit(...)` rules, which the client reads much as lines of .gitignore, in any letter case.
 import { dirname, relative, SEPARATOR } from "@std/path";
-import { matchesGlob } from "../../cases/glob.ts";
+import { reaches } from "../../base/glob.ts";
 import { landing } from "../../git/checkout.ts";
 import { homeDir, isInside } from "../../store/paths.ts";
 import { type PermissionRule, strongest } from "./rules.ts";
-
-/** Whether the glob's names lead to the path or to a folder above it. */
-function reaches(glob: readonly string[], names: readonly string[]): boolean {
-  let reached = [true, ...names.map(() => false)];
-  for (const part of glob) {
-    const [before, first] = [reached, reached.indexOf(true)];
-    if (first === -1) return false;
-    reached = before.map((_, at) =>
-      part === "**" ? at >= first : at > 0 && before[at - 1]! && matchesGlob(part, names[at - 1]!)
-    );
-  }
-  return reached.includes(true);
-}
 
 /** The folder that a pattern starts at, and the rest of it. Null for a relative one. */
 function anchorOf(pattern: string, { layer }: PermissionRule, projectDir: string): [string, string] | null {

@@ -1,8 +1,9 @@
 import { dirname, relative } from "@std/path";
+import { splitFrontMatter } from "../../base/markdown.ts";
 import { plainText } from "../../base/text.ts";
 import { isInside, realPath, userPath } from "../../store/paths.ts";
 import type { Layout, Target } from "./layout.ts";
-import { readInstructions, splitFrontMatter } from "./markdown.ts";
+import { readInstructions } from "./markdown.ts";
 
 /** The client follows this many imports in a row. */
 const MAX_HOPS = 4;

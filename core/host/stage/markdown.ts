@@ -1,12 +1,4 @@
-import MarkdownIt from "markdown-it";
-
-const markdown = new MarkdownIt({ html: true });
-
-/** Splits text with LF line ends into its front matter, without the fences, and the rest. */
-export function splitFrontMatter(text: string): { head: string; body: string } {
-  const match = /^---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|$)/.exec(text);
-  return { head: match?.[1] ?? "", body: text.slice(match?.[0].length ?? 0) };
-}
+import { parseMarkdown } from "../../base/markdown_parser.ts";
 
 /** What the client makes of the body of a rule file. */
 interface Reading {
@@ -20,7 +12,7 @@ export function readInstructions(body: string): Reading {
   const lines = body.split("\n");
   const prose: string[] = [];
   // Most files have nothing for the parser to find, and it is the greater part of the time that `audit` takes.
-  const tokens = /@|<!--|&#|&commat;/.test(body) ? markdown.parse(body, {}) : [];
+  const tokens = /@|<!--|&#|&commat;/.test(body) ? parseMarkdown(body) : [];
   for (const { type, level, map, content, children } of tokens) {
     for (const child of children ?? []) if (child.type === "text") prose.push(child.content);
     if (type !== "html_block" || level > 0 || map === null || !content.trimStart().startsWith("<!--")) continue;

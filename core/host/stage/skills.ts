@@ -1,10 +1,10 @@
 import { basename, dirname, join } from "@std/path";
 import { parse } from "@std/yaml";
+import { splitFrontMatter } from "../../base/markdown.ts";
 import { plainText } from "../../base/text.ts";
 import { statOf } from "../../store/paths.ts";
 import { filesUnder } from "../scratch.ts";
 import type { Layout, Target } from "./layout.ts";
-import { splitFrontMatter } from "./markdown.ts";
 
 /** The keys that only describe a skill. Any other, such as `hooks` or `allowed-tools`, may make it act. */
 const DESCRIPTIVE_KEYS = [

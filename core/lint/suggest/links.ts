@@ -1,5 +1,5 @@
 import { relative } from "@std/path";
-import { lineKinds } from "../../rules/fences.ts";
+import { lineKinds } from "../../base/markdown.ts";
 
 /** A code span, which is left alone, or what stands before a link's target, and that target. */
 const TARGET = /`[^`\n]*`|(\]\(<?|\b(?:src|href)=")([^\s()<>"]+)/g;

@@ -1,7 +1,7 @@
 import { normalize, SEPARATOR } from "@std/path";
+import { matchesGlob } from "../../base/glob.ts";
 import { redact } from "../../base/redact.ts";
 import { oneLine } from "../../base/text.ts";
-import { matchesGlob } from "../../cases/glob.ts";
 import { fingerprint } from "../../store/session.ts";
 import type { ApprovedPlan } from "../../work/plans.ts";
 import { type Link, standing } from "./links.ts";

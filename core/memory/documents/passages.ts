@@ -1,7 +1,7 @@
 // Cuts a document into passages. It runs in hooks too, where a Markdown parser is too slow to load.
+import { lineKinds, splitFrontMatter } from "../../base/markdown.ts";
 import { redact } from "../../base/redact.ts";
 import { excerpt } from "../../base/text.ts";
-import { lineKinds } from "../../rules/fences.ts";
 
 /** A section, or a part of a long one. Secrets are redacted. */
 export interface Passage {
@@ -46,10 +46,8 @@ function headingAt(lines: readonly string[], at: number): Heading | null {
 /** Blanks front matter and comments that start a line, which a reader of the page does not see. */
 function visibleLines(text: string): string[] {
   const lines = text.split("\n").map((line) => line.trimEnd());
-  const first = lines.findIndex(Boolean);
-  if (lines[first] === "---" && /^[\w-]+:/.test(lines[first + 1] ?? "")) {
-    lines.fill("", 0, lines.indexOf("---", first + 1) + 1);
-  }
+  const { head, body } = splitFrontMatter(text.trimStart());
+  if (/^[\w-]+:/.test(head)) lines.fill("", 0, text.slice(0, text.length - body.length).trimEnd().split("\n").length);
   const kinds = lineKinds(lines);
   let hidden = false;
   return lines.map((line, at) => {

@@ -6,6 +6,7 @@ import type { Entry } from "../../host/transcript/entry.ts";
 import { listTranscripts, type TranscriptFilter } from "../../host/transcript/list.ts";
 import { TranscriptReader } from "../../host/transcript/read.ts";
 import { entriesOf, kindOf } from "../../inventory/folders.ts";
+import { readHead } from "../../inventory/head.ts";
 import { readText } from "../../store/files.ts";
 
 interface Use {
@@ -76,8 +77,7 @@ export function countUsage(filter: Pick<TranscriptFilter, "project" | "since"> =
 
 /** The name that front matter declares, under which the client may record a use. */
 function declaredName(path: string): string | undefined {
-  const [, head = ""] = /^\s*---\n([^]*?)\n---/.exec(readText(path) ?? "") ?? [];
-  return /^name:[ \t]*["']?([^"'\n]+)/m.exec(head)?.[1]?.trim();
+  return readHead((readText(path) ?? "").trimStart()).name || undefined;
 }
 
 /** The skills and agents of this project and of the user that never fired. */

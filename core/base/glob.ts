@@ -1,4 +1,4 @@
-import { translatePattern } from "./python_regex.ts";
+// The globs that users store with trimwrit, and permission rules. Hooks use it, so it loads no library.
 
 const GLOB_PART = /\*\*\/|\*+|\[!?[^[][^[\]]*\]|./gsu;
 
@@ -6,8 +6,8 @@ function characterTest(part: string): (character: string) => boolean {
   if (part === "?") return () => true;
   if (!/^\[.+\]$/s.test(part)) return (character) => character === part;
   try {
-    const { source, flags } = translatePattern(part.replaceAll("\\", "\\\\").replace(/^\[!/, "[^"), "");
-    const members = new RegExp(source, flags);
+    const source = part.replaceAll("\\", "\\\\").replace(/^\[!/, "[^").replace(/^(\[\^?)\]/, "$1\\]");
+    const members = new RegExp(source, "u");
     return (character) => members.test(character);
   } catch {
     // As in a shell, a malformed class such as [z-a] matches nothing.
@@ -32,4 +32,21 @@ export function matchesGlob(glob: string, path: string): boolean {
     }
   }
   return reached.at(-1)!;
+}
+
+/**
+ * As in .gitignore, whether the glob's names lead to the path or to a folder above it. With `inside`, a glob that goes
+ * on below the path counts too.
+ */
+export function reaches(glob: readonly string[], names: readonly string[], inside = false): boolean {
+  let reached = [true, ...names.map(() => false)];
+  for (const part of glob) {
+    const [before, first] = [reached, reached.indexOf(true)];
+    if (first === -1) return false;
+    if (inside && first === names.length) return true;
+    reached = before.map((_, at) =>
+      part === "**" ? at >= first : at > 0 && before[at - 1]! && matchesGlob(part, names[at - 1]!)
+    );
+  }
+  return reached.includes(true);
 }

@@ -12,6 +12,8 @@ describe("matchesGlob", () => {
     ["**/a.md", "xa.md", false],
     ["?.[jt]s", "é.ts", true],
     ["[!a-c].md", "b.md", false],
+    ["[]a]", "]", true],
+    ["[\\]", "\\", true],
     ["[z-a]", "z", false],
     ["a(1)+[.md", "a(1)+[.md", true],
     [`${"*a".repeat(40)}b`, "a".repeat(200), false],

@@ -1,3 +1,5 @@
+// Front matter, fences and headings, read line by line. Hooks use it, so the parser is apart, in markdown_parser.ts.
+
 /** `code` lies in a fence, delimiters included. `unclosed` lies in one that runs to the end of the file. */
 export type LineKind = "prose" | "code" | "unclosed";
 
@@ -23,7 +25,7 @@ function closes(line: string, indent: number, fence: Fence): boolean {
   return indent <= fence.indent + 3 && run.startsWith(fence.run) && /^(?:`+|~+)$/.test(run);
 }
 
-/** Says for each line whether it is in a Markdown code fence. A full parser is too slow to load in a hook. */
+/** Says for each line whether it is in a Markdown code fence. */
 export function lineKinds(lines: readonly string[]): LineKind[] {
   const kinds: LineKind[] = [];
   let fence: Fence | null = null;
@@ -39,4 +41,16 @@ export function lineKinds(lines: readonly string[]): LineKind[] {
     }
   }
   return fence ? kinds.fill("unclosed", fence.start) : kinds;
+}
+
+/** Splits text with LF line ends into its front matter, without the fences, and the rest. */
+export function splitFrontMatter(text: string): { head: string; body: string } {
+  const match = /^---[ \t]*\n((?:.*\n)*?)-{3,}[ \t]*(?:\n|$)/.exec(text);
+  return { head: match?.[1] ?? "", body: text.slice(match?.[0].length ?? 0) };
+}
+
+/** The level and text of a line that starts with number signs. */
+export function headingOf(line: string): { level: number; text: string } | null {
+  const marks = /^ {0,3}(#{1,6})(?:\s|$)/.exec(line);
+  return marks && { level: marks[1]!.length, text: line.slice(marks[0].length).trim() };
 }
