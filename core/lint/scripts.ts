@@ -1,52 +1,153 @@
 import { join } from "@std/path";
 import { didYouMean } from "../base/nearest.ts";
-import { kindOf } from "../inventory/folders.ts";
 import type { LintInput } from "./check.ts";
-import { contextTest, type Document } from "./document.ts";
 import type { Finding } from "./finding.ts";
-import { readTree, type Tree } from "./tree.ts";
+import { nameOf, parentOf, pathFrom } from "./relative.ts";
+import type { Repository } from "./repository.ts";
+import { cutOfEntry, isHypothetical, isOfOtherTime, type Statement, statementsOf } from "./statements.ts";
+import { readManifest, type Runner, TASK_FILES, tasksOf } from "./tasks.ts";
 
-const NEED_NOT_EXIST =
-  /\b(?:e\.g|examples?|never|not|no|avoid|instead|removed|if (?:present|available|it exists))\b|n't/i;
-const PLACEHOLDER = /^(?:foo|script|task|name|command|x{1,3}|env|[A-Z_]+)$|[:-]$/;
-const CALL = /(?:^|&& |; )(npm|pnpm|yarn|bun|deno) (?:(run|run-script|task) )?(\w[\w:-]*)(?=$|[ ;])/g;
+const PLACEHOLDER = /^(?:foo|bar|script|task|target|recipe|name|command|x{1,3}|env|[A-Z_]+)$|[:-]$/;
+const FOLDER_FLAG = /^(?:-C|--dir|--directory|--prefix|--cwd)$/;
+const PACKAGE_FLAG = /^(?:-F|--filter|--workspace)$/;
+const PLAIN_FLAG = /^(?:-[srwBk]|-j\d*|--(?:silent|recursive|parallel|workspaces|workspace-root)|--jobs=\d+)$/;
+const NOUNS = { package: "script", deno: "task", make: "target", just: "recipe" };
 
-/** `yarn x` and `bun run x` also start programs and files, whose names have no colon. */
-function namesScript(tool: string, verb: string | undefined, name: string): boolean {
-  if (tool === "deno") return verb === "task";
-  if (tool === "npm") return verb !== undefined || name === "test";
-  return name.includes(":") || (tool === "pnpm" && verb !== undefined);
+interface Call {
+  runner: Runner;
+  names: string[];
+  /** The folder that a flag gives. */
+  folder?: string;
+  /** The package that a filter gives. */
+  filter?: string;
 }
 
-/** Package scripts and Deno tasks that no package of the project has. A project with no manifest has no findings. */
-function missingScriptsIn({ piece, folder: dir, mentions }: Document, tree: () => Tree | null): Finding[] {
-  const excused = contextTest(NEED_NOT_EXIST);
-  const has = (name: string): boolean => kindOf(join(dir, name)) === "file";
+/** Null unless the words surely start a task. `yarn x` and `bun run x` also start programs, whose names have no colon. */
+function callOf([tool = "", ...args]: string[]): Call | null {
+  const runner = /^(?:npm|pnpm|yarn|bun)$/.test(tool) ? "package" : tool;
+  if (runner !== "package" && runner !== "deno" && runner !== "make" && runner !== "just") return null;
+  if (args.some((arg) => /^(?:--if-present|-f|--file|--justfile)(?:=|$)/.test(arg))) return null;
+  const call: Call = { runner, names: [] };
+  const words: string[] = [];
+  for (let at = 0; at < args.length && !/^(?:--$|\d?>)/.test(args[at]!); at++) {
+    const [flag = "", value] = args[at]!.split("=");
+    const isForTask = runner !== "make" && tool !== "npm" && words.some((word) => !/^(?:run|task)$/.test(word));
+    if (isForTask) break;
+    if (FOLDER_FLAG.test(flag)) call.folder = value ?? args[++at];
+    else if (PACKAGE_FLAG.test(flag) || `${tool} ${flag}` === "npm -w" || `${tool} ${flag}` === "yarn workspace") {
+      call.filter = value ?? args[++at];
+    } else if (flag.startsWith("-")) {
+      if (!PLAIN_FLAG.test(args[at]!)) return null;
+    } else if (value === undefined) words.push(flag);
+  }
+  const [verb = "", name = ""] = words;
+  if (runner === "make") call.names = words;
+  else if (runner === "just") call.names = [verb];
+  else if (runner === "deno") call.names = verb === "task" ? [name] : [];
+  else if (verb === "run" || verb === "run-script") call.names = /npm/.test(tool) || name.includes(":") ? [name] : [];
+  else call.names = (/npm/.test(tool) && verb === "test") || (tool !== "npm" && verb.includes(":")) ? [verb] : [];
+  return call;
+}
+
+/** The commands of a line. In a block with no language, "make sure that it builds" is prose. */
+function commandsIn({ text, fence }: Statement): string[] {
+  if (!fence) return [...text.matchAll(/`([^`]+)`/g)].map((match) => match[1]!);
+  if (fence.language === "") return /^\s*(?:make|just) [a-z]+ [a-z]+/.test(text) ? [] : [text];
+  return /^(?:(?:ba|z|fi)?sh|shell|console|powershell)$/.test(fence.language) ? [text] : [];
+}
+
+/** Reads each task file once. */
+class TaskFiles {
+  readonly #tasks = new Map<string, string[] | null>();
+  #packages?: Map<string | undefined, string>;
+
+  constructor(private readonly repository: Repository, private readonly skip: LintInput["skip"]) {}
+
+  tasks(file: string, runner: Runner): string[] | null {
+    if (!this.#tasks.has(file)) this.#tasks.set(file, tasksOf(join(this.repository.top, file), runner));
+    const tasks = this.#tasks.get(file) ?? null;
+    if (!tasks) this.skip("missing-script", `Not every ${NOUNS[runner]} of ${file} can be known by reading it.`);
+    return tasks;
+  }
+
+  /** The files of which one must define the task. A bare command may be meant for any package. */
+  filesFor({ runner, filter }: Call, folder: string, isExact: boolean): string[] {
+    const { repository } = this;
+    const names = runner === "deno" ? [...TASK_FILES.deno, ...TASK_FILES.package] : TASK_FILES[runner];
+    const all = names.flatMap((name) => repository.named(name));
+    if (filter !== undefined) {
+      this.#packages ??= new Map(
+        repository.named("package.json").map((file) => [readManifest(join(repository.top, file))?.name, file]),
+      );
+      const file = this.#packages.get(filter);
+      return all.filter((other) => other === file || parentOf(other) === pathFrom(folder, filter));
+    }
+    if (isExact && runner !== "deno") return all.filter((file) => parentOf(file) === folder);
+    const own = all.filter((file) => TASK_FILES[runner].includes(nameOf(file)))
+      .filter((file) => parentOf(file) === "" || `${folder}/`.startsWith(`${parentOf(file)}/`))
+      .sort((a, b) => b.length - a.length);
+    return own.length === 0 ? [] : [...new Set([...own, ...all])];
+  }
+
+  /** The file that should define the task, with what it has. Null when the task exists or may. */
+  lacking(call: Call, name: string, folder: string, isExact: boolean): { file: string; has: string[] } | null {
+    const files = this.filesFor(call, folder, isExact);
+    const runnerOf = (file: string): Runner => nameOf(file) === "package.json" ? "package" : call.runner;
+    const lists = files.map((file) => this.tasks(file, runnerOf(file)));
+    if (files.length === 0 || lists.some((list) => list === null || list.includes(name))) return null;
+    if (call.runner === "make") {
+      // Make needs no rule for a file that is there, or that it can compile from a source of the same name.
+      const path = pathFrom(parentOf(files[0]!), name)!;
+      if (["", ".c", ".cc", ".cpp", ".sh"].some((end) => this.repository.has(path + end))) return null;
+    }
+    return { file: files[0]!, has: lists[0]! };
+  }
+}
+
+/** Package scripts, Deno tasks, make targets and just recipes that nothing defines. */
+export function missingScripts({ documents, repository, skip }: LintInput): Finding[] {
+  if (!repository) return [];
+  const files = new TaskFiles(repository, skip);
   const findings: Finding[] = [];
-  let elsewhere: string | null = null;
-  for (const mention of mentions) {
-    const { form, text, line, context } = mention;
-    // After such a command, the rest of the block may run in a folder that is not part of the project.
-    if (/\bcd |git clone|--(?:prefix|cwd|if-present)/.test(text)) elsewhere = context;
-    if (form === "link" || context === elsewhere || excused(mention)) continue;
-    for (const [, tool, verb, name] of text.trim().replace(/^\$ /, "").split("#")[0]!.matchAll(CALL)) {
-      if (!namesScript(tool!, verb, name!) || PLACEHOLDER.test(name!)) continue;
-      const manifest = (tool === "deno" ? ["deno.json", "deno.jsonc"] : ["package.json"]).find(has);
-      const scripts = manifest && tree()?.scripts;
-      if (!scripts || scripts.has(name!)) continue;
-      findings.push({
-        file: piece.name,
-        line,
-        kind: "missing-script",
-        message: `No ${manifest} in the project defines ${name}.`,
-        remedy: `Name a script that exists, or delete the line.${didYouMean(name!, [...scripts])}`,
-      });
+  for (const document of documents) {
+    const home = repository.pathOf(document.folder);
+    let [block, folder, moved]: [unknown, string | null, boolean] = [null, home, false];
+    for (const statement of statementsOf(document)) {
+      if (block !== (statement.fence ?? statement.passage)) {
+        [block, folder, moved] = [statement.fence ?? statement.passage, home, false];
+      }
+      for (const command of commandsIn(statement)) {
+        // Only a `cd` on the same line is sure to hold: the lines of a block are often alternatives.
+        let isExact = false;
+        for (const part of command.trim().replace(/^\$ /, "").split(/(?:^|\s)#/)[0]!.split(/&&|\|\||;| \| /)) {
+          const words = part.trim().replace(/^\(|\)$/g, "").replace(/["']/g, "").split(/\s+/);
+          while (/^\w+=/.test(words[0] ?? "")) words.shift();
+          if (/^(?:cd|pushd)$/.test(words[0] ?? "") && folder !== null) {
+            [folder, isExact, moved] = [pathFrom(folder, words[1] ?? "~"), !moved, true];
+          }
+          if (words[1] === "clone") folder = null;
+          const call = callOf(words);
+          const at = folder === null ? null : pathFrom(folder, call?.folder ?? "");
+          if (!call || at === null || !repository.folders.has(at)) continue;
+          if (isOfOtherTime(statement) || isHypothetical(statement, command)) continue;
+          if (call.names.some((name) => /^(?:sure|it|the|a|an)$/.test(name))) continue;
+          for (const name of call.names.filter((name) => /^[a-z][\w:-]*$/i.test(name) && !PLACEHOLDER.test(name))) {
+            const lack = files.lacking(call, name, at, isExact || call.folder !== undefined);
+            if (!lack) continue;
+            const [noun, hint] = [NOUNS[call.runner], didYouMean(name, lack.has)];
+            const fix = hint === "" && part === command && call.names.length === 1 && cutOfEntry(statement, command);
+            findings.push({
+              file: document.piece.name,
+              line: statement.line,
+              kind: "missing-script",
+              message: `${lack.file} has no ${noun} ${name}.`,
+              remedy: `Name a ${noun} that exists, or delete the line.${hint}`,
+              ...fix && { fix },
+            });
+          }
+        }
+      }
     }
   }
   return findings;
-}
-
-export function missingScripts({ documents }: LintInput): Finding[] {
-  return documents.filter(({ piece }) => piece.scope === "project")
-    .flatMap((document) => missingScriptsIn(document, () => readTree(document.folder)));
 }

@@ -24,6 +24,7 @@ const Manifest = v.object({
   tasks: Names,
   dependencies: Names,
   devDependencies: Names,
+  engines: v.fallback(Names, {}),
 });
 export type Manifest = v.InferOutput<typeof Manifest>;
 
