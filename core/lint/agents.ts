@@ -13,9 +13,12 @@ import { cutOfEntry, isHypothetical, isOfOtherTime, type Statement, statementsOf
 const BUILT_IN = new Set(
   ("general-purpose explore plan statusline-setup claude-code-guide add-dir agents batch bug clear code-review compact " +
     "config context cost debug doctor export help hooks init login loop mcp memory model permissions plugin " +
-    "pr-comments release-notes resume review rewind security-review simplify skills status tasks usage verify").split(" "),
+    "pr-comments release-notes resume review rewind security-review simplify skills status tasks usage verify").split(
+      " ",
+    ),
 );
-const PLACE = /(?:^|\/)\.(?:claude|agents|codex|gemini)\/(?:(agent|command)s\/(?:.+\/)?([^/]+)\.md|skills\/([^/]+)\/SKILL\.md)$/;
+const PLACE =
+  /(?:^|\/)\.(?:claude|agents|codex|gemini)\/(?:(agent|command)s\/(?:.+\/)?([^/]+)\.md|skills\/([^/]+)\/SKILL\.md)$/;
 const WORD = /(?<![\w./:~-])([/@]?)([a-z][\w-]*(?::[\w-]+)*)(?![\w/-]|\.\w)/g;
 
 type Kind = "agent" | "skill" | "command";

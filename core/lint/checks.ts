@@ -1,4 +1,6 @@
+import { missingAgents } from "./agents.ts";
 import type { Check } from "./check.ts";
+import { staleCounts } from "./counts.ts";
 import { duplicateRules } from "./duplicates.ts";
 import { enforcedRules } from "./enforced.ts";
 import { conflictMarkers, runState } from "./foreign.ts";
@@ -6,10 +8,12 @@ import { faultyHooks } from "./hooks.ts";
 import { deadImports } from "./imports.ts";
 import { comparedWithLinters } from "./linters/compare.ts";
 import { ignoredScopes, neverLoaded } from "./loading.ts";
+import { missingNames } from "./names.ts";
 import { missingPaths } from "./paths.ts";
 import { deadPermissions } from "./permissions.ts";
 import { missingScripts } from "./scripts.ts";
 import { vagueRules } from "./vague.ts";
+import { staleVersions } from "./versions.ts";
 
 export const CHECKS: readonly Check[] = [
   deadImports,
@@ -17,6 +21,10 @@ export const CHECKS: readonly Check[] = [
   ignoredScopes,
   missingPaths,
   missingScripts,
+  missingNames,
+  missingAgents,
+  staleVersions,
+  staleCounts,
   duplicateRules,
   runState,
   conflictMarkers,

@@ -1,7 +1,8 @@
 // The names of code that a rule file uses, each with what ties it to this project.
 import { isHypothetical, isOfOtherTime, type Statement } from "./statements.ts";
 
-const CODE = /^(?:[cm]?[jt]sx?|(?:type|java)script|py(?:thon)?|go|rust|rs|java|kotlin|swift|ruby|rb|php|c|cpp|csharp|cs|zig)$/;
+const CODE =
+  /^(?:[cm]?[jt]sx?|(?:type|java)script|py(?:thon)?|go|rust|rs|java|kotlin|swift|ruby|rb|php|c|cpp|csharp|cs|zig)$/;
 const OF_SEVERAL_WORDS = /[a-z]{2}[A-Z][a-z]|[a-z]{3}[A-Z]|[A-Za-z\d]_[A-Za-z]/;
 const PLACEHOLDER =
   /(?:^|_)(?:my|your|foo|bar|baz|some|something|thing|example|sample|xxx|xyz|here|case|x|old|new)(?:_|$)|_$/;

@@ -63,7 +63,9 @@ function tieOf({ name, tie, statement }: Use, repository: Repository, has: (name
 function findingsOf(statements: readonly Statement[], gone: ReadonlyMap<string, string>): Finding[] {
   return statements.flatMap((statement) => {
     const names = new Map(statement.text.match(/\w+/g)?.map((word) => [word.toLowerCase(), word]));
-    return [...names].filter(([key, name]) => gone.has(key) && !isOfOtherTime(statement) && !isHypothetical(statement, name))
+    return [...names].filter(([key, name]) =>
+      gone.has(key) && !isOfOtherTime(statement) && !isHypothetical(statement, name)
+    )
       .map(([key, name]): Finding => {
         const fix = cutOfEntry(statement, name) ?? cutOfEntry(statement, `${name}()`);
         return {

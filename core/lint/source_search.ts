@@ -31,7 +31,10 @@ async function grep(top: string, words: readonly string[], flags: string[], wher
   const pattern = `\\b${anyOf(words)}\\b`;
   if (pattern.length > LONGEST_PATTERN) {
     const half = words.length >> 1;
-    const parts = [await grep(top, words.slice(0, half), flags, where), await grep(top, words.slice(half), flags, where)];
+    const parts = [
+      await grep(top, words.slice(0, half), flags, where),
+      await grep(top, words.slice(half), flags, where),
+    ];
     return parts.includes(null) ? null : parts.join("");
   }
   const command = ["grep", "-Io", "--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules", ...flags];
@@ -128,7 +131,11 @@ export class OldSource {
     const { top } = this.repository;
     const only = ["--", `:(literal)${file}`];
     const commits = await readGit(top, ["rev-list", `--max-count=${MOST_COMMITS_OF_A_FILE}`, `${commit}..`, ...only]);
-    const found = await readGit(top, ["diff-tree", "--stdin", "-r", "--name-only", `-S${name}`, ...only], commits.stdout);
+    const found = await readGit(
+      top,
+      ["diff-tree", "--stdin", "-r", "--name-only", `-S${name}`, ...only],
+      commits.stdout,
+    );
     return /^[0-9a-f]{7}/.exec(found.stdout)?.[0];
   }
 }

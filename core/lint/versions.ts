@@ -10,7 +10,8 @@ import { isHypothetical, isOfOtherTime, type Statement, statementsOf } from "./s
 import { readManifest } from "./tasks.ts";
 
 const RELEASE = /(?<![\w.@=<>^~/-])v?(\d+\.\d+\.\d+)(?![\w+-]|\.\w)/g;
-const TOOL = /(?<![\w@/.-])([A-Z][A-Za-z]+(?:\.js| CSS)?)[*`:]* v?((\d{1,2})(?:\.(\d+))?(?:\.(?:\d+|x))?)(?![\w+%/-]|\.\w)/g;
+const TOOL =
+  /(?<![\w@/.-])([A-Z][A-Za-z]+(?:\.js| CSS)?)[*`:]* v?((\d{1,2})(?:\.(\d+))?(?:\.(?:\d+|x))?)(?![\w+%/-]|\.\w)/g;
 const NOT_THE_CURRENT =
   /\b(?:since|from|before|after|until|added|introduced|least|minimum|min|later|newer|higher|above|up|support\w*|compatib\w*|upgrad\w*|migrat\w*|requires?|required)\b|[≥>]=?\s*v?\d|以上/i;
 
@@ -96,7 +97,9 @@ function claimOf({ text, headings }: Statement, at: number, name: string | undef
   const own = name?.split("/").at(-1)!.toLowerCase();
   if (/(?:^\W*|\. |\bthe )(?:current|project|package) version(?: is)?\W*$/.test(before)) {
     const heading = headings.at(-1)?.toLowerCase() ?? "# ";
-    return /^# |overview|project|about|status|version/.test(heading) || (own && heading.includes(own)) ? "surely" : "maybe";
+    return /^# |overview|project|about|status|version/.test(heading) || (own && heading.includes(own))
+      ? "surely"
+      : "maybe";
   }
   const words = before.split(/[^\w-]+/).filter(Boolean).slice(-2);
   const isLabel = /^\W*(?:version|versi[oó]n|vers[aã]o|(?:当前)?版本|バージョン)\W*$/.test(before);
@@ -141,7 +144,11 @@ export async function staleVersions({ documents, repository, skip }: LintInput):
       const isSure = own.every((other) => other.version === version) && statement.text.split(said!).length === 2 &&
         !/\b20\d\d\b/.test(statement.text);
       findings.push({
-        ...finding(statement, `It gives the version as ${said}, but ${file} has ${version}.`, `Write ${version}, or leave it out.`),
+        ...finding(
+          statement,
+          `It gives the version as ${said}, but ${file} has ${version}.`,
+          `Write ${version}, or leave it out.`,
+        ),
         ...isSure && { fix: { action: "replace", line: statement.line, from: said!, to: version } },
       });
     }
