@@ -69,6 +69,10 @@ function staleCountsIn(statement: Statement, repository: Repository): Finding[] 
     } else if (word && !kind) return [];
     const folder = pathFrom(home, named);
     if (folder === null || !repository.folders.has(folder) || (noun !== "files" && nameOf(folder) !== noun)) return [];
+    // An item of a list may be meant from a folder that a heading or an outer item names.
+    const namesakes = named === "" ? [] : repository.named(pathFrom("", named) ?? named)
+      .filter((path) => path !== folder && (home === "" || path.startsWith(`${home}/`)));
+    if (namesakes.length > 0 && /^\W*`/.test(text) && /^\s*[-*+] /.test(text)) return [];
     const start = folder === "" ? "" : `${folder}/`;
     const paths = repository.files.filter((file) => file.startsWith(start)).map((file) => file.slice(start.length));
     const counts = readings(paths, kind, noun);
@@ -79,7 +83,8 @@ function staleCountsIn(statement: Statement, repository: Repository): Finding[] 
         : Math.abs(count - claimed) <= (about ? Math.max(1, claimed * LEEWAY) : 0);
     if (counts[0] === 0 || counts.some(holds)) return [];
     const actual = `${counts[0]}`;
-    const isSure = !about && !plus && new Set(counts.filter(Boolean)).size === 1 && text.match(/\d+/g)?.length === 1 &&
+    const isSure = namesakes.length === 0 && kind !== TEST && !about && !plus &&
+      new Set(counts.filter(Boolean)).size === 1 && text.match(/\d+/g)?.length === 1 &&
       !/^\s*[:(]/.test(after);
     return [{
       file: document.piece.name,

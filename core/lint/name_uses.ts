@@ -10,11 +10,15 @@ const DEFINED =
   /\b(?:const|let|var|val|def|fn|func|fun|function|class|struct|enum|interface|type|trait|as|for)\s+(\w+)|\b(\w+)\s*(?::?=(?!=)|\??:(?!:))|^\s*(?:async\s+)?(\w+)\([^()]*\)[^(){]*\{/g;
 /** A function with no body describes one that is elsewhere. */
 const SIGNATURE = /^export (?:async )?function (\w+)[(<][^{]*$/;
-const CHOICES = /\s(--[a-z][\w-]+)[ =][<[{(]?([a-z][\w-]*(?:[|,][a-z][\w-]*){2,})/g;
+const IMPORT = /^import (?:type )?\{([^{}]*)\} from ["']([^"']+)["']/;
+const CHOICES = /[\s[`](--[a-z][\w-]+)[ =][<[{(]?([a-z][\w-]*(?:[|,][a-z][\w-]*){2,})/g;
 
 export type Tie =
   /** Only the history can tell that it was the project's. */
   | { by: "nothing" }
+  /** `PostCSS` in a sentence may be a product's name, so the history must show that it was code. */
+  | { by: "prose" }
+  | { by: "import"; module: string }
   /** `form.mustGet` */
   | { by: "owner"; owner: string }
   /** The line names the file that should have it. */
@@ -61,8 +65,18 @@ function usesInProse(statement: Statement): Use[] {
         ? usesIn(span.split("(")[0]!, statement, files.length === 1 ? files[0] : undefined)
         : usesIn(bare(span), statement);
     }),
-    ...usesIn(words, statement).filter(({ name }) => /^[A-Za-z][a-z]{2,}(?:[A-Z][a-z]{2,})+$/.test(name)),
+    ...usesIn(words, statement).filter(({ name }) => /^[A-Za-z][a-z]{2,}(?:[A-Z][a-z]{2,})+$/.test(name))
+      .map((use): Use => ({ ...use, tie: { by: /^[A-Z]/.test(use.name) ? "prose" : "nothing" } })),
   ];
+}
+
+function usesInCode(statement: Statement, signatures: readonly string[]): Use[] {
+  const { text } = statement;
+  const name = SIGNATURE.exec(text)?.[1];
+  if (name) return [{ name, statement, tie: { by: "list", others: signatures.filter((other) => other !== name) } }];
+  const [, names, module] = IMPORT.exec(text) ?? [];
+  if (module) return usesIn(names!, statement).map((use) => ({ ...use, tie: { by: "import", module } }));
+  return usesIn(bare(text), statement);
 }
 
 /** For the statements of one document. */
@@ -81,14 +95,7 @@ export function usesOf(statements: readonly Statement[]): Use[] {
         return { name, statement, tie: { by: "list", flag, others: values.filter((other) => other !== name) } };
       });
     });
-    const signature = isCode(statement) ? SIGNATURE.exec(text)?.[1] : undefined;
-    const names: Use[] = signature
-      ? [{ name: signature, statement, tie: { by: "list", others: signatures.filter((name) => name !== signature) } }]
-      : isCode(statement)
-      ? usesIn(bare(text), statement)
-      : fence
-      ? []
-      : usesInProse(statement);
+    const names = isCode(statement) ? usesInCode(statement, signatures) : fence ? [] : usesInProse(statement);
     const real = names.filter(({ name }) =>
       name.length <= 80 && OF_SEVERAL_WORDS.test(name) && !PLACEHOLDER.test(snakeCase(name)) && !defined.has(name)
     );

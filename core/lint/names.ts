@@ -29,6 +29,18 @@ function closedClass(repository: Repository, owner: string): string | undefined 
     });
 }
 
+/** A file of the project, or a module that it declares in `types/`, and that passes on no other. */
+function isOwnModule(repository: Repository, folder: string, module: string): boolean {
+  const path = /^(?:\.\.?\/|[@~]\/)+(.+?)(?:\.[jt]sx?)?$/.exec(module)?.[1];
+  const files = path
+    ? [".ts", ".tsx", ".js", "/index.ts"].flatMap((end) => repository.named(path + end))
+    : repository.files.filter((file) => file.startsWith(pathFrom(folder, "types") + "/") && file.endsWith(".d.ts"));
+  return files.slice(0, 20).map((file) => repository.text(file) ?? "").some((text) =>
+    (path || text.includes(`declare module "${module}"`)) && !/export \*|^import ["']/m.test(text) &&
+    /\bexport /.test(text)
+  );
+}
+
 /** Why a name that is in no source file should be in one, as the end of a sentence. */
 function tieOf({ name, tie, statement }: Use, repository: Repository, has: (name: string) => boolean): string | null {
   const folder = repository.pathOf(statement.document.folder) ?? "";
@@ -39,14 +51,18 @@ function tieOf({ name, tie, statement }: Use, repository: Repository, has: (name
     return file ? `, so the class in ${file} has no such member` : null;
   }
   if (tie.by === "file") {
-    const file = [pathFrom(folder, tie.file), tie.file].find((path) => path && repository.has(path));
-    const plain = statement.text.replace(/[*`]|\([^()]*\)/g, "");
+    const namesakes = repository.named(tie.file);
+    const file = namesakes.find((path) => path === pathFrom(folder, tie.file)) ?? (namesakes.length > 0 && tie.file);
+    const plain = statement.text.replace(/[*`]|(?<=\w)\([^()]*\)/g, "");
     const [first, second] = [plain.indexOf(name), plain.indexOf(tie.file)];
     const isPlaced = first < second
       ? /^ (?:\w+ ){0,2}(?:in|from) $|^ \($/.test(plain.slice(first + name.length, second))
       : /^(?::| [-\u2013\u2014]| exports| defines) [^.;]*$/.test(plain.slice(second + tie.file.length, first));
     const isNew = /\b(?:add|create|define|write|set|implement|put)\b/i.test(plain);
     return file && isPlaced && !isNew && CODE_ENDINGS.includes(file.split(".").at(-1)!) ? `, not even ${file}` : null;
+  }
+  if (tie.by === "import") {
+    return isOwnModule(repository, folder, tie.module) ? `, so ${tie.module} has no such export` : null;
   }
   if (tie.by !== "list") return null;
   const others = tie.others.filter(has);
@@ -59,10 +75,11 @@ function tieOf({ name, tie, statement }: Use, repository: Repository, has: (name
   return `, though ${others.slice(0, 2).join(" and ")}, listed with it, are`;
 }
 
-/** Every statement that has one of the names, in any letter case. */
+/** Every statement that has one of the names. A key in lower case, such as the value of an option, fits any case. */
 function findingsOf(statements: readonly Statement[], gone: ReadonlyMap<string, string>): Finding[] {
   return statements.flatMap((statement) => {
-    const names = new Map(statement.text.match(/\w+/g)?.map((word) => [word.toLowerCase(), word]));
+    const words = statement.text.match(/[\w-]+/g) ?? [];
+    const names = new Map(words.map((word) => [gone.has(word) ? word : word.toLowerCase(), word]));
     return [...names].filter(([key, name]) =>
       gone.has(key) && !isOfOtherTime(statement) && !isHypothetical(statement, name)
     )
@@ -105,13 +122,15 @@ export async function missingNames({ documents, repository, skip }: LintInput): 
     const gone = new Map<string, string>();
     for (const use of absent) {
       const tie = tieOf(use, repository, has);
-      if (tie) gone.set(use.name.toLowerCase(), tie);
+      if (tie) gone.set(use.name, tie);
     }
     const path = repository.pathOf(document.piece.path);
     for (const [name, sighting] of path ? await old.sightings(path, new Set(absent.map(({ name }) => name))) : []) {
+      const isProse = absent.every((use) => use.name !== name || use.tie.by === "prose");
+      if (isProse && !await old.wasCode(name, sighting)) continue;
       const commit = await old.removal(name, sighting);
       const when = commit ? `until commit ${commit}` : `at commit ${sighting.commit.slice(0, 7)}`;
-      gone.set(name.toLowerCase(), `. It was in ${sighting.file} ${when}`);
+      gone.set(name, `. It was in ${sighting.file} ${when}`);
     }
     findings.push(findingsOf(statements, gone));
   }

@@ -115,6 +115,9 @@ export function missingScripts({ documents, repository, skip }: LintInput): Find
     for (const statement of statementsOf(document)) {
       if (block !== (statement.fence ?? statement.passage)) {
         [block, folder, moved] = [statement.fence ?? statement.passage, home, false];
+        // "In `../site/`, run" leaves the project, as a `cd` does.
+        const place = /\b(?:in|inside|from) `([^`\s]*\/[^`\s]*)`/i.exec(statement.passage)?.[1];
+        if (place && !repository.named(pathFrom("", place) ?? place).length) folder = null;
       }
       for (const command of commandsIn(statement)) {
         // Only a `cd` on the same line is sure to hold: the lines of a block are often alternatives.

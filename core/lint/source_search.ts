@@ -41,7 +41,9 @@ async function grep(top: string, words: readonly string[], flags: string[], wher
   let result = await readGit(top, [...command, "-P", "-e", pattern, ...where]);
   // Git may be built without PCRE.
   if (result.code === 128) result = await readGit(top, [...command, "-wF", "-f", "-", ...where], words.join("\n"));
-  return result.ending === "exit" && result.code <= 1 && !/^error/m.test(result.stderr) ? result.stdout : null;
+  // A file that cannot be read could hold any word. In an old commit, what was found still counts.
+  const isWhole = !/^error/m.test(result.stderr) || !flags.includes("--untracked");
+  return result.ending === "exit" && result.code <= 1 && isWhole ? result.stdout : null;
 }
 
 /** Those of the words, in lower case, that a source file has in any case. Null when the search fails. */
@@ -67,6 +69,19 @@ export interface Sighting {
   commit: string;
 }
 
+/** Takes out of `names` those that a patch writes anew. An edit of a far part of the line does not count. */
+function takeWritten(patch: string, names: Set<string>): string[] {
+  const lines = patch.split("\n");
+  const side = (sign: string): string => lines.flatMap((line) => line[0] === sign ? `${line.slice(1)}\n` : []).join("");
+  const before = side("-");
+  return side("+").split("\n").flatMap((line) =>
+    [...line.matchAll(/\w+/g)].filter(({ 0: word, index }) =>
+      names.has(word) && !before.includes(line.slice(Math.max(0, index - 40), index + word.length + 40)) &&
+      names.delete(word)
+    ).map(([word]) => word)
+  );
+}
+
 /** Answers from the history, within one allowance of work. */
 export class OldSource {
   #commits = 0;
@@ -90,19 +105,18 @@ export class OldSource {
   async sightings(ruleFile: string, names: ReadonlySet<string>): Promise<Map<string, Sighting>> {
     const { top, files } = this.repository;
     this.#wasAsked = true;
-    const only = ["--", `:(literal)${ruleFile}`];
-    const commits = await readGit(top, ["rev-list", `--max-count=${MOST_COMMITS_OF_A_FILE}`, "HEAD", ...only]);
-    const log = await readGit(top, ["diff-tree", "--stdin", "--root", "-p", "-U0", ...only], commits.stdout);
-    const edits = await readGit(top, ["diff-index", "-p", "-U0", "HEAD", ...only]);
-    const written = new Map<string, string[]>();
+    const patch = ["-p", "-U0", "--no-color", "--no-ext-diff", "--no-textconv", "HEAD", "--", `:(literal)${ruleFile}`];
+    const log = ["log", "--follow", "--no-show-signature", "--format=%x00%H", `--max-count=${MOST_COMMITS_OF_A_FILE}`];
+    const [edits, commits] = await Promise.all([
+      readGit(top, ["diff-index", ...patch]),
+      readGit(top, [...log, ...patch]),
+    ]);
     const left = new Set(names);
-    let commit = "";
-    for (const line of `${edits.stdout}\n${log.stdout}`.split("\n")) {
-      if (/^[0-9a-f]{40,}$/.test(line)) commit = line;
-      for (const word of line[0] === "+" ? line.match(/\w+/g) ?? [] : []) {
-        if (left.delete(word) && commit && !written.get(commit)?.push(word)) written.set(commit, [word]);
-      }
-    }
+    takeWritten(edits.stdout, left);
+    const written = commits.stdout.split("\0").map((change) =>
+      [change.split("\n", 1)[0]!, takeWritten(change, left)] as const
+    )
+      .filter(([, words]) => words.length > 0);
     const sightings = new Map<string, Sighting>();
     for (const [commit, words] of written) {
       const where = await this.#whereToLook(commit, files.length);
@@ -123,6 +137,15 @@ export class OldSource {
     if (changed.length === 0) return [];
     if (changed.length <= 150) return ["--", ...changed.map((file) => `:(literal)${file}`)];
     return (this.#oldFiles += size) > MOST_OLD_FILES ? null : SOURCE;
+  }
+
+  /** Whether the name was declared or called there, and was not only a word of a comment or a text. */
+  async wasCode(name: string, { file, commit }: Sighting): Promise<boolean> {
+    const { stdout } = await readGit(this.repository.top, ["cat-file", "blob", `${commit}:${file}`]);
+    return new RegExp(
+      `^[^"'#/*\\n]{0,100}\\b(?:(?:class|interface|type|struct|enum|new) ${name}\\b|${name}(?:\\(|\\.\\w))`,
+      "m",
+    ).test(stdout);
   }
 
   /** The short hash of the commit that took the name out of that file, when it can be found cheaply. */

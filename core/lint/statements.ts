@@ -18,7 +18,7 @@ export interface Statement {
   document: Document;
   line: number;
   text: string;
-  /** The paragraph, item or row that it is part of. In a fence, the lead-in and the line. */
+  /** The paragraph, item or row that it is part of. In a fence, the lead-in and the comment of the line. */
   passage: string;
   /** From the outermost to the nearest. */
   headings: readonly string[];
@@ -43,7 +43,9 @@ export function statementsOf(document: Document): Statement[] {
     };
     const level = /^#{1,6}(?=\s)/.exec(lines[at]!)?.[0].length;
     if (fence) {
-      fence.lines.forEach((text, n) => add(text, fence.line + 1 + n, `${fence.context}\n${text}`));
+      fence.lines.forEach((text, n) =>
+        add(text, fence.line + 1 + n, `${fence.context}\n${/(?:^|\s)(?:#|\/\/).*/.exec(text)?.[0] ?? ""}`)
+      );
       at = Math.max(fence.end, at + 1);
     } else if (lines[at]!.startsWith("<!--")) {
       while (at < lines.length && !lines[at++]!.includes("-->"));
@@ -70,8 +72,14 @@ export function isOfOtherTime({ passage }: Statement): boolean {
 
 /** Whether the sentence that holds `word` gives an example, a condition or a thing not to do. */
 export function isHypothetical({ passage, fence }: Statement, word: string): boolean {
-  const sentences = fence ? [passage] : passage.split(/(?<!e\.g)[.;!]\s+(?=[A-Z*`])/);
-  return sentences.some((sentence) => sentence.includes(word) && NOT_AS_FACT.test(wordsOf(sentence)));
+  if (fence) return NOT_AS_FACT.test(passage);
+  return passage.split(/(?<!e\.g)[.;!]\s+(?=[A-Z*`])/).some((sentence) => {
+    const words = sentence.replace(/`[^`]*`/g, (span) => span.includes(word) ? word : " ");
+    const at = words.indexOf(word);
+    // A "never" far behind it is about something else.
+    return at >= 0 &&
+      NOT_AS_FACT.test(`${words.slice(0, at)} ${words.slice(at + word.length).split(/\s+/, 5).join(" ")}`);
+  });
 }
 
 /** The cut of an item or a row that starts with `subject` and only describes it. */
