@@ -6,7 +6,15 @@ import { overlap } from "./may_go.ts";
 /** The evidence that a unit says something false, or null. */
 export type Staleness = (unit: Unit) => string | null;
 
-const FALSE_KINDS: readonly string[] = ["dead-import", "missing-path", "missing-script"];
+const FALSE_KINDS: readonly string[] = [
+  "dead-import",
+  "missing-path",
+  "missing-script",
+  "missing-name",
+  "missing-agent",
+  "stale-version",
+  "stale-count",
+];
 
 /** A model repeats what it is told, so a run would only show that a false line was read. */
 export function stalenessFrom(dir: string, findings: readonly Finding[]): Staleness {
