@@ -78,7 +78,9 @@ export function isHypothetical({ passage, fence }: Statement, word: string): boo
     const at = words.indexOf(word);
     // A "never" far behind it is about something else.
     return at >= 0 &&
-      NOT_AS_FACT.test(`${words.slice(0, at)} ${words.slice(at + word.length).split(/\s+/, 5).join(" ")}`);
+      NOT_AS_FACT.test(
+        `${words.slice(0, at)} ${words.slice(at + word.length).split(",")[0]!.split(/\s+/, 5).join(" ")}`,
+      );
   });
 }
 
