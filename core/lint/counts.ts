@@ -62,7 +62,7 @@ function staleCountsIn(statement: Statement, repository: Repository): Finding[] 
     let named = folderSaid(before, after);
     if (named === undefined) {
       // With no folder, only a line of statistics is about the whole: "Test files: 12 test files".
-      const label = /^[\s*-]*(\w+) files[*:\s]+$/i.exec(before)?.[1]!.toLowerCase();
+      const label = /^[\s*-]*(\w+) files[*:\s]+$/i.exec(before)?.[1]?.toLowerCase();
       if (!label || noun !== "files" || /`/.test(after) || headings.some((heading) => /[`/]/.test(heading))) return [];
       if (label !== (word ? sort : "total")) return [];
       named = word && !kind ? `${sort}s` : "";
