@@ -94,7 +94,7 @@ async function onceHad({ top }: Repository, file: string, version: string): Prom
 /** `surely` when the words give it as the project's version. `maybe` when it could be the page's, or a dependency's. */
 function claimOf({ text, headings }: Statement, at: number, name: string | undefined): "surely" | "maybe" | null {
   const before = text.slice(Math.max(0, at - 80), at).replace(/[*_`]/g, "").toLowerCase();
-  const own = name?.split("/").at(-1)!.toLowerCase();
+  const own = name?.split("/").at(-1)?.toLowerCase();
   if (/(?:^\W*|\. |\bthe )(?:current|project|package) version(?: is)?\W*$/.test(before)) {
     const heading = headings.at(-1)?.toLowerCase() ?? "# ";
     return /^# |overview|project|about|status|version/.test(heading) || (own && heading.includes(own))
