@@ -21,7 +21,7 @@ const DESTINATION = /\b(?:put|place[ds]?|stored?|keep|kept|go(?:es)?|lands?|belo
 const NOT_ENGLISH =
   /(?![a-z])\p{L}|(?:^|\s)(?:der|die|das|und|nicht|eine?|les?|des|une?|dans|pas|el|los|las|una|en|para|de|em|uma|il|di|het|een)\s/iu;
 
-const WORD = /[^\s"'`(),;|=:!?\u3000-\u303f\uff00-\uffef]+(?::\/\/\S*|:(?=\S*\/)\S+)?/g;
+const WORD = /[^\s"'`(),;|=:!?\u3000-\u303f\uff00-\uffef]+(?::[^\s:/]*\/\S*)?/g;
 const PATH = /^(?:\.{1,2}\/)*\.?[\p{L}\p{N}_][\p{L}\p{N}_.+-]*(?:\/[\p{L}\p{N}_.+@-]+)*\/?$/u;
 const LONGEST = 300;
 const LONGEST_LINE = 2000;

@@ -87,14 +87,17 @@ export class Evidence {
   removalOf({ path, places, form }: Absent, home: string): Removal | undefined {
     const exact = places.map((place) => this.history.removalOf(place)).find(Boolean);
     if (exact || form === "link" || form === "entry") return exact;
-    return this.history.named(path).find((removal) => home === "" || removal.path.startsWith(`${home}/`));
+    // The document may have moved since. A name alone is too common to be looked for that far.
+    const named = this.history.named(path);
+    return named.find((removal) => home === "" || removal.path.startsWith(`${home}/`)) ??
+      (path.includes("/") ? named[0] : undefined);
   }
 
   /** What it may be now: its name with another ending in the same folder, or the one path that ends as it does. */
   namesake({ path, places, written, removal }: Absent): string | undefined {
     const sibling = !written.endsWith("/") &&
       (removal ? [removal.path] : places).flatMap((place) => ENDINGS.map((ending) => withEnding(place, ending)))
-        .find((other) => this.repository.has(other));
+        .find((other) => this.repository.lists(other));
     if (sibling) return sibling;
     const parts = path.split("/");
     for (let from = 0; from < parts.length; from++) {

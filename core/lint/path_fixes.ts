@@ -1,12 +1,24 @@
 // The edits that mend a missing path without a person's judgement.
 import type { Cut, Replace } from "./finding.ts";
 import type { Claim } from "./path_claims.ts";
-import type { Entry } from "./trees.ts";
+import type { Entry, Tree } from "./trees.ts";
 
 const ITEM = /^(\s*)(?:[-*+] |\|)/;
 /** A description that holds an order, a second sentence or other code says more than what the file is. */
 const SAYS_MORE =
   /\b(?:must|never|always|should|only|not|use|run|see|keep|before|after)\b|n't|[.;!\u3002]\s*[^\s|\w]|[.;!] +\w|`|\]\(|\w\/\w/i;
+
+const USES = new WeakMap<Tree, Map<string, number>>();
+
+/** How often each word stands in a diagram. A box that another line names cannot go alone. */
+function usesIn(tree: Tree): Map<string, number> {
+  if (!USES.has(tree)) {
+    const uses = new Map<string, number>();
+    for (const word of tree.fence.lines.join(" ").split(/\W+/)) uses.set(word, (uses.get(word) ?? 0) + 1);
+    USES.set(tree, uses);
+  }
+  return USES.get(tree)!;
+}
 
 export function lastLineOf({ line, children }: Entry): number {
   return children.length > 0 ? lastLineOf(children.at(-1)!) : line;
@@ -24,13 +36,12 @@ export function cutOf({ written, line, isSubject, drawn }: Claim, lines: readonl
   if (!isSubject || !text.includes(written)) return undefined;
   if (drawn?.tree.fence.language === "mermaid") {
     const id = /^\s*\w+ *--> *(\w+)\[[^\]]*\];?\s*$/.exec(text)?.[1];
-    const uses = drawn.tree.fence.lines.flatMap((other) => other.split(/\W/)).filter((word) => word === id);
-    return uses.length === 1 ? { action: "cut", line, end: line } : undefined;
+    return id && usesIn(drawn.tree).get(id) === 1 ? { action: "cut", line, end: line } : undefined;
   }
   if (drawn) {
     const end = lastLineOf(drawn.entry);
-    const noteGoesOn = /^[\s│|]+[^\s│|`]/.test(lines[end] ?? "") &&
-      !drawn.tree.entries.some((entry) => entry.line === end + 1);
+    const noteGoesOn = /^[\s│|]+[^\s│|`├└+\\]/.test(lines[end] ?? "") &&
+      !/^[\s│|]+(?:--|\S+(?:\/|\.\w+)(?:\s|$))/.test(lines[end]!);
     return noteGoesOn || /[\w/]\.\w|\//.test(drawn.entry.note.replace(/^\/\//, ""))
       ? undefined
       : { action: "cut", line, end };

@@ -118,6 +118,8 @@ describe("history as evidence", () => {
     ["- `shop/cart.ts` - the cart\n- `shop/coupon.ts` - codes", CUT(2)],
     ["| File | Job |\n| --- | --- |\n| `shop/coupon.ts` | codes |\n| `shop/tax.ts` | rates |", CUT(3)],
     [fence("shop/\n├── coupon.ts\n├── cart.ts\n└── tax.ts"), CUT(3)],
+    [fence("shop/\n  coupon.ts  # codes\n             # and their dates\n  cart.ts\n  tax.ts"), undefined],
+    [fence('graph TD\nA["shop/"] --> B["cart.ts"]\nA --> C["tax.ts"]\nA --> D["coupon.ts"]', "mermaid"), CUT(5)],
     ["Codes are in `coupon.ts`.", undefined],
     ["The shop creates orders. Codes are in `shop/coupon.ts`.", undefined],
     ["折扣在 `shop/coupon.ts`。", undefined],

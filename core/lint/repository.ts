@@ -36,6 +36,7 @@ function walk(top: string): string[] | null {
 /** The files that a rule file is checked against. Paths are relative to `top`, with forward slashes. */
 export class Repository {
   #byName?: Map<string, string[]>;
+  readonly #onDisk = new Map<string, boolean>();
   #folders?: Set<string>;
   #history?: Promise<History>;
 
@@ -110,22 +111,24 @@ export class Repository {
     return this.namedInAnyCase(nameOf(path)).filter((other) => other !== path && other.toLowerCase() === lower);
   }
 
-  #lists(path: string): boolean {
+  /** Whether it is one of `files` or `folders`. */
+  lists(path: string): boolean {
     return this.namedInAnyCase(nameOf(path)).includes(path);
   }
 
   /** Whether a file or folder is there, ignored ones too. Letter case counts, on every system. */
   has(path: string): boolean {
-    const listed = this.#lists(path);
+    const listed = this.lists(path);
     if (listed ? this.isSparse : this.inOtherCase(path).length > 0) return listed;
-    return kindOf(join(this.top, path)) !== "missing";
+    if (!this.#onDisk.has(path)) this.#onDisk.set(path, kindOf(join(this.top, path)) !== "missing");
+    return this.#onDisk.get(path)!;
   }
 
   /** Those of the paths whose absence proves nothing: ignored, built, or in a submodule or behind a link. */
   async untracked(paths: readonly string[]): Promise<Set<string>> {
     const found = new Set(paths.filter((path) => {
       for (let at = path; at !== ""; at = parentOf(at)) {
-        if (!this.folders.has(at) && (MADE.has(nameOf(at)) || (at !== path && this.#lists(at)))) return true;
+        if (!this.folders.has(at) && (MADE.has(nameOf(at)) || (at !== path && this.lists(at)))) return true;
       }
       return false;
     }));
