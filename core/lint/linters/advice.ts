@@ -1,4 +1,5 @@
 // A project's rules, each with the files that it is about.
+import { readHead } from "../../inventory/head.ts";
 import type { Document } from "../document.ts";
 import type { Repository } from "../repository.ts";
 import { GO, PYTHON, SCRIPT } from "./config.ts";
@@ -21,7 +22,7 @@ const LANGUAGES: [RegExp, RegExp][] = [
 ];
 /** Text that none of these linters reads. */
 const OTHER_TEXT =
-  /\b(?:ya?ml|json|sql|markdown|md|s?css|html|shell|bash|makefiles?|commits?|docs|documentation|prose|writing|responses?|rust|swift|java|ruby|php|generated|examples?|snippets?|templates?)\b/i;
+  /\b(?:ya?ml|jsx|json|sql|markdown|md|s?css|html|shell|bash|makefiles?|commits?|docs|documentation|prose|writing|responses?|rust|swift|java|ruby|php|generated|examples?|snippets?|templates?)\b/i;
 const ITEM = /^\s*(?:[-*+]|\d+[.)])\s/;
 const FENCE = /^\s*(?:```|~~~)/;
 const QUALIFIES = /^\W*(?:except|exception|unless|but|however|instead|otherwise|this|that|it)\b/i;
@@ -59,6 +60,7 @@ export function adviceIn(document: Document, repository: Repository): Advice[] {
   const from = repository.pathOf(document.folder);
   if (document.piece.scope !== "project" || from === null) return [];
   const rows = document.text.split("\n");
+  const { paths } = readHead(document.text);
   const units = new Set(document.rules);
   return document.rules.flatMap((unit) => partsOf(unit, rows)).flatMap((rule): Advice[] => {
     const [first, lead] = [rows[rule.line - 1] ?? "", leadOf(rows, rule.line - 1)];
@@ -75,6 +77,7 @@ export function adviceIn(document: Document, repository: Repository): Advice[] {
     const scope = {
       folder: top + inner.replace(/^\.\//, ""),
       language: named.length === 1 ? named[0]![1] : null,
+      paths,
       tests: /\b(?:tests?|testing|specs?)\b/i.test(about),
     };
     const goesOn = FENCE.test(next) || next.startsWith("<!--") || indentOf(next) > indentOf(first);

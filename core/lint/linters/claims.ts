@@ -66,7 +66,8 @@ const DEMANDED: [string, RegExp | null, string][] = [
     SCRIPT,
     "prefer-node-protocol useNodejsImportProtocol",
   ],
-  ["const (?:over|instead of|rather than) let|const", SCRIPT, "prefer-const useConst"],
+  ["const (?:or|and|,) let", SCRIPT, "no-var noVar"],
+  ["const (?:over|instead of|rather than) let|const(?: by default)?", SCRIPT, "prefer-const useConst"],
   ["named exports", SCRIPT, "no-default-export noDefaultExport"],
   ["template (?:literals|strings)", SCRIPT, "prefer-template useTemplate"],
   ["(?:curly )?braces(?: for (?:all )?control (?:flow|statements|structures))?", SCRIPT, "curly useBlockStatements"],
@@ -128,11 +129,11 @@ const CHOICES: [string, RegExp | null, string, string?][] = [
 
 const NEGATIVE =
   "never(?: ever)?(?: use)?|(?:do not|don't|must not)(?: use)?|avoid|no|not|without|omit|remove|instead of|rather than|over";
-const POSITIVE = "always|use|prefer|keep|enable|follow";
+const POSITIVE = "always|use|prefer|keep|enable|enforce|follow";
 const FILLER = new Set(
   (", a an the and or with for in of is are be must should all only code codebase files project using write leave add " +
     "enabled on statements statement calls keyword max maximum limit indent indents indentation format formatted " +
-    "instead typescript ts javascript js python go anywhere ever").split(" "),
+    "instead commit typescript ts javascript js python go anywhere ever production committed required").split(" "),
 );
 /** A label, or a remark in brackets, that adds nothing. */
 const NOISE = new RegExp(
@@ -161,7 +162,7 @@ export function claimsOf(text: string): Claim[] | null {
   if (text.length > 300) return null;
   const words = spaced(text);
   const claims: Claim[] = [];
-  let negated = false;
+  let [negated, pending] = [false, false];
   for (let at = 0; at < words.length;) {
     const take = (pattern: RegExp): RegExpExecArray | null => {
       pattern.lastIndex = at;
@@ -171,6 +172,7 @@ export function claimsOf(text: string): Claim[] | null {
     const match = take(row?.pattern ?? TURN) ?? take(/\S+/y)!;
     if (row) {
       if (row.wants === negated) return null;
+      pending = false;
       const value = row.value ?? Number(/\d+/.exec(match[0]));
       // `A+B` needs both rules.
       for (const rules of row.rules.split("+")) {
@@ -178,13 +180,22 @@ export function claimsOf(text: string): Claim[] | null {
       }
       // In "no semicolons, single quotes" the second is wanted, and in "no semicolons or tabs" it is not.
       if (words.startsWith(" , ", at + match[0].length) && row.wants === null) negated = false;
-    } else if (take(TURN)) negated = match[1] !== undefined;
-    else if (match[0] === "spaces" && (negated || claims.length > 0)) {
+    } else if (take(TURN)) {
+      // "Do not remove x" and "x is not enabled" deny something other than x.
+      if (pending && (match[1] || match[0] === ".")) return null;
+      if (!pending) negated = pending = match[1] !== undefined;
+    } else if (match[0] === "spaces" && (negated || claims.length > 0)) {
+      pending = false;
       claims.push({ rules: ["indent"], value: "tab", negated: !negated, language: null });
     } else if (!FILLER.has(match[0])) return null;
     at += match[0].length + 1;
   }
-  return claims.length > 0 ? claims : null;
+  // "Tabs: 2 spaces" names two values, and means one.
+  const wanted = claims.filter(({ negated }) => !negated);
+  const torn = wanted.some((one) =>
+    wanted.some(({ rules, value }) => rules[0] === one.rules[0] && value !== one.value)
+  );
+  return claims.length > 0 && !pending && !torn ? claims : null;
 }
 
 export function agrees({ value, negated }: Claim, setting: Setting): boolean {

@@ -3,6 +3,7 @@ import { stem } from "porter2";
 import { safetyProhibition } from "../../draft/safety.ts";
 import type { LintInput } from "../check.ts";
 import type { Finding } from "../finding.ts";
+import { parentOf } from "../relative.ts";
 import { type Advice, adviceIn, DISOWNS } from "./advice.ts";
 import { agrees, type Claim, claimsOf, clashes } from "./claims.ts";
 import { type Ban, GO, PYTHON, SCRIPT, type Setting, TYPESCRIPT } from "./config.ts";
@@ -39,13 +40,13 @@ function scopeOf({ scope }: Advice, language: RegExp | null): Scope {
 }
 
 /** The ban of a name, where it is in force. The evidence has the ban's own line. */
-function banOf(name: string, advice: Advice, linters: Linters): (Evidence & { ban: Ban }) | null {
+function banOf(name: string, advice: Advice, linters: Linters, share?: number): (Evidence & { ban: Ban }) | null {
   const named = ({ bans }: Setting): Ban | undefined => bans?.find((ban) => ban.name === name);
   const rules = [...new Set(linters.banning.filter(named).map(({ rule }) => `${rule}`))];
   if (rules.length === 0) return null;
   const language = rules[0] === "banned-api" ? PYTHON : /^(?:depguard|forbidigo)$/.test(rules[0]!) ? GO : SCRIPT;
   if ((advice.scope.language ?? language) !== language) return null;
-  const found = linters.find(scopeOf(advice, language), rules, (setting) => named(setting) !== undefined);
+  const found = linters.find(scopeOf(advice, language), rules, (setting) => named(setting) !== undefined, share);
   if (!found) return null;
   const ban = named(found.setting)!;
   return { ...found, ban, setting: { ...found.setting, line: ban.line } };
@@ -73,11 +74,27 @@ function claimsIn({ rule, context, scope }: Advice): Claim[] {
   return claims.every(fits) ? claims : [];
 }
 
+/** A line that names no language may be about the one with the fewest files. */
+function shareFor({ language }: Claim, { scope }: Advice): number | undefined {
+  return language ?? scope.language ? undefined : 1;
+}
+
+/** Whether a rule or its headings name a folder in which the setting does not hold. */
+function namesExempt({ exempt }: Evidence, { rule, context }: Advice): boolean {
+  const words = new Set(stemsOf(`${context} ${rule.text}`));
+  return exempt.some((path) => stemsOf(parentOf(path)).some((word) => words.has(word)));
+}
+
 function enforced(advice: Advice, linters: Linters): Finding | null {
   const { document, rule } = advice;
   const sentences = sentencesOf(rule.text);
   const proofs = claimsIn(advice).map((claim) =>
-    linters.find(scopeOf(advice, claim.language), claim.rules, (setting) => agrees(claim, setting))
+    linters.find(
+      scopeOf(advice, claim.language),
+      claim.rules,
+      (setting) => agrees(claim, setting),
+      shareFor(claim, advice),
+    )
   );
   const byClaims = proofs.length > 0 && proofs.every((one) => one !== null);
   const evidence = byClaims ? proofs as Evidence[] : repeatedBans(sentences[0]!, advice, linters);
@@ -86,7 +103,7 @@ function enforced(advice: Advice, linters: Linters): Finding | null {
   if (evidence.length === 0 || (!whole && !evidence.every(({ setting }) => setting.bans?.every((b) => b.message)))) {
     return null;
   }
-  const except = evidence.find((one) => one.except)?.except;
+  const except = evidence.flatMap(({ exempt }) => exempt)[0];
   const cuts = whole && advice.standsAlone && evidence.every(({ everywhere }) => everywhere) &&
     !safetyProhibition(rule.text, rule.headings);
   const by = [...new Set(evidence.map(({ setting }) => cite(setting)))].join(", ");
@@ -123,9 +140,9 @@ function refused(advice: Advice, linters: Linters): Finding | null {
     remedy: "Code that obeys the rule fails the check. Correct the rule, or the config.",
   });
   for (const name of recommended(advice)) {
-    const banned = banOf(name, advice, linters);
+    const banned = banOf(name, advice, linters, 0.5);
     const takes = (member: string): boolean => rule.text.includes(`\`${member}\` from \`${name}\``);
-    if (banned && (banned.ban.members?.some(takes) ?? true)) {
+    if (banned && !namesExempt(banned, advice) && (banned.ban.members?.some(takes) ?? true)) {
       const said = banned.ban.message && ` It says: ${JSON.stringify(banned.ban.message)}.`;
       return report(`This says to use ${name}, which ${cite(banned.setting)} bans.${said}`);
     }
@@ -133,12 +150,14 @@ function refused(advice: Advice, linters: Linters): Finding | null {
     const sameLanguage = (advice.scope.language ?? language) === (language === TYPESCRIPT ? SCRIPT : language) ||
       !advice.scope.language;
     const found = rules && sameLanguage && linters.find(scopeOf(advice, language!), rules, () => true);
-    if (found && !found.except) return report(`This says to use ${name}, which ${cite(found.setting)} bans.`);
+    if (found && !namesExempt(found, advice)) {
+      return report(`This says to use ${name}, which ${cite(found.setting)} bans.`);
+    }
   }
   for (const claim of claimsIn(advice)) {
     const found = linters.find(scopeOf(advice, claim.language), claim.rules, (setting) => clashes(claim, setting));
     // A default may be overridden by a flag, and two tools may disagree.
-    if (!found || found.except || found.setting.label === "its default") continue;
+    if (!found || found.exempt.length > 0 || found.setting.label === "its default") continue;
     if (linters.find(scopeOf(advice, claim.language), claim.rules, (setting) => agrees(claim, setting))) continue;
     return report(`${cite(found.setting)} asks for something else: ${found.setting.value}.`);
   }

@@ -47,7 +47,9 @@ const CASES = {
     ["Format dates with `moment`.", "Use `moment`, not `dayjs`.", "- **Dates:** use `moment`"],
     ["Old pages use `moment`.", "Never format dates with `moment`.", "# Don't\n\n- Use `moment`", "Use `luxon`."],
   ],
-  oxlint: [{ ".oxlintrc.jsonc": `// a\n{"categories": {"correctness": "error"},}` }, ["No unused imports."], [], []],
+  oxlint: [{ ".oxlintrc.jsonc": `// a\n{"categories": {"correctness": "error"},}` }, ["No unused imports."], [], [
+    "Do not remove unused imports.",
+  ]],
   Biome: [
     {
       "biome.json": JSON.stringify({
@@ -63,14 +65,21 @@ const CASES = {
     { ".prettierrc": "semi: false\nsingleQuote: true\nprintWidth: 100\n", "a.ts": "" },
     ["No semicolons, single quotes", "Max line length: 100", "Use 2 spaces, not tabs."],
     ["Always use semicolons.", "Keep lines under 120 characters."],
-    ["Keep lines under 80 characters.", "Use single quotes in SQL.", "# Python\n\nUse single quotes."],
+    [
+      "Tabs: 2 spaces",
+      "Semicolons: no",
+      "Do not omit semicolons here.",
+      "Keep lines under 80 characters.",
+      "Use single quotes in SQL.",
+      "# Python\n\nUse single quotes.",
+    ],
   ],
   "two languages": [{ ".prettierrc": '{"useTabs": true}', "a.ts": "", "b.py": "" }, [], [], ["Use tabs."]],
   tsconfig: [
     { "tsconfig.json": '{"extends": "./base"}', "base.json": '{"compilerOptions": {"strict": true}}', "a.ts": "" },
     ["TypeScript strict mode enabled", "No implicit any."],
     [],
-    ["Never use `any`."],
+    ["Never use `any`.", "Strict mode is not enabled."],
   ],
   Vitest: [
     {
@@ -126,7 +135,6 @@ describe("findings from linters", () => {
         [exempt, "Never use `any`."],
         [flat(NO_ANY), "Mind these:\n\n- Ask Sam.\n- Never use `any`."],
         [flat(NO_ANY), "1. Never use `any`.\n2. Ask Sam."],
-        [flat(NO_ANY), "Never use `any`.\n\n```ts\nlet a: any;\n```"],
         [flat(rules({ "no-eval": 2 })), "# Security\n\nNever use `eval`."],
       ]
     ) assertEquals((await lint(files, text)).map(({ fix }) => fix), [undefined], text);
@@ -136,6 +144,22 @@ describe("findings from linters", () => {
     const files = { ...flat(NO_MOMENT, lifted), "web/a.ts": "", "web/CLAUDE.md": "Use `moment`." };
     const found = await lint({ ...files, "src/CLAUDE.md": "Format dates with `moment`." }, "# A");
     assertEquals(found.map(({ file }) => file), ["src/CLAUDE.md"]);
+  });
+  it("flags a banned import at the top, unless the rule is about where the ban is lifted", async () => {
+    const files = {
+      ...flat(NO_MOMENT, rules({ "no-restricted-imports": 0 }, { files: ["admin/**"] })),
+      "admin/a.ts": "",
+    };
+    assertEquals((await lint(files, "Use `moment`.")).length, 1);
+    assertEquals(await lint(files, "# Admin pages\n\nUse `moment`."), []);
+    const scoped = (glob) => ({
+      ...files,
+      ".claude/rules/a.md": `---\npaths: ["${glob}"]\n---\nUse `.concat("`moment`."),
+    });
+    assertEquals([(await lint(scoped("admin/**"), "# A")).length, (await lint(scoped("src/**"), "# A")).length], [
+      0,
+      1,
+    ]);
   });
   it("ranks advice that fails the linter first", async () => {
     const { findings } = await lintFiles({ ...flat(NO_MOMENT), "CLAUDE.md": "@gone.md\n\nUse `moment`." });

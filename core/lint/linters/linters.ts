@@ -1,4 +1,5 @@
 // Finds a repository's linters, and says what they ask of the files in a folder.
+import { globToRegExp } from "@std/path";
 import { messageOf } from "../../base/errors.ts";
 import type { LintInput } from "../check.ts";
 import type { Repository } from "../repository.ts";
@@ -32,8 +33,6 @@ const FOREIGN = /(?:^|\/)(?:node_modules|vendor|third_party|_*fixtures?_*|testda
 const CODE = /\.(?:[cm]?[jt]sx?|vue|svelte|py|go|rs|rb|java|kt|swift|cs|php|c|cc|cpp|zig|dart|exs?|scala)$/;
 const TEST = /(?:^|\/)(?:_*tests?_*|specs?|e2e)\/|[._](?:test|spec)\.\w+$|(?:^|\/)test_[^/]*$/;
 const MOST_FILES = 1000;
-/** A rule counts for a folder when it holds for this share of its files. */
-const NEARLY_ALL = 0.8;
 
 export type ToolSetting = Setting & { tool: string };
 
@@ -43,12 +42,14 @@ export interface Scope {
   folder: string;
   language: RegExp | null;
   tests: boolean;
+  /** The globs of its file's `paths:`, if it has any. */
+  paths: readonly string[];
 }
 
 export interface Evidence {
   setting: ToolSetting;
-  /** A file of the scope for which it does not hold. */
-  except?: string;
+  /** The files of the scope for which it does not hold, tests last. */
+  exempt: string[];
   /** It was seen to hold for every file. */
   everywhere: boolean;
 }
@@ -97,8 +98,8 @@ export class Linters {
     return this.nearest.get(folder)!;
   }
 
-  private filesOf({ folder, language, tests }: Scope): string[] {
-    const key = `${folder} ${language} ${tests}`;
+  private filesOf({ folder, language, tests, paths }: Scope): string[] {
+    const key = `${folder} ${language} ${tests} ${paths}`;
     if (!this.scopes.has(key)) {
       let files = this.code.filter((path) => path.startsWith(folder) && (language?.test(path) ?? true));
       if (tests) files = files.filter((path) => TEST.test(path));
@@ -108,6 +109,8 @@ export class Linters {
           .filter((path) => language?.test(path) ?? true)
           .filter((path) => [...this.above(path).values()].some(({ reads }) => reads.test(path)));
       }
+      const globs = paths.map((glob) => globToRegExp(glob.includes("/") ? folder + glob : `**/${glob}`));
+      if (globs.length > 0) files = files.filter((path) => globs.some((glob) => glob.test(path)));
       this.scopes.set(key, files);
     }
     return this.scopes.get(key)!;
@@ -130,8 +133,8 @@ export class Linters {
       : found;
   }
 
-  /** A setting of one of these rules that passes the test, for nearly all the files of a scope. */
-  find(scope: Scope, rules: readonly string[], test: (setting: Setting) => boolean): Evidence | null {
+  /** A setting of one of these rules that passes the test, for at least this share of the files of a scope. */
+  find(scope: Scope, rules: readonly string[], test: (setting: Setting) => boolean, share = 0.8): Evidence | null {
     const all = this.filesOf(scope);
     const step = Math.ceil(all.length / MOST_FILES);
     const files = all.filter((_, at) => at % step === 0).flatMap((path) => {
@@ -142,9 +145,13 @@ export class Linters {
     const product = files.filter(({ path }) => !TEST.test(path));
     const counted = product.length > 0 ? product : files;
     const held = counted.filter(({ setting }) => setting);
-    if (held.length === 0 || held.length < counted.length * NEARLY_ALL) return null;
-    const except = [...counted, ...files].find(({ setting }) => !setting)?.path;
-    return { setting: held[held.length >> 1]!.setting!, except, everywhere: step === 1 && except === undefined };
+    if (held.length === 0 || held.length < counted.length * share) return null;
+    const exempt = [...new Set([...counted, ...files])].filter(({ setting }) => !setting).map(({ path }) => path);
+    return {
+      setting: held[held.length >> 1]!.setting!,
+      exempt,
+      everywhere: files.length === all.length && exempt.length === 0,
+    };
   }
 }
 
