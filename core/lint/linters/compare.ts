@@ -1,5 +1,6 @@
 // Holds a project's rules against its linters: what they enforce already, and what they refuse.
 import { stem } from "porter2";
+import { Refusal } from "../../base/errors.ts";
 import { safetyProhibition } from "../../draft/safety.ts";
 import type { LintInput } from "../check.ts";
 import type { Finding } from "../finding.ts";
@@ -172,5 +173,13 @@ export async function comparedWithLinters({ documents, repository, skip }: LintI
   const advice = documents.flatMap((document) => adviceIn(document, repository));
   if (advice.length === 0) return [];
   const linters = await Linters.read(repository, skip);
-  return advice.flatMap((one) => refused(one, linters) ?? enforced(one, linters) ?? []);
+  return advice.flatMap((one) => {
+    try {
+      return refused(one, linters) ?? enforced(one, linters) ?? [];
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      skip("enforced", `No rule of ${one.document.piece.name} was compared with a linter: ${error.message}`);
+      return [];
+    }
+  });
 }

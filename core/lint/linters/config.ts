@@ -1,6 +1,6 @@
 // A config file as plain values, and the one shape that every tool's config is read into.
-import { globToRegExp } from "@std/path";
 import { isRecord } from "../../host/event.ts";
+import { hostGlob } from "../../host/glob.ts";
 import { nameOf, parentOf } from "../relative.ts";
 import type { Repository } from "../repository.ts";
 import { Computed, type KeyLines, readLiterals } from "./literal.ts";
@@ -101,11 +101,11 @@ export class Config {
     const tests = texts(globs).map((glob) => {
       const bare = glob.replace(/^!+/, "").replace(/\/$/, "");
       const whole = anywhere && !bare.includes("/") ? `**/${bare}` : bare.replace(/^\.?\//, "");
-      return { wanted: !glob.startsWith("!"), fits: [whole, `${whole}/**/*`].map((one) => globToRegExp(one)) };
+      return { wanted: !glob.startsWith("!"), fits: [whole, `${whole}/**/*`].map(hostGlob) };
     });
     return (path) =>
       path.startsWith(this.folder) &&
-      (tests.findLast(({ fits }) => fits.some((fit) => fit.test(path.slice(this.folder.length))))?.wanted ?? false);
+      (tests.findLast(({ fits }) => fits.some((fit) => fit(path.slice(this.folder.length))))?.wanted ?? false);
   }
 
   /** The patterns of an ignore file in this folder. */

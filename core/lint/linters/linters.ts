@@ -1,6 +1,6 @@
 // Finds a repository's linters, and says what they ask of the files in a folder.
-import { globToRegExp } from "@std/path";
 import { messageOf } from "../../base/errors.ts";
+import { hostGlob } from "../../host/glob.ts";
 import type { LintInput } from "../check.ts";
 import type { Repository } from "../repository.ts";
 import { Config, type Linter, type Setting } from "./config.ts";
@@ -109,8 +109,8 @@ export class Linters {
           .filter((path) => language?.test(path) ?? true)
           .filter((path) => [...this.above(path).values()].some(({ reads }) => reads.test(path)));
       }
-      const globs = paths.map((glob) => globToRegExp(glob.includes("/") ? folder + glob : `**/${glob}`));
-      if (globs.length > 0) files = files.filter((path) => globs.some((glob) => glob.test(path)));
+      const globs = paths.map((glob) => hostGlob(glob.includes("/") ? folder + glob : `**/${glob}`));
+      if (globs.length > 0) files = files.filter((path) => globs.some((glob) => glob(path)));
       this.scopes.set(key, files);
     }
     return this.scopes.get(key)!;
