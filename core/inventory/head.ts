@@ -19,6 +19,7 @@ interface Head {
   whenToUse: string;
   /** False when `paths:` holds it back. */
   always: boolean;
+  paths: string[];
   /** Only the user can invoke it, so the model is not told of it. */
   hidden: boolean;
   body: string;
@@ -58,6 +59,7 @@ export function readHead(text: string): Head {
     description: fields.description.trim(),
     whenToUse: fields.when_to_use.trim(),
     always: fields.paths.every((glob) => glob === "**" || glob === ""),
+    paths: fields.paths.filter(Boolean),
     hidden: String(fields["disable-model-invocation"]) === "true",
     body,
   };
