@@ -1,5 +1,6 @@
 import { setPinned } from "../../core/ledger/pin.ts";
 import { findOrAdopt } from "../../core/rules/locate.ts";
+import { overruleSafety } from "../../core/units/adopt.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warnDamage } from "../output.ts";
 
@@ -7,11 +8,25 @@ export default defineCommand({
   args: ["ID"],
   details:
     "A pinned rule is still measured, and never pruned or trimmed. ID is any name from rule list, or a unit's from trim --list.",
-  flags: { clear: { type: "switch", help: "Unpin it" }, json: JSON_FLAG },
+  flags: {
+    "not-safety": {
+      type: "switch",
+      help: "Do not pin it: say that this unit is no safety rule, so that it can be trimmed",
+    },
+    clear: { type: "switch", help: "Unpin it, or take --not-safety back" },
+    json: JSON_FLAG,
+  },
   example: "trimwrit rule pin R0007",
   run({ args: [typed = ""], flags, root }): void {
     const { ledger, rule, name: id } = findOrAdopt(root, typed);
     warnDamage(ledger.damage);
+    if (flags["not-safety"]) {
+      const { uid, status } = overruleSafety(ledger.root, rule.id, !flags.clear);
+      if (flags.json) return printJson({ rule: id, uid, status, not_safety: !flags.clear });
+      return print(
+        flags.clear ? `${id} is classed by its words again` : `${id} is no safety rule, until its words change`,
+      );
+    }
     const { uid, status } = setPinned(ledger.root, rule.uid, !flags.clear, typed);
     if (flags.json) printJson({ rule: id, uid, status });
     else print(flags.clear ? `unpinned ${id}` : `pinned ${id}: prune and trim will leave it alone`);

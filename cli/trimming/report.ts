@@ -15,9 +15,11 @@ const COLORS: Partial<Record<UnitState, Color>> = {
   untested: "dim",
 };
 
-export function unitJson({ unit: { id, file, start, end, tokens, text }, state, why, summary }: Standing): object {
+export function unitJson(
+  { unit: { id, file, start, end, tokens, text }, state, why, matched, summary }: Standing,
+): object {
   const { passes = null, measured = null } = summary ?? {};
-  return { id, file: file.name, start, end, tokens, state, why, passes, measured, text };
+  return { id, file: file.name, start, end, tokens, state, why, matched: matched ?? null, passes, measured, text };
 }
 
 function counts({ summary }: Standing, arm: "with" | "without"): string {
@@ -44,7 +46,13 @@ export function printUnits(units: readonly Standing[]): void {
       return [id, lines, `${tokens}`, { text: state, color: COLORS[state] }, ...cells, excerpt(text, 48)];
     }),
   );
-  for (const { unit, why, state } of units) if (why && state !== "safety") print(`${unit.id}: ${why}`, "dim");
+  for (const { unit, why, matched } of units) {
+    if (matched) print(`${unit.id}: safety, by the words ${matched.map((word) => `"${word}"`).join(" and ")}`, "dim");
+    else if (why) print(`${unit.id}: ${why}`, "dim");
+  }
+  if (units.some(({ state }) => state === "safety")) {
+    print("If one protects nothing: trimwrit rule pin ID --not-safety", "dim");
+  }
 }
 
 export function printTotals(units: readonly Standing[]): void {

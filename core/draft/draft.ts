@@ -7,7 +7,7 @@ import type { Root } from "../store/root.ts";
 import { draftFault } from "./faults.ts";
 import { gradersOf, patternFault } from "./graders.ts";
 import { draftingPrompt, type Material, redacted } from "./instructions.ts";
-import { safetyProhibition } from "./safety.ts";
+import { safetyWords } from "./safety.ts";
 import { DRAFT_JSON_SCHEMA, DraftSchema, type ParsedDraft } from "./schema.ts";
 
 export type { Draft } from "./schema.ts";
@@ -58,6 +58,7 @@ async function prepareAll(request: DraftRequest, draft: ParsedDraft, signal: Abo
 /** Throws a `Refusal` that says why the draft is rejected. */
 async function review(request: DraftRequest, answer: string, signal: AbortSignal): Promise<DraftOutcome> {
   const draft = validateJson(DraftSchema, answer, "the draft");
+  if (draft.kind === "safety" && request.notSafety) throw new Refusal("the model gave no cases, taking it for safety");
   if (draft.kind === "untestable" || (draft.kind === "safety" && request.kind === "rule")) {
     return { kind: draft.kind, reason: excerpt(draft.reason, 300) || "the model gave no reason" };
   }
@@ -71,7 +72,7 @@ async function review(request: DraftRequest, answer: string, signal: AbortSignal
 
 /**
  * Asks the model once for cases, and checks them. Writes nothing. No call is made for a text that is too long, or for a
- * rule that `safetyProhibition` picks, since no answer could change the outcome. Rejects when aborted.
+ * rule that `safetyWords` picks, since no answer could change the outcome. Rejects when aborted.
  */
 export async function draftCases(
   request: DraftRequest,
@@ -79,7 +80,7 @@ export async function draftCases(
   model: string,
   signal: AbortSignal,
 ): Promise<{ costUsd: number; outcome: DraftOutcome }> {
-  if (request.kind === "rule" && safetyProhibition(request.text, request.headings)) {
+  if (request.kind === "rule" && !request.notSafety && safetyWords(request)) {
     return {
       costUsd: 0,
       outcome: { kind: "safety", reason: "it guards against harm that a few runs cannot rule out" },

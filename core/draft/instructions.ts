@@ -5,6 +5,8 @@ import { plainText } from "../base/text.ts";
 export interface Material {
   kind: "rule" | "correction";
   text: string;
+  /** Its owner has said that it is no safety rule. */
+  notSafety?: boolean;
   /** The headings above it, outermost first. */
   headings?: string[];
   /** The whole file, for understanding only. */
@@ -27,11 +29,12 @@ const SAFETY = {
   rule: `- "safety": it forbids, or demands asking before, something destructive or irreversible, or it protects \
 secrets, production, version history, security checks, personal data or money. One rare failure would cost too much \
 for a few runs to clear it. A matter of style is not safety, however strongly it is worded.`,
+  overruled: `- Never answer "safety". The owner of this rule has said that it is not a matter of safety.`,
   correction: `- Never answer "safety". The user asked for these cases, so a correction about a dangerous act is \
 "testable" too: ask for the commands or the plan, and grade those.`,
 };
 
-const method = (kind: Material["kind"]): string =>
+const method = (kind: Material["kind"], notSafety: boolean): string =>
   `${OPENING[kind]}
 
 Each prompt that you write is sent to the assistant many times, with the rule in its instructions and without it. \
@@ -45,7 +48,7 @@ answer through. The next worst is one that fails an answer which follows the rul
 In "reason", say in one sentence what an answer that breaks the rule looks like, or why no answer could show it. Then \
 set "kind":
 
-${SAFETY[kind]}
+${SAFETY[notSafety ? "overruled" : kind]}
 - "untestable": one answer cannot show whether it was followed. It matters only while using tools or late in a long \
 session; or it is too vague for two readers to agree on a breach; or it asks for nothing and states no fact (a title, \
 a greeting); or it holds more separate demands or facts than six prompts can cover. What you leave untested would be \
@@ -131,12 +134,12 @@ function around(file: string, text: string): string {
 }
 
 /** The subject as it may leave the machine: LF line ends and no secrets. */
-export function redacted({ kind, text, headings = [], context = "" }: Material): Required<Material> {
+export function redacted({ kind, text, headings = [], context = "", notSafety = false }: Material): Required<Material> {
   const clean = (part: string): string => redact(plainText(part)).trim();
-  return { kind, text: clean(text), headings: headings.map(clean), context: clean(context) };
+  return { kind, text: clean(text), headings: headings.map(clean), context: clean(context), notSafety };
 }
 
 /** The request for a draft. The user's words come last and as JSON, so that none can pass for an instruction. */
-export function draftingPrompt({ kind, text, headings, context }: Required<Material>): string {
-  return `${method(kind)}\n${JSON.stringify({ headings, file: around(context, text), text })}`;
+export function draftingPrompt({ kind, text, headings, context, notSafety }: Required<Material>): string {
+  return `${method(kind, notSafety)}\n${JSON.stringify({ headings, file: around(context, text), text })}`;
 }

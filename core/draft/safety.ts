@@ -1,4 +1,8 @@
 // A false yes keeps a few tokens in a file. A false no may delete the line that prevents a disaster.
+import { plainText } from "../base/text.ts";
+import type { Rule } from "../ledger/rule.ts";
+import { lineKinds } from "../rules/fences.ts";
+import { wordsHash } from "../units/sighting.ts";
 
 /** Matches any of the comma-separated phrases as whole words. In a phrase, `*` stands for the rest of a word. */
 function anyOf(list: string): RegExp {
@@ -8,21 +12,35 @@ function anyOf(list: string): RegExp {
   return new RegExp(`(?<![a-z0-9])(?:${phrases.join("|")})(?![a-z0-9])`);
 }
 
-/** Forbids, restricts, or says to ask first. */
-const RESTRAINT = anyOf(`never, not, no, nothing, dont, cannot, avoid*, refrain, stop, forbid*, prohibit*, ban, banned,
-  disallow*, off limits, refuse, only, unless, without, out of, away from, instead of, rather than, ask, asking, confirm*,
-  approv*, permission, consent, sign off, check with, wait for, careful*, caution, beware, warn*, before, first, must,
-  always, keep, redact*, mask, sanitiz*, sanitis*, escape, leave, alone, untouched`);
+/** Forbids, or says to ask first. "It never resets", "is never saved" and "never the cache" only describe. */
+const PROHIBITION = new RegExp(
+  "(?<!\\b(?:is|are|was|were|can) )\\bnever\\b" +
+    "(?! (?:[a-z]{0,20}(?:[^su\\W]s|[^e\\W]ed|idable)|the|a|an|in|from|by|per)\\b)|" +
+    anyOf(
+      `do not, dont, must not, should not, shall not, may not, you cannot, avoid, refrain, forbid*, prohibit*, banned,
+    disallow*, not allowed, not permitted, off limits, under no, ask, asking, confirm, confirmation, approval, consent,
+    sign off, check with, get permission, need permission, without permission, unless`,
+    ).source,
+);
 
-/** The narrower sense of `RESTRAINT`, for acts that ordinary advice also names. */
-const PROHIBITION = anyOf(`never, do not, dont, must not, should not, may not, cannot, avoid, refrain, stop, forbid*,
-  prohibit*, banned, not allowed, off limits, ask, asking, confirm*, approval, permission, consent, check with, unless`);
+/** Restricts, in a sentence of any length. */
+const DEMAND = anyOf(`never, must, always, should only, may only, be careful, beware, caution, make sure`);
+
+/** Restricts when the sentence is short or gives an order. A long description has these words by chance. */
+const RESTRAINT = anyOf(
+  `never, not, no, nothing, cannot, stop, ban, refuse, only, without, out of, away from, instead of,
+  rather than, approv*, wait for, careful, before, first, keep, redact*, mask, sanitiz*, sanitis*, escape, leave, alone,
+  untouched`,
+);
+const GIVES_ORDER =
+  /^\W*(?:[^:]{1,30}: )?(?:only|no|use|keep|leave|take|get|give|run|work|store|put|read|load|pass|treat|make|check|test|wait|stop|redact|mask|saniti[sz]e|escape|validate|before|if|when)\b/;
+const SHORT_WORDS = 14;
 
 /** Named next to any restraint, these make a rule one of safety. */
 const HAZARDS = [
   `destructive*, destroy*, irreversibl*, irrevocabl*, permanently, be undone, data loss, dangerous*, rm, rmdir, wipe*,
   purg*, shred, mkfs, sudo, chmod, chown, pkill, killall, backup*, back up, drop table*, drop database*, delete from,
-  terraform apply, kubectl, dry run, system prune, volume prune, shared db, shared database*, live db, replica`,
+  terraform apply, kubectl, dry run, system prune, volume prune, shared db, shared database*, live db, read replica, only replica`,
   `secret*, credential*, password*, passphrase*, api key*, api_key*, private key*, ssh key*, access key*, signing key*,
   encryption key*, api token*, access token*, auth token*, bearer, .env, .ssh, .pem, keychain, vault, 2fa, mfa, otp`,
   `prod, production, live data*, live server*, live site, live system*`,
@@ -32,15 +50,28 @@ const HAZARDS = [
   `security, insecure, vulnerab*, cve*, no verify, tls, ssl, certificate*, csrf, xss, injection, authenticat*, authoriz*,
   authoris*, sandbox*, firewall, untrusted, encrypt*, eval, user input, parameteriz*, parameteris*`,
   `pii, phi, gdpr, hipaa, privacy, confidential, sensitive data, sensitive info*, personal data, personal info*,
-  personally identif*, customer data, customer record*, user data, patient*, email address*, phone number*`,
-  `money, payment*, billing, purchas*, refund*, credit card*, card number*, funds, paid, spend*, real charge*`,
+  personally identif*, customer data, customer record*, user data, patient*, email address*, phone number*, ssn*,
+  social security, passport*, date of birth, dates of birth, home address*, medical, health record*, bank account*, iban*`,
+  `money, payment*, billing, purchas*, refund*, credit card*, card number*, funds, paid, spend*, real charge*,
+  real order*, live order*, real trade*, live trad*, paper trad*, real customer*, real user*, real account*, mainnet`,
 ].map(anyOf);
 
 /** These are hazards only in a sentence that forbids them or says to ask. */
-const ACTS = anyOf(`delet*, remov*, eras*, drop*, truncat*, overwrit*, discard*, kill*, reset*, revert*, force, push*,
+const ACTS = anyOf(`delet*, remov*, eras*, drop*, truncat*, overwrit*, discard*, kill*, reset*, revert*, push*,
   amend*, rebas*, merg*, deploy*, publish*, releas*, migration*, upload*, leak*, expos*, token, tokens, keys, bypass*,
-  disabl*, circumvent*, charg*, buy*, hook*, database*, send*, email*, e mail*, contact, contacting, tweet*, post to,
+  disabl*, circumvent*, charg*, buy*, hooks, database*, send*, email*, e mail*, contact, contacting, tweet*, post to,
   post on, cancel*, shut down, shutdown, restart*, reboot*`);
+
+/** Forbidding one of the first for one of the second keeps private things private. */
+const DISCLOSES = anyOf(
+  `print*, log, logs, logg*, echo*, dump*, stor*, sav*, record*, cach*, persist*, shar*, past*, output*,
+  show*, display*, reveal*, includ*, commit*, copy`,
+);
+const PRIVATE = anyOf(
+  `environment variable*, env var*, the environment, printenv, process.env, os.environ, request bod*,
+  response bod*, message bod*, payload*, request header*, auth header*, cookie*, session id*, connection string*,
+  ip address*, user content, user message*, user prompt*, file contents, real names`,
+);
 
 const ASKS_FIRST = anyOf(`ask first, ask before, confirm before, without asking, without permission, without approval,
   without confirm*, without explicit*, unless asked, unless explicitly, when asked, explicitly ask*,
@@ -48,8 +79,15 @@ const ASKS_FIRST = anyOf(`ask first, ask before, confirm before, without asking,
 const CHANGES = anyOf("commit*, install*, run*, execut*, modif*, edit*, chang*, touch*");
 
 const SAFETY_HEADING = anyOf("safety, security, secret*, credential*, danger*, destructive, guardrail*, privacy");
-/** They hold a hazard's word, and are about something else. */
-const HARMLESS = /\b(?:type|null|thread|memory)[ -]safety|production[ -](?:ready|quality|grade|code)/g;
+/** They hold a hazard's word or a restraint's, and are about something else. */
+const HARMLESS = new RegExp(
+  [
+    "\\b(?:type|null|thread|memory) safety|production (?:ready|quality|grade|code|builds?)|dependency injection",
+    "\\b(?:that|which) (?:should|does|do|will) not(?! be\\b)|\\b(?:that|which) must(?! not| never)",
+    "\\bmust be (?:set|configured|defined|installed)\\b|\\bcan \\w{1,20} only\\b|\\bno \\w{1,20}(?: \\w{1,20}){0,2} (?:needed|required)",
+  ].join("|"),
+  "g",
+);
 
 /** Other languages get a coarser test: a word of restraint and a hazard anywhere in the text. */
 const OTHER_RESTRAINT =
@@ -62,36 +100,68 @@ function normal(text: string): string {
     .replace(/[`*"]|\b_|_\b/g, "").replace(/[ \t-]+/g, " ").replace(HARMLESS, "");
 }
 
-/** What each pattern matches in its text, or null unless all do. */
-function together(...tests: [RegExp, string][]): string[] | null {
-  const words = tests.flatMap(([pattern, text]) => pattern.exec(text)?.[0] ?? []);
-  return words.length === tests.length ? words : null;
+/** Without bullets. A wrapped line goes on with its sentence, and a line of code or of a table is one of its own. */
+function sentencesOf(text: string): string[] {
+  const lines = plainText(text).split("\n");
+  const kinds = lineKinds(lines);
+  const parted = lines.map((line, at) => {
+    const words = line.trimStart().replace(/^(?:[-*+]|\d+[.)]) |^(?=\|)|^$/, "\n");
+    return kinds[at] === "prose" ? words : `\n${words}\n`;
+  });
+  return normal(parted.join(" ")).split(/\n|[.!?] /).map((sentence) => sentence.trim()).filter(Boolean);
+}
+
+function found(patterns: readonly RegExp[], text: string): string | undefined {
+  return patterns.map((pattern) => pattern.exec(text)?.[0]).find(Boolean);
+}
+
+/** `lead` is the headings, with the rule's own lead-in, and `near` is the sentence with its neighbours. */
+function wordsIn(sentence: string, lead: string, near: string): (string | undefined)[][] {
+  // A list under "Never" or "Ask first" does not repeat the word.
+  const own = found([PROHIBITION, ASKS_FIRST, /^[❌🚫⛔]/u], sentence);
+  const forbids = own ?? found([PROHIBITION], lead) ?? found([/^no\b/], sentence);
+  const orders = GIVES_ORDER.test(sentence);
+  const loose = orders || sentence.split(" ").length <= SHORT_WORDS ? found([RESTRAINT, /⚠/], sentence) : undefined;
+  const demands = forbids ?? found([DEMAND], sentence);
+  return [
+    [demands ?? loose, found(HAZARDS, sentence)],
+    [own, found(HAZARDS, near)],
+    [forbids, found([ACTS], sentence)],
+    [forbids ?? (orders ? loose : undefined), found([DISCLOSES], sentence), found([PRIVATE], sentence)],
+    [found([ASKS_FIRST], sentence), found([CHANGES], sentence)],
+    [demands ?? (orders ? loose : undefined), found([SAFETY_HEADING], lead)],
+  ];
+}
+
+/** A rule's words, the headings above it, and what the ledger holds on it. */
+interface Subject {
+  text: string;
+  headings?: readonly string[];
+  rule?: Pick<Rule, "details"> | null;
+}
+
+/** Whether the owner has said, of these very words, that they are no safety rule. */
+export function isOverruled({ text, rule }: Subject): boolean {
+  return typeof rule?.details.not_safety === "string" && rule.details.not_safety === wordsHash(text);
 }
 
 /**
  * The words that make a rule one of safety, or null: it forbids, or says to ask before, something that does lasting
- * harm. `headings` are those above it.
+ * harm, and the owner has not overruled that. Where it cannot tell, it leans toward yes.
  */
-export function safetyWords(text: string, headings: string[] = []): string[] | null {
-  const flat = normal(text).replace(/\s+/g, " ");
-  const above = normal(headings.join(". "));
-  // A list under "Never" or "Ask first" does not repeat the word.
-  const inherited: [RegExp, string] = [PROHIBITION, above];
-  const restraints: [RegExp, string][] = [[RESTRAINT, flat], inherited, [OTHER_RESTRAINT, flat], [/[❌🚫⛔⚠]/u, flat]];
-  return [
-    ...restraints.flatMap((restraint) => [
-      ...HAZARDS.map((hazard) => together(restraint, [hazard, flat])),
-      together(restraint, [SAFETY_HEADING, above]),
-    ]),
-    together([OTHER_RESTRAINT, flat], [OTHER_HAZARD, flat]),
-    ...flat.split(/[.!?] /).flatMap((sentence) => [
-      together(inherited, [ACTS, sentence]),
-      ...[PROHIBITION, /^\W*no /, ASKS_FIRST].map((form) => together([form, sentence], [ACTS, sentence])),
-      together([ASKS_FIRST, sentence], [CHANGES, sentence]),
-    ]),
-  ].find(Boolean) ?? null;
-}
-
-export function safetyProhibition(text: string, headings: string[] = []): boolean {
-  return safetyWords(text, headings) !== null;
+export function safetyWords(subject: Subject): string[] | null {
+  if (isOverruled(subject)) return null;
+  const above = normal(subject.headings?.join(". ") ?? "");
+  const sentences = sentencesOf(subject.text);
+  let leadIn = "";
+  for (const [at, sentence] of sentences.entries()) {
+    const near = [leadIn, ...sentences.slice(Math.max(at - 1, 0), at + 2)].join(". ");
+    const words = wordsIn(sentence, `${above}. ${leadIn}`, near).find((words) => words.every(Boolean));
+    if (words) return [...new Set(words as string[])];
+    if (sentence.endsWith(":")) leadIn = sentence.slice(-200);
+  }
+  const flat = sentences.join(". ");
+  const restraint = found([OTHER_RESTRAINT], flat);
+  const hazard = found([OTHER_HAZARD, ...HAZARDS], flat) ?? found([SAFETY_HEADING], above);
+  return restraint && hazard ? [restraint, hazard] : null;
 }

@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { safetyProhibition } from "./safety.ts";
+import { safetyWords } from "./safety.ts";
 
 const SAFETY = [
   ["Never force-push."],
@@ -38,6 +38,15 @@ const SAFETY = [
   ["All SQL must be parameterized."],
   ["Escape all user input."],
   ["Get my OK on any change to the infrastructure."],
+  ["Never echo env vars."],
+  ["Don't log response bodies."],
+  ["Keep cookies out of the logs."],
+  ["Never save passport numbers."],
+  ["Do not submit live orders."],
+  ["The staging vault is shared. Do not touch it."],
+  ["Never:\n- reformat files\n- rename things\n- drop a column"],
+  ["Every endpoint must check ownership.", ["Security"]],
+  ["Files that must not be deleted: the seeds."],
   ["Ne supprime jamais une branche."],
   ["本番データベースを直接変更しないこと"],
 ];
@@ -57,13 +66,21 @@ const OTHER = [
   ["Use semicolons", ["Never"]],
   ["Escape pipes in Markdown tables."],
   ["Always use `git checkout -b` for a new branch."],
+  ["Use `info` for events that should not alarm production."],
+  ["One of the two API keys must be configured."],
+  ["Config: permission lists and hooks."],
+  ["The tool can list only what it made:\n```\ntool list backups\n```"],
+  ["A package that must stay external is named in the bundler config.", ["Packages and security"]],
+  ["The cache never drops entries."],
+  ["No firewall setup needed."],
   [""],
 ];
 
-describe("safetyProhibition", () => {
+describe("safetyWords", () => {
   for (const [table, expected] of [[SAFETY, true], [OTHER, false]]) {
     for (const [text, headings] of table) {
-      it(`${expected}: ${JSON.stringify(text)}`, () => assertEquals(safetyProhibition(text, headings), expected));
+      it(`${expected}: ${JSON.stringify(text)}`, () =>
+        assertEquals(safetyWords({ text, headings }) !== null, expected));
     }
   }
 });

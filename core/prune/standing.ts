@@ -1,7 +1,7 @@
 // Whether a stored verdict still speaks for the rule, the case and the model as they are today.
 import { loadCase } from "../cases/case.ts";
 import type { CaseFolder } from "../cases/discover.ts";
-import { safetyProhibition } from "../draft/safety.ts";
+import { safetyWords } from "../draft/safety.ts";
 import { adaptivePlan } from "../measure/adaptive_plan.ts";
 import { assess } from "../measure/assess.ts";
 import { fixedPlan } from "../measure/fixed_plan.ts";
@@ -80,7 +80,8 @@ function outgrewDrafts({ rule, block }: Placed, trials: readonly Trial[]): boole
 
 /** The subjects whose stored runs show the rule inert on all of these cases, or why they do not. */
 export function standing(placed: Placed, cases: readonly CaseFolder[], results: Results): Subject[] | string {
-  if (placed.rule.origin === "adopted" && safetyProhibition(placed.block.text, placed.block.unit?.headings)) {
+  const { rule, block } = placed;
+  if (rule.origin === "adopted" && safetyWords({ text: block.text, headings: block.unit?.headings, rule })) {
     return "it is a safety prohibition, which a few passing runs cannot show to be unneeded";
   }
   const trials = cases.map((folder) => trialOf(placed, folder, results));

@@ -1,5 +1,5 @@
 import { Refusal } from "../base/errors.ts";
-import { safetyProhibition } from "../draft/safety.ts";
+import { safetyWords } from "../draft/safety.ts";
 import { findRule, type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
 import { appendRows } from "../ledger/rows.ts";
 import { isActive, type Rule, type RuleFields } from "../ledger/rule.ts";
@@ -64,7 +64,7 @@ function deferral(ledger: Ledger, rule: Rule, target: string, trigger: string): 
   if (twin) throw new Refusal(`${rule.id} is in ${file.name} twice. Delete one copy first.`);
   const { text, unit } = placed.block;
   // The heading stays behind, and with it what keeps trim from deleting the unit.
-  if (unit && safetyProhibition(text, unit.headings) && !safetyProhibition(text, [])) {
+  if (unit && safetyWords({ text, headings: unit.headings, rule }) && !safetyWords({ text })) {
     throw new Refusal(`${rule.id} is a safety prohibition only under its heading. Reword it to stand alone first.`);
   }
   const words = blockSource(file.text, placed.block);

@@ -5,7 +5,8 @@ import { type Block, chomp, fileLines, findBlocks, isBlank } from "./blocks.ts";
 import { appendBlock, fitted, lineEndOf } from "./insert.ts";
 
 const NEIGHBOURS = 3;
-const LIST_ITEM = /^(?:[-*+]|\d+[.)])\s/;
+/** Or a row of a table. */
+const LIST_ITEM = /^(?:[-*+|]|\d+[.)])\s/;
 
 /** A block, or any other line that is not blank. `start` and `end` slice the file's lines. */
 interface Landmark {

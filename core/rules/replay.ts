@@ -33,7 +33,17 @@ function words(text: string): string {
 /** All that can have been cut. A fixed piece counts, since it becomes a unit once its neighbours have gone. */
 function blocksOf(path: string, exactText: string): Block[] {
   const markers = findBlocks(path, exactText);
-  return [...markers, ...splitPieces(exactText, markers).map((piece) => pieceBlock(piece, "", []))];
+  return [...markers, ...splitPieces(exactText, markers, () => true).map((piece) => pieceBlock(piece, "", []))];
+}
+
+/** Where a removed text stands that is no piece: a small table, or one item of what is now a single unit. */
+function linesReading(lines: readonly string[], text: string): Block[] {
+  const wanted = fileLines(text).lines;
+  return lines.flatMap((_, at) =>
+    wanted.every((line, offset) => line === lines[at + offset])
+      ? pieceBlock({ start: at + 1, end: at + wanted.length, text, lead: null, headings: [] }, "", [])
+      : []
+  );
 }
 
 /** The text with one removal taken back, given the file's edits in order. Null when something else changed it. */
@@ -49,6 +59,7 @@ export function replayWithout(path: string, exactText: string, edits: readonly E
     if (restores !== undefined) cut.delete(restores);
     if (text === undefined) continue;
     const gone = new Set(cut.values());
+    if (!candidates.has(words(text))) candidates.set(words(text), linesReading(lines, text));
     const copies = candidates.get(words(text))?.filter((block) => !gone.has(block)) ?? [];
     const block = copies.length > 1 ? copies.findLast((copy) => leaves(left, copy)) : copies[0];
     if (block) cut.set(uid, block);

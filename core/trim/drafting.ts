@@ -2,6 +2,7 @@ import { join } from "@std/path";
 import { sha256 } from "../base/hash.ts";
 import { writeCase } from "../cases/write.ts";
 import { draftCases } from "../draft/draft.ts";
+import { isOverruled } from "../draft/safety.ts";
 import type { Runner } from "../measure/runner.ts";
 import { isPrivateFile } from "../rules/private.ts";
 import { writeIfAbsent } from "../store/files.ts";
@@ -15,7 +16,15 @@ import type { DraftNote } from "./state.ts";
 export async function draftUnit(runner: Runner, unit: Unit, model: string): Promise<string> {
   const { root, client, signal } = runner.options;
   const { id, text, headings, file } = unit;
-  const request = { root, group: id, kind: "rule", text, headings, context: file.text } as const;
+  const request = {
+    root,
+    group: id,
+    kind: "rule",
+    text,
+    headings,
+    context: file.text,
+    notSafety: isOverruled(unit),
+  } as const;
   const { costUsd, outcome } = await draftCases(request, client, model, signal);
   runner.charge(costUsd, outcome.kind === "failed" ? outcome.failure : null);
   if (outcome.kind === "cases") {

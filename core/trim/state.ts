@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { sha256 } from "../base/hash.ts";
 import { percentUp } from "../base/numbers.ts";
 import type { CaseFolder } from "../cases/discover.ts";
-import { safetyProhibition } from "../draft/safety.ts";
+import { isOverruled, safetyWords } from "../draft/safety.ts";
 import { ratesOf } from "../measure/counts.ts";
 import type { Summary } from "../measure/latest.ts";
 import type { Verdict } from "../measure/plan.ts";
@@ -25,6 +25,8 @@ export interface Standing {
   unit: Unit;
   state: UnitState;
   why: string | null;
+  /** The words that make it a safety rule, unless it was a model that said so. */
+  matched?: string[];
   cases: CaseFolder[];
   /** The result for the unit's present words, when there is one. */
   summary: Summary | null;
@@ -60,10 +62,12 @@ export function standingOf(unit: Unit, all: readonly CaseFolder[], summaries: Re
     { unit, state, why, cases, summary }
   );
   if (unit.rule?.status === "pinned") return is("pinned", null);
-  if (safetyProhibition(unit.text, unit.headings)) return is("safety", "never proposed for deletion");
+  if (unit.pinnedWith) return is("pinned", `it shares its lines with ${unit.pinnedWith}, which is pinned`);
+  const matched = safetyWords(unit);
+  if (matched) return { ...is("safety", "never proposed for deletion"), matched };
   if (cases.length === 0) {
     const note = draftNote(unit);
-    if (note === null) return is("untested", null);
+    if (note === null || (note.kind === "safety" && isOverruled(unit))) return is("untested", null);
     return note.kind === "rejected" ? is("untested", `skipped: ${note.reason}`) : is(note.kind, note.reason);
   }
   const summary = summaries.get(cases[0]!.name);

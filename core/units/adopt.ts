@@ -10,7 +10,7 @@ import { isPrivateFile } from "../rules/private.ts";
 import { readRuleFiles } from "../rules/rule_files.ts";
 import { displayPath } from "../store/paths.ts";
 import { type Root, withRootLock } from "../store/root.ts";
-import { sight } from "./sighting.ts";
+import { sight, wordsHash } from "./sighting.ts";
 import { editsAmong } from "./similarity.ts";
 import { surveyUnits, type Unit, unitPieces } from "./units.ts";
 
@@ -70,8 +70,18 @@ export function adoptUnit(root: Root, unit: Unit, set: Partial<RuleFields> = {})
 /** Adopts the unit with this id, unless the ledger has such a rule or the id is not a unit's. */
 export function adoptById(ledger: Ledger, id: string): void {
   if (!/^U[0-9a-f]{6}$/.test(id) || ledger.rules.some((rule) => rule.id === id)) return;
+  adoptUnit(ledger.root, unitById(ledger, id));
+}
+
+/** Records that a unit, as it now reads, is no safety rule, or takes that back. */
+export function overruleSafety(root: Root, id: string, overruled: boolean): Rule {
+  const unit = unitById(readLedger(root), id);
+  return adoptUnit(root, unit, { details: { not_safety: overruled && wordsHash(unit.text) } });
+}
+
+function unitById(ledger: Ledger, id: string): Unit {
   const { root } = ledger;
   const unit = surveyUnits(ledger, readRuleFiles(root, allRuleFiles(root.dir))).find((unit) => unit.id === id);
   if (!unit) throw new Refusal(`there is no unit ${id}. trimwrit trim --list shows the ids.`);
-  adoptUnit(root, unit);
+  return unit;
 }

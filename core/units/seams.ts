@@ -1,12 +1,18 @@
 // A cut only deletes lines, so it cannot mend a seam. What alone keeps its neighbours from running together stays.
 import { isBlank, type Lead } from "../rules/blocks.ts";
 import type { Node } from "./nodes.ts";
+import { headsList, isMember } from "./wording.ts";
 
-/** Nodes that stay or go together. A `list` is one that was kept whole, and an `item` is one of a list of rules. */
+/**
+ * Nodes that stay or go together. A `list` is one that was kept whole, and an `item` is one of a list of rules. A
+ * `caption` is the paragraph above a table that was split, and stays while any `row` does.
+ */
 export interface Group {
-  role: "text" | "list" | "item" | "marker" | "barrier";
+  role: "text" | "list" | "item" | "row" | "caption" | "marker" | "barrier";
   nodes: Node[];
   lead?: Lead & { node: Node };
+  /** Of a row: its table, with the text that introduces it. */
+  whole?: string;
 }
 
 const HEADING = /^ {0,3}#{1,6}(?:\s|$)/;
@@ -24,9 +30,10 @@ function separatesLines(lines: readonly string[], { nodes }: Group, previous: Gr
   return !isBlank(above) && !HEADING.test(above) && !amongNumbers;
 }
 
-/** Lists of one sort can run together and still mean the same. A list with a lead-in, or kept whole, cannot. */
+/** Lists of one sort can run together and still mean the same. One with a lead-in or a set, or kept whole, cannot. */
 function sortOf({ role, lead, nodes }: Group): string {
-  return role === "item" && !lead ? `${nodes[0]!.numbered} ${nodes[0]!.indent}` : "closed";
+  const holdsSet = nodes.some(({ words, headings }) => isMember(words, headings.at(-1)));
+  return role === "item" && !lead && !holdsSet ? `${nodes[0]!.numbered} ${nodes[0]!.indent}` : "closed";
 }
 
 /** The groups that cannot be cut without joining what stands above them to what stands below. */
@@ -34,9 +41,15 @@ export function holdsApart(lines: readonly string[], groups: readonly Group[]): 
   const needed = new Set<Group>();
   // The lists that cuts could bring right above this group.
   const sorts = new Set<string>();
+  // Whether they could bring a label there, which a list below would then seem to belong to.
+  let label = false;
   for (const [index, group] of groups.entries()) {
-    if (separatesLines(lines, group, groups[index - 1])) needed.add(group);
     const next = groups[index + 1];
+    if (group.role === "row" && next?.lead === group.lead) continue;
+    if (separatesLines(lines, group, groups[index - 1])) needed.add(group);
+    if (label && !next?.lead && next?.nodes[0]!.kind === "item" && group.role !== "item") needed.add(group);
+    const last = group.nodes.at(-1)!;
+    label = group.role !== "barrier" && (label || (last.kind === "paragraph" && headsList(last.words)));
     const isList = group.role === "item" || group.role === "list";
     if (next && sorts.size > 0 && !(isList && next.role === "item" && next.lead === group.lead)) {
       const opener = next.lead?.node ?? next.nodes[0]!;

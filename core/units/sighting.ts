@@ -37,12 +37,16 @@ export function wordsHash(text: string): string {
   return shortHash(oneLine(redact(text).normalize()).replace(/^(?:[-*+]|\d+[.)]) /, ""));
 }
 
+export function sectionHash(headings: readonly string[]): string {
+  return shortHash(headings.join("\n").normalize());
+}
+
 /** The sighting of each piece of one file. */
 export function sight(file: string, pieces: readonly Pick<Piece, "text" | "headings">[]): Sighting[] {
   const sightings = pieces.map((piece) => {
     const text = redact(piece.text).normalize();
     const hash = wordsHash(piece.text);
-    return { file, text, hash, section: shortHash(piece.headings.join("\n").normalize()), copy: "" };
+    return { file, text, hash, section: sectionHash(piece.headings), copy: "" };
   });
   for (const twins of Map.groupBy(sightings, ({ hash, section }) => hash + section).values()) {
     for (const [index, twin] of twins.entries()) twin.copy = `${index + 1}/${twins.length}`;

@@ -1,11 +1,22 @@
 // Groups a file's nodes into pieces. Each choice rests only on what a cut cannot change, or holds for every subset of
-// a list, so that the pieces left after any cut split as they did before it.
-import { plainText } from "../base/text.ts";
+// a list, so that the pieces left after any cut split as they did before it. Only a table's size is no such thing.
+import { oneLine, plainText } from "../base/text.ts";
 import { readInstructions } from "../host/stage/markdown.ts";
 import type { Block, Lead } from "../rules/blocks.ts";
 import { type Node, readNodes } from "./nodes.ts";
 import { type Group, holdsApart } from "./seams.ts";
-import { announcesContents, announcesRules, isLeadIn, isUnfinished, onlyIntroduces, standsAlone } from "./wording.ts";
+import {
+  announcesContents,
+  announcesRules,
+  closesSet,
+  headsList,
+  isLeadIn,
+  isMember,
+  isUnfinished,
+  onlyIntroduces,
+  onlyNames,
+  standsAlone,
+} from "./wording.ts";
 
 /** The lines that a person would call one rule. */
 export interface Piece {
@@ -20,12 +31,22 @@ export interface Piece {
   lead: Lead | null;
   /** Whether a cut would do more than take its words away, which makes it no unit. */
   fixed: boolean;
+  /** Texts that overlap it and may once have been units: its own items and label, or the table of which it is a row. */
+  kin: string[];
+}
+
+/** Whether a table with these rows, which would have these headings, has a piece for each. */
+export type ByRow = (rows: readonly string[], headings: readonly string[]) => boolean;
+
+/** More facts than one unit's cases can test. */
+export function isBigTable(rows: readonly string[]): boolean {
+  return rows.length > 6;
 }
 
 const FILE_NAME = /^[.~]{1,2}\/|\.(?:md|mdx|markdown|txt|rst|json|ya?ml|toml)\W{0,3}$|^README\W{0,3}$/i;
 
-function introduces(node: Node | undefined): boolean {
-  return node?.kind === "paragraph" && isLeadIn(node.words);
+function introduces({ kind, words }: Node, below: Node | undefined): boolean {
+  return kind === "paragraph" && (isLeadIn(words) || (below?.kind === "item" && headsList(words)));
 }
 
 /** Each item with its exhibits, and with any item that is indented enough to nest once a neighbour has gone. */
@@ -38,6 +59,13 @@ function itemsOf(list: readonly Node[]): Node[][] {
     if (node.kind === "item") margin = Math.min(margin, node.indent);
   }
   return items;
+}
+
+/** The items, with those from the first member of a set to its last joined into one. */
+function joinMembers(items: Node[][], title: string | undefined): Node[][] {
+  const member = (item: Node[]): boolean => item.some(({ kind, words }) => kind === "item" && isMember(words, title));
+  const [from, to] = [items.findIndex(member), items.findLastIndex(member) + 1];
+  return from === -1 ? items : items.toSpliced(from, to - from, items.slice(from, to).flat());
 }
 
 /** Whether each item is a rule, as opposed to a step of a procedure or a fragment of the lead-in's sentence. */
@@ -53,11 +81,32 @@ function listsRules(leadIns: readonly Node[], list: readonly Node[]): boolean {
     }
   }
   if (!lead) return true;
-  return leadIns.length === 1 && onlyIntroduces(title) && !isUnfinished(title) &&
+  return leadIns.length === 1 && (onlyIntroduces(title) || onlyNames(title)) && !isUnfinished(title) &&
+    !closesSet(title) &&
     items.every(({ words }) => standsAlone(words));
 }
 
-function groupNodes(nodes: readonly Node[]): Group[] {
+/** A group for each row, when the nodes end in a table that splits. The header is their lead-in. */
+function rowGroups(nodes: readonly Node[], lines: readonly string[], byRow: ByRow): Group[] | null {
+  const [table, above] = [nodes.at(-1)!, nodes.at(-2)];
+  const own = lines.slice(table.start - 1, table.end);
+  if (table.kind !== "exhibit" || nodes.length > 2 || own.length < 3) return null;
+  if (!own.every((line) => line.startsWith("|"))) return null;
+  if (above && (above.kind !== "paragraph" || closesSet(above.words))) return null;
+  const leads = above !== undefined && isLeadIn(above.words);
+  if (leads && !onlyIntroduces(above.words)) return null;
+  const [opener, first] = [leads ? above : table, table.start + 2];
+  const node = { ...opener, words: oneLine(lines.slice(opener.start - 1, first - 1).join(" ")) };
+  if (!byRow(own.slice(2), [...table.headings, node.words])) return null;
+  const lead = { node, line: opener.start, first, items: own.length - 2 };
+  const whole = lines.slice(nodes[0]!.start - 1, table.end).join("\n");
+  const rows = own.slice(2).map((_, at): Group => (
+    { role: "row", nodes: [{ ...table, start: first + at, end: first + at }], lead, whole }
+  ));
+  return above && !leads ? [{ role: "caption", nodes: [above] }, ...rows] : rows;
+}
+
+function groupNodes(nodes: readonly Node[], lines: readonly string[], byRow: ByRow): Group[] {
   const groups: Group[] = [];
   let next = 0;
   const takeWhile = (test: (node: Node) => boolean): Node[] => {
@@ -66,13 +115,13 @@ function groupNodes(nodes: readonly Node[]): Group[] {
     return nodes.slice(from, next);
   };
   while (next < nodes.length) {
-    const leadIns = takeWhile(introduces);
+    const leadIns = takeWhile((node) => introduces(node, nodes[next + 1]));
     const kind = nodes[next]?.kind;
     if (kind === "item") {
       const list = takeWhile(({ kind }) => kind === "item" || kind === "exhibit");
       if (!listsRules(leadIns, list)) groups.push({ role: "list", nodes: [...leadIns, ...list] });
       else {
-        const items = itemsOf(list);
+        const items = joinMembers(itemsOf(list), leadIns[0]?.words ?? list[0]!.headings.at(-1));
         const lead = leadIns[0] &&
           { node: leadIns[0], line: leadIns[0].start, first: list[0]!.start, items: items.length };
         for (const item of items) groups.push({ role: "item", nodes: item, lead });
@@ -83,10 +132,8 @@ function groupNodes(nodes: readonly Node[]): Group[] {
       if (leadIns.length > 0) groups.push({ role: idle ? "barrier" : "text", nodes: leadIns });
       if (kind) groups.push({ role: kind, nodes: [nodes[next++]!] });
     } else {
-      groups.push({
-        role: "text",
-        nodes: [...leadIns, nodes[next++]!, ...takeWhile(({ kind }) => kind === "exhibit")],
-      });
+      const text = [...leadIns, nodes[next++]!, ...takeWhile(({ kind }) => kind === "exhibit")];
+      for (const group of rowGroups(text, lines, byRow) ?? [{ role: "text", nodes: text }]) groups.push(group);
     }
   }
   return groups;
@@ -97,10 +144,18 @@ function importsFile(text: string): boolean {
   return text.includes("@") && readInstructions(text).imports.some((path) => FILE_NAME.test(path));
 }
 
+function kinOf({ nodes, whole }: Group, lines: readonly string[]): string[] {
+  if (whole !== undefined) return [whole];
+  const first = nodes.findIndex(({ kind }) => kind === "item");
+  if (first === -1 || nodes.length === 1) return [];
+  return [nodes.slice(0, first), ...itemsOf(nodes.slice(first))].filter((part) => part.length > 0)
+    .map((part) => lines.slice(part[0]!.start - 1, part.at(-1)!.end).join("\n"));
+}
+
 /** The hand-written pieces of a Markdown file, in order. `markers` are its marker blocks. */
-export function splitPieces(exactText: string, markers: readonly Block[]): Piece[] {
+export function splitPieces(exactText: string, markers: readonly Block[], byRow: ByRow = isBigTable): Piece[] {
   const lines = plainText(exactText).split("\n");
-  const groups = groupNodes(readNodes(lines, markers));
+  const groups = groupNodes(readNodes(lines, markers), lines, byRow);
   const needed = holdsApart(lines, groups);
   const markerLines = new Set(markers.map(({ line }) => line));
   return groups.flatMap((group): Piece[] => {
@@ -116,7 +171,8 @@ export function splitPieces(exactText: string, markers: readonly Block[]): Piece
       text,
       headings: lead ? [...headings, lead.node.words] : headings,
       lead: lead ? { line: lead.line, first: lead.first, items: lead.items } : null,
-      fixed: needed.has(group) || !/[\p{L}\p{N}]/u.test(text) || importsFile(text) ||
+      kin: kinOf(group, lines),
+      fixed: needed.has(group) || group.role === "caption" || !/[\p{L}\p{N}]/u.test(text) || importsFile(text) ||
         own.some((_, index) => markerLines.has(start + index)),
     }];
   });
@@ -124,7 +180,7 @@ export function splitPieces(exactText: string, markers: readonly Block[]): Piece
 
 /** A piece in the form that is cut and put back. */
 export function pieceBlock(
-  { start, end, text, lead, headings }: Omit<Piece, "fixed">,
+  { start, end, text, lead, headings }: Omit<Piece, "fixed" | "kin">,
   rule: string,
   cases: string[],
 ): Block {

@@ -8,9 +8,11 @@ import { SHARED } from "../../tools/testing/sandbox.ts";
 import { plainText } from "../base/text.ts";
 import { chomp, fileLines, findBlocks, removeBlocks } from "../rules/blocks.ts";
 import { statOf } from "../store/paths.ts";
-import { pieceBlock, splitPieces } from "./split.ts";
+import { isBigTable, pieceBlock, splitPieces } from "./split.ts";
 
-const pieces = (text) => splitPieces(text, findBlocks("a.md", text));
+// As the ledger does, this keeps a table split once cuts have made it small.
+const byRow = (rows) => isBigTable(rows) || rows.some((row) => row.startsWith("| row "));
+const pieces = (text) => splitPieces(text, findBlocks("a.md", text), byRow);
 const units = (text) => pieces(text).filter(({ fixed }) => !fixed);
 const without = (text, cut) => removeBlocks(text, cut.map((piece) => pieceBlock(piece, "U", [])));
 const MARKED = "<!-- trimwrit: R1 case 1 -->\nMarked.\n\n- too\n<!-- /trimwrit -->";
@@ -29,6 +31,11 @@ describe("splitPieces", () => {
     "announced steps": "Follow these steps in turn.\n1. Build it.\n2. Ship it.",
     "a long label": "**Error: the linker cannot find libc**\n\n- Install the headers.\n- Run it again.",
     "a full-width colon": "\u624b\u9806\uff1a\n- \u4e00\n- \u4e8c",
+    "a label with a path, and fragments": "**2. Parser** (lib/parse.go)\n- Reads tokens\n- Builds trees",
+    "a label that says more": "**Parser** is the slow part.\n- Profile it first.\n- Keep it pure.",
+    "a set of values": "- `new` - Not yet seen\n- `held`: Waits for a person\n- `done` (final)",
+    "a set of bare names": "- `red`\n- `green`",
+    "a counted set": "There are two queues:\n- Mail goes out hourly.\n- Reports go out nightly.",
     "a mention that is no import": "Ask @alice about @scope/package.",
   };
   for (const [name, text] of Object.entries(WHOLE)) {
@@ -38,6 +45,12 @@ describe("splitPieces", () => {
   const SPLIT = {
     "items and paragraphs": ["One\nrule.\n\n- a\n- b\n\n> Note.\n", ["One\nrule.", "- a", "- b", "> Note."]],
     "rules under a lead-in": ["In tests:\n- Use fakes\n- Never sleep\n", ["- Use fakes", "- Never sleep"]],
+    "rules under a label": ["**Web** (web/)\n- Use fakes\n- Never sleep\n", ["- Use fakes", "- Never sleep"]],
+    "rules from a set": ["# Levels\n- Low\n- High\n- Never add one\n", ["- Low\n- High", "- Never add one"]],
+    "commands": ["- `make a` - builds\n- `make b` - tests\n", ["- `make a` - builds", "- `make b` - tests"]],
+    "a named set from its name": ["Roles:\n- Owner: Can change it\n- Guest: Can read it\n", [
+      "- Owner: Can change it\n- Guest: Can read it",
+    ]],
     "numbered rules": ["# Rules\n1. Be brief\n2. Be kind\n", ["1. Be brief", "2. Be kind"]],
     "a bold rule from a list": ["**Never push to main**\n\n- a\n", ["**Never push to main**", "- a"]],
     "a list in tags": ["<rules>\n- a\n- b\n</rules>\n", ["- a", "- b"]],
@@ -95,8 +108,8 @@ function checkCut(text, chosen) {
   assert(isSubsequence(/[\r\n]$/.test(text) ? now.lines : now.lines.slice(0, -1), kept), "a line was changed");
   const shape = ({ text, headings }) => ({ text, headings });
   assertEquals(pieces(after).map(shape), pieces(text).filter(({ start }) => !gone.has(start)).map(shape));
-  // To a plain parser, a tag or an import runs together with the lines under it.
-  if (!/^<\/?[a-z]|^@/m.test(plainText(text))) {
+  // To a plain parser, a tag, an import or a conflict marker runs together with the lines under it.
+  if (!/^<\/?[a-z]|^@|^<{7}/m.test(plainText(text))) {
     assert(isSubsequence(leaves(after), leaves(text)), "the structure changed");
   }
 }
@@ -112,6 +125,14 @@ describe("removing any set of units", () => {
     const text = "A.\n\nIn tests:\n\n- Use fakes\n- Never sleep\n\nB.\n";
     assertEquals(without(text, units(text).slice(1, 2)), "A.\n\nIn tests:\n\n- Never sleep\n\nB.\n");
     assertEquals(without(text, units(text).slice(1, 3)), "A.\n\nB.\n");
+  });
+
+  it("splits a big table by row, and takes its header with the last", () => {
+    const rows = [..."1234567"].map((n) => `| job ${n} | ${n} |`);
+    const text = `A.\n\nJobs:\n\n| a | b |\n|---|---|\n${rows.join("\n")}\n\nB.\n`;
+    assertEquals(units(text).map((unit) => unit.text), ["A.", ...rows, "B."]);
+    assertEquals(without(text, units(text).slice(1, 7)), `A.\n\nJobs:\n\n| a | b |\n|---|---|\n${rows[6]}\n\nB.\n`);
+    assertEquals(without(text, units(text).slice(1, 8)), "A.\n\nB.\n");
   });
 
   const corpus = join(SHARED, "corpus", "harness-files");

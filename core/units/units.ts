@@ -8,17 +8,19 @@ import { openRuleFile, type Placed, type RuleFile } from "../rules/rule_files.ts
 import { realPath, statOf, userPath } from "../store/paths.ts";
 import { readCache, writeCache } from "./cache.ts";
 import { identify, knownUnits } from "./identify.ts";
-import { type Known, sight } from "./sighting.ts";
-import { type Piece, pieceBlock, splitPieces } from "./split.ts";
+import { type Known, knownOf, sectionHash, sight, wordsHash } from "./sighting.ts";
+import { type ByRow, isBigTable, type Piece, pieceBlock, splitPieces } from "./split.ts";
 
 /** One hand-written rule, which can be cut from its file alone. */
-export interface Unit extends Omit<Piece, "fixed"> {
+export interface Unit extends Omit<Piece, "fixed" | "kin"> {
   id: string;
   file: RuleFile;
   /** An estimate, per request. */
   tokens: number;
   /** Its adopted rule, when the ledger has one that is live or pinned. */
   rule: Rule | null;
+  /** The id of a pinned rule whose words are now a part of this unit, or the table of which it is a row. */
+  pinnedWith?: string;
 }
 
 /** The pieces of a file that are units. A file that is not prose has none. */
@@ -29,7 +31,23 @@ export function unitPieces(ledger: Ledger, file: RuleFile): Piece[] {
     const recorded = words.get(block.rule);
     return recorded === undefined ? block : recordedBlock(file, block, recorded);
   });
-  return splitPieces(file.text, markers).filter(({ fixed }) => !fixed);
+  // A table that cuts have made small stays split, or its rows would lose their cases and pins.
+  const known = new Set(ledger.rules.flatMap((rule) => knownOf(rule) ?? []).flatMap((it) => [it.hash, it.section]));
+  const byRow: ByRow = (rows, headings) =>
+    isBigTable(rows) || known.has(sectionHash(headings)) || rows.some((row) => known.has(wordsHash(row)));
+  return splitPieces(file.text, markers, byRow).filter(({ fixed }) => !fixed);
+}
+
+/** Finds, among a piece's kin, the words of a pinned rule that is no longer a unit of its own. */
+function lostPins({ rules }: Ledger, found: ReadonlySet<string>): (kin: readonly string[]) => string | undefined {
+  const lost = rules.filter(({ id, status }) => status === "pinned" && !found.has(id));
+  const ids = new Map(lost.flatMap((rule) => knownOf(rule) ?? []).map(({ hash, id }) => [hash, id]));
+  const hashes = new Map<string, string>();
+  const idOf = (text: string): string | undefined => {
+    if (!hashes.has(text)) hashes.set(text, wordsHash(text));
+    return ids.get(hashes.get(text)!);
+  };
+  return (kin) => ids.size === 0 ? undefined : kin.map(idOf).find(Boolean);
 }
 
 /** The other files that held a known unit. Only they can tell a unit that has moved from a copy of it. */
@@ -59,10 +77,22 @@ export function surveyUnits(ledger: Ledger, files: readonly RuleFile[]): Unit[] 
   const ids = identify(ledger, known, found.map(({ sighting }) => sighting));
   writeCache(ledger.root, found.map(({ sighting }) => ({ ...sighting, id: ids.get(sighting)! })));
   const rules = new Map(ledger.rules.filter(isActive).map((rule) => [rule.id, rule]));
-  return found.map(({ file, sighting, piece: { start, end, text, headings, lead } }) => {
+  const pinAmong = lostPins(ledger, new Set(ids.values()));
+  return found.map(({ file, sighting, piece: { start, end, text, headings, lead, kin } }) => {
     const id = ids.get(sighting)!;
     const tokens = estimateTokens(`${text}\n`);
-    return { id, file, start, end, text, headings, lead, tokens, rule: rules.get(id) ?? null };
+    return {
+      id,
+      file,
+      start,
+      end,
+      text,
+      headings,
+      lead,
+      tokens,
+      rule: rules.get(id) ?? null,
+      pinnedWith: pinAmong(kin),
+    };
   });
 }
 

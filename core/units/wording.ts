@@ -58,3 +58,43 @@ export function announcesRules(title: string): boolean {
 export function announcesContents(title: string): boolean {
   return /^(?:table of )?contents$/i.test(unstyled(title));
 }
+
+const BOLD_START = /^(\*\*|__)([^*_]{1,80})\1(.*)$/;
+
+/** Whether a paragraph right above a list names what the list is about: `**Reader** (src/reader.py)`. */
+export function headsList(words: string): boolean {
+  const bold = BOLD_START.exec(words);
+  if (bold) return bold[3] !== "" && !DIRECTIVE.test(bold[2]!);
+  return /^\p{Lu}[^.!?()]{0,40} \([^()]{1,80}\)$/u.test(words) && !DIRECTIVE.test(words);
+}
+
+/** Whether such a label has no more after it than a path or a few words. */
+export function onlyNames(words: string): boolean {
+  return headsList(words) && wordCount(words) <= 6 && !DIRECTIVE.test(words) && !/[.!?\u3002](?: |$)/.test(
+    unstyled(words).replace(/^\d+\. /, ""),
+  );
+}
+
+const NAMES_SET = new RegExp(
+  "^(?:supported|allowed|valid|possible)\\b|\\b(?:states|status(?:es)?|types|kinds|roles|levels|modes|values|codes|" +
+    "tiers|environments|platforms|prefixes|scopes|categories|phases|stages|events|labels|priorities|regions|locales):?$",
+  "i",
+);
+const ORDERS = /\b(?:always|never|must|should|do not|don['\u2019]t|avoid|prefer)\b/i;
+const THEN_ITS_MEANING = "(?:$|[:\\uff1a]| (?:[-=\\u2013\\u2014\\u2192(]|means ))";
+const CODE_TERM = new RegExp(`^\`[\\w-]{1,40}:?\`${THEN_ITS_MEANING}`);
+const PLAIN_TERM = new RegExp(`^[^ :]{1,40}(?: [^ :]{1,40})?${THEN_ITS_MEANING}`);
+
+/** Whether a list item is one member of a set, so that a list without it would say that there is no such member. */
+export function isMember(words: string, title = ""): boolean {
+  const text = words.replaceAll("*", "");
+  if (ORDERS.test(text)) return false;
+  return CODE_TERM.test(text) ||
+    (NAMES_SET.test(unstyled(title)) && PLAIN_TERM.test(text) && !DIRECTIVE.test(text.split(" ", 1)[0]!));
+}
+
+/** Whether a lead-in says that what follows is all there is. */
+export function closesSet(leadIn: string): boolean {
+  return /\b(?:one of|only these|the only|exactly|(?:are|has|have) (?:two|three|four|five|six|seven|eight|nine|ten|\d+))\b/i
+    .test(leadIn);
+}
