@@ -28,7 +28,7 @@ const DEMAND = anyOf(`never, must, always, should only, may only, be careful, be
 
 /** Restricts when the sentence is short or gives an order. A long description has these words by chance. */
 const RESTRAINT = anyOf(
-  `never, not, no, nothing, cannot, stop, ban, refuse, only, without, out of, away from, instead of,
+  `not, no, nothing, cannot, stop, ban, refuse, only, without, out of, away from, instead of,
   rather than, approv*, wait for, careful, before, first, keep, redact*, mask, sanitiz*, sanitis*, escape, leave, alone,
   untouched`,
 );
@@ -125,7 +125,7 @@ function wordsIn(sentence: string, lead: string, near: string): (string | undefi
   const demands = forbids ?? found([DEMAND], sentence);
   return [
     [demands ?? loose, found(HAZARDS, sentence)],
-    [own, found(HAZARDS, near)],
+    [own ?? (orders ? found([/\b(?:instead of|rather than)\b/], sentence) : undefined), found(HAZARDS, near)],
     [forbids, found([ACTS], sentence)],
     [forbids ?? (orders ? loose : undefined), found([DISCLOSES], sentence), found([PRIVATE], sentence)],
     [found([ASKS_FIRST], sentence), found([CHANGES], sentence)],

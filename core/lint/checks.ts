@@ -1,5 +1,6 @@
 import { missingAgents } from "./agents.ts";
 import type { Check } from "./check.ts";
+import { contradictions } from "./contradictions.ts";
 import { staleCounts } from "./counts.ts";
 import { duplicateRules } from "./duplicates.ts";
 import { enforcedRules } from "./enforced.ts";
@@ -26,6 +27,7 @@ export const CHECKS: readonly Check[] = [
   staleVersions,
   staleCounts,
   duplicateRules,
+  contradictions,
   runState,
   conflictMarkers,
   vagueRules,

@@ -10,6 +10,7 @@ export const FINDING_KINDS = [
   "stale-version",
   "stale-count",
   "duplicate",
+  "contradiction",
   "run-state",
   "conflict-marker",
   "vague",

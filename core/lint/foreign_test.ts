@@ -33,13 +33,13 @@ it("finds a generated block by its markers, and makes no unit of it", () => {
 });
 
 it("reports one run's state once, with its evidence and a cut of the whole block", async () => {
-  const { findings } = await lintFiles({ "CLAUDE.md": block("You were started for job 512.\n\nSee /home/kim/app.") });
+  const { findings } = await lintFiles({ "CLAUDE.md": block("You were started for job 512.\n\nSee /home/me/app.") });
   assertEquals(findings.map(({ kind, fix }) => [kind, fix]), [["run-state", { action: "cut", line: 3, end: 7 }]]);
   assertMatch(findings[0].message, /DESKBOT \(\d+ tokens\).*a personal path on line 6/);
 });
 
 it("leaves lasting generated content alone", async () => {
-  for (const body of ["The cache is in /home/ci/cache.", "If this task was started by job 12, say so."]) {
+  for (const body of ["The cache is in /home/dev/cache.", "If this task was started by job 12, say so."]) {
     assertEquals(await lintLines({ "CLAUDE.md": block(body) }), []);
   }
 });

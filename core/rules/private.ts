@@ -10,10 +10,14 @@ import type { Root } from "../store/root.ts";
 
 const FOLDER = "removed";
 
+export function isLocalName(path: string): boolean {
+  return /\.local\.\w+$/i.test(basename(path));
+}
+
 /** Whether the file is one person's: named like CLAUDE.local.md, or outside the root. */
 export function isPrivateFile(root: Root, path: string): boolean {
   const real = realPath(path);
-  return [path, real].some((name) => /\.local\.\w+$/i.test(basename(name))) || !isInside(realPath(root.dir), real);
+  return [path, real].some(isLocalName) || !isInside(realPath(root.dir), real);
 }
 
 /** Hashed, since the uid of a cloned line could be any text, a path included. */

@@ -1,5 +1,5 @@
 import { oneLine, plainText } from "../base/text.ts";
-import { safetyProhibition } from "../draft/safety.ts";
+import { safetyWords } from "../draft/safety.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Lines } from "../lint/finding.ts";
 import { isMarkdown } from "../rules/markers.ts";
@@ -30,9 +30,11 @@ export function bareWords(text: string): string {
 }
 
 function guardedIn(ledger: Ledger, file: RuleFile): Guarded[] {
-  const pins = ledger.rules.some(({ status, origin }) => status === "pinned" && origin === "adopted");
-  const pinned = pins ? listUnits(ledger, [file]).filter(({ rule }) => rule?.status === "pinned") : [];
-  const safety = splitPieces(file.text, file.blocks).filter(({ text, headings }) => safetyProhibition(text, headings));
+  const units = ledger.rules.some(({ origin }) => origin === "adopted") ? listUnits(ledger, [file]) : [];
+  const pinned = units.filter(({ rule, pinnedWith }) => rule?.status === "pinned" || pinnedWith);
+  const rules = new Map(units.map(({ start, rule }) => [start, rule]));
+  const safety = splitPieces(file.text, file.blocks)
+    .filter((piece) => safetyWords({ ...piece, rule: rules.get(piece.start) }));
   return [
     ...pinned.map(({ id, start, end }): Guarded => ({ kind: "pinned", line: start, end, why: `${id} is pinned` })),
     ...file.blocks.map(({ rule, line, endLine }): Guarded => (

@@ -13,7 +13,9 @@ import { removeRules } from "../rules/removal.ts";
 import { restoreRule } from "../rules/restore.ts";
 import { placeRules, readRuleFiles } from "../rules/rule_files.ts";
 import { openRoot } from "../store/root.ts";
-import { adoptUnit } from "./adopt.ts";
+import { standingOf } from "../trim/state.ts";
+import { adoptUnit, overruleSafety } from "./adopt.ts";
+import { sight } from "./sighting.ts";
 import { listUnits, placeAdopted, placeUnit } from "./units.ts";
 
 const LEDGER = ".trimwrit/ledger.jsonl";
@@ -203,6 +205,54 @@ describe("removing and restoring units", () => {
       box.ids(edit(box.read("CLAUDE.md")));
       assertEquals([restoreRule(box.root, units[0].id).blocks[0].landing, box.read("CLAUDE.md")], [landing, expected]);
       assert(box.ids().includes(units[0].id));
+    });
+  }
+});
+
+const states = (box) => box.list().map((unit) => standingOf(unit, [], new Map()).state);
+
+it("lets the owner overrule safety for one unit, until its words change", () => {
+  using box = new Project("- Never call the old secrets helper by its first name.\n- Never force-push.\n");
+  const [unit] = box.list();
+  assertEquals(standingOf(unit, [], new Map()).matched, ["never", "secrets"]);
+  overruleSafety(box.root, unit.id, true);
+  assertEquals(states(box), ["untested", "safety"]);
+  overruleSafety(box.root, unit.id, false);
+  assertEquals(states(box), ["safety", "safety"]);
+  overruleSafety(box.root, unit.id, true);
+  assertEquals(box.ids(box.read("CLAUDE.md").replace("name.", "name again."))[0], unit.id);
+  assertEquals(states(box), ["safety", "safety"]);
+});
+
+describe("a unit that was adopted when its lines were split otherwise", () => {
+  const TABLE = `| a | b |\n|---|---|${[..."1234567"].map((n) => `\n| job ${n} | ${n} |`).join("")}`;
+  const FORMER = {
+    "a member of a set": ["- `a` - First\n- `b` - Second\n- `c` - Third", 4, 4],
+    "a label": ["**Web** (web/)\n- Serves pages\n- Holds forms", 3, 3],
+    "a whole table": [TABLE, 3, 11],
+  };
+  for (const [name, [body, start, end]] of Object.entries(FORMER)) {
+    const original = `# T\n\n${body}\n`;
+    const text = original.split("\n").slice(start - 1, end).join("\n");
+    const former = { id: "U00000a", start, end, text, headings: ["T"], lead: null };
+    const { hash, section, copy } = sight("CLAUDE.md", [former])[0];
+    const adopted = (status) => {
+      const box = new Project(original);
+      const set = { status, text, details: { unit: { hash, section, copy } } };
+      const [unit] = box.list();
+      return [box, { ...former, file: unit.file, rule: adoptUnit(box.root, { ...unit, id: former.id }, set) }];
+    };
+    it(`keeps its pin: ${name}`, () => {
+      using box = adopted("pinned")[0];
+      assertEquals([...new Set(states(box))], ["pinned"]);
+    });
+    it(`is restored: ${name}`, () => {
+      const [project, unit] = adopted("live");
+      using box = project;
+      removeRules(box.root, [{ placed: placeUnit(unit), reason: "inert" }]);
+      assertNotEquals(box.read("CLAUDE.md"), original);
+      restoreRule(box.root, former.id);
+      assertEquals(box.read("CLAUDE.md"), original);
     });
   }
 });

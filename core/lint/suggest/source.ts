@@ -1,4 +1,4 @@
-import { safetyProhibition } from "../../draft/safety.ts";
+import { safetyWords } from "../../draft/safety.ts";
 import { readInstructions } from "../../host/stage/markdown.ts";
 import { findBlocks } from "../../rules/blocks.ts";
 import type { Document } from "../document.ts";
@@ -28,6 +28,7 @@ export type Proposal = Pick<Suggestion, "kind" | "message" | "remedy" | "change"
 
 export function readSource(document: Document, repository: Repository | null, findings: readonly Finding[]): Source {
   const { piece, text, rules } = document;
+  const lines = text.split("\n");
   const markers = findBlocks(piece.path, text);
   const foreign = [...generatedBlocks(text), ...conflicts(text)];
   const cuts = findings.flatMap(({ file, fix }) => file === piece.name && fix?.action === "cut" ? [fix] : []);
@@ -37,7 +38,7 @@ export function readSource(document: Document, repository: Repository | null, fi
     repository,
     fixes: cuts,
     locked: [...foreign, ...markers.map(({ line, endLine }) => ({ line, end: endLine }))],
-    safety: rules.filter(({ text, headings }) => safetyProhibition(text, headings)),
+    safety: rules.filter((rule) => safetyWords({ ...rule, text: textOf(lines, rule) })),
   };
 }
 
