@@ -6,7 +6,7 @@ import type { Repository } from "./repository.ts";
 
 /** A path, a part of a system, a platform, an occasion, a procedure or a list of examples. */
 const NARROW = new RegExp(
-  "`|\\w[/_]\\w|\\w/|\\.\\w{1,4}\\b|^\\W*(?:\\d|(?:when|if|for|in|on|before|after|during|to|do|don.t|never|ask)\\b)|" +
+  "`|\\w[/_]\\w|\\w/|\\.[a-z]{1,4}\\b|^\\W*(?:\\d|(?:when|if|for|in|on|before|after|during|to|do|don.t|never|ask)\\b)|" +
     "\\b(?:packages?|services?|apps?|modules?|crates?|front-?end|back-?end|server|client|web|api|cli|ui|mobile|ios|" +
     "android|windows|linux|macos|python|typescript|javascript|rust|go|java|swift|ruby|legacy|exceptions?|staging|" +
     "production|steps?|phase|workflows?|process|procedure|checklist|releas\\w+|deploy\\w*|hotfix|how to|adding|" +
