@@ -47,7 +47,7 @@ export function holdsApart(lines: readonly string[], groups: readonly Group[]): 
     const next = groups[index + 1];
     if (group.role === "row" && next?.lead === group.lead) continue;
     if (separatesLines(lines, group, groups[index - 1])) needed.add(group);
-    if (label && !next?.lead && next?.nodes[0]!.kind === "item" && group.role !== "item") needed.add(group);
+    if (label && !next?.lead && next?.nodes[0]?.kind === "item" && group.role !== "item") needed.add(group);
     const last = group.nodes.at(-1)!;
     label = group.role !== "barrier" && (label || (last.kind === "paragraph" && headsList(last.words)));
     const isList = group.role === "item" || group.role === "list";
