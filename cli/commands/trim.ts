@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
-import { allRuleFiles } from "../../core/inventory/harness.ts";
+import { allRuleFiles, harnessAt } from "../../core/inventory/harness.ts";
 import { readLedger } from "../../core/ledger/ledger.ts";
 import { lintHarness } from "../../core/lint/lint.ts";
 import type { Review } from "../../core/prune/review.ts";
@@ -39,12 +39,13 @@ const FLAGS = {
 type TrimInvocation = Invocation<typeof FLAGS>;
 
 async function list({ root, flags }: TrimInvocation, files: string[]): Promise<void> {
-  const { findings } = await lintHarness(root, { installed: enforcingScopes(root.dir) });
+  const harness = harnessAt(root.dir);
+  const { findings } = await lintHarness(root, { installed: enforcingScopes(root.dir), harness });
   const { ledger, units } = survey(root, files, stalenessFrom(root.dir, findings));
   warnDamage(ledger.damage);
   if (flags.json) return printJson({ units: units.map(unitJson) });
   printUnits(units);
-  printTotals(units);
+  printTotals(units, harness.ruleFiles.others);
 }
 
 /** Checks the files as they are now. */

@@ -55,13 +55,15 @@ export function printUnits(units: readonly Standing[]): void {
   }
 }
 
-export function printTotals(units: readonly Standing[]): void {
-  const tokens = units.reduce((sum, { unit }) => sum + unit.tokens, 0);
+/** `others` names the files that a session does not start with. */
+export function printTotals(units: readonly Standing[], others: readonly string[] = []): void {
+  const later = units.reduce((sum, { unit }) => sum + (others.includes(unit.file.name) ? unit.tokens : 0), 0);
+  const tokens = units.reduce((sum, { unit }) => sum + unit.tokens, 0) - later;
   const states = [...Map.groupBy(units, ({ state }) => state)].map(([state, group]) => `${group.length} ${state}`);
   print(
     `\n${count(units.length, "unit")}, about ${count(tokens, "token")} per request${
-      states.length ? `: ${states.join(", ")}` : ""
-    }.`,
+      later > 0 ? ` and ${later} in other files` : ""
+    }${states.length ? `: ${states.join(", ")}` : ""}.`,
   );
 }
 
