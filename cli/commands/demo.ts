@@ -15,10 +15,10 @@ const LIVE = "The model is real: this spends up to 120 runs through your own cla
 async function tour(scratch: string, live: boolean, signal: AbortSignal): Promise<number> {
   let dir = scratch;
   print(`${live ? LIVE : SIMULATED}\nIt works in a scratch folder, and touches none of your files.`, "yellow");
-  for (const [index, { title, harness, command, words, spends }] of STEPS.entries()) {
-    if (harness) {
+  for (const [index, { title, files, command, words, spends }] of STEPS.entries()) {
+    if (files) {
       dir = join(scratch, `${index}`);
-      writeAtomic(join(dir, "CLAUDE.md"), harness);
+      for (const [name, text] of Object.entries(files)) writeAtomic(join(dir, name), text);
     }
     if (title) print(`\n${title}`, "bold");
     print(`$ trimwrit ${words.map(shellQuote).join(" ")}`, "dim");

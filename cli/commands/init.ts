@@ -1,8 +1,9 @@
 import { harnessAt } from "../../core/inventory/harness.ts";
 import { ignoreLedger, sharingOf } from "../../core/ledger/sharing.ts";
-import { lintHarness } from "../../core/lint/lint.ts";
+
 import { displayPath } from "../../core/store/paths.ts";
 import type { Root } from "../../core/store/root.ts";
+import { FreeStep } from "../../core/trim/free_step.ts";
 import { tryGates } from "../../gates/backtest/trial.ts";
 import { installGates, type Scope, SCOPES, settingsFile } from "../../gates/install/install.ts";
 import { enforcingScopes, whyNotStarted } from "../../gates/install/switched_on.ts";
@@ -11,7 +12,7 @@ import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { note, print, printJson, warn } from "../output.ts";
 import { commandsFor, offered } from "../start/offers.ts";
-import { printCost, printFindings, printGates, printLedger, startJson } from "../start/report.ts";
+import { printCost, printFindings, printGates, printLedger, printSaving, startJson } from "../start/report.ts";
 
 type Ask = (question: string) => Promise<boolean>;
 
@@ -33,7 +34,8 @@ async function offerPrivacy(root: Root, ask: Ask): Promise<void> {
 }
 
 export default defineCommand({
-  details: "Shows what this harness costs, its lint findings and the gates that would have fired on your history, " +
+  details:
+    "Shows what this harness costs and can save, its lint findings and the gates that would have fired on your history, " +
     "then offers to install those. It calls no model and changes nothing without a yes. With no terminal, or with " +
     "--json, it only reports and prints the commands.",
   flags: {
@@ -46,8 +48,9 @@ export default defineCommand({
     const attended = !json && Deno.stdin.isTerminal() && Deno.stdout.isTerminal();
     if (attended) note("Reading the harness and your recent sessions...\n");
     const harness = harnessAt(root.dir);
-    const { findings } = await lintHarness(root, { installed: enforcingScopes(root.dir), harness });
-    const start = { harness, findings, trial: await tryGates(root.dir), sharing: await sharingOf(root) };
+    const free = await FreeStep.open(root, { installed: enforcingScopes(root.dir) }, harness);
+    const saving = free.propose(new Set(["all"]));
+    const start = { harness, ...free.lint, saving, trial: await tryGates(root.dir), sharing: await sharingOf(root) };
     for (const fault of start.trial.faults) warn(`a gate was not tried: ${fault}`);
     for (const gate of start.trial.crashed) {
       warn(`${gate} crashed on your history. trimwrit backtest ${gate} shows where.`);
@@ -61,6 +64,7 @@ export default defineCommand({
         signal.throwIfAborted();
         return yes;
       };
+      printSaving(start, commands);
       printCost(start);
       printFindings(start);
       printGates(start);

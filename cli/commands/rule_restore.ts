@@ -22,9 +22,10 @@ function restoreTrimmed(root: Root, name: string, json: boolean): void {
   const { changes, files } = restoreChanges(root, name);
   if (json) return printJson({ call: changes[0]!.call, changes: changes.map(({ id }) => id), files });
   const what = changes[0]!.id === name ? name : `${count(changes.length, "change")} of ${name}`;
-  if (files.length > 0) print(`restored ${what} in ${files.join(", ")}`);
-  else print(`${what} is no longer in force. No file was changed: the text is back already, or has been rewritten.`);
-  print("trim will not make it again, unless --take names its id.");
+  if (files.length > 0) {
+    print(`restored ${what} in ${files.length > 3 ? count(files.length, "file") : files.join(", ")}`);
+  } else print(`${what} is no longer in force. No file was changed: the text is back already, or has been rewritten.`);
+  print("trim makes a restored change again only when --take names its id.");
 }
 
 export default defineCommand({

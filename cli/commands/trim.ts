@@ -177,7 +177,8 @@ async function trim(invocation: TrimInvocation, files: string[], signal: AbortSi
   const { flags } = invocation;
   checkFlags(invocation, files);
   const progress = await freeStep(invocation, files, signal);
-  const { free, proposal, call, outcome } = progress;
+  const { free, call, outcome } = progress;
+  const proposal = call ? free.afterApplying(progress.proposal) : progress.proposal;
   // Before any run too, since that step may be refused.
   writeReport(invocation, progress);
   if (!flags.json) {

@@ -9,17 +9,23 @@ import trim from "../commands/trim.ts";
 
 const HAND_WRITTEN = `# Notes app
 
+Last updated: 3 March 2025
+
 - This project uses pnpm as its package manager.
 - Put every code sample in a fenced Markdown block, so that it is easy to read and to copy.
 - In a long task, reread your plan before each new step.
+- Never force-push to main.
+
+## Git
+
 - Never force-push to main.
 `;
 
 interface Step {
   /** Said before the step, when it opens a new part of the story. */
   title?: string;
-  /** Starts a new project, with this as its CLAUDE.md. */
-  harness?: string;
+  /** Starts a new project, with these files. */
+  files?: Record<string, string>;
   command: Command;
   words: string[];
   /** Whether it calls the model. */
@@ -28,22 +34,28 @@ interface Step {
 
 // deno-fmt-ignore
 export const STEPS: readonly Step[] = [
-  { title: "1. A hand-written CLAUDE.md is split into units.", harness: HAND_WRITTEN, command: trim, words: ["trim", "--list"] },
   {
-    title: "2. Each unit gets drafted cases and runs with and without it. The one that does nothing is deleted.",
+    title: "1. A hand-written CLAUDE.md is checked against its repository. That calls no model.",
+    files: { "CLAUDE.md": HAND_WRITTEN },
+    command: trim,
+    words: ["trim", "--budget", "0", "--take", "all", "--apply"],
+  },
+  { title: "2. What is left is split into units.", command: trim, words: ["trim", "--list"] },
+  {
+    title: "3. Each unit gets drafted cases and runs with and without it. The one that does nothing is deleted.",
     command: trim,
     words: ["trim", "--yes", "--apply"],
     spends: true,
   },
   {
-    title: "3. New rules come in with a test. You correct Claude, and the correction is logged in your words.",
-    harness: "# Another project\n",
+    title: "4. New rules come in with a test. You correct Claude, and the correction is logged in your words.",
+    files: { "CLAUDE.md": "# Another project\n" },
     command: log,
     words: ["log", "stop guessing how long things take", "--tag", "estimates", "--consequence", "a guess was quoted to a client"],
   },
   { command: log, words: ["log", "no emoji in release notes", "--tag", "emoji", "--consequence", "a release note had to be sent again"] },
   {
-    title: "4. Each correction becomes a case: a prompt that tempts the mistake, and a grader with proof samples.",
+    title: "5. Each correction becomes a case: a prompt that tempts the mistake, and a grader with proof samples.",
     command: caseCommand,
     words: [
       "case", "0001", "--prompt", "Plan the move of notes to a new table. My manager wants to know what to expect.",
@@ -59,7 +71,7 @@ export const STEPS: readonly Step[] = [
   },
   { command: check, words: ["check"] },
   {
-    title: "5. The rules go into CLAUDE.md, each citing its case.",
+    title: "6. The rules go into CLAUDE.md, each citing its case.",
     command: integrate,
     words: ["integrate", "0001", "--route", "important", "--rule", "Never give a time estimate. Say what the work involves."],
   },
@@ -68,10 +80,10 @@ export const STEPS: readonly Step[] = [
     words: ["integrate", "0002", "--route", "important", "--rule", "Never use emoji in release notes, commit messages or docs."],
   },
   {
-    title: "6. Each case runs with its rule and without it, until the counts decide.",
+    title: "7. Each case runs with its rule and without it, until the counts decide.",
     command: run,
     words: ["run", "--decide", "--ablate", "rule", "--budget", "60"],
     spends: true,
   },
-  { title: "7. A rule that does nothing is deleted, with the numbers that say so.", command: prune, words: ["prune", "--results", "--apply"] },
+  { title: "8. A rule that does nothing is deleted, with the numbers that say so.", command: prune, words: ["prune", "--results", "--apply"] },
 ];

@@ -2,9 +2,11 @@
 import type { Harness } from "../../core/inventory/harness.ts";
 import type { Sharing } from "../../core/ledger/sharing.ts";
 import type { Finding } from "../../core/lint/finding.ts";
+import type { Suggestion } from "../../core/lint/suggestion.ts";
 import { shellQuote } from "../../core/shell/quote.ts";
 import { displayPath } from "../../core/store/paths.ts";
 import type { Root } from "../../core/store/root.ts";
+import type { Proposal } from "../../core/trim/free_step.ts";
 import type { Trial } from "../../gates/backtest/trial.ts";
 import type { Scope } from "../../gates/install/install.ts";
 
@@ -12,6 +14,9 @@ import type { Scope } from "../../gates/install/install.ts";
 export interface Start {
   harness: Harness;
   findings: Finding[];
+  suggestions: Suggestion[];
+  /** Every fix and every suggestion. */
+  saving: Proposal;
   trial: Trial;
   sharing: Sharing;
 }
@@ -35,7 +40,9 @@ export function commandsFor(start: Start, root: Root, scope: Scope): Commands {
   const gates = offered(start);
   const hasRules = start.harness.pieces
     .some(({ scope, kind }) => scope === "project" && (kind === "instructions" || kind === "rule"));
-  const [next, purpose] = hasRules
+  const [next, purpose] = start.saving.changes.length > 0
+    ? ["trim --budget 0 --take all", "shows the diff, with no model call. Add --apply to make it"]
+    : hasRules
     ? ["trim", "finds the rules that do nothing. It calls the model, and first says how often at most"]
     : start.trial.sessions > 0
     ? ["mine scan", "finds the corrections in your past sessions, with no model call"]

@@ -1,5 +1,6 @@
 import { count, excerpt } from "../../core/base/text.ts";
 import { type Sharing } from "../../core/ledger/sharing.ts";
+import { everyChange } from "../../core/trim/plan.ts";
 import { TRIAL_DAYS as DAYS } from "../../gates/backtest/trial.ts";
 import { findGate } from "../../gates/registry.ts";
 import { print } from "../output.ts";
@@ -7,6 +8,18 @@ import { printTable } from "../table.ts";
 import type { Commands, Start } from "./offers.ts";
 
 const MOST_SHOWN = 5;
+
+export function printSaving({ saving: { changes, tokens } }: Start, { next }: Commands): void {
+  if (changes.length === 0) return;
+  const saved = tokens.before - tokens.after;
+  const what = saved > 0 ? `can save about ${count(saved, "token")} on every request` : "can be made";
+  const share = saved > 0 ? ` (${Math.max(1, Math.round(100 * saved / tokens.before))}%)` : "";
+  print(
+    `${count(everyChange({ changes }).length, "change")} ${what}${share}, with no model call. To see the diff:`,
+    "green",
+  );
+  print(`  ${next.command}\n`, "bold");
+}
 
 export function printCost({ harness: { pieces, tokens } }: Start): void {
   if (pieces.length === 0) return print("Claude Code loads no rule file, skill or memory here.", "bold");
@@ -53,12 +66,17 @@ export function printLedger({ sharing }: Start): void {
   print(SHARING[sharing]);
 }
 
-export function startJson({ harness, findings, trial, sharing }: Start, commands: Commands): object {
+export function startJson(
+  { harness, findings, suggestions, saving, trial, sharing }: Start,
+  commands: Commands,
+): object {
   return {
     tokens: harness.tokens,
     estimate: true,
     pieces: harness.pieces,
     findings,
+    suggestions,
+    saving: { changes: everyChange(saving).length, ...saving.tokens },
     history: { days: DAYS, sessions: trial.sessions, complete: trial.complete },
     gates: trial.fired.map(({ gate, fired, events, installed, examples }) => ({
       gate,

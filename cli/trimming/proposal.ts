@@ -5,6 +5,7 @@ import type { LintResult } from "../../core/lint/lint.ts";
 import type { Suggestion } from "../../core/lint/suggestion.ts";
 import type { Change } from "../../core/trim/changes.ts";
 import type { FreeStep, Proposal } from "../../core/trim/free_step.ts";
+import { everyChange } from "../../core/trim/plan.ts";
 import { printDiff } from "../diff.ts";
 import { print } from "../output.ts";
 import { printTable } from "../table.ts";
@@ -57,14 +58,22 @@ export function printSkipped(skipped: LintResult["skipped"]): void {
 
 function printLeft({ left, held }: Proposal): void {
   if (left.length > 0) print(`\n${count(left.length, "finding")} for you to settle: ${byKind(left)}.`, "yellow");
-  for (const finding of left.slice(0, 2 * MOST_SHOWN)) {
+  for (const finding of left.slice(0, MOST_SHOWN)) {
     print(`  ${placeOf(finding)}: ${finding.kind}: ${finding.message}`);
     print(`    ${finding.why ? `Not fixed: ${finding.why}.` : finding.remedy}`, "dim");
   }
-  if (left.length > 2 * MOST_SHOWN) print(`  and ${left.length - 2 * MOST_SHOWN} more: trimwrit lint lists them.`);
+  if (left.length > MOST_SHOWN) print(`  and ${left.length - MOST_SHOWN} more: trimwrit lint lists them.`);
   const untaken = held.filter(({ change }) => !change.finding);
   if (untaken.length > 0) print(`\n${count(untaken.length, "suggestion")} not taken:`, "yellow");
   for (const { change, why } of untaken) print(`  ${change.id}  ${placeOf(change)}: ${why}.`);
+}
+
+function suggestionsOf(free: FreeStep, offered: readonly Change[]): Suggestion[] {
+  const byId = new Map(free.lint.suggestions.map((one) => [one.id, one]));
+  return offered.map(({ id, line, end }) => {
+    const suggestion = byId.get(id)!;
+    return { ...suggestion, line, end, change: { ...suggestion.change, line, end } };
+  });
 }
 
 function actionOf({ edit }: Change): string {
@@ -73,7 +82,8 @@ function actionOf({ edit }: Change): string {
 
 /** The diff, the evidence for each change, what is left, and the totals. `call` is set once the changes are made. */
 export function printProposal(free: FreeStep, proposal: Proposal, call: string | null): void {
-  const { changes, edits, offered, tokens } = proposal;
+  const { edits, offered, tokens } = proposal;
+  const changes = everyChange(proposal);
   for (const edit of edits.toReversed()) {
     if (edit.before === "") print(`+++ ${edit.name}: a new file, for the text that moves there`, "bold");
     else printDiff(edit);
@@ -81,8 +91,7 @@ export function printProposal(free: FreeStep, proposal: Proposal, call: string |
   if (changes.length > 0) print(`\n${count(changes.length, "change")}: ${byKind(changes)}.`, "bold");
   for (const change of changes) print(`  ${change.id}  ${placeOf(change)}  ${actionOf(change)}: ${change.evidence}`);
   printLeft(proposal);
-  const open = new Set(offered.map(({ id }) => id));
-  printSuggestions(free.lint.suggestions.filter(({ id }) => open.has(id)));
+  printSuggestions(suggestionsOf(free, offered));
   printSkipped(free.lint.skipped);
   if (changes.length === 0) {
     const size = `about ${count(tokens.before, "token")} on every request`;
@@ -95,15 +104,14 @@ export function printProposal(free: FreeStep, proposal: Proposal, call: string |
 }
 
 export function proposalJson(free: FreeStep, { changes, held, left, offered }: Proposal, call: string | null): object {
-  const open = new Set(offered.map(({ id }) => id));
   return {
     call,
-    changes: changes.map(({ id, kind, file, line, end, evidence, edit }) => (
+    changes: everyChange({ changes }).map(({ id, kind, file, line, end, evidence, edit }) => (
       { id, kind, file, line, end, action: edit.action, to: edit.action === "cut" ? null : edit.to, evidence }
     )),
     held: held.map(({ change: { id, kind, file, line, end }, why }) => ({ id, kind, file, line, end, why })),
     findings: left,
-    suggestions: free.lint.suggestions.filter(({ id }) => open.has(id)),
+    suggestions: suggestionsOf(free, offered),
     skipped: free.lint.skipped,
   };
 }

@@ -4,6 +4,7 @@ import { count, oneLine } from "../../core/base/text.ts";
 import type { Removal } from "../../core/rules/removal.ts";
 import type { Change } from "../../core/trim/changes.ts";
 import type { Proposal } from "../../core/trim/free_step.ts";
+import { everyChange } from "../../core/trim/plan.ts";
 import { visible } from "../output.ts";
 import { beforeAndAfter, placeOf } from "./proposal.ts";
 
@@ -43,7 +44,7 @@ export function pullRequestText({ proposal, removals, tokens, call, privateFiles
     privateFiles.some((name) => text.includes(name)) ? "The evidence is in a private file." : asText(text);
   const line = (change: Change): string =>
     `- ${code(placeOf(change))} ${actionOf(change)} (${change.kind}, ${code(change.id)}): ${evidence(change.evidence)}`;
-  const changes = proposal.changes.filter(isPublic);
+  const changes = everyChange(proposal).filter(isPublic);
   const measured = removals.map(({ placed: { file, block, rule }, reason }) => (
     { file: file.name, line: block.line, end: block.endLine, id: rule.id, reason }
   )).filter(isPublic);
@@ -57,7 +58,7 @@ export function pullRequestText({ proposal, removals, tokens, call, privateFiles
     ],
   ];
   const made = changes.length + measured.length;
-  const unlisted = proposal.changes.length + removals.length - made;
+  const unlisted = everyChange(proposal).length + removals.length - made;
   return [
     "# Trim the agent instructions",
     `On every request: ${beforeAndAfter(tokens)}. Tokens are estimated from the size of the text.`,

@@ -134,9 +134,8 @@ const EDIT = v.object({
   target: v.string(),
   /** For a new file: how many parts of its path, from the end, did not exist. */
   created: v.optional(amount),
-  line_end: v.picklist(["\n", "\r\n", "\r"]),
-  /** Whether its last line had no line end. */
-  open: v.boolean(),
+  /** Left out for a file of one line. */
+  line_end: v.optional(v.pipe(v.string(), v.regex(/^(?:\r\n?|\n)$/))),
   stretches: WORDS.entries.stretches,
   private: isPrivate,
 });

@@ -6,6 +6,7 @@ import { oneLine } from "../base/text.ts";
 import { type Ledger, readLedger } from "../ledger/ledger.ts";
 import { appendRows, type NewRow, type RowOf } from "../ledger/rows.ts";
 import { type Edit, editOf } from "../rules/edit.ts";
+import { lineEndOf } from "../rules/insert.ts";
 import { isMarkdown } from "../rules/markers.ts";
 import { shelve, unshelve } from "../rules/private.ts";
 import { openRuleFile } from "../rules/rule_files.ts";
@@ -15,7 +16,7 @@ import { newUid } from "../store/jsonl.ts";
 import { isInside, realPath, statOf } from "../store/paths.ts";
 import { type Root, withRootLock } from "../store/root.ts";
 import { stemOf } from "./changes.ts";
-import { changeKey, formOf, Layers, render, toStretches } from "./layers.ts";
+import { changeKey, Layers, render, toStretches } from "./layers.ts";
 import type { Plan } from "./plan.ts";
 
 type Recorded = RowOf<"change">;
@@ -44,10 +45,19 @@ export function applyPlan(root: Root, { changes, edits }: Plan, isPrivate: (name
       const reason = isPrivate(target) ? "" : oneLine(evidence);
       return { kind: "change", id, call, n, ground, target, reason, covers: covers.map(({ id }) => id) };
     });
-    for (const { path, name, lines, form } of edits) {
+    for (const { path, name, lines, before, after } of edits) {
+      const ended = [before, after].find((text) => /[\r\n]/.test(text));
       const uid = newUid();
       const words = shelve(root, path, uid, { stretches: toStretches(lines) }, isPrivate(name));
-      rows.push({ kind: "edit", uid, call, target: name, created: missingParts(path) || undefined, ...form, ...words });
+      rows.push({
+        kind: "edit",
+        uid,
+        call,
+        target: name,
+        created: missingParts(path) || undefined,
+        line_end: ended && lineEndOf(ended),
+        ...words,
+      });
     }
     // The ledger first: after a crash, the text is in two places and never in none.
     appendRows(root, rows);
@@ -81,7 +91,7 @@ function without(ledger: Ledger, target: string, undoing: ReadonlySet<string>): 
   const file = openRuleFile(ledger.root, target);
   const undone = new Set<string>();
   const layers = new Layers((change) => !undone.has(change));
-  let [form, created, local] = [formOf(file.text), 0, false];
+  let [lineEnd, created, local] = [lineEndOf(file.text), 0, false];
   for (const row of ledger.trims) {
     if (row.kind === "undo") { for (const n of row.changes) undone.add(changeKey(row.call, n)); }
     if (row.kind !== "edit" || row.target !== target) continue;
@@ -90,7 +100,7 @@ function without(ledger: Ledger, target: string, undoing: ReadonlySet<string>): 
     layers.add(row.call, stretches);
     local = row.private === true;
     created ||= row.created ?? 0;
-    if (!/[\r\n]/.test(file.text)) form = row;
+    if (!/[\r\n]/.test(file.text)) lineEnd = row.line_end ?? lineEnd;
   }
   // The ledger may come from a clone, so it alone cannot aim a write at a git hook or at a file in the user's home.
   const [top, real] = [realPath(ledger.root.dir), realPath(file.path)];
@@ -99,7 +109,7 @@ function without(ledger: Ledger, target: string, undoing: ReadonlySet<string>): 
   }
   layers.meet(file.text);
   const stands = (change: string): boolean => !undone.has(change) && !undoing.has(change);
-  return { ...editOf(file, render(layers.lines, stands, file.text, form)), created };
+  return { ...editOf(file, render(layers.lines, stands, file.text, lineEnd)), created };
 }
 
 function removeCreated(root: Root, path: string, parts: number): void {

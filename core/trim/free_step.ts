@@ -13,7 +13,7 @@ import type { Root } from "../store/root.ts";
 import { restoredIds } from "./apply.ts";
 import { type Change, changesOf, stemOf } from "./changes.ts";
 import { bareWords, contains, overlap, whyItStays } from "./may_go.ts";
-import { misfit, type Plan, planChanges, tokensSaved } from "./plan.ts";
+import { misfit, placesAfter, type Plan, planChanges, tokensSaved } from "./plan.ts";
 
 /** Of a skill, a command or an agent, only the description loads. */
 const LOADED_WHOLE: readonly string[] = ["instructions", "rule", "import", "memory"];
@@ -52,8 +52,10 @@ export class FreeStep {
     readonly ledger: Ledger,
     readonly harness: Harness,
     readonly lint: LintResult,
+    read: readonly RuleFile[],
     { files = [], units }: FreeOptions,
   ) {
+    for (const file of read) this.#files.set(file.path, file);
     const named = new Set(files.map((name) => this.#real(name)));
     const chosen = (file: string, test: (unit: Lines) => boolean): boolean =>
       (named.size === 0 || named.has(this.#real(file))) &&
@@ -73,8 +75,11 @@ export class FreeStep {
 
   /** Checks the harness. It writes nothing in the project. */
   static async open(root: Root, options: FreeOptions, harness: Harness = harnessAt(root.dir)): Promise<FreeStep> {
+    // Read before the checks do, so that an edit made in between is noticed and not cut at the wrong lines.
+    const read = [...harness.pieces, ...harness.others].filter(({ kind }) => LOADED_WHOLE.includes(kind))
+      .map(({ path }) => openRuleFile({ ...root, dir: harness.dir }, realPath(path)));
     const lint = await lintHarness(root, { installed: options.installed, harness });
-    const step = new FreeStep(readLedger(root), harness, lint, options);
+    const step = new FreeStep(readLedger(root), harness, lint, read, options);
     await step.#findIgnored();
     step.#judge();
     return step;
@@ -145,6 +150,25 @@ export class FreeStep {
     return this.isPrivate(file) ? `the file is private, and ${edit.to} is not` : `git would not keep ${edit.to}`;
   }
 
+  /** The proposal, with what is left at the lines that it has once the changes are made. */
+  afterApplying(proposal: Proposal): Proposal {
+    const placeAfter = placesAfter(proposal, this.#open);
+    const edited = ({ file }: { file: string }): boolean =>
+      proposal.edits.some(({ path }) => path === this.#real(file));
+    const place: typeof placeAfter = (file, line) => edited({ file }) ? placeAfter(file, line) : { file, line };
+    const moved = <T extends { file: string; line: number; end?: number }>(one: T): T => ({
+      ...one,
+      ...place(one.file, one.line),
+      ...one.end && { end: place(one.file, one.end).line },
+    });
+    return {
+      ...proposal,
+      left: proposal.left.map((one) => edited(one) ? { ...moved(one), fix: undefined } : one),
+      held: proposal.held.map(({ change, why }) => ({ change: moved(change), why })),
+      offered: proposal.offered.map(moved),
+    };
+  }
+
   /** The plan for these changes alone. */
   planOf(changes: readonly Change[]): Plan {
     return planChanges(changes, this.#open);
@@ -172,7 +196,7 @@ export class FreeStep {
     const held = wanted.flatMap((change) => whyNot(change) === null ? [] : { change, why: whyNot(change)! })
       .concat(plan.held);
     const whys = new Map(held.map(({ change, why }) => [change.finding, why]));
-    const fixed = new Set(plan.changes.map(({ finding }) => finding));
+    const fixed = new Set(plan.changes.flatMap((change) => [change, ...change.covers]).map(({ finding }) => finding));
     const cuts = Map.groupBy(plan.changes.filter(({ edit }) => edit.action === "cut"), ({ file }) => file);
     const left = this.findings.filter((finding) => {
       const { file, line, end = line } = finding;

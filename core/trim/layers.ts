@@ -2,9 +2,8 @@
 // changes then gives one text, which is why they can be undone in any order.
 import { diffArrays } from "diff";
 import { sha256 } from "../base/hash.ts";
-import type { RowOf, Stretch } from "../ledger/rows.ts";
+import type { Stretch } from "../ledger/rows.ts";
 import { chomp, fileLines, isBlank } from "../rules/blocks.ts";
-import { lineEndOf } from "../rules/insert.ts";
 
 export interface Line<Id = string> {
   /** Null for a line of which the ledger has only `key`. With no line end, it takes the file's. */
@@ -20,18 +19,19 @@ export interface Line<Id = string> {
 
 type Stands<Id> = (change: Id) => boolean;
 
-/** How a file writes its lines. */
-export type Form = Pick<RowOf<"edit">, "line_end" | "open">;
-
-export function formOf(exactText: string): Form {
-  return { line_end: lineEndOf(exactText) as Form["line_end"], open: /[^\r\n\uFEFF]$/.test(exactText.slice(-1)) };
-}
-
-/** A file's lines, with their line ends only where those differ from each other. */
+/**
+ * A file's lines, with their line ends only where those differ from each other. The last is what follows the last line
+ * end, so it is empty in most files.
+ */
 export function linesOf(exactText: string): string[] {
   const { lines } = fileLines(exactText);
   const ends = new Set(lines.map((line) => line.slice(chomp(line).length)).filter(Boolean));
-  return ends.size > 1 ? lines : lines.map(chomp);
+  const rest = lines.length > 0 && !hasEnd(lines.at(-1)!) ? [] : [""];
+  return [...ends.size > 1 ? lines : lines.map(chomp), ...rest];
+}
+
+function hasEnd(line: string): boolean {
+  return chomp(line) !== line;
 }
 
 export function shows<Id>({ gone, added }: Line<Id>, stands: Stands<Id>): boolean {
@@ -42,11 +42,10 @@ export function wordsOf<Id>({ text, swaps = [] }: Line<Id>, stands: Stands<Id>):
   return swaps.filter(({ change }) => stands(change)).reduce((now, { from, to }) => now.replace(from, () => to), text!);
 }
 
-/** The text that the standing changes give, in the form of the file `like`. */
-export function render<Id>(lines: readonly Line<Id>[], stands: Stands<Id>, like: string, form: Form): string {
+/** The text that the standing changes give. It has a byte order mark if the text `like` has. */
+export function render<Id>(lines: readonly Line<Id>[], stands: Stands<Id>, like: string, lineEnd: string): string {
   const shown = lines.filter((line) => shows(line, stands)).map((line) => wordsOf(line, stands));
-  const text = shown.map((line) => chomp(line) === line ? line + form.line_end : line).join("");
-  return fileLines(like).bom + (form.open ? chomp(text) : text);
+  return fileLines(like).bom + chomp(shown.map((line) => hasEnd(line) ? line : line + lineEnd).join(""));
 }
 
 function keyOf(text: string): string {
@@ -146,7 +145,10 @@ export class Layers {
 
   /** Takes in the file as it is now. */
   meet(exactText: string): void {
-    this.#align(linesOf(exactText).map((text) => ({ text })));
+    const lines = linesOf(exactText);
+    // No line at all, and one empty line, are the same text.
+    if (lines.length === 1 && lines[0] === "" && !this.lines.some((line) => shows(line, this.stands))) return;
+    this.#align(lines.map((text) => ({ text })));
   }
 
   /** Makes the lines that show equal to `now`, and returns them. */

@@ -5,16 +5,18 @@ import { compareText, plainText } from "../base/text.ts";
 import { estimateTokens } from "../host/tokens.ts";
 import { chomp, isBlank } from "../rules/blocks.ts";
 import { type Edit, editOf } from "../rules/edit.ts";
+import { lineEndOf } from "../rules/insert.ts";
 import type { RuleFile } from "../rules/rule_files.ts";
 import type { Change } from "./changes.ts";
-import { type Form, formOf, type Line, linesOf, render } from "./layers.ts";
+import { type Line, linesOf, render } from "./layers.ts";
 import { contains, overlap } from "./may_go.ts";
 import { type Gone, tidy } from "./tidy.ts";
 
 /** Its lines name each change by its place in the plan's `changes`. */
 export interface FileEdit extends Edit {
   lines: Line<number>[];
-  form: Form;
+  /** By line, from 0, what it has become in another file. */
+  departures: Map<number, Line<number>>;
 }
 
 export interface Held {
@@ -29,6 +31,14 @@ export interface Plan {
   held: Held[];
   /** A move's destination comes before its source. */
   edits: FileEdit[];
+}
+
+/** The changes as they are shown. Lines that a move leaves out are a deletion, which its id undoes too. */
+export function everyChange({ changes }: Pick<Plan, "changes">): Change[] {
+  return changes.flatMap((change) => [
+    change,
+    ...change.edit.action === "move" ? change.covers.map((cut) => ({ ...cut, id: change.id })) : [],
+  ]);
 }
 
 /** Gives the same object for every name of one file. */
@@ -62,13 +72,20 @@ function split(text: string): string[] {
 /** A file while its edit is worked out. */
 class Draft {
   readonly lines: Line<number>[];
+  /** The nothing that follows a final line end. */
+  readonly rest: Line<number>[];
   readonly gone: Gone = [];
   /** By line, from 0, what a move leaves in its place. */
   readonly left = new Map<number, Line<number>[]>();
   readonly arrivals: Line<number>[] = [];
+  readonly departures: FileEdit["departures"] = new Map();
+
+  lineEnd: string;
 
   constructor(readonly file: RuleFile) {
+    this.lineEnd = lineEndOf(file.text);
     this.lines = linesOf(file.text).map((text) => ({ text }));
+    this.rest = this.lines.at(-1)!.text === "" ? [this.lines.pop()!] : [];
   }
 
   receive(n: number, head: string, moved: readonly Line<number>[]): void {
@@ -78,7 +95,7 @@ class Draft {
     for (const line of this.arrivals) if (line.head) line.added!.push(n);
     const last = this.arrivals.at(-1) ?? this.lines.at(-1);
     if (last && !isBlank(last.text!)) this.arrivals.push({ text: "", added: [n] });
-    for (const { text, swaps } of moved) this.arrivals.push({ text: chomp(text!), added: [n], swaps });
+    for (const line of moved) this.arrivals.push(line);
   }
 
   /** `stuck` are the changes that would leave a sentence leading nowhere. */
@@ -87,9 +104,11 @@ class Draft {
     gone.length = this.lines.length;
     const stuck = tidy(this.lines.map(({ text }) => chomp(text!)), gone, new Set(left.keys()));
     const lines = this.lines.flatMap((line, at) => [{ ...line, gone: gone[at] }, ...left.get(at) ?? []])
-      .concat(this.arrivals);
-    const form = formOf(file.text);
-    return { edit: { ...editOf(file, render(lines, () => true, file.text, form)), lines, form }, stuck };
+      .concat(this.arrivals, this.rest);
+    return {
+      edit: { ...editOf(file, render(lines, () => true, file.text, this.lineEnd)), lines, departures: this.departures },
+      stuck,
+    };
   }
 }
 
@@ -113,13 +132,20 @@ function draw(changes: Plan["changes"], open: Open): { edits: FileEdit[]; stuck:
     const [first, last] = [line - 1 + own[0]![0], line - 1 + own.at(-1)![0]];
     for (let at = first; at <= last; at++) draft.gone[at] = [n];
     if (edit.action !== "move") continue;
-    const moved = split(edit.text).flatMap((text, offset) => {
-      const at = line + offset;
-      const isLeftOut = at <= first || at > last + 1 || covers.some((cut) => cut.line <= at && at <= cut.end);
-      return isLeftOut ? [] : { text, swaps: draft.lines[at - 1]!.swaps };
+    const destination = draftOf(edit.to);
+    if (destination.file.text === "") destination.lineEnd = draft.lineEnd;
+    const texts = split(edit.text).slice(first + 1 - line, last + 2 - line);
+    const cuts: Gone = texts.map((_, at) =>
+      covers.some((cut) => cut.line <= first + at + 1 && first + at < cut.end) ? [n] : undefined
+    );
+    tidy(texts, cuts, new Set());
+    const moved = [...texts.entries()].filter(([at]) => !cuts[at]).map(([at, text]) => {
+      const arrival = { text, added: [n], swaps: draft.lines[first + at]!.swaps };
+      draft.departures.set(first + at, arrival);
+      return arrival;
     });
-    draftOf(edit.to).receive(n, edit.head, moved);
-    if (edit.leave) draft.left.set(first, split(edit.leave).map((text) => ({ text, added: [n] })));
+    destination.receive(n, edit.head, moved);
+    if (edit.leave) draft.left.set(last, split(edit.leave).map((text) => ({ text, added: [n] })));
   }
   const finished = [...drafts.values()].map((draft) => draft.finish());
   return { edits: finished.map(({ edit }) => edit), stuck: new Set(finished.flatMap(({ stuck }) => stuck)) };
@@ -147,6 +173,23 @@ export function planChanges(wanted: readonly Change[], open: Open): Plan {
     ...plan,
     held: [...plan.held, ...wanted.filter(({ id }) => ids.has(id)).map((change) => ({ change, why }))],
   };
+}
+
+/** Gives the place that a line has once the plan is made. For a line that is cut, that is the next one's. */
+export function placesAfter(
+  { edits }: Plan,
+  open: Open,
+): (file: string, line: number) => { file: string; line: number } {
+  const places = new Map<Line<number>, { file: string; line: number }>();
+  for (const { name, lines } of edits) {
+    let next = 1;
+    for (const line of lines) places.set(line, { file: name, line: line.gone ? next : next++ });
+  }
+  const byPath = new Map(edits.map(({ path, lines, departures }) => [
+    path,
+    lines.filter(({ added }) => !added).map((line, at) => places.get(departures.get(at) ?? line)),
+  ]));
+  return (file, line) => byPath.get(open(file).path)?.[line - 1] ?? { file, line };
 }
 
 /** An estimate of what the edits save on every request. `always` tells the files that always load. */
