@@ -16,9 +16,9 @@ Last updated: 3 March 2025
 - In a long task, reread your plan before each new step.
 - Never force-push to main.
 
-## Git
-
-- Never force-push to main.
+<!-- BEGIN TICKETBOT (generated, do not edit) -->
+You were started for ticket 8841. The checkout of this run is in /Users/me/code/notes.
+<!-- END TICKETBOT -->
 `;
 
 interface Step {

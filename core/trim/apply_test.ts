@@ -178,7 +178,7 @@ describe("applying", () => {
     };
     fc.assert(fc.property(DOCUMENT, calls, order, fc.boolean(), holds), {
       seed: 13,
-      numRuns: +(Deno.env.get("N") ?? 100),
+      numRuns: 100,
     });
   });
 });

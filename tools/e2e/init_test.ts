@@ -59,6 +59,15 @@ describe("trimwrit init", () => {
     assertEquals((await init(box)).commands.install, "trimwrit install explicit-subagent-model --scope user");
   });
 
+  it("leads with the saving and its command", async () => {
+    using box = new Sandbox({ "CLAUDE.md": "Last updated: 3 March 2025\n\nIndent with tabs.\n" });
+    assertMatch(
+      await box.ok("init"),
+      /^1 change can save about 12 tokens.*\n {2}trimwrit trim --budget 0 --take all\n/,
+    );
+    assertEquals(written(box), []);
+  });
+
   it("starts from nothing", async () => {
     using box = new Sandbox();
     assertMatch(await box.ok("init"), /loads no rule file[^]*no gate was tried[^]*Next: trimwrit demo/);

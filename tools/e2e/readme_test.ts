@@ -52,7 +52,9 @@ describe("the README", () => {
 
   it("shows what the demo really prints", async () => {
     using box = new Sandbox();
-    assertStringIncludes((await box.ok("demo")).replace(/ +$/gm, ""), blocks("console")[0]);
+    const shown = (await box.ok("demo")).replace(/ +$/gm, "");
+    assertEquals(blocks("console").length, 2);
+    for (const block of blocks("console")) assertStringIncludes(shown, block);
   });
 
   it("leads to every page", () => assertEquals(PAGES.filter((page) => !read("README.md").includes(`(${page})`)), []));
