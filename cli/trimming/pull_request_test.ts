@@ -12,7 +12,16 @@ describe("the evidence in a pull request text", () => {
   };
   for (const [evidence, shown] of Object.entries(TABLE)) {
     it(`is written as ${shown}`, () => {
-      const changes = [{ id: "a", kind: "k", file: "CLAUDE.md", line: 1, end: 1, evidence, edit: { action: "cut" } }];
+      const changes = [{
+        covers: [],
+        id: "a",
+        kind: "k",
+        file: "CLAUDE.md",
+        line: 1,
+        end: 1,
+        evidence,
+        edit: { action: "cut" },
+      }];
       const text = pullRequestText({
         proposal: { changes, left: [] },
         removals: [],
