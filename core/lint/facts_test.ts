@@ -162,6 +162,17 @@ describe("facts of a rule file", () => {
     ]);
   });
 
+  it("takes `pnpm x` for a script when the manifest once had it", async () => {
+    const manifest = (scripts) => ({ "package.json": JSON.stringify({ scripts }, null, 2) });
+    using box = await repositoryOf({
+      ...manifest({ lint: "eslint .", tsc: "tsc -b", audit: "node audit.js" }),
+      "CLAUDE.md": "Run `pnpm lint`, `pnpm tsc`, `pnpm audit` and `yarn vitest`.\n",
+    });
+    box.write(manifest({}));
+    await commit(box);
+    assertEquals(ours(await lintBox(box)).map(({ message }) => message), ["package.json has no script lint."]);
+  });
+
   it("takes a bare version for the project's when the manifest once had it", async () => {
     const manifest = (version) => ({ "api/pyproject.toml": `[project]\nname = "api"\nversion = "${version}"\n` });
     using box = await repositoryOf({ ...manifest("0.3.0"), "api/CLAUDE.md": "**Version**: 0.3.0\n" });

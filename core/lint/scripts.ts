@@ -1,5 +1,6 @@
 import { join } from "@std/path";
 import { didYouMean } from "../base/nearest.ts";
+import { readGit } from "../git/run.ts";
 import type { LintInput } from "./check.ts";
 import type { Finding } from "./finding.ts";
 import { nameOf, parentOf, pathFrom } from "./relative.ts";
@@ -11,6 +12,11 @@ const PLACEHOLDER = /^(?:foo|bar|script|task|target|recipe|name|command|x{1,3}|e
 const FOLDER_FLAG = /^(?:-C|--dir|--directory|--prefix|--cwd)$/;
 const PACKAGE_FLAG = /^(?:-F|--filter|--workspace)$/;
 const PLAIN_FLAG = /^(?:-[srwBk]|-j\d*|--(?:silent|recursive|parallel|workspaces|workspace-root)|--jobs=\d+)$/;
+const BUILT_IN = new Set(
+  ("add audit bin build cache check config create dedupe deploy dlx doctor env exec fetch help import info init install " +
+    "licenses link list login outdated pack patch prune publish rebuild remove run server setup start store test " +
+    "unlink up update upgrade version why x").split(" "),
+);
 const NOUNS = { package: "script", deno: "task", make: "target", just: "recipe" };
 
 interface Call {
@@ -20,9 +26,11 @@ interface Call {
   folder?: string;
   /** The package that a filter gives. */
   filter?: string;
+  /** `yarn x` and `bun run x` also start programs, so only the history can tell that a script is meant. */
+  mayBeProgram?: boolean;
 }
 
-/** Null unless the words surely start a task. `yarn x` and `bun run x` also start programs, whose names have no colon. */
+/** Null unless the words start a task. */
 function callOf([tool = "", ...args]: string[]): Call | null {
   const runner = /^(?:npm|pnpm|yarn|bun)$/.test(tool) ? "package" : tool;
   if (runner !== "package" && runner !== "deno" && runner !== "make" && runner !== "just") return null;
@@ -44,8 +52,12 @@ function callOf([tool = "", ...args]: string[]): Call | null {
   if (runner === "make") call.names = words;
   else if (runner === "just") call.names = [verb];
   else if (runner === "deno") call.names = verb === "task" ? [name] : [];
-  else if (verb === "run" || verb === "run-script") call.names = /npm/.test(tool) || name.includes(":") ? [name] : [];
-  else call.names = (/npm/.test(tool) && verb === "test") || (tool !== "npm" && verb.includes(":")) ? [verb] : [];
+  else if (verb === "run" || verb === "run-script") {
+    return { ...call, names: [name], mayBeProgram: !/npm/.test(tool) && !name.includes(":") };
+  } else if (/npm/.test(tool) && verb === "test") call.names = [verb];
+  else if (tool !== "npm" && (!BUILT_IN.has(verb) || (tool !== "bun" && /^(?:build|test)$/.test(verb)))) {
+    return { ...call, names: [verb], mayBeProgram: !verb.includes(":") };
+  }
   return call;
 }
 
@@ -59,6 +71,7 @@ function commandsIn({ text, fence }: Statement): string[] {
 /** Reads each task file once. */
 class TaskFiles {
   readonly #tasks = new Map<string, string[] | null>();
+  readonly #changes = new Map<string, string>();
   #packages?: Map<string | undefined, string>;
 
   constructor(private readonly repository: Repository, private readonly skip: LintInput["skip"]) {}
@@ -68,6 +81,23 @@ class TaskFiles {
     const tasks = this.#tasks.get(file) ?? null;
     if (!tasks) this.skip("missing-script", `Not every ${NOUNS[runner]} of ${file} can be known by reading it.`);
     return tasks;
+  }
+
+  /** Whether a package.json once had this script, and the name is not also a program's. */
+  async hadScript(file: string, name: string): Promise<boolean> {
+    const { top, inGit } = this.repository;
+    if (inGit && !this.#changes.has(file)) {
+      const only = ["--", `:(literal)${file}`];
+      const commits = await readGit(top, ["rev-list", "--max-count=200", "HEAD", ...only]);
+      this.#changes.set(
+        file,
+        (await readGit(top, ["diff-tree", "--stdin", "-p", "-U0", ...only], commits.stdout)).stdout,
+      );
+    }
+    const command = new RegExp(`^-\\s*"${name}": *"([a-z.][^"]*)`, "m").exec(this.#changes.get(file) ?? "")?.[1];
+    const isProgram = command?.split(" ")[0] === name ||
+      new RegExp(`["/]${name}"\\s*:`).test(this.repository.text(file) ?? "");
+    return command !== undefined && !isProgram && !/^(?:workspace|catalog|npm|file|link):|^latest$/.test(command);
   }
 
   /** The files of which one must define the task. A bare command may be meant for any package. */
@@ -105,7 +135,7 @@ class TaskFiles {
 }
 
 /** Package scripts, Deno tasks, make targets and just recipes that nothing defines. */
-export function missingScripts({ documents, repository, skip }: LintInput): Finding[] {
+export async function missingScripts({ documents, repository, skip }: LintInput): Promise<Finding[]> {
   if (!repository) return [];
   const files = new TaskFiles(repository, skip);
   const findings: Finding[] = [];
@@ -136,7 +166,7 @@ export function missingScripts({ documents, repository, skip }: LintInput): Find
           if (call.names.some((name) => /^(?:sure|it|the|a|an)$/.test(name))) continue;
           for (const name of call.names.filter((name) => /^[a-z][\w:-]*$/i.test(name) && !PLACEHOLDER.test(name))) {
             const lack = files.lacking(call, name, at, isExact || call.folder !== undefined);
-            if (!lack) continue;
+            if (!lack || (call.mayBeProgram && !await files.hadScript(lack.file, name))) continue;
             const [noun, hint] = [NOUNS[call.runner], didYouMean(name, lack.has)];
             const fix = hint === "" && part === command && call.names.length === 1 && cutOfEntry(statement, command);
             findings.push({

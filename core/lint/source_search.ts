@@ -6,7 +6,7 @@ import type { Repository } from "./repository.ts";
 const NOT_SOURCE = ["*.md", "*.mdx", "*.mdc", "*.markdown", "*.rst", "*.cursorrules", "*.trimwrit/*"];
 const SOURCE = ["--", ".", ...NOT_SOURCE.map((glob) => `:(exclude,icase)${glob}`)];
 
-/** Keeps a pattern within what PCRE compiles and Windows passes to a program. */
+/** Keeps a pattern or a list of paths within what PCRE compiles and Windows passes to a program. */
 const LONGEST_PATTERN = 24_000;
 const MOST_COMMITS_OF_A_FILE = 200;
 /** All searches of old commits together read at most this many files. */
@@ -135,7 +135,8 @@ export class OldSource {
     const diff = ["diff-index", "-z", "--name-only", "--diff-filter=DM", commit, ...SOURCE];
     const changed = (await readGit(this.repository.top, diff)).stdout.split("\0").slice(0, -1);
     if (changed.length === 0) return [];
-    if (changed.length <= 150) return ["--", ...changed.map((file) => `:(literal)${file}`)];
+    const paths = changed.map((file) => `:(literal)${file}`);
+    if (paths.join(" ").length <= LONGEST_PATTERN) return ["--", ...paths];
     return (this.#oldFiles += size) > MOST_OLD_FILES ? null : SOURCE;
   }
 
