@@ -3,6 +3,7 @@ import type { Finding } from "./finding.ts";
 import { nameOf, pathFrom } from "./relative.ts";
 import type { Repository } from "./repository.ts";
 import { isHypothetical, isOfOtherTime, type Statement, statementsOf } from "./statements.ts";
+import { treesOf } from "./trees.ts";
 
 const COUNT =
   /(?<![\w.,/-])(~|about |around |roughly |approximately |over |more than )?(\d{1,3}(?:,\d{3})+|\d+)(\+)? (?:([A-Za-z]+) )?(files|packages|crates|agents|skills|commands|migrations|templates|plugins)\b/g;
@@ -49,17 +50,20 @@ function readings(paths: string[], kind: RegExp | undefined, noun: string): numb
   });
 }
 
-function staleCountsIn(statement: Statement, repository: Repository): Finding[] {
+/** `drawn` is the folder that the line stands for in a directory tree. */
+function staleCountsIn(statement: Statement, drawn: string | undefined, repository: Repository): Finding[] {
   const { document, text, line, fence, headings } = statement;
-  if (fence) return [];
+  if (fence && drawn === undefined) return [];
   return [...text.matchAll(COUNT)].flatMap((match): Finding[] => {
     const [said, about, digits = "", plus, word, noun = ""] = match;
-    const home = repository.pathOf(document.folder);
+    const home = drawn ?? repository.pathOf(document.folder);
     const [before, after] = [text.slice(0, match.index), text.slice(match.index + said.length)];
     if (home === null || NO_TOTAL.test(text) || isOfOtherTime(statement) || isHypothetical(statement, said)) return [];
     const sort = word?.toLowerCase() ?? "";
     const kind = Object.hasOwn(ENDINGS, sort) ? ENDINGS[sort] : undefined;
-    let named = folderSaid(before, after);
+    // In a tree, only a count that stands alone is the folder's: "# 3 files", or "# Parsers (3 files)".
+    if (fence && !(/(?:[#(]|\s-) ?$/.test(before) && /^\)?\s*$/.test(after))) return [];
+    let named = fence ? "" : folderSaid(before, after);
     if (named === undefined) {
       // With no folder, only a line of statistics is about the whole: "Test files: 12 test files".
       const label = /^[\s*-]*(\w+) files[*:\s]+$/i.exec(before)?.[1]?.toLowerCase();
@@ -72,7 +76,8 @@ function staleCountsIn(statement: Statement, repository: Repository): Finding[] 
     // An item of a list may be meant from a folder that a heading or an outer item names.
     const namesakes = named === "" ? [] : repository.named(pathFrom("", named) ?? named)
       .filter((path) => path !== folder && (home === "" || path.startsWith(`${home}/`)));
-    if (namesakes.length > 0 && /^\W*`/.test(text) && /^\s*[-*+] /.test(text)) return [];
+    const isUnderFolder = headings.at(-1)?.includes("/");
+    if ((namesakes.length > 0 || isUnderFolder) && /^\W*`/.test(text) && /^\s*[-*+] /.test(text)) return [];
     const start = folder === "" ? "" : `${folder}/`;
     const paths = repository.files.filter((file) => file.startsWith(start)).map((file) => file.slice(start.length));
     const counts = readings(paths, kind, noun);
@@ -83,7 +88,7 @@ function staleCountsIn(statement: Statement, repository: Repository): Finding[] 
         : Math.abs(count - claimed) <= (about ? Math.max(1, claimed * LEEWAY) : 0);
     if (counts[0] === 0 || counts.some(holds)) return [];
     const actual = `${counts[0]}`;
-    const isSure = namesakes.length === 0 && kind !== TEST && !about && !plus &&
+    const isSure = !fence && namesakes.length === 0 && kind !== TEST && !about && !plus &&
       new Set(counts.filter(Boolean)).size === 1 && text.match(/\d+/g)?.length === 1 &&
       !/^\s*[:(]/.test(after);
     return [{
@@ -99,5 +104,11 @@ function staleCountsIn(statement: Statement, repository: Repository): Finding[] 
 
 /** Numbers of files, packages and the like that no fair way of counting the tree gives. */
 export function staleCounts({ documents, repository }: LintInput): Finding[] {
-  return repository ? documents.flatMap(statementsOf).flatMap((statement) => staleCountsIn(statement, repository)) : [];
+  if (!repository) return [];
+  return documents.flatMap((document) => {
+    const statements = statementsOf(document).filter(({ text }) => text.search(COUNT) >= 0);
+    const trees = statements.some(({ fence }) => fence) ? treesOf(document, repository) : [];
+    const drawn = new Map(trees.flatMap(({ entries }) => entries).map(({ line, path }) => [line, path ?? undefined]));
+    return statements.flatMap((statement) => staleCountsIn(statement, drawn.get(statement.line), repository));
+  });
 }

@@ -70,6 +70,8 @@ describe("facts of a rule file", () => {
       "- Built with React 18": "It says React 18, but package.json has ^19.0.0.",
       "- Language: Go 1.21": "It says Go 1.21, but go.mod has >=1.24.",
       "`src/` holds 12 TypeScript files.": "It says 12 TypeScript files, but src/ has 2.",
+      [fence("", "shop/\n├── src/  # Code (9 files)\n├── web/  # 1 files\n└── Makefile")]:
+        "It says 9 files, but src/ has 2.",
       "There are about 40 files in `src/`.": "It says about 40 files, but src/ has 2.",
     };
     const found = await lintEach(Object.keys(WRONG));
@@ -102,6 +104,7 @@ describe("facts of a rule file", () => {
       "## Changelog\n\nCurrent version: 1.4.0. `src/` holds 12 files.",
       "- 2024-05-01: React 18, with 12 files in `src/`",
       "`src/` holds 2 files. There are about 3 files in `src/`, and 1+ files in `src/`.",
+      "## Under `lib/`\n\n- `src/` - Code (9 files)",
       "Keep at most 10 files in `src/`.",
     ]);
     assertEquals(found.filter(([, findings]) => findings.length > 0), []);
