@@ -83,7 +83,7 @@ const SAFETY_HEADING = anyOf("safety, security, secret*, credential*, danger*, d
 const HARMLESS = new RegExp(
   [
     "\\b(?:type|null|thread|memory) safety|production (?:ready|quality|grade|code|builds?)|dependency injection",
-    "\\b(?:that|which) (?:should|does|do|will) not(?! be\\b)|\\b(?:that|which) must(?! not| never)",
+    "\\b(?:that|which) (?:should|does|do|will) not (?!be\\b)\\w{1,20}|\\b(?:that|which) must(?! not| never)",
     "\\bmust be (?:set|configured|defined|installed)\\b|\\bcan \\w{1,20} only\\b|\\bno \\w{1,20}(?: \\w{1,20}){0,2} (?:needed|required)",
   ].join("|"),
   "g",

@@ -66,7 +66,7 @@ const OTHER = [
   ["Use semicolons", ["Never"]],
   ["Escape pipes in Markdown tables."],
   ["Always use `git checkout -b` for a new branch."],
-  ["Use `info` for events that should not alarm production."],
+  ["Use `info` for events that should not stop production."],
   ["One of the two API keys must be configured."],
   ["Config: permission lists and hooks."],
   ["The tool can list only what it made:\n```\ntool list backups\n```"],
