@@ -21,7 +21,7 @@ const LANDINGS: Record<Landing, string> = {
 function restoreTrimmed(root: Root, name: string, json: boolean): void {
   const { changes, files } = restoreChanges(root, name);
   if (json) return printJson({ call: changes[0]!.call, changes: changes.map(({ id }) => id), files });
-  const what = changes[0]!.id === name ? name : `${count(changes.length, "change")} of ${name}`;
+  const what = changes[0]!.id === name ? name : `all of ${name}`;
   if (files.length > 0) {
     print(`restored ${what} in ${files.length > 3 ? count(files.length, "file") : files.join(", ")}`);
   } else print(`${what} is no longer in force. No file was changed: the text is back already, or has been rewritten.`);

@@ -7,6 +7,7 @@ import { overlap } from "./may_go.ts";
 export type Staleness = (unit: Unit) => string | null;
 
 const FALSE_KINDS: readonly string[] = [
+  "against-linter",
   "dead-import",
   "missing-path",
   "missing-script",
