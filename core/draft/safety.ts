@@ -1,7 +1,7 @@
 // A false yes keeps a few tokens in a file. A false no may delete the line that prevents a disaster.
+import { lineKinds } from "../base/markdown.ts";
 import { plainText } from "../base/text.ts";
 import type { Rule } from "../ledger/rule.ts";
-import { lineKinds } from "../base/markdown.ts";
 import { wordsHash } from "../units/sighting.ts";
 
 /** Matches any of the comma-separated phrases as whole words. In a phrase, `*` stands for the rest of a word. */
