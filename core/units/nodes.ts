@@ -1,6 +1,6 @@
 // Reads a rule file into the flat row of Markdown blocks that units are made of.
-import MarkdownIt from "markdown-it";
 import { lineKinds, splitFrontMatter } from "../base/markdown.ts";
+import { parseBlocks } from "../base/markdown_parser.ts";
 import { oneLine } from "../base/text.ts";
 import { type Block, isBlank } from "../rules/blocks.ts";
 import { conflicts, generatedBlocks } from "./foreign.ts";
@@ -24,9 +24,6 @@ export interface Node {
   /** The headings that it stands under, outermost first. */
   headings: string[];
 }
-
-const markdown = new MarkdownIt({ html: true });
-markdown.core.ruler.enableOnly(["normalize", "block"]);
 
 const KINDS: Record<string, Kind> = {
   paragraph_open: "paragraph",
@@ -67,7 +64,7 @@ export function readNodes(lines: readonly string[], markers: readonly Block[]): 
   const source = masked(lines, markers);
   const marked = new Array<boolean>(lines.length);
   for (const { line, endLine } of markers) marked.fill(true, line - 1, endLine);
-  const tokens = markdown.parse(source.join("\n"), {});
+  const tokens = parseBlocks(source.join("\n"));
   const nodes: Node[] = [];
   let outline: { depth: string; title: string }[] = [];
   for (const [index, { type, tag, level, map, content, markup }] of tokens.entries()) {
