@@ -35,6 +35,10 @@ export interface Lines {
   end: number;
 }
 
+export function overlap(a: Lines, b: Lines): boolean {
+  return a.line <= b.end && b.line <= a.end;
+}
+
 /** Deletes whole lines. What is left must mean what it did before. */
 export interface Cut extends Lines {
   action: "cut";

@@ -3,7 +3,7 @@ import { plainText } from "../base/text.ts";
 import { git } from "../git/run.ts";
 import { type Harness, harnessAt } from "../inventory/harness.ts";
 import { type Ledger, readLedger } from "../ledger/ledger.ts";
-import type { Finding, Lines } from "../lint/finding.ts";
+import { type Finding, type Lines, overlap } from "../lint/finding.ts";
 import { lintHarness, type LintResult } from "../lint/lint.ts";
 import { isMarkdown } from "../rules/markers.ts";
 import { isPrivateFile } from "../rules/private.ts";
@@ -12,7 +12,7 @@ import { isInside, realPath, userPath } from "../store/paths.ts";
 import type { Root } from "../store/root.ts";
 import { restoredIds } from "./apply.ts";
 import { type Change, changesOf, stemOf } from "./changes.ts";
-import { bareWords, contains, overlap, whyItStays } from "./may_go.ts";
+import { bareWords, contains, whyItStays } from "./may_go.ts";
 import { misfit, placesAfter, type Plan, planChanges, tokensSaved } from "./plan.ts";
 
 /** Of a skill, a command or an agent, only the description loads. */

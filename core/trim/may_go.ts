@@ -1,7 +1,7 @@
 import { oneLine, plainText } from "../base/text.ts";
 import { safetyWords } from "../draft/safety.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import type { Lines } from "../lint/finding.ts";
+import { type Lines, overlap } from "../lint/finding.ts";
 import { isMarkdown } from "../rules/markers.ts";
 import type { RuleFile } from "../rules/rule_files.ts";
 import { isInside, realPath } from "../store/paths.ts";
@@ -14,10 +14,6 @@ import type { Change } from "./changes.ts";
 interface Guarded extends Lines {
   kind: "pinned" | "safety" | "marker" | "generated";
   why: string;
-}
-
-export function overlap(a: Lines, b: Lines): boolean {
-  return a.line <= b.end && b.line <= a.end;
 }
 
 export function contains(outer: Lines, inner: Lines): boolean {

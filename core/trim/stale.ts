@@ -1,7 +1,6 @@
-import type { Finding } from "../lint/finding.ts";
+import { type Finding, overlap } from "../lint/finding.ts";
 import { realPath, userPath } from "../store/paths.ts";
 import type { Unit } from "../units/units.ts";
-import { overlap } from "./may_go.ts";
 
 /** The evidence that a unit says something false, or null. */
 export type Staleness = (unit: Unit) => string | null;

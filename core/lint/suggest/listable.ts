@@ -3,12 +3,12 @@ import { join } from "@std/path";
 import { count } from "../../base/text.ts";
 import type { Node } from "../../units/nodes.ts";
 import { isLeadIn } from "../../units/wording.ts";
-import type { Lines } from "../finding.ts";
+import { type Lines, overlap } from "../finding.ts";
 import { readManifest, type Runner, taskFileIn, tasksIn } from "../tasks.ts";
 import { treesOf } from "../trees.ts";
 import type { Parcel } from "./move.ts";
 import { pathsIn } from "./needs.ts";
-import { linesOf, overlap, type Section, textOf } from "./outline.ts";
+import { linesOf, type Section, textOf } from "./outline.ts";
 import { type Proposal, type Source, withIntroduction } from "./source.ts";
 import { insists, orders } from "./voice.ts";
 

@@ -2,9 +2,9 @@
 import { excerpt } from "../../base/text.ts";
 import { estimateTokens } from "../../host/tokens.ts";
 import { isLeadIn } from "../../units/wording.ts";
-import type { Lines } from "../finding.ts";
+import { type Lines, overlap } from "../finding.ts";
 import { route } from "./links.ts";
-import { ancestry, isTop, overlap, type Section, textOf } from "./outline.ts";
+import { ancestry, isTop, type Section, textOf } from "./outline.ts";
 import type { Need } from "./places.ts";
 import type { Source } from "./source.ts";
 import { isEnglish, orderShare } from "./voice.ts";

@@ -1,7 +1,7 @@
 // A file as sections, which are what a suggestion takes whole.
 import type { Block } from "../../rules/blocks.ts";
 import { type Node, readNodes } from "../../units/nodes.ts";
-import type { Lines } from "../finding.ts";
+import { type Lines, overlap } from "../finding.ts";
 
 /** A heading and all under it, with the pair of tags that wraps just that. The file itself has depth 0 and no title. */
 export interface Section extends Lines {
@@ -30,10 +30,6 @@ export function textOf(lines: readonly string[], { line, end }: Lines): string {
 
 export function linesOf({ start, end }: Node): Lines {
   return { line: start, end };
-}
-
-export function overlap(a: Lines, b: Lines): boolean {
-  return a.line <= b.end && b.line <= a.end;
 }
 
 /** The section, and those that it stands under, from the inside out. */

@@ -6,12 +6,12 @@ import { estimateTokens } from "../../host/tokens.ts";
 import { isInside, realPath } from "../../store/paths.ts";
 import type { LintInput } from "../check.ts";
 import type { Document } from "../document.ts";
-import type { Finding, Lines } from "../finding.ts";
+import { type Finding, type Lines, overlap } from "../finding.ts";
 import type { Suggestion } from "../suggestion.ts";
 import { asksNothing } from "./asks_nothing.ts";
 import { listable } from "./listable.ts";
 import { canMove, moveOf, parcelsUnder } from "./move.ts";
-import { isTop, linesOf, overlap, textOf } from "./outline.ts";
+import { isTop, linesOf, textOf } from "./outline.ts";
 import { Places } from "./places.ts";
 import { isDetachable, type Proposal, readSource, type Source } from "./source.ts";
 
