@@ -143,7 +143,7 @@ describe("applying", () => {
   it("does not let a cloned ledger write outside the project", () => {
     using box = new Sandbox({ [FILE]: TEXT });
     apply(box, cut("c", 11));
-    box.write({ ".trimwrit/ledger.jsonl": box.read(".trimwrit/ledger.jsonl").replaceAll(FILE, "../home/CLAUDE.md") });
+    box.write({ ".trimwrit/ledger.jsonl": box.read(".trimwrit/ledger.jsonl").replaceAll(FILE, "../CLAUDE.md") });
     assertThrows(() => restore(box, "c"), Refusal, "no rule file of this project");
   });
 

@@ -70,10 +70,10 @@ describe("the free step of trim, with no claude", () => {
 
   it("asks about each suggestion in a terminal", { skip: Deno.build.os !== "linux" }, async () => {
     for (const [stdin, stamps] of [["what\nn\ny\n", [true, false]], ["a\n", [false, false]], ["q\n", [true, true]]]) {
-      using box = await project({ "web/CLAUDE.md": `${STAMP}Indent with tabs.\n` });
+      using box = await project({ "web/CLAUDE.md": "Last updated: 9 June 2024\n\nIndent with tabs.\n" });
       const line = [...box.program, ...FREE, "--apply"].map(shellQuote).join(" ");
       await box.exec(["script", "-qec", line, "/dev/null"], { stdin });
-      assertEquals(["CLAUDE.md", "web/CLAUDE.md"].map((name) => box.read(name).includes(STAMP)), stamps);
+      assertEquals(["CLAUDE.md", "web/CLAUDE.md"].map((name) => box.read(name).includes("Last updated")), stamps);
       assert(!box.read("CLAUDE.md").includes(RUN));
     }
   });
