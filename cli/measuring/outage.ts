@@ -4,6 +4,8 @@ import type { Failure } from "../../core/host/client.ts";
 const REMEDY = {
   "login": "Log in with claude, then run this again.",
   "usage limit": "Run this again once it has reset.",
+  "overage": "Run this again once the plan's limit has reset.",
+  "account": "Mend that with whoever runs the account, then run this again.",
   "billing": "Add credit, then run this again.",
   "server": "Run this again later.",
   "model": "Check the model's id.",

@@ -45,9 +45,11 @@ export interface Failure {
   /** One line, such as `timed out after 300s`. */
   reason: string;
   /** Set when the fault is not this call's, so that every other call would fail too. */
-  outage?: "login" | "usage limit" | "billing" | "server" | "model" | "client";
+  outage?: "login" | "usage limit" | "overage" | "billing" | "account" | "server" | "model" | "client";
   /** When a usage limit ends. */
   resetsAt?: Date;
+  /** Set, beside the outage `usage limit`, for a per-minute limit: wait this long, and make the same call again. */
+  retryAfterSeconds?: number;
 }
 
 /** What every model call reports, answered or not. */
@@ -55,6 +57,16 @@ export interface Spend {
   costUsd: number;
   /** The client's `modelUsage`, keyed by the ids of the models that answered. */
   modelUsage: Record<string, unknown>;
+  /** Set when the call was cut short. `costUsd` then covers its finished turns at most, so the true cost is higher. */
+  costIncomplete?: true;
+}
+
+/** Who pays for the calls. It holds no secret, so it may be printed. */
+export interface Payer {
+  /** Such as `the subscription of ada@example.com`, or `the API key in ANTHROPIC_API_KEY`. */
+  account: string;
+  /** Such as `Anthropic`, `Amazon Bedrock`, or `the gateway llm.example.com`. */
+  provider: string;
 }
 
 export interface RunRequest {
@@ -94,6 +106,8 @@ export interface AskResult extends Spend {
 
 /** The one way to call the model. Both methods reject with the signal's reason when aborted, having cleaned up. */
 export interface Client {
+  /** Free. Rejects with a `Refusal` that names the cause when no call could be made. A scripted client has no payer. */
+  payer?(signal: AbortSignal): Promise<Payer>;
   /** Replays a prompt in a fresh scratch folder that holds the stage. */
   run(request: RunRequest, signal: AbortSignal): Promise<RunResult>;
   /** Asks one question with no harness and no tools. */
