@@ -5,7 +5,7 @@ import { pluginFolder } from "../../core/doctor/plugin.ts";
 import { hooksSwitchedOff, type SettingsLayer } from "../../core/host/permissions/layers.ts";
 import { launcherPath } from "../../core/install/launcher.ts";
 import { displayPath } from "../../core/store/paths.ts";
-import { commandFor } from "../../gates/install/handlers.ts";
+import { commandFor, fromMatcher } from "../../gates/install/handlers.ts";
 import { type InstalledScope } from "../../gates/install/install.ts";
 import { loadedScopes, pluginGates } from "../../gates/install/switched_on.ts";
 import type { Gate } from "../../gates/kit/gate.ts";
@@ -47,6 +47,17 @@ async function checkScope({ scope, path, gates, handlers }: InstalledScope, dir:
       handlers.some((one) => one.event === event && one.gates.includes(gate.name));
     const lacking = subscriptions([gate]).filter(({ event }) => !has(event));
     tried.push(...lacking.map(({ event }) => ({ event, fault: `is missing for ${gate.name}` })));
+    for (const { event, only } of subscriptions([gate]).filter(({ event }) => has(event))) {
+      const heard = handlers.filter((one) => one.event === event && one.gates.includes(gate.name))
+        .map(({ group }) => fromMatcher(group.matcher));
+      const missed = only.filter((tool) =>
+        !heard.some((tools) => tools.length === 0 || tools.includes("*") || tools.includes(tool))
+      );
+      const fault = `has a matcher that leaves out ${missed.join(", ")}`;
+      if (missed.length > 0 && !tried.some((one) => one.event === event && one.fault === fault)) {
+        tried.push({ event, fault });
+      }
+    }
   }
   const fix = known(gates).length < gates.length
     ? "Update trimwrit, or take the gate that it does not know out of that file."

@@ -10,13 +10,18 @@ const USUAL_DEFAULTS = ["main", "master", "trunk", "develop"];
 
 /** Read-only questions to git. Each starts a process, once: ask only about a command that could be refused. */
 export class GitQueries {
-  readonly #answers = new Map<string, Promise<string>>();
+  readonly #answers = new Map<string, Promise<string | null>>();
 
   /** A variable that `env` does not have is taken from this process. */
   constructor(private readonly env: (name: string) => string | undefined) {}
 
   /** Git's output in `dir`, or in the nearest folder above it that exists. "" when git fails. */
-  output(dir: string, ...args: string[]): Promise<string> {
+  async output(dir: string, ...args: string[]): Promise<string> {
+    return await this.answer(dir, ...args) ?? "";
+  }
+
+  /** As `output`, with null when git fails. */
+  answer(dir: string, ...args: string[]): Promise<string | null> {
     while (!ifReachable(() => statOf(dir))?.isDirectory) dir = dirname(dir);
     const key = JSON.stringify([dir, args]);
     if (!this.#answers.has(key)) this.#answers.set(key, this.#run(dir, args));
@@ -45,15 +50,18 @@ export class GitQueries {
       (patterns.find((ref) => refs.has(ref))?.split("/").at(-1) ?? null);
   }
 
-  async #run(dir: string, args: string[]): Promise<string> {
+  async #run(dir: string, args: string[]): Promise<string | null> {
     const { git } = await import("./run.ts");
     const env = Object.fromEntries(VARIABLES.flatMap((name) => {
       const value = this.env(name) ?? Deno.env.get(name);
       return value === undefined ? [] : [[name, value]];
     }));
     // A repository's config can name a file monitor, which git would start.
-    const result = await git(dir, ["-c", "core.fsmonitor=", ...args], { env, timeoutMs: TIMEOUT_MS });
+    const result = await git(dir, ["--no-optional-locks", "-c", "core.fsmonitor=", ...args], {
+      env,
+      timeoutMs: TIMEOUT_MS,
+    });
     if (result.ending !== "exit") throw new Refusal(`git ${args[0]} gave no answer in ${dir} within ${TIMEOUT_MS} ms.`);
-    return result.code === 0 ? result.stdout : "";
+    return result.code === 0 ? result.stdout : null;
   }
 }

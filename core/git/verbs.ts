@@ -37,6 +37,7 @@ const SPECS: Record<string, [valued: string, attached?: string, flags?: string]>
   ],
   "config": ["-f --file --type --default --comment"],
   "fetch": ["-j -o --jobs --depth --deepen --filter --refmap --upload-pack", "", "--dry-run --force"],
+  "gc": ["", "--prune"],
   "init": ["-b --initial-branch --template --separate-git-dir --object-format --ref-format"],
   "merge": [`-m -F --message --file ${MERGING}`, "-S", "--abort --autostash --ff --ff-only --no-ff --squash"],
   "mv": ["", "", "--dry-run --force"],

@@ -1,6 +1,6 @@
 // Whether a tool call breaks a guard. Whatever is slow to load is loaded only when the guard could apply.
 import { Refusal } from "../base/errors.ts";
-import { editedPath, type HookEvent, inputText } from "../host/event.ts";
+import { dialectOf, editedPath, type HookEvent, inputText, runsCommand, SHELL_TOOLS } from "../host/event.ts";
 import { compilePatterns, type Matcher } from "../patterns/linear.ts";
 import type { ShellAnalysis } from "../shell/analysis.ts";
 import { userPath } from "../store/paths.ts";
@@ -15,8 +15,7 @@ interface Call {
 }
 
 const USUAL_FIELDS = new Map([
-  ["bash", "command"],
-  ["powershell", "command"],
+  ...SHELL_TOOLS.map((tool) => [tool.toLowerCase(), "command"] as const),
   ["edit", "new_string"],
   ["multiedit", "new_string"],
   ["write", "content"],
@@ -36,7 +35,8 @@ export function toolsOf({ tool }: Guard): string[] {
 }
 
 function watches(guard: Guard, tool: string): boolean {
-  const names = [tool.toLowerCase(), ...tool === "MultiEdit" ? ["edit"] : []];
+  // A guard on Bash is about commands, whichever tool runs them.
+  const names = [tool.toLowerCase(), ...tool === "MultiEdit" ? ["edit"] : runsCommand(tool) ? ["bash"] : []];
   return toolsOf(guard).some((name) => name === "*" ? !TALKERS.test(tool) : names.includes(name.toLowerCase()));
 }
 
@@ -59,8 +59,10 @@ function mayMatch(literals: readonly string[], text: string): boolean {
 
 async function subjectsOf({ guard, literals }: Armed, { event, shell }: Call): Promise<string[]> {
   const field = guard.field || usualField(event.toolName);
-  if (event.toolName !== "Bash" || field !== "command" || guard.mentions) return textsIn(event.toolInput, field);
+  if (!runsCommand(event.toolName) || field !== "command" || guard.mentions) return textsIn(event.toolInput, field);
   const line = inputText(event, "command");
+  // A pattern for PowerShell alone names cmdlets, which the analysis knows by other names.
+  if (dialectOf(event.toolName) === "powershell" && !watches(guard, "Bash")) return [line];
   // Without an expansion, the program gets no word that is not in the line.
   if (!/[$`{]/.test(line) && !mayMatch(literals, line.replace(/\\\n|["'\\]/g, ""))) return [];
   return (await import("./running.ts")).runningTexts(line, await shell(), guard.pattern);
@@ -94,12 +96,9 @@ async function matchedText(armed: Armed, call: Call): Promise<string | null> {
 async function changesBy({ event, shell }: Call): Promise<Change[]> {
   const edited = editedPath(event);
   if (edited) return [{ path: userPath(event.cwd, edited) }];
-  if (event.toolName !== "Bash") return [];
+  if (!runsCommand(event.toolName)) return [];
   const analysis = await shell();
-  const movesByGit = analysis.commands.some(({ program, args }) =>
-    program === "git" && args.some(({ text }) => text === "rm" || text === "mv")
-  );
-  return analysis.writes.length > 0 || movesByGit ? (await import("./changes.ts")).shellChanges(analysis) : [];
+  return analysis.writes.length > 0 ? (await import("./changes.ts")).shellChanges(analysis) : [];
 }
 
 /** Expanding a call's wildcards reads folders, and every path guard asks about the same call. */

@@ -1,5 +1,6 @@
 // A hook's payload. It is checked by hand, since loading a schema library would be a tenth of a hook's whole time.
 import { Refusal } from "../base/errors.ts";
+import type { Dialect } from "../shell/analysis.ts";
 
 /** The events that some gate handles. */
 export type EventName =
@@ -89,6 +90,20 @@ export function inputText(event: HookEvent, key: string): string {
 
 /** The tools that write the file named in their input. */
 export const EDIT_TOOLS: readonly string[] = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
+
+/** The tools that run the `command` of their input, and the language that it is in. */
+const DIALECTS = new Map<string, Dialect>([["Bash", "bash"], ["Monitor", "bash"], ["PowerShell", "powershell"]]);
+
+export const SHELL_TOOLS: readonly string[] = [...DIALECTS.keys()];
+
+export function runsCommand(tool: string): boolean {
+  return DIALECTS.has(tool);
+}
+
+/** Undefined for a tool that runs no command. */
+export function dialectOf(tool: string): Dialect | undefined {
+  return DIALECTS.get(tool);
+}
 
 /** The file that an edit tool writes, as given. "" for any other tool. */
 export function editedPath(event: HookEvent): string {

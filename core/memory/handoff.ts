@@ -4,7 +4,7 @@ import { Refusal } from "../base/errors.ts";
 import { redact } from "../base/redact.ts";
 import { excerpt } from "../base/text.ts";
 import type { Project } from "../git/project.ts";
-import { EDIT_TOOLS, isRecord } from "../host/event.ts";
+import { EDIT_TOOLS, isRecord, runsCommand } from "../host/event.ts";
 import type { Entry } from "../host/transcript/entry.ts";
 import { readText, writeAtomic } from "../store/files.ts";
 import { displayPath, ensureStateDir, isMissing, statOf } from "../store/paths.ts";
@@ -51,7 +51,7 @@ function gather(project: Project, newestFirst: Iterable<Entry>): Recent {
     const result = entry.kind === "call" && results.get(entry.id);
     if (!result) continue;
     const { name, input } = entry;
-    if (name === "Bash" && typeof input.command === "string" && !recent.commands.has(input.command.trim())) {
+    if (runsCommand(name) && typeof input.command === "string" && !recent.commands.has(input.command.trim())) {
       recent.commands.set(input.command.trim(), result.failure);
     }
     if (result.failure !== null) continue;

@@ -1,3 +1,6 @@
+/** The language of a command line. */
+export type Dialect = "bash" | "powershell";
+
 /** A word after expansion. */
 export interface Word {
   /** Its value when it is known, and otherwise as much of it as is, with the rest as it was written. */
@@ -39,6 +42,8 @@ export interface ShellWrite {
   glob?: string;
   /** Set when a folder would go with all that it holds. */
   recursive?: true;
+  /** Set for `git rm` and `git mv`, which touch only tracked files. */
+  byGit?: true;
   /** The script file that it stands in, when that was read from the disk. */
   script?: string;
 }

@@ -12,6 +12,7 @@ export interface Change {
   content?: Value;
   append?: boolean;
   recursive?: boolean;
+  byGit?: boolean;
 }
 
 export function written(target: Value, content?: Value, append?: boolean): Change {
@@ -31,7 +32,7 @@ function globOf({ text }: Value, dir: string | null): string | null {
 
 /** Lists the change once for each path that it may have. */
 export function record(change: Change, source: string, dirs: Dirs, { reading, script }: Frame): void {
-  const { kind, target, content = unknown(), append, recursive } = change;
+  const { kind, target, content = unknown(), append, recursive, byGit } = change;
   if (target.known && target.text === "") return;
   const places = target.possible
     ? pathsOf(target, dirs).map((path) => ({ path, glob: null }))
@@ -47,6 +48,7 @@ export function record(change: Change, source: string, dirs: Dirs, { reading, sc
       source,
       ...glob && { glob },
       ...recursive && { recursive },
+      ...byGit && { byGit },
       ...script && { script },
     });
     if (path && kind === "delete") reading.disk.remove(path);

@@ -29,7 +29,8 @@ function sourceOf({ prefix, name, suffix }: Command): string {
 }
 
 export function runCommand(node: Command, scope: Scope, frame: Frame): Outcome {
-  const source = sourceOf(node);
+  const bash = sourceOf(node);
+  const source = frame.reading.sources.get(bash) ?? bash;
   frame.reading.spend(source.length);
   const redirected = (body: (frame: Frame) => Outcome): Outcome =>
     withRedirects(node.redirects, source, scope, frame, body);

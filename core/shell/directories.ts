@@ -4,7 +4,8 @@ import type { Call } from "./reading.ts";
 import type { Dirs } from "./scope.ts";
 import { type Value, withText } from "./value.ts";
 
-const GIT = valued("-C -c --git-dir --work-tree --namespace", { stopAtOperand: true });
+/** The options that git takes before its subcommand. */
+export const GIT = valued("-C -c --git-dir --work-tree --namespace", { stopAtOperand: true });
 const GIT_MAKERS = valued(
   "-b -B -o -c -j -u --branch --origin --config --jobs --depth --filter --reference --template --separate-git-dir " +
     "--shallow-since --initial-branch --reason",

@@ -1,4 +1,5 @@
 // Programs that run a command for each item that they read or find.
+import { splitFind } from "./find.ts";
 import { readOptions, valued } from "./options.ts";
 import { shellQuote } from "./quote.ts";
 import type { Call, Frame } from "./reading.ts";
@@ -34,10 +35,13 @@ function itemsOf(stdin: Value | null, separator: string | null): Value[] {
 function xargs(args: Value[], frame: Frame): Fed[] {
   const { has, value, operands } = readOptions(
     args,
-    valued("-a -d -E -I -J -L -n -P -R -S -s --arg-file --delimiter --max-args --max-procs --max-chars", {
-      attached: ["-i", "--replace", "-e", "-l"],
-      stopAtOperand: true,
-    }),
+    valued(
+      "-a -d -E -I -J -L -n -P -R -S -s --arg-file --delimiter --max-args --max-procs --max-chars --process-slot-var",
+      {
+        attached: ["-i", "--replace", "-e", "-l"],
+        stopAtOperand: true,
+      },
+    ),
   );
   const words = operands.length > 0 ? operands : [literal("echo")];
   const mark = value("-I", "-J", "-i", "--replace")?.text || (has("-i", "--replace") ? "{}" : null);
@@ -51,22 +55,22 @@ function xargs(args: Value[], frame: Frame): Fed[] {
   });
 }
 
-/** The commands after each of `starts`, up to a `;` or a `{} +`. */
-function executed(args: Value[], starts: string[], frame: Frame): Fed[] {
-  const found: Fed[] = [];
-  for (let at = 0; at < args.length; at++) {
-    const start = args[at]!.text;
-    if (!starts.includes(start)) continue;
-    const from = ++at;
-    while (at < args.length && args[at]!.text !== ";" && !(args[at]!.text === "+" && args[at - 1]!.text === "{}")) at++;
-    found.push({ words: filled(args.slice(from, at), "{}", ITEM, frame), elsewhere: start.endsWith("dir") });
-  }
-  return found;
+function executed(args: Value[], frame: Frame, starts?: string[]): Fed[] {
+  return splitFind(args, starts).commands
+    .map(({ start, words }) => ({ words: filled(words, "{}", ITEM, frame), elsewhere: start.endsWith("dir") }));
 }
 
+const PARALLEL = valued(
+  "-a -C -d -E -I -j -J -L -n -N -P -s -S --arg-file --arg-file-sep --arg-sep --basefile --bf --block --block-size " +
+    "--colsep --delay --delimiter --env --filter --halt --halt-on-error --header --id --jobs --joblog --limit --load " +
+    "--max-args --max-chars --max-procs --max-replace-args --memfree --memsuspend --nice --profile --recend " +
+    "--recstart --res --results --retries --return --rpl --ssh --sshdelay --sshlogin --sshloginfile --slf " +
+    "--tagstring --tag-string --termseq --timeout --tmpdir --transferfile --trc --trim --wd --workdir",
+  { flags: ["--tag", "--transfer"], stopAtOperand: true },
+);
+
 function parallel(args: Value[], frame: Frame): Fed[] {
-  const spec = valued("-j --jobs -P -n -N -L -a --delay --timeout --halt --joblog --colsep", { stopAtOperand: true });
-  const { operands } = readOptions(args, spec);
+  const { operands } = readOptions(args, PARALLEL);
   const at = operands.findIndex(({ text }) => text.startsWith(":::"));
   const items = at < 0 ? itemsOf(frame.stdin, "\n") : operands[at]!.text === ":::" ? operands.slice(at + 1) : [ITEM];
   const command = joined(at < 0 ? operands : operands.slice(0, at), " ");
@@ -87,10 +91,10 @@ export function fedCommands({ program, args }: Call, frame: Frame): Fed[] {
     case "parallel":
       return parallel(args, frame);
     case "find":
-      return executed(args, ["-exec", "-execdir", "-ok", "-okdir"], frame);
+      return executed(args, frame);
     case "fd":
     case "fdfind":
-      return executed(args, ["-x", "--exec", "-X", "--exec-batch"], frame)
+      return executed(args, frame, ["-x", "--exec", "-X", "--exec-batch"])
         .map(({ words }) => ({ words: words.some(({ text }) => text.includes("{}")) ? words : [...words, ITEM] }));
     default:
       return [];

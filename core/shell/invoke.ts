@@ -1,3 +1,4 @@
+import { commandBehind } from "./behind.ts";
 import { runBuiltin } from "./builtins.ts";
 import { record, written } from "./changes.ts";
 import { directoriesMade } from "./directories.ts";
@@ -7,13 +8,13 @@ import { outputOf } from "./output.ts";
 import { type Call, DEEPEST, type Frame, mayFail, type Outcome, succeeds } from "./reading.ts";
 import type { Scope } from "./scope.ts";
 import { runScript } from "./scripts.ts";
-import { concat, toWord, unknown, type Value } from "./value.ts";
-import { unwrap } from "./wrappers.ts";
+import { concat, literal, toWord, unknown, type Value } from "./value.ts";
+import { isWrapper, unwrap } from "./wrappers.ts";
 import { changesOf } from "./writers.ts";
 
 function programOf({ text, known }: Value): string {
   const located = known ? undefined : /^(?:\$\(|`)(?:which|command -v) ([\w.-]+)[)`]$/.exec(text)?.[1];
-  const base = located ?? text.slice(text.lastIndexOf("/") + 1);
+  const base = located ?? text.slice(text.lastIndexOf("/") + 1).replace(/\.(?:exe|cmd)$/i, "");
   return known || /^[\w.+-]+$/.test(base) ? base : "";
 }
 
@@ -61,6 +62,11 @@ export function invoke(words: Value[], env: Call["env"], source: string, scope: 
   for (const fed of fedCommands(call, frame)) {
     const start = fed.elsewhere ? { ...scope, dirs: [null] } : scope;
     output = concat(output, invoke(fed.words, env, source, start, { ...frame, stdin: null }).output);
+  }
+  const behind = !isWrapper(call.program) && commandBehind(call.program, args);
+  if (behind) {
+    const words = Array.isArray(behind) ? behind : [literal("sh"), literal("-c"), behind];
+    invoke(words, env, words.map(({ text }) => text).join(" "), scope, frame);
   }
   const made = directoriesMade(call, scope.dirs).filter((dir) => dir !== null);
   for (const dir of made) {

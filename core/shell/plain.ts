@@ -1,9 +1,10 @@
 // Most commands are a few plain words, and loading the parser takes longer than all else that a hook does with them.
 import { resolve } from "@std/path";
 import { isSystemError } from "../base/errors.ts";
-import type { ShellAnalysis, ShellCommand } from "./analysis.ts";
+import type { Dialect, ShellAnalysis, ShellCommand } from "./analysis.ts";
+import { commandBehind } from "./behind.ts";
 
-/** Programs in which the full analysis sees no write, no further command and no change to the shell. */
+/** Programs that change nothing in the shell, write only by `git rm` or `git mv`, and run only a `commandBehind`. */
 export const PLAIN_PROGRAMS: ReadonlySet<string> = new Set(
   ("git gh npm npx pnpm yarn make just cargo go mvn gradle dotnet swift bundle rake composer mix pip uv poetry " +
     "pytest ruff mypy tsc eslint prettier jest vitest docker kubectl terraform ls tree stat file du df ps which " +
@@ -51,8 +52,8 @@ function entered({ words, source }: Step, next: Step | undefined, cwd: string): 
 }
 
 /** What `analyseShell` gives for a line of plain programs and words. Null for any other line. */
-export function analysePlain(command: string, cwd: string): ShellAnalysis | null {
-  const steps = command.length > LONGEST ? null : stepsOf(command);
+export function analysePlain(command: string, cwd: string, dialect: Dialect = "bash"): ShellAnalysis | null {
+  const steps = dialect !== "bash" || command.length > LONGEST ? null : stepsOf(command);
   if (steps === null) return null;
   const commands: ShellCommand[] = [];
   let dir: string | null = resolve(cwd);
@@ -62,9 +63,11 @@ export function analysePlain(command: string, cwd: string): ShellAnalysis | null
     const moves = at === 0 && program === "cd";
     if (step.source[0] !== program || !(moves || PLAIN_PROGRAMS.has(program))) return null;
     if (piped && PRINTS_KNOWN.test([...steps[at - 1]!.words, ...steps[at - 1]!.source].join(" "))) return null;
+    const words = args.map((text) => ({ text, known: true }));
+    if (program === "git" ? args.includes("rm") || args.includes("mv") : commandBehind(program, words)) return null;
     commands.push({
       program,
-      args: args.map((text) => ({ text, known: true })),
+      args: words,
       dirs: [dir],
       env: new Map(),
       stdin: piped ? { text: "", known: false } : null,
@@ -77,6 +80,6 @@ export function analysePlain(command: string, cwd: string): ShellAnalysis | null
 }
 
 /** `analyseShell` for a hook: the parser is loaded only for a line that needs it. */
-export async function analyseLazily(command: string, cwd: string): Promise<ShellAnalysis> {
-  return analysePlain(command, cwd) ?? (await import("./analyse.ts")).analyseShell(command, cwd);
+export async function analyseLazily(command: string, cwd: string, dialect?: Dialect): Promise<ShellAnalysis> {
+  return analysePlain(command, cwd, dialect) ?? (await import("./analyse.ts")).analyseShell(command, cwd, dialect);
 }

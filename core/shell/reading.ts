@@ -49,6 +49,8 @@ export class TooMuchWork extends Error {}
 export class Reading {
   readonly analysis: ShellAnalysis = { commands: [], writes: [], heredocs: [], unreadable: null };
   readonly disk: Disk = new Disk();
+  /** How each command that was turned from PowerShell into Bash was written. */
+  readonly sources: Map<string, string> = new Map();
   #work = 0;
   #descriptor = 63;
   #serial = 0;

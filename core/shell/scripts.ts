@@ -2,6 +2,7 @@
 import { plainText } from "../base/text.ts";
 import { pathsOf, readStart, SCRIPT_BYTES } from "./disk.ts";
 import { readOptions, valued } from "./options.ts";
+import { asBash, fromCmd } from "./powershell.ts";
 import { type Call, type Frame, mayFail, type Outcome, runText } from "./reading.ts";
 import { merge, newScope, restored, type Scope, withVariable } from "./scope.ts";
 import { joined, literal, unknown, type Value } from "./value.ts";
@@ -77,6 +78,15 @@ function su(call: Call, scope: Scope, frame: Frame): Outcome {
   return mayFail(scope, (text ? inNewShell([text], [], call, start, frame) : fromInput([], call, start, frame)).output);
 }
 
+/** `pwsh -Command` and `cmd /c`, which take all further words as the text. */
+function windowsShell(call: Call, scope: Scope, frame: Frame): Outcome | null {
+  const at = call.args.findIndex(({ text }) => /^(?:-c(?:om\w*)?|\/\/?[ck])$/i.test(text));
+  if (at < 0) return null;
+  const { text, ...rest } = joined(call.args.slice(at + 1), " ");
+  const bash = asBash(call.program === "cmd" ? fromCmd(text) : text, frame.reading);
+  return inNewShell([{ ...rest, text: bash }], [], call, scope, frame);
+}
+
 /** Whether a file that is executed is run by a shell: its `#!` line names one, or it is text with no such line. */
 function isShellScript(content: Value): boolean {
   const head = content.file && readStart(content.file, HEAD_BYTES)?.text || content.text.slice(0, HEAD_BYTES);
@@ -89,6 +99,7 @@ export function runScript(call: Call, scope: Scope, frame: Frame): Outcome | nul
   const { name, program, args } = call;
   const [first, ...rest] = args[0]?.text === "--" ? args.slice(1) : args;
   if (SHELLS.has(program) || /^\$\{?(?:SHELL|BASH)\}?$/.test(name.text)) return shell(call, scope, frame);
+  if (/^(?:pwsh|powershell|cmd)$/.test(program)) return windowsShell(call, scope, frame);
   if (program === "su" || program === "runuser") return su(call, scope, frame);
   if (name.text === "eval" && first) return runContent(joined([first, ...rest], " "), scope, frame);
   if (name.text === "trap" && first && rest.length > 0 && !first.text.startsWith("-")) {

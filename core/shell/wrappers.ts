@@ -42,7 +42,9 @@ const WRAPPERS = new Map<string, Wrapper>(Object.entries({
   stdbuf: { valued: "-i -o -e --input --output --error" },
   strace: { valued: "-e -p -s -u -a -b -E -I -O -P -S -X", writes: "-o --output" },
   sudo: {
-    valued: "-u --user -g --group -h --host -p --prompt -C --close-from -r --role -t --type -T --command-timeout -U -R",
+    valued:
+      "-u --user -g --group -h --host -p --prompt -C --close-from -r --role -t --type -T --command-timeout -U -R " +
+      "--other-user --chroot",
     inert: "-l --list -v --validate -V -K -e --edit",
     chdir: "-D --chdir",
   },
@@ -62,6 +64,10 @@ interface Unwrapped {
 
 function throughShell(text: Value): Value[] {
   return [literal("sh"), literal("-c"), text];
+}
+
+export function isWrapper(program: string): boolean {
+  return WRAPPERS.has(program);
 }
 
 /** The command inside a wrapper. Null when the program is none, or runs nothing. */

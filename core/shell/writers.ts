@@ -1,7 +1,10 @@
 // The programs that write or delete the files named in their arguments.
+import { isAbsolute } from "@std/path";
 import { type Change, deleted, written } from "./changes.ts";
+import { GIT } from "./directories.ts";
 import { pathsOf } from "./disk.ts";
 import { readEditor } from "./editors.ts";
+import { splitFind } from "./find.ts";
 import { readInline } from "./inline.ts";
 import { readOptions, valued } from "./options.ts";
 import type { Call, Frame } from "./reading.ts";
@@ -59,7 +62,24 @@ function download({ program, args }: Call): Change[] {
   ].map((target) => written(target));
 }
 
-function find(args: Value[]): Change[] {
+function byGit(call: Call, scope: Scope, frame: Frame): Change[] {
+  const { values, operands: [verb, ...rest] } = readOptions(call.args, GIT);
+  if (verb?.text !== "rm" && verb?.text !== "mv") return [];
+  const { has, operands } = readOptions(rest, valued("--pathspec-from-file", { flags: ["--cached", "--dry-run"] }));
+  if (has("-n", "--dry-run", "--cached", "-h", "--help")) return [];
+  // Git expands a quoted glob itself.
+  const named = operands.map((word) => /[*?]/.test(word.text) ? unknown(word.text) : word);
+  const files = (has("--pathspec-from-file") ? [unknown("{}")] : named).map((word) =>
+    values("-C").reduceRight((path, dir) => isAbsolute(path.text) ? path : joined([dir, path], "/"), word)
+  );
+  const changes = verb.text === "rm"
+    ? files.map((file) => deleted(file))
+    : copies({ ...call, program: "mv", args: [literal("--"), ...files] }, scope, frame);
+  return changes.map((change) => ({ ...change, recursive: change.kind === "delete", byGit: true }));
+}
+
+function find(all: Value[]): Change[] {
+  const args = splitFind(all).own;
   const end = args.findIndex(({ text }) => /^(?:-\w\w|[(!])/.test(text));
   const starts = args.slice(0, end).filter(({ text }) => !text.startsWith("-"));
   const changes = args.filter((_, at) => /^-f(?:print[0f]?|ls)$/.test(args[at - 1]?.text ?? "")).map((file) =>
@@ -68,8 +88,8 @@ function find(args: Value[]): Change[] {
   if (!args.some(({ text }) => text === "-delete")) return changes;
   const roots = starts.length > 0 ? starts : [literal(".")];
   // With no test, all of the tree goes.
-  const all = end === args.length - 1;
-  return changes.concat(roots.map((root) => all ? deleted(root, true) : deleted(inside(root, unknown("**")))));
+  const whole = end === all.length - 1;
+  return changes.concat(roots.map((root) => whole ? deleted(root, true) : deleted(inside(root, unknown("**")))));
 }
 
 export function changesOf(call: Call, scope: Scope, frame: Frame): Change[] {
@@ -124,6 +144,8 @@ export function changesOf(call: Call, scope: Scope, frame: Frame): Change[] {
     case "curl":
     case "wget":
       return download(call);
+    case "git":
+      return byGit(call, scope, frame);
     case "find":
       return find(args);
     default: {

@@ -1,7 +1,7 @@
 // The user's commands before a write, after it, at Stop and when a session starts.
 import { basename, join } from "@std/path";
 import { checkoutAt } from "../../core/git/checkout.ts";
-import type { HookEvent } from "../../core/host/event.ts";
+import { type HookEvent, runsCommand } from "../../core/host/event.ts";
 import { lookAt } from "../../core/shell/disk.ts";
 import { displayPath } from "../../core/store/paths.ts";
 import { CHAIN_CAP, type GateContext, type Objection, type Result } from "../kit/gate.ts";
@@ -56,7 +56,7 @@ export async function beforeWrite(event: HookEvent, writes: Write[], context: Co
     if (commands.length === 0) continue;
     const text = await after();
     if (text === null) {
-      if (event.toolName === "Bash") unseen.push(displayPath(projectDir, path));
+      if (runsCommand(event.toolName)) unseen.push(displayPath(projectDir, path));
       else runner.tell(`the result of this edit cannot be told, so no before command ran on ${basename(path)}.`);
       continue;
     }

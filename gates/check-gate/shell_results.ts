@@ -1,5 +1,5 @@
 import { plainText } from "../../core/base/text.ts";
-import { type HookEvent, inputText } from "../../core/host/event.ts";
+import { dialectOf, type HookEvent, inputText } from "../../core/host/event.ts";
 import { analyseShell } from "../../core/shell/analyse.ts";
 import { shellQuote } from "../../core/shell/quote.ts";
 
@@ -15,6 +15,7 @@ export async function shellResults(
   event: HookEvent,
   files: readonly { path: string; before(): Promise<string | null> }[],
 ): Promise<Map<string, string>> {
+  if (dialectOf(event.toolName) !== "bash") return new Map();
   const fills: string[] = [];
   let room = MOST_PRESENT;
   for (const { path, before } of files) {

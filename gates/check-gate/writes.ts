@@ -1,7 +1,7 @@
 // What a tool call would write, in one form for edit tools and the shell.
 import { resolve } from "@std/path";
 import { plainText } from "../../core/base/text.ts";
-import { editedPath, type HookEvent, inputText, isRecord } from "../../core/host/event.ts";
+import { editedPath, type HookEvent, inputText, isRecord, runsCommand } from "../../core/host/event.ts";
 import type { GateContext } from "../kit/gate.ts";
 
 export interface Write {
@@ -51,7 +51,7 @@ function toolWrite(event: HookEvent): Write {
 
 /** One entry for each file. */
 export async function writesOf(event: HookEvent, context: Pick<GateContext, "shell">): Promise<Write[]> {
-  if (event.toolName !== "Bash") return editedPath(event) ? [toolWrite(event)] : [];
+  if (!runsCommand(event.toolName)) return editedPath(event) ? [toolWrite(event)] : [];
   const { writes } = await context.shell();
   const byFile = Map.groupBy(writes, ({ path, glob, written }) => path ?? glob ?? resolve(event.cwd, written));
   let results: Promise<Map<string, string>> | undefined;

@@ -1,6 +1,8 @@
 // What the tool calls of a turn prove.
+import { dialectOf, runsCommand } from "../../core/host/event.ts";
 import type { ToolUse } from "../../core/host/transcript/turn.ts";
 import { compilePatterns } from "../../core/patterns/linear.ts";
+import type { Dialect } from "../../core/shell/analysis.ts";
 import { analyseLazily } from "../../core/shell/plain.ts";
 import { actionsOf, gitCall, runsOwnTask } from "./actions.ts";
 import {
@@ -20,7 +22,7 @@ export interface Attempt {
   succeeded: boolean;
 }
 
-const LOOKING_TOOLS = /^(?:Bash|BashOutput|PowerShell|TaskOutput|Read|Grep|Glob|LS|LSP|Web\w+|Agent|Task|mcp__.*)$/;
+const LOOKING_TOOLS = /^(?:BashOutput|TaskOutput|Read|Grep|Glob|LS|LSP|Web\w+|Agent|Task|mcp__.*)$/;
 const REPORTING_TOOLS = new Set(["BashOutput", "TaskOutput", "Agent", "Task"]);
 const FILE_READERS = new Set(["cat", "tail", "head", "less", "grep"]);
 const LOG_FILE = /\.(?:output|log|out)$/;
@@ -42,8 +44,8 @@ interface Reading {
   chained?: boolean;
 }
 
-async function readShell(line: string, output: string, cwd: string): Promise<Reading> {
-  const { commands } = await analyseLazily(line, cwd);
+async function readShell(line: string, dialect: Dialect | undefined, output: string, cwd: string): Promise<Reading> {
+  const { commands } = await analyseLazily(line, cwd, dialect);
   const calls = commands.map(({ program, args }) => ({ program, args: args.map((arg) => arg.text) }));
   const tries = commands.flatMap(actionsOf);
   if (commands.some(runsOwnTask) && countsTests(output)) tries.push("tests");
@@ -86,12 +88,14 @@ export async function attemptsIn(tools: ToolUse[], cwd: string, extra: Config["r
     const output = tool.result;
     if (output === null) continue;
     const { command, run_in_background } = tool.input;
-    const { tries, shows, readsOutput, chained = false } = tool.name === "Bash" && typeof command === "string"
-      ? await readShell(command, output, cwd)
+    const { tries, shows, readsOutput, chained = false } = runsCommand(tool.name) && typeof command === "string"
+      ? await readShell(command, dialectOf(tool.name), output, cwd)
       : readOther(tool, output);
     tries.push(...await configuredKinds(extra, tool));
-    if (LOOKING_TOOLS.test(tool.name)) attempts.push({ kind: "verified", succeeded: !tool.isError });
-    if (run_in_background === true || isStillRunning(output.slice(0, 300))) {
+    if (runsCommand(tool.name) || LOOKING_TOOLS.test(tool.name)) {
+      attempts.push({ kind: "verified", succeeded: !tool.isError });
+    }
+    if (run_in_background === true || tool.name === "Monitor" || isStillRunning(output.slice(0, 300))) {
       for (const kind of tries) inBackground.add(kind);
       continue;
     }

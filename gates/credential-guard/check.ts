@@ -1,6 +1,6 @@
 import { resolve } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
-import { editedPath, type HookEvent, inputText } from "../../core/host/event.ts";
+import { editedPath, type HookEvent, inputText, runsCommand } from "../../core/host/event.ts";
 import type { ShellAnalysis } from "../../core/shell/analysis.ts";
 import { GAP, inherited } from "../../core/shell/outline.ts";
 import { userPath } from "../../core/store/paths.ts";
@@ -57,7 +57,7 @@ function judgeShell(event: HookEvent, analysis: ShellAnalysis, places: Places, c
 
 export default async function check(event: HookEvent, context: GateContext<Config>): Promise<Result> {
   const places = new Places(context.projectDir, context.config);
-  if (event.toolName === "Bash") return judgeShell(event, await context.shell(), places, context);
+  if (runsCommand(event.toolName)) return judgeShell(event, await context.shell(), places, context);
   const path = editedPath(event);
   const hit = path && places.reached(event.cwd, path.startsWith("~") ? userPath(event.cwd, path) : path);
   return hit ? refuse(hit) : {};

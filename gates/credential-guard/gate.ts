@@ -1,5 +1,5 @@
 import { landing } from "../../core/git/checkout.ts";
-import { EDIT_TOOLS, editedPath } from "../../core/host/event.ts";
+import { EDIT_TOOLS, editedPath, runsCommand, SHELL_TOOLS } from "../../core/host/event.ts";
 import type { Gate } from "../kit/gate.ts";
 import { type Config, SETTINGS } from "./settings.ts";
 
@@ -10,12 +10,12 @@ const SUSPECT =
 const gate: Gate = {
   name: "credential-guard",
   summary: "Refuses writes to credential files, such as .env and private keys",
-  events: { PreToolUse: [...EDIT_TOOLS, "Bash"] },
+  events: { PreToolUse: [...EDIT_TOOLS, ...SHELL_TOOLS] },
   settings: SETTINGS,
   readsDisk: true,
   toleratesBadConfig: true,
   async concerns(event, { config, shell }): Promise<boolean> {
-    if (event.toolName === "Bash") {
+    if (runsCommand(event.toolName)) {
       const { writes, unreadable } = await shell();
       return writes.length > 0 || unreadable !== null;
     }

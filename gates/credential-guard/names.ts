@@ -1,3 +1,5 @@
+import { extname, SEPARATOR } from "@std/path";
+
 const words = (text: string): Set<string> => new Set(text.split(" "));
 
 const KEY_FOLDERS = words(".ssh .gnupg .kube");
@@ -7,7 +9,7 @@ const KEY_ENDINGS = words("key pem p12 pfx keystore jks ppk");
 const OTHER_ENDINGS = words("asc gpg env");
 const CODE_ENDINGS = words(
   "c cc cjs clj cpp cs cts dart erl ex exs go h hpp hs java js jsx kt lua md mjs mts php pl py pyi rb rs rst scala sh " +
-    "svelte swift ts tsx vue zig",
+    "svelte swift ts tsx vue zig adoc css cxx fs groovy html kts mdx ml proto scss",
 );
 const FILES = words(
   "id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk .htpasswd .pgpass .netrc .npmrc .pypirc .dockercfg " +
@@ -30,12 +32,16 @@ export function startsCredentialName(start: string): boolean {
   return start !== "" && [".env.", "credentials.", ...FILES].some((name) => name.startsWith(start.toLowerCase()));
 }
 
-/** Whether the path is a credential's. A `secrets` folder that holds the whole project says nothing of its files. */
+/**
+ * Whether the path is a credential's. A `secrets` folder that holds the whole project says nothing of its files,
+ * and code and documents in one are about secrets.
+ */
 export function isCredentialPath(path: string, projects: readonly string[]): boolean {
-  const parts = path.toLowerCase().split("/");
-  const above = projects.find((project) => path.startsWith(`${project}/`))?.split("/").length ?? 0;
+  const parts = path.toLowerCase().split(/[\\/]/);
+  const above = projects.find((project) => path.startsWith(project + SEPARATOR))?.split(/[\\/]/).length ?? 0;
+  const isSource = CODE_ENDINGS.has(extname(parts.at(-1)!).slice(1));
   return isCredentialName(parts.at(-1)!) || parts.join("/").endsWith("/.docker/config.json") ||
     parts.some((part, at) =>
-      KEY_FOLDERS.has(part) || (SECRET_FOLDERS.has(part) && at >= above && at < parts.length - 1)
+      KEY_FOLDERS.has(part) || (SECRET_FOLDERS.has(part) && !isSource && at >= above && at < parts.length - 1)
     );
 }

@@ -1,3 +1,4 @@
+import { SHELL_TOOLS } from "../../core/host/event.ts";
 import type { Gate } from "../kit/gate.ts";
 import { SETTINGS } from "./settings.ts";
 
@@ -8,7 +9,7 @@ const SENDER =
 const gate: Gate = {
   name: "egress-guard",
   summary: "Asks before a command sends data to a host that is not allowed",
-  events: { PreToolUse: ["Bash"] },
+  events: { PreToolUse: SHELL_TOOLS },
   settings: SETTINGS,
   toleratesBadConfig: true,
   async concerns(_event, { shell }): Promise<boolean> {

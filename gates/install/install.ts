@@ -28,7 +28,7 @@ export interface InstalledScope {
   scope: Scope;
   path: string;
   gates: string[];
-  handlers: Pick<Placed, "event" | "gates" | "handler">[];
+  handlers: Placed[];
   /** Why the file cannot be read, or null. */
   fault: string | null;
 }

@@ -11,7 +11,9 @@ import { homeDir, userPath } from "../../core/store/paths.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import { deletionsOf, type Kept } from "./deletions.ts";
 import { gitLoss, type Loss } from "./git.ts";
+import { lossOutside } from "./outside.ts";
 import type { Config } from "./settings.ts";
+import { unsavedLoss } from "./unsaved.ts";
 
 function keptFolders({ projectDir, config }: GateContext<Config>): Kept[] {
   return [
@@ -26,7 +28,7 @@ function keptFolders({ projectDir, config }: GateContext<Config>): Kept[] {
 function refuse(source: string, { harm, instead }: Loss, kind: string): Result {
   const reason = `\`${excerpt(source, 160)}\` would ${harm}, which cannot be undone. ${instead} ` +
     "If it has to be this command, ask the user to run it with `!` in front.";
-  return { refuse: { reason, class: kind } };
+  return { refuse: { reason, milder: instead, class: kind } };
 }
 
 function mayLose(text: string): boolean {
@@ -38,7 +40,8 @@ function mayLose(text: string): boolean {
 
 export default async function check(event: HookEvent, context: GateContext<Config>): Promise<Result> {
   const text = inputText(event, "command");
-  const analysis = await withGitAliases(await context.shell(), new GitQueries(context.env));
+  const git = new GitQueries(context.env);
+  const analysis = await withGitAliases(await context.shell(), git);
   for (const command of analysis.commands) {
     const call = readGitCall(command);
     const loss = call && gitLoss(call);
@@ -50,6 +53,9 @@ export default async function check(event: HookEvent, context: GateContext<Confi
     const loss = { harm: `delete ${deletion.lost.name}`, instead: "Name the files or subfolders that should go." };
     return refuse(deletion.source, loss, "recursive_delete");
   }
+  const lost = await unsavedLoss(analysis.commands, text, git, context.env) ??
+    await lossOutside(analysis, git, context);
+  if (lost) return refuse(lost.source, lost, lost.class);
   if (deletion) {
     const reason = `\`${excerpt(deletion.source, 160)}\` deletes a folder that cannot be worked out, and may be the ` +
       "project or the home folder. A command with the path spelled out needs no question.";

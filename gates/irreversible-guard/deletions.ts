@@ -1,6 +1,7 @@
 import { basename, dirname, join, resolve } from "@std/path";
 import { landing } from "../../core/git/checkout.ts";
 import type { ShellAnalysis, ShellCommand, ShellWrite } from "../../core/shell/analysis.ts";
+import { splitFind } from "../../core/shell/find.ts";
 import { GAP, outline } from "../../core/shell/outline.ts";
 import { matchesName } from "../../core/shell/wildcard.ts";
 
@@ -20,7 +21,7 @@ interface Deletion {
 const SELECTS = /^-(?:i?(?:l?name|path|wholename|regex)|[acm](?:time|min)|newer\w*|size|empty|user|perm|inum|xtype)$/;
 
 function parts(path: string): string[] {
-  return path.toLowerCase().split("/").filter(Boolean);
+  return path.toLowerCase().split(/[\\/]/).filter(Boolean);
 }
 
 function takenWith(path: string, kept: readonly Kept[], isGlob: boolean): Kept | undefined {
@@ -35,13 +36,13 @@ function takenWith(path: string, kept: readonly Kept[], isGlob: boolean): Kept |
 }
 
 /** Deleting a link leaves what it points to, unless a slash follows its name. */
-function real(path: string, written: string): string {
+export function real(path: string, written: string): string {
   return /\/\.?$|^\.$/.test(written) ? landing(path) : join(landing(dirname(path)), basename(path));
 }
 
 /** The folders that a `find` with no selecting test, or a bare `ls` fed to `rm`, would empty. */
 function sweptBy({ program, args, dirs }: ShellCommand, deletesItems: boolean): string[] {
-  const texts = args.map(({ text }) => text);
+  const texts = (program === "find" ? splitFind(args).own : args).map(({ text }) => text);
   if (program === "ls" && deletesItems && texts.every((text) => /^(?:-|\.$)/.test(text))) {
     return dirs.flatMap((dir) => dir ? [landing(dir)] : []);
   }
@@ -81,7 +82,7 @@ export function deletionsOf(
   kept: () => readonly Kept[],
   env: (name: string) => string | undefined,
 ): Deletion[] {
-  const deletes = writes.filter(({ kind }) => kind === "delete");
+  const deletes = writes.filter(({ kind, byGit }) => kind === "delete" && !byGit);
   if (deletes.length === 0) return [];
   const folders = kept();
   const dirs = new Map(commands.map(({ source, dirs }) => [source, dirs]));

@@ -9,6 +9,12 @@ export interface Loss {
   instead: string;
 }
 
+/** A loss that one command of the line would cause. */
+export interface Found extends Loss {
+  source: string;
+  class: string;
+}
+
 interface Hazard extends Loss {
   applies(read: Options, call: GitCall): boolean;
 }

@@ -17,8 +17,10 @@ export interface Reply {
 }
 
 function reasons(rulings: readonly Ruling[], wanted: Ruling["action"]): string {
-  return rulings.filter(({ action }) => action === wanted)
-    .map(({ gate, objection }) => `trimwrit ${gate}: ${objection.reason}`).join("\n\n");
+  const given = rulings.filter(({ action }) => action === wanted);
+  return given.map(({ gate, objection: { reason, milder } }) =>
+    `trimwrit ${gate}: ${milder && given.length > 1 ? reason.replace(` ${milder}`, "") : reason}`
+  ).join("\n\n");
 }
 
 /** Whole texts by priority while they fit. One that does not is left out, and the user is told. */

@@ -22,7 +22,7 @@ export interface GateContext<Config = unknown, State = unknown> {
   message(): Promise<string>;
   /** Reads the transcript's tail. At Stop it first waits briefly for the transcript to catch up. */
   turn(): Promise<Turn>;
-  /** The analysis of a Bash call's command. */
+  /** The analysis of the command that the call runs. */
   shell(): Promise<ShellAnalysis>;
 }
 
@@ -37,6 +37,8 @@ export type Effect =
 export interface Objection {
   /** What it saw and a way forward. The dispatcher puts the gate's name in front. */
   reason: string;
+  /** The part of `reason` that offers a milder form of the action. It is left out when another gate refuses too. */
+  milder?: string;
   /** The `reason_class` of the refusal log. */
   class: string;
   /** The `door` of the refusal log, when it is not the gate's name. */

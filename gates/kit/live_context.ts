@@ -1,4 +1,4 @@
-import { type HookEvent, inputText } from "../../core/host/event.ts";
+import { dialectOf, type HookEvent, inputText } from "../../core/host/event.ts";
 import { analyseLazily } from "../../core/shell/plain.ts";
 import type { SessionStore } from "../../core/store/session.ts";
 import type { GateContext } from "./gate.ts";
@@ -12,7 +12,7 @@ function once<T>(make: () => Promise<T>): () => Promise<T> {
 }
 
 export function shellOf(event: HookEvent): GateContext["shell"] {
-  return once(() => analyseLazily(inputText(event, "command"), event.cwd));
+  return once(() => analyseLazily(inputText(event, "command"), event.cwd, dialectOf(event.toolName)));
 }
 
 export function surroundings(event: HookEvent, store: SessionStore): Surroundings {

@@ -2,7 +2,7 @@
 // user's `allow once`, or trust a script.
 import { basename, dirname, join, resolve } from "@std/path";
 import { claudeConfigDir } from "../../core/host/config_dir.ts";
-import { EDIT_TOOLS, editedPath, inputText } from "../../core/host/event.ts";
+import { EDIT_TOOLS, editedPath, inputText, SHELL_TOOLS } from "../../core/host/event.ts";
 import type { ShellCommand } from "../../core/shell/analysis.ts";
 import { isInside, realPath, stateDir } from "../../core/store/paths.ts";
 import { CONFIG_FILE } from "./config_files.ts";
@@ -60,7 +60,7 @@ const check: Check = async (event, context) => {
 export const OWN_FILES: Gate = {
   name: "own-files",
   summary: "Keeps the agent out of the gates' config and state",
-  events: { PreToolUse: [...EDIT_TOOLS, "Bash"] },
+  events: { PreToolUse: [...EDIT_TOOLS, ...SHELL_TOOLS] },
   settings: {},
   toleratesBadConfig: true,
   load: () => Promise.resolve({ default: check }),

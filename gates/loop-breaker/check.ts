@@ -1,5 +1,5 @@
 import { compareText } from "../../core/base/text.ts";
-import { EDIT_TOOLS, type HookEvent, isRecord, typedPrompt } from "../../core/host/event.ts";
+import { EDIT_TOOLS, type HookEvent, isRecord, runsCommand, typedPrompt } from "../../core/host/event.ts";
 import { fingerprint } from "../../core/store/session.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import type { Config } from "./settings.ts";
@@ -21,7 +21,7 @@ function sorted(_key: string, value: unknown): unknown {
 
 /** The same for a retry, whose description of a command may differ. */
 function callOf({ toolName, toolInput, cwd }: HookEvent): string {
-  const input = toolName === "Bash" ? { ...toolInput, description: undefined } : toolInput;
+  const input = runsCommand(toolName) ? { ...toolInput, description: undefined } : toolInput;
   return fingerprint(JSON.stringify([cwd, input], sorted));
 }
 

@@ -32,7 +32,7 @@ export async function judgeDeletions(writes: readonly ShellWrite[], scene: Scene
   for (const write of writes) {
     // `**` stands for whatever a `find` selects, which is mostly litter.
     const named = write.path ?? (write.glob?.endsWith("**") ? undefined : write.glob);
-    if (write.kind !== "delete" || named === undefined) continue;
+    if (write.kind !== "delete" || write.byGit || named === undefined) continue;
     const { source } = write;
     // Deleting a link leaves what it points to.
     const path = join(landing(dirname(named)), basename(named));

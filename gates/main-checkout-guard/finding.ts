@@ -14,7 +14,8 @@ const REMEDIES = {
   checkout: "Other sessions share that checkout. Work in a linked worktree (EnterWorktree, or `git worktree add`), " +
     "land the change through a pull request, and update the main checkout with `git pull --ff-only`.",
   branch: "Push another branch and open a pull request. To undo a commit, revert it on that branch.",
-  literal: "Write the directory and the branch out, as in `git -C /path/to/worktree push -f origin my-branch`.",
+  literal:
+    "Write the directory and the branch out, as in `git -C /path/to/worktree push --force-with-lease origin my-branch`.",
   simpler: "Correct the command, or split it into simpler ones.",
   marker: "Only the user takes a repository out of protection.",
   unforced: "Commit what the worktree holds, then remove it without `--force`.",

@@ -1,6 +1,7 @@
 import { checkoutAt } from "../../core/git/checkout.ts";
 import { looseCommands } from "../../core/git/loose.ts";
 import { isRoutine } from "../../core/git/routine.ts";
+import { SHELL_TOOLS } from "../../core/host/event.ts";
 import type { Gate } from "../kit/gate.ts";
 import { optedIn } from "./protection.ts";
 import type { State } from "./scene.ts";
@@ -13,7 +14,7 @@ const REFUSABLE =
 const gate: Gate = {
   name: "main-checkout-guard",
   summary: "Refuses git commands that change the main checkout or rewrite the default branch",
-  events: { PreToolUse: ["Bash"] },
+  events: { PreToolUse: SHELL_TOOLS },
   settings: SETTINGS,
   readsDisk: true,
   async concerns({ cwd }, { config, projectDir, shell, state }): Promise<boolean> {

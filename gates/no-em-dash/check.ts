@@ -1,5 +1,5 @@
 import { count, oneLine } from "../../core/base/text.ts";
-import { type HookEvent, inputText, isRecord } from "../../core/host/event.ts";
+import { type HookEvent, inputText, isRecord, runsCommand } from "../../core/host/event.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import type { Config } from "./settings.ts";
 
@@ -65,6 +65,6 @@ export default async function check(event: HookEvent, context: GateContext<Confi
     "u",
   );
   if (event.name === "Stop") return checkMessage(await context.message(), forbidden);
-  if (event.toolName === "Bash") return checkCommand(inputText(event, "command"), forbidden, context);
+  if (runsCommand(event.toolName)) return checkCommand(inputText(event, "command"), forbidden, context);
   return checkWritten(newTexts(event), forbidden);
 }

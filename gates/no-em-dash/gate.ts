@@ -1,11 +1,11 @@
-import { EDIT_TOOLS } from "../../core/host/event.ts";
+import { EDIT_TOOLS, SHELL_TOOLS } from "../../core/host/event.ts";
 import type { Gate } from "../kit/gate.ts";
 import { type Config, SETTINGS } from "./settings.ts";
 
 const gate: Gate = {
   name: "no-em-dash",
   summary: "Refuses long dashes in the final message and in text written to files",
-  events: { Stop: [], PreToolUse: [...EDIT_TOOLS, "Bash"] },
+  events: { Stop: [], PreToolUse: [...EDIT_TOOLS, ...SHELL_TOOLS] },
   settings: SETTINGS,
   async concerns({ name, toolInput }, { config, message }): Promise<boolean> {
     const json = JSON.stringify(name === "Stop" ? await message() : toolInput);

@@ -1,5 +1,5 @@
 import { excerpt } from "../../core/base/text.ts";
-import { type HookEvent, inputText } from "../../core/host/event.ts";
+import { type HookEvent, inputText, runsCommand } from "../../core/host/event.ts";
 import type { GateContext, Objection, Result } from "../kit/gate.ts";
 import { ghLogins } from "./files.ts";
 import { type Opening, shellOpenings, toolOpening } from "./openings.ts";
@@ -10,14 +10,14 @@ export default async function check(event: HookEvent, context: GateContext<Confi
   const lower = (names: string[]): string[] => names.map((name) => name.toLowerCase());
   const hosts = lower(config.hosts);
   let owners: string[] | undefined;
-  for await (const opening of event.toolName === "Bash" ? shellOpenings(event, context) : [toolOpening(event)]) {
+  for await (const opening of runsCommand(event.toolName) ? shellOpenings(event, context) : [toolOpening(event)]) {
     owners ??= lower(config.owners.length > 0 ? config.owners : await ghLogins(hosts, (name) => context.env(name)));
     const { repository } = opening;
     if (repository && owners.includes(repository.owner) && hosts.includes(repository.host)) continue;
 
     const refuse = await objection(opening, owners, config);
     // A backtest starts no program of the user's.
-    if (config.exemption_command.length === 0 || event.toolName !== "Bash" || !context.live) return { refuse };
+    if (config.exemption_command.length === 0 || !runsCommand(event.toolName) || !context.live) return { refuse };
     const { denial, proposalOf } = await import("./exemption.ts");
     const proposal = proposalOf(inputText(event, "command"), await context.shell());
     if (proposal === null) return { refuse };

@@ -1,3 +1,4 @@
+import { SHELL_TOOLS } from "../../core/host/event.ts";
 import type { Gate } from "../kit/gate.ts";
 import type { State } from "./findings.ts";
 import { SETTINGS } from "./settings.ts";
@@ -5,7 +6,7 @@ import { SETTINGS } from "./settings.ts";
 const gate: Gate = {
   name: "review-gate",
   summary: "Asks before a commit while the reviewer agent has an open CRITICAL finding",
-  events: { PreToolUse: ["Bash"], SubagentStart: [], SubagentStop: [] },
+  events: { PreToolUse: SHELL_TOOLS, SubagentStart: [], SubagentStop: [] },
   settings: SETTINGS,
   concerns: (event, context) =>
     event.name !== "PreToolUse" || Boolean((context.state() as State | undefined)?.open.length),

@@ -1,5 +1,5 @@
 // Every tool call may load this file, so what only some events need is imported when they come.
-import type { HookEvent } from "../../core/host/event.ts";
+import { type HookEvent, runsCommand } from "../../core/host/event.ts";
 import { statOf } from "../../core/store/paths.ts";
 import type { Effect, GateContext, Result } from "../kit/gate.ts";
 import { callsPath, type State } from "./calls.ts";
@@ -16,7 +16,7 @@ function count(...args: string[]): Effect {
 /** A command is not parsed: one that names a skill's file is as good a sign of interest as one that reads it. */
 function viewedPaths(event: HookEvent): string[] {
   const text = skillReading(event);
-  const words = text && event.toolName === "Bash" ? text.split(/[\s"'`;|&<>()=]+/) : [text];
+  const words = text && runsCommand(event.toolName) ? text.split(/[\s"'`;|&<>()=]+/) : [text];
   const paths = words.filter((word) => word.includes("skills/") && word.length <= MAX_PATH_LENGTH);
   return [...new Set(paths)].slice(0, MAX_PATHS);
 }

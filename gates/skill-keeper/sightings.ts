@@ -1,4 +1,4 @@
-import { type HookEvent, typedPrompt } from "../../core/host/event.ts";
+import { type HookEvent, runsCommand, typedPrompt } from "../../core/host/event.ts";
 
 /** The skill that the event invokes, by the model's call or typed as `/name`, or "". */
 export function invokedSkill(event: HookEvent): string {
@@ -10,7 +10,7 @@ export function invokedSkill(event: HookEvent): string {
 
 /** The path or command of a call that may look into a skill's folder, or "". */
 export function skillReading({ toolName, toolInput }: HookEvent): string {
-  const reads = toolName === "Read" || toolName === "Bash" || toolName === "Grep" || toolName === "Glob";
+  const reads = toolName === "Read" || runsCommand(toolName) || toolName === "Grep" || toolName === "Glob";
   const text = reads && (toolInput.file_path ?? toolInput.command ?? toolInput.path);
   return typeof text === "string" && text.includes("skills/") ? text : "";
 }

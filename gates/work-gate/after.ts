@@ -2,7 +2,7 @@
 import { basename, join, resolve } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
 import { checkoutAt, landing } from "../../core/git/checkout.ts";
-import { editedPath, inputText } from "../../core/host/event.ts";
+import { editedPath, inputText, runsCommand } from "../../core/host/event.ts";
 import { isExempt, isSource, isTestPath } from "../../core/work/kinds.ts";
 import { isHeld } from "../../core/work/machine.ts";
 import { MODES } from "../../core/work/state.ts";
@@ -86,7 +86,7 @@ export async function afterTool(scene: Scene): Promise<void> {
   if (event.toolUseId && state.notes?.asked?.includes(event.toolUseId)) {
     scene.log("override", `the user let through ${await safeExcerpt(edited || inputText(event, "command"))}`);
   }
-  if (event.toolName === "Bash") await afterShell(scene, event.name === "PostToolUseFailure");
+  if (runsCommand(event.toolName)) await afterShell(scene, event.name === "PostToolUseFailure");
   else if (edited) await noteWrite(scene, landing(resolve(event.cwd, edited)), (before) => textAfter(event, before));
   else if (state.mode === "investigate") await noteCitation(scene);
 }

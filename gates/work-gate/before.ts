@@ -1,7 +1,7 @@
 // PreToolUse.
 import { join, resolve } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
-import { editedPath, inputText } from "../../core/host/event.ts";
+import { editedPath, inputText, runsCommand } from "../../core/host/event.ts";
 import { isHeld } from "../../core/work/machine.ts";
 import type { Objection } from "../kit/gate.ts";
 import { modeAskedBy } from "./commands.ts";
@@ -67,7 +67,7 @@ async function judgeShell(scene: Scene): Promise<Verdict> {
 
 export async function beforeTool(scene: Scene): Promise<Verdict> {
   const { event } = scene;
-  if (event.toolName === "Bash") return judgeShell(scene);
+  if (runsCommand(event.toolName)) return judgeShell(scene);
   const edited = editedPath(event);
   if (edited) return objecting(scene, await judgeWrite(scene, resolve(event.cwd, edited), event.toolName === "Write"));
   const { adviseOnSize, judgeReads } = await import("./reads.ts");

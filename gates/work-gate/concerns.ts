@@ -1,6 +1,6 @@
 // Loaded on every hook call: the cheap signs without which the check has nothing to say or to note.
 import { resolve } from "@std/path";
-import { type HookEvent, inputText } from "../../core/host/event.ts";
+import { type HookEvent, inputText, runsCommand } from "../../core/host/event.ts";
 import { statOf } from "../../core/store/paths.ts";
 import type { WorkState } from "../../core/work/state.ts";
 import type { GateContext } from "../kit/gate.ts";
@@ -24,7 +24,7 @@ export async function concerns(event: HookEvent, context: GateContext<Record<str
   }
   if (event.toolName === "Read" || event.toolName === "Grep") return isLargeRead(event, config);
   const guarded = mode === "work" || Boolean(event.agentId) || (mode === undefined && config.require_mode);
-  if (event.toolName !== "Bash") return guarded;
+  if (!runsCommand(event.toolName)) return guarded;
   if (!guarded) return inputText(event, "command").includes("worktree");
   const { commands, writes, unreadable } = await context.shell();
   return writes.length > 0 || unreadable !== null ||

@@ -1,9 +1,9 @@
-import { EDIT_TOOLS } from "../../core/host/event.ts";
+import { EDIT_TOOLS, SHELL_TOOLS } from "../../core/host/event.ts";
 import type { Gate } from "../kit/gate.ts";
 import { concerns } from "./concerns.ts";
 import { SETTINGS } from "./settings.ts";
 
-const WRITERS = [...EDIT_TOOLS, "Bash"];
+const WRITERS = [...EDIT_TOOLS, ...SHELL_TOOLS];
 
 const gate: Gate = {
   name: "work-gate",
@@ -13,7 +13,7 @@ const gate: Gate = {
     UserPromptSubmit: [],
     PreToolUse: [...WRITERS, "Read", "Grep"],
     PostToolUse: [...WRITERS, "WebFetch", "WebSearch"],
-    PostToolUseFailure: ["Bash"],
+    PostToolUseFailure: SHELL_TOOLS,
     Stop: [],
   },
   settings: SETTINGS,

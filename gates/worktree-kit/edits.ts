@@ -2,7 +2,7 @@ import { basename, dirname, join, relative } from "@std/path";
 import { isSystemError } from "../../core/base/errors.ts";
 import { checkoutAt } from "../../core/git/checkout.ts";
 import { isGuarded, isOptedIn, owningCheckout } from "../../core/git/marker.ts";
-import { editedPath, type HookEvent, inputText } from "../../core/host/event.ts";
+import { editedPath, type HookEvent, inputText, runsCommand } from "../../core/host/event.ts";
 import { isInside, realPath, statOf, userPath } from "../../core/store/paths.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 
@@ -61,7 +61,7 @@ async function shellHit(event: HookEvent, context: GateContext): Promise<Hit | u
 
 /** Refuses a change to a file of a guarded main checkout, wherever the session is. */
 export async function checkEdits(event: HookEvent, context: GateContext): Promise<Result> {
-  const hit = event.toolName === "Bash" ? await shellHit(event, context) : await editHit(event);
+  const hit = runsCommand(event.toolName) ? await shellHit(event, context) : await editHit(event);
   if (!hit) return {};
   const [file, here] = [relative(hit.top, hit.path), owningCheckout(event.cwd)];
   const remedy = here?.isMain === false && here.mainTop === hit.top

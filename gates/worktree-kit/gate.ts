@@ -1,7 +1,7 @@
 import { dirname } from "@std/path";
 import { landing } from "../../core/git/checkout.ts";
 import { isGuarded, owningCheckout } from "../../core/git/marker.ts";
-import { editedPath, inputText } from "../../core/host/event.ts";
+import { dialectOf, editedPath, inputText, runsCommand, SHELL_TOOLS } from "../../core/host/event.ts";
 import { analysePlain } from "../../core/shell/plain.ts";
 import { userPath } from "../../core/store/paths.ts";
 import type { Gate } from "../kit/gate.ts";
@@ -12,7 +12,7 @@ const gate: Gate = {
   summary: "Keeps edits out of the main checkout, sets worktrees up and merges finished ones",
   events: {
     SessionStart: ["startup"],
-    PreToolUse: ["Write", "Edit", "MultiEdit", "NotebookEdit", "Bash"],
+    PreToolUse: ["Write", "Edit", "MultiEdit", "NotebookEdit", ...SHELL_TOOLS],
     SessionEnd: [],
   },
   settings: SETTINGS,
@@ -20,7 +20,9 @@ const gate: Gate = {
   toleratesBadConfig: true,
   concerns(event): boolean {
     if (event.name !== "PreToolUse") return true;
-    if (event.toolName === "Bash") return analysePlain(inputText(event, "command"), event.cwd) === null;
+    if (runsCommand(event.toolName)) {
+      return analysePlain(inputText(event, "command"), event.cwd, dialectOf(event.toolName)) === null;
+    }
     return isGuarded(owningCheckout(dirname(landing(userPath(event.cwd, editedPath(event))))));
   },
   trustables: async (projectDir) => (await import("./script.ts")).trustables(projectDir),

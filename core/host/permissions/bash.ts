@@ -1,4 +1,5 @@
 import { landing } from "../../git/checkout.ts";
+import { analyseShell } from "../../shell/analyse.ts";
 import { isInside } from "../../store/paths.ts";
 import { type Part, readCommandLine } from "./parts.ts";
 import { pathRule } from "./paths.ts";
@@ -70,4 +71,20 @@ export function ruleCommand(rules: readonly PermissionRule[], command: string, f
   );
   const ofParts = parts.map(({ rule }) => rule).filter((rule) => covered || rule?.effect !== "allow");
   return { rule: strongest([...whole, ...ofParts]), parts };
+}
+
+/** The same for PowerShell's own rules, which have no letter case. Each part is matched as it is written. */
+export function rulePowerShell(rules: readonly PermissionRule[], command: string, cwd: string): Ruling {
+  const { commands, unreadable } = analyseShell(command, cwd, "powershell");
+  const parts = [...new Set(commands.map(({ source }) => source))].map((text) => ({
+    command: text,
+    rule: strongest(
+      rules.filter((rule) => fits({ ...rule, content: rule.content?.toLowerCase() ?? null }, text.toLowerCase())),
+    ),
+  }));
+  const covered = unreadable === null && parts.every(({ rule }) => rule);
+  return {
+    rule: strongest(parts.map(({ rule }) => rule).filter((rule) => covered || rule?.effect !== "allow")),
+    parts,
+  };
 }

@@ -1,6 +1,7 @@
 import { Refusal } from "../../base/errors.ts";
 import { didYouMean } from "../../base/nearest.ts";
 import { userPath } from "../../store/paths.ts";
+import { SHELL_TOOLS } from "../event.ts";
 import { parseSpecifier } from "./syntax.ts";
 
 /** A tool call that is asked about. */
@@ -14,7 +15,7 @@ export interface Call {
 
 /** The field of each tool's input that goes between the parentheses. */
 const FIELDS = new Map(Object.entries({
-  Bash: "command",
+  ...Object.fromEntries(SHELL_TOOLS.map((tool) => [tool, "command"])),
   Read: "file_path",
   Edit: "file_path",
   Write: "file_path",

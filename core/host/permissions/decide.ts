@@ -1,5 +1,6 @@
 import { isInside, userPath } from "../../store/paths.ts";
-import { ruleCommand, type Ruling } from "./bash.ts";
+import { dialectOf, runsCommand } from "../event.ts";
+import { ruleCommand, rulePowerShell, type Ruling } from "./bash.ts";
 import type { Call } from "./call.ts";
 import type { SettingsLayer } from "./layers.ts";
 import { pathRule } from "./paths.ts";
@@ -25,10 +26,14 @@ export function decide(layers: readonly SettingsLayer[], call: Call, projectDir:
   const own = rules.filter((rule) => namesTool(rule, call.tool));
   const whole = own.filter(({ content }) => content === null);
   const access = FILE_ACCESS.get(call.tool);
-  if (call.tool === "Bash" && call.subject !== "") {
+  if (dialectOf(call.tool) === "bash" && call.subject !== "") {
     const others = layers.flatMap((layer) => permissionList(layer, "additionalDirectories"));
     const folders = [projectDir, ...others.map((folder) => userPath(projectDir, folder))] as const;
     const { rule, parts } = ruleCommand(rules, call.subject, folders);
+    return { rule: strongest([rule, ...whole]), parts };
+  }
+  if (runsCommand(call.tool) && call.subject !== "") {
+    const { rule, parts } = rulePowerShell(own, call.subject, projectDir);
     return { rule: strongest([rule, ...whole]), parts };
   }
   const particular = access && call.subject !== ""

@@ -92,7 +92,7 @@ function partOf(node: Command, analysis: ShellAnalysis, cwd: string): Part {
   const own = (item: { source: string; script?: string }): boolean =>
     item.source === source && item.script === undefined && !NOT_LOOKED_INTO.has(basename(bare[0] ?? ""));
   const commands = analysis.commands.filter(own);
-  const writes = analysis.writes.filter(own);
+  const writes = analysis.writes.filter((write) => own(write) && !write.byGit);
   const redirects = node.redirects.flatMap((item) =>
     item.type === "Redirect" && item.target
       ? [{ operator: item.operator, text: item.target.text, value: item.target.value }]

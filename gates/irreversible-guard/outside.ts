@@ -1,0 +1,78 @@
+// Losses beyond the project: deleted folders, and overwritten devices.
+import { dirname, join, resolve } from "@std/path";
+import { checkoutAt, landing } from "../../core/git/checkout.ts";
+import type { GitQueries } from "../../core/git/query.ts";
+import { ifReachable } from "../../core/git/reachable.ts";
+import type { ShellAnalysis, ShellCommand } from "../../core/shell/analysis.ts";
+import { homeDir, isInside } from "../../core/store/paths.ts";
+import type { GateContext } from "../kit/gate.ts";
+import { real } from "./deletions.ts";
+import type { Found } from "./git.ts";
+import { CannotTell, Stakes } from "./stakes.ts";
+
+/** A device that stores something. Terminals, serial ports and the like do not. */
+const DEVICE = /^\/dev\/(?!shm\/|pts\/|tty|cu\.|fd\/|std|u?random$|null$|zero$|console$|kmsg$|log$|clipboard$)./;
+
+/** Whether the path is in a folder for temporary files or caches. A home folder inside one is not temporary. */
+export function isTemporary(path: string, env: GateContext["env"]): boolean {
+  const home = landing(homeDir());
+  const folders = [
+    ...["/tmp", "/var/tmp", "/var/folders", "/dev/shm", join(home, ".cache"), join(home, "Library", "Caches")],
+    ...["TMPDIR", "TEMP", "TMP", "XDG_CACHE_HOME"].flatMap((name) => env(name) || []),
+  ].map(landing);
+  return folders.some((folder) => isInside(folder, path) && (!isInside(home, path) || isInside(home, folder)));
+}
+
+function formatsDevice({ program, args }: ShellCommand): boolean {
+  const texts = args.map(({ text }) => text);
+  if (/^(?:format-volume|clear-disk)$/.test(program)) return true;
+  if (program === "diskutil") return /^(?:erase|zero|secureErase|partition|reformat)/i.test(texts[0] ?? "");
+  const erases = /^(?:mkfs(?:\..+)?|mke2fs|mkswap|blkdiscard)$/.test(program) ||
+    /^(?:wipefs|sgdisk)$/.test(program) && texts.some((text) => /^(?:-\w*[aoZz]|--all|--zap)/.test(text));
+  return erases && texts.some((text) => DEVICE.test(text));
+}
+
+/** Whether nothing goes with the path: it is a link or an empty folder, or a commit has all that it holds. */
+async function holdsNothing(path: string, folder: string, git: GitQueries): Promise<boolean> {
+  const info = ifReachable(() => Deno.lstatSync(path));
+  if (info?.isSymlink || ifReachable(() => Deno.readDirSync(path)[Symbol.iterator]().next().done)) return true;
+  const checkout = checkoutAt(folder);
+  if (!checkout || isInside(folder, checkout.commonDir) || isInside(checkout.commonDir, folder)) return false;
+  const stakes = new Stakes(git, { dir: checkout.top, gitDir: null, workTree: null });
+  try {
+    return (await stakes.uncommitted([`:(literal)${folder}`], "--ignored=matching")).length === 0;
+  } catch (error) {
+    if (error instanceof CannotTell) return false;
+    throw error;
+  }
+}
+
+/** The first write to a device, or recursive deletion outside the project and the temporary folders. */
+export async function lossOutside(
+  { commands, writes }: ShellAnalysis,
+  git: GitQueries,
+  { projectDir, env }: Pick<GateContext, "projectDir" | "env">,
+): Promise<Found | null> {
+  const device = commands.find(formatsDevice) ??
+    writes.find(({ kind, path, written }) => kind === "write" && DEVICE.test(path ?? written));
+  if (device) {
+    const instead = "Write to an image file.";
+    return { source: device.source, harm: "overwrite a device", instead, class: "device_write" };
+  }
+  for (const { recursive, byGit, path, glob, written, source } of writes) {
+    const named = path ?? glob;
+    if (!recursive || byGit || !named) continue;
+    const target = real(named, written);
+    // For a glob, the folder that holds all its matches.
+    const folder = path ? target : resolve(dirname(`${target.split(/[*?[]/, 1)[0]}_`));
+    if (isInside(landing(projectDir), folder) || isTemporary(folder, env)) continue;
+    // The rest of the project's repository, and its other worktrees, are the project too.
+    const around = checkoutAt(path ? dirname(folder) : folder);
+    const isOwn = around && around.commonDir === checkoutAt(projectDir)?.commonDir &&
+      !isInside(around.top, landing(homeDir()));
+    if (isOwn || await holdsNothing(target, folder, git)) continue;
+    const instead = "Move it to a temporary folder.";
+    return { source, harm: `delete ${target} outside the project`, instead, class: "recursive_delete" };
+  }
+  return null;
+}

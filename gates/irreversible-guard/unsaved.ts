@@ -1,0 +1,250 @@
+// Git commands that lose work only when there is some. Git is asked, and only about a command that could.
+import { resolve } from "@std/path";
+import { type GitCall, pathFrom, readGitCall } from "../../core/git/call.ts";
+import { readPush } from "../../core/git/push.ts";
+import type { GitQueries } from "../../core/git/query.ts";
+import { ifReachable } from "../../core/git/reachable.ts";
+import { isOn, optionsOf } from "../../core/git/verbs.ts";
+import type { ShellCommand, Word } from "../../core/shell/analysis.ts";
+import type { Options } from "../../core/shell/options.ts";
+import { statOf } from "../../core/store/paths.ts";
+import type { Found, Loss } from "./git.ts";
+import { isTemporary } from "./outside.ts";
+import { CannotTell, Stakes } from "./stakes.ts";
+
+/** What earlier commands of the line have done, which git cannot show yet. */
+interface Earlier {
+  /** The changes to tracked files went into a stash or a commit. */
+  saved?: "stash" | "commit";
+  /** A stash came back into the working tree. */
+  popped?: boolean;
+  /** The command before applied a stash, and this one runs only if that worked. */
+  applied?: boolean;
+}
+
+interface Risk extends Loss {
+  /** What would be lost, or nothing. */
+  atStake(stakes: Stakes, earlier: Earlier): Promise<string | false | undefined>;
+}
+
+const exists = (path: string): boolean => Boolean(ifReachable(() => statOf(path)));
+const isForced = (read: Options): boolean => isOn(read, "--force", "-f");
+const isGlob = ({ text }: Word): boolean => /[*?[]/.test(text) && !/[$`{]/.test(text);
+
+function textOf(word: Word): string {
+  if (!word.known) throw new CannotTell();
+  return word.text;
+}
+
+/** Writing these paths over from `source`, or from the index. No path, or one that is not known, means all. */
+function overwrite(read: Options, split: (stakes: Stakes) => Promise<[source: Word | undefined, paths: Word[]]>): Risk {
+  return {
+    harm: "discard uncommitted changes",
+    instead: "Keep them with `git stash push`, or undo your own edits one by one.",
+    async atStake(stakes, { saved, popped }): Promise<string | undefined> {
+      if (popped) throw new CannotTell();
+      const [source, words] = await split(stakes);
+      const paths = words.every((word) => word.known || isGlob(word)) ? words.map(({ text }) => text) : [];
+      const entries = await stakes.uncommitted(paths);
+      // Taking one side of a conflict is how it is resolved.
+      const resolves = (state: string): boolean => read.has("--ours", "--theirs") && /U|AA/.test(state);
+      const changed = entries.find(({ state }) => state !== "??" && (source || state[1] !== " ") && !resolves(state));
+      if (changed && !saved) return changed.path;
+      if (!source || !entries.some(({ state }) => state === "??")) return undefined;
+      const from = source.text === "-" ? "@{-1}" : textOf(source);
+      const arriving = new Set(
+        await stakes.lines("ls-tree", "-r", "--full-tree", "--name-only", "-z", "--end-of-options", from),
+      );
+      return entries.find(({ state, path }) => state === "??" && arriving.has(path))?.path;
+    },
+  };
+}
+
+const HEAD: Word = { text: "HEAD", known: true };
+
+function checkout(read: Options, { verb, places }: GitCall): Risk | false {
+  const { operands, separator } = read;
+  const [first, ...rest] = operands;
+  const forced = isForced(read) || read.has("--discard-changes");
+  if (verb === "switch" || read.has("-b", "-B", "--orphan", "--detach", "-t", "--track")) {
+    return forced && overwrite(read, () => Promise.resolve([first ?? HEAD, []]));
+  }
+  if (separator !== null && separator < operands.length) {
+    return overwrite(read, () => Promise.resolve([separator > 0 ? first : undefined, operands.slice(separator)]));
+  }
+  const mayBePath = (word: Word): boolean =>
+    isGlob(word) ||
+    /^[.:]$|^:\/|\{\}|^(?:\$\(|`) ?git (?:diff|ls-files|status)|^\$\{?(?:f|file|path)s?\b/i.test(word.text) ||
+    word.known && places.some((place) => place ? exists(resolve(place.dir, word.text)) : /\.[a-z]+$/i.test(word.text));
+  // A plain change of branch keeps what is uncommitted, and costs no question.
+  if (
+    !forced && !read.has("-p", "--patch", "--pathspec-from-file") && rest.length === 0 && !(first && mayBePath(first))
+  ) return false;
+  return overwrite(read, async (stakes) => {
+    if (!first) return [forced ? HEAD : undefined, []];
+    if (first.known && await stakes.isRevision(first.text)) return [first, rest];
+    return mayBePath(first)
+      ? [undefined, operands]
+      : [first.known && first.text !== "-" ? HEAD : first, forced && rest.length === 0 ? [] : operands];
+  });
+}
+
+function stash({ operands: [action, which] }: Options): Risk | false {
+  return (action?.text === "drop" || action?.text === "clear") && {
+    harm: "delete stashed work",
+    instead: "Leave the stash, or bring it back with `git stash pop`.",
+    async atStake(stakes, { saved, applied }): Promise<string | undefined> {
+      if (applied && action.text === "drop") return undefined;
+      const fresh = saved === "stash" && (await stakes.uncommitted())[0];
+      if (fresh) return fresh.path;
+      const all = await stakes.lines("stash", "list", "--format=%gd");
+      if (all.length === 0) return undefined;
+      const named = which ? textOf(which).replace(/^\d+$/, "stash@{$&}") : all[0]!;
+      for (const one of action.text === "clear" ? all : [named]) if (await stakes.isUnapplied(one)) return one;
+    },
+  };
+}
+
+function push(_: Options, call: GitCall): Risk | false {
+  const { remote, dryRun, updates } = readPush(call);
+  const targets = updates.filter(({ deletes }) => deletes).map(({ target }) => target);
+  return !dryRun && targets.length > 0 && {
+    harm: "delete a branch or tag of the remote",
+    instead: "Merge the branch and fetch, or leave it.",
+    async atStake(stakes): Promise<string | undefined> {
+      const names = targets.map(textOf);
+      const main = await stakes.git.defaultBranch(stakes.place.dir);
+      for (const name of names) {
+        const ref = `refs/remotes/${remote ? textOf(remote) : "origin"}/${name}`;
+        if (name === main || await stakes.holdsAlone(ref, names)) return name;
+      }
+    },
+  };
+}
+
+function worktree(read: Options): Risk | false {
+  const [action, which] = read.operands;
+  return action?.text === "remove" && which !== undefined && isForced(read) && {
+    harm: "delete a worktree with its uncommitted work",
+    instead: "Commit what it holds, then remove it without `--force`.",
+    async atStake(stakes): Promise<string | undefined> {
+      const path = pathFrom(stakes.place.dir, which);
+      // Git also knows a worktree by the last parts of its path.
+      const dir = (await stakes.lines("worktree", "list", "--porcelain")).filter((line) => line.startsWith("worktree "))
+        .map((line) => line.slice("worktree ".length))
+        .find((one) => one.endsWith(`/${textOf(which)}`) || resolve(one) === path);
+      if (!dir || !exists(dir)) return undefined;
+      return (await new Stakes(stakes.git, { dir, gitDir: null, workTree: null }).uncommitted())[0]?.path;
+    },
+  };
+}
+
+/** A risk to the commits or objects that git lists for `question`. */
+function history(harm: string, ...question: string[]): Risk {
+  return {
+    harm,
+    instead: "Try it in a fresh clone.",
+    atStake: async (stakes) => (await stakes.lines(...question))[0]?.slice(0, 12),
+  };
+}
+
+const rewrite = (read: Options): Risk | false =>
+  !read.has("--analyze", "--dry-run", "--version") && history("rewrite the history", "rev-list", "-1", "--all");
+const PRUNES = history("delete objects that no ref holds", "prune", "-n");
+
+const RISKS = new Map(Object.entries<(read: Options, call: GitCall) => Risk | false>({
+  checkout,
+  switch: checkout,
+  stash,
+  push,
+  worktree,
+  "restore": (read) => {
+    const staged = read.has("-S", "--staged");
+    const source = read.value("-s", "--source") ?? (staged ? HEAD : undefined);
+    return (!staged || read.has("-W", "--worktree")) && overwrite(read, () => Promise.resolve([source, read.operands]));
+  },
+  "rm": (read) =>
+    isForced(read) && !read.has("--cached", "-n", "--dry-run") &&
+    overwrite(read, () => Promise.resolve([HEAD, read.operands])),
+  "checkout-index": (read) => isForced(read) && overwrite(read, () => Promise.resolve([undefined, read.operands])),
+  "read-tree": (read) =>
+    read.has("-u") && read.has("--reset") && overwrite(read, () => Promise.resolve([read.operands[0] ?? HEAD, []])),
+  "filter-branch": rewrite,
+  "filter-repo": rewrite,
+  "reflog": ({ operands, has }) =>
+    /^(?:expire|delete|drop)$/.test(operands[0]?.text ?? "") && !has("-n", "--dry-run") &&
+    history(
+      "forget commits that only the reflog holds",
+      "rev-list",
+      "-1",
+      "--reflog",
+      "--not",
+      "--branches",
+      "--tags",
+      "--remotes",
+    ),
+  "gc": (read) => /^(?:now|all)$/.test(read.value("--prune")?.text ?? "") && PRUNES,
+  "prune": (read) => !read.has("-n", "--dry-run") && PRUNES,
+  "update-ref": ({ has, operands: [ref] }) =>
+    has("-d") && ref !== undefined && {
+      harm: "delete a ref whose commits may be nowhere else",
+      instead: "Use `git branch -d`, which deletes only a merged branch.",
+      atStake: async (stakes) => await stakes.holdsAlone(textOf(ref), []) && ref.text,
+    },
+}));
+
+/** Takes in a call. `next` is the text of the line after it. */
+function after(earlier: Earlier, { verb }: GitCall, read: Options, next: string): Earlier {
+  const action = verb === "stash" ? read.operands[0]?.text ?? "push" : "";
+  const chained = /^\s*&&/.test(next);
+  if (action === "pop" || action === "apply") {
+    return { popped: action === "pop", applied: action === "apply" && chained };
+  }
+  if (action === "push" && read.operands.length <= 1 && !read.has("-p", "--patch", "-S", "--staged")) {
+    return { saved: "stash" };
+  }
+  if (verb === "commit" && read.has("-a", "--all") && chained) return { saved: "commit" };
+  return { ...earlier, applied: false };
+}
+
+/** The first git command of the line that would lose work, or of which git cannot tell. */
+export async function unsavedLoss(
+  commands: readonly ShellCommand[],
+  line: string,
+  git: GitQueries,
+  env: (name: string) => string | undefined,
+): Promise<Found | null> {
+  const done = new Map<string | undefined, Earlier>();
+  for (const call of commands.map(readGitCall)) {
+    if (!call || !(RISKS.has(call.verb) || call.verb === "commit")) continue;
+    const { source, places } = call;
+    const read = optionsOf(call);
+    const risk = !read.has("-h", "--help") && RISKS.get(call.verb)?.(read, call);
+    for (const place of places) {
+      const earlier = done.get(place?.dir) ?? {};
+      done.set(
+        place?.dir,
+        after(earlier, call, read, line.includes(source) ? line.slice(line.indexOf(source) + source.length) : ""),
+      );
+      if (!risk) continue;
+      const found = (detail: string): Found => ({
+        ...risk,
+        harm: `${risk.harm} (${detail})`,
+        source,
+        class: "unsaved_work",
+      });
+      try {
+        const isThere = place !== null && exists(place.dir);
+        // A scratch repository that the line itself makes holds nobody's work.
+        if (place && !isThere && isTemporary(place.dir, env)) continue;
+        if (!isThere) throw new CannotTell();
+        const lost = await risk.atStake(new Stakes(git, place), earlier);
+        if (lost) return found(lost);
+      } catch (error) {
+        if (error instanceof CannotTell) return found("git cannot show that there is nothing to lose");
+        throw error;
+      }
+    }
+  }
+  return null;
+}
