@@ -1,6 +1,7 @@
 // Finds repositories from their files alone, since starting git would be a large part of a hook's whole time.
 import { basename, dirname, join, resolve } from "@std/path";
 import { plainText } from "../base/text.ts";
+import { outputOf } from "../process/quick.ts";
 import { realPath, statOf } from "../store/paths.ts";
 import { ifReachable } from "./reachable.ts";
 
@@ -34,10 +35,13 @@ export function checkoutOfGitDir(path: string): Checkout | null {
   return describe(gitDir, link === null ? mainTopOf(gitDir) ?? gitDir : dirname(link));
 }
 
-function branchOf(gitDir: string): string | null {
-  const name = /^ref: refs\/heads\/(\S+)/.exec(readText(join(gitDir, "HEAD")) ?? "")?.[1] ?? null;
-  // A repository in the reftable format keeps only this stand-in in the file.
-  return name === ".invalid" ? null : name;
+function branchIn(head: string): string | null {
+  return /^(?:ref: )?refs\/heads\/(\S+)/.exec(head)?.[1] ?? null;
+}
+
+/** Only git can read the reftable format. */
+function askBranch(gitDir: string): string | null {
+  return branchIn(outputOf(["git", "--git-dir", gitDir, "symbolic-ref", "--quiet", "HEAD"], Deno.env.toObject()) ?? "");
 }
 
 /** The real path, or the absolute one where the system bars a look. */
@@ -54,7 +58,14 @@ function describe(gitDir: string, top: string): Checkout {
   const commonDir = pointer(gitDir, "commondir") ?? gitDir;
   const isMain = commonDir === gitDir;
   const mainTop = isMain && top !== gitDir ? top : mainTopOf(commonDir);
-  return { top, gitDir, commonDir, isMain, mainTop, branch: branchOf(gitDir) };
+  let branch = branchIn(readText(join(gitDir, "HEAD")) ?? "");
+  return {
+    ...{ top, gitDir, commonDir, isMain, mainTop },
+    // With reftable the file holds only this stand-in. Few callers need the branch, so git is started when one does.
+    get branch(): string | null {
+      return branch === ".invalid" ? branch = askBranch(gitDir) : branch;
+    },
+  };
 }
 
 function gitDirAt(path: string): string | null {
