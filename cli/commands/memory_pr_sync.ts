@@ -11,14 +11,19 @@ export default defineCommand({
     "NUMBER it takes the current branch's. GitHub needs gh, logged in. Bitbucket Cloud needs BITBUCKET_TOKEN, and " +
     "BITBUCKET_EMAIL with an Atlassian API token.",
   flags: {
-    "remote": { type: "text", value: "NAME", default: "origin", help: "The remote that tells which host is meant" },
+    "remote": {
+      type: "text",
+      value: "NAME",
+      default: "origin",
+      help: "The remote whose repository has the pull request",
+    },
     "bitbucket-api": { type: "text", value: "URL", default: BITBUCKET_API, help: "Or a proxy on this machine" },
     "dry-run": { type: "switch", help: "Read the pull request and print the comment, but write nothing" },
     "json": JSON_FLAG,
   },
   example: "trimwrit memory pr-sync 42 --dry-run",
   async run(
-    { args: [typed], flags: { remote, json, "bitbucket-api": bitbucketApi, "dry-run": dryRun }, root },
+    { args: [typed], flags: { remote, json, "bitbucket-api": bitbucketApi, "dry-run": dryRun }, given, root },
   ): Promise<void> {
     if (typed !== undefined && !/^#?[1-9]\d{0,9}$/.test(typed)) {
       throw new Refusal(`NUMBER must be a pull request's number, such as 42, not "${typed}".`);
@@ -26,7 +31,13 @@ export default defineCommand({
     const checkout = checkoutAt(root.dir);
     if (checkout === null) throw new Refusal(`${root.dir} is in no git repository. Run this inside one.`);
     const number = typed === undefined ? null : Number(typed.replace("#", ""));
-    const synced = await syncPullRequest(checkout, { number, remote, bitbucketApi, dryRun });
+    const synced = await syncPullRequest(checkout, {
+      number,
+      remote,
+      named: given.has("remote"),
+      bitbucketApi,
+      dryRun,
+    });
     const { url, action, body } = synced;
     if (json) printJson({ ...synced, dry_run: dryRun });
     else if (action === "none") print(`nothing to post: no decision is linked to the commits of ${url}`);

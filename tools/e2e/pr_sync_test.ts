@@ -7,7 +7,7 @@ import { approve, commit, repository } from "../testing/decisions.ts";
 const GH = `#!/bin/sh
 cd "$(dirname "$0")"
 case "$*" in
-  "pr view"*) [ -f pr ] && cat pr || { echo "no pull requests found" >&2; exit 1; };;
+  "pr view"*) echo "$GH_REPO: $*" >asked; [ -f pr ] && cat pr || { echo "no pull requests found" >&2; exit 1; };;
   *--method*) echo "$4 $6" >>writes; cat >body; echo '{"id":500}';;
   *" user") echo '{"id":1}';;
   *commits*) cat commits;;
@@ -45,6 +45,21 @@ describe("memory pr-sync", () => {
     const { code, stderr } = await box.run("memory", "pr-sync", "--dry-run");
     assertEquals(code, 2);
     assertStringIncludes(stderr, "no remote origin. Add it, or name another with --remote");
+  });
+
+  it("asks gh for the repository of a remote that is named", async () => {
+    using box = (await linked("git@github.example:me/app.git")).box;
+    await box.git("remote", "add", "upstream", "https://me:dummy@github.example/team/app.git");
+    for (
+      const [words, asked] of [
+        [["7", "--remote", "upstream"], "github.example/team/app: pr view 7 --repo github.example/team/app"],
+        [["--remote", "origin"], "github.example/me/app: pr view"],
+        [["7"], ": pr view 7"],
+      ]
+    ) {
+      await box.run("memory", "pr-sync", ...words);
+      assertEquals(box.read("~/bin/asked"), `${asked} --json url\n`);
+    }
   });
 
   it("keeps one comment of its own on GitHub", async () => {

@@ -12,8 +12,22 @@ const View = v.object({ url: v.pipe(v.string(), v.regex(ADDRESS, "not the addres
 const Identified = v.object({ id: v.number() });
 const Comment = v.object({ id: v.number(), body: v.nullish(v.string(), ""), user: v.nullish(Identified) });
 
-async function gh(dir: string, args: string[], stdin?: string): Promise<ProcessResult> {
-  const env = { ...Deno.env.toObject(), GH_PROMPT_DISABLED: "1", GH_FORCE_TTY: "", CLICOLOR_FORCE: "0" };
+/** A remote's address as gh's `[HOST/]OWNER/REPO`, without any login in it. */
+function repositoryAt(address: string): string {
+  const [, host, name] = /^(?:[\w+]+:\/\/)?(?:[^/@]+@)?([\w.-]+)(?::\d+)?[:/]\/?([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/
+    .exec(address.trim()) ?? [];
+  if (!host || !name) throw new Refusal("that remote is not a repository on GitHub or Bitbucket. Name another.");
+  // An alias from the ssh config names no host, so gh takes its default one.
+  return /^[^.]+$|^ssh\.github\.com$|^github\.com-/.test(host) ? name : `${host}/${name}`;
+}
+
+async function gh(
+  dir: string,
+  args: string[],
+  stdin?: string,
+  more: Record<string, string> = {},
+): Promise<ProcessResult> {
+  const env = { ...Deno.env.toObject(), ...more, GH_PROMPT_DISABLED: "1", GH_FORCE_TTY: "", CLICOLOR_FORCE: "0" };
   try {
     return await runProcess(["gh", ...args], { cwd: dir, env, stdin, timeoutMs: TIMEOUT_MS });
   } catch (error) {
@@ -31,9 +45,19 @@ function answer<S extends v.GenericSchema>(
   return validateJson(schema, stdout, "the answer of gh");
 }
 
-/** The pull request with this number, else that of the current branch. */
-export async function githubPullRequest(dir: string, number: number | null): Promise<PullRequest> {
-  const { url } = answer(View, await gh(dir, ["pr", "view", ...number === null ? [] : [`${number}`], "--json", "url"]));
+/** The pull request with this number, else that of the current branch, in the repository at `address` if given. */
+export async function githubPullRequest(
+  dir: string,
+  number: number | null,
+  address: string | null,
+): Promise<PullRequest> {
+  const named = address === null ? null : repositoryAt(address);
+  const which = number === null ? [] : [`${number}`, ...named ? ["--repo", named] : []];
+  // gh takes --repo only with a number, and the variable also for the current branch.
+  const { url } = answer(
+    View,
+    await gh(dir, ["pr", "view", ...which, "--json", "url"], undefined, named ? { GH_REPO: named } : {}),
+  );
   const [, host = "", repository, id] = ADDRESS.exec(url)!;
   const api = (args: string[], stdin?: string): Promise<ProcessResult> =>
     gh(dir, ["api", "--hostname", host, ...args], stdin);

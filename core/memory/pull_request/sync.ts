@@ -21,6 +21,8 @@ interface SyncOptions {
   /** Null for the pull request of the current branch. */
   number: number | null;
   remote: string;
+  /** False when `remote` is only the default. Then gh picks the repository, which for a fork is the upstream one. */
+  named: boolean;
   bitbucketApi: string;
   dryRun: boolean;
 }
@@ -43,8 +45,9 @@ async function findPullRequest({ top, branch }: Checkout, options: SyncOptions):
   if (!(await askGit(top, ["remote"])).split("\n").includes(options.remote)) {
     throw new Refusal(`this repository has no remote ${options.remote}. Add it, or name another with --remote.`);
   }
-  const repository = bitbucketRepository(await askGit(top, ["remote", "get-url", "--", options.remote]));
-  if (repository === null) return githubPullRequest(top, options.number);
+  const address = await askGit(top, ["remote", "get-url", "--", options.remote]);
+  const repository = bitbucketRepository(address);
+  if (repository === null) return githubPullRequest(top, options.number, options.named ? address : null);
   return bitbucketPullRequest(new BitbucketApi(options.bitbucketApi), repository, { number: options.number, branch });
 }
 
