@@ -24,8 +24,13 @@ export const QUOTE_FAULTS = {
 } as const;
 export type QuoteFault = keyof typeof QUOTE_FAULTS;
 
+interface Message extends Pick<Stamp, "uuid" | "time" | "session" | "cwd"> {
+  text: string;
+  isHuman: boolean;
+}
+
 /** `said` is the message that holds the quote. */
-type QuoteCheck = { fault: null; said: Stamp } | { fault: QuoteFault };
+type QuoteCheck = { fault: null; said: Message } | { fault: QuoteFault };
 
 const ELLIPSIS = /\.{3,}|\u2026/;
 const EMPTY_WORDS = wordSet(`redacted ok okay yes yeah yep thanks thank good great fine go ahead continue looks
@@ -53,12 +58,17 @@ function holds(text: string, fragments: readonly string[], whole: boolean): bool
   return fragments.length > 0;
 }
 
-function checkSession(path: string, quotes: readonly string[], strict: boolean): QuoteCheck[] {
+function* messagesIn(path: string): Generator<Message> {
+  for (const entry of new TranscriptReader(path, { outputs: false })) {
+    if ("text" in entry) yield { ...entry, isHuman: entry.kind === "prompt" && entry.author === "human" };
+  }
+}
+
+function checkSession(messages: Iterable<Message>, quotes: readonly string[], strict: boolean): QuoteCheck[] {
   const checks = quotes.map((): QuoteCheck => ({ fault: "not-found" }));
   const open = new Map(quotes.map((quote, at) => [at, fragmentsOf(quote)]));
-  for (const entry of new TranscriptReader(path, { outputs: false })) {
-    if (!("text" in entry)) continue;
-    const isHuman = entry.kind === "prompt" && entry.author === "human";
+  for (const entry of messages) {
+    const { isHuman } = entry;
     const text = isHuman ? comparable(entry.text) : oneLine(entry.text);
     for (const [at, fragments] of open) {
       if (!holds(text, fragments, false)) continue;
@@ -78,7 +88,8 @@ function checkSession(path: string, quotes: readonly string[], strict: boolean):
 
 /**
  * Checks each quote against what the human typed in its session, letter case included and white space aside. Each
- * transcript, live or archived, is read once. Without `strict`, a quote need only be there, however slight or cut.
+ * transcript, live or archived, is read once. Where it is gone, what a scan stored of it stands in.
+ * Without `strict`, a quote need only be there, however slight or cut.
  */
 export function checkQuotes(
   citations: readonly Citation[],
@@ -87,9 +98,14 @@ export function checkQuotes(
   const checks = citations.map((): QuoteCheck => ({ fault: "expired" }));
   for (const [session, places] of Map.groupBy(citations.keys(), (at) => citations[at]!.session)) {
     const path = transcriptOfSession(session, index);
-    if (path === null) continue;
-    const found = checkSession(path, places.map((at) => comparable(citations[at]!.quote)), strict);
-    places.forEach((at, place) => checks[at] = found[place]!);
+    const messages = path === null
+      ? index.remarks(session).map((remark) => ({ ...remark, time: remark.at, cwd: "", isHuman: true }))
+      : messagesIn(path);
+    const found = checkSession(messages, places.map((at) => comparable(citations[at]!.quote)), strict);
+    // A scan stores few of a session's messages, so words that it lacks may still have been said.
+    places.forEach((at, place) => {
+      if (path !== null || found[place]!.fault !== "not-found") checks[at] = found[place]!;
+    });
   }
   return checks;
 }

@@ -40,6 +40,12 @@ export function readRemarks(onDamage: (damage: Damage) => void): Remark[] {
   return [...new Map(Array.from(rows, (remark) => [remark.id, remark])).values()];
 }
 
+/** What a scan stored of a session, which outlives its transcript. An import's remarks have no project, and prove nothing. */
+export function scannedBySession(): Map<string, Remark[]> {
+  const scanned = readRemarks(() => {/* Their other readers report it. */}).filter(({ project }) => project !== "");
+  return Map.groupBy(scanned, ({ session }) => session);
+}
+
 /** Stores those whose id is new, and returns how many they are. */
 export function appendRemarks(remarks: readonly Remark[]): number {
   return appendNew(REMARKS, remarks);

@@ -1,6 +1,8 @@
 import { basename, join } from "@std/path";
 import { listTranscripts } from "../host/transcript/list.ts";
 import { stateDir, statOf } from "../store/paths.ts";
+import type { Remark } from "./remark.ts";
+import { scannedBySession } from "./remarks.ts";
 
 export const ARCHIVE_FOLDER = "archive";
 
@@ -21,6 +23,7 @@ function archived(): SessionFile[] {
 /** Each session's live transcript, else its archived one. The disk is listed once, at the first question. */
 export class SessionIndex {
   #files?: SessionFile[];
+  #scanned?: Map<string, Remark[]>;
   /** By the length of the prefix, of which citations use one or two. */
   readonly #byPrefix = new Map<number, Map<string, SessionFile[]>>();
 
@@ -28,6 +31,14 @@ export class SessionIndex {
     if (this.#files) return this.#files;
     const live = listTranscripts().map(({ session, path }) => ({ session, path, live: true }));
     return this.#files = [...new Map([...archived(), ...live].map((file) => [file.session, file])).values()];
+  }
+
+  /** What a scan stored of the one session whose id is or starts with this. */
+  remarks(prefix: string): Remark[] {
+    const scanned = this.#scanned ??= scannedBySession();
+    if (scanned.has(prefix)) return scanned.get(prefix)!;
+    const [session, other] = [...scanned.keys()].filter((id) => prefix !== "" && id.startsWith(prefix));
+    return session === undefined || other !== undefined ? [] : scanned.get(session)!;
   }
 
   /** The session with this id, else all those whose id starts so. */

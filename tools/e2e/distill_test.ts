@@ -40,6 +40,26 @@ async function ingest(box, candidates) {
 const quoting = (quote, session = "first", rule = RULE) => ({ rule, evidence: [{ session, quote }] });
 
 describe("mine ingest", () => {
+  it("takes what a scan stored, after the transcript is gone", async () => {
+    using box = new Sandbox();
+    await box.git("init", "-q");
+    const others = [
+      "No, I told you never to use npm in this repo.",
+      "From now on put the tests beside the source.",
+      "Never rename a public function without asking.",
+      "That is wrong, we use tabs in the Makefile.",
+    ];
+    converse(box, "first", WORDS);
+    others.forEach((words, at) => converse(box, `other${at}`, words));
+    await box.ok("mine", "scan");
+    Deno.removeSync(box.path("~/.claude/projects"), { recursive: true });
+    const material = await box.ok("mine", "distill", "--material");
+    for (const words of [WORDS, ...others]) assertStringIncludes(material, words);
+    const results = await ingest(box, [CANDIDATE, quoting("use npm here"), quoting("always reach for yarn")]);
+    assertEquals(results.map(({ outcome }) => outcome), ["accepted", "rejected", "rejected"]);
+    assertStringIncludes(await box.ok("rule", "list"), RULE);
+  });
+
   it("rejects what the user did not say", async () => {
     using box = new Sandbox();
     converse(box, "first", WORDS);

@@ -20,7 +20,7 @@ export interface Plan {
   bundles: Remark[][];
   /** Pending remarks that the limit on calls leaves for later. */
   left: number;
-  /** Pending remarks whose transcript is gone. No quote of theirs could be checked, so they are not sent. */
+  /** Imported remarks whose transcript is gone. No quote of theirs could be checked, so they are not sent. */
   expired: Remark[];
 }
 
@@ -28,7 +28,11 @@ export interface Plan {
 export function planDistill({ maxCalls, onDamage }: Pick<IngestOptions, "onDamage"> & { maxCalls: number }): Plan {
   const pending = pendingRemarks(onDamage).toSorted((a, b) => b.score - a.score);
   const index = new SessionIndex();
-  const gone = new Set(pending.map(({ session }) => session).filter((id) => !transcriptOfSession(id, index)));
+  const gone = new Set(
+    pending.map(({ session }) => session).filter((id) =>
+      !transcriptOfSession(id, index) && index.remarks(id).length === 0
+    ),
+  );
   const usable = pending.filter(({ session }) => !gone.has(session));
   const all = [...Map.groupBy(usable, (remark) => remark.project || remark.project_name).values()].flatMap((
     own,

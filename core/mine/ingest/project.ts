@@ -1,4 +1,6 @@
+import { checkoutOfGitDir } from "../../git/checkout.ts";
 import type { Project } from "../../git/project.ts";
+import { ifReachable } from "../../git/reachable.ts";
 import { TranscriptReader } from "../../host/transcript/read.ts";
 import { transcriptOfSession } from "../archive.ts";
 import { projectFinder } from "../scan/session.ts";
@@ -18,5 +20,9 @@ export function projectOfSession(
   index: SessionIndex = new SessionIndex(),
 ): Project | null {
   const dir = cwd || firstDir(session, index);
-  return dir === "" ? null : projectFinder()(dir);
+  if (dir !== "") return projectFinder()(dir);
+  const [scanned] = index.remarks(session);
+  if (!scanned) return null;
+  const { project: id, project_name: name } = scanned;
+  return { id, name, dir: ifReachable(() => checkoutOfGitDir(id))?.top ?? id.replace(/[\\/]\.git$/, "") };
 }
