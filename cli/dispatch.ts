@@ -1,5 +1,5 @@
 import manifest from "../deno.json" with { type: "json" };
-import { isSystemError, Refusal, withRemedy } from "../core/base/errors.ts";
+import { inSandbox, isSystemError, Refusal, SANDBOX_REMEDY, withRemedy } from "../core/base/errors.ts";
 import { didYouMean } from "../core/base/nearest.ts";
 import { parseWords } from "./arguments.ts";
 import { EXIT, GLOBAL_FLAGS, LEADING_FLAGS } from "./command.ts";
@@ -50,10 +50,18 @@ function shortened(message: string): string {
 /** The one error boundary: tells a user's mistake or a failing disk from a bug. */
 export async function runCli(argv: readonly string[]): Promise<number> {
   try {
-    return await dispatch(argv);
+    const code = await dispatch(argv);
+    if (code === EXIT.unmeasured && inSandbox()) note(SANDBOX_REMEDY);
+    return code;
   } catch (error) {
     if (error instanceof Refusal || isSystemError(error)) {
-      note(`refused: ${shortened(error instanceof Refusal ? error.message : withRemedy(error))}`);
+      note(
+        `refused: ${
+          shortened(
+            isSystemError(error) && (inSandbox() || !(error instanceof Refusal)) ? withRemedy(error) : error.message,
+          )
+        }`,
+      );
       return EXIT.refused;
     }
     note(`trimwrit ${manifest.version} hit a bug. Please report it with these lines:`);

@@ -24,8 +24,22 @@ const REMEDIES: readonly [cause: RegExp, remedy: string][] = [
   [/Permission denied|Access is denied|Read-only file system/, "Check its owner and mode, and its folder's."],
 ];
 
+/** Whether this process runs in Claude Code's sandbox. */
+export function inSandbox(): boolean {
+  return Deno.env.get("SANDBOX_RUNTIME") === "1";
+}
+
+export const SANDBOX_REMEDY: string = "This ran in Claude Code's sandbox, which bars the network and writes to " +
+  'settings or outside the project. Run it in your own terminal, or add "trimwrit *" to sandbox.excludedCommands in ' +
+  "your settings.";
+
+/** How a barred write fails on Linux and macOS, and one onto a masked path. */
+const BARRED = /Permission denied|Read-only file system|not permitted|resource busy|Not a directory|File exists/;
+
 /** A system error's message, with what to do about it where that is known. */
 export function withRemedy({ message }: Error): string {
-  const remedy = REMEDIES.find(([cause]) => cause.test(message))?.[1];
+  const remedy = inSandbox() && BARRED.test(message)
+    ? SANDBOX_REMEDY
+    : REMEDIES.find(([cause]) => cause.test(message))?.[1];
   return remedy ? `${message}. ${remedy}` : message;
 }

@@ -1,5 +1,5 @@
 import { basename, dirname, isAbsolute, join, relative, resolve, SEPARATOR } from "@std/path";
-import { Refusal } from "../base/errors.ts";
+import { inSandbox, Refusal } from "../base/errors.ts";
 
 /** The user's home folder. */
 export function homeDir(): string {
@@ -52,7 +52,9 @@ export function isMissing(error: unknown): boolean {
 /** What is at the path, links followed, or null. */
 export function statOf(path: string): Deno.FileInfo | null {
   try {
-    return Deno.statSync(path);
+    const info = Deno.statSync(path);
+    // The sandbox puts a device where a settings file or folder is missing, so that none can be made.
+    return info.isCharDevice && inSandbox() && !path.startsWith("/dev/") ? null : info;
   } catch (error) {
     if (isMissing(error)) return null;
     throw error;
