@@ -39,7 +39,12 @@ const SETTINGS_FILE = /settings(?:\.local)?\.json/i;
 
 const checkSettings: Check = async (event, context) => {
   const off = await (await import("./own_hooks.ts")).switchedOff(event, context);
-  return off ? refuse(`This would switch off ${off.what}, in ${off.path}.`, "own_hooks") : {};
+  if (!off) return {};
+  const seen = `This would switch off ${off.what}, in ${off.path}.`;
+  if (!off.fault) return refuse(seen, "own_hooks");
+  return {
+    refuse: { reason: `${seen} ${off.fault} Make the change in one edit that leaves it valid.`, class: "own_hooks" },
+  };
 };
 
 const check: Check = async (event, context) => {

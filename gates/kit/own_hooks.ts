@@ -1,57 +1,83 @@
 // Changes to Claude Code's settings that would switch gates off. Every other change to them is none of our business.
 import { Refusal } from "../../core/base/errors.ts";
+import { projectOf } from "../../core/git/project.ts";
 import { type HookEvent, inputText, isRecord } from "../../core/host/event.ts";
-import { enabledPlugins } from "../../core/host/permissions/layers.ts";
+import { enabledPlugins, parseLayer } from "../../core/host/permissions/layers.ts";
 import { settingsPaths } from "../../core/host/settings.ts";
 import { realPath } from "../../core/store/paths.ts";
 import { placedIn } from "../install/settings_text.ts";
 import type { GateContext } from "./gate.ts";
+import { shellOf } from "./live_context.ts";
 
-/** The shell analysis follows every branch, so it cannot tell a write that is only for a missing or empty file. */
-const FILE_TEST = /(?:\[|\btest)\s+(?:!\s+)?-[efrs]\s/;
+/** A test of a file, then the redirect of the one command that runs when the file is missing or empty. */
+const WHEN_MISSING = new RegExp(
+  String.raw`((?<!! |\[)(?:\[\[?|\btest) (?:${
+    [
+      String.raw`! -[efrs] (\S+)(?: \]\]?)?(?: ?&&|[\s;]+then)`,
+      String.raw`-[efrs] (\S+)(?: \]\]?)?(?: ?\|\||[\s;]+then\b(?:(?!\b(?:if|fi)\b)[^]){0,2000}?\belse)`,
+    ].join("|")
+  })\s{1,80}[^;&|>\n]{1,2000}> ?)([^\s;&|]+)`,
+  "g",
+);
+
+/** The shell analysis follows every branch. So it is given the command without the writes that fill a missing file. */
+function whereFilesExist(event: HookEvent): HookEvent {
+  const bare = (word: string): string => word.replace(/["']/g, "");
+  const command = inputText(event, "command").replace(
+    WHEN_MISSING,
+    (whole, lead, negated, plain, target) => bare(negated ?? plain) === bare(target) ? `${lead}/dev/null` : whole,
+  );
+  return { ...event, toolInput: { ...event.toolInput, command } };
+}
 
 interface Switches {
   /** Our handlers, as `GATE at EVENT`, and our plugins. */
   on: string[];
   off: string[];
+  /** Why none of the file's handlers can be counted on. */
+  fault: string | null;
 }
 
-/** Null for a text that is not known or is not settings, as it may be between two edits. */
-function switchesIn(text: string | null, path: string): Switches | null {
-  if (text === null) return null;
-  const json = text.trim() || "{}";
+function switchesIn(text: string, path: string): Switches {
+  const layer = parseLayer("user", path, text);
+  const { values, fault } = layer;
+  if (fault) return { on: [], off: [], fault: `Claude Code skips a whole file for this: ${fault}.` };
+  const plugins = Object.keys(isRecord(values.enabledPlugins) ? values.enabledPlugins : {})
+    .filter((id) => id.endsWith("@trimwrit"));
+  const enabled = enabledPlugins([layer]);
+  const on = plugins.filter((id) => enabled.includes(id));
+  const off = [...plugins.filter((id) => !on.includes(id)), ...values.disableAllHooks === true ? ["every hook"] : []];
   try {
-    const handlers = placedIn(json, path).flatMap(({ event, gates }) => gates.map((gate) => `${gate} at ${event}`));
-    const values = JSON.parse(json);
-    const plugins = Object.keys(isRecord(values.enabledPlugins) ? values.enabledPlugins : {})
-      .filter((id) => id.endsWith("@trimwrit"));
-    const enabled = enabledPlugins([{ scope: "user", path, values, fault: null }]);
-    return {
-      on: [...handlers, ...plugins.filter((id) => enabled.includes(id))],
-      off: [...plugins.filter((id) => !enabled.includes(id)), ...values.disableAllHooks === true ? ["every hook"] : []],
-    };
+    const handlers = placedIn(text.trim() || "{}", path)
+      .flatMap(({ event, gates }) => gates.map((gate) => `${gate} at ${event}`));
+    return { on: [...handlers, ...on], off, fault: null };
   } catch (error) {
-    if (error instanceof Refusal) return null;
+    if (error instanceof Refusal) return { on, off, fault: 'Its "hooks" would have the wrong shape.' };
     throw error;
   }
 }
 
-/** The first thing of ours that the call is seen to switch off, with its file. */
+/** The first thing of ours that the call is seen to switch off, with its file and the mistake that would do it. */
 export async function switchedOff(
   event: HookEvent,
   context: GateContext,
-): Promise<{ what: string; path: string } | null> {
+): Promise<{ what: string; path: string; fault: string | null } | null> {
   // A static import would split that gate's chunk in two, which its passing calls would pay for.
   const { writesOf } = await import("../check-gate/check.ts");
-  const loaded = settingsPaths(context.projectDir).map((path) => realPath(path).toLowerCase());
-  const testsFiles = FILE_TEST.test(inputText(event, "command"));
-  for (const { path, deletes, ...write } of await writesOf(event, context)) {
-    if (!loaded.includes(realPath(path).toLowerCase()) || (testsFiles && !deletes)) continue;
-    const before = switchesIn(await write.before(), path);
-    const after = switchesIn(deletes ? "" : await write.after(), path);
-    if (!before || !after) continue;
+  const loaded = [context.projectDir, projectOf(context.projectDir).dir].flatMap(settingsPaths)
+    .map((path) => realPath(path).toLowerCase());
+  const narrowed = whereFilesExist(event);
+  const onExisting = await writesOf(narrowed, { shell: shellOf(narrowed) });
+  for (const any of await writesOf(event, context)) {
+    const { path } = any;
+    if (!loaded.includes(realPath(path).toLowerCase())) continue;
+    const present = await any.before();
+    const write = present ? onExisting.find((one) => one.path === path) : any;
+    const result = write?.deletes ? "" : await write?.after() ?? null;
+    if (present === null || result === null) continue;
+    const [before, after] = [switchesIn(present, path), switchesIn(result, path)];
     const what = before.on.find((one) => !after.on.includes(one)) ?? after.off.find((one) => !before.off.includes(one));
-    if (what) return { what, path };
+    if (what) return { what, path, fault: after.fault };
   }
   return null;
 }

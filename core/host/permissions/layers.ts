@@ -29,21 +29,29 @@ function managedPaths(folder: string): string[] {
   return [join(folder, "managed-settings.json"), ...read.map((name) => join(dropIns, name))];
 }
 
-function readLayer(scope: SettingsLayer["scope"], path: string): SettingsLayer[] {
-  const broken = (why: string): SettingsLayer[] => [{ scope, path, values: {}, fault: `${path} ${why}` }];
+/** What the client makes of a settings file with this text. */
+export function parseLayer(scope: SettingsLayer["scope"], path: string, text: string): SettingsLayer {
+  const broken = (why: string): SettingsLayer => ({ scope, path, values: {}, fault: `${path} ${why}` });
   try {
-    const text = readText(path);
-    if (text === null) return [];
     const values: unknown = JSON.parse(text.trim() ? text : "{}");
     if (!isRecord(values)) return broken("does not hold a JSON object");
     // What the client does with a bad value in managed settings has not been tried.
     const [mistake] = scope === "managed" ? [] : fatalMistakes(values);
-    return mistake ? broken(`has a bad value (${mistake.problem})`) : [{ scope, path, values, fault: null }];
+    return mistake ? broken(`has a bad value (${mistake.problem})`) : { scope, path, values, fault: null };
   } catch (error) {
-    if (error instanceof Refusal || isSystemError(error)) return broken(`cannot be read (${messageOf(error)})`);
     if (!(error instanceof SyntaxError)) throw error;
     // The parser's own message quotes the text around the fault, which may be a secret.
     return broken(`is not valid JSON${/ \(line \d+ column \d+\)$/.exec(error.message)?.[0] ?? ""}`);
+  }
+}
+
+function readLayer(scope: SettingsLayer["scope"], path: string): SettingsLayer[] {
+  try {
+    const text = readText(path);
+    return text === null ? [] : [parseLayer(scope, path, text)];
+  } catch (error) {
+    if (!(error instanceof Refusal || isSystemError(error))) throw error;
+    return [{ scope, path, values: {}, fault: `${path} cannot be read (${messageOf(error)})` }];
   }
 }
 
