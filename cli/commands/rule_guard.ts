@@ -3,7 +3,7 @@ import { count, excerpt } from "../../core/base/text.ts";
 import { DAY_MS, localDate } from "../../core/base/time.ts";
 import { isEnforceable } from "../../core/guard/enforceable.ts";
 import { type Guard, hasGuard, parseGuard } from "../../core/guard/guard.ts";
-import { arm, guardsInForce } from "../../core/guard/in_force.ts";
+import { arm } from "../../core/guard/in_force.ts";
 import { proveGuard, storeGuard } from "../../core/guard/set.ts";
 import { readLedger } from "../../core/ledger/ledger.ts";
 import { isActive } from "../../core/ledger/rule.ts";
@@ -11,31 +11,39 @@ import { catalogFrom, findListed, type Listed, reaches } from "../../core/rules/
 import type { Root } from "../../core/store/root.ts";
 import { adoptById } from "../../core/units/adopt.ts";
 import type { Backtest } from "../../gates/backtest/backtest.ts";
-import { backtestGuard, isGateInstalled } from "../../gates/rule-guard/trial.ts";
+import { forceOf, guardStanding, lapseLines } from "../../gates/rule-guard/standing.ts";
+import { backtestGuard } from "../../gates/rule-guard/trial.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn, warnDamage } from "../output.ts";
 import { printTable } from "../table.ts";
 
 const OF_A_PATTERN = ["tool", "field", "mentions"];
 const OF_A_GUARD = ["pattern", "path", "message", "refuses", "passes", ...OF_A_PATTERN];
-const NOT_INSTALLED = "the rule-guard gate is not installed, so no guard holds. Run trimwrit install rule-guard.";
 
 function describe({ tool, field, pattern, path }: Guard): string {
   return path ? `changes to ${path}` : `${pattern} in ${tool === "*" ? "any tool" : tool}${field && `'s ${field}`}`;
 }
 
-function list(root: Root, json: boolean): void {
-  const { guards, faults } = guardsInForce(root.dir);
+async function list(root: Root, json: boolean): Promise<void> {
+  const standing = await guardStanding(root.dir);
+  const { guards, faults, installed } = standing;
   const prose = catalogFrom(root).rules
     .filter((one) => isActive(one.rule) && reaches(one, root.dir) && !hasGuard(one.rule) && isEnforceable(one.rule))
     .map(({ name, rule }) => ({ rule: name, uid: rule.uid, text: rule.text ?? "" }));
-  const guarded = guards.map(({ name, uid, text, guard }) => ({ rule: name, uid, text, guard }));
-  const installed = isGateInstalled(root.dir);
-  for (const fault of faults) warn(fault);
-  if (guards.length > 0 && !installed) warn(NOT_INSTALLED);
+  const guarded = guards.map(({ name, uid, text, guard }) => ({
+    rule: name,
+    uid,
+    text,
+    guard,
+    ...forceOf(standing, uid),
+  }));
+  for (const text of [...faults, ...lapseLines(guards)]) warn(text);
   if (json) return printJson({ installed, guarded, prose });
   print(`${count(guarded.length, "rule")} with a guard`, "bold");
-  printTable([{ gap: 2 }, { gap: 2 }], guarded.map(({ rule, guard }) => [rule, describe(guard)]));
+  printTable(
+    [{ gap: 2 }, { gap: 2 }],
+    guarded.map(({ rule, guard, in_force }) => [rule, `${describe(guard)}${in_force ? "" : " (not in force)"}`]),
+  );
   print(`${count(prose.length, "rule")} that a guard could enforce, still prose`, "bold");
   printTable([{ gap: 2 }, { gap: 2 }], prose.map(({ rule, text }) => [rule, excerpt(text, 100)]));
 }
@@ -108,17 +116,24 @@ export default defineCommand({
     const stored = !defines || !flags["dry-run"];
     if (defines && stored) storeGuard(listed, guard);
 
-    const installed = isGateInstalled(root.dir);
+    const standing = await guardStanding(root.dir);
+    const { installed, gateLapse } = standing;
+    const force = stored ? forceOf(standing, rule.uid) : { in_force: false, why_not: "it is not stored" };
     const { events, fired, crashed, examples, firstCrash } = past.gates[0]!;
     if (firstCrash) warn(`the backtest leaves out ${count(crashed, "call")}: ${firstCrash.reason}`);
     if (flags.json) {
       const backtest = { days: flags.days, sessions: past.sessions, events, fired, crashed, examples };
-      printJson({ rule: name, uid: rule.uid, guard, stored, installed, backtest });
+      printJson({ rule: name, uid: rule.uid, guard, stored, installed, ...force, backtest });
     } else {
-      print(`${name} ${stored ? "refuses" : "would refuse"} ${describe(guard)}. Removing the rule ends its guard.`);
+      print(
+        `${name} ${force.in_force ? "refuses" : stored ? "is set to refuse" : "would refuse"} ${
+          describe(guard)
+        }. Removing the rule ends its guard.`,
+      );
       printBacktest(past, flags.days);
     }
     if (!isActive(rule)) warn(`${name} is only proposed. Its guard holds after trimwrit rule approve ${name}.`);
-    if (!installed) warn(NOT_INSTALLED);
+    const own = stored ? standing.guards.find(({ uid }) => uid === rule.uid) : undefined;
+    for (const line of lapseLines([own ?? { ...armed, lapse: gateLapse }])) warn(line);
   },
 });

@@ -1,8 +1,10 @@
 import { excerpt } from "../../core/base/text.ts";
+import { hasGuard } from "../../core/guard/guard.ts";
 import { RULE_FIELDS } from "../../core/ledger/rule.ts";
 import { listRules } from "../../core/rules/listing.ts";
+import { forceOf, guardStanding, lapseLines } from "../../gates/rule-guard/standing.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
-import { print, printJson } from "../output.ts";
+import { print, printJson, warn } from "../output.ts";
 import { openCatalog } from "../rule_changes.ts";
 import { printTable } from "../table.ts";
 
@@ -22,23 +24,35 @@ export default defineCommand({
     json: JSON_FLAG,
   },
   example: "trimwrit rule list --status proposed",
-  run({ flags, root }): void {
-    const rules = listRules(openCatalog(root), flags.all ? null : root.dir)
+  async run({ flags, root }): Promise<void> {
+    const catalog = openCatalog(root);
+    const guarded = new Set(
+      catalog.rules.filter(({ rule }) => hasGuard(rule) || rule.delivery === "guard").map(({ rule }) => rule.uid),
+    );
+    const standing = guarded.size > 0 ? await guardStanding(root.dir) : null;
+    const rules = listRules(catalog, flags.all ? null : root.dir)
+      .map((entry) => ({ ...entry, guard: standing && guarded.has(entry.uid) ? forceOf(standing, entry.uid) : null }))
       .filter((entry) =>
-        [...FILTERS, "tag" as const].every((key) => flags[key] === undefined || flags[key] === entry[key])
+        [...FILTERS, "tag" as const].every((key) =>
+          flags[key] === undefined || flags[key] === entry[key] ||
+          (key === "delivery" && flags[key] === "guard" && entry.guard !== null)
+        )
       )
       .filter(({ status }) => status !== "removed" || flags.all || flags.status === "removed");
+    const shown = new Set(rules.filter(({ guard }) => guard).map(({ uid }) => uid));
+    for (const line of lapseLines(standing?.guards.filter(({ uid }) => shown.has(uid)) ?? [])) warn(line);
     if (flags.json) return printJson({ rules });
     if (rules.length === 0) {
       return print(flags.all ? "no rules." : "no rules. --all also lists removed ones and other projects'.");
     }
     printTable(
-      ["rule", ...FILTERS, "cases", "text"].map((title) => ({ title })),
+      ["rule", ...FILTERS, ...shown.size > 0 ? ["guard"] : [], "cases", "text"].map((title) => ({ title })),
       rules.map((entry) => [
         entry.rule,
         ...FILTERS.map((key) =>
           key === "scope" && flags.all && entry.scope === "project" ? entry.project ?? entry.scope : entry[key]
         ),
+        ...shown.size > 0 ? [entry.guard ? entry.guard.in_force ? "in force" : "not in force" : ""] : [],
         String(entry.cases.length),
         excerpt(entry.text ?? `(in ${entry.target ?? "a rule file"})`, 60),
       ]),

@@ -4,11 +4,11 @@ import { checkClient } from "../../core/doctor/client.ts";
 import { checkDelivery, checkLedgers } from "../../core/doctor/ledgers.ts";
 import { checkBacklog, checkTranscripts } from "../../core/doctor/mining.ts";
 import { checkSchedule } from "../../core/doctor/schedule.ts";
-import { readSettingsLayers, type SettingsLayer } from "../../core/host/permissions/layers.ts";
+import { hooksSwitchedOff, readSettingsLayers, type SettingsLayer } from "../../core/host/permissions/layers.ts";
 import type { Root } from "../../core/store/root.ts";
 import { installedGates } from "../../gates/install/install.ts";
 import { gatesSwitchedOn } from "../../gates/install/switched_on.ts";
-import { checkConfig, checkCrashes } from "./gates.ts";
+import { checkConfig, checkCrashes, checkGuards } from "./gates.ts";
 import { checkHooks } from "./hooks.ts";
 
 function checkSettings(layers: readonly SettingsLayer[], dir: string): Finding[] {
@@ -35,7 +35,10 @@ export function allChecks(root: Root, client: string, now: Date): Check[] {
     { name: "ledger", run: () => checkLedgers(root) },
     { name: "corrections", run: () => checkBacklog(now) },
     { name: "transcripts", run: () => checkTranscripts(layers(), now) },
-    { name: "delivery", run: () => checkDelivery(root, gatesOn()) },
+    {
+      name: "delivery",
+      run: async () => [...checkDelivery(root, hooksSwitchedOff(layers()) ? [] : gatesOn()), ...await checkGuards(dir)],
+    },
     { name: "schedule", run: () => checkSchedule(now) },
   ];
 }

@@ -4,6 +4,7 @@ import { DAY_MS, failure, type Finding, orOk, warning } from "../../core/doctor/
 import { readJsonl } from "../../core/store/jsonl.ts";
 import { readConfig, TRACE } from "../../gates/kit/config.ts";
 import { GATES } from "../../gates/registry.ts";
+import { guardStanding } from "../../gates/rule-guard/standing.ts";
 import { gateLogs } from "../refusals.ts";
 
 const RECENT_DAYS = 7;
@@ -25,6 +26,23 @@ export async function checkConfig(dir: string): Promise<Finding[]> {
       warning(why, "Read the file, then run trimwrit trust.")
     ),
   ], "no mistake in the gates' config");
+}
+
+/** The guards that are not in force. */
+export async function checkGuards(dir: string): Promise<Finding[]> {
+  const { guards, faults, gateLapse } = await guardStanding(dir);
+  const idle = gateLapse && guards.length > 0 ? [gateLapse] : [];
+  return [
+    ...idle.map(({ why, fix }) =>
+      warning(`${why}, which leaves the guards of ${count(guards.length, "live rule")} not in force`, fix)
+    ),
+    ...guards.flatMap(({ lapse }) =>
+      lapse && lapse !== gateLapse ? failure(`${lapse.why}, and is not in force`, lapse.fix) : []
+    ),
+    ...faults.map((fault) =>
+      warning(fault, "Mend the ledger's line, or set the guard again with trimwrit rule guard.")
+    ),
+  ];
 }
 
 /** A crash is a failure while its gate is on and has not run cleanly since. */

@@ -43,7 +43,7 @@ export function checkDelivery(root: Root, gatesOn: readonly string[]): Finding[]
   );
   const kinds = [...Map.groupBy(live, ({ rule }) => rule.delivery)].map(([kind, { length }]) => `${length} ${kind}`);
   const needs = live.flatMap(({ rule: { delivery, target }, store }) => {
-    if (delivery === "guard") return ["rule-guard"];
+    if (delivery === "guard") return [];
     return delivery !== "skill" && target === null && (store === "private" || delivery === "on-demand")
       ? ["context"]
       : [];

@@ -30,13 +30,21 @@ export function usualField(tool: string): string | undefined {
   return USUAL_FIELDS.get(tool.toLowerCase());
 }
 
+/** `Task` is the earlier name of `Agent`. */
+function currentName(tool: string): string {
+  return tool.toLowerCase() === "task" ? "Agent" : tool;
+}
+
 export function toolsOf({ tool }: Guard): string[] {
-  return (tool || "*").split(/[,|]/).map((name) => name.trim());
+  return (tool || "*").split(/[,|]/).map((name) => currentName(name.trim()));
 }
 
 function watches(guard: Guard, tool: string): boolean {
   // A guard on Bash is about commands, whichever tool runs them.
-  const names = [tool.toLowerCase(), ...tool === "MultiEdit" ? ["edit"] : runsCommand(tool) ? ["bash"] : []];
+  const names = [
+    currentName(tool).toLowerCase(),
+    ...tool === "MultiEdit" ? ["edit"] : runsCommand(tool) ? ["bash"] : [],
+  ];
   return toolsOf(guard).some((name) => name === "*" ? !TALKERS.test(tool) : names.includes(name.toLowerCase()));
 }
 

@@ -13,6 +13,7 @@ import { analyseShell } from "../shell/analyse.ts";
 import { type Guard, hasGuard } from "./guard.ts";
 import type { Armed } from "./in_force.ts";
 import { breach, toolsOf, usualField } from "./match.ts";
+import { whyNeverFires } from "./tools.ts";
 
 /** A sample is a path for a glob, and otherwise the value of the field. */
 async function refusesSample(armed: Armed, sample: string, dir: string): Promise<boolean> {
@@ -25,9 +26,11 @@ async function refusesSample(armed: Armed, sample: string, dir: string): Promise
     null;
 }
 
-/** Refuses a guard that lacks a sample of each kind, misjudges one, or does not run in linear time. */
+/** Refuses a guard that could never fire, lacks a sample of each kind, misjudges one, or does not run in linear time. */
 export async function proveGuard(armed: Armed, dir: string): Promise<void> {
   const { pattern, refuses, passes } = armed.guard;
+  const dead = whyNeverFires(armed.guard);
+  if (dead) throw new Refusal(`this guard could never fire: ${dead}`);
   if (pattern) await compilePatterns([pattern]);
   if (![refuses, passes].every((samples) => samples.some((sample) => sample.trim()))) {
     throw new Refusal("a guard needs one sample that it refuses and one that it passes. Give --refuses and --passes.");

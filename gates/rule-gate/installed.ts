@@ -1,5 +1,5 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { enabledPlugins, readSettingsLayers } from "../../core/host/permissions/layers.ts";
+import { enabledPlugins, readSettingsLayers, type SettingsLayer } from "../../core/host/permissions/layers.ts";
 import { parseHooks } from "../../core/host/settings.ts";
 import { readText } from "../../core/store/files.ts";
 import { namesIn } from "./enforcer.ts";
@@ -25,7 +25,11 @@ function hookNames(path: string): string[] {
 
 /** The names of the hooks and the enabled plugins that apply in a project. */
 export function installedEnforcers(projectDir: string): Set<string> {
-  const layers = readSettingsLayers(projectDir).filter(({ fault }) => fault === null);
+  return enforcersIn(readSettingsLayers(projectDir));
+}
+
+export function enforcersIn(files: readonly SettingsLayer[]): Set<string> {
+  const layers = files.filter(({ fault }) => fault === null);
   const plugins = enabledPlugins(layers).map((id) => id.split("@")[0]!);
   return new Set([...layers.flatMap(({ path }) => hookNames(path)), ...plugins]);
 }

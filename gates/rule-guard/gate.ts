@@ -6,6 +6,7 @@ const gate: Gate = {
   summary: "Refuses a tool call that breaks the guard of one of your rules",
   events: { PreToolUse: [] },
   settings: SETTINGS,
+  toleratesBadConfig: true,
   readsDisk: true,
   load: () => import("./check.ts"),
 };

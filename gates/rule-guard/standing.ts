@@ -1,0 +1,76 @@
+// Whether each guard is in force: the one answer of `doctor`, `rule list` and `rule guard`.
+import { type Armed, guardsInForce } from "../../core/guard/in_force.ts";
+import { whyNeverFires } from "../../core/guard/tools.ts";
+import { hooksSwitchedOff, managedSwitch, readSettingsLayers } from "../../core/host/permissions/layers.ts";
+import { readConfig } from "../kit/config.ts";
+import { enforcersIn } from "../rule-gate/installed.ts";
+import gate from "./gate.ts";
+
+/** Why something does not refuse, and what to do about it. Neither is part of the other's sentence. */
+export interface Lapse {
+  why: string;
+  fix: string;
+}
+
+export interface Standing {
+  /** Whether the client would start the gate. */
+  installed: boolean;
+  /** What keeps every guard from refusing. */
+  gateLapse: Lapse | null;
+  /** The guards of live rules. One with no `lapse`, its own or the gate's, is in force. */
+  guards: (Armed & { lapse: Lapse | null })[];
+  /** Why a guard may be missing from them. */
+  faults: string[];
+}
+
+function whyNotStarted(dir: string, managedDir?: string): Lapse | null {
+  const layers = readSettingsLayers(dir, managedDir);
+  const off = hooksSwitchedOff(layers);
+  // An administrator's hooks are stopped by the administrator's disableAllHooks alone.
+  const running = layers.filter(({ scope }) =>
+    !off || (scope === "managed" && !managedSwitch(layers, "disableAllHooks"))
+  );
+  if (enforcersIn(running).has(gate.name)) return null;
+  if (off) return { why: `the rule-guard gate is off, because of ${off}`, fix: "Have that key removed." };
+  const skipped = layers.find(({ fault }) => fault)?.fault;
+  return skipped
+    ? {
+      why: `the rule-guard gate is off, and ${skipped}`,
+      fix: "Mend that file, then run trimwrit install rule-guard.",
+    }
+    : { why: "the rule-guard gate is off (not installed)", fix: "Run trimwrit install rule-guard." };
+}
+
+async function whyOnlyWarns(dir: string): Promise<Lapse | null> {
+  const { values, sources } = await (await readConfig(dir, dir)).resolve(gate);
+  if (values.mode !== "warn") return null;
+  return { why: `the rule-guard gate is set to warn in ${sources.get("mode")}`, fix: 'Remove its "mode".' };
+}
+
+/** For a session started in `dir`. */
+export async function guardStanding(dir: string, managedDir?: string): Promise<Standing> {
+  const notStarted = whyNotStarted(dir, managedDir);
+  const gateLapse = notStarted ?? await whyOnlyWarns(dir);
+  const { guards, faults } = guardsInForce(dir);
+  const lapseOf = ({ guard, name }: Armed): Lapse | null => {
+    const dead = whyNeverFires(guard);
+    if (!dead) return gateLapse;
+    return {
+      why: `the guard of ${name} names what no call has`,
+      fix: `Set it again with trimwrit rule guard ${name}: ${dead}`,
+    };
+  };
+  return { installed: !notStarted, gateLapse, faults, guards: guards.map((one) => ({ ...one, lapse: lapseOf(one) })) };
+}
+
+/** Whether the guard of the rule with this uid is in force, in the keys of `--json`. */
+export function forceOf({ guards }: Standing, uid: string): { in_force: boolean; why_not: string | null } {
+  const found = guards.find((one) => one.uid === uid);
+  const why = found ? found.lapse?.why ?? null : "it is no live rule of this project with a sound guard";
+  return { in_force: why === null, why_not: why };
+}
+
+/** A line for each distinct reason why one of these guards is not in force. */
+export function lapseLines(guards: Standing["guards"]): string[] {
+  return [...new Set(guards.flatMap(({ lapse }) => lapse ? `not in force: ${lapse.why}. ${lapse.fix}` : []))];
+}
