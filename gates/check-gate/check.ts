@@ -1,5 +1,6 @@
 import type { HookEvent } from "../../core/host/event.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
+import { folderOf } from "../kit/settings.ts";
 import { builtInObjection } from "./built_in.ts";
 import type { Config } from "./settings.ts";
 import type { State } from "./state.ts";
@@ -14,9 +15,10 @@ const moments = (): Promise<typeof import("./moments.ts")> => import("./moments.
 async function checkCall(event: HookEvent, context: Context): Promise<Result<State>> {
   const { config: { built_in, ignore, before, after, stop }, projectDir } = context;
   const writes = await writesOf(event, context);
+  const ignoreFrom = folderOf(context.config, "ignore") ?? projectDir;
   let refuse: Result["refuse"];
   for (const write of writes.filter(({ deletes }) => !deletes)) {
-    if (ignore.length > 0 && (await import("./scope.ts")).matches(ignore, write.path, projectDir)) continue;
+    if (ignore.length > 0 && (await import("./scope.ts")).matches(ignore, write.path, ignoreFrom)) continue;
     refuse ??= await builtInObjection(write, built_in, projectDir) ?? undefined;
   }
   if (!context.live || writes.length === 0 || before.length + after.length + stop.length === 0) {

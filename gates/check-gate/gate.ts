@@ -10,6 +10,7 @@ const gate: Gate = {
   summary: "Refuses writes that add secrets, conflict markers or broken JSON or YAML, and runs your own checks",
   events: { SessionStart: [], PreToolUse: WRITERS, PostToolUse: WRITERS, PostToolUseFailure: SHELL_TOOLS, Stop: [] },
   settings: SETTINGS,
+  toleratesBadConfig: true,
   // A command that is stopped needs a moment to end.
   timeoutSeconds: BUDGET_SECONDS + 5,
   readsDisk: true,

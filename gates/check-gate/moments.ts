@@ -5,6 +5,7 @@ import { type HookEvent, runsCommand } from "../../core/host/event.ts";
 import { lookAt } from "../../core/shell/disk.ts";
 import { displayPath } from "../../core/store/paths.ts";
 import { CHAIN_CAP, type GateContext, type Objection, type Result } from "../kit/gate.ts";
+import { folderOf } from "../kit/settings.ts";
 import { Runner } from "./runner.ts";
 import { commandsFor, folderFor } from "./scope.ts";
 import type { Command, Config } from "./settings.ts";
@@ -12,6 +13,15 @@ import { type State, withCall, withFailures } from "./state.ts";
 import type { Write } from "./writes.ts";
 
 type Context = GateContext<Config, State>;
+
+/** Where the globs of a moment's commands start, and where they run. */
+function homeOf({ config, projectDir }: Context, moment: keyof Config): string {
+  return folderOf(config, moment) ?? projectDir;
+}
+
+function commandsAt(context: Context, moment: "before" | "after" | "stop", path: string): Command[] {
+  return commandsFor(context.config[moment], path, homeOf(context, moment));
+}
 
 const MOST_SHOWN = 3;
 
@@ -47,12 +57,12 @@ async function judgeDraft(
 }
 
 export async function beforeWrite(event: HookEvent, writes: Write[], context: Context): Promise<Result<State>> {
-  const { config, projectDir } = context;
+  const { projectDir } = context;
   const runner = new Runner();
   const [failures, unseen]: [string[], string[]] = [[], []];
   const counts: Record<string, number> = {};
   for (const { path, deletes, after } of writes) {
-    const commands = deletes ? [] : commandsFor(config.before, path, projectDir);
+    const commands = deletes ? [] : commandsAt(context, "before", path);
     if (commands.length === 0) continue;
     const text = await after();
     if (text === null) {
@@ -60,12 +70,12 @@ export async function beforeWrite(event: HookEvent, writes: Write[], context: Co
       else runner.tell(`the result of this edit cannot be told, so no before command ran on ${basename(path)}.`);
       continue;
     }
-    const failure = await judgeDraft(runner, commands, path, text, folderFor(path, projectDir));
+    const failure = await judgeDraft(runner, commands, path, text, folderFor(path, homeOf(context, "before")));
     counts[`before ${path}`] = failure ? (context.state()?.failures?.[`before ${path}`] ?? 0) + 1 : 0;
     if (failure) failures.push(`${displayPath(projectDir, path)}: ${failure}`);
   }
   const watched = writes.map(({ path }) => path)
-    .filter((path) => commandsFor([...config.after, ...config.stop], path, projectDir).length > 0);
+    .filter((path) => commandsAt(context, "after", path).length + commandsAt(context, "stop", path).length > 0);
   if (watched.length + unseen.length + Object.keys(counts).length === 0) return { notice: runner.notice };
   const result: Result<State> = {
     notice: runner.notice,
@@ -84,19 +94,19 @@ export async function beforeWrite(event: HookEvent, writes: Write[], context: Co
 }
 
 export async function afterWrite(event: HookEvent, paths: string[], context: Context): Promise<Result<State>> {
-  const { config, projectDir } = context;
+  const { projectDir } = context;
   const runner = new Runner();
   const failures: string[] = [];
   const counts: Record<string, number> = {};
   for (const path of event.name === "PostToolUse" ? paths.filter((path) => lookAt(path)?.isFile) : []) {
-    const input = { cwd: folderFor(path, projectDir), slots: { "{file}": [path] } };
-    const failure = await firstFailure(runner, commandsFor(config.after, path, projectDir), input);
+    const input = { cwd: folderFor(path, homeOf(context, "after")), slots: { "{file}": [path] } };
+    const failure = await firstFailure(runner, commandsAt(context, "after", path), input);
     const inRow = counts[`after ${path}`] = failure ? (context.state()?.failures?.[`after ${path}`] ?? 0) + 1 : 0;
     const name = displayPath(projectDir, path);
     if (inRow > CHAIN_CAP) runner.tell(`${name} still fails after ${CHAIN_CAP} reports: ${failure.split("\n", 1)[0]}`);
     else if (failure) failures.push(`${name}: ${failure}`);
   }
-  const tested = paths.filter((path) => commandsFor(config.stop, path, projectDir).length > 0);
+  const tested = paths.filter((path) => commandsAt(context, "stop", path).length > 0);
   return {
     notice: runner.notice,
     ...failures.length > 0 && { refuse: objection(failures, "after_command", "The write has landed. Fix that now.") },
@@ -109,13 +119,13 @@ export async function afterWrite(event: HookEvent, paths: string[], context: Con
 }
 
 export async function atStop(event: HookEvent, context: Context): Promise<Result<State>> {
-  const { config, projectDir } = context;
+  const [{ config }, home] = [context, homeOf(context, "stop")];
   const { changed = {}, failures: earlier = {} } = context.state() ?? {};
   const runner = new Runner();
   const failures: string[] = [];
   for (const command of config.stop) {
-    const paths = Object.keys(changed).filter((path) => commandsFor([command], path, projectDir).length > 0);
-    for (const [cwd, group] of Map.groupBy(paths, (path) => folderFor(path, projectDir))) {
+    const paths = Object.keys(changed).filter((path) => commandsFor([command], path, home).length > 0);
+    for (const [cwd, group] of Map.groupBy(paths, (path) => folderFor(path, home))) {
       const files = group.filter((path) => lookAt(path)?.isFile);
       if (files.length === 0 && command.run.includes("{files}")) continue;
       const { failure } = await runner.run(command, { cwd, slots: { "{files}": files } });
@@ -136,12 +146,13 @@ export async function atStop(event: HookEvent, context: Context): Promise<Result
   };
 }
 
-export async function atStart(event: HookEvent, { config, projectDir }: Context): Promise<Result<State>> {
+export async function atStart(event: HookEvent, context: Context): Promise<Result<State>> {
+  const { config } = context;
   const runner = new Runner();
   const checkout = config.branch ? checkoutAt(event.cwd) : null;
   const texts = checkout ? [`Git branch: ${checkout.branch ?? "none (HEAD is detached)"}`] : [];
   for (const command of config.start) {
-    const { output, failure } = await runner.run(command, { cwd: projectDir });
+    const { output, failure } = await runner.run(command, { cwd: homeOf(context, "start") });
     if (failure) runner.tell(failure);
     else texts.push(output);
   }

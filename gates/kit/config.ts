@@ -1,4 +1,5 @@
-// Defaults, then the user's file, then the project's. A later layer replaces a key whole.
+// Defaults, then the user's file, then the project's. A later layer replaces a key whole, unless it lists
+// what is protected.
 import { Refusal } from "../../core/base/errors.ts";
 import { didYouMean } from "../../core/base/nearest.ts";
 import { isRecord } from "../../core/host/event.ts";
@@ -6,7 +7,7 @@ import { GATES } from "../registry.ts";
 import { type Layer, readLayers } from "./config_files.ts";
 import { finalValue, valueFault } from "./config_values.ts";
 import type { Gate } from "./gate.ts";
-import { defaultsOf, GUARDED, setting, type Settings } from "./settings.ts";
+import { defaultsOf, FOLDERS, GUARDED, GUARDED_PATHS, setting, type Settings } from "./settings.ts";
 
 type Section = Pick<Gate, "name" | "settings">;
 
@@ -18,7 +19,7 @@ const MODE = setting("text", "refuse", "`warn` records and shows a refusal, and 
 export const TRACE: Section = {
   name: "trace",
   settings: {
-    ledger: setting("text", "", "The health log. The refusal log sits beside it", GUARDED),
+    ledger: setting("text", "", "The health log. The refusal log sits beside it", GUARDED_PATHS),
     on_crash_command: setting("argv", [], "Started when a gate crashes or recovers", GUARDED),
     witness_module: setting("text", "", "Not supported", {
       fault: (path) =>
@@ -83,9 +84,18 @@ export class GateConfig {
   async resolve(section: Section): Promise<Resolved> {
     const settings = settingsOf(section);
     const resolved: Resolved = { values: defaultsOf({ settings }), sources: new Map(), faults: [], withheld: [] };
+    const folders: Record<string, string> = {};
+    const take = (key: string, value: unknown, { path, project }: Layer): void => {
+      const [setting, earlier] = [settings[key]!, resolved.values[key]];
+      const final = finalValue(setting, value, project);
+      resolved.values[key] = setting.protects ? [...new Set([earlier, final].flat())] : final;
+      resolved.sources.set(key, path);
+      if (project !== null) Object.assign(resolved.values, { [FOLDERS]: Object.assign(folders, { [key]: project }) });
+    };
     // The kit's own gate is no section, so nothing can loosen it.
     for (const layer of section.name === "own-files" ? [] : this.layers) {
       const given = layer.sections[section.name] ?? {};
+      const faultsBefore = resolved.faults.length;
       if (!isRecord(given)) resolved.faults.push(`${layer.path}: ${section.name} must be an object`);
       for (const [key, value] of Object.entries(isRecord(given) ? given : {})) {
         const name = `${section.name}.${key}`;
@@ -96,9 +106,14 @@ export class GateConfig {
         if (fault) resolved.faults.push(`${layer.path}: ${name} ${fault}`);
         else if (setting!.guarded && layer.project !== null && name in await this.#untrustedKeys(layer)) {
           resolved.withheld.push(`${layer.path}: ${name} is ignored until you run trimwrit trust in ${layer.project}`);
-        } else {
-          resolved.values[key] = finalValue(setting!, value);
-          resolved.sources.set(key, layer.path);
+        } else take(key, value, layer);
+      }
+      const lists = Object.keys(settings).filter((key) => settings[key]!.protects);
+      if (lists.length > 0 && (layer.fault || resolved.faults.length > faultsBefore || this.strays.length > 0)) {
+        const { listedUnder } = await import("./config_salvage.ts");
+        for (const key of lists) {
+          const meant = listedUnder(key, layer.text);
+          if (meant.length > 0) take(key, meant, layer);
         }
       }
     }

@@ -3,7 +3,7 @@ import { isSystemError, messageOf, Refusal } from "../../core/base/errors.ts";
 import { claudeConfigDir } from "../../core/host/config_dir.ts";
 import { isRecord } from "../../core/host/event.ts";
 import { readText } from "../../core/store/files.ts";
-import { homeDir, realPath, statOf } from "../../core/store/paths.ts";
+import { homeDir, isInside, realPath, statOf } from "../../core/store/paths.ts";
 
 export const CONFIG_FILE = "trimwrit-gates.json";
 
@@ -14,6 +14,7 @@ export interface Layer {
   path: string;
   /** The folder that a project's file belongs to. Null for the user's own. */
   project: string | null;
+  text: string;
   sections: Record<string, unknown>;
   fault: string | null;
 }
@@ -28,21 +29,31 @@ async function parseJsonc(text: string): Promise<unknown> {
 }
 
 async function readLayer(path: string, project: string | null): Promise<Layer> {
-  const broken = (fault: string): Layer => ({ path, project, sections: {}, fault });
+  let text = "";
+  const broken = (fault: string): Layer => ({ path, project, text, sections: {}, fault });
   try {
-    const text = readText(path)?.trim();
+    text = readText(path)?.trim() ?? "";
     const sections = text ? await parseJsonc(text) : {};
-    return isRecord(sections) ? { path, project, sections, fault: null } : broken(`${path} must hold a JSON object`);
+    if (!isRecord(sections)) return broken(`${path} must hold a JSON object`);
+    return { path, project, text, sections, fault: null };
   } catch (error) {
     const unreadable = error instanceof Refusal || isSystemError(error);
     return broken(`${path} ${unreadable ? "cannot be read" : "is not valid JSON"}: ${messageOf(error)}`);
   }
 }
 
-/** The project folder if it has a config file, else the nearest above `cwd` that has. The user's file is never one. */
+function upFrom(start: string): string[] {
+  const folders: string[] = [];
+  for (let dir = start; folders.length < LEVELS_UP && dir !== dirname(dir); dir = dirname(dir)) folders.push(dir);
+  return folders;
+}
+
+/**
+ * The project folder if it has a config file, else the nearest above `cwd` that has. A `cd` out of the project does not
+ * lose a file that lies above it. The user's file is never one.
+ */
 function projectWithConfig(projectDir: string, cwd: string): string | undefined {
-  const folders = [projectDir];
-  for (let dir = cwd; folders.length <= LEVELS_UP && dir !== dirname(dir); dir = dirname(dir)) folders.push(dir);
+  const folders = [projectDir, ...isInside(projectDir, cwd) ? [] : upFrom(projectDir), ...upFrom(cwd)];
   const isUsers = (folder: string): boolean =>
     [claudeConfigDir(), join(homeDir(), ".claude")].some((own) => realPath(own) === realPath(folder));
   return [...new Set(folders)].find((dir) =>

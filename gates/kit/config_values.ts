@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { isRecord } from "../../core/host/event.ts";
-import { homeDir } from "../../core/store/paths.ts";
+import { homeDir, realPath, userPath } from "../../core/store/paths.ts";
 import type { Setting } from "./settings.ts";
 
 type Test = (value: unknown) => boolean;
@@ -46,8 +46,20 @@ export async function valueFault(setting: Setting, value: unknown): Promise<stri
   return setting.fault?.(value as never) ?? await patternFault(setting.type, value);
 }
 
-/** A checked value as the gate gets it: a leading `~` in a program's words is the home folder. */
-export function finalValue({ type }: Setting, value: unknown): unknown {
+/**
+ * A checked value as the gate gets it. A leading `~` in a program's words is the home folder. A relative path, a
+ * program's included, starts at `project`, which is null for the user's own file.
+ */
+export function finalValue({ type, paths }: Setting, value: unknown, project: string | null): unknown {
+  const placed = (path: string, base: string | null = project): string => base && path ? userPath(base, path) : path;
   const expand = (argv: string[]): string[] => argv.map((word) => word.replace(/^~(?=$|\/)/, () => homeDir()));
-  return type === "argv" ? expand(value as string[]) : type === "argvs" ? (value as string[][]).map(expand) : value;
+  if (paths && type === "text") return placed(value as string);
+  if (paths && project) {
+    // A file may be named through a link to the project, or by its real path.
+    const bases = [project, realPath(project)];
+    return [...new Set(bases.flatMap((base) => (value as string[]).map((path) => placed(path, base))))];
+  }
+  if (type === "argvs") return (value as string[][]).map(expand);
+  if (type !== "argv") return value;
+  return expand(value as string[]).map((word, at) => at === 0 && word.includes("/") ? placed(word) : word);
 }

@@ -94,7 +94,11 @@ async function report(
   },
 ): Promise<string[]> {
   const trace = await files.resolve(TRACE);
-  const skipped = files.layers.flatMap(({ fault, project }) => fault && project ? [`${fault}. It is skipped.`] : []);
+  // A crash for this reason has a notice and a line in the log of its own.
+  const broken = files.layers.flatMap(({ fault }) =>
+    fault && !health.some(({ detail }) => detail === fault) ? fault : []
+  );
+  const skipped = broken.map((fault) => `${fault}. Its settings are skipped, but for the paths seen to be protected.`);
   const notices = [...skipped, ...trace.withheld, ...files.strays, ...trace.faults].map((text) => `trimwrit: ${text}`);
   for (const { gate, outcome, detail } of health.filter(({ outcome }) => outcome !== "recovered")) {
     const refused = decided.rulings.some((ruling) => ruling.gate === gate && ruling.action === "refused");
@@ -105,7 +109,9 @@ async function report(
       : " The action went ahead unguarded.";
     notices.push(`trimwrit ${gate}: ${outcome} (${detail}).${effect} Recorded in ${logPaths(trace.values).health}.`);
   }
-  const logged = health.filter((row) => row.outcome !== "config" || isNews(event, row));
+  const logged = [...health, ...broken.map((detail): Health => ({ gate: "gate", outcome: "config", detail }))].filter((
+    row,
+  ) => row.outcome !== "config" || isNews(event, row));
   if (decided.rulings.length + decided.sequels.length + logged.length > 0) {
     await (await import("./record.ts")).record(trace.values, event, projectDir, decided, logged)
       .catch((error) => call.warn(`cannot write the gates' log: ${messageOf(error)}`));

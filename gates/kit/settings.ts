@@ -24,6 +24,10 @@ export interface Setting<Type extends keyof Values = keyof Values> {
   default: Values[Type];
   help: string;
   guarded?: true;
+  /** Set when it holds paths, or globs that are read as paths. The gate gets a project's in a form that needs no base. */
+  paths?: true;
+  /** Set on a list of what the gate protects. Files add to each other, and a mistake in one loses none of its entries. */
+  protects?: true;
   /** What is wrong with a value of the right type, such as `must not be empty`, or null. */
   fault?(value: Values[Type]): string | null;
 }
@@ -35,12 +39,23 @@ export function setting<Type extends keyof Values>(
   type: Type,
   fallback: Values[Type],
   help: string,
-  more: Pick<Setting<Type>, "guarded" | "fault"> = {},
+  more: Pick<Setting<Type>, "guarded" | "paths" | "protects" | "fault"> = {},
 ): Setting<Type> {
   return { type, default: fallback, help, ...more };
 }
 
 export const GUARDED = { guarded: true } as const;
+
+export const GUARDED_PATHS = { guarded: true, paths: true } as const;
+export const PROTECTED_PATHS = { paths: true, protects: true } as const;
+
+/** Where a gate's values keep, for each key that a project's file sets, the folder that holds that `.claude/`. */
+export const FOLDERS: unique symbol = Symbol("folders");
+
+/** The folder at which a setting's globs start and its commands run. Undefined unless a project's file sets it. */
+export function folderOf<Config extends object>(config: Config, key: keyof Config & string): string | undefined {
+  return (config as { [FOLDERS]?: Record<string, string> })[FOLDERS]?.[key];
+}
 
 export const REASON_SUFFIX: Setting<"text"> = setting("text", "", "Added to the end of each refusal");
 

@@ -1,7 +1,10 @@
-import { type ConfigOf, GUARDED, setting } from "../kit/settings.ts";
+import { type ConfigOf, GUARDED, PROTECTED_PATHS, setting } from "../kit/settings.ts";
 
 export const SETTINGS = {
-  protected_roots: setting("texts", [], "Repositories that are protected without the marker file", GUARDED),
+  protected_roots: setting("texts", [], "Repositories that are protected without the marker file", {
+    ...GUARDED,
+    ...PROTECTED_PATHS,
+  }),
   default_branch: setting("text", "", "The branch to protect. Empty means that it is detected", GUARDED),
   note: setting("text", "", "Added to the end of each refusal"),
   remedy_main_checkout: setting("text", "", "Replaces the advice about the main checkout"),

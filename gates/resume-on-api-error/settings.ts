@@ -1,4 +1,4 @@
-import { type ConfigOf, GUARDED, setting } from "../kit/settings.ts";
+import { type ConfigOf, GUARDED, GUARDED_PATHS, setting } from "../kit/settings.ts";
 
 const DELAY = {
   ...GUARDED,
@@ -9,7 +9,7 @@ const DELAY = {
 const STARTS_WITH_A_WORD = "^\\s*[\\p{L}\\p{N}]";
 
 export const SETTINGS = {
-  log: setting("text", "", "The log of failures. Default: api-failures.log in the state folder", GUARDED),
+  log: setting("text", "", "The log of failures. Default: api-failures.log in the state folder", GUARDED_PATHS),
   vim_mode: setting("flag", false, "Press Escape and i before typing", GUARDED),
   delay_s: setting("integer", 60, "Seconds to wait before resuming", DELAY),
   rate_limit_delay_s: setting("integer", 120, "The same, after a rate limit or an overload", DELAY),

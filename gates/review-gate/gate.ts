@@ -8,6 +8,7 @@ const gate: Gate = {
   summary: "Asks before a commit while the reviewer agent has an open CRITICAL finding",
   events: { PreToolUse: SHELL_TOOLS, SubagentStart: [], SubagentStop: [] },
   settings: SETTINGS,
+  toleratesBadConfig: true,
   concerns: (event, context) =>
     event.name !== "PreToolUse" || Boolean((context.state() as State | undefined)?.open.length),
   load: () => import("./check.ts"),

@@ -1,4 +1,5 @@
 // The verdict on a write to one path, whichever tool makes it.
+import { relative } from "@std/path";
 import { landing } from "../../core/git/checkout.ts";
 import { claudeConfigDir } from "../../core/host/config_dir.ts";
 import { shellQuote } from "../../core/shell/quote.ts";
@@ -9,6 +10,7 @@ import { mayTestByHand, pendingStep } from "../../core/work/machine.ts";
 import { REQUEST } from "../../core/work/replies.ts";
 import { MODES } from "../../core/work/state.ts";
 import type { Objection } from "../kit/gate.ts";
+import { folderOf } from "../kit/settings.ts";
 import { textAfter } from "./edits.ts";
 import { orAtRoot, type Scene } from "./scene.ts";
 
@@ -28,25 +30,27 @@ async function targetOf(scene: Scene, written: string): Promise<Target> {
   const path = landing(written);
   const local = scene.local(path);
   const name = local || displayPath(scene.root, path);
-  if (local !== null) {
-    return {
-      path,
-      local,
-      name,
-      exempt: isExempt(local) || await fits(scene.context.config.exempt, local),
-      scratch: false,
-    };
-  }
+  const { config } = scene.context;
+  const listed = await fits(config.exempt, folderOf(config, "exempt"), path, local);
+  if (local !== null) return { path, local, name, exempt: isExempt(local) || listed, scratch: false };
   // The client keeps its own plans and memory there.
-  const exempt = path.endsWith(".md") && isInside(landing(claudeConfigDir()), path);
+  const exempt = listed || (path.endsWith(".md") && isInside(landing(claudeConfigDir()), path));
   const scratch = [scene.context.env("TMPDIR") || "/tmp", "/tmp"].some((folder) => isInside(landing(folder), path));
   return { path, local, name, exempt, scratch };
 }
 
-async function fits(globs: readonly string[], path: string): Promise<boolean> {
+/** Globs of a project's config start at its `folder`. Any others are matched against the path's `name`. */
+async function fits(
+  globs: readonly string[],
+  folder: string | undefined,
+  path: string,
+  name: string | null,
+): Promise<boolean> {
   if (globs.length === 0) return false;
+  const start = folder && (await import("../check-gate/scope.ts")).folderFor(path, landing(folder));
+  const route = start && isInside(start, path) ? relative(start, path) : name;
   const { matchesGlob } = await import("../../core/base/glob.ts");
-  return globs.some((glob) => matchesGlob(glob, path));
+  return route !== null && globs.some((glob) => matchesGlob(glob, route));
 }
 
 /** The globs that the calling subagent may write, or undefined when it has no limit. */
@@ -55,9 +59,10 @@ function scopeOf({ event, context }: Scene): string[] | undefined {
   return context.config.subagent_scopes.find(({ agent }) => agent === event.agentType)?.paths as string[] | undefined;
 }
 
-async function subagentScope(scene: Scene, { name, scratch }: Target): Promise<Objection | null> {
+async function subagentScope(scene: Scene, { path, name, scratch }: Target): Promise<Objection | null> {
   const scope = scopeOf(scene);
-  if (!scope || scratch || await fits(scope, name)) return null;
+  const folder = folderOf(scene.context.config, "subagent_scopes");
+  if (!scope || scratch || await fits(scope, folder, path, name)) return null;
   const limit = scope.length === 0 ? "writes nothing" : `writes only ${scope.join(", ")}`;
   return {
     class: "subagent_scope",

@@ -1,9 +1,11 @@
+import { relative } from "@std/path";
 import { dirname, join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
-import { checkoutAt } from "../../core/git/checkout.ts";
+import { checkoutAt, landing } from "../../core/git/checkout.ts";
 import { WORKTREES } from "../../core/git/marker.ts";
 import { readText } from "../../core/store/files.ts";
 import type { Task } from "../kit/gate.ts";
+import { folderOf } from "../kit/settings.ts";
 import { installCommand } from "./install.ts";
 import { linkLocalFiles } from "./links.ts";
 import { failureOf, fetchDefault, gitOutput } from "./programs.ts";
@@ -37,7 +39,10 @@ const postEnter: Task<Config> = async ({ config, projectDir, say }) => {
   const { top, mainTop, commonDir } = checkout;
   say(await fastForward(top, config.remote));
   excludeWorktrees(commonDir);
-  for (const path of await linkLocalFiles(mainTop, top, config.link_extra)) say(`linked ${path}`);
+  const folder = landing(folderOf(config, "link_extra") ?? top);
+  const start = relative(checkoutAt(folder)?.top ?? folder, folder);
+  const extra = config.link_extra.map((glob) => start && glob.includes("/") ? `${start}/${glob}` : glob);
+  for (const path of await linkLocalFiles(mainTop, top, extra)) say(`linked ${path}`);
   let code = 0;
   const run = async (argv: string[]): Promise<void> => {
     const failure = await failureOf(argv, { cwd: top });

@@ -1,8 +1,13 @@
-import { type ConfigOf, GUARDED, setting } from "../kit/settings.ts";
+import { type ConfigOf, GUARDED, GUARDED_PATHS, setting } from "../kit/settings.ts";
 
 export const SETTINGS = {
-  roster: setting("text", "", "A file that lists the repositories that should have the marker, one a line", GUARDED),
-  ages_file: setting("text", "", "When each worktree was first seen. Default: in the state folder", GUARDED),
+  roster: setting(
+    "text",
+    "",
+    "A file that lists the repositories that should have the marker, one a line",
+    GUARDED_PATHS,
+  ),
+  ages_file: setting("text", "", "When each worktree was first seen. Default: in the state folder", GUARDED_PATHS),
   link_extra: setting("texts", [], "Globs, on the path or the name, of further ignored files to link", GUARDED),
   postenter_after: setting("argvs", [], "Programs that post-enter runs in the worktree", GUARDED),
   session_end_after: setting("argvs", [], "Programs to run when a session ends, with the payload on stdin", GUARDED),
