@@ -39,8 +39,9 @@ export async function checkGuards(dir: string): Promise<Finding[]> {
     ...guards.flatMap(({ lapse }) =>
       lapse && lapse !== gateLapse ? failure(`${lapse.why}, and is not in force`, lapse.fix) : []
     ),
-    ...faults.map((fault) =>
-      warning(fault, "Mend the ledger's line, or set the guard again with trimwrit rule guard.")
+    // The check of the ledgers names their damaged lines.
+    ...faults.filter((fault) => fault.startsWith("the guard of ")).map((fault) =>
+      warning(fault, "Set it again with trimwrit rule guard.")
     ),
   ];
 }
