@@ -2,7 +2,6 @@
 import { assert, assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import * as fc from "fast-check";
-import { SHELL_TOOLS } from "../core/host/event.ts";
 import { analyseShell } from "../core/shell/analyse.ts";
 import { gateWorld, judge } from "../tools/testing/gate_cases.ts";
 import { Sandbox } from "../tools/testing/sandbox.ts";
@@ -34,7 +33,7 @@ describe("the shell gates", () => {
     );
     assert(lists.length > 10);
     assertEquals(lists.filter((only) => !only.includes("PowerShell") || !only.includes("Monitor")), []);
-    for (const tool of SHELL_TOOLS) {
+    for (const tool of ["Bash", "Monitor", "PowerShell"]) {
       await assertJudged(
         tool,
         `irreversible refuses git reset --hard HEAD~1
@@ -140,6 +139,15 @@ describe("the shell gates", () => {
       irreversible passes mkfs.ext4 disk.img > /dev/tty`,
     ));
 
+  it("hold git rm and git mv back as work-gate does rm and mv", async () => {
+    using world = await gateWorld();
+    const verdicts = [];
+    for (const command of ["rm src/a.ts", "git rm src/a.ts", "git mv src/a.ts src/b.ts", "git status"]) {
+      verdicts.push(verdictOf(await judge(named("work-gate"), { prompts: ["Tidy up."], input: { command } }, world)));
+    }
+    assertEquals(verdicts, ["refuses", "refuses", "refuses", "passes"]);
+  });
+
   it("let code and documents under secrets pass, and no data", async () => {
     const code = [
       "pkg/secrets/client.go",
@@ -190,6 +198,9 @@ describe("the shell gates", () => {
     await box.run("install", "irreversible-guard", "--scope", "project");
     const { stdout } = await box.run("explain", "PowerShell(git reset --hard; Remove-Item a)");
     assert(stdout.includes("discard uncommitted") && stdout.includes("remove-item *"), stdout);
+    for (const command of ["git rm .claude/settings.json", "git mv .claude/settings.json old.json"]) {
+      assert((await box.run("explain", `Bash(${command})`)).stdout.includes("would switch off"), command);
+    }
     const path = box.path(".claude/settings.json");
     Deno.writeTextFileSync(path, Deno.readTextFileSync(path).replace("|Monitor|PowerShell", ""));
     const doctor = await box.run("doctor");

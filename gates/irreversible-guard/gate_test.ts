@@ -69,7 +69,6 @@ const passes = String.raw`
   rm -rf node_modules dist .cache
   rm -rf build/*
   rm -rf *.egg-info
-  rm -rf ~/.cache/app
   rm -rf /tmp/app-build
   rm -f .git/index.lock
   rm -rf self

@@ -13,9 +13,11 @@ import { CannotTell, Stakes } from "./stakes.ts";
 /** A device that stores something. Terminals, serial ports and the like do not. */
 const DEVICE = /^\/dev\/(?!shm\/|pts\/|tty|cu\.|fd\/|std|u?random$|null$|zero$|console$|kmsg$|log$|clipboard$)./;
 
+const homeOf = (env: GateContext["env"]): string => landing(env("HOME") || homeDir());
+
 /** Whether the path is in a folder for temporary files or caches. A home folder inside one is not temporary. */
 export function isTemporary(path: string, env: GateContext["env"]): boolean {
-  const home = landing(homeDir());
+  const home = homeOf(env);
   const folders = [
     ...["/tmp", "/var/tmp", "/var/folders", "/dev/shm", join(home, ".cache"), join(home, "Library", "Caches")],
     ...["TMPDIR", "TEMP", "TMP", "XDG_CACHE_HOME"].flatMap((name) => env(name) || []),
@@ -69,7 +71,7 @@ export async function lossOutside(
     // The rest of the project's repository, and its other worktrees, are the project too.
     const around = checkoutAt(path ? dirname(folder) : folder);
     const isOwn = around && around.commonDir === checkoutAt(projectDir)?.commonDir &&
-      !isInside(around.top, landing(homeDir()));
+      !isInside(around.top, homeOf(env));
     if (isOwn || await holdsNothing(target, folder, git)) continue;
     const instead = "Move it to a temporary folder.";
     return { source, harm: `delete ${target} outside the project`, instead, class: "recursive_delete" };

@@ -98,18 +98,13 @@ describe("irreversible-guard, on work that exists nowhere else", () => {
     await world.git("-C", "foreign", "add", "lib");
     await world.git("-C", "foreign", "commit", "-qm", "Library");
     // The sandbox is in a temporary folder, which a home folder never counts as.
-    const home = Deno.env.get("HOME");
-    Deno.env.set("HOME", world.dir);
-    try {
-      await refuses(`rm -rf ../papers , rm -r ~/papers/* , rm -rf ../foreign , rm -rf ../foreign/docs , rm -rf /srv/data
+    world.env.HOME = world.dir;
+    await refuses(`rm -rf ../papers , rm -r ../papers/* , rm -rf ../foreign , rm -rf ../foreign/docs , rm -rf /srv/data
         rm -rf ../foreign/.git , find ../papers -delete , rm -rf ../worktree/dist`);
-      await passes(
-        "rm -rf ../foreign/lib , rm -rf /tmp/build-1 , rm -rf ~/.cache/app , rm -rf src , rm ../papers/a.txt",
-      );
-      const own = await judge(gate, { where: "main", input: { command: "rm -rf ../worktree/dist" } }, world);
-      assertEquals(own, {});
-    } finally {
-      Deno.env.set("HOME", home);
-    }
+    await passes(
+      "rm -rf ../foreign/lib , rm -rf /tmp/build-1 , rm -rf ../.cache/app , rm -rf src , rm ../papers/a.txt",
+    );
+    const own = await judge(gate, { where: "main", input: { command: "rm -rf ../worktree/dist" } }, world);
+    assertEquals(own, {});
   });
 });
