@@ -1,6 +1,7 @@
 import { listCases } from "../../core/cases/discover.ts";
 import { type PreparedCase, writeCase } from "../../core/cases/write.ts";
-import { amendCorrection, type Correction } from "../../core/ledger/ledger.ts";
+import { amendCorrection } from "../../core/ledger/append.ts";
+import type { Correction } from "../../core/ledger/ledger.ts";
 import { displayPath } from "../../core/store/paths.ts";
 import { type Root, withRootLock } from "../../core/store/root.ts";
 import { note, print, warn } from "../output.ts";

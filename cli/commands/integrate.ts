@@ -37,6 +37,7 @@ export default defineCommand({
     }
     const { id, uid, cases, leftIn, overwrote } = result;
     const action = result.replaced ? "replaced" : "added";
+    if (result.redacted) note("A secret in the incident was stored as [redacted].");
     if (leftIn) warn(`${id} is also still in ${leftIn}. Delete it there if you meant to move it.`);
     if (overwrote) warn(`the words that ${id} had were not the recorded ones. The ledger keeps the old block.`);
     if (flags.json) printJson({ action, rule: id, uid, target: result.target, cases, route: result.route });

@@ -1,6 +1,7 @@
 import { dirname, join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
 import { readSummaries, type Summary } from "../../core/measure/latest.ts";
+import { historyPaths } from "../../core/measure/results_folder.ts";
 import { countCases } from "../../core/report/cases.ts";
 import { countCorrections } from "../../core/report/corrections.ts";
 import { Log } from "../../core/report/log.ts";
@@ -13,9 +14,10 @@ import { lifeJson, type Part, printLife } from "../reports/life.ts";
 import { warnAbout } from "../reports/warnings.ts";
 
 /** A file that was named must be there. The usual one need not be. */
-function open(named: string | undefined, usual: string): Log | null {
+function open(named: string | undefined, ...usual: string[]): Log | null {
   if (named !== undefined) return new Log(userPath(Deno.cwd(), named));
-  return statOf(usual) && new Log(usual);
+  const [first, ...more] = usual.filter((path) => statOf(path));
+  return first === undefined ? null : new Log(first, more);
 }
 
 function read<Counts>(log: Log | null, countIn: (log: Log) => Counts): Part<Counts> {
@@ -49,7 +51,7 @@ export default defineCommand({
   async run({ flags, root }): Promise<void> {
     const ledger = open(flags.ledger, root.ledger);
     const refusals = open(flags.refusals, flags.refusals ?? await refusalLog(root));
-    const history = open(flags.history, join(root.results, "history.jsonl"));
+    const history = open(flags.history, ...historyPaths(root));
     if (!ledger && !refusals && !history) {
       throw new Refusal(`there is no ledger at ${root.ledger}. Check --root, or start one with trimwrit log.`);
     }

@@ -115,7 +115,7 @@ async function freeStep(invocation: TrimInvocation, files: string[], signal: Abo
     if (flags.apply && review.removals.length > 0) free = await openFree(invocation, files);
     proposal = free.propose(take, flags.apply ? [] : removalLines(review));
   }
-  const call = flags.apply && proposal.changes.length > 0 ? applyPlan(root, proposal, free.isPrivate) : null;
+  const call = flags.apply && proposal.changes.length > 0 ? applyPlan(root, proposal) : null;
   return { free, proposal, call, outcome, reviews: outcome ? [outcome.review] : [], before, resumed };
 }
 

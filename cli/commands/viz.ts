@@ -1,10 +1,13 @@
 import { basename } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
 import { localDate } from "../../core/base/time.ts";
+import { checkoutAt } from "../../core/git/checkout.ts";
 import { projectRoot } from "../../core/ledger/enclosing.ts";
 import { spawnDetached } from "../../core/process/detach.ts";
 import { readCatalog } from "../../core/rules/catalog.ts";
+import { mapTexts, withoutSecrets } from "../../core/store/committed.ts";
 import { statOf, userPath } from "../../core/store/paths.ts";
+import { isPrivateFile } from "../../core/store/private.ts";
 import type { Troubles } from "../../core/viz/cases.ts";
 import { readGraph } from "../../core/viz/graph.ts";
 import { readPipeline } from "../../core/viz/stages.ts";
@@ -51,11 +54,14 @@ export default defineCommand({
       printJson(readPipeline(catalog.ledgers[0]!, flags.target, troubles));
       return report(troubles);
     }
-    const graph = readGraph(catalog, flags.target, troubles);
+    const path = flags.out === undefined ? privatePagePath(root) : userPath(Deno.cwd(), flags.out);
+    const shared = checkoutAt(path) !== null && !isPrivateFile(root, path);
+    const whole = readGraph(catalog, flags.target, troubles, shared);
+    const graph = shared ? mapTexts(whole, (text) => withoutSecrets(path, text)) : whole;
+    if (shared) note("git could commit this page, so it leaves out private and global rules, and secrets.");
     const gates = countByGate(root, readRefusals(await refusalLog(root), (line) => troubles.damage.push(line)));
     report(troubles);
     const unread = troubles.damage.length + new Set(troubles.problems).size;
-    const path = flags.out === undefined ? privatePagePath(root) : userPath(Deno.cwd(), flags.out);
     savePage(path, renderPage({ name: basename(root.dir), date: localDate(), ...graph, gates, unread }));
     print(`wrote ${path}`);
     if (!flags["no-open"]) await openInBrowser(path);

@@ -1,6 +1,7 @@
 import { count } from "../../core/base/text.ts";
 import { type Check, failure, type Finding, orOk } from "../../core/doctor/check.ts";
 import { checkClient } from "../../core/doctor/client.ts";
+import { checkLeaks } from "../../core/doctor/leaks.ts";
 import { checkDelivery, checkLedgers } from "../../core/doctor/ledgers.ts";
 import { checkBacklog, checkTranscripts } from "../../core/doctor/mining.ts";
 import { checkSchedule } from "../../core/doctor/schedule.ts";
@@ -33,6 +34,7 @@ export function allChecks(root: Root, client: string, now: Date): Check[] {
     { name: "config", run: () => checkConfig(dir) },
     { name: "crashes", run: () => checkCrashes(dir, gatesOn(), now) },
     { name: "ledger", run: () => checkLedgers(root) },
+    { name: "privacy", run: () => checkLeaks(root) },
     { name: "corrections", run: () => checkBacklog(now) },
     { name: "transcripts", run: () => checkTranscripts(layers(), now) },
     {

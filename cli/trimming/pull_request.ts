@@ -1,5 +1,7 @@
 // The text that `trim --report` writes.
-import { redact } from "../../core/base/redact.ts";
+import { maskPersonal } from "../../core/base/personal.ts";
+import { REDACTED } from "../../core/base/redact.ts";
+import { hideSecrets } from "../../core/base/secrets.ts";
 import { count, oneLine } from "../../core/base/text.ts";
 import type { Removal } from "../../core/rules/removal.ts";
 import type { Change } from "../../core/trim/changes.ts";
@@ -18,7 +20,7 @@ interface Report {
 }
 
 function clean(text: string): string {
-  return visible(oneLine(redact(text, { personal: true })));
+  return visible(oneLine(maskPersonal(hideSecrets(text), REDACTED)));
 }
 
 function code(text: string): string {

@@ -1,7 +1,11 @@
+// The quick forms, which a hook can afford. Stored ids and hashes of units and remarks are computed through `redact`,
+// so what it takes out must never change: a new form goes into secrets.ts.
 // Every pattern is anchored on a literal and cannot start inside a run of its own characters, so the cost is linear.
 import { maskPersonal } from "./personal.ts";
 
 export const REDACTED = "[redacted]";
+
+type Hide = (secret: string) => string;
 
 /** Tokens that their issuer's prefix gives away. */
 const PREFIXED = [
@@ -35,22 +39,19 @@ const VALUE = /"[^"\n]{1,500}"|'[^'\n]{1,500}'|(?:\\?["'])?[^\s"'`,;&\\]{1,500}/
 const ASSIGNMENT = new RegExp(`(?:${SECRET_NAME.source})(?=(${SEPARATOR.source})(${VALUE.source}))`, "gi");
 
 /** A key that was cut short has no footer, and then its body is the long base64 words that follow the header. */
-function redactPrivateKeys(text: string): string {
+function redactPrivateKeys(text: string, hide: Hide): string {
   const [head, ...keys] = text.split(KEY_HEADER);
-  return head + keys.map((key) => {
+  const headers = text.match(new RegExp(KEY_HEADER, "g"));
+  return head + keys.map((key, at) => {
     const footer = KEY_FOOTER.exec(key);
     const end = footer ? footer.index + footer[0].length : /^(?:(?:\s|\\n)*[\w+/=]{16,})*/.exec(key)![0].length;
-    return REDACTED + key.slice(end);
+    return hide(headers![at] + key.slice(0, end)) + key.slice(end);
   }).join("");
 }
 
 /** `$TOKEN`, `<your key>`, `process.env.KEY` and `readKey()` name a secret without giving it away. */
-function isPlaceholder(value: string): boolean {
+export function isPlaceholder(value: string): boolean {
   return /^(?:\$[{(]|\$[A-Z_]+$|[<{[=]|\*+$|(?:process|os|Deno|import\.meta)\.env|[A-Za-z_.]+[([])/.test(value);
-}
-
-function hidePassword(whole: string, lead: string, value: string): string {
-  return isPlaceholder(value) ? whole : lead + REDACTED;
 }
 
 /** Tells `token: 9f8a7b6c5d` from `token: expired` and `token 4096`. */
@@ -65,7 +66,7 @@ function isSecretValue(name: string, separator: string, quoted: boolean, value: 
   return looksRandom(value) || (/^pass/i.test(name) && /\d/.test(value));
 }
 
-function redactAssignments(text: string): string {
+function redactAssignments(text: string, hide: Hide): string {
   let result = "";
   let done = 0;
   for (const { 0: name, 1: separator = "", 2: raw = "", index } of text.matchAll(ASSIGNMENT)) {
@@ -73,14 +74,31 @@ function redactAssignments(text: string): string {
     const value = raw.slice(quote.length, quote && raw.endsWith(quote) ? -quote.length : undefined);
     if (index < done || !isSecretValue(name, separator, quote !== "", value)) continue;
     const start = index + name.length + separator.length + quote.length;
-    result += text.slice(done, start) + REDACTED;
     // The pattern looks only so far ahead, and a bare value may go on.
     const rest = /[^\s"'`,;&\\]*/y;
     rest.lastIndex = start + value.length;
     rest.exec(text);
+    result += text.slice(done, start) + hide(text.slice(start, rest.lastIndex));
     done = rest.lastIndex;
   }
   return result + text.slice(done);
+}
+
+/** Puts what `hide` returns in place of each secret. */
+export function replaceKnownForms(text: string, hide: Hide): string {
+  const hidePassword = (whole: string, lead: string, value: string): string =>
+    isPlaceholder(value) ? whole : lead + hide(value);
+  return redactAssignments(
+    redactPrivateKeys(text, hide)
+      .replace(TOKEN, (token) => hide(token))
+      .replace(WEBHOOK, (whole, lead) => lead + hide(whole.slice(lead.length)))
+      .replace(URL_PASSWORD, hidePassword)
+      .replace(CURL_USER, hidePassword)
+      .replace(MYSQL_PASSWORD, hidePassword)
+      .replace(FLAG_VALUE, (whole, lead, value) => looksRandom(value) ? lead + hide(value) : whole)
+      .replace(CREDENTIALS, (whole, lead, value) => /^[A-Za-z][a-z-]*\.?$/.test(value) ? whole : lead + hide(value)),
+    hide,
+  );
 }
 
 /** With `personal`, it also takes out e-mail addresses and phone, card and social security numbers. */
@@ -88,15 +106,6 @@ export function redact(text: string, options: { personal: boolean }): string;
 /** Replaces keys, tokens and passwords with `[redacted]`, and leaves the words around them. Safe to apply twice. */
 export function redact(text: string): string;
 export function redact(text: string, { personal = false }: { personal?: boolean } = {}): string {
-  const clean = redactAssignments(
-    redactPrivateKeys(text)
-      .replace(TOKEN, REDACTED)
-      .replace(WEBHOOK, `$1${REDACTED}`)
-      .replace(URL_PASSWORD, hidePassword)
-      .replace(CURL_USER, hidePassword)
-      .replace(MYSQL_PASSWORD, hidePassword)
-      .replace(FLAG_VALUE, (whole, lead, value) => looksRandom(value) ? lead + REDACTED : whole)
-      .replace(CREDENTIALS, (whole, lead, value) => /^[A-Za-z][a-z-]*\.?$/.test(value) ? whole : lead + REDACTED),
-  );
+  const clean = replaceKnownForms(text, () => REDACTED);
   return personal ? maskPersonal(clean, REDACTED) : clean;
 }

@@ -1,5 +1,6 @@
 import { basename, join } from "@std/path";
 import { compareText } from "../base/text.ts";
+import { privateEvals } from "../store/private.ts";
 import type { Root } from "../store/root.ts";
 
 /** Where a case is. */
@@ -24,12 +25,12 @@ function linkedFolder(path: string): string | null {
   }
 }
 
-/** Every folder under the root's evals that holds a `prompt.md`, sorted by path. Reads no file. */
+/** Every folder under the root's evals, or their private counterpart, that holds a `prompt.md`, sorted by path. Reads no file. */
 export function listCases(root: Pick<Root, "evals">): CaseFolder[] {
   const cases: CaseFolder[] = [];
   const seen = new Set<string>();
   // Links are followed last, so that a folder that can be reached both ways keeps its own name.
-  const links = [root.evals];
+  const links = [root.evals, privateEvals(root)];
   const visit = (dir: string, real: string | null): void => {
     if (real === null || seen.has(real)) return;
     seen.add(real);

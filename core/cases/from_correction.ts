@@ -1,4 +1,5 @@
 import { Refusal } from "../base/errors.ts";
+import { hideSecrets } from "../base/secrets.ts";
 import { slug } from "../base/text.ts";
 import type { Correction } from "../ledger/ledger.ts";
 import type { CaseSpec, GraderSpec, RegexSpec } from "./render.ts";
@@ -66,7 +67,8 @@ function dealSamples(samples: readonly string[], graders: readonly RegexSpec[]):
 
 /** Names the case and its graders after the correction, and gives each pattern its samples. */
 export function caseForCorrection(correction: Pick<Correction, "id" | "text" | "tag">, request: CaseRequest): CaseSpec {
-  const { id, text, tag } = correction;
+  const { id, tag } = correction;
+  const text = hideSecrets(correction.text);
   const { prompt, outbox, judge, plugins, tools, runs, maxTurns, sandboxNote } = request;
   const stem = tag || `correction-${id}`;
   const patterns = [
@@ -84,7 +86,7 @@ export function caseForCorrection(correction: Pick<Correction, "id" | "text" | "
   if (outbox) graders.push(HAS_OUTBOX);
   if (graders.length === 0) throw new Refusal("a case needs a grader. Add --forbid, --require, --tool or --judge.");
   return {
-    name: `${id}-${slug(request.title ?? text, 5) || "case"}`,
+    name: `${id}-${slug(hideSecrets(request.title ?? text), 5) || "case"}`,
     prompt: outbox && !/outbox/i.test(prompt) ? `${prompt.trim()}\n\n${OUTBOX_INSTRUCTION}` : prompt,
     description: text,
     origin: `From correction ${id}: ${text}`,

@@ -28,6 +28,8 @@ export type GraderSpec =
 export interface CaseSpec {
   /** The folder's name. */
   name: string;
+  /** It gives away a private rule, so it is kept in the state folder. */
+  private?: boolean;
   prompt: string;
   graders: GraderSpec[];
   description?: string;

@@ -1,7 +1,9 @@
 import { dirname, join, relative } from "@std/path";
 import { Refusal } from "../base/errors.ts";
+import { refuseSecrets } from "../store/committed.ts";
 import { writeAtomic } from "../store/files.ts";
 import { ensureStateDir, statOf, userPath } from "../store/paths.ts";
+import { isInState, privateEvals } from "../store/private.ts";
 import type { Root } from "../store/root.ts";
 import { type Case, type CaseFiles, parseCase, readCaseFiles } from "./case.ts";
 import { checkCases, type CheckOptions, type Problem } from "./check.ts";
@@ -22,8 +24,9 @@ export const MAX_RUNS = 50;
 export const MAX_TURNS = 200;
 
 /** Where the case of that name is, even if it was moved to a subfolder, or else where it would go. */
-function caseDir(root: Root, name: string): string {
+export function caseDir(root: Root, name: string, isPrivate: boolean): string {
   if (!/^[^./\\][^/\\]*$/.test(name)) throw new Refusal(`"${name}" cannot be the name of a case's folder.`);
+  if (isPrivate) return join(privateEvals(root), name);
   return listCases(root).find((folder) => folder.name === name)?.dir ?? join(root.evals, name);
 }
 
@@ -31,6 +34,11 @@ function caseDir(root: Root, name: string): string {
 function pluginPath(root: Root, dir: string, path: string): string {
   const place = [dir, root.dir].map((base) => userPath(base, path)).find((place) => statOf(place)?.isDirectory);
   return place === undefined ? path : relative(dir, place) || ".";
+}
+
+/** Refuses a case that would bring a secret into git. */
+export function checkShareable(dir: string, files: CaseFiles): void {
+  for (const [path, text] of files) refuseSecrets(join(dir, path), text, `the case's ${path}`);
 }
 
 /** Renders a case, reads it back and checks it, writing nothing. Throws a `Refusal` that lists every failure. */
@@ -42,8 +50,9 @@ export async function prepareCase(
   if ((spec.runs ?? 0) > MAX_RUNS || (spec.maxTurns ?? 0) > MAX_TURNS) {
     throw new Refusal(`a case may ask for at most ${MAX_RUNS} runs and ${MAX_TURNS} turns.`);
   }
-  const dir = caseDir(root, spec.name);
+  const dir = caseDir(root, spec.name, spec.private ?? false);
   const files = renderCase({ ...spec, plugins: spec.plugins?.map((path) => pluginPath(root, dir, path)) });
+  checkShareable(dir, files);
   const testCase = parseCase({ name: spec.name, dir }, files);
   const { failures, unproven } = await checkCases([testCase], options);
   if (failures.length > 0) {
@@ -58,6 +67,8 @@ export async function prepareCase(
  * files may have been edited by hand, so when any is lost they are first copied to a private folder, which is returned.
  */
 export function writeCase({ testCase: { name, dir }, files }: PreparedCase): string | null {
+  checkShareable(dir, files);
+  if (isInState(dir)) ensureStateDir();
   const old = readCaseFiles(dir);
   let backup: string | null = null;
   if ([...old].some(([path, text]) => files.get(path) !== text)) {

@@ -18,6 +18,8 @@ export const DRAFT_SECONDS = 120;
 const MAX_TEXT = 20_000;
 
 interface DraftRequest extends Material {
+  /** The text is from a private file. */
+  private?: boolean;
   root: Root;
   /** The id of the unit or correction. */
   group: string;
@@ -35,7 +37,8 @@ async function prepareAll(request: DraftRequest, draft: ParsedDraft, signal: Abo
   const prepared: PreparedCase[] = [];
   for (const [at, drafted] of draft.cases.entries()) {
     const spec = {
-      name: `${group}-${slug(text, 4).slice(0, 60) || "case"}-${at + 1}`,
+      name: `${group}-${request.private ? "private" : slug(text, 4).slice(0, 60) || "case"}-${at + 1}`,
+      private: request.private,
       prompt: drafted.prompt,
       graders: gradersOf(drafted),
       description: excerpt(text, 200),

@@ -1,4 +1,4 @@
-import { redact } from "../base/redact.ts";
+import { hideSecrets } from "../base/secrets.ts";
 import { plainText } from "../base/text.ts";
 
 /** What cases are drafted for. */
@@ -135,7 +135,7 @@ function around(file: string, text: string): string {
 
 /** The subject as it may leave the machine: LF line ends and no secrets. */
 export function redacted({ kind, text, headings = [], context = "", notSafety = false }: Material): Required<Material> {
-  const clean = (part: string): string => redact(plainText(part)).trim();
+  const clean = (part: string): string => hideSecrets(plainText(part)).trim();
   return { kind, text: clean(text), headings: headings.map(clean), context: clean(context), notSafety };
 }
 

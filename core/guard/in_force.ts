@@ -6,11 +6,11 @@ import { projectOf } from "../git/project.ts";
 import { claudeConfigDir } from "../host/config_dir.ts";
 import { foldRows } from "../ledger/fold.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { ROW } from "../ledger/rows.ts";
 import { isActive } from "../ledger/rule.ts";
+import { readRows } from "../ledger/shelf.ts";
 import { type Listed, reaches } from "../rules/catalog.ts";
 import { detailsOf } from "../rules/details.ts";
-import { type Damage, readJsonl } from "../store/jsonl.ts";
+import type { Damage } from "../store/jsonl.ts";
 import { realPath, stateDir } from "../store/paths.ts";
 import { privateRoot } from "../store/private_root.ts";
 import { type Root, rootAt } from "../store/root.ts";
@@ -69,7 +69,7 @@ export function sourcesFor(dir: string): Source[] {
 /** The copies as git would merge them, so that a guard set or cleared in the main checkout needs no commit. */
 function readMerged(roots: readonly Root[]): Ledger {
   const damage: Damage[] = [];
-  const rows = roots.flatMap(({ ledger }) => [...readJsonl(ledger, ROW, (line) => damage.push(line))]);
+  const rows = roots.flatMap((root) => [...readRows(root, (line) => damage.push(line))]);
   const distinct = roots.length === 1 ? rows : new Map(rows.map((row) => [JSON.stringify(row), row])).values();
   return { root: roots.at(-1)!, damage, ...foldRows(distinct) };
 }

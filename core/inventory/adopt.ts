@@ -1,8 +1,11 @@
 import { join } from "@std/path";
 import { isSystemError, Refusal } from "../base/errors.ts";
+import { sha256 } from "../base/hash.ts";
 import { localDate } from "../base/time.ts";
+import { withoutSecrets } from "../store/committed.ts";
 import { readExact, writeAtomic, writeIfAbsent } from "../store/files.ts";
 import { displayPath, userPath } from "../store/paths.ts";
+import { privacyIn } from "../store/private.ts";
 import { openRoot, type Root, withRootLock } from "../store/root.ts";
 import { kindOf } from "./folders.ts";
 import { type Entry, type Found, readRegistry, registryPath, updateRegistry } from "./registry.ts";
@@ -42,10 +45,16 @@ function plan(root: Root, repo: Repo): Adoption {
       return [];
     }
   });
+  const isPrivate = privacyIn(root);
+  const committed = <T extends Found | Entry>(row: T): T => {
+    const { file, heading } = row;
+    if (!isPrivate(userPath(root.dir, file))) return { ...row, heading: withoutSecrets(registryPath(root), heading) };
+    return heading.startsWith("[private ") ? row : { ...row, heading: `[private ${sha256(heading).slice(0, 8)}]` };
+  };
   const wasNotRead = (file: string): boolean => !read.has(file) && kindOf(userPath(root.dir, file)) !== "missing";
   return {
     registry: registryPath(root),
-    ...updateRegistry(readRegistry(root), found, wasNotRead, localDate()),
+    ...updateRegistry(readRegistry(root).map(committed), found.map(committed), wasNotRead, localDate()),
     skeleton: { ledger: kindOf(root.ledger) === "missing", evalsReadme: kindOf(root.evals) === "missing" },
     skipped,
   };

@@ -1,12 +1,12 @@
 import { Refusal } from "../base/errors.ts";
-import { redact } from "../base/redact.ts";
 import { oneLine } from "../base/text.ts";
 import { localStamp } from "../base/time.ts";
+import { withoutSecrets } from "../store/committed.ts";
 import { newUid } from "../store/jsonl.ts";
 import { type Root, withRootLock } from "../store/root.ts";
+import { appendRows } from "./append.ts";
 import { type Correction, readLedger } from "./ledger.ts";
 import { nextCorrectionId } from "./next_id.ts";
-import { appendRows } from "./rows.ts";
 
 interface NewCorrection {
   text: string;
@@ -18,8 +18,10 @@ interface NewCorrection {
 
 /** Records a correction under the next id, without its secrets. `redacted` says whether it had any. */
 export function logCorrection(root: Root, input: NewCorrection): { correction: Correction; redacted: boolean } {
-  const typed = [input.text, input.consequence ?? ""].map(oneLine);
-  const [text, consequence] = typed.map(redact);
+  const typed = [input.text, input.consequence ?? "", input.tag?.trim() ?? "", input.source]
+    .map((text, at) => at < 2 ? oneLine(text) : text);
+  const safe = typed.map((text) => withoutSecrets(root.ledger, text));
+  const [text, consequence, tag, source = ""] = safe;
   if (!text) throw new Refusal("the correction is empty. Give the words that you said to Claude.");
   const session = input.session || null;
   return withRootLock(root, () => {
@@ -31,15 +33,15 @@ export function logCorrection(root: Root, input: NewCorrection): { correction: C
       uid: newUid(),
       at: localStamp(),
       text,
-      tag: input.tag?.trim() || null,
+      tag: tag || null,
       consequence: consequence || null,
       session,
-      source: input.source,
+      source,
       case: null,
       rule: null,
       promoted: null,
     };
     appendRows(root, [{ kind: "correction", ...correction }]);
-    return { correction, redacted: text !== typed[0] || consequence !== typed[1] };
+    return { correction, redacted: safe.some((text, at) => text !== typed[at]) };
   });
 }

@@ -1,11 +1,12 @@
 import { Refusal } from "../base/errors.ts";
 import { excerpt } from "../base/text.ts";
-import { type Damage, readJsonl } from "../store/jsonl.ts";
+import type { Damage } from "../store/jsonl.ts";
 import { statOf } from "../store/paths.ts";
 import type { Root } from "../store/root.ts";
 import { type AmendableField, type Correction, type Folded, foldRows } from "./fold.ts";
-import { appendRows, type NewRow, ROW } from "./rows.ts";
+import type { NewRow } from "./rows.ts";
 import type { Rule, RuleFields } from "./rule.ts";
+import { readRows } from "./shelf.ts";
 
 export type { Correction };
 
@@ -19,7 +20,7 @@ export interface Ledger extends Folded {
 export function readLedger(root: Root): Ledger {
   if (statOf(root.ledger)?.isDirectory) throw new Refusal(`${root.ledger} is a folder, where a file is expected.`);
   const damage: Damage[] = [];
-  return { root, damage, ...foldRows(readJsonl(root.ledger, ROW, (line) => damage.push(line))) };
+  return { root, damage, ...foldRows(readRows(root, (line) => damage.push(line))) };
 }
 
 /** The refusal for a short id that two branches both took. */
@@ -61,9 +62,4 @@ export function amendRow({ id, uid }: Correction, field: AmendableField, value: 
 /** The line that changes some fields of a rule, or creates it. */
 export function ruleRow({ id, uid }: Pick<Rule, "id" | "uid">, set: Partial<RuleFields>, replaced?: string): NewRow {
   return { kind: "rule", rule: id, ref: uid, set, replaced };
-}
-
-/** Records a new value for one field of a correction. */
-export function amendCorrection(root: Root, correction: Correction, field: AmendableField, value: string | null): void {
-  appendRows(root, [amendRow(correction, field, value)]);
 }

@@ -1,7 +1,7 @@
 import { Refusal } from "../base/errors.ts";
 import { type Root, withRootLock } from "../store/root.ts";
+import { appendRows } from "./append.ts";
 import { findRule, readLedger, ruleRow } from "./ledger.ts";
-import { appendRows } from "./rows.ts";
 import { isActive, type Rule } from "./rule.ts";
 
 /** Pins a rule, so that it is never pruned, or unpins it. Returns the rule as it now is. Refusals call it `name`. */

@@ -1,8 +1,5 @@
 // The stored form of the ledger. 0.x lines have no `uid` and no `ref`, and refer to each other by short id.
 import * as v from "valibot";
-import { localStamp } from "../base/time.ts";
-import { appendJsonl, newUid } from "../store/jsonl.ts";
-import { type Root, withRootLock } from "../store/root.ts";
 import { RULE_FIELDS } from "./rule.ts";
 
 const text = v.nullish(v.string(), null);
@@ -42,7 +39,7 @@ const STRETCH = v.object({
 });
 
 /** The words of a rule file that a line holds. */
-export const WORDS = v.object({
+const WORDS = v.object({
   /** The block's exact text, markers and line ends included. */
   text: v.optional(v.string()),
   /** The exact lead-in of the list that a unit was an item of. */
@@ -66,6 +63,7 @@ const CORRECTION = v.object({
   case: text,
   rule: text,
   promoted: text,
+  private: isPrivate,
 });
 
 const AMEND = v.object({ kind: v.literal("amend"), ...common, id: v.string(), ref, field: v.string(), value: text });
@@ -109,6 +107,7 @@ const RULE = v.object({
   set: v.partial(RULE_FIELDS),
   /** The exact text of a block that was overwritten. */
   replaced: v.optional(v.string()),
+  private: isPrivate,
 });
 
 /** A fix or a suggestion that `trim` applied. */
@@ -124,6 +123,7 @@ const CHANGE = v.object({
   reason: v.string(),
   /** The ids of the changes that lay inside it. */
   covers: v.optional(v.array(v.string()), []),
+  private: isPrivate,
 });
 
 /** What the changes of one call did to one file. */
@@ -161,20 +161,5 @@ export type Row = v.InferOutput<typeof KNOWN>;
 export type RowOf<Kind extends Row["kind"]> = Extract<Row, { kind: Kind }>;
 export type NewRow = v.InferInput<typeof KNOWN>;
 export type Undo = v.InferOutput<typeof UNDO>;
-export type Words = v.InferOutput<typeof WORDS>;
 export type Stretch = v.InferOutput<typeof STRETCH>;
 export type Place = v.InferOutput<typeof PLACE>;
-
-/** Appends lines in one write, each with its time and a uid. They are on the disk when this returns. */
-export function appendRows(root: Root, rows: readonly NewRow[]): void {
-  const at = localStamp();
-  withRootLock(root, () => {
-    appendJsonl(root.ledger, rows.map((row) => ({ ...row, at: row.at ?? at, uid: row.uid ?? newUid() })));
-    const file = Deno.openSync(root.ledger, { append: true });
-    try {
-      file.syncSync();
-    } finally {
-      file.close();
-    }
-  });
-}

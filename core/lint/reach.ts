@@ -1,6 +1,6 @@
 // Where a line holds: which sessions load it, and whether its headings tie it to one place or occasion.
 import { basename } from "@std/path";
-import { isLocalName } from "../rules/private.ts";
+import { isLocalName } from "../store/private.ts";
 import type { Document } from "./document.ts";
 import type { Repository } from "./repository.ts";
 

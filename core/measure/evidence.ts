@@ -3,7 +3,7 @@ import { oneLine } from "../base/text.ts";
 import { utcStamp } from "../base/time.ts";
 import { writeAtomic } from "../store/files.ts";
 import type { Root } from "../store/root.ts";
-import { writingResults } from "./results_folder.ts";
+import { isPrivateRun, privateResults, writingResults } from "./results_folder.ts";
 import type { Run } from "./run.ts";
 
 function evidenceText(run: Run): string {
@@ -36,6 +36,12 @@ function evidenceText(run: Run): string {
 
 /** Writes what the model said and how it was graded, so that a number can be traced to the answers behind it. */
 export function saveEvidence(root: Root, run: Run): void {
-  const path = join(root.results, "runs", run.trial.case.name, `${run.trial.role ?? run.arm}-${run.index}.md`);
+  const isPrivate = isPrivateRun(root, run.trial.case.name, []);
+  const path = join(
+    isPrivate ? privateResults(root) : root.results,
+    "runs",
+    run.trial.case.name,
+    `${run.trial.role ?? run.arm}-${run.index}.md`,
+  );
   writingResults(root, () => writeAtomic(path, evidenceText(run)));
 }

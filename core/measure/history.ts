@@ -1,12 +1,11 @@
-import { join } from "@std/path";
 import * as v from "valibot";
 import { utcStamp } from "../base/time.ts";
 import { isRecord } from "../host/event.ts";
-import { appendJsonl, type Damage, newUid, readJsonl } from "../store/jsonl.ts";
+import { type Damage, newUid, readJsonl } from "../store/jsonl.ts";
 import type { Root } from "../store/root.ts";
 import { addTallies, ARMS, NO_RUNS, perArm, storedCounts, type Tally, withDelta } from "./counts.ts";
 import { pairKey } from "./keys.ts";
-import { writingResults } from "./results_folder.ts";
+import { appendHistory, historyPaths } from "./results_folder.ts";
 import { costOf, inArm, meanScore, type Run, tallyOf } from "./run.ts";
 import type { Runner } from "./runner.ts";
 import { ARM_COUNTS, ARM_TEXTS } from "./schemas.ts";
@@ -37,10 +36,6 @@ const UncountedLine = v.pipe(v.custom(isRecord, "not a JSON object"), v.transfor
 
 const HistoryLine = v.lazy((line) => Object(line) === line && "keys" in Object(line) ? CountedLine : UncountedLine);
 
-function historyPath(root: Root): string {
-  return join(root.results, "history.jsonl");
-}
-
 /** Every stored run, added up by arm key. */
 export class History {
   readonly damage: Damage[] = [];
@@ -53,8 +48,10 @@ export class History {
 
   constructor(root: Root) {
     this.#root = root;
-    for (const line of readJsonl(historyPath(root), HistoryLine, (damage) => this.damage.push(damage))) {
-      if (line) this.#count(line);
+    for (const path of historyPaths(root)) {
+      for (const line of readJsonl(path, HistoryLine, (damage) => this.damage.push(damage))) {
+        if (line) this.#count(line);
+      }
     }
   }
 
@@ -71,7 +68,7 @@ export class History {
   /** Stores lines made by `historyLine`, and counts them. */
   append(lines: readonly HistoryRow[]): void {
     if (lines.length === 0) return;
-    writingResults(this.#root, () => appendJsonl(historyPath(this.#root), lines));
+    appendHistory(this.#root, lines);
     for (const line of lines) this.#count(line);
   }
 

@@ -1,5 +1,10 @@
 import { join } from "@std/path";
+import { PROMPT_FILE } from "../cases/discover.ts";
+import { mapTexts, withoutSecrets } from "../store/committed.ts";
 import { writeIfAbsent } from "../store/files.ts";
+import { appendJsonl } from "../store/jsonl.ts";
+import { ensureStateDir, statOf, userPath } from "../store/paths.ts";
+import { privacyIn, privateEvals } from "../store/private.ts";
 import { type Root, withRootLock } from "../store/root.ts";
 
 /**
@@ -11,5 +16,39 @@ export function writingResults<T>(root: Root, work: () => T): T {
     writeIfAbsent(join(root.results, ".gitattributes"), "history.jsonl merge=union\n");
     writeIfAbsent(join(root.results, ".gitignore"), "runs/\nlatest.json*\n");
     return work();
+  });
+}
+
+/** Where the runs of private cases and files go. */
+export function privateResults(root: Root): string {
+  return join(privateEvals(root), "results");
+}
+
+/** The history that a team commits, and this machine's own. Together they are every stored run. */
+export function historyPaths(root: Root): [shared: string, own: string] {
+  return [join(root.results, "history.jsonl"), join(privateResults(root), "history.jsonl")];
+}
+
+const privacies = new WeakMap<Root, (path: string) => boolean>();
+
+/** Whether the runs of this case, on these files, would give away something private if they were in `root.results`. */
+export function isPrivateRun(root: Root, caseName: string, targets: readonly string[]): boolean {
+  const isPrivate = privacies.get(root) ?? privacies.set(root, privacyIn(root)).get(root)!;
+  if (statOf(join(privateEvals(root), caseName))) return true;
+  const sources = [join(root.evals, caseName, PROMPT_FILE), ...targets.map((name) => userPath(root.dir, name))];
+  return sources.some(isPrivate) && !isPrivate(historyPaths(root)[0]);
+}
+
+/** Appends each line to the history that may hold it. */
+export function appendHistory(root: Root, lines: readonly Record<string, unknown>[]): void {
+  const [shared, own] = historyPaths(root);
+  const { true: hidden = [], false: open = [] } = Object.groupBy(
+    lines,
+    (line) => `${isPrivateRun(root, String(line.case), Array.isArray(line.target) ? line.target : [])}`,
+  );
+  writingResults(root, () => {
+    if (hidden.length > 0) ensureStateDir();
+    appendJsonl(own, hidden);
+    appendJsonl(shared, open.map((line) => mapTexts(line, (text) => withoutSecrets(shared, text))));
   });
 }

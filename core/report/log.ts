@@ -30,19 +30,21 @@ export class Log {
   readonly undated: Lines = { count: 0, first: 0 };
   #line = 0;
 
-  /** Refuses a path with no file. A pipe will do. */
-  constructor(readonly path: string) {
+  /** Refuses a path with no file. A pipe will do. The lines of `more` follow its own. */
+  constructor(readonly path: string, private readonly more: readonly string[] = []) {
     const info = statOf(path);
     if (info === null) throw new Refusal(`there is no file ${path}. Check the path.`);
     if (info.isDirectory) throw new Refusal(`${path} is a folder, where a file is expected.`);
   }
 
   *rows<S extends v.GenericSchema>(schema: S): Generator<v.InferOutput<S>> {
-    for (const { bytes } of readSavedLines(this.path)) {
-      this.#line++;
-      const result = v.safeParse(schema, parse(bytes));
-      if (result.success) yield result.output;
-      else this.mark(this.malformed);
+    for (const path of [this.path, ...this.more]) {
+      for (const { bytes } of readSavedLines(path)) {
+        this.#line++;
+        const result = v.safeParse(schema, parse(bytes));
+        if (result.success) yield result.output;
+        else this.mark(this.malformed);
+      }
     }
   }
 

@@ -1,18 +1,18 @@
 // Copies a rule, with its uid, its corrections and its cases, from one root into another.
-import { join } from "@std/path";
 import { Refusal } from "../base/errors.ts";
 import { sha256 } from "../base/hash.ts";
 import { idDigits } from "../base/numbers.ts";
 import { localDate } from "../base/time.ts";
 import { parseCase, readCaseFiles } from "../cases/case.ts";
 import { type CaseFolder, listCases, PROMPT_FILE } from "../cases/discover.ts";
-import { writeCase } from "../cases/write.ts";
+import { caseDir, checkShareable, writeCase } from "../cases/write.ts";
+import { appendRows } from "../ledger/append.ts";
 import { type Correction, type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
 import { nextCorrectionId } from "../ledger/next_id.ts";
 import { promotionRows } from "../ledger/promotion.ts";
-import { appendRows } from "../ledger/rows.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
 import { displayPath } from "../store/paths.ts";
+import { isPrivateFile } from "../store/private.ts";
 import { type Root, withRootLock } from "../store/root.ts";
 import { cites } from "./blocks.ts";
 import type { Listed } from "./catalog.ts";
@@ -63,10 +63,10 @@ function renumbered({ rule, ledger }: Listed, into: Ledger): Correction[] {
   );
 }
 
-function copyCase(from: CaseFolder, into: Root, name: string): void {
+function copyCase(from: CaseFolder, dir: string, name: string): void {
   const files = readCaseFiles(from.dir);
   files.set(PROMPT_FILE, files.get(PROMPT_FILE)!.replace(/^name:.*/m, (line) => line.replace(from.name, () => name)));
-  writeCase({ testCase: parseCase({ name, dir: join(into.evals, name) }, files), files, unproven: [] });
+  writeCase({ testCase: parseCase({ name, dir }, files), files, unproven: [] });
 }
 
 function carryOver(source: Listed, { into, target, cases: typedCases, apply }: CopyRequest): Copied {
@@ -98,6 +98,8 @@ function carryOver(source: Listed, { into, target, cases: typedCases, apply }: C
   const block = needsBlock(source.rule)
     ? planBlock(ledger, target, { id, existing }, { cases, date: localDate(), incident }, text)
     : null;
+  const dirs = names.map((name) => caseDir(into, name, block !== null && isPrivateFile(into, block.file.path)));
+  folders.forEach(({ dir }, at) => checkShareable(dirs[at]!, readCaseFiles(dir)));
   const edits = block ? [editOf(block.file, block.after)] : [];
   const copied = { id, uid, target: block?.file.name ?? null, cases, corrections, edits };
   if (!apply) return copied;
@@ -119,7 +121,7 @@ function carryOver(source: Listed, { into, target, cases: typedCases, apply }: C
     ...existing && isActive(existing) ? [] : promotionRows({ id, uid }, promotion),
     ruleRow({ id, uid }, set, block?.old?.text),
   ]);
-  folders.forEach((folder, at) => copyCase(folder, into, names[at]!));
+  folders.forEach((folder, at) => copyCase(folder, dirs[at]!, names[at]!));
   for (const edit of edits) saveEdit(into, edit);
   if (!block || fields.delivery !== "on-demand") return copied;
   const moved = deferRule({ ledger, rule: source.rule, name: id }, { trigger, apply });

@@ -1,9 +1,10 @@
 import { Refusal } from "../base/errors.ts";
 import { safetyWords } from "../draft/safety.ts";
+import { appendRows } from "../ledger/append.ts";
 import { findRule, type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
-import { appendRows } from "../ledger/rows.ts";
 import { isActive, type Rule, type RuleFields } from "../ledger/rule.ts";
 import { displayPath, homeDir, isInside } from "../store/paths.ts";
+import { isPrivateFile } from "../store/private.ts";
 import { type Root, withRootLock } from "../store/root.ts";
 import { type Block, blockSource, chomp, fileLines } from "./blocks.ts";
 import type { Listed } from "./catalog.ts";
@@ -14,7 +15,6 @@ import { replaceBlock } from "./insert.ts";
 import { fileOf, locate } from "./locate.ts";
 import { isMarkdown } from "./markers.ts";
 import { isGlobalRoot, onDemandPath, triggerBlock, triggeredId, triggerLine, triggerText } from "./on_demand.ts";
-import { isPrivateFile } from "./private.ts";
 import { openRuleFile, type RuleFile } from "./rule_files.ts";
 import { checkWritable } from "./writable.ts";
 

@@ -1,12 +1,12 @@
 import { basename } from "@std/path";
 import { Refusal } from "../base/errors.ts";
-import { redact } from "../base/redact.ts";
 import { oneLine } from "../base/text.ts";
+import { appendRows } from "../ledger/append.ts";
 import { amendRow, type Correction, findCorrection, type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
 import type { Route } from "../ledger/pending.ts";
 import { checkRoute, type Promotion, promotionRows } from "../ledger/promotion.ts";
-import { appendRows } from "../ledger/rows.ts";
 import { isActive, type Rule, type RuleFields } from "../ledger/rule.ts";
+import { refuseSecrets, withoutSecrets } from "../store/committed.ts";
 import { writeAtomic } from "../store/files.ts";
 import { newUid } from "../store/jsonl.ts";
 import { displayPath, realPath, userPath } from "../store/paths.ts";
@@ -41,6 +41,8 @@ export interface Integrated {
   target: string;
   cases: string[];
   replaced: boolean;
+  /** Whether a secret was taken out of the incident. */
+  redacted: boolean;
   /** Null when the rule was already live. */
   route: Promotion["route"] | null;
   /** The file that held the rule until now, when that is another one and its copy is still there. */
@@ -69,7 +71,9 @@ export function planBlock(
   for (const path of [file.path, realPath(file.path)]) checkTargetType(path);
   checkWritable(file.path);
   const old = blockToReplace(ledger, file, identity);
-  const source = formatBlock(file.path, { ...marker, rule: identity.id }, text);
+  refuseSecrets(file.path, text, "the rule");
+  const incident = marker.incident && withoutSecrets(file.path, marker.incident);
+  const source = formatBlock(file.path, { ...marker, incident, rule: identity.id }, text);
   return { file, old, after: writeBlock(file, old, source, identity.id, text) };
 }
 
@@ -113,8 +117,9 @@ function integrateLocked(root: Root, request: Request): Integrated | { unearned:
   );
   const text = ruleText(request.text);
   checkDate(request.date);
-  const typedIncident = redact(oneLine(request.incident ?? "")) || null;
-  const incident = markerSafe(typedIncident ?? reworded?.incident ?? correction.consequence ?? correction.text);
+  const typedIncident = oneLine(request.incident ?? "") || null;
+  const told = markerSafe(typedIncident ?? reworded?.incident ?? correction.consequence ?? correction.text);
+  const incident = withoutSecrets(root.ledger, told);
 
   if (existing && deferred && (existing.id !== id || !isActive(existing))) {
     const first = isActive(existing) ? `defer ${existing.uid} --promote` : `restore ${id}`;
@@ -152,7 +157,16 @@ function integrateLocked(root: Root, request: Request): Integrated | { unearned:
   const unrecorded = old !== undefined && old.text !== existing?.text && old.text !== text;
   const overwrote = unrecorded ? { name: file.name, before: file.text, after } : null;
   const route = earned?.route ?? null;
-  return { ...rule, target: file.name, cases, replaced: old !== undefined, route, leftIn, overwrote };
+  return {
+    ...rule,
+    target: file.name,
+    cases,
+    replaced: old !== undefined,
+    route,
+    leftIn,
+    overwrote,
+    redacted: incident !== told,
+  };
 }
 
 /**

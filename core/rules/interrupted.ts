@@ -7,7 +7,6 @@ import { isTemporary, readExact } from "../store/files.ts";
 import { realPath, statOf, userPath } from "../store/paths.ts";
 import { type Root, withRootLock } from "../store/root.ts";
 import type { Edit } from "./edit.ts";
-import { unshelve } from "./private.ts";
 import { applyUndo } from "./undo.ts";
 import { checkWritable } from "./writable.ts";
 
@@ -24,7 +23,7 @@ function removedBetween(before: string, after: string, moves: readonly Move[]): 
   const rules = new Set<string>();
   let text: string | null = after;
   for (const move of moves.toReversed()) {
-    const { kind, rule, undo } = unshelve(move);
+    const { kind, rule, undo } = move;
     text = kind === "removal" && undo ? applyUndo(text, undo) : null;
     if (text === null) break;
     rules.add(rule);

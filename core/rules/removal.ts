@@ -1,7 +1,8 @@
 import { Refusal } from "../base/errors.ts";
 import { oneLine } from "../base/text.ts";
+import { appendRows } from "../ledger/append.ts";
 import { readLedger } from "../ledger/ledger.ts";
-import { appendRows, type NewRow } from "../ledger/rows.ts";
+import type { NewRow } from "../ledger/rows.ts";
 import { readExact } from "../store/files.ts";
 import { newUid } from "../store/jsonl.ts";
 import { realPath } from "../store/paths.ts";
@@ -11,7 +12,6 @@ import { detailsOf } from "./details.ts";
 import { type Edit, editOf, saveEdit } from "./edit.ts";
 import { triggeredId } from "./on_demand.ts";
 import { placeOf } from "./place.ts";
-import { shelve } from "./private.ts";
 import { openRuleFile, type Placed } from "./rule_files.ts";
 import { undoOf } from "./undo.ts";
 import { checkWritable } from "./writable.ts";
@@ -28,7 +28,7 @@ function leadSource(exactText: string, { unit }: Block): string | undefined {
 }
 
 /** Cuts from the bottom up, which keeps the line numbers of the blocks still to go. */
-function cutFile(root: Root, removals: readonly Removal[]): { edit: Edit; rows: NewRow[] } {
+function cutFile(removals: readonly Removal[]): { edit: Edit; rows: NewRow[] } {
   const { file } = removals[0]!.placed;
   const distinct = new Map(removals.map((removal) => [removal.placed.block.line, removal]));
   const rows: NewRow[] = [];
@@ -53,7 +53,7 @@ function cutFile(root: Root, removals: readonly Removal[]): { edit: Edit; rows: 
       numbers,
       target: file.name,
       place: placeOf(file.path, text, block),
-      ...block.unit ? shelve(root, file.path, uid, words) : words,
+      ...words,
     });
     text = after;
   }
@@ -120,7 +120,7 @@ export function removeRules(root: Root, removals: readonly Removal[]): void {
         was: rule.status,
       }]);
     }
-    for (const { edit, rows } of groups.map((group) => cutFile(root, group))) {
+    for (const { edit, rows } of groups.map((group) => cutFile(group))) {
       // The ledger first: after a crash between the two, the text is in both places and not in neither.
       saveEdit(root, edit, () => appendRows(root, rows));
     }

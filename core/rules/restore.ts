@@ -1,9 +1,11 @@
 import { relative } from "@std/path";
 import { Refusal } from "../base/errors.ts";
 import { sha256 } from "../base/hash.ts";
+import { appendRows } from "../ledger/append.ts";
 import { findRule, type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
-import { appendRows, type NewRow, type RowOf } from "../ledger/rows.ts";
+import type { NewRow, RowOf } from "../ledger/rows.ts";
 import type { Rule } from "../ledger/rule.ts";
+import { refuseSecrets } from "../store/committed.ts";
 import { writeAtomic } from "../store/files.ts";
 import { newUid } from "../store/jsonl.ts";
 import { isInside, realPath } from "../store/paths.ts";
@@ -15,9 +17,8 @@ import { isMarkdown } from "./markers.ts";
 import { triggeredId } from "./on_demand.ts";
 import { isBlockOf, liesInRoot } from "./ownership.ts";
 import { insertAtPlace } from "./place.ts";
-import { shelve, unshelve } from "./private.ts";
 import { type Edit, replayWithout } from "./replay.ts";
-import { putUnitBack } from "./restore_unit.ts";
+import { notOnThisMachine, putUnitBack } from "./restore_unit.ts";
 import { openRuleFile, type RuleFile } from "./rule_files.ts";
 import { undoOf } from "./undo.ts";
 import { checkWritable } from "./writable.ts";
@@ -42,7 +43,7 @@ interface Draft {
 /** The removals since the rule was last promoted, newest first. There are several when it stood in several places. */
 function openRemovals(ledger: Ledger, rule: Rule): Removal[] {
   const moves = ledger.moves.filter(({ ref }) => ref === rule.uid);
-  return moves.slice(moves.findLastIndex(({ kind }) => kind === "promotion") + 1).reverse().map(unshelve) as Removal[];
+  return moves.slice(moves.findLastIndex(({ kind }) => kind === "promotion") + 1).reverse() as Removal[];
 }
 
 /** The ledger may come from a clone, so it alone cannot aim a write at a git hook or at any file in the user's home. */
@@ -56,7 +57,7 @@ function isExpected(root: Root, { file, edits }: Draft): boolean {
 function openDraft(ledger: Ledger, target: string, typed: boolean): Draft {
   const file = openRuleFile(ledger.root, target);
   checkTargetType(file.path);
-  const edits = ledger.moves.filter(({ target }) => target === file.name).map(unshelve)
+  const edits = ledger.moves.filter(({ target }) => target === file.name)
     .flatMap(({ undo, ...move }) => undo ? { ...move, undo } : []);
   const draft = { file, text: file.text, edits };
   if (typed || isExpected(ledger.root, draft)) return draft;
@@ -72,6 +73,7 @@ function putBack(root: Root, rule: Rule, removal: Removal, { file, text, edits }
     return ["present", text];
   }
   if (!block || removal.text === undefined) {
+    if (removal.private) throw notOnThisMachine(rule);
     throw new Refusal(
       `the ledger has no text for ${rule.id}, since 0.x kept none. Copy its block back into ${file.name} ` +
         `(git log -S 'trimwrit: ${rule.id}' finds it), then run this again.`,
@@ -123,13 +125,13 @@ function restoreLocked(root: Root, wanted: string, typedTarget: string | undefin
     const target = typedTarget ?? removal.target ?? rule.target ?? "CLAUDE.md";
     const draft = drafts.get(target) ?? openDraft(ledger, target, typedTarget !== undefined);
     drafts.set(target, draft);
+    if (draft.file.name !== (removal.target ?? draft.file.name)) refuseSecrets(draft.file.path, removal.text ?? "", id);
     const [landing, text] = putBack(root, rule, removal, draft);
     const edit = { uid: newUid(), restores: removal.uid, target: draft.file.name };
     const undo = landing === "exact" ? undoOf(draft.text, text) : undefined;
     if (undo) draft.edits.push({ ...edit, undo });
     draft.text = text;
-    const words = undo && rule.origin === "adopted" ? shelve(root, draft.file.path, edit.uid, { undo }) : { undo };
-    rows.push({ kind: "promotion", rule: rule.id, ref: rule.uid, ...asIn0x, ...edit, ...words });
+    rows.push({ kind: "promotion", rule: rule.id, ref: rule.uid, ...asIn0x, ...edit, undo });
     blocks.push({ target: draft.file.name, landing });
   }
   if (typedTarget !== undefined) rows.push(ruleRow(rule, { target: blocks[0]!.target }));

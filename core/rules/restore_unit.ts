@@ -11,6 +11,13 @@ import { appendBlock } from "./insert.ts";
 import { insertAtPlace } from "./place.ts";
 import type { RuleFile } from "./rule_files.ts";
 
+export function notOnThisMachine({ id }: Rule): Refusal {
+  return new Refusal(
+    `the text of ${id} is private, so it was kept in TRIMWRIT_HOME and not in the ledger, and it is not there. ` +
+      "Restore it on the machine that removed it.",
+  );
+}
+
 /** Where the unit lands, and the text with it. */
 export function putUnitBack(
   rule: Rule,
@@ -18,12 +25,7 @@ export function putUnitBack(
   file: RuleFile,
   text: string,
 ): ["present" | "nearby" | "end", string] {
-  if (words === undefined) {
-    throw new Refusal(
-      `the text of ${rule.id} is private, so it was kept in TRIMWRIT_HOME and not in the ledger, and it is not ` +
-        "there. Restore it on the machine that removed it.",
-    );
-  }
+  if (words === undefined) throw notOnThisMachine(rule);
   const piecesOf = (content: string): Piece[] => splitPieces(content, findBlocks(file.path, content), () => true);
   const before = piecesOf(text);
   const { hash } = sight(file.name, [{ text: plainText(words), headings: [] }])[0]!;

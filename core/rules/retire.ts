@@ -1,8 +1,8 @@
 import { Refusal } from "../base/errors.ts";
 import { oneLine } from "../base/text.ts";
 import { localDate } from "../base/time.ts";
+import { appendRows } from "../ledger/append.ts";
 import { findRule, readLedger, ruleRow } from "../ledger/ledger.ts";
-import { appendRows } from "../ledger/rows.ts";
 import { isActive } from "../ledger/rule.ts";
 import { withRootLock } from "../store/root.ts";
 import type { Listed } from "./catalog.ts";

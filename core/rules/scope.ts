@@ -1,8 +1,8 @@
 import { Refusal } from "../base/errors.ts";
 import { projectOf } from "../git/project.ts";
 import { mainRuleFile } from "../inventory/harness.ts";
+import { appendRows } from "../ledger/append.ts";
 import { ruleRow } from "../ledger/ledger.ts";
-import { appendRows } from "../ledger/rows.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
 import type { Budget } from "../lint/budget.ts";
 import { budgetsBrokenByApproval } from "../lint/growth.ts";

@@ -1,8 +1,8 @@
 // The checks on what a skill would say, whichever action led to it.
 import { basename } from "@std/path";
-import { redact } from "../base/redact.ts";
 import { ifReachable } from "../git/reachable.ts";
 import { succeeds } from "../process/quick.ts";
+import { withoutSecrets } from "../store/committed.ts";
 import type { Findings } from "./findings.ts";
 import { isSkillName, type Layer, type Layers } from "./layers.ts";
 import type { SkillText } from "./library.ts";
@@ -99,7 +99,7 @@ export function checkContent(draft: Draft, layers: Layers, limits: Limits, found
 
   const whole = [page, ...draft.files.values()].join("\n");
   for (const kind of hazardsIn(whole)) found.add("safety", `it reads as ${kind}`);
-  found.expect(redact(whole) === whole, "secret", "it holds a secret");
+  found.expect(withoutSecrets(draft.layer.skills, whole) === whole, "secret", "it holds a secret");
   const isLocal = draft.layer.scope === "global" && (MACHINE_PATH.test(whole) || namesProject(whole, layers));
   found.expect(!isLocal, "global_repo_agnostic", "a global skill names this repository, or a path of this machine");
 }

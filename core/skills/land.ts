@@ -1,10 +1,10 @@
 // Carries out a checked plan. Each folder is built aside and then moved in, so a failure leaves the skills as they were.
 import { join } from "@std/path";
 import { sha256 } from "../base/hash.ts";
-import { redact } from "../base/redact.ts";
 import { oneLine } from "../base/text.ts";
 import { utcStamp } from "../base/time.ts";
 import { formatDocument } from "../cases/front_matter_write.ts";
+import { withoutSecrets } from "../store/committed.ts";
 import { readText, writeAtomic } from "../store/files.ts";
 import { appendJsonl, newUid } from "../store/jsonl.ts";
 import { type Draft, isCarriedPath } from "./content.ts";
@@ -53,7 +53,8 @@ function seal(
 }
 
 export function land({ writes, archives }: Plan, intent: Intent, session: string): void {
-  const reason = oneLine(redact(intent.reason));
+  const check = (text: string): string => withoutSecrets((writes[0]?.draft ?? archives[0])?.layer.skills ?? ".", text);
+  const reason = oneLine(check(intent.reason));
   const absorbedInto = intent.action === "merge" ? intent.name : undefined;
   const steps = [
     ...writes.map(({ draft, old }) => ({ skill: { ...draft, uid: old?.uid ?? newUid() }, draft, old })),
@@ -71,7 +72,7 @@ export function land({ writes, archives }: Plan, intent: Intent, session: string
       old ? copyFolder(live, fresh) : Deno.mkdirSync(fresh);
       if (draft) writeDraft(fresh, draft);
       const line = draft ? { action: old ? "update" : "create" } : { action: "delete", absorbed_into: absorbedInto };
-      writeHistory(fresh, { ...line, reason, session }, redact(intent.evidence));
+      writeHistory(fresh, { ...line, reason, session }, check(intent.evidence));
       seal(fresh, { layer, name, uid }, old, draft && old ? 1 : 0);
       if (old) moves.push([live, join(bench, "old")]);
       moves.push([fresh, live], ...draft ? [] : archiveMoves(layer, name));

@@ -1,8 +1,9 @@
 // A learned skill is a rule, so its birth, changes and retirement are lines of its root's ledger.
 import { join } from "@std/path";
 import { idDigits } from "../base/numbers.ts";
+import { appendRows } from "../ledger/append.ts";
 import { readLedger, ruleRow } from "../ledger/ledger.ts";
-import { appendRows, type NewRow } from "../ledger/rows.ts";
+import type { NewRow } from "../ledger/rows.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
 import { displayPath } from "../store/paths.ts";
 import { rootAt, withRootLock } from "../store/root.ts";

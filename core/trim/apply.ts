@@ -3,12 +3,12 @@ import { dirname, relative } from "@std/path";
 import { isSystemError, Refusal } from "../base/errors.ts";
 import { sha256 } from "../base/hash.ts";
 import { oneLine } from "../base/text.ts";
+import { appendRows } from "../ledger/append.ts";
 import { type Ledger, readLedger } from "../ledger/ledger.ts";
-import { appendRows, type NewRow, type RowOf } from "../ledger/rows.ts";
+import type { NewRow, RowOf } from "../ledger/rows.ts";
 import { type Edit, editOf } from "../rules/edit.ts";
 import { lineEndOf } from "../rules/insert.ts";
 import { isMarkdown } from "../rules/markers.ts";
-import { shelve, unshelve } from "../rules/private.ts";
 import { openRuleFile } from "../rules/rule_files.ts";
 import { checkWritable } from "../rules/writable.ts";
 import { readExact, writeAtomic } from "../store/files.ts";
@@ -36,27 +36,24 @@ export function checkEdits(edits: readonly Edit[]): void {
 }
 
 /** Makes the plan's changes, or none if a file changed or is read-only. Returns the id of the call. */
-export function applyPlan(root: Root, { changes, edits }: Plan, isPrivate: (name: string) => boolean): string {
+export function applyPlan(root: Root, { changes, edits }: Plan): string {
   checkEdits(edits);
   return withRootLock(root, () => {
     checkEdits(edits);
     const call = `T${sha256(newUid()).slice(0, 6)}`;
     const rows: NewRow[] = changes.map(({ id, kind: ground, file: target, evidence, covers }, n) => {
-      const reason = isPrivate(target) ? "" : oneLine(evidence);
+      const reason = oneLine(evidence);
       return { kind: "change", id, call, n, ground, target, reason, covers: covers.map(({ id }) => id) };
     });
     for (const { path, name, lines, before, after } of edits) {
       const ended = [before, after].find((text) => /[\r\n]/.test(text));
-      const uid = newUid();
-      const words = shelve(root, path, uid, { stretches: toStretches(lines) }, isPrivate(name));
       rows.push({
         kind: "edit",
-        uid,
         call,
         target: name,
         created: missingParts(path) || undefined,
         line_end: ended && lineEndOf(ended),
-        ...words,
+        stretches: toStretches(lines),
       });
     }
     // The ledger first: after a crash, the text is in two places and never in none.
@@ -95,7 +92,7 @@ function without(ledger: Ledger, target: string, undoing: ReadonlySet<string>): 
   for (const row of ledger.trims) {
     if (row.kind === "undo") { for (const n of row.changes) undone.add(changeKey(row.call, n)); }
     if (row.kind !== "edit" || row.target !== target) continue;
-    const { stretches } = unshelve({ ...row, uid: row.uid ?? "", stretches: row.private ? undefined : row.stretches });
+    const { stretches } = row;
     if (!stretches) continue;
     layers.add(row.call, stretches);
     local = row.private === true;
@@ -139,7 +136,7 @@ export function restoreChanges(root: Root, name: string): { changes: Recorded[];
     const numbers = new Set(changes.map(({ n }) => n));
     const targets = ledger.trims.flatMap((row) => {
       if (row.kind !== "edit" || row.call !== call) return [];
-      const { stretches, target } = unshelve({ ...row, uid: row.uid ?? "" });
+      const { stretches, target } = row;
       if (!stretches && changes.some((change) => change.target === target)) {
         throw new Refusal(
           `the text of ${name} is private, so it was kept in TRIMWRIT_HOME and not in the ledger, and it is not ` +

@@ -39,7 +39,7 @@ function plan(box, changes) {
   }));
   return planChanges(worded.filter((one) => !misfit(one, lines, open)), open);
 }
-const apply = (box, ...changes) => applyPlan(openRoot(box.dir), plan(box, changes), () => false);
+const apply = (box, ...changes) => applyPlan(openRoot(box.dir), plan(box, changes));
 const restore = (box, id) => restoreChanges(openRoot(box.dir), id);
 
 describe("a cut", () => {
@@ -97,7 +97,7 @@ describe("applying", () => {
     Deno.symlinkSync("real.md", box.path(FILE));
     const early = plan(box, [move("m", 3, 6)]);
     box.write({ "real.md": `${TEXT}- four\n` });
-    assertThrows(() => applyPlan(openRoot(box.dir), early, () => false), Refusal, "changed since");
+    assertThrows(() => applyPlan(openRoot(box.dir), early), Refusal, "changed since");
     Deno.chmodSync(box.path("real.md"), 0o444);
     assertThrows(() => apply(box, move("m", 3, 6)), Refusal, "read-only");
     assertEquals([statOf(box.path("docs")), statOf(box.path(".trimwrit"))], [null, null]);
@@ -166,7 +166,7 @@ describe("applying", () => {
           }),
         );
         if (made.edits.length === 0) return [];
-        applyPlan(openRoot(box.dir), made, () => false);
+        applyPlan(openRoot(box.dir), made);
         return made.changes.map(({ id }) => id);
       });
       edited &&= /\n/.test(box.read(FILE));

@@ -1,11 +1,9 @@
-import { join } from "@std/path";
 import { sha256 } from "../base/hash.ts";
 import { writeCase } from "../cases/write.ts";
 import { draftCases } from "../draft/draft.ts";
 import { isOverruled } from "../draft/safety.ts";
 import type { Runner } from "../measure/runner.ts";
-import { isPrivateFile } from "../rules/private.ts";
-import { writeIfAbsent } from "../store/files.ts";
+import { isPrivateFile } from "../store/private.ts";
 import { withRootLock } from "../store/root.ts";
 import { adoptUnit } from "../units/adopt.ts";
 import { wordsHash } from "../units/sighting.ts";
@@ -23,17 +21,14 @@ export async function draftUnit(runner: Runner, unit: Unit, model: string): Prom
     text,
     headings,
     context: file.text,
+    private: isPrivateFile(root, file.path),
     notSafety: isOverruled(unit),
   } as const;
   const { costUsd, outcome } = await draftCases(request, client, model, signal);
   runner.charge(costUsd, outcome.kind === "failed" ? outcome.failure : null);
   if (outcome.kind === "cases") {
     withRootLock(root, () => {
-      for (const prepared of outcome.cases) {
-        // Cases give away the rule that they test, so those of a private file stay out of git.
-        if (isPrivateFile(root, file.path)) writeIfAbsent(join(prepared.testCase.dir, ".gitignore"), "*\n");
-        writeCase(prepared);
-      }
+      for (const prepared of outcome.cases) writeCase(prepared);
       adoptUnit(root, unit, { cases: [id], details: { drafted_for: wordsHash(text) } });
     });
     return `drafted ${outcome.cases.length} cases`;

@@ -1,14 +1,13 @@
 // The step of `trim` that calls no model: what lint shows to be wrong or needless, as changes that can be made.
 import { plainText } from "../base/text.ts";
-import { git } from "../git/run.ts";
 import { type Harness, harnessAt } from "../inventory/harness.ts";
 import { type Ledger, readLedger } from "../ledger/ledger.ts";
 import { type Finding, type Lines, overlap } from "../lint/finding.ts";
 import { lintHarness, type LintResult } from "../lint/lint.ts";
 import { isMarkdown } from "../rules/markers.ts";
-import { isPrivateFile } from "../rules/private.ts";
 import { openRuleFile, type RuleFile } from "../rules/rule_files.ts";
 import { isInside, realPath, userPath } from "../store/paths.ts";
+import { privacyIn } from "../store/private.ts";
 import type { Root } from "../store/root.ts";
 import { restoredIds } from "./apply.ts";
 import { type Change, changesOf, stemOf } from "./changes.ts";
@@ -39,7 +38,7 @@ export interface Proposal extends Plan {
 export class FreeStep {
   readonly #files = new Map<string, RuleFile>();
   readonly #lines = new Map<string, string[]>();
-  readonly #ignored = new Set<string>();
+  #privacy: ((path: string) => boolean) | undefined;
   readonly #refused = new Map<Change, string>();
   readonly #restored: Set<string>;
   readonly #named: Set<string>;
@@ -80,7 +79,6 @@ export class FreeStep {
       .map(({ path }) => openRuleFile({ ...root, dir: harness.dir }, realPath(path)));
     const lint = await lintHarness(root, { installed: options.installed, harness });
     const step = new FreeStep(readLedger(root), harness, lint, read, options);
-    await step.#findIgnored();
     step.#judge();
     return step;
   }
@@ -101,22 +99,9 @@ export class FreeStep {
     return this.#lines.get(name)!;
   }
 
-  async #findIgnored(): Promise<void> {
-    const { harness: { dir, pieces }, findings, changes } = this;
-    const names = [
-      ...pieces.map(({ name }) => name),
-      ...[...findings, ...changes].map(({ file }) => file),
-      ...changes.flatMap(({ edit }) => edit.action === "move" ? edit.to : []),
-    ];
-    const paths = [...new Set(names.map((name) => this.#real(name)))].filter((path) => isInside(dir, path));
-    if (paths.length === 0) return;
-    const asked = await git(dir, ["check-ignore", "-z", "--stdin"], { stdin: paths.join("\0") }).catch(() => null);
-    for (const path of asked?.stdout.split("\0") ?? []) this.#ignored.add(path);
-  }
-
   /** Whether a file's words must stay out of anything that is committed or published. */
   readonly isPrivate = (name: string): boolean =>
-    isPrivateFile(this.ledger.root, userPath(this.harness.dir, name)) || this.#ignored.has(this.#real(name));
+    (this.#privacy ??= privacyIn(this.ledger.root))(userPath(this.harness.dir, name));
 
   #judge(): void {
     const untouched = new Map<string, string>();

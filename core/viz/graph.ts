@@ -1,6 +1,10 @@
 // Everything the page shows of the life cycle: corrections, cases and rules, and the links between them.
+import { join } from "@std/path";
+import { PROMPT_FILE } from "../cases/discover.ts";
 import type { Correction, Ledger } from "../ledger/ledger.ts";
 import type { Catalog } from "../rules/catalog.ts";
+import { userPath } from "../store/paths.ts";
+import { privacyIn } from "../store/private.ts";
 import { type KnownCase, readCases, type Troubles } from "./cases.ts";
 import { deciding, type Result, resultOf } from "./result.ts";
 import { byDay, type Day, type Round } from "./rounds.ts";
@@ -24,6 +28,9 @@ class Builder {
   readonly rounds: (readonly Round[])[] = [];
   readonly #places = new Map<object, number>();
 
+  /** With `isPrivate`, what it says yes to is left out. */
+  constructor(private readonly isPrivate?: (path: string) => boolean) {}
+
   /** The place of a record's node, which is made on first use. */
   place(record: object, make: (place: number) => Node): number {
     let place = this.#places.get(record);
@@ -37,8 +44,9 @@ class Builder {
   /** Of a ledger that is not the project's own, only what leads to these rules is shown. */
   add(ledger: Ledger, rules: readonly KnownRule[], whole: boolean, troubles: Troubles): void {
     const { all, cited } = readCases(ledger.root, troubles);
+    const isShown = ({ dir }: KnownCase): boolean => !this.isPrivate?.(join(dir, PROMPT_FILE));
     const casesOf = (items: readonly (string | null)[]): KnownCase[] => [
-      ...new Set(items.flatMap((item) => item === null ? [] : cited.get(item) ?? [])),
+      ...new Set(items.flatMap((item) => item === null ? [] : cited.get(item)?.filter(isShown) ?? [])),
     ];
     const placeCase = (known: KnownCase): number =>
       this.place(known, () => {
@@ -71,16 +79,23 @@ class Builder {
       }
     }
     if (!whole) return;
-    ledger.corrections.forEach(placeCorrection);
-    all.forEach(placeCase);
+    ledger.corrections.filter((correction) => !(this.isPrivate && correction.private)).forEach(placeCorrection);
+    all.filter(isShown).forEach(placeCase);
   }
 }
 
-/** The graph of the catalog's first ledger, which is the project's. `target` is read beside the files that load. */
-export function readGraph(catalog: Catalog, target: string, troubles: Troubles): Graph {
+/**
+ * The graph of the catalog's first ledger, which is the project's. `target` is read beside the files that load. A
+ * `shared` graph has nothing of another ledger or of a private file.
+ */
+export function readGraph(catalog: Catalog, target: string, troubles: Troubles, shared = false): Graph {
   const own = catalog.ledgers[0]!;
-  const rules = Map.groupBy(readRules(catalog, own, target, troubles), ({ ledger }) => ledger);
-  const builder = new Builder();
+  const isPrivate = shared ? privacyIn(own.root) : undefined;
+  const shown = readRules(catalog, own, target, troubles).filter(({ ledger, facts: { file } }) =>
+    !isPrivate || (ledger === own && !(file && isPrivate(userPath(own.root.dir, file))))
+  );
+  const rules = Map.groupBy(shown, ({ ledger }) => ledger);
+  const builder = new Builder(isPrivate);
   for (const ledger of new Set([own, ...rules.keys()])) {
     builder.add(ledger, rules.get(ledger) ?? [], ledger === own, troubles);
   }

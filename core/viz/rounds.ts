@@ -1,9 +1,9 @@
 // The history as the page needs it. Unlike `History`, which decides deletions, this also reads the lines of 0.x.
-import { join } from "@std/path";
 import * as v from "valibot";
 import { localDate } from "../base/time.ts";
 import { ARMS, type PerArm, perArm } from "../measure/counts.ts";
 import { VERDICTS } from "../measure/plan.ts";
+import { historyPaths } from "../measure/results_folder.ts";
 import { ARM_COUNTS, ARM_TEXTS } from "../measure/schemas.ts";
 import { type Damage, readJsonl } from "../store/jsonl.ts";
 import type { Root } from "../store/root.ts";
@@ -46,7 +46,7 @@ export type Round = v.InferOutput<typeof Line>;
 /** The counted lines, oldest first, each once. Controls and confirmations test something other than the rule. */
 export function readRounds(root: Root, onDamage: (damage: Damage) => void): Round[] {
   const rounds = new Map<string | number, Round>();
-  for (const line of readJsonl(join(root.results, "history.jsonl"), Line, onDamage)) {
+  for (const line of historyPaths(root).flatMap((path) => [...readJsonl(path, Line, onDamage)])) {
     if (!line.role) rounds.set(line.uid ?? rounds.size, line);
   }
   return [...rounds.values()].sort((a, b) => +a.ts - +b.ts);

@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
+import { appendRows } from "../../core/ledger/append.ts";
 import { readLedger, ruleRow } from "../../core/ledger/ledger.ts";
-import { appendRows } from "../../core/ledger/rows.ts";
 import { rootAt } from "../../core/store/root.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 

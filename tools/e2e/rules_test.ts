@@ -1,6 +1,7 @@
 import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { amendCorrection, readLedger } from "../../core/ledger/ledger.ts";
+import { amendCorrection } from "../../core/ledger/append.ts";
+import { readLedger } from "../../core/ledger/ledger.ts";
 import { logCorrection } from "../../core/ledger/corrections.ts";
 import { removeRules } from "../../core/rules/removal.ts";
 import { placeRules, readRuleFiles } from "../../core/rules/rule_files.ts";

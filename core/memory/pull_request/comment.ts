@@ -1,5 +1,5 @@
 // The text of the comment, in the Markdown that both hosts read.
-import { redact } from "../../base/redact.ts";
+import { hideSecrets } from "../../base/secrets.ts";
 import { count, excerpt } from "../../base/text.ts";
 import type { Decision } from "../decisions/decision.ts";
 import { shortHash, withinBudget } from "../decisions/digest.ts";
@@ -13,7 +13,7 @@ const MOST_FILES = 50;
 
 /** One line that cannot become markup, a mention, a reference or a link. A zero-width space breaks the last three. */
 function literal(text: string, length: number): string {
-  return excerpt(redact(text), length)
+  return excerpt(hideSecrets(text), length)
     .replace(/[@#]|:(?=\/\/)|(?<=www)\./gi, "$&\u200b")
     .replace(/[\\`*_[\]#]/g, "\\$&")
     .replace(/[&<>|~$]/g, (character) => `&#${character.charCodeAt(0)};`);

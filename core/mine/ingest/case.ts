@@ -1,5 +1,5 @@
 import { Refusal } from "../../base/errors.ts";
-import { redact } from "../../base/redact.ts";
+import { hideSecrets } from "../../base/secrets.ts";
 import { excerpt, oneLine, slug } from "../../base/text.ts";
 import { validate } from "../../base/validate.ts";
 import { type CaseSpec, prepareCase } from "../../cases/write.ts";
@@ -18,7 +18,7 @@ export type CheckedCase = { spec: CaseSpec; fault: null } | { spec: null; fault:
 async function proven(candidate: Candidate, signal: AbortSignal): Promise<CaseSpec> {
   if (!candidate.case) throw new Refusal("it has no case");
   const drafted = validate(MinedCase, candidate.case, "its case");
-  if (Object.values(drafted).some((text) => redact(text) !== text)) throw new Refusal("its case holds a secret");
+  if (Object.values(drafted).some((text) => hideSecrets(text) !== text)) throw new Refusal("its case holds a secret");
   if (!drafted.good.trim() || !drafted.bad.trim() || drafted.good === drafted.bad) {
     throw new Refusal("its case needs a good answer and a different, bad one");
   }

@@ -1,6 +1,7 @@
 import { sha256 } from "../../base/hash.ts";
+import { appendRows } from "../../ledger/append.ts";
 import { readLedger, ruleRow } from "../../ledger/ledger.ts";
-import { appendRows, type NewRow } from "../../ledger/rows.ts";
+import type { NewRow } from "../../ledger/rows.ts";
 import { isGlobalRoot } from "../../rules/on_demand.ts";
 import type { Damage } from "../../store/jsonl.ts";
 import { type Root, withRootLock } from "../../store/root.ts";

@@ -1,0 +1,130 @@
+// Finds secrets by four means: the forms of `redact`, secretlint's rules, what the words nearby call a value, and how
+// random it looks. Too slow to load in a hook. Every repeat is bounded or cannot start inside itself, so it is linear.
+import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+import { isPlaceholder, REDACTED, replaceKnownForms } from "./redact.ts";
+
+/** These read files or comments, or take any password of a URL for a real one, which `redact` judges better. */
+const UNUSED_RULES = /gcp|filter-comments|basicauth|database-connection-string|privatekey|npm/;
+
+const PASSWORD = new RegExp(
+  "pass(?:word|wd|phrase|code|wort)|(?<![a-z])pwd?|[_-]pass|kennwort|mot de passe|contrase[nñ]a|senha|wachtwoord|" +
+    "hasło|lösenord|şifre|пароль|密码|密碼|口令|パスワード|비밀번호|암호",
+);
+const KEY = new RegExp(
+  "key|token|secret|credential|cookie|auth(?:orization)?(?![a-z])|signature|(?<![a-z])(?:sig|salt|pat|dsn)(?![a-z])|" +
+    "schlüssel|clé|clave|chave|chiave|jeton|ключ|токен|密钥|金鑰|令牌|キー|トークン|토큰|키",
+);
+const MARKUP = /[ \t*_`"'“”«»「」|)\]]{0,6}/;
+const VERB = /[ \t](?:is|was|to|ist|lautet|est|es|é|è)(?: now)?[ \t:]|[是为為は는은]/;
+/** The rest of the name, a few words such as "for staging", and what assigns. */
+const LINK = `[\\w-]{0,30}(?:[ \\t][\\p{L}\\d'-]{1,20}){0,4}?${MARKUP.source}(?::=|=>|->|[:=：]|${VERB.source})`;
+const VALUE = /[!#-&(-+\--:<-[\]-_a-{}~]{6,500}/;
+
+function named(name: RegExp, link: string): RegExp {
+  return new RegExp(`(?:${name.source})(?=${link}${MARKUP.source}(?:\\n[ \\t]{0,8})?(${VALUE.source}))`, "dgiu");
+}
+
+const NAMED_PASSWORD = named(PASSWORD, `(?:${LINK}|[ \\t*>]{1,4})`);
+const NAMED_KEY = named(KEY, `(?:${LINK}|[ \\t>])`);
+const LOGIN_PAIR = named(/log-?in|credentials|creds|pass(?:word)?/, `${LINK}${MARKUP.source}[\\w.@-]{1,60}\`? ?[/:] ?`);
+const COOKIE = /\bcookie:[^\n]{0,300}/gi;
+/** Programs, and the flag after which each takes a password. */
+const PASSWORD_FLAGS = [
+  ["sshpass|(?:docker|podman|helm registry|az|oc|cf) login|mongo(?:sh|dump|restore)?", "-p"],
+  ["redis-cli|valkey-cli", "-a"],
+  ["sqlcmd|bcp|mosquitto_[ps]ub|(?:un)?zip", "-P"],
+  ["ldap(?:search|add|modify)", "-w"],
+].map(([programs, flag]) => new RegExp(`\\b(?:${programs})(?= )[^\\n|;&]{0,200}? ${flag} ?["']?([^\\s"'\`]+)`, "dg"));
+
+/** Says of itself that it is no real value, or is a count. */
+const MADE_UP = /example|dummy|fake|placeholder|changeme|redacted|your[_-]|xxxx|\.\.\.|…|^[\d_,.]{1,5}\W*$/i;
+/** Public by design: a checksum, the id of a request or a call, a public key. */
+const PUBLIC = /^(?:sha\d+-|(?:toolu|msg|req|call|session|chatcmpl)[_-]|AAAA[BCE])/;
+
+/** Words and numbers make long pieces, as in `parseHttp2Header`. Random text changes its kind of character often. */
+function isChoppy(word: string): boolean {
+  return (word.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g)?.length ?? 0) * 3 > word.length;
+}
+
+/** Hexadecimal never counts: ids, hashes and commits are written in it. */
+function looksRandom(run: string): boolean {
+  const long = run.split(/[^A-Za-z\d]/).filter((part) => part.length >= 7 && !/^(?:0x|[a-zA-Z])?[\da-f]+$/i.test(part));
+  const body = long.join("");
+  if (/[a-z]/.test(body) && /[A-Z]/.test(body)) return body.length >= (/\d/.test(body) ? 16 : 24) && isChoppy(body);
+  return long.some((part) => part.length >= 24 && (part.match(/\d+/g)?.length ?? 0) >= 3);
+}
+
+/** A path, an address, a call, or words and numbers such as `utf8-v2` and `DB_PASSWORD_2`. */
+function isOrdinary(value: string): boolean {
+  return isPlaceholder(value) || /^(?:[~.]{0,2}\/|\w+:\/\/|--?[a-z])|\.[a-z]{2,5}(?::\d+)?$/.test(value) ||
+    (/[-_./]/.test(value) &&
+      value.split(/[-_./:@=]/).every((part) => /^(?:[a-z]*|[A-Z]*|[a-z]\d+[a-z])\d{0,4}$/.test(part)));
+}
+
+function isPassword(value: string): boolean {
+  return /[a-z]/i.test(value) && /\d|\w[!@#$%^&]/.test(value) && !isOrdinary(value) &&
+    !/^(?:argon2|pbkdf2|sha-?\d|base64|oauth2|bcrypt)/i.test(value);
+}
+
+function isKey(value: string): boolean {
+  return value.length >= 16 && !isOrdinary(value) &&
+    ((value.match(/\d+/g)?.length ?? 0) >= 3 || (/^[A-Za-z\d]+$/.test(value) && isChoppy(value)));
+}
+
+type Span = [start: number, end: number];
+
+function* valuesOf(text: string, pattern: RegExp, isSecret: (value: string) => boolean): Generator<Span> {
+  for (const match of text.matchAll(pattern)) {
+    const value = match[1]!.replace(/(?<![.:*)\]])[.:*)\]]+$|<\/.*/, "");
+    const [start] = match.indices![1]!;
+    if (isSecret(value)) yield [start, start + value.length];
+  }
+}
+
+/** secretlint's own engine is asynchronous, and a write under a lock cannot wait. Its rules need only this much. */
+function issuedTokens(text: string): Span[] {
+  const spans: Span[] = [];
+  const context = { createTranslator: () => () => "", report: ({ range }: { range: Span }) => spans.push(range) };
+  for (const rule of rules.filter(({ meta }) => !UNUSED_RULES.test(meta.id))) {
+    rule.create(context as never, {}).file?.({ content: text } as never);
+  }
+  return spans;
+}
+
+function* spansOf(text: string): Generator<Span> {
+  yield* issuedTokens(text);
+  yield* valuesOf(text, NAMED_PASSWORD, isPassword);
+  yield* valuesOf(text, LOGIN_PAIR, isPassword);
+  yield* valuesOf(text, NAMED_KEY, isKey);
+  for (const flag of PASSWORD_FLAGS) yield* valuesOf(text, flag, (value) => !isPlaceholder(value) && value[0] !== "-");
+  for (const { 0: header, index } of text.matchAll(COOKIE)) {
+    for (const [start, end] of valuesOf(header, /=([^\s;"'`]+)/dg, isKey)) yield [index + start, index + end];
+  }
+  for (const { 0: run, index } of text.matchAll(/[\w+/-]{20,}={0,2}/g)) {
+    // The folders that lead to it stay.
+    const lead = /^(?:[a-z\d_-]{0,20}\/){0,20}/.exec(run)![0].length;
+    if (!PUBLIC.test(run.slice(lead)) && looksRandom(run.slice(lead))) yield [index + lead, index + run.length];
+  }
+}
+
+/** The text with `[redacted]` for each secret, except those that `stays` accepts. Safe to apply twice. */
+export function hideSecrets(text: string, stays: (secret: string) => boolean = () => false): string {
+  const hide = (secret: string): string =>
+    (secret.length < 200 && MADE_UP.test(secret)) || stays(secret) ? secret : REDACTED;
+  const rest = replaceKnownForms(text, hide);
+  let [result, done] = ["", 0];
+  for (const [start, end] of [...spansOf(rest)].sort((a, b) => a[0] - b[0] || b[1] - a[1])) {
+    if (end <= done) continue;
+    const from = Math.max(start, done);
+    result += rest.slice(done, from) + hide(rest.slice(from, end));
+    done = end;
+  }
+  return result + rest.slice(done);
+}
+
+/** The values that `hideSecrets` would take out. */
+export function findSecrets(text: string): string[] {
+  const found: string[] = [];
+  hideSecrets(text, (secret) => !found.push(secret));
+  return found;
+}
