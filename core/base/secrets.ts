@@ -11,7 +11,7 @@ const PASSWORD = new RegExp(
     "hasło|lösenord|şifre|пароль|密码|密碼|口令|パスワード|비밀번호|암호",
 );
 const KEY = new RegExp(
-  "key|token|secret|credential|cookie|auth(?:orization)?(?![a-z])|signature|(?<![a-z])(?:sig|salt|pat|dsn)(?![a-z])|" +
+  "key|token|secret|credential|cookie(?!: ?[\\w-]{1,40}=)|auth(?:orization)?(?![a-z])|signature|(?<![a-z])(?:sig|salt|pat|dsn)(?![a-z])|" +
     "schlüssel|clé|clave|chave|chiave|jeton|ключ|токен|密钥|金鑰|令牌|キー|トークン|토큰|키",
 );
 const MARKUP = /[ \t*_`"'“”«»「」|)\]]{0,6}/;
@@ -38,8 +38,17 @@ const PASSWORD_FLAGS = [
 
 /** Says of itself that it is no real value, or is a count. */
 const MADE_UP = /example|dummy|fake|placeholder|changeme|redacted|your[_-]|xxxx|\.\.\.|…|^[\d_,.]{1,5}\W*$/i;
+/** Names a secret and is none, as `DB_PASSWORD` and `session_token` do. */
+const NAME_OF_ONE = [
+  /^\$?[A-Z]{2,}(?:_[A-Z]{2,})+(?:_\d)?$/,
+  /^(?:[a-z]+[-_.])*(?:pass|password|token)(?:[-_.][a-z]+)*\)?$/,
+];
 /** Public by design: a checksum, the id of a request or a call, a public key. */
 const PUBLIC = /^(?:sha\d+-|(?:toolu|msg|req|call|session|chatcmpl)[_-]|AAAA[BCE])/;
+
+function isStandIn(value: string): boolean {
+  return value.length < 200 && (MADE_UP.test(value) || NAME_OF_ONE.some((name) => name.test(value)));
+}
 
 /** Words and numbers make long pieces, as in `parseHttp2Header`. Random text changes its kind of character often. */
 function isChoppy(word: string): boolean {
@@ -109,8 +118,7 @@ function* spansOf(text: string): Generator<Span> {
 
 /** The text with `[redacted]` for each secret, except those that `stays` accepts. Safe to apply twice. */
 export function hideSecrets(text: string, stays: (secret: string) => boolean = () => false): string {
-  const hide = (secret: string): string =>
-    (secret.length < 200 && MADE_UP.test(secret)) || stays(secret) ? secret : REDACTED;
+  const hide = (secret: string): string => isStandIn(secret) || stays(secret) ? secret : REDACTED;
   const rest = replaceKnownForms(text, hide);
   let [result, done] = ["", 0];
   for (const [start, end] of [...spansOf(rest)].sort((a, b) => a[0] - b[0] || b[1] - a[1])) {

@@ -3,6 +3,7 @@ import { redact } from "../../base/redact.ts";
 import { excerpt } from "../../base/text.ts";
 import type { Checkout } from "../../git/checkout.ts";
 import { projectOf } from "../../git/project.ts";
+import { mapTexts, withoutSecrets } from "../../store/committed.ts";
 import { appendJsonl } from "../../store/jsonl.ts";
 import { SessionStore } from "../../store/session.ts";
 import { approvedPlans } from "../../work/plans.ts";
@@ -63,11 +64,12 @@ function linkOf(commit: Commit, branch: string | null, decisions: Decision[], li
   };
 }
 
-function noteOf(link: Link, decisions: readonly Decision[]): string {
+function noteOf(top: string, link: Link, decisions: readonly Decision[]): string {
   const ids = new Set(link.files.map(({ decision }) => decision));
   const behind = decisions.filter(({ id }) => ids.has(id))
     .map(({ id, at, title, rationale, rules_cited }) => ({ id, at, title, rationale, rules_cited }));
-  return `${JSON.stringify({ version: 1, ...link, decisions: behind }, null, 2)}\n`;
+  const note = mapTexts({ version: 1, ...link, decisions: behind }, (text) => withoutSecrets(top, text));
+  return `${JSON.stringify(note, null, 2)}\n`;
 }
 
 /** Links the commit at HEAD, writes its note and brings the caches up to date. Git gets 2.5 seconds in all. */
@@ -84,7 +86,7 @@ export async function linkHead({ top, branch }: Checkout): Promise<void> {
     top,
     ["notes", `--ref=${NOTES_REF}`, "add", "-f", "-F", "-", commit.hash],
     signal,
-    noteOf(link, decisions),
+    noteOf(top, link, decisions),
   );
   // A rebase comes here once for each commit, and teaches nothing new.
   if (!isNewWork(commit)) return;
