@@ -1,9 +1,9 @@
 // What `skill learn` and `skill curate` share: the cap, the word before spending and the report.
 import { join } from "@std/path";
 import { Refusal } from "../core/base/errors.ts";
-import { dollars } from "../core/base/numbers.ts";
 import { claudeConfigDir } from "../core/host/config_dir.ts";
 import { checkModel } from "../core/host/models.ts";
+import { DEFAULT_USD } from "../core/host/spender.ts";
 import { estimateTokens } from "../core/host/tokens.ts";
 import type { Job, Report } from "../core/skills/reflect/ask.ts";
 import { readConfig } from "../gates/kit/config.ts";
@@ -14,6 +14,8 @@ import type { Config } from "../gates/skill-keeper/settings.ts";
 import { EXIT, type Invocation, JSON_FLAG } from "./command.ts";
 import { CLAUDE_FLAG, MODEL_FLAGS } from "./measuring/model.ts";
 import { outageText } from "./measuring/outage.ts";
+import { showWait } from "./measuring/progress.ts";
+import { maxUsdFlag } from "./measuring/shared.ts";
 import { note, print, printJson, warn } from "./output.ts";
 
 export const LEARNING_FLAGS = {
@@ -22,6 +24,7 @@ export const LEARNING_FLAGS = {
     help: "A full model id. Without it, skill-keeper's, or the one that your claude uses",
   },
   claude: CLAUDE_FLAG,
+  "max-usd": maxUsdFlag(DEFAULT_USD.question),
   json: JSON_FLAG,
 } as const;
 
@@ -38,7 +41,13 @@ export async function openJob({ root, flags }: Invocation<typeof LEARNING_FLAGS>
     );
   }
   return {
-    ...jobFor({ ...config, model: flags.model ?? config.model }, root.dir, flags.claude, signal),
+    ...jobFor({ ...config, model: flags.model ?? config.model }, root.dir, {
+      program: flags.claude,
+      maxUsd: flags["max-usd"],
+      signal,
+      onStatement: note,
+      onWait: showWait,
+    }),
     announce: ({ model, prompt, run }) =>
       note(
         `This takes at most 1 call to ${model}, with a prompt of about ${estimateTokens(prompt)} tokens. ` +
@@ -64,7 +73,7 @@ export function showReport(job: Job, report: Report, json: boolean, nothing: str
       for (const { check, detail } of findings) print(`  ${check}: ${detail}`);
     }
     if (!failure && verdicts.length === 0) print("the model proposed no change");
-    print(`cost: ${dollars(costUsd)} for 1 call`);
+    print(`cost: ${job.cap.total} for 1 call`);
   }
   return failure ? EXIT.unmeasured : verdicts.every(({ ok }) => ok) ? EXIT.done : EXIT.finding;
 }

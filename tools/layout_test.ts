@@ -94,6 +94,18 @@ describe("layout", () => {
     assertClean(others, uses(/^Deno\.Command$/));
   });
 
+  it("calls a model in the spender alone, and lets only those who build one name a client", () => {
+    const shipped = under("cli", "gates", "core");
+    assertClean(shipped.filter(({ path }) => path !== "core/host/spender.ts"), uses(/client\.(run|ask)$/i));
+    const builders =
+      /^(core\/host\/|cli\/(command|demo\/simulated_model|measuring\/(model|session))\.ts|gates\/skill-keeper\/job\.ts)/;
+    assertClean(
+      shipped.filter(({ path }) => !builders.test(path)),
+      ({ path, imports }) =>
+        imports.includes("core/host/claude.ts") || /import [^;]*\bClient\b[^;]*;/.test(read(path)) ? [path] : [],
+    );
+  });
+
   it("exports no variable, whose changes a packed binary would not pass on", () => {
     assertClean(sourceFiles(), linesWhere((line) => /^export (let|var) /.test(line)));
   });

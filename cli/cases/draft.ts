@@ -1,11 +1,8 @@
-import { dollars } from "../../core/base/numbers.ts";
-import { draftCases } from "../../core/draft/draft.ts";
-import { claudeClient } from "../../core/host/claude.ts";
-import type { Client } from "../../core/host/client.ts";
+import { payForDraft } from "../../core/draft/draft.ts";
 import type { Correction } from "../../core/ledger/ledger.ts";
 import type { Root } from "../../core/store/root.ts";
 import { EXIT } from "../command.ts";
-import { chooseModel } from "../measuring/model.ts";
+import { type Asking, spenderForQuestions } from "../measuring/session.ts";
 import { note, print } from "../output.ts";
 import { noteDrafted, noteNoDraft } from "./draft_notes.ts";
 import { saveCases } from "./save.ts";
@@ -14,14 +11,14 @@ import { saveCases } from "./save.ts";
 export async function draftForCorrection(
   root: Root,
   correction: Correction,
-  options: { model: string | undefined; claude: string; client: Client | undefined },
+  options: Omit<Asking, "dir">,
   signal: AbortSignal,
 ): Promise<number> {
-  const model = await chooseModel(options, root.dir, signal);
-  note(`Drafting cases for correction ${correction.id} takes one call to ${model}.`);
+  const spender = await spenderForQuestions({ ...options, dir: root.dir }, signal);
+  note(`Drafting cases for correction ${correction.id} takes one call to ${spender.model}.`);
   const request = { root, group: correction.id, text: correction.text, kind: "correction" } as const;
-  const { costUsd, outcome } = await draftCases(request, options.client ?? claudeClient(options.claude), model, signal);
-  print(`cost: ${dollars(costUsd)}`);
+  const outcome = await payForDraft(request, spender, signal);
+  print(`cost: ${spender.cap.total}`);
   if (outcome.kind === "cases") {
     saveCases(root, correction, outcome.cases);
     return noteDrafted();

@@ -1,29 +1,27 @@
-import { dollars } from "../../core/base/numbers.ts";
-import { draftCases } from "../../core/draft/draft.ts";
-import { claudeClient } from "../../core/host/claude.ts";
+import { payForDraft } from "../../core/draft/draft.ts";
 import { attachCases } from "../../core/rules/approve.ts";
 import type { Listed } from "../../core/rules/catalog.ts";
 import { EXIT } from "../command.ts";
-import { chooseModel } from "../measuring/model.ts";
+import { type Asking, spenderForQuestions } from "../measuring/session.ts";
 import { note } from "../output.ts";
 import { noteDrafted, noteNoDraft } from "./draft_notes.ts";
 
 /** `rule approve --draft`: gives a private rule cases. `dir` is where the model is chosen. Returns the exit code. */
 export async function draftForRule(
   listed: Listed,
-  options: { model: string | undefined; claude: string; dir: string },
+  options: Asking,
   signal: AbortSignal,
 ): Promise<number> {
-  const model = await chooseModel(options, options.dir, signal);
-  note(`Drafting cases for ${listed.name} takes at most one call to ${model}.`);
+  const spender = await spenderForQuestions(options, signal);
+  note(`Drafting cases for ${listed.name} takes at most one call to ${spender.model}.`);
   const request = {
     root: listed.ledger.root,
     group: listed.rule.id,
     text: listed.rule.text ?? "",
     kind: "rule",
   } as const;
-  const { costUsd, outcome } = await draftCases(request, claudeClient(options.claude), model, signal);
-  note(`cost: ${dollars(costUsd)}`);
+  const outcome = await payForDraft(request, spender, signal);
+  note(`cost: ${spender.cap.total}`);
   if (outcome.kind === "cases") {
     attachCases(listed, outcome.cases);
     return noteDrafted();

@@ -3,6 +3,7 @@ import { commaList } from "../../core/base/text.ts";
 import { gradersThatForbidThePrompt } from "../../core/cases/check.ts";
 import { caseForCorrection } from "../../core/cases/from_correction.ts";
 import { MAX_RUNS, MAX_TURNS, prepareCase } from "../../core/cases/write.ts";
+import { DEFAULT_USD } from "../../core/host/spender.ts";
 import { findCorrection, readLedger } from "../../core/ledger/ledger.ts";
 import { readText } from "../../core/store/files.ts";
 import { userPath } from "../../core/store/paths.ts";
@@ -10,6 +11,7 @@ import { draftForCorrection } from "../cases/draft.ts";
 import { saveCases } from "../cases/save.ts";
 import { defineCommand, EXIT, GLOBAL_FLAGS } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
+import { maxUsdFlag } from "../measuring/shared.ts";
 import { warn, warnDamage } from "../output.ts";
 
 function readPrompt(typed: string | undefined, file: string | undefined): string {
@@ -29,6 +31,7 @@ const DRAFT_FLAGS = {
     help: "With --draft: a full model id. Without it, the one that your claude uses",
   },
   claude: { type: "text", value: "PROGRAM", default: "claude", help: "With --draft: the Claude Code client" },
+  "max-usd": maxUsdFlag(DEFAULT_USD.question),
 } as const;
 
 function checkFlags(given: ReadonlySet<string>, draft: boolean): void {

@@ -22,7 +22,9 @@ async function tour(scratch: string, live: boolean, signal: AbortSignal): Promis
     }
     if (title) print(`\n${title}`, "bold");
     print(`$ trimwrit ${words.map(shellQuote).join(" ")}`, "dim");
-    const simulating = spends && !live ? ["--model", SIMULATED_MODEL, "--quiet"] : [];
+    const simulating = spends && !live
+      ? ["--model", SIMULATED_MODEL, "--quiet", ...words.includes("--yes") ? [] : ["--yes"]]
+      : [];
     const parsed = parseWords([...words.slice(1), ...simulating, "--root", dir], { ...GLOBAL_FLAGS, ...command.flags });
     const code = await invoke(words[0]!, command, parsed, { client: live ? undefined : simulatedClient });
     if (code !== EXIT.done || signal.aborted) return code;

@@ -1,8 +1,7 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { dollars } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
-import { claudeClient } from "../../core/host/claude.ts";
-import { checkModel, defaultModel } from "../../core/host/models.ts";
+import { checkModel, DEFAULT_JUDGE_MODEL } from "../../core/host/models.ts";
+import { type Cap, DEFAULT_USD } from "../../core/host/spender.ts";
 import { distill, type Distilled } from "../../core/mine/distill/distill.ts";
 import { distillPrompt, type Plan, planDistill } from "../../core/mine/distill/material.ts";
 import { describeIngested } from "../../core/mine/ingest/describe.ts";
@@ -12,23 +11,26 @@ import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { CLAUDE_FLAG, MODEL_FLAGS } from "../measuring/model.ts";
 import { outageText } from "../measuring/outage.ts";
+import { capText, incompleteJson, spenderForQuestions } from "../measuring/session.ts";
+import { maxUsdFlag } from "../measuring/shared.ts";
 import { note, print, printJson, warn, warnDamage } from "../output.ts";
 
 const NOTHING = "no remarks to distill. trimwrit mine scan looks for new ones.";
 
-function printReport({ calls, costUsd, read, left, expired, file, candidates, results }: Distilled): void {
+function printReport({ calls, read, left, expired, file, candidates, results }: Distilled, cap: Cap): void {
   for (const result of results) print(describeIngested(result));
   if (expired > 0) print(`${count(expired, "remark")} left out: the transcript has expired`);
   if (calls === 0) return print(NOTHING);
   print(`${count(candidates, "candidate")} from ${count(read, "remark")}, ${left} still to read`);
   if (file !== null) print(`wrote ${displayPath(Deno.cwd(), file)}`);
-  print(`cost: ${dollars(costUsd)} for ${count(calls, "call")}`);
+  print(`cost: ${cap.total} for ${count(calls, "call")}`);
 }
 
 export default defineCommand({
   details: "Sends the remarks that mine scan found, redacted, to the model, and ingests the candidates that it gives.",
   flags: {
     "max-calls": { type: "integer", default: 5, min: 1, help: "The most calls to make, each for up to 30 remarks" },
+    "max-usd": maxUsdFlag(DEFAULT_USD.distilling),
     "out": { type: "text", value: "FILE", help: "Write the candidates to this new file, and do not ingest them" },
     "material": { type: "switch", help: "Print the instructions and the remarks, and call no model" },
     "model": MODEL_FLAGS.model,
@@ -53,19 +55,23 @@ export default defineCommand({
       return print(bundles.length === 0 ? NOTHING : distillPrompt(bundles, root));
     }
     return interruptible(async (signal) => {
-      const model = flags.model ?? (bundles.length === 0 ? "" : await defaultModel(flags.claude, root.dir, signal));
+      // With nothing to send, no client is asked for its model.
+      const model = flags.model ?? (bundles.length === 0 ? DEFAULT_JUDGE_MODEL : undefined);
+      const spender = await spenderForQuestions({ ...flags, model, client, dir: root.dir }, signal);
       const onPlan = ({ bundles }: Plan): void => {
         const [remarks, calls] = [count(bundles.flat().length, "remark"), count(bundles.length, "call")];
-        if (bundles.length > 0) note(`Distilling ${remarks} takes at most ${calls} to ${model}.`);
+        if (bundles.length > 0) note(`Distilling ${remarks} takes at most ${calls} to ${spender.model}.`);
       };
       const asked = { ...options, onPlan, maxCalls: bundles.length };
-      const report = await distill(asked, client ?? claudeClient(flags.claude), model, signal);
+      const report = await distill(asked, spender, signal);
       const { costUsd, outage, ...rest } = report;
       warnDamage([...damage.values()]);
       for (const reason of report.failures) warn(`a call gave no candidates, and its remarks stay pending: ${reason}`);
-      if (flags.json) printJson({ ...rest, cost_usd: costUsd, outage: outage?.outage ?? null });
-      else printReport(report);
-      if (outage) note(outageText(outage));
+      if (flags.json) {
+        printJson({ ...rest, cost_usd: costUsd, ...incompleteJson(spender.cap), outage: outage?.outage ?? null });
+      } else printReport(report, spender.cap);
+      const why = outage ? outageText(outage) : capText(spender.cap, "call");
+      if (why) note(why);
       if (outage || (report.calls > 0 && report.read === 0)) return EXIT.unmeasured;
       return report.failures.length > 0 ? EXIT.finding : EXIT.done;
     });

@@ -2,7 +2,7 @@ import { Refusal } from "../../core/base/errors.ts";
 import { checkModel } from "../../core/host/models.ts";
 import { targetFiles } from "../../core/inventory/harness.ts";
 import { type Ledger, readLedger } from "../../core/ledger/ledger.ts";
-import { latestPath, readSummaries, type Summary } from "../../core/measure/latest.ts";
+import { isLatestDamaged, latestPath, readSummaries, type Summary } from "../../core/measure/latest.ts";
 import { type Foreign, readTargets } from "../../core/measure/suite.ts";
 import type { Finding } from "../../core/prune/finding.ts";
 import type { Review } from "../../core/prune/review.ts";
@@ -19,6 +19,9 @@ import { printTable } from "../table.ts";
 
 function readResults(root: Root, typed: string): Map<string, Summary> {
   const path = typed === "" ? latestPath(root) : userPath(Deno.cwd(), typed);
+  if (typed === "" && isLatestDamaged(root)) {
+    throw new Refusal(`${path} is damaged. trimwrit run --decide --ablate rule rebuilds it from the stored runs.`);
+  }
   const summaries = readSummaries(typed === "" || statOf(path) ? path : userPath(root.dir, typed));
   if (summaries) return summaries;
   throw new Refusal(

@@ -1,4 +1,5 @@
 import { Refusal } from "../../core/base/errors.ts";
+import { DEFAULT_USD } from "../../core/host/spender.ts";
 import { mainRuleFile } from "../../core/inventory/harness.ts";
 import { budgetsBrokenByApproval } from "../../core/lint/growth.ts";
 import { approveRule, destinationOf } from "../../core/rules/approve.ts";
@@ -7,6 +8,7 @@ import { displayPath } from "../../core/store/paths.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { CLAUDE_FLAG, MODEL_FLAGS } from "../measuring/model.ts";
+import { maxUsdFlag } from "../measuring/shared.ts";
 import { print, printJson } from "../output.ts";
 import { reportOverBudget } from "../over_budget.ts";
 import { openCatalog, PREVIEW_FLAGS, printEdits, requireUser } from "../rule_changes.ts";
@@ -21,6 +23,7 @@ export default defineCommand({
     "draft": { type: "switch", help: "Have claude write its cases, in one paid call" },
     "model": MODEL_FLAGS.model,
     "claude": CLAUDE_FLAG,
+    "max-usd": maxUsdFlag(DEFAULT_USD.question),
     "dry-run": PREVIEW_FLAGS["dry-run"],
     "json": JSON_FLAG,
   },

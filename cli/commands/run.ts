@@ -1,7 +1,9 @@
 import { Refusal } from "../../core/base/errors.ts";
+import { Cap, DEFAULT_USD } from "../../core/host/spender.ts";
 import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
 import { DEFAULT_BATCH, fixedPlan } from "../../core/measure/fixed_plan.ts";
 import { DEFAULT_LIMITS, type Plan, PLAN_NAMES } from "../../core/measure/plan.ts";
+import { measuringAlone } from "../../core/measure/results_folder.ts";
 import { defineCommand, type Invocation, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { decidePass } from "../measuring/decide_pass.ts";
@@ -9,7 +11,7 @@ import { connect, MODEL_FLAGS } from "../measuring/model.ts";
 import type { Pass } from "../measuring/pass.ts";
 import { plainPass } from "../measuring/plain_pass.ts";
 import { type PassOptions, preparePass } from "../measuring/prepare.ts";
-import { TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.ts";
+import { maxUsdFlag, TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.ts";
 
 // deno-fmt-ignore
 const DECIDE_FLAGS = {
@@ -29,7 +31,8 @@ const FLAGS = {
   "runs": { type: "integer", min: 1, max: 1000, help: "Runs per arm, in place of each case's own count" },
   "decide": { type: "switch", help: "Run each case until its counts reach a verdict" },
   ...DECIDE_FLAGS,
-  "max-usd": { type: "number", value: "USD", min: 0.0001, help: "Stop at this cost, which the last run can cross" },
+  "max-usd": maxUsdFlag(DEFAULT_USD.measuring),
+  "yes": { type: "switch", help: "Spend without asking, as it does with no terminal" },
   "shard": { type: "text", value: "I/N", help: "Run only the I-th of N equal parts of the cases" },
   "threshold": THRESHOLD_FLAG,
   ...MODEL_FLAGS,
@@ -78,7 +81,8 @@ async function prepare(invocation: RunInvocation, signal: AbortSignal): Promise<
     isolated: !flags["no-isolation"],
     sandboxNote: flags["sandbox-note"],
     program: flags.claude,
-    maxUsd: flags["max-usd"] ?? Infinity,
+    cap: new Cap(flags["max-usd"]),
+    ask: !flags.yes && Deno.stdin.isTerminal(),
     saveEvidence: !flags["no-save"],
     failOnUnmeasured: flags["fail-on-unmeasured"],
   };
@@ -92,9 +96,11 @@ export default defineCommand({
   example: "trimwrit run --decide --ablate rule --budget 60",
   run(invocation): Promise<number> {
     const plan = choosePlan(invocation);
-    return interruptible(async (signal) => {
-      const pass = await prepare(invocation, signal);
-      return plan ? decidePass(pass, plan, invocation.flags.budget) : plainPass(pass, invocation.flags.runs);
-    });
+    return interruptible((signal) =>
+      measuringAlone(invocation.root, async () => {
+        const pass = await prepare(invocation, signal);
+        return plan ? decidePass(pass, plan, invocation.flags.budget) : plainPass(pass, invocation.flags.runs);
+      }, parseShard(invocation.flags.shard))
+    );
   },
 });

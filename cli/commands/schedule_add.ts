@@ -1,4 +1,5 @@
 import { Refusal } from "../../core/base/errors.ts";
+import { dollars } from "../../core/base/numbers.ts";
 import { kindOf } from "../../core/inventory/folders.ts";
 import { scanRoots } from "../../core/inventory/walk.ts";
 import { jobEnvironment, locate, loginFault, loginLeftBehind } from "../../core/schedule/environment.ts";
@@ -56,6 +57,7 @@ export default defineCommand({
     const replaced = await addSchedule({ when, args, env, claude: spends ? claude : null });
     print(`${replaced ? "replaced" : "added"} in ${SCHEDULER.place()}: every ${DAYS[when.day]} at ${clockTime(when)}`);
     print(`  trimwrit weekly ${args.map(shellQuote).join(" ")}`);
-    print(`It makes ${spends ? `at most ${flags.budget} paid runs a week` : "no paid call"}. Its log is ${logPath()}`);
+    const most = `at most ${flags.budget} paid runs a week, under a cap of ${dollars(flags["max-usd"])}`;
+    print(`It makes ${spends ? most : "no paid call"}. Its log is ${logPath()}`);
   },
 });

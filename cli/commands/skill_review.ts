@@ -1,6 +1,7 @@
 import { join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
+import { DEFAULT_USD } from "../../core/host/spender.ts";
 import { catalogFrom, findListed } from "../../core/rules/catalog.ts";
 import { shellQuote } from "../../core/shell/quote.ts";
 import { layersAt, SKILL_FILE } from "../../core/skills/layers.ts";
@@ -12,6 +13,8 @@ import { type Config, SETTINGS } from "../../gates/skill-keeper/settings.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { CLAUDE_FLAG, MODEL_FLAGS } from "../measuring/model.ts";
+import type { Asking } from "../measuring/session.ts";
+import { maxUsdFlag } from "../measuring/shared.ts";
 import { print, printJson, warn } from "../output.ts";
 import { type Column, printTable } from "../table.ts";
 
@@ -25,7 +28,7 @@ const COLUMNS: Column[] = [
 async function draft(
   review: Review,
   name: string,
-  options: { model: string | undefined; claude: string },
+  options: Omit<Asking, "dir">,
   here: Root,
 ): Promise<number> {
   const { skill, rule } = review.skills.find(({ skill }) => skill.name === name) ?? {};
@@ -77,12 +80,13 @@ export default defineCommand({
     draft: { type: "text", value: "NAME", help: "Draft cases for this learned skill, with one model call" },
     model: MODEL_FLAGS.model,
     claude: CLAUDE_FLAG,
+    "max-usd": maxUsdFlag(DEFAULT_USD.question),
     json: JSON_FLAG,
   },
   example: "trimwrit skill review --apply",
   async run({ flags, given, root }): Promise<number> {
     const drafting = flags.draft !== undefined;
-    const stray = (drafting ? ["apply", "json"] : ["model", "claude"]).find((name) => given.has(name));
+    const stray = (drafting ? ["apply", "json"] : ["model", "claude", "max-usd"]).find((name) => given.has(name));
     if (stray) throw new Refusal(`--${stray} applies only ${drafting ? "without" : "with"} --draft.`);
     const layers = layersAt(root.dir);
     const section = { name: "skill-keeper", settings: SETTINGS };

@@ -3,6 +3,8 @@ import { count } from "../../core/base/text.ts";
 import { allRuleFiles, harnessAt } from "../../core/inventory/harness.ts";
 import { readLedger } from "../../core/ledger/ledger.ts";
 import { lintHarness } from "../../core/lint/lint.ts";
+import { isLatestDamaged } from "../../core/measure/latest.ts";
+import { measuringAlone } from "../../core/measure/results_folder.ts";
 import type { Review } from "../../core/prune/review.ts";
 import { removeRules } from "../../core/rules/removal.ts";
 import { checkWritable } from "../../core/rules/writable.ts";
@@ -38,7 +40,12 @@ const FLAGS = {
 
 type TrimInvocation = Invocation<typeof FLAGS>;
 
-async function list({ root, flags }: TrimInvocation, files: string[]): Promise<void> {
+async function list(invocation: TrimInvocation, files: string[]): Promise<void> {
+  const { root, flags } = invocation;
+  // Reading the stored runs rebuilds it.
+  if (isLatestDamaged(root)) {
+    await readStored(invocation, await openFree(invocation, files), new AbortController().signal);
+  }
   const harness = harnessAt(root.dir);
   const { findings } = await lintHarness(root, { installed: enforcingScopes(root.dir), harness });
   const { ledger, units } = survey(root, files, stalenessFrom(root.dir, findings));
@@ -197,7 +204,7 @@ async function trim(invocation: TrimInvocation, files: string[], signal: AbortSi
   }
   let code: number = EXIT.done;
   if (flags.budget > 0) {
-    code = await paidStep(invocation, files, progress, signal);
+    code = await measuringAlone(invocation.root, () => paidStep(invocation, files, progress, signal));
     writeReport(invocation, progress);
   }
   if (flags.json && progress.outcome) {

@@ -1,7 +1,7 @@
 import { count } from "../../core/base/text.ts";
 import { scanRoots } from "../../core/inventory/walk.ts";
+import { alone } from "../../core/store/sole.ts";
 import { Job } from "../../core/weekly/job.ts";
-import { withWeeklyLock } from "../../core/weekly/lock.ts";
 import { saveTodo, todoMarkdown } from "../../core/weekly/markdown.ts";
 import { runJob } from "../../core/weekly/run.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
@@ -20,10 +20,10 @@ export default defineCommand({
     checkWeeklyFlags(invocation);
     const { flags, root } = invocation;
     const roots = scanRoots(flags.roots, flags.laptop, root.dir);
-    return withWeeklyLock(() =>
+    return alone({ key: "weekly", busy: "another trimwrit weekly is running" }, () =>
       interruptible(async (signal) => {
         const job = new Job(
-          { ...flags, root, roots },
+          { ...flags, root, roots, maxUsd: flags["max-usd"] },
           jobServices(invocation, signal),
           signal,
         );
@@ -38,7 +38,6 @@ export default defineCommand({
         if (!flags.quiet) note(`The list is in ${file}`);
         if (todo.outage) return EXIT.unmeasured;
         return [todo, ...todo.repos].some(({ problems }) => problems.length > 0) ? EXIT.finding : EXIT.done;
-      })
-    );
+      }));
   },
 });

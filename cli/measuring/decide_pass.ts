@@ -1,4 +1,4 @@
-import { chance, dollars } from "../../core/base/numbers.ts";
+import { chance } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
 import { confirm } from "../../core/measure/confirm.ts";
 import { ARMS, perArm } from "../../core/measure/counts.ts";
@@ -20,7 +20,7 @@ import { type Color, note, print, printJson } from "../output.ts";
 import { type Cell, printTable } from "../table.ts";
 import { type Pass, printLeftOut } from "./pass.ts";
 import { armsJson } from "./run_json.ts";
-import { announce, spend } from "./session.ts";
+import { agreeToRuns, incompleteJson, spend } from "./session.ts";
 
 interface Outcome {
   decisions: Decision[];
@@ -65,7 +65,7 @@ function unmeasuredIn(runs: readonly Run[]): object {
   return perArm((arm) => inArm(runs, arm).filter((run) => run.failure).length);
 }
 
-function printOutcome(pass: Pass, { decisions, confirmation, runs, runner }: Outcome): void {
+function printOutcome(pass: Pass, { decisions, confirmation, runs }: Outcome): void {
   printDecisions(decisions);
   for (const { name, reason } of pass.unchecked) print(`UNCHECKED ${name}: ${reason}`, "yellow");
   printLeftOut(pass);
@@ -73,7 +73,7 @@ function printOutcome(pass: Pass, { decisions, confirmation, runs, runner }: Out
   const extra = confirmation.runs > 0 ? ` (${count(confirmation.runs, "confirming run")})` : "";
   if (ids) print(`confirmed on the file that deleting would leave: ${ids}${extra}`);
   for (const { rule, why } of confirmation.unconfirmed) print(`${rule} is ${why}`, "yellow");
-  print(`\nsessions started: ${runs.length}\ncost: ${dollars(runner.costUsd)}`);
+  print(`\nsessions started: ${runs.length}\ncost: ${pass.spending.spender.cap.total}`);
 }
 
 function outcomeJson(pass: Pass, plan: Plan, budget: number, outcome: Outcome): object {
@@ -91,15 +91,16 @@ function outcomeJson(pass: Pass, plan: Plan, budget: number, outcome: Outcome): 
     outage: runner.outage && { kind: runner.outage.outage, resets_at: runner.outage.resetsAt ?? null },
     confirmation,
     cost_usd: Number(runner.costUsd.toFixed(6)),
+    ...incompleteJson(pass.spending.spender.cap),
   };
 }
 
-/** Runs until each case has a verdict, stores them, and confirms the deletions that they allow. Stdout is untouched. */
-export async function decideAndConfirm(pass: Pass, plan: Plan, budget: number): Promise<Outcome> {
+/** Reaches verdicts, stores them, and confirms the deletions that they allow. Null on a no. Stdout is untouched. */
+export async function decideAndConfirm(pass: Pass, plan: Plan, budget: number): Promise<Outcome | null> {
   const { history } = pass;
   const subjects = subjectsOf(pass.runnable);
   const spending = { ...pass.spending, budget: Math.min(budget, mostRunsOf(pass, plan, subjects)) };
-  announce(spending, pass.conditions.model, spending.budget * judgesPerRun(pass.runnable));
+  if (!await agreeToRuns(spending, spending.budget * judgesPerRun(pass.runnable), pass.ask)) return null;
   const { runner, result: { decisions, nothingMeasured, confirmations } } = await spend(spending, async (runner) => {
     const decided = await decide(runner, history, subjects, plan);
     const candidates = toConfirm(pass, recordAndReview(pass, plan, decided.decisions));
@@ -115,6 +116,7 @@ export async function decideAndConfirm(pass: Pass, plan: Plan, budget: number): 
 /** `run --decide`. Returns the exit code. */
 export async function decidePass(pass: Pass, plan: Plan, budget: number = Infinity): Promise<number> {
   const outcome = await decideAndConfirm(pass, plan, budget);
+  if (!outcome) return EXIT.done;
   const { decisions, stopped } = outcome;
   if (pass.json) printJson(outcomeJson(pass, plan, budget, outcome));
   else printOutcome(pass, outcome);

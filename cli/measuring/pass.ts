@@ -22,6 +22,8 @@ export interface Pass {
   unchecked: { name: string; reason: string }[];
   skipped: { name: string; kind: "unclaimed"; reason: string }[];
   sharded: boolean;
+  /** Whether to wait for a yes before spending. */
+  ask: boolean;
   json: boolean;
   failOnUnmeasured: boolean;
 }

@@ -1,4 +1,4 @@
-import { dollars, signed, twoPlaces } from "../../core/base/numbers.ts";
+import { signed, twoPlaces } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
 import type { Arm } from "../../core/measure/counts.ts";
 import type { Conditions } from "../../core/measure/keys.ts";
@@ -10,7 +10,7 @@ import { print, printJson } from "../output.ts";
 import { type Cell, printTable } from "../table.ts";
 import { type Pass, printLeftOut } from "./pass.ts";
 import { armsJson } from "./run_json.ts";
-import { announce, spend } from "./session.ts";
+import { agreeToRuns, incompleteJson, spend } from "./session.ts";
 
 function unmeasuredCell({ unmeasured, unmeasured_detail }: PlainSummary, arm: Arm): Cell {
   const detail = unmeasured_detail[arm] ?? "stopped before its first run";
@@ -55,7 +55,7 @@ export async function plainPass(pass: Pass, runs: number | undefined): Promise<n
   const mostJudgeCalls = orders.reduce((sum, { trial }) => sum + judgesPerRun([trial]), 0);
   const unchecked = new Map(pass.unchecked.map(({ name, reason }) => [name, reason]));
   const spending = { ...pass.spending, budget: orders.length };
-  announce(spending, conditions.model, mostJudgeCalls);
+  if (!await agreeToRuns(spending, mostJudgeCalls, pass.ask)) return EXIT.done;
   const { runner, result: results } = await spend(
     spending,
     (runner) => measurePlain(runner, pass.history, pass.trials, orders, unchecked),
@@ -71,6 +71,7 @@ export async function plainPass(pass: Pass, runs: number | undefined): Promise<n
         const arms = armsJson(runs);
         return { name, summary, arms: ablating ? arms : { with: arms.with } };
       }),
+      ...incompleteJson(spending.spender.cap),
       ...pass.skipped.length > 0 && { skipped: pass.skipped },
       ...pass.targets.foreign.length > 0 && { foreign: pass.targets.foreign },
     });
@@ -78,7 +79,7 @@ export async function plainPass(pass: Pass, runs: number | undefined): Promise<n
     printResults(results, conditions);
     printLeftOut(pass);
     if (unmeasured > 0) print(`${unmeasured} case(s) unmeasured, which is not a pass.`, "yellow");
-    print(`\n${count(runner.finished, "run")}, cost ${dollars(runner.costUsd)}. run --decide reaches verdicts.`);
+    print(`\n${count(runner.finished, "run")}, cost ${spending.spender.cap.total}. run --decide reaches verdicts.`);
   }
   if (runner.outage) return EXIT.unmeasured;
   const failed = results.some(({ summary }) => summary.with !== null && !reaches(summary.with, conditions.threshold));

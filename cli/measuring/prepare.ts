@@ -1,4 +1,5 @@
 import { Refusal } from "../../core/base/errors.ts";
+import type { Cap } from "../../core/host/spender.ts";
 import { targetFiles } from "../../core/inventory/harness.ts";
 import { readLedger } from "../../core/ledger/ledger.ts";
 import { History } from "../../core/measure/history.ts";
@@ -12,14 +13,15 @@ import type { Root } from "../../core/store/root.ts";
 import { warn, warnDamage } from "../output.ts";
 import type { Connection } from "./model.ts";
 import type { Pass } from "./pass.ts";
-import type { Spending } from "./session.ts";
+import { spenderFor, type Spending } from "./session.ts";
 
 /** What the flags of `run` choose. */
 export interface PassOptions
   extends
     Pick<Conditions, "ablate" | "isolated" | "sandboxNote" | "threshold">,
-    Pick<Spending, "jobs" | "quiet" | "program" | "maxUsd" | "saveEvidence">,
-    Pick<Pass, "json" | "failOnUnmeasured"> {
+    Pick<Spending, "jobs" | "quiet" | "program" | "saveEvidence">,
+    Pick<Pass, "ask" | "json" | "failOnUnmeasured"> {
+  cap: Cap;
   case?: string;
   target: string | undefined;
   strict: boolean;
@@ -29,11 +31,12 @@ export interface PassOptions
 /** Everything that can be refused is refused here, before a run is paid for. */
 export async function preparePass(
   root: Root,
-  { client, model, judgeModel, clientModel }: Connection,
+  connection: Connection,
   options: PassOptions,
   signal: AbortSignal,
 ): Promise<Pass> {
-  const { ablate, isolated, sandboxNote, threshold, shard, jobs, quiet, program, maxUsd, saveEvidence } = options;
+  const { model, judgeModel, clientModel } = connection;
+  const { ablate, isolated, sandboxNote, threshold, shard, jobs, quiet, program, cap, saveEvidence } = options;
   const { cases, failures } = await selectCases(root, options.case, { strict: options.strict, isolated, signal });
   const ledger = readLedger(root);
   const history = new History(root);
@@ -57,7 +60,7 @@ export async function preparePass(
   const runnable = trials.filter((trial) => !unchecked.some(({ name }) => name === trial.case.name));
   requireTrust(root, runnable, names);
   return {
-    spending: { root, client, program, jobs, maxUsd, saveEvidence, signal, quiet },
+    spending: { root, spender: spenderFor(connection, cap, signal, quiet), program, jobs, saveEvidence, signal, quiet },
     conditions,
     clientModel,
     ledger,
@@ -69,6 +72,7 @@ export async function preparePass(
     skipped: prepared.filter(({ trial }) => !trial)
       .map(({ name }) => ({ name, kind: "unclaimed", reason: "no live rule in the targets cites it" })),
     sharded: shard[1] > 1,
+    ask: options.ask,
     json: options.json,
     failOnUnmeasured: options.failOnUnmeasured,
   };

@@ -17,6 +17,13 @@ function columns(): number {
   }
 }
 
+/** Counts down a wait for a per-minute limit: in place on a terminal, and a line every 15 seconds in a log. */
+export function showWait(left: number, seconds: number): void {
+  const text = `rate limit: trying again in ${left}s`;
+  if (Deno.stderr.isTerminal()) writeRaw(Deno.stderr, CLEAR_LINE + (left > 0 ? text : ""));
+  else if (left > 0 && (left === seconds || left % 15 === 0)) note(text);
+}
+
 /** Shows runs done and dollars spent on stderr: a bar on a terminal, and a line per run in a log. */
 export class Progress {
   readonly #bar: boolean;

@@ -1,11 +1,17 @@
-// The start and the end of any command that spends runs.
+// The start and the end of any command that spends.
 import { dollars, twoPlaces } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
+import { claudeClient } from "../../core/host/claude.ts";
+import type { Client } from "../../core/host/client.ts";
+import { Cap, Spender } from "../../core/host/spender.ts";
+import { checkStorable } from "../../core/measure/results_folder.ts";
 import type { Run } from "../../core/measure/run.ts";
 import { Runner, type RunnerOptions } from "../../core/measure/runner.ts";
+import { askYes } from "../ask.ts";
 import { note } from "../output.ts";
+import { chooseModel } from "./model.ts";
 import { outageText } from "./outage.ts";
-import { Progress } from "./progress.ts";
+import { Progress, showWait } from "./progress.ts";
 
 /** What a command has to give a runner. The budget is the most runs that it can take. */
 export type Spending = Omit<RunnerOptions, "onRun"> & {
@@ -14,12 +20,62 @@ export type Spending = Omit<RunnerOptions, "onRun"> & {
   onSpent?: (run: Run) => void;
 };
 
-/** Says the most that will be spent. */
-export function announce({ budget, maxUsd, quiet }: Spending, model: string, judgeCalls: number): void {
-  if (quiet || budget === 0) return;
+/** A spender that speaks on stderr. `--quiet` silences its statement only where nobody pays. */
+export function spenderFor(
+  { client, model }: { client: Client; model: string },
+  cap: Cap,
+  signal: AbortSignal,
+  quiet: boolean = false,
+): Spender {
+  const onStatement = (text: string): void => quiet && !client.payer ? undefined : note(text);
+  return new Spender({ client, model, cap, signal, onStatement, onWait: showWait });
+}
+
+/** What a command that only asks questions is given: its flags, and the folder in which the model is chosen. */
+export interface Asking {
+  "model": string | undefined;
+  "claude": string;
+  "max-usd": number;
+  "client"?: Client | undefined;
+  "dir": string;
+}
+
+export async function spenderForQuestions(asking: Asking, signal: AbortSignal): Promise<Spender> {
+  const model = await chooseModel(asking, asking.dir, signal);
+  return spenderFor(
+    { client: asking.client ?? claudeClient(asking.claude), model },
+    new Cap(asking["max-usd"]),
+    signal,
+  );
+}
+
+/** Refuses what can be refused for free, says what will be spent, and with `ask` waits for a yes. False is a no. */
+export async function agree(spending: Spending, statement: string, ask: boolean): Promise<boolean> {
+  const { root, spender, budget, quiet, signal } = spending;
+  if (budget === 0) return true;
+  checkStorable(root);
+  if (ask || !quiet) note(statement);
+  await spender.announce();
+  return !ask || await askYes("Go on?", "--yes", signal);
+}
+
+/** As `agree`, for `run` and `weekly`. */
+export async function agreeToRuns(spending: Spending, judgeCalls: number, ask: boolean): Promise<boolean> {
   const judging = judgeCalls > 0 ? `, and ${count(judgeCalls, "judge call")} outside any --budget` : "";
-  const cap = Number.isFinite(maxUsd) ? `, stopping at ${dollars(maxUsd)}` : "";
-  note(`at most ${count(budget, "run")} on ${model}${judging}${cap}`);
+  const agreed = await agree(spending, `at most ${count(spending.budget, "run")}${judging}`, ask);
+  if (!agreed) note("Nothing was spent.");
+  return agreed;
+}
+
+/** Why the cap ended the work, or null when it did not. */
+export function capText(cap: Cap, piece: string): string | null {
+  if (!cap.covers(0)) return `a ${piece} cost more than any before it, and crossed the cap of ${dollars(cap.maxUsd)}.`;
+  return cap.reached ? `stopped: another ${piece} could pass the cap of ${dollars(cap.maxUsd)} (--max-usd).` : null;
+}
+
+/** The key that marks a total as an estimate, for JSON. */
+export function incompleteJson({ incomplete }: Cap): object {
+  return incomplete ? { cost_incomplete: true } : {};
 }
 
 function describe({ trial, arm, index, failure, score }: Run): string {
@@ -44,13 +100,12 @@ export async function spend<T>(
     return { runner, result: await work(runner, progress) };
   } finally {
     progress.close();
-    const kept = `${count(runner.finished, "finished run")} kept, ${dollars(runner.costUsd)} spent.`;
-    if (spending.signal.aborted) note(`interrupted: ${kept}`);
-    else if (runner.outage) note(`${outageText(runner.outage)} ${kept}`);
-    else if (runner.costUsd > spending.maxUsd + 1e-9) {
-      note(`the last run crossed the cap of ${dollars(spending.maxUsd)}. ${kept}`);
-    } else if (runner.outOfMoney) {
-      note(`stopped: another run could pass the cap of ${dollars(spending.maxUsd)}. ${kept}`);
-    }
+    const { cap } = spending.spender;
+    const why = spending.signal.aborted
+      ? "interrupted:"
+      : runner.outage
+      ? outageText(runner.outage)
+      : capText(cap, "run");
+    if (why) note(`${why} ${count(runner.finished, "finished run")} kept, ${cap.total} spent.`);
   }
 }

@@ -16,6 +16,10 @@ export const THRESHOLD_FLAG = {
   help: "The score at which a run passes",
 } as const;
 
+export function maxUsdFlag(usd: number): { type: "number"; value: string; default: number; min: number; help: string } {
+  return { type: "number", value: "USD", default: usd, min: 0.0001, help: "The cap on spending, in dollars" };
+}
+
 export function printForeign(foreign: readonly Foreign[]): void {
   for (const { rule, target, case: name } of foreign) {
     print(`foreign ${rule} in ${target} (case ${name}): not live in this root's ledger, so it is left alone`, "dim");

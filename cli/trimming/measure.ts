@@ -1,21 +1,22 @@
 // The step of `trim` that rests on runs: stored ones, or new ones.
-import { dollars } from "../../core/base/numbers.ts";
+import { join } from "@std/path";
 import { compareText, count } from "../../core/base/text.ts";
 import { listCases } from "../../core/cases/discover.ts";
 import { checkModel } from "../../core/host/models.ts";
+import { Cap } from "../../core/host/spender.ts";
 import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
 import { History } from "../../core/measure/history.ts";
-import { latestPath, readSummaries } from "../../core/measure/latest.ts";
+import { readLatest } from "../../core/measure/latest.ts";
 import { DEFAULT_LIMITS } from "../../core/measure/plan.ts";
 import type { Runner } from "../../core/measure/runner.ts";
+import { checkWritable } from "../../core/rules/writable.ts";
 import type { FreeStep } from "../../core/trim/free_step.ts";
 import { stalenessFrom } from "../../core/trim/stale.ts";
 import { filesToMeasure } from "../../core/trim/survey.ts";
 import { Trimmer } from "../../core/trim/trimmer.ts";
-import { askYes } from "../ask.ts";
 import type { Invocation } from "../command.ts";
 import { clientModelOf, connect, type Connection, MODEL_FLAGS } from "../measuring/model.ts";
-import { spend } from "../measuring/session.ts";
+import { agree, spend, spenderFor } from "../measuring/session.ts";
 import { note } from "../output.ts";
 
 /** What the default cap on dollars allows for each run of the budget. */
@@ -35,7 +36,7 @@ export const MEASURE_FLAGS = {
   ...MODEL_FLAGS,
 } as const;
 
-type Call = Invocation<typeof MEASURE_FLAGS>;
+type Call = Invocation<typeof MEASURE_FLAGS> & { flags: { apply: boolean } };
 
 function open(
   { root, args, flags }: Call,
@@ -59,7 +60,7 @@ export async function readStored(call: Call, free: FreeStep, signal: AbortSignal
   const { root, flags: { model, claude, "judge-model": judgeModel } } = call;
   if (model !== undefined) checkModel(model, "--model");
   checkModel(judgeModel, "--judge-model");
-  const newest = [...readSummaries(latestPath(root))?.values() ?? []].sort((a, b) => compareText(a.at, b.at)).at(-1);
+  const newest = [...readLatest(root)?.values() ?? []].sort((a, b) => compareText(a.at, b.at)).at(-1);
   const today = listCases(root).length > 0 && !call.client ? await clientModelOf(claude, root.dir, signal) : null;
   return open(call, free, {
     model: model ?? today ?? new History(root).lastModel ?? "",
@@ -68,12 +69,12 @@ export async function readStored(call: Call, free: FreeStep, signal: AbortSignal
   }, signal);
 }
 
-function statement({ waiting, options, mostPerRun }: Trimmer, budget: number, maxUsd: number): string {
+function statement({ waiting, mostPerRun }: Trimmer, budget: number): string {
   const { judges, seconds } = mostPerRun;
   const judging = judges > 0 ? `, ${count(budget * judges, "judge call")} (if every case has a judge)` : "";
-  return `${count(waiting, "unit")} to go, costliest first, on ${options.conditions.model}. This call takes at most ` +
+  return `${count(waiting, "unit")} to go, costliest first. This call takes at most ` +
     `${count(budget, "run")}${judging} and ${count(Math.ceil(budget * seconds / 60), "minute")} (if every call lasts ` +
-    `until its time limit). It stops at ${dollars(maxUsd)} in all, which the last run can cross.`;
+    `until its time limit).`;
 }
 
 /** Drafts and runs within the budget. `runner` is null when the user says no. */
@@ -83,15 +84,20 @@ export async function measure(
   signal: AbortSignal,
 ): Promise<{ trimmer: Trimmer; runner: Runner | null }> {
   const { root, flags } = call;
-  const { client, ...models } = await connect(call, signal);
-  const trimmer = await open(call, free, models, signal);
+  const connection = await connect(call, signal);
+  const trimmer = await open(call, free, connection, signal);
   const budget = Math.min(flags.budget, trimmer.mostCalls);
-  const maxUsd = flags["max-usd"] ?? budget * USD_PER_RUN;
-  if (budget > 0 && !(flags.quiet && flags.yes)) note(statement(trimmer, budget, maxUsd));
-  if (budget > 0 && !flags.yes && !await askYes("Go on?", "--yes", signal)) return { trimmer, runner: null };
   const { jobs, quiet, claude: program } = flags;
+  const spender = spenderFor(connection, new Cap(flags["max-usd"] ?? budget * USD_PER_RUN), signal, quiet);
+  const spending = { root, spender, program, jobs, budget, saveEvidence: true, signal, quiet };
+  if (budget > 0) {
+    const chosen = trimmer.survey.units.filter(({ unit }) => flags.unit.length === 0 || flags.unit.includes(unit.id));
+    const edited = new Set(flags.apply ? chosen.map(({ unit }) => unit.file.path) : []);
+    for (const path of [...edited, root.ledger, join(root.evals, "any")]) checkWritable(path);
+  }
+  if (!await agree(spending, statement(trimmer, budget), !flags.yes)) return { trimmer, runner: null };
   const { runner } = await spend(
-    { root, client, program, jobs, budget, maxUsd, saveEvidence: true, signal, quiet },
+    spending,
     (runner, progress) => trimmer.work(runner, (id, outcome) => progress.step(`${id} ${outcome}`, runner)),
   );
   if (trimmer.nothingMeasured && !runner.outage) note(`stopped: no run could be measured. See ${root.results}/runs.`);

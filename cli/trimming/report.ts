@@ -4,6 +4,7 @@ import type { Runner } from "../../core/measure/runner.ts";
 import type { Review } from "../../core/prune/review.ts";
 import type { Standing, UnitState } from "../../core/trim/state.ts";
 import { printDeletions } from "../measuring/deletions.ts";
+import { incompleteJson } from "../measuring/session.ts";
 import { type Color, print } from "../output.ts";
 import { printTable } from "../table.ts";
 
@@ -85,7 +86,7 @@ export function printOutcome({ units, review, applied, runner }: Outcome): void 
     state === "untested" || /^(budget|stopped)$/.test(`${summary?.status}`)
   );
   print(
-    `This call: ${count(runner?.finished ?? 0, "run")}, cost ${dollars(runner?.costUsd ?? 0)}.${
+    `This call: ${count(runner?.finished ?? 0, "run")}, cost ${runner?.options.spender.cap.total ?? dollars(0)}.${
       more ? " The next goes on from here." : ""
     }`,
   );
@@ -104,5 +105,6 @@ export function outcomeJson({ units, review, applied, resumed, runner }: Outcome
     tokens_saved: review.tokensSaved,
     runs: runner?.finished ?? 0,
     cost_usd: Number(runner?.costUsd.toFixed(6) ?? 0),
+    ...runner && incompleteJson(runner.options.spender.cap),
   });
 }

@@ -1,6 +1,8 @@
 import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
-import { latestPath, readSummaries } from "../../core/measure/latest.ts";
+import { readLatest } from "../../core/measure/latest.ts";
 import { DEFAULT_LIMITS } from "../../core/measure/plan.ts";
+import { measuringAlone } from "../../core/measure/results_folder.ts";
+import { checkWritable } from "../../core/rules/writable.ts";
 import type { Root } from "../../core/store/root.ts";
 import type { Job, JobServices } from "../../core/weekly/job.ts";
 import type { RepoTodo } from "../../core/weekly/todo.ts";
@@ -9,6 +11,7 @@ import { connect } from "../measuring/model.ts";
 import { outageText } from "../measuring/outage.ts";
 import { type PassOptions, preparePass } from "../measuring/prepare.ts";
 import { reviewStored } from "../measuring/review.ts";
+import { spenderFor } from "../measuring/session.ts";
 import { THRESHOLD_FLAG } from "../measuring/shared.ts";
 import { note, warnDamage } from "../output.ts";
 import { ruleRefusals } from "../refusals.ts";
@@ -22,14 +25,17 @@ async function measure(invocation: WeeklyInvocation, job: Job, root: Root, todo:
   const options: PassOptions = {
     ...{ ablate: "rule", isolated: true, sandboxNote: false, strict: false, threshold, shard: [1, 1] },
     ...{ target: flags.target, jobs: flags.jobs, quiet: flags.quiet, program: flags.claude },
-    ...{ maxUsd: Infinity, saveEvidence: true, json: false, failOnUnmeasured: false },
+    ...{ cap: job.cap, ask: false, saveEvidence: true, json: false, failOnUnmeasured: false },
   };
   const pass = await preparePass(root, await connect({ ...invocation, root }, signal), options, signal);
+  if (flags.apply) {
+    for (const path of new Set([root.ledger, ...pass.targets.own.map(({ file }) => file.path)])) checkWritable(path);
+  }
   todo.problems.push(...pass.unchecked.map(({ name, reason }) => `measure: ${name} was not run: ${reason}`));
   if (!flags.quiet) note(`measuring ${root.dir}`);
-  pass.spending.onSpent = ({ costUsd, failure }) => job.charge(costUsd, failure);
+  pass.spending.onSpent = ({ failure }) => job.count(failure);
   const plan = adaptivePlan({ ...DEFAULT_LIMITS, margin: flags.margin }, false);
-  const { decisions, runner, stopped } = await decideAndConfirm(pass, plan, job.left);
+  const { decisions, runner, stopped } = (await decideAndConfirm(pass, plan, job.left))!;
   const undecided = decisions.filter(({ reading }) => reading.verdict === "undecided").length;
   todo.measured = { runs: runner.finished, decided: decisions.length - undecided, undecided };
   if (stopped && !runner.outage) todo.problems.push("measure: no run could be measured. trimwrit run says why.");
@@ -39,10 +45,9 @@ async function measure(invocation: WeeklyInvocation, job: Job, root: Root, todo:
 export function jobServices(invocation: WeeklyInvocation, signal: AbortSignal): JobServices {
   const reviewing = { ...invocation.flags, threshold, inertOnly: true };
   return {
-    connect: () => connect(invocation, signal),
-    measure: (job, root, todo) => measure(invocation, job, root, todo),
-    review: (ledger, targets) =>
-      reviewStored(ledger, targets, readSummaries(latestPath(ledger.root)), reviewing, signal),
+    spender: async (cap) => spenderFor(await connect(invocation, signal), cap, signal),
+    measure: (job, root, todo) => measuringAlone(root, () => measure(invocation, job, root, todo)),
+    review: (ledger, targets) => reviewStored(ledger, targets, readLatest(ledger.root), reviewing, signal),
     refusals: (root) => ruleRefusals(root, (line) => warnDamage([line])),
     outageText,
     warnDamage,

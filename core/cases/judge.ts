@@ -14,8 +14,9 @@ export function judgePrompt(criteria: string, output: string): string {
 
 function verdictOf(line: string): boolean | null {
   const bare = line.replace(/[*_`"'#>[\]]/g, "").trim().replace(/^(?:final )?(?:verdict|answer|result):\s*/i, "");
-  // "Pass or fail" and "Failing that" open sentences. A verdict is in capitals, or stands apart from what follows.
-  const verdict = /^(PASS|FAIL)(?:ED)?\b(?!\/| or )/.exec(bare) ?? /^(pass|fail)(?:ed)?(?:$|[.,:;!]| \W)/i.exec(bare);
+  // A verdict stands apart from what follows. "PASS criteria are not met" and "PASS? No" are sentences.
+  const verdict = /^(pass|fail)(?:ed)?(?:$|[.,:;!](?!\w)| ?[(\p{Pd}\p{So}](?: |$)| \(|\u2014)/iu.exec(bare) ??
+    /^(FAIL)(?:ED)? (?!or |\/)/.exec(bare);
   return verdict && verdict[1]!.toUpperCase() === "PASS";
 }
 

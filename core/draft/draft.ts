@@ -1,9 +1,13 @@
+import { join } from "@std/path";
 import { Refusal } from "../base/errors.ts";
 import { excerpt, oneLine, slug } from "../base/text.ts";
 import { validateJson } from "../base/validate.ts";
 import { prepareCase, type PreparedCase } from "../cases/write.ts";
-import type { Client, Failure } from "../host/client.ts";
+import type { Failure } from "../host/client.ts";
+import type { Calls, Spender } from "../host/spender.ts";
+import { checkWritable } from "../rules/writable.ts";
 import type { Root } from "../store/root.ts";
+import { alone } from "../store/sole.ts";
 import { draftFault } from "./faults.ts";
 import { gradersOf, patternFault } from "./graders.ts";
 import { draftingPrompt, type Material, redacted } from "./instructions.ts";
@@ -79,7 +83,7 @@ async function review(request: DraftRequest, answer: string, signal: AbortSignal
  */
 export async function draftCases(
   request: DraftRequest,
-  client: Client,
+  calls: Pick<Calls, "ask">,
   model: string,
   signal: AbortSignal,
 ): Promise<{ costUsd: number; outcome: DraftOutcome }> {
@@ -94,7 +98,7 @@ export async function draftCases(
   }
   const subject = redacted(request);
   const question = { prompt: draftingPrompt(subject), model, timeoutSeconds: DRAFT_SECONDS, schema: DRAFT_JSON_SCHEMA };
-  const { costUsd, text, failure } = await client.ask(question, signal);
+  const { costUsd, text, failure } = await calls.ask(question);
   if (failure !== null) {
     // The client reports an answer in prose, or of the wrong shape, as a failure of the call.
     const noDraft = !failure.outage && /no structured answer|did not fit the schema/.test(failure.reason);
@@ -106,4 +110,12 @@ export async function draftCases(
     if (!(error instanceof Refusal)) throw error;
     return { costUsd, outcome: { kind: "rejected", reason: oneLine(error.message) } };
   }
+}
+
+/** A draft that is a command's one call. It refuses first when the cases could not be stored, or are being drafted. */
+export function payForDraft(request: DraftRequest, spender: Spender, signal: AbortSignal): Promise<DraftOutcome> {
+  const { root, group } = request;
+  for (const path of [root.ledger, join(root.evals, group)]) checkWritable(path);
+  const claim = { key: `${root.evals} ${group}`, busy: `another trimwrit is drafting cases for ${group}` };
+  return alone(claim, async () => (await draftCases(request, spender, spender.model, signal)).outcome);
 }

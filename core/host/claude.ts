@@ -66,7 +66,13 @@ async function ask(program: string, request: AskRequest, signal: AbortSignal): P
       // A question quotes other people's text, in which `/name` must not run a command, nor `@path` read a file.
       prompt: prompt.startsWith("/") ? ` ${prompt}` : prompt,
       env: { CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" },
-      args: ["--model", model, ...(schema ? ["--json-schema", JSON.stringify(schema)] : []), ...NO_HARNESS_ARGS],
+      args: [
+        "--model",
+        model,
+        ...(schema ? ["--json-schema", JSON.stringify(schema)] : []),
+        ...(request.maxUsd ? ["--max-budget-usd", `${request.maxUsd}`] : []),
+        ...NO_HARNESS_ARGS,
+      ],
       timeoutSeconds,
     }, signal);
     if (schema === undefined || failure !== null) return { ...stream.spend, text: stream.text, failure };

@@ -97,6 +97,8 @@ export interface AskRequest {
   timeoutSeconds: number;
   /** A JSON Schema. With one, `text` is the JSON of the structured answer. */
   schema?: object;
+  /** The client stops after a turn that takes the cost past this. */
+  maxUsd?: number;
 }
 
 export interface AskResult extends Spend {

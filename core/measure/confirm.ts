@@ -98,14 +98,10 @@ export async function confirm(runner: Runner, history: History, candidates: read
   // An outage or the budget ends it with a round of no runs. Any other round brings a subject nearer its standing.
   for (let ran = true; ran;) {
     const { orders, deleting } = nextOrders(history, candidates);
-    await runner.perform(orders, (runs) => {
-      made.push(...runs);
-      ran = runs.length > 0;
-      const extra = { deleting: deleting.map(({ rule }) => rule.uid) };
-      history.append(
-        [...Map.groupBy(runs, (run) => run.trial)].map(([trial, own]) => historyLine(runner, trial, own, extra)),
-      );
-    });
+    const extra = { deleting: deleting.map(({ rule }) => rule.uid) };
+    const runs = await runner.perform(orders, (run) => history.append([historyLine(runner, run.trial, [run], extra)]));
+    made.push(...runs);
+    ran = runs.length > 0;
   }
   return made;
 }

@@ -118,7 +118,7 @@ function admitNearest(open: readonly Progress[], left: number, plan: Plan, histo
 
 /**
  * Decides the subjects, leaving `reserve` runs of the runner's budget. What a round holds depends on the counts alone,
- * never on `--jobs`. History is written after every round, so a killed pass resumes.
+ * never on `--jobs`. Each run is stored as it ends, so a killed pass resumes.
  */
 export async function decide(
   runner: Runner,
@@ -129,32 +129,24 @@ export async function decide(
 ): Promise<Decisions> {
   let all = subjects.map((subject) => progressOf(subject, plan, history));
   let nothingMeasured = false;
-  const hasResult = ({ status, runs }: Progress): boolean =>
-    status === "decided-earlier" || status === "exhausted-earlier" || runs.some((run) => !run.failure);
+  let hasResult = all.some(({ status }) => status === "decided-earlier" || status === "exhausted-earlier");
+  const subjectOf = new Map(subjects.flatMap((subject) => subject.trials.map((trial) => [trial.case, subject])));
 
-  const keepRound = (finished: Run[]): void => {
-    const byCase = Map.groupBy(finished, (run) => run.trial.case);
-    const fresh = all.map(({ subject }) => subject.trials.flatMap((trial) => byCase.get(trial.case) ?? []));
-    all.forEach(({ runs }, index) => runs.push(...fresh[index]!));
-    const tried = all.reduce((sum, { runs }) => sum + runs.length, 0);
-    nothingMeasured = tried > 1 && !runner.options.signal.aborted && !all.some(hasResult);
-    history.append(all.flatMap(({ subject }, index) => {
-      const counted = fresh[index]!.filter((run) => !run.trial.role);
-      const before = talliesOf(history, subject.trials);
-      const after = perArm((arm) => addTallies(before[arm], tallyOf(inArm(counted, arm))));
-      // What the verdict was reached by, since `latest.json` is not committed.
-      const basis = {
-        ...{ plan: plan.name, margin: plan.margin, max_runs: plan.maxRuns },
-        ...subject.trials.length > 1 && { pooled_keys: subject.trials.map(({ keys }) => keys) },
-      };
-      return [...Map.groupBy(fresh[index]!, (run) => run.trial)].map(([trial, runs]) =>
-        historyLine(runner, trial, runs, {
-          ...!trial.role && { ...read(plan.verdict(after), after, plan.margin), ...basis },
-          ...nothingMeasured && { stopped: "unmeasured" },
-        })
-      );
-    }));
-    all = all.map((old, index) => fresh[index]!.length === 0 ? old : progressOf(old.subject, plan, history, old.runs));
+  const store = (run: Run): void => {
+    const { trials } = subjectOf.get(run.trial.case)!;
+    const before = talliesOf(history, trials);
+    const after = perArm((arm) => addTallies(before[arm], tallyOf(inArm([run], arm))));
+    // What the verdict was reached by, since `latest.json` is not committed.
+    const basis = {
+      ...{ plan: plan.name, margin: plan.margin, max_runs: plan.maxRuns },
+      ...trials.length > 1 && { pooled_keys: trials.map(({ keys }) => keys) },
+    };
+    hasResult ||= !run.failure;
+    history.append([historyLine(runner, run.trial, [run], {
+      ...!run.trial.role && { ...read(plan.verdict(after), after, plan.margin), ...basis },
+      // Until something has been measured, a run with no answer may not be its case's doing.
+      ...!hasResult && { stopped: "unmeasured" },
+    })]);
   };
 
   while (!nothingMeasured) {
@@ -162,7 +154,13 @@ export async function decide(
     const left = open.length === 0 ? 0 : runner.left - reserve;
     if (left <= 0) break;
     const orders = plan.outlook ? admitNearest(open, left, plan, history).slice(0, left) : admitInOrder(open, left);
-    await runner.perform(orders, keepRound);
+    const fresh = Map.groupBy(await runner.perform(orders, store), (run) => subjectOf.get(run.trial.case));
+    all = all.map((old) => {
+      const runs = fresh.get(old.subject);
+      return runs ? progressOf(old.subject, plan, history, [...old.runs, ...runs]) : old;
+    });
+    const tried = all.reduce((sum, { runs }) => sum + runs.length, 0);
+    nothingMeasured = tried > 1 && !runner.options.signal.aborted && !hasResult;
   }
   const cutShort = nothingMeasured || runner.outage || runner.options.signal.aborted ? "stopped" : "budget";
   return { decisions: all.map((progress) => conclude(progress, plan, history, cutShort)), nothingMeasured };

@@ -1,6 +1,7 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
+import { spenderOf } from "../../tools/testing/spender.ts";
 import { countCases } from "../report/cases.ts";
 import { Log } from "../report/log.ts";
 import { findBlocks } from "../rules/blocks.ts";
@@ -45,7 +46,15 @@ function lab(names, passes, { drafted = false } = {}) {
   };
   const { signal } = new AbortController();
   const runner = (options) =>
-    new Runner({ root, client, jobs: 1, budget: 500, maxUsd: Infinity, signal, onRun() {}, ...options });
+    new Runner({
+      root,
+      spender: spenderOf(client, options?.maxUsd),
+      jobs: 1,
+      budget: 500,
+      signal,
+      onRun() {},
+      ...options,
+    });
   return {
     calls,
     subjects,

@@ -123,6 +123,7 @@ export function historyLine(runner: Runner, trial: Trial, runs: readonly Run[], 
     keys: trial.keys,
     seeded_sha256: perArm((arm) => trial.stages[arm].hash),
     cost_usd: costOf(runs),
+    ...runs.some((run) => run.costIncomplete) && { cost_incomplete: true },
     ...runs.some((run) => run.failure?.outage) ? { stopped: "unmeasured" } : {},
     ...extra,
   };

@@ -4,6 +4,7 @@ import * as v from "valibot";
 import { Refusal } from "../base/errors.ts";
 import { validateJson } from "../base/validate.ts";
 import { readText, writeAtomic } from "../store/files.ts";
+import { statOf } from "../store/paths.ts";
 import type { Root } from "../store/root.ts";
 import type { Conditions } from "./keys.ts";
 import { PLAN_NAMES, VERDICTS } from "./plan.ts";
@@ -81,18 +82,27 @@ export function readSummaries(path: string): Map<string, Summary> | null {
   return text === null ? null : new Map(Object.entries(validateJson(Latest, text, path)));
 }
 
+/** The root's summaries. Null when the file is missing or damaged: either way, history can rebuild it. */
+export function readLatest(root: Root): Map<string, Summary> | null {
+  try {
+    return readSummaries(latestPath(root));
+  } catch (error) {
+    if (error instanceof Refusal) return null;
+    throw error;
+  }
+}
+
+export function isLatestDamaged(root: Root): boolean {
+  return statOf(latestPath(root)) !== null && readLatest(root) === null;
+}
+
 /** Replaces these cases' summaries and keeps the others. A file that cannot be read is set aside, not overwritten. */
 export function updateLatest(root: Root, summaries: readonly { name: string; summary: object }[]): void {
   if (summaries.length === 0) return;
   const path = latestPath(root);
   writingResults(root, () => {
-    let earlier: object = {};
-    try {
-      if (readSummaries(path)) earlier = JSON.parse(readText(path)!);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      Deno.renameSync(path, `${path}.damaged`);
-    }
+    if (isLatestDamaged(root)) Deno.renameSync(path, `${path}.damaged`);
+    const earlier: object = JSON.parse(readText(path) ?? "{}");
     const at = new Date().toISOString();
     const merged = {
       ...earlier,

@@ -40,7 +40,7 @@ function summarise(runs: readonly Run[], ablating: boolean): PlainSummary {
   };
 }
 
-/** Makes the runs and stores a history line per trial. `unchecked` gives the reason for each case that has no runs. */
+/** Makes the runs and stores each as it ends. `unchecked` gives the reason for each case that has no runs. */
 export async function measurePlain(
   runner: Runner,
   history: History,
@@ -48,18 +48,17 @@ export async function measurePlain(
   orders: readonly Order[],
   unchecked: ReadonlyMap<string, string>,
 ): Promise<PlainResult[]> {
-  const results: PlainResult[] = [];
-  await runner.perform(orders, (finished) => {
-    const byTrial = Map.groupBy(finished, (run) => run.trial);
-    history.append(trials.flatMap((trial) => {
-      const { name } = trial.case;
-      const runs = byTrial.get(trial) ?? [];
-      const reason = unchecked.get(name);
-      if (runs.length === 0 && reason === undefined) return [];
-      const summary = summarise(runs, trial.conditions.ablate !== "none");
-      results.push({ name, runs, summary: reason === undefined ? summary : { ...summary, unchecked_reason: reason } });
-      return [historyLine(runner, trial, runs)];
-    }));
+  const finished = await runner.perform(orders, (run) => history.append([historyLine(runner, run.trial, [run])]));
+  history.append(
+    trials.filter((trial) => unchecked.has(trial.case.name)).map((trial) => historyLine(runner, trial, [])),
+  );
+  const byTrial = Map.groupBy(finished, (run) => run.trial);
+  return trials.flatMap((trial) => {
+    const { name } = trial.case;
+    const runs = byTrial.get(trial) ?? [];
+    const reason = unchecked.get(name);
+    if (runs.length === 0 && reason === undefined) return [];
+    const summary = summarise(runs, trial.conditions.ablate !== "none");
+    return [{ name, runs, summary: reason === undefined ? summary : { ...summary, unchecked_reason: reason } }];
   });
-  return results;
 }

@@ -1,11 +1,13 @@
 import { join } from "@std/path";
 import { PROMPT_FILE } from "../cases/discover.ts";
+import { checkWritable } from "../rules/writable.ts";
 import { mapTexts, withoutSecrets } from "../store/committed.ts";
 import { writeIfAbsent } from "../store/files.ts";
 import { appendJsonl } from "../store/jsonl.ts";
-import { ensureStateDir, statOf, userPath } from "../store/paths.ts";
+import { ensureStateDir, realPath, statOf, userPath } from "../store/paths.ts";
 import { privacyIn, privateEvals } from "../store/private.ts";
 import { type Root, withRootLock } from "../store/root.ts";
+import { alone } from "../store/sole.ts";
 
 /**
  * Holds the root's lock while results are written. History is what a team commits, and merges line by line. Evidence
@@ -51,4 +53,18 @@ export function appendHistory(root: Root, lines: readonly Record<string, unknown
     appendJsonl(own, hidden);
     appendJsonl(shared, open.map((line) => mapTexts(line, (text) => withoutSecrets(shared, text))));
   });
+}
+
+/** Refuses, while that is still free, a root in which what is paid for could not be stored. */
+export function checkStorable(root: Root): void {
+  const results = ["history.jsonl", "latest.json", join("runs", "any")].map((name) => join(root.results, name));
+  for (const path of [...results, `${root.ledger}.lock`]) checkWritable(path);
+}
+
+/** Runs work as the only call that pays for this root's runs. Read the history inside it. Shards go side by side. */
+export function measuringAlone<T>(root: Root, work: () => Promise<T>, [index, count] = [1, 1]): Promise<T> {
+  const key = realPath(root.results);
+  const busy = `another trimwrit is measuring in ${root.dir}, and this one would pay for the same runs`;
+  if (count === 1) return alone({ key, busy }, work);
+  return alone({ key, busy, shared: true }, () => alone({ key: `${key} ${index}/${count}`, busy }, work));
 }

@@ -1,5 +1,6 @@
 import { type Grade, gradeAnswer } from "../cases/grade.ts";
-import type { Answer, Client, Failure } from "../host/client.ts";
+import type { Answer, Failure } from "../host/client.ts";
+import type { Calls } from "../host/spender.ts";
 import type { Arm, Tally } from "./counts.ts";
 import type { Trial } from "./trial.ts";
 
@@ -23,15 +24,17 @@ export interface Run extends Order {
   /** Whether the score reached the pass line. */
   passed: boolean;
   costUsd: number;
+  /** Set when it was cut short, and its cost is an estimate. */
+  costIncomplete?: true;
   modelUsage: Record<string, unknown>;
   /** Null when no judge was called. */
   judgeUsage: Record<string, unknown> | null;
 }
 
 /** Replays the case in one arm and grades the answer. A run with no answer is never graded. */
-export async function makeRun(order: Order, client: Client, signal: AbortSignal): Promise<Run> {
+export async function makeRun(order: Order, calls: Calls, signal: AbortSignal): Promise<Run> {
   const { case: testCase, stages, conditions } = order.trial;
-  const result = await client.run({
+  const result = await calls.run({
     prompt: testCase.prompt,
     model: conditions.model,
     maxTurns: testCase.maxTurns,
@@ -41,12 +44,12 @@ export async function makeRun(order: Order, client: Client, signal: AbortSignal)
     stage: stages[order.arm],
     sandboxNote: conditions.sandboxNote || testCase.sandboxNote,
     isolated: conditions.isolated,
-  }, signal);
+  });
   const run: Run = { ...order, ...result, at: new Date(), grades: [], score: 0, passed: false, judgeUsage: null };
   if (run.failure) return run;
 
   const { grades, score, unmeasured } = await gradeAnswer(testCase, run.answer, async (prompt) => {
-    const reply = await client.ask({ prompt, model: conditions.judgeModel, timeoutSeconds: JUDGE_SECONDS }, signal);
+    const reply = await calls.ask({ prompt, model: conditions.judgeModel, timeoutSeconds: JUDGE_SECONDS });
     run.costUsd += reply.costUsd;
     run.judgeUsage = { ...run.judgeUsage, ...reply.modelUsage };
     if (!reply.failure) return reply.text;

@@ -1,7 +1,7 @@
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Candidate } from "../measure/confirm.ts";
 import type { History } from "../measure/history.ts";
-import { latestPath, readSummaries } from "../measure/latest.ts";
+import { readLatest } from "../measure/latest.ts";
 import type { Targets, Trial } from "../measure/trial.ts";
 import type { Placed } from "../rules/rule_files.ts";
 import { type PruneOptions, type Review, reviewRules } from "./review.ts";
@@ -18,7 +18,7 @@ export function reviewLatest(
   model: string,
   spares: PruneOptions["spares"],
 ): Review {
-  const summaries = readSummaries(latestPath(ledger.root)) ?? new Map();
+  const summaries = readLatest(ledger.root) ?? new Map();
   return reviewRules(ledger, targets, { results: { summaries, history, model, threshold: 1 }, spares });
 }
 

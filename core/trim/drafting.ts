@@ -12,7 +12,7 @@ import type { DraftNote } from "./state.ts";
 
 /** Spends one call on cases for the unit, and stores them or the reason why there are none. Says what came of it. */
 export async function draftUnit(runner: Runner, unit: Unit, model: string): Promise<string> {
-  const { root, client, signal } = runner.options;
+  const { root, spender, signal } = runner.options;
   const { id, text, headings, file } = unit;
   const request = {
     root,
@@ -24,8 +24,10 @@ export async function draftUnit(runner: Runner, unit: Unit, model: string): Prom
     private: isPrivateFile(root, file.path),
     notSafety: isOverruled(unit),
   } as const;
-  const { costUsd, outcome } = await draftCases(request, client, model, signal);
-  runner.charge(costUsd, outcome.kind === "failed" ? outcome.failure : null);
+  const drafted = await spender.spend("a draft", (calls) => draftCases(request, calls, model, signal));
+  if (!drafted) return "not drafted: the spending has ended";
+  const { outcome } = drafted;
+  runner.count(outcome.kind === "failed" ? outcome.failure : null);
   if (outcome.kind === "cases") {
     withRootLock(root, () => {
       for (const prepared of outcome.cases) writeCase(prepared);

@@ -2,7 +2,7 @@ import { Refusal } from "../base/errors.ts";
 import { listCases } from "../cases/discover.ts";
 import { allRuleFiles, harnessAt } from "../inventory/harness.ts";
 import { type Ledger, readLedger } from "../ledger/ledger.ts";
-import { latestPath, readSummaries } from "../measure/latest.ts";
+import { readLatest } from "../measure/latest.ts";
 import { readTargets } from "../measure/suite.ts";
 import type { Targets } from "../measure/trial.ts";
 import { isMarkdown } from "../rules/markers.ts";
@@ -47,7 +47,7 @@ export function survey(root: Root, names: readonly string[], stale: Staleness = 
   const ledger = readLedger(root);
   const targets = readTargets(root, ledger, names);
   const cases = listCases(root);
-  const summaries = readSummaries(latestPath(root)) ?? new Map();
+  const summaries = readLatest(root) ?? new Map();
   const units = listUnits(ledger, targets.files).map((unit): Standing => {
     const [standing, why] = [standingOf(unit, cases, summaries), stale(unit)];
     return why === null || standing.state === "pinned" ? standing : { ...standing, state: "stale", why, summary: null };

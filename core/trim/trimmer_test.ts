@@ -3,6 +3,7 @@ import { describe, it } from "@std/testing/bdd";
 import { draftingFor, scriptedDraft } from "../../tools/testing/drafts.ts";
 import { shareHome } from "../../tools/testing/env.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
+import { spenderOf } from "../../tools/testing/spender.ts";
 import { adaptivePlan } from "../measure/adaptive_plan.ts";
 import { DEFAULT_LIMITS } from "../measure/plan.ts";
 import { Runner } from "../measure/runner.ts";
@@ -47,7 +48,7 @@ function lab(files, answers = () => "Hello.") {
     async trim(budget = 200) {
       const options = { root, files: Object.keys(files), only: [], conditions: CONDITIONS, clientModel: null, plan };
       const trimmer = await Trimmer.open(options, signal);
-      const runner = new Runner({ root, client, jobs: 3, budget, maxUsd: Infinity, signal, onRun() {} });
+      const runner = new Runner({ root, spender: spenderOf(client), jobs: 3, budget, signal, onRun() {} });
       await trimmer.work(runner, () => {});
       const { removals, kept } = trimmer.review();
       assert(runner.finished <= budget);

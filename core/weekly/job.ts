@@ -1,6 +1,7 @@
 import { messageOf } from "../base/errors.ts";
 import { localStamp, utcStamp } from "../base/time.ts";
-import type { Client, Failure } from "../host/client.ts";
+import type { Failure } from "../host/client.ts";
+import { Cap, type Spender } from "../host/spender.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Targets } from "../measure/trial.ts";
 import type { Review } from "../prune/review.ts";
@@ -20,12 +21,13 @@ export interface JobOptions {
   measure: boolean;
   apply: boolean;
   budget: number;
+  maxUsd: number;
 }
 
 /** What a job needs of its caller: the steps that show progress, or read the gates' logs. */
 export interface JobServices {
-  connect(): Promise<{ client: Client; model: string }>;
-  /** As `run --decide --ablate rule`, within what the job has left. It charges each run, and fills in `todo`. */
+  spender(cap: Cap): Promise<Spender>;
+  /** As `run --decide --ablate rule`, within what the job has left. It counts each run, and fills in `todo`. */
   measure(job: Job, root: Root, todo: RepoTodo): Promise<void>;
   /** As `prune --results --inert-only`, changing nothing. */
   review(ledger: Ledger, targets: Targets): Promise<Review>;
@@ -37,24 +39,31 @@ export interface JobServices {
 /** One run of `weekly`: the list so far, and the budget that all its steps share. */
 export class Job {
   readonly todo: Todo;
+  readonly cap: Cap;
 
   constructor(readonly options: JobOptions, readonly services: JobServices, readonly signal: AbortSignal) {
     const { distill, measure, budget } = options;
+    this.cap = new Cap(options.maxUsd);
     this.todo = {
       ...{ at: localStamp(), scan: null, archived: null, distilled: null, undistilled: 0, proposed: [], repos: [] },
-      ...{ budget: distill || measure ? budget : 0, runs: 0, cost_usd: 0 },
+      ...{
+        budget: distill || measure ? budget : 0,
+        runs: 0,
+        max_usd: options.maxUsd,
+        cost_usd: 0,
+        cost_incomplete: false,
+      },
       ...{ outage: null, interrupted: false, problems: [] },
     };
   }
 
   /** How many more runs may start. */
   get left(): number {
-    return this.todo.outage ? 0 : this.todo.budget - this.todo.runs;
+    return this.todo.outage || !this.cap.covers(1) ? 0 : this.todo.budget - this.todo.runs;
   }
 
-  charge(costUsd: number, failure: Failure | null): void {
+  count(failure: Failure | null): void {
     this.todo.runs++;
-    this.todo.cost_usd = Number((this.todo.cost_usd + costUsd).toFixed(6));
     if (!failure?.outage) return;
     const resets_at = failure.resetsAt ? utcStamp(failure.resetsAt) : null;
     this.todo.outage ??= { kind: failure.outage, message: this.services.outageText(failure), resets_at };

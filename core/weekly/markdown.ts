@@ -78,6 +78,7 @@ function generalLines({ outage, interrupted, problems, undistilled, proposed }: 
 
 /** `target` is the rule files that were reviewed, as typed. */
 export function todoMarkdown(todo: Todo, target: string | undefined): string {
+  const cost = `${dollars(todo.cost_usd)}${todo.cost_incomplete ? " (incomplete)" : ""} of ${dollars(todo.max_usd)}`;
   const sections = [
     { title: "Everywhere", lines: generalLines(todo) },
     ...todo.repos.map((repo) => ({ title: text(repo.dir), lines: repoLines(repo, target) })),
@@ -86,7 +87,7 @@ export function todoMarkdown(todo: Todo, target: string | undefined): string {
     count(todo.repos.length, "repo"),
     ...todo.scan ? [`${count(todo.scan.transcripts, "transcript")} scanned`] : [],
     ...todo.archived === null ? [] : [`${todo.archived} archived`],
-    todo.budget > 0 ? `${todo.runs} of ${count(todo.budget, "run")}, ${dollars(todo.cost_usd)}` : "no paid call",
+    todo.budget > 0 ? `${todo.runs} of ${count(todo.budget, "run")}, ${cost}` : "no paid call",
   ];
   return [
     `# To do, ${todo.at}`,

@@ -1,4 +1,3 @@
-import type { Client } from "../host/client.ts";
 import { archiveTranscripts } from "../mine/archive.ts";
 import { distill } from "../mine/distill/distill.ts";
 import { pendingRemarks } from "../mine/remarks.ts";
@@ -9,22 +8,12 @@ import type { Job } from "./job.ts";
 
 async function distillRemarks(job: Job, onDamage: (damage: Damage) => void): Promise<void> {
   const { options, services, todo, signal } = job;
-  const { client, model } = await services.connect();
-  // Each call is charged as it ends, so that it counts even when a later step throws.
-  const charging: Client = {
-    ...client,
-    async ask(question, signal) {
-      const reply = await client.ask(question, signal);
-      job.charge(reply.costUsd, reply.failure);
-      return reply;
-    },
-  };
+  const spender = await services.spender(job.cap);
   // A backlog of corrections must not leave measuring with nothing.
   const maxCalls = options.measure ? Math.ceil(job.left / 2) : job.left;
   const { calls, read, left, failures } = await distill(
-    { root: options.root, maxCalls, onDamage },
-    charging,
-    model,
+    { root: options.root, maxCalls, onDamage, onCall: (failure) => job.count(failure) },
+    spender,
     signal,
   );
   todo.distilled = { calls, read, left };

@@ -6,5 +6,7 @@ import { tendRepositories } from "./repository.ts";
 export async function runJob(job: Job): Promise<void> {
   await mine(job);
   await job.attempt("repositories", job.todo.problems, () => tendRepositories(job));
+  job.todo.cost_usd = Number(job.cap.costUsd.toFixed(6));
+  job.todo.cost_incomplete = job.cap.incomplete;
   job.todo.interrupted = job.signal.aborted;
 }

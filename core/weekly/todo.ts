@@ -21,7 +21,7 @@ export interface RepoTodo {
   dir: string;
   /** Null when nothing was measured. */
   measured: { runs: number; decided: number; undecided: number } | null;
-  /** Whether it was to be measured, and the budget or an outage had ended the paid work. */
+  /** Whether it was to be measured, and the budget, the cap or an outage had ended the paid work. */
   unreached: boolean;
   /** Confirmed inert, and never hand-written. `applied` says whether they are gone. */
   inert: string[];
@@ -51,7 +51,10 @@ export interface Todo {
   /** Zero unless spending was asked for. */
   budget: number;
   runs: number;
+  max_usd: number;
   cost_usd: number;
+  /** Whether a call was cut short, so that the cost holds an estimate. */
+  cost_incomplete: boolean;
   /** What ended the paid work early. */
   outage: { kind: string; message: string; resets_at: string | null } | null;
   interrupted: boolean;

@@ -1,21 +1,32 @@
 import { claudeClient } from "../../core/host/claude.ts";
 import { checkModel, defaultModel } from "../../core/host/models.ts";
+import { Cap, Spender, type SpenderOptions } from "../../core/host/spender.ts";
 import { layersAt } from "../../core/skills/layers.ts";
 import type { Job } from "../../core/skills/reflect/ask.ts";
 import type { Config } from "./settings.ts";
 
-/** A reflection or curation in this project, as the settings say. `program` is the Claude Code client. */
-export function jobFor(config: Config, projectDir: string, program: string, signal: AbortSignal): Job {
+/** A longer wait would outlast the lease on a window, and let another run pay for it again. */
+const PATIENCE_SECONDS = 60;
+
+interface JobOptions extends Pick<SpenderOptions, "signal" | "onStatement" | "onWait"> {
+  /** The Claude Code client. */
+  program: string;
+  maxUsd: number;
+}
+
+/** A reflection or curation in this project, as the settings say. */
+export function jobFor(config: Config, projectDir: string, { program, maxUsd, ...rest }: JobOptions): Job {
+  const cap = new Cap(maxUsd, PATIENCE_SECONDS);
+  let spender: Spender | undefined;
   return {
     layers: layersAt(projectDir),
     limits: config,
     dailyCap: config.daily_cap,
-    client: claudeClient(program),
-    async model(): Promise<string> {
-      if (config.model === "") return await defaultModel(program, projectDir, signal);
-      checkModel(config.model, "skill-keeper.model");
-      return config.model;
+    cap,
+    async spender(): Promise<Spender> {
+      if (config.model !== "") checkModel(config.model, "skill-keeper.model");
+      const model = config.model || await defaultModel(program, projectDir, rest.signal);
+      return spender ??= new Spender({ ...rest, client: claudeClient(program), model, cap });
     },
-    signal,
   };
 }

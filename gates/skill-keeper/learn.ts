@@ -2,6 +2,7 @@
 import { messageOf } from "../../core/base/errors.ts";
 import { dollars } from "../../core/base/numbers.ts";
 import { count, excerpt } from "../../core/base/text.ts";
+import { DEFAULT_USD } from "../../core/host/spender.ts";
 import { transcriptAt } from "../../core/host/transcript/list.ts";
 import { leaveNote } from "../../core/skills/note.ts";
 import type { Job, Report } from "../../core/skills/reflect/ask.ts";
@@ -15,15 +16,27 @@ import type { Config } from "./settings.ts";
 /** The client writes a turn's last records a moment after it has started the Stop hooks. */
 const TRANSCRIPT_LAG_MS = 300;
 
-function tell({ layers, dailyCap }: Job, what: string, { run, costUsd, failure }: Report, sequel: string = ""): void {
+function tell(
+  { layers, dailyCap, cap }: Job,
+  what: string,
+  { run, costUsd, failure }: Report,
+  sequel: string = "",
+): void {
   if (run === 0) return;
   const failed = failure ? `failed (${excerpt(failure.reason, 160)})${sequel}, and ` : "";
-  leaveNote(layers, [`a ${what} ${failed}cost ${dollars(costUsd)} (run ${run} of ${dailyCap} that day)`]);
+  leaveNote(layers, [
+    `a ${what} ${failed}cost ${cap.incomplete ? "about " : ""}${dollars(costUsd)} (run ${run} of ${dailyCap} that day)`,
+  ]);
 }
 
 /** Reflects on the transcript, if one is given, and then curates, if that is due. */
 const learn: Task<Config> = async ({ args: [path], config, projectDir }) => {
-  const job = jobFor(config, projectDir, "claude", new AbortController().signal);
+  const job: Job = jobFor(config, projectDir, {
+    program: "claude",
+    maxUsd: DEFAULT_USD.question,
+    signal: new AbortController().signal,
+    onStatement: (text) => leaveNote(job.layers, [`learning began (${text})`]),
+  });
   try {
     if (path !== undefined) {
       await new Promise((wake) => setTimeout(wake, TRANSCRIPT_LAG_MS));

@@ -56,7 +56,7 @@ describe("run", () => {
     assertMatch(table, /0002-no-kumquat +1.00 +1.00 +\+0.00 {2}INERT/);
     const evidence = p.box.read("evals/results/runs/0001-no-banana/without-0.md");
     assertMatch(evidence, /passed: false\nscore: 0.0\n[^]*seeded_sha256: \w{64}[^]*forbids-banana: FAIL[^]*a banana/);
-    assertEquals(rowsOf(p.box, HISTORY)[0].answered_by, { [MODEL]: 2 });
+    assertEquals(rowsOf(p.box, HISTORY).map((row) => row.answered_by), Array(4).fill({ [MODEL]: 1 }));
     await p.box.ok(...RUN, "--runs", "1", "--case", "0001");
     assertEquals(Object.keys(JSON.parse(p.box.read("evals/results/latest.json"))).length, 2);
   });
@@ -81,7 +81,7 @@ describe("run", () => {
     const { stderr } = await p.box.run(...RUN, "--max-usd", "0.15");
     assertEquals(p.mock.requests.length, 6, "one run, of as many turns as the case allows");
     assert(!JSON.stringify(p.mock.requests).includes("$0.15 remaining"));
-    assertMatch(stderr, /the last run crossed the cap of \$0\.15/);
+    assertMatch(stderr, /a run cost more than any before it, and crossed the cap of \$0\.15/);
   });
 
   it("keeps a single answer that crosses --max-usd, and calls the cases that it did not reach unmeasured", async () => {

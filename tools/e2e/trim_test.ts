@@ -60,7 +60,7 @@ describe("trim", () => {
     useMock(box, mock);
 
     const unasked = await box.run(...TRIM);
-    assertMatch(unasked.stderr, /at most 60 runs, 60 judge calls .* and 300 minutes .* stops at \$15\.00[^]*--yes/);
+    assertMatch(unasked.stderr, /at most 60 runs, 60 judge calls .* and 300 minutes[^]*The cap is \$15\.00[^]*--yes/);
     assertEquals([unasked.code, mock.requests.length], [2, 0]);
 
     assertEquals((await box.run(...TRIM, "--yes")).code, 4);

@@ -1,10 +1,13 @@
 import { join } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
 import { localDate } from "../../base/time.ts";
-import type { Client, Failure } from "../../host/client.ts";
+import type { Failure } from "../../host/client.ts";
+import type { Spender } from "../../host/spender.ts";
+import { checkWritable } from "../../rules/writable.ts";
 import { writeAtomic } from "../../store/files.ts";
 import { newUid } from "../../store/jsonl.ts";
 import { stateDir } from "../../store/paths.ts";
+import { alone } from "../../store/sole.ts";
 import { type CandidateFile, parseCandidates } from "../ingest/candidate.ts";
 import { ingest, type Ingested, type IngestOptions } from "../ingest/ingest.ts";
 import { markDistilled } from "../remarks.ts";
@@ -19,6 +22,8 @@ interface DistillOptions extends IngestOptions {
   out?: string;
   /** Called once, before the first call. */
   onPlan?: (plan: Plan) => void;
+  /** Called as each call ends. */
+  onCall?: (failure: Failure | null) => void;
 }
 
 export interface Distilled {
@@ -50,12 +55,12 @@ function readAnswer(text: string): unknown[] | string {
 }
 
 /** Asks the model for the rules behind pending remarks. Each answer is saved and ingested before the next call. */
-export async function distill(
-  options: DistillOptions,
-  client: Client,
-  model: string,
-  signal: AbortSignal,
-): Promise<Distilled> {
+export function distill(options: DistillOptions, spender: Spender, signal: AbortSignal): Promise<Distilled> {
+  const busy = "another trimwrit is distilling, and this one would pay for the same remarks";
+  return alone({ key: "distill", busy }, () => distillPending(options, spender, signal));
+}
+
+async function distillPending(options: DistillOptions, spender: Spender, signal: AbortSignal): Promise<Distilled> {
   const plan = planDistill(options);
   options.onPlan?.(plan);
   if (options.out === undefined && plan.expired.length > 0) markDistilled(plan.expired.map(({ id }) => id));
@@ -65,10 +70,13 @@ export async function distill(
     ...{ calls: 0, costUsd: 0, read: 0, left: plan.left + plan.bundles.flat().length, expired: plan.expired.length },
     ...{ file: null, candidates: 0, results: [], failures: [], outage: null },
   };
+  if (plan.bundles.length > 0) checkWritable(path);
   for (const bundle of plan.bundles) {
+    if (spender.isSpent()) break;
     const prompt = distillPrompt([bundle], options.root);
-    const request = { prompt, model, timeoutSeconds: CALL_SECONDS, schema: ANSWER_SCHEMA };
-    const { costUsd, text, failure } = await client.ask(request, signal);
+    const request = { prompt, model: spender.model, timeoutSeconds: CALL_SECONDS, schema: ANSWER_SCHEMA };
+    const { costUsd, text, failure } = await spender.ask(request);
+    options.onCall?.(failure);
     report.calls++;
     report.costUsd += costUsd;
     if (failure?.outage) return { ...report, outage: failure };

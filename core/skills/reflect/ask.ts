@@ -1,7 +1,8 @@
 // The one model call of a reflection or a curation.
 import { Refusal } from "../../base/errors.ts";
 import { validateJson } from "../../base/validate.ts";
-import type { Client, Failure } from "../../host/client.ts";
+import type { Failure } from "../../host/client.ts";
+import type { Cap, Spender } from "../../host/spender.ts";
 import { type Intent, INTENTS_JSON_SCHEMA, IntentsSchema } from "../intent.ts";
 import type { Layers } from "../layers.ts";
 import type { Limits } from "../limits.ts";
@@ -14,12 +15,11 @@ export interface Job {
   layers: Layers;
   limits: Limits;
   dailyCap: number;
-  client: Client;
+  cap: Cap;
   /** Asked only when there is something to send. */
-  model(): Promise<string>;
+  spender(): Promise<Spender>;
   /** Called before anything is spent. `run` counts today's runs, this one included. */
   announce?(call: { model: string; prompt: string; run: number }): void;
-  signal: AbortSignal;
 }
 
 /** With `nothing` to read, or when the day is `capped`, no call was made. */
@@ -36,12 +36,16 @@ export const NO_CALL: Report = { outcome: "nothing", run: 0, costUsd: 0, failure
 
 /** Asks for proposals, if the daily cap allows. The report has no verdicts yet. */
 export async function askForIntents(job: Job, prompt: string): Promise<{ report: Report; intents: Intent[] }> {
-  const model = await job.model();
+  const spender = await job.spender();
+  if (spender.isSpent()) return { report: { ...NO_CALL, outcome: "capped" }, intents: [] };
+  // Before one of the day's runs is taken, since it may refuse.
+  await spender.announce();
+  const { model } = spender;
   const run = takeRun(job.dailyCap);
   if (run === null) return { report: { ...NO_CALL, outcome: "capped" }, intents: [] };
   job.announce?.({ model, prompt, run });
   const request = { prompt, model, schema: INTENTS_JSON_SCHEMA, timeoutSeconds: TIMEOUT_SECONDS };
-  const { text, costUsd, failure } = await job.client.ask(request, job.signal);
+  const { text, costUsd, failure } = await spender.ask(request);
   const report: Report = { outcome: "failed", run, costUsd, failure, verdicts: [] };
   if (failure) return { report, intents: [] };
   try {

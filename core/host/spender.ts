@@ -1,0 +1,195 @@
+// The one place that calls a `Client`, and so the one place that spends money.
+import { dollars } from "../base/numbers.ts";
+import type { Answer, AskRequest, AskResult, Client, Failure, RunRequest, RunResult, Spend } from "./client.ts";
+
+/** The default caps, in dollars: for measuring, for distilling, and for a draft or a reflection. */
+export const DEFAULT_USD = { measuring: 15, distilling: 5, question: 2 } as const;
+
+/** How long one command waits for per-minute limits, in all. */
+const PATIENCE_SECONDS = 600;
+
+/** What a call that was cut short is taken to cost while no price is known. */
+const UNKNOWN_USD = 0.25;
+
+const QUESTION = "a question";
+
+/** A command's cap, and what it has used. The spenders of several projects may share one. */
+export class Cap {
+  costUsd = 0;
+  /** The most that one piece of work has cost. */
+  dearest = 0;
+  /** Whether a call was cut short, so that `costUsd` holds an estimate. */
+  incomplete = false;
+  /** Whether work was left undone for lack of money. */
+  reached = false;
+  waitedSeconds = 0;
+
+  constructor(readonly maxUsd: number, readonly patienceSeconds: number = PATIENCE_SECONDS) {}
+
+  /** A price is known only afterwards, so each piece is taken to cost as much as the dearest so far. */
+  covers(pieces: number): boolean {
+    return this.costUsd + pieces * this.dearest <= this.maxUsd + 1e-9;
+  }
+
+  /** The total, for people. */
+  get total(): string {
+    return dollars(this.costUsd) + (this.incomplete ? " (incomplete: a call was cut short)" : "");
+  }
+}
+
+/** The model, as one piece of work is lent it. Every call is counted. */
+export interface Calls {
+  run(request: RunRequest): Promise<RunResult>;
+  ask(request: AskRequest): Promise<AskResult>;
+}
+
+export interface SpenderOptions {
+  client: Client;
+  /** The model that the command was asked to use. */
+  model: string;
+  cap: Cap;
+  signal: AbortSignal;
+  /** Told once, before the first call, who pays for what. */
+  onStatement(text: string): void;
+  /** Told each second of a wait for a per-minute limit, down to 0. */
+  onWait?(secondsLeft: number, seconds: number): void;
+}
+
+function sleep(ms: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const wake = (): void => {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, ms);
+    signal.addEventListener("abort", wake);
+  });
+}
+
+export class Spender {
+  readonly cap: Cap;
+  readonly model: string;
+  /** What ended the spending, other than the cap. */
+  outage: Failure | null = null;
+  readonly #options: SpenderOptions;
+  readonly #priced = new Set<string>();
+  readonly #underWay: string[] = [];
+  #statement: Promise<void> | null = null;
+  #pause: Promise<void> | null = null;
+
+  constructor(options: SpenderOptions) {
+    this.#options = options;
+    this.cap = options.cap;
+    this.model = options.model;
+  }
+
+  /** Names the account, provider, model and cap, once. Free. Refuses when no call could be made. */
+  announce(): Promise<void> {
+    const { client, cap, model, signal, onStatement } = this.#options;
+    return this.#statement ??= (async () => {
+      const payer = await client.payer?.(signal);
+      const paid = payer ? ` through ${payer.provider}, paid by ${payer.account}` : "";
+      onStatement(`Calls go to ${model}${paid}. The cap is ${dollars(cap.maxUsd)}.`);
+    })();
+  }
+
+  /** Whether no more work can start. Ask only when there is work to do, since a lack of money is recorded. */
+  isSpent(): boolean {
+    this.cap.reached ||= !this.cap.covers(1);
+    return this.cap.reached || this.outage !== null;
+  }
+
+  /** Whether work of this kind has to wait for some that is under way. Until a kind has a price, it goes alone. */
+  mustWait(kind: string): boolean {
+    if (this.#underWay.length === 0) return false;
+    return [kind, ...this.#underWay].some((each) => !this.#priced.has(each)) ||
+      !this.cap.covers(this.#underWay.length + 1);
+  }
+
+  /**
+   * Pays for one piece of work, such as a run with its judges. Pieces of one `kind` are expected to cost alike. Null,
+   * with nothing spent, when it may not start.
+   */
+  async spend<T>(kind: string, work: (calls: Calls) => Promise<T>): Promise<T | null> {
+    if (this.isSpent() || this.mustWait(kind)) return null;
+    const { client, signal } = this.#options;
+    const piece = { costUsd: 0, whole: true };
+    this.#underWay.push(kind);
+    try {
+      const answer: Answer = { text: "", toolCalls: [], created: new Map() };
+      const result = await work({
+        run: (request) => this.#call(piece, () => client.run(request, signal), { answer }),
+        ask: (request) => this.#call(piece, () => client.ask(request, signal), { text: "" }),
+      });
+      if (piece.whole) this.#priced.add(kind);
+      return result;
+    } finally {
+      this.#underWay.splice(this.#underWay.indexOf(kind), 1);
+      this.cap.dearest = Math.max(this.cap.dearest, piece.costUsd);
+    }
+  }
+
+  /** Pays for one question. The client is told what is left, and stops after a turn that crosses it. */
+  async ask(request: AskRequest): Promise<AskResult> {
+    const maxUsd = this.cap.maxUsd - this.cap.costUsd;
+    const failure = this.outage ?? { reason: `another call could pass the cap of ${dollars(this.cap.maxUsd)}` };
+    return await this.spend(QUESTION, (calls) => calls.ask({ ...request, maxUsd })) ??
+      { text: "", failure, costUsd: 0, modelUsage: {} };
+  }
+
+  /** Makes the call, again after each per-minute limit. The result has the cost of all its tries. */
+  async #call<Body>(
+    piece: { costUsd: number; whole: boolean },
+    call: () => Promise<Body & Spend & { failure: Failure | null }>,
+    empty: Body,
+  ): Promise<Body & Spend & { failure: Failure | null }> {
+    await this.announce();
+    for (let costUsd = 0;;) {
+      await this.#pause;
+      this.#options.signal.throwIfAborted();
+      if (this.outage) return { ...empty, costUsd, modelUsage: {}, failure: this.outage };
+      const result = await call().catch((error) => {
+        this.cap.incomplete ||= this.#options.signal.aborted;
+        throw error;
+      });
+      const { failure } = result;
+      const charged = this.#charge(result, failure);
+      costUsd += charged;
+      piece.costUsd += charged;
+      if (failure?.retryAfterSeconds !== undefined && this.cap.covers(0) && this.#wait(failure.retryAfterSeconds)) {
+        continue;
+      }
+      piece.whole &&= !result.costIncomplete && !failure?.outage;
+      // A server error may be one prompt's own, which is for the caller to find out.
+      if (failure?.outage && failure.outage !== "server") this.outage ??= failure;
+      return { ...result, costUsd };
+    }
+  }
+
+  #charge({ costUsd, costIncomplete }: Spend, failure: Failure | null): number {
+    // A request that the API turned away was not billed, so only what came before it counts.
+    const cutShort = costIncomplete === true && (!failure?.outage || failure.outage === "overage");
+    const charged = cutShort ? Math.max(costUsd, this.cap.dearest) || UNKNOWN_USD : costUsd;
+    this.cap.incomplete ||= cutShort;
+    this.cap.costUsd += charged;
+    return charged;
+  }
+
+  /** Holds back every call for so long, or joins the wait that has begun. False when that would pass the bound. */
+  #wait(asked: number): boolean {
+    if (this.#pause) return true;
+    const { cap, signal, onWait } = this.#options;
+    const seconds = Math.max(1, Math.ceil(asked));
+    if (cap.waitedSeconds + seconds > cap.patienceSeconds) return false;
+    cap.waitedSeconds += seconds;
+    this.#pause = (async () => {
+      for (let left = seconds; left > 0 && !signal.aborted; left--) {
+        onWait?.(left, seconds);
+        await sleep(1000, signal);
+      }
+      onWait?.(0, seconds);
+    })().finally(() => this.#pause = null);
+    return true;
+  }
+}
