@@ -7,7 +7,7 @@ import { isPlaceholder, REDACTED, replaceKnownForms } from "./redact.ts";
 const UNUSED_RULES = /gcp|filter-comments|basicauth|database-connection-string|privatekey|npm/;
 
 const PASSWORD = new RegExp(
-  "pass(?:word|wd|phrase|code|wort)|(?<![a-z])pwd?|[_-]pass|kennwort|mot de passe|contrase[nñ]a|senha|wachtwoord|" +
+  "pass(?:word|wd|phrase|code|wort)|(?<![a-z])pwd?|[_-]pass|identified by|kennwort|mot de passe|contrase[nñ]a|senha|wachtwoord|" +
     "hasło|lösenord|şifre|пароль|密码|密碼|口令|パスワード|비밀번호|암호",
 );
 const KEY = new RegExp(
@@ -24,9 +24,11 @@ function named(name: RegExp, link: string): RegExp {
   return new RegExp(`(?:${name.source})(?=${link}${MARKUP.source}(?:\\n[ \\t]{0,8})?(${VALUE.source}))`, "dgiu");
 }
 
-const NAMED_PASSWORD = named(PASSWORD, `(?:${LINK}|[ \\t*>]{1,4})`);
+const NAMED_PASSWORD = named(PASSWORD, `(?:${LINK}|[ \\t*>(]{1,4})`);
 const NAMED_KEY = named(KEY, `(?:${LINK}|[ \\t>])`);
 const LOGIN_PAIR = named(/log-?in|credentials|creds|pass(?:word)?/, `${LINK}${MARKUP.source}[\\w.@-]{1,60}\`? ?[/:] ?`);
+/** A common length for a key, and that of no commit or hash of ours. */
+const HEX_KEY = /(?<![\w/.-])(?<!(?:md5|hash|sum|id|etag|digest|commit)(?: is)?\W{1,5})([\da-f]{32})(?![\w/-]|\.\w)/dgi;
 const COOKIE = /\bcookie:[^\n]{0,300}/gi;
 /** Programs, and the flag after which each takes a password. */
 const PASSWORD_FLAGS = [
@@ -55,7 +57,7 @@ function isChoppy(word: string): boolean {
   return (word.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g)?.length ?? 0) * 3 > word.length;
 }
 
-/** Hexadecimal never counts: ids, hashes and commits are written in it. */
+/** Hexadecimal does not count here: ids, hashes and commits are written in it. */
 function looksRandom(run: string): boolean {
   const long = run.split(/[^A-Za-z\d]/).filter((part) => part.length >= 7 && !/^(?:0x|[a-zA-Z])?[\da-f]+$/i.test(part));
   const body = long.join("");
@@ -105,6 +107,7 @@ function* spansOf(text: string): Generator<Span> {
   yield* valuesOf(text, NAMED_PASSWORD, isPassword);
   yield* valuesOf(text, LOGIN_PAIR, isPassword);
   yield* valuesOf(text, NAMED_KEY, isKey);
+  yield* valuesOf(text, HEX_KEY, isKey);
   for (const flag of PASSWORD_FLAGS) yield* valuesOf(text, flag, (value) => !isPlaceholder(value) && value[0] !== "-");
   for (const { 0: header, index } of text.matchAll(COOKIE)) {
     for (const [start, end] of valuesOf(header, /=([^\s;"'`]+)/dg, isKey)) yield [index + start, index + end];

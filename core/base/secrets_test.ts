@@ -18,6 +18,8 @@ const NAMED = [
   "DB_PWD=V",
   "Passwort: V",
   "密码：V",
+  "export MAILER=V",
+  "ALTER USER a IDENTIFIED BY 'V';",
   "sshpass -p V",
   "docker login -u me -p V",
   "redis-cli -a V",
@@ -27,6 +29,7 @@ const NAMED = [
 
 const HARMLESS = [
   `commit ${sha256("a").slice(0, 40)}, unit U3fa9c1, uid ${sha256("b").slice(0, 16)}, hash ${sha256("c")}`,
+  `md5: ${sha256("d").slice(0, 32)}, in cache/${sha256("e").slice(0, 32)}.json`,
   "session 0b9f2c1e-7a44-4d0b-9c55-2f6e8d1a3b70",
   "call parseHttp2HeaderBlockV3 in packages/web/src/components/OAuth2CallbackHandler.tsx",
   "the key is x86_64-unknown-linux-gnu, and the password: DB_PASSWORD_2",
