@@ -5,6 +5,7 @@ import { basename, dirname, join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
 
 const STATIC_IMPORT = /\bimport(?:\{([^}]*)\}from)?"(\.\/[\w-]+\.js|node:[\w/]+)";/g;
+const DEFAULT_IMPORT = /\bimport ([\w$]+) from(?="node:)/g;
 const DYNAMIC_IMPORT = /\bimport\("(\.\/[\w-]+\.js)"\)/g;
 /** Only licence comments follow it. */
 const EXPORTS = /export\{([^}]*)\};\s*(\/\*![^]*)?$/;
@@ -25,6 +26,7 @@ export function asFunctionBody(source: string, chunks: readonly string[]): strin
   const exported = (_: string, names: string, licences = ""): string =>
     `return{${names.replace(/([^,]+) as ([^,]+)/g, "$2:$1")}};${licences}`;
   const body = source
+    .replace(DEFAULT_IMPORT, "import{default as $1}from")
     .replace(STATIC_IMPORT, imported)
     .replace(DYNAMIC_IMPORT, (_, specifier) => load(specifier))
     .replaceAll("import.meta", "$meta")

@@ -19,6 +19,7 @@ describe("a chunk as a function", () => {
       'var t="61";import{Buffer as e}from"node:buffer";var n=`${e.from(t,"hex")}`;export{n};',
       { n: "a" },
     ],
+    ["the default of a built-in module", 'import p from"node:path";var n=p.extname("a.b");export{n};', { n: ".b" }],
     ["import.meta", "var t=import.meta.url;export{t as url};", { url: "file:///loader.js" }],
     ["a licence at the end", "var t=1;export{t};\n/*! MIT */\n", { t: 1 }],
     ["text that looks like code", `var t='import"other";export{x};';export{t};`, { t: 'import"other";export{x};' }],
