@@ -3,7 +3,6 @@ import { Cap, DEFAULT_USD } from "../../core/host/spender.ts";
 import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
 import { DEFAULT_BATCH, fixedPlan } from "../../core/measure/fixed_plan.ts";
 import { DEFAULT_LIMITS, type Plan, PLAN_NAMES } from "../../core/measure/plan.ts";
-import { measuringAlone } from "../../core/measure/results_folder.ts";
 import { defineCommand, type Invocation, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { decidePass } from "../measuring/decide_pass.ts";
@@ -11,6 +10,7 @@ import { connect, MODEL_FLAGS } from "../measuring/model.ts";
 import type { Pass } from "../measuring/pass.ts";
 import { plainPass } from "../measuring/plain_pass.ts";
 import { type PassOptions, preparePass } from "../measuring/prepare.ts";
+import { paidAlone } from "../measuring/session.ts";
 import { maxUsdFlag, TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.ts";
 
 // deno-fmt-ignore
@@ -97,7 +97,7 @@ export default defineCommand({
   run(invocation): Promise<number> {
     const plan = choosePlan(invocation);
     return interruptible((signal) =>
-      measuringAlone(invocation.root, async () => {
+      paidAlone(invocation, async () => {
         const pass = await prepare(invocation, signal);
         return plan ? decidePass(pass, plan, invocation.flags.budget) : plainPass(pass, invocation.flags.runs);
       }, parseShard(invocation.flags.shard))

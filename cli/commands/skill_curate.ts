@@ -1,5 +1,6 @@
 import { curate } from "../../core/skills/reflect/curate.ts";
 import { displayPath } from "../../core/store/paths.ts";
+import { alone } from "../../core/store/sole.ts";
 import { defineCommand } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { LEARNING_FLAGS, openJob, showReport } from "../learning.ts";
@@ -14,7 +15,10 @@ export default defineCommand({
     interruptible(async (signal) => {
       const { json } = invocation.flags;
       const job = await openJob(invocation, signal);
-      const report = await curate(job);
+      const report = await alone(
+        { key: "curate", busy: "another trimwrit skill curate is running" },
+        () => curate(job),
+      );
       const code = showReport(job, report, json, "there are no two learned skills to fold");
       if (report.snapshot && !json) print(`the skills as they were: ${displayPath(Deno.cwd(), report.snapshot)}`);
       return code;

@@ -4,7 +4,6 @@ import { allRuleFiles, harnessAt } from "../../core/inventory/harness.ts";
 import { readLedger } from "../../core/ledger/ledger.ts";
 import { lintHarness } from "../../core/lint/lint.ts";
 import { isLatestDamaged } from "../../core/measure/latest.ts";
-import { measuringAlone } from "../../core/measure/results_folder.ts";
 import type { Review } from "../../core/prune/review.ts";
 import { removeRules } from "../../core/rules/removal.ts";
 import { checkWritable } from "../../core/rules/writable.ts";
@@ -19,6 +18,7 @@ import { enforcingScopes } from "../../gates/install/switched_on.ts";
 import { defineCommand, EXIT, type Invocation, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { resumeRemovals } from "../measuring/deletions.ts";
+import { paidAlone } from "../measuring/session.ts";
 import { note, print, printJson, warnDamage } from "../output.ts";
 import { choose } from "../trimming/choose.ts";
 import { measure, MEASURE_FLAGS, readStored } from "../trimming/measure.ts";
@@ -204,7 +204,7 @@ async function trim(invocation: TrimInvocation, files: string[], signal: AbortSi
   }
   let code: number = EXIT.done;
   if (flags.budget > 0) {
-    code = await measuringAlone(invocation.root, () => paidStep(invocation, files, progress, signal));
+    code = await paidAlone(invocation, () => paidStep(invocation, files, progress, signal));
     writeReport(invocation, progress);
   }
   if (flags.json && progress.outcome) {

@@ -4,10 +4,11 @@ import { count } from "../../core/base/text.ts";
 import { claudeClient } from "../../core/host/claude.ts";
 import type { Client } from "../../core/host/client.ts";
 import { Cap, Spender } from "../../core/host/spender.ts";
-import { checkStorable } from "../../core/measure/results_folder.ts";
+import { checkStorable, measuringAlone } from "../../core/measure/results_folder.ts";
 import type { Run } from "../../core/measure/run.ts";
 import { Runner, type RunnerOptions } from "../../core/measure/runner.ts";
 import { askYes } from "../ask.ts";
+import type { Invocation } from "../command.ts";
 import { note } from "../output.ts";
 import { chooseModel } from "./model.ts";
 import { outageText } from "./outage.ts";
@@ -47,6 +48,15 @@ export async function spenderForQuestions(asking: Asking, signal: AbortSignal): 
     new Cap(asking["max-usd"]),
     signal,
   );
+}
+
+/** Runs a command's paid step under the root's lock. The demo's model is free, so it leaves no lock file behind. */
+export function paidAlone<T>(
+  { root, client }: Pick<Invocation, "root" | "client">,
+  work: () => Promise<T>,
+  shard?: [index: number, count: number],
+): Promise<T> {
+  return client && !client.payer ? work() : measuringAlone(root, work, shard);
 }
 
 /** Refuses what can be refused for free, says what will be spent, and with `ask` waits for a yes. False is a no. */

@@ -18,7 +18,7 @@ describe("the whole loop", () => {
 
     const run = await box.run("run", "--decide", "--batch", "3", "--ablate", "rule", "--jobs", "2");
     assertEquals(run.code, 0, run.stderr);
-    assertMatch(run.stderr, /^at most \d+ runs on claude-\S+-\d/);
+    assertMatch(run.stderr, /^at most \d+ runs\nCalls go to claude-\S+-\d/);
     assertMatch(run.stdout, /0001-no-banana +with 6\/6 +without 0\/6 +P\(helps\) 0.999 +earns its place/);
     assertMatch(run.stdout, /0002-no-kumquat +with 18\/18 +without 18\/18 +P\(helps\) 0.500 +INERT/);
     assertMatch(run.stdout, /sessions started: 48\ncost: \$0\.\d*[1-9]/);

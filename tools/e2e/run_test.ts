@@ -139,7 +139,7 @@ describe("run --decide", () => {
     assertEquals([first.sessions, first.cases[0].summary.status], [6, "budget"]);
     p.box.write({ [HISTORY]: p.box.read(HISTORY).repeat(2) + '{"torn": ' });
     const { stdout, stderr } = await p.box.run(...DECIDE, "--json");
-    assertStringIncludes(stderr, "line 3 is damaged");
+    assertStringIncludes(stderr, "line 13 is damaged");
     const { sessions, cases: [{ summary }] } = JSON.parse(stdout);
     assertEquals([sessions, summary.verdict, summary.measured], [6, "keep", { with: 6, without: 6 }]);
   });
@@ -191,7 +191,7 @@ describe("run --decide", () => {
       const io = { stdin: "null", stdout: "null", stderr: "null" };
       const child = new Deno.Command(program, { args, cwd: p.box.dir, env: p.box.env, clearEnv: true, ...io }).spawn();
       assertEquals((await child.status).code, code);
-      assertEquals(rowsOf(p.box, HISTORY).map((line) => line.measured), [{ with: 2, without: 0 }]);
+      assertEquals(rowsOf(p.box, HISTORY).map((line) => line.measured), Array(2).fill({ with: 1, without: 0 }));
       assertEquals([...Deno.readDirSync(p.box.tmp)].filter(({ name }) => name.startsWith("trimwrit")), []);
     });
   }

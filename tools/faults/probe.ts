@@ -64,6 +64,7 @@ const UNUSED = [
   "skill list .claude/settings.json",
   // They set it aside as latest.json.damaged, and write a new one.
   "run evals/results/latest.json",
+  "trim evals/results/latest.json",
   "weekly evals/results/latest.json",
 ];
 
