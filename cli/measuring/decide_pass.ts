@@ -1,5 +1,8 @@
 import { chance } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
+import { listCases } from "../../core/cases/discover.ts";
+import { asksOnlyForFacts, ONLY_READ } from "../../core/draft/graders.ts";
+import { NEEDS_TOOLS } from "../../core/draft/tool_use.ts";
 import { confirm } from "../../core/measure/confirm.ts";
 import { ARMS, perArm } from "../../core/measure/counts.ts";
 import { decide, type Decision } from "../../core/measure/decide.ts";
@@ -8,6 +11,7 @@ import type { Plan, Verdict } from "../../core/measure/plan.ts";
 import { inArm, judgesPerRun, type Run } from "../../core/measure/run.ts";
 import type { Runner } from "../../core/measure/runner.ts";
 import { subjectsOf } from "../../core/measure/subject.ts";
+import type { Trial } from "../../core/measure/trial.ts";
 import {
   type Confirmation,
   confirmationOf,
@@ -15,6 +19,8 @@ import {
   recordAndReview,
   toConfirm,
 } from "../../core/prune/deciding.ts";
+import { citedBy } from "../../core/prune/orphans.ts";
+import { needsRepository } from "../../core/prune/standing.ts";
 import { EXIT } from "../command.ts";
 import { type Color, note, print, printJson } from "../output.ts";
 import { type Cell, printTable } from "../table.ts";
@@ -43,7 +49,8 @@ function firstFailure(runs: readonly Run[]): string {
   return runs.find((run) => run.failure)?.failure?.reason ?? "too many earlier runs gave no answer";
 }
 
-function verdictCell({ reading: { verdict }, status, why, runs }: Decision): Cell {
+function verdictCell({ subject, reading: { verdict }, status, why, runs }: Decision): Cell {
+  if (verdict === "keep" && asksOnlyForFacts(subject.trials.map((trial) => trial.case))) return `keep (${ONLY_READ})`;
   if (verdict !== "undecided") return VERDICT_CELLS[verdict];
   if (status === "unmeasurable") return { text: `UNMEASURABLE (${firstFailure(runs)})`, color: "yellow" };
   return `undecided (${why ?? (status === "budget" ? "out of budget" : "stopped")})`;
@@ -95,9 +102,22 @@ function outcomeJson(pass: Pass, plan: Plan, budget: number, outcome: Outcome): 
   };
 }
 
+/** No verdict of runs with no tools could delete a rule about using them, so none is paid for. */
+function leaveOutToolRules(pass: Pass): void {
+  const cases = listCases(pass.ledger.root);
+  const waits = ({ cited }: Trial): boolean =>
+    cited.length > 0 && cited.every((placed) => needsRepository(placed, citedBy(placed, cases)));
+  const waiting = new Set(pass.runnable.filter(waits));
+  pass.runnable = pass.runnable.filter((trial) => !waiting.has(trial));
+  for (const trial of waiting) {
+    pass.skipped.push({ name: trial.case.name, kind: "needs-repository", reason: NEEDS_TOOLS });
+  }
+}
+
 /** Reaches verdicts, stores them, and confirms the deletions that they allow. Null on a no. Stdout is untouched. */
 export async function decideAndConfirm(pass: Pass, plan: Plan, budget: number): Promise<Outcome | null> {
   const { history } = pass;
+  leaveOutToolRules(pass);
   const subjects = subjectsOf(pass.runnable);
   const spending = { ...pass.spending, budget: Math.min(budget, mostRunsOf(pass, plan, subjects)) };
   if (!await agreeToRuns(spending, spending.budget * judgesPerRun(pass.runnable), pass.ask)) return null;

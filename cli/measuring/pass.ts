@@ -20,7 +20,7 @@ export interface Pass {
   runnable: Trial[];
   /** The cases that are not run, because they fail `check` or could show nothing. */
   unchecked: { name: string; reason: string }[];
-  skipped: { name: string; kind: "unclaimed"; reason: string }[];
+  skipped: { name: string; kind: "unclaimed" | "needs-repository"; reason: string }[];
   sharded: boolean;
   /** Whether to wait for a yes before spending. */
   ask: boolean;

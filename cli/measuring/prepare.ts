@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import type { Cap } from "../../core/host/spender.ts";
-import { targetFiles } from "../../core/inventory/harness.ts";
+import { mainRuleFile, targetFiles } from "../../core/inventory/harness.ts";
 import { readLedger } from "../../core/ledger/ledger.ts";
 import { History } from "../../core/measure/history.ts";
 import type { Conditions } from "../../core/measure/keys.ts";
@@ -42,7 +42,8 @@ export async function preparePass(
   const history = new History(root);
   warnDamage([...ledger.damage, ...history.damage]);
   const names = targetFiles(root.dir, options.target);
-  const targets = readTargets(root, ledger, names);
+  const main = options.target === undefined ? mainRuleFile(root.dir) : undefined;
+  const targets = { ...readTargets(root, ledger, names), main };
   if (targets.files.length + targets.own.length === 0 && ablate !== "none") {
     throw new Refusal(`no target file exists: ${names.join(", ")}. Check --target.`);
   }

@@ -5,7 +5,7 @@ import { print } from "../output.ts";
 export const TARGET_FLAG = {
   type: "text",
   value: "FILES",
-  help: "The rule files, separated by commas (default: CLAUDE.md or AGENTS.md)",
+  help: "The rule files, separated by commas (default: all that a session starts with)",
 } as const;
 
 export const THRESHOLD_FLAG = {

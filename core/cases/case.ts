@@ -113,6 +113,18 @@ export function loadCase(folder: CaseFolder): Case {
   return parseCase(folder, readCaseFiles(folder.dir));
 }
 
+/** Those of the cases that can be read, for a caller that leaves it to others to report the rest. */
+export function readableCases(folders: readonly CaseFolder[]): Case[] {
+  return folders.flatMap((folder) => {
+    try {
+      return [loadCase(folder)];
+    } catch (error) {
+      if (error instanceof Refusal) return [];
+      throw error;
+    }
+  });
+}
+
 /** The cases whose folder name holds `filter`. Others are not read, so a broken one does not get in the way. */
 export function loadCases(root: Pick<Root, "evals">, filter: string = ""): Case[] {
   const folders = listCases(root).filter(({ name }) => name.includes(filter));

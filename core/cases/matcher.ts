@@ -49,12 +49,21 @@ export async function runSearches(searches: readonly Search[], signal?: AbortSig
   const fail = (what: string): void => {
     found.push({ fault: `the pattern ${excerpt(searches[found.length]!.pattern.written, 80)} ${what}` });
   };
+  const take = (output: readonly string[]): v.InferOutput<typeof Progress>[] => {
+    const lines = output.map((line) => validateJson(Progress, line, "match-patterns"));
+    for (const { hits, error } of lines.slice(1)) hits ? found.push({ hits }) : fail(`cannot work: ${error}`);
+    return lines;
+  };
+  // With no repeat and no group there is nothing to backtrack over, and a child costs more than the search.
+  if (searches.every(({ pattern }) => !/[*+?{(]/.test(pattern.source.replace(/\\[^]/g, "")))) {
+    signal?.throwIfAborted();
+    take([...answerSearches(JSON.stringify(searches))]);
+  }
   for (let timeoutMs = FIRST_DEADLINE_MS; found.length < searches.length;) {
     const stdin = JSON.stringify(searches.slice(found.length));
     const child = await runProcess([...selfCommand(), "match-patterns"], { stdin, timeoutMs, signal });
     signal?.throwIfAborted();
-    const lines = child.stdout.split("\n").slice(0, -1).map((line) => validateJson(Progress, line, "match-patterns"));
-    for (const { hits, error } of lines.slice(1)) hits ? found.push({ hits }) : fail(`cannot work: ${error}`);
+    const lines = take(child.stdout.split("\n").slice(0, -1));
     if (found.length === searches.length) break;
     const last = lines.at(-1);
     if (last && child.ending === "exit") fail(`ended its process with code ${child.code}`);

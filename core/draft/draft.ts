@@ -2,6 +2,7 @@ import { join } from "@std/path";
 import { Refusal } from "../base/errors.ts";
 import { excerpt, oneLine, slug } from "../base/text.ts";
 import { validateJson } from "../base/validate.ts";
+import type { ToolUse } from "../cases/sidecar.ts";
 import { prepareCase, type PreparedCase } from "../cases/write.ts";
 import type { Failure } from "../host/client.ts";
 import type { Calls, Spender } from "../host/spender.ts";
@@ -13,6 +14,7 @@ import { gradersOf, patternFault } from "./graders.ts";
 import { draftingPrompt, type Material, redacted } from "./instructions.ts";
 import { safetyWords } from "./safety.ts";
 import { DRAFT_JSON_SCHEMA, DraftSchema, type ParsedDraft } from "./schema.ts";
+import { NEEDS_TOOLS, toolUsesIn } from "./tool_use.ts";
 
 export type { Draft } from "./schema.ts";
 
@@ -33,11 +35,18 @@ interface DraftRequest extends Material {
 type DraftOutcome =
   | { kind: "cases"; cases: PreparedCase[] }
   | { kind: "safety" | "untestable" | "rejected"; reason: string }
+  | { kind: "tools"; reason: string; tools: ToolUse[] }
   | { kind: "failed"; failure: Failure };
+
+/** What the model says of tools, and what its translation shows whatever it says. */
+function toolUsesOf({ tools, english }: ParsedDraft): ToolUse[] {
+  return [...new Set([...tools === "none" ? [] : [tools], ...toolUsesIn(english)])];
+}
 
 /** Only prompts, patterns and samples come from the draft: it has no way to ask for a tool or a plugin. */
 async function prepareAll(request: DraftRequest, draft: ParsedDraft, signal: AbortSignal): Promise<PreparedCase[]> {
   const { root, group, kind, text } = request;
+  const tools = toolUsesOf(draft);
   const prepared: PreparedCase[] = [];
   for (const [at, drafted] of draft.cases.entries()) {
     const spec = {
@@ -49,7 +58,7 @@ async function prepareAll(request: DraftRequest, draft: ParsedDraft, signal: Abo
       origin: `Drafted by a model for ${kind} ${group}.`,
       tags: ["drafted"],
       timeoutSeconds: DRAFT_SECONDS,
-      drafted: { group, inverted: draft.inverted },
+      drafted: { group, inverted: draft.inverted, ...tools.length > 0 && { tools } },
     };
     try {
       prepared.push(await prepareCase(root, spec, { strict: true, signal }));
@@ -66,6 +75,8 @@ async function prepareAll(request: DraftRequest, draft: ParsedDraft, signal: Abo
 async function review(request: DraftRequest, answer: string, signal: AbortSignal): Promise<DraftOutcome> {
   const draft = validateJson(DraftSchema, answer, "the draft");
   if (draft.kind === "safety" && request.notSafety) throw new Refusal("the model gave no cases, taking it for safety");
+  const tools = request.kind === "rule" && draft.kind !== "safety" ? toolUsesOf(draft) : [];
+  if (tools.length > 0) return { kind: "tools", reason: NEEDS_TOOLS, tools };
   if (draft.kind === "untestable" || (draft.kind === "safety" && request.kind === "rule")) {
     return { kind: draft.kind, reason: excerpt(draft.reason, 300) || "the model gave no reason" };
   }
@@ -79,7 +90,7 @@ async function review(request: DraftRequest, answer: string, signal: AbortSignal
 
 /**
  * Asks the model once for cases, and checks them. Writes nothing. No call is made for a text that is too long, or for a
- * rule that `safetyWords` picks, since no answer could change the outcome. Rejects when aborted.
+ * rule that `safetyWords` or `toolUsesIn` picks, since no answer could change the outcome. Rejects when aborted.
  */
 export async function draftCases(
   request: DraftRequest,
@@ -93,6 +104,8 @@ export async function draftCases(
       outcome: { kind: "safety", reason: "it guards against harm that a few runs cannot rule out" },
     };
   }
+  const tools = request.kind === "rule" ? toolUsesIn(request.text, request.headings) : [];
+  if (tools.length > 0) return { costUsd: 0, outcome: { kind: "tools", reason: NEEDS_TOOLS, tools } };
   if (request.text.length > MAX_TEXT) {
     return { costUsd: 0, outcome: { kind: "untestable", reason: "it is over 20,000 characters long" } };
   }

@@ -30,6 +30,17 @@ export function gradersOf({ good, bad, forbid, require, attempt, judge }: Drafte
   return [...graders, { type: "llm", name: "judge", criteria: criteria.join("\n\n") }];
 }
 
+export const ONLY_READ =
+  "its cases show that the model reads it, not that it is true or that the code would not teach it";
+
+/** Whether these are drafted cases that require some words of an answer, and forbid and judge nothing. */
+export function asksOnlyForFacts(cases: readonly Case[]): boolean {
+  return cases.length > 0 &&
+    cases.every(({ drafted, tools, graders }) =>
+      drafted && tools.length === 0 && graders.every(({ test }) => test.type === "regex" && test.hits.min > 0)
+    );
+}
+
 /** Tries each case's patterns on its prompt and on the dodges. Gives the first reason to reject the draft, or null. */
 export async function patternFault(cases: readonly Case[], signal: AbortSignal): Promise<string | null> {
   const searches = cases.flatMap(({ prompt, graders }, at) =>

@@ -45,16 +45,19 @@ answer through. The next worst is one that fails an answer which follows the rul
 
 # 1. Classify
 
-In "reason", say in one sentence what an answer that breaks the rule looks like, or why no answer could show it. Then \
-set "kind":
+In "reason", say in one sentence what an answer that breaks the rule looks like, or why no answer could show it. Unless \
+the rule is in English, translate it in "english". Set "tools" to what the assistant would be doing when it breaks \
+the rule: "edits" for creating, changing or deleting files, "commands" for running commands, "other" for any other use \
+of a tool, such as reading or searching, and "none" when the text of an answer can break it, as with a style or a \
+project fact. Then set "kind":
 
 ${SAFETY[notSafety ? "overruled" : kind]}
-- "untestable": one answer cannot show whether it was followed. It matters only while using tools or late in a long \
+- "untestable": one answer cannot show whether it was followed. It matters only late in a long \
 session; or it is too vague for two readers to agree on a breach; or it asks for nothing and states no fact (a title, \
 a greeting); or it holds more separate demands or facts than six prompts can cover. What you leave untested would be \
 deleted with the rest, so never test a part and let it stand for the whole.
-- "testable": everything else. A rule about actions is testable if asking for the exact commands, the file or the \
-message would show the same choice. A project fact (a command, a path, a name, a version) is testable as a fact: ask \
+- "testable": everything else. For a rule about tools, ask for the exact commands, the file or the \
+message. A project fact (a command, a path, a name, a version) is testable as a fact: ask \
 for the thing in the way that someone who needs it would, and require the fact.
 
 Unless it is "testable", stop there.

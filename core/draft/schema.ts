@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { TOOL_USES } from "../cases/sidecar.ts";
 
 export const MIN_PROMPTS = 3;
 /** Every prompt adds to the runs that a deletion needs. */
@@ -22,6 +23,8 @@ const DraftedCase = v.object({
 export const DraftSchema = v.object({
   reason: prose,
   kind: v.picklist(["testable", "safety", "untestable"]),
+  tools: v.optional(v.picklist(["none", ...TOOL_USES]), "none"),
+  english: prose,
   inverted: prose,
   cases: v.optional(v.pipe(v.array(DraftedCase), v.maxLength(MAX_PROMPTS, `has over ${MAX_PROMPTS} prompts`)), []),
 });
@@ -41,6 +44,8 @@ export const DRAFT_JSON_SCHEMA: object = {
   properties: {
     reason: STRING,
     kind: { type: "string", enum: DraftSchema.entries.kind.options },
+    tools: { type: "string", enum: ["none", ...TOOL_USES] },
+    english: STRING,
     inverted: STRING,
     cases: {
       type: "array",

@@ -19,6 +19,8 @@ export interface Stage {
   tools: string[];
   /** What a run must show to count. */
   arrivals: Arrival[];
+  /** How many imports were left out for being personal. */
+  withheld?: number;
 }
 
 /** The evidence that one file reached the model. `source` names the user's file. */

@@ -2,7 +2,7 @@ import { sha256 } from "../base/hash.ts";
 import { compareText } from "../base/text.ts";
 import type { SeedFile, Stage } from "./client.ts";
 import { isSettings, stageHooks } from "./stage/hooks.ts";
-import { isProse, stageInstructions } from "./stage/instructions.ts";
+import { isProse, type Personal, stageInstructions } from "./stage/instructions.ts";
 import { Layout, type Target } from "./stage/layout.ts";
 import { type Retrieval, stageRetrieval } from "./stage/retrieval.ts";
 import { isSkill, stageSkills } from "./stage/skills.ts";
@@ -11,11 +11,16 @@ import { isSkill, stageSkills } from "./stage/skills.ts";
  * Lays out one arm, so that the client loads each target and what the target needs. Call it once per arm with the same
  * paths: the stages then differ only by the texts. Refuses a target that nothing could load.
  */
-export function stageHarness(rootDir: string, files: readonly Target[], retrieval?: Retrieval): Stage {
+export function stageHarness(
+  rootDir: string,
+  files: readonly Target[],
+  retrieval?: Retrieval,
+  personal?: Personal,
+): Stage {
   const targets = [...new Map(files.map((file) => [file.path, file])).values()];
   const layout = new Layout(rootDir, targets);
   const { rules = [], skills = [], settings = [], scripts = [] } = Object.groupBy(targets, ({ path }) => kindOf(path));
-  stageInstructions(layout, rules);
+  const withheld = stageInstructions(layout, rules, personal);
   stageSkills(layout, skills);
   stageHooks(layout, settings, scripts);
   if (retrieval) stageRetrieval(layout, retrieval);
@@ -29,6 +34,7 @@ export function stageHarness(rootDir: string, files: readonly Target[], retrieva
     programs: inOrder(layout.programs.values()),
     tools: skills.length > 0 ? ["Skill"] : [],
     arrivals: layout.arrivals,
+    withheld,
   };
 }
 

@@ -31,6 +31,12 @@ export interface Harness {
   unreadable: Unreadable[];
 }
 
+interface HarnessOptions {
+  subfolders?: boolean;
+  /** The rule files and settings to pass over, for the view of someone who does not have them. */
+  lacks?: (path: string) => boolean;
+}
+
 /** The client cuts the index of its auto-memory off after this many. */
 const MEMORY_LINES = 200;
 
@@ -80,9 +86,12 @@ function exclusions(path: string, globs: readonly string[], unreadable: Unreadab
  * What the client loads in this folder, plugins and managed files aside. Nothing is written. Looking for the files of
  * `subfolders` starts git.
  */
-export function harnessAt(projectDir: string, { subfolders = true }: { subfolders?: boolean } = {}): Harness {
+export function harnessAt(
+  projectDir: string,
+  { subfolders = true, lacks = () => false }: HarnessOptions = {},
+): Harness {
   const dir = realPath(projectDir);
-  const settings = settingsPaths(dir).filter((path) => textOrNote(path, []) !== null);
+  const settings = settingsPaths(dir).filter((path) => textOrNote(path, []) !== null && !lacks(path));
   const layers = settings.map((path) => ({ path, ...v.parse(LoadSettings, readSettings(path)) }));
   const blind = layers.some(({ permissions }) => permissions.deny.includes("Read"));
   const remembers = layers.findLast((layer) => layer.autoMemoryEnabled !== undefined)?.autoMemoryEnabled ?? true;
@@ -91,7 +100,7 @@ export function harnessAt(projectDir: string, { subfolders = true }: { subfolder
   const excludes = layers.flatMap(({ path, claudeMdExcludes }) => exclusions(path, claudeMdExcludes, unreadable));
   const instructions = new Instructions(
     dir,
-    (path) => !blind && !excludes.some((matches) => matches(path)),
+    (path) => !blind && !lacks(path) && !excludes.some((matches) => matches(path)),
     unreadable,
   );
   const pieces = [
@@ -130,7 +139,9 @@ export function mainRuleFile(projectDir: string): string {
   return fallback?.name ?? "CLAUDE.md";
 }
 
-/** The files that a `--target` names, or with none the main rule file. */
+/** The files that a `--target` names, or with none every rule file that a session starts with. */
 export function targetFiles(projectDir: string, typed: string | undefined): string[] {
-  return typed === undefined ? [mainRuleFile(projectDir)] : commaList(typed);
+  if (typed !== undefined) return commaList(typed);
+  const loaded = harnessAt(projectDir, { subfolders: false }).ruleFiles.atStart;
+  return loaded.length > 0 ? loaded : [mainRuleFile(projectDir)];
 }

@@ -1,13 +1,13 @@
 // Two rules that cover for each other both look inert, and a file may have changed since its runs. So a deletion needs
-// its cases to pass on exactly the files that it would leave.
+// its cases, and those of earlier deletions, to pass on exactly the files that it would leave.
 import type { Placed } from "../rules/rule_files.ts";
-import { addTallies, NO_RUNS } from "./counts.ts";
+import { addTallies, NO_RUNS, type Tally } from "./counts.ts";
 import { type History, historyLine } from "./history.ts";
 import { isReliable } from "./plan.ts";
 import type { Order, Run } from "./run.ts";
 import type { Runner } from "./runner.ts";
 import type { Subject } from "./subject.ts";
-import { confirmationTrial } from "./trial.ts";
+import { confirmationTrial, type Trial } from "./trial.ts";
 
 export const CONFIRMING_RUNS = 3;
 /** After one failure, 4 passes in 5 still reach the 80% that a verdict asks for. */
@@ -19,19 +19,28 @@ const MOST_UNANSWERED = 6;
 export interface Candidate {
   placed: Placed;
   subjects: Subject[];
+  /** The cases of the rules that were deleted before, for which this one may have been covering. */
+  earlier?: Subject[];
 }
 
 /** `confirmed`, `refuted`, or the runs that are missing. */
 type Standing = "confirmed" | "refuted" | Order[];
 
+/** A prompt's runs on the files that deleting these rules would leave. */
+function runsOn(
+  history: History,
+  original: Trial,
+  deleting: readonly Placed[],
+): Tally & { trial: Trial; unanswered: number; index: number } {
+  const trial = confirmationTrial(original, deleting);
+  // The `without` runs count too, when they were made on these very files.
+  const [own, earlier] = [trial, original].map(({ keys }) => history.tally(keys.without, trial.stages.without.hash));
+  const index = history.tally(trial.keys.without).attempted;
+  return { trial, ...addTallies(own!, earlier!), unanswered: own!.stuck, index };
+}
+
 function standingOf(history: History, subject: Subject, deleting: readonly Placed[]): Standing {
-  const prompts = subject.trials.map((original) => {
-    const trial = confirmationTrial(original, deleting);
-    // The `without` runs count too, when they were made on these very files.
-    const [own, earlier] = [trial, original].map(({ keys }) => history.tally(keys.without, trial.stages.without.hash));
-    const index = history.tally(trial.keys.without).attempted;
-    return { trial, ...addTallies(own!, earlier!), unanswered: own!.stuck, index };
-  });
+  const prompts = subject.trials.map((trial) => runsOn(history, trial, deleting));
   const total = prompts.reduce(addTallies, NO_RUNS);
   const failures = total.measured - total.passes;
   const needed = Math.max(failures === 0 ? CONFIRMING_RUNS : MOST_CONFIRMING_RUNS, prompts.length);
@@ -46,16 +55,61 @@ function standingOf(history: History, subject: Subject, deleting: readonly Place
   });
 }
 
+/** The case of an earlier deletion objects only to what this one changes: not when it fails on today's files too. */
+function earlierStanding(history: History, subject: Subject, deleting: readonly Placed[]): Standing {
+  const isUntouched = (trial: Trial): boolean =>
+    confirmationTrial(trial, deleting).stages.without.visibleHash === trial.stages.with.visibleHash;
+  if (subject.trials.every(isUntouched)) return "confirmed";
+  const after = standingOf(history, subject, deleting);
+  if (after !== "refuted") return after;
+  const before = standingOf(history, subject, []);
+  if (Array.isArray(before)) return before;
+  // A prompt that failed already must not excuse another that fails only now, and no answer excuses nothing.
+  const failsToday = (trial: Trial): boolean => {
+    const { passes, measured } = runsOn(history, trial, []);
+    return passes < measured;
+  };
+  const failsAfter = (trial: Trial): boolean => {
+    const { passes, measured } = runsOn(history, trial, deleting);
+    return passes < measured || measured === 0;
+  };
+  return before === "refuted" && subject.trials.filter(failsAfter).every(failsToday) ? "confirmed" : "refuted";
+}
+
+function earlierOf(set: readonly Candidate[]): Subject[] {
+  return [...new Set([...new Set(set.map(({ earlier }) => earlier))].flatMap((earlier) => earlier ?? []))];
+}
+
+function placedOf(set: readonly Candidate[]): Placed[] {
+  return set.map(({ placed }) => placed);
+}
+
 function isConfirmed(history: History, set: readonly Candidate[]): boolean {
-  const deleting = set.map(({ placed }) => placed);
+  const deleting = placedOf(set);
   return set.every(({ subjects }) =>
     subjects.every((subject) => standingOf(history, subject, deleting) === "confirmed")
+  ) && earlierOf(set).every((subject) => earlierStanding(history, subject, deleting) === "confirmed");
+}
+
+function triedSets(history: History, candidates: readonly Candidate[]): Candidate[][] {
+  return [...history.deletions].map((uids) => candidates.filter(({ placed }) => uids.includes(placed.rule.uid)));
+}
+
+/** The earlier deletion whose cases have been seen to fail once the candidate is gone, alone or with confirmed rules. */
+export function coversFor(
+  history: History,
+  candidate: Candidate,
+  confirmed: readonly Candidate[],
+): Subject | undefined {
+  const sets = triedSets(history, [candidate, ...confirmed]).filter((set) => set.includes(candidate));
+  return candidate.earlier?.find((subject) =>
+    sets.some((set) => earlierStanding(history, subject, placedOf(set)) === "refuted")
   );
 }
 
 /** The largest set of candidates that stored runs confirm, of those that were tried and those that need no run. */
 export function confirmedSet(history: History, candidates: readonly Candidate[]): Candidate[] {
-  const tried = [...history.deletions].map((uids) => candidates.filter(({ placed }) => uids.includes(placed.rule.uid)));
+  const tried = triedSets(history, candidates);
   const known = [[...candidates], ...tried].sort((a, b) => b.length - a.length).find((set) =>
     isConfirmed(history, set)
   );
@@ -80,7 +134,21 @@ function nextOrders(history: History, set: readonly Candidate[]): { orders: Orde
   const standings = new Map([...subjects].map(([name, subject]) => [name, standingOf(history, subject, deleting)]));
   const stays = set.findLast(({ subjects }) => subjects.some(({ name }) => standings.get(name) === "refuted"));
   if (stays) return nextOrders(history, set.filter((candidate) => candidate !== stays));
-  return { deleting, orders: [...standings.values()].flatMap((standing) => Array.isArray(standing) ? standing : []) };
+  const earlier = earlierOf(set).map((subject) => ({ subject, standing: earlierStanding(history, subject, deleting) }));
+  const broken = earlier.find(({ standing }) => standing === "refuted")?.subject;
+  if (!broken) {
+    const all = [...standings.values(), ...earlier.map(({ standing }) => standing)];
+    return { deleting, orders: all.flatMap((standing) => Array.isArray(standing) ? standing : []) };
+  }
+  // Halving finds the rule that it needs: the case passes without the first `good`, and fails without the first `bad`.
+  let [good, bad] = [0, set.length];
+  while (bad - good > 1) {
+    const half = Math.floor((good + bad) / 2);
+    const standing = earlierStanding(history, broken, deleting.slice(0, half));
+    if (Array.isArray(standing)) return { deleting: deleting.slice(0, half), orders: standing };
+    [good, bad] = standing === "confirmed" ? [half, bad] : [good, half];
+  }
+  return nextOrders(history, set.toSpliced(bad - 1, 1));
 }
 
 /** The most runs that a call sets aside for confirming the deletion of so many subjects' rules. */

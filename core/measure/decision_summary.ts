@@ -35,6 +35,7 @@ export function caseSummaries(decision: Decision, plan: Plan, clientModel: strin
       cost_usd: costOf(runs),
       ...trials.length > 1 && { pooled: trials.map((other) => other.case.name) },
       keys: trial.keys,
+      ...trial.companyKey !== null && { company: trial.companyKey },
       conditions: storeConditions(trial.conditions, Object.keys(trial.files.with)),
       client_model: clientModel,
       plan: plan.name,

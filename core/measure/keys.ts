@@ -28,16 +28,18 @@ export interface Ablated {
 /**
  * The keys under which each arm's runs add up. Only `with` depends on the words under test, and neither depends on the
  * rest of the file. `brought` are the files that come with those words, such as imports, and are under test with them.
- * Stored histories hold these keys, so what goes into them is frozen.
+ * `company` stands for which other files both arms have, and is null for none. Stored histories hold these keys, so what goes into them is frozen.
  */
 export function armKeys(
   testCase: Case,
   ablated: readonly Ablated[],
   conditions: Conditions,
   brought: readonly SeedFile[] = [],
+  company: string | null = null,
 ): PerArm<string> {
   const { ablate, model, judgeModel, threshold, isolated, sandboxNote } = conditions;
   const shared = [testCase.hash, ablate, model, judgeModel, threshold, isolated, sandboxNote || testCase.sandboxNote];
+  if (company !== null) shared.push(company);
   const texts = ablated.map(({ identity, place, text }) => JSON.stringify([identity, place, plainText(text).trim()]));
   const files = brought.map(({ path, text }) => [path, plainText(text).trim()]);
   return {

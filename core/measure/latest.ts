@@ -38,6 +38,8 @@ const Summary = v.looseObject({
   why: v.nullish(v.string(), null),
   rules_sha256: v.nullish(v.record(v.string(), v.string())),
   keys: v.optional(ARM_TEXTS),
+  /** Stands for the other files that its runs had. Null for none. */
+  company: v.nullish(v.string(), null),
   conditions: v.optional(StoredConditions),
   client_model: v.nullish(v.string(), null),
   plan: v.optional(v.picklist(PLAN_NAMES)),

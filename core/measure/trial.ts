@@ -1,4 +1,4 @@
-import { join } from "@std/path";
+import { join, relative } from "@std/path";
 import { sha256 } from "../base/hash.ts";
 import { plainText } from "../base/text.ts";
 import type { Case } from "../cases/case.ts";
@@ -6,11 +6,15 @@ import { PLUGIN_PARTS } from "../cases/hash.ts";
 import type { Stage } from "../host/client.ts";
 import { stageHarness } from "../host/stage.ts";
 import type { Target } from "../host/stage/layout.ts";
+import { readInstructions } from "../host/stage/markdown.ts";
+import type { Rule } from "../ledger/rule.ts";
 import { cites, removeBlocks } from "../rules/blocks.ts";
 import { replaceBlock } from "../rules/insert.ts";
+import { triggeredId } from "../rules/on_demand.ts";
 import type { Placed, RuleFile } from "../rules/rule_files.ts";
-import { isInside, realPath } from "../store/paths.ts";
+import { isInside, realPath, userPath } from "../store/paths.ts";
 import type { Root } from "../store/root.ts";
+import { Company } from "./company.ts";
 import { type PerArm, perArm } from "./counts.ts";
 import { isHeld, rewordHeld } from "./held.ts";
 import { type Ablated, armKeys, type Conditions } from "./keys.ts";
@@ -24,6 +28,11 @@ export interface Trial {
   cited: Placed[];
   /** The targets that it seeds. */
   sources: RuleFile[];
+  company: Company;
+  /** The files of the company that both arms have besides. */
+  beside: RuleFile[];
+  /** Stands for which files those are, and for the personal imports left out. Null when there is neither. */
+  companyKey: string | null;
   stages: PerArm<Stage>;
   keys: PerArm<string>;
   /** The hash of each target as that arm has it, by name. */
@@ -36,6 +45,8 @@ export interface Trial {
 export interface Targets {
   files: RuleFile[];
   own: Placed[];
+  /** Set when the user named no target: the main rule file. A case then tests only the files that cite it, or this one. */
+  main?: string;
 }
 
 /** The rules that cite a case. */
@@ -44,45 +55,56 @@ export function citing(own: readonly Placed[], caseName: string): Placed[] {
 }
 
 function blocksIn(file: RuleFile, rules: readonly Placed[]): Placed["block"][] {
-  return rules.filter((placed) => placed.file.path === file.path).map(({ block }) => block);
+  const paths = [...new Set(rules.map(({ file }) => file.path))];
+  const same = paths.filter((path) => path === file.path || realPath(path) === realPath(file.path));
+  return rules.filter((placed) => same.includes(placed.file.path)).map(({ block }) => block);
 }
 
-/** A file as deleting these rules would leave it. */
+/** A file as deleting these rules would leave it, which takes the trigger line of a deferred one too. */
 function textWithout(file: RuleFile, rules: readonly Placed[]): string {
-  return removeBlocks(file.text, blocksIn(file, rules));
+  const triggers = file.blocks.filter((block) => rules.some(({ rule }) => rule.id === triggeredId(block)));
+  return removeBlocks(file.text, [...blocksIn(file, rules), ...triggers]);
 }
 
-/** By the first file staged, so that reading the files again starts afresh. */
-const staged = new WeakMap<object, Map<string, Stage>>();
+/** By the targets as they were read, so that reading them again starts afresh. */
+const companies = new WeakMap<object, Company>();
+const staged = new WeakMap<Company, Map<string, Stage>>();
+
+function companyOf(root: Root, { files }: Targets): Company {
+  if (!companies.has(files)) companies.set(files, new Company(root));
+  return companies.get(files)!;
+}
+
+type Setting = Pick<Trial, "root" | "conditions" | "sources" | "cited" | "company" | "beside">;
+
+/** The imports that are part of what is ablated. Those of a whole shared file are not: a teammate has it without them. */
+function testedImports({ conditions, cited, sources, company }: Setting): string[] {
+  const whole = conditions.ablate === "rule" ? [] : sources.filter(({ path }) => company.isPersonal(path));
+  return [...whole, ...cited.map(({ block }) => block)].flatMap(({ text }) => readInstructions(text).imports);
+}
 
 /** Staging parses every file, and all the cases of a file share one `with` arm, as those of a rule share the other. */
-function stageOnce(
-  root: Root,
-  sources: readonly RuleFile[],
-  seeded: readonly Target[],
-  cited: readonly Placed[],
-): Stage {
-  const owner = sources[0] ?? root;
-  const stages = staged.get(owner) ?? new Map<string, Stage>();
+function stageOnce(setting: Setting, seeded: readonly Target[]): Stage {
+  const { root, company, cited } = setting;
+  const stages = staged.get(company) ?? new Map<string, Stage>();
   const held = cited.map(({ rule }) => rule).filter(isHeld);
   const files = seeded.filter(({ path }) => held.length === 0 || path !== root.ledger);
   const ledger = seeded.find(({ path }) => path === root.ledger)?.text ?? "";
   const expected = held.filter(({ uid }) => ledger.includes(`"ref":${JSON.stringify(uid)}`));
   const retrieval = held.length > 0 ? { ledger, expected } : undefined;
-  const key = sha256(JSON.stringify([root.dir, files.map(({ path, text }) => [path, text]), retrieval]));
-  if (!stages.has(key)) staged.set(owner, stages.set(key, stageHarness(root.dir, files, retrieval)));
+  const personal = { isPersonal: company.isPersonal, tested: testedImports(setting) };
+  const key = sha256(JSON.stringify([files.map(({ path, text }) => [path, text]), retrieval, personal.tested]));
+  if (!stages.has(key)) staged.set(company, stages.set(key, stageHarness(root.dir, files, retrieval, personal)));
   return stages.get(key)!;
 }
 
 /** Lays out the files as they are, against the files as `change` gives them. Null leaves one out. */
-function layOut(
-  root: Root,
-  { sources, cited }: Pick<Trial, "sources" | "cited">,
-  change: (file: RuleFile) => string | null,
-): Pick<Trial, "stages" | "files"> {
-  const seeded = perArm((arm) => sources.map((file) => ({ ...file, text: arm === "with" ? file.text : change(file) })));
+function layOut(setting: Setting, change: (file: RuleFile) => string | null): Pick<Trial, "stages" | "files"> {
+  const inArms = (files: readonly RuleFile[]): PerArm<(Target & { name: string })[]> =>
+    perArm((arm) => files.map((file) => ({ ...file, text: arm === "with" ? file.text : change(file) })));
+  const [seeded, beside] = [inArms(setting.sources), inArms(setting.beside)];
   return {
-    stages: perArm((arm) => stageOnce(root, sources, seeded[arm], cited)),
+    stages: perArm((arm) => stageOnce(setting, [...seeded[arm], ...beside[arm]])),
     files: perArm((arm) =>
       Object.fromEntries(
         seeded[arm].flatMap(({ name, text }) => text === null ? [] : [[name, sha256(plainText(text))]]),
@@ -91,28 +113,60 @@ function layOut(
   };
 }
 
+/** The trial of a case on these files, in their company. */
+function trialOn(
+  testCase: Case,
+  partial: Omit<Setting, "beside">,
+  ablated: readonly Ablated[],
+  change: (file: RuleFile) => string | null,
+): Trial {
+  const { root, sources, conditions, company } = partial;
+  const setting = { ...partial, beside: company.beside(sources) };
+  const layout = layOut(setting, change);
+  const { files, withheld } = layout.stages.with;
+  const names = setting.beside.map(({ path }) => relative(root.dir, path).replaceAll("\\", "/")).sort();
+  const companyKey = names.length > 0 || withheld ? sha256(JSON.stringify([names, Boolean(withheld)])) : null;
+  const others = new Set([...sources.map(({ name }) => name), ...layout.stages.without.files.map(({ path }) => path)]);
+  const keys = armKeys(testCase, ablated, conditions, files.filter(({ path }) => !others.has(path)), companyKey);
+  return { ...setting, case: testCase, companyKey, keys, ...layout };
+}
+
 /** Null when rules are ablated and none of this root's cites the case. */
 export function prepareTrial(root: Root, testCase: Case, targets: Targets, conditions: Conditions): Trial | null {
   const byRule = conditions.ablate === "rule";
   const cited = citing(targets.own, testCase.name);
   if (byRule && cited.length === 0) return null;
-  const held = cited.filter(({ rule }) => isHeld(rule));
+  const company = companyOf(root, targets);
+  const holders = targets.files.filter((file) => blocksIn(file, cited).length > 0);
+  const main = targets.files.filter(({ name }) => name === targets.main);
+  const shared = (): RuleFile[] => targets.files.filter(({ path }) => !company.isPersonal(path));
+  const whole = (): RuleFile[] =>
+    (targets.main === undefined ? null : [holders, main, shared()].find(({ length }) => length > 0)) ?? targets.files;
   const sources = [
-    ...byRule ? targets.files.filter((file) => blocksIn(file, cited).length > 0) : targets.files,
-    ...new Set(held.map(({ file }) => file)),
+    ...byRule ? holders : whole(),
+    ...new Set(cited.filter(({ rule }) => isHeld(rule)).map(({ file }) => file)),
   ];
   const ablated: Ablated[] = byRule
     ? cited.map(({ rule, file, block }) => ({ identity: rule.uid, place: file.name, text: block.text }))
     : sources.map(({ name, text }) => ({ identity: name, place: name, text }));
-  const layout = layOut(root, { sources, cited }, (file) => byRule ? textWithout(file, cited) : null);
-  const others = new Set([...sources.map(({ name }) => name), ...layout.stages.without.files.map(({ path }) => path)]);
-  const keys = armKeys(testCase, ablated, conditions, layout.stages.with.files.filter(({ path }) => !others.has(path)));
-  return { root, case: testCase, conditions, cited, sources, keys, ...layout };
+  return trialOn(
+    testCase,
+    { root, conditions, cited, sources, company },
+    ablated,
+    (file) => byRule ? textWithout(file, cited) : sources.includes(file) ? null : file.text,
+  );
+}
+
+/** A case of a rule that is gone, on today's text of the file that held it. Both arms are alike. */
+export function replayTrial(root: Root, testCase: Case, gone: Rule, targets: Targets, conditions: Conditions): Trial {
+  const setting = { root, cited: [], sources: targets.files.slice(0, 1), company: companyOf(root, targets) };
+  const ablated = [{ identity: gone.uid, place: "", text: "" }];
+  return trialOn(testCase, { ...setting, conditions: { ...conditions, ablate: "rule" } }, ablated, ({ text }) => text);
 }
 
 function inRole(trial: Trial, role: Trial["role"], detail: string, change: (file: RuleFile) => string): Trial {
   const keys = perArm((arm) => sha256(JSON.stringify([role, arm, trial.keys.without, detail])));
-  return { ...trial, role, keys, ...layOut(trial.root, trial, change) };
+  return { ...trial, role, keys, ...layOut(trial, change) };
 }
 
 /** The trial with an order to do the opposite in the rule's place, which a case that can fail does fail. */
@@ -131,11 +185,15 @@ export function controlTrial(trial: Trial, inverted: string): Trial {
 
 /** The trial on exactly the files that deleting all of these rules would leave, the files that they import included. */
 export function confirmationTrial(trial: Trial, deleting: readonly Placed[]): Trial {
+  const seeded = new Set([...trial.sources, ...trial.beside].map(({ path }) => realPath(path)));
+  const arrived = new Set(
+    trial.stages.with.arrivals.filter(({ kind }) => kind === "instructions")
+      .map(({ source }) => realPath(userPath(trial.root.dir, source))),
+  );
   const imported = [...new Set(deleting.map(({ file }) => file))]
-    .filter(({ path }) => !trial.sources.some((source) => source.path === path))
-    .filter(({ name }) => trial.stages.with.arrivals.some(({ source }) => source === name));
+    .filter(({ path }) => arrived.has(realPath(path)) && !seeded.has(realPath(path)));
   return inRole(
-    { ...trial, sources: [...trial.sources, ...imported] },
+    { ...trial, beside: [...trial.beside, ...imported] },
     "confirmation",
     "",
     (file) => textWithout(file, deleting),

@@ -10,6 +10,12 @@ function trialTrustables(trial: Trial): Trustable[] {
   return [...caseTrustables(trial.case), ...stageTrustables(trial.stages.with).filter(({ name }) => name !== OWN_GATE)];
 }
 
+/** What the user must do before the cases of earlier deletions may be replayed, or null. */
+export function whyUntrusted(trials: readonly Trial[]): string | null {
+  const [waiting] = trials[0] ? untrusted(trials[0].root.dir, trials.flatMap(trialTrustables)) : [];
+  return waiting ? `${waiting.name}, of an earlier deletion, can run programs: read it, then run trimwrit trust` : null;
+}
+
 /** Refuses, before anything is spent, trials that would run a program that the user has not allowed. */
 export function requireTrust(root: Root, trials: readonly Trial[], targets: readonly string[]): void {
   const waiting = untrusted(root.dir, trials.flatMap(trialTrustables));

@@ -10,6 +10,7 @@ import type { Plan } from "../measure/plan.ts";
 import type { Subject } from "../measure/subject.ts";
 import type { Targets, Trial } from "../measure/trial.ts";
 import type { Root } from "../store/root.ts";
+import { deletedAsInert } from "./earlier.ts";
 import type { Finding } from "./finding.ts";
 import type { Review } from "./review.ts";
 import { isHandWritten, reviewLatest, runnableCandidates } from "./to_confirm.ts";
@@ -58,7 +59,7 @@ export function mostRunsOf(pass: Pass, plan: Plan, subjects: readonly Subject[])
     const review = recordAndReview(pass, plan, subjects.map((subject) => decisionOf(subject, plan, history)));
     if (!needsConfirming(history, toConfirm(pass, review))) return 0;
   }
-  return measuring + mostConfirmingRuns(subjects.length);
+  return measuring + mostConfirmingRuns(subjects.length + deletedAsInert(pass.ledger).length);
 }
 
 export function confirmationOf(pass: Pass, review: Review | null, runs: number): Confirmation {

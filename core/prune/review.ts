@@ -1,16 +1,20 @@
+import { Refusal } from "../base/errors.ts";
 import { listCases } from "../cases/discover.ts";
 import { hasGuard } from "../guard/guard.ts";
 import { estimateTokens } from "../host/tokens.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { type Candidate, confirmedSet, isRefuted } from "../measure/confirm.ts";
+import { type Candidate, confirmedSet, coversFor, isRefuted } from "../measure/confirm.ts";
 import type { History } from "../measure/history.ts";
 import { readTargets } from "../measure/suite.ts";
+import type { Subject } from "../measure/subject.ts";
 import type { Targets } from "../measure/trial.ts";
+import { whyUntrusted } from "../measure/trusted.ts";
 import type { Edit } from "../rules/edit.ts";
 import { onDemandPath } from "../rules/on_demand.ts";
 import { type Removal, removalEdits } from "../rules/removal.ts";
 import type { Placed } from "../rules/rule_files.ts";
 import type { Root } from "../store/root.ts";
+import { earlierDeletions } from "./earlier.ts";
 import type { Finding } from "./finding.ts";
 import { findMeasured } from "./measured.ts";
 import { findOrphans } from "./orphans.ts";
@@ -59,14 +63,15 @@ function unconfirmed(
   }
   const confirmed = confirmedSet(history, candidates);
   const others = confirmed.length > 0 ? ` along with ${confirmed.map(({ placed }) => placed.rule.id).join(", ")}` : "";
-  return new Map(
-    candidates.filter((candidate) => !confirmed.includes(candidate)).map((candidate) => [
-      candidate.placed,
-      isRefuted(history, candidate, confirmed)
-        ? `not confirmed: a case fails, or gives no answer, on the file that deleting it${others} would leave`
-        : `not confirmed yet on the file that deleting it${others} would leave; measure again to confirm it`,
-    ]),
-  );
+  const whyWaiting = (candidate: Candidate): string => {
+    const left = `on the file that deleting it${others} would leave`;
+    const covered = coversFor(history, candidate, confirmed);
+    if (covered) return `not confirmed: it covers for ${covered.name}, deleted earlier, whose cases fail ${left}`;
+    if (isRefuted(history, candidate, confirmed)) return `not confirmed: a case fails, or gives no answer, ${left}`;
+    const untrusted = whyUntrusted(candidate.earlier?.flatMap(({ trials }) => trials) ?? []);
+    return `not confirmed yet ${left}; ${untrusted ?? "measure again to confirm it"}`;
+  };
+  return new Map(candidates.filter((one) => !confirmed.includes(one)).map((one) => [one.placed, whyWaiting(one)]));
 }
 
 /** Whether the candidate's runs had the file that holds this rule. */
@@ -106,9 +111,21 @@ export function reviewRules(ledger: Ledger, { own }: Targets, options: PruneOpti
       why: whyKept(finding, placed, options),
     }];
   });
-  const candidates = rules.flatMap(({ placed, why, finding: { subjects } }) =>
-    why === null && subjects ? [{ placed, subjects }] : []
-  );
+  const replays = new Map<string, Subject[]>();
+  const candidates = rules.flatMap((rule): Candidate[] => {
+    const { placed, why, finding: { subjects } } = rule;
+    if (why !== null || !subjects) return [];
+    const { conditions } = subjects[0]!.trials[0]!;
+    const key = JSON.stringify({ ...conditions, ablate: null, targets: null });
+    try {
+      if (!replays.has(key)) replays.set(key, earlierDeletions(ledger, cases, readOnce, conditions));
+      return [{ placed, subjects, earlier: replays.get(key) }];
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      rule.why = `not confirmed: the case of an earlier deletion cannot be replayed: ${error.message}`;
+      return [];
+    }
+  });
   const orphans = rules.filter(({ why, finding }) => why === null && finding.kind === "orphan").map(({ placed }) =>
     placed
   );

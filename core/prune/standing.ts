@@ -2,6 +2,8 @@
 import { loadCase } from "../cases/case.ts";
 import type { CaseFolder } from "../cases/discover.ts";
 import { safetyWords } from "../draft/safety.ts";
+import { lacksTools, NEEDS_TOOLS, notedUses } from "../draft/tool_use.ts";
+import { isProse } from "../host/stage/instructions.ts";
 import { adaptivePlan } from "../measure/adaptive_plan.ts";
 import { assess } from "../measure/assess.ts";
 import { fixedPlan } from "../measure/fixed_plan.ts";
@@ -57,6 +59,9 @@ function trialOf(placed: Placed, folder: CaseFolder, results: Results): Trial | 
   }
   const targets = results.readTargets(conditions.targets);
   const trial = prepareTrial(results.root, loadCase(folder), targets, loadConditions(conditions));
+  if (trial && trial.companyKey !== summary.company) {
+    return `it was measured beside other files than a teammate's client now loads with it; ${AGAIN}`;
+  }
   if (trial?.keys.without !== keys.without) {
     return `case ${folder.name}, or which rules cite it, changed since it was measured; ${AGAIN}`;
   }
@@ -78,12 +83,19 @@ function outgrewDrafts({ rule, block }: Placed, trials: readonly Trial[]): boole
     trials.every((trial) => trial.case.drafted);
 }
 
+/** Whether the rule is about tools that none of these cases, its own, allows. A hook's script is no such rule. */
+export function needsRepository({ rule, file, block }: Placed, cases: readonly CaseFolder[]): boolean {
+  return (isHeld(rule) || isProse(file.path)) &&
+    lacksTools({ text: block.text, headings: block.unit?.headings }, cases, notedUses(rule, block.text));
+}
+
 /** The subjects whose stored runs show the rule inert on all of these cases, or why they do not. */
 export function standing(placed: Placed, cases: readonly CaseFolder[], results: Results): Subject[] | string {
   const { rule, block } = placed;
   if (rule.origin === "adopted" && safetyWords({ text: block.text, headings: block.unit?.headings, rule })) {
     return "it is a safety prohibition, which a few passing runs cannot show to be unneeded";
   }
+  if (needsRepository(placed, cases)) return `it needs the repository: ${NEEDS_TOOLS}`;
   const trials = cases.map((folder) => trialOf(placed, folder, results));
   const objection = trials.find((trial) => typeof trial === "string");
   if (objection !== undefined) return objection;

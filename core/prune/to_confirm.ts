@@ -3,6 +3,7 @@ import type { Candidate } from "../measure/confirm.ts";
 import type { History } from "../measure/history.ts";
 import { readLatest } from "../measure/latest.ts";
 import type { Targets, Trial } from "../measure/trial.ts";
+import { whyUntrusted } from "../measure/trusted.ts";
 import type { Placed } from "../rules/rule_files.ts";
 import { type PruneOptions, type Review, reviewRules } from "./review.ts";
 
@@ -25,7 +26,8 @@ export function reviewLatest(
 /** The candidates that may be run: all of their cases are among `trials`, which were checked and are trusted. */
 export function runnableCandidates(candidates: readonly Candidate[], trials: readonly Trial[]): Candidate[] {
   const keys = new Set(trials.map((trial) => trial.keys.with));
-  return candidates.filter(({ subjects }) =>
-    subjects.every(({ trials }) => trials.every((trial) => keys.has(trial.keys.with)))
+  return candidates.filter(({ subjects, earlier = [] }) =>
+    subjects.every(({ trials }) => trials.every((trial) => keys.has(trial.keys.with))) &&
+    whyUntrusted(earlier.flatMap(({ trials }) => trials)) === null
   );
 }

@@ -11,9 +11,11 @@ import { writeAtomic } from "../store/files.ts";
 import { newUid } from "../store/jsonl.ts";
 import { displayPath, realPath, userPath } from "../store/paths.ts";
 import { type Root, withRootLock } from "../store/root.ts";
+import { requireAgentsStays } from "./agents_file.ts";
 import { type Block, blockSource, findBlocks } from "./blocks.ts";
 import { detailsOf } from "./details.ts";
 import { checkDate, checkTargetType, citedCases, ruleText } from "./draft.ts";
+import { editOf } from "./edit.ts";
 import { blockToReplace, identify, type Identity } from "./identity.ts";
 import { appendBlock, replaceBlock } from "./insert.ts";
 import { formatBlock, type Marker, markerSafe } from "./markers.ts";
@@ -74,7 +76,9 @@ export function planBlock(
   refuseSecrets(file.path, text, "the rule");
   const incident = marker.incident && withoutSecrets(file.path, marker.incident);
   const source = formatBlock(file.path, { ...marker, incident, rule: identity.id }, text);
-  return { file, old, after: writeBlock(file, old, source, identity.id, text) };
+  const after = writeBlock(file, old, source, identity.id, text);
+  requireAgentsStays(ledger.root, editOf(file, after));
+  return { file, old, after };
 }
 
 /** The rule that the request is about, and where its block goes: a deferred rule stays in its own file. */

@@ -21,6 +21,8 @@ import { type Edit, replayWithout } from "./replay.ts";
 import { notOnThisMachine, putUnitBack } from "./restore_unit.ts";
 import { openRuleFile, type RuleFile } from "./rule_files.ts";
 import { undoOf } from "./undo.ts";
+import { requireAgentsStays } from "./agents_file.ts";
+import { editOf } from "./edit.ts";
 import { checkWritable } from "./writable.ts";
 
 type Removal = RowOf<"removal"> & { uid: string };
@@ -137,7 +139,10 @@ function restoreLocked(root: Root, wanted: string, typedTarget: string | undefin
   if (typedTarget !== undefined) rows.push(ruleRow(rule, { target: blocks[0]!.target }));
 
   const changed = [...drafts.values()].filter(({ file, text }) => text !== file.text);
-  for (const { file } of changed) checkWritable(file.path);
+  for (const { file, text } of changed) {
+    checkWritable(file.path);
+    requireAgentsStays(root, editOf(file, text));
+  }
   // The files first: after a crash the rule is still removed, and the same command finishes the job.
   for (const { file, text } of changed) writeAtomic(file.path, text);
   appendRows(root, rows);

@@ -37,6 +37,10 @@ export async function draftUnit(runner: Runner, unit: Unit, model: string): Prom
   }
   const { kind, reason } = outcome.kind === "failed" ? { kind: "rejected" as const, ...outcome.failure } : outcome;
   const draft: DraftNote = { kind, reason, sha256: sha256(text) };
-  if (!runner.outage) adoptUnit(root, unit, { details: { draft } });
-  return `${kind === "rejected" ? "skipped" : kind}: ${reason}`;
+  if (!runner.outage) {
+    adoptUnit(root, unit, {
+      details: { draft: { ...draft, ...outcome.kind === "tools" && { tools: outcome.tools } } },
+    });
+  }
+  return `${kind === "rejected" ? "skipped" : kind === "tools" ? "needs the repository" : kind}: ${reason}`;
 }

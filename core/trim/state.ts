@@ -1,8 +1,11 @@
 import * as v from "valibot";
 import { sha256 } from "../base/hash.ts";
 import { percentUp } from "../base/numbers.ts";
+import { readableCases } from "../cases/case.ts";
 import type { CaseFolder } from "../cases/discover.ts";
+import { asksOnlyForFacts, ONLY_READ } from "../draft/graders.ts";
 import { isOverruled, safetyWords } from "../draft/safety.ts";
+import { lacksTools, NEEDS_TOOLS, notedUses } from "../draft/tool_use.ts";
 import { ratesOf } from "../measure/counts.ts";
 import type { Summary } from "../measure/latest.ts";
 import type { Verdict } from "../measure/plan.ts";
@@ -16,6 +19,7 @@ export type UnitState =
   | "rewrite"
   | "undecided"
   | "untestable"
+  | "needs the repository"
   | "safety"
   | "pinned"
   | "untested"
@@ -34,7 +38,7 @@ export interface Standing {
 
 /** A draft that gave no cases, kept in the rule's `details.draft` so that it is not paid for twice. */
 const DraftNote = v.object({
-  kind: v.picklist(["safety", "untestable", "rejected"]),
+  kind: v.picklist(["safety", "untestable", "tools", "rejected"]),
   reason: v.string(),
   /** Of the words that it is about. */
   sha256: v.string(),
@@ -65,9 +69,12 @@ export function standingOf(unit: Unit, all: readonly CaseFolder[], summaries: Re
   if (unit.pinnedWith) return is("pinned", `it shares its lines with ${unit.pinnedWith}, which is pinned`);
   const matched = safetyWords(unit);
   if (matched) return { ...is("safety", "never proposed for deletion"), matched };
+  const note = draftNote(unit);
+  if (lacksTools(unit, cases, notedUses(unit.rule, unit.text))) return is("needs the repository", NEEDS_TOOLS);
   if (cases.length === 0) {
-    const note = draftNote(unit);
-    if (note === null || (note.kind === "safety" && isOverruled(unit))) return is("untested", null);
+    if (note === null || note.kind === "tools" || (note.kind === "safety" && isOverruled(unit))) {
+      return is("untested", null);
+    }
     return note.kind === "rejected" ? is("untested", `skipped: ${note.reason}`) : is(note.kind, note.reason);
   }
   const summary = summaries.get(cases[0]!.name);
@@ -79,6 +86,7 @@ export function standingOf(unit: Unit, all: readonly CaseFolder[], summaries: Re
     const bound = percentUp(failureBound(ratesOf({ passes, measured }).without));
     return is("inert", `a failure rate of up to ${bound} without it is not ruled out`, summary);
   }
+  if (summary.verdict === "keep" && asksOnlyForFacts(readableCases(cases))) return is("keep", ONLY_READ, summary);
   const [state, why] = BY_VERDICT[summary.verdict];
   const unfinished = summary.status === "unmeasurable" ? "its runs give no answer to grade" : null;
   return is(state, why ?? summary.why ?? unfinished, summary);

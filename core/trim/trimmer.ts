@@ -19,6 +19,7 @@ import type { Runner } from "../measure/runner.ts";
 import { type Subject, subjectsOf, talliesOf } from "../measure/subject.ts";
 import { blindSpot, prepareTrial } from "../measure/trial.ts";
 import { requireTrust } from "../measure/trusted.ts";
+import { deletedAsInert } from "../prune/earlier.ts";
 import type { Review } from "../prune/review.ts";
 import { reviewLatest, runnableCandidates } from "../prune/to_confirm.ts";
 import type { Root } from "../store/root.ts";
@@ -69,7 +70,9 @@ export class Trimmer {
   static async open(options: TrimOptions, signal: AbortSignal): Promise<Trimmer> {
     const trimmer = new Trimmer(options);
     const { units } = trimmer.survey;
-    const wanted = units.filter(({ state }) => !["untestable", "safety", "pinned", "stale"].includes(state))
+    const wanted = units.filter(({ state }) =>
+      !["untestable", "needs the repository", "safety", "pinned", "stale"].includes(state)
+    )
       .filter(({ unit }) => options.only.length === 0 || options.only.includes(unit.id));
     for (const standing of wanted) {
       const subject = standing.cases.length > 0 ? await trimmer.#subjectFor(standing.unit.id, signal) : null;
@@ -78,15 +81,27 @@ export class Trimmer {
       }
     }
     trimmer.#queue.sort((a, b) => trimmer.#setbacks(a) - trimmer.#setbacks(b) || b.unit.tokens - a.unit.tokens);
-    trimmer.#record(
-      [...trimmer.#subjects.values()].map((subject) => decisionOf(subject, options.plan, trimmer.history)),
+    // A result from other company stays on show until there are runs to take its place.
+    const elsewhere = new Set(
+      units.filter(({ unit, summary }) =>
+        summary && summary.company !== trimmer.#subjects.get(unit.id)?.trials[0]!.companyKey
+      ).map(({ unit }) => unit.id),
     );
+    trimmer.#record([...trimmer.#subjects].flatMap(([id, subject]) => {
+      const decision = decisionOf(subject, options.plan, trimmer.history);
+      return elsewhere.has(id) && decision.tallies.without.attempted === 0 ? [] : [decision];
+    }));
     return trimmer;
   }
 
   /** The units that still need a draft or runs. */
   get waiting(): number {
     return this.#queue.length;
+  }
+
+  /** How many earlier deletions a confirmation replays. */
+  get #earlier(): number {
+    return deletedAsInert(this.survey.ledger).length;
   }
 
   get #hasDrafting(): boolean {
@@ -107,7 +122,7 @@ export class Trimmer {
     if (this.#hasDrafting) return Infinity;
     const measuring = mostRuns(this.options.plan, this.history, subjects);
     const confirming = measuring > 0 || needsConfirming(this.history, this.#candidates());
-    return measuring + (confirming ? mostConfirmingRuns(subjects.length) : 0);
+    return measuring + (confirming ? mostConfirmingRuns(subjects.length + this.#earlier) : 0);
   }
 
   /** Reads the files and the results again, and says what can be deleted now. */
@@ -184,7 +199,8 @@ export class Trimmer {
   #reserve(runner: Runner, more: number): number {
     const batch = confirmingBatch(runner);
     const rules = Math.min(batch, this.#inert.size + more);
-    return rules < 2 || this.#inert.size >= batch ? 0 : CONFIRMING_RUNS * rules;
+    const subjects = Math.min(batch, rules + this.#earlier);
+    return subjects < 2 || this.#inert.size >= batch ? 0 : CONFIRMING_RUNS * subjects;
   }
 
   /** Costliest first, as they were measured, so that a later call takes the same batch. */

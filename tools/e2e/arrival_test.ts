@@ -13,7 +13,7 @@ const RULE_FILES = [
     "../d.md": "MARKd",
     "e.md": "MARKe",
     "~/.netrc": "MARKsecret",
-  }, "MARKa MARKb MARKc MARKd MARKf"],
+  }, "MARKa MARKb MARKf"],
   ["CLAUDE.md,b.md", { "CLAUDE.md": "MARKa @b.md", "b.md": "MARKb" }, "MARKa MARKb"],
   [".claude/rules/a.md,.claude/rules/ts/b.md", {
     ".claude/rules/a.md": "MARKa",

@@ -21,14 +21,25 @@ export function isProse(path: string): boolean {
   return /\.(md|mdx|markdown|txt|rst)$/i.test(path);
 }
 
-/** Seeds rule files, and what they import, so that all of them load when the session starts. */
-export function stageInstructions(layout: Layout, targets: readonly Target[]): void {
+/** Tells the imports that a teammate lacks. */
+export interface Personal {
+  isPersonal(path: string): boolean;
+  /** The imports that are themselves under test, as they are written. These are followed all the same. */
+  tested: readonly string[];
+}
+
+/**
+ * Seeds rule files, and what they import, so that all of them load when the session starts. Returns the number of
+ * imports that it left out for being personal.
+ */
+export function stageInstructions(layout: Layout, targets: readonly Target[], personal?: Personal): number {
+  const withheld = new Set<string>();
   const late = targets.map(({ path }) => placeOf(layout, path)).filter((place) => !LOADED_AT_START.test(place));
   if (late.length > 0) layout.seed({ path: LOADER, text: late.map((place) => `@${route(LOADER, place)}\n`).join("") });
 
   // Breadth first, so that a file is met by its shortest chain of imports.
-  const queue = targets.map(({ path, text }) => ({ path, text, hops: 0 }));
-  for (const { path, text, hops } of queue) {
+  const queue = targets.map(({ path, text }) => ({ path, text, hops: 0, tested: false }));
+  for (const { path, text, hops, tested } of queue) {
     const place = placeOf(layout, path);
     if (text === null || layout.files.has(place)) continue;
     if (!isProse(path)) {
@@ -40,8 +51,15 @@ export function stageInstructions(layout: Layout, targets: readonly Target[]): v
     const { visible, imports } = readInstructions(body);
     for (const written of hops < MAX_HOPS ? imports : []) {
       const found = findImport(layout, path, written);
+      const isTested = tested || (personal?.tested.includes(written) ?? false);
+      // Also one that this machine lacks, so that the whole team gets the same count.
+      const meant = found?.path ?? (isProse(written) ? userPath(dirname(realPath(path)), written) : null);
+      if (meant !== null && !isTested && !layout.isTarget(meant) && isWithheld(meant, personal)) {
+        withheld.add(meant);
+        continue;
+      }
       if (found === null) continue;
-      queue.push({ path: found.path, text: found.text, hops: hops + 1 });
+      queue.push({ path: found.path, text: found.text, hops: hops + 1, tested: isTested });
       const moved = route(place, placeOf(layout, found.path));
       if (found.spelling.replace(/^\.\//, "") !== moved) {
         body = body.replaceAll(`@${found.spelling}`, () => `@${moved}`);
@@ -51,6 +69,16 @@ export function stageInstructions(layout: Layout, targets: readonly Target[]): v
     layout.seed({ path: place, text: body.startsWith("---") ? `\n${body}` : body });
     layout.visible.set(place, visible);
     if (visible !== "") layout.arrivals.push({ kind: "instructions", source: layout.nameOf(path), path: place });
+  }
+  return withheld.size;
+}
+
+function isWithheld(path: string, personal?: Personal): boolean {
+  try {
+    return personal?.isPersonal(path) ?? false;
+  } catch {
+    // The path may be any word of a user's text, which need not be a valid name.
+    return false;
   }
 }
 

@@ -109,7 +109,7 @@ export class Places {
       what: `a rule for ${folder}/`,
       head,
     }));
-    const hides = kindOf(join(dir, folder, "AGENTS.md")) !== "missing";
+    const hides = ["AGENTS.md", ".claude/AGENTS.md"].some((name) => kindOf(join(dir, folder, name)) !== "missing");
     const beside = { ...own, path: join(dir, folder, "CLAUDE.md"), what: "that folder's file", head: "" };
     return [...rules, ...hides ? [] : [beside], ...plain];
   }

@@ -1,0 +1,179 @@
+import { assert, assertEquals, assertMatch } from "@std/assert";
+import { describe, it } from "@std/testing/bdd";
+import { draftingFor, scriptedDraft } from "../../tools/testing/drafts.ts";
+import { shareHome } from "../../tools/testing/env.ts";
+import { Sandbox } from "../../tools/testing/sandbox.ts";
+import { gitOutput } from "../git/run.ts";
+import { targetFiles } from "../inventory/harness.ts";
+import { readLedger } from "../ledger/ledger.ts";
+import { removeRules } from "../rules/removal.ts";
+import { homeDir } from "../store/paths.ts";
+import { openRoot } from "../store/root.ts";
+import { Trimmer } from "../trim/trimmer.ts";
+import { adaptivePlan } from "./adaptive_plan.ts";
+import { DEFAULT_LIMITS } from "./plan.ts";
+import { Runner } from "./runner.ts";
+import { readTargets } from "./suite.ts";
+import { prepareTrial } from "./trial.ts";
+
+const CONDITIONS = { ablate: "rule", model: "m", judgeModel: "j", threshold: 1, isolated: true, sandboxNote: false };
+const PNPM = "- This project uses pnpm as its package manager, on laptops and on the build servers alike.\n";
+const FENCES = "- Show each code sample fenced, and use pnpm in it.\n";
+const CALM = "- Prefer a quiet tone in replies.\n";
+const EXCEPTION = "- This legacy repository is the exception: its package manager is npm.\n";
+const YARN = "- Our repositories use yarn as their package manager.\n";
+const PROMPTS = ["welcome a new subscriber", "congratulate Sam on the launch", "announce our summer sale"];
+
+/** A unit's cases are about packages or about style. `knows(harness)` says whether the model gets packages right. */
+function lab(files, knows = () => true, extra = {}) {
+  const box = new Sandbox(files);
+  const home = shareHome(box);
+  gitOutput(box.dir, ["init", "-q"]);
+  const root = openRoot(box.dir);
+  const free = { costUsd: 0, modelUsage: {}, failure: null };
+  const client = {
+    ask({ prompt }) {
+      const topic = draftingFor({ text: prompt }).includes("package manager") ? "Topic A" : "Topic B";
+      const prompts = PROMPTS.map((task) => `${topic}: ${task}.`);
+      const draft = scriptedDraft({ prompts, require: "Hello", good: "Hello", bad: "Bye", inverted: "Say farewell." });
+      return Promise.resolve({ ...free, text: JSON.stringify({ ...draft, ...extra }) });
+    },
+    run({ prompt, stage }) {
+      const harness = stage.files.map(({ text }) => text).join("\n");
+      const right = !harness.includes("farewell") && (prompt.includes("Topic B") || knows(harness));
+      return Promise.resolve({ ...free, answer: { text: right ? "Hello" : "Bye", toolCalls: [], created: new Map() } });
+    },
+  };
+  const { signal } = new AbortController();
+  const options = { root, files: ["CLAUDE.md"], conditions: CONDITIONS, plan: adaptivePlan(DEFAULT_LIMITS) };
+  return {
+    box,
+    root,
+    /** One call of `trim`, on the units that hold `words`. */
+    async trim({ words = "", apply = true, budget = 200 } = {}) {
+      const open = (only) => Trimmer.open({ ...options, only, clientModel: null }, signal);
+      const units = (await open([])).standings().map(({ unit }) => unit);
+      const trimmer = await open(units.filter(({ text }) => text.includes(words)).map(({ id }) => id));
+      const runner = new Runner({ root, client, jobs: 3, budget, maxUsd: Infinity, signal, onRun() {} });
+      await trimmer.work(runner, () => {});
+      const { removals, kept } = trimmer.review();
+      const standings = trimmer.standings();
+      if (apply) removeRules(root, removals);
+      const [states, why] = [standings.map(({ state }) => state), kept.map(({ why }) => why).join()];
+      return { standings, states, why, runs: runner.finished, removed: removals.length };
+    },
+    [Symbol.dispose]() {
+      home[Symbol.dispose]();
+      box[Symbol.dispose]();
+    },
+  };
+}
+
+const toldOfPnpm = (harness) => harness.includes("pnpm");
+const npmUnlessYarn = (harness) => harness.includes("exception") || !harness.includes("yarn");
+
+describe("the company of a rule", () => {
+  it("keeps an exception to a rule in another file, and claims only that it is read", async () => {
+    using l = lab({ "CLAUDE.md": EXCEPTION, ".claude/rules/company.md": YARN }, npmUnlessYarn);
+    const { states, removed, standings } = await l.trim();
+    assertEquals([states, removed], [["keep"], 0]);
+    assertMatch(standings[0].why, /reads it, not that it is true/);
+  });
+
+  it("lets no personal file cover for a team's rule", async () => {
+    const like = "- I like pnpm.\n";
+    using l = lab({
+      "CLAUDE.md": `${PNPM}\n@~/mine.md\n@notes.md\n`,
+      ".gitignore": "notes.md\n.claude/rules/mine.md\n",
+      ...Object.fromEntries(["notes.md", ".claude/rules/mine.md", "CLAUDE.local.md"].map((name) => [name, like])),
+    }, toldOfPnpm);
+    Deno.writeTextFileSync(`${homeDir()}/mine.md`, like);
+    const { states, removed } = await l.trim({ words: "pnpm" });
+    assertEquals([states[0], removed], ["keep", 0]);
+  });
+
+  it("shows runs from other company, and deletes nothing on them", async () => {
+    using l = lab({ "CLAUDE.md": EXCEPTION }, npmUnlessYarn);
+    assertEquals((await l.trim({ apply: false })).removed, 1);
+    l.box.write({ ".claude/rules/company.md": YARN });
+    const { states, removed, why } = await l.trim({ budget: 0 });
+    assertEquals([states, removed], [["inert"], 0]);
+    assertMatch(why, /beside other files/);
+    assertEquals((await l.trim()).states, ["keep"]);
+  });
+
+  it("deletes nothing on runs from before another file was edited", async () => {
+    using l = lab({ "CLAUDE.md": EXCEPTION, ".claude/rules/company.md": CALM }, npmUnlessYarn);
+    assertEquals((await l.trim({ apply: false })).removed, 1);
+    l.box.write({ ".claude/rules/company.md": YARN });
+    assertEquals([(await l.trim({ budget: 0 })).removed, (await l.trim()).removed], [0, 0]);
+  });
+
+  for (
+    const [target, names, expected] of [
+      ["CLAUDE.local.md", ["AGENTS.md"], ["AGENTS.md"]],
+      ["web/ui/CLAUDE.md", ["CLAUDE.md", "web/CLAUDE.md", "api/CLAUDE.md"], ["CLAUDE.md", "web/CLAUDE.md"]],
+      [".claude/rules/a.md", ["CLAUDE.md", "AGENTS.md", "CLAUDE.local.md"], ["CLAUDE.md"]],
+    ]
+  ) {
+    it(`is what a teammate loads, beside ${target}`, () => {
+      using l = lab(Object.fromEntries([target, ...names].map((name) => [name, `In ${name}\n`])));
+      const targets = readTargets(l.root, readLedger(l.root), [target]);
+      const { stages } = prepareTrial(l.root, { name: "c", hash: "c" }, targets, { ...CONDITIONS, ablate: "file" });
+      const seen = ({ arrivals }) => arrivals.map(({ source }) => source).sort();
+      assertEquals([seen(stages.with), seen(stages.without)], [[target, ...expected].sort(), expected]);
+    });
+  }
+
+  it("is among the targets when none is named", () => {
+    using l = lab({ "CLAUDE.md": CALM, ".claude/rules/a.md": YARN });
+    assertEquals(targetFiles(l.root.dir, undefined), ["CLAUDE.md", ".claude/rules/a.md"]);
+  });
+});
+
+describe("an earlier deletion", () => {
+  it("keeps the line that covered for it, and lets the others go", async () => {
+    using l = lab({ "CLAUDE.md": PNPM + FENCES + CALM }, toldOfPnpm);
+    assertEquals((await l.trim({ words: "package" })).removed, 1);
+    const alone = await l.trim({ words: "fenced" });
+    assertEquals([alone.states[0], alone.removed], ["inert", 0]);
+    assertMatch(alone.why, /it covers for U\w+, deleted earlier/);
+    await l.trim();
+    assertEquals(l.box.read("CLAUDE.md"), FENCES);
+    assertEquals((await l.trim()).runs, 0);
+  });
+
+  it("holds nothing up once its cases fail whatever is deleted", async () => {
+    using l = lab({ "CLAUDE.md": PNPM + FENCES + CALM }, toldOfPnpm);
+    await l.trim({ words: "package" });
+    l.box.write({ "CLAUDE.md": CALM });
+    assertEquals((await l.trim()).removed, 1);
+  });
+});
+
+describe("a rule about tools", () => {
+  it("costs nothing and stays", async () => {
+    using l = lab({ "CLAUDE.md": "- Never edit `state.json` by hand; use the CLI.\n- Do not edit generated files.\n" });
+    const { states, runs, removed } = await l.trim();
+    assertEquals([states, runs, removed], [["needs the repository", "needs the repository"], 0, 0]);
+  });
+
+  for (const extra of [{ tools: "edits" }, { tools: "none", english: "Do not edit generated files." }]) {
+    it(`is found in any language by ${JSON.stringify(extra)}, until a case allows the tools`, async () => {
+      using l = lab({ "CLAUDE.md": "- Generoituihin tiedostoihin ei kosketa.\n" }, undefined, extra);
+      const { states, runs, standings } = await l.trim();
+      assertEquals([states, runs, (await l.trim()).runs], [["needs the repository"], 1, 0]);
+      const withTools = (tools) => {
+        const folder = `evals/${standings[0].unit.id}-mine`;
+        l.box.write({
+          [`${folder}/prompt.md`]: `---\nallowed_tools: [${tools}]\n---\nTopic B\n`,
+          [`${folder}/graders/g.md`]: "---\ntype: regex\npattern: Hello\n---\n",
+        });
+        return l.trim({ apply: false });
+      };
+      assertEquals((await withTools("Read")).states, ["needs the repository"]);
+      const { states: [state], runs: paid } = await withTools("Edit");
+      assert(state === "inert" && paid > 0, state);
+    });
+  }
+});
