@@ -66,13 +66,14 @@ function textWithout(file: RuleFile, rules: readonly Placed[]): string {
   return removeBlocks(file.text, [...blocksIn(file, rules), ...triggers]);
 }
 
-/** By the targets as they were read, so that reading them again starts afresh. */
+/** By the first target, so that reading the files again starts afresh. */
 const companies = new WeakMap<object, Company>();
 const staged = new WeakMap<Company, Map<string, Stage>>();
 
 function companyOf(root: Root, { files }: Targets): Company {
-  if (!companies.has(files)) companies.set(files, new Company(root));
-  return companies.get(files)!;
+  const owner = files[0] ?? files;
+  if (!companies.has(owner)) companies.set(owner, new Company(root));
+  return companies.get(owner)!;
 }
 
 type Setting = Pick<Trial, "root" | "conditions" | "sources" | "cited" | "company" | "beside">;
