@@ -1,3 +1,4 @@
+import { asksOnlyForFacts, ONLY_READ } from "../../core/draft/graders.ts";
 import { signed, twoPlaces } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
 import type { Arm } from "../../core/measure/counts.ts";
@@ -17,13 +18,14 @@ function unmeasuredCell({ unmeasured, unmeasured_detail }: PlainSummary, arm: Ar
   return { text: `UNMEASURED (${unmeasured[arm]} run(s) ${arm} the rule: ${detail})`, color: "yellow" };
 }
 
-function verdictCell(summary: PlainSummary, { threshold, ablate }: Conditions): Cell {
+function verdictCell({ summary, runs }: PlainResult, { threshold, ablate }: Conditions): Cell {
   if (summary.unchecked_reason) return { text: `UNCHECKED, ${summary.unchecked_reason}`, color: "yellow" };
   if (summary.with === null) return unmeasuredCell(summary, "with");
   if (!reaches(summary.with, threshold)) return { text: "FAIL", color: "red" };
   if (ablate === "none") return { text: "pass", color: "green" };
   if (summary.delta === null) return unmeasuredCell(summary, "without");
   if (summary.delta <= 0) return { text: "INERT, as good without the rule", color: "cyan" };
+  if (asksOnlyForFacts(runs.map(({ trial }) => trial.case))) return `passes with it (${ONLY_READ})`;
   return { text: "earns its place", color: "green" };
 }
 
@@ -37,12 +39,12 @@ function printResults(results: readonly PlainResult[], conditions: Conditions): 
       { title: "delta", width: 7, align: "right" },
       { title: "verdict", gap: 2 },
     ],
-    results.map(({ name, summary }) => [
+    results.map(({ name, summary, runs }) => [
       name,
       twoPlaces(summary.with),
       ablating ? twoPlaces(summary.without) : "-",
       ablating ? signed(summary.delta) : "-",
-      verdictCell(summary, conditions),
+      verdictCell({ name, summary, runs }, conditions),
     ]),
   );
 }

@@ -3,6 +3,7 @@ import { describe, it } from "@std/testing/bdd";
 import { draftingFor, scriptedDraft } from "../../tools/testing/drafts.ts";
 import { shareHome } from "../../tools/testing/env.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
+import { spenderOf } from "../../tools/testing/spender.ts";
 import { gitOutput } from "../git/run.ts";
 import { targetFiles } from "../inventory/harness.ts";
 import { readLedger } from "../ledger/ledger.ts";
@@ -54,7 +55,7 @@ function lab(files, knows = () => true, extra = {}) {
       const open = (only) => Trimmer.open({ ...options, only, clientModel: null }, signal);
       const units = (await open([])).standings().map(({ unit }) => unit);
       const trimmer = await open(units.filter(({ text }) => text.includes(words)).map(({ id }) => id));
-      const runner = new Runner({ root, client, jobs: 3, budget, maxUsd: Infinity, signal, onRun() {} });
+      const runner = new Runner({ root, spender: spenderOf(client), jobs: 3, budget, signal, onRun() {} });
       await trimmer.work(runner, () => {});
       const { removals, kept } = trimmer.review();
       const standings = trimmer.standings();

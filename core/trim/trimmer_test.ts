@@ -127,8 +127,8 @@ describe("Trimmer", () => {
   });
 
   it("leaves prune no unit that its heading or lead-in makes a safety prohibition", async () => {
-    const rule = "- Push the calm greetings branch.\n";
-    using l = lab({ "CLAUDE.md": RULES[0].replace("\n", " Push them too.\n") + rule });
+    const rule = "- Publish the calm greetings branch.\n";
+    using l = lab({ "CLAUDE.md": RULES[0].replace("\n", " Publish them too.\n") + rule });
     const { trimmer } = await l.trim(30);
     const measured = l.box.read("CLAUDE.md");
     for (const above of ["# Never\n\n", "Things to avoid:\n\n"]) {
