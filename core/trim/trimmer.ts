@@ -84,7 +84,7 @@ export class Trimmer {
     // A result from other company stays on show until there are runs to take its place.
     const elsewhere = new Set(
       units.filter(({ unit, summary }) =>
-        summary && summary.company !== trimmer.#subjects.get(unit.id)?.trials[0]!.companyKey
+        summary && summary.company !== trimmer.#subjects.get(unit.id)?.trials[0]?.companyKey
       ).map(({ unit }) => unit.id),
     );
     trimmer.#record([...trimmer.#subjects].flatMap(([id, subject]) => {
