@@ -1,0 +1,89 @@
+// Claude Code's tools, and the neutral call that each makes.
+import type { FileChange, Replacement, ToolCall, ToolDetails, ToolKind } from "../tool_call.ts";
+
+type Input = Record<string, unknown>;
+
+/** In the order of the matchers that `install` writes. */
+export const TOOLS_OF: Record<Exclude<ToolKind, "mcp" | "other">, readonly string[]> = {
+  shell: ["Bash", "Monitor", "PowerShell"],
+  edit: ["Write", "Edit", "MultiEdit", "NotebookEdit"],
+  read: ["Read"],
+  search: ["Grep"],
+  list: ["Glob", "LS", "LSP"],
+  subagent: ["Agent", "Task"],
+  skill: ["Skill"],
+  web: ["WebFetch", "WebSearch"],
+  plan: ["ExitPlanMode", "TodoWrite", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TaskStop", "AskUserQuestion"],
+  output: ["BashOutput", "TaskOutput"],
+  message: ["SendMessage"],
+};
+
+export const MCP_PREFIX = "mcp__";
+
+function kindOf(name: string): ToolKind {
+  const known = Object.entries(TOOLS_OF).find(([, names]) => names.includes(name))?.[0] as ToolKind | undefined;
+  return known ?? (name.startsWith(MCP_PREFIX) ? "mcp" : name.startsWith("Web") ? "web" : "other");
+}
+
+/** Gives a text of the input, or of one of its parts. */
+type Reader = (key: string, part?: Input) => string;
+
+function changeOf(name: string, input: Input, text: Reader): FileChange {
+  const path = text("file_path") || text("notebook_path");
+  if (name === "Write") return { path, kind: "whole", text: text("content") };
+  if (name === "NotebookEdit") return { path, kind: "part", text: text("new_source") };
+  const edits: Input[] = Array.isArray(input.edits) ? input.edits.filter((edit) => edit instanceof Object) : [input];
+  const replacements = edits.map((edit): Replacement => (
+    { from: text("old_string", edit), to: text("new_string", edit), all: edit.replace_all === true }
+  ));
+  return { path, kind: "edit", replacements };
+}
+
+function detailsOf(name: string, input: Input, text: Reader): ToolDetails {
+  const word = (key: string): string => typeof input[key] === "object" ? "" : String(input[key] ?? "");
+  const kind = kindOf(name);
+  switch (kind) {
+    case "shell": {
+      const background = input.run_in_background === true || name === "Monitor";
+      return {
+        kind,
+        line: text("command"),
+        dialect: name === "PowerShell" ? "powershell" : "bash",
+        dir: "",
+        background,
+      };
+    }
+    case "read":
+      return { kind, path: text("file_path"), whole: input.limit === undefined };
+    case "search":
+    case "list":
+      return { kind, path: text("path") };
+    case "subagent": {
+      const agent = word("subagent_type");
+      return { kind, agent, model: word("model"), effort: word("effort"), inherits: agent === "fork" };
+    }
+    case "skill":
+      return { kind, skill: word("skill") };
+    case "web":
+      return { kind, url: word("url"), query: word("query") };
+    case "mcp":
+      return { kind, tool: name.slice(name.lastIndexOf("__") + 2), arguments: input };
+    default:
+      return { kind };
+  }
+}
+
+/** Never throws, since a transcript also holds the calls that the client turned down as invalid. */
+export function toolCall(name: string, input: Input): ToolCall {
+  let fault: string | undefined;
+  const text: Reader = (key, part = input) => {
+    const value = part[key] ?? "";
+    if (typeof value === "string") return value;
+    fault ??= `the payload's ${key} is not a string`;
+    return "";
+  };
+  const details = detailsOf(name, input, text);
+  const changes = details.kind === "edit" ? [changeOf(name, input, text)] : [];
+  const description = typeof input.description === "string" ? input.description : "";
+  return { ...details, name, input, description, changes, ...fault && { fault } };
+}
