@@ -1,6 +1,7 @@
 import { assertEquals, assertStringIncludes, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import * as fc from "fast-check";
+import { shareHome } from "../../tools/testing/env.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { Refusal } from "../base/errors.ts";
 import { findRule, readLedger } from "../ledger/ledger.ts";
@@ -135,6 +136,7 @@ describe("restoreRule", () => {
 
   it("writes outside the root only to the file as it left it, or when told to", () => {
     using box = project({ "~/rules.md": original });
+    using _ = shareHome(box);
     const [root, path] = [openRoot(box.dir), box.path("~/rules.md")];
     remove(root, ["R1", "R2"], [path]);
     restoreRule(root, "R1");

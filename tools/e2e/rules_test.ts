@@ -7,6 +7,7 @@ import { removeRules } from "../../core/rules/removal.ts";
 import { placeRules, readRuleFiles } from "../../core/rules/rule_files.ts";
 import { statOf } from "../../core/store/paths.ts";
 import { openRoot } from "../../core/store/root.ts";
+import { shareHome } from "../testing/env.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 
 const LEDGER = ".trimwrit/ledger.jsonl";
@@ -142,6 +143,7 @@ describe("rule restore and rule pin", () => {
   it("keep the BOM, line ends, link and mode through the whole life of a rule", async () => {
     const original = "\uFEFF# Mine\r\nno final line end";
     using box = project({ "~/dotfiles/rules.md": original });
+    using _ = shareHome(box);
     Deno.chmodSync(box.path("~/dotfiles/rules.md"), 0o640);
     Deno.symlinkSync(box.path("~/dotfiles/rules.md"), box.path("CLAUDE.md"));
     await box.ok(...integrate("--rule", `a --> b\n\n\`\`\`\n${MARKER}\n\`\`\``));
