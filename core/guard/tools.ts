@@ -1,33 +1,8 @@
 // Whether a guard names tools and a field that the client would ever send.
 import { levenshteinDistance } from "@std/text/levenshtein-distance";
+import { TOOL_FIELDS, TOOLS } from "../host/tool_names.ts";
 import type { Guard } from "./guard.ts";
 import { toolsOf } from "./match.ts";
-
-/** The keys of each tool's input, at any depth. */
-const FIELDS: Record<string, string> = {
-  Bash: "command description timeout run_in_background dangerouslyDisableSandbox",
-  PowerShell: "command description timeout run_in_background dangerouslyDisableSandbox",
-  Monitor: "command description timeout_ms persistent ws url protocols",
-  Read: "file_path offset limit pages allow_large",
-  Write: "file_path content",
-  Edit: "file_path old_string new_string replace_all",
-  MultiEdit: "file_path edits old_string new_string replace_all",
-  NotebookEdit: "notebook_path cell_id new_source cell_type edit_mode",
-  Glob: "pattern path",
-  Grep: "pattern path glob type output_mode context head_limit offset multiline -A -B -C -i -n -o",
-  WebFetch: "url prompt offset",
-  WebSearch: "query allowed_domains blocked_domains",
-  Agent: "description prompt subagent_type model effort run_in_background name team_name mode isolation",
-  Skill: "skill args",
-  TodoWrite: "todos content status activeForm",
-};
-
-/** The client gains tools with each release, so a name that is far from all of these is left alone. */
-const TOOLS = [
-  ...Object.keys(FIELDS),
-  ...("AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree TaskCreate TaskGet TaskList TaskUpdate " +
-    "TaskStop TaskOutput CronCreate CronDelete CronList SendMessage ToolSearch Workflow LSP REPL").split(" "),
-];
 
 const EVENT = new RegExp(
   "^(?:(?:Pre|Post)(?:ToolUse|Compact)\\w*|Session(?:Start|End)|Subagent(?:Start|Stop)|Stop(?:Failure)?|" +
@@ -43,10 +18,10 @@ function faultOf(name: string, field: string): string | null {
   }
   const distance = (tool: string): number =>
     levenshteinDistance(name.toLowerCase().replace(/_?tool$/, ""), tool.toLowerCase());
-  const tool = [...TOOLS, "Task"].reduce((best, next) => distance(next) < distance(best) ? next : best);
+  const tool = TOOLS.reduce((best, next) => distance(next) < distance(best) ? next : best);
   if (distance(tool) > 2) return null;
   if (name.toLowerCase() !== tool.toLowerCase()) return `there is no tool ${name}. Did you mean ${tool}?`;
-  const fields = FIELDS[tool]?.split(" ");
+  const fields = TOOL_FIELDS[tool]?.split(" ");
   return field && fields && !fields.includes(field)
     ? `${tool} has no field ${field}. It has ${fields.join(", ")}.`
     : null;

@@ -2,12 +2,12 @@ import { didYouMean } from "../base/nearest.ts";
 import { isRecord } from "../host/event.ts";
 import { checkShape, HookGroup, HookHandler } from "../host/settings_shape.ts";
 import type { JsonPath } from "../install/json_text.ts";
+import { mistypedTool } from "../host/tool_names.ts";
 import type { LintInput } from "./check.ts";
 import type { Fault, Finding, FindingKind } from "./finding.ts";
 import { commandFault, type Machine } from "./hook_command.ts";
 import { handlerHazard, timeoutKeyFault } from "./hook_hazards.ts";
 import type { SettingsFile } from "./settings.ts";
-import { mistypedTool } from "./tools.ts";
 
 const TOOL_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"];
 const EVENTS = [

@@ -10,9 +10,9 @@ import {
 } from "../host/permissions/syntax.ts";
 import { kindOf } from "../inventory/folders.ts";
 import { homeDir, isInside } from "../store/paths.ts";
+import { mistypedTool } from "../host/tool_names.ts";
 import type { LintInput } from "./check.ts";
 import type { Fault, Finding } from "./finding.ts";
-import { mistypedTool } from "./tools.ts";
 
 /** Folders at the top of a machine. A project that has none of the name does not mean its own. */
 const SYSTEM_FOLDER = /^\/(Users|home|root|etc|usr|var|opt|mnt|private|Volumes)\//;
