@@ -17,9 +17,7 @@ export async function checkConfig(dir: string): Promise<Finding[]> {
   const sections = await Promise.all([...GATES, TRACE].map((section) => config.resolve(section)));
   return orOk([
     ...config.layers.flatMap(({ fault }) => fault ? [failure(fault, "Mend the file.")] : []),
-    ...config.strays.map((stray) =>
-      failure(stray, "Rename or remove the section. trimwrit gate --list has the names.")
-    ),
+    ...config.strays.map((stray) => failure(stray, "Rename, join or remove it. trimwrit gate --list has the names.")),
     ...sections.flatMap(({ faults }) => faults)
       .map((fault) => failure(fault, "Change or remove the key. trimwrit gate --list NAME shows a gate's settings.")),
     ...sections.flatMap(({ withheld }) => withheld).map((why) =>

@@ -4,7 +4,7 @@ import { Refusal } from "../../core/base/errors.ts";
 import { didYouMean } from "../../core/base/nearest.ts";
 import { isRecord } from "../../core/host/event.ts";
 import { GATES } from "../registry.ts";
-import { type Layer, readLayers } from "./config_files.ts";
+import { type Layer, readLayers, repeatedKeys } from "./config_files.ts";
 import { finalValue, valueFault } from "./config_values.ts";
 import type { Gate } from "./gate.ts";
 import { defaultsOf, FOLDERS, GUARDED, GUARDED_PATHS, setting, type Settings } from "./settings.ts";
@@ -72,12 +72,15 @@ export class GateConfig {
     return this.layers.find(({ project }) => project === null)?.fault ?? null;
   }
 
-  /** A message for each section that no gate reads. */
+  /** A message for each part that no gate reads: a section of no gate, or a key that is written again. */
   get strays(): string[] {
     const known = [...GATES, TRACE].map(({ name }) => name);
-    return this.layers.flatMap(({ path, sections }) =>
-      Object.keys(sections).filter((name) => !known.includes(name) && name !== "$schema")
-        .map((name) => `${path}: there is no gate "${name}", so that section does nothing.${didYouMean(name, known)}`)
+    return this.layers.flatMap((layer) =>
+      [
+        ...Object.keys(layer.sections).filter((name) => !known.includes(name) && name !== "$schema")
+          .map((name) => `there is no gate "${name}", so that section does nothing.${didYouMean(name, known)}`),
+        ...repeatedKeys(layer).map((name) => `"${name}" is written twice, and the last replaces the first. Join them.`),
+      ].map((message) => `${layer.path}: ${message}`)
     );
   }
 

@@ -28,6 +28,26 @@ async function parseJsonc(text: string): Promise<unknown> {
   }
 }
 
+/** A comment, a brace, or a string with the colon that makes it a key. */
+const TOKEN = /\/\/.*|\/\*[^]*?\*\/|[{}]|"((?:[^"\\]|\\.)*)"(\s*:)?/g;
+
+/** The keys that an object of the file has twice, as `section.key`. A parser keeps only the last. */
+export function repeatedKeys({ text, fault }: Layer): string[] {
+  const open: { seen: Set<string>; last: string }[] = [];
+  const repeated = new Set<string>();
+  for (const [token, key = "", colon] of fault ? [] : text.matchAll(TOKEN)) {
+    const object = open.at(-1);
+    if (token === "{") open.push({ seen: new Set(), last: "" });
+    else if (token === "}") open.pop();
+    else if (colon && object) {
+      object.last = key;
+      if (object.seen.has(key)) repeated.add(open.map(({ last }) => last).join("."));
+      object.seen.add(key);
+    }
+  }
+  return [...repeated];
+}
+
 async function readLayer(path: string, project: string | null): Promise<Layer> {
   let text = "";
   const broken = (fault: string): Layer => ({ path, project, text, sections: {}, fault });

@@ -57,6 +57,8 @@ describe("what a config protects", () => {
       [USER, sound.replace(",", ""), /not valid JSON/],
       [PROJECT, sound.slice(0, -1), /not valid JSON/],
       [USER, sound.replaceAll("_paths", "_path"), /Did you mean protected_paths/],
+      [PROJECT, sound.replace(/}$/, ', "irreversible-guard": {}}'), /"irreversible-guard" is written twice/],
+      [USER, sound.replace("]", '], "protected_paths": []'), /"irreversible-guard.protected_paths" is written twice/],
       [PROJECT, sound.replaceAll("guard", "gaurd"), /Did you mean irreversible-guard/],
     ]
   ) {
