@@ -11,7 +11,7 @@ const RUNS_NOTHING_HERE = new Set(
 );
 
 /** Those that start a command which a gate may mind, wherever they stand. */
-const COMMAND = /^(?:(?:git|gh|curl|wget|find|dd|shred|wipefs|mkfs\S*) |rm -|(?:ba|z|da)?sh -\w*c |sed -i)/;
+const COMMAND = /^(?:(?:git|gh|curl|wget|find|rimraf|dd|shred|wipefs|mkfs\S*) |rm -|(?:ba|z|da)?sh -\w*c |sed -i)/;
 /** These are also common names of subcommands, so they count only where a command is due. */
 const DUE_COMMAND = /^(?:rm|mv|cp|tee|truncate|rsync|scp|ssh|xargs|sudo|env|(?:ba|z|da)?sh|pwsh) /;
 

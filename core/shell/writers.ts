@@ -11,6 +11,8 @@ import type { Call, Frame } from "./reading.ts";
 import type { Scope } from "./scope.ts";
 import { assignmentIn, joined, literal, unknown, type Value, withText } from "./value.ts";
 
+export const RSYNC = valued("-e -f --rsh --exclude --include --filter --exclude-from");
+
 function inside(folder: Value, file: Value): Value {
   const name = file.text.split("/").findLast(Boolean) ?? "";
   const isPlain = /^[\w.-]+$/.test(name) && file.text.includes("/");
@@ -26,7 +28,7 @@ function copies({ program, args }: Call, { dirs }: Scope, { reading, stdin }: Fr
   const { disk } = reading;
   const remote = program === "rsync" || program === "scp";
   const spec = remote
-    ? valued(program === "scp" ? "-i -P -o -F -J -l -c" : "-e -f --rsh --exclude --include --filter --exclude-from")
+    ? program === "scp" ? valued("-i -P -o -F -J -l -c") : RSYNC
     : valued("-t --target-directory -S --suffix -m --mode -o --owner -g --group");
   const { has, value, operands } = readOptions(args, spec);
   if (program === "install" && has("-d", "--directory") || program === "rsync" && has("-n", "--dry-run")) return [];
@@ -122,6 +124,8 @@ export function changesOf(call: Call, scope: Scope, frame: Frame): Change[] {
       const { has, operands } = readOptions(args, { flags: ["--recursive"] });
       return operands.map((file) => deleted(file, has("-r", "-R", "--recursive")));
     }
+    case "rimraf":
+      return readOptions(args).operands.map((file) => deleted(file, true));
     case "shred": {
       const { has, operands } = readOptions(args, valued("-n --iterations -s --size"));
       return operands.map((file) => has("-u", "--remove") ? deleted(file) : written(file));

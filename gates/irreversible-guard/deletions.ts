@@ -2,8 +2,10 @@ import { basename, dirname, join, resolve } from "@std/path";
 import { landing } from "../../core/git/checkout.ts";
 import type { ShellAnalysis, ShellCommand, ShellWrite } from "../../core/shell/analysis.ts";
 import { splitFind } from "../../core/shell/find.ts";
+import { readOptions } from "../../core/shell/options.ts";
 import { GAP, outline } from "../../core/shell/outline.ts";
 import { matchesName } from "../../core/shell/wildcard.ts";
+import { RSYNC } from "../../core/shell/writers.ts";
 
 /** A folder that must not go, as a real path, and what to call it. */
 export interface Kept {
@@ -56,6 +58,33 @@ function sweptBy({ program, args, dirs }: ShellCommand, deletesItems: boolean): 
   return dirs.flatMap((dir) => dir ? named.map((text) => landing(resolve(dir, text))) : []);
 }
 
+/** Whether the line deletes what one command feeds to another, with no filter between them. */
+function deletesAllItems(commands: readonly ShellCommand[], deletes: readonly ShellWrite[]): boolean {
+  return deletes.some(({ written, source }) => written === "{}" && !source.includes("rmdir")) &&
+    !commands.some(({ program }) => /grep$|^(?:mv|rmdir|rg|sed|awk|head|tail)$/.test(program));
+}
+
+/** The local folders in which `rsync --delete` would delete all that the source lacks. */
+function mirroredBy({ args, dirs }: ShellCommand): string[] {
+  const { has, options, operands } = readOptions(args, RSYNC);
+  const to = operands.pop();
+  const deletes = options.some(({ name }) => /^--del(?:ete|$)/.test(name)) && !has("-n", "--dry-run", "--list-only");
+  if (!deletes || !to?.known || /^[^/]{2,}:/.test(to.text)) return [];
+  // A source with no slash at its end gets a folder of its own.
+  const names = operands.map(({ text }) => /[/:]\.?$/.test(text) ? "." : basename(text.replace(/^[^/]*:/, "")));
+  return dirs.flatMap((dir) => dir ? names.map((name) => landing(resolve(dir, to.text, name))) : []);
+}
+
+/** The folders that would be emptied file by file, as real paths. */
+export function emptiedFolders({ commands, writes }: ShellAnalysis): { folder: string; source: string }[] {
+  const deletesItems = deletesAllItems(commands, writes.filter(({ kind, byGit }) => kind === "delete" && !byGit));
+  return commands.flatMap((command, at) => {
+    const feedsRm = deletesItems && commands.slice(at + 1, at + 3).some(({ program }) => program === "rm");
+    const folders = command.program === "rsync" ? mirroredBy(command) : sweptBy(command, feedsRm);
+    return folders.map((folder) => ({ folder, source: command.source }));
+  });
+}
+
 function judgeUnknown(
   { written, source }: ShellWrite,
   dirs: readonly (string | null)[],
@@ -101,8 +130,7 @@ export function deletionsOf(
       : judgeUnknown(write, dirs.get(source) ?? [null], folders, outline(written, env));
     if (one) found.push(one);
   }
-  const deletesItems = deletes.some(({ written, source }) => written === "{}" && !source.includes("rmdir")) &&
-    !commands.some(({ program }) => /grep$|^(?:mv|rmdir|rg|sed|awk|head|tail)$/.test(program));
+  const deletesItems = deletesAllItems(commands, deletes);
   for (const [at, command] of commands.entries()) {
     const feeds = command.program !== "ls" || Boolean(commands[at + 1]?.stdin);
     const lost = sweptBy(command, deletesItems && feeds).map((root) => takenWith(root, folders, false)).find(Boolean);

@@ -3,10 +3,10 @@ import { dirname, join, resolve } from "@std/path";
 import { checkoutAt, landing } from "../../core/git/checkout.ts";
 import type { GitQueries } from "../../core/git/query.ts";
 import { ifReachable } from "../../core/git/reachable.ts";
-import type { ShellAnalysis, ShellCommand } from "../../core/shell/analysis.ts";
-import { homeDir, isInside } from "../../core/store/paths.ts";
+import type { ShellAnalysis, ShellCommand, ShellWrite } from "../../core/shell/analysis.ts";
+import { homeDir, isInside, statOf } from "../../core/store/paths.ts";
 import type { GateContext } from "../kit/gate.ts";
-import { real } from "./deletions.ts";
+import { emptiedFolders, real } from "./deletions.ts";
 import type { Found } from "./git.ts";
 import { CannotTell, Stakes } from "./stakes.ts";
 
@@ -29,7 +29,8 @@ function formatsDevice({ program, args }: ShellCommand): boolean {
   const texts = args.map(({ text }) => text);
   if (/^(?:format-volume|clear-disk)$/.test(program)) return true;
   if (program === "diskutil") return /^(?:erase|zero|secureErase|partition|reformat)/i.test(texts[0] ?? "");
-  const erases = /^(?:mkfs(?:\..+)?|mke2fs|mkswap|blkdiscard)$/.test(program) ||
+  const erases = /^(?:mkfs(?:\..+)?|mke2fs|mkswap|blkdiscard|newfs(?:_.+)?)$/.test(program) ||
+    /^(?:parted|cryptsetup)$/.test(program) && texts.some((text) => /^(?:mklabel|mktable|rm|luksFormat)$/.test(text)) ||
     /^(?:wipefs|sgdisk)$/.test(program) && texts.some((text) => /^(?:-\w*[aoZz]|--all|--zap)/.test(text));
   return erases && texts.some((text) => DEVICE.test(text));
 }
@@ -51,17 +52,22 @@ async function holdsNothing(path: string, folder: string, git: GitQueries): Prom
 
 /** The first write to a device, or recursive deletion outside the project and the temporary folders. */
 export async function lossOutside(
-  { commands, writes }: ShellAnalysis,
+  analysis: ShellAnalysis,
   git: GitQueries,
   { projectDir, env }: Pick<GateContext, "projectDir" | "env">,
 ): Promise<Found | null> {
+  const { commands, writes } = analysis;
   const device = commands.find(formatsDevice) ??
     writes.find(({ kind, path, written }) => kind === "write" && DEVICE.test(path ?? written));
   if (device) {
     const instead = "Write to an image file.";
     return { source: device.source, harm: "overwrite a device", instead, class: "device_write" };
   }
-  for (const { recursive, byGit, path, glob, written, source } of writes) {
+  const emptied = emptiedFolders(analysis).filter(({ folder }) => ifReachable(() => statOf(folder)))
+    .map(({ folder, source }): ShellWrite => (
+      { kind: "delete", recursive: true, path: folder, written: folder, content: [], source }
+    ));
+  for (const { recursive, byGit, path, glob, written, source } of [...writes, ...emptied]) {
     const named = path ?? glob;
     if (!recursive || byGit || !named) continue;
     const target = real(named, written);

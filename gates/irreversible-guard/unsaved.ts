@@ -1,5 +1,5 @@
 // Git commands that lose work only when there is some. Git is asked, and only about a command that could.
-import { resolve } from "@std/path";
+import { basename, resolve } from "@std/path";
 import { type GitCall, pathFrom, readGitCall } from "../../core/git/call.ts";
 import { readPush } from "../../core/git/push.ts";
 import type { GitQueries } from "../../core/git/query.ts";
@@ -148,8 +148,15 @@ function history(harm: string, ...question: string[]): Risk {
   };
 }
 
-const rewrite = (read: Options): Risk | false =>
-  !read.has("--analyze", "--dry-run", "--version") && history("rewrite the history", "rev-list", "-1", "--all");
+const REWRITES = history("rewrite the history", "rev-list", "-1", "--all");
+const rewrite = (read: Options): Risk | false => !read.has("--analyze", "--dry-run", "--version") && REWRITES;
+
+/** The BFG Repo-Cleaner, told to take something out of every commit. */
+function isBfg({ program, args }: ShellCommand): boolean {
+  const runs = program === "bfg" || program === "java" && args.some(({ text }) => /\bbfg[\d.-]*\.jar$/.test(text));
+  return runs && args.some(({ text }) => /^(?:--(?:delete|strip|replace|convert)-|-(?:[bBD]|bi|rt)$)/.test(text));
+}
+
 const PRUNES = history("delete objects that no ref holds", "prune", "-n");
 
 const RISKS = new Map(Object.entries<(read: Options, call: GitCall) => Risk | false>({
@@ -166,6 +173,22 @@ const RISKS = new Map(Object.entries<(read: Options, call: GitCall) => Risk | fa
   "rm": (read) =>
     isForced(read) && !read.has("--cached", "-n", "--dry-run") &&
     overwrite(read, () => Promise.resolve([HEAD, read.operands])),
+  "mv": (read) => {
+    const [to, ...from] = [...read.operands].reverse();
+    if (!to || !isForced(read) || read.has("-n", "--dry-run")) return false;
+    return {
+      harm: "overwrite uncommitted work",
+      instead: "Commit that file first, or choose another name.",
+      async atStake(stakes): Promise<string | undefined> {
+        const path = resolve(stakes.place.dir, textOf(to));
+        const isFolder = ifReachable(() => statOf(path))?.isDirectory;
+        const paths = isFolder ? from.map(({ text }) => `${to.text}/${basename(text)}`) : [to.text];
+        // A change of letter case alone overwrites nothing.
+        if (from[0]?.text.toLowerCase() === to.text.toLowerCase()) return undefined;
+        return (await stakes.uncommitted(paths))[0]?.path;
+      },
+    };
+  },
   "checkout-index": (read) => isForced(read) && overwrite(read, () => Promise.resolve([undefined, read.operands])),
   "read-tree": (read) =>
     read.has("-u") && read.has("--reset") && overwrite(read, () => Promise.resolve([read.operands[0] ?? HEAD, []])),
@@ -215,7 +238,9 @@ export async function unsavedLoss(
   env: (name: string) => string | undefined,
 ): Promise<Found | null> {
   const done = new Map<string | undefined, Earlier>();
-  for (const call of commands.map(readGitCall)) {
+  for (const command of commands) {
+    if (isBfg(command)) return { ...REWRITES, source: command.source, class: "unsaved_work" };
+    const call = readGitCall(command);
     if (!call || !(RISKS.has(call.verb) || call.verb === "commit")) continue;
     const { source, places } = call;
     const read = optionsOf(call);

@@ -24,6 +24,7 @@ async function repository() {
 const DISCARDS = `git restore . , git restore a.txt , git restore -SW a.txt , git restore --source other a.txt
   git checkout -- . , git checkout . , git checkout a.txt , git checkout HEAD a.txt , git checkout -f , git checkout *.txt
   git checkout -f other , git switch --discard-changes other , git switch -fc next , git rm -f a.txt
+  git mv -f src/b.txt a.txt
   git diff --name-only | xargs git checkout , git restore "$FILE" , cd src && git restore ../a.txt`;
 
 describe("irreversible-guard, on work that exists nowhere else", () => {
@@ -35,7 +36,8 @@ describe("irreversible-guard, on work that exists nowhere else", () => {
     await refuses(DISCARDS);
     await passes(`git restore --staged a.txt , git checkout -b next , git checkout other , git switch other
       git restore src , git checkout -- src/b.txt , git checkout "$BRANCH" , git stash && git checkout -f other
-      git commit -am Save && git restore . , git rm --cached -f a.txt , git rm -r .`);
+      git commit -am Save && git restore . , git rm --cached -f a.txt , git rm -r .
+      git mv -f a.txt src , git mv -f a.txt A.txt`);
     await refuses("git stash && git stash drop");
     await git("add a.txt");
     await passes("git restore a.txt");
@@ -88,7 +90,8 @@ describe("irreversible-guard, on work that exists nowhere else", () => {
     await git("branch -D other");
     await refuses(`${removals} , ${purges} , git filter-branch --tree-filter true , git filter-repo --path src`);
     await git("reflog expire --expire=now --all");
-    await refuses("git gc --prune=now , git prune");
+    await refuses("git gc --prune=now , git prune , bfg --delete-files a.txt , java -jar bfg-1.14.0.jar -b 1M");
+    await passes("bfg --version");
   });
 
   it("keeps folders outside the project, unless a commit has all of them", async () => {
@@ -100,7 +103,13 @@ describe("irreversible-guard, on work that exists nowhere else", () => {
     // The sandbox is in a temporary folder, which a home folder never counts as.
     world.env.HOME = world.dir;
     await refuses(`rm -rf ../papers , rm -r ../papers/* , rm -rf ../foreign , rm -rf ../foreign/docs , rm -rf /srv/data
-        rm -rf ../foreign/.git , find ../papers -delete , rm -rf ../worktree/dist`);
+        rm -rf ../foreign/.git , find ../papers -delete , rm -rf ../worktree/dist , npx rimraf ../papers
+        find ../papers -type f -delete , find ../papers -type f | xargs rm , parted /dev/sda mklabel gpt
+        rsync -a --delete src/ ../papers , rsync -a --delete-after papers .. , rsync -a --del host:app/ ../papers/`);
+    await passes(`rsync -a src/ ../papers , rsync -an --delete src/ ../papers , rsync -a --delete src ../papers
+        rsync -a --delete src/ ../new , rsync -a --delete src/ host:/srv , rsync -a --delete ../papers/ src
+        rsync -a --delete src/ ../foreign/lib , find ../papers -name '*.tmp' -delete , npx rimraf src
+        find ../papers -type f | wc -l; find . -name '*.o' | xargs rm , parted /dev/sda print`);
     await passes(
       "rm -rf ../foreign/lib , rm -rf /tmp/build-1 , rm -rf ../.cache/app , rm -rf src , rm ../papers/a.txt",
     );
