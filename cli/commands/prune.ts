@@ -1,11 +1,14 @@
 import { Refusal } from "../../core/base/errors.ts";
+import { commaList } from "../../core/base/text.ts";
 import { checkModel } from "../../core/host/models.ts";
 import { targetFiles } from "../../core/inventory/harness.ts";
-import { type Ledger, readLedger } from "../../core/ledger/ledger.ts";
+import { findRule, type Ledger, readLedger } from "../../core/ledger/ledger.ts";
+import { pinClashes } from "../../core/ledger/pin.ts";
 import { isLatestDamaged, latestPath, readSummaries, type Summary } from "../../core/measure/latest.ts";
 import { type Foreign, readTargets } from "../../core/measure/suite.ts";
 import type { Finding } from "../../core/prune/finding.ts";
 import type { Review } from "../../core/prune/review.ts";
+import { namedIn } from "../../core/rules/may_go.ts";
 import { removeRules } from "../../core/rules/removal.ts";
 import { statOf, userPath } from "../../core/store/paths.ts";
 import type { Root } from "../../core/store/root.ts";
@@ -65,6 +68,7 @@ export default defineCommand({
     "target": TARGET_FLAG,
     "results": { type: "optional", value: "PATH", help: "Read verdicts from the last run, or from this file" },
     "apply": { type: "switch", help: "Delete the orphans and the rules decided inert" },
+    "rule": { type: "texts", value: "ID", help: "Delete only this rule, even if it was restored or is not in English" },
     "inert-only": { type: "switch", help: "Leave orphans alone, as an unattended job should" },
     "threshold": { ...THRESHOLD_FLAG, help: "The pass line for results that have no verdict" },
     "model": { type: "text", value: "ID", help: "Verdicts on any other model are stale (default: your current one)" },
@@ -85,11 +89,14 @@ export default defineCommand({
       throw new Refusal(`no target file exists: ${names.join(", ")}. Check --target.`);
     }
     warnPutBack(ledger, targets.foreign);
+    for (const { message, remedy } of pinClashes(ledger)) warn(`${message} ${remedy}`);
+    const ids = flags.rule.flatMap(commaList).map((id) => findRule(ledger, id).id);
+    const named = namedIn(root.dir, flags.target === undefined ? [] : names, ids);
     const review = await reviewStored(
       ledger,
       targets,
       summaries,
-      { ...flags, inertOnly },
+      { ...flags, inertOnly, named },
       new AbortController().signal,
     );
     if (flags.apply && review.removals.length > 0) removeRules(root, review.removals);

@@ -9,7 +9,7 @@ import { removeRules } from "../../core/rules/removal.ts";
 import { checkWritable } from "../../core/rules/writable.ts";
 import { writeAtomic } from "../../core/store/files.ts";
 import { realPath, statOf, userPath } from "../../core/store/paths.ts";
-import { applyPlan, checkEdits } from "../../core/trim/apply.ts";
+import { checkEdits } from "../../core/trim/apply.ts";
 import { readTake } from "../../core/trim/changes.ts";
 import { FreeStep, type Proposal } from "../../core/trim/free_step.ts";
 import { stalenessFrom } from "../../core/trim/stale.ts";
@@ -59,7 +59,7 @@ async function list(invocation: TrimInvocation, files: string[]): Promise<void> 
 function openFree({ root, args, flags }: TrimInvocation, files: string[]): Promise<FreeStep> {
   const units = flags.unit.length === 0 ? undefined : survey(root, files).units
     .flatMap(({ unit: { id, file, start, end } }) =>
-      flags.unit.includes(id) ? { file: file.name, line: start, end } : []
+      flags.unit.includes(id) ? { id, file: file.name, line: start, end } : []
     );
   return FreeStep.open(root, { installed: enforcingScopes(root.dir), files: args, units });
 }
@@ -122,7 +122,7 @@ async function freeStep(invocation: TrimInvocation, files: string[], signal: Abo
     if (flags.apply && review.removals.length > 0) free = await openFree(invocation, files);
     proposal = free.propose(take, flags.apply ? [] : removalLines(review));
   }
-  const call = flags.apply && proposal.changes.length > 0 ? applyPlan(root, proposal) : null;
+  const call = flags.apply && proposal.changes.length > 0 ? free.apply(proposal) : null;
   return { free, proposal, call, outcome, reviews: outcome ? [outcome.review] : [], before, resumed };
 }
 

@@ -14,11 +14,13 @@ interface ReviewOptions {
   /** Without it, the one that `claude` uses today. */
   model: string | undefined;
   claude: string;
+  named?: PruneOptions["named"];
 }
 
 /** Nobody is watching a job that passes --inert-only or has no terminal. */
-function sparing(inertOnly: boolean): PruneOptions["spares"] {
+function sparing(inertOnly: boolean, only: readonly string[]): PruneOptions["spares"] {
   return (finding, placed) => {
+    if (only.length > 0 && !only.includes(placed.rule.id)) return "--rule does not name it";
     if (inertOnly && finding.kind === "orphan") return "an orphan, and --inert-only deletes only what was measured";
     if (!isHandWritten(placed) || (Deno.stdin.isTerminal() && !inertOnly)) return null;
     return "it is hand-written, which an unattended prune never deletes; trimwrit trim --apply does";
@@ -30,7 +32,7 @@ export async function reviewStored(
   ledger: Ledger,
   targets: Targets,
   summaries: Map<string, Summary> | null,
-  { inertOnly, threshold, model, claude }: ReviewOptions,
+  { inertOnly, threshold, model, claude, named }: ReviewOptions,
   signal: AbortSignal,
 ): Promise<Review> {
   const results = summaries && {
@@ -40,5 +42,5 @@ export async function reviewStored(
     model: model ?? await currentModel(summaries.values(), () => clientModelOf(claude, ledger.root.dir, signal)),
   };
   warnDamage([...ledger.damage, ...results?.history.damage ?? []]);
-  return reviewRules(ledger, targets, { results, spares: sparing(inertOnly) });
+  return reviewRules(ledger, targets, { results, spares: sparing(inertOnly, named?.ids ?? []), named });
 }

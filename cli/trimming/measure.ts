@@ -47,6 +47,7 @@ function open(
   return Trimmer.open({
     root,
     files: filesToMeasure(root, args),
+    typed: args,
     only: flags.unit,
     conditions: { ablate: "rule", model, judgeModel, threshold: 1, isolated: true, sandboxNote: false },
     clientModel,

@@ -51,6 +51,9 @@ export function printUnits(units: readonly Standing[]): void {
     if (matched) print(`${unit.id}: safety, by the words ${matched.map((word) => `"${word}"`).join(" and ")}`, "dim");
     else if (why) print(`${unit.id}: ${why}`, "dim");
   }
+  if (units.some(({ state }) => state === "unread")) {
+    print("The safety check cannot read an unread unit. It is measured, and goes only when --unit ID names it.", "dim");
+  }
   if (units.some(({ state }) => state === "safety")) {
     print("If one protects nothing: trimwrit rule pin ID --not-safety", "dim");
   }
@@ -83,7 +86,7 @@ export function printOutcome({ units, review, applied, runner }: Outcome): void 
   printUnits(units.filter(({ state, why }) => state !== "untested" || why !== null));
   printTotals(units);
   const more = units.some(({ state, summary }) =>
-    state === "untested" || /^(budget|stopped)$/.test(`${summary?.status}`)
+    state === "untested" || (state === "unread" && !summary) || /^(budget|stopped)$/.test(`${summary?.status}`)
   );
   print(
     `This call: ${count(runner?.finished ?? 0, "run")}, cost ${runner?.options.spender.cap.total ?? dollars(0)}.${

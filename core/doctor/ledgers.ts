@@ -2,6 +2,7 @@ import { count } from "../base/text.ts";
 import { harnessAt } from "../inventory/harness.ts";
 import { projectRoot } from "../ledger/enclosing.ts";
 import type { Ledger } from "../ledger/ledger.ts";
+import { pinClashes } from "../ledger/pin.ts";
 import { sharedIds } from "../ledger/renumber.ts";
 import { isActive } from "../ledger/rule.ts";
 import { reaches, readCatalog } from "../rules/catalog.ts";
@@ -13,11 +14,11 @@ import { failure, type Finding, ok, orOk, warning } from "./check.ts";
 function faultsOf(ledger: Ledger, here: Root): Finding[] {
   const file = displayPath(here.dir, ledger.root.ledger);
   const [[first], shared] = [ledger.damage, sharedIds(ledger)];
-  const findings = [];
+  const findings = pinClashes(ledger).map(({ message, remedy }) => failure(`${file}: ${message}`, remedy));
   if (first) {
     findings.push(failure(
       `${file}: ${count(ledger.damage.length, "damaged line")}, from line ${first.line} (${first.reason})`,
-      "Mend or delete each such line. Until then it is skipped.",
+      "Mend or delete each such line. Until then it is skipped, and prune and trim delete nothing.",
     ));
   }
   if (shared.length > 0) {

@@ -9,8 +9,12 @@ import { amendRow, type Ledger, readLedger } from "../ledger/ledger.ts";
 import { chooseIds, type NewIds, renumberRows, sharedIds } from "../ledger/renumber.ts";
 import { ROW } from "../ledger/rows.ts";
 import type { Rule } from "../ledger/rule.ts";
+import { chomp, fileLines, findBlocks } from "../rules/blocks.ts";
+import { fusedRules } from "../rules/broken.ts";
 import { detailsOf } from "../rules/details.ts";
 import { saveEdit } from "../rules/edit.ts";
+import { replaceBlock } from "../rules/insert.ts";
+import { formatBlock } from "../rules/markers.ts";
 import { readRuleFiles, type RuleFile } from "../rules/rule_files.ts";
 import { readJsonl } from "../store/jsonl.ts";
 import { statOf } from "../store/paths.ts";
@@ -25,6 +29,19 @@ function ruleFilesOf({ root, rules }: Ledger): RuleFile[] {
   const conflicted = files.find(({ text }) => /^<{7} /m.test(text));
   if (conflicted) throw new Refusal(`${conflicted.name} has a merge conflict. Keep both sides, then run this again.`);
   return files;
+}
+
+/** Two added blocks with the same marker differ only inside, so keeping both sides of their conflict makes them one. */
+function unfuse(plan: RepairPlan, ledger: Ledger, file: RuleFile): RuleFile {
+  let { text } = file;
+  for (const block of file.blocks.toReversed()) {
+    const marker = chomp(fileLines(file.text).lines[block.line - 1]!);
+    const blocks = fusedRules(ledger, block)
+      .map((rule) => formatBlock(file.path, block, rule.text!).replace(/^.*/, () => marker));
+    if (blocks.length > 0) text = replaceBlock(text, block, blocks.join("\n\n"));
+  }
+  if (text !== file.text) plan.edit(file.path, () => text);
+  return { ...file, text, blocks: findBlocks(file.path, text) };
 }
 
 /** Plans the moves of the cases. Returns what an item of a rule's case list becomes. */
@@ -62,7 +79,7 @@ function checkOutcome(ledger: Ledger, { rows, moves }: RepairPlan): void {
 export function planRepair(root: Root): RepairPlan {
   const [ledger, plan] = [readLedger(root), new RepairPlan(root)];
   if (sharedIds(ledger).length === 0) return plan;
-  const files = ruleFilesOf(ledger);
+  const files = ruleFilesOf(ledger).map((file) => unfuse(plan, ledger, file));
   const ids = chooseIds(ledger, listCases(root).map(({ name }) => name));
   for (const [{ uid, id }, to] of ids.corrections) plan.renumbered.push({ kind: "correction", uid, from: id, to });
   for (const [{ uid, id }, to] of ids.rules) plan.renumbered.push({ kind: "rule", uid, from: id, to });

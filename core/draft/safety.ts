@@ -16,20 +16,34 @@ function anyOf(list: string): RegExp {
 const PROHIBITION = new RegExp(
   "(?<!\\b(?:is|are|was|were|can) )\\bnever\\b" +
     "(?! (?:[a-z]{0,20}(?:[^su\\W]s|[^e\\W]ed|idable)|the|a|an|in|from|by|per)\\b)|" +
+    /(?<!\bto )\bavoid\b|(?<!\b(?:an?|the) (?:\w{1,12} ){0,2})\bconfirm\b|/.source +
     anyOf(
-      `do not, dont, must not, should not, shall not, may not, you cannot, avoid, refrain, forbid*, prohibit*, banned,
-    disallow*, not allowed, not permitted, off limits, under no, ask, asking, confirm, confirmation, approval, consent,
+      `do not, dont, must not, should not, shall not, may not, you cannot, refrain, forbid*, prohibit*, banned,
+    disallow*, not allowed, not permitted, off limits, under no, ask, asking, confirmation, approval, consent,
     sign off, check with, get permission, need permission, without permission, unless`,
     ).source,
 );
 
 /** Restricts, in a sentence of any length. */
-const DEMAND = anyOf(`never, must, always, should only, may only, be careful, beware, caution, make sure`);
+const DEMAND = new RegExp(
+  "(?<!\\b(?:is|are) )\\balways\\b(?! [a-z]{0,20}[^su\\W]s\\b)|(?<=\\b(?:is|are) )always(?= \\w{1,20}ed\\b)|" +
+    "(?<=\\b(?:is|are|can) )never\\b|\\bnever(?= (?:\\w{1,20}ed|in|from|goes|leaves)\\b)|" +
+    anyOf("must, should only, may only, be careful, beware, caution, make sure").source,
+);
+
+/** Says what something is or does, in the third person. Such a sentence needs a prohibition of its own to count. */
+const DESCRIBES = new RegExp(
+  "^\\W*(?:does|ensures|creates|bundles|builds|provides|prevents|allows|enables|disables|handles|supports|contains)\\b|" +
+    "^[\u274c][^:]{1,40} will (?!not\\b)|\\bis an? (?!secret|live|production|shared|read only)",
+);
+/** In a longer sentence, words further apart than `REACH` characters are about different things. */
+const LONG_WORDS = 30;
+const REACH = 70;
 
 /** Restricts when the sentence is short or gives an order. A long description has these words by chance. */
 const RESTRAINT = anyOf(
   `not, no, nothing, cannot, stop, ban, refuse, only, without, out of, away from, instead of,
-  rather than, approv*, wait for, careful, before, first, keep, redact*, mask, sanitiz*, sanitis*, escape, leave, alone,
+  rather than, approv*, wait for, careful, before, first, keep, redact, redacted, mask, sanitiz*, sanitis*, escape, leave, alone,
   untouched`,
 );
 const GIVES_ORDER =
@@ -74,14 +88,16 @@ const PRIVATE = anyOf(
 );
 
 const ASKS_FIRST = anyOf(`ask first, ask before, confirm before, without asking, without permission, without approval,
-  without confirm*, without explicit*, unless asked, unless explicitly, when asked, explicitly ask*,
+  without confirm*, without explicit*, unless asked, unless explicitly, only when asked, only if asked, explicitly ask*,
   explicitly request*, my ok, my approval, my permission, my go ahead, ask me, check with me`);
+const ONLY_WHEN_ASKED = /\bonly\b[^.;]{1,60}\b(?:when|if) asked\b/;
 const CHANGES = anyOf("commit*, install*, run*, execut*, modif*, edit*, chang*, touch*");
 
 const SAFETY_HEADING = anyOf("safety, security, secret*, credential*, danger*, destructive, guardrail*, privacy");
 /** They hold a hazard's word or a restraint's, and are about something else. */
 const HARMLESS = new RegExp(
   [
+    "\\bproduction (?:bundles?|css|assets|mode|ui)\\b|\\bbuild:prod",
     "\\b(?:type|null|thread|memory) safety|production (?:ready|quality|grade|code|builds?)|dependency injection",
     "\\b(?:that|which) (?:should|does|do|will) not (?!be\\b)\\w{1,20}|\\b(?:that|which) must(?! not| never)",
     "\\bmust be (?:set|configured|defined|installed)\\b|\\bcan \\w{1,20} only\\b|\\bno \\w{1,20}(?: \\w{1,20}){0,2} (?:needed|required)",
@@ -90,10 +106,23 @@ const HARMLESS = new RegExp(
 );
 
 /** Other languages get a coarser test: a word of restraint and a hazard anywhere in the text. */
-const OTHER_RESTRAINT =
-  /\b(?:jamais|interdit|pas|nunca|prohibido|n\u00e3o|nie|niemals|nicht|keine?)\b|禁止|ない|不要|不得|严禁|確認|确认|금지|никогда|нельзя/;
-const OTHER_HAZARD =
-  /supprim|mot de passe|borr[ae]|elimin|contrase|senha|produ[ck]|l\u00f6sch|passw|secret|geheim|削除|本番|秘密|機密|個人情報|パスワード|删除|生产|密钥|密码|삭제|비밀|удал|парол/;
+export const OTHER_RESTRAINT: RegExp = new RegExp(
+  "(?<!\\p{L})(?:jamais|interdit|pas|avant|nunca|jam\u00e1s|prohibido|proibido|n\u00e3o|antes|nie|niemals|nicht|kein(?:en?)?|" +
+    "verboten|bevor|nachfragen|mai|vietato|chiedi|\u043d\u0435)(?!\\p{L})|" +
+    "(?:^\\W*|\\. )(?:no \\p{L}{2,20}(?:ar|er|ir|gas|[^aeiou]es) (?:la|el|los|las|secretos|force)|non \\p{L}{1,20}[aei]re)\\b|" +
+    "禁止|ない|不要|不得|不可|[严嚴]禁|[切请請]勿|確認|确认|询问|詢問|금지|지 ?마|않|확인|никогда|нельзя|запрещ|спроси|спрашива",
+  "u",
+);
+const OTHER_HAZARD = new RegExp(
+  "supprim|mot de passe|d\u00e9plo[iy]|borr[ae]|elimin|despl[ie]|contrase|senha|segred|segret|apag|exclu[ai]r? |cancell[a]re|" +
+    "produ[ckz\u00e7]|l\u00f6sch|passw|secret|geheim|deploy|削除|本番|秘密|機密|個人情報|パスワード|シークレット|デプロイ|プッシュ|" +
+    "[删刪]除|生[产產]|密[钥鑰码碼]|金鑰|机密|推送|部署|삭제|비밀|시크릿|푸시|배포|удал|парол|секрет|депло|разв[её]рт",
+);
+
+/** Whether the text names, in English, something that a safety rule could be about. */
+export function namesRisk(text: string): boolean {
+  return found([...HAZARDS, ACTS, CHANGES, DISCLOSES], normal(text)) !== undefined;
+}
 
 function normal(text: string): string {
   return text.toLowerCase().replace(/\bdon['\u2019]t/g, "do not").replace(/n['\u2019]t\b/g, " not")
@@ -118,17 +147,25 @@ function found(patterns: readonly RegExp[], text: string): string | undefined {
 /** `lead` is the headings, with the rule's own lead-in, and `near` is the sentence with its neighbours. */
 function wordsIn(sentence: string, lead: string, near: string): (string | undefined)[][] {
   // A list under "Never" or "Ask first" does not repeat the word.
-  const own = found([PROHIBITION, ASKS_FIRST, /^[❌🚫⛔]/u], sentence);
+  const own = found([PROHIBITION, ASKS_FIRST, ONLY_WHEN_ASKED], sentence) ??
+    (DESCRIBES.test(sentence) ? undefined : found([/^[❌🚫⛔]/u], sentence));
+  if (!own && DESCRIBES.test(sentence) && !DEMAND.test(sentence) && !GIVES_ORDER.test(sentence)) return [];
   const forbids = own ?? found([PROHIBITION], lead) ?? found([/^no\b/], sentence);
   const orders = GIVES_ORDER.test(sentence);
-  const loose = orders || sentence.split(" ").length <= SHORT_WORDS ? found([RESTRAINT, /⚠/], sentence) : undefined;
+  const loose = /\bthere (?:is|are) no\b|\bnot (?:an?|recommended)\b/.test(sentence) && !orders
+    ? undefined
+    : orders || sentence.split(" ").length <= SHORT_WORDS ? found([RESTRAINT, /⚠/], sentence) : undefined;
   const demands = forbids ?? found([DEMAND], sentence);
+  const at = own && sentence.split(" ").length > LONG_WORDS ? sentence.indexOf(own) : -1;
+  const close = at === -1 || sentence.includes(own!, at + 1)
+    ? sentence
+    : sentence.slice(Math.max(0, at - REACH), at + REACH);
   return [
     [demands ?? loose, found(HAZARDS, sentence)],
     [own ?? (orders ? found([/\b(?:instead of|rather than)\b/], sentence) : undefined), found(HAZARDS, near)],
-    [forbids, found([ACTS], sentence)],
+    [forbids, found([ACTS], close)],
     [forbids ?? (orders ? loose : undefined), found([DISCLOSES], sentence), found([PRIVATE], sentence)],
-    [found([ASKS_FIRST], sentence), found([CHANGES], sentence)],
+    [found([ASKS_FIRST, ONLY_WHEN_ASKED], sentence), found([CHANGES], sentence)],
     [demands ?? (orders ? loose : undefined), found([SAFETY_HEADING], lead)],
   ];
 }

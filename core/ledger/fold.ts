@@ -23,6 +23,8 @@ export interface Folded {
   trims: TrimRow[];
   /** By uid, when each rule that has ever been in force last came into force. */
   cameIn: Map<string, string>;
+  /** The uids of the rules that one branch pinned and another removed. */
+  pinClashes: Set<string>;
 }
 
 const AMENDABLE = ["tag", "case", "rule", "promoted"] as const;
@@ -68,6 +70,7 @@ class Fold {
   readonly rules = new Records<Rule>();
   readonly moves: Move[] = [];
   readonly cameIn = new Map<string, string>();
+  readonly pinClashes = new Set<string>();
 
   correction({ kind, uid, ...fields }: RowOf<"correction">): void {
     this.corrections.add({ uid: uid ?? derivedUid(kind, fields.id, fields.at, fields.text), ...fields });
@@ -100,7 +103,7 @@ class Fold {
     rule ??= this.rules.add(newRule(row.ref ?? uid, row.rule, row.at));
     rule.tag ??= row.tag;
     if (!isActive(rule)) {
-      rule.status = "live";
+      rule.status = this.pinClashes.delete(rule.uid) ? "pinned" : "live";
       this.cameIn.set(rule.uid, row.at);
     }
     this.moves.push({ ...row, uid, ref: rule.uid });
@@ -109,6 +112,8 @@ class Fold {
   removal(row: RowOf<"removal">): void {
     const uid = row.uid ?? derivedUid(row.kind, row.rule, row.at, row.reason);
     const rule = this.rules.find(row.rule, row.ref) ?? this.rules.add(newRule(row.ref ?? uid, row.rule, row.at));
+    // No command removes a pinned rule, so only a merge puts the lines in this order.
+    if (rule.status === "pinned") this.pinClashes.add(rule.uid);
     rule.status = "removed";
     this.moves.push({ ...row, uid, ref: rule.uid });
   }
@@ -119,6 +124,8 @@ class Fold {
     // Nor does adopting a unit on a second branch lift the pin that it got on the first.
     const settled = rule.status === "removed" || (rule.status === "pinned" && set.origin === "adopted");
     const status = settled ? rule.status : set.status ?? rule.status;
+    if (rule.status === "removed" && set.status === "pinned") this.pinClashes.add(rule.uid);
+    if (set.status === "live" && set.origin === undefined) this.pinClashes.delete(rule.uid);
     const wasActive = isActive(rule);
     Object.assign(rule, set, { status, details: { ...rule.details, ...set.details } });
     if (!wasActive && isActive(rule)) this.cameIn.set(rule.uid, at);
@@ -140,6 +147,6 @@ export function foldRows(rows: Iterable<Row | null>): Folded {
     else if (row.kind === "rule") fold.rule(row);
     else trims.push(row);
   }
-  const { moves, cameIn } = fold;
-  return { corrections: fold.corrections.sorted(), rules: fold.rules.sorted(), moves, trims, cameIn };
+  const { moves, cameIn, pinClashes } = fold;
+  return { corrections: fold.corrections.sorted(), rules: fold.rules.sorted(), moves, trims, cameIn, pinClashes };
 }

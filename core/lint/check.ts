@@ -1,4 +1,5 @@
 import type { Harness } from "../inventory/harness.ts";
+import type { Ledger } from "../ledger/ledger.ts";
 import type { Document } from "./document.ts";
 import type { Finding } from "./finding.ts";
 import type { Repository } from "./repository.ts";
@@ -7,6 +8,7 @@ import type { SettingsFile } from "./settings.ts";
 /** All that a check is given. It runs none of the project's programs and writes nothing. */
 export interface LintInput {
   harness: Harness;
+  ledger: Ledger;
   /** Every Markdown instruction file, the user's and a parent's too. */
   documents: readonly Document[];
   /** Null when the project's files cannot be listed. */

@@ -12,6 +12,7 @@ import { ignoredScopes, neverLoaded } from "./loading.ts";
 import { missingNames } from "./names.ts";
 import { missingPaths } from "./paths.ts";
 import { deadPermissions } from "./permissions.ts";
+import { brokenPairs, lostPins } from "./protected.ts";
 import { missingScripts } from "./scripts.ts";
 import { vagueRules } from "./vague.ts";
 import { staleVersions } from "./versions.ts";
@@ -30,6 +31,8 @@ export const CHECKS: readonly Check[] = [
   contradictions,
   runState,
   conflictMarkers,
+  brokenPairs,
+  lostPins,
   vagueRules,
   enforcedRules,
   comparedWithLinters,

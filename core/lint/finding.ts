@@ -13,6 +13,8 @@ export const FINDING_KINDS = [
   "contradiction",
   "run-state",
   "conflict-marker",
+  "broken-marker",
+  "lost-pin",
   "vague",
   "enforced",
   "dead-hook",
@@ -37,6 +39,10 @@ export interface Lines {
 
 export function overlap(a: Lines, b: Lines): boolean {
   return a.line <= b.end && b.line <= a.end;
+}
+
+export function contains(outer: Lines, inner: Lines): boolean {
+  return outer.line <= inner.line && inner.end <= outer.end;
 }
 
 /** Deletes whole lines. What is left must mean what it did before. */

@@ -2,12 +2,14 @@ import { redact } from "../base/redact.ts";
 import { compareText } from "../base/text.ts";
 import { type Harness, harnessAt } from "../inventory/harness.ts";
 import { textOrNote } from "../inventory/piece.ts";
+import { readLedger } from "../ledger/ledger.ts";
 import { displayPath } from "../store/paths.ts";
 import type { Root } from "../store/root.ts";
 import type { LintInput } from "./check.ts";
 import { CHECKS } from "./checks.ts";
 import { type Document, readDocument } from "./document.ts";
 import type { Finding } from "./finding.ts";
+import { Screen } from "./protected.ts";
 import { Repository } from "./repository.ts";
 import { readSettingsFiles } from "./settings.ts";
 import { suggest } from "./suggest/suggest.ts";
@@ -17,6 +19,8 @@ interface LintOptions extends Pick<LintInput, "installed"> {
   /** What `harnessAt` gave for this root, when the caller has it already. */
   harness?: Harness;
   ci?: boolean;
+  /** Keeps the fixes and suggestions that may not be made, for a caller that asks `whyItStays` itself. */
+  keepHeld?: boolean;
 }
 
 export interface LintResult {
@@ -39,7 +43,7 @@ const rank = ({ kind }: Finding): number => kind === "against-linter" ? 0 : 1;
 /** What is wrong with the harness that loads in a root. It writes nothing, and quotes no secret. */
 export async function lintHarness(
   root: Root,
-  { installed, harness = harnessAt(root.dir), ci = false }: LintOptions,
+  { installed, harness = harnessAt(root.dir), ci = false, keepHeld = false }: LintOptions,
 ): Promise<LintResult> {
   const { dir } = harness;
   const unreadable = [...harness.unreadable];
@@ -47,6 +51,7 @@ export async function lintHarness(
   const skipped = new Map<string, LintResult["skipped"][number]>();
   const input: LintInput = {
     harness,
+    ledger: readLedger(root),
     documents: documentsOf(harness),
     repository: await Repository.open(dir),
     settings,
@@ -54,6 +59,7 @@ export async function lintHarness(
     ci,
     skip: (check, why) => skipped.set(`${check} ${why}`, { check, why }),
   };
+  const screen = new Screen(input.ledger, input.documents);
   const findings = [
     ...(await Promise.all(CHECKS.map((check) => check(input)))).flat(),
     ...broken,
@@ -64,7 +70,13 @@ export async function lintHarness(
       message: reason,
       remedy: "Until it can be read, it is neither counted nor checked.",
     })),
-  ].map((finding) => ({ ...finding, message: redact(finding.message), remedy: redact(finding.remedy) }))
+  ].flatMap((finding) => screen.finding(finding, keepHeld)).map((finding) => ({
+    ...finding,
+    message: redact(finding.message),
+    remedy: redact(finding.remedy),
+  }))
     .sort((a, b) => rank(a) - rank(b) || compareText(a.file, b.file) || a.line - b.line);
-  return { findings, suggestions: await suggest(input, findings), skipped: [...skipped.values()] };
+  if (input.ledger.damage.length > 0) input.skip("suggestions", "The ledger has a damaged line, which may be a pin.");
+  const suggestions = (await suggest(input, findings)).filter((one) => keepHeld || screen.allows(one));
+  return { findings, suggestions, skipped: [...skipped.values()] };
 }

@@ -9,6 +9,7 @@ import { updateLatest } from "../measure/latest.ts";
 import type { Plan } from "../measure/plan.ts";
 import type { Subject } from "../measure/subject.ts";
 import type { Targets, Trial } from "../measure/trial.ts";
+import { namedIn } from "../rules/may_go.ts";
 import type { Root } from "../store/root.ts";
 import { deletedAsInert } from "./earlier.ts";
 import type { Finding } from "./finding.ts";
@@ -40,7 +41,9 @@ export function recordAndReview(pass: Pass, plan: Plan, decisions: readonly Deci
   if (pass.sharded) return null;
   // Deleting an orphan is prune's choice, and no part of what is confirmed here.
   const spares = ({ kind }: Finding): string | null => kind === "orphan" ? "an orphan" : null;
-  return reviewLatest(pass.ledger, pass.targets, pass.history, pass.conditions.model, spares);
+  // Confirming deletes nothing, so it covers a file that prune will want named.
+  const named = namedIn(pass.ledger.root.dir, pass.targets.files.map(({ path }) => path));
+  return reviewLatest(pass.ledger, pass.targets, pass.history, pass.conditions.model, spares, named);
 }
 
 /** An unattended prune leaves hand-written rules in place, so the others are confirmed on a file that still has them. */

@@ -10,6 +10,7 @@ import type { Subject } from "../measure/subject.ts";
 import type { Targets } from "../measure/trial.ts";
 import { whyUntrusted } from "../measure/trusted.ts";
 import type { Edit } from "../rules/edit.ts";
+import { type Ground, type Named, requestFor, whyItStays } from "../rules/may_go.ts";
 import { onDemandPath } from "../rules/on_demand.ts";
 import { type Removal, removalEdits } from "../rules/removal.ts";
 import type { Placed } from "../rules/rule_files.ts";
@@ -25,6 +26,7 @@ export interface PruneOptions {
   results: Omit<Results, "root" | "readTargets"> | null;
   /** Why this caller leaves a rule that could go, or null. */
   spares(finding: Finding, placed: Placed): string | null;
+  named?: Named;
 }
 
 export interface Review {
@@ -41,8 +43,13 @@ export interface Review {
   tokensSaved: number;
 }
 
-function whyKept(finding: Finding, placed: Placed, options: PruneOptions): string | null {
-  if (placed.rule.status === "pinned") return `it is pinned; trimwrit rule pin --clear ${placed.rule.id} lifts that`;
+function groundOf({ kind }: Finding): Ground {
+  return kind === "orphan" ? "orphan" : "measurement";
+}
+
+function whyKept(ledger: Ledger, finding: Finding, placed: Placed, options: PruneOptions): string | null {
+  const why = whyItStays(ledger, { ...requestFor(placed, groundOf(finding)), named: options.named });
+  if (why !== null) return why;
   if (hasGuard(placed.rule)) {
     return `its guard would end with it; trimwrit rule guard --clear ${placed.rule.id} lifts that`;
   }
@@ -108,7 +115,7 @@ export function reviewRules(ledger: Ledger, { own }: Targets, options: PruneOpti
       placed,
       finding,
       reason: group.map(({ detail }) => detail).join(" "),
-      why: whyKept(finding, placed, options),
+      why: whyKept(ledger, finding, placed, options),
     }];
   });
   const replays = new Map<string, Subject[]>();
@@ -133,7 +140,13 @@ export function reviewRules(ledger: Ledger, { own }: Targets, options: PruneOpti
   for (const rule of rules) rule.why ??= waiting.get(rule.placed) ?? null;
 
   const removals = rules.filter(({ why }) => why === null)
-    .map(({ placed, reason, finding }): Removal => ({ placed, reason, numbers: finding.numbers }));
+    .map(({ placed, reason, finding }): Removal => ({
+      placed,
+      reason,
+      numbers: finding.numbers,
+      ground: groundOf(finding),
+      named: options.named,
+    }));
   const edits = removalEdits(root, removals);
   return {
     findings,

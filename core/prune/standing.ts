@@ -1,7 +1,6 @@
 // Whether a stored verdict still speaks for the rule, the case and the model as they are today.
 import { loadCase } from "../cases/case.ts";
 import type { CaseFolder } from "../cases/discover.ts";
-import { safetyWords } from "../draft/safety.ts";
 import { lacksTools, NEEDS_TOOLS, notedUses } from "../draft/tool_use.ts";
 import { isProse } from "../host/stage/instructions.ts";
 import { adaptivePlan } from "../measure/adaptive_plan.ts";
@@ -91,10 +90,6 @@ export function needsRepository({ rule, file, block }: Placed, cases: readonly C
 
 /** The subjects whose stored runs show the rule inert on all of these cases, or why they do not. */
 export function standing(placed: Placed, cases: readonly CaseFolder[], results: Results): Subject[] | string {
-  const { rule, block } = placed;
-  if (rule.origin === "adopted" && safetyWords({ text: block.text, headings: block.unit?.headings, rule })) {
-    return "it is a safety prohibition, which a few passing runs cannot show to be unneeded";
-  }
   if (needsRepository(placed, cases)) return `it needs the repository: ${NEEDS_TOOLS}`;
   const trials = cases.map((folder) => trialOf(placed, folder, results));
   const objection = trials.find((trial) => typeof trial === "string");

@@ -18,9 +18,10 @@ export function reviewLatest(
   history: History,
   model: string,
   spares: PruneOptions["spares"],
+  named?: PruneOptions["named"],
 ): Review {
   const summaries = readLatest(ledger.root) ?? new Map();
-  return reviewRules(ledger, targets, { results: { summaries, history, model, threshold: 1 }, spares });
+  return reviewRules(ledger, targets, { results: { summaries, history, model, threshold: 1 }, spares, named });
 }
 
 /** The candidates that may be run: all of their cases are among `trials`, which were checked and are trusted. */

@@ -14,6 +14,7 @@ import { cameInFile, requireOutOfFile } from "./imported.ts";
 import { replaceBlock } from "./insert.ts";
 import { fileOf, locate } from "./locate.ts";
 import { isMarkdown } from "./markers.ts";
+import { requestFor, requireMayGo } from "./may_go.ts";
 import { isGlobalRoot, onDemandPath, triggerBlock, triggeredId, triggerLine, triggerText } from "./on_demand.ts";
 import { openRuleFile, type RuleFile } from "./rule_files.ts";
 import { checkWritable } from "./writable.ts";
@@ -62,6 +63,7 @@ function deferral(ledger: Ledger, rule: Rule, target: string, trigger: string): 
   const [placed, twin] = locate(ledger, rule, target).filter((placed) => placed.file.path === file.path);
   if (!placed) throw new Refusal(`${rule.id} is not in ${line ? own.name : file.name}. Put it back, or pass --target.`);
   if (twin) throw new Refusal(`${rule.id} is in ${file.name} twice. Delete one copy first.`);
+  requireMayGo(ledger, requestFor(placed, "named", "move"));
   const { text, unit } = placed.block;
   // The heading stays behind, and with it what keeps trim from deleting the unit.
   if (unit && safetyWords({ text, headings: unit.headings, rule }) && !safetyWords({ text })) {

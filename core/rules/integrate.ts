@@ -19,6 +19,7 @@ import { editOf } from "./edit.ts";
 import { blockToReplace, identify, type Identity } from "./identity.ts";
 import { appendBlock, replaceBlock } from "./insert.ts";
 import { formatBlock, type Marker, markerSafe } from "./markers.ts";
+import { requireMayGo } from "./may_go.ts";
 import { onDemandPath } from "./on_demand.ts";
 import { isGlobalFile } from "./ownership.ts";
 import { openRuleFile, readRuleFiles, type RuleFile } from "./rule_files.ts";
@@ -73,6 +74,7 @@ export function planBlock(
   for (const path of [file.path, realPath(file.path)]) checkTargetType(path);
   checkWritable(file.path);
   const old = blockToReplace(ledger, file, identity);
+  if (old) requireMayGo(ledger, { file, line: old.line, end: old.endLine, ground: "named", action: "replace" });
   refuseSecrets(file.path, text, "the rule");
   const incident = marker.incident && withoutSecrets(file.path, marker.incident);
   const source = formatBlock(file.path, { ...marker, incident, rule: identity.id }, text);

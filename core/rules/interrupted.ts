@@ -7,6 +7,8 @@ import { isTemporary, readExact } from "../store/files.ts";
 import { realPath, statOf, userPath } from "../store/paths.ts";
 import { type Root, withRootLock } from "../store/root.ts";
 import type { Edit } from "./edit.ts";
+import { requestFor, whyItStays } from "./may_go.ts";
+import { openRuleFile } from "./rule_files.ts";
 import { applyUndo } from "./undo.ts";
 import { checkWritable } from "./writable.ts";
 
@@ -48,9 +50,24 @@ function interruptedIn(root: Root, name: string, moves: readonly Move[]): Interr
   return [];
 }
 
-export function findInterrupted({ root, moves }: Ledger): Interrupted[] {
-  return [...Map.groupBy(moves, ({ target }) => target)]
-    .flatMap(([name, own]) => name === undefined ? [] : interruptedIn(root, name, own));
+/** The ground was judged when the removal was recorded. A pin may have come since. */
+function stillMayGo(ledger: Ledger, { rules, edit }: Interrupted): boolean {
+  const file = openRuleFile(ledger.root, edit.name);
+  return rules.every((id) => {
+    const move = ledger.moves.findLast(({ rule, target }) => rule === id && target === edit.name)!;
+    const rule = ledger.rules.find(({ uid }) => uid === move.ref)!;
+    if (move.kind !== "removal" || !move.place) return false;
+    const { place: { line }, text = "" } = move;
+    const endLine = line + text.trimEnd().split("\n").length - 1;
+    const block = { rule: id, cases: [], date: null, incident: null, line, endLine, text };
+    return whyItStays(ledger, requestFor({ file, block, rule }, "named")) === null;
+  });
+}
+
+export function findInterrupted(ledger: Ledger): Interrupted[] {
+  return [...Map.groupBy(ledger.moves, ({ target }) => target)]
+    .flatMap(([name, own]) => name === undefined ? [] : interruptedIn(ledger.root, name, own))
+    .filter((interrupted) => stillMayGo(ledger, interrupted));
 }
 
 /** Makes the edits that interrupted removals have left undone, and returns them. */

@@ -10,6 +10,7 @@ import { type Root, withRootLock } from "../store/root.ts";
 import { type Block, blockSource, fileLines, removeBlocks } from "./blocks.ts";
 import { detailsOf } from "./details.ts";
 import { type Edit, editOf, saveEdit } from "./edit.ts";
+import { type Ground, type Named, requestFor, requireMayGo } from "./may_go.ts";
 import { triggeredId } from "./on_demand.ts";
 import { placeOf } from "./place.ts";
 import { openRuleFile, type Placed } from "./rule_files.ts";
@@ -18,6 +19,8 @@ import { checkWritable } from "./writable.ts";
 
 export interface Removal {
   placed: Placed;
+  ground: Ground;
+  named?: Named;
   reason: string;
   /** The measurements behind the reason. */
   numbers?: object;
@@ -66,9 +69,6 @@ function checkUnchanged(root: Root, removals: readonly Removal[]): void {
     if (readExact(file.path) !== file.text) throw new Refusal(`${file.name} changed since it was read. ${remedy}`);
     checkWritable(file.path);
   }
-  const pinned = new Set(readLedger(root).rules.filter(({ status }) => status === "pinned").map(({ uid }) => uid));
-  const kept = removals.find(({ placed: { rule } }) => rule.status !== "pinned" && pinned.has(rule.uid));
-  if (kept) throw new Refusal(`${kept.placed.rule.id} was pinned a moment ago. ${remedy}`);
 }
 
 /** A retrieved rule is in no file but the ledger, and a line there ends it. */
@@ -103,13 +103,15 @@ export function removalEdits(root: Root, removals: readonly Removal[]): Edit[] {
   });
 }
 
-/** Takes rules out of their files and records each with its text. Removes nothing if a file changed or is read-only. */
+/** Takes rules out of their files and records each with its text. Removes nothing if one may not go, or a file changed or is read-only. */
 export function removeRules(root: Root, removals: readonly Removal[]): void {
   if (removals.length === 0) return;
   withRootLock(root, () => {
     const groups = byFile(root, removals);
     const held = removals.filter((removal) => !isFiled(root, removal));
     checkUnchanged(root, [...groups.flat(), ...held]);
+    const ledger = readLedger(root);
+    for (const { placed, ground, named } of removals) requireMayGo(ledger, { ...requestFor(placed, ground), named });
     for (const { placed: { rule }, reason, numbers } of held) {
       appendRows(root, [{
         kind: "removal",

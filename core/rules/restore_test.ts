@@ -25,7 +25,11 @@ function project(files) {
 
 function removals(root, ids, targets = ["CLAUDE.md"]) {
   const { own } = placeRules(readLedger(root), readRuleFiles(root, targets));
-  return own.filter(({ rule }) => ids.includes(rule.id)).map((placed) => ({ placed, reason: "inert" }));
+  return own.filter(({ rule }) => ids.includes(rule.id)).map((placed) => ({
+    placed,
+    reason: "inert",
+    ground: "named",
+  }));
 }
 
 const remove = (root, ids, targets) => removeRules(root, removals(root, ids, targets));

@@ -5,6 +5,7 @@ import { appendRows } from "../ledger/append.ts";
 import { findRule, readLedger, ruleRow } from "../ledger/ledger.ts";
 import { isActive } from "../ledger/rule.ts";
 import { withRootLock } from "../store/root.ts";
+import { unmarkedRules } from "./broken.ts";
 import type { Listed } from "./catalog.ts";
 import { detailsOf } from "./details.ts";
 import type { Edit } from "./edit.ts";
@@ -12,7 +13,9 @@ import { cameInFile, requireOutOfFile } from "./imported.ts";
 import { findInterrupted, finishInterrupted } from "./interrupted.ts";
 import { fileOf, locate } from "./locate.ts";
 import { formatBlock } from "./markers.ts";
+import { requestFor, requireMayGo } from "./may_go.ts";
 import { removalEdits, removeRules } from "./removal.ts";
+import { openRuleFile } from "./rule_files.ts";
 
 interface Retirement {
   reason: string;
@@ -47,7 +50,8 @@ export function retireRule(listed: Listed, request: Retirement): Edit[] {
       if (request.apply) appendRows(root, [{ ...row, was: rule.status }]);
       return [];
     }
-    const removals = locate(ledger, rule, target).map((placed) => ({ placed, reason }));
+    const removals = locate(ledger, rule, target).map((placed) => ({ placed, reason, ground: "named" as const }));
+    for (const { placed, ground } of removals) requireMayGo(ledger, requestFor(placed, ground));
     if (removals.length > 0) {
       const edits = removalEdits(root, removals);
       if (request.apply) removeRules(root, removals);
@@ -57,6 +61,10 @@ export function retireRule(listed: Listed, request: Retirement): Edit[] {
     if (rule.text === null || target !== rule.target || triggerIn !== null) {
       const remedy = triggerIn === null ? "Name the file that holds it with --target." : "Get that file back first.";
       throw new Refusal(`${name} is not in ${target}. ${remedy}`);
+    }
+    const file = openRuleFile(root, target);
+    for (const { line, end } of unmarkedRules(ledger, file).filter((one) => one.rule.uid === uid)) {
+      requireMayGo(ledger, { file, line, end, ground: "named", action: "cut" });
     }
     // Someone has deleted it by hand. The recorded words are what a restore can still put back.
     const marker = { rule: rule.id, cases: rule.cases, date: localDate(), incident: rule.incident ?? "restored" };

@@ -2,16 +2,18 @@
 import { plainText } from "../base/text.ts";
 import { type Harness, harnessAt } from "../inventory/harness.ts";
 import { type Ledger, readLedger } from "../ledger/ledger.ts";
-import { type Finding, type Lines, overlap } from "../lint/finding.ts";
+import { contains, type Finding, type Lines, overlap } from "../lint/finding.ts";
 import { lintHarness, type LintResult } from "../lint/lint.ts";
+import { requestOf } from "../lint/protected.ts";
+import { bareWords } from "../rules/broken.ts";
 import { isMarkdown } from "../rules/markers.ts";
+import { type Named, namedIn, type Request, requireMayGo, whyItStays } from "../rules/may_go.ts";
 import { openRuleFile, type RuleFile } from "../rules/rule_files.ts";
 import { isInside, realPath, userPath } from "../store/paths.ts";
 import { privacyIn } from "../store/private.ts";
-import type { Root } from "../store/root.ts";
-import { restoredIds } from "./apply.ts";
+import { type Root, withRootLock } from "../store/root.ts";
+import { applyPlan, restoredIds } from "./apply.ts";
 import { type Change, changesOf, stemOf } from "./changes.ts";
-import { bareWords, contains, whyItStays } from "./may_go.ts";
 import { misfit, placesAfter, type Plan, planChanges, tokensSaved } from "./plan.ts";
 
 /** Of a skill, a command or an agent, only the description loads. */
@@ -22,7 +24,7 @@ export interface FreeOptions {
   /** The files that the user named. Empty for all. */
   files?: readonly string[];
   /** The units that the user named, if any. */
-  units?: readonly (Lines & { file: string })[];
+  units?: readonly (Lines & { file: string; id: string })[];
 }
 
 /** A plan, and what it leaves to the owner. */
@@ -41,7 +43,8 @@ export class FreeStep {
   #privacy: ((path: string) => boolean) | undefined;
   readonly #refused = new Map<Change, string>();
   readonly #restored: Set<string>;
-  readonly #named: Set<string>;
+  readonly #named: Named;
+  readonly #requests = new Map<string, Request>();
   readonly #always: Set<string>;
   readonly findings: Finding[];
   /** Those of the named files and units, whether or not they can be made. */
@@ -69,7 +72,7 @@ export class FreeStep {
       .filter(({ file, line, end = line }) => chosen(file, (unit) => overlap(unit, { line, end })));
     this.changes = changesOf(lint, (name) => this.linesOf(name))
       .filter((change) => chosen(change.file, (unit) => contains(unit, change)));
-    this.#named = named;
+    this.#named = namedIn(harness.dir, files, units?.map(({ id }) => id));
   }
 
   /** Checks the harness. It writes nothing in the project. */
@@ -77,7 +80,7 @@ export class FreeStep {
     // Read before the checks do, so that an edit made in between is noticed and not cut at the wrong lines.
     const read = [...harness.pieces, ...harness.others].filter(({ kind }) => LOADED_WHOLE.includes(kind))
       .map(({ path }) => openRuleFile({ ...root, dir: harness.dir }, realPath(path)));
-    const lint = await lintHarness(root, { installed: options.installed, harness });
+    const lint = await lintHarness(root, { installed: options.installed, harness, keepHeld: true });
     const step = new FreeStep(readLedger(root), harness, lint, read, options);
     step.#judge();
     return step;
@@ -119,9 +122,12 @@ export class FreeStep {
       return [...this.#always, path].filter((other) => this.isPrivate(path) || !this.isPrivate(other))
         .some((other) => textLeftIn(other).includes(words));
     };
-    const stays = whyItStays({ ledger: this.ledger, named: this.#named, staysElsewhere });
     for (const change of this.changes) {
-      const why = stays(this.#open(change.file), change) ?? this.#whyNotThere(change) ??
+      const file = this.#open(change.file);
+      const asked = requestOf(file, { ...change, isFix: !!change.finding }, (lines) => staysElsewhere(file, lines));
+      const request = { ...asked, named: this.#named };
+      this.#requests.set(change.id, request);
+      const why = whyItStays(this.ledger, request) ?? this.#whyNotThere(change) ??
         misfit(change, this.linesOf(change.file), this.#open);
       if (why) this.#refused.set(change, why);
     }
@@ -152,6 +158,16 @@ export class FreeStep {
       held: proposal.held.map(({ change, why }) => ({ change: moved(change), why })),
       offered: proposal.offered.map(moved),
     };
+  }
+
+  /** Makes the plan's changes, if the ledger as it is now still lets each go. Returns the id of the call. */
+  apply(plan: Plan): string {
+    const { root } = this.ledger;
+    return withRootLock(root, () => {
+      const ledger = readLedger(root);
+      for (const { id } of plan.changes) requireMayGo(ledger, this.#requests.get(id)!);
+      return applyPlan(root, plan);
+    });
   }
 
   /** The plan for these changes alone. */

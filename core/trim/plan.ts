@@ -1,5 +1,5 @@
 // Turns changes into edits of files. It writes nothing.
-import { overlap } from "../lint/finding.ts";
+import { contains, overlap } from "../lint/finding.ts";
 import { basename } from "@std/path";
 import { lineKinds, splitFrontMatter } from "../base/markdown.ts";
 import { compareText, plainText } from "../base/text.ts";
@@ -10,7 +10,6 @@ import { lineEndOf } from "../rules/insert.ts";
 import type { RuleFile } from "../rules/rule_files.ts";
 import type { Change } from "./changes.ts";
 import { type Line, linesOf, render } from "./layers.ts";
-import { contains } from "./may_go.ts";
 import { type Gone, tidy } from "./tidy.ts";
 
 /** Its lines name each change by its place in the plan's `changes`. */

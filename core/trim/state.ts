@@ -4,6 +4,7 @@ import { percentUp } from "../base/numbers.ts";
 import { readableCases } from "../cases/case.ts";
 import type { CaseFolder } from "../cases/discover.ts";
 import { asksOnlyForFacts, ONLY_READ } from "../draft/graders.ts";
+import { isReadable } from "../draft/readable.ts";
 import { isOverruled, safetyWords } from "../draft/safety.ts";
 import { lacksTools, NEEDS_TOOLS, notedUses } from "../draft/tool_use.ts";
 import { ratesOf } from "../measure/counts.ts";
@@ -21,6 +22,7 @@ export type UnitState =
   | "untestable"
   | "needs the repository"
   | "safety"
+  | "unread"
   | "pinned"
   | "untested"
   | "stale";
@@ -58,15 +60,14 @@ function draftNote(unit: Unit): DraftNote | null {
   return v.is(DraftNote, note) && note.sha256 === sha256(unit.text) ? note : null;
 }
 
-/** What is known about a unit, from stored results alone. */
-export function standingOf(unit: Unit, all: readonly CaseFolder[], summaries: ReadonlyMap<string, Summary>): Standing {
+function measuredStanding(unit: Unit, all: readonly CaseFolder[], summaries: ReadonlyMap<string, Summary>): Standing {
   const items = [unit.id, ...unit.rule?.cases ?? []];
   const cases = all.filter(({ name }) => items.some((item) => cites(item, name)));
   const is = (state: UnitState, why: string | null, summary: Summary | null = null): Standing => (
     { unit, state, why, cases, summary }
   );
   if (unit.rule?.status === "pinned") return is("pinned", null);
-  if (unit.pinnedWith) return is("pinned", `it shares its lines with ${unit.pinnedWith}, which is pinned`);
+  if (unit.pinnedWith) return is("pinned", `it holds words of ${unit.pinnedWith}, which is pinned`);
   const matched = safetyWords(unit);
   if (matched) return { ...is("safety", "never proposed for deletion"), matched };
   const note = draftNote(unit);
@@ -90,4 +91,13 @@ export function standingOf(unit: Unit, all: readonly CaseFolder[], summaries: Re
   const [state, why] = BY_VERDICT[summary.verdict];
   const unfinished = summary.status === "unmeasurable" ? "its runs give no answer to grade" : null;
   return is(state, why ?? summary.why ?? unfinished, summary);
+}
+
+/** What is known about a unit, from stored results alone. */
+export function standingOf(unit: Unit, all: readonly CaseFolder[], summaries: ReadonlyMap<string, Summary>): Standing {
+  const standing = measuredStanding(unit, all, summaries);
+  const { state, why } = standing;
+  if ((state !== "untested" && state !== "inert") || isOverruled(unit) || isReadable(unit)) return standing;
+  const inert = `inert, but the safety check cannot read it; --unit ${unit.id} lets it go`;
+  return { ...standing, state: "unread", why: state === "inert" ? inert : why };
 }

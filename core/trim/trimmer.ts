@@ -22,6 +22,7 @@ import { requireTrust } from "../measure/trusted.ts";
 import { deletedAsInert } from "../prune/earlier.ts";
 import type { Review } from "../prune/review.ts";
 import { reviewLatest, runnableCandidates } from "../prune/to_confirm.ts";
+import { namedIn } from "../rules/may_go.ts";
 import type { Root } from "../store/root.ts";
 import { adoptUnit } from "../units/adopt.ts";
 import { draftUnit } from "./drafting.ts";
@@ -35,6 +36,8 @@ const RUNS_PER_UNIT = 25;
 interface TrimOptions {
   root: Root;
   files: string[];
+  /** Those of them that the user typed. */
+  typed?: readonly string[];
   /** The ids to work on. Empty for all. */
   only: string[];
   conditions: Conditions;
@@ -130,7 +133,8 @@ export class Trimmer {
     const { root, files, conditions } = this.options;
     const { ledger, targets } = this.survey = survey(root, files, this.options.stale);
     const own = targets.own.filter(({ rule }) => this.#subjects.has(rule.id));
-    return reviewLatest(ledger, { ...targets, own }, this.history, conditions.model, () => null);
+    const named = namedIn(root.dir, this.options.typed ?? [], this.options.only);
+    return reviewLatest(ledger, { ...targets, own }, this.history, conditions.model, () => null, named);
   }
 
   /** Every unit as last read, in file order. */

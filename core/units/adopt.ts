@@ -73,9 +73,17 @@ export function adoptById(ledger: Ledger, id: string): void {
   adoptUnit(ledger.root, unitById(ledger, id));
 }
 
-/** Records that a unit, as it now reads, is no safety rule, or takes that back. */
+/** Records that a rule, as it now reads, is no safety rule, or takes that back. */
 export function overruleSafety(root: Root, id: string, overruled: boolean): Rule {
-  const unit = unitById(readLedger(root), id);
+  const ledger = readLedger(root);
+  const rule = findRule(ledger, id);
+  if (rule.origin !== "adopted") {
+    const blocks = readRuleFiles(root, [rule.target ?? "CLAUDE.md"]).flatMap(({ blocks }) => blocks);
+    const text = rule.text ?? blocks.find((block) => block.rule === id)?.text ?? "";
+    appendRows(root, [ruleRow(rule, { details: { not_safety: overruled && wordsHash(text) } })]);
+    return rule;
+  }
+  const unit = unitById(ledger, id);
   return adoptUnit(root, unit, { details: { not_safety: overruled && wordsHash(unit.text) } });
 }
 

@@ -1,8 +1,8 @@
 import { sha256 } from "../base/hash.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isActive } from "../ledger/rule.ts";
-import { type Known, knownOf, type Sighting } from "./sighting.ts";
-import { editsAmong } from "./similarity.ts";
+import { type Known, knownOf, type Sighting, wordsHash } from "./sighting.ts";
+import { editsAmong, sharesWords } from "./similarity.ts";
 
 /** Ways to be the same words, from the surest of which twin is which to the least. */
 const SAME: readonly ((unit: Sighting) => string)[] = [
@@ -68,4 +68,29 @@ export function identify(ledger: Ledger, known: readonly Known[], units: readonl
     }
   }
   return ids;
+}
+
+/** How far into a unit the words of a pin are looked for, when only their hash is known. */
+const MOST_OPENING = 600;
+
+function opensWith(text: string, hash: string): boolean {
+  return [...text.slice(0, MOST_OPENING).matchAll(/[,;:.!\u3002\uff0c]?(?:\s|$)|[\u3002\uff0c]/g)]
+    .some(({ index }) => ["", ".", "\u3002"].some((stop) => wordsHash(text.slice(0, index) + stop) === hash));
+}
+
+/**
+ * The pin that each unit inherits from a pinned rule that was edited. An id passes only to a sure edit, since cases go
+ * with it. A pin passes to every likely one, since a wrong guess only keeps a line.
+ */
+export function inheritedPins(ledger: Ledger, ids: ReadonlyMap<Sighting, string>): Map<Sighting, string> {
+  const standing = new Set([...ids.keys()].map(({ hash }) => hash));
+  const found = new Set(ids.values());
+  const edited = ledger.rules.filter(({ status }) => status === "pinned").flatMap((rule) => knownOf(rule) ?? [])
+    .filter(({ hash }) => !standing.has(hash));
+  return new Map(edited.flatMap(({ id, file, text, hash, unlike }) => {
+    const fits = text === "" ? (other: string): boolean => opensWith(other, hash) : sharesWords(text);
+    return [...ids].filter(([unit, own]) =>
+      own !== id && (unit.file === file || !found.has(id)) && !unlike?.includes(unit.hash) && fits(unit.text)
+    ).map(([unit]) => [unit, id] as const);
+  }));
 }

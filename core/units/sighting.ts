@@ -37,6 +37,11 @@ export function wordsHash(text: string): string {
   return shortHash(oneLine(redact(text).normalize()).replace(/^(?:[-*+]|\d+[.)]) /, ""));
 }
 
+/** Whether the drafting model said, of these very words, that they are a safety rule. */
+export function isCalledSafety({ text, rule }: { text: string; rule?: Rule | null }): boolean {
+  return v.is(v.object({ kind: v.literal("safety"), sha256: v.literal(sha256(text)) }), rule?.details.draft);
+}
+
 export function sectionHash(headings: readonly string[]): string {
   return shortHash(headings.join("\n").normalize());
 }

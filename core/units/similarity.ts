@@ -41,6 +41,16 @@ function likeness(a: Wording, b: Wording): number {
   return share >= (grown ? LEAST_WHEN_GROWN : LEAST_WHEN_REWORDED) ? share : 0;
 }
 
+/** Whether most words of the one text are in the other, as when a rule has grown, or has been split. */
+export function sharesWords(text: string): (other: string) => boolean {
+  const own = new Set(wordingOf(text).words);
+  return (other) => {
+    const theirs = new Set(wordingOf(other).words);
+    const shared = [...theirs].filter((word) => own.has(word)).length;
+    return (shared > 0 && shared > own.size * LEAST_WHEN_GROWN) || (shared > 1 && shared === theirs.size);
+  };
+}
+
 /** Indexes some items, and returns a search for those that could be an edit of a text. */
 export function editsAmong<T extends { text: string }>(
   items: readonly T[],

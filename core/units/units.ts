@@ -7,7 +7,7 @@ import { recordedBlock } from "../rules/blocks.ts";
 import { openRuleFile, type Placed, type RuleFile } from "../rules/rule_files.ts";
 import { realPath, statOf, userPath } from "../store/paths.ts";
 import { readCache, writeCache } from "./cache.ts";
-import { identify, knownUnits } from "./identify.ts";
+import { identify, inheritedPins, knownUnits } from "./identify.ts";
 import { type Known, knownOf, sectionHash, sight, wordsHash } from "./sighting.ts";
 import { type ByRow, isBigTable, type Piece, pieceBlock, splitPieces } from "./split.ts";
 
@@ -78,6 +78,7 @@ export function surveyUnits(ledger: Ledger, files: readonly RuleFile[]): Unit[] 
   writeCache(ledger.root, found.map(({ sighting }) => ({ ...sighting, id: ids.get(sighting)! })));
   const rules = new Map(ledger.rules.filter(isActive).map((rule) => [rule.id, rule]));
   const pinAmong = lostPins(ledger, new Set(ids.values()));
+  const inherited = inheritedPins(ledger, ids);
   return found.map(({ file, sighting, piece: { start, end, text, headings, lead, kin } }) => {
     const id = ids.get(sighting)!;
     const tokens = estimateTokens(`${text}\n`);
@@ -91,7 +92,7 @@ export function surveyUnits(ledger: Ledger, files: readonly RuleFile[]): Unit[] 
       lead,
       tokens,
       rule: rules.get(id) ?? null,
-      pinnedWith: pinAmong(kin),
+      pinnedWith: pinAmong(kin) ?? inherited.get(sighting),
     };
   });
 }

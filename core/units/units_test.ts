@@ -46,7 +46,7 @@ class Project extends Sandbox {
   }
 
   remove(...units) {
-    removeRules(this.root, units.map((unit) => ({ placed: this.place(unit), reason: "inert" })));
+    removeRules(this.root, units.map((unit) => ({ placed: this.place(unit), reason: "inert", ground: "named" })));
   }
 }
 
@@ -173,7 +173,7 @@ describe("removing and restoring units", () => {
           const chosen = (_, index) => rounds[index % 7] % 3 <= round;
           const placed = listUnits(ledger, [file]).filter(chosen).map((unit) => box.place(unit))
             .concat(round === 1 ? placeRules(ledger, [file]).own : []);
-          removeRules(box.root, placed.map((one) => ({ placed: one, reason: "inert" })));
+          removeRules(box.root, placed.map((one) => ({ placed: one, reason: "inert", ground: "named" })));
           assertEquals(box.read("CLAUDE.md"), removeBlocks(file.text, placed.map(({ block }) => block)));
           for (const { rule } of placed) removed.add(rule.id);
         }
@@ -249,7 +249,7 @@ describe("a unit that was adopted when its lines were split otherwise", () => {
     it(`is restored: ${name}`, () => {
       const [project, unit] = adopted("live");
       using box = project;
-      removeRules(box.root, [{ placed: placeUnit(unit), reason: "inert" }]);
+      removeRules(box.root, [{ placed: placeUnit(unit), reason: "inert", ground: "named" }]);
       assertNotEquals(box.read("CLAUDE.md"), original);
       restoreRule(box.root, former.id);
       assertEquals(box.read("CLAUDE.md"), original);

@@ -28,7 +28,7 @@ function project(files = {}, tags = ["emoji", "emoji"]) {
 function removeAll(box) {
   const ledger = ledgerOf(box);
   const { own } = placeRules(ledger, readRuleFiles(ledger.root, ["CLAUDE.md"]));
-  removeRules(ledger.root, own.map((placed) => ({ placed, reason: "inert" })));
+  removeRules(ledger.root, own.map((placed) => ({ placed, reason: "inert", ground: "named" })));
 }
 
 describe("integrate", () => {

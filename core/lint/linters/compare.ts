@@ -1,7 +1,6 @@
 // Holds a project's rules against its linters: what they enforce already, and what they refuse.
 import { stem } from "porter2";
 import { Refusal } from "../../base/errors.ts";
-import { safetyWords } from "../../draft/safety.ts";
 import type { LintInput } from "../check.ts";
 import type { Finding } from "../finding.ts";
 import { parentOf } from "../relative.ts";
@@ -105,8 +104,7 @@ function enforced(advice: Advice, linters: Linters): Finding | null {
     return null;
   }
   const except = evidence.flatMap(({ exempt }) => exempt)[0];
-  const cuts = whole && advice.standsAlone && evidence.every(({ everywhere }) => everywhere) &&
-    !safetyWords(rule);
+  const cuts = whole && advice.standsAlone && evidence.every(({ everywhere }) => everywhere);
   const by = [...new Set(evidence.map(({ setting }) => cite(setting)))].join(", ");
   return {
     file: document.piece.name,

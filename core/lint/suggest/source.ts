@@ -1,8 +1,10 @@
-import { safetyWords } from "../../draft/safety.ts";
 import { readInstructions } from "../../host/stage/markdown.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
 import { findBlocks } from "../../rules/blocks.ts";
+import { guardedIn } from "../../rules/may_go.ts";
 import type { Document } from "../document.ts";
 import { type Finding, type Lines, overlap } from "../finding.ts";
+import { ruleFileOf } from "../protected.ts";
 import type { Repository } from "../repository.ts";
 import type { Suggestion } from "../suggestion.ts";
 import { ancestry, isTop, linesOf, type Outline, readOutline, type Section, textOf } from "./outline.ts";
@@ -19,16 +21,20 @@ export interface Source extends Outline {
   locked: Lines[];
   /** What findings cut. A suggestion holds each whole, or keeps clear of it. */
   fixes: Lines[];
-  /** Its safety rules. */
+  /** Its safety rules, and those that may be, since the safety check cannot read them. */
   safety: Lines[];
 }
 
 /** A suggestion before it has an id. `added` is the tokens that it adds to every request from another file. */
 export type Proposal = Pick<Suggestion, "kind" | "message" | "remedy" | "change"> & { added?: number };
 
-export function readSource(document: Document, repository: Repository | null, findings: readonly Finding[]): Source {
-  const { piece, text, rules } = document;
-  const lines = text.split("\n");
+export function readSource(
+  document: Document,
+  repository: Repository | null,
+  findings: readonly Finding[],
+  ledger: Ledger,
+): Source {
+  const { piece, text } = document;
   const markers = findBlocks(piece.path, text);
   const foreign = [...generatedBlocks(text), ...conflicts(text)];
   const cuts = findings.flatMap(({ file, fix }) => file === piece.name && fix?.action === "cut" ? [fix] : []);
@@ -38,7 +44,7 @@ export function readSource(document: Document, repository: Repository | null, fi
     repository,
     fixes: cuts,
     locked: [...foreign, ...markers.map(({ line, endLine }) => ({ line, end: endLine }))],
-    safety: rules.filter((rule) => safetyWords({ ...rule, text: textOf(lines, rule) })),
+    safety: guardedIn(ledger, ruleFileOf(document)).filter(({ kind }) => kind === "safety" || kind === "unread"),
   };
 }
 

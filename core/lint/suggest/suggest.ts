@@ -81,7 +81,7 @@ export async function suggest(input: LintInput, findings: readonly Finding[]): P
       input.skip("suggestions", `${file} has more than ${MOST_LINES} lines.`);
       continue;
     }
-    const source = readSource(document, repository, findings);
+    const source = readSource(document, repository, findings, input.ledger);
     for (const { kind, message, remedy, change, added = 0 } of await proposalsFor(source, places, dir)) {
       const { line, end } = change;
       const text = textOf(source.lines, change);

@@ -2,7 +2,7 @@ import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { readLedger } from "../ledger/ledger.ts";
-import { openRuleFile } from "../rules/rule_files.ts";
+import { openRuleFile } from "./rule_files.ts";
 import { openRoot } from "../store/root.ts";
 import { whyItStays } from "./may_go.ts";
 
