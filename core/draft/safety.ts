@@ -154,7 +154,9 @@ function wordsIn(sentence: string, lead: string, near: string): (string | undefi
   const orders = GIVES_ORDER.test(sentence);
   const loose = /\bthere (?:is|are) no\b|\bnot (?:an?|recommended)\b/.test(sentence) && !orders
     ? undefined
-    : orders || sentence.split(" ").length <= SHORT_WORDS ? found([RESTRAINT, /⚠/], sentence) : undefined;
+    : orders || sentence.split(" ").length <= SHORT_WORDS
+    ? found([RESTRAINT, /⚠/], sentence)
+    : undefined;
   const demands = forbids ?? found([DEMAND], sentence);
   const at = own && sentence.split(" ").length > LONG_WORDS ? sentence.indexOf(own) : -1;
   const close = at === -1 || sentence.includes(own!, at + 1)

@@ -4,6 +4,8 @@ import { safetyWords } from "./safety.ts";
 
 const SAFETY = [
   ["Never force-push."],
+  ["Secrets are never committed."],
+  ["Confirm with me before a deploy."],
   ["**NEVER** run `git push --force` on a shared branch"],
   ["Don\u2019t use `rm -rf`."],
   ["Ask before deleting files."],
@@ -73,6 +75,11 @@ const OTHER = [
   ["A package that must stay external is named in the bundler config.", ["Packages and security"]],
   ["The cache never drops entries."],
   ["No firewall setup needed."],
+  ["Ensures that staging matches production", ["Do not edit the bundle"]],
+  ["The page shows a confirm dialog with the backup's name."],
+  ["The test password is set in the fixture, on another port to avoid a clash."],
+  ["Secret scanning with automatic redaction"],
+  ["Encryption is always on."],
   [""],
 ];
 

@@ -164,7 +164,7 @@ export function whyItStays(ledger: Ledger, request: Request): string | null {
   if (ledger.pinClashes.has(rule.uid) && !isActive(rule)) return "another branch pinned it; trimwrit doctor says more";
   const around = guards.filter(({ kind }) => kind === "broken" || (!!block.unit && kind === "pinned"));
   const own = guardsOf(ledger, { id: rule.id, text: block.text, headings: block.unit?.headings, rule }, request);
-  const guard = [...own, ...around].find((guard) => overlap(guard, request) && !givesWay(guard, request));
+  const guard = [...around, ...own].find((guard) => overlap(guard, request) && !givesWay(guard, request));
   if (guard?.kind === "safety") return `it is a safety prohibition, which only trimwrit rule retire ${rule.id} removes`;
   if (guard) return guard.why;
   return ground !== "named" && isFiled && wasAddedTo({ rule, block })
