@@ -17,7 +17,7 @@ const TRADE =
   semicolon serialize setup sql src stderr stdout subagent sync template timeout timestamp todo toml tooling ts tsx
   typecheck typescript ui uppercase url util uv validation vite vitest vs webhook webpack whitespace workflow workspace
   worktree yaml yarn annotation args automate cleanup configure dropdown executable firewall helper legacy minify
-  override proxy registry server telemetry threshold tier token typo upload`;
+  override proxy registry server telemetry threshold tier token typo upload null non assertion`;
 
 /** Words of English grammar that no other language in Latin script uses much. */
 const GRAMMAR = new Set(
@@ -59,7 +59,8 @@ function readsSentence(sentence: string): boolean {
   if (known === words.length) return true;
   if (OTHER_RESTRAINT.test(unquoted.toLowerCase())) return false;
   if (hasGrammar) return known / words.length >= 0.6;
-  const mayForbid = namesRisk(sentence) || /[^\p{ASCII}\P{L}]|^\W*non? /iu.test(sentence);
+  const mayForbid = namesRisk(sentence) ||
+    /[^\p{ASCII}\P{L}]|^\W*non? \p{L}{1,20}(?:[aei]re?|[ae]s)\b/iu.test(sentence);
   return mayForbid ? known / words.length > 0.8 : known / words.length >= 0.5;
 }
 

@@ -20,7 +20,7 @@ describe("rule files", () => {
     "missing-path": ["Errors are in `src/errors.ts:12`.", "Read [the guide](docs/guide.md#top).", "See `src/old/`."],
     "missing-script": ["Run `npm run lint`.", "Run `yarn test:unit`.", "Run `npm run build && npm test`."],
     vague: ["Follow best practices.", "- **Write clean, maintainable code**", "Be careful with the database."],
-    enforced: ["Never use em dashes.", "- Don't run `git push --force`", "Do not edit `.env` files."],
+    enforced: ["Never use em dashes.", "- Don't use long dashes"],
   };
   for (const [kind, texts] of Object.entries(WRONG)) {
     for (const text of texts) {

@@ -76,8 +76,8 @@ export function adoptById(ledger: Ledger, id: string): void {
 /** Records that a rule, as it now reads, is no safety rule, or takes that back. */
 export function overruleSafety(root: Root, id: string, overruled: boolean): Rule {
   const ledger = readLedger(root);
-  const rule = findRule(ledger, id);
-  if (rule.origin !== "adopted") {
+  const rule = ledger.rules.find((rule) => rule.id === id);
+  if (rule && rule.origin !== "adopted") {
     const blocks = readRuleFiles(root, [rule.target ?? "CLAUDE.md"]).flatMap(({ blocks }) => blocks);
     const text = rule.text ?? blocks.find((block) => block.rule === id)?.text ?? "";
     appendRows(root, [ruleRow(rule, { details: { not_safety: overruled && wordsHash(text) } })]);
