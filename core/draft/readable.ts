@@ -17,7 +17,8 @@ const TRADE =
   semicolon serialize setup sql src stderr stdout subagent sync template timeout timestamp todo toml tooling ts tsx
   typecheck typescript ui uppercase url util uv validation vite vitest vs webhook webpack whitespace workflow workspace
   worktree yaml yarn annotation args automate cleanup configure dropdown executable firewall helper legacy minify
-  override proxy registry server telemetry threshold tier token typo upload null non assertion`;
+  override proxy registry server telemetry threshold tier token typo upload null non assertion
+  auto bloat bookmark checkpoint credential detector deterministic orphan runner shard standalone trailer`;
 
 /** Words of English grammar that no other language in Latin script uses much. */
 const GRAMMAR = new Set(

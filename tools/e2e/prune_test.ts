@@ -38,7 +38,7 @@ describe("prune on measurements", () => {
     using box = await project(...DECIDE, "--ablate", "rule");
     for (
       const [name, from, to, why] of [
-        ["CLAUDE.md", "Never say", "Rarely say", /rule file changed/],
+        ["CLAUDE.md", "Never say", "Rarely say", /written by hand/],
         [`evals/${CASE}/prompt.md`, "a line", "a poem", /case .* changed/],
         [LATEST, /"keys": \{[^}]*\},/, "", /0\.x/],
         [LATEST, /"verdict": "inert",/, "", /fixed run count/],
