@@ -7,4 +7,5 @@ if (command === "gate" && !Deno.stdin.isTerminal() && !words.some((word) => /^(-
   await runHook(words);
   Deno.exit(0);
 }
+if (command === "--internal") Deno.exit(await (await import("./internal.ts")).runInternal(words));
 Deno.exit(await (await import("./dispatch.ts")).runCli(Deno.args));

@@ -2,6 +2,7 @@ import { Refusal } from "../../core/base/errors.ts";
 import { commaList, count } from "../../core/base/text.ts";
 import { loadCases } from "../../core/cases/case.ts";
 import { insideClaudeCode } from "../../core/host/environment.ts";
+import { loginTrustables } from "../../core/host/login.ts";
 import { stageHarness } from "../../core/host/stage.ts";
 import { readRuleFiles } from "../../core/rules/rule_files.ts";
 import type { Root } from "../../core/store/root.ts";
@@ -17,7 +18,7 @@ function trustables(root: Root, targets: string[]): Trustable[] {
   const files = readRuleFiles(root, targets);
   // A run seeds all of its targets, or only the one that holds the rule.
   const stages = [files, ...files.map((file) => [file])].map((seeded) => stageHarness(root.dir, seeded));
-  return [...loadCases(root).flatMap(caseTrustables), ...stages.flatMap(stageTrustables)];
+  return [...loadCases(root).flatMap(caseTrustables), ...stages.flatMap(stageTrustables), ...loginTrustables(root.dir)];
 }
 
 export default defineCommand({

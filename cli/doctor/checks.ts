@@ -1,6 +1,6 @@
 import { count } from "../../core/base/text.ts";
 import { type Check, failure, type Finding, orOk } from "../../core/doctor/check.ts";
-import { checkClient } from "../../core/doctor/client.ts";
+import { checkClient, checkLogin } from "../../core/doctor/client.ts";
 import { checkLeaks } from "../../core/doctor/leaks.ts";
 import { checkDelivery, checkLedgers } from "../../core/doctor/ledgers.ts";
 import { checkBacklog, checkTranscripts } from "../../core/doctor/mining.ts";
@@ -29,6 +29,7 @@ export function allChecks(root: Root, client: string, now: Date): Check[] {
   const gatesOn = (): string[] => gatesSwitchedOn(layers()).map(({ name }) => name);
   return [
     { name: "client", run: () => checkClient(client) },
+    { name: "login", run: () => checkLogin(client, dir) },
     { name: "settings", run: () => checkSettings(layers(), dir) },
     { name: "hooks", run: () => checkHooks(layers(), dir) },
     { name: "config", run: () => checkConfig(dir) },

@@ -2,7 +2,7 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { claudeClient } from "../../core/host/claude.ts";
 import type { Client } from "../../core/host/client.ts";
-import { checkModel, DEFAULT_JUDGE_MODEL, defaultModel } from "../../core/host/models.ts";
+import { checkModel, DEFAULT_JUDGE_MODEL, defaultModel, judgeModelIn } from "../../core/host/models.ts";
 import type { Invocation } from "../command.ts";
 
 export const CLAUDE_FLAG = {
@@ -54,5 +54,10 @@ export async function connect(
   checkModel(judgeModel, "--judge-model");
   if (client && model) return { client, model, judgeModel, clientModel: null };
   const clientModel = await (model === undefined ? defaultModel : clientModelOf)(claude, root.dir, signal);
-  return { client: claudeClient(claude), model: model ?? clientModel!, judgeModel, clientModel };
+  return {
+    client: claudeClient(claude, root.dir),
+    model: model ?? clientModel!,
+    judgeModel: judgeModelIn(root.dir, judgeModel),
+    clientModel,
+  };
 }

@@ -44,7 +44,7 @@ export interface Asking {
 export async function spenderForQuestions(asking: Asking, signal: AbortSignal): Promise<Spender> {
   const model = await chooseModel(asking, asking.dir, signal);
   return spenderFor(
-    { client: asking.client ?? claudeClient(asking.claude), model },
+    { client: asking.client ?? claudeClient(asking.claude, asking.dir), model },
     new Cap(asking["max-usd"]),
     signal,
   );

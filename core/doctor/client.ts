@@ -1,6 +1,9 @@
 import { excerpt } from "../base/text.ts";
+import { loginTrustables, namesCredential, readLogin } from "../host/login.ts";
+import { authStatus } from "../host/payer.ts";
 import { runProcess } from "../process/spawn.ts";
 import { isMissing } from "../store/paths.ts";
+import { untrusted } from "../trust/trust.ts";
 import { failure, type Finding, ok, warning } from "./check.ts";
 
 /** The version that the tests run against. */
@@ -24,4 +27,16 @@ export async function checkClient(program: string): Promise<Finding[]> {
   return version.localeCompare(TESTED, "en", { numeric: true }) < 0
     ? [warning(`Claude Code ${version} is older than ${TESTED}, which trimwrit is tested with`, "Run claude update.")]
     : [ok(`Claude Code ${version}`)];
+}
+
+/** Whether a paid call from this project would have a login. It makes no model call. */
+export async function checkLogin(program: string, rootDir: string): Promise<Finding[]> {
+  const [waiting] = untrusted(rootDir, loginTrustables(rootDir));
+  if (waiting) return [warning(`${waiting.name} ${waiting.why}`, "To measure, read it and run trimwrit trust.")];
+  const login = readLogin(rootDir);
+  if (namesCredential(login)) return [ok("set by a variable or a setting")];
+  const status = await authStatus(program, login, new AbortController().signal);
+  if (status === null) return [];
+  const fix = "Log in with claude. With a token in CLAUDE_CODE_OAUTH_TOKEN, run trimwrit in your own terminal.";
+  return [status.loggedIn ? ok("stored by Claude Code") : warning("there is none, so nothing can be measured", fix)];
 }

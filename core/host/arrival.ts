@@ -1,33 +1,60 @@
 import { join } from "@std/path";
-import * as v from "valibot";
 import { excerpt } from "../base/text.ts";
 import type { Arrival } from "./client.ts";
-import { filesUnder } from "./scratch.ts";
-import type { Stream } from "./stream.ts";
+import type { Stream, StreamEvent } from "./stream.ts";
 
-const Loaded = v.pipe(v.string(), v.parseJson(), v.object({ file_path: v.string() }));
+/** A program that reads to the end of its input before it prints is no client, and must not wait for ever. */
+const SILENCE_MS = 30_000;
 
 /** What one run showed. */
 interface Witness {
   prompt: string;
   stream: Stream;
   cwd: string;
-  /** The folder that `witnessHooks` filled. */
-  log: string;
 }
 
-/** Hooks that leave one file in `log` for each rule file that the client loads. They say nothing to the model. */
-export function witnessHooks(log: string): object {
-  const handler = { type: "command", command: "/bin/sh", args: ["-c", 'cat > "$0/$$"', log] };
-  return { InstructionsLoaded: [{ hooks: [handler] }] };
+/**
+ * The client's input in `stream-json`: the prompt, after a request to be called back for each rule file that loads. A
+ * callback needs no process, runs where hooks are switched off, and says nothing to the model.
+ */
+export class WitnessInput {
+  #input: ReadableStreamDefaultController<Uint8Array> | null = null;
+  readonly #silence = setTimeout(() => this.close(), SILENCE_MS);
+  readonly stream: ReadableStream<Uint8Array> = new ReadableStream({
+    start: (controller) => void (this.#input = controller),
+    cancel: () => void (this.#input = null),
+  });
+
+  constructor(prompt: string) {
+    const hooks = { InstructionsLoaded: [{ hookCallbackIds: ["loaded"] }] };
+    this.#send({ type: "control_request", request_id: "witness", request: { subtype: "initialize", hooks } });
+    this.#send({ type: "user", message: { role: "user", content: prompt } });
+  }
+
+  hear({ type, request_id, request }: StreamEvent): void {
+    clearTimeout(this.#silence);
+    if (type === "result") this.close();
+    if (type !== "control_request") return;
+    const response = request?.subtype === "hook_callback"
+      ? { subtype: "success", response: {} }
+      : { subtype: "error", error: "nobody is here to answer" };
+    this.#send({ type: "control_response", response: { ...response, request_id } });
+  }
+
+  close(): void {
+    clearTimeout(this.#silence);
+    this.#input?.close();
+    this.#input = null;
+  }
+
+  #send(message: object): void {
+    this.#input?.enqueue(new TextEncoder().encode(`${JSON.stringify(message)}\n`));
+  }
 }
 
 /** Why a run says nothing about its rule, or null when everything expected reached the model. */
 export function missedArrival(arrivals: readonly Arrival[], witness: Witness): string | null {
-  const loaded = new Set([...filesUnder(witness.log)].map((name) => {
-    const record = v.safeParse(Loaded, Deno.readTextFileSync(join(witness.log, name)));
-    return record.success ? record.output.file_path.normalize() : "";
-  }));
+  const loaded = new Set(witness.stream.events.map(({ request }) => request?.input?.file_path?.normalize()));
   for (const arrival of arrivals) {
     const cause = arrival.kind === "skill"
       ? missedSkill(arrival, witness)

@@ -110,7 +110,7 @@ export interface AskResult extends Spend {
 
 /** The one way to call the model. Both methods reject with the signal's reason when aborted, having cleaned up. */
 export interface Client {
-  /** Free. Rejects with a `Refusal` that names the cause when no call could be made. A scripted client has no payer. */
+  /** Free. Refuses a login that is waiting for trust. A scripted client has no payer. */
   payer?(signal: AbortSignal): Promise<Payer>;
   /** Replays a prompt in a fresh scratch folder that holds the stage. */
   run(request: RunRequest, signal: AbortSignal): Promise<RunResult>;

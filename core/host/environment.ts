@@ -33,10 +33,17 @@ export function isLoginVariable(name: string): boolean {
   return LOGIN_PREFIXES.some((prefix) => upper.startsWith(prefix)) || /^CLAUDE_CODE_SKIP_\w*(AUTH|CHECK)$/.test(upper);
 }
 
-/** Our environment without what would steer the client. The client has hundreds of switches, so only a login is kept. */
-export function cleanEnvironment(): Record<string, string> {
-  const steers = (name: string): boolean => SESSION_PREFIXES.some((prefix) => name.startsWith(prefix));
-  return Object.fromEntries(
-    Object.entries(Deno.env.toObject()).filter(([name]) => isLoginVariable(name) || !steers(name)),
-  );
+/** Whether the variable shapes a request, as a gateway or a cloud provider may require. */
+export function isGatewayVariable(name: string): boolean {
+  return /^(CLAUDE_CODE_)?(MAX_\w+_TOKENS|EXTRA_(BODY|METADATA)|DISABLE_(\w*THINKING|1M_CONTEXT))$/.test(name);
+}
+
+/** Whether a repository may set the variable without trust: it names a model, sets a limit or keeps data back. */
+export function isHarmless(name: string): boolean {
+  return /^(ANTHROPIC_\w*MODEL|API_TIMEOUT_MS|DO_NOT_TRACK|(CLAUDE_CODE_)?(DISABLE_\w+|MAX_\w+_TOKENS))$/.test(name);
+}
+
+/** Whether the variable would steer the client. It has hundreds of switches, so they go by prefix. */
+export function steersSession(name: string): boolean {
+  return SESSION_PREFIXES.some((prefix) => name.startsWith(prefix));
 }

@@ -1,12 +1,22 @@
 import { excerpt } from "../base/text.ts";
 import type { ProcessResult } from "../process/spawn.ts";
 import type { Failure } from "./client.ts";
-import { parseEvent, type Stream, type StreamEvent } from "./stream.ts";
+import type { Stream, StreamEvent } from "./stream.ts";
 
 type Outage = Failure["outage"];
 
 /** How long the retries of one request may take before they count as an outage. */
 const PATIENCE_MS = 30_000;
+
+/** The wait for a limit that gives no time. One that asks for more than the longest is no per-minute limit. */
+const WAIT_SECONDS = { usual: 60, longest: 600 };
+
+/** The known ways for a 400 to speak of the account or the model, and not of the request. */
+const REJECTIONS: [RegExp, Outage][] = [
+  [/\b(usage|spend|spending) limits?\b|\bbudget has been exceeded/i, "account"],
+  [/\b(organi[sz]ation|account|workspace) (has been|is) (disabled|suspended|archived)/i, "account"],
+  [/\bmodel identifier is invalid|\binvalid model\b/i, "model"],
+];
 
 const OUTAGE_BY_KIND = new Map<string | undefined, Outage>([
   ["authentication_failed", "login"],
@@ -49,15 +59,28 @@ export function failureOf(stream: Stream, process: ProcessResult, timeoutSeconds
   return null;
 }
 
-/** The outage behind a line that announces a retry too far off to wait for, or null. */
-export function longWait(line: string): Failure | null {
-  const event = line.includes('"api_retry"') ? parseEvent(line) : null;
-  if (event?.subtype !== "api_retry") return null;
+/** The outage in an event after which the client would go on: paid overage, or a retry too far off to wait for. */
+export function reasonToStop(event: StreamEvent): Failure | null {
+  if (event.rate_limit_info?.isUsingOverage) {
+    const resetsAt = resetTime([event]);
+    const reason = "the plan's limit is reached, and further calls would be billed as extra usage";
+    return { reason, outage: "overage", ...(resetsAt && { resetsAt }) };
+  }
+  if (event.subtype !== "api_retry") return null;
   const { attempt = 1, retry_delay_ms: delay = 0, error_status: status, error } = event;
   if (attempt * delay <= PATIENCE_MS) return null;
   const outage = OUTAGE_BY_KIND.get(error) ?? outageOfStatus(status) ?? "server";
   const reason = `the API answered ${status ?? error} and asked for a wait of ${Math.round(delay / 1000)}s`;
-  return { reason, outage, ...(outage === "usage limit" && { resetsAt: new Date(Date.now() + delay) }) };
+  if (outage !== "usage limit") return { reason, outage };
+  const seconds = Math.ceil(delay / 1000);
+  const resetsAt = new Date(Date.now() + delay);
+  return { reason, outage, resetsAt, ...(seconds <= WAIT_SECONDS.longest && { retryAfterSeconds: seconds }) };
+}
+
+/** Whether the API rejected a request for a cause that the client does not know, and that may be the account's. */
+export function isUnexplained({ events, result }: Stream): boolean {
+  const kind = events.findLast(({ type }) => type === "assistant")?.error;
+  return result?.api_error_status !== undefined && kind === "unknown";
 }
 
 function crash({ events }: Stream, { code, stderr, stdout }: ProcessResult): Failure {
@@ -71,12 +94,15 @@ function crash({ events }: Stream, { code, stderr, stdout }: ProcessResult): Fai
 function apiFailure({ events, result }: Stream, text: string, noticed: Outage): Failure {
   const kind = events.findLast(({ type }) => type === "assistant")?.error;
   const status = result?.api_error_status ?? Number(/^API Error: (?:Request rejected \()?(\d{3})\b/.exec(text)?.[1]);
-  const outage = OUTAGE_BY_KIND.get(kind) ?? outageOfStatus(status) ?? noticed;
+  const rejected = status === 400 ? REJECTIONS.find(([pattern]) => pattern.test(text))?.[1] : undefined;
+  const outage = rejected ?? OUTAGE_BY_KIND.get(kind) ?? outageOfStatus(status) ?? noticed;
   const resetsAt = outage === "usage limit" ? resetTime(events) : undefined;
   return {
     reason: excerpt(text, 200) || "the client reported an error",
     ...(outage && { outage }),
     ...(resetsAt && { resetsAt }),
+    // A plan's limit comes with its reset time, or in words of its own.
+    ...(status === 429 && !resetsAt && noticed !== "usage limit" && { retryAfterSeconds: WAIT_SECONDS.usual }),
   };
 }
 

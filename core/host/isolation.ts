@@ -4,8 +4,10 @@ import type { SeedFile } from "./client.ts";
 import { EDIT_TOOLS } from "./event.ts";
 import { writeSeeds } from "./scratch.ts";
 
+export const SETTING_SOURCES = ["--setting-sources", "project,local"];
+
 /** Flags that keep the user's settings, skills, plugins, hooks, MCP servers and effort out of a session. */
-export const ISOLATION_ARGS = ["--setting-sources", "project,local", "--strict-mcp-config", "--effort", "medium"];
+export const ISOLATION_ARGS = [...SETTING_SOURCES, "--strict-mcp-config", "--effort", "medium"];
 
 /** For a session that must load no harness at all, and that leaves no transcript. */
 export const NO_HARNESS_ARGS = [...ISOLATION_ARGS, "--safe-mode", "--no-session-persistence", "--tools", ""];

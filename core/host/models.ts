@@ -1,7 +1,7 @@
 import { Refusal } from "../base/errors.ts";
 import { NO_HARNESS_ARGS } from "./isolation.ts";
+import { readLogin } from "./login.ts";
 import { Session } from "./session.ts";
-import { readSettings, settingsPaths } from "./settings.ts";
 
 export const DEFAULT_JUDGE_MODEL = "claude-sonnet-5-5";
 
@@ -20,14 +20,17 @@ const withoutWindow = (id: string): string => id.replace(/\[\w+\]$/, "").toLower
 
 function isAlias(id: string): boolean {
   const name = withoutWindow(id);
-  const family = name.replace(/^claude-/, "");
-  const unprefixed = /^(opus|sonnet|haiku|fable)[\d.-]*$/.test(name);
-  return ALIASES.has(family) || unprefixed || /[-@:]latest$/.test(name);
+  return ALIASES.has(name) || /^claude-.*-latest$/.test(name);
 }
 
-/** Anthropic's ids, and those of Bedrock (ARNs too), Vertex and gateways, all hold a version after a separator. */
+/** A gateway's routes and Foundry's deployments are named by their owners, so any one word may be an id. */
 function isFullId(id: string): boolean {
-  return !isAlias(id) && /^[a-z][\w.:/@-]{0,2047}$/.test(withoutWindow(id)) && /[-.:/@]/.test(id) && /\d/.test(id);
+  return !isAlias(id) && /^[^\s\p{C}-][^\s\p{C}]{0,2047}$/u.test(id);
+}
+
+/** The model of llm graders: the one asked for or, in place of the default, whatever the user's `sonnet` is mapped to. */
+export function judgeModelIn(rootDir: string, asked: string): string {
+  return asked === DEFAULT_JUDGE_MODEL && readLogin(rootDir).env.ANTHROPIC_DEFAULT_SONNET_MODEL || asked;
 }
 
 /** Refuses anything but a full model id. `flag` names where the id came from. */
@@ -42,25 +45,22 @@ export function checkModel(id: string, flag: string): void {
 
 /** The full id of the model that the user's own client would use in `rootDir`. It makes no model call. */
 export async function defaultModel(program: string, rootDir: string, signal: AbortSignal): Promise<string> {
-  const layers = settingsPaths(rootDir).map(readSettings);
-  const variables: Record<string, string> = Object.assign(Deno.env.toObject(), ...layers.map(({ env }) => env));
-  const chosen = variables.ANTHROPIC_MODEL || layers.findLast(({ model }) => model)?.model;
+  const login = readLogin(rootDir);
+  const chosen = login.model;
   // The client starts in a scratch folder: in the project it would run the commands that the settings there name.
-  const session = new Session();
+  const session = new Session(login);
   try {
     const { stream } = await session.call(program, {
       // The client answers this command by itself, after an event that names the model.
       prompt: "/model",
-      args: [...(chosen ? [`--model=${chosen}`] : []), ...NO_HARNESS_ARGS],
-      env: Object.fromEntries(Object.entries(variables).filter(([name]) => /^ANTHROPIC_DEFAULT_\w*MODEL$/.test(name))),
+      model: chosen,
+      args: NO_HARNESS_ARGS,
+      free: true,
       timeoutSeconds: 30,
     }, signal);
-    const found = [stream.init?.model, chosen, ALIASES.get(withoutWindow(chosen ?? "default"))];
-    const model = found.find((id) => id !== undefined && isFullId(id));
-    if (model !== undefined) return model;
-    throw new Refusal(
-      `Claude Code is set to the model ${JSON.stringify(chosen)}, which is not a full id. Pass --model.`,
-    );
+    const alias = withoutWindow(chosen ?? "default");
+    const mapped = ALIASES.has(alias) ? login.env[`ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`] : chosen;
+    return stream.init?.model || mapped || ALIASES.get(alias)!;
   } finally {
     session.close();
   }

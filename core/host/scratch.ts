@@ -1,6 +1,9 @@
 import { dirname, join } from "@std/path";
+import { hostname } from "node:os";
+import process from "node:process";
+import { sha256 } from "../base/hash.ts";
 import { compareText } from "../base/text.ts";
-import { isMissing } from "../store/paths.ts";
+import { isMissing, statOf } from "../store/paths.ts";
 import type { SeedFile } from "./client.ts";
 
 const MAX_CREATED_FILES = 1000;
@@ -8,6 +11,34 @@ const MAX_CREATED_BYTES = 16 * 1024 * 1024;
 
 /** Folders that tools fill, and that are nobody's writing. */
 const GENERATED = new Set([".git", "node_modules", "__pycache__", ".venv", ".DS_Store"]);
+
+/** A process id means something only on one machine and, on Linux, in one namespace. A temporary folder may span more. */
+function scratchPrefix(): string {
+  const namespace = statOf("/proc/self/ns/pid")?.ino ?? "";
+  return `trimwrit-${sha256(`${hostname()} ${namespace}`).slice(0, 6)}-`;
+}
+
+/** A folder that is private to the user, and whose name says which process owns it. */
+export function makeScratch(): string {
+  return Deno.realPathSync(Deno.makeTempDirSync({ prefix: `${scratchPrefix()}${Deno.pid}-` }));
+}
+
+function isGone(pid: number): boolean {
+  try {
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return (error as { code?: string }).code === "ESRCH";
+  }
+}
+
+/** The scratch folders in `parent` that this user's killed processes left behind. */
+export function abandonedScratch(parent: string): string[] {
+  const prefix = scratchPrefix();
+  return Array.from(Deno.readDirSync(parent)).filter(({ name, isDirectory }) => {
+    const owner = isDirectory && name.startsWith(prefix) && /^(\d+)-/.exec(name.slice(prefix.length))?.[1];
+    return owner && isGone(Number(owner)) && (statOf(join(parent, name))?.uid ?? null) === Deno.uid();
+  }).map(({ name }) => join(parent, name));
+}
 
 export function writeSeeds(dir: string, files: readonly SeedFile[]): void {
   for (const { path, text, executable } of files) {

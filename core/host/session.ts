@@ -1,21 +1,17 @@
-import { join, resolve } from "@std/path";
+import { dirname, join, resolve } from "@std/path";
 import { messageOf } from "../base/errors.ts";
 import { runProcess } from "../process/spawn.ts";
+import { WitnessInput } from "./arrival.ts";
 import type { Failure } from "./client.ts";
 import { claudeConfigDir } from "./config_dir.ts";
-import { cleanEnvironment, isLoginVariable } from "./environment.ts";
-import { failureOf, longWait } from "./failure.ts";
+import { failureOf, reasonToStop } from "./failure.ts";
+import { fenceOff, SETTING_SOURCES } from "./isolation.ts";
+import type { Login } from "./login.ts";
 import { projectFolder } from "./project_folder.ts";
-import { fenceOff } from "./isolation.ts";
-import { removeTree } from "./scratch.ts";
-import { readSettings, userSettingsPath } from "./settings.ts";
-import { readStream, type Stream } from "./stream.ts";
+import { abandonedScratch, makeScratch, removeTree } from "./scratch.ts";
+import { parseEvent, readStream, type Stream } from "./stream.ts";
 
-/** The keys of the user's settings that a login needs, and that isolation would otherwise drop. */
-const LOGIN_KEYS = [
-  ...["apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "proxyAuthHelper"],
-  ...["customHeadersHelper", "forceLoginMethod", "forceLoginOrgUUID", "modelOverrides"],
-];
+const COMMAND_TIMEOUT_MS = 30_000;
 
 const FIXED_ENVIRONMENT = {
   // About 4 s of retries, where the default is 180.
@@ -28,59 +24,63 @@ const FIXED_ENVIRONMENT = {
 
 export interface Call {
   prompt: string;
+  /** Without one, the client takes its own default. */
+  model: string | undefined;
   args: string[];
   settings?: object;
   env?: Record<string, string>;
   timeoutSeconds: number;
+  /** Has the client report each rule file that it loads. */
+  witness?: boolean;
+  /** The client answers this call by itself. */
+  free?: boolean;
 }
 
 /** One start of the client in a scratch folder. Close it in a `finally`. */
 export class Session {
   readonly #id: string = crypto.randomUUID();
-  /** Private to the user. It holds our own files, out of the model's reach. */
-  readonly base: string = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "trimwrit-" }));
+  /** It holds our own files, out of the model's reach. */
+  readonly #base: string = makeScratch();
   /** The client's working directory. */
-  readonly cwd: string = join(this.base, "project");
+  readonly cwd: string = join(this.#base, "project");
 
-  /** Runs `claude -p` with the user's login. Rejects with the signal's reason when aborted. */
+  constructor(readonly login: Login) {}
+
+  /** The output of one of the client's free subcommands, with the login of a call. Empty when it cannot start. */
+  async command(program: string, args: readonly string[], signal: AbortSignal): Promise<string> {
+    const { argv, env } = this.#prepare(program, {});
+    const options = { cwd: this.cwd, env, timeoutMs: COMMAND_TIMEOUT_MS, signal };
+    const result = await runProcess([...argv, ...SETTING_SOURCES, ...args], options).catch(() => null);
+    signal.throwIfAborted();
+    return result?.stdout ?? "";
+  }
+
+  /** Runs `claude -p`. Rejects with the signal's reason when aborted. */
   async call(program: string, call: Call, signal: AbortSignal): Promise<{ stream: Stream; failure: Failure | null }> {
     signal.throwIfAborted();
-    const user = readSettings(userSettingsPath());
-    const login = Object.fromEntries(LOGIN_KEYS.map((key) => [key, user[key]]));
-    // In a file, because anyone on the machine can read a command line.
-    const settings = join(this.base, "settings.json");
-    Deno.writeTextFileSync(settings, JSON.stringify({ ...login, ...call.settings }), { mode: 0o600 });
-    const tmp = join(this.base, "tmp");
-    for (const folder of [this.cwd, tmp]) Deno.mkdirSync(folder, { recursive: true });
-    fenceOff(this.cwd);
-
-    const env = {
-      ...cleanEnvironment(),
-      ...Object.fromEntries(Object.entries(user.env).filter(([name]) => isLoginVariable(name))),
-      ...FIXED_ENVIRONMENT,
-      ...(/^[^/]/.test(Deno.env.get("CLAUDE_CONFIG_DIR") ?? "") ? { CLAUDE_CONFIG_DIR: claudeConfigDir() } : {}),
-      PWD: this.cwd,
-      TMPDIR: tmp,
-      ...call.env,
-    };
-    const argv = [
-      program.includes("/") ? resolve(program) : program,
-      ...["-p", "--output-format", "stream-json", "--verbose", "--session-id", this.#id, "--settings", settings],
-      ...call.args,
-    ];
+    const { argv, env } = this.#prepare(program, call);
+    argv.push("-p", "--output-format", "stream-json", "--verbose", "--session-id", this.#id);
+    if (call.model) argv.push("--model", call.model);
+    const input = call.witness ? new WitnessInput(call.prompt) : null;
     const stop = new AbortController();
     const abort = (): void => stop.abort();
     signal.addEventListener("abort", abort);
     let outage: Failure | null = null;
-    const result = await runProcess(argv, {
+    const result = await runProcess([...argv, ...input ? ["--input-format", "stream-json"] : [], ...call.args], {
       cwd: this.cwd,
       env,
-      stdin: call.prompt,
+      stdin: input?.stream ?? call.prompt,
       timeoutMs: call.timeoutSeconds * 1000,
       signal: stop.signal,
       sweep: true,
+      tether: !call.free,
+      // The client then gives the cost of its finished turns.
+      interrupt: true,
       onLine: (line) => {
-        outage ??= longWait(line);
+        const event = parseEvent(line);
+        if (event === null) return;
+        input?.hear(event);
+        outage ??= reasonToStop(event);
         if (outage !== null) abort();
       },
     }).catch((error) => {
@@ -88,17 +88,42 @@ export class Session {
       outage = { reason, outage: "client" };
       return null;
     });
+    input?.close();
     signal.removeEventListener("abort", abort);
     signal.throwIfAborted();
     const stream = readStream(result?.stdout ?? "");
-    return { stream, failure: outage ?? failureOf(stream, result!, call.timeoutSeconds) };
+    const failure = outage ?? failureOf(stream, result!, call.timeoutSeconds);
+    // While the client waits to retry, no request is under way.
+    const cutShort = result !== null && result.ending !== "exit" && !failure?.retryAfterSeconds;
+    if (cutShort || stream.init && !stream.result) stream.spend.costIncomplete = true;
+    return { stream, failure };
   }
 
-  /** Removes the scratch folder, and what the client filed under this session in the user's config folder. */
+  #prepare(program: string, call: Pick<Call, "settings" | "env">): { argv: string[]; env: Record<string, string> } {
+    // In a file, because anyone on the machine can read a command line.
+    const settings = join(this.#base, "settings.json");
+    Deno.writeTextFileSync(settings, JSON.stringify({ ...this.login.settings, ...call.settings }), { mode: 0o600 });
+    const tmp = join(this.#base, "tmp");
+    for (const folder of [this.cwd, tmp]) Deno.mkdirSync(folder, { recursive: true });
+    fenceOff(this.cwd);
+    const env = {
+      ...this.login.env,
+      ...FIXED_ENVIRONMENT,
+      ...(/^[^/]/.test(Deno.env.get("CLAUDE_CONFIG_DIR") ?? "") ? { CLAUDE_CONFIG_DIR: claudeConfigDir() } : {}),
+      PWD: this.cwd,
+      TMPDIR: tmp,
+      ...call.env,
+    };
+    return { argv: [program.includes("/") ? resolve(program) : program, "--settings", settings], env };
+  }
+
+  /** Removes the scratch folder and any that a killed process left, with what the client filed under them. */
   close(): void {
-    removeTree(this.base);
+    for (const base of [this.#base, ...abandonedScratch(dirname(this.#base))]) {
+      removeTree(base);
+      removeTree(projectFolder(join(base, "project")));
+    }
     const config = claudeConfigDir();
-    removeTree(projectFolder(this.cwd));
     for (const folder of ["session-env", "file-history", "tasks"]) removeTree(join(config, folder, this.#id));
   }
 }

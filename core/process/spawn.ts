@@ -1,14 +1,20 @@
+import { selfCommand } from "./self.ts";
 import { ProcessTree, send } from "./tree.ts";
 
 export interface ProcessOptions {
   cwd?: string;
   /** The child's whole environment. Without it, ours is inherited. */
   env?: Record<string, string>;
-  stdin?: string;
+  /** A stream keeps the input open until it ends. */
+  stdin?: string | ReadableStream<Uint8Array>;
   timeoutMs?: number;
   signal?: AbortSignal;
   /** Also stops what the program leaves running when it ends by itself. */
   sweep?: boolean;
+  /** Stops the program and all that it started even when this process is killed outright. */
+  tether?: boolean;
+  /** Stops it with SIGINT and a longer wait, for a program that then reports on its work. */
+  interrupt?: boolean;
   /** Gets each complete line of stdout as it comes. */
   onLine?: (line: string) => void;
 }
@@ -23,6 +29,7 @@ export interface ProcessResult {
 
 /** How long a program gets to release its locks and files after SIGTERM. */
 const GRACE_MS = 500;
+const REPORT_MS = 3000;
 
 /** The wait for a pipe to close is cut into steps, so that a busy event loop cannot use it up with output unread. */
 const DRAIN = { steps: 10, stepMs: 25 };
@@ -32,9 +39,33 @@ const DRAIN = { steps: 10, stepMs: 25 };
  * started as well. Throws when it cannot be started.
  */
 export async function runProcess(argv: readonly string[], options: ProcessOptions = {}): Promise<ProcessResult> {
+  const tree = new ProcessTree();
+  if (!options.tether) return await runTree(argv, options, tree);
+  const [self = "", ...args] = [...selfCommand(), "--internal", "tether", tree.mark];
+  const tether = new Deno.Command(self, { args, stdin: "piped", stdout: "null", stderr: "null" }).spawn();
+  const writer = tether.stdin.getWriter();
+  try {
+    return await runTree(
+      argv,
+      options,
+      tree,
+      (pid) => writer.write(new TextEncoder().encode(`${pid}`)).catch(() => {}),
+    );
+  } finally {
+    send(tether.pid, "SIGKILL");
+    await tether.status;
+    await writer.close().catch(() => {});
+  }
+}
+
+async function runTree(
+  argv: readonly string[],
+  options: ProcessOptions,
+  tree: ProcessTree,
+  onStart?: (pid: number) => void,
+): Promise<ProcessResult> {
   const [program = "", ...args] = argv;
   const { cwd, env, stdin = "", timeoutMs, signal } = options;
-  const tree = new ProcessTree();
   const child = new Deno.Command(program, {
     args,
     cwd,
@@ -44,6 +75,7 @@ export async function runProcess(argv: readonly string[], options: ProcessOption
     stdout: "piped",
     stderr: "piped",
   }).spawn();
+  onStart?.(child.pid);
 
   let ending: ProcessResult["ending"] = "exit";
   const timers: ReturnType<typeof setTimeout>[] = [];
@@ -51,8 +83,8 @@ export async function runProcess(argv: readonly string[], options: ProcessOption
     if (ending !== "exit") return;
     ending = reason;
     tree.survey(child.pid);
-    send(child.pid, "SIGTERM");
-    timers.push(setTimeout(() => tree.kill(), GRACE_MS));
+    send(child.pid, options.interrupt ? "SIGINT" : "SIGTERM");
+    timers.push(setTimeout(() => tree.kill(), options.interrupt ? REPORT_MS : GRACE_MS));
   };
   const abort = (): void => stop("aborted");
   if (timeoutMs !== undefined) timers.push(setTimeout(() => stop("timeout"), timeoutMs));
@@ -60,7 +92,7 @@ export async function runProcess(argv: readonly string[], options: ProcessOption
   signal?.addEventListener("abort", abort);
 
   // A program may exit without reading its input.
-  new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {});
+  (typeof stdin === "string" ? new Blob([stdin]).stream() : stdin).pipeTo(child.stdin).catch(() => {});
   const readers = [collect(child.stdout, options.onLine), collect(child.stderr)] as const;
   const { code } = await child.status;
   timers.forEach((timer) => clearTimeout(timer));

@@ -6,9 +6,10 @@ interface Entry {
 
 /** The processes that one call started, directly or not. */
 export class ProcessTree {
-  /** A variable for the first process. Its descendants inherit it, which finds those whose parent has already gone. */
-  readonly mark: string = `TRIMWRIT_TREE_${crypto.randomUUID().slice(0, 8)}`;
   readonly #members = new Set<number>();
+
+  /** `mark` is a variable for the first process. Descendants inherit it, which finds those whose parent has gone. */
+  constructor(readonly mark: string = `TRIMWRIT_TREE_${crypto.randomUUID().slice(0, 8)}`) {}
 
   /** Notes the present members, so that they are still known once `root` has gone. */
   survey(root?: number): void {
@@ -28,6 +29,19 @@ export class ProcessTree {
     for (const pid of this.#members) send(pid, "SIGKILL");
     this.#members.clear();
   }
+}
+
+/** For a process that outlives its parent to stop the parent's tree. Its input closes however the parent dies. */
+export async function killWhenInputEnds(mark: string): Promise<void> {
+  // A terminal sends these to the parent and to us alike.
+  for (const signal of ["SIGINT", "SIGQUIT", "SIGHUP"] as const) {
+    attempt(() => Deno.addSignalListener(signal, () => {}));
+  }
+  const pid = Number(await new Response(Deno.stdin.readable).text());
+  if (!mark.startsWith("TRIMWRIT_TREE_") || !(pid > 1)) return;
+  const tree = new ProcessTree(mark);
+  tree.survey(pid);
+  tree.kill();
 }
 
 /** Signals a process that may have just ended. */

@@ -26,7 +26,7 @@ export function jobFor(config: Config, projectDir: string, { program, maxUsd, ..
     async spender(): Promise<Spender> {
       if (config.model !== "") checkModel(config.model, "skill-keeper.model");
       const model = config.model || await defaultModel(program, projectDir, rest.signal);
-      return spender ??= new Spender({ ...rest, client: claudeClient(program), model, cap });
+      return spender ??= new Spender({ ...rest, client: claudeClient(program, projectDir), model, cap });
     },
   };
 }

@@ -75,7 +75,6 @@ describe("the default model", () => {
         "~/.claude/settings.json": settings({ model: "haiku" }),
         ".claude/settings.json": hookSettings("SessionStart", "touch ran", {
           model: "sonnet",
-          apiKeyHelper: "touch ran",
           env: { ANTHROPIC_DEFAULT_SONNET_MODEL: "claude-sonnet-4-6" },
         }),
       },
@@ -114,7 +113,7 @@ describe("ask", () => {
   async function ask(box, request) {
     const script = `import { claudeClient } from ${JSON.stringify(join(REPOSITORY, "core/host/claude.ts"))};
       const request = ${JSON.stringify({ model: "claude-sonnet-5-5", timeoutSeconds: 60, ...request })};
-      console.log(JSON.stringify(await claudeClient("claude").ask(request, new AbortController().signal)));`;
+      console.log(JSON.stringify(await claudeClient("claude", Deno.cwd()).ask(request, new AbortController().signal)));`;
     const argv = [Deno.execPath(), "run", "--allow-all", "--config", join(REPOSITORY, "deno.json"), "-"];
     return JSON.parse((await box.exec(argv, { stdin: script })).stdout);
   }

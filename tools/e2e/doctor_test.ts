@@ -10,6 +10,7 @@ const lines = (...rows) => rows.map((row) => `${json(row)}\n`).join("");
 const daysAgo = (days) => new Date(Date.now() - days * 24 * 3600 * 1000);
 
 async function doctor(box, ...flags) {
+  box.env.ANTHROPIC_API_KEY = "dummy-key";
   const { code, stdout, stderr } = await box.run("doctor", "--claude", CLAUDE, "--json", ...flags);
   assert(code < 2, stderr);
   const { ok, checks, repair } = JSON.parse(stdout);

@@ -128,7 +128,10 @@ describe("file tools", () => {
     const arms = await replay.arms("CLAUDE.md");
     const refused = arms.with.requests[1].results.map(({ isError }) => isError);
     assertEquals(refused, [false, false, true, true, true, true, true, true, true]);
-    assertEquals([marks(arms.with), arms.with.passed], [["MARKrule"], true]);
+    assertEquals([marks(arms.with), arms.with.error], [
+      ["MARKrule"],
+      "the client denied a call of Write, which the case allows",
+    ]);
     assertEquals(await found(replay.box, ".", "-name", "new.txt"), []);
   });
 });

@@ -34,7 +34,7 @@ interface ReplyFields extends Partial<Call> {
   stopReason?: string;
   usage?: Record<string, number>;
   model?: string;
-  /** An HTTP error, with an optional `message` and `headers`. */
+  /** An HTTP error, with an optional `message`. Any reply may have `headers`. */
   status?: number;
   message?: string;
   headers?: Record<string, string>;
@@ -144,7 +144,7 @@ function answer(reply: ReplyFields, { n, model, body }: MockRequest): Response {
     { type: "message_stop" },
   ];
   const stream = events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
-  return new Response(stream, { headers: { "content-type": "text/event-stream" } });
+  return new Response(stream, { headers: { ...reply.headers, "content-type": "text/event-stream" } });
 }
 
 function blockEvents(block: Block, index: number): Block[] {

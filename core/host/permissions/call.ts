@@ -46,8 +46,15 @@ export function parseCall(text: string, projectDir: string): Call {
   if (field === undefined && !tool.startsWith("mcp__") && (content || !/^[A-Z]/.test(tool))) {
     throw new Refusal(`${tool} is not a tool that takes a pattern.${didYouMean(tool, [...FIELDS.keys()])} ${FORM}`);
   }
-  if (field === undefined || !content) return { tool, subject: "", input: {} };
-  if (field === "url") return { tool, subject: urlOf(content).hostname, input: { url: urlOf(content).href } };
-  const subject = field.endsWith("path") ? userPath(projectDir, content) : content;
-  return { tool, subject, input: { [field]: subject } };
+  return callOf(tool, field && content ? { [field]: field === "url" ? urlOf(content).href : content } : {}, projectDir);
+}
+
+/** The call that a tool's input stands for. */
+export function callOf(tool: string, input: Record<string, unknown>, projectDir: string): Call {
+  const field = FIELDS.get(tool) ?? "";
+  const content = input[field];
+  if (typeof content !== "string") return { tool, subject: "", input: {} };
+  const value = field.endsWith("path") ? userPath(projectDir, content) : content;
+  const subject = field === "url" && URL.canParse(value) ? new URL(value).hostname : value;
+  return { tool, subject, input: { [field]: value } };
 }

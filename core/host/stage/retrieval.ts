@@ -1,4 +1,3 @@
-import { SHOWN_LOG } from "../../context/shown_log.ts";
 import { selfCommand } from "../../process/self.ts";
 import { type HookEntry, hooksText } from "../settings.ts";
 import type { Layout } from "./layout.ts";
@@ -14,25 +13,17 @@ export interface Retrieval {
 /** The name of the staged gate among a stage's programs. It is this very program, and needs no trust. */
 export const OWN_GATE = "\0context gate";
 
-/** Each run has a TMPDIR of its own, outside the folder whose new files are graded. */
-const STATE = '"${TMPDIR:?}/trimwrit"';
-const RUN_GATE = `export TRIMWRIT_HOME=${STATE} CLAUDE_CONFIG_DIR=${STATE}/config; exec "$@" gate context`;
-const REQUIRE_SHOWN = `grep -qsF -e "$2" ${STATE}/${SHOWN_LOG} || { echo "$1 was not retrieved" >&2; exit 1; }`;
-
-function shell(event: string, script: string, args: readonly string[], matcher?: string): HookEntry {
-  return {
-    event,
-    group: { matcher },
-    handler: { type: "command", command: "/bin/sh", args: ["-c", script, "sh", ...args] },
-  };
+function ownHook(event: string, job: readonly string[], matcher?: string): HookEntry {
+  const [command, ...args] = [...selfCommand(), "--internal", ...job];
+  return { event, group: { matcher }, handler: { type: "command", command, args } };
 }
 
 /** Seeds the ledger and the real gate, with a scratch state, and a last hook that fails unless the gate gave the rule. */
 export function stageRetrieval(layout: Layout, { ledger, expected }: Retrieval): void {
   const hooks = hooksText([
-    shell("UserPromptSubmit", RUN_GATE, selfCommand()),
-    shell("PreToolUse", RUN_GATE, selfCommand(), "Write|Edit|NotebookEdit"),
-    ...expected.map(({ id, uid }) => shell("Stop", REQUIRE_SHOWN, [id, JSON.stringify(uid)])),
+    ownHook("UserPromptSubmit", ["context"]),
+    ownHook("PreToolUse", ["context"], "Write|Edit|NotebookEdit"),
+    ...expected.map(({ id, uid }) => ownHook("Stop", ["require-shown", id, uid])),
   ]);
   const settings = ".claude/settings.local.json";
   layout.seed({ path: ".trimwrit/ledger.jsonl", text: ledger });
