@@ -1,10 +1,7 @@
 import { join } from "@std/path";
 import { excerpt } from "../base/text.ts";
 import type { Arrival } from "./client.ts";
-import type { Stream, StreamEvent } from "./stream.ts";
-
-/** A program that reads to the end of its input before it prints is no client, and must not wait for ever. */
-const SILENCE_MS = 30_000;
+import type { Stream } from "./stream.ts";
 
 /** What one run showed. */
 interface Witness {
@@ -14,47 +11,20 @@ interface Witness {
 }
 
 /**
- * The client's input in `stream-json`: the prompt, after a request to be called back for each rule file that loads. A
- * callback needs no process, runs where hooks are switched off, and says nothing to the model.
+ * The client's input in `stream-json`: a request for the rule files in its context, then the prompt. The client answers
+ * that by itself, with no hook or process, and says nothing to the model. A callback would race with the loading.
  */
-export class WitnessInput {
-  #input: ReadableStreamDefaultController<Uint8Array> | null = null;
-  readonly #silence = setTimeout(() => this.close(), SILENCE_MS);
-  readonly stream: ReadableStream<Uint8Array> = new ReadableStream({
-    start: (controller) => void (this.#input = controller),
-    cancel: () => void (this.#input = null),
-  });
-
-  constructor(prompt: string) {
-    const hooks = { InstructionsLoaded: [{ hookCallbackIds: ["loaded"] }] };
-    this.#send({ type: "control_request", request_id: "witness", request: { subtype: "initialize", hooks } });
-    this.#send({ type: "user", message: { role: "user", content: prompt } });
-  }
-
-  hear({ type, request_id, request }: StreamEvent): void {
-    clearTimeout(this.#silence);
-    if (type === "result") this.close();
-    if (type !== "control_request") return;
-    const response = request?.subtype === "hook_callback"
-      ? { subtype: "success", response: {} }
-      : { subtype: "error", error: "nobody is here to answer" };
-    this.#send({ type: "control_response", response: { ...response, request_id } });
-  }
-
-  close(): void {
-    clearTimeout(this.#silence);
-    this.#input?.close();
-    this.#input = null;
-  }
-
-  #send(message: object): void {
-    this.#input?.enqueue(new TextEncoder().encode(`${JSON.stringify(message)}\n`));
-  }
+export function witnessInput(prompt: string): string {
+  return [
+    { type: "control_request", request_id: "witness", request: { subtype: "get_context_usage", detail: "summary" } },
+    { type: "user", message: { role: "user", content: prompt } },
+  ].map((message) => `${JSON.stringify(message)}\n`).join("");
 }
 
 /** Why a run says nothing about its rule, or null when everything expected reached the model. */
 export function missedArrival(arrivals: readonly Arrival[], witness: Witness): string | null {
-  const loaded = new Set(witness.stream.events.map(({ request }) => request?.input?.file_path?.normalize()));
+  const files = witness.stream.events.flatMap(({ response }) => response?.response.memoryFiles ?? []);
+  const loaded = new Set(files.map(({ path }) => path.normalize()));
   for (const arrival of arrivals) {
     const cause = arrival.kind === "skill"
       ? missedSkill(arrival, witness)

@@ -109,7 +109,11 @@ function questionCall(
     // A question quotes other people's text, in which `/name` must not run a command, nor `@path` read a file.
     prompt: prompt.startsWith("/") ? ` ${prompt}` : prompt,
     env: { CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" },
-    args: [...(schema ? ["--json-schema", JSON.stringify(schema)] : []), ...(maxUsd ? ["--max-budget-usd", `${maxUsd}`] : []), ...NO_HARNESS_ARGS],
+    args: [
+      ...(schema ? ["--json-schema", JSON.stringify(schema)] : []),
+      ...(maxUsd ? ["--max-budget-usd", `${maxUsd}`] : []),
+      ...NO_HARNESS_ARGS,
+    ],
     model,
     timeoutSeconds,
   };

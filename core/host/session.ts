@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from "@std/path";
 import { messageOf } from "../base/errors.ts";
 import { runProcess } from "../process/spawn.ts";
-import { WitnessInput } from "./arrival.ts";
+import { witnessInput } from "./arrival.ts";
 import type { Failure } from "./client.ts";
 import { claudeConfigDir } from "./config_dir.ts";
 import { failureOf, reasonToStop } from "./failure.ts";
@@ -61,15 +61,15 @@ export class Session {
     const { argv, env } = this.#prepare(program, call);
     argv.push("-p", "--output-format", "stream-json", "--verbose", "--session-id", this.#id);
     if (call.model) argv.push("--model", call.model);
-    const input = call.witness ? new WitnessInput(call.prompt) : null;
+    if (call.witness) argv.push("--input-format", "stream-json");
     const stop = new AbortController();
     const abort = (): void => stop.abort();
     signal.addEventListener("abort", abort);
     let outage: Failure | null = null;
-    const result = await runProcess([...argv, ...input ? ["--input-format", "stream-json"] : [], ...call.args], {
+    const result = await runProcess([...argv, ...call.args], {
       cwd: this.cwd,
       env,
-      stdin: input?.stream ?? call.prompt,
+      stdin: call.witness ? witnessInput(call.prompt) : call.prompt,
       timeoutMs: call.timeoutSeconds * 1000,
       signal: stop.signal,
       sweep: true,
@@ -79,7 +79,6 @@ export class Session {
       onLine: (line) => {
         const event = parseEvent(line);
         if (event === null) return;
-        input?.hear(event);
         outage ??= reasonToStop(event);
         if (outage !== null) abort();
       },
@@ -88,7 +87,6 @@ export class Session {
       outage = { reason, outage: "client" };
       return null;
     });
-    input?.close();
     signal.removeEventListener("abort", abort);
     signal.throwIfAborted();
     const stream = readStream(result?.stdout ?? "");

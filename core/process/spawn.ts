@@ -5,8 +5,7 @@ export interface ProcessOptions {
   cwd?: string;
   /** The child's whole environment. Without it, ours is inherited. */
   env?: Record<string, string>;
-  /** A stream keeps the input open until it ends. */
-  stdin?: string | ReadableStream<Uint8Array>;
+  stdin?: string;
   timeoutMs?: number;
   signal?: AbortSignal;
   /** Also stops what the program leaves running when it ends by itself. */
@@ -92,7 +91,7 @@ async function runTree(
   signal?.addEventListener("abort", abort);
 
   // A program may exit without reading its input.
-  (typeof stdin === "string" ? new Blob([stdin]).stream() : stdin).pipeTo(child.stdin).catch(() => {});
+  new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {});
   const readers = [collect(child.stdout, options.onLine), collect(child.stderr)] as const;
   const { code } = await child.status;
   timers.forEach((timer) => clearTimeout(timer));
