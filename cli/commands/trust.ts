@@ -3,6 +3,7 @@ import { commaList, count } from "../../core/base/text.ts";
 import { loadCases } from "../../core/cases/case.ts";
 import { insideClaudeCode } from "../../core/host/environment.ts";
 import { loginTrustables } from "../../core/host/login.ts";
+import { parseHooks } from "../../core/host/settings.ts";
 import { stageHarness } from "../../core/host/stage.ts";
 import { readRuleFiles } from "../../core/rules/rule_files.ts";
 import type { Root } from "../../core/store/root.ts";
@@ -15,7 +16,10 @@ import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
 
 function trustables(root: Root, targets: string[]): Trustable[] {
-  const files = readRuleFiles(root, targets);
+  // A settings file may hold a login and no hook.
+  const files = readRuleFiles(root, targets).filter(({ path, text }) =>
+    !/settings(\.local)?\.json$/.test(path) || parseHooks(text, path).length > 0
+  );
   // A run seeds all of its targets, or only the one that holds the rule.
   const stages = [files, ...files.map((file) => [file])].map((seeded) => stageHarness(root.dir, seeded));
   return [...loadCases(root).flatMap(caseTrustables), ...stages.flatMap(stageTrustables), ...loginTrustables(root.dir)];

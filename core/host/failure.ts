@@ -14,7 +14,10 @@ const WAIT_SECONDS = { usual: 60, longest: 600 };
 /** The known ways for a 400 to speak of the account or the model, and not of the request. */
 const REJECTIONS: [RegExp, Outage][] = [
   [/\b(usage|spend|spending) limits?\b|\bbudget has been exceeded/i, "account"],
-  [/\b(organi[sz]ation|account|workspace) (has been|is) (disabled|suspended|archived)/i, "account"],
+  [
+    /\b(organi[sz]ation|account|workspace) (has been|is) (disabled|suspended|archived)|\bdisabled organi[sz]ation/i,
+    "account",
+  ],
   [/\bmodel identifier is invalid|\binvalid model\b/i, "model"],
 ];
 

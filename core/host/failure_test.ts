@@ -21,6 +21,12 @@ describe("failureOf", () => {
     [envelope({ result: "Usage: 3%", num_turns: 0 }), {}, /never reached/],
     [envelope({ subtype: "error_during_execution", errors: ["boom"] }), {}, /error_during_execution: boom/],
     [envelope({ result: "Prompt is too long", is_error: true, api_error_status: 400 }), {}, /too long/],
+    [
+      envelope({ result: "Your key belongs to a disabled organization", is_error: true, api_error_status: 400 }),
+      {},
+      /disabled/,
+      "account",
+    ],
     [envelope({ result: " API Error: 400 bad" }), {}, /^API Error: 400/],
     [envelope({ result: "API Error: 503 down" }), {}, /503/, "server"],
     [envelope({ result: "You've hit your weekly limit \u00b7 resets Monday" }), {}, /Monday/, "usage limit"],

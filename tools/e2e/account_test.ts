@@ -90,7 +90,10 @@ describe("a call", () => {
       await using replay = await startReplay({}, reply);
       const { failure } = await evaluate(replay.box, "client.run({ ...request, timeoutSeconds: 60 }, signal)");
       const prompts = new Set(replay.mock.requests.map(({ text }) => text.includes("Go.")));
-      assertEquals([failure.outage, prompts.size, failure.retryAfterSeconds], [outage, calls, wait]);
+      assertEquals([failure.outage, prompts.size], [outage, calls]);
+      // The client adds up to a quarter, at random.
+      const waits = failure.retryAfterSeconds;
+      assert(wait ? waits >= wait && waits <= Math.ceil(wait * 1.25) : waits === undefined, `${waits}`);
     });
   }
 
