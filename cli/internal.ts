@@ -2,7 +2,7 @@
 import { join } from "@std/path";
 import { shownLogPath } from "../core/context/shown_log.ts";
 import { killWhenInputEnds } from "../core/process/tree.ts";
-import { readText } from "../core/store/files.ts";
+import { readText, writeAll } from "../core/store/files.ts";
 import { runHook } from "./hook.ts";
 
 /** Returns the exit code. */
@@ -18,7 +18,7 @@ export async function runInternal([job, first = "", second = ""]: readonly strin
   Deno.env.set("CLAUDE_CONFIG_DIR", join(tmp, "trimwrit", "config"));
   if (job === "context") await runHook(["context"]);
   else if (!readText(shownLogPath())?.includes(JSON.stringify(second))) {
-    console.error(`${first} was not retrieved`);
+    writeAll(Deno.stderr, `${first} was not retrieved\n`);
     return 1;
   }
   return 0;
