@@ -8,6 +8,7 @@ const PACKAGES = 50;
 const FOLDERS = 50;
 const FILES = 20;
 const COMMITS = 200;
+const PLANTED = "name, path, path, path, script";
 
 function range(count: number): number[] {
   return Array.from({ length: count }, (_, index) => index);
@@ -35,7 +36,8 @@ function ruleFile(): string {
       `- Totals of shop ${pack} come from \`sumOrder${pack}x1x1Step3()\` in \`${fileOf(pack, 1, 1)}\`.`
     ),
     `- Taxes are in \`${fileOf(1, 2, 3)}\`.\n- Rates are in \`packages/p2/src/rates.ts\`.`,
-    "- Round with `roundToCents()`.\n\n## Commands\n\n```sh",
+    `- Rounding is done by \`roundToCents()\` in \`${fileOf(3, 1, 1)}\`.`,
+    "\n## Commands\n\n```sh",
     ...range(12).map((task) => `npm run task${task}`),
     "npm run release\n```\n",
   ].join("\n");
@@ -84,8 +86,8 @@ export async function benchLint(): Promise<void> {
   // Exit 1 is what lint gives for findings.
   const lint = { argv: ["sh", "-c", '"$0" lint --json; test $? = 1', program] };
   const findings: { kind: string }[] = JSON.parse((await launch(box, lint)).stdout).findings;
-  const paths = findings.filter(({ kind }) => kind === "missing-path").length;
-  if (paths !== 3) throw new Refusal(`lint found ${paths} of the 3 missing paths.`);
+  const kinds = findings.map(({ kind }) => kind.replace("missing-", "")).sort().join(", ");
+  if (kinds !== PLANTED) throw new Refusal(`lint found ${kinds || "nothing"}, and should find ${PLANTED}.`);
   const [grepMs = 0, lintMs = 0] = await medians(box, [grep, lint], ROUNDS);
   const times = [grepMs, lintMs].map((ms) => `${Math.round(ms)} ms`);
   reportTable(["Files", "Findings", "git grep", "lint", "Ratio", "Peak memory"], [
