@@ -15,6 +15,8 @@ export interface Move extends Lines {
   text: string;
   /** What stands in the place of the lines, such as one line that says when to read them. With LF, or empty. */
   leave: string;
+  /** The passages that `leave` holds, and which therefore do not arrive. */
+  staying?: Lines[];
 }
 
 /** A saving that is the owner's to choose. It fails nothing. */

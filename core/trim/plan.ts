@@ -1,5 +1,5 @@
 // Turns changes into edits of files. It writes nothing.
-import { contains, overlap } from "../lint/finding.ts";
+import { contains, type Lines, overlap } from "../lint/finding.ts";
 import { basename } from "@std/path";
 import { lineKinds, splitFrontMatter } from "../base/markdown.ts";
 import { compareText, plainText } from "../base/text.ts";
@@ -135,17 +135,29 @@ function draw(changes: Plan["changes"], open: Open): { edits: FileEdit[]; stuck:
     const destination = draftOf(edit.to);
     if (destination.file.text === "") destination.lineEnd = draft.lineEnd;
     const texts = split(edit.text).slice(first + 1 - line, last + 2 - line);
-    const cuts: Gone = texts.map((_, at) =>
-      covers.some((cut) => cut.line <= first + at + 1 && first + at < cut.end) ? [n] : undefined
+    const isIn = (ranges: readonly Lines[], at: number): boolean =>
+      ranges.some(({ line, end }) => line <= at + 1 && at < end);
+    /** A text as it arrives, with the fixes of the line that it was. */
+    const carry = (rows: string[], from: (number | undefined)[], without: readonly Lines[]): Line<number>[] => {
+      const cuts: Gone = from.map((at) => at !== undefined && isIn(without, at) ? [n] : undefined);
+      tidy(rows, cuts, new Set());
+      return rows.flatMap((text, row) => {
+        if (cuts[row]) return [];
+        const at = from[row];
+        const arrival = { text, added: [n], swaps: at === undefined ? undefined : draft.lines[at]!.swaps };
+        if (at !== undefined) draft.departures.set(at, arrival);
+        return arrival;
+      });
+    };
+    const { staying = [] } = edit;
+    const sources = texts.map((_, at) => first + at);
+    destination.receive(n, edit.head, carry(texts, sources, [...covers, ...staying]));
+    const waiting = sources.filter((at) => isIn(staying, at) && !isBlank(draft.lines[at]!.text!));
+    const left = split(edit.leave);
+    const origins = left.map((text) =>
+      waiting.length > 0 && chomp(draft.lines[waiting[0]!]!.text!) === text ? waiting.shift() : undefined
     );
-    tidy(texts, cuts, new Set());
-    const moved = [...texts.entries()].filter(([at]) => !cuts[at]).map(([at, text]) => {
-      const arrival = { text, added: [n], swaps: draft.lines[first + at]!.swaps };
-      draft.departures.set(first + at, arrival);
-      return arrival;
-    });
-    destination.receive(n, edit.head, moved);
-    if (edit.leave) draft.left.set(last, split(edit.leave).map((text) => ({ text, added: [n] })));
+    if (edit.leave) draft.left.set(last, carry(left, origins, covers));
   }
   const finished = [...drafts.values()].map((draft) => draft.finish());
   return { edits: finished.map(({ edit }) => edit), stuck: new Set(finished.flatMap(({ stuck }) => stuck)) };

@@ -61,6 +61,32 @@ describe("lint", () => {
     });
   }
 
+  it("moves text to where the real client finds it when it is needed", async () => {
+    const step = "Write the notes from the merged pull requests, tag the commit, and wait until the pipeline is green.";
+    const rule =
+      "- Buttons in `web/` take their colours from the theme, and their spacing from the scale of the design.";
+    using box = new Sandbox({
+      "CLAUDE.md": `# Shop\n\nBe brief.\n\n## Releasing\n\n${step}\n\n${step.replace("notes", "post")}\n\n` +
+        `## Web\n\n${rule}\n${rule.replace("Buttons", "Tables")}\n`,
+      "web/page.ts": "export {};\n",
+    });
+    await box.git("init");
+    await box.ok("trim", "--budget", "0", "--take", "move", "--apply");
+    const calls = [
+      { tool: "Read", input: { file_path: box.path("web/page.ts") } },
+      { tool: "Skill", input: { skill: "releasing-guide" } },
+    ];
+    const sent = [];
+    await using mock = await startMock(({ body }) => {
+      const text = JSON.stringify(body);
+      sent.push(["Use for this job: Releasing", rule, step].map((words) => text.includes(words)));
+      return calls.shift() ?? "Done.";
+    });
+    useMock(box, mock);
+    await box.exec(["claude", "-p", "hello", "--allowedTools", "Read,Skill"]);
+    assertEquals(sent, [[true, false, false], [true, true, false], [true, true, true]]);
+  });
+
   it("quotes no secret, since a finding can end up in a public log", async () => {
     const rule = "Bash(PGPASSWORD=swordfish psql:*)";
     using box = new Sandbox({ ".claude/settings.json": JSON.stringify({ permissions: { allow: [rule, rule] } }) });
@@ -137,7 +163,7 @@ describe("lint", () => {
       found.push(...(await report(box)).findings.map(({ line, kind }) => `${name.split("__")[1]}:${line} ${kind}`));
     }
     const expected = [
-      ...[382, 413, 417].map((line) => `browser-use.md:${line} duplicate`),
+      ...[380, 415].map((line) => `browser-use.md:${line} duplicate`),
       ...[9, 10, 11, 12].map((line) => `ccusage.md:${line} dead-import`),
     ];
     assertEquals(found.sort(), expected.sort());

@@ -1,11 +1,12 @@
 import { dirname } from "@std/path";
+import { headingOf } from "../../base/markdown.ts";
 import { count } from "../../base/text.ts";
 import { estimateTokens } from "../../host/tokens.ts";
 import { displayPath } from "../../store/paths.ts";
 import { isLeadIn } from "../../units/wording.ts";
 import { type Lines, overlap } from "../finding.ts";
 import { leansOnFile, relink } from "./links.ts";
-import { isStanding, namesOf, type Reason, reasonToMove } from "./needs.ts";
+import { isStanding, namesOf, type Reason, reasonToMove, withTerms } from "./needs.ts";
 import { ancestry, isTop, type Section, textOf, within } from "./outline.ts";
 import type { Places } from "./places.ts";
 import { isDetachable, type Proposal, type Source } from "./source.ts";
@@ -27,7 +28,7 @@ export interface Parcel extends Lines {
   reason: Reason;
   /** The sections that it consists of, when it is whole ones. */
   sections: Section[];
-  /** What has to load in every session, and so also stays where it is. */
+  /** What has to load in every session, and so stays where it is, with the headings and lead-ins above it. */
   kept: Lines[];
 }
 
@@ -123,6 +124,11 @@ function leftOf({ lines }: Source, { sections, kept }: Parcel, pointer: string):
   return parts.filter(Boolean).map((part) => `${part}\n`).join("\n");
 }
 
+/** A heading or a lead-in, which both files need. */
+function isIntroduction(text: string): boolean {
+  return !text.includes("\n") && (headingOf(text) !== null || isLeadIn(text));
+}
+
 /** The move of a parcel, or null where no place would keep it reachable, or the saving is too small. */
 export async function moveOf(source: Source, parcel: Parcel, places: Places, dir: string): Promise<Proposal | null> {
   const { document, lines } = source;
@@ -131,18 +137,18 @@ export async function moveOf(source: Source, parcel: Parcel, places: Places, dir
   if (estimateTokens(text) - estimateTokens(leftOf(source, parcel, "") + reason.when) < LEAST_TOKENS[reason.kind]) {
     return null;
   }
-  const place = await places.find(document, reason);
+  const rest = lines.slice(line - 1, end).filter((_, at) =>
+    !kept.some((one) => overlap(one, { line: line + at, end: line + at }))
+  );
+  const place = await places.find(document, { ...reason, when: withTerms(reason, rest.join("\n")) });
   if (!place) return null;
   const to = displayPath(dir, place.path);
-  const staying = kept.length > 0
-    ? ` What must always load (${
-      count(kept.filter((range) => !/^#.*$/.test(textOf(lines, range))).length, "passage")
-    }) also stays here.`
-    : "";
+  const staying = kept.filter((range) => !isIntroduction(textOf(lines, range))).map(({ line, end }) => ({ line, end }));
+  const stays = staying.length > 0 ? ` What must always load (${count(staying.length, "passage")}) stays here.` : "";
   return {
     kind: "move",
     message: `${subject} ${reason.evidence}.`,
-    remedy: `Move it to ${to}, ${place.what} that is read only when it is needed.${staying}`,
+    remedy: `Move it to ${to}, ${place.what} that is read only when it is needed.${stays}`,
     added: place.tokens,
     change: {
       action: "move",
@@ -152,6 +158,7 @@ export async function moveOf(source: Source, parcel: Parcel, places: Places, dir
       head: place.head,
       text: `${relink(text, dirname(document.piece.path), dirname(place.path))}\n`,
       leave: leftOf(source, parcel, place.pointer || (kept.length > 0 ? `The rest is in \`${to}\`.` : "")),
+      ...staying.length > 0 && { staying },
     },
   };
 }

@@ -1,4 +1,5 @@
 // When a section is needed: always, in one folder, for one job, or for work on one subsystem.
+import { lineKinds } from "../../base/markdown.ts";
 import { excerpt } from "../../base/text.ts";
 import { estimateTokens } from "../../host/tokens.ts";
 import { isLeadIn } from "../../units/wording.ts";
@@ -11,7 +12,7 @@ import { isEnglish, orderShare } from "./voice.ts";
 
 /** Titles of what every task needs. Under `ALWAYS`, so does each subsection. */
 const ALWAYS =
-  /\b(?:important|critical|required|mandatory|every|always|never|do not|don't|reminders?|gotchas?|pitfalls|warnings?|constraints|boundaries|safety|security|principles|philosophy)\b/i;
+  /\b(?:important|critical|required|mandatory|every|always(?!-)|never|do not|don't|reminders?|gotchas?|pitfalls|warnings?|constraints|boundaries|safety|security|principles|philosophy)\b/i;
 const CONVENTIONS =
   /\b(?:rules?|conventions?|style|standards?|guidelines?|practices|patterns|naming|logging|error handling|personality|tone|language)\b/i;
 const ROUTINE =
@@ -28,6 +29,12 @@ const MAP =
 /** It means nothing apart from its neighbours. */
 const PART = /^(?:option|step|phase|method|example|why|notes?|exceptions?)\b/i;
 const LEFT_BY_A_MOVE = /^(?:Read `[^`\n]+\.md` (?:when|for|before|to) |The rest is in `)/m;
+/** A path, or a name of several words. */
+const TERM = /^(?=.*(?:[a-z][A-Z]|[a-z][_/][a-z]|\w\.[a-z]{1,5}$))[A-Za-z][\w./-]{4,39}$/;
+const PROGRAM = /^(?:\$ )?([a-z][\w-]{1,30}(?: [a-z][\w:-]{1,30}(?= |$))?)(?: |$)/;
+const MOST_TERMS = 5;
+/** One this long names its parts already. */
+const LONG_CUE = 120;
 const ORDERS_IN_REFERENCE = 0.15;
 const RUNS = /^\s*(?:```|~~~)(?:ba|z)?sh|^\s*(?:```|~~~)(?:shell|console)/m;
 
@@ -69,6 +76,25 @@ function topicOf(section: Section): string {
   const parts = section.children.map(({ title }) => title.replace(/ \(.*/, "")).slice(0, 6).join(", ");
   const title = excerpt(titlesOf(section).slice(0, 2).reverse().join(": "), 140);
   return parts ? `${title} (${excerpt(parts, 160)})` : title;
+}
+
+/** A title such as "Usage" does not tell an agent when to read on, so the text's most used names are added to it. */
+export function withTerms({ kind, when }: Reason, text: string): string {
+  if (kind === "folder" || when.startsWith("to ") || when.length > LONG_CUE) return when;
+  const lines = text.split("\n");
+  const [kinds, runs] = [lineKinds(lines), RUNS.test(text)];
+  const prose = lines.filter((_, at) => kinds[at] === "prose").join("\n");
+  const labels = [...prose.matchAll(/^(?:[-*+] |\d+\. |\| )\*\*(\w[\w/-]{2,20}(?: [\w/-]{1,20}){0,2}):?\*\*/gm)].map((
+    match,
+  ) => match[1]!);
+  const spans = prose.split("`").filter((span, at) => at % 2 === 1 && TERM.test(span));
+  const programs = lines.filter((_, at) => kinds[at] === "code" && runs).flatMap((line) =>
+    PROGRAM.exec(line)?.[1] ?? []
+  );
+  const named = labels.length >= 3 ? labels : spans.length > 0 ? [...spans, ...labels] : [...labels, ...programs];
+  const terms = [...Map.groupBy(named, (term) => term).values()].sort((a, b) => b.length - a.length)
+    .map(([term]) => term!).filter((term) => !when.toLowerCase().includes(term.toLowerCase()));
+  return terms.length > 0 ? `${when}. It covers ${terms.slice(0, MOST_TERMS).join(", ")}` : when;
 }
 
 /** Names for its file. A short title gets its parent's before it, since "Key files" alone says nothing. */

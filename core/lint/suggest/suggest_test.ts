@@ -93,6 +93,13 @@ describe("suggestions", () => {
     assert(tokens > 100 && tokens < RELEASE.length / 2.35 - 10);
   });
 
+  it("says in the description what a bare title covers", async () => {
+    const [{ change }] = await suggested(
+      `${RELEASE}\nThe notes come from \`makeNotes\`, which reads \`release_tags\`.\n`,
+    );
+    assertStringIncludes(change.head, "Releasing. It covers makeNotes, release_tags");
+  });
+
   it("leaves a safety rule behind, under its heading", async () => {
     const [{ change }] = await suggested(`${RELEASE}\nNever force push to main.\n`);
     assertEquals(change.leave, `## Releasing\n\nThe rest is in \`${change.to}\`.\n\nNever force push to main.\n`);
@@ -155,6 +162,7 @@ describe("taking every suggestion", () => {
       read("CLAUDE.md"),
       `${TOP}## Releasing\n\nThe rest is in \`${skill}\`.\n\nNever force push to main.\n`,
     );
+    assert(!read(skill).includes("force push"));
     assertStringIncludes(read(skill), "](../../../notes/tags.md)");
     assertEquals(read(".claude/skills/project-layout/SKILL.md").match(/\w+\.ts/g), ["cart.ts", "tax.ts", "coupon.ts"]);
     assertEquals((await lintBox(box)).suggestions, []);
