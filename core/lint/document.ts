@@ -4,7 +4,8 @@ import type { LoadedPiece } from "../inventory/piece.ts";
 import { findBlocks } from "../rules/blocks.ts";
 import { splitPieces } from "../units/split.ts";
 
-const SHELLS = new Set(["", "sh", "bash", "zsh", "shell", "console"]);
+/** The languages of a block of commands. Most blocks with none are one. */
+export const SHELL = /^(?:|sh|bash|zsh|fish|shell|shell-session|console|terminal|powershell|pwsh)$/;
 
 /** A code span, the target of a link, or a line of a shell block. */
 export interface Mention {
@@ -15,7 +16,7 @@ export interface Mention {
   context: string;
 }
 
-/** A fenced block. `line` and `end` are those of its opening and closing marks. */
+/** A block of code. `line` and `end` are its marks or, if it is indented, the blank line above it and its last. */
 export interface Fence {
   /** In lower case, or empty. */
   language: string;
@@ -47,15 +48,17 @@ function partsOf(text: string): Pick<Document, "mentions" | "fences" | "prose"> 
   const mentions: Mention[] = [];
   const fences: Fence[] = [];
   const prose: Document["prose"] = [];
-  const tokens = parseMarkdown(body);
+  const [tokens, rows] = [parseMarkdown(body), body.split("\n")];
   let [first, heading, leadIn] = [skipped, "", ""];
   for (const [at, { type, level, map, info, content, children }] of tokens.entries()) {
     if (map) first = skipped + map[0];
-    if (type === "fence") {
+    const isIndented = type === "code_block" && rows[map![0] - 1]?.trim() === "";
+    if (isIndented) first--;
+    if (type === "fence" || isIndented) {
       const [language, context] = [info.trim().toLowerCase().split(/\s/)[0]!, `${heading}\n${leadIn}`];
       const lines = content.replace(/\n$/, "").split("\n");
       fences.push({ language, line: first, end: skipped + map![1] - 1, lines, context });
-      if (SHELLS.has(language)) {
+      if (SHELL.test(language)) {
         lines.forEach((text, n) => mentions.push({ form: "shell", text, line: first + 1 + n, context }));
       }
     }

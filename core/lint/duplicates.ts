@@ -4,7 +4,7 @@ import { findBlocks } from "../rules/blocks.ts";
 import { conflicts, generatedBlocks } from "../units/foreign.ts";
 import { splitPieces } from "../units/split.ts";
 import type { LintInput } from "./check.ts";
-import type { Document } from "./document.ts";
+import { type Document, SHELL } from "./document.ts";
 import type { Finding, Lines } from "./finding.ts";
 import { alwaysLoadsWith, compareHeadings, isForAllAgents, isNarrow, isPersonal } from "./reach.ts";
 import type { Repository } from "./repository.ts";
@@ -117,7 +117,7 @@ function cutTest({ piece, text }: Document): (lines: Lines, isSection: boolean) 
 function repeatedCommands({ piece, fences, text }: Document, repository: Repository | null): Finding[] {
   const lines = text.split("\n");
   const listed = new Map<string, number>();
-  return fences.filter(({ language }) => /^(?:|sh|bash|zsh|shell)$/.test(language)).flatMap((fence): Finding[] => {
+  return fences.filter(({ language }) => SHELL.test(language)).flatMap((fence): Finding[] => {
     const commands = fence.lines.map((line) => oneLine(line.replace(/(?:^|\s)#.*/, ""))).filter(Boolean);
     const heading = fence.context.split("\n", 1)[0]!;
     const [at, ...others] = new Set(commands.map((command) => listed.get(command)));

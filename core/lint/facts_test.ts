@@ -43,10 +43,24 @@ async function repositoryOf(files) {
 }
 
 describe("facts of a rule file", () => {
+  it("takes neither a platform's constant nor a sample of style for the project's code", async () => {
+    const sample = fence("ts", 'import { sumItems } from "./cart.ts";');
+    using box = await repositoryOf({
+      "compose.yml": "cap_add: [SYS_PTRACE]\nenvironment: [SHOP_PORT]",
+      "src/port.ts": "env.SHOP_PORT",
+      "CLAUDE.md": `It needs \`SYS_PTRACE\`.\n\nIt reads \`SHOP_PORT\`.\n\n## Code style\n\n${sample}\n`,
+    });
+    box.write({ "compose.yml": "", "src/port.ts": "" });
+    await commit(box);
+    assertEquals(ours(await lintBox(box)).map(({ line }) => line), [3]);
+  });
+
   it("reports what the repository disproves, with the evidence", async () => {
     const WRONG = {
       "Set up with `make bootstrap`.": "Makefile has no target bootstrap.",
       [fence("sh", "CI=1 make -j4 setup lint V=1 # both")]: "Makefile has no target lint.",
+      "Set up:\n\n    make bootstrap": "Makefile has no target bootstrap.",
+      "Run `make types` if you change one.": "Makefile has no target types.",
       "Run `just deploy now`.": "justfile has no recipe deploy.",
       "Run `deno task fmt`.": "deno.json has no task fmt.",
       "Run `pnpm --filter @shop/web run build`.": "web/package.json has no script build.",

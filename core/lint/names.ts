@@ -9,6 +9,9 @@ import { cutOfEntry, isHypothetical, isOfOtherTime, type Statement, statementsOf
 import { readManifest } from "./tasks.ts";
 
 const CODE_ENDINGS = "ts tsx js jsx mjs py go rs java kt swift rb php cs".split(" ");
+const DEPLOYMENT = /(?:\.ya?ml|Dockerfile[\w.]*|\.service)$/;
+/** Under such a heading, an import shows how to write one. */
+const STYLE = /\b(?:style|conventions?|standards?|formatting|import (?:order|guidelines|rules))\b/i;
 
 /** A serializer or a settings library may spell a name otherwise, or add the first word of a variable. */
 function spellings(name: string): string[] {
@@ -62,6 +65,7 @@ function tieOf({ name, tie, statement }: Use, repository: Repository, has: (name
     return file && isPlaced && !isNew && CODE_ENDINGS.includes(file.split(".").at(-1)!) ? `, not even ${file}` : null;
   }
   if (tie.by === "import") {
+    if (statement.headings.some((heading) => STYLE.test(heading))) return null;
     return isOwnModule(repository, folder, tie.module) ? `, so ${tie.module} has no such export` : null;
   }
   if (tie.by !== "list") return null;
@@ -127,6 +131,8 @@ export async function missingNames({ documents, repository, skip }: LintInput): 
     const path = repository.pathOf(document.piece.path);
     for (const [name, sighting] of path ? await old.sightings(path, new Set(absent.map(({ name }) => name))) : []) {
       const isProse = absent.every((use) => use.name !== name || use.tie.by === "prose");
+      // A constant that only a deployment file had, such as a capability, is the platform's.
+      if (/^[A-Z\d_]+$/.test(name) && DEPLOYMENT.test(sighting.file)) continue;
       if (isProse && !await old.wasCode(name, sighting)) continue;
       const commit = await old.removal(name, sighting);
       const when = commit ? `until commit ${commit}` : `at commit ${sighting.commit.slice(0, 7)}`;

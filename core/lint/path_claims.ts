@@ -1,11 +1,12 @@
 // The places where a document may name a path, and how far its words say that the path exists now.
-import type { Document, Fence } from "./document.ts";
+import { headingOf, lineKinds } from "../base/markdown.ts";
+import { type Document, type Fence, SHELL } from "./document.ts";
 import type { Entry, Tree } from "./trees.ts";
 
 /** Of a file that is still to be made, or that only some checkouts have. */
 const MADE_LATER = new RegExp(
   "(?<![\\w/-])(?:creat\\w+|generat\\w+|scaffold\\w*|writes?|written|saved?|outputs?|emit\\w*|produc(?:es?|ed)|served|cop(?:y|ied)|" +
-    "will|would|planned|proposed|future|todo|optional\\w*|(?:git)?ignored|installed|installs|branch(?:es)?|if (?:present|it exists))(?![\\w/-])",
+    "will|would|planned|proposed|future|todo|optional\\w*|(?:git)?ignored|installed|installs|fallback|looks for|branch(?:es)?|if (?:present|it exists))(?![\\w/-])",
   "i",
 );
 /** Of a file that the writer knows to be absent, or that is another project's. */
@@ -13,10 +14,17 @@ const KNOWN_ABSENT =
   /\b(?:removed|deleted|renamed|moved|former\w*|previous\w*|no longer|replac\w+|retired|deprecated|obsolete|gone|used to|upstream)\b/i;
 /** Under such a heading, a path is given as it was at the time. */
 const RECORD = /^.*(?:change ?log|history|recent (?:change|update)s|\d{4}-\d\d-\d\d)/i;
+/** Under such a heading, or in a document with such a status, a path may be one that is still to be made. */
+const PLAN =
+  /\b(?:roadmap|milestones?|proposal|backlog|(?:phase|sprint) \d|(?:implementation|migration|rollout) plan)\b/i;
+const DRAFT = /^\W*status\W+(?:draft|propos|plann|rfc|design)/im;
+const TO_MAKE = /^\s*(?:\| *(?:add|create)\b|[-*+] \[ \])|\(new\)/i;
 const SAMPLE = /\b(?:e\.g|examples?|such as|like|mirrors?|named|naming)\b/i;
 const HEDGED = /\b(?:each|add|new|if|never|not|no|avoid|instead|old|legacy|was|were|repo(?:sitory)?'s)\b|n't/i;
 /** A folder that is named as the place for something is made when its first file is. */
 const DESTINATION = /\b(?:put|place[ds]?|stored?|keep|kept|go(?:es)?|lands?|belongs?|ends? up)\b/i;
+/** These words, just before a file's name, tell where something will be written. */
+const SENT_THERE = /\b(?:go(?:es)?|lands?|ends? up|logs|logged|(?:put|place)(?: [\w-]+){1,4}) (?:to|in|into|at) `?$/i;
 /** The lists above cannot read such a sentence. */
 const NOT_ENGLISH =
   /(?![a-z])\p{L}|(?:^|\s)(?:der|die|das|und|nicht|eine?|les?|des|une?|dans|pas|el|los|las|una|en|para|de|em|uma|il|di|het|een)\s/iu;
@@ -85,7 +93,7 @@ function inFence(
   drawn: ReadonlySet<number>,
   made: Set<string>,
 ): Claim[] {
-  const isShell = /^(?:|sh|bash|zsh|shell|console)$/.test(language);
+  const isShell = SHELL.test(language);
   const above = stanceOf(context);
   let [hasLeft, comment] = [false, ""];
   return lines.flatMap((text, at): Claim[] => {
@@ -100,6 +108,19 @@ function inFence(
     const stance = above === "stated" ? stanceOf(`\n${comment} ${notes.join(" ")}`) : above;
     return words.map((written) => ({ form, written, line, stance, isSubject: false }));
   });
+}
+
+/** Whether a line, from 1, is part of a plan. */
+function planTest(lines: readonly string[]): (line: number) => boolean {
+  if (DRAFT.test(lines.slice(0, 15).join("\n"))) return () => true;
+  const kinds = lineKinds(lines);
+  let level = Infinity;
+  const planned = lines.map((text, at) => {
+    const heading = kinds[at] === "prose" ? headingOf(text) : null;
+    if (heading && heading.level <= level) level = PLAN.test(heading.text) ? heading.level : Infinity;
+    return level < Infinity || TO_MAKE.test(text);
+  });
+  return (line) => planned[line - 1] ?? false;
 }
 
 /** Everything in a document that is spelled like a relative path, once for each line. */
@@ -125,6 +146,10 @@ export function claimsOf({ text, mentions, prose, fences }: Document, trees: rea
       };
     }
     if (isDestination && written.endsWith("/")) return { form, written, line, isSubject: false, stance: "excused" };
+    const row = (lines[line - 1] ?? "").slice(0, LONGEST_LINE);
+    if (stance === "stated" && SENT_THERE.test(row.split(written, 1)[0]!.slice(-80))) {
+      return { form, written, line, isSubject: false, stance: "unclear" };
+    }
     const isApart = stance === "excused" && standsApart(written, lines[line - 1] ?? "", lines[line] ?? "", context);
     return { form, written, line, isSubject: false, stance: isApart ? "unclear" : stance };
   };
@@ -159,5 +184,7 @@ export function claimsOf({ text, mentions, prose, fences }: Document, trees: rea
       )
     ),
   ].filter(({ written }) => PATH.test(written) && !written.includes("...") && !made.has(written));
+  const isPlanned = planTest(lines);
+  for (const claim of claims) if (claim.stance === "stated" && isPlanned(claim.line)) claim.stance = "unclear";
   return [...new Map(claims.map((claim) => [`${claim.line} ${claim.written}`, claim])).values()];
 }

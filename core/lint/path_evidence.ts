@@ -31,6 +31,8 @@ export interface Absent extends Claim {
   path: string;
   /** What it may mean, nearest first. */
   places: string[];
+  /** A deeper path ends as it does, so it may be short for that one. */
+  mayBeShort: boolean;
   removal?: Removal;
 }
 
@@ -52,7 +54,8 @@ export function absentOf(claim: Claim, homes: readonly string[], repository: Rep
   const mayBeImport = !written.endsWith("/") && /^(?:\.[cm]?jsx?)?$/.test(extname(end));
   const elsewhere = [end, ...mayBeImport ? SOURCE_ENDINGS.map((ending) => withEnding(end, ending)) : []]
     .some((end) => repository.named(end).some((other) => within === "" || other.startsWith(`${within}/`)));
-  return elsewhere && form !== "link" ? null : { ...claim, path, places };
+  const mayBeShort = elsewhere && form !== "link";
+  return mayBeShort && (drawn || !written.includes("/")) ? null : { ...claim, path, places, mayBeShort };
 }
 
 function isMostlyThere(found: readonly boolean[]): boolean {
@@ -119,6 +122,12 @@ export class Evidence {
     return drawn ? isGone(drawn.entry) : isUnknown(path);
   }
 
+  /** `src/handlers`, where there is no `src` and one other folder has that name. */
+  #isMovedFolder(absent: Absent): boolean {
+    const { folders } = this.repository;
+    return this.repository.named(absent.path.split("/")[0]!).length === 0 && folders.has(this.namesake(absent) ?? "/");
+  }
+
   /** Its first folder is, or was, one of the project's. Any other may belong to another repository. */
   #startsInProject({ path, places }: Absent): boolean {
     const rest = path.replace(/^(?:\.\.\/)*[^/]+/, "").length;
@@ -171,6 +180,7 @@ export class Evidence {
     const { form, path, stance, removal, isSubject, written, drawn } = absent;
     if (stance === "excused" || TOOL_FOLDER.test(written)) return false;
     const isExact = removal !== undefined && absent.places.includes(removal.path);
+    if (absent.mayBeShort) return isExact && wasTrue;
     const isSpelled = this.isSpelledAsPath(absent);
     const mayBeAnother = !isExact && !path.includes("/") && !isSubject &&
       (written.endsWith("/") || DATA_ENDINGS.includes(extname(path)));
@@ -179,7 +189,8 @@ export class Evidence {
     const isSample = PLACEHOLDER.test(path) || PLACEHOLDER_BY_CASE.test(path);
     if (drawn) return (removal !== undefined || (isSpelled && !isSample)) && this.#isInTrueDrawing(drawn);
     if (removal && path.includes("/") && (isSpelled || isExact)) return true;
-    if (isSample || !isSpelled) return false;
+    if (isSample) return false;
+    if (!isSpelled) return form === "span" && USUAL_FOLDER.test(path) && this.#isMovedFolder(absent);
     if (form === "link" || this.#isInTrueList(absent)) return true;
     if (!path.includes("/")) {
       return written.endsWith("/") ? isExact || this.#isInTrueRow(absent) : isExact && isSubject;
@@ -199,7 +210,7 @@ export class Evidence {
     // What one line shows to be stale is stale wherever the document states it.
     const names = new Set([...proven].filter(({ drawn }) => !drawn).map(({ written }) => written));
     for (const one of absent) {
-      if (one.form === "span" && one.stance === "stated" && names.has(one.written)) proven.add(one);
+      if (one.form === "span" && one.stance === "stated" && !one.mayBeShort && names.has(one.written)) proven.add(one);
     }
     return proven;
   }

@@ -6,8 +6,11 @@ import { shortHash } from "./history.ts";
 import { claimsOf } from "./path_claims.ts";
 import { type Absent, absentOf, Evidence } from "./path_evidence.ts";
 import { cutOf, emptying, lastLineOf, replacement } from "./path_fixes.ts";
+import { nameOf } from "./relative.ts";
 import type { Repository } from "./repository.ts";
 import { homesOf, treesOf } from "./trees.ts";
+
+const NEAR = 20;
 
 /** `to` in the way that the claim wrote `from`, when it can be written so. */
 function respelled({ written, path }: Absent, from: string, to: string): string | undefined {
@@ -25,6 +28,9 @@ function caseVerdict(absent: Absent, repository: Repository, lines: readonly str
   const isPath = form === "link" || form === "entry" || /\/.+[./]/.test(written) ||
     (form === "span" && /.\.[a-z]+$|\/$/.test(written));
   if (!isPath || form === "code" || (stance !== "stated" && !path.includes("/"))) return undefined;
+  // Among bare words in code, such as the values of an option, it is one more.
+  const words = lines[absent.line - 1]?.split("`").filter((span, at) => at % 2 === 1 && /^[\w-]+$/.test(span)) ?? [];
+  if (form === "span" && !path.includes("/") && words.length >= 2) return undefined;
   for (const place of absent.places) {
     const [other, second] = repository.inOtherCase(place);
     if (other === undefined) continue;
@@ -65,6 +71,19 @@ function verdictOn(
   return { message, remedy: fix ? "Delete it." : "Give the path that it has now, or delete the line.", fix };
 }
 
+/** Whether a commit put the path under another folder, which the lines above it do not give as their start. */
+function hasMoved(
+  { removal, path, line }: Absent,
+  renames: ReadonlyMap<string, string>,
+  lines: readonly string[],
+): boolean {
+  const to = removal && renames.get(removal.path);
+  if (!to?.endsWith(`/${path}`)) return false;
+  const parent = nameOf(to.slice(0, -path.length - 1));
+  const near = lines.slice(Math.max(0, line - NEAR), line).join(" ").split(/[^\w./-]+/);
+  return !near.some((word) => nameOf(word.replace(/\/?\.?$/, "")) === parent);
+}
+
 async function missingPathsIn(document: Document, repository: Repository, skip: LintInput["skip"]): Promise<Finding[]> {
   const homes = homesOf(document, repository);
   const claims = claimsOf(document, [...treesOf(document, repository), ...diagramsOf(document, repository)]);
@@ -75,12 +94,18 @@ async function missingPathsIn(document: Document, repository: Repository, skip: 
   const history = await repository.history();
   const lines = document.text.split("\n");
   const evidence = new Evidence(repository, history, claims, lines);
-  if (history.gap && absent.some((one) => evidence.isSpelledAsPath(one))) skip("missing-path", history.gap);
+  if (history.gap && absent.some((one) => !one.mayBeShort && evidence.isSpelledAsPath(one))) {
+    skip("missing-path", history.gap);
+  }
   for (const one of absent) one.removal = evidence.removalOf(one, homes[0]!);
-  const proven = await evidence.proven(absent, repository.pathOf(document.piece.path) ?? "");
+  const own = repository.pathOf(document.piece.path) ?? "";
+  const proven = await evidence.proven(absent, own);
   const renames = await history.renames([...proven].flatMap(({ removal }) => removal ?? []));
+  // A document that moved and now points at its old place meant another file, and not itself.
+  for (const one of proven) if (one.removal && renames.get(one.removal.path) === own) one.removal = undefined;
 
   const findings = absent.flatMap((one): Finding[] => {
+    if (one.mayBeShort && !(proven.has(one) && hasMoved(one, renames, lines))) return [];
     const verdict = caseVerdict(one, repository, lines) ??
       (proven.has(one) && verdictOn(one, evidence, renames, lines));
     if (!verdict) return [];

@@ -43,6 +43,10 @@ describe("a missing path", () => {
   const STALE = [
     [fence("pytest tests/cart/test_totals.py -q", "sh"), 2],
     ["Run `pytest tests/test_totals.py::test_sum`.", 1],
+    ["Run one test:\n\n    pytest tests/test_totals.py", 3],
+    [fence("pytest tests/test_totals.py", "powershell"), 2],
+    ["Handlers are under `src/handlers`.", 1],
+    ["## Roadmap\n\nLater.\n\n## Rates\n\nThey are in `shop/rates.ts`.", 7],
     ["Prices come from shop/prices.ts.", 1],
     ["Read [the guide](guide.md).", 1],
     ["Handlers live in `src/handlers/`.", 1],
@@ -69,6 +73,13 @@ describe("a missing path", () => {
     fence('open("shop/prices.json")', "py"),
     "Merge `release/2.x` and `feature/login`. Call `/api/orders.json` or https://example.com/shop/a.ts.",
     "Use shop/tests and/or `shop/dist/app.js`, `shop/reports/` and `config.json`.",
+    "Traces go to `shop/trace.txt`. Put the first one in `shop/steps/0001.ts`.",
+    "Payments are in `handlers/pay.ts`.",
+    "## Roadmap\n\n### Rates\n\nThey are in `shop/rates.ts`.",
+    "# Rates\n\n**Status:** Proposed\n\nThey are in `shop/rates.ts`.",
+    "| Task | File |\n| --- | --- |\n| Add rates | `shop/rates.ts` |\n\n- `shop/fees.ts` (new)",
+    "The fallback settings are `shop/settings.toml`.",
+    "The formats are `claude.md`, `plain` and `html`.",
     "Lege zuerst die Datei `shop/plan.md` an.",
     "先创建 `shop/plan.md`。",
     "## Changelog\n\n- Sped up `shop/prices.ts`.",
@@ -111,6 +122,28 @@ describe("a missing path", () => {
 });
 
 describe("history as evidence", () => {
+  it("does not point a moved file's link at that file itself", async () => {
+    using box = new Sandbox({ ...SHOP, "shop/CLAUDE.md": "Back to [the top](../CLAUDE.md).\n" });
+    await box.git("init", "--quiet");
+    await commit(box);
+    await box.git("mv", "shop/CLAUDE.md", "shop/handlers/CLAUDE.md");
+    await commit(box);
+    const found = paths(await lintBox(box)).map(({ message, fix }) => [message, fix]);
+    assertEquals(found, [["../CLAUDE.md does not exist.", undefined]]);
+  });
+
+  it("tells a path that moved deeper from one that is short for a deeper one", async () => {
+    const texts = { "Helpers are in `utils/`.": ["shop/utils/"], "Inside `shop/`, helpers are in `utils/`.": [] };
+    for (const [text, fixes] of Object.entries(texts)) {
+      using box = new Sandbox({ ...SHOP, "utils/round.ts": "export const round = 7;\n", "CLAUDE.md": text });
+      await box.git("init", "--quiet");
+      await commit(box);
+      await box.git("mv", "utils", "shop/utils");
+      await commit(box);
+      assertEquals(paths(await lintBox(box)).map(({ fix }) => fix.to), fixes);
+    }
+  });
+
   const CUT = (line) => ({ action: "cut", line, end: line });
   const FIXES = [
     ["Counts are in `shop/stock.ts`.", { action: "replace", line: 1, from: "shop/stock.ts", to: "shop/store.ts" }],

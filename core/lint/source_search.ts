@@ -14,6 +14,8 @@ const MOST_OLD_FILES = 30_000;
 const MOST_OLD_COMMITS = 20;
 const MOST_REMOVALS = 20;
 
+const isCode = (file: string): boolean => /\.(?:[jt]sx?|py|go|rs|java|kt|cs|rb|php|swift|c|cpp)$/.test(file);
+
 /** Shared beginnings are written once, so that a search costs about as much for 1,000 words as for one. */
 function anyOf(words: readonly string[]): string {
   const rests = new Map<string, string[]>();
@@ -50,7 +52,7 @@ async function grep(top: string, words: readonly string[], flags: string[], wher
 export async function wordsInSource(repository: Repository, words: ReadonlySet<string>): Promise<Set<string> | null> {
   const found = new Set<string>();
   // A word that is in most files is in a sample too, and would only make the output of the search huge.
-  const code = repository.files.filter((file) => /\.(?:[jt]sx?|py|go|rs|java|kt|cs|rb|php|swift|c|cpp)$/.test(file));
+  const code = repository.files.filter(isCode);
   for (let at = 0; at < code.length; at += Math.ceil(code.length / 40)) {
     for (const word of repository.text(code[at]!)?.slice(0, 50_000).toLowerCase().match(/\w+/g) ?? []) {
       if (words.has(word)) found.add(word);
@@ -123,7 +125,9 @@ export class OldSource {
       const output = where?.length === 0 ? "" : where && await grep(top, words, ["-z"], [commit, ...where]);
       if (output === null) this.#isPartial = true;
       for (const [, file, word] of output?.matchAll(/^\w+:([^\0\n]*)\0(\w+)$/gm) ?? []) {
-        if (!sightings.has(word!)) sightings.set(word!, { file: file!, commit });
+        // A file of code is the better evidence.
+        const known = sightings.get(word!)?.file;
+        if (!known || (isCode(file!) && !isCode(known))) sightings.set(word!, { file: file!, commit });
       }
     }
     return sightings;

@@ -79,7 +79,7 @@ export function isHypothetical({ passage, fence }: Statement, word: string): boo
     // A "never" far behind it is about something else.
     return at >= 0 &&
       NOT_AS_FACT.test(
-        `${words.slice(0, at)} ${words.slice(at + word.length).split(",")[0]!.split(/\s+/, 5).join(" ")}`,
+        `${words.slice(0, at)} ${words.slice(at + word.length).split(/,| if you /)[0]!.split(/\s+/, 5).join(" ")}`,
       );
   });
 }
