@@ -1,6 +1,8 @@
 // The step of `trim` that calls no model: what lint shows to be wrong or needless, as changes that can be made.
+import { dirname } from "@std/path";
 import { plainText } from "../base/text.ts";
 import { type Harness, harnessAt } from "../inventory/harness.ts";
+import type { OtherPiece } from "../inventory/piece.ts";
 import { type Ledger, readLedger } from "../ledger/ledger.ts";
 import { contains, type Finding, type Lines, overlap } from "../lint/finding.ts";
 import { lintHarness, type LintResult } from "../lint/lint.ts";
@@ -9,7 +11,7 @@ import { bareWords } from "../rules/broken.ts";
 import { isMarkdown } from "../rules/markers.ts";
 import { type Named, namedIn, type Request, requireMayGo, whyItStays } from "../rules/may_go.ts";
 import { openRuleFile, type RuleFile } from "../rules/rule_files.ts";
-import { isInside, realPath, userPath } from "../store/paths.ts";
+import { displayPath, isInside, realPath, userPath } from "../store/paths.ts";
 import { privacyIn } from "../store/private.ts";
 import { type Root, withRootLock } from "../store/root.ts";
 import { applyPlan, restoredIds } from "./apply.ts";
@@ -35,6 +37,25 @@ export interface Proposal extends Plan {
   left: (Finding & { why: string | null })[];
   /** The suggestions that could be taken, and were not. */
   offered: Change[];
+}
+
+/** A file of the project that the user names is checked also when no session loads it. */
+function withNamed(harness: Harness, names: readonly string[]): Harness {
+  const { dir, pieces, others } = harness;
+  const known = new Set([...pieces, ...others].map(({ path }) => realPath(path)));
+  const named = [...new Set(names.map((name) => realPath(userPath(dir, name))))]
+    .filter((path) => !known.has(path) && isInside(dir, path) && isMarkdown(path))
+    .map((path): OtherPiece => ({
+      name: displayPath(dir, path),
+      path,
+      folder: dirname(path),
+      kind: "import",
+      scope: "project",
+      always: false,
+      hidden: true,
+      tokens: 0,
+    }));
+  return { ...harness, others: [...others, ...named] };
 }
 
 export class FreeStep {
@@ -77,6 +98,7 @@ export class FreeStep {
 
   /** Checks the harness. It writes nothing in the project. */
   static async open(root: Root, options: FreeOptions, harness: Harness = harnessAt(root.dir)): Promise<FreeStep> {
+    harness = withNamed(harness, options.files ?? []);
     // Read before the checks do, so that an edit made in between is noticed and not cut at the wrong lines.
     const read = [...harness.pieces, ...harness.others].filter(({ kind }) => LOADED_WHOLE.includes(kind))
       .map(({ path }) => openRuleFile({ ...root, dir: harness.dir }, realPath(path)));

@@ -68,6 +68,12 @@ describe("the free step of trim, with no claude", () => {
     assertEquals((await json(box, "--take", "all", "--unit", units[0].id)).changes.map(({ line }) => line), [3]);
   });
 
+  it("checks a named file that no session loads", async () => {
+    using box = await project({ "guide.md": "Start at `src/App.ts`.\n" });
+    await box.ok(...FREE, "guide.md", "--apply");
+    assertEquals([box.read("guide.md"), box.read("CLAUDE.md")], ["Start at `src/app.ts`.\n", TEXT]);
+  });
+
   it("asks about each suggestion in a terminal", { skip: Deno.build.os !== "linux" }, async () => {
     for (const [stdin, stamps] of [["what\nn\ny\n", [true, false]], ["a\n", [false, false]], ["q\n", [true, true]]]) {
       using box = await project({ "web/CLAUDE.md": "Last updated: 9 June 2024\n\nIndent with tabs.\n" });
