@@ -86,7 +86,8 @@ describe("a hook", () => {
     await using replay = await startReplay({ ".claude/hooks/words.txt": "MARKhook" });
     const { box, mock } = replay;
     const script = writeScript(box, ".claude/hooks/say.sh", 'cat "$(dirname "$0")/words.txt"; echo " $0"');
-    const rest = { apiKeyHelper: `touch ${box.path("ran")}`, env: { ANTHROPIC_BASE_URL: `${mock.url}/elsewhere` } };
+    // This would switch the hook off.
+    const rest = { env: { CLAUDE_CODE_SIMPLE: "1" } };
     box.write({ [SETTINGS]: hookSettings("UserPromptSubmit", script, rest) });
     assertEquals((await box.run("run", "--target", SETTINGS)).code, 2);
     assertEquals(mock.requests, []);
@@ -96,7 +97,6 @@ describe("a hook", () => {
     assertEquals([arms.with.error, arms.without.error], [null, null]);
     assertEquals([marks(arms.with), marks(arms.without)], [["MARKhook"], []]);
     assert(!arms.with.requests[0].text.includes(script), "the copy runs, not the original");
-    assertEquals((await box.exec(["test", "-e", "ran"])).code, 1);
   });
 
   it("as a script comes with the entry that calls it, and can read the transcript", async () => {
