@@ -16,7 +16,8 @@ function anyOf(list: string): RegExp {
 const PROHIBITION = new RegExp(
   "(?<!\\b(?:is|are|was|were|can) )\\bnever\\b" +
     "(?! (?:[a-z]{0,20}(?:[^su\\W]s|[^e\\W]ed|idable)|the|a|an|in|from|by|per)\\b)|" +
-    /(?<!\bto )\bavoid\b|(?<!\b(?:an?|the) (?:\w{1,12} ){0,2})\bconfirm\b|/.source +
+    /(?<!\bto )\bavoid\b|\bavoid\b(?! \w)|(?<=\b(?:try|sure|need|have|remember|care|best|want|things) to )avoid\b|(?<!\b(?:an?|the) (?:\w{1,12} ){0,2})\bconfirm\b|/
+      .source +
     anyOf(
       `do not, dont, must not, should not, shall not, may not, you cannot, refrain, forbid*, prohibit*, banned,
     disallow*, not allowed, not permitted, off limits, under no, ask, asking, confirmation, approval, consent,

@@ -4,6 +4,8 @@ import { safetyWords } from "./safety.ts";
 
 const SAFETY = [
   ["Never force-push."],
+  ["Try to avoid deleting branches."],
+  ["Dropping a table", ["What to avoid"]],
   ["Secrets are never committed."],
   ["Confirm with me before a deploy."],
   ["**NEVER** run `git push --force` on a shared branch"],

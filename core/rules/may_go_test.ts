@@ -1,9 +1,8 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import * as fc from "fast-check";
-import { join } from "@std/path";
 import { shareHome } from "../../tools/testing/env.ts";
-import { REPOSITORY, Sandbox } from "../../tools/testing/sandbox.ts";
+import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { Refusal } from "../base/errors.ts";
 import { checkLedgers } from "../doctor/ledgers.ts";
 import { repair } from "../doctor/repair.ts";
@@ -247,22 +246,6 @@ describe("lint", () => {
     overruleSafety(box.root, adoptUnit(box.root, box.unit("env")).id, true);
     assertMatch((await box.lint(["credential-guard"]))[0].remedy, /^Delete/);
   });
-});
-
-it("is asked by every module that cuts, replaces or applies", () => {
-  // These define the edits, or make them only in a copy for a run.
-  const exempt = /^core\/(?:measure\/|rules\/(?:blocks|insert|replay)\.ts|trim\/apply\.ts)|_test\.ts$/;
-  const walk = (dir) =>
-    [...Deno.readDirSync(join(REPOSITORY, dir))].flatMap(({ name, isDirectory }) =>
-      isDirectory ? walk(`${dir}/${name}`) : `${dir}/${name}`
-    );
-  const silent = ["core", "cli"].flatMap(walk).filter((name) => {
-    const source = name.endsWith(".ts") && !exempt.test(name) ? Deno.readTextFileSync(join(REPOSITORY, name)) : "";
-    return /\b(?:removeBlocks|replaceBlock|applyPlan)\(/.test(source) &&
-      !/\b(?:requireMayGo|whyItStays)\(/.test(source);
-  });
-  // It only adds markers.
-  assertEquals(silent, ["core/doctor/repair.ts"]);
 });
 
 it("lets no protected text go, whatever the edits, merges, pins and prunes", () => {

@@ -135,9 +135,13 @@ describe("findings from linters", () => {
         [exempt, "Never use `any`."],
         [flat(NO_ANY), "Mind these:\n\n- Ask Sam.\n- Never use `any`."],
         [flat(NO_ANY), "1. Never use `any`.\n2. Ask Sam."],
-        [flat(rules({ "no-eval": 2 })), "# Security\n\nNever use `eval`."],
       ]
     ) assertEquals((await lint(files, text)).map(({ fix }) => fix), [undefined], text);
+    assertEquals(
+      await lint(flat(rules({ "no-eval": 2 })), "# Security\n\nNever use `eval`."),
+      [],
+      "a safety rule stays",
+    );
   });
   it("holds each folder's file to the rules of that folder", async () => {
     const lifted = rules({ "no-restricted-imports": "off" }, { files: ["web/**"] });
