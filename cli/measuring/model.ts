@@ -28,8 +28,13 @@ export interface Connection {
   clientModel: string | null;
 }
 
-export function clientModelOf(program: string, rootDir: string, signal: AbortSignal): Promise<string | null> {
-  return defaultModel(program, rootDir, signal).catch((error) =>
+export function clientModelOf(
+  program: string,
+  rootDir: string,
+  signal: AbortSignal,
+  mayGuess = true,
+): Promise<string | null> {
+  return defaultModel(program, rootDir, signal, mayGuess).catch((error) =>
     error instanceof Refusal ? null : Promise.reject(error)
   );
 }

@@ -62,7 +62,9 @@ export async function readStored(call: Call, free: FreeStep, signal: AbortSignal
   if (model !== undefined) checkModel(model, "--model");
   checkModel(judgeModel, "--judge-model");
   const newest = [...readLatest(root)?.values() ?? []].sort((a, b) => compareText(a.at, b.at)).at(-1);
-  const today = listCases(root).length > 0 && !call.client ? await clientModelOf(claude, root.dir, signal) : null;
+  const today = listCases(root).length > 0 && !call.client
+    ? await clientModelOf(claude, root.dir, signal, false)
+    : null;
   return open(call, free, {
     model: model ?? today ?? new History(root).lastModel ?? "",
     judgeModel,

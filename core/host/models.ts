@@ -44,7 +44,13 @@ export function checkModel(id: string, flag: string): void {
 }
 
 /** The full id of the model that the user's own client would use in `rootDir`. It makes no model call. */
-export async function defaultModel(program: string, rootDir: string, signal: AbortSignal): Promise<string> {
+export async function defaultModel(
+  program: string,
+  rootDir: string,
+  signal: AbortSignal,
+  /** Whether the table of aliases may stand in for a client that does not answer. */
+  mayGuess = true,
+): Promise<string> {
   const login = readLogin(rootDir);
   const chosen = login.model;
   // The client starts in a scratch folder: in the project it would run the commands that the settings there name.
@@ -60,6 +66,7 @@ export async function defaultModel(program: string, rootDir: string, signal: Abo
     }, signal);
     const alias = withoutWindow(chosen ?? "default");
     const mapped = ALIASES.has(alias) ? login.env[`ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`] : chosen;
+    if (!mayGuess && !stream.init?.model && !mapped) throw new Refusal(`${program} did not name its model.`);
     return stream.init?.model || mapped || ALIASES.get(alias)!;
   } finally {
     session.close();

@@ -79,6 +79,8 @@ describe("trim", () => {
     const paid = mock.requests.length;
     assertStringIncludes(await box.ok("run", "--decide", "--ablate", "rule", "--model", MODEL), "sessions started: 0");
     assertMatch(await box.ok("prune", "--results", "--apply"), /kept U\w+: it is hand-written/);
+    const offline = await box.ok("trim", "--budget", "0", "--claude", box.path("no-claude"));
+    assertMatch(offline, /\n-- Keep greetings[^]*would remove 1 rule/);
     const { removed } = JSON.parse(await box.ok(...TRIM, "--apply", "--budget", "0", "--json"));
     assertEquals([box.read("CLAUDE.md"), mock.requests.length], [FILE.replace(INERT, ""), paid]);
     await box.ok("rule", "restore", removed[0]);
