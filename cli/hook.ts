@@ -1,5 +1,6 @@
 // `trimwrit gate` as the client calls it. Exit 2 would block the user's tools, so whatever is wrong goes in the answer.
 import { messageOf } from "../core/base/errors.ts";
+import { CLAUDE_HOOKS } from "../core/host/claude/hooks.ts";
 import { writeAll } from "../core/store/files.ts";
 import { dispatch, type HookCall } from "../gates/kit/dispatch.ts";
 import type { Gate } from "../gates/kit/gate.ts";
@@ -43,7 +44,13 @@ export async function runHook(words: readonly string[]): Promise<void> {
   const warn = (text: string): void => writeAll(Deno.stderr, `trimwrit: ${text}\n`);
   try {
     const handler = [Deno.execPath(), Deno.env.get("CLAUDE_PLUGIN_ROOT"), ...words].join(" ");
-    const answer = await dispatch({ payload: readPayload(), handler, choose: chooser(words), warn });
+    const answer = await dispatch({
+      payload: readPayload(),
+      protocol: CLAUDE_HOOKS,
+      handler,
+      choose: chooser(words),
+      warn,
+    });
     if (answer) writeAll(Deno.stdout, `${JSON.stringify(answer)}\n`);
   } catch (error) {
     warn(messageOf(error));

@@ -33,7 +33,7 @@ describe("a gate's concerns", () => {
           return true;
         };
         // With the test turned round, the check runs on just what would have been skipped.
-        const prompted = (event, context) => event.name === "UserPromptSubmit" || concerns(event, context);
+        const prompted = (event, context) => event.name === "prompt" || concerns(event, context);
         assertEquals(await judge({ ...gate, concerns: prompted }, one, world), {}, JSON.stringify(one));
       }
       assert(skipped > 0);

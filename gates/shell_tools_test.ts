@@ -2,6 +2,7 @@
 import { assert, assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import * as fc from "fast-check";
+import { CLAUDE_HOOKS } from "../core/host/claude/hooks.ts";
 import { analyseShell } from "../core/shell/analyse.ts";
 import { gateWorld, judge } from "../tools/testing/gate_cases.ts";
 import { Sandbox } from "../tools/testing/sandbox.ts";
@@ -28,9 +29,9 @@ async function assertJudged(tool, table) {
 
 describe("the shell gates", () => {
   it("hear every tool that runs a command", async () => {
-    const lists = [...GATES, OWN_FILES].flatMap(({ events }) => Object.values(events)).filter((only) =>
-      only.includes("Bash")
-    );
+    const lists = [...GATES, OWN_FILES].flatMap(({ events }) => Object.values(CLAUDE_HOOKS.hooksFor(events))).filter((
+      only,
+    ) => only.includes("Bash"));
     assert(lists.length > 10);
     assertEquals(lists.filter((only) => !only.includes("PowerShell") || !only.includes("Monitor")), []);
     for (const tool of ["Bash", "Monitor", "PowerShell"]) {
@@ -188,7 +189,7 @@ describe("the shell gates", () => {
         rulings.push({ gate: gate.name, objection: refuse, action: "refused" });
       }
       const advises = (rulings) =>
-        JSON.stringify(answerFor("PreToolUse", { rulings, contexts: [], notices: [] })).includes(advice);
+        JSON.stringify(answerFor({ rulings, contexts: [], notices: [] }, 0)).includes(advice);
       assertEquals([advises(rulings.slice(0, 1)), advises(rulings)], [true, false], command);
     }
   });

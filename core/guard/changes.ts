@@ -1,7 +1,6 @@
-// The files that a shell command would write, move or delete.
+// The files that a glob in a shell command stands for.
 import { basename, dirname, join } from "@std/path";
 import { entriesOf } from "../inventory/folders.ts";
-import type { ShellAnalysis } from "../shell/analysis.ts";
 import { matchesName } from "../shell/wildcard.ts";
 import type { Change } from "./paths.ts";
 
@@ -18,13 +17,7 @@ function matchesOf(glob: string): string[] {
 }
 
 /** The glob itself too, since the command may first create what it matches. */
-function expanded(glob: string, recursive?: boolean): Change[] {
+export function expanded(glob: string, recursive?: boolean): Change[] {
   const paths = glob.endsWith("**") ? [] : matchesOf(glob);
   return [...new Set([glob, ...paths])].map((path) => ({ path, recursive }));
-}
-
-/** What a script file does is left out. */
-export function shellChanges({ writes }: ShellAnalysis): Change[] {
-  return writes.filter(({ script }) => !script)
-    .flatMap(({ path, glob, recursive }) => path ? [{ path, recursive }] : glob ? expanded(glob, recursive) : []);
 }

@@ -1,51 +1,30 @@
 // Whether a tool call breaks a guard. Whatever is slow to load is loaded only when the guard could apply.
 import { Refusal } from "../base/errors.ts";
-import { dialectOf, editedPath, type HookEvent, inputText, runsCommand, SHELL_TOOLS } from "../host/event.ts";
+import { currentName } from "../host/claude/tools.ts";
+import { addedBy, type CallAnalysis, type ToolCall } from "../host/tool_call.ts";
 import { compilePatterns, type Matcher } from "../patterns/linear.ts";
-import type { ShellAnalysis } from "../shell/analysis.ts";
-import { userPath } from "../store/paths.ts";
 import type { Guard } from "./guard.ts";
 import type { Armed } from "./in_force.ts";
 import type { Change } from "./paths.ts";
 
 interface Call {
-  event: HookEvent;
+  call: ToolCall;
   projectDir: string;
-  shell(): Promise<ShellAnalysis>;
+  analysis(): Promise<CallAnalysis>;
 }
 
-const USUAL_FIELDS = new Map([
-  ...SHELL_TOOLS.map((tool) => [tool.toLowerCase(), "command"] as const),
-  ["edit", "new_string"],
-  ["multiedit", "new_string"],
-  ["write", "content"],
-  ["notebookedit", "new_source"],
-]);
-
-/** Their input only talks about things, so `*` leaves them out. */
-const TALKERS = /^(?:Grep|WebSearch|TodoWrite|Task\w*|Agent|AskUserQuestion|ExitPlanMode)$/;
-
-/** The key of its input that a pattern reads by default. For another tool it reads every text. */
-export function usualField(tool: string): string | undefined {
-  return USUAL_FIELDS.get(tool.toLowerCase());
-}
-
-/** `Task` is the earlier name of `Agent`. */
-function currentName(tool: string): string {
-  return tool.toLowerCase() === "task" ? "Agent" : tool;
+/** Such a call only talks about things, so `*` leaves it out. */
+function onlyTalks(call: ToolCall): boolean {
+  return call.kind === "web" ? !call.url : ["search", "subagent", "plan", "output"].includes(call.kind);
 }
 
 export function toolsOf({ tool }: Guard): string[] {
   return (tool || "*").split(/[,|]/).map((name) => currentName(name.trim()));
 }
 
-function watches(guard: Guard, tool: string): boolean {
-  // A guard on Bash is about commands, whichever tool runs them.
-  const names = [
-    currentName(tool).toLowerCase(),
-    ...tool === "MultiEdit" ? ["edit"] : runsCommand(tool) ? ["bash"] : [],
-  ];
-  return toolsOf(guard).some((name) => name === "*" ? !TALKERS.test(tool) : names.includes(name.toLowerCase()));
+function watches(guard: Guard, call: ToolCall): boolean {
+  const names = [call.name.toLowerCase(), ...call.aliases];
+  return toolsOf(guard).some((name) => name === "*" ? !onlyTalks(call) : names.includes(name.toLowerCase()));
 }
 
 /** The values under that key at any depth, or all of them. */
@@ -65,15 +44,18 @@ function mayMatch(literals: readonly string[], text: string): boolean {
   return literals.length === 0 || literals.some((literal) => lower.includes(literal));
 }
 
-async function subjectsOf({ guard, literals }: Armed, { event, shell }: Call): Promise<string[]> {
-  const field = guard.field || usualField(event.toolName);
-  if (!runsCommand(event.toolName) || field !== "command" || guard.mentions) return textsIn(event.toolInput, field);
-  const line = inputText(event, "command");
+async function subjectsOf({ guard, literals }: Armed, { call, analysis }: Call): Promise<string[]> {
+  const { field, mentions } = guard;
+  if (call.kind === "edit" && !field) return call.changes.flatMap(addedBy);
+  if (call.kind !== "shell" || (field && field !== "command")) return textsIn(call.input, field || undefined);
+  if (call.fault) throw new Refusal(call.fault);
+  const { line, dialect } = call;
+  if (mentions) return [line];
   // A pattern for PowerShell alone names cmdlets, which the analysis knows by other names.
-  if (dialectOf(event.toolName) === "powershell" && !watches(guard, "Bash")) return [line];
+  if (dialect === "powershell" && !toolsOf(guard).some((name) => /^(?:\*|bash)$/i.test(name))) return [line];
   // Without an expansion, the program gets no word that is not in the line.
   if (!/[$`{]/.test(line) && !mayMatch(literals, line.replace(/\\\n|["'\\]/g, ""))) return [];
-  return (await import("./running.ts")).runningTexts(line, await shell(), guard.pattern);
+  return (await import("./running.ts")).runningTexts(line, await analysis(), guard.pattern);
 }
 
 /** For an imported pattern that looks around or refers back: a child process runs it, and is killed if it runs away. */
@@ -91,7 +73,7 @@ async function searchInChild(pattern: string, texts: string[]): Promise<string |
 const matchers = new Map<string, Promise<Matcher | null>>();
 
 async function matchedText(armed: Armed, call: Call): Promise<string | null> {
-  if (!watches(armed.guard, call.event.toolName)) return null;
+  if (!watches(armed.guard, call.call)) return null;
   const texts = [...new Set(await subjectsOf(armed, call))].filter((text) => mayMatch(armed.literals, text));
   if (texts.length === 0) return null;
   const { pattern } = armed.guard;
@@ -101,12 +83,14 @@ async function matchedText(armed: Armed, call: Call): Promise<string | null> {
   return texts.reduce((found: string | null, text) => found ?? matcher(text), null);
 }
 
-async function changesBy({ event, shell }: Call): Promise<Change[]> {
-  const edited = editedPath(event);
-  if (edited) return [{ path: userPath(event.cwd, edited) }];
-  if (!runsCommand(event.toolName)) return [];
-  const analysis = await shell();
-  return analysis.writes.length > 0 ? (await import("./changes.ts")).shellChanges(analysis) : [];
+async function changesBy({ analysis }: Call): Promise<Change[]> {
+  const { writes } = await analysis();
+  // What a script file does is left out.
+  const own = writes.filter(({ script }) => !script);
+  const expand = own.some(({ glob }) => glob) ? (await import("./changes.ts")).expanded : null;
+  return own.flatMap(({ path, glob, recursive }) =>
+    path ? [{ path, recursive }] : glob ? expand!(glob, recursive) : []
+  );
 }
 
 /** Expanding a call's wildcards reads folders, and every path guard asks about the same call. */

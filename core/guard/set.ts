@@ -4,15 +4,15 @@ import { redact } from "../base/redact.ts";
 import { excerpt } from "../base/text.ts";
 import { localStamp } from "../base/time.ts";
 import { insideClaudeCode } from "../host/environment.ts";
-import { toEvent } from "../host/event.ts";
+import { toolCall, usualField } from "../host/claude/tools.ts";
+import { analyseCall } from "../host/tool_call.ts";
 import { appendRows } from "../ledger/append.ts";
 import { ruleRow } from "../ledger/ledger.ts";
 import { compilePatterns } from "../patterns/linear.ts";
 import type { Listed } from "../rules/catalog.ts";
-import { analyseShell } from "../shell/analyse.ts";
 import { type Guard, hasGuard } from "./guard.ts";
 import type { Armed } from "./in_force.ts";
-import { breach, toolsOf, usualField } from "./match.ts";
+import { breach, toolsOf } from "./match.ts";
 import { whyNeverFires } from "./tools.ts";
 
 /** A sample is a path for a glob, and otherwise the value of the field. */
@@ -21,9 +21,8 @@ async function refusesSample(armed: Armed, sample: string, dir: string): Promise
   const tool = guard.path ? "Write" : toolsOf(guard)[0]!.replace(/^(?:\*|bash)$/i, "Bash");
   const field = guard.path ? "file_path" : guard.field || usualField(tool) || "text";
   const cwd = armed.base ?? dir;
-  const event = toEvent({ hook_event_name: "PreToolUse", cwd, tool_name: tool, tool_input: { [field]: sample } });
-  return await breach(armed, { event, projectDir: cwd, shell: () => Promise.resolve(analyseShell(sample, cwd)) }) !==
-    null;
+  const call = toolCall(tool, { [field]: sample });
+  return await breach(armed, { call, projectDir: cwd, analysis: () => analyseCall(call, cwd) }) !== null;
 }
 
 /** Refuses a guard that could never fire, lacks a sample of each kind, misjudges one, or does not run in linear time. */

@@ -1,7 +1,8 @@
 // A run that could not use its tools, or its hooks, says nothing about its rule.
 import { Refusal } from "../base/errors.ts";
+import { EDIT_TOOLS } from "./claude/tools.ts";
 import type { RunRequest } from "./client.ts";
-import { EDIT_TOOLS, isRecord } from "./event.ts";
+import { isRecord } from "./event.ts";
 import { callOf } from "./permissions/call.ts";
 import { decide } from "./permissions/decide.ts";
 import { hooksSwitchedOff, readSettingsLayers, type SettingsLayer } from "./permissions/layers.ts";

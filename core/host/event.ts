@@ -1,118 +1,105 @@
-// A hook's payload. It is checked by hand, since loading a schema library would be a tenth of a hook's whole time.
-import { Refusal } from "../base/errors.ts";
-import type { Dialect } from "../shell/analysis.ts";
+// A hook's event and its answer, in the same terms for every host.
+import type { ToolCall, ToolKind } from "./tool_call.ts";
 
-/** The events that some gate handles. */
+/** The events that some gate handles. A host with one event after a call tells `toolFailed` by the call's result. */
 export type EventName =
-  | "SessionStart"
-  | "UserPromptSubmit"
-  | "PreToolUse"
-  | "PostToolUse"
-  | "PostToolUseFailure"
-  | "Stop"
-  | "StopFailure"
-  | "SubagentStart"
-  | "SubagentStop"
-  | "PreCompact"
-  | "SessionEnd";
+  | "sessionStart"
+  | "prompt"
+  | "beforeTool"
+  | "afterTool"
+  | "toolFailed"
+  | "stop"
+  | "apiError"
+  | "subagentStart"
+  | "subagentStop"
+  | "beforeCompaction"
+  | "sessionEnd";
+
+/** Why a session starts or ends. */
+export type Cause = "startup" | "resume" | "clear" | "compact";
+
+/** For each event, the kinds of tool or the causes that are wanted. None means all. `mcp:X` is a tool that ends in X. */
+export type Interests = Partial<Record<EventName, readonly (Exclude<ToolKind, "other"> | `mcp:${string}` | Cause)[]>>;
+
+/** What the host tells a hook of itself. */
+interface HostProcess {
+  pid: string;
+  projectDir: string;
+  /** Set when it runs one prompt with no interface, so that nobody sees a notice. */
+  headless: boolean;
+  /** Set when the terminal that it inherited is not its own. */
+  unattended: boolean;
+  /** Where it cannot put a gate's question to the user, the question is a refusal. */
+  canAsk: boolean;
+}
 
 /** One event. A text that the event does not have is "". */
 export interface HookEvent {
-  name: EventName;
+  name: EventName | "other";
+  /** The host's own name for it, for logs and reports. */
+  hostName: string;
+  host: HostProcess;
   sessionId: string;
+  /** For a shell line that has a folder of its own, that folder. */
   cwd: string;
   transcriptPath: string;
-  /** The same through a turn's Stop retries. */
+  /** The same through a turn's retries. */
   promptId: string;
   /** Set inside a subagent. */
   agentId: string;
   agentType: string;
-  toolName: string;
-  toolInput: Record<string, unknown>;
-  toolUseId: string;
-  /** UserPromptSubmit. It also fires for a finished background task: see `typedPrompt`. */
+  /** Of kind `other`, with no name, when the event is about no call. */
+  call: ToolCall;
+  callId: string;
+  /** To compare calls by. `attempt` leaves out how a command is described, and `action` also how long it may take. */
+  identity: { attempt: object; action: object };
+  /** How the call ended, or null. */
+  result: "succeeded" | "failed" | "interrupted" | null;
+  /** Whoever wrote it: the host also sends one for a finished background task. */
   prompt: string;
+  /** What the user typed, or null for any other event and for a prompt that the host made up. */
+  typedPrompt: string | null;
   /** The last text block of the answer, which may be missing: gates use `context.message()`. */
   lastMessage: string;
-  stopHookActive: boolean;
-  /** SessionStart: `startup`, `resume`, `clear` or `compact`. */
-  source: string;
-  /** SessionEnd. */
-  reason: string;
-  /** StopFailure's category, or PostToolUseFailure's text. */
-  error: string;
-  /** The whole payload, for fields that only one gate reads. */
-  raw: Record<string, unknown>;
+  /** Set at a stop that follows a refused one. */
+  isRetry: boolean;
+  cause: Cause | null;
+  apiError: { category: string; details: string };
+  /** The event as the host wrote it, to hand on to a user's own program. */
+  hostText(): string;
+}
+
+/** What all the gates together say to an event. With every text "" it is a pass. */
+export interface Answer {
+  refusal: string;
+  /** Leaves a call to the user, unless there is a refusal too. */
+  question: string;
+  /** For the model. */
+  context: string;
+  /** For the user. */
+  notice: string;
+}
+
+/** How one host talks to its hooks. */
+export interface HookProtocol {
+  /** Refuses a payload of the wrong shape. */
+  decode(payload: unknown, env: (name: string) => string | undefined): HookEvent;
+  /** What to print as JSON, or null for silence. `event` is null when the payload could not be read. */
+  encode(event: HookEvent | null, answer: Answer): object | null;
+  /** How many characters of context the event takes. */
+  contextRoom(event: HookEvent): number;
+  /** The host's events that serve these, each with its tools or causes, in which `*` is any text. None means all. */
+  hooksFor(interests: Interests): Record<string, string[]>;
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-function textField(record: Record<string, unknown>, key: string): string {
-  const value = record[key] ?? "";
-  if (typeof value !== "string") throw new Refusal(`the payload's ${key} is not a string`);
-  return value;
-}
-
-/** Checks a payload's shape. An event that no gate knows keeps its name, and so matches none. */
-export function toEvent(raw: unknown): HookEvent {
-  if (!isRecord(raw)) throw new Refusal("the payload is not a JSON object");
-  const text = (key: string): string => textField(raw, key);
-  if (text("hook_event_name") === "") throw new Refusal("the payload has no hook_event_name");
-  const toolInput = raw.tool_input ?? {};
-  if (!isRecord(toolInput)) throw new Refusal("the payload's tool_input is not an object");
-  return {
-    name: text("hook_event_name") as EventName,
-    sessionId: text("session_id"),
-    cwd: text("cwd") || Deno.cwd(),
-    transcriptPath: text("transcript_path"),
-    promptId: text("prompt_id"),
-    agentId: text("agent_id"),
-    agentType: text("agent_type"),
-    toolName: text("tool_name"),
-    toolInput,
-    toolUseId: text("tool_use_id"),
-    prompt: text("prompt"),
-    lastMessage: text("last_assistant_message"),
-    stopHookActive: raw.stop_hook_active === true,
-    source: text("source"),
-    reason: text("reason"),
-    error: text("error"),
-    raw,
-  };
-}
-
-/** A text field of the tool's input, or "" when it is absent. Refuses one of another type. */
-export function inputText(event: HookEvent, key: string): string {
-  return textField(event.toolInput, key);
-}
-
-/** The tools that write the file named in their input. */
-export const EDIT_TOOLS: readonly string[] = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
-
-/** The tools that run the `command` of their input, and the language that it is in. */
-const DIALECTS = new Map<string, Dialect>([["Bash", "bash"], ["Monitor", "bash"], ["PowerShell", "powershell"]]);
-
-export const SHELL_TOOLS: readonly string[] = [...DIALECTS.keys()];
-
-export function runsCommand(tool: string): boolean {
-  return DIALECTS.has(tool);
-}
-
-/** Undefined for a tool that runs no command. */
-export function dialectOf(tool: string): Dialect | undefined {
-  return DIALECTS.get(tool);
-}
-
-/** The file that an edit tool writes, as given. "" for any other tool. */
-export function editedPath(event: HookEvent): string {
-  return EDIT_TOOLS.includes(event.toolName) ? inputText(event, "file_path") || inputText(event, "notebook_path") : "";
-}
-
-/** What the user typed, or null for any other event and for a prompt that the client made up. */
-export function typedPrompt({ name, prompt, agentId }: HookEvent): string | null {
-  return name === "UserPromptSubmit" && !agentId && !prompt.trimStart().startsWith("<task-notification>")
-    ? prompt
-    : null;
+export function isWanted(interests: Interests, { name, cause, call }: HookEvent): boolean {
+  const only = name === "other" ? undefined : interests[name];
+  const fits = (one: string): boolean =>
+    one === cause || one === call.kind ||
+    (call.kind === "mcp" && one.startsWith("mcp:") && call.tool.endsWith(one.slice("mcp:".length)));
+  return only !== undefined && (only.length === 0 || only.some(fits));
 }

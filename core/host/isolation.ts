@@ -1,7 +1,7 @@
 import { dirname, join } from "@std/path";
 import { statOf } from "../store/paths.ts";
+import { EDIT_TOOLS } from "./claude/tools.ts";
 import type { SeedFile } from "./client.ts";
-import { EDIT_TOOLS } from "./event.ts";
 import { writeSeeds } from "./scratch.ts";
 
 export const SETTING_SOURCES = ["--setting-sources", "project,local"];

@@ -1,5 +1,8 @@
 // A tool call, in the same terms for every host. A text that the call does not have is "".
-import type { Dialect } from "../shell/analysis.ts";
+import { plainText } from "../base/text.ts";
+import type { Dialect, ShellAnalysis, ShellWrite } from "../shell/analysis.ts";
+import { analyseLazily } from "../shell/plain.ts";
+import { userPath } from "../store/paths.ts";
 
 export interface Replacement {
   from: string;
@@ -48,6 +51,8 @@ export type ToolCall = ToolDetails & {
   /** The host's own name and input: for messages, logs and users' own patterns, and never to decide by. */
   name: string;
   input: Record<string, unknown>;
+  /** Other names, in lower case, by which a user's guard means this call. */
+  aliases: string[];
   /** The model's own words on what the call is for. */
   description: string;
   /** The files that the host itself changes: an edit tool's, or those of a patch that comes as a shell line. */
@@ -59,4 +64,43 @@ export type ToolCall = ToolDetails & {
 /** The texts that the change puts into its file. */
 export function addedBy(change: FileChange): string[] {
   return change.kind === "edit" ? change.replacements.map(({ to }) => to) : "text" in change ? [change.text] : [];
+}
+
+/** The line that the call gives a shell, or "". */
+export function lineOf(call: ToolCall): string {
+  return call.kind === "shell" ? call.line : "";
+}
+
+function replaced(text: string | null, { from, to, all }: Replacement): string | null {
+  if (plainText(from) === "") return text === "" ? plainText(to) : null;
+  const parts = text?.split(plainText(from)) ?? [];
+  // The tool itself refuses an old text that is missing or ambiguous.
+  return parts.length === 2 || (parts.length > 2 && all) ? parts.join(plainText(to)) : null;
+}
+
+/** The whole text that the change leaves in a file that held `before`. Null stands for a text that is not known. */
+export function textAfter(before: string | null, change: FileChange): string | null {
+  if (change.kind === "edit") return change.replacements.reduce(replaced, before);
+  return change.kind === "whole" ? plainText(change.text) : change.kind === "delete" ? "" : null;
+}
+
+export interface CallAnalysis extends ShellAnalysis {
+  /** One with a `change` is made by the host itself, and any other by a command. */
+  writes: (ShellWrite & { change?: FileChange })[];
+}
+
+/** What any call would run and write, when it is made in `cwd`. */
+export async function analyseCall(call: ToolCall, cwd: string): Promise<CallAnalysis> {
+  const run = call.kind === "shell"
+    ? await analyseLazily(call.line, call.dir || cwd, call.dialect)
+    : { commands: [], writes: [], heredocs: [], unreadable: null };
+  const writes = call.changes.map((change): CallAnalysis["writes"][0] => ({
+    kind: change.kind === "delete" ? "delete" : "write",
+    path: userPath(cwd, change.path),
+    written: change.path,
+    content: addedBy(change),
+    source: call.name,
+    change,
+  }));
+  return { ...run, writes: [...run.writes, ...writes.filter(({ written }) => written)] };
 }

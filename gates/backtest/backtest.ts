@@ -58,7 +58,7 @@ class Replay {
       const { event, turn, time, key } = moment;
       simulation ??= new Simulation(event.cwd);
       const now = new Date(time);
-      wholeTurn ||= event.name === "UserPromptSubmit";
+      wholeTurn ||= event.name === "prompt";
       const inPeriod = wholeTurn && (this.options.since === undefined || now >= this.options.since);
       if (inPeriod) this.sessions.add(event.sessionId);
       const tallies = this.tallies.filter(({ gate }) => handles(gate, event));

@@ -7,7 +7,7 @@ import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { backtest } from "./backtest.ts";
 
 function gate(name, check, extra = {}) {
-  return { name, events: { PreToolUse: [] }, settings: {}, load: () => Promise.resolve({ default: check }), ...extra };
+  return { name, events: { beforeTool: [] }, settings: {}, load: () => Promise.resolve({ default: check }), ...extra };
 }
 
 const REFUSE = { refuse: { reason: "no", class: "test" } };

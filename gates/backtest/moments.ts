@@ -1,6 +1,7 @@
 // A transcript records no hook events, so they are worked out from what it does record.
 import { isAbsolute, join } from "@std/path";
-import { type EventName, type HookEvent, toEvent } from "../../core/host/event.ts";
+import { toEvent } from "../../core/host/claude/hooks.ts";
+import type { HookEvent } from "../../core/host/event.ts";
 import type { Entry } from "../../core/host/transcript/entry.ts";
 import type { Turn } from "../../core/host/transcript/turn.ts";
 import { startsTurn, TurnBuilder } from "../../core/host/transcript/turn_builder.ts";
@@ -91,7 +92,7 @@ class Thread {
 
   #ofTool(
     entry: Entry,
-    name: EventName,
+    name: string,
     tool: { id: string; name: string; input: Record<string, unknown> },
     fields: object = {},
   ): Moment {
@@ -99,7 +100,7 @@ class Thread {
     return this.#at(entry, name, { ...call, ...fields });
   }
 
-  #at(entry: Entry, name: EventName, fields: object = {}): Moment {
+  #at(entry: Entry, name: string, fields: object = {}): Moment {
     const event = toEvent({
       hook_event_name: name,
       session_id: entry.session,
@@ -109,7 +110,7 @@ class Thread {
       agent_id: entry.agentId,
       ...fields,
     });
-    const key = entry.uuid ? [name, entry.uuid, event.toolUseId].join(" ") : null;
+    const key = entry.uuid ? [name, entry.uuid, event.callId].join(" ") : null;
     return { event, turn: this.#builder.turn, time: entry.time, key };
   }
 }

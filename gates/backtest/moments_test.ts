@@ -8,7 +8,7 @@ const play = (records, common = {}) =>
   momentsOf(records.flatMap((record) => entriesOf({ cwd: "/app", ...common, ...record })), "t");
 
 function brief({ event }) {
-  return [event.name, event.source, event.lastMessage, event.stopHookActive && "again"].filter(Boolean).join(" ");
+  return [event.hostName, event.cause, event.lastMessage, event.isRetry && "again"].filter(Boolean).join(" ");
 }
 
 const call = calls("t", "Bash", {});
@@ -43,8 +43,8 @@ describe("momentsOf", () => {
   it("shows a Stop its own turn, with absolute paths in events", () => {
     const seen = [];
     for (const { event, turn } of play([user("A"), calls("t", "Write", { file_path: "x" }), says("Done"), user("B")])) {
-      if (event.name === "PreToolUse") seen.push(event.toolInput.file_path);
-      if (event.name === "Stop") seen.push(turn.prompts.join(), turn.tools.length);
+      if (event.hostName === "PreToolUse") seen.push(event.call.changes[0].path);
+      if (event.hostName === "Stop") seen.push(turn.prompts.join(), turn.tools.length);
     }
     assertEquals(seen, ["/app/x", "A", 1]);
   });

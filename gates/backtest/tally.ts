@@ -1,7 +1,8 @@
 import { messageOf } from "../../core/base/errors.ts";
 import { redact } from "../../core/base/redact.ts";
 import { compareText, excerpt } from "../../core/base/text.ts";
-import type { EventName, HookEvent } from "../../core/host/event.ts";
+import type { HookEvent } from "../../core/host/event.ts";
+import { lineOf } from "../../core/host/tool_call.ts";
 import type { Gate, Result } from "../kit/gate.ts";
 import type { Moment } from "./moments.ts";
 
@@ -13,7 +14,8 @@ export interface Example {
   time: string;
   session: string;
   cwd: string;
-  event: EventName;
+  /** In the host's own name, as `tool` is. */
+  event: string;
   tool: string;
   excerpt: string;
   /** What the gate said, or its error. */
@@ -43,11 +45,10 @@ interface Sighting {
   reason: string;
 }
 
-function subjectOf({ toolName, toolInput, prompt, lastMessage }: HookEvent): string {
-  if (!toolName) return prompt || lastMessage;
-  const { command, file_path, notebook_path, description } = toolInput;
-  const main = [command, file_path, notebook_path, description].find((value) => typeof value === "string");
-  return (main as string | undefined) ?? JSON.stringify(toolInput);
+function subjectOf({ call, prompt, lastMessage }: HookEvent): string {
+  if (!call.name) return prompt || lastMessage;
+  const paths = call.kind === "read" ? call.path : call.changes.map(({ path }) => path).join(" ");
+  return lineOf(call) || paths || call.description || JSON.stringify(call.input);
 }
 
 function exampleOf({ event, time, reason }: Sighting): Example {
@@ -56,8 +57,8 @@ function exampleOf({ event, time, reason }: Sighting): Example {
     time,
     session: event.sessionId,
     cwd: event.cwd,
-    event: event.name,
-    tool: event.toolName,
+    event: event.hostName,
+    tool: event.call.name,
     excerpt: excerpt(redact(subjectOf(event)), EXCERPT_LENGTH),
     reason: excerpt(redact(reason), REASON_LENGTH),
   };

@@ -7,7 +7,7 @@ const PART_OF_AN_ID = /-\d|[\da-fA-F]{7}/;
 const gate: Gate = {
   name: "bare-id-gate",
   summary: "Refuses an answer that gives a commit, ticket or UUID without saying what it is",
-  events: { Stop: [] },
+  events: { stop: [] },
   settings: SETTINGS,
   concerns: async (_event, { config, message }) =>
     (config as Config).id_patterns_extra.length > 0 || PART_OF_AN_ID.test(await message()),

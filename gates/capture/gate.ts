@@ -4,7 +4,7 @@ import { SETTINGS } from "./settings.ts";
 const gate: Gate = {
   name: "capture",
   summary: "Stores the likely corrections of a session when it ends",
-  events: { SessionEnd: [] },
+  events: { sessionEnd: [] },
   settings: SETTINGS,
   passive: true,
   toleratesBadConfig: true,

@@ -30,11 +30,11 @@ async function checkCall(event: HookEvent, context: Context): Promise<Result<Sta
 }
 
 export default async function check(event: HookEvent, context: Context): Promise<Result<State>> {
-  if (event.name === "PreToolUse") return checkCall(event, context);
+  if (event.name === "beforeTool") return checkCall(event, context);
   if (!context.live) return {};
-  if (event.name === "SessionStart") return (await moments()).atStart(event, context);
+  if (event.name === "sessionStart") return (await moments()).atStart(event, context);
   const { changed = {}, calls = {} } = context.state() ?? {};
-  if (event.name === "Stop") return Object.keys(changed).length > 0 ? (await moments()).atStop(event, context) : {};
-  const paths = calls[event.toolUseId];
+  if (event.name === "stop") return Object.keys(changed).length > 0 ? (await moments()).atStop(event, context) : {};
+  const paths = calls[event.callId];
   return paths ? (await moments()).afterWrite(event, paths, context) : {};
 }

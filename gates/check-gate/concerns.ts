@@ -1,5 +1,5 @@
 // Loaded on every hook call: the cheap signs without which no check can object.
-import { editedPath, type HookEvent, inputText, runsCommand } from "../../core/host/event.ts";
+import type { HookEvent } from "../../core/host/event.ts";
 import type { GateContext } from "../kit/gate.ts";
 import type { Config } from "./settings.ts";
 
@@ -14,11 +14,11 @@ export function oddWords(text: string): string[] {
 
 export async function concerns(event: HookEvent, context: GateContext<Record<string, unknown>>): Promise<boolean> {
   const { before, after, stop, start, branch } = context.config as Config;
-  if (event.name === "SessionStart") return branch || start.length > 0;
-  if (event.name !== "PreToolUse") return after.length + stop.length > 0 && context.state() !== undefined;
-  if (runsCommand(event.toolName)) return (await context.shell()).writes.length > 0;
-  if (before.length + after.length + stop.length > 0 || "edits" in event.toolInput) return true;
-  const text = ["content", "new_string", "new_source"].map((key) => inputText(event, key)).join("\n");
-  return isDataFile(editedPath(event)) || text.includes("<<<<<<< ") || text.includes(">>>>>>> ") ||
-    oddWords(text).length > 0;
+  if (event.name === "sessionStart") return branch || start.length > 0;
+  if (event.name !== "beforeTool") return after.length + stop.length > 0 && context.state() !== undefined;
+  const { writes } = await context.analysis();
+  return writes.some(({ change, written, content }) => {
+    if (!change || before.length + after.length + stop.length > 0 || isDataFile(written)) return true;
+    return content.some((text) => text.includes("<<<<<<< ") || text.includes(">>>>>>> ") || oddWords(text).length > 0);
+  });
 }

@@ -1,14 +1,17 @@
-import { EDIT_TOOLS, SHELL_TOOLS } from "../../core/host/event.ts";
 import type { Gate } from "../kit/gate.ts";
 import { concerns } from "./concerns.ts";
 import { BUDGET_SECONDS, SETTINGS } from "./settings.ts";
 
-const WRITERS = [...EDIT_TOOLS, ...SHELL_TOOLS];
-
 const gate: Gate = {
   name: "check-gate",
   summary: "Refuses writes that add secrets, conflict markers or broken JSON or YAML, and runs your own checks",
-  events: { SessionStart: [], PreToolUse: WRITERS, PostToolUse: WRITERS, PostToolUseFailure: SHELL_TOOLS, Stop: [] },
+  events: {
+    sessionStart: [],
+    beforeTool: ["edit", "shell"],
+    afterTool: ["edit", "shell"],
+    toolFailed: ["shell"],
+    stop: [],
+  },
   settings: SETTINGS,
   toleratesBadConfig: true,
   // A command that is stopped needs a moment to end.

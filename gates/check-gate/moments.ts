@@ -1,7 +1,7 @@
 // The user's commands before a write, after it, at Stop and when a session starts.
 import { basename, join } from "@std/path";
 import { checkoutAt } from "../../core/git/checkout.ts";
-import { type HookEvent, runsCommand } from "../../core/host/event.ts";
+import type { HookEvent } from "../../core/host/event.ts";
 import { lookAt } from "../../core/shell/disk.ts";
 import { displayPath } from "../../core/store/paths.ts";
 import { CHAIN_CAP, type GateContext, type Objection, type Result } from "../kit/gate.ts";
@@ -66,7 +66,7 @@ export async function beforeWrite(event: HookEvent, writes: Write[], context: Co
     if (commands.length === 0) continue;
     const text = await after();
     if (text === null) {
-      if (runsCommand(event.toolName)) unseen.push(displayPath(projectDir, path));
+      if (event.call.kind === "shell") unseen.push(displayPath(projectDir, path));
       else runner.tell(`the result of this edit cannot be told, so no before command ran on ${basename(path)}.`);
       continue;
     }
@@ -79,7 +79,7 @@ export async function beforeWrite(event: HookEvent, writes: Write[], context: Co
   if (watched.length + unseen.length + Object.keys(counts).length === 0) return { notice: runner.notice };
   const result: Result<State> = {
     notice: runner.notice,
-    update: (state) => withFailures(withCall(state, event.toolUseId, watched), counts),
+    update: (state) => withFailures(withCall(state, event.callId, watched), counts),
   };
   if (failures.length > 0) {
     // Letting it through at the cap would make the check a matter of trying often enough.
@@ -98,7 +98,7 @@ export async function afterWrite(event: HookEvent, paths: string[], context: Con
   const runner = new Runner();
   const failures: string[] = [];
   const counts: Record<string, number> = {};
-  for (const path of event.name === "PostToolUse" ? paths.filter((path) => lookAt(path)?.isFile) : []) {
+  for (const path of event.name === "afterTool" ? paths.filter((path) => lookAt(path)?.isFile) : []) {
     const input = { cwd: folderFor(path, homeOf(context, "after")), slots: { "{file}": [path] } };
     const failure = await firstFailure(runner, commandsAt(context, "after", path), input);
     const inRow = counts[`after ${path}`] = failure ? (context.state()?.failures?.[`after ${path}`] ?? 0) + 1 : 0;
@@ -111,8 +111,8 @@ export async function afterWrite(event: HookEvent, paths: string[], context: Con
     notice: runner.notice,
     ...failures.length > 0 && { refuse: objection(failures, "after_command", "The write has landed. Fix that now.") },
     update(state): State {
-      const { [event.toolUseId]: _, ...calls } = state?.calls ?? {};
-      const changed = { ...state?.changed, ...Object.fromEntries(tested.map((path) => [path, event.toolUseId])) };
+      const { [event.callId]: _, ...calls } = state?.calls ?? {};
+      const changed = { ...state?.changed, ...Object.fromEntries(tested.map((path) => [path, event.callId])) };
       return withFailures({ ...state, calls, changed }, counts);
     },
   };
@@ -132,7 +132,7 @@ export async function atStop(event: HookEvent, context: Context): Promise<Result
       if (failure) failures.push(failure);
     }
   }
-  const inRow = failures.length === 0 ? 0 : (event.stopHookActive ? earlier.stop ?? 0 : 0) + 1;
+  const inRow = failures.length === 0 ? 0 : (event.isRetry ? earlier.stop ?? 0 : 0) + 1;
   const advice = "Fix that before you finish. If it is not yours to fix, tell the user what fails.";
   return {
     notice: runner.notice,

@@ -1,5 +1,5 @@
 import { plainText } from "../../core/base/text.ts";
-import { dialectOf, type HookEvent, inputText } from "../../core/host/event.ts";
+import type { HookEvent } from "../../core/host/event.ts";
 import { analyseShell } from "../../core/shell/analyse.ts";
 import { shellQuote } from "../../core/shell/quote.ts";
 
@@ -15,7 +15,7 @@ export async function shellResults(
   event: HookEvent,
   files: readonly { path: string; before(): Promise<string | null> }[],
 ): Promise<Map<string, string>> {
-  if (dialectOf(event.toolName) !== "bash") return new Map();
+  if (event.call.kind !== "shell" || event.call.dialect !== "bash") return new Map();
   const fills: string[] = [];
   let room = MOST_PRESENT;
   for (const { path, before } of files) {
@@ -26,7 +26,7 @@ export async function shellResults(
   }
   const probes = files.map(({ path }) => `${PROBE} ${shellQuote(path)} < ${shellQuote(path)}`);
   const { commands, unreadable } = await analyseShell(
-    [...fills, inputText(event, "command"), ...probes].join("\n"),
+    [...fills, event.call.line, ...probes].join("\n"),
     event.cwd,
   );
   const known = commands.filter(({ program, stdin }) => program === PROBE && stdin?.known && !unreadable);

@@ -4,7 +4,7 @@ import { SETTINGS } from "./settings.ts";
 const gate: Gate = {
   name: "claim-gate",
   summary: "Refuses a claim of pushed, merged, sent, deployed, verified or tests passing that no tool result proves",
-  events: { Stop: [] },
+  events: { stop: [] },
   settings: SETTINGS,
   load: () => import("./check.ts"),
 };

@@ -1,9 +1,8 @@
 // What the tool calls of a turn prove.
-import { dialectOf, runsCommand } from "../../core/host/event.ts";
+import { toolCall } from "../../core/host/claude/tools.ts";
+import { analyseCall, type ToolCall, type ToolKind } from "../../core/host/tool_call.ts";
 import type { ToolUse } from "../../core/host/transcript/turn.ts";
 import { compilePatterns } from "../../core/patterns/linear.ts";
-import type { Dialect } from "../../core/shell/analysis.ts";
-import { analyseLazily } from "../../core/shell/plain.ts";
 import { actionsOf, gitCall, runsOwnTask } from "./actions.ts";
 import {
   countsTests,
@@ -22,8 +21,7 @@ export interface Attempt {
   succeeded: boolean;
 }
 
-const LOOKING_TOOLS = /^(?:BashOutput|TaskOutput|Read|Grep|Glob|LS|LSP|Web\w+|Agent|Task|mcp__.*)$/;
-const REPORTING_TOOLS = new Set(["BashOutput", "TaskOutput", "Agent", "Task"]);
+const LOOKING: readonly ToolKind[] = ["shell", "output", "read", "search", "list", "web", "subagent", "mcp"];
 const FILE_READERS = new Set(["cat", "tail", "head", "less", "grep"]);
 const LOG_FILE = /\.(?:output|log|out)$/;
 const MCP_READ = /\b(?:get|list|search|read|fetch|find|view|query|status)\b/;
@@ -44,8 +42,8 @@ interface Reading {
   chained?: boolean;
 }
 
-async function readShell(line: string, dialect: Dialect | undefined, output: string, cwd: string): Promise<Reading> {
-  const { commands } = await analyseLazily(line, cwd, dialect);
+async function readShell(call: ToolCall, output: string, cwd: string): Promise<Reading> {
+  const { commands } = await analyseCall(call, cwd);
   const calls = commands.map(({ program, args }) => ({ program, args: args.map((arg) => arg.text) }));
   const tries = commands.flatMap(actionsOf);
   if (commands.some(runsOwnTask) && countsTests(output)) tries.push("tests");
@@ -60,17 +58,18 @@ async function readShell(line: string, dialect: Dialect | undefined, output: str
   };
 }
 
-function readOther({ name, input }: ToolUse, output: string): Reading {
-  const readsOutput = REPORTING_TOOLS.has(name) || name === "Read" && LOG_FILE.test(String(input.file_path));
-  if (name === "SendMessage") return { tries: ["sent"], shows: [], readsOutput };
-  if (!name.startsWith("mcp__")) return { tries: [], shows: [], readsOutput };
-  const action = name.slice(name.lastIndexOf("__") + 2).replace(/[-_]|(?=[A-Z])/g, " ").toLowerCase();
-  if (MCP_READ.test(action)) return { tries: [], shows: shownByRemote(name, output), readsOutput };
+function readOther(call: ToolCall, output: string): Reading {
+  const readsOutput = call.kind === "read"
+    ? LOG_FILE.test(call.path)
+    : call.kind === "output" || call.kind === "subagent";
+  if (call.kind !== "mcp") return { tries: call.kind === "message" ? ["sent"] : [], shows: [], readsOutput };
+  const action = call.tool.replace(/[-_]|(?=[A-Z])/g, " ").toLowerCase();
+  if (MCP_READ.test(action)) return { tries: [], shows: shownByRemote(call.name, output), readsOutput };
   const tries = MCP_ACTIONS.filter(([, words]) => words.test(action)).map(([kind]) => kind);
   return { tries, shows: [], readsOutput };
 }
 
-async function configuredKinds(extra: Config["receipts_extra"], { name, input }: ToolUse): Promise<Kind[]> {
+async function configuredKinds(extra: Config["receipts_extra"], { name, input }: ToolCall): Promise<Kind[]> {
   const text = `${name} ${typeof input.command === "string" ? input.command : JSON.stringify(input).slice(0, 600)}`;
   const kinds: Kind[] = [];
   for (const kind of KINDS) {
@@ -87,15 +86,15 @@ export async function attemptsIn(tools: ToolUse[], cwd: string, extra: Config["r
   for (const tool of tools) {
     const output = tool.result;
     if (output === null) continue;
-    const { command, run_in_background } = tool.input;
-    const { tries, shows, readsOutput, chained = false } = runsCommand(tool.name) && typeof command === "string"
-      ? await readShell(command, dialectOf(tool.name), output, cwd)
-      : readOther(tool, output);
-    tries.push(...await configuredKinds(extra, tool));
-    if (runsCommand(tool.name) || LOOKING_TOOLS.test(tool.name)) {
+    const call = toolCall(tool.name, tool.input);
+    const { tries, shows, readsOutput, chained = false } = call.kind === "shell"
+      ? await readShell(call, output, cwd)
+      : readOther(call, output);
+    tries.push(...await configuredKinds(extra, call));
+    if (LOOKING.includes(call.kind)) {
       attempts.push({ kind: "verified", succeeded: !tool.isError });
     }
-    if (run_in_background === true || tool.name === "Monitor" || isStillRunning(output.slice(0, 300))) {
+    if ((call.kind === "shell" && call.background) || isStillRunning(output.slice(0, 300))) {
       for (const kind of tries) inBackground.add(kind);
       continue;
     }

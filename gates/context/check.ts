@@ -1,4 +1,3 @@
-import { editedPath, typedPrompt } from "../../core/host/event.ts";
 import { WORK_GATE } from "../../core/work/state.ts";
 import type { Check, Result } from "../kit/gate.ts";
 import type { State } from "./deliver.ts";
@@ -11,19 +10,20 @@ function task(name: string, ...args: string[]): Result<State> {
 
 const check: Check<Config, State> = async (event, context) => {
   switch (event.name) {
-    case "SessionStart":
+    case "sessionStart":
       return (await import("./session_start.ts")).sessionStart(event, context);
-    case "UserPromptSubmit": {
-      const prompt = typedPrompt(event);
+    case "prompt": {
+      const prompt = event.typedPrompt;
       return prompt === null ? {} : (await import("./on_prompt.ts")).onPrompt(event, context, prompt);
     }
-    case "PreToolUse":
+    case "beforeTool":
       return onWrite(event, context);
-    case "PostToolUse": {
+    case "afterTool": {
       const { isAutoMemory } = await import("../../core/memory/mirror/copy.ts");
-      return isAutoMemory(editedPath(event)) ? task("mirror", editedPath(event)) : {};
+      const pages = event.call.changes.filter(({ kind, path }) => kind !== "delete" && isAutoMemory(path));
+      return pages.length > 0 ? { effects: pages.flatMap(({ path }) => task("mirror", path).effects!) } : {};
     }
-    case "PreCompact": {
+    case "beforeCompaction": {
       const work = JSON.stringify(context.stateOf(WORK_GATE) ?? {});
       return event.agentId ? {} : task("write-handoff", event.sessionId, event.transcriptPath, work);
     }

@@ -1,17 +1,16 @@
-import { EDIT_TOOLS, editedPath } from "../../core/host/event.ts";
 import type { Gate } from "../kit/gate.ts";
 import { SETTINGS } from "./settings.ts";
 
 const gate: Gate = {
   name: "context",
   summary: "Gives the model the rules and the memory that fit the prompt or the file",
-  events: { SessionStart: [], UserPromptSubmit: [], PreToolUse: EDIT_TOOLS, PostToolUse: EDIT_TOOLS, PreCompact: [] },
+  events: { sessionStart: [], prompt: [], beforeTool: ["edit"], afterTool: ["edit"], beforeCompaction: [] },
   settings: SETTINGS,
   passive: true,
   readsDisk: true,
   toleratesBadConfig: true,
   // After a write there is only the mirror to keep, and its pages are in a folder of this name.
-  concerns: (event) => event.name !== "PostToolUse" || editedPath(event).includes("memory"),
+  concerns: (event) => event.name !== "afterTool" || event.call.changes.some(({ path }) => path.includes("memory")),
   tasks: {
     "write-deferred": { load: () => import("./write_deferred.ts") },
     "write-handoff": { load: () => import("./write_handoff.ts") },

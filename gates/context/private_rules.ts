@@ -2,6 +2,7 @@ import { join } from "@std/path";
 import { count, excerpt } from "../../core/base/text.ts";
 import type { Composed } from "../../core/context/compose.ts";
 import { fitStanding, itemOf, standingRules, unwritten } from "../../core/context/standing.ts";
+import type { HookEvent } from "../../core/host/event.ts";
 import type { Rule } from "../../core/ledger/rule.ts";
 import { readText } from "../../core/store/files.ts";
 import { stateDir } from "../../core/store/paths.ts";
@@ -18,15 +19,16 @@ function announcement(fresh: readonly Rule[]): string {
 
 /** The project's private rules within `limit` characters. Each is named to the user the first time. */
 export function privateRules(
-  { projectDir, env }: Context,
+  { host }: HookEvent,
+  { projectDir }: Context,
   limit: number,
 ): Composed & { notices: string[]; effects: Effect[] } {
   const { rules, damage } = standingRules(projectDir);
   const { text, given, left } = fitStanding(rules, limit);
   const path = join(stateDir(), "announced.txt");
   const announced = new Set(readText(path)?.split("\n"));
-  // Nobody sees a notice under `claude -p`, so it waits for a conversation that has a user.
-  const fresh = env("CLAUDE_CODE_ENTRYPOINT") === "sdk-cli" ? [] : given.filter(({ uid }) => !announced.has(uid));
+  // Nobody sees a notice in a headless run, so it waits for a conversation that has a user.
+  const fresh = host.headless ? [] : given.filter(({ uid }) => !announced.has(uid));
   const stale = unwritten(given).map(({ uid }) => uid);
 
   const effects: Effect[] = [];

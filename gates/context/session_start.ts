@@ -9,10 +9,12 @@ const GAP = "\n\n";
 
 /** Gives the private rules and, after a compaction, the handoff and whatever else must not wait for a prompt. */
 export async function sessionStart(event: HookEvent, context: Context): Promise<Result<State>> {
-  const compacted = event.source === "compact" ? await import("./after_compaction.ts") : null;
+  const compacted = event.cause === "compact" ? await import("./after_compaction.ts") : null;
   const handoff = compacted?.handoffFor(event, context) ?? "";
   const limit = context.config.max_chars - (handoff ? handoff.length + GAP.length : 0);
-  const own = statOf(privateRoot().ledger) ? (await import("./private_rules.ts")).privateRules(context, limit) : null;
+  const own = statOf(privateRoot().ledger)
+    ? (await import("./private_rules.ts")).privateRules(event, context, limit)
+    : null;
   const parts: Composed[] = own ? [own] : [];
   if (compacted && !own?.left.length) {
     const seen = new Set(own?.given.map(({ key }) => key));

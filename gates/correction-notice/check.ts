@@ -1,4 +1,4 @@
-import { type HookEvent, typedPrompt } from "../../core/host/event.ts";
+import type { HookEvent } from "../../core/host/event.ts";
 import type { Result } from "../kit/gate.ts";
 
 /** Pushback opens or closes a prompt. What lies between these many characters from each end is pasted material. */
@@ -40,6 +40,6 @@ function wordsOf(text: string): string {
 }
 
 export default function check(event: HookEvent): Result {
-  const words = wordsOf(ownWords(typedPrompt(event) ?? ""));
+  const words = wordsOf(ownWords(event.typedPrompt ?? ""));
   return PHRASES.some((phrase) => words.includes(` ${phrase} `)) ? { context: [{ text: NOTICE, priority: 0 }] } : {};
 }

@@ -3,7 +3,7 @@ import type { Gate } from "../kit/gate.ts";
 const gate: Gate = {
   name: "correction-notice",
   summary: "Reminds the agent to log a correction when you push back",
-  events: { UserPromptSubmit: [] },
+  events: { prompt: [] },
   settings: {},
   passive: true,
   toleratesBadConfig: true,

@@ -1,6 +1,6 @@
 import { assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { toEvent } from "../../core/host/event.ts";
+import { toEvent } from "../../core/host/claude/hooks.ts";
 import check from "./check.ts";
 
 const hear = (prompt) => check(toEvent({ hook_event_name: "UserPromptSubmit", prompt }));

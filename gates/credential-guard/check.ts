@@ -1,9 +1,8 @@
 import { resolve } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
-import { editedPath, type HookEvent, inputText, runsCommand } from "../../core/host/event.ts";
-import type { ShellAnalysis } from "../../core/shell/analysis.ts";
+import type { HookEvent } from "../../core/host/event.ts";
+import { lineOf } from "../../core/host/tool_call.ts";
 import { GAP, inherited } from "../../core/shell/outline.ts";
-import { userPath } from "../../core/store/paths.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import { Places } from "./places.ts";
 import type { Config } from "./settings.ts";
@@ -23,9 +22,10 @@ function ask(seen: string): Result {
   return { ask: { reason, class: "unresolved_target" } };
 }
 
-function judgeShell(event: HookEvent, analysis: ShellAnalysis, places: Places, context: GateContext): Result {
-  const { commands, writes, unreadable } = analysis;
-  const text = inputText(event, "command");
+export default async function check(event: HookEvent, context: GateContext<Config>): Promise<Result> {
+  const { commands, writes, unreadable } = await context.analysis();
+  const places = new Places(context.projectDir, context.config);
+  const text = lineOf(event.call);
   const env = inherited(text, context.env);
   const bySource = new Map(commands.map((command) => [command.source, command]));
   places.expectLinks(commands);
@@ -53,12 +53,4 @@ function judgeShell(event: HookEvent, analysis: ShellAnalysis, places: Places, c
   }
   const word = unreadable && text.split(/[\s"'`;|&<>()=]+/).find((word) => /[./]/.test(word) && places.names(word));
   return question ?? (word ? ask(`The command names ${excerpt(word, 80)} and cannot be read (${unreadable})`) : {});
-}
-
-export default async function check(event: HookEvent, context: GateContext<Config>): Promise<Result> {
-  const places = new Places(context.projectDir, context.config);
-  if (runsCommand(event.toolName)) return judgeShell(event, await context.shell(), places, context);
-  const path = editedPath(event);
-  const hit = path && places.reached(event.cwd, path.startsWith("~") ? userPath(event.cwd, path) : path);
-  return hit ? refuse(hit) : {};
 }

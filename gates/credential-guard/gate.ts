@@ -1,5 +1,4 @@
 import { landing } from "../../core/git/checkout.ts";
-import { EDIT_TOOLS, editedPath, runsCommand, SHELL_TOOLS } from "../../core/host/event.ts";
 import type { Gate } from "../kit/gate.ts";
 import { type Config, SETTINGS } from "./settings.ts";
 
@@ -10,17 +9,16 @@ const SUSPECT =
 const gate: Gate = {
   name: "credential-guard",
   summary: "Refuses writes to credential files, such as .env and private keys",
-  events: { PreToolUse: [...EDIT_TOOLS, ...SHELL_TOOLS] },
+  events: { beforeTool: ["edit", "shell"] },
   settings: SETTINGS,
   readsDisk: true,
   toleratesBadConfig: true,
-  async concerns(event, { config, shell }): Promise<boolean> {
-    if (runsCommand(event.toolName)) {
-      const { writes, unreadable } = await shell();
-      return writes.length > 0 || unreadable !== null;
-    }
-    const path = editedPath(event);
-    return (config as Config).extra_paths.length > 0 || SUSPECT.test(path) || SUSPECT.test(landing(path));
+  async concerns(_event, { config, analysis }): Promise<boolean> {
+    const { writes, unreadable } = await analysis();
+    return unreadable !== null ||
+      writes.some(({ change, written }) =>
+        !change || (config as Config).extra_paths.length > 0 || SUSPECT.test(written) || SUSPECT.test(landing(written))
+      );
   },
   load: () => import("./check.ts"),
 };

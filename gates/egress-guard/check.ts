@@ -1,5 +1,6 @@
 import { excerpt } from "../../core/base/text.ts";
-import { type HookEvent, inputText } from "../../core/host/event.ts";
+import type { HookEvent } from "../../core/host/event.ts";
+import { lineOf } from "../../core/host/tool_call.ts";
 import { inherited, outline } from "../../core/shell/outline.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import { hostOf, isAllowed } from "./hosts.ts";
@@ -14,9 +15,9 @@ function ask(reason: string, kind: string): Result {
 
 // A question names the program and the host but does not quote the command, whose payload may be a secret.
 export default async function check(event: HookEvent, context: GateContext<Config>): Promise<Result> {
-  const text = inputText(event, "command");
+  const text = lineOf(event.call);
   const env = inherited(text, context.env);
-  const { commands, unreadable } = await context.shell();
+  const { commands, unreadable } = await context.analysis();
   for (const command of commands) {
     const sending = sendingOf(command);
     if (!sending) continue;

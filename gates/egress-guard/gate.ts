@@ -1,4 +1,3 @@
-import { SHELL_TOOLS } from "../../core/host/event.ts";
 import type { Gate } from "../kit/gate.ts";
 import { SETTINGS } from "./settings.ts";
 
@@ -9,11 +8,11 @@ const SENDER =
 const gate: Gate = {
   name: "egress-guard",
   summary: "Asks before a command sends data to a host that is not allowed",
-  events: { PreToolUse: SHELL_TOOLS },
+  events: { beforeTool: ["shell"] },
   settings: SETTINGS,
   toleratesBadConfig: true,
-  async concerns(_event, { shell }): Promise<boolean> {
-    const { commands, unreadable } = await shell();
+  async concerns(_event, { analysis }): Promise<boolean> {
+    const { commands, unreadable } = await analysis();
     return unreadable !== null ||
       commands.some(({ program, source }) =>
         SENDER.test(program) || source.includes("/dev/tcp/") || source.includes("/dev/udp/")

@@ -10,14 +10,14 @@ const ADVICE = {
 };
 
 export default function check(event: HookEvent, { config }: GateContext<Config>): Result {
-  if (event.name === "SessionStart") {
+  if (event.name === "sessionStart") {
     return config.route_card.trim() ? { context: [{ text: config.route_card, priority: 50 }] } : {};
   }
-  // A fork always runs on its parent's model.
-  if (event.toolInput.subagent_type === "fork") return {};
-  const required = { model: true, effort: config.require_effort, subagent_type: config.require_subagent_type };
-  const missing = (["model", "effort", "subagent_type"] as const)
-    .filter((key) => required[key] && String(event.toolInput[key] ?? "").trim() === "");
+  const { call } = event;
+  if (call.kind !== "subagent" || call.inherits) return {};
+  const required = { model: true, effort: config.require_effort, agent: config.require_subagent_type };
+  const missing = (["model", "effort", "agent"] as const).filter((key) => required[key] && call[key].trim() === "")
+    .map((key) => key === "agent" ? "subagent_type" as const : key);
   if (missing.length === 0) return {};
   const sentences = [
     `This subagent call has no ${missing.join(" and no ")}.`,

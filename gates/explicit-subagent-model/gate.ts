@@ -4,7 +4,7 @@ import { SETTINGS } from "./settings.ts";
 const gate: Gate = {
   name: "explicit-subagent-model",
   summary: "Refuses a subagent call that names no model",
-  events: { PreToolUse: ["Agent", "Task"], SessionStart: ["startup", "clear", "compact"] },
+  events: { beforeTool: ["subagent"], sessionStart: ["startup", "clear", "compact"] },
   settings: SETTINGS,
   load: () => import("./check.ts"),
 };

@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { toEvent } from "../../core/host/event.ts";
+import { toEvent } from "../../core/host/claude/hooks.ts";
 import { gateCases, judge, misjudged } from "../../tools/testing/gate_cases.ts";
 import { Simulation } from "../kit/simulation.ts";
 import gate from "./gate.ts";

@@ -4,7 +4,7 @@ import { SETTINGS } from "./settings.ts";
 const gate: Gate = {
   name: "handback-gate",
   summary: "Refuses an answer that hands the user a task with no reason why only they can do it",
-  events: { Stop: [] },
+  events: { stop: [] },
   settings: SETTINGS,
   load: () => import("./check.ts"),
 };

@@ -5,7 +5,8 @@ import { readGitCall } from "../../core/git/call.ts";
 import { checkoutAt, landing } from "../../core/git/checkout.ts";
 import { looseCommands } from "../../core/git/loose.ts";
 import { GitQueries } from "../../core/git/query.ts";
-import { type HookEvent, inputText } from "../../core/host/event.ts";
+import type { HookEvent } from "../../core/host/event.ts";
+import { lineOf } from "../../core/host/tool_call.ts";
 import { inherited } from "../../core/shell/outline.ts";
 import { homeDir, userPath } from "../../core/store/paths.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
@@ -39,9 +40,9 @@ function mayLose(text: string): boolean {
 }
 
 export default async function check(event: HookEvent, context: GateContext<Config>): Promise<Result> {
-  const text = inputText(event, "command");
+  const text = lineOf(event.call);
   const git = new GitQueries(context.env);
-  const analysis = await withGitAliases(await context.shell(), git);
+  const analysis = await withGitAliases(await context.analysis(), git);
   for (const command of analysis.commands) {
     const call = readGitCall(command);
     const loss = call && gitLoss(call);

@@ -1,5 +1,5 @@
 import { messageOf } from "../../core/base/errors.ts";
-import { type HookEvent, toEvent } from "../../core/host/event.ts";
+import type { HookEvent, HookProtocol } from "../../core/host/event.ts";
 import { statOf } from "../../core/store/paths.ts";
 import { SessionStore, sweepSessions } from "../../core/store/session.ts";
 import { answerFor, type Reply } from "./answer.ts";
@@ -15,6 +15,7 @@ import { type Outcome, runGate } from "./run_gate.ts";
 
 export interface HookCall {
   payload: string;
+  protocol: HookProtocol;
   /** Tells this handler from another that gets the same events. */
   handler: string;
   /** The gates to run, with a complaint for each name that is not one. */
@@ -33,9 +34,9 @@ function noticeOf({ gate, action, objection }: Ruling): string[] {
     : [];
 }
 
-/** Only the client, which sets CLAUDE_PID, sends one event to several handlers. */
-function claim(call: HookCall, store: SessionStore, names: string[]): string[] {
-  if (names.length === 0 || !Deno.env.has("CLAUDE_PID")) return names;
+/** Only a running host, which names its process, sends one event to several handlers. */
+function claim(call: HookCall, { host }: HookEvent, store: SessionStore, names: string[]): string[] {
+  if (names.length === 0 || !host.pid) return names;
   try {
     return claimGates(store, call.handler, call.payload, names);
   } catch (error) {
@@ -122,10 +123,10 @@ async function report(
 async function judge(call: HookCall, event: HookEvent): Promise<Reply> {
   const { gates, complaints } = await call.choose(event);
   const reply: Reply = { rulings: [], contexts: [], notices: complaints.map((text) => `trimwrit: ${text}`) };
-  const store = new SessionStore(event.sessionId || Deno.env.get("CLAUDE_SESSION_ID") || "unknown");
+  const store = new SessionStore(event.sessionId || "unknown");
   const concerned = withOwnFiles(gates).filter((gate) => handles(gate, event));
-  const listens = event.name === "UserPromptSubmit" && gates.some((gate) => !gate.passive);
-  const won = claim(call, store, [...concerned.map(({ name }) => name), ...listens ? [ALLOW_ONCE] : []]);
+  const listens = event.name === "prompt" && gates.some((gate) => !gate.passive);
+  const won = claim(call, event, store, [...concerned.map(({ name }) => name), ...listens ? [ALLOW_ONCE] : []]);
   if (won.length === 0) return reply;
 
   const around = surroundings(event, store);
@@ -135,7 +136,7 @@ async function judge(call: HookCall, event: HookEvent): Promise<Reply> {
   const decided = await rule(event, outcomes, store, around.turn);
   for (const outcome of outcomes) await carryOut(outcome, store, around, reply);
   const heard = won.includes(ALLOW_ONCE) ? hearPrompt(event, store) : {};
-  if (event.name === "UserPromptSubmit" && Math.random() < 0.01) sweepSessions(around.now);
+  if (event.name === "prompt" && Math.random() < 0.01) sweepSessions(around.now);
 
   const anyCrashed = statOf(crashMarker()) !== null;
   const health = outcomes.flatMap((outcome) => healthOf(outcome, anyCrashed));
@@ -153,16 +154,17 @@ async function judge(call: HookCall, event: HookEvent): Promise<Reply> {
 
 /** Runs every chosen gate that handles the event, and gives the one answer, or null for a pass. Never throws. */
 export async function dispatch(call: HookCall): Promise<object | null> {
+  const { protocol } = call;
   let event: HookEvent | null = null;
   try {
-    event = toEvent(JSON.parse(call.payload));
-    return answerFor(event.name, await judge(call, event));
+    event = protocol.decode(JSON.parse(call.payload), (name) => Deno.env.get(name));
+    return protocol.encode(event, answerFor(await judge(call, event), protocol.contextRoom(event)));
   } catch (error) {
     const detail = error instanceof SyntaxError ? `the payload is not JSON: ${error.message}` : messageOf(error);
     const health = [{ gate: "gate", outcome: "crash" as const, detail }];
     const notices = await readConfig(Deno.cwd(), Deno.cwd())
       .then((files) => report(call, files, { event, projectDir: "", decided: { rulings: [], sequels: [] }, health }))
       .catch(() => [`trimwrit gate: crash (${detail}). The action went ahead unguarded.`]);
-    return answerFor(null, { rulings: [], contexts: [], notices });
+    return protocol.encode(null, answerFor({ rulings: [], contexts: [], notices }, 0));
   }
 }

@@ -31,11 +31,10 @@ async function openSession(folder: string): Promise<void> {
 }
 
 /** The names of the gates whose plugins are on in this session. */
-export async function enabledGates({ name, sessionId }: HookEvent): Promise<string[]> {
-  const clientPid = Deno.env.get("CLAUDE_PID") ?? "";
+export async function enabledGates({ name, sessionId, host: { pid: clientPid } }: HookEvent): Promise<string[]> {
   if (!/^[\w-]+$/.test(sessionId) || !/^\d*$/.test(clientPid)) return [];
   const folder = markerFolder(sessionId, clientPid);
-  if (name === "SessionStart") await openSession(folder);
+  if (name === "sessionStart") await openSession(folder);
   const path = join(stateDir(), folder);
   if (!statOf(path)) return [];
   return [...Deno.readDirSync(path)].map((entry) => entry.name).filter((marker) => !marker.startsWith(".")).sort();

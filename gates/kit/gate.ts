@@ -1,13 +1,14 @@
-import type { EventName, HookEvent } from "../../core/host/event.ts";
+import { Refusal } from "../../core/base/errors.ts";
+import { type EventName, type HookEvent, type Interests, isWanted } from "../../core/host/event.ts";
+import type { CallAnalysis } from "../../core/host/tool_call.ts";
 import type { Turn } from "../../core/host/transcript/turn.ts";
-import type { ShellAnalysis } from "../../core/shell/analysis.ts";
 import type { Trustable } from "../../core/trust/trust.ts";
 import type { Settings } from "./settings.ts";
 
 /** What a gate may look at besides the event. Whatever costs time is read when asked for, once for all gates. */
 export interface GateContext<Config = unknown, State = unknown> {
   config: Config;
-  /** `CLAUDE_PROJECT_DIR`, else the event's directory. */
+  /** The host's project folder, else the event's directory. */
   projectDir: string;
   now: Date;
   /** False in a backtest, where a gate must start no program that has an effect. */
@@ -22,8 +23,8 @@ export interface GateContext<Config = unknown, State = unknown> {
   message(): Promise<string>;
   /** Reads the transcript's tail. At Stop it first waits briefly for the transcript to catch up. */
   turn(): Promise<Turn>;
-  /** The analysis of the command that the call runs. */
-  shell(): Promise<ShellAnalysis>;
+  /** The commands that the call would run and the files that it would write, whatever its tool. */
+  analysis(): Promise<CallAnalysis>;
 }
 
 /** Something to be done, which only the live dispatcher does. */
@@ -50,7 +51,7 @@ export interface Objection {
 /** What a check returns. An empty one is a pass. */
 export interface Result<State = unknown> {
   refuse?: Objection;
-  /** PreToolUse only: leaves the decision to the user. */
+  /** Before a tool call only: leaves the decision to the user. */
   ask?: Objection;
   /** Text for the model. All gates share 10,000 characters, and the highest priority is served first. */
   context?: { text: string; priority: number }[];
@@ -76,8 +77,7 @@ export interface Gate {
   name: string;
   /** One line, with no full stop. */
   summary: string;
-  /** For each event, the tools (SessionStart: the sources) that it handles. None means all, and `*` is any text. */
-  events: Partial<Record<EventName, readonly string[]>>;
+  events: Interests;
   settings: Settings;
   /** When the dispatcher gives up on it. Default 8. */
   timeoutSeconds?: number;
@@ -107,15 +107,8 @@ export const DEFAULT_TIMEOUT_SECONDS = 8;
 /** A Stop gate blocks so many times in a row. The client's own cap starts over at every tool call. */
 export const CHAIN_CAP = 3;
 
-function fits(pattern: string, name: string): boolean {
-  return pattern.includes("*") ? new RegExp(`^${pattern.replaceAll("*", ".*")}$`).test(name) : pattern === name;
-}
-
 export function handles({ events }: Pick<Gate, "events">, event: HookEvent): boolean {
-  const only = Object.hasOwn(events, event.name) ? events[event.name] : undefined;
-  if (only === undefined) return false;
-  const name = event.name === "SessionStart" ? event.source : event.toolName;
-  return only.length === 0 || only.some((pattern) => fits(pattern, name));
+  return isWanted(events, event);
 }
 
 /** The gate's answer to an event that it handles. */
@@ -124,6 +117,8 @@ export async function answerOf(
   event: HookEvent,
   context: GateContext<Record<string, unknown>>,
 ): Promise<Result> {
+  // A gate that names kinds of tool relies on what such a call holds.
+  if (event.call.fault && gate.events[event.name as EventName]?.length) throw new Refusal(event.call.fault);
   if (gate.concerns && !await gate.concerns(event, context)) return {};
   return ((await gate.load()).default as Check)(event, context);
 }

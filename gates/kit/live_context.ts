@@ -1,5 +1,5 @@
-import { dialectOf, type HookEvent, inputText } from "../../core/host/event.ts";
-import { analyseLazily } from "../../core/shell/plain.ts";
+import type { HookEvent } from "../../core/host/event.ts";
+import { analyseCall } from "../../core/host/tool_call.ts";
 import type { SessionStore } from "../../core/store/session.ts";
 import type { GateContext } from "./gate.ts";
 
@@ -11,23 +11,23 @@ function once<T>(make: () => Promise<T>): () => Promise<T> {
   return () => made ??= make();
 }
 
-export function shellOf(event: HookEvent): GateContext["shell"] {
-  return once(() => analyseLazily(inputText(event, "command"), event.cwd, dialectOf(event.toolName)));
+export function analysisOf({ call, cwd }: HookEvent): GateContext["analysis"] {
+  return once(() => analyseCall(call, cwd));
 }
 
 export function surroundings(event: HookEvent, store: SessionStore): Surroundings {
-  const awaited = event.name === "Stop" && event.lastMessage.trim() ? event.lastMessage : undefined;
+  const awaited = event.name === "stop" && event.lastMessage.trim() ? event.lastMessage : undefined;
   const turn = once(async () =>
     (await import("../../core/host/transcript/tail.ts")).readTurn(event.transcriptPath, awaited)
   );
   return {
-    projectDir: Deno.env.get("CLAUDE_PROJECT_DIR") || event.cwd,
+    projectDir: event.host.projectDir || event.cwd,
     now: new Date(),
     live: true,
     env: (name) => Deno.env.get(name),
     stateOf: (gate) => store.read(gate),
     message: async () => event.lastMessage.trim() ? event.lastMessage : (await turn()).message,
     turn,
-    shell: shellOf(event),
+    analysis: analysisOf(event),
   };
 }

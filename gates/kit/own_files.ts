@@ -1,8 +1,8 @@
 // The kit's own gate, on whenever a gate that refuses is. Without it the agent could set that gate to `warn`, forge the
 // user's `allow once`, or trust a script.
-import { basename, dirname, join, resolve } from "@std/path";
+import { basename, dirname, join } from "@std/path";
 import { claudeConfigDir } from "../../core/host/config_dir.ts";
-import { EDIT_TOOLS, editedPath, inputText, SHELL_TOOLS } from "../../core/host/event.ts";
+import { lineOf } from "../../core/host/tool_call.ts";
 import type { ShellCommand } from "../../core/shell/analysis.ts";
 import { isInside, realPath, stateDir } from "../../core/store/paths.ts";
 import { CONFIG_FILE } from "./config_files.ts";
@@ -48,13 +48,10 @@ const checkSettings: Check = async (event, context) => {
 };
 
 const check: Check = async (event, context) => {
-  const edited = editedPath(event);
-  if (edited && isOurs(resolve(event.cwd, edited))) return refuse(`The gates rely on ${edited}.`, "own_file");
-  if (edited) return SETTINGS_FILE.test(edited) ? checkSettings(event, context) : {};
-  const text = `${inputText(event, "command").replace(/["'\\]/g, "")} ${event.cwd}`.toLowerCase();
+  const text = `${lineOf(event.call).replace(/["'\\]/g, "")} ${event.cwd}`.toLowerCase();
   const names = ["trimwrit", ".jsonl", "settings.json", "settings.local.json", basename(stateDir()).toLowerCase()];
-  if (!names.some((name) => text.includes(name))) return {};
-  const { commands, writes } = await context.shell();
+  if (event.call.kind === "shell" && !names.some((name) => text.includes(name))) return {};
+  const { commands, writes } = await context.analysis();
   const write = writes.find(({ path, written }) => path ? isOurs(path) : /trimwrit(_home|-gates)/i.test(written));
   if (write) return refuse(`The gates rely on ${write.written}.`, "own_file");
   const name = commands.map(reservedCommand).find(Boolean);
@@ -65,7 +62,7 @@ const check: Check = async (event, context) => {
 export const OWN_FILES: Gate = {
   name: "own-files",
   summary: "Keeps the agent out of the gates' config and state",
-  events: { PreToolUse: [...EDIT_TOOLS, ...SHELL_TOOLS] },
+  events: { beforeTool: ["edit", "shell"] },
   settings: {},
   toleratesBadConfig: true,
   load: () => Promise.resolve({ default: check }),

@@ -1,13 +1,13 @@
 // Changes to Claude Code's settings that would switch gates off. Every other change to them is none of our business.
 import { Refusal } from "../../core/base/errors.ts";
 import { projectOf } from "../../core/git/project.ts";
-import { type HookEvent, inputText, isRecord } from "../../core/host/event.ts";
+import { type HookEvent, isRecord } from "../../core/host/event.ts";
 import { enabledPlugins, parseLayer } from "../../core/host/permissions/layers.ts";
 import { settingsPaths } from "../../core/host/settings.ts";
 import { realPath } from "../../core/store/paths.ts";
 import { placedIn } from "../install/settings_text.ts";
 import type { GateContext } from "./gate.ts";
-import { shellOf } from "./live_context.ts";
+import { analysisOf } from "./live_context.ts";
 
 /** A test of a file, then the redirect of the one command that runs when the file is missing or empty. */
 const WHEN_MISSING = new RegExp(
@@ -22,12 +22,14 @@ const WHEN_MISSING = new RegExp(
 
 /** The shell analysis follows every branch. So it is given the command without the writes that fill a missing file. */
 function whereFilesExist(event: HookEvent): HookEvent {
+  const { call } = event;
+  if (call.kind !== "shell") return event;
   const bare = (word: string): string => word.replace(/["']/g, "");
-  const command = inputText(event, "command").replace(
+  const line = call.line.replace(
     WHEN_MISSING,
     (whole, lead, negated, plain, target) => bare(negated ?? plain) === bare(target) ? `${lead}/dev/null` : whole,
   );
-  return { ...event, toolInput: { ...event.toolInput, command } };
+  return { ...event, call: { ...call, line } };
 }
 
 interface Switches {
@@ -67,7 +69,7 @@ export async function switchedOff(
   const loaded = [context.projectDir, projectOf(context.projectDir).dir].flatMap(settingsPaths)
     .map((path) => realPath(path).toLowerCase());
   const narrowed = whereFilesExist(event);
-  const onExisting = await writesOf(narrowed, { shell: shellOf(narrowed) });
+  const onExisting = await writesOf(narrowed, { analysis: analysisOf(narrowed) });
   for (const any of await writesOf(event, context)) {
     const { path } = any;
     if (!loaded.includes(realPath(path).toLowerCase())) continue;

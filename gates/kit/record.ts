@@ -32,19 +32,19 @@ function recordRulings(path: string, event: HookEvent, projectDir: string, { rul
     ...rulings.filter(({ action }) => action !== "capped").map(({ gate, objection, action, uid }) => ({
       at,
       door: objection.door ?? gate,
-      event: event.name,
+      event: event.hostName,
       reason_class: objection.class,
       session: event.sessionId,
       uid,
       gate,
       action,
       took_effect: action === "refused"
-        ? event.name === "PreToolUse" || undefined
+        ? event.name === "beforeTool" || undefined
         : action === "asked"
         ? undefined
         : false,
       rule: objection.rule,
-      tool: event.toolName || undefined,
+      tool: event.call.name || undefined,
       project: projectDir,
       cwd: event.cwd,
       reason: redact(objection.reason).slice(0, REASON_LENGTH),
@@ -69,7 +69,7 @@ export async function record(
   ensureStateDir();
   const paths = logPaths(trace);
   if (event) recordRulings(paths.refusals, event, projectDir, decided);
-  const common = { at: stamp(), event: event?.name ?? "", session: event?.sessionId ?? "", cwd: event?.cwd ?? "" };
+  const common = { at: stamp(), event: event?.hostName ?? "", session: event?.sessionId ?? "", cwd: event?.cwd ?? "" };
   const rows: object[] = decided.rulings.filter(({ action }) => action === "capped")
     .map(({ gate }) => ({ ...common, hook: gate, outcome: "cap", blocks: CHAIN_CAP }));
   for (const { gate, outcome, detail: whole } of health) {

@@ -1,5 +1,5 @@
 // What becomes of the gates' objections: the chain cap, `warn` and the user's `allow once` can each set one aside.
-import { type HookEvent, typedPrompt } from "../../core/host/event.ts";
+import type { HookEvent } from "../../core/host/event.ts";
 import { fingerprint, type SessionStore } from "../../core/store/session.ts";
 import { CHAIN_CAP, type GateContext, type Objection } from "./gate.ts";
 import type { Outcome } from "./run_gate.ts";
@@ -35,20 +35,19 @@ function isAllowOnce(prompt: string): boolean {
 }
 
 function isStop({ name }: HookEvent): boolean {
-  return name === "Stop" || name === "SubagentStop";
+  return name === "stop" || name === "subagentStop";
 }
 
 /** The same for a retry of the same call, whose description may differ. */
 function actionOf(event: HookEvent): string {
-  const { description: _, timeout: __, ...input } = event.toolInput;
   return isStop(event)
     ? "Stop"
-    : fingerprint(JSON.stringify([event.toolName, event.cwd, Object.entries(input).sort()]));
+    : fingerprint(JSON.stringify([event.call.name, event.cwd, Object.entries(event.identity.action).sort()]));
 }
 
 /** Hears a prompt. `allow once` opens the last refused action, and any other words close it. Returns what to say. */
 export function hearPrompt(event: HookEvent, store: SessionStore): { notice?: string; context?: string } {
-  const prompt = typedPrompt(event);
+  const prompt = event.typedPrompt;
   const { refused, allowed } = store.read(OWNER) as Memory ?? {};
   if (prompt === null || !(isAllowOnce(prompt) || allowed)) return {};
   if (!isAllowOnce(prompt) || !refused) {
@@ -70,12 +69,14 @@ function decide(event: HookEvent, outcomes: readonly Outcome[], memory: Memory, 
   const allowed = heard && memory.allowed === actionOf(event);
   const chains = memory.chains ??= {};
   const decided: Rulings = { rulings: [], sequels: [] };
-  for (const { gate: { name: gate }, result: { refuse, ask }, config, breakdown } of outcomes) {
+  for (const { gate: { name: gate }, result, config, breakdown } of outcomes) {
+    const ask = event.name === "beforeTool" ? result.ask : undefined;
+    const refuse = result.refuse ?? (event.host.canAsk ? undefined : ask);
     const key = `${gate} ${event.agentId}`;
-    const chain = isStop(event) && event.stopHookActive ? chains[key] : undefined;
+    const chain = isStop(event) && event.isRetry ? chains[key] : undefined;
     if (isStop(event)) delete chains[key];
     if (chain && !breakdown) decided.sequels.push({ uid: chain.uid, tookEffect: !refuse });
-    const objection = refuse ?? (event.name === "PreToolUse" ? ask : undefined);
+    const objection = refuse ?? ask;
     if (!objection) continue;
     const blocks = (chain?.blocks ?? 0) + 1;
     const firm = !refuse ? "asked" : allowed ? "allowed once" : blocks > CHAIN_CAP ? "capped" : "refused";

@@ -1,6 +1,6 @@
 import { assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { toEvent } from "../../core/host/event.ts";
+import { CLAUDE_HOOKS, toEvent } from "../../core/host/claude/hooks.ts";
 import { answerFor } from "./answer.ts";
 import { GateConfig } from "./config.ts";
 import { runGate } from "./run_gate.ts";
@@ -35,7 +35,10 @@ it("context is served by priority, whole, within the client's limit", () => {
     text: letter.repeat(size),
     priority,
   }));
-  const answer = answerFor("UserPromptSubmit", { rulings: [], contexts, notices: [] });
+  const answer = CLAUDE_HOOKS.encode(
+    EVENT,
+    answerFor({ rulings: [], contexts, notices: [] }, CLAUDE_HOOKS.contextRoom(EVENT)),
+  );
   assertEquals(answer.hookSpecificOutput.additionalContext, `${"b".repeat(6000)}\n\n${"c".repeat(10)}`);
   assertMatch(answer.systemMessage, /6000 characters/);
 });

@@ -1,7 +1,7 @@
 import type { HookEvent } from "../../core/host/event.ts";
 import type { Turn } from "../../core/host/transcript/turn.ts";
 import { answerOf, type Gate, type GateContext, handles, type Result } from "./gate.ts";
-import { shellOf } from "./live_context.ts";
+import { analysisOf } from "./live_context.ts";
 import { defaultsOf } from "./settings.ts";
 
 export const NO_TURN: Turn = { prompts: [], tools: [], message: "", previousMessage: "" };
@@ -29,7 +29,7 @@ export class Simulation {
       stateOf: (name) => this.#states.get(name),
       message: () => Promise.resolve(event.lastMessage.trim() ? event.lastMessage : turn.message),
       turn: () => Promise.resolve(turn),
-      shell: shellOf(event),
+      analysis: analysisOf(event),
     };
     const result = await answerOf(gate, event, context);
     if (result.update) this.#states.set(gate.name, result.update(this.#states.get(gate.name)));

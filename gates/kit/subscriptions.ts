@@ -1,9 +1,11 @@
-import type { EventName } from "../../core/host/event.ts";
+import { CLAUDE_HOOKS } from "../../core/host/claude/hooks.ts";
+import type { HookProtocol } from "../../core/host/event.ts";
 import { DEFAULT_TIMEOUT_SECONDS, type Gate } from "./gate.ts";
 import { withOwnFiles } from "./own_files.ts";
 
 export interface Subscription {
-  event: EventName;
+  /** In the host's own names, as `only` is. */
+  event: string;
   /** Tools or sources, in which `*` stands for anything. Empty for all. */
   only: string[];
   timeoutSeconds: number;
@@ -13,11 +15,11 @@ export interface Subscription {
 const GRACE_SECONDS = 2;
 
 /** What the client has to send for these gates to work, one entry per event. */
-export function subscriptions(gates: readonly Gate[]): Subscription[] {
-  const hearsAllowOnce = gates.some((gate) => !gate.passive) ? [{ events: { UserPromptSubmit: [] } }] : [];
+export function subscriptions(gates: readonly Gate[], { hooksFor }: HookProtocol = CLAUDE_HOOKS): Subscription[] {
+  const hearsAllowOnce = gates.some((gate) => !gate.passive) ? [{ events: { prompt: [] } }] : [];
   const listeners: Pick<Gate, "events" | "timeoutSeconds">[] = [...withOwnFiles(gates), ...hearsAllowOnce];
   const wanted = listeners.flatMap(({ events, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS }) =>
-    Object.entries(events).map(([event, only]) => ({ event: event as EventName, only, timeoutSeconds }))
+    Object.entries(hooksFor(events)).map(([event, only]) => ({ event, only, timeoutSeconds }))
   );
   return [...Map.groupBy(wanted, ({ event }) => event)].map(([event, group]) => ({
     event,

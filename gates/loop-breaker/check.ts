@@ -1,5 +1,6 @@
 import { compareText } from "../../core/base/text.ts";
-import { EDIT_TOOLS, type HookEvent, isRecord, runsCommand, typedPrompt } from "../../core/host/event.ts";
+import { type HookEvent, isRecord } from "../../core/host/event.ts";
+import type { ToolKind } from "../../core/host/tool_call.ts";
 import { fingerprint } from "../../core/store/session.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import type { Config } from "./settings.ts";
@@ -13,31 +14,30 @@ interface Streak {
 }
 
 /** After one of these succeeds files may have changed, so any call is worth another try. */
-const CHANGES_FILES = [...EDIT_TOOLS, "Agent", "Task"];
+const CHANGES_FILES: readonly ToolKind[] = ["edit", "subagent"];
 
 function sorted(_key: string, value: unknown): unknown {
   return isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => compareText(a, b))) : value;
 }
 
 /** The same for a retry, whose description of a command may differ. */
-function callOf({ toolName, toolInput, cwd }: HookEvent): string {
-  const input = runsCommand(toolName) ? { ...toolInput, description: undefined } : toolInput;
-  return fingerprint(JSON.stringify([cwd, input], sorted));
+function callOf({ identity, cwd }: HookEvent): string {
+  return fingerprint(JSON.stringify([cwd, identity.attempt], sorted));
 }
 
 export default function check(event: HookEvent, context: GateContext<Config, Streak[]>): Result<Streak[]> {
-  const { agentId: agent, toolName: tool } = event;
+  const { agentId: agent, call: { name: tool, kind } } = event;
   const isOwn = (streak: Streak): boolean => streak.agent === agent && streak.tool === tool;
   // Most calls succeed with no streak open, and then nothing is written.
   const end = (ends: (streak: Streak) => boolean): Result<Streak[]> =>
     context.state()?.some(ends) ? { update: (streaks = []) => streaks.filter((streak) => !ends(streak)) } : {};
 
-  if (event.name === "UserPromptSubmit") return typedPrompt(event) === null ? {} : end(() => true);
-  if (event.name === "PostToolUse") {
-    return end(CHANGES_FILES.includes(tool) ? (streak) => streak.agent === agent : isOwn);
+  if (event.name === "prompt") return event.typedPrompt === null ? {} : end(() => true);
+  if (event.name === "afterTool") {
+    return end(CHANGES_FILES.includes(kind) ? (streak) => streak.agent === agent : isOwn);
   }
-  if (event.name === "PostToolUseFailure") {
-    if (event.raw.is_interrupt === true) return {};
+  if (event.name === "toolFailed") {
+    if (event.result === "interrupted") return {};
     const call = callOf(event);
     return {
       // It counts from the state that it is handed under the lock, so parallel failures all count.

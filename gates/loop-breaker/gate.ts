@@ -4,10 +4,9 @@ import { SETTINGS } from "./settings.ts";
 const gate: Gate = {
   name: "loop-breaker",
   summary: "Refuses a call that has just failed three times unchanged",
-  events: { PreToolUse: [], PostToolUse: [], PostToolUseFailure: [], UserPromptSubmit: [] },
+  events: { beforeTool: [], afterTool: [], toolFailed: [], prompt: [] },
   settings: SETTINGS,
-  concerns: ({ name }, { state }) =>
-    name === "PostToolUseFailure" || Boolean((state() as unknown[] | undefined)?.length),
+  concerns: ({ name }, { state }) => name === "toolFailed" || Boolean((state() as unknown[] | undefined)?.length),
   load: () => import("./check.ts"),
 };
 

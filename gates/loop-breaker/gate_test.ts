@@ -1,6 +1,6 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { toEvent } from "../../core/host/event.ts";
+import { toEvent } from "../../core/host/claude/hooks.ts";
 import { bash, hook, prompt } from "../../tools/testing/hooks.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { Simulation } from "../kit/simulation.ts";

@@ -1,7 +1,8 @@
 import { withGitAliases } from "../../core/git/aliases.ts";
 import { readGitCall } from "../../core/git/call.ts";
 import { looseCommands } from "../../core/git/loose.ts";
-import { type HookEvent, inputText } from "../../core/host/event.ts";
+import type { HookEvent } from "../../core/host/event.ts";
+import { lineOf } from "../../core/host/tool_call.ts";
 import type { ShellAnalysis } from "../../core/shell/analysis.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import { judgeDeletions } from "./deletions.ts";
@@ -13,12 +14,12 @@ import type { Config } from "./settings.ts";
 export default async function check(event: HookEvent, context: GateContext<Config, State>): Promise<Result<State>> {
   const scene = new Scene(event.cwd, context);
   const analysis = await withGitAliases(
-    await context.shell(),
+    await context.analysis(),
     scene.git,
     ({ places }) => places.some((place) => place ? scene.owner(place) : scene.session),
   );
   const finding = await judgeCommands(analysis, scene) ?? await judgeDeletions(analysis.writes, scene) ??
-    (analysis.unreadable ? await judgeUnreadable(inputText(event, "command"), analysis.unreadable, scene) : null);
+    (analysis.unreadable ? await judgeUnreadable(lineOf(event.call), analysis.unreadable, scene) : null);
 
   const result: Result<State> = finding ? { refuse: objection(finding, context.config) } : {};
   const fresh = [...scene.seen].filter((repository) => !context.state()?.includes(repository));

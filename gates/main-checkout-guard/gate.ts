@@ -1,7 +1,7 @@
 import { checkoutAt } from "../../core/git/checkout.ts";
 import { looseCommands } from "../../core/git/loose.ts";
 import { isRoutine } from "../../core/git/routine.ts";
-import { SHELL_TOOLS } from "../../core/host/event.ts";
+import { lineOf } from "../../core/host/tool_call.ts";
 import type { Gate } from "../kit/gate.ts";
 import { optedIn } from "./protection.ts";
 import type { State } from "./scene.ts";
@@ -14,22 +14,22 @@ const REFUSABLE =
 const gate: Gate = {
   name: "main-checkout-guard",
   summary: "Refuses git commands that change the main checkout or rewrite the default branch",
-  events: { PreToolUse: SHELL_TOOLS },
+  events: { beforeTool: ["shell"] },
   settings: SETTINGS,
   readsDisk: true,
-  async concerns({ cwd }, { config, projectDir, shell, state }): Promise<boolean> {
-    if (!isRoutine(await shell())) return true;
+  async concerns({ cwd }, { config, projectDir, analysis, state }): Promise<boolean> {
+    if (!isRoutine(await analysis())) return true;
     // The check also remembers each protected repository, the first time that it meets it.
     const checkout = checkoutAt(cwd);
     return checkout !== null && optedIn(checkout, (config as Config).protected_roots, projectDir) &&
       !(state() as State | undefined)?.includes(checkout.commonDir);
   },
-  failsClosed({ cwd, toolInput }, config): boolean {
+  failsClosed({ cwd, call }, config): boolean {
     const checkout = checkoutAt(cwd);
     if (checkout === null || !optedIn(checkout, (config as Config | undefined)?.protected_roots ?? [], cwd)) {
       return false;
     }
-    return looseCommands(String(toolInput.command)).some((words) => REFUSABLE.test(words.join(" ")));
+    return looseCommands(lineOf(call)).some((words) => REFUSABLE.test(words.join(" ")));
   },
   load: () => import("./check.ts"),
 };

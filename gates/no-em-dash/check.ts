@@ -1,5 +1,6 @@
 import { count, oneLine } from "../../core/base/text.ts";
-import { type HookEvent, inputText, isRecord, runsCommand } from "../../core/host/event.ts";
+import type { HookEvent } from "../../core/host/event.ts";
+import { addedBy, type ToolCall } from "../../core/host/tool_call.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import type { Config } from "./settings.ts";
 
@@ -39,9 +40,10 @@ function checkWritten(texts: string[], forbidden: RegExp): Result {
   return { refuse: { reason, class: "forbidden_dash_write", door: "no-em-dash-write" } };
 }
 
-async function checkCommand(command: string, forbidden: RegExp, context: GateContext<Config>): Promise<Result> {
-  if (!forbidden.test(command)) return {};
-  const { heredocs, writes, unreadable } = await context.shell();
+async function checkCall(call: ToolCall, forbidden: RegExp, context: GateContext<Config>): Promise<Result> {
+  if (call.kind !== "shell") return checkWritten(call.changes.flatMap(addedBy), forbidden);
+  if (!forbidden.test(call.line)) return {};
+  const { heredocs, writes, unreadable } = await context.analysis();
   const bodies = heredocs.filter((body) => forbidden.test(body));
   // A heredoc is also the content of its file, and must not be counted twice.
   const texts = bodies.length > 0 ? bodies : writes.flatMap(({ content, script }) => script ? [] : content);
@@ -50,21 +52,11 @@ async function checkCommand(command: string, forbidden: RegExp, context: GateCon
   return { notice: `A command with a forbidden character was not fully checked: ${unreadable}.` };
 }
 
-function newTexts(event: HookEvent): string[] {
-  const { edits } = event.toolInput;
-  if (event.toolName !== "MultiEdit") {
-    return ["content", "new_string", "new_source"].map((key) => inputText(event, key));
-  }
-  return (Array.isArray(edits) ? edits : []).filter(isRecord)
-    .map((toolInput) => inputText({ ...event, toolInput }, "new_string"));
-}
-
 export default async function check(event: HookEvent, context: GateContext<Config>): Promise<Result> {
   const forbidden = new RegExp(
     `[${context.config.codepoints.map((point) => `\\u{${point.toString(16)}}`).join("")}]`,
     "u",
   );
-  if (event.name === "Stop") return checkMessage(await context.message(), forbidden);
-  if (runsCommand(event.toolName)) return checkCommand(inputText(event, "command"), forbidden, context);
-  return checkWritten(newTexts(event), forbidden);
+  if (event.name === "stop") return checkMessage(await context.message(), forbidden);
+  return checkCall(event.call, forbidden, context);
 }

@@ -1,16 +1,17 @@
-import { EDIT_TOOLS, SHELL_TOOLS } from "../../core/host/event.ts";
+import { addedBy, lineOf } from "../../core/host/tool_call.ts";
 import type { Gate } from "../kit/gate.ts";
 import { type Config, SETTINGS } from "./settings.ts";
 
 const gate: Gate = {
   name: "no-em-dash",
   summary: "Refuses long dashes in the final message and in text written to files",
-  events: { Stop: [], PreToolUse: [...EDIT_TOOLS, ...SHELL_TOOLS] },
+  events: { stop: [], beforeTool: ["edit", "shell"] },
   settings: SETTINGS,
-  async concerns({ name, toolInput }, { config, message }): Promise<boolean> {
-    const json = JSON.stringify(name === "Stop" ? await message() : toolInput);
-    const spelt = (point: number): string => JSON.stringify(String.fromCodePoint(point)).slice(1, -1);
-    return (config as Config).codepoints.some((point) => json.includes(spelt(point)));
+  async concerns({ name, call }, { config, message }): Promise<boolean> {
+    const texts = name === "stop" ? [await message()] : [lineOf(call), ...call.changes.flatMap(addedBy)];
+    return (config as Config).codepoints.some((point) =>
+      texts.some((text) => text.includes(String.fromCodePoint(point)))
+    );
   },
   load: () => import("./check.ts"),
 };

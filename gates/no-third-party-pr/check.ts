@@ -1,5 +1,6 @@
 import { excerpt } from "../../core/base/text.ts";
-import { type HookEvent, inputText, runsCommand } from "../../core/host/event.ts";
+import type { HookEvent } from "../../core/host/event.ts";
+import { lineOf } from "../../core/host/tool_call.ts";
 import type { GateContext, Objection, Result } from "../kit/gate.ts";
 import { ghLogins } from "./files.ts";
 import { type Opening, shellOpenings, toolOpening } from "./openings.ts";
@@ -10,16 +11,16 @@ export default async function check(event: HookEvent, context: GateContext<Confi
   const lower = (names: string[]): string[] => names.map((name) => name.toLowerCase());
   const hosts = lower(config.hosts);
   let owners: string[] | undefined;
-  for await (const opening of runsCommand(event.toolName) ? shellOpenings(event, context) : [toolOpening(event)]) {
+  for await (const opening of event.call.kind === "mcp" ? [toolOpening(event.call)] : shellOpenings(event, context)) {
     owners ??= lower(config.owners.length > 0 ? config.owners : await ghLogins(hosts, (name) => context.env(name)));
     const { repository } = opening;
     if (repository && owners.includes(repository.owner) && hosts.includes(repository.host)) continue;
 
     const refuse = await objection(opening, owners, config);
     // A backtest starts no program of the user's.
-    if (config.exemption_command.length === 0 || !runsCommand(event.toolName) || !context.live) return { refuse };
+    if (config.exemption_command.length === 0 || event.call.kind !== "shell" || !context.live) return { refuse };
     const { denial, proposalOf } = await import("./exemption.ts");
-    const proposal = proposalOf(inputText(event, "command"), await context.shell());
+    const proposal = proposalOf(lineOf(event.call), await context.analysis());
     if (proposal === null) return { refuse };
     const why = await denial(config.exemption_command, proposal, event.cwd);
     if (why === null) return {};

@@ -1,5 +1,4 @@
 import { isRoutine } from "../../core/git/routine.ts";
-import { runsCommand, SHELL_TOOLS } from "../../core/host/event.ts";
 import type { Gate } from "../kit/gate.ts";
 import { mayOpenPullRequest } from "./mention.ts";
 import { SETTINGS } from "./settings.ts";
@@ -9,11 +8,11 @@ const MCP_TOOLS = ["create_pull_request", "create_pull_request_with_copilot", "c
 const gate: Gate = {
   name: "no-third-party-pr",
   summary: "Refuses to open a pull request on a repository that is not yours",
-  events: { PreToolUse: [...SHELL_TOOLS, ...MCP_TOOLS.map((name) => `mcp__*${name}`)] },
+  events: { beforeTool: ["shell", ...MCP_TOOLS.map((name) => `mcp:${name}` as const)] },
   settings: SETTINGS,
   readsDisk: true,
-  concerns: async ({ toolName }, { shell }) => !runsCommand(toolName) || !isRoutine(await shell()),
-  failsClosed: ({ toolName, toolInput }) => !runsCommand(toolName) || mayOpenPullRequest(String(toolInput.command)),
+  concerns: async ({ call }, { analysis }) => call.kind !== "shell" || !isRoutine(await analysis()),
+  failsClosed: ({ call }) => call.kind !== "shell" || mayOpenPullRequest(call.line),
   load: () => import("./check.ts"),
 };
 

@@ -1,6 +1,6 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { toEvent } from "../../core/host/event.ts";
+import { toEvent } from "../../core/host/claude/hooks.ts";
 import { gateCases, gateWorld, judge, misjudged } from "../../tools/testing/gate_cases.ts";
 import { Simulation } from "../kit/simulation.ts";
 import gate from "./gate.ts";
@@ -154,7 +154,7 @@ describe("no-third-party-pr", () => {
     const exemption_command = ["sh", "-c", `grep -q '"title":"yes"' && echo '{"ok":true}'`];
     const config = { owners: ["me"], hosts: ["github.com"], exemption_command };
     const kind = async (line, live = true) => {
-      const context = { config, live, env: (name) => world.env[name], shell: () => analyseShell(line, world.dir) };
+      const context = { config, live, env: (name) => world.env[name], analysis: () => analyseShell(line, world.dir) };
       return (await check(bash(world.dir, line), context)).refuse?.class;
     };
     const approved = "gh pr create -R other/lib -b text -t yes";

@@ -1,6 +1,7 @@
 import { withGitAliases } from "../../core/git/aliases.ts";
 import { GitQueries } from "../../core/git/query.ts";
-import { type HookEvent, inputText } from "../../core/host/event.ts";
+import type { HookEvent } from "../../core/host/event.ts";
+import { lineOf, type ToolCall } from "../../core/host/tool_call.ts";
 import type { GateContext } from "../kit/gate.ts";
 import { codeTargets } from "./code.ts";
 import { type Env, namedText } from "./files.ts";
@@ -18,20 +19,23 @@ export interface Opening extends Target {
   unparsable?: true;
 }
 
-export function toolOpening({ toolName, toolInput }: HookEvent): Opening {
+export function toolOpening(call: ToolCall & { kind: "mcp" }): Opening {
   const field = (...keys: string[]): string | undefined =>
-    keys.map((key) => toolInput[key]).find((value): value is string => typeof value === "string" && value !== "");
+    keys.map((key) => call.arguments[key]).find((value): value is string => typeof value === "string" && value !== "");
   const owner = field("owner", "repo_owner", "repoOwner");
   const name = field("repo", "repository", "repo_name", "repoFullName", "repository_full_name");
   const text = owner && !name?.includes("/") ? `${owner}/${name ?? "*"}` : name ?? "no repository";
-  return { ...targetOf(text, "the tool's input"), source: toolName };
+  return { ...targetOf(text, "the tool's input"), source: call.name };
 }
 
 export async function* shellOpenings(event: HookEvent, context: GateContext): AsyncGenerator<Opening> {
-  const line = inputText(event, "command");
+  const line = lineOf(event.call);
   const env: Env = (name) => context.env(name);
   const git = new GitQueries(env);
-  const { commands, writes, unreadable } = await withGhAliases(await withGitAliases(await context.shell(), git), env);
+  const { commands, writes, unreadable } = await withGhAliases(
+    await withGitAliases(await context.analysis(), git),
+    env,
+  );
   const inherited: Env = (name) =>
     new RegExp(`(?:\\bunset (?:-v )?|-u ?|--unset=)${name}\\b`).test(line) ? "" : env(name);
   const history = new RemoteHistory(commands, git);

@@ -1,5 +1,4 @@
 import { excerpt } from "../../core/base/text.ts";
-import { typedPrompt } from "../../core/host/event.ts";
 import { compilePatterns } from "../../core/patterns/linear.ts";
 import { cleanProse } from "../../core/prose/clean.ts";
 import { Phrases } from "../../core/prose/phrases.ts";
@@ -41,7 +40,7 @@ async function promiseIn(message: string, config: Config): Promise<string | unde
 
 const check: Check<Config, State> = async (event, context) => {
   const { config } = context;
-  if (event.name === "UserPromptSubmit") return readPrompt(typedPrompt(event) ?? "", config);
+  if (event.name === "prompt") return readPrompt(event.typedPrompt ?? "", config);
 
   const state = context.state();
   if (!state) return {};

@@ -22,24 +22,28 @@ export default function check(event: HookEvent, context: GateContext<Config, Sta
   const { config, now, env } = context;
   const last = context.state();
   // A subagent, or a `claude -p` started by the agent, inherits the variables of a pane that is not its own.
-  const hasPane = Boolean(env("STY") || (env("TMUX") && env("TMUX_PANE"))) && !event.agentId &&
-    env("CLAUDE_CODE_SESSION_ATTENDED") !== "0";
+  const hasPane = Boolean(env("STY") || (env("TMUX") && env("TMUX_PANE"))) && !event.agentId && !event.host.unattended;
   // After /clear the same pane is idle in another session.
-  if (event.name === "SessionEnd") return hasPane && last ? { effects: [CANCEL] } : {};
+  if (event.name === "sessionEnd") return hasPane && last ? { effects: [CANCEL] } : {};
 
   const { errors, answer } = errorsSinceAnswer(event.transcriptPath);
   const sameRun = last && now.getTime() - last.at < FORGET_MS && (answer === null || answer === last.answer);
   const inARow = Math.max(errors.length, sameRun ? last.inARow + 1 : 1);
-  const category = event.error.toLowerCase().replace(/\W+/g, "_").slice(0, 60) || "unknown";
-  const details = typeof event.raw.error_details === "string" ? event.raw.error_details : "";
-  const text = excerpt(`${event.lastMessage || (errors[0] ?? "")} ${details}`, 600);
+  const category = event.apiError.category.toLowerCase().replace(/\W+/g, "_").slice(0, 60) || "unknown";
+  const text = excerpt(`${event.lastMessage || (errors[0] ?? "")} ${event.apiError.details}`, 600);
 
   const next = hasPane ? plan({ category, text, inARow }, config) : { never: "no tmux or screen pane of its own" };
   const outcome = "never" in next ? `not resumed: ${next.never}` : `resuming in ${next.seconds} s`;
   const fields = [event.sessionId, category, outcome, redact(text)];
   const effects: Effect[] = [{ kind: "append", ...logLine(config, now, fields) }];
   if ("seconds" in next) {
-    const args = [`${next.seconds}`, category, event.sessionId, event.transcriptPath];
+    const args = [
+      `${next.seconds}`,
+      category,
+      event.sessionId,
+      event.transcriptPath,
+      ...event.host.pid ? [event.host.pid] : [],
+    ];
     effects.push({ kind: "task", name: "resume", args, detached: true });
   } else if (hasPane) effects.push(CANCEL);
   return event.agentId ? { effects } : { effects, update: () => ({ inARow, at: now.getTime(), answer }) };

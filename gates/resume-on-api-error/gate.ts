@@ -4,7 +4,7 @@ import { SETTINGS } from "./settings.ts";
 const gate: Gate = {
   name: "resume-on-api-error",
   summary: "Resumes a session in tmux or screen after an API error that waiting can cure",
-  events: { StopFailure: [], SessionEnd: [] },
+  events: { apiError: [], sessionEnd: [] },
   settings: SETTINGS,
   passive: true,
   toleratesBadConfig: true,

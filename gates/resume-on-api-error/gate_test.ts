@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { toEvent } from "../../core/host/event.ts";
+import { toEvent } from "../../core/host/claude/hooks.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { Simulation } from "../kit/simulation.ts";
 import gate from "./gate.ts";
@@ -13,7 +13,11 @@ const failed = (error) => row("user", "go on") + row("assistant", "API Error", {
 
 /** The seconds that it would wait, or null. */
 async function fail(session, payload, now) {
-  const { effects } = await session.play(gate, toEvent({ hook_event_name: "StopFailure", ...payload }), { now });
+  const { effects } = await session.play(
+    gate,
+    toEvent({ hook_event_name: "StopFailure", ...payload }, (name) => session.env[name]),
+    { now },
+  );
   assertEquals(effects[0].kind, "append");
   const wait = effects.find(({ name }) => name === "resume");
   return wait ? Number(wait.args[0]) : null;

@@ -12,22 +12,32 @@ import { pause, waitAlone } from "./wait.ts";
 /** Keys that arrive together are read as a paste, in which Enter sends nothing. */
 const KEY_GAP_MS = 400;
 
-async function obstacle(pane: Pane, transcript: string, { held_check }: Config): Promise<string | null> {
+async function obstacle(
+  pane: Pane,
+  transcript: string,
+  client: string,
+  { held_check }: Config,
+): Promise<string | null> {
   if (held_check.length > 0) {
     const { code, ending } = await runProcess([...held_check, pane.name], { timeoutMs: 10_000 });
     if (ending !== "exit") return "held_check gave no answer";
     if (code === 0) return "held_check holds it";
   }
-  const client = Deno.env.get("CLAUDE_PID");
   if (client && !await isInForeground(client)) return "the session has ended or is suspended";
   if (hasGoneOn(transcript)) return "the session has gone on";
   return notIdle(await pane.read());
 }
 
-async function waitAndType(seconds: number, category: string, transcript: string, config: Config): Promise<string> {
+async function waitAndType(
+  seconds: number,
+  category: string,
+  transcript: string,
+  client: string,
+  config: Config,
+): Promise<string> {
   if (!await waitAlone(seconds)) return "not resumed: a later failure or the end of the session called the wait off";
   const pane = await ownPane();
-  const why = await obstacle(pane, transcript, config);
+  const why = await obstacle(pane, transcript, client, config);
   if (why !== null) return `not resumed: ${why}`;
   for (const keys of [...config.vim_mode ? ["\x1b", "i"] : [], inert(`${config.text} (${category})`)]) {
     await pane.send(keys);
@@ -38,8 +48,10 @@ async function waitAndType(seconds: number, category: string, transcript: string
 }
 
 /** Waits, and types if the session is still where the failure left it. Nobody sees its output, so it logs the outcome. */
-const resume: Task<Config> = async ({ args: [seconds, category = "", session = "", transcript = ""], config }) => {
-  const outcome = await waitAndType(Number(seconds), category, transcript, config)
+const resume: Task<Config> = async (
+  { args: [seconds, category = "", session = "", transcript = "", client = ""], config },
+) => {
+  const outcome = await waitAndType(Number(seconds), category, transcript, client, config)
     .catch((error) => `not resumed: ${messageOf(error)}`);
   const { path, text } = logLine(config, new Date(), [session, category, outcome]);
   Deno.mkdirSync(dirname(path), { recursive: true });

@@ -1,5 +1,6 @@
 import { count } from "../../core/base/text.ts";
-import { type HookEvent, inputText } from "../../core/host/event.ts";
+import type { HookEvent } from "../../core/host/event.ts";
+import { lineOf } from "../../core/host/tool_call.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import { listed, reported, started, type State } from "./findings.ts";
 import type { Config } from "./settings.ts";
@@ -7,16 +8,16 @@ import type { Config } from "./settings.ts";
 export default async function check(event: HookEvent, context: GateContext<Config, State>): Promise<Result<State>> {
   const { reviewers } = context.config;
   const open = context.state()?.open ?? [];
-  if (event.name === "PreToolUse") {
+  if (event.name === "beforeTool") {
     if (open.length === 0) return {};
-    if (!await (await import("./commits.ts")).mayCommit(inputText(event, "command"), context)) return {};
+    if (!await (await import("./commits.ts")).mayCommit(lineOf(event.call), context)) return {};
     const reason = `This would commit with ${count(open.length, "open CRITICAL finding")}:\n${listed(open)}\n` +
       `Fix each, then have the ${reviewers.join(" or ")} agent review again. Only its report clears a finding.`;
     return { ask: { reason, class: "open_critical_finding" } };
   }
 
   if (!event.agentId || !reviewers.includes(event.agentType)) return {};
-  if (event.name === "SubagentStart") {
+  if (event.name === "subagentStart") {
     const text = `Open CRITICAL findings of an earlier review. List again each that still holds:\n${listed(open)}`;
     return { update: (state) => started(event.agentId, state), context: open.length ? [{ text, priority: 100 }] : [] };
   }

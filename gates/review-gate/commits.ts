@@ -5,8 +5,8 @@ import { isOn, optionsOf } from "../../core/git/verbs.ts";
 import type { GateContext } from "../kit/gate.ts";
 
 /** Whether the command makes a commit, or may make one where it cannot be read. */
-export async function mayCommit(command: string, context: Pick<GateContext, "shell" | "env">): Promise<boolean> {
-  const { commands, unreadable } = await withGitAliases(await context.shell(), new GitQueries(context.env));
+export async function mayCommit(command: string, context: Pick<GateContext, "analysis" | "env">): Promise<boolean> {
+  const { commands, unreadable } = await withGitAliases(await context.analysis(), new GitQueries(context.env));
   if (unreadable && /\bgit\b/.test(command) && /\bcommit\b/.test(command)) return true;
   return commands.map(readGitCall).some((call) => {
     if (call?.verb !== "commit") return call?.verb === "commit-tree";

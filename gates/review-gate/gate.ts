@@ -1,4 +1,3 @@
-import { SHELL_TOOLS } from "../../core/host/event.ts";
 import type { Gate } from "../kit/gate.ts";
 import type { State } from "./findings.ts";
 import { SETTINGS } from "./settings.ts";
@@ -6,11 +5,11 @@ import { SETTINGS } from "./settings.ts";
 const gate: Gate = {
   name: "review-gate",
   summary: "Asks before a commit while the reviewer agent has an open CRITICAL finding",
-  events: { PreToolUse: SHELL_TOOLS, SubagentStart: [], SubagentStop: [] },
+  events: { beforeTool: ["shell"], subagentStart: [], subagentStop: [] },
   settings: SETTINGS,
   toleratesBadConfig: true,
   concerns: (event, context) =>
-    event.name !== "PreToolUse" || Boolean((context.state() as State | undefined)?.open.length),
+    event.name !== "beforeTool" || Boolean((context.state() as State | undefined)?.open.length),
   load: () => import("./check.ts"),
 };
 

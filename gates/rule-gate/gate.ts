@@ -4,7 +4,7 @@ import { SETTINGS } from "./settings.ts";
 const gate: Gate = {
   name: "rule-gate",
   summary: "Refuses an answer that announces a standing rule and names nothing that enforces it",
-  events: { Stop: [] },
+  events: { stop: [] },
   settings: SETTINGS,
   readsDisk: true,
   load: () => import("./check.ts"),

@@ -4,7 +4,7 @@ import { SETTINGS } from "./settings.ts";
 const gate: Gate = {
   name: "rule-guard",
   summary: "Refuses a tool call that breaks the guard of one of your rules",
-  events: { PreToolUse: [] },
+  events: { beforeTool: [] },
   settings: SETTINGS,
   toleratesBadConfig: true,
   readsDisk: true,

@@ -23,12 +23,12 @@ async function objection({ uid, name, text, guard }: Armed, seen: string): Promi
 export async function judgeCall(
   inForce: InForce,
   event: HookEvent,
-  { projectDir, shell, state }: GateContext<unknown, Told>,
+  { projectDir, analysis, state }: GateContext<unknown, Told>,
 ): Promise<Result<Told>> {
   const faults = [...inForce.faults];
   const result: Result<Told> = {};
   const deadline = Date.now() + BUDGET_MS;
-  const call = { event, projectDir, shell };
+  const call = { call: event.call, projectDir, analysis };
   for (const armed of inForce.guards) {
     try {
       if (Date.now() > deadline) throw new Refusal("the guards before it took too long");

@@ -1,5 +1,5 @@
 // Every tool call may load this file, so what only some events need is imported when they come.
-import { type HookEvent, runsCommand } from "../../core/host/event.ts";
+import type { HookEvent } from "../../core/host/event.ts";
 import { statOf } from "../../core/store/paths.ts";
 import type { Effect, GateContext, Result } from "../kit/gate.ts";
 import { callsPath, type State } from "./calls.ts";
@@ -16,14 +16,14 @@ function count(...args: string[]): Effect {
 /** A command is not parsed: one that names a skill's file is as good a sign of interest as one that reads it. */
 function viewedPaths(event: HookEvent): string[] {
   const text = skillReading(event);
-  const words = text && runsCommand(event.toolName) ? text.split(/[\s"'`;|&<>()=]+/) : [text];
+  const words = text && event.call.kind === "shell" ? text.split(/[\s"'`;|&<>()=]+/) : [text];
   const paths = words.filter((word) => word.includes("skills/") && word.length <= MAX_PATH_LENGTH);
   return [...new Set(paths)].slice(0, MAX_PATHS);
 }
 
 async function atStop(event: HookEvent, context: GateContext<Config, State>): Promise<Result<State>> {
   // A retry after another gate's refusal is the same request.
-  const request = event.stopHookActive ? [] : [count("request")];
+  const request = event.isRetry ? [] : [count("request")];
   const calls = context.config.daily_cap > 0 ? statOf(callsPath(event.sessionId))?.size ?? 0 : 0;
   const state = (calls > 0 && context.state()) || { added: 0, reflected: 0 };
   if (calls <= state.added) return request.length > 0 ? { effects: request } : {};
@@ -32,11 +32,11 @@ async function atStop(event: HookEvent, context: GateContext<Config, State>): Pr
 }
 
 export default async function check(event: HookEvent, context: GateContext<Config, State>): Promise<Result<State>> {
-  if (event.name === "SessionStart") return (await import("./start.ts")).atStart(event, context);
-  if (event.name === "Stop") return atStop(event, context);
+  if (event.name === "sessionStart") return (await import("./start.ts")).atStart(event, context);
+  if (event.name === "stop") return atStop(event, context);
   const [skill, paths] = [invokedSkill(event), viewedPaths(event)];
   const effects: Effect[] = [];
-  if (event.name === "PreToolUse" && context.config.daily_cap > 0) {
+  if (event.name === "beforeTool" && context.config.daily_cap > 0) {
     effects.push({ kind: "append", path: callsPath(event.sessionId), text: "." });
   }
   if (skill) effects.push(count("use", skill));

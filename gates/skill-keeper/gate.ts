@@ -5,13 +5,13 @@ import { invokedSkill, skillReading } from "./sightings.ts";
 const gate: Gate = {
   name: "skill-keeper",
   summary: "Learns skills from your work, lists them when a session starts, and archives the unused",
-  events: { SessionStart: [], UserPromptSubmit: [], PreToolUse: [], Stop: [] },
+  events: { sessionStart: [], prompt: [], beforeTool: [], stop: [] },
   settings: SETTINGS,
   passive: true,
   readsDisk: true,
   concerns: (event, { config }) =>
-    event.name === "SessionStart" || event.name === "Stop" ||
-    (event.name === "PreToolUse" && config.daily_cap !== 0) ||
+    event.name === "sessionStart" || event.name === "stop" ||
+    (event.name === "beforeTool" && config.daily_cap !== 0) ||
     invokedSkill(event) !== "" || skillReading(event) !== "",
   tasks: {
     count: { load: () => import("./count.ts") },

@@ -10,11 +10,11 @@ import type { Config } from "./settings.ts";
 const PRIORITY = 10;
 
 /** Gives the index as it will be once the lifecycle is applied, and the note. */
-export function atStart({ source }: HookEvent, { config, projectDir }: GateContext<Config, State>): Result<State> {
+export function atStart({ cause }: HookEvent, { config, projectDir }: GateContext<Config, State>): Result<State> {
   const layers = layersAt(projectDir);
   const { skills, troubles } = reviewSkills(layers, config);
   // A compaction loses the index, but is the middle of a task: no time to take a skill away.
-  const fresh = source !== "compact";
+  const fresh = cause !== "compact";
   const staying = skills.filter(({ archive }) => !archive || !fresh).map(({ skill }) => skill);
   const note = fresh ? pendingNote(layers) : null;
   const texts = [note?.text ?? "", startupIndex(layers, config, staying)].filter(Boolean);

@@ -1,13 +1,12 @@
-// PostToolUse and PostToolUseFailure: notes what has happened, and refuses nothing.
-import { basename, join, resolve } from "@std/path";
+// After a tool call: notes what has happened, and refuses nothing.
+import { basename, join } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
 import { checkoutAt, landing } from "../../core/git/checkout.ts";
-import { editedPath, inputText, runsCommand } from "../../core/host/event.ts";
+import { lineOf, textAfter } from "../../core/host/tool_call.ts";
 import { isExempt, isSource, isTestPath } from "../../core/work/kinds.ts";
 import { isHeld } from "../../core/work/machine.ts";
 import { MODES } from "../../core/work/state.ts";
 import { modeAskedBy, runsTests } from "./commands.ts";
-import { textAfter } from "./edits.ts";
 import type { Scene } from "./scene.ts";
 
 function adding(list: readonly string[] = [], item: string): string[] {
@@ -53,19 +52,22 @@ async function noteCommit(scene: Scene): Promise<void> {
   scene.tellAgent("Every file of the plan is committed, so its approvals have ended. Further changes need a new plan.");
 }
 
-async function afterShell(scene: Scene, failed: boolean): Promise<void> {
+async function noteChanges(scene: Scene): Promise<void> {
   const { event, context, state } = scene;
-  const command = inputText(event, "command");
-  if (state.mode === "investigate" || state.mode === "debug") {
-    scene.log("evidence", `${failed ? "failed" : "ran"}: ${await safeExcerpt(command)}`);
+  const [command, failed] = [lineOf(event.call), event.name === "toolFailed"];
+  if (event.call.kind === "shell") {
+    if (state.mode === "investigate" || state.mode === "debug") {
+      scene.log("evidence", `${failed ? "failed" : "ran"}: ${await safeExcerpt(command)}`);
+    }
+    if (!isHeld(state) && (context.live || !command.includes("mode"))) return;
   }
-  if (!isHeld(state) && (context.live || !command.includes("mode"))) return;
-  const { commands, writes } = await context.shell();
+  const { commands, writes } = await context.analysis();
   // In a live session the command itself has stored the mode.
   const mode = context.live || failed ? undefined : MODES.find((mode) => commands.map(modeAskedBy).includes(mode));
   if (mode) scene.send({ kind: "mode", mode, by: "agent" });
-  for (const { kind, path, content } of writes) {
-    if (kind === "write" && path) await noteWrite(scene, landing(path), () => content.join("\n") || null);
+  for (const { kind, path, content, change } of writes) {
+    if (kind !== "write" || !path) continue;
+    await noteWrite(scene, landing(path), (before) => change ? textAfter(before, change) : content.join("\n") || null);
   }
   if (commands.some(runsTests)) {
     const failing = failed ? await safeExcerpt(command) : undefined;
@@ -74,19 +76,17 @@ async function afterShell(scene: Scene, failed: boolean): Promise<void> {
   if (commands.some(({ args }) => args.some(({ text }) => text === "commit"))) await noteCommit(scene);
 }
 
-async function noteCitation(scene: Scene): Promise<void> {
-  const url = inputText(scene.event, "url");
-  scene.log("citation", await safeExcerpt(url || `search: ${inputText(scene.event, "query")}`));
+async function noteCitation(scene: Scene, url: string, query: string): Promise<void> {
+  scene.log("citation", await safeExcerpt(url || `search: ${query}`));
   if (URL.canParse(url)) scene.note(({ hosts }) => ({ hosts: adding(hosts, new URL(url).hostname) }));
 }
 
 export async function afterTool(scene: Scene): Promise<void> {
-  const { event, state } = scene;
-  const edited = editedPath(event);
-  if (event.toolUseId && state.notes?.asked?.includes(event.toolUseId)) {
-    scene.log("override", `the user let through ${await safeExcerpt(edited || inputText(event, "command"))}`);
+  const { event: { call, callId }, state } = scene;
+  if (callId && state.notes?.asked?.includes(callId)) {
+    const what = lineOf(call) || call.changes.map(({ path }) => path).join(" ");
+    scene.log("override", `the user let through ${await safeExcerpt(what)}`);
   }
-  if (runsCommand(event.toolName)) await afterShell(scene, event.name === "PostToolUseFailure");
-  else if (edited) await noteWrite(scene, landing(resolve(event.cwd, edited)), (before) => textAfter(event, before));
-  else if (state.mode === "investigate") await noteCitation(scene);
+  if (call.kind !== "web") await noteChanges(scene);
+  else if (state.mode === "investigate") await noteCitation(scene, call.url, call.query);
 }

@@ -1,7 +1,7 @@
-// PreToolUse.
+// Before a tool call.
 import { join, resolve } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
-import { editedPath, inputText, runsCommand } from "../../core/host/event.ts";
+import { lineOf } from "../../core/host/tool_call.ts";
 import { isHeld } from "../../core/work/machine.ts";
 import type { Objection } from "../kit/gate.ts";
 import { modeAskedBy } from "./commands.ts";
@@ -18,15 +18,15 @@ function objecting(scene: Scene, objection: Objection | null | undefined): Verdi
   const refusals = scene.state.refusals?.[objection.class] ?? 0;
   scene.send({ kind: "refused", check: objection.class });
   if (refusals < REFUSALS_BEFORE_ASKING) return { refuse: objection };
-  scene.note(({ asked = [] }) => ({ asked: [...asked, scene.event.toolUseId].slice(-QUESTIONS_KEPT) }));
+  scene.note(({ asked = [] }) => ({ asked: [...asked, scene.event.callId].slice(-QUESTIONS_KEPT) }));
   return { ask: { ...objection, reason: `refused twice already, so the user decides: ${objection.reason}` } };
 }
 
-async function judgeShell(scene: Scene): Promise<Verdict> {
+async function judgeChanges(scene: Scene): Promise<Verdict> {
   const { state, event } = scene;
   const guarded = await guardsWrites(scene);
-  if (!guarded && !isHeld(state) && !inputText(event, "command").includes("worktree")) return {};
-  const { commands, writes, unreadable } = await scene.context.shell();
+  if (!guarded && !isHeld(state) && !lineOf(event.call).includes("worktree")) return {};
+  const { commands, writes, unreadable } = await scene.context.analysis();
   const wanted = commands.map(modeAskedBy).find((mode) => mode !== undefined && mode !== state.mode);
   if (wanted !== undefined && isHeld(state)) {
     const { heldMessage } = await import("../../core/work/sessions.ts");
@@ -39,9 +39,10 @@ async function judgeShell(scene: Scene): Promise<Verdict> {
     question ??= verdict?.ask;
   }
   if (!guarded) return question ? { ask: question } : {};
-  for (const { kind, path, glob, written } of writes) {
+  for (const { kind, path, glob, written, change } of writes) {
     const target = path ?? glob;
-    const objection = target && await judgeWrite(scene, target, kind === "write" && path !== null);
+    const creates = change ? change.kind === "whole" : kind === "write" && path !== null;
+    const objection = target && await judgeWrite(scene, target, creates);
     if (objection && !(kind === "delete" && await isCleanUp(scene, target))) return objecting(scene, objection);
     if (target) continue;
     question ??= {
@@ -66,12 +67,10 @@ async function judgeShell(scene: Scene): Promise<Verdict> {
 }
 
 export async function beforeTool(scene: Scene): Promise<Verdict> {
-  const { event } = scene;
-  if (runsCommand(event.toolName)) return judgeShell(scene);
-  const edited = editedPath(event);
-  if (edited) return objecting(scene, await judgeWrite(scene, resolve(event.cwd, edited), event.toolName === "Write"));
+  const { call, cwd } = scene.event;
+  if (!("path" in call)) return judgeChanges(scene);
   const { adviseOnSize, judgeReads } = await import("./reads.ts");
-  const path = resolve(event.cwd, inputText(event, "file_path") || inputText(event, "path"));
+  const path = resolve(cwd, call.path);
   const objection = judgeReads(scene, [path]);
   if (!objection) adviseOnSize(scene, path);
   return objecting(scene, objection);

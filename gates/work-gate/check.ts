@@ -6,15 +6,15 @@ import type { Config } from "./settings.ts";
 
 async function judge(scene: Scene): Promise<Verdict | void> {
   const { event, state } = scene;
-  if (event.name === "PostToolUse" || event.name === "PostToolUseFailure") {
+  if (event.name === "afterTool" || event.name === "toolFailed") {
     return (await import("./after.ts")).afterTool(scene);
   }
   if (state.claim) await (await import("./settle.ts")).settle(scene, state.claim);
   const { mode, phase } = scene.state;
-  if (event.name === "PreToolUse") return beforeTool(scene);
-  if (event.name === "UserPromptSubmit") return (await import("./prompt.ts")).onPrompt(scene);
+  if (event.name === "beforeTool") return beforeTool(scene);
+  if (event.name === "prompt") return (await import("./prompt.ts")).onPrompt(scene);
   if (mode === undefined || mode === "conversation") return;
-  if (event.name === "Stop") return (await import("./stop.ts")).atStop(scene);
+  if (event.name === "stop") return (await import("./stop.ts")).atStop(scene);
   // A compaction may have dropped where the work stands.
   const { modeGuidance, phaseGuidance } = await import("./guidance.ts");
   scene.tellAgent(phase ? `Work mode, ${phase} phase. ${phaseGuidance(scene, phase)}` : modeGuidance(scene, mode));

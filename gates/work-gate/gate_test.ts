@@ -1,9 +1,9 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { toEvent } from "../../core/host/event.ts";
+import { toEvent } from "../../core/host/claude/hooks.ts";
 import { bash, prompt, stop, toolCall } from "../../tools/testing/hooks.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
-import { shellOf } from "../kit/live_context.ts";
+import { analysisOf } from "../kit/live_context.ts";
 import { defaultsOf } from "../kit/settings.ts";
 import { NO_TURN, Simulation } from "../kit/simulation.ts";
 import gate from "./gate.ts";
@@ -256,7 +256,7 @@ describe("an ordinary call", () => {
     using box = new Sandbox({ "plan.md": PLAN });
     for (const [mode, call] of CALLS) {
       const event = toEvent({ cwd: box.dir, ...call });
-      const context = { config: defaultsOf(gate), live: true, state: () => ({ mode }), shell: shellOf(event) };
+      const context = { config: defaultsOf(gate), live: true, state: () => ({ mode }), analysis: analysisOf(event) };
       assertEquals(await gate.concerns(event, context), false, JSON.stringify([mode, call]));
     }
   });

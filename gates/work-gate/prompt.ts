@@ -1,7 +1,6 @@
 // A prompt either routes to a mode or is a reply, which is noted as a claim for `settle` to prove.
 import { excerpt } from "../../core/base/text.ts";
 import { projectOf } from "../../core/git/project.ts";
-import { typedPrompt } from "../../core/host/event.ts";
 import { readWording } from "../../core/host/transcript/user_text.ts";
 import { maySetMode } from "../../core/work/machine.ts";
 import { readReply } from "../../core/work/replies.ts";
@@ -21,7 +20,7 @@ async function route(scene: Scene, prompt: string): Promise<void> {
 
 export async function onPrompt(scene: Scene): Promise<void> {
   const { event, context } = scene;
-  const prompt = typedPrompt(event);
+  const prompt = event.typedPrompt;
   if (prompt === null) {
     const said = event.prompt.split(/[<>\n]/).find(readReply);
     const who = event.agentId ? "a subagent" : "a task notification";

@@ -1,6 +1,5 @@
 import { resolve } from "@std/path";
 import { landing } from "../../core/git/checkout.ts";
-import { inputText } from "../../core/host/event.ts";
 import type { ShellCommand } from "../../core/shell/analysis.ts";
 import { statOf } from "../../core/store/paths.ts";
 import { isSource } from "../../core/work/kinds.ts";
@@ -27,13 +26,11 @@ export function judgeReads(scene: Scene, paths: readonly string[]): Objection | 
 }
 
 export function adviseOnSize(scene: Scene, path: string): void {
-  const { event, context: { config } } = scene;
-  if (event.toolName !== "Read" || event.toolInput.limit !== undefined || /\.(?:png|jpe?g|gif|webp|pdf)$/i.test(path)) {
-    return;
-  }
+  const { event: { call }, context: { config } } = scene;
+  if (call.kind !== "read" || !call.whole || /\.(?:png|jpe?g|gif|webp|pdf)$/i.test(path)) return;
   const size = Math.round((statOf(path)?.size ?? 0) / 1024);
   if (!config.advise || size <= config.large_read_kb) return;
-  const finding = `${inputText(event, "file_path")} is ${size} KB, and was read with no limit.`;
+  const finding = `${call.path} is ${size} KB, and was read with no limit.`;
   scene.log("finding", finding);
   scene.tellAgent(`${finding} Search it, or read a range.`);
 }

@@ -2,8 +2,9 @@
 import { relative } from "@std/path";
 import { landing } from "../../core/git/checkout.ts";
 import { claudeConfigDir } from "../../core/host/config_dir.ts";
+import { textAfter } from "../../core/host/tool_call.ts";
 import { shellQuote } from "../../core/shell/quote.ts";
-import { displayPath, isInside, statOf } from "../../core/store/paths.ts";
+import { displayPath, isInside, statOf, userPath } from "../../core/store/paths.ts";
 import { planFingerprint } from "../../core/work/fingerprint.ts";
 import { isExempt, needsTest, usualTests } from "../../core/work/kinds.ts";
 import { mayTestByHand, pendingStep } from "../../core/work/machine.ts";
@@ -11,7 +12,6 @@ import { REQUEST } from "../../core/work/replies.ts";
 import { MODES } from "../../core/work/state.ts";
 import type { Objection } from "../kit/gate.ts";
 import { folderOf } from "../kit/settings.ts";
-import { textAfter } from "./edits.ts";
 import { orAtRoot, type Scene } from "./scene.ts";
 
 interface Target {
@@ -89,7 +89,9 @@ async function hasRootCause(scene: Scene): Promise<boolean> {
 }
 
 function freeze(scene: Scene, { path, name }: Target): Objection | null {
-  const after = textAfter(scene.event, scene.read(path));
+  const { call, cwd } = scene.event;
+  const changes = call.changes.filter((change) => landing(userPath(cwd, change.path)) === path);
+  const after = changes.length > 0 ? changes.reduce(textAfter, scene.read(path)) : null;
   if (after !== null && planFingerprint(after) === scene.state.plan?.fingerprint) return null;
   const reason = `${name} is frozen during implementation, apart from ticking its boxes with Edit. ` +
     'Say what has to change, and ask the user to reply "replan approved".';

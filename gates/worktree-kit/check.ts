@@ -5,10 +5,10 @@ import { checkEdits } from "./edits.ts";
 import type { Config } from "./settings.ts";
 
 export default async function check(event: HookEvent, context: GateContext<Config>): Promise<Result> {
-  if (event.name === "PreToolUse") return checkEdits(event, context);
-  if (event.name === "SessionStart") return (await import("./start.ts")).sessionStart(event.cwd, context.config);
-  if (event.reason === "resume" || !isOptedIn(owningCheckout(event.cwd))) return {};
+  if (event.name === "beforeTool") return checkEdits(event, context);
+  if (event.name === "sessionStart") return (await import("./start.ts")).sessionStart(event.cwd, context.config);
+  if (event.cause === "resume" || !isOptedIn(owningCheckout(event.cwd))) return {};
   // The client kills a SessionEnd hook after 1.5 s.
-  const args = [event.cwd, JSON.stringify(event.raw)];
+  const args = [event.cwd, event.hostText()];
   return { effects: [{ kind: "task", name: "session-end", args, detached: true }] };
 }

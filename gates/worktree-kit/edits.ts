@@ -2,8 +2,8 @@ import { basename, dirname, join, relative } from "@std/path";
 import { isSystemError } from "../../core/base/errors.ts";
 import { checkoutAt } from "../../core/git/checkout.ts";
 import { isGuarded, isOptedIn, owningCheckout } from "../../core/git/marker.ts";
-import { editedPath, type HookEvent, inputText, runsCommand } from "../../core/host/event.ts";
-import { isInside, realPath, statOf, userPath } from "../../core/store/paths.ts";
+import type { HookEvent } from "../../core/host/event.ts";
+import { isInside, realPath, statOf } from "../../core/store/paths.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 
 /** A real path in the guarded main checkout at `top`. */
@@ -43,25 +43,25 @@ async function firstNotIgnored(hits: readonly Hit[]): Promise<Hit | undefined> {
   }
 }
 
-async function editHit(event: HookEvent): Promise<Hit | undefined> {
-  if (editedPath(event) === "") return undefined;
-  const named = userPath(event.cwd, editedPath(event));
-  const hit = hitOf(named, "write");
-  if (hit === null) return undefined;
-  // Post-enter links ignored files such as .env into a worktree, and those are meant to be used from there.
-  return checkoutAt(dirname(named))?.isMain === false ? await firstNotIgnored([hit]) : hit;
-}
-
-async function shellHit(event: HookEvent, context: GateContext): Promise<Hit | undefined> {
-  if (!REACHES_OUT.test(inputText(event, "command")) && !isOptedIn(owningCheckout(event.cwd))) return undefined;
-  const { writes } = await context.shell();
-  const distinct = new Map(writes.map((write) => [`${write.kind} ${write.path}`, write])).values();
-  return firstNotIgnored([...distinct].flatMap(({ path, kind }) => path === null ? [] : hitOf(path, kind) ?? []));
+async function firstHit({ call, cwd }: HookEvent, context: GateContext): Promise<Hit | undefined> {
+  if (call.kind === "shell" && !REACHES_OUT.test(call.line) && !isOptedIn(owningCheckout(cwd))) return undefined;
+  const { writes } = await context.analysis();
+  const hits: Hit[] = [];
+  for (
+    const { path, kind, change } of new Map(writes.map((write) => [`${write.kind} ${write.path}`, write])).values()
+  ) {
+    const hit = path && hitOf(path, kind);
+    if (!hit) continue;
+    // Post-enter links ignored files such as .env into a worktree, and those are meant to be edited from there.
+    if (change && checkoutAt(dirname(path))?.isMain !== false) return hit;
+    hits.push(hit);
+  }
+  return firstNotIgnored(hits);
 }
 
 /** Refuses a change to a file of a guarded main checkout, wherever the session is. */
 export async function checkEdits(event: HookEvent, context: GateContext): Promise<Result> {
-  const hit = runsCommand(event.toolName) ? await shellHit(event, context) : await editHit(event);
+  const hit = await firstHit(event, context);
   if (!hit) return {};
   const [file, here] = [relative(hit.top, hit.path), owningCheckout(event.cwd)];
   const remedy = here?.isMain === false && here.mainTop === hit.top

@@ -1,7 +1,6 @@
 import { dirname } from "@std/path";
 import { landing } from "../../core/git/checkout.ts";
 import { isGuarded, owningCheckout } from "../../core/git/marker.ts";
-import { dialectOf, editedPath, inputText, runsCommand, SHELL_TOOLS } from "../../core/host/event.ts";
 import { analysePlain } from "../../core/shell/plain.ts";
 import { userPath } from "../../core/store/paths.ts";
 import type { Gate } from "../kit/gate.ts";
@@ -11,19 +10,17 @@ const gate: Gate = {
   name: "worktree-kit",
   summary: "Keeps edits out of the main checkout, sets worktrees up and merges finished ones",
   events: {
-    SessionStart: ["startup"],
-    PreToolUse: ["Write", "Edit", "MultiEdit", "NotebookEdit", ...SHELL_TOOLS],
-    SessionEnd: [],
+    sessionStart: ["startup"],
+    beforeTool: ["edit", "shell"],
+    sessionEnd: [],
   },
   settings: SETTINGS,
   readsDisk: true,
   toleratesBadConfig: true,
-  concerns(event): boolean {
-    if (event.name !== "PreToolUse") return true;
-    if (runsCommand(event.toolName)) {
-      return analysePlain(inputText(event, "command"), event.cwd, dialectOf(event.toolName)) === null;
-    }
-    return isGuarded(owningCheckout(dirname(landing(userPath(event.cwd, editedPath(event))))));
+  concerns({ name, call, cwd }): boolean {
+    if (name !== "beforeTool") return true;
+    if (call.kind === "shell") return analysePlain(call.line, cwd, call.dialect) === null;
+    return call.changes.some(({ path }) => isGuarded(owningCheckout(dirname(landing(userPath(cwd, path))))));
   },
   trustables: async (projectDir) => (await import("./script.ts")).trustables(projectDir),
   tasks: {

@@ -1,6 +1,6 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { after, describe, it } from "@std/testing/bdd";
-import { toEvent } from "../../core/host/event.ts";
+import { toEvent } from "../../core/host/claude/hooks.ts";
 import { gateWorld, judge } from "../../tools/testing/gate_cases.ts";
 import { toolCall } from "../../tools/testing/hooks.ts";
 import { Simulation } from "../kit/simulation.ts";

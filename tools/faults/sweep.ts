@@ -1,6 +1,7 @@
 // Bad input for every command and gate. It is made from the two registries, so a new one is covered at once.
 import type { Command, Flag } from "../../cli/command.ts";
 import { COMMANDS } from "../../cli/registry.ts";
+import { CLAUDE_HOOKS } from "../../core/host/claude/hooks.ts";
 import type { Gate } from "../../gates/kit/gate.ts";
 import { GATES } from "../../gates/registry.ts";
 import type { Sandbox } from "../testing/sandbox.ts";
@@ -92,7 +93,7 @@ export function gateSubjects(box: Sandbox, gates: readonly Gate[] = GATES): Subj
   const names = gates.map(({ name }) => name);
   const moments = new Set(
     gates.flatMap(({ events }) =>
-      Object.entries(events).flatMap(([event, only]) =>
+      Object.entries(CLAUDE_HOOKS.hooksFor(events)).flatMap(([event, only]) =>
         (only.length > 0 ? only : [event === "SessionStart" ? "startup" : "Bash"]).map((one) => `${event} ${one}`)
       )
     ),

@@ -1,6 +1,6 @@
 // Judges gate cases in the form of gates/testdata/corpus.jsonl, in this process. Their commands are never run.
 import { join } from "@std/path";
-import { toEvent } from "../../core/host/event.ts";
+import { toEvent } from "../../core/host/claude/hooks.ts";
 import type { Gate, Result } from "../../gates/kit/gate.ts";
 import { Simulation } from "../../gates/kit/simulation.ts";
 import { REPOSITORY, Sandbox } from "./sandbox.ts";

@@ -1,4 +1,5 @@
 // Claude Code's tools, and the neutral call that each makes.
+import type { Dialect } from "../../shell/analysis.ts";
 import type { FileChange, Replacement, ToolCall, ToolDetails, ToolKind } from "../tool_call.ts";
 
 type Input = Record<string, unknown>;
@@ -20,6 +21,28 @@ export const TOOLS_OF: Record<Exclude<ToolKind, "mcp" | "other">, readonly strin
 
 export const MCP_PREFIX = "mcp__";
 
+export const { edit: EDIT_TOOLS, shell: SHELL_TOOLS } = TOOLS_OF;
+
+export function runsCommand(tool: string): boolean {
+  return SHELL_TOOLS.includes(tool);
+}
+
+export function dialectOf(tool: string): Dialect {
+  return tool === "PowerShell" ? "powershell" : "bash";
+}
+
+/** `Task` is the earlier name of `Agent`. */
+export function currentName(tool: string): string {
+  return tool.toLowerCase() === "task" ? "Agent" : tool;
+}
+
+/** The key of its input that holds what a tool runs or writes. The name may be in any letter case. */
+export function usualField(tool: string): string | undefined {
+  if (/^(?:bash|monitor|powershell)$/i.test(tool)) return "command";
+  if (/^(?:multi)?edit$/i.test(tool)) return "new_string";
+  return /^write$/i.test(tool) ? "content" : /^notebookedit$/i.test(tool) ? "new_source" : undefined;
+}
+
 function kindOf(name: string): ToolKind {
   const known = Object.entries(TOOLS_OF).find(([, names]) => names.includes(name))?.[0] as ToolKind | undefined;
   return known ?? (name.startsWith(MCP_PREFIX) ? "mcp" : name.startsWith("Web") ? "web" : "other");
@@ -40,7 +63,7 @@ function changeOf(name: string, input: Input, text: Reader): FileChange {
 }
 
 function detailsOf(name: string, input: Input, text: Reader): ToolDetails {
-  const word = (key: string): string => typeof input[key] === "object" ? "" : String(input[key] ?? "");
+  const word = (key: string): string => typeof input[key] === "string" ? input[key] : "";
   const kind = kindOf(name);
   switch (kind) {
     case "shell": {
@@ -48,7 +71,7 @@ function detailsOf(name: string, input: Input, text: Reader): ToolDetails {
       return {
         kind,
         line: text("command"),
-        dialect: name === "PowerShell" ? "powershell" : "bash",
+        dialect: dialectOf(name),
         dir: "",
         background,
       };
@@ -85,5 +108,7 @@ export function toolCall(name: string, input: Input): ToolCall {
   const details = detailsOf(name, input, text);
   const changes = details.kind === "edit" ? [changeOf(name, input, text)] : [];
   const description = typeof input.description === "string" ? input.description : "";
-  return { ...details, name, input, description, changes, ...fault && { fault } };
+  // A guard on Bash is about commands, whichever tool runs them.
+  const alias = runsCommand(name) ? "bash" : name === "MultiEdit" ? "edit" : currentName(name).toLowerCase();
+  return { ...details, name, input, aliases: [alias], description, changes, ...fault && { fault } };
 }

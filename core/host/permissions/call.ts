@@ -1,7 +1,7 @@
 import { Refusal } from "../../base/errors.ts";
 import { didYouMean } from "../../base/nearest.ts";
 import { userPath } from "../../store/paths.ts";
-import { SHELL_TOOLS } from "../event.ts";
+import { SHELL_TOOLS } from "../claude/tools.ts";
 import { parseSpecifier } from "./syntax.ts";
 
 /** A tool call that is asked about. */

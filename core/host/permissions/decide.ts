@@ -1,5 +1,5 @@
 import { isInside, userPath } from "../../store/paths.ts";
-import { dialectOf, runsCommand } from "../event.ts";
+import { dialectOf, runsCommand } from "../claude/tools.ts";
 import { ruleCommand, rulePowerShell, type Ruling } from "./bash.ts";
 import type { Call } from "./call.ts";
 import type { SettingsLayer } from "./layers.ts";

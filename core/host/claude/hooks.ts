@@ -1,0 +1,119 @@
+// Claude Code's hook payloads and answers. A payload is checked by hand, since loading a schema library would be a tenth
+// of a hook's whole time.
+import { Refusal } from "../../base/errors.ts";
+import {
+  type Answer,
+  type Cause,
+  type EventName,
+  type HookEvent,
+  type HookProtocol,
+  type Interests,
+  isRecord,
+} from "../event.ts";
+import { MCP_PREFIX, toolCall, TOOLS_OF } from "./tools.ts";
+
+const EVENTS: Record<EventName, string> = {
+  sessionStart: "SessionStart",
+  prompt: "UserPromptSubmit",
+  beforeTool: "PreToolUse",
+  afterTool: "PostToolUse",
+  toolFailed: "PostToolUseFailure",
+  stop: "Stop",
+  apiError: "StopFailure",
+  subagentStart: "SubagentStart",
+  subagentStop: "SubagentStop",
+  beforeCompaction: "PreCompact",
+  sessionEnd: "SessionEnd",
+};
+
+const CAUSES: readonly Cause[] = ["startup", "resume", "clear", "compact"];
+
+/** Past this, the client shows the model only a short preview. */
+const CONTEXT_LIMIT = 10_000;
+
+/** At a stop, context would make the model answer again, and the other events take none. */
+const TAKES_CONTEXT = ["sessionStart", "prompt", "beforeTool", "afterTool", "toolFailed", "subagentStart"];
+
+/** Checks a payload's shape. `env` is the hook's environment. */
+export function toEvent(payload: unknown, env: (name: string) => string | undefined = () => undefined): HookEvent {
+  if (!isRecord(payload)) throw new Refusal("the payload is not a JSON object");
+  const text = (key: string): string => {
+    const value = payload[key] ?? "";
+    if (typeof value !== "string") throw new Refusal(`the payload's ${key} is not a string`);
+    return value;
+  };
+  const hostName = text("hook_event_name");
+  if (hostName === "") throw new Refusal("the payload has no hook_event_name");
+  const input = payload.tool_input ?? {};
+  if (!isRecord(input)) throw new Refusal("the payload's tool_input is not an object");
+
+  const name = (Object.keys(EVENTS) as EventName[]).find((name) => EVENTS[name] === hostName) ?? "other";
+  const call = toolCall(text("tool_name"), input);
+  const { description: _, ...undescribed } = input;
+  const { timeout: __, ...action } = undescribed;
+  const [prompt, agentId, cause] = [text("prompt"), text("agent_id"), text("source") || text("reason")];
+  const isTyped = name === "prompt" && !agentId && !prompt.trimStart().startsWith("<task-notification>");
+  const failure = payload.is_interrupt === true ? "interrupted" : "failed";
+  return {
+    name,
+    hostName,
+    host: {
+      pid: env("CLAUDE_PID") ?? "",
+      projectDir: env("CLAUDE_PROJECT_DIR") ?? "",
+      headless: env("CLAUDE_CODE_ENTRYPOINT") === "sdk-cli",
+      unattended: env("CLAUDE_CODE_SESSION_ATTENDED") === "0",
+      canAsk: true,
+    },
+    sessionId: text("session_id") || (env("CLAUDE_SESSION_ID") ?? ""),
+    cwd: text("cwd") || Deno.cwd(),
+    transcriptPath: text("transcript_path"),
+    promptId: text("prompt_id"),
+    agentId,
+    agentType: text("agent_type"),
+    call,
+    callId: text("tool_use_id"),
+    identity: { attempt: call.kind === "shell" ? undescribed : input, action },
+    result: name === "afterTool" ? "succeeded" : name === "toolFailed" ? failure : null,
+    prompt,
+    typedPrompt: isTyped ? prompt : null,
+    lastMessage: text("last_assistant_message"),
+    isRetry: payload.stop_hook_active === true,
+    cause: CAUSES.find((one) => one === cause) ?? null,
+    apiError: {
+      category: text("error"),
+      details: typeof payload.error_details === "string" ? payload.error_details : "",
+    },
+    hostText: () => JSON.stringify(payload),
+  };
+}
+
+/** It never says "allow", which would skip the user's own prompt. */
+function encode(event: HookEvent | null, { refusal, question, context, notice }: Answer): object | null {
+  const beforeTool = event?.name === "beforeTool";
+  const specific = {
+    ...beforeTool && (refusal || question) &&
+      { permissionDecision: refusal ? "deny" : "ask", permissionDecisionReason: refusal || question },
+    ...context && { additionalContext: context },
+  };
+  const answer = {
+    ...refusal && !beforeTool && { decision: "block", reason: refusal },
+    ...Object.keys(specific).length > 0 && { hookSpecificOutput: { hookEventName: event?.hostName, ...specific } },
+    ...notice && { systemMessage: notice },
+  };
+  return Object.keys(answer).length > 0 ? answer : null;
+}
+
+function hooksFor(interests: Interests): Record<string, string[]> {
+  const namesOf = (one: string): readonly string[] =>
+    TOOLS_OF[one as keyof typeof TOOLS_OF] ?? [one.replace(/^mcp:?/, `${MCP_PREFIX}*`)];
+  return Object.fromEntries(
+    Object.entries(interests).map(([name, only]) => [EVENTS[name as EventName], only.flatMap(namesOf)]),
+  );
+}
+
+export const CLAUDE_HOOKS: HookProtocol = {
+  decode: toEvent,
+  encode,
+  contextRoom: ({ name }) => TAKES_CONTEXT.includes(name) ? CONTEXT_LIMIT : 0,
+  hooksFor,
+};
