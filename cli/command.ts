@@ -1,5 +1,5 @@
 import type { Client } from "../core/host/client.ts";
-import type { Root } from "../core/store/root.ts";
+import type { Root } from "../core/base/store/root.ts";
 
 /** Exit codes, the same for every command. */
 export const EXIT = { done: 0, finding: 1, refused: 2, overBudget: 3, unmeasured: 4, bug: 70 } as const;

@@ -1,6 +1,6 @@
-import { type Correction, namer, readLedger } from "../core/ledger/ledger.ts";
-import { type Pending, pendingTags, removedRulesFor } from "../core/ledger/pending.ts";
-import type { Root } from "../core/store/root.ts";
+import { type Correction, namer, readLedger } from "../core/rules/ledger/ledger.ts";
+import { type Pending, pendingTags, removedRulesFor } from "../core/rules/ledger/pending.ts";
+import type { Root } from "../core/base/store/root.ts";
 import { print, printJson, warnDamage } from "./output.ts";
 
 /** A pending tag as `--json` gives it. */

@@ -1,7 +1,7 @@
 // `trimwrit gate` as the client calls it. Exit 2 would block the user's tools, so whatever is wrong goes in the answer.
 import { messageOf } from "../core/base/errors.ts";
 import { CLAUDE_HOOKS } from "../core/host/claude/hooks.ts";
-import { writeAll } from "../core/store/files.ts";
+import { writeAll } from "../core/base/store/files.ts";
 import { dispatch, type HookCall } from "../gates/kit/dispatch.ts";
 import type { Gate } from "../gates/kit/gate.ts";
 import { findGate, GATES } from "../gates/registry.ts";

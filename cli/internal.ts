@@ -1,10 +1,10 @@
 // What trimwrit starts itself for during a paid call. It stands in for a shell, which not every machine has.
 import { join } from "@std/path";
-import { SHOWN_LOG } from "../core/context/shown_log.ts";
-import { selfCommand } from "../core/process/self.ts";
-import { runProcess } from "../core/process/spawn.ts";
-import { killWhenInputEnds } from "../core/process/tree.ts";
-import { readText, writeAll } from "../core/store/files.ts";
+import { SHOWN_LOG } from "../core/deliver/context/shown_log.ts";
+import { selfCommand } from "../core/base/process/self.ts";
+import { runProcess } from "../core/base/process/spawn.ts";
+import { killWhenInputEnds } from "../core/base/process/tree.ts";
+import { readText, writeAll } from "../core/base/store/files.ts";
 
 /** Returns the exit code. */
 export async function runInternal([job, first = "", second = ""]: readonly string[]): Promise<number> {

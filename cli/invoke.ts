@@ -1,4 +1,4 @@
-import { openRoot } from "../core/store/root.ts";
+import { openRoot } from "../core/base/store/root.ts";
 import { checkArguments, flagValues, type Parsed } from "./arguments.ts";
 import { type Command, EXIT, GLOBAL_FLAGS, type Invocation } from "./command.ts";
 

@@ -5,7 +5,7 @@ import { claudeConfigDir } from "../core/host/config_dir.ts";
 import { checkModel } from "../core/host/models.ts";
 import { DEFAULT_USD } from "../core/host/spender.ts";
 import { estimateTokens } from "../core/host/tokens.ts";
-import type { Job, Report } from "../core/skills/reflect/ask.ts";
+import type { Job, Report } from "../core/deliver/skills/reflect/ask.ts";
 import { readConfig } from "../gates/kit/config.ts";
 import { CONFIG_FILE } from "../gates/kit/config_files.ts";
 import gate from "../gates/skill-keeper/gate.ts";

@@ -1,6 +1,6 @@
 import * as colors from "@std/fmt/colors";
-import { writeAll } from "../core/store/files.ts";
-import type { Damage } from "../core/store/jsonl.ts";
+import { writeAll } from "../core/base/store/files.ts";
+import type { Damage } from "../core/base/store/jsonl.ts";
 
 export type Color = "bold" | "cyan" | "dim" | "green" | "red" | "yellow";
 

@@ -1,4 +1,4 @@
-import type { Budget } from "../core/lint/budget.ts";
+import type { Budget } from "../core/rules/lint/budget.ts";
 import { EXIT } from "./command.ts";
 import { note, printJson } from "./output.ts";
 

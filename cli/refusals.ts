@@ -1,5 +1,5 @@
-import type { Damage } from "../core/store/jsonl.ts";
-import type { Root } from "../core/store/root.ts";
+import type { Damage } from "../core/base/store/jsonl.ts";
+import type { Root } from "../core/base/store/root.ts";
 import { readConfig, TRACE } from "../gates/kit/config.ts";
 import { logPaths } from "../gates/kit/log_paths.ts";
 import { readRefusals, type RefusalRow } from "../gates/kit/refusal_log.ts";

@@ -3,9 +3,9 @@ import { Refusal } from "../core/base/errors.ts";
 import { insideClaudeCode } from "../core/host/environment.ts";
 import { type Catalog, catalogFrom, type Listed } from "../core/rules/catalog.ts";
 import type { Edit } from "../core/rules/edit.ts";
-import { readExact, writeAtomic } from "../core/store/files.ts";
-import { userPath } from "../core/store/paths.ts";
-import type { Root } from "../core/store/root.ts";
+import { readExact, writeAtomic } from "../core/base/store/files.ts";
+import { userPath } from "../core/base/store/paths.ts";
+import type { Root } from "../core/base/store/root.ts";
 import { printDiff } from "./diff.ts";
 import { note, warnDamage } from "./output.ts";
 

@@ -2,7 +2,7 @@ import { count } from "../core/base/text.ts";
 import { transcriptsDir } from "../core/host/transcript/list.ts";
 import { pendingRemarks } from "../core/mine/remarks.ts";
 import { scanTranscripts } from "../core/mine/scan/scan.ts";
-import { statOf } from "../core/store/paths.ts";
+import { statOf } from "../core/base/store/paths.ts";
 import { crashMarker } from "../gates/kit/log_paths.ts";
 import { print, printJson, warn, warnDamage } from "./output.ts";
 

@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { runProcess } from "../core/process/spawn.ts";
+import { runProcess } from "../core/base/process/spawn.ts";
 
 async function printed(columns, rows) {
   const script = `import { printTable } from "./table.ts"; printTable(...${JSON.stringify([columns, rows])});`;

@@ -1,7 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { ROUTINE_VERBS } from "../core/git/routine.ts";
-import { PLAIN_PROGRAMS } from "../core/shell/plain.ts";
+import { ROUTINE_VERBS } from "../core/base/git/routine.ts";
+import { PLAIN_PROGRAMS } from "../core/base/shell/plain.ts";
 import { gateWorld, judge } from "../tools/testing/gate_cases.ts";
 import { GATES } from "./registry.ts";
 

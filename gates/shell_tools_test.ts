@@ -3,7 +3,7 @@ import { assert, assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import * as fc from "fast-check";
 import { CLAUDE_HOOKS } from "../core/host/claude/hooks.ts";
-import { analyseShell } from "../core/shell/analyse.ts";
+import { analyseShell } from "../core/base/shell/analyse.ts";
 import { gateWorld, judge } from "../tools/testing/gate_cases.ts";
 import { Sandbox } from "../tools/testing/sandbox.ts";
 import { verdictOf } from "../tools/testing/verdicts.ts";

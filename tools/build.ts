@@ -6,8 +6,8 @@ import { REPOSITORY, runTask, say } from "./task.ts";
 /** What hook calls load together. Each list, with its static imports, becomes one chunk. */
 const HOOK_CHUNKS = [
   ["cli/hook.ts"],
-  ["core/git/aliases.ts", "core/git/query.ts"],
-  ["clean", "grammar", "sentences"].map((name) => `core/prose/${name}.ts`).concat("core/patterns/linear.ts"),
+  ["core/base/git/aliases.ts", "core/base/git/query.ts"],
+  ["clean", "grammar", "sentences"].map((name) => `core/base/prose/${name}.ts`).concat("core/base/linear_pattern.ts"),
 ];
 
 /** Writes `dist/bundle/` and the self-contained `dist/trimwrit`. */

@@ -3,8 +3,8 @@ import { join } from "@std/path";
 import { type Command, type Entry, EXIT, type Flags, GLOBAL_FLAGS } from "../cli/command.ts";
 import { commandUsage, flagHelp, flagUsage } from "../cli/help.ts";
 import { COMMANDS } from "../cli/registry.ts";
-import { runProcess } from "../core/process/spawn.ts";
-import { writeAtomic } from "../core/store/files.ts";
+import { runProcess } from "../core/base/process/spawn.ts";
+import { writeAtomic } from "../core/base/store/files.ts";
 import { REPOSITORY, say } from "./task.ts";
 
 export const CLI_PAGE: string = join(REPOSITORY, "docs", "cli.md");

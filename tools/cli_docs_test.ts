@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { readText } from "../core/store/files.ts";
+import { readText } from "../core/base/store/files.ts";
 import { CLI_PAGE, renderCliPage } from "./cli_docs.ts";
 
 describe("docs/cli.md", () => {

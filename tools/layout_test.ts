@@ -1,13 +1,15 @@
 import { assert, assertEquals } from "@std/assert";
 import { dirname, join, resolve } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
-import { runProcess } from "../core/process/spawn.ts";
-import { homeDir, statOf } from "../core/store/paths.ts";
+import { runProcess } from "../core/base/process/spawn.ts";
+import { homeDir, statOf } from "../core/base/store/paths.ts";
 import { sourceFiles } from "./sources.ts";
 import { REPOSITORY, SHARED } from "./testing/sandbox.ts";
 
 const TOP_LEVEL = "cli gates core evals tools docs deno.json deno.lock README.md CHANGELOG.md LICENSE".split(" ");
 const MAY_IMPORT = { cli: ["cli", "gates", "core"], gates: ["gates", "core"], core: ["core"] };
+/** Each imports only from those before it. */
+const CORE = "base host cases rules work mine deliver measure inspect upkeep".split(" ");
 const PRINT_OR_EXIT = /^(console\.|(Deno|process)\.(stdout|stderr|exit|exitCode)$)/;
 const ARGV = /^(Deno\.args|process\.argv)$/;
 
@@ -80,6 +82,15 @@ describe("layout", () => {
         .map((target) => `${path} imports ${target}`));
   });
 
+  it("has ten folders in core, which import in one direction", () => {
+    const folderOf = (path) => path.split("/")[1];
+    assertEquals(new Set(under("core").map(({ path }) => folderOf(path))), new Set(CORE));
+    assertClean(under("core"), ({ path, imports }) =>
+      imports
+        .filter((target) => CORE.indexOf(folderOf(target)) > CORE.indexOf(folderOf(path)))
+        .map((target) => `${path} imports ${target}`));
+  });
+
   it("has no import cycle", () => {
     assert(modules.some(({ imports }) => imports.length > 0), "no import was read");
     assertEquals(findCycle(modules), null);
@@ -89,8 +100,8 @@ describe("layout", () => {
 
   it("reads no argv in core", () => assertClean(under("core"), uses(ARGV)));
 
-  it("starts programs in core/process alone", () => {
-    const others = under("cli", "gates", "core").filter(({ path }) => !path.startsWith("core/process/"));
+  it("starts programs in core/base/process alone", () => {
+    const others = under("cli", "gates", "core").filter(({ path }) => !path.startsWith("core/base/process/"));
     assertClean(others, uses(/^Deno\.Command$/));
   });
 

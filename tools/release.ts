@@ -2,7 +2,7 @@
 import { join } from "@std/path";
 import { flagValues, parseWords } from "../cli/arguments.ts";
 import { Refusal } from "../core/base/errors.ts";
-import { statOf } from "../core/store/paths.ts";
+import { statOf } from "../core/base/store/paths.ts";
 import { build } from "./build.ts";
 import { crossCompile } from "./build/compile.ts";
 import { assemble } from "./release/assemble.ts";

@@ -1,7 +1,7 @@
 // What the scripts behind `deno task` share.
 import { fromFileUrl } from "@std/path";
 import { Refusal } from "../core/base/errors.ts";
-import { writeAll } from "../core/store/files.ts";
+import { writeAll } from "../core/base/store/files.ts";
 
 export const REPOSITORY: string = fromFileUrl(new URL("..", import.meta.url));
 

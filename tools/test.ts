@@ -1,7 +1,7 @@
 // `deno task test [arguments of deno test]`: builds, installs the real client, and tests the compiled binary.
 import { dirname, join } from "@std/path";
-import { writeAll } from "../core/store/files.ts";
-import { statOf } from "../core/store/paths.ts";
+import { writeAll } from "../core/base/store/files.ts";
+import { statOf } from "../core/base/store/paths.ts";
 import { build } from "./build.ts";
 import { runStep } from "./build/step.ts";
 import { countTests } from "./junit.ts";

@@ -1,6 +1,6 @@
-import { payForDraft } from "../../core/draft/draft.ts";
-import type { Correction } from "../../core/ledger/ledger.ts";
-import type { Root } from "../../core/store/root.ts";
+import { payForDraft } from "../../core/cases/draft/draft.ts";
+import type { Correction } from "../../core/rules/ledger/ledger.ts";
+import type { Root } from "../../core/base/store/root.ts";
 import { EXIT } from "../command.ts";
 import { type Asking, spenderForQuestions } from "../measuring/session.ts";
 import { note, print } from "../output.ts";

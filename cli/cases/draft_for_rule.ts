@@ -1,6 +1,7 @@
-import { payForDraft } from "../../core/draft/draft.ts";
+import { payForDraft } from "../../core/cases/draft/draft.ts";
 import { attachCases } from "../../core/rules/approve.ts";
 import type { Listed } from "../../core/rules/catalog.ts";
+import { safetyWords } from "../../core/rules/safety.ts";
 import { EXIT } from "../command.ts";
 import { type Asking, spenderForQuestions } from "../measuring/session.ts";
 import { note } from "../output.ts";
@@ -19,6 +20,7 @@ export async function draftForRule(
     group: listed.rule.id,
     text: listed.rule.text ?? "",
     kind: "rule",
+    isSafety: safetyWords({ text: listed.rule.text ?? "" }) !== null,
   } as const;
   const outcome = await payForDraft(request, spender, signal);
   note(`cost: ${spender.cap.total}`);

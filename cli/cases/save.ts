@@ -1,9 +1,9 @@
 import { listCases } from "../../core/cases/discover.ts";
 import { type PreparedCase, writeCase } from "../../core/cases/write.ts";
-import { amendCorrection } from "../../core/ledger/append.ts";
-import type { Correction } from "../../core/ledger/ledger.ts";
-import { displayPath } from "../../core/store/paths.ts";
-import { type Root, withRootLock } from "../../core/store/root.ts";
+import { amendCorrection } from "../../core/rules/ledger/append.ts";
+import type { Correction } from "../../core/rules/ledger/ledger.ts";
+import { displayPath } from "../../core/base/store/paths.ts";
+import { type Root, withRootLock } from "../../core/base/store/root.ts";
 import { note, print, warn } from "../output.ts";
 
 /** Writes a correction's cases, records that in the ledger, and says what was written and what was there before. */

@@ -1,9 +1,9 @@
 import { isSystemError, Refusal } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
-import { type Adoption, adoptRepo } from "../../core/inventory/adopt.ts";
-import { kindOf } from "../../core/inventory/folders.ts";
-import { findRepos, type Repo, scanRoots } from "../../core/inventory/walk.ts";
-import { fromHome } from "../../core/store/paths.ts";
+import { type Adoption, adoptRepo } from "../../core/inspect/inventory/adopt.ts";
+import { kindOf } from "../../core/base/store/folders.ts";
+import { findRepos, type Repo, scanRoots } from "../../core/inspect/inventory/walk.ts";
+import { fromHome } from "../../core/base/store/paths.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warn } from "../output.ts";
 

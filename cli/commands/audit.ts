@@ -1,7 +1,7 @@
-import { auditRepo, gapsIn } from "../../core/audit/audit.ts";
-import { kindOf } from "../../core/inventory/folders.ts";
-import { findRepos, scanRoots } from "../../core/inventory/walk.ts";
-import { fromHome } from "../../core/store/paths.ts";
+import { auditRepo, gapsIn } from "../../core/inspect/audit/audit.ts";
+import { kindOf } from "../../core/base/store/folders.ts";
+import { findRepos, scanRoots } from "../../core/inspect/inventory/walk.ts";
+import { fromHome } from "../../core/base/store/paths.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 import { auditJson, printAudit } from "../reports/audit.ts";

@@ -1,12 +1,12 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { commaList } from "../../core/base/text.ts";
 import { gradersThatForbidThePrompt } from "../../core/cases/check.ts";
-import { caseForCorrection } from "../../core/cases/from_correction.ts";
+import { caseForCorrection } from "../../core/rules/correction_case.ts";
 import { MAX_RUNS, MAX_TURNS, prepareCase } from "../../core/cases/write.ts";
 import { DEFAULT_USD } from "../../core/host/spender.ts";
-import { findCorrection, readLedger } from "../../core/ledger/ledger.ts";
-import { readText } from "../../core/store/files.ts";
-import { userPath } from "../../core/store/paths.ts";
+import { findCorrection, readLedger } from "../../core/rules/ledger/ledger.ts";
+import { readText } from "../../core/base/store/files.ts";
+import { userPath } from "../../core/base/store/paths.ts";
 import { draftForCorrection } from "../cases/draft.ts";
 import { saveCases } from "../cases/save.ts";
 import { defineCommand, EXIT, GLOBAL_FLAGS } from "../command.ts";

@@ -1,6 +1,6 @@
 import { join } from "@std/path";
-import { shellQuote } from "../../core/shell/quote.ts";
-import { writeAtomic } from "../../core/store/files.ts";
+import { shellQuote } from "../../core/base/shell/quote.ts";
+import { writeAtomic } from "../../core/base/store/files.ts";
 import { parseWords } from "../arguments.ts";
 import { defineCommand, EXIT, GLOBAL_FLAGS } from "../command.ts";
 import { SIMULATED_MODEL, simulatedClient } from "../demo/simulated_model.ts";

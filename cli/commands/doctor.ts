@@ -1,8 +1,8 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { type Finding, runChecks } from "../../core/doctor/check.ts";
-import { planRepair, repair } from "../../core/doctor/repair.ts";
-import type { RepairPlan } from "../../core/doctor/repair_plan.ts";
-import { displayPath } from "../../core/store/paths.ts";
+import { type Finding, runChecks } from "../../core/upkeep/doctor/check.ts";
+import { planRepair, repair } from "../../core/upkeep/doctor/repair.ts";
+import type { RepairPlan } from "../../core/upkeep/doctor/repair_plan.ts";
+import { displayPath } from "../../core/base/store/paths.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { printDiff } from "../diff.ts";
 import { allChecks } from "../doctor/checks.ts";

@@ -6,8 +6,8 @@ import { hooksSwitchedOff, readSettingsLayers } from "../../core/host/permission
 import { type MergedSettings, mergeSettings } from "../../core/host/permissions/merge.ts";
 import { type PermissionRule, suspectRules } from "../../core/host/permissions/rules.ts";
 import { EFFECTS } from "../../core/host/permissions/syntax.ts";
-import { displayPath, statOf, userPath } from "../../core/store/paths.ts";
-import { gatesSwitchedOn } from "../../gates/install/switched_on.ts";
+import { displayPath, statOf, userPath } from "../../core/base/store/paths.ts";
+import { gatesSwitchedOn } from "../../gates/kit/install/switched_on.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { type Objection, objectionsTo } from "../doctor/objections.ts";
 import { print, printJson, warn } from "../output.ts";

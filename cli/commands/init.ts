@@ -1,12 +1,12 @@
-import { harnessAt } from "../../core/inventory/harness.ts";
-import { ignoreLedger, sharingOf } from "../../core/ledger/sharing.ts";
+import { harnessAt } from "../../core/host/harness/harness.ts";
+import { ignoreLedger, sharingOf } from "../../core/rules/ledger/sharing.ts";
 
-import { displayPath } from "../../core/store/paths.ts";
-import type { Root } from "../../core/store/root.ts";
-import { FreeStep } from "../../core/trim/free_step.ts";
-import { tryGates } from "../../gates/backtest/trial.ts";
-import { installGates, type Scope, SCOPES, settingsFile } from "../../gates/install/install.ts";
-import { enforcingScopes, whyNotStarted } from "../../gates/install/switched_on.ts";
+import { displayPath } from "../../core/base/store/paths.ts";
+import type { Root } from "../../core/base/store/root.ts";
+import { FreeStep } from "../../core/measure/trim/free_step.ts";
+import { tryGates } from "../../gates/kit/backtest/trial.ts";
+import { installGates, type Scope, SCOPES, settingsFile } from "../../gates/kit/install/install.ts";
+import { enforcingScopes, whyNotStarted } from "../../gates/kit/install/switched_on.ts";
 import { askYes } from "../ask.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";

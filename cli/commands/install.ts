@@ -1,6 +1,6 @@
-import { displayPath } from "../../core/store/paths.ts";
-import { installGates, SCOPES } from "../../gates/install/install.ts";
-import { whyNotStarted } from "../../gates/install/switched_on.ts";
+import { displayPath } from "../../core/base/store/paths.ts";
+import { installGates, SCOPES } from "../../gates/kit/install/install.ts";
+import { whyNotStarted } from "../../gates/kit/install/switched_on.ts";
 import { findGate } from "../../gates/registry.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { printDiff } from "../diff.ts";

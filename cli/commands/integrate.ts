@@ -1,8 +1,8 @@
 import { localDate } from "../../core/base/time.ts";
-import { mainRuleFile } from "../../core/inventory/harness.ts";
-import { readLedger } from "../../core/ledger/ledger.ts";
-import { ROUTES } from "../../core/ledger/pending.ts";
-import { integrateWithinBudget } from "../../core/lint/growth.ts";
+import { mainRuleFile } from "../../core/host/harness/harness.ts";
+import { readLedger } from "../../core/rules/ledger/ledger.ts";
+import { ROUTES } from "../../core/rules/ledger/pending.ts";
+import { integrateWithinBudget } from "../../core/rules/lint/growth.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { printDiff } from "../diff.ts";
 import { note, print, printJson, warn, warnDamage } from "../output.ts";

@@ -1,6 +1,6 @@
-import { logCorrection } from "../../core/ledger/corrections.ts";
-import { enclosingRoot } from "../../core/ledger/enclosing.ts";
-import { shellQuote } from "../../core/shell/quote.ts";
+import { logCorrection } from "../../core/rules/ledger/corrections.ts";
+import { enclosingRoot } from "../../core/rules/ledger/enclosing.ts";
+import { shellQuote } from "../../core/base/shell/quote.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { reportCorrection } from "../correction_report.ts";
 import { note, warn } from "../output.ts";

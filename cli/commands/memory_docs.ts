@@ -1,8 +1,8 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
-import { checkoutAt } from "../../core/git/checkout.ts";
-import { projectOf } from "../../core/git/project.ts";
-import { ingestDocuments } from "../../core/memory/documents/ingest.ts";
+import { checkoutAt } from "../../core/base/git/checkout.ts";
+import { projectOf } from "../../core/base/git/project.ts";
+import { ingestDocuments } from "../../core/work/memory/documents/ingest.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 

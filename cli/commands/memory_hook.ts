@@ -1,8 +1,8 @@
 import { messageOf, Refusal } from "../../core/base/errors.ts";
-import { type Checkout, checkoutAt } from "../../core/git/checkout.ts";
-import { askedForHook, installHook, removeHook } from "../../core/memory/decisions/hook.ts";
-import { linkHead, NOTES_REF } from "../../core/memory/decisions/post_commit.ts";
-import { displayPath } from "../../core/store/paths.ts";
+import { type Checkout, checkoutAt } from "../../core/base/git/checkout.ts";
+import { askedForHook, installHook, removeHook } from "../../core/work/memory/decisions/hook.ts";
+import { linkHead, NOTES_REF } from "../../core/work/memory/decisions/post_commit.ts";
+import { displayPath } from "../../core/base/store/paths.ts";
 import { defineCommand } from "../command.ts";
 import { print, warn } from "../output.ts";
 

@@ -1,9 +1,9 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { type Project, projectOf } from "../../core/git/project.ts";
-import { openQuestion, ownPath, settleQuestion } from "../../core/memory/questions/change.ts";
-import { isAbout, isWithin } from "../../core/memory/questions/open.ts";
-import { type Question, readQuestions } from "../../core/memory/questions/stored.ts";
-import { userPath } from "../../core/store/paths.ts";
+import { type Project, projectOf } from "../../core/base/git/project.ts";
+import { openQuestion, ownPath, settleQuestion } from "../../core/work/memory/questions/change.ts";
+import { isAbout, isWithin } from "../../core/work/memory/questions/open.ts";
+import { type Question, readQuestions } from "../../core/work/memory/questions/stored.ts";
+import { userPath } from "../../core/base/store/paths.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson } from "../output.ts";
 

@@ -1,12 +1,12 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
-import { projectOf } from "../../core/git/project.ts";
-import { companionsOf, describeCompanions } from "../../core/memory/decisions/companions.ts";
-import { describeDecision, shortHash, withinBudget } from "../../core/memory/decisions/digest.ts";
-import { fileHistory, findDecisions } from "../../core/memory/decisions/lookup.ts";
-import { nameInProject } from "../../core/memory/decisions/about_file.ts";
-import type { Damage } from "../../core/store/jsonl.ts";
-import { userPath } from "../../core/store/paths.ts";
+import { projectOf } from "../../core/base/git/project.ts";
+import { companionsOf, describeCompanions } from "../../core/work/memory/decisions/companions.ts";
+import { describeDecision, shortHash, withinBudget } from "../../core/work/memory/decisions/digest.ts";
+import { fileHistory, findDecisions } from "../../core/work/memory/decisions/lookup.ts";
+import { nameInProject } from "../../core/work/memory/decisions/about_file.ts";
+import type { Damage } from "../../core/base/store/jsonl.ts";
+import { userPath } from "../../core/base/store/paths.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warnDamage } from "../output.ts";
 

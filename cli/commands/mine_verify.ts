@@ -1,7 +1,7 @@
 import { count, excerpt } from "../../core/base/text.ts";
 import { verifyEvidence } from "../../core/mine/ingest/verify.ts";
 import { QUOTE_FAULTS } from "../../core/mine/quotes.ts";
-import type { Damage } from "../../core/store/jsonl.ts";
+import type { Damage } from "../../core/base/store/jsonl.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warnDamage } from "../output.ts";
 

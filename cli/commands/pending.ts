@@ -1,5 +1,5 @@
-import { readLedger } from "../../core/ledger/ledger.ts";
-import { pendingTags } from "../../core/ledger/pending.ts";
+import { readLedger } from "../../core/rules/ledger/ledger.ts";
+import { pendingTags } from "../../core/rules/ledger/pending.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { pendingJson } from "../correction_report.ts";
 import { print, printJson, warnDamage } from "../output.ts";

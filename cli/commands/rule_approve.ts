@@ -1,10 +1,10 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { DEFAULT_USD } from "../../core/host/spender.ts";
-import { mainRuleFile } from "../../core/inventory/harness.ts";
-import { budgetsBrokenByApproval } from "../../core/lint/growth.ts";
+import { mainRuleFile } from "../../core/host/harness/harness.ts";
+import { budgetsBrokenByApproval } from "../../core/rules/lint/growth.ts";
 import { approveRule, destinationOf } from "../../core/rules/approve.ts";
 import { catalogFrom, findApproved, findListed } from "../../core/rules/catalog.ts";
-import { displayPath } from "../../core/store/paths.ts";
+import { displayPath } from "../../core/base/store/paths.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { CLAUDE_FLAG, MODEL_FLAGS } from "../measuring/model.ts";

@@ -1,5 +1,5 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { budgetsBrokenByEdits } from "../../core/lint/growth.ts";
+import { budgetsBrokenByEdits } from "../../core/rules/lint/growth.ts";
 import { deferRule } from "../../core/rules/defer.ts";
 import { findOrAdopt } from "../../core/rules/locate.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";

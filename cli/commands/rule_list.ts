@@ -1,6 +1,6 @@
 import { excerpt } from "../../core/base/text.ts";
-import { hasGuard } from "../../core/guard/guard.ts";
-import { RULE_FIELDS } from "../../core/ledger/rule.ts";
+import { hasGuard } from "../../core/deliver/guard/guard.ts";
+import { RULE_FIELDS } from "../../core/rules/ledger/rule.ts";
 import { listRules } from "../../core/rules/listing.ts";
 import { forceOf, guardStanding, lapseLines } from "../../gates/rule-guard/standing.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";

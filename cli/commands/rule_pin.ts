@@ -1,6 +1,6 @@
-import { setPinned } from "../../core/ledger/pin.ts";
+import { setPinned } from "../../core/rules/ledger/pin.ts";
 import { findOrAdopt } from "../../core/rules/locate.ts";
-import { overruleSafety } from "../../core/units/adopt.ts";
+import { overruleSafety } from "../../core/rules/units/adopt.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warnDamage } from "../output.ts";
 

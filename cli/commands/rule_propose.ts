@@ -1,7 +1,7 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { proposeProvisional } from "../../core/context/propose.ts";
-import { projectOf } from "../../core/git/project.ts";
-import { isActive } from "../../core/ledger/rule.ts";
+import { proposeProvisional } from "../../core/deliver/context/propose.ts";
+import { projectOf } from "../../core/base/git/project.ts";
+import { isActive } from "../../core/rules/ledger/rule.ts";
 import { detailsOf } from "../../core/rules/details.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson } from "../output.ts";

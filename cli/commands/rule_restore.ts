@@ -1,12 +1,12 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
-import { readLedger } from "../../core/ledger/ledger.ts";
+import { readLedger } from "../../core/rules/ledger/ledger.ts";
 import { findListed } from "../../core/rules/catalog.ts";
 import { type Landing, restoreRule } from "../../core/rules/restore.ts";
-import { layersAt } from "../../core/skills/layers.ts";
-import { isLearnedSkill, restoreLearned } from "../../core/skills/retire.ts";
-import type { Root } from "../../core/store/root.ts";
-import { namesChanges, restoreChanges } from "../../core/trim/apply.ts";
+import { layersAt } from "../../core/deliver/skills/layers.ts";
+import { isLearnedSkill, restoreLearned } from "../../core/deliver/skills/retire.ts";
+import type { Root } from "../../core/base/store/root.ts";
+import { namesChanges, restoreChanges } from "../../core/measure/trim/apply.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson } from "../output.ts";
 import { openCatalog } from "../rule_changes.ts";

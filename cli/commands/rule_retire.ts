@@ -1,9 +1,9 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { hasGuard } from "../../core/guard/guard.ts";
+import { hasGuard } from "../../core/deliver/guard/guard.ts";
 import { findOrAdopt } from "../../core/rules/locate.ts";
 import { retireRule } from "../../core/rules/retire.ts";
-import { layersAt } from "../../core/skills/layers.ts";
-import { isLearnedSkill, retireLearned } from "../../core/skills/retire.ts";
+import { layersAt } from "../../core/deliver/skills/layers.ts";
+import { isLearnedSkill, retireLearned } from "../../core/deliver/skills/retire.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warnDamage } from "../output.ts";
 import { changedFiles, mayApply, PREVIEW_FLAGS, printEdits, requireUser } from "../rule_changes.ts";

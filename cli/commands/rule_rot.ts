@@ -1,8 +1,8 @@
 import { count, excerpt } from "../../core/base/text.ts";
 import { localDate } from "../../core/base/time.ts";
-import type { State } from "../../core/rot/next_step.ts";
-import { DEFAULT_DAYS, rotReport, type RuleRot } from "../../core/rot/rot.ts";
-import type { Damage } from "../../core/store/jsonl.ts";
+import type { State } from "../../core/inspect/rot/next_step.ts";
+import { DEFAULT_DAYS, rotReport, type RuleRot } from "../../core/inspect/rot/rot.ts";
+import type { Damage } from "../../core/base/store/jsonl.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn, warnDamage } from "../output.ts";
 import { ruleRefusals } from "../refusals.ts";

@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { projectOf } from "../../core/git/project.ts";
-import { hasGuard } from "../../core/guard/guard.ts";
+import { projectOf } from "../../core/base/git/project.ts";
+import { hasGuard } from "../../core/deliver/guard/guard.ts";
 import { scopeVeto } from "../../core/mine/scope.ts";
 import { findListed } from "../../core/rules/catalog.ts";
 import { setScope } from "../../core/rules/scope.ts";

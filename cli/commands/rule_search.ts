@@ -1,6 +1,6 @@
 import { excerpt } from "../../core/base/text.ts";
-import { searchRules } from "../../core/retrieval/ranked.ts";
-import { openRules } from "../../core/retrieval/rules.ts";
+import { searchRules } from "../../core/deliver/retrieval/ranked.ts";
+import { openRules } from "../../core/deliver/retrieval/rules.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";

@@ -1,4 +1,4 @@
-import { removeSchedule, SCHEDULER } from "../../core/schedule/schedule.ts";
+import { removeSchedule, SCHEDULER } from "../../core/upkeep/schedule/schedule.ts";
 import { defineCommand } from "../command.ts";
 import { print } from "../output.ts";
 

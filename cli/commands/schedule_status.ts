@@ -1,5 +1,5 @@
-import { type ScheduleStatus, scheduleStatus } from "../../core/schedule/status.ts";
-import { shellQuote } from "../../core/shell/quote.ts";
+import { type ScheduleStatus, scheduleStatus } from "../../core/upkeep/schedule/status.ts";
+import { shellQuote } from "../../core/base/shell/quote.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { print, printJson } from "../output.ts";
 

@@ -1,4 +1,4 @@
-import { namer, readLedger } from "../../core/ledger/ledger.ts";
+import { namer, readLedger } from "../../core/rules/ledger/ledger.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warnDamage } from "../output.ts";
 

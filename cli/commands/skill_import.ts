@@ -1,6 +1,6 @@
 import { count } from "../../core/base/text.ts";
-import { importSkills } from "../../core/skills/import.ts";
-import { layersAt } from "../../core/skills/layers.ts";
+import { importSkills } from "../../core/deliver/skills/import.ts";
+import { layersAt } from "../../core/deliver/skills/layers.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warn } from "../output.ts";
 

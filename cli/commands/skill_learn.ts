@@ -1,8 +1,8 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
 import { listTranscripts, transcriptAt, type TranscriptFile } from "../../core/host/transcript/list.ts";
-import { reflect } from "../../core/skills/reflect/reflect.ts";
-import { userPath } from "../../core/store/paths.ts";
+import { reflect } from "../../core/deliver/skills/reflect/reflect.ts";
+import { userPath } from "../../core/base/store/paths.ts";
 import { defineCommand } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { LEARNING_FLAGS, openJob, showReport } from "../learning.ts";

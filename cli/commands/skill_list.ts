@@ -1,7 +1,7 @@
 import { count } from "../../core/base/text.ts";
 import { countUsage } from "../../core/mine/reports/usage.ts";
-import { installedSkills } from "../../core/skills/installed.ts";
-import { layersAt } from "../../core/skills/layers.ts";
+import { installedSkills } from "../../core/deliver/skills/installed.ts";
+import { layersAt } from "../../core/deliver/skills/layers.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 import { type Column, printTable } from "../table.ts";

@@ -1,7 +1,7 @@
 import { count } from "../../core/base/text.ts";
-import { Log } from "../../core/report/log.ts";
-import { type RuleStats, ruleStats, type Stats, type Thresholds } from "../../core/report/stats.ts";
-import { userPath } from "../../core/store/paths.ts";
+import { Log } from "../../core/inspect/report/log.ts";
+import { type RuleStats, ruleStats, type Stats, type Thresholds } from "../../core/inspect/report/stats.ts";
+import { userPath } from "../../core/base/store/paths.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 import { warnAbout } from "../reports/warnings.ts";

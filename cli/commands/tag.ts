@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { amendCorrection } from "../../core/ledger/append.ts";
-import { findCorrection, readLedger } from "../../core/ledger/ledger.ts";
+import { amendCorrection } from "../../core/rules/ledger/append.ts";
+import { findCorrection, readLedger } from "../../core/rules/ledger/ledger.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { reportCorrection } from "../correction_report.ts";
 

@@ -1,9 +1,9 @@
 import { count } from "../../core/base/text.ts";
-import { scanRoots } from "../../core/inventory/walk.ts";
-import { alone } from "../../core/store/sole.ts";
-import { Job } from "../../core/weekly/job.ts";
-import { saveTodo, todoMarkdown } from "../../core/weekly/markdown.ts";
-import { runJob } from "../../core/weekly/run.ts";
+import { scanRoots } from "../../core/inspect/inventory/walk.ts";
+import { alone } from "../../core/base/store/sole.ts";
+import { Job } from "../../core/upkeep/weekly/job.ts";
+import { saveTodo, todoMarkdown } from "../../core/upkeep/weekly/markdown.ts";
+import { runJob } from "../../core/upkeep/weekly/run.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { note, print, printJson } from "../output.ts";

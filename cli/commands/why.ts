@@ -1,5 +1,5 @@
 import { count } from "../../core/base/text.ts";
-import type { Damage } from "../../core/store/jsonl.ts";
+import type { Damage } from "../../core/base/store/jsonl.ts";
 import { readConfig } from "../../gates/kit/config.ts";
 import { OWN_FILES } from "../../gates/kit/own_files.ts";
 import { readRefusals, type RefusalRow } from "../../gates/kit/refusal_log.ts";

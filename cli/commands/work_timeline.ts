@@ -1,6 +1,6 @@
 import { count, excerpt } from "../../core/base/text.ts";
 import { localStamp } from "../../core/base/time.ts";
-import type { Damage } from "../../core/store/jsonl.ts";
+import type { Damage } from "../../core/base/store/jsonl.ts";
 import { chooseSession, UNSEEN, workState } from "../../core/work/sessions.ts";
 import { readTimeline } from "../../gates/work-gate/timeline.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";

@@ -1,4 +1,4 @@
-import type { Draft } from "../../core/draft/draft.ts";
+import type { Draft } from "../../core/cases/draft/draft.ts";
 import type { Client } from "../../core/host/client.ts";
 
 export const SIMULATED_MODEL = "claude-simulated-1";

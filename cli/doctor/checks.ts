@@ -1,14 +1,14 @@
 import { count } from "../../core/base/text.ts";
-import { type Check, failure, type Finding, orOk } from "../../core/doctor/check.ts";
-import { checkClient, checkLogin } from "../../core/doctor/client.ts";
-import { checkLeaks } from "../../core/doctor/leaks.ts";
-import { checkDelivery, checkLedgers } from "../../core/doctor/ledgers.ts";
-import { checkBacklog, checkTranscripts } from "../../core/doctor/mining.ts";
-import { checkSchedule } from "../../core/doctor/schedule.ts";
+import { type Check, failure, type Finding, orOk } from "../../core/upkeep/doctor/check.ts";
+import { checkClient, checkLogin } from "../../core/upkeep/doctor/client.ts";
+import { checkLeaks } from "../../core/upkeep/doctor/leaks.ts";
+import { checkDelivery, checkLedgers } from "../../core/upkeep/doctor/ledgers.ts";
+import { checkBacklog, checkTranscripts } from "../../core/upkeep/doctor/mining.ts";
+import { checkSchedule } from "../../core/upkeep/doctor/schedule.ts";
 import { hooksSwitchedOff, readSettingsLayers, type SettingsLayer } from "../../core/host/permissions/layers.ts";
-import type { Root } from "../../core/store/root.ts";
-import { installedGates } from "../../gates/install/install.ts";
-import { gatesSwitchedOn } from "../../gates/install/switched_on.ts";
+import type { Root } from "../../core/base/store/root.ts";
+import { installedGates } from "../../gates/kit/install/install.ts";
+import { gatesSwitchedOn } from "../../gates/kit/install/switched_on.ts";
 import { checkConfig, checkCrashes, checkGuards } from "./gates.ts";
 import { checkHooks } from "./hooks.ts";
 

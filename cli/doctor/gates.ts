@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { count } from "../../core/base/text.ts";
-import { DAY_MS, failure, type Finding, orOk, warning } from "../../core/doctor/check.ts";
-import { readJsonl } from "../../core/store/jsonl.ts";
+import { DAY_MS, failure, type Finding, orOk, warning } from "../../core/upkeep/doctor/check.ts";
+import { readJsonl } from "../../core/base/store/jsonl.ts";
 import { readConfig, TRACE } from "../../gates/kit/config.ts";
 import { GATES } from "../../gates/registry.ts";
 import { guardStanding } from "../../gates/rule-guard/standing.ts";

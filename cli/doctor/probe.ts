@@ -4,9 +4,9 @@ import * as v from "valibot";
 import { isSystemError } from "../../core/base/errors.ts";
 import { excerpt } from "../../core/base/text.ts";
 import { CLAUDE_HOOKS } from "../../core/host/claude/hooks.ts";
-import { launcherPath } from "../../core/install/launcher.ts";
-import { type ProcessResult, runProcess } from "../../core/process/spawn.ts";
-import { writeAtomic } from "../../core/store/files.ts";
+import { launcherPath } from "../../core/base/install/launcher.ts";
+import { type ProcessResult, runProcess } from "../../core/base/process/spawn.ts";
+import { writeAtomic } from "../../core/base/store/files.ts";
 import { CONFIG_FILE } from "../../gates/kit/config_files.ts";
 import type { Gate } from "../../gates/kit/gate.ts";
 

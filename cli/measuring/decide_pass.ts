@@ -1,8 +1,8 @@
 import { chance } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
 import { listCases } from "../../core/cases/discover.ts";
-import { asksOnlyForFacts, ONLY_READ } from "../../core/draft/graders.ts";
-import { NEEDS_TOOLS } from "../../core/draft/tool_use.ts";
+import { asksOnlyForFacts, ONLY_READ } from "../../core/cases/draft/graders.ts";
+import { NEEDS_TOOLS } from "../../core/cases/draft/tool_use.ts";
 import { confirm } from "../../core/measure/confirm.ts";
 import { ARMS, perArm } from "../../core/measure/counts.ts";
 import { decide, type Decision } from "../../core/measure/decide.ts";
@@ -18,9 +18,9 @@ import {
   mostRunsOf,
   recordAndReview,
   toConfirm,
-} from "../../core/prune/deciding.ts";
-import { citedBy } from "../../core/prune/orphans.ts";
-import { needsRepository } from "../../core/prune/standing.ts";
+} from "../../core/measure/prune/deciding.ts";
+import { citedBy } from "../../core/measure/prune/orphans.ts";
+import { needsRepository } from "../../core/measure/prune/standing.ts";
 import { EXIT } from "../command.ts";
 import { type Color, note, print, printJson } from "../output.ts";
 import { type Cell, printTable } from "../table.ts";

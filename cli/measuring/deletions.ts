@@ -1,6 +1,6 @@
 import { count } from "../../core/base/text.ts";
-import type { Ledger } from "../../core/ledger/ledger.ts";
-import type { Review } from "../../core/prune/review.ts";
+import type { Ledger } from "../../core/rules/ledger/ledger.ts";
+import type { Review } from "../../core/measure/prune/review.ts";
 import { findInterrupted, finishInterrupted } from "../../core/rules/interrupted.ts";
 import { printDiff } from "../diff.ts";
 import { note, print, warn } from "../output.ts";

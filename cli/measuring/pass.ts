@@ -1,4 +1,4 @@
-import type { Ledger } from "../../core/ledger/ledger.ts";
+import type { Ledger } from "../../core/rules/ledger/ledger.ts";
 import type { History } from "../../core/measure/history.ts";
 import type { Conditions } from "../../core/measure/keys.ts";
 import type { Foreign } from "../../core/measure/suite.ts";

@@ -1,4 +1,4 @@
-import { asksOnlyForFacts, ONLY_READ } from "../../core/draft/graders.ts";
+import { asksOnlyForFacts, ONLY_READ } from "../../core/cases/draft/graders.ts";
 import { signed, twoPlaces } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
 import type { Arm } from "../../core/measure/counts.ts";

@@ -1,10 +1,10 @@
-import type { Ledger } from "../../core/ledger/ledger.ts";
+import type { Ledger } from "../../core/rules/ledger/ledger.ts";
 import { History } from "../../core/measure/history.ts";
 import type { Summary } from "../../core/measure/latest.ts";
 import type { Targets } from "../../core/measure/trial.ts";
-import { currentModel } from "../../core/prune/model.ts";
-import { type PruneOptions, type Review, reviewRules } from "../../core/prune/review.ts";
-import { isHandWritten } from "../../core/prune/to_confirm.ts";
+import { currentModel } from "../../core/measure/prune/model.ts";
+import { type PruneOptions, type Review, reviewRules } from "../../core/measure/prune/review.ts";
+import { isHandWritten } from "../../core/measure/prune/to_confirm.ts";
 import { warnDamage } from "../output.ts";
 import { clientModelOf } from "./model.ts";
 

@@ -1,11 +1,11 @@
 // The two forms of `audit`.
-import type { Gaps, RepoAudit } from "../../core/audit/audit.ts";
-import type { LastRun } from "../../core/audit/last_run.ts";
+import type { Gaps, RepoAudit } from "../../core/inspect/audit/audit.ts";
+import type { LastRun } from "../../core/inspect/audit/last_run.ts";
 import { twoPlaces } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
 import { utcStamp } from "../../core/base/time.ts";
-import { rounded } from "../../core/report/rounded.ts";
-import { displayPath, fromHome } from "../../core/store/paths.ts";
+import { rounded } from "../../core/inspect/report/rounded.ts";
+import { displayPath, fromHome } from "../../core/base/store/paths.ts";
 import { print } from "../output.ts";
 import { printTable } from "../table.ts";
 

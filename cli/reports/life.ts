@@ -4,10 +4,10 @@ import { count } from "../../core/base/text.ts";
 import { utcStamp } from "../../core/base/time.ts";
 import { ARMS, storedCounts } from "../../core/measure/counts.ts";
 import { VERDICTS } from "../../core/measure/plan.ts";
-import type { CaseCounts, CaseStanding } from "../../core/report/cases.ts";
-import type { CorrectionCounts } from "../../core/report/corrections.ts";
-import type { RefusalCounts } from "../../core/report/refusals.ts";
-import type { Span } from "../../core/report/time.ts";
+import type { CaseCounts, CaseStanding } from "../../core/inspect/report/cases.ts";
+import type { CorrectionCounts } from "../../core/inspect/report/corrections.ts";
+import type { RefusalCounts } from "../../core/inspect/report/refusals.ts";
+import type { Span } from "../../core/inspect/report/time.ts";
 import { print } from "../output.ts";
 import { printTable } from "../table.ts";
 

@@ -1,5 +1,5 @@
 import { count } from "../../core/base/text.ts";
-import type { Log } from "../../core/report/log.ts";
+import type { Log } from "../../core/inspect/report/log.ts";
 import { warn } from "../output.ts";
 
 /** Says where a log could not be used, by line number alone. */

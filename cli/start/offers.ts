@@ -1,14 +1,14 @@
 // What `init` offers, as shell commands.
-import type { Harness } from "../../core/inventory/harness.ts";
-import type { Sharing } from "../../core/ledger/sharing.ts";
-import type { Finding } from "../../core/lint/finding.ts";
-import type { Suggestion } from "../../core/lint/suggestion.ts";
-import { shellQuote } from "../../core/shell/quote.ts";
-import { displayPath } from "../../core/store/paths.ts";
-import type { Root } from "../../core/store/root.ts";
-import type { Proposal } from "../../core/trim/free_step.ts";
-import type { Trial } from "../../gates/backtest/trial.ts";
-import type { Scope } from "../../gates/install/install.ts";
+import type { Harness } from "../../core/host/harness/harness.ts";
+import type { Sharing } from "../../core/rules/ledger/sharing.ts";
+import type { Finding } from "../../core/rules/lint/finding.ts";
+import type { Suggestion } from "../../core/rules/lint/suggestion.ts";
+import { shellQuote } from "../../core/base/shell/quote.ts";
+import { displayPath } from "../../core/base/store/paths.ts";
+import type { Root } from "../../core/base/store/root.ts";
+import type { Proposal } from "../../core/measure/trim/free_step.ts";
+import type { Trial } from "../../gates/kit/backtest/trial.ts";
+import type { Scope } from "../../gates/kit/install/install.ts";
 
 /** What `init` learns before it asks anything. */
 export interface Start {

@@ -1,7 +1,7 @@
 import { count, excerpt } from "../../core/base/text.ts";
-import { type Sharing } from "../../core/ledger/sharing.ts";
-import { everyChange } from "../../core/trim/plan.ts";
-import { TRIAL_DAYS as DAYS } from "../../gates/backtest/trial.ts";
+import { type Sharing } from "../../core/rules/ledger/sharing.ts";
+import { everyChange } from "../../core/measure/trim/plan.ts";
+import { TRIAL_DAYS as DAYS } from "../../gates/kit/backtest/trial.ts";
 import { findGate } from "../../gates/registry.ts";
 import { print } from "../output.ts";
 import { printTable } from "../table.ts";

@@ -1,6 +1,6 @@
 import { count } from "../../core/base/text.ts";
-import type { Change } from "../../core/trim/changes.ts";
-import type { FreeStep } from "../../core/trim/free_step.ts";
+import type { Change } from "../../core/measure/trim/changes.ts";
+import type { FreeStep } from "../../core/measure/trim/free_step.ts";
 import { askLine } from "../ask.ts";
 import { printDiff } from "../diff.ts";
 import { note, print } from "../output.ts";

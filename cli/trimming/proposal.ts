@@ -1,11 +1,11 @@
 // How the free step of `trim` is shown.
 import { count, excerpt } from "../../core/base/text.ts";
-import type { Finding } from "../../core/lint/finding.ts";
-import type { LintResult } from "../../core/lint/lint.ts";
-import type { Suggestion } from "../../core/lint/suggestion.ts";
-import type { Change } from "../../core/trim/changes.ts";
-import type { FreeStep, Proposal } from "../../core/trim/free_step.ts";
-import { everyChange } from "../../core/trim/plan.ts";
+import type { Finding } from "../../core/rules/lint/finding.ts";
+import type { LintResult } from "../../core/rules/lint/lint.ts";
+import type { Suggestion } from "../../core/rules/lint/suggestion.ts";
+import type { Change } from "../../core/measure/trim/changes.ts";
+import type { FreeStep, Proposal } from "../../core/measure/trim/free_step.ts";
+import { everyChange } from "../../core/measure/trim/plan.ts";
 import { printDiff } from "../diff.ts";
 import { print } from "../output.ts";
 import { printTable } from "../table.ts";

@@ -4,9 +4,9 @@ import { REDACTED } from "../../core/base/redact.ts";
 import { hideSecrets } from "../../core/base/secrets.ts";
 import { count, oneLine } from "../../core/base/text.ts";
 import type { Removal } from "../../core/rules/removal.ts";
-import type { Change } from "../../core/trim/changes.ts";
-import type { Proposal } from "../../core/trim/free_step.ts";
-import { everyChange } from "../../core/trim/plan.ts";
+import type { Change } from "../../core/measure/trim/changes.ts";
+import type { Proposal } from "../../core/measure/trim/free_step.ts";
+import { everyChange } from "../../core/measure/trim/plan.ts";
 import { visible } from "../output.ts";
 import { beforeAndAfter, placeOf } from "./proposal.ts";
 

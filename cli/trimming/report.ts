@@ -1,8 +1,8 @@
 import { dollars } from "../../core/base/numbers.ts";
 import { count, excerpt } from "../../core/base/text.ts";
 import type { Runner } from "../../core/measure/runner.ts";
-import type { Review } from "../../core/prune/review.ts";
-import type { Standing, UnitState } from "../../core/trim/state.ts";
+import type { Review } from "../../core/measure/prune/review.ts";
+import type { Standing, UnitState } from "../../core/measure/trim/state.ts";
 import { printDeletions } from "../measuring/deletions.ts";
 import { incompleteJson } from "../measuring/session.ts";
 import { type Color, print } from "../output.ts";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Graph } from "../../core/viz/graph.ts";
+import type { Graph } from "../../core/inspect/viz/graph.ts";
 import type { GateCounts } from "../../gates/kit/refusal_counts.ts";
 import { visible } from "../output.ts";
 import baseStyle from "./page/base.css" with { type: "text" };

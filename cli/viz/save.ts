@@ -2,9 +2,9 @@ import { basename, dirname, join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
 import { sha256 } from "../../core/base/hash.ts";
 import { slug } from "../../core/base/text.ts";
-import { writeAtomic } from "../../core/store/files.ts";
-import { ensureStateDir, realPath, statOf } from "../../core/store/paths.ts";
-import type { Root } from "../../core/store/root.ts";
+import { writeAtomic } from "../../core/base/store/files.ts";
+import { ensureStateDir, realPath, statOf } from "../../core/base/store/paths.ts";
+import type { Root } from "../../core/base/store/root.ts";
 import { PAGE_START } from "./render.ts";
 
 /** One page for each root, where no other user and no `git add` can reach it. */

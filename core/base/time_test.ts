@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { runProcess } from "../process/spawn.ts";
+import { runProcess } from "./process/spawn.ts";
 
 const SCRIPT = `
   import { localDate, localStamp, utcStamp } from "${import.meta.resolve("./time.ts")}";

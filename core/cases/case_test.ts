@@ -2,7 +2,7 @@ import { assertEquals, assertNotEquals, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { Refusal } from "../base/errors.ts";
-import { openRoot } from "../store/root.ts";
+import { openRoot } from "../base/store/root.ts";
 import { loadCases } from "./case.ts";
 import { listCases } from "./discover.ts";
 

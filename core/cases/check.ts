@@ -1,5 +1,5 @@
 import { excerpt } from "../base/text.ts";
-import { statOf } from "../store/paths.ts";
+import { statOf } from "../base/store/paths.ts";
 import { type Case, toolName } from "./case.ts";
 import { PROMPT_FILE } from "./discover.ts";
 import { callFilters, type Grader } from "./grader.ts";

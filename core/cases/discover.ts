@@ -1,7 +1,7 @@
 import { basename, join } from "@std/path";
 import { compareText } from "../base/text.ts";
-import { privateEvals } from "../store/private.ts";
-import type { Root } from "../store/root.ts";
+import { privateEvals } from "../base/store/private.ts";
+import type { Root } from "../base/store/root.ts";
 
 /** Where a case is. */
 export interface CaseFolder {

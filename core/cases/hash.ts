@@ -1,7 +1,7 @@
 import { join } from "@std/path";
 import { sha256 } from "../base/hash.ts";
 import { plainText } from "../base/text.ts";
-import { statOf } from "../store/paths.ts";
+import { statOf } from "../base/store/paths.ts";
 import type { Grader } from "./grader.ts";
 
 /** The parts of a case that can change the result of a run. */

@@ -3,8 +3,8 @@ import * as v from "valibot";
 import { messageOf, Refusal } from "../base/errors.ts";
 import { excerpt } from "../base/text.ts";
 import { validateJson } from "../base/validate.ts";
-import { selfCommand } from "../process/self.ts";
-import { runProcess } from "../process/spawn.ts";
+import { selfCommand } from "../base/process/self.ts";
+import { runProcess } from "../base/process/spawn.ts";
 import type { GraderPattern } from "./grader.ts";
 
 export interface Search {

@@ -1,10 +1,10 @@
 import { dirname, join, relative } from "@std/path";
 import { Refusal } from "../base/errors.ts";
-import { refuseSecrets } from "../store/committed.ts";
-import { writeAtomic } from "../store/files.ts";
-import { ensureStateDir, statOf, userPath } from "../store/paths.ts";
-import { isInState, privateEvals } from "../store/private.ts";
-import type { Root } from "../store/root.ts";
+import { refuseSecrets } from "../base/store/committed.ts";
+import { writeAtomic } from "../base/store/files.ts";
+import { ensureStateDir, statOf, userPath } from "../base/store/paths.ts";
+import { isInState, privateEvals } from "../base/store/private.ts";
+import type { Root } from "../base/store/root.ts";
 import { type Case, type CaseFiles, parseCase, readCaseFiles } from "./case.ts";
 import { checkCases, type CheckOptions, type Problem } from "./check.ts";
 import { listCases } from "./discover.ts";

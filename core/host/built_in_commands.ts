@@ -1,4 +1,4 @@
-import { wordSet } from "../prose/words.ts";
+import { wordSet } from "../base/prose/words.ts";
 
 /** The client's own commands and bundled skills, with their aliases. A test holds it against what `claude -p` lists. */
 const BUILT_IN = wordSet(`

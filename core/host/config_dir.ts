@@ -1,5 +1,5 @@
 import { join } from "@std/path";
-import { homeDir, userPath } from "../store/paths.ts";
+import { homeDir, userPath } from "../base/store/paths.ts";
 
 /** The folder of the user's own harness and login. It may not exist. */
 export function claudeConfigDir(): string {

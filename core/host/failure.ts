@@ -1,5 +1,5 @@
 import { excerpt } from "../base/text.ts";
-import type { ProcessResult } from "../process/spawn.ts";
+import type { ProcessResult } from "../base/process/spawn.ts";
 import type { Failure } from "./client.ts";
 import type { Stream, StreamEvent } from "./stream.ts";
 

@@ -2,7 +2,7 @@ import { assertEquals, assertMatch } from "@std/assert";
 import { join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
 import { SHARED } from "../../tools/testing/sandbox.ts";
-import { statOf } from "../store/paths.ts";
+import { statOf } from "../base/store/paths.ts";
 import { failureOf } from "./failure.ts";
 import { readStream } from "./stream.ts";
 

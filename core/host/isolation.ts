@@ -1,5 +1,5 @@
 import { dirname, join } from "@std/path";
-import { statOf } from "../store/paths.ts";
+import { statOf } from "../base/store/paths.ts";
 import { EDIT_TOOLS } from "./claude/tools.ts";
 import type { SeedFile } from "./client.ts";
 import { writeSeeds } from "./scratch.ts";

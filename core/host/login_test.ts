@@ -3,7 +3,7 @@ import { describe, it } from "@std/testing/bdd";
 import { shareHome } from "../../tools/testing/env.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { Refusal } from "../base/errors.ts";
-import { grantTrust } from "../trust/trust.ts";
+import { grantTrust } from "../base/trust.ts";
 import { loginTrustables, readLogin } from "./login.ts";
 import { payerOf } from "./payer.ts";
 

@@ -1,4 +1,5 @@
 import { join } from "@std/path";
+import type { Project } from "../base/git/project.ts";
 import { claudeConfigDir } from "./config_dir.ts";
 
 const LONGEST_SLUG = 200;
@@ -14,4 +15,9 @@ function slugOf(dir: string): string {
 /** Where the client keeps the transcripts and auto-memory of a folder. Two folders may have the same one. */
 export function projectFolder(dir: string): string {
   return join(claudeConfigDir(), "projects", slugOf(dir));
+}
+
+/** It may not exist. Worktrees and subfolders share the main checkout's. */
+export function autoMemoryFolder(project: Project): string {
+  return join(projectFolder(project.dir), "memory");
 }

@@ -3,7 +3,7 @@ import { hostname } from "node:os";
 import process from "node:process";
 import { sha256 } from "../base/hash.ts";
 import { compareText } from "../base/text.ts";
-import { isMissing, statOf } from "../store/paths.ts";
+import { isMissing, statOf } from "../base/store/paths.ts";
 import type { SeedFile } from "./client.ts";
 
 const MAX_CREATED_FILES = 1000;

@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "@std/path";
 import { messageOf } from "../base/errors.ts";
-import { runProcess } from "../process/spawn.ts";
+import { runProcess } from "../base/process/spawn.ts";
 import { witnessInput } from "./arrival.ts";
 import type { Failure } from "./client.ts";
 import { claudeConfigDir } from "./config_dir.ts";

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { Refusal } from "../base/errors.ts";
 import { plainText } from "../base/text.ts";
 import { validateJson } from "../base/validate.ts";
-import { readText } from "../store/files.ts";
+import { readText } from "../base/store/files.ts";
 import { claudeConfigDir } from "./config_dir.ts";
 import { fatalMistakes } from "./settings_shape.ts";
 

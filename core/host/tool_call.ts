@@ -1,8 +1,8 @@
 // A tool call, in the same terms for every host. A text that the call does not have is "".
 import { plainText } from "../base/text.ts";
-import type { Dialect, ShellAnalysis, ShellWrite } from "../shell/analysis.ts";
-import { analyseLazily } from "../shell/plain.ts";
-import { userPath } from "../store/paths.ts";
+import type { Dialect, ShellAnalysis, ShellWrite } from "../base/shell/analysis.ts";
+import { analyseLazily } from "../base/shell/plain.ts";
+import { userPath } from "../base/store/paths.ts";
 
 export interface Replacement {
   from: string;

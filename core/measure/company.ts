@@ -1,13 +1,13 @@
 // A rule can be an exception to a line in another file, or be covered by one. So a run holds the files that a teammate's
 // client loads beside the rule's own, and none that only this user has.
 import { dirname, relative, SEPARATOR } from "@std/path";
-import { checkoutAt } from "../git/checkout.ts";
-import { harnessAt } from "../inventory/harness.ts";
+import { checkoutAt } from "../base/git/checkout.ts";
+import { harnessAt } from "../host/harness/harness.ts";
 import { isGlobalRoot } from "../rules/on_demand.ts";
 import { openRuleFile, type RuleFile } from "../rules/rule_files.ts";
-import { isInside, realPath } from "../store/paths.ts";
-import { isIgnored, isLocalName, privacyIn } from "../store/private.ts";
-import type { Root } from "../store/root.ts";
+import { isInside, realPath } from "../base/store/paths.ts";
+import { isIgnored, isLocalName, privacyIn } from "../base/store/private.ts";
+import type { Root } from "../base/store/root.ts";
 
 /** The shared rule files of a root, each read once. */
 export class Company {

@@ -1,8 +1,8 @@
 import { join } from "@std/path";
 import { oneLine } from "../base/text.ts";
 import { utcStamp } from "../base/time.ts";
-import { writeAtomic } from "../store/files.ts";
-import type { Root } from "../store/root.ts";
+import { writeAtomic } from "../base/store/files.ts";
+import type { Root } from "../base/store/root.ts";
 import { isPrivateRun, privateResults, writingResults } from "./results_folder.ts";
 import type { Run } from "./run.ts";
 

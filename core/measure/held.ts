@@ -1,13 +1,13 @@
 // Rules that the ledger alone holds, and that reach the model through the `context` gate. To be measured as the blocks
 // of a file are, they are set out as a ledger of their own, with one line for each.
 import { listCases } from "../cases/discover.ts";
-import { type Ledger, ruleRow } from "../ledger/ledger.ts";
-import type { RowOf } from "../ledger/rows.ts";
-import { isActive, type Rule } from "../ledger/rule.ts";
+import { type Ledger, ruleRow } from "../rules/ledger/ledger.ts";
+import type { RowOf } from "../rules/ledger/rows.ts";
+import { isActive, type Rule } from "../rules/ledger/rule.ts";
 import { type Block, fileLines } from "../rules/blocks.ts";
 import type { Placed, RuleFile } from "../rules/rule_files.ts";
-import { displayPath } from "../store/paths.ts";
-import type { Root } from "../store/root.ts";
+import { displayPath } from "../base/store/paths.ts";
+import type { Root } from "../base/store/root.ts";
 
 export function isHeld({ target, text, delivery }: Rule): boolean {
   return target === null && text !== null && (delivery === "on-demand" || delivery === "always");

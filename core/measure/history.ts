@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { utcStamp } from "../base/time.ts";
 import { isRecord } from "../host/event.ts";
-import { type Damage, newUid, readJsonl } from "../store/jsonl.ts";
-import type { Root } from "../store/root.ts";
+import { type Damage, newUid, readJsonl } from "../base/store/jsonl.ts";
+import type { Root } from "../base/store/root.ts";
 import { addTallies, ARMS, NO_RUNS, perArm, storedCounts, type Tally, withDelta } from "./counts.ts";
 import { pairKey } from "./keys.ts";
 import { appendHistory, historyPaths } from "./results_folder.ts";

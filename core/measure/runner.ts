@@ -1,6 +1,6 @@
 import type { Failure } from "../host/client.ts";
 import type { Calls, Spender } from "../host/spender.ts";
-import type { Root } from "../store/root.ts";
+import type { Root } from "../base/store/root.ts";
 import { saveEvidence } from "./evidence.ts";
 import { makeRun, type Order, type Run } from "./run.ts";
 

@@ -1,10 +1,10 @@
 import { Refusal } from "../base/errors.ts";
 import { type Case, loadCases } from "../cases/case.ts";
 import { checkCases, type CheckOptions } from "../cases/check.ts";
-import type { Ledger } from "../ledger/ledger.ts";
+import type { Ledger } from "../rules/ledger/ledger.ts";
 import { placeRules, readRuleFiles } from "../rules/rule_files.ts";
-import type { Root } from "../store/root.ts";
-import { placeAdopted } from "../units/units.ts";
+import type { Root } from "../base/store/root.ts";
+import { placeAdopted } from "../rules/units/units.ts";
 import { placeHeld } from "./held.ts";
 import type { Targets } from "./trial.ts";
 

@@ -1,8 +1,8 @@
 import { Refusal } from "../base/errors.ts";
 import { OWN_GATE } from "../host/stage/retrieval.ts";
-import type { Root } from "../store/root.ts";
-import { caseTrustables, stageTrustables } from "../trust/measuring.ts";
-import { type Trustable, untrusted } from "../trust/trust.ts";
+import type { Root } from "../base/store/root.ts";
+import { caseTrustables, stageTrustables } from "./trustables.ts";
+import { type Trustable, untrusted } from "../base/trust.ts";
 import type { Trial } from "./trial.ts";
 
 /** The `without` arm is the `with` arm less something, so it has no program of its own. */

@@ -1,8 +1,8 @@
 // The user's own words behind each rule, and against it. They stay private, whichever store the rule is in.
 import { join } from "@std/path";
 import * as v from "valibot";
-import { appendJsonl, type Damage, readJsonl } from "../store/jsonl.ts";
-import { ensureStateDir, stateDir } from "../store/paths.ts";
+import { appendJsonl, type Damage, readJsonl } from "../base/store/jsonl.ts";
+import { ensureStateDir, stateDir } from "../base/store/paths.ts";
 
 const FILE = "evidence.jsonl";
 

@@ -5,15 +5,15 @@ import { localStamp } from "../base/time.ts";
 import { parseCase } from "../cases/case.ts";
 import { type CaseSpec, renderCase } from "../cases/render.ts";
 import { writeCase } from "../cases/write.ts";
-import { appendRows } from "../ledger/append.ts";
-import { type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
-import { nextCorrectionId } from "../ledger/next_id.ts";
-import type { NewRow } from "../ledger/rows.ts";
-import type { Rule, RuleFields } from "../ledger/rule.ts";
-import { newUid } from "../store/jsonl.ts";
-import { readSavedLines } from "../store/lines.ts";
-import { ensurePrivateRoot } from "../store/private_root.ts";
-import { type Root, withRootLock } from "../store/root.ts";
+import { appendRows } from "../rules/ledger/append.ts";
+import { type Ledger, readLedger, ruleRow } from "../rules/ledger/ledger.ts";
+import { nextCorrectionId } from "../rules/ledger/next_id.ts";
+import type { NewRow } from "../rules/ledger/rows.ts";
+import type { Rule, RuleFields } from "../rules/ledger/rule.ts";
+import { newUid } from "../base/store/jsonl.ts";
+import { readSavedLines } from "../base/store/lines.ts";
+import { ensurePrivateRoot } from "../base/store/private_root.ts";
+import { type Root, withRootLock } from "../base/store/root.ts";
 
 /** A rule for the private root. By default it is `proposed`, and delivered `always`. */
 export interface Proposal

@@ -1,10 +1,10 @@
 // Whether the user really said the words that a model attributes to them.
 import { oneLine } from "../base/text.ts";
 import { comparable, indexOfUnnegated } from "../base/verbatim.ts";
-import { terms, words } from "../draft/words.ts";
+import { terms, words } from "../cases/draft/words.ts";
 import type { Stamp } from "../host/transcript/entry.ts";
 import { TranscriptReader } from "../host/transcript/read.ts";
-import { wordSet } from "../prose/words.ts";
+import { wordSet } from "../base/prose/words.ts";
 import { transcriptOfSession } from "./archive.ts";
 import { SessionIndex } from "./sessions.ts";
 

@@ -4,9 +4,9 @@ import * as v from "valibot";
 import { sha256 } from "../base/hash.ts";
 import { oneLine } from "../base/text.ts";
 import { utcStamp } from "../base/time.ts";
-import { appendJsonl, type Damage, readJsonl } from "../store/jsonl.ts";
-import { withLock } from "../store/lock.ts";
-import { ensureStateDir, stateDir } from "../store/paths.ts";
+import { appendJsonl, type Damage, readJsonl } from "../base/store/jsonl.ts";
+import { withLock } from "../base/store/lock.ts";
+import { ensureStateDir, stateDir } from "../base/store/paths.ts";
 import { Remark } from "./remark.ts";
 
 const REMARKS = "remarks.jsonl";

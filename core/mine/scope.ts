@@ -1,7 +1,7 @@
 // A rule is global when it would hold in a repository that the user has never seen.
-import { words } from "../draft/words.ts";
-import type { Rule } from "../ledger/rule.ts";
-import { wordSet } from "../prose/words.ts";
+import { words } from "../cases/draft/words.ts";
+import type { Rule } from "../rules/ledger/rule.ts";
+import { wordSet } from "../base/prose/words.ts";
 
 interface ScopeFacts {
   text: string;

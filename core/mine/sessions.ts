@@ -1,6 +1,6 @@
 import { basename, join } from "@std/path";
 import { listTranscripts } from "../host/transcript/list.ts";
-import { stateDir, statOf } from "../store/paths.ts";
+import { stateDir, statOf } from "../base/store/paths.ts";
 import type { Remark } from "./remark.ts";
 import { scannedBySession } from "./remarks.ts";
 

@@ -1,6 +1,6 @@
 // Whether two rules ask for the same thing, or for opposites. In doubt they are unrelated: that costs one more proposal.
-import { shared, terms, words } from "../draft/words.ts";
-import { wordSet } from "../prose/words.ts";
+import { shared, terms, words } from "../cases/draft/words.ts";
+import { wordSet } from "../base/prose/words.ts";
 
 /** What a rule is about, as stems. Those in neither `wanted` nor `unwanted` only say where it applies. */
 export interface Gist {

@@ -3,9 +3,9 @@ import { basename, dirname, relative } from "@std/path";
 import { Refusal } from "../base/errors.ts";
 import { claudeConfigDir } from "../host/config_dir.ts";
 import { readInstructions } from "../host/stage/markdown.ts";
-import { harnessAt } from "../inventory/harness.ts";
-import { isInside, realPath } from "../store/paths.ts";
-import type { Root } from "../store/root.ts";
+import { harnessAt } from "../host/harness/harness.ts";
+import { isInside, realPath } from "../base/store/paths.ts";
+import type { Root } from "../base/store/root.ts";
 import type { Edit } from "./edit.ts";
 
 /** Refuses an edit after which an AGENTS.md that loads today would not. */

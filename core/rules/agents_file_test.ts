@@ -3,9 +3,9 @@ import { describe, it } from "@std/testing/bdd";
 import { shareHome } from "../../tools/testing/env.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { Refusal } from "../base/errors.ts";
-import { mainRuleFile } from "../inventory/harness.ts";
-import { readLedger } from "../ledger/ledger.ts";
-import { openRoot } from "../store/root.ts";
+import { mainRuleFile } from "../host/harness/harness.ts";
+import { readLedger } from "./ledger/ledger.ts";
+import { openRoot } from "../base/store/root.ts";
 import { planBlock } from "./integrate.ts";
 
 const TEXT = "Every public function has a doc comment.\n";

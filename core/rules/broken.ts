@@ -1,11 +1,11 @@
 // Marker pairs that a merge or an edit has broken, so that a block no longer says where its rule ends.
 import { lineKinds } from "../base/markdown.ts";
 import { oneLine, plainText } from "../base/text.ts";
-import type { Ledger } from "../ledger/ledger.ts";
-import { isActive, type Rule } from "../ledger/rule.ts";
-import { type Fault, type Lines, overlap } from "../lint/finding.ts";
-import { realPath, userPath } from "../store/paths.ts";
-import { editsAmong } from "../units/similarity.ts";
+import type { Ledger } from "./ledger/ledger.ts";
+import { isActive, type Rule } from "./ledger/rule.ts";
+import { type Fault, type Lines, overlap } from "./lint/finding.ts";
+import { realPath, userPath } from "../base/store/paths.ts";
+import { editsAmong } from "./units/similarity.ts";
 import { type Block, recordedBlock } from "./blocks.ts";
 import { isEndMarker } from "./markers.ts";
 import type { RuleFile } from "./rule_files.ts";

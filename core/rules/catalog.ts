@@ -1,13 +1,13 @@
 // The rules of all three stores that bear on a project.
 import { Refusal } from "../base/errors.ts";
-import { checkoutAt } from "../git/checkout.ts";
-import { type Project, projectOf } from "../git/project.ts";
+import { checkoutAt } from "../base/git/checkout.ts";
+import { type Project, projectOf } from "../base/git/project.ts";
 import { claudeConfigDir } from "../host/config_dir.ts";
-import { ambiguous, type Ledger, readLedger } from "../ledger/ledger.ts";
-import { isActive, type Rule } from "../ledger/rule.ts";
-import { displayPath, realPath, statOf } from "../store/paths.ts";
-import { privateRoot } from "../store/private_root.ts";
-import { type Root, rootAt } from "../store/root.ts";
+import { ambiguous, type Ledger, readLedger } from "./ledger/ledger.ts";
+import { isActive, type Rule } from "./ledger/rule.ts";
+import { displayPath, realPath, statOf } from "../base/store/paths.ts";
+import { privateRoot } from "../base/store/private_root.ts";
+import { type Root, rootAt } from "../base/store/root.ts";
 import { detailsOf } from "./details.ts";
 
 export interface Listed {

@@ -1,11 +1,11 @@
 import { Refusal } from "../base/errors.ts";
-import { safetyWords } from "../draft/safety.ts";
-import { appendRows } from "../ledger/append.ts";
-import { findRule, type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
-import { isActive, type Rule, type RuleFields } from "../ledger/rule.ts";
-import { displayPath, homeDir, isInside } from "../store/paths.ts";
-import { isPrivateFile } from "../store/private.ts";
-import { type Root, withRootLock } from "../store/root.ts";
+import { safetyWords } from "./safety.ts";
+import { appendRows } from "./ledger/append.ts";
+import { findRule, type Ledger, readLedger, ruleRow } from "./ledger/ledger.ts";
+import { isActive, type Rule, type RuleFields } from "./ledger/rule.ts";
+import { displayPath, homeDir, isInside } from "../base/store/paths.ts";
+import { isPrivateFile } from "../base/store/private.ts";
+import { type Root, withRootLock } from "../base/store/root.ts";
 import { type Block, blockSource, chomp, fileLines } from "./blocks.ts";
 import type { Listed } from "./catalog.ts";
 import { detailsOf } from "./details.ts";
@@ -17,7 +17,7 @@ import { isMarkdown } from "./markers.ts";
 import { requestFor, requireMayGo } from "./may_go.ts";
 import { isGlobalRoot, onDemandPath, triggerBlock, triggeredId, triggerLine, triggerText } from "./on_demand.ts";
 import { openRuleFile, type RuleFile } from "./rule_files.ts";
-import { checkWritable } from "./writable.ts";
+import { checkWritable } from "../base/store/writable.ts";
 
 const MAX_TRIGGER = 300;
 

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { validate } from "../base/validate.ts";
-import type { Rule } from "../ledger/rule.ts";
+import type { Rule } from "./ledger/rule.ts";
 
 const text = v.nullish(v.string(), null);
 

@@ -4,8 +4,8 @@ import { lineKinds } from "../base/markdown.ts";
 import { didYouMean } from "../base/nearest.ts";
 import { plainText } from "../base/text.ts";
 import { listCases } from "../cases/discover.ts";
-import type { Ledger } from "../ledger/ledger.ts";
-import { displayPath } from "../store/paths.ts";
+import type { Ledger } from "./ledger/ledger.ts";
+import { displayPath } from "../base/store/paths.ts";
 import { cites } from "./blocks.ts";
 import { caseList, isEndMarker, parseMarker } from "./markers.ts";
 

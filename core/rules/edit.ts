@@ -1,7 +1,7 @@
 import { dirname } from "@std/path";
-import { writeAtomic } from "../store/files.ts";
-import { statOf } from "../store/paths.ts";
-import type { Root } from "../store/root.ts";
+import { writeAtomic } from "../base/store/files.ts";
+import { statOf } from "../base/store/paths.ts";
+import type { Root } from "../base/store/root.ts";
 import { onDemandFolder } from "./on_demand.ts";
 import type { RuleFile } from "./rule_files.ts";
 

@@ -1,7 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
 import { it } from "@std/testing/bdd";
 import * as fc from "fast-check";
-import { splitPieces } from "../units/split.ts";
+import { splitPieces } from "./units/split.ts";
 import { blockSource, fileLines, findBlocks, removeBlocks } from "./blocks.ts";
 
 const PIECES = [

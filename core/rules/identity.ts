@@ -1,7 +1,7 @@
 // Decides which rule, and which block, an `integrate` call is about. A wrong answer would overwrite another rule.
 import { Refusal } from "../base/errors.ts";
-import { type Correction, findRule, type Ledger } from "../ledger/ledger.ts";
-import type { Rule } from "../ledger/rule.ts";
+import { type Correction, findRule, type Ledger } from "./ledger/ledger.ts";
+import type { Rule } from "./ledger/rule.ts";
 import { type Block, recordedBlock } from "./blocks.ts";
 import { checkRuleId } from "./draft.ts";
 import { isBlockOf, liesInRoot, resembles } from "./ownership.ts";

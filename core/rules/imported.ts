@@ -1,9 +1,9 @@
 // An imported global rule may stand in the user's CLAUDE.md in the other tool's form, which trimwrit does not edit.
 import { Refusal } from "../base/errors.ts";
 import { oneLine } from "../base/text.ts";
-import { readText } from "../store/files.ts";
-import { userPath } from "../store/paths.ts";
-import { privateRoot } from "../store/private_root.ts";
+import { readText } from "../base/store/files.ts";
+import { userPath } from "../base/store/paths.ts";
+import { privateRoot } from "../base/store/private_root.ts";
 import type { Listed } from "./catalog.ts";
 import { detailsOf } from "./details.ts";
 

@@ -1,16 +1,16 @@
 import { basename } from "@std/path";
 import { Refusal } from "../base/errors.ts";
 import { oneLine } from "../base/text.ts";
-import { appendRows } from "../ledger/append.ts";
-import { amendRow, type Correction, findCorrection, type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
-import type { Route } from "../ledger/pending.ts";
-import { checkRoute, type Promotion, promotionRows } from "../ledger/promotion.ts";
-import { isActive, type Rule, type RuleFields } from "../ledger/rule.ts";
-import { refuseSecrets, withoutSecrets } from "../store/committed.ts";
-import { writeAtomic } from "../store/files.ts";
-import { newUid } from "../store/jsonl.ts";
-import { displayPath, realPath, userPath } from "../store/paths.ts";
-import { type Root, withRootLock } from "../store/root.ts";
+import { appendRows } from "./ledger/append.ts";
+import { amendRow, type Correction, findCorrection, type Ledger, readLedger, ruleRow } from "./ledger/ledger.ts";
+import type { Route } from "./ledger/pending.ts";
+import { checkRoute, type Promotion, promotionRows } from "./ledger/promotion.ts";
+import { isActive, type Rule, type RuleFields } from "./ledger/rule.ts";
+import { refuseSecrets, withoutSecrets } from "../base/store/committed.ts";
+import { writeAtomic } from "../base/store/files.ts";
+import { newUid } from "../base/store/jsonl.ts";
+import { displayPath, realPath, userPath } from "../base/store/paths.ts";
+import { type Root, withRootLock } from "../base/store/root.ts";
 import { requireAgentsStays } from "./agents_file.ts";
 import { type Block, blockSource, findBlocks } from "./blocks.ts";
 import { detailsOf } from "./details.ts";
@@ -23,7 +23,7 @@ import { requireMayGo } from "./may_go.ts";
 import { onDemandPath } from "./on_demand.ts";
 import { isGlobalFile } from "./ownership.ts";
 import { openRuleFile, readRuleFiles, type RuleFile } from "./rule_files.ts";
-import { checkWritable } from "./writable.ts";
+import { checkWritable } from "../base/store/writable.ts";
 
 export interface Request {
   /** A correction's short id or uid. */

@@ -1,16 +1,16 @@
 // A removal is recorded just before its file is replaced. A kill between the two leaves the new text beside the file,
 // which is what tells it from a rule that someone has put back by hand.
 import { dirname, join } from "@std/path";
-import type { Move } from "../ledger/fold.ts";
-import { type Ledger, readLedger } from "../ledger/ledger.ts";
-import { isTemporary, readExact } from "../store/files.ts";
-import { realPath, statOf, userPath } from "../store/paths.ts";
-import { type Root, withRootLock } from "../store/root.ts";
+import type { Move } from "./ledger/fold.ts";
+import { type Ledger, readLedger } from "./ledger/ledger.ts";
+import { isTemporary, readExact } from "../base/store/files.ts";
+import { realPath, statOf, userPath } from "../base/store/paths.ts";
+import { type Root, withRootLock } from "../base/store/root.ts";
 import type { Edit } from "./edit.ts";
 import { requestFor, whyItStays } from "./may_go.ts";
 import { openRuleFile } from "./rule_files.ts";
 import { applyUndo } from "./undo.ts";
-import { checkWritable } from "./writable.ts";
+import { checkWritable } from "../base/store/writable.ts";
 
 /** A removal that the ledger has, and its file does not. */
 export interface Interrupted {

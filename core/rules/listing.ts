@@ -1,5 +1,5 @@
 import { isSystemError, Refusal } from "../base/errors.ts";
-import { isActive, type Rule } from "../ledger/rule.ts";
+import { isActive, type Rule } from "./ledger/rule.ts";
 import { type Block, recordedBlock } from "./blocks.ts";
 import { type Catalog, type Listed, reaches } from "./catalog.ts";
 import { detailsOf } from "./details.ts";

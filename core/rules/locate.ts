@@ -1,8 +1,8 @@
-import { type Ledger, readLedger } from "../ledger/ledger.ts";
-import type { Rule } from "../ledger/rule.ts";
-import type { Root } from "../store/root.ts";
-import { adoptById } from "../units/adopt.ts";
-import { listUnits, placeUnit } from "../units/units.ts";
+import { type Ledger, readLedger } from "./ledger/ledger.ts";
+import type { Rule } from "./ledger/rule.ts";
+import type { Root } from "../base/store/root.ts";
+import { adoptById } from "./units/adopt.ts";
+import { listUnits, placeUnit } from "./units/units.ts";
 import { catalogFrom, findListed, type Listed } from "./catalog.ts";
 import { type Placed, placeRules, readRuleFiles } from "./rule_files.ts";
 

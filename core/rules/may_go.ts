@@ -1,16 +1,16 @@
 // The one answer to whether text may be removed or rewritten. Whatever does either asks here, under the lock.
 import { Refusal } from "../base/errors.ts";
 import { plainText } from "../base/text.ts";
-import { isReadable } from "../draft/readable.ts";
-import { isOverruled, safetyWords } from "../draft/safety.ts";
-import type { Ledger } from "../ledger/ledger.ts";
-import { isActive, type Rule } from "../ledger/rule.ts";
-import { contains, type Lines, overlap } from "../lint/finding.ts";
-import { displayPath, isInside, realPath, userPath } from "../store/paths.ts";
-import { generatedBlocks } from "../units/foreign.ts";
-import { isCalledSafety } from "../units/sighting.ts";
-import { splitPieces } from "../units/split.ts";
-import { listUnits } from "../units/units.ts";
+import { isReadable } from "./readable.ts";
+import { isOverruled, safetyWords } from "./safety.ts";
+import type { Ledger } from "./ledger/ledger.ts";
+import { isActive, type Rule } from "./ledger/rule.ts";
+import { contains, type Lines, overlap } from "./lint/finding.ts";
+import { displayPath, isInside, realPath, userPath } from "../base/store/paths.ts";
+import { generatedBlocks } from "./units/foreign.ts";
+import { isCalledSafety } from "./units/sighting.ts";
+import { splitPieces } from "./units/split.ts";
+import { listUnits } from "./units/units.ts";
 import type { Block } from "./blocks.ts";
 import { bareWords, brokenMarkers, unmarkedRules } from "./broken.ts";
 import { isMarkdown } from "./markers.ts";

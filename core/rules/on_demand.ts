@@ -2,8 +2,8 @@
 import { join } from "@std/path";
 import { oneLine } from "../base/text.ts";
 import { claudeConfigDir } from "../host/config_dir.ts";
-import { realPath } from "../store/paths.ts";
-import type { Root } from "../store/root.ts";
+import { realPath } from "../base/store/paths.ts";
+import type { Root } from "../base/store/root.ts";
 import type { Marker } from "./markers.ts";
 
 /** No rule id has a colon, so no version of trimwrit takes a trigger line for the rule itself. */

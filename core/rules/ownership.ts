@@ -1,8 +1,8 @@
 import { dirname, join } from "@std/path";
 import { claudeConfigDir } from "../host/config_dir.ts";
-import type { Rule } from "../ledger/rule.ts";
-import { isInside, realPath, statOf, userPath } from "../store/paths.ts";
-import type { Root } from "../store/root.ts";
+import type { Rule } from "./ledger/rule.ts";
+import { isInside, realPath, statOf, userPath } from "../base/store/paths.ts";
+import type { Root } from "../base/store/root.ts";
 import type { Block } from "./blocks.ts";
 import { markerSafe } from "./markers.ts";
 

@@ -1,6 +1,6 @@
 // Finds a removed block's place again in a file that has been edited since, by what stood next to it.
 import { sha256 } from "../base/hash.ts";
-import type { Place } from "../ledger/rows.ts";
+import type { Place } from "./ledger/rows.ts";
 import { type Block, chomp, fileLines, findBlocks, isBlank } from "./blocks.ts";
 import { appendBlock, fitted, lineEndOf } from "./insert.ts";
 

@@ -1,12 +1,12 @@
 import { Refusal } from "../base/errors.ts";
 import { oneLine } from "../base/text.ts";
-import { appendRows } from "../ledger/append.ts";
-import { readLedger } from "../ledger/ledger.ts";
-import type { NewRow } from "../ledger/rows.ts";
-import { readExact } from "../store/files.ts";
-import { newUid } from "../store/jsonl.ts";
-import { realPath } from "../store/paths.ts";
-import { type Root, withRootLock } from "../store/root.ts";
+import { appendRows } from "./ledger/append.ts";
+import { readLedger } from "./ledger/ledger.ts";
+import type { NewRow } from "./ledger/rows.ts";
+import { readExact } from "../base/store/files.ts";
+import { newUid } from "../base/store/jsonl.ts";
+import { realPath } from "../base/store/paths.ts";
+import { type Root, withRootLock } from "../base/store/root.ts";
 import { type Block, blockSource, fileLines, removeBlocks } from "./blocks.ts";
 import { detailsOf } from "./details.ts";
 import { type Edit, editOf, saveEdit } from "./edit.ts";
@@ -15,7 +15,7 @@ import { triggeredId } from "./on_demand.ts";
 import { placeOf } from "./place.ts";
 import { openRuleFile, type Placed } from "./rule_files.ts";
 import { undoOf } from "./undo.ts";
-import { checkWritable } from "./writable.ts";
+import { checkWritable } from "../base/store/writable.ts";
 
 export interface Removal {
   placed: Placed;

@@ -16,5 +16,5 @@ it("every module that cuts, replaces or applies asks whether the text may go", (
       !/\b(?:requireMayGo|whyItStays)\(/.test(source);
   });
   // It only adds markers.
-  assertEquals(silent, ["core/doctor/repair.ts"]);
+  assertEquals(silent, ["core/upkeep/doctor/repair.ts"]);
 });

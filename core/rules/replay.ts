@@ -1,7 +1,7 @@
 // Puts a block back exactly, in a file that nothing but removals and restores has touched since. The edits are taken
 // back one by one to the file as it was before them, and the blocks that stay removed are then cut from that.
-import type { Undo } from "../ledger/rows.ts";
-import { pieceBlock, splitPieces } from "../units/split.ts";
+import type { Undo } from "./ledger/rows.ts";
+import { pieceBlock, splitPieces } from "./units/split.ts";
 import { type Block, fileLines, findBlocks, removeBlocks } from "./blocks.ts";
 import { applyUndo } from "./undo.ts";
 

@@ -1,15 +1,15 @@
 import { relative } from "@std/path";
 import { Refusal } from "../base/errors.ts";
 import { sha256 } from "../base/hash.ts";
-import { appendRows } from "../ledger/append.ts";
-import { findRule, type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
-import type { NewRow, RowOf } from "../ledger/rows.ts";
-import type { Rule } from "../ledger/rule.ts";
-import { refuseSecrets } from "../store/committed.ts";
-import { writeAtomic } from "../store/files.ts";
-import { newUid } from "../store/jsonl.ts";
-import { isInside, realPath } from "../store/paths.ts";
-import { type Root, withRootLock } from "../store/root.ts";
+import { appendRows } from "./ledger/append.ts";
+import { findRule, type Ledger, readLedger, ruleRow } from "./ledger/ledger.ts";
+import type { NewRow, RowOf } from "./ledger/rows.ts";
+import type { Rule } from "./ledger/rule.ts";
+import { refuseSecrets } from "../base/store/committed.ts";
+import { writeAtomic } from "../base/store/files.ts";
+import { newUid } from "../base/store/jsonl.ts";
+import { isInside, realPath } from "../base/store/paths.ts";
+import { type Root, withRootLock } from "../base/store/root.ts";
 import { findBlocks, recordedBlock } from "./blocks.ts";
 import { checkTargetType } from "./draft.ts";
 import { appendBlock } from "./insert.ts";
@@ -23,7 +23,7 @@ import { openRuleFile, type RuleFile } from "./rule_files.ts";
 import { undoOf } from "./undo.ts";
 import { requireAgentsStays } from "./agents_file.ts";
 import { editOf } from "./edit.ts";
-import { checkWritable } from "./writable.ts";
+import { checkWritable } from "../base/store/writable.ts";
 
 type Removal = RowOf<"removal"> & { uid: string };
 

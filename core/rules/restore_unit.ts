@@ -2,10 +2,10 @@
 import { Refusal } from "../base/errors.ts";
 import { lineKinds } from "../base/markdown.ts";
 import { oneLine, plainText } from "../base/text.ts";
-import type { RowOf } from "../ledger/rows.ts";
-import type { Rule } from "../ledger/rule.ts";
-import { knownOf, sight } from "../units/sighting.ts";
-import { type Piece, splitPieces } from "../units/split.ts";
+import type { RowOf } from "./ledger/rows.ts";
+import type { Rule } from "./ledger/rule.ts";
+import { knownOf, sight } from "./units/sighting.ts";
+import { type Piece, splitPieces } from "./units/split.ts";
 import { findBlocks } from "./blocks.ts";
 import { appendBlock } from "./insert.ts";
 import { insertAtPlace } from "./place.ts";

@@ -1,10 +1,10 @@
 import { Refusal } from "../base/errors.ts";
 import { oneLine } from "../base/text.ts";
 import { localDate } from "../base/time.ts";
-import { appendRows } from "../ledger/append.ts";
-import { findRule, readLedger, ruleRow } from "../ledger/ledger.ts";
-import { isActive } from "../ledger/rule.ts";
-import { withRootLock } from "../store/root.ts";
+import { appendRows } from "./ledger/append.ts";
+import { findRule, readLedger, ruleRow } from "./ledger/ledger.ts";
+import { isActive } from "./ledger/rule.ts";
+import { withRootLock } from "../base/store/root.ts";
 import { unmarkedRules } from "./broken.ts";
 import type { Listed } from "./catalog.ts";
 import { detailsOf } from "./details.ts";

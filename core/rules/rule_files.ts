@@ -1,9 +1,9 @@
 import { Refusal } from "../base/errors.ts";
-import { ambiguous, type Ledger } from "../ledger/ledger.ts";
-import { isActive, type Rule } from "../ledger/rule.ts";
-import { readExact } from "../store/files.ts";
-import { displayPath, realPath, statOf, userPath } from "../store/paths.ts";
-import type { Root } from "../store/root.ts";
+import { ambiguous, type Ledger } from "./ledger/ledger.ts";
+import { isActive, type Rule } from "./ledger/rule.ts";
+import { readExact } from "../base/store/files.ts";
+import { displayPath, realPath, statOf, userPath } from "../base/store/paths.ts";
+import type { Root } from "../base/store/root.ts";
 import { type Block, findBlocks, recordedBlock } from "./blocks.ts";
 import { isMarkdown } from "./markers.ts";
 import { onDemandPath, triggeredId } from "./on_demand.ts";

@@ -1,8 +1,8 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
-import { readLedger } from "../ledger/ledger.ts";
-import { openRoot } from "../store/root.ts";
+import { readLedger } from "./ledger/ledger.ts";
+import { openRoot } from "../base/store/root.ts";
 import { placeRules, readRuleFiles } from "./rule_files.ts";
 
 const block = (incident, text) => `<!-- trimwrit: R0002 case 0002, 2026-03-01: ${incident} -->\n${text}\n`;

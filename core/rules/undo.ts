@@ -1,6 +1,6 @@
 import { sha256 } from "../base/hash.ts";
 import { splitLines } from "../base/text.ts";
-import type { Undo } from "../ledger/rows.ts";
+import type { Undo } from "./ledger/rows.ts";
 
 /** What turns `after` back into `before`, small enough to keep in the ledger. */
 export function undoOf(before: string, after: string): Undo {

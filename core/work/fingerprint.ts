@@ -1,5 +1,5 @@
 import { plainText } from "../base/text.ts";
-import { fingerprint } from "../store/session.ts";
+import { fingerprint } from "../base/store/session.ts";
 
 /** Tells one plan from another. Ticked boxes, line ends and trailing spaces are no change. */
 export function planFingerprint(text: string): string {

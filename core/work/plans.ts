@@ -1,8 +1,8 @@
 // The private, append-only log of the plans that the user approved.
 import * as v from "valibot";
 import { redact } from "../base/redact.ts";
-import { appendJsonl, type Damage, readJsonl } from "../store/jsonl.ts";
-import { ensureStateDir } from "../store/paths.ts";
+import { appendJsonl, type Damage, readJsonl } from "../base/store/jsonl.ts";
+import { ensureStateDir } from "../base/store/paths.ts";
 import { PLANS_FOLDER, plansPath } from "./plans_log.ts";
 
 const ApprovedPlan = v.object({

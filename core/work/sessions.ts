@@ -2,11 +2,11 @@
 import { join } from "@std/path";
 import { Refusal } from "../base/errors.ts";
 import { compareText } from "../base/text.ts";
-import { projectOf } from "../git/project.ts";
+import { projectOf } from "../base/git/project.ts";
 import { insideClaudeCode } from "../host/environment.ts";
-import { appendText } from "../store/files.ts";
-import { ensureStateDir, stateDir, statOf } from "../store/paths.ts";
-import { SessionStore } from "../store/session.ts";
+import { appendText } from "../base/store/files.ts";
+import { ensureStateDir, stateDir, statOf } from "../base/store/paths.ts";
+import { SessionStore } from "../base/store/session.ts";
 import { advance, maySetMode } from "./machine.ts";
 import { type Mode, WORK_GATE, type WorkState } from "./state.ts";
 import { type Happening, timelineLine, timelinePath } from "./timeline.ts";

@@ -1,4 +1,4 @@
-import { readText } from "../store/files.ts";
+import { readText } from "../base/store/files.ts";
 import { planFingerprint } from "./fingerprint.ts";
 import { mayTestByHand, pendingStep } from "./machine.ts";
 import { workState } from "./sessions.ts";

@@ -1,7 +1,7 @@
 // A session's audit stream. Refusals are not in it: the gates' own log has those.
 import { join } from "@std/path";
-import { stateDir } from "../store/paths.ts";
-import { fingerprint } from "../store/session.ts";
+import { stateDir } from "../base/store/paths.ts";
+import { fingerprint } from "../base/store/session.ts";
 
 export type Happening =
   | "mode"

@@ -1,5 +1,5 @@
-import { compilePatterns } from "../../core/patterns/linear.ts";
-import { isJsonDocument } from "../../core/prose/clean.ts";
+import { compilePatterns } from "../../core/base/linear_pattern.ts";
+import { isJsonDocument } from "../../core/base/prose/clean.ts";
 import type { Check } from "../kit/gate.ts";
 import { bareIds } from "./ids.ts";
 import type { Config } from "./settings.ts";

@@ -1,6 +1,6 @@
-import type { Matcher } from "../../core/patterns/linear.ts";
-import { replaceCodeSpans, replaceQuotations, withoutBlockQuotes, withoutFences } from "../../core/prose/clean.ts";
-import { wordSet } from "../../core/prose/words.ts";
+import type { Matcher } from "../../core/base/linear_pattern.ts";
+import { replaceCodeSpans, replaceQuotations, withoutBlockQuotes, withoutFences } from "../../core/base/prose/clean.ts";
+import { wordSet } from "../../core/base/prose/words.ts";
 import { isRecordKey, KINDS_OF_THING } from "./terms.ts";
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;

@@ -1,5 +1,5 @@
 // What comes before the hyphen tells `SHA-256` from `PAY-231`.
-import { wordSet } from "../../core/prose/words.ts";
+import { wordSet } from "../../core/base/prose/words.ts";
 
 const STANDARDS = `iso iec ieee rfc bcp std ansi ecma es pep psr jsr jep kep eip erc bip nist fips sp soc pci dss wcag
   itu etsi din en bs nf astm sae mil jis gb gbk koi utf ucs latin cp windows win ascii base mpeg jpeg ac rs cat usb

@@ -1,6 +1,6 @@
 import { basename } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
-import { displayPath } from "../../core/store/paths.ts";
+import { displayPath } from "../../core/base/store/paths.ts";
 import type { Objection } from "../kit/gate.ts";
 import { isDataFile } from "./concerns.ts";
 import { secretsIn } from "./secrets.ts";
@@ -31,7 +31,7 @@ const secrets: BuiltIn = async ({ path, added, before }, name) => {
 const conflictMarkers: BuiltIn = async (write, name) => {
   if (write.added.search(MARKER) === -1) return null;
   if (FIXTURE.test(name) || TEST.test(name) || /\.(?:diff|patch|rej|orig)$/i.test(name)) return null;
-  const shown = /\.(?:mdx?|markdown)$/i.test(name) && (await import("../../core/prose/clean.ts")).withoutFences;
+  const shown = /\.(?:mdx?|markdown)$/i.test(name) && (await import("../../core/base/prose/clean.ts")).withoutFences;
   const markers = (text: string): string[] => (shown ? shown(text) : text).match(MARKER) ?? [];
   const after = markers(await write.after() ?? write.added);
   if (after.length <= markers(await write.before() ?? "").length) return null;

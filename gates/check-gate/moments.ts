@@ -1,9 +1,9 @@
 // The user's commands before a write, after it, at Stop and when a session starts.
 import { basename, join } from "@std/path";
-import { checkoutAt } from "../../core/git/checkout.ts";
+import { checkoutAt } from "../../core/base/git/checkout.ts";
 import type { HookEvent } from "../../core/host/event.ts";
-import { lookAt } from "../../core/shell/disk.ts";
-import { displayPath } from "../../core/store/paths.ts";
+import { lookAt } from "../../core/base/shell/disk.ts";
+import { displayPath } from "../../core/base/store/paths.ts";
 import { CHAIN_CAP, type GateContext, type Objection, type Result } from "../kit/gate.ts";
 import { folderOf } from "../kit/settings.ts";
 import { Runner } from "./runner.ts";

@@ -2,9 +2,9 @@ import { stripAnsiCode } from "@std/fmt/colors";
 import { messageOf } from "../../core/base/errors.ts";
 import { redact } from "../../core/base/redact.ts";
 import { excerpt, plainText } from "../../core/base/text.ts";
-import { runProcess } from "../../core/process/spawn.ts";
-import { shellQuote } from "../../core/shell/quote.ts";
-import { homeDir } from "../../core/store/paths.ts";
+import { runProcess } from "../../core/base/process/spawn.ts";
+import { shellQuote } from "../../core/base/shell/quote.ts";
+import { homeDir } from "../../core/base/store/paths.ts";
 import { BUDGET_SECONDS, type Command } from "./settings.ts";
 
 const DEFAULT_SECONDS = 120;

@@ -1,6 +1,6 @@
 import { join, relative } from "@std/path";
-import { checkoutAt, landing } from "../../core/git/checkout.ts";
-import { covers } from "../../core/guard/paths.ts";
+import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
+import { covers } from "../../core/deliver/guard/paths.ts";
 import type { Command } from "./settings.ts";
 
 /** Globs start at the project, so a scratch file elsewhere matches none but an absolute one. */

@@ -1,7 +1,7 @@
 import { plainText } from "../../core/base/text.ts";
 import type { HookEvent } from "../../core/host/event.ts";
-import { analyseShell } from "../../core/shell/analyse.ts";
-import { shellQuote } from "../../core/shell/quote.ts";
+import { analyseShell } from "../../core/base/shell/analyse.ts";
+import { shellQuote } from "../../core/base/shell/quote.ts";
 
 const PROBE = "trimwrit-probe";
 /** How much of the files' present text is played in, so that the analysis stays inside its own limits. */

@@ -3,7 +3,7 @@ import { resolve } from "@std/path";
 import { plainText } from "../../core/base/text.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { textAfter } from "../../core/host/tool_call.ts";
-import { userPath } from "../../core/store/paths.ts";
+import { userPath } from "../../core/base/store/paths.ts";
 import type { GateContext } from "../kit/gate.ts";
 
 export interface Write {
@@ -23,7 +23,7 @@ export const MOST_BYTES = 4 * 1024 * 1024;
 function reader(path: string): Write["before"] {
   let read: Promise<string | null> | undefined;
   return () =>
-    read ??= import("../../core/shell/disk.ts").then(({ readStart }) => {
+    read ??= import("../../core/base/shell/disk.ts").then(({ readStart }) => {
       const start = readStart(path, MOST_BYTES);
       return start?.cut ? null : plainText(start?.text ?? "");
     });

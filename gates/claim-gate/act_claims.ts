@@ -1,7 +1,7 @@
 // Claims that something was pushed, merged, sent, deployed or verified.
-import { CONDITIONS } from "../../core/prose/grammar.ts";
-import { Phrases } from "../../core/prose/phrases.ts";
-import { type Words, wordSet } from "../../core/prose/words.ts";
+import { CONDITIONS } from "../../core/base/prose/grammar.ts";
+import { Phrases } from "../../core/base/prose/phrases.ts";
+import { type Words, wordSet } from "../../core/base/prose/words.ts";
 import { type Clause, clauseAround, isAsserted, isAuxiliary } from "./clause.ts";
 import type { Kind } from "./settings.ts";
 

@@ -1,6 +1,6 @@
 // What a program would do, from its name and arguments.
-import { wordSet } from "../../core/prose/words.ts";
-import type { ShellCommand } from "../../core/shell/analysis.ts";
+import { wordSet } from "../../core/base/prose/words.ts";
+import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import type { Kind } from "./settings.ts";
 
 /** Programs that run another, named somewhere in their arguments. */

@@ -1,6 +1,6 @@
 import { excerpt } from "../../core/base/text.ts";
-import { compilePatterns } from "../../core/patterns/linear.ts";
-import { type Words, wordsOf } from "../../core/prose/words.ts";
+import { compilePatterns } from "../../core/base/linear_pattern.ts";
+import { type Words, wordsOf } from "../../core/base/prose/words.ts";
 import type { Check } from "../kit/gate.ts";
 import { actsClaimed } from "./act_claims.ts";
 import type { Attempt } from "./receipts.ts";

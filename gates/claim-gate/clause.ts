@@ -1,7 +1,7 @@
 // The grammar around a verb: who does it, and whether it is asserted at all.
-import { CONDITIONS, NEGATIONS } from "../../core/prose/grammar.ts";
-import { Phrases, type Span } from "../../core/prose/phrases.ts";
-import { isMark, type Words, wordSet } from "../../core/prose/words.ts";
+import { CONDITIONS, NEGATIONS } from "../../core/base/prose/grammar.ts";
+import { Phrases, type Span } from "../../core/base/prose/phrases.ts";
+import { isMark, type Words, wordSet } from "../../core/base/prose/words.ts";
 
 export interface Clause {
   /** The subject and auxiliaries, without adverbs. A verb in a series shares those of the first. */

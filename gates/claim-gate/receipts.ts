@@ -2,7 +2,7 @@
 import { toolCall } from "../../core/host/claude/tools.ts";
 import { analyseCall, type ToolCall, type ToolKind } from "../../core/host/tool_call.ts";
 import type { ToolUse } from "../../core/host/transcript/turn.ts";
-import { compilePatterns } from "../../core/patterns/linear.ts";
+import { compilePatterns } from "../../core/base/linear_pattern.ts";
 import { actionsOf, gitCall, runsOwnTask } from "./actions.ts";
 import {
   countsTests,

@@ -1,8 +1,8 @@
 // The sentences of a message in which its author may be reporting something.
-import { cleanProse, CODE, replaceCodeSpans, withoutFences } from "../../core/prose/clean.ts";
-import { Phrases } from "../../core/prose/phrases.ts";
-import { isHeading, isListItem, isQuestion, sentencesOf, tailOf } from "../../core/prose/sentences.ts";
-import { wordsOf } from "../../core/prose/words.ts";
+import { cleanProse, CODE, replaceCodeSpans, withoutFences } from "../../core/base/prose/clean.ts";
+import { Phrases } from "../../core/base/prose/phrases.ts";
+import { isHeading, isListItem, isQuestion, sentencesOf, tailOf } from "../../core/base/prose/sentences.ts";
+import { wordsOf } from "../../core/base/prose/words.ts";
 
 const WINDOW = 1500;
 /** Code that says what a claim is about: a branch, a remote, or a test command up to its arguments. */

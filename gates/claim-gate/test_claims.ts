@@ -1,7 +1,7 @@
 // Claims that tests pass.
-import { CONDITIONS } from "../../core/prose/grammar.ts";
-import { Phrases } from "../../core/prose/phrases.ts";
-import { type Words, wordSet } from "../../core/prose/words.ts";
+import { CONDITIONS } from "../../core/base/prose/grammar.ts";
+import { Phrases } from "../../core/base/prose/phrases.ts";
+import { type Words, wordSet } from "../../core/base/prose/words.ts";
 import { type Clause, clauseAround, isAsserted } from "./clause.ts";
 
 const PASSES = new Phrases(`

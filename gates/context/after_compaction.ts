@@ -1,8 +1,8 @@
-import { compose, type Composed } from "../../core/context/compose.ts";
-import { projectOf } from "../../core/git/project.ts";
+import { compose, type Composed } from "../../core/deliver/context/compose.ts";
+import { projectOf } from "../../core/base/git/project.ts";
 import type { HookEvent } from "../../core/host/event.ts";
-import { takeHandoff } from "../../core/memory/handoff.ts";
-import { openRules } from "../../core/retrieval/rules.ts";
+import { takeHandoff } from "../../core/work/memory/handoff.ts";
+import { openRules } from "../../core/deliver/retrieval/rules.ts";
 import { type Context, floorSection, guidanceSection } from "./deliver.ts";
 
 const CUT = "\n(The rest did not fit.)";

@@ -19,7 +19,7 @@ const check: Check<Config, State> = async (event, context) => {
     case "beforeTool":
       return onWrite(event, context);
     case "afterTool": {
-      const { isAutoMemory } = await import("../../core/memory/mirror/copy.ts");
+      const { isAutoMemory } = await import("../../core/work/memory/mirror/copy.ts");
       const pages = event.call.changes.filter(({ kind, path }) => kind !== "delete" && isAutoMemory(path));
       return pages.length > 0 ? { effects: pages.flatMap(({ path }) => task("mirror", path).effects!) } : {};
     }

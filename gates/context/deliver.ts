@@ -1,10 +1,10 @@
 import { count } from "../../core/base/text.ts";
-import type { Composed, Item, Section } from "../../core/context/compose.ts";
-import { ruleSection } from "../../core/context/items.ts";
-import { type Showing, shownLogPath } from "../../core/context/shown_log.ts";
-import { projectOf } from "../../core/git/project.ts";
+import type { Composed, Item, Section } from "../../core/deliver/context/compose.ts";
+import { ruleSection } from "../../core/deliver/context/items.ts";
+import { type Showing, shownLogPath } from "../../core/deliver/context/shown_log.ts";
+import { projectOf } from "../../core/base/git/project.ts";
 import type { HookEvent } from "../../core/host/event.ts";
-import type { RuleIndex } from "../../core/retrieval/rules.ts";
+import type { RuleIndex } from "../../core/deliver/retrieval/rules.ts";
 import { WORK_GATE, type WorkState } from "../../core/work/state.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import type { Config } from "./settings.ts";

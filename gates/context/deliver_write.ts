@@ -1,8 +1,8 @@
-import { compose } from "../../core/context/compose.ts";
-import { noteSection, ruleSection } from "../../core/context/items.ts";
+import { compose } from "../../core/deliver/context/compose.ts";
+import { noteSection, ruleSection } from "../../core/deliver/context/items.ts";
 import type { HookEvent } from "../../core/host/event.ts";
-import type { RuleIndex } from "../../core/retrieval/rules.ts";
-import type { Delivered } from "../../core/retrieval/stored.ts";
+import type { RuleIndex } from "../../core/deliver/retrieval/rules.ts";
+import type { Delivered } from "../../core/deliver/retrieval/stored.ts";
 import type { Result } from "../kit/gate.ts";
 import { type Context, deliver, guidanceSection, overflow, seenBy, type State } from "./deliver.ts";
 import type { FileMemory } from "./file_memory.ts";

@@ -1,8 +1,8 @@
 import { Refusal } from "../../core/base/errors.ts";
-import type { Project } from "../../core/git/project.ts";
-import { aboutFile } from "../../core/memory/decisions/about_file.ts";
-import type { Recalled } from "../../core/memory/decisions/cache.ts";
-import { questionsOn } from "../../core/memory/questions/open.ts";
+import type { Project } from "../../core/base/git/project.ts";
+import { aboutFile } from "../../core/work/memory/decisions/about_file.ts";
+import type { Recalled } from "../../core/work/memory/decisions/cache.ts";
+import { questionsOn } from "../../core/work/memory/questions/open.ts";
 
 export interface FileMemory {
   history: Recalled[];

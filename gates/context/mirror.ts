@@ -1,5 +1,5 @@
-import { projectOf } from "../../core/git/project.ts";
-import { mirrorFile } from "../../core/memory/mirror/copy.ts";
+import { projectOf } from "../../core/base/git/project.ts";
+import { mirrorFile } from "../../core/work/memory/mirror/copy.ts";
 import type { Task } from "../kit/gate.ts";
 
 const task: Task = ({ args: [path = ""], projectDir }) => mirrorFile(projectOf(projectDir), path);

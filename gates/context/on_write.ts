@@ -1,9 +1,9 @@
 // Most writes have nothing to be told, so this only looks, and loads the rest once it has found something.
-import { projectOf } from "../../core/git/project.ts";
+import { projectOf } from "../../core/base/git/project.ts";
 import type { HookEvent } from "../../core/host/event.ts";
-import { memoryFolder } from "../../core/memory/folder.ts";
-import { openRules } from "../../core/retrieval/rules.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { memoryFolder } from "../../core/work/memory/folder.ts";
+import { openRules } from "../../core/deliver/retrieval/rules.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { WORK_GATE, type WorkState } from "../../core/work/state.ts";
 import type { Result } from "../kit/gate.ts";
 import type { Context, State } from "./deliver.ts";

@@ -1,11 +1,11 @@
 import { join } from "@std/path";
 import { count, excerpt } from "../../core/base/text.ts";
-import type { Composed } from "../../core/context/compose.ts";
-import { fitStanding, itemOf, standingRules, unwritten } from "../../core/context/standing.ts";
+import type { Composed } from "../../core/deliver/context/compose.ts";
+import { fitStanding, itemOf, standingRules, unwritten } from "../../core/deliver/context/standing.ts";
 import type { HookEvent } from "../../core/host/event.ts";
-import type { Rule } from "../../core/ledger/rule.ts";
-import { readText } from "../../core/store/files.ts";
-import { stateDir } from "../../core/store/paths.ts";
+import type { Rule } from "../../core/rules/ledger/rule.ts";
+import { readText } from "../../core/base/store/files.ts";
+import { stateDir } from "../../core/base/store/paths.ts";
 import type { Effect } from "../kit/gate.ts";
 import type { Context } from "./deliver.ts";
 

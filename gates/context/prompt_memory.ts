@@ -1,9 +1,9 @@
-import type { Section } from "../../core/context/compose.ts";
-import { noteSection, textSection } from "../../core/context/items.ts";
-import { checkoutAt } from "../../core/git/checkout.ts";
-import { projectOf } from "../../core/git/project.ts";
-import { briefing, recallFor } from "../../core/memory/decisions/recall.ts";
-import { documentsFor } from "../../core/memory/documents/search.ts";
+import type { Section } from "../../core/deliver/context/compose.ts";
+import { noteSection, textSection } from "../../core/deliver/context/items.ts";
+import { checkoutAt } from "../../core/base/git/checkout.ts";
+import { projectOf } from "../../core/base/git/project.ts";
+import { briefing, recallFor } from "../../core/work/memory/decisions/recall.ts";
+import { documentsFor } from "../../core/work/memory/documents/search.ts";
 
 /** What the project remembers that bears on a prompt. The briefing is among it when a conversation is `opening`. */
 export async function promptMemory(

@@ -1,5 +1,5 @@
-import { projectOf } from "../../core/git/project.ts";
-import { writeHandoff } from "../../core/memory/handoff.ts";
+import { projectOf } from "../../core/base/git/project.ts";
+import { writeHandoff } from "../../core/work/memory/handoff.ts";
 import type { Task } from "../kit/gate.ts";
 
 const task: Task = async ({ args: [sessionId = "", transcriptPath = "", work = "{}"], projectDir }) => {

@@ -2,7 +2,7 @@ import { resolve } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
-import { GAP, inherited } from "../../core/shell/outline.ts";
+import { GAP, inherited } from "../../core/base/shell/outline.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import { Places } from "./places.ts";
 import type { Config } from "./settings.ts";

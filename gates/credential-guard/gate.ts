@@ -1,4 +1,4 @@
-import { landing } from "../../core/git/checkout.ts";
+import { landing } from "../../core/base/git/checkout.ts";
 import type { Gate } from "../kit/gate.ts";
 import { type Config, SETTINGS } from "./settings.ts";
 

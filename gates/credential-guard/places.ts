@@ -1,10 +1,10 @@
 import { basename, dirname, globToRegExp, join, resolve } from "@std/path";
-import { landing } from "../../core/git/checkout.ts";
-import { ifReachable } from "../../core/git/reachable.ts";
-import type { ShellCommand } from "../../core/shell/analysis.ts";
-import { readOptions } from "../../core/shell/options.ts";
-import { matchesName } from "../../core/shell/wildcard.ts";
-import { statOf, userPath } from "../../core/store/paths.ts";
+import { landing } from "../../core/base/git/checkout.ts";
+import { ifReachable } from "../../core/base/git/reachable.ts";
+import type { ShellCommand } from "../../core/base/shell/analysis.ts";
+import { readOptions } from "../../core/base/shell/options.ts";
+import { matchesName } from "../../core/base/shell/wildcard.ts";
+import { statOf, userPath } from "../../core/base/store/paths.ts";
 import { isCredentialPath } from "./names.ts";
 
 /** How many entries of a folder are looked through before it counts as one that may hold anything. */

@@ -1,9 +1,9 @@
 // A write whose path is not known in full is judged by the part that is.
 import { resolve } from "@std/path";
-import { readGitCall } from "../../core/git/call.ts";
-import type { ShellCommand, ShellWrite } from "../../core/shell/analysis.ts";
-import { readOptions, valued } from "../../core/shell/options.ts";
-import { GAP, outline } from "../../core/shell/outline.ts";
+import { readGitCall } from "../../core/base/git/call.ts";
+import type { ShellCommand, ShellWrite } from "../../core/base/shell/analysis.ts";
+import { readOptions, valued } from "../../core/base/shell/options.ts";
+import { GAP, outline } from "../../core/base/shell/outline.ts";
 import { startsCredentialName } from "./names.ts";
 import type { Places } from "./places.ts";
 

@@ -1,7 +1,7 @@
 import { excerpt } from "../../core/base/text.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
-import { inherited, outline } from "../../core/shell/outline.ts";
+import { inherited, outline } from "../../core/base/shell/outline.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import { hostOf, isAllowed } from "./hosts.ts";
 import { sendingOf } from "./senders.ts";

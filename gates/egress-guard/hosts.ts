@@ -1,4 +1,4 @@
-import { GAP } from "../../core/shell/outline.ts";
+import { GAP } from "../../core/base/shell/outline.ts";
 
 /** The host of a URL or of `[user@]host[:port or path]`, in lower case. Null when it has a gap or is not there. */
 export function hostOf(address: string): string | null {

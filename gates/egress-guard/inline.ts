@@ -1,6 +1,6 @@
 // The usual calls by which code on an interpreter's command line or input sends a body.
-import type { ShellCommand } from "../../core/shell/analysis.ts";
-import { readCode } from "../../core/shell/code.ts";
+import type { ShellCommand } from "../../core/base/shell/analysis.ts";
+import { readCode } from "../../core/base/shell/code.ts";
 import type { Sending } from "./web.ts";
 
 /** The group is the address, when that is a string. */

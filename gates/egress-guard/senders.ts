@@ -1,5 +1,5 @@
-import type { ShellCommand, Word } from "../../core/shell/analysis.ts";
-import { type Options, readOptions, valued } from "../../core/shell/options.ts";
+import type { ShellCommand, Word } from "../../core/base/shell/analysis.ts";
+import { type Options, readOptions, valued } from "../../core/base/shell/options.ts";
 import { inlineCode } from "./inline.ts";
 import { storage } from "./storage.ts";
 import { curl, httpie, type Sending, wget } from "./web.ts";

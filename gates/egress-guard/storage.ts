@@ -1,6 +1,6 @@
 // Clients of object stores. They count only when the destination is the store, so downloads pass.
-import type { ShellCommand } from "../../core/shell/analysis.ts";
-import { readOptions, valued } from "../../core/shell/options.ts";
+import type { ShellCommand } from "../../core/base/shell/analysis.ts";
+import { readOptions, valued } from "../../core/base/shell/options.ts";
 import type { Sending } from "./web.ts";
 
 const COPIES = new Set("cp mv sync rsync copy copyto move moveto rcat".split(" "));

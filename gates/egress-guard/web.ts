@@ -1,6 +1,6 @@
 // Programs that speak HTTP. They count only with a payload, so downloads pass.
-import type { ShellCommand, Word } from "../../core/shell/analysis.ts";
-import { type Options, readOptions, valued } from "../../core/shell/options.ts";
+import type { ShellCommand, Word } from "../../core/base/shell/analysis.ts";
+import { type Options, readOptions, valued } from "../../core/base/shell/options.ts";
 
 /** Data that leaves. Each of `to` is a URL or `[user@]host[:...]`, and none at all means that it cannot be told. */
 export interface Sending {

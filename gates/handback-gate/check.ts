@@ -1,7 +1,7 @@
 import { excerpt } from "../../core/base/text.ts";
-import { compilePatterns } from "../../core/patterns/linear.ts";
-import { cleanProse, isJsonDocument } from "../../core/prose/clean.ts";
-import { tailOf } from "../../core/prose/sentences.ts";
+import { compilePatterns } from "../../core/base/linear_pattern.ts";
+import { cleanProse, isJsonDocument } from "../../core/base/prose/clean.ts";
+import { tailOf } from "../../core/base/prose/sentences.ts";
 import type { Check } from "../kit/gate.ts";
 import { handbacksIn } from "./handbacks.ts";
 import type { Config } from "./settings.ts";

@@ -1,7 +1,7 @@
-import type { Matcher } from "../../core/patterns/linear.ts";
-import { Phrases } from "../../core/prose/phrases.ts";
-import { isHeading, isListItem, isQuestion, paragraphsOf, sentencesOf } from "../../core/prose/sentences.ts";
-import { type Words, wordsOf } from "../../core/prose/words.ts";
+import type { Matcher } from "../../core/base/linear_pattern.ts";
+import { Phrases } from "../../core/base/prose/phrases.ts";
+import { isHeading, isListItem, isQuestion, paragraphsOf, sentencesOf } from "../../core/base/prose/sentences.ts";
+import { type Words, wordsOf } from "../../core/base/prose/words.ts";
 import { givesOrder, introducesOwnSteps } from "./orders.ts";
 import { givesReason } from "./reasons.ts";
 import { makesRequest } from "./requests.ts";

@@ -1,6 +1,6 @@
 // Tells an order (`Run the tests`) from a noun (`Run 418 finished`) and from a report (`Set the port to 80`).
-import { Phrases } from "../../core/prose/phrases.ts";
-import { isMark, type Words, wordSet } from "../../core/prose/words.ts";
+import { Phrases } from "../../core/base/prose/phrases.ts";
+import { isMark, type Words, wordSet } from "../../core/base/prose/words.ts";
 
 /** Verbs that are an order even before a bare noun, as in `Restart nginx`. */
 const PLAIN_VERBS = wordSet(`run rerun re-run execute install reinstall uninstall restart reboot relaunch reload paste

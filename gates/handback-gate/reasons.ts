@@ -1,7 +1,7 @@
 // The reasons why only the user can do something. A word counts in that sense alone.
-import { clauseBefore, isNegatedAt } from "../../core/prose/grammar.ts";
-import { Phrases } from "../../core/prose/phrases.ts";
-import type { Words } from "../../core/prose/words.ts";
+import { clauseBefore, isNegatedAt } from "../../core/base/prose/grammar.ts";
+import { Phrases } from "../../core/base/prose/phrases.ts";
+import type { Words } from "../../core/base/prose/words.ts";
 
 const KNOWLEDGE = new Phrases(`
   only you would|will|can? know|knows|have|has|hold|remember|remembers|tell|say|answer|judge|recall, you alone know|have

@@ -1,7 +1,7 @@
 // Hand-backs that are not in the imperative. The notation is that of `Phrases`.
-import { clauseBefore, NEGATIONS } from "../../core/prose/grammar.ts";
-import { Phrases } from "../../core/prose/phrases.ts";
-import { type Words, wordSet } from "../../core/prose/words.ts";
+import { clauseBefore, NEGATIONS } from "../../core/base/prose/grammar.ts";
+import { Phrases } from "../../core/base/prose/phrases.ts";
+import { type Words, wordSet } from "../../core/base/prose/words.ts";
 import { isAction } from "./orders.ts";
 
 const ADVERBS = new Phrases(

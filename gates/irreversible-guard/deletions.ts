@@ -1,11 +1,11 @@
 import { basename, dirname, join, resolve } from "@std/path";
-import { landing } from "../../core/git/checkout.ts";
-import type { ShellAnalysis, ShellCommand, ShellWrite } from "../../core/shell/analysis.ts";
-import { splitFind } from "../../core/shell/find.ts";
-import { readOptions } from "../../core/shell/options.ts";
-import { GAP, outline } from "../../core/shell/outline.ts";
-import { matchesName } from "../../core/shell/wildcard.ts";
-import { RSYNC } from "../../core/shell/writers.ts";
+import { landing } from "../../core/base/git/checkout.ts";
+import type { ShellAnalysis, ShellCommand, ShellWrite } from "../../core/base/shell/analysis.ts";
+import { splitFind } from "../../core/base/shell/find.ts";
+import { readOptions } from "../../core/base/shell/options.ts";
+import { GAP, outline } from "../../core/base/shell/outline.ts";
+import { matchesName } from "../../core/base/shell/wildcard.ts";
+import { RSYNC } from "../../core/base/shell/writers.ts";
 
 /** A folder that must not go, as a real path, and what to call it. */
 export interface Kept {

@@ -1,7 +1,7 @@
-import type { GitCall } from "../../core/git/call.ts";
-import { readPush } from "../../core/git/push.ts";
-import { isOn, optionsOf } from "../../core/git/verbs.ts";
-import { type Options, readOptions, valued } from "../../core/shell/options.ts";
+import type { GitCall } from "../../core/base/git/call.ts";
+import { readPush } from "../../core/base/git/push.ts";
+import { isOn, optionsOf } from "../../core/base/git/verbs.ts";
+import { type Options, readOptions, valued } from "../../core/base/shell/options.ts";
 
 /** What a command would destroy, and a way that loses nothing. */
 export interface Loss {

@@ -1,10 +1,10 @@
 // Losses beyond the project: deleted folders, and overwritten devices.
 import { dirname, join, resolve } from "@std/path";
-import { checkoutAt, landing } from "../../core/git/checkout.ts";
-import type { GitQueries } from "../../core/git/query.ts";
-import { ifReachable } from "../../core/git/reachable.ts";
-import type { ShellAnalysis, ShellCommand, ShellWrite } from "../../core/shell/analysis.ts";
-import { homeDir, isInside, statOf } from "../../core/store/paths.ts";
+import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
+import type { GitQueries } from "../../core/base/git/query.ts";
+import { ifReachable } from "../../core/base/git/reachable.ts";
+import type { ShellAnalysis, ShellCommand, ShellWrite } from "../../core/base/shell/analysis.ts";
+import { homeDir, isInside, statOf } from "../../core/base/store/paths.ts";
 import type { GateContext } from "../kit/gate.ts";
 import { emptiedFolders, real } from "./deletions.ts";
 import type { Found } from "./git.ts";

@@ -1,7 +1,7 @@
 // What a repository holds that exists nowhere else.
 import { Refusal } from "../../core/base/errors.ts";
-import type { GitPlace } from "../../core/git/call.ts";
-import type { GitQueries } from "../../core/git/query.ts";
+import type { GitPlace } from "../../core/base/git/call.ts";
+import type { GitQueries } from "../../core/base/git/query.ts";
 
 /** Git gave no answer, or the command leaves open what to ask. */
 export class CannotTell extends Error {}

@@ -1,13 +1,13 @@
 // Git commands that lose work only when there is some. Git is asked, and only about a command that could.
 import { basename, resolve } from "@std/path";
-import { type GitCall, pathFrom, readGitCall } from "../../core/git/call.ts";
-import { readPush } from "../../core/git/push.ts";
-import type { GitQueries } from "../../core/git/query.ts";
-import { ifReachable } from "../../core/git/reachable.ts";
-import { isOn, optionsOf } from "../../core/git/verbs.ts";
-import type { ShellCommand, Word } from "../../core/shell/analysis.ts";
-import type { Options } from "../../core/shell/options.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { type GitCall, pathFrom, readGitCall } from "../../core/base/git/call.ts";
+import { readPush } from "../../core/base/git/push.ts";
+import type { GitQueries } from "../../core/base/git/query.ts";
+import { ifReachable } from "../../core/base/git/reachable.ts";
+import { isOn, optionsOf } from "../../core/base/git/verbs.ts";
+import type { ShellCommand, Word } from "../../core/base/shell/analysis.ts";
+import type { Options } from "../../core/base/shell/options.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import type { Found, Loss } from "./git.ts";
 import { isTemporary } from "./outside.ts";
 import { CannotTell, Stakes } from "./stakes.ts";

@@ -1,4 +1,4 @@
-import { fingerprint, type SessionStore } from "../../core/store/session.ts";
+import { fingerprint, type SessionStore } from "../../core/base/store/session.ts";
 
 /** Handlers of one event start together, so a claim need not outlast the slowest start. */
 const CLAIM_MS = 30_000;

@@ -2,8 +2,8 @@ import { dirname, join } from "@std/path";
 import { isSystemError, messageOf, Refusal } from "../../core/base/errors.ts";
 import { claudeConfigDir } from "../../core/host/config_dir.ts";
 import { isRecord } from "../../core/host/event.ts";
-import { readText } from "../../core/store/files.ts";
-import { homeDir, isInside, realPath, statOf } from "../../core/store/paths.ts";
+import { readText } from "../../core/base/store/files.ts";
+import { homeDir, isInside, realPath, statOf } from "../../core/base/store/paths.ts";
 
 export const CONFIG_FILE = "trimwrit-gates.json";
 

@@ -1,6 +1,6 @@
 import { sha256 } from "../../core/base/hash.ts";
-import { checkoutAt } from "../../core/git/checkout.ts";
-import { type Trustable, untrusted } from "../../core/trust/trust.ts";
+import { checkoutAt } from "../../core/base/git/checkout.ts";
+import { type Trustable, untrusted } from "../../core/base/trust.ts";
 import { CONFIG_FILE } from "./config_files.ts";
 
 /** The folder that trust is given for. A worktree has that of its main checkout. */

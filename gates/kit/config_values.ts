@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { isRecord } from "../../core/host/event.ts";
-import { homeDir, realPath, userPath } from "../../core/store/paths.ts";
+import { homeDir, realPath, userPath } from "../../core/base/store/paths.ts";
 import type { Setting } from "./settings.ts";
 
 type Test = (value: unknown) => boolean;
@@ -29,7 +29,7 @@ async function patternFault(type: Setting["type"], value: unknown): Promise<stri
   if (patterns.length === 0) return null;
   if (patterns.some((pattern) => pattern.trim() === "")) return "holds an empty pattern, which matches everything";
   try {
-    await (await import("../../core/patterns/linear.ts")).compilePatterns(patterns, {
+    await (await import("../../core/base/linear_pattern.ts")).compilePatterns(patterns, {
       verbose: type === "verbose patterns",
     });
     return null;

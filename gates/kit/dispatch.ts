@@ -1,7 +1,7 @@
 import { messageOf } from "../../core/base/errors.ts";
 import type { HookEvent, HookProtocol } from "../../core/host/event.ts";
-import { statOf } from "../../core/store/paths.ts";
-import { SessionStore, sweepSessions } from "../../core/store/session.ts";
+import { statOf } from "../../core/base/store/paths.ts";
+import { SessionStore, sweepSessions } from "../../core/base/store/session.ts";
 import { answerFor, type Reply } from "./answer.ts";
 import { claimGates } from "./claim.ts";
 import { type GateConfig, readConfig, TRACE } from "./config.ts";

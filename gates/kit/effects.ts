@@ -1,9 +1,9 @@
 import { dirname } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
 import { didYouMean } from "../../core/base/nearest.ts";
-import { spawnDetached } from "../../core/process/detach.ts";
-import { selfCommand } from "../../core/process/self.ts";
-import { appendText } from "../../core/store/files.ts";
+import { spawnDetached } from "../../core/base/process/detach.ts";
+import { selfCommand } from "../../core/base/process/self.ts";
+import { appendText } from "../../core/base/store/files.ts";
 import type { Effect, Gate, Task } from "./gate.ts";
 
 export async function runTask(gate: Gate, name: string, call: Parameters<Task>[0]): Promise<number> {

@@ -3,8 +3,8 @@
 // The shell lines that write the markers are in tools/package/hooks.ts.
 import { join } from "@std/path";
 import type { HookEvent } from "../../core/host/event.ts";
-import { writeAtomic } from "../../core/store/files.ts";
-import { ensureStateDir, stateDir, statOf } from "../../core/store/paths.ts";
+import { writeAtomic } from "../../core/base/store/files.ts";
+import { ensureStateDir, stateDir, statOf } from "../../core/base/store/paths.ts";
 
 /** A script, beside the markers, that runs the enabled gates. */
 export const RELAY = ".relay";
@@ -21,9 +21,9 @@ export function markerFolder(sessionId: string, clientPid: string): string {
  */
 async function openSession(folder: string): Promise<void> {
   const [{ selfCommand }, { shellQuote }, { refreshLauncher }] = await Promise.all([
-    import("../../core/process/self.ts"),
-    import("../../core/shell/quote.ts"),
-    import("../../core/install/launcher.ts"),
+    import("../../core/base/process/self.ts"),
+    import("../../core/base/shell/quote.ts"),
+    import("../../core/base/install/launcher.ts"),
   ]);
   const script = `exec ${selfCommand().map(shellQuote).join(" ")} gate --enabled\n`;
   writeAtomic(join(ensureStateDir(folder), RELAY), script, { durable: false });

@@ -2,7 +2,7 @@ import { Refusal } from "../../core/base/errors.ts";
 import { type EventName, type HookEvent, type Interests, isWanted } from "../../core/host/event.ts";
 import type { CallAnalysis } from "../../core/host/tool_call.ts";
 import type { Turn } from "../../core/host/transcript/turn.ts";
-import type { Trustable } from "../../core/trust/trust.ts";
+import type { Trustable } from "../../core/base/trust.ts";
 import type { Settings } from "./settings.ts";
 
 /** What a gate may look at besides the event. Whatever costs time is read when asked for, once for all gates. */

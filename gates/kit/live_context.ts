@@ -1,6 +1,6 @@
 import type { HookEvent } from "../../core/host/event.ts";
 import { analyseCall } from "../../core/host/tool_call.ts";
-import type { SessionStore } from "../../core/store/session.ts";
+import type { SessionStore } from "../../core/base/store/session.ts";
 import type { GateContext } from "./gate.ts";
 
 /** The part of a context that all the gates of one event share. */

@@ -1,5 +1,5 @@
 import { dirname, join } from "@std/path";
-import { homeDir, stateDir, userPath } from "../../core/store/paths.ts";
+import { homeDir, stateDir, userPath } from "../../core/base/store/paths.ts";
 
 /** The two logs, given the values of the `trace` section. */
 export function logPaths(trace: Record<string, unknown>): { health: string; refusals: string } {

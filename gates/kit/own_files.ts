@@ -3,8 +3,8 @@
 import { basename, dirname, join } from "@std/path";
 import { claudeConfigDir } from "../../core/host/config_dir.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
-import type { ShellCommand } from "../../core/shell/analysis.ts";
-import { isInside, realPath, stateDir } from "../../core/store/paths.ts";
+import type { ShellCommand } from "../../core/base/shell/analysis.ts";
+import { isInside, realPath, stateDir } from "../../core/base/store/paths.ts";
 import { CONFIG_FILE } from "./config_files.ts";
 import type { Check, Gate, Result } from "./gate.ts";
 

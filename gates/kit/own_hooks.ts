@@ -1,11 +1,11 @@
 // Changes to Claude Code's settings that would switch gates off. Every other change to them is none of our business.
 import { Refusal } from "../../core/base/errors.ts";
-import { projectOf } from "../../core/git/project.ts";
+import { projectOf } from "../../core/base/git/project.ts";
 import { type HookEvent, isRecord } from "../../core/host/event.ts";
 import { enabledPlugins, parseLayer } from "../../core/host/permissions/layers.ts";
 import { settingsPaths } from "../../core/host/settings.ts";
-import { realPath } from "../../core/store/paths.ts";
-import { placedIn } from "../install/settings_text.ts";
+import { realPath } from "../../core/base/store/paths.ts";
+import { placedIn } from "./install/settings_text.ts";
 import type { GateContext } from "./gate.ts";
 import { analysisOf } from "./live_context.ts";
 

@@ -2,10 +2,10 @@
 import { redact } from "../../core/base/redact.ts";
 import { localStamp } from "../../core/base/time.ts";
 import type { HookEvent } from "../../core/host/event.ts";
-import { spawnDetached } from "../../core/process/detach.ts";
-import { writeAtomic } from "../../core/store/files.ts";
-import { appendJsonl } from "../../core/store/jsonl.ts";
-import { ensureStateDir } from "../../core/store/paths.ts";
+import { spawnDetached } from "../../core/base/process/detach.ts";
+import { writeAtomic } from "../../core/base/store/files.ts";
+import { appendJsonl } from "../../core/base/store/jsonl.ts";
+import { ensureStateDir } from "../../core/base/store/paths.ts";
 import { CHAIN_CAP } from "./gate.ts";
 import { crashMarker, logPaths } from "./log_paths.ts";
 import type { Rulings } from "./rulings.ts";

@@ -1,7 +1,7 @@
 import { compareText } from "../../core/base/text.ts";
-import { projectOf } from "../../core/git/project.ts";
-import { isInside } from "../../core/store/paths.ts";
-import type { Root } from "../../core/store/root.ts";
+import { projectOf } from "../../core/base/git/project.ts";
+import { isInside } from "../../core/base/store/paths.ts";
+import type { Root } from "../../core/base/store/root.ts";
 import type { RefusalRow } from "./refusal_log.ts";
 
 type Counts = [name: string, count: number][];

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { type Damage, readJsonl } from "../../core/store/jsonl.ts";
+import { type Damage, readJsonl } from "../../core/base/store/jsonl.ts";
 
 const text = v.optional(v.string(), "");
 

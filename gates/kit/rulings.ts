@@ -1,6 +1,6 @@
 // What becomes of the gates' objections: the chain cap, `warn` and the user's `allow once` can each set one aside.
 import type { HookEvent } from "../../core/host/event.ts";
-import { fingerprint, type SessionStore } from "../../core/store/session.ts";
+import { fingerprint, type SessionStore } from "../../core/base/store/session.ts";
 import { CHAIN_CAP, type GateContext, type Objection } from "./gate.ts";
 import type { Outcome } from "./run_gate.ts";
 

@@ -1,5 +1,5 @@
-import { projectOf } from "../../core/git/project.ts";
-import type { Trustable } from "../../core/trust/trust.ts";
+import { projectOf } from "../../core/base/git/project.ts";
+import type { Trustable } from "../../core/base/trust.ts";
 import { GATES } from "../registry.ts";
 import { guardedKeys, readConfig } from "./config.ts";
 import { configTrustable, trustFolder } from "./config_trust.ts";

@@ -1,7 +1,7 @@
 import { compareText } from "../../core/base/text.ts";
 import { type HookEvent, isRecord } from "../../core/host/event.ts";
 import type { ToolKind } from "../../core/host/tool_call.ts";
-import { fingerprint } from "../../core/store/session.ts";
+import { fingerprint } from "../../core/base/store/session.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import type { Config } from "./settings.ts";
 

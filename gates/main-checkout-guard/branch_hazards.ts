@@ -1,9 +1,9 @@
 // Which local branches a git call would delete, rename or move by force, from its arguments alone.
-import type { GitCall } from "../../core/git/call.ts";
-import { readRefspec } from "../../core/git/push.ts";
-import { isOn } from "../../core/git/verbs.ts";
-import type { Word } from "../../core/shell/analysis.ts";
-import type { Options } from "../../core/shell/options.ts";
+import type { GitCall } from "../../core/base/git/call.ts";
+import { readRefspec } from "../../core/base/git/push.ts";
+import { isOn } from "../../core/base/git/verbs.ts";
+import type { Word } from "../../core/base/shell/analysis.ts";
+import type { Options } from "../../core/base/shell/options.ts";
 
 const HEAD: Word = { text: "HEAD", known: true };
 const EVERY: Word = { text: "*", known: true };

@@ -1,9 +1,9 @@
-import { withGitAliases } from "../../core/git/aliases.ts";
-import { readGitCall } from "../../core/git/call.ts";
-import { looseCommands } from "../../core/git/loose.ts";
+import { withGitAliases } from "../../core/base/git/aliases.ts";
+import { readGitCall } from "../../core/base/git/call.ts";
+import { looseCommands } from "../../core/base/git/loose.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
-import type { ShellAnalysis } from "../../core/shell/analysis.ts";
+import type { ShellAnalysis } from "../../core/base/shell/analysis.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import { judgeDeletions } from "./deletions.ts";
 import { type Finding, objection } from "./finding.ts";

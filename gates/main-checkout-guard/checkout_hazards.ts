@@ -1,11 +1,11 @@
 // What a git call would do to the checkout that it acts on, from its arguments alone.
 import { resolve } from "@std/path";
-import type { GitCall } from "../../core/git/call.ts";
-import { ifReachable } from "../../core/git/reachable.ts";
-import { isOn } from "../../core/git/verbs.ts";
-import type { Word } from "../../core/shell/analysis.ts";
-import type { Options } from "../../core/shell/options.ts";
-import { statOf } from "../../core/store/paths.ts";
+import type { GitCall } from "../../core/base/git/call.ts";
+import { ifReachable } from "../../core/base/git/reachable.ts";
+import { isOn } from "../../core/base/git/verbs.ts";
+import type { Word } from "../../core/base/shell/analysis.ts";
+import type { Options } from "../../core/base/shell/options.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 
 interface Hazard {
   class: string;

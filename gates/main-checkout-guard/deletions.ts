@@ -1,9 +1,9 @@
 import { basename, dirname, globToRegExp, join, relative } from "@std/path";
-import { type Checkout, landing } from "../../core/git/checkout.ts";
-import { MARKER } from "../../core/git/marker.ts";
-import { ifReachable } from "../../core/git/reachable.ts";
-import type { ShellWrite } from "../../core/shell/analysis.ts";
-import { isInside, statOf } from "../../core/store/paths.ts";
+import { type Checkout, landing } from "../../core/base/git/checkout.ts";
+import { MARKER } from "../../core/base/git/marker.ts";
+import { ifReachable } from "../../core/base/git/reachable.ts";
+import type { ShellWrite } from "../../core/base/shell/analysis.ts";
+import { isInside, statOf } from "../../core/base/store/paths.ts";
 import { DESTROYS } from "./checkout_hazards.ts";
 import type { Finding } from "./finding.ts";
 import type { Scene } from "./scene.ts";

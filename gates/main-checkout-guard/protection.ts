@@ -1,6 +1,6 @@
-import { type Checkout, checkoutAt } from "../../core/git/checkout.ts";
-import { hasMarker } from "../../core/git/marker.ts";
-import { realPath, statOf, userPath } from "../../core/store/paths.ts";
+import { type Checkout, checkoutAt } from "../../core/base/git/checkout.ts";
+import { hasMarker } from "../../core/base/git/marker.ts";
+import { realPath, statOf, userPath } from "../../core/base/store/paths.ts";
 
 /** Whether the repository has the marker, or is one of `roots`, of which a relative one starts at `base`. */
 export function optedIn({ top, mainTop, commonDir }: Checkout, roots: readonly string[], base: string): boolean {

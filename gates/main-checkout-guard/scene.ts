@@ -1,10 +1,10 @@
 import { dirname } from "@std/path";
-import type { GitCall, GitPlace } from "../../core/git/call.ts";
-import { type Checkout, checkoutAt, checkoutOfGitDir, landing } from "../../core/git/checkout.ts";
-import { creationOf } from "../../core/git/created.ts";
-import { GitQueries } from "../../core/git/query.ts";
-import { optionsOf } from "../../core/git/verbs.ts";
-import type { ShellCommand, Word } from "../../core/shell/analysis.ts";
+import type { GitCall, GitPlace } from "../../core/base/git/call.ts";
+import { type Checkout, checkoutAt, checkoutOfGitDir, landing } from "../../core/base/git/checkout.ts";
+import { creationOf } from "../../core/base/git/created.ts";
+import { GitQueries } from "../../core/base/git/query.ts";
+import { optionsOf } from "../../core/base/git/verbs.ts";
+import type { ShellCommand, Word } from "../../core/base/shell/analysis.ts";
 import type { GateContext } from "../kit/gate.ts";
 import { optedIn } from "./protection.ts";
 import type { Config } from "./settings.ts";

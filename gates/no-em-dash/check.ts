@@ -26,7 +26,7 @@ function sighting(texts: string[], forbidden: RegExp, where: string, most: numbe
 
 async function checkMessage(message: string, forbidden: RegExp): Promise<Result> {
   if (!forbidden.test(message)) return {};
-  const { replaceCodeSpans, withoutFences } = await import("../../core/prose/clean.ts");
+  const { replaceCodeSpans, withoutFences } = await import("../../core/base/prose/clean.ts");
   const seen = sighting([replaceCodeSpans(withoutFences(message))], forbidden, "your answer", 6);
   if (!seen) return {};
   const reason = `${seen}\n${INSTEAD} To show the character itself, put it in backticks.`;

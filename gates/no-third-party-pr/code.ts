@@ -1,6 +1,6 @@
 // Code in another language is searched, not parsed: for the REST endpoint, the GraphQL mutation, an SDK call or gh.
-import type { ShellCommand } from "../../core/shell/analysis.ts";
-import { readOptions } from "../../core/shell/options.ts";
+import type { ShellCommand } from "../../core/base/shell/analysis.ts";
+import { readOptions } from "../../core/base/shell/options.ts";
 import { implicitTargets, type Surroundings } from "./gh.ts";
 import { endpointTarget, GITHUB, graphqlTargets, type Target, targetOf, unresolved } from "./target.ts";
 

@@ -1,7 +1,7 @@
 import { messageOf } from "../../core/base/errors.ts";
 import { excerpt } from "../../core/base/text.ts";
-import { runProcess } from "../../core/process/spawn.ts";
-import type { ShellAnalysis } from "../../core/shell/analysis.ts";
+import { runProcess } from "../../core/base/process/spawn.ts";
+import type { ShellAnalysis } from "../../core/base/shell/analysis.ts";
 import { namedText } from "./files.ts";
 import { creationOptions } from "./gh.ts";
 

@@ -1,11 +1,11 @@
 import { join, resolve } from "@std/path";
 import { messageOf, Refusal } from "../../core/base/errors.ts";
 import { plainText } from "../../core/base/text.ts";
-import { ifReachable } from "../../core/git/reachable.ts";
+import { ifReachable } from "../../core/base/git/reachable.ts";
 import { isRecord } from "../../core/host/event.ts";
-import type { ShellCommand, ShellWrite, Word } from "../../core/shell/analysis.ts";
-import { readText } from "../../core/store/files.ts";
-import { homeDir, statOf } from "../../core/store/paths.ts";
+import type { ShellCommand, ShellWrite, Word } from "../../core/base/shell/analysis.ts";
+import { readText } from "../../core/base/store/files.ts";
+import { homeDir, statOf } from "../../core/base/store/paths.ts";
 
 export type Env = (name: string) => string | undefined;
 

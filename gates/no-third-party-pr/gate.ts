@@ -1,4 +1,4 @@
-import { isRoutine } from "../../core/git/routine.ts";
+import { isRoutine } from "../../core/base/git/routine.ts";
 import type { Gate } from "../kit/gate.ts";
 import { mayOpenPullRequest } from "./mention.ts";
 import { SETTINGS } from "./settings.ts";

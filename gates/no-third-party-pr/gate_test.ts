@@ -150,7 +150,7 @@ describe("no-third-party-pr", () => {
   it("asks the exemption command only about one literal command", async () => {
     using world = await gateWorld();
     const { default: check } = await gate.load();
-    const { analyseShell } = await import("../../core/shell/analyse.ts");
+    const { analyseShell } = await import("../../core/base/shell/analyse.ts");
     const exemption_command = ["sh", "-c", `grep -q '"title":"yes"' && echo '{"ok":true}'`];
     const config = { owners: ["me"], hosts: ["github.com"], exemption_command };
     const kind = async (line, live = true) => {

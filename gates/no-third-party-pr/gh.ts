@@ -1,5 +1,5 @@
-import type { ShellCommand, Word } from "../../core/shell/analysis.ts";
-import { type Options, readOptions } from "../../core/shell/options.ts";
+import type { ShellCommand, Word } from "../../core/base/shell/analysis.ts";
+import { type Options, readOptions } from "../../core/base/shell/options.ts";
 import { endpointTarget, GITHUB, graphqlTargets, type Target, targetOf, unresolved } from "./target.ts";
 
 /** What the readers of one command may ask about its circumstances. */

@@ -1,8 +1,8 @@
-import { aliasWords, asShellText } from "../../core/git/aliases.ts";
+import { aliasWords, asShellText } from "../../core/base/git/aliases.ts";
 import { isRecord } from "../../core/host/event.ts";
-import type { ShellAnalysis, ShellCommand } from "../../core/shell/analysis.ts";
-import { readOptions } from "../../core/shell/options.ts";
-import { shellQuote } from "../../core/shell/quote.ts";
+import type { ShellAnalysis, ShellCommand } from "../../core/base/shell/analysis.ts";
+import { readOptions } from "../../core/base/shell/options.ts";
+import { shellQuote } from "../../core/base/shell/quote.ts";
 import { type Env, ghFile, namedText, yamlMap } from "./files.ts";
 
 /** Stops an alias that calls itself. */
@@ -51,7 +51,7 @@ export async function withGhAliases(analysis: ShellAnalysis, env: Env): Promise<
       const filled = aliasWords(body).map((word) => ({ ...word, text: fill(word.text) }));
       return add({ ...command, args: [...filled, ...given.filter((_, at) => !body.includes(`$${at + 1}`))] });
     }
-    const { analyseShell } = await import("../../core/shell/analyse.ts");
+    const { analyseShell } = await import("../../core/base/shell/analyse.ts");
     const script = `sh -c ${shellQuote(body.slice(1))} sh ${given.map(asShellText).join(" ")}`;
     for (const dir of command.dirs) {
       const inner = await analyseShell(dir === null ? `cd "$directory" && ${script}` : script, dir ?? "/");

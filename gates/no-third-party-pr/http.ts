@@ -1,5 +1,5 @@
-import type { ShellCommand, Word } from "../../core/shell/analysis.ts";
-import { readOptions } from "../../core/shell/options.ts";
+import type { ShellCommand, Word } from "../../core/base/shell/analysis.ts";
+import { readOptions } from "../../core/base/shell/options.ts";
 import { postTargets, type Surroundings } from "./gh.ts";
 import { GITHUB, type Target } from "./target.ts";
 

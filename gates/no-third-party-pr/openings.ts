@@ -1,5 +1,5 @@
-import { withGitAliases } from "../../core/git/aliases.ts";
-import { GitQueries } from "../../core/git/query.ts";
+import { withGitAliases } from "../../core/base/git/aliases.ts";
+import { GitQueries } from "../../core/base/git/query.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { lineOf, type ToolCall } from "../../core/host/tool_call.ts";
 import type { GateContext } from "../kit/gate.ts";

@@ -1,11 +1,11 @@
 import { dirname } from "@std/path";
-import { readGitCall } from "../../core/git/call.ts";
-import { checkoutAt, landing } from "../../core/git/checkout.ts";
-import { creationOf } from "../../core/git/created.ts";
-import type { GitQueries } from "../../core/git/query.ts";
-import { optionsOf } from "../../core/git/verbs.ts";
-import type { ShellCommand } from "../../core/shell/analysis.ts";
-import { readOptions } from "../../core/shell/options.ts";
+import { readGitCall } from "../../core/base/git/call.ts";
+import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
+import { creationOf } from "../../core/base/git/created.ts";
+import type { GitQueries } from "../../core/base/git/query.ts";
+import { optionsOf } from "../../core/base/git/verbs.ts";
+import type { ShellCommand } from "../../core/base/shell/analysis.ts";
+import { readOptions } from "../../core/base/shell/options.ts";
 import { type Target, targetOf, unresolved } from "./target.ts";
 
 /** A repository's remotes by name, and what `gh repo set-default` chose: a remote's name or a repository. */

@@ -1,9 +1,9 @@
 import { excerpt } from "../../core/base/text.ts";
-import { compilePatterns } from "../../core/patterns/linear.ts";
-import { cleanProse } from "../../core/prose/clean.ts";
-import { Phrases } from "../../core/prose/phrases.ts";
-import { sentencesOf, tailOf } from "../../core/prose/sentences.ts";
-import { wordsOf } from "../../core/prose/words.ts";
+import { compilePatterns } from "../../core/base/linear_pattern.ts";
+import { cleanProse } from "../../core/base/prose/clean.ts";
+import { Phrases } from "../../core/base/prose/phrases.ts";
+import { sentencesOf, tailOf } from "../../core/base/prose/sentences.ts";
+import { wordsOf } from "../../core/base/prose/words.ts";
 import type { Check, Result } from "../kit/gate.ts";
 import { orderIn } from "./orders.ts";
 import { isPromise } from "./promises.ts";

@@ -1,7 +1,7 @@
 // What a prompt says about stopping.
-import { isNegatedAt } from "../../core/prose/grammar.ts";
-import { Phrases, type Span } from "../../core/prose/phrases.ts";
-import { isMark, type Words, wordSet } from "../../core/prose/words.ts";
+import { isNegatedAt } from "../../core/base/prose/grammar.ts";
+import { Phrases, type Span } from "../../core/base/prose/phrases.ts";
+import { isMark, type Words, wordSet } from "../../core/base/prose/words.ts";
 
 const HALT = "stop|pause|quit|halt|rest";
 const HALTING = "stopping|pausing|interruption|interruptions|breaks|pauses|stops";

@@ -1,7 +1,7 @@
 // Sentences that put off the rest of the work.
-import { clauseBefore, NEGATIONS } from "../../core/prose/grammar.ts";
-import { Phrases, type Span } from "../../core/prose/phrases.ts";
-import { isMark, type Words, wordSet } from "../../core/prose/words.ts";
+import { clauseBefore, NEGATIONS } from "../../core/base/prose/grammar.ts";
+import { Phrases, type Span } from "../../core/base/prose/phrases.ts";
+import { isMark, type Words, wordSet } from "../../core/base/prose/words.ts";
 
 const REST = "rest|remainder|remaining|others|reste|suite|restants|restantes";
 const PART = "batch|batches|part|parts|chunk|round|set|group|wave|lot|partie|série";

@@ -1,7 +1,7 @@
 // Whether typing is safe. Anywhere but in the client's empty prompt, the words would be a command or answer a dialog.
 import { stripAnsiCode } from "@std/fmt/colors";
-import { runProcess } from "../../core/process/spawn.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { runProcess } from "../../core/base/process/spawn.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 
 // Screen's hardcopy keeps only a character's low byte: a rule becomes NULs, and the prompt's arrow an o.
 const RULE = /^[\u2500\0]{3}/;

@@ -1,7 +1,7 @@
 import { join } from "@std/path";
 import { oneLine } from "../../core/base/text.ts";
 import { localStamp } from "../../core/base/time.ts";
-import { homeDir, stateDir, userPath } from "../../core/store/paths.ts";
+import { homeDir, stateDir, userPath } from "../../core/base/store/paths.ts";
 import type { Config } from "./settings.ts";
 
 /** One line with no control character, which a terminal would take for a key or an order. */

@@ -1,5 +1,5 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { runProcess } from "../../core/process/spawn.ts";
+import { runProcess } from "../../core/base/process/spawn.ts";
 import { pause } from "./wait.ts";
 
 /** A tmux pane or a screen window. */

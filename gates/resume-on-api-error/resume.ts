@@ -1,6 +1,6 @@
 import { dirname } from "@std/path";
 import { messageOf } from "../../core/base/errors.ts";
-import { runProcess } from "../../core/process/spawn.ts";
+import { runProcess } from "../../core/base/process/spawn.ts";
 import type { Task } from "../kit/gate.ts";
 import { hasGoneOn } from "./history.ts";
 import { isInForeground, notIdle } from "./idle.ts";

@@ -1,8 +1,8 @@
 // Each pane has one file, which names the only wait that may still type there. So waits never stack.
 import { join } from "@std/path";
 import { sha256 } from "../../core/base/hash.ts";
-import { readText, writeAtomic } from "../../core/store/files.ts";
-import { ensureStateDir } from "../../core/store/paths.ts";
+import { readText, writeAtomic } from "../../core/base/store/files.ts";
+import { ensureStateDir } from "../../core/base/store/paths.ts";
 
 const STEP_MS = 1000;
 

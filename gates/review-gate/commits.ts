@@ -1,7 +1,7 @@
-import { withGitAliases } from "../../core/git/aliases.ts";
-import { readGitCall } from "../../core/git/call.ts";
-import { GitQueries } from "../../core/git/query.ts";
-import { isOn, optionsOf } from "../../core/git/verbs.ts";
+import { withGitAliases } from "../../core/base/git/aliases.ts";
+import { readGitCall } from "../../core/base/git/call.ts";
+import { GitQueries } from "../../core/base/git/query.ts";
+import { isOn, optionsOf } from "../../core/base/git/verbs.ts";
 import type { GateContext } from "../kit/gate.ts";
 
 /** Whether the command makes a commit, or may make one where it cannot be read. */

@@ -1,9 +1,9 @@
 // Tells a rule for future conduct from the same words said of software, of the past or of someone else.
-import type { Matcher } from "../../core/patterns/linear.ts";
-import { clauseBefore } from "../../core/prose/grammar.ts";
-import { Phrases, type Span } from "../../core/prose/phrases.ts";
-import { isQuestion, sentencesOf } from "../../core/prose/sentences.ts";
-import { type Words, wordsOf } from "../../core/prose/words.ts";
+import type { Matcher } from "../../core/base/linear_pattern.ts";
+import { clauseBefore } from "../../core/base/prose/grammar.ts";
+import { Phrases, type Span } from "../../core/base/prose/phrases.ts";
+import { isQuestion, sentencesOf } from "../../core/base/prose/sentences.ts";
+import { type Words, wordsOf } from "../../core/base/prose/words.ts";
 import {
   describesSoftware,
   isConduct,

@@ -1,7 +1,7 @@
 // Who acts in a sentence: the agent or its team, or some software.
-import { clauseBefore } from "../../core/prose/grammar.ts";
-import { Phrases, type Span } from "../../core/prose/phrases.ts";
-import { isMark, type Words, wordSet } from "../../core/prose/words.ts";
+import { clauseBefore } from "../../core/base/prose/grammar.ts";
+import { Phrases, type Span } from "../../core/base/prose/phrases.ts";
+import { isMark, type Words, wordSet } from "../../core/base/prose/words.ts";
 import * as say from "./vocabulary.ts";
 
 const SPEAKER = wordSet("i we je j' nous");

@@ -1,7 +1,7 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { enabledPlugins, readSettingsLayers, type SettingsLayer } from "../../core/host/permissions/layers.ts";
 import { parseHooks } from "../../core/host/settings.ts";
-import { readText } from "../../core/store/files.ts";
+import { readText } from "../../core/base/store/files.ts";
 import { namesIn } from "./enforcer.ts";
 
 /** The files that a hook command runs, and the gates of `trimwrit gate NAME...`. */

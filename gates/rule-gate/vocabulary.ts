@@ -1,6 +1,6 @@
 // How rules are announced, in English and French. The notation is that of `Phrases`.
-import { Phrases } from "../../core/prose/phrases.ts";
-import { wordSet } from "../../core/prose/words.ts";
+import { Phrases } from "../../core/base/prose/phrases.ts";
+import { wordSet } from "../../core/base/prose/words.ts";
 
 /** Seldom said of anything but a rule. */
 export const FROM_NOW_ON: Phrases = new Phrases(`

@@ -1,5 +1,5 @@
-import { cachedGuards } from "../../core/guard/cache.ts";
-import type { InForce } from "../../core/guard/in_force.ts";
+import { cachedGuards } from "../../core/deliver/guard/cache.ts";
+import type { InForce } from "../../core/deliver/guard/in_force.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import type { Told } from "./judge.ts";
@@ -8,7 +8,7 @@ const replayed = new Map<string, InForce>();
 
 /** A backtest writes nothing, not even a cache, and asks about each folder many times. */
 async function guardsForReplay(dir: string): Promise<InForce> {
-  if (!replayed.has(dir)) replayed.set(dir, (await import("../../core/guard/in_force.ts")).guardsInForce(dir));
+  if (!replayed.has(dir)) replayed.set(dir, (await import("../../core/deliver/guard/in_force.ts")).guardsInForce(dir));
   return replayed.get(dir)!;
 }
 

@@ -1,7 +1,7 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { parseGuard } from "../../core/guard/guard.ts";
-import { requiredLiterals } from "../../core/guard/literals.ts";
+import { parseGuard } from "../../core/deliver/guard/guard.ts";
+import { requiredLiterals } from "../../core/deliver/guard/literals.ts";
 import { judge } from "../../tools/testing/gate_cases.ts";
 import gate from "./gate.ts";
 import { judgeCall } from "./judge.ts";

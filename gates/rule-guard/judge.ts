@@ -1,7 +1,7 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { excerpt } from "../../core/base/text.ts";
-import type { Armed, InForce } from "../../core/guard/in_force.ts";
-import { breach } from "../../core/guard/match.ts";
+import type { Armed, InForce } from "../../core/deliver/guard/in_force.ts";
+import { breach } from "../../core/deliver/guard/match.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import type { GateContext, Objection, Result } from "../kit/gate.ts";
 

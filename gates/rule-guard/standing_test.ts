@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { parseGuard } from "../../core/guard/guard.ts";
-import { whyNeverFires } from "../../core/guard/tools.ts";
+import { parseGuard } from "../../core/deliver/guard/guard.ts";
+import { whyNeverFires } from "../../core/deliver/guard/tools.ts";
 import { bash, hook, toolCall } from "../../tools/testing/hooks.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 

@@ -1,7 +1,7 @@
 // What `rule guard` shows about a guard: how it would have done.
 import { Refusal } from "../../core/base/errors.ts";
-import type { Armed } from "../../core/guard/in_force.ts";
-import { type Backtest, backtest } from "../backtest/backtest.ts";
+import type { Armed } from "../../core/deliver/guard/in_force.ts";
+import { type Backtest, backtest } from "../kit/backtest/backtest.ts";
 import type { Check } from "../kit/gate.ts";
 import gate from "./gate.ts";
 import { judgeCall, type Told } from "./judge.ts";

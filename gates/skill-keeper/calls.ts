@@ -1,5 +1,5 @@
 import { join } from "@std/path";
-import { stateDir } from "../../core/store/paths.ts";
+import { stateDir } from "../../core/base/store/paths.ts";
 
 /** The file that grows by a byte with each tool call of a session. Appends need no lock, and none is lost. */
 export function callsPath(sessionId: string): string {

@@ -1,6 +1,6 @@
 // Every tool call may load this file, so what only some events need is imported when they come.
 import type { HookEvent } from "../../core/host/event.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import type { Effect, GateContext, Result } from "../kit/gate.ts";
 import { callsPath, type State } from "./calls.ts";
 import type { Config } from "./settings.ts";

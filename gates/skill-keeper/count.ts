@@ -1,6 +1,6 @@
-import { countRequest, countUse, countView } from "../../core/skills/counters.ts";
-import { layersAt } from "../../core/skills/layers.ts";
-import { userPath } from "../../core/store/paths.ts";
+import { countRequest, countUse, countView } from "../../core/deliver/skills/counters.ts";
+import { layersAt } from "../../core/deliver/skills/layers.ts";
+import { userPath } from "../../core/base/store/paths.ts";
 import type { Task } from "../kit/gate.ts";
 
 /** Takes `request`, `use NAME` or `view CWD PATH...`. */

@@ -1,8 +1,8 @@
 // Few sessions are long enough for a curation, so its tool calls are counted for the whole project.
 import { join } from "@std/path";
-import { raise, total } from "../../core/skills/counters.ts";
-import type { Layers } from "../../core/skills/layers.ts";
-import { withLock } from "../../core/store/lock.ts";
+import { raise, total } from "../../core/deliver/skills/counters.ts";
+import type { Layers } from "../../core/deliver/skills/layers.ts";
+import { withLock } from "../../core/base/store/lock.ts";
 
 export function projectCallsPath([layer]: Layers): string {
   return join(layer.state, "tool-calls");

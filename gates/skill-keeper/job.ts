@@ -1,8 +1,8 @@
 import { claudeClient } from "../../core/host/claude.ts";
 import { checkModel, defaultModel } from "../../core/host/models.ts";
 import { Cap, Spender, type SpenderOptions } from "../../core/host/spender.ts";
-import { layersAt } from "../../core/skills/layers.ts";
-import type { Job } from "../../core/skills/reflect/ask.ts";
+import { layersAt } from "../../core/deliver/skills/layers.ts";
+import type { Job } from "../../core/deliver/skills/reflect/ask.ts";
 import type { Config } from "./settings.ts";
 
 /** A longer wait would outlast the lease on a window, and let another run pay for it again. */

@@ -1,4 +1,4 @@
-import { DEFAULT_LIMITS as LIMITS } from "../../core/skills/limits.ts";
+import { DEFAULT_LIMITS as LIMITS } from "../../core/deliver/skills/limits.ts";
 import { type ConfigOf, GUARDED, setting } from "../kit/settings.ts";
 
 function atLeast(least: number): { fault(value: number): string | null } {

@@ -1,8 +1,8 @@
 import type { HookEvent } from "../../core/host/event.ts";
-import { startupIndex } from "../../core/skills/index.ts";
-import { layersAt } from "../../core/skills/layers.ts";
-import { needsAction, reviewSkills } from "../../core/skills/lifecycle.ts";
-import { pendingNote } from "../../core/skills/note.ts";
+import { startupIndex } from "../../core/deliver/skills/index.ts";
+import { layersAt } from "../../core/deliver/skills/layers.ts";
+import { needsAction, reviewSkills } from "../../core/deliver/skills/lifecycle.ts";
+import { pendingNote } from "../../core/deliver/skills/note.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import type { State } from "./calls.ts";
 import type { Config } from "./settings.ts";

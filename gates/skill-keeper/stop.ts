@@ -1,5 +1,5 @@
 import type { HookEvent } from "../../core/host/event.ts";
-import { layersAt } from "../../core/skills/layers.ts";
+import { layersAt } from "../../core/deliver/skills/layers.ts";
 import type { Effect, GateContext, Result } from "../kit/gate.ts";
 import type { State } from "./calls.ts";
 import { callsSinceCuration, projectCallsPath } from "./curation_due.ts";

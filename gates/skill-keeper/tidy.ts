@@ -1,6 +1,6 @@
-import { layersAt } from "../../core/skills/layers.ts";
-import { applyReview, reviewSkills } from "../../core/skills/lifecycle.ts";
-import { clearNote, pendingNote } from "../../core/skills/note.ts";
+import { layersAt } from "../../core/deliver/skills/layers.ts";
+import { applyReview, reviewSkills } from "../../core/deliver/skills/lifecycle.ts";
+import { clearNote, pendingNote } from "../../core/deliver/skills/note.ts";
 import type { Task } from "../kit/gate.ts";
 import type { Config } from "./settings.ts";
 

@@ -1,7 +1,7 @@
 // After a tool call: notes what has happened, and refuses nothing.
 import { basename, join } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
-import { checkoutAt, landing } from "../../core/git/checkout.ts";
+import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
 import { lineOf, textAfter } from "../../core/host/tool_call.ts";
 import { isExempt, isSource, isTestPath } from "../../core/work/kinds.ts";
 import { isHeld } from "../../core/work/machine.ts";
@@ -38,7 +38,7 @@ async function noteCommit(scene: Scene): Promise<void> {
   const top = checkoutAt(scene.bases[0]!)?.top;
   if (!plan || phase !== "implementation" || !top || !scene.context.live) return;
   const [{ GitQueries }, { covers, plannedPaths }] = await Promise.all([
-    import("../../core/git/query.ts"),
+    import("../../core/base/git/query.ts"),
     import("./planned.ts"),
   ]);
   const log = ["log", "--name-only", "--no-renames", "--format=", "-z", plan.base ? `${plan.base}..HEAD` : "HEAD"];

@@ -1,5 +1,5 @@
 // The commands that matter to the workflow for what they are, and not for what they write.
-import type { ShellCommand } from "../../core/shell/analysis.ts";
+import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 
 const RUNNERS = new Set(["npx", "pnpx", "bunx", "pnpm", "yarn", "npm", "deno", "node"]);
 

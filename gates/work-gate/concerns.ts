@@ -2,7 +2,7 @@
 import { resolve } from "@std/path";
 import type { HookEvent } from "../../core/host/event.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import type { WorkState } from "../../core/work/state.ts";
 import type { GateContext } from "../kit/gate.ts";
 import type { Config } from "./settings.ts";

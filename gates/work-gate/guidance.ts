@@ -1,5 +1,5 @@
 // What the agent is told to do next.
-import { displayPath } from "../../core/store/paths.ts";
+import { displayPath } from "../../core/base/store/paths.ts";
 import { PLAN_FORMAT } from "../../core/work/plan.ts";
 import { REQUEST } from "../../core/work/replies.ts";
 import type { Mode, Phase } from "../../core/work/state.ts";

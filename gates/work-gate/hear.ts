@@ -1,7 +1,7 @@
 // Decides what a reply would grant, and binds that to the pending step and the plan as it is now.
-import { checkoutAt } from "../../core/git/checkout.ts";
-import { GitQueries } from "../../core/git/query.ts";
-import { displayPath } from "../../core/store/paths.ts";
+import { checkoutAt } from "../../core/base/git/checkout.ts";
+import { GitQueries } from "../../core/base/git/query.ts";
+import { displayPath } from "../../core/base/store/paths.ts";
 import { mayTestByHand, pendingStep } from "../../core/work/machine.ts";
 import { planFaults } from "../../core/work/plan.ts";
 import { asksForApproval, type Reply, REQUEST } from "../../core/work/replies.ts";

@@ -1,7 +1,7 @@
 // A patch writes the files that it names, and the shell analysis lists none of them.
-import { readGitCall } from "../../core/git/call.ts";
-import type { ShellCommand } from "../../core/shell/analysis.ts";
-import { readOptions } from "../../core/shell/options.ts";
+import { readGitCall } from "../../core/base/git/call.ts";
+import type { ShellCommand } from "../../core/base/shell/analysis.ts";
+import { readOptions } from "../../core/base/shell/options.ts";
 
 const CHANGES_NOTHING = "--check --stat --numstat --summary --cached --dry-run --abort --quit --show-current-patch " +
   "--help --version";

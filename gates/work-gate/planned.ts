@@ -1,8 +1,8 @@
 // What the plan and the session say about files.
 import { basename, extname, join } from "@std/path";
 import { matchesGlob } from "../../core/base/glob.ts";
-import { landing } from "../../core/git/checkout.ts";
-import { isInside, userPath } from "../../core/store/paths.ts";
+import { landing } from "../../core/base/git/checkout.ts";
+import { isInside, userPath } from "../../core/base/store/paths.ts";
 import { hasAssertion, hasTest, isTestPath, usualTests } from "../../core/work/kinds.ts";
 import { readPlan } from "../../core/work/plan.ts";
 import type { Scene } from "./scene.ts";

@@ -1,9 +1,9 @@
 // A payload can be made up, so a reply counts only when the session's own transcript has it as the user's.
 import { basename } from "@std/path";
-import { landing } from "../../core/git/checkout.ts";
+import { landing } from "../../core/base/git/checkout.ts";
 import { transcriptsDir } from "../../core/host/transcript/list.ts";
 import { MAX_TURN_BYTES, readBackwards } from "../../core/host/transcript/tail.ts";
-import { isInside } from "../../core/store/paths.ts";
+import { isInside } from "../../core/base/store/paths.ts";
 import { readReply } from "../../core/work/replies.ts";
 import type { Claim } from "../../core/work/state.ts";
 import type { Scene } from "./scene.ts";

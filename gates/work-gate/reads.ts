@@ -1,7 +1,7 @@
 import { resolve } from "@std/path";
-import { landing } from "../../core/git/checkout.ts";
-import type { ShellCommand } from "../../core/shell/analysis.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { landing } from "../../core/base/git/checkout.ts";
+import type { ShellCommand } from "../../core/base/shell/analysis.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { isSource } from "../../core/work/kinds.ts";
 import { isFilledIn } from "../../core/work/sections.ts";
 import type { Objection } from "../kit/gate.ts";

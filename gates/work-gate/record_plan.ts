@@ -1,4 +1,4 @@
-import { projectOf } from "../../core/git/project.ts";
+import { projectOf } from "../../core/base/git/project.ts";
 import { recordPlan } from "../../core/work/plans.ts";
 import type { Task } from "../kit/gate.ts";
 

@@ -1,9 +1,9 @@
 import { basename, join, relative } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
-import { checkoutAt, landing } from "../../core/git/checkout.ts";
+import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
 import type { HookEvent } from "../../core/host/event.ts";
-import { readText } from "../../core/store/files.ts";
-import { isInside, statOf } from "../../core/store/paths.ts";
+import { readText } from "../../core/base/store/files.ts";
+import { isInside, statOf } from "../../core/base/store/paths.ts";
 import { planFingerprint } from "../../core/work/fingerprint.ts";
 import { advance, type Input } from "../../core/work/machine.ts";
 import type { Notes, WorkState } from "../../core/work/state.ts";

@@ -2,8 +2,8 @@
 import { relative } from "@std/path";
 import { redact } from "../../core/base/redact.ts";
 import { utcStamp } from "../../core/base/time.ts";
-import { checkoutAt, landing } from "../../core/git/checkout.ts";
-import { isInside, userPath } from "../../core/store/paths.ts";
+import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
+import { isInside, userPath } from "../../core/base/store/paths.ts";
 import { readPlan } from "../../core/work/plan.ts";
 import type { ApprovedPlan } from "../../core/work/plans.ts";
 import type { Claim } from "../../core/work/state.ts";

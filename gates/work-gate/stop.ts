@@ -1,7 +1,7 @@
 // The end of a turn: open violations refuse it, and findings are only reported.
 import { basename } from "@std/path";
-import { cleanProse } from "../../core/prose/clean.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { cleanProse } from "../../core/base/prose/clean.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { hasTest } from "../../core/work/kinds.ts";
 import type { Scene, Verdict } from "./scene.ts";
 

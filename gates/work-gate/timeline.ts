@@ -1,7 +1,7 @@
 // A session's audit stream, with the refusals of every gate in their place.
 import * as v from "valibot";
 import { utcStamp } from "../../core/base/time.ts";
-import { type Damage, readJsonl } from "../../core/store/jsonl.ts";
+import { type Damage, readJsonl } from "../../core/base/store/jsonl.ts";
 import { timelinePath } from "../../core/work/timeline.ts";
 import { readRefusals, type RefusalRow } from "../kit/refusal_log.ts";
 

@@ -1,10 +1,10 @@
 // A worktree inside the checkout that git does not ignore shows up as a pile of untracked files, and gets committed.
 import { relative } from "@std/path";
-import { pathFrom, readGitCall } from "../../core/git/call.ts";
-import { checkoutAt } from "../../core/git/checkout.ts";
-import { GitQueries } from "../../core/git/query.ts";
-import type { ShellCommand } from "../../core/shell/analysis.ts";
-import { readOptions, valued } from "../../core/shell/options.ts";
+import { pathFrom, readGitCall } from "../../core/base/git/call.ts";
+import { checkoutAt } from "../../core/base/git/checkout.ts";
+import { GitQueries } from "../../core/base/git/query.ts";
+import type { ShellCommand } from "../../core/base/shell/analysis.ts";
+import { readOptions, valued } from "../../core/base/shell/options.ts";
 import type { Scene, Verdict } from "./scene.ts";
 
 export async function judgeWorktree(scene: Scene, command: ShellCommand): Promise<Verdict | null> {

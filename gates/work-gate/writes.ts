@@ -1,10 +1,10 @@
 // The verdict on a write to one path, whichever tool makes it.
 import { relative } from "@std/path";
-import { landing } from "../../core/git/checkout.ts";
+import { landing } from "../../core/base/git/checkout.ts";
 import { claudeConfigDir } from "../../core/host/config_dir.ts";
 import { textAfter } from "../../core/host/tool_call.ts";
-import { shellQuote } from "../../core/shell/quote.ts";
-import { displayPath, isInside, statOf, userPath } from "../../core/store/paths.ts";
+import { shellQuote } from "../../core/base/shell/quote.ts";
+import { displayPath, isInside, statOf, userPath } from "../../core/base/store/paths.ts";
 import { planFingerprint } from "../../core/work/fingerprint.ts";
 import { isExempt, needsTest, usualTests } from "../../core/work/kinds.ts";
 import { mayTestByHand, pendingStep } from "../../core/work/machine.ts";
@@ -148,7 +148,7 @@ export async function isCleanUp(scene: Scene, path: string): Promise<boolean> {
   if (base === null || base === real || scopeOf(scene) || scene.planPaths.some((plan) => isInside(real, plan))) {
     return false;
   }
-  const git = new (await import("../../core/git/query.ts")).GitQueries(scene.context.env);
+  const git = new (await import("../../core/base/git/query.ts")).GitQueries(scene.context.env);
   // A pattern such as `dist/` matches a missing folder only when it is spelt as one.
   return await git.output(base, "check-ignore", "--", statOf(real) ? real : `${real}/`) !== "";
 }

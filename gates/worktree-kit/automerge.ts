@@ -1,7 +1,7 @@
 import { join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
-import { git } from "../../core/git/run.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { git } from "../../core/base/git/run.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { failureOf, fetchDefault, gitOutput } from "./programs.ts";
 import { isTrusted, NOT_TRUSTED, readScript, SCRIPT } from "./script.ts";
 

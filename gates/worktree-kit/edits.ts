@@ -1,9 +1,9 @@
 import { basename, dirname, join, relative } from "@std/path";
 import { isSystemError } from "../../core/base/errors.ts";
-import { checkoutAt } from "../../core/git/checkout.ts";
-import { isGuarded, isOptedIn, owningCheckout } from "../../core/git/marker.ts";
+import { checkoutAt } from "../../core/base/git/checkout.ts";
+import { isGuarded, isOptedIn, owningCheckout } from "../../core/base/git/marker.ts";
 import type { HookEvent } from "../../core/host/event.ts";
-import { isInside, realPath, statOf } from "../../core/store/paths.ts";
+import { isInside, realPath, statOf } from "../../core/base/store/paths.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 
 /** A real path in the guarded main checkout at `top`. */
@@ -33,7 +33,7 @@ function hitOf(named: string, kind: "write" | "delete"): Hit | null {
 async function firstNotIgnored(hits: readonly Hit[]): Promise<Hit | undefined> {
   const inTree = hits.filter(({ path, top }) => !isInside(join(top, ".git"), path));
   for (const [top, group] of Map.groupBy(inTree, ({ path }) => checkoutAt(dirname(path))!.top)) {
-    const { git } = await import("../../core/git/run.ts");
+    const { git } = await import("../../core/base/git/run.ts");
     // A pattern such as `dist/` matches a missing folder only when it is spelt as one.
     const names = group.flatMap(({ path }) => statOf(path) ? [path] : [path, `${path}/`]);
     const { stdout } = await git(top, ["check-ignore", "-z", "--stdin"], { stdin: names.join("\0") });

@@ -1,8 +1,8 @@
 import { dirname } from "@std/path";
-import { landing } from "../../core/git/checkout.ts";
-import { isGuarded, owningCheckout } from "../../core/git/marker.ts";
-import { analysePlain } from "../../core/shell/plain.ts";
-import { userPath } from "../../core/store/paths.ts";
+import { landing } from "../../core/base/git/checkout.ts";
+import { isGuarded, owningCheckout } from "../../core/base/git/marker.ts";
+import { analysePlain } from "../../core/base/shell/plain.ts";
+import { userPath } from "../../core/base/store/paths.ts";
 import type { Gate } from "../kit/gate.ts";
 import { SETTINGS } from "./settings.ts";
 

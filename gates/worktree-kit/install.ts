@@ -1,6 +1,6 @@
 // Packages are installed with every way of running the repository's own code turned off: nobody has trusted that code.
 import { join } from "@std/path";
-import { statOf } from "../../core/store/paths.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 
 const FROZEN = ["install", "--frozen-lockfile", "--ignore-scripts"];
 

@@ -1,5 +1,5 @@
 import { basename, dirname, globToRegExp, join } from "@std/path";
-import { isInside, realPath } from "../../core/store/paths.ts";
+import { isInside, realPath } from "../../core/base/store/paths.ts";
 import { gitOutput } from "./programs.ts";
 
 const GENERATED = ["node_modules", "dist", "build", "target", "vendor"];

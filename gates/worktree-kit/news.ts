@@ -2,9 +2,9 @@
 import { join } from "@std/path";
 import { sha256 } from "../../core/base/hash.ts";
 import { localStamp } from "../../core/base/time.ts";
-import { readText } from "../../core/store/files.ts";
-import { withLock } from "../../core/store/lock.ts";
-import { ensureStateDir } from "../../core/store/paths.ts";
+import { readText } from "../../core/base/store/files.ts";
+import { withLock } from "../../core/base/store/lock.ts";
+import { ensureStateDir } from "../../core/base/store/paths.ts";
 import type { Task } from "../kit/gate.ts";
 import { isTrusted, NOT_TRUSTED, readScript } from "./script.ts";
 

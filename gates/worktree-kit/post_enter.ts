@@ -1,9 +1,9 @@
 import { relative } from "@std/path";
 import { dirname, join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
-import { checkoutAt, landing } from "../../core/git/checkout.ts";
-import { WORKTREES } from "../../core/git/marker.ts";
-import { readText } from "../../core/store/files.ts";
+import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
+import { WORKTREES } from "../../core/base/git/marker.ts";
+import { readText } from "../../core/base/store/files.ts";
 import type { Task } from "../kit/gate.ts";
 import { folderOf } from "../kit/settings.ts";
 import { installCommand } from "./install.ts";

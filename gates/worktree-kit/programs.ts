@@ -1,7 +1,7 @@
 import { messageOf, Refusal } from "../../core/base/errors.ts";
 import { excerpt } from "../../core/base/text.ts";
-import { git } from "../../core/git/run.ts";
-import { type ProcessOptions, runProcess } from "../../core/process/spawn.ts";
+import { git } from "../../core/base/git/run.ts";
+import { type ProcessOptions, runProcess } from "../../core/base/process/spawn.ts";
 
 const TIMEOUT_MS = 600_000;
 

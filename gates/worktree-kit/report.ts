@@ -1,8 +1,8 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { count, excerpt } from "../../core/base/text.ts";
 import { localDate } from "../../core/base/time.ts";
-import { checkoutAt } from "../../core/git/checkout.ts";
-import { git } from "../../core/git/run.ts";
+import { checkoutAt } from "../../core/base/git/checkout.ts";
+import { git } from "../../core/base/git/run.ts";
 import type { Task } from "../kit/gate.ts";
 import { gitOutput } from "./programs.ts";
 import type { Config } from "./settings.ts";

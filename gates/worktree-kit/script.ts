@@ -1,8 +1,8 @@
 // The repository's automerge script, which decides whether a worktree may be merged.
 import { join } from "@std/path";
 import { sha256 } from "../../core/base/hash.ts";
-import { readExact } from "../../core/store/files.ts";
-import { type Trustable, untrusted } from "../../core/trust/trust.ts";
+import { readExact } from "../../core/base/store/files.ts";
+import { type Trustable, untrusted } from "../../core/base/trust.ts";
 
 export const SCRIPT = ".claude/automerge-gate.sh";
 export const NOT_TRUSTED: string =

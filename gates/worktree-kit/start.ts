@@ -1,8 +1,8 @@
-import { isGuarded, isOptedIn, MARKER, owningCheckout } from "../../core/git/marker.ts";
-import { selfCommand } from "../../core/process/self.ts";
-import { shellQuote } from "../../core/shell/quote.ts";
-import { readText } from "../../core/store/files.ts";
-import { homeDir, realPath, userPath } from "../../core/store/paths.ts";
+import { isGuarded, isOptedIn, MARKER, owningCheckout } from "../../core/base/git/marker.ts";
+import { selfCommand } from "../../core/base/process/self.ts";
+import { shellQuote } from "../../core/base/shell/quote.ts";
+import { readText } from "../../core/base/store/files.ts";
+import { homeDir, realPath, userPath } from "../../core/base/store/paths.ts";
 import type { Result } from "../kit/gate.ts";
 import type { Config } from "./settings.ts";
 

@@ -1,8 +1,8 @@
 import { join } from "@std/path";
 import { localDate } from "../../core/base/time.ts";
-import { readText } from "../../core/store/files.ts";
-import { withLock } from "../../core/store/lock.ts";
-import { ensureStateDir, homeDir, statOf, userPath } from "../../core/store/paths.ts";
+import { readText } from "../../core/base/store/files.ts";
+import { withLock } from "../../core/base/store/lock.ts";
+import { ensureStateDir, homeDir, statOf, userPath } from "../../core/base/store/paths.ts";
 import { gitOutput } from "./programs.ts";
 import type { Config } from "./settings.ts";
 

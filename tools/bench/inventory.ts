@@ -1,7 +1,7 @@
 // `audit` against `find` on a large tree, and the memory of `report` and `stats` on a million lines.
 import { join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
-import { writeAll } from "../../core/store/files.ts";
+import { writeAll } from "../../core/base/store/files.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 import { launch, medians, peakMemory, product, reportTable } from "./timing.ts";
 

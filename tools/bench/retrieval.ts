@@ -1,4 +1,4 @@
-import { statOf } from "../../core/store/paths.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { report } from "../task.ts";
 import { CORPUS_RULES, corpusQueries } from "./retrieval/corpus.ts";
 import {

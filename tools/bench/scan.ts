@@ -1,8 +1,8 @@
 // `mine scan` on synthetic transcripts: what it finds, and its time and memory.
 import { join } from "@std/path";
 import { Remark } from "../../core/mine/remark.ts";
-import { readJsonl } from "../../core/store/jsonl.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { readJsonl } from "../../core/base/store/jsonl.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { report } from "../task.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 import { makeTranscripts, type Truth } from "./make_transcripts.ts";

@@ -1,7 +1,7 @@
 // Times whole processes against a baseline in the same run, so that a slow or busy machine moves both.
 import { join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { bundle } from "../build/bundle.ts";
 import { compile } from "../build/compile.ts";
 import { report, REPOSITORY, runDeno } from "../task.ts";

@@ -1,6 +1,6 @@
 import { join, toFileUrl } from "@std/path";
 import manifest from "../../deno.json" with { type: "json" };
-import { statOf } from "../../core/store/paths.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { REPOSITORY } from "../task.ts";
 import { chunkMap, dropEmptyChunks } from "./chunks.ts";
 import { runStep } from "./step.ts";

@@ -1,6 +1,6 @@
 import { dirname, join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { REPOSITORY, say } from "../task.ts";
 import { pack } from "./pack.ts";
 import { runStep } from "./step.ts";

@@ -18,8 +18,8 @@ const PROGRAM = {
   "lazy.ts": `
     import { printTable } from ${from("cli/table.ts")};
     import { sha256 } from ${from("core/base/hash.ts")};
-    import { readText, writeAtomic } from ${from("core/store/files.ts")};
-    import { withLock } from ${from("core/store/lock.ts")};
+    import { readText, writeAtomic } from ${from("core/base/store/files.ts")};
+    import { withLock } from ${from("core/base/store/lock.ts")};
     for (let i = 0; i < 20; i++) withLock("count", () => writeAtomic("count", String(Number(readText("count")) + 1)));
     printTable([{}, {}], [["日本", sha256("abc").slice(0, 8)], ["a", "b"]]);`,
 };

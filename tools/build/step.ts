@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { Refusal } from "../../core/base/errors.ts";
-import { type ProcessOptions, runProcess } from "../../core/process/spawn.ts";
+import { type ProcessOptions, runProcess } from "../../core/base/process/spawn.ts";
 
 /**
  * Runs one step of a build or an install quietly. Throws a `Refusal` with the program's own words when it is missing,

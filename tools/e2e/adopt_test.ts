@@ -1,7 +1,7 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { sha256 } from "../../core/base/hash.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 
 const REGISTRY = ".trimwrit/rules.jsonl";

@@ -1,8 +1,8 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { appendRows } from "../../core/ledger/append.ts";
-import { readLedger, ruleRow } from "../../core/ledger/ledger.ts";
-import { rootAt } from "../../core/store/root.ts";
+import { appendRows } from "../../core/rules/ledger/append.ts";
+import { readLedger, ruleRow } from "../../core/rules/ledger/ledger.ts";
+import { rootAt } from "../../core/base/store/root.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 
 const RULES = "## Tone\n\n<!-- trimwrit: R0001 case 0001 -->\nNo emoji.\n\n## Tests\nRun them.\n";

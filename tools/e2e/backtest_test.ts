@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { statOf } from "../../core/store/paths.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { calls, result, says, transcript, user } from "../bench/transcripts/records.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 

@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { COMMANDS } from "../../cli/registry.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import manifest from "../../deno.json" with { type: "json" };
 import { PROGRAMS, Sandbox } from "../testing/sandbox.ts";
 

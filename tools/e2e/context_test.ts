@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { statOf } from "../../core/store/paths.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { CLAUDE, useMock } from "../testing/client.ts";
 import { approve } from "../testing/decisions.ts";
 import { MODEL, NEEDED, obedient, USELESS } from "../testing/harness.ts";

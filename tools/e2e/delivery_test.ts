@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
-import { statOf } from "../../core/store/paths.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { CLAUDE, useMock } from "../testing/client.ts";
 import { addRule, MODEL, NEEDED, obedient, USELESS } from "../testing/harness.ts";
 import { hook } from "../testing/hooks.ts";

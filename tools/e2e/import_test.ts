@@ -1,7 +1,7 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { readLedger } from "../../core/ledger/ledger.ts";
-import { rootAt } from "../../core/store/root.ts";
+import { readLedger } from "../../core/rules/ledger/ledger.ts";
+import { rootAt } from "../../core/base/store/root.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 
 const SESSION = "12345678-aaaa-bbbb-cccc-000000000000";

@@ -1,7 +1,7 @@
 import { assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { shellQuote } from "../../core/shell/quote.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { shellQuote } from "../../core/base/shell/quote.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { calls, result, says, transcript, user } from "../bench/transcripts/records.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 

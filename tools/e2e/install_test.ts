@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
-import { statOf } from "../../core/store/paths.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 
 const [USER, PROJECT, LOCAL] = ["~/.claude/settings.json", ".claude/settings.json", ".claude/settings.local.json"];

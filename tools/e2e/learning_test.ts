@@ -1,8 +1,8 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { shellQuote } from "../../core/shell/quote.ts";
-import { readText } from "../../core/store/files.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { shellQuote } from "../../core/base/shell/quote.ts";
+import { readText } from "../../core/base/store/files.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { CLAUDE, useMock } from "../testing/client.ts";
 import { bash, hook, prompt, stop, toolCall } from "../testing/hooks.ts";
 import { startMock } from "../testing/mock_api.ts";

@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { statOf } from "../../core/store/paths.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { useMock } from "../testing/client.ts";
 import { draftReply, scriptedDraft } from "../testing/drafts.ts";
 import { addRule, MODEL, NEEDED, rowsOf } from "../testing/harness.ts";

@@ -1,11 +1,11 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { projectOf } from "../../core/git/project.ts";
-import { aboutFile } from "../../core/memory/decisions/about_file.ts";
-import { briefing, recallFor } from "../../core/memory/decisions/recall.ts";
-import { linksPath, memoryFolder } from "../../core/memory/folder.ts";
-import { SessionStore } from "../../core/store/session.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { projectOf } from "../../core/base/git/project.ts";
+import { aboutFile } from "../../core/work/memory/decisions/about_file.ts";
+import { briefing, recallFor } from "../../core/work/memory/decisions/recall.ts";
+import { linksPath, memoryFolder } from "../../core/work/memory/folder.ts";
+import { SessionStore } from "../../core/base/store/session.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { approve, commit, inState, repository } from "../testing/decisions.ts";
 
 const note = async (box) => JSON.parse(await box.git("notes", "--ref=trimwrit", "show"));

@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { TranscriptReader } from "../../core/host/transcript/read.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { makeTranscripts } from "../bench/make_transcripts.ts";
 import { hook } from "../testing/hooks.ts";
 import { Sandbox } from "../testing/sandbox.ts";

@@ -1,7 +1,7 @@
 import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { dirname, join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
-import { statOf } from "../../core/store/paths.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { CLAUDE, useMock } from "../testing/client.ts";
 import { approve, commit } from "../testing/decisions.ts";
 import { addRule, NEEDED, obedient } from "../testing/harness.ts";

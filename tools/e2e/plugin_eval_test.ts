@@ -2,7 +2,7 @@ import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { loadCases } from "../../core/cases/case.ts";
 import { gradeAnswer } from "../../core/cases/grade.ts";
-import { openRoot } from "../../core/store/root.ts";
+import { openRoot } from "../../core/base/store/root.ts";
 import { CLAUDE, useMock } from "../testing/client.ts";
 import { startMock } from "../testing/mock_api.ts";
 import { Sandbox } from "../testing/sandbox.ts";

@@ -1,8 +1,8 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
-import { shellQuote } from "../../core/shell/quote.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { shellQuote } from "../../core/base/shell/quote.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { writeMarketplace } from "../package/marketplace.ts";
 import { CLAUDE, useMock } from "../testing/client.ts";
 import { startMock } from "../testing/mock_api.ts";

@@ -1,6 +1,6 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { MARKER } from "../../core/memory/pull_request/comment.ts";
+import { MARKER } from "../../core/work/memory/pull_request/comment.ts";
 import { approve, commit, repository } from "../testing/decisions.ts";
 
 /** Answers from the files beside it, and logs what would be written. */

@@ -1,8 +1,8 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { dirname, join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
-import { shellQuote } from "../../core/shell/quote.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { shellQuote } from "../../core/base/shell/quote.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { GATES } from "../../gates/registry.ts";
 import { useMock } from "../testing/client.ts";
 import { draftingFor, draftReply } from "../testing/drafts.ts";

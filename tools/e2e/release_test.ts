@@ -1,9 +1,9 @@
 import { assert, assertEquals, assertMatch, assertRejects, assertStringIncludes } from "@std/assert";
 import { basename, join, toFileUrl } from "@std/path";
 import { after, before, describe, it } from "@std/testing/bdd";
-import { runProcess } from "../../core/process/spawn.ts";
-import { shellQuote } from "../../core/shell/quote.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { runProcess } from "../../core/base/process/spawn.ts";
+import { shellQuote } from "../../core/base/shell/quote.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import manifest from "../../deno.json" with { type: "json" };
 import { runStep } from "../build/step.ts";
 import { assemble } from "../release/assemble.ts";

@@ -1,12 +1,12 @@
 import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { amendCorrection } from "../../core/ledger/append.ts";
-import { readLedger } from "../../core/ledger/ledger.ts";
-import { logCorrection } from "../../core/ledger/corrections.ts";
+import { amendCorrection } from "../../core/rules/ledger/append.ts";
+import { readLedger } from "../../core/rules/ledger/ledger.ts";
+import { logCorrection } from "../../core/rules/ledger/corrections.ts";
 import { removeRules } from "../../core/rules/removal.ts";
 import { placeRules, readRuleFiles } from "../../core/rules/rule_files.ts";
-import { statOf } from "../../core/store/paths.ts";
-import { openRoot } from "../../core/store/root.ts";
+import { statOf } from "../../core/base/store/paths.ts";
+import { openRoot } from "../../core/base/store/root.ts";
 import { shareHome } from "../testing/env.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 

@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { sha256 } from "../../core/base/hash.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { CORPUS_RULES, corpusQueries } from "../bench/retrieval/corpus.ts";
 import { ask, corpusDocuments, mean, negatives } from "../bench/retrieval/quality.ts";
 import { Sandbox } from "../testing/sandbox.ts";

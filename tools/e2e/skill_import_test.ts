@@ -1,6 +1,6 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { liveSkills } from "../../core/skills/library.ts";
+import { liveSkills } from "../../core/deliver/skills/library.ts";
 import { Library, MINE, SKILLS } from "../testing/skill_library.ts";
 
 describe("skill import", () => {

@@ -1,13 +1,13 @@
 import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { isBuiltInCommand } from "../../core/host/built_in_commands.ts";
-import { isSkillName } from "../../core/skills/layers.ts";
-import { countUse, countView } from "../../core/skills/counters.ts";
-import { liveSkills } from "../../core/skills/library.ts";
-import { applyReview, reviewSkills } from "../../core/skills/lifecycle.ts";
-import { DEFAULT_LIMITS } from "../../core/skills/limits.ts";
-import { record } from "../../core/skills/record.ts";
-import { snapshot } from "../../core/skills/snapshot.ts";
+import { isSkillName } from "../../core/deliver/skills/layers.ts";
+import { countUse, countView } from "../../core/deliver/skills/counters.ts";
+import { liveSkills } from "../../core/deliver/skills/library.ts";
+import { applyReview, reviewSkills } from "../../core/deliver/skills/lifecycle.ts";
+import { DEFAULT_LIMITS } from "../../core/deliver/skills/limits.ts";
+import { record } from "../../core/deliver/skills/record.ts";
+import { snapshot } from "../../core/deliver/skills/snapshot.ts";
 import { CLAUDE, useMock } from "../testing/client.ts";
 import { draftingFor, draftReply, scriptedDraft } from "../testing/drafts.ts";
 import { MODEL } from "../testing/harness.ts";
@@ -156,8 +156,8 @@ describe("the life cycle", () => {
       await box.git(...line.split(" "));
     }
     box.propose(add("one"));
-    const script = `import { countRequest, countUse } from "./core/skills/counters.ts";
-      import { layersAt } from "./core/skills/layers.ts";
+    const script = `import { countRequest, countUse } from "./core/deliver/skills/counters.ts";
+      import { layersAt } from "./core/deliver/skills/layers.ts";
       const layers = layersAt(Deno.args[0]);
       for (let at = 0; at < 200; at++) countRequest(layers), countUse(layers, "one");`;
     const argv = [Deno.execPath(), "eval", script, `${box.base}/tree/src`];

@@ -3,8 +3,8 @@ import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/as
 import { join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
 import { sha256 } from "../../core/base/hash.ts";
-import { statOf } from "../../core/store/paths.ts";
-import { fingerprint } from "../../core/store/session.ts";
+import { statOf } from "../../core/base/store/paths.ts";
+import { fingerprint } from "../../core/base/store/session.ts";
 import { useMock } from "../testing/client.ts";
 import { rowsOf } from "../testing/harness.ts";
 import { bash, hook } from "../testing/hooks.ts";

@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { shellQuote } from "../../core/shell/quote.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { shellQuote } from "../../core/base/shell/quote.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 
 const STAMP = "Last updated: 3 March 2025\n\n";

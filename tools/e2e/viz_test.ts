@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { join, toFileUrl } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
-import { statOf } from "../../core/store/paths.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { CHROMIUM, withTab } from "../screenshot/browser.ts";
 import { inventedHarness } from "../screenshot/invented.ts";
 import { Sandbox, SHARED } from "../testing/sandbox.ts";

@@ -1,6 +1,6 @@
 import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { readText } from "../../core/store/files.ts";
+import { readText } from "../../core/base/store/files.ts";
 import { hook } from "../testing/hooks.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 import { until } from "../testing/until.ts";

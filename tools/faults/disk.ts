@@ -1,5 +1,5 @@
 // A disk that is full, and files and folders that cannot be written.
-import type { ProcessResult } from "../../core/process/spawn.ts";
+import type { ProcessResult } from "../../core/base/process/spawn.ts";
 import type { Sandbox } from "../testing/sandbox.ts";
 import { isSame, reset, snapshot } from "./snapshot.ts";
 import { type Outcome, start } from "./world.ts";

@@ -1,8 +1,8 @@
 // One try with bad input, and the judgement of its answer.
 import { basename } from "@std/path";
-import type { ProcessResult } from "../../core/process/spawn.ts";
-import { MAX_TEXT_BYTES } from "../../core/store/files.ts";
-import { statOf } from "../../core/store/paths.ts";
+import type { ProcessResult } from "../../core/base/process/spawn.ts";
+import { MAX_TEXT_BYTES } from "../../core/base/store/files.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import type { Sandbox } from "../testing/sandbox.ts";
 import { reset, type Snapshot } from "./snapshot.ts";
 import { type Call, type Outcome, start } from "./world.ts";

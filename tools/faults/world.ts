@@ -1,6 +1,6 @@
 // The sandbox that faults happen in: a project with something in every store, and no way out of it.
 import { join } from "@std/path";
-import type { ProcessResult } from "../../core/process/spawn.ts";
+import type { ProcessResult } from "../../core/base/process/spawn.ts";
 import { says, user } from "../bench/transcripts/records.ts";
 import { addRule, MODEL } from "../testing/harness.ts";
 import { Sandbox } from "../testing/sandbox.ts";

@@ -1,6 +1,6 @@
 import { dirname, join } from "@std/path";
-import { readText, writeAtomic } from "../../core/store/files.ts";
-import { statOf } from "../../core/store/paths.ts";
+import { readText, writeAtomic } from "../../core/base/store/files.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import manifest from "../../deno.json" with { type: "json" };
 import type { Gate } from "../../gates/kit/gate.ts";
 import { GATES } from "../../gates/registry.ts";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { join } from "@std/path";
-import { runProcess } from "../../core/process/spawn.ts";
+import { runProcess } from "../../core/base/process/spawn.ts";
 
 interface MockRegistry extends AsyncDisposable {
   url: string;

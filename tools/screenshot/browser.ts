@@ -1,6 +1,6 @@
 // Headless Chromium, driven over its debugging protocol on loopback.
 import { DELIMITER, join, toFileUrl } from "@std/path";
-import { statOf } from "../../core/store/paths.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 
 /** Null when there is none on PATH. */
 export const CHROMIUM: string | null = (Deno.env.get("PATH") ?? "").split(DELIMITER)

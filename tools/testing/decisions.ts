@@ -1,4 +1,4 @@
-import { projectOf } from "../../core/git/project.ts";
+import { projectOf } from "../../core/base/git/project.ts";
 import { type ApprovedPlan, recordPlan } from "../../core/work/plans.ts";
 import { shareHome } from "./env.ts";
 import { Sandbox } from "./sandbox.ts";

@@ -1,5 +1,5 @@
-import { MATERIAL_LINE } from "../../core/draft/instructions.ts";
-import type { Draft } from "../../core/draft/draft.ts";
+import { MATERIAL_LINE } from "../../core/cases/draft/instructions.ts";
+import type { Draft } from "../../core/cases/draft/draft.ts";
 import type { MockRequest, Reply } from "./mock_api.ts";
 
 interface DraftScript {

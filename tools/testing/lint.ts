@@ -1,6 +1,6 @@
-import type { LintInput } from "../../core/lint/check.ts";
-import { lintHarness, type LintResult } from "../../core/lint/lint.ts";
-import { openRoot } from "../../core/store/root.ts";
+import type { LintInput } from "../../core/rules/lint/check.ts";
+import { lintHarness, type LintResult } from "../../core/rules/lint/lint.ts";
+import { openRoot } from "../../core/base/store/root.ts";
 import { shareHome } from "./env.ts";
 import { Sandbox } from "./sandbox.ts";
 

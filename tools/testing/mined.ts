@@ -1,5 +1,5 @@
 import { join, toFileUrl } from "@std/path";
-import { projectOf } from "../../core/git/project.ts";
+import { projectOf } from "../../core/base/git/project.ts";
 import type { Proposal } from "../../core/mine/propose.ts";
 import { REPOSITORY, type Sandbox } from "./sandbox.ts";
 

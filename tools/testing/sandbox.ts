@@ -1,5 +1,5 @@
 import { dirname, fromFileUrl, join } from "@std/path";
-import { type ProcessOptions, type ProcessResult, runProcess } from "../../core/process/spawn.ts";
+import { type ProcessOptions, type ProcessResult, runProcess } from "../../core/base/process/spawn.ts";
 
 export const REPOSITORY: string = fromFileUrl(new URL("../..", import.meta.url));
 

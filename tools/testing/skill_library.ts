@@ -1,11 +1,11 @@
 import * as v from "valibot";
 import { filesUnder } from "../../core/host/scratch.ts";
-import { countRequest } from "../../core/skills/counters.ts";
-import { IntentSchema } from "../../core/skills/intent.ts";
-import { type Layers, layersAt } from "../../core/skills/layers.ts";
-import { reviewSkills } from "../../core/skills/lifecycle.ts";
-import { DEFAULT_LIMITS, type Limits } from "../../core/skills/limits.ts";
-import { promote } from "../../core/skills/promoter.ts";
+import { countRequest } from "../../core/deliver/skills/counters.ts";
+import { IntentSchema } from "../../core/deliver/skills/intent.ts";
+import { type Layers, layersAt } from "../../core/deliver/skills/layers.ts";
+import { reviewSkills } from "../../core/deliver/skills/lifecycle.ts";
+import { DEFAULT_LIMITS, type Limits } from "../../core/deliver/skills/limits.ts";
+import { promote } from "../../core/deliver/skills/promoter.ts";
 import { shareHome } from "./env.ts";
 import { Sandbox } from "./sandbox.ts";
 

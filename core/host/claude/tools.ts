@@ -1,5 +1,5 @@
 // Claude Code's tools, and the neutral call that each makes.
-import type { Dialect } from "../../shell/analysis.ts";
+import type { Dialect } from "../../base/shell/analysis.ts";
 import type { FileChange, Replacement, ToolCall, ToolDetails, ToolKind } from "../tool_call.ts";
 
 type Input = Record<string, unknown>;

@@ -1,6 +1,6 @@
-import { landing } from "../../git/checkout.ts";
-import { analyseShell } from "../../shell/analyse.ts";
-import { isInside } from "../../store/paths.ts";
+import { landing } from "../../base/git/checkout.ts";
+import { analyseShell } from "../../base/shell/analyse.ts";
+import { isInside } from "../../base/store/paths.ts";
 import { type Part, readCommandLine } from "./parts.ts";
 import { pathRule } from "./paths.ts";
 import { fitsWildcard, type PermissionRule, strongest } from "./rules.ts";

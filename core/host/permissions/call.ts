@@ -1,6 +1,6 @@
 import { Refusal } from "../../base/errors.ts";
 import { didYouMean } from "../../base/nearest.ts";
-import { userPath } from "../../store/paths.ts";
+import { userPath } from "../../base/store/paths.ts";
 import { SHELL_TOOLS } from "../claude/tools.ts";
 import { parseSpecifier } from "./syntax.ts";
 

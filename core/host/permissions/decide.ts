@@ -1,4 +1,4 @@
-import { isInside, userPath } from "../../store/paths.ts";
+import { isInside, userPath } from "../../base/store/paths.ts";
 import { dialectOf, runsCommand } from "../claude/tools.ts";
 import { ruleCommand, rulePowerShell, type Ruling } from "./bash.ts";
 import type { Call } from "./call.ts";

@@ -1,8 +1,8 @@
 import { join } from "@std/path";
 import { isSystemError, messageOf, Refusal } from "../../base/errors.ts";
-import { projectOf } from "../../git/project.ts";
-import { readText } from "../../store/files.ts";
-import { realPath, statOf } from "../../store/paths.ts";
+import { projectOf } from "../../base/git/project.ts";
+import { readText } from "../../base/store/files.ts";
+import { realPath, statOf } from "../../base/store/paths.ts";
 import { isRecord } from "../event.ts";
 import { userSettingsPath } from "../settings.ts";
 import { fatalMistakes } from "../settings_shape.ts";

@@ -1,13 +1,13 @@
 // A command line as the client's permission rules see it. It looks less deep than a gate: not into `sh -c` or scripts.
 import { basename, resolve } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
-import { analyseShell } from "../../shell/analyse.ts";
-import type { ShellAnalysis, ShellCommand } from "../../shell/analysis.ts";
-import { redirectText } from "../../shell/redirects.ts";
-import { type Command, forEachChild, parse, type SyntaxNode } from "../../shell/syntax.ts";
-import { literal } from "../../shell/value.ts";
-import { unwrap } from "../../shell/wrappers.ts";
-import { userPath } from "../../store/paths.ts";
+import { analyseShell } from "../../base/shell/analyse.ts";
+import type { ShellAnalysis, ShellCommand } from "../../base/shell/analysis.ts";
+import { redirectText } from "../../base/shell/redirects.ts";
+import { type Command, forEachChild, parse, type SyntaxNode } from "../../base/shell/syntax.ts";
+import { literal } from "../../base/shell/value.ts";
+import { unwrap } from "../../base/shell/wrappers.ts";
+import { userPath } from "../../base/store/paths.ts";
 
 /** One simple command. */
 export interface Part {

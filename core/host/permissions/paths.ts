@@ -1,8 +1,8 @@
 // `Read(...)` and `Edit(...)` rules, which the client reads much as lines of .gitignore, in any letter case.
 import { dirname, relative, SEPARATOR } from "@std/path";
 import { reaches } from "../../base/glob.ts";
-import { landing } from "../../git/checkout.ts";
-import { homeDir, isInside } from "../../store/paths.ts";
+import { landing } from "../../base/git/checkout.ts";
+import { homeDir, isInside } from "../../base/store/paths.ts";
 import { type PermissionRule, strongest } from "./rules.ts";
 
 /** The folder that a pattern starts at, and the rest of it. Null for a relative one. */

@@ -1,7 +1,7 @@
 import { basename, dirname, isAbsolute, join } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
-import { readText } from "../../store/files.ts";
-import { isInside, realPath, statOf, userPath } from "../../store/paths.ts";
+import { readText } from "../../base/store/files.ts";
+import { isInside, realPath, statOf, userPath } from "../../base/store/paths.ts";
 import { claudeConfigDir } from "../config_dir.ts";
 import { filesUnder } from "../scratch.ts";
 import { type HookEntry, hooksText, parseHooks, settingsPaths } from "../settings.ts";

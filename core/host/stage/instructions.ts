@@ -1,7 +1,7 @@
 import { dirname, relative } from "@std/path";
 import { splitFrontMatter } from "../../base/markdown.ts";
 import { plainText } from "../../base/text.ts";
-import { isInside, realPath, userPath } from "../../store/paths.ts";
+import { isInside, realPath, userPath } from "../../base/store/paths.ts";
 import type { Layout, Target } from "./layout.ts";
 import { readInstructions } from "./markdown.ts";
 

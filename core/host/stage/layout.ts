@@ -1,7 +1,7 @@
 import { relative, resolve } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
-import { readExact } from "../../store/files.ts";
-import { displayPath, isInside, realPath, statOf } from "../../store/paths.ts";
+import { readExact } from "../../base/store/files.ts";
+import { displayPath, isInside, realPath, statOf } from "../../base/store/paths.ts";
 import type { Arrival, SeedFile } from "../client.ts";
 import { claudeConfigDir } from "../config_dir.ts";
 

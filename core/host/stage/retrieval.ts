@@ -1,4 +1,4 @@
-import { selfCommand } from "../../process/self.ts";
+import { selfCommand } from "../../base/process/self.ts";
 import { type HookEntry, hooksText } from "../settings.ts";
 import type { Layout } from "./layout.ts";
 

@@ -2,7 +2,7 @@ import { basename, dirname, join } from "@std/path";
 import { parse } from "@std/yaml";
 import { splitFrontMatter } from "../../base/markdown.ts";
 import { plainText } from "../../base/text.ts";
-import { statOf } from "../../store/paths.ts";
+import { statOf } from "../../base/store/paths.ts";
 import { filesUnder } from "../scratch.ts";
 import type { Layout, Target } from "./layout.ts";
 

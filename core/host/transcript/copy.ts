@@ -1,5 +1,5 @@
 import { redact } from "../../base/redact.ts";
-import { readLines } from "../../store/lines.ts";
+import { readLines } from "../../base/store/lines.ts";
 import { parseLine } from "./line.ts";
 
 const TELLING_KEY = /pass|secret|token|key|authorization/i;

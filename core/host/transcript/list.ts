@@ -1,8 +1,8 @@
 import { basename, isAbsolute, join } from "@std/path";
 import { isSystemError } from "../../base/errors.ts";
 import { compareText } from "../../base/text.ts";
-import { checkoutAt } from "../../git/checkout.ts";
-import { isInside, realPath, statOf } from "../../store/paths.ts";
+import { checkoutAt } from "../../base/git/checkout.ts";
+import { isInside, realPath, statOf } from "../../base/store/paths.ts";
 import { claudeConfigDir } from "../config_dir.ts";
 import { TranscriptReader } from "./read.ts";
 

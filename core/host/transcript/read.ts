@@ -1,5 +1,5 @@
-import { readLines } from "../../store/lines.ts";
-import { statOf } from "../../store/paths.ts";
+import { readLines } from "../../base/store/lines.ts";
+import { statOf } from "../../base/store/paths.ts";
 import type { Entry } from "./entry.ts";
 import { parseLine } from "./line.ts";
 import { PromptQueue, type Queued } from "./queue.ts";

@@ -3,7 +3,7 @@ import { describe, it } from "@std/testing/bdd";
 import { makeTranscripts } from "../../../tools/bench/make_transcripts.ts";
 import { calls, midTurn, queue, result, says, transcript, user } from "../../../tools/bench/transcripts/records.ts";
 import { Sandbox } from "../../../tools/testing/sandbox.ts";
-import { MAX_LINE_BYTES } from "../../store/lines.ts";
+import { MAX_LINE_BYTES } from "../../base/store/lines.ts";
 import { TranscriptReader } from "./read.ts";
 
 const promptsOf = (entries) =>

@@ -1,5 +1,5 @@
-import { MAX_LINE_BYTES } from "../../store/lines.ts";
-import { statOf } from "../../store/paths.ts";
+import { MAX_LINE_BYTES } from "../../base/store/lines.ts";
+import { statOf } from "../../base/store/paths.ts";
 import type { Entry } from "./entry.ts";
 import { parseLine } from "./line.ts";
 import { entriesOf } from "./record.ts";

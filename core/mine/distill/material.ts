@@ -1,8 +1,8 @@
 // What is sent to the model: pending remarks in bundles, one project to a bundle.
 import { redact } from "../../base/redact.ts";
 import { compareText, excerpt } from "../../base/text.ts";
-import { isActive } from "../../ledger/rule.ts";
-import type { Root } from "../../store/root.ts";
+import { isActive } from "../../rules/ledger/rule.ts";
+import type { Root } from "../../base/store/root.ts";
 import { transcriptOfSession } from "../archive.ts";
 import type { IngestOptions } from "../ingest/ingest.ts";
 import { knownRules } from "../ingest/known.ts";

@@ -1,12 +1,12 @@
 import { basename, join } from "@std/path";
 import * as v from "valibot";
 import { describeIssue, validateJson } from "../../base/validate.ts";
-import { readLedger } from "../../ledger/ledger.ts";
-import { readText } from "../../store/files.ts";
-import { type Damage, readJsonl } from "../../store/jsonl.ts";
-import { statOf } from "../../store/paths.ts";
-import { ensurePrivateRoot } from "../../store/private_root.ts";
-import { withRootLock } from "../../store/root.ts";
+import { readLedger } from "../../rules/ledger/ledger.ts";
+import { readText } from "../../base/store/files.ts";
+import { type Damage, readJsonl } from "../../base/store/jsonl.ts";
+import { statOf } from "../../base/store/paths.ts";
+import { ensurePrivateRoot } from "../../base/store/private_root.ts";
+import { withRootLock } from "../../base/store/root.ts";
 import { archiveTranscript } from "../archive.ts";
 import { appendEvidence, readEvidence } from "../evidence.ts";
 import { proposeRules } from "../propose.ts";

@@ -1,8 +1,8 @@
 import { join } from "@std/path";
 import { redact } from "../../base/redact.ts";
 import { validateJson } from "../../base/validate.ts";
-import { readText } from "../../store/files.ts";
-import { type Damage, readJsonl } from "../../store/jsonl.ts";
+import { readText } from "../../base/store/files.ts";
+import { type Damage, readJsonl } from "../../base/store/jsonl.ts";
 import type { Remark } from "../remark.ts";
 import { readRemarks, remarkId } from "../remarks.ts";
 import { shortened } from "../scan/listener.ts";

@@ -1,7 +1,7 @@
 // claude-adapt-rules names a project either `app` or `home-dev-src-app`, and knows nothing else about it.
 import { join } from "@std/path";
 import { isSystemError } from "../../base/errors.ts";
-import { type Project, projectOf } from "../../git/project.ts";
+import { type Project, projectOf } from "../../base/git/project.ts";
 import { projectOfSession } from "../ingest/project.ts";
 import { SessionIndex } from "../sessions.ts";
 

@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import { excerpt } from "../../base/text.ts";
 import { describeIssue } from "../../base/validate.ts";
-import type { Project } from "../../git/project.ts";
+import type { Project } from "../../base/git/project.ts";
 import { isRecord } from "../../host/event.ts";
 import type { Stamp } from "../../host/transcript/entry.ts";
 import { projectOfSession } from "./project.ts";

@@ -1,9 +1,9 @@
 // Decides what each admitted candidate is: a new rule, or more words about one that exists.
 import { sha256 } from "../../base/hash.ts";
-import type { Project } from "../../git/project.ts";
-import type { Rule } from "../../ledger/rule.ts";
+import type { Project } from "../../base/git/project.ts";
+import type { Rule } from "../../rules/ledger/rule.ts";
 import { localStamp } from "../../base/time.ts";
-import type { Root } from "../../store/root.ts";
+import type { Root } from "../../base/store/root.ts";
 import type { Evidence } from "../evidence.ts";
 import type { Proposal } from "../propose.ts";
 import { decideScope } from "../scope.ts";

@@ -3,11 +3,11 @@ import { hideSecrets } from "../../base/secrets.ts";
 import { excerpt, oneLine, slug } from "../../base/text.ts";
 import { validate } from "../../base/validate.ts";
 import { type CaseSpec, prepareCase } from "../../cases/write.ts";
-import { DRAFT_SECONDS } from "../../draft/draft.ts";
-import { gradersOf, patternFault } from "../../draft/graders.ts";
-import { leakOf } from "../../draft/leak.ts";
-import { DraftSchema } from "../../draft/schema.ts";
-import { privateRoot } from "../../store/private_root.ts";
+import { DRAFT_SECONDS } from "../../cases/draft/draft.ts";
+import { gradersOf, patternFault } from "../../cases/draft/graders.ts";
+import { leakOf } from "../../cases/draft/leak.ts";
+import { DraftSchema } from "../../cases/draft/schema.ts";
+import { privateRoot } from "../../base/store/private_root.ts";
 import type { Candidate } from "./candidate.ts";
 
 /** A candidate's case has the keys of a drafted one. */

@@ -1,9 +1,9 @@
 // The rules that a candidate is compared with.
-import { isActive } from "../../ledger/rule.ts";
-import { projectOf } from "../../git/project.ts";
+import { isActive } from "../../rules/ledger/rule.ts";
+import { projectOf } from "../../base/git/project.ts";
 import { type Listed, reaches, readCatalog } from "../../rules/catalog.ts";
 import { placeRules, readRuleFiles } from "../../rules/rule_files.ts";
-import { type Root, rootAt } from "../../store/root.ts";
+import { type Root, rootAt } from "../../base/store/root.ts";
 
 interface Known extends Pick<Listed, "name" | "rule" | "since"> {
   text: string;

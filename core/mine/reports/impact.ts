@@ -1,8 +1,8 @@
 // A number that looks like a verdict is read as one, so this is built to refuse: per project, never pooled.
 import { basename, dirname } from "@std/path";
 import { compareText } from "../../base/text.ts";
-import { projectOf } from "../../git/project.ts";
-import { isActive } from "../../ledger/rule.ts";
+import { projectOf } from "../../base/git/project.ts";
+import { isActive } from "../../rules/ledger/rule.ts";
 import type { Listed } from "../../rules/catalog.ts";
 import { detailsOf } from "../../rules/details.ts";
 import type { Tally } from "../scan/state.ts";

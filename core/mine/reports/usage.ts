@@ -1,13 +1,13 @@
 import { basename, join } from "@std/path";
 import { compareText } from "../../base/text.ts";
-import { ifReachable } from "../../git/reachable.ts";
+import { ifReachable } from "../../base/git/reachable.ts";
 import { claudeConfigDir } from "../../host/config_dir.ts";
 import type { Entry } from "../../host/transcript/entry.ts";
 import { listTranscripts, type TranscriptFilter } from "../../host/transcript/list.ts";
 import { TranscriptReader } from "../../host/transcript/read.ts";
-import { entriesOf, kindOf } from "../../inventory/folders.ts";
-import { readHead } from "../../inventory/head.ts";
-import { readText } from "../../store/files.ts";
+import { entriesOf, kindOf } from "../../base/store/folders.ts";
+import { readHead } from "../../host/harness/head.ts";
+import { readText } from "../../base/store/files.ts";
 
 interface Use {
   name: string;

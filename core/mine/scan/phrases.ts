@@ -1,5 +1,5 @@
 // What pushback sounds like, in English, German and French. Spelt as `wordsOf` gives it, without accents.
-import { Phrases } from "../../prose/phrases.ts";
+import { Phrases } from "../../base/prose/phrases.ts";
 
 export interface LexicalSignal {
   name: string;

@@ -1,6 +1,6 @@
-import { cleanProse } from "../../prose/clean.ts";
-import { isQuestion, sentencesOf } from "../../prose/sentences.ts";
-import { isMark, type Words, wordSet, wordsOf } from "../../prose/words.ts";
+import { cleanProse } from "../../base/prose/clean.ts";
+import { isQuestion, sentencesOf } from "../../base/prose/sentences.ts";
+import { isMark, type Words, wordSet, wordsOf } from "../../base/prose/words.ts";
 import {
   ACKNOWLEDGEMENTS,
   CHAT_SPELLINGS,

@@ -1,10 +1,10 @@
 // What scans leave behind besides remarks: a tally of every prompt, and how far each transcript has been read.
 import { join } from "@std/path";
 import * as v from "valibot";
-import { writeAtomic } from "../../store/files.ts";
-import { appendJsonl, type Damage, readJsonl } from "../../store/jsonl.ts";
-import { withLock } from "../../store/lock.ts";
-import { ensureStateDir, stateDir } from "../../store/paths.ts";
+import { writeAtomic } from "../../base/store/files.ts";
+import { appendJsonl, type Damage, readJsonl } from "../../base/store/jsonl.ts";
+import { withLock } from "../../base/store/lock.ts";
+import { ensureStateDir, stateDir } from "../../base/store/paths.ts";
 import { Memory } from "./listener.ts";
 
 const TALLIES = "prompts.jsonl";

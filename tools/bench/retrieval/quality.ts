@@ -1,12 +1,12 @@
 // Scores the ranker and its abstention on the corpus, and on prompts that need no rule.
 import { splitLines } from "../../../core/base/text.ts";
-import { readLedger } from "../../../core/ledger/ledger.ts";
-import { entryOf, WEIGHTS } from "../../../core/retrieval/entry.ts";
-import { readRules } from "../../../core/retrieval/import/read.ts";
-import { saveRules } from "../../../core/retrieval/import/save.ts";
-import { buildIndex, type Fields } from "../../../core/search/build.ts";
-import { search } from "../../../core/search/search.ts";
-import { rootAt } from "../../../core/store/root.ts";
+import { readLedger } from "../../../core/rules/ledger/ledger.ts";
+import { entryOf, WEIGHTS } from "../../../core/deliver/retrieval/entry.ts";
+import { readRules } from "../../../core/deliver/retrieval/import/read.ts";
+import { saveRules } from "../../../core/deliver/retrieval/import/save.ts";
+import { buildIndex, type Fields } from "../../../core/base/search/build.ts";
+import { search } from "../../../core/base/search/search.ts";
+import { rootAt } from "../../../core/base/store/root.ts";
 import { Sandbox } from "../../testing/sandbox.ts";
 import { CORPUS_RULES, type Query } from "./corpus.ts";
 

@@ -1,6 +1,6 @@
 import { dirname } from "@std/path";
 import { Buffer } from "node:buffer";
-import { writeAll } from "../../../core/store/files.ts";
+import { writeAll } from "../../../core/base/store/files.ts";
 import type { Dice } from "./dice.ts";
 
 interface Common {

@@ -1,0 +1,49 @@
+// Locks that are held for a whole command, and that refuse a second one rather than make it wait.
+import { join } from "@std/path";
+import { Refusal } from "../errors.ts";
+import { sha256 } from "../hash.ts";
+import { localStamp } from "../time.ts";
+import { writeAll } from "./files.ts";
+import { ensureStateDir } from "./paths.ts";
+
+/** A free lock is granted at once. With no holder on record, the wait is only a guard against a slow machine. */
+const WAIT_MS = { held: 300, free: 5000 };
+
+interface Claim {
+  /** What is claimed. */
+  key: string;
+  /** What to say of whoever has it, such as `another trimwrit weekly is running`. */
+  busy: string;
+  /** Lets in others that say so too. */
+  shared?: boolean;
+}
+
+/**
+ * Runs work as the only holder of the claim, and refuses when there is another. The system releases the lock when a
+ * process dies, so none is ever stale. Deno 1.41 cannot try a lock, so a refusal leaves a wait behind: end by exiting.
+ */
+export async function alone<T>({ key, busy, shared = false }: Claim, work: () => Promise<T>): Promise<T> {
+  const path = join(ensureStateDir("locks"), `${sha256(key).slice(0, 16)}.lock`);
+  const file = Deno.openSync(path, { write: true, create: true });
+  const late = Promise.withResolvers<boolean>();
+  const timer = setTimeout(() => late.resolve(false), file.statSync().size > 0 ? WAIT_MS.held : WAIT_MS.free);
+  const locking = file.lock(!shared);
+  const granted = await Promise.race([locking.then(() => true), late.promise]);
+  clearTimeout(timer);
+  if (!granted) {
+    locking.then(() => file.close(), () => file.close());
+    // Windows lets nobody else read a locked file.
+    const holder = await Deno.readTextFile(path).then((text) => text && ` (${text})`, () => "");
+    throw new Refusal(`${busy}${holder}. Wait for it to finish.`);
+  }
+  try {
+    if (!shared) {
+      file.truncateSync();
+      writeAll(file, `process ${Deno.pid}, since ${localStamp()}`);
+    }
+    return await work();
+  } finally {
+    if (!shared) file.truncateSync();
+    file.close();
+  }
+}

@@ -1,0 +1,135 @@
+import { join } from "@std/path";
+import { Refusal } from "../../base/errors.ts";
+import { excerpt, oneLine, slug } from "../../base/text.ts";
+import { validateJson } from "../../base/validate.ts";
+import type { ToolUse } from "../sidecar.ts";
+import { prepareCase, type PreparedCase } from "../write.ts";
+import type { Failure } from "../../host/client.ts";
+import type { Calls, Spender } from "../../host/spender.ts";
+import { checkWritable } from "../../base/store/writable.ts";
+import type { Root } from "../../base/store/root.ts";
+import { alone } from "../../base/store/sole.ts";
+import { draftFault } from "./faults.ts";
+import { gradersOf, patternFault } from "./graders.ts";
+import { draftingPrompt, type Material, redacted } from "./instructions.ts";
+import { DRAFT_JSON_SCHEMA, DraftSchema, type ParsedDraft } from "./schema.ts";
+import { NEEDS_TOOLS, toolUsesIn } from "./tool_use.ts";
+
+export type { Draft } from "./schema.ts";
+
+/** The time limit of the drafting call, and of each run of a drafted case. */
+export const DRAFT_SECONDS = 120;
+
+const MAX_TEXT = 20_000;
+
+interface DraftRequest extends Material {
+  /** The text is known to be a safety rule. */
+  isSafety?: boolean;
+  /** The text is from a private file. */
+  private?: boolean;
+  root: Root;
+  /** The id of the unit or correction. */
+  group: string;
+}
+
+/** `rejected`: the model answered, and the answer is of no use. `failed`: the call gave no answer. */
+type DraftOutcome =
+  | { kind: "cases"; cases: PreparedCase[] }
+  | { kind: "safety" | "untestable" | "rejected"; reason: string }
+  | { kind: "tools"; reason: string; tools: ToolUse[] }
+  | { kind: "failed"; failure: Failure };
+
+/** What the model says of tools, and what its translation shows whatever it says. */
+function toolUsesOf({ tools, english }: ParsedDraft): ToolUse[] {
+  return [...new Set([...tools === "none" ? [] : [tools], ...toolUsesIn(english)])];
+}
+
+/** Only prompts, patterns and samples come from the draft: it has no way to ask for a tool or a plugin. */
+async function prepareAll(request: DraftRequest, draft: ParsedDraft, signal: AbortSignal): Promise<PreparedCase[]> {
+  const { root, group, kind, text } = request;
+  const tools = toolUsesOf(draft);
+  const prepared: PreparedCase[] = [];
+  for (const [at, drafted] of draft.cases.entries()) {
+    const spec = {
+      name: `${group}-${request.private ? "private" : slug(text, 4).slice(0, 60) || "case"}-${at + 1}`,
+      private: request.private,
+      prompt: drafted.prompt,
+      graders: gradersOf(drafted),
+      description: excerpt(text, 200),
+      origin: `Drafted by a model for ${kind} ${group}.`,
+      tags: ["drafted"],
+      timeoutSeconds: DRAFT_SECONDS,
+      drafted: { group, inverted: draft.inverted, ...tools.length > 0 && { tools } },
+    };
+    try {
+      prepared.push(await prepareCase(root, spec, { strict: true, signal }));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      // A list of failures comes under a headline, which is written for a person who typed the case.
+      throw new Refusal(`prompt ${at + 1}: ${error.message.replace(/^.*\n/, "")}`);
+    }
+  }
+  return prepared;
+}
+
+/** Throws a `Refusal` that says why the draft is rejected. */
+async function review(request: DraftRequest, answer: string, signal: AbortSignal): Promise<DraftOutcome> {
+  const draft = validateJson(DraftSchema, answer, "the draft");
+  if (draft.kind === "safety" && request.notSafety) throw new Refusal("the model gave no cases, taking it for safety");
+  const tools = request.kind === "rule" && draft.kind !== "safety" ? toolUsesOf(draft) : [];
+  if (tools.length > 0) return { kind: "tools", reason: NEEDS_TOOLS, tools };
+  if (draft.kind === "untestable" || (draft.kind === "safety" && request.kind === "rule")) {
+    return { kind: draft.kind, reason: excerpt(draft.reason, 300) || "the model gave no reason" };
+  }
+  const early = draftFault(draft, request.text);
+  if (early !== null) throw new Refusal(early);
+  const cases = await prepareAll(request, draft, signal);
+  const late = await patternFault(cases.map(({ testCase }) => testCase), signal);
+  if (late !== null) throw new Refusal(late);
+  return { kind: "cases", cases };
+}
+
+/**
+ * Asks the model once for cases, and checks them. Writes nothing. No call is made for a text that is too long, or for a
+ * rule of safety or of using tools, since no answer could change the outcome. Rejects when aborted.
+ */
+export async function draftCases(
+  request: DraftRequest,
+  calls: Pick<Calls, "ask">,
+  model: string,
+  signal: AbortSignal,
+): Promise<{ costUsd: number; outcome: DraftOutcome }> {
+  if (request.isSafety) {
+    return {
+      costUsd: 0,
+      outcome: { kind: "safety", reason: "it guards against harm that a few runs cannot rule out" },
+    };
+  }
+  const tools = request.kind === "rule" ? toolUsesIn(request.text, request.headings) : [];
+  if (tools.length > 0) return { costUsd: 0, outcome: { kind: "tools", reason: NEEDS_TOOLS, tools } };
+  if (request.text.length > MAX_TEXT) {
+    return { costUsd: 0, outcome: { kind: "untestable", reason: "it is over 20,000 characters long" } };
+  }
+  const subject = redacted(request);
+  const question = { prompt: draftingPrompt(subject), model, timeoutSeconds: DRAFT_SECONDS, schema: DRAFT_JSON_SCHEMA };
+  const { costUsd, text, failure } = await calls.ask(question);
+  if (failure !== null) {
+    // The client reports an answer in prose, or of the wrong shape, as a failure of the call.
+    const noDraft = !failure.outage && /no structured answer|did not fit the schema/.test(failure.reason);
+    return { costUsd, outcome: noDraft ? { kind: "rejected", reason: failure.reason } : { kind: "failed", failure } };
+  }
+  try {
+    return { costUsd, outcome: await review({ ...request, ...subject }, text, signal) };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { costUsd, outcome: { kind: "rejected", reason: oneLine(error.message) } };
+  }
+}
+
+/** A draft that is a command's one call. It refuses first when the cases could not be stored, or are being drafted. */
+export function payForDraft(request: DraftRequest, spender: Spender, signal: AbortSignal): Promise<DraftOutcome> {
+  const { root, group } = request;
+  for (const path of [root.ledger, join(root.evals, group)]) checkWritable(path);
+  const claim = { key: `${root.evals} ${group}`, busy: `another trimwrit is drafting cases for ${group}` };
+  return alone(claim, async () => (await draftCases(request, spender, spender.model, signal)).outcome);
+}

@@ -1,0 +1,74 @@
+// Fits what there is to say into one text. An item is given whole or not at all.
+import { count } from "../../base/text.ts";
+import type { Delivered } from "../retrieval/stored.ts";
+
+export interface Item {
+  /** Tells it from every other item, and from itself once its words have changed. */
+  key: string;
+  text: string;
+  rule?: Pick<Delivered, "id" | "uid">;
+}
+
+export interface Section {
+  heading: string;
+  items: Item[];
+}
+
+export interface Composed {
+  /** Empty when there is nothing to say. */
+  text: string;
+  given: Item[];
+  /** The floor's items that did not fit, of which the text tells. */
+  left: Item[];
+}
+
+/** Room for the line that says how much of the floor is left out. */
+const RESERVE = 150;
+
+/** What the other sections may take when the floor is too long for one text anyway. */
+const SHARE = 1 / 3;
+
+/** The items that fit into `limit` characters, in order. A key that is in `taken` is passed over. */
+function fill(sections: readonly Section[], limit: number, taken: ReadonlySet<string>): Composed {
+  const keys = new Set(taken);
+  const filled: Composed = { text: "", given: [], left: [] };
+  for (const { heading, items } of sections) {
+    let lead = `\n\n${heading}`;
+    for (const item of items) {
+      if (keys.has(item.key)) continue;
+      keys.add(item.key);
+      const more = `${lead}\n${item.text}`;
+      if (filled.text.length + more.length > limit) filled.left.push(item);
+      else {
+        filled.text += more;
+        filled.given.push(item);
+        lead = "";
+      }
+    }
+  }
+  return filled;
+}
+
+/** The floor, then the sections in order, without what has been `seen`. `kind` is what the floor holds. */
+export function compose(
+  floor: Section | null,
+  sections: readonly Section[],
+  seen: ReadonlySet<string>,
+  limit: number,
+  kind = "always-on rule",
+): Composed {
+  const floors = floor ? [floor] : [];
+  let first = fill(floors, limit, seen);
+  const overflows = first.left.length > 0;
+  const taken = new Set([...seen, ...floor?.items.map(({ key }) => key) ?? []]);
+  const rest = fill(sections, overflows ? limit * SHARE : limit - first.text.length, taken);
+  if (overflows) first = fill(floors, limit - rest.text.length - RESERVE, seen);
+  const note = overflows
+    ? `\n${count(first.left.length, `more ${kind}`)} did not fit. \`trimwrit rule constraints\` prints all.`
+    : "";
+  return {
+    text: (first.text + note + rest.text).trimStart(),
+    given: [...first.given, ...rest.given],
+    left: first.left,
+  };
+}

@@ -1,0 +1,58 @@
+// Proving, storing and clearing a guard.
+import { Refusal } from "../../base/errors.ts";
+import { redact } from "../../base/redact.ts";
+import { excerpt } from "../../base/text.ts";
+import { localStamp } from "../../base/time.ts";
+import { insideClaudeCode } from "../../host/environment.ts";
+import { toolCall, usualField } from "../../host/claude/tools.ts";
+import { analyseCall } from "../../host/tool_call.ts";
+import { appendRows } from "../../rules/ledger/append.ts";
+import { ruleRow } from "../../rules/ledger/ledger.ts";
+import { compilePatterns } from "../../base/linear_pattern.ts";
+import type { Listed } from "../../rules/catalog.ts";
+import { type Guard, hasGuard } from "./guard.ts";
+import type { Armed } from "./in_force.ts";
+import { breach, toolsOf } from "./match.ts";
+import { whyNeverFires } from "./tools.ts";
+
+/** A sample is a path for a glob, and otherwise the value of the field. */
+async function refusesSample(armed: Armed, sample: string, dir: string): Promise<boolean> {
+  const { guard } = armed;
+  const tool = guard.path ? "Write" : toolsOf(guard)[0]!.replace(/^(?:\*|bash)$/i, "Bash");
+  const field = guard.path ? "file_path" : guard.field || usualField(tool) || "text";
+  const cwd = armed.base ?? dir;
+  const call = toolCall(tool, { [field]: sample });
+  return await breach(armed, { call, projectDir: cwd, analysis: () => analyseCall(call, cwd) }) !== null;
+}
+
+/** Refuses a guard that could never fire, lacks a sample of each kind, misjudges one, or does not run in linear time. */
+export async function proveGuard(armed: Armed, dir: string): Promise<void> {
+  const { pattern, refuses, passes } = armed.guard;
+  const dead = whyNeverFires(armed.guard);
+  if (dead) throw new Refusal(`this guard could never fire: ${dead}`);
+  if (pattern) await compilePatterns([pattern]);
+  if (![refuses, passes].every((samples) => samples.some((sample) => sample.trim()))) {
+    throw new Refusal("a guard needs one sample that it refuses and one that it passes. Give --refuses and --passes.");
+  }
+  for (const sample of refuses) {
+    if (await refusesSample(armed, sample, dir)) continue;
+    const mentioned = pattern &&
+      await refusesSample({ ...armed, guard: { ...armed.guard, mentions: true } }, sample, dir);
+    const remedy = mentioned ? "It only mentions the text: --mentions refuses that too." : "Change one of the two.";
+    throw new Refusal(`the guard passes \`${excerpt(sample, 80)}\`, which it should refuse. ${remedy}`);
+  }
+  for (const sample of passes) {
+    if (!await refusesSample(armed, sample, dir)) continue;
+    throw new Refusal(`the guard refuses \`${excerpt(sample, 80)}\`, which it should pass. Narrow it.`);
+  }
+}
+
+/** Gives the rule this guard, or none. The agent may add a guard, but neither clear nor replace one. */
+export function storeGuard({ rule, ledger, name }: Listed, guard: Guard | null): void {
+  if (hasGuard(rule) && insideClaudeCode()) {
+    throw new Refusal(`the guard of ${name} is yours to change, not the agent's. Run this in your own terminal.`);
+  }
+  const stored = guard &&
+    { ...guard, refuses: guard.refuses.map(redact), passes: guard.passes.map(redact), at: localStamp() };
+  appendRows(ledger.root, [ruleRow(rule, { details: { guard: stored } })]);
+}

@@ -1,0 +1,92 @@
+// Builds the rule index from the ledgers. A hook loads this only when the cache is stale.
+import { dirname, join } from "@std/path";
+import { isSystemError, Refusal } from "../../base/errors.ts";
+import { claudeConfigDir } from "../../host/config_dir.ts";
+import { enclosingRoot } from "../../rules/ledger/enclosing.ts";
+import { reaches, readCatalog } from "../../rules/catalog.ts";
+import { buildIndex } from "../../base/search/build.ts";
+import { DamagedTable, pack, unpack, withTable, writeTable } from "../../base/search/table.ts";
+import { ensureStateDir, fileStamp, statOf } from "../../base/store/paths.ts";
+import { privateRoot } from "../../base/store/private_root.ts";
+import { rootAt } from "../../base/store/root.ts";
+import { type Entry, entryOf, ownFile, WEIGHTS } from "./entry.ts";
+import { FOLDER, KEYS, type PathScope, ruleKey, type Sources, type WorkScope } from "./stored.ts";
+
+/** The ledgers that are read, and those that would take over if they appeared. */
+function ledgersFor(projectDir: string, rootDir: string | null): string[] {
+  const folders = [projectDir];
+  for (let dir = projectDir; dir !== rootDir && dir !== dirname(dir);) folders.push(dir = dirname(dir));
+  return [...folders, claudeConfigDir(), privateRoot().dir].map((dir) => rootAt(dir).ledger);
+}
+
+function readEntries(projectDir: string, key: string): { entries: Entry[]; sources: Sources } {
+  const root = rootAt(enclosingRoot(rootAt(projectDir)) ?? projectDir);
+  // Each stamp is taken before its file is read, so a change in between leaves the cache stale and not wrong.
+  const files = ledgersFor(projectDir, fileStamp(root.ledger) ? root.dir : null)
+    .map((path): [string, string] => [path, fileStamp(path)]);
+  const { rules, ledgers } = readCatalog(root);
+  const problems = ledgers.flatMap(({ damage }) => damage.slice(0, 1))
+    .map(({ path, line }) => `line ${line} of ${path} is damaged, so a rule may be missing.`);
+  const delivered = new Set<string>();
+  const entries = rules.flatMap((listed) => {
+    try {
+      // One file may have been imported into two stores. The project's copy comes first.
+      if (delivered.has(listed.rule.uid) || !reaches(listed, projectDir)) return [];
+      const path = ownFile(listed);
+      if (path !== null) files.push([path, fileStamp(path)]);
+      const entry = entryOf(listed);
+      if (entry) delivered.add(listed.rule.uid);
+      return entry ?? [];
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      problems.push(`${listed.name} is left out: ${error.message}`);
+      return [];
+    }
+  });
+  return { entries, sources: { key, projectDir, files, problems } };
+}
+
+function pathScopes(entries: readonly Entry[]): PathScope[] {
+  const all = entries.flatMap(({ paths, base }, position) => paths.map((glob) => ({ glob, base, position })));
+  return [...Map.groupBy(all, ({ glob, base }) => `${base}\0${glob}`).values()]
+    .map((same) => ({ glob: same[0]!.glob, base: same[0]!.base, positions: same.map(({ position }) => position) }));
+}
+
+/** The whole table for the project, with `key` among its sources. */
+export function buildRuleIndex(projectDir: string, key: string): Map<string, Uint32Array> {
+  const { entries: found, sources } = readEntries(projectDir, key);
+  // The ranked rules come first, so that a match's position is the rule's.
+  const ranked = found.filter(({ fields }) => fields !== null);
+  const entries = [...ranked, ...found.filter(({ fields }) => fields === null)];
+  const work = entries.map(({ modes, phases }, position): WorkScope => ({ modes, phases, position }))
+    .filter(({ modes, phases }) => modes.length + phases.length > 0);
+  const table = buildIndex(ranked.map(({ fields }) => fields!), WEIGHTS);
+  entries.forEach(({ delivered }, position) => table.set(ruleKey(position), pack(delivered)));
+  return table.set(KEYS.sources, pack(sources))
+    .set(KEYS.floor, pack(entries.filter(({ floor }) => floor).map(({ delivered }) => delivered)))
+    .set(KEYS.paths, pack(pathScopes(entries)))
+    .set(KEYS.work, pack(work));
+}
+
+function isAbandoned(path: string): boolean {
+  try {
+    return !statOf(withTable(path, (table) => unpack<Sources>(table, KEYS.sources))!.projectDir);
+  } catch (error) {
+    if (error instanceof DamagedTable) return true;
+    throw error;
+  }
+}
+
+/** Caches the table, and clears away the caches of folders that are gone, such as old worktrees. */
+export function saveRuleIndex(name: string, table: Map<string, Uint32Array>): void {
+  try {
+    const folder = ensureStateDir(FOLDER);
+    writeTable(join(folder, name), table);
+    // A name with a dot is a file that another hook is still writing.
+    const others = [...Deno.readDirSync(folder)].filter((other) => other.name !== name && !other.name.includes("."));
+    for (const path of others.map(({ name }) => join(folder, name))) if (isAbandoned(path)) Deno.removeSync(path);
+  } catch (error) {
+    // With a full or read-only disk the rules still arrive, only more slowly.
+    if (!isSystemError(error)) throw error;
+  }
+}

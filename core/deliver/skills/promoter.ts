@@ -1,0 +1,63 @@
+// The only way from a model's proposal to a skill on disk.
+import { isSystemError, messageOf, Refusal } from "../../base/errors.ts";
+import { excerpt } from "../../base/text.ts";
+import type { Entry } from "../../host/transcript/entry.ts";
+import { evidenceChecker } from "./evidence.ts";
+import { type Finding, Findings } from "./findings.ts";
+import { withSkillsLock } from "./folders.ts";
+import type { Intent } from "./intent.ts";
+import { land } from "./land.ts";
+import type { Layers } from "./layers.ts";
+import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
+import { leaveNote } from "./note.ts";
+import { planChange } from "./plan.ts";
+
+interface Source {
+  /** What the model was shown, in which each proposal's evidence must be verbatim. */
+  transcript: string | Iterable<Entry>;
+  session: string;
+  limits?: Limits;
+}
+
+/** `ok` when it landed, which is when there are no findings. */
+export interface Verdict {
+  action: Intent["action"];
+  name: string;
+  ok: boolean;
+  findings: Finding[];
+}
+
+const MAX_REASON = 1000;
+
+function summary({ action, name, ok, findings }: Verdict): string {
+  const checks = [...new Set(findings.map(({ check }) => check))].join(", ");
+  // A rejected name is unchecked model output, and the note goes into the next session's context.
+  return `${ok ? "landed" : "rejected"} ${action} ${name.replace(/[^\w.-]/g, "?")}${ok ? "" : ` (${checks})`}`;
+}
+
+/**
+ * Judges the proposals in order, each against the skills as the earlier ones left them. One lands whole, with the
+ * skills that it absorbs and rewrites, or changes nothing. The verdicts are left as a note for the next session.
+ */
+export function promote(layers: Layers, intents: readonly Intent[], source: Source): Verdict[] {
+  const { transcript, session, limits = DEFAULT_LIMITS } = source;
+  const evidenceFault = evidenceChecker(transcript);
+  const judge = (intent: Intent): Verdict => {
+    const found = new Findings();
+    const { action, name, reason, evidence } = intent;
+    found.expect(reason !== "" && reason.length <= MAX_REASON, "led", "it needs a reason of up to 1,000 characters");
+    const fault = found.expect(evidence !== "", "led", "it has no evidence") && evidenceFault(evidence);
+    if (fault) found.add("evidence", fault);
+    try {
+      const plan = planChange(layers, intent, limits, found);
+      if (found.all.length === 0) land(plan, intent, session);
+    } catch (error) {
+      if (!(error instanceof Refusal) && !isSystemError(error)) throw error;
+      found.add("landing", messageOf(error));
+    }
+    return { action, name: excerpt(name, 64), ok: found.all.length === 0, findings: found.all };
+  };
+  const verdicts = withSkillsLock(() => intents.map(judge));
+  leaveNote(layers, verdicts.map(summary));
+  return verdicts;
+}

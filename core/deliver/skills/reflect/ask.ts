@@ -1,0 +1,58 @@
+// The one model call of a reflection or a curation.
+import { Refusal } from "../../../base/errors.ts";
+import { validateJson } from "../../../base/validate.ts";
+import type { Failure } from "../../../host/client.ts";
+import type { Cap, Spender } from "../../../host/spender.ts";
+import { type Intent, INTENTS_JSON_SCHEMA, IntentsSchema } from "../intent.ts";
+import type { Layers } from "../layers.ts";
+import type { Limits } from "../limits.ts";
+import type { Verdict } from "../promoter.ts";
+import { takeRun } from "./cap.ts";
+
+export const TIMEOUT_SECONDS = 240;
+
+export interface Job {
+  layers: Layers;
+  limits: Limits;
+  dailyCap: number;
+  cap: Cap;
+  /** Asked only when there is something to send. */
+  spender(): Promise<Spender>;
+  /** Called before anything is spent. `run` counts today's runs, this one included. */
+  announce?(call: { model: string; prompt: string; run: number }): void;
+}
+
+/** With `nothing` to read, or when the day is `capped`, no call was made. */
+export interface Report {
+  outcome: "nothing" | "capped" | "failed" | "answered";
+  /** Which of today's runs it was, or 0. */
+  run: number;
+  costUsd: number;
+  failure: Failure | null;
+  verdicts: Verdict[];
+}
+
+export const NO_CALL: Report = { outcome: "nothing", run: 0, costUsd: 0, failure: null, verdicts: [] };
+
+/** Asks for proposals, if the daily cap allows. The report has no verdicts yet. */
+export async function askForIntents(job: Job, prompt: string): Promise<{ report: Report; intents: Intent[] }> {
+  const spender = await job.spender();
+  if (spender.isSpent()) return { report: { ...NO_CALL, outcome: "capped" }, intents: [] };
+  // Before one of the day's runs is taken, since it may refuse.
+  await spender.announce();
+  const { model } = spender;
+  const run = takeRun(job.dailyCap);
+  if (run === null) return { report: { ...NO_CALL, outcome: "capped" }, intents: [] };
+  job.announce?.({ model, prompt, run });
+  const request = { prompt, model, schema: INTENTS_JSON_SCHEMA, timeoutSeconds: TIMEOUT_SECONDS };
+  const { text, costUsd, failure } = await spender.ask(request);
+  const report: Report = { outcome: "failed", run, costUsd, failure, verdicts: [] };
+  if (failure) return { report, intents: [] };
+  try {
+    const { intents } = validateJson(IntentsSchema, text, "the model's answer");
+    return { report: { ...report, outcome: "answered" }, intents };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { report: { ...report, failure: { reason: error.message } }, intents: [] };
+  }
+}

@@ -1,0 +1,70 @@
+import { join } from "@std/path";
+import { sha256 } from "../../../base/hash.ts";
+import { excerpt } from "../../../base/text.ts";
+import { readText, writeAtomic } from "../../../base/store/files.ts";
+import { withSkillsLock } from "../folders.ts";
+import type { Intent } from "../intent.ts";
+import type { Layers } from "../layers.ts";
+import { liveSkills, type Skill } from "../library.ts";
+import { promote, type Verdict } from "../promoter.ts";
+import { rulesOf } from "../record.ts";
+import { snapshot } from "../snapshot.ts";
+import { askForIntents, type Job, NO_CALL, type Report } from "./ask.ts";
+import { curationPrompt, libraryText } from "./prompts.ts";
+
+export interface Curation extends Report {
+  /** The folder that holds the skills as they were. Null when no merge was tried. */
+  snapshot: string | null;
+}
+
+function candidates(layers: Layers): Skill[] {
+  return layers.flatMap((layer) => {
+    const rules = rulesOf(layer);
+    return liveSkills([layer]).filter(({ edited, uid }) => !edited && rules.get(uid)?.status !== "pinned");
+  });
+}
+
+function digest(skills: readonly Skill[]): string {
+  return sha256(JSON.stringify(skills.map(({ name, description, body }) => [name, description, body])));
+}
+
+function digestPath([layer]: Layers): string {
+  return join(layer.state, "curated");
+}
+
+/** Whether the model has already seen just these skills, and so has nothing new to fold. */
+export function isCurated(layers: Layers): boolean {
+  return readText(digestPath(layers)) === digest(candidates(layers));
+}
+
+function refused({ action, name }: Intent, detail: string): Verdict {
+  return { action, name: excerpt(name, 64), ok: false, findings: [{ check: "shape", detail }] };
+}
+
+/** Folds near-duplicates among the learned skills, in at most one call. */
+export async function curate(job: Job): Promise<Curation> {
+  const { layers, limits } = job;
+  const skills = candidates(layers);
+  if (skills.length < 2) return { ...NO_CALL, snapshot: null };
+  const library = libraryText(skills);
+  const { report, intents } = await askForIntents(job, curationPrompt(library, limits));
+  if (report.outcome !== "answered") return { ...report, snapshot: null };
+  return withSkillsLock(() => {
+    // A merged body that was written from older words would undo a lesson that landed during the call.
+    if (digest(candidates(layers)) !== digest(skills)) {
+      const verdicts = intents.map((intent) => refused(intent, "the skills changed while the model was reading them"));
+      return { ...report, verdicts, snapshot: null };
+    }
+    const { merge: merges = [], other = [] } = Object.groupBy(
+      intents,
+      ({ action }) => action === "merge" ? "merge" : "other",
+    );
+    const folder = merges.length === 0 ? null : snapshot(layers, limits.snapshots);
+    const verdicts = [
+      ...promote(layers, merges, { transcript: library, session: "", limits }),
+      ...other.map((intent) => refused(intent, "a curation only merges")),
+    ];
+    writeAtomic(digestPath(layers), digest(candidates(layers)));
+    return { ...report, verdicts, snapshot: folder };
+  });
+}

@@ -1,0 +1,85 @@
+import { isSystemError, Refusal } from "../../base/errors.ts";
+import { compareText } from "../../base/text.ts";
+import { DAY_MS } from "../../base/time.ts";
+import { listCases } from "../../cases/discover.ts";
+import { kindOf } from "../../base/store/folders.ts";
+import { harnessOf, type Repo } from "../inventory/walk.ts";
+import { readLedger } from "../../rules/ledger/ledger.ts";
+import { pendingTags } from "../../rules/ledger/pending.ts";
+import { realPath } from "../../base/store/paths.ts";
+import { type Root, rootAt } from "../../base/store/root.ts";
+import { auditFile, type FileAudit } from "./files.ts";
+import { type LastRun, lastRunOf } from "./last_run.ts";
+import { countSections, type Sections } from "./sections.ts";
+
+/** A figure is null when what it comes from could not be read. */
+export interface RepoAudit {
+  dir: string;
+  evals: string | null;
+  /** By path. */
+  files: FileAudit[];
+  /** An estimate for each request of a session at its top, with the user's and parent folders' files. */
+  tokens: number | null;
+  cases: number | null;
+  ledger: { corrections: number; pending: number } | null;
+  lastRun: LastRun | null;
+  /** Null too when `adopt` has never run here. */
+  sections: Sections | null;
+}
+
+function ledgerCounts(root: Root): RepoAudit["ledger"] {
+  if (kindOf(root.ledger) === "missing") return { corrections: 0, pending: 0 };
+  if (kindOf(root.ledger) !== "file") throw new Refusal(`${root.ledger} is not a file that can be read.`);
+  const ledger = readLedger(root);
+  return { corrections: ledger.corrections.length, pending: pendingTags(ledger).length };
+}
+
+/** Reads a repository's harness files and records. What cannot be read goes to `onFault`, and never stops it. */
+export function auditRepo(repo: Repo, onFault: (reason: string) => void): RepoAudit {
+  const { dir, evals } = repo;
+  const attempt = <T>(read: () => T): T | null => {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof Refusal || isSystemError(error))) throw error;
+      onFault(error.message);
+      return null;
+    }
+  };
+  const root = rootAt(dir, evals ?? undefined);
+  const { harness, paths = repo.files } = attempt(() => harnessOf(repo)) ?? {};
+  const pieces = new Map(harness?.pieces.map((piece) => [realPath(piece.path), piece]));
+  const cases = evals === null ? [] : attempt(() => listCases(root));
+  return {
+    dir,
+    evals,
+    files: paths.toSorted(compareText)
+      .flatMap((path) => attempt(() => auditFile(path, pieces.get(realPath(path)))) ?? []),
+    tokens: harness?.tokens ?? null,
+    cases: cases?.length ?? null,
+    ledger: attempt(() => ledgerCounts(root)),
+    lastRun: evals === null ? null : attempt(() => lastRunOf(root)),
+    sections: attempt(() => countSections(root, cases ?? [])),
+  };
+}
+
+/** What needs looking at. */
+export interface Gaps {
+  zeroCases: RepoAudit[];
+  /** They have cases, which were never run or not lately. */
+  stale: RepoAudit[];
+  /** Files with markers, in a repository with no folder of cases. */
+  unmeasured: FileAudit[];
+  /** They have adopted sections, which neither a marker nor a unit ties to a case. */
+  adopted: RepoAudit[];
+}
+
+export function gapsIn(repos: readonly RepoAudit[], staleDays: number): Gaps {
+  const oldest = Date.now() - staleDays * DAY_MS;
+  return {
+    zeroCases: repos.filter(({ cases }) => cases === 0),
+    stale: repos.filter(({ cases, lastRun }) => cases && (lastRun === null || lastRun.time < oldest)),
+    unmeasured: repos.flatMap(({ evals, files }) => evals === null ? files.filter(({ rules }) => rules > 0) : []),
+    adopted: repos.filter(({ sections }) => sections?.uncased),
+  };
+}

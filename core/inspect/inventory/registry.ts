@@ -1,0 +1,107 @@
+// `.trimwrit/rules.jsonl`: one row for every section that a repository's harness files have ever had.
+import { join } from "@std/path";
+import * as v from "valibot";
+import { Refusal } from "../../base/errors.ts";
+import { idDigits } from "../../base/numbers.ts";
+import { redact } from "../../base/redact.ts";
+import { readJsonl } from "../../base/store/jsonl.ts";
+import type { Root } from "../../base/store/root.ts";
+import type { Section } from "./sections.ts";
+
+/** Loose, since the file is rewritten whole and a key from a later version must come through. */
+const ENTRY = v.looseObject({
+  id: v.pipe(v.string(), v.regex(/^A\d{1,9}$/)),
+  file: v.string(),
+  heading: v.string(),
+  sha256: v.string(),
+  status: v.picklist(["adopted", "promoted", "gone"]),
+  rules: v.optional(v.array(v.string())),
+});
+
+export type Entry = v.InferOutput<typeof ENTRY>;
+
+/** A section, and its file's path from the repository. */
+export type Found = Section & { file: string };
+
+export function registryPath(root: Root): string {
+  return join(root.data, "rules.jsonl");
+}
+
+/** The registry's rows. Refuses a damaged line, which a rewrite would lose. */
+export function readRegistry(root: Root): Entry[] {
+  return [...readJsonl(registryPath(root), ENTRY, ({ path, line, reason }) => {
+    throw new Refusal(`${path}: line ${line} is damaged (${reason}). Mend or delete that line.`);
+  })];
+}
+
+function numberOf({ id }: Entry): number {
+  return Number(id.slice(1));
+}
+
+/** Equal headings in one file are told apart by their text first, and then by their order. */
+function match(entries: readonly Entry[], found: readonly Found[]): Map<Found, Entry> {
+  const byHeading = ({ file, heading }: Entry | Found): string => `${file}\n${redact(heading)}`;
+  const byText = (one: Entry | Found): string => `${byHeading(one)}\n${one.sha256}`;
+  const matches = new Map<Found, Entry>();
+  const free = new Set([...entries.filter(({ status }) => status !== "gone"), ...entries]);
+  for (const key of [byText, byHeading]) {
+    const waiting = Map.groupBy([...free].reverse(), key);
+    for (const section of found) {
+      const entry = matches.has(section) ? undefined : waiting.get(key(section))?.pop();
+      if (!entry) continue;
+      matches.set(section, entry);
+      free.delete(entry);
+    }
+  }
+  return matches;
+}
+
+/**
+ * The registry as of `today`, sorted by id, and how many surviving sections have new text. A row whose section is not
+ * among `found` is gone, unless its file is one that `wasNotRead`.
+ */
+export function updateRegistry(
+  entries: readonly Entry[],
+  found: readonly Found[],
+  wasNotRead: (file: string) => boolean,
+  today: string,
+): { entries: Entry[]; changed: number } {
+  let highest = entries.reduce((most, entry) => Math.max(most, numberOf(entry)), 0);
+  const used = new Set<string>();
+  // 0.x gave equal headings one id, and a merge can do the same. The first keeps it.
+  const claim = (wanted: string | undefined): string => {
+    const id = wanted === undefined || used.has(wanted) ? `A${idDigits(++highest)}` : wanted;
+    used.add(id);
+    return id;
+  };
+  const matches = match(entries, found);
+  const present = found.map((section): Entry => {
+    const { file, heading, start, end, sha256, rules } = section;
+    const old = matches.get(section);
+    const row: Entry = {
+      id: claim(old?.id),
+      file,
+      heading: redact(heading),
+      start,
+      end,
+      lines: end - start + 1,
+      sha256,
+      status: rules.length > 0 ? "promoted" : "adopted",
+      rules: rules.length > 0 ? rules : undefined,
+      case: old?.case ?? null,
+      adopted: old?.adopted ?? today,
+      seen: today,
+    };
+    return { ...row, ...Object.fromEntries(Object.entries(old ?? {}).filter(([key]) => !Object.hasOwn(row, key))) };
+  });
+  const matched = new Set(matches.values());
+  const absent = entries.filter((entry) => !matched.has(entry)).map((entry): Entry => ({
+    ...entry,
+    id: claim(entry.id),
+    ...wasNotRead(entry.file) ? {} : { status: "gone", rules: undefined, seen: today },
+  }));
+  return {
+    entries: [...present, ...absent].sort((a, b) => numberOf(a) - numberOf(b)),
+    changed: [...matches].filter(([section, entry]) => section.sha256 !== entry.sha256).length,
+  };
+}

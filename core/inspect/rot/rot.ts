@@ -1,0 +1,145 @@
+// Which rules are still broken, and which have gone quiet. No model is called, and nothing is written.
+import { compareText } from "../../base/text.ts";
+import { DAY_MS, utcStamp } from "../../base/time.ts";
+import { projectOf } from "../../base/git/project.ts";
+import { hasGuard } from "../../deliver/guard/guard.ts";
+import { isActive } from "../../rules/ledger/rule.ts";
+import { type Evidence, readEvidence } from "../../mine/evidence.ts";
+import { catalogFrom, type Listed, reaches } from "../../rules/catalog.ts";
+import type { Damage } from "../../base/store/jsonl.ts";
+import type { Root } from "../../base/store/root.ts";
+import { nextStep, type State, STATES } from "./next_step.ts";
+import { probeFinder } from "./probes.ts";
+import { scanTranscripts, type Watch } from "./scan.ts";
+import { countShowings } from "./showings.ts";
+
+export const DEFAULT_DAYS = 30;
+const MOST_EXAMPLES = 3;
+
+/** What is needed of a row of the refusal log. `rule` is a uid. */
+export interface Refused {
+  at: string;
+  rule: string | null;
+  action: string;
+  session: string;
+  gate: string;
+}
+
+interface RotOptions {
+  refusals: readonly Refused[];
+  /** A rule is still broken when it was broken in this many days, and quiet when it was not. */
+  days?: number;
+  signal?: AbortSignal;
+}
+
+interface Sighting {
+  time: number;
+  /** A gate refused it, a gate only warned, the user said so, or a grader found it. */
+  source: "refused" | "warned" | "corrected" | "graded";
+  session: string;
+  /** The gate, the user's words, or the grader. */
+  detail: string;
+}
+
+/** One rule, in the form that `--json` prints. Counts are since the rule came in. */
+export interface RuleRot {
+  rule: string;
+  uid: string;
+  text: string;
+  state: State;
+  guarded: boolean;
+  since: string | null;
+  /** One breach may be counted under more than one source. */
+  breaches: Record<Sighting["source"], number>;
+  /** How many of its graders were applied. With none, only corrections and gates can show a breach. */
+  graders: number;
+  /** The turns of the period in which it was in force. */
+  turns: number;
+  /** How often the `context` gate gave it to the model in the period. */
+  shown: number;
+  /** The newest first. */
+  examples: (Omit<Sighting, "time"> & { at: string })[];
+  next: string | null;
+}
+
+interface RotReport {
+  days: number;
+  /** Every rule in force, the most pressing first. */
+  rules: RuleRot[];
+  /** Graders and transcripts that could not be used. */
+  faults: string[];
+  damage: Damage[];
+}
+
+/** The newest first. */
+function sightingsOf(watch: Watch, refusals: readonly Refused[], evidence: readonly Evidence[]): Sighting[] {
+  const seen = (source: Sighting["source"], { at, session }: Refused | Evidence, detail: string): Sighting[] => {
+    // A bare date may be any moment of that day.
+    const latest = Date.parse(at) + (at.length === 10 ? DAY_MS : 0);
+    return latest >= watch.since ? [{ time: Date.parse(at), source, session, detail }] : [];
+  };
+  return [
+    ...refusals.flatMap((row) =>
+      row.action === "refused" || row.action === "warned" ? seen(row.action, row, row.gate) : []
+    ),
+    ...evidence.flatMap((row) => row.relation === "violation" ? seen("corrected", row, row.quote) : []),
+    ...[...watch.breaches.values()].map(({ grader, ...at }): Sighting => ({ ...at, source: "graded", detail: grader })),
+  ].sort((a, b) => b.time - a.time);
+}
+
+function stateOf(watch: Watch, sightings: readonly Sighting[], start: number): State {
+  const recent = sightings.filter(({ time }) => time >= start);
+  if (recent.length > 0) return recent.every(({ source }) => source === "refused") ? "caught" : "shipped";
+  if (watch.turns === 0 || watch.faults.length > 0) return "unobserved";
+  return watch.since > start ? "new" : "quiet";
+}
+
+function judge(listed: Listed, watch: Watch, sightings: readonly Sighting[], start: number, shown: number): RuleRot {
+  const state = stateOf(watch, sightings, start);
+  const breaches = { refused: 0, warned: 0, corrected: 0, graded: 0 };
+  for (const { source } of sightings) breaches[source]++;
+  return {
+    rule: listed.name,
+    uid: listed.rule.uid,
+    text: listed.rule.text ?? "",
+    state,
+    guarded: hasGuard(listed.rule),
+    since: watch.since ? utcStamp(new Date(watch.since)) : null,
+    breaches,
+    graders: watch.probes.length,
+    turns: watch.turns,
+    shown,
+    examples: sightings.slice(0, MOST_EXAMPLES).map(({ time, ...rest }) => ({ at: utcStamp(new Date(time)), ...rest })),
+    next: nextStep(listed, state, sightings.find(({ source }) => source !== "refused"), shown),
+  };
+}
+
+/** The state of each rule in force for the root: its own, the global ones and the private ones. */
+export async function rotReport(root: Root, { refusals, days = DEFAULT_DAYS, signal }: RotOptions): Promise<RotReport> {
+  const catalog = catalogFrom(root);
+  const damage = catalog.ledgers.flatMap((ledger) => ledger.damage);
+  const evidence = Map.groupBy(readEvidence((line) => damage.push(line)), ({ rule }) => rule);
+  const refused = Map.groupBy(refusals, ({ rule }) => rule);
+  const probesOf = probeFinder();
+  const watches = new Map<Listed, Watch>();
+  for (const listed of catalog.rules.filter((one) => isActive(one.rule) && reaches(one, root.dir))) {
+    const global = listed.store === "global" || (listed.store === "private" && listed.rule.scope === "global");
+    watches.set(listed, {
+      global,
+      since: Date.parse(listed.since) || 0,
+      ...probesOf(listed),
+      turns: 0,
+      breaches: new Map(),
+    });
+  }
+  const start = Date.now() - days * DAY_MS;
+  const unread = await scanTranscripts(root.dir, [...watches.values()], start, signal);
+  const showings = countShowings(projectOf(root.dir).id, start, (line) => damage.push(line));
+  const rules = [...watches].map(([listed, watch]) => {
+    const { uid } = listed.rule;
+    const shown = showings.get(uid)?.[watch.global ? "anywhere" : "here"] ?? 0;
+    return judge(listed, watch, sightingsOf(watch, refused.get(uid) ?? [], evidence.get(uid) ?? []), start, shown);
+  }).sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state) || compareText(a.rule, b.rule));
+  const faults = [...watches].flatMap(([{ name }, watch]) => watch.faults.map((fault) => `${name}: ${fault}`));
+  return { days, rules, faults: [...faults, ...unread], damage };
+}

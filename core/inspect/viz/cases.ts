@@ -1,0 +1,52 @@
+import { isSystemError, Refusal } from "../../base/errors.ts";
+import { loadCase } from "../../cases/case.ts";
+import { type CaseFolder, listCases } from "../../cases/discover.ts";
+import { latestPath, readSummaries } from "../../measure/latest.ts";
+import type { Damage } from "../../base/store/jsonl.ts";
+import type { Root } from "../../base/store/root.ts";
+import type { Evidence } from "./result.ts";
+import { readRounds } from "./rounds.ts";
+
+/** What could not be read. The rest is shown all the same. */
+export interface Troubles {
+  damage: Damage[];
+  problems: string[];
+}
+
+export interface KnownCase extends CaseFolder, Evidence {
+  /** Null when the case cannot be read. */
+  prompt: string | null;
+  graders: string[];
+  /** Cases that were drafted together count together. */
+  group: string | null;
+}
+
+/** Does the reading, or notes why it cannot be done. */
+export function tolerating<T>({ problems }: Troubles, read: () => T): T | null {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof Refusal || isSystemError(error))) throw error;
+    problems.push(error.message);
+    return null;
+  }
+}
+
+/** The root's cases with their evidence, under each name by which they can be cited: the folder's, and its number. */
+export function readCases(root: Root, troubles: Troubles): { all: KnownCase[]; cited: Map<string, KnownCase[]> } {
+  const rounds = Map.groupBy(readRounds(root, (line) => troubles.damage.push(line)), (round) => round.case);
+  const summaries = tolerating(troubles, () => readSummaries(latestPath(root)));
+  const all = listCases(root).map((folder): KnownCase => {
+    const loaded = tolerating(troubles, () => loadCase(folder));
+    return {
+      ...folder,
+      prompt: loaded?.prompt.trim() ?? null,
+      graders: loaded?.graders.map(({ name }) => name) ?? [],
+      group: loaded?.drafted?.group ?? null,
+      rounds: rounds.get(folder.name) ?? [],
+      summary: summaries?.get(folder.name),
+    };
+  });
+  const byName = Map.groupBy(all, ({ name }) => name);
+  return { all, cited: new Map([...byName, ...Map.groupBy(all, ({ name }) => name.split("-", 1)[0]!)]) };
+}

@@ -1,0 +1,81 @@
+import { estimateTokens } from "../../host/tokens.ts";
+import { allRuleFiles } from "../../host/harness/harness.ts";
+import type { Ledger } from "../../rules/ledger/ledger.ts";
+import { isActive, type Rule } from "../../rules/ledger/rule.ts";
+import { isHeld } from "../../measure/held.ts";
+import { recordedBlock } from "../../rules/blocks.ts";
+import type { Catalog } from "../../rules/catalog.ts";
+import { listRules } from "../../rules/listing.ts";
+import { fileOf } from "../../rules/locate.ts";
+import { triggeredId } from "../../rules/on_demand.ts";
+import { isBlockOf } from "../../rules/ownership.ts";
+import { readRuleFiles } from "../../rules/rule_files.ts";
+import { realPath, statOf, userPath } from "../../base/store/paths.ts";
+import { surveyUnits } from "../../rules/units/units.ts";
+import { tolerating, type Troubles } from "./cases.ts";
+
+/** A rule as it stands today, be it in a ledger or only written by hand. */
+export interface RuleFacts extends Pick<Rule, "text" | "scope" | "delivery" | "tag" | "incident"> {
+  name: string;
+  /** `missing`: the ledger has it in force, and its file does not hold it. */
+  status: Rule["status"] | "missing";
+  origin: Rule["origin"] | "hand-written";
+  file: string | null;
+  /** An estimate, for one showing. */
+  tokens: number;
+}
+
+export interface KnownRule {
+  facts: RuleFacts;
+  ledger: Ledger;
+  cases: string[];
+  /** By uid. */
+  corrections: string[];
+}
+
+/** The rules that bear on the project, and the hand-written units that no rule stands for yet. */
+export function readRules(catalog: Catalog, own: Ledger, target: string, troubles: Troubles): KnownRule[] {
+  const { root } = own;
+  const recorded = own.rules.filter(isActive).flatMap((rule) => rule.target ?? [])
+    .filter((name) => statOf(userPath(root.dir, name))?.isFile);
+  const loaded = [target, ...tolerating(troubles, () => allRuleFiles(root.dir)) ?? []];
+  const opened = [...new Set([...loaded, ...recorded])]
+    .flatMap((name) => tolerating(troubles, () => readRuleFiles(root, [name])) ?? []);
+  const files = [...Map.groupBy(opened, ({ path }) => realPath(path)).values()].map(([first]) => first!);
+  const blocks = Map.groupBy(
+    files.flatMap((file) => file.blocks.filter((block) => !triggeredId(block)).map((block) => ({ file, block }))),
+    ({ block }) => block.rule,
+  );
+  const loadedPaths = new Set(loaded.map((name) => userPath(root.dir, name)));
+  const units = tolerating(troubles, () => surveyUnits(own, files.filter(({ path }) => loadedPaths.has(path)))) ?? [];
+  const unitOf = new Map(units.map((unit) => [unit.rule, unit]));
+  const entries = new Map(listRules(catalog, root.dir).map((entry) => [entry.store + entry.uid, entry]));
+
+  const listed = catalog.rules.flatMap(({ rule, ledger, store, name }): KnownRule[] => {
+    const entry = entries.get(store + rule.uid);
+    if (!entry) return [];
+    const inFile = ledger === own && isActive(rule) && fileOf(rule) !== null;
+    const found = inFile
+      ? blocks.get(rule.id)?.find(({ file, block }) => isBlockOf(root, file.path, block, rule))
+      : undefined;
+    const unit = unitOf.get(rule);
+    const text = found ? recordedBlock(found.file, found.block, rule.text).text : unit?.text ?? entry.text;
+    const { scope, delivery, origin, tag, incident } = rule;
+    const status = inFile && delivery === "always" && !found && !unit ? "missing" : rule.status;
+    const file = (found ?? unit)?.file.name ?? rule.target;
+    const tokens = text === null ? 0 : estimateTokens(`${text}\n`);
+    const facts = { name, text, scope, delivery, origin, tag, incident, status, file, tokens } as const;
+    // A rule that no file holds has no marker, so its cases are named after it.
+    const cases = found?.block.cases ?? (isHeld(rule) ? [...rule.cases, rule.id] : rule.cases);
+    return [{ facts, ledger, cases, corrections: rule.corrections }];
+  });
+  const kind = { scope: "project", delivery: "always", status: "live", origin: "hand-written" } as const;
+  const unadopted = units.filter(({ rule, file }) => !rule && loadedPaths.has(file.path))
+    .map(({ id, text, file, tokens }): KnownRule => ({
+      facts: { name: id, text, ...kind, tag: null, incident: null, file: file.name, tokens },
+      ledger: own,
+      cases: [],
+      corrections: [],
+    }));
+  return [...listed, ...unadopted];
+}

@@ -1,0 +1,105 @@
+// `viz --json`: the pipeline document of 0.x.
+import { localStamp } from "../../base/time.ts";
+import type { Correction, Ledger } from "../../rules/ledger/ledger.ts";
+import { COUNTER_THRESHOLD } from "../../rules/ledger/pending.ts";
+import { isActive } from "../../rules/ledger/rule.ts";
+import { isBlockOf } from "../../rules/ownership.ts";
+import { readRuleFiles } from "../../rules/rule_files.ts";
+import { listUnits } from "../../rules/units/units.ts";
+import { type KnownCase, readCases, type Troubles } from "./cases.ts";
+import { resultOf } from "./result.ts";
+
+interface Stage {
+  id: string;
+  /** 0.x calls the threshold that a tag must reach a gate. */
+  kind: "correction" | "gate" | "case" | "rule";
+  label: string;
+  status: "passed" | "pending" | "failed" | "skipped";
+  meta: { label: string; value: string }[];
+  next: string[];
+}
+
+interface Pipeline {
+  v: 1;
+  name: string;
+  generated_at: string;
+  stages: Stage[];
+  roots: string[];
+}
+
+function meta(values: Record<string, string | null | undefined>): Stage["meta"] {
+  return Object.entries(values).flatMap(([label, value]) => value ? [{ label, value }] : []);
+}
+
+/** Gives each record its short id, or its long one where several share that. */
+function identify<T>(records: readonly T[], short: (record: T) => string, long: (record: T) => string): Map<T, string> {
+  const sharing = Map.groupBy(records, short);
+  return new Map(records.map((one) => [one, sharing.get(short(one))!.length > 1 ? long(one) : short(one)]));
+}
+
+function caseStage(known: KnownCase, id: string, next: string[]): Stage {
+  const { with: { rate: ahead }, without: { rate: behind } } = resultOf([known]);
+  const delta = ahead === null || behind === null ? null : ahead - behind;
+  const shown = (value: number | null): string => value?.toFixed(2) ?? "?";
+  const wasRun = known.rounds.length > 0 || known.summary;
+  const numbers = wasRun ? { with: shown(ahead), without: shown(behind), delta: shown(delta) } : {};
+  const status = delta === null ? "pending" : delta > 0 ? "passed" : "failed";
+  const graders = `${known.graders.length}`;
+  return { id, kind: "case", label: known.name, status, meta: meta({ graders, ...numbers }), next };
+}
+
+export function readPipeline(ledger: Ledger, target: string, troubles: Troubles): Pipeline {
+  const { root, corrections } = ledger;
+  const { all, cited } = readCases(root, troubles);
+  const rules = ledger.rules.filter(({ status }) => status !== "proposed");
+  const correctionIds = identify(corrections, ({ id }) => `c${id}`, ({ uid }) => `c${uid}`);
+  const caseIds = identify(all, ({ name }) => `k${name.split("-", 1)[0]}`, ({ name }) => `k${name}`);
+  const ruleIds = identify(rules, ({ id }) => id, ({ uid }) => uid);
+
+  const files = readRuleFiles(root, [target]);
+  const blocks = Map.groupBy(
+    files.flatMap(({ path, blocks }) => blocks.map((block) => ({ path, block }))),
+    ({ block }) => block.rule,
+  );
+  const units = new Set(listUnits(ledger, files).map(({ rule }) => rule));
+  const citing = new Map(all.map((known) => [known, new Set<string>()]));
+  const ruleStages = [...ruleIds].map(([rule, id]): Stage => {
+    const found = blocks.get(rule.id)?.find(({ path, block }) => isActive(rule) && isBlockOf(root, path, block, rule));
+    for (const item of found?.block.cases ?? rule.cases) {
+      for (const known of cited.get(item) ?? []) citing.get(known)!.add(id);
+    }
+    const status = found || units.has(rule) ? "passed" : "skipped";
+    const facts = meta({ incident: rule.incident, target: rule.target ?? target });
+    return { id, kind: "rule", label: rule.id, status, meta: facts, next: [] };
+  });
+
+  const correctionStage = ([{ id: number, tag, promoted, at, text }, id]: [Correction, string]): Stage => ({
+    id,
+    kind: "correction",
+    label: `${tag ?? "untagged"} #${number}`,
+    status: promoted ? "passed" : "pending",
+    meta: meta({ date: at.slice(0, 10), quote: text }),
+    next: tag ? [`g-${tag}`] : [],
+  });
+  const gateStage = ([tag, tagged]: [string, Correction[]]): Stage => {
+    const consequence = tagged.find((one) => one.consequence)?.consequence;
+    const cases = tagged.flatMap((one) => one.case === null ? [] : cited.get(one.case) ?? []);
+    return {
+      id: `g-${tag}`,
+      kind: "gate",
+      label: consequence && tagged.length < COUNTER_THRESHOLD
+        ? "important"
+        : `counter ${tagged.length}/${COUNTER_THRESHOLD}`,
+      status: tagged.some(({ promoted }) => promoted) ? "passed" : "pending",
+      meta: meta({ consequence }),
+      next: [...new Set(cases.map((known) => caseIds.get(known)!))],
+    };
+  };
+  const stages = [
+    ...[...correctionIds].map(correctionStage),
+    ...[...Map.groupBy(corrections.filter(({ tag }) => tag), ({ tag }) => tag!)].map(gateStage),
+    ...[...caseIds].map(([known, id]) => caseStage(known, id, [...citing.get(known)!])),
+    ...ruleStages,
+  ];
+  return { v: 1, name: target, generated_at: localStamp(), stages, roots: [...correctionIds.values()] };
+}

@@ -1,0 +1,106 @@
+// Whether a stored verdict still speaks for the rule, the case and the model as they are today.
+import { loadCase } from "../../cases/case.ts";
+import type { CaseFolder } from "../../cases/discover.ts";
+import { lacksTools, NEEDS_TOOLS, notedUses } from "../../cases/draft/tool_use.ts";
+import { isProse } from "../../host/stage/instructions.ts";
+import { adaptivePlan } from "../adaptive_plan.ts";
+import { assess } from "../assess.ts";
+import { fixedPlan } from "../fixed_plan.ts";
+import { isHeld } from "../held.ts";
+import type { History } from "../history.ts";
+import { loadConditions, type Summary } from "../latest.ts";
+import { DEFAULT_LIMITS, type Plan } from "../plan.ts";
+import { type Subject, subjectsOf } from "../subject.ts";
+import { prepareTrial, type Targets, type Trial } from "../trial.ts";
+import type { Placed } from "../../rules/rule_files.ts";
+import type { Root } from "../../base/store/root.ts";
+import { wordsHash } from "../../rules/units/sighting.ts";
+
+const DECIDE = "run trimwrit run --decide --ablate rule";
+/** Other flags give other keys, under which every run would be paid for again. */
+const AGAIN = "measure again with the same flags";
+
+/** What is known about the rules' cases. */
+export interface Results {
+  root: Root;
+  summaries: ReadonlyMap<string, Summary>;
+  history: History;
+  /** The pass line for summaries that have no verdict. */
+  threshold: number;
+  /** The model that verdicts have to be about. Null when there is no verdict. */
+  model: string | null;
+  /** Today's text of the files that were measured. */
+  readTargets(names: string[]): Targets;
+}
+
+/** Why a verdict is about another model than today's, or null when it is not. */
+export function staleness({ conditions }: Summary, model: string | null): string | null {
+  if (!conditions || conditions.model === model) return null;
+  return `measured on ${conditions.model}, and the model is now ${model}; measure again on that`;
+}
+
+/** The trial that a summary is about, as it stands today, or why the summary no longer fits. */
+function trialOf(placed: Placed, folder: CaseFolder, results: Results): Trial | string {
+  const summary = results.summaries.get(folder.name)!;
+  const { verdict, keys, conditions } = summary;
+  if (verdict === undefined) return `measured with a fixed run count; ${DECIDE}`;
+  if (!keys || !conditions) return `measured by trimwrit 0.x, whose arms were not isolated; ${DECIDE}`;
+  if (!conditions.isolated) return `measured with --no-isolation, where the rule can reach both arms; ${DECIDE}`;
+  if (conditions.threshold === 0) return `measured with --threshold 0, which no run can fail; ${DECIDE}`;
+  if (placed.rule.origin === "adopted" && conditions.ablate !== "rule") {
+    return `a hand-written rule is measured in its place; ${DECIDE}`;
+  }
+  if (isHeld(placed.rule) && conditions.ablate !== "rule") {
+    return `a retrieved rule is measured among the others; ${DECIDE}`;
+  }
+  if (!isHeld(placed.rule) && !conditions.targets.includes(placed.file.name)) {
+    return `${placed.file.name} was not among the measured targets; ${DECIDE} --target ${placed.file.name}`;
+  }
+  const targets = results.readTargets(conditions.targets);
+  const trial = prepareTrial(results.root, loadCase(folder), targets, loadConditions(conditions));
+  if (trial && trial.companyKey !== summary.company) {
+    return `it was measured beside other files than a teammate's client now loads with it; ${AGAIN}`;
+  }
+  if (trial?.keys.without !== keys.without) {
+    return `case ${folder.name}, or which rules cite it, changed since it was measured; ${AGAIN}`;
+  }
+  if (trial.keys.with !== keys.with) {
+    const hint = conditions.ablate === "file" ? ", or with --ablate rule, whose runs outlast edits elsewhere" : "";
+    return `the rule file changed since it was measured; ${AGAIN}${hint}`;
+  }
+  return staleness(summary, results.model) ?? trial;
+}
+
+function planOf({ plan, margin = DEFAULT_LIMITS.margin, max_runs: maxRuns = DEFAULT_LIMITS.maxRuns }: Summary): Plan {
+  return plan === "adaptive" ? adaptivePlan({ margin, maxRuns }) : fixedPlan({ margin, maxRuns });
+}
+
+/** A unit keeps its id and its cases through an edit, but cases drafted before it know nothing of what was added. */
+function outgrewDrafts({ rule, block }: Placed, trials: readonly Trial[]): boolean {
+  const draftedFor = rule.details.drafted_for;
+  return draftedFor !== undefined && draftedFor !== wordsHash(block.text) &&
+    trials.every((trial) => trial.case.drafted);
+}
+
+/** Whether the rule is about tools that none of these cases, its own, allows. A hook's script is no such rule. */
+export function needsRepository({ rule, file, block }: Placed, cases: readonly CaseFolder[]): boolean {
+  return (isHeld(rule) || isProse(file.path)) &&
+    lacksTools({ text: block.text, headings: block.unit?.headings }, cases, notedUses(rule, block.text));
+}
+
+/** The subjects whose stored runs show the rule inert on all of these cases, or why they do not. */
+export function standing(placed: Placed, cases: readonly CaseFolder[], results: Results): Subject[] | string {
+  if (needsRepository(placed, cases)) return `it needs the repository: ${NEEDS_TOOLS}`;
+  const trials = cases.map((folder) => trialOf(placed, folder, results));
+  const objection = trials.find((trial) => typeof trial === "string");
+  if (objection !== undefined) return objection;
+  if (outgrewDrafts(placed, trials as Trial[])) {
+    return `it was edited after its cases were drafted; delete the cases ${placed.rule.id}-*, and trimwrit trim drafts new ones`;
+  }
+  const subjects = subjectsOf(trials as Trial[]);
+  const unproven = subjects.find((subject) => {
+    const plan = planOf(results.summaries.get(subject.trials[0]!.case.name)!);
+    return assess(subject, plan, results.history).verdict !== "inert";
+  });
+  return unproven ? `the runs in history do not bear out the verdict of ${unproven.name}; ${AGAIN}` : subjects;
+}

@@ -1,0 +1,237 @@
+// The step of `trim` that calls no model: what lint shows to be wrong or needless, as changes that can be made.
+import { dirname } from "@std/path";
+import { plainText } from "../../base/text.ts";
+import { type Harness, harnessAt } from "../../host/harness/harness.ts";
+import type { OtherPiece } from "../../host/harness/piece.ts";
+import { type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
+import { contains, type Finding, type Lines, overlap } from "../../rules/lint/finding.ts";
+import { lintHarness, type LintResult } from "../../rules/lint/lint.ts";
+import { requestOf } from "../../rules/lint/protected.ts";
+import { bareWords } from "../../rules/broken.ts";
+import { isMarkdown } from "../../rules/markers.ts";
+import { type Named, namedIn, type Request, requireMayGo, whyItStays } from "../../rules/may_go.ts";
+import { openRuleFile, type RuleFile } from "../../rules/rule_files.ts";
+import { displayPath, isInside, realPath, userPath } from "../../base/store/paths.ts";
+import { privacyIn } from "../../base/store/private.ts";
+import { type Root, withRootLock } from "../../base/store/root.ts";
+import { applyPlan, restoredIds } from "./apply.ts";
+import { type Change, changesOf, stemOf } from "./changes.ts";
+import { misfit, placesAfter, type Plan, planChanges, tokensSaved } from "./plan.ts";
+
+/** Of a skill, a command or an agent, only the description loads. */
+const LOADED_WHOLE: readonly string[] = ["instructions", "rule", "import", "memory"];
+
+export interface FreeOptions {
+  installed: Parameters<typeof lintHarness>[1]["installed"];
+  /** The files that the user named. Empty for all. */
+  files?: readonly string[];
+  /** The units that the user named, if any. */
+  units?: readonly (Lines & { file: string; id: string })[];
+}
+
+/** A plan, and what it leaves to the owner. */
+export interface Proposal extends Plan {
+  /** Estimates, of what loads on every request. */
+  tokens: { before: number; after: number };
+  /** The findings that it does not fix. `why` is set where a fix was held back. */
+  left: (Finding & { why: string | null })[];
+  /** The suggestions that could be taken, and were not. */
+  offered: Change[];
+}
+
+/** A file of the project that the user names is checked also when no session loads it. */
+function withNamed(harness: Harness, names: readonly string[]): Harness {
+  const { dir, pieces, others } = harness;
+  const known = new Set([...pieces, ...others].map(({ path }) => realPath(path)));
+  const named = [...new Set(names.map((name) => realPath(userPath(dir, name))))]
+    .filter((path) => !known.has(path) && isInside(dir, path) && isMarkdown(path))
+    .map((path): OtherPiece => ({
+      name: displayPath(dir, path),
+      path,
+      folder: dirname(path),
+      kind: "import",
+      scope: "project",
+      always: false,
+      hidden: true,
+      tokens: 0,
+    }));
+  return { ...harness, others: [...others, ...named] };
+}
+
+export class FreeStep {
+  readonly #files = new Map<string, RuleFile>();
+  readonly #lines = new Map<string, string[]>();
+  #privacy: ((path: string) => boolean) | undefined;
+  readonly #refused = new Map<Change, string>();
+  readonly #restored: Set<string>;
+  readonly #named: Named;
+  readonly #requests = new Map<string, Request>();
+  readonly #always: Set<string>;
+  readonly findings: Finding[];
+  /** Those of the named files and units, whether or not they can be made. */
+  readonly changes: Change[];
+
+  private constructor(
+    readonly ledger: Ledger,
+    readonly harness: Harness,
+    readonly lint: LintResult,
+    read: readonly RuleFile[],
+    { files = [], units }: FreeOptions,
+  ) {
+    for (const file of read) this.#files.set(file.path, file);
+    const named = new Set(files.map((name) => this.#real(name)));
+    const chosen = (file: string, test: (unit: Lines) => boolean): boolean =>
+      (named.size === 0 || named.has(this.#real(file))) &&
+      (!units || units.some((unit) => this.#real(unit.file) === this.#real(file) && test(unit)));
+    this.#always = new Set(
+      harness.pieces.filter(({ always, kind }) => always && LOADED_WHOLE.includes(kind)).map(({ path }) =>
+        realPath(path)
+      ),
+    );
+    this.#restored = restoredIds(ledger);
+    this.findings = lint.findings
+      .filter(({ file, line, end = line }) => chosen(file, (unit) => overlap(unit, { line, end })));
+    this.changes = changesOf(lint, (name) => this.linesOf(name))
+      .filter((change) => chosen(change.file, (unit) => contains(unit, change)));
+    this.#named = namedIn(harness.dir, files, units?.map(({ id }) => id));
+  }
+
+  /** Checks the harness. It writes nothing in the project. */
+  static async open(root: Root, options: FreeOptions, harness: Harness = harnessAt(root.dir)): Promise<FreeStep> {
+    harness = withNamed(harness, options.files ?? []);
+    // Read before the checks do, so that an edit made in between is noticed and not cut at the wrong lines.
+    const read = [...harness.pieces, ...harness.others].filter(({ kind }) => LOADED_WHOLE.includes(kind))
+      .map(({ path }) => openRuleFile({ ...root, dir: harness.dir }, realPath(path)));
+    const lint = await lintHarness(root, { installed: options.installed, harness, keepHeld: true });
+    const step = new FreeStep(readLedger(root), harness, lint, read, options);
+    step.#judge();
+    return step;
+  }
+
+  #real(name: string): string {
+    return realPath(userPath(this.harness.dir, name));
+  }
+
+  readonly #open = (name: string): RuleFile => {
+    const real = this.#real(name);
+    const file = this.#files.get(real) ?? openRuleFile({ ...this.ledger.root, dir: this.harness.dir }, real);
+    this.#files.set(real, file);
+    return file;
+  };
+
+  linesOf(name: string): string[] {
+    if (!this.#lines.has(name)) this.#lines.set(name, plainText(this.#open(name).text).split("\n"));
+    return this.#lines.get(name)!;
+  }
+
+  /** Whether a file's words must stay out of anything that is committed or published. */
+  readonly isPrivate = (name: string): boolean =>
+    (this.#privacy ??= privacyIn(this.ledger.root))(userPath(this.harness.dir, name));
+
+  #judge(): void {
+    const untouched = new Map<string, string>();
+    const textLeftIn = (path: string): string => {
+      if (untouched.has(path)) return untouched.get(path)!;
+      const lines = [...this.linesOf(path)];
+      for (const { file, line, end, edit } of this.changes) {
+        if (edit.action !== "replace" && this.#real(file) === path) lines.fill("\0", line - 1, end);
+      }
+      return untouched.set(path, bareWords(lines.join("\n"))).get(path)!;
+    };
+    const staysElsewhere = ({ path }: RuleFile, { line, end }: Lines): boolean => {
+      const words = bareWords(this.linesOf(path).slice(line - 1, end).join("\n"));
+      // A copy in one person's file keeps nobody else safe.
+      return [...this.#always, path].filter((other) => this.isPrivate(path) || !this.isPrivate(other))
+        .some((other) => textLeftIn(other).includes(words));
+    };
+    for (const change of this.changes) {
+      const file = this.#open(change.file);
+      const asked = requestOf(file, { ...change, isFix: !!change.finding }, (lines) => staysElsewhere(file, lines));
+      const request = { ...asked, named: this.#named };
+      this.#requests.set(change.id, request);
+      const why = whyItStays(this.ledger, request) ?? this.#whyNotThere(change) ??
+        misfit(change, this.linesOf(change.file), this.#open);
+      if (why) this.#refused.set(change, why);
+    }
+  }
+
+  #whyNotThere({ file, edit }: Change): string | null {
+    if (edit.action !== "move") return null;
+    const real = this.#real(edit.to);
+    if (!isInside(this.harness.dir, real) || !isMarkdown(real)) return `${edit.to} is no Markdown file of the project`;
+    if (this.isPrivate(file) === this.isPrivate(edit.to)) return null;
+    return this.isPrivate(file) ? `the file is private, and ${edit.to} is not` : `git would not keep ${edit.to}`;
+  }
+
+  /** The proposal, with what is left at the lines that it has once the changes are made. */
+  afterApplying(proposal: Proposal): Proposal {
+    const placeAfter = placesAfter(proposal, this.#open);
+    const edited = ({ file }: { file: string }): boolean =>
+      proposal.edits.some(({ path }) => path === this.#real(file));
+    const place: typeof placeAfter = (file, line) => edited({ file }) ? placeAfter(file, line) : { file, line };
+    const moved = <T extends { file: string; line: number; end?: number }>(one: T): T => ({
+      ...one,
+      ...place(one.file, one.line),
+      ...one.end && { end: place(one.file, one.end).line },
+    });
+    return {
+      ...proposal,
+      left: proposal.left.map((one) => edited(one) ? { ...moved(one), fix: undefined } : one),
+      held: proposal.held.map(({ change, why }) => ({ change: moved(change), why })),
+      offered: proposal.offered.map(moved),
+    };
+  }
+
+  /** Makes the plan's changes, if the ledger as it is now still lets each go. Returns the id of the call. */
+  apply(plan: Plan): string {
+    const { root } = this.ledger;
+    return withRootLock(root, () => {
+      const ledger = readLedger(root);
+      for (const { id } of plan.changes) requireMayGo(ledger, this.#requests.get(id)!);
+      return applyPlan(root, plan);
+    });
+  }
+
+  /** The plan for these changes alone. */
+  planOf(changes: readonly Change[]): Plan {
+    return planChanges(changes, this.#open);
+  }
+
+  saving(edits: Parameters<typeof tokensSaved>[0]): number {
+    return tokensSaved(edits, (path) => this.#always.has(realPath(path)));
+  }
+
+  /**
+   * Every fix, and the suggestions that `take` names by id, by kind or as `all`. What was restored needs its id.
+   * `going` are lines that something else deletes.
+   */
+  propose(take: ReadonlySet<string>, going: readonly (Lines & { file: string })[] = []): Proposal {
+    const whyNot = (change: Change): string | null =>
+      this.#refused.get(change) ??
+        (this.#restored.has(stemOf(change.id)) && !take.has(change.id)
+          ? `it was restored; --take ${change.id} makes it again`
+          : null);
+    const asked = ({ finding, id, kind }: Change): boolean =>
+      !!finding || [id, kind, "all"].some((word) => take.has(word));
+    const wanted = this.changes.filter(asked)
+      .filter((change) => !going.some((lines) => lines.file === change.file && contains(lines, change)));
+    const plan = this.planOf(wanted.filter((change) => whyNot(change) === null));
+    const held = wanted.flatMap((change) => whyNot(change) === null ? [] : { change, why: whyNot(change)! })
+      .concat(plan.held);
+    const whys = new Map(held.map(({ change, why }) => [change.finding, why]));
+    const fixed = new Set(plan.changes.flatMap((change) => [change, ...change.covers]).map(({ finding }) => finding));
+    const cuts = Map.groupBy(plan.changes.filter(({ edit }) => edit.action === "cut"), ({ file }) => file);
+    const left = this.findings.filter((finding) => {
+      const { file, line, end = line } = finding;
+      return !fixed.has(finding) && !cuts.get(file)?.some((cut) => contains(cut, { line, end }));
+    }).map((finding) => ({ ...finding, why: whys.get(finding) ?? null }));
+    const before = this.harness.tokens;
+    return {
+      ...plan,
+      held,
+      left,
+      offered: this.changes.filter((change) => !asked(change) && whyNot(change) === null),
+      tokens: { before, after: before - this.saving(plan.edits) },
+    };
+  }
+}

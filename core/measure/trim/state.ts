@@ -1,0 +1,103 @@
+import * as v from "valibot";
+import { sha256 } from "../../base/hash.ts";
+import { percentUp } from "../../base/numbers.ts";
+import { readableCases } from "../../cases/case.ts";
+import type { CaseFolder } from "../../cases/discover.ts";
+import { asksOnlyForFacts, ONLY_READ } from "../../cases/draft/graders.ts";
+import { isReadable } from "../../rules/readable.ts";
+import { isOverruled, safetyWords } from "../../rules/safety.ts";
+import { lacksTools, NEEDS_TOOLS, notedUses } from "../../cases/draft/tool_use.ts";
+import { ratesOf } from "../counts.ts";
+import type { Summary } from "../latest.ts";
+import type { Verdict } from "../plan.ts";
+import { failureBound } from "../posterior.ts";
+import { cites } from "../../rules/blocks.ts";
+import type { Unit } from "../../rules/units/units.ts";
+
+export type UnitState =
+  | "keep"
+  | "inert"
+  | "rewrite"
+  | "undecided"
+  | "untestable"
+  | "needs the repository"
+  | "safety"
+  | "unread"
+  | "pinned"
+  | "untested"
+  | "stale";
+
+export interface Standing {
+  unit: Unit;
+  state: UnitState;
+  why: string | null;
+  /** The words that make it a safety rule, unless it was a model that said so. */
+  matched?: string[];
+  cases: CaseFolder[];
+  /** The result for the unit's present words, when there is one. */
+  summary: Summary | null;
+}
+
+/** A draft that gave no cases, kept in the rule's `details.draft` so that it is not paid for twice. */
+const DraftNote = v.object({
+  kind: v.picklist(["safety", "untestable", "tools", "rejected"]),
+  reason: v.string(),
+  /** Of the words that it is about. */
+  sha256: v.string(),
+});
+export type DraftNote = v.InferOutput<typeof DraftNote>;
+
+const BY_VERDICT: Record<Verdict, [UnitState, string | null]> = {
+  "keep": ["keep", null],
+  "inert": ["inert", null],
+  "harmful": ["rewrite", "its cases do worse with it"],
+  "inert-fail": ["rewrite", "its cases fail with it as they do without"],
+  "undecided": ["undecided", null],
+};
+
+function draftNote(unit: Unit): DraftNote | null {
+  const note = unit.rule?.details.draft;
+  return v.is(DraftNote, note) && note.sha256 === sha256(unit.text) ? note : null;
+}
+
+function measuredStanding(unit: Unit, all: readonly CaseFolder[], summaries: ReadonlyMap<string, Summary>): Standing {
+  const items = [unit.id, ...unit.rule?.cases ?? []];
+  const cases = all.filter(({ name }) => items.some((item) => cites(item, name)));
+  const is = (state: UnitState, why: string | null, summary: Summary | null = null): Standing => (
+    { unit, state, why, cases, summary }
+  );
+  if (unit.rule?.status === "pinned") return is("pinned", null);
+  if (unit.pinnedWith) return is("pinned", `it holds words of ${unit.pinnedWith}, which is pinned`);
+  const matched = safetyWords(unit);
+  if (matched) return { ...is("safety", "never proposed for deletion"), matched };
+  const note = draftNote(unit);
+  if (lacksTools(unit, cases, notedUses(unit.rule, unit.text))) return is("needs the repository", NEEDS_TOOLS);
+  if (cases.length === 0) {
+    if (note === null || note.kind === "tools" || (note.kind === "safety" && isOverruled(unit))) {
+      return is("untested", null);
+    }
+    return note.kind === "rejected" ? is("untested", `skipped: ${note.reason}`) : is(note.kind, note.reason);
+  }
+  const summary = summaries.get(cases[0]!.name);
+  if (!summary?.verdict || summary.rules_sha256?.[unit.id] !== sha256(unit.text)) {
+    return is("undecided", "not measured as it now reads");
+  }
+  const { passes, measured } = summary;
+  if (summary.verdict === "inert" && passes && measured) {
+    const bound = percentUp(failureBound(ratesOf({ passes, measured }).without));
+    return is("inert", `a failure rate of up to ${bound} without it is not ruled out`, summary);
+  }
+  if (summary.verdict === "keep" && asksOnlyForFacts(readableCases(cases))) return is("keep", ONLY_READ, summary);
+  const [state, why] = BY_VERDICT[summary.verdict];
+  const unfinished = summary.status === "unmeasurable" ? "its runs give no answer to grade" : null;
+  return is(state, why ?? summary.why ?? unfinished, summary);
+}
+
+/** What is known about a unit, from stored results alone. */
+export function standingOf(unit: Unit, all: readonly CaseFolder[], summaries: ReadonlyMap<string, Summary>): Standing {
+  const standing = measuredStanding(unit, all, summaries);
+  const { state, why } = standing;
+  if ((state !== "untested" && state !== "inert") || isOverruled(unit) || isReadable(unit)) return standing;
+  const inert = `inert, but the safety check cannot read it; --unit ${unit.id} lets it go`;
+  return { ...standing, state: "unread", why: state === "inert" ? inert : why };
+}

@@ -1,0 +1,251 @@
+// Takes hand-written units, costliest first, through drafting, measuring and confirming. Every step is stored as it
+// ends, so the next call goes on from wherever this one stops.
+import { Refusal } from "../../base/errors.ts";
+import { loadCase } from "../../cases/case.ts";
+import { checkCases } from "../../cases/check.ts";
+import { DRAFT_SECONDS } from "../../cases/draft/draft.ts";
+import { estimateTokens } from "../../host/tokens.ts";
+import { type Candidate, confirm, CONFIRMING_RUNS, mostConfirmingRuns, needsConfirming } from "../confirm.ts";
+import { addTallies, unanswered } from "../counts.ts";
+import { decide, type Decision, decisionOf, isOpen, mostRuns } from "../decide.ts";
+import { caseSummaries } from "../decision_summary.ts";
+import { History } from "../history.ts";
+import type { Conditions } from "../keys.ts";
+import { updateLatest } from "../latest.ts";
+import { FIRST_LOOK } from "../lines.ts";
+import type { Plan } from "../plan.ts";
+import { JUDGE_SECONDS, judgesPerRun } from "../run.ts";
+import type { Runner } from "../runner.ts";
+import { type Subject, subjectsOf, talliesOf } from "../subject.ts";
+import { blindSpot, prepareTrial } from "../trial.ts";
+import { requireTrust } from "../trusted.ts";
+import { deletedAsInert } from "../prune/earlier.ts";
+import type { Review } from "../prune/review.ts";
+import { reviewLatest, runnableCandidates } from "../prune/to_confirm.ts";
+import { namedIn } from "../../rules/may_go.ts";
+import type { Root } from "../../base/store/root.ts";
+import { adoptUnit } from "../../rules/units/adopt.ts";
+import { draftUnit } from "./drafting.ts";
+import type { Staleness } from "./stale.ts";
+import type { Standing } from "./state.ts";
+import { type Survey, survey } from "./survey.ts";
+
+/** About what an inert unit takes, draft and controls included. It sets how many units are worked on side by side. */
+const RUNS_PER_UNIT = 25;
+
+interface TrimOptions {
+  root: Root;
+  files: string[];
+  /** Those of them that the user typed. */
+  typed?: readonly string[];
+  /** The ids to work on. Empty for all. */
+  only: string[];
+  conditions: Conditions;
+  clientModel: string | null;
+  plan: Plan;
+  stale?: Staleness;
+}
+
+/**
+ * How many inert units are confirmed together while others still wait: what half of the budget pays for. One more unit
+ * starts the confirmation over, so a set that kept growing would be paid for in every call and never confirmed.
+ */
+function confirmingBatch({ options: { budget } }: Runner): number {
+  return Math.max(1, Math.floor(budget / 2 / CONFIRMING_RUNS));
+}
+
+export class Trimmer {
+  readonly history: History;
+  /** Why a unit that has cases cannot be measured, by id. */
+  readonly #blocked = new Map<string, string>();
+  survey: Survey;
+  nothingMeasured = false;
+  readonly #subjects = new Map<string, Subject>();
+  readonly #inert = new Set<Subject>();
+  #queue: Standing[] = [];
+
+  private constructor(readonly options: TrimOptions) {
+    this.history = new History(options.root);
+    this.survey = survey(options.root, options.files, options.stale);
+  }
+
+  /** Reads where each unit stands. Spends nothing. */
+  static async open(options: TrimOptions, signal: AbortSignal): Promise<Trimmer> {
+    const trimmer = new Trimmer(options);
+    const { units } = trimmer.survey;
+    const wanted = units.filter(({ state }) =>
+      !["untestable", "needs the repository", "safety", "pinned", "stale"].includes(state)
+    )
+      .filter(({ unit }) => options.only.length === 0 || options.only.includes(unit.id));
+    for (const standing of wanted) {
+      const subject = standing.cases.length > 0 ? await trimmer.#subjectFor(standing.unit.id, signal) : null;
+      if (standing.cases.length === 0 || (subject && isOpen(subject, options.plan, trimmer.history))) {
+        trimmer.#queue.push(standing);
+      }
+    }
+    trimmer.#queue.sort((a, b) => trimmer.#setbacks(a) - trimmer.#setbacks(b) || b.unit.tokens - a.unit.tokens);
+    // A result from other company stays on show until there are runs to take its place.
+    const elsewhere = new Set(
+      units.filter(({ unit, summary }) =>
+        summary && summary.company !== trimmer.#subjects.get(unit.id)?.trials[0]?.companyKey
+      ).map(({ unit }) => unit.id),
+    );
+    trimmer.#record([...trimmer.#subjects].flatMap(([id, subject]) => {
+      const decision = decisionOf(subject, options.plan, trimmer.history);
+      return elsewhere.has(id) && decision.tallies.without.attempted === 0 ? [] : [decision];
+    }));
+    return trimmer;
+  }
+
+  /** The units that still need a draft or runs. */
+  get waiting(): number {
+    return this.#queue.length;
+  }
+
+  /** How many earlier deletions a confirmation replays. */
+  get #earlier(): number {
+    return deletedAsInert(this.survey.ledger).length;
+  }
+
+  get #hasDrafting(): boolean {
+    return this.#queue.some(({ cases }) => cases.length === 0);
+  }
+
+  /** The most judge calls and time that one run can take. A case that is yet to be drafted may get one judge. */
+  get mostPerRun(): { judges: number; seconds: number } {
+    const trials = [...this.#subjects.values()].flatMap(({ trials }) => trials);
+    const judges = Math.max(this.#hasDrafting ? 1 : 0, judgesPerRun(trials));
+    const limit = Math.max(this.#hasDrafting ? DRAFT_SECONDS : 0, ...trials.map((trial) => trial.case.timeoutSeconds));
+    return { judges, seconds: limit + judges * JUDGE_SECONDS };
+  }
+
+  /** The most runs that finishing can take, drafts included. */
+  get mostCalls(): number {
+    const subjects = [...this.#subjects.values()];
+    if (this.#hasDrafting) return Infinity;
+    const measuring = mostRuns(this.options.plan, this.history, subjects);
+    const confirming = measuring > 0 || needsConfirming(this.history, this.#candidates());
+    return measuring + (confirming ? mostConfirmingRuns(subjects.length + this.#earlier) : 0);
+  }
+
+  /** Reads the files and the results again, and says what can be deleted now. */
+  review(): Review {
+    const { root, files, conditions } = this.options;
+    const { ledger, targets } = this.survey = survey(root, files, this.options.stale);
+    const own = targets.own.filter(({ rule }) => this.#subjects.has(rule.id));
+    const named = namedIn(root.dir, this.options.typed ?? [], this.options.only);
+    return reviewLatest(ledger, { ...targets, own }, this.history, conditions.model, () => null, named);
+  }
+
+  /** Every unit as last read, in file order. */
+  standings(): Standing[] {
+    return this.survey.units.map((standing) => {
+      const why = this.#blocked.get(standing.unit.id);
+      return why === undefined ? standing : { ...standing, state: "undecided", why };
+    });
+  }
+
+  async work(runner: Runner, onDraft: (id: string, outcome: string) => void): Promise<void> {
+    const { history, options: { plan } } = this;
+    const batch = confirmingBatch(runner);
+    while (this.#queue.length > 0 && !this.nothingMeasured) {
+      if (this.#inert.size >= batch) await confirm(runner, history, this.#candidates().slice(0, batch));
+      if (this.#spare(runner) <= 0) break;
+      const wave = await this.#nextWave(runner, onDraft);
+      const reserve = this.#reserve(runner, wave.size);
+      const { decisions, nothingMeasured } = await decide(runner, history, [...wave.keys()], plan, reserve);
+      this.nothingMeasured = nothingMeasured && runner.measured === 0;
+      this.#record(decisions);
+      this.#queue.unshift(
+        ...decisions.filter(({ status }) => status === "budget").map(({ subject }) => wave.get(subject)!),
+      );
+    }
+    await confirm(runner, history, this.#candidates().slice(0, this.#queue.length > 0 ? batch : Infinity));
+  }
+
+  /** Takes as many units off the queue as the budget can be expected to finish, and drafts those that have no cases. */
+  async #nextWave(runner: Runner, onDraft: (id: string, outcome: string) => void): Promise<Map<Subject, Standing>> {
+    const { root, files, conditions } = this.options;
+    const size = Math.max(1, Math.floor(this.#spare(runner) / RUNS_PER_UNIT));
+    const wave = new Map<Subject, Standing>();
+    while (wave.size < size && this.#queue.length > 0 && this.#spare(runner) > 0) {
+      const standing = this.#queue.shift()!;
+      const { unit } = standing;
+      if (!this.#subjects.has(unit.id)) {
+        onDraft(unit.id, await draftUnit(runner, unit, conditions.model));
+        this.survey = survey(root, files, this.options.stale);
+      }
+      const subject = this.#subjects.get(unit.id) ?? await this.#subjectFor(unit.id, runner.options.signal);
+      if (subject) wave.set(subject, standing);
+    }
+    return wave;
+  }
+
+  /** A unit that has cost runs for nothing goes last, so that it cannot hold up the others call after call. */
+  #setbacks({ unit, why }: Standing): number {
+    const subject = this.#subjects.get(unit.id);
+    if (!subject) return why === null ? 0 : 1;
+    const tallies = talliesOf(this.history, subject.trials);
+    const total = addTallies(tallies.with, tallies.without);
+    // An outage leaves a run or two with no answer, which is not the unit's doing.
+    return total.measured === 0 ? Math.floor(unanswered(total) / (2 * FIRST_LOOK)) : 0;
+  }
+
+  /** The runs that drafting and measuring one more unit may use. */
+  #spare(runner: Runner): number {
+    return runner.left - this.#reserve(runner, 1);
+  }
+
+  /**
+   * The runs kept back to confirm what is inert, and what `more` units may turn out to be. One alone needs none, and a
+   * full batch has had its runs.
+   */
+  #reserve(runner: Runner, more: number): number {
+    const batch = confirmingBatch(runner);
+    const rules = Math.min(batch, this.#inert.size + more);
+    const subjects = Math.min(batch, rules + this.#earlier);
+    return subjects < 2 || this.#inert.size >= batch ? 0 : CONFIRMING_RUNS * subjects;
+  }
+
+  /** Costliest first, as they were measured, so that a later call takes the same batch. */
+  #candidates(): Candidate[] {
+    const trials = [...this.#subjects.values()].flatMap(({ trials }) => trials);
+    const tokens = ({ placed }: Candidate): number => estimateTokens(placed.block.text);
+    return runnableCandidates(this.review().candidates, trials).sort((a, b) => tokens(b) - tokens(a));
+  }
+
+  #record(decisions: readonly Decision[]): void {
+    const { root, plan, clientModel } = this.options;
+    for (const { subject, reading } of decisions) if (reading.verdict === "inert") this.#inert.add(subject);
+    updateLatest(root, decisions.flatMap((decision) => caseSummaries(decision, plan, clientModel)));
+  }
+
+  /** The unit's cases, ready to run. Null when it has none, or when they are blocked. */
+  async #subjectFor(id: string, signal: AbortSignal): Promise<Subject | null> {
+    const { root, files, conditions } = this.options;
+    const { unit, cases: folders = [] } = this.survey.units.find(({ unit }) => unit.id === id) ?? {};
+    if (!unit || folders.length === 0) return null;
+    if (!unit.rule?.cases.length) {
+      // Its cases were written by hand, or came without the ledger.
+      adoptUnit(root, unit, { cases: [id] });
+      this.survey = survey(root, files, this.options.stale);
+    }
+    try {
+      const cases = folders.map(loadCase);
+      const [failure] = (await checkCases(cases, { signal })).failures;
+      if (failure) throw new Refusal(`${failure.case} fails its check: ${failure.reason}`);
+      const trials = cases.flatMap((testCase) => prepareTrial(root, testCase, this.survey.targets, conditions) ?? []);
+      const [subject, ...others] = subjectsOf(trials);
+      if (!subject || others.length > 0) throw new Refusal("another rule cites some of its cases: use trimwrit run");
+      const blind = trials.map(blindSpot).find(Boolean);
+      if (blind) throw new Refusal(blind);
+      requireTrust(root, trials, [unit.file.name]);
+      this.#subjects.set(id, subject);
+      return subject;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.#blocked.set(id, error.message);
+      return null;
+    }
+  }
+}

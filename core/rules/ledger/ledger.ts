@@ -1,0 +1,65 @@
+import { Refusal } from "../../base/errors.ts";
+import { excerpt } from "../../base/text.ts";
+import type { Damage } from "../../base/store/jsonl.ts";
+import { statOf } from "../../base/store/paths.ts";
+import type { Root } from "../../base/store/root.ts";
+import { type AmendableField, type Correction, type Folded, foldRows } from "./fold.ts";
+import type { NewRow } from "./rows.ts";
+import type { Rule, RuleFields } from "./rule.ts";
+import { readRows } from "./shelf.ts";
+
+export type { Correction };
+
+/** What a root's ledger says now. */
+export interface Ledger extends Folded {
+  root: Root;
+  damage: Damage[];
+}
+
+/** Reads the ledger. A missing one is empty, and a damaged line is skipped and listed. */
+export function readLedger(root: Root): Ledger {
+  if (statOf(root.ledger)?.isDirectory) throw new Refusal(`${root.ledger} is a folder, where a file is expected.`);
+  const damage: Damage[] = [];
+  return { root, damage, ...foldRows(readRows(root, (line) => damage.push(line))) };
+}
+
+/** The refusal for a short id that two branches both took. */
+export function ambiguous(id: string, namesakes: readonly (Correction | Rule)[], takesUid: boolean = true): Refusal {
+  const list = namesakes.map(({ uid, text, tag }) => `\n  ${uid}  ${excerpt(text ?? tag ?? "", 60)}`).join("");
+  const remedy = takesUid ? " Or give one of these uids in its place:" : "";
+  const cause = `${id} is ambiguous: more than one branch took that id.`;
+  return new Refusal(`${cause} Run trimwrit doctor --fix to renumber the later one.${remedy}${list}`);
+}
+
+function findOne<T extends Correction | Rule>(records: readonly T[], id: string, unknown: string): T {
+  const [first, ...others] = records.filter((record) => record.id === id || record.uid === id);
+  if (first === undefined) throw new Refusal(unknown);
+  if (others.length > 0) throw ambiguous(id, [first, ...others]);
+  return first;
+}
+
+/** The correction with this short id or uid. Refuses one that is unknown or ambiguous. */
+export function findCorrection(ledger: Ledger, id: string): Correction {
+  return findOne(ledger.corrections, id, `there is no correction ${id}. trimwrit show lists the ids, such as 0001.`);
+}
+
+/** The rule with this short id or uid, whatever its status. Refuses one that is unknown or ambiguous. */
+export function findRule(ledger: Ledger, id: string): Rule {
+  return findOne(ledger.rules, id, `there is no rule ${id} in ${ledger.root.ledger}. Check the id and --root.`);
+}
+
+/** Gives each record the name that a command accepts: its short id, or its uid where that id is shared. */
+export function namer(records: readonly (Correction | Rule)[]): (record: Correction | Rule) => string {
+  const byId = Map.groupBy(records, ({ id }) => id);
+  return ({ id, uid }) => (byId.get(id)?.length ?? 0) > 1 ? uid : id;
+}
+
+/** The line that changes one field of a correction. */
+export function amendRow({ id, uid }: Correction, field: AmendableField, value: string | null): NewRow {
+  return { kind: "amend", id, ref: uid, field, value };
+}
+
+/** The line that changes some fields of a rule, or creates it. */
+export function ruleRow({ id, uid }: Pick<Rule, "id" | "uid">, set: Partial<RuleFields>, replaced?: string): NewRow {
+  return { kind: "rule", rule: id, ref: uid, set, replaced };
+}

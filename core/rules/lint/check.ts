@@ -1,0 +1,25 @@
+import type { Harness } from "../../host/harness/harness.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+import type { Document } from "./document.ts";
+import type { Finding } from "./finding.ts";
+import type { Repository } from "./repository.ts";
+import type { SettingsFile } from "./settings.ts";
+
+/** All that a check is given. It runs none of the project's programs and writes nothing. */
+export interface LintInput {
+  harness: Harness;
+  ledger: Ledger;
+  /** Every Markdown instruction file, the user's and a parent's too. */
+  documents: readonly Document[];
+  /** Null when the project's files cannot be listed. */
+  repository: Repository | null;
+  settings: readonly SettingsFile[];
+  /** The gates that run, by the scope of the settings that hold them. */
+  installed: readonly { scope: string; gates: readonly string[] }[];
+  /** The hooks run on another machine than this one, so programs outside the project are not looked for. */
+  ci: boolean;
+  /** Tells the user that something was not checked. `why` is a whole sentence. */
+  skip(check: string, why: string): void;
+}
+
+export type Check = (input: LintInput) => Finding[] | Promise<Finding[]>;

@@ -1,0 +1,82 @@
+import { redact } from "../../base/redact.ts";
+import { compareText } from "../../base/text.ts";
+import { type Harness, harnessAt } from "../../host/harness/harness.ts";
+import { textOrNote } from "../../host/harness/piece.ts";
+import { readLedger } from "../ledger/ledger.ts";
+import { displayPath } from "../../base/store/paths.ts";
+import type { Root } from "../../base/store/root.ts";
+import type { LintInput } from "./check.ts";
+import { CHECKS } from "./checks.ts";
+import { type Document, readDocument } from "./document.ts";
+import type { Finding } from "./finding.ts";
+import { Screen } from "./protected.ts";
+import { Repository } from "./repository.ts";
+import { readSettingsFiles } from "./settings.ts";
+import { suggest } from "./suggest/suggest.ts";
+import type { Suggestion } from "./suggestion.ts";
+
+interface LintOptions extends Pick<LintInput, "installed"> {
+  /** What `harnessAt` gave for this root, when the caller has it already. */
+  harness?: Harness;
+  ci?: boolean;
+  /** Keeps the fixes and suggestions that may not be made, for a caller that asks `whyItStays` itself. */
+  keepHeld?: boolean;
+}
+
+export interface LintResult {
+  /** Advice that fails the project's linter, then the rest, each by file and line. */
+  findings: Finding[];
+  /** By file and line. None overlaps another, though one may hold the fix of a finding. */
+  suggestions: Suggestion[];
+  /** What could not be checked, and why. */
+  skipped: { check: string; why: string }[];
+}
+
+function documentsOf({ pieces, others, dir }: Harness): Document[] {
+  return [...pieces.map((piece) => ({ ...piece, folder: dir })), ...others]
+    .filter(({ kind, path }) => ["instructions", "rule", "import"].includes(kind) && /\.(?:md|markdown)$/i.test(path))
+    .map((piece) => readDocument(piece, piece.folder, textOrNote(piece.path, []) ?? ""));
+}
+
+const rank = ({ kind }: Finding): number => kind === "against-linter" ? 0 : 1;
+
+/** What is wrong with the harness that loads in a root. It writes nothing, and quotes no secret. */
+export async function lintHarness(
+  root: Root,
+  { installed, harness = harnessAt(root.dir), ci = false, keepHeld = false }: LintOptions,
+): Promise<LintResult> {
+  const { dir } = harness;
+  const unreadable = [...harness.unreadable];
+  const { files: settings, broken } = readSettingsFiles(dir, unreadable);
+  const skipped = new Map<string, LintResult["skipped"][number]>();
+  const input: LintInput = {
+    harness,
+    ledger: readLedger(root),
+    documents: documentsOf(harness),
+    repository: await Repository.open(dir),
+    settings,
+    installed,
+    ci,
+    skip: (check, why) => skipped.set(`${check} ${why}`, { check, why }),
+  };
+  const screen = new Screen(input.ledger, input.documents);
+  const findings = [
+    ...(await Promise.all(CHECKS.map((check) => check(input)))).flat(),
+    ...broken,
+    ...unreadable.map(({ path, reason }): Finding => ({
+      file: displayPath(dir, path),
+      line: 1,
+      kind: "unreadable",
+      message: reason,
+      remedy: "Until it can be read, it is neither counted nor checked.",
+    })),
+  ].flatMap((finding) => screen.finding(finding, keepHeld)).map((finding) => ({
+    ...finding,
+    message: redact(finding.message),
+    remedy: redact(finding.remedy),
+  }))
+    .sort((a, b) => rank(a) - rank(b) || compareText(a.file, b.file) || a.line - b.line);
+  if (input.ledger.damage.length > 0) input.skip("suggestions", "The ledger has a damaged line, which may be a pin.");
+  const suggestions = (await suggest(input, findings)).filter((one) => keepHeld || screen.allows(one));
+  return { findings, suggestions, skipped: [...skipped.values()] };
+}

@@ -1,0 +1,183 @@
+// Holds a project's rules against its linters: what they enforce already, and what they refuse.
+import { stem } from "porter2";
+import { Refusal } from "../../../base/errors.ts";
+import type { LintInput } from "../check.ts";
+import type { Finding } from "../finding.ts";
+import { parentOf } from "../relative.ts";
+import { type Advice, adviceIn, DISOWNS } from "./advice.ts";
+import { agrees, type Claim, claimsOf, clashes } from "./claims.ts";
+import { type Ban, GO, PYTHON, SCRIPT, type Setting, TYPESCRIPT } from "./config.ts";
+import { cite, type Evidence, Linters, type Scope } from "./linters.ts";
+
+/** Names in code that a rule of its own bans. */
+const NAMES: [string, RegExp, string[]][] = [
+  ["console.log", SCRIPT, ["console.log", "noConsoleLog"]],
+  ["print", PYTHON, ["T201"]],
+  ["any", TYPESCRIPT, ["no-explicit-any", "noExplicitAny"]],
+  ["@ts-ignore", TYPESCRIPT, ["ban-ts-comment", "noTsIgnore"]],
+  ["var", SCRIPT, ["no-var", "noVar"]],
+  ["export default", SCRIPT, ["no-default-export", "noDefaultExport"]],
+];
+const FORBIDS = /\b(?:never|not|no|don['\u2019]t|avoid|without|instead of|rather than|over)\b/i;
+/** Words that show that the writer knows of the ban, or speaks of some code only. */
+const KNOWS =
+  /\b(?:ban|forbid|prohibit|disallow|restrict|deprecat|legacy|old|migrat|replac|remov|drop|stop|former|previous|still|existing|except|only|allow|may|lint|eslint|disabl|fail|reject|break|wrap|mock|intern|script|temporar|debugging|if\b|when\b|unless|was\b|were\b)|❌|n['\u2019]t\b(?<!don.t)/i;
+const RECOMMENDS = /\b(?:use|using|prefer|import|call|with|via|through|from)(?: the)? $/i;
+const ORDERS =
+  /^(?:always |we )?(?:use|prefer|import|call|format|parse|log|print|fetch|make|handle|write|read|get|create|generate|build|send|load|validate|do|wrap|for [^,]+, (?:use|prefer))\b/i;
+const PLAIN = new Set(
+  ("a an the and or of to in it its is from with through via use prefer always never not no do don t avoid instead " +
+    "rather than directly global import export call obtain get package module library").split(" ").map(stem),
+);
+
+const nameOf = (span: string): string => span.replace(/\(.*\)$/, "");
+const sentencesOf = (text: string): string[] => text.replaceAll("**", "").split(/(?<=[.!?]) (?=[A-Z])/);
+const stemsOf = (text: string): string[] => (text.toLowerCase().match(/[\p{L}\d]{2,}/gu) ?? []).map(stem);
+const spansOf = (text: string): RegExpExecArray[] => [...text.matchAll(/`([^`]+)`/g)];
+
+function scopeOf({ scope }: Advice, language: RegExp | null): Scope {
+  return { ...scope, language: language ?? scope.language };
+}
+
+/** The ban of a name, where it is in force. The evidence has the ban's own line. */
+function banOf(name: string, advice: Advice, linters: Linters, share?: number): (Evidence & { ban: Ban }) | null {
+  const named = ({ bans }: Setting): Ban | undefined => bans?.find((ban) => ban.name === name);
+  const rules = [...new Set(linters.banning.filter(named).map(({ rule }) => `${rule}`))];
+  if (rules.length === 0) return null;
+  const language = rules[0] === "banned-api" ? PYTHON : /^(?:depguard|forbidigo)$/.test(rules[0]!) ? GO : SCRIPT;
+  if ((advice.scope.language ?? language) !== language) return null;
+  const found = linters.find(scopeOf(advice, language), rules, (setting) => named(setting) !== undefined, share);
+  if (!found) return null;
+  const ban = named(found.setting)!;
+  return { ...found, ban, setting: { ...found.setting, line: ban.line } };
+}
+
+/** The bans that a sentence repeats, when it has no word that their messages lack. */
+function repeatedBans(sentence: string, advice: Advice, linters: Linters): Evidence[] {
+  const bans = spansOf(sentence).flatMap((span) => banOf(nameOf(span[1]!), advice, linters) ?? []);
+  const known = new Set(bans.flatMap(({ ban }) => stemsOf(`${ban.name} ${ban.members ?? ""} ${ban.message}`)));
+  const words = stemsOf(sentence).filter((word) => !PLAIN.has(word));
+  const forbids = (name: string): boolean => FORBIDS.test(sentence.slice(0, sentence.indexOf(`\`${name}`)));
+  const same = bans.every(({ ban: { name, members } }) => {
+    if (!members) return forbids(name);
+    return forbids(name) ? members.some((one) => sentence.includes(`\`${one}\``)) : /\bdefault\b/.test(sentence);
+  });
+  return same && words.every((word) => known.has(word)) ? bans : [];
+}
+
+function claimsIn({ rule, context, scope }: Advice): Claim[] {
+  // Under "Avoid", a bare "Semicolons" means the opposite.
+  if (DISOWNS.test(context) && !FORBIDS.test(rule.text)) return [];
+  const claims = claimsOf(rule.text) ?? [];
+  const fits = ({ language }: Claim): boolean =>
+    !language || !scope.language || scope.language === (language === TYPESCRIPT ? SCRIPT : language);
+  return claims.every(fits) ? claims : [];
+}
+
+/** A line that names no language may be about the one with the fewest files. */
+function shareFor({ language }: Claim, { scope }: Advice): number | undefined {
+  return language ?? scope.language ? undefined : 1;
+}
+
+/** Whether a rule or its headings name a folder in which the setting does not hold. */
+function namesExempt({ exempt }: Evidence, { rule, context }: Advice): boolean {
+  const words = new Set(stemsOf(`${context} ${rule.text}`));
+  return exempt.some((path) => stemsOf(parentOf(path)).some((word) => words.has(word)));
+}
+
+function enforced(advice: Advice, linters: Linters): Finding | null {
+  const { document, rule } = advice;
+  const sentences = sentencesOf(rule.text);
+  const proofs = claimsIn(advice).map((claim) =>
+    linters.find(
+      scopeOf(advice, claim.language),
+      claim.rules,
+      (setting) => agrees(claim, setting),
+      shareFor(claim, advice),
+    )
+  );
+  const byClaims = proofs.length > 0 && proofs.every((one) => one !== null);
+  const evidence = byClaims ? proofs as Evidence[] : repeatedBans(sentences[0]!, advice, linters);
+  const whole = byClaims || sentences.length === 1;
+  // The rest of a longer rule may lean on its first sentence, unless the linter's message says the same.
+  if (evidence.length === 0 || (!whole && !evidence.every(({ setting }) => setting.bans?.every((b) => b.message)))) {
+    return null;
+  }
+  const except = evidence.flatMap(({ exempt }) => exempt)[0];
+  const cuts = whole && advice.standsAlone && evidence.every(({ everywhere }) => everywhere);
+  const by = [...new Set(evidence.map(({ setting }) => cite(setting)))].join(", ");
+  return {
+    file: document.piece.name,
+    line: rule.line,
+    end: rule.end,
+    kind: "enforced",
+    message: `${whole ? "This" : "The first sentence"} is already enforced by ${by}.`,
+    remedy: `Delete ${whole ? "the rule" : "it"}${except ? `, unless it is for exempt files such as ${except}` : ""}.`,
+    ...cuts ? { fix: { action: "cut", line: rule.line, end: rule.end } } : {},
+  };
+}
+
+/** The names in code spans that a rule tells the reader to use. */
+function recommended({ rule, context }: Advice): string[] {
+  if (DISOWNS.test(context) || KNOWS.test(`${context} ${rule.text.replace(/`[^`]*`/g, "")}`)) return [];
+  return sentencesOf(rule.text).map((sentence) => sentence.replace(/^[\w ]{1,30}: /, "")).flatMap((sentence) =>
+    spansOf(sentence).filter(({ index }) => {
+      const clause = sentence.slice(0, index).split(/; | \p{Pd} /u).at(-1)!;
+      return ORDERS.test(clause) && RECOMMENDS.test(clause) && !FORBIDS.test(clause);
+    }).map((span) => nameOf(span[1]!))
+  );
+}
+
+function refused(advice: Advice, linters: Linters): Finding | null {
+  const { document, rule } = advice;
+  const report = (message: string): Finding => ({
+    file: document.piece.name,
+    line: rule.line,
+    end: rule.end,
+    kind: "against-linter",
+    message,
+    remedy: "Code that obeys the rule fails the check. Correct the rule, or the config.",
+  });
+  for (const name of recommended(advice)) {
+    const banned = banOf(name, advice, linters, 0.5);
+    const takes = (member: string): boolean => rule.text.includes(`\`${member}\` from \`${name}\``);
+    if (banned && !namesExempt(banned, advice) && (banned.ban.members?.some(takes) ?? true)) {
+      const said = banned.ban.message && ` It says: ${JSON.stringify(banned.ban.message)}.`;
+      return report(`This says to use ${name}, which ${cite(banned.setting)} bans.${said}`);
+    }
+    const [, language, rules] = NAMES.find(([known]) => known === name) ?? [];
+    const sameLanguage = (advice.scope.language ?? language) === (language === TYPESCRIPT ? SCRIPT : language) ||
+      !advice.scope.language;
+    const found = rules && sameLanguage && linters.find(scopeOf(advice, language!), rules, () => true);
+    if (found && !namesExempt(found, advice)) {
+      return report(`This says to use ${name}, which ${cite(found.setting)} bans.`);
+    }
+  }
+  for (const claim of claimsIn(advice)) {
+    const found = linters.find(scopeOf(advice, claim.language), claim.rules, (setting) => clashes(claim, setting));
+    // A default may be overridden by a flag, and two tools may disagree.
+    if (!found || found.exempt.length > 0 || found.setting.label === "its default") continue;
+    if (linters.find(scopeOf(advice, claim.language), claim.rules, (setting) => agrees(claim, setting))) continue;
+    return report(`${cite(found.setting)} asks for something else: ${found.setting.value}.`);
+  }
+  return null;
+}
+
+export async function comparedWithLinters({ documents, repository, skip }: LintInput): Promise<Finding[]> {
+  if (!repository) {
+    skip("enforced", "The project is too large to look for its linters' configs.");
+    return [];
+  }
+  const advice = documents.flatMap((document) => adviceIn(document, repository));
+  if (advice.length === 0) return [];
+  const linters = await Linters.read(repository, skip);
+  return advice.flatMap((one) => {
+    try {
+      return refused(one, linters) ?? enforced(one, linters) ?? [];
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      skip("enforced", `No rule of ${one.document.piece.name} was compared with a linter: ${error.message}`);
+      return [];
+    }
+  });
+}

@@ -1,0 +1,93 @@
+import * as v from "valibot";
+import { messageOf } from "../../base/errors.ts";
+import { isRecord } from "../../host/event.ts";
+import { settingsPaths, userSettingsPath } from "../../host/settings.ts";
+import { fatalMistakes } from "../../host/settings_shape.ts";
+import type { JsonPath } from "../../base/install/json_text.ts";
+import { textOrNote, type Unreadable } from "../../host/harness/piece.ts";
+import { displayPath } from "../../base/store/paths.ts";
+import type { Fault, Finding, FindingKind } from "./finding.ts";
+
+/** The client skips a bad entry and keeps the rest, so each entry is looked at alone. */
+const Entries = v.optional(v.array(v.unknown()), []);
+const Settings = v.object({
+  env: v.optional(v.record(v.string(), v.unknown()), {}),
+  hooks: v.optional(v.unknown(), {}),
+  permissions: v.optional(v.object({ deny: Entries, ask: Entries, allow: Entries }), {}),
+});
+
+export interface SettingsFile extends v.InferOutput<typeof Settings> {
+  name: string;
+  scope: "user" | "project" | "local";
+  finding(at: JsonPath, kind: FindingKind, fault: Fault): Finding;
+}
+
+/** Nothing that is reported lies deeper than a key of a handler. */
+const DEEPEST = 6;
+
+/** The line on which each value of valid JSON starts, by its path as JSON. */
+function linesOfValues(text: string): Map<string, number> {
+  const lines = new Map<string, number>();
+  const path: (string | number)[] = [];
+  let [line, awaitsKey] = [1, false];
+  for (const [token] of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\],\n]|[^\s"{}[\],:]+/g)) {
+    const step = path.at(-1);
+    if (token === "\n") line++;
+    else if (token === "}" || token === "]") {
+      path.pop();
+      awaitsKey = false;
+    } else if (token === "," && typeof step === "number") path[path.length - 1] = step + 1;
+    else if (token === ",") awaitsKey = true;
+    else if (awaitsKey) [path[path.length - 1], awaitsKey] = [JSON.parse(token), false];
+    else {
+      if (path.length <= DEEPEST) lines.set(JSON.stringify(path), line);
+      awaitsKey = token === "{";
+      if (awaitsKey || token === "[") path.push(awaitsKey ? "" : 0);
+    }
+  }
+  return lines;
+}
+
+const SKIPS_ALL = "so the client skips this file, with all its hooks and permission rules.";
+
+/** One settings file, or the findings for which the client skips it whole. */
+function readSettingsFile(text: string, name: string, scope: SettingsFile["scope"]): SettingsFile | Finding[] {
+  let values: unknown;
+  let position = 0;
+  try {
+    values = JSON.parse(text);
+  } catch (error) {
+    position = Number(/at position (\d+)/.exec(messageOf(error))?.[1] ?? 0);
+  }
+  if (!isRecord(values)) {
+    return [{
+      file: name,
+      line: text.slice(0, position).split("\n").length,
+      kind: "unreadable",
+      message: `This is not a valid JSON object, ${SKIPS_ALL}`,
+      remedy: "Correct it. Comments and trailing commas are not allowed.",
+    }];
+  }
+  const lines = linesOfValues(text);
+  // A key that is missing has the line of the object that lacks it.
+  const lineOf = (at: JsonPath): number => lines.get(JSON.stringify(at)) ?? lineOf(at.slice(0, -1));
+  const finding: SettingsFile["finding"] = (at, kind, fault) => ({ file: name, line: lineOf(at), kind, ...fault });
+  const fatal = fatalMistakes(values).map(({ at, problem }) =>
+    finding(at, "unreadable", { message: `${problem}, ${SKIPS_ALL}`, remedy: "Correct that entry, or delete it." })
+  );
+  return fatal.length > 0 ? fatal : { ...v.parse(Settings, values), name, scope, finding };
+}
+
+/** The settings that apply in a project, weakest first, and findings for each file that the client skips whole. */
+export function readSettingsFiles(dir: string, unreadable: Unreadable[]): { files: SettingsFile[]; broken: Finding[] } {
+  const [files, broken]: [SettingsFile[], Finding[]] = [[], []];
+  for (const path of settingsPaths(dir)) {
+    const text = textOrNote(path, unreadable);
+    if (!text?.trim()) continue;
+    const scope = path === userSettingsPath() ? "user" : path.endsWith(".local.json") ? "local" : "project";
+    const read = readSettingsFile(text, displayPath(dir, path), scope);
+    if (Array.isArray(read)) broken.push(...read);
+    else files.push(read);
+  }
+  return { files, broken };
+}

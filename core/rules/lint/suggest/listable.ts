@@ -1,0 +1,168 @@
+// What the agent can list for itself: the folders, the scripts and the dependencies.
+import { join } from "@std/path";
+import { count } from "../../../base/text.ts";
+import type { Node } from "../../units/nodes.ts";
+import { isLeadIn } from "../../units/wording.ts";
+import { type Lines, overlap } from "../finding.ts";
+import { readManifest, type Runner, taskFileIn, tasksIn } from "../tasks.ts";
+import { treesOf } from "../trees.ts";
+import type { Parcel } from "./move.ts";
+import { pathsIn } from "./needs.ts";
+import { linesOf, type Section, textOf } from "./outline.ts";
+import { type Proposal, type Source, withIntroduction } from "./source.ts";
+import { insists, orders } from "./voice.ts";
+
+/** Words that a note can hold and still say no more than the name beside it. */
+const FILLER = new Set(
+  `a an the all and or for of in to with run runs start execute project app application code source file files folder
+  directory dir main entry point script scripts suite mode server local production check checks generate report issues
+  automatically auto function functions helper helpers module modules definitions configuration documentation`
+    .split(/\s+/),
+);
+const FEWEST = 3;
+/** Here a list of scripts is an order to run them. */
+const DUTY =
+  /\b(?:before|after|must|always|required|every|order|steps?|verif\w+|checklist|only|when|first|then|releas\w+|deploy\w*|publish\w*)\b/i;
+const CALL = /^(npm|pnpm|yarn|bun|deno|make|just) (?:run |task )?([\w:.-]+)$/;
+const LOCKS: Record<string, string[]> = {
+  pnpm: ["pnpm-lock.yaml"],
+  yarn: ["yarn.lock"],
+  bun: ["bun.lock", "bun.lockb"],
+};
+
+function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+/** Whether each word of the note is filler, or shares its start with a word of what is known anyway. */
+function repeats(note: string, known: string): boolean {
+  const words = wordsOf(known).filter(({ length }) => length > 1);
+  const said = (word: string): boolean =>
+    words.some((other) => word.slice(0, 4) === other.slice(0, 4) || (other.length > 2 && word.startsWith(other)));
+  return !/[!\u26A0]/.test(note) && wordsOf(note).every((word) => FILLER.has(word) || said(word));
+}
+
+/** Each fenced block, and each unbroken list with bullets. */
+function listsIn({ body }: Section): Node[][] {
+  const lists: Node[][] = [];
+  for (const [at, node] of body.entries()) {
+    if (node.kind === "item" && body[at - 1]?.kind === "item") lists.at(-1)!.push(node);
+    else if (node.kind === "item" || node.kind === "exhibit") lists.push([node]);
+  }
+  return lists.filter((list) => !list.some(({ numbered }) => numbered));
+}
+
+/** Each line as the thing that it names and the words about it. A comment alone names nothing. */
+function rowsOf(text: string): { name: string; note: string }[] {
+  const isFence = /^\s*(?:```|~~~)/.test(text);
+  const rows = text.split("\n").slice(isFence ? 1 : text.startsWith("|") ? 2 : 0, isFence ? -1 : undefined);
+  return rows.filter((row) => row.trim()).map((row) => {
+    if (isFence) return { name: row.split("#")[0]!.trim().replace(/^\$ /, ""), note: /#(.*)/.exec(row)?.[1] ?? "" };
+    const [whole = "", name = "?"] = /`([^`]+)`/.exec(row) ?? /^\s*[-*+] \**([@\w][\w./-]*)/.exec(row) ?? [];
+    return { name, note: row.replace(whole, " ") };
+  });
+}
+
+function scriptEvidence({ document: { folder }, repository }: Source, text: string): string | null {
+  const rows = rowsOf(text);
+  const calls = rows.filter(({ name }) => name !== "");
+  const tool = CALL.exec(calls[0]?.name ?? "")?.[1];
+  if (!tool || calls.length < FEWEST) return null;
+  // Without its lock file, only this list says which package manager to use.
+  if (LOCKS[tool]?.every((name) => repository!.named(name).length === 0)) return null;
+  const runner = (["deno", "make", "just"].includes(tool) ? tool : "package") as Runner;
+  const [file, tasks] = [taskFileIn(folder, runner), tasksIn(folder, runner)];
+  const bodies = runner === "package" && file ? readManifest(join(folder, file))?.scripts : undefined;
+  const names = calls.map(({ name }) => name).join(" ");
+  const isPlain = rows.every(({ name, note }) => {
+    if (name === "") return repeats(note, names);
+    const [, own, script = ""] = CALL.exec(name) ?? [];
+    return own === tool && tasks?.includes(script) && repeats(note, `${script} ${bodies?.[script] ?? ""}`);
+  });
+  return isPlain
+    ? `These ${calls.length} commands are all in ${file}, and nothing is said of them but their names`
+    : null;
+}
+
+function dependencyEvidence({ document: { folder }, repository }: Source, text: string, title: string): string | null {
+  const rows = rowsOf(text);
+  if (rows.length < FEWEST || !/dependenc|stack|librar|packages/i.test(title)) return null;
+  const file = ["package.json", "pyproject.toml", "requirements.txt", "Cargo.toml", "go.mod"].find((file) => {
+    const manifest = repository!.text(repository!.pathOf(join(folder, file)) ?? file)?.toLowerCase() ?? "";
+    const names = new Set(manifest.match(/[@\w][\w./-]*/g));
+    return rows.every(({ name, note }) =>
+      names.has(name.toLowerCase().split(/[<>=~ ]/)[0]!) && !/\p{L}/u.test(note.replace(/\bv(?=\d)/, ""))
+    );
+  });
+  return file ? `These ${rows.length} dependencies are all in ${file}` : null;
+}
+
+function pathEvidence(source: Source, text: string, range: Lines): string | null {
+  const rows = rowsOf(text);
+  const isPlain = rows.length >= FEWEST && rows.every(({ name, note }) => note.match(/\w/) && repeats(note, name));
+  return isPlain && pathsIn(source, range).length === rows.length
+    ? `These ${rows.length} paths exist, and their notes only repeat their names`
+    : null;
+}
+
+/** The lists to cut, and the trees whose notes know more than a listing does, to move. */
+export function listable(source: Source): { cuts: Proposal[]; trees: Parcel[] } {
+  const { document, repository, lines, sections } = source;
+  const [cuts, trees]: [Proposal[], Parcel[]] = [[], []];
+  if (!repository) return { cuts, trees };
+  const drawn = treesOf(document, repository);
+  for (const section of sections) {
+    for (const list of listsIn(section)) {
+      const own = { line: list[0]!.start, end: list.at(-1)!.end };
+      const range = withIntroduction(section, list[0]!, list.at(-1)!);
+      const before = section.body[section.body.indexOf(list[0]!) - 1];
+      const after = section.body[section.body.indexOf(list.at(-1)!) + 1];
+      const lead = before && overlap(linesOf(before), range) ? before.words : "";
+      const text = textOf(lines, own);
+      const isReferredTo = /\b(?:above|below|these|following)\b/i.test(`${lead ? "" : before?.words} ${after?.words}`);
+      if (isReferredTo || insists(textOf(lines, range)) || /[.!] |`/.test(lead) || (lead && !isLeadIn(lead))) continue;
+      if (DUTY.test(`${section.title} ${lead}`)) continue;
+      const entries = drawn.find(({ fence }) => fence.line === own.line)?.entries;
+      let evidence: string | null = null;
+      if (!entries) {
+        evidence = scriptEvidence(source, text) ?? dependencyEvidence(source, text, `${section.title} ${lead}`) ??
+          pathEvidence(source, text, own);
+      } else if (
+        !orders(lead) &&
+        !entries.some(({ note }) => insists(note.replace(/^\W+/, "")) || /generated|do not|\u26A0/i.test(note))
+      ) {
+        const named = entries.filter(({ name }) => !/^(?:\.\.\.|\u2026)$/.test(name));
+        const found = named.filter(({ exists }) => exists).length;
+        const isBare = entries.length === text.split("\n").slice(1, -1).filter((row) => /[\w.]/.test(row)).length &&
+          entries.every(({ name, note }) => repeats(note, name));
+        if (found === named.length && isBare) {
+          evidence = `All ${count(found, "path")} of this tree exist, and it says no more than their names`;
+        } else if (found * 2 > named.length) {
+          const reason = {
+            kind: "reference" as const,
+            names: ["project layout", `${section.title} layout`],
+            when: "to learn what the project's folders and files are for",
+            evidence: `draws ${
+              count(found, "path")
+            } that the agent can list, with notes that it needs only now and then`,
+          };
+          trees.push({
+            ...range,
+            subject: "This tree",
+            reason,
+            kept: [],
+            sections: range.line <= section.heading ? [section] : [],
+          });
+        }
+      }
+      if (!evidence) continue;
+      cuts.push({
+        kind: "listable",
+        message: `${evidence}.`,
+        remedy: "Delete it: the agent can list this.",
+        change: { action: "cut", ...range },
+      });
+    }
+  }
+  return { cuts, trees };
+}

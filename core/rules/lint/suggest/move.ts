@@ -1,0 +1,164 @@
+import { dirname } from "@std/path";
+import { headingOf } from "../../../base/markdown.ts";
+import { count } from "../../../base/text.ts";
+import { estimateTokens } from "../../../host/tokens.ts";
+import { displayPath } from "../../../base/store/paths.ts";
+import { isLeadIn } from "../../units/wording.ts";
+import { type Lines, overlap } from "../finding.ts";
+import { leansOnFile, relink } from "./links.ts";
+import { isStanding, namesOf, type Reason, reasonToMove, withTerms } from "./needs.ts";
+import { ancestry, isTop, type Section, textOf, within } from "./outline.ts";
+import type { Places } from "./places.ts";
+import { isDetachable, type Proposal, type Source } from "./source.ts";
+import { forbidsAct, insists } from "./voice.ts";
+
+/** A smaller saving is not worth a file. */
+const LEAST_TOKENS = { folder: 30, job: 30, reference: 150 };
+/** Neighbours under one heading share a file until it has this many. */
+const OWN_FILE_TOKENS = 400;
+/** Past these, what has to stay is the section's point, and no exception. */
+const MOST_KEPT = { rules: 3, share: 0.4 };
+const REFERS_BACK =
+  /^\W*(?:this|that|these|those|it|they|then|otherwise|also|but|so|afterwards?)\b|\b(?:above|below|step \d)\b/i;
+
+/** Lines that go to one file together. */
+export interface Parcel extends Lines {
+  /** For the message: `"Releasing"`. */
+  subject: string;
+  reason: Reason;
+  /** The sections that it consists of, when it is whole ones. */
+  sections: Section[];
+  /** What has to load in every session, and so stays where it is, with the headings and lead-ins above it. */
+  kept: Lines[];
+}
+
+function standingRules({ document, lines, safety }: Source, range: Lines, { kind }: Reason): Lines[] {
+  const stands = kind === "folder" ? forbidsAct : insists;
+  return document.rules.filter((rule) => overlap(rule, range))
+    .filter((rule) => safety.some((one) => overlap(one, rule)) || stands(textOf(lines, rule)));
+}
+
+/** Whether the lines can go with nothing left behind. */
+export function canMove(source: Source, range: Lines, reason: Reason): boolean {
+  return isDetachable(source, range) && !leansOnFile(textOf(source.lines, range)) &&
+    standingRules(source, range, reason).length === 0;
+}
+
+/** What stays of a section that moves, with its headings and lead-ins. Null when that would not mean what it did. */
+function keptOf(source: Source, section: Section, reason: Reason): Lines[] | null {
+  const { lines } = source;
+  const text = textOf(lines, section);
+  if (!isDetachable(source, section) || leansOnFile(text)) return null;
+  const inner = within(section);
+  const whole = reason.kind === "folder" ? [] : inner.filter(({ title }) => isStanding(title));
+  const rules = standingRules(source, section, reason).filter((rule) => !whole.some((one) => overlap(one, rule)));
+  if (rules.length + whole.length === 0) return [];
+  // Both copies of a rule would load in the folder.
+  if (reason.kind === "folder" || section.line !== section.heading || rules.length > MOST_KEPT.rules) return null;
+  const kept: Lines[] = [];
+  for (const range of [...whole, ...rules]) {
+    const { body, heading } = inner.findLast((one) => overlap(one, range))!;
+    const at = body.findIndex(({ start }) => start === range.line);
+    if (rules.includes(range) && (at < 0 || body[at]!.numbered || REFERS_BACK.test(body[at]!.words))) return null;
+    const lead = body[at]?.kind === "item" && body.slice(0, at).findLast(({ kind }) => kind !== "item");
+    if (lead && isLeadIn(lead.words)) kept.push({ line: lead.start, end: lead.end });
+    const above = ancestry(inner.find((one) => one.heading === heading)!).filter((one) => inner.includes(one));
+    if (above.some(({ heading }) => !/^ {0,3}#/.test(lines[heading - 1]!))) return null;
+    kept.push(
+      range,
+      ...above.filter((one) => one.line < range.line).map(({ heading }) => ({ line: heading, end: heading })),
+    );
+  }
+  const distinct = kept.sort((a, b) => a.line - b.line || b.end - a.end)
+    .filter((range, at) => !kept.slice(0, at).some((earlier) => overlap(earlier, range)));
+  const length = distinct.reduce((sum, range) => sum + textOf(lines, range).length, 0);
+  return length <= text.length * MOST_KEPT.share ? distinct : null;
+}
+
+function joined(parent: Section, first: Parcel, next: Parcel): Parcel {
+  const sections = [...first.sections, ...next.sections];
+  const titles = sections.map(({ title }) => title);
+  return {
+    ...first,
+    end: next.end,
+    sections,
+    subject: `"${titles[0]}" to "${titles.at(-1)}"`,
+    reason: {
+      ...first.reason,
+      names: [...sections.length === parent.children.length ? namesOf(parent) : [], ...namesOf(sections[0]!)],
+      when: `when the task involves ${parent.title}: ${titles.join(", ")}`,
+    },
+  };
+}
+
+/** The largest sections under this one that can go. */
+export function parcelsUnder(source: Source, parent: Section): Parcel[] {
+  const isSmall = (range: Lines): boolean => estimateTokens(textOf(source.lines, range)) < OWN_FILE_TOKENS;
+  const isPlain = ({ reason, kept }: Parcel): boolean => reason.kind === "reference" && kept.length === 0;
+  const parcels: Parcel[] = [];
+  for (const [at, section] of parent.children.entries()) {
+    const reason = reasonToMove(source, section);
+    const kept = reason && keptOf(source, section, reason);
+    if (!reason || !kept) {
+      // The parts of one procedure, or the rules of one folder, belong together.
+      if (!reason || reason.kind === "reference") parcels.push(...parcelsUnder(source, section));
+      continue;
+    }
+    const { line, end, title } = section;
+    const parcel = { line, end, subject: `"${title}"`, reason, sections: [section], kept };
+    const last = parcels.at(-1);
+    const follows = last && last.sections.at(-1) === parent.children[at - 1] &&
+      !/[^\s-]/.test(textOf(source.lines, { line: last.end + 1, end: line - 1 }));
+    if (follows && !isTop(parent) && [last, parcel].every(isPlain) && [last, parcel].some(isSmall)) {
+      parcels[parcels.length - 1] = joined(parent, last, parcel);
+    } else parcels.push(parcel);
+  }
+  return parcels;
+}
+
+/** A line with no heading would read as part of the section above, so what is left has one. */
+function leftOf({ lines }: Source, { sections, kept }: Parcel, pointer: string): string {
+  const [heading, ...rest] = kept.map((range) => textOf(lines, range));
+  const title = sections[0] && `${"#".repeat(sections[0].depth)} ${sections.map(({ title }) => title).join(", ")}`;
+  const parts = heading ? [heading, pointer, ...rest] : pointer ? [title, pointer] : [];
+  return parts.filter(Boolean).map((part) => `${part}\n`).join("\n");
+}
+
+/** A heading or a lead-in, which both files need. */
+function isIntroduction(text: string): boolean {
+  return !text.includes("\n") && (headingOf(text) !== null || isLeadIn(text));
+}
+
+/** The move of a parcel, or null where no place would keep it reachable, or the saving is too small. */
+export async function moveOf(source: Source, parcel: Parcel, places: Places, dir: string): Promise<Proposal | null> {
+  const { document, lines } = source;
+  const { line, end, subject, reason, kept } = parcel;
+  const text = textOf(lines, parcel);
+  if (estimateTokens(text) - estimateTokens(leftOf(source, parcel, "") + reason.when) < LEAST_TOKENS[reason.kind]) {
+    return null;
+  }
+  const rest = lines.slice(line - 1, end).filter((_, at) =>
+    !kept.some((one) => overlap(one, { line: line + at, end: line + at }))
+  );
+  const place = await places.find(document, { ...reason, when: withTerms(reason, rest.join("\n")) });
+  if (!place) return null;
+  const to = displayPath(dir, place.path);
+  const staying = kept.filter((range) => !isIntroduction(textOf(lines, range))).map(({ line, end }) => ({ line, end }));
+  const stays = staying.length > 0 ? ` What must always load (${count(staying.length, "passage")}) stays here.` : "";
+  return {
+    kind: "move",
+    message: `${subject} ${reason.evidence}.`,
+    remedy: `Move it to ${to}, ${place.what} that is read only when it is needed.${stays}`,
+    added: place.tokens,
+    change: {
+      action: "move",
+      line,
+      end,
+      to,
+      head: place.head,
+      text: `${relink(text, dirname(document.piece.path), dirname(place.path))}\n`,
+      leave: leftOf(source, parcel, place.pointer || (kept.length > 0 ? `The rest is in \`${to}\`.` : "")),
+      ...staying.length > 0 && { staying },
+    },
+  };
+}

@@ -1,0 +1,78 @@
+import { readInstructions } from "../../../host/stage/markdown.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import { findBlocks } from "../../blocks.ts";
+import { guardedIn } from "../../may_go.ts";
+import type { Document } from "../document.ts";
+import { type Finding, type Lines, overlap } from "../finding.ts";
+import { ruleFileOf } from "../protected.ts";
+import type { Repository } from "../repository.ts";
+import type { Suggestion } from "../suggestion.ts";
+import { ancestry, isTop, linesOf, type Outline, readOutline, type Section, textOf } from "./outline.ts";
+import { conflicts, generatedBlocks } from "../../units/foreign.ts";
+import type { Node } from "../../units/nodes.ts";
+import { isLeadIn } from "../../units/wording.ts";
+import { pointsAt } from "./links.ts";
+
+/** One file, as every kind of suggestion reads it. */
+export interface Source extends Outline {
+  document: Document;
+  repository: Repository | null;
+  /** What no suggestion touches: another owner's blocks. */
+  locked: Lines[];
+  /** What findings cut. A suggestion holds each whole, or keeps clear of it. */
+  fixes: Lines[];
+  /** Its safety rules, and those that may be, since the safety check cannot read them. */
+  safety: Lines[];
+}
+
+/** A suggestion before it has an id. `added` is the tokens that it adds to every request from another file. */
+export type Proposal = Pick<Suggestion, "kind" | "message" | "remedy" | "change"> & { added?: number };
+
+export function readSource(
+  document: Document,
+  repository: Repository | null,
+  findings: readonly Finding[],
+  ledger: Ledger,
+): Source {
+  const { piece, text } = document;
+  const markers = findBlocks(piece.path, text);
+  const foreign = [...generatedBlocks(text), ...conflicts(text)];
+  const cuts = findings.flatMap(({ file, fix }) => file === piece.name && fix?.action === "cut" ? [fix] : []);
+  return {
+    ...readOutline(text, markers, foreign),
+    document,
+    repository,
+    fixes: cuts,
+    locked: [...foreign, ...markers.map(({ line, endLine }) => ({ line, end: endLine }))],
+    safety: guardedIn(ledger, ruleFileOf(document)).filter(({ kind }) => kind === "safety" || kind === "unread"),
+  };
+}
+
+/** Whether the lines can leave the file with no effect on another owner's text, an import or a link to them. */
+export function isDetachable({ lines, locked, fixes, sections }: Source, range: Lines): boolean {
+  if (locked.some((one) => overlap(one, range))) return false;
+  const isWithin = ({ line, end }: Lines): boolean =>
+    range.line <= line && end <= range.end && end - line < range.end - range.line;
+  if (fixes.some((fix) => overlap(fix, range) && !isWithin(fix))) return false;
+  if (readInstructions(textOf(lines, range)).imports.some((path) => /\.\w|^README/.test(path))) return false;
+  const titles = sections.filter(({ heading }) => range.line <= heading && heading <= range.end).map((one) =>
+    one.title
+  );
+  return titles.length === 0 ||
+    !pointsAt(lines.toSpliced(range.line - 1, range.end - range.line + 1).join("\n"), titles);
+}
+
+/** The lines to take so that these nodes go and leave neither their lead-in nor an empty heading. */
+export function withIntroduction(section: Section, first: Node, last: Node): Lines {
+  const { body, children } = section;
+  const before = body[body.indexOf(first) - 1];
+  const isWhole = body[body.indexOf(last) + 1]?.kind !== first.kind || first.kind !== "item";
+  const start = isWhole && before?.kind === "paragraph" && isLeadIn(before.words) ? before : first;
+  if (start !== body[0] || last !== body.at(-1) || children.length > 0 || isTop(section)) {
+    return { ...linesOf(start), end: last.end };
+  }
+  const outer = ancestry(section).find(({ parent }) =>
+    isTop(parent!) || parent!.body.length + parent!.children.length > 1
+  )!;
+  return { line: outer.line, end: outer.end };
+}

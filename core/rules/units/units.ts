@@ -1,0 +1,117 @@
+import { isSystemError, Refusal } from "../../base/errors.ts";
+import { isProse } from "../../host/stage/instructions.ts";
+import { estimateTokens } from "../../host/tokens.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+import { isActive, type Rule } from "../ledger/rule.ts";
+import { recordedBlock } from "../blocks.ts";
+import { openRuleFile, type Placed, type RuleFile } from "../rule_files.ts";
+import { realPath, statOf, userPath } from "../../base/store/paths.ts";
+import { readCache, writeCache } from "./cache.ts";
+import { identify, inheritedPins, knownUnits } from "./identify.ts";
+import { type Known, knownOf, sectionHash, sight, wordsHash } from "./sighting.ts";
+import { type ByRow, isBigTable, type Piece, pieceBlock, splitPieces } from "./split.ts";
+
+/** One hand-written rule, which can be cut from its file alone. */
+export interface Unit extends Omit<Piece, "fixed" | "kin"> {
+  id: string;
+  file: RuleFile;
+  /** An estimate, per request. */
+  tokens: number;
+  /** Its adopted rule, when the ledger has one that is live or pinned. */
+  rule: Rule | null;
+  /** The id of a pinned rule whose words are now a part of this unit, or the table of which it is a row. */
+  pinnedWith?: string;
+}
+
+/** The pieces of a file that are units. A file that is not prose has none. */
+export function unitPieces(ledger: Ledger, file: RuleFile): Piece[] {
+  if (!isProse(file.path)) return [];
+  const words = new Map(ledger.rules.map(({ id, text }) => [id, text]));
+  const markers = file.blocks.map((block) => {
+    const recorded = words.get(block.rule);
+    return recorded === undefined ? block : recordedBlock(file, block, recorded);
+  });
+  // A table that cuts have made small stays split, or its rows would lose their cases and pins.
+  const known = new Set(ledger.rules.flatMap((rule) => knownOf(rule) ?? []).flatMap((it) => [it.hash, it.section]));
+  const byRow: ByRow = (rows, headings) =>
+    isBigTable(rows) || known.has(sectionHash(headings)) || rows.some((row) => known.has(wordsHash(row)));
+  return splitPieces(file.text, markers, byRow).filter(({ fixed }) => !fixed);
+}
+
+/** Finds, among a piece's kin, the words of a pinned rule that is no longer a unit of its own. */
+function lostPins({ rules }: Ledger, found: ReadonlySet<string>): (kin: readonly string[]) => string | undefined {
+  const lost = rules.filter(({ id, status }) => status === "pinned" && !found.has(id));
+  const ids = new Map(lost.flatMap((rule) => knownOf(rule) ?? []).map(({ hash, id }) => [hash, id]));
+  const hashes = new Map<string, string>();
+  const idOf = (text: string): string | undefined => {
+    if (!hashes.has(text)) hashes.set(text, wordsHash(text));
+    return ids.get(hashes.get(text)!);
+  };
+  return (kin) => ids.size === 0 ? undefined : kin.map(idOf).find(Boolean);
+}
+
+/** The other files that held a known unit. Only they can tell a unit that has moved from a copy of it. */
+function otherFiles({ root }: Ledger, known: readonly Known[], files: readonly RuleFile[]): RuleFile[] {
+  const seen = new Set(files.map(({ path }) => realPath(path)));
+  return [...new Set(known.map(({ file }) => file))].flatMap((name) => {
+    try {
+      const path = realPath(userPath(root.dir, name));
+      if (seen.has(path) || !isProse(path) || !statOf(path)?.isFile) return [];
+      seen.add(path);
+      return [openRuleFile(root, name)];
+    } catch (error) {
+      if (error instanceof Refusal || isSystemError(error)) return [];
+      throw error;
+    }
+  });
+}
+
+/** The units of these files, and then those of every other file that was listed or adopted before. */
+export function surveyUnits(ledger: Ledger, files: readonly RuleFile[]): Unit[] {
+  const cache = readCache(ledger.root);
+  const known = knownUnits(ledger, cache);
+  const found = [...files, ...otherFiles(ledger, known, files)].flatMap((file) => {
+    const pieces = unitPieces(ledger, file);
+    return sight(file.name, pieces).map((sighting, index) => ({ file, sighting, piece: pieces[index]! }));
+  });
+  const ids = identify(ledger, known, found.map(({ sighting }) => sighting));
+  writeCache(ledger.root, found.map(({ sighting }) => ({ ...sighting, id: ids.get(sighting)! })));
+  const rules = new Map(ledger.rules.filter(isActive).map((rule) => [rule.id, rule]));
+  const pinAmong = lostPins(ledger, new Set(ids.values()));
+  const inherited = inheritedPins(ledger, ids);
+  return found.map(({ file, sighting, piece: { start, end, text, headings, lead, kin } }) => {
+    const id = ids.get(sighting)!;
+    const tokens = estimateTokens(`${text}\n`);
+    return {
+      id,
+      file,
+      start,
+      end,
+      text,
+      headings,
+      lead,
+      tokens,
+      rule: rules.get(id) ?? null,
+      pinnedWith: pinAmong(kin) ?? inherited.get(sighting),
+    };
+  });
+}
+
+/** The units of these files, in order. It refreshes a private cache, and writes nothing in the project. */
+export function listUnits(ledger: Ledger, files: readonly RuleFile[]): Unit[] {
+  const wanted = new Set(files);
+  return surveyUnits(ledger, files).filter(({ file }) => wanted.has(file));
+}
+
+/** An adopted unit in the form that is measured, cut and restored, like a marker block. */
+export function placeUnit(unit: Unit & { rule: Rule }): Placed {
+  return { file: unit.file, rule: unit.rule, block: pieceBlock(unit, unit.rule.id, unit.rule.cases) };
+}
+
+/** The adopted rules that have cases and stand in these files. Nothing is parsed when the ledger has none. */
+export function placeAdopted(ledger: Ledger, files: readonly RuleFile[]): Placed[] {
+  if (!ledger.rules.some((rule) => rule.origin === "adopted" && isActive(rule) && rule.cases.length > 0)) return [];
+  return listUnits(ledger, files).flatMap(({ rule, ...unit }) =>
+    rule?.cases.length ? placeUnit({ ...unit, rule }) : []
+  );
+}

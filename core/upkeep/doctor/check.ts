@@ -1,0 +1,49 @@
+import { messageOf, Refusal } from "../../base/errors.ts";
+
+/** One row of `doctor`. Only `fail` means that something is broken. */
+export interface Finding {
+  status: "ok" | "warn" | "fail";
+  detail: string;
+  /** What to do about it. Null when all is well. */
+  fix: string | null;
+}
+
+/** Looks at one thing, and changes nothing. */
+export interface Check {
+  name: string;
+  run(): Finding[] | Promise<Finding[]>;
+}
+
+export const DAY_MS = 24 * 3600 * 1000;
+
+export function ok(detail: string): Finding {
+  return { status: "ok", detail, fix: null };
+}
+
+export function warning(detail: string, fix: string): Finding {
+  return { status: "warn", detail, fix };
+}
+
+export function failure(detail: string, fix: string): Finding {
+  return { status: "fail", detail, fix };
+}
+
+/** The findings, or when there are none, one that says all is well. */
+export function orOk(findings: Finding[], detail: string): Finding[] {
+  return findings.length > 0 ? findings : [ok(detail)];
+}
+
+function crashed(error: unknown): Finding {
+  const fix = error instanceof Refusal ? "Put that right" : "Check any file that it names, or report this as a bug";
+  return failure(`the check could not finish: ${messageOf(error)}`, `${fix}, then run trimwrit doctor again.`);
+}
+
+/** The findings of all the checks, in their order. One that throws becomes a failure, and stops no other. */
+export async function runChecks(checks: readonly Check[]): Promise<(Finding & { name: string })[]> {
+  const rows = [];
+  for (const { name, run } of checks) {
+    const findings = await Promise.resolve().then(run).catch((error) => [crashed(error)]);
+    rows.push(...findings.map(({ status, detail, fix }) => ({ status, name, detail, fix })));
+  }
+  return rows;
+}

@@ -1,0 +1,66 @@
+import { count } from "../../base/text.ts";
+import { harnessAt } from "../../host/harness/harness.ts";
+import { projectRoot } from "../../rules/ledger/enclosing.ts";
+import type { Ledger } from "../../rules/ledger/ledger.ts";
+import { pinClashes } from "../../rules/ledger/pin.ts";
+import { sharedIds } from "../../rules/ledger/renumber.ts";
+import { isActive } from "../../rules/ledger/rule.ts";
+import { reaches, readCatalog } from "../../rules/catalog.ts";
+import { shellQuote } from "../../base/shell/quote.ts";
+import { displayPath } from "../../base/store/paths.ts";
+import type { Root } from "../../base/store/root.ts";
+import { failure, type Finding, ok, orOk, warning } from "./check.ts";
+
+function faultsOf(ledger: Ledger, here: Root): Finding[] {
+  const file = displayPath(here.dir, ledger.root.ledger);
+  const [[first], shared] = [ledger.damage, sharedIds(ledger)];
+  const findings = pinClashes(ledger).map(({ message, remedy }) => failure(`${file}: ${message}`, remedy));
+  if (first) {
+    findings.push(failure(
+      `${file}: ${count(ledger.damage.length, "damaged line")}, from line ${first.line} (${first.reason})`,
+      "Mend or delete each such line. Until then it is skipped, and prune and trim delete nothing.",
+    ));
+  }
+  if (shared.length > 0) {
+    const where = ledger.root.dir === here.dir ? "" : ` --root ${shellQuote(ledger.root.dir)}`;
+    findings.push(failure(`${file}: two branches took ${shared.join(", ")}`, `Run trimwrit doctor --fix${where}.`));
+  }
+  return findings;
+}
+
+/** The project's, the global and the private ledger: damaged lines, and ids that two branches took. */
+export function checkLedgers(root: Root): Finding[] {
+  const { ledgers, rules } = readCatalog(projectRoot(root));
+  const corrections = ledgers.reduce((sum, ledger) => sum + ledger.corrections.length, 0);
+  const summary = `${count(corrections, "correction")} and ${count(rules.length, "rule")}`;
+  return orOk(ledgers.flatMap((ledger) => faultsOf(ledger, root)), summary);
+}
+
+/** What this project costs and the rules that reach it, and those that would but for a gate that is off. */
+export function checkDelivery(root: Root, gatesOn: readonly string[]): Finding[] {
+  const { tokens } = harnessAt(root.dir, { subfolders: false });
+  const live = readCatalog(projectRoot(root)).rules.filter((listed) =>
+    isActive(listed.rule) && reaches(listed, root.dir)
+  );
+  const kinds = [...Map.groupBy(live, ({ rule }) => rule.delivery)].map(([kind, { length }]) => `${length} ${kind}`);
+  const needs = live.flatMap(({ rule: { delivery, target }, store }) => {
+    if (delivery === "guard") return [];
+    return delivery !== "skill" && target === null && (store === "private" || delivery === "on-demand")
+      ? ["context"]
+      : [];
+  });
+  const unmet = [...Map.groupBy(needs, (gate) => gate)].filter(([gate]) => !gatesOn.includes(gate));
+  return [
+    ok(
+      `about ${count(tokens, "token")} on every request, ` +
+        `${count(live.length, "live rule")}${kinds.length > 0 ? ` (${kinds.join(", ")})` : ""}, ` +
+        count(gatesOn.length, "gate"),
+    ),
+    ...unmet.map(([gate, { length }]) =>
+      warning(
+        `the ${gate} gate is off, which leaves out ${count(length, "live rule")}`,
+        `Run trimwrit install ${gate}.`,
+      )
+    ),
+  ];
+}

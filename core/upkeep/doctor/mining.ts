@@ -1,0 +1,64 @@
+import { join } from "@std/path";
+import { count } from "../../base/text.ts";
+import { layerSetting, type SettingsLayer } from "../../host/permissions/layers.ts";
+import { listTranscripts } from "../../host/transcript/list.ts";
+import { readEvidence } from "../../mine/evidence.ts";
+import { pendingRemarks } from "../../mine/remarks.ts";
+import { readBookmarks } from "../../mine/scan/state.ts";
+import { ARCHIVE_FOLDER, SessionIndex } from "../../mine/sessions.ts";
+import { stateDir, statOf } from "../../base/store/paths.ts";
+import { DAY_MS, type Finding, ok, orOk, warning } from "./check.ts";
+
+const DEFAULT_KEPT_DAYS = 30;
+const NOTICE_DAYS = 7;
+
+/** Two rounds of the weekly job. */
+const STALE_DAYS = 14;
+
+/** How long the oldest possible correction has waited to be distilled. */
+export function checkBacklog(now: Date): Finding[] {
+  let damaged = 0;
+  const pending = pendingRemarks(() => damaged++);
+  const oldest = pending.reduce((least, { at }) => Math.min(least, Date.parse(at) || least), Number(now));
+  const days = Math.floor((Number(now) - oldest) / DAY_MS);
+  const detail = pending.length === 0
+    ? "nothing waits to be distilled"
+    : `${count(pending.length, "possible correction")} to distill, the oldest for ${count(days, "day")}`;
+  return [
+    days > STALE_DAYS ? warning(detail, "Run trimwrit mine distill.") : ok(detail),
+    ...damaged > 0 ? [warning(`${count(damaged, "damaged line")} skipped`, "trimwrit mine status names them.")] : [],
+  ];
+}
+
+/** The transcripts that the client is about to delete, and what mining would lose with them. */
+export function checkTranscripts(layers: readonly SettingsLayer[], now: Date): Finding[] {
+  const set = layerSetting(layers, "cleanupPeriodDays")?.values.cleanupPeriodDays;
+  const kept = typeof set === "number" ? set : DEFAULT_KEPT_DAYS;
+  const all = listTranscripts();
+  const expiring = all.filter(({ modified }) => Number(now) - modified > (kept - NOTICE_DAYS) * DAY_MS);
+  const soon = `due to expire within ${NOTICE_DAYS} days`;
+  const summary = `${count(all.length, "transcript")}, kept for ${count(kept, "day")}, ${expiring.length} ${soon}`;
+  if (expiring.length === 0) return [ok(summary)];
+
+  const [bookmarks, index] = [readBookmarks(), new SessionIndex()];
+  const ignore = (): void => {/* The commands that use these logs name their damaged lines. */};
+  const cited = new Set(
+    [...readEvidence(ignore), ...pendingRemarks(ignore)].flatMap(({ session }) => index.matching(session))
+      .map(({ session }) => session),
+  );
+  const isArchived = (session: string): boolean =>
+    statOf(join(stateDir(), ARCHIVE_FOLDER, `${session}.jsonl`)) !== null;
+  const atRisk = [
+    // Whoever has never scanned is not mining, and loses nothing.
+    ["never scanned", "scan", expiring.filter(({ path }) => bookmarks.size > 0 && !bookmarks.has(path))],
+    [
+      "quoted and not archived",
+      "archive",
+      expiring.filter(({ session }) => cited.has(session) && !isArchived(session)),
+    ],
+  ] as const;
+  const findings = atRisk.filter(([, , files]) => files.length > 0).map(([state, command, { length }]) =>
+    warning(`${count(length, "transcript")} ${soon}, ${state}`, `Run trimwrit mine ${command}.`)
+  );
+  return orOk(findings, summary);
+}

@@ -1,0 +1,66 @@
+// What a scheduled job is given in place of the user's shell, and whether the client can work with that.
+import { DELIMITER, isAbsolute, join } from "@std/path";
+import * as v from "valibot";
+import { isSystemError, Refusal } from "../../base/errors.ts";
+import { excerpt } from "../../base/text.ts";
+import { validateJson } from "../../base/validate.ts";
+import { claudeConfigDir } from "../../host/config_dir.ts";
+import { isLoginVariable } from "../../host/environment.ts";
+import { kindOf } from "../../base/store/folders.ts";
+import { runProcess } from "../../base/process/spawn.ts";
+import { ensureStateDir, homeDir, stateDir, userPath } from "../../base/store/paths.ts";
+
+const WINDOWS = Deno.build.os === "windows";
+const LOGIN_TIMEOUT_MS = 30_000;
+
+/** Named one by one, so that no secret is ever written down: even a proxy's address can hold a password. */
+const CARRIED = [
+  ...["USER", "LOGNAME", "LANG", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"],
+  ...["DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING", "DO_NOT_TRACK", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"],
+  ...WINDOWS ? ["SystemRoot", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP"] : [],
+];
+
+/** A relative folder would name another place under the scheduler. */
+function pathFolders(): string[] {
+  return [...new Set((Deno.env.get("PATH") ?? "").split(DELIMITER).filter((folder) => isAbsolute(folder)))];
+}
+
+export function jobEnvironment(): Record<string, string> {
+  return {
+    PATH: pathFolders().join(DELIMITER),
+    HOME: homeDir(),
+    TRIMWRIT_HOME: stateDir(),
+    // With this set, even to its default, the client looks for its login in another place.
+    ...Deno.env.get("CLAUDE_CONFIG_DIR") && { CLAUDE_CONFIG_DIR: claudeConfigDir() },
+    ...Object.fromEntries(CARRIED.map((name) => [name, Deno.env.get(name)]).filter(([, value]) => value)),
+  };
+}
+
+/** The names of this shell's login variables, which the job goes without. */
+export function loginLeftBehind(): string[] {
+  return Object.keys(Deno.env.toObject()).filter((name) => isLoginVariable(name) && !CARRIED.includes(name)).sort();
+}
+
+/** A program's full path, or null. A link is not followed, since an update of the client moves its target. */
+export function locate(program: string): string | null {
+  const places = /[\\/]/.test(program)
+    ? [userPath(Deno.cwd(), program)]
+    : pathFolders().map((folder) => join(folder, program));
+  return places.flatMap((path) => WINDOWS ? [`${path}.exe`, `${path}.cmd`, path] : path)
+    .find((path) => kindOf(path) === "file") ?? null;
+}
+
+/** Why the client has no login in this environment, or null when it has one. It makes no model call. */
+export async function loginFault(claude: string, env: Record<string, string>): Promise<string | null> {
+  try {
+    // Away from any project, whose settings could lend a login that the job lacks.
+    const options = { cwd: ensureStateDir("weekly"), env, timeoutMs: LOGIN_TIMEOUT_MS };
+    const { stdout, stderr, ending } = await runProcess([claude, "auth", "status", "--json"], options);
+    if (stdout.trim() === "") return `${claude} auth status gave no answer (${excerpt(stderr, 200) || ending})`;
+    const { loggedIn } = validateJson(v.object({ loggedIn: v.boolean() }), stdout, `${claude} auth status`);
+    return loggedIn ? null : "claude is not logged in without your shell's variables";
+  } catch (error) {
+    if (!(error instanceof Refusal) && !isSystemError(error) && !(error instanceof Deno.errors.NotFound)) throw error;
+    return `the login of ${claude} cannot be checked (${error.message})`;
+  }
+}

@@ -1,0 +1,87 @@
+import { join } from "@std/path";
+import * as v from "valibot";
+import { isSystemError, messageOf, Refusal } from "../../../base/errors.ts";
+import type { Project } from "../../../base/git/project.ts";
+import { buildIndex } from "../../../base/search/build.ts";
+import { pack, writeTable } from "../../../base/search/table.ts";
+import { writeAtomic } from "../../../base/store/files.ts";
+import { withLock } from "../../../base/store/lock.ts";
+import { ensureStateDir, statOf } from "../../../base/store/paths.ts";
+import { fingerprint } from "../../../base/store/session.ts";
+import { listDocuments } from "./discover.ts";
+import { readPassages } from "./read.ts";
+import { indexPath, type Pointer, pointerKey, shelfPath } from "./stored.ts";
+
+const Shelved = v.object({
+  file: v.string(),
+  /** Size and times, by which an untouched file is known without reading it. */
+  stamp: v.string(),
+  passages: v.array(v.object({ headings: v.array(v.string()), text: v.string() })),
+});
+type Shelved = v.InferOutput<typeof Shelved>;
+
+interface Ingested {
+  added: string[];
+  changed: string[];
+  removed: string[];
+  unchanged: number;
+  passages: number;
+  skipped: { file: string; reason: string }[];
+}
+
+/** It is a cache, so a missing or damaged one is empty. */
+function readShelf(project: Project): Shelved[] {
+  try {
+    return v.parse(v.array(Shelved), JSON.parse(Deno.readTextFileSync(shelfPath(project))));
+  } catch {
+    return [];
+  }
+}
+
+function shelve(top: string, file: string, before: Shelved | undefined): Shelved | null {
+  const info = statOf(join(top, file));
+  if (!info?.isFile) return null;
+  const stamp = [info.size, info.mtime?.getTime(), info.ino].join(":");
+  if (before?.stamp === stamp) return before;
+  return { file, stamp, passages: readPassages(top, file).map(({ headings, text }) => ({ headings, text })) };
+}
+
+/** Returns the number of passages. */
+function writeIndex(project: Project, shelf: readonly Shelved[]): number {
+  const all = shelf.flatMap(({ file, passages }) => passages.map((passage) => ({ file, ...passage })));
+  const fields = all.map(({ file, headings, text }) => ({ file, headings: headings.join("\n"), text }));
+  const index = buildIndex(fields, { headings: 2 });
+  for (const [position, { file, text }] of all.entries()) {
+    index.set(pointerKey(position), pack({ file, print: fingerprint(text) } satisfies Pointer));
+  }
+  writeTable(indexPath(project), index);
+  return all.length;
+}
+
+/** Brings the project's documents up to date with the checkout `top`, reading only the files that were touched. */
+export async function ingestDocuments(project: Project, top: string): Promise<Ingested> {
+  const files = await listDocuments(top);
+  ensureStateDir();
+  return withLock(shelfPath(project), () => {
+    const old = new Map(readShelf(project).map((document) => [document.file, document]));
+    const report: Ingested = { added: [], changed: [], removed: [], unchanged: 0, passages: 0, skipped: [] };
+    const shelf: Shelved[] = [];
+    for (const file of files) {
+      try {
+        const before = old.get(file);
+        const now = shelve(top, file, before);
+        if (now === null) continue;
+        shelf.push(now);
+        old.delete(file);
+        if (before === undefined) report.added.push(file);
+        else if (JSON.stringify(now.passages) === JSON.stringify(before.passages)) report.unchanged++;
+        else report.changed.push(file);
+      } catch (error) {
+        if (!(error instanceof Refusal || isSystemError(error))) throw error;
+        report.skipped.push({ file, reason: messageOf(error) });
+      }
+    }
+    writeAtomic(shelfPath(project), JSON.stringify(shelf), { durable: false });
+    return { ...report, removed: [...old.keys()], passages: writeIndex(project, shelf) };
+  });
+}

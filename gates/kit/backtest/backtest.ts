@@ -1,0 +1,109 @@
+import { isSystemError } from "../../../core/base/errors.ts";
+import { listTranscripts, type TranscriptFile, type TranscriptFilter } from "../../../core/host/transcript/list.ts";
+import { type Skipped, TranscriptReader } from "../../../core/host/transcript/read.ts";
+import { type Gate, handles } from "../gate.ts";
+import { Simulation } from "../simulation.ts";
+import { momentsOf } from "./moments.ts";
+import { type GateReport, Tally } from "./tally.ts";
+
+interface BacktestOptions extends Omit<TranscriptFilter, "subagents"> {
+  /** A gate's settings for sessions started in a folder, asked once for each. Default: the gate's defaults. */
+  configOf?(gate: Gate, projectDir: string): object | Promise<object>;
+  /** How many to keep for each gate. Default 3. */
+  examples?: number;
+  /** Makes it end soon whatever the size of the history: the newest sessions first, and only the end of each. */
+  limit?: { ms: number; tailBytes: number };
+}
+
+export interface Backtest {
+  /** Those with an event in the period. */
+  sessions: number;
+  skipped: Skipped;
+  /** Transcripts that the system would not let be read. */
+  unreadable: string[];
+  /** Whether `limit` left some of the period out. */
+  cutShort: boolean;
+  gates: GateReport[];
+}
+
+class Replay {
+  readonly tallies: Tally[];
+  readonly sessions = new Set<string>();
+  cutShort = false;
+  readonly #deadline: number;
+  readonly #seen = new Set<string>();
+  readonly #configs = new Map<string, Promise<object>>();
+
+  constructor(gates: readonly Gate[], readonly options: BacktestOptions) {
+    this.tallies = gates.map((gate) => new Tally(gate, options.examples ?? 3));
+    this.#deadline = performance.now() + (options.limit?.ms ?? Infinity);
+  }
+
+  /** To be asked only when there is more to play. */
+  isOutOfTime(): boolean {
+    const late = performance.now() >= this.#deadline;
+    this.cutShort ||= late;
+    return late;
+  }
+
+  async play({ path, size }: TranscriptFile): Promise<Skipped> {
+    const offset = Math.max(0, size - (this.options.limit?.tailBytes ?? Infinity));
+    const reader = new TranscriptReader(path, { from: { offset, queued: [] } });
+    this.cutShort ||= offset > 0;
+    // A turn whose start is cut off lacks the results that prove its claims.
+    let wholeTurn = offset === 0;
+    let simulation: Simulation | undefined;
+    for (const moment of momentsOf(reader, path)) {
+      if (this.isOutOfTime()) break;
+      const { event, turn, time, key } = moment;
+      simulation ??= new Simulation(event.cwd);
+      const now = new Date(time);
+      wholeTurn ||= event.name === "prompt";
+      const inPeriod = wholeTurn && (this.options.since === undefined || now >= this.options.since);
+      if (inPeriod) this.sessions.add(event.sessionId);
+      const tallies = this.tallies.filter(({ gate }) => handles(gate, event));
+      if (tallies.length === 0) continue;
+      // Old and copied events are played all the same, since a gate's state comes from them.
+      const counts = inPeriod && (key === null || !this.#seen.has(key));
+      if (counts && key !== null) this.#seen.add(key);
+      for (const tally of tallies) {
+        try {
+          const config = await this.#configOf(tally.gate, simulation.projectDir);
+          const result = await simulation.play(tally.gate, event, { config, turn, now });
+          if (counts) tally.answered(moment, result);
+        } catch (error) {
+          if (counts) tally.crashed(moment, error);
+        }
+      }
+    }
+    return reader.skipped;
+  }
+
+  #configOf(gate: Gate, projectDir: string): Promise<object> {
+    const key = `${gate.name} ${projectDir}`;
+    if (!this.#configs.has(key)) {
+      this.#configs.set(key, Promise.resolve(this.options.configOf?.(gate, projectDir) ?? {}));
+    }
+    return this.#configs.get(key)!;
+  }
+}
+
+/** Replays past sessions, their subagents' too, through the gates. It calls no model and changes nothing. */
+export async function backtest(gates: readonly Gate[], options: BacktestOptions = {}): Promise<Backtest> {
+  const files = listTranscripts({ ...options, subagents: true });
+  const replay = new Replay(gates, options);
+  const skipped: Skipped = { malformed: 0, oversized: 0, torn: 0 };
+  const unreadable: string[] = [];
+  for (const file of options.limit ? files.reverse() : files) {
+    if (replay.isOutOfTime()) break;
+    try {
+      const lines = await replay.play(file);
+      for (const kind of ["malformed", "oversized", "torn"] as const) skipped[kind] += lines[kind];
+    } catch (error) {
+      if (!isSystemError(error)) throw error;
+      unreadable.push(file.path);
+    }
+  }
+  const { sessions, cutShort, tallies } = replay;
+  return { sessions: sessions.size, skipped, unreadable, cutShort, gates: tallies.map((tally) => tally.report()) };
+}

@@ -1,0 +1,56 @@
+// A quick replay of every gate that can refuse, to suggest which ones to install.
+import { Refusal } from "../../../core/base/errors.ts";
+import { DAY_MS } from "../../../core/base/time.ts";
+import { readSettingsLayers } from "../../../core/host/permissions/layers.ts";
+import { gatesSwitchedOn } from "../install/switched_on.ts";
+import type { Gate } from "../gate.ts";
+import { GATES } from "../../registry.ts";
+import { backtest } from "./backtest.ts";
+import { configuredValues } from "./configured.ts";
+import type { GateReport } from "./tally.ts";
+
+export const TRIAL_DAYS = 30;
+const LIMIT = { ms: 4000, tailBytes: 8 * 1024 * 1024 };
+
+/** These enforce a way of working, so they would fire on nearly any history that was made without them. */
+const BY_CHOICE = ["work-gate", "worktree-kit"];
+
+export interface Trial {
+  sessions: number;
+  /** False when some of the period was not reached, or could not be read. */
+  complete: boolean;
+  /** The gates that would have fired, the busiest first. `installed` also holds for a plugin. */
+  fired: (GateReport & { installed: boolean })[];
+  crashed: string[];
+  /** Why some gates were not tried. */
+  faults: string[];
+}
+
+/** Tries the gates on the user's recent sessions in any project, with this project's config. */
+export async function tryGates(projectDir: string): Promise<Trial> {
+  const configs = new Map<Gate, object>();
+  const faults = new Set<string>();
+  for (const gate of GATES.filter(({ name, passive }) => !passive && !BY_CHOICE.includes(name))) {
+    try {
+      configs.set(gate, await configuredValues(gate, projectDir));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      faults.add(error.message);
+    }
+  }
+  const { sessions, cutShort, unreadable, gates } = await backtest([...configs.keys()], {
+    since: new Date(Date.now() - TRIAL_DAYS * DAY_MS),
+    configOf: (gate) => configs.get(gate)!,
+    examples: 1,
+    limit: LIMIT,
+  });
+  const on = gatesSwitchedOn(readSettingsLayers(projectDir)).map(({ name }) => name);
+  return {
+    sessions,
+    complete: !cutShort && unreadable.length === 0,
+    fired: gates.filter(({ fired }) => fired > 0).sort((a, b) => b.fired - a.fired)
+      .map((report) => ({ ...report, installed: on.includes(report.gate) })),
+    crashed: gates.filter(({ firstCrash }) => firstCrash).map(({ gate }) => gate),
+    faults: [...faults],
+  };
+}

@@ -1,0 +1,50 @@
+// How gates are spelt as hooks: in settings files, and in the plugin.
+import { isRecord } from "../../../core/host/event.ts";
+import { launcherPath, SHELL_STATE_DIR } from "../../../core/base/install/launcher.ts";
+
+/**
+ * A committed file names no path of one machine: it tries the launcher, then the PATH. Exit 2 would block the user's
+ * tools, and another program called trimwrit may give it, so every failure becomes 1.
+ */
+const PORTABLE = { before: `PATH="${SHELL_STATE_DIR}/bin:$PATH" trimwrit gate `, after: " || exit 1" };
+
+/** A name from a file goes back into a shell command, so a handler with any other word is not taken for ours. */
+const NAME = /^[\w-]+$/;
+
+/** The client's matcher for these tools or sources. Undefined for all of them. */
+export function toMatcher(only: readonly string[]): string | undefined {
+  if (only.length === 0) return undefined;
+  // The client compares plain words whole, but searches for a regex anywhere in the name.
+  const plain = only.every((name) => NAME.test(name));
+  return only.map((name) => plain ? name : `^${name.replaceAll("*", ".*")}$`).join("|");
+}
+
+/** Undoes `toMatcher`. */
+export function fromMatcher(matcher: unknown): string[] {
+  if (typeof matcher !== "string" || matcher === "" || matcher === "*") return [];
+  return matcher.split("|").map((part) => part.replace(/^\^|\$$/g, "").replaceAll(".*", "*"));
+}
+
+/** The keys of a handler that say what it runs. */
+export function commandFor(names: readonly string[], portable: boolean): { command: string; args?: string[] } {
+  return portable
+    ? { command: PORTABLE.before + names.join(" ") + PORTABLE.after }
+    : { command: launcherPath(), args: ["gate", ...names] };
+}
+
+function wordsOf({ command, args }: Record<string, unknown>): unknown[] {
+  if (typeof command !== "string") return [];
+  if (Array.isArray(args)) {
+    // Settings that were copied from another machine name its launcher.
+    const launcher = command === launcherPath() || /[\\/]\.trimwrit[\\/]bin[\\/]trimwrit(?:\.exe)?$/.test(command);
+    return launcher && args[0] === "gate" ? args.slice(1) : [];
+  }
+  const portable = command.startsWith(PORTABLE.before) && command.endsWith(PORTABLE.after);
+  return portable ? command.slice(PORTABLE.before.length, -PORTABLE.after.length).trim().split(/ +/) : [];
+}
+
+/** The gates that a handler runs, when `install` wrote it. Empty for anyone else's. */
+export function gatesOf(handler: unknown): string[] {
+  const words = isRecord(handler) ? wordsOf(handler) : [];
+  return words.every((word): word is string => typeof word === "string" && NAME.test(word)) ? words : [];
+}
