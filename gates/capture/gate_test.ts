@@ -1,9 +1,11 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
+import { toEvent } from "../../core/host/claude/hooks.ts";
 import { Simulation } from "../kit/simulation.ts";
 import gate from "./gate.ts";
 
-const ending = (transcriptPath) => new Simulation("/app").play(gate, { name: "SessionEnd", transcriptPath });
+const ending = (transcriptPath) =>
+  new Simulation("/app").play(gate, toEvent({ hook_event_name: "SessionEnd", transcript_path: transcriptPath }));
 
 describe("capture", () => {
   it("leaves the reading to a process that outlives the hook", async () => {

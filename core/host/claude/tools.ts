@@ -27,8 +27,9 @@ export function runsCommand(tool: string): boolean {
   return SHELL_TOOLS.includes(tool);
 }
 
-export function dialectOf(tool: string): Dialect {
-  return tool === "PowerShell" ? "powershell" : "bash";
+/** Undefined for a tool that runs no command. */
+export function dialectOf(tool: string): Dialect | undefined {
+  return tool === "PowerShell" ? "powershell" : runsCommand(tool) ? "bash" : undefined;
 }
 
 /** `Task` is the earlier name of `Agent`. */
@@ -71,7 +72,7 @@ function detailsOf(name: string, input: Input, text: Reader): ToolDetails {
       return {
         kind,
         line: text("command"),
-        dialect: dialectOf(name),
+        dialect: dialectOf(name)!,
         dir: "",
         background,
       };
