@@ -17,7 +17,7 @@ interface ValueTypes {
   number: number;
 }
 
-/** A flag as data, from which parsing, help and `docs/cli.md` come. */
+/** A flag as data, from which parsing, help and `docs/reference/commands.md` come. */
 export interface Flag {
   type: keyof ValueTypes;
   help: string;

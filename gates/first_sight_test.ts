@@ -1,4 +1,4 @@
-// The cases behind the figures in docs/performance.md. They are model-labelled, and the gates have since been mended
+// The cases behind the figures in docs/reference/performance.md. They are model-labelled, and the gates have since been mended
 // on them.
 import { assert, assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";

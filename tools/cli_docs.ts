@@ -1,4 +1,4 @@
-// `deno task docs`: writes docs/cli.md from the command table and each command's flags.
+// `deno task docs`: writes docs/reference/commands.md from the command table and each command's flags.
 import { join } from "@std/path";
 import { type Command, type Entry, EXIT, type Flags, GLOBAL_FLAGS } from "../cli/command.ts";
 import { commandUsage, flagHelp, flagUsage } from "../cli/help.ts";
@@ -7,7 +7,7 @@ import { runProcess } from "../core/base/process/spawn.ts";
 import { writeAtomic } from "../core/base/store/files.ts";
 import { REPOSITORY, say } from "./task.ts";
 
-export const CLI_PAGE: string = join(REPOSITORY, "docs", "cli.md");
+export const CLI_PAGE: string = join(REPOSITORY, "docs", "reference", "commands.md");
 
 const EXIT_MEANINGS: Record<keyof typeof EXIT, string> = {
   done: "Done",
@@ -86,5 +86,5 @@ export async function renderCliPage(): Promise<string> {
 
 if (import.meta.main) {
   writeAtomic(CLI_PAGE, await renderCliPage());
-  say("Wrote docs/cli.md");
+  say("Wrote docs/reference/commands.md");
 }

@@ -1,4 +1,4 @@
-// `deno task faults [PART...] [--seed=N] [--only=TEXT]`: tries the compiled binary under faults. See docs/faults.md.
+// `deno task faults [PART...] [--seed=N] [--only=TEXT]`: tries the compiled binary under faults. See docs/contributing/faults.md.
 import { flagValues, parseWords } from "../cli/arguments.ts";
 import { Refusal } from "../core/base/errors.ts";
 import { Dice } from "./bench/transcripts/dice.ts";

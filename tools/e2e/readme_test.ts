@@ -12,9 +12,9 @@ import { REPOSITORY, Sandbox } from "../testing/sandbox.ts";
 const read = (name) => Deno.readTextFileSync(join(REPOSITORY, name));
 const blocks = (language) =>
   [...read("README.md").matchAll(/^```(\w+)\n([^]*?)^```/gm)].filter((m) => m[1] === language).map((m) => m[2]);
-const PAGES = Array.from(Deno.readDirSync(join(REPOSITORY, "docs")), ({ name }) => `docs/${name}`).filter((name) =>
-  name.endsWith(".md")
-);
+const pagesIn = (part) =>
+  Array.from(Deno.readDirSync(join(REPOSITORY, "docs", part)), ({ name }) => `docs/${part}/${name}`);
+const PAGES = ["reference", "contributing"].flatMap(pagesIn);
 
 describe("the README", () => {
   it("has examples that all run, in order", async () => {
@@ -73,7 +73,7 @@ describe("the docs", () => {
   });
 
   it("list every gate", () =>
-    assertEquals(GATES.filter(({ name }) => !read("docs/gates.md").includes(`[${name}]`)), []));
+    assertEquals(GATES.filter(({ name }) => !read("docs/reference/gates.md").includes(`[${name}]`)), []));
 });
 
 it("this repository's own rules pass lint, and each has a proven case", async () => {
