@@ -1,8 +1,8 @@
 // What `skill learn` and `skill curate` share: the cap, the word before spending and the report.
 import { join } from "@std/path";
 import { Refusal } from "../core/base/errors.ts";
-import { claudeConfigDir } from "../core/host/config_dir.ts";
-import { checkModel } from "../core/host/models.ts";
+import { claudeConfigDir } from "../core/host/claude/folders.ts";
+import { checkModel } from "../core/host/claude/models.ts";
 import { DEFAULT_USD } from "../core/host/spender.ts";
 import { estimateTokens } from "../core/host/tokens.ts";
 import type { Job, Report } from "../core/deliver/skills/reflect/ask.ts";

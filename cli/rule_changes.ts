@@ -1,6 +1,6 @@
 // What the commands of the `rule` family have in common.
 import { Refusal } from "../core/base/errors.ts";
-import { insideClaudeCode } from "../core/host/environment.ts";
+import { insideClaudeCode } from "../core/host/claude/environment.ts";
 import { type Catalog, catalogFrom, type Listed } from "../core/rules/catalog.ts";
 import type { Edit } from "../core/rules/edit.ts";
 import { readExact, writeAtomic } from "../core/base/store/files.ts";

@@ -113,7 +113,9 @@ describe("layout", () => {
     assertClean(
       shipped.filter(({ path }) => !builders.test(path)),
       ({ path, imports }) =>
-        imports.includes("core/host/claude.ts") || /import [^;]*\bClient\b[^;]*;/.test(read(path)) ? [path] : [],
+        imports.includes("core/host/claude/run/client.ts") || /import [^;]*\bClient\b[^;]*;/.test(read(path))
+          ? [path]
+          : [],
     );
   });
 

@@ -1,11 +1,11 @@
 import { Refusal } from "../../core/base/errors.ts";
-import type { Ruling } from "../../core/host/permissions/bash.ts";
-import { parseCall } from "../../core/host/permissions/call.ts";
-import { decide } from "../../core/host/permissions/decide.ts";
-import { hooksSwitchedOff, readSettingsLayers } from "../../core/host/permissions/layers.ts";
-import { type MergedSettings, mergeSettings } from "../../core/host/permissions/merge.ts";
-import { type PermissionRule, suspectRules } from "../../core/host/permissions/rules.ts";
-import { EFFECTS } from "../../core/host/permissions/syntax.ts";
+import type { Ruling } from "../../core/host/claude/permissions/bash.ts";
+import { parseCall } from "../../core/host/claude/permissions/call.ts";
+import { decide } from "../../core/host/claude/permissions/decide.ts";
+import { hooksSwitchedOff, readSettingsLayers } from "../../core/host/claude/permissions/layers.ts";
+import { type MergedSettings, mergeSettings } from "../../core/host/claude/permissions/merge.ts";
+import { type PermissionRule, suspectRules } from "../../core/host/claude/permissions/rules.ts";
+import { EFFECTS } from "../../core/host/claude/permissions/syntax.ts";
 import { displayPath, statOf, userPath } from "../../core/base/store/paths.ts";
 import { gatesSwitchedOn } from "../../gates/kit/install/switched_on.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";

@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
-import { checkModel, DEFAULT_JUDGE_MODEL } from "../../core/host/models.ts";
+import { checkModel, DEFAULT_JUDGE_MODEL } from "../../core/host/claude/models.ts";
 import { type Cap, DEFAULT_USD } from "../../core/host/spender.ts";
 import { distill, type Distilled } from "../../core/mine/distill/distill.ts";
 import { distillPrompt, type Plan, planDistill } from "../../core/mine/distill/material.ts";

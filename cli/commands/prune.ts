@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { commaList } from "../../core/base/text.ts";
-import { checkModel } from "../../core/host/models.ts";
+import { checkModel } from "../../core/host/claude/models.ts";
 import { targetFiles } from "../../core/host/harness/harness.ts";
 import { findRule, type Ledger, readLedger } from "../../core/rules/ledger/ledger.ts";
 import { pinClashes } from "../../core/rules/ledger/pin.ts";

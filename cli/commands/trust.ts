@@ -1,10 +1,10 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { commaList, count } from "../../core/base/text.ts";
 import { loadCases } from "../../core/cases/case.ts";
-import { insideClaudeCode } from "../../core/host/environment.ts";
-import { loginTrustables } from "../../core/host/login.ts";
-import { parseHooks } from "../../core/host/settings.ts";
-import { stageHarness } from "../../core/host/stage.ts";
+import { insideClaudeCode } from "../../core/host/claude/environment.ts";
+import { loginTrustables } from "../../core/host/claude/run/login.ts";
+import { parseHooks } from "../../core/host/claude/settings.ts";
+import { stageHarness } from "../../core/host/claude/stage/stage.ts";
 import { readRuleFiles } from "../../core/rules/rule_files.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { caseTrustables, stageTrustables } from "../../core/measure/trustables.ts";

@@ -5,7 +5,7 @@ import { checkLeaks } from "../../core/upkeep/doctor/leaks.ts";
 import { checkDelivery, checkLedgers } from "../../core/upkeep/doctor/ledgers.ts";
 import { checkBacklog, checkTranscripts } from "../../core/upkeep/doctor/mining.ts";
 import { checkSchedule } from "../../core/upkeep/doctor/schedule.ts";
-import { hooksSwitchedOff, readSettingsLayers, type SettingsLayer } from "../../core/host/permissions/layers.ts";
+import { hooksSwitchedOff, readSettingsLayers, type SettingsLayer } from "../../core/host/claude/permissions/layers.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { installedGates } from "../../gates/kit/install/install.ts";
 import { gatesSwitchedOn } from "../../gates/kit/install/switched_on.ts";

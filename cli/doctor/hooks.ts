@@ -2,7 +2,7 @@ import { join } from "@std/path";
 import { count } from "../../core/base/text.ts";
 import { failure, type Finding, ok, orOk } from "../../core/upkeep/doctor/check.ts";
 import { pluginFolder } from "../../core/upkeep/doctor/plugin.ts";
-import { hooksSwitchedOff, type SettingsLayer } from "../../core/host/permissions/layers.ts";
+import { hooksSwitchedOff, type SettingsLayer } from "../../core/host/claude/permissions/layers.ts";
 import { launcherPath } from "../../core/base/install/launcher.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
 import { commandFor, fromMatcher } from "../../gates/kit/install/handlers.ts";

@@ -1,7 +1,7 @@
 import { messageOf } from "../../core/base/errors.ts";
 import { toEvent } from "../../core/host/claude/hooks.ts";
 import type { HookEvent } from "../../core/host/event.ts";
-import type { Call } from "../../core/host/permissions/call.ts";
+import type { Call } from "../../core/host/claude/permissions/call.ts";
 import { type GateConfig, readConfig } from "../../gates/kit/config.ts";
 import { type Gate, handles } from "../../gates/kit/gate.ts";
 import { withOwnFiles } from "../../gates/kit/own_files.ts";

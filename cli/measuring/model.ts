@@ -1,8 +1,8 @@
 // The flags that say which model is called and how, and what they resolve to.
 import { Refusal } from "../../core/base/errors.ts";
-import { claudeClient } from "../../core/host/claude.ts";
+import { claudeClient } from "../../core/host/claude/run/client.ts";
 import type { Client } from "../../core/host/client.ts";
-import { checkModel, DEFAULT_JUDGE_MODEL, defaultModel, judgeModelIn } from "../../core/host/models.ts";
+import { checkModel, DEFAULT_JUDGE_MODEL, defaultModel, judgeModelIn } from "../../core/host/claude/models.ts";
 import type { Invocation } from "../command.ts";
 
 export const CLAUDE_FLAG = {

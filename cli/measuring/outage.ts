@@ -1,6 +1,6 @@
 import { localStamp } from "../../core/base/time.ts";
 import type { Failure } from "../../core/host/client.ts";
-import { insideClaudeCode } from "../../core/host/environment.ts";
+import { insideClaudeCode } from "../../core/host/claude/environment.ts";
 
 const IN_A_TERMINAL = "Claude Code keeps a token login from its agent and its hooks, so run this in your own terminal.";
 

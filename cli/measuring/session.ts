@@ -1,7 +1,7 @@
 // The start and the end of any command that spends.
 import { dollars, twoPlaces } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
-import { claudeClient } from "../../core/host/claude.ts";
+import { claudeClient } from "../../core/host/claude/run/client.ts";
 import type { Client } from "../../core/host/client.ts";
 import { Cap, Spender } from "../../core/host/spender.ts";
 import { checkStorable, measuringAlone } from "../../core/measure/results_folder.ts";

@@ -2,7 +2,7 @@
 import { join } from "@std/path";
 import { compareText, count } from "../../core/base/text.ts";
 import { listCases } from "../../core/cases/discover.ts";
-import { checkModel } from "../../core/host/models.ts";
+import { checkModel } from "../../core/host/claude/models.ts";
 import { Cap } from "../../core/host/spender.ts";
 import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
 import { History } from "../../core/measure/history.ts";

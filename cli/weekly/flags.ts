@@ -1,6 +1,6 @@
 // The flags of `weekly`, which `schedule add` takes too and passes on.
 import { Refusal } from "../../core/base/errors.ts";
-import { checkModel } from "../../core/host/models.ts";
+import { checkModel } from "../../core/host/claude/models.ts";
 import { DEFAULT_USD } from "../../core/host/spender.ts";
 import { DEFAULT_LIMITS } from "../../core/measure/plan.ts";
 import type { Invocation } from "../command.ts";

@@ -1,47 +1,83 @@
-import { sha256 } from "../base/hash.ts";
-import { compareText } from "../base/text.ts";
-import type { SeedFile, Stage } from "./client.ts";
-import { isSettings, stageHooks } from "./stage/hooks.ts";
-import { isProse, type Personal, stageInstructions } from "./stage/instructions.ts";
-import { Layout, type Target } from "./stage/layout.ts";
-import { type Retrieval, stageRetrieval } from "./stage/retrieval.ts";
-import { isSkill, stageSkills } from "./stage/skills.ts";
+import { relative, resolve } from "@std/path";
+import { Refusal } from "../base/errors.ts";
+import { readExact } from "../base/store/files.ts";
+import { displayPath, isInside, realPath, statOf } from "../base/store/paths.ts";
+import type { Arrival, SeedFile } from "./client.ts";
+import { claudeConfigDir } from "./claude/folders.ts";
 
-/**
- * Lays out one arm, so that the client loads each target and what the target needs. Call it once per arm with the same
- * paths: the stages then differ only by the texts. Refuses a target that nothing could load.
- */
-export function stageHarness(
-  rootDir: string,
-  files: readonly Target[],
-  retrieval?: Retrieval,
-  personal?: Personal,
-): Stage {
-  const targets = [...new Map(files.map((file) => [file.path, file])).values()];
-  const layout = new Layout(rootDir, targets);
-  const { rules = [], skills = [], settings = [], scripts = [] } = Object.groupBy(targets, ({ path }) => kindOf(path));
-  const withheld = stageInstructions(layout, rules, personal);
-  stageSkills(layout, skills);
-  stageHooks(layout, settings, scripts);
-  if (retrieval) stageRetrieval(layout, retrieval);
+const MAX_FILES = 2000;
 
-  const seeds = inOrder(layout.files.values());
-  const visible = seeds.map(({ path, text }) => [path, layout.visible.get(path) ?? text]).filter(([, text]) => text);
-  return {
-    files: seeds,
-    hash: sha256(JSON.stringify(seeds)),
-    visibleHash: sha256(JSON.stringify(visible)),
-    programs: inOrder(layout.programs.values()),
-    tools: skills.length > 0 ? ["Skill"] : [],
-    arrivals: layout.arrivals,
-    withheld,
-  };
+/** A file under test, with its text in one arm. Null means that the arm lacks it. */
+export interface Target {
+  /** Absolute. */
+  path: string;
+  text: string | null;
 }
 
-function kindOf(path: string): "rules" | "skills" | "settings" | "scripts" {
-  return isSkill(path) ? "skills" : isProse(path) ? "rules" : isSettings(path) ? "settings" : "scripts";
+/** One arm's scratch folder while it is being laid out. */
+export class Layout {
+  readonly files = new Map<string, SeedFile>();
+  /** For the files of which only a part can reach the model, that part. */
+  readonly visible = new Map<string, string>();
+  readonly programs = new Map<string, SeedFile>();
+  readonly arrivals: Arrival[] = [];
+  readonly #texts: Map<string, string | null>;
+
+  constructor(readonly rootDir: string, targets: readonly Target[]) {
+    this.#texts = new Map(targets.map(({ path, text }) => [realPath(path), text]));
+  }
+
+  isTarget(path: string): boolean {
+    try {
+      return this.#texts.has(realPath(path));
+    } catch {
+      // The path may be any word of a user's text, which need not be a valid name.
+      return false;
+    }
+  }
+
+  /** A file's text in this arm: a target's as given, any other's from disk. Null when there is no such text file. */
+  textOf(path: string): string | null {
+    if (this.isTarget(path)) return this.#texts.get(realPath(path)) ?? null;
+    try {
+      return statOf(path)?.isFile ? readExact(path) : null;
+    } catch {
+      // The client also passes over what it cannot read as text, such as a picture.
+      return null;
+    }
+  }
+
+  /** The path as the user knows it. */
+  nameOf(path: string): string {
+    return displayPath(this.rootDir, path);
+  }
+
+  /** Where a file goes in the scratch folder. Those from outside the project get folders of their own. */
+  placeOf(path: string): string {
+    const config = claudeConfigDir();
+    const global = isInside(config, this.rootDir) && resolve(config) !== resolve(this.rootDir)
+      ? null
+      : routeFrom(config, path);
+    if (global !== null) return `.claude/global/${global}`;
+    return routeFrom(this.rootDir, path) ??
+      `.claude/outside/${this.nameOf(path).replace(/^~/, "home").replace(/^\//, "")}`;
+  }
+
+  seed(file: SeedFile): void {
+    this.files.set(file.path, file);
+    if (this.files.size > MAX_FILES) {
+      throw new Refusal(`the targets bring in more than ${MAX_FILES} files. Name fewer targets.`);
+    }
+  }
+
+  /** Records content that can run a program, under the name of the file that it comes from. */
+  program(source: string, text: string): void {
+    this.programs.set(source, { path: this.nameOf(source), text });
+  }
 }
 
-function inOrder(files: Iterable<SeedFile>): SeedFile[] {
-  return [...files].sort((a, b) => compareText(a.path, b.path));
+/** The route from a folder to a file in it, whether or not the folder is reached through a link. */
+function routeFrom(folder: string, path: string): string | null {
+  const base = [folder, realPath(folder)].find((candidate) => isInside(candidate, path));
+  return base === undefined ? null : relative(base, path);
 }

@@ -1,5 +1,5 @@
 import { Refusal } from "../base/errors.ts";
-import { OWN_GATE } from "../host/stage/retrieval.ts";
+import { OWN_GATE } from "../host/claude/stage/retrieval.ts";
 import type { Root } from "../base/store/root.ts";
 import { caseTrustables, stageTrustables } from "./trustables.ts";
 import { type Trustable, untrusted } from "../base/trust.ts";

@@ -1,8 +1,8 @@
 // The client loads AGENTS.md only while no CLAUDE.md has text, so the first words in one would switch it off.
 import { basename, dirname, relative } from "@std/path";
 import { Refusal } from "../base/errors.ts";
-import { claudeConfigDir } from "../host/config_dir.ts";
-import { readInstructions } from "../host/stage/markdown.ts";
+import { claudeConfigDir } from "../host/claude/folders.ts";
+import { readInstructions } from "../host/claude/harness/markdown.ts";
 import { harnessAt } from "../host/harness/harness.ts";
 import { isInside, realPath } from "../base/store/paths.ts";
 import type { Root } from "../base/store/root.ts";

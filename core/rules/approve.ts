@@ -2,7 +2,7 @@ import { Refusal } from "../base/errors.ts";
 import { loadCase } from "../cases/case.ts";
 import { checkCases } from "../cases/check.ts";
 import { type PreparedCase, writeCase } from "../cases/write.ts";
-import { claudeConfigDir } from "../host/config_dir.ts";
+import { claudeConfigDir } from "../host/claude/folders.ts";
 import { appendRows } from "./ledger/append.ts";
 import { ruleRow } from "./ledger/ledger.ts";
 import { type Root, rootAt, withRootLock } from "../base/store/root.ts";

@@ -2,7 +2,7 @@
 import { Refusal } from "../base/errors.ts";
 import { checkoutAt } from "../base/git/checkout.ts";
 import { type Project, projectOf } from "../base/git/project.ts";
-import { claudeConfigDir } from "../host/config_dir.ts";
+import { claudeConfigDir } from "../host/claude/folders.ts";
 import { ambiguous, type Ledger, readLedger } from "./ledger/ledger.ts";
 import { isActive, type Rule } from "./ledger/rule.ts";
 import { displayPath, realPath, statOf } from "../base/store/paths.ts";

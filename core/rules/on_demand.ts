@@ -1,7 +1,7 @@
 // A deferred rule has a file of its own, which the client does not load, and a trigger line where the rule stood.
 import { join } from "@std/path";
 import { oneLine } from "../base/text.ts";
-import { claudeConfigDir } from "../host/config_dir.ts";
+import { claudeConfigDir } from "../host/claude/folders.ts";
 import { realPath } from "../base/store/paths.ts";
 import type { Root } from "../base/store/root.ts";
 import type { Marker } from "./markers.ts";

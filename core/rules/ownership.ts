@@ -1,5 +1,5 @@
 import { dirname, join } from "@std/path";
-import { claudeConfigDir } from "../host/config_dir.ts";
+import { claudeConfigDir } from "../host/claude/folders.ts";
 import type { Rule } from "./ledger/rule.ts";
 import { isInside, realPath, statOf, userPath } from "../base/store/paths.ts";
 import type { Root } from "../base/store/root.ts";

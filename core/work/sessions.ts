@@ -3,7 +3,7 @@ import { join } from "@std/path";
 import { Refusal } from "../base/errors.ts";
 import { compareText } from "../base/text.ts";
 import { projectOf } from "../base/git/project.ts";
-import { insideClaudeCode } from "../host/environment.ts";
+import { insideClaudeCode } from "../host/claude/environment.ts";
 import { appendText } from "../base/store/files.ts";
 import { ensureStateDir, stateDir, statOf } from "../base/store/paths.ts";
 import { SessionStore } from "../base/store/session.ts";

@@ -1,6 +1,6 @@
 import { dirname, join } from "@std/path";
 import { isSystemError, messageOf, Refusal } from "../../core/base/errors.ts";
-import { claudeConfigDir } from "../../core/host/config_dir.ts";
+import { claudeConfigDir } from "../../core/host/claude/folders.ts";
 import { isRecord } from "../../core/host/event.ts";
 import { readText } from "../../core/base/store/files.ts";
 import { homeDir, isInside, realPath, statOf } from "../../core/base/store/paths.ts";

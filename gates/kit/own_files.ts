@@ -1,7 +1,7 @@
 // The kit's own gate, on whenever a gate that refuses is. Without it the agent could set that gate to `warn`, forge the
 // user's `allow once`, or trust a script.
 import { basename, dirname, join } from "@std/path";
-import { claudeConfigDir } from "../../core/host/config_dir.ts";
+import { claudeConfigDir } from "../../core/host/claude/folders.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { isInside, realPath, stateDir } from "../../core/base/store/paths.ts";

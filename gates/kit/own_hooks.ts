@@ -2,8 +2,8 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { projectOf } from "../../core/base/git/project.ts";
 import { type HookEvent, isRecord } from "../../core/host/event.ts";
-import { enabledPlugins, parseLayer } from "../../core/host/permissions/layers.ts";
-import { settingsPaths } from "../../core/host/settings.ts";
+import { enabledPlugins, parseLayer } from "../../core/host/claude/permissions/layers.ts";
+import { settingsPaths } from "../../core/host/claude/settings.ts";
 import { realPath } from "../../core/base/store/paths.ts";
 import { placedIn } from "./install/settings_text.ts";
 import type { GateContext } from "./gate.ts";

@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { enabledPlugins, readSettingsLayers, type SettingsLayer } from "../../core/host/permissions/layers.ts";
-import { parseHooks } from "../../core/host/settings.ts";
+import { enabledPlugins, readSettingsLayers, type SettingsLayer } from "../../core/host/claude/permissions/layers.ts";
+import { parseHooks } from "../../core/host/claude/settings.ts";
 import { readText } from "../../core/base/store/files.ts";
 import { namesIn } from "./enforcer.ts";
 

@@ -1,7 +1,7 @@
 // Whether each guard is in force: the one answer of `doctor`, `rule list` and `rule guard`.
 import { type Armed, guardsInForce } from "../../core/deliver/guard/in_force.ts";
 import { whyNeverFires } from "../../core/deliver/guard/tools.ts";
-import { hooksSwitchedOff, managedSwitch, readSettingsLayers } from "../../core/host/permissions/layers.ts";
+import { hooksSwitchedOff, managedSwitch, readSettingsLayers } from "../../core/host/claude/permissions/layers.ts";
 import { readConfig } from "../kit/config.ts";
 import { enforcersIn } from "../rule-gate/installed.ts";
 import gate from "./gate.ts";

@@ -1,5 +1,5 @@
-import { claudeClient } from "../../core/host/claude.ts";
-import { checkModel, defaultModel } from "../../core/host/models.ts";
+import { claudeClient } from "../../core/host/claude/run/client.ts";
+import { checkModel, defaultModel } from "../../core/host/claude/models.ts";
 import { Cap, Spender, type SpenderOptions } from "../../core/host/spender.ts";
 import { layersAt } from "../../core/deliver/skills/layers.ts";
 import type { Job } from "../../core/deliver/skills/reflect/ask.ts";

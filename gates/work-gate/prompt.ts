@@ -1,7 +1,7 @@
 // A prompt either routes to a mode or is a reply, which is noted as a claim for `settle` to prove.
 import { excerpt } from "../../core/base/text.ts";
 import { projectOf } from "../../core/base/git/project.ts";
-import { readWording } from "../../core/host/transcript/user_text.ts";
+import { readWording } from "../../core/host/claude/transcript/user_text.ts";
 import { maySetMode } from "../../core/work/machine.ts";
 import { readReply } from "../../core/work/replies.ts";
 import { routeOf } from "../../core/work/route.ts";

@@ -1,7 +1,7 @@
 // The verdict on a write to one path, whichever tool makes it.
 import { relative } from "@std/path";
 import { landing } from "../../core/base/git/checkout.ts";
-import { claudeConfigDir } from "../../core/host/config_dir.ts";
+import { claudeConfigDir } from "../../core/host/claude/folders.ts";
 import { textAfter } from "../../core/host/tool_call.ts";
 import { shellQuote } from "../../core/base/shell/quote.ts";
 import { displayPath, isInside, statOf, userPath } from "../../core/base/store/paths.ts";

@@ -17,7 +17,7 @@ const SUBSCRIPTION = {
 
 /** The value of an expression over the host's `client`, in the sandbox. */
 async function evaluate(box, expression) {
-  const script = `import { claudeClient } from ${json(join(REPOSITORY, "core/host/claude.ts"))};
+  const script = `import { claudeClient } from ${json(join(REPOSITORY, "core/host/claude/run/client.ts"))};
     const [client, signal] = [claudeClient("claude", Deno.cwd()), new AbortController().signal];
     const stage = { files: [], programs: [], tools: [], arrivals: [] };
     const request = { prompt: "Go.", model: "claude-opus-5-5", maxTurns: 5, tools: ["Write"], plugins: [], stage, isolated: true };

@@ -111,7 +111,7 @@ describe("a stand-in that only prints a stream", () => {
 
 describe("ask", () => {
   async function ask(box, request) {
-    const script = `import { claudeClient } from ${JSON.stringify(join(REPOSITORY, "core/host/claude.ts"))};
+    const script = `import { claudeClient } from ${JSON.stringify(join(REPOSITORY, "core/host/claude/run/client.ts"))};
       const request = ${JSON.stringify({ model: "claude-sonnet-5-5", timeoutSeconds: 60, ...request })};
       console.log(JSON.stringify(await claudeClient("claude", Deno.cwd()).ask(request, new AbortController().signal)));`;
     const argv = [Deno.execPath(), "run", "--allow-all", "--config", join(REPOSITORY, "deno.json"), "-"];

@@ -6,7 +6,7 @@ import { documentsFor } from "../../core/work/memory/documents/search.ts";
 import { indexPath } from "../../core/work/memory/documents/stored.ts";
 import { takeHandoff, writeHandoff } from "../../core/work/memory/handoff.ts";
 import { isAutoMemory, mirrorFile } from "../../core/work/memory/mirror/copy.ts";
-import { autoMemoryFolder } from "../../core/host/project_folder.ts";
+import { autoMemoryFolder } from "../../core/host/claude/folders.ts";
 import { questionsOn } from "../../core/work/memory/questions/open.ts";
 import { listTranscripts } from "../../core/host/transcript/list.ts";
 import { recordPlan } from "../../core/work/plans.ts";

@@ -1,7 +1,7 @@
 // The guards of a folder, kept so that a tool call parses no ledger. Keep this file's imports light.
 import { join } from "@std/path";
 import { isSystemError } from "../../base/errors.ts";
-import { claudeConfigDir } from "../../host/config_dir.ts";
+import { claudeConfigDir } from "../../host/claude/folders.ts";
 import { ensureStateDir, fileStamp, stateDir } from "../../base/store/paths.ts";
 import type { InForce } from "./in_force.ts";
 

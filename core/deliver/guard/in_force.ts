@@ -3,7 +3,7 @@ import { dirname, join, relative } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
 import { checkoutAt } from "../../base/git/checkout.ts";
 import { projectOf } from "../../base/git/project.ts";
-import { claudeConfigDir } from "../../host/config_dir.ts";
+import { claudeConfigDir } from "../../host/claude/folders.ts";
 import { foldRows } from "../../rules/ledger/fold.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
 import { isActive } from "../../rules/ledger/rule.ts";

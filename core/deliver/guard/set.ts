@@ -3,7 +3,7 @@ import { Refusal } from "../../base/errors.ts";
 import { redact } from "../../base/redact.ts";
 import { excerpt } from "../../base/text.ts";
 import { localStamp } from "../../base/time.ts";
-import { insideClaudeCode } from "../../host/environment.ts";
+import { insideClaudeCode } from "../../host/claude/environment.ts";
 import { toolCall, usualField } from "../../host/claude/tools.ts";
 import { analyseCall } from "../../host/tool_call.ts";
 import { appendRows } from "../../rules/ledger/append.ts";

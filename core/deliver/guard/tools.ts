@@ -1,6 +1,6 @@
 // Whether a guard names tools and a field that the client would ever send.
 import { levenshteinDistance } from "@std/text/levenshtein-distance";
-import { TOOL_FIELDS, TOOLS } from "../../host/tool_names.ts";
+import { TOOL_FIELDS, TOOLS } from "../../host/claude/tool_names.ts";
 import type { Guard } from "./guard.ts";
 import { toolsOf } from "./match.ts";
 

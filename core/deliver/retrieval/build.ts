@@ -1,7 +1,7 @@
 // Builds the rule index from the ledgers. A hook loads this only when the cache is stale.
 import { dirname, join } from "@std/path";
 import { isSystemError, Refusal } from "../../base/errors.ts";
-import { claudeConfigDir } from "../../host/config_dir.ts";
+import { claudeConfigDir } from "../../host/claude/folders.ts";
 import { enclosingRoot } from "../../rules/ledger/enclosing.ts";
 import { reaches, readCatalog } from "../../rules/catalog.ts";
 import { buildIndex } from "../../base/search/build.ts";

@@ -2,7 +2,7 @@
 import { join, resolve } from "@std/path";
 import { isSystemError } from "../../base/errors.ts";
 import { projectOf } from "../../base/git/project.ts";
-import { claudeConfigDir } from "../../host/config_dir.ts";
+import { claudeConfigDir } from "../../host/claude/folders.ts";
 import { DamagedTable, hashOf, type Table, unpack, withTable } from "../../base/search/table.ts";
 import { fileStamp, realPath, stateDir } from "../../base/store/paths.ts";
 import { type Delivered, FOLDER, KEYS, type PathScope, ruleKey, type Sources, type WorkScope } from "./stored.ts";

@@ -6,7 +6,7 @@ import { entriesOf, kindOf } from "../../base/store/folders.ts";
 import type { Usage } from "../../mine/reports/usage.ts";
 import { type Layer, type Layers, SKILL_FILE } from "./layers.ts";
 import { isolated, readSkillText, type Trouble } from "./library.ts";
-import { installedPlugins, skillPlaces } from "../../host/harness/plugins.ts";
+import { installedPlugins, skillPlaces } from "../../host/claude/harness/plugins.ts";
 import { readSidecar } from "./sidecar.ts";
 
 /** These keys are those of `--json`. */

@@ -1,7 +1,7 @@
 // Hooks load this file, so it imports nothing heavy.
 import { join } from "@std/path";
 import { checkoutAt, landing } from "../../base/git/checkout.ts";
-import { claudeConfigDir } from "../../host/config_dir.ts";
+import { claudeConfigDir } from "../../host/claude/folders.ts";
 import { stateDir } from "../../base/store/paths.ts";
 import { fingerprint } from "../../base/store/session.ts";
 

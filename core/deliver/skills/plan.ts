@@ -1,7 +1,7 @@
 // Works out in memory all that one proposal would change, and every reason not to.
 import { join } from "@std/path";
 import { excerpt, oneLine, plainText } from "../../base/text.ts";
-import { isBuiltInCommand } from "../../host/built_in_commands.ts";
+import { isBuiltInCommand } from "../../host/claude/built_in_commands.ts";
 import { entriesOf } from "../../base/store/folders.ts";
 import { readText } from "../../base/store/files.ts";
 import { checkContent, type Draft, isCarriedPath, isEvidenceFile } from "./content.ts";

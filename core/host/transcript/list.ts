@@ -3,7 +3,7 @@ import { isSystemError } from "../../base/errors.ts";
 import { compareText } from "../../base/text.ts";
 import { checkoutAt } from "../../base/git/checkout.ts";
 import { isInside, realPath, statOf } from "../../base/store/paths.ts";
-import { claudeConfigDir } from "../config_dir.ts";
+import { claudeConfigDir } from "../claude/folders.ts";
 import { TranscriptReader } from "./read.ts";
 
 export interface TranscriptFile {

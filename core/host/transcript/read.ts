@@ -1,9 +1,9 @@
 import { readLines } from "../../base/store/lines.ts";
 import { statOf } from "../../base/store/paths.ts";
 import type { Entry } from "./entry.ts";
-import { parseLine } from "./line.ts";
-import { PromptQueue, type Queued } from "./queue.ts";
-import { entriesOf } from "./record.ts";
+import { parseLine } from "../claude/transcript/line.ts";
+import { PromptQueue, type Queued } from "../claude/transcript/queue.ts";
+import { entriesOf } from "../claude/transcript/record.ts";
 
 /** Where a reading stopped. Plain JSON with none of the transcript's text, to be stored as it is. */
 export interface Cursor {

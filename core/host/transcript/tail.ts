@@ -1,10 +1,10 @@
 import { MAX_LINE_BYTES } from "../../base/store/lines.ts";
 import { statOf } from "../../base/store/paths.ts";
 import type { Entry } from "./entry.ts";
-import { parseLine } from "./line.ts";
-import { entriesOf } from "./record.ts";
+import { parseLine } from "../claude/transcript/line.ts";
+import { entriesOf } from "../claude/transcript/record.ts";
 import type { Turn } from "./turn.ts";
-import { startsTurn, TurnBuilder } from "./turn_builder.ts";
+import { startsTurn, TurnBuilder } from "./turn.ts";
 
 const CHUNK_BYTES = 64 * 1024;
 const LF = 10;

@@ -1,3 +1,5 @@
+import type { Entry } from "./entry.ts";
+
 /** A tool call of the main thread. */
 export interface ToolUse {
   id: string;
@@ -19,4 +21,34 @@ export interface Turn {
   previousMessage: string;
   /** Set when the turn is longer than what was read, so that its first prompts and tools are missing. */
   truncated?: true;
+}
+
+export function startsTurn(entry: Entry): boolean {
+  return entry.kind === "prompt" && entry.channel !== "mid-turn" && entry.channel !== "rejection";
+}
+
+/** Follows one thread's entries, oldest first. */
+export class TurnBuilder {
+  /** The current turn, which changes in place until the next one starts. */
+  turn: Turn = { prompts: [], tools: [], message: "", previousMessage: "" };
+  readonly #unanswered = new Map<string, ToolUse>();
+
+  /** Returns the call that the entry answers, if it is a result. */
+  add(entry: Entry): ToolUse | undefined {
+    if (startsTurn(entry)) {
+      const previousMessage = this.turn.message || this.turn.previousMessage;
+      this.turn = { prompts: [], tools: [], message: "", previousMessage };
+    }
+    if (entry.kind === "prompt") this.turn.prompts.push(entry.text);
+    if (entry.kind === "text") this.turn.message = entry.text;
+    if (entry.kind === "call") {
+      const tool = { id: entry.id, name: entry.name, input: entry.input, result: null, isError: false };
+      this.turn.tools.push(tool);
+      this.#unanswered.set(tool.id, tool);
+    }
+    if (entry.kind !== "result") return undefined;
+    const tool = this.#unanswered.get(entry.id);
+    this.#unanswered.delete(entry.id);
+    return tool && Object.assign(tool, { result: entry.text, isError: entry.isError });
+  }
 }

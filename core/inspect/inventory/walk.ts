@@ -1,7 +1,7 @@
 // Finds the repositories under some folders that have a harness.
 import { basename, dirname, join, resolve, SEPARATOR } from "@std/path";
 import { compareText } from "../../base/text.ts";
-import { claudeConfigDir } from "../../host/config_dir.ts";
+import { claudeConfigDir } from "../../host/claude/folders.ts";
 import { homeDir, isInside, realPath, userPath } from "../../base/store/paths.ts";
 import { DEFAULT_EVALS } from "../../base/store/root.ts";
 import { entriesOf, kindOf } from "../../base/store/folders.ts";

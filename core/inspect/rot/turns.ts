@@ -1,5 +1,5 @@
 import type { Entry } from "../../host/transcript/entry.ts";
-import { startsTurn } from "../../host/transcript/turn_builder.ts";
+import { startsTurn } from "../../host/transcript/turn.ts";
 
 /** What one turn left behind. */
 export interface Outcome {

@@ -2,7 +2,7 @@
 import { loadCase } from "../../cases/case.ts";
 import type { CaseFolder } from "../../cases/discover.ts";
 import { lacksTools, NEEDS_TOOLS, notedUses } from "../../cases/draft/tool_use.ts";
-import { isProse } from "../../host/stage/instructions.ts";
+import { isProse } from "../../host/claude/stage/instructions.ts";
 import { adaptivePlan } from "../adaptive_plan.ts";
 import { assess } from "../assess.ts";
 import { fixedPlan } from "../fixed_plan.ts";

@@ -5,7 +5,7 @@ import { sha256 } from "../../base/hash.ts";
 import { redact } from "../../base/redact.ts";
 import { oneLine, slug } from "../../base/text.ts";
 import { translatePattern } from "../../cases/python_regex.ts";
-import { claudeConfigDir } from "../../host/config_dir.ts";
+import { claudeConfigDir } from "../../host/claude/folders.ts";
 import { compilePatterns } from "../../base/linear_pattern.ts";
 import { readText } from "../../base/store/files.ts";
 import { displayPath } from "../../base/store/paths.ts";

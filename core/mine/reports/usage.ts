@@ -1,12 +1,12 @@
 import { basename, join } from "@std/path";
 import { compareText } from "../../base/text.ts";
 import { ifReachable } from "../../base/git/reachable.ts";
-import { claudeConfigDir } from "../../host/config_dir.ts";
+import { claudeConfigDir } from "../../host/claude/folders.ts";
 import type { Entry } from "../../host/transcript/entry.ts";
 import { listTranscripts, type TranscriptFilter } from "../../host/transcript/list.ts";
 import { TranscriptReader } from "../../host/transcript/read.ts";
 import { entriesOf, kindOf } from "../../base/store/folders.ts";
-import { readHead } from "../../host/harness/head.ts";
+import { readHead } from "../../host/claude/harness/head.ts";
 import { readText } from "../../base/store/files.ts";
 
 interface Use {

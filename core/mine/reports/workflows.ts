@@ -4,7 +4,7 @@ import { ifReachable } from "../../base/git/reachable.ts";
 import type { Entry } from "../../host/transcript/entry.ts";
 import { listTranscripts, type TranscriptFilter } from "../../host/transcript/list.ts";
 import { TranscriptReader } from "../../host/transcript/read.ts";
-import { startsTurn } from "../../host/transcript/turn_builder.ts";
+import { startsTurn } from "../../host/transcript/turn.ts";
 import { type Heard, Listener } from "../scan/listener.ts";
 import { projectFinder } from "../scan/session.ts";
 import { REPEAT_WEIGHT, THRESHOLD } from "../scan/signals.ts";

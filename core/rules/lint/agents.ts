@@ -3,7 +3,7 @@ import { isSystemError, Refusal } from "../../base/errors.ts";
 import { didYouMean } from "../../base/nearest.ts";
 import { entriesOf } from "../../base/store/folders.ts";
 import { textOrNote } from "../../host/harness/piece.ts";
-import { installedPlugins } from "../../host/harness/plugins.ts";
+import { installedPlugins } from "../../host/claude/harness/plugins.ts";
 import type { LintInput } from "./check.ts";
 import type { Finding } from "./finding.ts";
 import { type History, shortHash } from "./history.ts";

@@ -1,8 +1,8 @@
 import { didYouMean } from "../../base/nearest.ts";
 import { isRecord } from "../../host/event.ts";
-import { checkShape, HookGroup, HookHandler } from "../../host/settings_shape.ts";
+import { checkShape, HookGroup, HookHandler } from "../../host/claude/settings_shape.ts";
 import type { JsonPath } from "../../base/install/json_text.ts";
-import { mistypedTool } from "../../host/tool_names.ts";
+import { mistypedTool } from "../../host/claude/tool_names.ts";
 import type { LintInput } from "./check.ts";
 import type { Fault, Finding, FindingKind } from "./finding.ts";
 import { commandFault, type Machine } from "./hook_command.ts";

@@ -1,7 +1,7 @@
 // Files that are written for the client, and that it loads never, or always when they were meant for some paths.
 import { basename, dirname, join } from "@std/path";
 import { entriesOf, kindOf } from "../../base/store/folders.ts";
-import { readHead } from "../../host/harness/head.ts";
+import { readHead } from "../../host/claude/harness/head.ts";
 import { textOrNote } from "../../host/harness/piece.ts";
 import { filesUnder } from "../../host/harness/places.ts";
 import { displayPath, realPath } from "../../base/store/paths.ts";

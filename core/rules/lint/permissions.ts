@@ -7,10 +7,10 @@ import {
   parseSpecifier,
   type Specifier,
   whySkipped,
-} from "../../host/permissions/syntax.ts";
+} from "../../host/claude/permissions/syntax.ts";
 import { kindOf } from "../../base/store/folders.ts";
 import { homeDir, isInside } from "../../base/store/paths.ts";
-import { mistypedTool } from "../../host/tool_names.ts";
+import { mistypedTool } from "../../host/claude/tool_names.ts";
 import type { LintInput } from "./check.ts";
 import type { Fault, Finding } from "./finding.ts";
 

@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { messageOf } from "../../base/errors.ts";
 import { isRecord } from "../../host/event.ts";
-import { settingsPaths, userSettingsPath } from "../../host/settings.ts";
-import { fatalMistakes } from "../../host/settings_shape.ts";
+import { settingsPaths, userSettingsPath } from "../../host/claude/settings.ts";
+import { fatalMistakes } from "../../host/claude/settings_shape.ts";
 import type { JsonPath } from "../../base/install/json_text.ts";
 import { textOrNote, type Unreadable } from "../../host/harness/piece.ts";
 import { displayPath } from "../../base/store/paths.ts";

@@ -1,7 +1,7 @@
 // Groups a file's nodes into pieces. Each choice rests only on what a cut cannot change, or holds for every subset of
 // a list, so that the pieces left after any cut split as they did before it. Only a table's size is no such thing.
 import { oneLine, plainText } from "../../base/text.ts";
-import { readInstructions } from "../../host/stage/markdown.ts";
+import { readInstructions } from "../../host/claude/harness/markdown.ts";
 import type { Block, Lead } from "../blocks.ts";
 import { type Node, readNodes } from "./nodes.ts";
 import { type Group, holdsApart } from "./seams.ts";

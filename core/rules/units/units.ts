@@ -1,5 +1,5 @@
 import { isSystemError, Refusal } from "../../base/errors.ts";
-import { isProse } from "../../host/stage/instructions.ts";
+import { isProse } from "../../host/claude/stage/instructions.ts";
 import { estimateTokens } from "../../host/tokens.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";

@@ -1,6 +1,6 @@
 import { excerpt } from "../../base/text.ts";
-import { loginTrustables, namesCredential, readLogin } from "../../host/login.ts";
-import { authStatus } from "../../host/payer.ts";
+import { loginTrustables, namesCredential, readLogin } from "../../host/claude/run/login.ts";
+import { authStatus } from "../../host/claude/run/payer.ts";
 import { runProcess } from "../../base/process/spawn.ts";
 import { isMissing } from "../../base/store/paths.ts";
 import { untrusted } from "../../base/trust.ts";

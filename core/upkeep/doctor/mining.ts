@@ -1,6 +1,6 @@
 import { join } from "@std/path";
 import { count } from "../../base/text.ts";
-import { layerSetting, type SettingsLayer } from "../../host/permissions/layers.ts";
+import { layerSetting, type SettingsLayer } from "../../host/claude/permissions/layers.ts";
 import { listTranscripts } from "../../host/transcript/list.ts";
 import { readEvidence } from "../../mine/evidence.ts";
 import { pendingRemarks } from "../../mine/remarks.ts";

@@ -1,7 +1,7 @@
 import { join } from "@std/path";
 import * as v from "valibot";
 import { validateJson } from "../../base/validate.ts";
-import { claudeConfigDir } from "../../host/config_dir.ts";
+import { claudeConfigDir } from "../../host/claude/folders.ts";
 import { readText } from "../../base/store/files.ts";
 import { realPath } from "../../base/store/paths.ts";
 

@@ -4,7 +4,7 @@ import { toEvent } from "../../../core/host/claude/hooks.ts";
 import type { HookEvent } from "../../../core/host/event.ts";
 import type { Entry } from "../../../core/host/transcript/entry.ts";
 import type { Turn } from "../../../core/host/transcript/turn.ts";
-import { startsTurn, TurnBuilder } from "../../../core/host/transcript/turn_builder.ts";
+import { startsTurn, TurnBuilder } from "../../../core/host/transcript/turn.ts";
 
 /** A hook event as the client would have sent it. */
 export interface Moment {

@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { entriesOf } from "../../../core/host/transcript/record.ts";
+import { entriesOf } from "../../../core/host/claude/transcript/record.ts";
 import { calls, midTurn, result, says, user } from "../../../tools/bench/transcripts/records.ts";
 import { momentsOf } from "./moments.ts";
 

@@ -1,7 +1,7 @@
 // A quick replay of every gate that can refuse, to suggest which ones to install.
 import { Refusal } from "../../../core/base/errors.ts";
 import { DAY_MS } from "../../../core/base/time.ts";
-import { readSettingsLayers } from "../../../core/host/permissions/layers.ts";
+import { readSettingsLayers } from "../../../core/host/claude/permissions/layers.ts";
 import { gatesSwitchedOn } from "../install/switched_on.ts";
 import type { Gate } from "../gate.ts";
 import { GATES } from "../../registry.ts";

@@ -1,6 +1,6 @@
 import { dirname, join } from "@std/path";
 import { Refusal } from "../../../core/base/errors.ts";
-import { userSettingsPath } from "../../../core/host/settings.ts";
+import { userSettingsPath } from "../../../core/host/claude/settings.ts";
 import { stableCommand } from "../../../core/base/install/launcher.ts";
 import {
   forgetInstallation,

@@ -4,7 +4,7 @@ import {
   hooksSwitchedOff,
   readSettingsLayers,
   type SettingsLayer,
-} from "../../../core/host/permissions/layers.ts";
+} from "../../../core/host/claude/permissions/layers.ts";
 import type { Gate } from "../gate.ts";
 import { GATES } from "../../registry.ts";
 import { installedIn, type InstalledScope, type Scope, settingsFile } from "./install.ts";

@@ -1,5 +1,5 @@
 // A project's rules, each with the files that it is about.
-import { readHead } from "../../../host/harness/head.ts";
+import { readHead } from "../../../host/claude/harness/head.ts";
 import type { Document } from "../document.ts";
 import type { Repository } from "../repository.ts";
 import { GO, PYTHON, SCRIPT } from "./config.ts";

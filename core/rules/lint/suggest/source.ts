@@ -1,4 +1,4 @@
-import { readInstructions } from "../../../host/stage/markdown.ts";
+import { readInstructions } from "../../../host/claude/harness/markdown.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { findBlocks } from "../../blocks.ts";
 import { guardedIn } from "../../may_go.ts";

@@ -1,6 +1,6 @@
 import { join, relative, resolve, SEPARATOR } from "@std/path";
 import type { Project } from "../../../base/git/project.ts";
-import { claudeConfigDir } from "../../../host/config_dir.ts";
+import { claudeConfigDir } from "../../../host/claude/folders.ts";
 
 /** Whether an absolute path is a page of the client's auto-memory. It does not touch the disk. */
 export function isAutoMemory(path: string): boolean {

@@ -5,7 +5,7 @@ import { compareText } from "../../../base/text.ts";
 import type { Project } from "../../../base/git/project.ts";
 import { readText } from "../../../base/store/files.ts";
 import { displayPath, statOf } from "../../../base/store/paths.ts";
-import { autoMemoryFolder } from "../../../host/project_folder.ts";
+import { autoMemoryFolder } from "../../../host/claude/folders.ts";
 import { pagesIn } from "./pages.ts";
 import { type Copy, keepCopy, mirrorFolder, readCopy } from "./stored.ts";
 

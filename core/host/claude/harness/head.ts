@@ -1,0 +1,66 @@
+import { parse } from "@std/yaml";
+import * as v from "valibot";
+import { splitFrontMatter } from "../../../base/markdown.ts";
+import { commaList } from "../../../base/text.ts";
+
+const Text = v.fallback(v.string(), "");
+const Head = v.object({
+  name: Text,
+  description: Text,
+  when_to_use: Text,
+  paths: v.fallback(v.union([v.array(Text), v.pipe(v.string(), v.transform(commaList))]), []),
+  "disable-model-invocation": v.fallback(v.union([v.boolean(), v.string()]), false),
+});
+
+/** What the front matter of a rule file, a skill, a command or an agent says about loading it. */
+interface Head {
+  name: string;
+  description: string;
+  whenToUse: string;
+  /** False when `paths:` holds it back. */
+  always: boolean;
+  paths: string[];
+  /** Only the user can invoke it, so the model is not told of it. */
+  hidden: boolean;
+  body: string;
+}
+
+/** The client's second try: tabs become spaces, and a value such as `a: b` or `*.ts` is quoted. A list's items are not. */
+function mended(head: string): string {
+  return head.replace(/^\t+/gm, (tabs) => "  ".repeat(tabs.length)).replace(
+    /^([\w-]+):[ \t]+(\S.*)/gm,
+    (line, key: string, value: string) =>
+      /^(["']).*\1$|^[|>][+-]?$/.test(value.trim()) || !/[{}[\]*&#!|>%@`]|: /.test(value)
+        ? line
+        : `${key}: ${JSON.stringify(value.trim())}`,
+  );
+}
+
+function yamlFields(head: string): object | null {
+  try {
+    return { ...parse(head, { allowDuplicateKeys: true }) as object };
+  } catch {
+    return null;
+  }
+}
+
+function fieldsOf(head: string): object {
+  const lines = [...head.matchAll(/^(?!paths:)([\w-]+):(.*)/gm)].map(([, key, value]) => [key, value!.trim()]);
+  // The client's parser takes more than ours in a description. `paths:` in a broken header holds nothing back.
+  return yamlFields(head) ?? yamlFields(mended(head)) ?? Object.fromEntries(lines);
+}
+
+/** Reads text with LF line ends. */
+export function readHead(text: string): Head {
+  const { head, body } = splitFrontMatter(text);
+  const fields = v.parse(Head, fieldsOf(head));
+  return {
+    name: fields.name,
+    description: fields.description.trim(),
+    whenToUse: fields.when_to_use.trim(),
+    always: fields.paths.every((glob) => glob === "**" || glob === ""),
+    paths: fields.paths.filter(Boolean),
+    hidden: String(fields["disable-model-invocation"]) === "true",
+    body,
+  };
+}

@@ -1,0 +1,128 @@
+// The rule files that the client loads in a folder, in its order, with what they import.
+import { join } from "@std/path";
+import { checkoutAt } from "../../../base/git/checkout.ts";
+import { claudeConfigDir } from "../folders.ts";
+import { readInstructions } from "./markdown.ts";
+import { estimateTokens } from "../../tokens.ts";
+import { displayPath, isInside, realPath } from "../../../base/store/paths.ts";
+import { kindOf } from "../../../base/store/folders.ts";
+import { readHead } from "./head.ts";
+import { type IdleImport, MAX_HOPS, resolveImport } from "../../harness/imports.ts";
+import { type LoadedPiece, type OtherPiece, textOrNote, type Unreadable } from "../../harness/piece.ts";
+import { ancestorsOf, markdownUnder } from "../../harness/places.ts";
+
+const LOCAL_FILE = "CLAUDE.local.md";
+const MEMORY_FILES = ["CLAUDE.md", ".claude/CLAUDE.md", LOCAL_FILE];
+const FALLBACK_FILES = ["AGENTS.md", ".claude/AGENTS.md"];
+const RULES = ".claude/rules";
+
+type Start = Pick<LoadedPiece, "path" | "kind" | "scope">;
+
+function startsIn(folder: string, scope: Start["scope"], names: readonly string[], rules?: string): Start[] {
+  return [
+    ...names.map((name): Start => ({ path: join(folder, name), kind: "instructions", scope })),
+    ...(rules ? markdownUnder(join(folder, rules)) : []).map((path): Start => ({ path, kind: "rule", scope })),
+  ].filter(({ path }) => kindOf(path) === "file");
+}
+
+/** A worktree inside its main checkout has its own copy of what is committed there, so the client skips the outer. */
+function outerCheckout(dir: string): (folder: string) => boolean {
+  const { top = dir, mainTop = null } = checkoutAt(dir) ?? {};
+  return (folder) => mainTop !== null && isInside(mainTop, folder) && !isInside(top, folder);
+}
+
+/** Reads instruction files and what they import, each once however it is reached. */
+export class Instructions {
+  readonly #idle: IdleImport[] = [];
+  readonly #seen = new Set<string>();
+  readonly #loaded = new Set<string>();
+  /** Every file that was opened so far, also one that is empty or cannot be read. */
+  readonly opened: Start[] = [];
+  #spoken = false;
+
+  /** `dir` is a real path, and `wanted` says no to what `claudeMdExcludes` names. */
+  constructor(
+    private readonly dir: string,
+    private readonly wanted: (path: string) => boolean,
+    private readonly unreadable: Unreadable[],
+  ) {}
+
+  get idleImports(): IdleImport[] {
+    const loadedAnyway = ({ target, why }: IdleImport): boolean =>
+      (why === "outside" || why === "too-deep") && this.#loaded.has(realPath(target));
+    return this.#idle.filter((one) => !loadedAnyway(one));
+  }
+
+  /** What a session starts with, and the rules that wait for their `paths:`. To be called first. */
+  atStart(): LoadedPiece[] {
+    const user = startsIn(claudeConfigDir(), "user", ["CLAUDE.md"], "rules");
+    const users = new Set(user.map(({ path }) => realPath(path)));
+    const isOuter = outerCheckout(this.dir);
+    const startsOf = (names: readonly string[]): Start[] =>
+      [...ancestorsOf(this.dir).reverse(), this.dir].flatMap((folder) => {
+        const scope = folder === this.dir ? "project" : "parent";
+        return isOuter(folder) ? startsIn(folder, scope, [LOCAL_FILE]) : startsIn(folder, scope, names, RULES);
+      });
+    const starts = startsOf(MEMORY_FILES);
+    this.#spoken = starts.some((start) => !users.has(realPath(start.path)) && this.#speaks(start));
+    return this.#loadAll([...user, ...this.#spoken ? starts : startsOf([...MEMORY_FILES, ...FALLBACK_FILES])]);
+  }
+
+  /** What is left in the project's own folder and in these subfolders of it. */
+  others(subfolders: readonly string[]): OtherPiece[] {
+    return [this.dir, ...subfolders].flatMap((folder) => {
+      const load = (starts: Start[]): OtherPiece[] =>
+        this.#loadAll(starts.filter(({ path }) => isInside(this.dir, realPath(path))))
+          .map((piece) => ({ ...piece, always: false, folder }));
+      const own = folder === this.dir ? [] : startsIn(folder, "project", MEMORY_FILES, RULES);
+      const hidden = this.#spoken || own.some((start) => this.#speaks(start));
+      return [
+        ...load(own),
+        ...load(startsIn(folder, "project", FALLBACK_FILES)).map((piece) => hidden ? { ...piece, hidden } : piece),
+      ];
+    });
+  }
+
+  /** Whether it is a CLAUDE.md with text, which switches AGENTS.md off. */
+  #speaks({ path, kind }: Start): boolean {
+    if (kind !== "instructions" || !this.wanted(path)) return false;
+    const faults: Unreadable[] = [];
+    const text = textOrNote(path, faults);
+    return text === null ? faults.length > 0 : readInstructions(readHead(text).body).visible !== "";
+  }
+
+  #loadAll(starts: readonly Start[]): LoadedPiece[] {
+    const pieces: LoadedPiece[] = [];
+    for (const start of starts) {
+      // A link in a cloned repository must not get a key file from elsewhere read as instructions.
+      const real = realPath(start.path);
+      if (start.scope !== "project" || isInside(this.dir, real) || /\.md$/i.test(real)) this.#load(start, 0, pieces);
+    }
+    return pieces;
+  }
+
+  /** Returns false for a file that has nothing to say. */
+  #load(start: Start, hops: number, pieces: LoadedPiece[]): boolean {
+    const { path, kind, scope } = start;
+    const real = realPath(path);
+    if (this.#seen.has(real) || !this.wanted(path)) return true;
+    this.#seen.add(real);
+    this.opened.push(start);
+    const text = textOrNote(path, this.unreadable);
+    if (text === null) return true;
+    const head = readHead(text);
+    const { visible, imports } = readInstructions(head.body);
+    if (visible === "") return false;
+    const always = head.always || kind !== "rule";
+    this.#loaded.add(real);
+    pieces.push({ name: displayPath(this.dir, path), path, kind, scope, always, tokens: estimateTokens(head.body) });
+    for (const whole of imports) {
+      const { written, target, why: fault } = resolveImport(path, whole);
+      const outside = fault === null && scope !== "user" && !isInside(this.dir, realPath(target));
+      const why = fault ?? (outside ? "outside" : hops === MAX_HOPS ? "too-deep" : null) ??
+        (this.#load({ path: target, kind: "import", scope }, hops + 1, pieces) ? null : "empty");
+      if (why) this.#idle.push({ path, written, target, why });
+    }
+    return true;
+  }
+}

@@ -1,0 +1,48 @@
+// Where the plugins that are switched on in a project keep their skills.
+import { join, resolve } from "@std/path";
+import * as v from "valibot";
+import { validateJson } from "../../../base/validate.ts";
+import { projectOf } from "../../../base/git/project.ts";
+import { claudeConfigDir } from "../folders.ts";
+import { isRecord } from "../../event.ts";
+import { readSettings, settingsPaths } from "../settings.ts";
+import { readText } from "../../../base/store/files.ts";
+
+const Install = v.object({ installPath: v.string(), projectPath: v.optional(v.string()) });
+const Installed = v.object({ plugins: v.optional(v.record(v.string(), v.union([v.array(Install), Install])), {}) });
+const Manifest = v.object({
+  name: v.optional(v.string()),
+  skills: v.optional(v.union([v.string(), v.array(v.string())]), []),
+});
+
+interface Plugin {
+  /** `name@marketplace` */
+  id: string;
+  dir: string;
+  enabled: boolean;
+}
+
+function readJson<S extends v.GenericSchema>(schema: S, path: string): v.InferOutput<S> {
+  return validateJson(schema, readText(path) ?? "{}", path);
+}
+
+/** The plugins installed for the user, or for the project at `dir`. */
+export function installedPlugins(dir: string): Plugin[] {
+  const switches = settingsPaths(dir).map((path) => readSettings(path).enabledPlugins).filter(isRecord);
+  const enabled: Record<string, unknown> = Object.assign({}, ...switches);
+  const { plugins } = readJson(Installed, join(claudeConfigDir(), "plugins", "installed_plugins.json"));
+  const here = projectOf(dir).id;
+  return Object.entries(plugins).flatMap(([id, installs]) => {
+    const install = [installs].flat().findLast(({ projectPath }) => !projectPath || projectOf(projectPath).id === here);
+    return install ? { id, dir: install.installPath, enabled: Boolean(enabled[id]) } : [];
+  });
+}
+
+/** What its skills' names start with, and the folders that are a skill or hold some. */
+export function skillPlaces({ id, dir }: Plugin): { prefix: string; folders: string[] } {
+  const { name, skills } = readJson(Manifest, join(dir, ".claude-plugin", "plugin.json"));
+  return {
+    prefix: `${name ?? id.split("@")[0]}:`,
+    folders: ["skills", skills].flat().map((path) => resolve(dir, path)),
+  };
+}

@@ -1,0 +1,74 @@
+import { Refusal } from "../../base/errors.ts";
+import { NO_HARNESS_ARGS } from "./run/isolation.ts";
+import { readLogin } from "./run/login.ts";
+import { Session } from "./run/session.ts";
+
+export const DEFAULT_JUDGE_MODEL = "claude-sonnet-5-5";
+
+/** What the aliases mean to client 2.1.358. Used in messages, and when a stand-in for the client names no model. */
+const ALIASES = new Map([
+  ["default", "claude-opus-5-6"],
+  ["opus", "claude-opus-5-6"],
+  ["opusplan", "claude-sonnet-5-6"],
+  ["sonnet", "claude-sonnet-5-6"],
+  ["haiku", "claude-haiku-5-5"],
+  ["fable", "claude-fable-5-2"],
+  ["best", "claude-fable-5-2"],
+]);
+
+const withoutWindow = (id: string): string => id.replace(/\[\w+\]$/, "").toLowerCase();
+
+function isAlias(id: string): boolean {
+  const name = withoutWindow(id);
+  return ALIASES.has(name) || /^claude-.*-latest$/.test(name);
+}
+
+/** A gateway's routes and Foundry's deployments are named by their owners, so any one word may be an id. */
+function isFullId(id: string): boolean {
+  return !isAlias(id) && /^[^\s\p{C}-][^\s\p{C}]{0,2047}$/u.test(id);
+}
+
+/** The model of llm graders: the one asked for or, in place of the default, whatever the user's `sonnet` is mapped to. */
+export function judgeModelIn(rootDir: string, asked: string): string {
+  return asked === DEFAULT_JUDGE_MODEL && readLogin(rootDir).env.ANTHROPIC_DEFAULT_SONNET_MODEL || asked;
+}
+
+/** Refuses anything but a full model id. `flag` names where the id came from. */
+export function checkModel(id: string, flag: string): void {
+  if (isFullId(id)) return;
+  const example = ALIASES.get(withoutWindow(id)) ?? DEFAULT_JUDGE_MODEL;
+  const cause = isAlias(id)
+    ? "is an alias, which moves to a new model without notice, so runs of different models would be counted together"
+    : "is not a model id";
+  throw new Refusal(`${flag} ${JSON.stringify(id)} ${cause}. Give a full id, such as ${example}.`);
+}
+
+/** The full id of the model that the user's own client would use in `rootDir`. It makes no model call. */
+export async function defaultModel(
+  program: string,
+  rootDir: string,
+  signal: AbortSignal,
+  /** Whether the table of aliases may stand in for a client that does not answer. */
+  mayGuess = true,
+): Promise<string> {
+  const login = readLogin(rootDir);
+  const chosen = login.model;
+  // The client starts in a scratch folder: in the project it would run the commands that the settings there name.
+  const session = new Session(login);
+  try {
+    const { stream } = await session.call(program, {
+      // The client answers this command by itself, after an event that names the model.
+      prompt: "/model",
+      model: chosen,
+      args: NO_HARNESS_ARGS,
+      free: true,
+      timeoutSeconds: 30,
+    }, signal);
+    const alias = withoutWindow(chosen ?? "default");
+    const mapped = ALIASES.has(alias) ? login.env[`ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`] : chosen;
+    if (!mayGuess && !stream.init?.model && !mapped) throw new Refusal(`${program} did not name its model.`);
+    return stream.init?.model || mapped || ALIASES.get(alias)!;
+  } finally {
+    session.close();
+  }
+}

@@ -1,0 +1,97 @@
+import { join } from "@std/path";
+import { isSystemError, messageOf, Refusal } from "../../../base/errors.ts";
+import { projectOf } from "../../../base/git/project.ts";
+import { readText } from "../../../base/store/files.ts";
+import { realPath, statOf } from "../../../base/store/paths.ts";
+import { isRecord } from "../../event.ts";
+import { userSettingsPath } from "../settings.ts";
+import { fatalMistakes } from "../settings_shape.ts";
+
+/** One settings file that exists. With a `fault` it has no values, since the client skips it whole. */
+export interface SettingsLayer {
+  scope: "user" | "project" | "local" | "managed";
+  path: string;
+  values: Record<string, unknown>;
+  fault: string | null;
+}
+
+/** Where an administrator puts the settings that beat all others. */
+const MANAGED_DIR: string = Deno.build.os === "darwin"
+  ? "/Library/Application Support/ClaudeCode"
+  : Deno.build.os === "windows"
+  ? "C:\\Program Files\\ClaudeCode"
+  : "/etc/claude-code";
+
+function managedPaths(folder: string): string[] {
+  const dropIns = join(folder, "managed-settings.d");
+  const names = statOf(dropIns)?.isDirectory ? Array.from(Deno.readDirSync(dropIns), ({ name }) => name) : [];
+  const read = names.filter((name) => name.endsWith(".json") && !name.startsWith(".")).sort();
+  return [join(folder, "managed-settings.json"), ...read.map((name) => join(dropIns, name))];
+}
+
+/** What the client makes of a settings file with this text. */
+export function parseLayer(scope: SettingsLayer["scope"], path: string, text: string): SettingsLayer {
+  const broken = (why: string): SettingsLayer => ({ scope, path, values: {}, fault: `${path} ${why}` });
+  try {
+    const values: unknown = JSON.parse(text.trim() ? text : "{}");
+    if (!isRecord(values)) return broken("does not hold a JSON object");
+    // What the client does with a bad value in managed settings has not been tried.
+    const [mistake] = scope === "managed" ? [] : fatalMistakes(values);
+    return mistake ? broken(`has a bad value (${mistake.problem})`) : { scope, path, values, fault: null };
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    // The parser's own message quotes the text around the fault, which may be a secret.
+    return broken(`is not valid JSON${/ \(line \d+ column \d+\)$/.exec(error.message)?.[0] ?? ""}`);
+  }
+}
+
+function readLayer(scope: SettingsLayer["scope"], path: string): SettingsLayer[] {
+  try {
+    const text = readText(path);
+    return text === null ? [] : [parseLayer(scope, path, text)];
+  } catch (error) {
+    if (!(error instanceof Refusal || isSystemError(error))) throw error;
+    return [{ scope, path, values: {}, fault: `${path} cannot be read (${messageOf(error)})` }];
+  }
+}
+
+/**
+ * The settings files of a project, weakest first. In the home folder, the user's file is not also the project's. In a
+ * subfolder or a worktree, the main checkout's local file counts too, and its shared one does not.
+ */
+export function readSettingsLayers(projectDir: string, managedDir: string = MANAGED_DIR): SettingsLayer[] {
+  const [user, project] = [userSettingsPath(), join(projectDir, ".claude", "settings.json")];
+  const main = projectOf(projectDir).dir;
+  const locals = main === realPath(projectDir) ? [projectDir] : [main, projectDir];
+  return [
+    ...readLayer("user", user),
+    ...realPath(project) === realPath(user) ? [] : readLayer("project", project),
+    ...locals.flatMap((folder) => readLayer("local", join(folder, ".claude", "settings.local.json"))),
+    ...managedPaths(managedDir).flatMap((path) => readLayer("managed", path)),
+  ];
+}
+
+/** The strongest layer that sets a top-level key. */
+export function layerSetting(layers: readonly SettingsLayer[], key: string): SettingsLayer | undefined {
+  return layers.findLast(({ values }) => values[key] !== undefined);
+}
+
+/** Whether an administrator has turned on a switch that only managed settings may hold. */
+export function managedSwitch(layers: readonly SettingsLayer[], key: string): SettingsLayer | undefined {
+  const layer = layerSetting(layers.filter(({ scope }) => scope === "managed"), key);
+  return layer?.values[key] === true ? layer : undefined;
+}
+
+/** The key and file that stop the hooks of users, projects and plugins from running, or null. */
+export function hooksSwitchedOff(layers: readonly SettingsLayer[]): string | null {
+  const all = layerSetting(layers, "disableAllHooks");
+  if (all?.values.disableAllHooks === true) return `disableAllHooks in ${all.path}`;
+  const managed = managedSwitch(layers, "allowManagedHooksOnly");
+  return managed ? `allowManagedHooksOnly in ${managed.path}` : null;
+}
+
+/** The plugins that the settings turn on, as `name@marketplace`. */
+export function enabledPlugins(layers: readonly SettingsLayer[]): string[] {
+  const switches = layers.map(({ values }) => values.enabledPlugins).filter(isRecord).flatMap(Object.entries);
+  return [...new Map(switches)].filter(([, enabled]) => enabled === true).map(([id]) => id);
+}

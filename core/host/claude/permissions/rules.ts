@@ -1,0 +1,74 @@
+import { redact } from "../../../base/redact.ts";
+import { isRecord } from "../../event.ts";
+import { managedSwitch, type SettingsLayer } from "./layers.ts";
+import {
+  type Effect,
+  EFFECTS,
+  FILE_ACCESS,
+  hiddenSpace,
+  parseSpecifier,
+  type Specifier,
+  whySkipped,
+} from "./syntax.ts";
+
+export interface PermissionRule extends Specifier {
+  effect: Effect;
+  /** As it is written. */
+  text: string;
+  layer: SettingsLayer;
+}
+
+/** The texts of one list under `permissions`. */
+export function permissionList({ values: { permissions } }: SettingsLayer, key: string): string[] {
+  const list = isRecord(permissions) ? permissions[key] : undefined;
+  return Array.isArray(list) ? list.filter((item) => typeof item === "string") : [];
+}
+
+/** The rules in force, those of the strongest layer first. One that is malformed is left out, as by the client. */
+export function permissionRules(layers: readonly SettingsLayer[]): PermissionRule[] {
+  const managedOnly = managedSwitch(layers, "allowManagedPermissionRulesOnly");
+  return layers.filter(({ scope }) => !managedOnly || scope === "managed").reverse().flatMap((layer) =>
+    EFFECTS.flatMap((effect) =>
+      permissionList(layer, effect).flatMap((text) => {
+        if (whySkipped(text, effect)) return [];
+        const rule = parseSpecifier(text)!;
+        // `Edit(*)` allows only the session's folders, where `Edit` allows every path.
+        const coversAll = rule.content === "*" && !(effect === "allow" && FILE_ACCESS.has(rule.tool));
+        const content = coversAll ? null : rule.content?.replace(/\\([()])/g, "$1") ?? null;
+        return [{ tool: rule.tool, content, effect, text, layer }];
+      })
+    )
+  );
+}
+
+/** A message for each rule that looks as if it works: a malformed one, or one with a character that cannot be seen. */
+export function suspectRules(layers: readonly SettingsLayer[]): string[] {
+  return layers.flatMap((layer) =>
+    EFFECTS.flatMap((effect) =>
+      permissionList(layer, effect).flatMap((text) => {
+        const fault = whySkipped(text, effect) ?? hiddenSpace(text);
+        return fault ? [`${layer.path}: the rule "${redact(text)}" does nothing: ${fault.message}.`] : [];
+      })
+    )
+  );
+}
+
+/** Whether the whole text fits a pattern in which `*` is any text and `\*` a star. Nothing backtracks. */
+export function fitsWildcard(pattern: string, text: string): boolean {
+  const [first = "", ...rest] = pattern.split(/(?<!\\)\*/).map((piece) => piece.replaceAll("\\*", "*"));
+  const last = rest.pop();
+  if (last === undefined) return text === first;
+  if (!text.startsWith(first)) return false;
+  let from = first.length;
+  for (const piece of rest) {
+    const at = text.indexOf(piece, from);
+    if (at === -1) return false;
+    from = at + piece.length;
+  }
+  return text.length - last.length >= from && text.endsWith(last);
+}
+
+/** The first rule of the strongest effect. */
+export function strongest(rules: readonly (PermissionRule | undefined)[]): PermissionRule | undefined {
+  return EFFECTS.map((effect) => rules.find((rule) => rule?.effect === effect)).find(Boolean);
+}

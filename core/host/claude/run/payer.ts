@@ -1,0 +1,66 @@
+import * as v from "valibot";
+import { excerpt } from "../../../base/text.ts";
+import type { Payer } from "../../client.ts";
+import type { Login } from "./login.ts";
+import { Session } from "./session.ts";
+
+const text = v.nullish(v.pipe(v.string(), v.transform((value) => excerpt(value, 100))));
+const Status = v.object({
+  loggedIn: v.boolean(),
+  authMethod: text,
+  apiProvider: text,
+  apiKeySource: text,
+  email: text,
+  orgName: text,
+});
+const Printed = v.pipe(v.string(), v.parseJson(), Status);
+
+export type AuthStatus = v.InferOutput<typeof Status>;
+
+const CLOUDS = new Map([
+  ["bedrock", { name: "Amazon Bedrock", account: "AWS", variable: "AWS_PROFILE" }],
+  ["vertex", { name: "Google Vertex AI", account: "Google Cloud", variable: "ANTHROPIC_VERTEX_PROJECT_ID" }],
+  ["foundry", { name: "Microsoft Foundry", account: "Azure", variable: "ANTHROPIC_FOUNDRY_RESOURCE" }],
+]);
+
+/** What the client says of the login that a call would have, or null when it does not say. It makes no model call. */
+export async function authStatus(program: string, login: Login, signal: AbortSignal): Promise<AuthStatus | null> {
+  const session = new Session(login);
+  try {
+    const stdout = await session.command(program, ["auth", "status", "--json"], signal);
+    // A wrapper may print lines of its own first.
+    const status = v.safeParse(Printed, stdout.slice(stdout.search(/^\{/m)));
+    return status.success ? status.output : null;
+  } finally {
+    session.close();
+  }
+}
+
+function accountOf(status: AuthStatus | null, { env }: Login): string {
+  if (status === null) return "an account that the client does not name";
+  const { loggedIn, authMethod, apiProvider, apiKeySource, email, orgName } = status;
+  const cloud = CLOUDS.get(apiProvider ?? "");
+  if (cloud) {
+    const which = env[cloud.variable];
+    return `your ${cloud.account} account${which ? ` (${excerpt(which, 100)})` : ""}`;
+  }
+  if (!loggedIn) return "no account";
+  if (authMethod === "claude.ai" && !apiKeySource) {
+    return `the subscription of ${email ?? "your login"}${orgName ? ` (${orgName})` : ""}`;
+  }
+  const token = ["ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"].find((name) => env[name]);
+  if (authMethod === "oauth_token" && token) return `the token in ${token}`;
+  if (apiKeySource) return `the API key ${apiKeySource === "ANTHROPIC_API_KEY" ? "in" : "from"} ${apiKeySource}`;
+  return `your ${authMethod ?? "stored"} login`;
+}
+
+export function payerOf(status: AuthStatus | null, login: Login): Payer {
+  const id = status?.apiProvider ?? "firstParty";
+  const direct = id === "firstParty";
+  const url = login.env[direct ? "ANTHROPIC_BASE_URL" : `ANTHROPIC_${id.toUpperCase()}_BASE_URL`] ?? "";
+  // The rest of a URL may hold a secret.
+  const host = URL.canParse(url) ? new URL(url).host : "";
+  const gateway = host && host !== "api.anthropic.com" ? `the gateway ${host}` : "";
+  const cloud = [CLOUDS.get(id)?.name ?? id, gateway].filter(Boolean).join(" through ");
+  return { account: accountOf(status, login), provider: direct ? gateway || "Anthropic" : cloud };
+}

@@ -1,0 +1,87 @@
+import * as v from "valibot";
+import type { Spend, ToolCall } from "../../client.ts";
+
+/** A field that another version of the client, or a stand-in for it, may omit or fill differently. */
+function loose<S extends v.GenericSchema>(schema: S): v.GenericSchema<unknown, v.InferOutput<S> | undefined> {
+  return v.fallback(v.optional(schema), undefined);
+}
+
+const text = loose(v.string());
+const number = loose(v.number());
+const flag = loose(v.boolean());
+
+const Block = v.object({ type: text, text, name: text, input: v.optional(v.unknown()) });
+
+const Event = v.object({
+  type: text,
+  subtype: text,
+  model: text,
+  skills: loose(v.array(v.string())),
+  plugin_errors: loose(v.array(v.unknown())),
+  message: loose(v.object({ model: text, content: loose(v.array(Block)) })),
+  parent_tool_use_id: text,
+  tool_use_result: loose(v.object({ success: flag, commandName: text })),
+  error: text,
+  attempt: number,
+  retry_delay_ms: number,
+  error_status: number,
+  rate_limit_info: loose(v.object({ status: text, resetsAt: number, isUsingOverage: flag })),
+  response: loose(v.object({ response: v.object({ memoryFiles: v.array(v.object({ path: v.string() })) }) })),
+  tool_use_id: text,
+  decision_reason_type: text,
+  tool_result_meta: loose(v.array(v.object({ id: text, refused_by: text }))),
+  permission_denials: loose(
+    v.array(v.object({ tool_name: text, tool_use_id: text, tool_input: v.optional(v.unknown()) })),
+  ),
+  hook_event: text,
+  exit_code: number,
+  outcome: text,
+  output: text,
+  result: text,
+  structured_output: v.optional(v.unknown()),
+  is_error: flag,
+  errors: loose(v.array(v.string())),
+  num_turns: number,
+  stop_reason: text,
+  api_error_status: number,
+  total_cost_usd: number,
+  modelUsage: loose(v.record(v.string(), v.unknown())),
+});
+
+/** One line of `--output-format stream-json`. */
+export type StreamEvent = v.InferOutput<typeof Event>;
+
+export interface Stream {
+  events: StreamEvent[];
+  init: StreamEvent | undefined;
+  /** The last one: a background agent makes the client print several. */
+  result: StreamEvent | undefined;
+  text: string;
+  toolCalls: ToolCall[];
+  spend: Spend;
+}
+
+/** The event on a line, or null for anything else that a wrapper may print. */
+export function parseEvent(line: string): StreamEvent | null {
+  try {
+    return v.parse(Event, JSON.parse(line));
+  } catch {
+    return null;
+  }
+}
+
+export function readStream(stdout: string): Stream {
+  const events = stdout.split("\n").flatMap((line) => parseEvent(line) ?? []);
+  const result = events.findLast((event) => event.type === "result" || (!event.type && event.result !== undefined));
+  const said = events.filter(({ type }) => type === "assistant");
+  const blocks = (from: StreamEvent[]): v.InferOutput<typeof Block>[] => from.flatMap((e) => e.message?.content ?? []);
+  const lastText = blocks(said.filter((event) => !event.parent_tool_use_id)).findLast((block) => block.text?.trim());
+  return {
+    events,
+    init: events.find(({ subtype }) => subtype === "init"),
+    result,
+    text: result?.result || (lastText?.text ?? ""),
+    toolCalls: blocks(said).flatMap(({ type, name = "", input }) => type === "tool_use" ? [{ name, input }] : []),
+    spend: { costUsd: result?.total_cost_usd ?? 0, modelUsage: result?.modelUsage ?? {} },
+  };
+}

@@ -1,0 +1,47 @@
+import { sha256 } from "../../../base/hash.ts";
+import { compareText } from "../../../base/text.ts";
+import type { SeedFile, Stage } from "../../client.ts";
+import { isSettings, stageHooks } from "./hooks.ts";
+import { isProse, type Personal, stageInstructions } from "./instructions.ts";
+import { Layout, type Target } from "../../stage.ts";
+import { type Retrieval, stageRetrieval } from "./retrieval.ts";
+import { isSkill, stageSkills } from "./skills.ts";
+
+/**
+ * Lays out one arm, so that the client loads each target and what the target needs. Call it once per arm with the same
+ * paths: the stages then differ only by the texts. Refuses a target that nothing could load.
+ */
+export function stageHarness(
+  rootDir: string,
+  files: readonly Target[],
+  retrieval?: Retrieval,
+  personal?: Personal,
+): Stage {
+  const targets = [...new Map(files.map((file) => [file.path, file])).values()];
+  const layout = new Layout(rootDir, targets);
+  const { rules = [], skills = [], settings = [], scripts = [] } = Object.groupBy(targets, ({ path }) => kindOf(path));
+  const withheld = stageInstructions(layout, rules, personal);
+  stageSkills(layout, skills);
+  stageHooks(layout, settings, scripts);
+  if (retrieval) stageRetrieval(layout, retrieval);
+
+  const seeds = inOrder(layout.files.values());
+  const visible = seeds.map(({ path, text }) => [path, layout.visible.get(path) ?? text]).filter(([, text]) => text);
+  return {
+    files: seeds,
+    hash: sha256(JSON.stringify(seeds)),
+    visibleHash: sha256(JSON.stringify(visible)),
+    programs: inOrder(layout.programs.values()),
+    tools: skills.length > 0 ? ["Skill"] : [],
+    arrivals: layout.arrivals,
+    withheld,
+  };
+}
+
+function kindOf(path: string): "rules" | "skills" | "settings" | "scripts" {
+  return isSkill(path) ? "skills" : isProse(path) ? "rules" : isSettings(path) ? "settings" : "scripts";
+}
+
+function inOrder(files: Iterable<SeedFile>): SeedFile[] {
+  return [...files].sort((a, b) => compareText(a.path, b.path));
+}

@@ -1,0 +1,143 @@
+// Records are checked by hand, since this is on the hook path. A field of an unexpected type counts as absent.
+import { isRecord } from "../../event.ts";
+import type { Author, Channel, Entry, Happening, Stamp } from "../../transcript/entry.ts";
+import type { RawRecord } from "./line.ts";
+import { DENIAL_OPENINGS, readWording } from "./user_text.ts";
+
+/** What older clients, which have no `userFeedback`, put in front of the words typed with a rejection. */
+const FEEDBACK_LEAD = "the user said:\n";
+
+export function textOf(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}
+
+function fieldsOf(value: unknown): RawRecord {
+  return isRecord(value) ? value : {};
+}
+
+function blocksOf(content: unknown): RawRecord[] {
+  if (typeof content === "string") return [{ type: "text", text: content }];
+  return Array.isArray(content) ? content.filter(isRecord) : [];
+}
+
+/** The text of a message's content, which is a string or a list of blocks. */
+export function contentText(content: unknown): string {
+  return blocksOf(content).filter(({ type }) => type === "text").map(({ text }) => textOf(text)).join("\n");
+}
+
+export function stampOf(record: RawRecord): Stamp {
+  return {
+    uuid: textOf(record.uuid),
+    time: textOf(record.timestamp),
+    session: textOf(record.sessionId),
+    cwd: textOf(record.cwd),
+    branch: textOf(record.gitBranch),
+    promptId: textOf(record.promptId),
+    agentId: record.isSidechain === true ? textOf(record.agentId) || "unknown" : "",
+  };
+}
+
+function originOf(record: RawRecord): string {
+  return textOf(fieldsOf(record.origin ?? fieldsOf(record.attachment).origin).kind);
+}
+
+function authorOf(record: RawRecord): Author {
+  if (originOf(record) === "human") return "human";
+  if (record.isSidechain === true) return "agent";
+  return record.promptSource === "sdk" || textOf(record.entrypoint).startsWith("sdk") ? "print" : "human";
+}
+
+/** What a message on the user's side amounts to, given the flags of the record that carries it. */
+export function fromMessage(record: RawRecord, text: string, channel: Channel): Happening[] {
+  const wording = readWording(text);
+  if (wording.kind === "interrupt") return [wording];
+  const origin = originOf(record);
+  if (origin === "task-notification") return [{ kind: "machine", source: "task", text }];
+  if (record.rowSource === "hook") return [{ kind: "machine", source: "hook", text }];
+  const flagged = record.isMeta === true || record.isCompactSummary === true || record.promptSource === "system" ||
+    (origin !== "" && origin !== "human");
+  const author = authorOf(record);
+  if (wording.kind === "machine") {
+    // A prompt that is only an image has no words, and still starts a turn.
+    return text === "" && !flagged ? [{ kind: "prompt", author, channel, text }] : [{ ...wording, text }];
+  }
+  if (flagged) return [{ kind: "machine", source: "notice", text }];
+  if (wording.kind === "words") return [{ kind: "prompt", author, channel, text: wording.text }];
+  if (!wording.isSkill && origin !== "human") return [{ kind: "machine", source: "command", text: wording.text }];
+  return [
+    { kind: "prompt", author, channel: "command", text: wording.text },
+    { kind: "skill", name: wording.name, by: "user" },
+  ];
+}
+
+function deniedBy(record: RawRecord, text: string): "user" | "hook" | "permissions" | undefined {
+  if (record.toolDenialKind === "user-rejected") return "user";
+  if (record.toolDenialKind) return fieldsOf(record.permissionDecision).source === "hook" ? "hook" : "permissions";
+  return DENIAL_OPENINGS.find(([opening]) => text.startsWith(opening))?.[1];
+}
+
+function fromResult(record: RawRecord, block: RawRecord): Happening[] {
+  const [id, text, isError] = [textOf(block.tool_use_id), contentText(block.content), block.is_error === true];
+  const result: Happening = { kind: "result", id, text, isError, response: record.toolUseResult };
+  const by = isError ? deniedBy(record, text) : undefined;
+  if (by === undefined) return [result];
+  const happenings: Happening[] = [{ kind: "denial", id, by }, result];
+  const lead = text.indexOf(FEEDBACK_LEAD);
+  const words = readWording(
+    textOf(record.userFeedback) || (lead === -1 ? "" : text.slice(lead + FEEDBACK_LEAD.length)),
+  );
+  if (by === "user" && words.kind === "words") {
+    happenings.push({ kind: "prompt", author: "human", channel: "rejection", text: words.text });
+  }
+  return happenings;
+}
+
+function fromUser(record: RawRecord): Happening[] {
+  const blocks = blocksOf(fieldsOf(record.message).content);
+  const results = blocks.filter(({ type }) => type === "tool_result");
+  if (results.length > 0) return results.flatMap((block) => fromResult(record, block));
+  return blocks.length === 0 ? [] : fromMessage(record, contentText(blocks), "typed");
+}
+
+function fromAssistant(record: RawRecord): Happening[] {
+  const { content, model } = fieldsOf(record.message);
+  if (record.isApiErrorMessage === true) {
+    return [{ kind: "api-error", error: textOf(record.error) || "unknown", text: contentText(content) }];
+  }
+  // The client's stand-in for an answer that never came.
+  if (model === "<synthetic>") return [];
+  return blocksOf(content).flatMap((block): Happening[] => {
+    if (block.type === "text") return textOf(block.text).trim() ? [{ kind: "text", text: textOf(block.text) }] : [];
+    if (block.type !== "tool_use") return [];
+    const [id, input] = [textOf(block.id), fieldsOf(block.input)];
+    // Hooks see the old name of the Agent tool under its new one.
+    const call: Happening = { kind: "call", id, name: block.name === "Task" ? "Agent" : textOf(block.name), input };
+    return block.name === "Skill" ? [call, { kind: "skill", name: textOf(input.skill), by: "model" }] : [call];
+  });
+}
+
+function fromAttachment(record: RawRecord): Happening[] {
+  const { type, prompt, commandMode, isMeta } = fieldsOf(record.attachment);
+  if (type !== "queued_command") return [];
+  const text = contentText(prompt);
+  if (commandMode === "task-notification") return [{ kind: "machine", source: "task", text }];
+  return fromMessage({ ...record, isMeta }, text, "mid-turn");
+}
+
+function happeningsOf(record: RawRecord): Happening[] {
+  switch (record.type) {
+    case "user":
+      return fromUser(record);
+    case "assistant":
+      return fromAssistant(record);
+    case "attachment":
+      return fromAttachment(record);
+    default:
+      return record.type === "system" && record.subtype === "compact_boundary" ? [{ kind: "compaction" }] : [];
+  }
+}
+
+/** A record's entries, in order. Records of the queue have none of their own: see `PromptQueue`. */
+export function entriesOf(record: RawRecord): Entry[] {
+  return happeningsOf(record).map((happening) => Object.assign(stampOf(record), happening));
+}
