@@ -2,7 +2,16 @@
 // lists of words, and values that start with a hyphen (a rule that is a list item, a pattern such as --force).
 import { Refusal } from "../core/base/errors.ts";
 import { didYouMean } from "../core/base/nearest.ts";
-import type { Flag, Flags, FlagValues } from "./command.ts";
+import {
+  type Command,
+  EXIT,
+  type Flag,
+  type Flags,
+  type FlagValues,
+  GLOBAL_FLAGS,
+  type Invocation,
+} from "./command.ts";
+import { openRoot } from "../core/base/store/root.ts";
 
 export interface Parsed {
   args: string[];
@@ -102,4 +111,18 @@ export function checkArguments(command: string, expected: readonly string[], arg
   if (extra !== undefined && !expected.at(-1)?.includes("...")) {
     throw new Refusal(`unexpected "${extra}" (quote text that has spaces). ${usage}`);
   }
+}
+
+/** Checks the typed words against the command, runs it, and returns its exit code. */
+export async function invoke(
+  name: string,
+  command: Command,
+  { args, typed }: Parsed,
+  extras: Pick<Invocation, "client" | "commands">,
+): Promise<number> {
+  checkArguments(name, command.args ?? [], args);
+  const { root, evals } = flagValues(GLOBAL_FLAGS, typed);
+  const flags = flagValues(command.flags, typed);
+  return await command.run({ args, flags, given: new Set(typed.keys()), root: openRoot(root, evals), ...extras }) ??
+    EXIT.done;
 }

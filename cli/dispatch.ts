@@ -1,9 +1,8 @@
 import manifest from "../deno.json" with { type: "json" };
 import { inSandbox, isSystemError, Refusal, SANDBOX_REMEDY, withRemedy } from "../core/base/errors.ts";
 import { didYouMean } from "../core/base/nearest.ts";
-import { parseWords } from "./arguments.ts";
+import { invoke, parseWords } from "./arguments.ts";
 import { EXIT, GLOBAL_FLAGS, LEADING_FLAGS } from "./command.ts";
-import { invoke } from "./invoke.ts";
 import { note, print } from "./output.ts";
 import { COMMANDS } from "./registry.ts";
 

@@ -7,7 +7,9 @@ import { readExact, writeAtomic } from "../core/base/store/files.ts";
 import { userPath } from "../core/base/store/paths.ts";
 import type { Root } from "../core/base/store/root.ts";
 import { printDiff } from "./diff.ts";
-import { note, warnDamage } from "./output.ts";
+import { note, printJson, warnDamage } from "./output.ts";
+import type { Budget } from "../core/rules/lint/budget.ts";
+import { EXIT } from "./command.ts";
 
 export const PREVIEW_FLAGS = {
   "dry-run": { type: "switch", help: "Show the change, and write nothing" },
@@ -52,4 +54,14 @@ export function printEdits(edits: readonly Edit[]): void {
 /** The names of the files that change. */
 export function changedFiles(edits: readonly Edit[]): string[] {
   return edits.filter(({ before, after }) => before !== after).map(({ name }) => name);
+}
+
+/** Says which budgets kept a rule from being written, and returns the exit code. */
+export function reportOverBudget(budgets: readonly Budget[], json: boolean): number {
+  const why = budgets
+    .map(({ name, tokens, budget }) => `${name} would grow to about ${tokens} tokens, over its budget of ${budget}.`)
+    .join(" ");
+  note(`nothing was written: ${why} Shorten the rule, prune another, or raise the limit in .trimwrit/budget.json.`);
+  if (json) printJson({ action: "none", why, budgets });
+  return EXIT.overBudget;
 }

@@ -1,12 +1,11 @@
 import { join } from "@std/path";
 import { shellQuote } from "../../core/base/shell/quote.ts";
 import { writeAtomic } from "../../core/base/store/files.ts";
-import { parseWords } from "../arguments.ts";
+import { invoke, parseWords } from "../arguments.ts";
 import { defineCommand, EXIT, GLOBAL_FLAGS } from "../command.ts";
 import { SIMULATED_MODEL, simulatedClient } from "../demo/simulated_model.ts";
 import { STEPS } from "../demo/tour.ts";
 import { interruptible } from "../interrupt.ts";
-import { invoke } from "../invoke.ts";
 import { print } from "../output.ts";
 
 const SIMULATED = "The model is simulated, so these numbers measure no real one. Everything else is the real loop.";

@@ -6,7 +6,7 @@ import { integrateWithinBudget } from "../../core/rules/lint/growth.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { printDiff } from "../diff.ts";
 import { note, print, printJson, warn, warnDamage } from "../output.ts";
-import { reportOverBudget } from "../over_budget.ts";
+import { reportOverBudget } from "../rule_changes.ts";
 
 export default defineCommand({
   args: ["ID"],

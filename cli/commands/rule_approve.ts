@@ -10,8 +10,7 @@ import { interruptible } from "../interrupt.ts";
 import { CLAUDE_FLAG, MODEL_FLAGS } from "../measuring/model.ts";
 import { maxUsdFlag } from "../measuring/shared.ts";
 import { print, printJson } from "../output.ts";
-import { reportOverBudget } from "../over_budget.ts";
-import { openCatalog, PREVIEW_FLAGS, printEdits, requireUser } from "../rule_changes.ts";
+import { openCatalog, PREVIEW_FLAGS, printEdits, reportOverBudget, requireUser } from "../rule_changes.ts";
 
 export default defineCommand({
   args: ["ID"],
@@ -47,7 +46,7 @@ export default defineCommand({
     const broken = budgetsBrokenByApproval(findListed(catalog, name).rule, into, file, root);
     if (broken.length > 0) return reportOverBudget(broken, flags.json);
     if (flags.draft) {
-      const { draftForRule } = await import("../cases/draft_for_rule.ts");
+      const { draftForRule } = await import("../write_cases.ts");
       const options = { ...flags, dir: root.dir };
       const code = await interruptible((signal) => draftForRule(findListed(catalog, name), options, signal));
       if (code !== EXIT.done) return code;

@@ -4,8 +4,7 @@ import { deferRule } from "../../core/rules/defer.ts";
 import { findOrAdopt } from "../../core/rules/locate.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warnDamage } from "../output.ts";
-import { reportOverBudget } from "../over_budget.ts";
-import { changedFiles, mayApply, PREVIEW_FLAGS, printEdits } from "../rule_changes.ts";
+import { changedFiles, mayApply, PREVIEW_FLAGS, printEdits, reportOverBudget } from "../rule_changes.ts";
 
 export default defineCommand({
   args: ["ID"],

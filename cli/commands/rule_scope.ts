@@ -6,8 +6,7 @@ import { findListed } from "../../core/rules/catalog.ts";
 import { setScope } from "../../core/rules/scope.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson } from "../output.ts";
-import { reportOverBudget } from "../over_budget.ts";
-import { changedFiles, openCatalog, printEdits, requireUser } from "../rule_changes.ts";
+import { changedFiles, openCatalog, printEdits, reportOverBudget, requireUser } from "../rule_changes.ts";
 
 export default defineCommand({
   args: ["ID", "SCOPE"],

@@ -1,6 +1,6 @@
 import { curate } from "../../core/deliver/skills/reflect/curate.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
-import { alone } from "../../core/base/store/sole.ts";
+import { alone } from "../../core/base/store/command_lock.ts";
 import { defineCommand } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { LEARNING_FLAGS, openJob, showReport } from "../learning.ts";

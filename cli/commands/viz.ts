@@ -16,8 +16,7 @@ import { readRefusals } from "../../gates/kit/refusal_log.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warn, warnDamage } from "../output.ts";
 import { refusalLog } from "../refusals.ts";
-import { renderPage } from "../viz/render.ts";
-import { privatePagePath, savePage } from "../viz/save.ts";
+import { privatePagePath, renderPage, savePage } from "../viz/render.ts";
 
 function report({ damage, problems }: Troubles): void {
   warnDamage(damage);

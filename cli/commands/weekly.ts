@@ -1,6 +1,6 @@
 import { count } from "../../core/base/text.ts";
 import { scanRoots } from "../../core/inspect/inventory/walk.ts";
-import { alone } from "../../core/base/store/sole.ts";
+import { alone } from "../../core/base/store/command_lock.ts";
 import { Job } from "../../core/upkeep/weekly/job.ts";
 import { saveTodo, todoMarkdown } from "../../core/upkeep/weekly/markdown.ts";
 import { runJob } from "../../core/upkeep/weekly/run.ts";

@@ -5,9 +5,8 @@ import { scriptedDraft } from "../../tools/testing/drafts.ts";
 import { shareHome } from "../../tools/testing/env.ts";
 import { MODEL, rowsOf } from "../../tools/testing/harness.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
-import { parseWords } from "../arguments.ts";
+import { invoke, parseWords } from "../arguments.ts";
 import { GLOBAL_FLAGS } from "../command.ts";
-import { invoke } from "../invoke.ts";
 
 const HISTORY = "evals/results/history.jsonl";
 const LATEST = "evals/results/latest.json";

@@ -9,7 +9,7 @@ import { History } from "../../core/measure/history.ts";
 import { readLatest } from "../../core/measure/latest.ts";
 import { DEFAULT_LIMITS } from "../../core/measure/plan.ts";
 import type { Runner } from "../../core/measure/runner.ts";
-import { checkWritable } from "../../core/base/store/writable.ts";
+import { checkWritable } from "../../core/base/store/files.ts";
 import type { FreeStep } from "../../core/measure/trim/free_step.ts";
 import { stalenessFrom } from "../../core/measure/trim/stale.ts";
 import { filesToMeasure } from "../../core/measure/trim/survey.ts";

@@ -2,7 +2,7 @@ import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
 import { readLatest } from "../../core/measure/latest.ts";
 import { DEFAULT_LIMITS } from "../../core/measure/plan.ts";
 import { measuringAlone } from "../../core/measure/results_folder.ts";
-import { checkWritable } from "../../core/base/store/writable.ts";
+import { checkWritable } from "../../core/base/store/files.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import type { Job, JobServices } from "../../core/upkeep/weekly/job.ts";
 import type { RepoTodo } from "../../core/upkeep/weekly/todo.ts";

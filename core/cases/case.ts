@@ -6,11 +6,10 @@ import { readText } from "../base/store/files.ts";
 import { statOf, userPath } from "../base/store/paths.ts";
 import type { Root } from "../base/store/root.ts";
 import { type CaseFolder, GRADERS_FOLDER, listCases, PROMPT_FILE } from "./discover.ts";
-import { decimal, texts, wholeNumber, yesOrNo } from "./fields.ts";
+import { decimal, misspeltKey, texts, wholeNumber, yesOrNo } from "./fields.ts";
 import { parseDocument } from "./front_matter.ts";
 import { brokenGrader, type Grader, readGrader } from "./grader.ts";
 import { hashCase, type Replay } from "./hash.ts";
-import { misspeltKey } from "./misspelt.ts";
 import { type Drafted, parseSidecar, type Sidecar, SIDECAR_FILE } from "./sidecar.ts";
 
 export type { Grader };

@@ -1,5 +1,6 @@
 // Schemas for front matter values, which arrive as text.
 import * as v from "valibot";
+import { levenshteinDistance } from "@std/text/levenshtein-distance";
 
 export const text = v.pipe(v.string("expected text"), v.nonEmpty("is empty"));
 
@@ -23,3 +24,18 @@ export const texts = v.pipe(
   v.optional(v.union([v.string(), v.array(v.string())], "expected a list of texts"), []),
   v.transform((value) => [value].flat()),
 );
+
+/**
+ * Names a key that was evidently meant for one of the `optional` ones, whose default would apply in silence. Null when
+ * there is none. Other unknown keys are the user's own, or the client's.
+ */
+export function misspeltKey(fields: object, optional: readonly string[]): string | null {
+  for (const typed of Object.keys(fields).filter((key) => !optional.includes(key))) {
+    const meant = optional.find((key) =>
+      !(key in fields) && key[0] === typed[0] &&
+      levenshteinDistance(typed.slice(0, 100), key) <= (key.length > 4 ? 2 : 1)
+    );
+    if (meant) return `the key ${typed} would be ignored. Did you mean ${meant}?`;
+  }
+  return null;
+}

@@ -1,13 +1,12 @@
 import { join } from "@std/path";
 import { PROMPT_FILE } from "../cases/discover.ts";
-import { checkWritable } from "../base/store/writable.ts";
+import { checkWritable, writeIfAbsent } from "../base/store/files.ts";
 import { mapTexts, withoutSecrets } from "../base/store/committed.ts";
-import { writeIfAbsent } from "../base/store/files.ts";
 import { appendJsonl } from "../base/store/jsonl.ts";
 import { ensureStateDir, realPath, statOf, userPath } from "../base/store/paths.ts";
 import { privacyIn, privateEvals } from "../base/store/private.ts";
 import { type Root, withRootLock } from "../base/store/root.ts";
-import { alone } from "../base/store/sole.ts";
+import { alone } from "../base/store/command_lock.ts";
 
 /**
  * Holds the root's lock while results are written. History is what a team commits, and merges line by line. Evidence

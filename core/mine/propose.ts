@@ -12,8 +12,7 @@ import type { NewRow } from "../rules/ledger/rows.ts";
 import type { Rule, RuleFields } from "../rules/ledger/rule.ts";
 import { newUid } from "../base/store/jsonl.ts";
 import { readSavedLines } from "../base/store/lines.ts";
-import { ensurePrivateRoot } from "../base/store/private_root.ts";
-import { type Root, withRootLock } from "../base/store/root.ts";
+import { ensurePrivateRoot, type Root, withRootLock } from "../base/store/root.ts";
 
 /** A rule for the private root. By default it is `proposed`, and delivered `always`. */
 export interface Proposal

@@ -6,8 +6,7 @@ import { claudeConfigDir } from "../host/claude/folders.ts";
 import { ambiguous, type Ledger, readLedger } from "./ledger/ledger.ts";
 import { isActive, type Rule } from "./ledger/rule.ts";
 import { displayPath, realPath, statOf } from "../base/store/paths.ts";
-import { privateRoot } from "../base/store/private_root.ts";
-import { type Root, rootAt } from "../base/store/root.ts";
+import { privateRoot, type Root, rootAt } from "../base/store/root.ts";
 import { detailsOf } from "./details.ts";
 
 export interface Listed {

@@ -17,7 +17,7 @@ import { isMarkdown } from "./markers.ts";
 import { requestFor, requireMayGo } from "./may_go.ts";
 import { isGlobalRoot, onDemandPath, triggerBlock, triggeredId, triggerLine, triggerText } from "./on_demand.ts";
 import { openRuleFile, type RuleFile } from "./rule_files.ts";
-import { checkWritable } from "../base/store/writable.ts";
+import { checkWritable } from "../base/store/files.ts";
 
 const MAX_TRIGGER = 300;
 

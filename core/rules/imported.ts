@@ -3,7 +3,7 @@ import { Refusal } from "../base/errors.ts";
 import { oneLine } from "../base/text.ts";
 import { readText } from "../base/store/files.ts";
 import { userPath } from "../base/store/paths.ts";
-import { privateRoot } from "../base/store/private_root.ts";
+import { privateRoot } from "../base/store/root.ts";
 import type { Listed } from "./catalog.ts";
 import { detailsOf } from "./details.ts";
 

@@ -7,7 +7,7 @@ import type { Route } from "./ledger/pending.ts";
 import { checkRoute, type Promotion, promotionRows } from "./ledger/promotion.ts";
 import { isActive, type Rule, type RuleFields } from "./ledger/rule.ts";
 import { refuseSecrets, withoutSecrets } from "../base/store/committed.ts";
-import { writeAtomic } from "../base/store/files.ts";
+import { checkWritable, writeAtomic } from "../base/store/files.ts";
 import { newUid } from "../base/store/jsonl.ts";
 import { displayPath, realPath, userPath } from "../base/store/paths.ts";
 import { type Root, withRootLock } from "../base/store/root.ts";
@@ -23,7 +23,6 @@ import { requireMayGo } from "./may_go.ts";
 import { onDemandPath } from "./on_demand.ts";
 import { isGlobalFile } from "./ownership.ts";
 import { openRuleFile, readRuleFiles, type RuleFile } from "./rule_files.ts";
-import { checkWritable } from "../base/store/writable.ts";
 
 export interface Request {
   /** A correction's short id or uid. */

@@ -3,14 +3,13 @@
 import { dirname, join } from "@std/path";
 import type { Move } from "./ledger/fold.ts";
 import { type Ledger, readLedger } from "./ledger/ledger.ts";
-import { isTemporary, readExact } from "../base/store/files.ts";
+import { checkWritable, isTemporary, readExact } from "../base/store/files.ts";
 import { realPath, statOf, userPath } from "../base/store/paths.ts";
 import { type Root, withRootLock } from "../base/store/root.ts";
 import type { Edit } from "./edit.ts";
 import { requestFor, whyItStays } from "./may_go.ts";
 import { openRuleFile } from "./rule_files.ts";
 import { applyUndo } from "./undo.ts";
-import { checkWritable } from "../base/store/writable.ts";
 
 /** A removal that the ledger has, and its file does not. */
 export interface Interrupted {

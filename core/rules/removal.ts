@@ -3,7 +3,7 @@ import { oneLine } from "../base/text.ts";
 import { appendRows } from "./ledger/append.ts";
 import { readLedger } from "./ledger/ledger.ts";
 import type { NewRow } from "./ledger/rows.ts";
-import { readExact } from "../base/store/files.ts";
+import { checkWritable, readExact } from "../base/store/files.ts";
 import { newUid } from "../base/store/jsonl.ts";
 import { realPath } from "../base/store/paths.ts";
 import { type Root, withRootLock } from "../base/store/root.ts";
@@ -15,7 +15,6 @@ import { triggeredId } from "./on_demand.ts";
 import { placeOf } from "./place.ts";
 import { openRuleFile, type Placed } from "./rule_files.ts";
 import { undoOf } from "./undo.ts";
-import { checkWritable } from "../base/store/writable.ts";
 
 export interface Removal {
   placed: Placed;

@@ -6,7 +6,7 @@ import { findRule, type Ledger, readLedger, ruleRow } from "./ledger/ledger.ts";
 import type { NewRow, RowOf } from "./ledger/rows.ts";
 import type { Rule } from "./ledger/rule.ts";
 import { refuseSecrets } from "../base/store/committed.ts";
-import { writeAtomic } from "../base/store/files.ts";
+import { checkWritable, writeAtomic } from "../base/store/files.ts";
 import { newUid } from "../base/store/jsonl.ts";
 import { isInside, realPath } from "../base/store/paths.ts";
 import { type Root, withRootLock } from "../base/store/root.ts";
@@ -23,7 +23,6 @@ import { openRuleFile, type RuleFile } from "./rule_files.ts";
 import { undoOf } from "./undo.ts";
 import { requireAgentsStays } from "./agents_file.ts";
 import { editOf } from "./edit.ts";
-import { checkWritable } from "../base/store/writable.ts";
 
 type Removal = RowOf<"removal"> & { uid: string };
 

@@ -1,6 +1,8 @@
 // The workflow as a pure function. Inputs carry their own preconditions, so that one that a parallel hook has
 // overtaken changes nothing.
 import type { Claim, Grant, Mode, Setter, Step, WorkState } from "./state.ts";
+import { plainText } from "../base/text.ts";
+import { fingerprint } from "../base/store/session.ts";
 
 export type Input =
   | { kind: "mode"; mode: Mode; by: Setter }
@@ -75,4 +77,12 @@ export function advance(state: WorkState, input: Input): WorkState {
     case "refused":
       return { ...state, refusals: { ...state.refusals, [input.check]: (state.refusals?.[input.check] ?? 0) + 1 } };
   }
+}
+
+/** Tells one plan from another. Ticked boxes, line ends and trailing spaces are no change. */
+export function planFingerprint(text: string): string {
+  const lines = plainText(text).split("\n").map((line) =>
+    line.trimEnd().replace(/^(\s*(?:[-*+]|\d+[.)])\s+)\[x\]/i, "$1[ ]")
+  );
+  return fingerprint(lines.join("\n").trim());
 }

@@ -1,6 +1,6 @@
 import { assertEquals, assertMatch, assertNotEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { planFingerprint } from "./fingerprint.ts";
+import { planFingerprint } from "./machine.ts";
 import { planFaults, readPlan } from "./plan.ts";
 
 const FILE = "- `src/a.py` (modify) -- add slugify";

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { redact } from "../base/redact.ts";
 import { appendJsonl, type Damage, readJsonl } from "../base/store/jsonl.ts";
 import { ensureStateDir } from "../base/store/paths.ts";
-import { PLANS_FOLDER, plansPath } from "./plans_log.ts";
+import { PLANS_FOLDER, plansPath } from "./paths.ts";
 
 const ApprovedPlan = v.object({
   session: v.string(),

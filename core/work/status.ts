@@ -1,6 +1,5 @@
 import { readText } from "../base/store/files.ts";
-import { planFingerprint } from "./fingerprint.ts";
-import { mayTestByHand, pendingStep } from "./machine.ts";
+import { mayTestByHand, pendingStep, planFingerprint } from "./machine.ts";
 import { workState } from "./sessions.ts";
 import type { Mode, Phase, Setter, Step } from "./state.ts";
 

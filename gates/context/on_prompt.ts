@@ -2,11 +2,10 @@ import { compose } from "../../core/deliver/context/compose.ts";
 import { ruleSection } from "../../core/deliver/context/items.ts";
 import { projectOf } from "../../core/base/git/project.ts";
 import type { HookEvent } from "../../core/host/event.ts";
-import { memoryFolder } from "../../core/work/memory/folder.ts";
+import { memoryFolder, plansPath } from "../../core/work/paths.ts";
 import { searchRules } from "../../core/deliver/retrieval/ranked.ts";
 import { openRules } from "../../core/deliver/retrieval/rules.ts";
 import { statOf } from "../../core/base/store/paths.ts";
-import { plansPath } from "../../core/work/plans_log.ts";
 import type { Result } from "../kit/gate.ts";
 import { type Context, deliver, floorSection, guidanceSection, overflow, seenBy, type State } from "./deliver.ts";
 

@@ -1,7 +1,7 @@
 // Most writes have nothing to be told, so this only looks, and loads the rest once it has found something.
 import { projectOf } from "../../core/base/git/project.ts";
 import type { HookEvent } from "../../core/host/event.ts";
-import { memoryFolder } from "../../core/work/memory/folder.ts";
+import { memoryFolder } from "../../core/work/paths.ts";
 import { openRules } from "../../core/deliver/retrieval/rules.ts";
 import { statOf } from "../../core/base/store/paths.ts";
 import { WORK_GATE, type WorkState } from "../../core/work/state.ts";

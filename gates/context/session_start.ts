@@ -1,7 +1,7 @@
 import type { Composed } from "../../core/deliver/context/compose.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { statOf } from "../../core/base/store/paths.ts";
-import { privateRoot } from "../../core/base/store/private_root.ts";
+import { privateRoot } from "../../core/base/store/root.ts";
 import type { Result } from "../kit/gate.ts";
 import { type Context, deliver, overflow, type State } from "./deliver.ts";
 

@@ -1,6 +1,6 @@
 import { basename, dirname, globToRegExp, join, resolve } from "@std/path";
 import { landing } from "../../core/base/git/checkout.ts";
-import { ifReachable } from "../../core/base/git/reachable.ts";
+import { ifReachable } from "../../core/base/errors.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { readOptions } from "../../core/base/shell/options.ts";
 import { matchesName } from "../../core/base/shell/wildcard.ts";

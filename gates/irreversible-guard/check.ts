@@ -3,7 +3,7 @@ import { excerpt } from "../../core/base/text.ts";
 import { withGitAliases } from "../../core/base/git/aliases.ts";
 import { readGitCall } from "../../core/base/git/call.ts";
 import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
-import { looseCommands } from "../../core/base/git/loose.ts";
+import { looseCommands } from "../../core/base/git/routine.ts";
 import { GitQueries } from "../../core/base/git/query.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { lineOf } from "../../core/host/tool_call.ts";

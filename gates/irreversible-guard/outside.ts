@@ -2,7 +2,7 @@
 import { dirname, join, resolve } from "@std/path";
 import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
 import type { GitQueries } from "../../core/base/git/query.ts";
-import { ifReachable } from "../../core/base/git/reachable.ts";
+import { ifReachable } from "../../core/base/errors.ts";
 import type { ShellAnalysis, ShellCommand, ShellWrite } from "../../core/base/shell/analysis.ts";
 import { homeDir, isInside, statOf } from "../../core/base/store/paths.ts";
 import type { GateContext } from "../kit/gate.ts";

@@ -3,7 +3,7 @@ import { basename, resolve } from "@std/path";
 import { type GitCall, pathFrom, readGitCall } from "../../core/base/git/call.ts";
 import { readPush } from "../../core/base/git/push.ts";
 import type { GitQueries } from "../../core/base/git/query.ts";
-import { ifReachable } from "../../core/base/git/reachable.ts";
+import { ifReachable } from "../../core/base/errors.ts";
 import { isOn, optionsOf } from "../../core/base/git/verbs.ts";
 import type { ShellCommand, Word } from "../../core/base/shell/analysis.ts";
 import type { Options } from "../../core/base/shell/options.ts";

@@ -1,6 +1,6 @@
 import { withGitAliases } from "../../core/base/git/aliases.ts";
 import { readGitCall } from "../../core/base/git/call.ts";
-import { looseCommands } from "../../core/base/git/loose.ts";
+import { looseCommands } from "../../core/base/git/routine.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
 import type { ShellAnalysis } from "../../core/base/shell/analysis.ts";

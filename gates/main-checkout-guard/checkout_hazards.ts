@@ -1,7 +1,7 @@
 // What a git call would do to the checkout that it acts on, from its arguments alone.
 import { resolve } from "@std/path";
 import type { GitCall } from "../../core/base/git/call.ts";
-import { ifReachable } from "../../core/base/git/reachable.ts";
+import { ifReachable } from "../../core/base/errors.ts";
 import { isOn } from "../../core/base/git/verbs.ts";
 import type { Word } from "../../core/base/shell/analysis.ts";
 import type { Options } from "../../core/base/shell/options.ts";

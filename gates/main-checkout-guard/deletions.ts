@@ -1,7 +1,7 @@
 import { basename, dirname, globToRegExp, join, relative } from "@std/path";
 import { type Checkout, landing } from "../../core/base/git/checkout.ts";
-import { MARKER } from "../../core/base/git/marker.ts";
-import { ifReachable } from "../../core/base/git/reachable.ts";
+import { MARKER } from "../../core/base/git/worktree_marker.ts";
+import { ifReachable } from "../../core/base/errors.ts";
 import type { ShellWrite } from "../../core/base/shell/analysis.ts";
 import { isInside, statOf } from "../../core/base/store/paths.ts";
 import { DESTROYS } from "./checkout_hazards.ts";

@@ -1,6 +1,5 @@
 import { checkoutAt } from "../../core/base/git/checkout.ts";
-import { looseCommands } from "../../core/base/git/loose.ts";
-import { isRoutine } from "../../core/base/git/routine.ts";
+import { isRoutine, looseCommands } from "../../core/base/git/routine.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
 import type { Gate } from "../kit/gate.ts";
 import { optedIn } from "./protection.ts";

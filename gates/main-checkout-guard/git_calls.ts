@@ -1,7 +1,7 @@
 import { join } from "@std/path";
 import { type GitCall, type GitPlace, pathFrom } from "../../core/base/git/call.ts";
 import type { Checkout } from "../../core/base/git/checkout.ts";
-import { MARKER } from "../../core/base/git/marker.ts";
+import { MARKER } from "../../core/base/git/worktree_marker.ts";
 import { mayName, pushedBranches, readPush } from "../../core/base/git/push.ts";
 import { isOn, optionsOf } from "../../core/base/git/verbs.ts";
 import type { Word } from "../../core/base/shell/analysis.ts";

@@ -1,5 +1,5 @@
 import { type Checkout, checkoutAt } from "../../core/base/git/checkout.ts";
-import { hasMarker } from "../../core/base/git/marker.ts";
+import { hasMarker } from "../../core/base/git/worktree_marker.ts";
 import { realPath, statOf, userPath } from "../../core/base/store/paths.ts";
 
 /** Whether the repository has the marker, or is one of `roots`, of which a relative one starts at `base`. */

@@ -1,7 +1,6 @@
 import { join, resolve } from "@std/path";
-import { messageOf, Refusal } from "../../core/base/errors.ts";
+import { ifReachable, messageOf, Refusal } from "../../core/base/errors.ts";
 import { plainText } from "../../core/base/text.ts";
-import { ifReachable } from "../../core/base/git/reachable.ts";
 import { isRecord } from "../../core/host/event.ts";
 import type { ShellCommand, ShellWrite, Word } from "../../core/base/shell/analysis.ts";
 import { readText } from "../../core/base/store/files.ts";

@@ -1,4 +1,4 @@
-import { isOptedIn, owningCheckout } from "../../core/base/git/marker.ts";
+import { isOptedIn, owningCheckout } from "../../core/base/git/worktree_marker.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import { checkEdits } from "./edits.ts";

@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative } from "@std/path";
 import { isSystemError } from "../../core/base/errors.ts";
 import { checkoutAt } from "../../core/base/git/checkout.ts";
-import { isGuarded, isOptedIn, owningCheckout } from "../../core/base/git/marker.ts";
+import { isGuarded, isOptedIn, owningCheckout } from "../../core/base/git/worktree_marker.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { isInside, realPath, statOf } from "../../core/base/store/paths.ts";
 import type { GateContext, Result } from "../kit/gate.ts";

@@ -1,6 +1,6 @@
 import { dirname } from "@std/path";
 import { landing } from "../../core/base/git/checkout.ts";
-import { isGuarded, owningCheckout } from "../../core/base/git/marker.ts";
+import { isGuarded, owningCheckout } from "../../core/base/git/worktree_marker.ts";
 import { analysePlain } from "../../core/base/shell/plain.ts";
 import { userPath } from "../../core/base/store/paths.ts";
 import type { Gate } from "../kit/gate.ts";

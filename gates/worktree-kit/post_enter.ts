@@ -1,8 +1,7 @@
-import { relative } from "@std/path";
-import { dirname, join } from "@std/path";
+import { dirname, join, relative } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
 import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
-import { WORKTREES } from "../../core/base/git/marker.ts";
+import { WORKTREES } from "../../core/base/git/worktree_marker.ts";
 import { readText } from "../../core/base/store/files.ts";
 import type { Task } from "../kit/gate.ts";
 import { folderOf } from "../kit/settings.ts";

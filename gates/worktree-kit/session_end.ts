@@ -1,7 +1,7 @@
 import { join } from "@std/path";
 import { messageOf } from "../../core/base/errors.ts";
 import { sha256 } from "../../core/base/hash.ts";
-import { isOptedIn, owningCheckout, WORKTREES } from "../../core/base/git/marker.ts";
+import { isOptedIn, owningCheckout, WORKTREES } from "../../core/base/git/worktree_marker.ts";
 import { ensureStateDir, isInside, realPath } from "../../core/base/store/paths.ts";
 import type { Task } from "../kit/gate.ts";
 import { automerge } from "./automerge.ts";

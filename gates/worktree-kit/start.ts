@@ -1,4 +1,4 @@
-import { isGuarded, isOptedIn, MARKER, owningCheckout } from "../../core/base/git/marker.ts";
+import { isGuarded, isOptedIn, MARKER, owningCheckout } from "../../core/base/git/worktree_marker.ts";
 import { selfCommand } from "../../core/base/process/self.ts";
 import { shellQuote } from "../../core/base/shell/quote.ts";
 import { readText } from "../../core/base/store/files.ts";

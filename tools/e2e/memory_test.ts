@@ -3,7 +3,7 @@ import { describe, it } from "@std/testing/bdd";
 import { projectOf } from "../../core/base/git/project.ts";
 import { aboutFile } from "../../core/work/memory/decisions/about_file.ts";
 import { briefing, recallFor } from "../../core/work/memory/decisions/recall.ts";
-import { linksPath, memoryFolder } from "../../core/work/memory/folder.ts";
+import { linksPath, memoryFolder } from "../../core/work/paths.ts";
 import { SessionStore } from "../../core/base/store/session.ts";
 import { statOf } from "../../core/base/store/paths.ts";
 import { approve, commit, inState, repository } from "../testing/decisions.ts";

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "@std/path";
 import { plainText } from "../text.ts";
 import { outputOf } from "../process/quick.ts";
 import { realPath, statOf } from "../store/paths.ts";
-import { ifReachable } from "./reachable.ts";
+import { ifReachable } from "../errors.ts";
 
 /** One working tree. Paths are real. A project is its `commonDir`. */
 export interface Checkout {

@@ -1,7 +1,6 @@
 import { dirname } from "@std/path";
-import { Refusal } from "../errors.ts";
+import { ifReachable, Refusal } from "../errors.ts";
 import { statOf } from "../store/paths.ts";
-import { ifReachable } from "./reachable.ts";
 
 /** What decides which git runs and which config it reads. */
 const VARIABLES = ["PATH", "HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM"];

@@ -1,5 +1,5 @@
 // The half of BM25F that does not depend on the query.
-import { FULL_STRENGTH, MOST_POSTINGS, restKey, SIZE_KEY, STRENGTH_BITS } from "./postings.ts";
+import { FULL_STRENGTH, MOST_POSTINGS, restKey, SIZE_KEY, STRENGTH_BITS } from "./table.ts";
 import { termsOf } from "./terms.ts";
 
 export type Fields = Readonly<Record<string, string>>;

@@ -1,8 +1,6 @@
 // The half of BM25F that depends on the query, and the choice to give nothing.
-import { COMMON_TERMS } from "./common.ts";
-import { FULL_STRENGTH, MOST_POSTINGS, restKey, SIZE_KEY, STRENGTH_BITS } from "./postings.ts";
-import type { Table } from "./table.ts";
-import { termsOf } from "./terms.ts";
+import { COMMON_TERMS, termsOf } from "./terms.ts";
+import { FULL_STRENGTH, MOST_POSTINGS, restKey, SIZE_KEY, STRENGTH_BITS, type Table } from "./table.ts";
 
 export interface SearchOptions {
   /** The most results. 5 by default. */

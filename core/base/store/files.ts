@@ -1,5 +1,5 @@
 import { dirname, join } from "@std/path";
-import { namingFile, Refusal } from "../errors.ts";
+import { isSystemError, namingFile, Refusal } from "../errors.ts";
 import { plainText } from "../text.ts";
 import { realPath, statOf } from "./paths.ts";
 
@@ -102,4 +102,19 @@ export function writeAtomic(
 /** Writes a file unless something is already at the path. */
 export function writeIfAbsent(path: string, text: string): void {
   if (statOf(path) === null) writeAtomic(path, text);
+}
+
+/** Refuses a file that `writeAtomic` could not replace, so that the ledger never records an edit that must fail. */
+export function checkWritable(path: string): void {
+  const real = realPath(path);
+  const mode = statOf(real)?.mode ?? null;
+  if (mode !== null && (mode & 0o222) === 0) throw new Refusal(`${path} is read-only. Make it writable first.`);
+  let folder = dirname(real);
+  while (statOf(folder) === null) folder = dirname(folder);
+  try {
+    Deno.removeSync(Deno.makeTempFileSync({ dir: folder, prefix: ".trimwrit-" }));
+  } catch (error) {
+    if (!isSystemError(error)) throw error;
+    throw new Refusal(`${path} cannot be written, because ${folder} is not a writable folder. Make it one first.`);
+  }
 }

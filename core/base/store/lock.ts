@@ -1,7 +1,7 @@
 import { dirname } from "@std/path";
 import { realPath } from "./paths.ts";
 
-const held = new Set<string>();
+const locked = new Set<string>();
 
 /**
  * Runs synchronous work while no other process holds the lock of `path`, which is the file `<path>.lock` beside its
@@ -9,15 +9,15 @@ const held = new Set<string>();
  */
 export function withLock<T>(path: string, work: () => T): T {
   const lockPath = `${realPath(path)}.lock`;
-  if (held.has(lockPath)) return work();
+  if (locked.has(lockPath)) return work();
   Deno.mkdirSync(dirname(lockPath), { recursive: true });
   const file = Deno.openSync(lockPath, { write: true, create: true });
   try {
     file.lockSync(true);
-    held.add(lockPath);
+    locked.add(lockPath);
     return work();
   } finally {
-    held.delete(lockPath);
+    locked.delete(lockPath);
     file.close();
   }
 }

@@ -2,7 +2,7 @@ import { join } from "@std/path";
 import { Refusal } from "../errors.ts";
 import { writeIfAbsent } from "./files.ts";
 import { withLock } from "./lock.ts";
-import { statOf, userPath } from "./paths.ts";
+import { ensureStateDir, stateDir, statOf, userPath } from "./paths.ts";
 
 /** A folder with a ledger and cases of its own: a project, or the Claude config folder. Paths are absolute. */
 export interface Root {
@@ -38,4 +38,18 @@ export function withRootLock<T>(root: Root, work: () => T): T {
     writeIfAbsent(join(root.data, ".gitignore"), "*.lock\n");
     return work();
   });
+}
+
+const FOLDER = "mined";
+
+/**
+ * The root that holds mined and imported corrections, cases and rules, of every project, until `approve` copies them
+ * into one that is committed. Its rule ids start with M. Nothing is created: to write, use `ensurePrivateRoot`.
+ */
+export function privateRoot(): Root {
+  return rootAt(join(stateDir(), FOLDER));
+}
+
+export function ensurePrivateRoot(): Root {
+  return rootAt(ensureStateDir(FOLDER));
 }

@@ -11,7 +11,7 @@ import { detailsOf } from "../../rules/details.ts";
 import { onDemandPath, triggerLine } from "../../rules/on_demand.ts";
 import { readText, writeAtomic } from "../../base/store/files.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
-import { privateRoot } from "../../base/store/private_root.ts";
+import { privateRoot } from "../../base/store/root.ts";
 import type { Item } from "./compose.ts";
 import { ruleItem } from "./items.ts";
 

@@ -12,8 +12,7 @@ import { type Listed, reaches } from "../../rules/catalog.ts";
 import { detailsOf } from "../../rules/details.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
 import { realPath, stateDir } from "../../base/store/paths.ts";
-import { privateRoot } from "../../base/store/private_root.ts";
-import { type Root, rootAt } from "../../base/store/root.ts";
+import { privateRoot, type Root, rootAt } from "../../base/store/root.ts";
 import { type Guard, hasGuard, parseGuard } from "./guard.ts";
 import { requiredLiterals } from "./literals.ts";
 

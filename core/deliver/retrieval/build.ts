@@ -7,8 +7,7 @@ import { reaches, readCatalog } from "../../rules/catalog.ts";
 import { buildIndex } from "../../base/search/build.ts";
 import { DamagedTable, pack, unpack, withTable, writeTable } from "../../base/search/table.ts";
 import { ensureStateDir, fileStamp, statOf } from "../../base/store/paths.ts";
-import { privateRoot } from "../../base/store/private_root.ts";
-import { rootAt } from "../../base/store/root.ts";
+import { privateRoot, rootAt } from "../../base/store/root.ts";
 import { type Entry, entryOf, ownFile, WEIGHTS } from "./entry.ts";
 import { FOLDER, KEYS, type PathScope, ruleKey, type Sources, type WorkScope } from "./stored.ts";
 

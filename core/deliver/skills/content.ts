@@ -1,6 +1,6 @@
 // The checks on what a skill would say, whichever action led to it.
 import { basename } from "@std/path";
-import { ifReachable } from "../../base/git/reachable.ts";
+import { ifReachable } from "../../base/errors.ts";
 import { succeeds } from "../../base/process/quick.ts";
 import { withoutSecrets } from "../../base/store/committed.ts";
 import type { Findings } from "./findings.ts";

@@ -3,7 +3,7 @@
 // Hooks load this file, so it imports nothing heavy.
 import { dirname, join, relative, SEPARATOR } from "@std/path";
 import { landing } from "../../base/git/checkout.ts";
-import { ifReachable } from "../../base/git/reachable.ts";
+import { ifReachable } from "../../base/errors.ts";
 import { isMissing, statOf } from "../../base/store/paths.ts";
 import { isSkillName, type Layer, type Layers, SIDECAR_FILE } from "./layers.ts";
 

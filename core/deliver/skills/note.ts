@@ -1,7 +1,7 @@
 // What happened to the skills since a session last started. Each run leaves a file, so two at once lose nothing.
 import { join } from "@std/path";
 import { excerpt } from "../../base/text.ts";
-import { ifReachable } from "../../base/git/reachable.ts";
+import { ifReachable } from "../../base/errors.ts";
 import { entriesOf } from "../../base/store/folders.ts";
 import { readText, writeAtomic } from "../../base/store/files.ts";
 import type { Layers } from "./layers.ts";

@@ -1,5 +1,5 @@
 // How a skill has fared on this machine.
-import { ifReachable } from "../../base/git/reachable.ts";
+import { ifReachable } from "../../base/errors.ts";
 import { readText, writeAtomic } from "../../base/store/files.ts";
 import { statOf } from "../../base/store/paths.ts";
 import { countsPath, raise, requestsPath, total } from "./counters.ts";

@@ -9,7 +9,7 @@ import { claudeConfigDir } from "../../host/claude/folders.ts";
 import { compilePatterns } from "../../base/linear_pattern.ts";
 import { readText } from "../../base/store/files.ts";
 import { displayPath } from "../../base/store/paths.ts";
-import { privateRoot } from "../../base/store/private_root.ts";
+import { privateRoot } from "../../base/store/root.ts";
 import type { Evidence } from "../evidence.ts";
 import type { Proposal } from "../propose.ts";
 import type { AdaptRule } from "./adapt_format.ts";

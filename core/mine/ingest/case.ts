@@ -7,7 +7,7 @@ import { DRAFT_SECONDS } from "../../cases/draft/draft.ts";
 import { gradersOf, patternFault } from "../../cases/draft/graders.ts";
 import { leakOf } from "../../cases/draft/leak.ts";
 import { DraftSchema } from "../../cases/draft/schema.ts";
-import { privateRoot } from "../../base/store/private_root.ts";
+import { privateRoot } from "../../base/store/root.ts";
 import type { Candidate } from "./candidate.ts";
 
 /** A candidate's case has the keys of a drafted one. */

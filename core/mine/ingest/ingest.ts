@@ -1,7 +1,6 @@
 import type { Rule } from "../../rules/ledger/rule.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
-import { ensurePrivateRoot } from "../../base/store/private_root.ts";
-import { type Root, withRootLock } from "../../base/store/root.ts";
+import { ensurePrivateRoot, type Root, withRootLock } from "../../base/store/root.ts";
 import { appendEvidence, readEvidence } from "../evidence.ts";
 import { proposeRules } from "../propose.ts";
 import { markDistilled, readRemarks } from "../remarks.ts";

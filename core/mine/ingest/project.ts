@@ -1,6 +1,6 @@
 import { checkoutOfGitDir } from "../../base/git/checkout.ts";
 import type { Project } from "../../base/git/project.ts";
-import { ifReachable } from "../../base/git/reachable.ts";
+import { ifReachable } from "../../base/errors.ts";
 import { TranscriptReader } from "../../host/transcript/read.ts";
 import { transcriptOfSession } from "../archive.ts";
 import { projectFinder } from "../scan/session.ts";

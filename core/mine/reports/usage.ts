@@ -1,6 +1,6 @@
 import { basename, join } from "@std/path";
 import { compareText } from "../../base/text.ts";
-import { ifReachable } from "../../base/git/reachable.ts";
+import { ifReachable } from "../../base/errors.ts";
 import { claudeConfigDir } from "../../host/claude/folders.ts";
 import type { Entry } from "../../host/transcript/entry.ts";
 import { listTranscripts, type TranscriptFilter } from "../../host/transcript/list.ts";

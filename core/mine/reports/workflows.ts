@@ -1,6 +1,6 @@
 // Work that is driven by hand again and again draws no complaint, so no correction signal finds it.
 import { compareText } from "../../base/text.ts";
-import { ifReachable } from "../../base/git/reachable.ts";
+import { ifReachable } from "../../base/errors.ts";
 import type { Entry } from "../../host/transcript/entry.ts";
 import { listTranscripts, type TranscriptFilter } from "../../host/transcript/list.ts";
 import { TranscriptReader } from "../../host/transcript/read.ts";

@@ -1,6 +1,6 @@
 import { basename, isAbsolute } from "@std/path";
 import { type Project, projectOf } from "../../base/git/project.ts";
-import { ifReachable } from "../../base/git/reachable.ts";
+import { ifReachable } from "../../base/errors.ts";
 import type { Entry } from "../../host/transcript/entry.ts";
 import type { TranscriptFile } from "../../host/transcript/list.ts";
 import { markOf } from "../../host/transcript/mark.ts";

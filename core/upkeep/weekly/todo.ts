@@ -7,7 +7,7 @@ import type { Review } from "../../measure/prune/review.ts";
 import type { RuleRot } from "../../inspect/rot/rot.ts";
 import { detailsOf } from "../../rules/details.ts";
 import { cameInFile } from "../../rules/imported.ts";
-import { privateRoot } from "../../base/store/private_root.ts";
+import { privateRoot } from "../../base/store/root.ts";
 
 /** A rule that waits for `rule approve`. */
 export interface Proposal {

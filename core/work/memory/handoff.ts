@@ -11,7 +11,7 @@ import { readText, writeAtomic } from "../../base/store/files.ts";
 import { displayPath, ensureStateDir, isMissing, statOf } from "../../base/store/paths.ts";
 import { fingerprint } from "../../base/store/session.ts";
 import type { WorkState } from "../state.ts";
-import { memoryFolder } from "./folder.ts";
+import { memoryFolder } from "../paths.ts";
 import { type Question, readQuestions } from "./questions/stored.ts";
 
 interface HandoffRequest {

@@ -4,8 +4,7 @@ import { isSystemError } from "../../../base/errors.ts";
 import type { Project } from "../../../base/git/project.ts";
 import { DamagedTable, pack, type Table, unpack, withTable, writeTable } from "../../../base/search/table.ts";
 import { statOf } from "../../../base/store/paths.ts";
-import { plansPath } from "../../plans_log.ts";
-import { linksPath, memoryFolder } from "../folder.ts";
+import { linksPath, memoryFolder, plansPath } from "../../paths.ts";
 
 /** Something to tell the agent. The id changes when there is something new to say. */
 export interface Recalled {

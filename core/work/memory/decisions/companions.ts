@@ -3,7 +3,7 @@ import { join } from "@std/path";
 import { compareText } from "../../../base/text.ts";
 import type { Project } from "../../../base/git/project.ts";
 import { pack, unpack } from "../../../base/search/table.ts";
-import { memoryFolder } from "../folder.ts";
+import { memoryFolder } from "../../paths.ts";
 import { fromCache, writeCache } from "./cache.ts";
 import type { Changed } from "./commits.ts";
 

@@ -4,7 +4,7 @@ import { redact } from "../../../base/redact.ts";
 import { oneLine } from "../../../base/text.ts";
 import { fingerprint } from "../../../base/store/session.ts";
 import type { ApprovedPlan } from "../../plans.ts";
-import { type Link, standing } from "./links.ts";
+import { currentLinks, type Link } from "./links.ts";
 
 /** An approved plan, with the commits that carried it out. Secrets are redacted. */
 export interface Decision {
@@ -56,7 +56,7 @@ function decisionOf(plan: ApprovedPlan, links: readonly Link[]): Decision {
 /** Newest first. A plan that was revised before any commit came of it gives way to its revision. */
 export function decisionsOf(plans: readonly ApprovedPlan[], links: readonly Link[]): Decision[] {
   const linked = new Map<string | null, Link[]>();
-  for (const link of standing(links)) {
+  for (const link of currentLinks(links)) {
     for (const id of new Set(link.files.map(({ decision }) => decision))) {
       (linked.get(id) ?? linked.set(id, []).get(id)!).push(link);
     }

@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { plannedReason } from "./attribute.ts";
+import { plannedReason } from "./post_commit.ts";
 import { decisionsOf } from "./decision.ts";
 import { withinBudget } from "./digest.ts";
 

@@ -4,7 +4,7 @@ import type { Project } from "../../../base/git/project.ts";
 import { buildIndex, type Fields } from "../../../base/search/build.ts";
 import { pack } from "../../../base/search/table.ts";
 import type { ApprovedPlan } from "../../plans.ts";
-import { plansPath } from "../../plans_log.ts";
+import { plansPath } from "../../paths.ts";
 import { type Decision, decisionsOf } from "./decision.ts";
 import { abridged, describeDecision, headline, shortHash, withinBudget } from "./digest.ts";
 import { lastChanges, readLinks, readRows } from "./links.ts";

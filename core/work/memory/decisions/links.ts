@@ -1,7 +1,7 @@
 // The private, append-only log of what the post-commit hook found out. Hooks read it, so it loads no schema library.
 import type { Project } from "../../../base/git/project.ts";
 import { readLines } from "../../../base/store/lines.ts";
-import { linksPath } from "../folder.ts";
+import { linksPath } from "../../paths.ts";
 
 export interface Change {
   /** From the checkout's top. */
@@ -59,7 +59,7 @@ export function readLinks(project: Project): Link[] {
 }
 
 /** Without the commits that an amend or a rebase replaced. */
-export function standing(links: readonly Link[]): Link[] {
+export function currentLinks(links: readonly Link[]): Link[] {
   const replaced = new Set(links.map(({ replaces }) => replaces));
   return links.filter(({ commit }) => !replaced.has(commit));
 }
@@ -67,7 +67,7 @@ export function standing(links: readonly Link[]): Link[] {
 /** The newest change of each file. */
 export function lastChanges(links: readonly Link[]): Map<string, Change & { commit: string }> {
   const last = new Map<string, Change & { commit: string }>();
-  for (const { commit, files } of standing(links).sort((a, b) => Date.parse(a.at) - Date.parse(b.at))) {
+  for (const { commit, files } of currentLinks(links).sort((a, b) => Date.parse(a.at) - Date.parse(b.at))) {
     for (const change of files) last.set(change.path, { ...change, commit });
   }
   return last;

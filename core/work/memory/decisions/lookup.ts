@@ -5,7 +5,7 @@ import type { Damage } from "../../../base/store/jsonl.ts";
 import { approvedPlans } from "../../plans.ts";
 import { covers, type Decision, decisionsOf } from "./decision.ts";
 import { searchFields, WEIGHTS } from "./entries.ts";
-import { type Change, lastChanges, readLinks, standing } from "./links.ts";
+import { type Change, currentLinks, lastChanges, readLinks } from "./links.ts";
 
 /** Newest first or, with a query, those that share a word with it, best first. An id finds its decision. */
 export function findDecisions(project: Project, query: string, onDamage: (damage: Damage) => void): Decision[] {
@@ -26,7 +26,7 @@ export function fileHistory(
 ): { decisions: Decision[]; last: (Change & { commit: string }) | null } {
   const links = readLinks(project);
   const [names, ids] = [new Set([path]), new Set<string | null>()];
-  for (const change of standing(links).reverse().flatMap(({ files }) => files)) {
+  for (const change of currentLinks(links).reverse().flatMap(({ files }) => files)) {
     if (!names.has(change.path)) continue;
     ids.add(change.decision);
     if (change.from !== undefined) names.add(change.from);

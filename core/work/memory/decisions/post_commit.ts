@@ -7,13 +7,13 @@ import { mapTexts, withoutSecrets } from "../../../base/store/committed.ts";
 import { appendJsonl } from "../../../base/store/jsonl.ts";
 import { SessionStore } from "../../../base/store/session.ts";
 import { approvedPlans } from "../../plans.ts";
-import { linksPath, memoryFolder } from "../folder.ts";
-import { plannedReason } from "./attribute.ts";
+import { linksPath, memoryFolder } from "../../paths.ts";
 import { withDecisions } from "./cache.ts";
-import { askGit, type Commit, readHead, recentChanges } from "./commits.ts";
+import { askGit, type Changed, type Commit, readHead, recentChanges } from "./commits.ts";
 import { learnCompanions } from "./companions.ts";
-import { type Decision, decisionsOf } from "./decision.ts";
+import { covers, type Decision, decisionsOf } from "./decision.ts";
 import { type Change, lastChanges, type Link, readLinks } from "./links.ts";
+import { DAY_MS } from "../../../base/time.ts";
 
 export const NOTES_REF = "refs/notes/trimwrit";
 const DEADLINE_MS = 2500;
@@ -93,4 +93,26 @@ export async function linkHead({ top, branch }: Checkout): Promise<void> {
   // Built now, so that the next prompt need not wait for it.
   await withDecisions(project, () => {});
   learnCompanions(project, await recentChanges(top, signal));
+}
+
+/** One plan may take several commits to the same file. After this long, such a commit is other work. */
+const CURRENT_MS = DAY_MS;
+/** A planned file that was not touched for this long was given up. */
+const OPEN_MS = 30 * DAY_MS;
+
+/** The reason in the current plan, else in the newest plan that still waits for this file. */
+export function plannedReason(
+  { path, from }: Changed,
+  newestFirst: readonly Decision[],
+  now: Date,
+): Pick<Change, "reason" | "decision"> | null {
+  for (const [position, { id, at, title, files }] of newestFirst.entries()) {
+    const age = now.getTime() - Date.parse(at);
+    if (age > OPEN_MS) break;
+    const file = files.find((planned) => planned.path === path) ??
+      files.find((planned) => covers(planned.path, path) || planned.path === from);
+    const current = position === 0 && age <= CURRENT_MS;
+    if (file && (current || !file.committed)) return { reason: file.reason || title, decision: id };
+  }
+  return null;
 }

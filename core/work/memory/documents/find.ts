@@ -5,8 +5,7 @@ import { search } from "../../../base/search/search.ts";
 import { DamagedTable, unpack, withTable } from "../../../base/search/table.ts";
 import { termsOf } from "../../../base/search/terms.ts";
 import { fingerprint } from "../../../base/store/session.ts";
-import type { Passage } from "./passages.ts";
-import { readPassages } from "./read.ts";
+import { type Passage, readPassages } from "./passages.ts";
 import { indexPath, type Pointer, pointerKey } from "./stored.ts";
 
 interface Found extends Passage {

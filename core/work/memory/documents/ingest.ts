@@ -9,7 +9,7 @@ import { withLock } from "../../../base/store/lock.ts";
 import { ensureStateDir, statOf } from "../../../base/store/paths.ts";
 import { fingerprint } from "../../../base/store/session.ts";
 import { listDocuments } from "./discover.ts";
-import { readPassages } from "./read.ts";
+import { readPassages } from "./passages.ts";
 import { indexPath, type Pointer, pointerKey, shelfPath } from "./stored.ts";
 
 const Shelved = v.object({

@@ -1,6 +1,6 @@
 import { join } from "@std/path";
 import type { Project } from "../../../base/git/project.ts";
-import { memoryFolder } from "../folder.ts";
+import { memoryFolder } from "../../paths.ts";
 
 /** The passages of every document as last ingested, from which the index is built. */
 export function shelfPath(project: Project): string {

@@ -6,7 +6,6 @@ import type { Project } from "../../../base/git/project.ts";
 import { readText } from "../../../base/store/files.ts";
 import { displayPath, statOf } from "../../../base/store/paths.ts";
 import { autoMemoryFolder } from "../../../host/claude/folders.ts";
-import { pagesIn } from "./pages.ts";
 import { type Copy, keepCopy, mirrorFolder, readCopy } from "./stored.ts";
 
 interface Page extends Copy {
@@ -102,4 +101,13 @@ export function audit(project: Project): Finding[] {
   }
   for (const { name, reason } of unreadable) findings.push({ name, problem: "unreadable", detail: reason });
   return findings.sort((a, b) => compareText(a.name, b.name));
+}
+
+/** The Markdown files under a folder, in order. */
+export function pagesIn(folder: string): string[] {
+  if (!statOf(folder)?.isDirectory) return [];
+  return [...Deno.readDirSync(folder)].flatMap(({ name, isDirectory }) => {
+    if (isDirectory) return pagesIn(join(folder, name));
+    return /\.md$/i.test(name) ? [join(folder, name)] : [];
+  }).sort(compareText);
 }

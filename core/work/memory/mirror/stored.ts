@@ -6,7 +6,7 @@ import { readText, writeAtomic } from "../../../base/store/files.ts";
 import { withLock } from "../../../base/store/lock.ts";
 import { ensureStateDir } from "../../../base/store/paths.ts";
 import { fingerprint } from "../../../base/store/session.ts";
-import { memoryFolder } from "../folder.ts";
+import { memoryFolder } from "../../paths.ts";
 
 /** The latest text of one auto-memory page, redacted. */
 export interface Copy {

@@ -10,7 +10,7 @@ import { approvedPlans } from "../../plans.ts";
 import { askGit } from "../decisions/commits.ts";
 import { decisionsOf } from "../decisions/decision.ts";
 import { readLinks } from "../decisions/links.ts";
-import { memoryFolder } from "../folder.ts";
+import { memoryFolder } from "../../paths.ts";
 import { bitbucketPullRequest, bitbucketRepository } from "./bitbucket.ts";
 import { BitbucketApi } from "./bitbucket_api.ts";
 import { commentBody, decisionsBehind, MARKER } from "./comment.ts";

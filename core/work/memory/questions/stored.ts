@@ -3,7 +3,7 @@ import { join } from "@std/path";
 import { Refusal } from "../../../base/errors.ts";
 import type { Project } from "../../../base/git/project.ts";
 import { readText } from "../../../base/store/files.ts";
-import { memoryFolder } from "../folder.ts";
+import { memoryFolder } from "../../paths.ts";
 
 const STATUSES = ["open", "answered", "closed"] as const;
 
