@@ -6,16 +6,15 @@ import { findRule, type Ledger, readLedger } from "../../core/rules/ledger/ledge
 import { pinClashes } from "../../core/rules/ledger/pin.ts";
 import { isLatestDamaged, latestPath, readSummaries, type Summary } from "../../core/measure/latest.ts";
 import { type Foreign, readTargets } from "../../core/measure/suite.ts";
-import type { Finding } from "../../core/measure/prune/finding.ts";
+import type { Finding } from "../../core/measure/prune/orphans.ts";
 import type { Review } from "../../core/measure/prune/review.ts";
 import { namedIn } from "../../core/rules/may_go.ts";
 import { removeRules } from "../../core/rules/removal.ts";
 import { statOf, userPath } from "../../core/base/store/paths.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
-import { printDeletions, resumeRemovals } from "../measuring/deletions.ts";
+import { printDeletions, resumeRemovals, reviewStored } from "../measuring/review.ts";
 import { CLAUDE_FLAG } from "../measuring/model.ts";
-import { reviewStored } from "../measuring/review.ts";
 import { printForeign, TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.ts";
 import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";

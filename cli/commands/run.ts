@@ -7,9 +7,8 @@ import { defineCommand, type Invocation, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { decidePass } from "../measuring/decide_pass.ts";
 import { connect, MODEL_FLAGS } from "../measuring/model.ts";
-import type { Pass } from "../measuring/pass.ts";
+import { type Pass, type PassOptions, preparePass } from "../measuring/prepare.ts";
 import { plainPass } from "../measuring/plain_pass.ts";
-import { type PassOptions, preparePass } from "../measuring/prepare.ts";
 import { paidAlone } from "../measuring/session.ts";
 import { maxUsdFlag, TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.ts";
 

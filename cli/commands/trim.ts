@@ -11,12 +11,11 @@ import { realPath, statOf, userPath } from "../../core/base/store/paths.ts";
 import { checkEdits } from "../../core/measure/trim/apply.ts";
 import { readTake } from "../../core/measure/trim/changes.ts";
 import { FreeStep, type Proposal } from "../../core/measure/trim/free_step.ts";
-import { stalenessFrom } from "../../core/measure/trim/stale.ts";
-import { filesToMeasure, filesToTrim, survey } from "../../core/measure/trim/survey.ts";
+import { filesToMeasure, filesToTrim, stalenessFrom, survey } from "../../core/measure/trim/survey.ts";
 import { enforcingScopes } from "../../gates/kit/install/switched_on.ts";
 import { defineCommand, EXIT, type Invocation, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
-import { resumeRemovals } from "../measuring/deletions.ts";
+import { resumeRemovals } from "../measuring/review.ts";
 import { paidAlone } from "../measuring/session.ts";
 import { note, print, printJson, warnDamage } from "../output.ts";
 import { choose } from "../trimming/choose.ts";
@@ -116,7 +115,7 @@ async function freeStep(invocation: TrimInvocation, files: string[], signal: Abo
     const review = trimmer.review();
     if (flags.budget === 0) warnDamage([...trimmer.survey.ledger.damage, ...trimmer.history.damage]);
     signal.throwIfAborted();
-    outcome = { units: trimmer.standings(), review, applied: flags.apply, resumed, runner: null };
+    outcome = { units: trimmer.statuses(), review, applied: flags.apply, resumed, runner: null };
     if (flags.apply) removeRules(root, review.removals);
     if (flags.apply && review.removals.length > 0) free = await openFree(invocation, files);
     proposal = free.propose(take, flags.apply ? [] : removalLines(review));
@@ -168,7 +167,7 @@ async function paidStep(
   if (applied) removeRules(root, review.removals);
   const earlier = progress.reviews.flatMap(({ removals }) => removals.map(({ placed }) => placed.rule.id));
   progress.outcome = {
-    units: trimmer.standings(),
+    units: trimmer.statuses(),
     review,
     applied,
     resumed: [...progress.resumed, ...earlier],

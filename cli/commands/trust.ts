@@ -7,7 +7,7 @@ import { parseHooks } from "../../core/host/claude/settings.ts";
 import { stageHarness } from "../../core/host/claude/stage/stage.ts";
 import { readRuleFiles } from "../../core/rules/rule_files.ts";
 import type { Root } from "../../core/base/store/root.ts";
-import { caseTrustables, stageTrustables } from "../../core/measure/trustables.ts";
+import { caseTrustables, stageTrustables } from "../../core/measure/trust.ts";
 import { grantTrust, type Trustable, untrusted } from "../../core/base/trust.ts";
 import { readLayers } from "../../gates/kit/config_files.ts";
 import { gateTrustables } from "../../gates/kit/trustables.ts";

@@ -3,7 +3,7 @@ import { scanRoots } from "../../core/inspect/inventory/walk.ts";
 import { alone } from "../../core/base/store/command_lock.ts";
 import { Job } from "../../core/upkeep/weekly/job.ts";
 import { saveTodo, todoMarkdown } from "../../core/upkeep/weekly/markdown.ts";
-import { runJob } from "../../core/upkeep/weekly/run.ts";
+import { runJob } from "../../core/upkeep/weekly/steps.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { note, print, printJson } from "../output.ts";

@@ -20,11 +20,11 @@ import {
   toConfirm,
 } from "../../core/measure/prune/deciding.ts";
 import { citedBy } from "../../core/measure/prune/orphans.ts";
-import { needsRepository } from "../../core/measure/prune/standing.ts";
+import { needsRepository } from "../../core/measure/prune/proof.ts";
 import { EXIT } from "../command.ts";
 import { type Color, note, print, printJson } from "../output.ts";
 import { type Cell, printTable } from "../table.ts";
-import { type Pass, printLeftOut } from "./pass.ts";
+import { type Pass, printLeftOut } from "./prepare.ts";
 import { armsJson } from "./run_json.ts";
 import { agreeToRuns, incompleteJson, spend } from "./session.ts";
 

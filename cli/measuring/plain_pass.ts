@@ -9,7 +9,7 @@ import { judgesPerRun, reaches } from "../../core/measure/run.ts";
 import { EXIT } from "../command.ts";
 import { print, printJson } from "../output.ts";
 import { type Cell, printTable } from "../table.ts";
-import { type Pass, printLeftOut } from "./pass.ts";
+import { type Pass, printLeftOut } from "./prepare.ts";
 import { armsJson } from "./run_json.ts";
 import { agreeToRuns, incompleteJson, spend } from "./session.ts";
 

@@ -1,19 +1,45 @@
 import { Refusal } from "../../core/base/errors.ts";
 import type { Cap } from "../../core/host/spender.ts";
 import { mainRuleFile, targetFiles } from "../../core/host/harness/harness.ts";
-import { readLedger } from "../../core/rules/ledger/ledger.ts";
+import { type Ledger, readLedger } from "../../core/rules/ledger/ledger.ts";
 import { History } from "../../core/measure/history.ts";
 import type { Conditions } from "../../core/measure/keys.ts";
 import { shardOf, subjectsOf } from "../../core/measure/subject.ts";
-import { readTargets, selectCases } from "../../core/measure/suite.ts";
-import { blindSpot, prepareTrial } from "../../core/measure/trial.ts";
-import { requireTrust } from "../../core/measure/trusted.ts";
+import { type Foreign, readTargets, selectCases } from "../../core/measure/suite.ts";
+import { blindSpot, prepareTrial, type Targets, type Trial } from "../../core/measure/trial.ts";
+import { requireTrust } from "../../core/measure/trust.ts";
 import { statOf, userPath } from "../../core/base/store/paths.ts";
 import type { Root } from "../../core/base/store/root.ts";
-import { warn, warnDamage } from "../output.ts";
+import { print, warn, warnDamage } from "../output.ts";
 import type { Connection } from "./model.ts";
-import type { Pass } from "./pass.ts";
 import { spenderFor, type Spending } from "./session.ts";
+import { printForeign } from "./shared.ts";
+
+/** What one invocation of `run` has prepared, whichever way it then measures. */
+export interface Pass {
+  spending: Omit<Spending, "budget">;
+  conditions: Conditions;
+  clientModel: string | null;
+  ledger: Ledger;
+  targets: Targets & { foreign: Foreign[] };
+  history: History;
+  /** One for each selected case that is not skipped, unchecked ones too. */
+  trials: Trial[];
+  runnable: Trial[];
+  /** The cases that are not run, because they fail `check` or could show nothing. */
+  unchecked: { name: string; reason: string }[];
+  skipped: { name: string; kind: "unclaimed" | "needs-repository"; reason: string }[];
+  sharded: boolean;
+  /** Whether to wait for a yes before spending. */
+  ask: boolean;
+  json: boolean;
+  failOnUnmeasured: boolean;
+}
+
+export function printLeftOut({ skipped, targets }: Pass): void {
+  for (const { name, kind, reason } of skipped) print(`${kind} ${name}: ${reason}`, "dim");
+  printForeign(targets.foreign);
+}
 
 /** What the flags of `run` choose. */
 export interface PassOptions

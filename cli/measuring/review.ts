@@ -2,11 +2,14 @@ import type { Ledger } from "../../core/rules/ledger/ledger.ts";
 import { History } from "../../core/measure/history.ts";
 import type { Summary } from "../../core/measure/latest.ts";
 import type { Targets } from "../../core/measure/trial.ts";
-import { currentModel } from "../../core/measure/prune/model.ts";
+import { currentModel } from "../../core/measure/prune/proof.ts";
 import { type PruneOptions, type Review, reviewRules } from "../../core/measure/prune/review.ts";
 import { isHandWritten } from "../../core/measure/prune/to_confirm.ts";
-import { warnDamage } from "../output.ts";
+import { note, print, warn, warnDamage } from "../output.ts";
 import { clientModelOf } from "./model.ts";
+import { count } from "../../core/base/text.ts";
+import { findInterrupted, finishInterrupted } from "../../core/rules/interrupted.ts";
+import { printDiff } from "../diff.ts";
 
 interface ReviewOptions {
   inertOnly: boolean;
@@ -43,4 +46,29 @@ export async function reviewStored(
   };
   warnDamage([...ledger.damage, ...results?.history.damage ?? []]);
   return reviewRules(ledger, targets, { results, spares: sparing(inertOnly, named?.ids ?? []), named });
+}
+
+/** Finishes the removals that a kill cut short, and returns their rules. Without `apply` it only names them. */
+export function resumeRemovals(ledger: Ledger, apply: boolean): string[] {
+  const found = (apply ? finishInterrupted : findInterrupted)(ledger);
+  for (const { rules, edit } of found) {
+    const removal = `removal of ${rules.join(", ")} from ${edit.name}`;
+    if (apply) note(`finished the interrupted ${removal}.`);
+    else warn(`the ${removal} was interrupted. --apply finishes it.`);
+  }
+  return apply ? found.flatMap(({ rules }) => rules) : [];
+}
+
+/** What stays and why, the diff, and what the deletions save. `applying` is how to have them made. */
+export function printDeletions(review: Review, applied: boolean, applying: string): void {
+  const { removals } = review;
+  for (const { rule, why } of review.kept) print(`kept ${rule}: ${why}`, "yellow");
+  for (const edit of review.edits) {
+    print();
+    printDiff(edit);
+  }
+  const saved = `about ${count(review.tokensSaved, "token")} saved per request`;
+  if (applied && removals.length === 0) print("\n0 rule(s) removed.");
+  else if (applied) print(`\n${removals.length} rule(s) removed, ${saved}. trimwrit rule restore ID undoes one.`);
+  else if (removals.length > 0) print(`\n${applying} would remove ${count(removals.length, "rule")}: ${saved}.`);
 }

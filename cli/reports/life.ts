@@ -4,7 +4,7 @@ import { count } from "../../core/base/text.ts";
 import { utcStamp } from "../../core/base/time.ts";
 import { ARMS, storedCounts } from "../../core/measure/counts.ts";
 import { VERDICTS } from "../../core/measure/plan.ts";
-import type { CaseCounts, CaseStanding } from "../../core/inspect/report/cases.ts";
+import type { CaseCounts, CaseResult } from "../../core/inspect/report/cases.ts";
 import type { CorrectionCounts } from "../../core/inspect/report/corrections.ts";
 import type { RefusalCounts } from "../../core/inspect/report/refusals.ts";
 import type { Span } from "../../core/inspect/report/time.ts";
@@ -29,7 +29,7 @@ function verdictCounts({ latest }: CaseCounts): [string, number][] {
     .filter(([, cases]) => cases > 0);
 }
 
-function caseJson({ time, tallies, verdict, ...figures }: CaseStanding): object {
+function caseJson({ time, tallies, verdict, ...figures }: CaseResult): object {
   const counts = tallies ? storedCounts(tallies) : { passes: null, measured: null, attempted: null };
   return { ...figures, ts: stamp(time), ...counts, verdict };
 }

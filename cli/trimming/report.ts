@@ -2,8 +2,8 @@ import { dollars } from "../../core/base/numbers.ts";
 import { count, excerpt } from "../../core/base/text.ts";
 import type { Runner } from "../../core/measure/runner.ts";
 import type { Review } from "../../core/measure/prune/review.ts";
-import type { Standing, UnitState } from "../../core/measure/trim/state.ts";
-import { printDeletions } from "../measuring/deletions.ts";
+import type { UnitState, UnitStatus } from "../../core/measure/trim/state.ts";
+import { printDeletions } from "../measuring/review.ts";
 import { incompleteJson } from "../measuring/session.ts";
 import { type Color, print } from "../output.ts";
 import { printTable } from "../table.ts";
@@ -17,18 +17,18 @@ const COLORS: Partial<Record<UnitState, Color>> = {
 };
 
 export function unitJson(
-  { unit: { id, file, start, end, tokens, text }, state, why, matched, summary }: Standing,
+  { unit: { id, file, start, end, tokens, text }, state, why, matched, summary }: UnitStatus,
 ): object {
   const { passes = null, measured = null } = summary ?? {};
   return { id, file: file.name, start, end, tokens, state, why, matched: matched ?? null, passes, measured, text };
 }
 
-function counts({ summary }: Standing, arm: "with" | "without"): string {
+function counts({ summary }: UnitStatus, arm: "with" | "without"): string {
   return summary?.passes && summary.measured ? `${summary.passes[arm]}/${summary.measured[arm]}` : "-";
 }
 
 /** One row per unit, then the reasons. */
-export function printUnits(units: readonly Standing[]): void {
+export function printUnits(units: readonly UnitStatus[]): void {
   const measured = units.some(({ summary }) => summary);
   const arms = measured ? ["with", "without"] as const : [];
   printTable(
@@ -40,10 +40,10 @@ export function printUnits(units: readonly Standing[]): void {
       ...arms.map((arm) => ({ title: arm, align: "right" as const })),
       { title: "text", gap: 2 },
     ],
-    units.map((standing) => {
-      const { unit: { id, file, start, end, tokens, text }, state } = standing;
+    units.map((entry) => {
+      const { unit: { id, file, start, end, tokens, text }, state } = entry;
       const lines = `${file.name}:${start}${end > start ? `-${end}` : ""}`;
-      const cells = arms.map((arm) => counts(standing, arm));
+      const cells = arms.map((arm) => counts(entry, arm));
       return [id, lines, `${tokens}`, { text: state, color: COLORS[state] }, ...cells, excerpt(text, 48)];
     }),
   );
@@ -60,7 +60,7 @@ export function printUnits(units: readonly Standing[]): void {
 }
 
 /** `others` names the files that a session does not start with. */
-export function printTotals(units: readonly Standing[], others: readonly string[] = []): void {
+export function printTotals(units: readonly UnitStatus[], others: readonly string[] = []): void {
   const later = units.reduce((sum, { unit }) => sum + (others.includes(unit.file.name) ? unit.tokens : 0), 0);
   const tokens = units.reduce((sum, { unit }) => sum + unit.tokens, 0) - later;
   const states = [...Map.groupBy(units, ({ state }) => state)].map(([state, group]) => `${group.length} ${state}`);
@@ -73,7 +73,7 @@ export function printTotals(units: readonly Standing[], others: readonly string[
 
 /** What one call of `trim` came to. */
 export interface Outcome {
-  units: Standing[];
+  units: UnitStatus[];
   review: Review;
   applied: boolean;
   /** The rules that it removed before this review. */

@@ -1,6 +1,5 @@
 import { type Arm, ARMS, type PerArm, perArm, type Rate } from "./counts.ts";
-import { FIRST_LOOK, lineCrossed } from "./lines.ts";
-import type { Limits, Plan } from "./plan.ts";
+import { FIRST_LOOK, type Limits, lineCrossed, type Plan } from "./plan.ts";
 import { type Advice, solvePolicy } from "./policy.ts";
 
 /** The policy's size grows with the fourth power of its cap. Only `persist` takes an arm further than this. */

@@ -1,8 +1,7 @@
 // Where a subject stands: its verdict, or else the runs that it needs next, or why no run would help.
 import { type Arm, ARMS, passRate, type PerArm, type Tally } from "./counts.ts";
 import type { History } from "./history.ts";
-import { FIRST_LOOK } from "./lines.ts";
-import { isReliable, type Plan, type Verdict } from "./plan.ts";
+import { FIRST_LOOK, isReliable, type Plan, type Verdict } from "./plan.ts";
 import { pHelps } from "./posterior.ts";
 import type { Order } from "./run.ts";
 import { type Subject, talliesOf } from "./subject.ts";

@@ -53,15 +53,15 @@ function lab(files, knows = () => true, extra = {}) {
     /** One call of `trim`, on the units that hold `words`. */
     async trim({ words = "", apply = true, budget = 200 } = {}) {
       const open = (only) => Trimmer.open({ ...options, only, clientModel: null }, signal);
-      const units = (await open([])).standings().map(({ unit }) => unit);
+      const units = (await open([])).statuses().map(({ unit }) => unit);
       const trimmer = await open(units.filter(({ text }) => text.includes(words)).map(({ id }) => id));
       const runner = new Runner({ root, spender: spenderOf(client), jobs: 3, budget, signal, onRun() {} });
       await trimmer.work(runner, () => {});
       const { removals, kept } = trimmer.review();
-      const standings = trimmer.standings();
+      const statuses = trimmer.statuses();
       if (apply) removeRules(root, removals);
-      const [states, why] = [standings.map(({ state }) => state), kept.map(({ why }) => why).join()];
-      return { standings, states, why, runs: runner.finished, removed: removals.length };
+      const [states, why] = [statuses.map(({ state }) => state), kept.map(({ why }) => why).join()];
+      return { statuses, states, why, runs: runner.finished, removed: removals.length };
     },
     [Symbol.dispose]() {
       home[Symbol.dispose]();
@@ -76,9 +76,9 @@ const npmUnlessYarn = (harness) => harness.includes("exception") || !harness.inc
 describe("the company of a rule", () => {
   it("keeps an exception to a rule in another file, and claims only that it is read", async () => {
     using l = lab({ "CLAUDE.md": EXCEPTION, ".claude/rules/company.md": YARN }, npmUnlessYarn);
-    const { states, removed, standings } = await l.trim();
+    const { states, removed, statuses } = await l.trim();
     assertEquals([states, removed], [["keep"], 0]);
-    assertMatch(standings[0].why, /reads it, not that it is true/);
+    assertMatch(statuses[0].why, /reads it, not that it is true/);
   });
 
   it("lets no personal file cover for a team's rule", async () => {
@@ -162,10 +162,10 @@ describe("a rule about tools", () => {
   for (const extra of [{ tools: "edits" }, { tools: "none", english: "Do not edit generated files." }]) {
     it(`is found in any language by ${JSON.stringify(extra)}, until a case allows the tools`, async () => {
       using l = lab({ "CLAUDE.md": "- Generoituihin tiedostoihin ei kosketa.\n" }, undefined, extra);
-      const { states, runs, standings } = await l.trim();
+      const { states, runs, statuses } = await l.trim();
       assertEquals([states, runs, (await l.trim()).runs], [["needs the repository"], 1, 0]);
       const withTools = (tools) => {
-        const folder = `evals/${standings[0].unit.id}-mine`;
+        const folder = `evals/${statuses[0].unit.id}-mine`;
         l.box.write({
           [`${folder}/prompt.md`]: `---\nallowed_tools: [${tools}]\n---\nTopic B\n`,
           [`${folder}/graders/g.md`]: "---\ntype: regex\npattern: Hello\n---\n",
@@ -173,8 +173,10 @@ describe("a rule about tools", () => {
         return l.trim({ apply: false });
       };
       assertEquals((await withTools("Read")).states, ["needs the repository"]);
-      const { states: [state], runs: paid } = await withTools("Edit");
-      assert(state === "inert" && paid > 0, state);
+      // Measured at last, and inert. In a language that the safety check cannot read, it goes only when it is named.
+      const { statuses: [{ state, summary }], runs: paid } = await withTools("Edit");
+      assertEquals([state, summary.verdict], ["unread", "inert"]);
+      assert(paid > 0);
     });
   }
 });

@@ -24,7 +24,7 @@ export interface Candidate {
 }
 
 /** `confirmed`, `refuted`, or the runs that are missing. */
-type Standing = "confirmed" | "refuted" | Order[];
+type Outcome = "confirmed" | "refuted" | Order[];
 
 /** A prompt's runs on the files that deleting these rules would leave. */
 function runsOn(
@@ -39,7 +39,7 @@ function runsOn(
   return { trial, ...addTallies(own!, earlier!), unanswered: own!.stuck, index };
 }
 
-function standingOf(history: History, subject: Subject, deleting: readonly Placed[]): Standing {
+function outcomeOf(history: History, subject: Subject, deleting: readonly Placed[]): Outcome {
   const prompts = subject.trials.map((trial) => runsOn(history, trial, deleting));
   const total = prompts.reduce(addTallies, NO_RUNS);
   const failures = total.measured - total.passes;
@@ -56,13 +56,13 @@ function standingOf(history: History, subject: Subject, deleting: readonly Place
 }
 
 /** The case of an earlier deletion objects only to what this one changes: not when it fails on today's files too. */
-function earlierStanding(history: History, subject: Subject, deleting: readonly Placed[]): Standing {
+function earlierOutcome(history: History, subject: Subject, deleting: readonly Placed[]): Outcome {
   const isUntouched = (trial: Trial): boolean =>
     confirmationTrial(trial, deleting).stages.without.visibleHash === trial.stages.with.visibleHash;
   if (subject.trials.every(isUntouched)) return "confirmed";
-  const after = standingOf(history, subject, deleting);
+  const after = outcomeOf(history, subject, deleting);
   if (after !== "refuted") return after;
-  const before = standingOf(history, subject, []);
+  const before = outcomeOf(history, subject, []);
   if (Array.isArray(before)) return before;
   // A prompt that failed already must not excuse another that fails only now, and no answer excuses nothing.
   const failsToday = (trial: Trial): boolean => {
@@ -87,8 +87,8 @@ function placedOf(set: readonly Candidate[]): Placed[] {
 function isConfirmed(history: History, set: readonly Candidate[]): boolean {
   const deleting = placedOf(set);
   return set.every(({ subjects }) =>
-    subjects.every((subject) => standingOf(history, subject, deleting) === "confirmed")
-  ) && earlierOf(set).every((subject) => earlierStanding(history, subject, deleting) === "confirmed");
+    subjects.every((subject) => outcomeOf(history, subject, deleting) === "confirmed")
+  ) && earlierOf(set).every((subject) => earlierOutcome(history, subject, deleting) === "confirmed");
 }
 
 function triedSets(history: History, candidates: readonly Candidate[]): Candidate[][] {
@@ -103,7 +103,7 @@ export function coversFor(
 ): Subject | undefined {
   const sets = triedSets(history, [candidate, ...confirmed]).filter((set) => set.includes(candidate));
   return candidate.earlier?.find((subject) =>
-    sets.some((set) => earlierStanding(history, subject, placedOf(set)) === "refuted")
+    sets.some((set) => earlierOutcome(history, subject, placedOf(set)) === "refuted")
   );
 }
 
@@ -123,7 +123,7 @@ export function confirmedSet(history: History, candidates: readonly Candidate[])
 export function isRefuted(history: History, candidate: Candidate, confirmed: readonly Candidate[]): boolean {
   const deleting = [candidate, ...confirmed].map(({ placed }) => placed);
   return [candidate, ...confirmed].some(({ subjects }) =>
-    subjects.some((subject) => standingOf(history, subject, deleting) === "refuted")
+    subjects.some((subject) => outcomeOf(history, subject, deleting) === "refuted")
   );
 }
 
@@ -131,22 +131,22 @@ export function isRefuted(history: History, candidate: Candidate, confirmed: rea
 function nextOrders(history: History, set: readonly Candidate[]): { orders: Order[]; deleting: Placed[] } {
   const deleting = set.map(({ placed }) => placed);
   const subjects = new Map(set.flatMap(({ subjects }) => subjects.map((subject) => [subject.name, subject])));
-  const standings = new Map([...subjects].map(([name, subject]) => [name, standingOf(history, subject, deleting)]));
-  const stays = set.findLast(({ subjects }) => subjects.some(({ name }) => standings.get(name) === "refuted"));
+  const outcomes = new Map([...subjects].map(([name, subject]) => [name, outcomeOf(history, subject, deleting)]));
+  const stays = set.findLast(({ subjects }) => subjects.some(({ name }) => outcomes.get(name) === "refuted"));
   if (stays) return nextOrders(history, set.filter((candidate) => candidate !== stays));
-  const earlier = earlierOf(set).map((subject) => ({ subject, standing: earlierStanding(history, subject, deleting) }));
-  const broken = earlier.find(({ standing }) => standing === "refuted")?.subject;
+  const earlier = earlierOf(set).map((subject) => ({ subject, outcome: earlierOutcome(history, subject, deleting) }));
+  const broken = earlier.find(({ outcome }) => outcome === "refuted")?.subject;
   if (!broken) {
-    const all = [...standings.values(), ...earlier.map(({ standing }) => standing)];
-    return { deleting, orders: all.flatMap((standing) => Array.isArray(standing) ? standing : []) };
+    const all = [...outcomes.values(), ...earlier.map(({ outcome }) => outcome)];
+    return { deleting, orders: all.flatMap((outcome) => Array.isArray(outcome) ? outcome : []) };
   }
   // Halving finds the rule that it needs: the case passes without the first `good`, and fails without the first `bad`.
   let [good, bad] = [0, set.length];
   while (bad - good > 1) {
     const half = Math.floor((good + bad) / 2);
-    const standing = earlierStanding(history, broken, deleting.slice(0, half));
-    if (Array.isArray(standing)) return { deleting: deleting.slice(0, half), orders: standing };
-    [good, bad] = standing === "confirmed" ? [half, bad] : [good, half];
+    const outcome = earlierOutcome(history, broken, deleting.slice(0, half));
+    if (Array.isArray(outcome)) return { deleting: deleting.slice(0, half), orders: outcome };
+    [good, bad] = outcome === "confirmed" ? [half, bad] : [good, half];
   }
   return nextOrders(history, set.toSpliced(bad - 1, 1));
 }
@@ -163,7 +163,7 @@ export function needsConfirming(history: History, candidates: readonly Candidate
 /** Makes the runs that confirm as many of the candidates as can go together, and returns them. */
 export async function confirm(runner: Runner, history: History, candidates: readonly Candidate[]): Promise<Run[]> {
   const made: Run[] = [];
-  // An outage or the budget ends it with a round of no runs. Any other round brings a subject nearer its standing.
+  // An outage or the budget ends it with a round of no runs. Any other round brings a subject nearer its outcome.
   for (let ran = true; ran;) {
     const { orders, deleting } = nextOrders(history, candidates);
     const extra = { deleting: deleting.map(({ rule }) => rule.uid) };

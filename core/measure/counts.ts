@@ -1,3 +1,4 @@
+import * as v from "valibot";
 export const ARMS = ["with", "without"] as const;
 export type Arm = typeof ARMS[number];
 export type PerArm<T> = Record<Arm, T>;
@@ -62,3 +63,8 @@ export function storedCounts(tallies: PerArm<Tally>): Record<"passes" | "measure
 export function ratesOf(stored: Record<"passes" | "measured", PerArm<number>>): PerArm<Rate> {
   return perArm((arm) => ({ passes: stored.passes[arm], measured: stored.measured[arm] }));
 }
+
+const Count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+
+export const ARM_COUNTS = v.object({ with: Count, without: Count });
+export const ARM_TEXTS = v.object({ with: v.string(), without: v.string() });

@@ -3,12 +3,21 @@ import { utcStamp } from "../base/time.ts";
 import { isRecord } from "../host/event.ts";
 import { type Damage, newUid, readJsonl } from "../base/store/jsonl.ts";
 import type { Root } from "../base/store/root.ts";
-import { addTallies, ARMS, NO_RUNS, perArm, storedCounts, type Tally, withDelta } from "./counts.ts";
+import {
+  addTallies,
+  ARM_COUNTS,
+  ARM_TEXTS,
+  ARMS,
+  NO_RUNS,
+  perArm,
+  storedCounts,
+  type Tally,
+  withDelta,
+} from "./counts.ts";
 import { pairKey } from "./keys.ts";
 import { appendHistory, historyPaths } from "./results_folder.ts";
 import { costOf, inArm, meanScore, type Run, tallyOf } from "./run.ts";
 import type { Runner } from "./runner.ts";
-import { ARM_COUNTS, ARM_TEXTS } from "./schemas.ts";
 import { ruleHashes, type Trial } from "./trial.ts";
 
 const CountedLine = v.pipe(

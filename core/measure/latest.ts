@@ -9,7 +9,7 @@ import type { Root } from "../base/store/root.ts";
 import type { Conditions } from "./keys.ts";
 import { PLAN_NAMES, VERDICTS } from "./plan.ts";
 import { writingResults } from "./results_folder.ts";
-import { ARM_COUNTS, ARM_TEXTS } from "./schemas.ts";
+import { ARM_COUNTS, ARM_TEXTS } from "./counts.ts";
 
 const Mean = v.nullish(v.number(), null);
 

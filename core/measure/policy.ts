@@ -1,8 +1,7 @@
 // Which arm to run next, or whether to stop, for every count of passes and failures: backward induction from the cap.
-// The prior and the stakes here only steer the spending. What a verdict needs is in lines.ts, under a uniform prior.
+// The prior and the stakes here only steer the spending. What a verdict needs is in plan.ts, under a uniform prior.
 import type { Arm, PerArm, Rate } from "./counts.ts";
-import { FIRST_LOOK, lineCrossed } from "./lines.ts";
-import { type Verdict, VERDICTS } from "./plan.ts";
+import { FIRST_LOOK, lineCrossed, type Verdict, VERDICTS } from "./plan.ts";
 
 /** The true pass rates considered. Models mostly always or never do a thing, and many rules change nothing. */
 const RATES = [0.005, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.995];

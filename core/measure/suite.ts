@@ -5,7 +5,7 @@ import type { Ledger } from "../rules/ledger/ledger.ts";
 import { placeRules, readRuleFiles } from "../rules/rule_files.ts";
 import type { Root } from "../base/store/root.ts";
 import { placeAdopted } from "../rules/units/units.ts";
-import { placeHeld } from "./held.ts";
+import { placeLedgerOnly } from "./ledger_only.ts";
 import type { Targets } from "./trial.ts";
 
 /** A marker whose rule is not live in this root's ledger. Its case number means nothing here. */
@@ -21,7 +21,7 @@ export function readTargets(root: Root, ledger: Ledger, names: readonly string[]
   const { own, foreign } = placeRules(ledger, files);
   return {
     files,
-    own: [...own, ...placeAdopted(ledger, files), ...placeHeld(ledger)],
+    own: [...own, ...placeAdopted(ledger, files), ...placeLedgerOnly(ledger)],
     foreign: foreign.map(({ file, block }) => ({ target: file.name, rule: block.rule, case: block.cases.join("+") })),
   };
 }

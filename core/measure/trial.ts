@@ -16,7 +16,7 @@ import { isInside, realPath, userPath } from "../base/store/paths.ts";
 import type { Root } from "../base/store/root.ts";
 import { Company } from "./company.ts";
 import { type PerArm, perArm } from "./counts.ts";
-import { isHeld, rewordHeld } from "./held.ts";
+import { isLedgerOnly, rewordLedgerOnly } from "./ledger_only.ts";
 import { type Ablated, armKeys, type Conditions } from "./keys.ts";
 
 /** A case with its two arms laid out, ready to run. */
@@ -88,11 +88,11 @@ function testedImports({ conditions, cited, sources, company }: Setting): string
 function stageOnce(setting: Setting, seeded: readonly Target[]): Stage {
   const { root, company, cited } = setting;
   const stages = staged.get(company) ?? new Map<string, Stage>();
-  const held = cited.map(({ rule }) => rule).filter(isHeld);
-  const files = seeded.filter(({ path }) => held.length === 0 || path !== root.ledger);
+  const ledgerOnly = cited.map(({ rule }) => rule).filter(isLedgerOnly);
+  const files = seeded.filter(({ path }) => ledgerOnly.length === 0 || path !== root.ledger);
   const ledger = seeded.find(({ path }) => path === root.ledger)?.text ?? "";
-  const expected = held.filter(({ uid }) => ledger.includes(`"ref":${JSON.stringify(uid)}`));
-  const retrieval = held.length > 0 ? { ledger, expected } : undefined;
+  const expected = ledgerOnly.filter(({ uid }) => ledger.includes(`"ref":${JSON.stringify(uid)}`));
+  const retrieval = ledgerOnly.length > 0 ? { ledger, expected } : undefined;
   const personal = { isPersonal: company.isPersonal, tested: testedImports(setting) };
   const key = sha256(JSON.stringify([files.map(({ path, text }) => [path, text]), retrieval, personal.tested]));
   if (!stages.has(key)) staged.set(company, stages.set(key, stageHarness(root.dir, files, retrieval, personal)));
@@ -145,7 +145,7 @@ export function prepareTrial(root: Root, testCase: Case, targets: Targets, condi
     (targets.main === undefined ? null : [holders, main, shared()].find(({ length }) => length > 0)) ?? targets.files;
   const sources = [
     ...byRule ? holders : whole(),
-    ...new Set(cited.filter(({ rule }) => isHeld(rule)).map(({ file }) => file)),
+    ...new Set(cited.filter(({ rule }) => isLedgerOnly(rule)).map(({ file }) => file)),
   ];
   const ablated: Ablated[] = byRule
     ? cited.map(({ rule, file, block }) => ({ identity: rule.uid, place: file.name, text: block.text }))
@@ -178,7 +178,7 @@ export function controlTrial(trial: Trial, inverted: string): Trial {
     inverted,
     (file) =>
       file.path === trial.root.ledger
-        ? rewordHeld(file, blocksIn(file, trial.cited), inverted)
+        ? rewordLedgerOnly(file, blocksIn(file, trial.cited), inverted)
         : blocksIn(file, trial.cited).sort((a, b) => b.line - a.line)
           .reduce((text, block) => replaceBlock(text, block, `\n${inverted}\n\n`), file.text),
   );

@@ -15,7 +15,7 @@ import { type HistoryLine, historyLines } from "./history_lines.ts";
 import type { Log } from "./log.ts";
 import { type TalliesOf, verdictOn } from "./verdict.ts";
 
-export interface CaseStanding extends Means {
+export interface CaseResult extends Means {
   /** Its number alone: the rest of its name is made of the correction's words. */
   case: string;
   runs: number | null;
@@ -30,7 +30,7 @@ export interface CaseCounts {
   measured: number;
   unmeasured: number;
   /** The greatest delta first. */
-  latest: CaseStanding[];
+  latest: CaseResult[];
 }
 
 function numberOf(name: string): string {
@@ -50,18 +50,18 @@ function isMeasured({ delta, unmeasured, keys, measured }: HistoryLine): boolean
 }
 
 /** A case is shown by a keyed line if it has one, else by a measured one, else by any. */
-function replaces(line: HistoryLine, held: HistoryLine | undefined): boolean {
-  if (held === undefined) return true;
+function replaces(line: HistoryLine, shown: HistoryLine | undefined): boolean {
+  if (shown === undefined) return true;
   const rank = (one: HistoryLine): number => one.passes && (one.keys || one.key) ? 2 : isMeasured(one) ? 1 : 0;
-  return (rank(line) - rank(held) || (line.time ?? 0) - (held.time ?? 0)) >= 0;
+  return (rank(line) - rank(shown) || (line.time ?? 0) - (shown.time ?? 0)) >= 0;
 }
 
-function standingOf(
+function resultOf(
   line: HistoryLine,
   planned: HistoryLine | undefined,
   summaries: ReadonlyMap<string, Summary>,
   talliesOf: TalliesOf,
-): CaseStanding {
+): CaseResult {
   const common = { case: numberOf(line.case), time: line.time };
   const keys = keysOf(line);
   if (keys === null) {
@@ -95,8 +95,8 @@ export function countCases(log: Log, summaries: ReadonlyMap<string, Summary>): C
     }
   }
   const talliesOf: TalliesOf = (keys) => perArm((arm) => sums.get(keys[arm]) ?? NO_RUNS);
-  const latest = [...newest.values()].map((line) => standingOf(line, planned.get(line.case), summaries, talliesOf));
+  const latest = [...newest.values()].map((line) => resultOf(line, planned.get(line.case), summaries, talliesOf));
   // Two thirds is not the same float as one less a third.
-  const height = ({ delta }: CaseStanding): number => Math.round((delta ?? -2) * 1e9);
+  const height = ({ delta }: CaseResult): number => Math.round((delta ?? -2) * 1e9);
   return { ...counts, latest: latest.sort((a, b) => height(b) - height(a) || compareText(a.case, b.case)) };
 }

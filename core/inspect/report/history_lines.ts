@@ -1,7 +1,6 @@
 import * as v from "valibot";
-import { ARMS } from "../../measure/counts.ts";
+import { ARM_COUNTS, ARM_TEXTS, ARMS } from "../../measure/counts.ts";
 import { PLAN_NAMES } from "../../measure/plan.ts";
-import { ARM_COUNTS, ARM_TEXTS } from "../../measure/schemas.ts";
 import { IdTable } from "./id_table.ts";
 import type { Log } from "./log.ts";
 

@@ -1,7 +1,7 @@
 import { isEnforceable } from "../../deliver/guard/enforceable.ts";
 import { hasGuard } from "../../deliver/guard/guard.ts";
 import { isRecord } from "../../host/event.ts";
-import { isHeld } from "../../measure/held.ts";
+import { isLedgerOnly } from "../../measure/ledger_only.ts";
 import type { Listed } from "../../rules/catalog.ts";
 import { cameInFile } from "../../rules/imported.ts";
 
@@ -20,7 +20,7 @@ interface Shipped {
 
 /** Whether ranking is the rule's only way to the model. */
 function isOnlyRetrieved({ rule }: Listed): boolean {
-  return isHeld(rule) && rule.delivery === "on-demand" && !rule.details.trigger;
+  return isLedgerOnly(rule) && rule.delivery === "on-demand" && !rule.details.trigger;
 }
 
 const NEVER_SHOWN = "it was never retrieved in the period. Try what should bring it: trimwrit rule search PROMPT";
@@ -53,7 +53,7 @@ function afterSilence(listed: Listed, shown: number): string {
   }
   if (isOnlyRetrieved(listed) && shown === 0) return `${NEVER_SHOWN}. Or end it: trimwrit rule retire ${name}`;
   if (store === "private") return `keep it with trimwrit rule approve ${name}, or end it: trimwrit rule retire ${name}`;
-  if (isHeld(rule) && rule.cases.length === 0) {
+  if (isLedgerOnly(rule) && rule.cases.length === 0) {
     return `measure whether it is still needed, with a case named ${rule.id}: trimwrit run --decide --ablate rule`;
   }
   const measure = rule.cases.length > 0 ? "trimwrit run --decide" : "trimwrit trim";

@@ -1,10 +1,9 @@
 // The history as the page needs it. Unlike `History`, which decides deletions, this also reads the lines of 0.x.
 import * as v from "valibot";
 import { localDate } from "../../base/time.ts";
-import { ARMS, type PerArm, perArm } from "../../measure/counts.ts";
+import { ARM_COUNTS, ARM_TEXTS, ARMS, type PerArm, perArm } from "../../measure/counts.ts";
 import { VERDICTS } from "../../measure/plan.ts";
 import { historyPaths } from "../../measure/results_folder.ts";
-import { ARM_COUNTS, ARM_TEXTS } from "../../measure/schemas.ts";
 import { type Damage, readJsonl } from "../../base/store/jsonl.ts";
 import type { Root } from "../../base/store/root.ts";
 

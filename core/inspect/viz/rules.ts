@@ -2,7 +2,7 @@ import { estimateTokens } from "../../host/tokens.ts";
 import { allRuleFiles } from "../../host/harness/harness.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
 import { isActive, type Rule } from "../../rules/ledger/rule.ts";
-import { isHeld } from "../../measure/held.ts";
+import { isLedgerOnly } from "../../measure/ledger_only.ts";
 import { recordedBlock } from "../../rules/blocks.ts";
 import type { Catalog } from "../../rules/catalog.ts";
 import { listRules } from "../../rules/listing.ts";
@@ -66,7 +66,7 @@ export function readRules(catalog: Catalog, own: Ledger, target: string, trouble
     const tokens = text === null ? 0 : estimateTokens(`${text}\n`);
     const facts = { name, text, scope, delivery, origin, tag, incident, status, file, tokens } as const;
     // A rule that no file holds has no marker, so its cases are named after it.
-    const cases = found?.block.cases ?? (isHeld(rule) ? [...rule.cases, rule.id] : rule.cases);
+    const cases = found?.block.cases ?? (isLedgerOnly(rule) ? [...rule.cases, rule.id] : rule.cases);
     return [{ facts, ledger, cases, corrections: rule.corrections }];
   });
   const kind = { scope: "project", delivery: "always", status: "live", origin: "hand-written" } as const;

@@ -12,7 +12,7 @@ import type { Targets, Trial } from "../trial.ts";
 import { namedIn } from "../../rules/may_go.ts";
 import type { Root } from "../../base/store/root.ts";
 import { deletedAsInert } from "./earlier.ts";
-import type { Finding } from "./finding.ts";
+import type { Finding } from "./orphans.ts";
 import type { Review } from "./review.ts";
 import { isHandWritten, reviewLatest, runnableCandidates } from "./to_confirm.ts";
 

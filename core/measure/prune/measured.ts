@@ -6,9 +6,8 @@ import type { Summary } from "../latest.ts";
 import { failureBound } from "../posterior.ts";
 import { citing } from "../trial.ts";
 import type { Placed } from "../../rules/rule_files.ts";
-import type { Finding } from "./finding.ts";
-import { citedBy } from "./orphans.ts";
-import { type Results, standing } from "./standing.ts";
+import { citedBy, type Finding } from "./orphans.ts";
+import { proofOfInert, type Results } from "./proof.ts";
 
 type Kind = "inert" | "inert-fail" | "harmful";
 
@@ -65,7 +64,7 @@ export function findMeasured(own: readonly Placed[], cases: readonly CaseFolder[
         ? `${kind} calls for a rewrite`
         : heldBy.length > 0
         ? `it also cites ${heldBy.join(" and ")}, not decided inert`
-        : standing(placed, cited, results);
+        : proofOfInert(placed, cited, results);
       const { text, numbers } = describe(kind, summary, heldBy);
       const detail = `case ${name}${summary.pooled ? ` (+${summary.pooled.length - 1})` : ""}: ${text}`;
       const finding = { kind, placed, case: name, detail, numbers };

@@ -1,11 +1,24 @@
 import { resolve } from "@std/path";
 import { type CaseFolder, listCases } from "../../cases/discover.ts";
-import { isHeld } from "../held.ts";
+import { isLedgerOnly } from "../ledger_only.ts";
 import { cites } from "../../rules/blocks.ts";
 import type { Placed } from "../../rules/rule_files.ts";
 import { displayPath, isInside, realPath, statOf, userPath } from "../../base/store/paths.ts";
 import { DEFAULT_EVALS, type Root } from "../../base/store/root.ts";
-import type { Finding } from "./finding.ts";
+import type { Subject } from "../subject.ts";
+
+export interface Finding {
+  kind: "orphan" | "unused-case" | "inert" | "inert-fail" | "harmful";
+  /** Null for an unused case. */
+  placed: Placed | null;
+  case: string;
+  detail: string;
+  numbers: object;
+  /** Why `--apply` leaves the rule, or null when this finding deletes it. */
+  kept: string | null;
+  /** The subjects whose runs show the rule inert, when they do. */
+  subjects?: Subject[];
+}
 
 /** The cases among `cases` that a rule cites. */
 export function citedBy({ block }: Placed, cases: readonly CaseFolder[]): CaseFolder[] {
@@ -41,7 +54,7 @@ export function findOrphans(root: Root, own: readonly Placed[], cases: readonly 
   let found: CaseFolder[] | undefined;
   const everywhere = (): CaseFolder[] => found ??= listCases({ evals: root.dir });
   const orphans = own.filter((placed) =>
-    placed.rule.origin !== "adopted" && !isHeld(placed.rule) && cited.get(placed)!.length === 0
+    placed.rule.origin !== "adopted" && !isLedgerOnly(placed.rule) && cited.get(placed)!.length === 0
   ).map(
     (placed): Finding => {
       const names = placed.block.cases.join("+");

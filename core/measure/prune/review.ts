@@ -8,7 +8,7 @@ import type { History } from "../history.ts";
 import { readTargets } from "../suite.ts";
 import type { Subject } from "../subject.ts";
 import type { Targets } from "../trial.ts";
-import { whyUntrusted } from "../trusted.ts";
+import { whyUntrusted } from "../trust.ts";
 import type { Edit } from "../../rules/edit.ts";
 import { type Ground, type Named, requestFor, whyItStays } from "../../rules/may_go.ts";
 import { onDemandPath } from "../../rules/on_demand.ts";
@@ -16,10 +16,9 @@ import { type Removal, removalEdits } from "../../rules/removal.ts";
 import type { Placed } from "../../rules/rule_files.ts";
 import type { Root } from "../../base/store/root.ts";
 import { earlierDeletions } from "./earlier.ts";
-import type { Finding } from "./finding.ts";
+import { type Finding, findOrphans } from "./orphans.ts";
 import { findMeasured } from "./measured.ts";
-import { findOrphans } from "./orphans.ts";
-import { type Results, staleness } from "./standing.ts";
+import { type Results, staleness } from "./proof.ts";
 
 export interface PruneOptions {
   /** Null looks for orphans only. */

@@ -3,7 +3,7 @@ import type { Candidate } from "../confirm.ts";
 import type { History } from "../history.ts";
 import { readLatest } from "../latest.ts";
 import type { Targets, Trial } from "../trial.ts";
-import { whyUntrusted } from "../trusted.ts";
+import { whyUntrusted } from "../trust.ts";
 import type { Placed } from "../../rules/rule_files.ts";
 import { type PruneOptions, type Review, reviewRules } from "./review.ts";
 

@@ -15,7 +15,7 @@ import { newUid } from "../../base/store/jsonl.ts";
 import { isInside, realPath, statOf } from "../../base/store/paths.ts";
 import { type Root, withRootLock } from "../../base/store/root.ts";
 import { stemOf } from "./changes.ts";
-import { changeKey, Layers, render, toStretches } from "./layers.ts";
+import { changeKey, LineHistory, render, toStretches } from "./line_history.ts";
 import type { Plan } from "./plan.ts";
 
 type Recorded = RowOf<"change">;
@@ -86,14 +86,14 @@ export function restoredIds(ledger: Ledger): Set<string> {
 function without(ledger: Ledger, target: string, undoing: ReadonlySet<string>): Edit & { created: number } {
   const file = openRuleFile(ledger.root, target);
   const undone = new Set<string>();
-  const layers = new Layers((change) => !undone.has(change));
+  const lineHistory = new LineHistory((change) => !undone.has(change));
   let [lineEnd, created, local] = [lineEndOf(file.text), 0, false];
   for (const row of ledger.trims) {
     if (row.kind === "undo") { for (const n of row.changes) undone.add(changeKey(row.call, n)); }
     if (row.kind !== "edit" || row.target !== target) continue;
     const { stretches } = row;
     if (!stretches) continue;
-    layers.add(row.call, stretches);
+    lineHistory.add(row.call, stretches);
     local = row.private === true;
     created ||= row.created ?? 0;
     if (!/[\r\n]/.test(file.text)) lineEnd = row.line_end ?? lineEnd;
@@ -103,9 +103,9 @@ function without(ledger: Ledger, target: string, undoing: ReadonlySet<string>): 
   if (!isMarkdown(real) || (isInside(top, real) ? /(?:^|[\\/])\.git[\\/]/i.test(relative(top, real)) : !local)) {
     throw new Refusal(`the ledger says that ${target} was changed, which is no rule file of this project.`);
   }
-  layers.meet(file.text);
+  lineHistory.meet(file.text);
   const stands = (change: string): boolean => !undone.has(change) && !undoing.has(change);
-  return { ...editOf(file, render(layers.lines, stands, file.text, lineEnd)), created };
+  return { ...editOf(file, render(lineHistory.lines, stands, file.text, lineEnd)), created };
 }
 
 function removeCreated(root: Root, path: string, parts: number): void {

@@ -9,7 +9,7 @@ import { type Edit, editOf } from "../../rules/edit.ts";
 import { lineEndOf } from "../../rules/insert.ts";
 import type { RuleFile } from "../../rules/rule_files.ts";
 import type { Change } from "./changes.ts";
-import { type Line, linesOf, render } from "./layers.ts";
+import { type Line, linesOf, render } from "./line_history.ts";
 import { type Gone, tidy } from "./tidy.ts";
 
 /** Its lines name each change by its place in the plan's `changes`. */

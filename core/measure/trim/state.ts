@@ -27,7 +27,7 @@ export type UnitState =
   | "untested"
   | "stale";
 
-export interface Standing {
+export interface UnitStatus {
   unit: Unit;
   state: UnitState;
   why: string | null;
@@ -60,10 +60,10 @@ function draftNote(unit: Unit): DraftNote | null {
   return v.is(DraftNote, note) && note.sha256 === sha256(unit.text) ? note : null;
 }
 
-function measuredStanding(unit: Unit, all: readonly CaseFolder[], summaries: ReadonlyMap<string, Summary>): Standing {
+function measuredStatus(unit: Unit, all: readonly CaseFolder[], summaries: ReadonlyMap<string, Summary>): UnitStatus {
   const items = [unit.id, ...unit.rule?.cases ?? []];
   const cases = all.filter(({ name }) => items.some((item) => cites(item, name)));
-  const is = (state: UnitState, why: string | null, summary: Summary | null = null): Standing => (
+  const is = (state: UnitState, why: string | null, summary: Summary | null = null): UnitStatus => (
     { unit, state, why, cases, summary }
   );
   if (unit.rule?.status === "pinned") return is("pinned", null);
@@ -94,10 +94,10 @@ function measuredStanding(unit: Unit, all: readonly CaseFolder[], summaries: Rea
 }
 
 /** What is known about a unit, from stored results alone. */
-export function standingOf(unit: Unit, all: readonly CaseFolder[], summaries: ReadonlyMap<string, Summary>): Standing {
-  const standing = measuredStanding(unit, all, summaries);
-  const { state, why } = standing;
-  if ((state !== "untested" && state !== "inert") || isOverruled(unit) || isReadable(unit)) return standing;
+export function statusOf(unit: Unit, all: readonly CaseFolder[], summaries: ReadonlyMap<string, Summary>): UnitStatus {
+  const entry = measuredStatus(unit, all, summaries);
+  const { state, why } = entry;
+  if ((state !== "untested" && state !== "inert") || isOverruled(unit) || isReadable(unit)) return entry;
   const inert = `inert, but the safety check cannot read it; --unit ${unit.id} lets it go`;
-  return { ...standing, state: "unread", why: state === "inert" ? inert : why };
+  return { ...entry, state: "unread", why: state === "inert" ? inert : why };
 }

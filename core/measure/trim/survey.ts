@@ -6,18 +6,45 @@ import { readLatest } from "../latest.ts";
 import { readTargets } from "../suite.ts";
 import type { Targets } from "../trial.ts";
 import { isMarkdown } from "../../rules/markers.ts";
-import { statOf, userPath } from "../../base/store/paths.ts";
+import { realPath, statOf, userPath } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
-import { listUnits } from "../../rules/units/units.ts";
-import type { Staleness } from "./stale.ts";
-import { type Standing, standingOf } from "./state.ts";
+import { listUnits, type Unit } from "../../rules/units/units.ts";
+import { statusOf, type UnitStatus } from "./state.ts";
+import { type Finding, overlap } from "../../rules/lint/finding.ts";
+
+/** The evidence that a unit says something false, or null. */
+export type Staleness = (unit: Unit) => string | null;
+
+const FALSE_KINDS: readonly string[] = [
+  "against-linter",
+  "dead-import",
+  "missing-path",
+  "missing-script",
+  "missing-name",
+  "missing-agent",
+  "stale-version",
+  "stale-count",
+];
+
+/** A model repeats what it is told, so a run would only show that a false line was read. */
+export function stalenessFrom(dir: string, findings: readonly Finding[]): Staleness {
+  const byFile = Map.groupBy(
+    findings.filter(({ kind }) => FALSE_KINDS.includes(kind)),
+    ({ file }) => realPath(userPath(dir, file)),
+  );
+  return ({ file, start, end }) => {
+    const [first, ...more] = byFile.get(realPath(file.path))
+      ?.filter(({ line, end: last = line }) => overlap({ line, end: last }, { line: start, end })) ?? [];
+    return first ? `line ${first.line}: ${first.message}${more.length > 0 ? ` (and ${more.length} more)` : ""}` : null;
+  };
+}
 
 /** The files to be trimmed and their units, as they are at one moment. */
 export interface Survey {
   ledger: Ledger;
   targets: Targets;
   /** In file order. */
-  units: Standing[];
+  units: UnitStatus[];
 }
 
 /** The files that were named, or else every rule file of the project. */
@@ -48,9 +75,9 @@ export function survey(root: Root, names: readonly string[], stale: Staleness = 
   const targets = readTargets(root, ledger, names);
   const cases = listCases(root);
   const summaries = readLatest(root) ?? new Map();
-  const units = listUnits(ledger, targets.files).map((unit): Standing => {
-    const [standing, why] = [standingOf(unit, cases, summaries), stale(unit)];
-    return why === null || standing.state === "pinned" ? standing : { ...standing, state: "stale", why, summary: null };
+  const units = listUnits(ledger, targets.files).map((unit): UnitStatus => {
+    const [entry, why] = [statusOf(unit, cases, summaries), stale(unit)];
+    return why === null || entry.state === "pinned" ? entry : { ...entry, state: "stale", why, summary: null };
   });
   return { ledger, targets, units };
 }

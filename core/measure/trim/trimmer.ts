@@ -12,13 +12,12 @@ import { caseSummaries } from "../decision_summary.ts";
 import { History } from "../history.ts";
 import type { Conditions } from "../keys.ts";
 import { updateLatest } from "../latest.ts";
-import { FIRST_LOOK } from "../lines.ts";
-import type { Plan } from "../plan.ts";
+import { FIRST_LOOK, type Plan } from "../plan.ts";
 import { JUDGE_SECONDS, judgesPerRun } from "../run.ts";
 import type { Runner } from "../runner.ts";
 import { type Subject, subjectsOf, talliesOf } from "../subject.ts";
 import { blindSpot, prepareTrial } from "../trial.ts";
-import { requireTrust } from "../trusted.ts";
+import { requireTrust } from "../trust.ts";
 import { deletedAsInert } from "../prune/earlier.ts";
 import type { Review } from "../prune/review.ts";
 import { reviewLatest, runnableCandidates } from "../prune/to_confirm.ts";
@@ -26,9 +25,8 @@ import { namedIn } from "../../rules/may_go.ts";
 import type { Root } from "../../base/store/root.ts";
 import { adoptUnit } from "../../rules/units/adopt.ts";
 import { draftUnit } from "./drafting.ts";
-import type { Staleness } from "./stale.ts";
-import type { Standing } from "./state.ts";
-import { type Survey, survey } from "./survey.ts";
+import { type Staleness, type Survey, survey } from "./survey.ts";
+import type { UnitStatus } from "./state.ts";
 
 /** About what an inert unit takes, draft and controls included. It sets how many units are worked on side by side. */
 const RUNS_PER_UNIT = 25;
@@ -62,7 +60,7 @@ export class Trimmer {
   nothingMeasured = false;
   readonly #subjects = new Map<string, Subject>();
   readonly #inert = new Set<Subject>();
-  #queue: Standing[] = [];
+  #queue: UnitStatus[] = [];
 
   private constructor(readonly options: TrimOptions) {
     this.history = new History(options.root);
@@ -77,10 +75,10 @@ export class Trimmer {
       !["untestable", "needs the repository", "safety", "pinned", "stale"].includes(state)
     )
       .filter(({ unit }) => options.only.length === 0 || options.only.includes(unit.id));
-    for (const standing of wanted) {
-      const subject = standing.cases.length > 0 ? await trimmer.#subjectFor(standing.unit.id, signal) : null;
-      if (standing.cases.length === 0 || (subject && isOpen(subject, options.plan, trimmer.history))) {
-        trimmer.#queue.push(standing);
+    for (const entry of wanted) {
+      const subject = entry.cases.length > 0 ? await trimmer.#subjectFor(entry.unit.id, signal) : null;
+      if (entry.cases.length === 0 || (subject && isOpen(subject, options.plan, trimmer.history))) {
+        trimmer.#queue.push(entry);
       }
     }
     trimmer.#queue.sort((a, b) => trimmer.#setbacks(a) - trimmer.#setbacks(b) || b.unit.tokens - a.unit.tokens);
@@ -138,10 +136,10 @@ export class Trimmer {
   }
 
   /** Every unit as last read, in file order. */
-  standings(): Standing[] {
-    return this.survey.units.map((standing) => {
-      const why = this.#blocked.get(standing.unit.id);
-      return why === undefined ? standing : { ...standing, state: "undecided", why };
+  statuses(): UnitStatus[] {
+    return this.survey.units.map((entry) => {
+      const why = this.#blocked.get(entry.unit.id);
+      return why === undefined ? entry : { ...entry, state: "undecided", why };
     });
   }
 
@@ -164,25 +162,25 @@ export class Trimmer {
   }
 
   /** Takes as many units off the queue as the budget can be expected to finish, and drafts those that have no cases. */
-  async #nextWave(runner: Runner, onDraft: (id: string, outcome: string) => void): Promise<Map<Subject, Standing>> {
+  async #nextWave(runner: Runner, onDraft: (id: string, outcome: string) => void): Promise<Map<Subject, UnitStatus>> {
     const { root, files, conditions } = this.options;
     const size = Math.max(1, Math.floor(this.#spare(runner) / RUNS_PER_UNIT));
-    const wave = new Map<Subject, Standing>();
+    const wave = new Map<Subject, UnitStatus>();
     while (wave.size < size && this.#queue.length > 0 && this.#spare(runner) > 0) {
-      const standing = this.#queue.shift()!;
-      const { unit } = standing;
+      const entry = this.#queue.shift()!;
+      const { unit } = entry;
       if (!this.#subjects.has(unit.id)) {
         onDraft(unit.id, await draftUnit(runner, unit, conditions.model));
         this.survey = survey(root, files, this.options.stale);
       }
       const subject = this.#subjects.get(unit.id) ?? await this.#subjectFor(unit.id, runner.options.signal);
-      if (subject) wave.set(subject, standing);
+      if (subject) wave.set(subject, entry);
     }
     return wave;
   }
 
   /** A unit that has cost runs for nothing goes last, so that it cannot hold up the others call after call. */
-  #setbacks({ unit, why }: Standing): number {
+  #setbacks({ unit, why }: UnitStatus): number {
     const subject = this.#subjects.get(unit.id);
     if (!subject) return why === null ? 0 : 1;
     const tallies = talliesOf(this.history, subject.trials);

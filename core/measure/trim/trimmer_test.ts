@@ -52,7 +52,7 @@ function lab(files, answers = () => "Hello.") {
       await trimmer.work(runner, () => {});
       const { removals, kept } = trimmer.review();
       assert(runner.finished <= budget);
-      const states = trimmer.standings().map(({ state }) => state);
+      const states = trimmer.statuses().map(({ state }) => state);
       return { trimmer, states, runs: runner.finished, removable: removals.length, kept: kept.map(({ why }) => why) };
     },
     [Symbol.dispose]() {
@@ -104,7 +104,7 @@ describe("Trimmer", () => {
     const edited = await l.trim();
     assertEquals(edited.removable, 0);
     assertMatch(edited.kept[0], /edited after its cases were drafted/);
-    for (const { dir } of edited.trimmer.standings()[0].cases) Deno.removeSync(dir, { recursive: true });
+    for (const { dir } of edited.trimmer.statuses()[0].cases) Deno.removeSync(dir, { recursive: true });
     assertEquals((await l.trim()).removable, 1);
   });
 

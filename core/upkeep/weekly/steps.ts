@@ -1,3 +1,10 @@
+import type { Job } from "./job.ts";
+import { archiveTranscripts } from "../../mine/archive.ts";
+import { distill } from "../../mine/distill/distill.ts";
+import { pendingRemarks } from "../../mine/remarks.ts";
+import { scanTranscripts } from "../../mine/scan/scan.ts";
+import type { Damage } from "../../base/store/jsonl.ts";
+import { emptyRepoTodo, ledgerTodo, privateProposals, type RepoTodo, reviewTodo } from "./todo.ts";
 import { listCases } from "../../cases/discover.ts";
 import { kindOf } from "../../base/store/folders.ts";
 import { targetFiles } from "../../host/harness/harness.ts";
@@ -9,8 +16,6 @@ import { rotReport } from "../../inspect/rot/rot.ts";
 import { removeRules } from "../../rules/removal.ts";
 import { displayPath } from "../../base/store/paths.ts";
 import { type Root, rootAt } from "../../base/store/root.ts";
-import type { Job } from "./job.ts";
-import { emptyRepoTodo, ledgerTodo, type RepoTodo, reviewTodo } from "./todo.ts";
 
 async function prune(job: Job, ledger: Ledger, targets: Targets, todo: RepoTodo): Promise<void> {
   const review = await job.services.review(ledger, targets);
@@ -55,4 +60,52 @@ export async function tendRepositories(job: Job): Promise<void> {
   problems.push(...[...missing, ...unreadable].map((path) => `${path} is not a folder that can be read.`));
   const evals = displayPath(root.dir, root.evals);
   for (const { dir } of repos) if (!job.signal.aborted) await tend(job, rootAt(dir, evals));
+}
+
+async function distillRemarks(job: Job, onDamage: (damage: Damage) => void): Promise<void> {
+  const { options, services, todo, signal } = job;
+  const spender = await services.spender(job.cap);
+  // A backlog of corrections must not leave measuring with nothing.
+  const maxCalls = options.measure ? Math.ceil(job.left / 2) : job.left;
+  const { calls, read, left, failures } = await distill(
+    { root: options.root, maxCalls, onDamage, onCall: (failure) => job.count(failure) },
+    spender,
+    signal,
+  );
+  todo.distilled = { calls, read, left };
+  todo.problems.push(...failures.map((reason) => `distill: ${reason}`));
+}
+
+/** The steps that concern the user's transcripts, and no one repository. */
+export async function mine(job: Job): Promise<void> {
+  const { todo, todo: { problems } } = job;
+  const damaged = new Map<string, Damage>();
+  const onDamage = (damage: Damage): void => void damaged.set(`${damage.path}:${damage.line}`, damage);
+  await job.attempt("scan", problems, () => {
+    const { transcripts, prompts, candidates, added, unreadable, damage } = scanTranscripts();
+    todo.scan = { transcripts, prompts, candidates, added };
+    problems.push(...unreadable.map((reason) => `scan: ${reason}`));
+    damage.forEach(onDamage);
+  });
+  await job.attempt("archive", problems, () => {
+    const { archived, failed, damage } = archiveTranscripts();
+    todo.archived = archived;
+    problems.push(...failed.map((reason) => `archive: ${reason}`));
+    damage.forEach(onDamage);
+  });
+  if (job.options.distill) await job.attempt("distill", problems, () => distillRemarks(job, onDamage));
+  await job.attempt("mined rules", problems, () => {
+    todo.undistilled = pendingRemarks(onDamage).length;
+    todo.proposed = privateProposals();
+  });
+  job.services.warnDamage([...damaged.values()]);
+}
+
+/** Takes every step, and fills in the job's list. What goes wrong is on that list, and is not thrown. */
+export async function runJob(job: Job): Promise<void> {
+  await mine(job);
+  await job.attempt("repositories", job.todo.problems, () => tendRepositories(job));
+  job.todo.cost_usd = Number(job.cap.costUsd.toFixed(6));
+  job.todo.cost_incomplete = job.cap.incomplete;
+  job.todo.interrupted = job.signal.aborted;
 }

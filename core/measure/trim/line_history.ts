@@ -1,4 +1,4 @@
-// A file as all the lines that it has had, each with the changes that hide, add or alter it. Any set of standing
+// A file as all the lines that it has had, each with the changes that hide, add or alter it. Any set of applied
 // changes then gives one text, which is why they can be undone in any order.
 import { diffArrays } from "diff";
 import { sha256 } from "../../base/hash.ts";
@@ -9,15 +9,15 @@ export interface Line<Id = string> {
   /** Null for a line of which the ledger has only `key`. With no line end, it takes the file's. */
   text: string | null;
   key?: string;
-  /** It is gone while all of these stand. */
+  /** It is gone while all of these are applied. */
   gone?: Id[];
-  /** It is there while any of these stands. */
+  /** It is there while any of these is applied. */
   added?: Id[];
   head?: boolean;
   swaps?: { change: Id; from: string; to: string }[];
 }
 
-type Stands<Id> = (change: Id) => boolean;
+type IsApplied<Id> = (change: Id) => boolean;
 
 /**
  * A file's lines, with their line ends only where those differ from each other. The last is what follows the last line
@@ -34,17 +34,25 @@ function hasEnd(line: string): boolean {
   return chomp(line) !== line;
 }
 
-export function shows<Id>({ gone, added }: Line<Id>, stands: Stands<Id>): boolean {
-  return (added?.some(stands) ?? true) && !gone?.every(stands);
+export function shows<Id>({ gone, added }: Line<Id>, isApplied: IsApplied<Id>): boolean {
+  return (added?.some(isApplied) ?? true) && !gone?.every(isApplied);
 }
 
-export function wordsOf<Id>({ text, swaps = [] }: Line<Id>, stands: Stands<Id>): string {
-  return swaps.filter(({ change }) => stands(change)).reduce((now, { from, to }) => now.replace(from, () => to), text!);
+export function wordsOf<Id>({ text, swaps = [] }: Line<Id>, isApplied: IsApplied<Id>): string {
+  return swaps.filter(({ change }) => isApplied(change)).reduce(
+    (now, { from, to }) => now.replace(from, () => to),
+    text!,
+  );
 }
 
-/** The text that the standing changes give. It has a byte order mark if the text `like` has. */
-export function render<Id>(lines: readonly Line<Id>[], stands: Stands<Id>, like: string, lineEnd: string): string {
-  const shown = lines.filter((line) => shows(line, stands)).map((line) => wordsOf(line, stands));
+/** The text that the applied changes give. It has a byte order mark if the text `like` has. */
+export function render<Id>(
+  lines: readonly Line<Id>[],
+  isApplied: IsApplied<Id>,
+  like: string,
+  lineEnd: string,
+): string {
+  const shown = lines.filter((line) => shows(line, isApplied)).map((line) => wordsOf(line, isApplied));
   return fileLines(like).bom + chomp(shown.map((line) => hasEnd(line) ? line : line + lineEnd).join(""));
 }
 
@@ -110,13 +118,13 @@ function anchors(old: readonly (string | null)[], now: readonly string[]): Pair[
 }
 
 /** Follows a file through what the ledger says of it, and through the edits that people made in between. */
-export class Layers {
+export class LineHistory {
   lines: Line[] = [];
 
-  constructor(readonly stands: Stands<string>) {}
+  constructor(readonly isApplied: IsApplied<string>) {}
 
   #key(line: Line): string {
-    return line.text === null ? line.key! : keyOf(wordsOf(line, this.stands));
+    return line.text === null ? line.key! : keyOf(wordsOf(line, this.isApplied));
   }
 
   /** Lays one call's edit over the earlier ones. */
@@ -147,14 +155,14 @@ export class Layers {
   meet(exactText: string): void {
     const lines = linesOf(exactText);
     // No line at all, and one empty line, are the same text.
-    if (lines.length === 1 && lines[0] === "" && !this.lines.some((line) => shows(line, this.stands))) return;
+    if (lines.length === 1 && lines[0] === "" && !this.lines.some((line) => shows(line, this.isApplied))) return;
     this.#align(lines.map((text) => ({ text })));
   }
 
   /** Makes the lines that show equal to `now`, and returns them. */
   #align(now: Line[]): Line[] {
     const old = this.lines;
-    const keys = old.map((line) => shows(line, this.stands) ? this.#key(line) : null);
+    const keys = old.map((line) => shows(line, this.isApplied) ? this.#key(line) : null);
     const wanted = now.map((line) => this.#key(line));
     const lines: Line[][] = [];
     let [a, b] = [0, 0];
@@ -164,18 +172,18 @@ export class Layers {
       [a, b] = [i + 1, j + 1];
     }
     this.lines = lines.flat();
-    return this.lines.filter((line) => shows(line, this.stands));
+    return this.lines.filter((line) => shows(line, this.isApplied));
   }
 
   /** An old line that is found again. One that should be gone has been put back by hand. */
   #same(old: Line, now: Line): Line {
-    if (!shows(old, this.stands)) return now;
+    if (!shows(old, this.isApplied)) return now;
     return now.text === null || old.swaps ? old : { ...old, text: now.text };
   }
 
   #between(old: Line[], now: Line[]): Line[] {
     const wanted = now.map((line) => this.#key(line));
-    const visible = [...old.keys()].filter((at) => shows(old[at]!, this.stands));
+    const visible = [...old.keys()].filter((at) => shows(old[at]!, this.isApplied));
     const pairsAmong = (places: number[]): Pair[] =>
       matches(places.map((at) => this.#key(old[at]!)), wanted).map(([i, j]) => [places[i]!, j]);
     const worth = (pairs: Pair[]): number => pairs.filter(([, j]) => wanted[j] !== "").length;
@@ -188,7 +196,7 @@ export class Layers {
     let [a, b] = [0, 0];
     for (const [i, j] of [...pairs, [old.length, now.length] as Pair]) {
       for (const line of old.slice(a, i)) {
-        if (!shows(line, this.stands)) lines.push(line);
+        if (!shows(line, this.isApplied)) lines.push(line);
         else if (b < j) lines.push(this.#reworded(line, now[b++]!));
       }
       while (b < j) lines.push(now[b++]!);
@@ -200,9 +208,9 @@ export class Layers {
 
   /** A line in the place of another keeps the replacements whose words it still has. */
   #reworded(old: Line, now: Line): Line {
-    const swaps = old.swaps?.filter(({ change, to }) => this.stands(change) && now.text?.includes(to));
+    const swaps = old.swaps?.filter(({ change, to }) => this.isApplied(change) && now.text?.includes(to));
     if (!swaps?.length) return now;
     const line = { text: swaps.reduceRight((text, { from, to }) => text.replace(to, () => from), now.text!), swaps };
-    return wordsOf(line, this.stands) === now.text ? line : now;
+    return wordsOf(line, this.isApplied) === now.text ? line : now;
   }
 }

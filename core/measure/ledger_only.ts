@@ -9,7 +9,7 @@ import type { Placed, RuleFile } from "../rules/rule_files.ts";
 import { displayPath } from "../base/store/paths.ts";
 import type { Root } from "../base/store/root.ts";
 
-export function isHeld({ target, text, delivery }: Rule): boolean {
+export function isLedgerOnly({ target, text, delivery }: Rule): boolean {
   return target === null && text !== null && (delivery === "on-demand" || delivery === "always");
 }
 
@@ -29,23 +29,25 @@ function namedCases(root: Root, rules: readonly Rule[]): Map<string | undefined,
   );
 }
 
-/** The held rules that have a case. Their file has the others too, since those compete for a place in the ranking. */
-export function placeHeld({ root, rules }: Ledger): Placed[] {
-  const held = rules.filter((rule) => isActive(rule) && isHeld(rule));
-  if (held.length === 0) return [];
+/** The ledger-only rules that have a case. Their file has the others too, since those compete for a place in the ranking. */
+export function placeLedgerOnly({ root, rules }: Ledger): Placed[] {
+  const ledgerOnly = rules.filter((rule) => isActive(rule) && isLedgerOnly(rule));
+  if (ledgerOnly.length === 0) return [];
   const named = namedCases(root, rules);
-  const blocks = held.map(({ id, cases, text, details: { when } }, at): Block => ({
+  const blocks = ledgerOnly.map(({ id, cases, text, details: { when } }, at): Block => ({
     cases: [...new Set([...cases, ...named.get(id) ?? []])],
     ...{ rule: id, date: null, incident: null, line: at + 1, endLine: at + 1 },
     text: when ? `${when} ${text}` : text!,
   }));
   const name = displayPath(root.dir, root.ledger);
-  const file: RuleFile = { path: root.ledger, name, text: held.map(lineOf).join(""), blocks };
-  return held.map((rule, at) => ({ file, block: blocks[at]!, rule })).filter(({ block }) => block.cases.length > 0);
+  const file: RuleFile = { path: root.ledger, name, text: ledgerOnly.map(lineOf).join(""), blocks };
+  return ledgerOnly.map((rule, at) => ({ file, block: blocks[at]!, rule })).filter(({ block }) =>
+    block.cases.length > 0
+  );
 }
 
 /** The file with other words in these rules. Their own stay searchable, so that the same prompts bring them. */
-export function rewordHeld(file: RuleFile, blocks: readonly Block[], text: string): string {
+export function rewordLedgerOnly(file: RuleFile, blocks: readonly Block[], text: string): string {
   const { lines } = fileLines(file.text);
   for (const { line } of blocks) {
     const row: RowOf<"rule"> = JSON.parse(lines[line - 1]!);

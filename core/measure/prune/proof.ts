@@ -6,7 +6,7 @@ import { isProse } from "../../host/claude/stage/instructions.ts";
 import { adaptivePlan } from "../adaptive_plan.ts";
 import { assess } from "../assess.ts";
 import { fixedPlan } from "../fixed_plan.ts";
-import { isHeld } from "../held.ts";
+import { isLedgerOnly } from "../ledger_only.ts";
 import type { History } from "../history.ts";
 import { loadConditions, type Summary } from "../latest.ts";
 import { DEFAULT_LIMITS, type Plan } from "../plan.ts";
@@ -15,6 +15,7 @@ import { prepareTrial, type Targets, type Trial } from "../trial.ts";
 import type { Placed } from "../../rules/rule_files.ts";
 import type { Root } from "../../base/store/root.ts";
 import { wordsHash } from "../../rules/units/sighting.ts";
+import { compareText } from "../../base/text.ts";
 
 const DECIDE = "run trimwrit run --decide --ablate rule";
 /** Other flags give other keys, under which every run would be paid for again. */
@@ -50,10 +51,10 @@ function trialOf(placed: Placed, folder: CaseFolder, results: Results): Trial | 
   if (placed.rule.origin === "adopted" && conditions.ablate !== "rule") {
     return `a hand-written rule is measured in its place; ${DECIDE}`;
   }
-  if (isHeld(placed.rule) && conditions.ablate !== "rule") {
+  if (isLedgerOnly(placed.rule) && conditions.ablate !== "rule") {
     return `a retrieved rule is measured among the others; ${DECIDE}`;
   }
-  if (!isHeld(placed.rule) && !conditions.targets.includes(placed.file.name)) {
+  if (!isLedgerOnly(placed.rule) && !conditions.targets.includes(placed.file.name)) {
     return `${placed.file.name} was not among the measured targets; ${DECIDE} --target ${placed.file.name}`;
   }
   const targets = results.readTargets(conditions.targets);
@@ -84,12 +85,12 @@ function outgrewDrafts({ rule, block }: Placed, trials: readonly Trial[]): boole
 
 /** Whether the rule is about tools that none of these cases, its own, allows. A hook's script is no such rule. */
 export function needsRepository({ rule, file, block }: Placed, cases: readonly CaseFolder[]): boolean {
-  return (isHeld(rule) || isProse(file.path)) &&
+  return (isLedgerOnly(rule) || isProse(file.path)) &&
     lacksTools({ text: block.text, headings: block.unit?.headings }, cases, notedUses(rule, block.text));
 }
 
 /** The subjects whose stored runs show the rule inert on all of these cases, or why they do not. */
-export function standing(placed: Placed, cases: readonly CaseFolder[], results: Results): Subject[] | string {
+export function proofOfInert(placed: Placed, cases: readonly CaseFolder[], results: Results): Subject[] | string {
   if (needsRepository(placed, cases)) return `it needs the repository: ${NEEDS_TOOLS}`;
   const trials = cases.map((folder) => trialOf(placed, folder, results));
   const objection = trials.find((trial) => typeof trial === "string");
@@ -103,4 +104,18 @@ export function standing(placed: Placed, cases: readonly CaseFolder[], results: 
     return assess(subject, plan, results.history).verdict !== "inert";
   });
   return unproven ? `the runs in history do not bear out the verdict of ${unproven.name}; ${AGAIN}` : subjects;
+}
+
+/**
+ * The model that verdicts have to be about: that of the newest one, unless the user's own client has moved to another
+ * model since. Null when no summary records a model.
+ */
+export async function currentModel(
+  summaries: Iterable<Summary>,
+  clientModel: () => Promise<string | null>,
+): Promise<string | null> {
+  const newest = [...summaries].filter(({ conditions }) => conditions).sort((a, b) => compareText(a.at, b.at)).at(-1);
+  if (!newest?.conditions) return null;
+  const now = newest.client_model && await clientModel();
+  return now && now !== newest.client_model ? now : newest.conditions.model;
 }

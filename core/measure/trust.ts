@@ -5,7 +5,11 @@ import { compareText } from "../base/text.ts";
 import type { Case } from "../cases/case.ts";
 import type { Stage } from "../host/client.ts";
 import { realPath, statOf } from "../base/store/paths.ts";
-import type { Trustable } from "../base/trust.ts";
+import { type Trustable, untrusted } from "../base/trust.ts";
+import { Refusal } from "../base/errors.ts";
+import { OWN_GATE } from "../host/claude/stage/retrieval.ts";
+import type { Root } from "../base/store/root.ts";
+import type { Trial } from "./trial.ts";
 
 /** Tools that run no program and stay in the scratch folder. Any other, known to us or not, needs trust. */
 const CONFINED_TOOLS = new Set(
@@ -40,4 +44,26 @@ export function stageTrustables(stage: Stage): Trustable[] {
     why: "runs as a hook or a skill",
     digest: sha256(text),
   }));
+}
+
+/** The `without` arm is the `with` arm less something, so it has no program of its own. */
+function trialTrustables(trial: Trial): Trustable[] {
+  return [...caseTrustables(trial.case), ...stageTrustables(trial.stages.with).filter(({ name }) => name !== OWN_GATE)];
+}
+
+/** What the user must do before the cases of earlier deletions may be replayed, or null. */
+export function whyUntrusted(trials: readonly Trial[]): string | null {
+  const [waiting] = trials[0] ? untrusted(trials[0].root.dir, trials.flatMap(trialTrustables)) : [];
+  return waiting ? `${waiting.name}, of an earlier deletion, can run programs: read it, then run trimwrit trust` : null;
+}
+
+/** Refuses, before anything is spent, trials that would run a program that the user has not allowed. */
+export function requireTrust(root: Root, trials: readonly Trial[], targets: readonly string[]): void {
+  const waiting = untrusted(root.dir, trials.flatMap(trialTrustables));
+  if (waiting.length === 0) return;
+  const list = waiting.map(({ name, why }) => `\n  ${name}: ${why}`).join("");
+  throw new Refusal(
+    `these can run programs on this machine, and are not trusted as they are now:${list}\n` +
+      `Read them, then run in your own terminal: trimwrit trust --target ${targets.join(",")}`,
+  );
 }
