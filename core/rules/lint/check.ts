@@ -1,8 +1,8 @@
 import type { Harness } from "../../host/harness/harness.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import type { Document } from "./document.ts";
+import type { Document } from "./markdown/document.ts";
 import type { Finding } from "./finding.ts";
-import type { Repository } from "./repository.ts";
+import type { Repository } from "./project/repository.ts";
 import type { SettingsFile } from "./settings.ts";
 
 /** All that a check is given. It runs none of the project's programs and writes nothing. */

@@ -1,21 +1,21 @@
-import { missingAgents } from "./agents.ts";
+import { missingAgents } from "./stale/agents.ts";
 import type { Check } from "./check.ts";
-import { contradictions } from "./contradictions.ts";
-import { staleCounts } from "./counts.ts";
-import { duplicateRules } from "./duplicates.ts";
-import { enforcedRules } from "./enforced.ts";
-import { conflictMarkers, runState } from "./foreign.ts";
+import { contradictions } from "./wording/contradictions.ts";
+import { staleCounts } from "./stale/counts.ts";
+import { duplicateRules } from "./wording/duplicates.ts";
+import { enforcedRules } from "./wording/enforced.ts";
+import { conflictMarkers, runState } from "./wording/foreign.ts";
 import { faultyHooks } from "./hooks.ts";
-import { deadImports } from "./imports.ts";
+import { deadImports } from "./stale/imports.ts";
 import { comparedWithLinters } from "./linters/compare.ts";
 import { ignoredScopes, neverLoaded } from "./loading.ts";
-import { missingNames } from "./names.ts";
-import { missingPaths } from "./paths.ts";
+import { missingNames } from "./stale/names.ts";
+import { missingPaths } from "./stale/paths.ts";
 import { deadPermissions } from "./permissions.ts";
 import { brokenPairs, lostPins } from "./protected.ts";
-import { missingScripts } from "./scripts.ts";
-import { vagueRules } from "./vague.ts";
-import { staleVersions } from "./versions.ts";
+import { missingScripts } from "./stale/scripts.ts";
+import { vagueRules } from "./wording/vague.ts";
+import { staleVersions } from "./stale/versions.ts";
 
 export const CHECKS: readonly Check[] = [
   deadImports,

@@ -6,7 +6,7 @@ import { textOrNote } from "../../host/harness/piece.ts";
 import { filesUnder } from "../../host/harness/places.ts";
 import { displayPath, realPath } from "../../base/store/paths.ts";
 import type { LintInput } from "./check.ts";
-import type { Document } from "./document.ts";
+import type { Document } from "./markdown/document.ts";
 import type { Fault, Finding } from "./finding.ts";
 
 type Unloaded = Fault & { path: string };

@@ -8,7 +8,7 @@ import { namedIn, type Request, whyItStays } from "../may_go.ts";
 import type { RuleFile } from "../rule_files.ts";
 import { listUnits } from "../units/units.ts";
 import type { LintInput } from "./check.ts";
-import type { Document } from "./document.ts";
+import type { Document } from "./markdown/document.ts";
 import type { Cut, Finding, Lines, Replace } from "./finding.ts";
 import type { Move, Suggestion } from "./suggestion.ts";
 

@@ -1,7 +1,7 @@
 // A project's rules, each with the files that it is about.
 import { readHead } from "../../../host/claude/harness/head.ts";
-import type { Document } from "../document.ts";
-import type { Repository } from "../repository.ts";
+import type { Document } from "../markdown/document.ts";
+import type { Repository } from "../project/repository.ts";
 import { GO, PYTHON, SCRIPT } from "./config.ts";
 import type { Scope } from "./linters.ts";
 

@@ -3,7 +3,7 @@ import { stem } from "porter2";
 import { Refusal } from "../../../base/errors.ts";
 import type { LintInput } from "../check.ts";
 import type { Finding } from "../finding.ts";
-import { parentOf } from "../relative.ts";
+import { parentOf } from "../project/relative.ts";
 import { type Advice, adviceIn, DISOWNS } from "./advice.ts";
 import { agrees, type Claim, claimsOf, clashes } from "./claims.ts";
 import { type Ban, GO, PYTHON, SCRIPT, type Setting, TYPESCRIPT } from "./config.ts";

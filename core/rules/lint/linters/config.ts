@@ -1,8 +1,8 @@
 // A config file as plain values, and the one shape that every tool's config is read into.
 import { isRecord } from "../../../host/event.ts";
 import { hostGlob } from "../../../host/glob.ts";
-import { nameOf, parentOf } from "../relative.ts";
-import type { Repository } from "../repository.ts";
+import { nameOf, parentOf } from "../project/relative.ts";
+import type { Repository } from "../project/repository.ts";
 import { Computed, type KeyLines, readLiterals } from "./literal.ts";
 
 /** Tests a path from the top of the repository. */

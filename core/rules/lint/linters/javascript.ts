@@ -1,5 +1,5 @@
 // Biome, Prettier (and oxfmt, which takes its options), tsconfig, and Vitest's floor for coverage.
-import { parentOf, pathFrom } from "../relative.ts";
+import { parentOf, pathFrom } from "../project/relative.ts";
 import { Config, type Linter, list, only, SCRIPT, type Setting, table, texts, TYPESCRIPT } from "./config.ts";
 import { Computed } from "./literal.ts";
 

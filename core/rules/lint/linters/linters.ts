@@ -2,7 +2,7 @@
 import { messageOf } from "../../../base/errors.ts";
 import { hostGlob } from "../../../host/glob.ts";
 import type { LintInput } from "../check.ts";
-import type { Repository } from "../repository.ts";
+import type { Repository } from "../project/repository.ts";
 import { Config, type Linter, type Setting } from "./config.ts";
 import { eslint, oxlint } from "./eslint.ts";
 import { golangci } from "./golangci.ts";

@@ -6,7 +6,7 @@ import { entriesOf, kindOf } from "../../../base/store/folders.ts";
 import { textOrNote } from "../../../host/harness/piece.ts";
 import { realPath } from "../../../base/store/paths.ts";
 import type { LintInput } from "../check.ts";
-import type { Document } from "../document.ts";
+import type { Document } from "../markdown/document.ts";
 import { route } from "./links.ts";
 
 /** When moved text is needed. */

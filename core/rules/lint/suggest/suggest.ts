@@ -5,7 +5,7 @@ import { compareText } from "../../../base/text.ts";
 import { estimateTokens } from "../../../host/tokens.ts";
 import { isInside, realPath } from "../../../base/store/paths.ts";
 import type { LintInput } from "../check.ts";
-import type { Document } from "../document.ts";
+import type { Document } from "../markdown/document.ts";
 import { type Finding, type Lines, overlap } from "../finding.ts";
 import type { Suggestion } from "../suggestion.ts";
 import { asksNothing } from "./asks_nothing.ts";

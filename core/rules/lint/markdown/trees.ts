@@ -1,0 +1,121 @@
+// Directory trees as people draw them in a fenced block: with box lines, with ASCII, or by indentation alone.
+import type { Document, Fence } from "./document.ts";
+import { parentOf, pathFrom } from "../project/relative.ts";
+import type { Repository } from "../project/repository.ts";
+
+const LANGUAGES = new Set(["", "text", "txt", "plain", "plaintext", "tree", "sh", "bash", "shell", "console", "ascii"]);
+const BRANCH = /[├└┣┗╰]|[|`+\\]--/;
+/** Its lines and indentation, and the pictures that some put before a name. */
+const MARGIN = /^(?:[\s│┃|├└┣┗╰─━]|[`+\\]-+|-+(?=\s))*/;
+const PICTURE = /^(?:\p{Extended_Pictographic}\uFE0F?\s*)+/u;
+const NOTE = /^(?:$|[#(←→<:\u2013\u2014-]|\/\/|\/\*)/;
+const PLAIN = /^[\p{L}\p{N}_.@+/-]+$/u;
+const MOST_PLACES = 50;
+
+/** A file or folder in a drawing. */
+export interface Entry {
+  /** As written, with its closing slash. */
+  name: string;
+  /** The words after the name, with their mark. */
+  note: string;
+  line: number;
+  parent: Entry | null;
+  children: Entry[];
+  /** From the top of the repository. Null for a pattern, an ellipsis, or a drawing of some other place. */
+  path: string | null;
+  exists: boolean;
+}
+
+export interface Tree {
+  fence: Fence;
+  /** In the order of their lines. */
+  entries: Entry[];
+}
+
+function entriesIn({ language, lines, line: first }: Fence): Entry[] {
+  if (!LANGUAGES.has(language)) return [];
+  const entries: Entry[] = [];
+  const open: { column: number; entry: Entry }[] = [];
+  let strays = 0;
+  for (const [at, text] of lines.entries()) {
+    const margin = MARGIN.exec(text)![0];
+    const words = text.slice(margin.length).replace(PICTURE, "").trimEnd();
+    if (/^(?:$|#|\/\/|\()/.test(words)) continue;
+    const name = words.split(/\s/, 1)[0]!;
+    const note = words.slice(name.length).trim();
+    const isEntry = NOTE.test(note) || /\/$|\.\w+$/.test(name) || /^\s\s/.test(words.slice(name.length));
+    if (!isEntry) strays++;
+    // Beside a line that only passes by, words go on with the note above.
+    if (!BRANCH.test(margin) && (/[│┃|]/.test(margin) ? !/\/$|\.\w+$/.test(name) : !isEntry)) continue;
+    while (open.length > 0 && open.at(-1)!.column >= margin.length) open.pop();
+    const parent = open.at(-1)?.entry ?? null;
+    const entry = {
+      name: isEntry ? name : words,
+      note: isEntry ? note : "",
+      line: first + 1 + at,
+      parent,
+      children: [],
+      path: null,
+      exists: false,
+    };
+    parent?.children.push(entry);
+    entries.push(entry);
+    open.push({ column: margin.length, entry });
+  }
+  const isDrawn = lines.some((text) => BRANCH.test(MARGIN.exec(text)![0]));
+  const isNested = entries.some(({ name, children }) => name.endsWith("/") && children.length > 0);
+  return (isDrawn || isNested) && strays * 2 < entries.length ? entries : [];
+}
+
+/** Gives entries their paths under `folder`, and counts those that exist. */
+function put(entries: readonly Entry[], folder: string | null, repository: Repository, depth = 0): number {
+  let found = 0;
+  for (const entry of entries) {
+    const isPlain = PLAIN.test(entry.name) && !entry.name.includes("...") && depth < 40;
+    entry.path = folder !== null && isPlain ? pathFrom(folder, entry.name) : null;
+    entry.exists = entry.path !== null && repository.has(entry.path);
+    found += Number(entry.exists) + (depth < 40 ? put(entry.children, entry.path, repository, depth + 1) : 0);
+  }
+  return found;
+}
+
+/** Puts entries in the first of the folders where most of them exist. Null when none does anywhere. */
+function putBest(entries: readonly Entry[], folders: readonly string[], repository: Repository): string | null {
+  let best: { folder: string | null; found: number } = { folder: null, found: 0 };
+  for (const folder of new Set(folders)) {
+    const found = put(entries, folder, repository);
+    if (found > best.found) best = { folder, found };
+  }
+  put(entries, best.folder, repository);
+  return best.folder;
+}
+
+/** Finds where a drawing stands. Its first line may be a path, the end of one, or just the project's name. */
+export function place(entries: readonly Entry[], homes: readonly string[], repository: Repository): void {
+  const placesOf = ({ name }: Entry): string[] => repository.named(pathFrom("", name) || "/").slice(0, MOST_PLACES);
+  const roots = entries.filter(({ parent, name }) => parent === null && !/^(?:[~$%]|\/.+\/.)/.test(name));
+  const holders = roots.length > 2 ? roots.slice(0, 3).flatMap(placesOf).map(parentOf) : [];
+  putBest(roots, [...homes, ...holders], repository);
+  for (const root of roots.filter(({ children }) => children.length > 0)) {
+    const own = root.path === null ? [] : [root.path];
+    const isTitle = roots.length === 1 && !/^\.\w|\/./.test(root.name);
+    const folder = putBest(root.children, [...own, ...placesOf(root), ...isTitle ? homes : []], repository);
+    if (folder === null) put(root.children, root.path, repository);
+    else [root.path, root.exists] = [folder, true];
+  }
+}
+
+/** The folders that a document's paths may start from, nearest first. */
+export function homesOf({ folder, piece }: Document, repository: Repository): string[] {
+  const file = repository.pathOf(piece.path);
+  const homes = [repository.pathOf(folder), file && parentOf(file), ""];
+  return [...new Set(homes.filter((home): home is string => home !== null))];
+}
+
+/** The directory trees that a document draws, each entry with its place in the repository. */
+export function treesOf(document: Document, repository: Repository): Tree[] {
+  const trees = document.fences.map((fence) => ({ fence, entries: entriesIn(fence) }))
+    .filter(({ entries }) => entries.length > 1);
+  for (const { entries } of trees) place(entries, homesOf(document, repository), repository);
+  return trees;
+}

@@ -1,0 +1,34 @@
+import { assertEquals } from "@std/assert";
+import { describe, it } from "@std/testing/bdd";
+import { Sandbox } from "../../../../tools/testing/sandbox.ts";
+import { tasksIn } from "./tasks.ts";
+
+describe("tasksIn", () => {
+  const CASES = [
+    ["package", "package.json", '\uFEFF{"scripts": {"a": "", "b:c": ""}}', ["a", "b:c"]],
+    ["package", "package.json", "{", null],
+    ["package", "other.json", "{}", null],
+    ["deno", "deno.jsonc", '{"tasks": {"a": ""}} // note', ["a"]],
+    ["make", "Makefile", "URL := http://x\r\nA ::= 1\r\na b: c # d: e\r\n\techo f: g\r\nh\\:i::\r\n", [
+      "a",
+      "b",
+      "h:i",
+    ]],
+    ["make", "Makefile", "%.o: %.c\n$(OUT)/app: x\na \\\n b:\n", ["a", "b"]],
+    ["make", "Makefile", "-include more.mk\na:\n", null],
+    ["make", "Makefile", "test-%:\n", null],
+    ["make", "Makefile", "$(APPS):\n", null],
+    ["just", "justfile", 'x := "1"\nalias t := test\n@test who="a:b": build\n  echo a: b\nbuild:\n', [
+      "t",
+      "test",
+      "build",
+    ]],
+    ["just", "justfile", "mod web\na:\n", null],
+  ];
+  for (const [runner, file, text, expected] of CASES) {
+    it(`${file}: ${JSON.stringify(text)}`, () => {
+      using box = new Sandbox({ [file]: text });
+      assertEquals(tasksIn(box.dir, runner), expected);
+    });
+  }
+});

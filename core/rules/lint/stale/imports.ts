@@ -1,0 +1,72 @@
+import { dirname, join } from "@std/path";
+import { lineKinds } from "../../../base/markdown.ts";
+import { kindOf } from "../../../base/store/folders.ts";
+import { type IdleImport, MAX_HOPS } from "../../../host/harness/imports.ts";
+import { isInside } from "../../../base/store/paths.ts";
+import type { LintInput } from "../check.ts";
+import type { Document } from "../markdown/document.ts";
+import type { Fault, Finding } from "../finding.ts";
+
+const FAULTS: Record<Exclude<IdleImport["why"], "outside">, Fault> = {
+  missing: {
+    message: "there is no such file",
+    remedy: "Correct the path, which starts at the folder of this file, or delete the import.",
+  },
+  folder: { message: "it is a folder", remedy: "Import its files one by one, or write the path without the @." },
+  "not-text": { message: "it is not a text file", remedy: "Write the path without the @." },
+  empty: { message: "the file has no text", remedy: "Fill the file, or delete the import." },
+  "too-deep": {
+    message: `the client follows only ${MAX_HOPS} imports in a row`,
+    remedy: "Import it from a file nearer to CLAUDE.md.",
+  },
+};
+
+/** `@alice`, `@types/node` and `@solana/web3.js` are not meant as imports. */
+function isMeant({ path, written, why }: IdleImport): boolean {
+  if (/[*<>{}$]|^\/|^[.~]*$/.test(written)) return false;
+  if (why !== "missing") return why !== "folder" || written.includes("/");
+  if (/^(?:\.\.?|~)\/|\.(?:md|mdx|markdown|txt|rst)$|^README$/i.test(written)) return true;
+  return /\/[^/]*\.\w{1,5}$/.test(written.slice(-100)) &&
+    kindOf(join(dirname(path), written.split("/")[0]!)) === "folder";
+}
+
+/** The first line on which each `@word` stands, without the punctuation after it. */
+function linesOfImports(text: string): Map<string, number> {
+  const lines = text.split("\n");
+  const kinds = lineKinds(lines);
+  const found = new Map<string, number>();
+  for (const [index, line] of lines.entries()) {
+    if (kinds[index] !== "prose") continue;
+    for (const [, word] of line.matchAll(/(?<![\w`])@((?:[^\s\\#]|\\ ){0,500}[\p{L}\p{N}/])/gu)) {
+      if (!found.has(word!)) found.set(word!, index + 1);
+    }
+  }
+  return found;
+}
+
+/**
+ * The imports of one file that load nothing. One from outside the project is none of them: the client asks the user
+ * about it, and one that is missing there may be each teammate's own, optional file.
+ */
+function deadImportsIn({ piece, text }: Document, idle: readonly IdleImport[], projectDir: string): Finding[] {
+  const lines = linesOfImports(text);
+  return idle.flatMap((one): Finding[] => {
+    if (one.why === "outside" || !isMeant(one)) return [];
+    const personal = /\.local\./.test(one.written) || !isInside(projectDir, one.target);
+    if (piece.scope !== "user" && personal) return [];
+    const { message, remedy } = FAULTS[one.why];
+    const line = lines.get(one.written) ?? 1;
+    return [{
+      file: piece.name,
+      line,
+      kind: "dead-import",
+      message: `@${one.written} loads nothing: ${message}.`,
+      remedy,
+    }];
+  });
+}
+
+export function deadImports({ documents, harness }: LintInput): Finding[] {
+  const idle = Map.groupBy(harness.idleImports, ({ path }) => path);
+  return documents.flatMap((document) => deadImportsIn(document, idle.get(document.piece.path) ?? [], harness.dir));
+}

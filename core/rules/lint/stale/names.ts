@@ -1,0 +1,146 @@
+import { join } from "@std/path";
+import type { LintInput } from "../check.ts";
+import type { Finding } from "../finding.ts";
+import { snakeCase, type Use, usesOf } from "./name_uses.ts";
+import { pathFrom } from "../project/relative.ts";
+import type { Repository } from "../project/repository.ts";
+import { OldSource, wordsInSource } from "../project/source_search.ts";
+import { cutOfEntry, isHypothetical, isOfOtherTime, type Statement, statementsOf } from "../markdown/statements.ts";
+import { readManifest } from "../project/tasks.ts";
+
+const CODE_ENDINGS = "ts tsx js jsx mjs py go rs java kt swift rb php cs".split(" ");
+const DEPLOYMENT = /(?:\.ya?ml|Dockerfile[\w.]*|\.service)$/;
+/** Under such a heading, an import shows how to write one. */
+const STYLE = /\b(?:style|conventions?|standards?|formatting|import (?:order|guidelines|rules))\b/i;
+
+/** A serializer or a settings library may spell a name otherwise, or add the first word of a variable. */
+function spellings(name: string): string[] {
+  const snake = snakeCase(name);
+  const rest = /^[A-Z]+_\w+_/.test(name) ? [snake.slice(snake.indexOf("_") + 1)] : [];
+  return [name.toLowerCase(), ...[snake, ...rest].flatMap((words) => [words, words.replace(/[_-]/g, "")])];
+}
+
+/** The file of a class that has no parent and no dynamic members, so that it has only what the source shows. */
+function closedClass(repository: Repository, owner: string): string | undefined {
+  const name = owner[0]!.toUpperCase() + owner.slice(1);
+  const declared = new RegExp(`^(?:\\w+ )*class ${name}\\s*(?:\\{|:$)`, "m");
+  const stems = new Set([owner, snakeCase(owner), snakeCase(owner).replaceAll("_", "-")]);
+  return [...stems].flatMap((stem) => CODE_ENDINGS.flatMap((end) => repository.namedInAnyCase(`${stem}.${end}`)))
+    .find((file) => {
+      const text = repository.text(file) ?? "";
+      return declared.test(text) && !/__getattr__|new Proxy|__call\b|^@/m.test(text);
+    });
+}
+
+/** A file of the project, or a module that it declares in `types/`, and that passes on no other. */
+function isOwnModule(repository: Repository, folder: string, module: string): boolean {
+  const path = /^(?:\.\.?\/|[@~]\/)+(.+?)(?:\.[jt]sx?)?$/.exec(module)?.[1];
+  const files = path
+    ? [".ts", ".tsx", ".js", "/index.ts"].flatMap((end) => repository.named(path + end))
+    : repository.files.filter((file) => file.startsWith(pathFrom(folder, "types") + "/") && file.endsWith(".d.ts"));
+  return files.slice(0, 20).map((file) => repository.text(file) ?? "").some((text) =>
+    (path || text.includes(`declare module "${module}"`)) && !/export \*|^import ["']/m.test(text) &&
+    /\bexport /.test(text)
+  );
+}
+
+/** Why a name that is in no source file should be in one, as the end of a sentence. */
+function tieOf({ name, tie, statement }: Use, repository: Repository, has: (name: string) => boolean): string | null {
+  const folder = repository.pathOf(statement.document.folder) ?? "";
+  if (tie.by === "owner") {
+    // Any library may have a `client` or a `form`: the file must speak of the class by its name.
+    const isNamed = statement.document.text.includes(tie.owner[0]!.toUpperCase() + tie.owner.slice(1));
+    const file = isNamed && closedClass(repository, tie.owner);
+    return file ? `, so the class in ${file} has no such member` : null;
+  }
+  if (tie.by === "file") {
+    const namesakes = repository.named(tie.file);
+    const file = namesakes.find((path) => path === pathFrom(folder, tie.file)) ?? (namesakes.length > 0 && tie.file);
+    const plain = statement.text.replace(/[*`]|(?<=\w)\([^()]*\)/g, "");
+    const [first, second] = [plain.indexOf(name), plain.indexOf(tie.file)];
+    const isPlaced = first < second
+      ? /^ (?:\w+ ){0,2}(?:in|from) $|^ \($/.test(plain.slice(first + name.length, second))
+      : /^(?::| [-\u2013\u2014]| exports| defines) [^.;]*$/.test(plain.slice(second + tie.file.length, first));
+    const isNew = /\b(?:add|create|define|write|set|implement|put)\b/i.test(plain);
+    return file && isPlaced && !isNew && CODE_ENDINGS.includes(file.split(".").at(-1)!) ? `, not even ${file}` : null;
+  }
+  if (tie.by === "import") {
+    if (statement.headings.some((heading) => STYLE.test(heading))) return null;
+    return isOwnModule(repository, folder, tie.module) ? `, so ${tie.module} has no such export` : null;
+  }
+  if (tie.by !== "list") return null;
+  const others = tie.others.filter(has);
+  if (others.length < 2) return null;
+  if (tie.flag) {
+    const own = readManifest(join(repository.top, folder, "package.json"))?.name?.split("/").at(-1);
+    const isOwn = own && statement.text.split(/[\s`]/).includes(own) && has(tie.flag.slice(2));
+    if (!isOwn || others.length < tie.others.length) return null;
+  }
+  return `, though ${others.slice(0, 2).join(" and ")}, listed with it, are`;
+}
+
+/** Every statement that has one of the names. A key in lower case, such as the value of an option, fits any case. */
+function findingsOf(statements: readonly Statement[], gone: ReadonlyMap<string, string>): Finding[] {
+  return statements.flatMap((statement) => {
+    const words = statement.text.match(/[\w-]+/g) ?? [];
+    const names = new Map(words.map((word) => [gone.has(word) ? word : word.toLowerCase(), word]));
+    return [...names].filter(([key, name]) =>
+      gone.has(key) && !isOfOtherTime(statement) && !isHypothetical(statement, name)
+    )
+      .map(([key, name]): Finding => {
+        const fix = cutOfEntry(statement, name) ?? cutOfEntry(statement, `${name}()`);
+        return {
+          file: statement.document.piece.name,
+          line: statement.line,
+          kind: "missing-name",
+          message: `${name} is in no source file${gone.get(key)}.`,
+          remedy: "Write the name that the code has now, or delete what is said of it.",
+          ...fix && { fix },
+        };
+      });
+  });
+}
+
+/** Names of code that no source file has. Absence alone proves nothing, since the name may be a library's. */
+export async function missingNames({ documents, repository, skip }: LintInput): Promise<Finding[]> {
+  const files = documents.map((document) => {
+    const statements = statementsOf(document);
+    return { document, statements, uses: usesOf(statements) };
+  }).filter(({ uses }) => uses.length > 0);
+  if (files.length === 0 || !repository) return [];
+  const words = files.flatMap(({ uses }) => uses)
+    .flatMap(({ name, tie }) => tie.by === "list" && tie.flag ? [name, tie.flag.slice(2)] : [name]);
+  const canSearch = repository.inGit && !repository.isSparse;
+  const found = canSearch ? await wordsInSource(repository, new Set(words.flatMap(spellings))) : null;
+  if (!found) {
+    skip("missing-name", "Names are looked for only in a whole git checkout that git can search.");
+    return [];
+  }
+  const has = (name: string): boolean =>
+    spellings(name).some((word) => found.has(word)) || repository.namedInAnyCase(name).length > 0;
+  const old = new OldSource(repository);
+  const findings: Finding[][] = [];
+  for (const { document, statements, uses } of files) {
+    const absent = uses.filter(({ name }) => !has(name));
+    if (absent.length === 0) continue;
+    const gone = new Map<string, string>();
+    for (const use of absent) {
+      const tie = tieOf(use, repository, has);
+      if (tie) gone.set(use.name, tie);
+    }
+    const path = repository.pathOf(document.piece.path);
+    for (const [name, sighting] of path ? await old.sightings(path, new Set(absent.map(({ name }) => name))) : []) {
+      const isProse = absent.every((use) => use.name !== name || use.tie.by === "prose");
+      // A constant that only a deployment file had, such as a capability, is the platform's.
+      if (/^[A-Z\d_]+$/.test(name) && DEPLOYMENT.test(sighting.file)) continue;
+      if (isProse && !await old.wasCode(name, sighting)) continue;
+      const commit = await old.removal(name, sighting);
+      const when = commit ? `until commit ${commit}` : `at commit ${sighting.commit.slice(0, 7)}`;
+      gone.set(name, `. It was in ${sighting.file} ${when}`);
+    }
+    findings.push(findingsOf(statements, gone));
+  }
+  const gap = await old.gap();
+  if (gap) skip("missing-name", gap);
+  return findings.flat();
+}
