@@ -1,5 +1,5 @@
 import { type Correction, namer, readLedger } from "../core/rules/ledger/ledger.ts";
-import { type Pending, pendingTags, removedRulesFor } from "../core/rules/ledger/pending.ts";
+import { type Pending, pendingTags, removedRulesFor } from "../core/rules/ledger/promotion.ts";
 import type { Root } from "../core/base/store/root.ts";
 import { print, printJson, warnDamage } from "./output.ts";
 

@@ -2,7 +2,7 @@
 import { Refusal } from "../core/base/errors.ts";
 import { insideClaudeCode } from "../core/host/claude/environment.ts";
 import { type Catalog, catalogFrom, type Listed } from "../core/rules/catalog.ts";
-import type { Edit } from "../core/rules/edit.ts";
+import type { Edit } from "../core/rules/files/rule_files.ts";
 import { readExact, writeAtomic } from "../core/base/store/files.ts";
 import { userPath } from "../core/base/store/paths.ts";
 import type { Root } from "../core/base/store/root.ts";

@@ -1,7 +1,7 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { commaList } from "../../core/base/text.ts";
 import { gradersThatForbidThePrompt } from "../../core/cases/check.ts";
-import { caseForCorrection } from "../../core/rules/correction_case.ts";
+import { caseForCorrection } from "../../core/rules/write/correction_case.ts";
 import { MAX_RUNS, MAX_TURNS, prepareCase } from "../../core/cases/write.ts";
 import { DEFAULT_USD } from "../../core/host/spender.ts";
 import { findCorrection, readLedger } from "../../core/rules/ledger/ledger.ts";

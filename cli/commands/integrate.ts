@@ -1,7 +1,7 @@
 import { localDate } from "../../core/base/time.ts";
 import { mainRuleFile } from "../../core/host/harness/harness.ts";
 import { readLedger } from "../../core/rules/ledger/ledger.ts";
-import { ROUTES } from "../../core/rules/ledger/pending.ts";
+import { ROUTES } from "../../core/rules/ledger/promotion.ts";
 import { integrateWithinBudget } from "../../core/rules/lint/growth.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { printDiff } from "../diff.ts";

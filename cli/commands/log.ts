@@ -1,5 +1,5 @@
 import { logCorrection } from "../../core/rules/ledger/corrections.ts";
-import { enclosingRoot } from "../../core/rules/ledger/enclosing.ts";
+import { enclosingRoot } from "../../core/rules/ledger/ledger.ts";
 import { shellQuote } from "../../core/base/shell/quote.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { reportCorrection } from "../correction_report.ts";

@@ -4,7 +4,7 @@ import { checkModel, DEFAULT_JUDGE_MODEL } from "../../core/host/claude/models.t
 import { type Cap, DEFAULT_USD } from "../../core/host/spender.ts";
 import { distill, type Distilled } from "../../core/mine/distill/distill.ts";
 import { distillPrompt, type Plan, planDistill } from "../../core/mine/distill/material.ts";
-import { describeIngested } from "../../core/mine/ingest/describe.ts";
+import { describeIngested } from "../../core/mine/ingest/ingest.ts";
 import type { Damage } from "../../core/base/store/jsonl.ts";
 import { displayPath, statOf, userPath } from "../../core/base/store/paths.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";

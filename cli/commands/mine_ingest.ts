@@ -1,7 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { parseCandidates } from "../../core/mine/ingest/candidate.ts";
-import { describeIngested } from "../../core/mine/ingest/describe.ts";
-import { ingest } from "../../core/mine/ingest/ingest.ts";
+import { describeIngested, ingest } from "../../core/mine/ingest/ingest.ts";
 import { MAX_TEXT_BYTES, readText } from "../../core/base/store/files.ts";
 import type { Damage } from "../../core/base/store/jsonl.ts";
 import { userPath } from "../../core/base/store/paths.ts";

@@ -1,5 +1,5 @@
 import { count, excerpt } from "../../core/base/text.ts";
-import { verifyEvidence } from "../../core/mine/ingest/verify.ts";
+import { verifyEvidence } from "../../core/mine/ingest/ingest.ts";
 import { QUOTE_FAULTS } from "../../core/mine/quotes.ts";
 import type { Damage } from "../../core/base/store/jsonl.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";

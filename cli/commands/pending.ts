@@ -1,5 +1,5 @@
 import { readLedger } from "../../core/rules/ledger/ledger.ts";
-import { pendingTags } from "../../core/rules/ledger/pending.ts";
+import { pendingTags } from "../../core/rules/ledger/promotion.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { pendingJson } from "../correction_report.ts";
 import { print, printJson, warnDamage } from "../output.ts";

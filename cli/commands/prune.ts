@@ -8,8 +8,8 @@ import { isLatestDamaged, latestPath, readSummaries, type Summary } from "../../
 import { type Foreign, readTargets } from "../../core/measure/suite.ts";
 import type { Finding } from "../../core/measure/prune/orphans.ts";
 import type { Review } from "../../core/measure/prune/review.ts";
-import { namedIn } from "../../core/rules/may_go.ts";
-import { removeRules } from "../../core/rules/removal.ts";
+import { namedIn } from "../../core/rules/remove/may_go.ts";
+import { removeRules } from "../../core/rules/remove/removal.ts";
 import { statOf, userPath } from "../../core/base/store/paths.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";

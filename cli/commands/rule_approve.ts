@@ -2,7 +2,7 @@ import { Refusal } from "../../core/base/errors.ts";
 import { DEFAULT_USD } from "../../core/host/spender.ts";
 import { mainRuleFile } from "../../core/host/harness/harness.ts";
 import { budgetsBrokenByApproval } from "../../core/rules/lint/growth.ts";
-import { approveRule, destinationOf } from "../../core/rules/approve.ts";
+import { approveRule, destinationOf } from "../../core/rules/write/approve.ts";
 import { catalogFrom, findApproved, findListed } from "../../core/rules/catalog.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";

@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { budgetsBrokenByEdits } from "../../core/rules/lint/growth.ts";
-import { deferRule } from "../../core/rules/defer.ts";
+import { deferRule } from "../../core/rules/write/defer.ts";
 import { findOrAdopt } from "../../core/rules/locate.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warnDamage } from "../output.ts";

@@ -1,5 +1,4 @@
-import { exportLines } from "../../core/rules/export.ts";
-import { inForce, listRules } from "../../core/rules/listing.ts";
+import { exportLines, inForce, listRules } from "../../core/rules/listing.ts";
 import { defineCommand } from "../command.ts";
 import { note, print } from "../output.ts";
 import { openCatalog, OUT_FLAG, writeNew } from "../rule_changes.ts";

@@ -1,8 +1,7 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { count, excerpt } from "../../core/base/text.ts";
 import { DAY_MS, localDate } from "../../core/base/time.ts";
-import { isEnforceable } from "../../core/deliver/guard/enforceable.ts";
-import { type Guard, hasGuard, parseGuard } from "../../core/deliver/guard/guard.ts";
+import { type Guard, hasGuard, isEnforceable, parseGuard } from "../../core/deliver/guard/guard.ts";
 import { arm } from "../../core/deliver/guard/in_force.ts";
 import { proveGuard, storeGuard } from "../../core/deliver/guard/set.ts";
 import { readLedger } from "../../core/rules/ledger/ledger.ts";

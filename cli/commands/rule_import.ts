@@ -1,13 +1,12 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { count, excerpt } from "../../core/base/text.ts";
-import { importAdaptFolder, isAdaptFolder } from "../../core/mine/import/adapt.ts";
-import type { ImportReport } from "../../core/mine/import/report.ts";
+import { importAdaptFolder, type ImportReport, isAdaptFolder } from "../../core/mine/import/adapt.ts";
 import { type Read, readRules } from "../../core/deliver/retrieval/import/read.ts";
 import { saveRules, scopeOf } from "../../core/deliver/retrieval/import/save.ts";
 import { openRules } from "../../core/deliver/retrieval/rules.ts";
-import { rootFor } from "../../core/rules/approve.ts";
-import { isGlobalRoot } from "../../core/rules/on_demand.ts";
-import { starterRules } from "../../core/deliver/starter/rules.ts";
+import { rootFor } from "../../core/rules/write/approve.ts";
+import { isGlobalRoot } from "../../core/rules/files/on_demand.ts";
+import { starterRules } from "../../core/deliver/starter.ts";
 import type { Damage } from "../../core/base/store/jsonl.ts";
 import { displayPath, statOf, userPath } from "../../core/base/store/paths.ts";
 import type { Root } from "../../core/base/store/root.ts";

@@ -2,7 +2,7 @@ import { Refusal } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
 import { readLedger } from "../../core/rules/ledger/ledger.ts";
 import { findListed } from "../../core/rules/catalog.ts";
-import { type Landing, restoreRule } from "../../core/rules/restore.ts";
+import { type Landing, restoreRule } from "../../core/rules/remove/restore.ts";
 import { layersAt } from "../../core/deliver/skills/layers.ts";
 import { isLearnedSkill, restoreLearned } from "../../core/deliver/skills/retire.ts";
 import type { Root } from "../../core/base/store/root.ts";

@@ -1,7 +1,7 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { hasGuard } from "../../core/deliver/guard/guard.ts";
 import { findOrAdopt } from "../../core/rules/locate.ts";
-import { retireRule } from "../../core/rules/retire.ts";
+import { retireRule } from "../../core/rules/remove/retire.ts";
 import { layersAt } from "../../core/deliver/skills/layers.ts";
 import { isLearnedSkill, retireLearned } from "../../core/deliver/skills/retire.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";

@@ -3,7 +3,7 @@ import { projectOf } from "../../core/base/git/project.ts";
 import { hasGuard } from "../../core/deliver/guard/guard.ts";
 import { scopeVeto } from "../../core/mine/scope.ts";
 import { findListed } from "../../core/rules/catalog.ts";
-import { setScope } from "../../core/rules/scope.ts";
+import { setScope } from "../../core/rules/write/scope.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson } from "../output.ts";
 import { changedFiles, openCatalog, printEdits, reportOverBudget, requireUser } from "../rule_changes.ts";

@@ -1,5 +1,5 @@
 import { layersAt } from "../../core/deliver/skills/layers.ts";
-import { restoreSkill } from "../../core/deliver/skills/restore.ts";
+import { restoreSkill } from "../../core/deliver/skills/retire.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson } from "../output.ts";
 

@@ -5,7 +5,7 @@ import { readLedger } from "../../core/rules/ledger/ledger.ts";
 import { lintHarness } from "../../core/rules/lint/lint.ts";
 import { isLatestDamaged } from "../../core/measure/latest.ts";
 import type { Review } from "../../core/measure/prune/review.ts";
-import { removeRules } from "../../core/rules/removal.ts";
+import { removeRules } from "../../core/rules/remove/removal.ts";
 import { checkWritable, writeAtomic } from "../../core/base/store/files.ts";
 import { realPath, statOf, userPath } from "../../core/base/store/paths.ts";
 import { checkEdits } from "../../core/measure/trim/apply.ts";

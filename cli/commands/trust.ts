@@ -5,7 +5,7 @@ import { insideClaudeCode } from "../../core/host/claude/environment.ts";
 import { loginTrustables } from "../../core/host/claude/run/login.ts";
 import { parseHooks } from "../../core/host/claude/settings.ts";
 import { stageHarness } from "../../core/host/claude/stage/stage.ts";
-import { readRuleFiles } from "../../core/rules/rule_files.ts";
+import { readRuleFiles } from "../../core/rules/files/rule_files.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { caseTrustables, stageTrustables } from "../../core/measure/trust.ts";
 import { grantTrust, type Trustable, untrusted } from "../../core/base/trust.ts";

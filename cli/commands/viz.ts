@@ -2,7 +2,7 @@ import { basename } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
 import { localDate } from "../../core/base/time.ts";
 import { checkoutAt } from "../../core/base/git/checkout.ts";
-import { projectRoot } from "../../core/rules/ledger/enclosing.ts";
+import { projectRoot } from "../../core/rules/ledger/ledger.ts";
 import { spawnDetached } from "../../core/base/process/detach.ts";
 import { readCatalog } from "../../core/rules/catalog.ts";
 import { mapTexts, withoutSecrets } from "../../core/base/store/committed.ts";

@@ -8,7 +8,7 @@ import { isHandWritten } from "../../core/measure/prune/to_confirm.ts";
 import { note, print, warn, warnDamage } from "../output.ts";
 import { clientModelOf } from "./model.ts";
 import { count } from "../../core/base/text.ts";
-import { findInterrupted, finishInterrupted } from "../../core/rules/interrupted.ts";
+import { findInterrupted, finishInterrupted } from "../../core/rules/remove/interrupted.ts";
 import { printDiff } from "../diff.ts";
 
 interface ReviewOptions {

@@ -3,7 +3,7 @@ import { maskPersonal } from "../../core/base/personal.ts";
 import { REDACTED } from "../../core/base/redact.ts";
 import { hideSecrets } from "../../core/base/secrets.ts";
 import { count, oneLine } from "../../core/base/text.ts";
-import type { Removal } from "../../core/rules/removal.ts";
+import type { Removal } from "../../core/rules/remove/removal.ts";
 import type { Change } from "../../core/measure/trim/changes.ts";
 import type { Proposal } from "../../core/measure/trim/free_step.ts";
 import { everyChange } from "../../core/measure/trim/plan.ts";

@@ -1,7 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { randomValue } from "../../tools/testing/secrets.ts";
-import { wordsHash } from "../rules/units/sighting.ts";
+import { wordsHash } from "../rules/units/fingerprint.ts";
 import { sha256 } from "./hash.ts";
 import { findSecrets, hideSecrets } from "./secrets.ts";
 

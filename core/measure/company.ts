@@ -3,8 +3,8 @@
 import { dirname, relative, SEPARATOR } from "@std/path";
 import { checkoutAt } from "../base/git/checkout.ts";
 import { harnessAt } from "../host/harness/harness.ts";
-import { isGlobalRoot } from "../rules/on_demand.ts";
-import { openRuleFile, type RuleFile } from "../rules/rule_files.ts";
+import { isGlobalRoot } from "../rules/files/on_demand.ts";
+import { openRuleFile, type RuleFile } from "../rules/files/rule_files.ts";
 import { isInside, realPath } from "../base/store/paths.ts";
 import { isIgnored, isLocalName, privacyIn } from "../base/store/private.ts";
 import type { Root } from "../base/store/root.ts";

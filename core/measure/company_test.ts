@@ -7,7 +7,7 @@ import { spenderOf } from "../../tools/testing/spender.ts";
 import { gitOutput } from "../base/git/run.ts";
 import { targetFiles } from "../host/harness/harness.ts";
 import { readLedger } from "../rules/ledger/ledger.ts";
-import { removeRules } from "../rules/removal.ts";
+import { removeRules } from "../rules/remove/removal.ts";
 import { homeDir } from "../base/store/paths.ts";
 import { openRoot } from "../base/store/root.ts";
 import { Trimmer } from "./trim/trimmer.ts";

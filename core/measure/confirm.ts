@@ -1,6 +1,6 @@
 // Two rules that cover for each other both look inert, and a file may have changed since its runs. So a deletion needs
 // its cases, and those of earlier deletions, to pass on exactly the files that it would leave.
-import type { Placed } from "../rules/rule_files.ts";
+import type { Placed } from "../rules/files/rule_files.ts";
 import { addTallies, NO_RUNS, type Tally } from "./counts.ts";
 import { type History, historyLine } from "./history.ts";
 import { isReliable } from "./plan.ts";

@@ -4,7 +4,7 @@ import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { spenderOf } from "../../tools/testing/spender.ts";
 import { countCases } from "../inspect/report/cases.ts";
 import { Log } from "../inspect/report/log.ts";
-import { findBlocks } from "../rules/blocks.ts";
+import { findBlocks } from "../rules/files/blocks.ts";
 import { openRoot } from "../base/store/root.ts";
 import { adaptivePlan } from "./adaptive_plan.ts";
 import { confirm, confirmedSet } from "./confirm.ts";

@@ -6,7 +6,7 @@ import { loadCase } from "../cases/case.ts";
 import { armKeys, pairKey } from "./keys.ts";
 import { confirmationTrial, controlTrial, prepareTrial } from "./trial.ts";
 import { openRoot } from "../base/store/root.ts";
-import { readRuleFiles } from "../rules/rule_files.ts";
+import { readRuleFiles } from "../rules/files/rule_files.ts";
 
 const CONDITIONS = { ablate: "rule", model: "m", judgeModel: "j", threshold: 1, isolated: true, sandboxNote: false };
 const REGEX = "type: regex\npattern: ok";

@@ -4,8 +4,8 @@ import { listCases } from "../cases/discover.ts";
 import { type Ledger, ruleRow } from "../rules/ledger/ledger.ts";
 import type { RowOf } from "../rules/ledger/rows.ts";
 import { isActive, type Rule } from "../rules/ledger/rule.ts";
-import { type Block, fileLines } from "../rules/blocks.ts";
-import type { Placed, RuleFile } from "../rules/rule_files.ts";
+import { type Block, fileLines } from "../rules/files/blocks.ts";
+import type { Placed, RuleFile } from "../rules/files/rule_files.ts";
 import { displayPath } from "../base/store/paths.ts";
 import type { Root } from "../base/store/root.ts";
 

@@ -2,7 +2,7 @@ import { Refusal } from "../base/errors.ts";
 import { type Case, loadCases } from "../cases/case.ts";
 import { checkCases, type CheckOptions } from "../cases/check.ts";
 import type { Ledger } from "../rules/ledger/ledger.ts";
-import { placeRules, readRuleFiles } from "../rules/rule_files.ts";
+import { placeRules, readRuleFiles } from "../rules/files/rule_files.ts";
 import type { Root } from "../base/store/root.ts";
 import { placeAdopted } from "../rules/units/units.ts";
 import { placeLedgerOnly } from "./ledger_only.ts";

@@ -7,7 +7,7 @@ import { type CaseSpec, renderCase } from "../cases/render.ts";
 import { writeCase } from "../cases/write.ts";
 import { appendRows } from "../rules/ledger/append.ts";
 import { type Ledger, readLedger, ruleRow } from "../rules/ledger/ledger.ts";
-import { nextCorrectionId } from "../rules/ledger/next_id.ts";
+import { nextCorrectionId } from "../rules/ledger/corrections.ts";
 import type { NewRow } from "../rules/ledger/rows.ts";
 import type { Rule, RuleFields } from "../rules/ledger/rule.ts";
 import { newUid } from "../base/store/jsonl.ts";

@@ -1,8 +1,7 @@
 import { basename, join } from "@std/path";
 import { listTranscripts } from "../host/transcript/list.ts";
 import { stateDir, statOf } from "../base/store/paths.ts";
-import type { Remark } from "./remark.ts";
-import { scannedBySession } from "./remarks.ts";
+import { type Remark, scannedBySession } from "./remarks.ts";
 
 export const ARCHIVE_FOLDER = "archive";
 

@@ -5,9 +5,11 @@ import { type Project, projectOf } from "../base/git/project.ts";
 import { claudeConfigDir } from "../host/claude/folders.ts";
 import { ambiguous, type Ledger, readLedger } from "./ledger/ledger.ts";
 import { isActive, type Rule } from "./ledger/rule.ts";
-import { displayPath, realPath, statOf } from "../base/store/paths.ts";
+import { displayPath, realPath, statOf, userPath } from "../base/store/paths.ts";
 import { privateRoot, type Root, rootAt } from "../base/store/root.ts";
 import { detailsOf } from "./details.ts";
+import { oneLine } from "../base/text.ts";
+import { readText } from "../base/store/files.ts";
 
 export interface Listed {
   rule: Rule;
@@ -91,4 +93,24 @@ export function findListed({ rules, ledgers }: Catalog, name: string): Listed {
   const approved = findApproved({ rules, ledgers }, name);
   if (approved) throw new Refusal(`${name} was approved into ${approved}. trimwrit rule list there shows its new id.`);
   throw new Refusal(`there is no rule ${name}. trimwrit rule list shows them.`);
+}
+
+// An imported global rule may stand in the user's CLAUDE.md in the other tool's form, which trimwrit does not edit.
+
+/** Whether this is a private rule that a rule file delivered when it was imported. */
+export function cameInFile({ rule, ledger }: Pick<Listed, "rule" | "ledger">): boolean {
+  return ledger.root.dir === privateRoot().dir && rule.origin === "imported" && rule.target !== null;
+}
+
+/** Refuses while that file still delivers it. `otherwise` says what the change would then come to. */
+export function requireOutOfFile(listed: Pick<Listed, "rule" | "ledger" | "name">, otherwise: string): void {
+  if (!cameInFile(listed)) return;
+  const { rule, ledger, name } = listed;
+  // The file names only the trigger of a deferred rule.
+  const words = (rule.delivery === "on-demand" ? detailsOf(rule).trigger : rule.text) ?? "";
+  if (!oneLine(readText(userPath(ledger.root.dir, rule.target!)) ?? "").includes(words)) return;
+  throw new Refusal(
+    `${name} is already in ${rule.target}, where trimwrit did not write it, so ${otherwise}. ` +
+      "Delete it there first, or leave it as it is.",
+  );
 }

@@ -1,12 +1,12 @@
 import { isSystemError, Refusal } from "../base/errors.ts";
 import { isActive, type Rule } from "./ledger/rule.ts";
-import { type Block, recordedBlock } from "./blocks.ts";
+import { type Block, recordedBlock } from "./files/blocks.ts";
 import { type Catalog, type Listed, reaches } from "./catalog.ts";
 import { detailsOf } from "./details.ts";
 import { fileOf } from "./locate.ts";
-import { triggerText } from "./on_demand.ts";
-import { isBlockOf } from "./ownership.ts";
-import { openRuleFile, type RuleFile } from "./rule_files.ts";
+import { triggerText } from "./files/on_demand.ts";
+import { isBlockOf, openRuleFile, type RuleFile } from "./files/rule_files.ts";
+import { redact } from "../base/redact.ts";
 
 /** A rule as it is shown. These keys are those of `--json`. */
 export interface Entry extends Pick<Rule, "uid" | "text" | "scope" | "delivery" | "status" | "origin" | "tag"> {
@@ -69,4 +69,23 @@ export function constraintsText(entries: readonly (Entry & { text: string })[]):
     return `- ${when}${text.replace(/^[-*+] /, "").replace(/\n(?=.)/g, "\n  ")}\n`;
   });
   return items.length === 0 ? "" : `## Constraints\n\n${items.join("")}`;
+}
+
+/** One JSON object a line, in the exchange format for rules. It is for sharing, so secrets are taken out. */
+export function exportLines(entries: readonly (Entry & { text: string })[]): string {
+  return entries.map(({ rule, uid, text, trigger, why, tag, scope, delivery }) => {
+    const ranked = delivery === "on-demand";
+    const line = {
+      id: rule,
+      uid,
+      statement: redact(text),
+      trigger: trigger === null ? "" : redact(`When ${triggerText(trigger)}.`),
+      rationale: redact(why ?? ""),
+      tags: tag === null ? [] : [tag],
+      scope,
+      channel: ranked ? "ranked" : "always_on",
+      mandatory: !ranked,
+    };
+    return `${JSON.stringify(line)}\n`;
+  }).join("");
 }

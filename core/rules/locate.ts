@@ -4,7 +4,7 @@ import type { Root } from "../base/store/root.ts";
 import { adoptById } from "./units/adopt.ts";
 import { listUnits, placeUnit } from "./units/units.ts";
 import { catalogFrom, findListed, type Listed } from "./catalog.ts";
-import { type Placed, placeRules, readRuleFiles } from "./rule_files.ts";
+import { type Placed, placeRules, readRuleFiles } from "./files/rule_files.ts";
 
 /** Like `findListed`, but the name may also be that of a hand-written unit, which is then adopted. */
 export function findOrAdopt(root: Root, name: string): Listed {

@@ -1,6 +1,5 @@
 import { count } from "../../core/base/text.ts";
-import type { Composed, Item, Section } from "../../core/deliver/context/compose.ts";
-import { ruleSection } from "../../core/deliver/context/items.ts";
+import { type Composed, type Item, ruleSection, type Section } from "../../core/deliver/context/compose.ts";
 import { type Showing, shownLogPath } from "../../core/deliver/context/shown_log.ts";
 import { projectOf } from "../../core/base/git/project.ts";
 import type { HookEvent } from "../../core/host/event.ts";

@@ -1,5 +1,4 @@
-import { compose } from "../../core/deliver/context/compose.ts";
-import { noteSection, ruleSection } from "../../core/deliver/context/items.ts";
+import { compose, noteSection, ruleSection } from "../../core/deliver/context/compose.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import type { RuleIndex } from "../../core/deliver/retrieval/rules.ts";
 import type { Delivered } from "../../core/deliver/retrieval/stored.ts";

@@ -1,5 +1,4 @@
-import { compose } from "../../core/deliver/context/compose.ts";
-import { ruleSection } from "../../core/deliver/context/items.ts";
+import { compose, ruleSection } from "../../core/deliver/context/compose.ts";
 import { projectOf } from "../../core/base/git/project.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { memoryFolder, plansPath } from "../../core/work/paths.ts";

@@ -1,7 +1,7 @@
 import { join } from "@std/path";
 import { count, excerpt } from "../../core/base/text.ts";
 import type { Composed } from "../../core/deliver/context/compose.ts";
-import { fitStanding, itemOf, standingRules, unwritten } from "../../core/deliver/context/standing.ts";
+import { fitStartupRules, itemOf, startupRules, unwritten } from "../../core/deliver/context/startup.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import type { Rule } from "../../core/rules/ledger/rule.ts";
 import { readText } from "../../core/base/store/files.ts";
@@ -23,8 +23,8 @@ export function privateRules(
   { projectDir }: Context,
   limit: number,
 ): Composed & { notices: string[]; effects: Effect[] } {
-  const { rules, damage } = standingRules(projectDir);
-  const { text, given, left } = fitStanding(rules, limit);
+  const { rules, damage } = startupRules(projectDir);
+  const { text, given, left } = fitStartupRules(rules, limit);
   const path = join(stateDir(), "announced.txt");
   const announced = new Set(readText(path)?.split("\n"));
   // Nobody sees a notice in a headless run, so it waits for a conversation that has a user.

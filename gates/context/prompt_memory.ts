@@ -1,5 +1,4 @@
-import type { Section } from "../../core/deliver/context/compose.ts";
-import { noteSection, textSection } from "../../core/deliver/context/items.ts";
+import { noteSection, type Section, textSection } from "../../core/deliver/context/compose.ts";
 import { checkoutAt } from "../../core/base/git/checkout.ts";
 import { projectOf } from "../../core/base/git/project.ts";
 import { briefing, recallFor } from "../../core/work/memory/decisions/recall.ts";

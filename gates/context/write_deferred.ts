@@ -1,4 +1,4 @@
-import { writeDeferred } from "../../core/deliver/context/standing.ts";
+import { writeDeferred } from "../../core/deliver/context/startup.ts";
 import type { Task } from "../kit/gate.ts";
 
 const task: Task = ({ args }) => writeDeferred(args);

@@ -1,6 +1,6 @@
 // `mine scan` on synthetic transcripts: what it finds, and its time and memory.
 import { join } from "@std/path";
-import { Remark } from "../../core/mine/remark.ts";
+import { Remark } from "../../core/mine/remarks.ts";
 import { readJsonl } from "../../core/base/store/jsonl.ts";
 import { statOf } from "../../core/base/store/paths.ts";
 import { report } from "../task.ts";

@@ -1,7 +1,7 @@
 import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { readLedger } from "../../core/rules/ledger/ledger.ts";
-import { placeRules, readRuleFiles } from "../../core/rules/rule_files.ts";
+import { placeRules, readRuleFiles } from "../../core/rules/files/rule_files.ts";
 import { openRoot } from "../../core/base/store/root.ts";
 import { CLAUDE } from "../testing/client.ts";
 import { Sandbox } from "../testing/sandbox.ts";

@@ -2,7 +2,7 @@ import { assertEquals, assertStringIncludes, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Refusal } from "../../core/base/errors.ts";
 import { readLedger } from "../../core/rules/ledger/ledger.ts";
-import { placeRules, readRuleFiles } from "../../core/rules/rule_files.ts";
+import { placeRules, readRuleFiles } from "../../core/rules/files/rule_files.ts";
 import { openRoot } from "../../core/base/store/root.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 

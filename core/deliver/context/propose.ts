@@ -5,8 +5,8 @@ import { oneLine } from "../../base/text.ts";
 import type { Project } from "../../base/git/project.ts";
 import type { Rule } from "../../rules/ledger/rule.ts";
 import { proposeRules } from "../../mine/propose.ts";
-import { ruleText } from "../../rules/draft.ts";
-import { triggerText } from "../../rules/on_demand.ts";
+import { ruleText } from "../../rules/write/input.ts";
+import { triggerText } from "../../rules/files/on_demand.ts";
 
 /** A rule is given whole or not at all, so a long one would crowd out the user's own. */
 const MOST_CHARACTERS = 1000;

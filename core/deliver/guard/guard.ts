@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { validate } from "../../base/validate.ts";
 import { isRecord } from "../../host/event.ts";
 import type { Rule } from "../../rules/ledger/rule.ts";
+import { detailsOf } from "../../rules/details.ts";
 
 const MAX_LENGTH = 2000;
 
@@ -42,4 +43,22 @@ export function hasGuard({ details: { guard } }: Rule): boolean {
 /** Refuses a malformed guard. `source` names it. */
 export function parseGuard(value: unknown, source: string): Guard {
   return validate(Guard, value, source);
+}
+
+const PROHIBITION =
+  /\b(?:never|don['\u2019]?t|do not|must not|avoid|instead of|nie|niemals|nicht|jamais)\b|^no\b|, not\b/i;
+
+/** Code, a flag, a file, a folder, or a program that is commonly written with no backticks. */
+const CONCRETE = [
+  /`[^`]+`/,
+  /(?<!\S)--?[a-z]/,
+  /(?:\w\w|[\s*])\.[a-z]{2,5}\b/,
+  /\w\/(?:\*|\s|\.?$)/,
+  /\b(?:git|npm|npx|yarn|pnpm|pip|sudo|rm|curl|docker|kubectl|terraform|force[- ]push)\b/i,
+];
+
+/** Whether a guard could enforce the rule: whoever proposed it said so, or it forbids something that can be spelled. */
+export function isEnforceable(rule: Rule): boolean {
+  const text = rule.text ?? "";
+  return detailsOf(rule).enforceable || (PROHIBITION.test(text) && CONCRETE.some((sign) => sign.test(text)));
 }

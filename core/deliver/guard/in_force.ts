@@ -7,7 +7,7 @@ import { claudeConfigDir } from "../../host/claude/folders.ts";
 import { foldRows } from "../../rules/ledger/fold.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
 import { isActive } from "../../rules/ledger/rule.ts";
-import { readRows } from "../../rules/ledger/shelf.ts";
+import { readRows } from "../../rules/ledger/private_fields.ts";
 import { type Listed, reaches } from "../../rules/catalog.ts";
 import { detailsOf } from "../../rules/details.ts";
 import type { Damage } from "../../base/store/jsonl.ts";

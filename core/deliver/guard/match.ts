@@ -87,7 +87,7 @@ async function changesBy({ analysis }: Call): Promise<Change[]> {
   const { writes } = await analysis();
   // What a script file does is left out.
   const own = writes.filter(({ script }) => !script);
-  const expand = own.some(({ glob }) => glob) ? (await import("./changes.ts")).expanded : null;
+  const expand = own.some(({ glob }) => glob) ? (await import("./shell_globs.ts")).expanded : null;
   return own.flatMap(({ path, glob, recursive }) =>
     path ? [{ path, recursive }] : glob ? expand!(glob, recursive) : []
   );

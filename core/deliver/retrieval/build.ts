@@ -2,7 +2,7 @@
 import { dirname, join } from "@std/path";
 import { isSystemError, Refusal } from "../../base/errors.ts";
 import { claudeConfigDir } from "../../host/claude/folders.ts";
-import { enclosingRoot } from "../../rules/ledger/enclosing.ts";
+import { enclosingRoot } from "../../rules/ledger/ledger.ts";
 import { reaches, readCatalog } from "../../rules/catalog.ts";
 import { buildIndex } from "../../base/search/build.ts";
 import { DamagedTable, pack, unpack, withTable, writeTable } from "../../base/search/table.ts";

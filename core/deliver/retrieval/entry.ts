@@ -3,7 +3,7 @@ import { validate } from "../../base/validate.ts";
 import { isActive, type Rule } from "../../rules/ledger/rule.ts";
 import type { Listed } from "../../rules/catalog.ts";
 import { detailsOf } from "../../rules/details.ts";
-import { triggerText } from "../../rules/on_demand.ts";
+import { triggerText } from "../../rules/files/on_demand.ts";
 import type { Fields, Weights } from "../../base/search/build.ts";
 import { readText } from "../../base/store/files.ts";
 import { userPath } from "../../base/store/paths.ts";

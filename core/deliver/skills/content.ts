@@ -3,7 +3,6 @@ import { basename } from "@std/path";
 import { ifReachable } from "../../base/errors.ts";
 import { succeeds } from "../../base/process/quick.ts";
 import { withoutSecrets } from "../../base/store/committed.ts";
-import type { Findings } from "./findings.ts";
 import { isSkillName, type Layer, type Layers } from "./layers.ts";
 import type { SkillText } from "./library.ts";
 import type { Limits } from "./limits.ts";
@@ -102,4 +101,44 @@ export function checkContent(draft: Draft, layers: Layers, limits: Limits, found
   found.expect(withoutSecrets(draft.layer.skills, whole) === whole, "secret", "it holds a secret");
   const isLocal = draft.layer.scope === "global" && (MACHINE_PATH.test(whole) || namesProject(whole, layers));
   found.expect(!isLocal, "global_repo_agnostic", "a global skill names this repository, or a path of this machine");
+}
+
+type CheckName =
+  | "routing"
+  | "shape"
+  | "safety"
+  | "grants"
+  | "secret"
+  | "structure"
+  | "files"
+  | "completeness"
+  | "altitude"
+  | "description"
+  | "trigger"
+  | "global_repo_agnostic"
+  | "led"
+  | "evidence"
+  | "self_produced"
+  | "absorbed_into"
+  | "category"
+  | "landing";
+
+/** One reason to reject a proposal. */
+export interface Finding {
+  check: CheckName;
+  detail: string;
+}
+
+/** Collects findings: `expect` adds one unless the condition holds. */
+export class Findings {
+  readonly all: Finding[] = [];
+
+  add(check: CheckName, detail: string): void {
+    this.all.push({ check, detail });
+  }
+
+  expect(holds: boolean, check: CheckName, detail: string): boolean {
+    if (!holds) this.add(check, detail);
+    return holds;
+  }
 }

@@ -1,5 +1,5 @@
 // Takes over the skills that AutoHarness made. Of its files only each sidecar changes, and only strays move.
-import { join } from "@std/path";
+import { dirname, join } from "@std/path";
 import * as v from "valibot";
 import { Refusal } from "../../base/errors.ts";
 import { redact } from "../../base/redact.ts";
@@ -15,8 +15,8 @@ import { isTaken } from "./plan.ts";
 import { type Happened, record } from "./record.ts";
 import { expandsShell } from "./safety.ts";
 import { folderHash, linkIn, MAX_COUNT, readSidecar, skillFiles, writeSidecar } from "./sidecar.ts";
-import { forgetStanding, startProbation } from "./standing.ts";
-import { strayFolders } from "./strays.ts";
+import { resetCounts, startProbation } from "./probation.ts";
+import { git } from "../../base/git/run.ts";
 
 /** These keys are those of `--json`. */
 interface Imported {
@@ -103,7 +103,7 @@ function importOne(layer: Layer, found: Found, earlier: readonly Imported[], app
   const trimwrit = { uid, sha256: edited ? "" : folderHash(folder, name) };
   moveAll(moved_from ? [[folder, place]] : [], () => writeSidecar(place, { ...sidecar, trimwrit }));
   if (!archived) {
-    forgetStanding(layer, name);
+    resetCounts(layer, name);
     startProbation(layer, name, uid, requests);
     raise(countsPath(layer, name, "uses"), uses);
     raise(countsPath(layer, name, "views"), views);
@@ -131,4 +131,16 @@ export async function importSkills(
     })
   );
   return { imported, troubles };
+}
+
+// AutoHarness starts a state of its own in every folder where a session is opened. A project here has one.
+
+const SIDECARS = [":(glob)*/**/.claude/skills/**/.sidecar.json", ":(exclude,glob)**/node_modules/**"];
+
+/** The `.claude` folders below a project's top that hold a sidecar, ignored ones too. Outside git there are none. */
+export async function strayFolders({ scope, rootDir }: Layer): Promise<string[]> {
+  if (scope === "global") return [];
+  const { stdout } = await git(rootDir, ["ls-files", "-z", "--cached", "--others", "--", ...SIDECARS]);
+  const folders = stdout.split("\0").flatMap((path) => /^.+?\/\.claude\/skills(?=\/)/.exec(path) ?? []);
+  return [...new Set(folders)].sort().map((skills) => join(rootDir, dirname(skills)));
 }

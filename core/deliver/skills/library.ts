@@ -6,7 +6,7 @@ import { entriesOf } from "../../base/store/folders.ts";
 import { readText } from "../../base/store/files.ts";
 import { isSkillName, type Layer, type Layers, SKILL_FILE } from "./layers.ts";
 import { folderHash, linkIn, readSidecar, type Sidecar } from "./sidecar.ts";
-import { type Standing, standingOf } from "./standing.ts";
+import { type Probation, probationOf } from "./probation.ts";
 
 export interface SkillText {
   description: string;
@@ -15,7 +15,7 @@ export interface SkillText {
   body: string;
 }
 
-export interface Skill extends SkillText, Standing {
+export interface Skill extends SkillText, Probation {
   name: string;
   layer: Layer;
   folder: string;
@@ -67,7 +67,7 @@ export function readSkill(layer: Layer, name: string, folder: string = join(laye
   const { uid, sha256 } = sidecar.trimwrit;
   const { description, category, body } = readSkillText(folder);
   const edited = folderHash(folder, name) !== sha256 || linkIn(folder) !== undefined;
-  return { name, layer, folder, uid, sidecar, description, category, body, edited, ...standingOf(layer, name, uid) };
+  return { name, layer, folder, uid, sidecar, description, category, body, edited, ...probationOf(layer, name, uid) };
 }
 
 /** The learned skills that are not archived, by layer and name. One that cannot be read is added to `troubles`. */

@@ -9,7 +9,7 @@ import type { Layer, Layers } from "./layers.ts";
 import { folderNames, isolated, liveSkills, readSkill, type Skill, type Trouble } from "./library.ts";
 import type { Limits } from "./limits.ts";
 import { record, rulesOf } from "./record.ts";
-import { forgetStanding, startProbation } from "./standing.ts";
+import { resetCounts, startProbation } from "./probation.ts";
 
 export const STATES = {
   "edited": "edited by hand, so it is yours",
@@ -80,7 +80,7 @@ export function needsAction({ skill, rule, archive }: Judged): boolean {
 function forgetArchived(layer: Layer): void {
   const archived = new Set(folderNames(layer.archive));
   for (const name of folderNames(countsPath(layer, "")).filter((name) => archived.has(name))) {
-    withSkillsLock(() => statOf(join(layer.skills, name)) ?? forgetStanding(layer, name));
+    withSkillsLock(() => statOf(join(layer.skills, name)) ?? resetCounts(layer, name));
   }
 }
 
@@ -97,7 +97,7 @@ function applyOne({ skill: seen, rule, state, archive }: Judged): boolean {
     moveAll(archiveMoves(layer, name), () => {
       if (state !== "retired") record(layer, [{ skill, now: "archived", reason: STATES[state], numbers }]);
     });
-    forgetStanding(layer, name);
+    resetCounts(layer, name);
     return true;
   }
   if (!rule || rule.status === "removed") record(layer, [{ skill, now: "live", reason: "found among the skills" }]);

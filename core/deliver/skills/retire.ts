@@ -7,10 +7,11 @@ import type { Rule } from "../../rules/ledger/rule.ts";
 import type { Listed } from "../../rules/catalog.ts";
 import { archiveMoves, moveAll, withSkillsLock } from "./folders.ts";
 import { isSkillName, type Layer, type Layers } from "./layers.ts";
-import { isolated, readSkill, type Skill, type Trouble } from "./library.ts";
+import { folderNames, isolated, readSkill, type Skill, type Trouble } from "./library.ts";
 import { record, rulesOf } from "./record.ts";
-import { bringBack } from "./restore.ts";
-import { forgetStanding, startProbation } from "./standing.ts";
+import { resetCounts, startProbation } from "./probation.ts";
+import { didYouMean } from "../../base/nearest.ts";
+import { isTaken } from "./plan.ts";
 
 export function isLearnedSkill({ origin, delivery }: Rule): boolean {
   return origin === "learned" && delivery === "skill";
@@ -50,7 +51,7 @@ export function retireLearned(layers: Layers, listed: Listed, reason: string, ap
     if (!apply) return skill;
     const event = { skill: { name, uid, description: text ?? "" }, now: "archived", reason: oneLine(reason) } as const;
     moveAll(skill ? archiveMoves(layer, name) : [], () => record(layer, status === "removed" ? [] : [event]));
-    if (skill) forgetStanding(layer, name);
+    if (skill) resetCounts(layer, name);
     return skill;
   });
 }
@@ -67,8 +68,37 @@ export function restoreLearned(layers: Layers, listed: Listed): Skill {
     }
     if (status !== "removed") throw new Refusal(`${listed.name} is ${status}, and has no removal to take back.`);
     record(layer, [{ skill: live, now: "live", reason: "restored" }]);
-    forgetStanding(layer, live.name);
+    resetCounts(layer, live.name);
     startProbation(layer, live.name, uid);
     return live;
+  });
+}
+
+/** Moves an archived skill back, on a new probation. The caller holds the lock. */
+export function bringBack(layers: Layers, skill: Skill): Skill {
+  const { layer, name } = skill;
+  const holder = layers.find((layer) => isTaken(layer, name));
+  if (holder) throw new Refusal(`a skill or command in ${holder.dir} is now called ${name}. Rename that one first.`);
+  const folder = join(layer.skills, name);
+  moveAll([[skill.folder, folder]], () => record(layer, [{ skill, now: "live", reason: "restored" }]));
+  resetCounts(layer, name);
+  startProbation(layer, name, skill.uid);
+  return { ...skill, folder };
+}
+
+/** Brings back the archived skill of this name. Of two with the name, the project's comes first. */
+export function restoreSkill(layers: Layers, name: string): Skill {
+  return withSkillsLock(() => {
+    const layer = layers.find(({ archive }) => folderNames(archive).includes(name));
+    if (!layer) {
+      const known = layers.flatMap(({ archive }) => folderNames(archive));
+      throw new Refusal(
+        `there is no archived skill ${name}.${didYouMean(name, known)} trimwrit skill list --archived shows them.`,
+      );
+    }
+    const from = join(layer.archive, name);
+    const skill = readSkill(layer, name, from);
+    if (!skill) throw new Refusal(`trimwrit did not archive ${from}. Run trimwrit skill import, or move it by hand.`);
+    return bringBack(layers, skill);
   });
 }

@@ -5,7 +5,7 @@ import { listCases } from "../../cases/discover.ts";
 import { kindOf } from "../../base/store/folders.ts";
 import { harnessOf, type Repo } from "../inventory/walk.ts";
 import { readLedger } from "../../rules/ledger/ledger.ts";
-import { pendingTags } from "../../rules/ledger/pending.ts";
+import { pendingTags } from "../../rules/ledger/promotion.ts";
 import { realPath } from "../../base/store/paths.ts";
 import { type Root, rootAt } from "../../base/store/root.ts";
 import { type LastRun, lastRunOf } from "./last_run.ts";
@@ -14,7 +14,7 @@ import { basename } from "@std/path";
 import { splitFrontMatter } from "../../base/markdown.ts";
 import { estimateTokens } from "../../host/tokens.ts";
 import type { LoadedPiece } from "../../host/harness/piece.ts";
-import { findBlocks } from "../../rules/blocks.ts";
+import { findBlocks } from "../../rules/files/blocks.ts";
 import { readText } from "../../base/store/files.ts";
 
 export interface FileAudit {

@@ -5,11 +5,11 @@ import { readRegistry, registryPath } from "../inventory/registry.ts";
 import { findSections } from "../inventory/sections.ts";
 import { type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
 import { isActive } from "../../rules/ledger/rule.ts";
-import { cites } from "../../rules/blocks.ts";
-import { openRuleFile } from "../../rules/rule_files.ts";
+import { cites } from "../../rules/files/blocks.ts";
+import { openRuleFile } from "../../rules/files/rule_files.ts";
 import { userPath } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
-import { knownOf, wordsHash } from "../../rules/units/sighting.ts";
+import { knownOf, wordsHash } from "../../rules/units/fingerprint.ts";
 import { unitPieces } from "../../rules/units/units.ts";
 
 /** The sections in the registry, by status. `uncased` are the adopted ones in which no unit has a case. */

@@ -2,7 +2,7 @@ import { basename } from "@std/path";
 import { sha256 } from "../../base/hash.ts";
 import { lineKinds, splitFrontMatter } from "../../base/markdown.ts";
 import { plainText, splitLines } from "../../base/text.ts";
-import { chomp, findBlocks } from "../../rules/blocks.ts";
+import { chomp, findBlocks } from "../../rules/files/blocks.ts";
 
 /** A `##` section of a harness file, or the whole of a file that has none. */
 export interface Section {

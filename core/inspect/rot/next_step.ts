@@ -1,9 +1,7 @@
-import { isEnforceable } from "../../deliver/guard/enforceable.ts";
-import { hasGuard } from "../../deliver/guard/guard.ts";
+import { hasGuard, isEnforceable } from "../../deliver/guard/guard.ts";
 import { isRecord } from "../../host/event.ts";
 import { isLedgerOnly } from "../../measure/ledger_only.ts";
-import type { Listed } from "../../rules/catalog.ts";
-import { cameInFile } from "../../rules/imported.ts";
+import { cameInFile, type Listed } from "../../rules/catalog.ts";
 
 /**
  * `shipped`: broken, and nothing stopped it. `caught`: broken, and a gate refused. `quiet`: no sign of a breach for the

@@ -6,7 +6,7 @@ import { type CaseFolder, listCases } from "../../cases/discover.ts";
 import type { GraderPattern, Target, Test } from "../../cases/grader.ts";
 import { outboxOf } from "../../cases/outbox.ts";
 import { jsonSpellings } from "../../cases/targets.ts";
-import { cites } from "../../rules/blocks.ts";
+import { cites } from "../../rules/files/blocks.ts";
 import type { Listed } from "../../rules/catalog.ts";
 import { userPath } from "../../base/store/paths.ts";
 import type { Outcome } from "./turns.ts";

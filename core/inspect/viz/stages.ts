@@ -1,10 +1,9 @@
 // `viz --json`: the pipeline document of 0.x.
 import { localStamp } from "../../base/time.ts";
 import type { Correction, Ledger } from "../../rules/ledger/ledger.ts";
-import { COUNTER_THRESHOLD } from "../../rules/ledger/pending.ts";
+import { COUNTER_THRESHOLD } from "../../rules/ledger/promotion.ts";
 import { isActive } from "../../rules/ledger/rule.ts";
-import { isBlockOf } from "../../rules/ownership.ts";
-import { readRuleFiles } from "../../rules/rule_files.ts";
+import { isBlockOf, readRuleFiles } from "../../rules/files/rule_files.ts";
 import { listUnits } from "../../rules/units/units.ts";
 import { type KnownCase, readCases, type Troubles } from "./cases.ts";
 import { resultOf } from "./result.ts";

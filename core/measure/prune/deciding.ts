@@ -9,7 +9,7 @@ import { updateLatest } from "../latest.ts";
 import type { Plan } from "../plan.ts";
 import type { Subject } from "../subject.ts";
 import type { Targets, Trial } from "../trial.ts";
-import { namedIn } from "../../rules/may_go.ts";
+import { namedIn } from "../../rules/remove/may_go.ts";
 import type { Root } from "../../base/store/root.ts";
 import { deletedAsInert } from "./earlier.ts";
 import type { Finding } from "./orphans.ts";

@@ -7,7 +7,7 @@ import type { Rule } from "../../rules/ledger/rule.ts";
 import type { Conditions } from "../keys.ts";
 import type { Subject } from "../subject.ts";
 import { replayTrial, type Targets } from "../trial.ts";
-import { cites } from "../../rules/blocks.ts";
+import { cites } from "../../rules/files/blocks.ts";
 
 /** The rules that are gone on a measurement. One that its owner retired is no longer wanted, and is not among them. */
 export function deletedAsInert({ rules, moves }: Ledger): Rule[] {

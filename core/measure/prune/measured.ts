@@ -5,7 +5,7 @@ import { ratesOf } from "../counts.ts";
 import type { Summary } from "../latest.ts";
 import { failureBound } from "../posterior.ts";
 import { citing } from "../trial.ts";
-import type { Placed } from "../../rules/rule_files.ts";
+import type { Placed } from "../../rules/files/rule_files.ts";
 import { citedBy, type Finding } from "./orphans.ts";
 import { proofOfInert, type Results } from "./proof.ts";
 

@@ -1,8 +1,8 @@
 import { resolve } from "@std/path";
 import { type CaseFolder, listCases } from "../../cases/discover.ts";
 import { isLedgerOnly } from "../ledger_only.ts";
-import { cites } from "../../rules/blocks.ts";
-import type { Placed } from "../../rules/rule_files.ts";
+import { cites } from "../../rules/files/blocks.ts";
+import type { Placed } from "../../rules/files/rule_files.ts";
 import { displayPath, isInside, realPath, statOf, userPath } from "../../base/store/paths.ts";
 import { DEFAULT_EVALS, type Root } from "../../base/store/root.ts";
 import type { Subject } from "../subject.ts";

@@ -12,9 +12,9 @@ import { loadConditions, type Summary } from "../latest.ts";
 import { DEFAULT_LIMITS, type Plan } from "../plan.ts";
 import { type Subject, subjectsOf } from "../subject.ts";
 import { prepareTrial, type Targets, type Trial } from "../trial.ts";
-import type { Placed } from "../../rules/rule_files.ts";
+import type { Placed } from "../../rules/files/rule_files.ts";
 import type { Root } from "../../base/store/root.ts";
-import { wordsHash } from "../../rules/units/sighting.ts";
+import { wordsHash } from "../../rules/units/fingerprint.ts";
 import { compareText } from "../../base/text.ts";
 
 const DECIDE = "run trimwrit run --decide --ablate rule";

@@ -4,7 +4,7 @@ import type { History } from "../history.ts";
 import { readLatest } from "../latest.ts";
 import type { Targets, Trial } from "../trial.ts";
 import { whyUntrusted } from "../trust.ts";
-import type { Placed } from "../../rules/rule_files.ts";
+import type { Placed } from "../../rules/files/rule_files.ts";
 import { type PruneOptions, type Review, reviewRules } from "./review.ts";
 
 export function isHandWritten({ rule }: Placed): boolean {

@@ -7,7 +7,7 @@ import { Sandbox } from "../../../tools/testing/sandbox.ts";
 import { Refusal } from "../../base/errors.ts";
 import { plainText, splitLines } from "../../base/text.ts";
 import { readLedger } from "../../rules/ledger/ledger.ts";
-import { openRuleFile } from "../../rules/rule_files.ts";
+import { openRuleFile } from "../../rules/files/rule_files.ts";
 import { statOf } from "../../base/store/paths.ts";
 import { openRoot } from "../../base/store/root.ts";
 import { applyPlan, restoreChanges, restoredIds } from "./apply.ts";

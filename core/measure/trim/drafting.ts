@@ -1,12 +1,12 @@
 import { sha256 } from "../../base/hash.ts";
 import { writeCase } from "../../cases/write.ts";
 import { draftCases } from "../../cases/draft/draft.ts";
-import { isOverruled, safetyWords } from "../../rules/safety.ts";
+import { isOverruled, safetyWords } from "../../rules/remove/safety.ts";
 import type { Runner } from "../runner.ts";
 import { isPrivateFile } from "../../base/store/private.ts";
 import { withRootLock } from "../../base/store/root.ts";
 import { adoptUnit } from "../../rules/units/adopt.ts";
-import { wordsHash } from "../../rules/units/sighting.ts";
+import { wordsHash } from "../../rules/units/fingerprint.ts";
 import type { Unit } from "../../rules/units/units.ts";
 import type { DraftNote } from "./state.ts";
 

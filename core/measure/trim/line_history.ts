@@ -3,7 +3,7 @@
 import { diffArrays } from "diff";
 import { sha256 } from "../../base/hash.ts";
 import type { Stretch } from "../../rules/ledger/rows.ts";
-import { chomp, fileLines, isBlank } from "../../rules/blocks.ts";
+import { chomp, fileLines, isBlank } from "../../rules/files/blocks.ts";
 
 export interface Line<Id = string> {
   /** Null for a line of which the ledger has only `key`. With no line end, it takes the file's. */

@@ -4,14 +4,14 @@ import { percentUp } from "../../base/numbers.ts";
 import { readableCases } from "../../cases/case.ts";
 import type { CaseFolder } from "../../cases/discover.ts";
 import { asksOnlyForFacts, ONLY_READ } from "../../cases/draft/graders.ts";
-import { isReadable } from "../../rules/readable.ts";
-import { isOverruled, safetyWords } from "../../rules/safety.ts";
+import { isReadable } from "../../rules/remove/readable.ts";
+import { isOverruled, safetyWords } from "../../rules/remove/safety.ts";
 import { lacksTools, NEEDS_TOOLS, notedUses } from "../../cases/draft/tool_use.ts";
 import { ratesOf } from "../counts.ts";
 import type { Summary } from "../latest.ts";
 import type { Verdict } from "../plan.ts";
 import { failureBound } from "../posterior.ts";
-import { cites } from "../../rules/blocks.ts";
+import { cites } from "../../rules/files/blocks.ts";
 import type { Unit } from "../../rules/units/units.ts";
 
 export type UnitState =

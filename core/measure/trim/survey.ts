@@ -5,7 +5,7 @@ import { type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
 import { readLatest } from "../latest.ts";
 import { readTargets } from "../suite.ts";
 import type { Targets } from "../trial.ts";
-import { isMarkdown } from "../../rules/markers.ts";
+import { isMarkdown } from "../../rules/files/markers.ts";
 import { realPath, statOf, userPath } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
 import { listUnits, type Unit } from "../../rules/units/units.ts";

@@ -21,7 +21,7 @@ import { requireTrust } from "../trust.ts";
 import { deletedAsInert } from "../prune/earlier.ts";
 import type { Review } from "../prune/review.ts";
 import { reviewLatest, runnableCandidates } from "../prune/to_confirm.ts";
-import { namedIn } from "../../rules/may_go.ts";
+import { namedIn } from "../../rules/remove/may_go.ts";
 import type { Root } from "../../base/store/root.ts";
 import { adoptUnit } from "../../rules/units/adopt.ts";
 import { draftUnit } from "./drafting.ts";

@@ -5,10 +5,9 @@ import { isActive } from "../../rules/ledger/rule.ts";
 import type { Root } from "../../base/store/root.ts";
 import { transcriptOfSession } from "../archive.ts";
 import type { IngestOptions } from "../ingest/ingest.ts";
-import { knownRules } from "../ingest/known.ts";
+import { knownRules } from "../ingest/batch.ts";
 import { projectOfSession } from "../ingest/project.ts";
-import type { Remark } from "../remark.ts";
-import { pendingRemarks } from "../remarks.ts";
+import { pendingRemarks, type Remark } from "../remarks.ts";
 import { SessionIndex } from "../sessions.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
 

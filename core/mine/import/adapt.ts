@@ -15,7 +15,6 @@ import { AdaptGuardFire, AdaptLedger, AdaptRule } from "./adapt_format.ts";
 import { readConsumed, readQueue } from "./adapt_queue.ts";
 import { type Converted, convertRule, readGlobalFile } from "./adapt_rule.ts";
 import { projectFinder } from "./project_names.ts";
-import type { ImportReport } from "./report.ts";
 
 const LEDGER = "rules/ledger.json";
 const ARCHIVE = "data/archive";
@@ -80,4 +79,18 @@ export async function importAdaptFolder(folder: string, onDamage: (damage: Damag
   const added = new Set(stored.rules.map(({ from }) => from));
   const warnings = [...new Set(converted.flatMap(({ from, warnings }) => added.has(from) ? warnings : []))];
   return { ...stored, remarks, transcripts, skipped, warnings };
+}
+
+/** What an import added, whatever it read. */
+export interface ImportReport {
+  /** The new rules. `from` is the id that one had. */
+  rules: { id: string; from: string; scope: string; status: string; text: string }[];
+  /** Rules that an earlier import brought. They are left as they now are. */
+  unchanged: number;
+  quotes: number;
+  remarks: number;
+  transcripts: number;
+  /** Why a rule was left out, for each that was. */
+  skipped: string[];
+  warnings: string[];
 }

@@ -1,15 +1,16 @@
 // Decides what each admitted candidate is: a new rule, or more words about one that exists.
 import { sha256 } from "../../base/hash.ts";
-import type { Project } from "../../base/git/project.ts";
-import type { Rule } from "../../rules/ledger/rule.ts";
+import { type Project, projectOf } from "../../base/git/project.ts";
+import { isActive, type Rule } from "../../rules/ledger/rule.ts";
 import { localStamp } from "../../base/time.ts";
-import type { Root } from "../../base/store/root.ts";
+import { type Root, rootAt } from "../../base/store/root.ts";
 import type { Evidence } from "../evidence.ts";
 import type { Proposal } from "../propose.ts";
 import { decideScope } from "../scope.ts";
 import { type Gist, gistOf, relate } from "../similar.ts";
 import type { Admitted, Said } from "./admit.ts";
-import { knownRules } from "./known.ts";
+import { type Listed, reaches, readCatalog } from "../../rules/catalog.ts";
+import { placeRules, readRuleFiles } from "../../rules/files/rule_files.ts";
 
 /** `repeat`: more words for a rule that was not in force when they were said. `known`: nothing in it is new. */
 export type Outcome = "accepted" | "violation" | "conflict" | "repeat" | "known";
@@ -120,4 +121,28 @@ export class Batch {
     this.evidence.push(row);
     return [relation];
   }
+}
+
+// The rules that a candidate is compared with.
+
+interface Known extends Pick<Listed, "name" | "rule" | "since"> {
+  text: string;
+}
+
+/** The ledger has no words for a rule that 0.x wrote, so they are read from the file. */
+function textOf({ rule, ledger }: Listed): string | null {
+  if (rule.text !== null || !isActive(rule)) return rule.text;
+  const { own } = placeRules(ledger, readRuleFiles(ledger.root, [rule.target ?? "CLAUDE.md"]));
+  return own.find((each) => each.rule.uid === rule.uid)?.block.text ?? null;
+}
+
+/** The rules of every store that reach the project at `dir`, whatever their status. `root` may be that project's. */
+export function knownRules(dir: string, root: Root): Known[] {
+  const project = projectOf(dir);
+  const roots = [rootAt(project.dir), ...projectOf(root.dir).id === project.id ? [root] : []];
+  const listed = new Map(roots.flatMap((each) => readCatalog(each).rules).map((each) => [each.rule.uid, each]));
+  return [...listed.values()].filter((each) => reaches(each, dir)).flatMap((each) => {
+    const text = textOf(each);
+    return text === null ? [] : [{ name: each.name, rule: each.rule, since: each.since, text }];
+  });
 }

@@ -7,6 +7,9 @@ import { markDistilled, readRemarks } from "../remarks.ts";
 import { admit } from "./admit.ts";
 import { Batch, type Outcome } from "./batch.ts";
 import type { CandidateFile } from "./candidate.ts";
+import { excerpt } from "../../base/text.ts";
+import { catalogFrom } from "../../rules/catalog.ts";
+import { checkQuotes, type QuoteFault } from "../quotes.ts";
 
 /** What became of one candidate. */
 export interface Ingested {
@@ -48,5 +51,46 @@ export async function ingest(
       const { outcome, notes, candidate, about: { name, uid, scope, status } } = each;
       return { outcome, text: candidate.rule, rule: { id: name ?? ids.get(uid)!, uid, scope, status }, notes };
     });
+  });
+}
+
+function headline({ outcome, rule }: Ingested): string {
+  if (rule === null) return outcome;
+  const { id, scope, status } = rule;
+  if (outcome === "accepted") return `accepted as ${id} (${scope}, ${status})`;
+  if (outcome === "violation") return `violation of ${id}`;
+  if (outcome === "conflict") return `conflict with ${id}`;
+  return `${outcome === "known" ? "already recorded for" : "repeat of"} ${id} (${status})`;
+}
+
+/** What became of a candidate, and the next step, for a person. */
+export function describeIngested(result: Ingested): string {
+  const { outcome, rule, text, notes } = result;
+  const steps = outcome === "conflict"
+    ? [`to let the new words win: trimwrit rule retire ${rule?.id}, then ingest the file again`]
+    : outcome === "accepted" && rule?.status === "proposed"
+    ? [`it does nothing until: trimwrit rule approve ${rule.id}`]
+    : [];
+  return [`${headline(result)}: ${excerpt(text, 100)}`, ...notes, ...steps].join("\n  ");
+}
+
+interface Verified {
+  /** The rule's name, or its uid when it belongs to another root. */
+  rule: string;
+  session: string;
+  quote: string;
+  /** `expired` says nothing against the quote: its transcript is gone. */
+  result: "verified" | QuoteFault;
+}
+
+/** Checks every stored quote against its transcript again. Writes nothing. */
+export function verifyEvidence({ root, onDamage }: IngestOptions): Verified[] {
+  const { rules, ledgers } = catalogFrom(root);
+  for (const line of ledgers.flatMap(({ damage }) => damage)) onDamage(line);
+  const names = new Map(rules.map(({ rule, name }) => [rule.uid, name]));
+  const rows = readEvidence(onDamage);
+  return checkQuotes(rows, { strict: false }).map(({ fault }, at) => {
+    const { rule, session, quote } = rows[at]!;
+    return { rule: names.get(rule) ?? rule, session, quote, result: fault ?? "verified" };
   });
 }

@@ -5,7 +5,7 @@ import type { Entry } from "../../host/transcript/entry.ts";
 import { listTranscripts, type TranscriptFilter } from "../../host/transcript/list.ts";
 import { TranscriptReader } from "../../host/transcript/read.ts";
 import { startsTurn } from "../../host/transcript/turn.ts";
-import { type Heard, Listener } from "../scan/listener.ts";
+import { PromptScorer, type ScoredPrompt } from "../scan/scorer.ts";
 import { projectFinder } from "../scan/session.ts";
 import { REPEAT_WEIGHT, THRESHOLD } from "../scan/signals.ts";
 import { agentOf } from "./usage.ts";
@@ -41,18 +41,18 @@ function stepOf({ name, input }: Extract<Entry, { kind: "call" }>): string {
 }
 
 /** Asking for the same work again is the very thing that is looked for, so a repeat alone is no objection. */
-function objects(heard: Heard | undefined): boolean {
-  return heard !== undefined && heard.score - (heard.signals.includes("repeat") ? REPEAT_WEIGHT : 0) >= THRESHOLD;
+function objects(scored: ScoredPrompt | undefined): boolean {
+  return scored !== undefined && scored.score - (scored.signals.includes("repeat") ? REPEAT_WEIGHT : 0) >= THRESHOLD;
 }
 
 /** The turns that a human asked for and did not correct, deny or interrupt. */
 function cleanSpans(path: string): Span[] {
-  const listener = new Listener();
+  const scorer = new PromptScorer();
   const spans: Span[] = [];
   for (const entry of new TranscriptReader(path, { outputs: false })) {
     if (entry.agentId) continue;
     const span = spans.at(-1);
-    const corrected = objects(listener.hear(entry));
+    const corrected = objects(scorer.read(entry));
     if (span && (corrected || entry.kind === "interrupt" || entry.kind === "denial")) span.spoiled = true;
     if (entry.kind === "prompt" && startsTurn(entry)) {
       spans.push({ id: "", cwd: entry.cwd, steps: [], spoiled: entry.author !== "human" });

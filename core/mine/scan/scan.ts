@@ -2,8 +2,7 @@ import { isSystemError } from "../../base/errors.ts";
 import { listTranscripts, transcriptAt, type TranscriptFile } from "../../host/transcript/list.ts";
 import type { Skipped } from "../../host/transcript/read.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
-import type { Remark } from "../remark.ts";
-import { appendRemarks } from "../remarks.ts";
+import { appendRemarks, type Remark } from "../remarks.ts";
 import { projectFinder, readOn } from "./session.ts";
 import { THRESHOLD } from "./signals.ts";
 import {

@@ -5,7 +5,7 @@ import type { Entry } from "../../host/transcript/entry.ts";
 import type { TranscriptFile } from "../../host/transcript/list.ts";
 import { markOf } from "../../host/transcript/mark.ts";
 import { TranscriptReader } from "../../host/transcript/read.ts";
-import { type Heard, Listener } from "./listener.ts";
+import { PromptScorer, type ScoredPrompt } from "./scorer.ts";
 import type { Bookmark } from "./state.ts";
 
 /** Finds the project of a recorded working directory, which may be gone, and remembers the answers. */
@@ -26,21 +26,21 @@ export function projectFinder(): (cwd: string) => Project {
 export function readOn(
   { path, size, modified }: TranscriptFile,
   last: Bookmark | undefined,
-  onHeard: (heard: Heard, entry: Entry) => void,
+  onPrompt: (scored: ScoredPrompt, entry: Entry) => void,
 ): { bookmark: Bookmark; bytes: number } {
   if (last?.size === size && last.modified === modified) return { bookmark: last, bytes: 0 };
   const from = last && last.mark === markOf(path, last.cursor.offset) ? last : undefined;
   const reader = new TranscriptReader(path, { from: from?.cursor, outputs: false });
-  const listener = new Listener(from?.memory);
+  const scorer = new PromptScorer(from?.memory);
   for (const entry of reader) {
-    const heard = listener.hear(entry);
-    if (heard) onHeard(heard, entry);
+    const scored = scorer.read(entry);
+    if (scored) onPrompt(scored, entry);
   }
   const { cursor, skipped } = reader;
   skipped.malformed += from?.skipped.malformed ?? 0;
   skipped.oversized += from?.skipped.oversized ?? 0;
   return {
-    bookmark: { path, size, modified, mark: markOf(path, cursor.offset), cursor, skipped, memory: listener.memory },
+    bookmark: { path, size, modified, mark: markOf(path, cursor.offset), cursor, skipped, memory: scorer.memory },
     bytes: cursor.offset - (from?.cursor.offset ?? 0),
   };
 }

@@ -5,7 +5,7 @@ import { writeAtomic } from "../../base/store/files.ts";
 import { appendJsonl, type Damage, readJsonl } from "../../base/store/jsonl.ts";
 import { withLock } from "../../base/store/lock.ts";
 import { ensureStateDir, stateDir } from "../../base/store/paths.ts";
-import { Memory } from "./listener.ts";
+import { ScorerState } from "./scorer.ts";
 
 const TALLIES = "prompts.jsonl";
 const BOOKMARKS = "scanned.jsonl";
@@ -23,7 +23,7 @@ const Bookmark = v.object({
   mark: v.string(),
   cursor: v.object({ offset, queued: v.array(v.object({ offset, taken: v.boolean() })) }),
   skipped: v.object({ malformed: v.number(), oversized: v.number(), torn: v.number() }),
-  memory: Memory,
+  memory: ScorerState,
 });
 export type Bookmark = v.InferOutput<typeof Bookmark>;
 

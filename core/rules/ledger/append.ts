@@ -8,7 +8,7 @@ import { type Root, withRootLock } from "../../base/store/root.ts";
 import type { AmendableField } from "./fold.ts";
 import { amendRow, type Correction, readLedger } from "./ledger.ts";
 import type { NewRow } from "./rows.ts";
-import { shelve } from "./shelf.ts";
+import { storePrivately } from "./private_fields.ts";
 
 /** What an undo puts back. These are exact, or they are left out. */
 const NO_EXACT_WORDS = { text: undefined, lead: undefined, undo: undefined, stretches: undefined, replaced: undefined };
@@ -65,7 +65,7 @@ function same(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
 }
 
-/** The line as it is committed. Whatever an undo or this machine needs of the rest goes on the shelf. */
+/** The line as it is committed. Whatever an undo or this machine needs of the rest stays in the state folder. */
 function committed(root: Root, row: NewRow & { uid: string }, isPrivate: boolean, isFiled: boolean): NewRow {
   const check = (text: string): string => withoutSecrets(root.ledger, text);
   if (row.kind === "rule" && !isPrivate) {
@@ -87,7 +87,7 @@ function committed(root: Root, row: NewRow & { uid: string }, isPrivate: boolean
     ? changed
     : [...before].filter(([key]) => inexact && key in NO_EXACT_WORDS || key === "set" && changed.length > 0);
   if (kept.length === 0) return safe;
-  shelve(row.uid, Object.fromEntries(kept));
+  storePrivately(row.uid, Object.fromEntries(kept));
   return { ...safe, ...inexact && NO_EXACT_WORDS, private: true } as NewRow;
 }
 

@@ -1,12 +1,14 @@
 import { Refusal } from "../../base/errors.ts";
 import { excerpt } from "../../base/text.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
-import { statOf } from "../../base/store/paths.ts";
-import type { Root } from "../../base/store/root.ts";
+import { displayPath, homeDir, realPath, stateDir, statOf } from "../../base/store/paths.ts";
+import { openRoot, type Root } from "../../base/store/root.ts";
 import { type AmendableField, type Correction, type Folded, foldRows } from "./fold.ts";
 import type { NewRow } from "./rows.ts";
 import type { Rule, RuleFields } from "./rule.ts";
-import { readRows } from "./shelf.ts";
+import { readRows } from "./private_fields.ts";
+import { dirname } from "@std/path";
+import { checkoutAt } from "../../base/git/checkout.ts";
 
 export type { Correction };
 
@@ -62,4 +64,25 @@ export function amendRow({ id, uid }: Correction, field: AmendableField, value: 
 /** The line that changes some fields of a rule, or creates it. */
 export function ruleRow({ id, uid }: Pick<Rule, "id" | "uid">, set: Partial<RuleFields>, replaced?: string): NewRow {
   return { kind: "rule", rule: id, ref: uid, set, replaced };
+}
+
+/** For a root that has no ledger yet, the nearest folder above it that has one. It looks no further than its checkout. */
+export function enclosingRoot(root: Root): string | null {
+  if (statOf(root.ledger)) return null;
+  const top = checkoutAt(root.dir)?.top;
+  for (let dir = realPath(root.dir); dir !== top && dir !== dirname(dir);) {
+    dir = dirname(dir);
+    const { data, ledger } = openRoot(dir);
+    // The state folder has the same name, and does not make the home folder a project.
+    if (statOf(ledger) && data !== realPath(stateDir())) return dir;
+  }
+  return null;
+}
+
+/** The root whose rules reach this folder: the nearest with a ledger, or else the top of the repository. */
+export function projectRoot(root: Root): Root {
+  const dir = statOf(root.ledger) ? null : enclosingRoot(root) ?? checkoutAt(root.dir)?.top;
+  // A home folder that is kept in git is not the project of everything under it.
+  if (!dir || dir === realPath(root.dir) || dir === realPath(homeDir())) return root;
+  return openRoot(dir, displayPath(root.dir, root.evals));
 }

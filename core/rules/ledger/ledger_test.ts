@@ -3,12 +3,12 @@ import { join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
 import { Sandbox, SHARED } from "../../../tools/testing/sandbox.ts";
 import { Refusal } from "../../base/errors.ts";
-import { placeRules, readRuleFiles } from "../rule_files.ts";
+import { placeRules, readRuleFiles } from "../files/rule_files.ts";
 import { statOf } from "../../base/store/paths.ts";
 import { openRoot } from "../../base/store/root.ts";
 import { findCorrection, findRule, readLedger } from "./ledger.ts";
-import { nextCorrectionId } from "./next_id.ts";
-import { pendingTags } from "./pending.ts";
+import { nextCorrectionId } from "./corrections.ts";
+import { pendingTags } from "./promotion.ts";
 
 const PYTHON_ROOT = join(SHARED, "compat", "python-root");
 const correction = (id, more) => ({ kind: "correction", id, at: "2026-03-01T09:30:00-0500", text: "words", ...more });

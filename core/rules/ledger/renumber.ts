@@ -1,6 +1,6 @@
 // Which corrections and rules get a new id after a merge, and the lines that say so.
 import { amendRow, type Correction, type Ledger, ruleRow } from "./ledger.ts";
-import { nextCorrectionId } from "./next_id.ts";
+import { nextCorrectionId } from "./corrections.ts";
 import type { NewRow } from "./rows.ts";
 import type { Rule } from "./rule.ts";
 

@@ -1,13 +1,19 @@
 import { localDate } from "../../base/time.ts";
 import { findCorrection, type Ledger, readLedger } from "../ledger/ledger.ts";
 import type { Rule } from "../ledger/rule.ts";
-import { needsBlock } from "../copy.ts";
+import { needsBlock } from "../write/copy.ts";
 import { detailsOf } from "../details.ts";
-import { ruleText } from "../draft.ts";
-import type { Edit } from "../edit.ts";
-import type { Identity } from "../identity.ts";
-import { destinationOf, integrate, type Integrated, planBlock, type Request } from "../integrate.ts";
-import { onDemandPath, triggerLine } from "../on_demand.ts";
+import { ruleText } from "../write/input.ts";
+import type { Edit } from "../files/rule_files.ts";
+import {
+  destinationOf,
+  type Identity,
+  integrate,
+  type Integrated,
+  planBlock,
+  type Request,
+} from "../write/integrate.ts";
+import { onDemandPath, triggerLine } from "../files/on_demand.ts";
 import { displayPath } from "../../base/store/paths.ts";
 import { type Root, withRootLock } from "../../base/store/root.ts";
 import { type Budget, readBudgets } from "./budget.ts";

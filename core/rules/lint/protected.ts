@@ -2,10 +2,10 @@
 import { excerpt } from "../../base/text.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { pinClashes } from "../ledger/pin.ts";
-import { findBlocks } from "../blocks.ts";
-import { brokenMarkers } from "../broken.ts";
-import { namedIn, type Request, whyItStays } from "../may_go.ts";
-import type { RuleFile } from "../rule_files.ts";
+import { findBlocks } from "../files/blocks.ts";
+import { brokenMarkers } from "../files/broken_markers.ts";
+import { namedIn, type Request, whyItStays } from "../remove/may_go.ts";
+import type { RuleFile } from "../files/rule_files.ts";
 import { listUnits } from "../units/units.ts";
 import type { LintInput } from "./check.ts";
 import type { Document } from "./markdown/document.ts";

@@ -5,20 +5,19 @@ import { allRuleFiles } from "../../host/harness/harness.ts";
 import { appendRows } from "../ledger/append.ts";
 import { findRule, type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
 import type { Rule, RuleFields } from "../ledger/rule.ts";
-import { isGlobalFile } from "../ownership.ts";
-import { readRuleFiles } from "../rule_files.ts";
+import { isGlobalFile, readRuleFiles } from "../files/rule_files.ts";
 import { displayPath } from "../../base/store/paths.ts";
 import { isPrivateFile } from "../../base/store/private.ts";
 import { type Root, withRootLock } from "../../base/store/root.ts";
-import { sight, wordsHash } from "./sighting.ts";
+import { fingerprints, wordsHash } from "./fingerprint.ts";
 import { editsAmong } from "./similarity.ts";
 import { surveyUnits, type Unit, unitPieces } from "./units.ts";
 
 function describe(ledger: Ledger, { file, start }: Unit): Partial<RuleFields> {
   const pieces = unitPieces(ledger, file);
-  const sightings = sight(file.name, pieces);
-  const { text, hash, section, copy } = sightings[pieces.findIndex((piece) => piece.start === start)]!;
-  const unlike = editsAmong(sightings.filter((other) => other.hash !== hash))(text).map(({ item }) => item.hash);
+  const prints = fingerprints(file.name, pieces);
+  const { text, hash, section, copy } = prints[pieces.findIndex((piece) => piece.start === start)]!;
+  const unlike = editsAmong(prints.filter((other) => other.hash !== hash))(text).map(({ item }) => item.hash);
   return {
     text: isPrivateFile(ledger.root, file.path) ? null : text,
     target: file.name,

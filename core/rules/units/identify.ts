@@ -1,18 +1,23 @@
 import { sha256 } from "../../base/hash.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isActive } from "../ledger/rule.ts";
-import { type Known, knownOf, type Sighting, wordsHash } from "./sighting.ts";
+import { type Fingerprint, type Known, knownOf, UNIT_HASHES, wordsHash } from "./fingerprint.ts";
 import { editsAmong, sharesWords } from "./similarity.ts";
+import { join } from "@std/path";
+import * as v from "valibot";
+import { readExact, writeAtomic } from "../../base/store/files.ts";
+import { ensureStateDir, realPath, stateDir } from "../../base/store/paths.ts";
+import type { Root } from "../../base/store/root.ts";
 
 /** Ways to be the same words, from the surest of which twin is which to the least. */
-const SAME: readonly ((unit: Sighting) => string)[] = [
+const SAME: readonly ((unit: Fingerprint) => string)[] = [
   ({ hash, section, copy, file }) => `${hash} ${section} ${copy} ${file}`,
   ({ hash, section, file }) => `${hash} ${section} ${file}`,
   ({ hash, file }) => `${hash} ${file}`,
   ({ hash }) => hash,
 ];
 
-/** The earlier sightings whose ids can be handed on. The ledger's come first, and so win a tie. */
+/** The earlier prints whose ids can be handed on. The ledger's come first, and so win a tie. */
 export function knownUnits(ledger: Ledger, cache: readonly Known[]): Known[] {
   const rules = new Map(ledger.rules.map((rule) => [rule.id, rule]));
   const adopted = ledger.rules.filter(isActive).flatMap((rule) => knownOf(rule) ?? []);
@@ -27,19 +32,23 @@ export function knownUnits(ledger: Ledger, cache: readonly Known[]): Known[] {
   }));
 }
 
-function newId({ hash, file, section }: Sighting, attempt: number): string {
+function newId({ hash, file, section }: Fingerprint, attempt: number): string {
   return `U${(attempt === 0 ? hash : sha256([hash, file, section, attempt].join("\n"))).slice(0, 6)}`;
 }
 
 /** An id for each unit: that of a known one with the same words, else of one that it is an edit of, else a new one. */
-export function identify(ledger: Ledger, known: readonly Known[], units: readonly Sighting[]): Map<Sighting, string> {
-  const ids = new Map<Sighting, string>();
+export function identify(
+  ledger: Ledger,
+  known: readonly Known[],
+  units: readonly Fingerprint[],
+): Map<Fingerprint, string> {
+  const ids = new Map<Fingerprint, string>();
   const given = new Set<string>();
-  const give = (unit: Sighting, id: string): void => {
+  const give = (unit: Fingerprint, id: string): void => {
     ids.set(unit, id);
     given.add(id);
   };
-  const nameless = (): Sighting[] => units.filter((unit) => !ids.has(unit));
+  const nameless = (): Fingerprint[] => units.filter((unit) => !ids.has(unit));
 
   for (const key of SAME) {
     const waiting = Map.groupBy(nameless().reverse(), key);
@@ -82,7 +91,7 @@ function opensWith(text: string, hash: string): boolean {
  * The pin that each unit inherits from a pinned rule that was edited. An id passes only to a sure edit, since cases go
  * with it. A pin passes to every likely one, since a wrong guess only keeps a line.
  */
-export function inheritedPins(ledger: Ledger, ids: ReadonlyMap<Sighting, string>): Map<Sighting, string> {
+export function inheritedPins(ledger: Ledger, ids: ReadonlyMap<Fingerprint, string>): Map<Fingerprint, string> {
   const standing = new Set([...ids.keys()].map(({ hash }) => hash));
   const found = new Set(ids.values());
   const edited = ledger.rules.filter(({ status }) => status === "pinned").flatMap((rule) => knownOf(rule) ?? [])
@@ -93,4 +102,31 @@ export function inheritedPins(ledger: Ledger, ids: ReadonlyMap<Sighting, string>
       own !== id && (unit.file === file || !found.has(id)) && !unlike?.includes(unit.hash) && fits(unit.text)
     ).map(([unit]) => [unit, id] as const);
   }));
+}
+
+// The units as they were last listed, so that an edited one keeps its id before it is ever in the ledger.
+
+const FOLDER = "units";
+const CACHE = v.array(v.object({ ...UNIT_HASHES.entries, id: v.string(), file: v.string(), text: v.string() }));
+
+function cachePath(root: Root): string {
+  return join(stateDir(), FOLDER, `${sha256(realPath(root.dir)).slice(0, 16)}.json`);
+}
+
+/** Empty when it is missing or unreadable. */
+export function readCache(root: Root): Known[] {
+  try {
+    return v.parse(CACHE, JSON.parse(readExact(cachePath(root)) ?? "[]"));
+  } catch {
+    return [];
+  }
+}
+
+export function writeCache(root: Root, units: readonly Known[]): void {
+  try {
+    ensureStateDir(FOLDER);
+    writeAtomic(cachePath(root), JSON.stringify(units));
+  } catch {
+    // Without it, ids still come from the ledger and from the words.
+  }
 }

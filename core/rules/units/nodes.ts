@@ -2,7 +2,7 @@
 import { lineKinds, splitFrontMatter } from "../../base/markdown.ts";
 import { parseBlocks } from "../../base/markdown_parser.ts";
 import { oneLine } from "../../base/text.ts";
-import { type Block, isBlank } from "../blocks.ts";
+import { type Block, isBlank } from "../files/blocks.ts";
 import { conflicts, generatedBlocks } from "./foreign.ts";
 
 /**

@@ -2,9 +2,9 @@
 // a list, so that the pieces left after any cut split as they did before it. Only a table's size is no such thing.
 import { oneLine, plainText } from "../../base/text.ts";
 import { readInstructions } from "../../host/claude/harness/markdown.ts";
-import type { Block, Lead } from "../blocks.ts";
+import type { Block, Lead } from "../files/blocks.ts";
 import { type Node, readNodes } from "./nodes.ts";
-import { type Group, holdsApart } from "./seams.ts";
+import { type Group, holdsApart } from "./separators.ts";
 import {
   announcesContents,
   announcesRules,

@@ -6,7 +6,7 @@ import MarkdownIt from "markdown-it";
 import { DOCUMENT } from "../../../tools/testing/rule_documents.ts";
 import { SHARED } from "../../../tools/testing/sandbox.ts";
 import { plainText } from "../../base/text.ts";
-import { chomp, fileLines, findBlocks, removeBlocks } from "../blocks.ts";
+import { chomp, fileLines, findBlocks, removeBlocks } from "../files/blocks.ts";
 import { statOf } from "../../base/store/paths.ts";
 import { isBigTable, pieceBlock, splitPieces } from "./split.ts";
 

@@ -3,12 +3,11 @@ import { isProse } from "../../host/claude/stage/instructions.ts";
 import { estimateTokens } from "../../host/tokens.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
-import { recordedBlock } from "../blocks.ts";
-import { openRuleFile, type Placed, type RuleFile } from "../rule_files.ts";
+import { recordedBlock } from "../files/blocks.ts";
+import { openRuleFile, type Placed, type RuleFile } from "../files/rule_files.ts";
 import { realPath, statOf, userPath } from "../../base/store/paths.ts";
-import { readCache, writeCache } from "./cache.ts";
-import { identify, inheritedPins, knownUnits } from "./identify.ts";
-import { type Known, knownOf, sectionHash, sight, wordsHash } from "./sighting.ts";
+import { identify, inheritedPins, knownUnits, readCache, writeCache } from "./identify.ts";
+import { fingerprints, type Known, knownOf, sectionHash, wordsHash } from "./fingerprint.ts";
 import { type ByRow, isBigTable, type Piece, pieceBlock, splitPieces } from "./split.ts";
 
 /** One hand-written rule, which can be cut from its file alone. */
@@ -72,15 +71,15 @@ export function surveyUnits(ledger: Ledger, files: readonly RuleFile[]): Unit[] 
   const known = knownUnits(ledger, cache);
   const found = [...files, ...otherFiles(ledger, known, files)].flatMap((file) => {
     const pieces = unitPieces(ledger, file);
-    return sight(file.name, pieces).map((sighting, index) => ({ file, sighting, piece: pieces[index]! }));
+    return fingerprints(file.name, pieces).map((print, index) => ({ file, print, piece: pieces[index]! }));
   });
-  const ids = identify(ledger, known, found.map(({ sighting }) => sighting));
-  writeCache(ledger.root, found.map(({ sighting }) => ({ ...sighting, id: ids.get(sighting)! })));
+  const ids = identify(ledger, known, found.map(({ print }) => print));
+  writeCache(ledger.root, found.map(({ print }) => ({ ...print, id: ids.get(print)! })));
   const rules = new Map(ledger.rules.filter(isActive).map((rule) => [rule.id, rule]));
   const pinAmong = lostPins(ledger, new Set(ids.values()));
   const inherited = inheritedPins(ledger, ids);
-  return found.map(({ file, sighting, piece: { start, end, text, headings, lead, kin } }) => {
-    const id = ids.get(sighting)!;
+  return found.map(({ file, print, piece: { start, end, text, headings, lead, kin } }) => {
+    const id = ids.get(print)!;
     const tokens = estimateTokens(`${text}\n`);
     return {
       id,
@@ -92,7 +91,7 @@ export function surveyUnits(ledger: Ledger, files: readonly RuleFile[]): Unit[] 
       lead,
       tokens,
       rule: rules.get(id) ?? null,
-      pinnedWith: pinAmong(kin) ?? inherited.get(sighting),
+      pinnedWith: pinAmong(kin) ?? inherited.get(print),
     };
   });
 }

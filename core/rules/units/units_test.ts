@@ -7,15 +7,14 @@ import { Sandbox } from "../../../tools/testing/sandbox.ts";
 import { Refusal } from "../../base/errors.ts";
 import { readLedger } from "../ledger/ledger.ts";
 import { setPinned } from "../ledger/pin.ts";
-import { removeBlocks } from "../blocks.ts";
-import { replaceBlock } from "../insert.ts";
-import { removeRules } from "../removal.ts";
-import { restoreRule } from "../restore.ts";
-import { placeRules, readRuleFiles } from "../rule_files.ts";
+import { removeBlocks, replaceBlock } from "../files/blocks.ts";
+import { removeRules } from "../remove/removal.ts";
+import { restoreRule } from "../remove/restore.ts";
+import { placeRules, readRuleFiles } from "../files/rule_files.ts";
 import { openRoot } from "../../base/store/root.ts";
 import { standingOf } from "../../measure/trim/state.ts";
 import { adoptUnit, overruleSafety } from "./adopt.ts";
-import { sight } from "./sighting.ts";
+import { fingerprints } from "./fingerprint.ts";
 import { listUnits, placeAdopted, placeUnit } from "./units.ts";
 
 const LEDGER = ".trimwrit/ledger.jsonl";
@@ -235,7 +234,7 @@ describe("a unit that was adopted when its lines were split otherwise", () => {
     const original = `# T\n\n${body}\n`;
     const text = original.split("\n").slice(start - 1, end).join("\n");
     const former = { id: "U00000a", start, end, text, headings: ["T"], lead: null };
-    const { hash, section, copy } = sight("CLAUDE.md", [former])[0];
+    const { hash, section, copy } = fingerprints("CLAUDE.md", [former])[0];
     const adopted = (status) => {
       const box = new Project(original);
       const set = { status, text, details: { unit: { hash, section, copy } } };

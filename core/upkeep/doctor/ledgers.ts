@@ -1,7 +1,6 @@
 import { count } from "../../base/text.ts";
 import { harnessAt } from "../../host/harness/harness.ts";
-import { projectRoot } from "../../rules/ledger/enclosing.ts";
-import type { Ledger } from "../../rules/ledger/ledger.ts";
+import { type Ledger, projectRoot } from "../../rules/ledger/ledger.ts";
 import { pinClashes } from "../../rules/ledger/pin.ts";
 import { sharedIds } from "../../rules/ledger/renumber.ts";
 import { isActive } from "../../rules/ledger/rule.ts";

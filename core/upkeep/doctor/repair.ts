@@ -9,13 +9,11 @@ import { amendRow, type Ledger, readLedger } from "../../rules/ledger/ledger.ts"
 import { chooseIds, type NewIds, renumberRows, sharedIds } from "../../rules/ledger/renumber.ts";
 import { ROW } from "../../rules/ledger/rows.ts";
 import type { Rule } from "../../rules/ledger/rule.ts";
-import { chomp, fileLines, findBlocks } from "../../rules/blocks.ts";
-import { fusedRules } from "../../rules/broken.ts";
+import { chomp, fileLines, findBlocks, replaceBlock } from "../../rules/files/blocks.ts";
+import { fusedRules } from "../../rules/files/broken_markers.ts";
 import { detailsOf } from "../../rules/details.ts";
-import { saveEdit } from "../../rules/edit.ts";
-import { replaceBlock } from "../../rules/insert.ts";
-import { formatBlock } from "../../rules/markers.ts";
-import { readRuleFiles, type RuleFile } from "../../rules/rule_files.ts";
+import { readRuleFiles, type RuleFile, saveEdit } from "../../rules/files/rule_files.ts";
+import { formatBlock } from "../../rules/files/markers.ts";
 import { readJsonl } from "../../base/store/jsonl.ts";
 import { statOf } from "../../base/store/paths.ts";
 import { type Root, withRootLock } from "../../base/store/root.ts";

@@ -4,7 +4,7 @@ import { oneLine, slug } from "../../base/text.ts";
 import { type CaseFolder, GRADERS_FOLDER, PROMPT_FILE } from "../../cases/discover.ts";
 import { parseDocument } from "../../cases/front_matter.ts";
 import type { Correction } from "../../rules/ledger/ledger.ts";
-import { cites } from "../../rules/blocks.ts";
+import { cites } from "../../rules/files/blocks.ts";
 import { readText } from "../../base/store/files.ts";
 import { statOf } from "../../base/store/paths.ts";
 import type { RepairPlan } from "./repair_plan.ts";

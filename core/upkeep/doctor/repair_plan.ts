@@ -1,5 +1,5 @@
 import type { NewRow } from "../../rules/ledger/rows.ts";
-import type { Edit } from "../../rules/edit.ts";
+import type { Edit } from "../../rules/files/rule_files.ts";
 import { readExact } from "../../base/store/files.ts";
 import { displayPath, realPath } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";

@@ -3,10 +3,9 @@ import { Refusal } from "../../base/errors.ts";
 import { type Ledger, ruleRow } from "../../rules/ledger/ledger.ts";
 import type { NewRow } from "../../rules/ledger/rows.ts";
 import type { Rule } from "../../rules/ledger/rule.ts";
-import { type Block, fileLines, findBlocks, recordedBlock } from "../../rules/blocks.ts";
-import { onDemandPath, triggeredId } from "../../rules/on_demand.ts";
-import { isBlockOf, resembles } from "../../rules/ownership.ts";
-import type { RuleFile } from "../../rules/rule_files.ts";
+import { type Block, fileLines, findBlocks, recordedBlock } from "../../rules/files/blocks.ts";
+import { onDemandPath, triggeredId } from "../../rules/files/on_demand.ts";
+import { isBlockOf, resembles, type RuleFile } from "../../rules/files/rule_files.ts";
 import { displayPath } from "../../base/store/paths.ts";
 import type { RepairPlan } from "./repair_plan.ts";
 

@@ -13,7 +13,7 @@ import { type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
 import { readTargets } from "../../measure/suite.ts";
 import type { Targets } from "../../measure/trial.ts";
 import { rotReport } from "../../inspect/rot/rot.ts";
-import { removeRules } from "../../rules/removal.ts";
+import { removeRules } from "../../rules/remove/removal.ts";
 import { displayPath } from "../../base/store/paths.ts";
 import { type Root, rootAt } from "../../base/store/root.ts";
 

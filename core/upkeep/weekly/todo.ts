@@ -2,11 +2,11 @@
 import { createPatch, FILE_HEADERS_ONLY } from "diff";
 import { plainText } from "../../base/text.ts";
 import { type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
-import { pendingTags, type Route } from "../../rules/ledger/pending.ts";
+import { pendingTags, type Route } from "../../rules/ledger/promotion.ts";
 import type { Review } from "../../measure/prune/review.ts";
 import type { RuleRot } from "../../inspect/rot/rot.ts";
 import { detailsOf } from "../../rules/details.ts";
-import { cameInFile } from "../../rules/imported.ts";
+import { cameInFile } from "../../rules/catalog.ts";
 import { privateRoot } from "../../base/store/root.ts";
 
 /** A rule that waits for `rule approve`. */

@@ -2,7 +2,7 @@ import { sha256 } from "../../../base/hash.ts";
 import { appendRows } from "../../../rules/ledger/append.ts";
 import { readLedger, ruleRow } from "../../../rules/ledger/ledger.ts";
 import type { NewRow } from "../../../rules/ledger/rows.ts";
-import { isGlobalRoot } from "../../../rules/on_demand.ts";
+import { isGlobalRoot } from "../../../rules/files/on_demand.ts";
 import type { Damage } from "../../../base/store/jsonl.ts";
 import { type Root, withRootLock } from "../../../base/store/root.ts";
 import type { Incoming } from "./source.ts";

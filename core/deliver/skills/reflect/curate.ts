@@ -2,15 +2,16 @@ import { join } from "@std/path";
 import { sha256 } from "../../../base/hash.ts";
 import { excerpt } from "../../../base/text.ts";
 import { readText, writeAtomic } from "../../../base/store/files.ts";
-import { withSkillsLock } from "../folders.ts";
+import { copyFolder, withSkillsLock } from "../folders.ts";
 import type { Intent } from "../intent.ts";
 import type { Layers } from "../layers.ts";
 import { liveSkills, type Skill } from "../library.ts";
 import { promote, type Verdict } from "../promoter.ts";
 import { rulesOf } from "../record.ts";
-import { snapshot } from "../snapshot.ts";
 import { askForIntents, type Job, NO_CALL, type Report } from "./ask.ts";
 import { curationPrompt, libraryText } from "./prompts.ts";
+import { entriesOf } from "../../../base/store/folders.ts";
+import { DEFAULT_LIMITS } from "../limits.ts";
 
 export interface Curation extends Report {
   /** The folder that holds the skills as they were. Null when no merge was tried. */
@@ -66,5 +67,24 @@ export async function curate(job: Job): Promise<Curation> {
     ];
     writeAtomic(digestPath(layers), digest(candidates(layers)));
     return { ...report, verdicts, snapshot: folder };
+  });
+}
+
+/**
+ * Copies the live learned skills to `<scope>/<name>` in a new private folder, and returns that folder. Only the newest
+ * `keep` stay. A merge rewrites the skill that stays, and this is the way back to its old words.
+ */
+export function snapshot(layers: Layers, keep: number = DEFAULT_LIMITS.snapshots): string {
+  return withSkillsLock(() => {
+    const parent = join(layers[0].state, "snapshots");
+    const earlier = (entriesOf(parent) ?? []).map(({ name }) => name).filter((name) => /^\d+$/.test(name));
+    const folder = join(parent, String(Number(earlier.at(-1) ?? 0) + 1).padStart(6, "0"));
+    Deno.mkdirSync(folder, { recursive: true });
+    // No merge touches an edited skill, and a person may keep a key in one.
+    for (const skill of liveSkills(layers).filter(({ edited }) => !edited)) {
+      copyFolder(skill.folder, join(folder, skill.layer.scope, skill.name));
+    }
+    for (const name of earlier.reverse().slice(keep - 1)) Deno.removeSync(join(parent, name), { recursive: true });
+    return folder;
   });
 }

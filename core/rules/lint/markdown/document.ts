@@ -1,7 +1,7 @@
 import { splitFrontMatter } from "../../../base/markdown.ts";
 import { parseMarkdown } from "../../../base/markdown_parser.ts";
 import type { LoadedPiece } from "../../../host/harness/piece.ts";
-import { findBlocks } from "../../blocks.ts";
+import { findBlocks } from "../../files/blocks.ts";
 import { splitPieces } from "../../units/split.ts";
 
 /** The languages of a block of commands. Most blocks with none are one. */

@@ -1,5 +1,5 @@
 // A file as sections, which are what a suggestion takes whole.
-import type { Block } from "../../blocks.ts";
+import type { Block } from "../../files/blocks.ts";
 import { type Node, readNodes } from "../../units/nodes.ts";
 import { type Lines, overlap } from "../finding.ts";
 

@@ -1,7 +1,7 @@
 import { readInstructions } from "../../../host/claude/harness/markdown.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { findBlocks } from "../../blocks.ts";
-import { guardedIn } from "../../may_go.ts";
+import { findBlocks } from "../../files/blocks.ts";
+import { guardedIn } from "../../remove/may_go.ts";
 import type { Document } from "../markdown/document.ts";
 import { type Finding, type Lines, overlap } from "../finding.ts";
 import { ruleFileOf } from "../protected.ts";

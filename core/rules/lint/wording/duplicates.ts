@@ -1,6 +1,6 @@
 import { lineKinds } from "../../../base/markdown.ts";
 import { oneLine } from "../../../base/text.ts";
-import { findBlocks } from "../../blocks.ts";
+import { findBlocks } from "../../files/blocks.ts";
 import { conflicts, generatedBlocks } from "../../units/foreign.ts";
 import { splitPieces } from "../../units/split.ts";
 import type { LintInput } from "../check.ts";

@@ -1,6 +1,6 @@
 import { excerpt } from "../../../base/text.ts";
 import { estimateTokens } from "../../../host/tokens.ts";
-import { findBlocks } from "../../blocks.ts";
+import { findBlocks } from "../../files/blocks.ts";
 import { conflicts, generatedBlocks } from "../../units/foreign.ts";
 import type { LintInput } from "../check.ts";
 import type { Finding } from "../finding.ts";

@@ -1,0 +1,73 @@
+import { Refusal } from "../../base/errors.ts";
+import { oneLine } from "../../base/text.ts";
+import { localDate } from "../../base/time.ts";
+import { appendRows } from "../ledger/append.ts";
+import { findRule, readLedger, ruleRow } from "../ledger/ledger.ts";
+import { isActive } from "../ledger/rule.ts";
+import { withRootLock } from "../../base/store/root.ts";
+import { unmarkedRules } from "../files/broken_markers.ts";
+import { cameInFile, type Listed, requireOutOfFile } from "../catalog.ts";
+import { detailsOf } from "../details.ts";
+import { type Edit, openRuleFile } from "../files/rule_files.ts";
+import { findInterrupted, finishInterrupted } from "./interrupted.ts";
+import { fileOf, locate } from "../locate.ts";
+import { formatBlock } from "../files/markers.ts";
+import { requestFor, requireMayGo } from "./may_go.ts";
+import { removalEdits, removeRules } from "./removal.ts";
+
+interface Retirement {
+  reason: string;
+  /** The file to look in, when it is not the recorded one. */
+  target?: string;
+  /** False only works out the edits. */
+  apply: boolean;
+}
+
+/** Takes a rule of any store out of force, so that `restoreRule` can undo it. Returns the edits to its files. */
+export function retireRule(listed: Listed, request: Retirement): Edit[] {
+  const { ledger: { root }, rule: { uid }, name } = listed;
+  const reason = oneLine(request.reason);
+  return withRootLock(root, () => {
+    const ledger = readLedger(root);
+    const rule = findRule(ledger, uid);
+    if (rule.status === "removed") {
+      if (!findInterrupted(ledger).some(({ rules }) => rules.includes(rule.id))) {
+        throw new Refusal(`${name} is already removed.`);
+      }
+      return (request.apply ? finishInterrupted : findInterrupted)(ledger).map(({ edit }) => edit);
+    }
+    if (rule.status === "pinned") throw new Refusal(`${name} is pinned. Run trimwrit rule pin --clear ${name} first.`);
+    const row = { kind: "removal", rule: rule.id, ref: uid, reason } as const;
+    if (cameInFile(listed)) {
+      requireOutOfFile(listed, "it would stay in force");
+      if (request.apply) appendRows(root, [ruleRow(rule, { target: null }), { ...row, was: rule.status }]);
+      return [];
+    }
+    const target = isActive(rule) ? request.target ?? fileOf(rule) : null;
+    if (target === null) {
+      if (request.apply) appendRows(root, [{ ...row, was: rule.status }]);
+      return [];
+    }
+    const removals = locate(ledger, rule, target).map((placed) => ({ placed, reason, ground: "named" as const }));
+    for (const { placed, ground } of removals) requireMayGo(ledger, requestFor(placed, ground));
+    if (removals.length > 0) {
+      const edits = removalEdits(root, removals);
+      if (request.apply) removeRules(root, removals);
+      return edits;
+    }
+    const triggerIn = detailsOf(rule).trigger_in;
+    if (rule.text === null || target !== rule.target || triggerIn !== null) {
+      const remedy = triggerIn === null ? "Name the file that holds it with --target." : "Get that file back first.";
+      throw new Refusal(`${name} is not in ${target}. ${remedy}`);
+    }
+    const file = openRuleFile(root, target);
+    for (const { line, end } of unmarkedRules(ledger, file).filter((one) => one.rule.uid === uid)) {
+      requireMayGo(ledger, { file, line, end, ground: "named", action: "cut" });
+    }
+    // Someone has deleted it by hand. The recorded words are what a restore can still put back.
+    const marker = { rule: rule.id, cases: rule.cases, date: localDate(), incident: rule.incident ?? "restored" };
+    const text = rule.origin === "adopted" ? rule.text : formatBlock(target, marker, rule.text);
+    if (request.apply) appendRows(root, [{ ...row, target, text: `${text}\n` }]);
+    return [];
+  });
+}

@@ -1,0 +1,67 @@
+import * as v from "valibot";
+import { sha256 } from "../../base/hash.ts";
+import { redact } from "../../base/redact.ts";
+import { oneLine } from "../../base/text.ts";
+import type { Rule } from "../ledger/rule.ts";
+import type { Piece } from "./split.ts";
+
+/** What a unit is recognised by. It holds no words, so a private file's can go into the ledger as `details.unit`. */
+export const UNIT_HASHES = v.object({
+  /** Of its words, whatever their wrapping, bullet or number. */
+  hash: v.string(),
+  /** A hash of its headings. */
+  section: v.string(),
+  /** Which of how many identical units in that section it is, as in `1/2`. */
+  copy: v.string(),
+  /** The hashes of other units that read much like it, none of which is therefore an edit of it. */
+  unlike: v.optional(v.array(v.string())),
+});
+
+/** A unit as it stands, or once stood, in a file. `text` has no secrets. */
+export interface Fingerprint extends v.InferOutput<typeof UNIT_HASHES> {
+  file: string;
+  text: string;
+}
+
+/** A fingerprint that was given an id. `text` is empty when it was too private to record. */
+export interface Known extends Fingerprint {
+  id: string;
+}
+
+function shortHash(text: string): string {
+  return sha256(text).slice(0, 16);
+}
+
+/** The same for the same words, whatever their wrapping, bullet or number. */
+export function wordsHash(text: string): string {
+  return shortHash(oneLine(redact(text).normalize()).replace(/^(?:[-*+]|\d+[.)]) /, ""));
+}
+
+/** Whether the drafting model said, of these very words, that they are a safety rule. */
+export function isCalledSafety({ text, rule }: { text: string; rule?: Rule | null }): boolean {
+  return v.is(v.object({ kind: v.literal("safety"), sha256: v.literal(sha256(text)) }), rule?.details.draft);
+}
+
+export function sectionHash(headings: readonly string[]): string {
+  return shortHash(headings.join("\n").normalize());
+}
+
+/** The fingerprint of each piece of one file. */
+export function fingerprints(file: string, pieces: readonly Pick<Piece, "text" | "headings">[]): Fingerprint[] {
+  const prints = pieces.map((piece) => {
+    const text = redact(piece.text).normalize();
+    const hash = wordsHash(piece.text);
+    return { file, text, hash, section: sectionHash(piece.headings), copy: "" };
+  });
+  for (const twins of Map.groupBy(prints, ({ hash, section }) => hash + section).values()) {
+    for (const [index, twin] of twins.entries()) twin.copy = `${index + 1}/${twins.length}`;
+  }
+  return prints;
+}
+
+/** What the ledger knows of an adopted rule's unit, or null for any other rule. */
+export function knownOf(rule: Rule): Known | null {
+  const print = v.safeParse(UNIT_HASHES, rule.details.unit);
+  if (rule.origin !== "adopted" || rule.target === null || !print.success) return null;
+  return { ...print.output, id: rule.id, file: rule.target, text: rule.text ?? "" };
+}

@@ -1,0 +1,59 @@
+import { Refusal } from "../../base/errors.ts";
+import { loadCase } from "../../cases/case.ts";
+import { checkCases } from "../../cases/check.ts";
+import { type PreparedCase, writeCase } from "../../cases/write.ts";
+import { claudeConfigDir } from "../../host/claude/folders.ts";
+import { appendRows } from "../ledger/append.ts";
+import { ruleRow } from "../ledger/ledger.ts";
+import { type Root, rootAt, withRootLock } from "../../base/store/root.ts";
+import { type Listed, projectRoot, reaches, requireOutOfFile } from "../catalog.ts";
+import { casesOf, type Copied, type CopyRequest, copyRule } from "./copy.ts";
+import { detailsOf } from "../details.ts";
+import { isGlobalRoot } from "../files/on_demand.ts";
+
+/** The root for rules of this scope. */
+export function rootFor(scope: "project" | "global", here: Root): Root {
+  if (scope === "global") return isGlobalRoot(here) ? here : rootAt(claudeConfigDir());
+  if (isGlobalRoot(here)) throw new Refusal(`${here.dir} holds the global rules. Run this in the project.`);
+  return projectRoot(here);
+}
+
+/** The root that a rule is approved into. Refuses a rule that cannot be approved from here. */
+export function destinationOf(listed: Listed, here: Root): Root {
+  const { rule, store, name } = listed;
+  if (store !== "private") throw new Refusal(`${name} is already a ${store} rule. Only a private one is approved.`);
+  if (rule.status === "removed") throw new Refusal(`${name} was removed. Run trimwrit rule restore ${name} first.`);
+  requireOutOfFile(listed, "approving would write it a second time");
+  if (reaches(listed, here.dir)) return rootFor(rule.scope, here);
+  const { project, project_name } = detailsOf(rule);
+  throw new Refusal(
+    `${name} belongs to ${
+      project ?? project_name
+    }. Run this there, or move it here: trimwrit rule scope ${name} project`,
+  );
+}
+
+/** The first reason why the rule's cases do not pass `check`, or null. */
+export async function caseFault(listed: Listed): Promise<string | null> {
+  const [failure] = (await checkCases(casesOf(listed).map(loadCase))).failures;
+  return failure ? `case ${failure.case} fails its check (${failure.grader}: ${failure.reason})` : null;
+}
+
+/** Writes cases into the rule's own root and cites them, so that a paid draft outlasts a later refusal. */
+export function attachCases({ rule, ledger: { root } }: Listed, cases: readonly PreparedCase[]): void {
+  withRootLock(root, () => {
+    for (const prepared of cases) writeCase(prepared);
+    appendRows(root, [ruleRow(rule, { cases: cases.map(({ testCase }) => testCase.name) })]);
+  });
+}
+
+/** Copies a private rule into a root. Only then does the private one stop being delivered. */
+export async function approveRule(listed: Listed, request: CopyRequest): Promise<Copied> {
+  const fault = request.cases === undefined ? await caseFault(listed) : null;
+  if (fault) throw new Refusal(`${fault}. Mend it in ${listed.ledger.root.evals}, or pass --draft or --case.`);
+  const copied = copyRule(listed, request);
+  if (request.apply) {
+    appendRows(listed.ledger.root, [ruleRow(listed.rule, { details: { approved_into: request.into.dir } })]);
+  }
+  return copied;
+}

@@ -1,0 +1,77 @@
+import { Refusal } from "../../base/errors.ts";
+import { projectOf } from "../../base/git/project.ts";
+import { mainRuleFile } from "../../host/harness/harness.ts";
+import { appendRows } from "../ledger/append.ts";
+import { ruleRow } from "../ledger/ledger.ts";
+import { isActive, type Rule } from "../ledger/rule.ts";
+import type { Budget } from "../lint/budget.ts";
+import { budgetsBrokenByApproval } from "../lint/growth.ts";
+import type { Root } from "../../base/store/root.ts";
+import { caseFault, rootFor } from "./approve.ts";
+import { type Listed, reaches, requireOutOfFile } from "../catalog.ts";
+import { casesOf, copyRule } from "./copy.ts";
+import type { Edit } from "../files/rule_files.ts";
+import { fileOf, locate } from "../locate.ts";
+import { retireRule } from "../remove/retire.ts";
+
+interface Rescoped {
+  /** What commands now take. */
+  name: string;
+  status: Rule["status"];
+  edits: Edit[];
+}
+
+/** Nothing was written. */
+interface OverBudget {
+  overBudget: Budget[];
+}
+
+async function rescopePrivate(listed: Listed, scope: Rule["scope"], here: Root): Promise<Rescoped> {
+  const { rule, name } = listed;
+  requireOutOfFile(listed, "it would still reach every project");
+  const project = scope === "project" ? projectOf(here.dir) : null;
+  // A global rule waits for approval, whatever it was before.
+  const inForce = project !== null &&
+    (isActive(rule) || (casesOf(listed).length > 0 && await caseFault(listed) === null));
+  const status = !inForce ? "proposed" : isActive(rule) ? rule.status : "live";
+  const details = { project: project?.id ?? null, project_name: project?.name ?? null };
+  appendRows(listed.ledger.root, [ruleRow(rule, { scope, status, target: null, details })]);
+  return { name, status, edits: [] };
+}
+
+function moveBetweenRoots(listed: Listed, scope: Rule["scope"], here: Root): Rescoped | OverBudget {
+  const { rule, name, ledger } = listed;
+  if (rule.origin === "adopted") {
+    throw new Refusal(`${name} is hand-written. Move its words to the other file yourself.`);
+  }
+  if (!isActive(rule)) throw new Refusal(`${name} is ${rule.status}, and only a live rule can be moved.`);
+  const file = fileOf(rule);
+  if (file !== null && rule.delivery === "on-demand") {
+    throw new Refusal(`${name} is deferred. Run trimwrit rule defer ${name} --promote first.`);
+  }
+  const reason = `its scope became ${scope}`;
+  // Whatever would refuse the second half does so before the first.
+  retireRule(listed, { reason, apply: false });
+  const text = (file === null ? undefined : locate(ledger, rule, file)[0]?.block.text) ?? rule.text;
+  const into = rootFor(scope, here);
+  if (into.dir === ledger.root.dir) {
+    throw new Refusal(`${name} is in ${file}. Move it with trimwrit integrate --target.`);
+  }
+  const target = mainRuleFile(into.dir);
+  const overBudget = budgetsBrokenByApproval({ ...rule, text }, into, target, here);
+  if (overBudget.length > 0) return { overBudget };
+  const { id, edits } = copyRule({ ...listed, rule: { ...rule, text } }, { into, target, apply: true });
+  return {
+    name: scope === "global" ? `global:${id}` : id,
+    status: "live",
+    edits: [...edits, ...retireRule(listed, { reason, apply: true })],
+  };
+}
+
+/** Makes a rule global, or a rule of the project at `here`. One that is not private moves to the other root. */
+export async function setScope(listed: Listed, scope: Rule["scope"], here: Root): Promise<Rescoped | OverBudget> {
+  const { rule, name, store } = listed;
+  if (rule.status === "removed") throw new Refusal(`${name} was removed. Run trimwrit rule restore ${name} first.`);
+  if (rule.scope === scope && reaches(listed, here.dir)) return { name, status: rule.status, edits: [] };
+  return store === "private" ? await rescopePrivate(listed, scope, here) : moveBetweenRoots(listed, scope, here);
+}
