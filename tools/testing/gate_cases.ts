@@ -3,6 +3,7 @@ import { join } from "@std/path";
 import { toEvent } from "../../core/host/claude/hooks.ts";
 import type { Gate, Result } from "../../gates/kit/gate.ts";
 import { Simulation } from "../../gates/kit/simulation.ts";
+import { setEnv } from "./env.ts";
 import { REPOSITORY, Sandbox } from "./sandbox.ts";
 
 interface GateCase {
@@ -49,6 +50,8 @@ export async function gateWorld(): Promise<Sandbox> {
 export async function judge(gate: Gate, one: GateCase, world?: Sandbox): Promise<Result> {
   const folder = (name: string): string => world?.path(name) ?? join("/nowhere", name);
   const cwd = folder(one.where ?? "plain");
+  // A shell line takes `~` from the process, as a live hook does.
+  using _ = setEnv(world ? { HOME: world.home } : {});
   const simulation = new Simulation(cwd, world?.env);
   const config = { ...gate.name === "no-third-party-pr" && { owners: ["me"] }, ...one.config?.[gate.name] };
   const common = { session_id: "case", cwd };
@@ -71,7 +74,7 @@ export async function judge(gate: Gate, one: GateCase, world?: Sandbox): Promise
     isError: is_error,
   }));
   const turn = { prompts: one.prompts?.slice(-1) ?? [], tools, message: one.message ?? "", previousMessage: "" };
-  return simulation.play(gate, event, { config, turn });
+  return await simulation.play(gate, event, { config, turn });
 }
 
 /** The cases that the gate judges otherwise than their label. */
