@@ -6,7 +6,8 @@ import { checkoutAt } from "../../core/base/git/checkout.ts";
 import { kindOf } from "../../core/base/store/folders.ts";
 import { type Harness, harnessAt } from "../../core/host/harness/harness.ts";
 import { type Budget, readBudgets } from "../../core/rules/lint/budget.ts";
-import { type Finding, FINDING_KINDS } from "../../core/rules/lint/finding.ts";
+import { FINDING_KINDS } from "../../core/rules/lint/checks.ts";
+import type { Finding } from "../../core/rules/lint/finding.ts";
 import { lintHarness, type LintResult } from "../../core/rules/lint/lint.ts";
 import { SUGGESTION_KINDS } from "../../core/rules/lint/suggestion.ts";
 import { displayPath, userPath } from "../../core/base/store/paths.ts";
@@ -19,7 +20,7 @@ import { byKind, printSkipped, printSuggestions } from "../trimming/proposal.ts"
 const MANY = 10;
 
 function kindsIn(list: string): string[] {
-  const kinds: string[] = [...FINDING_KINDS, ...SUGGESTION_KINDS];
+  const kinds: string[] = [...Object.keys(FINDING_KINDS), ...SUGGESTION_KINDS];
   const unknown = commaList(list).find((kind) => !kinds.includes(kind));
   if (unknown === undefined) return commaList(list);
   const advice = didYouMean(unknown, kinds) || ` The kinds are ${kinds.join(", ")}.`;

@@ -6,7 +6,7 @@ import type { OtherPiece } from "../../host/harness/piece.ts";
 import { type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
 import { contains, type Finding, type Lines, overlap } from "../../rules/lint/finding.ts";
 import { lintHarness, type LintResult } from "../../rules/lint/lint.ts";
-import { requestOf } from "../../rules/lint/protected.ts";
+import { requestOf } from "../../rules/lint/screen.ts";
 import { bareWords } from "../../rules/files/broken_markers.ts";
 import { isMarkdown } from "../../rules/files/markers.ts";
 import { type Named, namedIn, type Request, requireMayGo, whyItStays } from "../../rules/remove/may_go.ts";

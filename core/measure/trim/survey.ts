@@ -10,26 +10,16 @@ import { realPath, statOf, userPath } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
 import { listUnits, type Unit } from "../../rules/units/units.ts";
 import { statusOf, type UnitStatus } from "./state.ts";
+import { FINDING_KINDS } from "../../rules/lint/checks.ts";
 import { type Finding, overlap } from "../../rules/lint/finding.ts";
 
 /** The evidence that a unit says something false, or null. */
 export type Staleness = (unit: Unit) => string | null;
 
-const FALSE_KINDS: readonly string[] = [
-  "against-linter",
-  "dead-import",
-  "missing-path",
-  "missing-script",
-  "missing-name",
-  "missing-agent",
-  "stale-version",
-  "stale-count",
-];
-
 /** A model repeats what it is told, so a run would only show that a false line was read. */
 export function stalenessFrom(dir: string, findings: readonly Finding[]): Staleness {
   const byFile = Map.groupBy(
-    findings.filter(({ kind }) => FALSE_KINDS.includes(kind)),
+    findings.filter(({ kind }) => FINDING_KINDS[kind]?.isFalse),
     ({ file }) => realPath(userPath(dir, file)),
   );
   return ({ file, start, end }) => {

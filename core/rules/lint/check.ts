@@ -22,4 +22,18 @@ export interface LintInput {
   skip(check: string, why: string): void;
 }
 
-export type Check = (input: LintInput) => Finding[] | Promise<Finding[]>;
+/** What holds for every finding of a kind. */
+export interface Kind {
+  /** One line, with no full stop. */
+  summary: string;
+  /** The line says something false, so `trim` spends no run on it. */
+  isFalse?: true;
+  /** The remedy takes out no words of a rule, so it is given for a safety rule or a pinned one too. */
+  isAboutForm?: true;
+}
+
+export interface Check {
+  /** Every kind that `find` reports, by its name. */
+  kinds: Record<string, Kind>;
+  find(input: LintInput): Finding[] | Promise<Finding[]>;
+}

@@ -1,5 +1,5 @@
 import { missingAgents } from "./stale/agents.ts";
-import type { Check } from "./check.ts";
+import type { Check, Kind } from "./check.ts";
 import { contradictions } from "./wording/contradictions.ts";
 import { staleCounts } from "./stale/counts.ts";
 import { duplicateRules } from "./wording/duplicates.ts";
@@ -12,11 +12,12 @@ import { ignoredScopes, neverLoaded } from "./loading.ts";
 import { missingNames } from "./stale/names.ts";
 import { missingPaths } from "./stale/paths.ts";
 import { deadPermissions } from "./permissions.ts";
-import { brokenPairs, lostPins } from "./protected.ts";
+import { brokenPairs, lostPins } from "./wording/ledger.ts";
 import { missingScripts } from "./stale/scripts.ts";
 import { vagueRules } from "./wording/vague.ts";
 import { staleVersions } from "./stale/versions.ts";
 
+/** Findings on one line come in this order. */
 export const CHECKS: readonly Check[] = [
   deadImports,
   neverLoaded,
@@ -39,3 +40,9 @@ export const CHECKS: readonly Check[] = [
   faultyHooks,
   deadPermissions,
 ];
+
+/** Every kind of finding, by its name. */
+export const FINDING_KINDS: Readonly<Record<string, Kind>> = Object.fromEntries([
+  ...CHECKS.flatMap(({ kinds }) => Object.entries(kinds)),
+  ["unreadable", { summary: "A file of the harness that cannot be read" }],
+]);

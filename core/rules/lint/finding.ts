@@ -1,30 +1,3 @@
-export const FINDING_KINDS = [
-  "against-linter",
-  "dead-import",
-  "file-never-loaded",
-  "scope-ignored",
-  "missing-path",
-  "missing-script",
-  "missing-name",
-  "missing-agent",
-  "stale-version",
-  "stale-count",
-  "duplicate",
-  "contradiction",
-  "run-state",
-  "conflict-marker",
-  "broken-marker",
-  "lost-pin",
-  "vague",
-  "enforced",
-  "dead-hook",
-  "broken-hook",
-  "dead-permission",
-  "unreadable",
-] as const;
-
-export type FindingKind = typeof FINDING_KINDS[number];
-
 /** What is wrong, and what to do about it. Each is one or more whole sentences. */
 export interface Fault {
   message: string;
@@ -66,7 +39,8 @@ export interface Finding extends Fault {
   line: number;
   /** The last line, when it is about several. */
   end?: number;
-  kind: FindingKind;
+  /** One of the `kinds` of its check. */
+  kind: string;
   /** The edit of `file` that `trim --apply` makes. Only where it is proven and there is no other sensible one. */
   fix?: Cut | Replace;
 }

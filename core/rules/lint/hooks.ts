@@ -3,8 +3,8 @@ import { isRecord } from "../../host/event.ts";
 import { checkShape, HookGroup, HookHandler } from "../../host/claude/settings_shape.ts";
 import type { JsonPath } from "../../base/install/json_text.ts";
 import { mistypedTool } from "../../host/claude/tool_names.ts";
-import type { LintInput } from "./check.ts";
-import type { Fault, Finding, FindingKind } from "./finding.ts";
+import type { Check } from "./check.ts";
+import type { Fault, Finding } from "./finding.ts";
 import { commandFault, type Machine } from "./hook_command.ts";
 import { handlerHazard, timeoutKeyFault } from "./hook_hazards.ts";
 import type { SettingsFile } from "./settings.ts";
@@ -82,7 +82,7 @@ function handlerFault(event: string, entry: unknown, machine: Machine): Fault | 
 
 /** Hooks whose event, shape, matcher or command keeps them from ever running, and those that run and go wrong. */
 function faultsIn(file: SettingsFile, machine: Machine, variables: ReadonlySet<string>): Finding[] {
-  const report = (at: JsonPath, fault: Fault | null, kind: FindingKind = "dead-hook"): Finding[] =>
+  const report = (at: JsonPath, fault: Fault | null, kind = "dead-hook"): Finding[] =>
     fault ? [file.finding(["hooks", ...at], kind, fault)] : [];
   if (!isRecord(file.hooks)) return report([], malformed("hooks must be an object"));
   return Object.entries(file.hooks).flatMap(([event, groups]) => {
@@ -107,8 +107,14 @@ function faultsIn(file: SettingsFile, machine: Machine, variables: ReadonlySet<s
   });
 }
 
-export function faultyHooks({ settings, harness: { dir }, ci }: LintInput): Finding[] {
-  const searchPath = ci ? null : Deno.env.get("PATH") ?? null;
-  const variables = new Set(settings.flatMap(({ env }) => Object.keys(env)));
-  return settings.flatMap((file) => faultsIn(file, { dir, searchPath }, variables));
-}
+export const faultyHooks: Check = {
+  kinds: {
+    "dead-hook": { summary: "A hook that never runs" },
+    "broken-hook": { summary: "A hook that runs, and cannot do what it is meant to" },
+  },
+  find({ settings, harness: { dir }, ci }): Finding[] {
+    const searchPath = ci ? null : Deno.env.get("PATH") ?? null;
+    const variables = new Set(settings.flatMap(({ env }) => Object.keys(env)));
+    return settings.flatMap((file) => faultsIn(file, { dir, searchPath }, variables));
+  },
+};

@@ -5,11 +5,11 @@ import { textOrNote } from "../../host/harness/piece.ts";
 import { readLedger } from "../ledger/ledger.ts";
 import { displayPath } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
-import type { LintInput } from "./check.ts";
+import type { Check, LintInput } from "./check.ts";
 import { CHECKS } from "./checks.ts";
 import { type Document, readDocument } from "./markdown/document.ts";
 import type { Finding } from "./finding.ts";
-import { Screen } from "./protected.ts";
+import { Screen } from "./screen.ts";
 import { Repository } from "./project/repository.ts";
 import { readSettingsFiles } from "./settings.ts";
 import { suggest } from "./suggest/suggest.ts";
@@ -38,6 +38,13 @@ function documentsOf({ pieces, others, dir }: Harness): Document[] {
     .map((piece) => readDocument(piece, piece.folder, textOrNote(piece.path, []) ?? ""));
 }
 
+async function findingsOf(check: Check, input: LintInput): Promise<Finding[]> {
+  const findings = await check.find(input);
+  const stray = findings.find(({ kind }) => !Object.hasOwn(check.kinds, kind));
+  if (stray) throw new Error(`a check reported the kind "${stray.kind}", which is not among its kinds`);
+  return findings;
+}
+
 const rank = ({ kind }: Finding): number => kind === "against-linter" ? 0 : 1;
 
 /** What is wrong with the harness that loads in a root. It writes nothing, and quotes no secret. */
@@ -61,7 +68,7 @@ export async function lintHarness(
   };
   const screen = new Screen(input.ledger, input.documents);
   const findings = [
-    ...(await Promise.all(CHECKS.map((check) => check(input)))).flat(),
+    ...(await Promise.all(CHECKS.map((check) => findingsOf(check, input)))).flat(),
     ...broken,
     ...unreadable.map(({ path, reason }): Finding => ({
       file: displayPath(dir, path),

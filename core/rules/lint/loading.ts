@@ -5,7 +5,7 @@ import { readHead } from "../../host/claude/harness/head.ts";
 import { textOrNote } from "../../host/harness/piece.ts";
 import { filesUnder } from "../../host/harness/places.ts";
 import { displayPath, realPath } from "../../base/store/paths.ts";
-import type { LintInput } from "./check.ts";
+import type { Check } from "./check.ts";
 import type { Document } from "./markdown/document.ts";
 import type { Fault, Finding } from "./finding.ts";
 
@@ -111,25 +111,28 @@ function hiddenAgentsFiles(documents: readonly Document[]): Unloaded[] {
   });
 }
 
-export function neverLoaded({ harness: { dir }, documents }: LintInput): Finding[] {
-  const own = documents.filter(({ piece }) => piece.scope === "project");
-  const claude = join(dir, ".claude");
-  const sent = new Set(
-    documents.filter(({ piece }) => piece.kind === "import").map(({ piece }) => realPath(piece.path)),
-  );
-  const misnamed = [
-    ...[dir, claude].flatMap((folder) => wrongCase(folder, "CLAUDE.md")),
-    ...["rules", "commands", "agents"].flatMap((name) => wrongExtensions(join(claude, name))),
-    ...misplacedSkills(join(claude, "skills")),
-    ...namelessAgents(join(claude, "agents")),
-  ].filter(({ path }) => {
-    // A file that the instructions import or point to does reach the model.
-    const name = displayPath(dir, path);
-    return !sent.has(realPath(path)) && !own.some(({ piece, text }) => piece.path !== path && text.includes(name));
-  });
-  return [...misnamed, ...own.flatMap(linkAsText), ...hiddenAgentsFiles(own)]
-    .map(({ path, ...fault }) => ({ file: displayPath(dir, path), line: 1, kind: "file-never-loaded", ...fault }));
-}
+export const neverLoaded: Check = {
+  kinds: { "file-never-loaded": { summary: "An instruction file that the host never loads", isAboutForm: true } },
+  find({ harness: { dir }, documents }): Finding[] {
+    const own = documents.filter(({ piece }) => piece.scope === "project");
+    const claude = join(dir, ".claude");
+    const sent = new Set(
+      documents.filter(({ piece }) => piece.kind === "import").map(({ piece }) => realPath(piece.path)),
+    );
+    const misnamed = [
+      ...[dir, claude].flatMap((folder) => wrongCase(folder, "CLAUDE.md")),
+      ...["rules", "commands", "agents"].flatMap((name) => wrongExtensions(join(claude, name))),
+      ...misplacedSkills(join(claude, "skills")),
+      ...namelessAgents(join(claude, "agents")),
+    ].filter(({ path }) => {
+      // A file that the instructions import or point to does reach the model.
+      const name = displayPath(dir, path);
+      return !sent.has(realPath(path)) && !own.some(({ piece, text }) => piece.path !== path && text.includes(name));
+    });
+    return [...misnamed, ...own.flatMap(linkAsText), ...hiddenAgentsFiles(own)]
+      .map(({ path, ...fault }) => ({ file: displayPath(dir, path), line: 1, kind: "file-never-loaded", ...fault }));
+  },
+};
 
 const SCOPE_LINE = /^(paths?|globs?|apply_?to|applies[_-]?to|file_?match(?:pattern)?|files|patterns?):(.*)/i;
 const EVERYTHING = /^[\s"'[\]*/]*$/;
@@ -161,9 +164,14 @@ function ignoredScope(text: string): (Fault & { line: number }) | null {
   return fault(`its front matter is ${close === -1 ? "not closed" : "not valid YAML"}`, SPELLING);
 }
 
-export function ignoredScopes({ documents }: LintInput): Finding[] {
-  return documents.flatMap(({ piece, text }): Finding[] => {
-    const fault = piece.kind === "rule" && readHead(text).always ? ignoredScope(text) : null;
-    return fault ? [{ file: piece.name, kind: "scope-ignored", ...fault }] : [];
-  });
-}
+export const ignoredScopes: Check = {
+  kinds: {
+    "scope-ignored": { summary: "A rule file whose scope the host ignores, so it always loads", isAboutForm: true },
+  },
+  find({ documents }): Finding[] {
+    return documents.flatMap(({ piece, text }): Finding[] => {
+      const fault = piece.kind === "rule" && readHead(text).always ? ignoredScope(text) : null;
+      return fault ? [{ file: piece.name, kind: "scope-ignored", ...fault }] : [];
+    });
+  },
+};

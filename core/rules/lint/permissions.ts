@@ -11,7 +11,7 @@ import {
 import { kindOf } from "../../base/store/folders.ts";
 import { homeDir, isInside } from "../../base/store/paths.ts";
 import { mistypedTool } from "../../host/claude/tool_names.ts";
-import type { LintInput } from "./check.ts";
+import type { Check, LintInput } from "./check.ts";
 import type { Fault, Finding } from "./finding.ts";
 
 /** Folders at the top of a machine. A project that has none of the name does not mean its own. */
@@ -58,7 +58,7 @@ function coveringRules(text: string, { tool, content: pattern }: Specifier, effe
 }
 
 /** Permission rules that the client skips, that repeat, or that a stronger one always beats. */
-export function deadPermissions({ settings: files, harness: { dir } }: LintInput): Finding[] {
+function find({ settings: files, harness: { dir } }: LintInput): Finding[] {
   const lists = files.flatMap((file) =>
     EFFECTS.map((effect) => ({ file, effect, rules: new Set(file.permissions[effect]) }))
   );
@@ -97,3 +97,8 @@ export function deadPermissions({ settings: files, harness: { dir } }: LintInput
     });
   });
 }
+
+export const deadPermissions: Check = {
+  kinds: { "dead-permission": { summary: "A permission rule that never decides anything" } },
+  find,
+};

@@ -6,7 +6,7 @@ import { fatalMistakes } from "../../host/claude/settings_shape.ts";
 import type { JsonPath } from "../../base/install/json_text.ts";
 import { textOrNote, type Unreadable } from "../../host/harness/piece.ts";
 import { displayPath } from "../../base/store/paths.ts";
-import type { Fault, Finding, FindingKind } from "./finding.ts";
+import type { Fault, Finding } from "./finding.ts";
 
 /** The client skips a bad entry and keeps the rest, so each entry is looked at alone. */
 const Entries = v.optional(v.array(v.unknown()), []);
@@ -19,7 +19,7 @@ const Settings = v.object({
 export interface SettingsFile extends v.InferOutput<typeof Settings> {
   name: string;
   scope: "user" | "project" | "local";
-  finding(at: JsonPath, kind: FindingKind, fault: Fault): Finding;
+  finding(at: JsonPath, kind: string, fault: Fault): Finding;
 }
 
 /** Nothing that is reported lies deeper than a key of a handler. */

@@ -1,7 +1,7 @@
 // Holds a project's rules against its linters: what they enforce already, and what they refuse.
 import { stem } from "porter2";
 import { Refusal } from "../../../base/errors.ts";
-import type { LintInput } from "../check.ts";
+import type { Check } from "../check.ts";
 import type { Finding } from "../finding.ts";
 import { parentOf } from "../project/relative.ts";
 import { type Advice, adviceIn, DISOWNS } from "./advice.ts";
@@ -163,21 +163,27 @@ function refused(advice: Advice, linters: Linters): Finding | null {
   return null;
 }
 
-export async function comparedWithLinters({ documents, repository, skip }: LintInput): Promise<Finding[]> {
-  if (!repository) {
-    skip("enforced", "The project is too large to look for its linters' configs.");
-    return [];
-  }
-  const advice = documents.flatMap((document) => adviceIn(document, repository));
-  if (advice.length === 0) return [];
-  const linters = await Linters.read(repository, skip);
-  return advice.flatMap((one) => {
-    try {
-      return refused(one, linters) ?? enforced(one, linters) ?? [];
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      skip("enforced", `No rule of ${one.document.piece.name} was compared with a linter: ${error.message}`);
+export const comparedWithLinters: Check = {
+  kinds: {
+    "against-linter": { summary: "Advice that fails the project's linter", isFalse: true },
+    "enforced": { summary: "A rule that a gate or a linter enforces" },
+  },
+  async find({ documents, repository, skip }): Promise<Finding[]> {
+    if (!repository) {
+      skip("enforced", "The project is too large to look for its linters' configs.");
       return [];
     }
-  });
-}
+    const advice = documents.flatMap((document) => adviceIn(document, repository));
+    if (advice.length === 0) return [];
+    const linters = await Linters.read(repository, skip);
+    return advice.flatMap((one) => {
+      try {
+        return refused(one, linters) ?? enforced(one, linters) ?? [];
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        skip("enforced", `No rule of ${one.document.piece.name} was compared with a linter: ${error.message}`);
+        return [];
+      }
+    });
+  },
+};

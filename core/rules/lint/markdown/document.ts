@@ -2,6 +2,7 @@ import { splitFrontMatter } from "../../../base/markdown.ts";
 import { parseMarkdown } from "../../../base/markdown_parser.ts";
 import type { LoadedPiece } from "../../../host/harness/piece.ts";
 import { findBlocks } from "../../files/blocks.ts";
+import type { RuleFile } from "../../files/rule_files.ts";
 import { splitPieces } from "../../units/split.ts";
 
 /** The languages of a block of commands. Most blocks with none are one. */
@@ -97,4 +98,8 @@ export function contextTest(pattern: RegExp): (mention: Mention) => boolean {
     if (context !== last.context) last = { context, fits: pattern.test(context) };
     return last.fits;
   };
+}
+
+export function ruleFileOf({ piece: { path, name }, text }: Document): RuleFile {
+  return { path, name, text, blocks: findBlocks(path, text) };
 }

@@ -4,7 +4,7 @@ import { didYouMean } from "../../../base/nearest.ts";
 import { entriesOf } from "../../../base/store/folders.ts";
 import { textOrNote } from "../../../host/harness/piece.ts";
 import { installedPlugins } from "../../../host/claude/harness/plugins.ts";
-import type { LintInput } from "../check.ts";
+import type { Check, LintInput } from "../check.ts";
 import type { Finding } from "../finding.ts";
 import { type History, shortHash } from "../project/history.ts";
 import type { Repository } from "../project/repository.ts";
@@ -78,7 +78,7 @@ function definedNames({ harness }: LintInput, repository: Repository): Map<strin
 }
 
 /** Agents, skills and slash commands that the project had, or that look like one of its own, and that nothing defines. */
-export async function missingAgents(input: LintInput): Promise<Finding[]> {
+async function find(input: LintInput): Promise<Finding[]> {
   const { documents, repository, harness, skip } = input;
   const mentions = documents.flatMap(statementsOf).flatMap((statement) =>
     [...statement.text.matchAll(WORD)].flatMap(({ 1: sign, 2: word, index }) => {
@@ -131,3 +131,8 @@ export async function missingAgents(input: LintInput): Promise<Finding[]> {
   }
   return [...findings.values()];
 }
+
+export const missingAgents: Check = {
+  kinds: { "missing-agent": { summary: "An agent, skill or slash command that nothing defines", isFalse: true } },
+  find,
+};

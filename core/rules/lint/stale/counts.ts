@@ -1,4 +1,4 @@
-import type { LintInput } from "../check.ts";
+import type { Check } from "../check.ts";
 import type { Finding } from "../finding.ts";
 import { nameOf, pathFrom } from "../project/relative.ts";
 import type { Repository } from "../project/repository.ts";
@@ -103,12 +103,15 @@ function staleCountsIn(statement: Statement, drawn: string | undefined, reposito
 }
 
 /** Numbers of files, packages and the like that no fair way of counting the tree gives. */
-export function staleCounts({ documents, repository }: LintInput): Finding[] {
-  if (!repository) return [];
-  return documents.flatMap((document) => {
-    const statements = statementsOf(document).filter(({ text }) => text.search(COUNT) >= 0);
-    const trees = statements.some(({ fence }) => fence) ? treesOf(document, repository) : [];
-    const drawn = new Map(trees.flatMap(({ entries }) => entries).map(({ line, path }) => [line, path ?? undefined]));
-    return statements.flatMap((statement) => staleCountsIn(statement, drawn.get(statement.line), repository));
-  });
-}
+export const staleCounts: Check = {
+  kinds: { "stale-count": { summary: "A number of files that no way of counting gives", isFalse: true } },
+  find({ documents, repository }): Finding[] {
+    if (!repository) return [];
+    return documents.flatMap((document) => {
+      const statements = statementsOf(document).filter(({ text }) => text.search(COUNT) >= 0);
+      const trees = statements.some(({ fence }) => fence) ? treesOf(document, repository) : [];
+      const drawn = new Map(trees.flatMap(({ entries }) => entries).map(({ line, path }) => [line, path ?? undefined]));
+      return statements.flatMap((statement) => staleCountsIn(statement, drawn.get(statement.line), repository));
+    });
+  },
+};

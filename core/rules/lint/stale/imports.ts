@@ -3,7 +3,7 @@ import { lineKinds } from "../../../base/markdown.ts";
 import { kindOf } from "../../../base/store/folders.ts";
 import { type IdleImport, MAX_HOPS } from "../../../host/harness/imports.ts";
 import { isInside } from "../../../base/store/paths.ts";
-import type { LintInput } from "../check.ts";
+import type { Check } from "../check.ts";
 import type { Document } from "../markdown/document.ts";
 import type { Fault, Finding } from "../finding.ts";
 
@@ -66,7 +66,10 @@ function deadImportsIn({ piece, text }: Document, idle: readonly IdleImport[], p
   });
 }
 
-export function deadImports({ documents, harness }: LintInput): Finding[] {
-  const idle = Map.groupBy(harness.idleImports, ({ path }) => path);
-  return documents.flatMap((document) => deadImportsIn(document, idle.get(document.piece.path) ?? [], harness.dir));
-}
+export const deadImports: Check = {
+  kinds: { "dead-import": { summary: "An @import that loads nothing", isFalse: true } },
+  find({ documents, harness }): Finding[] {
+    const idle = Map.groupBy(harness.idleImports, ({ path }) => path);
+    return documents.flatMap((document) => deadImportsIn(document, idle.get(document.piece.path) ?? [], harness.dir));
+  },
+};

@@ -1,5 +1,5 @@
 import { join } from "@std/path";
-import type { LintInput } from "../check.ts";
+import type { Check, LintInput } from "../check.ts";
 import type { Finding } from "../finding.ts";
 import { snakeCase, type Use, usesOf } from "./name_uses.ts";
 import { pathFrom } from "../project/relative.ts";
@@ -102,7 +102,7 @@ function findingsOf(statements: readonly Statement[], gone: ReadonlyMap<string, 
 }
 
 /** Names of code that no source file has. Absence alone proves nothing, since the name may be a library's. */
-export async function missingNames({ documents, repository, skip }: LintInput): Promise<Finding[]> {
+async function find({ documents, repository, skip }: LintInput): Promise<Finding[]> {
   const files = documents.map((document) => {
     const statements = statementsOf(document);
     return { document, statements, uses: usesOf(statements) };
@@ -144,3 +144,8 @@ export async function missingNames({ documents, repository, skip }: LintInput): 
   if (gap) skip("missing-name", gap);
   return findings.flat();
 }
+
+export const missingNames: Check = {
+  kinds: { "missing-name": { summary: "A name of code that no source file has", isFalse: true } },
+  find,
+};

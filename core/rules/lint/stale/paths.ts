@@ -1,4 +1,4 @@
-import type { LintInput } from "../check.ts";
+import type { Check, LintInput } from "../check.ts";
 import { diagramsOf } from "./diagrams.ts";
 import type { Document } from "../markdown/document.ts";
 import type { Finding } from "../finding.ts";
@@ -123,13 +123,16 @@ async function missingPathsIn(document: Document, repository: Repository, skip: 
 }
 
 /** Paths that the project's own files name, and that the repository shows to be gone. */
-export async function missingPaths({ documents, repository, skip }: LintInput): Promise<Finding[]> {
-  const own = documents.filter(({ piece }) => piece.scope === "project");
-  if (repository === null) {
-    if (own.length > 0) skip("missing-path", "The project has too many files to list.");
-    return [];
-  }
-  const findings: Finding[][] = [];
-  for (const document of own) findings.push(await missingPathsIn(document, repository, skip));
-  return findings.flat();
-}
+export const missingPaths: Check = {
+  kinds: { "missing-path": { summary: "A path that the repository shows to be gone", isFalse: true } },
+  async find({ documents, repository, skip }): Promise<Finding[]> {
+    const own = documents.filter(({ piece }) => piece.scope === "project");
+    if (repository === null) {
+      if (own.length > 0) skip("missing-path", "The project has too many files to list.");
+      return [];
+    }
+    const findings: Finding[][] = [];
+    for (const document of own) findings.push(await missingPathsIn(document, repository, skip));
+    return findings.flat();
+  },
+};

@@ -1,7 +1,7 @@
 import { join } from "@std/path";
 import { didYouMean } from "../../../base/nearest.ts";
 import { readGit } from "../../../base/git/run.ts";
-import type { LintInput } from "../check.ts";
+import type { Check, LintInput } from "../check.ts";
 import type { Finding } from "../finding.ts";
 import { nameOf, parentOf, pathFrom } from "../project/relative.ts";
 import type { Repository } from "../project/repository.ts";
@@ -135,7 +135,7 @@ class TaskFiles {
 }
 
 /** Package scripts, Deno tasks, make targets and just recipes that nothing defines. */
-export async function missingScripts({ documents, repository, skip }: LintInput): Promise<Finding[]> {
+async function find({ documents, repository, skip }: LintInput): Promise<Finding[]> {
   if (!repository) return [];
   const files = new TaskFiles(repository, skip);
   const findings: Finding[] = [];
@@ -184,3 +184,8 @@ export async function missingScripts({ documents, repository, skip }: LintInput)
   }
   return findings;
 }
+
+export const missingScripts: Check = {
+  kinds: { "missing-script": { summary: "A script, task, target or recipe that nothing defines", isFalse: true } },
+  find,
+};

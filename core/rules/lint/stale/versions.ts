@@ -2,7 +2,7 @@ import { join } from "@std/path";
 import { parse } from "smol-toml";
 import * as v from "valibot";
 import { readGit } from "../../../base/git/run.ts";
-import type { LintInput } from "../check.ts";
+import type { Check, LintInput } from "../check.ts";
 import type { Finding } from "../finding.ts";
 import { parentOf } from "../project/relative.ts";
 import type { Repository } from "../project/repository.ts";
@@ -107,7 +107,7 @@ function claimOf({ text, headings }: Statement, at: number, name: string | undef
 }
 
 /** Versions of the project, of a dependency or of a runtime that the manifests disprove. */
-export async function staleVersions({ documents, repository, skip }: LintInput): Promise<Finding[]> {
+async function find({ documents, repository, skip }: LintInput): Promise<Finding[]> {
   if (!repository) return [];
   let all: Manifest[] | undefined;
   const manifests = (): Manifest[] => {
@@ -155,3 +155,8 @@ export async function staleVersions({ documents, repository, skip }: LintInput):
   }
   return findings;
 }
+
+export const staleVersions: Check = {
+  kinds: { "stale-version": { summary: "A version that the manifests disprove", isFalse: true } },
+  find,
+};

@@ -1,5 +1,5 @@
 import { excerpt } from "../../../base/text.ts";
-import type { LintInput } from "../check.ts";
+import type { Check, LintInput } from "../check.ts";
 import type { Document } from "../markdown/document.ts";
 import { keyOf } from "./duplicates.ts";
 import type { Finding } from "../finding.ts";
@@ -59,7 +59,7 @@ function ordersOf(text: string): string[] {
 type Said = Document["rules"][number] & { document: Document; answer: string };
 
 /** Rules that differ only in a "never", or in one choice. A narrower or a personal file may override on purpose. */
-export function contradictions({ documents, repository }: LintInput): Finding[] {
+function find({ documents, repository }: LintInput): Finding[] {
   const shared = new Map<string, Said[]>();
   const clash = (first: Said, later: Said): boolean => {
     if (!differ(first.answer, later.answer)) return false;
@@ -94,3 +94,8 @@ export function contradictions({ documents, repository }: LintInput): Finding[] 
     });
   });
 }
+
+export const contradictions: Check = {
+  kinds: { "contradiction": { summary: "A rule that says the opposite of another" } },
+  find,
+};

@@ -3,7 +3,7 @@ import { oneLine } from "../../../base/text.ts";
 import { findBlocks } from "../../files/blocks.ts";
 import { conflicts, generatedBlocks } from "../../units/foreign.ts";
 import { splitPieces } from "../../units/split.ts";
-import type { LintInput } from "../check.ts";
+import type { Check, LintInput } from "../check.ts";
 import { type Document, SHELL } from "../markdown/document.ts";
 import type { Finding, Lines } from "../finding.ts";
 import { alwaysLoadsWith, compareHeadings, isForAllAgents, isNarrow, isPersonal } from "./reach.ts";
@@ -140,7 +140,7 @@ function repeatedCommands({ piece, fences, text }: Document, repository: Reposit
 }
 
 /** Sections, rules and commands that say, in the same words, what is loaded with them already. */
-export function duplicateRules({ documents, repository }: LintInput): Finding[] {
+function find({ documents, repository }: LintInput): Finding[] {
   // The copy to keep comes first: the one that most sessions, people and agents load.
   const rank = (document: Document): number =>
     4 * Number(!document.piece.always) + 2 * Number(isPersonal(document, repository)) +
@@ -184,3 +184,8 @@ export function duplicateRules({ documents, repository }: LintInput): Finding[] 
     },
   );
 }
+
+export const duplicateRules: Check = {
+  kinds: { "duplicate": { summary: "Words that are loaded with it already" } },
+  find,
+};

@@ -1,4 +1,4 @@
-import type { LintInput } from "../check.ts";
+import type { Check } from "../check.ts";
 import type { Document } from "../markdown/document.ts";
 import type { Finding } from "../finding.ts";
 
@@ -44,10 +44,13 @@ function enforcedIn({ piece, rules }: Document, gates: readonly string[]): Findi
   });
 }
 
-export function enforcedRules({ documents, installed }: LintInput): Finding[] {
-  return documents.flatMap((document) => {
-    // The user's and a parent's rules also serve projects that have other gates.
-    const layers = installed.filter(({ scope }) => document.piece.scope === "project" || scope === "user");
-    return enforcedIn(document, layers.flatMap(({ gates }) => gates));
-  });
-}
+export const enforcedRules: Check = {
+  kinds: { "enforced": { summary: "A rule that a gate or a linter enforces" } },
+  find({ documents, installed }): Finding[] {
+    return documents.flatMap((document) => {
+      // The user's and a parent's rules also serve projects that have other gates.
+      const layers = installed.filter(({ scope }) => document.piece.scope === "project" || scope === "user");
+      return enforcedIn(document, layers.flatMap(({ gates }) => gates));
+    });
+  },
+};

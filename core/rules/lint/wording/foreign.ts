@@ -2,7 +2,7 @@ import { excerpt } from "../../../base/text.ts";
 import { estimateTokens } from "../../../host/tokens.ts";
 import { findBlocks } from "../../files/blocks.ts";
 import { conflicts, generatedBlocks } from "../../units/foreign.ts";
-import type { LintInput } from "../check.ts";
+import type { Check, LintInput } from "../check.ts";
 import type { Finding } from "../finding.ts";
 
 const RUN = "(?:run|task|session|job|ticket|issue)";
@@ -23,7 +23,7 @@ const PARTICULARS: readonly [string, RegExp][] = [
 const NUMBERED = /\b(?:run|task|job|ticket|issue|PR|request|id)\W{1,5}(?:[A-Z]{1,10}-)?\d{2}/i;
 
 /** Generated blocks that were written for one run of another tool, and stayed. */
-export function runState({ documents }: LintInput): Finding[] {
+function find({ documents }: LintInput): Finding[] {
   return documents.flatMap(({ piece, text }) => {
     const lines = text.split("\n");
     return generatedBlocks(text).flatMap(({ line, end, name }): Finding[] => {
@@ -52,14 +52,22 @@ export function runState({ documents }: LintInput): Finding[] {
   });
 }
 
-export function conflictMarkers({ documents }: LintInput): Finding[] {
-  return documents.flatMap(({ piece, text }) =>
-    conflicts(text).map((span): Finding => ({
-      file: piece.name,
-      ...span,
-      kind: "conflict-marker",
-      message: "A merge conflict was left here, and the agent reads it as instructions.",
-      remedy: "Keep the right side, and delete git's marker lines.",
-    }))
-  );
-}
+export const runState: Check = {
+  kinds: { "run-state": { summary: "A block that another tool wrote for one run" } },
+  find,
+};
+
+export const conflictMarkers: Check = {
+  kinds: { "conflict-marker": { summary: "A merge conflict that was left in the file", isAboutForm: true } },
+  find({ documents }): Finding[] {
+    return documents.flatMap(({ piece, text }) =>
+      conflicts(text).map((span): Finding => ({
+        file: piece.name,
+        ...span,
+        kind: "conflict-marker",
+        message: "A merge conflict was left here, and the agent reads it as instructions.",
+        remedy: "Keep the right side, and delete git's marker lines.",
+      }))
+    );
+  },
+};

@@ -1,5 +1,5 @@
 import { excerpt } from "../../../base/text.ts";
-import type { LintInput } from "../check.ts";
+import type { Check } from "../check.ts";
 import type { Document } from "../markdown/document.ts";
 import type { Finding } from "../finding.ts";
 
@@ -55,6 +55,9 @@ function vagueIn({ piece, rules }: Document): Finding[] {
   });
 }
 
-export function vagueRules({ documents }: LintInput): Finding[] {
-  return documents.flatMap(vagueIn);
-}
+export const vagueRules: Check = {
+  kinds: { "vague": { summary: "A rule too vague to follow or to check" } },
+  find({ documents }): Finding[] {
+    return documents.flatMap(vagueIn);
+  },
+};

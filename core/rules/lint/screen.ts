@@ -1,50 +1,11 @@
-// What lint has to say of the ledger's hold on a file, and its own advice held against `whyItStays`.
-import { excerpt } from "../../base/text.ts";
+// Holds lint's own advice against `whyItStays`.
 import type { Ledger } from "../ledger/ledger.ts";
-import { pinClashes } from "../ledger/pin.ts";
-import { findBlocks } from "../files/blocks.ts";
-import { brokenMarkers } from "../files/broken_markers.ts";
 import { namedIn, type Request, whyItStays } from "../remove/may_go.ts";
 import type { RuleFile } from "../files/rule_files.ts";
-import { listUnits } from "../units/units.ts";
-import type { LintInput } from "./check.ts";
-import type { Document } from "./markdown/document.ts";
+import { FINDING_KINDS } from "./checks.ts";
+import { type Document, ruleFileOf } from "./markdown/document.ts";
 import type { Cut, Finding, Lines, Replace } from "./finding.ts";
 import type { Move, Suggestion } from "./suggestion.ts";
-
-export function ruleFileOf({ piece: { path, name }, text }: Document): RuleFile {
-  return { path, name, text, blocks: findBlocks(path, text) };
-}
-
-export function brokenPairs({ documents, ledger }: LintInput): Finding[] {
-  return documents.flatMap((document) =>
-    brokenMarkers(ledger, ruleFileOf(document))
-      .map((fault): Finding => ({ file: document.piece.name, kind: "broken-marker", ...fault }))
-  );
-}
-
-/** Pins that hold nothing: another branch removed the rule, or its words are gone from the file. */
-export function lostPins({ documents, ledger }: LintInput): Finding[] {
-  const clashes = pinClashes(ledger).map(({ rule, ...fault }): Finding => (
-    { file: rule.target ?? ".trimwrit/ledger.jsonl", line: 1, kind: "lost-pin", ...fault }
-  ));
-  const names = new Set(documents.map(({ piece }) => piece.name));
-  const pinned = ledger.rules.filter(({ status, origin, target }) =>
-    status === "pinned" && origin === "adopted" && names.has(target ?? "")
-  );
-  if (pinned.length === 0) return clashes;
-  const held = new Set(listUnits(ledger, documents.map(ruleFileOf)).flatMap(({ id, pinnedWith }) => [id, pinnedWith]));
-  const stands = (words: string | null): boolean => !!words && documents.some(({ text }) => text.includes(words));
-  return clashes.concat(
-    pinned.filter(({ id, text }) => !held.has(id) && !stands(text)).map(({ id, target, text }) => ({
-      file: target!,
-      line: 1,
-      kind: "lost-pin",
-      message: `${id} is pinned, and nothing here reads like it any more${text ? `: "${excerpt(text, 60)}"` : ""}.`,
-      remedy: `Pin the unit that took its place, if any, and run trimwrit rule pin --clear ${id}.`,
-    })),
-  );
-}
 
 /** The question that a fix or a suggestion of this kind puts. */
 export function requestOf(
@@ -63,9 +24,6 @@ export function requestOf(
     staysElsewhere: kind === "duplicate" ? staysElsewhere : undefined,
   };
 }
-
-/** Their remedies take out no words of a rule. */
-const ABOUT_FORM: readonly string[] = ["conflict-marker", "scope-ignored", "file-never-loaded", "broken-marker"];
 
 function withoutDeleting(remedy: string, why: string): string {
   const rest = remedy.replace(/,? or delete [^.]*| Otherwise delete [^.]*\./, "")
@@ -99,7 +57,7 @@ export class Screen {
   /** The finding with no advice to delete what stays. With `keepFix`, the caller asks again before it makes the fix. */
   finding(finding: Finding, keepFix: boolean): Finding[] {
     const { file, kind, line, end = line, fix, remedy } = finding;
-    const deletes = /\bdelete\b/i.test(remedy) && !ABOUT_FORM.includes(kind);
+    const deletes = /\bdelete\b/i.test(remedy) && !FINDING_KINDS[kind]?.isAboutForm;
     if (!fix && !deletes) return [finding];
     const why = this.#why(file, kind, fix ?? { action: "cut", line, end }, true, !fix);
     if (why === null) return [finding];
