@@ -1,5 +1,6 @@
-// The conventions of trimwrit 0.x, which no general parser offers together: unambiguous prefixes, optional values,
-// lists of words, and values that start with a hyphen (a rule that is a list item, a pattern such as --force).
+// Why not `parseArgs` of `@std/cli`: it reads a value that starts with a hyphen (a rule that is a list item, a pattern
+// such as --force) as more flags, and has no unambiguous prefixes and no lists of words. Users' commands rely on all
+// three. Nor does it check choices, ranges or required flags, which is the other half of this file.
 import { Refusal } from "../core/base/errors.ts";
 import { didYouMean } from "../core/base/nearest.ts";
 import {

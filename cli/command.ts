@@ -86,4 +86,8 @@ export const GLOBAL_FLAGS = {
 } as const satisfies Flags;
 
 /** Accepted before a command is named. */
-export const LEADING_FLAGS = { ...GLOBAL_FLAGS, version: { type: "switch", help: "Show the version" } } as const;
+export const LEADING_FLAGS = {
+  ...GLOBAL_FLAGS,
+  all: { type: "switch", help: "With help, list every command" },
+  version: { type: "switch", help: "Show the version" },
+} as const;

@@ -7,15 +7,16 @@ import { note, print } from "./output.ts";
 import { COMMANDS } from "./registry.ts";
 
 /** Deals with words that name no command: lists what there is, or refuses with the nearest name. */
-async function explainCommands([first, second]: readonly string[], wantsHelp: boolean): Promise<number> {
+async function explainCommands([first, second]: readonly string[], wantsHelp: boolean, all: boolean): Promise<number> {
   const family = COMMANDS.filter(({ name }) => first === undefined || name.startsWith(`${first} `));
   if (family.length > 0 && (second === undefined || second.startsWith("-"))) {
-    (await import("./help.ts")).printOverview(family);
+    const { printCommands, printFirstPage } = await import("./help.ts");
+    (first === undefined && !all ? printFirstPage : printCommands)(family);
     return wantsHelp ? EXIT.done : EXIT.refused;
   }
   const typed = family.length > 0 ? `${first} ${second}` : `${first}`;
   const known = COMMANDS.filter(({ group }) => group).flatMap(({ name }) => [name, name.split(" ")[0]!]);
-  throw new Refusal(`unknown command "${typed}".${didYouMean(typed, known)} trimwrit --help lists them.`);
+  throw new Refusal(`unknown command "${typed}".${didYouMean(typed, known)} trimwrit help --all lists them.`);
 }
 
 /** Runs the command that the words name, and returns its exit code. */
@@ -26,9 +27,13 @@ export async function dispatch(argv: readonly string[]): Promise<number> {
     return EXIT.done;
   }
   const words = leading.args;
-  if (words[0] === "help") return dispatch(["--help", ...words.slice(1)]);
+  const all = leading.typed.has("all");
+  if (words[0] === "help") return dispatch(["--help", ...all ? ["--all"] : [], ...words.slice(1)]);
   const entry = COMMANDS.find(({ name }) => name.split(" ").every((part, index) => part === words[index]));
-  if (!entry) return explainCommands(words, leading.typed.has("help") || words.includes("--help"));
+  if (!entry) return explainCommands(words, leading.typed.has("help") || words.includes("--help"), all);
+  if (all && !leading.typed.has("help")) {
+    throw new Refusal("--all before a command goes with help: trimwrit help --all.");
+  }
 
   const command = (await entry.load()).default;
   const own = parseWords(words.slice(entry.name.split(" ").length), { ...GLOBAL_FLAGS, ...command.flags });

@@ -32,14 +32,39 @@ export function printCommandHelp(entry: Entry, command: Command): void {
   print(`\nExample:\n  ${command.example}`);
 }
 
-export function printOverview(entries: readonly Entry[]): void {
+/** The commands to learn first, under their headings. */
+const FIRST_PAGE = {
+  "Start": ["init", "demo", "doctor"],
+  "Shorten what you have": ["lint", "trim", "viz"],
+  "Stop repeating a correction": ["log", "mine", "rule"],
+  "Guard a repository": ["install", "uninstall", "why"],
+};
+
+const FAMILIES: Record<string, string> = {
+  mine: "Find rules in your past conversations. Alone, it lists its commands",
+  rule: "List, approve, retire or guard rules. Alone, it lists its commands",
+};
+
+function printGroups(entries: readonly Omit<Entry, "load">[], footer: string): void {
   print("trimwrit: a rule enters with a test, and leaves when the test passes without it.");
-  const listed = entries.filter((entry) => entry.group !== undefined);
-  const width = Math.max(...listed.map((entry) => entry.name.length));
-  for (const group of new Set(listed.map((entry) => entry.group))) {
+  const width = Math.max(...entries.map(({ name }) => name.length));
+  for (const [group, members] of Map.groupBy(entries, ({ group }) => group)) {
     print(`\n${group}`, "bold");
-    const rows = listed.filter((entry) => entry.group === group).map((entry) => [entry.name, entry.summary]);
-    printTable([{ gap: 2, width }, { gap: 2 }], rows);
+    printTable([{ gap: 2, width }, { gap: 2 }], members.map(({ name, summary }) => [name, summary]));
   }
-  print("\nNew here? Watch `trimwrit demo`, then run `trimwrit init` in a project. Every command has --help.");
+  print(`\n${footer}Every command has --help.`);
+}
+
+export function printFirstPage(entries: readonly Entry[]): void {
+  const summaryOf = (name: string): string => FAMILIES[name] ?? entries.find((entry) => entry.name === name)!.summary;
+  printGroups(
+    Object.entries(FIRST_PAGE).flatMap(([group, names]) =>
+      names.map((name) => ({ group, name, summary: summaryOf(name) }))
+    ),
+    "New here? Watch `trimwrit demo`, then run `trimwrit init` in a project.\n`trimwrit help --all` lists the rest. ",
+  );
+}
+
+export function printCommands(entries: readonly Entry[]): void {
+  printGroups(entries.filter(({ group }) => group !== undefined), "");
 }

@@ -24,6 +24,7 @@ const CONVENTIONS = `
 - A flag may be shortened to any prefix that only it has. An unknown flag or command is refused with the nearest match.
 - A value follows its flag as \`--flag VALUE\` or \`--flag=VALUE\`. Use the second form for a value that looks like a
   flag. Every word after \`--\` is an argument.
+- \`trimwrit --help\` shows the twelve commands to learn first, and \`trimwrit help --all\` every one.
 - \`trimwrit --version\` names the version and the Deno runtime inside the binary.
 
 Every command takes these flags, before or after its name:`;

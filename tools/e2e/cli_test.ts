@@ -15,6 +15,7 @@ const REFUSALS = [
   [["rule", "pni"], 'unknown command "rule pni". Did you mean rule pin?'],
   [["show", "--jsno"], "unknown flag --jsno. Did you mean --json?"],
   [["--roto", ".", "show"], "unknown flag --roto. Did you mean --root?"],
+  [["--all", "show"], "--all before a command goes with help"],
   [["show", "--root"], "--root needs a value."],
   [["show", "--root", "nowhere"], "the root nowhere is not a folder."],
   [["rule", "pin"], "is missing. Usage: trimwrit rule pin"],
@@ -34,11 +35,24 @@ for (const name of NAMES) {
 
     it("lists every public command, in plain text", async () => {
       using box = open();
-      const help = await box.ok("--help");
-      for (const { name, group } of COMMANDS) assertEquals(help.includes(`\n  ${name} `), group !== undefined, name);
-      assert(!help.includes("\x1b"));
+      const [help, all] = [await box.ok("--help"), await box.ok("help", "--all")];
+      for (const { name, group } of COMMANDS) assertEquals(all.includes(`\n  ${name} `), group !== undefined, name);
+      assert(!(help + all).includes("\x1b"));
       assertEquals([await box.ok("help"), await box.ok("-h")], [help, help]);
       assertEquals((await box.run()).code, 2);
+    });
+
+    it("starts with twelve commands, and a family lists its own", async () => {
+      using box = open();
+      const names = (text) => text.match(/(?<=^ {2})\S+(?: \S+)?(?= {2})/gm);
+      assertEquals(
+        names(await box.ok("--help")).join(" "),
+        "init demo doctor lint trim viz log mine rule install uninstall why",
+      );
+      for (const family of ["mine", "rule"]) {
+        const own = LISTED.map(({ name }) => name).filter((name) => name.startsWith(`${family} `));
+        assertEquals(names((await box.run(family)).stdout), own);
+      }
     });
 
     // This also shows that the runtime can load each command's chunks.
