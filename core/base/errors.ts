@@ -44,7 +44,7 @@ export function withRemedy({ message }: Error): string {
   return remedy ? `${message}. ${remedy}` : message;
 }
 
-/** What `look` finds on disk, or null when the system bars the path: commands name others' folders, and long words. */
+/** What `look` finds, or null when the system bars the way: another user's folder, a name that is too long. */
 export function ifReachable<T>(look: () => T): T | null {
   try {
     return look();

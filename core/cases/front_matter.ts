@@ -136,6 +136,7 @@ function readFields(lines: readonly string[], source: string): [string, unknown]
 
 /** Splits LF text into front matter and trimmed body. Keys are lower-cased. `source` names the file in a refusal. */
 export function parseDocument(text: string, source: string): Document {
+  // Not `splitFrontMatter`: in a case, any line that starts with three hyphens is a fence, and blank lines may lead.
   const lines = text.trimStart().split("\n");
   if (!lines[0]!.startsWith("---")) return { fields: null, body: text.trim() };
   const end = lines.findIndex((line, index) => index > 0 && line.startsWith("---"));

@@ -1,5 +1,5 @@
 // For a system's own program that ends at once and starts no other. Everything else goes through `runProcess`.
-import { isSystemError } from "../errors.ts";
+import { ifReachable } from "../errors.ts";
 
 /** Gives and takes bytes, whatever their encoding. `env` is added to ours. Throws when it cannot be started. */
 export function runWithBytes(
@@ -20,11 +20,8 @@ export function succeeds([program = "", ...args]: readonly string[]): boolean {
 
 /** What it prints, or null when it fails or cannot be started. `env` is all of its environment. */
 export function outputOf([program = "", ...args]: readonly string[], env: Record<string, string>): string | null {
-  try {
-    const { success, stdout } = new Deno.Command(program, { args, env, clearEnv: true, stdin: "null" }).outputSync();
-    return success ? new TextDecoder().decode(stdout) : null;
-  } catch (error) {
-    if (isSystemError(error)) return null;
-    throw error;
-  }
+  const result = ifReachable(() =>
+    new Deno.Command(program, { args, env, clearEnv: true, stdin: "null" }).outputSync()
+  );
+  return result?.success ? new TextDecoder().decode(result.stdout) : null;
 }

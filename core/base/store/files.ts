@@ -66,6 +66,13 @@ export function isTemporary(name: string): boolean {
   return /^\.trimwrit-\w+\.tmp$/.test(name);
 }
 
+/** Null when there is no file. Refuses a read-only one: a rename would get round what a plain write respects. */
+function writableMode(path: string): number | null {
+  const mode = statOf(path)?.mode ?? null;
+  if (mode !== null && (mode & 0o222) === 0) throw new Refusal(`${path} is read-only. Make it writable first.`);
+  return mode;
+}
+
 /**
  * Replaces a file in one step, so that a reader or a crash sees the old text or the new. A link stays a link and the
  * mode is kept. Missing folders are created. What is not `durable` may be lost with the power, and costs no wait.
@@ -77,9 +84,7 @@ export function writeAtomic(
   { durable = true, whenReady }: { durable?: boolean; whenReady?(): void } = {},
 ): void {
   const destination = realPath(path);
-  const mode = statOf(destination)?.mode ?? null;
-  // A rename would get round the protection that a plain write respects.
-  if (mode !== null && (mode & 0o222) === 0) throw new Refusal(`${path} is read-only. Make it writable first.`);
+  const mode = writableMode(path);
   Deno.mkdirSync(dirname(destination), { recursive: true });
   const temporary = temporaryBeside(destination);
   const file = Deno.openSync(temporary, { write: true, createNew: true, mode: (mode ?? 0o666) & 0o777 });
@@ -106,10 +111,8 @@ export function writeIfAbsent(path: string, text: string): void {
 
 /** Refuses a file that `writeAtomic` could not replace, so that the ledger never records an edit that must fail. */
 export function checkWritable(path: string): void {
-  const real = realPath(path);
-  const mode = statOf(real)?.mode ?? null;
-  if (mode !== null && (mode & 0o222) === 0) throw new Refusal(`${path} is read-only. Make it writable first.`);
-  let folder = dirname(real);
+  writableMode(path);
+  let folder = dirname(realPath(path));
   while (statOf(folder) === null) folder = dirname(folder);
   try {
     Deno.removeSync(Deno.makeTempFileSync({ dir: folder, prefix: ".trimwrit-" }));

@@ -61,12 +61,6 @@ export function statOf(path: string): Deno.FileInfo | null {
   }
 }
 
-/** Changes when the file does, and is empty when there is none. A cache keeps it to tell that it is stale. */
-export function fileStamp(path: string): string {
-  const info = statOf(path);
-  return info ? `${info.size} ${info.mtime?.getTime()}` : "";
-}
-
 function linkTarget(path: string): string | null {
   try {
     return Deno.readLinkSync(path);

@@ -1,15 +1,16 @@
 // Builds the rule index from the ledgers. A hook loads this only when the cache is stale.
 import { dirname, join } from "@std/path";
-import { isSystemError, Refusal } from "../../base/errors.ts";
+import { Refusal } from "../../base/errors.ts";
 import { claudeConfigDir } from "../../host/claude/folders.ts";
 import { enclosingRoot } from "../../rules/ledger/ledger.ts";
 import { reaches, readCatalog } from "../../rules/catalog.ts";
 import { buildIndex } from "../../base/search/build.ts";
-import { DamagedTable, pack, unpack, withTable, writeTable } from "../../base/search/table.ts";
-import { ensureStateDir, fileStamp, statOf } from "../../base/store/paths.ts";
+import { pack, unpack, withTable, writeTable } from "../../base/search/table.ts";
+import { statOf } from "../../base/store/paths.ts";
 import { privateRoot, rootAt } from "../../base/store/root.ts";
+import { readCache, stampsOf, writeCache } from "../../base/store/cache.ts";
 import { type Entry, entryOf, ownFile, WEIGHTS } from "./entry.ts";
-import { FOLDER, KEYS, type PathScope, ruleKey, type Sources, type WorkScope } from "./stored.ts";
+import { KEYS, type PathScope, ruleKey, type Sources, type WorkScope } from "./stored.ts";
 
 /** The ledgers that are read, and those that would take over if they appeared. */
 function ledgersFor(projectDir: string, rootDir: string | null): string[] {
@@ -20,9 +21,7 @@ function ledgersFor(projectDir: string, rootDir: string | null): string[] {
 
 function readEntries(projectDir: string, key: string): { entries: Entry[]; sources: Sources } {
   const root = rootAt(enclosingRoot(rootAt(projectDir)) ?? projectDir);
-  // Each stamp is taken before its file is read, so a change in between leaves the cache stale and not wrong.
-  const files = ledgersFor(projectDir, fileStamp(root.ledger) ? root.dir : null)
-    .map((path): [string, string] => [path, fileStamp(path)]);
+  const files = stampsOf(ledgersFor(projectDir, statOf(root.ledger) ? root.dir : null));
   const { rules, ledgers } = readCatalog(root);
   const problems = ledgers.flatMap(({ damage }) => damage.slice(0, 1))
     .map(({ path, line }) => `line ${line} of ${path} is damaged, so a rule may be missing.`);
@@ -32,7 +31,7 @@ function readEntries(projectDir: string, key: string): { entries: Entry[]; sourc
       // One file may have been imported into two stores. The project's copy comes first.
       if (delivered.has(listed.rule.uid) || !reaches(listed, projectDir)) return [];
       const path = ownFile(listed);
-      if (path !== null) files.push([path, fileStamp(path)]);
+      if (path !== null) files.push(...stampsOf([path]));
       const entry = entryOf(listed);
       if (entry) delivered.add(listed.rule.uid);
       return entry ?? [];
@@ -68,24 +67,17 @@ export function buildRuleIndex(projectDir: string, key: string): Map<string, Uin
 }
 
 function isAbandoned(path: string): boolean {
-  try {
-    return !statOf(withTable(path, (table) => unpack<Sources>(table, KEYS.sources))!.projectDir);
-  } catch (error) {
-    if (error instanceof DamagedTable) return true;
-    throw error;
-  }
+  return !readCache(path, () => statOf(withTable(path, (table) => unpack<Sources>(table, KEYS.sources))!.projectDir));
 }
 
 /** Caches the table, and clears away the caches of folders that are gone, such as old worktrees. */
-export function saveRuleIndex(name: string, table: Map<string, Uint32Array>): void {
-  try {
-    const folder = ensureStateDir(FOLDER);
-    writeTable(join(folder, name), table);
+export function saveRuleIndex(path: string, table: Map<string, Uint32Array>): void {
+  writeCache(path, () => {
+    writeTable(path, table);
     // A name with a dot is a file that another hook is still writing.
-    const others = [...Deno.readDirSync(folder)].filter((other) => other.name !== name && !other.name.includes("."));
-    for (const path of others.map(({ name }) => join(folder, name))) if (isAbandoned(path)) Deno.removeSync(path);
-  } catch (error) {
-    // With a full or read-only disk the rules still arrive, only more slowly.
-    if (!isSystemError(error)) throw error;
-  }
+    const names = Array.from(Deno.readDirSync(dirname(path)), ({ name }) => name).filter((name) => !name.includes("."));
+    for (const other of names.map((name) => join(dirname(path), name))) {
+      if (other !== path && isAbandoned(other)) Deno.removeSync(other);
+    }
+  });
 }

@@ -1,10 +1,10 @@
 // The rules that a hook delivers, read from a cache so that no call parses a ledger. Keep this file's imports light.
 import { join, resolve } from "@std/path";
-import { isSystemError } from "../../base/errors.ts";
 import { projectOf } from "../../base/git/project.ts";
 import { claudeConfigDir } from "../../host/claude/folders.ts";
-import { DamagedTable, hashOf, type Table, unpack, withTable } from "../../base/search/table.ts";
-import { fileStamp, realPath, stateDir } from "../../base/store/paths.ts";
+import { hashOf, type Table, unpack, withTable } from "../../base/search/table.ts";
+import { realPath, stateDir } from "../../base/store/paths.ts";
+import { isFresh, readCache } from "../../base/store/cache.ts";
 import { type Delivered, FOLDER, KEYS, type PathScope, ruleKey, type Sources, type WorkScope } from "./stored.ts";
 
 export interface RuleIndex {
@@ -56,18 +56,9 @@ export function ruleAt(table: Table, position: number): Delivered {
   return unpack(table, ruleKey(position))!;
 }
 
-function isUnusable(error: unknown): boolean {
-  return error instanceof DamagedTable || isSystemError(error);
-}
-
 function freshSources(path: string, key: string): Sources | null {
-  try {
-    const sources = withTable(path, (table) => unpack<Sources>(table, KEYS.sources));
-    return sources?.key === key && sources.files.every(([file, stamp]) => fileStamp(file) === stamp) ? sources : null;
-  } catch (error) {
-    if (isUnusable(error)) return null;
-    throw error;
-  }
+  const sources = readCache(path, () => withTable(path, (table) => unpack<Sources>(table, KEYS.sources)));
+  return sources?.key === key && isFresh(sources.files) ? sources : null;
 }
 
 /** The rules that reach the project. A cache that is missing, stale or damaged is rebuilt first. */
@@ -80,18 +71,14 @@ export async function openRules(projectDir: string): Promise<RuleIndex> {
   const rebuild = async (): Promise<Table> => {
     const { buildRuleIndex, saveRuleIndex } = await import("./build.ts");
     const table = buildRuleIndex(dir, key);
-    saveRuleIndex(name, table);
+    saveRuleIndex(path, table);
     return built = table;
   };
   const read: Reader = async (work) => {
     if (built) return work(built);
-    try {
-      return withTable(path, work);
-    } catch (error) {
-      // Damage that the disk did shows only when that part is read.
-      if (isUnusable(error)) return work(await rebuild());
-      throw error;
-    }
+    // Damage that the disk did shows only when that part is read.
+    const cached = readCache(path, () => ({ value: withTable(path, work) }));
+    return cached ? cached.value : work(await rebuild());
   };
   return indexOver(read, dir, freshSources(path, key) ?? unpack(await rebuild(), KEYS.sources)!);
 }

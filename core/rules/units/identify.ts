@@ -5,9 +5,10 @@ import { type Fingerprint, type Known, knownOf, UNIT_HASHES, wordsHash } from ".
 import { editsAmong, sharesWords } from "./similarity.ts";
 import { join } from "@std/path";
 import * as v from "valibot";
-import { readExact, writeAtomic } from "../../base/store/files.ts";
-import { ensureStateDir, realPath, stateDir } from "../../base/store/paths.ts";
+import { writeAtomic } from "../../base/store/files.ts";
+import { realPath, stateDir } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
+import { readCache, writeCache } from "../../base/store/cache.ts";
 
 /** Ways to be the same words, from the surest of which twin is which to the least. */
 const SAME: readonly ((unit: Fingerprint) => string)[] = [
@@ -106,27 +107,17 @@ export function inheritedPins(ledger: Ledger, ids: ReadonlyMap<Fingerprint, stri
 
 // The units as they were last listed, so that an edited one keeps its id before it is ever in the ledger.
 
-const FOLDER = "units";
 const CACHE = v.array(v.object({ ...UNIT_HASHES.entries, id: v.string(), file: v.string(), text: v.string() }));
 
 function cachePath(root: Root): string {
-  return join(stateDir(), FOLDER, `${sha256(realPath(root.dir)).slice(0, 16)}.json`);
+  return join(stateDir(), "units", `${sha256(realPath(root.dir)).slice(0, 16)}.json`);
 }
 
 /** Empty when it is missing or unreadable. */
-export function readCache(root: Root): Known[] {
-  try {
-    return v.parse(CACHE, JSON.parse(readExact(cachePath(root)) ?? "[]"));
-  } catch {
-    return [];
-  }
+export function lastListed(root: Root): Known[] {
+  return readCache(cachePath(root), (path) => v.parse(CACHE, JSON.parse(Deno.readTextFileSync(path)))) ?? [];
 }
 
-export function writeCache(root: Root, units: readonly Known[]): void {
-  try {
-    ensureStateDir(FOLDER);
-    writeAtomic(cachePath(root), JSON.stringify(units));
-  } catch {
-    // Without it, ids still come from the ledger and from the words.
-  }
+export function keepListed(root: Root, units: readonly Known[]): void {
+  writeCache(cachePath(root), (path) => writeAtomic(path, JSON.stringify(units)));
 }

@@ -6,7 +6,7 @@ import { isActive, type Rule } from "../ledger/rule.ts";
 import { recordedBlock } from "../files/blocks.ts";
 import { openRuleFile, type Placed, type RuleFile } from "../files/rule_files.ts";
 import { realPath, statOf, userPath } from "../../base/store/paths.ts";
-import { identify, inheritedPins, knownUnits, readCache, writeCache } from "./identify.ts";
+import { identify, inheritedPins, keepListed, knownUnits, lastListed } from "./identify.ts";
 import { fingerprints, type Known, knownOf, sectionHash, wordsHash } from "./fingerprint.ts";
 import { type ByRow, isBigTable, type Piece, pieceBlock, splitPieces } from "./split.ts";
 
@@ -67,14 +67,14 @@ function otherFiles({ root }: Ledger, known: readonly Known[], files: readonly R
 
 /** The units of these files, and then those of every other file that was listed or adopted before. */
 export function surveyUnits(ledger: Ledger, files: readonly RuleFile[]): Unit[] {
-  const cache = readCache(ledger.root);
+  const cache = lastListed(ledger.root);
   const known = knownUnits(ledger, cache);
   const found = [...files, ...otherFiles(ledger, known, files)].flatMap((file) => {
     const pieces = unitPieces(ledger, file);
     return fingerprints(file.name, pieces).map((print, index) => ({ file, print, piece: pieces[index]! }));
   });
   const ids = identify(ledger, known, found.map(({ print }) => print));
-  writeCache(ledger.root, found.map(({ print }) => ({ ...print, id: ids.get(print)! })));
+  keepListed(ledger.root, found.map(({ print }) => ({ ...print, id: ids.get(print)! })));
   const rules = new Map(ledger.rules.filter(isActive).map((rule) => [rule.id, rule]));
   const pinAmong = lostPins(ledger, new Set(ids.values()));
   const inherited = inheritedPins(ledger, ids);

@@ -2,9 +2,9 @@
 import { join } from "@std/path";
 import { compareText } from "../../../base/text.ts";
 import type { Project } from "../../../base/git/project.ts";
-import { pack, unpack } from "../../../base/search/table.ts";
+import { pack, unpack, withTable, writeTable } from "../../../base/search/table.ts";
+import { readCache, writeCache } from "../../../base/store/cache.ts";
 import { memoryFolder } from "../../paths.ts";
-import { fromCache, writeCache } from "./cache.ts";
 import type { Changed } from "./commits.ts";
 
 interface Companion {
@@ -46,12 +46,13 @@ export function learnCompanions(project: Project, newestFirst: readonly Changed[
       .sort((a, b) => b.together - a.together || compareText(a.path, b.path));
     if (companions.length > 0) entries.set(path, pack(companions.slice(0, MOST_COMPANIONS)));
   }
-  writeCache(project, CACHE, entries);
+  writeCache(join(memoryFolder(project), CACHE), (file) => writeTable(file, entries));
 }
 
 /** Strongest first. `path` starts at the checkout's top. */
 export function companionsOf(project: Project, path: string): Companion[] {
-  return fromCache(join(memoryFolder(project), CACHE), (table) => unpack<Companion[]>(table, path)) ?? [];
+  const file = join(memoryFolder(project), CACHE);
+  return readCache(file, () => withTable(file, (table) => unpack<Companion[]>(table, path))) ?? [];
 }
 
 export function describeCompanions(path: string, companions: readonly Companion[]): string {

@@ -8,17 +8,18 @@ import { writeAtomic } from "../../../base/store/files.ts";
 import { withLock } from "../../../base/store/lock.ts";
 import { ensureStateDir, statOf } from "../../../base/store/paths.ts";
 import { fingerprint } from "../../../base/store/session.ts";
+import { readCache } from "../../../base/store/cache.ts";
 import { listDocuments } from "./discover.ts";
 import { readPassages } from "./passages.ts";
-import { indexPath, type Pointer, pointerKey, shelfPath } from "./stored.ts";
+import { indexPath, passagesPath, type Pointer, pointerKey } from "./stored.ts";
 
-const Shelved = v.object({
+const Document = v.object({
   file: v.string(),
   /** Size and times, by which an untouched file is known without reading it. */
   stamp: v.string(),
   passages: v.array(v.object({ headings: v.array(v.string()), text: v.string() })),
 });
-type Shelved = v.InferOutput<typeof Shelved>;
+type Document = v.InferOutput<typeof Document>;
 
 interface Ingested {
   added: string[];
@@ -29,16 +30,11 @@ interface Ingested {
   skipped: { file: string; reason: string }[];
 }
 
-/** It is a cache, so a missing or damaged one is empty. */
-function readShelf(project: Project): Shelved[] {
-  try {
-    return v.parse(v.array(Shelved), JSON.parse(Deno.readTextFileSync(shelfPath(project))));
-  } catch {
-    return [];
-  }
+function readDocuments(path: string): Document[] {
+  return v.parse(v.array(Document), JSON.parse(Deno.readTextFileSync(path)));
 }
 
-function shelve(top: string, file: string, before: Shelved | undefined): Shelved | null {
+function readDocument(top: string, file: string, before: Document | undefined): Document | null {
   const info = statOf(join(top, file));
   if (!info?.isFile) return null;
   const stamp = [info.size, info.mtime?.getTime(), info.ino].join(":");
@@ -47,8 +43,8 @@ function shelve(top: string, file: string, before: Shelved | undefined): Shelved
 }
 
 /** Returns the number of passages. */
-function writeIndex(project: Project, shelf: readonly Shelved[]): number {
-  const all = shelf.flatMap(({ file, passages }) => passages.map((passage) => ({ file, ...passage })));
+function writeIndex(project: Project, documents: readonly Document[]): number {
+  const all = documents.flatMap(({ file, passages }) => passages.map((passage) => ({ file, ...passage })));
   const fields = all.map(({ file, headings, text }) => ({ file, headings: headings.join("\n"), text }));
   const index = buildIndex(fields, { headings: 2 });
   for (const [position, { file, text }] of all.entries()) {
@@ -62,16 +58,16 @@ function writeIndex(project: Project, shelf: readonly Shelved[]): number {
 export async function ingestDocuments(project: Project, top: string): Promise<Ingested> {
   const files = await listDocuments(top);
   ensureStateDir();
-  return withLock(shelfPath(project), () => {
-    const old = new Map(readShelf(project).map((document) => [document.file, document]));
+  return withLock(passagesPath(project), () => {
+    const old = new Map(readCache(passagesPath(project), readDocuments)?.map((document) => [document.file, document]));
     const report: Ingested = { added: [], changed: [], removed: [], unchanged: 0, passages: 0, skipped: [] };
-    const shelf: Shelved[] = [];
+    const documents: Document[] = [];
     for (const file of files) {
       try {
         const before = old.get(file);
-        const now = shelve(top, file, before);
+        const now = readDocument(top, file, before);
         if (now === null) continue;
-        shelf.push(now);
+        documents.push(now);
         old.delete(file);
         if (before === undefined) report.added.push(file);
         else if (JSON.stringify(now.passages) === JSON.stringify(before.passages)) report.unchanged++;
@@ -81,7 +77,7 @@ export async function ingestDocuments(project: Project, top: string): Promise<In
         report.skipped.push({ file, reason: messageOf(error) });
       }
     }
-    writeAtomic(shelfPath(project), JSON.stringify(shelf), { durable: false });
-    return { ...report, removed: [...old.keys()], passages: writeIndex(project, shelf) };
+    writeAtomic(passagesPath(project), JSON.stringify(documents), { durable: false });
+    return { ...report, removed: [...old.keys()], passages: writeIndex(project, documents) };
   });
 }

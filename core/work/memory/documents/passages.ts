@@ -1,5 +1,5 @@
 // Cuts a document into passages. It runs in hooks too, where a Markdown parser is too slow to load.
-import { lineKinds, splitFrontMatter } from "../../../base/markdown.ts";
+import { headingOf, lineKinds, splitFrontMatter } from "../../../base/markdown.ts";
 import { redact } from "../../../base/redact.ts";
 import { excerpt } from "../../../base/text.ts";
 import { join } from "@std/path";
@@ -41,8 +41,9 @@ function isRule(line: string): boolean {
 
 function headingAt(lines: readonly string[], at: number): Heading | null {
   const [before = "", line = "", next = ""] = [lines[at - 1], lines[at], lines[at + 1]];
-  const marks = /^ {0,3}(#{1,6}|={1,6})[ \t]+(?=\S)/.exec(line);
-  if (marks) return { level: marks[1]!.length, title: line.slice(marks[0].length), lines: 1 };
+  // AsciiDoc writes equals signs where Markdown has number signs.
+  const marked = headingOf(line.replace(/^ {0,3}=+/, (signs) => signs.replaceAll("=", "#")));
+  if (marked?.text) return { level: marked.level, title: marked.text, lines: 1 };
   if (!line.trim() || isRule(line) || !isRule(next) || (before.trim() && !isRule(before))) return null;
   return { level: UNDERLINES.indexOf(next.trim()[0]!) + 1, title: line, lines: 2 };
 }

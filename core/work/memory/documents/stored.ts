@@ -3,7 +3,7 @@ import type { Project } from "../../../base/git/project.ts";
 import { memoryFolder } from "../../paths.ts";
 
 /** The passages of every document as last ingested, from which the index is built. */
-export function shelfPath(project: Project): string {
+export function passagesPath(project: Project): string {
   return join(memoryFolder(project), "documents.json");
 }
 
