@@ -1,10 +1,10 @@
 // `trimwrit gate` as the client calls it. Exit 2 would block the user's tools, so whatever is wrong goes in the answer.
 import { messageOf } from "../core/base/errors.ts";
-import { CLAUDE_HOOKS } from "../core/host/claude/hooks.ts";
 import { writeAll } from "../core/base/store/files.ts";
 import { dispatch, type HookCall } from "../gates/kit/dispatch.ts";
 import type { Gate } from "../gates/kit/gate.ts";
 import { findGate, GATES } from "../gates/registry.ts";
+import { host } from "../core/host/registry.ts";
 
 /** Well over the largest file that a model writes in one call. */
 const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
@@ -46,7 +46,7 @@ export async function runHook(words: readonly string[]): Promise<void> {
     const handler = [Deno.execPath(), Deno.env.get("CLAUDE_PLUGIN_ROOT"), ...words].join(" ");
     const answer = await dispatch({
       payload: readPayload(),
-      protocol: CLAUDE_HOOKS,
+      protocol: host.hooks,
       handler,
       choose: chooser(words),
       warn,

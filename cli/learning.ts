@@ -1,7 +1,6 @@
 // What `skill learn` and `skill curate` share: the cap, the word before spending and the report.
 import { join } from "@std/path";
 import { Refusal } from "../core/base/errors.ts";
-import { claudeConfigDir } from "../core/host/claude/folders.ts";
 import { checkModel } from "../core/host/claude/models.ts";
 import { DEFAULT_USD } from "../core/host/spender.ts";
 import { estimateTokens } from "../core/host/tokens.ts";
@@ -17,6 +16,7 @@ import { outageText } from "./measuring/outage.ts";
 import { showWait } from "./measuring/progress.ts";
 import { maxUsdFlag } from "./measuring/shared.ts";
 import { note, print, printJson, warn } from "./output.ts";
+import { host } from "../core/host/registry.ts";
 
 export const LEARNING_FLAGS = {
   model: {
@@ -37,7 +37,7 @@ export async function openJob({ root, flags }: Invocation<typeof LEARNING_FLAGS>
   if (config.daily_cap < 1) {
     throw new Refusal(
       "learning is off until you set a daily cap on its model calls. " +
-        `Put {"skill-keeper": {"daily_cap": 5}} in ${join(claudeConfigDir(), CONFIG_FILE)}.`,
+        `Put {"skill-keeper": {"daily_cap": 5}} in ${join(host.userDir(), CONFIG_FILE)}.`,
     );
   }
   return {

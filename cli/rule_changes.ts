@@ -1,6 +1,5 @@
 // What the commands of the `rule` family have in common.
 import { Refusal } from "../core/base/errors.ts";
-import { insideClaudeCode } from "../core/host/claude/environment.ts";
 import { type Catalog, catalogFrom, type Listed } from "../core/rules/catalog.ts";
 import type { Edit } from "../core/rules/files/rule_files.ts";
 import { readExact, writeAtomic } from "../core/base/store/files.ts";
@@ -10,6 +9,7 @@ import { printDiff } from "./diff.ts";
 import { note, printJson, warnDamage } from "./output.ts";
 import type { Budget } from "../core/rules/lint/budget.ts";
 import { EXIT } from "./command.ts";
+import { host } from "../core/host/registry.ts";
 
 export const PREVIEW_FLAGS = {
   "dry-run": { type: "switch", help: "Show the change, and write nothing" },
@@ -43,7 +43,7 @@ export function mayApply({ rule }: Listed, flags: { "dry-run": boolean; "apply":
 
 /** Refuses in the agent's shell. `what` is the decision, as the subject of a sentence. */
 export function requireUser(what: string, command: string): void {
-  if (!insideClaudeCode()) return;
+  if (!host.startedUs()) return;
   throw new Refusal(`${what} is your decision, not the agent's. Run trimwrit ${command} in your own terminal.`);
 }
 

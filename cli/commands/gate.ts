@@ -1,22 +1,22 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { CLAUDE_HOOKS } from "../../core/host/claude/hooks.ts";
 import type { Gate } from "../../gates/kit/gate.ts";
 import { findGate, GATES } from "../../gates/registry.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { runHook } from "../hook.ts";
 import { print, printJson } from "../output.ts";
 import { printTable } from "../table.ts";
+import { host } from "../../core/host/registry.ts";
 
 function gateJson({ name, summary, events, settings, passive }: Gate): object {
   const keys = Object.entries(settings).map(([key, { type, default: fallback, help, guarded }]) => (
     { key, type, default: fallback, help, needs_trust: guarded === true }
   ));
-  return { name, summary, events: CLAUDE_HOOKS.hooksFor(events), refuses: !passive, settings: keys };
+  return { name, summary, events: host.hooks.hooksFor(events), refuses: !passive, settings: keys };
 }
 
 function printGate({ name, summary, events, settings, tasks = {} }: Gate): void {
   print(`${name}: ${summary}.`, "bold");
-  for (const [event, only] of Object.entries(CLAUDE_HOOKS.hooksFor(events))) {
+  for (const [event, only] of Object.entries(host.hooks.hooksFor(events))) {
     print(`  on ${event}${only.length > 0 ? `: ${only.join(", ")}` : ""}`);
   }
   printTable(

@@ -1,7 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { commaList, count } from "../../core/base/text.ts";
 import { loadCases } from "../../core/cases/case.ts";
-import { insideClaudeCode } from "../../core/host/claude/environment.ts";
 import { loginTrustables } from "../../core/host/claude/run/login.ts";
 import { parseHooks } from "../../core/host/claude/settings.ts";
 import { stageHarness } from "../../core/host/claude/stage/stage.ts";
@@ -14,6 +13,7 @@ import { gateTrustables } from "../../gates/kit/trustables.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
+import { host } from "../../core/host/registry.ts";
 
 function trustables(root: Root, targets: string[]): Trustable[] {
   // A settings file may hold a login and no hook.
@@ -39,7 +39,7 @@ export default defineCommand({
   },
   example: "trimwrit trust --list",
   async run({ root, flags }): Promise<void> {
-    if (!flags.list && insideClaudeCode()) {
+    if (!flags.list && host.startedUs()) {
       throw new Refusal("trust is yours to give, not the agent's. Run trimwrit trust in your own terminal.");
     }
     for (const { fault } of await readLayers(root.dir, root.dir)) if (fault) warn(`${fault}. It was left out.`);

@@ -3,12 +3,12 @@ import { DELIMITER, dirname, join } from "@std/path";
 import * as v from "valibot";
 import { isSystemError } from "../../core/base/errors.ts";
 import { excerpt } from "../../core/base/text.ts";
-import { CLAUDE_HOOKS } from "../../core/host/claude/hooks.ts";
 import { launcherPath } from "../../core/base/install/launcher.ts";
 import { type ProcessResult, runProcess } from "../../core/base/process/spawn.ts";
 import { writeAtomic } from "../../core/base/store/files.ts";
 import { CONFIG_FILE } from "../../gates/kit/config_files.ts";
 import type { Gate } from "../../gates/kit/gate.ts";
+import { host } from "../../core/host/registry.ts";
 
 const TIMEOUT_MS = 20_000;
 
@@ -20,7 +20,7 @@ const Answer = v.object({ systemMessage: v.optional(v.string(), "") });
 /** The tools or sources to sample so that each gate gets a payload that it handles. */
 function samplesFor(event: string, gates: readonly Gate[]): Set<string> {
   const usual = event === "SessionStart" ? "startup" : "Bash";
-  const picks = gates.map(({ events }) => CLAUDE_HOOKS.hooksFor(events)[event] ?? [])
+  const picks = gates.map(({ events }) => host.hooks.hooksFor(events)[event] ?? [])
     .map((only) => only.length === 0 || only.includes(usual) ? usual : only[0]!.replaceAll("*", "sample"));
   return new Set(picks.length > 0 ? picks : [usual]);
 }

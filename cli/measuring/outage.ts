@@ -1,6 +1,6 @@
 import { localStamp } from "../../core/base/time.ts";
 import type { Failure } from "../../core/host/client.ts";
-import { insideClaudeCode } from "../../core/host/claude/environment.ts";
+import { host } from "../../core/host/registry.ts";
 
 const IN_A_TERMINAL = "Claude Code keeps a token login from its agent and its hooks, so run this in your own terminal.";
 
@@ -18,6 +18,6 @@ const REMEDY = {
 /** Names an outage, and says what to do about it. */
 export function outageText({ outage = "server", reason, resetsAt }: Failure): string {
   const reset = resetsAt ? ` It resets at ${localStamp(resetsAt)}.` : "";
-  const remedy = outage === "login" && insideClaudeCode() ? IN_A_TERMINAL : REMEDY[outage];
+  const remedy = outage === "login" && host.startedUs() ? IN_A_TERMINAL : REMEDY[outage];
   return `stopped by an outage (${outage}): ${reason.replace(/\.$/, "")}.${reset} ${remedy}`;
 }

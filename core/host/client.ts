@@ -6,6 +6,13 @@ export interface SeedFile {
   executable?: boolean;
 }
 
+/** A file under test, with its text in one arm. Null means that the arm lacks it. */
+export interface Target {
+  /** Absolute. */
+  path: string;
+  text: string | null;
+}
+
 /** A harness laid out for one arm: what to write in the scratch folder so that the client loads it. */
 export interface Stage {
   files: SeedFile[];

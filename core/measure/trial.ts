@@ -3,10 +3,8 @@ import { sha256 } from "../base/hash.ts";
 import { plainText } from "../base/text.ts";
 import type { Case } from "../cases/case.ts";
 import { PLUGIN_PARTS } from "../cases/hash.ts";
-import type { Stage } from "../host/client.ts";
+import type { Stage, Target } from "../host/client.ts";
 import { stageHarness } from "../host/claude/stage/stage.ts";
-import type { Target } from "../host/stage.ts";
-import { readInstructions } from "../host/claude/harness/markdown.ts";
 import type { Rule } from "../rules/ledger/rule.ts";
 import { cites, removeBlocks, replaceBlock } from "../rules/files/blocks.ts";
 import { triggeredId } from "../rules/files/on_demand.ts";
@@ -17,6 +15,7 @@ import { Company } from "./company.ts";
 import { type PerArm, perArm } from "./counts.ts";
 import { isLedgerOnly, rewordLedgerOnly } from "./ledger_only.ts";
 import { type Ablated, armKeys, type Conditions } from "./keys.ts";
+import { readInstructions } from "../host/harness/harness.ts";
 
 /** A case with its two arms laid out, ready to run. */
 export interface Trial {

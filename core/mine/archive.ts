@@ -3,7 +3,6 @@ import { basename, join } from "@std/path";
 import * as v from "valibot";
 import { isSystemError, Refusal } from "../base/errors.ts";
 import { sha256 } from "../base/hash.ts";
-import { redactedLines } from "../host/transcript/copy.ts";
 import { markOf } from "../host/transcript/mark.ts";
 import { writeAll, writeAtomic } from "../base/store/files.ts";
 import { type Damage, readJsonl } from "../base/store/jsonl.ts";
@@ -13,6 +12,7 @@ import { ensureStateDir, stateDir, statOf } from "../base/store/paths.ts";
 import { readEvidence } from "./evidence.ts";
 import { pendingRemarks } from "./remarks.ts";
 import { ARCHIVE_FOLDER, SessionIndex } from "./sessions.ts";
+import { redactedLines } from "../host/transcript/read.ts";
 
 /** How far the source has been copied, and the size that the copy then had. */
 const Progress = v.object({ offset: v.number(), mark: v.string(), size: v.number() });

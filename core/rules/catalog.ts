@@ -2,7 +2,6 @@
 import { Refusal } from "../base/errors.ts";
 import { checkoutAt } from "../base/git/checkout.ts";
 import { type Project, projectOf } from "../base/git/project.ts";
-import { claudeConfigDir } from "../host/claude/folders.ts";
 import { ambiguous, type Ledger, readLedger } from "./ledger/ledger.ts";
 import { isActive, type Rule } from "./ledger/rule.ts";
 import { displayPath, realPath, statOf, userPath } from "../base/store/paths.ts";
@@ -10,6 +9,7 @@ import { privateRoot, type Root, rootAt } from "../base/store/root.ts";
 import { detailsOf } from "./details.ts";
 import { oneLine } from "../base/text.ts";
 import { readText } from "../base/store/files.ts";
+import { host } from "../host/registry.ts";
 
 export interface Listed {
   rule: Rule;
@@ -40,7 +40,7 @@ export function belongsTo(rule: Rule, here: Project): boolean {
 
 /** The root's rules, the global ones, and the private ones of every project: see `reaches`. */
 export function readCatalog(root: Root): Catalog {
-  const global = rootAt(claudeConfigDir());
+  const global = rootAt(host.userDir());
   const isGlobal = realPath(global.dir) === realPath(root.dir);
   const stores = [
     ...isGlobal ? [] : [["project", root] as const],

@@ -3,13 +3,13 @@ import { join } from "@std/path";
 import { Refusal } from "../base/errors.ts";
 import { compareText } from "../base/text.ts";
 import { projectOf } from "../base/git/project.ts";
-import { insideClaudeCode } from "../host/claude/environment.ts";
 import { appendText } from "../base/store/files.ts";
 import { ensureStateDir, stateDir, statOf } from "../base/store/paths.ts";
 import { SessionStore } from "../base/store/session.ts";
 import { advance, maySetMode } from "./machine.ts";
 import { type Mode, WORK_GATE, type WorkState } from "./state.ts";
 import { type Happening, timelineLine, timelinePath } from "./timeline.ts";
+import { host } from "../host/registry.ts";
 
 /** For a session whose state has no `seen`, as when its id is mistyped. */
 export const UNSEEN = "work-gate has seen no prompt in that session. Check the id, and that the gate is installed.";
@@ -46,7 +46,7 @@ export function heldMessage(mode: Mode | undefined, wanted: string): string {
 
 /** Sets the mode, which ends every approval. Returns the new state. */
 export function setMode(sessionId: string, mode: Mode): WorkState {
-  const by = insideClaudeCode() ? "agent" : "user";
+  const by = host.startedUs() ? "agent" : "user";
   const log = (kind: Happening, detail: string): void => {
     ensureStateDir("work");
     const line = timelineLine(sessionId, new Date().toISOString(), kind, detail);

@@ -1,12 +1,12 @@
 // The kit's own gate, on whenever a gate that refuses is. Without it the agent could set that gate to `warn`, forge the
 // user's `allow once`, or trust a script.
 import { basename, dirname, join } from "@std/path";
-import { claudeConfigDir } from "../../core/host/claude/folders.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { isInside, realPath, stateDir } from "../../core/base/store/paths.ts";
 import { CONFIG_FILE } from "./config_files.ts";
 import type { Check, Gate, Result } from "./gate.ts";
+import { host } from "../../core/host/registry.ts";
 
 /** The commands that speak for the client or for the user. */
 const NOT_THE_AGENTS = /^(?:gate|trust|uninstall|rule approve)(?= |$)/;
@@ -17,7 +17,7 @@ function isOurs(path: string): boolean {
   const lies = (folder: string): boolean => isInside(realPath(folder).toLowerCase(), real);
   const isConfig = (name: string): boolean => basename(name) === CONFIG_FILE && basename(dirname(name)) === ".claude";
   if (isConfig(path.toLowerCase()) || isConfig(real) || lies(stateDir())) return true;
-  return lies(real.endsWith(".jsonl") ? join(claudeConfigDir(), "projects") : join(claudeConfigDir(), CONFIG_FILE));
+  return lies(real.endsWith(".jsonl") ? join(host.userDir(), "projects") : join(host.userDir(), CONFIG_FILE));
 }
 
 function reservedCommand({ program, args }: ShellCommand): string | undefined {

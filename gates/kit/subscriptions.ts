@@ -1,7 +1,7 @@
-import { CLAUDE_HOOKS } from "../../core/host/claude/hooks.ts";
 import type { HookProtocol } from "../../core/host/event.ts";
 import { DEFAULT_TIMEOUT_SECONDS, type Gate } from "./gate.ts";
 import { withOwnFiles } from "./own_files.ts";
+import { host } from "../../core/host/registry.ts";
 
 export interface Subscription {
   /** In the host's own names, as `only` is. */
@@ -15,7 +15,7 @@ export interface Subscription {
 const GRACE_SECONDS = 2;
 
 /** What the client has to send for these gates to work, one entry per event. */
-export function subscriptions(gates: readonly Gate[], { hooksFor }: HookProtocol = CLAUDE_HOOKS): Subscription[] {
+export function subscriptions(gates: readonly Gate[], { hooksFor }: HookProtocol = host.hooks): Subscription[] {
   const hearsAllowOnce = gates.some((gate) => !gate.passive) ? [{ events: { prompt: [] } }] : [];
   const listeners: Pick<Gate, "events" | "timeoutSeconds">[] = [...withOwnFiles(gates), ...hearsAllowOnce];
   const wanted = listeners.flatMap(({ events, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS }) =>

@@ -1,7 +1,6 @@
 // The verdict on a write to one path, whichever tool makes it.
 import { relative } from "@std/path";
 import { landing } from "../../core/base/git/checkout.ts";
-import { claudeConfigDir } from "../../core/host/claude/folders.ts";
 import { textAfter } from "../../core/host/tool_call.ts";
 import { shellQuote } from "../../core/base/shell/quote.ts";
 import { displayPath, isInside, statOf, userPath } from "../../core/base/store/paths.ts";
@@ -12,6 +11,7 @@ import { MODES } from "../../core/work/state.ts";
 import type { Objection } from "../kit/gate.ts";
 import { folderOf } from "../kit/settings.ts";
 import { orAtRoot, type Scene } from "./scene.ts";
+import { host } from "../../core/host/registry.ts";
 
 interface Target {
   /** Real. */
@@ -33,7 +33,7 @@ async function targetOf(scene: Scene, written: string): Promise<Target> {
   const listed = await fits(config.exempt, folderOf(config, "exempt"), path, local);
   if (local !== null) return { path, local, name, exempt: isExempt(local) || listed, scratch: false };
   // The client keeps its own plans and memory there.
-  const exempt = listed || (path.endsWith(".md") && isInside(landing(claudeConfigDir()), path));
+  const exempt = listed || (path.endsWith(".md") && isInside(landing(host.userDir()), path));
   const scratch = [scene.context.env("TMPDIR") || "/tmp", "/tmp"].some((folder) => isInside(landing(folder), path));
   return { path, local, name, exempt, scratch };
 }

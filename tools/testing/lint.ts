@@ -5,7 +5,7 @@ import { shareHome } from "./env.ts";
 import { Sandbox } from "./sandbox.ts";
 
 type Files = Record<string, string | Uint8Array>;
-type Options = Partial<Pick<LintInput, "installed" | "ci">>;
+type Options = Partial<Pick<LintInput, "installed">> & { ci?: boolean };
 
 const INSTALLED = [{ scope: "project", gates: ["no-em-dash", "irreversible-guard", "credential-guard"] }];
 

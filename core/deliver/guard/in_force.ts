@@ -3,7 +3,6 @@ import { dirname, join, relative } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
 import { checkoutAt } from "../../base/git/checkout.ts";
 import { projectOf } from "../../base/git/project.ts";
-import { claudeConfigDir } from "../../host/claude/folders.ts";
 import { foldRows } from "../../rules/ledger/fold.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
 import { isActive } from "../../rules/ledger/rule.ts";
@@ -15,6 +14,7 @@ import { realPath, stateDir } from "../../base/store/paths.ts";
 import { privateRoot, type Root, rootAt } from "../../base/store/root.ts";
 import { type Guard, hasGuard, parseGuard } from "./guard.ts";
 import { requiredLiterals } from "./literals.ts";
+import { host } from "../../host/registry.ts";
 
 /** A guard with all that a hook needs to know of its rule. Plain JSON. */
 export interface Armed {
@@ -54,7 +54,7 @@ export function arm({ rule, name, store, ledger }: Omit<Listed, "since">, guard:
 export function sourcesFor(dir: string): Source[] {
   const checkout = checkoutAt(dir);
   const main = checkout?.isMain ? null : checkout?.mainTop;
-  const [global, state] = [realPath(claudeConfigDir()), realPath(stateDir())];
+  const [global, state] = [realPath(host.userDir()), realPath(stateDir())];
   const sources: Source[] = [];
   for (let folder = realPath(dir);; folder = dirname(folder)) {
     const twin = main ? [rootAt(join(main, relative(checkout!.top, folder)))] : [];

@@ -3,7 +3,6 @@ import { Refusal } from "../../base/errors.ts";
 import { redact } from "../../base/redact.ts";
 import { excerpt } from "../../base/text.ts";
 import { localStamp } from "../../base/time.ts";
-import { insideClaudeCode } from "../../host/claude/environment.ts";
 import { toolCall, usualField } from "../../host/claude/tools.ts";
 import { analyseCall } from "../../host/tool_call.ts";
 import { appendRows } from "../../rules/ledger/append.ts";
@@ -14,6 +13,7 @@ import { type Guard, hasGuard } from "./guard.ts";
 import type { Armed } from "./in_force.ts";
 import { breach, toolsOf } from "./match.ts";
 import { whyNeverFires } from "./tools.ts";
+import { host } from "../../host/registry.ts";
 
 /** A sample is a path for a glob, and otherwise the value of the field. */
 async function refusesSample(armed: Armed, sample: string, dir: string): Promise<boolean> {
@@ -49,7 +49,7 @@ export async function proveGuard(armed: Armed, dir: string): Promise<void> {
 
 /** Gives the rule this guard, or none. The agent may add a guard, but neither clear nor replace one. */
 export function storeGuard({ rule, ledger, name }: Listed, guard: Guard | null): void {
-  if (hasGuard(rule) && insideClaudeCode()) {
+  if (hasGuard(rule) && host.startedUs()) {
     throw new Refusal(`the guard of ${name} is yours to change, not the agent's. Run this in your own terminal.`);
   }
   const stored = guard &&

@@ -1,9 +1,9 @@
 // Hooks load this file, so it imports nothing heavy.
 import { join } from "@std/path";
 import { checkoutAt, landing } from "../../base/git/checkout.ts";
-import { claudeConfigDir } from "../../host/claude/folders.ts";
 import { stateDir } from "../../base/store/paths.ts";
 import { fingerprint } from "../../base/store/session.ts";
+import { host } from "../../host/registry.ts";
 
 /** One place where skills live. Paths are absolute, and need not exist. */
 export interface Layer {
@@ -35,7 +35,7 @@ function layerAt(scope: Layer["scope"], rootDir: string, dir: string, worktreeSk
 
 /** The layers that apply in a folder. A subfolder or a worktree has those of its main checkout. */
 export function layersAt(path: string): Layers {
-  const config = landing(claudeConfigDir());
+  const config = landing(host.userDir());
   const global = layerAt("global", config, config, null);
   const checkout = checkoutAt(path);
   const top = checkout ? checkout.mainTop ?? checkout.top : landing(path);

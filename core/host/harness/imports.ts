@@ -1,19 +1,10 @@
 import { dirname } from "@std/path";
 import { realPath, userPath } from "../../base/store/paths.ts";
 import { kindOf } from "../../base/store/folders.ts";
+import type { IdleImport } from "./piece.ts";
 
 /** The client follows this many imports in a row. */
 export const MAX_HOPS = 4;
-
-/** An `@path` that brings nothing in. Most of the `missing` ones are no imports at all, but a handle or a package. */
-export interface IdleImport {
-  /** The file that it stands in. */
-  path: string;
-  /** Without the `@` and the punctuation after it. */
-  written: string;
-  target: string;
-  why: "missing" | "folder" | "not-text" | "empty" | "too-deep" | "outside";
-}
 
 const CLOSING_PUNCTUATION = ".,;:!?)]'\"";
 const NOT_TEXT = /\.(?:png|jpe?g|gif|webp|ico|pdf|zip|gz|docx?|xlsx?|pptx?|mp[34]|mov|woff2?)$/i;

@@ -29,6 +29,55 @@ export interface Unreadable {
   reason: string;
 }
 
+/** An `@path` that brings nothing in. Most of the `missing` ones are no imports at all, but a handle or a package. */
+export interface IdleImport {
+  /** The file that it stands in. */
+  path: string;
+  /** Without the `@` and the punctuation after it. */
+  written: string;
+  target: string;
+  why: "missing" | "folder" | "not-text" | "empty" | "too-deep" | "outside";
+}
+
+/** What a session that starts in a folder is given, and the instruction files that it is not. */
+export interface Harness {
+  /** The folder, as a real path. */
+  dir: string;
+  pieces: LoadedPiece[];
+  /** The files of subfolders, an AGENTS.md that a CLAUDE.md hides, and what these import. */
+  others: OtherPiece[];
+  /** The project's own files of prose behind `pieces` and `others`, by name. Empty and unreadable ones are there too. */
+  ruleFiles: { atStart: string[]; others: string[] };
+  /** The sum of the pieces that are always loaded. It is an estimate, and is to be shown as one. */
+  tokens: number;
+  idleImports: IdleImport[];
+  unreadable: Unreadable[];
+}
+
+export interface HarnessOptions {
+  subfolders?: boolean;
+  /** The rule files and settings to pass over, for the view of someone who does not have them. */
+  lacks?: (path: string) => boolean;
+}
+
+/** What the front matter of a rule file, a skill, a command or an agent says about loading it. */
+export interface Head {
+  name: string;
+  description: string;
+  whenToUse: string;
+  /** False when `paths:` holds it back. */
+  always: boolean;
+  paths: string[];
+  /** Only the user can invoke it, so the model is not told of it. */
+  hidden: boolean;
+  body: string;
+}
+
+/** Whether the client can load the file as instructions. */
+export function isProse(path: string): boolean {
+  return /\.(md|mdx|markdown|txt|rst)$/i.test(path);
+}
+
 /** A file's text, or null. A file that is there and cannot be read is added to `unreadable`. */
 export function textOrNote(path: string, unreadable: Unreadable[]): string | null {
   try {

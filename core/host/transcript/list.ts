@@ -1,20 +1,16 @@
-import { basename, isAbsolute, join } from "@std/path";
+import { isAbsolute } from "@std/path";
 import { isSystemError } from "../../base/errors.ts";
 import { compareText } from "../../base/text.ts";
 import { checkoutAt } from "../../base/git/checkout.ts";
-import { isInside, realPath, statOf } from "../../base/store/paths.ts";
-import { claudeConfigDir } from "../claude/folders.ts";
+import { isInside, realPath } from "../../base/store/paths.ts";
 import { TranscriptReader } from "./read.ts";
+import type { TranscriptFile } from "./format.ts";
+import { host } from "../registry.ts";
 
-export interface TranscriptFile {
-  path: string;
-  session: string;
-  /** Set for a subagent's file. */
-  agentId: string;
-  size: number;
-  /** Milliseconds since the epoch. */
-  modified: number;
-}
+export type { TranscriptFile };
+
+const format = await host.transcripts();
+export const { transcriptAt, transcriptsDir } = format;
 
 export interface TranscriptFilter {
   /** Any folder of a project. Keeps the sessions started in its repository, subfolders and worktrees included. */
@@ -22,40 +18,8 @@ export interface TranscriptFilter {
   /** Keeps the files written to since then. Their first entries may be older. */
   since?: Date;
   subagents?: boolean;
-  /** Default: the user's Claude config folder. */
+  /** Default: the host's own folder. */
   configDir?: string;
-}
-
-/** The folder that holds every project's transcripts. */
-export function transcriptsDir(configDir: string = claudeConfigDir()): string {
-  return join(configDir, "projects");
-}
-
-function pathsIn(folder: string): string[] {
-  return statOf(folder)?.isDirectory ? [...Deno.readDirSync(folder)].map(({ name }) => join(folder, name)) : [];
-}
-
-function fileAt(path: string, session: string, agentId: string): TranscriptFile[] {
-  const info = statOf(path);
-  return info?.isFile ? [{ path, session, agentId, size: info.size, modified: info.mtime?.getTime() ?? 0 }] : [];
-}
-
-function filesAt(path: string, subagents: boolean): TranscriptFile[] {
-  const name = basename(path, ".jsonl");
-  if (!path.endsWith(".jsonl")) return subagents ? subagentsAt(join(path, "subagents"), name) : [];
-  // Older clients kept subagents' files beside the sessions'.
-  if (name.startsWith("agent-")) return subagents ? subagentsAt(path, "") : [];
-  return fileAt(path, name, "");
-}
-
-/** The session's transcript at this path: none when it is missing or a subagent's. */
-export function transcriptAt(path: string): TranscriptFile[] {
-  return filesAt(path, false);
-}
-
-function subagentsAt(path: string, session: string): TranscriptFile[] {
-  const agentId = /^agent-(.+)\.jsonl$/.exec(basename(path))?.[1];
-  return agentId ? fileAt(path, session, agentId) : pathsIn(path).flatMap((inner) => subagentsAt(inner, session));
 }
 
 /** The folder that a session started in, or "". The name of its transcript's folder is lossy, so records tell. */
@@ -83,7 +47,7 @@ function memberOf(project: string): (file: TranscriptFile) => boolean {
 export function listTranscripts(
   { project, since, subagents = false, configDir }: TranscriptFilter = {},
 ): TranscriptFile[] {
-  const files = pathsIn(transcriptsDir(configDir)).flatMap(pathsIn).flatMap((path) => filesAt(path, subagents))
+  const files = format.allTranscripts(subagents, configDir)
     .filter(({ modified }) => since === undefined || modified >= since.getTime())
     .sort((a, b) => a.modified - b.modified || compareText(a.path, b.path));
   return project === undefined ? files : files.filter(memberOf(project));

@@ -1,10 +1,11 @@
 import { MAX_LINE_BYTES } from "../../base/store/lines.ts";
 import { statOf } from "../../base/store/paths.ts";
 import type { Entry } from "./entry.ts";
-import { parseLine } from "../claude/transcript/line.ts";
-import { entriesOf } from "../claude/transcript/record.ts";
 import type { Turn } from "./turn.ts";
 import { startsTurn, TurnBuilder } from "./turn.ts";
+import { host } from "../registry.ts";
+
+const { entriesOfLine, isSubagentFile } = await host.transcripts();
 
 const CHUNK_BYTES = 64 * 1024;
 const LF = 10;
@@ -47,15 +48,12 @@ function* linesBackwards(path: string, maxBytes: number): Generator<Uint8Array> 
  * skipped. A queued prompt appears where it was delivered, so one that only the queue recorded does not.
  */
 export function* readBackwards(path: string, maxBytes: number): Generator<Entry> {
-  for (const bytes of linesBackwards(path, maxBytes)) {
-    const record = bytes.length === 0 ? "unneeded" : parseLine(bytes);
-    if (typeof record !== "string") yield* entriesOf(record).reverse();
-  }
+  for (const bytes of linesBackwards(path, maxBytes)) yield* entriesOfLine(bytes).reverse();
 }
 
 /** Older clients wrote subagents' records into the session's own file. */
 function* threadBackwards(path: string): Generator<Entry> {
-  const ofSubagent = /[\\/]agent-[^\\/]*$/.test(path);
+  const ofSubagent = isSubagentFile(path);
   for (const entry of readBackwards(path, MAX_TURN_BYTES)) if (ofSubagent || !entry.agentId) yield entry;
 }
 

@@ -1,12 +1,12 @@
 // Finds the repositories under some folders that have a harness.
 import { basename, dirname, join, resolve, SEPARATOR } from "@std/path";
 import { compareText } from "../../base/text.ts";
-import { claudeConfigDir } from "../../host/claude/folders.ts";
 import { homeDir, isInside, realPath, userPath } from "../../base/store/paths.ts";
 import { DEFAULT_EVALS } from "../../base/store/root.ts";
 import { entriesOf, kindOf } from "../../base/store/folders.ts";
 import { type Harness, harnessAt } from "../../host/harness/harness.ts";
 import { INSTRUCTION_NAMES } from "../../host/harness/subfolders.ts";
+import { host } from "../../host/registry.ts";
 
 const MAX_DEPTH = 6;
 const SKIPPED = /^(?:node_modules|\.git|(?:.*\.)?worktrees|__pycache__|dist|build|\.?venv|_archive|plugins)$/;
@@ -30,13 +30,13 @@ interface Survey {
 /** The folders to scan, absolute: `roots` beats `laptop`, which beats the `fallback`. */
 export function scanRoots(roots: readonly string[], laptop: boolean, fallback: string): string[] {
   if (roots.length > 0) return roots.map((root) => userPath(Deno.cwd(), root));
-  return laptop ? [claudeConfigDir(), join(homeDir(), "Code")] : [fallback];
+  return laptop ? [host.userDir(), join(homeDir(), "Code")] : [fallback];
 }
 
 /** Whether the folder is `.claude/NAME`, or `NAME` in the Claude config folder. */
 function isHarnessFolder(folder: string, name: string): boolean {
   return folder.endsWith(SEPARATOR + name) &&
-    (basename(dirname(folder)) === ".claude" || dirname(folder) === claudeConfigDir());
+    (basename(dirname(folder)) === ".claude" || dirname(folder) === host.userDir());
 }
 
 function isHarnessFile(folder: string, name: string): boolean {

@@ -2,7 +2,6 @@
 import { loadCase } from "../../cases/case.ts";
 import type { CaseFolder } from "../../cases/discover.ts";
 import { lacksTools, NEEDS_TOOLS, notedUses } from "../../cases/draft/tool_use.ts";
-import { isProse } from "../../host/claude/stage/instructions.ts";
 import { adaptivePlan } from "../adaptive_plan.ts";
 import { assess } from "../assess.ts";
 import { fixedPlan } from "../fixed_plan.ts";
@@ -16,6 +15,7 @@ import type { Placed } from "../../rules/files/rule_files.ts";
 import type { Root } from "../../base/store/root.ts";
 import { wordsHash } from "../../rules/units/fingerprint.ts";
 import { compareText } from "../../base/text.ts";
+import { isProse } from "../../host/harness/piece.ts";
 
 const DECIDE = "run trimwrit run --decide --ablate rule";
 /** Other flags give other keys, under which every run would be paid for again. */

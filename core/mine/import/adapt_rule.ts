@@ -5,7 +5,6 @@ import { sha256 } from "../../base/hash.ts";
 import { redact } from "../../base/redact.ts";
 import { oneLine, slug } from "../../base/text.ts";
 import { translatePattern } from "../../cases/python_regex.ts";
-import { claudeConfigDir } from "../../host/claude/folders.ts";
 import { compilePatterns } from "../../base/linear_pattern.ts";
 import { readText } from "../../base/store/files.ts";
 import { displayPath } from "../../base/store/paths.ts";
@@ -14,6 +13,7 @@ import type { Evidence } from "../evidence.ts";
 import type { Proposal } from "../propose.ts";
 import type { AdaptRule } from "./adapt_format.ts";
 import type { ProjectFinder } from "./project_names.ts";
+import { host } from "../../host/registry.ts";
 
 interface Surroundings {
   findProject: ProjectFinder;
@@ -30,7 +30,7 @@ export interface Converted {
 }
 
 export function readGlobalFile(): Surroundings["globalFile"] {
-  const path = join(claudeConfigDir(), "CLAUDE.md");
+  const path = join(host.userDir(), "CLAUDE.md");
   return { name: displayPath(privateRoot().dir, path), text: oneLine(readText(path) ?? "") };
 }
 

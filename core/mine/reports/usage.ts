@@ -1,13 +1,13 @@
 import { basename, join } from "@std/path";
 import { compareText } from "../../base/text.ts";
 import { ifReachable } from "../../base/errors.ts";
-import { claudeConfigDir } from "../../host/claude/folders.ts";
 import type { Entry } from "../../host/transcript/entry.ts";
 import { listTranscripts, type TranscriptFilter } from "../../host/transcript/list.ts";
 import { TranscriptReader } from "../../host/transcript/read.ts";
 import { entriesOf, kindOf } from "../../base/store/folders.ts";
-import { readHead } from "../../host/claude/harness/head.ts";
 import { readText } from "../../base/store/files.ts";
+import { readHead } from "../../host/harness/harness.ts";
+import { host } from "../../host/registry.ts";
 
 interface Use {
   name: string;
@@ -84,7 +84,7 @@ function declaredName(path: string): string | undefined {
 export function neverFired(usage: Usage, projectDir: string): { skills: string[]; agents: string[] } {
   const idle = (kind: "skills" | "agents"): string[] => {
     const fired = new Set(usage[kind].map(({ name }) => name));
-    const folders = [join(projectDir, ".claude", kind), join(claudeConfigDir(), kind)];
+    const folders = [join(projectDir, ".claude", kind), join(host.userDir(), kind)];
     const names = folders.flatMap((folder) =>
       (entriesOf(folder) ?? []).flatMap((entry) => {
         const file = kind === "skills" ? join(folder, entry.name, "SKILL.md") : join(folder, entry.name);

@@ -1,19 +1,18 @@
 // The client loads AGENTS.md only while no CLAUDE.md has text, so the first words in one would switch it off.
 import { basename, dirname, relative } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
-import { claudeConfigDir } from "../../host/claude/folders.ts";
-import { readInstructions } from "../../host/claude/harness/markdown.ts";
-import { harnessAt } from "../../host/harness/harness.ts";
+import { harnessAt, readInstructions } from "../../host/harness/harness.ts";
 import { isInside, realPath } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
 import type { Edit } from "./rule_files.ts";
+import { host } from "../../host/registry.ts";
 
 /** Refuses an edit after which an AGENTS.md that loads today would not. */
 export function requireAgentsStays(root: Root, { path, name, before, after }: Edit): void {
   const speaks = (text: string): boolean => readInstructions(text).visible !== "";
   if (!/^CLAUDE(?:\.local)?\.md$/i.test(basename(path)) || speaks(before) || !speaks(after)) return;
   // The user's own CLAUDE.md hides nothing.
-  if (realPath(dirname(path)) === realPath(claudeConfigDir())) return;
+  if (realPath(dirname(path)) === realPath(host.userDir())) return;
   const folder = realPath(basename(dirname(path)) === ".claude" ? dirname(dirname(path)) : dirname(path));
   const { dir, pieces, others } = harnessAt(root.dir);
   const lost = (isInside(folder, dir) ? [...pieces, ...others] : others.filter((piece) => piece.folder === folder))

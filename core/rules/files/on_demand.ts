@@ -1,16 +1,16 @@
 // A deferred rule has a file of its own, which the client does not load, and a trigger line where the rule stood.
 import { join } from "@std/path";
 import { oneLine } from "../../base/text.ts";
-import { claudeConfigDir } from "../../host/claude/folders.ts";
 import { realPath } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
 import type { Marker } from "./markers.ts";
+import { host } from "../../host/registry.ts";
 
 /** No rule id has a colon, so no version of trimwrit takes a trigger line for the rule itself. */
 const TRIGGER_ID = /^([\p{L}\p{N}][\p{L}\p{N}_.-]*):trigger$/u;
 
 export function isGlobalRoot(root: Root): boolean {
-  return realPath(root.dir) === realPath(claudeConfigDir());
+  return realPath(root.dir) === realPath(host.userDir());
 }
 
 export function onDemandFolder(root: Root): string {

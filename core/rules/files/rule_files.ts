@@ -8,7 +8,7 @@ import { type Block, findBlocks, recordedBlock } from "./blocks.ts";
 import { isMarkdown, markerSafe } from "./markers.ts";
 import { onDemandFolder, onDemandPath, triggeredId } from "./on_demand.ts";
 import { dirname, join } from "@std/path";
-import { claudeConfigDir } from "../../host/claude/folders.ts";
+import { host } from "../../host/registry.ts";
 
 export interface RuleFile {
   /** Absolute. */
@@ -98,7 +98,7 @@ export function placeRules(ledger: Ledger, files: readonly RuleFile[]): Placemen
 
 /** Whether a rule in this file reaches every project. */
 export function isGlobalFile(path: string): boolean {
-  return isInside(claudeConfigDir(), path) || isInside(realPath(claudeConfigDir()), realPath(path));
+  return isInside(host.userDir(), path) || isInside(realPath(host.userDir()), realPath(path));
 }
 
 /** Whether the file really lies in this root, and not in another root below it. */
@@ -107,7 +107,7 @@ export function liesInRoot(root: Root, path: string): boolean {
   const real = realPath(path);
   if (real === top || !isInside(top, real)) return false;
   for (let folder = dirname(real); folder !== top; folder = dirname(folder)) {
-    if (folder === realPath(claudeConfigDir()) || statOf(join(folder, ".trimwrit", "ledger.jsonl"))) return false;
+    if (folder === realPath(host.userDir()) || statOf(join(folder, ".trimwrit", "ledger.jsonl"))) return false;
   }
   return true;
 }

@@ -2,15 +2,15 @@ import { join } from "@std/path";
 import * as v from "valibot";
 import { plainText } from "../../base/text.ts";
 import { validateJson } from "../../base/validate.ts";
-import { claudeConfigDir } from "../../host/claude/folders.ts";
 import { estimateTokens } from "../../host/tokens.ts";
 import { kindOf } from "../../base/store/folders.ts";
-import { readHead } from "../../host/claude/harness/head.ts";
-import { memoryIndex, memoryTokens } from "../../host/harness/harness.ts";
+import { readHead } from "../../host/harness/harness.ts";
 import { markdownUnder } from "../../host/harness/places.ts";
 import { readText } from "../../base/store/files.ts";
 import { displayPath, isInside, realPath, userPath } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
+import { memoryIndex, memoryTokens } from "../../host/claude/harness/load.ts";
+import { host } from "../../host/registry.ts";
 
 const LIMIT = "a limit is a whole number of tokens, 0 or more";
 const Limits = v.pipe(
@@ -37,9 +37,7 @@ interface Planned {
 
 function pathOf(root: Root, key: string): string {
   if (key === "MEMORY.md") return memoryIndex(root.dir);
-  return key.startsWith("~/.claude/")
-    ? join(claudeConfigDir(), key.slice("~/.claude/".length))
-    : userPath(root.dir, key);
+  return key.startsWith("~/.claude/") ? join(host.userDir(), key.slice("~/.claude/".length)) : userPath(root.dir, key);
 }
 
 /** A folder counts its Markdown files, but for those that `paths:` holds back. */

@@ -3,7 +3,7 @@ import type { Ledger } from "../ledger/ledger.ts";
 import type { Document } from "./markdown/document.ts";
 import type { Finding } from "./finding.ts";
 import type { Repository } from "./project/repository.ts";
-import type { SettingsFile } from "./settings.ts";
+import type { SettingsReview } from "../../host/harness/faults.ts";
 
 /** All that a check is given. It runs none of the project's programs and writes nothing. */
 export interface LintInput {
@@ -13,11 +13,9 @@ export interface LintInput {
   documents: readonly Document[];
   /** Null when the project's files cannot be listed. */
   repository: Repository | null;
-  settings: readonly SettingsFile[];
+  settings: SettingsReview;
   /** The gates that run, by the scope of the settings that hold them. */
   installed: readonly { scope: string; gates: readonly string[] }[];
-  /** The hooks run on another machine than this one, so programs outside the project are not looked for. */
-  ci: boolean;
   /** Tells the user that something was not checked. `why` is a whole sentence. */
   skip(check: string, why: string): void;
 }

@@ -5,23 +5,20 @@ import { staleCounts } from "./stale/counts.ts";
 import { duplicateRules } from "./wording/duplicates.ts";
 import { enforcedRules } from "./wording/enforced.ts";
 import { conflictMarkers, runState } from "./wording/foreign.ts";
-import { faultyHooks } from "./hooks.ts";
 import { deadImports } from "./stale/imports.ts";
 import { comparedWithLinters } from "./linters/compare.ts";
-import { ignoredScopes, neverLoaded } from "./loading.ts";
 import { missingNames } from "./stale/names.ts";
 import { missingPaths } from "./stale/paths.ts";
-import { deadPermissions } from "./permissions.ts";
 import { brokenPairs, lostPins } from "./wording/ledger.ts";
 import { missingScripts } from "./stale/scripts.ts";
 import { vagueRules } from "./wording/vague.ts";
 import { staleVersions } from "./stale/versions.ts";
+import { loadingFaults, settingsFaults } from "./host.ts";
 
 /** Findings on one line come in this order. */
 export const CHECKS: readonly Check[] = [
   deadImports,
-  neverLoaded,
-  ignoredScopes,
+  loadingFaults,
   missingPaths,
   missingScripts,
   missingNames,
@@ -37,12 +34,10 @@ export const CHECKS: readonly Check[] = [
   vagueRules,
   enforcedRules,
   comparedWithLinters,
-  faultyHooks,
-  deadPermissions,
+  settingsFaults,
 ];
 
 /** Every kind of finding, by its name. */
-export const FINDING_KINDS: Readonly<Record<string, Kind>> = Object.fromEntries([
-  ...CHECKS.flatMap(({ kinds }) => Object.entries(kinds)),
-  ["unreadable", { summary: "A file of the harness that cannot be read" }],
-]);
+export const FINDING_KINDS: Readonly<Record<string, Kind>> = Object.fromEntries(
+  CHECKS.flatMap(({ kinds }) => Object.entries(kinds)),
+);

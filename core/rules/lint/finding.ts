@@ -1,8 +1,6 @@
-/** What is wrong, and what to do about it. Each is one or more whole sentences. */
-export interface Fault {
-  message: string;
-  remedy: string;
-}
+import type { Fault } from "../../host/harness/faults.ts";
+
+export type { Fault };
 
 /** Lines of a file, from 1 and inclusive. */
 export interface Lines {

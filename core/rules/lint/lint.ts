@@ -11,13 +11,14 @@ import { type Document, readDocument } from "./markdown/document.ts";
 import type { Finding } from "./finding.ts";
 import { Screen } from "./screen.ts";
 import { Repository } from "./project/repository.ts";
-import { readSettingsFiles } from "./settings.ts";
 import { suggest } from "./suggest/suggest.ts";
 import type { Suggestion } from "./suggestion.ts";
+import { host } from "../../host/registry.ts";
 
 interface LintOptions extends Pick<LintInput, "installed"> {
   /** What `harnessAt` gave for this root, when the caller has it already. */
   harness?: Harness;
+  /** The hooks run on another machine than this one. */
   ci?: boolean;
   /** Keeps the fixes and suggestions that may not be made, for a caller that asks `whyItStays` itself. */
   keepHeld?: boolean;
@@ -53,8 +54,7 @@ export async function lintHarness(
   { installed, harness = harnessAt(root.dir), ci = false, keepHeld = false }: LintOptions,
 ): Promise<LintResult> {
   const { dir } = harness;
-  const unreadable = [...harness.unreadable];
-  const { files: settings, broken } = readSettingsFiles(dir, unreadable);
+  const settings = (await host.checks()).reviewSettings(dir, ci);
   const skipped = new Map<string, LintResult["skipped"][number]>();
   const input: LintInput = {
     harness,
@@ -63,14 +63,12 @@ export async function lintHarness(
     repository: await Repository.open(dir),
     settings,
     installed,
-    ci,
     skip: (check, why) => skipped.set(`${check} ${why}`, { check, why }),
   };
   const screen = new Screen(input.ledger, input.documents);
   const findings = [
     ...(await Promise.all(CHECKS.map((check) => findingsOf(check, input)))).flat(),
-    ...broken,
-    ...unreadable.map(({ path, reason }): Finding => ({
+    ...[...harness.unreadable, ...settings.unreadable].map(({ path, reason }): Finding => ({
       file: displayPath(dir, path),
       line: 1,
       kind: "unreadable",

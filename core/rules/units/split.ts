@@ -1,7 +1,6 @@
 // Groups a file's nodes into pieces. Each choice rests only on what a cut cannot change, or holds for every subset of
 // a list, so that the pieces left after any cut split as they did before it. Only a table's size is no such thing.
 import { oneLine, plainText } from "../../base/text.ts";
-import { readInstructions } from "../../host/claude/harness/markdown.ts";
 import type { Block, Lead } from "../files/blocks.ts";
 import { type Node, readNodes } from "./nodes.ts";
 import { type Group, holdsApart } from "./separators.ts";
@@ -17,6 +16,7 @@ import {
   onlyNames,
   standsAlone,
 } from "./wording.ts";
+import { readInstructions } from "../../host/harness/harness.ts";
 
 /** The lines that a person would call one rule. */
 export interface Piece {

@@ -1,5 +1,4 @@
 import { isSystemError, Refusal } from "../../base/errors.ts";
-import { isProse } from "../../host/claude/stage/instructions.ts";
 import { estimateTokens } from "../../host/tokens.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
@@ -9,6 +8,7 @@ import { realPath, statOf, userPath } from "../../base/store/paths.ts";
 import { identify, inheritedPins, keepListed, knownUnits, lastListed } from "./identify.ts";
 import { fingerprints, type Known, knownOf, sectionHash, wordsHash } from "./fingerprint.ts";
 import { type ByRow, isBigTable, type Piece, pieceBlock, splitPieces } from "./split.ts";
+import { isProse } from "../../host/harness/piece.ts";
 
 /** One hand-written rule, which can be cut from its file alone. */
 export interface Unit extends Omit<Piece, "fixed" | "kin"> {

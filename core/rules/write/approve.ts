@@ -2,7 +2,6 @@ import { Refusal } from "../../base/errors.ts";
 import { loadCase } from "../../cases/case.ts";
 import { checkCases } from "../../cases/check.ts";
 import { type PreparedCase, writeCase } from "../../cases/write.ts";
-import { claudeConfigDir } from "../../host/claude/folders.ts";
 import { appendRows } from "../ledger/append.ts";
 import { ruleRow } from "../ledger/ledger.ts";
 import { type Root, rootAt, withRootLock } from "../../base/store/root.ts";
@@ -10,10 +9,11 @@ import { type Listed, projectRoot, reaches, requireOutOfFile } from "../catalog.
 import { casesOf, type Copied, type CopyRequest, copyRule } from "./copy.ts";
 import { detailsOf } from "../details.ts";
 import { isGlobalRoot } from "../files/on_demand.ts";
+import { host } from "../../host/registry.ts";
 
 /** The root for rules of this scope. */
 export function rootFor(scope: "project" | "global", here: Root): Root {
-  if (scope === "global") return isGlobalRoot(here) ? here : rootAt(claudeConfigDir());
+  if (scope === "global") return isGlobalRoot(here) ? here : rootAt(host.userDir());
   if (isGlobalRoot(here)) throw new Refusal(`${here.dir} holds the global rules. Run this in the project.`);
   return projectRoot(here);
 }

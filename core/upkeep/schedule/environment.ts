@@ -4,11 +4,11 @@ import * as v from "valibot";
 import { isSystemError, Refusal } from "../../base/errors.ts";
 import { excerpt } from "../../base/text.ts";
 import { validateJson } from "../../base/validate.ts";
-import { claudeConfigDir } from "../../host/claude/folders.ts";
 import { isLoginVariable } from "../../host/claude/environment.ts";
 import { kindOf } from "../../base/store/folders.ts";
 import { runProcess } from "../../base/process/spawn.ts";
 import { ensureStateDir, homeDir, stateDir, userPath } from "../../base/store/paths.ts";
+import { host } from "../../host/registry.ts";
 
 const WINDOWS = Deno.build.os === "windows";
 const LOGIN_TIMEOUT_MS = 30_000;
@@ -31,7 +31,7 @@ export function jobEnvironment(): Record<string, string> {
     HOME: homeDir(),
     TRIMWRIT_HOME: stateDir(),
     // With this set, even to its default, the client looks for its login in another place.
-    ...Deno.env.get("CLAUDE_CONFIG_DIR") && { CLAUDE_CONFIG_DIR: claudeConfigDir() },
+    ...Deno.env.get("CLAUDE_CONFIG_DIR") && { CLAUDE_CONFIG_DIR: host.userDir() },
     ...Object.fromEntries(CARRIED.map((name) => [name, Deno.env.get(name)]).filter(([, value]) => value)),
   };
 }

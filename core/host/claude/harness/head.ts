@@ -2,28 +2,16 @@ import { parse } from "@std/yaml";
 import * as v from "valibot";
 import { splitFrontMatter } from "../../../base/markdown.ts";
 import { commaList } from "../../../base/text.ts";
+import type { Head } from "../../harness/piece.ts";
 
 const Text = v.fallback(v.string(), "");
-const Head = v.object({
+const Fields = v.object({
   name: Text,
   description: Text,
   when_to_use: Text,
   paths: v.fallback(v.union([v.array(Text), v.pipe(v.string(), v.transform(commaList))]), []),
   "disable-model-invocation": v.fallback(v.union([v.boolean(), v.string()]), false),
 });
-
-/** What the front matter of a rule file, a skill, a command or an agent says about loading it. */
-interface Head {
-  name: string;
-  description: string;
-  whenToUse: string;
-  /** False when `paths:` holds it back. */
-  always: boolean;
-  paths: string[];
-  /** Only the user can invoke it, so the model is not told of it. */
-  hidden: boolean;
-  body: string;
-}
 
 /** The client's second try: tabs become spaces, and a value such as `a: b` or `*.ts` is quoted. A list's items are not. */
 function mended(head: string): string {
@@ -53,7 +41,7 @@ function fieldsOf(head: string): object {
 /** Reads text with LF line ends. */
 export function readHead(text: string): Head {
   const { head, body } = splitFrontMatter(text);
-  const fields = v.parse(Head, fieldsOf(head));
+  const fields = v.parse(Fields, fieldsOf(head));
   return {
     name: fields.name,
     description: fields.description.trim(),

@@ -7,8 +7,14 @@ import { estimateTokens } from "../../tokens.ts";
 import { displayPath, isInside, realPath } from "../../../base/store/paths.ts";
 import { kindOf } from "../../../base/store/folders.ts";
 import { readHead } from "./head.ts";
-import { type IdleImport, MAX_HOPS, resolveImport } from "../../harness/imports.ts";
-import { type LoadedPiece, type OtherPiece, textOrNote, type Unreadable } from "../../harness/piece.ts";
+import { MAX_HOPS, resolveImport } from "../../harness/imports.ts";
+import {
+  type IdleImport,
+  type LoadedPiece,
+  type OtherPiece,
+  textOrNote,
+  type Unreadable,
+} from "../../harness/piece.ts";
 import { ancestorsOf, markdownUnder } from "../../harness/places.ts";
 
 const LOCAL_FILE = "CLAUDE.local.md";

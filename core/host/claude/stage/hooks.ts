@@ -5,7 +5,8 @@ import { isInside, realPath, statOf, userPath } from "../../../base/store/paths.
 import { claudeConfigDir } from "../folders.ts";
 import { filesUnder } from "../../scratch.ts";
 import { type HookEntry, hooksText, parseHooks, settingsPaths } from "../settings.ts";
-import type { Layout, Target } from "../../stage.ts";
+import type { Layout } from "./layout.ts";
+import type { Target } from "../../client.ts";
 
 /** A shell word, quotes included. */
 const WORD = /(?:[^\s"';|&<>()]|"[^"]*"|'[^']*')+/g;

@@ -2,8 +2,10 @@ import { dirname, relative } from "@std/path";
 import { splitFrontMatter } from "../../../base/markdown.ts";
 import { plainText } from "../../../base/text.ts";
 import { isInside, realPath, userPath } from "../../../base/store/paths.ts";
-import type { Layout, Target } from "../../stage.ts";
+import type { Layout } from "./layout.ts";
 import { readInstructions } from "../harness/markdown.ts";
+import { isProse } from "../../harness/piece.ts";
+import type { Target } from "../../client.ts";
 
 /** The client follows this many imports in a row. */
 const MAX_HOPS = 4;
@@ -15,11 +17,6 @@ const LOADED_AT_START = /^(CLAUDE\.md|CLAUDE\.local\.md|\.claude\/CLAUDE\.md|\.c
 const LOADER = ".claude/rules/_imports.md";
 
 const CLOSING_PUNCTUATION = ".,;:!?)]'\"";
-
-/** Whether the client can load the file as instructions. */
-export function isProse(path: string): boolean {
-  return /\.(md|mdx|markdown|txt|rst)$/i.test(path);
-}
 
 /** Tells the imports that a teammate lacks. */
 export interface Personal {

@@ -1,6 +1,6 @@
 import { selfCommand } from "../../../base/process/self.ts";
 import { type HookEntry, hooksText } from "../settings.ts";
-import type { Layout } from "../../stage.ts";
+import type { Layout } from "./layout.ts";
 
 /** Rules that reach the model through the `context` gate. */
 export interface Retrieval {

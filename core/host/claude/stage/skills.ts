@@ -4,7 +4,8 @@ import { splitFrontMatter } from "../../../base/markdown.ts";
 import { plainText } from "../../../base/text.ts";
 import { statOf } from "../../../base/store/paths.ts";
 import { filesUnder } from "../../scratch.ts";
-import type { Layout, Target } from "../../stage.ts";
+import type { Layout } from "./layout.ts";
+import type { Target } from "../../client.ts";
 
 /** The keys that only describe a skill. Any other, such as `hooks` or `allowed-tools`, may make it act. */
 const DESCRIPTIVE_KEYS = [

@@ -1,11 +1,12 @@
 import { sha256 } from "../../../base/hash.ts";
 import { compareText } from "../../../base/text.ts";
-import type { SeedFile, Stage } from "../../client.ts";
+import type { SeedFile, Stage, Target } from "../../client.ts";
 import { isSettings, stageHooks } from "./hooks.ts";
-import { isProse, type Personal, stageInstructions } from "./instructions.ts";
-import { Layout, type Target } from "../../stage.ts";
+import { type Personal, stageInstructions } from "./instructions.ts";
+import { Layout } from "./layout.ts";
 import { type Retrieval, stageRetrieval } from "./retrieval.ts";
 import { isSkill, stageSkills } from "./skills.ts";
+import { isProse } from "../../harness/piece.ts";
 
 /**
  * Lays out one arm, so that the client loads each target and what the target needs. Call it once per arm with the same

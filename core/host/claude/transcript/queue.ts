@@ -3,15 +3,10 @@
 import type { Entry } from "../../transcript/entry.ts";
 import type { RawRecord } from "./line.ts";
 import { contentText, fromMessage, stampOf, textOf } from "./record.ts";
+import type { Queued } from "../../transcript/format.ts";
 
 /** Past this many, the oldest are given out, which bounds the work for each record. */
 const MOST_HELD = 64;
-
-/** A prompt in the queue: the offset of its line, and whether the client has taken it out to deliver it. */
-export interface Queued {
-  offset: number;
-  taken: boolean;
-}
 
 interface Held extends Queued {
   text: string;

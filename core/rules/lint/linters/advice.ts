@@ -1,9 +1,9 @@
 // A project's rules, each with the files that it is about.
-import { readHead } from "../../../host/claude/harness/head.ts";
 import type { Document } from "../markdown/document.ts";
 import type { Repository } from "../project/repository.ts";
 import { GO, PYTHON, SCRIPT } from "./config.ts";
 import type { Scope } from "./linters.ts";
+import { readHead } from "../../../host/harness/harness.ts";
 
 export interface Advice {
   document: Document;

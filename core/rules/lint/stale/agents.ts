@@ -97,7 +97,6 @@ async function find(input: LintInput): Promise<Finding[]> {
     skip("missing-agent", "The list of installed plugins cannot be read, and a name may be a plugin's.");
     return [];
   }
-  const usesPlugins = repository.text(".claude/settings.json")?.includes("enabledPlugins");
   const findings = new Map<string, Finding>();
   for (const { statement, word, name, said } of suspects) {
     const { document, line, passage, headings } = statement;
@@ -116,10 +115,12 @@ async function find(input: LintInput): Promise<Finding[]> {
       message = `The ${kind} ${name} is gone: commit ${removal.hash} removed ${removal.path}.`;
     } else {
       const peer = word.includes("-") && peers.find((peer) => peer.endsWith(name.slice(name.lastIndexOf("-"))));
-      if (!peer || word !== name || kind === "command" || usesPlugins || isHypothetical(statement, name)) continue;
+      if (
+        !peer || word !== name || kind === "command" || input.settings.namesPlugins || isHypothetical(statement, name)
+      ) continue;
       message = `The project, your folder and your plugins have no ${kind} ${name}, though there is ${peer}.`;
     }
-    const fix = removal && !usesPlugins && cutOfEntry(statement, word);
+    const fix = removal && !input.settings.namesPlugins && cutOfEntry(statement, word);
     findings.set(`${document.piece.name}:${line}:${name}`, {
       file: document.piece.name,
       line,

@@ -1,11 +1,12 @@
 import { dirname, join } from "@std/path";
 import { lineKinds } from "../../../base/markdown.ts";
 import { kindOf } from "../../../base/store/folders.ts";
-import { type IdleImport, MAX_HOPS } from "../../../host/harness/imports.ts";
+import { MAX_HOPS } from "../../../host/harness/imports.ts";
 import { isInside } from "../../../base/store/paths.ts";
 import type { Check } from "../check.ts";
 import type { Document } from "../markdown/document.ts";
 import type { Fault, Finding } from "../finding.ts";
+import type { IdleImport } from "../../../host/harness/piece.ts";
 
 const FAULTS: Record<Exclude<IdleImport["why"], "outside">, Fault> = {
   missing: {

@@ -83,8 +83,7 @@ export class Places {
         };
       })
     );
-    const restricted = /"claudeMdExcludes"|"Skill(?:\(\*\))?"/.test(JSON.stringify(settings));
-    if (isShared(document) || restricted) return plain;
+    if (isShared(document) || settings.restrictsLoading) return plain;
     const own = { pointer: "", tokens: 0 };
     if (folder === undefined) {
       const used = new Set(

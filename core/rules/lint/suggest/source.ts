@@ -1,4 +1,3 @@
-import { readInstructions } from "../../../host/claude/harness/markdown.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { findBlocks } from "../../files/blocks.ts";
 import { guardedIn } from "../../remove/may_go.ts";
@@ -11,6 +10,7 @@ import { conflicts, generatedBlocks } from "../../units/foreign.ts";
 import type { Node } from "../../units/nodes.ts";
 import { isLeadIn } from "../../units/wording.ts";
 import { pointsAt } from "./links.ts";
+import { readInstructions } from "../../../host/harness/harness.ts";
 
 /** One file, as every kind of suggestion reads it. */
 export interface Source extends Outline {

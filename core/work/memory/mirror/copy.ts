@@ -1,11 +1,11 @@
 import { join, relative, resolve, SEPARATOR } from "@std/path";
 import type { Project } from "../../../base/git/project.ts";
-import { claudeConfigDir } from "../../../host/claude/folders.ts";
+import { host } from "../../../host/registry.ts";
 
 /** Whether an absolute path is a page of the client's auto-memory. It does not touch the disk. */
 export function isAutoMemory(path: string): boolean {
   if (!/\.md$/i.test(path)) return false;
-  const [owner, folder, page] = relative(join(claudeConfigDir(), "projects"), resolve(path)).split(SEPARATOR);
+  const [owner, folder, page] = relative(join(host.userDir(), "projects"), resolve(path)).split(SEPARATOR);
   return owner !== ".." && folder === "memory" && page !== undefined;
 }
 

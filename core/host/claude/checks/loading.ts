@@ -1,13 +1,11 @@
 // Files that are written for the client, and that it loads never, or always when they were meant for some paths.
 import { basename, dirname, join } from "@std/path";
-import { entriesOf, kindOf } from "../../base/store/folders.ts";
-import { readHead } from "../../host/claude/harness/head.ts";
-import { textOrNote } from "../../host/harness/piece.ts";
-import { filesUnder } from "../../host/harness/places.ts";
-import { displayPath, realPath } from "../../base/store/paths.ts";
-import type { Check } from "./check.ts";
-import type { Document } from "./markdown/document.ts";
-import type { Fault, Finding } from "./finding.ts";
+import { entriesOf, kindOf } from "../../../base/store/folders.ts";
+import { readHead } from "../harness/head.ts";
+import { textOrNote } from "../../harness/piece.ts";
+import { filesUnder } from "../../harness/places.ts";
+import { displayPath, realPath } from "../../../base/store/paths.ts";
+import type { Fault, HostFinding, InstructionFile } from "../../harness/faults.ts";
 
 type Unloaded = Fault & { path: string };
 
@@ -75,7 +73,7 @@ function namelessAgents(folder: string): Unloaded[] {
 }
 
 /** Git writes a link as a file that holds its target, where links are switched off, as is usual on Windows. */
-function linkAsText({ piece, text }: Document): Unloaded[] {
+function linkAsText({ piece, text }: InstructionFile): Unloaded[] {
   const target = text.trim();
   if (piece.kind !== "instructions" || !/^[\w./-]{1,200}\.md$/.test(target)) return [];
   const path = join(dirname(piece.path), target);
@@ -85,7 +83,7 @@ function linkAsText({ piece, text }: Document): Unloaded[] {
 }
 
 /** An AGENTS.md whose words Claude gets in no other way, and that is not plainly kept for other agents. */
-function hiddenAgentsFiles(documents: readonly Document[]): Unloaded[] {
+function hiddenAgentsFiles(documents: readonly InstructionFile[]): Unloaded[] {
   const read = documents.filter(({ piece }) => !piece.hidden);
   const known = new Set(read.flatMap(({ text }) => linesOf(text)));
   // A line that names it either sends the model there, or shows that the owner knows of both files.
@@ -111,28 +109,25 @@ function hiddenAgentsFiles(documents: readonly Document[]): Unloaded[] {
   });
 }
 
-export const neverLoaded: Check = {
-  kinds: { "file-never-loaded": { summary: "An instruction file that the host never loads", isAboutForm: true } },
-  find({ harness: { dir }, documents }): Finding[] {
-    const own = documents.filter(({ piece }) => piece.scope === "project");
-    const claude = join(dir, ".claude");
-    const sent = new Set(
-      documents.filter(({ piece }) => piece.kind === "import").map(({ piece }) => realPath(piece.path)),
-    );
-    const misnamed = [
-      ...[dir, claude].flatMap((folder) => wrongCase(folder, "CLAUDE.md")),
-      ...["rules", "commands", "agents"].flatMap((name) => wrongExtensions(join(claude, name))),
-      ...misplacedSkills(join(claude, "skills")),
-      ...namelessAgents(join(claude, "agents")),
-    ].filter(({ path }) => {
-      // A file that the instructions import or point to does reach the model.
-      const name = displayPath(dir, path);
-      return !sent.has(realPath(path)) && !own.some(({ piece, text }) => piece.path !== path && text.includes(name));
-    });
-    return [...misnamed, ...own.flatMap(linkAsText), ...hiddenAgentsFiles(own)]
-      .map(({ path, ...fault }) => ({ file: displayPath(dir, path), line: 1, kind: "file-never-loaded", ...fault }));
-  },
-};
+export function neverLoaded(dir: string, documents: readonly InstructionFile[]): HostFinding[] {
+  const own = documents.filter(({ piece }) => piece.scope === "project");
+  const claude = join(dir, ".claude");
+  const sent = new Set(
+    documents.filter(({ piece }) => piece.kind === "import").map(({ piece }) => realPath(piece.path)),
+  );
+  const misnamed = [
+    ...[dir, claude].flatMap((folder) => wrongCase(folder, "CLAUDE.md")),
+    ...["rules", "commands", "agents"].flatMap((name) => wrongExtensions(join(claude, name))),
+    ...misplacedSkills(join(claude, "skills")),
+    ...namelessAgents(join(claude, "agents")),
+  ].filter(({ path }) => {
+    // A file that the instructions import or point to does reach the model.
+    const name = displayPath(dir, path);
+    return !sent.has(realPath(path)) && !own.some(({ piece, text }) => piece.path !== path && text.includes(name));
+  });
+  return [...misnamed, ...own.flatMap(linkAsText), ...hiddenAgentsFiles(own)]
+    .map(({ path, ...fault }) => ({ file: displayPath(dir, path), line: 1, kind: "file-never-loaded", ...fault }));
+}
 
 const SCOPE_LINE = /^(paths?|globs?|apply_?to|applies[_-]?to|file_?match(?:pattern)?|files|patterns?):(.*)/i;
 const EVERYTHING = /^[\s"'[\]*/]*$/;
@@ -164,14 +159,9 @@ function ignoredScope(text: string): (Fault & { line: number }) | null {
   return fault(`its front matter is ${close === -1 ? "not closed" : "not valid YAML"}`, SPELLING);
 }
 
-export const ignoredScopes: Check = {
-  kinds: {
-    "scope-ignored": { summary: "A rule file whose scope the host ignores, so it always loads", isAboutForm: true },
-  },
-  find({ documents }): Finding[] {
-    return documents.flatMap(({ piece, text }): Finding[] => {
-      const fault = piece.kind === "rule" && readHead(text).always ? ignoredScope(text) : null;
-      return fault ? [{ file: piece.name, kind: "scope-ignored", ...fault }] : [];
-    });
-  },
-};
+export function ignoredScopes(documents: readonly InstructionFile[]): HostFinding[] {
+  return documents.flatMap(({ piece, text }): HostFinding[] => {
+    const fault = piece.kind === "rule" && readHead(text).always ? ignoredScope(text) : null;
+    return fault ? [{ file: piece.name, kind: "scope-ignored", ...fault }] : [];
+  });
+}

@@ -1,18 +1,11 @@
 import { relative, resolve } from "@std/path";
-import { Refusal } from "../base/errors.ts";
-import { readExact } from "../base/store/files.ts";
-import { displayPath, isInside, realPath, statOf } from "../base/store/paths.ts";
-import type { Arrival, SeedFile } from "./client.ts";
-import { claudeConfigDir } from "./claude/folders.ts";
+import { Refusal } from "../../../base/errors.ts";
+import { readExact } from "../../../base/store/files.ts";
+import { displayPath, isInside, realPath, statOf } from "../../../base/store/paths.ts";
+import type { Arrival, SeedFile, Target } from "../../client.ts";
+import { claudeConfigDir } from "../folders.ts";
 
 const MAX_FILES = 2000;
-
-/** A file under test, with its text in one arm. Null means that the arm lacks it. */
-export interface Target {
-  /** Absolute. */
-  path: string;
-  text: string | null;
-}
 
 /** One arm's scratch folder while it is being laid out. */
 export class Layout {

@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { lintFiles } from "../../../tools/testing/lint.ts";
+import { lintFiles } from "../../../../tools/testing/lint.ts";
 
 const RULE = "Label each button.\n";
 const HEAD = "---\nname: ship\ndescription: Ships it.\n---\nTag it.\n";

@@ -1,6 +1,6 @@
-import { redact } from "../../base/redact.ts";
-import { readLines } from "../../base/store/lines.ts";
-import { parseLine } from "../claude/transcript/line.ts";
+import { redact } from "../../../base/redact.ts";
+import { readLines } from "../../../base/store/lines.ts";
+import { parseLine } from "./line.ts";
 
 const TELLING_KEY = /pass|secret|token|key|authorization/i;
 

@@ -1,10 +1,10 @@
 // Hooks that the client starts, and that then do not do what their author meant.
 import { basename, isAbsolute, join } from "@std/path";
-import { isRecord } from "../../host/event.ts";
-import { checkShape, HookHandler } from "../../host/claude/settings_shape.ts";
-import { kindOf } from "../../base/store/folders.ts";
-import { forEachChild, parse, type SyntaxNode, type WordNode } from "../../base/shell/syntax.ts";
-import type { Fault } from "./finding.ts";
+import { isRecord } from "../../event.ts";
+import { checkShape, HookHandler } from "../settings_shape.ts";
+import { kindOf } from "../../../base/store/folders.ts";
+import { forEachChild, parse, type SyntaxNode, type WordNode } from "../../../base/shell/syntax.ts";
+import type { Fault } from "../../harness/faults.ts";
 
 /** Names that guides to hooks use, and that the client never sets for a hook in the settings. */
 const NEVER_SET = new RegExp(

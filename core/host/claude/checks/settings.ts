@@ -1,12 +1,12 @@
 import * as v from "valibot";
-import { messageOf } from "../../base/errors.ts";
-import { isRecord } from "../../host/event.ts";
-import { settingsPaths, userSettingsPath } from "../../host/claude/settings.ts";
-import { fatalMistakes } from "../../host/claude/settings_shape.ts";
-import type { JsonPath } from "../../base/install/json_text.ts";
-import { textOrNote, type Unreadable } from "../../host/harness/piece.ts";
-import { displayPath } from "../../base/store/paths.ts";
-import type { Fault, Finding } from "./finding.ts";
+import { messageOf } from "../../../base/errors.ts";
+import { isRecord } from "../../event.ts";
+import { settingsPaths, userSettingsPath } from "../settings.ts";
+import { fatalMistakes } from "../settings_shape.ts";
+import type { JsonPath } from "../../../base/install/json_text.ts";
+import { textOrNote, type Unreadable } from "../../harness/piece.ts";
+import { displayPath } from "../../../base/store/paths.ts";
+import type { Fault, HostFinding } from "../../harness/faults.ts";
 
 /** The client skips a bad entry and keeps the rest, so each entry is looked at alone. */
 const Entries = v.optional(v.array(v.unknown()), []);
@@ -19,7 +19,7 @@ const Settings = v.object({
 export interface SettingsFile extends v.InferOutput<typeof Settings> {
   name: string;
   scope: "user" | "project" | "local";
-  finding(at: JsonPath, kind: string, fault: Fault): Finding;
+  finding(at: JsonPath, kind: HostFinding["kind"], fault: Fault): HostFinding;
 }
 
 /** Nothing that is reported lies deeper than a key of a handler. */
@@ -51,7 +51,7 @@ function linesOfValues(text: string): Map<string, number> {
 const SKIPS_ALL = "so the client skips this file, with all its hooks and permission rules.";
 
 /** One settings file, or the findings for which the client skips it whole. */
-function readSettingsFile(text: string, name: string, scope: SettingsFile["scope"]): SettingsFile | Finding[] {
+function readSettingsFile(text: string, name: string, scope: SettingsFile["scope"]): SettingsFile | HostFinding[] {
   let values: unknown;
   let position = 0;
   try {
@@ -79,8 +79,11 @@ function readSettingsFile(text: string, name: string, scope: SettingsFile["scope
 }
 
 /** The settings that apply in a project, weakest first, and findings for each file that the client skips whole. */
-export function readSettingsFiles(dir: string, unreadable: Unreadable[]): { files: SettingsFile[]; broken: Finding[] } {
-  const [files, broken]: [SettingsFile[], Finding[]] = [[], []];
+export function readSettingsFiles(
+  dir: string,
+  unreadable: Unreadable[],
+): { files: SettingsFile[]; broken: HostFinding[] } {
+  const [files, broken]: [SettingsFile[], HostFinding[]] = [[], []];
   for (const path of settingsPaths(dir)) {
     const text = textOrNote(path, unreadable);
     if (!text?.trim()) continue;

@@ -1,8 +1,8 @@
 import { basename, DELIMITER, join, resolve } from "@std/path";
-import { kindOf } from "../../base/store/folders.ts";
-import { parseWords } from "../../base/shell/syntax.ts";
-import { displayPath, homeDir, isInside, statOf } from "../../base/store/paths.ts";
-import type { Fault } from "./finding.ts";
+import { kindOf } from "../../../base/store/folders.ts";
+import { parseWords } from "../../../base/shell/syntax.ts";
+import { displayPath, homeDir, isInside, statOf } from "../../../base/store/paths.ts";
+import type { Fault } from "../../harness/faults.ts";
 
 const INTERPRETERS = new Set("sh bash zsh node python python3 ruby perl".split(" "));
 const BUILTINS = new Set(

@@ -7,12 +7,12 @@ import {
   parseSpecifier,
   type Specifier,
   whySkipped,
-} from "../../host/claude/permissions/syntax.ts";
-import { kindOf } from "../../base/store/folders.ts";
-import { homeDir, isInside } from "../../base/store/paths.ts";
-import { mistypedTool } from "../../host/claude/tool_names.ts";
-import type { Check, LintInput } from "./check.ts";
-import type { Fault, Finding } from "./finding.ts";
+} from "../permissions/syntax.ts";
+import { kindOf } from "../../../base/store/folders.ts";
+import { homeDir, isInside } from "../../../base/store/paths.ts";
+import { mistypedTool } from "../tool_names.ts";
+import type { Fault, HostFinding } from "../../harness/faults.ts";
+import type { SettingsFile } from "./settings.ts";
 
 /** Folders at the top of a machine. A project that has none of the name does not mean its own. */
 const SYSTEM_FOLDER = /^\/(Users|home|root|etc|usr|var|opt|mnt|private|Volumes)\//;
@@ -58,7 +58,7 @@ function coveringRules(text: string, { tool, content: pattern }: Specifier, effe
 }
 
 /** Permission rules that the client skips, that repeat, or that a stronger one always beats. */
-function find({ settings: files, harness: { dir } }: LintInput): Finding[] {
+export function deadPermissions(files: readonly SettingsFile[], dir: string): HostFinding[] {
   const lists = files.flatMap((file) =>
     EFFECTS.map((effect) => ({ file, effect, rules: new Set(file.permissions[effect]) }))
   );
@@ -97,8 +97,3 @@ function find({ settings: files, harness: { dir } }: LintInput): Finding[] {
     });
   });
 }
-
-export const deadPermissions: Check = {
-  kinds: { "dead-permission": { summary: "A permission rule that never decides anything" } },
-  find,
-};

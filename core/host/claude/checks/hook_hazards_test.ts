@@ -1,7 +1,7 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { join } from "@std/path";
-import { lintFiles, lintLines } from "../../../tools/testing/lint.ts";
+import { lintFiles, lintLines } from "../../../../tools/testing/lint.ts";
 import { handlerHazard } from "./hook_hazards.ts";
 
 const lint = (handler, { event = "PreToolUse", group = {}, env = {} } = {}) => {

@@ -1,13 +1,12 @@
-import { didYouMean } from "../../base/nearest.ts";
-import { isRecord } from "../../host/event.ts";
-import { checkShape, HookGroup, HookHandler } from "../../host/claude/settings_shape.ts";
-import type { JsonPath } from "../../base/install/json_text.ts";
-import { mistypedTool } from "../../host/claude/tool_names.ts";
-import type { Check } from "./check.ts";
-import type { Fault, Finding } from "./finding.ts";
+import { didYouMean } from "../../../base/nearest.ts";
+import { isRecord } from "../../event.ts";
+import { checkShape, HookGroup, HookHandler } from "../settings_shape.ts";
+import type { JsonPath } from "../../../base/install/json_text.ts";
+import { mistypedTool } from "../tool_names.ts";
 import { commandFault, type Machine } from "./hook_command.ts";
 import { handlerHazard, timeoutKeyFault } from "./hook_hazards.ts";
 import type { SettingsFile } from "./settings.ts";
+import type { Fault, HostFinding } from "../../harness/faults.ts";
 
 const TOOL_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"];
 const EVENTS = [
@@ -81,8 +80,8 @@ function handlerFault(event: string, entry: unknown, machine: Machine): Fault | 
 }
 
 /** Hooks whose event, shape, matcher or command keeps them from ever running, and those that run and go wrong. */
-function faultsIn(file: SettingsFile, machine: Machine, variables: ReadonlySet<string>): Finding[] {
-  const report = (at: JsonPath, fault: Fault | null, kind = "dead-hook"): Finding[] =>
+function faultsIn(file: SettingsFile, machine: Machine, variables: ReadonlySet<string>): HostFinding[] {
+  const report = (at: JsonPath, fault: Fault | null, kind: HostFinding["kind"] = "dead-hook"): HostFinding[] =>
     fault ? [file.finding(["hooks", ...at], kind, fault)] : [];
   if (!isRecord(file.hooks)) return report([], malformed("hooks must be an object"));
   return Object.entries(file.hooks).flatMap(([event, groups]) => {
@@ -107,14 +106,8 @@ function faultsIn(file: SettingsFile, machine: Machine, variables: ReadonlySet<s
   });
 }
 
-export const faultyHooks: Check = {
-  kinds: {
-    "dead-hook": { summary: "A hook that never runs" },
-    "broken-hook": { summary: "A hook that runs, and cannot do what it is meant to" },
-  },
-  find({ settings, harness: { dir }, ci }): Finding[] {
-    const searchPath = ci ? null : Deno.env.get("PATH") ?? null;
-    const variables = new Set(settings.flatMap(({ env }) => Object.keys(env)));
-    return settings.flatMap((file) => faultsIn(file, { dir, searchPath }, variables));
-  },
-};
+export function faultyHooks(settings: readonly SettingsFile[], dir: string, ci: boolean): HostFinding[] {
+  const searchPath = ci ? null : Deno.env.get("PATH") ?? null;
+  const variables = new Set(settings.flatMap(({ env }) => Object.keys(env)));
+  return settings.flatMap((file) => faultsIn(file, { dir, searchPath }, variables));
+}

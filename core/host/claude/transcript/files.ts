@@ -1,0 +1,45 @@
+import { basename, join } from "@std/path";
+import { statOf } from "../../../base/store/paths.ts";
+import type { TranscriptFile } from "../../transcript/format.ts";
+import { claudeConfigDir } from "../folders.ts";
+
+export { redactedLines } from "./copy.ts";
+export { entriesOfLine, TranscriptReader } from "./read.ts";
+
+export function transcriptsDir(configDir: string = claudeConfigDir()): string {
+  return join(configDir, "projects");
+}
+
+function pathsIn(folder: string): string[] {
+  return statOf(folder)?.isDirectory ? [...Deno.readDirSync(folder)].map(({ name }) => join(folder, name)) : [];
+}
+
+function fileAt(path: string, session: string, agentId: string): TranscriptFile[] {
+  const info = statOf(path);
+  return info?.isFile ? [{ path, session, agentId, size: info.size, modified: info.mtime?.getTime() ?? 0 }] : [];
+}
+
+function filesAt(path: string, subagents: boolean): TranscriptFile[] {
+  const name = basename(path, ".jsonl");
+  if (!path.endsWith(".jsonl")) return subagents ? subagentsAt(join(path, "subagents"), name) : [];
+  // Older clients kept subagents' files beside the sessions'.
+  if (name.startsWith("agent-")) return subagents ? subagentsAt(path, "") : [];
+  return fileAt(path, name, "");
+}
+
+export function transcriptAt(path: string): TranscriptFile[] {
+  return filesAt(path, false);
+}
+
+function subagentsAt(path: string, session: string): TranscriptFile[] {
+  const agentId = /^agent-(.+)\.jsonl$/.exec(basename(path))?.[1];
+  return agentId ? fileAt(path, session, agentId) : pathsIn(path).flatMap((inner) => subagentsAt(inner, session));
+}
+
+export function allTranscripts(subagents: boolean, configDir?: string): TranscriptFile[] {
+  return pathsIn(transcriptsDir(configDir)).flatMap(pathsIn).flatMap((path) => filesAt(path, subagents));
+}
+
+export function isSubagentFile(path: string): boolean {
+  return /[\\/]agent-[^\\/]*$/.test(path);
+}

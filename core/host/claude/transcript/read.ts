@@ -1,0 +1,52 @@
+import { readLines } from "../../../base/store/lines.ts";
+import { statOf } from "../../../base/store/paths.ts";
+import type { Entry } from "../../transcript/entry.ts";
+import { parseLine } from "./line.ts";
+import { PromptQueue } from "./queue.ts";
+import { entriesOf } from "./record.ts";
+import type { Cursor, Reading, ReadOptions, Skipped } from "../../transcript/format.ts";
+
+export class TranscriptReader implements Reading {
+  readonly skipped: Skipped = { malformed: 0, oversized: 0, torn: 0 };
+  readonly #queue = new PromptQueue();
+  readonly #outputs: boolean;
+  #offset = 0;
+
+  constructor(readonly path: string, { from, outputs = true }: ReadOptions = {}) {
+    this.#outputs = outputs;
+    if (from === undefined || from.offset > (statOf(path)?.size ?? 0)) return;
+    this.#offset = from.offset;
+    for (const place of from.queued) {
+      const [line] = readLines(path, place.offset);
+      const record = line?.bytes ? parseLine(line.bytes) : "malformed";
+      if (typeof record !== "string") this.#queue.hold(record, place);
+    }
+  }
+
+  get cursor(): Cursor {
+    return { offset: this.#offset, queued: this.#queue.waiting };
+  }
+
+  *[Symbol.iterator](): Generator<Entry> {
+    for (const { bytes, end, complete } of readLines(this.path, this.#offset)) {
+      const record = bytes === null ? "oversized" : parseLine(bytes, this.#outputs);
+      // A last line with no end is taken only when it parses, which shows that it is whole.
+      if (!complete && typeof record === "string") {
+        if (record !== "unneeded") this.skipped[record === "malformed" ? "torn" : record]++;
+        return;
+      }
+      const start = this.#offset;
+      this.#offset = end;
+      if (typeof record !== "string") {
+        const entries = entriesOf(record);
+        yield* this.#queue.follow(record, entries, start);
+        yield* entries;
+      } else if (record !== "unneeded") this.skipped[record]++;
+    }
+  }
+}
+
+export function entriesOfLine(bytes: Uint8Array): Entry[] {
+  const record = bytes.length === 0 ? "unneeded" : parseLine(bytes);
+  return typeof record === "string" ? [] : entriesOf(record);
+}

@@ -1,0 +1,62 @@
+// What a host supplies so that its transcripts can be read.
+import type { Entry } from "./entry.ts";
+
+export interface TranscriptFile {
+  path: string;
+  session: string;
+  /** Set for a subagent's file. */
+  agentId: string;
+  size: number;
+  /** Milliseconds since the epoch. */
+  modified: number;
+}
+
+/** A prompt in the queue: the offset of its line, and whether the client has taken it out to deliver it. */
+export interface Queued {
+  offset: number;
+  taken: boolean;
+}
+
+/** Where a reading stopped. Plain JSON with none of the transcript's text, to be stored as it is. */
+export interface Cursor {
+  offset: number;
+  /** Prompts before `offset` that have not been given out, since their delivery may still come. */
+  queued: Queued[];
+}
+
+/** Lines that could not be read. */
+export interface Skipped {
+  malformed: number;
+  oversized: number;
+  /** An unfinished last line. The cursor stays before it, since it may still be being written. */
+  torn: number;
+}
+
+export interface ReadOptions {
+  /** Goes on from an earlier reading. A file that has become shorter than that is read from its start. */
+  from?: Cursor;
+  /** False lets large tool results be left out unparsed, which is several times quicker. Denials are always given. */
+  outputs?: boolean;
+}
+
+/** One pass over a transcript's entries, oldest first, in constant memory. A missing file has none. */
+export interface Reading extends Iterable<Entry> {
+  readonly path: string;
+  readonly skipped: Skipped;
+  /** After the last record that has been read. Stopping early loses that record's remaining entries. */
+  readonly cursor: Cursor;
+}
+
+export interface TranscriptFormat {
+  /** The folder that holds every project's transcripts. */
+  transcriptsDir(configDir?: string): string;
+  allTranscripts(subagents: boolean, configDir?: string): TranscriptFile[];
+  /** The session's transcript at this path: none when it is missing or a subagent's. */
+  transcriptAt(path: string): TranscriptFile[];
+  isSubagentFile(path: string): boolean;
+  TranscriptReader: new (path: string, options?: ReadOptions) => Reading;
+  /** The entries that one line gives when it is read alone. A damaged line has none. */
+  entriesOfLine(bytes: Uint8Array): Entry[];
+  /** The records from an offset on that a reader has use for, each as one redacted line, with the offset after it. */
+  redactedLines(path: string, from: number): Iterable<{ line: string | null; end: number }>;
+}
