@@ -1,8 +1,9 @@
 // Changes to Claude Code's settings that would switch gates off. Every other change to them is none of our business.
 import { Refusal } from "../../core/base/errors.ts";
 import { projectOf } from "../../core/base/git/project.ts";
-import { type HookEvent, isRecord } from "../../core/host/event.ts";
-import { enabledPlugins, parseLayer } from "../../core/host/claude/permissions/layers.ts";
+import { ownSwitches } from "../../core/host/claude/switches.ts";
+import type { HookEvent } from "../../core/host/event.ts";
+import { parseLayer } from "../../core/host/claude/permissions/layers.ts";
 import { settingsPaths } from "../../core/host/claude/settings.ts";
 import { realPath } from "../../core/base/store/paths.ts";
 import { placedIn } from "./install/settings_text.ts";
@@ -41,14 +42,9 @@ interface Switches {
 }
 
 function switchesIn(text: string, path: string): Switches {
-  const layer = parseLayer("user", path, text);
-  const { values, fault } = layer;
+  const { values, fault } = parseLayer("user", path, text);
   if (fault) return { on: [], off: [], fault: `Claude Code skips a whole file for this: ${fault}.` };
-  const plugins = Object.keys(isRecord(values.enabledPlugins) ? values.enabledPlugins : {})
-    .filter((id) => id.endsWith("@trimwrit"));
-  const enabled = enabledPlugins([layer]);
-  const on = plugins.filter((id) => enabled.includes(id));
-  const off = [...plugins.filter((id) => !on.includes(id)), ...values.disableAllHooks === true ? ["every hook"] : []];
+  const { on, off } = ownSwitches(values);
   try {
     const handlers = placedIn(text.trim() || "{}", path)
       .flatMap(({ event, gates }) => gates.map((gate) => `${gate} at ${event}`));

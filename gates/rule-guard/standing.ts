@@ -1,7 +1,7 @@
 // Whether each guard is in force: the one answer of `doctor`, `rule list` and `rule guard`.
 import { type Armed, guardsInForce } from "../../core/deliver/guard/in_force.ts";
 import { whyNeverFires } from "../../core/deliver/guard/tools.ts";
-import { hooksSwitchedOff, managedSwitch, readSettingsLayers } from "../../core/host/claude/permissions/layers.ts";
+import { hooksSwitchedOff, layersThatRunHooks, readSettingsLayers } from "../../core/host/claude/permissions/layers.ts";
 import { readConfig } from "../kit/config.ts";
 import { enforcersIn } from "../rule-gate/installed.ts";
 import gate from "./gate.ts";
@@ -26,11 +26,7 @@ export interface Standing {
 function whyNotStarted(dir: string, managedDir?: string): Lapse | null {
   const layers = readSettingsLayers(dir, managedDir);
   const off = hooksSwitchedOff(layers);
-  // An administrator's hooks are stopped by the administrator's disableAllHooks alone.
-  const running = layers.filter(({ scope }) =>
-    !off || (scope === "managed" && !managedSwitch(layers, "disableAllHooks"))
-  );
-  if (enforcersIn(running).has(gate.name)) return null;
+  if (enforcersIn(layersThatRunHooks(layers)).has(gate.name)) return null;
   if (off) return { why: `the rule-guard gate is off, because of ${off}`, fix: "Have that key removed." };
   const skipped = layers.find(({ fault }) => fault)?.fault;
   return skipped

@@ -3,7 +3,7 @@ import { listTranscripts, type TranscriptFile, type TranscriptFilter } from "../
 import { type Skipped, TranscriptReader } from "../../../core/host/transcript/read.ts";
 import { type Gate, handles } from "../gate.ts";
 import { Simulation } from "../simulation.ts";
-import { momentsOf } from "./moments.ts";
+import { momentsOf } from "../../../core/host/claude/replay.ts";
 import { type GateReport, Tally } from "./tally.ts";
 
 interface BacktestOptions extends Omit<TranscriptFilter, "subagents"> {

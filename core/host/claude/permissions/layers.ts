@@ -90,6 +90,12 @@ export function hooksSwitchedOff(layers: readonly SettingsLayer[]): string | nul
   return managed ? `allowManagedHooksOnly in ${managed.path}` : null;
 }
 
+/** The layers whose hooks run. An administrator's are stopped by the administrator's disableAllHooks alone. */
+export function layersThatRunHooks(layers: readonly SettingsLayer[]): SettingsLayer[] {
+  const off = hooksSwitchedOff(layers);
+  return layers.filter(({ scope }) => !off || (scope === "managed" && !managedSwitch(layers, "disableAllHooks")));
+}
+
 /** The plugins that the settings turn on, as `name@marketplace`. */
 export function enabledPlugins(layers: readonly SettingsLayer[]): string[] {
   const switches = layers.map(({ values }) => values.enabledPlugins).filter(isRecord).flatMap(Object.entries);

@@ -1,10 +1,9 @@
-// A transcript records no hook events, so they are worked out from what it does record.
+// Claude Code's transcript records no hook events, so they are worked out from what it does record.
 import { isAbsolute, join } from "@std/path";
-import { toEvent } from "../../../core/host/claude/hooks.ts";
-import type { HookEvent } from "../../../core/host/event.ts";
-import type { Entry } from "../../../core/host/transcript/entry.ts";
-import type { Turn } from "../../../core/host/transcript/turn.ts";
-import { startsTurn, TurnBuilder } from "../../../core/host/transcript/turn.ts";
+import { toEvent } from "./hooks.ts";
+import type { HookEvent } from "../event.ts";
+import type { Entry } from "../transcript/entry.ts";
+import { startsTurn, type Turn, TurnBuilder } from "../transcript/turn.ts";
 
 /** A hook event as the client would have sent it. */
 export interface Moment {

@@ -1,8 +1,8 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { entriesOf } from "../../../core/host/claude/transcript/record.ts";
+import { entriesOf } from "./transcript/record.ts";
 import { calls, midTurn, result, says, user } from "../../../tools/bench/transcripts/records.ts";
-import { momentsOf } from "./moments.ts";
+import { momentsOf } from "./replay.ts";
 
 const play = (records, common = {}) =>
   momentsOf(records.flatMap((record) => entriesOf({ cwd: "/app", ...common, ...record })), "t");
