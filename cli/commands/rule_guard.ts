@@ -5,7 +5,7 @@ import { type Guard, hasGuard, isEnforceable, parseGuard } from "../../core/deli
 import { arm } from "../../core/deliver/guard/in_force.ts";
 import { proveGuard, storeGuard } from "../../core/deliver/guard/set.ts";
 import { readLedger } from "../../core/rules/ledger/ledger.ts";
-import { isActive } from "../../core/rules/ledger/rule.ts";
+import { isActive, requireNotRemoved } from "../../core/rules/ledger/rule.ts";
 import { catalogFrom, findListed, type Listed, reaches } from "../../core/rules/catalog.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { adoptById } from "../../core/rules/units/adopt.ts";
@@ -103,7 +103,7 @@ export default defineCommand({
     const listed = findListed(catalog, id);
     const { name, rule } = listed;
     if (flags.clear) return clear(listed, flags["dry-run"], flags.json);
-    if (rule.status === "removed") throw new Refusal(`${name} was removed. Run trimwrit rule restore ${name} first.`);
+    requireNotRemoved(rule, name);
     if (!reaches(listed, root.dir)) throw new Refusal(`${name} is a rule of another project. Run this there.`);
     if (!defines && !hasGuard(rule)) throw new Refusal(`${name} has no guard. Give it one with --pattern or --path.`);
 

@@ -2,7 +2,6 @@ import { Refusal } from "../../core/base/errors.ts";
 import { proposeProvisional } from "../../core/deliver/context/propose.ts";
 import { projectOf } from "../../core/base/git/project.ts";
 import { isActive } from "../../core/rules/ledger/rule.ts";
-import { detailsOf } from "../../core/rules/details.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson } from "../output.ts";
 
@@ -23,7 +22,7 @@ export default defineCommand({
     if (rule.status === "removed") {
       throw new Refusal(`this was proposed as ${id}, and retired. Only trimwrit rule restore ${id} brings it back.`);
     }
-    const provisional = !isActive(rule) && detailsOf(rule).approved_into === null;
+    const provisional = !isActive(rule) && !rule.details.approved_into;
     if (json) printJson({ rule: id, uid, provisional });
     else if (provisional) print(`${id} is provisional until the user runs: trimwrit rule approve ${id}`);
     else print(`${id} is already approved`);

@@ -4,12 +4,13 @@ import { readLedger } from "../../core/rules/ledger/ledger.ts";
 import { findListed } from "../../core/rules/catalog.ts";
 import { type Landing, restoreRule } from "../../core/rules/remove/restore.ts";
 import { layersAt } from "../../core/deliver/skills/layers.ts";
-import { isLearnedSkill, restoreLearned } from "../../core/deliver/skills/retire.ts";
+import { restoreLearned } from "../../core/deliver/skills/retire.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { namesChanges, restoreChanges } from "../../core/measure/trim/apply.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson } from "../output.ts";
 import { openCatalog } from "../rule_changes.ts";
+import { channelOf } from "../../core/rules/delivery.ts";
 
 const LANDINGS: Record<Landing, string> = {
   exact: "where it was",
@@ -44,7 +45,7 @@ export default defineCommand({
     }
     const listed = findListed(openCatalog(root), name);
     const { ledger, rule, name: id } = listed;
-    if (isLearnedSkill(rule)) {
+    if (channelOf(rule) === "learned-skill") {
       if (flags.target !== undefined) throw new Refusal(`${name} is a learned skill. Drop --target.`);
       const { folder } = restoreLearned(layersAt(root.dir), listed);
       if (flags.json) return printJson({ rule: id, uid: rule.uid, status: "live", blocks: [] });

@@ -3,10 +3,11 @@ import { hasGuard } from "../../core/deliver/guard/guard.ts";
 import { findOrAdopt } from "../../core/rules/locate.ts";
 import { retireRule } from "../../core/rules/remove/retire.ts";
 import { layersAt } from "../../core/deliver/skills/layers.ts";
-import { isLearnedSkill, retireLearned } from "../../core/deliver/skills/retire.ts";
+import { retireLearned } from "../../core/deliver/skills/retire.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warnDamage } from "../output.ts";
 import { changedFiles, mayApply, PREVIEW_FLAGS, printEdits, requireUser } from "../rule_changes.ts";
+import { channelOf } from "../../core/rules/delivery.ts";
 
 export default defineCommand({
   args: ["ID"],
@@ -23,7 +24,7 @@ export default defineCommand({
     warnDamage(listed.ledger.damage);
     const apply = mayApply(listed, flags);
     if (apply && hasGuard(listed.rule)) requireUser("retiring a guard", `rule retire ${name}`);
-    const learned = isLearnedSkill(listed.rule);
+    const learned = channelOf(listed.rule) === "learned-skill";
     if (learned && flags.target !== undefined) throw new Refusal(`${name} is a learned skill. Drop --target.`);
     const skill = learned ? retireLearned(layersAt(root.dir), listed, flags.reason, apply) : null;
     const edits = learned ? [] : retireRule(listed, { reason: flags.reason, target: flags.target, apply });

@@ -8,10 +8,7 @@ import { type Block, fileLines } from "../rules/files/blocks.ts";
 import type { Placed, RuleFile } from "../rules/files/rule_files.ts";
 import { displayPath } from "../base/store/paths.ts";
 import type { Root } from "../base/store/root.ts";
-
-export function isLedgerOnly({ target, text, delivery }: Rule): boolean {
-  return target === null && text !== null && (delivery === "on-demand" || delivery === "always");
-}
+import { isLedgerOnly } from "../rules/delivery.ts";
 
 /** Without its cases, status and history, none of which changes what the model gets. */
 function lineOf(rule: Rule): string {

@@ -13,9 +13,10 @@ import { isInside, realPath, userPath } from "../base/store/paths.ts";
 import type { Root } from "../base/store/root.ts";
 import { Company } from "./company.ts";
 import { type PerArm, perArm } from "./counts.ts";
-import { isLedgerOnly, rewordLedgerOnly } from "./ledger_only.ts";
+import { rewordLedgerOnly } from "./ledger_only.ts";
 import { type Ablated, armKeys, type Conditions } from "./keys.ts";
 import { readInstructions } from "../host/harness/harness.ts";
+import { isLedgerOnly } from "../rules/delivery.ts";
 
 /** A case with its two arms laid out, ready to run. */
 export interface Trial {

@@ -6,7 +6,6 @@ import { ambiguous, type Ledger, readLedger } from "./ledger/ledger.ts";
 import { isActive, type Rule } from "./ledger/rule.ts";
 import { displayPath, realPath, statOf, userPath } from "../base/store/paths.ts";
 import { privateRoot, type Root, rootAt } from "../base/store/root.ts";
-import { detailsOf } from "./details.ts";
 import { oneLine } from "../base/text.ts";
 import { readText } from "../base/store/files.ts";
 import { host } from "../host/registry.ts";
@@ -34,8 +33,8 @@ export function reaches({ rule, store }: Pick<Listed, "rule" | "store">, dir: st
 
 /** Whether a private project rule is this project's. An import may know its project only by name. */
 export function belongsTo(rule: Rule, here: Project): boolean {
-  const { project, project_name } = detailsOf(rule);
-  return project === null ? project_name === here.name : project === here.id;
+  const { project, project_name } = rule.details;
+  return project ? project === here.id : project_name === here.name;
 }
 
 /** The root's rules, the global ones, and the private ones of every project: see `reaches`. */
@@ -54,7 +53,7 @@ export function readCatalog(root: Root): Catalog {
     const removed = new Set(ledger.moves.filter(({ kind }) => kind === "removal").map(({ ref }) => ref));
     // Approving a live rule moves it, and does not start it.
     const startedIn = ({ uid }: Rule): Ledger => livePrivately.has(uid) && !removed.has(uid) ? mined : ledger;
-    return ledger.rules.filter((rule) => store !== "private" || detailsOf(rule).approved_into === null)
+    return ledger.rules.filter((rule) => store !== "private" || !rule.details.approved_into)
       .map((rule): Listed => ({
         rule,
         ledger,
@@ -80,7 +79,7 @@ export function projectRoot(here: Root): Root {
 /** The folder that the private rule of this name was approved into, or null. */
 export function findApproved({ ledgers }: Catalog, name: string): string | null {
   const rule = ledgers.find(({ root }) => root.dir === privateRoot().dir)?.rules.find(({ id }) => id === name);
-  return rule ? detailsOf(rule).approved_into : null;
+  return rule?.details.approved_into ?? null;
 }
 
 /** The rule with this name or uid. Refuses one that is unknown or ambiguous. */
@@ -107,7 +106,7 @@ export function requireOutOfFile(listed: Pick<Listed, "rule" | "ledger" | "name"
   if (!cameInFile(listed)) return;
   const { rule, ledger, name } = listed;
   // The file names only the trigger of a deferred rule.
-  const words = (rule.delivery === "on-demand" ? detailsOf(rule).trigger : rule.text) ?? "";
+  const words = (rule.delivery === "on-demand" ? rule.details.trigger : rule.text) ?? "";
   if (!oneLine(readText(userPath(ledger.root.dir, rule.target!)) ?? "").includes(words)) return;
   throw new Refusal(
     `${name} is already in ${rule.target}, where trimwrit did not write it, so ${otherwise}. ` +

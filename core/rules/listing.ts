@@ -1,12 +1,11 @@
 import { isSystemError, Refusal } from "../base/errors.ts";
-import { isActive, type Rule } from "./ledger/rule.ts";
+import { isActive, requireSound, type Rule } from "./ledger/rule.ts";
 import { type Block, recordedBlock } from "./files/blocks.ts";
 import { type Catalog, type Listed, reaches } from "./catalog.ts";
-import { detailsOf } from "./details.ts";
-import { fileOf } from "./locate.ts";
 import { triggerText } from "./files/on_demand.ts";
 import { isBlockOf, openRuleFile, type RuleFile } from "./files/rule_files.ts";
 import { redact } from "../base/redact.ts";
+import { fileOf } from "./delivery.ts";
 
 /** A rule as it is shown. These keys are those of `--json`. */
 export interface Entry extends Pick<Rule, "uid" | "text" | "scope" | "delivery" | "status" | "origin" | "tag"> {
@@ -24,7 +23,7 @@ export interface Entry extends Pick<Rule, "uid" | "text" | "scope" | "delivery" 
 type Opened = Map<string, { file: RuleFile; blocks: Map<string, Block[]> }>;
 
 /** The words as they stand in the file, which may have been edited, else as recorded. */
-function currentText({ rule, ledger: { root } }: Listed, opened: Opened): string | null {
+export function currentText({ rule, ledger: { root } }: Listed, opened: Opened = new Map()): string | null {
   const target = fileOf(rule);
   if (target === null || !isActive(rule) || rule.origin === "adopted") return rule.text;
   const key = `${root.dir}\n${target}`;
@@ -47,7 +46,8 @@ export function listRules({ rules }: Catalog, dir: string | null): Entry[] {
   const opened: Opened = new Map();
   return rules.filter((listed) => dir === null || reaches(listed, dir)).map((listed) => {
     const { uid, scope, delivery, status, origin, tag, cases, target, at } = listed.rule;
-    const { trigger, why, project_name: project } = detailsOf(listed.rule);
+    requireSound(listed.rule);
+    const { trigger = null, why = null, project_name: project = null } = listed.rule.details;
     const [rule, store, text] = [listed.name, listed.store, currentText(listed, opened)];
     return { rule, uid, store, scope, project, status, delivery, origin, text, trigger, why, tag, cases, target, at };
   });
@@ -56,9 +56,7 @@ export function listRules({ rules }: Catalog, dir: string | null): Entry[] {
 /** The rules in force that have words, global ones first. A learned skill's text only describes it. */
 export function inForce(entries: readonly Entry[]): (Entry & { text: string })[] {
   const worded = entries.filter(({ origin, delivery }) => origin !== "learned" || delivery !== "skill");
-  const live = worded.flatMap(({ text, ...entry }) =>
-    text !== null && (entry.status === "live" || entry.status === "pinned") ? [{ ...entry, text }] : []
-  );
+  const live = worded.flatMap(({ text, ...entry }) => text !== null && isActive(entry) ? [{ ...entry, text }] : []);
   return ["global", "project"].flatMap((wanted) => live.filter(({ scope }) => scope === wanted));
 }
 

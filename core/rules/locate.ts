@@ -12,11 +12,6 @@ export function findOrAdopt(root: Root, name: string): Listed {
   return findListed(catalogFrom(root), name);
 }
 
-/** The file that a rule belongs in, or null when the ledger alone holds it. 0.x recorded neither file nor words. */
-export function fileOf({ target, text }: Rule): string | null {
-  return target ?? (text === null ? "CLAUDE.md" : null);
-}
-
 /** Where a live rule stands in a file, or in those that its trigger lines point at. */
 export function locate(ledger: Ledger, rule: Rule, target: string): Placed[] {
   const files = readRuleFiles(ledger.root, [target]);

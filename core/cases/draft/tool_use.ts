@@ -1,5 +1,4 @@
 // A rule about what to do with tools cannot be broken in a run that has none, so such a run says nothing about it.
-import * as v from "valibot";
 import { sha256 } from "../../base/hash.ts";
 import { plainText } from "../../base/text.ts";
 import { readableCases, toolName } from "../case.ts";
@@ -82,12 +81,14 @@ export function toolUsesIn(text: string, headings: readonly string[] = []): Tool
 export const NEEDS_TOOLS =
   "it is about using tools, and a run that has none cannot break it; a case that allows them can";
 
-const Noted = v.object({ draft: v.object({ sha256: v.string(), tools: v.array(v.picklist(TOOL_USES)) }) });
+type Noted = { details: { draft?: { sha256: string; tools?: string[] } } };
+
+const isToolUse = (name: string): name is ToolUse => Object.hasOwn(PATTERNS, name);
 
 /** What the drafting model said of these very words, when it left the unit with no cases. */
-export function notedUses(rule: { details: object } | null | undefined, text: string): ToolUse[] {
-  const details = rule?.details;
-  return v.is(Noted, details) && details.draft.sha256 === sha256(text) ? details.draft.tools : [];
+export function notedUses(rule: Noted | null | undefined, text: string): ToolUse[] {
+  const draft = rule?.details.draft;
+  return draft?.sha256 === sha256(text) ? (draft.tools ?? []).filter(isToolUse) : [];
 }
 
 /** Whether a rule is about tools, by its words or by what the drafting model said, that none of its cases allows. */

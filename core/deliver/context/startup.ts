@@ -1,18 +1,15 @@
 // The private rules that a conversation gets when it starts.
-import type * as v from "valibot";
 import { count } from "../../base/text.ts";
-import { validate } from "../../base/validate.ts";
 import { projectOf } from "../../base/git/project.ts";
 import { readLedger } from "../../rules/ledger/ledger.ts";
-import { isActive, type Rule } from "../../rules/ledger/rule.ts";
-import { RETRIEVAL_DETAILS } from "../retrieval/details.ts";
+import { isActive, requireSound, type Rule } from "../../rules/ledger/rule.ts";
 import { belongsTo } from "../../rules/catalog.ts";
-import { detailsOf } from "../../rules/details.ts";
 import { onDemandPath, triggerLine } from "../../rules/files/on_demand.ts";
 import { readText, writeAtomic } from "../../base/store/files.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
 import { privateRoot } from "../../base/store/root.ts";
 import { type Item, ruleItem } from "./compose.ts";
+import { channelOf } from "../../rules/delivery.ts";
 
 const HEADING = "Rules for this project, from the user's earlier corrections. Follow them:";
 
@@ -27,14 +24,9 @@ interface Fitted {
   left: Rule[];
 }
 
-function retrievalOf({ id, details }: Rule): v.InferOutput<typeof RETRIEVAL_DETAILS> {
-  return validate(RETRIEVAL_DETAILS, details, `the details of rule ${id}`);
-}
-
 /** Such a rule waits for its file, its mode or its phase. */
-function isScoped(rule: Rule): boolean {
-  const { paths, modes, phases } = retrievalOf(rule);
-  return paths.length + modes.length + phases.length > 0;
+function isScoped({ details: { paths, modes, phases } }: Rule): boolean {
+  return [paths, modes, phases].some((list) => list?.length);
 }
 
 /** The live private rules of the project at `dir` that are always on or have a trigger. A ranked rule has neither. */
@@ -43,10 +35,10 @@ export function startupRules(dir: string): { rules: Rule[]; damage: Damage[] } {
   const project = projectOf(dir);
   const chosen = rules.filter((rule) => {
     if (!isActive(rule) || rule.scope !== "project" || !rule.text) return false;
-    const { approved_into, trigger } = detailsOf(rule);
-    const spoken = (rule.delivery === "always" && !isScoped(rule)) ||
-      (rule.delivery === "on-demand" && trigger !== null);
-    return spoken && approved_into === null && belongsTo(rule, project);
+    requireSound(rule);
+    const channel = channelOf(rule);
+    const isGiven = channel === "trigger" || (channel === "context" && !isScoped(rule));
+    return isGiven && !rule.details.approved_into && belongsTo(rule, project);
   });
   return { rules: chosen, damage };
 }
@@ -54,8 +46,8 @@ export function startupRules(dir: string): { rules: Rule[]; damage: Damage[] } {
 /** An always-on rule has the key that it has on the floor, so that no prompt repeats it. */
 export function itemOf(rule: Rule): Item {
   const text = rule.delivery === "always"
-    ? `${retrievalOf(rule).when ?? ""} ${rule.text}`.trim()
-    : triggerLine(detailsOf(rule).trigger!, onDemandPath(privateRoot(), rule.id));
+    ? `${rule.details.when ?? ""} ${rule.text}`.trim()
+    : triggerLine(rule.details.trigger!, onDemandPath(privateRoot(), rule.id));
   return ruleItem({ id: rule.id, uid: rule.uid, text, provisional: false });
 }
 

@@ -3,7 +3,6 @@ import * as v from "valibot";
 import { validate } from "../../base/validate.ts";
 import { isRecord } from "../../host/event.ts";
 import type { Rule } from "../../rules/ledger/rule.ts";
-import { detailsOf } from "../../rules/details.ts";
 
 const MAX_LENGTH = 2000;
 
@@ -60,5 +59,5 @@ const CONCRETE = [
 /** Whether a guard could enforce the rule: whoever proposed it said so, or it forbids something that can be spelled. */
 export function isEnforceable(rule: Rule): boolean {
   const text = rule.text ?? "";
-  return detailsOf(rule).enforceable || (PROHIBITION.test(text) && CONCRETE.some((sign) => sign.test(text)));
+  return rule.details.enforceable || (PROHIBITION.test(text) && CONCRETE.some((sign) => sign.test(text)));
 }

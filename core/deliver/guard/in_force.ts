@@ -5,10 +5,9 @@ import { checkoutAt } from "../../base/git/checkout.ts";
 import { projectOf } from "../../base/git/project.ts";
 import { foldRows } from "../../rules/ledger/fold.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
-import { isActive } from "../../rules/ledger/rule.ts";
+import { isActive, requireSound } from "../../rules/ledger/rule.ts";
 import { readRows } from "../../rules/ledger/private_fields.ts";
 import { type Listed, reaches } from "../../rules/catalog.ts";
-import { detailsOf } from "../../rules/details.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
 import { realPath, stateDir } from "../../base/store/paths.ts";
 import { privateRoot, type Root, rootAt } from "../../base/store/root.ts";
@@ -83,7 +82,8 @@ export function guardsInForce(dir: string, sources: readonly Source[] = sourcesF
     for (const rule of ledger.rules.filter((rule) => isActive(rule) && hasGuard(rule))) {
       const listed = { rule, ledger, store, name: store === "global" ? `global:${rule.id}` : rule.id };
       try {
-        if (store === "private" && (detailsOf(rule).approved_into !== null || !reaches(listed, dir))) continue;
+        if (store === "private") requireSound(rule);
+        if (store === "private" && (rule.details.approved_into || !reaches(listed, dir))) continue;
         found.guards.push(arm(listed, parseGuard(rule.details.guard, `the guard of ${listed.name} is off`), dir));
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;

@@ -1,14 +1,12 @@
 // One rule as the index sees it.
-import { validate } from "../../base/validate.ts";
-import { isActive, type Rule } from "../../rules/ledger/rule.ts";
+import { isActive, requireSound } from "../../rules/ledger/rule.ts";
 import type { Listed } from "../../rules/catalog.ts";
-import { detailsOf } from "../../rules/details.ts";
 import { triggerText } from "../../rules/files/on_demand.ts";
 import type { Fields, Weights } from "../../base/search/build.ts";
 import { readText } from "../../base/store/files.ts";
 import { userPath } from "../../base/store/paths.ts";
-import { RETRIEVAL_DETAILS } from "./details.ts";
 import type { Delivered } from "./stored.ts";
+import { channelOf, isLedgerOnly } from "../../rules/delivery.ts";
 
 export const WEIGHTS: Weights = { id: 1, when: 1, text: 1, topic: 0.5, why: 0.5, examples: 0.25, notes: 0.25 };
 
@@ -38,26 +36,23 @@ function wordsOf(listed: Listed): string {
   return (readText(path) ?? "").split("\n").filter((line) => !isMarker(line)).join("\n").trim();
 }
 
-/** A guard, a skill and a block of a rule file reach the model in their own ways. */
-function isOurs({ delivery, target }: Rule): boolean {
-  return delivery === "on-demand" || (delivery === "always" && target === null);
-}
-
 /** Null for a rule that retrieval does not deliver. Refuses one whose details or file cannot be read. */
 export function entryOf(listed: Listed): Entry | null {
   const { rule, name, store, ledger } = listed;
-  if (rule.status === "removed" || !isOurs(rule)) return null;
-  const details = validate(RETRIEVAL_DETAILS, rule.details, `the details of rule ${name}`);
+  // A guard, a skill and a block of a rule file reach the model in their own ways.
+  if (rule.status === "removed" || !(isLedgerOnly(rule) || channelOf(rule) === "deferred")) return null;
+  requireSound(rule, name);
+  const { details } = rule;
   const provisional = !isActive(rule);
   const words = provisional && !details.provisional ? "" : wordsOf(listed);
   if (words === "") return null;
-  const { trigger, why, category } = detailsOf(rule);
-  const { paths, modes, phases, search } = details;
+  const { trigger, why, category, search } = details;
+  const [paths, modes, phases] = [details.paths ?? [], details.modes ?? [], details.phases ?? []];
   const when = trigger ? `When ${triggerText(trigger)}:` : details.when ?? "";
   const isGuidance = modes.length + phases.length > 0;
   // Nothing that the agent proposes is always on before the user has agreed.
   const onDemand = rule.delivery === "on-demand" || provisional;
-  const topic = [rule.tag, category, search.topic].join(" ");
+  const topic = [rule.tag, category, search?.topic].join(" ");
   return {
     delivered: { id: name, uid: rule.uid, text: `${when} ${words}`.trim(), provisional },
     fields: onDemand && !isGuidance ? { ...search, id: rule.id, when, text: words, why: why ?? "", topic } : null,

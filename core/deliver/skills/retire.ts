@@ -13,10 +13,6 @@ import { resetCounts, startProbation } from "./probation.ts";
 import { didYouMean } from "../../base/nearest.ts";
 import { isTaken } from "./plan.ts";
 
-export function isLearnedSkill({ origin, delivery }: Rule): boolean {
-  return origin === "learned" && delivery === "skill";
-}
-
 /** The rule as its layer's ledger has it, which in a worktree is not the ledger at hand. */
 function placeOf(layers: Layers, { rule, name: id }: Listed): { layer: Layer; rule: Rule; name: string } {
   const layer = layers.find(({ scope }) => scope === rule.scope);

@@ -1,7 +1,7 @@
 import { hasGuard, isEnforceable } from "../../deliver/guard/guard.ts";
 import { isRecord } from "../../host/event.ts";
-import { isLedgerOnly } from "../../measure/ledger_only.ts";
 import { cameInFile, type Listed } from "../../rules/catalog.ts";
+import { channelOf, isLedgerOnly } from "../../rules/delivery.ts";
 
 /**
  * `shipped`: broken, and nothing stopped it. `caught`: broken, and a gate refused. `quiet`: no sign of a breach for the
@@ -16,11 +16,6 @@ interface Shipped {
   source: string;
 }
 
-/** Whether ranking is the rule's only way to the model. */
-function isOnlyRetrieved({ rule }: Listed): boolean {
-  return isLedgerOnly(rule) && rule.delivery === "on-demand" && !rule.details.trigger;
-}
-
 const NEVER_SHOWN = "it was never retrieved in the period. Try what should bring it: trimwrit rule search PROMPT";
 
 function afterShipping(listed: Listed, last: Shipped, shown: number): string {
@@ -33,7 +28,7 @@ function afterShipping(listed: Listed, last: Shipped, shown: number): string {
       : `its guard missed this. Check that it is installed and wide enough: trimwrit rule guard ${name}`;
   }
   if (isEnforceable(rule)) return `make it a refusal: trimwrit rule guard ${name} --pattern or --path`;
-  if (isOnlyRetrieved(listed)) {
+  if (channelOf(rule) === "retrieved") {
     return shown === 0 ? NEVER_SHOWN : "reword it, then measure it: trimwrit run --decide --ablate rule";
   }
   if (rule.delivery === "on-demand") return `load it always: trimwrit rule defer ${name} --promote`;
@@ -49,7 +44,9 @@ function afterSilence(listed: Listed, shown: number): string {
   if (hasGuard(rule)) {
     return `keep it, since removing it ends its guard${rule.delivery === "always" ? `. To load less: ${defer}` : ""}`;
   }
-  if (isOnlyRetrieved(listed) && shown === 0) return `${NEVER_SHOWN}. Or end it: trimwrit rule retire ${name}`;
+  if (channelOf(rule) === "retrieved" && shown === 0) {
+    return `${NEVER_SHOWN}. Or end it: trimwrit rule retire ${name}`;
+  }
   if (store === "private") return `keep it with trimwrit rule approve ${name}, or end it: trimwrit rule retire ${name}`;
   if (isLedgerOnly(rule) && rule.cases.length === 0) {
     return `measure whether it is still needed, with a case named ${rule.id}: trimwrit run --decide --ablate rule`;

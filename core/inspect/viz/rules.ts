@@ -2,16 +2,15 @@ import { estimateTokens } from "../../host/tokens.ts";
 import { allRuleFiles } from "../../host/harness/harness.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
 import { isActive, type Rule } from "../../rules/ledger/rule.ts";
-import { isLedgerOnly } from "../../measure/ledger_only.ts";
 import { recordedBlock } from "../../rules/files/blocks.ts";
 import type { Catalog } from "../../rules/catalog.ts";
 import { listRules } from "../../rules/listing.ts";
-import { fileOf } from "../../rules/locate.ts";
 import { triggeredId } from "../../rules/files/on_demand.ts";
 import { isBlockOf, readRuleFiles } from "../../rules/files/rule_files.ts";
 import { realPath, statOf, userPath } from "../../base/store/paths.ts";
 import { surveyUnits } from "../../rules/units/units.ts";
 import { tolerating, type Troubles } from "./cases.ts";
+import { fileOf, isLedgerOnly } from "../../rules/delivery.ts";
 
 /** A rule as it stands today, be it in a ledger or only written by hand. */
 export interface RuleFacts extends Pick<Rule, "text" | "scope" | "delivery" | "tag" | "incident"> {

@@ -1,11 +1,11 @@
 import { resolve } from "@std/path";
 import { type CaseFolder, listCases } from "../../cases/discover.ts";
-import { isLedgerOnly } from "../ledger_only.ts";
 import { cites } from "../../rules/files/blocks.ts";
 import type { Placed } from "../../rules/files/rule_files.ts";
 import { displayPath, isInside, realPath, statOf, userPath } from "../../base/store/paths.ts";
 import { DEFAULT_EVALS, type Root } from "../../base/store/root.ts";
 import type { Subject } from "../subject.ts";
+import { isLedgerOnly } from "../../rules/delivery.ts";
 
 export interface Finding {
   kind: "orphan" | "unused-case" | "inert" | "inert-fail" | "harmful";

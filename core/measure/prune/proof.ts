@@ -5,7 +5,6 @@ import { lacksTools, NEEDS_TOOLS, notedUses } from "../../cases/draft/tool_use.t
 import { adaptivePlan } from "../adaptive_plan.ts";
 import { assess } from "../assess.ts";
 import { fixedPlan } from "../fixed_plan.ts";
-import { isLedgerOnly } from "../ledger_only.ts";
 import type { History } from "../history.ts";
 import { loadConditions, type Summary } from "../latest.ts";
 import { DEFAULT_LIMITS, type Plan } from "../plan.ts";
@@ -16,6 +15,7 @@ import type { Root } from "../../base/store/root.ts";
 import { wordsHash } from "../../rules/units/fingerprint.ts";
 import { compareText } from "../../base/text.ts";
 import { isProse } from "../../host/harness/piece.ts";
+import { isLedgerOnly } from "../../rules/delivery.ts";
 
 const DECIDE = "run trimwrit run --decide --ablate rule";
 /** Other flags give other keys, under which every run would be paid for again. */

@@ -8,7 +8,7 @@ import { withRootLock } from "../../base/store/root.ts";
 import { adoptUnit } from "../../rules/units/adopt.ts";
 import { wordsHash } from "../../rules/units/fingerprint.ts";
 import type { Unit } from "../../rules/units/units.ts";
-import type { DraftNote } from "./state.ts";
+import { type DraftNote } from "../../rules/ledger/details.ts";
 
 /** Spends one call on cases for the unit, and stores them or the reason why there are none. Says what came of it. */
 export async function draftUnit(runner: Runner, unit: Unit, model: string): Promise<string> {

@@ -1,4 +1,3 @@
-import * as v from "valibot";
 import { sha256 } from "../../base/hash.ts";
 import { percentUp } from "../../base/numbers.ts";
 import { readableCases } from "../../cases/case.ts";
@@ -13,6 +12,7 @@ import type { Verdict } from "../plan.ts";
 import { failureBound } from "../posterior.ts";
 import { cites } from "../../rules/files/blocks.ts";
 import type { Unit } from "../../rules/units/units.ts";
+import { type DraftNote } from "../../rules/ledger/details.ts";
 
 export type UnitState =
   | "keep"
@@ -38,15 +38,6 @@ export interface UnitStatus {
   summary: Summary | null;
 }
 
-/** A draft that gave no cases, kept in the rule's `details.draft` so that it is not paid for twice. */
-const DraftNote = v.object({
-  kind: v.picklist(["safety", "untestable", "tools", "rejected"]),
-  reason: v.string(),
-  /** Of the words that it is about. */
-  sha256: v.string(),
-});
-export type DraftNote = v.InferOutput<typeof DraftNote>;
-
 const BY_VERDICT: Record<Verdict, [UnitState, string | null]> = {
   "keep": ["keep", null],
   "inert": ["inert", null],
@@ -57,7 +48,7 @@ const BY_VERDICT: Record<Verdict, [UnitState, string | null]> = {
 
 function draftNote(unit: Unit): DraftNote | null {
   const note = unit.rule?.details.draft;
-  return v.is(DraftNote, note) && note.sha256 === sha256(unit.text) ? note : null;
+  return note?.sha256 === sha256(unit.text) ? note : null;
 }
 
 function measuredStatus(unit: Unit, all: readonly CaseFolder[], summaries: ReadonlyMap<string, Summary>): UnitStatus {

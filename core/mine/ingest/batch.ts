@@ -10,7 +10,7 @@ import { decideScope } from "../scope.ts";
 import { type Gist, gistOf, relate } from "../similar.ts";
 import type { Admitted, Said } from "./admit.ts";
 import { type Listed, reaches, readCatalog } from "../../rules/catalog.ts";
-import { placeRules, readRuleFiles } from "../../rules/files/rule_files.ts";
+import { currentText } from "../../rules/listing.ts";
 
 /** `repeat`: more words for a rule that was not in force when they were said. `known`: nothing in it is new. */
 export type Outcome = "accepted" | "violation" | "conflict" | "repeat" | "known";
@@ -31,8 +31,6 @@ interface Target extends Pick<Rule, "uid" | "status" | "scope" | "origin"> {
   gist: Gist;
 }
 
-const inForce = ({ status }: Target): boolean => status === "live" || status === "pinned";
-
 /** The project in which it was said most. */
 function homeOf(said: readonly Said[]): Project {
   const groups = [...Map.groupBy(said, ({ project }) => project.id).values()];
@@ -41,7 +39,7 @@ function homeOf(said: readonly Said[]): Project {
 
 /** An adopted rule stood in its file for an unknown time before the ledger met it. */
 function wasBroken(target: Target, { at }: Said): boolean {
-  return inForce(target) && (target.origin === "adopted" || !(Date.parse(at) < Date.parse(target.since)));
+  return isActive(target) && (target.origin === "adopted" || !(Date.parse(at) < Date.parse(target.since)));
 }
 
 /** Collects what to write. Use it under the private root's lock. */
@@ -61,8 +59,8 @@ export class Batch {
     const gist = gistOf(admitted.candidate.rule);
     const targets = this.#targets(home);
     const same = targets.filter((each) => each.text === admitted.candidate.rule || relate(gist, each.gist) === "same");
-    const live = same.find(inForce);
-    const opposite = !live && targets.find((each) => inForce(each) && relate(gist, each.gist) === "opposite");
+    const live = same.find(isActive);
+    const opposite = !live && targets.find((each) => isActive(each) && relate(gist, each.gist) === "opposite");
     const about = live || opposite || same[0];
     if (!about) return this.#accept(admitted, home, gist);
     const relations = admitted.said.flatMap((said) =>
@@ -129,20 +127,13 @@ interface Known extends Pick<Listed, "name" | "rule" | "since"> {
   text: string;
 }
 
-/** The ledger has no words for a rule that 0.x wrote, so they are read from the file. */
-function textOf({ rule, ledger }: Listed): string | null {
-  if (rule.text !== null || !isActive(rule)) return rule.text;
-  const { own } = placeRules(ledger, readRuleFiles(ledger.root, [rule.target ?? "CLAUDE.md"]));
-  return own.find((each) => each.rule.uid === rule.uid)?.block.text ?? null;
-}
-
 /** The rules of every store that reach the project at `dir`, whatever their status. `root` may be that project's. */
 export function knownRules(dir: string, root: Root): Known[] {
   const project = projectOf(dir);
   const roots = [rootAt(project.dir), ...projectOf(root.dir).id === project.id ? [root] : []];
   const listed = new Map(roots.flatMap((each) => readCatalog(each).rules).map((each) => [each.rule.uid, each]));
   return [...listed.values()].filter((each) => reaches(each, dir)).flatMap((each) => {
-    const text = textOf(each);
+    const text = each.rule.text ?? currentText(each);
     return text === null ? [] : [{ name: each.name, rule: each.rule, since: each.since, text }];
   });
 }

@@ -4,7 +4,6 @@ import { compareText } from "../../base/text.ts";
 import { projectOf } from "../../base/git/project.ts";
 import { isActive } from "../../rules/ledger/rule.ts";
 import type { Listed } from "../../rules/catalog.ts";
-import { detailsOf } from "../../rules/details.ts";
 import type { Tally } from "../scan/state.ts";
 
 export const FEWEST_PROMPTS = 50;
@@ -49,7 +48,7 @@ function nameOf(project: string): string {
 
 function coverOf({ rule, store, ledger }: Listed): (project: string) => boolean {
   if (store === "global" || rule.scope === "global") return () => true;
-  const { project: id, project_name: name } = detailsOf(rule);
+  const { project: id = null, project_name: name = null } = rule.details;
   const own = store === "project" ? projectOf(ledger.root.dir).id : id;
   return (project) => own === null ? nameOf(project) === name : project === own;
 }

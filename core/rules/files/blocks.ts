@@ -78,7 +78,7 @@ function wholeBlock(exactText: string, block: Block, words: string): Block {
   return standing === words ? { ...block, endLine, text: words } : block;
 }
 
-/** The block as 0.x ended it. 0.x wrote no end marker, so one further down is left over from another block. */
+/** The block up to its first break. With no words on record, an end marker further down may be that of another. */
 function openBlock(path: string, exactText: string, block: Block): Block {
   const lines = fileLines(exactText).lines.slice(block.line - 1, block.endLine).map(chomp);
   const kinds = lineKinds(lines);
@@ -89,7 +89,7 @@ function openBlock(path: string, exactText: string, block: Block): Block {
   return { ...block, endLine: block.line + stop - 1, text };
 }
 
-/** How far a rule's block really goes, given the words that the ledger recorded: null for a rule that 0.x wrote. */
+/** How far a rule's block really goes, given the words that the ledger recorded: null when it has none. */
 export function recordedBlock(file: { path: string; text: string }, block: Block, words: string | null): Block {
   return words === null ? openBlock(file.path, file.text, block) : wholeBlock(file.text, block, words);
 }
@@ -104,7 +104,7 @@ function cutRange(lines: readonly string[], block: Block): [start: number, end: 
   // On the first line, a horizontal rule would open front matter.
   if (block.unit && start === 0 && lines[end + 1]?.startsWith("---")) return [start, end];
   if (block.unit || isEndMarker(lines[end - 1]!)) return start === 0 ? [start, end + 1] : [start - 1, end];
-  // 0.x set its blocks one or two blank lines apart, and cut all of those below.
+  // A block with no end marker is ended by the blank lines below it, which go with it.
   while (isBlank(lines[end])) end++;
   return [start, end];
 }

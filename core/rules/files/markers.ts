@@ -28,7 +28,7 @@ export function parseMarker(line: string): { marker: Marker; words: string } | n
   const cases = caseList(rest.slice(0, listEnd));
   const dated = /^,\s*([\d-]+)\s*:/.exec(rest.slice(listEnd));
   if (cases.length === 0 || (!dated && rest[listEnd] === ",")) return null;
-  // 0.x let an incident hold an arrow, so it is the last one that closes the comment.
+  // An incident may hold an arrow, so it is the last one that closes the comment.
   const closer = !dated ? listEnd : before.includes("<!--") ? rest.lastIndexOf("-->") : -1;
   const end = closer === -1 ? rest.length : closer;
   const incident = dated && rest.slice(listEnd + dated[0].length, end).trim();

@@ -1,16 +1,17 @@
-import { sha256 } from "../../base/hash.ts";
 import { compareText } from "../../base/text.ts";
-import type { Row, RowOf } from "./rows.ts";
+import type { LinkedRow, Row, RowOf } from "./rows.ts";
 import { isActive, type Rule } from "./rule.ts";
+import { linkedRows } from "./legacy.ts";
+import { readDetails } from "./details.ts";
 
 /** The user's exact words of pushback, with every later amendment applied. */
 export type Correction = Omit<RowOf<"correction">, "kind" | "uid"> & { uid: string };
 
-/** A line that took a rule out or put one back, with the uids that a 0.x line lacks filled in. */
+/** A line that took a rule out or put one back. */
 export type Move = (RowOf<"removal"> | RowOf<"promotion">) & { uid: string; ref: string };
 
 /** A line about the fixes and suggestions that `trim` applied. */
-export type TrimRow = RowOf<"change" | "edit" | "undo">;
+type TrimRow = RowOf<"change" | "edit" | "undo">;
 
 export interface Folded {
   /** Sorted by id. */
@@ -30,28 +31,31 @@ export interface Folded {
 const AMENDABLE = ["tag", "case", "rule", "promoted"] as const;
 export type AmendableField = typeof AMENDABLE[number];
 
-/** The same in every clone, since it depends on neither the line's number nor its spacing. */
-function derivedUid(...identity: unknown[]): string {
-  return sha256(JSON.stringify(identity)).slice(0, 16);
-}
-
-/** Finds records as a line names them: by uid or, as 0.x did, the latest with the short id. */
+/** Records by uid, and the latest with each short id. */
 class Records<T extends { uid: string; id: string }> {
   readonly #byUid = new Map<string, T>();
   readonly #latest = new Map<string, T>();
-  readonly shared = new Set<string>();
+  readonly #shared = new Set<string>();
 
   add(record: T): T {
     const known = this.#byUid.get(record.uid);
     if (known) return known;
-    if (this.#latest.has(record.id)) this.shared.add(record.id);
+    if (this.#latest.has(record.id)) this.#shared.add(record.id);
     this.#byUid.set(record.uid, record);
     this.#latest.set(record.id, record);
     return record;
   }
 
-  find(id: string, uid?: string): T | undefined {
-    return uid === undefined ? this.#latest.get(id) : this.#byUid.get(uid);
+  get(uid: string): T | undefined {
+    return this.#byUid.get(uid);
+  }
+
+  latest(id: string): T | undefined {
+    return this.#latest.get(id);
+  }
+
+  isShared(id: string): boolean {
+    return this.#shared.has(id);
   }
 
   sorted(): T[] {
@@ -71,51 +75,38 @@ class Fold {
   readonly moves: Move[] = [];
   readonly cameIn = new Map<string, string>();
   readonly pinClashes = new Set<string>();
+  readonly trims: TrimRow[] = [];
 
-  correction({ kind, uid, ...fields }: RowOf<"correction">): void {
-    this.corrections.add({ uid: uid ?? derivedUid(kind, fields.id, fields.at, fields.text), ...fields });
+  apply(row: LinkedRow): void {
+    if (row.kind === "correction") {
+      const { kind: _kind, ...correction } = row;
+      this.corrections.add(correction);
+    } else if (row.kind === "amend") this.amend(row);
+    else if (row.kind === "promotion" || row.kind === "removal") this.move(row);
+    else if (row.kind === "rule") this.rule(row);
+    else this.trims.push(row);
   }
 
-  amend(row: RowOf<"amend">): void {
-    const correction = this.corrections.find(row.id, row.ref);
-    if (correction && row.field === "id" && row.value) correction.id = row.value;
-    const field = AMENDABLE.find((name) => name === row.field);
-    if (!correction || !field) return;
-    correction[field] = row.value;
-    // This line is all that 0.x recorded of the correction that a rule was written from, and so of its marker.
-    const rule = field === "rule" && row.ref === undefined && this.rules.find(row.value ?? "");
-    if (!rule || rule.text !== null) return;
-    if (correction.case) rule.cases = [correction.case];
-    rule.incident ??= correction.consequence ?? correction.text;
+  amend({ ref, field, value }: RowOf<"amend"> & { ref: string }): void {
+    const correction = this.corrections.get(ref);
+    if (correction && field === "id" && value) correction.id = value;
+    const known = AMENDABLE.find((name) => name === field);
+    if (correction && known) correction[known] = value;
   }
 
-  promotion(row: RowOf<"promotion">): void {
-    const uid = row.uid ?? derivedUid(row.kind, row.rule, row.at, row.tag, row.consequence);
-    let rule = this.rules.find(row.rule, row.ref);
-    if (row.ref === undefined) {
-      // 0.x never promotes a live id, so here two branches each made a rule of their own.
-      if (rule && isActive(rule) && row.corrections.some((id) => this.corrections.shared.has(id))) rule = undefined;
-      rule ??= this.rules.add(newRule(uid, row.rule, row.at));
-      const promoted = row.corrections.flatMap((id) => this.corrections.find(id)?.uid ?? []);
-      rule.corrections = [...new Set([...rule.corrections, ...promoted])];
-      rule.incident = row.consequence;
+  move(row: Move): void {
+    const rule = this.rules.add(newRule(row.ref, row.rule, row.at));
+    this.moves.push(row);
+    if (row.kind === "removal") {
+      // No command removes a pinned rule, so only a merge puts the lines in this order.
+      if (rule.status === "pinned") this.pinClashes.add(rule.uid);
+      rule.status = "removed";
+      return;
     }
-    rule ??= this.rules.add(newRule(row.ref ?? uid, row.rule, row.at));
     rule.tag ??= row.tag;
-    if (!isActive(rule)) {
-      rule.status = this.pinClashes.delete(rule.uid) ? "pinned" : "live";
-      this.cameIn.set(rule.uid, row.at);
-    }
-    this.moves.push({ ...row, uid, ref: rule.uid });
-  }
-
-  removal(row: RowOf<"removal">): void {
-    const uid = row.uid ?? derivedUid(row.kind, row.rule, row.at, row.reason);
-    const rule = this.rules.find(row.rule, row.ref) ?? this.rules.add(newRule(row.ref ?? uid, row.rule, row.at));
-    // No command removes a pinned rule, so only a merge puts the lines in this order.
-    if (rule.status === "pinned") this.pinClashes.add(rule.uid);
-    rule.status = "removed";
-    this.moves.push({ ...row, uid, ref: rule.uid });
+    if (isActive(rule)) return;
+    rule.status = this.pinClashes.delete(rule.uid) ? "pinned" : "live";
+    this.cameIn.set(rule.uid, row.at);
   }
 
   rule({ rule: id, ref, at, set }: RowOf<"rule">): void {
@@ -136,17 +127,12 @@ class Fold {
 export function foldRows(rows: Iterable<Row | null>): Folded {
   const fold = new Fold();
   const seen = new Set<string>();
-  const trims: TrimRow[] = [];
   for (const row of rows) {
     if (row === null || (row.uid !== undefined && seen.has(row.uid))) continue;
     if (row.uid !== undefined) seen.add(row.uid);
-    if (row.kind === "correction") fold.correction(row);
-    else if (row.kind === "amend") fold.amend(row);
-    else if (row.kind === "promotion") fold.promotion(row);
-    else if (row.kind === "removal") fold.removal(row);
-    else if (row.kind === "rule") fold.rule(row);
-    else trims.push(row);
+    for (const linked of linkedRows(row, fold)) fold.apply(linked);
   }
-  const { moves, cameIn, pinClashes } = fold;
-  return { corrections: fold.corrections.sorted(), rules: fold.rules.sorted(), moves, trims, cameIn, pinClashes };
+  const { moves, trims, cameIn, pinClashes } = fold;
+  const rules = fold.rules.sorted().map((rule) => Object.assign(rule, readDetails(rule.details)));
+  return { corrections: fold.corrections.sorted(), rules, moves, trims, cameIn, pinClashes };
 }

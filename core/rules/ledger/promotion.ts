@@ -6,7 +6,7 @@ import { compareText } from "../../base/text.ts";
 /** The corrections that have earned a rule together, and how. */
 export interface Promotion {
   tag: string | null;
-  route: Route | "renumber" | "approve";
+  route: Route | "approve";
   consequence: string | null;
   corrections: Correction[];
 }
@@ -39,7 +39,7 @@ export function checkRoute(
   return { unearned: `${cause} or, if once did harm, pass --route important with --incident.` };
 }
 
-/** The lines that make a rule live, also for a 0.x reader, and that use up its corrections. */
+/** The lines that make a rule live, and that use up its corrections. */
 export function promotionRows({ id, uid }: Pick<Rule, "id" | "uid">, promotion: Promotion): NewRow[] {
   const { tag, route, consequence, corrections } = promotion;
   return [

@@ -1,4 +1,4 @@
-// The stored form of the ledger. 0.x lines have no `uid` and no `ref`, and refer to each other by short id.
+// The stored form of the ledger. legacy.ts fills in the `uid` and `ref` of a line that has none.
 import * as v from "valibot";
 import { RULE_FIELDS } from "./rule.ts";
 
@@ -159,6 +159,12 @@ export const ROW = v.lazy((input) => hasUnknownKind(input) ? FROM_A_LATER_VERSIO
 
 export type Row = v.InferOutput<typeof KNOWN>;
 export type RowOf<Kind extends Row["kind"]> = Extract<Row, { kind: Kind }>;
+/** A line with the uids by which it is folded. */
+export type LinkedRow =
+  | RowOf<"correction"> & { uid: string }
+  | RowOf<"amend"> & { ref: string }
+  | RowOf<"promotion" | "removal"> & { uid: string; ref: string }
+  | RowOf<"rule" | "change" | "edit" | "undo">;
 export type NewRow = v.InferInput<typeof KNOWN>;
 export type Undo = v.InferOutput<typeof UNDO>;
 export type Stretch = v.InferOutput<typeof STRETCH>;

@@ -1,10 +1,12 @@
 import * as v from "valibot";
+import { type Details } from "./details.ts";
+import { Refusal } from "../../base/errors.ts";
 
 /** What a `rule` line may set. */
 export const RULE_FIELDS = v.object({
   /** The short id, for people. Two branches may take the same one. */
   id: v.string(),
-  /** The words as last written by trimwrit, null for a 0.x rule or a private file. The file may differ by now. */
+  /** The words as last written by trimwrit, null when they were not recorded. The file may differ by now. */
   text: v.nullable(v.string()),
   scope: v.picklist(["project", "global"]),
   delivery: v.picklist(["always", "on-demand", "skill", "guard"]),
@@ -21,11 +23,11 @@ export const RULE_FIELDS = v.object({
   incident: v.nullable(v.string()),
   /** The uids of the corrections behind it. */
   corrections: v.array(v.string()),
-  /** What only one delivery or origin needs, such as a trigger or a guard's pattern. Lines merge it key by key. */
+  /** Lines merge it key by key, and `readDetails` checks the result. */
   details: v.record(v.string(), v.unknown()),
 });
 
-export type RuleFields = v.InferOutput<typeof RULE_FIELDS>;
+export type RuleFields = Omit<v.InferOutput<typeof RULE_FIELDS>, "details"> & { details: Details };
 
 /** The one record for every kind of rule. */
 export interface Rule extends RuleFields {
@@ -33,9 +35,21 @@ export interface Rule extends RuleFields {
   uid: string;
   /** When it entered the ledger. */
   at: string;
+  /** What is malformed in its details, which are then incomplete. */
+  fault?: string;
 }
 
 /** Whether the rule is in force: live or pinned. */
-export function isActive(rule: Rule): boolean {
+export function isActive(rule: Pick<Rule, "status">): boolean {
   return rule.status === "live" || rule.status === "pinned";
+}
+
+/** Refuses a removed rule. `name` is what the user calls it. */
+export function requireNotRemoved({ status }: Rule, name: string): void {
+  if (status === "removed") throw new Refusal(`${name} was removed. Run trimwrit rule restore ${name} first.`);
+}
+
+/** Refuses a rule whose details are malformed, for work that would go wrong without them. */
+export function requireSound({ id, fault }: Rule, name: string = id): void {
+  if (fault) throw new Refusal(`the details of rule ${name}: ${fault}`);
 }

@@ -1,8 +1,6 @@
 import { localDate } from "../../base/time.ts";
 import { findCorrection, type Ledger, readLedger } from "../ledger/ledger.ts";
 import type { Rule } from "../ledger/rule.ts";
-import { needsBlock } from "../write/copy.ts";
-import { detailsOf } from "../details.ts";
 import { ruleText } from "../write/input.ts";
 import type { Edit } from "../files/rule_files.ts";
 import {
@@ -17,6 +15,7 @@ import { onDemandPath, triggerLine } from "../files/on_demand.ts";
 import { displayPath } from "../../base/store/paths.ts";
 import { type Root, withRootLock } from "../../base/store/root.ts";
 import { type Budget, readBudgets } from "./budget.ts";
+import { needsBlock } from "../delivery.ts";
 
 /** The budgets of these roots that the edits would break, or break further. An edit that adds nothing breaks none. */
 export function budgetsBrokenByEdits(roots: readonly Root[], edits: readonly Pick<Edit, "path" | "after">[]): Budget[] {
@@ -51,10 +50,10 @@ export function budgetsBrokenByApproval(rule: Rule, into: Root, target: string, 
   const ledger = readLedger(into);
   const existing = ledger.rules.find(({ uid }) => uid === rule.uid);
   // An approval that was cut short after deferring has nothing left to write.
-  if (existing && detailsOf(existing).trigger_in !== null) return [];
+  if (existing && existing.details.trigger_in) return [];
   const { id } = existing ?? rule;
   const text = rule.delivery === "on-demand"
-    ? triggerLine(detailsOf(rule).trigger!, displayPath(into.dir, onDemandPath(into, id)))
+    ? triggerLine(rule.details.trigger!, displayPath(into.dir, onDemandPath(into, id)))
     : rule.text ?? "";
   return brokenByBlock(ledger, target, { id, existing }, text, here);
 }

@@ -8,12 +8,12 @@ import { newUid } from "../../base/store/jsonl.ts";
 import { realPath } from "../../base/store/paths.ts";
 import { type Root, withRootLock } from "../../base/store/root.ts";
 import { type Block, blockSource, fileLines, removeBlocks } from "../files/blocks.ts";
-import { detailsOf } from "../details.ts";
 import { type Edit, editOf, openRuleFile, type Placed, saveEdit } from "../files/rule_files.ts";
 import { type Ground, type Named, requestFor, requireMayGo } from "./may_go.ts";
 import { triggeredId } from "../files/on_demand.ts";
 import { placeOf } from "./place.ts";
 import { undoOf } from "./replay.ts";
+import { requireSound } from "../ledger/rule.ts";
 
 export interface Removal {
   placed: Placed;
@@ -78,8 +78,9 @@ function isFiled(root: Root, { placed }: Removal): boolean {
 function byFile(root: Root, removals: readonly Removal[]): Removal[][] {
   const triggers = removals.flatMap((removal) => {
     const { rule } = removal.placed;
-    const target = detailsOf(rule).trigger_in;
-    if (target === null) return [];
+    requireSound(rule);
+    const target = rule.details.trigger_in;
+    if (!target) return [];
     const file = openRuleFile(root, target);
     return file.blocks.filter((block) => triggeredId(block) === rule.id)
       .map((block) => ({ ...removal, placed: { file, block, rule } }));

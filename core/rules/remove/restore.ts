@@ -75,7 +75,7 @@ function putBack(root: Root, rule: Rule, removal: Removal, { file, text, edits }
   if (!block || removal.text === undefined) {
     if (removal.private) throw notOnThisMachine(rule);
     throw new Refusal(
-      `the ledger has no text for ${rule.id}, since 0.x kept none. Copy its block back into ${file.name} ` +
+      `the ledger has no text for ${rule.id}, since none was recorded. Copy its block back into ${file.name} ` +
         `(git log -S 'trimwrit: ${rule.id}' finds it), then run this again.`,
     );
   }
@@ -105,15 +105,14 @@ function restoreLocked(root: Root, wanted: string, typedTarget: string | undefin
   if (rule.status !== "removed" || removals.length === 0) {
     throw new Refusal(`${id} is ${rule.status}, and has no removal to take back.`);
   }
-  // A promotion, so that a 0.x reader sees the rule live again.
-  const asIn0x = { tag: rule.tag, route: "restore", consequence: rule.incident, corrections: [] };
+  const promotion = { kind: "promotion", rule: id, ref: rule.uid, route: "restore" } as const;
   const { was: status, uid: restores } = removals[0]!;
   if (typedTarget !== undefined && (status || rule.delivery === "on-demand")) {
     throw new Refusal(`${id} ${status ? "was in no file" : "is deferred"}, so it cannot be moved. Drop --target.`);
   }
   if (status) {
     appendRows(root, [
-      { kind: "promotion", rule: rule.id, ref: rule.uid, ...asIn0x, restores },
+      { ...promotion, restores },
       ruleRow(rule, { status }),
     ]);
     return { rule: { ...rule, status }, blocks: [] };
@@ -131,7 +130,7 @@ function restoreLocked(root: Root, wanted: string, typedTarget: string | undefin
     const undo = landing === "exact" ? undoOf(draft.text, text) : undefined;
     if (undo) draft.edits.push({ ...edit, undo });
     draft.text = text;
-    rows.push({ kind: "promotion", rule: rule.id, ref: rule.uid, ...asIn0x, ...edit, undo });
+    rows.push({ ...promotion, ...edit, undo });
     blocks.push({ target: draft.file.name, landing });
   }
   if (typedTarget !== undefined) rows.push(ruleRow(rule, { target: blocks[0]!.target }));

@@ -7,13 +7,13 @@ import { isActive } from "../ledger/rule.ts";
 import { withRootLock } from "../../base/store/root.ts";
 import { unmarkedRules } from "../files/broken_markers.ts";
 import { cameInFile, type Listed, requireOutOfFile } from "../catalog.ts";
-import { detailsOf } from "../details.ts";
 import { type Edit, openRuleFile } from "../files/rule_files.ts";
 import { findInterrupted, finishInterrupted } from "./interrupted.ts";
-import { fileOf, locate } from "../locate.ts";
+import { locate } from "../locate.ts";
 import { formatBlock } from "../files/markers.ts";
 import { requestFor, requireMayGo } from "./may_go.ts";
 import { removalEdits, removeRules } from "./removal.ts";
+import { fileOf } from "../delivery.ts";
 
 interface Retirement {
   reason: string;
@@ -55,9 +55,9 @@ export function retireRule(listed: Listed, request: Retirement): Edit[] {
       if (request.apply) removeRules(root, removals);
       return edits;
     }
-    const triggerIn = detailsOf(rule).trigger_in;
-    if (rule.text === null || target !== rule.target || triggerIn !== null) {
-      const remedy = triggerIn === null ? "Name the file that holds it with --target." : "Get that file back first.";
+    const triggerIn = rule.details.trigger_in;
+    if (rule.text === null || target !== rule.target || triggerIn) {
+      const remedy = triggerIn ? "Get that file back first." : "Name the file that holds it with --target.";
       throw new Refusal(`${name} is not in ${target}. ${remedy}`);
     }
     const file = openRuleFile(root, target);

@@ -182,7 +182,7 @@ interface Subject {
 
 /** Whether the owner has said, of these very words, that they are no safety rule. */
 export function isOverruled({ text, rule }: Subject): boolean {
-  return typeof rule?.details.not_safety === "string" && rule.details.not_safety === wordsHash(text);
+  return !!rule?.details.not_safety && rule.details.not_safety === wordsHash(text);
 }
 
 /**

@@ -4,18 +4,7 @@ import { redact } from "../../base/redact.ts";
 import { oneLine } from "../../base/text.ts";
 import type { Rule } from "../ledger/rule.ts";
 import type { Piece } from "./split.ts";
-
-/** What a unit is recognised by. It holds no words, so a private file's can go into the ledger as `details.unit`. */
-export const UNIT_HASHES = v.object({
-  /** Of its words, whatever their wrapping, bullet or number. */
-  hash: v.string(),
-  /** A hash of its headings. */
-  section: v.string(),
-  /** Which of how many identical units in that section it is, as in `1/2`. */
-  copy: v.string(),
-  /** The hashes of other units that read much like it, none of which is therefore an edit of it. */
-  unlike: v.optional(v.array(v.string())),
-});
+import { UNIT_HASHES } from "../ledger/details.ts";
 
 /** A unit as it stands, or once stood, in a file. `text` has no secrets. */
 export interface Fingerprint extends v.InferOutput<typeof UNIT_HASHES> {
@@ -39,7 +28,7 @@ export function wordsHash(text: string): string {
 
 /** Whether the drafting model said, of these very words, that they are a safety rule. */
 export function isCalledSafety({ text, rule }: { text: string; rule?: Rule | null }): boolean {
-  return v.is(v.object({ kind: v.literal("safety"), sha256: v.literal(sha256(text)) }), rule?.details.draft);
+  return rule?.details.draft?.kind === "safety" && rule.details.draft.sha256 === sha256(text);
 }
 
 export function sectionHash(headings: readonly string[]): string {
@@ -61,7 +50,7 @@ export function fingerprints(file: string, pieces: readonly Pick<Piece, "text" |
 
 /** What the ledger knows of an adopted rule's unit, or null for any other rule. */
 export function knownOf(rule: Rule): Known | null {
-  const print = v.safeParse(UNIT_HASHES, rule.details.unit);
-  if (rule.origin !== "adopted" || rule.target === null || !print.success) return null;
-  return { ...print.output, id: rule.id, file: rule.target, text: rule.text ?? "" };
+  const { unit } = rule.details;
+  if (rule.origin !== "adopted" || rule.target === null || !unit) return null;
+  return { ...unit, id: rule.id, file: rule.target, text: rule.text ?? "" };
 }

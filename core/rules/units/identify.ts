@@ -1,7 +1,7 @@
 import { sha256 } from "../../base/hash.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isActive } from "../ledger/rule.ts";
-import { type Fingerprint, type Known, knownOf, UNIT_HASHES, wordsHash } from "./fingerprint.ts";
+import { type Fingerprint, type Known, knownOf, wordsHash } from "./fingerprint.ts";
 import { editsAmong, sharesWords } from "./similarity.ts";
 import { join } from "@std/path";
 import * as v from "valibot";
@@ -9,6 +9,7 @@ import { writeAtomic } from "../../base/store/files.ts";
 import { realPath, stateDir } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
 import { readCache, writeCache } from "../../base/store/cache.ts";
+import { UNIT_HASHES } from "../ledger/details.ts";
 
 /** Ways to be the same words, from the surest of which twin is which to the least. */
 const SAME: readonly ((unit: Fingerprint) => string)[] = [

@@ -7,9 +7,9 @@ import { ruleRow } from "../ledger/ledger.ts";
 import { type Root, rootAt, withRootLock } from "../../base/store/root.ts";
 import { type Listed, projectRoot, reaches, requireOutOfFile } from "../catalog.ts";
 import { casesOf, type Copied, type CopyRequest, copyRule } from "./copy.ts";
-import { detailsOf } from "../details.ts";
 import { isGlobalRoot } from "../files/on_demand.ts";
 import { host } from "../../host/registry.ts";
+import { requireNotRemoved } from "../ledger/rule.ts";
 
 /** The root for rules of this scope. */
 export function rootFor(scope: "project" | "global", here: Root): Root {
@@ -22,10 +22,10 @@ export function rootFor(scope: "project" | "global", here: Root): Root {
 export function destinationOf(listed: Listed, here: Root): Root {
   const { rule, store, name } = listed;
   if (store !== "private") throw new Refusal(`${name} is already a ${store} rule. Only a private one is approved.`);
-  if (rule.status === "removed") throw new Refusal(`${name} was removed. Run trimwrit rule restore ${name} first.`);
+  requireNotRemoved(rule, name);
   requireOutOfFile(listed, "approving would write it a second time");
   if (reaches(listed, here.dir)) return rootFor(rule.scope, here);
-  const { project, project_name } = detailsOf(rule);
+  const { project, project_name } = rule.details;
   throw new Refusal(
     `${name} belongs to ${
       project ?? project_name

@@ -10,19 +10,19 @@ import { appendRows } from "../ledger/append.ts";
 import { type Correction, type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
 import { nextCorrectionId } from "../ledger/corrections.ts";
 import { promotionRows } from "../ledger/promotion.ts";
-import { isActive, type Rule } from "../ledger/rule.ts";
+import { isActive, requireNotRemoved, requireSound } from "../ledger/rule.ts";
 import { displayPath } from "../../base/store/paths.ts";
 import { isPrivateFile } from "../../base/store/private.ts";
 import { type Root, withRootLock } from "../../base/store/root.ts";
 import { cites } from "../files/blocks.ts";
 import type { Listed } from "../catalog.ts";
 import { deferRule } from "./defer.ts";
-import { detailsOf } from "../details.ts";
 import { citedCases, ruleText } from "./input.ts";
 import { type Edit, editOf, openRuleFile, saveEdit } from "../files/rule_files.ts";
 import { planBlock } from "./integrate.ts";
 import { markerSafe } from "../files/markers.ts";
 import { isGlobalRoot } from "../files/on_demand.ts";
+import { needsBlock } from "../delivery.ts";
 
 export interface CopyRequest {
   into: Root;
@@ -48,11 +48,6 @@ export function casesOf({ rule, ledger }: Listed): CaseFolder[] {
   return listCases(ledger.root).filter(({ name }) => rule.cases.some((item) => cites(item, name)));
 }
 
-/** A guard and a rule that is only retrieved need no block, and so no case. */
-export function needsBlock(rule: Rule): boolean {
-  return rule.delivery === "always" || (rule.delivery === "on-demand" && detailsOf(rule).trigger !== null);
-}
-
 /** The rule's corrections under the ids that they have, or will have, in the other ledger. */
 function renumbered({ rule, ledger }: Listed, into: Ledger): Correction[] {
   let next = BigInt(nextCorrectionId(into));
@@ -73,7 +68,7 @@ function carryOver(source: Listed, { into, target, cases: typedCases, apply }: C
   const { uid, at: _at, ...fields } = source.rule;
   const existing = ledger.rules.find((rule) => rule.uid === uid);
   const corrections = renumbered(source, ledger);
-  if (existing && detailsOf(existing).trigger_in !== null) {
+  if (existing && existing.details.trigger_in) {
     if (isActive(existing)) return { ...existing, corrections, edits: [] };
     throw new Refusal(`${into.dir} has this rule as ${existing.id}, deferred and removed. Restore it there.`);
   }
@@ -86,7 +81,7 @@ function carryOver(source: Listed, { into, target, cases: typedCases, apply }: C
   const names = folders.map(({ name }) => `${prefix}-${name.replace(/^[^-]*-/, "")}`);
   const cases = typedCases === undefined ? names : citedCases(ledger, typedCases);
   const text = ruleText(fields.text ?? "");
-  const { why, trigger } = detailsOf(source.rule);
+  const { why, trigger = null } = source.rule.details;
   const incident = markerSafe(fields.incident ?? why ?? `approved from ${source.name}`);
   if (needsBlock(source.rule) && cases.length === 0) {
     throw new Refusal(
@@ -130,9 +125,8 @@ function carryOver(source: Listed, { into, target, cases: typedCases, apply }: C
 
 /** Makes the rule live in another root. Everything is checked before the first write, and repeating it is safe. */
 export function copyRule(source: Listed, request: CopyRequest): Copied {
-  if (source.rule.status === "removed") {
-    throw new Refusal(`${source.name} was removed. Run trimwrit rule restore ${source.name} first.`);
-  }
+  requireNotRemoved(source.rule, source.name);
+  requireSound(source.rule);
   if (source.rule.delivery === "skill") throw new Refusal(`${source.name} is a skill, and has no block to write.`);
   // Taking the lock creates files, which a refusal or a preview must not do.
   const planned = carryOver(source, { ...request, apply: false });

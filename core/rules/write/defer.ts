@@ -2,19 +2,19 @@ import { Refusal } from "../../base/errors.ts";
 import { safetyWords } from "../remove/safety.ts";
 import { appendRows } from "../ledger/append.ts";
 import { findRule, type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
-import { isActive, type Rule, type RuleFields } from "../ledger/rule.ts";
+import { isActive, requireNotRemoved, requireSound, type Rule, type RuleFields } from "../ledger/rule.ts";
 import { displayPath, homeDir, isInside } from "../../base/store/paths.ts";
 import { isPrivateFile } from "../../base/store/private.ts";
 import { type Root, withRootLock } from "../../base/store/root.ts";
 import { type Block, blockSource, chomp, fileLines, replaceBlock } from "../files/blocks.ts";
 import { cameInFile, type Listed, requireOutOfFile } from "../catalog.ts";
-import { detailsOf } from "../details.ts";
 import { type Edit, editOf, openRuleFile, type RuleFile, saveEdit } from "../files/rule_files.ts";
-import { fileOf, locate } from "../locate.ts";
+import { locate } from "../locate.ts";
 import { isMarkdown } from "../files/markers.ts";
 import { requestFor, requireMayGo } from "../remove/may_go.ts";
 import { isGlobalRoot, onDemandPath, triggerBlock, triggeredId, triggerLine, triggerText } from "../files/on_demand.ts";
 import { checkWritable } from "../../base/store/files.ts";
+import { fileOf } from "../delivery.ts";
 
 const MAX_TRIGGER = 300;
 
@@ -106,7 +106,8 @@ export function deferRule(listed: Pick<Listed, "ledger" | "rule" | "name">, requ
   return withRootLock(root, () => {
     const ledger = readLedger(root);
     const rule = findRule(ledger, uid);
-    if (rule.status === "removed") throw new Refusal(`${name} was removed. Run trimwrit rule restore ${name} first.`);
+    requireNotRemoved(rule, name);
+    requireSound(rule);
     if (rule.delivery === "skill" || rule.delivery === "guard") {
       throw new Refusal(`${name} is delivered as a ${rule.delivery}, and only a rule in prose can be deferred.`);
     }
@@ -114,7 +115,7 @@ export function deferRule(listed: Pick<Listed, "ledger" | "rule" | "name">, requ
     const held = { ledger, rule, name };
     requireOutOfFile(held, "it would be delivered as before");
     const target = isActive(rule) && !cameInFile(held)
-      ? request.target ?? detailsOf(rule).trigger_in ?? fileOf(rule)
+      ? request.target ?? rule.details.trigger_in ?? fileOf(rule)
       : null;
     const { edits, set }: Move = target === null
       ? {

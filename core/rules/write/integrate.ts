@@ -12,7 +12,7 @@ import {
   ruleRow,
 } from "../ledger/ledger.ts";
 import { checkRoute, type Promotion, promotionRows, type Route } from "../ledger/promotion.ts";
-import { isActive, type Rule, type RuleFields } from "../ledger/rule.ts";
+import { isActive, requireSound, type Rule, type RuleFields } from "../ledger/rule.ts";
 import { refuseSecrets, withoutSecrets } from "../../base/store/committed.ts";
 import { checkWritable, writeAtomic } from "../../base/store/files.ts";
 import { newUid } from "../../base/store/jsonl.ts";
@@ -20,7 +20,6 @@ import { displayPath, realPath, userPath } from "../../base/store/paths.ts";
 import { type Root, withRootLock } from "../../base/store/root.ts";
 import { requireAgentsStays } from "../files/agents_file.ts";
 import { appendBlock, type Block, blockSource, findBlocks, recordedBlock, replaceBlock } from "../files/blocks.ts";
-import { detailsOf } from "../details.ts";
 import { checkDate, checkRuleId, checkTargetType, citedCases, ruleText } from "./input.ts";
 import {
   editOf,
@@ -101,19 +100,14 @@ export function destinationOf(
   request: Request,
 ): { identity: Identity; deferred: boolean; target: string } {
   const identity = identify(ledger, correction, request.ruleId);
-  const deferred = identity.existing !== undefined && detailsOf(identity.existing).trigger_in !== null;
+  if (identity.existing) requireSound(identity.existing);
+  const deferred = Boolean(identity.existing?.details.trigger_in);
   return { identity, deferred, target: deferred ? onDemandPath(ledger.root, identity.id) : request.target };
 }
 
 function copyLeftBehind(root: Root, rule: Rule | undefined, file: RuleFile): string | null {
   if (!rule?.target || realPath(userPath(root.dir, rule.target)) === realPath(file.path)) return null;
   return readRuleFiles(root, [rule.target])[0]?.blocks.some((block) => block.rule === rule.id) ? rule.target : null;
-}
-
-/** Moves a rule's corrections over to its new id, which a 0.x reader needs to see promoted. */
-function renumbering(ledger: Ledger, rule: Rule): Promotion {
-  const corrections = ledger.corrections.filter(({ uid }) => rule.corrections.includes(uid));
-  return { tag: rule.tag, route: "renumber", consequence: rule.incident, corrections };
 }
 
 function caseOf(correction: Correction, name: string): string {
@@ -146,10 +140,13 @@ function integrateLocked(root: Root, request: Request): Integrated | { unearned:
 
   const earned = existing && isActive(existing) ? null : checkRoute(ledger, correction, request.route, typedIncident);
   if (earned && "unearned" in earned) return earned;
-  const promotion = earned ?? (existing && existing.id !== id ? renumbering(ledger, existing) : null);
+  // A live rule that takes a new id takes its corrections along.
+  const renamed = !earned && existing?.id !== id
+    ? ledger.corrections.filter(({ uid }) => existing?.corrections.includes(uid))
+    : [];
 
   const rule = { id, uid: existing?.uid ?? newUid() };
-  const behind = [correction, ...promotion?.corrections ?? []].map(({ uid }) => uid);
+  const behind = [correction, ...earned?.corrections ?? []].map(({ uid }) => uid);
   const fields: Partial<RuleFields> = {
     ...existing?.id === id ? {} : { id },
     text,
@@ -167,7 +164,7 @@ function integrateLocked(root: Root, request: Request): Integrated | { unearned:
   // The ledger first: it keeps the words that are overwritten, and after a crash the same command finishes the job.
   appendRows(root, [
     ruleRow(rule, fields, old && blockSource(file.text, old)),
-    ...promotion ? promotionRows(rule, promotion) : [],
+    ...earned ? promotionRows(rule, earned) : renamed.map((one) => amendRow(one, "promoted", id)),
     amendRow(correction, "rule", id),
   ]);
   writeAtomic(file.path, after);
@@ -238,7 +235,7 @@ export function blockToReplace(ledger: Ledger, file: RuleFile, { id, existing }:
     return blocks.find(({ text }) => text === existing.text) ?? blocks.find((block) => resembles(block, existing));
   }
   const own = existing && blocks.find((block) => isBlockOf(ledger.root, file.path, block, existing));
-  // In this root, a marker that the ledger does not know is one that 0.x wrote and then failed to promote.
+  // In this root, a marker that the ledger does not know is left over from a write that was never recorded.
   const leftOver = existing === undefined && liesInRoot(ledger.root, file.path);
   if (free && (own || leftOver || blocks.length === 0)) return own ?? blocks[0];
   throw new Refusal(`${file.name} already holds an ${id} that is not this rule. Pass another id with --rule-id.`);

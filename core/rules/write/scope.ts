@@ -3,7 +3,7 @@ import { projectOf } from "../../base/git/project.ts";
 import { mainRuleFile } from "../../host/harness/harness.ts";
 import { appendRows } from "../ledger/append.ts";
 import { ruleRow } from "../ledger/ledger.ts";
-import { isActive, type Rule } from "../ledger/rule.ts";
+import { isActive, requireNotRemoved, type Rule } from "../ledger/rule.ts";
 import type { Budget } from "../lint/budget.ts";
 import { budgetsBrokenByApproval } from "../lint/growth.ts";
 import type { Root } from "../../base/store/root.ts";
@@ -11,8 +11,9 @@ import { caseFault, rootFor } from "./approve.ts";
 import { type Listed, reaches, requireOutOfFile } from "../catalog.ts";
 import { casesOf, copyRule } from "./copy.ts";
 import type { Edit } from "../files/rule_files.ts";
-import { fileOf, locate } from "../locate.ts";
+import { locate } from "../locate.ts";
 import { retireRule } from "../remove/retire.ts";
+import { fileOf } from "../delivery.ts";
 
 interface Rescoped {
   /** What commands now take. */
@@ -71,7 +72,7 @@ function moveBetweenRoots(listed: Listed, scope: Rule["scope"], here: Root): Res
 /** Makes a rule global, or a rule of the project at `here`. One that is not private moves to the other root. */
 export async function setScope(listed: Listed, scope: Rule["scope"], here: Root): Promise<Rescoped | OverBudget> {
   const { rule, name, store } = listed;
-  if (rule.status === "removed") throw new Refusal(`${name} was removed. Run trimwrit rule restore ${name} first.`);
+  requireNotRemoved(rule, name);
   if (rule.scope === scope && reaches(listed, here.dir)) return { name, status: rule.status, edits: [] };
   return store === "private" ? await rescopePrivate(listed, scope, here) : moveBetweenRoots(listed, scope, here);
 }

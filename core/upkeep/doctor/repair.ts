@@ -11,7 +11,6 @@ import { ROW } from "../../rules/ledger/rows.ts";
 import type { Rule } from "../../rules/ledger/rule.ts";
 import { chomp, fileLines, findBlocks, replaceBlock } from "../../rules/files/blocks.ts";
 import { fusedRules } from "../../rules/files/broken_markers.ts";
-import { detailsOf } from "../../rules/details.ts";
 import { readRuleFiles, type RuleFile, saveEdit } from "../../rules/files/rule_files.ts";
 import { formatBlock } from "../../rules/files/markers.ts";
 import { readJsonl } from "../../base/store/jsonl.ts";
@@ -22,7 +21,9 @@ import { RepairPlan } from "./repair_plan.ts";
 import { renameRule } from "./repair_rules.ts";
 
 function ruleFilesOf({ root, rules }: Ledger): RuleFile[] {
-  const recorded = rules.flatMap((rule) => [rule.target, detailsOf(rule).trigger_in]).filter((name) => name !== null);
+  const recorded = rules.flatMap((rule) => [rule.target, rule.details.trigger_in ?? null]).filter((name) =>
+    name !== null
+  );
   const files = readRuleFiles(root, [...new Set([...recorded, ...allRuleFiles(root.dir)])]);
   const conflicted = files.find(({ text }) => /^<{7} /m.test(text));
   if (conflicted) throw new Refusal(`${conflicted.name} has a merge conflict. Keep both sides, then run this again.`);

@@ -5,7 +5,6 @@ import { type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
 import { pendingTags, type Route } from "../../rules/ledger/promotion.ts";
 import type { Review } from "../../measure/prune/review.ts";
 import type { RuleRot } from "../../inspect/rot/rot.ts";
-import { detailsOf } from "../../rules/details.ts";
 import { cameInFile } from "../../rules/catalog.ts";
 import { privateRoot } from "../../base/store/root.ts";
 
@@ -70,13 +69,13 @@ export function emptyRepoTodo(dir: string): RepoTodo {
 
 function proposals(ledger: Ledger, waiting: readonly string[]): Proposal[] {
   return ledger.rules.filter((rule) =>
-    waiting.includes(rule.status) && detailsOf(rule).approved_into === null && !cameInFile({ rule, ledger })
+    waiting.includes(rule.status) && !rule.details.approved_into && !cameInFile({ rule, ledger })
   )
     .map((rule) => ({
       rule: rule.id,
       text: rule.text ?? "",
       scope: rule.scope,
-      project: detailsOf(rule).project_name,
+      project: rule.details.project_name ?? null,
     }));
 }
 

@@ -1,0 +1,67 @@
+// The one reader of trimwrit 0.x's ledger. Its lines have no `uid` and no `ref`: each names the latest record with a
+// short id. It recorded neither a rule's words nor its file, so its rules have null for both.
+import { sha256 } from "../../base/hash.ts";
+import type { LinkedRow, Row, RowOf } from "./rows.ts";
+import { isActive, type Rule } from "./rule.ts";
+
+interface Lookup<T> {
+  get(uid: string): T | undefined;
+  latest(id: string): T | undefined;
+  isShared(id: string): boolean;
+}
+
+/** What the lines before this one have made. */
+interface Earlier {
+  corrections: Lookup<Omit<RowOf<"correction">, "kind"> & { uid: string }>;
+  rules: Lookup<Rule>;
+}
+
+/** The same in every clone, since it depends on neither the line's number nor its spacing. */
+function derivedUid(...identity: unknown[]): string {
+  return sha256(JSON.stringify(identity)).slice(0, 16);
+}
+
+function amendment(row: RowOf<"amend">, { corrections, rules }: Earlier): LinkedRow[] {
+  const correction = corrections.latest(row.id);
+  if (!correction) return [];
+  const linked = { ...row, ref: correction.uid };
+  // This line is all that tells which correction a rule was written from, and so what its marker says.
+  const rule = row.field === "rule" ? rules.latest(row.value ?? "") : undefined;
+  if (rule?.text !== null) return [linked];
+  const cases = correction.case ? [correction.case] : rule.cases;
+  const incident = rule.incident ?? correction.consequence ?? correction.text;
+  return [linked, { kind: "rule", at: row.at, rule: rule.id, ref: rule.uid, set: { cases, incident } }];
+}
+
+function promotion(row: RowOf<"promotion">, { corrections, rules }: Earlier): LinkedRow[] {
+  const uid = row.uid ?? derivedUid(row.kind, row.rule, row.at, row.tag, row.consequence);
+  if (row.ref !== undefined) return [{ ...row, uid, ref: row.ref }];
+  const namesake = rules.latest(row.rule);
+  // A live id was never promoted again, so here two branches each made a rule of their own.
+  const isAnother = !namesake || (isActive(namesake) && row.corrections.some((id) => corrections.isShared(id)));
+  const ref = isAnother ? uid : namesake.uid;
+  const promoted = row.corrections.flatMap((id) => corrections.latest(id)?.uid ?? []);
+  const set = {
+    corrections: [...new Set([...rules.get(ref)?.corrections ?? [], ...promoted])],
+    incident: row.consequence,
+  };
+  return [{ kind: "rule", at: row.at, rule: row.rule, ref, set }, { ...row, uid, ref }];
+}
+
+/** The lines that we would have written for this one. One of our own stays as it is. */
+export function linkedRows(row: Row, earlier: Earlier): LinkedRow[] {
+  switch (row.kind) {
+    case "correction":
+      return [{ ...row, uid: row.uid ?? derivedUid(row.kind, row.id, row.at, row.text) }];
+    case "amend":
+      return row.ref === undefined ? amendment(row, earlier) : [{ ...row, ref: row.ref }];
+    case "promotion":
+      return promotion(row, earlier);
+    case "removal": {
+      const uid = row.uid ?? derivedUid(row.kind, row.rule, row.at, row.reason);
+      return [{ ...row, uid, ref: row.ref ?? earlier.rules.latest(row.rule)?.uid ?? uid }];
+    }
+    default:
+      return [row];
+  }
+}
