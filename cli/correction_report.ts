@@ -2,9 +2,10 @@ import { type Correction, namer, readLedger } from "../core/rules/ledger/ledger.
 import { type Pending, pendingTags, removedRulesFor } from "../core/rules/ledger/promotion.ts";
 import type { Root } from "../core/base/store/root.ts";
 import { print, printJson, warnDamage } from "./output.ts";
+import type { PendingJson } from "./json.ts";
 
 /** A pending tag as `--json` gives it. */
-export function pendingJson({ tag, route, corrections }: Pending): object {
+export function pendingJson({ tag, route, corrections }: Pending): PendingJson {
   return { tag, n: corrections.length, route, corrections: corrections.map(({ id }) => id) };
 }
 
@@ -14,7 +15,7 @@ export function reportCorrection(root: Root, verb: string, correction: Correctio
   warnDamage(ledger.damage);
   const pending = pendingTags(ledger).find(({ tag }) => tag === correction.tag);
   const restorable = correction.promoted ? [] : removedRulesFor(ledger, correction.tag).map(namer(ledger.rules));
-  if (json) return printJson({ correction, pending: pending ? pendingJson(pending) : null, restorable });
+  if (json) return printJson<"log">({ correction, pending: pending ? pendingJson(pending) : null, restorable });
 
   print(`${verb} correction ${correction.id}  tag=${correction.tag ?? "(none)"}`);
   for (const rule of restorable) {

@@ -65,7 +65,7 @@ export function showReport(job: Job, report: Report, json: boolean, nothing: str
   if (failure) warn(failure.outage ? outageText(failure) : `the call failed: ${failure.reason}`);
   if (json) {
     const why = { failure: failure?.reason ?? null, outage: failure?.outage ?? null };
-    printJson({ calls: Number(run > 0), cost_usd: costUsd, ...why, verdicts, ...own });
+    printJson<"skill learn">({ calls: Number(run > 0), cost_usd: costUsd, ...why, verdicts, ...own });
   } else if (outcome === "nothing") print(nothing);
   else {
     for (const { action, name, ok, findings } of verdicts) {

@@ -1,6 +1,7 @@
 import * as colors from "@std/fmt/colors";
 import { writeAll } from "../core/base/store/files.ts";
 import type { Damage } from "../core/base/store/jsonl.ts";
+import type { Json } from "./json.ts";
 
 export type Color = "bold" | "cyan" | "dim" | "green" | "red" | "yellow";
 
@@ -37,7 +38,8 @@ export function print(text: string = "", color?: Color): void {
   writeRaw(Deno.stdout, `${paint(text, color)}\n`);
 }
 
-export function printJson(value: unknown): void {
+/** Name the output, as in `printJson<"lint">(...)`. Without a name, no value compiles. */
+export function printJson<Name extends keyof Json = never>(value: Json[Name]): void {
   print(JSON.stringify(value, null, 2));
 }
 

@@ -62,6 +62,6 @@ export function reportOverBudget(budgets: readonly Budget[], json: boolean): num
     .map(({ name, tokens, budget }) => `${name} would grow to about ${tokens} tokens, over its budget of ${budget}.`)
     .join(" ");
   note(`nothing was written: ${why} Shorten the rule, prune another, or raise the limit in .trimwrit/budget.json.`);
-  if (json) printJson({ action: "none", why, budgets });
+  if (json) printJson<"over budget">({ action: "none", why, budgets });
   return EXIT.overBudget;
 }

@@ -20,7 +20,7 @@ export function reportScan({ write, json }: { write: boolean; json: boolean }): 
   }
   if (json) {
     const counts = { transcripts, prompts, candidates, new: added, pending, bytes_read: bytesRead };
-    return printJson({ ...counts, skipped: { ...skipped, unreadable: unreadable.length } });
+    return printJson<"mine scan">({ ...counts, skipped: { ...skipped, unreadable: unreadable.length } });
   }
   if (transcripts === 0) print(`there is no transcript in ${transcriptsDir()}.`);
   print(`${count(transcripts, "transcript")}, ${count(prompts, "prompt")}, ${count(candidates, "candidate")}`);

@@ -6,6 +6,7 @@ import { findRepos, type Repo, scanRoots } from "../../core/inspect/inventory/wa
 import { fromHome } from "../../core/base/store/paths.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warn } from "../output.ts";
+import type { Json } from "../json.ts";
 
 type Done = Adoption & { repo: Repo };
 type Totals = Record<"harness_files" | "units" | "adopted" | "promoted" | "gone" | "changed", number>;
@@ -23,7 +24,7 @@ function totals(done: readonly Done[]): Totals {
   };
 }
 
-function toJson(done: readonly Done[]): object {
+function toJson(done: readonly Done[]): Json["adopt"] {
   return {
     repos: done.map((one) => ({
       repo: fromHome(one.repo.dir),
@@ -78,7 +79,7 @@ export default defineCommand({
       }
     });
     for (const reason of done.flatMap(({ skipped }) => skipped)) warn(`a file is skipped: ${reason}`);
-    if (flags.json) printJson(toJson(done));
+    if (flags.json) printJson<"adopt">(toJson(done));
     else report(done);
     if (repos.length === 0) warn(`no harness file was found in ${roots.map(fromHome).join(", ")}.`);
     if (flags["dry-run"]) note("Nothing was written (--dry-run).");

@@ -28,7 +28,7 @@ export default defineCommand({
     });
     for (const reason of faults) warn(`left out of the counts: ${reason}`);
     const gaps = gapsIn(repos, flags.stale);
-    if (flags.json) printJson(auditJson(repos, gaps, flags.stale));
+    if (flags.json) printJson<"audit">(auditJson(repos, gaps, flags.stale));
     else if (repos.length > 0) printAudit(repos, gaps, flags.stale);
     else print("0 harness files in 0 repos.");
     if (repos.length === 0) warn(`no harness file was found in ${roots.map(fromHome).join(", ")}.`);

@@ -10,6 +10,7 @@ import { findGate } from "../../gates/registry.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
+import type { Json } from "../json.ts";
 
 function rowOf({ gate, events, fired, asked, crashed, readsDisk, passive }: GateReport): string[] {
   const notes = [
@@ -43,7 +44,7 @@ function printReport({ sessions, gates }: Backtest, days: number): void {
   }
 }
 
-function gateJson({ readsDisk, firstCrash, ...rest }: GateReport): object {
+function gateJson({ readsDisk, firstCrash, ...rest }: GateReport): Json["backtest"]["gates"][number] {
   return { ...rest, reads_disk: readsDisk, first_crash: firstCrash };
 }
 
@@ -78,7 +79,14 @@ export default defineCommand({
     for (const path of result.unreadable) warn(`${path} could not be read, and is left out`);
     const { sessions, skipped, unreadable } = result;
     if (json) {
-      printJson({ days, project: project ?? null, sessions, skipped, unreadable, gates: result.gates.map(gateJson) });
+      printJson<"backtest">({
+        days,
+        project: project ?? null,
+        sessions,
+        skipped,
+        unreadable,
+        gates: result.gates.map(gateJson),
+      });
     } else if (result.sessions > 0) printReport(result, days);
     if (result.sessions > 0) return result.gates.some(({ crashed }) => crashed > 0) ? EXIT.finding : EXIT.done;
     note(`no session${project ? ` of ${project}` : ""} in the last ${count(days, "day")} under ${transcriptsDir()}`);

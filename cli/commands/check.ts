@@ -25,7 +25,7 @@ export default defineCommand({
     const cases = requireCases(root, flags.case);
     return interruptible(async (signal) => {
       const report = await checkCases(cases, { strict: flags.strict, signal });
-      flags.json ? printJson(report) : printReport(report, flags.strict);
+      flags.json ? printJson<"check">(report) : printReport(report, flags.strict);
       return report.failures.length > 0 ? EXIT.finding : EXIT.done;
     });
   },

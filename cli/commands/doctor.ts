@@ -8,6 +8,7 @@ import { printDiff } from "../diff.ts";
 import { allChecks } from "../doctor/checks.ts";
 import { print, printJson, warn } from "../output.ts";
 import { type Cell, printTable } from "../table.ts";
+import type { Json } from "../json.ts";
 
 const COLORS = { ok: "green", warn: "yellow", fail: "red" } as const;
 
@@ -19,7 +20,7 @@ function printRepair({ root, renumbered, moves, edits }: RepairPlan, dryRun: boo
   print(dryRun ? "Nothing was changed.\n" : "Done. Commit the ledger with these files.\n");
 }
 
-function repairJson({ renumbered, moves, edits }: RepairPlan, dryRun: boolean): object {
+function repairJson({ renumbered, moves, edits }: RepairPlan, dryRun: boolean): Json["doctor"]["repair"] {
   return { dry_run: dryRun, renumbered, moved: moves, edited: edits.map(({ path }) => path) };
 }
 
@@ -44,7 +45,7 @@ export default defineCommand({
     for (const doubt of plan?.doubts ?? []) warn(doubt);
     const checks = await runChecks(allChecks(root, claude, new Date()));
     const ok = checks.every(({ status }) => status !== "fail");
-    if (json) printJson({ ok, checks, repair: plan && repairJson(plan, dryRun) });
+    if (json) printJson<"doctor">({ ok, checks, repair: plan && repairJson(plan, dryRun) });
     else {printTable(
         [{ title: "status" }, { title: "name", gap: 2 }, { title: "detail", gap: 2 }],
         checks.flatMap(rowsOf),

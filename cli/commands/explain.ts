@@ -12,6 +12,7 @@ import { defineCommand, JSON_FLAG } from "../command.ts";
 import { type Objection, objectionsTo } from "../doctor/objections.ts";
 import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
+import type { RulingJson } from "../json.ts";
 
 const COLORS = { deny: "red", ask: "yellow", allow: "green" } as const;
 const ACTIONS = { refuse: "would refuse it", ask: "would ask", warn: "would only warn", crash: "would crash" };
@@ -50,7 +51,7 @@ function printGates(objections: readonly Objection[], installed: number, off: st
   for (const { gate, action, reason } of objections) print(`${gate} ${ACTIONS[action]}: ${reason}`, "yellow");
 }
 
-function rulingJson(rule: PermissionRule | undefined): object {
+function rulingJson(rule: PermissionRule | undefined): RulingJson {
   return { decision: rule?.effect ?? "default", rule: rule?.text ?? null, file: rule?.layer.path ?? null };
 }
 
@@ -70,7 +71,7 @@ export default defineCommand({
     for (const { fault } of layers) if (fault) warn(`${fault}, so the client skips all of it.`);
     suspectRules(layers).forEach(warn);
     if (typed === undefined) {
-      return flags.json ? printJson(mergeSettings(layers)) : printMerge(mergeSettings(layers), dir);
+      return flags.json ? printJson<"explain">(mergeSettings(layers)) : printMerge(mergeSettings(layers), dir);
     }
 
     const call = parseCall(typed, dir);
@@ -78,7 +79,7 @@ export default defineCommand({
     const [gates, off] = [gatesSwitchedOn(layers), hooksSwitchedOff(layers)];
     const objections = off ? [] : await objectionsTo(call, gates, dir);
     if (flags.json) {
-      return printJson({
+      return printJson<"explain">({
         ...rulingJson(ruling.rule),
         gates: objections.filter(({ action }) => action === "refuse").map(({ gate }) => gate),
         objections,

@@ -5,9 +5,10 @@ import { defineCommand, JSON_FLAG } from "../command.ts";
 import { runHook } from "../hook.ts";
 import { print, printJson } from "../output.ts";
 import { printTable } from "../table.ts";
+import type { Json } from "../json.ts";
 import { host } from "../../core/host/registry.ts";
 
-function gateJson({ name, summary, events, settings, passive }: Gate): object {
+function gateJson({ name, summary, events, settings, passive }: Gate): Json["gate"]["gates"][number] {
   const keys = Object.entries(settings).map(([key, { type, default: fallback, help, guarded }]) => (
     { key, type, default: fallback, help, needs_trust: guarded === true }
   ));
@@ -48,7 +49,7 @@ export default defineCommand({
       return runHook(flags.enabled ? ["--enabled", ...args] : args);
     }
     const gates = args.length > 0 ? args.map(findGate) : GATES;
-    if (flags.json) printJson({ gates: gates.map(gateJson) });
+    if (flags.json) printJson<"gate">({ gates: gates.map(gateJson) });
     else if (args.length > 0) gates.forEach(printGate);
     else {printTable(
         [{ title: "gate" }, { title: "what it does", gap: 2 }],

@@ -56,7 +56,7 @@ export default defineCommand({
       warn(`${gate} crashed on your history. trimwrit backtest ${gate} shows where.`);
     }
     const commands = commandsFor(start, root, scope);
-    if (json) return printJson(startJson(start, commands));
+    if (json) return printJson<"init">(startJson(start, commands));
 
     return interruptible(async (signal) => {
       const ask: Ask = async (question) => {

@@ -26,7 +26,7 @@ export default defineCommand({
     const { path, before, after, added } = installGates(names, scope, root.dir, dryRun);
     const idle = whyNotStarted(scope, root.dir);
     if (idle) warn(idle);
-    if (json) return printJson({ scope, path, added, changed: before !== after, dry_run: dryRun });
+    if (json) return printJson<"install">({ scope, path, added, changed: before !== after, dry_run: dryRun });
     const name = displayPath(root.dir, path);
     if (before === after) return print(`already installed in ${name}: ${names.join(", ")}`);
     if (dryRun) {

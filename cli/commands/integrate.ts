@@ -32,7 +32,7 @@ export default defineCommand({
     if ("overBudget" in result) return reportOverBudget(result.overBudget, flags.json);
     if ("unearned" in result) {
       note(`not promoted, and nothing was written: ${result.unearned}`);
-      if (flags.json) printJson({ action: "none", why: result.unearned });
+      if (flags.json) printJson<"integrate">({ action: "none", why: result.unearned });
       return EXIT.finding;
     }
     const { id, uid, cases, leftIn, overwrote } = result;
@@ -40,8 +40,9 @@ export default defineCommand({
     if (result.redacted) note("A secret in the incident was stored as [redacted].");
     if (leftIn) warn(`${id} is also still in ${leftIn}. Delete it there if you meant to move it.`);
     if (overwrote) warn(`the words that ${id} had were not the recorded ones. The ledger keeps the old block.`);
-    if (flags.json) printJson({ action, rule: id, uid, target: result.target, cases, route: result.route });
-    else {
+    if (flags.json) {
+      printJson<"integrate">({ action, rule: id, uid, target: result.target, cases, route: result.route });
+    } else {
       print(`${action} ${id} in ${result.target} (case ${cases.join("+")})`);
       if (result.route) print(`promoted by the ${result.route} route`);
       if (overwrote) printDiff(overwrote);

@@ -126,8 +126,9 @@ export default defineCommand({
     const skipped = result.skipped.filter(({ check }) => !unwanted.includes(check));
     const over = budgets.filter(({ over }) => over);
 
-    if (flags.json) printJson({ tokens, estimate: true, pieces, others, budgets, findings, suggestions, skipped });
-    else if (flags.github) {
+    if (flags.json) {
+      printJson<"lint">({ tokens, estimate: true, pieces, others, budgets, findings, suggestions, skipped });
+    } else if (flags.github) {
       for (const one of over) annotate("error", dir, { file: ".trimwrit/budget.json", line: 1 }, "budget", overBy(one));
       for (const one of findings) annotate("warning", dir, one, one.kind, `${one.message}\n${one.remedy}`);
       for (const { check, why } of skipped) note(`Not checked (${check}): ${why}`);

@@ -18,7 +18,7 @@ export default defineCommand({
     const project = projectOf(root.dir);
     const report = await ingestDocuments(project, checkoutAt(root.dir)?.top ?? project.dir);
     for (const { reason } of report.skipped) warn(`skipped: ${reason}`);
-    if (flags.json) return printJson(report);
+    if (flags.json) return printJson<"memory docs">(report);
     const { added, changed, removed, unchanged, passages } = report;
     const documents = added.length + changed.length + unchanged;
     if (documents + removed.length === 0) return print("no README, page of docs or ADR to ingest.");

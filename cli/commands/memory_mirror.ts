@@ -11,7 +11,7 @@ import { printTable } from "../table.ts";
 function runBackfill(project: Project, json: boolean): void {
   const report = backfill(project);
   for (const { reason } of report.skipped) warn(`skipped: ${reason}`);
-  if (json) return printJson(report);
+  if (json) return printJson<"memory mirror">(report);
   const { added, changed, unchanged } = report;
   const pages = added.length + changed.length + unchanged.length;
   if (pages === 0) return print(`no page to mirror in ${autoMemoryFolder(project)}.`);
@@ -20,7 +20,7 @@ function runBackfill(project: Project, json: boolean): void {
 
 function runList(project: Project, json: boolean): void {
   const pages = mirroredPages(project);
-  if (json) return printJson(pages);
+  if (json) return printJson<"memory mirror">(pages);
   if (pages.length === 0) return print("nothing is mirrored. Run trimwrit memory mirror backfill.");
   printTable(
     ["page", "mirrored", "original"].map((title) => ({ title })),
@@ -35,13 +35,13 @@ function runShow(project: Project, name: string, json: boolean): void {
     const hint = didYouMean(name, pages.map((other) => other.name));
     throw new Refusal(`no page ${name} is mirrored.${hint || " See trimwrit memory mirror list."}`);
   }
-  if (json) printJson([page]);
+  if (json) printJson<"memory mirror">([page]);
   else print(page.text.trimEnd());
 }
 
 function runAudit(project: Project, json: boolean): number {
   const findings = audit(project);
-  if (json) printJson(findings);
+  if (json) printJson<"memory mirror">(findings);
   else if (findings.length === 0) print("the mirror is up to date, and nothing is wrong with the auto-memory.");
   else printTable([{}, { gap: 2 }, { gap: 2 }], findings.map(({ name, problem, detail }) => [name, problem, detail]));
   return findings.length > 0 ? EXIT.finding : EXIT.done;

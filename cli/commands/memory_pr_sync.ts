@@ -39,7 +39,7 @@ export default defineCommand({
       dryRun,
     });
     const { url, action, body } = synced;
-    if (json) printJson({ ...synced, dry_run: dryRun });
+    if (json) printJson<"memory pr-sync">({ ...synced, dry_run: dryRun });
     else if (action === "none") print(`nothing to post: no decision is linked to the commits of ${url}`);
     else if (action === "unchanged") print(`the comment on ${url} is up to date`);
     else print(dryRun ? `would ${action} this comment on ${url}\n\n${body}` : `${action}d the comment on ${url}`);

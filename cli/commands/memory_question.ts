@@ -19,7 +19,7 @@ function list(project: Project, files: string[], { all, json }: { all: boolean; 
     .filter((question) =>
       paths.length === 0 || paths.some((path) => isAbout(question, path) || isWithin(question, path))
     );
-  if (json) return printJson(questions);
+  if (json) return printJson<"memory question">(questions);
   if (questions.length === 0) print(all ? "no questions." : "no open questions.");
   questions.forEach(show);
 }
@@ -52,6 +52,6 @@ export default defineCommand({
     if (flags.all) throw new Refusal("--all goes with list only. Leave it out.");
     if (action !== "open" && files.length > 0) throw new Refusal("--file goes with open and list only. Leave it out.");
     const question = action === "open" ? openQuestion(project, words.join(" "), files) : settle(project, action, words);
-    (flags.json ? printJson : show)(question);
+    flags.json ? printJson<"memory question">(question) : show(question);
   },
 });

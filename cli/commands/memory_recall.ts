@@ -32,7 +32,9 @@ export default defineCommand({
     const companions = path === undefined ? [] : companionsOf(project, path);
     const { decisions, tokens, shed } = withinBudget(found, budget);
     warnDamage(damage);
-    if (json) return printJson({ decisions, tokens, shed, last_change: history?.last ?? null, companions });
+    if (json) {
+      return printJson<"memory recall">({ decisions, tokens, shed, last_change: history?.last ?? null, companions });
+    }
 
     if (history?.last) print(`${path} last changed in ${shortHash(history.last.commit)}: ${history.last.reason}`);
     if (companions.length > 0) print(describeCompanions(path!, companions));

@@ -14,7 +14,7 @@ export default defineCommand({
     const { damage, ...report } = archiveTranscripts({ all: flags.all });
     warnDamage(damage);
     for (const reason of report.failed) warn(`a transcript was not archived: ${reason}`);
-    if (flags.json) printJson(report);
+    if (flags.json) printJson<"mine archive">(report);
     else {
       print(`${count(report.archived, "session")} archived, ${report.unchanged} up to date, in ${report.folder}`);
       if (report.expired.length > 0) print(`${count(report.expired.length, "cited session")} had already expired`);

@@ -68,7 +68,12 @@ export default defineCommand({
       warnDamage([...damage.values()]);
       for (const reason of report.failures) warn(`a call gave no candidates, and its remarks stay pending: ${reason}`);
       if (flags.json) {
-        printJson({ ...rest, cost_usd: costUsd, ...incompleteJson(spender.cap), outage: outage?.outage ?? null });
+        printJson<"mine distill">({
+          ...rest,
+          cost_usd: costUsd,
+          ...incompleteJson(spender.cap),
+          outage: outage?.outage ?? null,
+        });
       } else printReport(report, spender.cap);
       const why = outage ? outageText(outage) : capText(spender.cap, "call");
       if (why) note(why);

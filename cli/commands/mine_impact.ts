@@ -23,7 +23,7 @@ export default defineCommand({
     warnDamage([...ledgers.flatMap((ledger) => ledger.damage), ...damage]);
     for (const reason of unreadable) warn(`a transcript was left out: ${reason}`);
     const windows = measureImpact(rules, tallies);
-    if (flags.json) return printJson({ fewest_prompts: FEWEST_PROMPTS, windows });
+    if (flags.json) return printJson<"mine impact">({ fewest_prompts: FEWEST_PROMPTS, windows });
     if (windows.length === 0) return print("no conclusion: no rule has come into force in a project with prompts.");
     printTable(
       ["project", "from", "before", "after", "verdict", "rules"].map((title, index) => ({ title, gap: index && 2 })),

@@ -31,7 +31,7 @@ export default defineCommand({
       const damage: Damage[] = [];
       const results = await ingest(file, { root, onDamage: (line) => damage.push(line) }, signal);
       warnDamage(damage);
-      if (flags.json) printJson({ results });
+      if (flags.json) printJson<"mine ingest">({ results });
       else print(results.map(describeIngested).join("\n") || "no candidates");
       return results.some(({ outcome }) => outcome === "rejected") ? EXIT.finding : EXIT.done;
     });

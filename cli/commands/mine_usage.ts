@@ -17,7 +17,7 @@ export default defineCommand({
   run({ flags, root }): void {
     const usage = countUsage({ project: flags.here ? root.dir : undefined });
     const idle = neverFired(usage, root.dir);
-    if (flags.json) return printJson({ ...usage, never_fired: idle });
+    if (flags.json) return printJson<"mine usage">({ ...usage, never_fired: idle });
     print(`${count(usage.sessions, "session")}${usage.since ? `, since ${usage.since.slice(0, 10)}` : ""}`);
     for (const kind of ["skills", "agents", "tools"] as const) {
       const rows = [

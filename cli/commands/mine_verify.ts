@@ -17,7 +17,7 @@ export default defineCommand({
     const verified = quotes.filter(({ result }) => result === "verified").length;
     const expired = quotes.filter(({ result }) => result === "expired").length;
     const failed = quotes.length - verified - expired;
-    if (flags.json) printJson({ verified, expired, failed, quotes });
+    if (flags.json) printJson<"mine verify">({ verified, expired, failed, quotes });
     else {
       for (const { rule, session, quote, result } of quotes) {
         if (result === "verified") continue;

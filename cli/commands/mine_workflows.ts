@@ -16,7 +16,7 @@ export default defineCommand({
   run({ flags, root }): void {
     const all = findWorkflows(flags.min, { project: flags.here ? root.dir : undefined });
     const workflows = all.slice(0, flags.limit);
-    if (flags.json) return printJson({ total: all.length, workflows });
+    if (flags.json) return printJson<"mine workflows">({ total: all.length, workflows });
     if (all.length === 0) return print(`no sequence beyond the edit loop occurs in ${flags.min} turns or more.`);
     printTable(
       [{ title: "turns", align: "right" }, { title: "sessions", align: "right" }, { title: "steps", gap: 2 }],

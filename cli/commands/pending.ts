@@ -13,7 +13,7 @@ export default defineCommand({
     const ledger = readLedger(root);
     warnDamage(ledger.damage);
     const pending = pendingTags(ledger);
-    if (flags.json) return printJson({ pending: pending.map(pendingJson) });
+    if (flags.json) return printJson<"pending">({ pending: pending.map(pendingJson) });
     if (pending.length === 0) return print("nothing pending");
     printTable(
       [{ title: "tag", width: 28 }, { title: "n", width: 3, align: "right" }, { title: "route", gap: 2 }],

@@ -18,6 +18,7 @@ import { CLAUDE_FLAG } from "../measuring/model.ts";
 import { printForeign, TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.ts";
 import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
+import type { Json } from "../json.ts";
 
 function readResults(root: Root, typed: string): Map<string, Summary> {
   const path = typed === "" ? latestPath(root) : userPath(Deno.cwd(), typed);
@@ -41,7 +42,7 @@ function warnPutBack({ rules }: Ledger, foreign: readonly Foreign[]): void {
   }
 }
 
-function findingJson({ kind, placed, case: name, detail, numbers }: Finding): object {
+function findingJson({ kind, placed, case: name, detail, numbers }: Finding): Json["prune"]["findings"][number] {
   return { kind, rule: placed?.rule.id ?? null, case: name, target: placed?.file.name ?? null, detail, numbers };
 }
 
@@ -105,8 +106,8 @@ export default defineCommand({
       narrowing && (kind === "orphan" || (kind === "inert" && !("verdict" in numbers)));
     const findings = review.findings.filter((finding) => !isLeftOut(finding));
     if (!flags.json) return printReview({ ...review, findings }, targets.foreign, flags.apply);
-    const reasons = (kept: Review["kept"]): object[] => kept.map(({ rule, why }) => ({ rule, why }));
-    printJson({
+    const reasons = (kept: Review["kept"]): Json["prune"]["kept"] => kept.map(({ rule, why }) => ({ rule, why }));
+    printJson<"prune">({
       findings: findings.map(findingJson),
       foreign: targets.foreign,
       applied: flags.apply,

@@ -60,7 +60,7 @@ export default defineCommand({
       refusals: read(refusals, countRefusals),
       cases: read(history, (log) => countCases(log, summariesBeside(log))),
     };
-    if (flags.json) printJson(lifeJson(life));
+    if (flags.json) printJson<"report">(lifeJson(life));
     else printLife(life);
   },
 });

@@ -36,7 +36,7 @@ export default defineCommand({
     const catalog = openCatalog(root);
     const earlier = findApproved(catalog, name);
     if (earlier !== null) {
-      if (flags.json) printJson({ action: "none", root: earlier });
+      if (flags.json) printJson<"rule approve">({ action: "none", root: earlier });
       else print(`${name} is already approved into ${earlier}`);
       return EXIT.done;
     }
@@ -57,7 +57,7 @@ export default defineCommand({
     const rule = listed.rule.scope === "global" ? `global:${copied.id}` : copied.id;
     if (flags.json) {
       const words = corrections.map(({ id, text }) => ({ id, text }));
-      printJson({
+      printJson<"rule approve">({
         action: apply ? "approved" : "preview",
         rule,
         uid,

@@ -12,6 +12,6 @@ export default defineCommand({
     if (rules.length === 0) note("no rule is in force here.");
     else if (flags.out !== undefined) writeNew(flags.out, constraintsText(rules));
     else if (!flags.json) print(constraintsText(rules).trimEnd());
-    if (flags.json) printJson({ rules });
+    if (flags.json) printJson<"rule constraints">({ rules });
   },
 });

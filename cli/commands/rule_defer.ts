@@ -35,7 +35,13 @@ export default defineCommand({
     if (flags.json) {
       const { uid, delivery } = listed.rule;
       const files = changedFiles(edits);
-      return printJson({ rule: listed.name, uid, delivery: apply ? wanted : delivery, applied: apply, files });
+      return printJson<"rule defer">({
+        rule: listed.name,
+        uid,
+        delivery: apply ? wanted : delivery,
+        applied: apply,
+        files,
+      });
     }
     printEdits(edits);
     const state = flags.promote ? "always on" : "on demand";

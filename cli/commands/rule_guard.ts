@@ -37,7 +37,7 @@ async function list(root: Root, json: boolean): Promise<void> {
     ...forceOf(standing, uid),
   }));
   for (const text of [...faults, ...lapseLines(guards)]) warn(text);
-  if (json) return printJson({ installed, guarded, prose });
+  if (json) return printJson<"rule guard">({ installed, guarded, prose });
   print(`${count(guarded.length, "rule")} with a guard`, "bold");
   printTable(
     [{ gap: 2 }, { gap: 2 }],
@@ -51,7 +51,7 @@ function clear(listed: Listed, dryRun: boolean, json: boolean): void {
   const { name, rule } = listed;
   if (!hasGuard(rule)) throw new Refusal(`${name} has no guard. trimwrit rule guard lists those that have one.`);
   if (!dryRun) storeGuard(listed, null);
-  if (json) printJson({ rule: name, uid: rule.uid, guard: null, stored: !dryRun });
+  if (json) printJson<"rule guard">({ rule: name, uid: rule.uid, guard: null, stored: !dryRun });
   else print(`${dryRun ? "would clear" : "cleared"} the guard of ${name}. The rule stays.`);
 }
 
@@ -122,7 +122,7 @@ export default defineCommand({
     if (firstCrash) warn(`the backtest leaves out ${count(crashed, "call")}: ${firstCrash.reason}`);
     if (flags.json) {
       const backtest = { days: flags.days, sessions: past.sessions, events, fired, crashed, examples };
-      printJson({ rule: name, uid: rule.uid, guard, stored, installed, ...force, backtest });
+      printJson<"rule guard">({ rule: name, uid: rule.uid, guard, stored, installed, ...force, backtest });
     } else {
       print(
         `${name} ${force.in_force ? "refuses" : stored ? "is set to refuse" : "would refuse"} ${

@@ -71,7 +71,7 @@ export default defineCommand({
     const into = rootFor(flags.global || isGlobalRoot(root) ? "global" : "project", root);
     const read = (): Read => isStarter ? { rules: starterRules(), skipped: [] } : readRules(path);
     const report = await (isAdapt ? importAdapt(path, flags.json) : importRead(read(), into, root, flags.json));
-    if (flags.json) printJson(report);
+    if (flags.json) printJson<"rule import">(report);
     return report.skipped.length > 0 ? EXIT.finding : EXIT.done;
   },
 });

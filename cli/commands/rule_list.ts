@@ -41,7 +41,7 @@ export default defineCommand({
       .filter(({ status }) => status !== "removed" || flags.all || flags.status === "removed");
     const shown = new Set(rules.filter(({ guard }) => guard).map(({ uid }) => uid));
     for (const line of lapseLines(standing?.guards.filter(({ uid }) => shown.has(uid)) ?? [])) warn(line);
-    if (flags.json) return printJson({ rules });
+    if (flags.json) return printJson<"rule list">({ rules });
     if (rules.length === 0) {
       return print(flags.all ? "no rules." : "no rules. --all also lists removed ones and other projects'.");
     }

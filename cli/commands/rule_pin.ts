@@ -22,13 +22,13 @@ export default defineCommand({
     warnDamage(ledger.damage);
     if (flags["not-safety"]) {
       const { uid, status } = overruleSafety(ledger.root, rule.id, !flags.clear);
-      if (flags.json) return printJson({ rule: id, uid, status, not_safety: !flags.clear });
+      if (flags.json) return printJson<"rule pin">({ rule: id, uid, status, not_safety: !flags.clear });
       return print(
         flags.clear ? `${id} is classed by its words again` : `${id} is no safety rule, until its words change`,
       );
     }
     const { uid, status } = setPinned(ledger.root, rule.uid, !flags.clear, typed);
-    if (flags.json) printJson({ rule: id, uid, status });
+    if (flags.json) printJson<"rule pin">({ rule: id, uid, status });
     else print(flags.clear ? `unpinned ${id}` : `pinned ${id}: prune and trim will leave it alone`);
   },
 });

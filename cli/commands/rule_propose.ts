@@ -23,7 +23,7 @@ export default defineCommand({
       throw new Refusal(`this was proposed as ${id}, and retired. Only trimwrit rule restore ${id} brings it back.`);
     }
     const provisional = !isActive(rule) && !rule.details.approved_into;
-    if (json) printJson({ rule: id, uid, provisional });
+    if (json) printJson<"rule propose">({ rule: id, uid, provisional });
     else if (provisional) print(`${id} is provisional until the user runs: trimwrit rule approve ${id}`);
     else print(`${id} is already approved`);
   },

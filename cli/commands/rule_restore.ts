@@ -21,7 +21,7 @@ const LANDINGS: Record<Landing, string> = {
 
 function restoreTrimmed(root: Root, name: string, json: boolean): void {
   const { changes, files } = restoreChanges(root, name);
-  if (json) return printJson({ call: changes[0]!.call, changes: changes.map(({ id }) => id), files });
+  if (json) return printJson<"rule restore">({ call: changes[0]!.call, changes: changes.map(({ id }) => id), files });
   const what = changes[0]!.id === name ? name : `all of ${name}`;
   if (files.length > 0) {
     print(`restored ${what} in ${files.length > 3 ? count(files.length, "file") : files.join(", ")}`);
@@ -48,11 +48,11 @@ export default defineCommand({
     if (channelOf(rule) === "learned-skill") {
       if (flags.target !== undefined) throw new Refusal(`${name} is a learned skill. Drop --target.`);
       const { folder } = restoreLearned(layersAt(root.dir), listed);
-      if (flags.json) return printJson({ rule: id, uid: rule.uid, status: "live", blocks: [] });
+      if (flags.json) return printJson<"rule restore">({ rule: id, uid: rule.uid, status: "live", blocks: [] });
       return print(`restored ${id} in ${folder}, on a new probation`);
     }
     const { rule: { uid, status }, blocks } = restoreRule(ledger.root, rule.uid, flags.target);
-    if (flags.json) return printJson({ rule: id, uid, status, blocks });
+    if (flags.json) return printJson<"rule restore">({ rule: id, uid, status, blocks });
     if (blocks.length === 0) return print(`restored ${id}, which is ${status} again`);
     for (const { target, landing } of blocks) print(`restored ${id} in ${target}, ${LANDINGS[landing]}`);
     print(`To keep prune from removing it again: trimwrit rule pin ${name}`);

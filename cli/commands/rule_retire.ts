@@ -31,7 +31,13 @@ export default defineCommand({
     const { uid, status } = listed.rule;
     if (flags.json) {
       const files = skill ? [listed.rule.target] : changedFiles(edits);
-      return printJson({ rule: listed.name, uid, status: apply ? "removed" : status, applied: apply, files });
+      return printJson<"rule retire">({
+        rule: listed.name,
+        uid,
+        status: apply ? "removed" : status,
+        applied: apply,
+        files,
+      });
     }
     printEdits(edits);
     if (skill) print(`${apply ? "archived" : "would archive"} ${skill.folder}`);

@@ -43,7 +43,7 @@ export default defineCommand({
     const { damage, ...report } = await rotReport(root, { refusals, days });
     warnDamage([...damaged, ...damage]);
     for (const fault of report.faults) warn(fault);
-    if (json) printJson(report);
+    if (json) printJson<"rule rot">(report);
     else {
       print(`${count(report.rules.length, "rule")} in force, judged by the last ${count(days, "day")}`);
       for (const [state, rules] of Map.groupBy(report.rules, ({ state }) => state)) {

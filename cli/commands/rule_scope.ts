@@ -30,7 +30,9 @@ export default defineCommand({
     const result = await setScope(listed, scope, root);
     if ("overBudget" in result) return reportOverBudget(result.overBudget, flags.json);
     const { name, status, edits } = result;
-    if (flags.json) return printJson({ rule: name, uid: rule.uid, scope, status, files: changedFiles(edits) });
+    if (flags.json) {
+      return printJson<"rule scope">({ rule: name, uid: rule.uid, scope, status, files: changedFiles(edits) });
+    }
     printEdits(edits);
     print(`${name} is a ${scope} rule, and ${status}`);
     if (status === "proposed") print(`It does nothing until: trimwrit rule approve ${name}`);

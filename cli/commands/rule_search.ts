@@ -19,7 +19,9 @@ export default defineCommand({
     for (const problem of rules.problems) warn(problem);
     const abstain = !flags["no-abstain"];
     const hits = await searchRules(rules, args.join(" "), { limit: flags.limit, abstain });
-    if (flags.json) return printJson(hits.map(({ id, score }) => ({ id, score: Number(score.toPrecision(4)) })));
+    if (flags.json) {
+      return printJson<"rule search">(hits.map(({ id, score }) => ({ id, score: Number(score.toPrecision(4)) })));
+    }
     if (hits.length === 0) {
       return print(abstain ? "no rule fits. --no-abstain ranks them anyway." : "no on-demand rule has these words.");
     }

@@ -18,7 +18,7 @@ export default defineCommand({
   example: "trimwrit schedule status",
   async run({ flags }): Promise<number> {
     const status = await scheduleStatus();
-    if (flags.json) printJson(status);
+    if (flags.json) printJson<"schedule status">(status);
     else report(status);
     return status.problems.length > 0 ? EXIT.finding : EXIT.done;
   },

@@ -13,7 +13,7 @@ export default defineCommand({
     const ledger = readLedger(root);
     warnDamage(ledger.damage);
     const corrections = ledger.corrections.filter(({ tag }) => !flags.tag || tag === flags.tag);
-    if (flags.json) return printJson({ corrections });
+    if (flags.json) return printJson<"show">({ corrections });
     if (corrections.length === 0) {
       print(flags.tag ? `no corrections tagged ${flags.tag}` : "no corrections yet. Record one with trimwrit log.");
     }

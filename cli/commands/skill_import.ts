@@ -16,7 +16,7 @@ export default defineCommand({
     const applied = !flags["dry-run"];
     const { imported, troubles } = await importSkills(layersAt(root.dir), applied);
     for (const { name, reason } of troubles) warn(`${name} is left alone: ${reason}`);
-    if (flags.json) printJson({ applied, imported, troubles });
+    if (flags.json) printJson<"skill import">({ applied, imported, troubles });
     else if (imported.length === 0) print("no skill of AutoHarness is left to import");
     else {
       for (const { name, scope, archived, edited, requests, uses, views, moved_from } of imported) {

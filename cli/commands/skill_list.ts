@@ -29,7 +29,9 @@ export default defineCommand({
     const { skills, troubles } = installedSkills(layersAt(root.dir), usage, flags.archived);
     for (const { name, reason } of troubles) warn(`${name}: ${reason}`);
     const tokensOf = (some: typeof skills): number => some.reduce((sum, { tokens }) => sum + tokens, 0);
-    if (flags.json) return printJson({ skills, tokens: tokensOf(skills), sessions: usage.sessions, troubles });
+    if (flags.json) {
+      return printJson<"skill list">({ skills, tokens: tokensOf(skills), sessions: usage.sessions, troubles });
+    }
     if (skills.length === 0) return print(`no skill is ${flags.archived ? "archived" : "installed"}`);
     printTable(
       COLUMNS,

@@ -10,7 +10,7 @@ export default defineCommand({
   example: "trimwrit skill restore run-migrations",
   run({ args: [name = ""], flags, root }): void {
     const { layer: { scope }, folder, uid } = restoreSkill(layersAt(root.dir), name);
-    if (flags.json) printJson({ name, scope, folder, uid });
+    if (flags.json) printJson<"skill restore">({ name, scope, folder, uid });
     else print(`restored ${name} in ${folder}, on a new probation`);
   },
 });

@@ -59,7 +59,7 @@ function show(review: Review, apply: boolean, json: boolean): number {
     const verdict = archived.includes(skill) ? "archived" : archive && !apply ? "archive" : "keep";
     return { name, scope, rule: rule?.id ?? null, requests, uses, views, state, verdict };
   });
-  if (json) printJson({ applied: apply, skills, troubles });
+  if (json) printJson<"skill review">({ applied: apply, skills, troubles });
   else if (skills.length === 0) print("there is no learned skill to review");
   else {
     const rows = skills.map(({ name, scope, requests, uses, views, state, verdict }) => {

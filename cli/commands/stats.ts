@@ -6,8 +6,9 @@ import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 import { warnAbout } from "../reports/warnings.ts";
 import { printTable } from "../table.ts";
+import type { Json, RuleStatsJson } from "../json.ts";
 
-function ruleJson(one: RuleStats): object {
+function ruleJson(one: RuleStats): RuleStatsJson {
   const { surface, rule, fires, fail, skip, decided, margins, friction } = one;
   return {
     ...{ surface, rule, fires, fail, skip, decided, fail_rate: one.failRate, margins },
@@ -16,7 +17,7 @@ function ruleJson(one: RuleStats): object {
   };
 }
 
-function toJson(stats: Stats, log: Log, limits: Thresholds): object {
+function toJson(stats: Stats, log: Log, limits: Thresholds): Json["stats"] {
   const surfaces = [...Map.groupBy(stats.rules, ({ surface }) => surface)]
     .map(([name, rules]) => [name, rules.reduce((sum, { fires }) => sum + fires, 0)]);
   return {
@@ -85,7 +86,7 @@ export default defineCommand({
     };
     const log = new Log(userPath(Deno.cwd(), file!));
     const stats = ruleStats(log, limits);
-    if (flags.json) printJson(toJson(stats, log, limits));
+    if (flags.json) printJson<"stats">(toJson(stats, log, limits));
     else printStats(stats, log, limits);
     warnAbout(log);
     if (stats.rules.length === 0) warn(`${log.path} holds no evaluation. trimwrit stats --help shows the two shapes.`);

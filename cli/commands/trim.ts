@@ -48,7 +48,7 @@ async function list(invocation: TrimInvocation, files: string[]): Promise<void> 
   const { findings } = await lintHarness(root, { installed: enforcingScopes(root.dir), harness });
   const { ledger, units } = survey(root, files, stalenessFrom(root.dir, findings));
   warnDamage(ledger.damage);
-  if (flags.json) return printJson({ units: units.map(unitJson) });
+  if (flags.json) return printJson<"trim">({ units: units.map(unitJson) });
   printUnits(units);
   printTotals(units, harness.ruleFiles.others);
 }
@@ -206,7 +206,11 @@ async function trim(invocation: TrimInvocation, files: string[], signal: AbortSi
     writeReport(invocation, progress);
   }
   if (flags.json && progress.outcome) {
-    printJson({ ...outcomeJson(progress.outcome), tokens: tokensOf(progress), ...proposalJson(free, proposal, call) });
+    printJson<"trim">({
+      ...outcomeJson(progress.outcome),
+      tokens: tokensOf(progress),
+      ...proposalJson(free, proposal, call),
+    });
   }
   return code;
 }

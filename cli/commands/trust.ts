@@ -49,7 +49,9 @@ export default defineCommand({
       if (!flags.list) grantTrust(dir, open);
       return open;
     });
-    if (flags.json) return printJson({ granted: !flags.list, items: waiting.map(({ name, why }) => ({ name, why })) });
+    if (flags.json) {
+      return printJson<"trust">({ granted: !flags.list, items: waiting.map(({ name, why }) => ({ name, why })) });
+    }
     if (waiting.length === 0) return print("nothing here is waiting for trust.");
     printTable([{}, { gap: 2 }], waiting.map(({ name, why }) => [name, why]));
     print(`${flags.list ? "not trusted" : "trusted"}: ${count(waiting.length, "item")}.`);

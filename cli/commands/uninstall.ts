@@ -27,7 +27,7 @@ export default defineCommand({
       : await uninstallFrom(paths, all ? "all" : names, dryRun);
 
     const removals = tried.filter(({ removed, fault }) => removed.length > 0 || fault !== null);
-    if (json) printJson({ removals, dry_run: dryRun });
+    if (json) printJson<"uninstall">({ removals, dry_run: dryRun });
     else if (removals.length === 0) print("nothing to remove. For a plugin, use claude plugin uninstall.");
     for (const { place, removed, fault } of removals) {
       const verb = dryRun ? "would remove" : "removed";

@@ -50,7 +50,7 @@ export default defineCommand({
     const catalog = readCatalog(root);
     const troubles: Troubles = { damage: catalog.ledgers.flatMap(({ damage }) => damage), problems: [] };
     if (flags.json) {
-      printJson(readPipeline(catalog.ledgers[0]!, flags.target, troubles));
+      printJson<"viz">(readPipeline(catalog.ledgers[0]!, flags.target, troubles));
       return report(troubles);
     }
     const path = flags.out === undefined ? privatePagePath(root) : userPath(Deno.cwd(), flags.out);

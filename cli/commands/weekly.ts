@@ -33,7 +33,7 @@ export default defineCommand({
 
         const markdown = todoMarkdown(todo, flags.target);
         const file = saveTodo(markdown);
-        if (flags.json) printJson({ ...todo, file });
+        if (flags.json) printJson<"weekly">({ ...todo, file });
         else print(markdown);
         if (!flags.quiet) note(`The list is in ${file}`);
         if (todo.outage) return EXIT.unmeasured;

@@ -7,12 +7,9 @@ import { findGate, GATES } from "../../gates/registry.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warnDamage } from "../output.ts";
 import { refusalLog } from "../refusals.ts";
+import type { Json } from "../json.ts";
 
-interface Explained extends RefusalRow {
-  /** The gate's keys that a file sets, as they are today in the refusal's project. */
-  config: { key: string; value: unknown; file: string }[];
-  config_problems: string[];
-}
+type Explained = Json["why"]["refusals"][number];
 
 async function explain(row: RefusalRow, fallbackDir: string): Promise<Explained> {
   const gate = GATES.find(({ name }) => name === row.gate);
@@ -50,7 +47,7 @@ export default defineCommand({
     const rows = readRefusals(path, (line) => damage.push(line), ({ gate }) => name === undefined || gate === name);
     warnDamage(damage);
     const refusals = await Promise.all(rows.slice(-flags.last).reverse().map((row) => explain(row, root.dir)));
-    if (flags.json) return printJson({ log: path, total: rows.length, refusals });
+    if (flags.json) return printJson<"why">({ log: path, total: rows.length, refusals });
     if (rows.length === 0) return print(`no refusal is recorded in ${path}.`);
     refusals.forEach(printExplained);
     print(`${refusals.length} of ${count(rows.length, "refusal")} in ${path}, newest first.`);

@@ -17,7 +17,7 @@ export default defineCommand({
     const session = chooseSession(named, root.dir);
     const { phase = null, seen } = setMode(session, mode);
     if (!seen) note(UNSEEN);
-    if (flags.json) return printJson({ session, mode, phase });
+    if (flags.json) return printJson<"work mode">({ session, mode, phase });
     print(`session ${session} is in ${mode} mode${phase ? `, ${phase} phase` : ""}`);
   },
 });

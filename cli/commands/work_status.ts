@@ -30,7 +30,7 @@ export default defineCommand({
     if (flags.line) return await printLine(named, root.dir);
     const status = workStatus(chooseSession(named, root.dir));
     if (!workState(status.session).seen) note(UNSEEN);
-    if (flags.json) return printJson(status);
+    if (flags.json) return printJson<"work status">(status);
     print(`session  ${status.session}`);
     print(`mode     ${status.mode ? `${status.mode} (set by ${status.set_by})` : "none"}`);
     if (status.phase) print(`phase    ${status.phase}`);

@@ -19,7 +19,7 @@ export default defineCommand({
     const timeline = readTimeline(session, log, (line) => damage.push(line));
     warnDamage(damage);
     if (timeline.events.length === 0 && !workState(session).seen) note(UNSEEN);
-    if (flags.json) return printJson({ session, ...timeline });
+    if (flags.json) return printJson<"work timeline">({ session, ...timeline });
     printTable(
       [{}, { width: 11, gap: 2 }, { gap: 2 }],
       timeline.events.map(({ at, kind, detail }) =>

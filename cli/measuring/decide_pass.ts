@@ -4,7 +4,7 @@ import { listCases } from "../../core/cases/discover.ts";
 import { asksOnlyForFacts, ONLY_READ } from "../../core/cases/draft/graders.ts";
 import { NEEDS_TOOLS } from "../../core/cases/draft/tool_use.ts";
 import { confirm } from "../../core/measure/confirm.ts";
-import { ARMS, perArm } from "../../core/measure/counts.ts";
+import { ARMS, type PerArm, perArm } from "../../core/measure/counts.ts";
 import { decide, type Decision } from "../../core/measure/decide.ts";
 import { caseSummaries } from "../../core/measure/decision_summary.ts";
 import type { Plan, Verdict } from "../../core/measure/plan.ts";
@@ -24,6 +24,7 @@ import { needsRepository } from "../../core/measure/prune/proof.ts";
 import { EXIT } from "../command.ts";
 import { type Color, note, print, printJson } from "../output.ts";
 import { type Cell, printTable } from "../table.ts";
+import type { Json } from "../json.ts";
 import { type Pass, printLeftOut } from "./prepare.ts";
 import { armsJson } from "./run_json.ts";
 import { agreeToRuns, incompleteJson, spend } from "./session.ts";
@@ -68,7 +69,7 @@ function printDecisions(decisions: readonly Decision[]): void {
   );
 }
 
-function unmeasuredIn(runs: readonly Run[]): object {
+function unmeasuredIn(runs: readonly Run[]): PerArm<number> {
   return perArm((arm) => inArm(runs, arm).filter((run) => run.failure).length);
 }
 
@@ -83,7 +84,7 @@ function printOutcome(pass: Pass, { decisions, confirmation, runs }: Outcome): v
   print(`\nsessions started: ${runs.length}\ncost: ${pass.spending.spender.cap.total}`);
 }
 
-function outcomeJson(pass: Pass, plan: Plan, budget: number, outcome: Outcome): object {
+function outcomeJson(pass: Pass, plan: Plan, budget: number, outcome: Outcome): Json["run --decide"] {
   const { decisions, confirmation, runs, runner, stopped } = outcome;
   return {
     cases: decisions.flatMap((decision) => caseSummaries(decision, plan, pass.clientModel))
@@ -138,7 +139,7 @@ export async function decidePass(pass: Pass, plan: Plan, budget: number = Infini
   const outcome = await decideAndConfirm(pass, plan, budget);
   if (!outcome) return EXIT.done;
   const { decisions, stopped } = outcome;
-  if (pass.json) printJson(outcomeJson(pass, plan, budget, outcome));
+  if (pass.json) printJson<"run --decide">(outcomeJson(pass, plan, budget, outcome));
   else printOutcome(pass, outcome);
   if (stopped) return EXIT.unmeasured;
   const holes = pass.unchecked.length > 0 || decisions.some(({ status }) => status === "unmeasurable");

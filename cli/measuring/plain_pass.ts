@@ -68,7 +68,7 @@ export async function plainPass(pass: Pass, runs: number | undefined): Promise<n
   // A case that the cap or an outage left with no run has no result, and is a hole all the same.
   const unmeasured = pass.trials.length - results.filter(({ summary }) => summary.with !== null).length;
   if (pass.json) {
-    printJson({
+    printJson<"run">({
       cases: results.map(({ name, summary, runs }) => {
         const arms = armsJson(runs);
         return { name, summary, arms: ablating ? arms : { with: arms.with } };

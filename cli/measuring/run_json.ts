@@ -1,8 +1,9 @@
 import { type PerArm, perArm } from "../../core/measure/counts.ts";
 import { inArm, type Run } from "../../core/measure/run.ts";
+import type { RunJson } from "../json_measuring.ts";
 
 /** The `arms` of `run --json`. */
-export function armsJson(runs: readonly Run[]): PerArm<object[]> {
+export function armsJson(runs: readonly Run[]): PerArm<RunJson[]> {
   return perArm((arm) =>
     inArm(runs, arm).map((run) => ({
       passed: run.passed,

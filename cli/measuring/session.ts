@@ -10,6 +10,7 @@ import { Runner, type RunnerOptions } from "../../core/measure/runner.ts";
 import { askYes } from "../ask.ts";
 import type { Invocation } from "../command.ts";
 import { note } from "../output.ts";
+import type { CostJson } from "../json_measuring.ts";
 import { chooseModel } from "./model.ts";
 import { outageText } from "./outage.ts";
 import { Progress, showWait } from "./progress.ts";
@@ -84,7 +85,7 @@ export function capText(cap: Cap, piece: string): string | null {
 }
 
 /** The key that marks a total as an estimate, for JSON. */
-export function incompleteJson({ incomplete }: Cap): object {
+export function incompleteJson({ incomplete }: Cap): CostJson {
   return incomplete ? { cost_incomplete: true } : {};
 }
 

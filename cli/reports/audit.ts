@@ -8,6 +8,7 @@ import { rounded } from "../../core/inspect/report/rounded.ts";
 import { displayPath, fromHome } from "../../core/base/store/paths.ts";
 import { print } from "../output.ts";
 import { printTable } from "../table.ts";
+import type { Json, LastRunJson } from "../json.ts";
 
 function names(repos: readonly RepoAudit[]): string[] {
   return repos.map(({ dir }) => fromHome(dir));
@@ -17,7 +18,7 @@ function adoptedIn(repos: readonly RepoAudit[]): number {
   return repos.reduce((sum, { sections }) => sum + (sections?.uncased ?? 0), 0);
 }
 
-function lastRunJson(run: LastRun | null): object {
+function lastRunJson(run: LastRun | null): LastRunJson {
   if (run === null) return { last_run: null, last_with: null };
   return {
     last_run: run.fromHistory ? utcStamp(new Date(run.time)) : run.time / 1000,
@@ -25,7 +26,7 @@ function lastRunJson(run: LastRun | null): object {
   };
 }
 
-export function auditJson(repos: readonly RepoAudit[], gaps: Gaps, staleDays: number): object {
+export function auditJson(repos: readonly RepoAudit[], gaps: Gaps, staleDays: number): Json["audit"] {
   const harnesses = repos.flatMap(({ dir, files }) =>
     files.map(({ path, lines, sections, rules, bytes, tokens, always }) => {
       const place = { repo: fromHome(dir), path: fromHome(path) };

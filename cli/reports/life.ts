@@ -10,6 +10,7 @@ import type { RefusalCounts } from "../../core/inspect/report/refusals.ts";
 import type { Span } from "../../core/inspect/report/time.ts";
 import { print } from "../output.ts";
 import { printTable } from "../table.ts";
+import type { CaseJson, DatedJson, Json } from "../json.ts";
 
 /** Null when there is no such file. */
 export type Part<Counts> = (Counts & { malformed: number }) | null;
@@ -29,13 +30,13 @@ function verdictCounts({ latest }: CaseCounts): [string, number][] {
     .filter(([, cases]) => cases > 0);
 }
 
-function caseJson({ time, tallies, verdict, ...figures }: CaseResult): object {
+function caseJson({ time, tallies, verdict, ...figures }: CaseResult): CaseJson {
   const counts = tallies ? storedCounts(tallies) : { passes: null, measured: null, attempted: null };
   return { ...figures, ts: stamp(time), ...counts, verdict };
 }
 
-export function lifeJson({ corrections, refusals, cases }: Life): object {
-  const dated = ({ count, span }: { count: number; span: Span }): object => ({
+export function lifeJson({ corrections, refusals, cases }: Life): Json["report"] {
+  const dated = ({ count, span }: { count: number; span: Span }): DatedJson => ({
     count,
     first_at: stamp(span.first),
     last_at: stamp(span.last),

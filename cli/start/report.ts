@@ -5,6 +5,7 @@ import { TRIAL_DAYS as DAYS } from "../../gates/kit/backtest/trial.ts";
 import { findGate } from "../../gates/registry.ts";
 import { print } from "../output.ts";
 import { printTable } from "../table.ts";
+import type { Json } from "../json.ts";
 import type { Commands, Start } from "./offers.ts";
 
 const MOST_SHOWN = 5;
@@ -69,7 +70,7 @@ export function printLedger({ sharing }: Start): void {
 export function startJson(
   { harness, findings, suggestions, saving, trial, sharing }: Start,
   commands: Commands,
-): object {
+): Json["init"] {
   return {
     tokens: harness.tokens,
     estimate: true,

@@ -9,6 +9,7 @@ import { everyChange } from "../../core/measure/trim/plan.ts";
 import { printDiff } from "../diff.ts";
 import { print } from "../output.ts";
 import { printTable } from "../table.ts";
+import type { ProposalJson } from "../json_measuring.ts";
 
 const MOST_SHOWN = 10;
 
@@ -103,7 +104,11 @@ export function printProposal(free: FreeStep, proposal: Proposal, call: string |
   } else print(`Applied. trimwrit rule restore ${call} undoes it all, and the id of a change undoes that one.`);
 }
 
-export function proposalJson(free: FreeStep, { changes, held, left, offered }: Proposal, call: string | null): object {
+export function proposalJson(
+  free: FreeStep,
+  { changes, held, left, offered }: Proposal,
+  call: string | null,
+): ProposalJson {
   return {
     call,
     changes: everyChange({ changes }).map(({ id, kind, file, line, end, evidence, edit }) => (

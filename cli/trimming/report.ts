@@ -7,6 +7,7 @@ import { printDeletions } from "../measuring/review.ts";
 import { incompleteJson } from "../measuring/session.ts";
 import { type Color, print } from "../output.ts";
 import { printTable } from "../table.ts";
+import type { TrimmedJson, UnitJson } from "../json_measuring.ts";
 
 const COLORS: Partial<Record<UnitState, Color>> = {
   keep: "green",
@@ -18,7 +19,7 @@ const COLORS: Partial<Record<UnitState, Color>> = {
 
 export function unitJson(
   { unit: { id, file, start, end, tokens, text }, state, why, matched, summary }: UnitStatus,
-): object {
+): UnitJson {
   const { passes = null, measured = null } = summary ?? {};
   return { id, file: file.name, start, end, tokens, state, why, matched: matched ?? null, passes, measured, text };
 }
@@ -97,7 +98,7 @@ export function printOutcome({ units, review, applied, runner }: Outcome): void 
   printDeletions({ ...review, kept }, applied, "With no more runs, --apply --budget 0");
 }
 
-export function outcomeJson({ units, review, applied, resumed, runner }: Outcome): object {
+export function outcomeJson({ units, review, applied, resumed, runner }: Outcome): TrimmedJson {
   const removable = review.removals.map(({ placed }) => placed.rule.id);
   return ({
     units: units.map(unitJson),

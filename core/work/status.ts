@@ -3,7 +3,7 @@ import { mayTestByHand, pendingStep, planFingerprint } from "./machine.ts";
 import { workState } from "./sessions.ts";
 import type { Mode, Phase, Setter, Step } from "./state.ts";
 
-interface WorkStatus {
+export interface WorkStatus {
   session: string;
   mode: Mode | null;
   set_by: Setter | null;

@@ -7,7 +7,7 @@ import { readRefusals, type RefusalRow } from "../kit/refusal_log.ts";
 
 const Row = v.object({ at: v.string(), kind: v.string(), detail: v.string() });
 
-interface Timeline {
+export interface Timeline {
   events: v.InferOutput<typeof Row>[];
   refusals: number;
   questions: number;

@@ -19,7 +19,7 @@ import { resetCounts, startProbation } from "./probation.ts";
 import { git } from "../../base/git/run.ts";
 
 /** These keys are those of `--json`. */
-interface Imported {
+export interface Imported {
   name: string;
   scope: Layer["scope"];
   archived: boolean;

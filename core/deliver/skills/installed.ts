@@ -10,7 +10,7 @@ import { installedPlugins, skillPlaces } from "../../host/claude/harness/plugins
 import { readSidecar } from "./sidecar.ts";
 
 /** These keys are those of `--json`. */
-interface Installed {
+export interface Installed {
   /** As it is typed after the slash. */
   name: string;
   scope: Layer["scope"] | "plugin";

@@ -18,7 +18,7 @@ interface Stage {
   next: string[];
 }
 
-interface Pipeline {
+export interface Pipeline {
   v: 1;
   name: string;
   generated_at: string;

@@ -74,7 +74,7 @@ export function describeIngested(result: Ingested): string {
   return [`${headline(result)}: ${excerpt(text, 100)}`, ...notes, ...steps].join("\n  ");
 }
 
-interface Verified {
+export interface Verified {
   /** The rule's name, or its uid when it belongs to another root. */
   rule: string;
   session: string;

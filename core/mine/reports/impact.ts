@@ -16,7 +16,7 @@ export interface Side {
   candidates: number;
 }
 
-interface Impact {
+export interface Impact {
   project: string;
   project_name: string;
   /** The rules that came in on one day, whose effects cannot be told apart. */

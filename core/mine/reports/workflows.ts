@@ -18,7 +18,7 @@ const ORDINARY = new Set(["Read", "Edit", "MultiEdit", "Write", "Bash", "PowerSh
 /** The agent's own housekeeping, which is no step of the work. */
 const HOUSEKEEPING = new Set(["TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "ToolSearch"]);
 
-interface Workflow {
+export interface Workflow {
   /** Tool names, as `Skill(name)` and `Agent(type)` for those two. */
   steps: string[];
   /** The turns that hold it. */

@@ -6,7 +6,7 @@ import { removeSchedule, SCHEDULE_KIND } from "../../../core/upkeep/schedule/sch
 import { SCOPES, SETTINGS_KIND, settingsFile, uninstallGates } from "./install.ts";
 
 /** What was taken out of one place, or in a dry run would be. */
-interface Removal {
+export interface Removal {
   kind: string;
   place: string;
   removed: string[];

@@ -7,7 +7,7 @@ import { readCache, writeCache } from "../../../base/store/cache.ts";
 import { memoryFolder } from "../../paths.ts";
 import type { Changed } from "./commits.ts";
 
-interface Companion {
+export interface Companion {
   path: string;
   /** The commits that changed both files. */
   together: number;

@@ -21,7 +21,7 @@ const Document = v.object({
 });
 type Document = v.InferOutput<typeof Document>;
 
-interface Ingested {
+export interface DocumentChanges {
   added: string[];
   changed: string[];
   removed: string[];
@@ -55,12 +55,12 @@ function writeIndex(project: Project, documents: readonly Document[]): number {
 }
 
 /** Brings the project's documents up to date with the checkout `top`, reading only the files that were touched. */
-export async function ingestDocuments(project: Project, top: string): Promise<Ingested> {
+export async function ingestDocuments(project: Project, top: string): Promise<DocumentChanges> {
   const files = await listDocuments(top);
   ensureStateDir();
   return withLock(passagesPath(project), () => {
     const old = new Map(readCache(passagesPath(project), readDocuments)?.map((document) => [document.file, document]));
-    const report: Ingested = { added: [], changed: [], removed: [], unchanged: 0, passages: 0, skipped: [] };
+    const report: DocumentChanges = { added: [], changed: [], removed: [], unchanged: 0, passages: 0, skipped: [] };
     const documents: Document[] = [];
     for (const file of files) {
       try {

@@ -8,20 +8,20 @@ import { displayPath, statOf } from "../../../base/store/paths.ts";
 import { autoMemoryFolder } from "../../../host/claude/folders.ts";
 import { type Copy, keepCopy, mirrorFolder, readCopy } from "./stored.ts";
 
-interface Page extends Copy {
+export interface Page extends Copy {
   /** From the project's auto-memory folder. */
   name: string;
   /** The client's own file is gone, so this is the only copy. */
   deleted: boolean;
 }
 
-interface Finding {
+export interface PageFinding {
   name: string;
   problem: "unmirrored" | "outdated" | "secret" | "dead-link" | "unlisted" | "unreadable";
   detail: string;
 }
 
-interface Backfilled {
+export interface Backfilled {
   added: string[];
   changed: string[];
   unchanged: string[];
@@ -72,10 +72,10 @@ function linksIn(text: string): string[] {
 }
 
 /** Where the mirror is behind, and what is wrong with the auto-memory itself. It changes nothing. */
-export function audit(project: Project): Finding[] {
+export function audit(project: Project): PageFinding[] {
   const source = autoMemoryFolder(project);
   const copies = new Map(mirroredPages(project).map(({ path, text }) => [path, text]));
-  const findings: Finding[] = [];
+  const findings: PageFinding[] = [];
   const texts = new Map<string, string>();
   const unreadable = eachPage(project, (name, path) => {
     const text = readText(path) ?? "";

@@ -27,7 +27,7 @@ interface SyncOptions {
   dryRun: boolean;
 }
 
-interface Synced {
+export interface Synced {
   url: string;
   /** `none` when there is nothing to say and no comment to correct. */
   action: "create" | "update" | "unchanged" | "none";

@@ -1,0 +1,261 @@
+// What `--json` prints. Programs rely on these keys: add one freely, and put any other change in CHANGELOG.md.
+import type { CheckReport } from "../core/cases/check.ts";
+import type { Guard } from "../core/deliver/guard/guard.ts";
+import type { Imported } from "../core/deliver/skills/import.ts";
+import type { Installed } from "../core/deliver/skills/installed.ts";
+import type { Trouble } from "../core/deliver/skills/library.ts";
+import type { Verdict as SkillVerdict } from "../core/deliver/skills/promoter.ts";
+import type { MergedSettings } from "../core/host/claude/permissions/merge.ts";
+import type { LoadedPiece, OtherPiece } from "../core/host/harness/piece.ts";
+import type { Skipped } from "../core/host/transcript/read.ts";
+import type { RuleRot } from "../core/inspect/rot/rot.ts";
+import type { Pipeline } from "../core/inspect/viz/stages.ts";
+import type { PerArm } from "../core/measure/counts.ts";
+import type { Verdict } from "../core/measure/plan.ts";
+import type { Distilled } from "../core/mine/distill/distill.ts";
+import type { ImportReport } from "../core/mine/import/adapt.ts";
+import type { Ingested, Verified } from "../core/mine/ingest/ingest.ts";
+import type { Impact } from "../core/mine/reports/impact.ts";
+import type { Usage } from "../core/mine/reports/usage.ts";
+import type { Workflow } from "../core/mine/reports/workflows.ts";
+import type { Correction } from "../core/rules/ledger/fold.ts";
+import type { Rule } from "../core/rules/ledger/rule.ts";
+import type { Sharing } from "../core/rules/ledger/sharing.ts";
+import type { Budget } from "../core/rules/lint/budget.ts";
+import type { Finding as LintFinding } from "../core/rules/lint/finding.ts";
+import type { Suggestion } from "../core/rules/lint/suggestion.ts";
+import type { Entry as ListedRule } from "../core/rules/listing.ts";
+import type { Finding as DoctorFinding } from "../core/upkeep/doctor/check.ts";
+import type { ScheduleStatus } from "../core/upkeep/schedule/status.ts";
+import type { Todo } from "../core/upkeep/weekly/todo.ts";
+import type { Companion } from "../core/work/memory/decisions/companions.ts";
+import type { Decision } from "../core/work/memory/decisions/decision.ts";
+import type { Change } from "../core/work/memory/decisions/links.ts";
+import type { DocumentChanges } from "../core/work/memory/documents/ingest.ts";
+import type { Backfilled, Page, PageFinding } from "../core/work/memory/mirror/review.ts";
+import type { Synced } from "../core/work/memory/pull_request/sync.ts";
+import type { Question } from "../core/work/memory/questions/stored.ts";
+import type { Mode, Phase } from "../core/work/state.ts";
+import type { WorkStatus } from "../core/work/status.ts";
+import type { Example, GateReport } from "../gates/kit/backtest/tally.ts";
+import type { Removal } from "../gates/kit/install/uninstall.ts";
+import type { RefusalRow } from "../gates/kit/refusal_log.ts";
+import type { Timeline } from "../gates/work-gate/timeline.ts";
+import type { CostJson, MeasuringJson, Outage, Skips, Tokens } from "./json_measuring.ts";
+
+/** A rule's short id and its lasting one. */
+type Named = { rule: string; uid: string };
+type Force = { in_force: boolean; why_not: string | null };
+type Linted = {
+  tokens: number;
+  estimate: boolean;
+  pieces: LoadedPiece[];
+  findings: LintFinding[];
+  suggestions: Suggestion[];
+};
+type Adopted = Record<"harness_files" | "units" | "adopted" | "promoted" | "changed" | "gone", number>;
+
+export type PendingJson = { tag: string; n: number; route: string; corrections: string[] };
+export type RulingJson = { decision: string; rule: string | null; file: string | null };
+export type LastRunJson = { last_run: string | number | null; last_with: number | null };
+export type DatedJson = { count: number; first_at: string | null; last_at: string | null };
+
+export type RuleStatsJson =
+  & { surface: string; rule: string; dead_weight: boolean; friction: boolean }
+  & Record<"fires" | "fail" | "skip" | "decided" | "margins" | "close_calls", number>
+  & Record<"fail_rate" | "median_margin" | "min_margin", number | null>;
+
+export type CaseJson =
+  & { case: string; ts: string | null; verdict: Verdict | null }
+  & Record<"runs" | "delta" | "with" | "without", number | null>
+  & Record<"passes" | "measured" | "attempted", PerArm<number> | null>;
+
+/** By command. Where two commands print the same, the first names it. */
+export interface Json extends MeasuringJson {
+  "adopt": {
+    repos: (Adopted & { repo: string; registry: string; skeleton: { ledger: boolean; evals_readme: boolean } })[];
+    summary: Adopted & { repo_count: number };
+  };
+  "audit": {
+    harnesses: (
+      & { repo: string; path: string; always: boolean }
+      & Record<"lines" | "sections" | "rules" | "size_kb" | "tokens", number>
+    )[];
+    repos: (
+      & LastRunJson
+      & { repo: string; evals_dir: string | null }
+      & Record<
+        "cases" | "corrections" | "pending_promotions" | "adopted" | "promoted" | "gone" | "tokens",
+        number | null
+      >
+    )[];
+    summary:
+      & Record<"harness_count" | "repo_count" | "stale_days" | "adopted_no_case_total", number>
+      & Record<"zero_cases" | "stale" | "unmeasured_rules" | "adopted_no_case_repos", string[]>;
+  };
+  "backtest": {
+    days: number;
+    project: string | null;
+    sessions: number;
+    skipped: Skipped;
+    unreadable: string[];
+    gates: (Omit<GateReport, "readsDisk" | "firstCrash"> & { reads_disk: boolean; first_crash: Example | null })[];
+  };
+  "check": CheckReport;
+  "doctor": {
+    ok: boolean;
+    checks: (DoctorFinding & { name: string })[];
+    repair:
+      | {
+        dry_run: boolean;
+        renumbered: { kind: "correction" | "rule"; uid: string; from: string; to: string }[];
+        moved: { from: string; to: string }[];
+        edited: string[];
+      }
+      | null;
+  };
+  "explain":
+    | MergedSettings
+    | RulingJson & {
+      gates: string[];
+      objections: { gate: string; action: "refuse" | "ask" | "warn" | "crash"; reason: string }[];
+      parts: (RulingJson & { command: string })[];
+    };
+  "gate": {
+    gates: {
+      name: string;
+      summary: string;
+      events: Record<string, string[]>;
+      refuses: boolean;
+      settings: { key: string; type: string; default: unknown; help: string; needs_trust: boolean }[];
+    }[];
+  };
+  "init": Linted & {
+    saving: Tokens & { changes: number };
+    history: { days: number; sessions: number; complete: boolean };
+    gates: { gate: string; fired: number; events: number; installed: boolean; examples: Example[] }[];
+    ledger: Sharing;
+    commands: { install: string | null; ignore_ledger: string | null; next: string };
+  };
+  "install": { scope: string; path: string; added: string[]; changed: boolean; dry_run: boolean };
+  "integrate":
+    | { action: "none"; why: string }
+    | Named & { action: string; target: string; cases: string[]; route: string | null };
+  "lint": Linted & { others: OtherPiece[]; budgets: Budget[]; skipped: Skips };
+  "log": { correction: Correction; pending: PendingJson | null; restorable: string[] };
+  "memory docs": DocumentChanges;
+  "memory mirror": Backfilled | Page[] | PageFinding[];
+  "memory pr-sync": Synced & { dry_run: boolean };
+  "memory question": Question | Question[];
+  "memory recall": {
+    decisions: Decision[];
+    tokens: number;
+    shed: { rationales: number; reasons: number; decisions: number };
+    last_change: (Change & { commit: string }) | null;
+    companions: Companion[];
+  };
+  "mine archive": {
+    folder: string;
+    archived: number;
+    unchanged: number;
+    bytes: number;
+    expired: string[];
+    failed: string[];
+  };
+  "mine distill": Omit<Distilled, "costUsd" | "outage"> & CostJson & { cost_usd: number; outage: Outage | null };
+  "mine impact": { fewest_prompts: number; windows: Impact[] };
+  "mine ingest": { results: Ingested[] };
+  "mine scan":
+    & Record<"transcripts" | "prompts" | "candidates" | "new" | "pending" | "bytes_read", number>
+    & { skipped: Skipped & { unreadable: number } };
+  "mine usage": Usage & { never_fired: { skills: string[]; agents: string[] } };
+  "mine verify": { verified: number; expired: number; failed: number; quotes: Verified[] };
+  "mine workflows": { total: number; workflows: Workflow[] };
+  /** From any command that would write a rule. */
+  "over budget": { action: "none"; why: string; budgets: readonly Budget[] };
+  "pending": { pending: PendingJson[] };
+  "report": {
+    corrections: DatedJson & Record<"tagged" | "distinct_tags" | "cased" | "promoted" | "malformed", number> | null;
+    refusals: DatedJson & { took_effect: number; by_door: [string, number][]; malformed: number } | null;
+    cases: {
+      measured: number;
+      unmeasured: number;
+      latest: CaseJson[];
+      verdicts: Record<string, number>;
+      malformed: number;
+    } | null;
+  };
+  "rule approve":
+    | { action: "none"; root: string }
+    | Named & {
+      action: "approved" | "preview";
+      root: string;
+      target: string | null;
+      cases: string[];
+      corrections: { id: string; text: string }[];
+    };
+  "rule constraints": { rules: ListedRule[] };
+  "rule defer": Named & { delivery: Rule["delivery"]; applied: boolean; files: string[] };
+  "rule guard":
+    | {
+      installed: boolean;
+      guarded: (Named & Force & { text: string; guard: Guard })[];
+      prose: (Named & { text: string })[];
+    }
+    | Named & { guard: null; stored: boolean }
+    | Named & Force & {
+      guard: Guard;
+      stored: boolean;
+      installed: boolean;
+      backtest: Record<"days" | "sessions" | "events" | "fired" | "crashed", number> & { examples: Example[] };
+    };
+  "rule import": ImportReport;
+  "rule list": { rules: (ListedRule & { guard: Force | null })[] };
+  "rule pin": Named & { status: Rule["status"]; not_safety?: boolean };
+  "rule propose": Named & { provisional: boolean };
+  "rule restore":
+    | Named & { status: Rule["status"]; blocks: { target: string; landing: "exact" | "nearby" | "end" | "present" }[] }
+    | { call: string; changes: string[]; files: string[] };
+  "rule retire": Named & { status: Rule["status"]; applied: boolean; files: (string | null)[] };
+  "rule rot": { days: number; rules: RuleRot[]; faults: string[] };
+  "rule scope": Named & { scope: string; status: Rule["status"]; files: string[] };
+  "rule search": { id: string; score: number }[];
+  "schedule status": ScheduleStatus;
+  "show": { corrections: Correction[] };
+  "skill import": { applied: boolean; imported: Imported[]; troubles: Trouble[] };
+  "skill learn": {
+    calls: number;
+    cost_usd: number;
+    failure: string | null;
+    outage: Outage | null;
+    verdicts: SkillVerdict[];
+  };
+  "skill list": { skills: Installed[]; tokens: number; sessions: number; troubles: Trouble[] };
+  "skill restore": { name: string; scope: Rule["scope"]; folder: string; uid: string };
+  "skill review": {
+    applied: boolean;
+    skills: (Record<"name" | "scope" | "state" | "verdict", string> & Record<"requests" | "uses" | "views", number> & {
+      rule: string | null;
+    })[];
+    troubles: Trouble[];
+  };
+  "stats": Record<"rules" | "dead_weight" | "friction", RuleStatsJson[]> & {
+    total_rows: number;
+    malformed: number;
+    surfaces: Record<string, number>;
+    thresholds: Record<"min_fires" | "close_margin" | "friction_fires" | "friction_rate", number>;
+  };
+  "trust": { granted: boolean; items: { name: string; why: string }[] };
+  "uninstall": { removals: Removal[]; dry_run: boolean };
+  "viz": Pipeline;
+  "weekly": Todo & { file: string };
+  "why": {
+    log: string;
+    total: number;
+    /** `config` has the gate's keys that a file sets, as they are today in the refusal's project. */
+    refusals: (RefusalRow & { config: { key: string; value: unknown; file: string }[]; config_problems: string[] })[];
+  };
+  "work mode": { session: string; mode: Mode; phase: Phase | null };
+  "work status": WorkStatus;
+  "work timeline": Timeline & { session: string };
+}

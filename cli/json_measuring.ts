@@ -1,0 +1,98 @@
+// What `--json` prints for the commands that measure. json.ts has the others.
+import type { Failure } from "../core/host/client.ts";
+import type { PerArm } from "../core/measure/counts.ts";
+import type { PlainSummary } from "../core/measure/plain.ts";
+import type { Confirmation } from "../core/measure/prune/deciding.ts";
+import type { Finding as PruneFinding } from "../core/measure/prune/orphans.ts";
+import type { Run } from "../core/measure/run.ts";
+import type { Foreign } from "../core/measure/suite.ts";
+import type { UnitState } from "../core/measure/trim/state.ts";
+import type { Finding as LintFinding } from "../core/rules/lint/finding.ts";
+import type { Suggestion } from "../core/rules/lint/suggestion.ts";
+
+type Kept = { rule: string; why: string };
+type Place = { id: string; kind: string; file: string; line: number; end: number };
+type LeftOut = { name: string; kind: string; reason: string };
+export type Outage = NonNullable<Failure["outage"]>;
+export type Tokens = { before: number; after: number };
+export type Skips = { check: string; why: string }[];
+export type CostJson = { cost_incomplete?: true };
+
+export interface RunJson {
+  passed: Run["passed"];
+  score: Run["score"];
+  error: string | null;
+  unmeasured: boolean;
+  grades: Run["grades"];
+  model: string | null;
+  model_usage: Run["modelUsage"];
+  judge_model: string | null;
+  judge_model_usage: Run["judgeUsage"];
+  seeded_sha256: string | null;
+  cost_usd: Run["costUsd"];
+}
+
+export interface UnitJson extends Record<"passes" | "measured", PerArm<number> | null> {
+  id: string;
+  file: string;
+  start: number;
+  end: number;
+  tokens: number;
+  state: UnitState;
+  why: string | null;
+  matched: string[] | null;
+  text: string;
+}
+
+export interface TrimmedJson extends CostJson {
+  units: UnitJson[];
+  removable: string[];
+  applied: boolean;
+  removed: string[];
+  kept: Kept[];
+  tokens_saved: number;
+  runs: number;
+  cost_usd: number;
+}
+
+export interface ProposalJson {
+  call: string | null;
+  changes: (Place & { action: "replace" | "cut" | "move"; to: string | null; evidence: string })[];
+  held: (Place & { why: string })[];
+  findings: (LintFinding & { why: string | null })[];
+  suggestions: Suggestion[];
+  skipped: Skips;
+}
+
+export interface MeasuringJson {
+  "prune": {
+    findings: (Pick<PruneFinding, "kind" | "case" | "detail" | "numbers"> & Record<"rule" | "target", string | null>)[];
+    foreign: Foreign[];
+    applied: boolean;
+    removed: string[];
+    kept: Kept[];
+    left_out: Kept[];
+    removable: string[];
+    stale: { case: string; why: string }[];
+    tokens_saved: number;
+  };
+  "run": CostJson & {
+    cases: { name: string; summary: PlainSummary; arms: { with: RunJson[]; without?: RunJson[] } }[];
+    skipped?: LeftOut[];
+    foreign?: Foreign[];
+  };
+  "run --decide": CostJson & {
+    cases: { name: string; summary: Record<string, unknown>; unmeasured: PerArm<number>; arms: PerArm<RunJson[]> }[];
+    skipped: LeftOut[];
+    unchecked: { name: string; reason: string }[];
+    foreign: Foreign[];
+    sessions: number;
+    budget: number | null;
+    unmeasured: PerArm<number>;
+    stopped: "unmeasured" | null;
+    outage: { kind?: Outage; resets_at: Date | null } | null;
+    confirmation: Confirmation;
+    cost_usd: number;
+  };
+  "trim": { units: UnitJson[] } | TrimmedJson & ProposalJson & { tokens: Tokens };
+}
