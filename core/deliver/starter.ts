@@ -107,7 +107,7 @@ const BY_PHASE: Record<Phase, string> = {
 };
 
 /** Method guidance for each mode, and for each phase of work mode. */
-export const GUIDANCE: object[] = [
+const GUIDANCE: object[] = [
   ...Object.entries(BY_MODE).map(([mode, statement]) => ({ id: `starter-${mode}`, statement, modes: [mode] })),
   ...Object.entries(BY_PHASE)
     .map(([phase, statement]) => ({ id: `starter-${phase}`, statement, modes: ["work"], phases: [phase] })),

@@ -74,15 +74,6 @@ export function archiveTranscript(source: string, session: string): number {
   return withLock(folder, () => extend(join(folder, `${session}.jsonl`), source, join(folder, `${session}.progress`)));
 }
 
-/**
- * The live transcript, else the archived one. Null when there is neither, or when the prefix fits several sessions.
- * Pass one index to every call of a loop.
- */
-export function transcriptOfSession(sessionOrPrefix: string, index: SessionIndex = new SessionIndex()): string | null {
-  const [file, other] = index.matching(sessionOrPrefix);
-  return file === undefined || other !== undefined ? null : file.path;
-}
-
 /** Archives the sessions that evidence or pending remarks cite, or all of them. */
 export function archiveTranscripts({ all = false }: { all?: boolean } = {}): ArchiveReport {
   const damage: Damage[] = [];

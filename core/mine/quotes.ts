@@ -5,8 +5,7 @@ import { terms, words } from "../cases/draft/words.ts";
 import type { Stamp } from "../host/transcript/entry.ts";
 import { TranscriptReader } from "../host/transcript/read.ts";
 import { wordSet } from "../base/prose/words.ts";
-import { transcriptOfSession } from "./archive.ts";
-import { SessionIndex } from "./sessions.ts";
+import { SessionIndex, transcriptOfSession } from "./sessions.ts";
 
 interface Citation {
   /** A session's id, or its first characters. */

@@ -1,7 +1,7 @@
 // The remarks that await or have had distilling. Both logs are append-only and private.
 import { join } from "@std/path";
 import * as v from "valibot";
-import { sha256 } from "../base/hash.ts";
+import { shortHash } from "../base/hash.ts";
 import { oneLine } from "../base/text.ts";
 import { utcStamp } from "../base/time.ts";
 import { appendJsonl, type Damage, readJsonl } from "../base/store/jsonl.ts";
@@ -15,7 +15,7 @@ const Identified = v.object({ id: v.string() });
 
 /** The id of these (redacted) words in the record with this uuid, which resumed and forked files keep. */
 export function remarkId(uuid: string, text: string): string {
-  return sha256(`${uuid}\n${oneLine(text)}`).slice(0, 16);
+  return shortHash(`${uuid}\n${oneLine(text)}`);
 }
 
 function idsIn(file: string, onDamage: (damage: Damage) => void): Set<string> {

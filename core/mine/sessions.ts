@@ -2,6 +2,11 @@ import { basename, join } from "@std/path";
 import { listTranscripts } from "../host/transcript/list.ts";
 import { stateDir, statOf } from "../base/store/paths.ts";
 import { type Remark, scannedBySession } from "./remarks.ts";
+import { checkoutOfGitDir } from "../base/git/checkout.ts";
+import type { Project } from "../base/git/project.ts";
+import { ifReachable } from "../base/errors.ts";
+import { TranscriptReader } from "../host/transcript/read.ts";
+import { projectFinder } from "./scan/session.ts";
 
 export const ARCHIVE_FOLDER = "archive";
 
@@ -50,4 +55,34 @@ export class SessionIndex {
     const exact = found.find(({ session }) => session === prefix);
     return exact ? [exact] : found;
   }
+}
+
+/**
+ * The live transcript, else the archived one. Null when there is neither, or when the prefix fits several sessions.
+ * Pass one index to every call of a loop.
+ */
+export function transcriptOfSession(sessionOrPrefix: string, index: SessionIndex = new SessionIndex()): string | null {
+  const [file, other] = index.matching(sessionOrPrefix);
+  return file === undefined || other !== undefined ? null : file.path;
+}
+
+function firstDir(session: string, index: SessionIndex): string {
+  const path = transcriptOfSession(session, index);
+  if (path === null) return "";
+  for (const { cwd } of new TranscriptReader(path, { outputs: false })) if (cwd) return cwd;
+  return "";
+}
+
+/** The project in which a session ran, or null. `cwd` is that of one of its records: a queued prompt has none. */
+export function projectOfSession(
+  session: string,
+  cwd: string = "",
+  index: SessionIndex = new SessionIndex(),
+): Project | null {
+  const dir = cwd || firstDir(session, index);
+  if (dir !== "") return projectFinder()(dir);
+  const [scanned] = index.remarks(session);
+  if (!scanned) return null;
+  const { project: id, project_name: name } = scanned;
+  return { id, name, dir: ifReachable(() => checkoutOfGitDir(id))?.top ?? id.replace(/[\\/]\.git$/, "") };
 }

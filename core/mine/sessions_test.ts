@@ -2,8 +2,7 @@ import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { shareHome } from "../../tools/testing/env.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
-import { transcriptOfSession } from "./archive.ts";
-import { SessionIndex } from "./sessions.ts";
+import { SessionIndex, transcriptOfSession } from "./sessions.ts";
 
 describe("SessionIndex", () => {
   it("answers every question from one listing", () => {

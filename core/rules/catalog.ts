@@ -67,11 +67,11 @@ export function readCatalog(root: Root): Catalog {
 
 /** As `readCatalog`, but a subfolder with no ledger has the rules of its checkout's top, where they were approved. */
 export function catalogFrom(here: Root): Catalog {
-  return readCatalog(projectRoot(here));
+  return readCatalog(ownOrTopRoot(here));
 }
 
 /** In a subfolder with no ledger of its own, the project's root is the checkout's top. */
-export function projectRoot(here: Root): Root {
+export function ownOrTopRoot(here: Root): Root {
   const top = statOf(here.ledger) ? undefined : checkoutAt(here.dir)?.top;
   return top === undefined ? here : rootAt(top, displayPath(here.dir, here.evals));
 }
@@ -94,9 +94,10 @@ export function findListed({ rules, ledgers }: Catalog, name: string): Listed {
   throw new Refusal(`there is no rule ${name}. trimwrit rule list shows them.`);
 }
 
-// An imported global rule may stand in the user's CLAUDE.md in the other tool's form, which trimwrit does not edit.
-
-/** Whether this is a private rule that a rule file delivered when it was imported. */
+/**
+ * Whether this is a private rule that a rule file delivered when it was imported.
+ * An imported global rule may stand in the user's CLAUDE.md in the other tool's form, which trimwrit does not edit.
+ */
 export function cameInFile({ rule, ledger }: Pick<Listed, "rule" | "ledger">): boolean {
   return ledger.root.dir === privateRoot().dir && rule.origin === "imported" && rule.target !== null;
 }

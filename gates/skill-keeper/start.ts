@@ -1,5 +1,5 @@
 import type { HookEvent } from "../../core/host/event.ts";
-import { startupIndex } from "../../core/deliver/skills/startup.ts";
+import { startupIndex } from "../../core/deliver/skills/library.ts";
 import { layersAt } from "../../core/deliver/skills/layers.ts";
 import { needsAction, reviewSkills } from "../../core/deliver/skills/lifecycle.ts";
 import { pendingNote } from "../../core/deliver/skills/note.ts";

@@ -1,7 +1,7 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Sandbox } from "../../../tools/testing/sandbox.ts";
-import { entry } from "../../measure/prune/proof.ts";
+import { proofOfInert } from "../../measure/prune/proof.ts";
 import { toolUsesIn } from "./tool_use.ts";
 
 const lines = (text) => text.trim().split(/\n\s*/);
@@ -49,6 +49,6 @@ describe("toolUsesIn", () => {
       file: { path: box.path("CLAUDE.md") },
       block: { text: "Do not edit generated files." },
     };
-    assertEquals(`${entry(placed, [], {})}`.split(":")[0], "it needs the repository");
+    assertEquals(`${proofOfInert(placed, [], {})}`.split(":")[0], "it needs the repository");
   });
 });

@@ -1,5 +1,5 @@
 import { Refusal } from "../../base/errors.ts";
-import { sha256 } from "../../base/hash.ts";
+import { shortHash } from "../../base/hash.ts";
 import { redact } from "../../base/redact.ts";
 import { oneLine } from "../../base/text.ts";
 import type { Project } from "../../base/git/project.ts";
@@ -36,6 +36,6 @@ export function proposeProvisional(project: Project, { paths, ...typed }: Provis
     when: condition ? `When ${condition}:` : null,
     why: redact(oneLine(typed.why)) || null,
   };
-  const uid = sha256(JSON.stringify(["provisional", project.id, oneLine(text).toLowerCase()])).slice(0, 16);
+  const uid = shortHash(JSON.stringify(["provisional", project.id, oneLine(text).toLowerCase()]));
   return proposeRules([{ uid, text, details, scope: "project", origin: "learned", delivery: "on-demand" }])[0]!;
 }

@@ -133,12 +133,13 @@ export async function importSkills(
   return { imported, troubles };
 }
 
-// AutoHarness starts a state of its own in every folder where a session is opened. A project here has one.
-
 const SIDECARS = [":(glob)*/**/.claude/skills/**/.sidecar.json", ":(exclude,glob)**/node_modules/**"];
 
-/** The `.claude` folders below a project's top that hold a sidecar, ignored ones too. Outside git there are none. */
-export async function strayFolders({ scope, rootDir }: Layer): Promise<string[]> {
+/**
+ * The `.claude` folders below a project's top that hold a sidecar, ignored ones too. Outside git there are none.
+ * AutoHarness starts a state of its own in every folder where a session is opened. A project here has one.
+ */
+async function strayFolders({ scope, rootDir }: Layer): Promise<string[]> {
   if (scope === "global") return [];
   const { stdout } = await git(rootDir, ["ls-files", "-z", "--cached", "--others", "--", ...SIDECARS]);
   const folders = stdout.split("\0").flatMap((path) => /^.+?\/\.claude\/skills(?=\/)/.exec(path) ?? []);

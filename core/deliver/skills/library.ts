@@ -7,6 +7,8 @@ import { readText } from "../../base/store/files.ts";
 import { isSkillName, type Layer, type Layers, SKILL_FILE } from "./layers.ts";
 import { folderHash, linkIn, readSidecar, type Sidecar } from "./sidecar.ts";
 import { type Probation, probationOf } from "./probation.ts";
+import { excerpt } from "../../base/text.ts";
+import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
 
 export interface SkillText {
   description: string;
@@ -75,4 +77,17 @@ export function liveSkills(layers: Layers, troubles: Trouble[] = []): Skill[] {
   return layers.flatMap((layer) =>
     folderNames(layer.skills).flatMap((name) => isolated(troubles, layer, name, () => readSkill(layer, name)) ?? [])
   );
+}
+
+/** What a session is told at its start: a line for each live skill. Empty when there is none, or the index is suspended. */
+export function startupIndex(
+  layers: Layers,
+  limits: Limits = DEFAULT_LIMITS,
+  skills: readonly Skill[] = liveSkills(layers),
+): string {
+  if (limits.index_suspended) return "";
+  return [...Map.groupBy(skills, ({ layer }) => layer.skills)].flatMap(([folder, own]) => [
+    `Skills learned from earlier work, in ${folder}. Use one when it fits the task:`,
+    ...own.map(({ name, description }) => `- ${name}: ${excerpt(description, limits.index_width)}`),
+  ]).join("\n");
 }

@@ -2,8 +2,7 @@ import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/as
 import { describe, it } from "@std/testing/bdd";
 import { add, Library, MINE, SKILLS } from "../../../tools/testing/skill_library.ts";
 import { countUse } from "./counters.ts";
-import { startupIndex } from "./startup.ts";
-import { liveSkills } from "./library.ts";
+import { liveSkills, startupIndex } from "./library.ts";
 import { DEFAULT_LIMITS } from "./limits.ts";
 import { clearNote, pendingNote } from "./note.ts";
 import { snapshot } from "./reflect/curate.ts";

@@ -71,7 +71,7 @@ export function restoreLearned(layers: Layers, listed: Listed): Skill {
 }
 
 /** Moves an archived skill back, on a new probation. The caller holds the lock. */
-export function bringBack(layers: Layers, skill: Skill): Skill {
+function bringBack(layers: Layers, skill: Skill): Skill {
   const { layer, name } = skill;
   const holder = layers.find((layer) => isTaken(layer, name));
   if (holder) throw new Refusal(`a skill or command in ${holder.dir} is now called ${name}. Rename that one first.`);

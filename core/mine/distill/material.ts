@@ -3,12 +3,10 @@ import { redact } from "../../base/redact.ts";
 import { compareText, excerpt } from "../../base/text.ts";
 import { isActive } from "../../rules/ledger/rule.ts";
 import type { Root } from "../../base/store/root.ts";
-import { transcriptOfSession } from "../archive.ts";
 import type { IngestOptions } from "../ingest/ingest.ts";
 import { knownRules } from "../ingest/batch.ts";
-import { projectOfSession } from "../ingest/project.ts";
+import { projectOfSession, SessionIndex, transcriptOfSession } from "../sessions.ts";
 import { pendingRemarks, type Remark } from "../remarks.ts";
-import { SessionIndex } from "../sessions.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
 
 const REMARKS_PER_BUNDLE = 30;

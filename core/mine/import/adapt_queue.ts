@@ -5,14 +5,13 @@ import { readText } from "../../base/store/files.ts";
 import { type Damage, readJsonl } from "../../base/store/jsonl.ts";
 import { readRemarks, type Remark, remarkId } from "../remarks.ts";
 import { shortened } from "../scan/scorer.ts";
-import { SessionIndex } from "../sessions.ts";
+import { SessionIndex, transcriptOfSession } from "../sessions.ts";
 import { AdaptEvent, AdaptQueueState } from "./adapt_format.ts";
 import type { ProjectFinder } from "./project_names.ts";
 import { isSystemError } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
 import { oneLine } from "../../base/text.ts";
 import { transcriptAt } from "../../host/transcript/list.ts";
-import { transcriptOfSession } from "../archive.ts";
 import { readOn } from "../scan/session.ts";
 
 /** The `session:uuid` keys of the events that the peer has distilled. */
@@ -56,8 +55,6 @@ export function readQueue(
   return { remarks, distilled };
 }
 
-// The peer makes up the uuid of a queued prompt and cleans text its own way, so its events do not give our ids.
-
 type Spoken = Pick<Remark, "uuid" | "text" | "at">;
 
 interface Known extends Pick<Remark, "id" | "uuid"> {
@@ -84,8 +81,11 @@ function promptsIn(path: string | null): Known[] {
   return prompts;
 }
 
-/** Finds the id that a scan has given, or will give, to an event of the peer's. Each transcript is read once. */
-export function scanIdFinder(
+/**
+ * Finds the id that a scan has given, or will give, to an event of the peer's. Each transcript is read once.
+ * The peer makes up the uuid of a queued prompt and cleans text its own way, so its events do not give our ids.
+ */
+function scanIdFinder(
   stored: readonly Remark[],
   index: SessionIndex,
 ): (event: Spoken & { session: string }) => string | undefined {

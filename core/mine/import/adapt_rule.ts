@@ -1,7 +1,7 @@
 // One rule of claude-adapt-rules, in our terms.
 import { join } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
-import { sha256 } from "../../base/hash.ts";
+import { shortHash } from "../../base/hash.ts";
 import { redact } from "../../base/redact.ts";
 import { oneLine, slug } from "../../base/text.ts";
 import { translatePattern } from "../../cases/python_regex.ts";
@@ -34,7 +34,7 @@ export function readGlobalFile(): Surroundings["globalFile"] {
   return { name: displayPath(privateRoot().dir, path), text: oneLine(readText(path) ?? "") };
 }
 
-const uidOf = (...identity: string[]): string => sha256(JSON.stringify(identity)).slice(0, 16);
+const uidOf = (...identity: string[]): string => shortHash(JSON.stringify(identity));
 
 function redacted<T>(value: T): T {
   return JSON.parse(JSON.stringify(value), (_, each) => typeof each === "string" ? redact(each) : each);

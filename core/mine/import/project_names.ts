@@ -2,8 +2,7 @@
 import { join } from "@std/path";
 import { isSystemError } from "../../base/errors.ts";
 import { type Project, projectOf } from "../../base/git/project.ts";
-import { projectOfSession } from "../ingest/project.ts";
-import { SessionIndex } from "../sessions.ts";
+import { projectOfSession, SessionIndex } from "../sessions.ts";
 
 /** A path as the client spells it in the name of a transcript folder, less the leading hyphen. */
 function flat(path: string): string {

@@ -5,9 +5,8 @@ import { describeIssue } from "../../base/validate.ts";
 import type { Project } from "../../base/git/project.ts";
 import { isRecord } from "../../host/event.ts";
 import type { Stamp } from "../../host/transcript/entry.ts";
-import { projectOfSession } from "./project.ts";
+import { projectOfSession, SessionIndex } from "../sessions.ts";
 import { checkQuotes, QUOTE_FAULTS } from "../quotes.ts";
-import { SessionIndex } from "../sessions.ts";
 import { Candidate } from "./candidate.ts";
 import { checkCase, type CheckedCase } from "./case.ts";
 

@@ -1,5 +1,5 @@
 // Decides what each admitted candidate is: a new rule, or more words about one that exists.
-import { sha256 } from "../../base/hash.ts";
+import { shortHash } from "../../base/hash.ts";
 import { type Project, projectOf } from "../../base/git/project.ts";
 import { isActive, type Rule } from "../../rules/ledger/rule.ts";
 import { localStamp } from "../../base/time.ts";
@@ -87,7 +87,7 @@ export class Batch {
       sessions: new Set(said.map(({ session }) => session)).size,
       names: [...said.map(({ project }) => project.name), ...this.projectNames],
     });
-    const uid = sha256(JSON.stringify(["mined", home.id, text])).slice(0, 16);
+    const uid = shortHash(JSON.stringify(["mined", home.id, text]));
     const status = scope === "project" && checked.spec ? "live" : "proposed";
     const own = { uid, text, scope, status, origin: "mined", at: localStamp() } as const;
     this.proposals.push({
@@ -112,7 +112,7 @@ export class Batch {
       (uuid !== "" && row.uuid === uuid) ||
       (session.startsWith(row.session) && (row.at === at || (row.uuid === "" && row.quote === quote)));
     if (rows.some(isSame)) return [];
-    const uid = sha256(JSON.stringify([rule, relation, uuid || [session, at]])).slice(0, 16);
+    const uid = shortHash(JSON.stringify([rule, relation, uuid || [session, at]]));
     const row = { uid, rule, relation, quote, at, session, uuid, project: said.project.id };
     rows.push(row);
     this.#recorded.set(rule, rows);
@@ -120,8 +120,6 @@ export class Batch {
     return [relation];
   }
 }
-
-// The rules that a candidate is compared with.
 
 interface Known extends Pick<Listed, "name" | "rule" | "since"> {
   text: string;

@@ -147,3 +147,7 @@ export function saveEdit(root: Root, { path, before, after }: Edit, record?: () 
   record?.();
   if (emptied) Deno.removeSync(path);
 }
+
+export function unclosedFence({ name }: RuleFile): Refusal {
+  return new Refusal(`${name} has a code fence that never ends, and the rule would be inside it. Close it first.`);
+}

@@ -1,6 +1,6 @@
 // The one reader of trimwrit 0.x's ledger. Its lines have no `uid` and no `ref`: each names the latest record with a
 // short id. It recorded neither a rule's words nor its file, so its rules have null for both.
-import { sha256 } from "../../base/hash.ts";
+import { shortHash } from "../../base/hash.ts";
 import type { LinkedRow, Row, RowOf } from "./rows.ts";
 import { isActive, type Rule } from "./rule.ts";
 
@@ -18,7 +18,7 @@ interface Earlier {
 
 /** The same in every clone, since it depends on neither the line's number nor its spacing. */
 function derivedUid(...identity: unknown[]): string {
-  return sha256(JSON.stringify(identity)).slice(0, 16);
+  return shortHash(JSON.stringify(identity));
 }
 
 function amendment(row: RowOf<"amend">, { corrections, rules }: Earlier): LinkedRow[] {

@@ -62,7 +62,7 @@ export interface Pending {
 }
 
 /** The corrections that no rule has come from yet, by tag. */
-export function unpromoted(ledger: Ledger): Map<string, Correction[]> {
+function unpromoted(ledger: Ledger): Map<string, Correction[]> {
   return Map.groupBy(ledger.corrections.filter(({ tag, promoted }) => tag && !promoted), ({ tag }) => tag!);
 }
 

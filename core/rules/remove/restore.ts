@@ -14,7 +14,7 @@ import { appendBlock, findBlocks, recordedBlock } from "../files/blocks.ts";
 import { checkTargetType } from "../write/input.ts";
 import { isMarkdown } from "../files/markers.ts";
 import { triggeredId } from "../files/on_demand.ts";
-import { editOf, isBlockOf, liesInRoot, openRuleFile, type RuleFile } from "../files/rule_files.ts";
+import { editOf, isBlockOf, liesInRoot, openRuleFile, type RuleFile, unclosedFence } from "../files/rule_files.ts";
 import { insertAtPlace } from "./place.ts";
 import { type RecordedEdit, replayWithout, undoOf } from "./replay.ts";
 import { requireAgentsStays } from "../files/agents_file.ts";
@@ -94,7 +94,7 @@ function putBack(root: Root, rule: Rule, removal: Removal, { file, text, edits }
   if (nearby && copies(nearby) > 0) return ["nearby", nearby];
   const appended = appendBlock(text, removal.text);
   if (copies(appended) > 0) return ["end", appended];
-  throw new Refusal(`${file.name} has a code fence that never ends, and the rule would be inside it. Close it first.`);
+  throw unclosedFence(file);
 }
 
 function restoreLocked(root: Root, wanted: string, typedTarget: string | undefined): Restored {
@@ -151,17 +151,15 @@ export function restoreRule(root: Root, id: string, target?: string): Restored {
   return withRootLock(root, () => restoreLocked(root, id, target));
 }
 
-// Puts a hand-written unit back into a file that has been edited since. It has no marker, so its words identify it.
-
-export function notOnThisMachine({ id }: Rule): Refusal {
+function notOnThisMachine({ id }: Rule): Refusal {
   return new Refusal(
     `the text of ${id} is private, so it was kept in TRIMWRIT_HOME and not in the ledger, and it is not there. ` +
       "Restore it on the machine that removed it.",
   );
 }
 
-/** Where the unit lands, and the text with it. */
-export function putUnitBack(
+/** Puts a hand-written unit back into a file that has been edited since. It has no marker, so its words identify it. */
+function putUnitBack(
   rule: Rule,
   { text: words, lead, place }: RowOf<"removal">,
   file: RuleFile,
@@ -192,5 +190,5 @@ export function putUnitBack(
     if (added && !strayRow && before.every(stands)) return ["nearby", nearby];
   }
   if (!lineKinds(plainText(text).split("\n")).includes("unclosed")) return ["end", appendBlock(text, withLead)];
-  throw new Refusal(`${file.name} has a code fence that never ends, and the rule would be inside it. Close it first.`);
+  throw unclosedFence(file);
 }

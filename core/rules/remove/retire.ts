@@ -38,14 +38,11 @@ export function retireRule(listed: Listed, request: Retirement): Edit[] {
     }
     if (rule.status === "pinned") throw new Refusal(`${name} is pinned. Run trimwrit rule pin --clear ${name} first.`);
     const row = { kind: "removal", rule: rule.id, ref: uid, reason } as const;
-    if (cameInFile(listed)) {
-      requireOutOfFile(listed, "it would stay in force");
-      if (request.apply) appendRows(root, [ruleRow(rule, { target: null }), { ...row, was: rule.status }]);
-      return [];
-    }
-    const target = isActive(rule) ? request.target ?? fileOf(rule) : null;
+    requireOutOfFile(listed, "it would stay in force");
+    const target = isActive(rule) && !cameInFile(listed) ? request.target ?? fileOf(rule) : null;
     if (target === null) {
-      if (request.apply) appendRows(root, [{ ...row, was: rule.status }]);
+      const unfiled = cameInFile(listed) ? [ruleRow(rule, { target: null })] : [];
+      if (request.apply) appendRows(root, [...unfiled, { ...row, was: rule.status }]);
       return [];
     }
     const removals = locate(ledger, rule, target).map((placed) => ({ placed, reason, ground: "named" as const }));

@@ -1,6 +1,6 @@
 import { basename } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
-import { sha256 } from "../../base/hash.ts";
+import { shortHash } from "../../base/hash.ts";
 import { allRuleFiles } from "../../host/harness/harness.ts";
 import { appendRows } from "../ledger/append.ts";
 import { findRule, type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
@@ -43,7 +43,7 @@ export function adoptUnit(root: Root, unit: Unit, set: Partial<RuleFields> = {})
     const ledger = readLedger(root);
     const { id } = unit;
     // Not random, so that two branches that adopt one unit merge into one rule.
-    const uid = unit.rule?.uid ?? sha256(`unit ${id}`).slice(0, 16);
+    const uid = unit.rule?.uid ?? shortHash(`unit ${id}`);
     const existing = ledger.rules.find((rule) => rule.uid === uid);
     if (existing?.status === "removed") {
       throw new Refusal(`${id} was removed a moment ago. Run the command again, or trimwrit rule restore ${id}.`);

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { sha256 } from "../../base/hash.ts";
+import { sha256, shortHash } from "../../base/hash.ts";
 import { redact } from "../../base/redact.ts";
 import { oneLine } from "../../base/text.ts";
 import type { Rule } from "../ledger/rule.ts";
@@ -15,10 +15,6 @@ export interface Fingerprint extends v.InferOutput<typeof UNIT_HASHES> {
 /** A fingerprint that was given an id. `text` is empty when it was too private to record. */
 export interface Known extends Fingerprint {
   id: string;
-}
-
-function shortHash(text: string): string {
-  return sha256(text).slice(0, 16);
 }
 
 /** The same for the same words, whatever their wrapping, bullet or number. */

@@ -1,4 +1,4 @@
-import { sha256 } from "../../base/hash.ts";
+import { sha256, shortHash } from "../../base/hash.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isActive } from "../ledger/rule.ts";
 import { type Fingerprint, type Known, knownOf, wordsHash } from "./fingerprint.ts";
@@ -106,15 +106,13 @@ export function inheritedPins(ledger: Ledger, ids: ReadonlyMap<Fingerprint, stri
   }));
 }
 
-// The units as they were last listed, so that an edited one keeps its id before it is ever in the ledger.
-
 const CACHE = v.array(v.object({ ...UNIT_HASHES.entries, id: v.string(), file: v.string(), text: v.string() }));
 
 function cachePath(root: Root): string {
-  return join(stateDir(), "units", `${sha256(realPath(root.dir)).slice(0, 16)}.json`);
+  return join(stateDir(), "units", `${shortHash(realPath(root.dir))}.json`);
 }
 
-/** Empty when it is missing or unreadable. */
+/** The units as last listed, if known, so that an edited one keeps its id before it is ever in the ledger. */
 export function lastListed(root: Root): Known[] {
   return readCache(cachePath(root), (path) => v.parse(CACHE, JSON.parse(Deno.readTextFileSync(path)))) ?? [];
 }

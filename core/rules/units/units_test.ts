@@ -12,7 +12,7 @@ import { removeRules } from "../remove/removal.ts";
 import { restoreRule } from "../remove/restore.ts";
 import { placeRules, readRuleFiles } from "../files/rule_files.ts";
 import { openRoot } from "../../base/store/root.ts";
-import { standingOf } from "../../measure/trim/state.ts";
+import { statusOf } from "../../measure/trim/state.ts";
 import { adoptUnit, overruleSafety } from "./adopt.ts";
 import { fingerprints } from "./fingerprint.ts";
 import { listUnits, placeAdopted, placeUnit } from "./units.ts";
@@ -208,12 +208,12 @@ describe("removing and restoring units", () => {
   }
 });
 
-const states = (box) => box.list().map((unit) => standingOf(unit, [], new Map()).state);
+const states = (box) => box.list().map((unit) => statusOf(unit, [], new Map()).state);
 
 it("lets the owner overrule safety for one unit, until its words change", () => {
   using box = new Project("- Never call the old secrets helper by its first name.\n- Never force-push.\n");
   const [unit] = box.list();
-  assertEquals(standingOf(unit, [], new Map()).matched, ["never", "secrets"]);
+  assertEquals(statusOf(unit, [], new Map()).matched, ["never", "secrets"]);
   overruleSafety(box.root, unit.id, true);
   assertEquals(states(box), ["untested", "safety"]);
   overruleSafety(box.root, unit.id, false);

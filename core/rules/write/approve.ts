@@ -5,7 +5,7 @@ import { type PreparedCase, writeCase } from "../../cases/write.ts";
 import { appendRows } from "../ledger/append.ts";
 import { ruleRow } from "../ledger/ledger.ts";
 import { type Root, rootAt, withRootLock } from "../../base/store/root.ts";
-import { type Listed, projectRoot, reaches, requireOutOfFile } from "../catalog.ts";
+import { type Listed, ownOrTopRoot, reaches, requireOutOfFile } from "../catalog.ts";
 import { casesOf, type Copied, type CopyRequest, copyRule } from "./copy.ts";
 import { isGlobalRoot } from "../files/on_demand.ts";
 import { host } from "../../host/registry.ts";
@@ -15,7 +15,7 @@ import { requireNotRemoved } from "../ledger/rule.ts";
 export function rootFor(scope: "project" | "global", here: Root): Root {
   if (scope === "global") return isGlobalRoot(here) ? here : rootAt(host.userDir());
   if (isGlobalRoot(here)) throw new Refusal(`${here.dir} holds the global rules. Run this in the project.`);
-  return projectRoot(here);
+  return ownOrTopRoot(here);
 }
 
 /** The root that a rule is approved into. Refuses a rule that cannot be approved from here. */

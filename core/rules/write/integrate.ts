@@ -30,6 +30,7 @@ import {
   readRuleFiles,
   resembles,
   type RuleFile,
+  unclosedFence,
 } from "../files/rule_files.ts";
 import { formatBlock, type Marker, markerSafe } from "../files/markers.ts";
 import { requireMayGo } from "../remove/may_go.ts";
@@ -69,7 +70,7 @@ function writeBlock(file: RuleFile, old: Block | undefined, source: string, id: 
   const blocks = findBlocks(file.path, after);
   const written = old ? blocks.find(({ line }) => line === old.line) : blocks[file.blocks.length];
   if (written?.rule === id && written.text === text) return after;
-  throw new Refusal(`${file.name} has a code fence that never ends, and the rule would be inside it. Close it first.`);
+  throw unclosedFence(file);
 }
 
 /** The target as it would be with this block, in place of the rule's `old` one. Refuses what could not be written. */
@@ -191,8 +192,6 @@ export function integrate(root: Root, request: Request): Integrated | { unearned
   return withRootLock(root, () => integrateLocked(root, request));
 }
 
-// Decides which rule, and which block, an `integrate` call is about. A wrong answer would overwrite another rule.
-
 export interface Identity {
   id: string;
   /** The rule that is written again, which has another id when it is being renumbered. */
@@ -203,8 +202,8 @@ function namesakes(ledger: Ledger, id: string): Rule[] {
   return ledger.rules.filter((rule) => rule.id === id || rule.uid === id);
 }
 
-/** The rule that a correction, and `--rule-id` if it was typed, stand for. */
-export function identify(ledger: Ledger, correction: Correction, typedId: string | undefined): Identity {
+/** The rule that a correction, and `--rule-id` if it was typed, stand for. A wrong answer overwrites another rule. */
+function identify(ledger: Ledger, correction: Correction, typedId: string | undefined): Identity {
   const id = typedId ?? `R${correction.id}`;
   checkRuleId(id);
   const taken = namesakes(ledger, id);
@@ -227,7 +226,7 @@ export function identify(ledger: Ledger, correction: Correction, typedId: string
 }
 
 /** The block that the new one replaces, if any. Refuses when its id is in use by another root's rule. */
-export function blockToReplace(ledger: Ledger, file: RuleFile, { id, existing }: Identity): Block | undefined {
+function blockToReplace(ledger: Ledger, file: RuleFile, { id, existing }: Identity): Block | undefined {
   const withId = (wanted: string): Block[] => file.blocks.filter(({ rule }) => rule === wanted);
   const blocks = withId(existing?.id ?? id).map((block) => recordedBlock(file, block, existing?.text ?? null));
   const free = existing === undefined || existing.id === id || withId(id).length === 0;

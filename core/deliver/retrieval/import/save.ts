@@ -1,4 +1,4 @@
-import { sha256 } from "../../../base/hash.ts";
+import { shortHash } from "../../../base/hash.ts";
 import { appendRows } from "../../../rules/ledger/append.ts";
 import { readLedger, ruleRow } from "../../../rules/ledger/ledger.ts";
 import type { NewRow } from "../../../rules/ledger/rows.ts";
@@ -15,8 +15,6 @@ interface Saved {
   skipped: string[];
   damage: Damage[];
 }
-
-const shortHash = (text: string): string => sha256(text).slice(0, 16);
 
 export function scopeOf(root: Root): "global" | "project" {
   return isGlobalRoot(root) ? "global" : "project";

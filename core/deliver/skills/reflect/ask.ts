@@ -65,7 +65,7 @@ export async function askForIntents(job: Job, prompt: string): Promise<{ report:
  * Takes one of today's runs, which all projects and sessions share, and returns its number. Null when none is left.
  * A run is counted before it starts, so one that fails or is killed counts too.
  */
-export function takeRun(cap: number, now: Date = new Date()): number | null {
+function takeRun(cap: number, now: Date = new Date()): number | null {
   const folder = ensureStateDir("skills", "runs");
   const today = join(folder, localDate(now));
   return withLock(folder, () => {

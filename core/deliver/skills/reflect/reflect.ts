@@ -1,8 +1,7 @@
 import type { TranscriptFile } from "../../../host/transcript/list.ts";
-import { evidenceChecker } from "../evidence.ts";
+import { evidenceChecker, promote, type Verdict } from "../promoter.ts";
 import type { Intent } from "../intent.ts";
 import { liveSkills } from "../library.ts";
-import { promote, type Verdict } from "../promoter.ts";
 import { askForIntents, type Job, NO_CALL, type Report } from "./ask.ts";
 import { enqueue, lease, settle, type Window } from "./backlog.ts";
 import { reflectionPrompt } from "./prompts.ts";
