@@ -3,6 +3,11 @@
 /** `code` lies in a fence, delimiters included. `unclosed` lies in one that runs to the end of the file. */
 export type LineKind = "prose" | "code" | "unclosed";
 
+/** The start of a line that opens a list item, up to its words. */
+export const LIST_ITEM = /^\s*(?:[-*+]|\d{1,9}[.)])\s+/;
+/** The start of a line that opens or closes a fence. */
+export const FENCE_MARK = /^\s*(?:`{3,}|~{3,})/;
+
 interface Fence {
   start: number;
   run: string;

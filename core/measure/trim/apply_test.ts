@@ -57,6 +57,18 @@ describe("a cut", () => {
     "takes a table's header": ["x\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\ny\n", [5], "x\n\ny\n"],
     "takes an emptied fence and its lead-in": ["x\n\nRun:\n\n```sh\n# a\n\nb\n```\n\ny\n", [6, 8], "x\n\ny\n"],
     "leaves no blank line at the end of a fence": ["```\na\n\nb\n```\n", [4], "```\na\n```\n"],
+    "gives a tree's corner to the entry above": [
+      "```\ns/\n├── a\n├── b\n└── c\n```\n",
+      [4, 5],
+      "```\ns/\n└── a\n```\n",
+    ],
+    "does so in ASCII, with CRLF": ["```\r\n|-- a\r\n`-- b\r\n```\r\n", [3], "```\r\n`-- a\r\n```\r\n"],
+    "takes the lines that led to a tree's last entries": [
+      "```\n├── a/\n│   ├── b/\n│   │   └── c\n│   └── d\n└── e\n```\n",
+      [5, 6],
+      "```\n└── a/\n    └── b/\n        └── c\n```\n",
+    ],
+    "redraws nothing for an only child": ["```\n├── a/\n│   └── b\n└── c\n```\n", [3], "```\n├── a/\n└── c\n```\n"],
     "leaves one ruler of two": ["a\n\n---\n\nb\n\n---\n\nc\n", [5], "a\n\n---\n\nc\n"],
     "leaves no ruler on the first line": ["a\n\n---\n\nb\n", [1], "b\n"],
     "is held where a sentence would lead nowhere": ["It is slow. Run:\n\n- a\n", [3], "It is slow. Run:\n\n- a\n"],
@@ -71,6 +83,16 @@ describe("a cut", () => {
 
 describe("applying", () => {
   const TEXT = "# T\n\n## Release\n\nTag it with old.sh.\nPush the tag.\n\n## Style\n\n- one\n- two\n- three\n";
+
+  it("draws a tree as it was when its last entry is restored", () => {
+    const tree = "```\n├── a/\n│   ├── b\n│   └── c\n└── d\n```\n";
+    using box = new Sandbox({ [FILE]: tree });
+    apply(box, cut("c", 4), cut("d", 5));
+    restore(box, "d");
+    assertEquals(box.read(FILE), "```\n├── a/\n│   └── b\n└── d\n```\n");
+    restore(box, "c");
+    assertEquals(box.read(FILE), tree);
+  });
 
   it("lets the outer change win, and a replacement travel with a move", () => {
     using box = new Sandbox({ [FILE]: TEXT });

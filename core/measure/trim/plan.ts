@@ -6,6 +6,7 @@ import { compareText, plainText } from "../../base/text.ts";
 import { estimateTokens } from "../../host/tokens.ts";
 import { chomp, isBlank, lineEndOf } from "../../rules/files/blocks.ts";
 import { type Edit, editOf, type RuleFile } from "../../rules/files/rule_files.ts";
+import { redrawings } from "../../rules/lint/markdown/trees.ts";
 import type { Change } from "./changes.ts";
 import { type Line, linesOf, render } from "./line_history.ts";
 import { type Gone, tidy } from "./tidy.ts";
@@ -100,7 +101,11 @@ class Draft {
   finish(): { edit: FileEdit; stuck: number[] } {
     const { file, gone, left } = this;
     gone.length = this.lines.length;
-    const stuck = tidy(this.lines.map(({ text }) => chomp(text!)), gone, new Set(left.keys()));
+    const texts = this.lines.map(({ text }) => chomp(text!));
+    const stuck = tidy(texts, gone, new Set(left.keys()));
+    for (const { at, cut, from, to } of redrawings(texts, (at) => !!gone[at])) {
+      (this.lines[at]!.swaps ??= []).push({ change: gone[cut]![0]!, from, to });
+    }
     const lines = this.lines.flatMap((line, at) => [{ ...line, gone: gone[at] }, ...left.get(at) ?? []])
       .concat(this.arrivals, this.rest);
     return {
@@ -139,6 +144,7 @@ function draw(changes: Plan["changes"], open: Open): { edits: FileEdit[]; stuck:
     const carry = (rows: string[], from: (number | undefined)[], without: readonly Lines[]): Line<number>[] => {
       const cuts: Gone = from.map((at) => at !== undefined && isIn(without, at) ? [n] : undefined);
       tidy(rows, cuts, new Set());
+      for (const { at, from, to } of redrawings(rows, (at) => !!cuts[at])) rows[at] = rows[at]!.replace(from, to);
       return rows.flatMap((text, row) => {
         if (cuts[row]) return [];
         const at = from[row];

@@ -1,5 +1,5 @@
 // What must go along with a cut: whatever only introduced the lines that are gone, and the blank lines around them.
-import { lineKinds } from "../../base/markdown.ts";
+import { FENCE_MARK, lineKinds, LIST_ITEM } from "../../base/markdown.ts";
 import { isLeadIn, onlyIntroduces } from "../../rules/units/wording.ts";
 
 /** By line, from 0: the changes that must all stand for it to be gone. */
@@ -16,10 +16,8 @@ interface Frame {
   closer?: number;
 }
 
-const ITEM = /^\s*(?:[-*+]|\d{1,9}[.)])\s+/;
 const RULER = /^ {0,3}(?:-{3,}|\*{3,}|_{3,})\s*$/;
 const TABLE_RULE = /^[\s|:-]+$/;
-const FENCE = /^\s*(?:`{3,}|~{3,})/;
 
 class Outline {
   readonly code: boolean[];
@@ -32,7 +30,8 @@ class Outline {
     this.code = lineKinds(lines).map((kind) => kind !== "prose");
     this.depths = lines.map((line, at) => {
       if (this.code[at] || this.blank(at)) return 0;
-      const underlined = /^(?:={3,}|-{3,})\s*$/.test(lines[at + 1] ?? "") && !ITEM.test(line) && !RULER.test(line) &&
+      const underlined = /^(?:={3,}|-{3,})\s*$/.test(lines[at + 1] ?? "") && !LIST_ITEM.test(line) &&
+        !RULER.test(line) &&
         (at === 0 || this.blank(at - 1));
       return /^ {0,3}(#{1,6})\s/.exec(line)?.[1]?.length ?? (underlined ? lines[at + 1]![0] === "=" ? 1 : 2 : 0);
     });
@@ -74,9 +73,9 @@ class Outline {
       return this.fences.has(next) ? this.exhibitEnd(next) : next;
     }
     if (lines[at]!.trimStart().startsWith("|")) return this.next(at, (n) => !lines[n]!.includes("|"));
-    if (!ITEM.test(lines[at]!)) return at;
+    if (!LIST_ITEM.test(lines[at]!)) return at;
     const margin = this.indent(at);
-    return this.next(at, (n) => !this.blank(n) && this.indent(n) < margin + (ITEM.test(lines[n]!) ? 0 : 1));
+    return this.next(at, (n) => !this.blank(n) && this.indent(n) < margin + (LIST_ITEM.test(lines[n]!) ? 0 : 1));
   }
 
   frameAt(start: number): Frame | null {
@@ -84,7 +83,7 @@ class Outline {
     const line = lines[start]!;
     const end = start + 1;
     const closer = this.fences.get(start);
-    if (closer !== undefined) return FENCE.test(line) ? { start, end, until: closer, closer } : null;
+    if (closer !== undefined) return FENCE_MARK.test(line) ? { start, end, until: closer, closer } : null;
     if (this.code[start] || this.blank(start)) return null;
     if (depths[start]) {
       const until = this.next(end, (n) => depths[n]! > 0 && depths[n]! <= depths[start]!);
@@ -93,9 +92,9 @@ class Outline {
     if (line.includes("|") && lines[end]?.includes("|") && lines[end]!.includes("-") && TABLE_RULE.test(lines[end]!)) {
       return { start, end: end + 1, until: this.next(end + 1, (n) => !lines[n]!.includes("|")) };
     }
-    const words = line.replace(ITEM, "").trim();
+    const words = line.replace(LIST_ITEM, "").trim();
     const label = /^(?:\*\*[^*]+\*\*|`[^`]+`)(?: ?\([^()]*\))?$/.test(words) && !/[.!]/.test(words.slice(-3));
-    if (ITEM.test(line)) {
+    if (LIST_ITEM.test(line)) {
       const until = this.next(end, (n) => !this.blank(n) && this.indent(n) <= this.indent(start));
       const nests = this.exhibitEnd(this.next(end, (n) => !this.blank(n))) > end;
       return nests && isLeadIn(words) ? { start, end, until, speaks: !onlyIntroduces(words) && !label } : null;
@@ -106,9 +105,9 @@ class Outline {
     if (until === first) return null;
     let top = start;
     const prose = (n: number): boolean => !this.blank(n) && !this.code[n] && !depths[n] && !/^\s*[<|@]/.test(lines[n]!);
-    while (!words.startsWith("**") && top > 0 && prose(top - 1) && !ITEM.test(lines[top - 1]!)) top--;
+    while (!words.startsWith("**") && top > 0 && prose(top - 1) && !LIST_ITEM.test(lines[top - 1]!)) top--;
     const whole = lines.slice(top, end).map((part) => part.trim()).join(" ");
-    const continuesItem = top > 0 && ITEM.test(lines[top - 1]!) && !words.startsWith("**");
+    const continuesItem = top > 0 && LIST_ITEM.test(lines[top - 1]!) && !words.startsWith("**");
     if (!/[:\uff1a]\W{0,2}$/.test(whole) && !label) return null;
     return { start: top, end, until, speaks: continuesItem || (!label && !onlyIntroduces(whole)) };
   }

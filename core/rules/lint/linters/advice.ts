@@ -1,4 +1,5 @@
 // A project's rules, each with the files that it is about.
+import { FENCE_MARK, LIST_ITEM } from "../../../base/markdown.ts";
 import type { Document } from "../markdown/document.ts";
 import type { Repository } from "../project/repository.ts";
 import { GO, PYTHON, SCRIPT } from "./config.ts";
@@ -23,8 +24,6 @@ const LANGUAGES: [RegExp, RegExp][] = [
 /** Text that none of these linters reads. */
 const OTHER_TEXT =
   /\b(?:ya?ml|jsx|json|sql|markdown|md|s?css|html|shell|bash|makefiles?|commits?|docs|documentation|prose|writing|responses?|rust|swift|java|ruby|php|generated|examples?|snippets?|templates?)\b/i;
-const ITEM = /^\s*(?:[-*+]|\d+[.)])\s/;
-const FENCE = /^\s*(?:```|~~~)/;
 const QUALIFIES = /^\W*(?:except|exception|unless|but|however|instead|otherwise|this|that|it)\b/i;
 
 /** What a list of things to avoid is headed with. */
@@ -35,22 +34,22 @@ const indentOf = (row: string): number => row.length - row.trimStart().length;
 
 /** The item that holds this one, or the line before its list. */
 function leadOf(rows: string[], at: number): string {
-  if (!ITEM.test(rows[at]!)) return "";
+  if (!LIST_ITEM.test(rows[at]!)) return "";
   const depth = indentOf(rows[at]!);
   return rows.slice(Math.max(0, at - 200), at)
-    .findLast((row) => row.trim() && (indentOf(row) < depth || (indentOf(row) === 0 && !ITEM.test(row)))) ?? "";
+    .findLast((row) => row.trim() && (indentOf(row) < depth || (indentOf(row) === 0 && !LIST_ITEM.test(row)))) ?? "";
 }
 
 /** The items of a unit that holds a list, and else the unit. */
 function partsOf(unit: Advice["rule"], rows: string[]): Advice["rule"][] {
   const own = rows.slice(unit.line - 1, unit.end);
-  const fence = own.findIndex((row) => FENCE.test(row));
-  const starts = own.flatMap((row, at) => at === 0 || ITEM.test(row) ? [at] : []);
+  const fence = own.findIndex((row) => FENCE_MARK.test(row));
+  const starts = own.flatMap((row, at) => at === 0 || LIST_ITEM.test(row) ? [at] : []);
   if (starts.length === 1) return [unit];
   return starts.flatMap((start, n) => {
     const part = own.slice(start, starts[n + 1]);
     if (fence !== -1 && start + part.length > fence) return [];
-    const text = part.join(" ").replace(ITEM, "").replace(/\s+/g, " ").trim();
+    const text = part.join(" ").replace(LIST_ITEM, "").replace(/\s+/g, " ").trim();
     const line = unit.line + start;
     return [{ ...unit, line, end: line + part.findLastIndex((row) => row.trim()), text }];
   });
@@ -68,7 +67,7 @@ export function adviceIn(document: Document, repository: Repository): Advice[] {
     // A title names the project or the file.
     const context = [...rule.headings.filter((heading) => !/\.md\b/.test(heading)), lead.replace(/^#.*/, "")]
       .join("\n").slice(-1000);
-    const hasDetails = ITEM.test(first) && indentOf(next) > indentOf(first);
+    const hasDetails = LIST_ITEM.test(first) && indentOf(next) > indentOf(first);
     if (hasDetails || OTHER_TEXT.test(context) || QUALIFIES.test(next) || rule.text.length > 1000) return [];
     const about = `${context}\n${rule.text}`;
     const named = LANGUAGES.filter(([name]) => name.test(about));
@@ -80,8 +79,9 @@ export function adviceIn(document: Document, repository: Repository): Advice[] {
       paths,
       tests: /\b(?:tests?|testing|specs?)\b/i.test(about),
     };
-    const goesOn = FENCE.test(next) || next.startsWith("<!--") || indentOf(next) > indentOf(first);
-    const endsList = lead !== "" && !lead.startsWith("#") && !(ITEM.test(next) && indentOf(next) === indentOf(first));
+    const goesOn = FENCE_MARK.test(next) || next.startsWith("<!--") || indentOf(next) > indentOf(first);
+    const endsList = lead !== "" && !lead.startsWith("#") &&
+      !(LIST_ITEM.test(next) && indentOf(next) === indentOf(first));
     return [{
       document,
       rule,

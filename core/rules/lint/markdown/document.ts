@@ -1,4 +1,4 @@
-import { splitFrontMatter } from "../../../base/markdown.ts";
+import { LIST_ITEM, splitFrontMatter } from "../../../base/markdown.ts";
 import { parseMarkdown } from "../../../base/markdown_parser.ts";
 import type { LoadedPiece } from "../../../host/harness/piece.ts";
 import { findBlocks } from "../../files/blocks.ts";
@@ -87,7 +87,7 @@ export function readDocument(piece: LoadedPiece, folder: string, text: string): 
   const rules = [
     ...blocks.map(({ line, endLine, text }) => ({ line: line + 1, end: endLine - 1, text, headings: [] })),
     ...splitPieces(text, blocks).map(({ start, end, text, headings }) => ({ line: start, end, text, headings })),
-  ].map((rule) => ({ ...rule, text: rule.text.trim().replace(/^(?:[-*+]|\d+[.)])\s+/, "").replace(/\s+/g, " ") }));
+  ].map((rule) => ({ ...rule, text: rule.text.trim().replace(LIST_ITEM, "").replace(/\s+/g, " ") }));
   return { piece, folder, text, rules: rules.sort((a, b) => a.line - b.line), ...partsOf(text) };
 }
 

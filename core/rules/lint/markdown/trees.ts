@@ -1,10 +1,12 @@
 // Directory trees as people draw them in a fenced block: with box lines, with ASCII, or by indentation alone.
+import { lineKinds } from "../../../base/markdown.ts";
 import type { Document, Fence } from "./document.ts";
 import { parentOf, pathFrom } from "../project/relative.ts";
 import type { Repository } from "../project/repository.ts";
 
 const LANGUAGES = new Set(["", "text", "txt", "plain", "plaintext", "tree", "sh", "bash", "shell", "console", "ascii"]);
 const BRANCH = /[├└┣┗╰]|[|`+\\]--/;
+const LAST_BRANCH = /^([\s│┃|]*)([└┗╰`\\])[─━-]/;
 /** Its lines and indentation, and the pictures that some put before a name. */
 const MARGIN = /^(?:[\s│┃|├└┣┗╰─━]|[`+\\]-+|-+(?=\s))*/;
 const PICTURE = /^(?:\p{Extended_Pictographic}\uFE0F?\s*)+/u;
@@ -118,4 +120,33 @@ export function treesOf(document: Document, repository: Repository): Tree[] {
     .filter(({ entries }) => entries.length > 1);
   for (const { entries } of trees) place(entries, homesOf(document, repository), repository);
   return trees;
+}
+
+/** Puts `to` in the place of the first `from` on the line `at`, because the line `cut` goes. Both are from 0. */
+interface Redrawing {
+  at: number;
+  cut: number;
+  from: string;
+  to: string;
+}
+
+/**
+ * Where the last entry of a folder is cut, the one above it takes its corner, and the line that led down to it goes.
+ * Inner folders come first, so that each redrawing fits whether or not the others are made.
+ */
+export function redrawings(lines: readonly string[], isCut: (at: number) => boolean): Redrawing[] {
+  const kinds = lineKinds(lines);
+  return lines.flatMap((text, cut) => {
+    const [, margin, corner = ""] = (kinds[cut] === "code" && isCut(cut) && LAST_BRANCH.exec(text)) || [];
+    if (margin === undefined) return [];
+    const found: Redrawing[] = [];
+    for (let at = cut - 1; at >= 0 && /[│┃|├┣+]/.test(lines[at]![margin.length] ?? ""); at--) {
+      if (isCut(at)) continue;
+      const from = lines[at]!.slice(0, margin.length + 1);
+      const isEntry = /[─━-]/.test(lines[at]![from.length] ?? "");
+      found.push({ at, cut, from, to: from.slice(0, -1) + (isEntry ? corner : " ") });
+      if (isEntry) return found;
+    }
+    return [];
+  }).sort((a, b) => b.from.length - a.from.length);
 }

@@ -3,6 +3,7 @@ import { readGit } from "../../../base/git/run.ts";
 import { nameOf, parentOf } from "./relative.ts";
 
 const MOST_COMMITS = 5000;
+const MOST_COMMITS_OF_A_FILE = 300;
 const MOST_VERSIONS = 100;
 const DIFF = ["diff-tree", "--stdin", "-r", "-z", "--name-status"];
 
@@ -27,6 +28,13 @@ function changesIn(output: string): Change[] {
     else changes.push({ commit, path: fields[++at] ?? "", to: field[0] === "R" ? fields[++at] : undefined });
   }
   return changes;
+}
+
+/** What `git diff-tree` with these options prints for the newest commits of a range that changed a file. */
+export async function diffsOf(top: string, file: string, options: string[], range = "HEAD"): Promise<string> {
+  const only = ["--", `:(literal)${file}`];
+  const commits = await readGit(top, ["rev-list", `--max-count=${MOST_COMMITS_OF_A_FILE}`, range, ...only]);
+  return (await readGit(top, ["diff-tree", "--stdin", ...options, ...only], commits.stdout)).stdout;
 }
 
 /** A commit as a message names it. */

@@ -1,5 +1,6 @@
 // Which names are in the project's source files, and which were when a rule file named them.
 import { readGit } from "../../../base/git/run.ts";
+import { diffsOf } from "./history.ts";
 import type { Repository } from "./repository.ts";
 
 /** Prose repeats stale names, and the cases of trimwrit quote the rules. */
@@ -66,7 +67,7 @@ export async function wordsInSource(repository: Repository, words: ReadonlySet<s
 }
 
 /** Where a name was, in the commit that last wrote it into a rule file. */
-export interface Sighting {
+export interface Occurrence {
   file: string;
   commit: string;
 }
@@ -104,7 +105,7 @@ export class OldSource {
    * The names that were in a source file when they were last written into `ruleFile`. A line that tells of a removal, in
    * whatever language, is written after it, so its name is not among them.
    */
-  async sightings(ruleFile: string, names: ReadonlySet<string>): Promise<Map<string, Sighting>> {
+  async occurrences(ruleFile: string, names: ReadonlySet<string>): Promise<Map<string, Occurrence>> {
     const { top, files } = this.repository;
     this.#wasAsked = true;
     const patch = ["-p", "-U0", "--no-color", "--no-ext-diff", "--no-textconv", "HEAD", "--", `:(literal)${ruleFile}`];
@@ -119,18 +120,18 @@ export class OldSource {
       [change.split("\n", 1)[0]!, takeWritten(change, left)] as const
     )
       .filter(([, words]) => words.length > 0);
-    const sightings = new Map<string, Sighting>();
+    const occurrences = new Map<string, Occurrence>();
     for (const [commit, words] of written) {
       const where = await this.#whereToLook(commit, files.length);
       const output = where?.length === 0 ? "" : where && await grep(top, words, ["-z"], [commit, ...where]);
       if (output === null) this.#isPartial = true;
       for (const [, file, word] of output?.matchAll(/^\w+:([^\0\n]*)\0(\w+)$/gm) ?? []) {
         // A file of code is the better evidence.
-        const known = sightings.get(word!)?.file;
-        if (!known || (isCode(file!) && !isCode(known))) sightings.set(word!, { file: file!, commit });
+        const known = occurrences.get(word!)?.file;
+        if (!known || (isCode(file!) && !isCode(known))) occurrences.set(word!, { file: file!, commit });
       }
     }
-    return sightings;
+    return occurrences;
   }
 
   /** Only a file that has changed since can have lost a name. Null when the allowance is used up. */
@@ -145,7 +146,7 @@ export class OldSource {
   }
 
   /** Whether the name was declared or called there, and was not only a word of a comment or a text. */
-  async wasCode(name: string, { file, commit }: Sighting): Promise<boolean> {
+  async wasCode(name: string, { file, commit }: Occurrence): Promise<boolean> {
     const { stdout } = await readGit(this.repository.top, ["cat-file", "blob", `${commit}:${file}`]);
     return new RegExp(
       `^[^"'#/*\\n]{0,100}\\b(?:(?:class|interface|type|struct|enum|new) ${name}\\b|${name}(?:\\(|\\.\\w))`,
@@ -154,16 +155,9 @@ export class OldSource {
   }
 
   /** The short hash of the commit that took the name out of that file, when it can be found cheaply. */
-  async removal(name: string, { file, commit }: Sighting): Promise<string | undefined> {
+  async removal(name: string, { file, commit }: Occurrence): Promise<string | undefined> {
     if (++this.#removals > MOST_REMOVALS) return undefined;
-    const { top } = this.repository;
-    const only = ["--", `:(literal)${file}`];
-    const commits = await readGit(top, ["rev-list", `--max-count=${MOST_COMMITS_OF_A_FILE}`, `${commit}..`, ...only]);
-    const found = await readGit(
-      top,
-      ["diff-tree", "--stdin", "-r", "--name-only", `-S${name}`, ...only],
-      commits.stdout,
-    );
-    return /^[0-9a-f]{7}/.exec(found.stdout)?.[0];
+    const found = await diffsOf(this.repository.top, file, ["-r", "--name-only", `-S${name}`], `${commit}..`);
+    return /^[0-9a-f]{7}/.exec(found)?.[0];
   }
 }

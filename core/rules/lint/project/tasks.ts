@@ -1,9 +1,8 @@
 // Which scripts, targets and recipes a folder has. The files are read, never run.
-import { parse } from "@std/jsonc";
 import { join } from "@std/path";
-import * as v from "valibot";
 import { entriesOf } from "../../../base/store/folders.ts";
 import { textOrNote } from "../../../host/harness/piece.ts";
+import { readManifest } from "./manifests.ts";
 
 /** `package` stands for npm, pnpm, yarn and bun. */
 export type Runner = "package" | "deno" | "make" | "just";
@@ -15,27 +14,6 @@ export const TASK_FILES: Record<Runner, readonly string[]> = {
   make: ["GNUmakefile", "makefile", "Makefile"],
   just: ["justfile", "Justfile", "JUSTFILE", ".justfile"],
 };
-
-const Names = v.optional(v.record(v.string(), v.unknown()), {});
-const Manifest = v.object({
-  name: v.fallback(v.optional(v.string()), undefined),
-  version: v.fallback(v.optional(v.string()), undefined),
-  scripts: Names,
-  tasks: Names,
-  dependencies: Names,
-  devDependencies: Names,
-  engines: v.fallback(Names, {}),
-});
-export type Manifest = v.InferOutput<typeof Manifest>;
-
-/** A package.json or a deno.json. Null when it is missing or malformed. */
-export function readManifest(path: string): Manifest | null {
-  try {
-    return v.parse(Manifest, parse(textOrNote(path, []) ?? ""));
-  } catch {
-    return null;
-  }
-}
 
 const wordsOf = (text: string): string[] => text.split(/\s+/).filter(Boolean);
 

@@ -8,7 +8,9 @@ import type { Check, LintInput } from "../check.ts";
 import type { Finding } from "../finding.ts";
 import { type History, shortHash } from "../project/history.ts";
 import type { Repository } from "../project/repository.ts";
-import { cutOfEntry, isHypothetical, isOfOtherTime, type Statement, statementsOf } from "../markdown/statements.ts";
+import { cutOfEntry } from "../markdown/cuts.ts";
+import { isHypothetical, isOfOtherTime } from "../markdown/stance.ts";
+import { type Statement, statementsOf } from "../markdown/statements.ts";
 
 const BUILT_IN = new Set(
   ("general-purpose explore plan statusline-setup claude-code-guide add-dir agents batch bug clear code-review compact " +

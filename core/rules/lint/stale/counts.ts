@@ -2,7 +2,8 @@ import type { Check } from "../check.ts";
 import type { Finding } from "../finding.ts";
 import { nameOf, pathFrom } from "../project/relative.ts";
 import type { Repository } from "../project/repository.ts";
-import { isHypothetical, isOfOtherTime, type Statement, statementsOf } from "../markdown/statements.ts";
+import { isHypothetical, isOfOtherTime } from "../markdown/stance.ts";
+import { type Statement, statementsOf } from "../markdown/statements.ts";
 import { treesOf } from "../markdown/trees.ts";
 
 const COUNT =

@@ -1,5 +1,6 @@
 // The names of code that a rule file uses, each with what ties it to this project.
-import { isHypothetical, isOfOtherTime, type Statement } from "../markdown/statements.ts";
+import { isHypothetical, isOfOtherTime } from "../markdown/stance.ts";
+import type { Statement } from "../markdown/statements.ts";
 
 const CODE =
   /^(?:[cm]?[jt]sx?|(?:type|java)script|py(?:thon)?|go|rust|rs|java|kotlin|swift|ruby|rb|php|c|cpp|csharp|cs|zig)$/;

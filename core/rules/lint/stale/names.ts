@@ -5,8 +5,10 @@ import { snakeCase, type Use, usesOf } from "./name_uses.ts";
 import { pathFrom } from "../project/relative.ts";
 import type { Repository } from "../project/repository.ts";
 import { OldSource, wordsInSource } from "../project/source_search.ts";
-import { cutOfEntry, isHypothetical, isOfOtherTime, type Statement, statementsOf } from "../markdown/statements.ts";
-import { readManifest } from "../project/tasks.ts";
+import { cutOfEntry } from "../markdown/cuts.ts";
+import { isHypothetical, isOfOtherTime } from "../markdown/stance.ts";
+import { type Statement, statementsOf } from "../markdown/statements.ts";
+import { readManifest } from "../project/manifests.ts";
 
 const CODE_ENDINGS = "ts tsx js jsx mjs py go rs java kt swift rb php cs".split(" ");
 const DEPLOYMENT = /(?:\.ya?ml|Dockerfile[\w.]*|\.service)$/;
@@ -129,14 +131,14 @@ async function find({ documents, repository, skip }: LintInput): Promise<Finding
       if (tie) gone.set(use.name, tie);
     }
     const path = repository.pathOf(document.piece.path);
-    for (const [name, sighting] of path ? await old.sightings(path, new Set(absent.map(({ name }) => name))) : []) {
+    for (const [name, occurrence] of path ? await old.occurrences(path, new Set(absent.map(({ name }) => name))) : []) {
       const isProse = absent.every((use) => use.name !== name || use.tie.by === "prose");
       // A constant that only a deployment file had, such as a capability, is the platform's.
-      if (/^[A-Z\d_]+$/.test(name) && DEPLOYMENT.test(sighting.file)) continue;
-      if (isProse && !await old.wasCode(name, sighting)) continue;
-      const commit = await old.removal(name, sighting);
-      const when = commit ? `until commit ${commit}` : `at commit ${sighting.commit.slice(0, 7)}`;
-      gone.set(name, `. It was in ${sighting.file} ${when}`);
+      if (/^[A-Z\d_]+$/.test(name) && DEPLOYMENT.test(occurrence.file)) continue;
+      if (isProse && !await old.wasCode(name, occurrence)) continue;
+      const commit = await old.removal(name, occurrence);
+      const when = commit ? `until commit ${commit}` : `at commit ${occurrence.commit.slice(0, 7)}`;
+      gone.set(name, `. It was in ${occurrence.file} ${when}`);
     }
     findings.push(findingsOf(statements, gone));
   }

@@ -1,33 +1,18 @@
 // The places where a document may name a path, and how far its words say that the path exists now.
+import { type Stance, stanceOf, stanceOfListed } from "../markdown/stance.ts";
 import { headingOf, lineKinds } from "../../../base/markdown.ts";
 import { type Document, type Fence, SHELL } from "../markdown/document.ts";
 import type { Entry, Tree } from "../markdown/trees.ts";
 
-/** Of a file that is still to be made, or that only some checkouts have. */
-const MADE_LATER = new RegExp(
-  "(?<![\\w/-])(?:creat\\w+|generat\\w+|scaffold\\w*|writes?|written|saved?|outputs?|emit\\w*|produc(?:es?|ed)|served|cop(?:y|ied)|" +
-    "will|would|planned|proposed|future|todo|optional\\w*|(?:git)?ignored|installed|installs|fallback|looks for|branch(?:es)?|if (?:present|it exists))(?![\\w/-])",
-  "i",
-);
-/** Of a file that the writer knows to be absent, or that is another project's. */
-const KNOWN_ABSENT =
-  /\b(?:removed|deleted|renamed|moved|former\w*|previous\w*|no longer|replac\w+|retired|deprecated|obsolete|gone|used to|upstream)\b/i;
-/** Under such a heading, a path is given as it was at the time. */
-const RECORD = /^.*(?:change ?log|history|recent (?:change|update)s|\d{4}-\d\d-\d\d)/i;
 /** Under such a heading, or in a document with such a status, a path may be one that is still to be made. */
 const PLAN =
   /\b(?:roadmap|milestones?|proposal|backlog|(?:phase|sprint) \d|(?:implementation|migration|rollout) plan)\b/i;
 const DRAFT = /^\W*status\W+(?:draft|propos|plann|rfc|design)/im;
 const TO_MAKE = /^\s*(?:\| *(?:add|create)\b|[-*+] \[ \])|\(new\)/i;
-const SAMPLE = /\b(?:e\.g|examples?|such as|like|mirrors?|named|naming)\b/i;
-const HEDGED = /\b(?:each|add|new|if|never|not|no|avoid|instead|old|legacy|was|were|repo(?:sitory)?'s)\b|n't/i;
 /** A folder that is named as the place for something is made when its first file is. */
 const DESTINATION = /\b(?:put|place[ds]?|stored?|keep|kept|go(?:es)?|lands?|belongs?|ends? up)\b/i;
 /** These words, just before a file's name, tell where something will be written. */
 const SENT_THERE = /\b(?:go(?:es)?|lands?|ends? up|logs|logged|(?:put|place)(?: [\w-]+){1,4}) (?:to|in|into|at) `?$/i;
-/** The lists above cannot read such a sentence. */
-const NOT_ENGLISH =
-  /(?![a-z])\p{L}|(?:^|\s)(?:der|die|das|und|nicht|eine?|les?|des|une?|dans|pas|el|los|las|una|en|para|de|em|uma|il|di|het|een)\s/iu;
 
 const WORD = /[^\s"'`(),;|=:!?\u3000-\u303f\uff00-\uffef]+(?::[^\s:/]*\/\S*)?/g;
 const PATH = /^(?:\.{1,2}\/)*\.?[\p{L}\p{N}_][\p{L}\p{N}_.+-]*(?:\/[\p{L}\p{N}_.+@-]+)*\/?$/u;
@@ -37,12 +22,6 @@ const LONGEST_LINE = 2000;
 const LEAVES = /\bgit clone\b|\b(?:cd|pushd) +["']?[~/$.<]|\b(?:ssh|docker|kubectl)\b/;
 const MAKES =
   />|\b(?:mkdir|touch|tee|cp|mv|ln|rm|new|create|init|generate|checkout|switch|branch|push|worktree|add)\s|\s--?(?:o|out\S*)[ =]/;
-
-/**
- * What the words say of a path. `stated`: that it exists. `unclear`: nothing certain, so only history can tell.
- * `excused`: that it is made later or was there once, so its absence means nothing.
- */
-export type Stance = "stated" | "unclear" | "excused";
 
 export interface Claim {
   /** `code` is a line of a block that is neither a command nor a drawing. */
@@ -54,25 +33,6 @@ export interface Claim {
   /** The list item or table row starts with it, and the rest describes it. */
   isSubject: boolean;
   drawn?: { entry: Entry; tree: Tree };
-}
-
-function stanceOf(context: string): Stance {
-  if (MADE_LATER.test(context) || RECORD.test(context)) return "excused";
-  return [KNOWN_ABSENT, SAMPLE, HEDGED, NOT_ENGLISH].some((words) => words.test(context)) ? "unclear" : "stated";
-}
-
-/** Words that describe a file say what it does ("creates orders"), so fewer of them count. */
-function stanceOfListed(above: string, note: string): Stance {
-  const isMade =
-    /\b(?:generated|created|written|planned|future|todo|optional|(?:git)?ignored|if (?:present|any|it exists))\b/i;
-  if (isMade.test(note) || stanceOf(above) === "excused") return "excused";
-  const doubts = [
-    KNOWN_ABSENT.test(`${above} ${note}`),
-    SAMPLE.test(above),
-    HEDGED.test(above),
-    /\(new\b|\bnew\W*$|\bnot (?:yet|exist|commit)/i.test(note),
-  ];
-  return doubts.includes(true) ? "unclear" : "stated";
 }
 
 /** The words that excuse a path belong to an earlier sentence than its own. */

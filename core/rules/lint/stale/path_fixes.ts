@@ -1,9 +1,9 @@
 // The edits that mend a missing path without a person's judgement.
+import { cutOfItem } from "../markdown/cuts.ts";
 import type { Cut, Replace } from "../finding.ts";
 import type { Claim } from "./path_claims.ts";
 import type { Entry, Tree } from "../markdown/trees.ts";
 
-const ITEM = /^(\s*)(?:[-*+] |\|)/;
 /** A description that holds an order, a second sentence or other code says more than what the file is. */
 const SAYS_MORE =
   /\b(?:must|never|always|should|only|not|use|run|see|keep|before|after)\b|n't|[.;!\u3002]\s*[^\s|\w]|[.;!] +\w|`|\]\(|\w\/\w/i;
@@ -32,7 +32,7 @@ export function replacement({ written, line }: Claim, to: string, lines: readonl
 
 /** The lines that are about nothing but the path. */
 export function cutOf({ written, line, isSubject, drawn }: Claim, lines: readonly string[]): Cut | undefined {
-  const [text = "", next = ""] = lines.slice(line - 1, line + 1);
+  const text = lines[line - 1] ?? "";
   if (!isSubject || !text.includes(written)) return undefined;
   if (drawn?.tree.fence.language === "mermaid") {
     const id = /^\s*\w+ *--> *(\w+)\[[^\]]*\];?\s*$/.exec(text)?.[1];
@@ -46,28 +46,6 @@ export function cutOf({ written, line, isSubject, drawn }: Claim, lines: readonl
       ? undefined
       : { action: "cut", line, end };
   }
-  const indent = ITEM.exec(text)?.[1];
-  const following = next.trim() === "" ? lines[line + 1] ?? "" : next;
-  const goesOn = following.search(/\S/) > (indent?.length ?? 0) ||
-    (next.trim() !== "" && !ITEM.test(next) && next[0] !== "#");
   const rest = text.slice(text.lastIndexOf(written) + written.length).replace(/^[`*)]+/, "");
-  return indent === undefined || goesOn || /^[\s|:]*---/.test(next) || SAYS_MORE.test(rest)
-    ? undefined
-    : { action: "cut", line, end: line };
-}
-
-/** The cut lines that would leave a label, a parent item or a table's head with nothing under it. */
-export function emptying(cut: ReadonlySet<number>, lines: readonly string[]): Set<number> {
-  const found = new Set<number>();
-  for (const first of cut) {
-    const indent = ITEM.exec(lines[first - 1]!)?.[1];
-    if (cut.has(first - 1) || indent === undefined) continue;
-    let last = first;
-    while (cut.has(last + 1)) last++;
-    const isPeer = (text = ""): boolean => ITEM.exec(text)?.[1] === indent && !/^[\s|:]*---/.test(text);
-    const above = lines[first - 2]?.trim() ? lines[first - 2]! : lines[first - 3] ?? "#";
-    if (isPeer(above) || isPeer(lines[last]) || above.startsWith("#")) continue;
-    for (let line = first; line <= last; line++) found.add(line);
-  }
-  return found;
+  return SAYS_MORE.test(rest) ? undefined : cutOfItem(lines, line);
 }

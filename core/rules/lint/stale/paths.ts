@@ -1,3 +1,4 @@
+import { emptying } from "../markdown/cuts.ts";
 import type { Check, LintInput } from "../check.ts";
 import { diagramsOf } from "./diagrams.ts";
 import type { Document } from "../markdown/document.ts";
@@ -5,7 +6,7 @@ import type { Finding } from "../finding.ts";
 import { shortHash } from "../project/history.ts";
 import { claimsOf } from "./path_claims.ts";
 import { type Absent, absentOf, Evidence } from "./path_evidence.ts";
-import { cutOf, emptying, lastLineOf, replacement } from "./path_fixes.ts";
+import { cutOf, lastLineOf, replacement } from "./path_fixes.ts";
 import { nameOf } from "../project/relative.ts";
 import type { Repository } from "../project/repository.ts";
 import { homesOf, treesOf } from "../markdown/trees.ts";

@@ -1,12 +1,15 @@
 import { join } from "@std/path";
 import { didYouMean } from "../../../base/nearest.ts";
-import { readGit } from "../../../base/git/run.ts";
+import { diffsOf } from "../project/history.ts";
+import { readManifest } from "../project/manifests.ts";
 import type { Check, LintInput } from "../check.ts";
 import type { Finding } from "../finding.ts";
 import { nameOf, parentOf, pathFrom } from "../project/relative.ts";
 import type { Repository } from "../project/repository.ts";
-import { cutOfEntry, isHypothetical, isOfOtherTime, type Statement, statementsOf } from "../markdown/statements.ts";
-import { readManifest, type Runner, TASK_FILES, tasksOf } from "../project/tasks.ts";
+import { cutOfEntry } from "../markdown/cuts.ts";
+import { isHypothetical, isOfOtherTime } from "../markdown/stance.ts";
+import { type Statement, statementsOf } from "../markdown/statements.ts";
+import { type Runner, TASK_FILES, tasksOf } from "../project/tasks.ts";
 
 const PLACEHOLDER = /^(?:foo|bar|script|task|target|recipe|name|command|x{1,3}|env|[A-Z_]+)$|[:-]$/;
 const FOLDER_FLAG = /^(?:-C|--dir|--directory|--prefix|--cwd)$/;
@@ -86,14 +89,7 @@ class TaskFiles {
   /** Whether a package.json once had this script, and the name is not also a program's. */
   async hadScript(file: string, name: string): Promise<boolean> {
     const { top, inGit } = this.repository;
-    if (inGit && !this.#changes.has(file)) {
-      const only = ["--", `:(literal)${file}`];
-      const commits = await readGit(top, ["rev-list", "--max-count=200", "HEAD", ...only]);
-      this.#changes.set(
-        file,
-        (await readGit(top, ["diff-tree", "--stdin", "-p", "-U0", ...only], commits.stdout)).stdout,
-      );
-    }
+    if (inGit && !this.#changes.has(file)) this.#changes.set(file, await diffsOf(top, file, ["-p", "-U0"]));
     const command = new RegExp(`^-\\s*"${name}": *"([a-z.][^"]*)`, "m").exec(this.#changes.get(file) ?? "")?.[1];
     const isProgram = command?.split(" ")[0] === name ||
       new RegExp(`["/]${name}"\\s*:`).test(this.repository.text(file) ?? "");

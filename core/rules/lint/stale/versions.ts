@@ -1,59 +1,17 @@
-import { join } from "@std/path";
-import { parse } from "smol-toml";
-import * as v from "valibot";
-import { readGit } from "../../../base/git/run.ts";
+import { diffsOf } from "../project/history.ts";
+import { type Manifest, manifestAt, toolKey } from "../project/manifests.ts";
 import type { Check, LintInput } from "../check.ts";
 import type { Finding } from "../finding.ts";
 import { parentOf } from "../project/relative.ts";
 import type { Repository } from "../project/repository.ts";
-import { isHypothetical, isOfOtherTime, type Statement, statementsOf } from "../markdown/statements.ts";
-import { readManifest } from "../project/tasks.ts";
+import { isHypothetical, isOfOtherTime } from "../markdown/stance.ts";
+import { type Statement, statementsOf } from "../markdown/statements.ts";
 
 const RELEASE = /(?<![\w.@=<>^~/-])v?(\d+\.\d+\.\d+)(?![\w+-]|\.\w)/g;
 const TOOL =
   /(?<![\w@/.-])([A-Z][A-Za-z]+(?:\.js| CSS)?)[*`:]* v?((\d{1,2})(?:\.(\d+))?(?:\.(?:\d+|x))?)(?![\w+%/-]|\.\w)/g;
 const NOT_THE_CURRENT =
   /\b(?:since|from|before|after|until|added|introduced|least|minimum|min|later|newer|higher|above|up|support\w*|compatib\w*|upgrad\w*|migrat\w*|requires?|required)\b|[≥>]=?\s*v?\d|以上/i;
-
-const Package = v.optional(v.object({
-  name: v.optional(v.string()),
-  version: v.fallback(v.optional(v.string()), undefined),
-  "requires-python": v.optional(v.string()),
-}));
-const Toml = v.object({
-  project: Package,
-  package: Package,
-  workspace: v.optional(v.object({ package: Package })),
-  tool: v.optional(v.object({ poetry: Package })),
-});
-
-interface Manifest {
-  file: string;
-  name?: string;
-  version?: string;
-  /** The version range of each dependency and runtime, by its name in `toolKey` form. */
-  tools: Map<string, string>;
-}
-
-const toolKey = (name: string): string => name.toLowerCase().replace(/\.js$| /g, "").replace(/^nextjs$/, "next");
-
-function manifestAt(repository: Repository, file: string): Manifest | null {
-  if (file.endsWith(".json")) {
-    const json = readManifest(join(repository.top, file));
-    const ranges = Object.entries({ ...json?.devDependencies, ...json?.dependencies, ...json?.engines });
-    return json && { ...json, file, tools: new Map(ranges.map(([name, range]) => [toolKey(name), `${range}`])) };
-  }
-  const text = repository.text(file) ?? "";
-  if (file.endsWith("go.mod")) return { file, tools: new Map([["go", `>=${/^go (\S+)/m.exec(text)?.[1]}`]]) };
-  try {
-    const toml = v.parse(Toml, parse(text));
-    const own = toml.project ?? toml.tool?.poetry ?? toml.package ?? toml.workspace?.package;
-    const python = own?.["requires-python"];
-    return { ...own, file, tools: new Map(python ? [["python", python]] : []) };
-  } catch {
-    return null;
-  }
-}
 
 /** Only a plain range is judged. A minor version counts for 0.x, Go and Python, where it is the one that people name. */
 function excludes(range: string, tool: string, major: number, minor: number | undefined): boolean {
@@ -85,10 +43,8 @@ function staleTools(statement: Statement, manifests: () => Manifest[]): Finding[
 }
 
 async function onceHad({ top }: Repository, file: string, version: string): Promise<boolean> {
-  const only = ["--", `:(literal)${file}`];
-  const commits = await readGit(top, ["rev-list", "--max-count=300", "HEAD", ...only]);
   const line = `-G^[ \t]*"?version"? *[:=] *"${version.replaceAll(".", "\\.")}"`;
-  return (await readGit(top, ["diff-tree", "--stdin", "--root", "-r", line, ...only], commits.stdout)).stdout !== "";
+  return await diffsOf(top, file, ["--root", "-r", line]) !== "";
 }
 
 /** `surely` when the words give it as the project's version. `maybe` when it could be the page's, or a dependency's. */

@@ -1,10 +1,12 @@
 // What the agent can list for itself: the folders, the scripts and the dependencies.
 import { join } from "@std/path";
+import { FENCE_MARK } from "../../../base/markdown.ts";
 import { count } from "../../../base/text.ts";
 import type { Node } from "../../units/nodes.ts";
 import { isLeadIn } from "../../units/wording.ts";
 import { type Lines, overlap } from "../finding.ts";
-import { readManifest, type Runner, taskFileIn, tasksIn } from "../project/tasks.ts";
+import { readManifest } from "../project/manifests.ts";
+import { type Runner, taskFileIn, tasksIn } from "../project/tasks.ts";
 import { treesOf } from "../markdown/trees.ts";
 import type { Parcel } from "./move.ts";
 import { pathsIn } from "./needs.ts";
@@ -54,7 +56,7 @@ function listsIn({ body }: Section): Node[][] {
 
 /** Each line as the thing that it names and the words about it. A comment alone names nothing. */
 function rowsOf(text: string): { name: string; note: string }[] {
-  const isFence = /^\s*(?:```|~~~)/.test(text);
+  const isFence = FENCE_MARK.test(text);
   const rows = text.split("\n").slice(isFence ? 1 : text.startsWith("|") ? 2 : 0, isFence ? -1 : undefined);
   return rows.filter((row) => row.trim()).map((row) => {
     if (isFence) return { name: row.split("#")[0]!.trim().replace(/^\$ /, ""), note: /#(.*)/.exec(row)?.[1] ?? "" };

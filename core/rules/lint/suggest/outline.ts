@@ -1,4 +1,5 @@
 // A file as sections, which are what a suggestion takes whole.
+import { headingOf } from "../../../base/markdown.ts";
 import type { Block } from "../../files/blocks.ts";
 import { type Node, readNodes } from "../../units/nodes.ts";
 import { type Lines, overlap } from "../finding.ts";
@@ -52,7 +53,7 @@ export function isTop(section: Section): boolean {
 
 function depthOf(lines: readonly string[], { kind, words, start, end }: Node): number {
   if (kind !== "barrier" || words === "") return 0;
-  return /^ {0,3}(#{1,6})\s/.exec(lines[start - 1]!)?.[1]?.length ?? (lines[end - 1]!.includes("=") ? 1 : 2);
+  return headingOf(lines[start - 1]!)?.level ?? (lines[end - 1]!.includes("=") ? 1 : 2);
 }
 
 /** A title without emphasis, emoji or a leading number. */

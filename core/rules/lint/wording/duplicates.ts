@@ -1,4 +1,4 @@
-import { lineKinds } from "../../../base/markdown.ts";
+import { headingOf, lineKinds } from "../../../base/markdown.ts";
 import { oneLine } from "../../../base/text.ts";
 import { findBlocks } from "../../files/blocks.ts";
 import { conflicts, generatedBlocks } from "../../units/foreign.ts";
@@ -42,12 +42,12 @@ function sectionsOf(document: Document): Copy[] {
   const sections: Copy[] = [];
   const open: { depth: number; title: string; section: Copy }[] = [];
   for (const [index, text] of lines.entries()) {
-    const [, marks, title] = (kinds[index] === "prose" && /^(#{1,6}) (.+)/.exec(text)) || [];
-    if (marks) {
-      while (open.length > 0 && open.at(-1)!.depth >= marks.length) open.pop();
+    const heading = kinds[index] === "prose" ? headingOf(text) : null;
+    if (heading?.text) {
+      while (open.length > 0 && open.at(-1)!.depth >= heading.level) open.pop();
       const section = { document, line: index + 1, end: index + 1, key: "", headings: open.map(({ title }) => title) };
       sections.push(section);
-      open.push({ depth: marks.length, title: oneLine(title!), section });
+      open.push({ depth: heading.level, title: oneLine(heading.text), section });
     }
     if (!/^\s*(?:-{3,}\s*)?$/.test(text)) { for (const { section } of open) section.end = index + 1; }
   }

@@ -1,0 +1,68 @@
+// What package.json, deno.json, pyproject.toml, Cargo.toml and go.mod say of a project.
+import { parse } from "@std/jsonc";
+import { join } from "@std/path";
+import { parse as parseToml } from "smol-toml";
+import * as v from "valibot";
+import { textOrNote } from "../../../host/harness/piece.ts";
+import type { Repository } from "./repository.ts";
+
+const Names = v.optional(v.record(v.string(), v.unknown()), {});
+const Json = v.object({
+  name: v.fallback(v.optional(v.string()), undefined),
+  version: v.fallback(v.optional(v.string()), undefined),
+  scripts: Names,
+  tasks: Names,
+  dependencies: Names,
+  devDependencies: Names,
+  engines: v.fallback(Names, {}),
+});
+
+/** A package.json or a deno.json. Null when it is missing or malformed. */
+export function readManifest(path: string): v.InferOutput<typeof Json> | null {
+  try {
+    return v.parse(Json, parse(textOrNote(path, []) ?? ""));
+  } catch {
+    return null;
+  }
+}
+
+const Package = v.optional(v.object({
+  name: v.optional(v.string()),
+  version: v.fallback(v.optional(v.string()), undefined),
+  "requires-python": v.optional(v.string()),
+}));
+const Toml = v.object({
+  project: Package,
+  package: Package,
+  workspace: v.optional(v.object({ package: Package })),
+  tool: v.optional(v.object({ poetry: Package })),
+});
+
+export interface Manifest {
+  file: string;
+  name?: string;
+  version?: string;
+  /** The version range of each dependency and runtime, by its name in `toolKey` form. */
+  tools: Map<string, string>;
+}
+
+export const toolKey = (name: string): string => name.toLowerCase().replace(/\.js$| /g, "").replace(/^nextjs$/, "next");
+
+/** Null when it is malformed. */
+export function manifestAt(repository: Repository, file: string): Manifest | null {
+  if (file.endsWith(".json")) {
+    const json = readManifest(join(repository.top, file));
+    const ranges = Object.entries({ ...json?.devDependencies, ...json?.dependencies, ...json?.engines });
+    return json && { ...json, file, tools: new Map(ranges.map(([name, range]) => [toolKey(name), `${range}`])) };
+  }
+  const text = repository.text(file) ?? "";
+  if (file.endsWith("go.mod")) return { file, tools: new Map([["go", `>=${/^go (\S+)/m.exec(text)?.[1]}`]]) };
+  try {
+    const toml = v.parse(Toml, parseToml(text));
+    const own = toml.project ?? toml.tool?.poetry ?? toml.package ?? toml.workspace?.package;
+    const python = own?.["requires-python"];
+    return { ...own, file, tools: new Map(python ? [["python", python]] : []) };
+  } catch {
+    return null;
+  }
+}
