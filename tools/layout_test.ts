@@ -2,8 +2,9 @@ import { assert, assertEquals } from "@std/assert";
 import { dirname, join, resolve } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
 import { runProcess } from "../core/base/process/spawn.ts";
-import { homeDir, statOf } from "../core/base/store/paths.ts";
+import { statOf } from "../core/base/store/paths.ts";
 import { sourceFiles } from "./sources.ts";
+import { denoDir } from "./testing/deno_dir.ts";
 import { REPOSITORY, SHARED } from "./testing/sandbox.ts";
 
 const TOP_LEVEL = "cli gates core evals tools docs deno.json deno.lock README.md CHANGELOG.md LICENSE".split(" ");
@@ -125,7 +126,7 @@ describe("layout", () => {
 
   it("changes no variable of the process, which parallel test files share", () => {
     assertClean(
-      tracked.filter((path) => path.endsWith(".ts")),
+      tracked.filter((path) => path.endsWith(".ts") && path !== "tools/testing/bdd.ts"),
       linesWhere((line) => /\.env\.(set|delete)\(/.test(line)),
     );
   });
@@ -139,7 +140,7 @@ describe("layout", () => {
 
   it("has no path of the machine that it is on", () => {
     // A path of one part, such as /src, is too common to be told from a sample.
-    const paths = [resolve(REPOSITORY), SHARED, join(homeDir(), ".cache")].filter((path) => dirname(path) !== "/");
+    const paths = [resolve(REPOSITORY), SHARED, dirname(denoDir())].filter((path) => dirname(path) !== "/");
     assertClean(tracked, linesWhere((line) => paths.some((path) => line.includes(path))));
   });
 

@@ -1,5 +1,6 @@
 import { dirname, fromFileUrl, join } from "@std/path";
 import { type ProcessOptions, type ProcessResult, runProcess } from "../../core/base/process/spawn.ts";
+import { denoDir } from "./deno_dir.ts";
 
 export const REPOSITORY: string = fromFileUrl(new URL("../..", import.meta.url));
 
@@ -18,9 +19,6 @@ export const PROGRAMS = {
 /** `deno task test` tests the compiled binary; a bare `deno test -A FILE` tests the source, with no build. */
 const DEFAULT_PROGRAM = PROGRAMS[Deno.env.get("TRIMWRIT_TEST_PROGRAM") as keyof typeof PROGRAMS] ?? PROGRAMS.source;
 
-/** Deno's module cache, which a scratch HOME would otherwise hide from the source. */
-const DENO_DIR: string = JSON.parse((await runProcess([Deno.execPath(), "info", "--json"])).stdout).denoDir;
-
 /** A scratch project and HOME, with an environment that holds nothing of the machine's. Use it with `using`. */
 export class Sandbox {
   readonly base: string = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "trimwrit-test-" }));
@@ -33,7 +31,7 @@ export class Sandbox {
     HOME: this.home,
     TMPDIR: this.tmp,
     LANG: "C.UTF-8",
-    DENO_DIR,
+    DENO_DIR: denoDir(),
     DENO_NO_UPDATE_CHECK: "1",
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_AUTHOR_NAME: "Test",

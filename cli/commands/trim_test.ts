@@ -1,10 +1,9 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { useMock } from "../testing/client.ts";
-import { draftingFor, draftReply, scriptedDraft } from "../testing/drafts.ts";
-import { MODEL } from "../testing/harness.ts";
-import { startMock } from "../testing/mock_api.ts";
-import { Sandbox } from "../testing/sandbox.ts";
+import { useFakeClient } from "../../tools/testing/fake_client.ts";
+import { draftingFor, draftReply, scriptedDraft } from "../../tools/testing/drafts.ts";
+import { MODEL } from "../../tools/testing/harness.ts";
+import { InProcess } from "../../tools/testing/in_process.ts";
 
 const INERT = "- Keep greetings plain, and leave out exclamation marks, which read as shouting to our customers.\r\n";
 const FILE = "\uFEFF# Shop\r\n\r\n" + INERT + "- Spell colour the British way in all copy.\r\n" +
@@ -41,7 +40,7 @@ const TRIM = ["trim", "--model", MODEL, "--jobs", "2"];
 
 describe("trim", () => {
   it("lists units with no client, and writes nothing in the project", async () => {
-    using box = new Sandbox({ "CLAUDE.md": FILE });
+    using box = new InProcess({ "CLAUDE.md": FILE });
     const { units } = JSON.parse(await box.ok("trim", "--list", "--json"));
     assertEquals(units.slice(0, 3).map(({ file, start, end, state }) => [file, start, end, state]), [
       ["CLAUDE.md", 3, 3, "untested"],
@@ -54,14 +53,13 @@ describe("trim", () => {
   });
 
   it("takes a hand-written file to a trimmed one, through an outage and a short budget", async () => {
-    using box = new Sandbox({ "CLAUDE.md": FILE });
+    using box = new InProcess({ "CLAUDE.md": FILE });
     let limit = 5;
-    await using mock = await startMock((request) => limit-- > 0 ? model(request) : { status: 401 });
-    useMock(box, mock);
+    const client = useFakeClient(box, (request) => limit-- > 0 ? model(request) : { status: 401 });
 
     const unasked = await box.run(...TRIM);
     assertMatch(unasked.stderr, /at most 60 runs, 60 judge calls .* and 300 minutes[^]*The cap is \$15\.00[^]*--yes/);
-    assertEquals([unasked.code, mock.requests.length], [2, 0]);
+    assertEquals([unasked.code, client.requests.length], [2, 0]);
 
     assertEquals((await box.run(...TRIM, "--yes")).code, 4);
     limit = Infinity;
@@ -72,17 +70,17 @@ describe("trim", () => {
     assertMatch(shown, /skipped: /);
     assertMatch(shown, /\n-- Keep greetings[^]*would remove 1 rule: about \d+ tokens/);
     assertEquals(box.read("CLAUDE.md"), FILE);
-    const drafts = mock.requests.map(draftingFor).filter(Boolean);
+    const drafts = client.requests.map(draftingFor).filter(Boolean);
     assert(!drafts.some((unit) => unit.includes("force-push")));
     assertEquals(drafts.filter((unit) => unit.includes("greetings")).length, 1, "a draft is paid for once");
 
-    const paid = mock.requests.length;
+    const paid = client.requests.length;
     assertStringIncludes(await box.ok("run", "--decide", "--ablate", "rule", "--model", MODEL), "sessions started: 0");
     assertMatch(await box.ok("prune", "--results", "--apply"), /kept U\w+: it is hand-written/);
     const offline = await box.ok("trim", "--budget", "0", "--claude", box.path("no-claude"));
     assertMatch(offline, /\n-- Keep greetings[^]*would remove 1 rule/);
     const { removed } = JSON.parse(await box.ok(...TRIM, "--apply", "--budget", "0", "--json"));
-    assertEquals([box.read("CLAUDE.md"), mock.requests.length], [FILE.replace(INERT, ""), paid]);
+    assertEquals([box.read("CLAUDE.md"), client.requests.length], [FILE.replace(INERT, ""), paid]);
     await box.ok("rule", "restore", removed[0]);
     assertEquals(box.read("CLAUDE.md"), FILE);
   });

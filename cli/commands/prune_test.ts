@@ -1,9 +1,8 @@
 import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { useMock } from "../testing/client.ts";
-import { addRule, MODEL, obedient, USELESS } from "../testing/harness.ts";
-import { startMock } from "../testing/mock_api.ts";
-import { Sandbox } from "../testing/sandbox.ts";
+import { useFakeClient } from "../../tools/testing/fake_client.ts";
+import { addRule, MODEL, obedient, USELESS } from "../../tools/testing/harness.ts";
+import { InProcess } from "../../tools/testing/in_process.ts";
 
 const LATEST = "evals/results/latest.json";
 const CASE = "0001-no-kumquat";
@@ -11,15 +10,14 @@ const CASE = "0001-no-kumquat";
 const DECIDE = ["run", "--model", MODEL, "--jobs", "2", "--decide", "--batch", "3", "--margin", "0.8"];
 
 async function project(...measure) {
-  const box = new Sandbox({ "CLAUDE.md": "# Notes\n" });
+  const box = new InProcess({ "CLAUDE.md": "# Notes\n" });
   await addRule(box, "kumquat", USELESS);
   if (measure.length > 0) await measured(box, ...measure);
   return box;
 }
 
 async function measured(box, ...args) {
-  await using mock = await startMock(obedient);
-  useMock(box, mock);
+  useFakeClient(box, obedient);
   await box.ok(...args);
 }
 
@@ -146,7 +144,7 @@ describe("a removal that a kill cut short", () => {
 
   it("is finished for a hand-written unit, by trim or by retire", async () => {
     for (const byTrim of [true, false]) {
-      using box = new Sandbox({ "CLAUDE.md": "\ufeff- Be brief.\r\n- Be kind.\r\n" });
+      using box = new InProcess({ "CLAUDE.md": "\ufeff- Be brief.\r\n- Be kind.\r\n" });
       const [{ id }] = JSON.parse(await box.ok("trim", "--list", "--json")).units;
       const retire = ["rule", "retire", id, "--apply"];
       await cutShort(box, ...retire);
@@ -209,7 +207,7 @@ describe("prune on orphans", () => {
 
   it("does not take a folder outside the root, or an empty one, for the place of a 0.x rule's cases", async () => {
     const promotion = (rule) => `${JSON.stringify({ kind: "promotion", rule, tag: rule, corrections: [] })}\n`;
-    using box = new Sandbox({
+    using box = new InProcess({
       "CLAUDE.md": "<!-- trimwrit: R0001 case 0001 -->\nOne.\n\n<!-- trimwrit: R0002 case 0002 -->\nTwo.\n",
       ".trimwrit/ledger.jsonl": promotion("R0001") + promotion("R0002"),
       "evals/results/latest.json": "{}",
