@@ -4,6 +4,7 @@ import { benchHook } from "./bench/hook.ts";
 import { benchInventory } from "./bench/inventory.ts";
 import { benchLint } from "./bench/lint.ts";
 import { benchPlans } from "./bench/plans.ts";
+import { benchRealFiles } from "./bench/real_files.ts";
 import { benchRetrieval } from "./bench/retrieval.ts";
 import { benchScan, benchScanLarge } from "./bench/scan.ts";
 import { report, runTask } from "./task.ts";
@@ -14,6 +15,7 @@ const BENCHMARKS: Record<string, () => void | Promise<void>> = {
   retrieval: benchRetrieval,
   inventory: benchInventory,
   lint: benchLint,
+  "real-files": benchRealFiles,
   scan: benchScan,
   "scan-large": benchScanLarge,
 };

@@ -10,12 +10,13 @@ const HOOK_CHUNKS = [
   ["clean", "grammar", "sentences"].map((name) => `core/base/prose/${name}.ts`).concat("core/base/linear_pattern.ts"),
 ];
 
-/** Writes `dist/bundle/` and the self-contained `dist/trimwrit`. */
-export async function build(): Promise<void> {
+/** Writes `dist/bundle/` and the self-contained `dist/trimwrit`. Returns the version of the Deno inside. */
+export async function build(): Promise<string> {
   const dist = join(REPOSITORY, "dist");
   await bundle(join(REPOSITORY, "cli", "main.ts"), join(dist, "bundle"), HOOK_CHUNKS);
   const runtime = await compile(join(dist, "bundle", "main.js"), join(dist, "trimwrit"));
   say(`Built dist/trimwrit (Deno ${runtime})`);
+  return runtime;
 }
 
-if (import.meta.main) await runTask(build);
+if (import.meta.main) await runTask(async () => void await build());

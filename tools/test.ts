@@ -7,6 +7,7 @@ import { runStep } from "./build/step.ts";
 import { countTests } from "./junit.ts";
 import { REPOSITORY, runDeno, runTask, say } from "./task.ts";
 import { CLAUDE } from "./testing/client.ts";
+import { denoDir } from "./testing/deno_dir.ts";
 
 const CLIENT_VERSION = "2.1.358";
 
@@ -23,9 +24,9 @@ async function installClient(): Promise<void> {
   await runStep("Installing Claude Code", ["npm", "install", ...flags, `@anthropic-ai/claude-code@${CLIENT_VERSION}`]);
 }
 
-async function runTests(report: string): Promise<number> {
+async function runTests(report: string, env: Record<string, string>): Promise<number> {
   const flags = ["--allow-all", "--no-check", "--parallel", `--junit-path=${report}`];
-  const code = await runDeno(["test", ...flags, ...Deno.args], { TRIMWRIT_TEST_PROGRAM: "binary" });
+  const code = await runDeno(["test", ...flags, ...Deno.args], { ...env, TRIMWRIT_TEST_PROGRAM: "binary" });
   const { passed, failed, skipped } = countTests(Deno.readTextFileSync(report));
   // A test file that cannot be loaded fails the run and leaves no entry in the report.
   const failures = code === 0 ? failed : Math.max(failed, 1);
@@ -35,13 +36,15 @@ async function runTests(report: string): Promise<number> {
 }
 
 async function main(): Promise<number> {
-  await build();
+  // A test that compiles need not wait again for a runtime that the build could not get.
+  const fallback = await build() === Deno.version.deno ? "" : "1";
   if (!hasClient()) await installClient();
-  const report = Deno.makeTempFileSync({ prefix: "trimwrit-junit-", suffix: ".xml" });
+  const scratch = Deno.makeTempDirSync({ prefix: "trimwrit-tests-" });
   try {
-    return await runTests(report);
+    const env = { DENO_DIR: denoDir(), TRIMWRIT_BUILD_FALLBACK: fallback, TRIMWRIT_TEST_HOME: join(scratch, "home") };
+    return await runTests(join(scratch, "junit.xml"), env);
   } finally {
-    Deno.removeSync(report);
+    Deno.removeSync(scratch, { recursive: true });
   }
 }
 

@@ -2,7 +2,8 @@ import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
 import { statOf } from "../../core/base/store/paths.ts";
-import { Sandbox, SHARED } from "../testing/sandbox.ts";
+import { oldRoot } from "../testing/old_root.ts";
+import { Sandbox } from "../testing/sandbox.ts";
 
 const CASE = "evals/0001-no-time-estimates";
 const WRITE = ["case", "0001", "--prompt", "Plan it."];
@@ -119,14 +120,14 @@ describe("check", () => {
     assertStringIncludes(stdout, "a / g: the pattern (x+)+y runs away");
   });
 
-  const pythonRoot = join(SHARED, "compat", "python-root");
-  it("counts a root of 0.x as 0.x does", { skip: statOf(pythonRoot) === null }, async () => {
+  it("counts a root of 0.x as 0.x does", async () => {
+    using old = new Sandbox(oldRoot());
     using sandbox = new Sandbox();
     const { cases, graders, failures, unproven } = JSON.parse(
-      await sandbox.ok("--root", pythonRoot, "check", "--json"),
+      await sandbox.ok("--root", old.dir, "check", "--json"),
     );
     assertEquals([cases, graders, failures, unproven.length], [3, 5, [], 5]);
     assert(unproven.every((problem) => Object.keys(problem).join() === "case,grader,kind,reason"));
-    assertEquals((await sandbox.run("--root", pythonRoot, "check", "--strict")).code, 1);
+    assertEquals((await sandbox.run("--root", old.dir, "check", "--strict")).code, 1);
   });
 });

@@ -1,10 +1,8 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
-import { join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
-import { statOf } from "../../core/base/store/paths.ts";
 import { useMock } from "../testing/client.ts";
 import { startMock } from "../testing/mock_api.ts";
-import { Sandbox, SHARED } from "../testing/sandbox.ts";
+import { Sandbox } from "../testing/sandbox.ts";
 
 const report = async (box, ...flags) => JSON.parse((await box.run("lint", "--json", ...flags)).stdout);
 const places = ({ findings }) => findings.map(({ file, line, kind }) => `${file}:${line} ${kind}`);
@@ -153,19 +151,5 @@ describe("lint", () => {
     assertEquals((await integrate("Never use emoji in release notes.")).code, 0);
     box.write({ ".trimwrit/budget.json": '{"CLAUDE.md": 1}' });
     assertEquals((await integrate("No emoji.")).code, 0);
-  });
-
-  const corpus = join(SHARED, "corpus", "harness-files");
-  it("finds only a pasted section and absent imports in real files", { skip: !statOf(corpus) }, async () => {
-    const found = [];
-    for (const { name } of [...Deno.readDirSync(corpus)].filter(({ name }) => name.endsWith(".md"))) {
-      using box = new Sandbox({ "CLAUDE.md": Deno.readFileSync(join(corpus, name)) });
-      found.push(...(await report(box)).findings.map(({ line, kind }) => `${name.split("__")[1]}:${line} ${kind}`));
-    }
-    const expected = [
-      ...[380, 415].map((line) => `browser-use.md:${line} duplicate`),
-      ...[9, 10, 11, 12].map((line) => `ccusage.md:${line} dead-import`),
-    ];
-    assertEquals(found.sort(), expected.sort());
   });
 });

@@ -4,10 +4,10 @@ import { describe, it } from "@std/testing/bdd";
 import { statOf } from "../../core/base/store/paths.ts";
 import { CHROMIUM, withTab } from "../screenshot/browser.ts";
 import { inventedHarness } from "../screenshot/invented.ts";
-import { Sandbox, SHARED } from "../testing/sandbox.ts";
+import { oldRoot } from "../testing/old_root.ts";
+import { Sandbox } from "../testing/sandbox.ts";
 import { until } from "../testing/until.ts";
 
-const OLD_ROOT = join(SHARED, "compat", "python-root");
 const jsonl = (...rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 const arms = (ahead, behind) => ({ with: ahead, without: behind });
 const round = (name, more = {}) => {
@@ -80,13 +80,14 @@ describe("viz", () => {
     assertEquals(page.nodes.map(({ result }) => result.with.measured), [6, 6, 6]);
   });
 
-  it("reads a root of 0.x, and prints its JSON", { skip: !statOf(OLD_ROOT) }, async () => {
+  it("reads a root of 0.x, and prints its JSON", async () => {
+    using old = new Sandbox(oldRoot());
     using box = new Sandbox();
-    const flags = ["--root", OLD_ROOT, "--target", "examples/CLAUDE.md"];
+    const flags = ["--root", old.dir, "--target", "examples/CLAUDE.md"];
     assertEquals(linksOf(await draw(box, ...flags)).slice(0, 3), [
       "0001 > R0002",
-      "0002 > 0002-no-em-dash-anywhere",
-      "0002-no-em-dash-anywhere > R0002",
+      "0002 > 0002-no-emoji",
+      "0002-no-emoji > R0002",
     ]);
     const { v, name, roots } = JSON.parse(await box.ok("viz", "--json", ...flags));
     assertEquals([v, name, roots], [1, "examples/CLAUDE.md", ["c0001", "c0002", "c0003", "c0004", "c0005"]]);

@@ -4,7 +4,7 @@ import { denoDir } from "./deno_dir.ts";
 
 export const REPOSITORY: string = fromFileUrl(new URL("../..", import.meta.url));
 
-/** Reference data kept beside the repository. Tests that read it skip when it is absent. */
+/** Other people's data, kept beside the repository. Only benchmarks read it. */
 export const SHARED: string = join(REPOSITORY, "..", "shared");
 
 const DENO_RUN = [Deno.execPath(), "run", "--allow-all", "--quiet"];

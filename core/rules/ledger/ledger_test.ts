@@ -1,16 +1,14 @@
 import { assertEquals, assertNotEquals, assertThrows } from "@std/assert";
-import { join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
-import { Sandbox, SHARED } from "../../../tools/testing/sandbox.ts";
+import { oldRoot } from "../../../tools/testing/old_root.ts";
+import { Sandbox } from "../../../tools/testing/sandbox.ts";
 import { Refusal } from "../../base/errors.ts";
 import { placeRules, readRuleFiles } from "../files/rule_files.ts";
-import { statOf } from "../../base/store/paths.ts";
 import { openRoot } from "../../base/store/root.ts";
 import { findCorrection, findRule, readLedger } from "./ledger.ts";
 import { nextCorrectionId } from "./corrections.ts";
 import { pendingTags } from "./promotion.ts";
 
-const PYTHON_ROOT = join(SHARED, "compat", "python-root");
 const correction = (id, more) => ({ kind: "correction", id, at: "2026-03-01T09:30:00-0500", text: "words", ...more });
 const json = (row) => typeof row === "string" ? row : JSON.stringify(row);
 
@@ -20,8 +18,9 @@ function inLedger(rows, look = (ledger) => ledger) {
 }
 
 describe("readLedger", () => {
-  it("folds a root that 0.x wrote", { skip: statOf(PYTHON_ROOT) === null }, () => {
-    const ledger = readLedger(openRoot(PYTHON_ROOT));
+  it("folds a root that 0.x wrote", () => {
+    using box = new Sandbox(oldRoot());
+    const ledger = readLedger(openRoot(box.dir));
     assertEquals([ledger.corrections.length, pendingTags(ledger), ledger.damage], [5, [], []]);
     const { own } = placeRules(ledger, readRuleFiles(ledger.root, ["examples/CLAUDE.md"]));
     assertEquals(own.map(({ rule }) => rule), ledger.rules);

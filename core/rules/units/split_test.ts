@@ -1,20 +1,9 @@
-import { assert, assertEquals } from "@std/assert";
-import { join } from "@std/path";
+import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import * as fc from "fast-check";
-import MarkdownIt from "markdown-it";
+import { checkCut, CHOICE, units, without } from "../../../tools/testing/cuts.ts";
 import { DOCUMENT } from "../../../tools/testing/rule_documents.ts";
-import { SHARED } from "../../../tools/testing/sandbox.ts";
-import { plainText } from "../../base/text.ts";
-import { chomp, fileLines, findBlocks, removeBlocks } from "../files/blocks.ts";
-import { statOf } from "../../base/store/paths.ts";
-import { isBigTable, pieceBlock, splitPieces } from "./split.ts";
 
-// As the ledger does, this keeps a table split once cuts have made it small.
-const byRow = (rows) => isBigTable(rows) || rows.some((row) => row.startsWith("| row "));
-const pieces = (text) => splitPieces(text, findBlocks("a.md", text), byRow);
-const units = (text) => pieces(text).filter(({ fixed }) => !fixed);
-const without = (text, cut) => removeBlocks(text, cut.map((piece) => pieceBlock(piece, "U", [])));
 const MARKED = "<!-- trimwrit: R1 case 1 -->\nMarked.\n\n- too\n<!-- /trimwrit -->";
 
 describe("splitPieces", () => {
@@ -75,47 +64,6 @@ describe("splitPieces", () => {
   });
 });
 
-const markdown = new MarkdownIt({ html: true });
-
-/** Each run of text and each fence, with the kinds of block around it, as a Markdown parser reads them. */
-function leaves(text) {
-  const open = [];
-  return markdown.parse(plainText(text), {}).flatMap(({ type, nesting, content }) => {
-    if (nesting === 1) open.push(type);
-    if (nesting === -1) open.pop();
-    return nesting === 0 ? [`${open.join(" ")} ${type} ${content.trim()}`] : [];
-  });
-}
-
-function isSubsequence(part, whole) {
-  let next = 0;
-  return part.every((item) => (next = whole.indexOf(item, next) + 1) > 0);
-}
-
-function checkCut(text, chosen) {
-  const cut = units(text).filter((_, index) => chosen[index % chosen.length]);
-  const after = without(text, cut);
-  const [old, now] = [fileLines(text), fileLines(after)];
-  const gone = new Set(cut.map(({ start }) => start));
-  const ranges = cut.flatMap(({ start, end, lead }) => {
-    const emptied = lead && cut.filter((other) => other.lead?.line === lead.line).length === lead.items;
-    return [[start, end], ...emptied ? [[lead.line, lead.first - 1]] : []];
-  });
-  const kept = old.lines.filter((_, index) => !ranges.some(([start, end]) => index + 1 >= start && index < end));
-  const spoken = (lines) => lines.map(chomp).filter((line) => line.trim() !== "");
-  assertEquals([now.bom, spoken(now.lines)], [old.bom, spoken(kept)]);
-  // A file that had no final line end gets none, so only its last line may differ, and only by that.
-  assert(isSubsequence(/[\r\n]$/.test(text) ? now.lines : now.lines.slice(0, -1), kept), "a line was changed");
-  const shape = ({ text, headings }) => ({ text, headings });
-  assertEquals(pieces(after).map(shape), pieces(text).filter(({ start }) => !gone.has(start)).map(shape));
-  // To a plain parser, a tag, an import or a conflict marker runs together with the lines under it.
-  if (!/^<\/?[a-z]|^@|^<{7}/m.test(plainText(text))) {
-    assert(isSubsequence(leaves(after), leaves(text)), "the structure changed");
-  }
-}
-
-const CHOICE = fc.array(fc.boolean(), { minLength: 1, maxLength: 13 });
-
 describe("removing any set of units", () => {
   it("deletes their lines, changes no other byte, and leaves the rest as it was split and parsed", () => {
     fc.assert(fc.property(DOCUMENT, CHOICE, checkCut), { seed: 3, numRuns: 1500 });
@@ -133,17 +81,5 @@ describe("removing any set of units", () => {
     assertEquals(units(text).map((unit) => unit.text), ["A.", ...rows, "B."]);
     assertEquals(without(text, units(text).slice(1, 7)), `A.\n\nJobs:\n\n| a | b |\n|---|---|\n${rows[6]}\n\nB.\n`);
     assertEquals(without(text, units(text).slice(1, 8)), "A.\n\nB.\n");
-  });
-
-  const corpus = join(SHARED, "corpus", "harness-files");
-  it("holds for real files, most of whose text is in units", { skip: statOf(corpus) === null }, () => {
-    const names = [...Deno.readDirSync(corpus)].map(({ name }) => name).filter((name) => name.endsWith(".md"));
-    assertEquals(names.length, 8);
-    for (const name of names) {
-      const text = Deno.readTextFileSync(join(corpus, name));
-      const sizes = units(text).map((unit) => unit.text.length);
-      assert(sizes.reduce((a, b) => a + b) > 0.8 * text.length && Math.max(...sizes) < 0.2 * text.length, name);
-      fc.assert(fc.property(CHOICE, (chosen) => checkCut(text, chosen)), { seed: 3, numRuns: 8 });
-    }
   });
 });

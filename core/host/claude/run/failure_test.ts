@@ -1,8 +1,5 @@
 import { assertEquals, assertMatch } from "@std/assert";
-import { join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
-import { SHARED } from "../../../../tools/testing/sandbox.ts";
-import { statOf } from "../../../base/store/paths.ts";
 import { failureOf } from "./failure.ts";
 import { readStream } from "./stream.ts";
 
@@ -46,9 +43,8 @@ describe("failureOf", () => {
     }
   });
 
-  const CAPTURED = join(SHARED, "claude-code", "captured", "stream");
-  it("reads recorded streams of the real client", { skip: statOf(CAPTURED) === null }, () => {
-    const of = (name) => judge(Deno.readTextFileSync(join(CAPTURED, `${name}.jsonl`)));
+  it("reads recorded streams of the real client", () => {
+    const of = (name) => judge(Deno.readTextFileSync(new URL(`testdata/${name}.jsonl`, import.meta.url)));
     const expected = {
       "login": ["error-401", "error-not-logged-in"],
       "usage limit": ["error-429", "error-usage-limit"],
