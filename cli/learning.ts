@@ -1,7 +1,6 @@
 // What `skill learn` and `skill curate` share: the cap, the word before spending and the report.
 import { join } from "@std/path";
 import { Refusal } from "../core/base/errors.ts";
-import { checkModel } from "../core/host/claude/models.ts";
 import { DEFAULT_USD } from "../core/host/spender.ts";
 import { estimateTokens } from "../core/host/tokens.ts";
 import type { Job, Report } from "../core/deliver/skills/reflect/ask.ts";
@@ -17,6 +16,7 @@ import { showWait } from "./measuring/progress.ts";
 import { maxUsdFlag } from "./measuring/shared.ts";
 import { note, print, printJson, warn } from "./output.ts";
 import { host } from "../core/host/registry.ts";
+import { checkModel } from "../core/host/runner.ts";
 
 export const LEARNING_FLAGS = {
   model: {

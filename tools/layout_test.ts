@@ -114,7 +114,8 @@ describe("layout", () => {
     assertClean(
       shipped.filter(({ path }) => !builders.test(path)),
       ({ path, imports }) =>
-        imports.includes("core/host/claude/run/client.ts") || /import [^;]*\bClient\b[^;]*;/.test(read(path))
+        imports.includes("core/host/claude/run/client.ts") ||
+          /import [^;]*\b(Client|clientFor)\b[^;]*;/.test(read(path))
           ? [path]
           : [],
     );

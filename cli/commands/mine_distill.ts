@@ -1,6 +1,5 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
-import { checkModel, DEFAULT_JUDGE_MODEL } from "../../core/host/claude/models.ts";
 import { type Cap, DEFAULT_USD } from "../../core/host/spender.ts";
 import { distill, type Distilled } from "../../core/mine/distill/distill.ts";
 import { distillPrompt, type Plan, planDistill } from "../../core/mine/distill/material.ts";
@@ -14,6 +13,7 @@ import { outageText } from "../measuring/outage.ts";
 import { capText, incompleteJson, spenderForQuestions } from "../measuring/session.ts";
 import { maxUsdFlag } from "../measuring/shared.ts";
 import { note, print, printJson, warn, warnDamage } from "../output.ts";
+import { checkModel, DEFAULT_JUDGE_MODEL } from "../../core/host/runner.ts";
 
 const NOTHING = "no remarks to distill. trimwrit mine scan looks for new ones.";
 

@@ -1,6 +1,5 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { commaList } from "../../core/base/text.ts";
-import { checkModel } from "../../core/host/claude/models.ts";
 import { targetFiles } from "../../core/host/harness/harness.ts";
 import { findRule, type Ledger, readLedger } from "../../core/rules/ledger/ledger.ts";
 import { pinClashes } from "../../core/rules/ledger/pin.ts";
@@ -19,6 +18,7 @@ import { printForeign, TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.t
 import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
 import type { Json } from "../json.ts";
+import { checkModel } from "../../core/host/runner.ts";
 
 function readResults(root: Root, typed: string): Map<string, Summary> {
   const path = typed === "" ? latestPath(root) : userPath(Deno.cwd(), typed);

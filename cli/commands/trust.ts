@@ -1,9 +1,7 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { commaList, count } from "../../core/base/text.ts";
 import { loadCases } from "../../core/cases/case.ts";
-import { loginTrustables } from "../../core/host/claude/run/login.ts";
 import { parseHooks } from "../../core/host/claude/settings.ts";
-import { stageHarness } from "../../core/host/claude/stage/stage.ts";
 import { readRuleFiles } from "../../core/rules/files/rule_files.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { caseTrustables, stageTrustables } from "../../core/measure/trust.ts";
@@ -14,6 +12,7 @@ import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
 import { host } from "../../core/host/registry.ts";
+import { loginTrustables, stageHarness } from "../../core/host/runner.ts";
 
 function trustables(root: Root, targets: string[]): Trustable[] {
   // A settings file may hold a login and no hook.

@@ -1,4 +1,4 @@
-import { readStatusInput } from "../../core/work/status_line.ts";
+import { readStatusInput } from "../../core/host/claude/status_line.ts";
 import { workStatus } from "../../core/work/status.ts";
 import { chooseSession, currentSession, UNSEEN, workState } from "../../core/work/sessions.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";

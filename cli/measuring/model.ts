@@ -1,9 +1,8 @@
 // The flags that say which model is called and how, and what they resolve to.
 import { Refusal } from "../../core/base/errors.ts";
-import { claudeClient } from "../../core/host/claude/run/client.ts";
 import type { Client } from "../../core/host/client.ts";
-import { checkModel, DEFAULT_JUDGE_MODEL, defaultModel, judgeModelIn } from "../../core/host/claude/models.ts";
 import type { Invocation } from "../command.ts";
+import { checkModel, clientFor, DEFAULT_JUDGE_MODEL, defaultModel, judgeModelIn } from "../../core/host/runner.ts";
 
 export const CLAUDE_FLAG = {
   type: "text",
@@ -60,7 +59,7 @@ export async function connect(
   if (client && model) return { client, model, judgeModel, clientModel: null };
   const clientModel = await (model === undefined ? defaultModel : clientModelOf)(claude, root.dir, signal);
   return {
-    client: claudeClient(claude, root.dir),
+    client: clientFor(claude, root.dir),
     model: model ?? clientModel!,
     judgeModel: judgeModelIn(root.dir, judgeModel),
     clientModel,

@@ -1,7 +1,6 @@
 // The start and the end of any command that spends.
 import { dollars, twoPlaces } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
-import { claudeClient } from "../../core/host/claude/run/client.ts";
 import type { Client } from "../../core/host/client.ts";
 import { Cap, Spender } from "../../core/host/spender.ts";
 import { checkStorable, measuringAlone } from "../../core/measure/results_folder.ts";
@@ -14,6 +13,7 @@ import type { CostJson } from "../json_measuring.ts";
 import { chooseModel } from "./model.ts";
 import { outageText } from "./outage.ts";
 import { Progress, showWait } from "./progress.ts";
+import { clientFor } from "../../core/host/runner.ts";
 
 /** What a command has to give a runner. The budget is the most runs that it can take. */
 export type Spending = Omit<RunnerOptions, "onRun"> & {
@@ -45,7 +45,7 @@ export interface Asking {
 export async function spenderForQuestions(asking: Asking, signal: AbortSignal): Promise<Spender> {
   const model = await chooseModel(asking, asking.dir, signal);
   return spenderFor(
-    { client: asking.client ?? claudeClient(asking.claude, asking.dir), model },
+    { client: asking.client ?? clientFor(asking.claude, asking.dir), model },
     new Cap(asking["max-usd"]),
     signal,
   );

@@ -2,7 +2,6 @@
 import { join } from "@std/path";
 import { compareText, count } from "../../core/base/text.ts";
 import { listCases } from "../../core/cases/discover.ts";
-import { checkModel } from "../../core/host/claude/models.ts";
 import { Cap } from "../../core/host/spender.ts";
 import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
 import { History } from "../../core/measure/history.ts";
@@ -17,6 +16,7 @@ import type { Invocation } from "../command.ts";
 import { clientModelOf, connect, type Connection, MODEL_FLAGS } from "../measuring/model.ts";
 import { agree, spend, spenderFor } from "../measuring/session.ts";
 import { note } from "../output.ts";
+import { checkModel } from "../../core/host/runner.ts";
 
 /** What the default cap on dollars allows for each run of the budget. */
 const USD_PER_RUN = 0.25;

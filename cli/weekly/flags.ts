@@ -1,11 +1,11 @@
 // The flags of `weekly`, which `schedule add` takes too and passes on.
 import { Refusal } from "../../core/base/errors.ts";
-import { checkModel } from "../../core/host/claude/models.ts";
 import { DEFAULT_USD } from "../../core/host/spender.ts";
 import { DEFAULT_LIMITS } from "../../core/measure/plan.ts";
 import type { Invocation } from "../command.ts";
 import { MODEL_FLAGS } from "../measuring/model.ts";
 import { maxUsdFlag, TARGET_FLAG } from "../measuring/shared.ts";
+import { checkModel } from "../../core/host/runner.ts";
 
 // deno-fmt-ignore
 export const WEEKLY_FLAGS = {

@@ -1,3 +1,5 @@
+import type { Trustable } from "../base/trust.ts";
+
 /** One file of a scratch folder. */
 export interface SeedFile {
   /** Relative, with forward slashes. */
@@ -12,6 +14,24 @@ export interface Target {
   path: string;
   text: string | null;
 }
+
+/** Tells the imports that a teammate lacks. */
+export interface Personal {
+  isPersonal(path: string): boolean;
+  /** The imports that are themselves under test, as they are written. These are followed all the same. */
+  tested: readonly string[];
+}
+
+/** Rules that reach the model through the `context` gate. */
+export interface Retrieval {
+  /** The text of a ledger that holds them. */
+  ledger: string;
+  /** Those that a run must be shown, or it says nothing. */
+  expected: { id: string; uid: string }[];
+}
+
+/** The name of the staged gate among a stage's programs. It is this very program, and needs no trust. */
+export const OWN_GATE = "\0context gate";
 
 /** A harness laid out for one arm: what to write in the scratch folder so that the client loads it. */
 export interface Stage {
@@ -123,4 +143,20 @@ export interface Client {
   run(request: RunRequest, signal: AbortSignal): Promise<RunResult>;
   /** Asks one question with no harness and no tools. */
   ask(request: AskRequest, signal: AbortSignal): Promise<AskResult>;
+}
+
+/** How one host is run with no interface. `program` starts it, and `rootDir` is the project whose login is used. */
+export interface Runner {
+  clientFor(program: string, rootDir: string): Client;
+  /** Lays out one arm. Call it once per arm with the same paths. Refuses a target that nothing could load. */
+  stageHarness(rootDir: string, files: readonly Target[], retrieval?: Retrieval, personal?: Personal): Stage;
+  /** The full id of the model that the user's own client would use. It makes no model call. */
+  defaultModel(program: string, rootDir: string, signal: AbortSignal, mayGuess?: boolean): Promise<string>;
+  /** Refuses anything but a full model id. `flag` names where the id came from. */
+  checkModel(id: string, flag: string): void;
+  /** The model of llm graders: the one asked for or, in place of the default, what the user has mapped that to. */
+  judgeModelIn(rootDir: string, asked: string): string;
+  DEFAULT_JUDGE_MODEL: string;
+  /** What the project's settings would run or redirect in order to log in. */
+  loginTrustables(rootDir: string): Trustable[];
 }

@@ -3,6 +3,8 @@ import type { HookProtocol } from "./event.ts";
 import type { HostChecks } from "./harness/faults.ts";
 import type { Harness, HarnessOptions, Head } from "./harness/piece.ts";
 import type { TranscriptFormat } from "./transcript/format.ts";
+import type { ToolCall } from "./tool_call.ts";
+import type { Runner } from "./client.ts";
 
 export interface Loading {
   /** What loads in this folder. Nothing is written. Looking for the files of `subfolders` starts git. */
@@ -15,13 +17,48 @@ export interface Loading {
   readInstructions(text: string): { visible: string; imports: string[] };
 }
 
+/** The host's tools, by its own names. */
+export interface Tools {
+  /** Never throws, since a transcript also holds calls that were invalid. */
+  call(name: string, input: Record<string, unknown>): ToolCall;
+  /** A call with `text` in `field`, or in the tool's usual one. With no tool, one that writes the file at `text`. */
+  sample(tool: string | null, field: string, text: string): ToolCall;
+  /** The command in the input of any tool, one of an MCP server too. */
+  commandIn(call: ToolCall): string | undefined;
+  /** Today's name of a tool that was renamed. */
+  currentName(tool: string): string;
+  /** The subagent that starts when a call names none. */
+  defaultAgent: string;
+  /** Those that all coding is made of. */
+  everyday: readonly string[];
+  /** Those with which the agent keeps its own books. */
+  housekeeping: readonly string[];
+  /** Those that run no program and stay in their folder. Any other, known to us or not, needs trust. */
+  confined: readonly string[];
+}
+
+export interface Names {
+  /** Why no call would have this tool and field, as whole sentences, or null. */
+  whyNoCallHas(tool: string, field: string): string | null;
+  /** Whether `/name` is the host's own. */
+  isBuiltInCommand(name: string): boolean;
+}
+
 /** What every hook call needs is at hand. Each part behind a promise is loaded when it is first asked for. */
 export interface Host {
   hooks: HookProtocol;
+  tools: Tools;
+  /** From the top of a project: the host's own folder, that of skills, and that of rules for some paths. */
+  projectFolder: string;
+  skillsFolder: string;
+  rulesFolder: string;
   /** The folder of the user's own harness and login. It may not exist. */
   userDir(): string;
   /** Whether this process was started from the agent's own shell, or by a hook, and not by a person. */
   startedUs(): boolean;
+  isLoginVariable(name: string): boolean;
+  names(): Promise<Names>;
+  runner(): Promise<Runner>;
   loading(): Promise<Loading>;
   checks(): Promise<HostChecks>;
   transcripts(): Promise<TranscriptFormat>;

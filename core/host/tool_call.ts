@@ -37,8 +37,8 @@ export type ToolDetails =
   | { kind: "web"; url: string; query: string }
   /** `tool` is the name that its server gives it, and `arguments` are in the server's terms. */
   | { kind: "mcp"; tool: string; arguments: Record<string, unknown> }
-  /** Keeps a plan or a list of tasks, or puts a question to the user. */
-  | { kind: "plan" }
+  /** Keeps a plan or a list of tasks, or puts a question to the user. `stepsLeft` is of a whole new list. */
+  | { kind: "plan"; plan?: string; stepsLeft?: string[] }
   /** Reads what a run in the background has printed. */
   | { kind: "output" }
   /** Writes to another agent. */

@@ -4,7 +4,6 @@ import { plainText } from "../base/text.ts";
 import type { Case } from "../cases/case.ts";
 import { PLUGIN_PARTS } from "../cases/hash.ts";
 import type { Stage, Target } from "../host/client.ts";
-import { stageHarness } from "../host/claude/stage/stage.ts";
 import type { Rule } from "../rules/ledger/rule.ts";
 import { cites, removeBlocks, replaceBlock } from "../rules/files/blocks.ts";
 import { triggeredId } from "../rules/files/on_demand.ts";
@@ -17,6 +16,7 @@ import { rewordLedgerOnly } from "./ledger_only.ts";
 import { type Ablated, armKeys, type Conditions } from "./keys.ts";
 import { readInstructions } from "../host/harness/harness.ts";
 import { isLedgerOnly } from "../rules/delivery.ts";
+import { stageHarness } from "../host/runner.ts";
 
 /** A case with its two arms laid out, ready to run. */
 export interface Trial {

@@ -3,18 +3,13 @@ import { join } from "@std/path";
 import { sha256 } from "../base/hash.ts";
 import { compareText } from "../base/text.ts";
 import type { Case } from "../cases/case.ts";
-import type { Stage } from "../host/client.ts";
+import { OWN_GATE, type Stage } from "../host/client.ts";
 import { realPath, statOf } from "../base/store/paths.ts";
 import { type Trustable, untrusted } from "../base/trust.ts";
 import { Refusal } from "../base/errors.ts";
-import { OWN_GATE } from "../host/claude/stage/retrieval.ts";
 import type { Root } from "../base/store/root.ts";
 import type { Trial } from "./trial.ts";
-
-/** Tools that run no program and stay in the scratch folder. Any other, known to us or not, needs trust. */
-const CONFINED_TOOLS = new Set(
-  ["Agent", "Edit", "Glob", "Grep", "NotebookEdit", "Read", "Skill", "Task", "TodoWrite", "ToolSearch", "Write"],
-);
+import { host } from "../host/registry.ts";
 
 /** The hash of every file under a folder. Results are left out, since a plugin often holds its own evals. */
 function folderDigest(path: string, seen: Set<string> = new Set()): string {
@@ -28,7 +23,7 @@ function folderDigest(path: string, seen: Set<string> = new Set()): string {
 }
 
 export function caseTrustables(testCase: Case): Trustable[] {
-  const tools = testCase.tools.filter((tool) => !CONFINED_TOOLS.has(tool));
+  const tools = testCase.tools.filter((tool) => !host.tools.confined.includes(tool));
   const powers = [
     ...tools.length > 0 ? [`may use ${tools.join(", ")}`] : [],
     ...testCase.plugins.map((plugin) => `loads the plugin ${plugin}`),

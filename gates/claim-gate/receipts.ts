@@ -1,5 +1,4 @@
 // What the tool calls of a turn prove.
-import { toolCall } from "../../core/host/claude/tools.ts";
 import { analyseCall, type ToolCall, type ToolKind } from "../../core/host/tool_call.ts";
 import type { ToolUse } from "../../core/host/transcript/turn.ts";
 import { compilePatterns } from "../../core/base/linear_pattern.ts";
@@ -14,6 +13,7 @@ import {
   showsSuccess,
 } from "./results.ts";
 import { type Config, type Kind, KINDS } from "./settings.ts";
+import { host } from "../../core/host/registry.ts";
 
 /** One try at an action. */
 export interface Attempt {
@@ -69,8 +69,8 @@ function readOther(call: ToolCall, output: string): Reading {
   return { tries, shows: [], readsOutput };
 }
 
-async function configuredKinds(extra: Config["receipts_extra"], { name, input }: ToolCall): Promise<Kind[]> {
-  const text = `${name} ${typeof input.command === "string" ? input.command : JSON.stringify(input).slice(0, 600)}`;
+async function configuredKinds(extra: Config["receipts_extra"], call: ToolCall): Promise<Kind[]> {
+  const text = `${call.name} ${host.tools.commandIn(call) ?? JSON.stringify(call.input).slice(0, 600)}`;
   const kinds: Kind[] = [];
   for (const kind of KINDS) {
     const ignoreCase = kind !== "pushed" && kind !== "merged";
@@ -83,26 +83,25 @@ async function configuredKinds(extra: Config["receipts_extra"], { name, input }:
 export async function attemptsIn(tools: ToolUse[], cwd: string, extra: Config["receipts_extra"]): Promise<Attempt[]> {
   const attempts: Attempt[] = [];
   const inBackground = new Set<Kind>();
-  for (const tool of tools) {
-    const output = tool.result;
-    if (output === null) continue;
-    const call = toolCall(tool.name, tool.input);
+  for (const { call, result } of tools) {
+    if (result === null) continue;
+    const { text: output, failed } = result;
     const { tries, shows, readsOutput, chained = false } = call.kind === "shell"
       ? await readShell(call, output, cwd)
       : readOther(call, output);
     tries.push(...await configuredKinds(extra, call));
     if (LOOKING.includes(call.kind)) {
-      attempts.push({ kind: "verified", succeeded: !tool.isError });
+      attempts.push({ kind: "verified", succeeded: !failed });
     }
     if ((call.kind === "shell" && call.background) || isStillRunning(output.slice(0, 300))) {
       for (const kind of tries) inBackground.add(kind);
       continue;
     }
     for (const kind of tries) {
-      const succeeded = tool.isError ? chained && showsSuccess(kind, output) : !showsFailure(kind, output);
+      const succeeded = failed ? chained && showsSuccess(kind, output) : !showsFailure(kind, output);
       attempts.push({ kind, succeeded });
     }
-    if (tool.isError) continue;
+    if (failed) continue;
     attempts.push(...shows.map((kind) => ({ kind, succeeded: true })));
     for (const kind of readsOutput ? KINDS : []) {
       if (!inBackground.has(kind) && !showsSuccess(kind, output)) continue;

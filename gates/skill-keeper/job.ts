@@ -1,9 +1,8 @@
-import { claudeClient } from "../../core/host/claude/run/client.ts";
-import { checkModel, defaultModel } from "../../core/host/claude/models.ts";
 import { Cap, Spender, type SpenderOptions } from "../../core/host/spender.ts";
 import { layersAt } from "../../core/deliver/skills/layers.ts";
 import type { Job } from "../../core/deliver/skills/reflect/ask.ts";
 import type { Config } from "./settings.ts";
+import { checkModel, clientFor, defaultModel } from "../../core/host/runner.ts";
 
 /** A longer wait would outlast the lease on a window, and let another run pay for it again. */
 const PATIENCE_SECONDS = 60;
@@ -26,7 +25,7 @@ export function jobFor(config: Config, projectDir: string, { program, maxUsd, ..
     async spender(): Promise<Spender> {
       if (config.model !== "") checkModel(config.model, "skill-keeper.model");
       const model = config.model || await defaultModel(program, projectDir, rest.signal);
-      return spender ??= new Spender({ ...rest, client: claudeClient(program, projectDir), model, cap });
+      return spender ??= new Spender({ ...rest, client: clientFor(program, projectDir), model, cap });
     },
   };
 }

@@ -1,6 +1,6 @@
 import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { isBuiltInCommand } from "../../core/host/claude/built_in_commands.ts";
+import { isBuiltInCommand } from "../../core/host/claude/names.ts";
 import { isSkillName } from "../../core/deliver/skills/layers.ts";
 import { countUse, countView } from "../../core/deliver/skills/counters.ts";
 import { liveSkills } from "../../core/deliver/skills/library.ts";

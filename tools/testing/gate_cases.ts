@@ -5,6 +5,7 @@ import type { Gate, Result } from "../../gates/kit/gate.ts";
 import { Simulation } from "../../gates/kit/simulation.ts";
 import { setEnv } from "./env.ts";
 import { REPOSITORY, Sandbox } from "./sandbox.ts";
+import { toolCall } from "../../core/host/claude/tools.ts";
 
 interface GateCase {
   gate?: string;
@@ -68,10 +69,10 @@ export async function judge(gate: Gate, one: GateCase, world?: Sandbox): Promise
     ...one.message === undefined ? { tool_name: one.tool ?? "Bash", tool_input: JSON.parse(input) } : {},
     last_assistant_message: one.message,
   });
-  const tools = (one.tools ?? []).map(({ is_error = false, ...call }, at) => ({
-    ...call,
+  const tools = (one.tools ?? []).map(({ name, input, result, is_error = false }, at) => ({
     id: `${at}`,
-    isError: is_error,
+    call: toolCall(name, input),
+    result: result === null ? null : { text: result, failed: is_error },
   }));
   const turn = { prompts: one.prompts?.slice(-1) ?? [], tools, message: one.message ?? "", previousMessage: "" };
   return await simulation.play(gate, event, { config, turn });

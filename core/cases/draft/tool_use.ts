@@ -4,13 +4,13 @@ import { plainText } from "../../base/text.ts";
 import { readableCases, toolName } from "../case.ts";
 import type { CaseFolder } from "../discover.ts";
 import { TOOL_USES, type ToolUse } from "../sidecar.ts";
+import { host } from "../../host/registry.ts";
 
-const SHELLS = ["Bash", "PowerShell"];
-const TOOLS: Record<ToolUse, string[] | null> = {
-  edits: ["Edit", "Write", "MultiEdit", "NotebookEdit", ...SHELLS],
-  commands: SHELLS,
-  other: null,
-};
+/** Whether a run that has this tool can use tools in this way. */
+function serves(tool: string, use: ToolUse): boolean {
+  const call = host.tools.call(tool, {});
+  return use === "other" || (call.kind === "shell" && !call.background) || (use === "edits" && call.kind === "edit");
+}
 
 /** A list of words and patterns, parted by white space. `_` is a space inside one. */
 const anyOf = (list: string): string => `(?:${list.trim().split(/\s+/).join("|").replaceAll("_", " ")})`;
@@ -100,5 +100,5 @@ export function lacksTools(
   const cases = readableCases(folders);
   const allowed = cases.flatMap(({ tools }) => tools.map(toolName));
   const uses = [...toolUsesIn(text, headings), ...noted, ...cases.flatMap(({ drafted }) => drafted?.tools ?? [])];
-  return uses.some((use) => !allowed.some((tool) => TOOLS[use]?.includes(tool) ?? true));
+  return uses.some((use) => !allowed.some((tool) => serves(tool, use)));
 }

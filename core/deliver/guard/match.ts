@@ -1,11 +1,11 @@
 // Whether a tool call breaks a guard. Whatever is slow to load is loaded only when the guard could apply.
 import { Refusal } from "../../base/errors.ts";
-import { currentName } from "../../host/claude/tools.ts";
 import { addedBy, type CallAnalysis, type ToolCall } from "../../host/tool_call.ts";
 import { compilePatterns, type Matcher } from "../../base/linear_pattern.ts";
 import type { Guard } from "./guard.ts";
 import type { Armed } from "./in_force.ts";
 import type { Change } from "./paths.ts";
+import { host } from "../../host/registry.ts";
 
 interface Call {
   call: ToolCall;
@@ -19,7 +19,7 @@ function onlyTalks(call: ToolCall): boolean {
 }
 
 export function toolsOf({ tool }: Guard): string[] {
-  return (tool || "*").split(/[,|]/).map((name) => currentName(name.trim()));
+  return (tool || "*").split(/[,|]/).map((name) => host.tools.currentName(name.trim()));
 }
 
 function watches(guard: Guard, call: ToolCall): boolean {

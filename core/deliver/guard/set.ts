@@ -3,7 +3,6 @@ import { Refusal } from "../../base/errors.ts";
 import { redact } from "../../base/redact.ts";
 import { excerpt } from "../../base/text.ts";
 import { localStamp } from "../../base/time.ts";
-import { toolCall, usualField } from "../../host/claude/tools.ts";
 import { analyseCall } from "../../host/tool_call.ts";
 import { appendRows } from "../../rules/ledger/append.ts";
 import { ruleRow } from "../../rules/ledger/ledger.ts";
@@ -18,10 +17,8 @@ import { host } from "../../host/registry.ts";
 /** A sample is a path for a glob, and otherwise the value of the field. */
 async function refusesSample(armed: Armed, sample: string, dir: string): Promise<boolean> {
   const { guard } = armed;
-  const tool = guard.path ? "Write" : toolsOf(guard)[0]!.replace(/^(?:\*|bash)$/i, "Bash");
-  const field = guard.path ? "file_path" : guard.field || usualField(tool) || "text";
   const cwd = armed.base ?? dir;
-  const call = toolCall(tool, { [field]: sample });
+  const call = host.tools.sample(guard.path ? null : toolsOf(guard)[0]!, guard.field, sample);
   return await breach(armed, { call, projectDir: cwd, analysis: () => analyseCall(call, cwd) }) !== null;
 }
 

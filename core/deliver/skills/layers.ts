@@ -41,7 +41,7 @@ export function layersAt(path: string): Layers {
   const top = checkout ? checkout.mainTop ?? checkout.top : landing(path);
   const dir = join(top, ".claude");
   if (top === config || landing(dir) === config) return [global];
-  const copy = checkout && checkout.top !== top ? join(checkout.top, ".claude", "skills") : null;
+  const copy = checkout && checkout.top !== top ? join(checkout.top, host.skillsFolder) : null;
   return [layerAt("project", top, dir, copy), global];
 }
 

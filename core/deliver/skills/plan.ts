@@ -1,7 +1,6 @@
 // Works out in memory all that one proposal would change, and every reason not to.
 import { join } from "@std/path";
 import { excerpt, oneLine, plainText } from "../../base/text.ts";
-import { isBuiltInCommand } from "../../host/claude/built_in_commands.ts";
 import { entriesOf } from "../../base/store/folders.ts";
 import { readText } from "../../base/store/files.ts";
 import { checkContent, type Draft, type Findings, isCarriedPath, isEvidenceFile } from "./content.ts";
@@ -11,6 +10,9 @@ import { folderNames, readSkill, type Skill } from "./library.ts";
 import type { Limits } from "./limits.ts";
 import { rulesOf } from "./record.ts";
 import { skillFiles } from "./sidecar.ts";
+import { host } from "../../host/registry.ts";
+
+const { isBuiltInCommand } = await host.names();
 
 export interface Plan {
   /** `old` is null for a new skill. */

@@ -67,7 +67,10 @@ const MIN_WORDS = 3;
 
 function textsOf(entry: Entry): string[] {
   if (entry.kind !== "call") return "text" in entry ? [entry.text] : [];
-  return [JSON.stringify(entry.input), ...Object.values(entry.input).filter((value) => typeof value === "string")];
+  return [
+    JSON.stringify(entry.call.input),
+    ...Object.values(entry.call.input).filter((value) => typeof value === "string"),
+  ];
 }
 
 /**

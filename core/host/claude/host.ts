@@ -1,12 +1,36 @@
-import type { Host } from "../host.ts";
-import { insideClaudeCode } from "./environment.ts";
+import type { Host, Tools } from "../host.ts";
+import { insideClaudeCode, isLoginVariable } from "./environment.ts";
 import { claudeConfigDir } from "./folders.ts";
 import { CLAUDE_HOOKS } from "./hooks.ts";
+import { currentName, toolCall, usualField } from "./tools.ts";
+import type { ToolCall } from "../tool_call.ts";
+
+const TOOLS: Tools = {
+  call: toolCall,
+  sample(tool, field, text): ToolCall {
+    if (tool === null) return toolCall("Write", { file_path: text });
+    const name = tool.replace(/^(?:\*|bash)$/i, "Bash");
+    return toolCall(name, { [field || usualField(name) || "text"]: text });
+  },
+  commandIn: ({ input }) => typeof input.command === "string" ? input.command : undefined,
+  currentName,
+  defaultAgent: "general-purpose",
+  everyday: ["Read", "Edit", "MultiEdit", "Write", "Bash", "PowerShell", "Grep", "Glob", "LS"],
+  housekeeping: ["TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "ToolSearch"],
+  confined: "Agent Edit Glob Grep NotebookEdit Read Skill Task TodoWrite ToolSearch Write".split(" "),
+};
 
 export const CLAUDE: Host = {
   hooks: CLAUDE_HOOKS,
+  tools: TOOLS,
+  projectFolder: ".claude",
+  skillsFolder: ".claude/skills",
+  rulesFolder: ".claude/rules",
   userDir: claudeConfigDir,
   startedUs: insideClaudeCode,
+  isLoginVariable,
+  names: () => import("./names.ts"),
+  runner: () => import("./run/runner.ts"),
   loading: () => import("./harness/load.ts"),
   checks: () => import("./checks/checks.ts"),
   transcripts: () => import("./transcript/files.ts"),

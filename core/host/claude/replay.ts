@@ -3,7 +3,7 @@ import { isAbsolute, join } from "@std/path";
 import { toEvent } from "./hooks.ts";
 import type { HookEvent } from "../event.ts";
 import type { Entry } from "../transcript/entry.ts";
-import { startsTurn, type Turn, TurnBuilder } from "../transcript/turn.ts";
+import { startsTurn, type ToolUse, type Turn, TurnBuilder } from "../transcript/turn.ts";
 
 /** A hook event as the client would have sent it. */
 export interface Moment {
@@ -92,11 +92,11 @@ class Thread {
   #ofTool(
     entry: Entry,
     name: string,
-    tool: { id: string; name: string; input: Record<string, unknown> },
+    { id, call }: Pick<ToolUse, "id" | "call">,
     fields: object = {},
   ): Moment {
-    const call = { tool_name: tool.name, tool_input: hookInput(tool.input, entry.cwd), tool_use_id: tool.id };
-    return this.#at(entry, name, { ...call, ...fields });
+    const tool = { tool_name: call.name, tool_input: hookInput(call.input, entry.cwd), tool_use_id: id };
+    return this.#at(entry, name, { ...tool, ...fields });
   }
 
   #at(entry: Entry, name: string, fields: object = {}): Moment {

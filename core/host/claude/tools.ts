@@ -1,6 +1,7 @@
 // Claude Code's tools, and the neutral call that each makes.
 import type { Dialect } from "../../base/shell/analysis.ts";
 import type { FileChange, Replacement, ToolCall, ToolDetails, ToolKind } from "../tool_call.ts";
+import { isRecord } from "../event.ts";
 
 type Input = Record<string, unknown>;
 
@@ -63,6 +64,11 @@ function changeOf(name: string, input: Input, text: Reader): FileChange {
   return { path, kind: "edit", replacements };
 }
 
+function stepsLeft(todos: unknown): string[] {
+  return (Array.isArray(todos) ? todos : []).filter(isRecord).filter(({ status }) => status !== "completed")
+    .map(({ content }) => String(content));
+}
+
 function detailsOf(name: string, input: Input, text: Reader): ToolDetails {
   const word = (key: string): string => typeof input[key] === "string" ? input[key] : "";
   const kind = kindOf(name);
@@ -90,6 +96,9 @@ function detailsOf(name: string, input: Input, text: Reader): ToolDetails {
       return { kind, skill: word("skill") };
     case "web":
       return { kind, url: word("url"), query: word("query") };
+    case "plan":
+      if (name === "TodoWrite") return { kind, stepsLeft: stepsLeft(input.todos) };
+      return name === "ExitPlanMode" && typeof input.plan === "string" ? { kind, plan: input.plan } : { kind };
     case "mcp":
       return { kind, tool: name.slice(name.lastIndexOf("__") + 2), arguments: input };
     default:

@@ -1,3 +1,5 @@
+import type { ToolCall } from "../tool_call.ts";
+
 /** Where and when an entry was recorded. A text that the record does not have is "". */
 export interface Stamp {
   /** The record's id, which the copies in resumed and forked files keep. One record can give several entries. */
@@ -33,7 +35,7 @@ export type Happening =
   | { kind: "machine"; source: MachineSource; text: string }
   /** One text block of the assistant's. */
   | { kind: "text"; text: string }
-  | { kind: "call"; id: string; name: string; input: Record<string, unknown> }
+  | { kind: "call"; id: string; call: ToolCall }
   /** `response` is the structured form, which hooks get as `tool_response`. */
   | { kind: "result"; id: string; text: string; isError: boolean; response: unknown }
   /** Comes just before the result of a call that was not allowed to run. */

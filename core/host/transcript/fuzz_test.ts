@@ -41,7 +41,7 @@ it("damaged records give well-formed entries, and hide no later prompt", async (
         for (const key of ["uuid", "time", "session", "cwd", "text", "name", "id"].filter((key) => key in entry)) {
           assertEquals(typeof entry[key], "string", `${entry.kind}.${key}`);
         }
-        if (entry.kind === "call") assertEquals(entry.input.constructor, Object);
+        if (entry.kind === "call") assertEquals(entry.call.input.constructor, Object);
       }
       assertEquals(entries.filter(({ text }) => text === "The last word").length, 1);
     }),

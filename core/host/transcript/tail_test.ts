@@ -5,6 +5,7 @@ import { calls, midTurn, result, says, transcript, user } from "../../../tools/b
 import { Sandbox } from "../../../tools/testing/sandbox.ts";
 import { TranscriptReader } from "./read.ts";
 import { MAX_TURN_BYTES, readBackwards, readTurn } from "./tail.ts";
+import { toolCall } from "../claude/tools.ts";
 
 describe("readBackwards", () => {
   it("gives what a forward reading gives, whatever the lines' lengths and ends", () => {
@@ -41,8 +42,8 @@ describe("readTurn", () => {
     assertEquals(await readTurn(box.path("t")), {
       prompts: ["Ship it", "And tag it"],
       tools: [
-        { id: "a", name: "Bash", input: { command: "git push" }, result: "rejected", isError: true },
-        { id: "b", name: "Read", input: {}, result: null, isError: false },
+        { id: "a", call: toolCall("Bash", { command: "git push" }), result: { text: "rejected", failed: true } },
+        { id: "b", call: toolCall("Read", {}), result: null },
       ],
       message: "Retrying",
       previousMessage: "Before",
@@ -54,7 +55,7 @@ describe("readTurn", () => {
     const turn = readTurn(box.path("t"), "Done");
     await new Promise((wake) => setTimeout(wake, 20));
     Deno.writeTextFileSync(box.path("t"), transcript([result("a", "ok"), says("Done")]), { append: true });
-    assertEquals((await turn).tools[0].result, "ok");
+    assertEquals((await turn).tools[0].result.text, "ok");
   });
 
   it("gives up on a message that never comes, and has nothing for a missing file", async () => {

@@ -1,13 +1,12 @@
 import type { Entry } from "./entry.ts";
+import type { ToolCall } from "../tool_call.ts";
 
 /** A tool call of the main thread. */
 export interface ToolUse {
   id: string;
-  name: string;
-  input: Record<string, unknown>;
-  /** The result's text, or null when none has come. */
-  result: string | null;
-  isError: boolean;
+  call: ToolCall;
+  /** Null when none has come. */
+  result: { text: string; failed: boolean } | null;
 }
 
 /** What has happened since the user last started a turn. A Stop hook's feedback or a task notification starts none. */
@@ -42,13 +41,13 @@ export class TurnBuilder {
     if (entry.kind === "prompt") this.turn.prompts.push(entry.text);
     if (entry.kind === "text") this.turn.message = entry.text;
     if (entry.kind === "call") {
-      const tool = { id: entry.id, name: entry.name, input: entry.input, result: null, isError: false };
+      const tool = { id: entry.id, call: entry.call, result: null };
       this.turn.tools.push(tool);
       this.#unanswered.set(tool.id, tool);
     }
     if (entry.kind !== "result") return undefined;
     const tool = this.#unanswered.get(entry.id);
     this.#unanswered.delete(entry.id);
-    return tool && Object.assign(tool, { result: entry.text, isError: entry.isError });
+    return tool && Object.assign(tool, { result: { text: entry.text, failed: entry.isError } });
   }
 }

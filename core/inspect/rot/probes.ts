@@ -10,6 +10,7 @@ import { cites } from "../../rules/files/blocks.ts";
 import type { Listed } from "../../rules/catalog.ts";
 import { userPath } from "../../base/store/paths.ts";
 import type { Outcome } from "./turns.ts";
+import { addedBy } from "../../host/tool_call.ts";
 
 /** A pattern that must not occur, and where to look for it. */
 export interface Probe {
@@ -27,12 +28,12 @@ function textsOf(target: Target, turn: Outcome): string[] {
   const calls = [...turn.calls.values()];
   if (target.source === "last_message") return [turn.message];
   if (target.source === "outbox") return [outboxOf(turn.message)];
-  if (target.source === "trace") return spellings(calls).map((json) => `${json}\n${turn.message}`);
-  const written = calls.flatMap(({ name, input: { file_path: path, content, new_string } }) =>
-    name === "Write" || name === "Edit" ? [{ name, path: `${path}`, text: `${content ?? new_string ?? ""}` }] : []
-  );
-  if (target.source !== "file") return written.filter(({ name }) => name === "Write").map(({ path }) => path);
-  return written.filter(({ path }) => matchesGlob(`**/${target.glob}`, path)).map(({ text }) => text);
+  if (target.source === "trace") {
+    return spellings(calls.map(({ name, input }) => ({ name, input }))).map((json) => `${json}\n${turn.message}`);
+  }
+  const written = calls.flatMap(({ changes }) => changes).filter(({ kind }) => kind === "whole" || kind === "edit");
+  if (target.source !== "file") return written.filter(({ kind }) => kind === "whole").map(({ path }) => path);
+  return written.filter(({ path }) => matchesGlob(`**/${target.glob}`, path)).flatMap(addedBy);
 }
 
 /** A grader that requires something says nothing about an answer to another question, so only bans are taken. */

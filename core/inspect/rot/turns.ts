@@ -1,5 +1,6 @@
 import type { Entry } from "../../host/transcript/entry.ts";
 import { startsTurn } from "../../host/transcript/turn.ts";
+import type { ToolCall } from "../../host/tool_call.ts";
 
 /** What one turn left behind. */
 export interface Outcome {
@@ -11,7 +12,7 @@ export interface Outcome {
   /** The answer that it ended on. One that a Stop gate sent back is not it. */
   message: string;
   /** By id, without those that were not allowed to run. */
-  calls: Map<string, { name: string; input: Record<string, unknown> }>;
+  calls: Map<string, ToolCall>;
 }
 
 /** The main conversation's turns that a person started. A `claude -p` run, such as a measurement, is none. */
@@ -28,7 +29,7 @@ export function* outcomesOf(entries: Iterable<Entry>): Generator<Outcome> {
     if (entry.kind === "text") turn.message = entry.text;
     if (entry.kind === "denial") turn.calls.delete(entry.id);
     if (entry.kind === "call") {
-      turn.calls.set(entry.id, { name: entry.name, input: entry.input });
+      turn.calls.set(entry.id, entry.call);
       turn.message = "";
     }
   }

@@ -29,15 +29,12 @@ export interface Usage {
 
 type Kind = "skills" | "agents" | "tools";
 
-/** The kind of agent that an Agent call starts. */
-export function agentOf({ subagent_type: type }: Record<string, unknown>): string {
-  return typeof type === "string" && type !== "" ? type : "general-purpose";
-}
-
 function usesIn(entry: Entry): [Kind, string][] {
   if (entry.kind === "skill") return entry.name ? [["skills", entry.name]] : [];
   if (entry.kind !== "call") return [];
-  return entry.name === "Agent" ? [["tools", "Agent"], ["agents", agentOf(entry.input)]] : [["tools", entry.name]];
+  const { call } = entry;
+  const tool: [Kind, string] = ["tools", call.name];
+  return call.kind === "subagent" ? [tool, ["agents", call.agent || host.tools.defaultAgent]] : [tool];
 }
 
 /** How often each skill (typed or chosen by the model), agent and tool has fired, in subagents too. */
@@ -84,7 +81,7 @@ function declaredName(path: string): string | undefined {
 export function neverFired(usage: Usage, projectDir: string): { skills: string[]; agents: string[] } {
   const idle = (kind: "skills" | "agents"): string[] => {
     const fired = new Set(usage[kind].map(({ name }) => name));
-    const folders = [join(projectDir, ".claude", kind), join(host.userDir(), kind)];
+    const folders = [join(projectDir, host.projectFolder, kind), join(host.userDir(), kind)];
     const names = folders.flatMap((folder) =>
       (entriesOf(folder) ?? []).flatMap((entry) => {
         const file = kind === "skills" ? join(folder, entry.name, "SKILL.md") : join(folder, entry.name);

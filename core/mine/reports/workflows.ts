@@ -1,22 +1,17 @@
 // Work that is driven by hand again and again draws no complaint, so no correction signal finds it.
 import { compareText } from "../../base/text.ts";
 import { ifReachable } from "../../base/errors.ts";
-import type { Entry } from "../../host/transcript/entry.ts";
 import { listTranscripts, type TranscriptFilter } from "../../host/transcript/list.ts";
 import { TranscriptReader } from "../../host/transcript/read.ts";
 import { startsTurn } from "../../host/transcript/turn.ts";
 import { PromptScorer, type ScoredPrompt } from "../scan/scorer.ts";
 import { projectFinder } from "../scan/session.ts";
 import { REPEAT_WEIGHT, THRESHOLD } from "../scan/signals.ts";
-import { agentOf } from "./usage.ts";
+import { host } from "../../host/registry.ts";
+import type { ToolCall } from "../../host/tool_call.ts";
 
 const SHORTEST = 3;
 const LONGEST = 8;
-
-/** A sequence of only these is what coding is. */
-const ORDINARY = new Set(["Read", "Edit", "MultiEdit", "Write", "Bash", "PowerShell", "Grep", "Glob", "LS"]);
-/** The agent's own housekeeping, which is no step of the work. */
-const HOUSEKEEPING = new Set(["TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "ToolSearch"]);
 
 export interface Workflow {
   /** Tool names, as `Skill(name)` and `Agent(type)` for those two. */
@@ -35,9 +30,9 @@ interface Span {
   spoiled: boolean;
 }
 
-function stepOf({ name, input }: Extract<Entry, { kind: "call" }>): string {
-  if (name === "Skill" && typeof input.skill === "string") return `Skill(${input.skill})`;
-  return name === "Agent" ? `Agent(${agentOf(input)})` : name;
+function stepOf(call: ToolCall): string {
+  if (call.kind === "skill" && call.skill) return `${call.name}(${call.skill})`;
+  return call.kind === "subagent" ? `${call.name}(${call.agent || host.tools.defaultAgent})` : call.name;
 }
 
 /** Asking for the same work again is the very thing that is looked for, so a repeat alone is no objection. */
@@ -56,9 +51,9 @@ function cleanSpans(path: string): Span[] {
     if (span && (corrected || entry.kind === "interrupt" || entry.kind === "denial")) span.spoiled = true;
     if (entry.kind === "prompt" && startsTurn(entry)) {
       spans.push({ id: "", cwd: entry.cwd, steps: [], spoiled: entry.author !== "human" });
-    } else if (span && entry.kind === "call" && !HOUSEKEEPING.has(entry.name)) {
+    } else if (span && entry.kind === "call" && !host.tools.housekeeping.includes(entry.call.name)) {
       span.id ||= `${entry.uuid} ${entry.id}`;
-      const step = stepOf(entry);
+      const step = stepOf(entry.call);
       if (step !== span.steps.at(-1)) span.steps.push(step);
     }
   }
@@ -70,7 +65,7 @@ function sequencesIn(steps: readonly string[]): Set<string> {
   for (let start = 0; start < steps.length; start++) {
     for (let end = start + SHORTEST; end <= Math.min(steps.length, start + LONGEST); end++) {
       const run = steps.slice(start, end);
-      if (!run.every((step) => ORDINARY.has(step))) sequences.add(run.join("\n"));
+      if (!run.every((step) => host.tools.everyday.includes(step))) sequences.add(run.join("\n"));
     }
   }
   return sequences;

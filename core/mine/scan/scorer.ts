@@ -10,7 +10,6 @@ const CONTEXT_LENGTH = 600;
 const MOST_NAMES = 8;
 /** How many prompts back a repeat is looked for. */
 const MOST_EARLIER = 45;
-const EDITORS = new Set(["Edit", "MultiEdit", "Write", "NotebookEdit"]);
 
 /** What a session's next prompt is judged against. It is stored between scans. */
 export const ScorerState = v.object({
@@ -83,9 +82,8 @@ export class PromptScorer {
     memory.answered = true;
     const { before } = memory;
     if (entry.kind === "text") return void (before.text = entry.text);
-    before.tools = withLatest(before.tools, entry.name);
-    const path = entry.input.file_path ?? entry.input.notebook_path;
-    if (EDITORS.has(entry.name) && typeof path === "string") before.files = withLatest(before.files, path);
+    before.tools = withLatest(before.tools, entry.call.name);
+    for (const { path } of entry.call.changes) if (path) before.files = withLatest(before.files, path);
   }
 
   #score(prompt: Prompt): ScoredPrompt | undefined {

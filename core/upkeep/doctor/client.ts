@@ -1,10 +1,11 @@
 import { excerpt } from "../../base/text.ts";
-import { loginTrustables, namesCredential, readLogin } from "../../host/claude/run/login.ts";
+import { namesCredential, readLogin } from "../../host/claude/run/login.ts";
 import { authStatus } from "../../host/claude/run/payer.ts";
 import { runProcess } from "../../base/process/spawn.ts";
 import { isMissing } from "../../base/store/paths.ts";
 import { untrusted } from "../../base/trust.ts";
 import { failure, type Finding, ok, warning } from "./check.ts";
+import { loginTrustables } from "../../host/runner.ts";
 
 /** The version that the tests run against. */
 const TESTED = "2.1.358";

@@ -20,6 +20,7 @@ import { displayPath, realPath, statOf, userPath } from "../../base/store/paths.
 import { privacyIn } from "../../base/store/private.ts";
 import type { Root } from "../../base/store/root.ts";
 import { type Finding, orOk, warning } from "./check.ts";
+import { host } from "../../host/registry.ts";
 
 /** Texts that we wrote. `place` may be shown, so it has no word of theirs. */
 interface Written {
@@ -85,7 +86,7 @@ function written(root: Root): Written[] {
   const blocks = readRuleFiles(root, allRuleFiles(root.dir)).flatMap(({ path, name, text, blocks }) =>
     blocks.map((block) => ({ path, place: `${name}:${block.line}`, texts: [blockSource(text, block)] }))
   );
-  const skills = join(root.dir, ".claude", "skills");
+  const skills = join(root.dir, host.skillsFolder);
   const learned = (statOf(skills)?.isDirectory ? [...Deno.readDirSync(skills)] : []).flatMap(({ name }) => {
     const folder = join(skills, name, "references");
     if (!statOf(join(skills, name, ".sidecar.json"))) return [];

@@ -4,7 +4,6 @@ import * as v from "valibot";
 import { isSystemError, Refusal } from "../../base/errors.ts";
 import { excerpt } from "../../base/text.ts";
 import { validateJson } from "../../base/validate.ts";
-import { isLoginVariable } from "../../host/claude/environment.ts";
 import { kindOf } from "../../base/store/folders.ts";
 import { runProcess } from "../../base/process/spawn.ts";
 import { ensureStateDir, homeDir, stateDir, userPath } from "../../base/store/paths.ts";
@@ -38,7 +37,8 @@ export function jobEnvironment(): Record<string, string> {
 
 /** The names of this shell's login variables, which the job goes without. */
 export function loginLeftBehind(): string[] {
-  return Object.keys(Deno.env.toObject()).filter((name) => isLoginVariable(name) && !CARRIED.includes(name)).sort();
+  return Object.keys(Deno.env.toObject()).filter((name) => host.isLoginVariable(name) && !CARRIED.includes(name))
+    .sort();
 }
 
 /** A program's full path, or null. A link is not followed, since an update of the client moves its target. */

@@ -4,8 +4,6 @@ import { Refusal } from "../../base/errors.ts";
 import { redact } from "../../base/redact.ts";
 import { excerpt } from "../../base/text.ts";
 import type { Project } from "../../base/git/project.ts";
-import { EDIT_TOOLS, runsCommand } from "../../host/claude/tools.ts";
-import { isRecord } from "../../host/event.ts";
 import type { Entry } from "../../host/transcript/entry.ts";
 import { readText, writeAtomic } from "../../base/store/files.ts";
 import { displayPath, ensureStateDir, isMissing, statOf } from "../../base/store/paths.ts";
@@ -13,6 +11,7 @@ import { fingerprint } from "../../base/store/session.ts";
 import type { WorkState } from "../state.ts";
 import { memoryFolder } from "../paths.ts";
 import { type Question, readQuestions } from "./questions/stored.ts";
+import { lineOf } from "../../host/tool_call.ts";
 
 interface HandoffRequest {
   project: Project;
@@ -35,11 +34,6 @@ const TAIL_BYTES = 16 * 1024 * 1024;
 const KEPT_MS = 30 * 86_400_000;
 const OPENING = "Where this conversation stood before the compaction. It is a record, not a new request.";
 
-function stepsLeft(todos: unknown): string[] {
-  return (Array.isArray(todos) ? todos : []).filter(isRecord).filter(({ status }) => status !== "completed")
-    .map(({ content }) => String(content));
-}
-
 function gather(project: Project, newestFirst: Iterable<Entry>): Recent {
   const recent: Recent = { requests: new Set(), files: new Set(), commands: new Map() };
   const results = new Map<string, { failure: string | null }>();
@@ -51,17 +45,16 @@ function gather(project: Project, newestFirst: Iterable<Entry>): Recent {
     if (entry.kind === "denial") results.delete(entry.id);
     const result = entry.kind === "call" && results.get(entry.id);
     if (!result) continue;
-    const { name, input } = entry;
-    if (runsCommand(name) && typeof input.command === "string" && !recent.commands.has(input.command.trim())) {
-      recent.commands.set(input.command.trim(), result.failure);
-    }
+    const { call } = entry;
+    const line = lineOf(call).trim();
+    if (line && !recent.commands.has(line)) recent.commands.set(line, result.failure);
     if (result.failure !== null) continue;
-    const path = input.file_path ?? input.notebook_path;
-    if (EDIT_TOOLS.includes(name) && typeof path === "string") {
-      recent.files.add(displayPath(project.dir, resolve(entry.cwd || project.dir, path)));
+    for (const { path } of call.changes) {
+      if (path) recent.files.add(displayPath(project.dir, resolve(entry.cwd || project.dir, path)));
     }
-    if (name === "ExitPlanMode" && typeof input.plan === "string") recent.plan ??= input.plan;
-    if (name === "TodoWrite") recent.steps ??= stepsLeft(input.todos);
+    if (call.kind !== "plan") continue;
+    recent.plan ??= call.plan;
+    recent.steps ??= call.stepsLeft;
   }
   return recent;
 }

@@ -30,7 +30,7 @@ function partsOf(entry: Entry): [label: string, text: string, length: number] | 
     case "text":
       return ["assistant", entry.text, MAX_WORDS_LENGTH];
     case "call":
-      return ["tool call", `${entry.name} ${inputOf(entry.input)}`, MAX_TOOL_LENGTH];
+      return ["tool call", `${entry.call.name} ${inputOf(entry.call.input)}`, MAX_TOOL_LENGTH];
     case "result":
       return [entry.isError ? "tool error" : "tool result", entry.text, MAX_TOOL_LENGTH];
     case "interrupt":

@@ -18,13 +18,13 @@ describe("windowOf", () => {
       assert(!/ghp_|a1B2|B2c3/.test(windowOf([result(edge + edge)])));
     }
     const input = { command: `echo\n${TOKEN}`, password: "two words", to: ["a@example.com"] };
-    assert(!/ghp_|two words|example/.test(windowOf([{ kind: "call", name: "Bash", input }])));
+    assert(!/ghp_|two words|example/.test(windowOf([{ kind: "call", call: { name: "Bash", input } }])));
   });
 
   it("finds a secret in nested input, and behind an escape in printed JSON", () => {
     const text = `A=1\n${TOKEN}\t${TOKEN}\nbob@example.com\nend`;
     const input = { edits: [{ new_string: text, more: null }], auth: { password: ["two words"] } };
-    for (const entry of [{ kind: "call", name: "MultiEdit", input }, result(JSON.stringify({ text }))]) {
+    for (const entry of [{ kind: "call", call: { name: "MultiEdit", input } }, result(JSON.stringify({ text }))]) {
       const window = windowOf([entry]);
       assert(!/ghp_|two words|example/.test(window) && /A=1[^]*end/.test(window), window);
     }

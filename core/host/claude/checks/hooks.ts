@@ -2,7 +2,7 @@ import { didYouMean } from "../../../base/nearest.ts";
 import { isRecord } from "../../event.ts";
 import { checkShape, HookGroup, HookHandler } from "../settings_shape.ts";
 import type { JsonPath } from "../../../base/install/json_text.ts";
-import { mistypedTool } from "../tool_names.ts";
+import { mistypedTool } from "../names.ts";
 import { commandFault, type Machine } from "./hook_command.ts";
 import { handlerHazard, timeoutKeyFault } from "./hook_hazards.ts";
 import type { SettingsFile } from "./settings.ts";

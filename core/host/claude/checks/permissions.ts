@@ -10,7 +10,7 @@ import {
 } from "../permissions/syntax.ts";
 import { kindOf } from "../../../base/store/folders.ts";
 import { homeDir, isInside } from "../../../base/store/paths.ts";
-import { mistypedTool } from "../tool_names.ts";
+import { mistypedTool } from "../names.ts";
 import type { Fault, HostFinding } from "../../harness/faults.ts";
 import type { SettingsFile } from "./settings.ts";
 

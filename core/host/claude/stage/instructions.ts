@@ -5,7 +5,7 @@ import { isInside, realPath, userPath } from "../../../base/store/paths.ts";
 import type { Layout } from "./layout.ts";
 import { readInstructions } from "../harness/markdown.ts";
 import { isProse } from "../../harness/piece.ts";
-import type { Target } from "../../client.ts";
+import type { Personal, Target } from "../../client.ts";
 
 /** The client follows this many imports in a row. */
 const MAX_HOPS = 4;
@@ -17,13 +17,6 @@ const LOADED_AT_START = /^(CLAUDE\.md|CLAUDE\.local\.md|\.claude\/CLAUDE\.md|\.c
 const LOADER = ".claude/rules/_imports.md";
 
 const CLOSING_PUNCTUATION = ".,;:!?)]'\"";
-
-/** Tells the imports that a teammate lacks. */
-export interface Personal {
-  isPersonal(path: string): boolean;
-  /** The imports that are themselves under test, as they are written. These are followed all the same. */
-  tested: readonly string[];
-}
 
 /**
  * Seeds rule files, and what they import, so that all of them load when the session starts. Returns the number of

@@ -1,17 +1,7 @@
 import { selfCommand } from "../../../base/process/self.ts";
 import { type HookEntry, hooksText } from "../settings.ts";
 import type { Layout } from "./layout.ts";
-
-/** Rules that reach the model through the `context` gate. */
-export interface Retrieval {
-  /** The text of a ledger that holds them. */
-  ledger: string;
-  /** Those that a run must be shown, or it says nothing. */
-  expected: { id: string; uid: string }[];
-}
-
-/** The name of the staged gate among a stage's programs. It is this very program, and needs no trust. */
-export const OWN_GATE = "\0context gate";
+import { OWN_GATE, type Retrieval } from "../../client.ts";
 
 function ownHook(event: string, job: readonly string[], matcher?: string): HookEntry {
   const [command, ...args] = [...selfCommand(), "--internal", ...job];

@@ -3,6 +3,7 @@ import { isRecord } from "../../event.ts";
 import type { Author, Channel, Entry, Happening, Stamp } from "../../transcript/entry.ts";
 import type { RawRecord } from "./line.ts";
 import { DENIAL_OPENINGS, readWording } from "./user_text.ts";
+import { toolCall } from "../tools.ts";
 
 /** What older clients, which have no `userFeedback`, put in front of the words typed with a rejection. */
 const FEEDBACK_LEAD = "the user said:\n";
@@ -109,10 +110,10 @@ function fromAssistant(record: RawRecord): Happening[] {
   return blocksOf(content).flatMap((block): Happening[] => {
     if (block.type === "text") return textOf(block.text).trim() ? [{ kind: "text", text: textOf(block.text) }] : [];
     if (block.type !== "tool_use") return [];
-    const [id, input] = [textOf(block.id), fieldsOf(block.input)];
     // Hooks see the old name of the Agent tool under its new one.
-    const call: Happening = { kind: "call", id, name: block.name === "Task" ? "Agent" : textOf(block.name), input };
-    return block.name === "Skill" ? [call, { kind: "skill", name: textOf(input.skill), by: "model" }] : [call];
+    const call = toolCall(block.name === "Task" ? "Agent" : textOf(block.name), fieldsOf(block.input));
+    const made: Happening = { kind: "call", id: textOf(block.id), call };
+    return call.kind === "skill" ? [made, { kind: "skill", name: call.skill, by: "model" }] : [made];
   });
 }
 

@@ -9,7 +9,7 @@ const SKILL =
 
 function brief(entry) {
   if (entry.kind === "prompt") return `${entry.author} ${entry.channel}: ${entry.text}`;
-  return [entry.kind, entry.source, entry.by, entry.name, entry.error].filter(Boolean).join(" ");
+  return [entry.kind, entry.source, entry.by, entry.call?.name ?? entry.name, entry.error].filter(Boolean).join(" ");
 }
 
 const CASES = [

@@ -8,6 +8,7 @@ import { realPath } from "../../../base/store/paths.ts";
 import type { LintInput } from "../check.ts";
 import type { Document } from "../markdown/document.ts";
 import { route } from "./links.ts";
+import { host } from "../../../host/registry.ts";
 
 /** When moved text is needed. */
 export interface Need {
@@ -94,7 +95,7 @@ export class Places {
       const description = `Use ${when}.`;
       const skills = options.filter((name) => !used.has(name) && name.includes("-")).map((name): Place => ({
         ...own,
-        path: join(dir, ".claude", "skills", name, "SKILL.md"),
+        path: join(dir, host.skillsFolder, name, "SKILL.md"),
         what: "a skill",
         head: `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n`,
         tokens: estimateTokens(`- ${name}: ${description}\n`),
@@ -104,7 +105,7 @@ export class Places {
     const head = `---\npaths:\n  - ${JSON.stringify(`${folder}/**`)}\n---\n`;
     const rules = options.map((name): Place => ({
       ...own,
-      path: join(dir, ".claude", "rules", `${name}.md`),
+      path: join(dir, host.rulesFolder, `${name}.md`),
       what: `a rule for ${folder}/`,
       head,
     }));

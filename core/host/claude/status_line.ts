@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { Refusal } from "../base/errors.ts";
+import { Refusal } from "../../base/errors.ts";
 
 const Input = v.object({
   session_id: v.nullish(v.string(), null),

@@ -1,0 +1,5 @@
+// The host's headless run. Importing it loads that part of the host.
+import { host } from "./registry.ts";
+
+export const { checkModel, clientFor, DEFAULT_JUDGE_MODEL, defaultModel, judgeModelIn, loginTrustables, stageHarness } =
+  await host.runner();
