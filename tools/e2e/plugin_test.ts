@@ -47,7 +47,7 @@ describe("the marketplace", () => {
     for (const folder of ["", "plugins/trimwrit", "plugins/claim-gate", "plugins/explicit-subagent-model"]) {
       assertMatch(await claude(sandbox, ["plugin", "validate", join(out, folder)]), /Validation passed/);
     }
-    const reference = Deno.readTextFileSync(join(REPOSITORY, "docs", "cli.md"));
+    const reference = Deno.readTextFileSync(join(REPOSITORY, "docs", "reference", "commands.md"));
     const skills = join(out, "plugins", "trimwrit", "skills");
     const words = [...Deno.readDirSync(skills)].flatMap(({ name }) =>
       Deno.readTextFileSync(join(skills, name, "SKILL.md")).match(/(?<=`|^ +)trimwrit [a-z]+|--[a-z][a-z-]+/gm)
