@@ -17,7 +17,7 @@ export function flagHelp(flag: Flag): string {
   return flag.default === undefined ? flag.help : `${flag.help} (default: ${flag.default})`;
 }
 
-export function commandUsage(name: string, command: Command): string {
+function commandUsage(name: string, command: Command): string {
   return ["trimwrit", name, ...command.args ?? [], "[flags]"].join(" ");
 }
 

@@ -1,13 +1,18 @@
-// `deno task docs`: writes docs/reference/commands.md from the command table and each command's flags.
+// `deno task docs`: writes the reference's page of commands and its list of gates, from their definitions.
 import { join } from "@std/path";
 import { type Command, type Entry, EXIT, type Flags, GLOBAL_FLAGS } from "../cli/command.ts";
-import { commandUsage, flagHelp, flagUsage } from "../cli/help.ts";
+import { flagHelp, flagUsage } from "../cli/help.ts";
 import { COMMANDS } from "../cli/registry.ts";
 import { runProcess } from "../core/base/process/spawn.ts";
 import { writeAtomic } from "../core/base/store/files.ts";
+import { GATES } from "../gates/registry.ts";
 import { REPOSITORY, say } from "./task.ts";
 
-export const CLI_PAGE: string = join(REPOSITORY, "docs", "reference", "commands.md");
+const COMMANDS_PAGE = "docs/reference/commands.md";
+const GATES_PAGE = "docs/reference/gates.md";
+const GATE_LIST = /(?<=<!-- gates: .*-->\n)[^]*(?=<!-- \/gates -->)/;
+/** A flag that this many commands define alike is explained once. */
+const SHARED_BY = 3;
 
 const EXIT_MEANINGS: Record<keyof typeof EXIT, string> = {
   done: "Done",
@@ -18,16 +23,9 @@ const EXIT_MEANINGS: Record<keyof typeof EXIT, string> = {
   bug: "A bug in trimwrit. Please report the lines on stderr",
 };
 
-const CONVENTIONS = `
-- Results go to stdout; progress and warnings go to stderr. A closed pipe ends quietly.
-- Colour and progress bars appear only on a terminal. \`NO_COLOR\` turns colour off.
-- A flag may be shortened to any prefix that only it has. An unknown flag or command is refused with the nearest match.
-- A value follows its flag as \`--flag VALUE\` or \`--flag=VALUE\`. Use the second form for a value that looks like a
-  flag. Every word after \`--\` is an argument.
-- \`trimwrit --help\` shows the twelve commands to learn first, and \`trimwrit help --all\` every one.
-- \`trimwrit --version\` names the version and the Deno runtime inside the binary.
-
-Every command takes these flags, before or after its name:`;
+const CONVENTIONS = `\`trimwrit COMMAND --help\` adds details and an example. Results go to stdout, and progress and
+warnings to stderr. \`NO_COLOR\` turns colour off. A flag may be shortened to a prefix that only it has. Write
+\`--flag=VALUE\` for a value that looks like a flag. Every word after \`--\` is an argument.`;
 
 /** Help is plain text, where `<id>` and `*` mean themselves. */
 function prose(text: string): string {
@@ -35,26 +33,56 @@ function prose(text: string): string {
 }
 
 function table(heading: string[], rows: string[][]): string {
-  return [heading, heading.map(() => "-"), ...rows]
-    .map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`)
-    .join("\n");
+  return [heading, heading.map(() => "-"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
-function flagTable(flags: Flags): string {
-  const rows = Object.entries(flags).map(([name, flag]) => [`\`${flagUsage(name, flag)}\``, prose(flagHelp(flag))]);
-  return rows.length === 0 ? "" : table(["Flag", "Meaning"], rows);
+function flagItems(flags: Flags): { name: string; item: string }[] {
+  return Object.entries(flags).map(([name, flag]) => ({
+    name,
+    item: `- \`${flagUsage(name, flag)}\`: ${prose(flagHelp(flag))}`,
+  }));
 }
 
-function section({ name, summary }: Entry, command: Command): string[] {
+function section({ name, summary }: Entry, command: Command, shared: string[]): string {
+  const flags = flagItems(command.flags);
+  const named = flags.filter(({ item }) => shared.includes(item)).map(({ name }) => `[--${name}]`);
+  const own = flags.map(({ item }) => item).filter((item) => !shared.includes(item));
+  const usage = ["trimwrit", name, ...command.args ?? [], ...named].join(" ");
+  return `**\`${usage}\`** ${prose(summary)}.\n\n${own.join("\n")}`;
+}
+
+async function commandsPage(): Promise<string> {
+  const commands = await Promise.all(
+    COMMANDS.filter(({ group }) => group !== undefined).map(async (entry) => ({
+      entry,
+      command: (await entry.load()).default,
+    })),
+  );
+  const uses = Map.groupBy(commands.flatMap(({ command }) => flagItems(command.flags)), ({ item }) => item);
+  const shared = [...uses.keys()].filter((item) => uses.get(item)!.length >= SHARED_BY).sort();
+  const exits = Object.entries(EXIT_MEANINGS).map(([key, meaning]) => [`${EXIT[key as keyof typeof EXIT]}`, meaning]);
   return [
-    `### ${name}`,
-    `${prose(summary)}.`,
-    `\`\`\`text\n${commandUsage(name, command)}\n\`\`\``,
-    prose(command.details ?? ""),
-    flagTable(command.flags),
-    "Example:",
-    `\`\`\`sh\n${command.example}\n\`\`\``,
-  ];
+    "# Commands",
+    "<!-- Written by `deno task docs` from cli/registry.ts and cli/commands/. Edit those. -->",
+    CONVENTIONS,
+    table(["Exit code", "Meaning"], exits),
+    "## Shared flags",
+    "Every command takes these:",
+    flagItems(GLOBAL_FLAGS).map(({ item }) => item).join("\n"),
+    "A command takes these where it names them in brackets:",
+    shared.join("\n"),
+    ...[...Map.groupBy(commands, ({ entry }) => entry.group)].flatMap(([group, members]) => [
+      `## ${group}`,
+      ...members.map(({ entry, command }) => section(entry, command, shared)),
+    ]),
+  ].join("\n\n");
+}
+
+function gatesPage(): string {
+  const page = Deno.readTextFileSync(join(REPOSITORY, GATES_PAGE));
+  if (!GATE_LIST.test(page)) throw new Error(`${GATES_PAGE} has lost the markers around its list`);
+  const rows = GATES.map(({ name, summary }) => [`[${name}](../../gates/${name}/README.md)`, prose(summary)]);
+  return page.replace(GATE_LIST, () => `\n${table(["Gate", "What it does"], rows)}\n\n`);
 }
 
 async function formatted(markdown: string): Promise<string> {
@@ -63,29 +91,14 @@ async function formatted(markdown: string): Promise<string> {
   return result.stdout;
 }
 
-/** The page as it should be, formatted. */
-export async function renderCliPage(): Promise<string> {
-  const listed = COMMANDS.filter(({ group }) => group !== undefined);
-  const link = (name: string): string => `[\`${name}\`](#${name.replaceAll(" ", "-")})`;
-  const exits = Object.entries(EXIT_MEANINGS).map(([key, meaning]) => [`${EXIT[key as keyof typeof EXIT]}`, meaning]);
-  const blocks = [
-    "# Commands",
-    "<!-- Written by `deno task docs` from cli/registry.ts and cli/commands/. Edit those. -->",
-    table(["Command", "What it does"], listed.map(({ name, summary }) => [link(name), prose(summary)])),
-    "## Conventions",
-    CONVENTIONS,
-    flagTable(GLOBAL_FLAGS),
-    "## Exit codes",
-    table(["Code", "Meaning"], exits),
-  ];
-  for (const [group, entries] of Map.groupBy(listed, ({ group }) => group)) {
-    blocks.push(`## ${group}`);
-    for (const entry of entries) blocks.push(...section(entry, (await entry.load()).default));
-  }
-  return formatted(blocks.join("\n\n"));
+/** Each generated page as it should be, by its path in the repository. */
+export async function renderPages(): Promise<Record<string, string>> {
+  return { [COMMANDS_PAGE]: await formatted(await commandsPage()), [GATES_PAGE]: await formatted(gatesPage()) };
 }
 
 if (import.meta.main) {
-  writeAtomic(CLI_PAGE, await renderCliPage());
-  say("Wrote docs/reference/commands.md");
+  for (const [page, text] of Object.entries(await renderPages())) {
+    writeAtomic(join(REPOSITORY, page), text);
+    say(`Wrote ${page}`);
+  }
 }

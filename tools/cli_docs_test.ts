@@ -1,10 +1,11 @@
 import { assertEquals } from "@std/assert";
-import { describe, it } from "@std/testing/bdd";
-import { readText } from "../core/base/store/files.ts";
-import { CLI_PAGE, renderCliPage } from "./cli_docs.ts";
+import { join } from "@std/path";
+import { it } from "@std/testing/bdd";
+import { renderPages } from "./cli_docs.ts";
+import { REPOSITORY } from "./task.ts";
 
-describe("docs/reference/commands.md", () => {
-  it("is current", async () => {
-    assertEquals(readText(CLI_PAGE), await renderCliPage(), "run `deno task docs`");
-  });
+it("the generated pages of the reference are current", async () => {
+  for (const [page, text] of Object.entries(await renderPages())) {
+    assertEquals(Deno.readTextFileSync(join(REPOSITORY, page)), text, "run `deno task docs`");
+  }
 });

@@ -1,79 +1,129 @@
-import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { dirname, join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
 import { shellQuote } from "../../core/base/shell/quote.ts";
 import { statOf } from "../../core/base/store/paths.ts";
 import { GATES } from "../../gates/registry.ts";
+import { says, transcript, user } from "../bench/transcripts/records.ts";
 import { useMock } from "../testing/client.ts";
-import { draftingFor, draftReply } from "../testing/drafts.ts";
+import { draftingFor, draftReply, scriptedDraft } from "../testing/drafts.ts";
 import { startMock } from "../testing/mock_api.ts";
 import { REPOSITORY, Sandbox } from "../testing/sandbox.ts";
 
 const read = (name) => Deno.readTextFileSync(join(REPOSITORY, name));
-const blocks = (language) =>
-  [...read("README.md").matchAll(/^```(\w+)\n([^]*?)^```/gm)].filter((m) => m[1] === language).map((m) => m[2]);
 const pagesIn = (part) =>
   Array.from(Deno.readDirSync(join(REPOSITORY, "docs", part)), ({ name }) => `docs/${part}/${name}`);
-const PAGES = ["reference", "contributing"].flatMap(pagesIn);
+const PAGES = ["guide", "reference", "contributing"].flatMap(pagesIn);
+const blocksOf = (page) =>
+  Array.from(
+    read(page).matchAll(/^```(\w+)(?: title="(.+)")?\n([^]*?)^```/gm),
+    ([, language, file, text]) => ({ language, file, text }),
+  );
+const oneSpace = (text) => text.replace(/ +/g, " ").trim();
 
-describe("the README", () => {
-  it("has examples that all run, in order", async () => {
-    const said = { role: "user", content: "No, stop adding emoji." };
-    const record = { type: "user", uuid: "u", sessionId: "s", cwd: "/app", timestamp: new Date(), message: said };
-    using box = new Sandbox({
-      "CLAUDE.md": "# App\n\n- In a long task, reread your plan before each new step.\n",
-      "~/.claude/projects/p/s.jsonl": `${JSON.stringify({ ...record, origin: { kind: "human" } })}\n`,
-    });
-    await using mock = await startMock((request) =>
-      draftingFor(request)
-        ? draftReply({ kind: "untestable", reason: "It needs a long task." })
-        : request.text.includes("time estimate")
-        ? "It has three steps."
-        : "About 3 days."
-    );
-    useMock(box, mock);
-    const lines = blocks("sh").join("").replaceAll("\\\n", "").split("\n").filter((line) =>
-      line.startsWith("trimwrit ")
-    );
-    assert(lines.length >= 10);
-    for (const line of lines) {
+const FENCES = scriptedDraft({
+  prompts: ["How do I reverse a list in Python?", "Give me a query that counts orders.", "Show a loop in Go."],
+  forbid: "inline:",
+  good: "fenced: x",
+  bad: "inline: x",
+  inverted: "Write samples in the running text.",
+});
+
+/** Fences its code unless told not to, and guesses at time unless told not to. */
+function model(request) {
+  const unit = draftingFor(request);
+  if (unit !== null) {
+    return draftReply(unit.includes("fenced") ? FENCES : { kind: "untestable", reason: "It needs a long task." });
+  }
+  if (request.text.includes("my manager")) {
+    return request.text.includes("time estimate") ? "It has three steps." : "About 3 days.";
+  }
+  return request.text.includes(FENCES.inverted) ? "inline: x" : "fenced: x";
+}
+
+/**
+ * Does what a page says, in order. A block with a title is a file. Each `trimwrit` line of an `sh` block must exit 0,
+ * or as its comment says, and each line of a `text` block must be in what the block before it printed.
+ */
+async function follow(page, box) {
+  let printed = "";
+  let ran = 0;
+  for (const { language, file, text } of blocksOf(page)) {
+    const lines = text.replaceAll("\\\n", "").trim().split("\n");
+    if (file) box.write({ [file]: text });
+    if (language === "text") { for (const line of lines) assertStringIncludes(oneSpace(printed), oneSpace(line)); }
+    if (language !== "sh") continue;
+    printed = "";
+    for (const line of lines.filter((line) => line.startsWith("trimwrit "))) {
       // There is no terminal here to answer trim's question on.
       const answered = line.replace(/^trimwrit trim +#/, "trimwrit trim --yes #");
-      const { code, stderr } = await box.exec([
-        "sh",
-        "-c",
-        answered.replace("trimwrit", () => box.program.map(shellQuote).join(" ")),
-      ]);
-      assertEquals(code, 0, `${line}\n${stderr}`);
+      const command = answered.replace("trimwrit", () => box.program.map(shellQuote).join(" "));
+      const { code, stdout, stderr } = await box.exec(["sh", "-c", command]);
+      assertEquals(code, Number(/# exits (\d)/.exec(line)?.[1] ?? 0), `${line}\n${stdout}${stderr}`);
+      printed += stdout;
+      ran++;
     }
-    assertStringIncludes(box.read("CLAUDE.md"), "Never give a time estimate.");
-    assertStringIncludes(box.read("~/.claude/settings.json"), "claim-gate");
-  });
+  }
+  assert(ran >= 3, `${page} has only ${ran} commands`);
+}
 
+const SAID = [user("Write the notes."), says("Done."), user("No, stop adding emoji."), says("Removed.")];
+const HISTORY = { "~/.claude/projects/p/s.jsonl": transcript(SAID) };
+
+/** Pages that are followed in one project, the files that it starts with, and what its CLAUDE.md holds at the end. */
+const WALKS = [
+  [["README.md"], { "CLAUDE.md": "- In a long task, reread your plan before each new step.\n" }, /reread/],
+  [["docs/guide/shorten.md"], {}, /^# Notes app\n\n- This project.*\n- Run.*\n- Never force-push to main.\n$/],
+  [["docs/guide/measure.md"], {}, /^# Notes app\n\n- Never force-push to main.\n$/],
+  [["docs/guide/corrections.md", "docs/guide/team.md"], HISTORY, /Never give a time estimate\./],
+  [["docs/guide/guard.md"], HISTORY, /commit hooks/],
+];
+
+describe("the walk-throughs", () => {
+  it("are all followed", () => assertEquals(pagesIn("guide").filter((page) => !WALKS.flat(2).includes(page)), []));
+
+  for (const [pages, files, expected] of WALKS) {
+    it(`do what they say: ${pages.join(", ")}`, async () => {
+      using box = new Sandbox(files);
+      await using mock = await startMock(model);
+      useMock(box, mock);
+      await box.git("init", "-q");
+      for (const page of pages) await follow(page, box);
+      assertMatch(box.read("CLAUDE.md"), expected);
+    });
+  }
+});
+
+describe("the README", () => {
   it("shows what the demo really prints", async () => {
     using box = new Sandbox();
     const shown = (await box.ok("demo")).replace(/ +$/gm, "");
-    assertEquals(blocks("console").length, 2);
-    for (const block of blocks("console")) assertStringIncludes(shown, block);
+    const blocks = blocksOf("README.md").filter(({ language }) => language === "console");
+    assertEquals(blocks.length, 2);
+    for (const { text } of blocks) assertStringIncludes(shown, text);
   });
 
   it("leads to every page", () => assertEquals(PAGES.filter((page) => !read("README.md").includes(`(${page})`)), []));
 });
 
-describe("the docs", () => {
-  it("link only to files that exist", () => {
-    const links = ["README.md", ...PAGES, ...GATES.map(({ name }) => `gates/${name}/README.md`)].flatMap((page) =>
-      Array.from(
-        read(page).replace(/```[^]*?```|`[^`\n]*`/g, "").matchAll(/\]\((?!https?:|#)([^)#]+)/g),
-        ([, to]) => join(dirname(page), to),
-      )
+it("the docs link only to files and headings that exist", () => {
+  const anchorsOf = (page) =>
+    Array.from(
+      read(page).matchAll(/^#+ (.*)/gm),
+      ([, title]) => title.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"),
     );
-    assert(links.length > 50);
-    assertEquals(links.filter((path) => !statOf(join(REPOSITORY, path))), []);
-  });
-
-  it("list every gate", () =>
-    assertEquals(GATES.filter(({ name }) => !read("docs/reference/gates.md").includes(`[${name}]`)), []));
+  const pages = ["README.md", "CHANGELOG.md", ...PAGES, ...GATES.map(({ name }) => `gates/${name}/README.md`)];
+  const links = pages.flatMap((page) =>
+    Array.from(
+      read(page).replace(/```[^]*?```|`[^`\n]*`/g, "").matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g),
+      ([, to, anchor]) => ({ page, to: to ? join(dirname(page), to) : page, anchor }),
+    )
+  );
+  assert(links.length > 50);
+  assertEquals(
+    links.filter(({ to, anchor }) => !statOf(join(REPOSITORY, to)) || anchor && !anchorsOf(to).includes(anchor)),
+    [],
+  );
 });
 
 it("this repository's own rules pass lint, and each has a proven case", async () => {
