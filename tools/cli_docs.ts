@@ -23,7 +23,9 @@ const EXIT_MEANINGS: Record<keyof typeof EXIT, string> = {
   bug: "A bug in trimwrit. Please report the lines on stderr",
 };
 
-const CONVENTIONS = `\`trimwrit COMMAND --help\` adds details and an example. Results go to stdout, and progress and
+const CONVENTIONS =
+  `\`trimwrit --help\` shows the twelve commands to learn first, and \`trimwrit help --all\` every one.
+\`trimwrit COMMAND --help\` adds details and an example. Results go to stdout, and progress and
 warnings to stderr. \`NO_COLOR\` turns colour off. A flag may be shortened to a prefix that only it has. Write
 \`--flag=VALUE\` for a value that looks like a flag. Every word after \`--\` is an argument.`;
 
