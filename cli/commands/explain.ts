@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import type { Ruling } from "../../core/host/claude/permissions/bash.ts";
-import { parseCall } from "../../core/host/claude/permissions/call.ts";
+import { eventOf, parseCall } from "../../core/host/claude/permissions/call.ts";
 import { decide } from "../../core/host/claude/permissions/decide.ts";
 import { hooksSwitchedOff, readSettingsLayers } from "../../core/host/claude/permissions/layers.ts";
 import { type MergedSettings, mergeSettings } from "../../core/host/claude/permissions/merge.ts";
@@ -13,6 +13,7 @@ import { type Objection, objectionsTo } from "../doctor/objections.ts";
 import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
 import type { RulingJson } from "../json.ts";
+import { readSettings } from "../../core/host/installer.ts";
 
 const COLORS = { deny: "red", ask: "yellow", allow: "green" } as const;
 const ACTIONS = { refuse: "would refuse it", ask: "would ask", warn: "would only warn", crash: "would crash" };
@@ -76,8 +77,8 @@ export default defineCommand({
 
     const call = parseCall(typed, dir);
     const ruling = decide(layers, call, dir);
-    const [gates, off] = [gatesSwitchedOn(layers), hooksSwitchedOff(layers)];
-    const objections = off ? [] : await objectionsTo(call, gates, dir);
+    const [gates, off] = [gatesSwitchedOn(readSettings(dir, managed)), hooksSwitchedOff(layers)];
+    const objections = off ? [] : await objectionsTo(eventOf(call, dir), gates, dir);
     if (flags.json) {
       return printJson<"explain">({
         ...rulingJson(ruling.rule),

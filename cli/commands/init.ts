@@ -5,7 +5,7 @@ import { displayPath } from "../../core/base/store/paths.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { FreeStep } from "../../core/measure/trim/free_step.ts";
 import { tryGates } from "../../gates/kit/backtest/trial.ts";
-import { installGates, type Scope, SCOPES, settingsFile } from "../../gates/kit/install/install.ts";
+import { installGates } from "../../gates/kit/install/install.ts";
 import { enforcingScopes, whyNotStarted } from "../../gates/kit/install/switched_on.ts";
 import { askYes } from "../ask.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
@@ -13,6 +13,8 @@ import { interruptible } from "../interrupt.ts";
 import { note, print, printJson, warn } from "../output.ts";
 import { commandsFor, offered } from "../start/offers.ts";
 import { printCost, printFindings, printGates, printLedger, printSaving, startJson } from "../start/report.ts";
+import { settingsFile } from "../../core/host/installer.ts";
+import { type Scope, SCOPES } from "../../core/host/settings.ts";
 
 type Ask = (question: string) => Promise<boolean>;
 

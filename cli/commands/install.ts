@@ -1,10 +1,11 @@
 import { displayPath } from "../../core/base/store/paths.ts";
-import { installGates, SCOPES } from "../../gates/kit/install/install.ts";
+import { installGates } from "../../gates/kit/install/install.ts";
 import { whyNotStarted } from "../../gates/kit/install/switched_on.ts";
 import { findGate } from "../../gates/registry.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { printDiff } from "../diff.ts";
 import { note, print, printJson, warn } from "../output.ts";
+import { SCOPES } from "../../core/host/settings.ts";
 
 export default defineCommand({
   args: ["GATE..."],

@@ -1,7 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { commaList, count } from "../../core/base/text.ts";
 import { loadCases } from "../../core/cases/case.ts";
-import { parseHooks } from "../../core/host/claude/settings.ts";
 import { readRuleFiles } from "../../core/rules/files/rule_files.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { caseTrustables, stageTrustables } from "../../core/measure/trust.ts";
@@ -13,11 +12,12 @@ import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
 import { host } from "../../core/host/registry.ts";
 import { loginTrustables, stageHarness } from "../../core/host/runner.ts";
+import { commandsIn } from "../../core/host/installer.ts";
 
 function trustables(root: Root, targets: string[]): Trustable[] {
   // A settings file may hold a login and no hook.
   const files = readRuleFiles(root, targets).filter(({ path, text }) =>
-    !/settings(\.local)?\.json$/.test(path) || parseHooks(text, path).length > 0
+    !/settings(\.local)?\.json$/.test(path) || commandsIn(text, path).length > 0
   );
   // A run seeds all of its targets, or only the one that holds the rule.
   const stages = [files, ...files.map((file) => [file])].map((seeded) => stageHarness(root.dir, seeded));

@@ -1,10 +1,12 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
-import { installedGates, SCOPES, settingsFile } from "../../gates/kit/install/install.ts";
+import { installedGates } from "../../gates/kit/install/install.ts";
 import { uninstallEverything, uninstallFrom } from "../../gates/kit/install/uninstall.ts";
 import { findGate } from "../../gates/registry.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { note, print, printJson } from "../output.ts";
+import { settingsFile } from "../../core/host/installer.ts";
+import { SCOPES } from "../../core/host/settings.ts";
 
 export default defineCommand({
   args: ["[GATE...]"],

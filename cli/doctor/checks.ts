@@ -5,42 +5,43 @@ import { checkLeaks } from "../../core/upkeep/doctor/leaks.ts";
 import { checkDelivery, checkLedgers } from "../../core/upkeep/doctor/ledgers.ts";
 import { checkBacklog, checkTranscripts } from "../../core/upkeep/doctor/mining.ts";
 import { checkSchedule } from "../../core/upkeep/doctor/schedule.ts";
-import { hooksSwitchedOff, readSettingsLayers, type SettingsLayer } from "../../core/host/claude/permissions/layers.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { installedGates } from "../../gates/kit/install/install.ts";
 import { gatesSwitchedOn } from "../../gates/kit/install/switched_on.ts";
 import { checkConfig, checkCrashes, checkGuards } from "./gates.ts";
 import { checkHooks } from "./hooks.ts";
+import { readSettings } from "../../core/host/installer.ts";
+import type { Settings } from "../../core/host/settings.ts";
 
-function checkSettings(layers: readonly SettingsLayer[], dir: string): Finding[] {
+function checkSettings(settings: Settings, dir: string): Finding[] {
   const scopes = installedGates(dir);
-  const findings = layers.flatMap(({ path, fault }) => {
+  const findings = settings.files.flatMap(({ path, fault }) => {
     if (fault) return failure(fault, "Mend the file. Until then the client skips it, with its gates and rules.");
     const misshapen = scopes.some((scope) => scope.path === path && scope.fault);
     return misshapen ? failure(`${path} has a hook of the wrong shape`, "Mend it: trimwrit lint gives the line.") : [];
   });
-  return orOk(findings, `${count(layers.length, "file")} read`);
+  return orOk(findings, `${count(settings.files.length, "file")} read`);
 }
 
 /** Every check, in the order of the table. Each reads what it needs itself, so that a fault stays with its check. */
 export function allChecks(root: Root, client: string, now: Date): Check[] {
   const { dir } = root;
-  const layers = (): SettingsLayer[] => readSettingsLayers(dir);
-  const gatesOn = (): string[] => gatesSwitchedOn(layers()).map(({ name }) => name);
+  const settings = (): Settings => readSettings(dir);
+  const gatesOn = (): string[] => gatesSwitchedOn(settings()).map(({ name }) => name);
   return [
     { name: "client", run: () => checkClient(client) },
     { name: "login", run: () => checkLogin(client, dir) },
-    { name: "settings", run: () => checkSettings(layers(), dir) },
-    { name: "hooks", run: () => checkHooks(layers(), dir) },
+    { name: "settings", run: () => checkSettings(settings(), dir) },
+    { name: "hooks", run: () => checkHooks(settings(), dir) },
     { name: "config", run: () => checkConfig(dir) },
     { name: "crashes", run: () => checkCrashes(dir, gatesOn(), now) },
     { name: "ledger", run: () => checkLedgers(root) },
     { name: "privacy", run: () => checkLeaks(root) },
     { name: "corrections", run: () => checkBacklog(now) },
-    { name: "transcripts", run: () => checkTranscripts(layers(), now) },
+    { name: "transcripts", run: () => checkTranscripts(settings(), now) },
     {
       name: "delivery",
-      run: async () => [...checkDelivery(root, hooksSwitchedOff(layers()) ? [] : gatesOn()), ...await checkGuards(dir)],
+      run: async () => [...checkDelivery(root, settings().hooksOff ? [] : gatesOn()), ...await checkGuards(dir)],
     },
     { name: "schedule", run: () => checkSchedule(now) },
   ];

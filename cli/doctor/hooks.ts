@@ -2,16 +2,16 @@ import { join } from "@std/path";
 import { count } from "../../core/base/text.ts";
 import { failure, type Finding, ok, orOk } from "../../core/upkeep/doctor/check.ts";
 import { pluginFolder } from "../../core/upkeep/doctor/plugin.ts";
-import { hooksSwitchedOff, type SettingsLayer } from "../../core/host/claude/permissions/layers.ts";
 import { launcherPath } from "../../core/base/install/launcher.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
-import { commandFor, fromMatcher } from "../../gates/kit/install/handlers.ts";
 import { type InstalledScope } from "../../gates/kit/install/install.ts";
 import { loadedScopes, pluginGates } from "../../gates/kit/install/switched_on.ts";
 import type { Gate } from "../../gates/kit/gate.ts";
 import { subscriptions } from "../../gates/kit/subscriptions.ts";
 import { GATES } from "../../gates/registry.ts";
 import { probe } from "./probe.ts";
+import { argvFor } from "../../core/host/installer.ts";
+import type { Handler, Settings } from "../../core/host/settings.ts";
 
 const CORE_PLUGIN = "trimwrit@trimwrit";
 
@@ -23,12 +23,11 @@ function known(names: readonly string[]): Gate[] {
 }
 
 /** The command is built again from the gates' names, so a cloned project's settings cannot choose what is run. */
-async function tryHandler({ event, gates, handler }: InstalledScope["handlers"][number]): Promise<Tried> {
-  const { command, args } = commandFor(gates, !Array.isArray(handler.args));
-  if (args && handler.command !== launcherPath()) {
-    return { event, fault: `names ${handler.command}, which is not this machine's launcher` };
+async function tryHandler({ event, gates, launcher }: Handler): Promise<Tried> {
+  if (launcher !== null && launcher !== launcherPath()) {
+    return { event, fault: `names ${launcher}, which is not this machine's launcher` };
   }
-  return { event, fault: await probe(args ? [command, ...args] : ["sh", "-c", command], event, known(gates)) };
+  return { event, fault: await probe(argvFor(gates, launcher === null), event, known(gates)) };
 }
 
 /** One finding for each distinct fault, since a missing program breaks every event alike. */
@@ -49,7 +48,7 @@ async function checkScope({ scope, path, gates, handlers }: InstalledScope, dir:
     tried.push(...lacking.map(({ event }) => ({ event, fault: `is missing for ${gate.name}` })));
     for (const { event, only } of subscriptions([gate]).filter(({ event }) => has(event))) {
       const heard = handlers.filter((one) => one.event === event && one.gates.includes(gate.name))
-        .map(({ group }) => fromMatcher(group.matcher));
+        .map((one) => one.only);
       const missed = only.filter((tool) =>
         !heard.some((tools) => tools.length === 0 || tools.includes("*") || tools.includes(tool))
       );
@@ -78,9 +77,9 @@ async function checkPlugins(gates: readonly Gate[], dir: string): Promise<Findin
 }
 
 /** Runs each hook of ours on a sample payload. Nobody else's is run. */
-export async function checkHooks(layers: readonly SettingsLayer[], dir: string): Promise<Finding[]> {
-  const scopes = loadedScopes(layers).filter(({ handlers }) => handlers.length > 0);
-  const [plugins, off] = [pluginGates(layers), hooksSwitchedOff(layers)];
+export async function checkHooks(settings: Settings, dir: string): Promise<Finding[]> {
+  const scopes = loadedScopes(settings).filter(({ handlers }) => handlers.length > 0);
+  const [plugins, off] = [pluginGates(settings), settings.hooksOff];
   if (scopes.length + plugins.length === 0) return [ok("no gate is on")];
   const findings = await Promise.all([
     ...scopes.map((scope) => checkScope(scope, dir)),

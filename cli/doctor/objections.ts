@@ -1,7 +1,5 @@
 import { messageOf } from "../../core/base/errors.ts";
-import { toEvent } from "../../core/host/claude/hooks.ts";
 import type { HookEvent } from "../../core/host/event.ts";
-import type { Call } from "../../core/host/claude/permissions/call.ts";
 import { type GateConfig, readConfig } from "../../gates/kit/config.ts";
 import { type Gate, handles } from "../../gates/kit/gate.ts";
 import { withOwnFiles } from "../../gates/kit/own_files.ts";
@@ -32,9 +30,7 @@ async function objectionOf(gate: Gate, event: HookEvent, files: GateConfig, run:
 }
 
 /** What these gates, as they are configured, would say of the first call of a session. Nothing is run or recorded. */
-export async function objectionsTo(call: Call, gates: readonly Gate[], projectDir: string): Promise<Objection[]> {
-  const payload = { hook_event_name: "PreToolUse", session_id: "explain", cwd: projectDir };
-  const event = toEvent({ ...payload, tool_name: call.tool, tool_input: call.input });
+export async function objectionsTo(event: HookEvent, gates: readonly Gate[], projectDir: string): Promise<Objection[]> {
   const [files, run] = [await readConfig(projectDir, projectDir), new Simulation(projectDir, Deno.env.toObject())];
   const concerned = withOwnFiles(gates).filter((gate) => handles(gate, event));
   return (await Promise.all(concerned.map((gate) => objectionOf(gate, event, files, run)))).flat();

@@ -1,6 +1,5 @@
 // Runs one of our hooks where it can reach nothing real: its state, config and project are scratch folders.
 import { DELIMITER, dirname, join } from "@std/path";
-import * as v from "valibot";
 import { isSystemError } from "../../core/base/errors.ts";
 import { excerpt } from "../../core/base/text.ts";
 import { launcherPath } from "../../core/base/install/launcher.ts";
@@ -15,35 +14,13 @@ const TIMEOUT_MS = 20_000;
 /** What a program needs in order to start. Others, such as TMUX, would let a gate reach the user's terminal. */
 const INHERITED = ["HOME", "USERPROFILE", "SystemRoot", "TMPDIR", "DENO_DIR", "XDG_CACHE_HOME"];
 
-const Answer = v.object({ systemMessage: v.optional(v.string(), "") });
-
-/** The tools or sources to sample so that each gate gets a payload that it handles. */
-function samplesFor(event: string, gates: readonly Gate[]): Set<string> {
-  const usual = event === "SessionStart" ? "startup" : "Bash";
-  const picks = gates.map(({ events }) => host.hooks.hooksFor(events)[event] ?? [])
-    .map((only) => only.length === 0 || only.includes(usual) ? usual : only[0]!.replaceAll("*", "sample"));
-  return new Set(picks.length > 0 ? picks : [usual]);
-}
-
-function payloadOf(event: string, sample: string, cwd: string): string {
-  const input = { command: "echo hello", file_path: join(cwd, "sample.txt"), content: "hello\n", prompt: "Say hello." };
-  return JSON.stringify({
-    hook_event_name: event,
-    session_id: "doctor",
-    cwd,
-    ...event.includes("ToolUse") && { tool_name: sample, tool_input: input, tool_use_id: "doctor" },
-    ...event === "SessionStart" && { source: sample },
-    ...event === "UserPromptSubmit" && { prompt: "Say hello." },
-    ...event.endsWith("Stop") && { last_assistant_message: "Hello." },
-  });
-}
+const samples = await host.samples();
 
 function faultOf({ ending, code, stdout, stderr }: ProcessResult): string | null {
   if (ending !== "exit") return `gives no answer in ${TIMEOUT_MS / 1000} s`;
   if (code !== 0) return `exits with ${code}: ${excerpt(stderr, 200)}`;
   try {
-    const { systemMessage } = v.parse(Answer, JSON.parse(stdout.trim() || "{}"));
-    const complaint = /^trimwrit(?:: .*| [\w-]+: (?:crash|timeout) .*)/m.exec(systemMessage)?.[0];
+    const complaint = /^trimwrit(?:: .*| [\w-]+: (?:crash|timeout) .*)/m.exec(samples.noticeIn(stdout))?.[0];
     return complaint ? `reports: ${complaint.replace(/ Recorded in .*/, "")}` : null;
   } catch {
     return `prints what the client cannot read: ${excerpt(stdout, 200)}`;
@@ -56,17 +33,15 @@ export async function probe(argv: readonly string[], event: string, gates: reado
   try {
     const cwd = join(scratch, "project");
     // It ends the search for a project's config, which could name a program.
-    writeAtomic(join(cwd, ".claude", CONFIG_FILE), "{}\n", { durable: false });
+    writeAtomic(join(cwd, host.projectFolder, CONFIG_FILE), "{}\n", { durable: false });
     const env = {
       ...Object.fromEntries(Object.entries(Deno.env.toObject()).filter(([name]) => INHERITED.includes(name))),
       // A portable handler looks for the launcher under TRIMWRIT_HOME first.
       PATH: [dirname(launcherPath()), Deno.env.get("PATH") ?? ""].join(DELIMITER),
       TRIMWRIT_HOME: join(scratch, "state"),
-      CLAUDE_CONFIG_DIR: join(scratch, "claude"),
-      CLAUDE_PROJECT_DIR: cwd,
+      ...samples.variables(scratch, cwd),
     };
-    for (const sample of samplesFor(event, gates)) {
-      const stdin = payloadOf(event, sample, cwd);
+    for (const stdin of samples.payloads(event, gates.map(({ events }) => events), cwd)) {
       const fault = faultOf(await runProcess(argv, { cwd, env, stdin, timeoutMs: TIMEOUT_MS, sweep: true }));
       if (fault) return fault;
     }

@@ -8,7 +8,7 @@ import { displayPath } from "../../core/base/store/paths.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import type { Proposal } from "../../core/measure/trim/free_step.ts";
 import type { Trial } from "../../gates/kit/backtest/trial.ts";
-import type { Scope } from "../../gates/kit/install/install.ts";
+import type { Scope } from "../../core/host/settings.ts";
 
 /** What `init` learns before it asks anything. */
 export interface Start {

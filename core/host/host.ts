@@ -1,10 +1,11 @@
 // All that the rest of trimwrit knows of an agent client. Each has one folder here, and one line in registry.ts.
-import type { HookProtocol } from "./event.ts";
+import type { HookProtocol, Interests } from "./event.ts";
 import type { HostChecks } from "./harness/faults.ts";
 import type { Harness, HarnessOptions, Head } from "./harness/piece.ts";
 import type { TranscriptFormat } from "./transcript/format.ts";
 import type { ToolCall } from "./tool_call.ts";
 import type { Runner } from "./client.ts";
+import type { Installer } from "./settings.ts";
 
 export interface Loading {
   /** What loads in this folder. Nothing is written. Looking for the files of `subfolders` starts git. */
@@ -44,6 +45,16 @@ export interface Names {
   isBuiltInCommand(name: string): boolean;
 }
 
+/** What `doctor` needs in order to try a hook in a scratch folder. */
+export interface Samples {
+  /** Enough of them that each of these gates gets one that it handles. `event` is the host's own name. */
+  payloads(event: string, gates: readonly Interests[], cwd: string): string[];
+  /** What the host would set, with its own folder inside `scratch`. */
+  variables(scratch: string, cwd: string): Record<string, string>;
+  /** What an answer tells the user. Throws when the host could not read it. */
+  noticeIn(stdout: string): string;
+}
+
 /** What every hook call needs is at hand. Each part behind a promise is loaded when it is first asked for. */
 export interface Host {
   hooks: HookProtocol;
@@ -57,6 +68,14 @@ export interface Host {
   /** Whether this process was started from the agent's own shell, or by a hook, and not by a person. */
   startedUs(): boolean;
   isLoginVariable(name: string): boolean;
+  /** The base names of the files that hold its hooks. */
+  settingsNames: readonly string[];
+  /** The subcommand by which this program and these operands would switch off a plugin of ours, if they would. */
+  pluginRemoval(program: string, operands: string): string | undefined;
+  /** A prompt without what an editor or the host put around it. Null when it holds no words of the user's. */
+  typedWords(prompt: string): Promise<string | null>;
+  installer(): Promise<Installer>;
+  samples(): Promise<Samples>;
   names(): Promise<Names>;
   runner(): Promise<Runner>;
   loading(): Promise<Loading>;

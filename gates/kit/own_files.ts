@@ -1,7 +1,6 @@
 // The kit's own gate, on whenever a gate that refuses is. Without it the agent could set that gate to `warn`, forge the
 // user's `allow once`, or trust a script.
 import { basename, dirname, join } from "@std/path";
-import { pluginRemoval, SETTINGS_NAMES } from "../../core/host/claude/switches.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { isInside, realPath, stateDir } from "../../core/base/store/paths.ts";
@@ -25,7 +24,9 @@ function reservedCommand({ program, args }: ShellCommand): string | undefined {
   const words = args.map(({ text }) => text);
   if (words.some((word) => /^(-h|--help|--list|--dry-run)$/.test(word))) return undefined;
   const plain = words.filter((word, at) => !word.startsWith("-") && !/^--[re]\w*$/.test(words[at - 1] ?? "")).join(" ");
-  const reserved = /^trimwrit(\.exe)?$/.test(program) ? NOT_THE_AGENTS.exec(plain)?.[0] : pluginRemoval(program, plain);
+  const reserved = /^trimwrit(\.exe)?$/.test(program)
+    ? NOT_THE_AGENTS.exec(plain)?.[0]
+    : host.pluginRemoval(program, plain);
   return reserved && `${program} ${reserved}`;
 }
 
@@ -46,14 +47,14 @@ const checkSettings: Check = async (event, context) => {
 
 const check: Check = async (event, context) => {
   const text = `${lineOf(event.call).replace(/["'\\]/g, "")} ${event.cwd}`.toLowerCase();
-  const names = ["trimwrit", ".jsonl", ...SETTINGS_NAMES, basename(stateDir()).toLowerCase()];
+  const names = ["trimwrit", ".jsonl", ...host.settingsNames, basename(stateDir()).toLowerCase()];
   if (event.call.kind === "shell" && !names.some((name) => text.includes(name))) return {};
   const { commands, writes } = await context.analysis();
   const write = writes.find(({ path, written }) => path ? isOurs(path) : /trimwrit(_home|-gates)/i.test(written));
   if (write) return refuse(`The gates rely on ${write.written}.`, "own_file");
   const name = commands.map(reservedCommand).find(Boolean);
   if (name) return refuse(`${name} is not for the agent's shell.`, "own_command");
-  const toSettings = writes.some(({ path }) => SETTINGS_NAMES.some((name) => path?.toLowerCase().includes(name)));
+  const toSettings = writes.some(({ path }) => host.settingsNames.some((name) => path?.toLowerCase().includes(name)));
   return toSettings ? checkSettings(event, context) : {};
 };
 

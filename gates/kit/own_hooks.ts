@@ -1,14 +1,11 @@
 // Changes to Claude Code's settings that would switch gates off. Every other change to them is none of our business.
-import { Refusal } from "../../core/base/errors.ts";
 import { projectOf } from "../../core/base/git/project.ts";
-import { ownSwitches } from "../../core/host/claude/switches.ts";
 import type { HookEvent } from "../../core/host/event.ts";
-import { parseLayer } from "../../core/host/claude/permissions/layers.ts";
-import { settingsPaths } from "../../core/host/claude/settings.ts";
 import { realPath } from "../../core/base/store/paths.ts";
-import { placedIn } from "./install/settings_text.ts";
 import type { GateContext } from "./gate.ts";
 import { analysisOf } from "./live_context.ts";
+import { settingsFile, switchesIn } from "../../core/host/installer.ts";
+import { SCOPES } from "../../core/host/settings.ts";
 
 /** A test of a file, then the redirect of the one command that runs when the file is missing or empty. */
 const WHEN_MISSING = new RegExp(
@@ -33,28 +30,6 @@ function whereFilesExist(event: HookEvent): HookEvent {
   return { ...event, call: { ...call, line } };
 }
 
-interface Switches {
-  /** Our handlers, as `GATE at EVENT`, and our plugins. */
-  on: string[];
-  off: string[];
-  /** Why none of the file's handlers can be counted on. */
-  fault: string | null;
-}
-
-function switchesIn(text: string, path: string): Switches {
-  const { values, fault } = parseLayer("user", path, text);
-  if (fault) return { on: [], off: [], fault: `Claude Code skips a whole file for this: ${fault}.` };
-  const { on, off } = ownSwitches(values);
-  try {
-    const handlers = placedIn(text.trim() || "{}", path)
-      .flatMap(({ event, gates }) => gates.map((gate) => `${gate} at ${event}`));
-    return { on: [...handlers, ...on], off, fault: null };
-  } catch (error) {
-    if (error instanceof Refusal) return { on, off, fault: 'Its "hooks" would have the wrong shape.' };
-    throw error;
-  }
-}
-
 /** The first thing of ours that the call is seen to switch off, with its file and the mistake that would do it. */
 export async function switchedOff(
   event: HookEvent,
@@ -62,7 +37,9 @@ export async function switchedOff(
 ): Promise<{ what: string; path: string; fault: string | null } | null> {
   // A static import would split that gate's chunk in two, which its passing calls would pay for.
   const { writesOf } = await import("../check-gate/check.ts");
-  const loaded = [context.projectDir, projectOf(context.projectDir).dir].flatMap(settingsPaths)
+  const loaded = [context.projectDir, projectOf(context.projectDir).dir].flatMap((dir) =>
+    SCOPES.map((scope) => settingsFile(scope, dir))
+  )
     .map((path) => realPath(path).toLowerCase());
   const narrowed = whereFilesExist(event);
   const onExisting = await writesOf(narrowed, { analysis: analysisOf(narrowed) });

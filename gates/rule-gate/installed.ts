@@ -1,8 +1,6 @@
-import { Refusal } from "../../core/base/errors.ts";
-import { enabledPlugins, readSettingsLayers, type SettingsLayer } from "../../core/host/claude/permissions/layers.ts";
-import { parseHooks } from "../../core/host/claude/settings.ts";
-import { readText } from "../../core/base/store/files.ts";
 import { namesIn } from "./enforcer.ts";
+import { readSettings } from "../../core/host/installer.ts";
+import type { Enforcers } from "../../core/host/settings.ts";
 
 /** The files that a hook command runs, and the gates of `trimwrit gate NAME...`. */
 function programsOf(command: string): string[] {
@@ -12,24 +10,11 @@ function programsOf(command: string): string[] {
   return [...files.map((file) => file.split("/").at(-1)!), ...gates].filter((name) => /^\w/.test(name));
 }
 
-function hookNames(path: string): string[] {
-  try {
-    const handlers = parseHooks(readText(path), path).map(({ handler }) => handler);
-    return handlers.flatMap(({ command = "", args = [] }) => programsOf([command, ...args].join(" ")));
-  } catch (error) {
-    // The client runs no hook from a file that it cannot read.
-    if (error instanceof Refusal) return [];
-    throw error;
-  }
-}
-
 /** The names of the hooks and the enabled plugins that apply in a project. */
 export function installedEnforcers(projectDir: string): Set<string> {
-  return enforcersIn(readSettingsLayers(projectDir));
+  return enforcersIn(readSettings(projectDir).configured);
 }
 
-export function enforcersIn(files: readonly SettingsLayer[]): Set<string> {
-  const layers = files.filter(({ fault }) => fault === null);
-  const plugins = enabledPlugins(layers).map((id) => id.split("@")[0]!);
-  return new Set([...layers.flatMap(({ path }) => hookNames(path)), ...plugins]);
+export function enforcersIn({ commands, plugins }: Enforcers): Set<string> {
+  return new Set([...commands.flatMap(programsOf), ...plugins.map((id) => id.split("@")[0]!)]);
 }

@@ -1,9 +1,9 @@
 // Whether each guard is in force: the one answer of `doctor`, `rule list` and `rule guard`.
 import { type Armed, guardsInForce } from "../../core/deliver/guard/in_force.ts";
 import { whyNeverFires } from "../../core/deliver/guard/tools.ts";
-import { hooksSwitchedOff, layersThatRunHooks, readSettingsLayers } from "../../core/host/claude/permissions/layers.ts";
 import { readConfig } from "../kit/config.ts";
 import { enforcersIn } from "../rule-gate/installed.ts";
+import { readSettings } from "../../core/host/installer.ts";
 import gate from "./gate.ts";
 
 /** Why something does not refuse, and what to do about it. Neither is part of the other's sentence. */
@@ -24,11 +24,11 @@ export interface Standing {
 }
 
 function whyNotStarted(dir: string, managedDir?: string): Lapse | null {
-  const layers = readSettingsLayers(dir, managedDir);
-  const off = hooksSwitchedOff(layers);
-  if (enforcersIn(layersThatRunHooks(layers)).has(gate.name)) return null;
+  const settings = readSettings(dir, managedDir);
+  const off = settings.hooksOff;
+  if (enforcersIn(settings.running).has(gate.name)) return null;
   if (off) return { why: `the rule-guard gate is off, because of ${off}`, fix: "Have that key removed." };
-  const skipped = layers.find(({ fault }) => fault)?.fault;
+  const skipped = settings.files.find(({ fault }) => fault)?.fault;
   return skipped
     ? {
       why: `the rule-guard gate is off, and ${skipped}`,

@@ -1,11 +1,11 @@
 // A prompt either routes to a mode or is a reply, which is noted as a claim for `settle` to prove.
 import { excerpt } from "../../core/base/text.ts";
 import { projectOf } from "../../core/base/git/project.ts";
-import { readWording } from "../../core/host/claude/transcript/user_text.ts";
 import { maySetMode } from "../../core/work/machine.ts";
 import { readReply } from "../../core/work/replies.ts";
 import { routeOf } from "../../core/work/route.ts";
 import type { Scene } from "./scene.ts";
+import { host } from "../../core/host/registry.ts";
 
 async function route(scene: Scene, prompt: string): Promise<void> {
   const mode = scene.context.config.route && maySetMode(scene.state, "routing") ? routeOf(prompt) : null;
@@ -30,8 +30,8 @@ export async function onPrompt(scene: Scene): Promise<void> {
   const seen = { project: projectOf(scene.root).id, at: context.now.toISOString() };
   scene.change((state) => ({ ...state, seen }));
   // An editor puts the open file or the selection in front of what was typed.
-  const wording = readWording(prompt);
-  if (!("text" in wording)) return;
-  const reply = readReply(wording.text);
-  await (reply ? (await import("./hear.ts")).hear(scene, reply, wording.text) : route(scene, wording.text));
+  const words = await host.typedWords(prompt);
+  if (words === null) return;
+  const reply = readReply(words);
+  await (reply ? (await import("./hear.ts")).hear(scene, reply, words) : route(scene, words));
 }

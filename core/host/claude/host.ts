@@ -4,6 +4,7 @@ import { claudeConfigDir } from "./folders.ts";
 import { CLAUDE_HOOKS } from "./hooks.ts";
 import { currentName, toolCall, usualField } from "./tools.ts";
 import type { ToolCall } from "../tool_call.ts";
+import { pluginRemoval, SETTINGS_NAMES } from "./switches.ts";
 
 const TOOLS: Tools = {
   call: toolCall,
@@ -29,6 +30,14 @@ export const CLAUDE: Host = {
   userDir: claudeConfigDir,
   startedUs: insideClaudeCode,
   isLoginVariable,
+  settingsNames: SETTINGS_NAMES,
+  pluginRemoval,
+  async typedWords(prompt): Promise<string | null> {
+    const wording = (await import("./transcript/user_text.ts")).readWording(prompt);
+    return "text" in wording ? wording.text : null;
+  },
+  installer: () => import("./install/installer.ts"),
+  samples: () => import("./samples.ts"),
   names: () => import("./names.ts"),
   runner: () => import("./run/runner.ts"),
   loading: () => import("./harness/load.ts"),

@@ -1,20 +1,9 @@
 // Claude Code's transcript records no hook events, so they are worked out from what it does record.
 import { isAbsolute, join } from "@std/path";
 import { toEvent } from "./hooks.ts";
-import type { HookEvent } from "../event.ts";
 import type { Entry } from "../transcript/entry.ts";
-import { startsTurn, type ToolUse, type Turn, TurnBuilder } from "../transcript/turn.ts";
-
-/** A hook event as the client would have sent it. */
-export interface Moment {
-  event: HookEvent;
-  /** The turn as it stood. Valid until the next moment is read. */
-  turn: Turn;
-  /** ISO 8601. */
-  time: string;
-  /** The same for the event's copies in resumed and forked files. Null when its record has no id. */
-  key: string | null;
-}
+import { startsTurn, type ToolUse, TurnBuilder } from "../transcript/turn.ts";
+import type { Moment } from "../transcript/format.ts";
 
 /** Hooks get a path as an absolute one, however the model wrote it. */
 function hookInput(input: Record<string, unknown>, cwd: string): Record<string, unknown> {

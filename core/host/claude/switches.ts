@@ -1,10 +1,8 @@
 // The ways to switch Claude Code's hooks off.
 import { isRecord } from "../event.ts";
 
-/** The base names of the files that hold its hooks. */
 export const SETTINGS_NAMES: readonly string[] = ["settings.json", "settings.local.json"];
 
-/** The subcommand by which this program and these operands would switch off a plugin of ours, if they would. */
 export function pluginRemoval(program: string, operands: string): string | undefined {
   if (program !== "claude") return undefined;
   return /^plugins? (?:disable|uninstall|remove|marketplace remove)(?= .*trimwrit)/.exec(operands)?.[0];

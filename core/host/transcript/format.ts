@@ -1,5 +1,7 @@
 // What a host supplies so that its transcripts can be read.
 import type { Entry } from "./entry.ts";
+import type { HookEvent } from "../event.ts";
+import type { Turn } from "./turn.ts";
 
 export interface TranscriptFile {
   path: string;
@@ -47,7 +49,20 @@ export interface Reading extends Iterable<Entry> {
   readonly cursor: Cursor;
 }
 
+/** A hook event as the client would have sent it. */
+export interface Moment {
+  event: HookEvent;
+  /** The turn as it stood. Valid until the next moment is read. */
+  turn: Turn;
+  /** ISO 8601. */
+  time: string;
+  /** The same for the event's copies in resumed and forked files. Null when its record has no id. */
+  key: string | null;
+}
+
 export interface TranscriptFormat {
+  /** The hook events of the transcript at `path`, in order. */
+  momentsOf(entries: Iterable<Entry>, path: string): Iterable<Moment>;
   /** The folder that holds every project's transcripts. */
   transcriptsDir(configDir?: string): string;
   allTranscripts(subagents: boolean, configDir?: string): TranscriptFile[];

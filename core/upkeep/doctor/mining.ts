@@ -1,6 +1,5 @@
 import { join } from "@std/path";
 import { count } from "../../base/text.ts";
-import { layerSetting, type SettingsLayer } from "../../host/claude/permissions/layers.ts";
 import { listTranscripts } from "../../host/transcript/list.ts";
 import { readEvidence } from "../../mine/evidence.ts";
 import { pendingRemarks } from "../../mine/remarks.ts";
@@ -8,8 +7,8 @@ import { readBookmarks } from "../../mine/scan/state.ts";
 import { ARCHIVE_FOLDER, SessionIndex } from "../../mine/sessions.ts";
 import { stateDir, statOf } from "../../base/store/paths.ts";
 import { DAY_MS, type Finding, ok, orOk, warning } from "./check.ts";
+import type { Settings } from "../../host/settings.ts";
 
-const DEFAULT_KEPT_DAYS = 30;
 const NOTICE_DAYS = 7;
 
 /** Two rounds of the weekly job. */
@@ -31,9 +30,7 @@ export function checkBacklog(now: Date): Finding[] {
 }
 
 /** The transcripts that the client is about to delete, and what mining would lose with them. */
-export function checkTranscripts(layers: readonly SettingsLayer[], now: Date): Finding[] {
-  const set = layerSetting(layers, "cleanupPeriodDays")?.values.cleanupPeriodDays;
-  const kept = typeof set === "number" ? set : DEFAULT_KEPT_DAYS;
+export function checkTranscripts({ keptDays: kept }: Settings, now: Date): Finding[] {
   const all = listTranscripts();
   const expiring = all.filter(({ modified }) => Number(now) - modified > (kept - NOTICE_DAYS) * DAY_MS);
   const soon = `due to expire within ${NOTICE_DAYS} days`;

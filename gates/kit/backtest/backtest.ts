@@ -1,9 +1,8 @@
 import { isSystemError } from "../../../core/base/errors.ts";
 import { listTranscripts, type TranscriptFile, type TranscriptFilter } from "../../../core/host/transcript/list.ts";
-import { type Skipped, TranscriptReader } from "../../../core/host/transcript/read.ts";
+import { momentsOf, type Skipped, TranscriptReader } from "../../../core/host/transcript/read.ts";
 import { type Gate, handles } from "../gate.ts";
 import { Simulation } from "../simulation.ts";
-import { momentsOf } from "../../../core/host/claude/replay.ts";
 import { type GateReport, Tally } from "./tally.ts";
 
 interface BacktestOptions extends Omit<TranscriptFilter, "subagents"> {

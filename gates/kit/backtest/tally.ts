@@ -4,7 +4,7 @@ import { compareText, excerpt } from "../../../core/base/text.ts";
 import type { HookEvent } from "../../../core/host/event.ts";
 import { lineOf } from "../../../core/host/tool_call.ts";
 import type { Gate, Result } from "../gate.ts";
-import type { Moment } from "../../../core/host/claude/replay.ts";
+import type { Moment } from "../../../core/host/transcript/format.ts";
 
 const EXCERPT_LENGTH = 160;
 const REASON_LENGTH = 300;

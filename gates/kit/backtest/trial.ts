@@ -1,13 +1,13 @@
 // A quick replay of every gate that can refuse, to suggest which ones to install.
 import { Refusal } from "../../../core/base/errors.ts";
 import { DAY_MS } from "../../../core/base/time.ts";
-import { readSettingsLayers } from "../../../core/host/claude/permissions/layers.ts";
 import { gatesSwitchedOn } from "../install/switched_on.ts";
 import type { Gate } from "../gate.ts";
 import { GATES } from "../../registry.ts";
 import { backtest } from "./backtest.ts";
 import { configuredValues } from "./configured.ts";
 import type { GateReport } from "./tally.ts";
+import { readSettings } from "../../../core/host/installer.ts";
 
 export const TRIAL_DAYS = 30;
 const LIMIT = { ms: 4000, tailBytes: 8 * 1024 * 1024 };
@@ -44,7 +44,7 @@ export async function tryGates(projectDir: string): Promise<Trial> {
     examples: 1,
     limit: LIMIT,
   });
-  const on = gatesSwitchedOn(readSettingsLayers(projectDir)).map(({ name }) => name);
+  const on = gatesSwitchedOn(readSettings(projectDir)).map(({ name }) => name);
   return {
     sessions,
     complete: !cutShort && unreadable.length === 0,

@@ -1,6 +1,5 @@
-import { dirname, join } from "@std/path";
+import { dirname } from "@std/path";
 import { Refusal } from "../../../core/base/errors.ts";
-import { userSettingsPath } from "../../../core/host/claude/settings.ts";
 import { stableCommand } from "../../../core/base/install/launcher.ts";
 import {
   forgetInstallation,
@@ -10,11 +9,10 @@ import {
 } from "../../../core/base/install/record.ts";
 import { readExact, writeAtomic } from "../../../core/base/store/files.ts";
 import { statOf } from "../../../core/base/store/paths.ts";
-import { type Placed, placedIn, SettingsText } from "./settings_text.ts";
-import { wantedGroups } from "./wanted.ts";
-
-export const SCOPES = ["user", "project", "local"] as const;
-export type Scope = typeof SCOPES[number];
+import { subscriptions } from "../subscriptions.ts";
+import { GATES } from "../../registry.ts";
+import { handlersIn, settingsFile, withHooks } from "../../../core/host/installer.ts";
+import { type Handler, type Hook, type Scope, SCOPES } from "../../../core/host/settings.ts";
 
 /** The kind under which settings files are in the record of installations. */
 export const SETTINGS_KIND = "settings";
@@ -33,24 +31,19 @@ export interface InstalledScope {
   scope: Scope;
   path: string;
   gates: string[];
-  handlers: Placed[];
+  handlers: Handler[];
   /** Why the file cannot be read, or null. */
   fault: string | null;
 }
 
-export function settingsFile(scope: Scope, projectDir: string): string {
-  if (scope === "user") return userSettingsPath();
-  return join(projectDir, ".claude", scope === "project" ? "settings.json" : "settings.local.json");
-}
-
-function namesIn(placed: readonly Placed[]): string[] {
+function namesIn(placed: readonly Handler[]): string[] {
   return [...new Set(placed.flatMap(({ gates }) => gates))].sort();
 }
 
 /** The gates that `install` has written into one settings file. */
 export function installedIn(scope: Scope, path: string): InstalledScope {
   try {
-    const handlers = placedIn(readExact(path)?.trim() || "{}", path);
+    const handlers = handlersIn(readExact(path)?.trim() || "{}", path);
     return { scope, path, gates: namesIn(handlers), handlers, fault: null };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -63,6 +56,32 @@ export function installedGates(projectDir: string): InstalledScope[] {
   return SCOPES.map((scope) => installedIn(scope, settingsFile(scope, projectDir)));
 }
 
+/**
+ * The one hook per event that runs these gates. A gate that this version does not know, from a teammate's newer one,
+ * stays on the events where it is `placed`, whose matcher and timeout then never shrink.
+ */
+function wantedHooks(names: ReadonlySet<string>, placed: readonly Handler[]): Hook[] {
+  const known = GATES.filter((gate) => names.has(gate.name));
+  const isStranger = (name: string): boolean => names.has(name) && !known.some((gate) => gate.name === name);
+  const needs = [
+    ...placed.filter(({ gates }) => gates.some(isStranger)).map((hook) => ({
+      ...hook,
+      gates: hook.gates.filter(isStranger),
+    })),
+    ...subscriptions(known).map((need) => ({
+      ...need,
+      gates: known.filter((gate) => subscriptions([gate]).some(({ event }) => event === need.event))
+        .map(({ name }) => name),
+    })),
+  ];
+  return [...Map.groupBy(needs, ({ event }) => event)].map(([event, all]) => ({
+    event,
+    gates: [...new Set(all.flatMap(({ gates }) => gates))].sort(),
+    only: all.some(({ only }) => only.length === 0) ? [] : [...new Set(all.flatMap(({ only }) => only))],
+    timeoutSeconds: Math.max(...all.map(({ timeoutSeconds }) => timeoutSeconds)),
+  }));
+}
+
 interface Edit {
   path: string;
   /** From the gates that the file has, those that it is to have. */
@@ -72,14 +91,14 @@ interface Edit {
 }
 
 /**
- * `details` holds what is needed to give the original back: the `Empties`, and `:made` (`file` or `folder`) or `:blank`
+ * `details` holds what is needed to give the original back: the host's notes, and `:made` (`file` or `folder`) or `:blank`
  * (the text) when there was no JSON to start from.
  */
 function plan({ path, choose, portable }: Edit): { change: SettingsChange; details: Record<string, string> | null } {
   const before = readExact(path);
   const blank = (before ?? "").trim() === "";
   const text = blank ? "{}\n" : before!;
-  const placed = placedIn(text, path);
+  const placed = handlersIn(text, path);
   const [present, wanted] = [namesIn(placed), new Set(choose(namesIn(placed)))];
   const added = [...wanted].filter((name) => !present.includes(name));
   const removed = present.filter((name) => !wanted.has(name));
@@ -89,15 +108,13 @@ function plan({ path, choose, portable }: Edit): { change: SettingsChange; detai
   if (before === null) details[":made"] = statOf(dirname(path)) ? "file" : "folder";
   else if (blank) details[":blank"] = before;
 
-  const settings = new SettingsText(text, path, details);
   // An uninstall that finds nothing to remove must not bring the other handlers up to date.
-  if (portable !== undefined || removed.length > 0) {
-    const groups = wantedGroups(wanted, placed, portable ?? placed.some(({ handler }) => !handler.args));
-    for (const [event, group] of groups) settings.set(event, group);
-    for (const { event } of placed) if (!groups.has(event)) settings.set(event, null);
-  }
-  const bare = settings.text.trim() === "{}";
-  const after = bare && details[":made"] ? null : bare ? details[":blank"] ?? settings.text : settings.text;
+  const isPortable = portable ?? placed.some(({ launcher }) => launcher === null);
+  const edited = portable !== undefined || removed.length > 0
+    ? withHooks(text, path, wantedHooks(wanted, placed), isPortable, details)
+    : text;
+  const bare = edited.trim() === "{}";
+  const after = bare && details[":made"] ? null : bare ? details[":blank"] ?? edited : edited;
   return { change: { path, before, after, added, removed }, details: wanted.size > 0 ? details : null };
 }
 

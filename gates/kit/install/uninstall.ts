@@ -3,7 +3,9 @@ import { removeLauncher } from "../../../core/base/install/launcher.ts";
 import { forgetInstallation, type Installation, installations } from "../../../core/base/install/record.ts";
 import { GIT_HOOK_KIND, removeHookAt } from "../../../core/work/memory/decisions/hook.ts";
 import { removeSchedule, SCHEDULE_KIND } from "../../../core/upkeep/schedule/schedule.ts";
-import { SCOPES, SETTINGS_KIND, settingsFile, uninstallGates } from "./install.ts";
+import { SETTINGS_KIND, uninstallGates } from "./install.ts";
+import { settingsFile } from "../../../core/host/installer.ts";
+import { SCOPES } from "../../../core/host/settings.ts";
 
 /** What was taken out of one place, or in a dry run would be. */
 export interface Removal {

@@ -3,6 +3,8 @@ import { didYouMean } from "../../../base/nearest.ts";
 import { userPath } from "../../../base/store/paths.ts";
 import { SHELL_TOOLS } from "../tools.ts";
 import { parseSpecifier } from "./syntax.ts";
+import { toEvent } from "../hooks.ts";
+import type { HookEvent } from "../../event.ts";
 
 /** A tool call that is asked about. */
 export interface Call {
@@ -57,4 +59,9 @@ export function callOf(tool: string, input: Record<string, unknown>, projectDir:
   const value = field.endsWith("path") ? userPath(projectDir, content) : content;
   const subject = field === "url" && URL.canParse(value) ? new URL(value).hostname : value;
   return { tool, subject, input: { [field]: value } };
+}
+
+/** What a hook would be sent before this call. */
+export function eventOf({ tool, input }: Call, cwd: string): HookEvent {
+  return toEvent({ hook_event_name: "PreToolUse", session_id: "explain", cwd, tool_name: tool, tool_input: input });
 }

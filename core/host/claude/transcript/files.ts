@@ -3,6 +3,7 @@ import { statOf } from "../../../base/store/paths.ts";
 import type { TranscriptFile } from "../../transcript/format.ts";
 import { claudeConfigDir } from "../folders.ts";
 
+export { momentsOf } from "../replay.ts";
 export { redactedLines } from "./copy.ts";
 export { entriesOfLine, TranscriptReader } from "./read.ts";
 

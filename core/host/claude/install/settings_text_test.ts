@@ -1,6 +1,6 @@
 import { assertEquals, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { Refusal } from "../../../core/base/errors.ts";
+import { Refusal } from "../../../base/errors.ts";
 import { commandFor, fromMatcher, gatesOf, toMatcher } from "./handlers.ts";
 import { placedIn, SettingsText } from "./settings_text.ts";
 

@@ -1,6 +1,6 @@
 // How gates are spelt as hooks: in settings files, and in the plugin.
-import { isRecord } from "../../../core/host/event.ts";
-import { launcherPath, SHELL_STATE_DIR } from "../../../core/base/install/launcher.ts";
+import { isRecord } from "../../event.ts";
+import { launcherPath, SHELL_STATE_DIR } from "../../../base/install/launcher.ts";
 
 /**
  * A committed file names no path of one machine: it tries the launcher, then the PATH. Exit 2 would block the user's

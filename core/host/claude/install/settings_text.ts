@@ -1,9 +1,9 @@
 // Our handlers in the text of a settings file.
 import * as v from "valibot";
-import { Refusal } from "../../../core/base/errors.ts";
-import { validateJson } from "../../../core/base/validate.ts";
-import { isRecord } from "../../../core/host/event.ts";
-import { append, type JsonPath, remove, replace, replaceText, textAt } from "../../../core/base/install/json_text.ts";
+import { Refusal } from "../../../base/errors.ts";
+import { validateJson } from "../../../base/validate.ts";
+import { isRecord } from "../../event.ts";
+import { append, type JsonPath, remove, replace, replaceText, textAt } from "../../../base/install/json_text.ts";
 import { gatesOf } from "./handlers.ts";
 
 const JsonObject = v.custom<Record<string, unknown>>(isRecord, "expected an object");

@@ -1,0 +1,106 @@
+import { join } from "@std/path";
+import { Refusal } from "../../../base/errors.ts";
+import { readText } from "../../../base/store/files.ts";
+import type { Enforcers, Handler, Hook, Scope, Settings, Switches } from "../../settings.ts";
+import {
+  enabledPlugins,
+  hooksSwitchedOff,
+  layerSetting,
+  layersThatRunHooks,
+  parseLayer,
+  readSettingsLayers,
+  type SettingsLayer,
+} from "../permissions/layers.ts";
+import { parseHooks, userSettingsPath } from "../settings.ts";
+import { ownSwitches } from "../switches.ts";
+import { commandFor, fromMatcher, toMatcher } from "./handlers.ts";
+import { placedIn, SettingsText } from "./settings_text.ts";
+
+const DEFAULT_KEPT_DAYS = 30;
+
+export function settingsFile(scope: Scope, projectDir: string): string {
+  if (scope === "user") return userSettingsPath();
+  return join(projectDir, ".claude", scope === "project" ? "settings.json" : "settings.local.json");
+}
+
+export function commandsIn(text: string | null, source: string): string[] {
+  return parseHooks(text, source).map(({ handler: { command = "", args = [] } }) => [command, ...args].join(" "));
+}
+
+function enforcersIn(layers: readonly SettingsLayer[]): Enforcers {
+  const commands = layers.filter(({ fault }) => fault === null).flatMap(({ path }) => {
+    try {
+      return commandsIn(readText(path), path);
+    } catch (error) {
+      // The client runs no hook from a file that it cannot read.
+      if (error instanceof Refusal) return [];
+      throw error;
+    }
+  });
+  return { commands, plugins: enabledPlugins(layers) };
+}
+
+export function readSettings(projectDir: string, managedDir?: string): Settings {
+  const layers = readSettingsLayers(projectDir, managedDir);
+  const [hooksOff, configured] = [hooksSwitchedOff(layers), enforcersIn(layers)];
+  const days = layerSetting(layers, "cleanupPeriodDays")?.values.cleanupPeriodDays;
+  return {
+    files: layers.map(({ scope, path, fault }) => ({ scope, path, fault })),
+    hooksOff,
+    configured,
+    running: hooksOff ? enforcersIn(layersThatRunHooks(layers)) : configured,
+    keptDays: typeof days === "number" ? days : DEFAULT_KEPT_DAYS,
+  };
+}
+
+export function handlersIn(text: string, source: string): Handler[] {
+  return placedIn(text, source).map(({ event, gates, group, handler }) => ({
+    event,
+    gates,
+    only: fromMatcher(group.matcher),
+    timeoutSeconds: Number(handler.timeout) || 0,
+    launcher: Array.isArray(handler.args) ? String(handler.command) : null,
+  }));
+}
+
+export function withHooks(
+  text: string,
+  source: string,
+  hooks: Hook[],
+  portable: boolean,
+  notes: Record<string, string>,
+): string {
+  const [placed, settings] = [placedIn(text, source), new SettingsText(text, source, notes)];
+  for (const { event, gates, only, timeoutSeconds } of hooks) {
+    const handler = {
+      // Keys that the user added, such as `statusMessage`, stay.
+      ...placed.find((each) => each.event === event)?.handler,
+      type: "command",
+      ...commandFor(gates, portable),
+      ...portable ? { args: undefined } : {},
+      timeout: timeoutSeconds || undefined,
+    };
+    settings.set(event, { matcher: toMatcher(only), hooks: [handler] });
+  }
+  for (const { event } of placed) if (!hooks.some((hook) => hook.event === event)) settings.set(event, null);
+  return settings.text;
+}
+
+export function switchesIn(text: string, path: string): Switches {
+  const { values, fault } = parseLayer("user", path, text);
+  if (fault) return { on: [], off: [], fault: `Claude Code skips a whole file for this: ${fault}.` };
+  const { on, off } = ownSwitches(values);
+  try {
+    const handlers = placedIn(text.trim() || "{}", path)
+      .flatMap(({ event, gates }) => gates.map((gate) => `${gate} at ${event}`));
+    return { on: [...handlers, ...on], off, fault: null };
+  } catch (error) {
+    if (error instanceof Refusal) return { on, off, fault: 'Its "hooks" would have the wrong shape.' };
+    throw error;
+  }
+}
+
+export function argvFor(gates: readonly string[], portable: boolean): string[] {
+  const { command, args } = commandFor(gates, portable);
+  return args ? [command, ...args] : ["sh", "-c", command];
+}

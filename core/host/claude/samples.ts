@@ -1,0 +1,40 @@
+// Payloads with which `doctor` tries our hooks.
+import { join } from "@std/path";
+import * as v from "valibot";
+import type { Interests } from "../event.ts";
+import { CLAUDE_HOOKS } from "./hooks.ts";
+
+const Answer = v.object({ systemMessage: v.optional(v.string(), "") });
+
+/** The tools or sources to sample so that each gate gets a payload that it handles. */
+function samplesFor(event: string, gates: readonly Interests[]): Set<string> {
+  const usual = event === "SessionStart" ? "startup" : "Bash";
+  const picks = gates.map((events) => CLAUDE_HOOKS.hooksFor(events)[event] ?? [])
+    .map((only) => only.length === 0 || only.includes(usual) ? usual : only[0]!.replaceAll("*", "sample"));
+  return new Set(picks.length > 0 ? picks : [usual]);
+}
+
+function payloadOf(event: string, sample: string, cwd: string): string {
+  const input = { command: "echo hello", file_path: join(cwd, "sample.txt"), content: "hello\n", prompt: "Say hello." };
+  return JSON.stringify({
+    hook_event_name: event,
+    session_id: "doctor",
+    cwd,
+    ...event.includes("ToolUse") && { tool_name: sample, tool_input: input, tool_use_id: "doctor" },
+    ...event === "SessionStart" && { source: sample },
+    ...event === "UserPromptSubmit" && { prompt: "Say hello." },
+    ...event.endsWith("Stop") && { last_assistant_message: "Hello." },
+  });
+}
+
+export function payloads(event: string, gates: readonly Interests[], cwd: string): string[] {
+  return [...samplesFor(event, gates)].map((sample) => payloadOf(event, sample, cwd));
+}
+
+export function variables(scratch: string, cwd: string): Record<string, string> {
+  return { CLAUDE_CONFIG_DIR: join(scratch, "claude"), CLAUDE_PROJECT_DIR: cwd };
+}
+
+export function noticeIn(stdout: string): string {
+  return v.parse(Answer, JSON.parse(stdout.trim() || "{}")).systemMessage;
+}

@@ -1,0 +1,5 @@
+// The host's settings and the hooks in them. Importing it loads that part of the host.
+import { host } from "./registry.ts";
+
+export const { argvFor, commandsIn, handlersIn, readSettings, settingsFile, switchesIn, withHooks } = await host
+  .installer();
