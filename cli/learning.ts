@@ -8,7 +8,7 @@ import { readConfig } from "../gates/kit/config.ts";
 import { CONFIG_FILE } from "../gates/kit/config_files.ts";
 import gate from "../gates/skill-keeper/gate.ts";
 import { jobFor } from "../gates/skill-keeper/job.ts";
-import type { Config } from "../gates/skill-keeper/settings.ts";
+import type { Config } from "../gates/skill-keeper/gate.ts";
 import { EXIT, type Invocation, JSON_FLAG } from "./command.ts";
 import { CLAUDE_FLAG, MODEL_FLAGS } from "./measuring/model.ts";
 import { outageText } from "./measuring/outage.ts";

@@ -4,7 +4,7 @@ import { DAY_MS, localDate } from "../../core/base/time.ts";
 import { transcriptsDir } from "../../core/host/transcript/list.ts";
 import { statOf, userPath } from "../../core/base/store/paths.ts";
 import { type Backtest, backtest } from "../../gates/kit/backtest/backtest.ts";
-import { configuredValues } from "../../gates/kit/backtest/configured.ts";
+import { configuredValues } from "../../gates/kit/backtest/trial.ts";
 import type { Example, GateReport } from "../../gates/kit/backtest/tally.ts";
 import { findGate } from "../../gates/registry.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";

@@ -9,7 +9,7 @@ import { applyReview, type Review, reviewSkills, STATES } from "../../core/deliv
 import { displayPath } from "../../core/base/store/paths.ts";
 import { type Root, rootAt } from "../../core/base/store/root.ts";
 import { readConfig } from "../../gates/kit/config.ts";
-import { type Config, SETTINGS } from "../../gates/skill-keeper/settings.ts";
+import { type Config, SETTINGS } from "../../gates/skill-keeper/gate.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { CLAUDE_FLAG, MODEL_FLAGS } from "../measuring/model.ts";

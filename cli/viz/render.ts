@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Graph } from "../../core/inspect/viz/graph.ts";
-import type { GateCounts } from "../../gates/kit/refusal_counts.ts";
+import type { GateCounts } from "../../gates/kit/refusal_log.ts";
 import { visible } from "../output.ts";
 import baseStyle from "./page/base.css" with { type: "text" };
 import charts from "./page/charts.js" with { type: "text" };

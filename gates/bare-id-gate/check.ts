@@ -2,7 +2,7 @@ import { compilePatterns } from "../../core/base/linear_pattern.ts";
 import { isJsonDocument } from "../../core/base/prose/clean.ts";
 import type { Check } from "../kit/gate.ts";
 import { bareIds } from "./ids.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 const SHOWN = 5;
 

@@ -1,5 +1,12 @@
 import type { Gate } from "../kit/gate.ts";
-import { type Config, SETTINGS } from "./settings.ts";
+import { type ConfigOf, REASON_SUFFIX, setting } from "../kit/settings.ts";
+
+const SETTINGS = {
+  id_patterns_extra: setting("patterns", [], "More families of ids, each matched against a whole token"),
+  reason_suffix: REASON_SUFFIX,
+};
+
+export type Config = ConfigOf<typeof SETTINGS>;
 
 /** Every key has the first, and every sha and UUID the second. */
 const PART_OF_AN_ID = /-\d|[\da-fA-F]{7}/;

@@ -1,11 +1,10 @@
 import type { Gate } from "../kit/gate.ts";
-import { SETTINGS } from "./settings.ts";
 
 const gate: Gate = {
   name: "capture",
   summary: "Stores the likely corrections of a session when it ends",
   events: { sessionEnd: [] },
-  settings: SETTINGS,
+  settings: {},
   passive: true,
   toleratesBadConfig: true,
   tasks: { scan: { load: () => import("./scan.ts") } },

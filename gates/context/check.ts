@@ -2,7 +2,7 @@ import { WORK_GATE } from "../../core/work/state.ts";
 import type { Check, Result } from "../kit/gate.ts";
 import type { State } from "./deliver.ts";
 import { onWrite } from "./on_write.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 function task(name: string, ...args: string[]): Result<State> {
   return { effects: [{ kind: "task", name, args, detached: false }] };

@@ -6,7 +6,7 @@ import type { HookEvent } from "../../core/host/event.ts";
 import type { RuleIndex } from "../../core/deliver/retrieval/rules.ts";
 import { WORK_GATE, type WorkState } from "../../core/work/state.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 export interface State {
   /** The id of every rule that the conversation was given. It outlasts a compaction. */

@@ -5,7 +5,7 @@ import { lineOf } from "../../core/host/tool_call.ts";
 import { GAP, inherited } from "../../core/base/shell/outline.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import { Places } from "./places.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 import { isOpen, knownPart, type Listed, listedFiles } from "./unresolved.ts";
 
 /** A target that comes from a list of files: an item of `xargs` or `find`, a loop's variable, a substitution. */

@@ -1,6 +1,18 @@
 import { landing } from "../../core/base/git/checkout.ts";
 import type { Gate } from "../kit/gate.ts";
-import { type Config, SETTINGS } from "./settings.ts";
+import { type ConfigOf, GUARDED_PATHS, PROTECTED_PATHS, setting } from "../kit/settings.ts";
+
+const SETTINGS = {
+  allow_paths: setting(
+    "texts",
+    [],
+    "Globs of paths that hold no credentials, from the project's folder",
+    GUARDED_PATHS,
+  ),
+  extra_paths: setting("texts", [], "Globs of further credential paths, from the project's folder", PROTECTED_PATHS),
+};
+
+export type Config = ConfigOf<typeof SETTINGS>;
 
 /** Every path that names.ts takes for a credential's has one of these, and so has one that is not yet normalised. */
 const SUSPECT =

@@ -1,5 +1,11 @@
 import type { Gate } from "../kit/gate.ts";
-import { SETTINGS } from "./settings.ts";
+import { type ConfigOf, GUARDED, setting } from "../kit/settings.ts";
+
+const SETTINGS = {
+  allow_hosts: setting("texts", [], "Hosts that data may go to besides this machine, such as *.example.com", GUARDED),
+};
+
+export type Config = ConfigOf<typeof SETTINGS>;
 
 /** The programs of senders.ts. */
 const SENDER =

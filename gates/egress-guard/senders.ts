@@ -1,8 +1,51 @@
 import type { ShellCommand, Word } from "../../core/base/shell/analysis.ts";
 import { type Options, readOptions, valued } from "../../core/base/shell/options.ts";
-import { inlineCode } from "./inline.ts";
-import { storage } from "./storage.ts";
+import { readCode } from "../../core/base/shell/code.ts";
 import { curl, httpie, type Sending, wget } from "./web.ts";
+
+// Clients of object stores. They count only when the destination is the store, so downloads pass.
+
+const COPIES = new Set("cp mv sync rsync copy copyto move moveto rcat".split(" "));
+const VALUED = "--endpoint-url --profile --region --project --config --exclude --include --filter --acl " +
+  "--content-type --cache-control --storage-class --transfers --bwlimit";
+const HOSTS = new Map([["s3", "s3.amazonaws.com"], ["gs", "storage.googleapis.com"]]);
+
+/** `aws s3`, `gsutil`, `gcloud storage` and `rclone`, where the name of a remote stands for its host. */
+function storage({ program, args }: ShellCommand): Sending | null {
+  const { has, value, operands } = readOptions(args, valued(VALUED));
+  const verb = operands.findIndex(({ text }) => COPIES.has(text));
+  if (verb === -1 || has("--dryrun", "--dry-run", "--help") || (program === "rclone" && has("-n"))) return null;
+  // The first operand is the source, unless the data is the input.
+  const targets = operands.slice(verb + (operands[verb]!.text === "rcat" ? 1 : 2));
+  for (const { text, known } of targets) {
+    const store = /^([\w .-]+):/.exec(text)?.[1];
+    const host = program === "rclone" ? store : HOSTS.get(store ?? "");
+    if (host) return { to: [value("--endpoint-url") ?? { text: host, known: known || program !== "rclone" }] };
+  }
+  return null;
+}
+
+// The usual calls by which code on an interpreter's command line or input sends a body.
+
+/** The group is the address, when that is a string. */
+const ALWAYS = /\b(?:requests|httpx|axios|HTTP)\.(?:post|put|patch)\w{0,5}\((?:f?"(\d+)")?/g;
+const WITH_BODY = /\b(?:fetch|urlopen|Request)\((?:f?"(\d+)")?/g;
+
+function inlineCode({ args, stdin }: ShellCommand): Sending | null {
+  const at = args.findIndex(({ text }) => /^(?:-[cep]|--eval|--print|eval)$/.test(text));
+  const code = at !== -1 ? args[at + 1] : args.every(({ text }) => text.startsWith("-")) ? stdin : null;
+  const { outline, strings } = readCode(code?.text ?? "");
+  const calls = [
+    ...outline.matchAll(ALWAYS),
+    ...(/\bbody[:,}]|,data=/.test(outline) ? outline.matchAll(WITH_BODY) : []),
+  ];
+  if (calls.length === 0) return null;
+  // An address that is not in the call is most likely in a variable nearby.
+  const addresses = calls.every(([, string]) => string)
+    ? calls.map(([, string]) => strings[Number(string)]!)
+    : strings.filter((text) => /^https?:\/\//i.test(text));
+  return { to: addresses.map((text) => ({ text, known: !/[${]/.test(text) })) };
+}
 
 type Reader = (command: ShellCommand) => Sending | null;
 

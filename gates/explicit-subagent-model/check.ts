@@ -1,6 +1,6 @@
 import type { HookEvent } from "../../core/host/event.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 const ADVICE = {
   model: "Set model to the cheapest one that can do the job, such as haiku, sonnet or opus: " +

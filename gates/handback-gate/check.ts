@@ -4,7 +4,7 @@ import { cleanProse, isJsonDocument } from "../../core/base/prose/clean.ts";
 import { tailOf } from "../../core/base/prose/sentences.ts";
 import type { Check } from "../kit/gate.ts";
 import { handbacksIn } from "./handbacks.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 const TAIL = 1500;
 const SHOWN = 4;

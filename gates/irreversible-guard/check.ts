@@ -13,7 +13,7 @@ import type { GateContext, Result } from "../kit/gate.ts";
 import { deletionsOf, type Kept } from "./deletions.ts";
 import { gitLoss, type Loss } from "./git.ts";
 import { lossOutside } from "./outside.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 import { unsavedLoss } from "./unsaved.ts";
 
 function keptFolders({ projectDir, config }: GateContext<Config>): Kept[] {

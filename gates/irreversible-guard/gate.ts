@@ -1,6 +1,12 @@
 import { isRoutine } from "../../core/base/git/routine.ts";
 import type { Gate } from "../kit/gate.ts";
-import { SETTINGS } from "./settings.ts";
+import { type ConfigOf, PROTECTED_PATHS, setting } from "../kit/settings.ts";
+
+const SETTINGS = {
+  protected_paths: setting("texts", [], "Further folders that may not be deleted whole", PROTECTED_PATHS),
+};
+
+export type Config = ConfigOf<typeof SETTINGS>;
 
 const gate: Gate = {
   name: "irreversible-guard",

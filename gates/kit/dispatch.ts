@@ -1,9 +1,8 @@
 import { messageOf } from "../../core/base/errors.ts";
 import type { HookEvent, HookProtocol } from "../../core/host/event.ts";
 import { statOf } from "../../core/base/store/paths.ts";
-import { SessionStore, sweepSessions } from "../../core/base/store/session.ts";
+import { fingerprint, SessionStore, sweepSessions } from "../../core/base/store/session.ts";
 import { answerFor, type Reply } from "./answer.ts";
-import { claimGates } from "./claim.ts";
 import { type GateConfig, readConfig, TRACE } from "./config.ts";
 import { CHAIN_CAP, type Gate, handles } from "./gate.ts";
 import { type Surroundings, surroundings } from "./live_context.ts";
@@ -12,6 +11,27 @@ import { withOwnFiles } from "./own_files.ts";
 import type { Health } from "./record.ts";
 import { hearPrompt, rule, type Ruling, type Rulings } from "./rulings.ts";
 import { type Outcome, runGate } from "./run_gate.ts";
+
+/** Handlers of one event start together, so a claim need not outlast the slowest start. */
+const CLAIM_MS = 30_000;
+
+/**
+ * The gates that this handler is to run. A gate that is installed in two ways gets the same payload from two handlers,
+ * and the first takes it. The same payload can also rightly come twice, as in a Stop retry, so handlers are counted.
+ * Each appends a line, and the order of the lines decides: no lock is needed.
+ */
+function claimGates(store: SessionStore, handler: string, payload: string, names: readonly string[]): string[] {
+  const [event, self, now] = [fingerprint(payload), fingerprint(handler), Date.now()];
+  const mine = `${event} ${self} ${now} ${Deno.pid} ${names.join(" ")}`;
+  const lines = store.appendLine("claims.log", mine);
+  const earlier = lines.slice(0, lines.lastIndexOf(mine)).filter((line) => line.startsWith(event));
+  if (earlier.every((line) => line.startsWith(`${event} ${self}`))) return [...names];
+  const claims = earlier.map((line) => line.split(" ")).filter(([, , at]) => now - Number(at) < CLAIM_MS);
+  return names.filter((name) => {
+    const byHandler = Map.groupBy(claims.filter((words) => words.includes(name)), ([, handler]) => handler);
+    return [...byHandler.values()].every(({ length }) => length <= (byHandler.get(self)?.length ?? 0));
+  });
+}
 
 export interface HookCall {
   payload: string;

@@ -3,7 +3,7 @@ import { type HookEvent, isRecord } from "../../core/host/event.ts";
 import type { ToolKind } from "../../core/host/tool_call.ts";
 import { fingerprint } from "../../core/base/store/session.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 /** The failures in a row of one call. An agent has at most one streak for each tool. */
 interface Streak {

@@ -9,7 +9,7 @@ import { judgeDeletions } from "./deletions.ts";
 import { type Finding, objection } from "./finding.ts";
 import { judgeGitCall } from "./git_calls.ts";
 import { Scene, type State } from "./scene.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 export default async function check(event: HookEvent, context: GateContext<Config, State>): Promise<Result<State>> {
   const scene = new Scene(event.cwd, context);

@@ -1,6 +1,6 @@
 import { excerpt } from "../../core/base/text.ts";
 import type { Objection } from "../kit/gate.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 export interface Finding {
   class: string;

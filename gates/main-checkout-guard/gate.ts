@@ -2,9 +2,22 @@ import { checkoutAt } from "../../core/base/git/checkout.ts";
 import { isRoutine, looseCommands } from "../../core/base/git/routine.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
 import type { Gate } from "../kit/gate.ts";
+import { type ConfigOf, GUARDED, PROTECTED_PATHS, setting } from "../kit/settings.ts";
 import { optedIn } from "./protection.ts";
 import type { State } from "./scene.ts";
-import { type Config, SETTINGS } from "./settings.ts";
+
+const SETTINGS = {
+  protected_roots: setting("texts", [], "Repositories that are protected without the marker file", {
+    ...GUARDED,
+    ...PROTECTED_PATHS,
+  }),
+  default_branch: setting("text", "", "The branch to protect. Empty means that it is detected", GUARDED),
+  note: setting("text", "", "Added to the end of each refusal"),
+  remedy_main_checkout: setting("text", "", "Replaces the advice about the main checkout"),
+  remedy_default_branch: setting("text", "", "Replaces the advice about the default branch"),
+};
+
+export type Config = ConfigOf<typeof SETTINGS>;
 
 /** Stands in for the check when that has failed. */
 const REFUSABLE =

@@ -7,7 +7,7 @@ import { optionsOf } from "../../core/base/git/verbs.ts";
 import type { ShellCommand, Word } from "../../core/base/shell/analysis.ts";
 import type { GateContext } from "../kit/gate.ts";
 import { optedIn } from "./protection.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 /** The repositories, by common folder, that this session has seen protected. They stay so if the marker goes. */
 export type State = string[];

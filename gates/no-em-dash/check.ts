@@ -2,7 +2,7 @@ import { count, oneLine } from "../../core/base/text.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { addedBy, type ToolCall } from "../../core/host/tool_call.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 const AROUND = 40;
 const INSTEAD = 'Use a comma, a colon, parentheses or a new sentence, and "to" or a plain hyphen in a range.';

@@ -2,7 +2,7 @@ import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { gateCases, judge, misjudged } from "../../tools/testing/gate_cases.ts";
 import gate from "./gate.ts";
-import { SETTINGS } from "./settings.ts";
+import { SETTINGS } from "./gate.ts";
 
 // In these tables § stands for an em dash.
 const dashed = (text) => text.replaceAll("§", "\u2014");

@@ -4,7 +4,7 @@ import { lineOf } from "../../core/host/tool_call.ts";
 import type { GateContext, Objection, Result } from "../kit/gate.ts";
 import { ghLogins } from "./files.ts";
 import { type Opening, shellOpenings, toolOpening } from "./openings.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 export default async function check(event: HookEvent, context: GateContext<Config>): Promise<Result> {
   const { config } = context;

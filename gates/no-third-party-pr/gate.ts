@@ -1,7 +1,19 @@
 import { isRoutine } from "../../core/base/git/routine.ts";
 import type { Gate } from "../kit/gate.ts";
+import { type ConfigOf, GUARDED, setting } from "../kit/settings.ts";
 import { mayOpenPullRequest } from "./mention.ts";
-import { SETTINGS } from "./settings.ts";
+
+const GITHUB = ["github.com", "www.github.com", "api.github.com", "ssh.github.com"];
+
+const SETTINGS = {
+  owners: setting("texts", [], "Your logins and organisations. Empty means the users that gh is logged in as", GUARDED),
+  hosts: setting("texts", GITHUB, "The hosts on which those owners count", GUARDED),
+  note: setting("text", "", "Added to each refusal, before the advice"),
+  reason_extra: setting("text", "", "Added to the end of each refusal"),
+  exemption_command: setting("argv", [], "A program that may let one literal `gh pr create` through", GUARDED),
+};
+
+export type Config = ConfigOf<typeof SETTINGS>;
 
 const MCP_TOOLS = ["create_pull_request", "create_pull_request_with_copilot", "createPullRequest", "create_pr"];
 

@@ -7,7 +7,7 @@ import { wordsOf } from "../../core/base/prose/words.ts";
 import type { Check, Result } from "../kit/gate.ts";
 import { orderIn } from "./orders.ts";
 import { isPromise } from "./promises.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 /** Present while the session is armed. */
 interface State {

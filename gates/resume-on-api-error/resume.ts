@@ -2,11 +2,10 @@ import { dirname } from "@std/path";
 import { messageOf } from "../../core/base/errors.ts";
 import { runProcess } from "../../core/base/process/spawn.ts";
 import type { Task } from "../kit/gate.ts";
-import { hasGoneOn } from "./history.ts";
+import { hasGoneOn, inert, logLine } from "./history.ts";
 import { isInForeground, notIdle } from "./idle.ts";
-import { inert, logLine } from "./log.ts";
 import { ownPane, type Pane } from "./pane.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 import { pause, waitAlone } from "./wait.ts";
 
 /** Keys that arrive together are read as a paste, in which Enter sends nothing. */

@@ -3,7 +3,7 @@ import type { HookEvent } from "../../core/host/event.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import { listed, reported, started, type State } from "./findings.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 export default async function check(event: HookEvent, context: GateContext<Config, State>): Promise<Result<State>> {
   const { reviewers } = context.config;

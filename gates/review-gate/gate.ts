@@ -1,6 +1,12 @@
 import type { Gate } from "../kit/gate.ts";
+import { type ConfigOf, GUARDED, setting } from "../kit/settings.ts";
 import type { State } from "./findings.ts";
-import { SETTINGS } from "./settings.ts";
+
+const SETTINGS = {
+  reviewers: setting("texts", ["trimwrit:reviewer"], "The agent types whose reports count", GUARDED),
+};
+
+export type Config = ConfigOf<typeof SETTINGS>;
 
 const gate: Gate = {
   name: "review-gate",

@@ -5,7 +5,7 @@ import { tailOf } from "../../core/base/prose/sentences.ts";
 import type { Check } from "../kit/gate.ts";
 import { announcedRule } from "./announcement.ts";
 import { isEnforcerPath, namesIn } from "./enforcer.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 const TAIL = 1600;
 

@@ -3,7 +3,7 @@ import type { HookEvent } from "../../core/host/event.ts";
 import { statOf } from "../../core/base/store/paths.ts";
 import type { Effect, GateContext, Result } from "../kit/gate.ts";
 import { callsPath, type State } from "./calls.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 import { invokedSkill, skillReading } from "./sightings.ts";
 
 const MAX_PATHS = 20;

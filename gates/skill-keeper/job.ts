@@ -1,7 +1,7 @@
 import { Cap, Spender, type SpenderOptions } from "../../core/host/spender.ts";
 import { layersAt } from "../../core/deliver/skills/layers.ts";
 import type { Job } from "../../core/deliver/skills/reflect/ask.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 import { checkModel, clientFor, defaultModel } from "../../core/host/runner.ts";
 
 /** A longer wait would outlast the lease on a window, and let another run pay for it again. */

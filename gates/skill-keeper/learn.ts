@@ -11,7 +11,7 @@ import { reflect } from "../../core/deliver/skills/reflect/reflect.ts";
 import type { Task } from "../kit/gate.ts";
 import { claimCuration } from "./curation_due.ts";
 import { jobFor } from "./job.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 /** The client writes a turn's last records a moment after it has started the Stop hooks. */
 const TRANSCRIPT_LAG_MS = 300;

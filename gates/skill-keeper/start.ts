@@ -5,7 +5,7 @@ import { needsAction, reviewSkills } from "../../core/deliver/skills/lifecycle.t
 import { pendingNote } from "../../core/deliver/skills/note.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import type { State } from "./calls.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 const PRIORITY = 10;
 

@@ -3,7 +3,7 @@ import { layersAt } from "../../core/deliver/skills/layers.ts";
 import type { Effect, GateContext, Result } from "../kit/gate.ts";
 import type { State } from "./calls.ts";
 import { callsSinceCuration, projectCallsPath } from "./curation_due.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 /** Adds the turn's tool calls to the project's, and starts whatever they have made due. */
 export function afterCalls(

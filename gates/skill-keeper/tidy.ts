@@ -2,7 +2,7 @@ import { layersAt } from "../../core/deliver/skills/layers.ts";
 import { applyReview, reviewSkills } from "../../core/deliver/skills/lifecycle.ts";
 import { clearNote, pendingNote } from "../../core/deliver/skills/note.ts";
 import type { Task } from "../kit/gate.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 /** Applies the lifecycle, and clears the note. The arguments are those of its files that were shown. */
 const tidy: Task<Config> = ({ args: shown, config, projectDir, say }) => {

@@ -4,10 +4,25 @@ import { excerpt } from "../../core/base/text.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
 import { isHeld } from "../../core/work/machine.ts";
 import type { Objection } from "../kit/gate.ts";
+import { readGitCall } from "../../core/base/git/call.ts";
+import type { ShellCommand } from "../../core/base/shell/analysis.ts";
+import { readOptions } from "../../core/base/shell/options.ts";
 import { modeAskedBy } from "./commands.ts";
-import { appliesPatch } from "./patches.ts";
 import type { Scene, Verdict } from "./scene.ts";
 import { guardsWrites, isCleanUp, judgeWrite } from "./writes.ts";
+
+// A patch writes the files that it names, and the shell analysis lists none of them.
+
+const CHANGES_NOTHING = "--check --stat --numstat --summary --cached --dry-run --abort --quit --show-current-patch " +
+  "--help --version";
+
+/** Whether the command applies a patch to working files. */
+function appliesPatch(command: ShellCommand): boolean {
+  const call = readGitCall(command);
+  if (command.program !== "patch" && call?.verb !== "apply" && call?.verb !== "am") return false;
+  const { has } = readOptions(call?.args ?? command.args);
+  return has("--apply") || !has(...CHANGES_NOTHING.split(" "));
+}
 
 const REFUSALS_BEFORE_ASKING = 2;
 const QUESTIONS_KEPT = 20;

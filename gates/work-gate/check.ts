@@ -2,7 +2,7 @@ import type { WorkState } from "../../core/work/state.ts";
 import type { Check } from "../kit/gate.ts";
 import { beforeTool } from "./before.ts";
 import { Scene, type Verdict } from "./scene.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 async function judge(scene: Scene): Promise<Verdict | void> {
   const { event, state } = scene;

@@ -8,7 +8,7 @@ import { advance, type Input, planFingerprint } from "../../core/work/machine.ts
 import type { Notes, WorkState } from "../../core/work/state.ts";
 import { type Happening, timelineLine, timelinePath } from "../../core/work/timeline.ts";
 import type { Effect, GateContext, Result } from "../kit/gate.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 export type Verdict = Pick<Result, "refuse" | "ask">;
 

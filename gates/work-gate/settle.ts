@@ -1,5 +1,5 @@
 // The transcript may not hold a prompt when its hook runs, so a claim is settled at the next event.
-import { relative } from "@std/path";
+import { basename, relative } from "@std/path";
 import { redact } from "../../core/base/redact.ts";
 import { utcStamp } from "../../core/base/time.ts";
 import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
@@ -7,9 +7,46 @@ import { isInside, userPath } from "../../core/base/store/paths.ts";
 import { readPlan } from "../../core/work/plan.ts";
 import type { ApprovedPlan } from "../../core/work/plans.ts";
 import type { Claim } from "../../core/work/state.ts";
+import { transcriptsDir } from "../../core/host/transcript/list.ts";
+import { MAX_TURN_BYTES, readBackwards } from "../../core/host/transcript/tail.ts";
+import { readReply } from "../../core/work/replies.ts";
 import { shownRules, testFiles } from "./planned.ts";
-import { proofOf } from "./proof.ts";
 import type { PlanFile, Scene } from "./scene.ts";
+
+// A payload can be made up, so a reply counts only when the session's own transcript has it as the user's.
+
+/** The client writes its transcript a little after the fact. */
+const POLLS = 10;
+const POLL_MS = 50;
+
+/**
+ * The agent can make up a payload only from a call, and that call comes after the user's last real words. So the search
+ * ends at the first thing that the agent did before the claim, and an earlier "approved" cannot be used again.
+ */
+function recordOf(path: string, claim: Claim): string | null {
+  const wanted = JSON.stringify(readReply(claim.words));
+  for (const entry of readBackwards(path, MAX_TURN_BYTES)) {
+    if (entry.agentId) continue;
+    if (entry.kind === "prompt" && entry.author !== "agent" && JSON.stringify(readReply(entry.text)) === wanted) {
+      return entry.uuid || entry.time;
+    }
+    if ((entry.kind === "call" || entry.kind === "text") && Date.parse(entry.time) < Date.parse(claim.at)) break;
+  }
+  return null;
+}
+
+/** The id of the record that holds the claim's words, or null. */
+async function proofOf({ event, context }: Scene, claim: Claim): Promise<string | null> {
+  // A backtest takes its prompts from the transcript in the first place.
+  if (!context.live) return crypto.randomUUID();
+  const path = landing(event.transcriptPath);
+  if (basename(path) !== `${event.sessionId}.jsonl` || !isInside(landing(transcriptsDir()), path)) return null;
+  for (let poll = 0;; poll++) {
+    const proof = recordOf(path, claim);
+    if (proof !== null || poll === POLLS) return proof;
+    await new Promise((wake) => setTimeout(wake, POLL_MS));
+  }
+}
 
 function keepPlan(scene: Scene, { path, text, fingerprint }: PlanFile, at: string): void {
   const plan = readPlan(redact(text), shownRules(scene));

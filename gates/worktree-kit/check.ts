@@ -2,7 +2,7 @@ import { isOptedIn, owningCheckout } from "../../core/base/git/worktree_marker.t
 import type { HookEvent } from "../../core/host/event.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import { checkEdits } from "./edits.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 export default async function check(event: HookEvent, context: GateContext<Config>): Promise<Result> {
   if (event.name === "beforeTool") return checkEdits(event, context);

@@ -4,7 +4,26 @@ import { isGuarded, owningCheckout } from "../../core/base/git/worktree_marker.t
 import { analysePlain } from "../../core/base/shell/plain.ts";
 import { userPath } from "../../core/base/store/paths.ts";
 import type { Gate } from "../kit/gate.ts";
-import { SETTINGS } from "./settings.ts";
+import { type ConfigOf, GUARDED, GUARDED_PATHS, setting } from "../kit/settings.ts";
+
+const SETTINGS = {
+  roster: setting(
+    "text",
+    "",
+    "A file that lists the repositories that should have the marker, one a line",
+    GUARDED_PATHS,
+  ),
+  ages_file: setting("text", "", "When each worktree was first seen. Default: in the state folder", GUARDED_PATHS),
+  link_extra: setting("texts", [], "Globs, on the path or the name, of further ignored files to link", GUARDED),
+  postenter_after: setting("argvs", [], "Programs that post-enter runs in the worktree", GUARDED),
+  session_end_after: setting("argvs", [], "Programs to run when a session ends, with the payload on stdin", GUARDED),
+  remote: setting("text", "origin", "The remote to fetch from and push to", {
+    ...GUARDED,
+    fault: (name) => /^[^\s-]\S*$/.test(name) ? null : "must be the name of a remote",
+  }),
+};
+
+export type Config = ConfigOf<typeof SETTINGS>;
 
 const gate: Gate = {
   name: "worktree-kit",

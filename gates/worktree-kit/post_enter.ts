@@ -1,14 +1,64 @@
-import { dirname, join, relative } from "@std/path";
+import { basename, dirname, globToRegExp, join, relative } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
 import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
 import { WORKTREES } from "../../core/base/git/worktree_marker.ts";
 import { readText } from "../../core/base/store/files.ts";
 import type { Task } from "../kit/gate.ts";
 import { folderOf } from "../kit/settings.ts";
-import { installCommand } from "./install.ts";
-import { linkLocalFiles } from "./links.ts";
+import { isInside, realPath, statOf } from "../../core/base/store/paths.ts";
 import { failureOf, fetchDefault, gitOutput } from "./programs.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
+
+const GENERATED = ["node_modules", "dist", "build", "target", "vendor"];
+const NEVER = [".env.example", ".DS_Store"];
+
+function isLocalSetup(path: string, extra: readonly RegExp[]): boolean {
+  const [name, folders] = [basename(path), path.split("/").slice(0, -1)];
+  if (path === ".vercel/project.json") return true;
+  // Git lists a nested repository as a folder.
+  if (path.endsWith("/") || NEVER.includes(name) || folders.some((folder) => folder.startsWith("."))) return false;
+  return name.startsWith(".") || (/\.json$/i.test(name) && /token|credential|secret/i.test(name)) ||
+    extra.some((glob) => glob.test(path) || glob.test(name));
+}
+
+/** Links the main checkout's ignored setup files into a worktree, never over anything. Returns those that it linked. */
+async function linkLocalFiles(mainTop: string, top: string, extraGlobs: readonly string[]): Promise<string[]> {
+  const skipped = GENERATED.map((folder) => `:(exclude,glob)**/${folder}/**`);
+  const listing = await gitOutput(mainTop, "ls-files", "-z", "-o", "-i", "--exclude-standard", "--", ...skipped);
+  const extra = extraGlobs.map((glob) => globToRegExp(glob));
+  const linked: string[] = [];
+  for (const path of listing.split("\0").filter((path) => path !== "" && isLocalSetup(path, extra))) {
+    const link = join(top, path);
+    if (!isInside(top, realPath(dirname(link)))) continue;
+    try {
+      Deno.mkdirSync(dirname(link), { recursive: true });
+      Deno.symlinkSync(join(mainTop, path), link);
+      linked.push(path);
+    } catch (error) {
+      if (!(error instanceof Deno.errors.AlreadyExists)) throw error;
+    }
+  }
+  return linked;
+}
+
+// Packages are installed with every way of running the repository's own code turned off: nobody has trusted that code.
+
+const FROZEN = ["install", "--frozen-lockfile", "--ignore-scripts"];
+
+/** By the file that tells which is in use. Yarn 2 and later always load the repository's plugins, so get no command. */
+const INSTALLERS: [file: string, argv: string[] | null][] = [
+  ["pnpm-lock.yaml", ["pnpm", ...FROZEN, "--ignore-pnpmfile"]],
+  ["bun.lock", ["bun", ...FROZEN]],
+  ["bun.lockb", ["bun", ...FROZEN]],
+  [".yarnrc.yml", null],
+  ["yarn.lock", ["env", "YARN_IGNORE_PATH=1", "yarn", ...FROZEN]],
+  ["package-lock.json", ["npm", "ci", "--ignore-scripts", "--git=git"]],
+];
+
+/** The command that installs a checkout's packages. Null when it is left to the caller, undefined with no lockfile. */
+function installCommand(top: string): string[] | null | undefined {
+  return INSTALLERS.find(([file]) => statOf(join(top, file)))?.[1];
+}
 
 async function fastForward(top: string, remote: string): Promise<string> {
   try {

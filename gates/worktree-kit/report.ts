@@ -5,7 +5,7 @@ import { checkoutAt } from "../../core/base/git/checkout.ts";
 import { git } from "../../core/base/git/run.ts";
 import type { Task } from "../kit/gate.ts";
 import { gitOutput } from "./programs.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 import { firstSeen, linkedWorktrees } from "./worktrees.ts";
 
 const DAY_MS = 86_400_000;

@@ -7,7 +7,7 @@ import type { Task } from "../kit/gate.ts";
 import { automerge } from "./automerge.ts";
 import { leaveNews } from "./news.ts";
 import { failureOf, gitOutput } from "./programs.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 import { linkedWorktrees, recordFirstSeen } from "./worktrees.ts";
 
 /** Sessions that end together take turns, so that they neither rebase one worktree at once nor race to push. */

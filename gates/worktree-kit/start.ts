@@ -4,7 +4,7 @@ import { shellQuote } from "../../core/base/shell/quote.ts";
 import { readText } from "../../core/base/store/files.ts";
 import { homeDir, realPath, userPath } from "../../core/base/store/paths.ts";
 import type { Result } from "../kit/gate.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 export function howToEnter(): string {
   const command = [...selfCommand(), "task", "worktree-kit", "post-enter"].map(shellQuote).join(" ");

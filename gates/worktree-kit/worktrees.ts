@@ -4,7 +4,7 @@ import { readText } from "../../core/base/store/files.ts";
 import { withLock } from "../../core/base/store/lock.ts";
 import { ensureStateDir, homeDir, statOf, userPath } from "../../core/base/store/paths.ts";
 import { gitOutput } from "./programs.ts";
-import type { Config } from "./settings.ts";
+import type { Config } from "./gate.ts";
 
 interface Worktree {
   path: string;

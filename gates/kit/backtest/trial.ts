@@ -4,10 +4,16 @@ import { DAY_MS } from "../../../core/base/time.ts";
 import { gatesSwitchedOn } from "../install/switched_on.ts";
 import type { Gate } from "../gate.ts";
 import { GATES } from "../../registry.ts";
+import { readConfig } from "../config.ts";
 import { backtest } from "./backtest.ts";
-import { configuredValues } from "./configured.ts";
 import type { GateReport } from "./tally.ts";
 import { readSettings } from "../../../core/host/installer.ts";
+
+/** The settings that a hook in that folder would give the gate today. Refuses a config that would crash it. */
+export async function configuredValues(gate: Gate, projectDir: string): Promise<Record<string, unknown>> {
+  const config = await readConfig(projectDir, projectDir);
+  return gate.toleratesBadConfig ? (await config.resolve(gate)).values : config.of(gate);
+}
 
 export const TRIAL_DAYS = 30;
 const LIMIT = { ms: 4000, tailBytes: 8 * 1024 * 1024 };
