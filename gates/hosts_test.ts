@@ -5,7 +5,7 @@ import { toEvent } from "../core/host/claude/hooks.ts";
 import { gateWorld } from "../tools/testing/gate_cases.ts";
 import { verdictOf } from "../tools/testing/verdicts.ts";
 import { OWN_FILES } from "./kit/own_files.ts";
-import { rule } from "./kit/rulings.ts";
+import { decideObjections } from "./kit/objections.ts";
 import { NO_TURN, Simulation } from "./kit/simulation.ts";
 import { GATES } from "./registry.ts";
 
@@ -61,7 +61,7 @@ describe("another host's call", () => {
     const store = { read: () => undefined, update: (_, change) => change() };
     for (const [canAsk, action] of [[true, "asked"], [false, "refused"]]) {
       const event = { ...eventOf("/", { kind: "other" }), host: { canAsk } };
-      assertEquals((await rule(event, outcomes, store, () => NO_TURN)).rulings[0].action, action);
+      assertEquals((await decideObjections(event, outcomes, store, () => NO_TURN)).objections[0].action, action);
     }
   });
 });

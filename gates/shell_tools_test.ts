@@ -183,14 +183,14 @@ describe("the shell gates", () => {
         ["git reset -q --hard HEAD", "Commit what"],
       ]
     ) {
-      const rulings = [];
+      const objections = [];
       for (const gate of [named("irreversible"), named("main")]) {
         const { refuse } = await judge(gate, { where: "main", input: { command } }, world);
-        rulings.push({ gate: gate.name, objection: refuse, action: "refused" });
+        objections.push({ gate: gate.name, objection: refuse, action: "refused" });
       }
-      const advises = (rulings) =>
-        JSON.stringify(answerFor({ rulings, contexts: [], notices: [] }, 0)).includes(advice);
-      assertEquals([advises(rulings.slice(0, 1)), advises(rulings)], [true, false], command);
+      const advises = (objections) =>
+        JSON.stringify(answerFor({ objections, contexts: [], notices: [] }, 0)).includes(advice);
+      assertEquals([advises(objections.slice(0, 1)), advises(objections)], [true, false], command);
     }
   });
 

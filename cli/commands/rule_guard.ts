@@ -10,7 +10,7 @@ import { catalogFrom, findListed, type Listed, reaches } from "../../core/rules/
 import type { Root } from "../../core/base/store/root.ts";
 import { adoptById } from "../../core/rules/units/adopt.ts";
 import type { Backtest } from "../../gates/kit/backtest/backtest.ts";
-import { forceOf, guardStanding, lapseLines } from "../../gates/rule-guard/standing.ts";
+import { forceOf, guardStatus, lapseLines } from "../../gates/rule-guard/status.ts";
 import { backtestGuard } from "../../gates/rule-guard/trial.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn, warnDamage } from "../output.ts";
@@ -24,8 +24,8 @@ function describe({ tool, field, pattern, path }: Guard): string {
 }
 
 async function list(root: Root, json: boolean): Promise<void> {
-  const standing = await guardStanding(root.dir);
-  const { guards, faults, installed } = standing;
+  const guardState = await guardStatus(root.dir);
+  const { guards, faults, installed } = guardState;
   const prose = catalogFrom(root).rules
     .filter((one) => isActive(one.rule) && reaches(one, root.dir) && !hasGuard(one.rule) && isEnforceable(one.rule))
     .map(({ name, rule }) => ({ rule: name, uid: rule.uid, text: rule.text ?? "" }));
@@ -34,7 +34,7 @@ async function list(root: Root, json: boolean): Promise<void> {
     uid,
     text,
     guard,
-    ...forceOf(standing, uid),
+    ...forceOf(guardState, uid),
   }));
   for (const text of [...faults, ...lapseLines(guards)]) warn(text);
   if (json) return printJson<"rule guard">({ installed, guarded, prose });
@@ -115,9 +115,9 @@ export default defineCommand({
     const stored = !defines || !flags["dry-run"];
     if (defines && stored) storeGuard(listed, guard);
 
-    const standing = await guardStanding(root.dir);
-    const { installed, gateLapse } = standing;
-    const force = stored ? forceOf(standing, rule.uid) : { in_force: false, why_not: "it is not stored" };
+    const guardState = await guardStatus(root.dir);
+    const { installed, gateLapse } = guardState;
+    const force = stored ? forceOf(guardState, rule.uid) : { in_force: false, why_not: "it is not stored" };
     const { events, fired, crashed, examples, firstCrash } = past.gates[0]!;
     if (firstCrash) warn(`the backtest leaves out ${count(crashed, "call")}: ${firstCrash.reason}`);
     if (flags.json) {
@@ -132,7 +132,7 @@ export default defineCommand({
       printBacktest(past, flags.days);
     }
     if (!isActive(rule)) warn(`${name} is only proposed. Its guard holds after trimwrit rule approve ${name}.`);
-    const own = stored ? standing.guards.find(({ uid }) => uid === rule.uid) : undefined;
+    const own = stored ? guardState.guards.find(({ uid }) => uid === rule.uid) : undefined;
     for (const line of lapseLines([own ?? { ...armed, lapse: gateLapse }])) warn(line);
   },
 });

@@ -2,7 +2,7 @@ import { excerpt } from "../../core/base/text.ts";
 import { hasGuard } from "../../core/deliver/guard/guard.ts";
 import { RULE_FIELDS } from "../../core/rules/ledger/rule.ts";
 import { listRules } from "../../core/rules/listing.ts";
-import { forceOf, guardStanding, lapseLines } from "../../gates/rule-guard/standing.ts";
+import { forceOf, guardStatus, lapseLines } from "../../gates/rule-guard/status.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 import { openCatalog } from "../rule_changes.ts";
@@ -29,9 +29,12 @@ export default defineCommand({
     const guarded = new Set(
       catalog.rules.filter(({ rule }) => hasGuard(rule) || rule.delivery === "guard").map(({ rule }) => rule.uid),
     );
-    const standing = guarded.size > 0 ? await guardStanding(root.dir) : null;
+    const guardState = guarded.size > 0 ? await guardStatus(root.dir) : null;
     const rules = listRules(catalog, flags.all ? null : root.dir)
-      .map((entry) => ({ ...entry, guard: standing && guarded.has(entry.uid) ? forceOf(standing, entry.uid) : null }))
+      .map((entry) => ({
+        ...entry,
+        guard: guardState && guarded.has(entry.uid) ? forceOf(guardState, entry.uid) : null,
+      }))
       .filter((entry) =>
         [...FILTERS, "tag" as const].every((key) =>
           flags[key] === undefined || flags[key] === entry[key] ||
@@ -40,7 +43,7 @@ export default defineCommand({
       )
       .filter(({ status }) => status !== "removed" || flags.all || flags.status === "removed");
     const shown = new Set(rules.filter(({ guard }) => guard).map(({ uid }) => uid));
-    for (const line of lapseLines(standing?.guards.filter(({ uid }) => shown.has(uid)) ?? [])) warn(line);
+    for (const line of lapseLines(guardState?.guards.filter(({ uid }) => shown.has(uid)) ?? [])) warn(line);
     if (flags.json) return printJson<"rule list">({ rules });
     if (rules.length === 0) {
       return print(flags.all ? "no rules." : "no rules. --all also lists removed ones and other projects'.");

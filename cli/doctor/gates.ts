@@ -4,7 +4,7 @@ import { DAY_MS, failure, type Finding, orOk, warning } from "../../core/upkeep/
 import { readJsonl } from "../../core/base/store/jsonl.ts";
 import { readConfig, TRACE } from "../../gates/kit/config.ts";
 import { GATES } from "../../gates/registry.ts";
-import { guardStanding } from "../../gates/rule-guard/standing.ts";
+import { guardStatus } from "../../gates/rule-guard/status.ts";
 import { gateLogs } from "../refusals.ts";
 
 const RECENT_DAYS = 7;
@@ -28,7 +28,7 @@ export async function checkConfig(dir: string): Promise<Finding[]> {
 
 /** The guards that are not in force. */
 export async function checkGuards(dir: string): Promise<Finding[]> {
-  const { guards, faults, gateLapse } = await guardStanding(dir);
+  const { guards, faults, gateLapse } = await guardStatus(dir);
   const idle = gateLapse && guards.length > 0 ? [gateLapse] : [];
   return [
     ...idle.map(({ why, fix }) =>

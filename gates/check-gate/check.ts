@@ -10,7 +10,7 @@ export { writesOf };
 
 type Context = GateContext<Config, State>;
 
-const moments = (): Promise<typeof import("./moments.ts")> => import("./moments.ts");
+const userCommands = (): Promise<typeof import("./user_commands.ts")> => import("./user_commands.ts");
 
 async function checkCall(event: HookEvent, context: Context): Promise<Result<State>> {
   const { config: { built_in, ignore, before, after, stop }, projectDir } = context;
@@ -25,16 +25,18 @@ async function checkCall(event: HookEvent, context: Context): Promise<Result<Sta
     return refuse ? { refuse } : {};
   }
   // `warn` or `allow once` can let a refused write land, and the later commands must then know of it.
-  const result = await (await moments()).beforeWrite(event, writes, context);
+  const result = await (await userCommands()).beforeWrite(event, writes, context);
   return refuse ? { ...result, refuse } : result;
 }
 
 export default async function check(event: HookEvent, context: Context): Promise<Result<State>> {
   if (event.name === "beforeTool") return checkCall(event, context);
   if (!context.live) return {};
-  if (event.name === "sessionStart") return (await moments()).atStart(event, context);
+  if (event.name === "sessionStart") return (await userCommands()).atStart(event, context);
   const { changed = {}, calls = {} } = context.state() ?? {};
-  if (event.name === "stop") return Object.keys(changed).length > 0 ? (await moments()).atStop(event, context) : {};
+  if (event.name === "stop") {
+    return Object.keys(changed).length > 0 ? (await userCommands()).atStop(event, context) : {};
+  }
   const paths = calls[event.callId];
-  return paths ? (await moments()).afterWrite(event, paths, context) : {};
+  return paths ? (await userCommands()).afterWrite(event, paths, context) : {};
 }

@@ -55,6 +55,6 @@ export const SETTINGS = {
   branch: setting("flag", false, "Tells the model the git branch when a session starts"),
 };
 
-type Moment = "before" | "after" | "stop" | "start";
+type Stage = "before" | "after" | "stop" | "start";
 
-export type Config = Omit<ConfigOf<typeof SETTINGS>, Moment> & Record<Moment, Command[]>;
+export type Config = Omit<ConfigOf<typeof SETTINGS>, Stage> & Record<Stage, Command[]>;

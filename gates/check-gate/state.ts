@@ -3,7 +3,7 @@ export interface State {
   calls?: Record<string, string[]>;
   /** Files that the Stop commands have yet to pass, each with the call that changed it last. */
   changed?: Record<string, string>;
-  /** Failures in a row, by moment and file. */
+  /** Failures in a row, by stage and file. */
   failures?: Record<string, number>;
 }
 

@@ -8,7 +8,7 @@ import { homeDir, isInside, statOf } from "../../core/base/store/paths.ts";
 import type { GateContext } from "../kit/gate.ts";
 import { emptiedFolders, real } from "./deletions.ts";
 import type { Found } from "./git.ts";
-import { CannotTell, Stakes } from "./stakes.ts";
+import { CannotTell, Repository } from "./repository.ts";
 
 /** A device that stores something. Terminals, serial ports and the like do not. */
 const DEVICE = /^\/dev\/(?!shm\/|pts\/|tty|cu\.|fd\/|std|u?random$|null$|zero$|console$|kmsg$|log$|clipboard$)./;
@@ -41,9 +41,9 @@ async function holdsNothing(path: string, folder: string, git: GitQueries): Prom
   if (info?.isSymlink || ifReachable(() => Deno.readDirSync(path)[Symbol.iterator]().next().done)) return true;
   const checkout = checkoutAt(folder);
   if (!checkout || isInside(folder, checkout.commonDir) || isInside(checkout.commonDir, folder)) return false;
-  const stakes = new Stakes(git, { dir: checkout.top, gitDir: null, workTree: null });
+  const repo = new Repository(git, { dir: checkout.top, gitDir: null, workTree: null });
   try {
-    return (await stakes.uncommitted([`:(literal)${folder}`], "--ignored=matching")).length === 0;
+    return (await repo.uncommitted([`:(literal)${folder}`], "--ignored=matching")).length === 0;
   } catch (error) {
     if (error instanceof CannotTell) return false;
     throw error;

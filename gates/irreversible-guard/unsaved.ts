@@ -10,7 +10,7 @@ import type { Options } from "../../core/base/shell/options.ts";
 import { statOf } from "../../core/base/store/paths.ts";
 import type { Found, Loss } from "./git.ts";
 import { isTemporary } from "./outside.ts";
-import { CannotTell, Stakes } from "./stakes.ts";
+import { CannotTell, Repository } from "./repository.ts";
 
 /** What earlier commands of the line have done, which git cannot show yet. */
 interface Earlier {
@@ -24,7 +24,7 @@ interface Earlier {
 
 interface Risk extends Loss {
   /** What would be lost, or nothing. */
-  atStake(stakes: Stakes, earlier: Earlier): Promise<string | false | undefined>;
+  wouldLose(repo: Repository, earlier: Earlier): Promise<string | false | undefined>;
 }
 
 const exists = (path: string): boolean => Boolean(ifReachable(() => statOf(path)));
@@ -37,15 +37,18 @@ function textOf(word: Word): string {
 }
 
 /** Writing these paths over from `source`, or from the index. No path, or one that is not known, means all. */
-function overwrite(read: Options, split: (stakes: Stakes) => Promise<[source: Word | undefined, paths: Word[]]>): Risk {
+function overwrite(
+  read: Options,
+  split: (repo: Repository) => Promise<[source: Word | undefined, paths: Word[]]>,
+): Risk {
   return {
     harm: "discard uncommitted changes",
     instead: "Keep them with `git stash push`, or undo your own edits one by one.",
-    async atStake(stakes, { saved, popped }): Promise<string | undefined> {
+    async wouldLose(repo, { saved, popped }): Promise<string | undefined> {
       if (popped) throw new CannotTell();
-      const [source, words] = await split(stakes);
+      const [source, words] = await split(repo);
       const paths = words.every((word) => word.known || isGlob(word)) ? words.map(({ text }) => text) : [];
-      const entries = await stakes.uncommitted(paths);
+      const entries = await repo.uncommitted(paths);
       // Taking one side of a conflict is how it is resolved.
       const resolves = (state: string): boolean => read.has("--ours", "--theirs") && /U|AA/.test(state);
       const changed = entries.find(({ state }) => state !== "??" && (source || state[1] !== " ") && !resolves(state));
@@ -53,7 +56,7 @@ function overwrite(read: Options, split: (stakes: Stakes) => Promise<[source: Wo
       if (!source || !entries.some(({ state }) => state === "??")) return undefined;
       const from = source.text === "-" ? "@{-1}" : textOf(source);
       const arriving = new Set(
-        await stakes.lines("ls-tree", "-r", "--full-tree", "--name-only", "-z", "--end-of-options", from),
+        await repo.lines("ls-tree", "-r", "--full-tree", "--name-only", "-z", "--end-of-options", from),
       );
       return entries.find(({ state, path }) => state === "??" && arriving.has(path))?.path;
     },
@@ -80,9 +83,9 @@ function checkout(read: Options, { verb, places }: GitCall): Risk | false {
   if (
     !forced && !read.has("-p", "--patch", "--pathspec-from-file") && rest.length === 0 && !(first && mayBePath(first))
   ) return false;
-  return overwrite(read, async (stakes) => {
+  return overwrite(read, async (repo) => {
     if (!first) return [forced ? HEAD : undefined, []];
-    if (first.known && await stakes.isRevision(first.text)) return [first, rest];
+    if (first.known && await repo.isRevision(first.text)) return [first, rest];
     return mayBePath(first)
       ? [undefined, operands]
       : [first.known && first.text !== "-" ? HEAD : first, forced && rest.length === 0 ? [] : operands];
@@ -93,14 +96,14 @@ function stash({ operands: [action, which] }: Options): Risk | false {
   return (action?.text === "drop" || action?.text === "clear") && {
     harm: "delete stashed work",
     instead: "Leave the stash, or bring it back with `git stash pop`.",
-    async atStake(stakes, { saved, applied }): Promise<string | undefined> {
+    async wouldLose(repo, { saved, applied }): Promise<string | undefined> {
       if (applied && action.text === "drop") return undefined;
-      const fresh = saved === "stash" && (await stakes.uncommitted())[0];
+      const fresh = saved === "stash" && (await repo.uncommitted())[0];
       if (fresh) return fresh.path;
-      const all = await stakes.lines("stash", "list", "--format=%gd");
+      const all = await repo.lines("stash", "list", "--format=%gd");
       if (all.length === 0) return undefined;
       const named = which ? textOf(which).replace(/^\d+$/, "stash@{$&}") : all[0]!;
-      for (const one of action.text === "clear" ? all : [named]) if (await stakes.isUnapplied(one)) return one;
+      for (const one of action.text === "clear" ? all : [named]) if (await repo.isUnapplied(one)) return one;
     },
   };
 }
@@ -111,12 +114,12 @@ function push(_: Options, call: GitCall): Risk | false {
   return !dryRun && targets.length > 0 && {
     harm: "delete a branch or tag of the remote",
     instead: "Merge the branch and fetch, or leave it.",
-    async atStake(stakes): Promise<string | undefined> {
+    async wouldLose(repo): Promise<string | undefined> {
       const names = targets.map(textOf);
-      const main = await stakes.git.defaultBranch(stakes.place.dir);
+      const main = await repo.git.defaultBranch(repo.place.dir);
       for (const name of names) {
         const ref = `refs/remotes/${remote ? textOf(remote) : "origin"}/${name}`;
-        if (name === main || await stakes.holdsAlone(ref, names)) return name;
+        if (name === main || await repo.holdsAlone(ref, names)) return name;
       }
     },
   };
@@ -127,14 +130,14 @@ function worktree(read: Options): Risk | false {
   return action?.text === "remove" && which !== undefined && isForced(read) && {
     harm: "delete a worktree with its uncommitted work",
     instead: "Commit what it holds, then remove it without `--force`.",
-    async atStake(stakes): Promise<string | undefined> {
-      const path = pathFrom(stakes.place.dir, which);
+    async wouldLose(repo): Promise<string | undefined> {
+      const path = pathFrom(repo.place.dir, which);
       // Git also knows a worktree by the last parts of its path.
-      const dir = (await stakes.lines("worktree", "list", "--porcelain")).filter((line) => line.startsWith("worktree "))
+      const dir = (await repo.lines("worktree", "list", "--porcelain")).filter((line) => line.startsWith("worktree "))
         .map((line) => line.slice("worktree ".length))
         .find((one) => one.endsWith(`/${textOf(which)}`) || resolve(one) === path);
       if (!dir || !exists(dir)) return undefined;
-      return (await new Stakes(stakes.git, { dir, gitDir: null, workTree: null }).uncommitted())[0]?.path;
+      return (await new Repository(repo.git, { dir, gitDir: null, workTree: null }).uncommitted())[0]?.path;
     },
   };
 }
@@ -144,7 +147,7 @@ function history(harm: string, ...question: string[]): Risk {
   return {
     harm,
     instead: "Try it in a fresh clone.",
-    atStake: async (stakes) => (await stakes.lines(...question))[0]?.slice(0, 12),
+    wouldLose: async (repo) => (await repo.lines(...question))[0]?.slice(0, 12),
   };
 }
 
@@ -179,13 +182,13 @@ const RISKS = new Map(Object.entries<(read: Options, call: GitCall) => Risk | fa
     return {
       harm: "overwrite uncommitted work",
       instead: "Commit that file first, or choose another name.",
-      async atStake(stakes): Promise<string | undefined> {
-        const path = resolve(stakes.place.dir, textOf(to));
+      async wouldLose(repo): Promise<string | undefined> {
+        const path = resolve(repo.place.dir, textOf(to));
         const isFolder = ifReachable(() => statOf(path))?.isDirectory;
         const paths = isFolder ? from.map(({ text }) => `${to.text}/${basename(text)}`) : [to.text];
         // A change of letter case alone overwrites nothing.
         if (from[0]?.text.toLowerCase() === to.text.toLowerCase()) return undefined;
-        return (await stakes.uncommitted(paths))[0]?.path;
+        return (await repo.uncommitted(paths))[0]?.path;
       },
     };
   },
@@ -212,7 +215,7 @@ const RISKS = new Map(Object.entries<(read: Options, call: GitCall) => Risk | fa
     has("-d") && ref !== undefined && {
       harm: "delete a ref whose commits may be nowhere else",
       instead: "Use `git branch -d`, which deletes only a merged branch.",
-      atStake: async (stakes) => await stakes.holdsAlone(textOf(ref), []) && ref.text,
+      wouldLose: async (repo) => await repo.holdsAlone(textOf(ref), []) && ref.text,
     },
 }));
 
@@ -263,7 +266,7 @@ export async function unsavedLoss(
         // A scratch repository that the line itself makes holds nobody's work.
         if (place && !isThere && isTemporary(place.dir, env)) continue;
         if (!isThere) throw new CannotTell();
-        const lost = await risk.atStake(new Stakes(git, place), earlier);
+        const lost = await risk.wouldLose(new Repository(git, place), earlier);
         if (lost) return found(lost);
       } catch (error) {
         if (error instanceof CannotTell) return found("git cannot show that there is nothing to lose");

@@ -1,15 +1,15 @@
 import type { Answer } from "../../core/host/event.ts";
 import type { Result } from "./gate.ts";
-import type { Ruling } from "./rulings.ts";
+import type { GateObjection } from "./objections.ts";
 
 export interface Reply {
-  rulings: Ruling[];
+  objections: GateObjection[];
   contexts: NonNullable<Result["context"]>;
   notices: string[];
 }
 
-function reasons(rulings: readonly Ruling[], wanted: Ruling["action"]): string {
-  const given = rulings.filter(({ action }) => action === wanted);
+function reasons(objections: readonly GateObjection[], wanted: GateObjection["action"]): string {
+  const given = objections.filter(({ action }) => action === wanted);
   return given.map(({ gate, objection: { reason, milder } }) =>
     `trimwrit ${gate}: ${milder && given.length > 1 ? reason.replace(` ${milder}`, "") : reason}`
   ).join("\n\n");
@@ -28,7 +28,7 @@ function fit(contexts: Reply["contexts"], room: number): { text: string; dropped
 }
 
 /** The one answer of all gates, with at most `room` characters of context. An event with no room takes none. */
-export function answerFor({ rulings, contexts, notices }: Reply, room: number): Answer {
+export function answerFor({ objections, contexts, notices }: Reply, room: number): Answer {
   const context = fit(room > 0 ? contexts : [], room);
   const shown = [
     ...new Set(notices),
@@ -37,8 +37,8 @@ export function answerFor({ rulings, contexts, notices }: Reply, room: number): 
       : [],
   ];
   return {
-    refusal: reasons(rulings, "refused"),
-    question: reasons(rulings, "asked"),
+    refusal: reasons(objections, "refused"),
+    question: reasons(objections, "asked"),
     context: context.text,
     notice: shown.join("\n"),
   };

@@ -9,7 +9,7 @@ import { type Surroundings, surroundings } from "./live_context.ts";
 import { crashMarker, logPaths } from "./log_paths.ts";
 import { withOwnFiles } from "./own_files.ts";
 import type { Health } from "./record.ts";
-import { hearPrompt, rule, type Ruling, type Rulings } from "./rulings.ts";
+import { decideObjections, type GateObjection, noteAllowOnce, type Objections } from "./objections.ts";
 import { type Outcome, runGate } from "./run_gate.ts";
 
 /** Handlers of one event start together, so a claim need not outlast the slowest start. */
@@ -46,7 +46,7 @@ export interface HookCall {
 
 const ALLOW_ONCE = "allow-once";
 
-function noticeOf({ gate, action, objection }: Ruling): string[] {
+function noticeOf({ gate, action, objection }: GateObjection): string[] {
   if (action === "warned") return [`trimwrit ${gate} (set to warn) would have refused: ${objection.reason}`];
   if (action === "allowed once") return [`trimwrit ${gate}: let through once, as you said.`];
   return action === "capped"
@@ -110,7 +110,7 @@ async function report(
   { event, projectDir, decided, health }: {
     event: HookEvent | null;
     projectDir: string;
-    decided: Rulings;
+    decided: Objections;
     health: Health[];
   },
 ): Promise<string[]> {
@@ -122,7 +122,7 @@ async function report(
   const skipped = broken.map((fault) => `${fault}. Its settings are skipped, but for the paths seen to be protected.`);
   const notices = [...skipped, ...trace.withheld, ...files.strays, ...trace.faults].map((text) => `trimwrit: ${text}`);
   for (const { gate, outcome, detail } of health.filter(({ outcome }) => outcome !== "recovered")) {
-    const refused = decided.rulings.some((ruling) => ruling.gate === gate && ruling.action === "refused");
+    const refused = decided.objections.some((one) => one.gate === gate && one.action === "refused");
     const effect = refused
       ? ""
       : outcome === "config"
@@ -133,7 +133,7 @@ async function report(
   const logged = [...health, ...broken.map((detail): Health => ({ gate: "gate", outcome: "config", detail }))].filter((
     row,
   ) => row.outcome !== "config" || isNews(event, row));
-  if (decided.rulings.length + decided.sequels.length + logged.length > 0) {
+  if (decided.objections.length + decided.sequels.length + logged.length > 0) {
     await (await import("./record.ts")).record(trace.values, event, projectDir, decided, logged)
       .catch((error) => call.warn(`cannot write the gates' log: ${messageOf(error)}`));
   }
@@ -142,7 +142,7 @@ async function report(
 
 async function judge(call: HookCall, event: HookEvent): Promise<Reply> {
   const { gates, complaints } = await call.choose(event);
-  const reply: Reply = { rulings: [], contexts: [], notices: complaints.map((text) => `trimwrit: ${text}`) };
+  const reply: Reply = { objections: [], contexts: [], notices: complaints.map((text) => `trimwrit: ${text}`) };
   const store = new SessionStore(event.sessionId || "unknown");
   const concerned = withOwnFiles(gates).filter((gate) => handles(gate, event));
   const listens = event.name === "prompt" && gates.some((gate) => !gate.passive);
@@ -153,19 +153,19 @@ async function judge(call: HookCall, event: HookEvent): Promise<Reply> {
   const files = await readConfig(around.projectDir, event.cwd);
   const running = concerned.filter(({ name }) => won.includes(name));
   const outcomes = await Promise.all(running.map((gate) => runGate(gate, event, files, around)));
-  const decided = await rule(event, outcomes, store, around.turn);
+  const decided = await decideObjections(event, outcomes, store, around.turn);
   for (const outcome of outcomes) await carryOut(outcome, store, around, reply);
-  const heard = won.includes(ALLOW_ONCE) ? hearPrompt(event, store) : {};
+  const allowOnce = won.includes(ALLOW_ONCE) ? noteAllowOnce(event, store) : {};
   if (event.name === "prompt" && Math.random() < 0.01) sweepSessions(around.now);
 
   const anyCrashed = statOf(crashMarker()) !== null;
   const health = outcomes.flatMap((outcome) => healthOf(outcome, anyCrashed));
-  reply.rulings = decided.rulings;
+  reply.objections = decided.objections;
   reply.contexts = outcomes.flatMap(({ result }) => result.context ?? []);
-  if (heard.context) reply.contexts.push({ text: heard.context, priority: Infinity });
+  if (allowOnce.context) reply.contexts.push({ text: allowOnce.context, priority: Infinity });
   reply.notices.push(
-    ...heard.notice ? [heard.notice] : [],
-    ...decided.rulings.flatMap(noticeOf),
+    ...allowOnce.notice ? [allowOnce.notice] : [],
+    ...decided.objections.flatMap(noticeOf),
     ...outcomes.flatMap(({ result, config }) => [...result.notice ? [result.notice] : [], ...config.withheld]),
     ...await report(call, files, { event, projectDir: around.projectDir, decided, health }),
   );
@@ -183,8 +183,8 @@ export async function dispatch(call: HookCall): Promise<object | null> {
     const detail = error instanceof SyntaxError ? `the payload is not JSON: ${error.message}` : messageOf(error);
     const health = [{ gate: "gate", outcome: "crash" as const, detail }];
     const notices = await readConfig(Deno.cwd(), Deno.cwd())
-      .then((files) => report(call, files, { event, projectDir: "", decided: { rulings: [], sequels: [] }, health }))
+      .then((files) => report(call, files, { event, projectDir: "", decided: { objections: [], sequels: [] }, health }))
       .catch(() => [`trimwrit gate: crash (${detail}). The action went ahead unguarded.`]);
-    return protocol.encode(null, answerFor({ rulings: [], contexts: [], notices }, 0));
+    return protocol.encode(null, answerFor({ objections: [], contexts: [], notices }, 0));
   }
 }

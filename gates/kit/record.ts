@@ -8,7 +8,7 @@ import { appendJsonl } from "../../core/base/store/jsonl.ts";
 import { ensureStateDir } from "../../core/base/store/paths.ts";
 import { CHAIN_CAP } from "./gate.ts";
 import { crashMarker, logPaths } from "./log_paths.ts";
-import type { Rulings } from "./rulings.ts";
+import type { Objections } from "./objections.ts";
 
 const DETAIL_LENGTH = 600;
 const REASON_LENGTH = 2000;
@@ -24,12 +24,17 @@ function stamp(): string {
   return localStamp().replace(/\d\d$/, ":$&");
 }
 
-function recordRulings(path: string, event: HookEvent, projectDir: string, { rulings, sequels }: Rulings): void {
+function recordObjections(
+  path: string,
+  event: HookEvent,
+  projectDir: string,
+  { objections, sequels }: Objections,
+): void {
   const at = stamp();
   appendJsonl(path, [
     // Whether a Stop refusal took effect is known only at the next Stop, and the log is append-only.
     ...sequels.map(({ uid, tookEffect }) => ({ kind: "sequel", at, ref: uid, took_effect: tookEffect })),
-    ...rulings.filter(({ action }) => action !== "capped").map(({ gate, objection, action, uid }) => ({
+    ...objections.filter(({ action }) => action !== "capped").map(({ gate, objection, action, uid }) => ({
       at,
       door: objection.door ?? gate,
       event: event.hostName,
@@ -63,14 +68,14 @@ export async function record(
   trace: Record<string, unknown>,
   event: HookEvent | null,
   projectDir: string,
-  decided: Rulings,
+  decided: Objections,
   health: readonly Health[],
 ): Promise<void> {
   ensureStateDir();
   const paths = logPaths(trace);
-  if (event) recordRulings(paths.refusals, event, projectDir, decided);
+  if (event) recordObjections(paths.refusals, event, projectDir, decided);
   const common = { at: stamp(), event: event?.hostName ?? "", session: event?.sessionId ?? "", cwd: event?.cwd ?? "" };
-  const rows: object[] = decided.rulings.filter(({ action }) => action === "capped")
+  const rows: object[] = decided.objections.filter(({ action }) => action === "capped")
     .map(({ gate }) => ({ ...common, hook: gate, outcome: "cap", blocks: CHAIN_CAP }));
   for (const { gate, outcome, detail: whole } of health) {
     const detail = redact(whole).slice(0, DETAIL_LENGTH);

@@ -37,7 +37,7 @@ it("context is served by priority, whole, within the client's limit", () => {
   }));
   const answer = CLAUDE_HOOKS.encode(
     EVENT,
-    answerFor({ rulings: [], contexts, notices: [] }, CLAUDE_HOOKS.contextRoom(EVENT)),
+    answerFor({ objections: [], contexts, notices: [] }, CLAUDE_HOOKS.contextRoom(EVENT)),
   );
   assertEquals(answer.hookSpecificOutput.additionalContext, `${"b".repeat(6000)}\n\n${"c".repeat(10)}`);
   assertMatch(answer.systemMessage, /6000 characters/);

@@ -8,40 +8,40 @@ import type { GateContext, Result } from "../kit/gate.ts";
 import { judgeDeletions } from "./deletions.ts";
 import { type Finding, objection } from "./finding.ts";
 import { judgeGitCall } from "./git_calls.ts";
-import { Scene, type State } from "./scene.ts";
+import { Checkouts, type State } from "./checkouts.ts";
 import type { Config } from "./gate.ts";
 
 export default async function check(event: HookEvent, context: GateContext<Config, State>): Promise<Result<State>> {
-  const scene = new Scene(event.cwd, context);
+  const checkouts = new Checkouts(event.cwd, context);
   const analysis = await withGitAliases(
     await context.analysis(),
-    scene.git,
-    ({ places }) => places.some((place) => place ? scene.owner(place) : scene.session),
+    checkouts.git,
+    ({ places }) => places.some((place) => place ? checkouts.owner(place) : checkouts.session),
   );
-  const finding = await judgeCommands(analysis, scene) ?? await judgeDeletions(analysis.writes, scene) ??
-    (analysis.unreadable ? await judgeUnreadable(lineOf(event.call), analysis.unreadable, scene) : null);
+  const finding = await judgeCommands(analysis, checkouts) ?? await judgeDeletions(analysis.writes, checkouts) ??
+    (analysis.unreadable ? await judgeUnreadable(lineOf(event.call), analysis.unreadable, checkouts) : null);
 
   const result: Result<State> = finding ? { refuse: objection(finding, context.config) } : {};
-  const fresh = [...scene.seen].filter((repository) => !context.state()?.includes(repository));
+  const fresh = [...checkouts.seen].filter((repository) => !context.state()?.includes(repository));
   if (fresh.length > 0) result.update = (state = []) => [...new Set([...state, ...fresh])];
   return result;
 }
 
-async function judgeCommands({ commands }: ShellAnalysis, scene: Scene): Promise<Finding | null> {
+async function judgeCommands({ commands }: ShellAnalysis, checkouts: Checkouts): Promise<Finding | null> {
   for (const command of commands) {
     const call = readGitCall(command);
-    const finding = call && await judgeGitCall(call, scene);
+    const finding = call && await judgeGitCall(call, checkouts);
     if (finding) return finding;
-    scene.advance(command, call);
+    checkouts.advance(command, call);
   }
   return null;
 }
 
-async function judgeUnreadable(source: string, why: string, scene: Scene): Promise<Finding | null> {
+async function judgeUnreadable(source: string, why: string, checkouts: Checkouts): Promise<Finding | null> {
   for (const [verb = "", ...words] of looseCommands(source)) {
     const args = words.map((text) => ({ text, known: !text.includes("$") }));
     const call = { verb, args, globals: [], places: [null], config: new Map(), stdin: null, source };
-    if (await judgeGitCall(call, scene)) {
+    if (await judgeGitCall(call, checkouts)) {
       const harm = `could not be read in full (${why}), and its \`git ${verb}\` may harm a protected repository`;
       return { class: "unparsable_command", source, harm, remedy: "simpler" };
     }

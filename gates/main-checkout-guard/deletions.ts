@@ -6,7 +6,7 @@ import type { ShellWrite } from "../../core/base/shell/analysis.ts";
 import { isInside, statOf } from "../../core/base/store/paths.ts";
 import { DESTROYS } from "./checkout_hazards.ts";
 import type { Finding } from "./finding.ts";
-import type { Scene } from "./scene.ts";
+import type { Checkouts } from "./checkouts.ts";
 
 /** How many paths one git process is asked about, which keeps its command line short. */
 const BATCH = 500;
@@ -19,7 +19,7 @@ export function markerRemoval(source: string, { top }: Checkout): Finding {
 }
 
 /** Why deleting without git is refused: it takes a main checkout, its history, its marker or files that it tracks. */
-export async function judgeDeletions(writes: readonly ShellWrite[], scene: Scene): Promise<Finding | null> {
+export async function judgeDeletions(writes: readonly ShellWrite[], checkouts: Checkouts): Promise<Finding | null> {
   const destroys = (source: string, what: string, top: string): Finding => {
     return {
       class: DESTROYS.class,
@@ -36,10 +36,10 @@ export async function judgeDeletions(writes: readonly ShellWrite[], scene: Scene
     const { source } = write;
     // Deleting a link leaves what it points to.
     const path = join(landing(dirname(named)), basename(named));
-    const own = scene.session?.mainTop;
+    const own = checkouts.session?.mainTop;
     if (own && isInside(path, own)) return destroys(source, "all", own);
     const info = ifReachable(() => Deno.lstatSync(path));
-    const checkout = scene.at(info?.isDirectory ? path : dirname(path));
+    const checkout = checkouts.at(info?.isDirectory ? path : dirname(path));
     if (!checkout?.isMain) continue;
     const { top, commonDir } = checkout;
     if (path === top) return destroys(source, "all", top);
@@ -56,7 +56,7 @@ export async function judgeDeletions(writes: readonly ShellWrite[], scene: Scene
     const { top, source } = group![0]!;
     for (let at = 0; at < group!.length; at += BATCH) {
       const specs = group!.slice(at, at + BATCH).flatMap(({ route }) => [`:(glob)${route}`, `:(glob)${route}/**`]);
-      const [file] = (await scene.git.output(top, "ls-files", "-z", "--", ...specs)).split("\0", 1);
+      const [file] = (await checkouts.git.output(top, "ls-files", "-z", "--", ...specs)).split("\0", 1);
       if (file) return destroys(source, `tracked files (${file} is one)`, top);
     }
   }

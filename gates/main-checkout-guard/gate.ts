@@ -4,7 +4,7 @@ import { lineOf } from "../../core/host/tool_call.ts";
 import type { Gate } from "../kit/gate.ts";
 import { type ConfigOf, GUARDED, PROTECTED_PATHS, setting } from "../kit/settings.ts";
 import { optedIn } from "./protection.ts";
-import type { State } from "./scene.ts";
+import type { State } from "./checkouts.ts";
 
 const SETTINGS = {
   protected_roots: setting("texts", [], "Repositories that are protected without the marker file", {

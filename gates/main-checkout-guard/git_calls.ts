@@ -11,7 +11,7 @@ import { BRANCH_HAZARDS } from "./branch_hazards.ts";
 import { CHECKOUT_HAZARDS, DESTROYS } from "./checkout_hazards.ts";
 import { markerRemoval } from "./deletions.ts";
 import type { Finding } from "./finding.ts";
-import type { Scene } from "./scene.ts";
+import type { Checkouts } from "./checkouts.ts";
 
 /** One call in one place. Where the place is not known, `owner` is the session's checkout. */
 interface Act {
@@ -19,31 +19,33 @@ interface Act {
   read: Options;
   place: GitPlace | null;
   owner: Checkout;
-  scene: Scene;
+  checkouts: Checkouts;
 }
 
 /** Why a git call is refused, or null. */
-export async function judgeGitCall(call: GitCall, scene: Scene): Promise<Finding | null> {
+export async function judgeGitCall(call: GitCall, checkouts: Checkouts): Promise<Finding | null> {
   if (call.verb !== "push" && !CHECKOUT_HAZARDS.has(call.verb) && !BRANCH_HAZARDS.has(call.verb)) return null;
   const read = optionsOf(call);
   if (read.has("-h", "--help")) return null;
   for (const place of call.places) {
-    const owner = place ? scene.owner(place) : scene.session;
-    const act = owner && { call, read, place, owner, scene };
+    const owner = place ? checkouts.owner(place) : checkouts.session;
+    const act = owner && { call, read, place, owner, checkouts };
     const found = act && (await onBranch(act) ?? await onRemote(act) ?? await onCheckout(act) ?? onRemoval(act));
     if (found) return found;
     // Another checkout's HEAD can be pointed at the main checkout's files.
     const files = place?.workTree ?? (place?.gitDir && place.dir);
-    const tree = files ? scene.at(files) : null;
-    const overwrites = tree && await onCheckout({ call, read, place, owner: tree, scene });
+    const tree = files ? checkouts.at(files) : null;
+    const overwrites = tree && await onCheckout({ call, read, place, owner: tree, checkouts });
     if (overwrites && (place?.workTree || overwrites.class === DESTROYS.class)) return overwrites;
   }
   return null;
 }
 
-async function onCheckout({ call, read, place, owner, scene }: Act): Promise<Finding | null> {
+async function onCheckout({ call, read, place, owner, checkouts }: Act): Promise<Finding | null> {
   const hazard = (place === null || (owner.isMain && owner.mainTop)) && CHECKOUT_HAZARDS.get(call.verb)?.(read, call);
-  if (!hazard || (hazard.unlessDefault && hazard.unlessDefault.text === await scene.defaultBranch(owner))) return null;
+  if (!hazard || (hazard.unlessDefault && hazard.unlessDefault.text === await checkouts.defaultBranch(owner))) {
+    return null;
+  }
   const { source } = call;
   if (place !== null) {
     const harm = `would ${hazard.harm} in the main checkout ${owner.top}`;
@@ -54,25 +56,25 @@ async function onCheckout({ call, read, place, owner, scene }: Act): Promise<Fin
 }
 
 async function onBranch(act: Act): Promise<Finding | null> {
-  const { call, read, owner, scene } = act;
+  const { call, read, owner, checkouts } = act;
   const names = (BRANCH_HAZARDS.get(call.verb)?.(read, call) ?? [])
     .map((name) => name.text === "HEAD" ? currentBranch(act) : name)
     // Loops that tidy merged branches name them by a variable, and git keeps a branch that is checked out.
     .filter(({ known }) => known);
   if (names.length === 0) return null;
-  const branch = await scene.defaultBranch(owner);
+  const branch = await checkouts.defaultBranch(owner);
   if (!names.some((name) => mayName(name, branch))) return null;
   const harm = `would delete, rename or overwrite the default branch ${branch} of ${owner.mainTop ?? owner.commonDir}`;
   return { class: "main_ref_rewrite", source: call.source, harm, remedy: "branch" };
 }
 
 async function onRemote(act: Act): Promise<Finding | null> {
-  const { call, owner, scene } = act;
+  const { call, owner, checkouts } = act;
   const push = call.verb === "push" ? readPush(call) : null;
   if (push === null || push.dryRun) return null;
   for (const update of push.updates.filter(({ forced, deletes }) => forced || deletes)) {
     const repository = owner.mainTop ?? owner.commonDir;
-    const [branch, stored] = await Promise.all([scene.defaultBranch(owner), scene.git.config(repository)]);
+    const [branch, stored] = await Promise.all([checkouts.defaultBranch(owner), checkouts.git.config(repository)]);
     const config = (key: string): string[] =>
       call.config.has(key) ? [call.config.get(key)!.text] : stored.get(key) ?? [];
     const hit = pushedBranches(push, update, currentBranch(act), config).find((name) => mayName(name, branch));
@@ -89,11 +91,11 @@ async function onRemote(act: Act): Promise<Finding | null> {
   return null;
 }
 
-function onRemoval({ call, read, place, owner, scene }: Act): Finding | null {
+function onRemoval({ call, read, place, owner, checkouts }: Act): Finding | null {
   const { verb, source } = call;
   const paths = (words: Word[]): (string | null)[] => words.map((word) => pathFrom(place?.dir ?? null, word));
   if (verb === "worktree" && read.operands[0]?.text === "remove" && isOn(read, "--force", "-f")) {
-    if (paths(read.operands.slice(1)).every((path) => path !== null && scene.isNew(path))) return null;
+    if (paths(read.operands.slice(1)).every((path) => path !== null && checkouts.isNew(path))) return null;
     return {
       class: DESTROYS.class,
       source,
@@ -106,6 +108,6 @@ function onRemoval({ call, read, place, owner, scene }: Act): Finding | null {
   return removed.some((path) => path && isInside(path, join(owner.top, MARKER))) ? markerRemoval(source, owner) : null;
 }
 
-function currentBranch({ place, owner, scene }: Act): Word {
-  return place === null ? { text: "$HEAD", known: false } : scene.branchOf(owner);
+function currentBranch({ place, owner, checkouts }: Act): Word {
+  return place === null ? { text: "$HEAD", known: false } : checkouts.branchOf(owner);
 }

@@ -4,7 +4,7 @@ import { statOf } from "../../core/base/store/paths.ts";
 import type { Effect, GateContext, Result } from "../kit/gate.ts";
 import { callsPath, type State } from "./calls.ts";
 import type { Config } from "./gate.ts";
-import { invokedSkill, skillReading } from "./sightings.ts";
+import { invokedSkill, skillReading } from "./skill_use.ts";
 
 const MAX_PATHS = 20;
 const MAX_PATH_LENGTH = 1024;

@@ -1,7 +1,7 @@
 import type { Gate } from "../kit/gate.ts";
 import { DEFAULT_LIMITS as LIMITS } from "../../core/deliver/skills/limits.ts";
 import { type ConfigOf, GUARDED, setting } from "../kit/settings.ts";
-import { invokedSkill, skillReading } from "./sightings.ts";
+import { invokedSkill, skillReading } from "./skill_use.ts";
 
 function atLeast(least: number): { fault(value: number): string | null } {
   return { fault: (value) => value < least ? `must be at least ${least}` : null };

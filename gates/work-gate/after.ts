@@ -7,7 +7,7 @@ import { isExempt, isSource, isTestPath } from "../../core/work/kinds.ts";
 import { isHeld } from "../../core/work/machine.ts";
 import { MODES } from "../../core/work/state.ts";
 import { modeAskedBy, runsTests } from "./commands.ts";
-import type { Scene } from "./scene.ts";
+import type { Workflow } from "./workflow.ts";
 
 function adding(list: readonly string[] = [], item: string): string[] {
   return [...new Set([...list, item])];
@@ -18,75 +18,86 @@ async function safeExcerpt(text: string): Promise<string> {
 }
 
 /** `text` gives the file's new text from its old one, for a backtest, which cannot look at the disk of the day. */
-async function noteWrite(scene: Scene, path: string, text: (before: string | null) => string | null): Promise<void> {
-  const local = scene.local(path) ?? "";
-  const after = !scene.context.live && isExempt(local) ? text(scene.read(path)) : null;
-  if (after !== null) scene.change((state) => ({ ...state, replayed: { ...state.replayed, [path]: after } }));
-  if (scene.state.mode === "debug" && basename(local) === "debug.md") scene.note(() => ({ debugFile: path }));
-  if (scene.state.mode !== "work") return;
-  if (isTestPath(local)) scene.note(({ tests }) => ({ tests: adding(tests, path) }));
+async function noteWrite(
+  workflow: Workflow,
+  path: string,
+  text: (before: string | null) => string | null,
+): Promise<void> {
+  const local = workflow.local(path) ?? "";
+  const after = !workflow.context.live && isExempt(local) ? text(workflow.read(path)) : null;
+  if (after !== null) workflow.change((state) => ({ ...state, replayed: { ...state.replayed, [path]: after } }));
+  if (workflow.state.mode === "debug" && basename(local) === "debug.md") workflow.note(() => ({ debugFile: path }));
+  if (workflow.state.mode !== "work") return;
+  if (isTestPath(local)) workflow.note(({ tests }) => ({ tests: adding(tests, path) }));
   if (
-    scene.state.phase === "implementation" && isSource(local) && !(await import("./planned.ts")).isPlanned(scene, path)
+    workflow.state.phase === "implementation" && isSource(local) &&
+    !(await import("./planned.ts")).isPlanned(workflow, path)
   ) {
-    scene.note(({ unplanned }) => ({ unplanned: adding(unplanned, path) }));
+    workflow.note(({ unplanned }) => ({ unplanned: adding(unplanned, path) }));
   }
 }
 
 /** The approvals end once the commits since the plan was approved hold every file that it declared in the checkout. */
-async function noteCommit(scene: Scene): Promise<void> {
-  const { plan, phase } = scene.state;
-  const top = checkoutAt(scene.bases[0]!)?.top;
-  if (!plan || phase !== "implementation" || !top || !scene.context.live) return;
+async function noteCommit(workflow: Workflow): Promise<void> {
+  const { plan, phase } = workflow.state;
+  const top = checkoutAt(workflow.bases[0]!)?.top;
+  if (!plan || phase !== "implementation" || !top || !workflow.context.live) return;
   const [{ GitQueries }, { covers, plannedPaths }] = await Promise.all([
     import("../../core/base/git/query.ts"),
     import("./planned.ts"),
   ]);
   const log = ["log", "--name-only", "--no-renames", "--format=", "-z", plan.base ? `${plan.base}..HEAD` : "HEAD"];
-  const committed = (await new GitQueries(scene.context.env).output(top, ...log)).split("\0").filter(Boolean);
-  const declared = plannedPaths(scene).filter((path) => scene.baseOf(path) !== null);
+  const committed = (await new GitQueries(workflow.context.env).output(top, ...log)).split("\0").filter(Boolean);
+  const declared = plannedPaths(workflow).filter((path) => workflow.baseOf(path) !== null);
   if (declared.length === 0 || !declared.every((entry) => committed.some((name) => covers(entry, join(top, name))))) {
     return;
   }
-  scene.send({ kind: "landed", fingerprint: plan.fingerprint });
-  scene.log("landed", `every file of plan ${plan.fingerprint} is committed; the phase is planning`);
-  scene.tellAgent("Every file of the plan is committed, so its approvals have ended. Further changes need a new plan.");
+  workflow.send({ kind: "landed", fingerprint: plan.fingerprint });
+  workflow.log("landed", `every file of plan ${plan.fingerprint} is committed; the phase is planning`);
+  workflow.tellAgent(
+    "Every file of the plan is committed, so its approvals have ended. Further changes need a new plan.",
+  );
 }
 
-async function noteChanges(scene: Scene): Promise<void> {
-  const { event, context, state } = scene;
+async function noteChanges(workflow: Workflow): Promise<void> {
+  const { event, context, state } = workflow;
   const [command, failed] = [lineOf(event.call), event.name === "toolFailed"];
   if (event.call.kind === "shell") {
     if (state.mode === "investigate" || state.mode === "debug") {
-      scene.log("evidence", `${failed ? "failed" : "ran"}: ${await safeExcerpt(command)}`);
+      workflow.log("evidence", `${failed ? "failed" : "ran"}: ${await safeExcerpt(command)}`);
     }
     if (!isHeld(state) && (context.live || !command.includes("mode"))) return;
   }
   const { commands, writes } = await context.analysis();
   // In a live session the command itself has stored the mode.
   const mode = context.live || failed ? undefined : MODES.find((mode) => commands.map(modeAskedBy).includes(mode));
-  if (mode) scene.send({ kind: "mode", mode, by: "agent" });
+  if (mode) workflow.send({ kind: "mode", mode, by: "agent" });
   for (const { kind, path, content, change } of writes) {
     if (kind !== "write" || !path) continue;
-    await noteWrite(scene, landing(path), (before) => change ? textAfter(before, change) : content.join("\n") || null);
+    await noteWrite(
+      workflow,
+      landing(path),
+      (before) => change ? textAfter(before, change) : content.join("\n") || null,
+    );
   }
   if (commands.some(runsTests)) {
     const failing = failed ? await safeExcerpt(command) : undefined;
-    scene.note(() => ({ failing }));
+    workflow.note(() => ({ failing }));
   }
-  if (commands.some(({ args }) => args.some(({ text }) => text === "commit"))) await noteCommit(scene);
+  if (commands.some(({ args }) => args.some(({ text }) => text === "commit"))) await noteCommit(workflow);
 }
 
-async function noteCitation(scene: Scene, url: string, query: string): Promise<void> {
-  scene.log("citation", await safeExcerpt(url || `search: ${query}`));
-  if (URL.canParse(url)) scene.note(({ hosts }) => ({ hosts: adding(hosts, new URL(url).hostname) }));
+async function noteCitation(workflow: Workflow, url: string, query: string): Promise<void> {
+  workflow.log("citation", await safeExcerpt(url || `search: ${query}`));
+  if (URL.canParse(url)) workflow.note(({ hosts }) => ({ hosts: adding(hosts, new URL(url).hostname) }));
 }
 
-export async function afterTool(scene: Scene): Promise<void> {
-  const { event: { call, callId }, state } = scene;
+export async function afterTool(workflow: Workflow): Promise<void> {
+  const { event: { call, callId }, state } = workflow;
   if (callId && state.notes?.asked?.includes(callId)) {
     const what = lineOf(call) || call.changes.map(({ path }) => path).join(" ");
-    scene.log("override", `the user let through ${await safeExcerpt(what)}`);
+    workflow.log("override", `the user let through ${await safeExcerpt(what)}`);
   }
-  if (call.kind !== "web") await noteChanges(scene);
-  else if (state.mode === "investigate") await noteCitation(scene, call.url, call.query);
+  if (call.kind !== "web") await noteChanges(workflow);
+  else if (state.mode === "investigate") await noteCitation(workflow, call.url, call.query);
 }

@@ -8,7 +8,7 @@ import { readGitCall } from "../../core/base/git/call.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { readOptions } from "../../core/base/shell/options.ts";
 import { modeAskedBy } from "./commands.ts";
-import type { Scene, Verdict } from "./scene.ts";
+import type { Verdict, Workflow } from "./workflow.ts";
 import { guardsWrites, isCleanUp, judgeWrite } from "./writes.ts";
 
 // A patch writes the files that it names, and the shell analysis lists none of them.
@@ -28,20 +28,20 @@ const REFUSALS_BEFORE_ASKING = 2;
 const QUESTIONS_KEPT = 20;
 
 /** A check that has refused twice may be wrong, so from then on the user decides. */
-function objecting(scene: Scene, objection: Objection | null | undefined): Verdict {
+function objecting(workflow: Workflow, objection: Objection | null | undefined): Verdict {
   if (!objection) return {};
-  const refusals = scene.state.refusals?.[objection.class] ?? 0;
-  scene.send({ kind: "refused", check: objection.class });
+  const refusals = workflow.state.refusals?.[objection.class] ?? 0;
+  workflow.send({ kind: "refused", check: objection.class });
   if (refusals < REFUSALS_BEFORE_ASKING) return { refuse: objection };
-  scene.note(({ asked = [] }) => ({ asked: [...asked, scene.event.callId].slice(-QUESTIONS_KEPT) }));
+  workflow.note(({ asked = [] }) => ({ asked: [...asked, workflow.event.callId].slice(-QUESTIONS_KEPT) }));
   return { ask: { ...objection, reason: `refused twice already, so the user decides: ${objection.reason}` } };
 }
 
-async function judgeChanges(scene: Scene): Promise<Verdict> {
-  const { state, event } = scene;
-  const guarded = await guardsWrites(scene);
+async function judgeChanges(workflow: Workflow): Promise<Verdict> {
+  const { state, event } = workflow;
+  const guarded = await guardsWrites(workflow);
   if (!guarded && !isHeld(state) && !lineOf(event.call).includes("worktree")) return {};
-  const { commands, writes, unreadable } = await scene.context.analysis();
+  const { commands, writes, unreadable } = await workflow.context.analysis();
   const wanted = commands.map(modeAskedBy).find((mode) => mode !== undefined && mode !== state.mode);
   if (wanted !== undefined && isHeld(state)) {
     const { heldMessage } = await import("../../core/work/sessions.ts");
@@ -49,31 +49,31 @@ async function judgeChanges(scene: Scene): Promise<Verdict> {
   }
   let question: Objection | undefined;
   for (const command of commands.filter(({ args }) => args.some(({ text }) => text === "worktree"))) {
-    const verdict = await (await import("./worktrees.ts")).judgeWorktree(scene, command);
-    if (verdict?.refuse) return objecting(scene, verdict.refuse);
+    const verdict = await (await import("./worktrees.ts")).judgeWorktree(workflow, command);
+    if (verdict?.refuse) return objecting(workflow, verdict.refuse);
     question ??= verdict?.ask;
   }
   if (!guarded) return question ? { ask: question } : {};
   for (const { kind, path, glob, written, change } of writes) {
     const target = path ?? glob;
     const creates = change ? change.kind === "whole" : kind === "write" && path !== null;
-    const objection = target && await judgeWrite(scene, target, creates);
-    if (objection && !(kind === "delete" && await isCleanUp(scene, target))) return objecting(scene, objection);
+    const objection = target && await judgeWrite(workflow, target, creates);
+    if (objection && !(kind === "delete" && await isCleanUp(workflow, target))) return objecting(workflow, objection);
     if (target) continue;
     question ??= {
       class: "unresolved",
       reason: `it cannot tell which file ${excerpt(written, 80)} is. A literal path needs no question.`,
     };
   }
-  if (commands.some(appliesPatch) && await judgeWrite(scene, join(scene.root, "*"), false)) {
+  if (commands.some(appliesPatch) && await judgeWrite(workflow, join(workflow.root, "*"), false)) {
     const reason =
       "source cannot be written now, and it cannot tell which files this patch changes. Use Write or Edit.";
     question ??= { class: "unresolved", reason };
   }
   if (state.mode === "debug") {
     const { judgeReads, pathsReadBy } = await import("./reads.ts");
-    const objection = judgeReads(scene, commands.flatMap(pathsReadBy));
-    if (objection) return objecting(scene, objection);
+    const objection = judgeReads(workflow, commands.flatMap(pathsReadBy));
+    if (objection) return objecting(workflow, objection);
   }
   if (unreadable) {
     question ??= { class: "unresolved", reason: `it cannot tell what this command writes: ${unreadable}.` };
@@ -81,12 +81,12 @@ async function judgeChanges(scene: Scene): Promise<Verdict> {
   return question ? { ask: question } : {};
 }
 
-export async function beforeTool(scene: Scene): Promise<Verdict> {
-  const { call, cwd } = scene.event;
-  if (!("path" in call)) return judgeChanges(scene);
+export async function beforeTool(workflow: Workflow): Promise<Verdict> {
+  const { call, cwd } = workflow.event;
+  if (!("path" in call)) return judgeChanges(workflow);
   const { adviseOnSize, judgeReads } = await import("./reads.ts");
   const path = resolve(cwd, call.path);
-  const objection = judgeReads(scene, [path]);
-  if (!objection) adviseOnSize(scene, path);
-  return objecting(scene, objection);
+  const objection = judgeReads(workflow, [path]);
+  if (!objection) adviseOnSize(workflow, path);
+  return objecting(workflow, objection);
 }

@@ -3,10 +3,10 @@ import { displayPath } from "../../core/base/store/paths.ts";
 import { PLAN_FORMAT } from "../../core/work/plan.ts";
 import { REQUEST } from "../../core/work/replies.ts";
 import type { Mode, Phase } from "../../core/work/state.ts";
-import { orAtRoot, type Scene } from "./scene.ts";
+import { orAtRoot, type Workflow } from "./workflow.ts";
 
-export function phaseGuidance(scene: Scene, phase: Phase): string {
-  const plan = displayPath(scene.root, scene.plan()?.path ?? scene.planPaths[0]!);
+export function phaseGuidance(workflow: Workflow, phase: Phase): string {
+  const plan = displayPath(workflow.root, workflow.plan()?.path ?? workflow.planPaths[0]!);
   return {
     planning: `Write the plan in ${orAtRoot(plan)}. ${PLAN_FORMAT} Present it, and end your turn with ${REQUEST}`,
     testing: `Write the test skeletons, present them, and end your turn with ${REQUEST} ` +
@@ -16,17 +16,17 @@ export function phaseGuidance(scene: Scene, phase: Phase): string {
   }[phase];
 }
 
-export function modeGuidance(scene: Scene, mode: Mode): string {
+export function modeGuidance(workflow: Workflow, mode: Mode): string {
   const advice = {
     conversation: "No workflow gate applies.",
     review: "Judge the code against the rules in force, and give each finding with its file and line.",
     investigate: "The pages you read and the commands you run are recorded. Back each conclusion with one of them.",
     debug:
       `Reproduce the failure, and put what you saw under ## Evidence in ${
-        orAtRoot(displayPath(scene.root, scene.debugPath))
+        orAtRoot(displayPath(workflow.root, workflow.debugPath))
       } ` +
       "before you read source. Fill in ## Root cause there before you edit it.",
-    work: `Source waits for an approved plan, then approved tests. ${phaseGuidance(scene, "planning")}`,
+    work: `Source waits for an approved plan, then approved tests. ${phaseGuidance(workflow, "planning")}`,
   };
   return `This session is in ${mode} mode. ${advice[mode]}`;
 }

@@ -5,16 +5,16 @@ import { landing } from "../../core/base/git/checkout.ts";
 import { isInside, userPath } from "../../core/base/store/paths.ts";
 import { hasAssertion, hasTest, isTestPath, usualTests } from "../../core/work/kinds.ts";
 import { readPlan } from "../../core/work/plan.ts";
-import type { Scene } from "./scene.ts";
+import type { Workflow } from "./workflow.ts";
 
 /** The ids of the rules that the `context` gate has shown. */
-export function shownRules({ context }: Scene): string[] {
+export function shownRules({ context }: Workflow): string[] {
   return (context.stateOf("context") as { shown?: string[] } | undefined)?.shown ?? [];
 }
 
 /** The real paths of the plan's entries, seen from `base`. */
-export function plannedPaths(scene: Scene, base: string = scene.bases[0]!): string[] {
-  return readPlan(scene.plan()?.text ?? "").files.map(({ path }) => landing(userPath(base, path)));
+export function plannedPaths(workflow: Workflow, base: string = workflow.bases[0]!): string[] {
+  return readPlan(workflow.plan()?.text ?? "").files.map(({ path }) => landing(userPath(base, path)));
 }
 
 /** Whether an entry of the plan, which may be a folder or a glob, covers the path. */
@@ -22,22 +22,22 @@ export function covers(entry: string, path: string): boolean {
   return isInside(entry, path) || (entry.includes("*") && matchesGlob(entry, path));
 }
 
-export function isPlanned(scene: Scene, path: string): boolean {
-  return plannedPaths(scene, scene.baseOf(path) ?? scene.root).some((entry) => covers(entry, path));
+export function isPlanned(workflow: Workflow, path: string): boolean {
+  return plannedPaths(workflow, workflow.baseOf(path) ?? workflow.root).some((entry) => covers(entry, path));
 }
 
 /** The files that hold a test, and were written in this session or are named in the plan. */
-export function testFiles(scene: Scene): string[] {
-  return [...new Set([...scene.state.notes?.tests ?? [], ...plannedPaths(scene)])]
-    .filter((path) => isTestPath(scene.local(path) ?? "") && hasTest(scene.read(path) ?? ""));
+export function testFiles(workflow: Workflow): string[] {
+  return [...new Set([...workflow.state.notes?.tests ?? [], ...plannedPaths(workflow)])]
+    .filter((path) => isTestPath(workflow.local(path) ?? "") && hasTest(workflow.read(path) ?? ""));
 }
 
 /** Whether a test that asserts something is named after this source file, or mentions it. */
-export function isTested(scene: Scene, path: string): boolean {
+export function isTested(workflow: Workflow, path: string): boolean {
   const stem = basename(path, extname(path)).toLowerCase();
-  const mentioning = testFiles(scene).filter((test) =>
-    `${basename(test)} ${scene.read(test)}`.toLowerCase().includes(stem)
+  const mentioning = testFiles(workflow).filter((test) =>
+    `${basename(test)} ${workflow.read(test)}`.toLowerCase().includes(stem)
   );
-  const usual = usualTests(scene.local(path)!).map((test) => join(scene.baseOf(path)!, test));
-  return [...mentioning, ...usual].some((test) => hasAssertion(scene.read(test) ?? ""));
+  const usual = usualTests(workflow.local(path)!).map((test) => join(workflow.baseOf(path)!, test));
+  return [...mentioning, ...usual].some((test) => hasAssertion(workflow.read(test) ?? ""));
 }

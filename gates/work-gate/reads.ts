@@ -5,7 +5,7 @@ import { statOf } from "../../core/base/store/paths.ts";
 import { isSource } from "../../core/work/kinds.ts";
 import { isFilledIn } from "../../core/work/sections.ts";
 import type { Objection } from "../kit/gate.ts";
-import { orAtRoot, type Scene } from "./scene.ts";
+import { orAtRoot, type Workflow } from "./workflow.ts";
 
 const READERS = new Set(["cat", "head", "tail", "less", "more", "bat", "nl", "sed", "awk", "grep", "rg"]);
 
@@ -15,22 +15,22 @@ export function pathsReadBy({ program, args, dirs }: ShellCommand): string[] {
 }
 
 /** In debug mode, what the failure shows comes before any theory from the source. */
-export function judgeReads(scene: Scene, paths: readonly string[]): Objection | null {
-  if (scene.state.mode !== "debug") return null;
-  const source = paths.map((path) => scene.local(landing(path)) ?? "").find(isSource);
-  const notes = source === undefined ? "" : scene.read(scene.debugPath) ?? "";
+export function judgeReads(workflow: Workflow, paths: readonly string[]): Objection | null {
+  if (workflow.state.mode !== "debug") return null;
+  const source = paths.map((path) => workflow.local(landing(path)) ?? "").find(isSource);
+  const notes = source === undefined ? "" : workflow.read(workflow.debugPath) ?? "";
   if (source === undefined || isFilledIn(notes, "evidence") || isFilledIn(notes, "root cause")) return null;
   const reason = `reading ${source} waits for evidence. Run what fails or read its logs, and put what you saw ` +
-    `under ## Evidence in ${orAtRoot(scene.debugPath)}.`;
+    `under ## Evidence in ${orAtRoot(workflow.debugPath)}.`;
   return { class: "evidence", reason };
 }
 
-export function adviseOnSize(scene: Scene, path: string): void {
-  const { event: { call }, context: { config } } = scene;
+export function adviseOnSize(workflow: Workflow, path: string): void {
+  const { event: { call }, context: { config } } = workflow;
   if (call.kind !== "read" || !call.whole || /\.(?:png|jpe?g|gif|webp|pdf)$/i.test(path)) return;
   const size = Math.round((statOf(path)?.size ?? 0) / 1024);
   if (!config.advise || size <= config.large_read_kb) return;
   const finding = `${call.path} is ${size} KB, and was read with no limit.`;
-  scene.log("finding", finding);
-  scene.tellAgent(`${finding} Search it, or read a range.`);
+  workflow.log("finding", finding);
+  workflow.tellAgent(`${finding} Search it, or read a range.`);
 }

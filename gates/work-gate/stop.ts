@@ -3,11 +3,11 @@ import { basename } from "@std/path";
 import { cleanProse } from "../../core/base/prose/clean.ts";
 import { statOf } from "../../core/base/store/paths.ts";
 import { hasTest } from "../../core/work/kinds.ts";
-import type { Scene, Verdict } from "./scene.ts";
+import type { Verdict, Workflow } from "./workflow.ts";
 
 const LOWEST_GOOD_SCORE = 3;
 
-function findings({ state: { mode, phase, notes = {} } }: Scene, message: string): string[] {
+function findings({ state: { mode, phase, notes = {} } }: Workflow, message: string): string[] {
   const score = /\bself[- ]?(?:score|rating)[\s:*]{1,8}(\d(?:\.\d)?) ?(?:\/|out of) ?5\b/i.exec(message)?.[1];
   const [host, ...others] = notes.hosts ?? [];
   return [
@@ -20,29 +20,29 @@ function findings({ state: { mode, phase, notes = {} } }: Scene, message: string
 }
 
 /** A violation is closed by undoing it, or by naming the file to the user. */
-function violations(scene: Scene, message: string): string[] {
-  const { unplanned = [], approvedTests = [] } = scene.state.notes ?? {};
+function violations(workflow: Workflow, message: string): string[] {
+  const { unplanned = [], approvedTests = [] } = workflow.state.notes ?? {};
   const isNamed = (path: string): boolean => message.includes(basename(path));
   const strays = unplanned.filter((path) => statOf(path) !== null);
-  const gutted = approvedTests.filter((path) => !hasTest(scene.read(path) ?? ""));
+  const gutted = approvedTests.filter((path) => !hasTest(workflow.read(path) ?? ""));
   const told = new Set([...strays, ...gutted].filter(isNamed));
   if (told.size > 0) {
     const untold = (paths: string[] = []): string[] => paths.filter((path) => !told.has(path));
-    scene.note((notes) => ({ unplanned: untold(notes.unplanned), approvedTests: untold(notes.approvedTests) }));
+    workflow.note((notes) => ({ unplanned: untold(notes.unplanned), approvedTests: untold(notes.approvedTests) }));
   }
   return [
     ...strays.filter((path) => !told.has(path)).map((path) =>
-      `${scene.local(path)} was written, and the plan does not list it`
+      `${workflow.local(path)} was written, and the plan does not list it`
     ),
     ...gutted.filter((path) => !told.has(path)).map((path) =>
-      `${scene.local(path)} was approved, and no longer holds a test`
+      `${workflow.local(path)} was approved, and no longer holds a test`
     ),
   ];
 }
 
-export async function atStop(scene: Scene): Promise<Verdict> {
-  const message = await scene.context.message();
-  const open = scene.state.phase === "implementation" ? violations(scene, message) : [];
+export async function atStop(workflow: Workflow): Promise<Verdict> {
+  const message = await workflow.context.message();
+  const open = workflow.state.phase === "implementation" ? violations(workflow, message) : [];
   if (open.length > 0) {
     return {
       refuse: {
@@ -51,12 +51,12 @@ export async function atStop(scene: Scene): Promise<Verdict> {
       },
     };
   }
-  for (const finding of scene.context.config.advise ? findings(scene, message) : []) {
-    scene.log("finding", finding);
-    scene.tellUser(finding);
+  for (const finding of workflow.context.config.advise ? findings(workflow, message) : []) {
+    workflow.log("finding", finding);
+    workflow.tellUser(finding);
   }
-  if (scene.state.notes?.failing || scene.state.notes?.hosts) {
-    scene.note(() => ({ failing: undefined, hosts: undefined }));
+  if (workflow.state.notes?.failing || workflow.state.notes?.hosts) {
+    workflow.note(() => ({ failing: undefined, hosts: undefined }));
   }
   return {};
 }

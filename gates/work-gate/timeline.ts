@@ -22,10 +22,10 @@ function isForgery({ gate, reason_class }: RefusalRow): boolean {
 /** Oldest first. The refusal log has whole seconds, so the order within a second is not known. */
 export function readTimeline(session: string, refusalLog: string, onDamage: (damage: Damage) => void): Timeline {
   const own = new Map([...readJsonl(timelinePath(session), Row, onDamage)].map((row) => [JSON.stringify(row), row]));
-  const rulings = readRefusals(refusalLog, onDamage, (row) => row.session === session);
+  const refusalRows = readRefusals(refusalLog, onDamage, (row) => row.session === session);
   const events = [
     ...own.values(),
-    ...rulings.map((row) => ({
+    ...refusalRows.map((row) => ({
       at: row.at,
       kind: isForgery(row) ? "forged" : row.action === "allowed once" ? "override" : row.action,
       detail: `${row.gate} (${row.reason_class}): ${row.reason}`,
@@ -34,6 +34,6 @@ export function readTimeline(session: string, refusalLog: string, onDamage: (dam
     .map((row) => ({ ...row, at: utcStamp(new Date(row.at)) }))
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
   const total = (kind: string): number => events.filter((event) => event.kind === kind).length;
-  const refusals = rulings.filter(({ action }) => action === "refused").length;
+  const refusals = refusalRows.filter(({ action }) => action === "refused").length;
   return { events, refusals, questions: total("asked"), overrides: total("override"), forged: total("forged") };
 }

@@ -5,9 +5,9 @@ import { checkoutAt } from "../../core/base/git/checkout.ts";
 import { GitQueries } from "../../core/base/git/query.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { readOptions, valued } from "../../core/base/shell/options.ts";
-import type { Scene, Verdict } from "./scene.ts";
+import type { Verdict, Workflow } from "./workflow.ts";
 
-export async function judgeWorktree(scene: Scene, command: ShellCommand): Promise<Verdict | null> {
+export async function judgeWorktree(workflow: Workflow, command: ShellCommand): Promise<Verdict | null> {
   const call = readGitCall(command);
   if (call?.verb !== "worktree") return null;
   const [action, word] = readOptions(call.args, valued("-b -B --reason")).operands;
@@ -17,10 +17,10 @@ export async function judgeWorktree(scene: Scene, command: ShellCommand): Promis
     if (path === null) {
       return { ask: { class: "unresolved", reason: `it cannot tell where the worktree ${word.text} would be.` } };
     }
-    const top = scene.baseOf(path) && checkoutAt(path)?.top;
+    const top = workflow.baseOf(path) && checkoutAt(path)?.top;
     if (!top) continue;
     const folder = `${relative(top, path)}/`;
-    if (await new GitQueries(scene.context.env).output(top, "check-ignore", "--", folder)) continue;
+    if (await new GitQueries(workflow.context.env).output(top, "check-ignore", "--", folder)) continue;
     const reason =
       `${folder} is inside the project, and git does not ignore it. Put the worktree in an ignored folder, or beside the project.`;
     return { refuse: { class: "worktree", reason } };

@@ -49,7 +49,7 @@ const gate: Gate = {
     },
     report: { summary: "List what each worktree holds that exists nowhere else", load: () => import("./report.ts") },
     "session-end": { load: () => import("./session_end.ts") },
-    news: { load: () => import("./news.ts") },
+    "show-notices": { load: () => import("./notices.ts") },
   },
   load: () => import("./check.ts"),
 };

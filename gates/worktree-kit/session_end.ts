@@ -5,7 +5,7 @@ import { isOptedIn, owningCheckout, WORKTREES } from "../../core/base/git/worktr
 import { ensureStateDir, isInside, realPath } from "../../core/base/store/paths.ts";
 import type { Task } from "../kit/gate.ts";
 import { automerge } from "./automerge.ts";
-import { leaveNews } from "./news.ts";
+import { leaveNotice } from "./notices.ts";
 import { failureOf, gitOutput } from "./programs.ts";
 import type { Config } from "./gate.ts";
 import { linkedWorktrees, recordFirstSeen } from "./worktrees.ts";
@@ -17,9 +17,9 @@ async function mergeInTurn(top: string, mainTop: string, remote: string): Promis
   try {
     lock.lockSync(true);
     const target = await automerge(top, mainTop, remote);
-    if (target !== null) leaveNews(mainTop, `${top} was merged into ${target}.`);
+    if (target !== null) leaveNotice(mainTop, `${top} was merged into ${target}.`);
   } catch (error) {
-    leaveNews(mainTop, `${top} was not merged: ${messageOf(error)}`);
+    leaveNotice(mainTop, `${top} was not merged: ${messageOf(error)}`);
   } finally {
     lock.close();
   }
@@ -35,11 +35,11 @@ const sessionEnd: Task<Config> = async ({ args: [cwd = ".", payload], config }) 
     await gitOutput(mainTop, "worktree", "prune");
     recordFirstSeen(await linkedWorktrees(mainTop), config);
   } catch (error) {
-    leaveNews(mainTop, `the worktrees were not listed: ${messageOf(error)}`);
+    leaveNotice(mainTop, `the worktrees were not listed: ${messageOf(error)}`);
   }
   for (const argv of config.session_end_after) {
     const failure = await failureOf(argv, { cwd: top, stdin: payload });
-    if (failure !== null) leaveNews(mainTop, `session_end_after: ${argv[0]} ${failure}`);
+    if (failure !== null) leaveNotice(mainTop, `session_end_after: ${argv[0]} ${failure}`);
   }
 };
 

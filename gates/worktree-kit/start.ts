@@ -30,6 +30,6 @@ export function sessionStart(cwd: string, { roster }: Config): Result {
     `Before your first change: ${howToEnter()}`;
   return {
     ...isGuarded(checkout) && { context: [{ text, priority: 80 }] },
-    effects: [{ kind: "task", name: "news", args: [mainTop], detached: false }],
+    effects: [{ kind: "task", name: "show-notices", args: [mainTop], detached: false }],
   };
 }

@@ -12,7 +12,7 @@ interface Entry {
   path: string;
 }
 
-export class Stakes {
+export class Repository {
   constructor(readonly git: GitQueries, readonly place: GitPlace) {}
 
   /** Git's answer, split at line breaks or, under `-z`, at NULs. Null when git fails. */

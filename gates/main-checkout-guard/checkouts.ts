@@ -13,7 +13,7 @@ import type { Config } from "./gate.ts";
 export type State = string[];
 
 /** The protected checkouts as they would be at one point of a command line. */
-export class Scene {
+export class Checkouts {
   readonly git: GitQueries;
   /** The session's own checkout, if it is protected. */
   readonly session: Checkout | null;

@@ -14,13 +14,13 @@ import type { Write } from "./writes.ts";
 
 type Context = GateContext<Config, State>;
 
-/** Where the globs of a moment's commands start, and where they run. */
-function homeOf({ config, projectDir }: Context, moment: keyof Config): string {
-  return folderOf(config, moment) ?? projectDir;
+/** Where the globs of a stage's commands start, and where they run. */
+function homeOf({ config, projectDir }: Context, stage: keyof Config): string {
+  return folderOf(config, stage) ?? projectDir;
 }
 
-function commandsAt(context: Context, moment: "before" | "after" | "stop", path: string): Command[] {
-  return commandsFor(context.config[moment], path, homeOf(context, moment));
+function commandsAt(context: Context, stage: "before" | "after" | "stop", path: string): Command[] {
+  return commandsFor(context.config[stage], path, homeOf(context, stage));
 }
 
 const MOST_SHOWN = 3;

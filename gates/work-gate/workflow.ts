@@ -27,7 +27,7 @@ export function orAtRoot(path: string): string {
 }
 
 /** One event, with what the gate has made of it so far. */
-export class Scene {
+export class Workflow {
   /** As it will be stored, unless another hook comes between. */
   state: WorkState;
   readonly root: string;

@@ -83,17 +83,17 @@ describe("a sound guard", () => {
   it("needs an administrator's hook under allowManagedHooksOnly", async () => {
     using box = withGuard({ tool: "Bash", pattern: "word" });
     const hooks = { PreToolUse: [{ hooks: [{ type: "command", command: "trimwrit gate rule-guard" }] }] };
-    const code = `import { guardStanding } from "${import.meta.resolve("./standing.ts")}";
-      console.log((await guardStanding(Deno.args[0], Deno.args[0])).guards[0].lapse?.why ?? "in force");`;
-    const standing = async (managed) => {
+    const code = `import { guardStatus } from "${import.meta.resolve("./standing.ts")}";
+      console.log((await guardStatus(Deno.args[0], Deno.args[0])).guards[0].lapse?.why ?? "in force");`;
+    const guardState = async (managed) => {
       box.write({
         ".claude/settings.json": JSON.stringify({ hooks }),
         "managed-settings.json": JSON.stringify(managed),
       });
       return (await box.exec([Deno.execPath(), "eval", code, box.dir], { cwd: import.meta.dirname })).stdout;
     };
-    assertMatch(await standing({ allowManagedHooksOnly: true }), /because of allowManagedHooksOnly/);
-    assertMatch(await standing({ allowManagedHooksOnly: true, hooks }), /^in force/);
+    assertMatch(await guardState({ allowManagedHooksOnly: true }), /because of allowManagedHooksOnly/);
+    assertMatch(await guardState({ allowManagedHooksOnly: true, hooks }), /^in force/);
   });
 
   it("holds while the gates' config is broken", async () => {

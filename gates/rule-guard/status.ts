@@ -12,7 +12,7 @@ export interface Lapse {
   fix: string;
 }
 
-export interface Standing {
+export interface GuardStatus {
   /** Whether the client would start the gate. */
   installed: boolean;
   /** What keeps every guard from refusing. */
@@ -44,7 +44,7 @@ async function whyOnlyWarns(dir: string): Promise<Lapse | null> {
 }
 
 /** For a session started in `dir`. */
-export async function guardStanding(dir: string, managedDir?: string): Promise<Standing> {
+export async function guardStatus(dir: string, managedDir?: string): Promise<GuardStatus> {
   const notStarted = whyNotStarted(dir, managedDir);
   const gateLapse = notStarted ?? await whyOnlyWarns(dir);
   const { guards, faults } = guardsInForce(dir);
@@ -60,13 +60,13 @@ export async function guardStanding(dir: string, managedDir?: string): Promise<S
 }
 
 /** Whether the guard of the rule with this uid is in force, in the keys of `--json`. */
-export function forceOf({ guards }: Standing, uid: string): { in_force: boolean; why_not: string | null } {
+export function forceOf({ guards }: GuardStatus, uid: string): { in_force: boolean; why_not: string | null } {
   const found = guards.find((one) => one.uid === uid);
   const why = found ? found.lapse?.why ?? null : "it is no live rule of this project with a sound guard";
   return { in_force: why === null, why_not: why };
 }
 
 /** A line for each distinct reason why one of these guards is not in force. */
-export function lapseLines(guards: Standing["guards"]): string[] {
+export function lapseLines(guards: GuardStatus["guards"]): string[] {
   return [...new Set(guards.flatMap(({ lapse }) => lapse ? `not in force: ${lapse.why}. ${lapse.fix}` : []))];
 }

@@ -4,7 +4,7 @@ import { fingerprint, type SessionStore } from "../../core/base/store/session.ts
 import { CHAIN_CAP, type GateContext, type Objection } from "./gate.ts";
 import type { Outcome } from "./run_gate.ts";
 
-export interface Ruling {
+export interface GateObjection {
   gate: string;
   objection: Objection;
   action: "refused" | "asked" | "warned" | "allowed once" | "capped";
@@ -12,8 +12,8 @@ export interface Ruling {
   uid: string;
 }
 
-export interface Rulings {
-  rulings: Ruling[];
+export interface Objections {
+  objections: GateObjection[];
   /** Whether the answer after each earlier Stop refusal passed, by the refusal's uid. */
   sequels: { uid: string; tookEffect: boolean }[];
 }
@@ -28,6 +28,7 @@ interface Memory {
   allowed?: string;
 }
 
+/** The name of its file in a session's folder. */
 const OWNER = "rulings";
 
 function isAllowOnce(prompt: string): boolean {
@@ -45,8 +46,8 @@ function actionOf(event: HookEvent): string {
     : fingerprint(JSON.stringify([event.call.name, event.cwd, Object.entries(event.identity.action).sort()]));
 }
 
-/** Hears a prompt. `allow once` opens the last refused action, and any other words close it. Returns what to say. */
-export function hearPrompt(event: HookEvent, store: SessionStore): { notice?: string; context?: string } {
+/** `allow once` opens the last refused action, and any other words close it. Returns what to say. */
+export function noteAllowOnce(event: HookEvent, store: SessionStore): { notice?: string; context?: string } {
   const prompt = event.typedPrompt;
   const { refused, allowed } = store.read(OWNER) as Memory ?? {};
   if (prompt === null || !(isAllowOnce(prompt) || allowed)) return {};
@@ -65,10 +66,10 @@ async function userAllowed(event: HookEvent, memory: Memory, turn: GateContext["
   return prompts.length === 0 || prompts.some(isAllowOnce);
 }
 
-function decide(event: HookEvent, outcomes: readonly Outcome[], memory: Memory, heard: boolean): Rulings {
-  const allowed = heard && memory.allowed === actionOf(event);
+function decide(event: HookEvent, outcomes: readonly Outcome[], memory: Memory, confirmed: boolean): Objections {
+  const allowed = confirmed && memory.allowed === actionOf(event);
   const chains = memory.chains ??= {};
-  const decided: Rulings = { rulings: [], sequels: [] };
+  const decided: Objections = { objections: [], sequels: [] };
   for (const { gate: { name: gate }, result, config, breakdown } of outcomes) {
     const ask = event.name === "beforeTool" ? result.ask : undefined;
     const refuse = result.refuse ?? (event.host.canAsk ? undefined : ask);
@@ -82,7 +83,7 @@ function decide(event: HookEvent, outcomes: readonly Outcome[], memory: Memory, 
     const firm = !refuse ? "asked" : allowed ? "allowed once" : blocks > CHAIN_CAP ? "capped" : "refused";
     const uid = crypto.randomUUID().replaceAll("-", "").slice(-16);
     const action = config.values.mode === "warn" ? "warned" : firm;
-    decided.rulings.push({ gate, objection, action, uid });
+    decided.objections.push({ gate, objection, action, uid });
     if (action === "allowed once") memory.allowed = memory.refused = memory.callRefusedIn = undefined;
     if (action === "refused" && !isStop(event)) memory.callRefusedIn = event.promptId;
     if (action === "refused" && !(isStop(event) && memory.callRefusedIn === event.promptId)) {
@@ -93,21 +94,21 @@ function decide(event: HookEvent, outcomes: readonly Outcome[], memory: Memory, 
   return decided;
 }
 
-export async function rule(
+export async function decideObjections(
   event: HookEvent,
   outcomes: readonly Outcome[],
   store: SessionStore,
   turn: GateContext["turn"],
-): Promise<Rulings> {
+): Promise<Objections> {
   const objected = outcomes.some(({ result }) => result.refuse || result.ask);
-  if (!objected && !isStop(event)) return { rulings: [], sequels: [] };
-  let decided: Rulings | undefined;
+  if (!objected && !isStop(event)) return { objections: [], sequels: [] };
+  let decided: Objections | undefined;
   try {
     const known = store.read(OWNER) as Memory ?? {};
-    if (!objected && Object.keys(known.chains ?? {}).length === 0) return { rulings: [], sequels: [] };
-    const heard = objected && await userAllowed(event, known, turn);
+    if (!objected && Object.keys(known.chains ?? {}).length === 0) return { objections: [], sequels: [] };
+    const confirmed = objected && await userAllowed(event, known, turn);
     store.update<Memory>(OWNER, (memory = {}) => {
-      decided = decide(event, outcomes, memory, heard);
+      decided = decide(event, outcomes, memory, confirmed);
       return memory;
     });
   } catch {

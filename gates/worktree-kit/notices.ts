@@ -8,20 +8,20 @@ import { ensureStateDir } from "../../core/base/store/paths.ts";
 import type { Task } from "../kit/gate.ts";
 import { isTrusted, NOT_TRUSTED, readScript } from "./script.ts";
 
-function newsFile(mainTop: string): string {
+function noticesFile(mainTop: string): string {
   return join(ensureStateDir("worktree-news"), sha256(mainTop).slice(0, 16));
 }
 
 /** Logs a line, and keeps it for the next session. */
-export function leaveNews(mainTop: string, line: string): void {
+export function leaveNotice(mainTop: string, line: string): void {
   const text = `${line.replace(/\p{Cc}+/gu, " ").trim()}\n`;
-  const file = newsFile(mainTop);
+  const file = noticesFile(mainTop);
   withLock(file, () => Deno.writeTextFileSync(file, text, { append: true }));
   Deno.writeTextFileSync(join(ensureStateDir(), "worktree-kit.log"), `${localStamp()}\t${text}`, { append: true });
 }
 
-const news: Task = ({ args: [mainTop = ""], say }) => {
-  const file = newsFile(mainTop);
+const showNotices: Task = ({ args: [mainTop = ""], say }) => {
+  const file = noticesFile(mainTop);
   withLock(file, () => {
     const text = readText(file);
     if (text === null) return;
@@ -32,4 +32,4 @@ const news: Task = ({ args: [mainTop = ""], say }) => {
   if (script !== null && !isTrusted(mainTop, script)) say(`no worktree will be merged: ${NOT_TRUSTED}`);
 };
 
-export default news;
+export default showNotices;

@@ -1,4 +1,4 @@
-// The transcript may not hold a prompt when its hook runs, so a claim is settled at the next event.
+// The transcript may not hold a prompt when its hook runs, so a claim is verified at the next event.
 import { basename, relative } from "@std/path";
 import { redact } from "../../core/base/redact.ts";
 import { utcStamp } from "../../core/base/time.ts";
@@ -11,7 +11,7 @@ import { transcriptsDir } from "../../core/host/transcript/list.ts";
 import { MAX_TURN_BYTES, readBackwards } from "../../core/host/transcript/tail.ts";
 import { readReply } from "../../core/work/replies.ts";
 import { shownRules, testFiles } from "./planned.ts";
-import type { PlanFile, Scene } from "./scene.ts";
+import type { PlanFile, Workflow } from "./workflow.ts";
 
 // A payload can be made up, so a reply counts only when the session's own transcript has it as the user's.
 
@@ -36,7 +36,7 @@ function recordOf(path: string, claim: Claim): string | null {
 }
 
 /** The id of the record that holds the claim's words, or null. */
-async function proofOf({ event, context }: Scene, claim: Claim): Promise<string | null> {
+async function proofOf({ event, context }: Workflow, claim: Claim): Promise<string | null> {
   // A backtest takes its prompts from the transcript in the first place.
   if (!context.live) return crypto.randomUUID();
   const path = landing(event.transcriptPath);
@@ -48,46 +48,46 @@ async function proofOf({ event, context }: Scene, claim: Claim): Promise<string 
   }
 }
 
-function keepPlan(scene: Scene, { path, text, fingerprint }: PlanFile, at: string): void {
-  const plan = readPlan(redact(text), shownRules(scene));
-  const base = scene.baseOf(path) ?? scene.root;
+function keepPlan(workflow: Workflow, { path, text, fingerprint }: PlanFile, at: string): void {
+  const plan = readPlan(redact(text), shownRules(workflow));
+  const base = workflow.baseOf(path) ?? workflow.root;
   const top = checkoutAt(base)?.top ?? base;
   const files = plan.files.map((file) => {
     const real = landing(userPath(base, file.path));
     return { ...file, path: isInside(top, real) ? relative(top, real) : real };
   });
   const approved: ApprovedPlan = {
-    session: scene.event.sessionId,
+    session: workflow.event.sessionId,
     at: utcStamp(new Date(at)),
     fingerprint,
     ...plan,
     files,
   };
-  scene.effects.push({ kind: "task", name: "record-plan", args: [JSON.stringify(approved)], detached: false });
+  workflow.effects.push({ kind: "task", name: "record-plan", args: [JSON.stringify(approved)], detached: false });
 }
 
-function record(scene: Scene, { grant, at, words }: Claim): void {
-  if (grant.kind === "mode") return scene.log("mode", `${grant.mode}, set by the user`, at);
-  if (grant.kind === "replan") return scene.log("replan", "both approvals cleared", at);
-  if (grant.kind === "manual test") return scene.log("manual test", "granted for 30 minutes", at);
-  if (grant.waived) scene.log("override", `"${words}", with no request before it`, at);
+function record(workflow: Workflow, { grant, at, words }: Claim): void {
+  if (grant.kind === "mode") return workflow.log("mode", `${grant.mode}, set by the user`, at);
+  if (grant.kind === "replan") return workflow.log("replan", "both approvals cleared", at);
+  if (grant.kind === "manual test") return workflow.log("manual test", "granted for 30 minutes", at);
+  if (grant.waived) workflow.log("override", `"${words}", with no request before it`, at);
   const what = { plan: "plan", tests: "tests of plan", drift: "changed plan" }[grant.step];
-  scene.log("approval", `${what} ${grant.plan.fingerprint}; the phase is ${scene.state.phase}`, at);
-  if (grant.step !== "tests") return keepPlan(scene, scene.plan()!, at);
-  const approvedTests = testFiles(scene);
-  scene.note(() => ({ approvedTests }));
+  workflow.log("approval", `${what} ${grant.plan.fingerprint}; the phase is ${workflow.state.phase}`, at);
+  if (grant.step !== "tests") return keepPlan(workflow, workflow.plan()!, at);
+  const approvedTests = testFiles(workflow);
+  workflow.note(() => ({ approvedTests }));
 }
 
-export async function settle(scene: Scene, claim: Claim): Promise<void> {
+export async function verifyClaim(workflow: Workflow, claim: Claim): Promise<void> {
   const { grant, at, words } = claim;
-  const proof = await proofOf(scene, claim);
+  const proof = await proofOf(workflow, claim);
   // A subagent in the background can get here before the prompt is on record.
-  if (proof === null && scene.event.agentId) return;
-  const forged = proof === null || proof === scene.state.spent;
-  const stale = grant.kind === "approval" && scene.plan()?.fingerprint !== grant.plan.fingerprint;
-  scene.send({ kind: "settled", at, proof: stale ? null : proof });
-  if (!forged && !stale) return record(scene, claim);
+  if (proof === null && workflow.event.agentId) return;
+  const forged = proof === null || proof === workflow.state.spent;
+  const stale = grant.kind === "approval" && workflow.plan()?.fingerprint !== grant.plan.fingerprint;
+  workflow.send({ kind: "settled", at, proof: stale ? null : proof });
+  if (!forged && !stale) return record(workflow, claim);
   const fault = forged ? "the transcript does not show that the user typed it" : "the plan changed right after it";
-  scene.log(forged ? "forged" : "ignored", `"${words}": ${fault}`, at);
-  scene.tellUser(`"${words}" did not count: ${fault}.`);
+  workflow.log(forged ? "forged" : "ignored", `"${words}": ${fault}`, at);
+  workflow.tellUser(`"${words}" did not count: ${fault}.`);
 }
