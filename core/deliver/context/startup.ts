@@ -35,7 +35,7 @@ export function startupRules(dir: string): { rules: Rule[]; damage: Damage[] } {
   const project = projectOf(dir);
   const chosen = rules.filter((rule) => {
     if (!isActive(rule) || rule.scope !== "project" || !rule.text) return false;
-    requireSound(rule);
+    requireSound(rule, rule.delivery === "always" ? rule.retrievalFault : rule.fault);
     const channel = channelOf(rule);
     const isGiven = channel === "trigger" || (channel === "context" && !isScoped(rule));
     return isGiven && !rule.details.approved_into && belongsTo(rule, project);

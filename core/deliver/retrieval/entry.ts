@@ -41,7 +41,7 @@ export function entryOf(listed: Listed): Entry | null {
   const { rule, name, store, ledger } = listed;
   // A guard, a skill and a block of a rule file reach the model in their own ways.
   if (rule.status === "removed" || !(isLedgerOnly(rule) || channelOf(rule) === "deferred")) return null;
-  requireSound(rule, name);
+  requireSound(rule, rule.retrievalFault);
   const { details } = rule;
   const provisional = !isActive(rule);
   const words = provisional && !details.provisional ? "" : wordsOf(listed);

@@ -44,6 +44,10 @@ const TERMS = {
   trigger_in: text,
   /** Set once `approve` has copied a private rule: the root's folder. The copy has the same uid. */
   approved_into: text,
+};
+
+/** These decide when it is retrieved, so a malformed one stops only that. */
+const RETRIEVAL = {
   /** Set on a proposal of the agent's, which is delivered before anyone has approved it. */
   provisional: flag,
   /** When it applies, in prose. Unlike `trigger`, it puts no line into a rule file or a conversation's start. */
@@ -75,18 +79,26 @@ const NOTES = {
   guard: v.optional(v.unknown()),
 };
 
-const DETAILS = v.object({ ...TERMS, ...NOTES });
+const DETAILS = v.object({ ...TERMS, ...RETRIEVAL, ...NOTES });
 export type Details = v.InferOutput<typeof DETAILS>;
+
+/** What is malformed in a rule's details, which then lack that key. */
+export interface Faults {
+  fault?: string;
+  /** As `fault`, counting the keys that only retrieval reads. */
+  retrievalFault?: string;
+}
 
 /**
  * The details without the keys that are malformed. All else stays as stored, unknown keys and their order included,
  * since a measurement is keyed by them.
  */
-export function readDetails(stored: object): { details: Details; fault?: string } {
+export function readDetails(stored: object): { details: Details } & Faults {
   const { issues } = v.safeParse(DETAILS, stored);
   if (!issues) return { details: stored };
   const malformed = new Map(issues.map((issue) => [String(issue.path?.[0].key), issue]));
   const details = Object.fromEntries(Object.entries(stored).filter(([key]) => !malformed.has(key)));
-  const [, issue] = [...malformed].find(([key]) => key in TERMS) ?? [];
-  return { details, fault: issue && describeIssue(issue) };
+  const faultIn = (keys: object): string | undefined =>
+    [...malformed].filter(([key]) => key in keys).map(([, issue]) => describeIssue(issue))[0];
+  return { details, fault: faultIn(TERMS), retrievalFault: faultIn({ ...TERMS, ...RETRIEVAL }) };
 }

@@ -15,8 +15,10 @@ describe("a rule's details", () => {
   it("lose a malformed term, which is a fault until a later line mends it", () => {
     const bad = { details: { paths: 7, why: "w" } };
     assertEquals(ruleOf(bad).details, { why: "w" });
-    assertMatch(ruleOf(bad).fault, /^paths: /);
-    assertEquals(ruleOf(bad, { details: { paths: [] } }).fault, undefined);
+    assertMatch(ruleOf(bad).retrievalFault, /^paths: /);
+    assertEquals(ruleOf(bad).fault, undefined);
+    assertMatch(ruleOf({ details: { trigger: 7 } }).fault, /^trigger: /);
+    assertEquals(ruleOf(bad, { details: { paths: [] } }).retrievalFault, undefined);
   });
 
   it("pass over a note that this version cannot read", () => {

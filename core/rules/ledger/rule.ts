@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { type Details } from "./details.ts";
+import type { Details, Faults } from "./details.ts";
 import { Refusal } from "../../base/errors.ts";
 
 /** What a `rule` line may set. */
@@ -30,13 +30,11 @@ export const RULE_FIELDS = v.object({
 export type RuleFields = Omit<v.InferOutput<typeof RULE_FIELDS>, "details"> & { details: Details };
 
 /** The one record for every kind of rule. */
-export interface Rule extends RuleFields {
+export interface Rule extends RuleFields, Faults {
   /** Stays the same through re-integration, renumbering, removal and restore. */
   uid: string;
   /** When it entered the ledger. */
   at: string;
-  /** What is malformed in its details, which are then incomplete. */
-  fault?: string;
 }
 
 /** Whether the rule is in force: live or pinned. */
@@ -50,6 +48,6 @@ export function requireNotRemoved({ status }: Rule, name: string): void {
 }
 
 /** Refuses a rule whose details are malformed, for work that would go wrong without them. */
-export function requireSound({ id, fault }: Rule, name: string = id): void {
-  if (fault) throw new Refusal(`the details of rule ${name}: ${fault}`);
+export function requireSound(rule: Rule, fault: string | undefined = rule.fault): void {
+  if (fault) throw new Refusal(`the details of rule ${rule.id}: ${fault}`);
 }

@@ -126,7 +126,7 @@ function carryOver(source: Listed, { into, target, cases: typedCases, apply }: C
 /** Makes the rule live in another root. Everything is checked before the first write, and repeating it is safe. */
 export function copyRule(source: Listed, request: CopyRequest): Copied {
   requireNotRemoved(source.rule, source.name);
-  requireSound(source.rule);
+  requireSound(source.rule, source.rule.retrievalFault);
   if (source.rule.delivery === "skill") throw new Refusal(`${source.name} is a skill, and has no block to write.`);
   // Taking the lock creates files, which a refusal or a preview must not do.
   const planned = carryOver(source, { ...request, apply: false });
