@@ -7,9 +7,10 @@ import { defineCommand } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { LEARNING_FLAGS, openJob, showReport } from "../learning.ts";
 import { note } from "../output.ts";
+import { host } from "../../core/host/registry.ts";
 
 function chosenTranscript(given: string | undefined, project: string): TranscriptFile | undefined {
-  const wanted = given || Deno.env.get("CLAUDE_CODE_SESSION_ID");
+  const wanted = given || host.sessionAround();
   if (!wanted) return listTranscripts({ project }).at(-1);
   const found = wanted.endsWith(".jsonl")
     ? transcriptAt(userPath(Deno.cwd(), wanted))[0]

@@ -1,7 +1,6 @@
 import { join } from "@std/path";
 import { count } from "../../core/base/text.ts";
 import { failure, type Finding, ok, orOk } from "../../core/upkeep/doctor/check.ts";
-import { pluginFolder } from "../../core/upkeep/doctor/plugin.ts";
 import { launcherPath } from "../../core/base/install/launcher.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
 import { type InstalledScope } from "../../gates/kit/install/install.ts";
@@ -12,6 +11,7 @@ import { GATES } from "../../gates/registry.ts";
 import { probe } from "./probe.ts";
 import { argvFor } from "../../core/host/installer.ts";
 import type { Handler, Settings } from "../../core/host/settings.ts";
+import { pluginFolder } from "../../core/host/claude/harness/plugins.ts";
 
 const CORE_PLUGIN = "trimwrit@trimwrit";
 

@@ -145,6 +145,9 @@ export interface Client {
   ask(request: AskRequest, signal: AbortSignal): Promise<AskResult>;
 }
 
+/** A login is named by a variable or a setting, or stored by the client. */
+export type LoginSource = "named" | "stored" | "none";
+
 /** How one host is run with no interface. `program` starts it, and `rootDir` is the project whose login is used. */
 export interface Runner {
   clientFor(program: string, rootDir: string): Client;
@@ -157,6 +160,8 @@ export interface Runner {
   /** The model of llm graders: the one asked for or, in place of the default, what the user has mapped that to. */
   judgeModelIn(rootDir: string, asked: string): string;
   DEFAULT_JUDGE_MODEL: string;
+  /** Null when the client does not say. It makes no model call. */
+  loginSource(program: string, rootDir: string): Promise<LoginSource | null>;
   /** What the project's settings would run or redirect in order to log in. */
   loginTrustables(rootDir: string): Trustable[];
 }

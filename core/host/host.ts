@@ -67,6 +67,8 @@ export interface Host {
   userDir(): string;
   /** Whether this process was started from the agent's own shell, or by a hook, and not by a person. */
   startedUs(): boolean;
+  /** The session whose shell started this process. */
+  sessionAround(): string | undefined;
   isLoginVariable(name: string): boolean;
   /** The base names of the files that hold its hooks. */
   settingsNames: readonly string[];

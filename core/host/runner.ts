@@ -1,5 +1,13 @@
 // The host's headless run. Importing it loads that part of the host.
 import { host } from "./registry.ts";
 
-export const { checkModel, clientFor, DEFAULT_JUDGE_MODEL, defaultModel, judgeModelIn, loginTrustables, stageHarness } =
-  await host.runner();
+export const {
+  checkModel,
+  clientFor,
+  DEFAULT_JUDGE_MODEL,
+  defaultModel,
+  judgeModelIn,
+  loginSource,
+  loginTrustables,
+  stageHarness,
+} = await host.runner();

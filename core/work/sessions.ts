@@ -20,7 +20,7 @@ export function workState(sessionId: string): WorkState {
 
 /** The session around this process, else the one that last had a prompt in the project of `dir`. */
 export function currentSession(dir: string): string | null {
-  const around = Deno.env.get("CLAUDE_CODE_SESSION_ID");
+  const around = host.sessionAround();
   if (around) return around;
   const folder = join(stateDir(), "sessions");
   const project = projectOf(dir).id;

@@ -39,7 +39,7 @@ export function layersAt(path: string): Layers {
   const global = layerAt("global", config, config, null);
   const checkout = checkoutAt(path);
   const top = checkout ? checkout.mainTop ?? checkout.top : landing(path);
-  const dir = join(top, ".claude");
+  const dir = join(top, host.projectFolder);
   if (top === config || landing(dir) === config) return [global];
   const copy = checkout && checkout.top !== top ? join(checkout.top, host.skillsFolder) : null;
   return [layerAt("project", top, dir, copy), global];

@@ -29,6 +29,7 @@ export const CLAUDE: Host = {
   rulesFolder: ".claude/rules",
   userDir: claudeConfigDir,
   startedUs: insideClaudeCode,
+  sessionAround: () => Deno.env.get("CLAUDE_CODE_SESSION_ID"),
   isLoginVariable,
   settingsNames: SETTINGS_NAMES,
   pluginRemoval,

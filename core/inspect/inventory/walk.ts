@@ -116,7 +116,7 @@ export function findRepos(roots: readonly string[]): Survey {
 /** A repository's harness, and the paths of its rule files and skills. */
 export function harnessOf({ dir, files }: Repo): { harness: Harness; paths: string[] } {
   const skills = files.filter((path) => basename(path) === "SKILL.md");
-  const subfolders = files.some((path) => dirname(path) !== dir && !isInside(join(dir, ".claude"), path));
+  const subfolders = files.some((path) => dirname(path) !== dir && !isInside(join(dir, host.projectFolder), path));
   const harness = harnessAt(dir, { subfolders });
   const { atStart, others } = harness.ruleFiles;
   return { harness, paths: [...[...atStart, ...others].map((name) => userPath(dir, name)), ...skills] };

@@ -1,11 +1,9 @@
 import { excerpt } from "../../base/text.ts";
-import { namesCredential, readLogin } from "../../host/claude/run/login.ts";
-import { authStatus } from "../../host/claude/run/payer.ts";
 import { runProcess } from "../../base/process/spawn.ts";
 import { isMissing } from "../../base/store/paths.ts";
 import { untrusted } from "../../base/trust.ts";
 import { failure, type Finding, ok, warning } from "./check.ts";
-import { loginTrustables } from "../../host/runner.ts";
+import { loginSource, loginTrustables } from "../../host/runner.ts";
 
 /** The version that the tests run against. */
 const TESTED = "2.1.358";
@@ -34,10 +32,11 @@ export async function checkClient(program: string): Promise<Finding[]> {
 export async function checkLogin(program: string, rootDir: string): Promise<Finding[]> {
   const [waiting] = untrusted(rootDir, loginTrustables(rootDir));
   if (waiting) return [warning(`${waiting.name} ${waiting.why}`, "To measure, read it and run trimwrit trust.")];
-  const login = readLogin(rootDir);
-  if (namesCredential(login)) return [ok("set by a variable or a setting")];
-  const status = await authStatus(program, login, new AbortController().signal);
-  if (status === null) return [];
+  const source = await loginSource(program, rootDir);
+  if (source === "named") return [ok("set by a variable or a setting")];
+  if (source === null) return [];
   const fix = "Log in with claude. With a token in CLAUDE_CODE_OAUTH_TOKEN, run trimwrit in your own terminal.";
-  return [status.loggedIn ? ok("stored by Claude Code") : warning("there is none, so nothing can be measured", fix)];
+  return [
+    source === "stored" ? ok("stored by Claude Code") : warning("there is none, so nothing can be measured", fix),
+  ];
 }

@@ -1,4 +1,4 @@
-// Where the plugins that are switched on in a project keep their skills.
+// The installed plugins, and where they keep their skills.
 import { join, resolve } from "@std/path";
 import * as v from "valibot";
 import { validateJson } from "../../../base/validate.ts";
@@ -7,6 +7,7 @@ import { claudeConfigDir } from "../folders.ts";
 import { isRecord } from "../../event.ts";
 import { readSettings, settingsPaths } from "../settings.ts";
 import { readText } from "../../../base/store/files.ts";
+import { realPath } from "../../../base/store/paths.ts";
 
 const Install = v.object({ installPath: v.string(), projectPath: v.optional(v.string()) });
 const Installed = v.object({ plugins: v.optional(v.record(v.string(), v.union([v.array(Install), Install])), {}) });
@@ -26,14 +27,25 @@ function readJson<S extends v.GenericSchema>(schema: S, path: string): v.InferOu
   return validateJson(schema, readText(path) ?? "{}", path);
 }
 
+function installsByPlugin(): Map<string, v.InferOutput<typeof Install>[]> {
+  const { plugins } = readJson(Installed, join(claudeConfigDir(), "plugins", "installed_plugins.json"));
+  return new Map(Object.entries(plugins).map(([id, installs]) => [id, [installs].flat()]));
+}
+
+/** The folder that the client installed a plugin in, for this project or for all. Null when it has not. */
+export function pluginFolder(id: string, projectDir: string): string | null {
+  const copies = installsByPlugin().get(id) ?? [];
+  const own = copies.find(({ projectPath }) => projectPath && realPath(projectPath) === realPath(projectDir));
+  return (own ?? copies.find(({ projectPath }) => !projectPath) ?? copies[0])?.installPath ?? null;
+}
+
 /** The plugins installed for the user, or for the project at `dir`. */
 export function installedPlugins(dir: string): Plugin[] {
   const switches = settingsPaths(dir).map((path) => readSettings(path).enabledPlugins).filter(isRecord);
   const enabled: Record<string, unknown> = Object.assign({}, ...switches);
-  const { plugins } = readJson(Installed, join(claudeConfigDir(), "plugins", "installed_plugins.json"));
   const here = projectOf(dir).id;
-  return Object.entries(plugins).flatMap(([id, installs]) => {
-    const install = [installs].flat().findLast(({ projectPath }) => !projectPath || projectOf(projectPath).id === here);
+  return [...installsByPlugin()].flatMap(([id, installs]) => {
+    const install = installs.findLast(({ projectPath }) => !projectPath || projectOf(projectPath).id === here);
     return install ? { id, dir: install.installPath, enabled: Boolean(enabled[id]) } : [];
   });
 }

@@ -1,8 +1,9 @@
-import { dirname, join } from "@std/path";
+import { join } from "@std/path";
 import { statOf } from "../../../base/store/paths.ts";
 import { EDIT_TOOLS } from "../tools.ts";
 import type { SeedFile } from "../../client.ts";
 import { writeSeeds } from "../../scratch.ts";
+import { ancestorsOf } from "../../harness/places.ts";
 
 export const SETTING_SOURCES = ["--setting-sources", "project,local"];
 
@@ -20,7 +21,7 @@ const PROTECTED = ["**/.claude/**", "**/.git/**", "**/.mcp.json"];
 
 /** Settings that shut out what the flags leave in: auto-memory, and the rule files of every folder above `cwd`. */
 export function isolationSettings(cwd: string): object {
-  const claudeMdExcludes = ancestors(cwd).flatMap((dir) => {
+  const claudeMdExcludes = ancestorsOf(cwd).flatMap((dir) => {
     const pattern = dir.replace(/[^\w/. -]/g, "?");
     return ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/**"].map((name) => join(pattern, name));
   });
@@ -32,18 +33,13 @@ export function isolationSettings(cwd: string): object {
  * repository, and would send that project's branch, commits and skills.
  */
 export function fenceOff(cwd: string): void {
-  if (!ancestors(cwd).some((dir) => statOf(join(dir, ".git")) || statOf(join(dir, ".claude")))) return;
+  if (!ancestorsOf(cwd).some((dir) => statOf(join(dir, ".git")) || statOf(join(dir, ".claude")))) return;
   for (const folder of ["objects", "refs"]) Deno.mkdirSync(join(cwd, ".git", folder), { recursive: true });
   writeSeeds(cwd, [
     { path: ".git/HEAD", text: "ref: refs/heads/main\n" },
     // The status goes to the model, and would name the files by which the arms differ.
     { path: ".git/config", text: "[status]\n\tshowUntrackedFiles = no\n" },
   ]);
-}
-
-function ancestors(path: string): string[] {
-  const parent = dirname(path);
-  return parent === path ? [] : [parent, ...ancestors(parent)];
 }
 
 interface ToolAccess {
