@@ -59,13 +59,8 @@ export async function runCli(argv: readonly string[]): Promise<number> {
     return code;
   } catch (error) {
     if (error instanceof Refusal || isSystemError(error)) {
-      note(
-        `refused: ${
-          shortened(
-            isSystemError(error) && (inSandbox() || !(error instanceof Refusal)) ? withRemedy(error) : error.message,
-          )
-        }`,
-      );
+      const needsRemedy = isSystemError(error) && (inSandbox() || !(error instanceof Refusal));
+      note(`refused: ${shortened(needsRemedy ? withRemedy(error) : error.message)}`);
       return EXIT.refused;
     }
     note(`trimwrit ${manifest.version} hit a bug. Please report it with these lines:`);

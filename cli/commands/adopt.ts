@@ -1,15 +1,15 @@
 import { isSystemError, Refusal } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
 import { type Adoption, adoptRepo } from "../../core/inspect/inventory/adopt.ts";
-import { kindOf } from "../../core/base/store/folders.ts";
-import { findRepos, type Repo, scanRoots } from "../../core/inspect/inventory/walk.ts";
+import { type Repo } from "../../core/inspect/inventory/walk.ts";
 import { fromHome } from "../../core/base/store/paths.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warn } from "../output.ts";
 import type { Json } from "../json.ts";
+import { SCAN_FLAGS, scanFor } from "../reports/audit.ts";
 
 type Done = Adoption & { repo: Repo };
-type Totals = Record<"harness_files" | "units" | "adopted" | "promoted" | "gone" | "changed", number>;
+type Totals = Omit<Json["adopt"]["summary"], "repo_count">;
 
 function totals(done: readonly Done[]): Totals {
   const entries = done.flatMap(({ entries }) => entries);
@@ -58,17 +58,13 @@ export default defineCommand({
   details: "Lists each ## section of every CLAUDE.md, .claude/rules file and skill in its repository's " +
     ".trimwrit/rules.jsonl. It edits no rule file and calls no model.",
   flags: {
-    roots: { type: "words", value: "DIR", help: "The folders to scan (default: the root)" },
-    laptop: { type: "switch", help: "Scan the Claude config folder and ~/Code" },
+    ...SCAN_FLAGS,
     "dry-run": { type: "switch", help: "Report the same, and write nothing" },
     json: JSON_FLAG,
   },
   example: "trimwrit adopt --roots ~/Code --dry-run",
   run({ flags, root }): number {
-    const roots = scanRoots(flags.roots, flags.laptop, root.dir);
-    for (const path of roots) if (kindOf(path) !== "folder") warn(`${fromHome(path)} is not a folder. It is skipped.`);
-    const { repos, unreadable } = findRepos(roots);
-    for (const path of unreadable) warn(`${fromHome(path)} cannot be read. It is skipped.`);
+    const repos = scanFor(flags, root.dir);
     const done = repos.flatMap((repo): Done[] => {
       try {
         return [{ repo, ...adoptRepo(repo, { dryRun: flags["dry-run"] }) }];
@@ -81,7 +77,6 @@ export default defineCommand({
     for (const reason of done.flatMap(({ skipped }) => skipped)) warn(`a file is skipped: ${reason}`);
     if (flags.json) printJson<"adopt">(toJson(done));
     else report(done);
-    if (repos.length === 0) warn(`no harness file was found in ${roots.map(fromHome).join(", ")}.`);
     if (flags["dry-run"]) note("Nothing was written (--dry-run).");
     return done.length < repos.length ? EXIT.refused : EXIT.done;
   },

@@ -1,28 +1,22 @@
 import { auditRepo, gapsIn } from "../../core/inspect/audit/audit.ts";
 import { kindOf } from "../../core/base/store/folders.ts";
-import { findRepos, scanRoots } from "../../core/inspect/inventory/walk.ts";
-import { fromHome } from "../../core/base/store/paths.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
-import { auditJson, printAudit } from "../reports/audit.ts";
+import { auditJson, printAudit, SCAN_FLAGS, scanFor } from "../reports/audit.ts";
 
 export default defineCommand({
   details: "Lists every CLAUDE.md, .claude/rules file and skill with its cost, and the repositories that have no " +
     "case or no recent run. It writes nothing and calls no model.",
   flags: {
-    roots: { type: "words", value: "DIR", help: "The folders to scan (default: the root)" },
-    laptop: { type: "switch", help: "Scan the Claude config folder and ~/Code" },
+    ...SCAN_FLAGS,
     stale: { type: "integer", value: "DAYS", default: 30, min: 0, help: "A last run older than this is stale" },
     json: JSON_FLAG,
   },
   example: "trimwrit audit --laptop",
   run({ flags, root }): void {
-    const roots = scanRoots(flags.roots, flags.laptop, root.dir);
-    for (const path of roots) if (kindOf(path) !== "folder") warn(`${fromHome(path)} is not a folder. It is skipped.`);
-    const survey = findRepos(roots);
-    for (const path of survey.unreadable) warn(`${fromHome(path)} cannot be read. It is skipped.`);
+    const found = scanFor(flags, root.dir);
     const faults = new Set<string>();
-    const repos = survey.repos.map((repo) => {
+    const repos = found.map((repo) => {
       const evals = repo.dir === root.dir && kindOf(root.evals) === "folder" ? root.evals : repo.evals;
       return auditRepo({ ...repo, evals }, (reason) => faults.add(reason));
     });
@@ -31,6 +25,5 @@ export default defineCommand({
     if (flags.json) printJson<"audit">(auditJson(repos, gaps, flags.stale));
     else if (repos.length > 0) printAudit(repos, gaps, flags.stale);
     else print("0 harness files in 0 repos.");
-    if (repos.length === 0) warn(`no harness file was found in ${roots.map(fromHome).join(", ")}.`);
   },
 });

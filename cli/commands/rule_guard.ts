@@ -13,8 +13,9 @@ import type { Backtest } from "../../gates/kit/backtest/backtest.ts";
 import { forceOf, guardStatus, lapseLines } from "../../gates/rule-guard/status.ts";
 import { backtestGuard } from "../../gates/rule-guard/trial.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
-import { print, printJson, warn, warnDamage } from "../output.ts";
+import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
+import { openCatalog } from "../rule_changes.ts";
 
 const OF_A_PATTERN = ["tool", "field", "mentions"];
 const OF_A_GUARD = ["pattern", "path", "message", "refuses", "passes", ...OF_A_PATTERN];
@@ -98,9 +99,7 @@ export default defineCommand({
     const stray = flags.path && OF_A_PATTERN.find((name) => given.has(name));
     if (stray) throw new Refusal(`--${stray} goes with --pattern. A --path holds for every tool that writes.`);
     if (defines) adoptById(readLedger(root), id);
-    const catalog = catalogFrom(root);
-    warnDamage(catalog.ledgers.flatMap(({ damage }) => damage));
-    const listed = findListed(catalog, id);
+    const listed = findListed(openCatalog(root), id);
     const { name, rule } = listed;
     if (flags.clear) return clear(listed, flags["dry-run"], flags.json);
     requireNotRemoved(rule, name);

@@ -6,7 +6,9 @@ import { count } from "../../core/base/text.ts";
 import { utcStamp } from "../../core/base/time.ts";
 import { rounded } from "../../core/inspect/report/rounded.ts";
 import { displayPath, fromHome } from "../../core/base/store/paths.ts";
-import { print } from "../output.ts";
+import { findRepos, scanRoots } from "../../core/inspect/inventory/walk.ts";
+import { kindOf } from "../../core/base/store/folders.ts";
+import { print, warn } from "../output.ts";
 import { printTable } from "../table.ts";
 import type { Json, LastRunJson } from "../json.ts";
 
@@ -100,4 +102,22 @@ export function printAudit(repos: readonly RepoAudit[], gaps: Gaps, staleDays: n
   );
   const sections = count(adoptedIn(adopted), "adopted section");
   printList(`${sections} with no case across ${count(adopted.length, "repo")}`, names(adopted));
+}
+
+export const SCAN_FLAGS = {
+  roots: { type: "words", value: "DIR", help: "The folders to scan (default: the root)" },
+  laptop: { type: "switch", help: "Scan the Claude config folder and ~/Code" },
+} as const;
+
+/** The repositories that `audit` and `adopt` work on. Warns of each folder that is left out. */
+export function scanFor(
+  flags: { roots: string[]; laptop: boolean },
+  dir: string,
+): ReturnType<typeof findRepos>["repos"] {
+  const roots = scanRoots(flags.roots, flags.laptop, dir);
+  for (const path of roots) if (kindOf(path) !== "folder") warn(`${fromHome(path)} is not a folder. It is skipped.`);
+  const { repos, unreadable } = findRepos(roots);
+  for (const path of unreadable) warn(`${fromHome(path)} cannot be read. It is skipped.`);
+  if (repos.length === 0) warn(`no harness file was found in ${roots.map(fromHome).join(", ")}.`);
+  return repos;
 }
