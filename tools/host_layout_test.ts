@@ -31,7 +31,7 @@ const OWN_WORDS = {
   "cli/commands/rule_guard.ts": ["Bash"],
   // What our own log and session state store for a stop.
   "cli/commands/why.ts": ["Stop"],
-  "gates/kit/rulings.ts": ["Stop"],
+  "gates/kit/objections.ts": ["Stop"],
   // The answer that we ask a model for.
   "core/deliver/skills/intent.ts": ["new_string", "old_string"],
   "core/deliver/skills/plan.ts": ["new_string", "old_string"],

@@ -5,7 +5,7 @@ import { validateJson } from "../../base/validate.ts";
 import { estimateTokens } from "../../host/tokens.ts";
 import { kindOf } from "../../base/store/folders.ts";
 import { readHead } from "../../host/harness/harness.ts";
-import { markdownUnder } from "../../host/harness/places.ts";
+import { markdownUnder } from "../../host/harness/piece.ts";
 import { readText } from "../../base/store/files.ts";
 import { displayPath, isInside, realPath, userPath } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";

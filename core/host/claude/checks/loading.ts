@@ -2,8 +2,7 @@
 import { basename, dirname, join } from "@std/path";
 import { entriesOf, kindOf } from "../../../base/store/folders.ts";
 import { readHead } from "../harness/head.ts";
-import { textOrNote } from "../../harness/piece.ts";
-import { filesUnder } from "../../harness/places.ts";
+import { filesUnder, textOrNote } from "../../harness/piece.ts";
 import { displayPath, realPath } from "../../../base/store/paths.ts";
 import type { Fault, HostFinding, InstructionFile } from "../../harness/faults.ts";
 

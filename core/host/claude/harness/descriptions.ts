@@ -6,8 +6,7 @@ import { estimateTokens } from "../../tokens.ts";
 import { displayPath, isInside } from "../../../base/store/paths.ts";
 import { entriesOf, kindOf } from "../../../base/store/folders.ts";
 import { readHead } from "./head.ts";
-import { type LoadedPiece, textOrNote, type Unreadable } from "../../harness/piece.ts";
-import { ancestorsOf, markdownUnder } from "../../harness/places.ts";
+import { ancestorsOf, type LoadedPiece, markdownUnder, textOrNote, type Unreadable } from "../../harness/piece.ts";
 
 type Entry = Pick<LoadedPiece, "path" | "kind" | "scope"> & { title: string };
 

@@ -9,13 +9,14 @@ import { kindOf } from "../../../base/store/folders.ts";
 import { readHead } from "./head.ts";
 import { MAX_HOPS, resolveImport } from "../../harness/imports.ts";
 import {
+  ancestorsOf,
   type IdleImport,
   type LoadedPiece,
+  markdownUnder,
   type OtherPiece,
   textOrNote,
   type Unreadable,
 } from "../../harness/piece.ts";
-import { ancestorsOf, markdownUnder } from "../../harness/places.ts";
 
 const LOCAL_FILE = "CLAUDE.local.md";
 const MEMORY_FILES = ["CLAUDE.md", ".claude/CLAUDE.md", LOCAL_FILE];

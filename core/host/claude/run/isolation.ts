@@ -3,7 +3,7 @@ import { statOf } from "../../../base/store/paths.ts";
 import { EDIT_TOOLS } from "../tools.ts";
 import type { SeedFile } from "../../client.ts";
 import { writeSeeds } from "../../scratch.ts";
-import { ancestorsOf } from "../../harness/places.ts";
+import { ancestorsOf } from "../../harness/piece.ts";
 
 export const SETTING_SOURCES = ["--setting-sources", "project,local"];
 

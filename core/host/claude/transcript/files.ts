@@ -4,8 +4,7 @@ import type { TranscriptFile } from "../../transcript/format.ts";
 import { claudeConfigDir } from "../folders.ts";
 
 export { momentsOf } from "../replay.ts";
-export { redactedLines } from "./copy.ts";
-export { entriesOfLine, TranscriptReader } from "./read.ts";
+export { entriesOfLine, redactedLines, TranscriptReader } from "./read.ts";
 
 export function transcriptsDir(configDir: string = claudeConfigDir()): string {
   return join(configDir, "projects");
