@@ -3,33 +3,36 @@ import { commaList } from "../../core/base/text.ts";
 import { targetFiles } from "../../core/host/harness/harness.ts";
 import { findRule, type Ledger, readLedger } from "../../core/rules/ledger/ledger.ts";
 import { pinClashes } from "../../core/rules/ledger/pin.ts";
-import { isLatestDamaged, latestPath, readSummaries, type Summary } from "../../core/measure/latest.ts";
+import { latestPath } from "../../core/measure/latest.ts";
 import { type Foreign, readTargets } from "../../core/measure/suite.ts";
 import type { Finding } from "../../core/measure/prune/orphans.ts";
 import type { Review } from "../../core/measure/prune/review.ts";
 import { namedIn } from "../../core/rules/remove/may_go.ts";
 import { removeRules } from "../../core/rules/remove/removal.ts";
-import { statOf, userPath } from "../../core/base/store/paths.ts";
+import { realPath, statOf, userPath } from "../../core/base/store/paths.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
-import { printDeletions, resumeRemovals, reviewStored } from "../measuring/review.ts";
+import { printDeletions, readStored, resumeRemovals, reviewStored, type Stored } from "../measuring/review.ts";
 import { CLAUDE_FLAG } from "../measuring/model.ts";
 import { printForeign, TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.ts";
 import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
 import type { Json } from "../json.ts";
 import { checkModel } from "../../core/host/runner.ts";
+import { readSummaries } from "../../core/measure/stored.ts";
 
-function readResults(root: Root, typed: string): Map<string, Summary> {
+/** The verdicts of the history, or those of a results file from elsewhere. */
+function readResults(root: Root, typed: string): Stored {
+  const stored = readStored(root);
   const path = typed === "" ? latestPath(root) : userPath(Deno.cwd(), typed);
-  if (typed === "" && isLatestDamaged(root)) {
-    throw new Refusal(`${path} is damaged. trimwrit run --decide --ablate rule rebuilds it from the stored runs.`);
+  const found = statOf(path) || typed === "" ? path : userPath(root.dir, typed);
+  if (realPath(found) === realPath(latestPath(root))) {
+    if (stored.summaries.size > 0 || statOf(found)) return stored;
+    throw new Refusal(`there are no results in ${root.results}. Run trimwrit run --decide --ablate rule.`);
   }
-  const summaries = readSummaries(typed === "" || statOf(path) ? path : userPath(root.dir, typed));
-  if (summaries) return summaries;
-  throw new Refusal(
-    `there is no results file at ${path}. ${typed ? "Check --results." : "Run trimwrit run --decide --ablate rule."}`,
-  );
+  const summaries = readSummaries(found);
+  if (!summaries) throw new Refusal(`there is no results file at ${path}. Check --results.`);
+  return { ...stored, summaries };
 }
 
 /** A removed rule is back in its file when git or a person has put it there. */
@@ -80,7 +83,7 @@ export default defineCommand({
     if (flags.model !== undefined) checkModel(flags.model, "--model");
     const inertOnly = flags["inert-only"];
     if (inertOnly && flags.results === undefined) throw new Refusal("--inert-only needs --results, for the verdicts.");
-    const summaries = flags.results === undefined ? null : readResults(root, flags.results);
+    const stored = flags.results === undefined ? null : readResults(root, flags.results);
     const ledger = readLedger(root);
     const resumed = resumeRemovals(ledger, flags.apply);
     const names = targetFiles(root.dir, flags.target);
@@ -95,7 +98,7 @@ export default defineCommand({
     const review = await reviewStored(
       ledger,
       targets,
-      summaries,
+      stored,
       { ...flags, inertOnly, named },
       new AbortController().signal,
     );

@@ -1,6 +1,4 @@
-import { dirname, join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
-import { readSummaries, type Summary } from "../../core/measure/latest.ts";
 import { historyPaths } from "../../core/measure/results_folder.ts";
 import { countCases } from "../../core/inspect/report/cases.ts";
 import { countCorrections } from "../../core/inspect/report/corrections.ts";
@@ -8,7 +6,7 @@ import { Log } from "../../core/inspect/report/log.ts";
 import { countRefusals } from "../../core/inspect/report/refusals.ts";
 import { statOf, userPath } from "../../core/base/store/paths.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
-import { printJson, warn } from "../output.ts";
+import { printJson } from "../output.ts";
 import { refusalLog } from "../refusals.ts";
 import { lifeJson, type Part, printLife } from "../reports/life.ts";
 import { warnAbout } from "../reports/warnings.ts";
@@ -25,18 +23,6 @@ function read<Counts>(log: Log | null, countIn: (log: Log) => Counts): Part<Coun
   const counts = countIn(log);
   warnAbout(log);
   return { ...counts, malformed: log.malformed.count };
-}
-
-function summariesBeside(history: Log): Map<string, Summary> {
-  const path = join(dirname(history.path), "latest.json");
-  try {
-    return readSummaries(path) ?? new Map();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    // The reason would name a case.
-    warn(`${path} is damaged, so the verdicts come from the history alone.`);
-    return new Map();
-  }
 }
 
 export default defineCommand({
@@ -58,7 +44,7 @@ export default defineCommand({
     const life = {
       corrections: read(ledger, countCorrections),
       refusals: read(refusals, countRefusals),
-      cases: read(history, (log) => countCases(log, summariesBeside(log))),
+      cases: read(history, (log) => countCases(root, log)),
     };
     if (flags.json) printJson<"report">(lifeJson(life));
     else printLife(life);

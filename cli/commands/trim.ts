@@ -40,7 +40,7 @@ type TrimInvocation = Invocation<typeof FLAGS>;
 
 async function list(invocation: TrimInvocation, files: string[]): Promise<void> {
   const { root, flags } = invocation;
-  // Reading the stored runs rebuilds it.
+  // The list does not need it, but reading the stored runs mends it for those who do.
   if (isLatestDamaged(root)) {
     await readStored(invocation, await openFree(invocation, files), new AbortController().signal);
   }
@@ -113,7 +113,7 @@ async function freeStep(invocation: TrimInvocation, files: string[], signal: Abo
   if (flags.budget === 0 || (flags.apply && proposal.changes.length > 0)) {
     const trimmer = await readStored(invocation, free, signal);
     const review = trimmer.review();
-    if (flags.budget === 0) warnDamage([...trimmer.survey.ledger.damage, ...trimmer.history.damage]);
+    if (flags.budget === 0) warnDamage([...trimmer.survey.ledger.damage, ...trimmer.session.history.damage]);
     signal.throwIfAborted();
     outcome = { units: trimmer.statuses(), review, applied: flags.apply, resumed, runner: null };
     if (flags.apply) removeRules(root, review.removals);
@@ -156,7 +156,7 @@ async function paidStep(
   }
   const free = progress.call ? await openFree(invocation, files) : progress.free;
   const { trimmer, runner } = await measure(invocation, free, signal);
-  warnDamage([...trimmer.survey.ledger.damage, ...trimmer.history.damage]);
+  warnDamage([...trimmer.survey.ledger.damage, ...trimmer.session.history.damage]);
   if (!runner) {
     const changed = progress.call !== null || progress.reviews.some(({ removals }) => removals.length > 0);
     note(changed ? "Nothing was spent." : "Nothing was spent, and no rule file was changed.");

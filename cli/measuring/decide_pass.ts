@@ -3,10 +3,9 @@ import { count } from "../../core/base/text.ts";
 import { listCases } from "../../core/cases/discover.ts";
 import { asksOnlyForFacts, ONLY_READ } from "../../core/cases/draft/graders.ts";
 import { NEEDS_TOOLS } from "../../core/cases/draft/tool_use.ts";
-import { confirm } from "../../core/measure/confirm.ts";
 import { ARMS, type PerArm, perArm } from "../../core/measure/counts.ts";
-import { decide, type Decision } from "../../core/measure/decide.ts";
-import { caseSummaries } from "../../core/measure/decision_summary.ts";
+import type { Decision } from "../../core/measure/decide.ts";
+import { caseSummaries } from "../../core/measure/latest.ts";
 import type { Plan, Verdict } from "../../core/measure/plan.ts";
 import { inArm, judgesPerRun, type Run } from "../../core/measure/run.ts";
 import type { Runner } from "../../core/measure/runner.ts";
@@ -16,7 +15,7 @@ import {
   type Confirmation,
   confirmationOf,
   mostRunsOf,
-  recordAndReview,
+  reviewPass,
   toConfirm,
 } from "../../core/measure/prune/deciding.ts";
 import { citedBy } from "../../core/measure/prune/orphans.ts";
@@ -28,6 +27,7 @@ import type { Json } from "../json.ts";
 import { type Pass, printLeftOut } from "./prepare.ts";
 import { armsJson } from "./run_json.ts";
 import { agreeToRuns, incompleteJson, spend } from "./session.ts";
+import { Session } from "../../core/measure/session.ts";
 
 interface Outcome {
   decisions: Decision[];
@@ -117,17 +117,18 @@ function leaveOutToolRules(pass: Pass): void {
 
 /** Reaches verdicts, stores them, and confirms the deletions that they allow. Null on a no. Stdout is untouched. */
 export async function decideAndConfirm(pass: Pass, plan: Plan, budget: number): Promise<Outcome | null> {
-  const { history } = pass;
+  const { ledger: { root }, conditions, clientModel, history } = pass;
+  const session = new Session({ root, conditions, clientModel, plan }, history);
   leaveOutToolRules(pass);
   const subjects = subjectsOf(pass.runnable);
-  const spending = { ...pass.spending, budget: Math.min(budget, mostRunsOf(pass, plan, subjects)) };
+  const spending = { ...pass.spending, budget: Math.min(budget, mostRunsOf(session, pass, subjects)) };
   if (!await agreeToRuns(spending, spending.budget * judgesPerRun(pass.runnable), pass.ask)) return null;
   const { runner, result: { decisions, nothingMeasured, confirmations } } = await spend(spending, async (runner) => {
-    const decided = await decide(runner, history, subjects, plan);
-    const candidates = toConfirm(pass, recordAndReview(pass, plan, decided.decisions));
-    return { ...decided, confirmations: await confirm(runner, history, candidates) };
+    const decided = await session.decide(runner, subjects);
+    const candidates = toConfirm(pass, reviewPass(session, pass));
+    return { ...decided, confirmations: await session.confirm(runner, candidates) };
   });
-  const confirmation = confirmationOf(pass, recordAndReview(pass, plan, decisions), confirmations.length);
+  const confirmation = confirmationOf(pass, reviewPass(session, pass), confirmations.length);
   const runs = [...decisions.flatMap((decision) => decision.runs), ...confirmations];
   const stopped = runner.outage !== null || nothingMeasured;
   if (nothingMeasured && !runner.outage) note(`stopped: no run could be measured (${firstFailure(runs)}).`);

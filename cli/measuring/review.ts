@@ -1,15 +1,16 @@
 import type { Ledger } from "../../core/rules/ledger/ledger.ts";
 import { History } from "../../core/measure/history.ts";
-import type { Summary } from "../../core/measure/latest.ts";
 import type { Targets } from "../../core/measure/trial.ts";
 import { currentModel } from "../../core/measure/prune/proof.ts";
-import { type PruneOptions, type Review, reviewRules } from "../../core/measure/prune/review.ts";
-import { isHandWritten } from "../../core/measure/prune/to_confirm.ts";
+import { isHandWritten, type PruneOptions, type Review, reviewRules } from "../../core/measure/prune/review.ts";
 import { note, print, warn, warnDamage } from "../output.ts";
 import { clientModelOf } from "./model.ts";
 import { count } from "../../core/base/text.ts";
 import { findInterrupted, finishInterrupted } from "../../core/rules/remove/interrupted.ts";
 import { printDiff } from "../diff.ts";
+import type { Summary } from "../../core/measure/stored.ts";
+import { summariesOf } from "../../core/measure/summaries.ts";
+import type { Root } from "../../core/base/store/root.ts";
 
 interface ReviewOptions {
   inertOnly: boolean;
@@ -18,6 +19,16 @@ interface ReviewOptions {
   model: string | undefined;
   claude: string;
   named?: PruneOptions["named"];
+}
+
+export interface Stored {
+  history: History;
+  summaries: Map<string, Summary>;
+}
+
+export function readStored(root: Root): Stored {
+  const history = new History(root);
+  return { history, summaries: summariesOf(history) };
 }
 
 /** Nobody is watching a job that passes --inert-only or has no terminal. */
@@ -34,15 +45,14 @@ function sparing(inertOnly: boolean, only: readonly string[]): PruneOptions["spa
 export async function reviewStored(
   ledger: Ledger,
   targets: Targets,
-  summaries: Map<string, Summary> | null,
+  stored: Stored | null,
   { inertOnly, threshold, model, claude, named }: ReviewOptions,
   signal: AbortSignal,
 ): Promise<Review> {
-  const results = summaries && {
-    summaries,
-    history: new History(ledger.root),
+  const results = stored && {
+    ...stored,
     threshold,
-    model: model ?? await currentModel(summaries.values(), () => clientModelOf(claude, ledger.root.dir, signal)),
+    model: model ?? await currentModel(stored.summaries.values(), () => clientModelOf(claude, ledger.root.dir, signal)),
   };
   warnDamage([...ledger.damage, ...results?.history.damage ?? []]);
   return reviewRules(ledger, targets, { results, spares: sparing(inertOnly, named?.ids ?? []), named });

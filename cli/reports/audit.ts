@@ -1,10 +1,9 @@
 // The two forms of `audit`.
 import type { Gaps, RepoAudit } from "../../core/inspect/audit/audit.ts";
 import type { LastRun } from "../../core/inspect/audit/last_run.ts";
-import { twoPlaces } from "../../core/base/numbers.ts";
+import { rounded, twoPlaces } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
 import { utcStamp } from "../../core/base/time.ts";
-import { rounded } from "../../core/inspect/report/rounded.ts";
 import { displayPath, fromHome } from "../../core/base/store/paths.ts";
 import { findRepos, scanRoots } from "../../core/inspect/inventory/walk.ts";
 import { kindOf } from "../../core/base/store/folders.ts";

@@ -7,7 +7,7 @@ import { VERDICTS } from "../../core/measure/plan.ts";
 import type { CaseCounts, CaseResult } from "../../core/inspect/report/cases.ts";
 import type { CorrectionCounts } from "../../core/inspect/report/corrections.ts";
 import type { RefusalCounts } from "../../core/inspect/report/refusals.ts";
-import type { Span } from "../../core/inspect/report/time.ts";
+import type { Span } from "../../core/base/logged_time.ts";
 import { print } from "../output.ts";
 import { printTable } from "../table.ts";
 import type { CaseJson, DatedJson, Json } from "../json.ts";

@@ -1,11 +1,10 @@
 // The step of `trim` that rests on runs: stored ones, or new ones.
 import { join } from "@std/path";
-import { compareText, count } from "../../core/base/text.ts";
+import { count } from "../../core/base/text.ts";
 import { listCases } from "../../core/cases/discover.ts";
 import { Cap } from "../../core/host/spender.ts";
 import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
 import { History } from "../../core/measure/history.ts";
-import { readLatest } from "../../core/measure/latest.ts";
 import { DEFAULT_LIMITS } from "../../core/measure/plan.ts";
 import type { Runner } from "../../core/measure/runner.ts";
 import { checkWritable } from "../../core/base/store/files.ts";
@@ -60,14 +59,13 @@ export async function readStored(call: Call, free: FreeStep, signal: AbortSignal
   const { root, flags: { model, claude, "judge-model": judgeModel } } = call;
   if (model !== undefined) checkModel(model, "--model");
   checkModel(judgeModel, "--judge-model");
-  const newest = [...readLatest(root)?.values() ?? []].sort((a, b) => compareText(a.at, b.at)).at(-1);
   const today = listCases(root).length > 0 && !call.client
     ? await clientModelOf(claude, root.dir, signal, false)
     : null;
   return open(call, free, {
     model: model ?? today ?? new History(root).lastModel ?? "",
     judgeModel,
-    clientModel: today ?? newest?.client_model ?? null,
+    clientModel: today,
   }, signal);
 }
 

@@ -1,5 +1,4 @@
 import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
-import { readLatest } from "../../core/measure/latest.ts";
 import { DEFAULT_LIMITS } from "../../core/measure/plan.ts";
 import { measuringAlone } from "../../core/measure/results_folder.ts";
 import { checkWritable } from "../../core/base/store/files.ts";
@@ -10,7 +9,7 @@ import { decideAndConfirm } from "../measuring/decide_pass.ts";
 import { connect } from "../measuring/model.ts";
 import { outageText } from "../measuring/outage.ts";
 import { type PassOptions, preparePass } from "../measuring/prepare.ts";
-import { reviewStored } from "../measuring/review.ts";
+import { readStored, reviewStored } from "../measuring/review.ts";
 import { spenderFor } from "../measuring/session.ts";
 import { THRESHOLD_FLAG } from "../measuring/shared.ts";
 import { note, warnDamage } from "../output.ts";
@@ -47,7 +46,7 @@ export function jobServices(invocation: WeeklyInvocation, signal: AbortSignal): 
   return {
     spender: async (cap) => spenderFor(await connect(invocation, signal), cap, signal),
     measure: (job, root, todo) => measuringAlone(root, () => measure(invocation, job, root, todo)),
-    review: (ledger, targets) => reviewStored(ledger, targets, readLatest(ledger.root), reviewing, signal),
+    review: (ledger, targets) => reviewStored(ledger, targets, readStored(ledger.root), reviewing, signal),
     refusals: (root) => ruleRefusals(root, (line) => warnDamage([line])),
     outageText,
     warnDamage,

@@ -29,3 +29,7 @@ export function percentUp(value: number): string {
 export function idDigits(value: number | bigint): string {
   return String(value).padStart(4, "0");
 }
+
+export function rounded(value: number, places: number): number {
+  return Number(value.toFixed(places));
+}

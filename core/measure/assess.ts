@@ -5,7 +5,7 @@ import { FIRST_LOOK, isReliable, type Plan, type Verdict } from "./plan.ts";
 import { pHelps } from "./posterior.ts";
 import type { Order } from "./run.ts";
 import { type Subject, talliesOf } from "./subject.ts";
-import { controlTrial, type Trial } from "./trial.ts";
+import { controlKey, controlTrial } from "./trial.ts";
 
 /** Pooled runs can hide one prompt that needs the rule, so each needs this many of its own without it. */
 export const RUNS_PER_PROMPT = 4;
@@ -14,30 +14,45 @@ const FAILURES_PER_PROMPT = 2;
 /** A case that passes this many runs with the rule inverted cannot fail. */
 export const CONTROL_RUNS = 2;
 
-export interface Assessment {
+/** All that a verdict needs to know of a case. A trial gives it, and so does a line of history. */
+export interface Prompt {
+  name: string;
+  keys: PerArm<string>;
+  /** The key of its control runs, or null when it needs none. */
+  control: string | null;
+}
+
+interface NeededRun {
+  prompt: Prompt;
+  arm: Arm;
+  index: number;
+  isControl?: true;
+}
+
+export interface Assessment<Needed = Order> {
   verdict: Verdict;
-  orders: Order[];
+  orders: Needed[];
   /** Set when it is undecided and has no orders. */
   why: string | null;
 }
 
-function run(orders: Order[]): Assessment {
+function run(orders: NeededRun[]): Assessment<NeededRun> {
   return { verdict: "undecided", orders, why: null };
 }
 
-function stop(why: string): Assessment {
+function stop(why: string): Assessment<NeededRun> {
   return { verdict: "undecided", orders: [], why };
 }
 
 /** Gives each run to the prompt that has the fewest in that arm. */
-function rotate(history: History, trials: readonly Trial[], arms: readonly Arm[]): Order[] {
-  const orders: Order[] = [];
+function rotate(history: History, prompts: readonly Prompt[], arms: readonly Arm[]): NeededRun[] {
+  const orders: NeededRun[] = [];
   for (const arm of arms) {
-    const ordered = (trial: Trial): number =>
-      orders.filter((order) => order.trial === trial && order.arm === arm).length;
-    const load = (trial: Trial): number => history.tally(trial.keys[arm]).measured + ordered(trial);
-    const trial = trials.reduce((least, other) => load(other) < load(least) ? other : least);
-    orders.push({ trial, arm, index: history.tally(trial.keys[arm]).attempted + ordered(trial) });
+    const ordered = (prompt: Prompt): number =>
+      orders.filter((order) => order.prompt === prompt && order.arm === arm).length;
+    const load = (prompt: Prompt): number => history.tally(prompt.keys[arm]).measured + ordered(prompt);
+    const prompt = prompts.reduce((least, other) => load(other) < load(least) ? other : least);
+    orders.push({ prompt, arm, index: history.tally(prompt.keys[arm]).attempted + ordered(prompt) });
   }
   return orders;
 }
@@ -47,26 +62,26 @@ function hasFailed({ passes, measured }: Tally): boolean {
 }
 
 /** A drafted case that has never failed may be unable to. Null once each has failed, by itself or in a control run. */
-function askForControls(history: History, trials: readonly Trial[]): Assessment | null {
-  const controls = trials
-    .filter((trial) => trial.case.drafted && trial.cited.length > 0)
-    .filter((trial) => !ARMS.some((arm) => hasFailed(history.tally(trial.keys[arm]))))
-    .map((trial) => controlTrial(trial, trial.case.drafted!.inverted))
-    .filter((control) => !hasFailed(history.tally(control.keys.without)));
-  const toothless = controls.find((control) => history.tally(control.keys.without).measured >= CONTROL_RUNS);
+function askForControls(history: History, prompts: readonly Prompt[]): Assessment<NeededRun> | null {
+  const controls = prompts
+    .filter(({ control, keys }) => control !== null && !ARMS.some((arm) => hasFailed(history.tally(keys[arm]))))
+    .map((prompt) => ({ prompt, ...history.tally(prompt.control!) }))
+    .filter((tally) => !hasFailed(tally));
+  const toothless = controls.find(({ measured }) => measured >= CONTROL_RUNS);
   if (toothless) {
-    return stop(`${toothless.case.name} passes even with the rule inverted, so it proves nothing: edit it`);
+    return stop(`${toothless.prompt.name} passes even with the rule inverted, so it proves nothing: edit it`);
   }
-  return controls.length > 0 ? run(controls.flatMap((control) => rotate(history, [control], ["without"]))) : null;
+  if (controls.length === 0) return null;
+  return run(controls.map(({ prompt, attempted }) => ({ prompt, arm: "without", index: attempted, isControl: true })));
 }
 
 /** Null once every prompt of a pool has shown by itself that it passes without the rule. */
-function askOfEachPrompt(history: History, trials: readonly Trial[]): Assessment | null {
-  const short = trials.map((trial) => ({ trial, ...history.tally(trial.keys.without) }))
+function askOfEachPrompt(history: History, prompts: readonly Prompt[]): Assessment<NeededRun> | null {
+  const short = prompts.map((prompt) => ({ prompt, ...history.tally(prompt.keys.without) }))
     .filter((tally) => tally.measured < RUNS_PER_PROMPT || !isReliable(tally));
   const weak = short.find(({ passes, measured }) => measured - passes > FAILURES_PER_PROMPT);
-  if (weak) return stop(`${weak.trial.case.name} passes only ${weak.passes}/${weak.measured} without the rule`);
-  return short.length > 0 ? run(short.flatMap(({ trial }) => rotate(history, [trial], ["without"]))) : null;
+  if (weak) return stop(`${weak.prompt.name} passes only ${weak.passes}/${weak.measured} without the rule`);
+  return short.length > 0 ? run(short.flatMap(({ prompt }) => rotate(history, [prompt], ["without"]))) : null;
 }
 
 function whyNoVerdict(plan: Plan, tallies: PerArm<Tally>): string {
@@ -80,15 +95,29 @@ function whyNoVerdict(plan: Plan, tallies: PerArm<Tally>): string {
   return `out of reach in ${plan.maxRuns} runs per arm: ${cause}; --persist goes on`;
 }
 
-export function assess({ trials }: Subject, plan: Plan, history: History): Assessment {
-  const tallies = talliesOf(history, trials);
+/** The one verdict: what the stored runs of these prompts decide together. */
+export function verdictOn(prompts: readonly Prompt[], plan: Plan, history: History): Assessment<NeededRun> {
+  const tallies = talliesOf(history, prompts);
   const verdict = plan.verdict(tallies);
   const arms = verdict === "undecided" ? plan.next(tallies) : [];
   // Controls come as soon as deletion is in sight, which spares a case that cannot fail its other runs.
   const inSight = arms.length > 0 && tallies.without.measured >= FIRST_LOOK && isReliable(tallies.without);
-  const objection = (inSight || verdict === "inert" ? askForControls(history, trials) : null) ??
-    (verdict === "inert" && trials.length > 1 ? askOfEachPrompt(history, trials) : null);
+  const objection = (inSight || verdict === "inert" ? askForControls(history, prompts) : null) ??
+    (verdict === "inert" && prompts.length > 1 ? askOfEachPrompt(history, prompts) : null);
   if (objection) return objection;
   if (verdict !== "undecided") return { verdict, orders: [], why: null };
-  return arms.length > 0 ? run(rotate(history, trials, arms)) : stop(whyNoVerdict(plan, tallies));
+  return arms.length > 0 ? run(rotate(history, prompts, arms)) : stop(whyNoVerdict(plan, tallies));
+}
+
+/** The verdict on a subject, with the runs that it needs ready to be made. */
+export function assess({ trials }: Subject, plan: Plan, history: History): Assessment {
+  const prompts = trials.map((trial) => ({ name: trial.case.name, keys: trial.keys, control: controlKey(trial) }));
+  const { orders, ...assessment } = verdictOn(prompts, plan, history);
+  return {
+    ...assessment,
+    orders: orders.map(({ prompt, arm, index, isControl }) => {
+      const trial = trials[prompts.indexOf(prompt)]!;
+      return { trial: isControl ? controlTrial(trial, trial.case.drafted!.inverted) : trial, arm, index };
+    }),
+  };
 }

@@ -2,12 +2,13 @@
 // its cases, and those of earlier deletions, to pass on exactly the files that it would leave.
 import type { Placed } from "../rules/files/rule_files.ts";
 import { addTallies, NO_RUNS, type Tally } from "./counts.ts";
-import { type History, historyLine } from "./history.ts";
+import type { History } from "./history.ts";
 import { isReliable } from "./plan.ts";
 import type { Order, Run } from "./run.ts";
 import type { Runner } from "./runner.ts";
 import type { Subject } from "./subject.ts";
 import { confirmationTrial, type Trial } from "./trial.ts";
+import { historyLine } from "./records.ts";
 
 export const CONFIRMING_RUNS = 3;
 /** After one failure, 4 passes in 5 still reach the 80% that a verdict asks for. */

@@ -1,15 +1,16 @@
 // Runs each subject in rounds until its counts decide, adding to the runs that history already holds.
 import { assess, type Assessment, CONTROL_RUNS, RUNS_PER_PROMPT } from "./assess.ts";
 import { addTallies, ARMS, type PerArm, perArm, type Tally, unanswered } from "./counts.ts";
-import { type History, historyLine } from "./history.ts";
+import type { History } from "./history.ts";
 import type { Plan, Verdict } from "./plan.ts";
 import { pEquivalent, pHelps } from "./posterior.ts";
 import { inArm, type Order, type Run, tallyOf } from "./run.ts";
 import type { Runner } from "./runner.ts";
 import { type Subject, talliesOf } from "./subject.ts";
+import { historyLine, readingFields } from "./records.ts";
 
 /** So many unmeasured runs in a row in one arm set a subject aside until the next invocation. */
-const STUCK_STREAK = 6;
+export const STUCK_STREAK = 6;
 
 /** Why a subject is run no further. */
 type Status = "decided-earlier" | "exhausted-earlier" | "unmeasurable" | "ran" | "budget" | "stopped";
@@ -32,7 +33,7 @@ export interface Decision {
   runs: Run[];
 }
 
-interface Decisions {
+export interface Decisions {
   decisions: Decision[];
   /** Whether it stopped because nothing at all could be measured. */
   nothingMeasured: boolean;
@@ -126,6 +127,7 @@ export async function decide(
   subjects: readonly Subject[],
   plan: Plan,
   reserve: number = 0,
+  clientModel: string | null = null,
 ): Promise<Decisions> {
   let all = subjects.map((subject) => progressOf(subject, plan, history));
   let nothingMeasured = false;
@@ -133,14 +135,10 @@ export async function decide(
   const subjectOf = new Map(subjects.flatMap((subject) => subject.trials.map((trial) => [trial.case, subject])));
 
   const store = (run: Run): void => {
-    const { trials } = subjectOf.get(run.trial.case)!;
-    const before = talliesOf(history, trials);
+    const subject = subjectOf.get(run.trial.case)!;
+    const before = talliesOf(history, subject.trials);
     const after = perArm((arm) => addTallies(before[arm], tallyOf(inArm([run], arm))));
-    // What the verdict was reached by, since `latest.json` is not committed.
-    const basis = {
-      ...{ plan: plan.name, margin: plan.margin, max_runs: plan.maxRuns },
-      ...trials.length > 1 && { pooled_keys: trials.map(({ keys }) => keys) },
-    };
+    const basis = readingFields(run.trial, subject, plan, clientModel);
     hasResult ||= !run.failure;
     history.append([historyLine(runner, run.trial, [run], {
       ...!run.trial.role && { ...read(plan.verdict(after), after, plan.margin), ...basis },

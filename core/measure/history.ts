@@ -1,65 +1,74 @@
+// Every stored run. All that any command says of a measurement is worked out from this.
 import * as v from "valibot";
-import { utcStamp } from "../base/time.ts";
-import { isRecord } from "../host/event.ts";
-import { type Damage, newUid, readJsonl } from "../base/store/jsonl.ts";
+import { IdTable } from "../base/store/id_table.ts";
+import { type Damage, readJsonl } from "../base/store/jsonl.ts";
 import type { Root } from "../base/store/root.ts";
-import {
-  addTallies,
-  ARM_COUNTS,
-  ARM_TEXTS,
-  ARMS,
-  NO_RUNS,
-  perArm,
-  storedCounts,
-  type Tally,
-  withDelta,
-} from "./counts.ts";
-import { pairKey } from "./keys.ts";
+import { addTallies, ARMS, type Means, NO_RUNS, type PerArm, perArm, type Tally, withDelta } from "./counts.ts";
 import { appendHistory, historyPaths } from "./results_folder.ts";
-import { costOf, inArm, meanScore, type Run, tallyOf } from "./run.ts";
-import type { Runner } from "./runner.ts";
-import { ruleHashes, type Trial } from "./trial.ts";
+import { EarlierResults, HistoryLine } from "./stored.ts";
 
-const CountedLine = v.pipe(
-  v.object({
-    uid: v.string(),
-    model: v.fallback(v.optional(v.string()), undefined),
-    keys: ARM_TEXTS,
-    seeded_sha256: ARM_TEXTS,
-    /** On a confirmation: the uids of the rules that it left out. */
-    deleting: v.optional(v.array(v.string())),
-    passes: ARM_COUNTS,
-    measured: ARM_COUNTS,
-    attempted: ARM_COUNTS,
-    stopped: v.optional(v.string()),
-  }),
-  v.check(
-    ({ passes, measured, attempted }) =>
-      ARMS.every((arm) => passes[arm] <= measured[arm] && measured[arm] <= attempted[arm]),
-    "its counts contradict each other",
-  ),
-);
+/** The `role` of a line with no runs, which says under what keys and plan the stored runs of its case are now read. */
+export const READING = "reading";
 
-/** A line of 0.x has no `keys`. Its arms were not isolated, so it never counts. */
-const UncountedLine = v.pipe(v.custom(isRecord, "not a JSON object"), v.transform(() => null));
+/** The lines that speak for a case. */
+interface CaseLines {
+  newest: HistoryLine;
+  /** The newest that was run toward a verdict. */
+  decided?: HistoryLine;
+  /** The scores of the call that wrote `newest`. */
+  scores: PerArm<{ sum: number; runs: number }>;
+}
 
-const HistoryLine = v.lazy((line) => Object(line) === line && "keys" in Object(line) ? CountedLine : UncountedLine);
+/** Lines from elsewhere than the root's own files. */
+interface Source {
+  path: string;
+  lines: Iterable<HistoryLine>;
+}
 
-/** Every stored run, added up by arm key. */
+/** Whether every run of the line gave an answer. */
+export function isMeasured({ delta, unmeasured, flaw, measured }: HistoryLine): boolean {
+  if (unmeasured?.with || unmeasured?.without) return false;
+  // The adaptive plan often runs one arm alone, so that its line has no delta though every run was measured.
+  return delta !== null || Boolean(!flaw && (measured?.with || measured?.without));
+}
+
+/** A line with counts speaks before a measured one, and that before any. One arm, or no answer, displaces no verdict. */
+function replaces(line: HistoryLine, shown: HistoryLine | undefined): boolean {
+  if (shown === undefined) return true;
+  if (shown.decided && !line.decided && (line.ablate === "none" || !isMeasured(line))) return false;
+  const rank = (one: HistoryLine): number => one.keys ? 2 : isMeasured(one) ? 1 : 0;
+  return (rank(line) - rank(shown) || (line.time ?? 0) - (shown.time ?? 0)) >= 0;
+}
+
+function haveSameKeys(a: HistoryLine, b: HistoryLine): boolean {
+  return ARMS.every((arm) => a.keys?.[arm] === b.keys?.[arm]);
+}
+
 export class History {
   readonly damage: Damage[] = [];
+  readonly earlier: EarlierResults;
   /** The model of the last stored run. */
   lastModel: string | undefined;
-  readonly #deletions = new Map<string, string[]>();
   readonly #root: Root;
+  readonly #cases = new Map<string, CaseLines>();
+  readonly #controls = new Map<string, HistoryLine>();
+  readonly #deletions = new Map<string, string[]>();
   readonly #tallies = new Map<string, Tally>();
-  readonly #seen = new Set<string>();
+  readonly #streaks = new Map<string, number>();
+  readonly #seen = new IdTable();
 
-  constructor(root: Root) {
+  /** `onRuns` is given each line that measures a case, once. No line is kept for it, so a long history streams. */
+  constructor(root: Root, onRuns?: (line: HistoryLine) => void, source?: Source) {
     this.#root = root;
-    for (const path of historyPaths(root)) {
-      for (const line of readJsonl(path, HistoryLine, (damage) => this.damage.push(damage))) {
-        if (line) this.#count(line);
+    const paths = historyPaths(root);
+    this.earlier = new EarlierResults(source?.path ?? paths[0]);
+    const schema = v.pipe(HistoryLine, v.check(({ ts, time }) => !ts || time !== null, "its ts is not a time"));
+    const read = (path: string): Iterable<HistoryLine> => readJsonl(path, schema, (one) => this.damage.push(one));
+    for (const lines of source ? [source.lines] : paths.map(read)) {
+      for (const line of lines) {
+        if (line.uid && !this.#seen.set(line.uid)) continue;
+        this.#add(line);
+        if (!line.role) onRuns?.(line);
       }
     }
   }
@@ -69,71 +78,85 @@ export class History {
     return this.#tallies.get(key + seeded) ?? NO_RUNS;
   }
 
+  /** How many of the last runs under a key gave no answer, by the case's own doing. */
+  stuckStreak(key: string): number {
+    return this.#streaks.get(key) ?? 0;
+  }
+
   /** Each set of rules, by uid, whose joint deletion has been put to a confirmation. */
   get deletions(): Iterable<string[]> {
     return this.#deletions.values();
   }
 
-  /** Stores lines made by `historyLine`, and counts them. */
-  append(lines: readonly HistoryRow[]): void {
-    if (lines.length === 0) return;
-    appendHistory(this.#root, lines);
-    for (const line of lines) this.#count(line);
+  /** The cases that have lines, the last measured last. */
+  get cases(): string[] {
+    return [...this.#cases.keys()];
   }
 
-  #count(line: HistoryRow): void {
-    if (this.#seen.has(line.uid)) return;
-    this.#seen.add(line.uid);
-    this.lastModel = line.model ?? this.lastModel;
+  /** The newest line of a case. */
+  newest(name: string): HistoryLine | undefined {
+    return this.#cases.get(name)?.newest;
+  }
+
+  /** The line that says how a case's runs are read. A fixed count of runs adds to a verdict on the same keys. */
+  reading(name: string): HistoryLine | undefined {
+    const { newest, decided } = this.#cases.get(name) ?? {};
+    return newest && this.earlier.complete(decided && haveSameKeys(decided, newest) ? decided : newest);
+  }
+
+  /** The mean scores of the last call that ran a case. */
+  lastScores(name: string): Means {
+    const { scores } = this.#cases.get(name)!;
+    return withDelta(perArm((arm) => scores[arm].runs === 0 ? null : scores[arm].sum / scores[arm].runs));
+  }
+
+  /** The key of a case's last control run on this model, for lines that do not name it. */
+  lastControl(name: string, model: string | undefined): string | null {
+    const line = this.#controls.get(name);
+    return line && line.model === model ? line.keys!.without : null;
+  }
+
+  /** Stores lines, and counts them. */
+  append(rows: readonly Record<string, unknown>[]): void {
+    if (rows.length > 0) appendHistory(this.#root, rows);
+    this.assume(rows);
+  }
+
+  /** Counts lines for this call alone. */
+  assume(rows: readonly Record<string, unknown>[]): void {
+    for (const row of rows) this.#add(v.parse(HistoryLine, row), true);
+  }
+
+  #add(line: HistoryLine, isNewest: boolean = false): void {
+    if (!line.flaw && line.role !== READING) this.lastModel = line.model ?? this.lastModel;
     if (line.deleting) this.#deletions.set(`${line.deleting}`, line.deleting);
+    if (line.role === "control" && line.keys) this.#controls.set(line.case, line);
+    if (!line.role || line.role === READING) this.#place(line, isNewest && line.decided);
+    if (!line.keys) return;
     for (const arm of ARMS) {
-      const [passes, measured, attempted] = [line.passes[arm], line.measured[arm], line.attempted[arm]];
+      const [key, passes, measured] = [line.keys[arm], line.passes![arm], line.measured![arm]];
+      const attempted = line.attempted?.[arm] ?? measured;
+      if (attempted === 0) continue;
       const stuck = line.stopped ? 0 : attempted - measured;
-      for (const key of [line.keys[arm], line.keys[arm] + line.seeded_sha256[arm]]) {
-        this.#tallies.set(key, addTallies(this.tally(key), { passes, measured, attempted, stuck }));
+      this.#streaks.set(key, stuck === attempted ? this.stuckStreak(key) + stuck : 0);
+      for (const under of line.seeded_sha256 ? [key, key + line.seeded_sha256[arm]] : [key]) {
+        this.#tallies.set(under, addTallies(this.tally(under), { passes, measured, attempted, stuck }));
       }
     }
   }
-}
 
-type HistoryRow = v.InferOutput<typeof CountedLine> & Record<string, unknown>;
-
-function answeredBy(runs: readonly Run[]): Record<string, number> {
-  const counts = new Map<string, number>();
-  for (const model of runs.flatMap((run) => Object.keys(run.modelUsage))) {
-    counts.set(model, (counts.get(model) ?? 0) + 1);
+  #place(line: HistoryLine, isNewest: boolean): void {
+    const known = this.#cases.get(line.case);
+    const decided = line.decided && (isNewest || replaces(line, known?.decided)) ? line : known?.decided;
+    if (known) known.decided = decided;
+    if (!isNewest && !replaces(line, known?.newest)) return;
+    const sameCall = known && line.keys && known.newest.time === line.time && haveSameKeys(known.newest, line);
+    const scores = perArm((arm) => {
+      const { sum = 0, runs = 0 } = sameCall ? known.scores[arm] : {};
+      const more = line[arm] === null ? 0 : line.measured?.[arm] ?? 1;
+      return { sum: sum + more * (line[arm] ?? 0), runs: runs + more };
+    });
+    this.#cases.delete(line.case);
+    this.#cases.set(line.case, { newest: line, decided, scores });
   }
-  return Object.fromEntries(counts);
-}
-
-/** The line for some runs of one trial. Its counts are those runs' alone. */
-export function historyLine(runner: Runner, trial: Trial, runs: readonly Run[], extra: object = {}): HistoryRow {
-  const { conditions } = trial;
-  const tallies = perArm((arm) => tallyOf(inArm(runs, arm)));
-  return {
-    ts: utcStamp(runner.startedAt),
-    case: trial.case.name,
-    target: Object.keys(trial.files.with),
-    target_sha256: trial.files.with,
-    ...withDelta(perArm((arm) => arm === "without" && conditions.ablate === "none" ? 0 : meanScore(inArm(runs, arm)))),
-    runs: Math.max(tallies.with.attempted, tallies.without.attempted),
-    unmeasured: perArm((arm) => tallies[arm].attempted - tallies[arm].measured),
-    claude: runner.options.program,
-    model: conditions.model,
-    judge_model: conditions.judgeModel,
-    answered_by: answeredBy(runs),
-    key: pairKey(trial.keys),
-    ablate: conditions.ablate,
-    files_sha256: trial.files,
-    rules_sha256: ruleHashes(trial),
-    ...storedCounts(tallies),
-    uid: newUid(),
-    role: trial.role,
-    keys: trial.keys,
-    seeded_sha256: perArm((arm) => trial.stages[arm].hash),
-    cost_usd: costOf(runs),
-    ...runs.some((run) => run.costIncomplete) && { cost_incomplete: true },
-    ...runs.some((run) => run.failure?.outage) ? { stopped: "unmeasured" } : {},
-    ...extra,
-  };
 }

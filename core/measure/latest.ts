@@ -1,101 +1,64 @@
-// `latest.json`: the newest summary of each case, which is what `prune` reads.
+// `latest.json`: the newest summary of each case, for people and their scripts. No verdict is read from it.
 import { join } from "@std/path";
-import * as v from "valibot";
-import { Refusal } from "../base/errors.ts";
-import { validateJson } from "../base/validate.ts";
 import { readText, writeAtomic } from "../base/store/files.ts";
 import { statOf } from "../base/store/paths.ts";
 import type { Root } from "../base/store/root.ts";
-import type { Conditions } from "./keys.ts";
-import { PLAN_NAMES, VERDICTS } from "./plan.ts";
+import { passRate, perArm, storedCounts, withDelta } from "./counts.ts";
+import type { Decision } from "./decide.ts";
+import { pairKey } from "./keys.ts";
+import type { Plan } from "./plan.ts";
+import { storedConditions } from "./records.ts";
 import { writingResults } from "./results_folder.ts";
-import { ARM_COUNTS, ARM_TEXTS } from "./counts.ts";
+import { costOf, type Run } from "./run.ts";
+import { readIfSound } from "./stored.ts";
+import { ruleHashes } from "./trial.ts";
 
-const Mean = v.nullish(v.number(), null);
-
-const StoredConditions = v.object({
-  targets: v.array(v.string()),
-  ablate: v.picklist(["file", "rule", "none"]),
-  model: v.string(),
-  judge_model: v.string(),
-  threshold: v.number(),
-  isolated: v.boolean(),
-  sandbox_note: v.boolean(),
-});
-type StoredConditions = v.InferOutput<typeof StoredConditions>;
-
-/** A summary with no `verdict` is of a fixed count of runs. One with no `keys` was written by 0.x. */
-const Summary = v.looseObject({
-  with: Mean,
-  without: Mean,
-  delta: Mean,
-  verdict: v.optional(v.picklist(VERDICTS)),
-  p_helps: Mean,
-  p_equivalent: Mean,
-  passes: v.optional(ARM_COUNTS),
-  measured: v.optional(ARM_COUNTS),
-  status: v.optional(v.string()),
-  why: v.nullish(v.string(), null),
-  rules_sha256: v.nullish(v.record(v.string(), v.string())),
-  keys: v.optional(ARM_TEXTS),
-  /** Stands for the other files that its runs had. Null for none. */
-  company: v.nullish(v.string(), null),
-  conditions: v.optional(StoredConditions),
-  client_model: v.nullish(v.string(), null),
-  plan: v.optional(v.picklist(PLAN_NAMES)),
-  margin: v.optional(v.pipe(v.number(), v.gtValue(0), v.ltValue(1))),
-  max_runs: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1))),
-  /** The cases whose runs count together with this one's, itself included. */
-  pooled: v.optional(v.array(v.string())),
-  /** When it was written. */
-  at: v.optional(v.string(), ""),
-});
-export type Summary = v.InferOutput<typeof Summary>;
-
-const Latest = v.pipe(
-  v.custom<object>((value) => !Array.isArray(value), "expected an object with one summary per case"),
-  v.record(v.string(), Summary),
-);
-
-export function storeConditions(conditions: Conditions, targets: readonly string[]): StoredConditions {
-  const { ablate, model, judgeModel, threshold, isolated, sandboxNote } = conditions;
-  return {
-    targets: [...targets],
-    ablate,
-    model,
-    judge_model: judgeModel,
-    threshold,
-    isolated,
-    sandbox_note: sandboxNote,
-  };
+interface CaseSummary {
+  name: string;
+  summary: Record<string, unknown>;
+  /** This invocation's runs of the case, without controls. */
+  runs: Run[];
 }
 
-export function loadConditions(stored: StoredConditions): Conditions {
-  return { ...stored, judgeModel: stored.judge_model, sandboxNote: stored.sandbox_note };
+/**
+ * A decision as `latest.json` and `run --json` hold it.
+ * Each case of a pool has the pool's verdict and counts. `clientModel` is what the user's own client would use now.
+ */
+export function caseSummaries(decision: Decision, plan: Plan, clientModel: string | null): CaseSummary[] {
+  const { subject: { trials }, tallies } = decision;
+  return trials.map((trial) => {
+    const runs = decision.runs.filter((run) => run.trial.case === trial.case);
+    const summary = {
+      ...decision.reading,
+      ...storedCounts(tallies),
+      key: pairKey(trial.keys),
+      ablate: trial.conditions.ablate,
+      files_sha256: trial.files,
+      rules_sha256: ruleHashes(trial),
+      ...withDelta(perArm((arm) => passRate(tallies[arm]))),
+      status: decision.status,
+      why: decision.why,
+      spent: runs.length,
+      cost_usd: costOf(runs),
+      ...trials.length > 1 && { pooled: trials.map((other) => other.case.name) },
+      keys: trial.keys,
+      ...trial.companyKey !== null && { company: trial.companyKey },
+      conditions: storedConditions(trial),
+      client_model: clientModel,
+      plan: plan.name,
+      margin: plan.margin,
+      max_runs: plan.maxRuns,
+    };
+    return { name: trial.case.name, summary, runs: runs.filter((run) => !run.trial.role) };
+  });
 }
 
 export function latestPath(root: Root): string {
   return join(root.results, "latest.json");
 }
 
-/** The summaries in a results file by case name, or null when there is no file. */
-export function readSummaries(path: string): Map<string, Summary> | null {
-  const text = readText(path);
-  return text === null ? null : new Map(Object.entries(validateJson(Latest, text, path)));
-}
-
-/** The root's summaries. Null when the file is missing or damaged: either way, history can rebuild it. */
-export function readLatest(root: Root): Map<string, Summary> | null {
-  try {
-    return readSummaries(latestPath(root));
-  } catch (error) {
-    if (error instanceof Refusal) return null;
-    throw error;
-  }
-}
-
 export function isLatestDamaged(root: Root): boolean {
-  return statOf(latestPath(root)) !== null && readLatest(root) === null;
+  return statOf(latestPath(root)) !== null && readIfSound(latestPath(root)) === null;
 }
 
 /** Replaces these cases' summaries and keeps the others. A file that cannot be read is set aside, not overwritten. */

@@ -1,9 +1,11 @@
 // A fixed number of runs in each arm. It can show a signal, and never decides a deletion.
 import { ARMS, type Means, type PerArm, perArm, withDelta } from "./counts.ts";
-import { type History, historyLine } from "./history.ts";
+import type { History } from "./history.ts";
 import { costOf, inArm, meanScore, type Order, type Run } from "./run.ts";
 import type { Runner } from "./runner.ts";
 import type { Trial } from "./trial.ts";
+import { historyLine, readingFields } from "./records.ts";
+import { subjectsOf } from "./subject.ts";
 
 export interface PlainSummary extends Means {
   runs: PerArm<number>;
@@ -48,10 +50,11 @@ export async function measurePlain(
   orders: readonly Order[],
   unchecked: ReadonlyMap<string, string>,
 ): Promise<PlainResult[]> {
-  const finished = await runner.perform(orders, (run) => history.append([historyLine(runner, run.trial, [run])]));
-  history.append(
-    trials.filter((trial) => unchecked.has(trial.case.name)).map((trial) => historyLine(runner, trial, [])),
-  );
+  const subjectOf = new Map(subjectsOf(trials).flatMap((subject) => subject.trials.map((trial) => [trial, subject])));
+  const lineOf = (trial: Trial, runs: Run[]): Record<string, unknown> =>
+    historyLine(runner, trial, runs, readingFields(trial, subjectOf.get(trial)!, null, null));
+  const finished = await runner.perform(orders, (run) => history.append([lineOf(run.trial, [run])]));
+  history.append(trials.filter((trial) => unchecked.has(trial.case.name)).map((trial) => lineOf(trial, [])));
   const byTrial = Map.groupBy(finished, (run) => run.trial);
   return trials.flatMap((trial) => {
     const { name } = trial.case;

@@ -10,7 +10,7 @@ import { alone } from "../base/store/command_lock.ts";
 
 /**
  * Holds the root's lock while results are written. History is what a team commits, and merges line by line. Evidence
- * holds whole answers, and `latest.json` is rebuilt from history for free, so git leaves both out.
+ * holds whole answers, and `latest.json` only repeats what history says, so git leaves both out.
  */
 export function writingResults<T>(root: Root, work: () => T): T {
   return withRootLock(root, () => {

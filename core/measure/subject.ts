@@ -27,6 +27,6 @@ export function shardOf(subjects: readonly Subject[], index: number, count: numb
 }
 
 /** All the runs of these trials, earlier invocations' too. */
-export function talliesOf(history: History, trials: readonly Trial[]): PerArm<Tally> {
+export function talliesOf(history: History, trials: readonly Pick<Trial, "keys">[]): PerArm<Tally> {
   return perArm((arm) => trials.map((trial) => history.tally(trial.keys[arm])).reduce(addTallies, NO_RUNS));
 }

@@ -164,9 +164,18 @@ export function replayTrial(root: Root, testCase: Case, gone: Rule, targets: Tar
   return trialOn(testCase, { ...setting, conditions: { ...conditions, ablate: "rule" } }, ablated, ({ text }) => text);
 }
 
+function roleKeys({ keys }: Trial, role: Trial["role"], detail: string): PerArm<string> {
+  return perArm((arm) => sha256(JSON.stringify([role, arm, keys.without, detail])));
+}
+
+/** The key of the trial's control runs. Null when it needs none: only a drafted case may be unable to fail. */
+export function controlKey(trial: Trial): string | null {
+  const { drafted } = trial.case;
+  return drafted && trial.cited.length > 0 ? roleKeys(trial, "control", drafted.inverted).without : null;
+}
+
 function inRole(trial: Trial, role: Trial["role"], detail: string, change: (file: RuleFile) => string): Trial {
-  const keys = perArm((arm) => sha256(JSON.stringify([role, arm, trial.keys.without, detail])));
-  return { ...trial, role, keys, ...layOut(trial, change) };
+  return { ...trial, role, keys: roleKeys(trial, role, detail), ...layOut(trial, change) };
 }
 
 /** The trial with an order to do the opposite in the rule's place, which a case that can fail does fail. */

@@ -68,7 +68,7 @@ export function updateRegistry(
 ): { entries: Entry[]; changed: number } {
   let highest = entries.reduce((most, entry) => Math.max(most, numberOf(entry)), 0);
   const used = new Set<string>();
-  // 0.x gave equal headings one id, and a merge can do the same. The first keeps it.
+  // A merge can give two sections one id. The first keeps it.
   const claim = (wanted: string | undefined): string => {
     const id = wanted === undefined || used.has(wanted) ? `A${idDigits(++highest)}` : wanted;
     used.add(id);

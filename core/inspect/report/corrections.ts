@@ -1,8 +1,8 @@
 // The ledger's fold holds every correction's words. This one keeps one number for each, and so streams.
 import * as v from "valibot";
-import { IdTable } from "./id_table.ts";
+import { IdTable } from "../../base/store/id_table.ts";
 import type { Log } from "./log.ts";
-import { Span } from "./time.ts";
+import { Span } from "../../base/logged_time.ts";
 
 const text = v.nullish(v.string());
 const any = v.optional(v.unknown());
@@ -75,7 +75,7 @@ export function countCorrections(log: Log): CorrectionCounts {
       for (const field of ["tag", "case", "promoted"] as const) states.amend(index, field, row[field]);
       span.add(log.timeOf(row.at));
     } else if (row.kind === "amend" && (!row.uid || amends.set(row.uid))) {
-      // A 0.x correction has no uid in the file, so a `ref` to it is not found, and its short id serves.
+      // A `ref` to a correction with no uid in the file is not found, and its short id serves.
       const index = (row.ref ? byUid.get(row.ref) : undefined) ?? byId.get(row.id);
       if (index !== undefined) states.amend(index, row.field, row.value);
     }

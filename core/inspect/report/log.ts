@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { Refusal } from "../../base/errors.ts";
 import { readSavedLines } from "../../base/store/lines.ts";
 import { statOf } from "../../base/store/paths.ts";
-import { parseTime } from "./time.ts";
+import { parseTime } from "../../base/logged_time.ts";
 
 const decoder = new TextDecoder("utf-8", { fatal: true });
 
@@ -24,7 +24,7 @@ function parse(bytes: Uint8Array | null): unknown {
 
 /** A JSON Lines file that any program may have written, streamed once. It counts what it cannot use. */
 export class Log {
-  /** Blank lines are among them, as in 0.x. */
+  /** Blank lines are among them. */
   readonly malformed: Lines = { count: 0, first: 0 };
   /** Lines whose time is there but cannot be read. */
   readonly undated: Lines = { count: 0, first: 0 };

@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { compareText } from "../../base/text.ts";
-import { IdTable } from "./id_table.ts";
+import { IdTable } from "../../base/store/id_table.ts";
 import type { Log } from "./log.ts";
-import { Span } from "./time.ts";
+import { Span } from "../../base/logged_time.ts";
 
 const text = v.fallback(v.optional(v.string(), ""), "");
 const any = v.optional(v.unknown());

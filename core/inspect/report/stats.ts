@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import { compareText } from "../../base/text.ts";
 import type { Lines, Log } from "./log.ts";
-import { rounded } from "./rounded.ts";
+import { rounded } from "../../base/numbers.ts";
 
 const name = v.pipe(v.union([v.string(), v.number()]), v.transform(String), v.nonEmpty());
 const surface = v.fallback(v.optional(v.string(), ""), "");

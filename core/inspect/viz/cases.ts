@@ -1,11 +1,9 @@
 import { isSystemError, Refusal } from "../../base/errors.ts";
 import { loadCase } from "../../cases/case.ts";
 import { type CaseFolder, listCases } from "../../cases/discover.ts";
-import { latestPath, readSummaries } from "../../measure/latest.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
 import type { Root } from "../../base/store/root.ts";
-import type { Evidence } from "./result.ts";
-import { readRounds } from "./rounds.ts";
+import { type Evidence, readEvidence } from "./result.ts";
 
 /** What could not be read. The rest is shown all the same. */
 export interface Troubles {
@@ -34,8 +32,7 @@ export function tolerating<T>({ problems }: Troubles, read: () => T): T | null {
 
 /** The root's cases with their evidence, under each name by which they can be cited: the folder's, and its number. */
 export function readCases(root: Root, troubles: Troubles): { all: KnownCase[]; cited: Map<string, KnownCase[]> } {
-  const rounds = Map.groupBy(readRounds(root, (line) => troubles.damage.push(line)), (round) => round.case);
-  const summaries = tolerating(troubles, () => readSummaries(latestPath(root)));
+  const evidenceOf = readEvidence(root, (line) => troubles.damage.push(line));
   const all = listCases(root).map((folder): KnownCase => {
     const loaded = tolerating(troubles, () => loadCase(folder));
     return {
@@ -43,8 +40,7 @@ export function readCases(root: Root, troubles: Troubles): { all: KnownCase[]; c
       prompt: loaded?.prompt.trim() ?? null,
       graders: loaded?.graders.map(({ name }) => name) ?? [],
       group: loaded?.drafted?.group ?? null,
-      rounds: rounds.get(folder.name) ?? [],
-      summary: summaries?.get(folder.name),
+      ...evidenceOf(folder.name),
     };
   });
   const byName = Map.groupBy(all, ({ name }) => name);

@@ -1,14 +1,29 @@
 import { localDate } from "../../base/time.ts";
 import { type Arm, type PerArm, perArm } from "../../measure/counts.ts";
-import type { Summary } from "../../measure/latest.ts";
 import type { Verdict } from "../../measure/plan.ts";
 import { failureBound } from "../../measure/posterior.ts";
 import { addUp, byDay, type Day, type Round, type Runs } from "./rounds.ts";
+import type { Summary } from "../../measure/stored.ts";
+import { History } from "../../measure/history.ts";
+import { summariesOf } from "../../measure/summaries.ts";
+import type { Root } from "../../base/store/root.ts";
+import type { Damage } from "../../base/store/jsonl.ts";
 
 /** What is stored about one case. */
 export interface Evidence {
   rounds: readonly Round[];
+  /** Of its newest keys. */
   summary?: Summary;
+}
+
+/** Reads the history once, for the evidence of each case by name. */
+export function readEvidence(root: Root, onDamage: (damage: Damage) => void): (name: string) => Evidence {
+  const rounds: Round[] = [];
+  const history = new History(root, (line) => line.time !== null && rounds.push(line as Round));
+  history.damage.forEach((damage) => onDamage(damage));
+  const byCase = Map.groupBy(rounds.sort((a, b) => a.time - b.time), (round) => round.case);
+  const summaries = summariesOf(history);
+  return (name) => ({ rounds: byCase.get(name) ?? [], summary: summaries.get(name) });
 }
 
 interface Estimate extends Runs {
@@ -35,33 +50,33 @@ function estimate(runs: Runs): Estimate {
 
 /** The lines that add up with the newest. A rewording starts the `with` arm afresh and leaves the other. */
 function current({ rounds, summary }: Evidence, arm: Arm): Parameters<typeof addUp>[0] {
-  const newest = rounds.at(-1);
-  if (!newest) return summary ? [{ ...summary, ablate: summary.conditions?.ablate }] : [];
-  const keyOf = (round: Round): unknown => round.keys?.[arm] ?? round.key ?? round;
-  return rounds.filter((round) => keyOf(round) === keyOf(newest));
+  if (summary?.keys) return rounds.filter(({ keys }) => keys?.[arm] === summary.keys![arm]);
+  return rounds.length > 0 ? rounds.slice(-1) : summary ? [summary] : [];
 }
 
 export function resultOf(pool: readonly Evidence[]): Result {
   const arms = perArm((arm) => estimate(addUp(pool.flatMap((evidence) => current(evidence, arm)), arm)));
-  const timeOf = ({ rounds }: Evidence): number => +(rounds.at(-1)?.ts ?? 0);
+  const timeOf = ({ rounds }: Evidence): number => rounds.at(-1)?.time ?? 0;
   const last = pool.toSorted((a, b) => timeOf(a) - timeOf(b)).at(-1);
   const newest = last?.rounds.at(-1);
-  // A summary is not committed, so a teammate's newer runs can have overtaken it.
-  const fits = last?.summary && (!newest ||
-    (last.summary.key === newest.key && last.summary.measured?.with === arms.with.measured &&
-      last.summary.measured.without === arms.without.measured));
-  const summary = fits ? last.summary : undefined;
+  const summary = last?.summary;
   const hole = arms.with.rate === null || arms.without.rate === null;
-  const verdict = hole ? "unmeasured" : summary?.verdict ?? newest?.verdict ?? "undecided";
+  const verdict = hole ? "unmeasured" : summary?.verdict ?? "undecided";
   const caveats = [
     summary?.why,
-    (newest ?? summary)?.ablate === "file" && "The without arm lacked the whole file, not this rule alone.",
-    newest && !newest.keys && "Measured by trimwrit 0.x, whose arms were not isolated.",
-    verdict === "inert" && !summary && "From the counts alone: trimwrit run --decide also checks the controls.",
+    (summary?.conditions ?? newest)?.ablate === "file" && "The without arm lacked the whole file, not this rule alone.",
+    newest?.flaw && `Measured ${newest.flaw}.`,
     pool.length > 1 && `The runs of ${pool.length} cases count together.`,
   ].filter((caveat) => typeof caveat === "string");
   const days = byDay(pool.flatMap(({ rounds }) => rounds));
-  return { ...arms, verdict, date: newest ? localDate(newest.ts) : null, model: newest?.model ?? null, caveats, days };
+  return {
+    ...arms,
+    verdict,
+    date: newest ? localDate(new Date(newest.time)) : null,
+    model: newest?.model ?? null,
+    caveats,
+    days,
+  };
 }
 
 /** Harm and help show on one case. A rule is inert only when it is on all of them. */

@@ -2,8 +2,7 @@ import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Sandbox } from "../../../tools/testing/sandbox.ts";
 import { rootAt } from "../../base/store/root.ts";
-import { deciding, resultOf } from "./result.ts";
-import { readRounds } from "./rounds.ts";
+import { deciding, readEvidence, resultOf } from "./result.ts";
 
 const arms = (ahead, behind) => ({ with: ahead, without: behind });
 const line = (more = {}) => ({
@@ -19,9 +18,11 @@ const line = (more = {}) => ({
 
 function read(lines, damage = []) {
   using box = new Sandbox({ "evals/results/history.jsonl": lines.map((one) => JSON.stringify(one)).join("\n") });
-  return readRounds(rootAt(box.dir), ({ line }) => damage.push(line));
+  return readEvidence(rootAt(box.dir), ({ line }) => damage.push(line))("a");
 }
-const result = (lines, summary = undefined) => resultOf([{ rounds: read(lines), summary }]);
+const result = (lines) => resultOf([read(lines)]);
+const decided = (passes, more) =>
+  line({ plan: "adaptive", passes, measured: arms(15, 15), attempted: arms(15, 15), ...more });
 const counts = (found) => [found.with, found.without].map(({ passes, measured }) => `${passes}/${measured}`).join(" ");
 
 describe("a case's result", () => {
@@ -55,23 +56,29 @@ describe("a case's result", () => {
     assertEquals([found.with.rate, found.with.interval, found.without.rate], [0.5, null, null]);
   });
 
-  it("takes the summary's verdict until newer runs overtake it", () => {
-    const summary = { key: "k", measured: arms(3, 3), verdict: "undecided", why: "it cannot fail" };
-    const { verdict, caveats } = result([line({ verdict: "inert" })], summary);
-    assertEquals([verdict, caveats], ["undecided", ["it cannot fail"]]);
-    assertEquals(result([line(), line({ verdict: "keep" })], summary).verdict, "keep");
+  it("holds a verdict back for a case that cannot fail, until newer runs overtake that", () => {
+    const counts = { passes: arms(0, 2), measured: arms(0, 2), attempted: arms(0, 2) };
+    const lines = [
+      decided(arms(15, 15), { control_keys: ["c"] }),
+      line({ role: "control", keys: arms("x", "c"), ...counts }),
+    ];
+    const { verdict, caveats } = result(lines);
+    assertEquals([verdict, caveats], ["undecided", [
+      "a passes even with the rule inverted, so it proves nothing: edit it",
+    ]]);
+    assertEquals(result([...lines, decided(arms(15, 0))]).verdict, "keep");
   });
 
   it("names the lines that make no sense", () => {
     const damage = [];
-    assertEquals(read([line({ ts: "soon" }), line({ passes: arms(4, 0) }), line(), null], damage).length, 1);
+    assertEquals(read([line({ ts: "soon" }), line({ passes: arms(4, 0) }), line(), null], damage).rounds.length, 1);
     assertEquals(damage, [1, 2, 4]);
   });
 
   it("makes a rule inert only when every case is", () => {
-    const inert = result([line({ verdict: "inert" })]);
+    const inert = result([decided(arms(15, 15))]);
     assertEquals(deciding([inert, inert]).verdict, "inert");
     assertEquals(deciding([inert, result([])]).verdict, "unmeasured");
-    assertEquals(deciding([inert, result([line({ verdict: "keep" })])]).verdict, "keep");
+    assertEquals(deciding([inert, result([decided(arms(15, 0))])]).verdict, "keep");
   });
 });

@@ -1,55 +1,9 @@
-// The history as the page needs it. Unlike `History`, which decides deletions, this also reads the lines of 0.x.
-import * as v from "valibot";
+// The runs of the history as the page shows them: by arm, and by day.
 import { localDate } from "../../base/time.ts";
-import { ARM_COUNTS, ARM_TEXTS, ARMS, type PerArm, perArm } from "../../measure/counts.ts";
-import { VERDICTS } from "../../measure/plan.ts";
-import { historyPaths } from "../../measure/results_folder.ts";
-import { type Damage, readJsonl } from "../../base/store/jsonl.ts";
-import type { Root } from "../../base/store/root.ts";
+import { type PerArm, perArm } from "../../measure/counts.ts";
+import type { HistoryLine } from "../../measure/stored.ts";
 
-const Mean = v.nullish(v.pipe(v.number(), v.minValue(0), v.maxValue(1)), null);
-
-/** Early versions of 0.x wrote seconds since the epoch. */
-const Time = v.pipe(
-  v.union([v.string(), v.number()]),
-  v.transform((ts) => new Date(typeof ts === "number" ? ts * 1000 : ts)),
-  v.date("it is not a time"),
-);
-
-const Line = v.pipe(
-  v.object({
-    ts: Time,
-    case: v.string(),
-    uid: v.nullish(v.string()),
-    role: v.nullish(v.string()),
-    key: v.nullish(v.string()),
-    keys: v.nullish(ARM_TEXTS),
-    ablate: v.nullish(v.string()),
-    model: v.nullish(v.string(), null),
-    verdict: v.nullish(v.picklist(VERDICTS)),
-    with: Mean,
-    without: Mean,
-    passes: v.nullish(ARM_COUNTS),
-    measured: v.nullish(ARM_COUNTS),
-    attempted: v.nullish(ARM_COUNTS),
-  }),
-  v.check(
-    ({ passes, measured, attempted }) =>
-      !passes || !measured ||
-      ARMS.every((arm) => passes[arm] <= measured[arm] && measured[arm] <= (attempted ?? measured)[arm]),
-    "its counts contradict each other",
-  ),
-);
-export type Round = v.InferOutput<typeof Line>;
-
-/** The counted lines, oldest first, each once. Controls and confirmations test something other than the rule. */
-export function readRounds(root: Root, onDamage: (damage: Damage) => void): Round[] {
-  const rounds = new Map<string | number, Round>();
-  for (const line of historyPaths(root).flatMap((path) => [...readJsonl(path, Line, onDamage)])) {
-    if (!line.role) rounds.set(line.uid ?? rounds.size, line);
-  }
-  return [...rounds.values()].sort((a, b) => +a.ts - +b.ts);
-}
+export type Round = HistoryLine & { time: number };
 
 /** The runs of one arm. */
 export interface Runs {
@@ -57,11 +11,11 @@ export interface Runs {
   measured: number;
   /** Started, and gave no answer. */
   unmeasured: number;
-  /** Null when nothing was measured. With no counts, as in early 0.x, it is a mean score. */
+  /** Null when nothing was measured. With no counts, it is a mean score. */
   rate: number | null;
 }
 
-type Counted = Pick<Round, "with" | "without" | "ablate" | "passes" | "measured" | "attempted">;
+type Counted = Pick<Round, "with" | "without" | "passes" | "measured"> & Partial<Pick<Round, "ablate" | "attempted">>;
 
 /** Adds up one arm. Mean scores stand in only where nothing was counted. */
 export function addUp(lines: readonly Counted[], arm: keyof PerArm<unknown>): Runs {
@@ -84,6 +38,6 @@ export interface Day extends PerArm<Runs> {
 
 /** The runs of each local day, oldest first, whatever the wording or the model was then. */
 export function byDay(rounds: readonly Round[]): Day[] {
-  return [...Map.groupBy(rounds.toSorted((a, b) => +a.ts - +b.ts), ({ ts }) => localDate(ts))]
+  return [...Map.groupBy(rounds.toSorted((a, b) => a.time - b.time), ({ time }) => localDate(new Date(time)))]
     .map(([date, lines]) => ({ date, ...perArm((arm) => addUp(lines, arm)) }));
 }

@@ -1,4 +1,4 @@
-// `viz --json`: the pipeline document of 0.x.
+// `viz --json`: the life cycle as a pipeline of stages.
 import { localStamp } from "../../base/time.ts";
 import type { Correction, Ledger } from "../../rules/ledger/ledger.ts";
 import { COUNTER_THRESHOLD } from "../../rules/ledger/promotion.ts";
@@ -10,7 +10,7 @@ import { resultOf } from "./result.ts";
 
 interface Stage {
   id: string;
-  /** 0.x calls the threshold that a tag must reach a gate. */
+  /** Here a gate is the threshold that a tag must reach. */
   kind: "correction" | "gate" | "case" | "rule";
   label: string;
   status: "passed" | "pending" | "failed" | "skipped";

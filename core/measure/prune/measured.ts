@@ -2,12 +2,12 @@ import { chance, percentUp, twoPlaces } from "../../base/numbers.ts";
 import { compareText } from "../../base/text.ts";
 import type { CaseFolder } from "../../cases/discover.ts";
 import { ratesOf } from "../counts.ts";
-import type { Summary } from "../latest.ts";
 import { failureBound } from "../posterior.ts";
 import { citing } from "../trial.ts";
 import type { Placed } from "../../rules/files/rule_files.ts";
 import { citedBy, type Finding } from "./orphans.ts";
 import { proofOfInert, type Results } from "./proof.ts";
+import type { Summary } from "../stored.ts";
 
 type Kind = "inert" | "inert-fail" | "harmful";
 
@@ -17,8 +17,8 @@ const MEANING: Record<Kind, string> = {
   "harmful": "The case does worse with the rule: rewrite it.",
 };
 
-function kindOf({ verdict, delta, without }: Summary, threshold: number): Kind | null {
-  if (verdict !== undefined) return verdict === "keep" || verdict === "undecided" ? null : verdict;
+function kindOf({ verdict, decided, delta, without }: Summary, threshold: number): Kind | null {
+  if (decided && verdict) return verdict === "keep" || verdict === "undecided" ? null : verdict;
   if (delta === null || without === null || delta > 0) return null;
   return without >= threshold ? "inert" : "inert-fail";
 }
@@ -26,9 +26,9 @@ function kindOf({ verdict, delta, without }: Summary, threshold: number): Kind |
 function describe(kind: Kind, summary: Summary, heldBy: readonly string[]): { text: string; numbers: object } {
   const { verdict, passes, measured, p_helps, p_equivalent, without, delta } = summary;
   const decided = { verdict, passes, measured, p_helps, p_equivalent, held_by: heldBy };
-  if (verdict === undefined || !passes || !measured || p_helps === null) {
+  if (!summary.decided || !passes || !measured || p_helps === null) {
     const text = `${twoPlaces(summary.with)} with, ${twoPlaces(without)} without. ${MEANING[kind]}`;
-    return { text, numbers: verdict === undefined ? { with: summary.with, without, delta } : decided };
+    return { text, numbers: summary.decided ? decided : { with: summary.with, without, delta } };
   }
   const counts = `${passes.with}/${measured.with} with, ${passes.without}/${measured.without} without`;
   const { conditions, margin } = summary;

@@ -35,7 +35,7 @@ function doubt(root: Root, orphan: Placed, anyRuleHasCase: boolean, everywhere: 
   const expected = orphan.rule.evals === null
     ? resolve(root.dir, DEFAULT_EVALS)
     : userPath(root.dir, orphan.rule.evals);
-  // 0.x did not record where a rule's cases are. A folder of the root that other rules use is taken to be the place.
+  // Where the ledger does not say where a rule's cases are, a folder of the root that other rules use is taken to be the place.
   const unrecorded = orphan.rule.evals === null;
   if (
     realPath(expected) !== realPath(root.evals) && !(unrecorded && anyRuleHasCase && isInside(root.dir, root.evals))

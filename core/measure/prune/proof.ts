@@ -2,12 +2,8 @@
 import { loadCase } from "../../cases/case.ts";
 import type { CaseFolder } from "../../cases/discover.ts";
 import { lacksTools, NEEDS_TOOLS, notedUses } from "../../cases/draft/tool_use.ts";
-import { adaptivePlan } from "../adaptive_plan.ts";
 import { assess } from "../assess.ts";
-import { fixedPlan } from "../fixed_plan.ts";
 import type { History } from "../history.ts";
-import { loadConditions, type Summary } from "../latest.ts";
-import { DEFAULT_LIMITS, type Plan } from "../plan.ts";
 import { type Subject, subjectsOf } from "../subject.ts";
 import { prepareTrial, type Targets, type Trial } from "../trial.ts";
 import type { Placed } from "../../rules/files/rule_files.ts";
@@ -16,6 +12,8 @@ import { wordsHash } from "../../rules/units/fingerprint.ts";
 import { compareText } from "../../base/text.ts";
 import { isProse } from "../../host/harness/piece.ts";
 import { isLedgerOnly } from "../../rules/delivery.ts";
+import type { Summary } from "../stored.ts";
+import { planOf } from "../summaries.ts";
 
 const DECIDE = "run trimwrit run --decide --ablate rule";
 /** Other flags give other keys, under which every run would be paid for again. */
@@ -35,17 +33,17 @@ export interface Results {
 }
 
 /** Why a verdict is about another model than today's, or null when it is not. */
-export function staleness({ conditions }: Summary, model: string | null): string | null {
-  if (!conditions || conditions.model === model) return null;
+export function staleness({ conditions, decided }: Summary, model: string | null): string | null {
+  if (!decided || !conditions || conditions.model === model) return null;
   return `measured on ${conditions.model}, and the model is now ${model}; measure again on that`;
 }
 
 /** The trial that a summary is about, as it stands today, or why the summary no longer fits. */
 function trialOf(placed: Placed, folder: CaseFolder, results: Results): Trial | string {
   const summary = results.summaries.get(folder.name)!;
-  const { verdict, keys, conditions } = summary;
-  if (verdict === undefined) return `measured with a fixed run count; ${DECIDE}`;
-  if (!keys || !conditions) return `measured by trimwrit 0.x, whose arms were not isolated; ${DECIDE}`;
+  const { decided, flaw, keys, conditions } = summary;
+  if (!decided) return `measured with a fixed run count; ${DECIDE}`;
+  if (!keys || !conditions) return `measured ${flaw ?? "under conditions that were not stored"}; ${DECIDE}`;
   if (!conditions.isolated) return `measured with --no-isolation, where the rule can reach both arms; ${DECIDE}`;
   if (conditions.threshold === 0) return `measured with --threshold 0, which no run can fail; ${DECIDE}`;
   if (placed.rule.origin === "adopted" && conditions.ablate !== "rule") {
@@ -58,8 +56,9 @@ function trialOf(placed: Placed, folder: CaseFolder, results: Results): Trial | 
     return `${placed.file.name} was not among the measured targets; ${DECIDE} --target ${placed.file.name}`;
   }
   const targets = results.readTargets(conditions.targets);
-  const trial = prepareTrial(results.root, loadCase(folder), targets, loadConditions(conditions));
-  if (trial && trial.companyKey !== summary.company) {
+  const { judge_model: judgeModel, sandbox_note: sandboxNote } = conditions;
+  const trial = prepareTrial(results.root, loadCase(folder), targets, { ...conditions, judgeModel, sandboxNote });
+  if (trial && summary.company !== undefined && trial.companyKey !== summary.company) {
     return `it was measured beside other files than a teammate's client now loads with it; ${AGAIN}`;
   }
   if (trial?.keys.without !== keys.without) {
@@ -70,10 +69,6 @@ function trialOf(placed: Placed, folder: CaseFolder, results: Results): Trial | 
     return `the rule file changed since it was measured; ${AGAIN}${hint}`;
   }
   return staleness(summary, results.model) ?? trial;
-}
-
-function planOf({ plan, margin = DEFAULT_LIMITS.margin, max_runs: maxRuns = DEFAULT_LIMITS.maxRuns }: Summary): Plan {
-  return plan === "adaptive" ? adaptivePlan({ margin, maxRuns }) : fixedPlan({ margin, maxRuns });
 }
 
 /** A unit keeps its id and its cases through an edit, but cases drafted before it know nothing of what was added. */
@@ -114,7 +109,9 @@ export async function currentModel(
   summaries: Iterable<Summary>,
   clientModel: () => Promise<string | null>,
 ): Promise<string | null> {
-  const newest = [...summaries].filter(({ conditions }) => conditions).sort((a, b) => compareText(a.at, b.at)).at(-1);
+  const newest = [...summaries].filter(({ conditions, decided }) => conditions && decided).sort((a, b) =>
+    compareText(a.at, b.at)
+  ).at(-1);
   if (!newest?.conditions) return null;
   const now = newest.client_model && await clientModel();
   return now && now !== newest.client_model ? now : newest.conditions.model;

@@ -41,6 +41,10 @@ export interface Review {
   tokensSaved: number;
 }
 
+export function isHandWritten({ rule }: Placed): boolean {
+  return rule.origin === "adopted";
+}
+
 function groundOf({ kind }: Finding): Ground {
   return kind === "orphan" ? "orphan" : "measurement";
 }

@@ -7,12 +7,12 @@ import { isReadable } from "../../rules/remove/readable.ts";
 import { isOverruled, safetyWords } from "../../rules/remove/safety.ts";
 import { lacksTools, NEEDS_TOOLS, notedUses } from "../../cases/draft/tool_use.ts";
 import { ratesOf } from "../counts.ts";
-import type { Summary } from "../latest.ts";
 import type { Verdict } from "../plan.ts";
 import { failureBound } from "../posterior.ts";
 import { cites } from "../../rules/files/blocks.ts";
 import type { Unit } from "../../rules/units/units.ts";
-import { type DraftNote } from "../../rules/ledger/details.ts";
+import type { DraftNote } from "../../rules/ledger/details.ts";
+import type { Summary } from "../stored.ts";
 
 export type UnitState =
   | "keep"
@@ -70,7 +70,7 @@ function measuredStatus(unit: Unit, all: readonly CaseFolder[], summaries: Reado
     return note.kind === "rejected" ? is("untested", `skipped: ${note.reason}`) : is(note.kind, note.reason);
   }
   const summary = summaries.get(cases[0]!.name);
-  if (!summary?.verdict || summary.rules_sha256?.[unit.id] !== sha256(unit.text)) {
+  if (!summary?.verdict || summary.flaw || summary.rules_sha256?.[unit.id] !== sha256(unit.text)) {
     return is("undecided", "not measured as it now reads");
   }
   const { passes, measured } = summary;

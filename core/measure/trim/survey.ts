@@ -2,7 +2,6 @@ import { Refusal } from "../../base/errors.ts";
 import { listCases } from "../../cases/discover.ts";
 import { allRuleFiles, harnessAt } from "../../host/harness/harness.ts";
 import { type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
-import { readLatest } from "../latest.ts";
 import { readTargets } from "../suite.ts";
 import type { Targets } from "../trial.ts";
 import { isMarkdown } from "../../rules/files/markers.ts";
@@ -12,6 +11,8 @@ import { listUnits, type Unit } from "../../rules/units/units.ts";
 import { statusOf, type UnitStatus } from "./state.ts";
 import { FINDING_KINDS } from "../../rules/lint/checks.ts";
 import { type Finding, overlap } from "../../rules/lint/finding.ts";
+import { History } from "../history.ts";
+import { summariesOf } from "../summaries.ts";
 
 /** The evidence that a unit says something false, or null. */
 export type Staleness = (unit: Unit) => string | null;
@@ -60,11 +61,16 @@ export function filesToMeasure(root: Root, named: readonly string[]): string[] {
     : harnessAt(root.dir, { subfolders: false }).ruleFiles.atStart.filter(isMarkdown);
 }
 
-export function survey(root: Root, names: readonly string[], stale: Staleness = () => null): Survey {
+export function survey(
+  root: Root,
+  names: readonly string[],
+  stale: Staleness = () => null,
+  history: History = new History(root),
+): Survey {
   const ledger = readLedger(root);
   const targets = readTargets(root, ledger, names);
   const cases = listCases(root);
-  const summaries = readLatest(root) ?? new Map();
+  const summaries = summariesOf(history);
   const units = listUnits(ledger, targets.files).map((unit): UnitStatus => {
     const [entry, why] = [statusOf(unit, cases, summaries), stale(unit)];
     return why === null || entry.state === "pinned" ? entry : { ...entry, state: "stale", why, summary: null };

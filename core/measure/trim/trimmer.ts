@@ -5,14 +5,10 @@ import { loadCase } from "../../cases/case.ts";
 import { checkCases } from "../../cases/check.ts";
 import { DRAFT_SECONDS } from "../../cases/draft/draft.ts";
 import { estimateTokens } from "../../host/tokens.ts";
-import { type Candidate, confirm, CONFIRMING_RUNS, mostConfirmingRuns, needsConfirming } from "../confirm.ts";
+import { type Candidate, CONFIRMING_RUNS } from "../confirm.ts";
 import { addTallies, unanswered } from "../counts.ts";
-import { decide, type Decision, decisionOf, isOpen, mostRuns } from "../decide.ts";
-import { caseSummaries } from "../decision_summary.ts";
-import { History } from "../history.ts";
-import type { Conditions } from "../keys.ts";
-import { updateLatest } from "../latest.ts";
-import { FIRST_LOOK, type Plan } from "../plan.ts";
+import type { Decision } from "../decide.ts";
+import { FIRST_LOOK } from "../plan.ts";
 import { JUDGE_SECONDS, judgesPerRun } from "../run.ts";
 import type { Runner } from "../runner.ts";
 import { type Subject, subjectsOf, talliesOf } from "../subject.ts";
@@ -20,27 +16,22 @@ import { blindSpot, prepareTrial } from "../trial.ts";
 import { requireTrust } from "../trust.ts";
 import { deletedAsInert } from "../prune/earlier.ts";
 import type { Review } from "../prune/review.ts";
-import { reviewLatest, runnableCandidates } from "../prune/to_confirm.ts";
 import { namedIn } from "../../rules/remove/may_go.ts";
-import type { Root } from "../../base/store/root.ts";
 import { adoptUnit } from "../../rules/units/adopt.ts";
 import { draftUnit } from "./drafting.ts";
 import { type Staleness, type Survey, survey } from "./survey.ts";
 import type { UnitStatus } from "./state.ts";
+import { runnableCandidates, Session, type SessionOptions } from "../session.ts";
 
 /** About what an inert unit takes, draft and controls included. It sets how many units are worked on side by side. */
 const RUNS_PER_UNIT = 25;
 
-interface TrimOptions {
-  root: Root;
+interface TrimOptions extends SessionOptions {
   files: string[];
   /** Those of them that the user typed. */
   typed?: readonly string[];
   /** The ids to work on. Empty for all. */
   only: string[];
-  conditions: Conditions;
-  clientModel: string | null;
-  plan: Plan;
   stale?: Staleness;
 }
 
@@ -53,7 +44,7 @@ function confirmingBatch({ options: { budget } }: Runner): number {
 }
 
 export class Trimmer {
-  readonly history: History;
+  readonly session: Session;
   /** Why a unit that has cases cannot be measured, by id. */
   readonly #blocked = new Map<string, string>();
   survey: Survey;
@@ -63,8 +54,13 @@ export class Trimmer {
   #queue: UnitStatus[] = [];
 
   private constructor(readonly options: TrimOptions) {
-    this.history = new History(options.root);
-    this.survey = survey(options.root, options.files, options.stale);
+    this.session = new Session(options);
+    this.survey = this.#read();
+  }
+
+  #read(): Survey {
+    const { root, files, stale } = this.options;
+    return survey(root, files, stale, this.session.history);
   }
 
   /** Reads where each unit stands. Spends nothing. */
@@ -77,7 +73,7 @@ export class Trimmer {
       .filter(({ unit }) => options.only.length === 0 || options.only.includes(unit.id));
     for (const entry of wanted) {
       const subject = entry.cases.length > 0 ? await trimmer.#subjectFor(entry.unit.id, signal) : null;
-      if (entry.cases.length === 0 || (subject && isOpen(subject, options.plan, trimmer.history))) {
+      if (entry.cases.length === 0 || (subject && trimmer.session.isOpen(subject))) {
         trimmer.#queue.push(entry);
       }
     }
@@ -85,13 +81,15 @@ export class Trimmer {
     // A result from other company stays on show until there are runs to take its place.
     const elsewhere = new Set(
       units.filter(({ unit, summary }) =>
-        summary && summary.company !== trimmer.#subjects.get(unit.id)?.trials[0]?.companyKey
+        summary?.company !== undefined && summary.company !== trimmer.#subjects.get(unit.id)?.trials[0]?.companyKey
       ).map(({ unit }) => unit.id),
     );
-    trimmer.#record([...trimmer.#subjects].flatMap(([id, subject]) => {
-      const decision = decisionOf(subject, options.plan, trimmer.history);
+    const stored = [...trimmer.#subjects].flatMap(([id, subject]) => {
+      const decision = trimmer.session.stored(subject);
       return elsewhere.has(id) && decision.tallies.without.attempted === 0 ? [] : [decision];
-    }));
+    });
+    trimmer.session.record(stored);
+    trimmer.#noteInert(stored);
     return trimmer;
   }
 
@@ -119,20 +117,17 @@ export class Trimmer {
 
   /** The most runs that finishing can take, drafts included. */
   get mostCalls(): number {
-    const subjects = [...this.#subjects.values()];
     if (this.#hasDrafting) return Infinity;
-    const measuring = mostRuns(this.options.plan, this.history, subjects);
-    const confirming = measuring > 0 || needsConfirming(this.history, this.#candidates());
-    return measuring + (confirming ? mostConfirmingRuns(subjects.length + this.#earlier) : 0);
+    return this.session.mostRuns(this.survey.ledger, [...this.#subjects.values()], () => this.#candidates());
   }
 
   /** Reads the files and the results again, and says what can be deleted now. */
   review(): Review {
-    const { root, files, conditions } = this.options;
-    const { ledger, targets } = this.survey = survey(root, files, this.options.stale);
+    const { root } = this.options;
+    const { ledger, targets } = this.survey = this.#read();
     const own = targets.own.filter(({ rule }) => this.#subjects.has(rule.id));
     const named = namedIn(root.dir, this.options.typed ?? [], this.options.only);
-    return reviewLatest(ledger, { ...targets, own }, this.history, conditions.model, () => null, named);
+    return this.session.review(ledger, { ...targets, own }, { spares: () => null, named });
   }
 
   /** Every unit as last read, in file order. */
@@ -144,26 +139,26 @@ export class Trimmer {
   }
 
   async work(runner: Runner, onDraft: (id: string, outcome: string) => void): Promise<void> {
-    const { history, options: { plan } } = this;
+    const { session } = this;
     const batch = confirmingBatch(runner);
     while (this.#queue.length > 0 && !this.nothingMeasured) {
-      if (this.#inert.size >= batch) await confirm(runner, history, this.#candidates().slice(0, batch));
+      if (this.#inert.size >= batch) await session.confirm(runner, this.#candidates().slice(0, batch));
       if (this.#spare(runner) <= 0) break;
       const wave = await this.#nextWave(runner, onDraft);
       const reserve = this.#reserve(runner, wave.size);
-      const { decisions, nothingMeasured } = await decide(runner, history, [...wave.keys()], plan, reserve);
+      const { decisions, nothingMeasured } = await session.decide(runner, [...wave.keys()], reserve);
       this.nothingMeasured = nothingMeasured && runner.measured === 0;
-      this.#record(decisions);
+      this.#noteInert(decisions);
       this.#queue.unshift(
         ...decisions.filter(({ status }) => status === "budget").map(({ subject }) => wave.get(subject)!),
       );
     }
-    await confirm(runner, history, this.#candidates().slice(0, this.#queue.length > 0 ? batch : Infinity));
+    await session.confirm(runner, this.#candidates().slice(0, this.#queue.length > 0 ? batch : Infinity));
   }
 
   /** Takes as many units off the queue as the budget can be expected to finish, and drafts those that have no cases. */
   async #nextWave(runner: Runner, onDraft: (id: string, outcome: string) => void): Promise<Map<Subject, UnitStatus>> {
-    const { root, files, conditions } = this.options;
+    const { conditions } = this.options;
     const size = Math.max(1, Math.floor(this.#spare(runner) / RUNS_PER_UNIT));
     const wave = new Map<Subject, UnitStatus>();
     while (wave.size < size && this.#queue.length > 0 && this.#spare(runner) > 0) {
@@ -171,7 +166,7 @@ export class Trimmer {
       const { unit } = entry;
       if (!this.#subjects.has(unit.id)) {
         onDraft(unit.id, await draftUnit(runner, unit, conditions.model));
-        this.survey = survey(root, files, this.options.stale);
+        this.survey = this.#read();
       }
       const subject = this.#subjects.get(unit.id) ?? await this.#subjectFor(unit.id, runner.options.signal);
       if (subject) wave.set(subject, entry);
@@ -183,7 +178,7 @@ export class Trimmer {
   #setbacks({ unit, why }: UnitStatus): number {
     const subject = this.#subjects.get(unit.id);
     if (!subject) return why === null ? 0 : 1;
-    const tallies = talliesOf(this.history, subject.trials);
+    const tallies = talliesOf(this.session.history, subject.trials);
     const total = addTallies(tallies.with, tallies.without);
     // An outage leaves a run or two with no answer, which is not the unit's doing.
     return total.measured === 0 ? Math.floor(unanswered(total) / (2 * FIRST_LOOK)) : 0;
@@ -212,21 +207,19 @@ export class Trimmer {
     return runnableCandidates(this.review().candidates, trials).sort((a, b) => tokens(b) - tokens(a));
   }
 
-  #record(decisions: readonly Decision[]): void {
-    const { root, plan, clientModel } = this.options;
+  #noteInert(decisions: readonly Decision[]): void {
     for (const { subject, reading } of decisions) if (reading.verdict === "inert") this.#inert.add(subject);
-    updateLatest(root, decisions.flatMap((decision) => caseSummaries(decision, plan, clientModel)));
   }
 
   /** The unit's cases, ready to run. Null when it has none, or when they are blocked. */
   async #subjectFor(id: string, signal: AbortSignal): Promise<Subject | null> {
-    const { root, files, conditions } = this.options;
+    const { root, conditions } = this.options;
     const { unit, cases: folders = [] } = this.survey.units.find(({ unit }) => unit.id === id) ?? {};
     if (!unit || folders.length === 0) return null;
     if (!unit.rule?.cases.length) {
       // Its cases were written by hand, or came without the ledger.
       adoptUnit(root, unit, { cases: [id] });
-      this.survey = survey(root, files, this.options.stale);
+      this.survey = this.#read();
     }
     try {
       const cases = folders.map(loadCase);

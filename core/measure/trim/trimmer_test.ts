@@ -7,7 +7,6 @@ import { spenderOf } from "../../../tools/testing/spender.ts";
 import { adaptivePlan } from "../adaptive_plan.ts";
 import { DEFAULT_LIMITS } from "../plan.ts";
 import { Runner } from "../runner.ts";
-import { reviewLatest } from "../prune/to_confirm.ts";
 import { openRoot } from "../../base/store/root.ts";
 import { Trimmer } from "./trimmer.ts";
 
@@ -135,7 +134,7 @@ describe("Trimmer", () => {
       l.box.write({ "CLAUDE.md": above + measured });
       trimmer.review();
       const { ledger, targets } = trimmer.survey;
-      assertMatch(reviewLatest(ledger, targets, trimmer.history, "m", () => null).kept[0].why, /safety prohibition/);
+      assertMatch(trimmer.session.review(ledger, targets, { spares: () => null }).kept[0].why, /safety prohibition/);
     }
   });
 });

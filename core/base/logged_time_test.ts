@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { parseTime } from "./time.ts";
+import { parseTime } from "./logged_time.ts";
 
 const TIME = Date.UTC(2026, 2, 1, 14, 30);
 
