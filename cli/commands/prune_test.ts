@@ -38,15 +38,22 @@ describe("prune on measurements", () => {
       const [name, from, to, why] of [
         ["CLAUDE.md", "Never say", "Rarely say", /written by hand/],
         [`evals/${CASE}/prompt.md`, "a line", "a poem", /case .* changed/],
-        [LATEST, /"keys": \{[^}]*\},/, "", /0\.x/],
-        [LATEST, /"verdict": "inert",/, "", /fixed run count/],
-        [LATEST, /"margin": 0.8/, '"margin": 0.2', /do not bear out/],
       ]
     ) {
       const original = box.read(name);
       edit(box, name, from, to);
       await assertKept(box, why, "--results");
       box.write({ [name]: original });
+    }
+    for (
+      const [from, to, why] of [
+        [/"keys": \{[^}]*\},/, "", /0\.x/],
+        [/"verdict": "inert",/, "", /fixed run count/],
+        [/"margin": 0.8/, '"margin": 0.2', /do not bear out/],
+      ]
+    ) {
+      box.write({ "results.json": box.read(LATEST).replace(from, to) });
+      await assertKept(box, why, "--results", "results.json");
     }
     await box.ok("rule", "pin", "R0001");
     await assertKept(box, /pinned/, "--results");

@@ -163,3 +163,39 @@ describe("a paying command", () => {
     });
   }
 });
+
+describe("latest.json", () => {
+  it("changes no answer by being gone or damaged", async () => {
+    using p = await lab(({ stage }) => {
+      const isInverted = stage?.files.some(({ text }) => text.includes("End every sentence"));
+      return isInverted ? { answer: { text: "Hello!", toolCalls: [], created: new Map() } } : {};
+    });
+    await p.pay("trim --yes --budget 60");
+    await p.pay("run --decide --ablate rule --case 0001 --batch 3 --margin 0.8 --threshold 0.5");
+    const history = p.box.read(HISTORY);
+    const say = async (...words) => {
+      p.said = "";
+      await p.command(...words, "--json");
+      return JSON.parse(p.said.slice(p.said.indexOf("{")));
+    };
+    const answers = async () => {
+      await p.command("viz", "--no-open", "--out", p.box.path("page.html"));
+      return {
+        viz: JSON.parse(/id="data">([^<]*)/.exec(p.box.read("page.html"))[1]).nodes,
+        prune: await say("prune", "--model", MODEL, "--results"),
+        report: await say("report"),
+        audit: await say("audit", "--roots", p.box.dir),
+        weekly: (await say("weekly", "--model", MODEL)).repos,
+        trim: await say("trim", "--list"),
+      };
+    };
+    const expected = await answers();
+    assertEquals([expected.trim.units[0].state, expected.report.cases.verdicts], ["inert", { inert: 4 }]);
+    assert(expected.prune.findings.some(({ rule, kind }) => rule === "R0001" && kind === "inert"));
+    Deno.removeSync(p.box.path(LATEST));
+    assertEquals(await answers(), expected);
+    p.box.write({ [LATEST]: '{"cut' });
+    assertEquals(await answers(), expected);
+    assertEquals(p.box.read(HISTORY), history);
+  });
+});

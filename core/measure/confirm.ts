@@ -7,7 +7,7 @@ import { isReliable } from "./plan.ts";
 import type { Order, Run } from "./run.ts";
 import type { Runner } from "./runner.ts";
 import type { Subject } from "./subject.ts";
-import { confirmationTrial, type Trial } from "./trial.ts";
+import { confirmationTrial, type Trial, type Variant } from "./trial.ts";
 import { historyLine } from "./records.ts";
 
 export const CONFIRMING_RUNS = 3;
@@ -31,7 +31,7 @@ type Outcome = "confirmed" | "refuted" | Order[];
 function runsOn(
   history: History,
   original: Trial,
-  deleting: readonly Placed[],
+  deleting: Variant,
 ): Tally & { trial: Trial; unanswered: number; index: number } {
   const trial = confirmationTrial(original, deleting);
   // The `without` runs count too, when they were made on these very files.
@@ -40,7 +40,7 @@ function runsOn(
   return { trial, ...addTallies(own!, earlier!), unanswered: own!.stuck, index };
 }
 
-function outcomeOf(history: History, subject: Subject, deleting: readonly Placed[]): Outcome {
+function outcomeOf(history: History, subject: Subject, deleting: Variant): Outcome {
   const prompts = subject.trials.map((trial) => runsOn(history, trial, deleting));
   const total = prompts.reduce(addTallies, NO_RUNS);
   const failures = total.measured - total.passes;
@@ -57,7 +57,7 @@ function outcomeOf(history: History, subject: Subject, deleting: readonly Placed
 }
 
 /** The case of an earlier deletion objects only to what this one changes: not when it fails on today's files too. */
-function earlierOutcome(history: History, subject: Subject, deleting: readonly Placed[]): Outcome {
+function earlierOutcome(history: History, subject: Subject, deleting: Variant): Outcome {
   const isUntouched = (trial: Trial): boolean =>
     confirmationTrial(trial, deleting).stages.without.visibleHash === trial.stages.with.visibleHash;
   if (subject.trials.every(isUntouched)) return "confirmed";
@@ -129,7 +129,7 @@ export function isRefuted(history: History, candidate: Candidate, confirmed: rea
 }
 
 /** The runs that the set needs next. While a case fails without the whole set, its rule stays and the rest is tried. */
-function nextOrders(history: History, set: readonly Candidate[]): { orders: Order[]; deleting: Placed[] } {
+function nextOrders(history: History, set: readonly Candidate[]): { orders: Order[]; deleting: Variant } {
   const deleting = set.map(({ placed }) => placed);
   const subjects = new Map(set.flatMap(({ subjects }) => subjects.map((subject) => [subject.name, subject])));
   const outcomes = new Map([...subjects].map(([name, subject]) => [name, outcomeOf(history, subject, deleting)]));

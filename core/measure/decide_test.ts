@@ -58,7 +58,7 @@ function lab(names, passes, { drafted = false } = {}) {
   return {
     calls,
     subjects,
-    report: () => countCases(new Log(box.path("evals/results/history.jsonl")), new Map()).latest,
+    report: () => countCases(root, new Log(box.path("evals/results/history.jsonl"))).latest,
     async decide({ persist, ...options } = {}) {
       return (await decide(runner(options), new History(root), subjects, adaptivePlan(DEFAULT_LIMITS, persist)))
         .decisions;

@@ -33,18 +33,8 @@ export interface Run extends Order {
 
 /** Replays the case in one arm and grades the answer. A run with no answer is never graded. */
 export async function makeRun(order: Order, calls: Calls, signal: AbortSignal): Promise<Run> {
-  const { case: testCase, stages, conditions } = order.trial;
-  const result = await calls.run({
-    prompt: testCase.prompt,
-    model: conditions.model,
-    maxTurns: testCase.maxTurns,
-    timeoutSeconds: testCase.timeoutSeconds,
-    tools: testCase.tools,
-    plugins: testCase.plugins,
-    stage: stages[order.arm],
-    sandboxNote: conditions.sandboxNote || testCase.sandboxNote,
-    isolated: conditions.isolated,
-  });
+  const { case: testCase, conditions, place } = order.trial;
+  const result = await place.run(order.trial, order.arm, calls);
   const run: Run = { ...order, ...result, at: new Date(), grades: [], score: 0, passed: false, judgeUsage: null };
   if (run.failure) return run;
 

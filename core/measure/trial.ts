@@ -11,17 +11,44 @@ import type { Placed, RuleFile } from "../rules/files/rule_files.ts";
 import { isInside, realPath, userPath } from "../base/store/paths.ts";
 import type { Root } from "../base/store/root.ts";
 import { Company } from "./company.ts";
-import { type PerArm, perArm } from "./counts.ts";
+import { type Arm, type PerArm, perArm } from "./counts.ts";
 import { rewordLedgerOnly } from "./ledger_only.ts";
 import { type Ablated, armKeys, type Conditions } from "./keys.ts";
 import { readInstructions } from "../host/harness/harness.ts";
 import { isLedgerOnly } from "../rules/delivery.ts";
 import { stageHarness } from "../host/runner.ts";
+import type { Calls } from "../host/spender.ts";
+
+/** The rules that a run lacks. The `with` arm lacks none, the other those under test, a confirmation all that would go. */
+export type Variant = readonly Placed[];
+
+/** Where a run takes place. It sets out the arm's files, and can pay only through `calls`. */
+export interface Place {
+  run(trial: Trial, arm: Arm, calls: Calls): ReturnType<Calls["run"]>;
+}
+
+/** A folder that holds the rule files and nothing else. */
+const SCRATCH_FOLDER: Place = {
+  run({ case: testCase, stages, conditions }, arm, calls) {
+    return calls.run({
+      prompt: testCase.prompt,
+      model: conditions.model,
+      maxTurns: testCase.maxTurns,
+      timeoutSeconds: testCase.timeoutSeconds,
+      tools: testCase.tools,
+      plugins: testCase.plugins,
+      stage: stages[arm],
+      sandboxNote: conditions.sandboxNote || testCase.sandboxNote,
+      isolated: conditions.isolated,
+    });
+  },
+};
 
 /** A case with its two arms laid out, ready to run. */
 export interface Trial {
   root: Root;
   case: Case;
+  place: Place;
   conditions: Conditions;
   /** The rules that cite the case. */
   cited: Placed[];
@@ -60,7 +87,7 @@ function blocksIn(file: RuleFile, rules: readonly Placed[]): Placed["block"][] {
 }
 
 /** A file as deleting these rules would leave it, which takes the trigger line of a deferred one too. */
-function textWithout(file: RuleFile, rules: readonly Placed[]): string {
+function textWithout(file: RuleFile, rules: Variant): string {
   const triggers = file.blocks.filter((block) => rules.some(({ rule }) => rule.id === triggeredId(block)));
   return removeBlocks(file.text, [...blocksIn(file, rules), ...triggers]);
 }
@@ -128,7 +155,7 @@ function trialOn(
   const companyKey = names.length > 0 || withheld ? sha256(JSON.stringify([names, Boolean(withheld)])) : null;
   const others = new Set([...sources.map(({ name }) => name), ...layout.stages.without.files.map(({ path }) => path)]);
   const keys = armKeys(testCase, ablated, conditions, files.filter(({ path }) => !others.has(path)), companyKey);
-  return { ...setting, case: testCase, companyKey, keys, ...layout };
+  return { ...setting, case: testCase, place: SCRATCH_FOLDER, companyKey, keys, ...layout };
 }
 
 /** Null when rules are ablated and none of this root's cites the case. */
@@ -193,7 +220,7 @@ export function controlTrial(trial: Trial, inverted: string): Trial {
 }
 
 /** The trial on exactly the files that deleting all of these rules would leave, the files that they import included. */
-export function confirmationTrial(trial: Trial, deleting: readonly Placed[]): Trial {
+export function confirmationTrial(trial: Trial, deleting: Variant): Trial {
   const seeded = new Set([...trial.sources, ...trial.beside].map(({ path }) => realPath(path)));
   const arrived = new Set(
     trial.stages.with.arrivals.filter(({ kind }) => kind === "instructions")

@@ -82,15 +82,17 @@ describe("trimwrit report", () => {
         ...[last, last, round("0001-a", 3, [0, 0], [0, 2], { uid: "c", role: "control", keys: arms(["x", "y"]) })],
       ),
     });
-    const standing = async (summary) => {
+    const verdictWith = async (summary) => {
       box.write({ "evals/results/latest.json": JSON.stringify({ "0001-a": { keys, ...summary } }) });
       const { measured, unmeasured, latest: [one] } = (await json(box, "report")).cases;
       assertEquals([measured, unmeasured, one.measured], [2, 0, arms([15, 15])]);
       return one.verdict;
     };
-    assertEquals(await standing({ verdict: "undecided", plan: "fixed" }), "undecided");
-    assertEquals(await standing({ verdict: "undecided", plan: "adaptive" }), "inert");
-    assertEquals(await standing({ verdict: "undecided", plan: "adaptive", measured: arms([15, 15]) }), "undecided");
+    assertEquals(await verdictWith({ verdict: "undecided", plan: "fixed" }), "undecided");
+    assertEquals(await verdictWith({ verdict: "undecided", plan: "adaptive" }), "inert");
+    const control = round("0001-a", 3, [0, 2], [0, 2], { uid: "d", role: "control", keys: arms(["x", "z"]) });
+    box.write({ [HISTORY]: box.read(HISTORY) + jsonl(control) });
+    assertEquals(await verdictWith({ verdict: "undecided", plan: "adaptive" }), "undecided", "its case cannot fail");
   });
 
   it("takes the plan from the history when there is no latest.json, also after a plain run", async () => {
