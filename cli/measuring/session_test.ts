@@ -176,7 +176,7 @@ describe("latest.json", () => {
     const say = async (...words) => {
       p.said = "";
       await p.command(...words, "--json");
-      return JSON.parse(p.said.slice(p.said.indexOf("{")));
+      return JSON.parse(p.said.slice(p.said.indexOf("{"), p.said.lastIndexOf("\n}") + 2));
     };
     const answers = async () => {
       await p.command("viz", "--no-open", "--out", p.box.path("page.html"));

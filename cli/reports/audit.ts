@@ -1,6 +1,5 @@
 // The two forms of `audit`.
-import type { Gaps, RepoAudit } from "../../core/inspect/audit/audit.ts";
-import type { LastRun } from "../../core/inspect/audit/last_run.ts";
+import type { Gaps, LastRun, RepoAudit } from "../../core/inspect/audit/audit.ts";
 import { rounded, twoPlaces } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
 import { utcStamp } from "../../core/base/time.ts";

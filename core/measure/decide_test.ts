@@ -25,7 +25,11 @@ function lab(names, passes, { drafted = false } = {}) {
   const ids = [...new Set(names.map((name) => name.split("-")[0]))];
   const text = ids.map((id) => `<!-- trimwrit: ${id} case ${id} -->\nRULE-${id}\n<!-- /trimwrit -->\n`).join("\n");
   const file = { path: box.path("CLAUDE.md"), name: "CLAUDE.md", text, blocks: findBlocks("CLAUDE.md", text) };
-  const own = file.blocks.map((block) => ({ file, block, rule: { id: block.rule, uid: block.rule } }));
+  const own = file.blocks.map((block) => ({
+    file,
+    block,
+    rule: { id: block.rule, uid: block.rule, target: "CLAUDE.md" },
+  }));
   const subjects = subjectsOf(names.map((name) => {
     const draft = drafted ? { group: name.split("-")[0], inverted: "INVERTED" } : null;
     const testCase = { name, hash: name, prompt: name, graders: [GRADER], drafted: draft };
