@@ -136,7 +136,7 @@ describe("trimwrit stats", () => {
     assertEquals(Object.entries(stats.surfaces), [["", 15], ["__proto__", 1], ["mail", 17]]);
     assertEquals(stats.dead_weight.map(({ surface, rule }) => [surface, rule]), [["", "calm"]]);
     assertEquals(stats.friction, [{
-      ...{ surface: "mail", rule: "calm", fires: 17, fail: 5, skip: 1, decided: 16, fail_rate: 0.312, margins: 17 },
+      ...{ surface: "mail", rule: "calm", fires: 17, fail: 5, skip: 1, decided: 16, fail_rate: 0.313, margins: 17 },
       ...{ median_margin: 2, min_margin: -1, close_calls: 17, dead_weight: false, friction: true },
     }]);
   });
@@ -151,7 +151,7 @@ describe("trimwrit stats", () => {
   it("takes its thresholds from flags, and warns of a status in the wrong case", async () => {
     using box = new Sandbox({ log });
     const { stdout, stderr } = await box.run("stats", "log", "--close-margin", "10");
-    assertMatch(stdout, /DEAD WEIGHT.*\n-+\nnone\.[^]*mail\/calm +16 decided +fail rate 0\.312/);
+    assertMatch(stdout, /DEAD WEIGHT.*\n-+\nnone\.[^]*mail\/calm +16 decided +fail rate 0\.313/);
     assertStringIncludes(stderr, "first on line 36, counted as a pass");
     assertEquals((await box.run("stats", "none")).code, 2);
   });
