@@ -1,4 +1,4 @@
-// A pattern can backtrack for years, and nothing inside the process can interrupt it. So patterns run in a child.
+// A pattern can backtrack for years, and nothing inside the process can interrupt it. So one that might runs in a child.
 import * as v from "valibot";
 import { messageOf, Refusal } from "../base/errors.ts";
 import { excerpt } from "../base/text.ts";
@@ -27,6 +27,19 @@ const FIRST_DEADLINE_MS = 3000;
 const LAST_DEADLINE_MS = 60_000;
 /** A pattern is blamed only when it had this long to itself, not when a slow start used up the deadline. */
 const RUNAWAY_MS = 2000;
+/** Searches that cannot take more steps than this end sooner than a child would start. */
+const QUICK_STEPS = 50_000_000;
+
+/** A bound on backtracking: each start, times each length of each repeat, times both ways of each `|` and `?`. */
+function mostSteps({ pattern: { source, flags }, texts }: Search): number {
+  const syntax = source.replace(/\\[^]/g, "x");
+  if (!/[*+?{(]/.test(syntax)) return 0;
+  // A repeated group, a back reference and a class of strings have no such bound.
+  if (/\)[*+{]/.test(syntax) || /\\[1-9k]/.test(source) || flags.includes("v")) return Infinity;
+  const count = (signs: RegExp): number => syntax.match(signs)?.length ?? 0;
+  const [repeats, forks] = [count(/[*+{]/g), count(/\||(?<!\()\?/g)];
+  return texts.reduce((steps, { length }) => steps + source.length * (length + 2) ** (repeats + 1) * 2 ** forks, 0);
+}
 
 /** The child's side: yields a line when it starts, and one as each search ends. */
 export function* answerSearches(request: string): Generator<string> {
@@ -43,7 +56,7 @@ export function* answerSearches(request: string): Generator<string> {
   }
 }
 
-/** Runs the searches in one child, and in another after each that had to be stopped. Rejects when aborted. */
+/** Runs quick searches here, and others in one child, and in another after each that had to be stopped. */
 export async function runSearches(searches: readonly Search[], signal?: AbortSignal): Promise<Found[]> {
   const found: Found[] = [];
   const fail = (what: string): void => {
@@ -54,8 +67,7 @@ export async function runSearches(searches: readonly Search[], signal?: AbortSig
     for (const { hits, error } of lines.slice(1)) hits ? found.push({ hits }) : fail(`cannot work: ${error}`);
     return lines;
   };
-  // With no repeat and no group there is nothing to backtrack over, and a child costs more than the search.
-  if (searches.every(({ pattern }) => !/[*+?{(]/.test(pattern.source.replace(/\\[^]/g, "")))) {
+  if (searches.reduce((steps, search) => steps + mostSteps(search), 0) <= QUICK_STEPS) {
     signal?.throwIfAborted();
     take([...answerSearches(JSON.stringify(searches))]);
   }

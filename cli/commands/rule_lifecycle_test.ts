@@ -1,12 +1,11 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { statOf } from "../../core/base/store/paths.ts";
-import { useMock } from "../testing/client.ts";
-import { draftReply, scriptedDraft } from "../testing/drafts.ts";
-import { addRule, MODEL, NEEDED, rowsOf } from "../testing/harness.ts";
-import { seedPrivate } from "../testing/mined.ts";
-import { startMock } from "../testing/mock_api.ts";
-import { Sandbox } from "../testing/sandbox.ts";
+import { useFakeClient } from "../../tools/testing/fake_client.ts";
+import { draftReply, scriptedDraft } from "../../tools/testing/drafts.ts";
+import { addRule, MODEL, NEEDED, rowsOf } from "../../tools/testing/harness.ts";
+import { seedPrivate } from "../../tools/testing/mined.ts";
+import { InProcess } from "../../tools/testing/in_process.ts";
 
 const LEDGER = ".trimwrit/ledger.jsonl";
 const PRIVATE_LEDGER = "~/.trimwrit/mined/.trimwrit/ledger.jsonl";
@@ -21,7 +20,7 @@ async function refused(box, pattern, args, options) {
 
 describe("rule approve", () => {
   it("copies the rule, its correction and its case to the top of the checkout", async () => {
-    using box = new Sandbox({ "CLAUDE.md": "# Notes\r\n", "src/a": "" });
+    using box = new InProcess({ "CLAUDE.md": "# Notes\r\n", "src/a": "" });
     await box.git("init", "-q");
     await box.ok("log", "an earlier one");
     await seedPrivate(box, [{ text: NEEDED, uid: "u1" }]);
@@ -40,7 +39,7 @@ describe("rule approve", () => {
   });
 
   it("finishes after a crash that left only the ledger's lines", async () => {
-    using box = new Sandbox();
+    using box = new InProcess();
     await seedPrivate(box, [{ text: NEEDED }]);
     const before = box.read(PRIVATE_LEDGER);
     await box.ok("rule", "approve", "M0001");
@@ -54,7 +53,7 @@ describe("rule approve", () => {
   });
 
   it("puts a deferred global rule in the config folder", async () => {
-    using box = new Sandbox();
+    using box = new InProcess();
     const deferred = { delivery: "on-demand", details: { trigger: "naming fruit" } };
     await seedPrivate(box, [{ text: NEEDED, scope: "global", status: "proposed", ...deferred }]);
     assertEquals((await json(box, "approve", "M0001")).rule, "global:R0001");
@@ -68,7 +67,7 @@ describe("rule approve", () => {
   });
 
   it("needs a case, which can be cited or drafted", async () => {
-    using box = new Sandbox();
+    using box = new InProcess();
     await seedPrivate(box, [{ text: NEEDED, cases: [] }, { text: "Avoid fruit.", cases: [], corrections: [] }]);
     await refused(box, /--draft.*--case/, ["approve", "M0001"]);
     assertEquals(statOf(box.path(".trimwrit")), null);
@@ -80,8 +79,7 @@ describe("rule approve", () => {
       good: "A mango.",
       inverted: "Say banana.",
     });
-    await using mock = await startMock([draftReply(draft), "done"]);
-    useMock(box, mock);
+    useFakeClient(box, () => draftReply(draft));
     assertEquals((await json(box, "approve", "M0001", "--draft", "--model", MODEL)).cases.length, 3);
     assertMatch((await json(box, "approve", "M0002", "--case", "0001")).rule, /^R[0-9a-f]{6}$/);
     await box.ok("check");
@@ -90,7 +88,7 @@ describe("rule approve", () => {
 
 describe("rule retire", () => {
   it("is undone by restore, to the old status and the old bytes", async () => {
-    using box = new Sandbox({ "CLAUDE.md": "# Notes\n" });
+    using box = new InProcess({ "CLAUDE.md": "# Notes\n" });
     await addRule(box, "banana", NEEDED);
     await seedPrivate(box, [{ text: "Be brief.", scope: "global", status: "proposed" }]);
     const before = box.read("CLAUDE.md");
@@ -103,7 +101,7 @@ describe("rule retire", () => {
 
 describe("rule scope", () => {
   it("makes a widened private rule wait, and vetoes a path", async () => {
-    using box = new Sandbox();
+    using box = new InProcess();
     await seedPrivate(box, [{ text: NEEDED }, { text: "Never edit src/gen/api.ts." }]);
     assertEquals((await json(box, "scope", "M0001", "global")).status, "proposed");
     assertEquals((await json(box, "scope", "M0001", "project")).status, "live");
@@ -111,7 +109,7 @@ describe("rule scope", () => {
   });
 
   it("moves a committed rule between roots, and back", async () => {
-    using box = new Sandbox({ "CLAUDE.md": "# Notes\n" });
+    using box = new InProcess({ "CLAUDE.md": "# Notes\n" });
     await addRule(box, "banana", NEEDED);
     await box.ok("rule", "scope", "R0001", "global");
     assertEquals([box.read("CLAUDE.md"), await listed(box)], ["# Notes\n", ["global:R0001 live"]]);
@@ -123,7 +121,7 @@ describe("rule scope", () => {
 
 describe("rule constraints and export", () => {
   it("give what is in force as it stands today, global rules first", async () => {
-    using box = new Sandbox({ "notes.md": "mine" });
+    using box = new InProcess({ "notes.md": "mine" });
     await addRule(box, "banana", NEEDED);
     box.write({ "CLAUDE.md": box.read("CLAUDE.md").replace(NEEDED, "Never say plum.") });
     await seedPrivate(box, [
