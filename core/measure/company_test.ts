@@ -1,14 +1,13 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { draftingFor, scriptedDraft } from "../../tools/testing/drafts.ts";
-import { shareHome } from "../../tools/testing/env.ts";
+import { setEnv, shareHome } from "../../tools/testing/env.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { spenderOf } from "../../tools/testing/spender.ts";
 import { gitOutput } from "../base/git/run.ts";
 import { targetFiles } from "../host/harness/harness.ts";
 import { readLedger } from "../rules/ledger/ledger.ts";
 import { removeRules } from "../rules/remove/removal.ts";
-import { homeDir } from "../base/store/paths.ts";
 import { openRoot } from "../base/store/root.ts";
 import { Trimmer } from "./trim/trimmer.ts";
 import { adaptivePlan } from "./adaptive_plan.ts";
@@ -88,7 +87,8 @@ describe("the company of a rule", () => {
       ".gitignore": "notes.md\n.claude/rules/mine.md\n",
       ...Object.fromEntries(["notes.md", ".claude/rules/mine.md", "CLAUDE.local.md"].map((name) => [name, like])),
     }, toldOfPnpm);
-    Deno.writeTextFileSync(`${homeDir()}/mine.md`, like);
+    using _home = setEnv({ HOME: l.box.home });
+    l.box.write({ "~/mine.md": like });
     const { states, removed } = await l.trim({ words: "pnpm" });
     assertEquals([states[0], removed], ["keep", 0]);
   });

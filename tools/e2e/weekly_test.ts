@@ -12,7 +12,7 @@ describe("weekly, with the real client", () => {
     await using mock = await startMock(async () => {
       asked.resolve();
       await release.promise;
-      return { status: 429, headers: { "retry-after": "50" } };
+      return { status: 429, headers: { "retry-after": "3600" } };
     });
     useMock(box, mock);
     const first = weekly(box, ...MEASURE);
