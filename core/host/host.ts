@@ -2,7 +2,7 @@
 import type { HookProtocol, Interests } from "./event.ts";
 import type { HostChecks } from "./harness/faults.ts";
 import type { Harness, HarnessOptions, Head } from "./harness/piece.ts";
-import type { TranscriptFormat } from "./transcript/format.ts";
+import type { TranscriptFormat, TranscriptLines } from "./transcript/format.ts";
 import type { ToolCall } from "./tool_call.ts";
 import type { Runner } from "./client.ts";
 import type { Installer } from "./settings.ts";
@@ -82,5 +82,6 @@ export interface Host {
   runner(): Promise<Runner>;
   loading(): Promise<Loading>;
   checks(): Promise<HostChecks>;
+  transcriptLines(): Promise<TranscriptLines>;
   transcripts(): Promise<TranscriptFormat>;
 }

@@ -43,5 +43,6 @@ export const CLAUDE: Host = {
   runner: () => import("./run/runner.ts"),
   loading: () => import("./harness/load.ts"),
   checks: () => import("./checks/checks.ts"),
+  transcriptLines: () => import("./transcript/record.ts"),
   transcripts: () => import("./transcript/files.ts"),
 };

@@ -60,6 +60,13 @@ export interface Moment {
   key: string | null;
 }
 
+/** The little that a hook needs in order to read a transcript's tail. */
+export interface TranscriptLines {
+  /** The entries that one line gives when it is read alone. A damaged line has none. */
+  entriesOfLine(bytes: Uint8Array): Entry[];
+  isSubagentFile(path: string): boolean;
+}
+
 export interface TranscriptFormat {
   /** The hook events of the transcript at `path`, in order. */
   momentsOf(entries: Iterable<Entry>, path: string): Iterable<Moment>;
@@ -68,10 +75,7 @@ export interface TranscriptFormat {
   allTranscripts(subagents: boolean, configDir?: string): TranscriptFile[];
   /** The session's transcript at this path: none when it is missing or a subagent's. */
   transcriptAt(path: string): TranscriptFile[];
-  isSubagentFile(path: string): boolean;
   TranscriptReader: new (path: string, options?: ReadOptions) => Reading;
-  /** The entries that one line gives when it is read alone. A damaged line has none. */
-  entriesOfLine(bytes: Uint8Array): Entry[];
   /** The records from an offset on that a reader has use for, each as one redacted line, with the offset after it. */
   redactedLines(path: string, from: number): Iterable<{ line: string | null; end: number }>;
 }

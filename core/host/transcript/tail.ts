@@ -5,7 +5,7 @@ import type { Turn } from "./turn.ts";
 import { startsTurn, TurnBuilder } from "./turn.ts";
 import { host } from "../registry.ts";
 
-const { entriesOfLine, isSubagentFile } = await host.transcripts();
+const { entriesOfLine, isSubagentFile } = await host.transcriptLines();
 
 const CHUNK_BYTES = 64 * 1024;
 const LF = 10;

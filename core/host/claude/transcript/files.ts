@@ -4,7 +4,7 @@ import type { TranscriptFile } from "../../transcript/format.ts";
 import { claudeConfigDir } from "../folders.ts";
 
 export { momentsOf } from "../replay.ts";
-export { entriesOfLine, redactedLines, TranscriptReader } from "./read.ts";
+export { redactedLines, TranscriptReader } from "./read.ts";
 
 export function transcriptsDir(configDir: string = claudeConfigDir()): string {
   return join(configDir, "projects");
@@ -38,8 +38,4 @@ function subagentsAt(path: string, session: string): TranscriptFile[] {
 
 export function allTranscripts(subagents: boolean, configDir?: string): TranscriptFile[] {
   return pathsIn(transcriptsDir(configDir)).flatMap(pathsIn).flatMap((path) => filesAt(path, subagents));
-}
-
-export function isSubagentFile(path: string): boolean {
-  return /[\\/]agent-[^\\/]*$/.test(path);
 }

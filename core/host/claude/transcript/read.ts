@@ -47,11 +47,6 @@ export class TranscriptReader implements Reading {
   }
 }
 
-export function entriesOfLine(bytes: Uint8Array): Entry[] {
-  const record = bytes.length === 0 ? "unneeded" : parseLine(bytes);
-  return typeof record === "string" ? [] : entriesOf(record);
-}
-
 const TELLING_KEY = /pass|secret|token|key|authorization/i;
 
 /** In `{"password": "..."}` only the key shows that the value is a secret. */

@@ -1,7 +1,7 @@
 // Records are checked by hand, since this is on the hook path. A field of an unexpected type counts as absent.
 import { isRecord } from "../../event.ts";
 import type { Author, Channel, Entry, Happening, Stamp } from "../../transcript/entry.ts";
-import type { RawRecord } from "./line.ts";
+import { parseLine, type RawRecord } from "./line.ts";
 import { DENIAL_OPENINGS, readWording } from "./user_text.ts";
 import { toolCall } from "../tools.ts";
 
@@ -141,4 +141,13 @@ function happeningsOf(record: RawRecord): Happening[] {
 /** A record's entries, in order. Records of the queue have none of their own: see `PromptQueue`. */
 export function entriesOf(record: RawRecord): Entry[] {
   return happeningsOf(record).map((happening) => Object.assign(stampOf(record), happening));
+}
+
+export function entriesOfLine(bytes: Uint8Array): Entry[] {
+  const record = bytes.length === 0 ? "unneeded" : parseLine(bytes);
+  return typeof record === "string" ? [] : entriesOf(record);
+}
+
+export function isSubagentFile(path: string): boolean {
+  return /[\\/]agent-[^\\/]*$/.test(path);
 }
