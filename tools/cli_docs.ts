@@ -45,6 +45,14 @@ function flagItems(flags: Flags): { name: string; item: string }[] {
   }));
 }
 
+/** At most one meaning for a name, since a command names a shared flag and says no more. */
+function sharedItems(commands: Command[]): string[] {
+  const uses = Map.groupBy(commands.flatMap(({ flags }) => flagItems(flags)), ({ item }) => item);
+  const common = [...uses.values()].filter(({ length }) => length >= SHARED_BY).map((alike) => alike[0]!);
+  return common.filter((flag) => !common.some((other) => other !== flag && other.name === flag.name))
+    .map(({ item }) => item).sort();
+}
+
 function section({ name, summary }: Entry, command: Command, shared: string[]): string {
   const flags = flagItems(command.flags);
   const named = flags.filter(({ item }) => shared.includes(item)).map(({ name }) => `[--${name}]`);
@@ -60,8 +68,7 @@ async function commandsPage(): Promise<string> {
       command: (await entry.load()).default,
     })),
   );
-  const uses = Map.groupBy(commands.flatMap(({ command }) => flagItems(command.flags)), ({ item }) => item);
-  const shared = [...uses.keys()].filter((item) => uses.get(item)!.length >= SHARED_BY).sort();
+  const shared = sharedItems(commands.map(({ command }) => command));
   const exits = Object.entries(EXIT_MEANINGS).map(([key, meaning]) => [`${EXIT[key as keyof typeof EXIT]}`, meaning]);
   return [
     "# Commands",
