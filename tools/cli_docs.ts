@@ -1,16 +1,17 @@
-// `deno task docs`: writes the reference's page of commands and its list of gates, from their definitions.
+// `deno task docs`: writes the reference's page of commands and its lists of gates and findings, from their definitions.
 import { join } from "@std/path";
 import { type Command, type Entry, EXIT, type Flags, GLOBAL_FLAGS } from "../cli/command.ts";
 import { flagHelp, flagUsage } from "../cli/help.ts";
 import { COMMANDS } from "../cli/registry.ts";
 import { runProcess } from "../core/base/process/spawn.ts";
 import { writeAtomic } from "../core/base/store/files.ts";
+import { FINDING_KINDS } from "../core/rules/lint/checks.ts";
 import { GATES } from "../gates/registry.ts";
 import { REPOSITORY, say } from "./task.ts";
 
 const COMMANDS_PAGE = "docs/reference/commands.md";
 const GATES_PAGE = "docs/reference/gates.md";
-const GATE_LIST = /(?<=<!-- gates: .*-->\n)[^]*(?=<!-- \/gates -->)/;
+const LINT_PAGE = "docs/reference/lint.md";
 /** A flag that this many commands define alike is explained once. */
 const SHARED_BY = 3;
 
@@ -87,11 +88,12 @@ async function commandsPage(): Promise<string> {
   ].join("\n\n");
 }
 
-function gatesPage(): string {
-  const page = Deno.readTextFileSync(join(REPOSITORY, GATES_PAGE));
-  if (!GATE_LIST.test(page)) throw new Error(`${GATES_PAGE} has lost the markers around its list`);
-  const rows = GATES.map(({ name, summary }) => [`[${name}](../../gates/${name}/README.md)`, prose(summary)]);
-  return page.replace(GATE_LIST, () => `\n${table(["Gate", "What it does"], rows)}\n\n`);
+/** A hand-written page, with a new table between its markers of that name. */
+function withTable(page: string, marker: string, heading: string[], rows: string[][]): string {
+  const text = Deno.readTextFileSync(join(REPOSITORY, page));
+  const place = new RegExp(`(?<=<!-- ${marker}: .*-->\\n)[^]*(?=<!-- /${marker} -->)`);
+  if (!place.test(text)) throw new Error(`${page} has lost the markers around its ${marker}`);
+  return text.replace(place, () => `\n${table(heading, rows)}\n\n`);
 }
 
 async function formatted(markdown: string): Promise<string> {
@@ -102,7 +104,13 @@ async function formatted(markdown: string): Promise<string> {
 
 /** Each generated page as it should be, by its path in the repository. */
 export async function renderPages(): Promise<Record<string, string>> {
-  return { [COMMANDS_PAGE]: await formatted(await commandsPage()), [GATES_PAGE]: await formatted(gatesPage()) };
+  const gates = GATES.map(({ name, summary }) => [`[${name}](../../gates/${name}/README.md)`, prose(summary)]);
+  const kinds = Object.entries(FINDING_KINDS).map(([kind, { summary }]) => [`\`${kind}\``, prose(summary)]);
+  return {
+    [COMMANDS_PAGE]: await formatted(await commandsPage()),
+    [GATES_PAGE]: await formatted(withTable(GATES_PAGE, "gates", ["Gate", "What it does"], gates)),
+    [LINT_PAGE]: await formatted(withTable(LINT_PAGE, "findings", ["Kind", "Reported"], kinds)),
+  };
 }
 
 if (import.meta.main) {
