@@ -21,6 +21,24 @@ describe("weekly", () => {
     assertStringIncludes(box.read("~/code/c/CLAUDE.md"), USELESS);
   });
 
+  it("turns a second job away, stops at a usage limit, and still writes its list", async () => {
+    using box = await withRepositories(new InProcess());
+    const [asked, release] = [Promise.withResolvers(), Promise.withResolvers()];
+    useFakeClient(box, async () => {
+      asked.resolve();
+      await release.promise;
+      return "Claude AI usage limit reached";
+    });
+    const first = weekly(box, ...MEASURE);
+    await Promise.race([asked.promise, first]);
+    const second = await box.run("weekly");
+    release.resolve();
+    const { code, runs, outage, repos } = await first;
+    assertEquals([second.code, /another trimwrit weekly is running \(process/.test(second.stderr)], [2, true]);
+    assertEquals([code, runs, outage.kind, repos[2].unreached], [4, 1, "usage limit", true]);
+    assertStringIncludes(box.read("~/.trimwrit/weekly/todo.md"), "stopped by an outage");
+  });
+
   it("lists pending tags, and runs no untrusted case", async () => {
     using box = new InProcess({ "CLAUDE.md": "# Notes\n" });
     await addRule(box, "kumquat", USELESS);
