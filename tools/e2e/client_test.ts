@@ -11,7 +11,7 @@ describe("an outage", () => {
   const outages = [
     ["login", { status: 401 }],
     ["server", { status: 500 }],
-    ["usage limit", { status: 429, headers: { "retry-after": "50" } }],
+    ["usage limit", { status: 429, headers: { "retry-after": "3600" } }],
     ["billing", { status: 400, message: "Your credit balance is too low to access the Anthropic API." }],
     ["model", { status: 404 }],
   ];
