@@ -52,7 +52,7 @@ function seal(
   });
 }
 
-export function applyPlan({ writes, archives }: Plan, intent: Intent, session: string): void {
+export function writeSkills({ writes, archives }: Plan, intent: Intent, session: string): void {
   const check = (text: string): string => withoutSecrets((writes[0]?.draft ?? archives[0])?.layer.skills ?? ".", text);
   const reason = oneLine(check(intent.reason));
   const absorbedInto = intent.action === "merge" ? intent.name : undefined;

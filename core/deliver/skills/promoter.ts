@@ -5,7 +5,7 @@ import type { Entry } from "../../host/transcript/entry.ts";
 import { type Finding, Findings } from "./content.ts";
 import { withSkillsLock } from "./folders.ts";
 import type { Intent } from "./intent.ts";
-import { applyPlan } from "./apply.ts";
+import { writeSkills } from "./apply.ts";
 import type { Layers } from "./layers.ts";
 import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
 import { leaveNote } from "./note.ts";
@@ -50,7 +50,7 @@ export function promote(layers: Layers, intents: readonly Intent[], source: Sour
     if (fault) found.add("evidence", fault);
     try {
       const plan = planChange(layers, intent, limits, found);
-      if (found.all.length === 0) applyPlan(plan, intent, session);
+      if (found.all.length === 0) writeSkills(plan, intent, session);
     } catch (error) {
       if (!(error instanceof Refusal) && !isSystemError(error)) throw error;
       found.add("landing", messageOf(error));

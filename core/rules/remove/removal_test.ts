@@ -4,17 +4,23 @@ import { it } from "@std/testing/bdd";
 import { REPOSITORY } from "../../../tools/testing/sandbox.ts";
 
 it("every module that cuts, replaces or applies asks whether the text may go", () => {
-  // These define the edits, or make them only in a copy for a run.
-  const exempt = /^core\/(?:measure\/|rules\/(?:blocks|insert|replay)\.ts|trim\/apply\.ts)|_test\.ts$/;
   const walk = (dir) =>
     [...Deno.readDirSync(join(REPOSITORY, dir))].flatMap(({ name, isDirectory }) =>
       isDirectory ? walk(`${dir}/${name}`) : `${dir}/${name}`
     );
   const silent = ["core", "cli"].flatMap(walk).filter((name) => {
-    const source = name.endsWith(".ts") && !exempt.test(name) ? Deno.readTextFileSync(join(REPOSITORY, name)) : "";
+    const source = /(?<!_test)\.ts$/.test(name) ? Deno.readTextFileSync(join(REPOSITORY, name)) : "";
     return /\b(?:removeBlocks|replaceBlock|applyPlan)\(/.test(source) &&
       !/\b(?:requireMayGo|whyItStays)\(/.test(source);
   });
-  // It only adds markers.
-  assertEquals(silent, ["core/upkeep/doctor/repair.ts"]);
+  assertEquals(silent.sort(), [
+    // It makes its cuts in a copy, for a run.
+    "core/measure/trial.ts",
+    // These define the edits.
+    "core/measure/trim/apply.ts",
+    "core/rules/files/blocks.ts",
+    "core/rules/remove/replay.ts",
+    // It only adds markers.
+    "core/upkeep/doctor/repair.ts",
+  ]);
 });
