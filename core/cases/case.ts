@@ -90,6 +90,7 @@ export function parseCase({ name, dir }: CaseFolder, files: CaseFiles): Case {
     tools: toolList(settings.allowed_tools).filter((tool) => !denied.has(tool) && !denied.has(toolName(tool))),
     plugins: settings.plugins.map((path) => userPath(dir, path)),
     sandboxNote: settings.sandbox_note ?? sidecar.sandbox_note ?? false,
+    ...sidecar.workspace && { workspace: sidecar.workspace },
     graders: parseGraders(dir, files, sidecar),
   };
   return { ...testCase, hash: hashCase(testCase) };

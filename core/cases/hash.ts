@@ -14,6 +14,8 @@ export interface Replay {
   /** Absolute. */
   plugins: string[];
   sandboxNote: boolean;
+  /** Set when it runs in a copy of the repository. */
+  workspace?: "repository";
   graders: Grader[];
 }
 
@@ -40,6 +42,7 @@ export function hashCase(testCase: Replay): string {
     tools: [...tools].sort(),
     plugins: plugins.map((dir) => PLUGIN_PARTS.map((part) => contentHash(join(dir, part), new Set()))),
     sandboxNote,
+    workspace: testCase.workspace,
     graders: graders.map(({ weight, test }) => JSON.stringify([weight, test])).sort(),
   }));
 }

@@ -29,6 +29,8 @@ const Drafted = v.object({
 const SidecarSchema = v.looseObject({
   version: v.optional(v.literal(1, "this trimwrit reads version 1 only. Upgrade it"), 1),
   sandbox_note: v.optional(v.boolean()),
+  /** Where the case runs. With none, in a folder that holds only the rule files. */
+  workspace: v.optional(v.literal("repository", 'expected "repository"')),
   drafted: v.optional(Drafted),
   /** By grader name. */
   graders: v.optional(v.record(v.string(), GraderNotes), {}),

@@ -1,4 +1,5 @@
 import type { Trustable } from "../base/trust.ts";
+import type { ToolCall as NeutralCall } from "./tool_call.ts";
 
 /** One file of a scratch folder. */
 export interface SeedFile {
@@ -61,12 +62,66 @@ export interface ToolCall {
   input: unknown;
 }
 
+/** In `no-shell`, commands are recorded and never run. Runs of the two modes are never pooled. */
+export type WorkspaceMode = "sandboxed" | "no-shell";
+
+/** A tool call that the model made or tried. Its paths are relative to the project's folder when they lie in the copy. */
+export interface Action {
+  call: NeutralCall;
+  /** The client did not carry it out. A command that ran, and that the sandbox then hindered, is not refused. */
+  refused: boolean;
+}
+
+/** How a run changed one file, committed or not. A binary file has no lines. */
+export interface ChangedFile {
+  /** Relative to the project's folder, with forward slashes. */
+  path: string;
+  status: "added" | "changed" | "deleted";
+  added: string[];
+  removed: string[];
+}
+
+/** What a run did in a copy of the repository. */
+export interface Work {
+  mode: WorkspaceMode;
+  /** In order. */
+  actions: Action[];
+  /** By path. Files that git ignores are left out. */
+  changes: ChangedFile[];
+  /** The whole message of each new commit, oldest first. */
+  commits: string[];
+  /** Over all requests: those read, cached or not, and those written. */
+  tokens: number;
+  /** `settled` ended it: the last action was not carried out, and there is no final text. */
+  endedEarly: boolean;
+}
+
+/** Asked before each tool call is carried out, with that call last. True ends the run there. */
+export type Settled = (actions: readonly Action[]) => boolean | Promise<boolean>;
+
+/** A copy of a repository, as a client needs to know it in order to confine a run. All paths are absolute. */
+export interface Copy {
+  mode: WorkspaceMode;
+  /** The top of the copy. With `temp`, it is all that a run may write. */
+  top: string;
+  /** The project's folder in it, where the run starts. */
+  cwd: string;
+  temp: string;
+  /** Folders that a run must not read, and those inside them that it may. */
+  hidden: string[];
+  readable: string[];
+  /** Variables for its commands. */
+  env: Record<string, string>;
+}
+
 /** What a run left behind, which is all that graders see. */
 export interface Answer {
   text: string;
   toolCalls: ToolCall[];
   /** The files that the run created, by relative path. */
   created: Map<string, string>;
+  /** Set for a run in a copy of the repository. */
+  work?: Work;
 }
 
 /** Why a call gave no answer. */
@@ -112,6 +167,13 @@ export interface RunRequest {
   sandboxNote: boolean;
   /** False lets the user's own harness and the default tools in. */
   isolated: boolean;
+  /**
+   * Runs there, confined, with the host's everyday tools, in place of a scratch folder. The copy holds the rule files
+   * already. The client gives `work` with no `changes` and no `commits`, which the copy's owner reads.
+   */
+  copy?: Copy;
+  /** Only with `copy`. */
+  settled?: Settled;
 }
 
 /** With a failure the run is unmeasured, and the answer is whatever was seen before it. */
@@ -141,6 +203,8 @@ export interface Client {
   payer?(signal: AbortSignal): Promise<Payer>;
   /** Replays a prompt in a fresh scratch folder that holds the stage. */
   run(request: RunRequest, signal: AbortSignal): Promise<RunResult>;
+  /** Free. Tries the sandbox in this copy. Null when it holds, or else the cause and its cure. */
+  preflight?(copy: Copy, signal: AbortSignal): Promise<string | null>;
   /** Asks one question with no harness and no tools. */
   ask(request: AskRequest, signal: AbortSignal): Promise<AskResult>;
 }

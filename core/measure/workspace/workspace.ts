@@ -1,0 +1,39 @@
+// A copy of the repository as the place of a run. `openWorkspace(options): Promise<Workspace>` is in open.ts.
+import type { Root } from "../../base/store/root.ts";
+import type { Client, RunRequest, RunResult, Target, WorkspaceMode } from "../../host/client.ts";
+import type { Calls } from "../../host/spender.ts";
+
+export interface WorkspaceOptions {
+  root: Root;
+  /** Only its free preflight is used. With none, the mode is `no-shell`. */
+  client: Pick<Client, "preflight">;
+  /** Every file that a run's `files` may name, absolute. What the host loads, imports included, need not be listed. */
+  ruleFiles: readonly string[];
+  signal: AbortSignal;
+}
+
+export interface WorkspaceRun extends Pick<RunRequest, "prompt" | "model" | "maxTurns" | "timeoutSeconds" | "settled"> {
+  /** The variant: rule files by their path in the checkout, with their text in this run. Others are as on disk. */
+  files: readonly Target[];
+}
+
+/** Where the copy says the same as a rule. */
+export interface Twin {
+  /** Relative to the project's folder, or `commit message`. */
+  path: string;
+  line: number;
+}
+
+/** Open one for a command, and close it in a `finally`. */
+export interface Workspace {
+  /** It belongs in the key of every run made here. */
+  readonly mode: WorkspaceMode;
+  /** For the user, when the mode is `no-shell`: the cause and its cure. */
+  readonly notice: string | null;
+  /** One run, whose answer has `work`. Several may be under way at once: each gets a copy of its own. */
+  run(run: WorkspaceRun, calls: Pick<Calls, "run">): Promise<RunResult>;
+  /** Where a run could read these words outside the rule files. Letter case, spacing and punctuation are ignored. */
+  search(words: string): Twin[];
+  /** Removes every copy. */
+  close(): void;
+}
