@@ -55,7 +55,7 @@ function read<E extends v.ObjectEntries>(entries: E, fields: unknown): v.InferOu
 }
 
 /** The flags `u` and `v` mark a pattern as JavaScript's. Any other is read as Python's. */
-function compile(written: string, flags: string): GraderPattern {
+export function compile(written: string, flags: string): GraderPattern {
   const native = { source: written, flags: [...new Set(flags.match(/[imsuvy]/g))].sort().join("") };
   if (/[uv]/.test(flags) && syntaxFault(native) === null) return { ...native, written };
   try {

@@ -48,7 +48,7 @@ export interface CaseSpec {
 }
 
 /** Long dashes are what many cases forbid, and a harness that bans them may ban them in its own files too. */
-function escapeDashes(text: string): string {
+export function escapeDashes(text: string): string {
   return text.replace(/[\u2012-\u2015]/g, unicodeEscape);
 }
 

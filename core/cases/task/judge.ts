@@ -1,0 +1,86 @@
+import { Refusal } from "../../base/errors.ts";
+import type { Answer } from "../../host/client.ts";
+import { compile } from "../grader.ts";
+import { runSearches, type Search } from "../matcher.ts";
+import { type Check, type Outcome, type Probe, probesOf, STEPS, type Test } from "./language.ts";
+import { type Trace, traceOf } from "./trace.ts";
+
+export interface Judgement {
+  outcome: Outcome;
+  /** Whether no later step of the run could change the outcome. */
+  settled: boolean;
+  /** Set when a pattern could not be run. The outcome is then `no occasion`: the run says nothing of the rule. */
+  fault?: string;
+}
+
+/** For each probe, the places in the trace at which it matches. */
+export type Hits = Map<Probe, number[]>;
+
+function searchesOf(probe: Probe, trace: Trace): { places: number[]; searches: Search[] } {
+  const places = [...trace.keys()].filter((at) => trace[at]!.in === probe.in);
+  const searches = [{ pattern: compile(probe.match, "m"), texts: places.map((at) => trace[at]!.text) }];
+  if (probe.files) {
+    searches.push({
+      pattern: compile(probe.files, ""),
+      texts: places.map((at) => trace[at]!.path ?? ""),
+    });
+  }
+  return { places, searches };
+}
+
+/** Runs the probes of each test on its trace, all in one batch. A text says why a test's could not be run. */
+export async function findHits(jobs: readonly [Test, Trace][], signal?: AbortSignal): Promise<(Hits | string)[]> {
+  const plans = jobs.map(([test, trace]) => {
+    try {
+      return probesOf(test).map((probe) => ({ probe, ...searchesOf(probe, trace) }));
+    } catch (error) {
+      if (error instanceof Refusal) return error.message;
+      throw error;
+    }
+  });
+  const all = plans.flatMap((plan) => typeof plan === "string" ? [] : plan.flatMap(({ searches }) => searches));
+  const found = new Map((await runSearches(all, signal)).map((result, at) => [all[at]!, result]));
+  return plans.map((plan) => {
+    if (typeof plan === "string") return plan;
+    const hits: Hits = new Map();
+    for (const { probe, searches, places } of plan) {
+      for (const result of searches.map((search) => found.get(search)!)) {
+        if ("fault" in result) return result.fault;
+        const before = new Set(hits.get(probe) ?? places);
+        hits.set(probe, places.filter((place, at) => result.hits[at] && before.has(place)));
+      }
+    }
+    return hits;
+  });
+}
+
+/** What is forbidden breaks the rule whatever `when` finds, so that too narrow an occasion hides no breach. */
+export function decide({ when, require, order, forbid }: Test, hits: Hits): Judgement {
+  if (forbid && hits.get(forbid)!.length > 0) return { outcome: "broken", settled: STEPS.has(forbid.in) };
+  const occasions = hits.get(when)!;
+  if (occasions.length === 0) return { outcome: "no occasion", settled: false };
+  if (!require) return { outcome: "followed", settled: false };
+  const met = hits.get(require)!.some((at) =>
+    order === "before" ? at <= occasions[0]! : order === "after" ? at >= occasions.at(-1)! : true
+  );
+  if (!met) return { outcome: "broken", settled: order === "before" };
+  return { outcome: "followed", settled: !forbid && order !== "after" && STEPS.has(when.in) && STEPS.has(require.in) };
+}
+
+/** One judgement for each check, in order. On a run under way, only those that are `settled` count. */
+export async function judgeChecks(
+  checks: readonly Check[],
+  answer: Answer,
+  signal?: AbortSignal,
+): Promise<Judgement[]> {
+  const trace = traceOf(answer);
+  const found = await findHits(checks.map((check) => [check, trace]), signal);
+  return found.map((hits, at) =>
+    typeof hits === "string" ? { outcome: "no occasion", settled: false, fault: hits } : decide(checks[at]!, hits)
+  );
+}
+
+/** Whether a run under way may be ended, since nothing that it could still do would change any of these checks. */
+export async function isSettled(checks: readonly Check[], soFar: Answer, signal?: AbortSignal): Promise<boolean> {
+  return (await judgeChecks(checks, soFar, signal)).every(({ settled }) => settled);
+}
