@@ -1,0 +1,182 @@
+// Every task runs on exactly the files that the deletions would leave. Where a check fails there, rules are put back
+// until it holds, and every task runs again. All of it is worked out anew from the stored runs on each call.
+import { isReliable } from "../plan.ts";
+import { isProven, type Progress, total } from "./progress.ts";
+import { type SharedOrder, type SharedRun, type SharedState, variantKey } from "./state.ts";
+
+/** A failure is made up for by passes until there are this many, so one noisy run undoes nothing. */
+const REFUTING_FAILURES = 3;
+/** The passes that show a failed check to be mended. */
+const MENDING_PASSES = 2;
+/** The runs of a task that may go by with no answer, or with no occasion that is waited for. */
+const MOST_MISSES = 5;
+/** A rule that stays is watched when it was followed so often before, and never broken. */
+const STEADY = 5;
+
+interface Watched {
+  task: string;
+  rule: string;
+}
+
+type Outcome = "holds" | "fails" | "silent" | "open";
+
+export interface Confirmation {
+  /** Runs that can be made side by side. None once it is over. */
+  orders: SharedOrder[];
+  /** Empty until it is over. */
+  confirmed: string[];
+  /** For each rule that was put back, the rule whose check failed without it, or null when it got no occasion. */
+  putBack: Map<string, string | null>;
+}
+
+const less = (set: readonly string[], id: string): string[] => set.filter((other) => other !== id);
+const orderOf = (task: string, set: readonly string[]): SharedOrder => ({
+  task,
+  purpose: "confirm",
+  removed: [...set].sort(),
+});
+
+class Confirmer {
+  readonly putBack = new Map<string, string | null>();
+  /** The rules that may still go, the largest first. */
+  set: string[];
+  readonly #all: Map<string, Progress>;
+  readonly #state: SharedState;
+  readonly #variants = new WeakMap<readonly string[], SharedRun[]>();
+  readonly #watched: Watched[];
+  readonly #failed = new Set<Watched>();
+  /** Those that fail on today's files too. */
+  readonly #excused = new Set<Watched>();
+
+  constructor(state: SharedState, all: Map<string, Progress>) {
+    [this.#state, this.#all] = [state, all];
+    const rules = [...all.values()].sort((a, b) => b.rule.tokens - a.rule.tokens);
+    this.set = rules.filter(({ status }) => status === "inert").map(({ rule }) => rule.id);
+    const steady = rules.filter(({ checks }) => {
+      const { passes, measured } = total(checks, "with");
+      return passes >= STEADY && passes === measured;
+    });
+    // The smallest rule comes first, so that it is the twin that stays.
+    const ids = new Set([...this.set].reverse().concat(state.earlier ?? [], steady.map(({ rule }) => rule.id)));
+    this.#watched = [...ids].flatMap((rule) =>
+      state.tasks.filter((task) => task.rules.includes(rule)).map(({ id }) => ({ task: id, rule }))
+    );
+  }
+
+  #runsOn(set: readonly string[], task: string): SharedRun[] {
+    if (!this.#variants.has(set)) {
+      const key = variantKey(set);
+      const isSame = ({ purpose, removed }: SharedRun): boolean =>
+        purpose !== "control" && removed.length === set.length && variantKey(removed) === key;
+      this.#variants.set(set, this.#state.runs.filter(isSame));
+    }
+    return this.#variants.get(set)!.filter((run) => run.task === task);
+  }
+
+  #outcome(set: readonly string[], watched: Watched): Outcome {
+    const seen = this.#runsOn(set, watched.task).map((run) => run.seen[watched.rule]);
+    const [passes, failures] = ["followed", "broken"].map((kind) => seen.filter((one) => one === kind).length);
+    const measured = passes! + failures!;
+    const isFine = failures === 0 || isReliable({ passes: passes!, measured });
+    const isEnough = this.#failed.has(watched) ? passes! >= MENDING_PASSES : seen.some((one) => one !== undefined);
+    if (isFine && isEnough) return "holds";
+    if (!isFine && failures! >= REFUTING_FAILURES) return "fails";
+    if (seen.length - measured < MOST_MISSES + 3 * measured) return "open";
+    return isFine ? "silent" : "fails";
+  }
+
+  /** The tasks that could still show a removed rule followed. Null when one has. */
+  #awaited(rule: string): string[] | null {
+    const tasks = this.#all.get(rule)?.checks.filter(isProven) ?? this.#watched.filter((one) => one.rule === rule);
+    const runs = tasks.map(({ task }) => ({ task, made: this.#runsOn(this.set, task) }));
+    if (runs.some(({ made }) => made.some(({ seen }) => seen[rule] === "followed"))) return null;
+    return runs.filter(({ made }) => made.length < MOST_MISSES).sort((a, b) => a.made.length - b.made.length)
+      .map(({ task }) => task);
+  }
+
+  #giveBack(id: string, reason: string | null): void {
+    this.set = less(this.set, id);
+    this.putBack.set(id, reason);
+  }
+
+  /** Puts rules back until the check holds, or returns the run that is missing for that. */
+  #mend(watched: Watched): SharedOrder | null {
+    while (this.set.length > 0) {
+      const outcome = this.#outcome(this.set, watched);
+      if (outcome === "holds") break;
+      if (outcome === "open") return orderOf(watched.task, this.set);
+      if (outcome === "fails" && this.set.includes(watched.rule)) {
+        this.#giveBack(watched.rule, watched.rule);
+        continue;
+      }
+      const today = this.#outcome([], watched);
+      if (today === "open") return orderOf(watched.task, []);
+      if (today === "fails" || today === outcome) {
+        this.#excused.add(watched);
+        break;
+      }
+      // Halving finds the rule that it needs: it holds without the first `good`, and not without the first `bad`.
+      let [good, bad] = [0, this.set.length];
+      while (bad - good > 1) {
+        const half = this.set.slice(0, Math.floor((good + bad) / 2));
+        const result = this.#outcome(half, watched);
+        if (result === "open") return orderOf(watched.task, half);
+        [good, bad] = result === "holds" ? [half.length, bad] : [good, half.length];
+      }
+      this.#giveBack(this.set[bad - 1]!, watched.rule);
+    }
+    return null;
+  }
+
+  /** A rule that was put back may have been made needless by a later one. */
+  #release(ids: readonly string[], mended: readonly Watched[]): SharedOrder | null {
+    for (const id of ids.slice(0, -1)) {
+      const set = [...this.set, id];
+      const own = mended.filter(({ rule }) => rule === this.putBack.get(id));
+      const doubt = [...own, ...mended].find((one) => !this.#excused.has(one) && this.#outcome(set, one) !== "holds");
+      if (doubt && this.#outcome(set, doubt) === "open") return orderOf(doubt.task, set);
+      if (doubt) continue;
+      this.set = set;
+      this.putBack.delete(id);
+    }
+    return null;
+  }
+
+  /** Each round puts a rule back or excuses a check, so it ends. */
+  orders(): SharedOrder[] {
+    while (this.set.length > 0) {
+      const watched = this.#watched.filter((one) => !this.#excused.has(one));
+      const outcomes = watched.map((one) => this.#outcome(this.set, one));
+      const open = new Set(watched.filter((_, place) => outcomes[place] === "open").map(({ task }) => task));
+      for (const { id } of this.#state.tasks) if (this.#runsOn(this.set, id).length === 0) open.add(id);
+      if (open.size > 0) return [...open].map((task) => orderOf(task, this.set));
+
+      const failing = watched.filter((_, place) => outcomes[place] !== "holds");
+      if (failing.length === 0) {
+        const awaited = [...this.set, ...this.#state.earlier ?? []].map((id) => ({ id, tasks: this.#awaited(id) }));
+        const tasks = new Set(awaited.flatMap(({ tasks }) => tasks?.slice(0, 1) ?? []));
+        const unseen = awaited.filter(({ id, tasks }) => tasks && this.set.includes(id));
+        if (tasks.size > 0 || unseen.length === 0) return [...tasks].map((task) => orderOf(task, this.set));
+        for (const { id } of unseen) this.#giveBack(id, null);
+        continue;
+      }
+      for (const one of failing) this.#failed.add(one);
+      // One task speaks for a rule here. The next round hears the others.
+      const first = failing.filter(({ rule }, place) => failing[place - 1]?.rule !== rule);
+      const before = this.putBack.size;
+      for (const one of first) {
+        const order = this.#mend(one);
+        if (order) return [order];
+      }
+      const order = this.#release([...this.putBack.keys()].slice(before), first);
+      if (order) return [order];
+    }
+    return [];
+  }
+}
+
+export function confirmationOf(state: SharedState, all: Map<string, Progress>): Confirmation {
+  const confirmer = new Confirmer(state, all);
+  const orders = confirmer.orders();
+  return { orders, confirmed: orders.length === 0 ? confirmer.set : [], putBack: confirmer.putBack };
+}
