@@ -1,4 +1,4 @@
-// `deno task bench [NAME...]`: every figure in the docs comes from here.
+// `deno task bench [NAME...]`: every figure in the docs comes from here. `trim` also takes `--json`.
 import { Refusal } from "../core/base/errors.ts";
 import { benchHook } from "./bench/hook.ts";
 import { benchInventory } from "./bench/inventory.ts";
@@ -7,10 +7,15 @@ import { benchPlans } from "./bench/plans.ts";
 import { benchRealFiles } from "./bench/real_files.ts";
 import { benchRetrieval } from "./bench/retrieval.ts";
 import { benchScan, benchScanLarge } from "./bench/scan.ts";
+import { benchTrim } from "./bench/trim.ts";
 import { report, runTask } from "./task.ts";
+
+const json = Deno.args.includes("--json");
+const names = Deno.args.filter((arg) => arg !== "--json");
 
 const BENCHMARKS: Record<string, () => void | Promise<void>> = {
   plans: benchPlans,
+  trim: () => benchTrim(json),
   hook: benchHook,
   retrieval: benchRetrieval,
   inventory: benchInventory,
@@ -21,12 +26,13 @@ const BENCHMARKS: Record<string, () => void | Promise<void>> = {
 };
 
 await runTask(async () => {
-  for (const name of Deno.args.length > 0 ? Deno.args : Object.keys(BENCHMARKS)) {
+  if (json && names.join() !== "trim") throw new Refusal("--json is for the benchmark trim alone.");
+  for (const name of names.length > 0 ? names : Object.keys(BENCHMARKS)) {
     const benchmark = BENCHMARKS[name];
     if (!benchmark) {
       throw new Refusal(`there is no benchmark ${name}. Choose from: ${Object.keys(BENCHMARKS).join(" ")}`);
     }
-    report(`\n## ${name}\n`);
+    if (!json) report(`\n## ${name}\n`);
     await benchmark();
   }
 });

@@ -4,8 +4,8 @@
 // the bound rests on those runs alone, and is the exact chance that such a rule ever reaches the bar. It holds in any
 // order of runs, and however the checks of one run depend on each other.
 
-/** The chance of a wrong verdict that is allowed to a rule with no failure, with one and with two. */
-const ALLOWED = [0.03, 0.012, 0.004];
+/** The chance of a wrong verdict that is allowed to a rule with no failure, and to one with one. */
+const ALLOWED = [0.036, 0.012];
 /** The same for a second try, which no failure survives. */
 const ALLOWED_AGAIN = 0.005;
 
@@ -46,9 +46,4 @@ export function barFor(margin: number): Bar {
   const bar = { steps, again: { passes, bound: bound + rate ** passes } };
   bars.set(margin, bar);
   return bar;
-}
-
-/** The step that the counts must reach. Null when the rule stays: two early failures are seldom made up for. */
-export function stepFor({ steps }: Bar, passes: number, failures: number): Step | null {
-  return failures > 1 && passes < steps[0]!.passes / 2 ? null : steps[failures] ?? null;
 }

@@ -38,7 +38,7 @@ const orderOf = (task: string, set: readonly string[]): SharedOrder => ({
 
 class Confirmer {
   readonly putBack = new Map<string, string | null>();
-  /** The rules that may still go, the largest first. */
+  /** The rules that may still go. Halving puts back the last that would do, so the largest come first. */
   set: string[];
   readonly #all: Map<string, Progress>;
   readonly #state: SharedState;
@@ -63,11 +63,12 @@ class Confirmer {
     );
   }
 
+  /** Other runs with the same rules removed do not count: they outlive edits elsewhere in the files. */
   #runsOn(set: readonly string[], task: string): SharedRun[] {
     if (!this.#variants.has(set)) {
       const key = variantKey(set);
       const isSame = ({ purpose, removed }: SharedRun): boolean =>
-        purpose !== "control" && removed.length === set.length && variantKey(removed) === key;
+        purpose === "confirm" && removed.length === set.length && variantKey(removed) === key;
       this.#variants.set(set, this.#state.runs.filter(isSame));
     }
     return this.#variants.get(set)!.filter((run) => run.task === task);
@@ -128,16 +129,33 @@ class Confirmer {
     return null;
   }
 
-  /** A rule that was put back may have been made needless by a later one. */
-  #release(ids: readonly string[], mended: readonly Watched[]): SharedOrder | null {
+  /** Whether all these checks hold on the set, or the run that is missing to tell. It stops at the first doubt. */
+  #allHold(set: readonly string[], checks: readonly Watched[]): boolean | SharedOrder {
+    const doubt = checks.find((one) => !this.#excused.has(one) && this.#outcome(set, one) !== "holds");
+    return !doubt || (this.#outcome(set, doubt) === "open" && orderOf(doubt.task, set));
+  }
+
+  /** Of the rules that a round put back, a later one may make an earlier one needless, or one other may do for all. */
+  #lessen(ids: string[], mended: readonly Watched[]): SharedOrder | null {
     for (const id of ids.slice(0, -1)) {
       const set = [...this.set, id];
-      const own = mended.filter(({ rule }) => rule === this.putBack.get(id));
-      const doubt = [...own, ...mended].find((one) => !this.#excused.has(one) && this.#outcome(set, one) !== "holds");
-      if (doubt && this.#outcome(set, doubt) === "open") return orderOf(doubt.task, set);
-      if (doubt) continue;
-      this.set = set;
+      const result = this.#allHold(set, [...mended.filter(({ rule }) => rule === this.putBack.get(id)), ...mended]);
+      if (result === false) continue;
+      if (result !== true) return result;
+      [this.set, ids] = [set, less(ids, id)];
       this.putBack.delete(id);
+    }
+    const tokensOf = (some: string[]): number => some.reduce((sum, id) => sum + this.#all.get(id)!.rule.tokens, 0);
+    for (const { rule } of ids.length > 1 ? mended : []) {
+      if (!this.set.includes(rule) || tokensOf([rule]) >= tokensOf(ids)) continue;
+      const set = [...less(this.set, rule), ...ids];
+      const result = this.#allHold(set, mended);
+      if (result === false) continue;
+      if (result !== true) return result;
+      this.putBack.set(rule, this.putBack.get(ids[0]!)!);
+      for (const id of ids) this.putBack.delete(id);
+      this.set = set;
+      break;
     }
     return null;
   }
@@ -147,11 +165,15 @@ class Confirmer {
     while (this.set.length > 0) {
       const watched = this.#watched.filter((one) => !this.#excused.has(one));
       const outcomes = watched.map((one) => this.#outcome(this.set, one));
-      const open = new Set(watched.filter((_, place) => outcomes[place] === "open").map(({ task }) => task));
+      // One failed check is enough to go on with for a rule. The next round hears its others.
+      const lost = new Set(watched.filter((_, place) => outcomes[place] === "fails").map(({ rule }) => rule));
+      const open = new Set(
+        watched.filter(({ rule }, place) => outcomes[place] === "open" && !lost.has(rule)).map(({ task }) => task),
+      );
       for (const { id } of this.#state.tasks) if (this.#runsOn(this.set, id).length === 0) open.add(id);
       if (open.size > 0) return [...open].map((task) => orderOf(task, this.set));
 
-      const failing = watched.filter((_, place) => outcomes[place] !== "holds");
+      const failing = watched.filter((_, place) => outcomes[place] === "fails" || outcomes[place] === "silent");
       if (failing.length === 0) {
         const awaited = [...this.set, ...this.#state.earlier ?? []].map((id) => ({ id, tasks: this.#awaited(id) }));
         const tasks = new Set(awaited.flatMap(({ tasks }) => tasks?.slice(0, 1) ?? []));
@@ -161,14 +183,13 @@ class Confirmer {
         continue;
       }
       for (const one of failing) this.#failed.add(one);
-      // One task speaks for a rule here. The next round hears the others.
       const first = failing.filter(({ rule }, place) => failing[place - 1]?.rule !== rule);
       const before = this.putBack.size;
       for (const one of first) {
         const order = this.#mend(one);
         if (order) return [order];
       }
-      const order = this.#release([...this.putBack.keys()].slice(before), first);
+      const order = this.#lessen([...this.putBack.keys()].slice(before), first);
       if (order) return [order];
     }
     return [];

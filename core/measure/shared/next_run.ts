@@ -21,7 +21,12 @@ function tasksOf({ tasks, shard }: SharedState): Set<string> {
 }
 
 /** What each task can do for an open rule. Runs under way are expected to go well, so that none is ordered twice. */
-function needsOf(progress: Progress, own: Set<string>, underWay: readonly SharedOrder[]): [string, Need][] {
+function needsOf(
+  progress: Progress,
+  own: Set<string>,
+  underWay: readonly SharedOrder[],
+  isShort: boolean,
+): [string, Need][] {
   const { rule, live, step, passes, failures } = progress;
   const started = (purpose: Purpose, task?: string): number =>
     underWay.filter((order) =>
@@ -35,7 +40,9 @@ function needsOf(progress: Progress, own: Set<string>, underWay: readonly Shared
   );
   const missing = step!.passes - passes - elsewhere - started("without");
   const chance = (passes + 1) / (passes + 2 + 3 * failures.length);
-  const worth = Math.max(1, rule.tokens) * chance / (Math.max(0, missing) + step!.passes);
+  const [tokens, distance] = [Math.max(1, rule.tokens), Math.max(0, missing) + 2];
+  // With runs for every rule, those furthest from a verdict lead, or they would be left to pay for their runs alone.
+  const worth = chance * (isShort ? tokens / distance : Math.sqrt(tokens) * distance);
 
   const needOf = (check: Check): Omit<Need, "progress"> | null => {
     const { task, without } = check;
@@ -75,14 +82,25 @@ function removedIn(task: string, needs: readonly Need[], all: Map<string, Progre
   return [...removed].sort();
 }
 
-/** Null when no open rule has use for another run now. */
-export function measuringRun(state: SharedState, all: Map<string, Progress>): SharedOrder | null {
+/** About how many runs would settle the open rules: their controls, and passes that most rules of a task share. */
+function runsToSettle(all: Map<string, Progress>, { tasks }: SharedState): number {
+  const open = [...all.values()].filter(({ status }) => status === "open");
+  const missing = open.map(({ step, passes }) => Math.max(0, step!.passes - passes));
+  const checks = tasks.reduce((sum, { rules }) => sum + rules.length, 0);
+  const sharing = Math.max(1, 0.75 * checks / tasks.length);
+  const unproven = open.flatMap(({ live }) => live.filter((check) => !isProven(check)).map(({ task }) => task));
+  return new Set(unproven).size + Math.max(...missing, missing.reduce((sum, passes) => sum + passes, 0) / sharing);
+}
+
+/** Null when no open rule has use for another run now. Where `spare` runs cannot settle all, the best return leads. */
+export function measuringRun(state: SharedState, all: Map<string, Progress>, spare: number): SharedOrder | null {
   const { underWay = [], runs } = state;
   const own = tasksOf(state);
+  const isShort = spare < runsToSettle(all, state);
   const byTask = new Map<string, Need[]>();
   for (const progress of all.values()) {
     if (progress.status !== "open") continue;
-    for (const [task, need] of needsOf(progress, own, underWay)) {
+    for (const [task, need] of needsOf(progress, own, underWay, isShort)) {
       if (!byTask.get(task)?.push(need)) byTask.set(task, [need]);
     }
   }

@@ -1,7 +1,7 @@
 // What the runs before confirmation say of each rule, and what it still needs.
 import type { Rate } from "../counts.ts";
 import { DEFAULT_LIMITS, RELIABLE } from "../plan.ts";
-import { type Bar, barFor, type Step, stepFor } from "./bar.ts";
+import { type Bar, barFor, type Step } from "./bar.ts";
 import type { SharedRule, SharedRun, SharedState } from "./state.ts";
 
 /** A check is given up after so many runs with no occasion or no answer, and three more for each that had one. */
@@ -178,7 +178,7 @@ export function progressOf(state: SharedState): Map<string, Progress> {
   for (const progress of all.values()) {
     progress.live = progress.checks.filter((check) => !cannotFail(check) && !isSilent(check.without));
     progress.passes = total(progress.checks.filter((check) => isUsed(progress, check)), "without").passes;
-    progress.step = stepFor(bar, progress.passes, progress.failures.length);
+    progress.step = bar.steps[progress.failures.length] ?? null;
     progress.status = statusOf(progress);
   }
   tryAgain(all, state.runs, bar);

@@ -31,15 +31,15 @@ export interface Schedule {
 
 /** The runs that are set aside for confirming: each task once, and repeats after a failure or no occasion. */
 export function confirmingRuns(tasks: number): number {
-  return Math.ceil(1.5 * tasks) + 4;
+  return Math.ceil(1.75 * tasks) + 4;
 }
 
 function choose(state: SharedState, all: Map<string, Progress>): SharedOrder | null {
   const { runsLeft = Infinity, underWay = [], tasks, runs, shard } = state;
   if (runsLeft <= 0) return null;
-  const isClosing = !shard && runsLeft <= confirmingRuns(tasks.length) &&
-    [...all.values()].some(({ status }) => status === "inert");
-  const order = isClosing ? null : measuringRun(state, all);
+  const spare = shard ? runsLeft : runsLeft - confirmingRuns(tasks.length);
+  const isClosing = spare <= 0 && [...all.values()].some(({ status }) => status === "inert");
+  const order = isClosing ? null : measuringRun(state, all, spare);
   // A run under way may still change the set that is to be confirmed.
   if (order || shard || underWay.some(({ purpose }) => purpose !== "confirm")) return order;
   const free = confirmationOf(state, all).orders.filter(({ task }) => !underWay.some((other) => other.task === task));

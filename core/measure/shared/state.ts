@@ -38,7 +38,7 @@ export interface SharedState {
   tasks: readonly SharedTask[];
   /** Rules that were deleted before, whose checks must still hold. */
   earlier?: readonly string[];
-  /** Oldest first. Runs stand for today's files less `removed`, so leave out `confirm` runs made on other files. */
+  /** Oldest first. Leave out the `confirm` runs that were made before any edit of the rule files. */
   runs: readonly SharedRun[];
   /** Started and not ended. */
   underWay?: readonly SharedOrder[];
