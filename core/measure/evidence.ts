@@ -5,11 +5,14 @@ import { writeAtomic } from "../base/store/files.ts";
 import type { Root } from "../base/store/root.ts";
 import { isPrivateRun, privateResults, writingResults } from "./results_folder.ts";
 import type { Run } from "./run.ts";
+import type { Answer } from "../host/client.ts";
 
-function evidenceText(run: Run): string {
+type Field = [name: string, value: unknown];
+
+function fieldsOf(run: Run): Field[] {
   const { trial, arm, failure, judgeUsage } = run;
   const { conditions } = trial;
-  const fields: [string, unknown][] = [
+  return [
     ["case", trial.case.name],
     ["arm", trial.role ?? arm],
     ["run", run.index],
@@ -27,21 +30,21 @@ function evidenceText(run: Run): string {
     ["cost_usd", Number(run.costUsd.toFixed(6))],
     ...run.grades.map(({ name, passed, detail }): [string, string] => [name, `${passed ? "PASS" : "FAIL"} ${detail}`]),
   ];
-  const head = fields.flatMap(([key, value]) => (value ?? null) === null ? [] : [oneLine(`${key}: ${value}`)]);
-  const tools = JSON.stringify(run.answer.toolCalls, null, 2);
-  return `---\n${
-    head.join("\n")
-  }\n---\n\n## final message\n\n${run.answer.text}\n\n## tools\n\n\`\`\`json\n${tools}\n\`\`\`\n`;
 }
 
 /** Writes what the model said and how it was graded, so that a number can be traced to the answers behind it. */
+export function writeEvidence(root: Root, folder: string, name: string, fields: Field[], answer: Answer): void {
+  const head = fields.flatMap(([key, value]) => (value ?? null) === null ? [] : [oneLine(`${key}: ${value}`)]);
+  const json = (title: string, value: unknown): string =>
+    `\n## ${title}\n\n\`\`\`json\n${JSON.stringify(value, null, 2)}\n\`\`\`\n`;
+  const text = `---\n${head.join("\n")}\n---\n\n## final message\n\n${answer.text}\n${json("tools", answer.toolCalls)}${
+    answer.work ? json("changes", answer.work.changes) : ""
+  }`;
+  const results = isPrivateRun(root, folder, []) ? privateResults(root) : root.results;
+  writingResults(root, () => writeAtomic(join(results, "runs", folder, `${name}.md`), text));
+}
+
 export function saveEvidence(root: Root, run: Run): void {
-  const isPrivate = isPrivateRun(root, run.trial.case.name, []);
-  const path = join(
-    isPrivate ? privateResults(root) : root.results,
-    "runs",
-    run.trial.case.name,
-    `${run.trial.role ?? run.arm}-${run.index}.md`,
-  );
-  writingResults(root, () => writeAtomic(path, evidenceText(run)));
+  const { trial, arm, index, answer } = run;
+  writeEvidence(root, trial.case.name, `${trial.role ?? arm}-${index}`, fieldsOf(run), answer);
 }

@@ -5,10 +5,12 @@ import { type Damage, readJsonl } from "../base/store/jsonl.ts";
 import type { Root } from "../base/store/root.ts";
 import { addTallies, ARMS, type Means, NO_RUNS, type PerArm, perArm, type Tally, withDelta } from "./counts.ts";
 import { appendHistory, historyPaths } from "./results_folder.ts";
-import { EarlierResults, HistoryLine } from "./stored.ts";
+import { EarlierResults, HistoryLine, type TaskRecord } from "./stored.ts";
 
 /** The `role` of a line with no runs, which says under what keys and plan the stored runs of its case are now read. */
 export const READING = "reading";
+
+export type TaskLine = HistoryLine & { task: TaskRecord };
 
 /** The lines that speak for a case. */
 interface CaseLines {
@@ -49,6 +51,8 @@ export class History {
   readonly earlier: EarlierResults;
   /** The model of the last stored run. */
   lastModel: string | undefined;
+  /** The runs of tasks, oldest first, less those that an outage ended. */
+  readonly taskLines: TaskLine[] = [];
   readonly #root: Root;
   readonly #cases = new Map<string, CaseLines>();
   readonly #controls = new Map<string, HistoryLine>();
@@ -71,6 +75,7 @@ export class History {
         if (!line.role) onRuns?.(line);
       }
     }
+    this.taskLines.sort((a, b) => (a.time ?? 0) - (b.time ?? 0));
   }
 
   /** The runs under a key, or only those for which exactly `seeded` was seeded. */
@@ -129,6 +134,7 @@ export class History {
 
   #add(line: HistoryLine, isNewest: boolean = false): void {
     if (!line.flaw && line.role !== READING) this.lastModel = line.model ?? this.lastModel;
+    if (line.task && !line.stopped) this.taskLines.push({ ...line, task: line.task });
     if (line.deleting) this.#deletions.set(`${line.deleting}`, line.deleting);
     if (line.role === "control" && line.keys) this.#controls.set(line.case, line);
     if (!line.role || line.role === READING) this.#place(line, isNewest && line.decided);

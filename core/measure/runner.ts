@@ -75,15 +75,19 @@ export class Runner {
     return runs.filter((run) => run !== undefined);
   }
 
-  /** One case can draw server errors by itself. A one-word question tells that from an outage. */
-  async #make(order: Order, calls: Calls): Promise<Run> {
-    const run = await makeRun(order, calls, this.options.signal);
-    if (run.failure?.outage !== "server" || this.outage) return run;
-    const { conditions } = run.trial;
-    const model = run.judgeUsage ? conditions.judgeModel : conditions.model;
+  /** One prompt can draw server errors by itself. A one-word question tells that from an outage. */
+  async tellFromOutage(run: Pick<Run, "failure" | "costUsd">, model: string, calls: Calls): Promise<void> {
+    if (run.failure?.outage !== "server" || this.outage) return;
     const reply = await calls.ask({ prompt: "Reply with OK.", model, timeoutSeconds: PROBE_SECONDS });
     run.costUsd += reply.costUsd;
-    return reply.failure ? run : { ...run, failure: { reason: run.failure.reason } };
+    if (!reply.failure) run.failure = { reason: run.failure.reason };
+  }
+
+  async #make(order: Order, calls: Calls): Promise<Run> {
+    const run = await makeRun(order, calls, this.options.signal);
+    const { conditions } = run.trial;
+    await this.tellFromOutage(run, run.judgeUsage ? conditions.judgeModel : conditions.model, calls);
+    return run;
   }
 
   #finish(run: Run, store: (run: Run) => void): void {

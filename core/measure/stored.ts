@@ -6,6 +6,7 @@ import { parseTime } from "../base/logged_time.ts";
 import { readText } from "../base/store/files.ts";
 import { kindOf } from "../base/store/folders.ts";
 import { validateJson } from "../base/validate.ts";
+import { OUTCOMES } from "../cases/task/language.ts";
 import { ARM_COUNTS, ARM_TEXTS, ARMS, perArm } from "./counts.ts";
 import { PLAN_NAMES, VERDICTS } from "./plan.ts";
 
@@ -50,14 +51,33 @@ const COMMON = {
   max_runs: lenient(v.pipe(v.number(), v.integer(), v.minValue(1))),
 };
 
+/** What the line of a task's run holds besides. */
+const TaskRecord = v.object({
+  /** As the scheduler names it. It passes over any other. */
+  purpose: v.string(),
+  /** `prompt` for a run with no tools. */
+  mode: v.picklist(["sandboxed", "no-shell", "prompt"]),
+  /** Stands for the text of every rule file as the run had it. */
+  files: v.string(),
+  /** The rules that it lacked or, in a control, had inverted. */
+  removed: v.array(v.string()),
+  /** By the key of each check. Empty when the run was unmeasured. */
+  outcomes: v.record(v.string(), v.picklist(OUTCOMES)),
+  tokens: v.nullish(v.number(), null),
+  seconds: v.number(),
+});
+export type TaskRecord = v.InferOutput<typeof TaskRecord>;
+
 export const HistoryLine = v.pipe(
   v.object({
     ...COMMON,
     ts: v.optional(v.unknown()),
     case: v.string(),
     uid: v.nullish(v.string()),
-    /** Set on a line that adds no run to its case: a control, a confirmation, or a new reading of stored runs. */
+    /** Set on a line that adds no run to a case: a control, a confirmation, a new reading of stored runs, or a task's. */
     role: v.nullish(v.string()),
+    task: v.optional(TaskRecord),
+    cost_usd: lenient(v.number()),
     key: v.nullish(v.string()),
     target: lenient(v.array(v.string())),
     ablate: lenient(Ablate),

@@ -1,0 +1,123 @@
+// One run of one task on given texts of the rule files: paid for, judged and stored.
+import { newUid } from "../../base/store/jsonl.ts";
+import { utcStamp } from "../../base/time.ts";
+import { isSettled, judgeChecks } from "../../cases/task/judge.ts";
+import type { Outcome, Task } from "../../cases/task/task.ts";
+import type { Answer, Failure, RunResult, Settled, Target } from "../../host/client.ts";
+import type { Calls } from "../../host/spender.ts";
+import { writeEvidence } from "../evidence.ts";
+import type { History } from "../history.ts";
+import type { Runner } from "../runner.ts";
+import type { TaskRecord } from "../stored.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { outcomeKey, storedName, type TaskFiles } from "./setting.ts";
+
+export const TASK_LIMITS = { maxTurns: 30, timeoutSeconds: 300 } as const;
+const PROMPT_LIMITS = { maxTurns: 1, timeoutSeconds: 120 } as const;
+
+/** What all the runs of one command share. */
+export interface TaskContext {
+  runner: Runner;
+  history: History;
+  files: TaskFiles;
+  /** Called only for a task that runs in the repository. */
+  workspace(): Promise<Workspace>;
+}
+
+export interface TaskVariant {
+  /** The rule files that differ from the checkout's, with their text in this run. */
+  changed: readonly Target[];
+  /** Only `with`, `without`, `control` and `confirm` count toward a deletion. */
+  purpose: string;
+  /** The ids of the rules that it lacks or, in a control, has inverted. */
+  removed: readonly string[];
+}
+
+export interface TaskRun {
+  /** By rule id. Empty with a failure. */
+  outcomes: Map<string, Outcome>;
+  failure: Failure | null;
+}
+
+/** Runs of one kind are expected to cost alike. */
+export function spendingKind({ workspace }: Task): string {
+  return workspace ? "a task in the repository" : "a task of one prompt";
+}
+
+/** Ends a run once nothing that it could still do would change a check. */
+function whenSettled({ checks }: Task, { mode }: Workspace, signal: AbortSignal): Settled {
+  return (actions) => {
+    const work = { mode, actions: [...actions], changes: [], commits: [], tokens: 0, endedEarly: false };
+    return isSettled(checks, { text: "", toolCalls: [], created: new Map(), work }, signal);
+  };
+}
+
+async function outcomesOf({ checks }: Task, answer: Answer, signal: AbortSignal): Promise<Map<string, Outcome>> {
+  const judged = await judgeChecks(checks, answer, signal);
+  return new Map(checks.map(({ rule }, at) => [rule, judged[at]!.outcome]));
+}
+
+/** Null, with nothing spent, when the spender lets no run start. */
+export async function runTask(context: TaskContext, task: Task, variant: TaskVariant): Promise<TaskRun | null> {
+  const { runner, history, files } = context;
+  const { root, spender, signal, program, saveEvidence } = runner.options;
+  const [{ model }, { prompt }, { changed, purpose, removed }] = [spender, task, variant];
+  const workspace = task.workspace ? await context.workspace() : null;
+  const call = (calls: Calls): Promise<RunResult> => {
+    if (workspace) {
+      const settled = whenSettled(task, workspace, signal);
+      return workspace.run({ prompt, model, ...TASK_LIMITS, files: changed, settled }, calls);
+    }
+    const stage = files.stage(task, changed);
+    const bare = { tools: [], plugins: [], sandboxNote: false, isolated: true };
+    return calls.run({ prompt, model, ...PROMPT_LIMITS, stage, ...bare });
+  };
+  const started = Date.now();
+  const result = await spender.spend(spendingKind(task), async (calls) => {
+    const result = await call(calls);
+    await runner.tellFromOutage(result, model, calls);
+    return result;
+  });
+  if (!result) return null;
+
+  const { answer, failure, costUsd, costIncomplete } = result;
+  // A run that was paid for is judged and kept, even when an interruption comes now.
+  const outcomes = failure ? new Map<string, Outcome>() : await outcomesOf(task, answer, new AbortController().signal);
+  const record: TaskRecord = {
+    purpose,
+    mode: workspace?.mode ?? "prompt",
+    files: files.textKey(task, changed),
+    removed: [...removed],
+    outcomes: Object.fromEntries(
+      task.checks.filter(({ rule }) => outcomes.has(rule)).map((check) => [
+        outcomeKey(task, check, purpose === "control" && removed.includes(check.rule)),
+        outcomes.get(check.rule)!,
+      ]),
+    ),
+    tokens: answer.work?.tokens ?? null,
+    seconds: Math.round((Date.now() - started) / 1000),
+  };
+  const line = {
+    ts: utcStamp(new Date()),
+    case: storedName(task),
+    role: "task",
+    uid: newUid(),
+    target: files.holders(task).map(({ name }) => name),
+    claude: program,
+    model,
+    company: files.companyKey(task),
+    task: record,
+    cost_usd: Number(costUsd.toFixed(6)),
+    ...costIncomplete && { cost_incomplete: true },
+    ...failure?.outage && { stopped: "unmeasured" },
+  };
+  const index = history.taskLines.filter((other) => other.case === line.case).length;
+  history.append([line]);
+  runner.count(failure);
+  if (!failure) runner.measured++;
+  if (saveEvidence) {
+    const head = { task: task.name, purpose, removed: removed.join(" "), model, error: failure?.reason };
+    writeEvidence(root, line.case, `${purpose}-${index}`, [...Object.entries(head), ...outcomes], answer);
+  }
+  return { outcomes, failure };
+}
