@@ -47,10 +47,10 @@ async function checkScope({ scope, path, gates, handlers }: InstalledScope, dir:
     const lacking = subscriptions([gate]).filter(({ event }) => !has(event));
     tried.push(...lacking.map(({ event }) => ({ event, fault: `is missing for ${gate.name}` })));
     for (const { event, only } of subscriptions([gate]).filter(({ event }) => has(event))) {
-      const heard = handlers.filter((one) => one.event === event && one.gates.includes(gate.name))
+      const matchers = handlers.filter((one) => one.event === event && one.gates.includes(gate.name))
         .map((one) => one.only);
       const missed = only.filter((tool) =>
-        !heard.some((tools) => tools.length === 0 || tools.includes("*") || tools.includes(tool))
+        !matchers.some((tools) => tools.length === 0 || tools.includes("*") || tools.includes(tool))
       );
       const fault = `has a matcher that leaves out ${missed.join(", ")}`;
       if (missed.length > 0 && !tried.some((one) => one.event === event && one.fault === fault)) {

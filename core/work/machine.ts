@@ -6,22 +6,22 @@ import { fingerprint } from "../base/store/session.ts";
 
 export type Input =
   | { kind: "mode"; mode: Mode; by: Setter }
-  | { kind: "heard"; claim: Claim }
+  | { kind: "replied"; claim: Claim }
   /** `proof` names the transcript record that holds the user's words. Null drops the claim. */
   | { kind: "settled"; at: string; proof: string | null }
   /** Every file of the plan with this fingerprint is committed. */
-  | { kind: "landed"; fingerprint: string }
+  | { kind: "committed"; fingerprint: string }
   | { kind: "refused"; check: string };
 
 const MANUAL_TEST_MS = 30 * 60_000;
 
 /** Whether only the user can end the current mode. */
-export function isHeld({ mode }: WorkState): boolean {
+export function isModeLocked({ mode }: WorkState): boolean {
   return mode === "work" || mode === "debug";
 }
 
 export function maySetMode(state: WorkState, by: Setter): boolean {
-  return by === "user" || !(isHeld(state) || (by === "routing" && state.setBy === "user"));
+  return by === "user" || !(isModeLocked(state) || (by === "routing" && state.setBy === "user"));
 }
 
 /** What an approval would open, given the fingerprint of the plan as it is now. */
@@ -62,7 +62,7 @@ export function advance(state: WorkState, input: Input): WorkState {
   switch (input.kind) {
     case "mode":
       return maySetMode(state, input.by) ? enter(state, input.mode, input.by) : state;
-    case "heard":
+    case "replied":
       return { ...state, claim: input.claim };
     case "settled": {
       const { claim, ...rest } = state;
@@ -70,7 +70,7 @@ export function advance(state: WorkState, input: Input): WorkState {
       if (input.proof === null || input.proof === state.spent) return rest;
       return granted({ ...rest, spent: input.proof }, claim.grant, claim.at);
     }
-    case "landed":
+    case "committed":
       return state.phase === "implementation" && state.plan?.fingerprint === input.fingerprint
         ? enter(state, "work", state.setBy)
         : state;

@@ -1,14 +1,14 @@
 import { assert, assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import * as fc from "fast-check";
-import { advance, isHeld, mayTestByHand, pendingStep } from "./machine.ts";
+import { advance, isModeLocked, mayTestByHand, pendingStep } from "./machine.ts";
 import { MODES } from "./state.ts";
 
 const pick = (...values) => fc.constantFrom(...values);
 const fingerprints = pick("a", "a", "a", "b");
 const approval = (step, fingerprint) => ({ kind: "approval", step, plan: { path: "p", fingerprint, base: "" } });
-const heard = (at, grant) => ({ kind: "heard", claim: { at, words: "", grant } });
-const reply = (at, grant, proof = at) => [heard(at, grant), { kind: "settled", at, proof }];
+const replied = (at, grant) => ({ kind: "replied", claim: { at, words: "", grant } });
+const reply = (at, grant, proof = at) => [replied(at, grant), { kind: "settled", at, proof }];
 
 const grants = fc.oneof(
   { weight: 8, arbitrary: fc.tuple(pick("plan", "tests", "drift"), fingerprints).map((pair) => approval(...pair)) },
@@ -20,9 +20,9 @@ const times = pick("1", "2", "3");
 function histories(proofs, setters) {
   const single = fc.oneof(
     fc.record({ kind: pick("mode"), mode: pick(...MODES), by: pick(...setters) }),
-    fc.tuple(times, grants).map((pair) => heard(...pair)),
+    fc.tuple(times, grants).map((pair) => replied(...pair)),
     fc.record({ kind: pick("settled"), at: times, proof: proofs }),
-    fc.record({ kind: pick("landed"), fingerprint: fingerprints }),
+    fc.record({ kind: pick("committed"), fingerprint: fingerprints }),
     pick({ kind: "refused", check: "plan" }),
   );
   const paired = fc.tuple(times, grants, proofs).map((three) => reply(...three));
@@ -66,7 +66,7 @@ describe("the workflow", () => {
       fc.property(pick("work", "debug"), histories(pick(null), ["agent", "routing"]), (mode, inputs) => {
         const start = advance({}, { kind: "mode", mode, by: "agent" });
         const end = inputs.reduce(advance, start);
-        assert(isHeld(end));
+        assert(isModeLocked(end));
         assertEquals([end.mode, end.phase, end.manualTestAt], [mode, start.phase, undefined]);
       }),
       RUNS,

@@ -40,7 +40,7 @@ export function chooseSession(named: string | undefined, dir: string): string {
   );
 }
 
-export function heldMessage(mode: Mode | undefined, wanted: string): string {
+export function lockedModeMessage(mode: Mode | undefined, wanted: string): string {
   return `only the user can leave ${mode} mode. They can reply "mode ${wanted}", or run this in a terminal of their own.`;
 }
 
@@ -60,7 +60,7 @@ export function setMode(sessionId: string, mode: Mode): WorkState {
   if (maySetMode(before, by)) log("mode", `${mode}, set by the ${by}`);
   else if (before.mode !== mode) {
     log("forged", `the agent tried to leave ${before.mode} mode for ${mode}`);
-    throw new Refusal(heldMessage(before.mode, mode));
+    throw new Refusal(lockedModeMessage(before.mode, mode));
   }
   return workState(sessionId);
 }

@@ -1,11 +1,11 @@
 import { join, relative } from "@std/path";
-import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
+import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
 import { covers } from "../../core/deliver/guard/paths.ts";
 import type { Command } from "./settings.ts";
 
 /** Globs start at the project, so a scratch file elsewhere matches none but an absolute one. */
 export function matches(globs: readonly string[], path: string, projectDir: string): boolean {
-  return globs.some((glob) => covers(glob, { path }, landing(projectDir), projectDir));
+  return globs.some((glob) => covers(glob, { path }, resolvedPath(projectDir), projectDir));
 }
 
 export function commandsFor(commands: readonly Command[], path: string, projectDir: string): Command[] {
@@ -16,5 +16,5 @@ export function commandsFor(commands: readonly Command[], path: string, projectD
 export function folderFor(path: string, projectDir: string): string {
   const [home, there] = [checkoutAt(projectDir), checkoutAt(path)];
   if (!home || home.commonDir !== there?.commonDir) return projectDir;
-  return join(there.top, relative(home.top, landing(projectDir)));
+  return join(there.top, relative(home.top, resolvedPath(projectDir)));
 }

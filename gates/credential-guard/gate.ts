@@ -1,4 +1,4 @@
-import { landing } from "../../core/base/git/checkout.ts";
+import { resolvedPath } from "../../core/base/git/checkout.ts";
 import type { Gate } from "../kit/gate.ts";
 import { type ConfigOf, GUARDED_PATHS, PROTECTED_PATHS, setting } from "../kit/settings.ts";
 
@@ -29,7 +29,8 @@ const gate: Gate = {
     const { writes, unreadable } = await analysis();
     return unreadable !== null ||
       writes.some(({ change, written }) =>
-        !change || (config as Config).extra_paths.length > 0 || SUSPECT.test(written) || SUSPECT.test(landing(written))
+        !change || (config as Config).extra_paths.length > 0 || SUSPECT.test(written) ||
+        SUSPECT.test(resolvedPath(written))
       );
   },
   load: () => import("./check.ts"),

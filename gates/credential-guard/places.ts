@@ -1,5 +1,5 @@
 import { basename, dirname, globToRegExp, join, resolve } from "@std/path";
-import { landing } from "../../core/base/git/checkout.ts";
+import { resolvedPath } from "../../core/base/git/checkout.ts";
 import { ifReachable } from "../../core/base/errors.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { readOptions } from "../../core/base/shell/options.ts";
@@ -22,7 +22,7 @@ export class Places {
   readonly #links = new Map<string, string>();
 
   constructor(project: string, private readonly config: { allow_paths: string[]; extra_paths: string[] }) {
-    this.#projects = [project, landing(project)];
+    this.#projects = [project, resolvedPath(project)];
   }
 
   /** Takes note of the links that the commands would make, which are not on the disk yet. */
@@ -47,15 +47,15 @@ export class Places {
   /** The credential path that a write would reach, by its own name or through links. */
   reached(dir: string, written: string): string | undefined {
     const path = resolve(dir, written);
-    const paths = [path, landing(path)];
+    const paths = [path, resolvedPath(path)];
     // The system follows a link before it applies the `..` after it, where `resolve` drops both.
     if (written.includes("../") && written.split("/").length <= MAX_PARTS) {
-      const start = written.startsWith("/") ? "/" : landing(dir);
-      const step = (at: string, part: string): string => part === ".." ? dirname(landing(at)) : join(at, part);
-      paths.push(landing(written.split("/").reduce(step, start)));
+      const start = written.startsWith("/") ? "/" : resolvedPath(dir);
+      const step = (at: string, part: string): string => part === ".." ? dirname(resolvedPath(at)) : join(at, part);
+      paths.push(resolvedPath(written.split("/").reduce(step, start)));
     }
     for (let at = path; this.#links.size > 0 && at !== dirname(at); at = dirname(at)) {
-      if (this.#links.has(at)) paths.push(landing(this.#links.get(at) + path.slice(at.length)));
+      if (this.#links.has(at)) paths.push(resolvedPath(this.#links.get(at) + path.slice(at.length)));
     }
     return paths.find((one) => this.names(one));
   }
@@ -64,13 +64,13 @@ export class Places {
   matched(glob: string): string | undefined {
     const [dir, pattern] = [dirname(glob), basename(glob)];
     return entries(dir).find(({ name, isSymlink }) =>
-      matchesName(pattern, name) && this.names(isSymlink ? landing(join(dir, name)) : join(dir, name))
+      matchesName(pattern, name) && this.names(isSymlink ? resolvedPath(join(dir, name)) : join(dir, name))
     )?.name;
   }
 
   /** Whether the folder is small enough to look through, and has no credential at any depth. */
   holdsNone(root: string): boolean {
-    const queue = [landing(root)];
+    const queue = [resolvedPath(root)];
     let seen = 0;
     for (const dir of queue) {
       for (const { name, isDirectory } of entries(dir)) {

@@ -2,7 +2,7 @@ import { join } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
 import { withGitAliases } from "../../core/base/git/aliases.ts";
 import { readGitCall } from "../../core/base/git/call.ts";
-import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
+import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
 import { looseCommands } from "../../core/base/git/routine.ts";
 import { GitQueries } from "../../core/base/git/query.ts";
 import type { HookEvent } from "../../core/host/event.ts";
@@ -23,7 +23,7 @@ function keptFolders({ projectDir, config }: GateContext<Config>): Kept[] {
     { path: projectDir, name: "the project" },
     { path: checkoutAt(projectDir)?.commonDir ?? join(projectDir, ".git"), name: "the project's git history" },
     ...config.protected_paths.map((path) => ({ path: userPath(projectDir, path), name: path })),
-  ].map(({ path, name }) => ({ path: landing(path), name }));
+  ].map(({ path, name }) => ({ path: resolvedPath(path), name }));
 }
 
 function refuse(source: string, { harm, instead }: Loss, kind: string): Result {

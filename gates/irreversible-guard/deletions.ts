@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from "@std/path";
-import { landing } from "../../core/base/git/checkout.ts";
+import { resolvedPath } from "../../core/base/git/checkout.ts";
 import type { ShellAnalysis, ShellCommand, ShellWrite } from "../../core/base/shell/analysis.ts";
 import { splitFind } from "../../core/base/shell/find.ts";
 import { readOptions } from "../../core/base/shell/options.ts";
@@ -39,14 +39,14 @@ function takenWith(path: string, kept: readonly Kept[], isGlob: boolean): Kept |
 
 /** Deleting a link leaves what it points to, unless a slash follows its name. */
 export function real(path: string, written: string): string {
-  return /\/\.?$|^\.$/.test(written) ? landing(path) : join(landing(dirname(path)), basename(path));
+  return /\/\.?$|^\.$/.test(written) ? resolvedPath(path) : join(resolvedPath(dirname(path)), basename(path));
 }
 
 /** The folders that a `find` with no selecting test, or a bare `ls` fed to `rm`, would empty. */
 function sweptBy({ program, args, dirs }: ShellCommand, deletesItems: boolean): string[] {
   const texts = (program === "find" ? splitFind(args).own : args).map(({ text }) => text);
   if (program === "ls" && deletesItems && texts.every((text) => /^(?:-|\.$)/.test(text))) {
-    return dirs.flatMap((dir) => dir ? [landing(dir)] : []);
+    return dirs.flatMap((dir) => dir ? [resolvedPath(dir)] : []);
   }
   if (program !== "find" || !(deletesItems || texts.includes("-delete"))) return [];
   if (texts.some((text, at) => SELECTS.test(text) || (text === "-type" && !/^[fd]$/.test(texts[at + 1] ?? "")))) {
@@ -55,7 +55,7 @@ function sweptBy({ program, args, dirs }: ShellCommand, deletesItems: boolean): 
   const roots = args.slice(0, texts.findIndex((text) => /^(?:-\w\w|[(!])/.test(text)) >>> 0)
     .filter(({ text }) => !text.startsWith("-"));
   const named = roots.length > 0 ? roots.filter(({ known }) => known).map(({ text }) => text) : ["."];
-  return dirs.flatMap((dir) => dir ? named.map((text) => landing(resolve(dir, text))) : []);
+  return dirs.flatMap((dir) => dir ? named.map((text) => resolvedPath(resolve(dir, text))) : []);
 }
 
 /** Whether the line deletes what one command feeds to another, with no filter between them. */
@@ -72,7 +72,7 @@ function mirroredBy({ args, dirs }: ShellCommand): string[] {
   if (!deletes || !to?.known || /^[^/]{2,}:/.test(to.text)) return [];
   // A source with no slash at its end gets a folder of its own.
   const names = operands.map(({ text }) => /[/:]\.?$/.test(text) ? "." : basename(text.replace(/^[^/]*:/, "")));
-  return dirs.flatMap((dir) => dir ? names.map((name) => landing(resolve(dir, to.text, name))) : []);
+  return dirs.flatMap((dir) => dir ? names.map((name) => resolvedPath(resolve(dir, to.text, name))) : []);
 }
 
 /** The folders that would be emptied file by file, as real paths. */
@@ -101,7 +101,7 @@ function judgeUnknown(
     } else if (/[^\0*.]/.test(name)) {
       // A name of its own, as in `$DIR/build`, is ordinary clean-up.
       if (kept.some(({ path }) => basename(path) === name)) return { source, lost: null };
-    } else if (!dir || takenWith(landing(resolve(dir, head)), kept, true)) return { source, lost: null };
+    } else if (!dir || takenWith(resolvedPath(resolve(dir, head)), kept, true)) return { source, lost: null };
   }
 }
 

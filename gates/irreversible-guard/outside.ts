@@ -1,6 +1,6 @@
 // Losses beyond the project: deleted folders, and overwritten devices.
 import { dirname, join, resolve } from "@std/path";
-import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
+import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
 import type { GitQueries } from "../../core/base/git/query.ts";
 import { ifReachable } from "../../core/base/errors.ts";
 import type { ShellAnalysis, ShellCommand, ShellWrite } from "../../core/base/shell/analysis.ts";
@@ -13,7 +13,7 @@ import { CannotTell, Repository } from "./repository.ts";
 /** A device that stores something. Terminals, serial ports and the like do not. */
 const DEVICE = /^\/dev\/(?!shm\/|pts\/|tty|cu\.|fd\/|std|u?random$|null$|zero$|console$|kmsg$|log$|clipboard$)./;
 
-const homeOf = (env: GateContext["env"]): string => landing(env("HOME") || homeDir());
+const homeOf = (env: GateContext["env"]): string => resolvedPath(env("HOME") || homeDir());
 
 /** Whether the path is in a folder for temporary files or caches. A home folder inside one is not temporary. */
 export function isTemporary(path: string, env: GateContext["env"]): boolean {
@@ -21,7 +21,7 @@ export function isTemporary(path: string, env: GateContext["env"]): boolean {
   const folders = [
     ...["/tmp", "/var/tmp", "/var/folders", "/dev/shm", join(home, ".cache"), join(home, "Library", "Caches")],
     ...["TMPDIR", "TEMP", "TMP", "XDG_CACHE_HOME"].flatMap((name) => env(name) || []),
-  ].map(landing);
+  ].map(resolvedPath);
   return folders.some((folder) => isInside(folder, path) && (!isInside(home, path) || isInside(home, folder)));
 }
 
@@ -73,7 +73,7 @@ export async function lossOutside(
     const target = real(named, written);
     // For a glob, the folder that holds all its matches.
     const folder = path ? target : resolve(dirname(`${target.split(/[*?[]/, 1)[0]}_`));
-    if (isInside(landing(projectDir), folder) || isTemporary(folder, env)) continue;
+    if (isInside(resolvedPath(projectDir), folder) || isTemporary(folder, env)) continue;
     // The rest of the project's repository, and its other worktrees, are the project too.
     const around = checkoutAt(path ? dirname(folder) : folder);
     const isOwn = around && around.commonDir === checkoutAt(projectDir)?.commonDir &&

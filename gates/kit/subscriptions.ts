@@ -16,8 +16,8 @@ const GRACE_SECONDS = 2;
 
 /** What the client has to send for these gates to work, one entry per event. */
 export function subscriptions(gates: readonly Gate[], { hooksFor }: HookProtocol = host.hooks): Subscription[] {
-  const hearsAllowOnce = gates.some((gate) => !gate.passive) ? [{ events: { prompt: [] } }] : [];
-  const listeners: Pick<Gate, "events" | "timeoutSeconds">[] = [...withOwnFiles(gates), ...hearsAllowOnce];
+  const forAllowOnce = gates.some((gate) => !gate.passive) ? [{ events: { prompt: [] } }] : [];
+  const listeners: Pick<Gate, "events" | "timeoutSeconds">[] = [...withOwnFiles(gates), ...forAllowOnce];
   const wanted = listeners.flatMap(({ events, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS }) =>
     Object.entries(hooksFor(events)).map(([event, only]) => ({ event, only, timeoutSeconds }))
   );

@@ -1,6 +1,6 @@
 import { dirname } from "@std/path";
 import type { GitCall, GitPlace } from "../../core/base/git/call.ts";
-import { type Checkout, checkoutAt, checkoutOfGitDir, landing } from "../../core/base/git/checkout.ts";
+import { type Checkout, checkoutAt, checkoutOfGitDir, resolvedPath } from "../../core/base/git/checkout.ts";
 import { creationOf } from "../../core/base/git/created.ts";
 import { GitQueries } from "../../core/base/git/query.ts";
 import { optionsOf } from "../../core/base/git/verbs.ts";
@@ -31,7 +31,7 @@ export class Checkouts {
   /** The checkout that holds a path, if it is protected. */
   at(path: string): Checkout | null {
     const found = checkoutAt(path);
-    for (let dir = landing(path); dir !== found?.top && dirname(dir) !== dir; dir = dirname(dir)) {
+    for (let dir = resolvedPath(path); dir !== found?.top && dirname(dir) !== dir; dir = dirname(dir)) {
       if (this.#created.has(dir)) return this.#created.get(dir)!;
     }
     return this.#ifProtected(found);

@@ -1,5 +1,5 @@
 import { basename, dirname, globToRegExp, join, relative } from "@std/path";
-import { type Checkout, landing } from "../../core/base/git/checkout.ts";
+import { type Checkout, resolvedPath } from "../../core/base/git/checkout.ts";
 import { MARKER } from "../../core/base/git/worktree_marker.ts";
 import { ifReachable } from "../../core/base/errors.ts";
 import type { ShellWrite } from "../../core/base/shell/analysis.ts";
@@ -35,7 +35,7 @@ export async function judgeDeletions(writes: readonly ShellWrite[], checkouts: C
     if (write.kind !== "delete" || write.byGit || named === undefined) continue;
     const { source } = write;
     // Deleting a link leaves what it points to.
-    const path = join(landing(dirname(named)), basename(named));
+    const path = join(resolvedPath(dirname(named)), basename(named));
     const own = checkouts.session?.mainTop;
     if (own && isInside(path, own)) return destroys(source, "all", own);
     const info = ifReachable(() => Deno.lstatSync(path));

@@ -8,7 +8,7 @@ const AROUND = 40;
 const INSTEAD = 'Use a comma, a colon, parentheses or a new sentence, and "to" or a plain hyphen in a range.';
 
 /** How many there are and where the first few stand, or null when there is none. */
-function sighting(texts: string[], forbidden: RegExp, where: string, most: number): string | null {
+function describeDashes(texts: string[], forbidden: RegExp, where: string, most: number): string | null {
   const excerpts: string[] = [];
   let total = 0;
   for (const text of texts) {
@@ -27,14 +27,14 @@ function sighting(texts: string[], forbidden: RegExp, where: string, most: numbe
 async function checkMessage(message: string, forbidden: RegExp): Promise<Result> {
   if (!forbidden.test(message)) return {};
   const { replaceCodeSpans, withoutFences } = await import("../../core/base/prose/clean.ts");
-  const seen = sighting([replaceCodeSpans(withoutFences(message))], forbidden, "your answer", 6);
+  const seen = describeDashes([replaceCodeSpans(withoutFences(message))], forbidden, "your answer", 6);
   if (!seen) return {};
   const reason = `${seen}\n${INSTEAD} To show the character itself, put it in backticks.`;
   return { refuse: { reason, class: "forbidden_dash" } };
 }
 
 function checkWritten(texts: string[], forbidden: RegExp): Result {
-  const seen = sighting(texts, forbidden, "the text to be written", 5);
+  const seen = describeDashes(texts, forbidden, "the text to be written", 5);
   if (!seen) return {};
   const reason = `${seen}\n${INSTEAD} Where the character itself is needed, write an escape or an entity for it.`;
   return { refuse: { reason, class: "forbidden_dash_write", door: "no-em-dash-write" } };

@@ -1,6 +1,6 @@
 import { dirname } from "@std/path";
 import { readGitCall } from "../../core/base/git/call.ts";
-import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
+import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
 import { creationOf } from "../../core/base/git/created.ts";
 import type { GitQueries } from "../../core/base/git/query.ts";
 import { optionsOf } from "../../core/base/git/verbs.ts";
@@ -61,7 +61,7 @@ export class RemoteHistory {
 
   #keyOf(path: string): string {
     const checkout = checkoutAt(path);
-    for (let dir = landing(path); dir !== checkout?.top && dirname(dir) !== dir; dir = dirname(dir)) {
+    for (let dir = resolvedPath(path); dir !== checkout?.top && dirname(dir) !== dir; dir = dirname(dir)) {
       if (this.#worktrees.has(dir) || this.#repositories.has(dir)) return this.#worktrees.get(dir) ?? dir;
     }
     return checkout?.mainTop ?? checkout?.commonDir ?? path;

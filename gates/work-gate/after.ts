@@ -1,10 +1,10 @@
 // After a tool call: notes what has happened, and refuses nothing.
 import { basename, join } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
-import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
+import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
 import { lineOf, textAfter } from "../../core/host/tool_call.ts";
 import { isExempt, isSource, isTestPath } from "../../core/work/kinds.ts";
-import { isHeld } from "../../core/work/machine.ts";
+import { isModeLocked } from "../../core/work/machine.ts";
 import { MODES } from "../../core/work/state.ts";
 import { modeAskedBy, runsTests } from "./commands.ts";
 import type { Workflow } from "./workflow.ts";
@@ -52,7 +52,7 @@ async function noteCommit(workflow: Workflow): Promise<void> {
   if (declared.length === 0 || !declared.every((entry) => committed.some((name) => covers(entry, join(top, name))))) {
     return;
   }
-  workflow.send({ kind: "landed", fingerprint: plan.fingerprint });
+  workflow.send({ kind: "committed", fingerprint: plan.fingerprint });
   workflow.log("landed", `every file of plan ${plan.fingerprint} is committed; the phase is planning`);
   workflow.tellAgent(
     "Every file of the plan is committed, so its approvals have ended. Further changes need a new plan.",
@@ -66,7 +66,7 @@ async function noteChanges(workflow: Workflow): Promise<void> {
     if (state.mode === "investigate" || state.mode === "debug") {
       workflow.log("evidence", `${failed ? "failed" : "ran"}: ${await safeExcerpt(command)}`);
     }
-    if (!isHeld(state) && (context.live || !command.includes("mode"))) return;
+    if (!isModeLocked(state) && (context.live || !command.includes("mode"))) return;
   }
   const { commands, writes } = await context.analysis();
   // In a live session the command itself has stored the mode.
@@ -76,7 +76,7 @@ async function noteChanges(workflow: Workflow): Promise<void> {
     if (kind !== "write" || !path) continue;
     await noteWrite(
       workflow,
-      landing(path),
+      resolvedPath(path),
       (before) => change ? textAfter(before, change) : content.join("\n") || null,
     );
   }

@@ -2,7 +2,7 @@
 import { join, resolve } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
-import { isHeld } from "../../core/work/machine.ts";
+import { isModeLocked } from "../../core/work/machine.ts";
 import type { Objection } from "../kit/gate.ts";
 import { readGitCall } from "../../core/base/git/call.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
@@ -40,12 +40,12 @@ function objecting(workflow: Workflow, objection: Objection | null | undefined):
 async function judgeChanges(workflow: Workflow): Promise<Verdict> {
   const { state, event } = workflow;
   const guarded = await guardsWrites(workflow);
-  if (!guarded && !isHeld(state) && !lineOf(event.call).includes("worktree")) return {};
+  if (!guarded && !isModeLocked(state) && !lineOf(event.call).includes("worktree")) return {};
   const { commands, writes, unreadable } = await workflow.context.analysis();
   const wanted = commands.map(modeAskedBy).find((mode) => mode !== undefined && mode !== state.mode);
-  if (wanted !== undefined && isHeld(state)) {
-    const { heldMessage } = await import("../../core/work/sessions.ts");
-    return { refuse: { class: "leave_mode", reason: heldMessage(state.mode, excerpt(wanted, 20)) } };
+  if (wanted !== undefined && isModeLocked(state)) {
+    const { lockedModeMessage } = await import("../../core/work/sessions.ts");
+    return { refuse: { class: "leave_mode", reason: lockedModeMessage(state.mode, excerpt(wanted, 20)) } };
   }
   let question: Objection | undefined;
   for (const command of commands.filter(({ args }) => args.some(({ text }) => text === "worktree"))) {

@@ -76,7 +76,7 @@ export async function noteReply(workflow: Workflow, reply: Reply, words: string)
     workflow.tellUser(`Nothing was approved: ${reading.fault}.`);
     return workflow.tellAgent(`Nothing was approved: ${reading.fault}. ${reading.advice ?? ""}`.trim());
   }
-  workflow.send({ kind: "heard", claim: { at: workflow.context.now.toISOString(), words, grant: reading.grant } });
+  workflow.send({ kind: "replied", claim: { at: workflow.context.now.toISOString(), words, grant: reading.grant } });
   workflow.tellUser(reading.notice);
   workflow.tellAgent(`${reading.notice} ${reading.advice}`.trim());
 }

@@ -1,7 +1,7 @@
 // What the plan and the session say about files.
 import { basename, extname, join } from "@std/path";
 import { matchesGlob } from "../../core/base/glob.ts";
-import { landing } from "../../core/base/git/checkout.ts";
+import { resolvedPath } from "../../core/base/git/checkout.ts";
 import { isInside, userPath } from "../../core/base/store/paths.ts";
 import { hasAssertion, hasTest, isTestPath, usualTests } from "../../core/work/kinds.ts";
 import { readPlan } from "../../core/work/plan.ts";
@@ -14,7 +14,7 @@ export function shownRules({ context }: Workflow): string[] {
 
 /** The real paths of the plan's entries, seen from `base`. */
 export function plannedPaths(workflow: Workflow, base: string = workflow.bases[0]!): string[] {
-  return readPlan(workflow.plan()?.text ?? "").files.map(({ path }) => landing(userPath(base, path)));
+  return readPlan(workflow.plan()?.text ?? "").files.map(({ path }) => resolvedPath(userPath(base, path)));
 }
 
 /** Whether an entry of the plan, which may be a folder or a glob, covers the path. */

@@ -1,5 +1,5 @@
 import { resolve } from "@std/path";
-import { landing } from "../../core/base/git/checkout.ts";
+import { resolvedPath } from "../../core/base/git/checkout.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { statOf } from "../../core/base/store/paths.ts";
 import { isSource } from "../../core/work/kinds.ts";
@@ -17,7 +17,7 @@ export function pathsReadBy({ program, args, dirs }: ShellCommand): string[] {
 /** In debug mode, what the failure shows comes before any theory from the source. */
 export function judgeReads(workflow: Workflow, paths: readonly string[]): Objection | null {
   if (workflow.state.mode !== "debug") return null;
-  const source = paths.map((path) => workflow.local(landing(path)) ?? "").find(isSource);
+  const source = paths.map((path) => workflow.local(resolvedPath(path)) ?? "").find(isSource);
   const notes = source === undefined ? "" : workflow.read(workflow.debugPath) ?? "";
   if (source === undefined || isFilledIn(notes, "evidence") || isFilledIn(notes, "root cause")) return null;
   const reason = `reading ${source} waits for evidence. Run what fails or read its logs, and put what you saw ` +

@@ -2,7 +2,7 @@
 import { basename, relative } from "@std/path";
 import { redact } from "../../core/base/redact.ts";
 import { utcStamp } from "../../core/base/time.ts";
-import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
+import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
 import { isInside, userPath } from "../../core/base/store/paths.ts";
 import { readPlan } from "../../core/work/plan.ts";
 import type { ApprovedPlan } from "../../core/work/plans.ts";
@@ -39,8 +39,8 @@ function recordOf(path: string, claim: Claim): string | null {
 async function proofOf({ event, context }: Workflow, claim: Claim): Promise<string | null> {
   // A backtest takes its prompts from the transcript in the first place.
   if (!context.live) return crypto.randomUUID();
-  const path = landing(event.transcriptPath);
-  if (basename(path) !== `${event.sessionId}.jsonl` || !isInside(landing(transcriptsDir()), path)) return null;
+  const path = resolvedPath(event.transcriptPath);
+  if (basename(path) !== `${event.sessionId}.jsonl` || !isInside(resolvedPath(transcriptsDir()), path)) return null;
   for (let poll = 0;; poll++) {
     const proof = recordOf(path, claim);
     if (proof !== null || poll === POLLS) return proof;
@@ -53,7 +53,7 @@ function keepPlan(workflow: Workflow, { path, text, fingerprint }: PlanFile, at:
   const base = workflow.baseOf(path) ?? workflow.root;
   const top = checkoutAt(base)?.top ?? base;
   const files = plan.files.map((file) => {
-    const real = landing(userPath(base, file.path));
+    const real = resolvedPath(userPath(base, file.path));
     return { ...file, path: isInside(top, real) ? relative(top, real) : real };
   });
   const approved: ApprovedPlan = {

@@ -1,6 +1,6 @@
 import { basename, join, relative } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
-import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
+import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { readText } from "../../core/base/store/files.ts";
 import { isInside, statOf } from "../../core/base/store/paths.ts";
@@ -38,7 +38,7 @@ export class Workflow {
 
   constructor(readonly event: HookEvent, readonly context: GateContext<Config, WorkState>) {
     this.state = context.state() ?? {};
-    this.root = landing(context.projectDir);
+    this.root = resolvedPath(context.projectDir);
   }
 
   change(change: (state: WorkState) => WorkState): void {
@@ -108,13 +108,13 @@ export class Workflow {
 
   /** The root, after the worktree that the agent is in. */
   get bases(): string[] {
-    return [...new Set([this.baseOf(landing(this.event.cwd)) ?? this.root, this.root])];
+    return [...new Set([this.baseOf(resolvedPath(this.event.cwd)) ?? this.root, this.root])];
   }
 
   /** Where a plan may be, in order. An approved one stays the plan wherever the agent goes. */
   get planPaths(): string[] {
     const names = [join(".claude", "plans", this.event.sessionId, "plan.md"), "plan.md"];
-    const places = this.bases.flatMap((base) => names.map((name) => landing(join(base, name))));
+    const places = this.bases.flatMap((base) => names.map((name) => resolvedPath(join(base, name))));
     return this.state.plan ? [this.state.plan.path, ...places] : places;
   }
 
@@ -129,6 +129,6 @@ export class Workflow {
   /** A debug.md outside the session's folder counts only when this session wrote it. */
   get debugPath(): string {
     return this.state.notes?.debugFile ??
-      landing(join(this.bases[0]!, ".claude", "debug", this.event.sessionId, "debug.md"));
+      resolvedPath(join(this.bases[0]!, ".claude", "debug", this.event.sessionId, "debug.md"));
   }
 }

@@ -1,6 +1,6 @@
 // The verdict on a write to one path, whichever tool makes it.
 import { relative } from "@std/path";
-import { landing } from "../../core/base/git/checkout.ts";
+import { resolvedPath } from "../../core/base/git/checkout.ts";
 import { textAfter } from "../../core/host/tool_call.ts";
 import { shellQuote } from "../../core/base/shell/quote.ts";
 import { displayPath, isInside, statOf, userPath } from "../../core/base/store/paths.ts";
@@ -26,15 +26,17 @@ interface Target {
 }
 
 async function targetOf(workflow: Workflow, written: string): Promise<Target> {
-  const path = landing(written);
+  const path = resolvedPath(written);
   const local = workflow.local(path);
   const name = local || displayPath(workflow.root, path);
   const { config } = workflow.context;
   const listed = await fits(config.exempt, folderOf(config, "exempt"), path, local);
   if (local !== null) return { path, local, name, exempt: isExempt(local) || listed, scratch: false };
   // The client keeps its own plans and memory there.
-  const exempt = listed || (path.endsWith(".md") && isInside(landing(host.userDir()), path));
-  const scratch = [workflow.context.env("TMPDIR") || "/tmp", "/tmp"].some((folder) => isInside(landing(folder), path));
+  const exempt = listed || (path.endsWith(".md") && isInside(resolvedPath(host.userDir()), path));
+  const scratch = [workflow.context.env("TMPDIR") || "/tmp", "/tmp"].some((folder) =>
+    isInside(resolvedPath(folder), path)
+  );
   return { path, local, name, exempt, scratch };
 }
 
@@ -46,7 +48,7 @@ async function fits(
   name: string | null,
 ): Promise<boolean> {
   if (globs.length === 0) return false;
-  const start = folder && (await import("../check-gate/scope.ts")).folderFor(path, landing(folder));
+  const start = folder && (await import("../check-gate/scope.ts")).folderFor(path, resolvedPath(folder));
   const route = start && isInside(start, path) ? relative(start, path) : name;
   const { matchesGlob } = await import("../../core/base/glob.ts");
   return route !== null && globs.some((glob) => matchesGlob(glob, route));
@@ -92,7 +94,7 @@ async function hasRootCause(workflow: Workflow): Promise<boolean> {
 
 function freeze(workflow: Workflow, { path, name }: Target): Objection | null {
   const { call, cwd } = workflow.event;
-  const changes = call.changes.filter((change) => landing(userPath(cwd, change.path)) === path);
+  const changes = call.changes.filter((change) => resolvedPath(userPath(cwd, change.path)) === path);
   const after = changes.length > 0 ? changes.reduce(textAfter, workflow.read(path)) : null;
   if (after !== null && planFingerprint(after) === workflow.state.plan?.fingerprint) return null;
   const reason = `${name} is frozen during implementation, apart from ticking its boxes with Edit. ` +
@@ -146,7 +148,7 @@ export async function judgeWrite(workflow: Workflow, path: string, creates: bool
 /** Whether deleting this takes only what git ignores in the project, such as build output. */
 export async function isCleanUp(workflow: Workflow, path: string): Promise<boolean> {
   // All that a folder holds is judged as the folder, since an ignore pattern can match the `*` itself.
-  const real = landing(path.replace(/\/\*{1,2}$/, ""));
+  const real = resolvedPath(path.replace(/\/\*{1,2}$/, ""));
   const base = workflow.baseOf(real);
   // An ignored folder may hold the plan, and an ignored worktree holds source.
   if (base === null || base === real || scopeOf(workflow) || workflow.planPaths.some((plan) => isInside(real, plan))) {

@@ -1,5 +1,5 @@
 import { dirname } from "@std/path";
-import { landing } from "../../core/base/git/checkout.ts";
+import { resolvedPath } from "../../core/base/git/checkout.ts";
 import { isGuarded, owningCheckout } from "../../core/base/git/worktree_marker.ts";
 import { analysePlain } from "../../core/base/shell/plain.ts";
 import { userPath } from "../../core/base/store/paths.ts";
@@ -39,7 +39,7 @@ const gate: Gate = {
   concerns({ name, call, cwd }): boolean {
     if (name !== "beforeTool") return true;
     if (call.kind === "shell") return analysePlain(call.line, cwd, call.dialect) === null;
-    return call.changes.some(({ path }) => isGuarded(owningCheckout(dirname(landing(userPath(cwd, path))))));
+    return call.changes.some(({ path }) => isGuarded(owningCheckout(dirname(resolvedPath(userPath(cwd, path))))));
   },
   trustables: async (projectDir) => (await import("./script.ts")).trustables(projectDir),
   tasks: {

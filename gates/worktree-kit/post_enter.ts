@@ -1,6 +1,6 @@
 import { basename, dirname, globToRegExp, join, relative } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
-import { checkoutAt, landing } from "../../core/base/git/checkout.ts";
+import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
 import { WORKTREES } from "../../core/base/git/worktree_marker.ts";
 import { readText } from "../../core/base/store/files.ts";
 import type { Task } from "../kit/gate.ts";
@@ -88,7 +88,7 @@ const postEnter: Task<Config> = async ({ config, projectDir, say }) => {
   const { top, mainTop, commonDir } = checkout;
   say(await fastForward(top, config.remote));
   excludeWorktrees(commonDir);
-  const folder = landing(folderOf(config, "link_extra") ?? top);
+  const folder = resolvedPath(folderOf(config, "link_extra") ?? top);
   const start = relative(checkoutAt(folder)?.top ?? folder, folder);
   const extra = config.link_extra.map((glob) => start && glob.includes("/") ? `${start}/${glob}` : glob);
   for (const path of await linkLocalFiles(mainTop, top, extra)) say(`linked ${path}`);

@@ -1,7 +1,7 @@
 import { resolve } from "@std/path";
 import type { ShellCommand, Word } from "../shell/analysis.ts";
 import { readOptions } from "../shell/options.ts";
-import { landing } from "./checkout.ts";
+import { resolvedPath } from "./checkout.ts";
 
 /** Where a git call acts. Paths are absolute. */
 export interface GitPlace {
@@ -59,7 +59,7 @@ export function readGitCall(command: ShellCommand): GitCall | null {
 
 /** The real path that a word names, seen from `dir`. Null when either leaves it open. */
 export function pathFrom(dir: string | null, { text, known }: Word): string | null {
-  return known && (dir !== null || text.startsWith("/")) ? landing(resolve(dir ?? "/", text)) : null;
+  return known && (dir !== null || text.startsWith("/")) ? resolvedPath(resolve(dir ?? "/", text)) : null;
 }
 
 function placeOf(dir: string | null, gitDirWord?: Word, workTreeWord?: Word): GitPlace | null {

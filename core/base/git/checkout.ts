@@ -20,7 +20,7 @@ export interface Checkout {
 
 /** The working tree that holds the path, which need not exist. */
 export function checkoutAt(path: string): Checkout | null {
-  for (let top = landing(path);; top = dirname(top)) {
+  for (let top = resolvedPath(path);; top = dirname(top)) {
     const gitDir = ifReachable(() => gitDirAt(join(top, ".git")));
     if (gitDir !== null) return describe(gitDir, top);
     if (dirname(top) === top) return null;
@@ -45,7 +45,7 @@ function askBranch(gitDir: string): string | null {
 }
 
 /** The real path, or the absolute one where the system bars a look. */
-export function landing(path: string): string {
+export function resolvedPath(path: string): string {
   return ifReachable(() => realPath(resolve(path))) ?? resolve(path);
 }
 

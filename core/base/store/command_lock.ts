@@ -7,7 +7,7 @@ import { writeAll } from "./files.ts";
 import { ensureStateDir } from "./paths.ts";
 
 /** A free lock is granted at once. With no holder on record, the wait is only a guard against a slow machine. */
-const WAIT_MS = { held: 300, free: 5000 };
+const WAIT_MS = { taken: 300, free: 5000 };
 
 interface Claim {
   /** What is claimed. */
@@ -26,7 +26,7 @@ export async function alone<T>({ key, busy, shared = false }: Claim, work: () =>
   const path = join(ensureStateDir("locks"), `${sha256(key).slice(0, 16)}.lock`);
   const file = Deno.openSync(path, { write: true, create: true });
   const late = Promise.withResolvers<boolean>();
-  const timer = setTimeout(() => late.resolve(false), file.statSync().size > 0 ? WAIT_MS.held : WAIT_MS.free);
+  const timer = setTimeout(() => late.resolve(false), file.statSync().size > 0 ? WAIT_MS.taken : WAIT_MS.free);
   const locking = file.lock(!shared);
   const granted = await Promise.race([locking.then(() => true), late.promise]);
   clearTimeout(timer);

@@ -1,7 +1,7 @@
 // Path globs, read much as in .gitignore.
 import { basename, isAbsolute, join, relative } from "@std/path";
 import { reaches } from "../../base/glob.ts";
-import { checkoutAt, landing } from "../../base/git/checkout.ts";
+import { checkoutAt, resolvedPath } from "../../base/git/checkout.ts";
 import { isInside, userPath } from "../../base/store/paths.ts";
 
 /** A file that a call would change. */
@@ -25,7 +25,7 @@ function fits(glob: string, path: string, recursive: boolean): boolean {
 /** The folders that the glob starts at for this path: the rule's own, and the same folder in another worktree. */
 function basesFor(path: string, base: string | null, projectDir: string): string[] {
   const checkout = checkoutAt(path);
-  if (base === null) return [landing(projectDir), ...checkout ? [checkout.top] : []];
+  if (base === null) return [resolvedPath(projectDir), ...checkout ? [checkout.top] : []];
   const home = checkoutAt(base);
   return home && home.commonDir === checkout?.commonDir ? [join(checkout.top, relative(home.top, base))] : [base];
 }
@@ -33,7 +33,7 @@ function basesFor(path: string, base: string | null, projectDir: string): string
 /** Whether the glob covers the change, by its own path or through a link. `base` is null for a global rule. */
 export function covers(glob: string, change: Change, base: string | null, projectDir: string): boolean {
   const { recursive = false } = change;
-  return [...new Set([change.path, landing(change.path)])].some((path) => {
+  return [...new Set([change.path, resolvedPath(change.path)])].some((path) => {
     if (isAbsolute(glob) || glob.startsWith("~/")) return fits(userPath(projectDir, glob), path, recursive);
     const anywhere = !glob.slice(0, -1).includes("/");
     const routes = basesFor(path, base, projectDir).filter((dir) => isInside(dir, path))

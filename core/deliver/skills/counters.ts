@@ -2,7 +2,7 @@
 // Counters stay out of the skill's folder, which a team commits: one person's requests must not age another's skills.
 // Hooks load this file, so it imports nothing heavy.
 import { dirname, join, relative, SEPARATOR } from "@std/path";
-import { landing } from "../../base/git/checkout.ts";
+import { resolvedPath } from "../../base/git/checkout.ts";
 import { ifReachable } from "../../base/errors.ts";
 import { isMissing, statOf } from "../../base/store/paths.ts";
 import { isSkillName, type Layer, type Layers, SIDECAR_FILE } from "./layers.ts";
@@ -52,10 +52,10 @@ export function countUse(layers: Layers, name: string): void {
 
 /** Counts a look at an absolute path, if it is in a learned skill's folder. */
 export function countView(layers: Layers, path: string): void {
-  const real = landing(path);
+  const real = resolvedPath(path);
   for (const layer of layers) {
     const name = [layer.skills, layer.worktreeSkills]
-      .map((folder) => folder === null ? "" : relative(landing(folder), real).split(SEPARATOR)[0]!)
+      .map((folder) => folder === null ? "" : relative(resolvedPath(folder), real).split(SEPARATOR)[0]!)
       .find((name) => looksOurs(layer, name));
     if (name) raise(countsPath(layer, name, "views"));
   }

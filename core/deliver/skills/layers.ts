@@ -1,6 +1,6 @@
 // Hooks load this file, so it imports nothing heavy.
 import { join } from "@std/path";
-import { checkoutAt, landing } from "../../base/git/checkout.ts";
+import { checkoutAt, resolvedPath } from "../../base/git/checkout.ts";
 import { stateDir } from "../../base/store/paths.ts";
 import { fingerprint } from "../../base/store/session.ts";
 import { host } from "../../host/registry.ts";
@@ -35,12 +35,12 @@ function layerAt(scope: Layer["scope"], rootDir: string, dir: string, worktreeSk
 
 /** The layers that apply in a folder. A subfolder or a worktree has those of its main checkout. */
 export function layersAt(path: string): Layers {
-  const config = landing(host.userDir());
+  const config = resolvedPath(host.userDir());
   const global = layerAt("global", config, config, null);
   const checkout = checkoutAt(path);
-  const top = checkout ? checkout.mainTop ?? checkout.top : landing(path);
+  const top = checkout ? checkout.mainTop ?? checkout.top : resolvedPath(path);
   const dir = join(top, host.projectFolder);
-  if (top === config || landing(dir) === config) return [global];
+  if (top === config || resolvedPath(dir) === config) return [global];
   const copy = checkout && checkout.top !== top ? join(checkout.top, host.skillsFolder) : null;
   return [layerAt("project", top, dir, copy), global];
 }

@@ -3,7 +3,7 @@ import { isAbsolute, join } from "@std/path";
 import { toEvent } from "./hooks.ts";
 import type { Entry } from "../transcript/entry.ts";
 import { startsTurn, type ToolUse, TurnBuilder } from "../transcript/turn.ts";
-import type { Moment } from "../transcript/format.ts";
+import type { PastEvent } from "../transcript/format.ts";
 
 /** Hooks get a path as an absolute one, however the model wrote it. */
 function hookInput(input: Record<string, unknown>, cwd: string): Record<string, unknown> {
@@ -31,7 +31,7 @@ class Thread {
 
   constructor(readonly path: string) {}
 
-  *take(entry: Entry): Generator<Moment> {
+  *take(entry: Entry): Generator<PastEvent> {
     if (followsStop(entry)) yield* this.stop();
     this.#promptId = entry.promptId || (startsTurn(entry) ? entry.uuid : this.#promptId);
     if (!this.#started) {
@@ -49,7 +49,7 @@ class Thread {
     yield* this.#record(entry);
   }
 
-  *stop(): Generator<Moment> {
+  *stop(): Generator<PastEvent> {
     const answer = this.#answer;
     this.#answer = null;
     if (answer === null) return;
@@ -57,7 +57,7 @@ class Thread {
     yield this.#at(answer, answer.agentId ? "SubagentStop" : "Stop", fields);
   }
 
-  *#record(entry: Entry): Generator<Moment> {
+  *#record(entry: Entry): Generator<PastEvent> {
     const tool = this.#builder.add(entry);
     if (entry.kind === "text") this.#answer = entry;
     if (entry.kind === "call" || entry.kind === "interrupt" || entry.kind === "api-error") this.#answer = null;
@@ -83,12 +83,12 @@ class Thread {
     name: string,
     { id, call }: Pick<ToolUse, "id" | "call">,
     fields: object = {},
-  ): Moment {
+  ): PastEvent {
     const tool = { tool_name: call.name, tool_input: hookInput(call.input, entry.cwd), tool_use_id: id };
     return this.#at(entry, name, { ...tool, ...fields });
   }
 
-  #at(entry: Entry, name: string, fields: object = {}): Moment {
+  #at(entry: Entry, name: string, fields: object = {}): PastEvent {
     const event = toEvent({
       hook_event_name: name,
       session_id: entry.session,
@@ -104,7 +104,7 @@ class Thread {
 }
 
 /** The hook events of the transcript at `path`, in order. */
-export function* momentsOf(entries: Iterable<Entry>, path: string): Generator<Moment> {
+export function* pastEventsOf(entries: Iterable<Entry>, path: string): Generator<PastEvent> {
   const threads = new Map<string, Thread>();
   for (const entry of entries) {
     if (!threads.has(entry.agentId)) threads.set(entry.agentId, new Thread(path));

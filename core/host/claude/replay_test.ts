@@ -2,10 +2,10 @@ import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { entriesOf } from "./transcript/record.ts";
 import { calls, midTurn, result, says, user } from "../../../tools/bench/transcripts/records.ts";
-import { momentsOf } from "./replay.ts";
+import { pastEventsOf } from "./replay.ts";
 
 const play = (records, common = {}) =>
-  momentsOf(records.flatMap((record) => entriesOf({ cwd: "/app", ...common, ...record })), "t");
+  pastEventsOf(records.flatMap((record) => entriesOf({ cwd: "/app", ...common, ...record })), "t");
 
 function brief({ event }) {
   return [event.hostName, event.cause, event.lastMessage, event.isRetry && "again"].filter(Boolean).join(" ");
@@ -27,7 +27,7 @@ const CASES = [
   ],
 ];
 
-describe("momentsOf", () => {
+describe("pastEventsOf", () => {
   for (const [name, records, expected] of CASES) {
     it(name, () => {
       const events = [...play([user("Go"), ...records])].map(brief);

@@ -50,9 +50,9 @@ export interface Reading extends Iterable<Entry> {
 }
 
 /** A hook event as the client would have sent it. */
-export interface Moment {
+export interface PastEvent {
   event: HookEvent;
-  /** The turn as it stood. Valid until the next moment is read. */
+  /** The turn as it stood. Valid until the next event is read. */
   turn: Turn;
   /** ISO 8601. */
   time: string;
@@ -69,7 +69,7 @@ export interface TranscriptLines {
 
 export interface TranscriptFormat {
   /** The hook events of the transcript at `path`, in order. */
-  momentsOf(entries: Iterable<Entry>, path: string): Iterable<Moment>;
+  pastEventsOf(entries: Iterable<Entry>, path: string): Iterable<PastEvent>;
   /** The folder that holds every project's transcripts. */
   transcriptsDir(configDir?: string): string;
   allTranscripts(subagents: boolean, configDir?: string): TranscriptFile[];

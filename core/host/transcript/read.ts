@@ -3,4 +3,4 @@ import { host } from "../registry.ts";
 
 export type { Cursor, Skipped } from "./format.ts";
 
-export const { momentsOf, TranscriptReader, redactedLines } = await host.transcripts();
+export const { pastEventsOf, TranscriptReader, redactedLines } = await host.transcripts();

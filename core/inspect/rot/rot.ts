@@ -57,7 +57,7 @@ interface RotOptions {
   signal?: AbortSignal;
 }
 
-interface Sighting {
+interface Violation {
   time: number;
   /** A gate refused it, a gate only warned, the user said so, or a grader found it. */
   source: "refused" | "warned" | "corrected" | "graded";
@@ -75,7 +75,7 @@ export interface RuleRot {
   guarded: boolean;
   since: string | null;
   /** One breach may be counted under more than one source. */
-  breaches: Record<Sighting["source"], number>;
+  breaches: Record<Violation["source"], number>;
   /** How many of its graders were applied. With none, only corrections and gates can show a breach. */
   graders: number;
   /** The turns of the period in which it was in force. */
@@ -83,7 +83,7 @@ export interface RuleRot {
   /** How often the `context` gate gave it to the model in the period. */
   shown: number;
   /** The newest first. */
-  examples: (Omit<Sighting, "time"> & { at: string })[];
+  examples: (Omit<Violation, "time"> & { at: string })[];
   next: string | null;
 }
 
@@ -97,8 +97,8 @@ interface RotReport {
 }
 
 /** The newest first. */
-function sightingsOf(watch: Watch, refusals: readonly Refused[], evidence: readonly Evidence[]): Sighting[] {
-  const seen = (source: Sighting["source"], { at, session }: Refused | Evidence, detail: string): Sighting[] => {
+function violationsOf(watch: Watch, refusals: readonly Refused[], evidence: readonly Evidence[]): Violation[] {
+  const seen = (source: Violation["source"], { at, session }: Refused | Evidence, detail: string): Violation[] => {
     // A bare date may be any moment of that day.
     const latest = Date.parse(at) + (at.length === 10 ? DAY_MS : 0);
     return latest >= watch.since ? [{ time: Date.parse(at), source, session, detail }] : [];
@@ -108,21 +108,25 @@ function sightingsOf(watch: Watch, refusals: readonly Refused[], evidence: reado
       row.action === "refused" || row.action === "warned" ? seen(row.action, row, row.gate) : []
     ),
     ...evidence.flatMap((row) => row.relation === "violation" ? seen("corrected", row, row.quote) : []),
-    ...[...watch.breaches.values()].map(({ grader, ...at }): Sighting => ({ ...at, source: "graded", detail: grader })),
+    ...[...watch.breaches.values()].map(({ grader, ...at }): Violation => ({
+      ...at,
+      source: "graded",
+      detail: grader,
+    })),
   ].sort((a, b) => b.time - a.time);
 }
 
-function stateOf(watch: Watch, sightings: readonly Sighting[], start: number): State {
-  const recent = sightings.filter(({ time }) => time >= start);
+function stateOf(watch: Watch, violations: readonly Violation[], start: number): State {
+  const recent = violations.filter(({ time }) => time >= start);
   if (recent.length > 0) return recent.every(({ source }) => source === "refused") ? "caught" : "shipped";
   if (watch.turns === 0 || watch.faults.length > 0) return "unobserved";
   return watch.since > start ? "new" : "quiet";
 }
 
-function judge(listed: Listed, watch: Watch, sightings: readonly Sighting[], start: number, shown: number): RuleRot {
-  const state = stateOf(watch, sightings, start);
+function judge(listed: Listed, watch: Watch, violations: readonly Violation[], start: number, shown: number): RuleRot {
+  const state = stateOf(watch, violations, start);
   const breaches = { refused: 0, warned: 0, corrected: 0, graded: 0 };
-  for (const { source } of sightings) breaches[source]++;
+  for (const { source } of violations) breaches[source]++;
   return {
     rule: listed.name,
     uid: listed.rule.uid,
@@ -134,8 +138,11 @@ function judge(listed: Listed, watch: Watch, sightings: readonly Sighting[], sta
     graders: watch.probes.length,
     turns: watch.turns,
     shown,
-    examples: sightings.slice(0, MOST_EXAMPLES).map(({ time, ...rest }) => ({ at: utcStamp(new Date(time)), ...rest })),
-    next: nextStep(listed, state, sightings.find(({ source }) => source !== "refused"), shown),
+    examples: violations.slice(0, MOST_EXAMPLES).map(({ time, ...rest }) => ({
+      at: utcStamp(new Date(time)),
+      ...rest,
+    })),
+    next: nextStep(listed, state, violations.find(({ source }) => source !== "refused"), shown),
   };
 }
 
@@ -163,7 +170,7 @@ export async function rotReport(root: Root, { refusals, days = DEFAULT_DAYS, sig
   const rules = [...watches].map(([listed, watch]) => {
     const { uid } = listed.rule;
     const shown = showings.get(uid)?.[watch.global ? "anywhere" : "here"] ?? 0;
-    return judge(listed, watch, sightingsOf(watch, refused.get(uid) ?? [], evidence.get(uid) ?? []), start, shown);
+    return judge(listed, watch, violationsOf(watch, refused.get(uid) ?? [], evidence.get(uid) ?? []), start, shown);
   }).sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state) || compareText(a.rule, b.rule));
   const faults = [...watches].flatMap(([{ name }, watch]) => watch.faults.map((fault) => `${name}: ${fault}`));
   return { days, rules, faults: [...faults, ...unread], damage };

@@ -74,8 +74,8 @@ export function blockSource(exactText: string, block: Block): string {
 function wholeBlock(exactText: string, block: Block, words: string): Block {
   if (!words.startsWith(`${block.text}\n`)) return block;
   const endLine = block.line + words.split("\n").length;
-  const standing = fileLines(exactText).lines.slice(block.line, endLine).map(chomp).join("\n");
-  return standing === words ? { ...block, endLine, text: words } : block;
+  const inFile = fileLines(exactText).lines.slice(block.line, endLine).map(chomp).join("\n");
+  return inFile === words ? { ...block, endLine, text: words } : block;
 }
 
 /** The block up to its first break. With no words on record, an end marker further down may be that of another. */

@@ -107,11 +107,11 @@ export function removeRules(root: Root, removals: readonly Removal[]): void {
   if (removals.length === 0) return;
   withRootLock(root, () => {
     const groups = byFile(root, removals);
-    const held = removals.filter((removal) => !isFiled(root, removal));
-    checkUnchanged(root, [...groups.flat(), ...held]);
+    const unfiled = removals.filter((removal) => !isFiled(root, removal));
+    checkUnchanged(root, [...groups.flat(), ...unfiled]);
     const ledger = readLedger(root);
     for (const { placed, ground, named } of removals) requireMayGo(ledger, { ...requestFor(placed, ground), named });
-    for (const { placed: { rule }, reason, numbers } of held) {
+    for (const { placed: { rule }, reason, numbers } of unfiled) {
       appendRows(root, [{
         kind: "removal",
         rule: rule.id,

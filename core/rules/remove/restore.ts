@@ -182,9 +182,9 @@ function putUnitBack(
   const nearby = place && insertAtPlace(file.path, text, leadStands ? words : withLead, place);
   if (nearby) {
     const after = piecesOf(nearby);
-    const standing = new Set(after.flatMap(({ text, kin }) => [text, ...kin]));
+    const present = new Set(after.flatMap(({ text, kin }) => [text, ...kin]));
     const stands = ({ text, kin }: Piece): boolean =>
-      standing.has(text) || (kin.length > 1 && kin.every((part) => standing.has(part)));
+      present.has(text) || (kin.length > 1 && kin.every((part) => present.has(part)));
     const added = after.length === before.length + 1 || after.some(({ kin }) => kin.includes(own));
     const strayRow = own.startsWith("|") && after.some((piece) => piece.text === own && !piece.lead);
     if (added && !strayRow && before.every(stands)) return ["nearby", nearby];

@@ -94,10 +94,10 @@ function opensWith(text: string, hash: string): boolean {
  * with it. A pin passes to every likely one, since a wrong guess only keeps a line.
  */
 export function inheritedPins(ledger: Ledger, ids: ReadonlyMap<Fingerprint, string>): Map<Fingerprint, string> {
-  const standing = new Set([...ids.keys()].map(({ hash }) => hash));
+  const present = new Set([...ids.keys()].map(({ hash }) => hash));
   const found = new Set(ids.values());
   const edited = ledger.rules.filter(({ status }) => status === "pinned").flatMap((rule) => knownOf(rule) ?? [])
-    .filter(({ hash }) => !standing.has(hash));
+    .filter(({ hash }) => !present.has(hash));
   return new Map(edited.flatMap(({ id, file, text, hash, unlike }) => {
     const fits = text === "" ? (other: string): boolean => opensWith(other, hash) : sharesWords(text);
     return [...ids].filter(([unit, own]) =>

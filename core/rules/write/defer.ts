@@ -112,9 +112,9 @@ export function deferRule(listed: Pick<Listed, "ledger" | "rule" | "name">, requ
       throw new Refusal(`${name} is delivered as a ${rule.delivery}, and only a rule in prose can be deferred.`);
     }
     if (trigger === null && rule.delivery === "always") throw new Refusal(`${name} is already always on.`);
-    const held = { ledger, rule, name };
-    requireOutOfFile(held, "it would be delivered as before");
-    const target = isActive(rule) && !cameInFile(held)
+    const located = { ledger, rule, name };
+    requireOutOfFile(located, "it would be delivered as before");
+    const target = isActive(rule) && !cameInFile(located)
       ? request.target ?? rule.details.trigger_in ?? fileOf(rule)
       : null;
     const { edits, set }: Move = target === null
@@ -122,7 +122,7 @@ export function deferRule(listed: Pick<Listed, "ledger" | "rule" | "name">, requ
         edits: [],
         set: {
           delivery: trigger === null ? "always" : "on-demand",
-          target: cameInFile(held) ? null : rule.target,
+          target: cameInFile(located) ? null : rule.target,
           details: { trigger },
         },
       }

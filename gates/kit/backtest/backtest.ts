@@ -1,6 +1,6 @@
 import { isSystemError } from "../../../core/base/errors.ts";
 import { listTranscripts, type TranscriptFile, type TranscriptFilter } from "../../../core/host/transcript/list.ts";
-import { momentsOf, type Skipped, TranscriptReader } from "../../../core/host/transcript/read.ts";
+import { pastEventsOf, type Skipped, TranscriptReader } from "../../../core/host/transcript/read.ts";
 import { type Gate, handles } from "../gate.ts";
 import { Simulation } from "../simulation.ts";
 import { type GateReport, Tally } from "./tally.ts";
@@ -52,9 +52,9 @@ class Replay {
     // A turn whose start is cut off lacks the results that prove its claims.
     let wholeTurn = offset === 0;
     let simulation: Simulation | undefined;
-    for (const moment of momentsOf(reader, path)) {
+    for (const past of pastEventsOf(reader, path)) {
       if (this.isOutOfTime()) break;
-      const { event, turn, time, key } = moment;
+      const { event, turn, time, key } = past;
       simulation ??= new Simulation(event.cwd);
       const now = new Date(time);
       wholeTurn ||= event.name === "prompt";
@@ -69,9 +69,9 @@ class Replay {
         try {
           const config = await this.#configOf(tally.gate, simulation.projectDir);
           const result = await simulation.play(tally.gate, event, { config, turn, now });
-          if (counts) tally.answered(moment, result);
+          if (counts) tally.answered(past, result);
         } catch (error) {
-          if (counts) tally.crashed(moment, error);
+          if (counts) tally.crashed(past, error);
         }
       }
     }

@@ -4,7 +4,7 @@ import { compareText, excerpt } from "../../../core/base/text.ts";
 import type { HookEvent } from "../../../core/host/event.ts";
 import { lineOf } from "../../../core/host/tool_call.ts";
 import type { Gate, Result } from "../gate.ts";
-import type { Moment } from "../../../core/host/transcript/format.ts";
+import type { PastEvent } from "../../../core/host/transcript/format.ts";
 
 const EXCERPT_LENGTH = 160;
 const REASON_LENGTH = 300;
@@ -39,7 +39,7 @@ export interface GateReport {
   firstCrash: Example | null;
 }
 
-interface Sighting {
+interface Occurrence {
   event: HookEvent;
   time: string;
   reason: string;
@@ -51,7 +51,7 @@ function subjectOf({ call, prompt, lastMessage }: HookEvent): string {
   return lineOf(call) || paths || call.description || JSON.stringify(call.input);
 }
 
-function exampleOf({ event, time, reason }: Sighting): Example {
+function exampleOf({ event, time, reason }: Occurrence): Example {
   // Redaction comes first, since a secret that has been cut short is no longer recognised.
   return {
     time,
@@ -73,12 +73,12 @@ function actionOf({ notice, context, effects }: Result): string | undefined {
 /** What one gate did over a backtest. */
 export class Tally {
   readonly #counts = { events: 0, fired: 0, asked: 0, crashed: 0 };
-  #newest: Sighting[] = [];
-  #firstCrash: Sighting | null = null;
+  #newest: Occurrence[] = [];
+  #firstCrash: Occurrence | null = null;
 
   constructor(readonly gate: Gate, readonly mostExamples: number) {}
 
-  answered({ event, time }: Moment, result: Result): void {
+  answered({ event, time }: PastEvent, result: Result): void {
     this.#counts.events++;
     const reason = (result.refuse ?? result.ask)?.reason ?? (this.gate.passive && actionOf(result));
     if (reason === undefined) return;
@@ -88,7 +88,7 @@ export class Tally {
       .sort((a, b) => compareText(b.time, a.time)).slice(0, this.mostExamples);
   }
 
-  crashed({ event, time }: Moment, error: unknown): void {
+  crashed({ event, time }: PastEvent, error: unknown): void {
     this.#counts.events++;
     this.#counts.crashed++;
     this.#firstCrash ??= { event, time, reason: messageOf(error) };

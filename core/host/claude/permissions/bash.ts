@@ -1,4 +1,4 @@
-import { landing } from "../../../base/git/checkout.ts";
+import { resolvedPath } from "../../../base/git/checkout.ts";
 import { analyseShell } from "../../../base/shell/analyse.ts";
 import { isInside } from "../../../base/store/paths.ts";
 import { type Part, readCommandLine } from "./parts.ts";
@@ -34,7 +34,8 @@ function isExact(rule: PermissionRule, command: string): boolean {
 
 /** An allowed command still needs a path rule for a redirect, and for a file outside the session's folders. */
 function mayReach(rules: readonly PermissionRule[], { reads, writes }: Part, folders: Folders): boolean {
-  const isNear = (path: string): boolean => folders.some((folder) => isInside(landing(folder), landing(path)));
+  const isNear = (path: string): boolean =>
+    folders.some((folder) => isInside(resolvedPath(folder), resolvedPath(path)));
   const isAllowed = (access: "Read" | "Edit", path: string): boolean =>
     pathRule(rules, access, path, folders[0])?.effect === "allow";
   return reads.every((path) => isNear(path) || isAllowed("Read", path)) &&

@@ -1,7 +1,7 @@
 // `Read(...)` and `Edit(...)` rules, which the client reads much as lines of .gitignore, in any letter case.
 import { dirname, relative, SEPARATOR } from "@std/path";
 import { reaches } from "../../../base/glob.ts";
-import { landing } from "../../../base/git/checkout.ts";
+import { resolvedPath } from "../../../base/git/checkout.ts";
 import { homeDir, isInside } from "../../../base/store/paths.ts";
 import { type PermissionRule, strongest } from "./rules.ts";
 
@@ -23,7 +23,7 @@ function covers(rule: PermissionRule, path: string, projectDir: string): boolean
   if (isFolder) glob.pop();
   // `src/**` refuses a folder of that name at any depth, but allows only the one at the top.
   const anywhere = anchor === null && glob.length === 1 && !(isFolder && rule.effect === "allow");
-  return [base, landing(base)].some((folder) =>
+  return [base, resolvedPath(base)].some((folder) =>
     isInside(folder, path) &&
     reaches(anywhere ? ["**", ...glob] : glob, relative(folder, path).toLowerCase().split(SEPARATOR))
   );
@@ -44,7 +44,7 @@ export function pathRule(
   projectDir: string,
 ): PermissionRule | undefined {
   const concerned = rules.filter(({ tool, effect }) => tool === access || (tool === "Read" && effect === "deny"));
-  const found = [path, landing(path)].map((name) => strongest(matching(concerned, name, projectDir)));
+  const found = [path, resolvedPath(path)].map((name) => strongest(matching(concerned, name, projectDir)));
   const rule = strongest(found);
   // A link is refused by either of its names, and allowed only by both.
   return rule?.effect === "allow" && found.includes(undefined) ? undefined : rule;

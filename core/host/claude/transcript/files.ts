@@ -3,7 +3,7 @@ import { statOf } from "../../../base/store/paths.ts";
 import type { TranscriptFile } from "../../transcript/format.ts";
 import { claudeConfigDir } from "../folders.ts";
 
-export { momentsOf } from "../replay.ts";
+export { pastEventsOf } from "../replay.ts";
 export { redactedLines, TranscriptReader } from "./read.ts";
 
 export function transcriptsDir(configDir: string = claudeConfigDir()): string {

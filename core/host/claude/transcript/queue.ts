@@ -6,35 +6,35 @@ import { contentText, fromMessage, stampOf, textOf } from "./record.ts";
 import type { Queued } from "../../transcript/format.ts";
 
 /** Past this many, the oldest are given out, which bounds the work for each record. */
-const MOST_HELD = 64;
+const MOST_WAITING = 64;
 
-interface Held extends Queued {
+interface Waiting extends Queued {
   text: string;
   time: string;
 }
 
 export class PromptQueue {
-  #held: Held[] = [];
+  #waiting: Waiting[] = [];
 
   get waiting(): Queued[] {
-    return this.#held.map(({ offset, taken }) => ({ offset, taken }));
+    return this.#waiting.map(({ offset, taken }) => ({ offset, taken }));
   }
 
   hold(record: RawRecord, place: Queued): void {
     const text = contentText(record.content).trim();
-    if (text) this.#held.push({ ...place, text, time: textOf(record.timestamp) });
+    if (text) this.#waiting.push({ ...place, text, time: textOf(record.timestamp) });
   }
 
   /** Takes each record with its entries. Returns the prompts that turn out to have no other record, which come first. */
   follow(record: RawRecord, entries: readonly Entry[], offset: number): Entry[] {
     if (record.type === "queue-operation") this.#operate(record, offset);
-    if (this.#held.length === 0 || record.isSidechain === true) return [];
+    if (this.#waiting.length === 0 || record.isSidechain === true) return [];
     for (const entry of entries) {
       if (entry.kind === "prompt" || entry.kind === "machine") this.#deliver(entry.text);
     }
-    const excess = this.#held.length - MOST_HELD;
-    const due = this.#held.filter(({ taken }, index) => index < excess || (taken && record.type === "assistant"));
-    this.#held = this.#held.filter((held) => !due.includes(held));
+    const excess = this.#waiting.length - MOST_WAITING;
+    const due = this.#waiting.filter(({ taken }, index) => index < excess || (taken && record.type === "assistant"));
+    this.#waiting = this.#waiting.filter((waiting) => !due.includes(waiting));
     return due.flatMap(({ text, time }) =>
       fromMessage({ entrypoint: record.entrypoint }, text, "queued").map((happening) =>
         // The queue's records have no id, and copies of them keep their time.
@@ -47,24 +47,24 @@ export class PromptQueue {
     const text = contentText(record.content).trim();
     if (record.operation === "enqueue") this.hold(record, { offset, taken: false });
     // The user pulled the queue back into the editor, so nothing in it was said.
-    else if (record.operation === "popAll") this.#held = this.#held.filter(({ taken }) => taken);
+    else if (record.operation === "popAll") this.#waiting = this.#waiting.filter(({ taken }) => taken);
     else {
-      const next = this.#held.find((held) => !held.taken && (text === "" || held.text === text));
+      const next = this.#waiting.find((waiting) => !waiting.taken && (text === "" || waiting.text === text));
       if (next) next.taken = true;
     }
   }
 
   #deliver(delivered: string): void {
-    const same = this.#held.find(({ text }) => text === delivered.trim());
+    const same = this.#waiting.find(({ text }) => text === delivered.trim());
     if (same) {
       // The queue does not say which one it gave out. If it was this one, the one that was assumed still waits.
-      const assumed = same.taken ? undefined : this.#held.findLast(({ taken }) => taken);
+      const assumed = same.taken ? undefined : this.#waiting.findLast(({ taken }) => taken);
       if (assumed) assumed.taken = false;
-      this.#held = this.#held.filter((held) => held !== same);
+      this.#waiting = this.#waiting.filter((waiting) => waiting !== same);
     } else {
       // Several prompts may be delivered as one message, and a delivered one has lost the client's wrapping.
       const overlaps = (text: string): boolean => delivered.includes(text) || text.includes(delivered);
-      this.#held = this.#held.filter(({ text, taken }) => !(taken && delivered !== "" && overlaps(text)));
+      this.#waiting = this.#waiting.filter(({ text, taken }) => !(taken && delivered !== "" && overlaps(text)));
     }
   }
 }

@@ -144,11 +144,11 @@ export class Linters {
     // Tests are often let off a rule that holds for the product.
     const product = files.filter(({ path }) => !TEST.test(path));
     const counted = product.length > 0 ? product : files;
-    const held = counted.filter(({ setting }) => setting);
-    if (held.length === 0 || held.length < counted.length * share) return null;
+    const configured = counted.filter(({ setting }) => setting);
+    if (configured.length === 0 || configured.length < counted.length * share) return null;
     const exempt = [...new Set([...counted, ...files])].filter(({ setting }) => !setting).map(({ path }) => path);
     return {
-      setting: held[held.length >> 1]!.setting!,
+      setting: configured[configured.length >> 1]!.setting!,
       exempt,
       everywhere: files.length === all.length && exempt.length === 0,
     };

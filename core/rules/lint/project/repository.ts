@@ -1,6 +1,6 @@
 import { join, relative, SEPARATOR } from "@std/path";
 import { matchesGlob } from "../../../base/glob.ts";
-import { checkoutAt, landing } from "../../../base/git/checkout.ts";
+import { checkoutAt, resolvedPath } from "../../../base/git/checkout.ts";
 import { readGit } from "../../../base/git/run.ts";
 import { entriesOf, kindOf } from "../../../base/store/folders.ts";
 import { textOrNote } from "../../../host/harness/piece.ts";
@@ -66,12 +66,12 @@ export class Repository {
       if (here === "" || files.some((file) => file.startsWith(`${here}/`))) return found;
     }
     const files = walk(dir);
-    return files && new Repository(landing(dir), files, false, false);
+    return files && new Repository(resolvedPath(dir), files, false, false);
   }
 
   /** The form that this class takes of an absolute path. Null when it is outside. */
   pathOf(absolute: string): string | null {
-    return pathFrom("", relative(this.top, landing(absolute)).replaceAll(SEPARATOR, "/"));
+    return pathFrom("", relative(this.top, resolvedPath(absolute)).replaceAll(SEPARATOR, "/"));
   }
 
   /** With LF line ends. Null when the file is missing or cannot be read. */

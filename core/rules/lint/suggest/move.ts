@@ -6,7 +6,7 @@ import { displayPath } from "../../../base/store/paths.ts";
 import { isLeadIn } from "../../units/wording.ts";
 import { type Lines, overlap } from "../finding.ts";
 import { leansOnFile, relink } from "./links.ts";
-import { isStanding, namesOf, type Reason, reasonToMove, withTerms } from "./needs.ts";
+import { appliesAlways, namesOf, type Reason, reasonToMove, withTerms } from "./needs.ts";
 import { ancestry, isTop, type Section, textOf, within } from "./outline.ts";
 import type { Places } from "./places.ts";
 import { isDetachable, type Proposal, type Source } from "./source.ts";
@@ -32,7 +32,7 @@ export interface Parcel extends Lines {
   kept: Lines[];
 }
 
-function standingRules({ document, lines, safety }: Source, range: Lines, { kind }: Reason): Lines[] {
+function rulesThatStay({ document, lines, safety }: Source, range: Lines, { kind }: Reason): Lines[] {
   const stands = kind === "folder" ? forbidsAct : insists;
   return document.rules.filter((rule) => overlap(rule, range))
     .filter((rule) => safety.some((one) => overlap(one, rule)) || stands(textOf(lines, rule)));
@@ -41,7 +41,7 @@ function standingRules({ document, lines, safety }: Source, range: Lines, { kind
 /** Whether the lines can go with nothing left behind. */
 export function canMove(source: Source, range: Lines, reason: Reason): boolean {
   return isDetachable(source, range) && !leansOnFile(textOf(source.lines, range)) &&
-    standingRules(source, range, reason).length === 0;
+    rulesThatStay(source, range, reason).length === 0;
 }
 
 /** What stays of a section that moves, with its headings and lead-ins. Null when that would not mean what it did. */
@@ -50,8 +50,8 @@ function keptOf(source: Source, section: Section, reason: Reason): Lines[] | nul
   const text = textOf(lines, section);
   if (!isDetachable(source, section) || leansOnFile(text)) return null;
   const inner = within(section);
-  const whole = reason.kind === "folder" ? [] : inner.filter(({ title }) => isStanding(title));
-  const rules = standingRules(source, section, reason).filter((rule) => !whole.some((one) => overlap(one, rule)));
+  const whole = reason.kind === "folder" ? [] : inner.filter(({ title }) => appliesAlways(title));
+  const rules = rulesThatStay(source, section, reason).filter((rule) => !whole.some((one) => overlap(one, rule)));
   if (rules.length + whole.length === 0) return [];
   // Both copies of a rule would load in the folder.
   if (reason.kind === "folder" || section.line !== section.heading || rules.length > MOST_KEPT.rules) return null;

@@ -111,7 +111,7 @@ function titlesOf(section: Section): string[] {
 }
 
 /** Whether a title says that what is under it holds in every session. */
-export function isStanding(title: string): boolean {
+export function appliesAlways(title: string): boolean {
   return ALWAYS.test(title);
 }
 
@@ -162,7 +162,7 @@ function isReference({ lines }: Source, section: Section, text: string): boolean
 /** Null for a section that has to stay whole or in part: then its subsections are asked. */
 export function reasonToMove(source: Source, section: Section): Reason | null {
   const { title } = section;
-  if (isTop(section) || titlesOf(section).some(isStanding) || isSummary(section) || PART.test(title)) return null;
+  if (isTop(section) || titlesOf(section).some(appliesAlways) || isSummary(section) || PART.test(title)) return null;
   const text = textOf(source.lines, section);
   if (LEFT_BY_A_MOVE.test(text)) return null;
   const names = namesOf(section);

@@ -98,9 +98,9 @@ function headingsOf(first: Copy, later: Copy): [readonly string[], readonly stri
 /** Tells whether lines can go with no other line changing its meaning. */
 function cutTest({ piece, text }: Document): (lines: Lines, isSection: boolean) => boolean {
   const blocks = findBlocks(piece.path, text);
-  const [held, free] = [new Set<number>(), new Set<number>()];
+  const [covered, free] = [new Set<number>(), new Set<number>()];
   const hold = (line: number, end: number): void => {
-    for (let at = line; at <= end; at++) held.add(at);
+    for (let at = line; at <= end; at++) covered.add(at);
   };
   for (const { line, endLine } of blocks) hold(line, endLine);
   for (const { line, end } of [...generatedBlocks(text), ...conflicts(text)]) hold(line, end);
@@ -108,7 +108,7 @@ function cutTest({ piece, text }: Document): (lines: Lines, isSection: boolean) 
     if (!unit.fixed && unit.start !== unit.lead?.first) free.add(unit.start);
   }
   return ({ line, end }, isSection) => {
-    for (let at = line; at <= end; at++) if (held.has(at)) return false;
+    for (let at = line; at <= end; at++) if (covered.has(at)) return false;
     return isSection || free.has(line);
   };
 }

@@ -29,12 +29,12 @@ export const lostPins: Check = {
       status === "pinned" && origin === "adopted" && names.has(target ?? "")
     );
     if (pinned.length === 0) return clashes;
-    const held = new Set(
+    const inBlocks = new Set(
       listUnits(ledger, documents.map(ruleFileOf)).flatMap(({ id, pinnedWith }) => [id, pinnedWith]),
     );
     const stands = (words: string | null): boolean => !!words && documents.some(({ text }) => text.includes(words));
     return clashes.concat(
-      pinned.filter(({ id, text }) => !held.has(id) && !stands(text)).map(({ id, target, text }) => ({
+      pinned.filter(({ id, text }) => !inBlocks.has(id) && !stands(text)).map(({ id, target, text }) => ({
         file: target!,
         line: 1,
         kind: "lost-pin",

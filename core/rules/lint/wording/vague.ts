@@ -36,14 +36,14 @@ function isVague(sentence: string): boolean {
 }
 
 /** "This is a TypeScript project" asks for nothing, so it does not make the sentences after it any more exact. */
-function setsScene(sentence: string): boolean {
+function givesBackground(sentence: string): boolean {
   return /^This is an? (?:\S+ ){0,3}(?:project|repo|repository|app)\W?$/.test(sentence);
 }
 
 /** Rules in English that are made of nothing but general advice. */
 function vagueIn({ piece, rules }: Document): Finding[] {
   return rules.flatMap(({ line, text }): Finding[] => {
-    const sentences = text.split(/(?<=[.!]) /).filter((sentence) => !setsScene(sentence));
+    const sentences = text.split(/(?<=[.!]) /).filter((sentence) => !givesBackground(sentence));
     if (sentences.length === 0 || text.endsWith(":") || !sentences.every(isVague)) return [];
     return [{
       file: piece.name,

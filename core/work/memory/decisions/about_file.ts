@@ -1,6 +1,6 @@
 // For the `context` gate at a write: nothing here starts a process or loads the ranker.
 import { isAbsolute, relative, SEPARATOR } from "@std/path";
-import { checkoutAt, landing } from "../../../base/git/checkout.ts";
+import { checkoutAt, resolvedPath } from "../../../base/git/checkout.ts";
 import type { Project } from "../../../base/git/project.ts";
 import { unpack } from "../../../base/search/table.ts";
 import { type Recalled, withDecisions } from "./cache.ts";
@@ -10,7 +10,7 @@ import { companionsOf, describeCompanions } from "./companions.ts";
 export function nameInProject(project: Project, absolute: string): string | null {
   const checkout = checkoutAt(absolute);
   if (checkout !== null && checkout.commonDir !== project.id) return null;
-  return relative(checkout?.top ?? project.dir, landing(absolute)).replaceAll(SEPARATOR, "/");
+  return relative(checkout?.top ?? project.dir, resolvedPath(absolute)).replaceAll(SEPARATOR, "/");
 }
 
 /** The decision behind a file's last change, and its companions. `path` is absolute, or from the checkout's top. */

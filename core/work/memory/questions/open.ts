@@ -1,12 +1,12 @@
 import { relative, resolve, SEPARATOR } from "@std/path";
-import { checkoutAt, landing } from "../../../base/git/checkout.ts";
+import { checkoutAt, resolvedPath } from "../../../base/git/checkout.ts";
 import type { Project } from "../../../base/git/project.ts";
 import { isInside } from "../../../base/store/paths.ts";
 import { type Question, readQuestions } from "./stored.ts";
 
 /** A path as it is named in every worktree, with `.` for the top. Null for one outside the project. */
 export function projectPath(project: Project, path: string): string | null {
-  const real = landing(resolve(project.dir, path));
+  const real = resolvedPath(resolve(project.dir, path));
   const checkout = checkoutAt(real);
   const top = checkout?.commonDir === project.id ? checkout.top : project.dir;
   return isInside(top, real) ? relative(top, real).replaceAll(SEPARATOR, "/") || "." : null;
