@@ -7,7 +7,7 @@ import { print, printJson } from "../output.ts";
 function printReport({ cases, graders, failures, unproven }: CheckReport, strict: boolean): void {
   for (const problem of failures) print(`${problem.case} / ${problem.grader}: ${problem.reason}`, "red");
   if (failures.length > 0) print();
-  // Scripts written for 0.x read these totals, so they keep its spelling.
+  // Users' scripts read these totals, so their spelling is fixed.
   print(`${cases} case(s), ${graders} grader(s) checked, ${failures.length} failure(s).`);
   if (unproven.length > 0 && !strict) print(`${unproven.length} unproven grader(s): --strict names and refuses them.`);
 }

@@ -1,9 +1,6 @@
-/** Two decimals, an exact tie going to the even digit as in the tables of 0.x. `?` for what was not measured. */
+/** `?` for what was not measured. */
 export function twoPlaces(value: number | null): string {
-  if (value === null) return "?";
-  // Only odd multiples of one eighth are ties that a float holds exactly.
-  const tie = Number.isInteger(value * 8) && !Number.isInteger(value * 4);
-  return (tie ? Math.round(value * 50) / 50 : value).toFixed(2);
+  return value === null ? "?" : value.toFixed(2);
 }
 
 export function signed(value: number | null): string {

@@ -2,17 +2,17 @@ import { assertEquals } from "@std/assert";
 import { it } from "@std/testing/bdd";
 import { chance, dollars, signed, twoPlaces } from "./numbers.ts";
 
-it("ties go to the even digit", () => {
+it("an exact tie is rounded away from zero", () => {
   assertEquals([0.125, 0.375, 0.625, 0.875, 2 / 3, 1, null].map(twoPlaces), [
-    "0.12",
+    "0.13",
     "0.38",
-    "0.62",
+    "0.63",
     "0.88",
     "0.67",
     "1.00",
     "?",
   ]);
-  assertEquals([-0.125, 0, 0.5, null].map(signed), ["-0.12", "+0.00", "+0.50", "?"]);
+  assertEquals([-0.125, 0, 0.5, null].map(signed), ["-0.13", "+0.00", "+0.50", "?"]);
 });
 
 it("a chance is never rounded up to a line", () => {
