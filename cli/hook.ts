@@ -43,7 +43,7 @@ function chooser(words: readonly string[]): HookCall["choose"] {
 export async function runHook(words: readonly string[]): Promise<void> {
   const warn = (text: string): void => writeAll(Deno.stderr, `trimwrit: ${text}\n`);
   try {
-    const handler = [Deno.execPath(), Deno.env.get("CLAUDE_PLUGIN_ROOT"), ...words].join(" ");
+    const handler = [Deno.execPath(), host.pluginAround(), ...words].join(" ");
     const answer = await dispatch({
       payload: readPayload(),
       protocol: host.hooks,

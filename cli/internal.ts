@@ -5,6 +5,7 @@ import { selfCommand } from "../core/base/process/self.ts";
 import { runProcess } from "../core/base/process/spawn.ts";
 import { killWhenInputEnds } from "../core/base/process/tree.ts";
 import { readText, writeAll } from "../core/base/store/files.ts";
+import { host } from "../core/host/registry.ts";
 
 /** Returns the exit code. */
 export async function runInternal([job, first = "", second = ""]: readonly string[]): Promise<number> {
@@ -18,7 +19,7 @@ export async function runInternal([job, first = "", second = ""]: readonly strin
   const state = join(tmp, "trimwrit");
   if (job === "context") {
     const { code, stdout, stderr } = await runProcess([...selfCommand(), "gate", "context"], {
-      env: { ...Deno.env.toObject(), TRIMWRIT_HOME: state, CLAUDE_CONFIG_DIR: join(state, "config") },
+      env: { ...Deno.env.toObject(), TRIMWRIT_HOME: state, [host.userDirVariable]: join(state, "config") },
       stdin: await new Response(Deno.stdin.readable).text(),
     });
     writeAll(Deno.stdout, stdout);

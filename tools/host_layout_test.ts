@@ -16,7 +16,7 @@ const NAMES = new Set([
     SubagentStop PreCompact`.split(/\s+/),
 ]);
 const KEYS = new RegExp(
-  `(?<!\\w)(?:mcp__|(?:${
+  `(?<!\\w)(?:mcp__|CLAUDECODE|CLAUDE_(?:CODE|CONFIG|PLUGIN|PROJECT)_\\w+|(?:${
     `file_path notebook_path old_string new_string new_source replace_all subagent_type run_in_background tool_name
   tool_input tool_response tool_use_id hook_event_name session_id transcript_path stop_hook_active last_assistant_message
   hookSpecificOutput permissionDecision additionalContext systemMessage isSidechain toolUseResult disableAllHooks
@@ -81,7 +81,7 @@ const outside = sourceFiles().filter((path) => !path.startsWith("tools/") && !pa
   .map((path) => scan(path, read(path)));
 
 describe(`code outside ${CLAUDE}`, () => {
-  it("names no tool, event, payload key or settings key of Claude Code", () => {
+  it("names no tool, event, variable, payload key or settings key of Claude Code", () => {
     const found = outside.filter(({ words }) => words.length > 0).map(({ path, words }) => [path, words]);
     assertEquals(Object.fromEntries(found), OWN_WORDS);
   });
@@ -112,6 +112,7 @@ describe("the search for Claude Code's words", () => {
       ['name === "Bash"', ["Bash"]],
       ['"Read Write".split(" ")', ["Read", "Write"]],
       ["/^(?:Edit|mcp__)/.test(name)", ["Edit", "mcp__"]],
+      ['Deno.env.get("CLAUDE_PLUGIN_ROOT")', ["CLAUDE_PLUGIN_ROOT"]],
       ["const table = { Grep: 1 }", ["Grep"]],
       ["const { file_path } = input", ["file_path"]],
       ['values["disableAllHooks"] ?? payload.tool_name', ["disableAllHooks", "tool_name"]],

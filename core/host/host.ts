@@ -69,6 +69,12 @@ export interface Host {
   startedUs(): boolean;
   /** The session whose shell started this process. */
   sessionAround(): string | undefined;
+  /** The folder of the plugin whose hook started this process. */
+  pluginAround(): string | undefined;
+  /** The variable that moves `userDir`. */
+  userDirVariable: string;
+  /** Those with which a user keeps it from reporting home. They hold no secret. */
+  privacyVariables: readonly string[];
   isLoginVariable(name: string): boolean;
   /** The base names of the files that hold its hooks. */
   settingsNames: readonly string[];

@@ -14,8 +14,8 @@ const LOGIN_TIMEOUT_MS = 30_000;
 
 /** Named one by one, so that no secret is ever written down: even a proxy's address can hold a password. */
 const CARRIED = [
-  ...["USER", "LOGNAME", "LANG", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"],
-  ...["DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING", "DO_NOT_TRACK", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"],
+  ...["USER", "LOGNAME", "LANG", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "DO_NOT_TRACK"],
+  ...host.privacyVariables,
   ...WINDOWS ? ["SystemRoot", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP"] : [],
 ];
 
@@ -30,7 +30,7 @@ export function jobEnvironment(): Record<string, string> {
     HOME: homeDir(),
     TRIMWRIT_HOME: stateDir(),
     // With this set, even to its default, the client looks for its login in another place.
-    ...Deno.env.get("CLAUDE_CONFIG_DIR") && { CLAUDE_CONFIG_DIR: host.userDir() },
+    ...Deno.env.get(host.userDirVariable) && { [host.userDirVariable]: host.userDir() },
     ...Object.fromEntries(CARRIED.map((name) => [name, Deno.env.get(name)]).filter(([, value]) => value)),
   };
 }
