@@ -1,5 +1,6 @@
 import { dollars } from "../../core/base/numbers.ts";
 import { note, writeRaw } from "../output.ts";
+import { attempt } from "../../core/base/errors.ts";
 
 const BAR_CELLS = 24;
 const CLEAR_LINE = "\r\x1b[2K";
@@ -10,11 +11,7 @@ interface Spent {
 }
 
 function columns(): number {
-  try {
-    return Deno.consoleSize().columns || 80;
-  } catch {
-    return 80;
-  }
+  return attempt(() => Deno.consoleSize().columns) || 80;
 }
 
 /** Counts down a wait for a per-minute limit: in place on a terminal, and a line every 15 seconds in a log. */

@@ -53,3 +53,12 @@ export function ifReachable<T>(look: () => T): T | null {
     throw error;
   }
 }
+
+/** What `work` gives, or undefined when it throws anything at all. */
+export function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

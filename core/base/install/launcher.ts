@@ -5,6 +5,7 @@ import { shellQuote } from "../shell/quote.ts";
 import { readText, writeAtomic } from "../store/files.ts";
 import { withLock } from "../store/lock.ts";
 import { ensureStateDir, stateDir, statOf } from "../store/paths.ts";
+import { attempt } from "../errors.ts";
 
 const WINDOWS = Deno.build.os === "windows";
 const FILE_NAME = WINDOWS ? "trimwrit.exe" : "trimwrit";
@@ -38,11 +39,8 @@ function lastingPath(program: string): string {
   const candidates = (Deno.env.get("PATH") ?? "").split(DELIMITER).map((folder) => resolve(folder, FILE_NAME));
   const ownFolder = Deno.realPathSync(dirname(launcherPath()));
   const leadsToProgram = (path: string): boolean => {
-    try {
-      return Deno.realPathSync(path) === program && Deno.realPathSync(dirname(path)) !== ownFolder;
-    } catch {
-      return false;
-    }
+    return attempt(() => Deno.realPathSync(path) === program && Deno.realPathSync(dirname(path)) !== ownFolder) ??
+      false;
   };
   return candidates.find(leadsToProgram) ?? program;
 }

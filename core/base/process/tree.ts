@@ -1,3 +1,5 @@
+import { attempt } from "../errors.ts";
+
 interface Entry {
   pid: number;
   parent: number;
@@ -47,14 +49,6 @@ export async function killWhenInputEnds(mark: string): Promise<void> {
 /** Signals a process that may have just ended. */
 export function send(pid: number, signal: Deno.Signal): void {
   attempt(() => Deno.kill(pid, signal));
-}
-
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }
 
 /** Slim Linux images have no `ps`. A process older than this one cannot be ours, and is left out. */

@@ -1,5 +1,7 @@
 // Takes out of a Markdown message what its author does not say in their own voice.
 import { lineKinds } from "../markdown.ts";
+import { attempt } from "../errors.ts";
+import { plainText } from "../text.ts";
 
 /** What stands for an inline code span and for a quotation in cleaned prose. Each is one word to `wordsOf`. */
 export const CODE = "[code]";
@@ -9,16 +11,16 @@ const QUOTE = "[quote]";
 type Replacer = (content: string) => string;
 
 function linesOf(text: string): string[] {
-  return text.replace(/^\uFEFF/, "").split(/\r\n?|\n/);
+  return plainText(text).split("\n");
 }
 
-/** Each fenced block, closed or not, becomes one line that holds `mark`. Line ends become LF. */
-export function withoutFences(text: string, mark = ""): string {
+/** Each fenced block, closed or not, becomes one empty line. Line ends become LF. */
+export function withoutFences(text: string): string {
   const lines = linesOf(text);
   if (!text.includes("```") && !text.includes("~~~")) return lines.join("\n");
   const kinds = lineKinds(lines);
   const opens = (at: number): boolean => at === 0 || kinds[at - 1] === "prose";
-  return lines.flatMap((line, at) => kinds[at] === "prose" ? [line] : opens(at) ? [mark] : []).join("\n");
+  return lines.flatMap((line, at) => kinds[at] === "prose" ? [line] : opens(at) ? [""] : []).join("\n");
 }
 
 /** Lines that start with `>` become empty. */
@@ -76,7 +78,7 @@ export function cleanProse(
   text: string,
   only: { code?: "keep"; blockQuotes?: "keep"; quotations?: "keep" } = {},
 ): string {
-  const unfenced = only.code ? linesOf(text).join("\n") : withoutFences(text);
+  const unfenced = only.code ? plainText(text) : withoutFences(text);
   const own = only.blockQuotes ? unfenced : withoutBlockQuotes(unfenced);
   const prose = only.code ? own : replaceCodeSpans(own);
   return only.quotations ? prose : replaceQuotations(prose);
@@ -86,10 +88,5 @@ export function cleanProse(
 export function isJsonDocument(text: string): boolean {
   const trimmed = text.trim();
   if (!/^[[{]/.test(trimmed)) return false;
-  try {
-    JSON.parse(trimmed);
-    return true;
-  } catch {
-    return false;
-  }
+  return attempt(() => JSON.parse(trimmed)) !== undefined;
 }

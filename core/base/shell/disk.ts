@@ -1,6 +1,7 @@
 import { dirname, isAbsolute, resolve } from "@std/path";
 import { type Dirs, distinct } from "./scope.ts";
 import { concat, unknown, type Value } from "./value.ts";
+import { attempt } from "../errors.ts";
 
 export const SCRIPT_BYTES = 256 * 1024;
 /** No system opens a longer one. */
@@ -15,11 +16,7 @@ export function pathsOf(word: Value, dirs: Dirs): Dirs {
 
 /** What is at the path. One that cannot be looked at is as good as missing, for the command too. */
 export function lookAt(path: string): Deno.FileInfo | null {
-  try {
-    return Deno.statSync(path);
-  } catch {
-    return null;
-  }
+  return attempt(() => Deno.statSync(path)) ?? null;
 }
 
 /** The start of a regular file, and whether there is more. Null when there is none to read. */

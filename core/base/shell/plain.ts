@@ -1,6 +1,6 @@
 // Most commands are a few plain words, and loading the parser takes longer than all else that a hook does with them.
 import { resolve } from "@std/path";
-import { isSystemError } from "../errors.ts";
+import { ifReachable } from "../errors.ts";
 import type { Dialect, ShellAnalysis, ShellCommand } from "./analysis.ts";
 import { commandBehind } from "./behind.ts";
 
@@ -43,12 +43,7 @@ function stepsOf(line: string): Step[] | null {
 function entered({ words, source }: Step, next: Step | undefined, cwd: string): string | null {
   const [, folder = ""] = words;
   if (source.length !== 2 || !/^[\w./]/.test(folder) || folder.includes("..") || next?.after[0] === "|") return null;
-  try {
-    return Deno.statSync(resolve(cwd, folder)).isDirectory ? resolve(cwd, folder) : null;
-  } catch (error) {
-    if (isSystemError(error)) return null;
-    throw error;
-  }
+  return ifReachable(() => Deno.statSync(resolve(cwd, folder)).isDirectory ? resolve(cwd, folder) : null);
 }
 
 /** What `analyseShell` gives for a line of plain programs and words. Null for any other line. */

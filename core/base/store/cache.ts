@@ -1,7 +1,7 @@
 // What every cache shares: it is stale when a source has changed, and one that cannot be read or written costs only
 // time. Hooks load this, so keep its imports light.
 import { dirname } from "@std/path";
-import { isSystemError, Refusal } from "../errors.ts";
+import { attempt, isSystemError, Refusal } from "../errors.ts";
 import { statOf } from "./paths.ts";
 
 /** The files that a cache was made from, each with its stamp. */
@@ -24,11 +24,7 @@ export function isFresh(stamps: Stamps): boolean {
 
 /** What `read` makes of the cache, or undefined when it throws, as it should for a missing or damaged one. */
 export function readCache<T>(path: string, read: (path: string) => T): T | undefined {
-  try {
-    return read(path);
-  } catch {
-    return undefined;
-  }
+  return attempt(() => read(path));
 }
 
 /** Makes the cache's folder, for the user alone, and runs `write`. A full or read-only disk is no error. */

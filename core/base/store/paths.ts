@@ -1,5 +1,5 @@
 import { basename, dirname, isAbsolute, join, relative, resolve, SEPARATOR } from "@std/path";
-import { inSandbox, Refusal } from "../errors.ts";
+import { attempt, inSandbox, Refusal } from "../errors.ts";
 
 /** The user's home folder. */
 export function homeDir(): string {
@@ -61,14 +61,6 @@ export function statOf(path: string): Deno.FileInfo | null {
   }
 }
 
-function linkTarget(path: string): string | null {
-  try {
-    return Deno.readLinkSync(path);
-  } catch {
-    return null;
-  }
-}
-
 /** Where a write to the path would land: every link resolved, even when the file or its folder is not there yet. */
 export function realPath(path: string): string {
   try {
@@ -77,6 +69,6 @@ export function realPath(path: string): string {
     if (!isMissing(error) || dirname(path) === path) throw error;
   }
   const folder = realPath(dirname(path));
-  const target = linkTarget(path);
+  const target = attempt(() => Deno.readLinkSync(path)) ?? null;
   return target === null ? join(folder, basename(path)) : realPath(resolve(folder, target));
 }

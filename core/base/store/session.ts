@@ -2,6 +2,7 @@ import { join } from "@std/path";
 import { appendWhole, readText, writeAtomic } from "./files.ts";
 import { withLock } from "./lock.ts";
 import { ensureStateDir, stateDir, statOf } from "./paths.ts";
+import { attempt } from "../errors.ts";
 
 const KEPT_DAYS = 30;
 const TAIL_BYTES = 32 * 1024;
@@ -27,11 +28,7 @@ export class SessionStore {
   /** Undefined when nothing is stored, or when a crash of the machine tore the file. */
   read(owner: string): unknown {
     const text = readText(join(stateDir(), "sessions", this.#folder, `${owner}.json`));
-    try {
-      return text === null ? undefined : JSON.parse(text) ?? undefined;
-    } catch {
-      return undefined;
-    }
+    return attempt(() => text === null ? undefined : JSON.parse(text) ?? undefined);
   }
 
   /** Appends a line to a log of the session, and returns its newest lines. It is much quicker than `update`. */

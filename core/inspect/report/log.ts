@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { Refusal } from "../../base/errors.ts";
+import { attempt, Refusal } from "../../base/errors.ts";
 import { readSavedLines } from "../../base/store/lines.ts";
 import { statOf } from "../../base/store/paths.ts";
 import { parseTime } from "../../base/logged_time.ts";
@@ -14,12 +14,8 @@ export interface Lines {
 }
 
 function parse(bytes: Uint8Array | null): unknown {
-  try {
-    const value = bytes && JSON.parse(decoder.decode(bytes));
-    return Array.isArray(value) ? null : value;
-  } catch {
-    return null;
-  }
+  const value = bytes && attempt(() => JSON.parse(decoder.decode(bytes)));
+  return Array.isArray(value) ? null : value ?? null;
 }
 
 /** A JSON Lines file that any program may have written, streamed once. It counts what it cannot use. */

@@ -1,6 +1,6 @@
 // claude-adapt-rules names a project either `app` or `home-dev-src-app`, and knows nothing else about it.
 import { join } from "@std/path";
-import { isSystemError } from "../../base/errors.ts";
+import { ifReachable } from "../../base/errors.ts";
 import { type Project, projectOf } from "../../base/git/project.ts";
 import { projectOfSession, SessionIndex } from "../sessions.ts";
 
@@ -10,12 +10,9 @@ function flat(path: string): string {
 }
 
 function subfolders(dir: string): string[] {
-  try {
-    return [...Deno.readDirSync(dir)].filter(({ isFile }) => !isFile).map(({ name }) => join(dir, name));
-  } catch (error) {
-    if (isSystemError(error)) return [];
-    throw error;
-  }
+  return ifReachable(() =>
+    [...Deno.readDirSync(dir)].filter(({ isFile }) => !isFile).map(({ name }) => join(dir, name))
+  ) ?? [];
 }
 
 /** A hyphen may stand for a slash, a dot or itself, and only the disk can tell which. */

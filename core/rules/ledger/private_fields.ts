@@ -7,6 +7,7 @@ import { type Damage, readJsonl } from "../../base/store/jsonl.ts";
 import { ensureStateDir, stateDir } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
 import { ROW, type Row } from "./rows.ts";
+import { attempt } from "../../base/errors.ts";
 
 const FOLDER = "removed";
 
@@ -25,11 +26,9 @@ function withPrivateFields(row: Row): Row {
   if (!("private" in row && row.private)) return row;
   // Only this machine's own record of a private edit is believed.
   const line = row.kind === "edit" ? { ...row, stretches: undefined } : row;
-  try {
-    return v.parse(ROW, { ...line, ...JSON.parse(readExact(privatePath(row.uid ?? "")) ?? "{}") }) ?? line;
-  } catch {
-    return line;
-  }
+  return attempt(() =>
+    v.parse(ROW, { ...line, ...JSON.parse(readExact(privatePath(row.uid ?? "")) ?? "{}") }) ?? line
+  ) ?? line;
 }
 
 /** The ledger's lines, each with its private fields where this machine has them. */

@@ -7,6 +7,7 @@ import { commandFault, type Machine } from "./hook_command.ts";
 import { handlerHazard, timeoutKeyFault } from "./hook_hazards.ts";
 import type { SettingsFile } from "./settings.ts";
 import type { Fault, HostFinding } from "../../harness/faults.ts";
+import { attempt } from "../../../base/errors.ts";
 
 const TOOL_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"];
 const EVENTS = [
@@ -45,11 +46,7 @@ function wordFault(event: string, word: string, words: ReadonlySet<string>): Fau
 }
 
 function compiled(source: string): RegExp | null {
-  try {
-    return new RegExp(source);
-  } catch {
-    return null;
-  }
+  return attempt(() => new RegExp(source)) ?? null;
 }
 
 function matcherFault(event: string, matcher: string): Fault | null {

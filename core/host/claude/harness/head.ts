@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { splitFrontMatter } from "../../../base/markdown.ts";
 import { commaList } from "../../../base/text.ts";
 import type { Head } from "../../harness/piece.ts";
+import { attempt } from "../../../base/errors.ts";
 
 const Text = v.fallback(v.string(), "");
 const Fields = v.object({
@@ -25,11 +26,7 @@ function mended(head: string): string {
 }
 
 function yamlFields(head: string): object | null {
-  try {
-    return { ...parse(head, { allowDuplicateKeys: true }) as object };
-  } catch {
-    return null;
-  }
+  return attempt(() => ({ ...parse(head, { allowDuplicateKeys: true }) as object })) ?? null;
 }
 
 function fieldsOf(head: string): object {

@@ -6,6 +6,7 @@ import type { Layout } from "./layout.ts";
 import { readInstructions } from "../harness/markdown.ts";
 import { isProse } from "../../harness/piece.ts";
 import type { Personal, Target } from "../../client.ts";
+import { attempt } from "../../../base/errors.ts";
 
 /** The client follows this many imports in a row. */
 const MAX_HOPS = 4;
@@ -64,12 +65,8 @@ export function stageInstructions(layout: Layout, targets: readonly Target[], pe
 }
 
 function isWithheld(path: string, personal?: Personal): boolean {
-  try {
-    return personal?.isPersonal(path) ?? false;
-  } catch {
-    // The path may be any word of a user's text, which need not be a valid name.
-    return false;
-  }
+  // The path may be any word of a user's text, which need not be a valid name.
+  return attempt(() => personal?.isPersonal(path) ?? false) ?? false;
 }
 
 /** Text that is only to be read stays out of the places where it would be obeyed, such as `.claude/settings.json`. */

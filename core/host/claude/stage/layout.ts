@@ -1,5 +1,5 @@
 import { relative, resolve } from "@std/path";
-import { Refusal } from "../../../base/errors.ts";
+import { attempt, Refusal } from "../../../base/errors.ts";
 import { readExact } from "../../../base/store/files.ts";
 import { displayPath, isInside, realPath, statOf } from "../../../base/store/paths.ts";
 import type { Arrival, SeedFile, Target } from "../../client.ts";
@@ -21,23 +21,15 @@ export class Layout {
   }
 
   isTarget(path: string): boolean {
-    try {
-      return this.#texts.has(realPath(path));
-    } catch {
-      // The path may be any word of a user's text, which need not be a valid name.
-      return false;
-    }
+    // The path may be any word of a user's text, which need not be a valid name.
+    return attempt(() => this.#texts.has(realPath(path))) ?? false;
   }
 
   /** A file's text in this arm: a target's as given, any other's from disk. Null when there is no such text file. */
   textOf(path: string): string | null {
     if (this.isTarget(path)) return this.#texts.get(realPath(path)) ?? null;
-    try {
-      return statOf(path)?.isFile ? readExact(path) : null;
-    } catch {
-      // The client also passes over what it cannot read as text, such as a picture.
-      return null;
-    }
+    // The client also passes over what it cannot read as text, such as a picture.
+    return attempt(() => statOf(path)?.isFile ? readExact(path) : null) ?? null;
   }
 
   /** The path as the user knows it. */

@@ -5,6 +5,7 @@ import { parse as parseToml } from "smol-toml";
 import * as v from "valibot";
 import { textOrNote } from "../../../host/harness/piece.ts";
 import type { Repository } from "./repository.ts";
+import { attempt } from "../../../base/errors.ts";
 
 const Names = v.optional(v.record(v.string(), v.unknown()), {});
 const Json = v.object({
@@ -19,11 +20,7 @@ const Json = v.object({
 
 /** A package.json or a deno.json. Null when it is missing or malformed. */
 export function readManifest(path: string): v.InferOutput<typeof Json> | null {
-  try {
-    return v.parse(Json, parse(textOrNote(path, []) ?? ""));
-  } catch {
-    return null;
-  }
+  return attempt(() => v.parse(Json, parse(textOrNote(path, []) ?? ""))) ?? null;
 }
 
 const Package = v.optional(v.object({

@@ -7,6 +7,7 @@ import { withLock } from "../../../base/store/lock.ts";
 import { ensureStateDir } from "../../../base/store/paths.ts";
 import { fingerprint } from "../../../base/store/session.ts";
 import { memoryFolder } from "../../paths.ts";
+import { attempt } from "../../../base/errors.ts";
 
 /** The latest text of one auto-memory page, redacted. */
 export interface Copy {
@@ -23,12 +24,8 @@ export function mirrorFolder(project: Project): string {
 
 /** Null when the file is missing or damaged. */
 export function readCopy(file: string): Copy | null {
-  try {
-    const { path, mirrored, text } = JSON.parse(Deno.readTextFileSync(file));
-    return [path, mirrored, text].every((value) => typeof value === "string") ? { path, mirrored, text } : null;
-  } catch {
-    return null;
-  }
+  const { path, mirrored, text } = attempt(() => JSON.parse(Deno.readTextFileSync(file))) ?? {};
+  return [path, mirrored, text].every((value) => typeof value === "string") ? { path, mirrored, text } : null;
 }
 
 /** Copies the page, and says what that did. The copy of a page that is gone stays. */

@@ -1,6 +1,6 @@
 // Hooks read this file, so its shape is checked by hand and not with a schema library.
 import { join } from "@std/path";
-import { Refusal } from "../../../base/errors.ts";
+import { attempt, Refusal } from "../../../base/errors.ts";
 import type { Project } from "../../../base/git/project.ts";
 import { readText } from "../../../base/store/files.ts";
 import { memoryFolder } from "../../paths.ts";
@@ -35,11 +35,7 @@ export function readQuestions(project: Project): Question[] {
   const path = questionsPath(project);
   const text = readText(path);
   if (text === null) return [];
-  try {
-    const questions = JSON.parse(text);
-    if (Array.isArray(questions) && questions.every(isQuestion)) return questions;
-  } catch {
-    // Refused below, like any other damage.
-  }
+  const questions = attempt(() => JSON.parse(text));
+  if (Array.isArray(questions) && questions.every(isQuestion)) return questions;
   throw new Refusal(`${path} is not a list of questions. Repair it, or move it away to start again.`);
 }
