@@ -1,11 +1,12 @@
 import * as v from "valibot";
 import { count } from "../../core/base/text.ts";
-import { DAY_MS, failure, type Finding, orOk, warning } from "../../core/upkeep/doctor/check.ts";
+import { failure, type Finding, orOk, warning } from "../../core/upkeep/doctor/check.ts";
 import { readJsonl } from "../../core/base/store/jsonl.ts";
 import { readConfig, TRACE } from "../../gates/kit/config.ts";
 import { GATES } from "../../gates/registry.ts";
 import { guardStatus } from "../../gates/rule-guard/status.ts";
 import { gateLogs } from "../refusals.ts";
+import { DAY_MS } from "../../core/base/time.ts";
 
 const RECENT_DAYS = 7;
 

@@ -1,11 +1,10 @@
 import { basename, join } from "@std/path";
-import { listTranscripts } from "../host/transcript/list.ts";
+import { listTranscripts, startDirOf } from "../host/transcript/list.ts";
 import { stateDir, statOf } from "../base/store/paths.ts";
 import { type Remark, scannedBySession } from "./remarks.ts";
 import { checkoutOfGitDir } from "../base/git/checkout.ts";
 import type { Project } from "../base/git/project.ts";
 import { ifReachable } from "../base/errors.ts";
-import { TranscriptReader } from "../host/transcript/read.ts";
 import { projectFinder } from "./scan/session.ts";
 
 export const ARCHIVE_FOLDER = "archive";
@@ -68,9 +67,7 @@ export function transcriptOfSession(sessionOrPrefix: string, index: SessionIndex
 
 function firstDir(session: string, index: SessionIndex): string {
   const path = transcriptOfSession(session, index);
-  if (path === null) return "";
-  for (const { cwd } of new TranscriptReader(path, { outputs: false })) if (cwd) return cwd;
-  return "";
+  return path === null ? "" : startDirOf(path);
 }
 
 /** The project in which a session ran, or null. `cwd` is that of one of its records: a queued prompt has none. */

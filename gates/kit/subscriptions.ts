@@ -1,4 +1,3 @@
-import type { HookProtocol } from "../../core/host/event.ts";
 import { DEFAULT_TIMEOUT_SECONDS, type Gate } from "./gate.ts";
 import { withOwnFiles } from "./own_files.ts";
 import { host } from "../../core/host/registry.ts";
@@ -15,11 +14,11 @@ export interface Subscription {
 const GRACE_SECONDS = 2;
 
 /** What the client has to send for these gates to work, one entry per event. */
-export function subscriptions(gates: readonly Gate[], { hooksFor }: HookProtocol = host.hooks): Subscription[] {
+export function subscriptions(gates: readonly Gate[]): Subscription[] {
   const forAllowOnce = gates.some((gate) => !gate.passive) ? [{ events: { prompt: [] } }] : [];
   const listeners: Pick<Gate, "events" | "timeoutSeconds">[] = [...withOwnFiles(gates), ...forAllowOnce];
   const wanted = listeners.flatMap(({ events, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS }) =>
-    Object.entries(hooksFor(events)).map(([event, only]) => ({ event, only, timeoutSeconds }))
+    Object.entries(host.hooks.hooksFor(events)).map(([event, only]) => ({ event, only, timeoutSeconds }))
   );
   return [...Map.groupBy(wanted, ({ event }) => event)].map(([event, group]) => ({
     event,

@@ -1,14 +1,12 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { count, excerpt } from "../../core/base/text.ts";
-import { localDate } from "../../core/base/time.ts";
+import { DAY_MS, localDate } from "../../core/base/time.ts";
 import { checkoutAt } from "../../core/base/git/checkout.ts";
 import { git } from "../../core/base/git/run.ts";
 import type { Task } from "../kit/gate.ts";
 import { gitOutput } from "./programs.ts";
 import type { Config } from "./gate.ts";
 import { firstSeen, linkedWorktrees } from "./worktrees.ts";
-
-const DAY_MS = 86_400_000;
 
 function age(date: string = ""): string {
   const days = Math.round((Date.parse(localDate()) - Date.parse(date)) / DAY_MS);

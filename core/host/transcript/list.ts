@@ -23,7 +23,7 @@ export interface TranscriptFilter {
 }
 
 /** The folder that a session started in, or "". The name of its transcript's folder is lossy, so records tell. */
-function startDirOf(path: string): string {
+export function startDirOf(path: string): string {
   for (const { cwd } of new TranscriptReader(path, { outputs: false })) if (cwd) return cwd;
   return "";
 }

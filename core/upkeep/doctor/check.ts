@@ -14,8 +14,6 @@ export interface Check {
   run(): Finding[] | Promise<Finding[]>;
 }
 
-export const DAY_MS = 24 * 3600 * 1000;
-
 export function ok(detail: string): Finding {
   return { status: "ok", detail, fix: null };
 }

@@ -6,8 +6,9 @@ import { pendingRemarks } from "../../mine/remarks.ts";
 import { readBookmarks } from "../../mine/scan/state.ts";
 import { ARCHIVE_FOLDER, SessionIndex } from "../../mine/sessions.ts";
 import { stateDir, statOf } from "../../base/store/paths.ts";
-import { DAY_MS, type Finding, ok, orOk, warning } from "./check.ts";
+import { type Finding, ok, orOk, warning } from "./check.ts";
 import type { Settings } from "../../host/settings.ts";
+import { DAY_MS } from "../../base/time.ts";
 
 const NOTICE_DAYS = 7;
 

@@ -1,4 +1,4 @@
-import { utcStamp } from "../../base/time.ts";
+import { DAY_MS, utcStamp } from "../../base/time.ts";
 import { launcherPath } from "../../base/install/launcher.ts";
 import { statOf } from "../../base/store/paths.ts";
 import { loginFault } from "./environment.ts";
@@ -6,7 +6,7 @@ import { logPath, recordedSchedule, SCHEDULER, scriptPath } from "./schedule.ts"
 import { clockTime, DAYS } from "./when.ts";
 
 /** A week, and a day for a machine that catches up. */
-const OVERDUE_MS = 8 * 24 * 3600 * 1000;
+const OVERDUE_MS = 8 * DAY_MS;
 const REPAIR = "Run trimwrit schedule add again.";
 
 /** The output of `schedule status --json`. */

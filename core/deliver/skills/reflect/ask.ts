@@ -65,9 +65,9 @@ export async function askForIntents(job: Job, prompt: string): Promise<{ report:
  * Takes one of today's runs, which all projects and sessions share, and returns its number. Null when none is left.
  * A run is counted before it starts, so one that fails or is killed counts too.
  */
-function takeRun(cap: number, now: Date = new Date()): number | null {
+function takeRun(cap: number): number | null {
   const folder = ensureStateDir("skills", "runs");
-  const today = join(folder, localDate(now));
+  const today = join(folder, localDate());
   return withLock(folder, () => {
     if (total(today) >= cap) return null;
     raise(today);

@@ -91,15 +91,6 @@ export function readDocument(piece: LoadedPiece, folder: string, text: string): 
   return { piece, folder, text, rules: rules.sort((a, b) => a.line - b.line), ...partsOf(text) };
 }
 
-/** Tests the context of mentions, once for each block. */
-export function contextTest(pattern: RegExp): (mention: Mention) => boolean {
-  let last = { context: "", fits: false };
-  return ({ context }) => {
-    if (context !== last.context) last = { context, fits: pattern.test(context) };
-    return last.fits;
-  };
-}
-
 export function ruleFileOf({ piece: { path, name }, text }: Document): RuleFile {
   return { path, name, text, blocks: findBlocks(path, text) };
 }
