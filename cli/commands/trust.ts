@@ -6,13 +6,16 @@ import type { Root } from "../../core/base/store/root.ts";
 import { caseTrustables, stageTrustables } from "../../core/measure/trust.ts";
 import { grantTrust, type Trustable, untrusted } from "../../core/base/trust.ts";
 import { readLayers } from "../../gates/kit/config_files.ts";
-import { gateTrustables } from "../../gates/kit/trustables.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
 import { host } from "../../core/host/registry.ts";
 import { loginTrustables, stageHarness } from "../../core/host/runner.ts";
 import { commandsIn } from "../../core/host/installer.ts";
+import { projectOf } from "../../core/base/git/project.ts";
+import { GATES } from "../../gates/registry.ts";
+import { guardedKeys, readConfig } from "../../gates/kit/config.ts";
+import { configTrustable, trustFolder } from "../../gates/kit/config_trust.ts";
 
 function trustables(root: Root, targets: string[]): Trustable[] {
   // A settings file may hold a login and no hook.
@@ -56,3 +59,13 @@ export default defineCommand({
     print(`${flags.list ? "not trusted" : "trusted"}: ${count(waiting.length, "item")}.`);
   },
 });
+
+/** What the gates would run or be loosened by in a project, with the folder that trust is given for. */
+async function gateTrustables(projectDir: string): Promise<{ dir: string; items: Trustable[] }[]> {
+  const { layers } = await readConfig(projectDir, projectDir);
+  const configs = layers.filter((layer) => layer.project !== null && Object.keys(guardedKeys(layer)).length > 0)
+    .map((layer) => ({ dir: trustFolder(layer.project!), items: [configTrustable(guardedKeys(layer))] }));
+  const { dir } = projectOf(projectDir);
+  const files = await Promise.all(GATES.map((gate) => gate.trustables?.(dir) ?? []));
+  return [...configs, { dir, items: files.flat() }];
+}

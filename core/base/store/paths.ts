@@ -69,6 +69,6 @@ export function realPath(path: string): string {
     if (!isMissing(error) || dirname(path) === path) throw error;
   }
   const folder = realPath(dirname(path));
-  const target = attempt(() => Deno.readLinkSync(path)) ?? null;
-  return target === null ? join(folder, basename(path)) : realPath(resolve(folder, target));
+  const target = attempt(() => Deno.readLinkSync(path));
+  return target === undefined ? join(folder, basename(path)) : realPath(resolve(folder, target));
 }

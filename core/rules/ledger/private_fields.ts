@@ -26,9 +26,7 @@ function withPrivateFields(row: Row): Row {
   if (!("private" in row && row.private)) return row;
   // Only this machine's own record of a private edit is believed.
   const line = row.kind === "edit" ? { ...row, stretches: undefined } : row;
-  return attempt(() =>
-    v.parse(ROW, { ...line, ...JSON.parse(readExact(privatePath(row.uid ?? "")) ?? "{}") }) ?? line
-  ) ?? line;
+  return attempt(() => v.parse(ROW, { ...line, ...JSON.parse(readExact(privatePath(row.uid ?? "")) ?? "{}") })) ?? line;
 }
 
 /** The ledger's lines, each with its private fields where this machine has them. */

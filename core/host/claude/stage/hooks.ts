@@ -6,7 +6,8 @@ import { claudeConfigDir } from "../folders.ts";
 import { filesUnder } from "../../scratch.ts";
 import { type HookEntry, hooksText, parseHooks, settingsPaths } from "../settings.ts";
 import type { Layout } from "./layout.ts";
-import type { Target } from "../../client.ts";
+import { selfCommand } from "../../../base/process/self.ts";
+import { OWN_GATE, type Retrieval, type Target } from "../../client.ts";
 
 /** A shell word, quotes included. */
 const WORD = /(?:[^\s"';|&<>()]|"[^"]*"|'[^']*')+/g;
@@ -111,5 +112,27 @@ function seedScript(layout: Layout, script: string): void {
     if (text === null) continue;
     layout.seed({ path: place, text, executable: ((statOf(path)?.mode ?? 0o100) & 0o100) !== 0 });
     layout.program(path, text);
+  }
+}
+
+function ownHook(event: string, job: readonly string[], matcher?: string): HookEntry {
+  const [command, ...args] = [...selfCommand(), "--internal", ...job];
+  return { event, group: { matcher }, handler: { type: "command", command, args } };
+}
+
+/** Seeds the ledger and the real gate, with a scratch state, and a last hook that fails unless the gate gave the rule. */
+export function stageRetrieval(layout: Layout, { ledger, expected }: Retrieval): void {
+  const hooks = hooksText([
+    ownHook("UserPromptSubmit", ["context"]),
+    ownHook("PreToolUse", ["context"], "Write|Edit|NotebookEdit"),
+    ...expected.map(({ id, uid }) => ownHook("Stop", ["require-shown", id, uid])),
+  ]);
+  const settings = ".claude/settings.local.json";
+  layout.seed({ path: ".trimwrit/ledger.jsonl", text: ledger });
+  layout.seed({ path: settings, text: hooks });
+  layout.visible.set(settings, "");
+  layout.programs.set(OWN_GATE, { path: OWN_GATE, text: hooks });
+  for (const event of ["UserPromptSubmit", ...expected.length > 0 ? ["Stop"] : []]) {
+    layout.arrivals.push({ kind: "hook", source: "the context gate", events: [event] });
   }
 }

@@ -66,7 +66,7 @@ export function stageInstructions(layout: Layout, targets: readonly Target[], pe
 
 function isWithheld(path: string, personal?: Personal): boolean {
   // The path may be any word of a user's text, which need not be a valid name.
-  return attempt(() => personal?.isPersonal(path) ?? false) ?? false;
+  return attempt(() => personal?.isPersonal(path)) ?? false;
 }
 
 /** Text that is only to be read stays out of the places where it would be obeyed, such as `.claude/settings.json`. */

@@ -1,10 +1,9 @@
 import { sha256 } from "../../../base/hash.ts";
 import { compareText } from "../../../base/text.ts";
 import type { Personal, Retrieval, SeedFile, Stage, Target } from "../../client.ts";
-import { isSettings, stageHooks } from "./hooks.ts";
+import { isSettings, stageHooks, stageRetrieval } from "./hooks.ts";
 import { stageInstructions } from "./instructions.ts";
 import { Layout } from "./layout.ts";
-import { stageRetrieval } from "./retrieval.ts";
 import { isSkill, stageSkills } from "./skills.ts";
 import { isProse } from "../../harness/piece.ts";
 
