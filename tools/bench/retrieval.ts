@@ -1,6 +1,8 @@
+import { sha256 } from "../../core/base/hash.ts";
+import type { Fields } from "../../core/base/search/build.ts";
 import { statOf } from "../../core/base/store/paths.ts";
 import { report } from "../task.ts";
-import { CORPUS_RULES, corpusQueries } from "./retrieval/corpus.ts";
+import { CORPUS_RULES, corpusQueries, type Query } from "./retrieval/corpus.ts";
 import {
   ask,
   askSmallStores,
@@ -33,6 +35,22 @@ function row(name: string, outcomes: readonly Outcome[]): string[] {
   ];
 }
 
+/** Fails when the ranker has become worse on the queries that it was tuned on. */
+function requireQuality(documents: readonly Fields[]): void {
+  const answered = ask(documents, corpusQueries().filter((one) => one.eligible));
+  // The three in five on which the weights were first chosen.
+  const first = answered.filter(({ id }) => parseInt(sha256(id).slice(0, 8), 16) % 5 >= 2);
+  const hits = (some: Outcome[]): number => mean(some, ({ rankAbstaining }) => rankAbstaining > 0);
+  const injected = (queries: Query[]): number => mean(ask(documents, queries), (one) => one.injected);
+  const missed = Object.entries({
+    "hit@5 of 0.9 on the first queries": hits(first) >= 0.9,
+    "hit@5 of 0.87 on all": hits(answered) >= 0.87,
+    "at most 0.04 of everyday prompts injected": injected(negatives("everyday")) <= 0.04,
+    "at most 0.18 of technical prompts injected": injected(negatives("technical")) <= 0.18,
+  }).flatMap(([target, met]) => met ? [] : target);
+  if (missed.length > 0) throw new Error(`retrieval misses its targets: ${missed.join("; ")}`);
+}
+
 function benchQuality(): void {
   const documents = corpusDocuments();
   const queries = corpusQueries();
@@ -51,6 +69,7 @@ function benchQuality(): void {
     row("Ours that need no rule", ask(documents, ours)),
     row("Both, threshold cross-validated", crossValidate(ask(documents, [...queries, ...ours]))),
   ]);
+  requireQuality(documents);
 }
 
 /** How well rules are ranked, and a cold hook call at 10,000 rules against an empty program. */

@@ -1,9 +1,5 @@
-import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { sha256 } from "../../core/base/hash.ts";
-import { statOf } from "../../core/base/store/paths.ts";
-import { CORPUS_RULES, corpusQueries } from "../bench/retrieval/corpus.ts";
-import { ask, corpusDocuments, mean, negatives } from "../bench/retrieval/quality.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 
 const RULES = [
@@ -48,16 +44,5 @@ describe("rule import and rule search", () => {
     const all = await Promise.all([1, 2, 3].map(() => found(box, "timestamps")));
     assertEquals(all.flat(), ["global:utc", "global:utc", "global:utc"]);
     assertEquals([...Deno.readDirSync(box.path("~/.trimwrit/rule-index"))].length, 1);
-  });
-
-  it("keeps its quality on the queries that it was tuned on", { skip: !statOf(CORPUS_RULES) }, () => {
-    const documents = corpusDocuments();
-    const answered = ask(documents, corpusQueries().filter((one) => one.eligible));
-    // The three in five on which the weights were first chosen.
-    const first = answered.filter(({ id }) => parseInt(sha256(id).slice(0, 8), 16) % 5 >= 2);
-    assert(mean(first, ({ rankAbstaining }) => rankAbstaining > 0) >= 0.9);
-    assert(mean(answered, ({ rankAbstaining }) => rankAbstaining > 0) >= 0.87);
-    assert(mean(ask(documents, negatives("everyday")), ({ injected }) => injected) <= 0.04);
-    assert(mean(ask(documents, negatives("technical")), ({ injected }) => injected) <= 0.18);
   });
 });
