@@ -68,6 +68,13 @@ const uses = (pattern) => ({ path, members }) => members.filter((m) => pattern.t
 const linesWhere = (isFault) => (path) =>
   read(path).split("\n").flatMap((line, index) => isFault(line) ? [`${path}:${index + 1}`] : []);
 
+/** The paths of this repository in prose. One with `NAME` in it is a pattern. */
+const pathsIn = (prose) =>
+  (prose.match(
+    /(?<![\w/.~*-])(?:(?:cli|core|gates|tools)\/[\w/.-]*\w|docs\/(?:guide|reference|contributing)\/[\w.]*\w)/g,
+  ) ?? [])
+    .filter((path) => !/\/NAME\b/.test(path));
+
 const modules = sourceFiles().map((path) => scan(path, read(path)));
 const under = (...layers) => modules.filter(({ path }) => layers.includes(layerOf(path)));
 const tracked = (await runProcess(["git", "ls-files", "-z"], { cwd: REPOSITORY })).stdout.split("\0")
@@ -157,6 +164,25 @@ describe("layout", () => {
     assertClean(tracked, linesWhere((line) => address.test(line) || home.test(line)));
   });
 
+  it("names only paths that exist, in docs and comments", () => {
+    const known = new Set(tracked.flatMap((path) => path.split("/").map((_, n, all) => all.slice(0, n + 1).join("/"))));
+    const texts = tracked.filter((path) => /\.(md|ts)$/.test(path) && !/testdata|^evals|^CHANGELOG/.test(path));
+    assertClean(texts, (path) => {
+      const prose = path.endsWith(".md")
+        ? read(path).replace(/^```[^]*?^```/gm, "")
+        : read(path).match(/^ *(\/\/|\/?\*).*/gm)?.join("\n") ?? "";
+      return pathsIn(prose).filter((named) => !known.has(named)).map((named) => `${path} names ${named}`);
+    });
+  });
+
+  it("leaves the shared corpus to the benchmarks", () => {
+    const others = tracked.filter((path) => /^tools\/testing\/|_test\.ts$/.test(path));
+    assertEquals(
+      others.filter((path) => /import \{[^}]*\b(SHARED|CORPUS\w*)\b|\.\.\/shared\//.test(read(path))),
+      ["tools/layout_test.ts"],
+    );
+  });
+
   it("names no host in the lock file", () => assertClean(["deno.lock"], linesWhere((line) => line.includes("://"))));
 });
 
@@ -173,6 +199,13 @@ describe("the layout checks", () => {
       "a.ts: console.log",
       "a.ts: Deno.exit",
       "a.ts: Deno.stdout",
+    ]);
+  });
+
+  it("see the paths in prose", () => {
+    assertEquals(pathsIn("See `core/a/b.ts`, tools/c/ and gates/NAME/, not src/core/d.ts."), [
+      "core/a/b.ts",
+      "tools/c",
     ]);
   });
 
