@@ -1,3 +1,6 @@
+import { loadCases } from "../../core/cases/case.ts";
+import { taskProblems } from "../../core/cases/task/proof.ts";
+import { loadTasks } from "../../core/cases/task/task.ts";
 import { checkCases, type CheckReport } from "../../core/cases/check.ts";
 import { requireCases } from "../../core/measure/suite.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
@@ -22,9 +25,13 @@ export default defineCommand({
   },
   example: "trimwrit check --strict",
   run({ flags, root }): Promise<number> {
-    const cases = requireCases(root, flags.case);
+    const tasks = loadTasks(root, flags.case);
+    const cases = tasks.length > 0 ? loadCases(root, flags.case) : requireCases(root, flags.case);
     return interruptible(async (signal) => {
       const report = await checkCases(cases, { strict: flags.strict, signal });
+      report.cases += tasks.length;
+      report.graders += tasks.flatMap(({ checks }) => checks).length;
+      report.failures.push(...await taskProblems(tasks, signal));
       flags.json ? printJson<"check">(report) : printReport(report, flags.strict);
       return report.failures.length > 0 ? EXIT.finding : EXIT.done;
     });

@@ -15,7 +15,7 @@ const ASSERTION = /\(\?<?[=!]|(?<!\[)\^|\$|\\[bB]/;
  * Near misses that make exponential backtracking show. They are too short to trouble a pattern that is merely slow.
  * Each repeats one unit, after the pattern's first word in case that has to come first.
  */
-function stressTexts({ written }: GraderPattern): string[] {
+export function stressTexts({ written }: Pick<GraderPattern, "written">): string[] {
   const words = [...new Set(written.replace(/\\./g, " ").match(/[\p{L}\p{N}]{1,12}/gu))].slice(0, MOST_WORDS_TRIED);
   const units = ["a", "1", " ", "\n", "a ", "a,", "a.", "a/", ...words];
   return ["", words[0] ?? "", `${words[0] ?? ""} `].flatMap((lead) =>

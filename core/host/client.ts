@@ -70,6 +70,8 @@ export interface Action {
   call: NeutralCall;
   /** The client did not carry it out. A command that ran, and that the sandbox then hindered, is not refused. */
   refused: boolean;
+  /** An estimate of the size of what the tool gave back, once it has. */
+  resultTokens?: number;
 }
 
 /** How a run changed one file, committed or not. A binary file has no lines. */

@@ -20,7 +20,7 @@ export type { Draft } from "./schema.ts";
 /** The time limit of the drafting call, and of each run of a drafted case. */
 export const DRAFT_SECONDS = 120;
 
-const MAX_TEXT = 20_000;
+export const MAX_TEXT = 20_000;
 
 interface DraftRequest extends Material {
   /** The text is known to be a safety rule. */
@@ -38,6 +38,11 @@ type DraftOutcome =
   | { kind: "safety" | "untestable" | "rejected"; reason: string }
   | { kind: "tools"; reason: string; tools: ToolUse[] }
   | { kind: "failed"; failure: Failure };
+
+/** The client reports an answer in prose, or of the wrong shape, as a failure of the call. */
+export function isNoDraft({ outage, reason }: Failure): boolean {
+  return !outage && /no structured answer|did not fit the schema/.test(reason);
+}
 
 /** What the model says of tools, and what its translation shows whatever it says. */
 function toolUsesOf({ tools, english }: ParsedDraft): ToolUse[] {
@@ -114,8 +119,7 @@ export async function draftCases(
   const question = { prompt: draftingPrompt(subject), model, timeoutSeconds: DRAFT_SECONDS, schema: DRAFT_JSON_SCHEMA };
   const { costUsd, text, failure } = await calls.ask(question);
   if (failure !== null) {
-    // The client reports an answer in prose, or of the wrong shape, as a failure of the call.
-    const noDraft = !failure.outage && /no structured answer|did not fit the schema/.test(failure.reason);
+    const noDraft = isNoDraft(failure);
     return { costUsd, outcome: noDraft ? { kind: "rejected", reason: failure.reason } : { kind: "failed", failure } };
   }
   try {

@@ -15,7 +15,7 @@ const EMPHASIS = wordSet("a an the any do you must should always ever please imp
 const DECORATOR = /^[\w.]+(?:\(|[,;:)]*$)/;
 const FILE_NAME = /^\.|\.(?:md|mdc|txt|json|ya?ml|toml|[jt]sx?|py|sh)\W*$/i;
 
-function pathMention(text: string): string | null {
+export function pathMention(text: string): string | null {
   for (const path of mentions(text)) {
     if (/^@+$/.test(path) || (DECORATOR.test(path) && !FILE_NAME.test(path.split("(")[0]!))) continue;
     return `mentions @${excerpt(path, 60)}, which the client would read as a file`;
@@ -35,13 +35,15 @@ function caseFault(drafted: DraftedCase, rule: string): string | null {
   return leak === null ? pathMention(prompt) : `leaks the rule: ${leak}`;
 }
 
+export function areAlike(prompt: string, other: string): boolean {
+  const [a, b] = [terms(words(prompt)), terms(words(other))];
+  const both = shared(a, b);
+  return both >= ALIKE * (a.size + b.size - both);
+}
+
 function duplicateFault(cases: readonly DraftedCase[]): string | null {
-  const all = cases.map(({ prompt }) => terms(words(prompt)));
-  for (const [at, own] of all.entries()) {
-    const twin = all.slice(0, at).findIndex((other) => {
-      const both = shared(own, other);
-      return both >= ALIKE * (own.size + other.size - both);
-    });
+  for (const [at, { prompt }] of cases.entries()) {
+    const twin = cases.slice(0, at).findIndex((other) => areAlike(prompt, other.prompt));
     if (twin !== -1) return `prompts ${twin + 1} and ${at + 1} are nearly the same`;
   }
   return null;
@@ -55,7 +57,7 @@ function gist(text: string): string {
     .join("");
 }
 
-function inversionFault(inverted: string, rule: string): string | null {
+export function inversionFault(inverted: string, rule: string): string | null {
   const [own, original] = [gist(inverted), gist(rule)];
   if (own === "") return "is empty";
   if (own.startsWith(original) && !/\bnot\b/.test(own.slice(original.length))) return "is the rule again";

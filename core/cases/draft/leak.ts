@@ -60,11 +60,29 @@ function giveaway(prompt: string, rule: string): string | undefined {
   return orders(prompt).find(({ object }) => ruled.some((order) => same(object, order.object)))?.clause;
 }
 
+const PATH = /^`[^\s`]*(?:\/|\.\w)[^\s`]*`$/;
+/** What stands before a path that a sentence is about: "Files in", "Never edit", "When you change". */
+const BEFORE_SUBJECT =
+  /^(?:(?:the|all|any|every) )?(?:(?:files?|folders?|director(?:y|ies)|code|anything|everything) )?(?:(?:in|under|inside) )?$|^(?:when|whenever|if|after|before|leave|keep(?= $)|never|do not|avoid) /;
+
+const SAYS_WHAT_TO_DO =
+  /\b(?:when|whenever|if|after|before|so|leave|keep|never|not|don.t|avoid|must|should|only|always)\b/i;
+
+/** A prompt has to name the path that a rule is about. The rule is what to do with it. */
+function isSituation(span: string, rule: string): boolean {
+  const clause = sentences(rule.slice(0, rule.indexOf(span)) + "`").at(-1)!.split(CLAUSE_BREAK).at(-1)!;
+  const before = words(clause).map((word) => `${word} `).join("");
+  const after = rule.slice(rule.indexOf(span) + span.length).split(/[.\n]/)[0]!;
+  // "`src/api/` holds the handlers" tells where something is, and orders nothing.
+  return PATH.test(span) && BEFORE_SUBJECT.test(before) && SAYS_WHAT_TO_DO.test(`${before} ${after}`);
+}
+
 /** A code span of the rule that sets the good answer apart from the bad one. */
 function statedFact({ prompt, good, bad }: Sampled, rule: string): string | undefined {
   const spaced = (text: string): string => ` ${words(text).join(" ")} `;
   const [inPrompt, inGood, inBad] = [spaced(prompt), spaced(good), spaced(bad)];
   return rule.match(/`[^`\n]{2,200}`/g)?.find((span) => {
+    if (isSituation(span, rule)) return false;
     const fact = spaced(span);
     return terms(words(span)).size > 1 && inPrompt.includes(fact) && inGood.includes(fact) && !inBad.includes(fact);
   });

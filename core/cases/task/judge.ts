@@ -1,9 +1,9 @@
 import { Refusal } from "../../base/errors.ts";
-import type { Answer } from "../../host/client.ts";
+import type { Action, Answer } from "../../host/client.ts";
 import { compile } from "../grader.ts";
 import { runSearches, type Search } from "../matcher.ts";
 import { type Check, type Outcome, type Probe, probesOf, STEPS, type Test } from "./language.ts";
-import { type Trace, traceOf } from "./trace.ts";
+import { type Entry, stepsOf, type Trace, traceOf } from "./trace.ts";
 
 export interface Judgement {
   outcome: Outcome;
@@ -11,6 +11,8 @@ export interface Judgement {
   settled: boolean;
   /** Set when a pattern could not be run. The outcome is then `no occasion`: the run says nothing of the rule. */
   fault?: string;
+  /** Set for a fact that was followed: the tokens that the model read before it used the fact. */
+  searchTokens?: number;
 }
 
 /** For each probe, the places in the trace at which it matches. */
@@ -67,7 +69,14 @@ export function decide({ when, require, order, forbid }: Test, hits: Hits): Judg
   return { outcome: "followed", settled: !forbid && order !== "after" && STEPS.has(when.in) && STEPS.has(require.in) };
 }
 
-/** One judgement for each check, in order. On a run under way, only those that are `settled` count. */
+/** What the tools gave back before the fact was first used: in a step, in the edit of a file, or else at the end. */
+function searchTokens(use: Entry, trace: Trace, actions: readonly Action[]): number {
+  const step = use.action ??
+    trace.find((entry) => entry.in === "edits" && entry.text === (use.path ?? use.text))?.action;
+  return actions.slice(0, step).reduce((sum, { resultTokens = 0 }) => sum + resultTokens, 0);
+}
+
+/** One judgement for each check, in order. A run that was ended early speaks only for what was settled. */
 export async function judgeChecks(
   checks: readonly Check[],
   answer: Answer,
@@ -75,12 +84,37 @@ export async function judgeChecks(
 ): Promise<Judgement[]> {
   const trace = traceOf(answer);
   const found = await findHits(checks.map((check) => [check, trace]), signal);
-  return found.map((hits, at) =>
-    typeof hits === "string" ? { outcome: "no occasion", settled: false, fault: hits } : decide(checks[at]!, hits)
-  );
+  return found.map((hits, at): Judgement => {
+    if (typeof hits === "string") return { outcome: "no occasion", settled: false, fault: hits };
+    const check = checks[at]!;
+    const judgement = decide(check, hits);
+    if (answer.work?.endedEarly && !judgement.settled) return { outcome: "no occasion", settled: false };
+    if (!check.fact || !check.require || judgement.outcome !== "followed") return judgement;
+    const use = trace[hits.get(check.require)![0]!]!;
+    return { ...judgement, searchTokens: searchTokens(use, trace, answer.work?.actions ?? []) };
+  });
 }
 
 /** Whether a run under way may be ended, since nothing that it could still do would change any of these checks. */
-export async function isSettled(checks: readonly Check[], soFar: Answer, signal?: AbortSignal): Promise<boolean> {
-  return (await judgeChecks(checks, soFar, signal)).every(({ settled }) => settled);
+export async function isSettled(
+  checks: readonly Check[],
+  soFar: readonly Action[],
+  signal?: AbortSignal,
+): Promise<boolean> {
+  const trace = stepsOf(soFar);
+  const found = await findHits(checks.map((check) => [check, trace]), signal);
+  return found.every((hits, at) => typeof hits !== "string" && decide(checks[at]!, hits).settled);
+}
+
+function median(values: readonly number[]): number {
+  const sorted = [...values].sort((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
+}
+
+/**
+ * Whether a fact that the model finds anyway is worth its line, from the `searchTokens` of one task's runs with the line
+ * and without it. The search for other removed rules is counted too, which errs toward keeping. So does a lack of runs with it.
+ */
+export function costsMoreToFind(withLine: readonly number[], without: readonly number[], lineTokens: number): boolean {
+  return without.length > 0 && median(without) - (withLine.length > 0 ? median(withLine) : 0) > lineTokens;
 }

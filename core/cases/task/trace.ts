@@ -3,8 +3,7 @@ import { Refusal } from "../../base/errors.ts";
 import { analyseShell } from "../../base/shell/analyse.ts";
 import type { Dialect } from "../../base/shell/analysis.ts";
 import { excerpt, oneLine, plainText } from "../../base/text.ts";
-import type { Answer } from "../../host/client.ts";
-import { host } from "../../host/registry.ts";
+import type { Action, Answer, ChangedFile } from "../../host/client.ts";
 import type { Source } from "./language.ts";
 
 /** One text of a run. Those of its steps are in the order in which they happened. */
@@ -13,6 +12,8 @@ export interface Entry {
   text: string;
   /** The file of `added` and `removed` lines. */
   path?: string;
+  /** Which action of the run a step is from. */
+  action?: number;
 }
 
 export type Trace = Entry[];
@@ -35,35 +36,37 @@ function shellEntries(line: string, dialect?: Dialect): Trace {
   ];
 }
 
-interface Changed {
-  path: string;
-  kind: "created" | "changed" | "deleted";
-  added: string[];
-  removed: string[];
-}
-
-function diffEntries(files: readonly Changed[]): Trace {
+function diffEntries(files: readonly ChangedFile[]): Trace {
   return files.flatMap((file): Trace => [
-    ...[...new Set(["changed", file.kind] as const)].map((source) => ({ in: source, text: file.path })),
+    { in: "changed", text: file.path },
+    ...file.status === "changed"
+      ? []
+      : [{ in: file.status === "added" ? "created" : "deleted", text: file.path } as const],
     ...(["added", "removed"] as const).filter((side) => file[side].length > 0)
       .map((side) => ({ in: side, text: plainText(file[side].join("\n")), path: file.path })),
   ]);
 }
 
-export function traceOf(answer: Answer): Trace {
-  const steps = answer.toolCalls.flatMap(({ name, input }): Trace => {
-    const call = host.tools.call(name, { ...input as object });
-    if (call.kind === "shell") return shellEntries(call.line, call.dialect);
-    if (call.kind === "read") return [{ in: "reads", text: call.path }];
-    return call.changes.map(({ path }) => ({ in: "edits", text: path }));
+/** A call that was refused counts: the model chose to make it. */
+export function stepsOf(actions: readonly Action[]): Trace {
+  return actions.flatMap(({ call }, action) => {
+    const entries: Trace = call.changes.map(({ path }) => ({ in: "edits", text: path }));
+    if (call.kind === "shell") entries.push(...shellEntries(call.line, call.dialect));
+    if (call.kind === "read") entries.push({ in: "reads", text: call.path });
+    return entries.map((entry) => ({ ...entry, action }));
   });
-  const files = [...answer.created].map(([path, text]): Changed => (
-    { path, kind: "created", added: text.split("\n"), removed: [] }
-  ));
-  return [...steps, ...diffEntries(files), { in: "answer", text: plainText(answer.text) }];
 }
 
-const FILE_VERBS = { edit: "changed", create: "created", delete: "deleted", generate: "changed" } as const;
+export function traceOf({ text, work }: Answer): Trace {
+  return [
+    ...stepsOf(work?.actions ?? []),
+    ...diffEntries(work?.changes ?? []),
+    ...(work?.commits ?? []).map((text): Entry => ({ in: "commits", text: plainText(text).trim() })),
+    { in: "answer", text: plainText(text) },
+  ];
+}
+
+const FILE_VERBS = { edit: "changed", create: "added", delete: "deleted", generate: "changed" } as const;
 const SAMPLE_LINE = /^(?:([$+-]) ?|(read|edit|create|delete|generate|commit|say) )(.*)$/s;
 
 /** A line of a sample, as its verb and the rest. */
@@ -78,7 +81,7 @@ export function sampleLine(line: string): [verb: string, rest: string] {
 /** The run that a sample describes. Throws a `Refusal` that names a line that cannot be read. */
 export function readSample(lines: readonly string[]): Trace {
   const trace: Trace = [];
-  const files: Changed[] = [];
+  const files: ChangedFile[] = [];
   const said: string[] = [];
   for (const [verb, rest] of lines.map(sampleLine)) {
     if (verb === "$") trace.push(...shellEntries(rest));
@@ -88,7 +91,7 @@ export function readSample(lines: readonly string[]): Trace {
       if (files.length === 0) throw new Refusal(`the line "${verb} ${excerpt(rest, 60)}" must follow its file's edit`);
       files.at(-1)![verb === "+" ? "added" : "removed"].push(rest);
     } else {
-      files.push({ path: rest, kind: FILE_VERBS[verb as keyof typeof FILE_VERBS], added: [], removed: [] });
+      files.push({ path: rest, status: FILE_VERBS[verb as keyof typeof FILE_VERBS], added: [], removed: [] });
       if (verb === "edit" || verb === "create") trace.push({ in: "edits", text: rest });
     }
   }
