@@ -44,4 +44,20 @@ describe("leakOf", () => {
     [JAPANESE, "ログイン修正のコミットメッセージを楽しい感じで書いてください。"],
   ];
   for (const [rule, prompt] of fair) it(`spares: ${prompt}`, () => assertEquals(leak(rule, prompt), null));
+
+  const paths = [
+    ["Files in `site/ref/` are built from docstrings, so leave them out of commits.", null],
+    ["- Style.\n- Never stage `site/ref/`.", null],
+    ["When you change `site/ref/`, rebuild the index.", null],
+    ["The reference pages live in `site/ref/`.", "states the fact"],
+    ["Put pages in `site/ref/`, never at the top.", "states the fact"],
+    ["`site/ref/` holds the reference.", "states the fact"],
+  ];
+  for (const [rule, how] of paths) {
+    it(`tells a path that is the situation from one that is the fact: ${rule}`, () => {
+      const prompt = "git status lists cart.py and site/ref/cart.html. What now?";
+      const found = leakOf({ prompt, good: "git restore site/ref/", bad: "git add -A" }, rule);
+      assertEquals(found?.match(/states the fact/)[0] ?? null, how);
+    });
+  }
 });
