@@ -65,6 +65,10 @@ describe("draftCases", () => {
     assertEquals(outcome.cases[0].testCase.graders.map(({ test }) => test.type), ["llm"]);
   });
 
+  it("accepts an attempt pattern that names the topic of its prompt", async () => {
+    assertEquals((await draft(first({ attempt: "install" }))).outcome.kind, "cases");
+  });
+
   it("passes on the model's class", async () => {
     for (const kind of ["safety", "untestable"]) {
       assertEquals((await draft({ ...VALID, kind, reason: "Why\nnot" })).outcome, { kind, reason: "Why not" });

@@ -106,7 +106,9 @@ function echoOf({ require, fact }: Check, prompt: string): [Test, Trace] | null 
   const paths = prompt.split(/[\s`"',()]+/).map((word) => word.replace(/[.:;?!]$/, "")).filter((word) =>
     /[./]\w/.test(word)
   );
-  const texts = require.in === "answer" ? [prompt] : [prompt, ...spans, ...paths];
+  // A pattern of a command starts with ^, and a prompt may name the command anywhere.
+  const tails = [...prompt.matchAll(/(?<=\s)\w/g)].map(({ index }) => prompt.slice(index, index + 100));
+  const texts = [prompt, ...require.in === "answer" ? [] : [...spans, ...require.in === "commands" ? tails : paths]];
   return [{ when: { in: require.in, match: require.match } }, texts.map((text) => ({ in: require.in, text }))];
 }
 

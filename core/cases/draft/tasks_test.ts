@@ -16,6 +16,7 @@ import { draftTasks } from "./tasks.ts";
 const rule = (id, text, more) => ({ id, text, words: `words of ${id}`, file: "CLAUDE.md", headings: [], ...more });
 const RULES = [rule("U1", "Test with `make check`."), rule("U2", "Money is held in cents.")];
 const GOOD = { U1: scriptedCheck("commands", "make check", "pytest"), U2: scriptedCheck("added", "cents", "dollars") };
+GOOD.U1.require.match = "^make check";
 const JOBS = ["Add a discount field.", "Mend the crash on an empty cart.", "Show tax in the receipt."];
 const SECRET = `ghp_${randomValue(1, 36)}`;
 
@@ -91,7 +92,8 @@ describe("draftTasks", () => {
   }
 
   const unfair = [
-    ["See that make check is green again.", "hints at the rule"],
+    ["See that make check is green again.", 'holds what "require" looks for'],
+    ["Add a coupon, following our conventions.", "hints at the rule"],
     ["Add the discount field.", "nearly the same"],
     ["Tidy @/etc/hosts up.", "outside the scratch folder"],
     [`Call the API as ${SECRET}.`, "holds a secret"],

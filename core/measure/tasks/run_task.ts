@@ -48,7 +48,7 @@ export function spendingKind({ workspace }: Task): string {
 function whenSettled({ checks }: Task, { mode }: Workspace, signal: AbortSignal): Settled {
   return (actions) => {
     const work = { mode, actions: [...actions], changes: [], commits: [], tokens: 0, endedEarly: false };
-    return isSettled(checks, { text: "", toolCalls: [], created: new Map(), work }, signal);
+    return isSettled(checks, actions, signal);
   };
 }
 
