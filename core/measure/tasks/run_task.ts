@@ -44,14 +44,6 @@ export function spendingKind({ workspace }: Task): string {
   return workspace ? "a task in the repository" : "a task of one prompt";
 }
 
-/** Ends a run once nothing that it could still do would change a check. */
-function whenSettled({ checks }: Task, { mode }: Workspace, signal: AbortSignal): Settled {
-  return (actions) => {
-    const work = { mode, actions: [...actions], changes: [], commits: [], tokens: 0, endedEarly: false };
-    return isSettled(checks, actions, signal);
-  };
-}
-
 async function outcomesOf({ checks }: Task, answer: Answer, signal: AbortSignal): Promise<Map<string, Outcome>> {
   const judged = await judgeChecks(checks, answer, signal);
   return new Map(checks.map(({ rule }, at) => [rule, judged[at]!.outcome]));
@@ -65,7 +57,7 @@ export async function runTask(context: TaskContext, task: Task, variant: TaskVar
   const workspace = task.workspace ? await context.workspace() : null;
   const call = (calls: Calls): Promise<RunResult> => {
     if (workspace) {
-      const settled = whenSettled(task, workspace, signal);
+      const settled: Settled = (actions) => isSettled(task.checks, actions, signal);
       return workspace.run({ prompt, model, ...TASK_LIMITS, files: changed, settled }, calls);
     }
     const stage = files.stage(task, changed);
