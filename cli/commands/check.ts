@@ -17,9 +17,10 @@ function printReport({ cases, graders, failures, unproven }: CheckReport, strict
 
 export default defineCommand({
   details: "Finds what would make a run meaningless: a pattern that misses its samples, cannot work or runs away, a " +
-    "grader that cannot be scored, and a prompt that reaches outside the scratch folder. Exits 1 on any failure.",
+    "grader that cannot be scored, and a prompt that reaches outside the scratch folder. It also proves each check " +
+    "of a task on its samples. Exits 1 on any failure.",
   flags: {
-    case: { type: "text", value: "TEXT", help: "Only the cases whose folder name holds this" },
+    case: { type: "text", value: "TEXT", help: "Only the cases and tasks whose folder name holds this" },
     strict: { type: "switch", help: "A pattern with no must_match sample is a failure" },
     json: JSON_FLAG,
   },

@@ -3,6 +3,8 @@ import { join } from "@std/path";
 import * as v from "valibot";
 import { findSecrets } from "../../base/secrets.ts";
 import { listCases, PROMPT_FILE } from "../../cases/discover.ts";
+import { SIDECAR_FILE } from "../../cases/sidecar.ts";
+import { listTasks, TASK_FILE, TASKS_FOLDER } from "../../cases/task/task.ts";
 import { readCaseFiles } from "../../cases/case.ts";
 import { checkoutAt } from "../../base/git/checkout.ts";
 import { allRuleFiles } from "../../host/harness/harness.ts";
@@ -83,6 +85,12 @@ function written(root: Root): Written[] {
     texts: [...readCaseFiles(dir).values()],
     isPrivate: givesAway(name),
   }));
+  const tasks = listTasks(root).flatMap(({ dir }) => [TASK_FILE, SIDECAR_FILE].map((file) => join(dir, file)))
+    .map((path) => ({
+      path,
+      place: `${displayPath(root.dir, root.evals)}/${TASKS_FOLDER}/*`,
+      texts: [readText(path) ?? ""],
+    }));
   const blocks = readRuleFiles(root, allRuleFiles(root.dir)).flatMap(({ path, name, text, blocks }) =>
     blocks.map((block) => ({ path, place: `${name}:${block.line}`, texts: [blockSource(text, block)] }))
   );
@@ -94,7 +102,7 @@ function written(root: Root): Written[] {
     return [join(skills, name, "SKILL.md"), ...notes.map((note) => join(folder, note.name))]
       .map((path) => ({ path, place: displayPath(root.dir, path), texts: [readText(path) ?? ""] }));
   });
-  return [...ledger, ...history, ...registry, ...cases, ...blocks, ...learned]
+  return [...ledger, ...history, ...registry, ...cases, ...tasks, ...blocks, ...learned]
     .map((one: Written) => ({ ...one, texts: one.texts.filter((text) => findSecrets(text).length > 0) }))
     .filter((one) => (one.isPrivate || one.texts.length > 0) && !isPrivate(one.path));
 }
