@@ -1,13 +1,14 @@
 // Finds secrets by four means: the forms of `redact`, secretlint's rules, what the words nearby call a value, and how
 // random it looks. Too slow to load in a hook. Every repeat is bounded or cannot start inside itself, so it is linear.
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
-import { isPlaceholder, REDACTED, replaceKnownForms } from "./redact.ts";
+import { isPlaceholder, redact, REDACTED, replaceKnownForms } from "./redact.ts";
 
 /** These read files or comments, or take any password of a URL for a real one, which `redact` judges better. */
 const UNUSED_RULES = /gcp|filter-comments|basicauth|database-connection-string|privatekey|npm/;
 
 const PASSWORD = new RegExp(
-  "pass(?:word|wd|phrase|code|wort)|(?<![a-z])pwd?|[_-]pass|identified by|kennwort|mot de passe|contrase[nñ]a|senha|wachtwoord|" +
+  "pass(?:word|wd|phrase|code|wort)|(?<![a-z])pwd?|(?:[_-]|store|key)pass|(?<![a-z])(?:pass|pin)(?= ?[:=]| (?:for|is) )|" +
+    "identified by|kennwort|mot de passe|contrase[nñ]a|senha|wachtwoord|" +
     "hasło|lösenord|şifre|пароль|密码|密碼|口令|パスワード|비밀번호|암호",
 );
 const KEY = new RegExp(
@@ -17,14 +18,36 @@ const KEY = new RegExp(
 const MARKUP = /[ \t*_`"'“”«»「」|)\]]{0,6}/;
 const VERB = /[ \t](?:is|was|to|ist|lautet|est|es|é|è)(?: now)?[ \t:]|[是为為は는은]/;
 /** The rest of the name, a few words such as "for staging", and what assigns. */
-const LINK = `[\\w-]{0,30}(?:[ \\t][\\p{L}\\d'-]{1,20}){0,4}?${MARKUP.source}(?::=|=>|->|[:=：]|${VERB.source})`;
+const LINK =
+  `[\\w-]{0,30}(?:[ \\t][\\p{L}\\d'-]{1,20}){0,4}?(?: \\([\\w ]{1,20}\\))?${MARKUP.source}(?::=|=>|->|[:=：]|${VERB.source})`;
 const VALUE = /[!#-&(-+\--:<-[\]-_a-{}~]{6,500}/;
 
 function named(name: RegExp, link: string): RegExp {
   return new RegExp(`(?:${name.source})(?=${link}${MARKUP.source}(?:\\n[ \\t]{0,8})?(${VALUE.source}))`, "dgiu");
 }
 
-const NAMED_PASSWORD = named(PASSWORD, `(?:${LINK}|[ \\t*>(]{1,4})`);
+const NAMED_PASSWORD = named(PASSWORD, `(?:${LINK}|'s |[ \\t*>(|]{1,4})`);
+const NAMED_AFTER = new RegExp(
+  `(?<![^\\s"'\`])(${VALUE.source})["'\`]? (?:is|as) (?:the|my|our|your) (?:\\w{1,20} )?(?:${PASSWORD.source})`,
+  "dgiu",
+);
+/** In quotes, plain words are a password too. */
+const QUOTED_PASSWORD = new RegExp(
+  `(?:(?<![\\w-])pass(?:word|phrase)(?: (?:for|of|to)(?: [\\w-]{1,20}){1,3})?(?: is(?: now)?:?|:)|(?<![\\w-])--pass(?:word|phrase)|identified by)` +
+    ` ["'“]([^"'“”\\n]{6,100})["'”]`,
+  "dgi",
+);
+const SPACED_PHRASE =
+  /pass ?phrase(?: (?:for|of|to)(?: [\w-]{1,20}){1,3})?(?: is:?|:) `?((?:[a-z]{3,12} ){3,9}[a-z]{3,12})(?=[.,;`]|$)/dgim;
+/** Words that make a sentence of what would be a list of words. */
+const JOINING = /\b(?:the|and|for|not|with|from|when|that|you|your|never|only|are|was|must|should|per|via|into)\b/i;
+/** Near one of these, a word with a digit and a symbol is a password, however the sentence is built. */
+const CUE = new RegExp(
+  `${PASSWORD.source}|secret|credential|(?<![a-z])(?:creds|auth|key|token|log ?in|sign in|unlock)(?![a-z])|apikey`,
+  "iu",
+);
+const CUE_REACH = 60;
+const WORD_WITH_SYMBOL = /(?<![\w!@#$%^&*?.\/\\-])[A-Za-z\d][\w!@#$%^&*?-]{7,40}(?![\w!@#$%^&*?/-]|\.\w)/g;
 const NAMED_KEY = named(KEY, `(?:${LINK}|[ \\t>])`);
 const LOGIN_PAIR = named(/log-?in|credentials|creds|pass(?:word)?/, `${LINK}${MARKUP.source}[\\w.@-]{1,60}\`? ?[/:] ?`);
 /** A common length for a key, and that of no commit or hash of ours. */
@@ -36,6 +59,9 @@ const PASSWORD_FLAGS = [
   ["redis-cli|valkey-cli", "-a"],
   ["sqlcmd|bcp|mosquitto_[ps]ub|(?:un)?zip", "-P"],
   ["ldap(?:search|add|modify)", "-w"],
+  ["7z[ar]?|(?:un)?rar", "-p"],
+  ["openssl enc", "-k"],
+  ["gh secret set", "(?:-b|--body)(?= )"],
 ].map(([programs, flag]) => new RegExp(`\\b(?:${programs})(?= )[^\\n|;&]{0,200}? ${flag} ?["']?([^\\s"'\`]+)`, "dg"));
 
 /** Says of itself that it is no real value, or is a count. */
@@ -72,7 +98,23 @@ function isOrdinary(value: string): boolean {
       value.split(/[-_./:@=]/).every((part) => /^(?:[a-z]*|[A-Z]*|[a-z]\d+[a-z])\d{0,4}$/.test(part)));
 }
 
+/** Three words or more, joined by one sign, and none of them about passwords: "maple-otter-lantern". */
+function isPassphrase(value: string): boolean {
+  return /^[A-Za-z][a-z]{2,11}\d{0,4}([-_.+])(?:[A-Za-z][a-z]{2,11}\d{0,4}\1){1,9}[A-Za-z][a-z]{2,11}\d{0,4}!?$/.test(
+    value,
+  ) &&
+    !/pass|secret|hash|config|settings|env|user|\.(?:json|ya?ml|txt|com|org|net)$/i.test(value);
+}
+
+/** Letters, a digit and a symbol, as password rules ask for. `node@20`, `repo#12` and `a%20b` are none. */
+function meetsPasswordRules(word: string): boolean {
+  return /[A-Za-z]{3}/.test(word) && /\d/.test(word) &&
+    (/[!$^]/.test(word) ||
+      (/^[A-Z][a-z]/.test(word) && /[@#%&]|\d\*$/.test(word) && !/%[\dA-F]{2}|#L?\d+$/.test(word)));
+}
+
 function isPassword(value: string): boolean {
+  if (isPassphrase(value)) return true;
   return /[a-z]/i.test(value) && /\d|\w[!@#$%^&]/.test(value) && !isOrdinary(value) &&
     !/^(?:argon2|pbkdf2|sha-?\d|base64|oauth2|bcrypt)/i.test(value);
 }
@@ -106,6 +148,19 @@ function* spansOf(text: string): Generator<Span> {
   yield* issuedTokens(text);
   yield* valuesOf(text, NAMED_PASSWORD, isPassword);
   yield* valuesOf(text, LOGIN_PAIR, isPassword);
+  yield* valuesOf(text, NAMED_AFTER, isPassword);
+  yield* valuesOf(
+    text,
+    QUOTED_PASSWORD,
+    (value) => !isPlaceholder(value) && !CUE.test(value) && !/^(?:string|required|invalid|incorrect)\b/i.test(value),
+  );
+  yield* valuesOf(text, SPACED_PHRASE, (value) => !JOINING.test(value));
+  for (const { 0: word, index } of text.matchAll(WORD_WITH_SYMBOL)) {
+    const end = index + word.length;
+    if (meetsPasswordRules(word) && CUE.test(text.slice(Math.max(0, index - CUE_REACH), end + CUE_REACH))) {
+      yield [index, end];
+    }
+  }
   yield* valuesOf(text, NAMED_KEY, isKey);
   yield* valuesOf(text, HEX_KEY, isKey);
   for (const flag of PASSWORD_FLAGS) yield* valuesOf(text, flag, (value) => !isPlaceholder(value) && value[0] !== "-");
@@ -131,6 +186,11 @@ export function hideSecrets(text: string, stays: (secret: string) => boolean = (
     done = end;
   }
   return result + rest.slice(done);
+}
+
+/** For a conversation's words, on their way to a model or a file. What `redact` takes out goes even if it is made up. */
+export function redactFully(text: string): string {
+  return hideSecrets(redact(text));
 }
 
 /** The values that `hideSecrets` would take out. */

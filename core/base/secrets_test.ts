@@ -33,6 +33,8 @@ const HARMLESS = [
   "session 0b9f2c1e-7a44-4d0b-9c55-2f6e8d1a3b70",
   "call parseHttp2HeaderBlockV3 in packages/web/src/components/OAuth2CallbackHandler.tsx",
   "the key is x86_64-unknown-linux-gnu, and the password: DB_PASSWORD_2",
+  "The password is auto-generated, and the passphrase is kept with the other keys.",
+  "Fix the login token for node@20 in Widgets#1234, and pin it to v1.2.3!",
   "Hash every password with argon2id, and never log a token.",
   "password=$PASSWORD, token: ghp_" + "EXAMPLE".repeat(5),
   "docker run -p 8080:80 web; redis-cli -a $REDIS_PASSWORD",
@@ -48,6 +50,23 @@ describe("hideSecrets", () => {
     const value = ["Tr0ub", "4dor-3x"].join("");
     for (const form of ["The staging login is admin / V today", "**Password:** V.", "mot de passe : V"]) {
       assertEquals(hideSecrets(form.replace("V", value)), form.replace("V", "[redacted]"));
+    }
+  });
+  it("takes out a password or a passphrase that the words around it announce", () => {
+    const direct = [
+      "Admin password (prod): V",
+      "smtp pass: 'V'",
+      "V is the password",
+      "| password | V |",
+      "7z a -pV f",
+    ];
+    const cases = [
+      [["Otter", "4821!"].join(""), [...direct, "unlock it with V", "the secret that we sign with is V", "X-Key: V"]],
+      ["maple-otter-lantern", [...direct, "la contraseña es V", "DB_PWD=V"]],
+      ["maple otter lantern brick", ["the passphrase is V.", 'the password for staging is "V"']],
+    ];
+    for (const [value, forms] of cases) {
+      for (const form of forms) assertEquals(hideSecrets(form.replace("V", value)), form.replace("V", "[redacted]"));
     }
   });
   it("takes out nearly every bare random value", () => {
