@@ -81,6 +81,11 @@ export async function agreeToRuns(spending: Spending, judgeCalls: number, ask: b
 /** Why the cap ended the work, or null when it did not. */
 export function capText(cap: Cap, piece: string): string | null {
   if (!cap.covers(0)) return `a ${piece} cost more than any before it, and crossed the cap of ${dollars(cap.maxUsd)}.`;
+  if (cap.reached && cap.costUsd === 0 && cap.dearest > 0) {
+    return `stopped: an earlier ${piece} cost ${dollars(cap.dearest)}, more than the cap of ${
+      dollars(cap.maxUsd)
+    } (--max-usd).`;
+  }
   return cap.reached ? `stopped: another ${piece} could pass the cap of ${dollars(cap.maxUsd)} (--max-usd).` : null;
 }
 

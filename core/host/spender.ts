@@ -16,7 +16,7 @@ const QUESTION = "a question";
 /** A command's cap, and what it has used. The spenders of several projects may share one. */
 export class Cap {
   costUsd = 0;
-  /** The most that one piece of work has cost. */
+  /** The most that one piece of work has cost, or is expected to. */
   dearest = 0;
   /** Whether a call was cut short, so that `costUsd` holds an estimate. */
   incomplete = false;
@@ -25,6 +25,11 @@ export class Cap {
   waitedSeconds = 0;
 
   constructor(readonly maxUsd: number, readonly patienceSeconds: number = PATIENCE_SECONDS) {}
+
+  /** Takes note of what the next piece cost in an earlier call. */
+  expect(usd: number): void {
+    this.dearest = Math.max(this.dearest, usd);
+  }
 
   /** A price is known only afterwards, so each piece is taken to cost as much as the dearest so far. */
   covers(pieces: number): boolean {
@@ -126,7 +131,7 @@ export class Spender {
       return result;
     } finally {
       this.#underWay.splice(this.#underWay.indexOf(kind), 1);
-      this.cap.dearest = Math.max(this.cap.dearest, piece.costUsd);
+      this.cap.expect(piece.costUsd);
     }
   }
 

@@ -82,6 +82,17 @@ const verdicts = (decisions) => decisions.map(({ reading }) => reading.verdict);
 const needsOwnRule = (prompt, harness) => harness.includes(`RULE-${prompt.split("-")[0]}`);
 const coin = (_prompt, _harness, earlier) => earlier % 2 === 0;
 
+describe("the cap", () => {
+  it("starts no run that an earlier call has shown to cost more", async () => {
+    using l = lab(["a", "b"], needsOwnRule);
+    await l.decide({ budget: 1 });
+    await l.decide({ maxUsd: 0.05 });
+    assertEquals(l.calls.length, 1);
+    await l.decide({ maxUsd: 0.1 });
+    assertEquals(l.calls.length, 2);
+  });
+});
+
 describe("the adaptive plan", () => {
   it("leaves enough in the history alone for a report to give each pooled case the pool's verdict", async () => {
     using pool = lab(["a-1", "a-2", "a-3"], needsOwnRule, { drafted: true });

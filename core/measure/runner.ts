@@ -2,6 +2,7 @@ import type { Failure } from "../host/client.ts";
 import type { Calls, Spender } from "../host/spender.ts";
 import type { Root } from "../base/store/root.ts";
 import { saveEvidence } from "./evidence.ts";
+import { storedPrices } from "./prices.ts";
 import { makeRun, type Order, type Run } from "./run.ts";
 
 const PROBE_SECONDS = 30;
@@ -25,6 +26,7 @@ export class Runner {
   finished = 0;
   /** The finished runs that gave an answer to grade. */
   measured = 0;
+  #priceOf: ReturnType<typeof storedPrices> | undefined;
 
   constructor(readonly options: RunnerOptions) {}
 
@@ -60,6 +62,8 @@ export class Runner {
     const running = new Set<Promise<unknown>>();
     for (const [position, order] of orders.entries()) {
       const kind = order.trial.case.name;
+      this.#priceOf ??= storedPrices(this.options.root);
+      spender.cap.expect(this.#priceOf(kind, order.trial.conditions.model));
       const mustWait = (): boolean =>
         spender.mustWait(kind) || running.size >= Math.min(jobs, this.options.budget - this.finished);
       while (running.size > 0 && mustWait()) await Promise.race(running);
