@@ -16,7 +16,9 @@ export function reviewSettings(dir: string, ci: boolean): SettingsReview {
   return {
     findings: [...faultyHooks(files, dir, ci), ...deadPermissions(files, dir), ...broken],
     unreadable,
-    restrictsLoading: /"claudeMdExcludes"|"Skill(?:\(\*\))?"/.test(JSON.stringify(files)),
+    restrictsLoading: files.some(({ claudeMdExcludes, permissions: { deny, ask } }) =>
+      claudeMdExcludes.length > 0 || [...deny, ...ask].some((rule) => rule === "Skill" || rule === "Skill(*)")
+    ),
     namesPlugins: textOrNote(join(dir, ".claude", "settings.json"), [])?.includes("enabledPlugins") ?? false,
   };
 }

@@ -13,6 +13,7 @@ const Entries = v.optional(v.array(v.unknown()), []);
 const Settings = v.object({
   env: v.optional(v.record(v.string(), v.unknown()), {}),
   hooks: v.optional(v.unknown(), {}),
+  claudeMdExcludes: Entries,
   permissions: v.optional(v.object({ deny: Entries, ask: Entries, allow: Entries }), {}),
 });
 
