@@ -138,19 +138,22 @@ function wasAddedTo({ rule, block }: NonNullable<Request["whole"]>): boolean {
   return !block.unit && rule.text !== null && !bareWords(rule.text).includes(bareWords(block.text));
 }
 
+/** While a line of the ledger cannot be read, any rule may be pinned. Null when all can. */
+export function whyPinsAreUnknown({ root, damage: [damage] }: Ledger): string | null {
+  if (!damage) return null;
+  return `line ${damage.line} of ${displayPath(root.dir, root.ledger)} is damaged, and may be a pin; mend or delete it`;
+}
+
 /** Why the text may not go on this ground, or null when it may. */
 export function whyItStays(ledger: Ledger, request: Request): string | null {
-  const { root, damage: [damage] } = ledger;
+  const { root } = ledger;
   const { file, ground, whole, named } = request;
   const real = realPath(file.path);
   // A retrieved rule is in no file but the ledger.
   const isFiled = file.path !== root.ledger;
   if (ground !== "named") {
-    if (damage) {
-      return `line ${damage.line} of ${
-        displayPath(root.dir, root.ledger)
-      } is damaged, and may be a pin; mend or delete it`;
-    }
+    const unknown = whyPinsAreUnknown(ledger);
+    if (unknown) return unknown;
     if (isFiled && !isInside(realPath(root.dir), real) && !named?.files.includes(real)) {
       return `the file is outside the project, at ${real}; name it to have it changed`;
     }

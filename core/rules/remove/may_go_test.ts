@@ -198,6 +198,8 @@ describe("a pin", () => {
     using box = new Project("- Use tabs.\n", { R1: "Be brief." });
     box.write({ [LEDGER]: `${box.read(LEDGER)}{"kind":"rule","ru\n` });
     for (const why of [box.measured("tabs"), box.prune()]) assertMatch(why, /line 2 .* is damaged/);
+    assertThrows(() => box.retire("R1"), Refusal, "line 2 of");
+    assertStringIncludes(box.text, "Be brief.");
   });
 
   it("stops a fix that was planned before it", async () => {

@@ -11,7 +11,7 @@ import { type Edit, openRuleFile } from "../files/rule_files.ts";
 import { findInterrupted, finishInterrupted } from "./interrupted.ts";
 import { locate } from "../locate.ts";
 import { formatBlock } from "../files/markers.ts";
-import { requestFor, requireMayGo } from "./may_go.ts";
+import { requestFor, requireMayGo, whyPinsAreUnknown } from "./may_go.ts";
 import { removalEdits, removeRules } from "./removal.ts";
 import { fileOf } from "../delivery.ts";
 
@@ -37,6 +37,8 @@ export function retireRule(listed: Listed, request: Retirement): Edit[] {
       return (request.apply ? finishInterrupted : findInterrupted)(ledger).map(({ edit }) => edit);
     }
     if (rule.status === "pinned") throw new Refusal(`${name} is pinned. Run trimwrit rule pin --clear ${name} first.`);
+    const unknown = whyPinsAreUnknown(ledger);
+    if (unknown) throw new Refusal(`${name} stays: ${unknown}.`);
     const row = { kind: "removal", rule: rule.id, ref: uid, reason } as const;
     requireOutOfFile(listed, "it would stay in force");
     const target = isActive(rule) && !cameInFile(listed) ? request.target ?? fileOf(rule) : null;
