@@ -21,14 +21,13 @@ import type { Json } from "../json.ts";
 import { checkModel } from "../../core/host/runner.ts";
 import { readSummaries } from "../../core/measure/stored.ts";
 
-/** The verdicts of the history, or those of a results file from elsewhere. */
-function readResults(root: Root, typed: string): Stored {
+/** The verdicts of the history, or those of a results file from elsewhere. Null when nothing was ever stored. */
+function readResults(root: Root, typed: string): Stored | null {
   const stored = readStored(root);
   const path = typed === "" ? latestPath(root) : userPath(Deno.cwd(), typed);
   const found = statOf(path) || typed === "" ? path : userPath(root.dir, typed);
   if (realPath(found) === realPath(latestPath(root))) {
-    if (stored.summaries.size > 0 || statOf(found)) return stored;
-    throw new Refusal(`there are no results in ${root.results}. Run trimwrit run --decide --ablate rule.`);
+    return stored.summaries.size > 0 || statOf(found) ? stored : null;
   }
   const summaries = readSummaries(found);
   if (!summaries) throw new Refusal(`there is no results file at ${path}. Check --results.`);
@@ -102,6 +101,14 @@ export default defineCommand({
       { ...flags, inertOnly, named },
       new AbortController().signal,
     );
+    // With no rule that a run could measure, no results are what a run leaves.
+    const orphans = new Set(
+      review.findings.filter(({ kind }) => kind === "orphan").map(({ placed }) => placed?.rule.uid),
+    );
+    const canBeRun = targets.own.some(({ rule }) => rule.cases.length > 0 && !orphans.has(rule.uid));
+    if (flags.results !== undefined && stored === null && canBeRun) {
+      throw new Refusal(`there are no results in ${root.results}. Run trimwrit run --decide --ablate rule.`);
+    }
     if (flags.apply && review.removals.length > 0) removeRules(root, review.removals);
 
     const narrowing = inertOnly && !flags.apply;
