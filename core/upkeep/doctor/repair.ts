@@ -5,7 +5,7 @@ import { listCases } from "../../cases/discover.ts";
 import { allRuleFiles } from "../../host/harness/harness.ts";
 import { appendRows } from "../../rules/ledger/append.ts";
 import { foldRows } from "../../rules/ledger/fold.ts";
-import { amendRow, type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
+import { amendRow, type Correction, type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
 import { chooseIds, type NewIds, renumberRows, sharedIds } from "../../rules/ledger/renumber.ts";
 import { ROW } from "../../rules/ledger/rows.ts";
 import type { Rule } from "../../rules/ledger/rule.ts";
@@ -47,7 +47,14 @@ function unfuse(plan: RepairPlan, ledger: Ledger, file: RuleFile): RuleFile {
 function moveCases(plan: RepairPlan, ledger: Ledger, ids: NewIds): (rule: Rule, item: string) => string {
   const cases = listCases(ledger.root);
   const names = new Map<string, string>();
-  const cased = [...ids.corrections].filter(([correction]) => correction.case === correction.id);
+  // The same words on two branches made one folder, which stays where it is and serves both.
+  const hasTwin = ({ id, text }: Correction): boolean =>
+    ledger.corrections.some((one) =>
+      one.id === id && one.case === id && one.text === text && !ids.corrections.has(one)
+    );
+  const cased = [...ids.corrections].filter(([correction]) =>
+    correction.case === correction.id && !hasTwin(correction)
+  );
   for (const [correction, id] of cased) {
     for (const folder of foldersOf(correction, ledger.corrections, cases)) {
       names.set(folder.name, moveCase(plan, folder, correction.id, id));
