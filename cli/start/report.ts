@@ -22,7 +22,8 @@ export function printSaving({ saving: { changes, tokens } }: Start, { next }: Co
   print(`  ${next.command}\n`, "bold");
 }
 
-export function printCost({ harness: { pieces, tokens } }: Start): void {
+export function printCost({ harness: { pieces, tokens, unreadable } }: Start): void {
+  if (pieces.length === 0 && unreadable.length > 0) return print("This harness could not be read.", "bold");
   if (pieces.length === 0) return print("Claude Code loads no rule file, skill or memory here.", "bold");
   print(`This harness costs about ${count(tokens, "token")} on every request (an estimate).`, "bold");
   const costly = pieces.filter(({ always }) => always).sort((a, b) => b.tokens - a.tokens);
