@@ -1,5 +1,5 @@
 // What it takes to hold a model's quotation against its source.
-import { redact } from "./redact.ts";
+import { redactFully } from "./secrets.ts";
 import { oneLine } from "./text.ts";
 
 /** A bare "no" is not one: "no use tabs" asks for tabs. */
@@ -12,7 +12,7 @@ const NEGATION_REACH = 30;
 
 /** A model sees redacted text, so both sides are compared in that form. */
 export function comparable(text: string): string {
-  return oneLine(redact(text)).normalize("NFC");
+  return oneLine(redactFully(text)).normalize("NFC");
 }
 
 /**

@@ -1,6 +1,6 @@
 import { join } from "@std/path";
 import { idDigits } from "../base/numbers.ts";
-import { redact } from "../base/redact.ts";
+import { redactFully } from "../base/secrets.ts";
 import { localStamp } from "../base/time.ts";
 import { parseCase } from "../cases/case.ts";
 import { type CaseSpec, renderCase } from "../cases/render.ts";
@@ -70,7 +70,7 @@ export function proposeRules(proposals: readonly Proposal[]): Rule[] {
         return own.uid;
       });
       const fields = {
-        text: redact(proposal.text),
+        text: redactFully(proposal.text),
         delivery: proposal.delivery ?? "always",
         status: proposal.status ?? "proposed",
         target: proposal.target ?? null,

@@ -2,6 +2,8 @@ import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { TranscriptReader } from "../../core/host/transcript/read.ts";
 import { statOf } from "../../core/base/store/paths.ts";
+import { comparable } from "../../core/base/verbatim.ts";
+import { ARCHIVE_FOLDER } from "../../core/mine/sessions.ts";
 import { makeTranscripts } from "../bench/make_transcripts.ts";
 import { hook } from "../testing/hooks.ts";
 import { Sandbox } from "../testing/sandbox.ts";
@@ -38,6 +40,23 @@ const mine = async (box, ...args) => JSON.parse(await box.ok("mine", ...args, "-
 const remarks = (box) => box.read(REMARKS).trim().split("\n").map((line) => JSON.parse(line));
 
 describe("mine scan", () => {
+  it("stores, archives and sends no secret that only the whole check finds, and a quote of it still holds", async () => {
+    const value = ["Otter", "4821!"].join("");
+    const said = `No, never use the old login, the password for staging is \`${value}\` now.`;
+    const answer = says(`I unlock it with ${value}`);
+    using box = new Sandbox({ [fileOf("one")]: lines(user("Deploy."), answer, user(said), answer) });
+    await mine(box, "scan");
+    await mine(box, "archive");
+    const material = await box.ok("mine", "distill", "--material");
+    assertStringIncludes(material, "staging is `[redacted]` now");
+    const stored = ["", `/${ARCHIVE_FOLDER}`].flatMap((folder) =>
+      [...Deno.readDirSync(box.path(`~/.trimwrit${folder}`))].filter(({ isFile }) => isFile)
+        .map(({ name }) => box.read(`~/.trimwrit${folder}/${name}`))
+    );
+    assertEquals([material, ...stored].filter((text) => text.includes(value)), []);
+    assertEquals(comparable(said), remarks(box)[0].text);
+  });
+
   it("counts each remark once, in every channel, and no machine's", async () => {
     const original = [
       [user("Add an export button."), calls("Edit", { file_path: "a.ts" }), says(`Done, with ${KEY}.`)],

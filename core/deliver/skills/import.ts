@@ -2,7 +2,7 @@
 import { dirname, join } from "@std/path";
 import * as v from "valibot";
 import { Refusal } from "../../base/errors.ts";
-import { redact } from "../../base/redact.ts";
+import { redactFully } from "../../base/secrets.ts";
 import { excerpt } from "../../base/text.ts";
 import { readText } from "../../base/store/files.ts";
 import { newUid, readJsonl } from "../../base/store/jsonl.ts";
@@ -97,7 +97,7 @@ function importOne(layer: Layer, found: Found, earlier: readonly Imported[], app
 
   const history = [...readJsonl(join(folder, HISTORY_FILE), v.object({ reason: v.string() }), () => {})];
   const event = (now: Happened["now"], reason = "imported from AutoHarness"): Happened => (
-    { skill: { name, uid, description }, now, reason: excerpt(redact(reason), 1000) }
+    { skill: { name, uid, description }, now, reason: excerpt(redactFully(reason), 1000) }
   );
   const uid = newUid();
   const trimwrit = { uid, sha256: edited ? "" : folderHash(folder, name) };

@@ -77,5 +77,9 @@ export interface TranscriptFormat {
   transcriptAt(path: string): TranscriptFile[];
   TranscriptReader: new (path: string, options?: ReadOptions) => Reading;
   /** The records from an offset on that a reader has use for, each as one redacted line, with the offset after it. */
-  redactedLines(path: string, from: number): Iterable<{ line: string | null; end: number }>;
+  redactedLines(
+    path: string,
+    from: number,
+    hide: (text: string) => string,
+  ): Iterable<{ line: string | null; end: number }>;
 }

@@ -1,5 +1,5 @@
 // What is sent to the model: pending remarks in bundles, one project to a bundle.
-import { redact } from "../../base/redact.ts";
+import { redactFully } from "../../base/secrets.ts";
 import { compareText, excerpt } from "../../base/text.ts";
 import { isActive } from "../../rules/ledger/rule.ts";
 import type { Root } from "../../base/store/root.ts";
@@ -44,7 +44,7 @@ export function planDistill({ maxCalls, onDamage }: Pick<IngestOptions, "onDamag
 }
 
 /** Redacts before it cuts, since half a secret is not recognised. */
-const safe = (text: string, length: number): string => excerpt(redact(text), length);
+const safe = (text: string, length: number): string => excerpt(redactFully(text), length);
 
 function materialOf(bundle: readonly Remark[], root: Root, index: SessionIndex): object {
   const project = projectOfSession(bundle[0]!.session, "", index);

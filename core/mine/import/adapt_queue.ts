@@ -1,5 +1,6 @@
 import { join } from "@std/path";
 import { redact } from "../../base/redact.ts";
+import { hideSecrets, redactFully } from "../../base/secrets.ts";
 import { validateJson } from "../../base/validate.ts";
 import { readText } from "../../base/store/files.ts";
 import { type Damage, readJsonl } from "../../base/store/jsonl.ts";
@@ -35,7 +36,7 @@ export function readQueue(
     for (const event of readJsonl(join(folder, "data", file), AdaptEvent, onDamage)) {
       const { session, uuid, score } = event;
       const whole = redact(event.text).trim();
-      const text = shortened(whole);
+      const text = shortened(hideSecrets(whole));
       const id = scanId({ session, uuid, text, at: event.ts }) ?? remarkId(uuid || session, whole);
       if (consumed.has(`${session}:${uuid}`)) distilled.push(id);
       const project = findProject(event.project || event.project_name, [session]);
@@ -45,9 +46,9 @@ export function readQueue(
         project_name: project?.name ?? (event.project_name || event.project),
         signals: [...event.lexical, ...event.structural],
         before: {
-          text: redact(event.prev_assistant_text),
+          text: redactFully(event.prev_assistant_text),
           tools: event.prev_tools,
-          files: event.prev_files.map(redact),
+          files: event.prev_files.map(redactFully),
         },
       });
     }
@@ -72,7 +73,11 @@ function promptsIn(path: string | null): Known[] {
   const prompts: Known[] = [];
   try {
     for (const file of path === null ? [] : transcriptAt(path)) {
-      readOn(file, undefined, ({ id, text }, { uuid, time }) => prompts.push(known(id, { uuid, text, at: time })));
+      readOn(
+        file,
+        undefined,
+        ({ id, words }, { uuid, time }) => prompts.push(known(id, { uuid, text: words().text, at: time })),
+      );
     }
   } catch (error) {
     // A scan cannot read it either, and says so.

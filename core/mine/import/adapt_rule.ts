@@ -2,7 +2,7 @@
 import { join } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
 import { shortHash } from "../../base/hash.ts";
-import { redact } from "../../base/redact.ts";
+import { redactFully } from "../../base/secrets.ts";
 import { oneLine, slug } from "../../base/text.ts";
 import { translatePattern } from "../../cases/python_regex.ts";
 import { compilePatterns } from "../../base/linear_pattern.ts";
@@ -37,7 +37,7 @@ export function readGlobalFile(): Surroundings["globalFile"] {
 const uidOf = (...identity: string[]): string => shortHash(JSON.stringify(identity));
 
 function redacted<T>(value: T): T {
-  return JSON.parse(JSON.stringify(value), (_, each) => typeof each === "string" ? redact(each) : each);
+  return JSON.parse(JSON.stringify(value), (_, each) => typeof each === "string" ? redactFully(each) : each);
 }
 
 /** The peer counts violations without marking them. They are the latest words, said after the rule was adopted. */
@@ -49,7 +49,7 @@ function evidenceOf(old: AdaptRule, rule: string, findProject: ProjectFinder): E
   );
   return entries.map((entry) => {
     const { session, ts: at, project } = entry;
-    const quote = oneLine(redact(entry.quote));
+    const quote = oneLine(redactFully(entry.quote));
     return {
       ...{ uid: uidOf(rule, session, at, quote), rule, quote, at, session },
       relation: violations.has(entry) ? "violation" : "origin",
@@ -97,7 +97,7 @@ export async function convertRule(old: AdaptRule, around: Surroundings): Promise
   const { tool, pattern, message } = old.guard;
   const fault = pattern === "" ? null : await guardFault(pattern);
   if (fault !== null) warnings.push(`${old.id} is imported without its guard, whose pattern cannot be used: ${fault}`);
-  const guard = pattern !== "" && fault === null ? { tool: tool || "*", pattern, message: redact(message) } : null;
+  const guard = pattern !== "" && fault === null ? { tool: tool || "*", pattern, message: redactFully(message) } : null;
 
   // A global rule is in force only through the user's CLAUDE.md, which names just the trigger of a deferred one.
   const deferred = old.delivery === "on_demand" && old.trigger.trim() !== "";

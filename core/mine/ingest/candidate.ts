@@ -1,13 +1,17 @@
 // The file that `distill` writes and `ingest` reads. The keys of claude-adapt-rules are accepted too.
 import * as v from "valibot";
-import { redact } from "../../base/redact.ts";
+import { redactFully } from "../../base/secrets.ts";
 import { oneLine, slug } from "../../base/text.ts";
 import { validateJson } from "../../base/validate.ts";
 
 const MAX_CANDIDATES = 1000;
 
 const line = (most: number): v.GenericSchema<string> =>
-  v.pipe(v.string(), v.maxLength(most, `is over ${most} characters`), v.transform((text) => oneLine(redact(text))));
+  v.pipe(
+    v.string(),
+    v.maxLength(most, `is over ${most} characters`),
+    v.transform((text) => oneLine(redactFully(text))),
+  );
 const filled = (most: number): v.GenericSchema<string> => v.pipe(line(most), v.nonEmpty("is empty"));
 
 const SCOPES = { "": null, "project": "project", "global": "global", "universal": "global" } as const;

@@ -61,14 +61,14 @@ function search(files: readonly TranscriptFile[], earlier: ReadonlyMap<string, B
     try {
       // With no tallies, what the bookmarks say has been counted has not.
       const last = knownBefore > 0 ? earlier.get(file.path) : undefined;
-      const { bookmark, bytes } = readOn(file, last, ({ id, before, ...scored }, { uuid, time, cwd }) => {
+      const { bookmark, bytes } = readOn(file, last, ({ id, words, ...scored }, { uuid, time, cwd }) => {
         if (known.has(id)) return;
         const { id: project, name: project_name } = projectAt(cwd);
         const at = time || new Date(file.modified).toISOString();
         const candidate = scored.score >= THRESHOLD;
         known.set(id, { id, at, project, candidate });
         if (!candidate) return;
-        remarks.push({ id, session: file.session, uuid, at, project, project_name, ...scored, before: before() });
+        remarks.push({ id, session: file.session, uuid, at, project, project_name, ...scored, ...words() });
       });
       bookmarks.set(file.path, bookmark);
       bytesRead += bytes;

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { redact } from "../../base/redact.ts";
+import { hideSecrets, redactFully } from "../../base/secrets.ts";
 import type { Entry } from "../../host/transcript/entry.ts";
 import { Remark, remarkId } from "../remarks.ts";
 import { areAlike, fingerprintOf, scorePrompt } from "./signals.ts";
@@ -23,9 +24,10 @@ export const ScorerState = v.object({
 });
 export type ScorerState = v.InferOutput<typeof ScorerState>;
 
-/** One thing that the user said, scored and redacted. */
-export interface ScoredPrompt extends Pick<Remark, "id" | "text" | "score" | "signals"> {
-  before(): Remark["before"];
+/** One thing that the user said, scored. */
+export interface ScoredPrompt extends Pick<Remark, "id" | "score" | "signals"> {
+  /** Its words, redacted. The whole check for secrets is slow, so only what is kept is asked for. */
+  words(): Pick<Remark, "text" | "before">;
 }
 
 type Prompt = Extract<Entry, { kind: "prompt" }>;
@@ -44,7 +46,7 @@ export function shortened(text: string): string {
 
 /** Redacts before it cuts, since half a secret is not recognised. */
 function storable({ text, tools, files }: Remark["before"]): Remark["before"] {
-  return { text: redact(text).slice(-CONTEXT_LENGTH).toWellFormed(), tools, files: files.map(redact) };
+  return { text: redactFully(text).slice(-CONTEXT_LENGTH).toWellFormed(), tools, files: files.map(redactFully) };
 }
 
 function withLatest(names: readonly string[], name: string): string[] {
@@ -103,6 +105,6 @@ export class PromptScorer {
     memory.open = { digest, channel: prompt.channel };
     memory.denial = memory.interrupt = false;
     const id = remarkId(prompt.uuid || `${prompt.session} ${prompt.time}`, whole);
-    return { id, text, ...scored, before: () => storable(before) };
+    return { id, ...scored, words: () => ({ text: shortened(hideSecrets(whole)), before: storable(before) }) };
   }
 }

@@ -1,5 +1,6 @@
 // The part of a transcript that the reflector reads.
 import { redact } from "../../../base/redact.ts";
+import { redactFully } from "../../../base/secrets.ts";
 import type { Entry } from "../../../host/transcript/entry.ts";
 
 export const MAX_WINDOW_LENGTH = 100_000;
@@ -20,10 +21,12 @@ function inputOf(input: object, depth: number = 0): string {
 
 /** A tool that prints JSON writes a line break as `\n`, whose letter would join the token that follows it. */
 function redactAll(text: string): string {
-  return redact(redact(text).replace(/\\[nrt]/g, "$&\0"), { personal: true }).replaceAll("\0", "");
+  return redact(redactFully(redact(text).replace(/\\[nrt]/g, "$&\0")), { personal: true }).replaceAll("\0", "");
 }
 
-function partsOf(entry: Entry): [label: string, text: string, length: number] | null {
+type Parts = [label: string, text: string, length: number];
+
+function partsOf(entry: Entry): Parts | null {
   switch (entry.kind) {
     case "prompt":
       return [entry.author === "agent" ? "assistant" : "user", entry.text, MAX_WORDS_LENGTH];
@@ -48,16 +51,30 @@ export function passage(label: string, text: string, length: number = Infinity):
   return `[${label}]\n${cut.toWellFormed().replace(/^(?=.)/gm, "  ")}\n`;
 }
 
-/** The newest entries that fit, redacted and oldest first. Empty when nothing was said or done. */
-export function windowOf(entries: Iterable<Entry>): string {
-  const kept: string[] = [];
+function newestThatFit<T>(items: Iterable<T>, lengthOf: (item: T) => number): T[] {
+  const kept: T[] = [];
   let length = 0;
+  for (const item of items) {
+    kept.push(item);
+    length += lengthOf(item);
+    while (length > MAX_WINDOW_LENGTH) length -= lengthOf(kept.shift()!);
+  }
+  return kept;
+}
+
+function* shownParts(entries: Iterable<Entry>): Generator<Parts> {
   for (const entry of entries) {
     const parts = partsOf(entry);
-    if (parts === null) continue;
-    kept.push(passage(...parts));
-    length += kept.at(-1)!.length;
-    while (length > MAX_WINDOW_LENGTH) length -= kept.shift()!.length;
+    if (parts !== null) yield parts;
   }
-  return kept.join("");
+}
+
+/** The newest entries that fit, redacted and oldest first. Empty when nothing was said or done. */
+export function windowOf(entries: Iterable<Entry>): string {
+  // Redaction is slow, so it is spent only on what may fit.
+  const likely = newestThatFit(
+    shownParts(entries),
+    ([label, text, most]) => label.length + Math.min(text.length, most),
+  );
+  return newestThatFit(likely.map((parts) => passage(...parts)), ({ length }) => length).join("");
 }

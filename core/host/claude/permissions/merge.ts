@@ -1,4 +1,5 @@
-import { redact, REDACTED } from "../../../base/redact.ts";
+import { REDACTED } from "../../../base/redact.ts";
+import { redactFully } from "../../../base/secrets.ts";
 import { isRecord } from "../../event.ts";
 import type { SettingsLayer } from "./layers.ts";
 import { permissionRules } from "./rules.ts";
@@ -29,7 +30,7 @@ const HOLDS_SECRET = /(?:pass(?:word|wd|phrase)|secret|token|key|credentials?)$/
 
 /** Variables and headers keep only their names, and other texts lose what is named or looks like a credential. */
 function withoutSecrets(value: unknown, key: string, depth: number): unknown {
-  if (typeof value === "string") return HOLDS_SECRET.test(key) ? REDACTED : redact(value);
+  if (typeof value === "string") return HOLDS_SECRET.test(key) ? REDACTED : redactFully(value);
   if (depth > DEEPEST) return "...";
   if (Array.isArray(value)) {
     const isFlag = (item: unknown): boolean => typeof item === "string" && /^--[\w-]+$/.test(item);
@@ -54,7 +55,7 @@ export function mergeSettings(layers: readonly SettingsLayer[]): MergedSettings 
   const rules = permissionRules(layers);
   const listed = (wanted: Effect): { rule: string; file: string }[] =>
     rules.filter(({ effect }) => effect === wanted).map(({ text, layer }) => ({
-      rule: redact(text),
+      rule: redactFully(text),
       file: layer.path,
     }));
   const env = new Map<string, string>();

@@ -1,4 +1,4 @@
-import { redact } from "../../../base/redact.ts";
+import { redactFully } from "../../../base/secrets.ts";
 import { isRecord } from "../../event.ts";
 import { managedSwitch, type SettingsLayer } from "./layers.ts";
 import {
@@ -47,7 +47,7 @@ export function suspectRules(layers: readonly SettingsLayer[]): string[] {
     EFFECTS.flatMap((effect) =>
       permissionList(layer, effect).flatMap((text) => {
         const fault = whySkipped(text, effect) ?? hiddenSpace(text);
-        return fault ? [`${layer.path}: the rule "${redact(text)}" does nothing: ${fault.message}.`] : [];
+        return fault ? [`${layer.path}: the rule "${redactFully(text)}" does nothing: ${fault.message}.`] : [];
       })
     )
   );

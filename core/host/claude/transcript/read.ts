@@ -47,25 +47,32 @@ export class TranscriptReader implements Reading {
   }
 }
 
+/** Records are found and joined by these, which may well look random. */
+const NAMING_KEY = /(?:^|_)id$|I[dD]$|[uU]uid$|^(?:cwd|type|role|timestamp|version)$/;
 const TELLING_KEY = /pass|secret|token|key|authorization/i;
 
 /** In `{"password": "..."}` only the key shows that the value is a secret. */
-function redactField(key: string, value: unknown): unknown {
+function redactField(key: string, value: unknown, hide: (text: string) => string): unknown {
   if (typeof value !== "string") return value;
-  const text = redact(value);
+  const text = NAMING_KEY.test(key) ? redact(value) : hide(value);
   if (!TELLING_KEY.test(key)) return text;
   const pair = `${key}: "${text}"`;
-  return redact(pair) === pair ? text : "[redacted]";
+  return hide(pair) === pair ? text : "[redacted]";
 }
 
 /**
  * The records from an offset on that a reader has use for, each as one redacted line, with the offset after it.
  * Copies of requests and damaged lines are left out.
  */
-export function* redactedLines(path: string, from: number): Generator<{ line: string | null; end: number }> {
+export function* redactedLines(
+  path: string,
+  from: number,
+  hide: (text: string) => string,
+): Generator<{ line: string | null; end: number }> {
   for (const { bytes, end, complete } of readLines(path, from)) {
     const record = bytes === null ? "oversized" : parseLine(bytes);
-    if (typeof record !== "string") yield { line: JSON.stringify(record, redactField), end };
-    else if (complete) yield { line: null, end };
+    if (typeof record !== "string") {
+      yield { line: JSON.stringify(record, (key, value) => redactField(key, value, hide)), end };
+    } else if (complete) yield { line: null, end };
   }
 }
