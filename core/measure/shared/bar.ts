@@ -42,8 +42,9 @@ export function barFor(margin: number): Bar {
     bound += chance;
     return { passes: onward.length, bound };
   });
-  const passes = Math.max(1, Math.ceil(Math.log(ALLOWED_AGAIN) / Math.log(rate)));
-  const bar = { steps, again: { passes, bound: bound + rate ** passes } };
+  const passes = Math.max(2, Math.ceil(Math.log(ALLOWED_AGAIN) / Math.log(rate)));
+  // Failures may come before the first pass of a second try, so that pass is not counted on.
+  const bar = { steps, again: { passes, bound: bound + rate ** (passes - 1) } };
   bars.set(margin, bar);
   return bar;
 }

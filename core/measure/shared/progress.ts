@@ -142,7 +142,7 @@ function isWithout({ purpose, removed }: SharedRun, id: string): boolean {
 
 /**
  * Twins that are removed together both fail. So a rule that only ever failed beside another that stays starts over
- * with that one left in. Its next failure clears the suspects, and ends it.
+ * with that one left in. A failure clears those suspects, and one that comes after a pass ends it for good.
  */
 function tryAgain(all: Map<string, Progress>, runs: readonly SharedRun[], bar: Bar): void {
   const stopped = [...all.values()].filter(({ step }) => !step).sort((a, b) => b.rule.tokens - a.rule.tokens);
@@ -153,15 +153,14 @@ function tryAgain(all: Map<string, Progress>, runs: readonly SharedRun[], bar: B
     const beside = suspectsOf(progress, runs).filter((other) => all.get(other)?.beside.length === 0);
     if (!beside.some((other) => all.get(other)!.status === "broken-without")) continue;
     const counted = new Set(progress.checks.filter((check) => isUsed(progress, check)).map(({ task }) => task));
-    const passes = runs.slice(runs.lastIndexOf(progress.failures.at(-1)!)).filter((run) =>
-      run.seen[id] === "followed" && isWithout(run, id) && counted.has(run.task)
-    ).length;
+    const later = runs.slice(runs.indexOf(progress.failures[bar.steps.length - 1]!))
+      .filter((run) => isWithout(run, id) && counted.has(run.task)).map(({ seen }) => seen[id]);
+    const passes = later.filter((seen) => seen === "followed").length;
+    if (passes > 0 && later.indexOf("followed") < later.lastIndexOf("broken")) continue;
     Object.assign(progress, { beside, passes, step: bar.again });
     progress.status = statusOf(progress);
     if (progress.status === "open") {
-      beside.forEach((other) =>
-        leftIn.add(other)
-      );
+      beside.forEach((other) => leftIn.add(other));
     }
     // One twin is enough to leave in, but which of several suspects it is shows only in the confirmation.
     if (progress.status === "inert" && beside.length === 1) leftIn.add(beside[0]!);
