@@ -1,5 +1,5 @@
 import manifest from "../deno.json" with { type: "json" };
-import { inSandbox, isSystemError, Refusal, SANDBOX_REMEDY, withRemedy } from "../core/base/errors.ts";
+import { inSandbox, isFixable, isSystemError, Refusal, SANDBOX_REMEDY, withRemedy } from "../core/base/errors.ts";
 import { didYouMean } from "../core/base/nearest.ts";
 import { invoke, parseWords } from "./arguments.ts";
 import { EXIT, GLOBAL_FLAGS, LEADING_FLAGS } from "./command.ts";
@@ -58,7 +58,7 @@ export async function runCli(argv: readonly string[]): Promise<number> {
     if (code === EXIT.unmeasured && inSandbox()) note(SANDBOX_REMEDY);
     return code;
   } catch (error) {
-    if (error instanceof Refusal || isSystemError(error)) {
+    if (isFixable(error)) {
       const needsRemedy = isSystemError(error) && (inSandbox() || !(error instanceof Refusal));
       note(`refused: ${shortened(needsRemedy ? withRemedy(error) : error.message)}`);
       return EXIT.refused;

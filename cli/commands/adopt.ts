@@ -1,4 +1,4 @@
-import { isSystemError, Refusal } from "../../core/base/errors.ts";
+import { isFixable } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
 import { type Adoption, adoptRepo } from "../../core/inspect/inventory/adopt.ts";
 import { type Repo } from "../../core/inspect/inventory/walk.ts";
@@ -69,7 +69,7 @@ export default defineCommand({
       try {
         return [{ repo, ...adoptRepo(repo, { dryRun: flags["dry-run"] }) }];
       } catch (error) {
-        if (!(error instanceof Refusal || isSystemError(error))) throw error;
+        if (!isFixable(error)) throw error;
         note(`refused: ${fromHome(repo.dir)} was not adopted. ${error.message}`);
         return [];
       }

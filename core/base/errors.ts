@@ -13,6 +13,11 @@ export function isSystemError(error: unknown): error is Error {
   return error instanceof Error && /\(os error \d+\)/.test(error.message);
 }
 
+/** Whether the user can put it right, so that it is no bug of ours. */
+export function isFixable(error: unknown): error is Error {
+  return error instanceof Refusal || isSystemError(error);
+}
+
 /** Makes a system error name its file, which those of an open file do not. Returns it, to be thrown. */
 export function namingFile(error: unknown, path: string): unknown {
   if (isSystemError(error) && error.message.endsWith(")")) error.message += `: '${path}'`;

@@ -1,4 +1,4 @@
-import { isSystemError, Refusal } from "../base/errors.ts";
+import { isFixable } from "../base/errors.ts";
 import { isActive, requireSound, type Rule } from "./ledger/rule.ts";
 import { type Block, recordedBlock } from "./files/blocks.ts";
 import { type Catalog, type Listed, reaches } from "./catalog.ts";
@@ -33,7 +33,7 @@ export function currentText({ rule, ledger: { root } }: Listed, opened: Opened =
       opened.set(key, { file, blocks: Map.groupBy(file.blocks, ({ rule }) => rule) });
     }
   } catch (error) {
-    if (error instanceof Refusal || isSystemError(error)) return rule.text;
+    if (isFixable(error)) return rule.text;
     throw error;
   }
   const { file, blocks } = opened.get(key)!;

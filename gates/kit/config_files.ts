@@ -1,5 +1,5 @@
 import { dirname, join } from "@std/path";
-import { isSystemError, messageOf, Refusal } from "../../core/base/errors.ts";
+import { isFixable, messageOf } from "../../core/base/errors.ts";
 import { isRecord } from "../../core/host/event.ts";
 import { readText } from "../../core/base/store/files.ts";
 import { homeDir, isInside, realPath, statOf } from "../../core/base/store/paths.ts";
@@ -57,7 +57,7 @@ async function readLayer(path: string, project: string | null): Promise<Layer> {
     if (!isRecord(sections)) return broken(`${path} must hold a JSON object`);
     return { path, project, text, sections, fault: null };
   } catch (error) {
-    const unreadable = error instanceof Refusal || isSystemError(error);
+    const unreadable = isFixable(error);
     return broken(`${path} ${unreadable ? "cannot be read" : "is not valid JSON"}: ${messageOf(error)}`);
   }
 }

@@ -1,7 +1,7 @@
 // What every cache shares: it is stale when a source has changed, and one that cannot be read or written costs only
 // time. Hooks load this, so keep its imports light.
 import { dirname } from "@std/path";
-import { attempt, isSystemError, Refusal } from "../errors.ts";
+import { attempt, isFixable } from "../errors.ts";
 import { statOf } from "./paths.ts";
 
 /** The files that a cache was made from, each with its stamp. */
@@ -33,6 +33,6 @@ export function writeCache(path: string, write: (path: string) => void): void {
     Deno.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     write(path);
   } catch (error) {
-    if (!isSystemError(error) && !(error instanceof Refusal)) throw error;
+    if (!isFixable(error)) throw error;
   }
 }

@@ -1,6 +1,6 @@
 // The skills that trimwrit made, as they stand on disk.
 import { join } from "@std/path";
-import { isSystemError, messageOf, Refusal } from "../../base/errors.ts";
+import { isFixable, messageOf, Refusal } from "../../base/errors.ts";
 import { parseDocument } from "../../cases/front_matter.ts";
 import { entriesOf } from "../../base/store/folders.ts";
 import { readText } from "../../base/store/files.ts";
@@ -40,7 +40,7 @@ export function isolated<T>(troubles: Trouble[], { scope }: Layer, name: string,
   try {
     return work();
   } catch (error) {
-    if (!(error instanceof Refusal) && !isSystemError(error)) throw error;
+    if (!isFixable(error)) throw error;
     troubles.push({ name, scope, reason: messageOf(error) });
     return null;
   }

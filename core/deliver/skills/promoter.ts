@@ -1,5 +1,5 @@
 // The only way from a model's proposal to a skill on disk.
-import { isSystemError, messageOf, Refusal } from "../../base/errors.ts";
+import { isFixable, messageOf } from "../../base/errors.ts";
 import { excerpt } from "../../base/text.ts";
 import type { Entry } from "../../host/transcript/entry.ts";
 import { type Finding, Findings } from "./content.ts";
@@ -52,7 +52,7 @@ export function promote(layers: Layers, intents: readonly Intent[], source: Sour
       const plan = planChange(layers, intent, limits, found);
       if (found.all.length === 0) writeSkills(plan, intent, session);
     } catch (error) {
-      if (!(error instanceof Refusal) && !isSystemError(error)) throw error;
+      if (!isFixable(error)) throw error;
       found.add("landing", messageOf(error));
     }
     return { action, name: excerpt(name, 64), ok: found.all.length === 0, findings: found.all };

@@ -1,4 +1,4 @@
-import { isSystemError, messageOf, Refusal } from "../../base/errors.ts";
+import { isFixable, messageOf } from "../../base/errors.ts";
 import { readText } from "../../base/store/files.ts";
 import { entriesOf, kindOf } from "../../base/store/folders.ts";
 import { dirname, join } from "@std/path";
@@ -85,7 +85,7 @@ export function textOrNote(path: string, unreadable: Unreadable[]): string | nul
   try {
     return kindOf(path) === "file" ? readText(path) : null;
   } catch (error) {
-    if (!(error instanceof Refusal) && !isSystemError(error)) throw error;
+    if (!isFixable(error)) throw error;
     unreadable.push({ path, reason: messageOf(error) });
     return null;
   }

@@ -1,4 +1,4 @@
-import { isSystemError, Refusal } from "../../base/errors.ts";
+import { isFixable, Refusal } from "../../base/errors.ts";
 import { compareText, splitLines } from "../../base/text.ts";
 import { DAY_MS } from "../../base/time.ts";
 import { listCases } from "../../cases/discover.ts";
@@ -98,7 +98,7 @@ export function auditRepo(repo: Repo, onFault: (reason: string) => void): RepoAu
     try {
       return read();
     } catch (error) {
-      if (!(error instanceof Refusal || isSystemError(error))) throw error;
+      if (!isFixable(error)) throw error;
       onFault(error.message);
       return null;
     }

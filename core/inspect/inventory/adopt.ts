@@ -1,5 +1,5 @@
 import { join } from "@std/path";
-import { isSystemError, Refusal } from "../../base/errors.ts";
+import { isFixable } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
 import { localDate } from "../../base/time.ts";
 import { withoutSecrets } from "../../base/store/committed.ts";
@@ -40,7 +40,7 @@ function plan(root: Root, repo: Repo): Adoption {
       read.add(file);
       return sections.map((section) => ({ ...section, file }));
     } catch (error) {
-      if (!(error instanceof Refusal || isSystemError(error))) throw error;
+      if (!isFixable(error)) throw error;
       skipped.push(error.message);
       return [];
     }

@@ -1,4 +1,4 @@
-import { isSystemError, Refusal } from "../../base/errors.ts";
+import { isFixable } from "../../base/errors.ts";
 import { loadCase } from "../../cases/case.ts";
 import { type CaseFolder, listCases } from "../../cases/discover.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
@@ -24,7 +24,7 @@ export function tolerating<T>({ problems }: Troubles, read: () => T): T | null {
   try {
     return read();
   } catch (error) {
-    if (!(error instanceof Refusal || isSystemError(error))) throw error;
+    if (!isFixable(error)) throw error;
     problems.push(error.message);
     return null;
   }

@@ -1,4 +1,4 @@
-import { isSystemError, Refusal } from "../../base/errors.ts";
+import { isFixable } from "../../base/errors.ts";
 import { estimateTokens } from "../../host/tokens.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
@@ -59,7 +59,7 @@ function otherFiles({ root }: Ledger, known: readonly Known[], files: readonly R
       seen.add(path);
       return [openRuleFile(root, name)];
     } catch (error) {
-      if (error instanceof Refusal || isSystemError(error)) return [];
+      if (isFixable(error)) return [];
       throw error;
     }
   });

@@ -1,7 +1,7 @@
 // What a scheduled job is given in place of the user's shell, and whether the client can work with that.
 import { DELIMITER, isAbsolute, join } from "@std/path";
 import * as v from "valibot";
-import { isSystemError, Refusal } from "../../base/errors.ts";
+import { isFixable } from "../../base/errors.ts";
 import { excerpt } from "../../base/text.ts";
 import { validateJson } from "../../base/validate.ts";
 import { kindOf } from "../../base/store/folders.ts";
@@ -60,7 +60,7 @@ export async function loginFault(claude: string, env: Record<string, string>): P
     const { loggedIn } = validateJson(v.object({ loggedIn: v.boolean() }), stdout, `${claude} auth status`);
     return loggedIn ? null : "claude is not logged in without your shell's variables";
   } catch (error) {
-    if (!(error instanceof Refusal) && !isSystemError(error) && !(error instanceof Deno.errors.NotFound)) throw error;
+    if (!isFixable(error) && !(error instanceof Deno.errors.NotFound)) throw error;
     return `the login of ${claude} cannot be checked (${error.message})`;
   }
 }

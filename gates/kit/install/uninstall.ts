@@ -1,4 +1,4 @@
-import { isSystemError, Refusal } from "../../../core/base/errors.ts";
+import { isFixable, Refusal } from "../../../core/base/errors.ts";
 import { removeLauncher } from "../../../core/base/install/launcher.ts";
 import { forgetInstallation, type Installation, installations } from "../../../core/base/install/record.ts";
 import { GIT_HOOK_KIND, removeHookAt } from "../../../core/work/memory/decisions/hook.ts";
@@ -31,7 +31,7 @@ async function attempt(kind: string, place: string, work: () => string[] | Promi
   try {
     return { kind, place, removed: await work(), fault: null };
   } catch (error) {
-    if (!(error instanceof Refusal) && !isSystemError(error)) throw error;
+    if (!isFixable(error)) throw error;
     return { kind, place, removed: [], fault: error.message };
   }
 }

@@ -45,17 +45,13 @@ function wordFault(event: string, word: string, words: ReadonlySet<string>): Fau
   return { message: `The matcher ${word} fits no tool: a name must be exact.`, remedy: `Write ${meant}.` };
 }
 
-function compiled(source: string): RegExp | null {
-  return attempt(() => new RegExp(source)) ?? null;
-}
-
 function matcherFault(event: string, matcher: string): Fault | null {
   if (matcher === "*" || !(TOOL_EVENTS.includes(event) || event in SOURCES)) return null;
   if (/^[\w|, -]*$/.test(matcher)) {
     const words = new Set(matcher.split(/[|,]/).map((word) => word.trim()).filter(Boolean));
     return [...words].map((word) => wordFault(event, word, words)).find(Boolean) ?? null;
   }
-  const pattern = compiled(matcher);
+  const pattern = attempt(() => new RegExp(matcher)) ?? null;
   const tool = /^(Bash|Read|Edit|Write)(?=[(:])(?=.*[ /:.*])[^|]*$/.exec(matcher.slice(0, 200))?.[1];
   if (tool && !pattern?.test(tool)) {
     return {

@@ -1,5 +1,5 @@
 import { join } from "@std/path";
-import { isSystemError, messageOf, Refusal } from "../../../base/errors.ts";
+import { isFixable, messageOf } from "../../../base/errors.ts";
 import { projectOf } from "../../../base/git/project.ts";
 import { readText } from "../../../base/store/files.ts";
 import { realPath, statOf } from "../../../base/store/paths.ts";
@@ -50,7 +50,7 @@ function readLayer(scope: SettingsLayer["scope"], path: string): SettingsLayer[]
     const text = readText(path);
     return text === null ? [] : [parseLayer(scope, path, text)];
   } catch (error) {
-    if (!(error instanceof Refusal || isSystemError(error))) throw error;
+    if (!isFixable(error)) throw error;
     return [{ scope, path, values: {}, fault: `${path} cannot be read (${messageOf(error)})` }];
   }
 }

@@ -1,5 +1,5 @@
 import { join, resolve } from "@std/path";
-import { isSystemError, Refusal } from "../../../base/errors.ts";
+import { isFixable } from "../../../base/errors.ts";
 import { didYouMean } from "../../../base/nearest.ts";
 import { entriesOf } from "../../../base/store/folders.ts";
 import { textOrNote } from "../../../host/harness/piece.ts";
@@ -47,7 +47,7 @@ function pluginNames(dir: string): string[] | null {
       ["agents", "skills", "commands"].flatMap((folder) => entriesOf(join(plugin.dir, folder)) ?? [])
     ).map(({ name }) => name.replace(/\.md$/, ""));
   } catch (error) {
-    if (error instanceof Refusal || isSystemError(error)) return null;
+    if (isFixable(error)) return null;
     throw error;
   }
 }

@@ -1,5 +1,5 @@
 import { basename } from "@std/path";
-import { isSystemError, Refusal } from "../../../base/errors.ts";
+import { isFixable } from "../../../base/errors.ts";
 import type { Project } from "../../../base/git/project.ts";
 import { search } from "../../../base/search/search.ts";
 import { DamagedTable, unpack, withTable } from "../../../base/search/table.ts";
@@ -38,7 +38,7 @@ function passagesNow(top: string, file: string): Passage[] {
   try {
     return readPassages(top, file);
   } catch (error) {
-    if (error instanceof Refusal || isSystemError(error)) return [];
+    if (isFixable(error)) return [];
     throw error;
   }
 }

@@ -1,6 +1,6 @@
 import { join } from "@std/path";
 import * as v from "valibot";
-import { isSystemError, messageOf, Refusal } from "../../../base/errors.ts";
+import { isFixable, messageOf } from "../../../base/errors.ts";
 import type { Project } from "../../../base/git/project.ts";
 import { buildIndex } from "../../../base/search/build.ts";
 import { pack, writeTable } from "../../../base/search/table.ts";
@@ -73,7 +73,7 @@ export async function ingestDocuments(project: Project, top: string): Promise<Do
         else if (JSON.stringify(now.passages) === JSON.stringify(before.passages)) report.unchanged++;
         else report.changed.push(file);
       } catch (error) {
-        if (!(error instanceof Refusal || isSystemError(error))) throw error;
+        if (!isFixable(error)) throw error;
         report.skipped.push({ file, reason: messageOf(error) });
       }
     }

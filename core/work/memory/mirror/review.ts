@@ -1,5 +1,5 @@
 import { join } from "@std/path";
-import { isSystemError, messageOf, Refusal } from "../../../base/errors.ts";
+import { isFixable, messageOf } from "../../../base/errors.ts";
 import { redact } from "../../../base/redact.ts";
 import { compareText } from "../../../base/text.ts";
 import type { Project } from "../../../base/git/project.ts";
@@ -51,7 +51,7 @@ function eachPage(project: Project, visit: (name: string, path: string) => void)
       if (statOf(path) !== null) visit(name, path);
       return [];
     } catch (error) {
-      if (error instanceof Refusal || isSystemError(error)) return [{ name, reason: messageOf(error) }];
+      if (isFixable(error)) return [{ name, reason: messageOf(error) }];
       throw error;
     }
   });
