@@ -80,7 +80,7 @@ function printOutcome(pass: Pass, { decisions, confirmation, runs }: Outcome): v
   const ids = confirmation.confirmed.join(", ");
   const extra = confirmation.runs > 0 ? ` (${count(confirmation.runs, "confirming run")})` : "";
   if (ids) print(`confirmed on the file that deleting would leave: ${ids}${extra}`);
-  for (const { rule, why } of confirmation.unconfirmed) print(`${rule} is ${why}`, "yellow");
+  for (const { rule, why } of confirmation.unconfirmed) print(`kept ${rule}: ${why}`, "yellow");
   print(`\nsessions started: ${runs.length}\ncost: ${pass.spending.spender.cap.total}`);
 }
 

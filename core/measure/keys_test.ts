@@ -62,7 +62,11 @@ describe("frozen values", () => {
     using box = new Sandbox({ "CLAUDE.md": "# A\n\n<!-- trimwrit: R1 case 0001 -->\nRule.\n<!-- /trimwrit -->\n" });
     const root = openRoot(box.dir);
     const [file] = readRuleFiles(root, ["CLAUDE.md"]);
-    const own = [{ file, block: file.blocks[0], rule: { id: "R1", uid: "u" } }];
+    const own = [{
+      file,
+      block: file.blocks[0],
+      rule: { id: "R1", uid: "u", delivery: "always", target: "CLAUDE.md" },
+    }];
     const [rule, whole] = ["rule", "file"]
       .map((ablate) => prepareTrial(root, caseOf(box, REGEX), { files: [file], own }, { ...CONDITIONS, ablate }));
     const trials = [rule, whole, controlTrial(rule, "Do not."), confirmationTrial(rule, own)];
@@ -87,7 +91,11 @@ describe("a file that a target brings in", () => {
     const [before, after] = texts.map((content) => {
       box.write({ [name]: content });
       const files = readRuleFiles(root, [target]);
-      const own = files[0].blocks.map((block) => ({ file: files[0], block, rule: { id: "R1", uid: "u" } }));
+      const own = files[0].blocks.map((block) => ({
+        file: files[0],
+        block,
+        rule: { id: "R1", uid: "u", delivery: "always", target: "CLAUDE.md" },
+      }));
       return prepareTrial(root, caseOf(box, REGEX), { files, own }, { ...CONDITIONS, ablate }).keys;
     });
     return ["with", "without"].filter((arm) => before[arm] !== after[arm]);

@@ -11,7 +11,10 @@ describe("an outage", () => {
   const outages = [
     ["login", { status: 401 }],
     ["server", { status: 500 }],
-    ["usage limit", { status: 429, headers: { "retry-after": "3600" } }],
+    ["usage limit", {
+      status: 429,
+      headers: { "retry-after": "3600", "anthropic-ratelimit-unified-status": "rejected" },
+    }],
     ["billing", { status: 400, message: "Your credit balance is too low to access the Anthropic API." }],
     ["model", { status: 404 }],
   ];

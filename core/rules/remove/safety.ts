@@ -98,6 +98,7 @@ const SAFETY_HEADING = anyOf("safety, security, secret*, credential*, danger*, d
 /** They hold a hazard's word or a restraint's, and are about something else. */
 const HARMLESS = new RegExp(
   [
+    "\\b(?:release|deploy(?:ment)?|migration) (?:notes?|announcements?)\\b",
     "\\bproduction (?:bundles?|css|assets|mode|ui)\\b|\\bbuild:prod",
     "\\b(?:type|null|thread|memory) safety|production (?:ready|quality|grade|code|builds?)|dependency injection",
     "\\b(?:that|which) (?:should|does|do|will) not (?!be\\b)\\w{1,20}|\\b(?:that|which) must(?! not| never)",
