@@ -8,6 +8,7 @@ import { benchRealFiles } from "./bench/real_files.ts";
 import { benchRetrieval } from "./bench/retrieval.ts";
 import { benchScan, benchScanLarge } from "./bench/scan.ts";
 import { benchTrim } from "./bench/trim.ts";
+import { benchWorkspace } from "./bench/workspace.ts";
 import { report, runTask } from "./task.ts";
 
 const json = Deno.args.includes("--json");
@@ -16,6 +17,7 @@ const names = Deno.args.filter((arg) => arg !== "--json");
 const BENCHMARKS: Record<string, () => void | Promise<void>> = {
   plans: benchPlans,
   trim: () => benchTrim(json),
+  workspace: benchWorkspace,
   hook: benchHook,
   retrieval: benchRetrieval,
   inventory: benchInventory,

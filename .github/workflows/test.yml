@@ -29,7 +29,10 @@ jobs:
           deno-version: 2.9.6
       # Tests that need one of these programs skip without it.
       - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y --no-install-recommends fish tmux zsh
+        run: sudo apt-get update && sudo apt-get install -y --no-install-recommends bubblewrap fish socat tmux zsh
+      # Ubuntu keeps bubblewrap from making a user namespace.
+      - if: runner.os == 'Linux'
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - if: runner.os == 'macOS'
         run: brew install fish tmux
       - run: deno install --frozen

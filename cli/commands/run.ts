@@ -98,7 +98,13 @@ export default defineCommand({
     return interruptible((signal) =>
       paidAlone(invocation, async () => {
         const pass = await prepare(invocation, signal);
-        return plan ? decidePass(pass, plan, invocation.flags.budget) : plainPass(pass, invocation.flags.runs);
+        try {
+          return await (plan
+            ? decidePass(pass, plan, invocation.flags.budget)
+            : plainPass(pass, invocation.flags.runs));
+        } finally {
+          pass.conditions.workspace?.close?.();
+        }
       }, parseShard(invocation.flags.shard))
     );
   },

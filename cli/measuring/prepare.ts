@@ -8,6 +8,7 @@ import { shardOf, subjectsOf } from "../../core/measure/subject.ts";
 import { type Foreign, readTargets, selectCases } from "../../core/measure/suite.ts";
 import { blindSpot, prepareTrial, type Targets, type Trial } from "../../core/measure/trial.ts";
 import { requireTrust } from "../../core/measure/trust.ts";
+import { openWorkspace } from "../../core/measure/workspace/open.ts";
 import { statOf, userPath } from "../../core/base/store/paths.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { print, warn, warnDamage } from "../output.ts";
@@ -76,6 +77,11 @@ export async function preparePass(
   for (const name of names) if (!statOf(userPath(root.dir, name))) warn(`the target ${name} does not exist.`);
 
   const conditions: Conditions = { ablate, model, judgeModel, threshold, isolated, sandboxNote };
+  if (cases.some(({ workspace }) => workspace)) {
+    const ruleFiles = targets.files.map(({ path }) => path);
+    conditions.workspace = await openWorkspace({ root, client: connection.client, ruleFiles, signal });
+    if (conditions.workspace.notice) warn(conditions.workspace.notice);
+  }
   const prepared = cases.map((testCase) => ({ ...testCase, trial: prepareTrial(root, testCase, targets, conditions) }));
   const trials = shardOf(subjectsOf(prepared.flatMap(({ trial }) => trial ?? [])), ...shard).flatMap(({ trials }) =>
     trials

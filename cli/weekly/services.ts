@@ -34,7 +34,8 @@ async function measure(invocation: WeeklyInvocation, job: Job, root: Root, todo:
   if (!flags.quiet) note(`measuring ${root.dir}`);
   pass.spending.onSpent = ({ failure }) => job.count(failure);
   const plan = adaptivePlan({ ...DEFAULT_LIMITS, margin: flags.margin }, false);
-  const { decisions, runner, stopped } = (await decideAndConfirm(pass, plan, job.left))!;
+  const { decisions, runner, stopped } =
+    (await decideAndConfirm(pass, plan, job.left).finally(pass.conditions.workspace?.close))!;
   const undecided = decisions.filter(({ reading }) => reading.verdict === "undecided").length;
   todo.measured = { runs: runner.finished, decided: decisions.length - undecided, undecided };
   if (stopped && !runner.outage) todo.problems.push("measure: no run could be measured. trimwrit run says why.");

@@ -65,7 +65,7 @@ export async function checkCases(cases: readonly Case[], options: CheckOptions =
         const result = found.get(proof)!;
         return "fault" in result ? [result.fault] : proof.faults(result.hits);
       });
-      const faults = [...graderFaults(grader, isolated ? testCase.tools : null), ...disproofs];
+      const faults = [...graderFaults(grader, isolated && !testCase.workspace ? testCase.tools : null), ...disproofs];
       for (const reason of faults) report.failures.push(problem(grader.name, "failure", reason));
       if (faults.length > 0 || grader.test.type !== "regex" || grader.mustMatch.length > 0) continue;
       report.unproven.push(problem(grader.name, "unproven", UNPROVEN));

@@ -92,6 +92,8 @@ export interface Work {
   changes: ChangedFile[];
   /** The whole message of each new commit, oldest first. */
   commits: string[];
+  /** The rule files that reached the model, named as `changes` are. A subfolder's does only once a file there is read. */
+  loaded?: string[];
   /** Over all requests: those read, cached or not, and those written. */
   tokens: number;
   /** `settled` ended it: the last action was not carried out, and there is no final text. */
@@ -109,11 +111,25 @@ export interface Copy {
   /** The project's folder in it, where the run starts. */
   cwd: string;
   temp: string;
+  /** For the client's own files. It is hidden from the run, and is the same in every run here. */
+  own: string;
   /** Folders that a run must not read, and those inside them that it may. */
   hidden: string[];
   readable: string[];
   /** Variables for its commands. */
   env: Record<string, string>;
+}
+
+/** Free. Tries the sandbox in this copy. Null when it holds, or else the cause and its cure. */
+export type Preflight = (copy: Copy, signal: AbortSignal) => Promise<string | null>;
+
+/** What a copy must know of the host's files. The patterns are for paths from its top. */
+export interface CopyFiles {
+  rules: RegExp;
+  /** Those that could widen what a run may do. */
+  settings: RegExp;
+  /** The names at which the sandbox mounts something. Unless git ignores them, `git add -A` fails. */
+  placeholders: string[];
 }
 
 /** What a run left behind, which is all that graders see. */
@@ -176,6 +192,8 @@ export interface RunRequest {
   copy?: Copy;
   /** Only with `copy`. */
   settled?: Settled;
+  /** Puts the copy back as it was, before the same call is made again. */
+  beforeRetry?(): Promise<void>;
 }
 
 /** With a failure the run is unmeasured, and the answer is whatever was seen before it. */
@@ -205,8 +223,7 @@ export interface Client {
   payer?(signal: AbortSignal): Promise<Payer>;
   /** Replays a prompt in a fresh scratch folder that holds the stage. */
   run(request: RunRequest, signal: AbortSignal): Promise<RunResult>;
-  /** Free. Tries the sandbox in this copy. Null when it holds, or else the cause and its cure. */
-  preflight?(copy: Copy, signal: AbortSignal): Promise<string | null>;
+  preflight?: Preflight;
   /** Asks one question with no harness and no tools. */
   ask(request: AskRequest, signal: AbortSignal): Promise<AskResult>;
 }
@@ -226,6 +243,7 @@ export interface Runner {
   /** The model of llm graders: the one asked for or, in place of the default, what the user has mapped that to. */
   judgeModelIn(rootDir: string, asked: string): string;
   DEFAULT_JUDGE_MODEL: string;
+  COPY_FILES: CopyFiles;
   /** Null when the client does not say. It makes no model call. */
   loginSource(program: string, rootDir: string): Promise<LoginSource | null>;
   /** What the project's settings would run or redirect in order to log in. */

@@ -4,6 +4,7 @@ import { host } from "./registry.ts";
 export const {
   checkModel,
   clientFor,
+  COPY_FILES,
   DEFAULT_JUDGE_MODEL,
   defaultModel,
   judgeModelIn,

@@ -19,8 +19,8 @@ function scratchPrefix(): string {
 }
 
 /** A folder that is private to the user, and whose name says which process owns it. */
-export function makeScratch(): string {
-  return Deno.realPathSync(Deno.makeTempDirSync({ prefix: `${scratchPrefix()}${Deno.pid}-` }));
+export function makeScratch(dir?: string): string {
+  return Deno.realPathSync(Deno.makeTempDirSync({ dir, prefix: `${scratchPrefix()}${Deno.pid}-` }));
 }
 
 function isGone(pid: number): boolean {

@@ -1,6 +1,16 @@
 // The one place that calls a `Client`, and so the one place that spends money.
 import { dollars } from "../base/numbers.ts";
-import type { Answer, AskRequest, AskResult, Client, Failure, RunRequest, RunResult, Spend } from "./client.ts";
+import type {
+  Answer,
+  AskRequest,
+  AskResult,
+  Client,
+  Failure,
+  Preflight,
+  RunRequest,
+  RunResult,
+  Spend,
+} from "./client.ts";
 
 /** The default caps, in dollars: for measuring, for distilling, and for a draft or a reflection. */
 export const DEFAULT_USD = { measuring: 15, distilling: 5, question: 2 } as const;
@@ -75,6 +85,7 @@ function sleep(ms: number, signal: AbortSignal): Promise<void> {
 export class Spender {
   readonly cap: Cap;
   readonly model: string;
+  readonly preflight?: Preflight;
   /** What ended the spending, other than the cap. */
   outage: Failure | null = null;
   readonly #options: SpenderOptions;
@@ -87,6 +98,7 @@ export class Spender {
     this.#options = options;
     this.cap = options.cap;
     this.model = options.model;
+    this.preflight = options.client.preflight?.bind(options.client);
   }
 
   /** Names the account, provider, model and cap, once. Free. Refuses when no call could be made. */
@@ -124,7 +136,7 @@ export class Spender {
     try {
       const answer: Answer = { text: "", toolCalls: [], created: new Map() };
       const result = await work({
-        run: (request) => this.#call(piece, () => client.run(request, signal), { answer }),
+        run: (request) => this.#call(piece, () => client.run(request, signal), { answer }, request.beforeRetry),
         ask: (request) => this.#call(piece, () => client.ask(request, signal), { text: "" }),
       });
       if (piece.whole) this.#priced.add(kind);
@@ -148,6 +160,7 @@ export class Spender {
     piece: { costUsd: number; whole: boolean },
     call: () => Promise<Body & Spend & { failure: Failure | null }>,
     empty: Body,
+    beforeRetry?: () => Promise<void>,
   ): Promise<Body & Spend & { failure: Failure | null }> {
     await this.announce();
     for (let costUsd = 0;;) {
@@ -163,6 +176,7 @@ export class Spender {
       costUsd += charged;
       piece.costUsd += charged;
       if (failure?.retryAfterSeconds !== undefined && this.cap.covers(0) && this.#wait(failure.retryAfterSeconds)) {
+        await beforeRetry?.();
         continue;
       }
       piece.whole &&= !result.costIncomplete && !failure?.outage;

@@ -3,6 +3,7 @@ import { plainText } from "../base/text.ts";
 import type { Case } from "../cases/case.ts";
 import type { SeedFile } from "../host/client.ts";
 import type { PerArm } from "./counts.ts";
+import type { Workspace } from "./workspace/workspace.ts";
 
 /** What a run depends on, apart from its case and its rule. */
 export interface Conditions {
@@ -14,6 +15,8 @@ export interface Conditions {
   threshold: number;
   isolated: boolean;
   sandboxNote: boolean;
+  /** For cases that run in the repository. Conditions that are read back from the history have only its mode. */
+  workspace?: Pick<Workspace, "mode"> & Partial<Workspace>;
 }
 
 /** One thing that the `without` arm lacks: a rule, or a whole file. */
@@ -40,6 +43,7 @@ export function armKeys(
   const { ablate, model, judgeModel, threshold, isolated, sandboxNote } = conditions;
   const shared = [testCase.hash, ablate, model, judgeModel, threshold, isolated, sandboxNote || testCase.sandboxNote];
   if (company !== null) shared.push(company);
+  if (testCase.workspace) shared.push(conditions.workspace?.mode ?? "sandboxed");
   const texts = ablated.map(({ identity, place, text }) => JSON.stringify([identity, place, plainText(text).trim()]));
   const files = brought.map(({ path, text }) => [path, plainText(text).trim()]);
   return {

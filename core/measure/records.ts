@@ -55,9 +55,10 @@ export function historyLine(
   };
 }
 
-export function storedConditions({ conditions, files }: Trial): StoredConditions {
+export function storedConditions({ case: testCase, conditions, files }: Trial): StoredConditions {
   const { ablate, model, judgeModel: judge_model, threshold, isolated, sandboxNote: sandbox_note } = conditions;
-  return { targets: Object.keys(files.with), ablate, model, judge_model, threshold, isolated, sandbox_note };
+  const place = testCase.workspace && conditions.workspace && { workspace: { mode: conditions.workspace.mode } };
+  return { targets: Object.keys(files.with), ablate, model, judge_model, threshold, isolated, sandbox_note, ...place };
 }
 
 /** What a line of this trial says of how its runs are read. With no plan they are a fixed count. */

@@ -28,6 +28,7 @@ const StoredConditions = v.object({
   threshold: v.number(),
   isolated: v.boolean(),
   sandbox_note: v.boolean(),
+  workspace: v.optional(v.object({ mode: v.picklist(["sandboxed", "no-shell"]) })),
 });
 export type StoredConditions = v.InferOutput<typeof StoredConditions>;
 

@@ -18,6 +18,7 @@ import { readInstructions } from "../host/harness/harness.ts";
 import { isLedgerOnly } from "../rules/delivery.ts";
 import { stageHarness } from "../host/runner.ts";
 import type { Calls } from "../host/spender.ts";
+import { runInCopy, whyNotInCopy } from "./workspace/place.ts";
 
 /** The rules that a run lacks. The `with` arm lacks none, the other those under test, a confirmation all that would go. */
 export type Variant = readonly Placed[];
@@ -60,6 +61,8 @@ export interface Trial {
   /** Stands for which files those are, and for the personal imports left out. Null when there is neither. */
   companyKey: string | null;
   stages: PerArm<Stage>;
+  /** The targets and their company, as each arm has them. */
+  texts: PerArm<Target[]>;
   keys: PerArm<string>;
   /** The hash of each target as that arm has it, by name. */
   files: PerArm<Record<string, string>>;
@@ -126,12 +129,17 @@ function stageOnce(setting: Setting, seeded: readonly Target[]): Stage {
 }
 
 /** Lays out the files as they are, against the files as `change` gives them. Null leaves one out. */
-function layOut(setting: Setting, change: (file: RuleFile) => string | null): Pick<Trial, "stages" | "files"> {
+function layOut(
+  setting: Setting,
+  change: (file: RuleFile) => string | null,
+): Pick<Trial, "stages" | "texts" | "files"> {
   const inArms = (files: readonly RuleFile[]): PerArm<(Target & { name: string })[]> =>
     perArm((arm) => files.map((file) => ({ ...file, text: arm === "with" ? file.text : change(file) })));
   const [seeded, beside] = [inArms(setting.sources), inArms(setting.beside)];
+  const texts = perArm((arm) => [...seeded[arm], ...beside[arm]]);
   return {
-    stages: perArm((arm) => stageOnce(setting, [...seeded[arm], ...beside[arm]])),
+    texts,
+    stages: perArm((arm) => stageOnce(setting, texts[arm])),
     files: perArm((arm) =>
       Object.fromEntries(
         seeded[arm].flatMap(({ name, text }) => text === null ? [] : [[name, sha256(plainText(text))]]),
@@ -155,7 +163,8 @@ function trialOn(
   const companyKey = names.length > 0 || withheld ? sha256(JSON.stringify([names, Boolean(withheld)])) : null;
   const others = new Set([...sources.map(({ name }) => name), ...layout.stages.without.files.map(({ path }) => path)]);
   const keys = armKeys(testCase, ablated, conditions, files.filter(({ path }) => !others.has(path)), companyKey);
-  return { ...setting, case: testCase, place: SCRATCH_FOLDER, companyKey, keys, ...layout };
+  const place: Place = testCase.workspace ? { run: runInCopy } : SCRATCH_FOLDER;
+  return { ...setting, case: testCase, place, companyKey, keys, ...layout };
 }
 
 /** Null when rules are ablated and none of this root's cites the case. */
@@ -243,8 +252,10 @@ export function ruleHashes({ conditions, cited }: Trial): Record<string, string>
 }
 
 /** Why the model would see the same in both arms, so that the rule would always look inert. Null when it would not. */
-export function blindSpot({ stages, sources, conditions, case: { plugins } }: Trial): string | null {
-  if (conditions.ablate === "none") return null;
+export function blindSpot(trial: Trial): string | null {
+  const { stages, sources, conditions, case: { plugins } } = trial;
+  const unfit = whyNotInCopy(trial);
+  if (unfit !== null || conditions.ablate === "none") return unfit;
   if (stages.with.visibleHash === stages.without.visibleHash) {
     return "the rule would not reach the model: it is empty, or in a comment that the client drops";
   }

@@ -23,6 +23,8 @@ function folderDigest(path: string, seen: Set<string> = new Set()): string {
 }
 
 export function caseTrustables(testCase: Case): Trustable[] {
+  // A run in a copy of the repository is confined, whatever tools the case lists.
+  if (testCase.workspace) return [];
   const tools = testCase.tools.filter((tool) => !host.tools.confined.includes(tool));
   const powers = [
     ...tools.length > 0 ? [`may use ${tools.join(", ")}`] : [],

@@ -43,7 +43,8 @@ export class InProcess extends Sandbox {
 
   override async exec(argv: readonly string[], options: ProcessOptions = {}): Promise<ProcessResult> {
     if (!startsWith(argv, this.program)) return await super.exec(argv, options);
-    const { cwd = this.dir, stdin = "" } = options;
+    const { cwd = this.dir } = options;
+    const stdin = typeof options.stdin === "object" ? await new Response(options.stdin).text() : options.stdin ?? "";
     const env = { ...this.env, ...options.env };
     const start = { args: argv.slice(this.program.length), cwd, env, stdin, stdout: "", stderr: "" };
     const code = await runCommand(start, this.programs);

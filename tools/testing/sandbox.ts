@@ -7,7 +7,7 @@ export const REPOSITORY: string = fromFileUrl(new URL("../..", import.meta.url))
 /** Other people's data, kept beside the repository. Only benchmarks read it. */
 export const SHARED: string = join(REPOSITORY, "..", "shared");
 
-const DENO_RUN = [Deno.execPath(), "run", "--allow-all", "--quiet"];
+export const DENO_RUN: string[] = [Deno.execPath(), "run", "--allow-all", "--quiet"];
 
 /** The ways to start the product. `deno task test` builds the first two. */
 export const PROGRAMS = {

@@ -5,7 +5,7 @@ export interface ProcessOptions {
   cwd?: string;
   /** The child's whole environment. Without it, ours is inherited. */
   env?: Record<string, string>;
-  stdin?: string;
+  stdin?: string | ReadableStream<Uint8Array>;
   timeoutMs?: number;
   signal?: AbortSignal;
   /** Also stops what the program leaves running when it ends by itself. */
@@ -91,7 +91,7 @@ async function runTree(
   signal?.addEventListener("abort", abort);
 
   // A program may exit without reading its input.
-  new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {});
+  (typeof stdin === "string" ? new Blob([stdin]).stream() : stdin).pipeTo(child.stdin).catch(() => {});
   const readers = [collect(child.stdout, options.onLine), collect(child.stderr)] as const;
   const { code } = await child.status;
   timers.forEach((timer) => clearTimeout(timer));

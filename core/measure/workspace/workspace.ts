@@ -1,12 +1,12 @@
 // A copy of the repository as the place of a run. `openWorkspace(options): Promise<Workspace>` is in open.ts.
 import type { Root } from "../../base/store/root.ts";
-import type { Client, RunRequest, RunResult, Target, WorkspaceMode } from "../../host/client.ts";
+import type { Preflight, RunRequest, RunResult, Target, WorkspaceMode } from "../../host/client.ts";
 import type { Calls } from "../../host/spender.ts";
 
 export interface WorkspaceOptions {
   root: Root;
-  /** Only its free preflight is used. With none, the mode is `no-shell`. */
-  client: Pick<Client, "preflight">;
+  /** The client, or its spender. With no preflight, the mode is `no-shell`. */
+  client: { preflight?: Preflight };
   /** Every file that a run's `files` may name, absolute. What the host loads, imports included, need not be listed. */
   ruleFiles: readonly string[];
   signal: AbortSignal;

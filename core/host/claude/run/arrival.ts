@@ -1,4 +1,5 @@
 import { join } from "@std/path";
+import { realPath } from "../../../base/store/paths.ts";
 import { excerpt } from "../../../base/text.ts";
 import type { Arrival } from "../../client.ts";
 import type { Stream } from "./stream.ts";
@@ -24,7 +25,7 @@ export function witnessInput(prompt: string): string {
 /** Why a run says nothing about its rule, or null when everything expected reached the model. */
 export function missedArrival(arrivals: readonly Arrival[], witness: Witness): string | null {
   const files = witness.stream.events.flatMap(({ response }) => response?.response.memoryFiles ?? []);
-  const loaded = new Set(files.map(({ path }) => path.normalize()));
+  const loaded = new Set(files.map(({ path }) => realPath(path).normalize()));
   for (const arrival of arrivals) {
     const cause = arrival.kind === "skill"
       ? missedSkill(arrival, witness)

@@ -1,13 +1,16 @@
 import { missedArrival } from "./arrival.ts";
-import type { AskRequest, AskResult, Client, Failure, RunRequest, RunResult } from "../../client.ts";
+import type { AskRequest, AskResult, Client, Copy, Failure, RunRequest, RunResult } from "../../client.ts";
 import { checkManaged, deniedTool } from "./denial.ts";
 import { isUnexplained } from "./failure.ts";
 import { ISOLATION_ARGS, isolationSettings, NO_HARNESS_ARGS, toolAccess } from "./isolation.ts";
 import { type Login, readLogin } from "./login.ts";
 import { authStatus, payerOf } from "./payer.ts";
 import { createdFiles, writeSeeds } from "../../scratch.ts";
+import { preflight } from "./preflight.ts";
+import { confinement, COPY_TOOLS } from "./sandbox.ts";
 import { type Call, Session } from "./session.ts";
 import type { Stream } from "./stream.ts";
+import { Watch } from "./watch.ts";
 
 const SANDBOX_NOTE = "This conversation is a replay in a scratch folder. The repository it may mention is not here, " +
   "there is no network, and you have only the tools you were given. Work from what the prompt tells you.";
@@ -31,9 +34,11 @@ export function claudeClient(program: string, rootDir: string): Client {
   return {
     payer: async (signal) => payerOf(await authStatus(program, route().login, signal), route().login),
     async run(request, signal): Promise<RunResult> {
-      checkManaged(request, rootDir);
-      return await run(route(), request, signal);
+      const { copy } = request;
+      checkManaged(copy ? { ...request, tools: COPY_TOOLS } : request, rootDir);
+      return await (copy ? runInCopy(route(), request, copy, signal) : run(route(), request, signal));
     },
+    preflight: async (copy, signal) => await preflight(program, route().login, copy, signal),
     ask: async (request, signal) => await ask(route(), request, signal),
   };
 }
@@ -71,6 +76,25 @@ async function run(route: Route, request: RunRequest, signal: AbortSignal): Prom
     return {
       ...stream.spend,
       answer: { text: stream.text, toolCalls: stream.toolCalls, created },
+      failure: failure ?? (reason === null ? null : { reason }),
+    };
+  } finally {
+    session.close();
+  }
+}
+
+async function runInCopy(route: Route, request: RunRequest, copy: Copy, signal: AbortSignal): Promise<RunResult> {
+  const { prompt, model, timeoutSeconds, stage } = request;
+  const session = new Session(route.login, copy);
+  try {
+    const watch = new Watch(prompt, copy, request.settled);
+    const call = { ...confinement(copy, route.login, request.maxTurns), prompt, model, timeoutSeconds, watch };
+    const { stream, failure } = await callModel(route, session, call, signal);
+    const work = watch.work(stream);
+    const reason = missedArrival(stage.arrivals, { prompt, stream, cwd: copy.cwd });
+    return {
+      ...stream.spend,
+      answer: { text: work.endedEarly ? "" : stream.text, toolCalls: stream.toolCalls, created: new Map(), work },
       failure: failure ?? (reason === null ? null : { reason }),
     };
   } finally {

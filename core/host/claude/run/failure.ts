@@ -45,8 +45,13 @@ const ENDINGS = new Map([
   ["error_max_structured_output_retries", "the model's answers did not fit the schema"],
 ]);
 
-/** Why a finished call gave no answer, or null when it gave one. */
-export function failureOf(stream: Stream, process: ProcessResult, timeoutSeconds: number): Failure | null {
+/** Why a finished call gave no answer, or null when it gave one. With `mayStop`, one that we ended needs none. */
+export function failureOf(
+  stream: Stream,
+  process: ProcessResult,
+  timeoutSeconds: number,
+  mayStop = false,
+): Failure | null {
   const { result } = stream;
   if (process.ending === "timeout") return { reason: `timed out after ${timeoutSeconds}s` };
   if (result === undefined && process.code !== 0) return crash(stream, process);
@@ -58,6 +63,7 @@ export function failureOf(stream: Stream, process: ProcessResult, timeoutSeconds
   if (result?.is_error || notice) return apiFailure(stream, text, notice?.[1]);
   if (result?.num_turns === 0) return { reason: `the prompt never reached the model: ${excerpt(text, 160)}` };
   if (result === undefined && stream.init) return { reason: "the client ended with no result" };
+  if (result?.terminal_reason === "hook_stopped" && mayStop) return null;
   if (text === "" && result?.structured_output === undefined) return { reason: "the answer was empty" };
   return null;
 }

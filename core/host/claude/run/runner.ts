@@ -5,6 +5,7 @@ import { authStatus } from "./payer.ts";
 export { checkModel, DEFAULT_JUDGE_MODEL, defaultModel, judgeModelIn } from "../models.ts";
 export { stageHarness } from "../stage/stage.ts";
 export { claudeClient as clientFor } from "./client.ts";
+export { COPY_FILES } from "./sandbox.ts";
 export { loginTrustables } from "./login.ts";
 
 export async function loginSource(program: string, rootDir: string): Promise<LoginSource | null> {

@@ -1,8 +1,9 @@
 import { dirname, join, resolve } from "@std/path";
 import { messageOf } from "../../../base/errors.ts";
+import { sha256 } from "../../../base/hash.ts";
 import { runProcess } from "../../../base/process/spawn.ts";
 import { witnessInput } from "./arrival.ts";
-import type { Failure } from "../../client.ts";
+import type { Copy, Failure } from "../../client.ts";
 import { claudeConfigDir } from "../folders.ts";
 import { failureOf, reasonToStop } from "./failure.ts";
 import { fenceOff, SETTING_SOURCES } from "./isolation.ts";
@@ -10,6 +11,7 @@ import type { Login } from "./login.ts";
 import { projectFolder } from "../folders.ts";
 import { abandonedScratch, makeScratch, removeTree } from "../../scratch.ts";
 import { parseEvent, readStream, type Stream } from "./stream.ts";
+import type { Watch } from "./watch.ts";
 
 const COMMAND_TIMEOUT_MS = 30_000;
 
@@ -32,19 +34,26 @@ export interface Call {
   timeoutSeconds: number;
   /** Has the client report each rule file that it loads. */
   witness?: boolean;
+  /** Gives the prompt in place of `prompt`, and answers the client as it works. */
+  watch?: Watch;
   /** The client answers this call by itself. */
   free?: boolean;
 }
 
-/** One start of the client in a scratch folder. Close it in a `finally`. */
+/** One start of the client in a scratch folder, or in a copy of a repository. Close it in a `finally`. */
 export class Session {
-  readonly #id: string = crypto.randomUUID();
+  readonly #id: string;
   /** It holds our own files, out of the model's reach. */
-  readonly #base: string = makeScratch();
+  readonly #base: string;
   /** The client's working directory. */
-  readonly cwd: string = join(this.#base, "project");
+  readonly cwd: string;
 
-  constructor(readonly login: Login) {}
+  constructor(readonly login: Login, readonly copy?: Copy) {
+    // The model is told the id and the paths, so in a copy they are fixed, and a repeated request can be cached.
+    this.#id = copy ? `00000000-0000-4000-8000-${sha256(copy.top).slice(0, 12)}` : crypto.randomUUID();
+    this.#base = copy?.own ?? makeScratch();
+    this.cwd = copy?.cwd ?? join(this.#base, "project");
+  }
 
   /** The output of one of the client's free subcommands, with the login of a call. Empty when it cannot start. */
   async command(program: string, args: readonly string[], signal: AbortSignal): Promise<string> {
@@ -61,7 +70,7 @@ export class Session {
     const { argv, env } = this.#prepare(program, call);
     argv.push("-p", "--output-format", "stream-json", "--verbose", "--session-id", this.#id);
     if (call.model) argv.push("--model", call.model);
-    if (call.witness) argv.push("--input-format", "stream-json");
+    if (call.witness || call.watch) argv.push("--input-format", "stream-json");
     const stop = new AbortController();
     const abort = (): void => stop.abort();
     signal.addEventListener("abort", abort);
@@ -69,7 +78,7 @@ export class Session {
     const result = await runProcess([...argv, ...call.args], {
       cwd: this.cwd,
       env,
-      stdin: call.witness ? witnessInput(call.prompt) : call.prompt,
+      stdin: call.watch?.input ?? (call.witness ? witnessInput(call.prompt) : call.prompt),
       timeoutMs: call.timeoutSeconds * 1000,
       signal: stop.signal,
       sweep: true,
@@ -79,6 +88,7 @@ export class Session {
       onLine: (line) => {
         const event = parseEvent(line);
         if (event === null) return;
+        call.watch?.see(event);
         outage ??= reasonToStop(event);
         if (outage !== null) abort();
       },
@@ -87,10 +97,11 @@ export class Session {
       outage = { reason, outage: "client" };
       return null;
     });
+    call.watch?.close();
     signal.removeEventListener("abort", abort);
     signal.throwIfAborted();
     const stream = readStream(result?.stdout ?? "");
-    const failure = outage ?? failureOf(stream, result!, call.timeoutSeconds);
+    const failure = outage ?? failureOf(stream, result!, call.timeoutSeconds, call.watch !== undefined);
     // While the client waits to retry, no request is under way.
     const cutShort = result !== null && result.ending !== "exit" && !failure?.retryAfterSeconds;
     if (cutShort || stream.init && !stream.result) stream.spend.costIncomplete = true;
@@ -101,9 +112,9 @@ export class Session {
     // In a file, because anyone on the machine can read a command line.
     const settings = join(this.#base, "settings.json");
     Deno.writeTextFileSync(settings, JSON.stringify({ ...this.login.settings, ...call.settings }), { mode: 0o600 });
-    const tmp = join(this.#base, "tmp");
+    const tmp = this.copy?.temp ?? join(this.#base, "tmp");
     for (const folder of [this.cwd, tmp]) Deno.mkdirSync(folder, { recursive: true });
-    fenceOff(this.cwd);
+    if (!this.copy) fenceOff(this.cwd);
     const env = {
       ...this.login.env,
       ...FIXED_ENVIRONMENT,
@@ -117,7 +128,8 @@ export class Session {
 
   /** Removes the scratch folder and any that a killed process left, with what the client filed under them. */
   close(): void {
-    for (const base of [this.#base, ...abandonedScratch(dirname(this.#base))]) {
+    if (this.copy) removeTree(projectFolder(this.cwd));
+    for (const base of this.copy ? [] : [this.#base, ...abandonedScratch(dirname(this.#base))]) {
       removeTree(base);
       removeTree(projectFolder(join(base, "project")));
     }

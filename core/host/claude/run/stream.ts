@@ -10,7 +10,23 @@ const text = loose(v.string());
 const number = loose(v.number());
 const flag = loose(v.boolean());
 
-const Block = v.object({ type: text, text, name: text, input: v.optional(v.unknown()) });
+const Block = v.object({
+  type: text,
+  text,
+  id: text,
+  name: text,
+  input: v.optional(v.unknown()),
+  tool_use_id: text,
+  is_error: flag,
+});
+
+const HookInput = v.object({
+  hook_event_name: text,
+  tool_use_id: text,
+  tool_name: text,
+  tool_input: v.optional(v.unknown()),
+  file_path: text,
+});
 
 const Event = v.object({
   type: text,
@@ -33,6 +49,9 @@ const Event = v.object({
   permission_denials: loose(
     v.array(v.object({ tool_name: text, tool_use_id: text, tool_input: v.optional(v.unknown()) })),
   ),
+  request_id: text,
+  request: loose(v.object({ input: HookInput })),
+  terminal_reason: text,
   hook_event: text,
   exit_code: number,
   outcome: text,

@@ -1,0 +1,135 @@
+import { basename, dirname, join } from "@std/path";
+import { Refusal } from "../../base/errors.ts";
+import { checkoutAt } from "../../base/git/checkout.ts";
+import { sha256 } from "../../base/hash.ts";
+import type { Copy, RunResult, Stage, Target, WorkspaceMode } from "../../host/client.ts";
+import { readInstructions } from "../../host/harness/harness.ts";
+import { abandonedScratch, makeScratch, removeTree } from "../../host/scratch.ts";
+import type { Calls } from "../../host/spender.ts";
+import { boundsOf } from "./bounds.ts";
+import { outcomeOf } from "./outcome.ts";
+import { Slot, type Texts } from "./slot.ts";
+import { pathFrom } from "./source.ts";
+import { findTwins, makeTemplate, placeOf, type Template } from "./template.ts";
+import type { Workspace, WorkspaceOptions, WorkspaceRun } from "./workspace.ts";
+
+/** A sandbox on Linux keeps sockets in a run's temporary folder, and the path of a socket has at most 107 bytes. */
+const LONGEST_TEMP = 60;
+
+interface Worker {
+  slot: Slot;
+  copy: Omit<Copy, "mode">;
+  busy: boolean;
+  /** Stands for its last request, which the API may still have cached. */
+  last: string;
+}
+
+function textsOf({ top, ruleFiles }: Template, files: readonly Target[]): Texts {
+  return new Map(files.map(({ path, text }) => {
+    const place = placeOf(top, path);
+    if (place === null) {
+      throw new Refusal(`${path} is outside the repository, so a run in a copy of that cannot load it.`);
+    }
+    if (!ruleFiles.has(place)) throw new Error(`${path} was not named as a rule file, so the copy's history holds it`);
+    return [place, text];
+  }));
+}
+
+/** The copy holds the files already. What is left of a stage is the proof that those of the start arrived. */
+function stageOf({ dir, project, atStart }: Template, texts: Texts): Stage {
+  const hash = sha256(JSON.stringify([...texts]));
+  // The client passes over a file that says nothing.
+  const says = (text: string | null): boolean => Boolean(text && readInstructions(text).visible.trim());
+  const arrivals = [...texts].filter(([path, text]) => says(text) && atStart.has(path))
+    .map(([place]) => pathFrom(join(dir, project), join(dir, place)))
+    .map((path) => ({ kind: "instructions" as const, source: path, path }));
+  return { files: [], hash, visibleHash: hash, programs: [], tools: [], arrivals };
+}
+
+async function runIn(
+  { slot, copy }: Worker,
+  mode: WorkspaceMode,
+  run: WorkspaceRun,
+  texts: Texts,
+  calls: Pick<Calls, "run">,
+): Promise<RunResult> {
+  const { prompt, model, maxTurns, timeoutSeconds, settled } = run;
+  const result = await calls.run({
+    ...{ prompt, model, maxTurns, timeoutSeconds, settled },
+    ...{ tools: [], plugins: [], sandboxNote: false, isolated: true },
+    stage: stageOf(slot.template, texts),
+    copy: { ...copy, mode },
+  });
+  const { changes, commits, created, problem } = await outcomeOf(slot, texts);
+  const work = { mode, actions: [], tokens: 0, endedEarly: false, ...result.answer.work, changes, commits };
+  const failure = result.failure ?? (problem === null ? null : { reason: problem });
+  return { ...result, answer: { ...result.answer, created, work }, failure };
+}
+
+/** Copies the repository and proves the sandbox. It is free, and writes only in the temporary folder. */
+export async function openWorkspace({ root, client, ruleFiles, signal }: WorkspaceOptions): Promise<Workspace> {
+  const top = checkoutAt(root.dir)?.top;
+  if (top === undefined) {
+    throw new Refusal(`${root.dir} is in no git repository, so there is none to copy. Run git init.`);
+  }
+  const base = makeScratch();
+  const short = Deno.build.os === "linux" && base.length > LONGEST_TEMP ? makeScratch("/tmp") : base;
+  const parents = [...new Set([dirname(base), dirname(short)])];
+  const close = (): void => {
+    removeEventListener("unload", close);
+    [base, short].forEach(removeTree);
+  };
+  addEventListener("unload", close);
+  try {
+    parents.flatMap(abandonedScratch).forEach(removeTree);
+    const template = await makeTemplate(join(base, "base"), top, root, ruleFiles, signal);
+    const workers: Worker[] = [];
+    const addWorker = (): Worker => {
+      const own = join(base, `${workers.length + 1}`);
+      const slot = new Slot(
+        template,
+        join(own, "w", basename(top) || "project"),
+        join(short, `t${workers.length + 1}`),
+      );
+      const bounds = boundsOf(template, root, parents, slot.top);
+      const copy = { ...bounds, own, top: slot.top, temp: slot.temp, cwd: join(slot.top, template.project) };
+      workers.push({ slot, copy, busy: false, last: "" });
+      return workers.at(-1)!;
+    };
+
+    const first = addWorker();
+    await first.slot.reset(new Map(), signal);
+    const fault = client.preflight
+      ? await client.preflight({ ...first.copy, mode: "sandboxed" }, signal)
+      : "this client has no sandbox.";
+    const mode = fault === null ? "sandboxed" : "no-shell";
+    return {
+      mode,
+      notice: fault && `Runs in the repository have no shell, so commands are recorded and not run: ${fault}`,
+      search: (words) => findTwins(template, words),
+      close,
+      async run(run, calls): Promise<RunResult> {
+        const texts = textsOf(template, run.files);
+        const key = sha256(JSON.stringify([run.prompt, ...texts]));
+        const free = workers.filter(({ busy }) => !busy);
+        const worker = Object.assign(free.find(({ last }) => last === key) ?? free[0] ?? addWorker(), {
+          busy: true,
+          last: key,
+        });
+        // The spender makes the same call again after a per-minute limit, and that too must start clean.
+        const reset = (): Promise<void> => worker.slot.reset(texts, signal);
+        try {
+          await reset();
+          return await runIn(worker, mode, run, texts, {
+            run: (request) => calls.run({ ...request, beforeRetry: reset }),
+          });
+        } finally {
+          worker.busy = false;
+        }
+      },
+    };
+  } catch (error) {
+    close();
+    throw error;
+  }
+}

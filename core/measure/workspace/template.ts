@@ -1,0 +1,141 @@
+// The one picture of a checkout from which every copy is filled and reset. No run can read it.
+import { basename, dirname, join } from "@std/path";
+import { isInside, realPath, stateDir } from "../../base/store/paths.ts";
+import { isLocalName } from "../../base/store/private.ts";
+import type { Root } from "../../base/store/root.ts";
+import { harnessAt } from "../../host/harness/harness.ts";
+import { isProse } from "../../host/harness/piece.ts";
+import { COPY_FILES } from "../../host/runner.ts";
+import { writeHistory } from "./history.ts";
+import { breathe, isUnder, lstatOf, pathFrom, readSource, type Source } from "./source.ts";
+import type { Twin } from "./workspace.ts";
+
+const SECRET = /(^|\/)\.env(\.(?!(example|sample|template)$)[^/]+)?$/;
+const OUR_DATA = /(^|\/)\.trimwrit(\/|$)/;
+/** Where installers write the checkout's own path: scripts, and the records of editable installs. */
+const MAY_NAME_CHECKOUT =
+  /\/(\.?bin|Scripts)\/[^/]+$|\.(pth|egg-link)$|\/(__editable__[^/]*\.py|direct_url\.json|pyvenv\.cfg)$/;
+const MAX_TEXT_BYTES = 1024 * 1024;
+/** A shorter line of a rule file, such as a heading, is no rule. */
+const RULE_WORDS = 3;
+
+/** Paths in it are from its top, with forward slashes. */
+export interface Template {
+  dir: string;
+  /** The top of the checkout. */
+  top: string;
+  /** The project's folder, which is "" at the top. */
+  project: string;
+  source: Source;
+  ruleFiles: Set<string>;
+  /** The rule files that a session starts with, less imports, which may go with the line that names them. */
+  atStart: Set<string>;
+  /** The files that hold the checkout's path, where a copy must hold its own. */
+  relocated: Set<string>;
+  messages: string[];
+}
+
+/** The text of a plain file. Null for anything else, and for one that is binary or over 1 MiB. */
+export function smallText(path: string): string | null {
+  const info = lstatOf(path);
+  const text = info?.isFile && info.size <= MAX_TEXT_BYTES ? new TextDecoder().decode(Deno.readFileSync(path)) : null;
+  return text?.includes("\0") ? null : text;
+}
+
+/** Where a file of the checkout is in a copy. For a link that leaves the repository, the link's own place. */
+export function placeOf(top: string, path: string): string | null {
+  const place = [realPath(path), join(realPath(dirname(path)), basename(path))].find((each) => isInside(top, each));
+  return place === undefined ? null : pathFrom(top, place);
+}
+
+function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+/** Tells whether a line repeats a line of these texts, or is a long enough piece of one, as a wrapped quote is. */
+function quotesFrom(texts: readonly string[]): (line: string) => boolean {
+  const rules = texts.flatMap((text) => text.split(/\n|[.!?] /)).map(wordsOf).filter((all) => all.length >= RULE_WORDS);
+  const runs = (words: string[], size: number): string[] =>
+    words.slice(size - 1).map((_, at) => words.slice(at, at + size).join(" "));
+  const known = new Set(rules.flatMap((words) => runs(words, Math.min(words.length, 5))));
+  return (line) => [3, 4, 5].some((size) => runs(wordsOf(line), size).some((run) => known.has(run)));
+}
+
+/** The folders of cases: this root's, and that of any other root in the repository. */
+function caseFolders(top: string, root: Root, paths: readonly string[]): string[] {
+  const others = paths.filter((path) => OUR_DATA.test(path)).map((path) => path.replace(/\.trimwrit(\/.*)?$/, "evals"));
+  return [...[root.evals, stateDir()].flatMap((path) => placeOf(top, path) || []), ...others];
+}
+
+export async function makeTemplate(
+  dir: string,
+  top: string,
+  root: Root,
+  named: readonly string[],
+  signal: AbortSignal,
+): Promise<Template> {
+  const places = (paths: readonly string[]): Set<string> => new Set(paths.flatMap((path) => placeOf(top, path) ?? []));
+  const harness = harnessAt(root.dir);
+  const pieces = [...harness.pieces, ...harness.others, ...(harness.dir === top ? [] : harnessAt(top).others)]
+    .filter(({ kind, path }) => ["instructions", "rule", "import"].includes(kind) && isProse(path));
+  const ruleFiles = places([...named, ...pieces.map(({ path }) => path)]);
+  const isRuleFile = (path: string): boolean => ruleFiles.has(path) || COPY_FILES.rules.test(path);
+
+  const isPrivate = (path: string): boolean => SECRET.test(path) || COPY_FILES.settings.test(path);
+  const source = await readSource(
+    top,
+    (path, inDependency) => isPrivate(path) || isRuleFile(path) && (inDependency || isLocalName(path)),
+    signal,
+  );
+  const cases = new Set(caseFolders(top, root, [...source.own, ...source.ignored]));
+  const isOurs = (path: string): boolean => OUR_DATA.test(path) || isUnder(cases, path);
+  source.own = source.own.filter((path) => !isOurs(path));
+
+  const relocated = new Set<string>();
+  const dependencies = new Set(source.dependencies);
+  const made = new Set<string>();
+  let done = 0;
+  Deno.mkdirSync(join(dir, pathFrom(top, harness.dir)), { recursive: true });
+  for (const [path, target] of source.entries) {
+    if (isOurs(path)) continue;
+    const to = join(dir, path);
+    if (!made.has(dirname(to))) Deno.mkdirSync(dirname(to), { recursive: true });
+    made.add(dirname(to));
+    if (target === null) Deno.copyFileSync(join(top, path), to);
+    else Deno.symlinkSync(target, to);
+    if (MAY_NAME_CHECKOUT.test(path) && isUnder(dependencies, path) && smallText(to)?.includes(top)) {
+      relocated.add(path);
+    }
+    if (isRuleFile(path)) ruleFiles.add(path);
+    await breathe(done++, signal);
+  }
+
+  const ignored = new Set(source.ignored);
+  const omit = {
+    path: (path: string) => isRuleFile(path) || isPrivate(path) || isOurs(path) || isUnder(ignored, path),
+    line: quotesFrom([...ruleFiles].flatMap((path) => smallText(join(top, path)) ?? [])),
+  };
+  const patterns = [...ruleFiles, ...dependencies].map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`);
+  const messages = await writeHistory(top, dir, source.submodules, omit, [...COPY_FILES.placeholders, ...patterns]);
+  const atStart = places(pieces.filter(({ always, kind }) => always && kind !== "import").map(({ path }) => path));
+  return { dir, top, project: pathFrom(top, harness.dir), source, ruleFiles, atStart, relocated, messages };
+}
+
+/** Looks in the repository's own text files and in commit messages. The words may run over several lines. */
+export function findTwins({ dir, project, source, ruleFiles, messages }: Template, text: string): Twin[] {
+  const words = wordsOf(text);
+  if (words.length === 0) return [];
+  const wanted = ` ${words.join(" ")} `;
+  const search = (path: string, content: string): Twin[] => {
+    const lower = content.toLowerCase();
+    if (!words.every((word) => lower.includes(word))) return [];
+    const lines = lower.split("\n").map((line) => wordsOf(line).map((word) => ` ${word}`).join(""));
+    let at = `${lines.join("")} `.indexOf(wanted);
+    return at < 0 ? [] : [{ path, line: lines.findIndex(({ length }) => (at -= length) < 0) + 1 }];
+  };
+  return [
+    ...source.own.filter((path) => !ruleFiles.has(path)).sort()
+      .flatMap((path) => search(pathFrom(join(dir, project), join(dir, path)), smallText(join(dir, path)) ?? "")),
+    ...messages.flatMap((message) => search("commit message", message)),
+  ];
+}
