@@ -4,6 +4,7 @@ import { DELIMITER, join } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
 import { checkoutAt } from "../../base/git/checkout.ts";
 import { git, readGit } from "../../base/git/run.ts";
+import { statOf } from "../../base/store/paths.ts";
 import { removeTree, writeSeeds } from "../../host/scratch.ts";
 
 const COMMITS = 50;
@@ -56,7 +57,7 @@ async function treeOf(dir: string, commit: string, prefix = ""): Promise<Entry[]
 }
 
 async function changesOf(top: string, before: Commit, after: Commit): Promise<Entry[]> {
-  const { code, stdout } = await readGit(top, ["diff-tree", "-rz", "-M", before.id, after.id]);
+  const { code, stdout } = await readGit(top, ["diff-tree", "-r", "-z", "-M", before.id, after.id]);
   if (code !== 0) throw new Refusal(`git cannot read commit ${after.id}`);
   const fields = stdout.split("\0");
   const entries: Entry[] = [];
@@ -80,6 +81,9 @@ async function readCommits(top: string, submodules: readonly string[], count: nu
   for (const [index, commit] of commits.entries()) {
     commit.entries = index > 0 ? await changesOf(top, commits[index - 1]!, commit) : await treeOf(top, commit.id);
   }
+  // Where the history is cut, the oldest commit stands for all before it, and its own message may be about a rule.
+  const isCut = commits.length === count || statOf(join(checkoutAt(top)!.commonDir, "shallow"));
+  if (commits[0] && isCut) commits[0].message = "Earlier work";
   for (const path of commits.length > 0 ? submodules : []) {
     const last = commits.at(-1)!;
     last.entries = last.entries.concat(await treeOf(join(top, path), "HEAD", `${path}/`));

@@ -1,4 +1,4 @@
-// A copy of the repository as the place of a run. `openWorkspace(options): Promise<Workspace>` is in open.ts.
+// A copy of the repository as the place of a run. open.ts makes one.
 import type { Root } from "../../base/store/root.ts";
 import type { Preflight, RunRequest, RunResult, Target, WorkspaceMode } from "../../host/client.ts";
 import type { Calls } from "../../host/spender.ts";

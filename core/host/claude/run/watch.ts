@@ -24,7 +24,7 @@ export class Watch {
   /** By the id of the tool call, in order. */
   readonly #actions = new Map<string, Action>();
   readonly #loaded = new Set<string>();
-  /** The calls up to the one at which the run was ended. */
+  /** The calls up to the one at which the run was ended, as `settled` saw them. */
   #final: Action[] | null = null;
   #answers: Promise<void> = Promise.resolve();
   readonly #errors: unknown[] = [];
@@ -109,7 +109,7 @@ export class Watch {
     if (event !== "PreToolUse") return {};
     const action = this.#note(id, tool_name, tool_input);
     const all = [...this.#actions.values()];
-    const sofar = all.slice(0, all.indexOf(action) + 1);
+    const sofar = all.slice(0, all.indexOf(action) + 1).map((each) => ({ ...each }));
     try {
       if (this.#final === null && await this.settled?.(sofar)) this.#final = sofar;
     } catch (error) {
