@@ -3,8 +3,7 @@ import { isAbsolute, relative } from "@std/path";
 import { isInside, realPath } from "../../../base/store/paths.ts";
 import type { Action, Copy, Settled, Work } from "../../client.ts";
 import { isRecord } from "../../event.ts";
-import { host } from "../../registry.ts";
-import { runsCommand } from "../tools.ts";
+import { runsCommand, toolCall } from "../tools.ts";
 import { witnessInput } from "./arrival.ts";
 import type { Stream, StreamEvent } from "./stream.ts";
 
@@ -99,7 +98,7 @@ export class Watch {
     const input = { ...isRecord(given) ? given : {} };
     for (const key of PATH_FIELDS) if (typeof input[key] === "string") input[key] = this.#fromProject(input[key]);
     const refused = this.copy.mode === "no-shell" && runsCommand(name);
-    if (!this.#actions.has(id)) this.#actions.set(id, { call: host.tools.call(name, input), refused });
+    if (!this.#actions.has(id)) this.#actions.set(id, { call: toolCall(name, input), refused });
     return this.#actions.get(id)!;
   }
 
