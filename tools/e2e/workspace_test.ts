@@ -112,6 +112,7 @@ describe("a case in a copy of the repository", { ignore: LACKS_SANDBOX }, () => 
       endedEarly: true,
     });
     assertEquals(work.actions[0].call.path, "src/a.js");
+    assertEquals(work.actions[0].resultTokens > 1, true);
   });
 
   it("is removed after Ctrl-C, and by the next call after a kill", async () => {

@@ -18,6 +18,7 @@ const Block = v.object({
   input: v.optional(v.unknown()),
   tool_use_id: text,
   is_error: flag,
+  content: v.optional(v.unknown()),
 });
 
 const HookInput = v.object({

@@ -3,6 +3,7 @@ import { isAbsolute, relative } from "@std/path";
 import { isInside, realPath } from "../../../base/store/paths.ts";
 import type { Action, Copy, Settled, Work } from "../../client.ts";
 import { isRecord } from "../../event.ts";
+import { estimateTokens } from "../../tokens.ts";
 import { runsCommand, toolCall } from "../tools.ts";
 import { witnessInput } from "./arrival.ts";
 import type { Stream, StreamEvent } from "./stream.ts";
@@ -43,9 +44,10 @@ export class Watch {
   }
 
   see(event: StreamEvent): void {
-    for (const { type, id, name, input, tool_use_id: answered, is_error } of event.message?.content ?? []) {
+    for (const { type, id, name, input, tool_use_id: answered, is_error, content } of event.message?.content ?? []) {
       if (type === "tool_use" && id) this.#note(id, name, input);
       const action = this.#actions.get(answered ?? "");
+      if (action) action.resultTokens = estimateTokens(JSON.stringify(content ?? ""));
       // A command that fails has still run.
       if (action && is_error && !runsCommand(action.call.name)) action.refused = true;
     }
@@ -97,6 +99,9 @@ export class Watch {
   #note(id: string, name = "", given: unknown): Action {
     const input = { ...isRecord(given) ? given : {} };
     for (const key of PATH_FIELDS) if (typeof input[key] === "string") input[key] = this.#fromProject(input[key]);
+    if (runsCommand(name) && typeof input.command === "string") {
+      input.command = input.command.replaceAll(this.copy.cwd, ".");
+    }
     const refused = this.copy.mode === "no-shell" && runsCommand(name);
     if (!this.#actions.has(id)) this.#actions.set(id, { call: toolCall(name, input), refused });
     return this.#actions.get(id)!;
