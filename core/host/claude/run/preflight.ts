@@ -60,7 +60,7 @@ export async function preflight(program: string, real: Login, copy: Copy, signal
     model: undefined,
     env: {
       ...Object.fromEntries(Object.entries(real.env).filter(([name]) => !isLoginVariable(name))),
-      ANTHROPIC_BASE_URL: `http://127.0.0.1:${server.addr.port}`,
+      ANTHROPIC_BASE_URL: `http://127.0.0.1:${port}`,
       ANTHROPIC_API_KEY: key,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     },
