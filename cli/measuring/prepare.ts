@@ -10,6 +10,7 @@ import { blindSpot, prepareTrial, type Targets, type Trial } from "../../core/me
 import { requireTrust } from "../../core/measure/trust.ts";
 import { openWorkspace } from "../../core/measure/workspace/open.ts";
 import { statOf, userPath } from "../../core/base/store/paths.ts";
+import { isPrivateFile } from "../../core/base/store/private.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { print, warn, warnDamage } from "../output.ts";
 import type { Connection } from "./model.ts";
@@ -78,7 +79,8 @@ export async function preparePass(
 
   const conditions: Conditions = { ablate, model, judgeModel, threshold, isolated, sandboxNote };
   if (cases.some(({ workspace }) => workspace)) {
-    const ruleFiles = targets.files.map(({ path }) => path);
+    // A personal file is only in the runs of its own cases.
+    const ruleFiles = targets.files.map(({ path }) => path).filter((path) => !isPrivateFile(root, path));
     conditions.workspace = await openWorkspace({ root, client: connection.client, ruleFiles, signal });
     if (conditions.workspace.notice) warn(conditions.workspace.notice);
   }

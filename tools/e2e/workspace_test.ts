@@ -31,6 +31,7 @@ describe("a case in a copy of the repository", { ignore: LACKS_SANDBOX }, () => 
       ".gitignore": "node_modules\nsecret.txt\n",
       "secret.txt": "MARKsecret",
       "~/diary.txt": "MARKhome",
+      "~/.bashrc": "export FROM_PROFILE=MARKprofile\n",
       "node_modules/.bin/dep": "#!/bin/sh\necho dep works\n",
       "a.js": "one\n",
     }, ({ turn }) => steps[turn] ?? "ok");

@@ -30,7 +30,7 @@ function textsOf({ top, ruleFiles }: Template, files: readonly Target[]): Texts 
     if (place === null) {
       throw new Refusal(`${path} is outside the repository, so a run in a copy of that cannot load it.`);
     }
-    if (!ruleFiles.has(place)) throw new Error(`${path} was not named as a rule file, so the copy's history holds it`);
+    if (!ruleFiles.has(place)) throw new Refusal(`${path} is no rule file that a run in the repository would load.`);
     return [place, text];
   }));
 }

@@ -18,8 +18,8 @@ async function commit(box, files, message = "Start") {
 }
 
 /** A workspace whose model is a shell script. Its answer is what the script prints. */
-async function open(box, project = ".") {
-  const workspace = await openWorkspace({ root: rootAt(box.path(project)), client: {}, ruleFiles: [], signal });
+async function open(box, project = ".", ruleFiles = []) {
+  const workspace = await openWorkspace({ root: rootAt(box.path(project)), client: {}, ruleFiles, signal });
   const copies = [];
   async function run(script, texts = {}) {
     const files = Object.entries(texts).map(([name, text]) => ({ path: box.path(name), text }));
@@ -140,6 +140,17 @@ describe("a copy of the repository", () => {
     assertEquals(new Set(copy.copies.map(({ top }) => top)).size, 2);
     copy.close();
     assert(!statOf(dirname(copy.copies[0].own)));
+  });
+
+  it("has a personal rule file that is under test, and changes the file behind a link", async () => {
+    using box = new Sandbox({ "CLAUDE.local.md": "mine\n", "AGENTS.md": "shared\n", ".gitignore": "*.local.md\n" });
+    Deno.symlinkSync("AGENTS.md", box.path("CLAUDE.md"));
+    await commit(box, {});
+    using copy = await open(box, ".", [box.path("CLAUDE.local.md")]);
+    const { text } = await copy.run("git status -s; cat CLAUDE.local.md CLAUDE.md AGENTS.md", {
+      "CLAUDE.md": "less\n",
+    });
+    assertEquals(text, "mine\nless\nless\n");
   });
 
   it("finds a rule's words in other files, however they are wrapped", async () => {

@@ -6,6 +6,7 @@ import type { Root } from "../../base/store/root.ts";
 import { harnessAt } from "../../host/harness/harness.ts";
 import { isProse } from "../../host/harness/piece.ts";
 import { COPY_FILES } from "../../host/runner.ts";
+import { writeSeeds } from "../../host/scratch.ts";
 import { writeHistory } from "./history.ts";
 import { breathe, isUnder, lstatOf, pathFrom, readSource, type Source } from "./source.ts";
 import type { Twin } from "./workspace.ts";
@@ -110,10 +111,16 @@ export async function makeTemplate(
     await breathe(done++, signal);
   }
 
+  // One that is under test is there even when git ignores it, or it is a link to a file outside.
+  for (const path of places(named)) {
+    const text = lstatOf(join(dir, path)) || isOurs(path) ? null : smallText(realPath(join(top, path)));
+    if (text !== null) writeSeeds(dir, [{ path, text }]);
+  }
+
   const ignored = new Set(source.ignored);
   const omit = {
     path: (path: string) => isRuleFile(path) || isPrivate(path) || isOurs(path) || isUnder(ignored, path),
-    line: quotesFrom([...ruleFiles].flatMap((path) => smallText(join(top, path)) ?? [])),
+    line: quotesFrom([...ruleFiles].flatMap((path) => smallText(realPath(join(top, path))) ?? [])),
   };
   const patterns = [...ruleFiles, ...dependencies].map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`);
   const messages = await writeHistory(top, dir, source.submodules, omit, [...COPY_FILES.placeholders, ...patterns]);

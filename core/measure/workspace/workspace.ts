@@ -7,7 +7,10 @@ export interface WorkspaceOptions {
   root: Root;
   /** The client, or its spender. With no preflight, the mode is `no-shell`. */
   client: { preflight?: Preflight };
-  /** Every file that a run's `files` may name, absolute. What the host loads, imports included, need not be listed. */
+  /**
+   * The files under test, absolute. Every run has them, personal ones too, unless its `files` say otherwise. Those may
+   * also name whatever the host loads, imports included.
+   */
   ruleFiles: readonly string[];
   signal: AbortSignal;
 }
