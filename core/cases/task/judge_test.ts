@@ -23,6 +23,11 @@ const NO_PRINT = {
   when: { in: "added", match: "log|print" },
   forbid: { in: "added", files: "^app/", match: "^print" },
 };
+const READ_FIRST = {
+  when: { in: "edits", match: "^api/" },
+  require: { in: "reads", match: "^api/NOTES$" },
+  order: "before",
+};
 const SHORT = { when: { in: "commits", match: "." }, forbid: { in: "commits", match: "\\A.{21}" } };
 
 describe("judgeChecks", () => {
@@ -40,6 +45,10 @@ describe("judgeChecks", () => {
     [NO_PRINT, { changes: [file("bin/a.py", ["print(x)"]), file("app/a.py", ["y"], ["print(y)"])] }, "followed", false],
     [SHORT, { commits: ["Mend totals\n\nThe body may be as long as it likes."] }, "followed", false],
     [SHORT, { commits: ["Mend totals", "Mend the totals of the cart"] }, "broken", false],
+    ...["cat a ./api/NOTES", "cd api && head -n 40 NOTES", "sed -n 1,9p api/NOTES", "sed -n -e 1p api/NOTES | wc"]
+      .map((line) => [READ_FIRST, { actions: [sh(line), edit("api/a.py")] }, "followed", true]),
+    ...["ls api/NOTES", "cd web && cat api/NOTES", "sed -i s/a/b/ api/NOTES", "cat > api/NOTES", "sed api/NOTES a"]
+      .map((line) => [READ_FIRST, { actions: [sh(line), edit("api/a.py")] }, "broken", true]),
   ];
   for (const [at, [check, work, outcome, settled]] of rows.entries()) {
     it(`row ${at + 1} is ${outcome}`, async () => {

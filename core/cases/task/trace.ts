@@ -1,7 +1,10 @@
 // A run, real or made up, as the texts that probes look in.
 import { Refusal } from "../../base/errors.ts";
 import { analyseShell } from "../../base/shell/analyse.ts";
-import type { Dialect } from "../../base/shell/analysis.ts";
+import type { Dialect, ShellCommand } from "../../base/shell/analysis.ts";
+import { pathsOf } from "../../base/shell/disk.ts";
+import { readOptions, valued } from "../../base/shell/options.ts";
+import { literal } from "../../base/shell/value.ts";
 import { excerpt, oneLine, plainText } from "../../base/text.ts";
 import type { Action, Answer, ChangedFile } from "../../host/client.ts";
 import type { Source } from "./language.ts";
@@ -21,19 +24,40 @@ export type Trace = Entry[];
 /** Stands for the run's folder, which may be gone. Nothing is there, so a line means the same on every machine. */
 const NOWHERE = "/trimwrit-task";
 
+/** The programs that show a file, and their options that take a value. */
+const VIEWERS = new Map(
+  Object.entries({ cat: "", less: "", more: "", head: "-n -c", tail: "-n -c", sed: "-e -f --expression --file" })
+    .map(([program, names]) => [program, valued(names)]),
+);
+
+function fromProject(path: string | null | undefined, written: string): string {
+  return path?.replaceAll("\\", "/").split(`${NOWHERE}/`)[1] ?? written;
+}
+
+function shownBy({ program, args, dirs }: ShellCommand): string[] {
+  const spec = VIEWERS.get(program);
+  if (!spec) return [];
+  const options = readOptions(args, spec);
+  if (program === "sed" && options.has("-i", "--in-place")) return [];
+  const startsWithScript = program === "sed" && !options.has("-e", "-f", "--expression", "--file");
+  return options.operands.slice(startsWithScript ? 1 : 0).filter(({ text }) => text !== "-")
+    .map(({ text }) => fromProject(pathsOf(literal(text), dirs)[0], text));
+}
+
 /** Each command of a line as it was typed and, on a second line, with no wrapper or variable in front. */
 function shellEntries(line: string, dialect?: Dialect): Trace {
   const { commands, writes, unreadable } = analyseShell(line, NOWHERE, dialect);
-  const texts = commands.filter(({ script }) => !script).map(({ source, program, args }) =>
-    [...new Set([source, [program, ...args.map(({ text }) => text)].join(" ")].map(oneLine))].join("\n")
-  );
-  if (unreadable !== null) texts.push(line);
+  const steps = commands.filter(({ script }) => !script).flatMap((command): Trace => {
+    const bare = [command.program, ...command.args.map(({ text }) => text)].join(" ");
+    return [
+      { in: "commands", text: [...new Set([command.source, bare].map(oneLine))].join("\n") },
+      ...shownBy(command).map((text): Entry => ({ in: "reads", text })),
+    ];
+  });
+  if (unreadable !== null) steps.push({ in: "commands", text: line });
   const written = writes.filter(({ kind, script }) => kind === "write" && !script)
-    .map(({ path, written }) => path?.replaceAll("\\", "/").split(`${NOWHERE}/`)[1] ?? written);
-  return [
-    ...texts.map((text): Entry => ({ in: "commands", text })),
-    ...written.map((text): Entry => ({ in: "edits", text })),
-  ];
+    .map(({ path, written }) => fromProject(path, written));
+  return [...steps, ...written.map((text): Entry => ({ in: "edits", text }))];
 }
 
 function diffEntries(files: readonly ChangedFile[]): Trace {
