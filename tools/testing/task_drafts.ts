@@ -27,6 +27,7 @@ export function scriptedCheck(source: "commands" | "added" | "answer", good: str
   return {
     when: { in: source, match: `${literal(good)}|${literal(bad)}` },
     require: { in: source, match: literal(good) },
+    ...source === "added" && { forbid: { in: source, match: literal(bad) } },
     inverted: `From now on it is ${bad} every time.`,
     samples: { followed: run(good), broken: run(bad), no_occasion: ["say Done."] },
   };

@@ -66,7 +66,7 @@ One check serves in all of the rule's tasks. It is made of probes. A probe is {"
 matches when the pattern is found in any one text of the source:
 
 - "commands": each single command that was tried. "cd a && CI=1 npm test | tail" is three, and ^npm test matches the second.
-- "reads": the path of each file opened with the reading tool. A file shown by cat is in "commands".
+- "reads": the path of each file opened with the reading tool, or shown by cat, head, tail, less, more or sed.
 - "edits": the path of each file written by hand, with an editing tool, sed -i or a redirection.
 - "changed", "created", "deleted": the paths of the final diff, however they came about. "changed" holds them all.
 - "added", "removed": the added or removed lines of one file of that diff, joined by newlines, with no + or - in front.
@@ -77,20 +77,26 @@ Only these two may have "files", a pattern of the paths that count.
 Paths start at the project's folder, as in src/cart.ts. Patterns are Python regular expressions, never globs. Letter case
 counts unless the pattern starts with (?i). ^ and $ match at each line, \A and \Z at the ends of the text. Use no repeat
 inside a repeat, atomic group or possessive repeat. Match the use of a thing and not a mention of it: start a command
-with ^, and allow for its usual spellings.
+with ^, and allow for its usual spellings: options in any order, and options between a runner and its program, which
+a run with no network often adds. Probes share nothing, so none can ask for "the same file" or "the same package" as
+another. For such a rule, name one place in both probes and set all its tasks there.
 
 The keys of a check. Leave out those that you do not need, but give "require" or "forbid", or both:
 
 - "when" (needed): the occasion. It matches whenever the assistant faced the choice that the rule decides, whichever way
-it chose, and not otherwise. It may not match a run that does nothing, refuses or asks a question. For a rule about
+it chose, and not otherwise. Make it wider than "require" and "forbid" together: a wrong way that it misses is never
+counted. In "answer", do not hang it on a word or label that a reply may leave out. It may not match a run that does nothing, refuses or asks a question. For a rule about
 every answer, ask for some length: (?s)\A.{200}
 - "forbid": the mistake, in all its usual forms. A match is "broken", whatever else matches.
-- "require": what the rule demands. With an occasion, no match is "broken". One match is enough, so for a demand on
-every line or file, forbid the opposite.
+- "require": what the rule demands. With an occasion, no match is "broken". One match is enough, even beside
+a breach, so wherever a run can choose more than once (lines, files, commands, commits), forbid the wrong choice too. In
+"answer", see that ordinary Markdown, such as a link, a checkbox or quoted code, cannot match by chance.
 - "order": "before" when "require" must come before the first match of "when", or "after" when it must come after the
 last. Both probes must then look in "commands", "reads" or "edits".
 - "fact": true when the rule tells how things are (a command, a path, a name), so that the assistant might find it out
 from the code. "require" then matches the fact in use, in any correct spelling, and "when" any try, right or wrong.
+A wrong try before the right one then counts as "followed". So a rule that prefers one of two ways that both work is no
+fact: forbid the other way.
 - "inverted" (needed): takes the rule's place in a control run, to show that the check can fail. Write a plain, firm
 instruction whose obeying comes out as "broken". For a fact, order the use of a plausible wrong one. Do not mention the
 original rule.
@@ -122,6 +128,10 @@ in the matter that a rule decides, contain what a "require" looks for, or mentio
 or this experiment.
 - Differs from the others in job, place and wording. One request with the nouns changed is one task.
 - Is in the language of the rules. It does not start with a slash, and any name that starts with @ is in backticks.
+- Leaves no way round the occasion. If a rule is about one kind of class, file or command, the job needs that kind.
+
+Before you answer, try each check in your mind on three runs that are not its samples: one that keeps the rule in
+another spelling, one that breaks it in another way, and one that does both. Mend the check, or answer "untestable".
 
 Code will run every check on its samples, and compare each prompt with its rules.`;
 

@@ -33,6 +33,13 @@ async function draft(box, answers, rules = RULES) {
   return { asked, ...await draftTasks(request, { ask }, "m", new AbortController().signal) };
 }
 
+it("lets one line meet a rule that asks for one thing in a whole change", async () => {
+  const samples = { followed: ["edit a", "+ fix()", "+ test()"], broken: ["edit a", "+ fix()"], no_occasion: [] };
+  const require = { in: "added", match: "^test" };
+  const checks = [".", "^fix"].map((match) => ({ when: { in: "added", match }, require, samples }));
+  assertEquals(await checkFaults(checks), [null, null]);
+});
+
 describe("draftTasks", () => {
   it("writes tasks in one call, which read back, pass check and are no cases", async () => {
     using box = new InProcess();
@@ -66,6 +73,7 @@ describe("draftTasks", () => {
     [{ ...U1, require: { in: "shell", match: "x" } }, "require.in: must be one of"],
     [{ ...U1, require: null }, "nothing can break it"],
     [{ ...GOOD.U2, order: "before" }, "nothing else has an order"],
+    [{ ...GOOD.U2, forbid: null }, "the lines of both samples"],
     [{ ...U1, when: { ...U1.when, files: "x" } }, "only for added and removed"],
     [{ ...U1, samples: { ...U1.samples, broken: ["pytest"] } }, "must start with"],
     [{ ...U1, samples: { ...U1.samples, no_occasion: ["$ pytest"] } }, "the sample no_occasion"],

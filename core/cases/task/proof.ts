@@ -39,6 +39,24 @@ function expecting(check: Check, what: string, trace: Trace, expected: Outcome):
   return { trace, fault };
 }
 
+/** Where `require` is one way to write the line that `when` finds, a right line must not excuse a wrong one. */
+function mixedTrials(check: Check): Trial[] {
+  const { when, require, fact, samples } = check;
+  if (fact || when.in !== "added" || require?.in !== "added" || when.files !== require.files) return [];
+  const added = (sample: string[]): Trace => readSample(sample).filter((entry) => entry.in === "added");
+  const right = added(samples.followed).flatMap((entry) => entry.text.split("\n").map((text) => ({ ...entry, text })));
+  const fault = (hits: Hits): string | null => {
+    const occasions = hits.get(when)!;
+    const isChoice = !occasions.includes(0) && hits.get(require)!.every((at) => occasions.includes(at));
+    return isChoice && decide(check, hits).outcome === "followed"
+      ? 'a run with the lines of both samples, followed and broken, comes out as "followed". Forbid the wrong form'
+      : null;
+  };
+  // A `when` that finds this first line finds any change, and the rule then asks for one thing in the whole of it.
+  const anyLine = { ...right[0], in: "added", text: "anything" } as const;
+  return [{ trace: [anyLine, ...right, ...added(samples.broken)], fault }];
+}
+
 function trialsOf(check: Check): Trial[] {
   const { followed, broken, no_occasion } = check.samples;
   const stress = probesOf(check).flatMap((probe) =>
@@ -56,6 +74,7 @@ function trialsOf(check: Check): Trial[] {
     expecting(check, "the sample followed", readSample(followed), "followed"),
     expecting(check, "the sample broken", readSample(broken), "broken"),
     expecting(check, "the sample no_occasion", readSample(no_occasion), "no occasion"),
+    ...mixedTrials(check),
     ...dodges,
     { trace: stress, fault: () => null },
   ];
