@@ -7,6 +7,7 @@ import { utcStamp } from "../base/time.ts";
 import { appendJsonl, type Damage, readJsonl } from "../base/store/jsonl.ts";
 import { withLock } from "../base/store/lock.ts";
 import { ensureStateDir, stateDir } from "../base/store/paths.ts";
+import { isClientText } from "../host/transcript/read.ts";
 
 const REMARKS = "remarks.jsonl";
 const DISTILLED = "distilled.jsonl";
@@ -33,10 +34,12 @@ function appendNew(file: string, rows: readonly { id: string }[]): number {
   });
 }
 
-/** Every stored remark, in the order in which they were found. */
+/** Every stored remark, in the order found, but for the client's own text that earlier versions took for one. */
 export function readRemarks(onDamage: (damage: Damage) => void): Remark[] {
   const rows = readJsonl(join(stateDir(), REMARKS), Remark, onDamage);
-  return [...new Map(Array.from(rows, (remark) => [remark.id, remark])).values()];
+  return [...new Map(Array.from(rows, (remark) => [remark.id, remark])).values()].filter(({ text }) =>
+    !isClientText(text)
+  );
 }
 
 /** What a scan stored of a session, which outlives its transcript. An import's remarks have no project, and prove nothing. */

@@ -27,7 +27,9 @@ function recordOf(path: string, claim: Claim): string | null {
   const wanted = JSON.stringify(readReply(claim.words));
   for (const entry of readBackwards(path, MAX_TURN_BYTES)) {
     if (entry.agentId) continue;
-    if (entry.kind === "prompt" && entry.author !== "agent" && JSON.stringify(readReply(entry.text)) === wanted) {
+    // An answer is to a question of the agent's own wording.
+    const isReply = entry.kind === "prompt" && entry.author !== "agent" && entry.channel !== "answer";
+    if (isReply && JSON.stringify(readReply(entry.text)) === wanted) {
       return entry.uuid || entry.time;
     }
     if ((entry.kind === "call" || entry.kind === "text") && Date.parse(entry.time) < Date.parse(claim.at)) break;

@@ -39,7 +39,7 @@ class Thread {
       this.#started = true;
     }
     const submitted = entry.kind === "prompt"
-      ? entry.channel !== "rejection"
+      ? entry.channel !== "rejection" && entry.channel !== "answer"
       : entry.kind === "machine" && entry.source === "task";
     // The hook runs before the prompt is recorded, so it sees the turn before.
     if (submitted && !entry.agentId && "text" in entry) {

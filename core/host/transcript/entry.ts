@@ -15,14 +15,15 @@ export interface Stamp {
   agentId: string;
 }
 
-/** Who wrote a prompt: a person, the caller of `claude -p`, or the agent that started a subagent. */
+/** Who wrote a prompt: a person, the caller of `claude -p`, or an agent, for a subagent or as a plan. */
 export type Author = "human" | "print" | "agent";
 
 /**
  * How a prompt arrived. `queued` is one that only the queue recorded, `mid-turn` was typed while the model worked,
- * `rejection` holds the words typed when turning a tool down, and `command` is a typed skill, as `/name arguments`.
+ * `rejection` holds the words typed when turning a tool down, `answer` those typed in answer to the agent's question,
+ * `plan` is a plan that the user approved, and `command` is a typed skill, as `/name arguments`.
  */
-export type Channel = "typed" | "queued" | "mid-turn" | "rejection" | "command";
+export type Channel = "typed" | "queued" | "mid-turn" | "rejection" | "answer" | "plan" | "command";
 
 /**
  * Text on the user's side that no person wrote as a prompt: a finished background task, a hook's feedback, the echo

@@ -75,6 +75,8 @@ export interface TranscriptFormat {
   allTranscripts(subagents: boolean, configDir?: string): TranscriptFile[];
   /** The session's transcript at this path: none when it is missing or a subagent's. */
   transcriptAt(path: string): TranscriptFile[];
+  /** Whether a text that was stored as a prompt is the client's own. */
+  isClientText(text: string): boolean;
   TranscriptReader: new (path: string, options?: ReadOptions) => Reading;
   /** The records from an offset on that a reader has use for, each as one redacted line, with the offset after it. */
   redactedLines(

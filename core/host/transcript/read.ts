@@ -3,4 +3,4 @@ import { host } from "../registry.ts";
 
 export type { Cursor, Skipped } from "./format.ts";
 
-export const { pastEventsOf, TranscriptReader, redactedLines } = await host.transcripts();
+export const { isClientText, pastEventsOf, TranscriptReader, redactedLines } = await host.transcripts();

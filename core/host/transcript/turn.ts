@@ -23,7 +23,7 @@ export interface Turn {
 }
 
 export function startsTurn(entry: Entry): boolean {
-  return entry.kind === "prompt" && entry.channel !== "mid-turn" && entry.channel !== "rejection";
+  return entry.kind === "prompt" && !["mid-turn", "rejection", "answer"].includes(entry.channel);
 }
 
 /** Follows one thread's entries, oldest first. */

@@ -23,7 +23,9 @@ export function* outcomesOf(entries: Iterable<Entry>): Generator<Outcome> {
     if (entry.kind === "prompt" && startsTurn(entry)) {
       if (turn) yield turn;
       const { uuid, session, time, author } = entry;
-      turn = author === "human" ? { uuid, session, time: Date.parse(time), message: "", calls: new Map() } : undefined;
+      turn = author === "human" || entry.channel === "plan"
+        ? { uuid, session, time: Date.parse(time), message: "", calls: new Map() }
+        : undefined;
     }
     if (!turn) continue;
     if (entry.kind === "text") turn.message = entry.text;

@@ -50,7 +50,7 @@ function cleanSpans(path: string): Span[] {
     const corrected = objects(scorer.read(entry));
     if (span && (corrected || entry.kind === "interrupt" || entry.kind === "denial")) span.spoiled = true;
     if (entry.kind === "prompt" && startsTurn(entry)) {
-      spans.push({ id: "", cwd: entry.cwd, steps: [], spoiled: entry.author !== "human" });
+      spans.push({ id: "", cwd: entry.cwd, steps: [], spoiled: entry.author !== "human" && entry.channel !== "plan" });
     } else if (span && entry.kind === "call" && !host.tools.housekeeping.includes(entry.call.name)) {
       span.id ||= `${entry.uuid} ${entry.id}`;
       const step = stepOf(entry.call);

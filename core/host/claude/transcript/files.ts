@@ -39,3 +39,5 @@ function subagentsAt(path: string, session: string): TranscriptFile[] {
 export function allTranscripts(subagents: boolean, configDir?: string): TranscriptFile[] {
   return pathsIn(transcriptsDir(configDir)).flatMap(pathsIn).flatMap((path) => filesAt(path, subagents));
 }
+
+export { isClientText } from "./user_text.ts";

@@ -1,6 +1,6 @@
 // Most of a transcript's bytes are copies of requests and other records that nobody reads. A line's first bytes tell.
 import { isRecord } from "../../event.ts";
-import { DENIAL_OPENINGS } from "./user_text.ts";
+import { ANSWER_OPENINGS, DENIAL_OPENINGS } from "./user_text.ts";
 
 export type RawRecord = Record<string, unknown>;
 
@@ -13,6 +13,8 @@ const NEEDED = new Set(["user", "assistant", "system", "attachment", "queue-oper
 const TYPE = /^\{(?:"\w+":(?:"[^"]*"|\w+),)*?(?:"attachment":\{)?"type":"([\w-]+)"/;
 const OUTPUT = /"content":\[\{"tool_use_id":"[^"]*","type":"tool_result","content":/;
 
+const SPOKEN = [...DENIAL_OPENINGS.map(([opening]) => opening), ...ANSWER_OPENINGS];
+
 const decoder = new TextDecoder();
 
 function isUnneeded(bytes: Uint8Array, outputs: boolean): boolean {
@@ -24,11 +26,11 @@ function isUnneeded(bytes: Uint8Array, outputs: boolean): boolean {
   const match = OUTPUT.exec(head);
   if (match === null) return false;
   const start = match.index + match[0].length + 1;
-  // An opening that the head cuts short may still be a denial's.
-  return !DENIAL_OPENINGS.some(([opening]) => opening.startsWith(head.slice(start, start + opening.length)));
+  // An opening that the head cuts short may still be a denial's or an answer's.
+  return !SPOKEN.some((opening) => opening.startsWith(head.slice(start, start + opening.length)));
 }
 
-/** A line's record. With `outputs` false, a large tool result that is no denial is unneeded too. */
+/** A line's record. With `outputs` false, a large tool result that is no denial or answer is unneeded too. */
 export function parseLine(bytes: Uint8Array, outputs: boolean = true): RawRecord | "unneeded" | "malformed" {
   if (bytes.at(-1) === CLOSING_BRACE && isUnneeded(bytes, outputs)) return "unneeded";
   const line = decoder.decode(bytes);

@@ -7,6 +7,8 @@ import { toolCall } from "../tools.ts";
 
 /** What older clients, which have no `userFeedback`, put in front of the words typed with a rejection. */
 const FEEDBACK_LEAD = "the user said:\n";
+/** What the client puts after them. */
+const FEEDBACK_TAIL = "\n\nNote: The user's next message may contain";
 
 export function textOf(value: unknown): string {
   return typeof value === "string" ? value : "";
@@ -54,6 +56,10 @@ export function fromMessage(record: RawRecord, text: string, channel: Channel): 
   if (wording.kind === "interrupt") return [wording];
   const origin = originOf(record);
   if (origin === "task-notification") return [{ kind: "machine", source: "task", text }];
+  // The agent wrote the plan that the client sends on when the user approves it. It starts a turn all the same.
+  if (textOf(record.planContent)) return [{ kind: "prompt", author: "agent", channel: "plan", text }];
+  // The queue holds a command as it was typed.
+  if (channel === "queued" && /^\/[\w:-]+$/.test(text)) return [{ kind: "machine", source: "command", text }];
   if (record.rowSource === "hook") return [{ kind: "machine", source: "hook", text }];
   const flagged = record.isMeta === true || record.isCompactSummary === true || record.promptSource === "system" ||
     (origin !== "" && origin !== "human");
@@ -77,15 +83,31 @@ function deniedBy(record: RawRecord, text: string): "user" | "hook" | "permissio
   return DENIAL_OPENINGS.find(([opening]) => text.startsWith(opening))?.[1];
 }
 
+/** What the user typed in answer to the agent's questions. The options to pick from are the agent's words. */
+function fromAnswers(record: RawRecord): Happening[] {
+  const { questions, answers, annotations } = fieldsOf(record.toolUseResult);
+  if (!Array.isArray(questions)) return [];
+  const typed = questions.filter(isRecord).flatMap(({ question, options }) => {
+    // Several picks are joined by commas, and the longest label goes first since it may hold a shorter one.
+    const labels = blocksOf(options).map(({ label }) => `, ${textOf(label)}, `).sort((a, b) => b.length - a.length);
+    const answer = textOf(fieldsOf(answers)[textOf(question)]);
+    const rest = labels.reduce((text, label) => text.replace(label, ", "), `, ${answer}, `).slice(2, -2);
+    return [rest.trim(), textOf(fieldsOf(fieldsOf(annotations)[textOf(question)]).notes).trim()];
+  });
+  const text = [...new Set(typed)].filter(Boolean).join("\n");
+  return text ? [{ kind: "prompt", author: authorOf(record), channel: "answer", text }] : [];
+}
+
 function fromResult(record: RawRecord, block: RawRecord): Happening[] {
   const [id, text, isError] = [textOf(block.tool_use_id), contentText(block.content), block.is_error === true];
   const result: Happening = { kind: "result", id, text, isError, response: record.toolUseResult };
   const by = isError ? deniedBy(record, text) : undefined;
-  if (by === undefined) return [result];
+  if (by === undefined) return [result, ...fromAnswers(record)];
   const happenings: Happening[] = [{ kind: "denial", id, by }, result];
   const lead = text.indexOf(FEEDBACK_LEAD);
   const words = readWording(
-    textOf(record.userFeedback) || (lead === -1 ? "" : text.slice(lead + FEEDBACK_LEAD.length)),
+    textOf(record.userFeedback) ||
+      (lead === -1 ? "" : text.slice(lead + FEEDBACK_LEAD.length).split(FEEDBACK_TAIL)[0]!),
   );
   if (by === "user" && words.kind === "words") {
     happenings.push({ kind: "prompt", author: "human", channel: "rejection", text: words.text });

@@ -12,7 +12,25 @@ function brief(entry) {
   return [entry.kind, entry.source, entry.by, entry.call?.name ?? entry.name, entry.error].filter(Boolean).join(" ");
 }
 
+function answered(answer, notes) {
+  const questions = [{ question: "Which?", options: [{ label: "Red" }, { label: "Red, dark" }, { label: "Blue" }] }];
+  const toolUseResult = { questions, answers: { "Which?": answer }, annotations: { "Which?": { notes } } };
+  return result("t", "User has answered your questions", false, { toolUseResult });
+}
+
 const CASES = [
+  ["an approved plan", user("Do it: A", { planContent: "A" }), ["agent plan: Do it: A"]],
+  ["an older task", user('{"task_id":"b1","task_type":"local_bash"}'), ["machine task"]],
+  ["words about one", user('{"task_id":"b1","x":1} is wrong'), ['human typed: {"task_id":"b1","x":1} is wrong']],
+  ["an older hook's message", user("Operation stopped by hook: no"), ["machine hook"]],
+  ["picked options", answered("Red, dark, Blue"), ["result"]],
+  ["a typed answer", answered("Red is wrong ", "Red is wrong"), ["result", "human answer: Red is wrong"]],
+  ["a pick and typed words", answered("Blue, but paler"), ["result", "human answer: but paler"]],
+  ["a note on a pick", answered("Blue", "Never red"), ["result", "human answer: Never red"]],
+  ["a wish to talk", result("t", `${REJECTED} the user said:\nThe user wants to clarify these questions.`, true), [
+    "denial user",
+    "result",
+  ]],
   ["a typed prompt", user("Fix it"), ["human typed: Fix it"]],
   ["a prompt in markup", user("<div> is off"), ["human typed: <div> is off"]],
   ["a prompt about a marker", user("Why Stop hook feedback: twice?"), ["human typed: Why Stop hook feedback: twice?"]],

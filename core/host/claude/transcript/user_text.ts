@@ -15,6 +15,9 @@ export const DENIAL_OPENINGS: readonly (readonly [string, "user" | "hook" | "per
   ["Permission for this ", "permissions"],
 ];
 
+/** How the result of a question that the user has answered begins. */
+export const ANSWER_OPENINGS: readonly string[] = ["User has answered your question", "Your questions have been"];
+
 /** Tags of the blocks that the client puts in front of a message, or sends as one. */
 const TAGS = new Map<string, MachineSource>([
   ["task-notification", "task"],
@@ -39,7 +42,15 @@ const NOTICE_OPENINGS = [
   "Caveat: The messages below",
   "Your task is to create a detailed summary of",
   "A session-scoped Stop hook",
+  "The user wants to clarify these questions.",
+  "The user has indicated they have provided enough answers",
+  "[Your previous response ",
 ];
+
+const PLAN_OPENING = "Implement the following plan:\n\n";
+/** Older clients queue a background task as a bare JSON object. */
+const QUEUED_TASK = /^\{"task_id":"[^"]*",.*\}$/;
+const HOOK_STOP = /^(?:Operation|Execution) stopped by (?:\w+ )?hook(?::|$)|^\w+ operation blocked by hook:/;
 
 const HOOK_FEEDBACK =
   /^[A-Z][\w:]{2,80} hook (?:feedback|success|additional context|blocking error|error)[^\n:]{0,80}:/;
@@ -81,7 +92,13 @@ export function readWording(message: string): Wording {
     return { kind: "slash", name, text: typed, isSkill: text.startsWith("<command-message>") };
   }
   if (text.startsWith("[Request interrupted by user")) return { kind: "interrupt" };
-  if (HOOK_FEEDBACK.test(text)) return { kind: "machine", source: "hook" };
+  if (HOOK_FEEDBACK.test(text) || HOOK_STOP.test(text)) return { kind: "machine", source: "hook" };
+  if (QUEUED_TASK.test(text)) return { kind: "machine", source: "task" };
   if (text === "" || NOTICE_OPENINGS.some((opening) => text.startsWith(opening))) return { kind: "machine", source };
   return { kind: "words", text };
+}
+
+/** Whether a text that was stored as a prompt, and has lost its record, is the client's by its wording. */
+export function isClientText(text: string): boolean {
+  return text.startsWith(PLAN_OPENING) || readWording(text).kind === "machine";
 }
