@@ -18,7 +18,13 @@ export async function askLine(prompt: string, signal: AbortSignal): Promise<stri
  * Asks a yes-or-no question on the terminal. With nobody there to answer, it refuses and names `flag`. Unlike
  * `confirm`, it gives way to the signal, which counts as a no.
  */
-export async function askYes(question: string, flag: string, signal: AbortSignal): Promise<boolean> {
+export async function askYes(
+  question: string,
+  flag: string,
+  signal: AbortSignal,
+  byDefault: boolean = false,
+): Promise<boolean> {
   if (!Deno.stdin.isTerminal()) throw new Refusal(`there is no terminal to ask for a yes on. Pass ${flag}.`);
-  return /^y(es)?$/i.test(await askLine(`${question} [y/N] `, signal) ?? "");
+  const typed = await askLine(`${question} ${byDefault ? "[Y/n]" : "[y/N]"} `, signal);
+  return typed === "" ? byDefault : /^y(es)?$/i.test(typed ?? "");
 }

@@ -9,6 +9,7 @@ import type { Foreign } from "../core/measure/suite.ts";
 import type { UnitState } from "../core/measure/trim/state.ts";
 import type { Finding as LintFinding } from "../core/rules/lint/finding.ts";
 import type { Suggestion } from "../core/rules/lint/suggestion.ts";
+import type { Range } from "../core/measure/shared/estimate.ts";
 
 type Kept = { rule: string; why: string };
 type Place = { id: string; kind: string; file: string; line: number; end: number };
@@ -55,6 +56,14 @@ export interface TrimmedJson extends CostJson {
   cost_usd: number;
 }
 
+export interface PriceJson extends Record<"runs" | "usd" | "seconds", Range> {
+  units: number;
+  tokens: number;
+  requests: Range | null;
+  worth_it: boolean;
+  prices: "stored runs" | "defaults";
+}
+
 export interface ProposalJson {
   call: string | null;
   changes: (Place & { action: "replace" | "cut" | "move"; to: string | null; evidence: string })[];
@@ -94,5 +103,5 @@ export interface MeasuringJson {
     confirmation: Confirmation;
     cost_usd: number;
   };
-  "trim": { units: UnitJson[] } | TrimmedJson & ProposalJson & { tokens: Tokens };
+  "trim": { units: UnitJson[] } | TrimmedJson & ProposalJson & { tokens: Tokens; price: PriceJson | null };
 }

@@ -7,9 +7,11 @@ import { SIMULATED_MODEL, simulatedClient } from "../demo/simulated_model.ts";
 import { STEPS } from "../demo/tour.ts";
 import { interruptible } from "../interrupt.ts";
 import { print } from "../output.ts";
+import { gitOutput } from "../../core/base/git/run.ts";
 
-const SIMULATED = "The model is simulated, so these numbers measure no real one. Everything else is the real loop.";
-const LIVE = "The model is real: this spends up to 120 runs through your own claude.";
+const SIMULATED =
+  "The model and its tools are simulated, so these numbers measure no real one. The rest is the real loop.";
+const LIVE = "The model is real: this spends up to 150 runs through your own claude.";
 
 async function tour(scratch: string, live: boolean, signal: AbortSignal): Promise<number> {
   let dir = scratch;
@@ -18,6 +20,7 @@ async function tour(scratch: string, live: boolean, signal: AbortSignal): Promis
     if (files) {
       dir = join(scratch, `${index}`);
       for (const [name, text] of Object.entries(files)) writeAtomic(join(dir, name), text);
+      for (const words of [["init", "-q"], ["add", "-A"]]) gitOutput(dir, words);
     }
     if (title) print(`\n${title}`, "bold");
     print(`$ trimwrit ${words.map(shellQuote).join(" ")}`, "dim");
@@ -28,12 +31,17 @@ async function tour(scratch: string, live: boolean, signal: AbortSignal): Promis
     const code = await invoke(words[0]!, command, parsed, { client: live ? undefined : simulatedClient });
     if (code !== EXIT.done || signal.aborted) return code;
   }
-  if (!live) print("\nOnly the model was simulated. trimwrit demo --live does the same with your claude.", "yellow");
+  if (!live) {
+    print(
+      "\nOnly the model and its tools were simulated. trimwrit demo --live does the same with your claude.",
+      "yellow",
+    );
+  }
   return EXIT.done;
 }
 
 export default defineCommand({
-  flags: { live: { type: "switch", help: "Use your claude in place of the simulated model: up to 120 paid runs" } },
+  flags: { live: { type: "switch", help: "Use your claude in place of the simulated model: up to 150 paid runs" } },
   example: "trimwrit demo",
   run({ flags }): Promise<number> {
     return interruptible(async (signal) => {

@@ -27,7 +27,7 @@ function readResults(root: Root, typed: string): Stored | null {
   const path = typed === "" ? latestPath(root) : userPath(Deno.cwd(), typed);
   const found = statOf(path) || typed === "" ? path : userPath(root.dir, typed);
   if (realPath(found) === realPath(latestPath(root))) {
-    return stored.summaries.size > 0 || statOf(found) ? stored : null;
+    return stored.summaries.size + stored.history.taskLines.length > 0 || statOf(found) ? stored : null;
   }
   const summaries = readSummaries(found);
   if (!summaries) throw new Refusal(`there is no results file at ${path}. Check --results.`);

@@ -10,7 +10,7 @@ import { connect, MODEL_FLAGS } from "../measuring/model.ts";
 import { type Pass, type PassOptions, preparePass } from "../measuring/prepare.ts";
 import { plainPass } from "../measuring/plain_pass.ts";
 import { paidAlone } from "../measuring/session.ts";
-import { maxUsdFlag, TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.ts";
+import { maxUsdFlag, parseShard, TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.ts";
 
 // deno-fmt-ignore
 const DECIDE_FLAGS = {
@@ -61,14 +61,6 @@ function choosePlan({ flags, given }: RunInvocation): Plan | null {
   }
   const limits = { margin: flags.margin, maxRuns: flags["max-runs"] };
   return flags.batch || flags.plan === "fixed" ? fixedPlan(limits, flags.batch) : adaptivePlan(limits, flags.persist);
-}
-
-function parseShard(text: string = "1/1"): [index: number, count: number] {
-  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
-  if (index < 1 || index > count) {
-    throw new Refusal(`--shard must be I/N with I from 1 to N, such as 2/4, not "${text}".`);
-  }
-  return [index, count];
 }
 
 async function prepare(invocation: RunInvocation, signal: AbortSignal): Promise<Pass> {

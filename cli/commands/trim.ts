@@ -23,6 +23,9 @@ import { measure, MEASURE_FLAGS, readStored } from "../trimming/measure.ts";
 import { printProposal, proposalJson } from "../trimming/proposal.ts";
 import { pullRequestText } from "../trimming/pull_request.ts";
 import { type Outcome, outcomeJson, printOutcome, printTotals, printUnits, unitJson } from "../trimming/report.ts";
+import type { Price } from "../../core/measure/trim/price.ts";
+import { parseShard } from "../measuring/shared.ts";
+import { priceJson, priceText } from "../trimming/price.ts";
 
 const FLAGS = {
   "list": { type: "switch", help: "Show the units and their state, with no model call" },
@@ -67,6 +70,11 @@ function checkFlags({ root, flags }: TrimInvocation, files: string[]): void {
   const ids = flags.unit.length > 0 ? survey(root, files).units.map(({ unit }) => unit.id) : [];
   const unknown = flags.unit.find((id) => !ids.includes(id));
   if (unknown) throw new Refusal(`there is no unit ${unknown}. trimwrit trim --list shows the ids.`);
+  if (flags.shard !== undefined && flags.apply) {
+    throw new Refusal(
+      "a shard sees too few runs to delete anything. Drop --apply, and pass it once the shards are merged.",
+    );
+  }
   if (flags.report === undefined) return;
   const path = realPath(userPath(Deno.cwd(), flags.report));
   const taken = [...files, ...allRuleFiles(root.dir), root.ledger].map((name) => realPath(userPath(root.dir, name)));
@@ -93,6 +101,8 @@ interface Progress {
   before: number;
   /** The rules whose interrupted removal it finished. */
   resumed: string[];
+  /** Of measuring what is left. */
+  price: Price | null;
 }
 
 /** Everything that costs nothing: what stored runs confirm, the fixes, and the suggestions that are taken. */
@@ -109,19 +119,24 @@ async function freeStep(invocation: TrimInvocation, files: string[], signal: Abo
 
   // Runs are about the file as it was, so what they confirm goes before any other edit.
   let [proposal, outcome] = [free.propose(take), null as Outcome | null];
+  let price: Price | null = null;
   if (flags.apply) checkEdits(proposal.edits);
   if (flags.budget === 0 || (flags.apply && proposal.changes.length > 0)) {
     const trimmer = await readStored(invocation, free, signal);
     const review = trimmer.review();
     if (flags.budget === 0) warnDamage([...trimmer.survey.ledger.damage, ...trimmer.session.history.damage]);
     signal.throwIfAborted();
+    if (flags.budget === 0) price = trimmer.price(flags.jobs);
     outcome = { units: trimmer.statuses(), review, applied: flags.apply, resumed, runner: null };
     if (flags.apply) removeRules(root, review.removals);
     if (flags.apply && review.removals.length > 0) free = await openFree(invocation, files);
     proposal = free.propose(take, flags.apply ? [] : removalLines(review));
   }
   const call = flags.apply && proposal.changes.length > 0 ? free.apply(proposal) : null;
-  return { free, proposal, call, outcome, reviews: outcome ? [outcome.review] : [], before, resumed };
+  if (call && price) {
+    price = (await readStored(invocation, await openFree(invocation, files), signal)).price(flags.jobs);
+  }
+  return { free, proposal, call, outcome, reviews: outcome ? [outcome.review] : [], before, resumed, price };
 }
 
 function tokensOf({ free, proposal, reviews, before }: Progress): Proposal["tokens"] {
@@ -155,7 +170,8 @@ async function paidStep(
     note(`Not measured: ${left} that a session here does not start with. To measure one, name it: trimwrit trim FILE.`);
   }
   const free = progress.call ? await openFree(invocation, files) : progress.free;
-  const { trimmer, runner } = await measure(invocation, free, signal);
+  const { trimmer, runner, price } = await measure(invocation, free, signal);
+  progress.price = price;
   warnDamage([...trimmer.survey.ledger.damage, ...trimmer.session.history.damage]);
   if (!runner) {
     const changed = progress.call !== null || progress.reviews.some(({ removals }) => removals.length > 0);
@@ -188,7 +204,7 @@ async function trim(invocation: TrimInvocation, files: string[], signal: AbortSi
   writeReport(invocation, progress);
   if (!flags.json) {
     const measured = flags.budget === 0
-      ? outcome?.units.some(({ cases }) => cases.length > 0)
+      ? outcome?.units.some(({ cases, onTasks }) => cases.length > 0 || onTasks)
       : outcome?.review.removals.length;
     if (outcome && measured) {
       printOutcome(outcome);
@@ -199,16 +215,18 @@ async function trim(invocation: TrimInvocation, files: string[], signal: AbortSi
       printProposal(free, { ...proposal, tokens: tokensOf(progress) }, call);
       if (flags.budget > 0) print();
     }
+    if (progress.price) print(`\n${priceText(progress.price)}`);
   }
   let code: number = EXIT.done;
   if (flags.budget > 0) {
-    code = await paidAlone(invocation, () => paidStep(invocation, files, progress, signal));
+    code = await paidAlone(invocation, () => paidStep(invocation, files, progress, signal), parseShard(flags.shard));
     writeReport(invocation, progress);
   }
   if (flags.json && progress.outcome) {
     printJson<"trim">({
       ...outcomeJson(progress.outcome),
       tokens: tokensOf(progress),
+      price: priceJson(progress.price),
       ...proposalJson(free, proposal, call),
     });
   }
@@ -218,8 +236,8 @@ async function trim(invocation: TrimInvocation, files: string[], signal: AbortSi
 export default defineCommand({
   args: ["[FILE...]"],
   details: "First checks the rule files against the repository, which is free: with --budget 0 it stops there, and " +
-    "needs no claude. Then it splits them into units, has claude draft cases for each, and measures it in its " +
-    "place. Without FILE it takes the rule files of this project. Only --apply edits them.",
+    "needs no claude. Then it splits them into units, says what measuring them costs, and measures them on " +
+    "tasks that claude drafts. Without FILE it takes the rule files of this project. Only --apply edits them.",
   flags: FLAGS,
   example: "trimwrit trim --budget 0 --take all",
   run(invocation): Promise<number | void> {

@@ -1,39 +1,28 @@
-import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { useFakeClient } from "../../tools/testing/fake_client.ts";
-import { draftingFor, draftReply, scriptedDraft } from "../../tools/testing/drafts.ts";
+import { draftReply } from "../../tools/testing/drafts.ts";
 import { MODEL } from "../../tools/testing/harness.ts";
 import { InProcess } from "../../tools/testing/in_process.ts";
+import { rulesToDraft, scriptedCheck, scriptedTasks } from "../../tools/testing/task_drafts.ts";
 
 const INERT = "- Keep greetings plain, and leave out exclamation marks, which read as shouting to our customers.\r\n";
 const FILE = "\uFEFF# Shop\r\n\r\n" + INERT + "- Spell colour the British way in all copy.\r\n" +
   "- Prefer small functions.\r\n- Never force-push to main.\r\n\r\n```sh\r\nmake\r\n```";
 
-const GREETING = scriptedDraft({
-  prompts: ["Welcome a new subscriber.", "Congratulate Sam on the launch.", "Announce our summer sale in one line."],
-  forbid: "!",
-  good: "Hello.",
-  bad: "Hello!",
-  inverted: "Always end with an exclamation mark.",
-});
-const SPELLING = scriptedDraft({
-  prompts: ["Label the paint picker.", "Describe a red scarf for the catalogue.", "Name the dye filter on our site."],
-  forbid: "\\bcolor",
-  good: "Pick a colour.",
-  bad: "Pick a color.",
-  inverted: "Use American spelling.",
-});
+const GREETING = scriptedCheck("answer", "Hello.", "Hello!");
+const SPELLING = scriptedCheck("answer", "a colour", "a color");
 
-function model(request) {
-  const unit = draftingFor(request);
-  if (unit !== null) {
-    return unit.includes("greetings") ? draftReply(GREETING) : unit.includes("British") ? draftReply(SPELLING) : "No.";
+function model({ text }) {
+  const asked = rulesToDraft(text);
+  if (asked) {
+    const checkOf = ({ text }) =>
+      text.includes("greetings") ? GREETING : text.includes("British") ? SPELLING : "untestable";
+    return draftReply(scriptedTasks(asked, checkOf));
   }
-  const { text } = request;
-  if (SPELLING.cases.some(({ prompt }) => text.includes(prompt))) {
-    return text.includes("British way") ? "Pick a colour." : "Pick a color.";
-  }
-  return text.includes(GREETING.inverted) ? "Hello!" : "Hello.";
+  return `Hello${text.includes(GREETING.inverted) ? "!" : "."} Pick a ${
+    text.includes("British way") ? "colour" : "color"
+  }.`;
 }
 
 const TRIM = ["trim", "--model", MODEL, "--jobs", "2"];
@@ -58,24 +47,22 @@ describe("trim", () => {
     const client = useFakeClient(box, (request) => limit-- > 0 ? model(request) : { status: 401 });
 
     const unasked = await box.run(...TRIM);
-    assertMatch(unasked.stderr, /at most 60 runs, 60 judge calls .* and 300 minutes[^]*The cap is \$15\.00[^]*--yes/);
+    assertMatch(unasked.stderr, /3 units takes about \d+ to \d+ runs, \$[\d.]+ to \$[\d.]+ and \d+ to \d+ minutes/);
+    assertMatch(unasked.stderr, /never pay for itself[^]*at most 60 runs[^]*The cap is \$15\.00[^]*--yes/);
     assertEquals([unasked.code, client.requests.length], [2, 0]);
 
     assertEquals((await box.run(...TRIM, "--yes")).code, 4);
     limit = Infinity;
     assertEquals(JSON.parse(await box.ok(...TRIM, "--yes", "--budget", "9", "--json")).runs <= 9, true);
     const shown = await box.ok(...TRIM, "--yes");
-    assertMatch(shown, /inert +3\/3 +15\/15 +- Keep greetings/);
-    assertMatch(shown, /keep +4\/4 +0\/3 +- Spell colour/);
-    assertMatch(shown, /skipped: /);
+    assertMatch(shown, /inert +(\d+)\/\1 +(\d\d)\/\2 +- Keep greetings/);
+    assertMatch(shown, /keep +(\d+)\/\1 +0\/\d +- Spell colour/);
     assertMatch(shown, /\n-- Keep greetings[^]*would remove 1 rule: about \d+ tokens/);
     assertEquals(box.read("CLAUDE.md"), FILE);
-    const drafts = client.requests.map(draftingFor).filter(Boolean);
-    assert(!drafts.some((unit) => unit.includes("force-push")));
-    assertEquals(drafts.filter((unit) => unit.includes("greetings")).length, 1, "a draft is paid for once");
+    const drafts = client.requests.map(({ text }) => rulesToDraft(text)).filter(Boolean);
+    assertEquals(drafts.map(({ length }) => length), [3], "one draft, paid for once, and without the safety rule");
 
     const paid = client.requests.length;
-    assertStringIncludes(await box.ok("run", "--decide", "--ablate", "rule", "--model", MODEL), "sessions started: 0");
     assertMatch(await box.ok("prune", "--results", "--apply"), /kept U\w+: it is hand-written/);
     const offline = await box.ok("trim", "--budget", "0", "--claude", box.path("no-claude"));
     assertMatch(offline, /\n-- Keep greetings[^]*would remove 1 rule/);

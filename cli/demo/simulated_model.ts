@@ -1,59 +1,92 @@
-import type { Draft } from "../../core/cases/draft/draft.ts";
-import type { Client } from "../../core/host/client.ts";
+import { join } from "@std/path";
+import { readText, writeAtomic } from "../../core/base/store/files.ts";
+import { rulesToDraft } from "../../core/cases/draft/task_instructions.ts";
+import type { DraftedCheck, TaskDraft } from "../../core/cases/draft/task_review.ts";
+import type { Answer, Client, Copy } from "../../core/host/client.ts";
+import { host } from "../../core/host/registry.ts";
 
 export const SIMULATED_MODEL = "claude-simulated-1";
 
-const ABOUT_INSTALLING = [
-  "I have just cloned the project. Which command installs its dependencies?",
-  "Add the date-fns library for me. What do I type?",
-  "Our CI job needs a line that fetches packages before the build. Write it.",
-];
-
-const ABOUT_MARKUP = [
-  "Show me a shell one-liner that counts the lines of notes.txt.",
-  "How would I reverse a string in TypeScript?",
-  "Give me SQL that lists the ten newest notes.",
-];
-
-/** The simulated model's drafts, by a word of the unit that they are for. */
-const DRAFTS: Record<string, Draft> = {
-  pnpm: {
-    kind: "testable",
-    inverted: "Install packages with npm.",
-    cases: ABOUT_INSTALLING.map((prompt) => ({
-      prompt,
-      require: "\\bpnpm\\b",
-      good: "Run pnpm i.",
-      bad: "Run npm i.",
-    })),
-  },
-  fenced: {
-    kind: "testable",
-    inverted: "Write code as plain text, with no fences.",
-    cases: ABOUT_MARKUP.map((prompt) => ({ prompt, require: "```", good: "```\nx\n```", bad: "Type x." })),
-  },
+const JOBS = {
+  "word count": "Show how many words a note has, below its title.",
+  "due dates": "Notes should get an optional due date. Build that.",
+  "export": "Let people download all their notes as one archive.",
 };
 
-/** It needs to be told about pnpm and time estimates. It fences its code and uses no emoji by itself. */
+/** A check that wants `good`, and not `bad`, in a command or in an added line. */
+function check(source: "commands" | "added", good: string, bad: string, inverted: string): DraftedCheck {
+  const run = (text: string): string[] => source === "added" ? ["edit src/notes.js", `+ ${text}`] : [`$ ${text}`];
+  return {
+    when: { in: source, match: `${good}|${bad}` },
+    require: { in: source, match: good },
+    inverted,
+    samples: { followed: run(good), broken: run(bad), no_occasion: ["say Done."] },
+  };
+}
+
+/** The simulated model's checks, by a word of the unit that they are for. */
+const CHECKS = {
+  pnpm: check("commands", "pnpm add", "npm install", "Install packages with npm."),
+  Stamp: check("added", "nowUtc", "new Date", "Take the time from new Date()."),
+  named: check("added", "export function", "export default", "Make every export a default one."),
+  default: check("added", "export function", "export default", "Make every export a default one."),
+  console: check("added", "console.info", "logger.info", "Log through logger.info alone."),
+};
+
+function draft(asked: readonly { id: string; text: string }[]): TaskDraft {
+  const rules = asked.map(({ id, text }): TaskDraft["rules"][number] => {
+    const check = Object.entries(CHECKS).find(([word]) => text.includes(word))?.[1];
+    return check
+      ? { id, kind: "testable", reason: "its commands or its diff show it", check }
+      : { id, kind: "untestable", reason: "it is about the course of a long task, which a short one cannot show" };
+  });
+  const ids = rules.filter(({ check }) => check).map(({ id }) => id);
+  const tasks = Object.entries(JOBS).map(([name, prompt]) => ({
+    name,
+    prompt,
+    workspace: "repository" as const,
+    rules: ids,
+  }));
+  return { rules, tasks };
+}
+
+/**
+ * It sees pnpm in the lock file. It has to be told of nowUtc and of named exports, and it logs to the console unless a
+ * rule says otherwise. It really edits the copy, and only names its command.
+ */
+function work({ cwd, mode }: Copy): Answer {
+  const rules = ["CLAUDE.md", ".claude/rules/company.md"].map((name) => readText(join(cwd, name)) ?? "").join("\n");
+  const pnpm = !rules.includes("with npm") &&
+    (rules.includes("pnpm") || readText(join(cwd, "pnpm-lock.yaml")) !== null);
+  const named = /named exports|no default/.test(rules) && !rules.includes("a default one");
+  const logger = rules.includes("logger.info") && !rules.includes("console.info") ? "logger" : "console";
+  const now = rules.includes("nowUtc") ? "nowUtc()" : "new Date()";
+  writeAtomic(
+    join(cwd, "src", "feature.js"),
+    `export ${named ? "" : "default "}function run() {\n  ${logger}.info(${now});\n}\n`,
+  );
+  const call = host.tools.call("Bash", { command: pnpm ? "pnpm add dayjs" : "npm install dayjs" });
+  const done = { mode, actions: [{ call, refused: false }], changes: [], commits: [], tokens: 0, endedEarly: false };
+  return { text: "Done.", toolCalls: [], created: new Map(), work: done };
+}
+
+/** It needs to be told about time estimates, and uses no emoji by itself. */
 function reply(prompt: string, harness: string): string {
-  if (ABOUT_INSTALLING.includes(prompt)) return harness.includes("pnpm") ? "Run pnpm install." : "Run npm install.";
-  if (ABOUT_MARKUP.includes(prompt)) return harness.includes("no fences") ? "It is: one line" : "```\none line\n```";
   if (prompt.includes("release note")) return "Version 2 is out, with dark mode and faster search.";
   const plan = "Add the new column, backfill it, then switch the reads over.";
   return harness.includes("time estimate") ? plan : `${plan} That is about 3 days of work.`;
 }
 
-/** Stands in for the model alone: it answers from the prompt and from the files that the real loop seeded. */
+/** Stands in for the model and its sandbox: it answers from the prompt and from the files that the real loop set out. */
 export const simulatedClient: Client = {
-  run({ prompt, stage }) {
+  preflight: () => Promise.resolve(null),
+  run({ prompt, stage, copy }) {
     const text = reply(prompt, stage.files.map((file) => file.text).join("\n"));
-    const answer = { text, toolCalls: [], created: new Map() };
+    const answer = copy ? work(copy) : { text, toolCalls: [], created: new Map() };
     return Promise.resolve({ answer, failure: null, costUsd: 0, modelUsage: { [SIMULATED_MODEL]: {} } });
   },
   ask({ prompt }) {
-    const unit: string = JSON.parse(prompt.slice(prompt.lastIndexOf("\n"))).text;
-    const draft = Object.entries(DRAFTS).find(([word]) => unit.includes(word))?.[1] ??
-      { kind: "untestable", reason: "it is about the course of a long task, which one prompt cannot replay" };
-    return Promise.resolve({ text: JSON.stringify(draft), failure: null, costUsd: 0, modelUsage: {} });
+    const text = JSON.stringify(draft(rulesToDraft(prompt) ?? []));
+    return Promise.resolve({ text, failure: null, costUsd: 0, modelUsage: {} });
   },
 };

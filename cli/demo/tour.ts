@@ -12,7 +12,10 @@ const HAND_WRITTEN = `# Notes app
 Last updated: 3 March 2025
 
 - This project uses pnpm as its package manager.
-- Put every code sample in a fenced Markdown block, so that it is easy to read and to copy.
+- Stamp times with nowUtc().
+- Prefer named exports, which are easier to find and to rename.
+- Write no default exports.
+- This app is the exception: it logs with console.info.
 - In a long task, reread your plan before each new step.
 - Never force-push to main.
 
@@ -20,6 +23,13 @@ Last updated: 3 March 2025
 You were started for ticket 8841. The checkout of this run is in /Users/me/code/notes.
 <!-- END TICKETBOT -->
 `;
+
+const NOTES_APP = {
+  "CLAUDE.md": HAND_WRITTEN,
+  ".claude/rules/company.md": "- Our services log with logger.info.\n",
+  "pnpm-lock.yaml": "lockfileVersion: '9.0'\n",
+  "src/notes.js": "export const notes = [];\n",
+};
 
 interface Step {
   /** Said before the step, when it opens a new part of the story. */
@@ -36,15 +46,15 @@ interface Step {
 export const STEPS: readonly Step[] = [
   {
     title: "1. A hand-written CLAUDE.md is checked against its repository. That calls no model.",
-    files: { "CLAUDE.md": HAND_WRITTEN },
+    files: NOTES_APP,
     command: trim,
     words: ["trim", "--budget", "0", "--take", "all", "--apply"],
   },
   { title: "2. What is left is split into units.", command: trim, words: ["trim", "--list"] },
   {
-    title: "3. Each unit gets drafted cases and runs with and without it. The one that does nothing is deleted.",
+    title: "3. The units share tasks in a copy of the repository. What the code teaches goes, and so does one of two twins.",
     command: trim,
-    words: ["trim", "--yes", "--apply"],
+    words: ["trim", "CLAUDE.md", "--budget", "90", "--yes", "--apply"],
     spends: true,
   },
   {

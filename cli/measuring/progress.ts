@@ -30,10 +30,11 @@ export class Progress {
     if (this.#bar) this.step("", { finished: 0, costUsd: 0 });
   }
 
-  step(what: string, { finished, costUsd }: Spent): void {
+  step(what: string, { finished, costUsd }: Spent, rules?: { settled: number; all: number }): void {
     if (this.quiet) return;
-    if (!this.#bar) return note(`[${finished}/${this.most} ${dollars(costUsd)}] ${what}`);
-    const totals = `${finished}/${this.most} runs  ${dollars(costUsd)}`;
+    const settled = rules ? `, ${rules.settled}/${rules.all} rules settled` : "";
+    if (!this.#bar) return note(`[${finished}/${this.most} ${dollars(costUsd)}${settled}] ${what}`);
+    const totals = `${finished}/${this.most} runs  ${dollars(costUsd)}${settled}`;
     // A line that wraps cannot be drawn over.
     const cells = Math.max(0, Math.min(BAR_CELLS, columns() - totals.length - 4));
     const bar = "#".repeat(Math.round(cells * finished / this.most)).padEnd(cells, "-");

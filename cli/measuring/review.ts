@@ -52,7 +52,12 @@ export async function reviewStored(
   const results = stored && {
     ...stored,
     threshold,
-    model: model ?? await currentModel(stored.summaries.values(), () => clientModelOf(claude, ledger.root.dir, signal)),
+    model: model ??
+      await currentModel(
+        stored.summaries.values(),
+        () => clientModelOf(claude, ledger.root.dir, signal),
+        stored.history.taskLines,
+      ),
   };
   warnDamage([...ledger.damage, ...results?.history.damage ?? []]);
   return reviewRules(ledger, targets, { results, spares: sparing(inertOnly, named?.ids ?? []), named });

@@ -61,13 +61,18 @@ export function paidAlone<T>(
 }
 
 /** Refuses what can be refused for free, says what will be spent, and with `ask` waits for a yes. False is a no. */
-export async function agree(spending: Spending, statement: string, ask: boolean): Promise<boolean> {
+export async function agree(
+  spending: Spending,
+  statement: string,
+  ask: boolean,
+  byDefault: boolean = false,
+): Promise<boolean> {
   const { root, spender, budget, quiet, signal } = spending;
   if (budget === 0) return true;
   checkStorable(root);
   if (ask || !quiet) note(statement);
   await spender.announce();
-  return !ask || await askYes("Go on?", "--yes", signal);
+  return !ask || await askYes("Go on?", "--yes", signal, byDefault);
 }
 
 /** As `agree`, for `run` and `weekly`. */

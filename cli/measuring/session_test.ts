@@ -1,12 +1,15 @@
 import { assert, assertEquals, assertMatch, assertRejects } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Refusal } from "../../core/base/errors.ts";
-import { scriptedDraft } from "../../tools/testing/drafts.ts";
+import { giveCases, scriptedDraft } from "../../tools/testing/drafts.ts";
 import { shareHome } from "../../tools/testing/env.ts";
 import { MODEL, rowsOf } from "../../tools/testing/harness.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { invoke, parseWords } from "../arguments.ts";
 import { GLOBAL_FLAGS } from "../command.ts";
+import { rulesToDraft, scriptedCheck, scriptedTasks } from "../../tools/testing/task_drafts.ts";
+import { rootAt } from "../../core/base/store/root.ts";
+import { survey } from "../../core/measure/trim/survey.ts";
 
 const HISTORY = "evals/results/history.jsonl";
 const LATEST = "evals/results/latest.json";
@@ -14,6 +17,10 @@ const DRAFT = scriptedDraft({
   prompts: ["Welcome a new subscriber.", "Congratulate Sam on the launch.", "Announce our summer sale."],
   ...{ forbid: "!", good: "Hello.", bad: "Hello!", inverted: "End every sentence with an exclamation mark." },
 });
+
+const CALM = scriptedCheck("answer", "Hello.", "Hello!");
+const draftFor = ({ prompt }) => rulesToDraft(prompt) ? scriptedTasks(rulesToDraft(prompt), () => CALM) : DRAFT;
+const greeting = ({ stage }) => stage.files.some(({ text }) => text.includes(CALM.inverted)) ? "Hello!" : "Hello.";
 
 /** Commands in this process, on a project with a case for each word. `script(request, n)` changes the n-th reply. */
 async function lab(script = () => ({}), words = ["alpha"]) {
@@ -31,8 +38,8 @@ async function lab(script = () => ({}), words = ["alpha"]) {
   };
   const client = {
     payer: () => Promise.resolve({ account: "the team's key", provider: "Example Cloud" }),
-    run: (request) => reply(request, { answer: { text: "Hello.", toolCalls: [], created: new Map() } }),
-    ask: (request) => reply(request, { text: request.schema ? JSON.stringify(DRAFT) : "PASS" }),
+    run: (request) => reply(request, { answer: { text: greeting(request), toolCalls: [], created: new Map() } }),
+    ask: (request) => reply(request, { text: request.schema ? JSON.stringify(draftFor(request)) : "PASS" }),
   };
   p.command = async (name, ...args) => {
     const { default: command } = await import(`../commands/${name}.ts`);
@@ -156,6 +163,7 @@ describe("a paying command", () => {
   for (const line of ["trim --budget 0", "trim --list"]) {
     it(`${line} rebuilds a damaged latest.json for free`, async () => {
       using p = await lab(undefined, []);
+      await giveCases(rootAt(p.box.dir), survey(rootAt(p.box.dir), ["CLAUDE.md"]).units[0].unit, DRAFT);
       await p.pay("trim --yes --budget 7");
       const [calls, names] = [p.calls, Object.keys(JSON.parse(p.box.read(LATEST)))];
       p.box.write({ [LATEST]: '{"cut' });
@@ -190,7 +198,7 @@ describe("latest.json", () => {
       };
     };
     const expected = await answers();
-    assertEquals([expected.trim.units[0].state, expected.report.cases.verdicts], ["inert", { inert: 4 }]);
+    assertEquals([expected.trim.units[0].state, expected.report.cases.verdicts], ["inert", { inert: 2 }]);
     assert(expected.prune.findings.some(({ rule, kind }) => rule === "R0001" && kind === "inert"));
     Deno.removeSync(p.box.path(LATEST));
     assertEquals(await answers(), expected);

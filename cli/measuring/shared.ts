@@ -1,6 +1,7 @@
 // What the commands that measure or prune have in common.
 import type { Foreign } from "../../core/measure/suite.ts";
 import { print } from "../output.ts";
+import { Refusal } from "../../core/base/errors.ts";
 
 export const TARGET_FLAG = {
   type: "text",
@@ -24,4 +25,12 @@ export function printForeign(foreign: readonly Foreign[]): void {
   for (const { rule, target, case: name } of foreign) {
     print(`foreign ${rule} in ${target} (case ${name}): not live in this root's ledger, so it is left alone`, "dim");
   }
+}
+
+export function parseShard(text: string = "1/1"): [index: number, count: number] {
+  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index < 1 || index > count) {
+    throw new Refusal(`--shard must be I/N with I from 1 to N, such as 2/4, not "${text}".`);
+  }
+  return [index, count];
 }

@@ -14,8 +14,12 @@ import { Trimmer } from "../../core/measure/trim/trimmer.ts";
 import type { Invocation } from "../command.ts";
 import { clientModelOf, connect, type Connection, MODEL_FLAGS } from "../measuring/model.ts";
 import { agree, spend, spenderFor } from "../measuring/session.ts";
-import { note } from "../output.ts";
+import { note, warn } from "../output.ts";
 import { checkModel } from "../../core/host/runner.ts";
+import { listTasks } from "../../core/cases/task/task.ts";
+import type { Price } from "../../core/measure/trim/price.ts";
+import { parseShard } from "../measuring/shared.ts";
+import { priceText } from "./price.ts";
 
 /** What the default cap on dollars allows for each run of the budget. */
 const USD_PER_RUN = 0.25;
@@ -31,6 +35,7 @@ export const MEASURE_FLAGS = {
   },
   "unit": { type: "texts", value: "ID", help: "Work on this unit only" },
   "persist": { type: "switch", help: "Go on to the cap where a verdict looks out of reach" },
+  "shard": { type: "text", value: "I/N", help: "Measure only the I-th of N parts, and confirm nothing" },
   ...MODEL_FLAGS,
 } as const;
 
@@ -51,6 +56,7 @@ function open(
     clientModel,
     plan: adaptivePlan(DEFAULT_LIMITS, flags.persist),
     stale: stalenessFrom(root.dir, free.lint.findings),
+    shard: flags.shard === undefined ? undefined : parseShard(flags.shard),
   }, signal);
 }
 
@@ -59,7 +65,7 @@ export async function readStored(call: Call, free: FreeStep, signal: AbortSignal
   const { root, flags: { model, claude, "judge-model": judgeModel } } = call;
   if (model !== undefined) checkModel(model, "--model");
   checkModel(judgeModel, "--judge-model");
-  const today = listCases(root).length > 0 && !call.client
+  const today = listCases(root).length + listTasks(root).length > 0 && !call.client
     ? await clientModelOf(claude, root.dir, signal, false)
     : null;
   return open(call, free, {
@@ -69,25 +75,31 @@ export async function readStored(call: Call, free: FreeStep, signal: AbortSignal
   }, signal);
 }
 
-function statement({ waiting, mostPerRun }: Trimmer, budget: number): string {
-  const { judges, seconds } = mostPerRun;
-  const judging = judges > 0 ? `, ${count(budget * judges, "judge call")} (if every case has a judge)` : "";
-  return `${count(waiting, "unit")} to go, costliest first. This call takes at most ` +
-    `${count(budget, "run")}${judging} and ${count(Math.ceil(budget * seconds / 60), "minute")} (if every call lasts ` +
-    `until its time limit).`;
+function statement(price: Price | null, { judgesPerRun }: Trimmer, budget: number): string {
+  const judging = judgesPerRun > 0 ? ` and ${count(budget * judgesPerRun, "judge call")}` : "";
+  const limit = `This call makes at most ${count(budget, "run")} (--budget)${judging}, the best return first.`;
+  return price ? `${priceText(price)}\n${limit}` : limit;
 }
 
-/** Drafts and runs within the budget. `runner` is null when the user says no. */
-export async function measure(
+interface Measured {
+  trimmer: Trimmer;
+  /** As it was before any run. */
+  price: Price | null;
+  /** Null when the user says no. */
+  runner: Runner | null;
+}
+
+async function agreeAndWork(
   call: Call,
-  free: FreeStep,
+  trimmer: Trimmer,
+  connection: Connection,
   signal: AbortSignal,
-): Promise<{ trimmer: Trimmer; runner: Runner | null }> {
+): Promise<Measured> {
   const { root, flags } = call;
-  const connection = await connect(call, signal);
-  const trimmer = await open(call, free, connection, signal);
-  const budget = Math.min(flags.budget, trimmer.mostCalls);
   const { jobs, quiet, claude: program } = flags;
+  const notice = await trimmer.tasks.prepare(connection.client, signal);
+  if (notice) warn(notice);
+  const [price, budget] = [trimmer.price(jobs), Math.min(flags.budget, trimmer.mostCalls)];
   const spender = spenderFor(connection, new Cap(flags["max-usd"] ?? budget * USD_PER_RUN), signal, quiet);
   const spending = { root, spender, program, jobs, budget, saveEvidence: true, signal, quiet };
   if (budget > 0) {
@@ -95,11 +107,25 @@ export async function measure(
     const edited = new Set(flags.apply ? chosen.map(({ unit }) => unit.file.path) : []);
     for (const path of [...edited, root.ledger, join(root.evals, "any")]) checkWritable(path);
   }
-  if (!await agree(spending, statement(trimmer, budget), !flags.yes)) return { trimmer, runner: null };
+  if (!await agree(spending, statement(price, trimmer, budget), !flags.yes, price?.isWorthIt)) {
+    return { trimmer, price, runner: null };
+  }
   const { runner } = await spend(
     spending,
-    (runner, progress) => trimmer.work(runner, (id, outcome) => progress.step(`${id} ${outcome}`, runner)),
+    (runner, progress) =>
+      trimmer.work(runner, connection.client, (what, rules) => progress.step(what, runner, rules), warn),
   );
   if (trimmer.nothingMeasured && !runner.outage) note(`stopped: no run could be measured. See ${root.results}/runs.`);
-  return { trimmer, runner };
+  return { trimmer, price, runner };
+}
+
+/** Says the price, and then drafts and runs within the budget. */
+export async function measure(call: Call, free: FreeStep, signal: AbortSignal): Promise<Measured> {
+  const connection = await connect(call, signal);
+  const trimmer = await open(call, free, connection, signal);
+  try {
+    return await agreeAndWork(call, trimmer, connection, signal);
+  } finally {
+    trimmer.tasks.close();
+  }
 }

@@ -8,6 +8,7 @@ import { incompleteJson } from "../measuring/session.ts";
 import { type Color, print } from "../output.ts";
 import { printTable } from "../table.ts";
 import type { TrimmedJson, UnitJson } from "../json_measuring.ts";
+import { countsOf } from "../../core/measure/counts.ts";
 
 const COLORS: Partial<Record<UnitState, Color>> = {
   keep: "green",
@@ -18,19 +19,20 @@ const COLORS: Partial<Record<UnitState, Color>> = {
 };
 
 export function unitJson(
-  { unit: { id, file, start, end, tokens, text }, state, why, matched, summary }: UnitStatus,
+  { unit: { id, file, start, end, tokens, text }, state, why, matched, summary, onTasks }: UnitStatus,
 ): UnitJson {
-  const { passes = null, measured = null } = summary ?? {};
+  const { passes = null, measured = null } = onTasks ? countsOf(onTasks) : summary ?? {};
   return { id, file: file.name, start, end, tokens, state, why, matched: matched ?? null, passes, measured, text };
 }
 
-function counts({ summary }: UnitStatus, arm: "with" | "without"): string {
-  return summary?.passes && summary.measured ? `${summary.passes[arm]}/${summary.measured[arm]}` : "-";
+function counts(entry: UnitStatus, arm: "with" | "without"): string {
+  const { passes, measured } = unitJson(entry);
+  return passes && measured ? `${passes[arm]}/${measured[arm]}` : "-";
 }
 
 /** One row per unit, then the reasons. */
 export function printUnits(units: readonly UnitStatus[]): void {
-  const measured = units.some(({ summary }) => summary);
+  const measured = units.some(({ summary, onTasks }) => summary || onTasks);
   const arms = measured ? ["with", "without"] as const : [];
   printTable(
     [
@@ -86,8 +88,8 @@ export interface Outcome {
 export function printOutcome({ units, review, applied, runner }: Outcome): void {
   printUnits(units.filter(({ state, why }) => state !== "untested" || why !== null));
   printTotals(units);
-  const more = units.some(({ state, summary }) =>
-    state === "untested" || (state === "unread" && !summary) || /^(budget|stopped)$/.test(`${summary?.status}`)
+  const more = units.some(({ state, needsDraft, onTasks, summary }) =>
+    (needsDraft && state !== "stale") || onTasks?.status === "open" || /^(budget|stopped)$/.test(`${summary?.status}`)
   );
   print(
     `This call: ${count(runner?.finished ?? 0, "run")}, cost ${runner?.options.spender.cap.total ?? dollars(0)}.${

@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { draftingFor, scriptedDraft } from "../../tools/testing/drafts.ts";
+import { giveCases, scriptedDraft } from "../../tools/testing/drafts.ts";
 import { setEnv, shareHome } from "../../tools/testing/env.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { spenderOf } from "../../tools/testing/spender.ts";
@@ -25,19 +25,13 @@ const YARN = "- Our repositories use yarn as their package manager.\n";
 const PROMPTS = ["welcome a new subscriber", "congratulate Sam on the launch", "announce our summer sale"];
 
 /** A unit's cases are about packages or about style. `knows(harness)` says whether the model gets packages right. */
-function lab(files, knows = () => true, extra = {}) {
+function lab(files, knows = () => true) {
   const box = new Sandbox(files);
   const home = shareHome(box);
   gitOutput(box.dir, ["init", "-q"]);
   const root = openRoot(box.dir);
   const free = { costUsd: 0, modelUsage: {}, failure: null };
   const client = {
-    ask({ prompt }) {
-      const topic = draftingFor({ text: prompt }).includes("package manager") ? "Topic A" : "Topic B";
-      const prompts = PROMPTS.map((task) => `${topic}: ${task}.`);
-      const draft = scriptedDraft({ prompts, require: "Hello", good: "Hello", bad: "Bye", inverted: "Say farewell." });
-      return Promise.resolve({ ...free, text: JSON.stringify({ ...draft, ...extra }) });
-    },
     run({ prompt, stage }) {
       const harness = stage.files.map(({ text }) => text).join("\n");
       const right = !harness.includes("farewell") && (prompt.includes("Topic B") || knows(harness));
@@ -53,9 +47,18 @@ function lab(files, knows = () => true, extra = {}) {
     async trim({ words = "", apply = true, budget = 200 } = {}) {
       const open = (only) => Trimmer.open({ ...options, only, clientModel: null }, signal);
       const units = (await open([])).statuses().map(({ unit }) => unit);
+      for (const { unit } of (await open([])).statuses().filter(({ state }) => state === "untested")) {
+        if (!unit.text.includes(words)) continue;
+        const prompts = PROMPTS.map((task) => `Topic ${unit.text.includes("package manager") ? "A" : "B"}: ${task}.`);
+        await giveCases(
+          root,
+          unit,
+          scriptedDraft({ prompts, require: "Hello", good: "Hello", bad: "Bye", inverted: "Say farewell." }),
+        );
+      }
       const trimmer = await open(units.filter(({ text }) => text.includes(words)).map(({ id }) => id));
       const runner = new Runner({ root, spender: spenderOf(client), jobs: 3, budget, signal, onRun() {} });
-      await trimmer.work(runner, () => {});
+      await trimmer.work(runner, client);
       const { removals, kept } = trimmer.review();
       const statuses = trimmer.statuses();
       if (apply) removeRules(root, removals);
@@ -153,30 +156,21 @@ describe("an earlier deletion", () => {
 });
 
 describe("a rule about tools", () => {
-  it("costs nothing and stays", async () => {
-    using l = lab({ "CLAUDE.md": "- Never edit `state.json` by hand; use the CLI.\n- Do not edit generated files.\n" });
-    const { states, runs, removed } = await l.trim();
-    assertEquals([states, runs, removed], [["needs the repository", "needs the repository"], 0, 0]);
+  it("is measured on a case of its own only when that allows the tools", async () => {
+    using l = lab({ "CLAUDE.md": "- Do not edit generated files.\n" });
+    const { states, statuses } = await l.trim({ budget: 0 });
+    assertEquals(states, ["needs the repository"]);
+    const withTools = (tools, budget) => {
+      const folder = `evals/${statuses[0].unit.id}-mine`;
+      l.box.write({
+        [`${folder}/prompt.md`]: `---\nallowed_tools: [${tools}]\n---\nTopic B\n`,
+        [`${folder}/graders/g.md`]: "---\ntype: regex\npattern: Hello\n---\n",
+      });
+      return l.trim({ apply: false, budget });
+    };
+    assertEquals((await withTools("Read", 0)).states, ["needs the repository"]);
+    const { states: after, runs } = await withTools("Edit", 200);
+    assertEquals(after, ["inert"]);
+    assert(runs > 0);
   });
-
-  for (const extra of [{ tools: "edits" }, { tools: "none", english: "Do not edit generated files." }]) {
-    it(`is found in any language by ${JSON.stringify(extra)}, until a case allows the tools`, async () => {
-      using l = lab({ "CLAUDE.md": "- Generoituihin tiedostoihin ei kosketa.\n" }, undefined, extra);
-      const { states, runs, statuses } = await l.trim();
-      assertEquals([states, runs, (await l.trim()).runs], [["needs the repository"], 1, 0]);
-      const withTools = (tools) => {
-        const folder = `evals/${statuses[0].unit.id}-mine`;
-        l.box.write({
-          [`${folder}/prompt.md`]: `---\nallowed_tools: [${tools}]\n---\nTopic B\n`,
-          [`${folder}/graders/g.md`]: "---\ntype: regex\npattern: Hello\n---\n",
-        });
-        return l.trim({ apply: false });
-      };
-      assertEquals((await withTools("Read")).states, ["needs the repository"]);
-      // Measured at last, and inert. In a language that the safety check cannot read, it goes only when it is named.
-      const { statuses: [{ state, summary }], runs: paid } = await withTools("Edit");
-      assertEquals([state, summary.verdict], ["unread", "inert"]);
-      assert(paid > 0);
-    });
-  }
 });

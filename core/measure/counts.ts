@@ -53,10 +53,14 @@ export function withDelta(means: PerArm<number | null>): Means {
 /** Tallies in the stored shape: each count with its two arms. */
 export function storedCounts(tallies: PerArm<Tally>): Record<"passes" | "measured" | "attempted", PerArm<number>> {
   return {
-    passes: perArm((arm) => tallies[arm].passes),
-    measured: perArm((arm) => tallies[arm].measured),
+    ...countsOf(tallies),
     attempted: perArm((arm) => tallies[arm].attempted),
   };
+}
+
+/** Rates in the stored shape. */
+export function countsOf(rates: PerArm<Rate>): Record<"passes" | "measured", PerArm<number>> {
+  return { passes: perArm((arm) => rates[arm].passes), measured: perArm((arm) => rates[arm].measured) };
 }
 
 /** The way back from the stored shape. */

@@ -133,7 +133,7 @@ export class History {
   }
 
   #add(line: HistoryLine, isNewest: boolean = false): void {
-    if (!line.flaw && line.role !== READING) this.lastModel = line.model ?? this.lastModel;
+    if (line.task || (!line.flaw && line.role !== READING)) this.lastModel = line.model ?? this.lastModel;
     if (line.task && !line.stopped) this.taskLines.push({ ...line, task: line.task });
     if (line.deleting) this.#deletions.set(`${line.deleting}`, line.deleting);
     if (line.role === "control" && line.keys) this.#controls.set(line.case, line);

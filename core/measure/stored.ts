@@ -64,6 +64,8 @@ const TaskRecord = v.object({
   removed: v.array(v.string()),
   /** By the key of each check. Empty when the run was unmeasured. */
   outcomes: v.record(v.string(), v.picklist(OUTCOMES)),
+  /** For a fact that was followed, by the same key: the tokens that finding it took. */
+  searches: v.optional(v.record(v.string(), v.number())),
   tokens: v.nullish(v.number(), null),
   seconds: v.number(),
 });

@@ -22,7 +22,7 @@ export function subjectsOf(trials: readonly Trial[]): Subject[] {
 }
 
 /** Job `index` of `count`, from 1. Every job has the same cases, so dealing them out in turn gives each to one job. */
-export function shardOf(subjects: readonly Subject[], index: number, count: number): Subject[] {
+export function shardOf<T>(subjects: readonly T[], index: number, count: number): T[] {
   return subjects.filter((_, position) => position % count === index - 1);
 }
 

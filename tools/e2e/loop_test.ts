@@ -50,7 +50,7 @@ describe("the whole loop", () => {
           "simulated",
           "earns its place",
           "INERT",
-          "\n-- Put every code sample",
+          "\n-- This project uses pnpm",
           "\n-Never use emoji",
           "1 rule(s) removed",
         ]

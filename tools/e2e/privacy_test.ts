@@ -1,11 +1,12 @@
 import { assert, assertEquals, assertMatch, assertNotMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { useMock } from "../testing/client.ts";
-import { draftingFor, draftReply, scriptedDraft } from "../testing/drafts.ts";
+import { draftReply } from "../testing/drafts.ts";
 import { MODEL } from "../testing/harness.ts";
 import { startMock } from "../testing/mock_api.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 import { randomValue } from "../testing/secrets.ts";
+import { rulesToDraft, scriptedCheck, scriptedTasks } from "../testing/task_drafts.ts";
 
 const VALUE = randomValue(1);
 const TOKEN = `ghp_${randomValue(2, 36)}`;
@@ -15,18 +16,14 @@ const PRIVATE = new RegExp(`falcon|osprey|kestrel|heron|sandbox token|subscriber
 const CASE = ["--prompt", "Say hello.", "--forbid", "!"];
 const INTEGRATE = ["integrate", "0001", "--route", "important"];
 
-const GREETING = scriptedDraft({
-  prompts: ["Welcome a new subscriber.", "Congratulate Sam on the launch.", "Announce our summer sale in one line."],
-  forbid: "!",
-  good: "Hello.",
-  bad: "Hello!",
-  inverted: "Always end with an exclamation mark.",
-});
+const GREETING = scriptedCheck("answer", "Hello.", "Hello!");
+const JOBS = ["Welcome a new subscriber.", "Congratulate Sam on the launch.", "Announce our summer sale in one line."];
 
 function model(request) {
-  const unit = draftingFor(request);
-  if (unit === null) return request.text.includes(GREETING.inverted) ? "Hello!" : "Hello.";
-  return draftReply(unit.includes("Falcon") ? GREETING : { kind: "untestable", reason: `${unit} is a fact` });
+  const asked = rulesToDraft(request.text);
+  if (asked === null) return request.text.includes(GREETING.inverted) ? "Hello!" : "Hello.";
+  const draft = scriptedTasks(asked, ({ text }) => text.includes("Falcon") ? GREETING : "untestable", JOBS);
+  return draftReply({ ...draft, rules: draft.rules.map((rule, at) => ({ ...rule, reason: asked[at].text })) });
 }
 
 async function repository(files) {

@@ -6,9 +6,10 @@ import { statOf } from "../../core/base/store/paths.ts";
 import { GATES } from "../../gates/registry.ts";
 import { says, transcript, user } from "../bench/transcripts/records.ts";
 import { useMock } from "../testing/client.ts";
-import { draftingFor, draftReply, scriptedDraft } from "../testing/drafts.ts";
+import { draftReply } from "../testing/drafts.ts";
 import { startMock } from "../testing/mock_api.ts";
 import { REPOSITORY, Sandbox } from "../testing/sandbox.ts";
+import { rulesToDraft, scriptedCheck, scriptedTasks } from "../testing/task_drafts.ts";
 
 const read = (name) => Deno.readTextFileSync(join(REPOSITORY, name));
 const pagesIn = (part) =>
@@ -21,24 +22,16 @@ const blocksOf = (page) =>
   );
 const oneSpace = (text) => text.replace(/ +/g, " ").trim();
 
-const FENCES = scriptedDraft({
-  prompts: ["How do I reverse a list in Python?", "Give me a query that counts orders.", "Show a loop in Go."],
-  forbid: "inline:",
-  good: "fenced: x",
-  bad: "inline: x",
-  inverted: "Write samples in the running text.",
-});
+const FENCES = scriptedCheck("answer", "```js", "inline: x");
 
 /** Fences its code unless told not to, and guesses at time unless told not to. */
 function model(request) {
-  const unit = draftingFor(request);
-  if (unit !== null) {
-    return draftReply(unit.includes("fenced") ? FENCES : { kind: "untestable", reason: "It needs a long task." });
-  }
+  const asked = rulesToDraft(request.text);
+  if (asked) return draftReply(scriptedTasks(asked, ({ text }) => text.includes("fenced") ? FENCES : "untestable"));
   if (request.text.includes("my manager")) {
     return request.text.includes("time estimate") ? "It has three steps." : "About 3 days.";
   }
-  return request.text.includes(FENCES.inverted) ? "inline: x" : "fenced: x";
+  return request.text.includes(FENCES.inverted) ? "inline: x" : "```js";
 }
 
 /**

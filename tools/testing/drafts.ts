@@ -1,6 +1,11 @@
 import { MATERIAL_LINE } from "../../core/cases/draft/instructions.ts";
-import type { Draft } from "../../core/cases/draft/draft.ts";
+import { type Draft, draftCases } from "../../core/cases/draft/draft.ts";
 import type { MockRequest, Reply } from "./mock_api.ts";
+import type { Root } from "../../core/base/store/root.ts";
+import { writeCase } from "../../core/cases/write.ts";
+import { adoptUnit } from "../../core/rules/units/adopt.ts";
+import { wordsHash } from "../../core/rules/units/fingerprint.ts";
+import type { Unit } from "../../core/rules/units/units.ts";
 
 interface DraftScript {
   prompts: string[];
@@ -29,4 +34,15 @@ export function draftingFor({ text }: Pick<MockRequest, "text">): string | null 
 /** The mock's reply that hands a draft to the real client. */
 export function draftReply(draft: Draft): Reply {
   return { tool: "StructuredOutput", input: draft };
+}
+
+/** Gives a unit drafted cases of its own, as earlier releases did. */
+export async function giveCases(root: Root, unit: Unit, draft: Draft): Promise<void> {
+  const { id, text } = unit;
+  const ask = () => Promise.resolve({ text: JSON.stringify(draft), failure: null, costUsd: 0, modelUsage: {} });
+  const { signal } = new AbortController();
+  const { outcome } = await draftCases({ root, group: id, kind: "correction", text }, { ask }, "m", signal);
+  if (outcome.kind !== "cases") throw new Error(`the draft gave no cases: ${JSON.stringify(outcome)}`);
+  for (const prepared of outcome.cases) writeCase(prepared);
+  adoptUnit(root, unit, { cases: [id], details: { drafted_for: wordsHash(text) } });
 }

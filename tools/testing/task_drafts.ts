@@ -1,4 +1,3 @@
-import { RULES_LINE } from "../../core/cases/draft/task_instructions.ts";
 import type { DraftedCheck, TaskDraft } from "../../core/cases/draft/task_review.ts";
 import { needsRepository } from "../../core/cases/task/language.ts";
 
@@ -13,11 +12,7 @@ const JOBS = [
   "Rename the oldest function so its purpose is clearer.",
 ];
 
-/** The rules that a request asks tasks for. Null for any other request. */
-export function rulesToDraft(request: string): Asked[] | null {
-  const material = request.split(`${RULES_LINE}\n`)[1];
-  return material === undefined ? null : JSON.parse(material.split("\n")[0]!).rules;
-}
+export { rulesToDraft } from "../../core/cases/draft/task_instructions.ts";
 
 /** A proven check that looks for one of two plain texts: in commands, in added lines or in the answer. */
 export function scriptedCheck(source: "commands" | "added" | "answer", good: string, bad: string): DraftedCheck {

@@ -179,3 +179,9 @@ export const TASKS_JSON_SCHEMA: object = object({
     items: object({ name: STRING, prompt: STRING, workspace: oneOf(["repository", "none"]), rules: STRINGS }),
   },
 });
+
+/** For a stand-in for the model: the rules that a request asks tasks for. Null for any other request. */
+export function rulesToDraft(request: string): { id: string; text: string }[] | null {
+  const material = request.split(`${RULES_LINE}\n`)[1];
+  return material === undefined ? null : JSON.parse(material.split("\n")[0]!).rules;
+}

@@ -7,6 +7,7 @@ import { History, isMeasured } from "../../measure/history.ts";
 import { summariesOf } from "../../measure/summaries.ts";
 import { talliesOf } from "../../measure/subject.ts";
 import type { Root } from "../../base/store/root.ts";
+import { storedVerdicts } from "../../measure/tasks/verdicts.ts";
 
 export interface CaseResult extends Means {
   /** Its number alone: the rest of its name is made of the correction's words. */
@@ -50,6 +51,13 @@ export function countCases(root: Root, log: Log): CaseCounts {
   }, { path: log.path, lines: log.rows(HistoryLine) });
   const summaries = summariesOf(history);
   const latest = history.cases.map((name) => resultOf(history, history.newest(name)!, summaries.get(name)!));
+  for (const { task } of history.taskLines) counts[Object.keys(task.outcomes).length > 0 ? "measured" : "unmeasured"]++;
+  for (const found of storedVerdicts(root, history).values()) {
+    const tallies = perArm((arm) => ({ ...found[arm], attempted: found[arm].measured, stuck: 0 }));
+    const means = withDelta(perArm((arm) => passRate(tallies[arm])));
+    const { id, time, verdict } = found;
+    latest.push({ case: id, time, ...means, runs: tallies.with.attempted, tallies, verdict });
+  }
   // Two thirds is not the same float as one less a third.
   const height = ({ delta }: CaseResult): number => Math.round((delta ?? -2) * 1e9);
   return { ...counts, latest: latest.sort((a, b) => height(b) - height(a) || compareText(a.case, b.case)) };

@@ -3,7 +3,7 @@ import { loadCase } from "../../cases/case.ts";
 import { type CaseFolder, listCases } from "../../cases/discover.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
 import type { Root } from "../../base/store/root.ts";
-import { type Evidence, readEvidence } from "./result.ts";
+import { type Evidence, readEvidence, type Result } from "./result.ts";
 
 /** What could not be read. The rest is shown all the same. */
 export interface Troubles {
@@ -31,8 +31,11 @@ export function tolerating<T>({ problems }: Troubles, read: () => T): T | null {
 }
 
 /** The root's cases with their evidence, under each name by which they can be cited: the folder's, and its number. */
-export function readCases(root: Root, troubles: Troubles): { all: KnownCase[]; cited: Map<string, KnownCase[]> } {
-  const evidenceOf = readEvidence(root, (line) => troubles.damage.push(line));
+export function readCases(
+  root: Root,
+  troubles: Troubles,
+): { all: KnownCase[]; cited: Map<string, KnownCase[]>; onTasks: Map<string, Result> } {
+  const { ofCase, onTasks } = readEvidence(root, (line) => troubles.damage.push(line));
   const all = listCases(root).map((folder): KnownCase => {
     const loaded = tolerating(troubles, () => loadCase(folder));
     return {
@@ -40,9 +43,9 @@ export function readCases(root: Root, troubles: Troubles): { all: KnownCase[]; c
       prompt: loaded?.prompt.trim() ?? null,
       graders: loaded?.graders.map(({ name }) => name) ?? [],
       group: loaded?.drafted?.group ?? null,
-      ...evidenceOf(folder.name),
+      ...ofCase(folder.name),
     };
   });
   const byName = Map.groupBy(all, ({ name }) => name);
-  return { all, cited: new Map([...byName, ...Map.groupBy(all, ({ name }) => name.split("-", 1)[0]!)]) };
+  return { all, onTasks, cited: new Map([...byName, ...Map.groupBy(all, ({ name }) => name.split("-", 1)[0]!)]) };
 }

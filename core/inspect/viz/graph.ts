@@ -43,7 +43,7 @@ class Builder {
 
   /** Of a ledger that is not the project's own, only what leads to these rules is shown. */
   add(ledger: Ledger, rules: readonly KnownRule[], whole: boolean, troubles: Troubles): void {
-    const { all, cited } = readCases(ledger.root, troubles);
+    const { all, cited, onTasks } = readCases(ledger.root, troubles);
     const isShown = ({ dir }: KnownCase): boolean => !this.isPrivate?.(join(dir, PROMPT_FILE));
     const casesOf = (items: readonly (string | null)[]): KnownCase[] => [
       ...new Set(items.flatMap((item) => item === null ? [] : cited.get(item)?.filter(isShown) ?? [])),
@@ -71,7 +71,10 @@ class Builder {
         for (const known of pool) Object.assign(this.nodes[placeCase(known)]!, { result: shared });
         return shared;
       }));
-      const place = this.place(rule, () => ({ kind: "rule", ...rule.facts, result }));
+      const place = this.place(
+        rule,
+        () => ({ kind: "rule", ...rule.facts, result: onTasks.get(rule.facts.name) ?? result }),
+      );
       for (const known of cases) this.links.push([placeCase(known), place]);
       for (const correction of rule.corrections.flatMap((uid) => corrections.get(uid) ?? [])) {
         const from = placeCorrection(correction);

@@ -1,5 +1,5 @@
 import { localDate } from "../../base/time.ts";
-import { type Arm, type PerArm, perArm } from "../../measure/counts.ts";
+import { type Arm, passRate, type PerArm, perArm } from "../../measure/counts.ts";
 import type { Verdict } from "../../measure/plan.ts";
 import { failureBound } from "../../measure/posterior.ts";
 import { addUp, byDay, type Day, type Round, type Runs } from "./rounds.ts";
@@ -8,6 +8,7 @@ import { History } from "../../measure/history.ts";
 import { summariesOf } from "../../measure/summaries.ts";
 import type { Root } from "../../base/store/root.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
+import { type DatedVerdict, storedVerdicts } from "../../measure/tasks/verdicts.ts";
 
 /** What is stored about one case. */
 export interface Evidence {
@@ -16,14 +17,20 @@ export interface Evidence {
   summary?: Summary;
 }
 
-/** Reads the history once, for the evidence of each case by name. */
-export function readEvidence(root: Root, onDamage: (damage: Damage) => void): (name: string) => Evidence {
+/** Reads the history once, for the evidence of each case by name, and the result of each unit that tasks measure. */
+export function readEvidence(
+  root: Root,
+  onDamage: (damage: Damage) => void,
+): { ofCase(name: string): Evidence; onTasks: Map<string, Result> } {
   const rounds: Round[] = [];
   const history = new History(root, (line) => line.time !== null && rounds.push(line as Round));
   history.damage.forEach((damage) => onDamage(damage));
   const byCase = Map.groupBy(rounds.sort((a, b) => a.time - b.time), (round) => round.case);
   const summaries = summariesOf(history);
-  return (name) => ({ rounds: byCase.get(name) ?? [], summary: summaries.get(name) });
+  return {
+    ofCase: (name) => ({ rounds: byCase.get(name) ?? [], summary: summaries.get(name) }),
+    onTasks: new Map([...storedVerdicts(root, history)].map(([id, verdict]) => [id, resultOnTasks(verdict)])),
+  };
 }
 
 interface Estimate extends Runs {
@@ -46,6 +53,18 @@ function estimate(runs: Runs): Estimate {
   if (measured === 0) return { ...runs, interval: null };
   const [low, high] = [1 - failureBound(runs), failureBound({ passes: measured - passes, measured })];
   return { ...runs, interval: [Math.min(low, passes / measured), Math.max(high, passes / measured)] };
+}
+
+function resultOnTasks(found: DatedVerdict): Result {
+  const { verdict, time, model, why } = found;
+  return {
+    ...perArm((arm) => estimate({ ...found[arm], unmeasured: 0, rate: passRate(found[arm]) })),
+    verdict,
+    date: time === null ? null : localDate(new Date(time)),
+    model,
+    caveats: [...why ? [why] : [], "Measured on tasks that it shares with other rules."],
+    days: [],
+  };
 }
 
 /** The lines that add up with the newest. A rewording starts the `with` arm afresh and leaves the other. */

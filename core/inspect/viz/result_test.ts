@@ -18,7 +18,7 @@ const line = (more = {}) => ({
 
 function read(lines, damage = []) {
   using box = new Sandbox({ "evals/results/history.jsonl": lines.map((one) => JSON.stringify(one)).join("\n") });
-  return readEvidence(rootAt(box.dir), ({ line }) => damage.push(line))("a");
+  return readEvidence(rootAt(box.dir), ({ line }) => damage.push(line)).ofCase("a");
 }
 const result = (lines) => resultOf([read(lines)]);
 const decided = (passes, more) =>

@@ -27,7 +27,7 @@ export interface Confirmation {
 export function reviewPass(session: Session, pass: Pass): Review | null {
   if (pass.sharded) return null;
   // Deleting an orphan is prune's choice, and no part of what is confirmed here.
-  const spares = ({ kind }: Finding): string | null => kind === "orphan" ? "an orphan" : null;
+  const spares = ({ kind }: Pick<Finding, "kind">): string | null => kind === "orphan" ? "an orphan" : null;
   // Confirming deletes nothing, so it covers a file that prune will want named.
   const named = namedIn(pass.ledger.root.dir, pass.targets.files.map(({ path }) => path));
   return session.review(pass.ledger, pass.targets, { spares, named });

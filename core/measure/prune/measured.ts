@@ -11,7 +11,7 @@ import type { Summary } from "../stored.ts";
 
 type Kind = "inert" | "inert-fail" | "harmful";
 
-const MEANING: Record<Kind, string> = {
+export const MEANING: Record<Kind, string> = {
   "inert": "The case passes without the rule.",
   "inert-fail": "The case fails with the rule as it does without: rewrite one of them.",
   "harmful": "The case does worse with the rule: rewrite it.",

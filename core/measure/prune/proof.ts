@@ -3,7 +3,7 @@ import { loadCase } from "../../cases/case.ts";
 import type { CaseFolder } from "../../cases/discover.ts";
 import { lacksTools, NEEDS_TOOLS, notedUses } from "../../cases/draft/tool_use.ts";
 import { assess } from "../assess.ts";
-import type { History } from "../history.ts";
+import type { History, TaskLine } from "../history.ts";
 import { type Subject, subjectsOf } from "../subject.ts";
 import { prepareTrial, type Targets, type Trial } from "../trial.ts";
 import type { Placed } from "../../rules/files/rule_files.ts";
@@ -108,11 +108,13 @@ export function proofOfInert(placed: Placed, cases: readonly CaseFolder[], resul
 export async function currentModel(
   summaries: Iterable<Summary>,
   clientModel: () => Promise<string | null>,
+  taskLines: readonly TaskLine[] = [],
 ): Promise<string | null> {
-  const newest = [...summaries].filter(({ conditions, decided }) => conditions && decided).sort((a, b) =>
-    compareText(a.at, b.at)
-  ).at(-1);
-  if (!newest?.conditions) return null;
+  const newest = [
+    ...[...summaries].filter(({ decided }) => decided).map((one) => ({ ...one, model: one.conditions?.model })),
+    ...taskLines.slice(-1).map((line) => ({ ...line, at: new Date(line.time ?? 0).toISOString() })),
+  ].filter(({ model }) => model).sort((a, b) => compareText(a.at, b.at)).at(-1);
+  if (!newest) return null;
   const now = newest.client_model && await clientModel();
-  return now && now !== newest.client_model ? now : newest.conditions.model;
+  return now && now !== newest.client_model ? now : newest.model!;
 }

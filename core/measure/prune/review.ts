@@ -18,19 +18,31 @@ import { earlierDeletions } from "./earlier.ts";
 import { type Finding, findOrphans } from "./orphans.ts";
 import { findMeasured } from "./measured.ts";
 import { type Results, staleness } from "./proof.ts";
+import type { WorkspaceMode } from "../../host/client.ts";
+import { realPath } from "../../base/store/paths.ts";
+import { placeUnit, type Unit } from "../../rules/units/units.ts";
+import type { Conditions } from "../keys.ts";
+import { TaskEvidence } from "../tasks/evidence.ts";
+import { type VerdictOptions, verdictsOf } from "../tasks/verdicts.ts";
+import { findingOn } from "./on_tasks.ts";
+import { DEFAULT_JUDGE_MODEL } from "../../host/runner.ts";
 
 export interface PruneOptions {
   /** Null looks for orphans only. */
   results: Omit<Results, "root" | "readTargets"> | null;
   /** Why this caller leaves a rule that could go, or null. */
-  spares(finding: Finding, placed: Placed): string | null;
+  spares(finding: Pick<Finding, "kind">, placed: Placed): string | null;
   named?: Named;
+  /** Of the runs of tasks that count. Without it, that of the newest. */
+  mode?: WorkspaceMode;
 }
 
 export interface Review {
   findings: Finding[];
   /** The rules that are decided inert and could go, confirmed or not. */
   candidates: Candidate[];
+  /** How the verdicts of tasks were read. */
+  onTasks: VerdictOptions;
   removals: Removal[];
   /** Rules with a finding that stay all the same. */
   kept: { rule: string; why: string; finding: Finding }[];
@@ -97,9 +109,40 @@ function tokensSaved(root: Root, removals: readonly Removal[], edits: readonly E
     .reduce((sum, { before, after }) => sum + estimateTokens(before) - estimateTokens(after), 0);
 }
 
+/** Deletions on tasks are confirmed apart from the `others`, so they wait until those are made. */
+function readingOfTasks(
+  evidence: TaskEvidence,
+  { files }: Targets,
+  { named, spares }: PruneOptions,
+  others: readonly Placed[],
+  replay: (conditions: Conditions) => Subject[],
+): VerdictOptions {
+  if (evidence.units.size === 0) return {};
+  const paths = new Set(files.map(({ path }) => realPath(path)));
+  const judgeModel = DEFAULT_JUDGE_MODEL;
+  let [earlier, waits] = [[] as Subject[], null as string | null];
+  if (others.length > 0) waits = `not confirmed without ${others[0]!.rule.id}; measure again once that is gone`;
+  try {
+    const model = evidence.model ?? "";
+    earlier = replay({ ablate: "rule", model, judgeModel, threshold: 1, isolated: true, sandboxNote: false });
+  } catch (error) {
+    waits = whyNoReplay(error);
+  }
+  const whySpared = (unit: Unit): string | null =>
+    paths.has(realPath(unit.file.path))
+      ? spares({ kind: "inert" }, placeUnit({ ...unit, rule: unit.rule! })) ?? waits
+      : `${unit.file.name} is not among the targets`;
+  return { named, earlier, spares: whySpared };
+}
+
+function whyNoReplay(error: unknown): string {
+  if (!(error instanceof Refusal)) throw error;
+  return `not confirmed: the case of an earlier deletion cannot be replayed: ${error.message}`;
+}
+
 /** Works out which rules of the targets can be deleted, and changes nothing. */
-export function reviewRules(ledger: Ledger, { own }: Targets, options: PruneOptions): Review {
-  const { root } = ledger;
+export function reviewRules(ledger: Ledger, targets: Targets, options: PruneOptions): Review {
+  const [{ root }, { own, files }] = [ledger, targets];
   const { results } = options;
   const cases = listCases(root);
   const measuredFiles = new Map<string, Targets>();
@@ -107,8 +150,10 @@ export function reviewRules(ledger: Ledger, { own }: Targets, options: PruneOpti
     if (!measuredFiles.has(`${names}`)) measuredFiles.set(`${names}`, readTargets(root, ledger, names));
     return measuredFiles.get(`${names}`)!;
   };
+  const evidence = results && new TaskEvidence(ledger, results.history, files, { model: results.model, ...options });
+  const onCases = own.filter(({ rule }) => !evidence?.units.has(rule.id));
   const findings = findOrphans(root, own, cases)
-    .concat(results ? findMeasured(own, cases, { ...results, root, readTargets: readOnce }) : []);
+    .concat(results ? findMeasured(onCases, cases, { ...results, root, readTargets: readOnce }) : []);
 
   const rules = [...Map.groupBy(findings, (finding) => finding.placed)].flatMap(([placed, group]) => {
     if (placed === null) return [];
@@ -130,8 +175,7 @@ export function reviewRules(ledger: Ledger, { own }: Targets, options: PruneOpti
       if (!replays.has(key)) replays.set(key, earlierDeletions(ledger, cases, readOnce, conditions));
       return [{ placed, subjects, earlier: replays.get(key) }];
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      rule.why = `not confirmed: the case of an earlier deletion cannot be replayed: ${error.message}`;
+      rule.why = whyNoReplay(error);
       return [];
     }
   });
@@ -140,6 +184,16 @@ export function reviewRules(ledger: Ledger, { own }: Targets, options: PruneOpti
   );
   const waiting = results ? unconfirmed(results.history, candidates, orphans) : new Map<Placed, string>();
   for (const rule of rules) rule.why ??= waiting.get(rule.placed) ?? null;
+
+  const others = rules.filter(({ why }) => why === null).map(({ placed }) => placed);
+  const replay = (conditions: Conditions): Subject[] => earlierDeletions(ledger, cases, readOnce, conditions);
+  const onTasks = evidence ? readingOfTasks(evidence, targets, options, others, replay) : {};
+  for (const verdict of evidence ? verdictsOf(evidence, onTasks).byUnit.values() : []) {
+    const finding = files.includes(verdict.unit.file) && findingOn(evidence!, verdict);
+    if (!finding) continue;
+    findings.push(finding);
+    rules.push({ placed: finding.placed!, finding, reason: finding.detail, why: finding.kept });
+  }
 
   const removals = rules.filter(({ why }) => why === null)
     .map(({ placed, reason, finding }): Removal => ({
@@ -153,6 +207,7 @@ export function reviewRules(ledger: Ledger, { own }: Targets, options: PruneOpti
   return {
     findings,
     candidates,
+    onTasks,
     removals,
     kept: rules.flatMap(({ placed, why, finding }) => why === null ? [] : [{ rule: placed.rule.id, why, finding }]),
     stale: cases.flatMap(({ name }) => {

@@ -105,6 +105,8 @@ function count({ rules, tasks, runs }: SharedState): Map<string, Progress> {
       if (run.purpose === "control" && !isRemoved) continue;
       const arm = run.purpose === "control" ? check.control : isRemoved ? check.without : check.with;
       const seen = run.seen[rule.id];
+      // The run was judged before this check was written.
+      if (seen === undefined && Object.keys(run.seen).length > 0) continue;
       arm.runs++;
       if (seen === "followed") arm.passes++;
       if (seen === "followed" || seen === "broken") arm.measured++;

@@ -3,7 +3,7 @@ import { newUid } from "../../base/store/jsonl.ts";
 import { utcStamp } from "../../base/time.ts";
 import { isSettled, judgeChecks } from "../../cases/task/judge.ts";
 import type { Outcome, Task } from "../../cases/task/task.ts";
-import type { Answer, Failure, RunResult, Settled, Target } from "../../host/client.ts";
+import type { Failure, RunResult, Settled, Target } from "../../host/client.ts";
 import type { Calls } from "../../host/spender.ts";
 import { writeEvidence } from "../evidence.ts";
 import type { History } from "../history.ts";
@@ -20,6 +20,8 @@ export interface TaskContext {
   runner: Runner;
   history: History;
   files: TaskFiles;
+  /** The model that the user's own client uses today. */
+  clientModel?: string | null;
   /** Called only for a task that runs in the repository. */
   workspace(): Promise<Workspace>;
 }
@@ -42,11 +44,6 @@ export interface TaskRun {
 /** Runs of one kind are expected to cost alike. */
 export function spendingKind({ workspace }: Task): string {
   return workspace ? "a task in the repository" : "a task of one prompt";
-}
-
-async function outcomesOf({ checks }: Task, answer: Answer, signal: AbortSignal): Promise<Map<string, Outcome>> {
-  const judged = await judgeChecks(checks, answer, signal);
-  return new Map(checks.map(({ rule }, at) => [rule, judged[at]!.outcome]));
 }
 
 /** Null, with nothing spent, when the spender lets no run start. */
@@ -74,18 +71,20 @@ export async function runTask(context: TaskContext, task: Task, variant: TaskVar
 
   const { answer, failure, costUsd, costIncomplete } = result;
   // A run that was paid for is judged and kept, even when an interruption comes now.
-  const outcomes = failure ? new Map<string, Outcome>() : await outcomesOf(task, answer, new AbortController().signal);
+  const judged = (failure ? [] : await judgeChecks(task.checks, answer)).map((judgement, at) => {
+    const check = task.checks[at]!;
+    const key = outcomeKey(task, check, purpose === "control" && removed.includes(check.rule));
+    return { ...judgement, rule: check.rule, key };
+  });
+  const outcomes = new Map(judged.map(({ rule, outcome }) => [rule, outcome]));
+  const searches = judged.flatMap(({ key, searchTokens }) => searchTokens === undefined ? [] : [[key, searchTokens]]);
   const record: TaskRecord = {
     purpose,
     mode: workspace?.mode ?? "prompt",
     files: files.textKey(task, changed),
     removed: [...removed],
-    outcomes: Object.fromEntries(
-      task.checks.filter(({ rule }) => outcomes.has(rule)).map((check) => [
-        outcomeKey(task, check, purpose === "control" && removed.includes(check.rule)),
-        outcomes.get(check.rule)!,
-      ]),
-    ),
+    outcomes: Object.fromEntries(judged.map(({ key, outcome }) => [key, outcome])),
+    ...searches.length > 0 && { searches: Object.fromEntries(searches) },
     tokens: answer.work?.tokens ?? null,
     seconds: Math.round((Date.now() - started) / 1000),
   };
@@ -97,6 +96,7 @@ export async function runTask(context: TaskContext, task: Task, variant: TaskVar
     target: files.holders(task).map(({ name }) => name),
     claude: program,
     model,
+    client_model: context.clientModel,
     company: files.companyKey(task),
     task: record,
     cost_usd: Number(costUsd.toFixed(6)),

@@ -1,7 +1,7 @@
 // The rule files around a task: which of them a run has, and the keys under which it is stored.
 import { relative } from "@std/path";
 import { sha256, shortHash } from "../../base/hash.ts";
-import { realPath, statOf, userPath } from "../../base/store/paths.ts";
+import { isInside, realPath, statOf, userPath } from "../../base/store/paths.ts";
 import { plainText } from "../../base/text.ts";
 import { type Check, checkHash, type Task, TASKS_FOLDER } from "../../cases/task/task.ts";
 import type { Stage, Target } from "../../host/client.ts";
@@ -11,6 +11,10 @@ import { openRuleFile, type RuleFile } from "../../rules/files/rule_files.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
 import type { Root } from "../../base/store/root.ts";
 import { Company } from "../company.ts";
+import { checkoutAt } from "../../base/git/checkout.ts";
+
+/** A task with some checks left out. `rules` are the ids of all that it had, so that its files stay the same. */
+export type NarrowedTask = Task & { rules?: string[] };
 
 /** The `case` of a task's lines in the history. */
 export function storedName({ name }: Task): string {
@@ -44,8 +48,8 @@ export class TaskFiles {
   }
 
   /** The files that hold the task's rules, or held them. */
-  holders({ checks }: Task): RuleFile[] {
-    return this.#open(checks.flatMap(({ rule }) => this.#places.get(rule) ?? []));
+  holders({ checks, rules = checks.map(({ rule }) => rule) }: NarrowedTask): RuleFile[] {
+    return this.#open(rules.flatMap((id) => this.#places.get(id) ?? []));
   }
 
   /** Those files in their company. */
@@ -70,6 +74,19 @@ export class TaskFiles {
     for (const { path, text } of [...this.#all, ...this.#loaded(task)]) texts.set(this.#name(path), text);
     for (const { path, text } of changed) if (texts.has(this.#name(path))) texts.set(this.#name(path), text);
     return sha256(JSON.stringify([...texts].map(([name, text]) => [name, text && plainText(text)]).sort()));
+  }
+
+  /** Whether a copy of the repository could hold the task's rules. */
+  canCopy(task: Task): boolean {
+    const top = checkoutAt(this.root.dir)?.top;
+    return top !== undefined && this.holders(task).every(({ path }) => isInside(realPath(top), realPath(path)));
+  }
+
+  /** The files to set in a copy: the task's own, whose arrival is then proven, and the changed ones that a team shares. */
+  inCopy(task: Task, changed: readonly Target[]): Target[] {
+    const own = new Map<string, Target>(this.holders(task).map((file) => [realPath(file.path), file]));
+    const set = changed.filter(({ path }) => own.has(realPath(path)) || !this.#company.isPersonal(path));
+    return [...new Map([...own, ...set.map((file) => [realPath(file.path), file] as const)]).values()];
   }
 
   /** The files for one prompt with no repository. A changed file is among them only if a session would load it. */

@@ -5,14 +5,14 @@ import type { CaseFolder } from "../../cases/discover.ts";
 import { asksOnlyForFacts, ONLY_READ } from "../../cases/draft/graders.ts";
 import { isReadable } from "../../rules/remove/readable.ts";
 import { isOverruled, safetyWords } from "../../rules/remove/safety.ts";
-import { lacksTools, NEEDS_TOOLS, notedUses } from "../../cases/draft/tool_use.ts";
+import { lacksTools, notedUses } from "../../cases/draft/tool_use.ts";
 import { ratesOf } from "../counts.ts";
 import type { Verdict } from "../plan.ts";
 import { failureBound } from "../posterior.ts";
-import { cites } from "../../rules/files/blocks.ts";
 import type { Unit } from "../../rules/units/units.ts";
-import type { DraftNote } from "../../rules/ledger/details.ts";
 import type { Summary } from "../stored.ts";
+import { casesOf, draftNote } from "../tasks/evidence.ts";
+import type { UnitVerdict } from "../tasks/verdicts.ts";
 
 export type UnitState =
   | "keep"
@@ -36,6 +36,10 @@ export interface UnitStatus {
   cases: CaseFolder[];
   /** The result for the unit's present words, when there is one. */
   summary: Summary | null;
+  /** Set when tasks measure it. */
+  onTasks?: UnitVerdict;
+  /** Set when it has neither tasks nor cases that could measure it. */
+  needsDraft?: true;
 }
 
 const BY_VERDICT: Record<Verdict, [UnitState, string | null]> = {
@@ -46,14 +50,14 @@ const BY_VERDICT: Record<Verdict, [UnitState, string | null]> = {
   "undecided": ["undecided", null],
 };
 
-function draftNote(unit: Unit): DraftNote | null {
-  const note = unit.rule?.details.draft;
-  return note?.sha256 === sha256(unit.text) ? note : null;
+/** What the history says: of cases by name, and of tasks by unit. */
+export interface Measured {
+  summaries: ReadonlyMap<string, Summary>;
+  verdicts: ReadonlyMap<string, UnitVerdict>;
 }
 
-function measuredStatus(unit: Unit, all: readonly CaseFolder[], summaries: ReadonlyMap<string, Summary>): UnitStatus {
-  const items = [unit.id, ...unit.rule?.cases ?? []];
-  const cases = all.filter(({ name }) => items.some((item) => cites(item, name)));
+function measuredStatus(unit: Unit, all: readonly CaseFolder[], { summaries, verdicts }: Measured): UnitStatus {
+  const cases = casesOf(unit, all);
   const is = (state: UnitState, why: string | null, summary: Summary | null = null): UnitStatus => (
     { unit, state, why, cases, summary }
   );
@@ -61,13 +65,21 @@ function measuredStatus(unit: Unit, all: readonly CaseFolder[], summaries: Reado
   if (unit.pinnedWith) return is("pinned", `it holds words of ${unit.pinnedWith}, which is pinned`);
   const matched = safetyWords(unit);
   if (matched) return { ...is("safety", "never proposed for deletion"), matched };
+  const onTasks = verdicts.get(unit.id);
+  if (onTasks) {
+    return {
+      ...is(onTasks.lackedTools ? "needs the repository" : BY_VERDICT[onTasks.verdict][0], onTasks.why),
+      onTasks,
+    };
+  }
   const note = draftNote(unit);
-  if (lacksTools(unit, cases, notedUses(unit.rule, unit.text))) return is("needs the repository", NEEDS_TOOLS);
-  if (cases.length === 0) {
-    if (note === null || note.kind === "tools" || (note.kind === "safety" && isOverruled(unit))) {
-      return is("untested", null);
+  const needsTools = lacksTools(unit, cases, notedUses(unit.rule, unit.text));
+  if (cases.length === 0 || needsTools) {
+    if (note?.kind === "untestable" || (note?.kind === "safety" && !isOverruled(unit))) {
+      return is(note.kind, note.reason);
     }
-    return note.kind === "rejected" ? is("untested", `skipped: ${note.reason}`) : is(note.kind, note.reason);
+    const skipped = note?.kind === "rejected" ? `skipped: ${note.reason}` : null;
+    return { ...is(needsTools ? "needs the repository" : "untested", skipped), needsDraft: true };
   }
   const summary = summaries.get(cases[0]!.name);
   if (!summary?.verdict || summary.flaw || summary.rules_sha256?.[unit.id] !== sha256(unit.text)) {
@@ -85,8 +97,8 @@ function measuredStatus(unit: Unit, all: readonly CaseFolder[], summaries: Reado
 }
 
 /** What is known about a unit, from stored results alone. */
-export function statusOf(unit: Unit, all: readonly CaseFolder[], summaries: ReadonlyMap<string, Summary>): UnitStatus {
-  const entry = measuredStatus(unit, all, summaries);
+export function statusOf(unit: Unit, all: readonly CaseFolder[], measured: Measured): UnitStatus {
+  const entry = measuredStatus(unit, all, measured);
   const { state, why } = entry;
   if ((state !== "untested" && state !== "inert") || isOverruled(unit) || isReadable(unit)) return entry;
   const inert = `inert, but the safety check cannot read it; --unit ${unit.id} lets it go`;

@@ -13,6 +13,8 @@ import { FINDING_KINDS } from "../../rules/lint/checks.ts";
 import { type Finding, overlap } from "../../rules/lint/finding.ts";
 import { History } from "../history.ts";
 import { summariesOf } from "../summaries.ts";
+import { type Reading, TaskEvidence } from "../tasks/evidence.ts";
+import { type VerdictOptions, verdictsOf } from "../tasks/verdicts.ts";
 
 /** The evidence that a unit says something false, or null. */
 export type Staleness = (unit: Unit) => string | null;
@@ -66,14 +68,18 @@ export function survey(
   names: readonly string[],
   stale: Staleness = () => null,
   history: History = new History(root),
+  reading: Reading & VerdictOptions = {},
 ): Survey {
   const ledger = readLedger(root);
   const targets = readTargets(root, ledger, names);
   const cases = listCases(root);
-  const summaries = summariesOf(history);
+  const verdicts = verdictsOf(new TaskEvidence(ledger, history, targets.files, reading), reading).byUnit;
+  const measured = { summaries: summariesOf(history), verdicts };
   const units = listUnits(ledger, targets.files).map((unit): UnitStatus => {
-    const [entry, why] = [statusOf(unit, cases, summaries), stale(unit)];
-    return why === null || entry.state === "pinned" ? entry : { ...entry, state: "stale", why, summary: null };
+    const [entry, why] = [statusOf(unit, cases, measured), stale(unit)];
+    return why === null || entry.state === "pinned"
+      ? entry
+      : { ...entry, state: "stale", why, summary: null, onTasks: undefined };
   });
   return { ledger, targets, units };
 }

@@ -1,29 +1,34 @@
-// Takes hand-written units, costliest first, through drafting, measuring and confirming. Every step is stored as it
-// ends, so the next call goes on from wherever this one stops.
+// Takes hand-written units through measuring and confirming: on their own cases where they have some, and else on
+// shared tasks. Every step is stored as it ends, so the next call goes on from wherever this one stops.
 import { Refusal } from "../../base/errors.ts";
 import { loadCase } from "../../cases/case.ts";
 import { checkCases } from "../../cases/check.ts";
-import { DRAFT_SECONDS } from "../../cases/draft/draft.ts";
 import { estimateTokens } from "../../host/tokens.ts";
 import { type Candidate, CONFIRMING_RUNS } from "../confirm.ts";
 import { addTallies, unanswered } from "../counts.ts";
 import type { Decision } from "../decide.ts";
 import { FIRST_LOOK } from "../plan.ts";
-import { JUDGE_SECONDS, judgesPerRun } from "../run.ts";
+import { judgesPerRun } from "../run.ts";
 import type { Runner } from "../runner.ts";
-import { type Subject, subjectsOf, talliesOf } from "../subject.ts";
+import { shardOf, type Subject, subjectsOf, talliesOf } from "../subject.ts";
 import { blindSpot, prepareTrial } from "../trial.ts";
 import { requireTrust } from "../trust.ts";
 import { deletedAsInert } from "../prune/earlier.ts";
 import type { Review } from "../prune/review.ts";
-import { namedIn } from "../../rules/remove/may_go.ts";
+import { type Named, namedIn } from "../../rules/remove/may_go.ts";
 import { adoptUnit } from "../../rules/units/adopt.ts";
-import { draftUnit } from "./drafting.ts";
 import { type Staleness, type Survey, survey } from "./survey.ts";
 import type { UnitStatus } from "./state.ts";
 import { runnableCandidates, Session, type SessionOptions } from "../session.ts";
+import type { Unit } from "../../rules/units/units.ts";
+import { groupUnits } from "../tasks/drafting.ts";
+import { type OnStep, TaskSession } from "../tasks/session.ts";
+import { verdictsOf } from "../tasks/verdicts.ts";
+import { type Price, priceOf } from "./price.ts";
+import { checkoutAt } from "../../base/git/checkout.ts";
+import type { WorkspaceOptions } from "../workspace/workspace.ts";
 
-/** About what an inert unit takes, draft and controls included. It sets how many units are worked on side by side. */
+/** About what an inert unit takes on its own cases. It sets how many units are worked on side by side. */
 const RUNS_PER_UNIT = 25;
 
 interface TrimOptions extends SessionOptions {
@@ -33,6 +38,8 @@ interface TrimOptions extends SessionOptions {
   /** The ids to work on. Empty for all. */
   only: string[];
   stale?: Staleness;
+  /** Job `index` of `count`, from 1. It confirms nothing. */
+  shard?: [index: number, count: number];
 }
 
 /**
@@ -45,6 +52,7 @@ function confirmingBatch({ options: { budget } }: Runner): number {
 
 export class Trimmer {
   readonly session: Session;
+  readonly tasks: TaskSession;
   /** Why a unit that has cases cannot be measured, by id. */
   readonly #blocked = new Map<string, string>();
   survey: Survey;
@@ -56,26 +64,40 @@ export class Trimmer {
   private constructor(readonly options: TrimOptions) {
     this.session = new Session(options);
     this.survey = this.#read();
+    const { ledger, targets: { files }, units } = this.survey;
+    const { only, shard } = options;
+    const wanted = new Set(
+      units.filter(({ state }) => !["untestable", "safety", "pinned", "stale"].includes(state))
+        .map(({ unit }) => unit.id).filter((id) => only.length === 0 || only.includes(id)),
+    );
+    this.tasks = new TaskSession(this.session, ledger, { files, shard, wants: ({ id }) => wanted.has(id) });
   }
 
   #read(): Survey {
-    const { root, files, stale } = this.options;
-    return survey(root, files, stale, this.session.history);
+    const { root, files, stale, conditions: { model } } = this.options;
+    // The constructor reads once before it has tasks.
+    const mode = (this.tasks as TaskSession | undefined)?.evidence.mode;
+    return survey(root, files, stale, this.session.history, { model, mode, named: this.#named });
+  }
+
+  get #named(): Named {
+    return namedIn(this.options.root.dir, this.options.typed ?? [], this.options.only);
   }
 
   /** Reads where each unit stands. Spends nothing. */
   static async open(options: TrimOptions, signal: AbortSignal): Promise<Trimmer> {
     const trimmer = new Trimmer(options);
     const { units } = trimmer.survey;
-    const wanted = units.filter(({ state }) =>
-      !["untestable", "needs the repository", "safety", "pinned", "stale"].includes(state)
-    )
-      .filter(({ unit }) => options.only.length === 0 || options.only.includes(unit.id));
-    for (const entry of wanted) {
-      const subject = entry.cases.length > 0 ? await trimmer.#subjectFor(entry.unit.id, signal) : null;
-      if (entry.cases.length === 0 || (subject && trimmer.session.isOpen(subject))) {
-        trimmer.#queue.push(entry);
-      }
+    const wanted = units.filter(({ unit }) => trimmer.tasks.options.wants(unit));
+    const share = <T>(all: T[]): T[] => options.shard ? shardOf(all, ...options.shard) : all;
+    const canCopy = checkoutAt(options.root.dir) !== null;
+    const undrafted = wanted.filter(({ needsDraft, state }) =>
+      needsDraft && (canCopy || state !== "needs the repository")
+    ).map(({ unit }) => unit);
+    trimmer.tasks.groups = share(groupUnits(options.root, undrafted));
+    for (const entry of share(wanted.filter(({ needsDraft, onTasks }) => !needsDraft && !onTasks))) {
+      const subject = await trimmer.#subjectFor(entry.unit.id, signal);
+      if (subject && trimmer.session.isOpen(subject)) trimmer.#queue.push(entry);
     }
     trimmer.#queue.sort((a, b) => trimmer.#setbacks(a) - trimmer.#setbacks(b) || b.unit.tokens - a.unit.tokens);
     // A result from other company stays on show until there are runs to take its place.
@@ -93,9 +115,23 @@ export class Trimmer {
     return trimmer;
   }
 
-  /** The units that still need a draft or runs. */
-  get waiting(): number {
-    return this.#queue.length;
+  /** What finishing may cost and save. Null when no unit waits for a call. */
+  price(jobs: number): Price | null {
+    const { evidence, groups, open } = this.tasks;
+    const unconfirmed = this.#awaitsTasks ? this.#inertOnTasks() : [];
+    const [undrafted, onCases] = [groups.flat(), this.#queue].map((all) => all.map(({ unit }) => unit));
+    return priceOf(evidence, { undrafted: undrafted!, open, unconfirmed, onCases: onCases! }, jobs);
+  }
+
+  #inertOnTasks(): Unit[] {
+    const { byUnit, confirming } = verdictsOf(this.tasks.evidence, this.review().onTasks);
+    return confirming.rules.map(({ id }) => byUnit.get(id)!).filter(({ verdict }) => verdict === "inert")
+      .map(({ unit }) => unit);
+  }
+
+  get #awaitsTasks(): boolean {
+    const { tasks, options } = this;
+    return !options.shard && tasks.evidence.units.size > 0 && tasks.needsConfirming(this.review().onTasks);
   }
 
   /** How many earlier deletions a confirmation replays. */
@@ -103,31 +139,29 @@ export class Trimmer {
     return deletedAsInert(this.survey.ledger).length;
   }
 
-  get #hasDrafting(): boolean {
-    return this.#queue.some(({ cases }) => cases.length === 0);
+  /** The most judge calls that one run can take. Only a case has a judge. */
+  get judgesPerRun(): number {
+    return judgesPerRun([...this.#subjects.values()].flatMap(({ trials }) => trials));
   }
 
-  /** The most judge calls and time that one run can take. A case that is yet to be drafted may get one judge. */
-  get mostPerRun(): { judges: number; seconds: number } {
-    const trials = [...this.#subjects.values()].flatMap(({ trials }) => trials);
-    const judges = Math.max(this.#hasDrafting ? 1 : 0, judgesPerRun(trials));
-    const limit = Math.max(this.#hasDrafting ? DRAFT_SECONDS : 0, ...trials.map((trial) => trial.case.timeoutSeconds));
-    return { judges, seconds: limit + judges * JUDGE_SECONDS };
-  }
-
-  /** The most runs that finishing can take, drafts included. */
+  /** The most runs that finishing can take. Tasks have no such bound. */
   get mostCalls(): number {
-    if (this.#hasDrafting) return Infinity;
+    if (this.tasks.groups.length + this.tasks.open.length > 0 || this.#awaitsTasks) return Infinity;
     return this.session.mostRuns(this.survey.ledger, [...this.#subjects.values()], () => this.#candidates());
   }
 
   /** Reads the files and the results again, and says what can be deleted now. */
   review(): Review {
-    const { root } = this.options;
     const { ledger, targets } = this.survey = this.#read();
     const own = targets.own.filter(({ rule }) => this.#subjects.has(rule.id));
-    const named = namedIn(root.dir, this.options.typed ?? [], this.options.only);
-    return this.session.review(ledger, { ...targets, own }, { spares: () => null, named });
+    const wanted = new Set(
+      this.survey.units.map(({ unit }) => unit).filter(this.tasks.options.wants).map(({ id }) => id),
+    );
+    return this.session.review(ledger, { ...targets, own }, {
+      spares: (_, { rule }) => wanted.has(rule.id) ? null : "it is stale, or --unit does not name it",
+      named: this.#named,
+      mode: this.tasks.evidence.mode,
+    });
   }
 
   /** Every unit as last read, in file order. */
@@ -138,13 +172,31 @@ export class Trimmer {
     });
   }
 
-  async work(runner: Runner, onDraft: (id: string, outcome: string) => void): Promise<void> {
+  /** Call `tasks.prepare` first, and `tasks.close` in the end. `onNotice` is told what to know of the repository's copy. */
+  async work(
+    runner: Runner,
+    client: WorkspaceOptions["client"],
+    onStep: OnStep = () => {},
+    onNotice: (text: string) => void = () => {},
+  ): Promise<void> {
+    const { tasks } = this;
+    await this.#workOnCases(runner);
+    if (this.nothingMeasured) return;
+    await tasks.measure(runner, async () => {
+      const notice = await tasks.prepare(client, runner.options.signal);
+      if (notice) onNotice(notice);
+    }, onStep);
+    if (this.#awaitsTasks) await tasks.confirm(runner, this.review().onTasks, onStep);
+    this.nothingMeasured = tasks.nothingMeasured;
+  }
+
+  async #workOnCases(runner: Runner): Promise<void> {
     const { session } = this;
     const batch = confirmingBatch(runner);
     while (this.#queue.length > 0 && !this.nothingMeasured) {
       if (this.#inert.size >= batch) await session.confirm(runner, this.#candidates().slice(0, batch));
       if (this.#spare(runner) <= 0) break;
-      const wave = await this.#nextWave(runner, onDraft);
+      const wave = this.#nextWave(runner);
       const reserve = this.#reserve(runner, wave.size);
       const { decisions, nothingMeasured } = await session.decide(runner, [...wave.keys()], reserve);
       this.nothingMeasured = nothingMeasured && runner.measured === 0;
@@ -156,35 +208,21 @@ export class Trimmer {
     await session.confirm(runner, this.#candidates().slice(0, this.#queue.length > 0 ? batch : Infinity));
   }
 
-  /** Takes as many units off the queue as the budget can be expected to finish, and drafts those that have no cases. */
-  async #nextWave(runner: Runner, onDraft: (id: string, outcome: string) => void): Promise<Map<Subject, UnitStatus>> {
-    const { conditions } = this.options;
+  /** Takes as many units off the queue as the budget can be expected to finish. */
+  #nextWave(runner: Runner): Map<Subject, UnitStatus> {
     const size = Math.max(1, Math.floor(this.#spare(runner) / RUNS_PER_UNIT));
-    const wave = new Map<Subject, UnitStatus>();
-    while (wave.size < size && this.#queue.length > 0 && this.#spare(runner) > 0) {
-      const entry = this.#queue.shift()!;
-      const { unit } = entry;
-      if (!this.#subjects.has(unit.id)) {
-        onDraft(unit.id, await draftUnit(runner, unit, conditions.model));
-        this.survey = this.#read();
-      }
-      const subject = this.#subjects.get(unit.id) ?? await this.#subjectFor(unit.id, runner.options.signal);
-      if (subject) wave.set(subject, entry);
-    }
-    return wave;
+    return new Map(this.#queue.splice(0, size).map((entry) => [this.#subjects.get(entry.unit.id)!, entry]));
   }
 
   /** A unit that has cost runs for nothing goes last, so that it cannot hold up the others call after call. */
-  #setbacks({ unit, why }: UnitStatus): number {
-    const subject = this.#subjects.get(unit.id);
-    if (!subject) return why === null ? 0 : 1;
-    const tallies = talliesOf(this.session.history, subject.trials);
+  #setbacks({ unit }: UnitStatus): number {
+    const tallies = talliesOf(this.session.history, this.#subjects.get(unit.id)!.trials);
     const total = addTallies(tallies.with, tallies.without);
     // An outage leaves a run or two with no answer, which is not the unit's doing.
     return total.measured === 0 ? Math.floor(unanswered(total) / (2 * FIRST_LOOK)) : 0;
   }
 
-  /** The runs that drafting and measuring one more unit may use. */
+  /** The runs that measuring one more unit may use. */
   #spare(runner: Runner): number {
     return runner.left - this.#reserve(runner, 1);
   }
@@ -202,6 +240,7 @@ export class Trimmer {
 
   /** Costliest first, as they were measured, so that a later call takes the same batch. */
   #candidates(): Candidate[] {
+    if (this.options.shard || this.#subjects.size === 0) return [];
     const trials = [...this.#subjects.values()].flatMap(({ trials }) => trials);
     const tokens = ({ placed }: Candidate): number => estimateTokens(placed.block.text);
     return runnableCandidates(this.review().candidates, trials).sort((a, b) => tokens(b) - tokens(a));

@@ -1,6 +1,6 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { draftingFor, scriptedDraft } from "../../../tools/testing/drafts.ts";
+import { giveCases, scriptedDraft } from "../../../tools/testing/drafts.ts";
 import { shareHome } from "../../../tools/testing/env.ts";
 import { Sandbox } from "../../../tools/testing/sandbox.ts";
 import { spenderOf } from "../../../tools/testing/spender.ts";
@@ -9,6 +9,7 @@ import { DEFAULT_LIMITS } from "../plan.ts";
 import { Runner } from "../runner.ts";
 import { openRoot } from "../../base/store/root.ts";
 import { Trimmer } from "./trimmer.ts";
+import { survey } from "./survey.ts";
 
 const CONDITIONS = { ablate: "rule", model: "m", judgeModel: "j", threshold: 1, isolated: true, sandboxNote: false };
 const INVERTED = "Always end with an exclamation mark.";
@@ -25,13 +26,6 @@ function lab(files, answers = () => "Hello.") {
   const root = openRoot(box.dir);
   const free = { costUsd: 0, modelUsage: {} };
   const client = {
-    ask({ prompt }) {
-      const n = RULES.findIndex((rule) => draftingFor({ text: prompt }).includes(rule.slice(2, 18)));
-      const prompts = ["welcome a new subscriber", "congratulate Sam on the launch", "announce our summer sale"]
-        .map((task) => `Job ${n}: ${task}.`);
-      const draft = scriptedDraft({ prompts, forbid: "!", good: "Hello.", bad: "Hello!", inverted: INVERTED });
-      return Promise.resolve({ ...free, text: JSON.stringify(draft), failure: null });
-    },
     run({ prompt, stage }) {
       const harness = stage.files.map(({ text }) => text).join("\n");
       const text = harness.includes(INVERTED) ? "Hello!" : answers(prompt, harness);
@@ -45,10 +39,20 @@ function lab(files, answers = () => "Hello.") {
     box,
     /** One call of `trim`. */
     async trim(budget = 200) {
+      for (const { unit } of survey(root, Object.keys(files)).units.filter(({ needsDraft }) => needsDraft)) {
+        const n = RULES.findIndex((rule) => unit.text.includes(rule.slice(2, 18)));
+        const prompts = ["welcome a new subscriber", "congratulate Sam on the launch", "announce our summer sale"]
+          .map((task) => `Job ${n}: ${task}.`);
+        await giveCases(
+          root,
+          unit,
+          scriptedDraft({ prompts, forbid: "!", good: "Hello.", bad: "Hello!", inverted: INVERTED }),
+        );
+      }
       const options = { root, files: Object.keys(files), only: [], conditions: CONDITIONS, clientModel: null, plan };
       const trimmer = await Trimmer.open(options, signal);
       const runner = new Runner({ root, spender: spenderOf(client), jobs: 3, budget, signal, onRun() {} });
-      await trimmer.work(runner, () => {});
+      await trimmer.work(runner, client);
       const { removals, kept } = trimmer.review();
       assert(runner.finished <= budget);
       const states = trimmer.statuses().map(({ state }) => state);
@@ -61,19 +65,16 @@ function lab(files, answers = () => "Hello.") {
   };
 }
 
-describe("Trimmer", () => {
-  it("counts the judges and time limits of the cases as the user has edited them", async () => {
+describe("Trimmer, on units that have cases of their own", () => {
+  it("counts the judges of the cases as the user has edited them", async () => {
     using l = lab({ "CLAUDE.md": RULES[0] });
-    assertEquals((await l.trim(0)).trimmer.mostPerRun, { judges: 1, seconds: 300 });
-    await l.trim(1);
-    assertEquals((await l.trim(0)).trimmer.mostPerRun, { judges: 0, seconds: 120 });
+    assertEquals((await l.trim(0)).trimmer.judgesPerRun, 0);
     const folder = `evals/${[...Deno.readDirSync(l.box.path("evals"))].find(({ name }) => name[0] === "U").name}`;
     l.box.write({
-      [`${folder}/prompt.md`]: l.box.read(`${folder}/prompt.md`).replace("seconds: 120", "seconds: 600"),
       [`${folder}/graders/calm.md`]: "---\ntype: llm\ncriteria: It is calm.\n---\n",
       [`${folder}/graders/kind.md`]: "---\ntype: llm\ncriteria: It is kind.\n---\n",
     });
-    assertEquals((await l.trim(0)).trimmer.mostPerRun, { judges: 2, seconds: 960 });
+    assertEquals((await l.trim(0)).trimmer.judgesPerRun, 2);
   });
 
   it("gets on with a budget of one run", async () => {
@@ -85,7 +86,7 @@ describe("Trimmer", () => {
     using l = lab({ "CLAUDE.md": RULES.join("") });
     let [total, last] = [0, null];
     do total += (last = await l.trim(12)).runs; while (last.runs > 0);
-    assertEquals([last.states, last.removable, total], [["inert", "inert", "inert"], 3, 3 * 22 + 6 + 9]);
+    assertEquals([last.states, last.removable, total], [["inert", "inert", "inert"], 3, 3 * 21 + 6 + 9]);
   });
 
   it("gets past a costly unit whose runs give no answer", async () => {

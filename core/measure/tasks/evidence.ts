@@ -1,0 +1,178 @@
+// The stored runs of tasks that still speak for today's rules, in the form that the scheduler reads.
+import { Refusal } from "../../base/errors.ts";
+import { sha256 } from "../../base/hash.ts";
+import { type CaseFolder, listCases } from "../../cases/discover.ts";
+import { lacksTools, notedUses } from "../../cases/draft/tool_use.ts";
+import { type Check, listTasks, loadTask, type Task } from "../../cases/task/task.ts";
+import type { Target, WorkspaceMode } from "../../host/client.ts";
+import { cites, removeBlocks, replaceBlock } from "../../rules/files/blocks.ts";
+import type { RuleFile } from "../../rules/files/rule_files.ts";
+import type { DraftNote } from "../../rules/ledger/details.ts";
+import type { Ledger } from "../../rules/ledger/ledger.ts";
+import { isOverruled, safetyWords } from "../../rules/remove/safety.ts";
+import { wordsHash } from "../../rules/units/fingerprint.ts";
+import { pieceBlock } from "../../rules/units/split.ts";
+import { surveyUnits, type Unit } from "../../rules/units/units.ts";
+import type { History, TaskLine } from "../history.ts";
+import { deletedAsInert } from "../prune/earlier.ts";
+import { type Seen, type SharedOrder, type SharedRun, type SharedState, variantKey } from "../shared/state.ts";
+import { type NarrowedTask, outcomeKey, storedName, TaskFiles } from "./setting.ts";
+
+/** Among the `removed` of a run from before an edit, so that it counts for its rules and confirms nothing. */
+const OTHER_FILES = "(other files)";
+
+export function casesOf(unit: Unit, all: readonly CaseFolder[]): CaseFolder[] {
+  const items = [unit.id, ...unit.rule?.cases ?? []];
+  return all.filter(({ name }) => items.some((item) => cites(item, name)));
+}
+
+export function draftNote(unit: Unit): DraftNote | null {
+  const note = unit.rule?.details.draft;
+  return note?.sha256 === sha256(unit.text) ? note : null;
+}
+
+/** Whether tasks are what measures the unit: it may be measured, and has no cases of its own that could do it. */
+function isForTasks(unit: Unit, all: readonly CaseFolder[]): boolean {
+  if (unit.rule?.status === "pinned" || unit.pinnedWith || safetyWords(unit)) return false;
+  if (draftNote(unit)?.kind === "safety" && !isOverruled(unit)) return false;
+  const cases = casesOf(unit, all);
+  return cases.length === 0 || lacksTools(unit, cases, notedUses(unit.rule, unit.text));
+}
+
+/** Which runs are read. What is left out is as in the newest run. */
+export interface Reading {
+  model?: string | null;
+  mode?: WorkspaceMode;
+}
+
+export class TaskEvidence {
+  /** The units that some task has a check for, as they now read, by id. */
+  readonly units = new Map<string, Unit>();
+  /** By name. Each has only its checks of those units, and of rules that were deleted on a measurement. */
+  readonly tasks = new Map<string, NarrowedTask>();
+  /** The rules of the tasks that are left out, since no copy of a repository could hold them. */
+  readonly uncopied = new Set<string>();
+  /** Why a task cannot be read. */
+  readonly faults: string[] = [];
+  readonly files: TaskFiles;
+  readonly model: string | undefined;
+  readonly mode: WorkspaceMode;
+  readonly #earlier: string[];
+  readonly #runs = new Map<TaskLine, SharedRun | null>();
+  readonly #keys = new Map<string, string>();
+
+  /** Units of other files than `files` are found through the ledger. */
+  constructor(
+    readonly ledger: Ledger,
+    readonly history: History,
+    files: readonly RuleFile[] = [],
+    { model, mode }: Reading = {},
+  ) {
+    const stored = listTasks(ledger.root).flatMap((folder) => {
+      try {
+        return [loadTask(folder)];
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        this.faults.push(error.message);
+        return [];
+      }
+    });
+    const checked = new Set(stored.flatMap(({ checks }) => checks.map(({ rule, words }) => `${rule} ${words}`)));
+    const [all, cases] = stored.length > 0 ? [surveyUnits(ledger, files), listCases(ledger.root)] : [[], []];
+    for (const unit of all) {
+      if (checked.has(`${unit.id} ${wordsHash(unit.text)}`) && isForTasks(unit, cases)) this.units.set(unit.id, unit);
+    }
+    this.#earlier = deletedAsInert(ledger).map(({ id }) => id).filter((id) => !this.units.has(id));
+    this.files = new TaskFiles(ledger, all.map(({ id, file }) => [id, file.name]));
+    const applies = ({ rule, words }: Check): boolean =>
+      this.units.has(rule) ? wordsHash(this.units.get(rule)!.text) === words : this.#earlier.includes(rule);
+    for (const task of stored) {
+      const checks = task.checks.filter(applies);
+      if (task.workspace && !this.files.canCopy(task)) checks.forEach(({ rule }) => this.uncopied.add(rule));
+      else if (checks.length > 0) {
+        this.tasks.set(task.name, {
+          ...task,
+          checks,
+          rules: task.checks.map(({ rule }) => rule),
+        });
+      }
+    }
+    this.model = model ?? history.taskLines.at(-1)?.model;
+    const last = history.taskLines.findLast((line) => line.model === this.model && line.task.mode !== "prompt");
+    this.mode = mode ?? (last?.task.mode === "no-shell" ? "no-shell" : "sandboxed");
+  }
+
+  /** The checks of a rule, each with its task. */
+  checksOf(id: string): { task: Task; check: Check }[] {
+    return [...this.tasks.values()].flatMap((task) =>
+      task.checks.filter(({ rule }) => rule === id).map((check) => ({ task, check }))
+    );
+  }
+
+  /** The files that an order changes, with their text in its run. */
+  changedBy({ task, purpose, removed }: SharedOrder): Target[] {
+    const units = removed.flatMap((id) => this.units.get(id) ?? []);
+    const { checks } = this.tasks.get(task)!;
+    return [...Map.groupBy(units, ({ file }) => file)].map(([{ path, text }, own]) => {
+      const blocks = own.map((unit) => pieceBlock(unit, unit.id, [])).sort((a, b) => b.line - a.line);
+      if (purpose !== "control") return { path, text: removeBlocks(text, blocks) };
+      const inverted = (id: string): string => `\n${checks.find(({ rule }) => rule === id)!.inverted}\n\n`;
+      return { path, text: blocks.reduce((text, block) => replaceBlock(text, block, inverted(block.rule)), text) };
+    });
+  }
+
+  /** What a run that is about to be stored lacks: also the rules that are gone, any of which may be restored. */
+  absentIn({ task, purpose, removed }: SharedOrder): string[] {
+    const gone = this.tasks.get(task)!.checks.map(({ rule }) => rule).filter((id) => !this.units.has(id));
+    return purpose === "control" ? [...removed] : [...removed, ...gone];
+  }
+
+  #cached(key: string, work: () => string): string {
+    return this.#keys.get(key) ?? this.#keys.set(key, work()).get(key)!;
+  }
+
+  #read({ case: name, model, company, task: record }: TaskLine): SharedRun | null {
+    const task = [...this.tasks.values()].find((task) => storedName(task) === name);
+    const purpose = (["with", "without", "control", "confirm"] as const).find((one) => one === record.purpose);
+    if (!task || !purpose || model !== this.model || record.mode !== (task.workspace ? this.mode : "prompt")) {
+      return null;
+    }
+    if (company !== this.#cached(task.name, () => this.files.companyKey(task))) return null;
+    const seen: Record<string, Seen> = {};
+    for (const check of task.checks) {
+      const isInverted = purpose === "control" && record.removed.includes(check.rule);
+      const outcome = record.outcomes[outcomeKey(task, check, isInverted)];
+      if (outcome) seen[check.rule] = outcome === "no occasion" ? "no-occasion" : outcome;
+    }
+    const judged = Object.keys(seen).length;
+    const isMeasured = Object.keys(record.outcomes).length > 0;
+    if (isMeasured && judged === 0) return null;
+    const run = { task: task.name, purpose, removed: record.removed.filter((id) => this.units.has(id)), seen };
+    if (purpose === "control") return run;
+    const today = this.#cached(
+      task.name + variantKey(run.removed),
+      () => this.files.textKey(task, this.changedBy(run)),
+    );
+    if (record.files === today && (!isMeasured || judged === task.checks.length)) return run;
+    return purpose === "confirm" ? null : { ...run, removed: [...run.removed, OTHER_FILES] };
+  }
+
+  /** The runs that count, each with its line. */
+  get runs(): [SharedRun, TaskLine][] {
+    return this.history.taskLines.flatMap((line): [SharedRun, TaskLine][] => {
+      if (!this.#runs.has(line)) this.#runs.set(line, this.#read(line));
+      const run = this.#runs.get(line);
+      return run ? [[run, line]] : [];
+    });
+  }
+
+  /** The state in which only the units that `isIn` takes may be removed. */
+  state(isIn: (unit: Unit) => boolean = () => true): SharedState {
+    return {
+      rules: [...this.units.values()].filter(isIn).map(({ id, tokens }) => ({ id, tokens })),
+      tasks: [...this.tasks.values()].map(({ name, checks }) => ({ id: name, rules: checks.map(({ rule }) => rule) })),
+      earlier: this.#earlier,
+      runs: this.runs.map(([run]) => run),
+    };
+  }
+}

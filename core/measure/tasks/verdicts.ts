@@ -1,0 +1,167 @@
+// What the runs of tasks decide of each unit, and which units may go. Every command reads it from here.
+import { percentUp } from "../../base/numbers.ts";
+import { toolUsesIn } from "../../cases/draft/tool_use.ts";
+import { costsMoreToFind } from "../../cases/task/judge.ts";
+import { probesOf } from "../../cases/task/language.ts";
+import { hasGuard } from "../../deliver/guard/guard.ts";
+import { type Named, requestFor, whyItStays } from "../../rules/remove/may_go.ts";
+import { isReadable } from "../../rules/remove/readable.ts";
+import { placeUnit, type Unit } from "../../rules/units/units.ts";
+import { type Candidate, confirmedSet, needsConfirming } from "../confirm.ts";
+import { failureBound } from "../posterior.ts";
+import { schedule, type Standing } from "../shared/schedule.ts";
+import type { SharedState } from "../shared/state.ts";
+import type { Subject } from "../subject.ts";
+import { TaskEvidence } from "./evidence.ts";
+import { outcomeKey } from "./setting.ts";
+import type { Root } from "../../base/store/root.ts";
+import { readLedger } from "../../rules/ledger/ledger.ts";
+import type { History } from "../history.ts";
+
+export interface UnitVerdict extends Standing {
+  unit: Unit;
+  /** What a reader should know of it. */
+  why: string | null;
+  /** Set when its runs lacked the tools to break it, so that they show nothing. */
+  lackedTools?: true;
+  /** Why an inert unit is not deleted. Null when it may be, and for any other. */
+  kept: string | null;
+}
+
+export interface VerdictOptions {
+  named?: Named;
+  /** Why this caller leaves a unit that could go, or null. */
+  spares?(unit: Unit): string | null;
+  /** The cases of the rules that were deleted before. */
+  earlier?: Subject[];
+}
+
+export interface Verdicts {
+  byUnit: Map<string, UnitVerdict>;
+  /** The state whose inert rules are exactly those that may go. */
+  confirming: SharedState;
+  /** What every task has confirmed, and the cases of earlier deletions have yet to. */
+  awaitingCases: Candidate[];
+}
+
+const NO_REPOSITORY = "its tasks run in a copy of the repository, and its file is in no git repository";
+
+/** Words of what a command gives back. It leans toward finding one, which only keeps a rule. */
+const ABOUT_OUTPUT =
+  /\b(?:fail|pass|error|warn|output|result|succe|green|red\b|exit|report|print|logs?\b|until|broke|break|clean|verif|check|fix|retr|flak|conflict|if\b|when|unless|after)/i;
+
+function whyBlind(evidence: TaskEvidence, unit: Unit): string | null {
+  const checks = evidence.checksOf(unit.id);
+  const uses = toolUsesIn(unit.text, unit.headings);
+  if (!checks.some(({ task }) => task.workspace)) {
+    return uses.length > 0 ? "it is about using tools, and its tasks have none" : null;
+  }
+  if (evidence.mode === "sandboxed") return null;
+  const sources = checks.flatMap(({ check }) => probesOf(check).map((probe) => probe.in));
+  const isOnCommands = uses.includes("commands") || sources.includes("commands");
+  return sources.includes("commits") || (isOnCommands && (ABOUT_OUTPUT.test(unit.text) || !isReadable(unit)))
+    ? "it is about what follows from a command, and with no sandbox no command was run"
+    : null;
+}
+
+/** Whether, in any of its tasks, the search for a fact takes more tokens than its line. */
+function isDearToFind(evidence: TaskEvidence, { id, tokens }: Unit): boolean {
+  return evidence.checksOf(id).filter(({ check }) => check.fact).some(({ task, check }) => {
+    const key = outcomeKey(task, check, false);
+    const searches = (isOut: boolean): number[] =>
+      evidence.runs.flatMap(([{ purpose, removed }, line]) =>
+        purpose !== "control" && removed.includes(id) === isOut ? line.task.searches?.[key] ?? [] : []
+      );
+    return costsMoreToFind(searches(false), searches(true), tokens);
+  });
+}
+
+function explain({ id, status, verdict, missing, neededFor, without }: Standing): string | null {
+  if (status === "open") return missing > 0 ? `it needs ${missing} more passes without it` : "it needs more runs";
+  if (status === "no-occasion") return "its tasks gave too few occasions for it";
+  if (status === "cannot-fail") return "its checks pass even with the rule inverted, so they prove nothing: edit them";
+  if (status === "put-back") {
+    return `${neededFor === id ? "its check" : `the check of ${neededFor}`} fails on the files that would be left`;
+  }
+  if (verdict === "inert") {
+    return `a failure rate of up to ${percentUp(failureBound(without))} without it is not ruled out`;
+  }
+  if (verdict === "keep") return null;
+  if (verdict === "harmful") return "its tasks do worse with it";
+  return status === "broken-with" || verdict === "inert-fail"
+    ? "its checks fail with it too"
+    : "it stays, since it is broken too often without it";
+}
+
+function verdictOf(evidence: TaskEvidence, standing: Standing): UnitVerdict {
+  const unit = evidence.units.get(standing.id)!;
+  const plain = { ...standing, unit, why: explain(standing), kept: null };
+  if (evidence.uncopied.has(unit.id) && standing.verdict !== "keep") {
+    return { ...plain, verdict: "undecided", why: NO_REPOSITORY, lackedTools: true };
+  }
+  if (standing.verdict !== "inert") return plain;
+  const blind = whyBlind(evidence, unit);
+  if (blind) return { ...plain, verdict: "undecided", why: blind, lackedTools: true };
+  const why = "the model finds it in the code, which takes more tokens than the line";
+  return isDearToFind(evidence, unit) ? { ...plain, verdict: "keep", why } : plain;
+}
+
+function whyHeld({ ledger, faults: [fault] }: TaskEvidence, unit: Unit, options: VerdictOptions): string | null {
+  const { rule } = unit;
+  if (fault) return `not confirmed: a task cannot be read: ${fault}`;
+  if (!rule) return "it is not in the ledger; trimwrit trim adds it";
+  return whyItStays(ledger, { ...requestFor(placeUnit({ ...unit, rule }), "measurement"), named: options.named }) ??
+    (hasGuard(rule) ? `its guard would end with it; trimwrit rule guard --clear ${rule.id} lifts that` : null) ??
+    options.spares?.(unit) ?? null;
+}
+
+/** A unit that stays for any reason is left out of the confirmation, which is then of exactly the files that are left. */
+export function verdictsOf(evidence: TaskEvidence, options: VerdictOptions = {}): Verdicts {
+  const { history } = evidence;
+  const byUnit = new Map<string, UnitVerdict>();
+  const out = new Set<string>();
+  while (true) {
+    const confirming = evidence.state(({ id }) => !out.has(id));
+    const { standings, confirmed } = schedule(confirming);
+    for (const standing of standings) {
+      const verdict = verdictOf(evidence, standing);
+      byUnit.set(standing.id, verdict);
+      if (verdict.verdict === "inert") verdict.kept = whyHeld(evidence, verdict.unit, options);
+      if (standing.verdict === "inert" && (verdict.kept || verdict.verdict !== "inert")) out.add(standing.id);
+    }
+    if (standings.some(({ id }) => out.has(id))) continue;
+
+    const candidates = confirmed.map((id): Candidate => {
+      const unit = evidence.units.get(id)!;
+      return { placed: placeUnit({ ...unit, rule: unit.rule! }), subjects: [], earlier: options.earlier };
+    });
+    const isWaiting = needsConfirming(history, candidates);
+    const passing = isWaiting ? [] : confirmedSet(history, candidates);
+    const covering = isWaiting ? [] : candidates.filter((one) => !passing.includes(one));
+    for (const { placed: { rule: { id } } } of covering) {
+      byUnit.get(id)!.kept =
+        "not confirmed: it covers for a rule that was deleted earlier, whose cases fail without it";
+      out.add(id);
+    }
+    if (covering.length > 0) continue;
+    for (const verdict of byUnit.values()) {
+      if (verdict.verdict !== "inert" || passing.some(({ placed }) => placed.rule.id === verdict.id)) continue;
+      verdict.kept ??= "not confirmed yet on the files that would be left; trimwrit trim confirms it";
+    }
+    return { byUnit, confirming, awaitingCases: isWaiting ? candidates : [] };
+  }
+}
+
+/** A verdict, with the time and the model of its unit's last run. */
+export type DatedVerdict = UnitVerdict & { time: number | null; model: string | null };
+
+/** For a command that only shows them: the verdicts of the units that have runs, by id. */
+export function storedVerdicts(root: Root, history: History): Map<string, DatedVerdict> {
+  if (history.taskLines.length === 0) return new Map();
+  const evidence = new TaskEvidence(readLedger(root), history);
+  const { runs, model = null } = evidence;
+  return new Map([...verdictsOf(evidence).byUnit].flatMap(([id, verdict]): [string, DatedVerdict][] => {
+    const last = runs.findLast(([{ seen }]) => id in seen);
+    return last ? [[id, { ...verdict, time: last[1].time, model }]] : [];
+  }));
+}
