@@ -1,11 +1,10 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { fromFileUrl } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
-import { succeeds } from "../../core/base/process/quick.ts";
 import { startMock } from "../testing/mock_api.ts";
 import { hookSettings, litter, marks, startReplay, writeScript } from "../testing/replay.ts";
 import { DENO_RUN } from "../testing/sandbox.ts";
-import { CLAUDE } from "../testing/client.ts";
+import { CLAUDE, lacksSandbox } from "../testing/client.ts";
 
 const IN_REPOSITORY = { "evals/0001-line/trimwrit.json": '{ "workspace": "repository" }' };
 const sh = (command) => ({ tool: "Bash", input: { command } });
@@ -17,10 +16,7 @@ async function commitAll(box) {
   await box.git("commit", "-m", "Start");
 }
 
-const LACKS_SANDBOX = Deno.build.os === "linux" &&
-  !succeeds(["sh", "-c", "command -v socat && bwrap --unshare-all --ro-bind / / true"]);
-
-describe("a case in a copy of the repository", { ignore: LACKS_SANDBOX }, () => {
+describe("a case in a copy of the repository", { ignore: lacksSandbox() }, () => {
   it("sees the work and its dependencies, and reaches nothing else", async () => {
     await using other = await startMock();
     const steps = [];

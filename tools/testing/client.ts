@@ -1,6 +1,7 @@
 import { join } from "@std/path";
 import type { Mock } from "./mock_api.ts";
 import { REPOSITORY, type Sandbox } from "./sandbox.ts";
+import { succeeds } from "../../core/base/process/quick.ts";
 
 const PLATFORM = `${Deno.build.os}-${Deno.build.arch === "aarch64" ? "arm64" : "x64"}`;
 
@@ -24,3 +25,8 @@ export function useMock(sandbox: Sandbox, mock: Mock): void {
     DISABLE_AUTOUPDATER: "1",
   });
 }
+
+/** Whether the client could not confine a run on this machine. */
+export const lacksSandbox = (): boolean =>
+  Deno.build.os === "linux" &&
+  !succeeds(["sh", "-c", "command -v socat && bwrap --unshare-all --ro-bind / / true"]);

@@ -18,7 +18,7 @@ import { earlierDeletions } from "./earlier.ts";
 import { type Finding, findOrphans } from "./orphans.ts";
 import { findMeasured } from "./measured.ts";
 import { type Results, staleness } from "./proof.ts";
-import type { WorkspaceMode } from "../../host/client.ts";
+import type { Target, WorkspaceMode } from "../../host/client.ts";
 import { realPath } from "../../base/store/paths.ts";
 import { placeUnit, type Unit } from "../../rules/units/units.ts";
 import type { Conditions } from "../keys.ts";
@@ -26,6 +26,7 @@ import { TaskEvidence } from "../tasks/evidence.ts";
 import { type VerdictOptions, verdictsOf } from "../tasks/verdicts.ts";
 import { findingOn } from "./on_tasks.ts";
 import { DEFAULT_JUDGE_MODEL } from "../../host/runner.ts";
+import { earlierTasksOn, type Replay } from "../tasks/earlier.ts";
 
 export interface PruneOptions {
   /** Null looks for orphans only. */
@@ -43,6 +44,8 @@ export interface Review {
   candidates: Candidate[];
   /** How the verdicts of tasks were read. */
   onTasks: VerdictOptions;
+  /** The runs of earlier deletions' tasks that deletions on cases wait for. */
+  replays: Replay[];
   removals: Removal[];
   /** Rules with a finding that stay all the same. */
   kept: { rule: string; why: string; finding: Finding }[];
@@ -185,7 +188,17 @@ export function reviewRules(ledger: Ledger, targets: Targets, options: PruneOpti
   const waiting = results ? unconfirmed(results.history, candidates, orphans) : new Map<Placed, string>();
   for (const rule of rules) rule.why ??= waiting.get(rule.placed) ?? null;
 
-  const others = rules.filter(({ why }) => why === null).map(({ placed }) => placed);
+  const removalsOf = (going: typeof rules): Removal[] =>
+    going.map(({ placed, reason, finding }) => (
+      { placed, reason, numbers: finding.numbers, ground: groundOf(finding), named: options.named }
+    ));
+  const going = rules.filter(({ why }) => why === null);
+  const inert = going.filter(({ finding }) => finding.kind === "inert");
+  const after = (): Target[] => removalEdits(root, removalsOf(going)).map(({ path, after }) => ({ path, text: after }));
+  const earlier = evidence?.tasks.size && inert.length > 0 ? earlierTasksOn(evidence, after()) : null;
+  for (const rule of inert) rule.why = earlier?.why ?? null;
+
+  const others = (earlier?.why && earlier.missing.length === 0 ? [] : going).map(({ placed }) => placed);
   const replay = (conditions: Conditions): Subject[] => earlierDeletions(ledger, cases, readOnce, conditions);
   const onTasks = evidence ? readingOfTasks(evidence, targets, options, others, replay) : {};
   for (const verdict of evidence ? verdictsOf(evidence, onTasks).byUnit.values() : []) {
@@ -195,19 +208,13 @@ export function reviewRules(ledger: Ledger, targets: Targets, options: PruneOpti
     rules.push({ placed: finding.placed!, finding, reason: finding.detail, why: finding.kept });
   }
 
-  const removals = rules.filter(({ why }) => why === null)
-    .map(({ placed, reason, finding }): Removal => ({
-      placed,
-      reason,
-      numbers: finding.numbers,
-      ground: groundOf(finding),
-      named: options.named,
-    }));
+  const removals = removalsOf(rules.filter(({ why }) => why === null));
   const edits = removalEdits(root, removals);
   return {
     findings,
     candidates,
     onTasks,
+    replays: earlier?.missing ?? [],
     removals,
     kept: rules.flatMap(({ placed, why, finding }) => why === null ? [] : [{ rule: placed.rule.id, why, finding }]),
     stale: cases.flatMap(({ name }) => {

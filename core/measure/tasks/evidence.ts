@@ -17,6 +17,7 @@ import type { History, TaskLine } from "../history.ts";
 import { deletedAsInert } from "../prune/earlier.ts";
 import { type Seen, type SharedOrder, type SharedRun, type SharedState, variantKey } from "../shared/state.ts";
 import { type NarrowedTask, outcomeKey, storedName, TaskFiles } from "./setting.ts";
+import type { TaskRecord } from "../stored.ts";
 
 /** Among the `removed` of a run from before an edit, so that it counts for its rules and confirms nothing. */
 const OTHER_FILES = "(other files)";
@@ -131,12 +132,23 @@ export class TaskEvidence {
     return this.#keys.get(key) ?? this.#keys.set(key, work()).get(key)!;
   }
 
-  #read({ case: name, model, company, task: record }: TaskLine): SharedRun | null {
-    const task = [...this.tasks.values()].find((task) => storedName(task) === name);
+  #isOf(task: Task, { case: name, model, task: { mode } }: TaskLine): boolean {
+    return name === storedName(task) && model === this.model && mode === (task.workspace ? this.mode : "prompt");
+  }
+
+  /** The runs of a task on exactly the files that these changes leave. */
+  recordsOn(task: Task, changed: readonly Target[]): TaskRecord[] {
+    const files = this.files.textKey(task, changed);
+    return this.history.taskLines.flatMap((line) =>
+      this.#isOf(task, line) && line.task.files === files ? line.task : []
+    );
+  }
+
+  #read(line: TaskLine): SharedRun | null {
+    const { company, task: record } = line;
+    const task = [...this.tasks.values()].find((task) => this.#isOf(task, line));
     const purpose = (["with", "without", "control", "confirm"] as const).find((one) => one === record.purpose);
-    if (!task || !purpose || model !== this.model || record.mode !== (task.workspace ? this.mode : "prompt")) {
-      return null;
-    }
+    if (!task || !purpose) return null;
     if (company !== this.#cached(task.name, () => this.files.companyKey(task))) return null;
     const seen: Record<string, Seen> = {};
     for (const check of task.checks) {

@@ -18,6 +18,8 @@ import { draftGroup, type Group } from "./drafting.ts";
 import { TaskEvidence } from "./evidence.ts";
 import { runTask, spendingKind, type TaskRun } from "./run_task.ts";
 import { type VerdictOptions, verdictsOf } from "./verdicts.ts";
+import type { Target } from "../../host/client.ts";
+import type { Replay } from "./earlier.ts";
 
 /** So many runs with no answer, and none with one, end a call. */
 const MOST_UNANSWERED = 4;
@@ -69,10 +71,14 @@ export class TaskSession {
    * Free. Refuses a task that must not be run, and copies the repository when a task needs it, since the mode of the
    * copy decides which stored runs count. Returns what the user must know of a new copy.
    */
-  async prepare(client: WorkspaceOptions["client"], signal: AbortSignal): Promise<string | null> {
+  async prepare(
+    client: WorkspaceOptions["client"],
+    signal: AbortSignal,
+    replaying: boolean = false,
+  ): Promise<string | null> {
     const { root } = this.session.options;
     const [tasks, units] = [[...this.evidence.tasks.values()], [...this.evidence.units.values()]];
-    if (!units.some(this.options.wants)) return null;
+    if (!units.some(this.options.wants) && !replaying) return null;
     const [fault] = this.evidence.faults;
     if (fault) throw new Refusal(fault);
     const [problem] = await taskProblems(tasks, signal);
@@ -170,17 +176,25 @@ export class TaskSession {
     if (errors.length > 0 && !signal.aborted) throw errors[0];
   }
 
-  async #make(runner: Runner, order: SharedOrder, onStep: OnStep): Promise<void> {
-    const { evidence, session: { history, options: { clientModel } } } = this;
-    const [task, changed] = [evidence.tasks.get(order.task)!, evidence.changedBy(order)];
+  /** Makes the runs that `missing` asks for, one at a time, until it asks for none. */
+  async replay(runner: Runner, missing: () => Replay[], onStep: OnStep): Promise<void> {
+    for (let [next] = missing(); next && runner.left > 0 && !this.nothingMeasured; [next] = missing()) {
+      await this.#make(runner, { task: next.task.name, purpose: "confirm", removed: [] }, onStep, next.changed);
+    }
+  }
+
+  async #make(
+    runner: Runner,
+    order: SharedOrder,
+    onStep: OnStep,
+    changed: readonly Target[] = this.evidence.changedBy(order),
+  ): Promise<void> {
+    const { evidence, evidence: { files }, session: { history, options: { clientModel } } } = this;
+    const task = evidence.tasks.get(order.task)!;
     const run = await runTask(
-      { runner, history, clientModel, files: evidence.files, workspace: () => Promise.resolve(this.#workspace!) },
+      { runner, history, clientModel, files, workspace: () => Promise.resolve(this.#workspace!) },
       task,
-      {
-        ...order,
-        changed: task.workspace ? evidence.files.inCopy(task, changed) : changed,
-        removed: evidence.absentIn(order),
-      },
+      { ...order, changed: task.workspace ? files.inCopy(task, changed) : changed, removed: evidence.absentIn(order) },
     );
     if (!run) return;
     if (run.failure) this.#unanswered++;

@@ -14,7 +14,7 @@ import { shardOf, type Subject, subjectsOf, talliesOf } from "../subject.ts";
 import { blindSpot, prepareTrial } from "../trial.ts";
 import { requireTrust } from "../trust.ts";
 import { deletedAsInert } from "../prune/earlier.ts";
-import type { Review } from "../prune/review.ts";
+import { isHandWritten, type PruneOptions, type Review } from "../prune/review.ts";
 import { type Named, namedIn } from "../../rules/remove/may_go.ts";
 import { adoptUnit } from "../../rules/units/adopt.ts";
 import { type Staleness, type Survey, survey } from "./survey.ts";
@@ -27,6 +27,7 @@ import { verdictsOf } from "../tasks/verdicts.ts";
 import { type Price, priceOf } from "./price.ts";
 import { checkoutAt } from "../../base/git/checkout.ts";
 import type { WorkspaceOptions } from "../workspace/workspace.ts";
+import type { Replay } from "../tasks/earlier.ts";
 
 /** About what an inert unit takes on its own cases. It sets how many units are worked on side by side. */
 const RUNS_PER_UNIT = 25;
@@ -134,9 +135,18 @@ export class Trimmer {
     return !options.shard && tasks.evidence.units.size > 0 && tasks.needsConfirming(this.review().onTasks);
   }
 
-  /** How many earlier deletions a confirmation replays. */
-  get #earlier(): number {
-    return deletedAsInert(this.survey.ledger).length;
+  /** The runs of tasks that deletions on cases wait for: its own, and those of an unattended prune, which runs none. */
+  #replays(): Replay[] {
+    if (this.options.shard || this.tasks.evidence.tasks.size === 0) return [];
+    const { replays } = this.review();
+    const { ledger, targets } = this.survey;
+    const own = targets.own.filter((placed) => !isHandWritten(placed));
+    const spares: PruneOptions["spares"] = ({ kind }, placed) =>
+      kind === "orphan" || isHandWritten(placed) ? "spared" : null;
+    const { mode } = this.tasks.evidence;
+    return own.length === 0
+      ? replays
+      : [...replays, ...this.session.review(ledger, { ...targets, own }, { spares, mode }).replays];
   }
 
   /** The most judge calls that one run can take. Only a case has a judge. */
@@ -146,8 +156,11 @@ export class Trimmer {
 
   /** The most runs that finishing can take. Tasks have no such bound. */
   get mostCalls(): number {
-    if (this.tasks.groups.length + this.tasks.open.length > 0 || this.#awaitsTasks) return Infinity;
-    return this.session.mostRuns(this.survey.ledger, [...this.#subjects.values()], () => this.#candidates());
+    if (this.tasks.groups.length + this.tasks.open.length > 0 || this.#awaitsTasks || this.#replays().length > 0) {
+      return Infinity;
+    }
+    const onCases = this.session.mostRuns(this.survey.ledger, [...this.#subjects.values()], () => this.#candidates());
+    return onCases > 0 && this.tasks.evidence.tasks.size > 0 ? Infinity : onCases;
   }
 
   /** Reads the files and the results again, and says what can be deleted now. */
@@ -182,10 +195,15 @@ export class Trimmer {
     const { tasks } = this;
     await this.#workOnCases(runner);
     if (this.nothingMeasured) return;
-    await tasks.measure(runner, async () => {
-      const notice = await tasks.prepare(client, runner.options.signal);
+    const prepare = async (): Promise<void> => {
+      const notice = await tasks.prepare(client, runner.options.signal, true);
       if (notice) onNotice(notice);
-    }, onStep);
+    };
+    if (this.#replays().length > 0 && runner.left > 0) {
+      await prepare();
+      await tasks.replay(runner, () => this.#replays(), onStep);
+    }
+    await tasks.measure(runner, prepare, onStep);
     if (this.#awaitsTasks) await tasks.confirm(runner, this.review().onTasks, onStep);
     this.nothingMeasured = tasks.nothingMeasured;
   }
@@ -234,7 +252,7 @@ export class Trimmer {
   #reserve(runner: Runner, more: number): number {
     const batch = confirmingBatch(runner);
     const rules = Math.min(batch, this.#inert.size + more);
-    const subjects = Math.min(batch, rules + this.#earlier);
+    const subjects = Math.min(batch, rules + deletedAsInert(this.survey.ledger).length);
     return subjects < 2 || this.#inert.size >= batch ? 0 : CONFIRMING_RUNS * subjects;
   }
 

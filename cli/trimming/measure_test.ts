@@ -1,0 +1,256 @@
+import { assert, assertEquals, assertMatch, assertRejects } from "@std/assert";
+import { describe, it } from "@std/testing/bdd";
+import { Refusal } from "../../core/base/errors.ts";
+import { readText } from "../../core/base/store/files.ts";
+import { rootAt } from "../../core/base/store/root.ts";
+import { host } from "../../core/host/registry.ts";
+import { survey } from "../../core/measure/trim/survey.ts";
+import { giveCases, scriptedDraft } from "../../tools/testing/drafts.ts";
+import { shareHome } from "../../tools/testing/env.ts";
+import { MODEL, rowsOf } from "../../tools/testing/harness.ts";
+import { Sandbox } from "../../tools/testing/sandbox.ts";
+import { rulesToDraft, scriptedCheck, scriptedTasks } from "../../tools/testing/task_drafts.ts";
+import { invoke, parseWords } from "../arguments.ts";
+import { GLOBAL_FLAGS } from "../command.ts";
+
+const HISTORY = "evals/results/history.jsonl";
+const rule = (word) => `- Our tool for that part of the work is ${word}.\n`;
+const wordOf = (text) => /is (\w+)/.exec(text)[1];
+
+/**
+ * Commands in this process. A rule names a tool, and its check wants `use TOOL`. The model uses those that are in
+ * `p.knows(rules)` or that a rule names, unless it is told the opposite.
+ */
+async function lab(text, { source = "answer", git = true, fact = false } = {}) {
+  const box = new Sandbox({ "CLAUDE.md": text });
+  const home = shareHome(box);
+  if (git) await box.git("init", "-q");
+  const p = {
+    box,
+    calls: 0,
+    drafts: [],
+    out: "",
+    err: "",
+    knows: () => ["alpha"],
+    noSandbox: null,
+    failure: () => null,
+  };
+  const streams = { out: Deno.stdout, err: Deno.stderr };
+  for (const [name, stream] of Object.entries(streams)) {
+    stream.writeSync = (bytes) => (p[name] += new TextDecoder().decode(bytes), bytes.length);
+  }
+  Deno.stdin.isTerminal = Deno.stderr.isTerminal = () => false;
+  const paid = () => ({ failure: p.failure(++p.calls), costUsd: 0.01, modelUsage: {} });
+  const client = {
+    preflight: () => Promise.resolve(p.noSandbox),
+    ask({ prompt }) {
+      const asked = rulesToDraft(prompt);
+      p.drafts.push(asked.map(({ text }) => wordOf(text)));
+      const checkOf = ({ text }) => ({ ...scriptedCheck(source, `use ${wordOf(text)}`, `skip ${wordOf(text)}`), fact });
+      return Promise.resolve({ ...paid(), text: JSON.stringify(scriptedTasks(asked, checkOf)) });
+    },
+    run({ stage, copy }) {
+      const rules = copy ? readText(`${copy.cwd}/CLAUDE.md`) : stage.files.map(({ text }) => text).join("\n");
+      const uses = (word) => !rules.includes(`skip ${word}`) && (rules.includes(word) || p.knows(rules).includes(word));
+      const lines = [...new Set(p.drafts.flat()), "omega"].map((word) => `${uses(word) ? "use" : "skip"} ${word}`);
+      const search = { call: host.tools.call("Bash", { command: "ls" }), refused: false, resultTokens: 900 };
+      const actions = lines.map((command) => ({ call: host.tools.call("Bash", { command }), refused: false }));
+      const work = copy && { actions: rules.includes("alpha") ? actions : [search, ...actions] };
+      return Promise.resolve({
+        ...paid(),
+        answer: { text: lines.join("\n"), toolCalls: [], created: new Map(), work },
+      });
+    },
+  };
+  p.command = async (name, ...args) => {
+    const { default: command } = await import(`../commands/${name}.ts`);
+    p.out = p.err = "";
+    const parsed = parseWords([...args, "--root", box.dir], { ...GLOBAL_FLAGS, ...command.flags });
+    return await invoke(name, command, parsed, { client });
+  };
+  p.json = async (...args) => (await p.command(...args, "--json"), JSON.parse(p.out));
+  p.trim = (...args) => p.json("trim", "--model", MODEL, "--yes", "--budget", "300", "--max-usd", "50", ...args);
+  p.states = async () => (await p.json("trim", "--list")).units.map(({ state }) => state);
+  p.idOf = async (word) => (await p.json("trim", "--list")).units.find(({ text }) => text.includes(word)).id;
+  p[Symbol.dispose] = () => {
+    for (const stream of Object.values(streams)) delete stream.writeSync;
+    delete Deno.stdin.isTerminal;
+    delete Deno.stderr.isTerminal;
+    home[Symbol.dispose]();
+    box[Symbol.dispose]();
+  };
+  return p;
+}
+
+/** For the first rule, which is about omega. */
+async function giveOwnCases(p) {
+  const prompts = ["Welcome a new subscriber.", "Congratulate Sam on the launch.", "Announce our summer sale."];
+  const draft = scriptedDraft({
+    prompts,
+    require: "use omega",
+    good: "use omega",
+    bad: "no",
+    inverted: "Now skip omega.",
+  });
+  await giveCases(rootAt(p.box.dir), survey(rootAt(p.box.dir), ["CLAUDE.md"]).units[0].unit, draft);
+}
+
+const TWO = rule("alpha") + rule("beta");
+
+describe("trim on shared tasks", () => {
+  it("gives every command the same verdicts, and shows progress by rule", async () => {
+    using p = await lab(TWO);
+    const { removable: [id] } = await p.trim();
+    assertMatch(p.err, RegExp(`1/2 rules settled\\] .*; U\\w+ stays[^]*2/2 rules settled\\] .*; ${id} is inert`));
+    assertEquals(await p.states(), ["inert", "keep"]);
+    assertEquals((await p.json("report")).cases.verdicts, { keep: 1, inert: 1 });
+    const pruned = await p.json("prune", "--results", "--apply");
+    assertEquals([pruned.findings.map(({ kind, rule }) => [kind, rule]), pruned.removed], [[["inert", id]], []]);
+    assertEquals((await p.json("weekly")).repos[0].findings.map(({ rule }) => rule), [id]);
+    await p.command("viz", "--no-open", "--out", p.box.path("page.html"));
+    const { nodes } = JSON.parse(/id="data">([^<]*)/.exec(p.box.read("page.html"))[1]);
+    assertEquals(Object.fromEntries(nodes.map(({ text, result }) => [wordOf(text), result.verdict])), {
+      alpha: "inert",
+      beta: "keep",
+    });
+    assertEquals((await p.json("prune", "--results", "--model", "claude-other-1")).findings, []);
+  });
+
+  it("says the price for free, and a lower one as the work gets done", async () => {
+    using p = await lab(TWO);
+    const { price } = await p.trim("--budget", "0");
+    assertEquals([p.calls, price.units, price.worth_it, price.prices], [0, 2, false, "defaults"]);
+    assert(price.usd.low > 0 && price.usd.low < price.usd.high && price.requests.low > 20_000);
+    const { runs } = await p.trim("--budget", "10");
+    const later = (await p.trim("--budget", "0")).price;
+    assert(later.runs.high < price.runs.high && later.prices === "stored runs");
+    const all = runs + (await p.trim()).runs;
+    assert(price.runs.low <= all && all <= price.runs.high, `${all} runs`);
+    assertEquals((await p.trim("--budget", "0")).price, null);
+  });
+
+  it("wastes no run on a short budget or an outage", async () => {
+    const whole = await (async () => {
+      using p = await lab(TWO);
+      return (await p.trim()).runs;
+    })();
+    using p = await lab(TWO);
+    p.failure = (n) => n === 5 ? { reason: "turned away", outage: "billing" } : null;
+    let last;
+    do last = await p.trim("--budget", "4"); while (last.runs > 0);
+    assertEquals([p.calls, last.removable.length, p.drafts.length], [whole + 1, 1, 1]);
+  });
+
+  it("stops with exit 4 when no run gives an answer", async () => {
+    using p = await lab(TWO);
+    p.failure = (n) => n > 1 ? { reason: "timed out" } : null;
+    assertEquals([await p.command("trim", "--model", MODEL, "--yes"), p.calls], [4, 5]);
+  });
+
+  it("after an edit of one rule, drafts that alone and deletes the other only once it is confirmed anew", async () => {
+    using p = await lab(TWO);
+    const { units: [before] } = await p.trim();
+    p.box.write({ "CLAUDE.md": rule("alpha") + rule("gamma") });
+    const stored = await p.trim("--budget", "0", "--apply");
+    assertEquals([stored.removed, stored.units.map(({ state }) => state)], [[], ["inert", "untested"]]);
+    assert(stored.units[0].measured.without >= before.measured.without - 3);
+    assertEquals((await p.trim("--apply")).removed, [before.id]);
+    assertEquals([p.drafts, p.box.read("CLAUDE.md")], [[["alpha", "beta"], ["gamma"]], rule("gamma")]);
+  });
+
+  it("confirms on the files that are really left: with a pinned or a restored rule in them", async () => {
+    using p = await lab(TWO + rule("gamma"));
+    p.knows = () => ["alpha", "beta", "gamma"];
+    const [alpha, beta, gamma] = (await p.trim()).units.map(({ id }) => id);
+    await p.command("rule_pin", alpha);
+    assertEquals((await p.trim("--budget", "0", "--apply")).removed, []);
+    assertEquals((await p.trim("--apply")).removed.sort(), [beta, gamma].sort());
+    await p.command("rule_restore", beta);
+    const again = await p.trim("--apply");
+    assertEquals([again.removed, p.box.read("CLAUDE.md")], [[], TWO]);
+    assertMatch(again.kept[0].why, /restored/);
+  });
+
+  it("keeps a rule that covers for one that was deleted earlier", async () => {
+    using p = await lab(TWO);
+    p.knows = (rules) => rules.includes("beta") ? ["alpha"] : ["beta"];
+    await p.trim("--unit", await p.idOf("alpha"), "--apply");
+    assertEquals(p.box.read("CLAUDE.md"), rule("beta"));
+    assertEquals([(await p.trim("--apply")).removed, await p.states()], [[], ["keep"]]);
+  });
+
+  it("keeps a rule that covers for one that was deleted on cases of its own", async () => {
+    using p = await lab(rule("omega") + rule("beta"));
+    p.knows = (rules) => rules.includes("beta") ? ["omega"] : ["beta"];
+    await giveOwnCases(p);
+    assertMatch((await p.trim("--apply")).kept[0].why, /not confirmed without U/);
+    assertMatch((await p.trim("--apply")).kept[0].why, /covers for a rule that was deleted earlier/);
+    assertEquals([p.box.read("CLAUDE.md"), p.drafts], [rule("beta"), [["beta"]]]);
+  });
+
+  for (const covers of [true, false]) {
+    it(`${covers ? "keeps" : "deletes"} a rule on its own cases as the tasks of an earlier deletion say`, async () => {
+      using p = await lab(rule("omega") + rule("alpha"));
+      p.knows = (rules) => rules.includes("omega") || !covers ? ["alpha", "omega"] : ["omega"];
+      await p.trim("--unit", await p.idOf("alpha"), "--apply");
+      await giveOwnCases(p);
+      const { kept } = await p.trim("--apply");
+      assertEquals(p.box.read("CLAUDE.md"), covers ? rule("omega") : "");
+      if (covers) assertMatch(kept[0].why, /check of U\w+, deleted earlier, fails/);
+      assertEquals((await p.trim()).runs, 0);
+    });
+  }
+
+  it("deletes nothing while a task cannot be read", async () => {
+    using p = await lab(TWO);
+    await p.trim();
+    p.box.write({ "evals/tasks/mine/task.md": "Do it.\n", "evals/tasks/mine/trimwrit.json": "{" });
+    assertMatch((await p.trim("--budget", "0", "--apply")).kept[0].why, /a task cannot be read/);
+    await assertRejects(() => p.trim(), Refusal, "mine");
+  });
+
+  it("merges the runs of shards", async () => {
+    using p = await lab(TWO);
+    await p.trim("--budget", "1");
+    await assertRejects(() => p.trim("--shard", "1/2", "--apply"), Refusal, "Drop --apply");
+    const histories = [];
+    for (const shard of ["1/2", "2/2"]) {
+      assertEquals((await p.trim("--shard", shard)).removable, []);
+      histories.push([p.box.read(HISTORY), new Set(rowsOf(p.box, HISTORY).map((row) => row.case))]);
+      Deno.removeSync(p.box.path(HISTORY));
+    }
+    assertEquals(histories.map(([, tasks]) => tasks.size), [2, 1]);
+    p.box.write({ [HISTORY]: histories.map(([text]) => text).join("") });
+    const { removable, runs } = await p.trim();
+    assertEquals(removable.length, 1);
+    assert(runs <= 4, `${runs} runs after the merge`);
+  });
+});
+
+describe("trim in a copy of the repository", () => {
+  it("with no sandbox, keeps a rule about what follows from a command, and pools no run with sandboxed ones", async () => {
+    using p = await lab("- If the tests fail, run the tool that is gamma.\n" + rule("alpha"), { source: "commands" });
+    Object.assign(p, { knows: () => ["alpha", "gamma"], noSandbox: "bubblewrap is missing." });
+    const blind = await p.trim("--jobs", "3");
+    assertMatch(p.err, /no shell.*bubblewrap is missing/);
+    assertEquals([await p.states(), blind.removable], [["needs the repository", "inert"], [blind.units[1].id]]);
+    p.noSandbox = null;
+    assertEquals((await p.trim("--budget", "1")).units.map(({ measured }) => measured.without), [1, 1]);
+    assertEquals((await p.trim("--apply")).removed.length, 2);
+  });
+
+  it("keeps a fact that takes more tokens to find than its line", async () => {
+    using p = await lab(rule("alpha"), { source: "commands", fact: true });
+    const { units: [{ state, why }], removable } = await p.trim();
+    assertEquals([state, removable], ["keep", []]);
+    assertMatch(why, /more tokens than the line/);
+  });
+
+  it("pays for no run, and for one draft, outside a git repository", async () => {
+    using p = await lab(rule("alpha"), { source: "commands", git: false });
+    await p.trim();
+    const { units: [{ state, why }] } = await p.trim();
+    assertEquals([p.calls, state], [1, "needs the repository"]);
+    assertMatch(why, /no git repository/);
+  });
+});
