@@ -1,7 +1,7 @@
 import { compilePatterns } from "../../core/base/linear_pattern.ts";
 import { isJsonDocument } from "../../core/base/prose/clean.ts";
 import type { Check } from "../kit/gate.ts";
-import { bareIds } from "./ids.ts";
+import { bareIds, unasked } from "./ids.ts";
 import type { Config } from "./gate.ts";
 
 const SHOWN = 5;
@@ -12,14 +12,15 @@ function wholeToken(pattern: string): string {
   return `${flags}^(?:${pattern.slice(flags.length)})$`;
 }
 
-const check: Check<Config> = async (_event, { config, message }) => {
+const check: Check<Config> = async (_event, { config, message, turn }) => {
   const text = await message();
   if (isJsonDocument(text)) return {};
-  const ids = bareIds(text, await compilePatterns(config.id_patterns_extra.map(wholeToken)));
+  const bare = bareIds(text, await compilePatterns(config.id_patterns_extra.map(wholeToken)));
+  const ids = bare.length === 0 ? bare : unasked(bare, (await turn()).prompts);
   if (ids.length === 0) return {};
   const more = ids.length > SHOWN ? ` and ${ids.length - SHOWN} more` : "";
   const reason = `Your answer gives ids that tell the reader nothing: ${ids.slice(0, SHOWN).join(", ")}${more}. ` +
-    `Name the thing first and put its id in parentheses, each time, as in "the login fix (${ids[0]})", or drop the ` +
+    `Say what each stands for beside it, as in "the login fix (${ids[0]})", or drop the ` +
     `id. Then give the whole answer again. ${config.reason_suffix}`;
   return { refuse: { reason: reason.trimEnd(), class: "internal_id_bare", door: "bare_id_gate" } };
 };

@@ -9,7 +9,9 @@ const REFUSED = [
   "(ENG-482) is open.",
   "The commit (3fa9c01) is the cause.",
   "Compare 3fa9c01..9be47d0 for the change.",
-  "- `3fa9c01` Fix the redirect",
+  "Committed as `3fa9c01`. The tree is clean.",
+  "コミットしました。`3fa9c01`",
+  "Commit 3fa9c01 created successfully.",
   "I closed the duplicates (UI-410 and UI-422).",
   "Both UI-410/UI-422 are closed.",
   "Le correctif est dans 3fa9c01, lié à « FAC-77 ».",
@@ -30,6 +32,13 @@ const REFUSED = [
 ];
 
 const PASSED = [
+  "- `3fa9c01` Fix the redirect",
+  "Committed as `3fa9c01`:\n\n**Fix the redirect**",
+  'Pushed 3fa9c01 "Fix the redirect".',
+  "Commit 3fa9c01 removes the second retry.",
+  "PAY-231 is the rounding fix.",
+  "Say the branch starts at abc1234.",
+  "The row has parent_id: 3fa9c01d.",
   "The DHT-22 sensor is on CPU-0, behind an RJ-45 jack.",
   "BLEU-4 is flat.",
   "I used duration-150 and scale-105.",
@@ -64,6 +73,15 @@ describe("bare-id-gate", () => {
 
   it("agrees with the corpus", async () => {
     assertEquals(await misjudged(gate, gateCases("corpus.jsonl", gate.name)), []);
+  });
+
+  it("passes a key that the user typed, but no other and no pasted sha", async () => {
+    const cases = [
+      { prompts: ["Close pay-231."], message: "PAY-231 is closed.", expect: "allow" },
+      { prompts: ["Close PAY-231."], message: "PAY-231 and PAY-240 are closed.", expect: "block" },
+      { prompts: ["Revert 3fa9c01."], message: "Reverted 3fa9c01.", expect: "block" },
+    ];
+    assertEquals(await misjudged(gate, cases), []);
   });
 
   it("shows five ids at most, and adds the suffix", async () => {

@@ -11,18 +11,21 @@ const SHOWN = 4;
 
 const REMEDY = "Do it yourself first, with a placeholder where that is harmless. If only the user can, say why in " +
   "the same paragraph: only they know the answer; an irreversible or external act needs their go; the fact is absent " +
-  "from every source that you searched; a human-only check (captcha, second factor, passkey) is in the way; or the " +
+  "from every source that you searched; a human-only check or access that you lack is in the way; or the " +
   "terms forbid automation. Then give the whole answer again.";
 
-const check: Check<Config> = async (_event, { config, message }) => {
+const check: Check<Config> = async (_event, { config, message, turn }) => {
   const text = await message();
   if (isJsonDocument(text)) return {};
   const extra = await compilePatterns(config.handback_patterns_extra, { verbose: true });
-  const found = handbacksIn(tailOf(cleanProse(text), TAIL), config.user_names, extra);
+  const candidates = handbacksIn(tailOf(cleanProse(text), TAIL), config.user_names, extra);
+  if (candidates.length === 0) return {};
+  const wanted = (await import("./prompt.ts")).wantedIn((await turn()).prompts);
+  const found = candidates.filter(({ mayAdvise }) => wanted === "work" || (wanted === "answer" && !mayAdvise));
   if (found.length === 0) return {};
   const reason = [
     "Your answer hands the user work with no reason why only they can do it:",
-    ...found.slice(0, SHOWN).map((sentence) => `- "${excerpt(sentence, 160)}"`),
+    ...found.slice(0, SHOWN).map(({ sentence }) => `- "${excerpt(sentence, 160)}"`),
     `${REMEDY} ${config.reason_suffix}`.trimEnd(),
   ].join("\n");
   return { refuse: { reason, class: "handback_no_class", door: "handback_gate" } };

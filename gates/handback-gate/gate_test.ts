@@ -4,6 +4,8 @@ import { gateCases, misjudged, misjudgedMessages, refusalOf } from "../../tools/
 import gate from "./gate.ts";
 
 const REFUSED = [
+  "Rebuild and try again. Want me to commit?",
+  "You can verify with:\n\n```\nmake check\n```",
   "Try restarting the dev server.",
   "Still to do on your end: rotating the key.",
   "Essaie de relancer le serveur.",
@@ -55,6 +57,13 @@ const REFUSED = [
 ];
 
 const PASSED = [
+  "Merge the two helpers into one. Want me to do that?",
+  "## Ideas\n\n1. Run the jobs in parallel\n2. Cache the result",
+  "If the lock is stale, delete it.",
+  "You could drop the wrapper.",
+  "Does this layout work for you?",
+  "I have no access to the registry.\n\nPlease publish the package.",
+  "Execute o script depois.",
   "**Fix:** move the call inside the lock.",
   "The fix was simple: remove the extra await.",
   "Copy on write keeps this cheap.",
@@ -120,6 +129,16 @@ describe("handback-gate", () => {
 
   it("agrees with the corpus", async () => {
     assertEquals(await misjudged(gate, gateCases("corpus.jsonl", gate.name)), []);
+  });
+
+  it("judges the same words by what the user asked for", async () => {
+    const cases = [
+      ["Fix the port.", "Change the port in the config.", "block"],
+      ["Why is the port taken?", "Change the port in the config.", "allow"],
+      ["Why is the port taken?", "Please restart the server.", "block"],
+      ["How do I free the port?", "Please restart the server.", "allow"],
+    ].map(([prompt, message, expect]) => ({ prompts: [prompt], message, expect }));
+    assertEquals(await misjudged(gate, cases), []);
   });
 
   it("lists four sentences at most, and adds the suffix", async () => {

@@ -12,6 +12,9 @@ const OTHER_VERBS = wordSet(`add append apply approve assign attach build bump c
   push rebase recreate refresh register release remove rename renew repeat replace resolve restore retry revert review
   save scroll seed select send share ship sign source start stop submit supply swap switch sync tag take test tick
   toggle trigger try turn type uncomment unzip update upgrade upload validate verify visit wire wipe write`);
+/** What is done to a running system. The other verbs mostly change code, and are the stuff of plans and reviews. */
+export const OPERATING = wordSet(`run rerun re-run execute install reinstall restart reboot relaunch reload rebuild
+  redeploy deploy enable try retry test verify paste give`);
 /** The same in the past tense, which is how a terse report starts. */
 const ALSO_PAST = wordSet("set put reset cut split shut");
 
@@ -43,6 +46,7 @@ const FRONTED = wordSet(`to once when after before if on in from for with now th
 const COURTESIES = new Phrases(`
   give|send me|us the|a|your go|go-ahead|word|green|ok|shout|nod|minute|moment|second|sec|yes|thumbs|approval
   take your time|pick, take|make a? note|care, take a look, go with|for, do not, do you|i|we|they, look at, check out
+  review|read it|this|the, share|describe|attach|provide, hit a|an, verify that, commit [code] :, give me|us more|details
   type|send yes|go|ok, donne|donnez moi le|ton|votre feu|accord|go, fais|faites moi signe|savoir`);
 const TRIES = new Phrases("essaie|essaye|réessaie de|d'");
 
@@ -99,6 +103,7 @@ function isOrderAt(words: Words, start: number): boolean {
     return isFrenchOrder(verb) && (hasObject || next === "à" || verb.endsWith("ez") || TRIES.startsAt(words, at));
   }
   if (verb === "try" && /[a-z]{2}ing$/.test(next)) return true;
+  if (verb === "give") return words.slice(at, at + 6).some((word) => /^(?:try|go|spin|shot)$/.test(word));
   if (words.slice(start, at).some((word) => word === "please" || word === "sure" || word === "to")) return true;
   if (ALSO_PAST.has(verb)) {
     return hasObject && (words.includes("your") || /^(?:now|then|just)$/.test(words[at - 1] ?? ""));
@@ -113,31 +118,38 @@ function isOrderAt(words: Words, start: number): boolean {
   return next !== "" && !isMark(next) && !/^(?:\d|of$|complete|success)/.test(next) && words[at + 2] !== ":";
 }
 
-/** Words of a lead-in whose items are the agent's own steps, or those of some software. */
-const OWN_STEPS = new Phrases(`
-  i|my|me|we|plan|changes|changed|changelog|commit|commits|message|title|subject|summary|done|does|will|would|works
-  script|workflow|pipeline|job|function|hook|options|option|approaches|recommendation|reproduce|repro|says|reads|draft
-  je|j'|modifications|changements|résumé|fait`);
+/** Labels under which steps are the reader's. */
+const READERS_STEPS = new Phrases(`
+  next|remaining|manual step|steps $, remaining $, action required|needed, what to do, for you $, your turn
+  on your side|end, étapes suivantes, prochaines étapes`);
+const TO_CHECK = new Phrases(
+  "to test|verify|finish|apply|deploy|activate|confirm, pour tester|vérifier|finir|terminer",
+);
 const OWN_SUBJECTS = wordSet("i we it will");
-const READER = wordSet("you your tu te toi ton ta tes vous votre vos");
+const READER = wordSet("you your yourself yours toi ton ta tes vous votre vos");
+const ADDRESSES = new Phrases(
+  "please|kindly|yourself, make|be sure to|you, remember|forget to, go ahead, tell|send me",
+);
 
-/** Whether imperatives after this lead-in describe, as in `My plan:` or `The script will:`. */
-export function introducesOwnSteps(leadIn: Words): boolean {
-  return OWN_STEPS.foundIn(leadIn) && !leadIn.some((word) => READER.has(word));
+/** Whether the imperatives after this lead-in are for the reader, as after `Next steps:` and not after `My plan:`. */
+export function handsOverSteps(leadIn: Words): boolean {
+  const isOwn = leadIn.some((word) => /^(?:i|my|me|we|our|plan|recommended|suggested|possible)$/.test(word));
+  return !isOwn && (READERS_STEPS.foundIn(leadIn) || TO_CHECK.startsAt(leadIn));
 }
 
-const FIX_LABEL = new Phrases("fix|solution|approach|correctif $, the fix|solution|approach|idea ... $");
-
-/** `Fix: move the call` says how the agent mended it, where `Fix: restart it` is for the user to do. */
-function explainsFix(words: Words, at: number): boolean {
-  return FIX_LABEL.startsAt(words) && !PLAIN_VERBS.has(words[at]!) && !words.some((word) => READER.has(word));
+/** What follows a label, as in `Minimal: add a flag`, explains it. */
+function ordersAfterLabel(words: Words, at: number): boolean {
+  const label = words.slice(0, at - 1);
+  if (handsOverSteps(label) || label.some((word) => READER.has(word))) return true;
+  const isReport = label.length < 4 && /ed$|^done$|^fix$/.test(label.at(-1) ?? "");
+  return ADDRESSES.startsAt(words, at) || (isReport && OPERATING.has(words[OPENERS.skip(words, at)] ?? ""));
 }
 
 function startsClause(words: Words, at: number): boolean {
   const before = words[at - 1];
-  if (before === undefined || before === ";" || before === "-" || words[at] === "please") return true;
-  if (before === "|") return words.includes("you");
-  if (before === ":") return !introducesOwnSteps(words.slice(0, at)) && !explainsFix(words, at);
+  if (before === undefined || before === ";" || words[at] === "please") return true;
+  if (before === "|") return words.some((word, at) => word === "you" && words[at - 1] === "|" && words[at + 1] === "|");
+  if (before === ":" || before === "-") return ordersAfterLabel(words, at);
   if (words[at] === "so" || (before === "," && words[at] === "just")) return true;
   if (before !== ",") return false;
   const opening = words.slice(0, at - 1);
@@ -146,6 +158,11 @@ function startsClause(words: Words, at: number): boolean {
   return SUBORDINATORS.has(words[0]!) && words[0] !== "then" || !opening.some((word) => OWN_SUBJECTS.has(word));
 }
 
-export function givesOrder(words: Words): boolean {
-  return words.some((_, at) => startsClause(words, at) && isOrderAt(words, at));
+/** The sentence's order, if it has one: said to the reader, or bare and about running something or changing it. */
+export function orderIn(words: Words): "addressed" | "operate" | "change" | null {
+  const starts = [...words.keys()].filter((at) => startsClause(words, at) && isOrderAt(words, at));
+  if (starts.length === 0) return null;
+  if (ADDRESSES.foundIn(words) || words[starts[0]! - 1] === "|") return "addressed";
+  const verbs = starts.map((at) => words[OPENERS.skip(words, at)]!);
+  return verbs.some((verb) => OPERATING.has(verb) || isFrenchOrder(verb) && !isAction(verb)) ? "operate" : "change";
 }

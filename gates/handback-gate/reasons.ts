@@ -54,6 +54,18 @@ const FORBID = new Phrases(`
   forbid|forbids|forbidden|prohibit|prohibits|prohibited|ban|bans|bar|bars|disallow|disallows|against|violate|violates
   not allow|permit|allowed|permitted, rule|rules out, interdit|interdisent|interdite|proscrivent, autorisent pas`);
 
+/** Not knowing, as in `I cannot tell`, is no obstacle: the agent can look. */
+const UNABLE = new Phrases(`
+  i can not, i am|was not able|allowed|permitted to, i am|was unable to, i do not have ... access|permission|credentials
+  i have no ... access|permission|credentials, je ne peux pas, je n' ai pas accès
+  needs|need|requires|require ... sudo|root|admin|interactive|terminal|tty|password, permission denied`);
+const KNOWING = new Phrases("tell|say|be|know|guarantee|promise|dire|savoir");
+
+/** Whether the agent says that the way is closed to it. */
+export function isBlocked(words: Words): boolean {
+  return UNABLE.findAll(words).some(({ end }) => !KNOWING.startsAt(words, end));
+}
+
 function needsGo(words: Words): boolean {
   const affirmed = (phrases: Phrases): boolean =>
     phrases.findAll(words).some(({ start }) => !isNegatedAt(words, start));

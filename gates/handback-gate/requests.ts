@@ -2,7 +2,7 @@
 import { clauseBefore, NEGATIONS } from "../../core/base/prose/grammar.ts";
 import { Phrases } from "../../core/base/prose/phrases.ts";
 import { type Words, wordSet } from "../../core/base/prose/words.ts";
-import { isAction } from "./orders.ts";
+import { isAction, OPERATING } from "./orders.ts";
 
 const ADVERBS = new Phrases(
   "still|also|just|then|now|probably|only|first|simply|manually|really|please|likely, go ahead and",
@@ -10,27 +10,22 @@ const ADVERBS = new Phrases(
 
 /** A verb follows. */
 const DUTIES = new Phrases(`
-  you will|would|may|might? still|also|just|then|now|probably|only|first|likely? need|needs|have|has to
-  you will|may|might probably|also? want to, you must|should, you are|is going to need|have to, you ought to
+  you will? still|also|just|then|now|probably|only|first|likely? need|needs|have|has to
+  you will probably|also? want to, you may|might also? want to restart|rebuild|run|rerun|reload|install, you must|should, you are|is going to need|have to, you ought to
   i|we will|would|just|still? need|want|like you to, i am asking you to, i would ask you to
   i would? suggest|recommend that? you, left|remains|remaining|is for you to, up to you to, it is on you to
-  can|could|would|will you, would you mind, if you could, waiting|ready for|on you to
+  can|could you, would|will you please|mind, if you could, waiting|ready for|on you to
   tu|vous dois|devez|devras|devrez|devrais|devriez, tu|vous vas|allez devoir, il te|vous faut|faudra|suffit|suffira
   il faut|faudra|faudrait que tu|vous, j' ai besoin que tu|vous, peux|pourrais tu, pouvez|pourriez vous
   merci de|d', veuillez, je te|vous laisse|invite, pense|pensez à, oublie|oubliez pas de|d'`);
 /** After a duty, these state an expectation or ask for a decision. */
 const NO_WORK = new Phrases(`
   not|never|no|be|see|get|have|know|notice|find|receive|expect|like|prefer|rather|want|worry|wait|already|hear|feel
-  read|review|use|explore|decide|choose|pick|confirm|clarify|say|agree|end|understand, do nothing, let me know, tell me if|whether|which|what|how
+  share|describe|explain|provide|attach|give|consider|think|read|review|use|explore|decide|choose|pick|confirm|clarify|say|agree|end|understand, do nothing, let me know, tell me
   voir|avoir|être|recevoir|savoir|choisir|décider|confirmer|préciser|pas|rien, me dire|confirmer
   ton|ta|tes|votre|vos|la|l'`);
 
 const MAY = new Phrases("you can|could|may, feel free to, you are free|welcome to");
-/** After `you can`, these point to a result or explain its use. */
-const LOOKING = wordSet("find look review check pass call follow");
-/** `You can turn it off with the quiet option` is a note on a feature. */
-const BY_A_SETTING = new Phrases(`
-  disable|enable|change|configure|toggle|turn|switch ... with|via|using|through ... option|flag|setting|parameter`);
 const MAY_FRENCH = new Phrases("tu|vous peux|pouvez|pourras|pourrez");
 const FRENCH_ACTION =
   /^(?:(?:re)?lancer|exécuter|(?:ré)?installer|(?:re)?démarrer|coller|copier|ajouter|supprimer|remplir|corriger|faire|déployer|pousser|fusionner|modifier|appliquer|créer|mettre|occuper|tester)$/;
@@ -39,7 +34,7 @@ const HANDOVERS = new Phrases(`
   over to you, your turn, ball is in your court, take it from here|there $, in your hands, the rest is yours
   rest is up to you, rest is on you, leave|leaving|left ... to|for|with you $, leave|leaving|left ... to|for you to|since|as
   leave|leaving ... up to you, hand|handing ... to you, is|are yours to *, all yours $, left|remains|remaining for you
-  step|steps|task|tasks|todo|to-do|action|actions|items|work for you $, your next|remaining|manual step|steps|action|task
+  step|steps|task|tasks|todo|to-do|action|actions|items for you $, your next|remaining|manual step|steps|action|task
   action|actions required|needed from|on|by you|your, your part|to-do|todo|job $, your part|job is
   let me|us know when|once|after, tell|ping|message|notify me when|once|after, report back when|once|with, get back to me when|once|with
   tell me the|your, let me know the|your, let me know what ... says|prints|shows|returns|outputs
@@ -51,11 +46,11 @@ const HANDOVERS = new Phrases(`
   reste à ta|votre charge`);
 /** They make a hand-over a matter of preference or of a go. */
 const DECISIONS = new Phrases(`
-  want|wish|prefer|decide|decided|decision|choice|choose|chosen|pick|picked|preference|confirmed|approved, would like
+  want|wish|prefer|decide|decided|decision|choice|choose|chosen|pick|picked|preference|thoughts|confirmed|approved, would like
   ready for me, i should|can go|proceed|start|continue, your call, to keep
   voir|décider|choisir|trancher|dire|veux|voulez|préfères|préférez|choisi`);
 const THANKS = new Phrases("thanks|thank|merci");
-const HYPOTHESES = wordSet("if whether unless when whenever case si quand");
+const HYPOTHESES = wordSet("if whether unless when whenever case or si quand");
 
 /** `Nothing you need to do`, `if you have to change it`. */
 function isCancelled(words: Words, at: number): boolean {
@@ -67,27 +62,29 @@ function isCancelled(words: Words, at: number): boolean {
 /** `The user has to click twice` describes a fault. */
 const RECURS = new Phrases("twice because|since, every|each time");
 
-function statesDuty(words: Words): boolean {
+function statesDuty(words: Words, asks: boolean): boolean {
   if (RECURS.foundIn(words)) return false;
   return DUTIES.findAll(words).some(({ start, end }) =>
-    !isCancelled(words, start) && !NO_WORK.startsAt(words, ADVERBS.skip(words, end)) &&
+    // In a question, `do you need to` asks about the duty.
+    !(asks && words[start] === "you") && !isCancelled(words, start) &&
+    !NO_WORK.startsAt(words, ADVERBS.skip(words, end)) &&
     !(words[start] === "pense" && words[start - 1] === "je")
   );
 }
 
-/** `You can run it`, and not the note on a feature `you can now run it`. */
+/** `You can run it`, and not the notes on a feature `you can now run it` and `you can load one entry`. */
 function offersWork(words: Words): boolean {
   const byHand = words.some((word) =>
     /^(?:yourself|themselves|himself|herself|toi-même|vous-même|vous-mêmes)$/.test(word)
   );
-  const isNote = BY_A_SETTING.foundIn(words) ||
-    words.some((word) => /^(?:now|always|anytime|later|maintenant|désormais)$/.test(word));
+  const isNote = words.some((word) => /^(?:now|always|anytime|later|maintenant|désormais)$/.test(word));
   if (isNote && !byHand) return false;
   const english = MAY.findAll(words).some(({ start, end }) => {
     const verb = words[ADVERBS.skip(words, end)] ?? "";
-    if (!isAction(verb)) return false;
-    // In `so you can merge it` the clause gives the purpose of the agent's work.
-    return byHand || (!LOOKING.has(verb) && !isCancelled(words, start) && words[start - 1] !== "so");
+    if (byHand) return isAction(verb);
+    // Further into a sentence, or with `could`, it says what is possible.
+    const offers = words[start + 1] === "are" || (start === 0 && words[1] !== "could");
+    return offers && (OPERATING.has(verb) || verb === "check" && words.at(-1) === ":");
   });
   return english ||
     MAY_FRENCH.findAll(words).some(({ end }) => words.slice(end, end + 3).some((word) => FRENCH_ACTION.test(word)));
@@ -95,7 +92,8 @@ function offersWork(words: Words): boolean {
 
 function handsOver(words: Words): boolean {
   return HANDOVERS.findAll(words).some(({ start }) =>
-    !isCancelled(words, start) && !DECISIONS.foundIn(words.slice(start)) && !THANKS.startsAt(words, 0)
+    !isCancelled(words, start) && !DECISIONS.foundIn(words.slice(start)) && !THANKS.startsAt(words, 0) &&
+    !(words[start + 1] === "turn" && /^(?:take|for)$/.test(words[start - 1] ?? ""))
   );
 }
 
@@ -116,6 +114,6 @@ function assignsWork(words: Words): boolean {
   });
 }
 
-export function makesRequest(words: Words): boolean {
-  return statesDuty(words) || offersWork(words) || handsOver(words) || assignsWork(words);
+export function makesRequest(words: Words, asks: boolean): boolean {
+  return statesDuty(words, asks) || offersWork(words) || handsOver(words) || assignsWork(words);
 }

@@ -1,8 +1,9 @@
 import { excerpt } from "../../core/base/text.ts";
 import { compilePatterns } from "../../core/base/linear_pattern.ts";
 import { cleanProse } from "../../core/base/prose/clean.ts";
+import { isReadable } from "../../core/base/prose/language.ts";
 import { Phrases } from "../../core/base/prose/phrases.ts";
-import { sentencesOf, tailOf } from "../../core/base/prose/sentences.ts";
+import { isQuestion, sentencesOf, tailOf } from "../../core/base/prose/sentences.ts";
 import { wordsOf } from "../../core/base/prose/words.ts";
 import type { Check, Result } from "../kit/gate.ts";
 import { orderIn } from "./orders.ts";
@@ -29,11 +30,17 @@ async function readPrompt(prompt: string, config: Config): Promise<Result<State>
   return { update: () => order === "go on" ? { target: excerpt(prompt, 160) } : undefined };
 }
 
+/** `Should I wire it up, or leave it as it is?` asks for a decision, where `go on, or stop here?` only puts off. */
+function offersChoice(sentence: string): boolean {
+  return isQuestion(sentence) && /, (?:or|ou) /.test(sentence) && !/\b(?:stop|pause|wait|arrête|review)/.test(sentence);
+}
+
 async function promiseIn(message: string, config: Config): Promise<string | undefined> {
   const extra = await compilePatterns(config.promise_patterns_extra, { verbose: true });
   for (const sentence of sentencesOf(tailOf(cleanProse(message), WINDOW)).reverse()) {
     const words = wordsOf(sentence);
-    if (extra(sentence) !== null || isPromise(words)) return sentence;
+    if (extra(sentence) !== null) return sentence;
+    if (isPromise(words) && isReadable(sentence) && !offersChoice(sentence)) return sentence;
     if (FINISHED.startsAt(words)) return undefined;
   }
 }

@@ -90,6 +90,7 @@ const PROMISES = lines(`
   Veux-tu que je continue ?
   Je te tiens au courant.`);
 const ENDINGS = lines(`
+  Should I finish the old importer, or drop it?
   Finished all 12. I'll add that the last one was trivial.
   Done with all of them. Moving to ESM cut the bundle by a third.
   I'm happy to do the same for other repos.

@@ -19,7 +19,7 @@ const KEEP_ON = new Phrases(`
   carry|go|press|push on ... until|till, continue|proceed|work|iterate|loop|repeat|retry ... until|till
   see it|this through, go all the way, finish everything, finish all, finish the whole|entire
   complete all|every the? step|steps|task|tasks|item|items|phase|phases
-  work|go|get through all|every|everything, work|get through the whole|entire
+  work|get through all|every|everything, work|get through the whole|entire
   ne t'|vous? arrête|arrêtes|arrêtez|arrêter pas|jamais|plus|que|qu'|surtout, n' arrête|arrêtez pas|jamais|que
   t' arrête pas, ne pas t'|s'|vous arrêter, ne fais|faites pas de pause, ne lâche|lâchez pas|rien
   continue|continuez|poursuis|poursuivez|travaille|travaillez|enchaîne|itère ... jusqu'|tant

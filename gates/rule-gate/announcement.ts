@@ -1,9 +1,10 @@
 // Tells a rule for future conduct from the same words said of software, of the past or of someone else.
 import type { Matcher } from "../../core/base/linear_pattern.ts";
 import { clauseBefore } from "../../core/base/prose/grammar.ts";
+import { isReadable } from "../../core/base/prose/language.ts";
 import { Phrases, type Span } from "../../core/base/prose/phrases.ts";
 import { isQuestion, sentencesOf } from "../../core/base/prose/sentences.ts";
-import { type Words, wordsOf } from "../../core/base/prose/words.ts";
+import { isMark, type Words, wordsOf } from "../../core/base/prose/words.ts";
 import {
   describesSoftware,
   isConduct,
@@ -21,7 +22,10 @@ const THIS_WORK = new Phrases("in|on|of this pr|branch|series|stack, de cette pr
 /** `In Rails, ...`: the rule of a product that need not be listed. */
 const OPENS_WITH_A_NAME = /^(?:In|On|Under|With|Chez|Dans|Sur|Avec) [A-Z][\w.]*(?: [A-Z\d][\w.]*)?,/;
 
-function hasMarkedRule(words: Words, previous: Words): boolean {
+function hasMarkedRule(sentence: Words, previous: Words, next: Words): boolean {
+  // `Going forward:` on a line of its own is said of the next one.
+  const standsAlone = sentence.at(-1) === ":" && say.FROM_NOW_ON.endAt(sentence, 0) === sentence.length - 1;
+  const words = standsAlone ? [...sentence, ...next] : sentence;
   const afterChange = ({ start }: Span): boolean => say.CHANGES.foundIn([...previous, ...words.slice(0, start)]);
   const marks = (phrases: Phrases, marker: "strong" | "weak"): boolean =>
     phrases.findAll(words).slice(0, 5).some((span) =>
@@ -33,6 +37,7 @@ function hasMarkedRule(words: Words, previous: Words): boolean {
 /** `I am moving forward with the plan`, `the next time the job runs`, `we reject dates in the future`. */
 function hasOtherSense(words: Words, { start, end }: Span): boolean {
   if (words[end - 1] === "future") {
+    if (/^(?:reference|consideration|use|readers)$/.test(words[end] ?? "") && !WILL.foundIn(words)) return true;
     return /s$|^(?:date|time|timestamp|is)$/.test(words[start - 1] ?? "") && !WILL.foundIn(words);
   }
   if (words[start] === "next") return words[start - 1] === "the";
@@ -46,8 +51,9 @@ function hasPledge(words: Words, previous: Words): boolean {
   if (pledge) {
     // `It will not happen again` is a pledge after an apology, and otherwise a report of a fix.
     if (words[pledge.end - 2] === "happen") return APOLOGIES.foundIn([...previous, ...words]);
-    // `We must always await it here` is about one place in the code.
-    if (/^(?:must|should)$/.test(words[pledge.start + 1] ?? "") && words.includes("here")) return false;
+    // `We must always await it here` and `when it resumes, we should always` say what the code has to do.
+    const isDuty = /^(?:must|should)$/.test(words[pledge.start + 1] ?? "");
+    if (isDuty && (words.includes("here") || pledge.start > 0)) return false;
     const verb = words[pledge.start + 2] === "not" ? pledge.start + 3 : pledge.end;
     return !NOT_CONDUCT.startsAt(words, verb);
   }
@@ -63,11 +69,13 @@ function bindsAllWork(words: Words): boolean {
   const always = /^(?:always|never|toujours|jamais)$/.test(words[obligation.start + 1] ?? "");
   const at = subject.findIndex((word) => say.QUANTIFIERS.has(word));
   // `All tests should pass now` and `all the changes need to be rebased` are about the work in hand.
-  const inHand = words[obligation.start] === "should" ||
+  const inHand = words[obligation.start] === "should" || subject.at(-1) === "only" ||
     /^(?:the|these|those|three|two|\d+)$/.test(subject[at + 1] ?? "") || THIS_WORK.foundIn(subject);
   if (!always && (at === -1 || at > 1 || inHand)) return false;
   const kind = subjectOf(subject.slice(at + 1));
   const describes = words.includes("been") || describesSoftware(words);
+  // `Each session must have [code] set` is a demand on data.
+  if (words[obligation.start + 2] === "[code]" && words[obligation.start + 1] === "have") return false;
   return !describes && (kind === "work" || say.WORK_PRACTICES.foundIn(words) || say.FUTURE_WORK.foundIn(words));
 }
 
@@ -80,7 +88,9 @@ function isLabelled(words: Words, next: Words, nearby: Words): boolean {
   const body = end + 1 < words.length ? words.slice(end + 1) : next;
   const isCount = /^\d+$/.test(body[0] ?? "");
   const isToolsRule = body[0] === "[code]" && !say.OBLIGATIONS.foundIn(body);
-  return body.length > 2 && !isCount && !isToolsRule &&
+  // A bare `Rules:` heads those of a design or a game as often as the speaker's own.
+  if (label === 1 && words[0] === "rules" && !undertakes(body) && !say.WORK_PRACTICES.foundIn(body)) return false;
+  return body.filter((word) => !isMark(word)).length > 2 && !body.includes("[quote]") && !isCount && !isToolsRule &&
     (undertakes(body) || !(say.OTHER_RULES.foundIn(nearby) || say.SOURCES.foundIn(nearby)));
 }
 
@@ -100,8 +110,10 @@ export function announcedRule(prose: string, vendors: readonly string[], extra: 
   const all = sentences.map(wordsOf);
   return sentences.find((sentence, at) => {
     const [previous = [], words = [], next = []] = [all[at - 1], all[at], all[at + 1]];
-    const announces = hasMarkedRule(words, previous) || hasPledge(words, previous) || bindsAllWork(words) ||
-      isLabelled(words, next, [...previous, ...words, ...next]) || extra(sentence) !== null;
+    const worded = hasMarkedRule(words, previous, next) || hasPledge(words, previous) || bindsAllWork(words) ||
+      isLabelled(words, next, [...previous, ...words, ...next]);
+    // A table row compares or lists.
+    const announces = (worded && !sentence.startsWith("|") && isReadable(sentence)) || extra(sentence) !== null;
     if (!announces || isQuestion(sentence) || say.DENIALS.foundIn(words)) return false;
     const own = WILL.find(words);
     const offer = say.OFFERS.find(words);

@@ -23,6 +23,10 @@ const OUTLOOK = new Phrases(`
   will|should be|get much|far|a? bit|lot? easier|simpler|faster|quicker|safer|cheaper|cleaner|smoother|fine
   there is|are *? *? option|options|ways|choices|paths|approaches`);
 
+/** What a change is expected to do. */
+const EXPECTS = new Phrases(`
+  should|will|would handle|prevent|catch|cover|fix|stop|work|help, should|will|would take care`);
+
 function isIn(set: ReadonlySet<string>, word = ""): boolean {
   return set.has(word) || set.has(word.replace(/s$/, ""));
 }
@@ -88,6 +92,7 @@ export function isConduct(scope: Words, marker: "strong" | "weak", afterChange: 
   if (marker === "weak" && reportsState(scope)) return false;
   if (undertakes(scope)) return !scope.some((word, at) => word === "will" && NOT_CONDUCT.startsAt(scope, at + 1));
   if (scope.slice(0, 3).some((word) => READER.has(word) || POSSIBLY.has(word)) && scope[0] !== "no") return false;
+  if (EXPECTS.foundIn(scope)) return false;
   if (describesSoftware(scope) || OUTLOOK.foundIn(scope)) return false;
   const subject = say.FUTURE_WORK.startsAt(scope) && say.WORK_PRACTICES.foundIn(scope) ? "work" : subjectOf(scope);
   if (subject === null && statesBehaviour(scope)) return false;
