@@ -1,5 +1,7 @@
 // What `--json` prints for the commands that measure. json.ts has the others.
 import type { Failure } from "../core/host/client.ts";
+import type { ComparisonPrice, Result } from "../core/measure/against/comparison.ts";
+import type { Change } from "../core/measure/against/edit.ts";
 import type { PerArm } from "../core/measure/counts.ts";
 import type { PlainSummary } from "../core/measure/plain.ts";
 import type { Confirmation } from "../core/measure/prune/deciding.ts";
@@ -18,6 +20,20 @@ export type Outage = NonNullable<Failure["outage"]>;
 export type Tokens = { before: number; after: number };
 export type Skips = { check: string; why: string }[];
 export type CostJson = { cost_incomplete?: true };
+
+export interface AgainstJson extends CostJson {
+  ref: string;
+  commit: string;
+  outcome: "unchanged" | "held" | "partly measured" | "unmeasured" | "lost";
+  /** How many rules the commit lacks. */
+  added: number;
+  /** Each at its place in the commit. */
+  rules: (Omit<Place, "kind"> & Omit<Result, "rule"> & { text: string; change: Change })[];
+  /** Of what is left to measure. */
+  price: ComparisonPrice | null;
+  runs: number;
+  cost_usd: number;
+}
 
 export interface RunJson {
   passed: Run["passed"];
@@ -103,5 +119,6 @@ export interface MeasuringJson {
     confirmation: Confirmation;
     cost_usd: number;
   };
+  "trim --against": AgainstJson;
   "trim": { units: UnitJson[] } | TrimmedJson & ProposalJson & { tokens: Tokens; price: PriceJson | null };
 }

@@ -18,6 +18,7 @@ import { interruptible } from "../interrupt.ts";
 import { resumeRemovals } from "../measuring/review.ts";
 import { paidAlone } from "../measuring/session.ts";
 import { note, print, printJson, warnDamage } from "../output.ts";
+import { against } from "../trimming/against.ts";
 import { choose } from "../trimming/choose.ts";
 import { measure, MEASURE_FLAGS, readStored } from "../trimming/measure.ts";
 import { printProposal, proposalJson } from "../trimming/proposal.ts";
@@ -34,6 +35,11 @@ const FLAGS = {
     help: "Make the fixes, ask about each suggestion, and delete what is inert and confirmed",
   },
   "take": { type: "texts", value: "KIND|ID|all", help: "Take these suggestions, and ask about none" },
+  "against": {
+    type: "text",
+    value: "REF",
+    help: "Test your own edit: did a behaviour of that commit's rules get lost?",
+  },
   "report": { type: "text", value: "FILE", help: "Write a pull request text, with the evidence for each change" },
   ...MEASURE_FLAGS,
   "json": JSON_FLAG,
@@ -241,6 +247,11 @@ export default defineCommand({
   flags: FLAGS,
   example: "trimwrit trim --budget 0 --take all",
   run(invocation): Promise<number | void> {
+    const { against: ref } = invocation.flags;
+    if (ref !== undefined) {
+      checkFlags(invocation, []);
+      return interruptible((signal) => against(invocation, ref, signal));
+    }
     const files = filesToTrim(invocation.root, invocation.args);
     return invocation.flags.list ? list(invocation, files) : interruptible((signal) => trim(invocation, files, signal));
   },

@@ -22,7 +22,7 @@ import { parseShard } from "../measuring/shared.ts";
 import { priceText } from "./price.ts";
 
 /** What the default cap on dollars allows for each run of the budget. */
-const USD_PER_RUN = 0.25;
+export const USD_PER_RUN = 0.25;
 
 export const MEASURE_FLAGS = {
   "yes": { type: "switch", help: "Spend without asking" },

@@ -23,12 +23,12 @@ function clean(text: string): string {
   return visible(oneLine(maskPersonal(hideSecrets(text), REDACTED)));
 }
 
-function code(text: string): string {
+export function code(text: string): string {
   return `\`${clean(text).replaceAll("`", "'")}\``;
 }
 
 /** Code spans stay. So that nothing formats, links or notifies, a word that could becomes one, and the rest is escaped. */
-function asText(text: string): string {
+export function asText(text: string): string {
   const word = (part: string): string =>
     /@|#\d|:\/\/|www\.|^GH-\d/i.test(part) ? code(part) : part.replace(/[\\`*_[\]<>&~|$]/g, "\\$&");
   return clean(text).split(/(?<![^\s("'])(`[^`]+`)(?![^\s.,:;)"'])/)

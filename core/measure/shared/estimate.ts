@@ -17,7 +17,7 @@ export interface RunCost {
 /** Beyond so many requests, measuring is not worth its price by default. */
 export const MOST_REQUESTS_TO_EARN_BACK = 20_000;
 
-const RULES_IN_A_TASK = 8;
+export const RULES_IN_A_TASK = 8;
 const TASKS_FOR_A_RULE = 3;
 /** The client's prices for its default model, in dollars a token. */
 export const USD_A_TOKEN = { cacheWrite: 5e-6, cacheRead: 0.2e-6, output: 20e-6 } as const;

@@ -2,7 +2,7 @@ import { sha256 } from "../../base/hash.ts";
 import { privacyIn } from "../../base/store/private.ts";
 import { type Root, withRootLock } from "../../base/store/root.ts";
 import { groupRules, type TaskRule } from "../../cases/draft/group.ts";
-import { draftTasks } from "../../cases/draft/tasks.ts";
+import { type DraftedTasks, draftTasks } from "../../cases/draft/tasks.ts";
 import { writeTask } from "../../cases/task/task.ts";
 import { isOverruled } from "../../rules/remove/safety.ts";
 import { adoptUnit } from "../../rules/units/adopt.ts";
@@ -30,13 +30,10 @@ export function groupUnits(root: Root, units: readonly Unit[]): Group[] {
   });
 }
 
-/**
- * Pays for a group's tasks, and stores them and the reason of each unit that has none. The draft and its repair count
- * as a run each. Returns the names of the tasks, or null when the spending has ended.
- */
-export async function draftGroup(runner: Runner, group: Group, outline: string): Promise<string[] | null> {
+/** The draft and its repair count as a run each. Writes nothing. Null when the spending has ended. */
+export function payForDraft(runner: Runner, group: readonly TaskRule[], outline: string): Promise<DraftedTasks | null> {
   const { root, spender, signal } = runner.options;
-  const drafted = await spender.spend("a draft", (calls) =>
+  return spender.spend("a draft", (calls) =>
     draftTasks(
       { root, rules: group, outline },
       {
@@ -50,6 +47,15 @@ export async function draftGroup(runner: Runner, group: Group, outline: string):
       spender.model,
       signal,
     ));
+}
+
+/**
+ * Pays for a group's tasks, and stores them and the reason of each unit that has none.
+ * Returns the names of the tasks, or null when the spending has ended.
+ */
+export async function draftGroup(runner: Runner, group: Group, outline: string): Promise<string[] | null> {
+  const { root } = runner.options;
+  const drafted = await payForDraft(runner, group, outline);
   if (!drafted) return null;
   const { tasks, rules, failure } = drafted;
   const isOwnFailure = failure !== null && failure.reason !== NO_BUDGET && !runner.outage;

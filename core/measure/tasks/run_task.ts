@@ -15,6 +15,9 @@ import { outcomeKey, storedName, type TaskFiles } from "./setting.ts";
 export const TASK_LIMITS = { maxTurns: 30, timeoutSeconds: 300 } as const;
 const PROMPT_LIMITS = { maxTurns: 1, timeoutSeconds: 120 } as const;
 
+/** So many runs with no answer, and none with one, end a call. */
+export const MOST_UNANSWERED = 4;
+
 /** What all the runs of one command share. */
 export interface TaskContext {
   runner: Runner;

@@ -16,13 +16,10 @@ import { openWorkspace } from "../workspace/open.ts";
 import type { Workspace, WorkspaceOptions } from "../workspace/workspace.ts";
 import { draftGroup, type Group } from "./drafting.ts";
 import { TaskEvidence } from "./evidence.ts";
-import { runTask, spendingKind, type TaskRun } from "./run_task.ts";
+import { MOST_UNANSWERED, runTask, spendingKind, type TaskRun } from "./run_task.ts";
 import { type VerdictOptions, verdictsOf } from "./verdicts.ts";
 import type { Target } from "../../host/client.ts";
 import type { Replay } from "./earlier.ts";
-
-/** So many runs with no answer, and none with one, end a call. */
-const MOST_UNANSWERED = 4;
 
 export interface TaskSessionOptions {
   files: readonly RuleFile[];

@@ -1,0 +1,103 @@
+// `trim --against REF`: whether the owner's own edit of the rule files lost a behaviour.
+import { join } from "@std/path";
+import { Refusal } from "../../core/base/errors.ts";
+import { checkoutAt } from "../../core/base/git/checkout.ts";
+import { writeAtomic } from "../../core/base/store/files.ts";
+import { realPath, userPath } from "../../core/base/store/paths.ts";
+import { count } from "../../core/base/text.ts";
+import { makeScratch, removeTree } from "../../core/host/scratch.ts";
+import { Cap } from "../../core/host/spender.ts";
+import { Comparison } from "../../core/measure/against/comparison.ts";
+import { readEdit } from "../../core/measure/against/edit.ts";
+import { commitOf, commitTree, readVersion, workingTree } from "../../core/measure/against/version.ts";
+import type { Runner } from "../../core/measure/runner.ts";
+import { pathFrom } from "../../core/measure/workspace/source.ts";
+import { readLedger } from "../../core/rules/ledger/ledger.ts";
+import type { Invocation } from "../command.ts";
+import { connect } from "../measuring/model.ts";
+import { agree, paidAlone, spend, spenderFor } from "../measuring/session.ts";
+import { note, print, printJson, warn, warnDamage } from "../output.ts";
+import { againstJson, checkText, type Compared, exitOf, lineOf, priceLine, summaryText } from "./against_report.ts";
+import { type MEASURE_FLAGS, USD_PER_RUN } from "./measure.ts";
+
+type Call = Invocation<typeof MEASURE_FLAGS> & { flags: { report: string | undefined; json: boolean } };
+
+function checkAlone({ given, args }: Call): void {
+  const other = ["apply", "take", "list", "unit", "shard", "persist"].find((name) => given.has(name));
+  if (other === undefined && args.length === 0) return;
+  throw new Refusal(`--against compares all the rule files, and edits none. Drop ${other ? `--${other}` : args[0]}.`);
+}
+
+/** Null when nothing is left to pay for, or the user says no. */
+async function pay(call: Call, comparison: Comparison, signal: AbortSignal): Promise<Runner | null> {
+  const { root, flags } = call;
+  const { budget, jobs, quiet, claude: program } = flags;
+  const connection = await connect(call, signal);
+  comparison.model = connection.model;
+  const prepare = async (): Promise<void> => {
+    const notice = await comparison.prepare(connection.client, signal);
+    if (notice) warn(notice);
+  };
+  await prepare();
+  const price = comparison.price();
+  if (!price) return null;
+  const spender = spenderFor(connection, new Cap(flags["max-usd"] ?? budget * USD_PER_RUN), signal, quiet);
+  const spending = { root, spender, program, jobs, budget, saveEvidence: true, signal, quiet };
+  const statement = `${priceLine(price)} This call makes at most ${count(budget, "run")} (--budget).`;
+  if (!await agree(spending, statement, !flags.yes)) {
+    note("Nothing was spent.");
+    return null;
+  }
+  const work = await spend(
+    spending,
+    (runner, progress) => comparison.measure(runner, prepare, (what) => progress.step(what, runner)),
+  );
+  return work.runner;
+}
+
+async function compare(
+  call: Call,
+  at: Pick<Compared, "ref" | "commit">,
+  comparison: Comparison,
+  signal: AbortSignal,
+): Promise<number> {
+  const { flags } = call;
+  warnDamage([...comparison.ledger.damage, ...comparison.history.damage]);
+  const report = (runner: Runner | null): Compared => {
+    const { isChanged, edit: { added } } = comparison;
+    const compared = { ...at, isChanged, added, results: comparison.results(), price: comparison.price(), runner };
+    if (flags.report !== undefined) writeAtomic(userPath(Deno.cwd(), flags.report), checkText(compared));
+    return compared;
+  };
+  // With no model named, every rule that has a task may still need runs on today's.
+  const stored = comparison.model;
+  comparison.model = flags.model ?? (flags.budget === 0 ? stored : "");
+  // Before any run too, since that step may be refused.
+  let compared = report(null);
+  if (flags.budget > 0 && compared.price) {
+    for (const result of compared.results) if (result.verdict === "safety removed") note(lineOf(result));
+    compared = report(await paidAlone(call, () => pay(call, comparison, signal)));
+  }
+  if (flags.json) printJson<"trim --against">(againstJson(compared));
+  else print(summaryText(compared));
+  return exitOf(compared);
+}
+
+export async function against(call: Call, ref: string, signal: AbortSignal): Promise<number> {
+  checkAlone(call);
+  const { root } = call;
+  const top = checkoutAt(root.dir)?.top;
+  if (top === undefined) throw new Refusal(`--against: ${root.dir} is in no git repository. Check --root.`);
+  const commit = await commitOf(top, ref);
+  const [scratch, project, ledger] = [makeScratch(), pathFrom(top, realPath(root.dir)), readLedger(root)];
+  let comparison: Comparison | undefined;
+  try {
+    const before = await readVersion(await commitTree(top, commit), join(scratch, "before"), project);
+    const now = await readVersion(await workingTree(top), join(scratch, "now"), project);
+    comparison = new Comparison(ledger, { before, now }, readEdit(ledger, before, now));
+    return await compare(call, { ref, commit }, comparison, signal);
+  } finally {
+    comparison?.close();
+    removeTree(scratch);
+  }
+}
