@@ -99,8 +99,11 @@ function idsOfLine(line: string, isId: (token: string) => boolean): { id: string
     const isTerm = KEY.test(token) && KINDS_OF_THING.has(trimmed(tokens[at + 1] ?? ""));
     const id = isTerm ? null : idOf(token, isId);
     if (id) {
-      const isValue = !KEY.test(id) && VALUE.test(tokens.slice(Math.max(0, at - 6), at + 2).join(" "));
-      ids.push({ id, named: (depth > 0 && hasName) || isNamedRow || isValue || isNamedAfter(line, tokens, at, isId) });
+      const isValue = (): boolean => !KEY.test(id) && VALUE.test(tokens.slice(Math.max(0, at - 6), at + 2).join(" "));
+      ids.push({
+        id,
+        named: (depth > 0 && hasName) || isNamedRow || isValue() || isNamedAfter(line, tokens, at, isId),
+      });
     }
     depth = Math.max(0, depth + Number(token === "(") - Number(token === ")"));
     hasName = !id && (hasName || isName(token));
