@@ -18,7 +18,7 @@ function check(source: "commands" | "added", good: string, bad: string, inverted
   const run = (text: string): string[] => source === "added" ? ["edit src/notes.js", `+ ${text}`] : [`$ ${text}`];
   return {
     when: { in: source, match: `${good}|${bad}` },
-    require: { in: source, match: good },
+    forbid: { in: source, match: bad },
     inverted,
     samples: { followed: run(good), broken: run(bad), no_occasion: ["say Done."] },
   };

@@ -25,10 +25,8 @@ export const MAX_TEXT = 20_000;
 interface DraftRequest extends Material {
   /** The text is known to be a safety rule. */
   isSafety?: boolean;
-  /** The text is from a private file. */
-  private?: boolean;
   root: Root;
-  /** The id of the unit or correction. */
+  /** The id of the rule or correction. */
   group: string;
 }
 
@@ -56,8 +54,7 @@ async function prepareAll(request: DraftRequest, draft: ParsedDraft, signal: Abo
   const prepared: PreparedCase[] = [];
   for (const [at, drafted] of draft.cases.entries()) {
     const spec = {
-      name: `${group}-${request.private ? "private" : slug(text, 4).slice(0, 60) || "case"}-${at + 1}`,
-      private: request.private,
+      name: `${group}-${slug(text, 4).slice(0, 60) || "case"}-${at + 1}`,
       prompt: drafted.prompt,
       graders: gradersOf(drafted),
       description: excerpt(text, 200),
@@ -80,7 +77,6 @@ async function prepareAll(request: DraftRequest, draft: ParsedDraft, signal: Abo
 /** Throws a `Refusal` that says why the draft is rejected. */
 async function review(request: DraftRequest, answer: string, signal: AbortSignal): Promise<DraftOutcome> {
   const draft = validateJson(DraftSchema, answer, "the draft");
-  if (draft.kind === "safety" && request.notSafety) throw new Refusal("the model gave no cases, taking it for safety");
   const tools = request.kind === "rule" && draft.kind !== "safety" ? toolUsesOf(draft) : [];
   if (tools.length > 0) return { kind: "tools", reason: NEEDS_TOOLS, tools };
   if (draft.kind === "untestable" || (draft.kind === "safety" && request.kind === "rule")) {
@@ -110,7 +106,7 @@ export async function draftCases(
       outcome: { kind: "safety", reason: "it guards against harm that a few runs cannot rule out" },
     };
   }
-  const tools = request.kind === "rule" ? toolUsesIn(request.text, request.headings) : [];
+  const tools = request.kind === "rule" ? toolUsesIn(request.text) : [];
   if (tools.length > 0) return { costUsd: 0, outcome: { kind: "tools", reason: NEEDS_TOOLS, tools } };
   if (request.text.length > MAX_TEXT) {
     return { costUsd: 0, outcome: { kind: "untestable", reason: "it is over 20,000 characters long" } };

@@ -81,7 +81,9 @@ function explain({ id, status, verdict, missing, neededFor, without }: Standing)
   if (status === "no-occasion") return "its tasks gave too few occasions for it";
   if (status === "cannot-fail") return "its checks pass even with the rule inverted, so they prove nothing: edit them";
   if (status === "put-back") {
-    return `${neededFor === id ? "its check" : `the check of ${neededFor}`} fails on the files that would be left`;
+    return `${
+      neededFor === id ? "its check" : `the check of ${neededFor}`
+    } fails once it is gone with the other inert rules`;
   }
   if (verdict === "inert") {
     return `a failure rate of up to ${percentUp(failureBound(without))} without it is not ruled out`;
