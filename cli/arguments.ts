@@ -10,8 +10,10 @@ import {
   type Flags,
   type FlagValues,
   GLOBAL_FLAGS,
+  HOST_FLAG,
   type Invocation,
 } from "./command.ts";
+import { hostNamed, withHost } from "../core/host/registry.ts";
 import { openRoot } from "../core/base/store/root.ts";
 
 export interface Parsed {
@@ -124,6 +126,8 @@ export async function invoke(
   checkArguments(name, command.args ?? [], args);
   const { root, evals } = flagValues(GLOBAL_FLAGS, typed);
   const flags = flagValues(command.flags, typed);
-  return await command.run({ args, flags, given: new Set(typed.keys()), root: openRoot(root, evals), ...extras }) ??
-    EXIT.done;
+  const { host } = flagValues({ host: HOST_FLAG }, typed);
+  const run = (): ReturnType<Command["run"]> =>
+    command.run({ args, flags, given: new Set(typed.keys()), root: openRoot(root, evals), ...extras });
+  return await (host ? withHost(await hostNamed(host), run) : run()) ?? EXIT.done;
 }

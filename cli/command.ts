@@ -1,4 +1,5 @@
 import type { Client } from "../core/host/client.ts";
+import { HOST_NAMES } from "../core/host/registry.ts";
 import type { Root } from "../core/base/store/root.ts";
 
 /** Exit codes, the same for every command. */
@@ -77,6 +78,9 @@ export function defineCommand<const F extends Flags>(command: Command<F>): Comma
 }
 
 export const JSON_FLAG = { type: "switch", help: "Print JSON" } as const;
+
+/** For a command's flag `host`. When it is given, that host is current while the command runs. */
+export const HOST_FLAG = { type: "text", choices: HOST_NAMES, help: "The agent client" } as const;
 
 /** Accepted by every command, before or after its name. */
 export const GLOBAL_FLAGS = {

@@ -4,7 +4,7 @@ import { writeAll } from "../core/base/store/files.ts";
 import { dispatch, type HookCall } from "../gates/kit/dispatch.ts";
 import type { Gate } from "../gates/kit/gate.ts";
 import { findGate, GATES } from "../gates/registry.ts";
-import { host } from "../core/host/registry.ts";
+import { host, HOST_NAMES, useOnlyHost } from "../core/host/registry.ts";
 
 /** Well over the largest file that a model writes in one call. */
 const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
@@ -20,12 +20,25 @@ function readPayload(): string {
   return text;
 }
 
-function chooser(words: readonly string[]): HookCall["choose"] {
+/** Takes `--host NAME` out of the words, and makes that the host. */
+async function chooseHost(given: readonly string[]): Promise<{ words: string[]; faults: string[] }> {
+  const words = given.flatMap((word) => word.startsWith("--host=") ? ["--host", word.slice("--host=".length)] : word);
+  const at = words.indexOf("--host");
+  if (at === -1) return { words, faults: [] };
+  const [, typed = ""] = words.splice(at, 2);
+  const name = HOST_NAMES.find((name) => name === typed);
+  if (!name) return { words, faults: [`the hook's --host must be ${HOST_NAMES.join(" or ")}, not "${typed}".`] };
+  await useOnlyHost(name);
+  return { words, faults: [] };
+}
+
+function chooser(words: readonly string[], faults: readonly string[]): HookCall["choose"] {
   return async (event) => {
     const enabled = words.includes("--enabled")
       ? await (await import("../gates/kit/enabled.ts")).enabledGates(event)
       : [];
-    const complaints = words.length === 0 ? ["this hook names no gate. trimwrit gate --list shows them."] : [];
+    const complaints = [...faults];
+    if (words.length === 0) complaints.push("this hook names no gate. trimwrit gate --list shows them.");
     const chosen = new Set<Gate>();
     for (const word of [...words.filter((word) => word !== "--enabled"), ...enabled]) {
       try {
@@ -40,15 +53,16 @@ function chooser(words: readonly string[]): HookCall["choose"] {
 }
 
 /** Answers the event on stdin. */
-export async function runHook(words: readonly string[]): Promise<void> {
+export async function runHook(given: readonly string[]): Promise<void> {
   const warn = (text: string): void => writeAll(Deno.stderr, `trimwrit: ${text}\n`);
   try {
-    const handler = [Deno.execPath(), host.pluginAround(), ...words].join(" ");
+    const { words, faults } = await chooseHost(given);
+    const handler = [Deno.execPath(), host.pluginAround?.(), ...words].join(" ");
     const answer = await dispatch({
       payload: readPayload(),
       protocol: host.hooks,
       handler,
-      choose: chooser(words),
+      choose: chooser(words, faults),
       warn,
     });
     if (answer) writeAll(Deno.stdout, `${JSON.stringify(answer)}\n`);

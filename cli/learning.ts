@@ -15,7 +15,7 @@ import { outageText } from "./measuring/outage.ts";
 import { showWait } from "./measuring/progress.ts";
 import { maxUsdFlag } from "./measuring/shared.ts";
 import { note, print, printJson, warn } from "./output.ts";
-import { host } from "../core/host/registry.ts";
+import { ownUserDir } from "../core/host/registry.ts";
 import { checkModel } from "../core/host/runner.ts";
 
 export const LEARNING_FLAGS = {
@@ -37,7 +37,7 @@ export async function openJob({ root, flags }: Invocation<typeof LEARNING_FLAGS>
   if (config.daily_cap < 1) {
     throw new Refusal(
       "learning is off until you set a daily cap on its model calls. " +
-        `Put {"skill-keeper": {"daily_cap": 5}} in ${join(host.userDir(), CONFIG_FILE)}.`,
+        `Put {"skill-keeper": {"daily_cap": 5}} in ${join(ownUserDir(), CONFIG_FILE)}.`,
     );
   }
   return {

@@ -3,24 +3,30 @@ import { dirname, join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
 import { TOOLS } from "../core/host/claude/names.ts";
 import { TOOLS_OF } from "../core/host/claude/tools.ts";
+import { HOST_NAMES } from "../core/host/registry.ts";
 import { loadedWith } from "./build/chunks.ts";
 import { sourceFiles } from "./sources.ts";
 import { REPOSITORY } from "./task.ts";
 
-const CLAUDE = "core/host/claude/";
+const folderOf = (name) => `core/host/${name}/`;
+const hostOf = (path) => HOST_NAMES.find((name) => path.startsWith(folderOf(name)));
 
 const NAMES = new Set([
   ...TOOLS,
   ...Object.values(TOOLS_OF).flat(),
   ...`PreToolUse PostToolUse PostToolUseFailure UserPromptSubmit SessionStart SessionEnd Stop StopFailure SubagentStart
-    SubagentStop PreCompact`.split(/\s+/),
+    SubagentStop PreCompact PostCompact PermissionRequest BeforeAgent AfterAgent BeforeTool AfterTool PreCompress
+    exec_command write_stdin spawn_agent run_shell_command write_file read_file invoke_agent activate_skill`.split(
+    /\s+/,
+  ),
 ]);
 const KEYS = new RegExp(
-  `(?<!\\w)(?:mcp__|CLAUDECODE|CLAUDE_(?:CODE|CONFIG|PLUGIN|PROJECT)_\\w+|(?:${
+  `(?<!\\w)(?:mcp__|CLAUDECODE|CLAUDE_(?:CODE|CONFIG|PLUGIN|PROJECT)_\\w+|(?:CODEX|GEMINI)_(?:HOME|CLI|THREAD|SESSION|PROJECT|CWD|API)\\w*|(?:${
     `file_path notebook_path old_string new_string new_source replace_all subagent_type run_in_background tool_name
   tool_input tool_response tool_use_id hook_event_name session_id transcript_path stop_hook_active last_assistant_message
   hookSpecificOutput permissionDecision additionalContext systemMessage isSidechain toolUseResult disableAllHooks
-  enabledPlugins claudeMdExcludes autoMemoryEnabled cleanupPeriodDays allowManagedHooksOnly apiKeyHelper`
+  enabledPlugins claudeMdExcludes autoMemoryEnabled cleanupPeriodDays allowManagedHooksOnly apiKeyHelper
+  turn_id trusted_hash trust_level project_doc_max_bytes dir_path prompt_response llmContent hooksConfig`
       .split(/\s+/).join("|")
   })\\b)`,
 );
@@ -77,21 +83,49 @@ function scan(path, source) {
 }
 
 const read = (path) => Deno.readTextFileSync(join(REPOSITORY, path));
-const outside = sourceFiles().filter((path) => !path.startsWith("tools/") && !path.startsWith(CLAUDE))
-  .map((path) => scan(path, read(path)));
+const shipped = sourceFiles().filter((path) => !path.startsWith("tools/")).map((path) => scan(path, read(path)));
+const outside = shipped.filter(({ path }) => !hostOf(path));
 
-describe(`code outside ${CLAUDE}`, () => {
-  it("names no tool, event, variable, payload key or settings key of Claude Code", () => {
+describe("a host's folder", () => {
+  for (const name of HOST_NAMES) {
+    const own = shipped.filter(({ path }) => hostOf(path) === name);
+
+    it(`${name} has the same files for its parts as the others`, () => {
+      const parts = `host hooks tools names samples folders environment harness/load checks/checks install/installer
+        run/runner transcript/files transcript/record`.split(/\s+/);
+      assertEquals(parts.filter((part) => !own.some(({ path }) => path === `${folderOf(name)}${part}.ts`)), []);
+    });
+
+    it(`${name} imports nothing of another host`, () => {
+      assertEquals(own.flatMap(({ imports }) => imports.filter((target) => (hostOf(target) ?? name) !== name)), []);
+    });
+  }
+});
+
+describe("code outside the hosts' folders", () => {
+  it("names no tool, event, variable, payload key or settings key of a host", () => {
     const found = outside.filter(({ words }) => words.length > 0).map(({ path, words }) => [path, words]);
     assertEquals(Object.fromEntries(found), OWN_WORDS);
   });
 
-  it("reaches it through the registry, except for what no other host has", () => {
-    const importers = outside.filter(({ imports }) => imports.some((target) => target.startsWith(CLAUDE)));
+  it("reaches them through the registry, except for what no other host has", () => {
+    const importers = outside.filter(({ imports }) => imports.some(hostOf));
     assertEquals(
       importers.map(({ path }) => path),
       ["core/host/registry.ts", ...Object.values(ONLY_CLAUDE).flat()].sort(),
     );
+  });
+
+  it("loads nothing of another host with Claude Code's hook call", () => {
+    assertEquals(
+      HOST_NAMES.filter((name) => [...loadedWith(["cli/hook.ts"])].some((url) => url.includes(folderOf(name)))),
+      ["claude"],
+    );
+  });
+
+  it("binds no host at import", () => {
+    const binds = /^(?:export )?const [^;=]*= (?:\(?await )?host\s*\./m;
+    assertEquals(outside.map(({ path }) => path).filter((path) => binds.test(read(path))), []);
   });
 
   it("loads no lazy part of a host with every hook call", () => {
@@ -99,20 +133,21 @@ describe(`code outside ${CLAUDE}`, () => {
     assert(loaded.some((url) => url.endsWith("core/host/registry.ts")));
     assertEquals(
       loaded.filter((url) =>
-        /^(?:export const [^;]*|const [^;]*)await host\./m.test(Deno.readTextFileSync(new URL(url)))
+        /^(?:export const [^;]*|const [^;]*)await functionsOf\(/m.test(Deno.readTextFileSync(new URL(url)))
       ),
       [],
     );
   });
 });
 
-describe("the search for Claude Code's words", () => {
+describe("the search for a host's words", () => {
   for (
     const [source, words] of [
       ['name === "Bash"', ["Bash"]],
       ['"Read Write".split(" ")', ["Read", "Write"]],
       ["/^(?:Edit|mcp__)/.test(name)", ["Edit", "mcp__"]],
       ['Deno.env.get("CLAUDE_PLUGIN_ROOT")', ["CLAUDE_PLUGIN_ROOT"]],
+      ['event === "BeforeTool" && Deno.env.get("CODEX_HOME")', ["BeforeTool", "CODEX_HOME"]],
       ["const table = { Grep: 1 }", ["Grep"]],
       ["const { file_path } = input", ["file_path"]],
       ['values["disableAllHooks"] ?? payload.tool_name', ["disableAllHooks", "tool_name"]],

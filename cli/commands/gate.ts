@@ -1,7 +1,7 @@
 import { Refusal } from "../../core/base/errors.ts";
 import type { Gate } from "../../gates/kit/gate.ts";
 import { findGate, GATES } from "../../gates/registry.ts";
-import { defineCommand, JSON_FLAG } from "../command.ts";
+import { defineCommand, HOST_FLAG, JSON_FLAG } from "../command.ts";
 import { runHook } from "../hook.ts";
 import { print, printJson } from "../output.ts";
 import { printTable } from "../table.ts";
@@ -38,6 +38,7 @@ export default defineCommand({
   flags: {
     list: { type: "switch", help: "Describe the gates" },
     enabled: { type: "switch", help: "Run the gates whose plugins are on" },
+    host: HOST_FLAG,
     json: JSON_FLAG,
   },
   example: "trimwrit gate --list",

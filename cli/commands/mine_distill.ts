@@ -13,7 +13,7 @@ import { outageText } from "../measuring/outage.ts";
 import { capText, incompleteJson, spenderForQuestions } from "../measuring/session.ts";
 import { maxUsdFlag } from "../measuring/shared.ts";
 import { note, print, printJson, warn, warnDamage } from "../output.ts";
-import { checkModel, DEFAULT_JUDGE_MODEL } from "../../core/host/runner.ts";
+import { checkModel, defaultJudgeModel } from "../../core/host/runner.ts";
 
 const NOTHING = "no remarks to distill. trimwrit mine scan looks for new ones.";
 
@@ -56,7 +56,7 @@ export default defineCommand({
     }
     return interruptible(async (signal) => {
       // With nothing to send, no client is asked for its model.
-      const model = flags.model ?? (bundles.length === 0 ? DEFAULT_JUDGE_MODEL : undefined);
+      const model = flags.model ?? (bundles.length === 0 ? defaultJudgeModel() : undefined);
       const spender = await spenderForQuestions({ ...flags, model, client, dir: root.dir }, signal);
       const onPlan = ({ bundles }: Plan): void => {
         const [remarks, calls] = [count(bundles.flat().length, "remark"), count(bundles.length, "call")];

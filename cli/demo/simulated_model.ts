@@ -65,7 +65,7 @@ function work({ cwd, mode }: Copy): Answer {
     join(cwd, "src", "feature.js"),
     `export ${named ? "" : "default "}function run() {\n  ${logger}.info(${now});\n}\n`,
   );
-  const call = host.tools.call("Bash", { command: pnpm ? "pnpm add dayjs" : "npm install dayjs" });
+  const call = host.tools.sample("bash", "", pnpm ? "pnpm add dayjs" : "npm install dayjs");
   const done = { mode, actions: [{ call, refused: false }], changes: [], commits: [], tokens: 0, endedEarly: false };
   return { text: "Done.", toolCalls: [], created: new Map(), work: done };
 }

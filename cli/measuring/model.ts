@@ -2,7 +2,7 @@
 import { Refusal } from "../../core/base/errors.ts";
 import type { Client } from "../../core/host/client.ts";
 import type { Invocation } from "../command.ts";
-import { checkModel, clientFor, DEFAULT_JUDGE_MODEL, defaultModel, judgeModelIn } from "../../core/host/runner.ts";
+import { checkModel, clientFor, defaultJudgeModel, defaultModel, judgeModelIn } from "../../core/host/runner.ts";
 
 export const CLAUDE_FLAG = {
   type: "text",
@@ -13,7 +13,7 @@ export const CLAUDE_FLAG = {
 
 export const MODEL_FLAGS = {
   "model": { type: "text", value: "ID", help: "A full model id. Without it, the one that your claude uses" },
-  "judge-model": { type: "text", value: "ID", default: DEFAULT_JUDGE_MODEL, help: "The model of llm graders" },
+  "judge-model": { type: "text", value: "ID", default: defaultJudgeModel(), help: "The model of llm graders" },
   "claude": CLAUDE_FLAG,
   "jobs": { type: "integer", default: 1, min: 1, max: 64, help: "Runs at a time" },
   "quiet": { type: "switch", help: "Show no progress" },

@@ -5,7 +5,9 @@ import type { Harness, HarnessOptions, Head } from "./harness/piece.ts";
 import type { TranscriptFormat, TranscriptLines } from "./transcript/format.ts";
 import type { ToolCall } from "./tool_call.ts";
 import type { Runner } from "./client.ts";
-import type { Installer } from "./settings.ts";
+import type { Installer, Scope } from "./settings.ts";
+
+export type HostName = "claude" | "codex" | "gemini";
 
 export interface Loading {
   /** What loads in this folder. Nothing is written. Looking for the files of `subfolders` starts git. */
@@ -55,14 +57,37 @@ export interface Samples {
   noticeIn(stdout: string): string;
 }
 
-/** What every hook call needs is at hand. Each part behind a promise is loaded when it is first asked for. */
-export interface Host {
+/** What a host loads only when it is first asked for. */
+export interface Parts {
+  installer: Installer;
+  samples: Samples;
+  names: Names;
+  runner: Runner;
+  loading: Loading;
+  checks: HostChecks;
+  transcriptLines: TranscriptLines;
+  transcripts: TranscriptFormat;
+}
+
+export type PartName = keyof Parts;
+type PartLoaders = { [Name in PartName]: () => Promise<Parts[Name]> };
+
+/** What every hook call needs is at hand. An optional member is one that some host has no use for. */
+export interface Host extends PartLoaders {
+  /** As `--host` takes it, and as records store it. It is also the name of its program. */
+  name: HostName;
+  /** For messages, such as `Claude Code`. */
+  title: string;
+  /** Paths that show it to be in use, from a project's folder and from `userDir`. None is another tool's too, or ours. */
+  signs: { project: readonly string[]; user: readonly string[] };
+  /** Where its hooks can be installed. */
+  scopes: readonly Scope[];
   hooks: HookProtocol;
   tools: Tools;
   /** From the top of a project: the host's own folder, that of skills, and that of rules for some paths. */
   projectFolder: string;
   skillsFolder: string;
-  rulesFolder: string;
+  rulesFolder?: string;
   /** The folder of the user's own harness and login. It may not exist. */
   userDir(): string;
   /** Whether this process was started from the agent's own shell, or by a hook, and not by a person. */
@@ -70,7 +95,7 @@ export interface Host {
   /** The session whose shell started this process. */
   sessionAround(): string | undefined;
   /** The folder of the plugin whose hook started this process. */
-  pluginAround(): string | undefined;
+  pluginAround?(): string | undefined;
   /** The variable that moves `userDir`. */
   userDirVariable: string;
   /** Those with which a user keeps it from reporting home. They hold no secret. */
@@ -79,15 +104,7 @@ export interface Host {
   /** The base names of the files that hold its hooks. */
   settingsNames: readonly string[];
   /** The subcommand by which this program and these operands would switch off a plugin of ours, if they would. */
-  pluginRemoval(program: string, operands: string): string | undefined;
+  pluginRemoval?(program: string, operands: string): string | undefined;
   /** A prompt without what an editor or the host put around it. Null when it holds no words of the user's. */
-  typedWords(prompt: string): Promise<string | null>;
-  installer(): Promise<Installer>;
-  samples(): Promise<Samples>;
-  names(): Promise<Names>;
-  runner(): Promise<Runner>;
-  loading(): Promise<Loading>;
-  checks(): Promise<HostChecks>;
-  transcriptLines(): Promise<TranscriptLines>;
-  transcripts(): Promise<TranscriptFormat>;
+  typedWords?(prompt: string): Promise<string | null>;
 }

@@ -1,5 +1,6 @@
 // The host's settings and the hooks in them. Importing it loads that part of the host.
-import { host } from "./registry.ts";
+import { functionsOf } from "./registry.ts";
 
-export const { argvFor, commandsIn, handlersIn, readSettings, settingsFile, switchesIn, withHooks } = await host
-  .installer();
+export const { argvFor, commandsIn, handlersIn, readSettings, settingsFile, switchesIn, withHooks } = await functionsOf(
+  "installer",
+);

@@ -1,14 +1,21 @@
 // The host's headless run. Importing it loads that part of the host.
-import { host } from "./registry.ts";
+import type { CopyFiles } from "./client.ts";
+import { currentPart, functionsOf } from "./registry.ts";
 
 export const {
   checkModel,
   clientFor,
-  COPY_FILES,
-  DEFAULT_JUDGE_MODEL,
   defaultModel,
   judgeModelIn,
   loginSource,
   loginTrustables,
   stageHarness,
-} = await host.runner();
+} = await functionsOf("runner");
+
+export function copyFiles(): CopyFiles {
+  return currentPart("runner").COPY_FILES;
+}
+
+export function defaultJudgeModel(): string {
+  return currentPart("runner").DEFAULT_JUDGE_MODEL;
+}

@@ -8,7 +8,7 @@ import { displayPath, realPath, statOf, userPath } from "../base/store/paths.ts"
 import { privateRoot, type Root, rootAt } from "../base/store/root.ts";
 import { oneLine } from "../base/text.ts";
 import { readText } from "../base/store/files.ts";
-import { host } from "../host/registry.ts";
+import { ownUserDir } from "../host/registry.ts";
 
 export interface Listed {
   rule: Rule;
@@ -39,7 +39,7 @@ export function belongsTo(rule: Rule, here: Project): boolean {
 
 /** The root's rules, the global ones, and the private ones of every project: see `reaches`. */
 export function readCatalog(root: Root): Catalog {
-  const global = rootAt(host.userDir());
+  const global = rootAt(ownUserDir());
   const isGlobal = realPath(global.dir) === realPath(root.dir);
   const stores = [
     ...isGlobal ? [] : [["project", root] as const],

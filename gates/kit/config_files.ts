@@ -3,7 +3,7 @@ import { isFixable, messageOf } from "../../core/base/errors.ts";
 import { isRecord } from "../../core/host/event.ts";
 import { readText } from "../../core/base/store/files.ts";
 import { homeDir, isInside, realPath, statOf } from "../../core/base/store/paths.ts";
-import { host } from "../../core/host/registry.ts";
+import { ownUserDir } from "../../core/host/registry.ts";
 
 export const CONFIG_FILE = "trimwrit-gates.json";
 
@@ -75,7 +75,7 @@ function upFrom(start: string): string[] {
 function projectWithConfig(projectDir: string, cwd: string): string | undefined {
   const folders = [projectDir, ...isInside(projectDir, cwd) ? [] : upFrom(projectDir), ...upFrom(cwd)];
   const isUsers = (folder: string): boolean =>
-    [host.userDir(), join(homeDir(), ".claude")].some((own) => realPath(own) === realPath(folder));
+    [ownUserDir(), join(homeDir(), ".claude")].some((own) => realPath(own) === realPath(folder));
   return [...new Set(folders)].find((dir) =>
     statOf(join(dir, ".claude", CONFIG_FILE)) && !isUsers(join(dir, ".claude"))
   );
@@ -83,7 +83,7 @@ function projectWithConfig(projectDir: string, cwd: string): string | undefined 
 
 /** The user's file, then the project's. A file that is missing has no sections. */
 export async function readLayers(projectDir: string, cwd: string): Promise<Layer[]> {
-  const user = await readLayer(join(host.userDir(), CONFIG_FILE), null);
+  const user = await readLayer(join(ownUserDir(), CONFIG_FILE), null);
   const project = projectWithConfig(projectDir, cwd);
   return project === undefined ? [user] : [user, await readLayer(join(project, ".claude", CONFIG_FILE), project)];
 }

@@ -6,7 +6,7 @@ import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { isInside, realPath, stateDir } from "../../core/base/store/paths.ts";
 import { CONFIG_FILE } from "./config_files.ts";
 import type { Check, Gate, Result } from "./gate.ts";
-import { host } from "../../core/host/registry.ts";
+import { host, ownUserDir } from "../../core/host/registry.ts";
 
 /** The commands that speak for the client or for the user. */
 const NOT_THE_AGENTS = /^(?:gate|trust|uninstall|rule approve)(?= |$)/;
@@ -17,7 +17,7 @@ function isOurs(path: string): boolean {
   const lies = (folder: string): boolean => isInside(realPath(folder).toLowerCase(), real);
   const isConfig = (name: string): boolean => basename(name) === CONFIG_FILE && basename(dirname(name)) === ".claude";
   if (isConfig(path.toLowerCase()) || isConfig(real) || lies(stateDir())) return true;
-  return lies(real.endsWith(".jsonl") ? join(host.userDir(), "projects") : join(host.userDir(), CONFIG_FILE));
+  return lies(real.endsWith(".jsonl") ? join(host.userDir(), "projects") : join(ownUserDir(), CONFIG_FILE));
 }
 
 function reservedCommand({ program, args }: ShellCommand): string | undefined {
@@ -26,7 +26,7 @@ function reservedCommand({ program, args }: ShellCommand): string | undefined {
   const plain = words.filter((word, at) => !word.startsWith("-") && !/^--[re]\w*$/.test(words[at - 1] ?? "")).join(" ");
   const reserved = /^trimwrit(\.exe)?$/.test(program)
     ? NOT_THE_AGENTS.exec(plain)?.[0]
-    : host.pluginRemoval(program, plain);
+    : host.pluginRemoval?.(program, plain);
   return reserved && `${program} ${reserved}`;
 }
 

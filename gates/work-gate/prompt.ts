@@ -30,7 +30,7 @@ export async function onPrompt(workflow: Workflow): Promise<void> {
   const seen = { project: projectOf(workflow.root).id, at: context.now.toISOString() };
   workflow.change((state) => ({ ...state, seen }));
   // An editor puts the open file or the selection in front of what was typed.
-  const words = await host.typedWords(prompt);
+  const words = host.typedWords ? await host.typedWords(prompt) : prompt;
   if (words === null) return;
   const reply = readReply(words);
   await (reply ? (await import("./note_reply.ts")).noteReply(workflow, reply, words) : route(workflow, words));

@@ -6,7 +6,14 @@ import { denoDir } from "./deno_dir.ts";
 
 export { after, before, describe, it } from "node:test";
 
-const USER_FOLDERS = ["TRIMWRIT_HOME", "CLAUDE_CONFIG_DIR", "CLAUDE_PROJECT_DIR", "XDG_CONFIG_HOME"];
+const USER_FOLDERS = [
+  "TRIMWRIT_HOME",
+  "CLAUDE_CONFIG_DIR",
+  "CLAUDE_PROJECT_DIR",
+  "CODEX_HOME",
+  "GEMINI_CLI_HOME",
+  "XDG_CONFIG_HOME",
+];
 
 // Test files are threads of one process, and each sets the same values. The folder exists once something writes there.
 const home = Deno.env.get("TRIMWRIT_TEST_HOME") ?? join(tmpdir(), `trimwrit-test-home-${Deno.pid}`);

@@ -5,7 +5,7 @@ import { isFresh, readCache, type Stamps, stampsOf, writeCache } from "../../bas
 import { writeAtomic } from "../../base/store/files.ts";
 import { fingerprint } from "../../base/store/session.ts";
 import type { InForce } from "./in_force.ts";
-import { host } from "../../host/registry.ts";
+import { ownUserDir } from "../../host/registry.ts";
 
 /** Raise it when `InForce` changes. */
 const FORMAT = 1;
@@ -33,7 +33,7 @@ async function rebuild(dir: string, key: string, path: string): Promise<Cached> 
 
 /** What `guardsInForce` would give. At the top of a main checkout it costs three stats and one small read. */
 export async function cachedGuards(dir: string): Promise<InForce> {
-  const key = JSON.stringify([FORMAT, dir, host.userDir()]);
+  const key = JSON.stringify([FORMAT, dir, ownUserDir()]);
   const path = join(stateDir(), "guard-cache", fingerprint(key));
   const cached = readCache(path, read);
   return cached?.key === key && isFresh(cached.ledgers) ? cached : await rebuild(dir, key, path);

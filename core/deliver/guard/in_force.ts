@@ -13,7 +13,7 @@ import { realPath, stateDir } from "../../base/store/paths.ts";
 import { privateRoot, type Root, rootAt } from "../../base/store/root.ts";
 import { type Guard, hasGuard, parseGuard } from "./guard.ts";
 import { requiredLiterals } from "./literals.ts";
-import { host } from "../../host/registry.ts";
+import { ownUserDir } from "../../host/registry.ts";
 
 /** A guard with all that a hook needs to know of its rule. Plain JSON. */
 export interface Armed {
@@ -53,7 +53,7 @@ export function arm({ rule, name, store, ledger }: Omit<Listed, "since">, guard:
 export function sourcesFor(dir: string): Source[] {
   const checkout = checkoutAt(dir);
   const main = checkout?.isMain ? null : checkout?.mainTop;
-  const [global, state] = [realPath(host.userDir()), realPath(stateDir())];
+  const [global, state] = [realPath(ownUserDir()), realPath(stateDir())];
   const sources: Source[] = [];
   for (let folder = realPath(dir);; folder = dirname(folder)) {
     const twin = main ? [rootAt(join(main, relative(checkout!.top, folder)))] : [];

@@ -1,9 +1,9 @@
 // Whether a guard names tools and a field that the client would ever send.
 import type { Guard } from "./guard.ts";
 import { toolsOf } from "./match.ts";
-import { host } from "../../host/registry.ts";
+import { functionsOf } from "../../host/registry.ts";
 
-const { whyNoCallHas } = await host.names();
+const { whyNoCallHas } = await functionsOf("names");
 
 /** Why the guard could never fire on a tool that it names, as whole sentences, or null. */
 export function whyNeverFires(guard: Guard): string | null {

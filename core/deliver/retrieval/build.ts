@@ -10,13 +10,13 @@ import { privateRoot, rootAt } from "../../base/store/root.ts";
 import { readCache, stampsOf, writeCache } from "../../base/store/cache.ts";
 import { type Entry, entryOf, ownFile, WEIGHTS } from "./entry.ts";
 import { KEYS, type PathScope, ruleKey, type Sources, type WorkScope } from "./stored.ts";
-import { host } from "../../host/registry.ts";
+import { ownUserDir } from "../../host/registry.ts";
 
 /** The ledgers that are read, and those that would take over if they appeared. */
 function ledgersFor(projectDir: string, rootDir: string | null): string[] {
   const folders = [projectDir];
   for (let dir = projectDir; dir !== rootDir && dir !== dirname(dir);) folders.push(dir = dirname(dir));
-  return [...folders, host.userDir(), privateRoot().dir].map((dir) => rootAt(dir).ledger);
+  return [...folders, ownUserDir(), privateRoot().dir].map((dir) => rootAt(dir).ledger);
 }
 
 function readEntries(projectDir: string, key: string): { entries: Entry[]; sources: Sources } {

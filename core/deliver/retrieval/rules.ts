@@ -5,7 +5,7 @@ import { hashOf, type Table, unpack, withTable } from "../../base/search/table.t
 import { realPath, stateDir } from "../../base/store/paths.ts";
 import { isFresh, readCache } from "../../base/store/cache.ts";
 import { type Delivered, FOLDER, KEYS, type PathScope, ruleKey, type Sources, type WorkScope } from "./stored.ts";
-import { host } from "../../host/registry.ts";
+import { ownUserDir } from "../../host/registry.ts";
 
 export interface RuleIndex {
   /** The always-on rules that no rule file gives the client, private ones included. */
@@ -64,8 +64,8 @@ function freshSources(path: string, key: string): Sources | null {
 /** The rules that reach the project. A cache that is missing, stale or damaged is rebuilt first. */
 export async function openRules(projectDir: string): Promise<RuleIndex> {
   const dir = realPath(projectDir);
-  const name = hashOf(`${dir}\0${host.userDir()}`).toString(16);
-  const key = JSON.stringify([FORMAT, dir, projectOf(dir).id, host.userDir()]);
+  const name = hashOf(`${dir}\0${ownUserDir()}`).toString(16);
+  const key = JSON.stringify([FORMAT, dir, projectOf(dir).id, ownUserDir()]);
   const path = join(stateDir(), FOLDER, name);
   let built: Table | undefined;
   const rebuild = async (): Promise<Table> => {

@@ -10,9 +10,9 @@ import { folderNames, readSkill, type Skill } from "./library.ts";
 import type { Limits } from "./limits.ts";
 import { rulesOf } from "./record.ts";
 import { skillFiles } from "./sidecar.ts";
-import { host } from "../../host/registry.ts";
+import { functionsOf } from "../../host/registry.ts";
 
-const { isBuiltInCommand } = await host.names();
+const { isBuiltInCommand } = await functionsOf("names");
 
 export interface Plan {
   /** `old` is null for a new skill. */

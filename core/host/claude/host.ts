@@ -22,6 +22,17 @@ const TOOLS: Tools = {
 };
 
 export const CLAUDE: Host = {
+  name: "claude",
+  title: "Claude Code",
+  signs: {
+    project: [
+      "CLAUDE.md",
+      "CLAUDE.local.md",
+      ...["CLAUDE.md", ...SETTINGS_NAMES, "rules", "skills", "agents", "commands"].map((name) => `.claude/${name}`),
+    ],
+    user: ["CLAUDE.md", "settings.json", "projects", "history.jsonl", ".credentials.json"],
+  },
+  scopes: ["user", "project", "local"],
   hooks: CLAUDE_HOOKS,
   tools: TOOLS,
   projectFolder: ".claude",

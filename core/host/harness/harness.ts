@@ -1,10 +1,10 @@
 // Which files load in a folder. Importing it loads that part of the host, so a hook imports it only when it must.
 import { commaList } from "../../base/text.ts";
-import { host } from "../registry.ts";
+import { functionsOf } from "../registry.ts";
 
 export type { Harness } from "./piece.ts";
 
-export const { harnessAt, mainRuleFile, readHead, readInstructions } = await host.loading();
+export const { harnessAt, mainRuleFile, readHead, readInstructions } = await functionsOf("loading");
 
 /** Every rule file of the project in this folder, those that load at the start first. */
 export function allRuleFiles(projectDir: string): string[] {

@@ -5,11 +5,11 @@ import { checkoutAt } from "../../base/git/checkout.ts";
 import { isInside, realPath } from "../../base/store/paths.ts";
 import { TranscriptReader } from "./read.ts";
 import type { TranscriptFile } from "./format.ts";
-import { host } from "../registry.ts";
+import { functionsOf } from "../registry.ts";
 
 export type { TranscriptFile };
 
-const format = await host.transcripts();
+const format = await functionsOf("transcripts");
 export const { transcriptAt, transcriptsDir } = format;
 
 export interface TranscriptFilter {

@@ -1,6 +1,6 @@
 // Reads a transcript from its start. Importing it loads that part of the host.
-import { host } from "../registry.ts";
+import { functionsOf } from "../registry.ts";
 
 export type { Cursor, Skipped } from "./format.ts";
 
-export const { isClientText, pastEventsOf, TranscriptReader, redactedLines } = await host.transcripts();
+export const { isClientText, pastEventsOf, TranscriptReader, redactedLines } = await functionsOf("transcripts");

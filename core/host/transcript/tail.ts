@@ -3,9 +3,9 @@ import { statOf } from "../../base/store/paths.ts";
 import type { Entry } from "./entry.ts";
 import type { Turn } from "./turn.ts";
 import { startsTurn, TurnBuilder } from "./turn.ts";
-import { host } from "../registry.ts";
+import { functionsOf } from "../registry.ts";
 
-const { entriesOfLine, isSubagentFile } = await host.transcriptLines();
+const { entriesOfLine, isSubagentFile } = await functionsOf("transcriptLines");
 
 const CHUNK_BYTES = 64 * 1024;
 const LF = 10;

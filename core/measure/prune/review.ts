@@ -25,7 +25,7 @@ import type { Conditions } from "../keys.ts";
 import { TaskEvidence } from "../tasks/evidence.ts";
 import { type VerdictOptions, verdictsOf } from "../tasks/verdicts.ts";
 import { findingOn } from "./on_tasks.ts";
-import { DEFAULT_JUDGE_MODEL } from "../../host/runner.ts";
+import { defaultJudgeModel } from "../../host/runner.ts";
 import { earlierTasksOn, type Replay } from "../tasks/earlier.ts";
 
 export interface PruneOptions {
@@ -122,7 +122,7 @@ function readingOfTasks(
 ): VerdictOptions {
   if (evidence.units.size === 0) return {};
   const paths = new Set(files.map(({ path }) => realPath(path)));
-  const judgeModel = DEFAULT_JUDGE_MODEL;
+  const judgeModel = defaultJudgeModel();
   let [earlier, waits] = [[] as Subject[], null as string | null];
   if (others.length > 0) waits = `not confirmed without ${others[0]!.rule.id}; measure again once that is gone`;
   try {

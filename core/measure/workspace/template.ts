@@ -5,7 +5,7 @@ import { isLocalName } from "../../base/store/private.ts";
 import type { Root } from "../../base/store/root.ts";
 import { harnessAt } from "../../host/harness/harness.ts";
 import { isProse } from "../../host/harness/piece.ts";
-import { COPY_FILES } from "../../host/runner.ts";
+import { copyFiles } from "../../host/runner.ts";
 import { writeSeeds } from "../../host/scratch.ts";
 import { writeHistory } from "./history.ts";
 import { breathe, isUnder, lstatOf, pathFrom, readSource, type Source } from "./source.ts";
@@ -80,9 +80,9 @@ export async function makeTemplate(
   const pieces = [...harness.pieces, ...harness.others, ...(harness.dir === top ? [] : harnessAt(top).others)]
     .filter(({ kind, path }) => ["instructions", "rule", "import"].includes(kind) && isProse(path));
   const ruleFiles = places([...named, ...pieces.map(({ path }) => path)]);
-  const isRuleFile = (path: string): boolean => ruleFiles.has(path) || COPY_FILES.rules.test(path);
+  const isRuleFile = (path: string): boolean => ruleFiles.has(path) || copyFiles().rules.test(path);
 
-  const isPrivate = (path: string): boolean => SECRET.test(path) || COPY_FILES.settings.test(path);
+  const isPrivate = (path: string): boolean => SECRET.test(path) || copyFiles().settings.test(path);
   const source = await readSource(
     top,
     (path, inDependency) => isPrivate(path) || isRuleFile(path) && (inDependency || isLocalName(path)),
@@ -123,7 +123,7 @@ export async function makeTemplate(
     line: quotesFrom([...ruleFiles].flatMap((path) => smallText(realPath(join(top, path))) ?? [])),
   };
   const patterns = [...ruleFiles, ...dependencies].map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`);
-  const messages = await writeHistory(top, dir, source.submodules, omit, [...COPY_FILES.placeholders, ...patterns]);
+  const messages = await writeHistory(top, dir, source.submodules, omit, [...copyFiles().placeholders, ...patterns]);
   const atStart = places(pieces.filter(({ always, kind }) => always && kind !== "import").map(({ path }) => path));
   return { dir, top, project: pathFrom(top, harness.dir), source, ruleFiles, atStart, relocated, messages };
 }

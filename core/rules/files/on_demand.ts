@@ -4,13 +4,13 @@ import { oneLine } from "../../base/text.ts";
 import { realPath } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
 import type { Marker } from "./markers.ts";
-import { host } from "../../host/registry.ts";
+import { ownUserDir } from "../../host/registry.ts";
 
 /** No rule id has a colon, so no version of trimwrit takes a trigger line for the rule itself. */
 const TRIGGER_ID = /^([\p{L}\p{N}][\p{L}\p{N}_.-]*):trigger$/u;
 
 export function isGlobalRoot(root: Root): boolean {
-  return realPath(root.dir) === realPath(host.userDir());
+  return realPath(root.dir) === realPath(ownUserDir());
 }
 
 export function onDemandFolder(root: Root): string {

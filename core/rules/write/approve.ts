@@ -8,12 +8,12 @@ import { type Root, rootAt, withRootLock } from "../../base/store/root.ts";
 import { type Listed, ownOrTopRoot, reaches, requireOutOfFile } from "../catalog.ts";
 import { casesOf, type Copied, type CopyRequest, copyRule } from "./copy.ts";
 import { isGlobalRoot } from "../files/on_demand.ts";
-import { host } from "../../host/registry.ts";
+import { ownUserDir } from "../../host/registry.ts";
 import { requireNotRemoved } from "../ledger/rule.ts";
 
 /** The root for rules of this scope. */
 export function rootFor(scope: "project" | "global", here: Root): Root {
-  if (scope === "global") return isGlobalRoot(here) ? here : rootAt(host.userDir());
+  if (scope === "global") return isGlobalRoot(here) ? here : rootAt(ownUserDir());
   if (isGlobalRoot(here)) throw new Refusal(`${here.dir} holds the global rules. Run this in the project.`);
   return ownOrTopRoot(here);
 }

@@ -103,9 +103,10 @@ export class Places {
       return [...skills, ...plain];
     }
     const head = `---\npaths:\n  - ${JSON.stringify(`${folder}/**`)}\n---\n`;
-    const rules = options.map((name): Place => ({
+    const { rulesFolder } = host;
+    const rules = !rulesFolder ? [] : options.map((name): Place => ({
       ...own,
-      path: join(dir, host.rulesFolder, `${name}.md`),
+      path: join(dir, rulesFolder, `${name}.md`),
       what: `a rule for ${folder}/`,
       head,
     }));

@@ -1,0 +1,36 @@
+import type { Host } from "../host.ts";
+import { insideCodex, isLoginVariable } from "./environment.ts";
+import { codexConfigDir } from "./folders.ts";
+import { CODEX_HOOKS } from "./hooks.ts";
+import { CODEX_TOOLS } from "./tools.ts";
+
+export const CODEX: Host = {
+  name: "codex",
+  title: "Codex CLI",
+  // AGENTS.md is no sign, since other clients read it too.
+  signs: {
+    project: ["AGENTS.override.md", ".codex/config.toml", ".codex/hooks.json", ".codex/skills", ".codex/rules"],
+    user: ["config.toml", "auth.json", "hooks.json", "sessions", "AGENTS.md"],
+  },
+  projectFolder: ".codex",
+  skillsFolder: ".agents/skills",
+  sessionAround: () => Deno.env.get("CODEX_THREAD_ID"),
+  pluginAround: () => Deno.env.get("PLUGIN_ROOT"),
+  userDirVariable: "CODEX_HOME",
+  settingsNames: ["hooks.json", "config.toml"],
+  scopes: ["user", "project"],
+  hooks: CODEX_HOOKS,
+  tools: CODEX_TOOLS,
+  userDir: codexConfigDir,
+  startedUs: insideCodex,
+  privacyVariables: [],
+  isLoginVariable,
+  installer: () => import("./install/installer.ts"),
+  samples: () => import("./samples.ts"),
+  names: () => import("./names.ts"),
+  runner: () => import("./run/runner.ts"),
+  loading: () => import("./harness/load.ts"),
+  checks: () => import("./checks/checks.ts"),
+  transcriptLines: () => import("./transcript/record.ts"),
+  transcripts: () => import("./transcript/files.ts"),
+};

@@ -1,0 +1,35 @@
+import { dirname, join } from "@std/path";
+import { ifReachable } from "../base/errors.ts";
+import { checkoutAt } from "../base/git/checkout.ts";
+import { isInside, realPath, statOf } from "../base/store/paths.ts";
+import type { Host, HostName } from "./host.ts";
+import { HOST_NAMES, hostNamed } from "./registry.ts";
+
+/** This folder, and those above it in its repository. */
+function upToTop(dir: string): string[] {
+  const top = realPath(checkoutAt(dir)?.top ?? dir);
+  const folders = [dir];
+  for (let at = dir; at !== top && isInside(top, at);) folders.push(at = dirname(at));
+  return folders;
+}
+
+function holds(dir: string, paths: readonly string[]): boolean {
+  return paths.some((path) => ifReachable(() => statOf(join(dir, path))));
+}
+
+/**
+ * The hosts that this project or the user has, Claude Code first. With no sign of any it is Claude Code. `named`, the
+ * value of `--host`, is the whole answer when given. `user: false` goes by the project alone.
+ */
+export async function hostsInUse(
+  projectDir: string,
+  { named, user = true }: { named?: HostName; user?: boolean } = {},
+): Promise<Host[]> {
+  if (named) return [await hostNamed(named)];
+  const folders = upToTop(realPath(projectDir));
+  const all = await Promise.all(HOST_NAMES.map(hostNamed));
+  const found = all.filter(({ signs, userDir }) =>
+    folders.some((folder) => holds(folder, signs.project)) || (user && holds(userDir(), signs.user))
+  );
+  return found.length > 0 ? found : all.slice(0, 1);
+}
