@@ -1,27 +1,28 @@
-// `deno task test [arguments of deno test]`: builds, installs the real client, and tests the compiled binary.
-import { dirname, join } from "@std/path";
+// `deno task test [arguments of deno test]`: builds, installs the real clients, and tests the compiled binary.
+import { join } from "@std/path";
 import { writeAll } from "../core/base/store/files.ts";
 import { statOf } from "../core/base/store/paths.ts";
 import { build } from "./build.ts";
 import { runStep } from "./build/step.ts";
 import { countTests } from "./junit.ts";
 import { REPOSITORY, runDeno, runTask, say } from "./task.ts";
-import { CLAUDE } from "./testing/client.ts";
+import { CLAUDE, CODEX, GEMINI } from "./testing/client.ts";
 import { denoDir } from "./testing/deno_dir.ts";
 
-const CLIENT_VERSION = "2.1.358";
+const CLIENTS = [
+  { folder: "client", name: "@anthropic-ai/claude-code", version: "2.1.358", program: CLAUDE },
+  { folder: "codex", name: "@openai/codex", version: "0.169.0", program: CODEX },
+  { folder: "gemini", name: "@google/gemini-cli", version: "0.61.0", program: GEMINI },
+];
 
-function hasClient(): boolean {
-  const manifest = join(dirname(CLAUDE), "package.json");
-  return statOf(CLAUDE) !== null && JSON.parse(Deno.readTextFileSync(manifest)).version === CLIENT_VERSION;
-}
-
-async function installClient(): Promise<void> {
-  say(`Installing Claude Code ${CLIENT_VERSION} from npm into .cache/client`);
-  const folder = join(REPOSITORY, ".cache", "client");
-  Deno.mkdirSync(folder, { recursive: true });
-  const flags = ["--ignore-scripts", "--no-save", "--no-audit", "--no-fund", "--prefix", folder];
-  await runStep("Installing Claude Code", ["npm", "install", ...flags, `@anthropic-ai/claude-code@${CLIENT_VERSION}`]);
+async function installClient({ folder, name, version, program }: typeof CLIENTS[number]): Promise<void> {
+  const prefix = join(REPOSITORY, ".cache", folder);
+  const manifest = join(prefix, "node_modules", name, "package.json");
+  if (statOf(program) && statOf(manifest) && JSON.parse(Deno.readTextFileSync(manifest)).version === version) return;
+  say(`Installing ${name} ${version} from npm into .cache/${folder}`);
+  Deno.mkdirSync(prefix, { recursive: true });
+  const flags = ["--ignore-scripts", "--no-save", "--no-audit", "--no-fund", "--prefix", prefix];
+  await runStep(`Installing ${name}`, ["npm", "install", ...flags, `${name}@${version}`]);
 }
 
 async function runTests(report: string, env: Record<string, string>): Promise<number> {
@@ -38,7 +39,7 @@ async function runTests(report: string, env: Record<string, string>): Promise<nu
 async function main(): Promise<number> {
   // A test that compiles need not wait again for a runtime that the build could not get.
   const fallback = await build() === Deno.version.deno ? "" : "1";
-  if (!hasClient()) await installClient();
+  for (const client of CLIENTS) await installClient(client);
   const scratch = Deno.makeTempDirSync({ prefix: "trimwrit-tests-" });
   try {
     const env = { DENO_DIR: denoDir(), TRIMWRIT_BUILD_FALLBACK: fallback, TRIMWRIT_TEST_HOME: join(scratch, "home") };
