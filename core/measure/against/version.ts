@@ -9,7 +9,7 @@ import { isLocalName } from "../../base/store/private.ts";
 import { plainText } from "../../base/text.ts";
 import { harnessAt, readHead } from "../../host/harness/harness.ts";
 import { isProse, type LoadedPiece } from "../../host/harness/piece.ts";
-import { COPY_FILES } from "../../host/runner.ts";
+import { copyFiles } from "../../host/runner.ts";
 import { writeSeeds } from "../../host/scratch.ts";
 import { lstatOf, pathFrom } from "../workspace/source.ts";
 
@@ -115,7 +115,7 @@ export async function readVersion(tree: Tree, top: string, project: string): Pro
     Deno.symlinkSync(file.text, to);
   };
   for (const path of all) {
-    if (COPY_FILES.rules.test(path) || /(^|\/)\.claude(\/rules|\/settings\.json)?$/.test(path)) await place(path);
+    if (copyFiles().rules.test(path) || /(^|\/)\.claude(\/rules|\/settings\.json)?$/.test(path)) await place(path);
   }
   // The host passes over a skill's folder, and an example with no code beside it.
   const folders = new Set([...tried].map((path) => dirname(path)));
