@@ -17,7 +17,7 @@ import { History } from "../history.ts";
 import type { Runner } from "../runner.ts";
 import { estimate, type Range, RULES_IN_A_TASK } from "../shared/estimate.ts";
 import { payForDraft } from "../tasks/drafting.ts";
-import { MOST_UNANSWERED, runTask, spendingKind } from "../tasks/run_task.ts";
+import { keepRunning, MOST_UNANSWERED, runTask, spendingKind } from "../tasks/run_task.ts";
 import { outcomeKey, storedName, TaskFiles } from "../tasks/setting.ts";
 import { openWorkspace } from "../workspace/open.ts";
 import type { Workspace, WorkspaceOptions } from "../workspace/workspace.ts";
@@ -259,23 +259,13 @@ export class Comparison {
   }
 
   /** A rule has one run under way at a time, so that none is paid for after its verdict. */
-  async #run(runner: Runner, rules: readonly OldRule[], onStep: (what: string) => void): Promise<void> {
-    const { spender, jobs, signal } = runner.options;
-    const running = new Map<Promise<unknown>, Order>();
-    const errors: unknown[] = [];
-    while (true) {
-      const busy = new Set([...running.values()].flatMap(({ task }) => task.checks.map(({ words }) => words)));
+  #run(runner: Runner, rules: readonly OldRule[], onStep: (what: string) => void): Promise<void> {
+    return keepRunning(runner, (underWay: Order[]) => {
+      const busy = new Set(underWay.flatMap(({ task }) => task.checks.map(({ words }) => words)));
       const order = rules.flatMap((rule) => busy.has(rule.words) ? [] : this.#read(rule).order ?? [])[0];
-      const mayStart = order && errors.length === 0 && !this.#isHopeless(runner) &&
-        !spender.mustWait(spendingKind(order.task)) && running.size < Math.min(jobs, runner.left);
-      if (mayStart) {
-        const work: Promise<unknown> = this.#make(runner, order, onStep).catch((error) => errors.push(error))
-          .finally(() => running.delete(work));
-        running.set(work, order);
-      } else if (running.size > 0) await Promise.race(running.keys());
-      else break;
-    }
-    if (errors.length > 0 && !signal.aborted) throw errors[0];
+      if (!order || this.#isHopeless(runner) || runner.options.spender.mustWait(spendingKind(order.task))) return null;
+      return underWay.length < runner.left ? order : null;
+    }, (order) => this.#make(runner, order, onStep));
   }
 
   async #make(runner: Runner, { task, side }: Order, onStep: (what: string) => void): Promise<void> {

@@ -116,3 +116,24 @@ export async function runTask(context: TaskContext, task: Task, variant: TaskVar
   }
   return { outcomes, failure };
 }
+
+/** Keeps up to `jobs` orders under way, until `next` gives none and all have ended. */
+export async function keepRunning<Order>(
+  { options: { jobs, signal } }: Runner,
+  next: (underWay: Order[]) => Order | null,
+  make: (order: Order) => Promise<void>,
+): Promise<void> {
+  const running = new Map<Promise<unknown>, Order>();
+  const errors: unknown[] = [];
+  while (true) {
+    const order = running.size < jobs && errors.length === 0 ? next([...running.values()]) : null;
+    if (order) {
+      const work: Promise<unknown> = make(order).catch((error) => errors.push(error)).finally(() =>
+        running.delete(work)
+      );
+      running.set(work, order);
+    } else if (running.size > 0) await Promise.race(running.keys());
+    else break;
+  }
+  if (errors.length > 0 && !signal.aborted) throw errors[0];
+}

@@ -16,7 +16,7 @@ import { openWorkspace } from "../workspace/open.ts";
 import type { Workspace, WorkspaceOptions } from "../workspace/workspace.ts";
 import { draftGroup, type Group } from "./drafting.ts";
 import { TaskEvidence } from "./evidence.ts";
-import { MOST_UNANSWERED, runTask, spendingKind, type TaskRun } from "./run_task.ts";
+import { keepRunning, MOST_UNANSWERED, runTask, spendingKind, type TaskRun } from "./run_task.ts";
 import { type VerdictOptions, verdictsOf } from "./verdicts.ts";
 import type { Target } from "../../host/client.ts";
 import type { Replay } from "./earlier.ts";
@@ -150,27 +150,14 @@ export class TaskSession {
   }
 
   /** Keeps up to `jobs` runs under way until the scheduler asks for no more. */
-  async #run(runner: Runner, onStep: OnStep, state: () => SharedState, mayConfirm: boolean): Promise<void> {
-    const { spender, jobs, budget, signal } = runner.options;
-    const running = new Map<Promise<unknown>, SharedOrder>();
-    const errors: unknown[] = [];
-    const next = (): SharedOrder | null => {
-      if (running.size >= jobs || errors.length > 0 || this.nothingMeasured) return null;
-      const runsLeft = budget - runner.finished - running.size;
-      const order = nextRun({ ...state(), underWay: [...running.values()], runsLeft });
+  #run(runner: Runner, onStep: OnStep, state: () => SharedState, mayConfirm: boolean): Promise<void> {
+    const { spender, budget } = runner.options;
+    return keepRunning(runner, (underWay: SharedOrder[]) => {
+      if (this.nothingMeasured) return null;
+      const order = nextRun({ ...state(), underWay, runsLeft: budget - runner.finished - underWay.length });
       if (!order || (order.purpose === "confirm" && !mayConfirm)) return null;
       return spender.mustWait(spendingKind(this.evidence.tasks.get(order.task)!)) || runner.left === 0 ? null : order;
-    };
-    while (true) {
-      const order = next();
-      if (order) {
-        const work: Promise<unknown> = this.#make(runner, order, onStep).catch((error) => errors.push(error))
-          .finally(() => running.delete(work));
-        running.set(work, order);
-      } else if (running.size > 0) await Promise.race(running.keys());
-      else break;
-    }
-    if (errors.length > 0 && !signal.aborted) throw errors[0];
+    }, (order) => this.#make(runner, order, onStep));
   }
 
   /** Makes the runs that `missing` asks for, one at a time, until it asks for none. */
