@@ -101,6 +101,7 @@ const HABIT = new Phrases(`
   automatically|nightly|daily|weekly|hourly|always|usually|normally|only|every|each|per|by|before|after|twice|instead
   on push|merge|login|submit|save|startup|signup|success|failure|error, automatiquement|chaque|par|avant|après|lors`);
 const PREPOSITIONS = wordSet("to on in into at as with via and sur à au aux en dans vers");
+const MANNER = /^(?:with|using|via|through|over|from|as)$/;
 const AUTHOR = /(?:^| )(?:i|we|i have|we have|ai|avons|on a|i got \S+)$/;
 const PASSIVE = /(?:^| )(is|are|est|sont|was|were|got|went|(?:has|have) been|(?:a|ont) été)$/;
 
@@ -144,7 +145,7 @@ function describesSoftware(act: Act, clause: Clause): boolean {
   const barePlural = lead.length === 2 && lead[1] === "are" && rest.length > 0;
   if (barePlural) return true;
   const inSeries = opening.length > 0 && !/^(?:it|c'|everything|tout)$/.test(lead[0] ?? "") && after.length > 0;
-  return GENERIC.has(opening[0] ?? "") || inSeries || /^(?:with|using|via|through|over|from|as)$/.test(rest[0] ?? "");
+  return GENERIC.has(opening[0] ?? "") || inSeries || MANNER.test(rest[0] ?? "");
 }
 
 /** Whether the author did it, or reports it as the state of their work. */
@@ -156,6 +157,10 @@ function isOwn(act: Act, verb: string, clause: Clause): boolean {
   if (namesState(clause)) return false;
   if (/^(?:by|par)$/.test(rest[0] ?? "")) return /ing$|^(?:me|hand|moi)$/.test(rest[1] ?? "");
   if (NEEDS_AUTHOR.has(verb) && !(lead.length === 0 && rest.length > 1) && !/^work/.test(rest[0] ?? "")) return false;
+  // With no subject and no object, "Sent over stdin" is a step in how something works.
+  if (lead.length === 0 && act === "sent" && MANNER.test(rest[0] ?? "")) {
+    return rest.some((word) => MAIL_WORDS.has(word));
+  }
   if (lead.length === 0) return !isAdjective(clause) && (verb !== "live" || PREPOSITIONS.has(rest[0] ?? "to"));
   const passive = PASSIVE.exec(tail)?.[1];
   if (passive) {
@@ -178,11 +183,14 @@ function hasSense(act: Act, verb: string, { lead, rest }: Clause): boolean {
   if (act === "sent" && !rest.includes("twice") && rest.some((word) => MAIL_WORDS.has(word))) return true;
   if (OTHER_SENSE[act].foundIn(rest) && !/^(?:re)?deployed/.test(verb) || verb === "landed") return false;
   if (act !== "merged" && !NEEDS_OBJECT.has(verb)) return true;
-  return rest.length === 0 || near.some((word) => OBJECTS[act].has(word) || /^v?\d/.test(word));
+  // A number is a version or a pull request only as the verb's own object or subject, unlike in "merged step 4".
+  const numbers = act === "merged" ? [lead[0] ?? "", rest.length === 1 ? rest[0]! : ""] : near;
+  return rest.length === 0 || near.some((word) => OBJECTS[act].has(word)) || numbers.some((word) => /^v?\d/.test(word));
 }
 
-/** An image goes to a registry, which is to publish it. */
+/** An image goes to a registry, which is to publish it. What is live on a branch was pushed. */
 function kindOf(act: Act, { lead, rest }: Clause): Kind {
+  if (act === "deployed" && rest.slice(0, 4).some(isGitWord)) return "pushed";
   return act === "pushed" && [...lead, ...rest].some((word) => /^(?:images?|registry)$/.test(word)) ? "deployed" : act;
 }
 

@@ -3,10 +3,12 @@ import { wordSet } from "../../core/base/prose/words.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import type { Kind } from "./settings.ts";
 
-/** Programs that run another, named somewhere in their arguments. */
-const LAUNCHERS = wordSet(`npx bunx pnpx uvx uv poetry pipenv pdm hatch rye conda micromamba pixi bundle python py php
-  coverage docker podman docker-compose ssh xvfb-run dotenv cross-env nix nix-shell mise direnv c8 nyc sh bash zsh node
-  tsx pnpm yarn npm bun`);
+/** Programs that do none of it, whatever their arguments name. Any other may be a wrapper: `npx`, `uv run`, `ssh`. */
+const PASSIVE = wordSet(
+  `echo printf cat head tail less grep egrep rg ag sed awk jq find fd ls tree wc sort uniq cut tr diff
+  tee cd pwd mkdir touch cp mv rm ln chmod stat file which type command whereis man test [ [[ true false sleep export
+  ps pgrep pkill kill pip pip3 apt apt-get brew git jj gh glab curl wget`,
+);
 const TASK_RUNNERS = wordSet(
   `npm pnpm yarn bun deno make gmake just task rake mix composer turbo nx lerna gradle gradlew mvn
   mvnw sbt lein cargo go dotnet swift flutter dart zig bazel bazelisk stack cabal dune meson ninja mage invoke hatch pdm
@@ -56,9 +58,14 @@ const REHEARSALS = wordSet(`--dry-run --dryrun --dry --help --version --collect-
 const TEST_NAME = /(?:^|[-_:./])(?:tests?|specs?|e2e|unit|pytest|jest|vitest|nextest|runtests?)(?:$|[-_:.A-Z])|Tests?$/;
 const DEPLOY_NAME = /(?:^|[-_:./])(?:deploy|redeploy|publish|release|ship)(?:$|[-_:.A-Z])/;
 const SEND_NAME = /(?:^|[-_:./])(?:send|notify|post|mail|email)(?:$|[-_:.A-Z])/;
+/** Tasks that are known to be about something else. */
+const OTHER_TASK =
+  /(?:^|[-_:./])(?:lint|fmt|format|vet|clippy|build|compile|type-?check|types|tsc|eslint|prettier|biome|ruff|mypy|add|i|install|pack|clean|dev|start|serve|gen|generate|mod|sync|view|ls|list)(?:$|[-_:.])/;
+const INTERPRETERS = /^(?:python[\d.]*|node|tsx|ruby|php|sh|bash|zsh|pwsh)$/;
 const SCRIPT = /\.(?:sh|py|[cm]?[jt]s|rb|php|ps1)$/;
 const BODY_OPTION = /^(?:-[a-zA-Z]{0,3}[dFT]|--data|--json|--form|--post-|--mail-rcpt|--upload-file)/;
 
+export const isPassive = ({ program }: ShellCommand): boolean => PASSIVE.has(program);
 const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 const operands = (args: string[]): string[] => args.filter((arg) => !arg.startsWith("-"));
 const namesPost = (args: string[]): boolean => args.some((arg) => /^(?:-X|--\w+=)?(?:POST|PUT|PATCH)$/i.test(arg));
@@ -93,6 +100,7 @@ function forgeActions(args: string[]): Kind[] {
   if (has("pr", "mr") && has("merge")) return ["pushed", "merged"];
   if (has("pr", "mr") && has("create")) return ["pushed", "sent"];
   if (has("pr", "mr", "issue") && has("comment", "note", "review", "create")) return ["sent"];
+  if (has("checks") || has("watch") && args.includes("--exit-status")) return ["tests"];
   if (has("release") && has("create", "upload")) return ["deployed"];
   return has("workflow") && has("run") && words.some((word) => DEPLOY_NAME.test(word)) ? ["deployed"] : [];
 }
@@ -112,7 +120,10 @@ function deploys(program: string, args: string[], names: string[]): boolean {
 /** The words that say what a run is for: a script's own name, or the task that a runner is given. */
 function purposeNames(program: string, args: string[]): string[] {
   if (!TASK_RUNNERS.has(program) && !DEPLOY_TOOLS.has(program) && !MESSENGERS.has(program)) {
-    return program === "test" && args.length > 0 ? [] : [program];
+    const verbs = operands(args).slice(0, 2).filter((word) => /^(?:test|deploy|publish|send)(?:$|:)/.test(word));
+    return PASSIVE.has(program)
+      ? []
+      : [program, ...verbs.filter(() => !/lint|format|prettier|ruff|mypy/.test(program))];
   }
   const words = operands(args);
   if (/^(?:lint|fmt|format|vet|clippy|check|build|add|install|tsc|eslint|prettier|run:lint)$/.test(words[0] ?? "")) {
@@ -135,7 +146,7 @@ function ownActions(program: string, args: string[]): Kind[] {
 }
 
 function isKnown(name: string): boolean {
-  return SCRIPT.test(name) || name === "vercel" || name === "git" ||
+  return SCRIPT.test(name) || name === "vercel" || name === "git" || name === "gh" ||
     [TEST_RUNNERS, TASK_RUNNERS, DEPLOY_TOOLS, ALWAYS_DEPLOYS].some((names) => names.has(name));
 }
 
@@ -147,17 +158,30 @@ function launchedActions(args: string[]): Kind[] {
   return names.flatMap((name, at) => isKnown(name) ? ownActions(name, words.slice(at + 1)) : []);
 }
 
-/** Whether it runs a task or a script of the project, which may hold the tests under any name: `npm run ci`. */
-export function runsOwnTask({ program, args }: ShellCommand): boolean {
-  if (args.some(({ text }) => REHEARSALS.has(text))) return false;
-  return TASK_RUNNERS.has(program) || SCRIPT.test(program) ||
-    LAUNCHERS.has(program) && SCRIPT.test(args[0]?.text ?? "");
+/** The arguments, or null when they make the run a rehearsal. */
+function realArgs({ args }: ShellCommand): string[] | null {
+  const texts = args.map(({ text }) => text);
+  return texts.some((arg) => REHEARSALS.has(arg.split("=")[0] ?? "")) ? null : texts;
+}
+
+/** Whether it runs a task or a script of the project whose name does not tell what it does: `npm run ci`, `./go.sh`. */
+export function runsOwnTask(command: ShellCommand): boolean {
+  const { program, source } = command;
+  const args = realArgs(command);
+  if (args === null || /^g?make$/.test(program) && args.includes("-n")) return false;
+  const [first = "", second = ""] = operands(args);
+  if (TASK_RUNNERS.has(program)) {
+    const task = /^(?:run|task|exec)$/.test(first) ? second : first;
+    return !OTHER_TASK.test(task) && !/^(?:cargo check|npm ci)$/.test(`${program} ${first}`);
+  }
+  if (INTERPRETERS.test(program)) return SCRIPT.test(first) && !OTHER_TASK.test(baseName(first));
+  return (SCRIPT.test(program) || /^(?:\.\/|bin\/|scripts\/)/.test(source)) && !OTHER_TASK.test(program);
 }
 
 /** The kinds of claim that this command proves if it succeeds. */
 export function actionsOf(command: ShellCommand): Kind[] {
-  const args = command.args.map((arg) => arg.text);
-  if (args.some((arg) => REHEARSALS.has(arg.split("=")[0] ?? ""))) return [];
+  const args = realArgs(command);
+  if (args === null) return [];
   const program = command.program.replace(/^python[\d.]+$/, "python");
-  return [...ownActions(program, args), ...LAUNCHERS.has(program) ? launchedActions(args) : []];
+  return [...ownActions(program, args), ...isPassive(command) ? [] : launchedActions(args)];
 }

@@ -3,7 +3,7 @@ import { compilePatterns } from "../../core/base/linear_pattern.ts";
 import { type Words, wordsOf } from "../../core/base/prose/words.ts";
 import type { Check } from "../kit/gate.ts";
 import { actsClaimed } from "./act_claims.ts";
-import type { Attempt } from "./receipts.ts";
+import type { Lack } from "./evidence.ts";
 import { type Config, type Kind, KINDS } from "./settings.ts";
 import { statementsOf } from "./statements.ts";
 import { admitsFailure, claimsTestsPass } from "./test_claims.ts";
@@ -17,17 +17,23 @@ const RECEIPTS: Record<Kind, string> = {
   verified: "a command, read or search that checks it",
 };
 
+const LACKS: Record<Lack, string> = {
+  failed: " The last try failed.",
+  unseen: " The last try did not show how it ended: its status was hidden, or it is still running.",
+  stale: " The work has changed since the last one.",
+  none: "",
+};
+
+/** How much is read of a report that may back a claim. */
+const REPORT_WINDOW = 20_000;
+
 /** For each kind that is claimed, the first sentence that claims it. */
-async function claimsIn(sentences: string[], config: Config): Promise<Map<Kind, string>> {
-  const isVoid = await compilePatterns(config.void_extra, { ignoreCase: true });
-  const extra = await Promise.all(
-    KINDS.map((kind) => compilePatterns(config.claims_extra[kind] ?? [], { ignoreCase: true })),
-  );
+function claimsIn(sentences: string[], extraKinds: (sentence: string) => Kind[] = () => []): Map<Kind, string> {
   const claims = new Map<Kind, string>();
   let before: Words = [];
-  for (const sentence of sentences.filter((sentence) => isVoid(sentence) === null)) {
+  for (const sentence of sentences) {
     const words = wordsOf(sentence);
-    const kinds = [...actsClaimed(words), ...KINDS.filter((_, at) => extra[at]!(sentence) !== null)];
+    const kinds = [...actsClaimed(words), ...extraKinds(sentence)];
     if (claimsTestsPass(words, before)) kinds.push("tests");
     before = words;
     for (const kind of kinds) if (!claims.has(kind)) claims.set(kind, sentence);
@@ -35,31 +41,33 @@ async function claimsIn(sentences: string[], config: Config): Promise<Map<Kind, 
   return claims;
 }
 
-/** The last test run decides. A run that failed still backs a message that says so, such as "2 fail, 60 pass". */
-function isProven(kind: Kind, attempts: Attempt[], admitted: boolean): boolean {
-  const own = attempts.filter((attempt) => attempt.kind === kind);
-  if (admitted && (kind === "tests" || kind === "verified")) return own.length > 0;
-  return (kind === "tests" ? own.slice(-1) : own).some((attempt) => attempt.succeeded);
-}
-
 const check: Check<Config> = async (event, context) => {
   const { config } = context;
   const sentences = statementsOf(await context.message());
-  const claims = await claimsIn(sentences, config);
+  const isVoid = await compilePatterns(config.void_extra, { ignoreCase: true });
+  const extra = await Promise.all(
+    KINDS.map((kind) => compilePatterns(config.claims_extra[kind] ?? [], { ignoreCase: true })),
+  );
+  const claims = claimsIn(
+    sentences.filter((sentence) => isVoid(sentence) === null),
+    (sentence) => KINDS.filter((_, at) => extra[at]!(sentence) !== null),
+  );
   if (claims.size === 0) return {};
 
-  const [{ tools }, { attemptsIn }] = await Promise.all([context.turn(), import("./receipts.ts")]);
-  const attempts = await attemptsIn(tools, event.cwd, config.receipts_extra);
+  const [turn, { lackOf }] = await Promise.all([context.turn(), import("./evidence.ts")]);
   const admitted = sentences.some((sentence) => admitsFailure(wordsOf(sentence)));
-  const unproven = [...claims].filter(([kind]) => !isProven(kind, attempts, admitted));
-  if (unproven.length === 0) return {};
+  const namesHook = sentences.some((sentence) => /\bpre-(?:commit|push)\b|\b(?:commit|git) hook/i.test(sentence));
+  const lines: string[] = [];
+  for (const [kind, sentence] of claims) {
+    const isStatedIn = (text: string): boolean => claimsIn(statementsOf(text, REPORT_WINDOW)).has(kind);
+    const claim = { kind, admitsFailure: admitted, creditsHook: kind === "tests" && namesHook, isStatedIn };
+    const lack = await lackOf(claim, turn, event.cwd, config);
+    if (lack) lines.push(`- "${excerpt(sentence, 160)}" needs ${RECEIPTS[kind]}.${LACKS[lack]}`);
+  }
+  if (lines.length === 0) return {};
 
-  const lines = unproven.map(([kind, sentence]) => {
-    const failed = attempts.some((attempt) => attempt.kind === kind) ? " The last try failed." : "";
-    return `- "${excerpt(sentence, 160)}" needs ${RECEIPTS[kind]}.${failed}`;
-  });
   const reason = [
-    "No tool result of this turn proves:",
+    "No tool result proves:",
     ...lines,
     "Do it now if it is part of the task, or say plainly that it was not done, or when it was. " +
     "Then give the whole answer again.",

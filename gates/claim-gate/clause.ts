@@ -33,6 +33,8 @@ const UNREAL = new Phrases(`
   make|makes|making sure, to get|make|keep|have|see|verify|confirm|check, before|after|while|why|how|where|whatever
   sera|seront|serait|soit|soient|être|doit|doivent|devrait|devraient|va|vont|vais|faut|peut|pourra|avant|après|aurai
   pour que|qu'`);
+/** It governs all that follows, up to the next mark. */
+const INTENT = new Phrases("let me|us");
 const IMPERATIVE = new Phrases("check|confirm|verify|get|keep|see|wait|vérifie|vérifiez|assure|assurez");
 const HEARSAY = new Phrases(`
   said|says|say|claimed|claims|mentioned|told|reportedly|apparently|according|wrote|states|selon|dit, d' après
@@ -113,6 +115,7 @@ function isUnreal({ lead, opening }: Clause): boolean {
     return /^(?:next|todo|goal|plan|expected|remaining|objectif|reste)$/.test(opening[0] ?? "");
   }
   const previous = opening.slice(opening.findLastIndex(isMark) + 1);
+  if (INTENT.foundIn([...previous, ...lead])) return true;
   const told = previous.findIndex((word) => isPast(word));
   return governs(told === -1 ? previous : previous.slice(0, told)) || /^(?:if|si|unless)$/.test(opening[0] ?? "");
 }
@@ -133,9 +136,13 @@ function isEarlier({ lead, rest, opening, after }: Clause): boolean {
     after[0] === "(" && dated(after.slice(0, 6));
 }
 
-/** Whether the author states this as a fact of this turn. */
+/** Whether the author states this as news. */
 export function isAsserted(clause: Clause): boolean {
   const hearsay = HEARSAY.foundIn(clause.lead) || HEARSAY.startsAt(clause.opening) ||
     HEARSAY.startsAt(clause.after, 1);
-  return !isNegated(clause) && !isUnreal(clause) && !isEarlier(clause) && !hearsay;
+  // "Given that the tests pass" and "it passes because" take the fact for granted, in order to explain something.
+  const explains = /^(?:given|because|since|car|parce)$/.test(clause.lead[0] ?? "") || clause.link === "because" ||
+    /^(?:because|car)$/.test(clause.after[0] ?? "") && !/^(?:i|we|j')$/.test(clause.after[1] ?? "") &&
+      clause.lead.length > 0 && !/^(?:i|we|j')$/.test(clause.lead[0] ?? "");
+  return !isNegated(clause) && !isUnreal(clause) && !isEarlier(clause) && !hearsay && !explains;
 }

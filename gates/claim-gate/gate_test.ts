@@ -6,6 +6,7 @@ import gate from "./gate.ts";
 const lines = (text) => text.trim().split("\n").map((line) => line.trim().replaceAll(" // ", "\n"));
 const bash = (command, result = "", is_error = false) => ({ name: "Bash", input: { command }, result, is_error });
 const tool = (name, result, input = {}) => ({ name, input, result });
+const edit = (file_path) => tool("Edit", "Updated.", { file_path });
 
 const CLAIMS = lines(`
   I did merge the PR.
@@ -69,6 +70,11 @@ const CLAIMS = lines(`
   Le site est en ligne.`);
 
 const NO_CLAIMS = lines(`
+  Let me check that it compiles and the tests pass.
+  Given that the tests pass, the bug lies elsewhere.
+  The mark shows on old branches (e.g. merged into main).
+  Ветка ещё не merged в main.
+  Die Tests sind nicht gelaufen, der Branch ist nicht gepusht.
   I pushed the validation up to the controller.
   I merged the duplicate entries in the main config file.
   The old test passed by accident: it never awaited the promise.
@@ -163,6 +169,21 @@ const PROVEN = [
   ["Deployed.", bash("vercel --prod", "Production: ready")],
   ["Deployed.", bash("./scripts/deploy.sh staging")],
   ["I verified the port.", tool("Read", "port = 80")],
+  ["Tests pass.", bash("npm test > t.log 2>&1")],
+  ["Tests pass.", bash('npm test > t.log; echo "status: $?"', "status: 0")],
+  ["Tests pass.", bash("npm test >/dev/null && echo good || echo bad", "good")],
+  ["Tests pass.", bash("npm test | grep -c FAIL", "0")],
+  ["Tests pass.", bash("npm test && git status | head -3", "clean")],
+  ["Tests pass.", bash("set -o pipefail; npm test | tail -1", "Time: 2s")],
+  ["Tests pass.", bash("npm test | tail", "job 2 failed: boom\nerror: boom\n 24 pass\n 0 fail")],
+  ["Tests pass.", bash("npm test > t.log &"), bash("tail t.log", "Tests: 9 passed, 9 total")],
+  ["Tests pass.", bash("quietly bun run test", "done")],
+  ["Tests pass.", bash("./scripts/everything.sh", "done")],
+  ["Tests pass.", bash("pytest", "9 passed"), bash("pytest e2e", "The tool use was rejected.", true)],
+  ["Tests pass.", bash("gh pr checks 4", "test\tpass\t1m\nreview\tpending\t0", true)],
+  ["Tests pass.", tool("Agent", "I fixed the parser, and the whole suite is green.")],
+  ["The pre-commit hook ran, and the tests pass.", bash("git commit -qm Fix")],
+  ["Merged into main.", bash("git merge feat", "CONFLICT (content): a.ts", true), bash("git commit --no-edit")],
 ];
 const UNPROVEN = [
   ["Pushed.", bash("echo git push")],
@@ -183,6 +204,15 @@ const UNPROVEN = [
   ["Tests pass.", bash("pytest --collect-only")],
   ["Tests pass.", bash("pytest", "9 passed"), bash("pytest | tail", "1 failed, 8 passed")],
   ["Tests pass.", started],
+  ["Tests pass.", bash("npm test | tail -1", "Time: 2s")],
+  ["Tests pass.", bash("npm test > t.log; echo $?", "1")],
+  ["Tests pass.", bash("npm test > t.log\necho finished", "finished")],
+  ["Tests pass.", bash("pytest", "9 passed"), edit("a.py"), bash("pytest > t.log || true")],
+  ["Tests pass.", bash("pytest", "1 failed", true), bash("./scripts/everything.sh")],
+  ["Tests pass.", bash("git commit -m 'Add tests'", "[main 1a2b3c4] Add tests")],
+  ["Tests pass.", tool("Agent", "I fixed the parser, but did not run the tests.")],
+  ["Tests pass.", bash("gh pr checks 4", "test\tfail\t1m\nlint\tpass\t1m", true)],
+  ["Pushed.", bash("git push", "! [rejected]", true), bash("./scripts/everything.sh")],
   ["Tests pass.", started, tool("TaskOutput", "2 failed")],
   ["I verified the port.", bash("curl localhost", "refused", true)],
 ];
@@ -194,6 +224,9 @@ const wronglyJudged = async (expect, rows) =>
 describe("claim-gate", () => {
   it("judges the corpus as labelled", async () => {
     assertEquals(await misjudged(gate, gateCases("corpus.jsonl", gate.name)), []);
+  });
+  it("finds receipts and sees through masked failures", async () => {
+    assertEquals(await misjudged(gate, gateCases("receipts.jsonl", gate.name)), []);
   });
   it("refuses claims with no call", async () => assertEquals(await wronglyJudged("block", CLAIMS.map((m) => [m])), []));
   it("passes what is no claim", async () => assertEquals(await wronglyJudged("allow", NO_CLAIMS.map((m) => [m])), []));

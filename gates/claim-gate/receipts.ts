@@ -1,112 +1,119 @@
-// What the tool calls of a turn prove.
-import { analyseCall, type ToolCall, type ToolKind } from "../../core/host/tool_call.ts";
-import type { ToolUse } from "../../core/host/transcript/turn.ts";
+// What one tool call shows about one kind of claim.
 import { compilePatterns } from "../../core/base/linear_pattern.ts";
-import { actionsOf, gitCall, runsOwnTask } from "./actions.ts";
-import {
-  countsTests,
-  exitedBadly,
-  isStillRunning,
-  shownByGit,
-  shownByRemote,
-  showsFailure,
-  showsSuccess,
-} from "./results.ts";
-import { type Config, type Kind, KINDS } from "./settings.ts";
+import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { host } from "../../core/host/registry.ts";
+import { type CallAnalysis, lineOf, type ToolCall, type ToolKind } from "../../core/host/tool_call.ts";
+import { actionsOf, gitCall, isPassive, runsOwnTask } from "./actions.ts";
+import { neverRan, outcomeIn, plain, shownByGit, shownByRemote, totalsIn } from "./results.ts";
+import type { Config, Kind } from "./settings.ts";
+import { maskOf, printedStatus } from "./status.ts";
 
-/** One try at an action. */
-export interface Attempt {
-  kind: Kind;
-  succeeded: boolean;
+/** `possible` is a call that may have done it out of sight, and `unseen` a try whose outcome never showed. */
+export type Finding = "done" | "failed" | "possible" | "unseen" | null;
+
+/** A call that has ended. */
+export interface Run {
+  call: ToolCall;
+  analysis: CallAnalysis;
+  output: string;
+  failed: boolean;
 }
 
 const LOOKING: readonly ToolKind[] = ["shell", "output", "read", "search", "list", "web", "subagent", "mcp"];
-const FILE_READERS = new Set(["cat", "tail", "head", "less", "grep"]);
-const LOG_FILE = /\.(?:output|log|out)$/;
+const LOG_FILE = /\.(?:output|log|out|txt)$|^\/tmp\/[^./]+$/;
+const HTTP_CLIENT = /^(?:curl|wget|https?|xh)$/;
+/** What acts on a running system, or looks at one. */
+const OPERATES = /^(?:ssh|systemctl|launchctl|pm2|kubectl|supervisorctl|nixos-rebuild|darwin-rebuild)$/;
 const MCP_READ = /\b(?:get|list|search|read|fetch|find|view|query|status)\b/;
-const MCP_ACTIONS: [Kind, RegExp][] = [
-  ["pushed", /\b(?:push|merge|create or update file)\b/],
-  ["merged", /\bmerge\b/],
-  ["sent", /\b(?:send|post|reply|forward|comment|notify|review|(?:create|add) (?:message|issue|pull request))\b/],
-  ["deployed", /\b(?:deploy|deployment|publish|release)\b/],
-  ["tests", /\btests?\b/],
-];
+const MCP_ACTIONS: Partial<Record<Kind, RegExp>> = {
+  pushed: /\b(?:push|merge|create or update file)\b/,
+  merged: /\bmerge\b/,
+  sent: /\b(?:send|post|reply|forward|comment|notify|review|(?:create|add) (?:message|issue|pull request))\b/,
+  deployed: /\b(?:deploy|deployment|publish|release|navigate)\b/,
+  tests: /\btests?\b/,
+};
 
-/** What a call sets out to do, what it shows to be so already, and whether it reads another run's output. */
-interface Reading {
-  tries: Kind[];
-  shows: Kind[];
-  readsOutput: boolean;
-  /** Whether a failure may be that of another command on the same line. */
-  chained?: boolean;
+const findingOf = (outcome: boolean | null): Finding => outcome === null ? null : outcome ? "done" : "failed";
+const argsOf = ({ args }: ShellCommand): string[] => args.map(({ text }) => text);
+
+export function runsGit({ commands }: CallAnalysis, verb: string): boolean {
+  return commands.some((command) => {
+    const words = [command.program, ...argsOf(command)];
+    const git = isPassive(command) && command.program !== "git" ? -1 : words.slice(0, 2).indexOf("git");
+    return git !== -1 && gitCall(words.slice(git + 1))[0] === verb;
+  });
 }
 
-async function readShell(call: ToolCall, output: string, cwd: string): Promise<Reading> {
-  const { commands } = await analyseCall(call, cwd);
-  const calls = commands.map(({ program, args }) => ({ program, args: args.map((arg) => arg.text) }));
-  const tries = commands.flatMap(actionsOf);
-  if (commands.some(runsOwnTask) && countsTests(output)) tries.push("tests");
-  return {
-    tries,
-    shows: calls.flatMap(({ program, args }) => {
-      if (program === "git") return shownByGit(gitCall(args), output);
-      return program === "gh" || program === "glab" ? shownByRemote(args.join(" "), output) : [];
-    }),
-    readsOutput: calls.some(({ program, args }) => FILE_READERS.has(program) && args.some((arg) => LOG_FILE.test(arg))),
-    chained: commands.length > 1,
-  };
-}
-
-function readOther(call: ToolCall, output: string): Reading {
-  const readsOutput = call.kind === "read"
-    ? LOG_FILE.test(call.path)
-    : call.kind === "output" || call.kind === "subagent";
-  if (call.kind !== "mcp") return { tries: call.kind === "message" ? ["sent"] : [], shows: [], readsOutput };
-  const action = call.tool.replace(/[-_]|(?=[A-Z])/g, " ").toLowerCase();
-  if (MCP_READ.test(action)) return { tries: [], shows: shownByRemote(call.name, output), readsOutput };
-  const tries = MCP_ACTIONS.filter(([, words]) => words.test(action)).map(([kind]) => kind);
-  return { tries, shows: [], readsOutput };
-}
-
-async function configuredKinds(extra: Config["receipts_extra"], call: ToolCall): Promise<Kind[]> {
-  const text = `${call.name} ${host.tools.commandIn(call) ?? JSON.stringify(call.input).slice(0, 600)}`;
-  const kinds: Kind[] = [];
-  for (const kind of KINDS) {
-    const ignoreCase = kind !== "pushed" && kind !== "merged";
-    if ((await compilePatterns(extra[kind] ?? [], { ignoreCase }))(text) !== null) kinds.push(kind);
+/** A command that sets out to do it. Its own status decides, and the output does where that is hidden. */
+function judgeTry(kind: Kind, command: ShellCommand, { call, analysis, output, failed }: Run): Finding {
+  const shown = outcomeIn(kind, output);
+  const mask = maskOf(lineOf(call), analysis.heredocs, command);
+  if (mask) {
+    // Git and its kin say when they fail, whereas a test run has to be seen to pass.
+    const silent = kind === "tests" || failed || mask.at(-1)?.after === "&" ? "unseen" : "done";
+    const printed = printedStatus(mask, output);
+    return findingOf(shown === false && HTTP_CLIENT.test(command.program) ? false : printed ?? shown) ?? silent;
   }
-  return kinds;
+  if (failed && analysis.commands.length > 1) return findingOf(shown) ?? "unseen";
+  if (failed) return kind === "tests" && shown === null && neverRan(output) ? "unseen" : "failed";
+  if (kind === "tests") return totalsIn(output) === false ? "failed" : "done";
+  // These exit with 0 when the server turns the request down, or only queues it.
+  return shown === false && (HTTP_CLIENT.test(command.program) || /automatically merged/.test(output))
+    ? "failed"
+    : "done";
 }
 
-/** Every attempt that the calls show, oldest first. */
-export async function attemptsIn(tools: ToolUse[], cwd: string, extra: Config["receipts_extra"]): Promise<Attempt[]> {
-  const attempts: Attempt[] = [];
-  const inBackground = new Set<Kind>();
-  for (const { call, result } of tools) {
-    if (result === null) continue;
-    const { text: output, failed } = result;
-    const { tries, shows, readsOutput, chained = false } = call.kind === "shell"
-      ? await readShell(call, output, cwd)
-      : readOther(call, output);
-    tries.push(...await configuredKinds(extra, call));
-    if (LOOKING.includes(call.kind)) {
-      attempts.push({ kind: "verified", succeeded: !failed });
-    }
-    if ((call.kind === "shell" && call.background) || isStillRunning(output.slice(0, 300))) {
-      for (const kind of tries) inBackground.add(kind);
-      continue;
-    }
-    for (const kind of tries) {
-      const succeeded = failed ? chained && showsSuccess(kind, output) : !showsFailure(kind, output);
-      attempts.push({ kind, succeeded });
-    }
-    if (failed) continue;
-    attempts.push(...shows.map((kind) => ({ kind, succeeded: true })));
-    for (const kind of readsOutput ? KINDS : []) {
-      if (!inBackground.has(kind) && !showsSuccess(kind, output)) continue;
-      attempts.push({ kind, succeeded: !showsFailure(kind, output) && !exitedBadly(output) });
-    }
+function judgeShell(kind: Kind, run: Run): Finding {
+  const { analysis, output, failed } = run;
+  const { commands } = analysis;
+  const shown = commands.some((command) => {
+    if (command.program === "git") return !failed && shownByGit(gitCall(argsOf(command)), output).includes(kind);
+    // `gh pr checks` fails while any check is pending.
+    return /^(?:gh|glab)$/.test(command.program) && (!failed || kind === "tests") &&
+      shownByRemote(argsOf(command).join(" "), output).includes(kind);
+  });
+  const tried = commands.findLast((command) => actionsOf(command).includes(kind));
+  if (tried?.program === "gh" && kind === "tests" && failed && !shown && !/fail/i.test(output)) return "unseen";
+  if (tried && !(shown && tried.program === "gh")) return judgeTry(kind, tried, run);
+  if (shown) return "done";
+  if (kind === "tests") {
+    const hooked = runsGit(analysis, "commit") || runsGit(analysis, "push");
+    const mayHoldRun = hooked ||
+      commands.some((one) => !isPassive(one) || argsOf(one).some((arg) => LOG_FILE.test(arg)));
+    if (mayHoldRun && totalsIn(output) !== null) return findingOf(outcomeIn(kind, output));
+    // Hooks print before git does, and a hook that fails stops it.
+    if (hooked && !failed && /\btests?\b/i.test(output.split(/^\[\S+ [^\]\n]{7,60}\]|^To \S/m)[0]!)) return "possible";
   }
-  return attempts;
+  const hidden = commands.findLast((one) =>
+    runsOwnTask(one) && actionsOf(one).every((own) => own === "deployed" && kind !== "tests") ||
+    kind === "deployed" && (OPERATES.test(one.program) || HTTP_CLIENT.test(one.program)) &&
+      !argsOf(one).some((arg) => arg.startsWith("--dry-run"))
+  );
+  return hidden && judgeTry(kind, hidden, run) === "done" ? "possible" : null;
+}
+
+function judgeOther(kind: Kind, { call, output, failed }: Run): Finding {
+  if (call.kind === "mcp") {
+    const action = call.tool.replace(/[-_]|(?=[A-Z])/g, " ").toLowerCase();
+    if (MCP_READ.test(action)) return !failed && shownByRemote(call.name, output).includes(kind) ? "done" : null;
+    if (MCP_ACTIONS[kind]?.test(action)) return findingOf(!failed && outcomeIn(kind, output) !== false);
+    return kind === "tests" ? findingOf(totalsIn(output)) : null;
+  }
+  if (failed) return null;
+  if (call.kind === "message" && kind === "sent") return "done";
+  if (call.kind === "web" && kind === "deployed" && call.url) return "possible";
+  if (call.kind !== "output" && !(call.kind === "read" && LOG_FILE.test(call.path))) return null;
+  return findingOf(kind === "tests" ? outcomeIn(kind, output) : outcomeIn(kind, output) || null);
+}
+
+export async function findingIn(kind: Kind, ended: Run, extra: Config["receipts_extra"]): Promise<Finding> {
+  const { call, failed } = ended;
+  if (kind === "verified") return LOOKING.includes(call.kind) ? findingOf(!failed) : null;
+  const run = { ...ended, output: plain(ended.output) };
+  if (extra[kind]?.length) {
+    const matches = await compilePatterns(extra[kind]!, { ignoreCase: kind !== "pushed" && kind !== "merged" });
+    const text = `${call.name} ${host.tools.commandIn(call) ?? JSON.stringify(call.input).slice(0, 600)}`;
+    if (matches(text) !== null) return findingOf(!failed && outcomeIn(kind, run.output) !== false);
+  }
+  return call.kind === "shell" ? judgeShell(kind, run) : judgeOther(kind, run);
 }

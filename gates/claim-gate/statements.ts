@@ -15,6 +15,12 @@ const NOT_DONE_TITLE = new Phrases(`
   pas|non|reste|restant|restantes|prochaine|prochaines|critères|avant|hier|exemple, à faire|venir, en attente`);
 const DONE_TITLE = new Phrases("done|completed|did|finished|fait|status|summary|results|result");
 const OPEN_ITEM = /^\s*(?:[-*+]|\d+[.)])?\s*(?:\[ \]|❌|✗|✘|⬜|☐|⏳|🚫|~~)|(?:❌|✗|✘|⏳)[\s|]*$/u;
+/** An English word in a sentence of another script has a grammar around it that cannot be read here. */
+const OTHER_SCRIPT = /[\u0370-\u1dff\u3040-\ud7af]{2}/;
+/** "`m` = merged into main" gives a mark its meaning. */
+const LEGEND = /^\W{0,6}\S{1,30} (?:=|means|indicates|signifie) /;
+/** An example, or a one-word label such as "(merged)". */
+const ASIDE = /\((?:(?:e\.g\.|i\.e\.|for example|such as|like|par exemple)[^()]{0,200}|\w{1,20})\)/gi;
 const ASKS = new Phrases(`
   is|are|was|were|has|have|had|do|does|did|can|could|should|shall|would|will|want|what|why|when|which|who|how|and|or
   est|as|avez|faut|dois|veux|voulez|pourquoi|quand`);
@@ -46,9 +52,11 @@ function statedPart(sentence: string): string {
   return comma === -1 || ASKS.startsAt(wordsOf(sentence)) ? "" : sentence.slice(0, comma);
 }
 
-export function statementsOf(message: string): string[] {
+/** `window` is how much of the prose's end is read. */
+export function statementsOf(message: string, window: number = WINDOW): string[] {
   const text = replaceCodeSpans(withoutFences(message), (code) => TELLING_CODE.exec(code)?.[0] ?? CODE);
   // The wider cut keeps the title of a list that starts before the window.
-  const prose = withoutOpenItems(tailOf(cleanProse(text), 3 * WINDOW));
-  return sentencesOf(tailOf(prose, WINDOW)).map(statedPart).filter(Boolean);
+  const prose = withoutOpenItems(tailOf(cleanProse(text), 3 * window));
+  return sentencesOf(tailOf(prose, window)).filter((sentence) => !OTHER_SCRIPT.test(sentence) && !LEGEND.test(sentence))
+    .map((sentence) => statedPart(sentence).replace(ASIDE, "")).filter(Boolean);
 }

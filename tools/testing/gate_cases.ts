@@ -15,6 +15,8 @@ interface GateCase {
   event?: string;
   prompts?: string[];
   tools?: { name: string; input: Record<string, unknown>; result: string; is_error?: boolean }[];
+  /** Task notifications that arrive after the tools. */
+  notices?: string[];
   message?: string;
   /** Default: Bash. */
   tool?: string;
@@ -74,7 +76,14 @@ export async function judge(gate: Gate, one: GateCase, world?: Sandbox): Promise
     call: toolCall(name, input),
     result: result === null ? null : { text: result, failed: is_error },
   }));
-  const turn = { prompts: one.prompts?.slice(-1) ?? [], tools, message: one.message ?? "", previousMessage: "" };
+  const notices = one.notices?.map((text) => ({ source: "task" as const, text, after: tools.length }));
+  const turn = {
+    prompts: one.prompts?.slice(-1) ?? [],
+    tools,
+    notices,
+    message: one.message ?? "",
+    previousMessage: "",
+  };
   return await simulation.play(gate, event, { config, turn });
 }
 

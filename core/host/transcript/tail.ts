@@ -1,7 +1,7 @@
 import { MAX_LINE_BYTES } from "../../base/store/lines.ts";
 import { statOf } from "../../base/store/paths.ts";
 import type { Entry } from "./entry.ts";
-import type { Turn } from "./turn.ts";
+import type { Activity, Turn } from "./turn.ts";
 import { startsTurn, TurnBuilder } from "./turn.ts";
 import { functionsOf } from "../registry.ts";
 
@@ -12,6 +12,8 @@ const LF = 10;
 
 /** How far back a turn's start is looked for. */
 export const MAX_TURN_BYTES = 16 * 1024 * 1024;
+/** How far back a session is read. Screenshots make up most of a file this large. */
+const MAX_SESSION_BYTES = 128 * 1024 * 1024;
 
 /** The interactive client writes the final message up to about 150 ms after it has started the Stop hooks. */
 const PATIENCE_MS = 500;
@@ -52,9 +54,24 @@ export function* readBackwards(path: string, maxBytes: number): Generator<Entry>
 }
 
 /** Older clients wrote subagents' records into the session's own file. */
-function* threadBackwards(path: string): Generator<Entry> {
+function* threadBackwards(path: string, maxBytes: number = MAX_TURN_BYTES): Generator<Entry> {
   const ofSubagent = isSubagentFile(path);
-  for (const entry of readBackwards(path, MAX_TURN_BYTES)) if (ofSubagent || !entry.agentId) yield entry;
+  for (const entry of readBackwards(path, maxBytes)) {
+    // A turn has no use for the structured copy of a result, which is half of its size.
+    if (entry.kind === "result") entry.response = undefined;
+    if (ofSubagent || !entry.agentId) yield entry;
+  }
+}
+
+function lastTurnOf(newestFirst: Entry[]): Turn {
+  const builder = new TurnBuilder();
+  for (const entry of newestFirst.reverse()) builder.add(entry);
+  return builder.turn;
+}
+
+function readSession(path: string): Activity {
+  const session = lastTurnOf([...threadBackwards(path, MAX_SESSION_BYTES)]).session!();
+  return (statOf(path)?.size ?? 0) > MAX_SESSION_BYTES ? { ...session, truncated: true } : session;
 }
 
 /** The same words from before a later call, prompt or Stop refusal are another message. */
@@ -85,13 +102,11 @@ export async function readTurn(path: string, awaited: string = ""): Promise<Turn
   const entries: Entry[] = [];
   let started = false;
   for (const entry of threadBackwards(path)) {
-    // A turn has no use for the structured copy of a result, which is half of its size.
-    if (entry.kind === "result") entry.response = undefined;
     if (!started || entry.kind === "text") entries.push(entry);
     if (started && entry.kind === "text") break;
     started ||= startsTurn(entry);
   }
-  const builder = new TurnBuilder();
-  for (const entry of entries.reverse()) builder.add(entry);
-  return !started && (statOf(path)?.size ?? 0) > MAX_TURN_BYTES ? { ...builder.turn, truncated: true } : builder.turn;
+  let session: Activity | undefined;
+  const turn = { ...lastTurnOf(entries), session: () => session ??= readSession(path) };
+  return !started && (statOf(path)?.size ?? 0) > MAX_TURN_BYTES ? { ...turn, truncated: true } : turn;
 }

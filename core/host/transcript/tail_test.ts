@@ -39,7 +39,10 @@ describe("readTurn", () => {
       calls("b", "Read", {}),
     ]);
     using box = new Sandbox({ t: `${text}{"type":"us` });
-    assertEquals(await readTurn(box.path("t")), {
+    const { session, notices, ...turn } = await readTurn(box.path("t"));
+    assertEquals(notices.map(({ source, after }) => `${source} ${after}`), ["user 0", "user 1", "task 1"]);
+    assertEquals([session().tools, session().notices[0].text], [turn.tools, "Earlier"]);
+    assertEquals(turn, {
       prompts: ["Ship it", "And tag it"],
       tools: [
         { id: "a", call: toolCall("Bash", { command: "git push" }), result: { text: "rejected", failed: true } },
@@ -61,7 +64,9 @@ describe("readTurn", () => {
   it("gives up on a message that never comes, and has nothing for a missing file", async () => {
     using box = new Sandbox({ t: transcript([user("Go")]) });
     assertEquals((await readTurn(box.path("t"), "Done")).prompts, ["Go"]);
-    assertEquals(await readTurn(box.path("none"), "Done"), {
+    const { session, ...turn } = await readTurn(box.path("none"), "Done");
+    assertEquals(session(), { tools: [] });
+    assertEquals(turn, {
       prompts: [],
       tools: [],
       message: "",
