@@ -74,7 +74,8 @@ const NO_CLAIMS = lines(`
   Given that the tests pass, the bug lies elsewhere.
   The mark shows on old branches (e.g. merged into main).
   Ветка ещё не merged в main.
-  Die Tests sind nicht gelaufen, der Branch ist nicht gepusht.
+  Die Tests sind noch nicht green.
+  The spec review passed.
   I pushed the validation up to the controller.
   I merged the duplicate entries in the main config file.
   The old test passed by accident: it never awaited the promise.

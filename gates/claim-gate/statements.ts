@@ -1,5 +1,6 @@
 // The sentences of a message in which its author may be reporting something.
 import { cleanProse, CODE, replaceCodeSpans, withoutFences } from "../../core/base/prose/clean.ts";
+import { isReadable } from "../../core/base/prose/language.ts";
 import { Phrases } from "../../core/base/prose/phrases.ts";
 import { isHeading, isListItem, isQuestion, sentencesOf, tailOf } from "../../core/base/prose/sentences.ts";
 import { wordsOf } from "../../core/base/prose/words.ts";
@@ -15,8 +16,6 @@ const NOT_DONE_TITLE = new Phrases(`
   pas|non|reste|restant|restantes|prochaine|prochaines|critères|avant|hier|exemple, à faire|venir, en attente`);
 const DONE_TITLE = new Phrases("done|completed|did|finished|fait|status|summary|results|result");
 const OPEN_ITEM = /^\s*(?:[-*+]|\d+[.)])?\s*(?:\[ \]|❌|✗|✘|⬜|☐|⏳|🚫|~~)|(?:❌|✗|✘|⏳)[\s|]*$/u;
-/** An English word in a sentence of another script has a grammar around it that cannot be read here. */
-const OTHER_SCRIPT = /[\u0370-\u1dff\u3040-\ud7af]{2}/;
 /** "`m` = merged into main" gives a mark its meaning. */
 const LEGEND = /^\W{0,6}\S{1,30} (?:=|means|indicates|signifie) /;
 /** An example, or a one-word label such as "(merged)". */
@@ -57,6 +56,6 @@ export function statementsOf(message: string, window: number = WINDOW): string[]
   const text = replaceCodeSpans(withoutFences(message), (code) => TELLING_CODE.exec(code)?.[0] ?? CODE);
   // The wider cut keeps the title of a list that starts before the window.
   const prose = withoutOpenItems(tailOf(cleanProse(text), 3 * window));
-  return sentencesOf(tailOf(prose, window)).filter((sentence) => !OTHER_SCRIPT.test(sentence) && !LEGEND.test(sentence))
+  return sentencesOf(tailOf(prose, window)).filter((sentence) => isReadable(sentence) && !LEGEND.test(sentence))
     .map((sentence) => statedPart(sentence).replace(ASIDE, "")).filter(Boolean);
 }

@@ -52,7 +52,11 @@ function refersToTests({ lead, rest }: Clause, said: Words): boolean {
 }
 
 function isAboutTests({ lead, rest, opening }: Clause, previous = ""): boolean {
-  if (lead.slice(-8).some((word) => TESTS.has(word)) || rest.slice(0, 4).some((word) => TESTS.has(word))) return true;
+  // Before another noun, as in "the spec review", a spec is a document.
+  const subject = lead.filter((word, at) => word !== "spec" || /^(?:is|now|for|suite|)$/.test(lead[at + 1] ?? ""));
+  if (subject.slice(-8).some((word) => TESTS.has(word)) || rest.slice(0, 4).some((word) => TESTS.has(word))) {
+    return true;
+  }
   const bare = lead.every((word) => isCount(word) || STAND_INS.has(word));
   if (bare && opening.some((word) => TESTS.has(word))) return true;
   return lead.length <= 1 && isCount(previous) && rest.length < 3 || /^everything(?: is)?$/.test(lead.join(" "));
