@@ -14,6 +14,9 @@ async function explainCommands([first, second]: readonly string[], wantsHelp: bo
     (first === undefined && !all ? printFirstPage : printCommands)(family);
     return wantsHelp ? EXIT.done : EXIT.refused;
   }
+  if (/^allow(?:-?once)?$/.test(first ?? "")) {
+    throw new Refusal('allow is no command. To let a refused action through, reply "allow once" to the agent.');
+  }
   const typed = family.length > 0 ? `${first} ${second}` : `${first}`;
   const known = COMMANDS.filter(({ group }) => group).flatMap(({ name }) => [name, name.split(" ")[0]!]);
   throw new Refusal(`unknown command "${typed}".${didYouMean(typed, known)} trimwrit help --all lists them.`);

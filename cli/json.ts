@@ -97,9 +97,16 @@ export interface Json extends MeasuringJson {
     days: number;
     project: string | null;
     sessions: number;
+    answers: number;
+    calls: number;
     skipped: Skipped;
     unreadable: string[];
-    gates: (Omit<GateReport, "readsDisk" | "firstCrash"> & { reads_disk: boolean; first_crash: Example | null })[];
+    gates: (Omit<GateReport, "readsDisk" | "firstCrash" | "onAnswers" | "onCalls"> & {
+      on_answers: number;
+      on_calls: number;
+      reads_disk: boolean;
+      first_crash: Example | null;
+    })[];
   };
   "check": CheckReport;
   "doctor": {
@@ -127,6 +134,7 @@ export interface Json extends MeasuringJson {
       summary: string;
       events: Record<string, string[]>;
       refuses: boolean;
+      recommended: boolean;
       settings: { key: string; type: string; default: unknown; help: string; needs_trust: boolean }[];
     }[];
   };
@@ -134,6 +142,7 @@ export interface Json extends MeasuringJson {
     saving: Tokens & { changes: number };
     history: { days: number; sessions: number; complete: boolean };
     gates: { gate: string; fired: number; events: number; installed: boolean; examples: Example[] }[];
+    offers: { recommended: string[]; asked_for: { gate: string; where: string; words: string }[] };
     ledger: Sharing;
     commands: { install: string | null; ignore_ledger: string | null; next: string };
   };

@@ -52,6 +52,8 @@ export const GATES: readonly Gate[] = [
   skillKeeper,
 ];
 
+export const RECOMMENDED: readonly string[] = GATES.filter(({ recommended }) => recommended).map(({ name }) => name);
+
 export function findGate(name: string): Gate {
   const gate = GATES.find((gate) => gate.name === name);
   if (gate) return gate;

@@ -12,15 +12,20 @@ import { note, print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
 import type { Json } from "../json.ts";
 
-function rowOf({ gate, events, fired, asked, crashed, readsDisk, passive }: GateReport): string[] {
+function rowOf(report: GateReport, { answers, calls }: Backtest): string[] {
+  const { gate, events, fired, asked, onAnswers, onCalls, unjudged, crashed, readsDisk, passive } = report;
   const notes = [
     crashed > 0 && `crashed on ${crashed}`,
+    unjudged > 0 && `${unjudged} not judged`,
     asked > 0 && `${asked} only asked`,
     passive && "never refuses",
     readsDisk && "read today's disk",
   ];
-  const rate = events === crashed ? "-" : `${(100 * fired / (events - crashed)).toFixed(1)}%`;
-  return [gate, String(fired), String(events), rate, notes.filter(Boolean).join(", ")];
+  const { stop, beforeTool } = findGate(gate).events;
+  const per100 = (part: number, whole: number, applies: unknown): string =>
+    applies && !passive && whole > 0 && events > crashed + unjudged ? (100 * part / whole).toFixed(2) : "-";
+  const rates = [per100(onAnswers, answers, stop), per100(onCalls, calls, beforeTool)];
+  return [gate, String(fired), String(events), ...rates, notes.filter(Boolean).join(", ")];
 }
 
 function printExamples(title: string, examples: readonly Example[]): void {
@@ -34,18 +39,29 @@ function printExamples(title: string, examples: readonly Example[]): void {
   }
 }
 
-function printReport({ sessions, gates }: Backtest, days: number): void {
-  print(`${count(sessions, "session")} in the last ${count(days, "day")}\n`);
-  const figures = ["fired", "events", "rate"].map((title) => ({ title, align: "right" as const, gap: 2 }));
-  printTable([{ title: "gate" }, ...figures, { title: "", gap: 2 }], gates.map(rowOf));
+function printReport(result: Backtest, days: number): void {
+  const { sessions, answers, calls, gates } = result;
+  const size = `${count(answers, "answer")} and ${count(calls, "tool call")}`;
+  print(`${count(sessions, "session")} in the last ${count(days, "day")}, with ${size}\n`);
+  const figures = ["fired", "events", "per 100 answers", "per 100 calls"].map((title) => ({
+    title,
+    align: "right" as const,
+    gap: 2,
+  }));
+  printTable([{ title: "gate" }, ...figures, { title: "", gap: 2 }], gates.map((gate) => rowOf(gate, result)));
+  if (gates.some(({ unjudged }) => unjudged > 0)) {
+    print("\nNot judged: the gate needed a folder or a repository that cannot be seen today.", "dim");
+  }
   for (const { gate, examples, firstCrash } of gates) {
     printExamples(`${gate}, most recently`, examples);
     printExamples(`${gate} crashed, first on`, firstCrash ? [firstCrash] : []);
   }
 }
 
-function gateJson({ readsDisk, firstCrash, ...rest }: GateReport): Json["backtest"]["gates"][number] {
-  return { ...rest, reads_disk: readsDisk, first_crash: firstCrash };
+function gateJson(
+  { readsDisk, firstCrash, onAnswers, onCalls, ...rest }: GateReport,
+): Json["backtest"]["gates"][number] {
+  return { ...rest, on_answers: onAnswers, on_calls: onCalls, reads_disk: readsDisk, first_crash: firstCrash };
 }
 
 export default defineCommand({
@@ -77,12 +93,14 @@ export default defineCommand({
     const damaged = malformed + oversized + torn;
     if (damaged > 0) warn(`skipped ${count(damaged, "transcript line")} that could not be read`);
     for (const path of result.unreadable) warn(`${path} could not be read, and is left out`);
-    const { sessions, skipped, unreadable } = result;
+    const { sessions, answers, calls, skipped, unreadable } = result;
     if (json) {
       printJson<"backtest">({
         days,
         project: project ?? null,
         sessions,
+        answers,
+        calls,
         skipped,
         unreadable,
         gates: result.gates.map(gateJson),

@@ -8,15 +8,22 @@ import { printTable } from "../table.ts";
 import type { Json } from "../json.ts";
 import { host } from "../../core/host/registry.ts";
 
-function gateJson({ name, summary, events, settings, passive }: Gate): Json["gate"]["gates"][number] {
+function gateJson({ name, summary, events, settings, passive, recommended }: Gate): Json["gate"]["gates"][number] {
   const keys = Object.entries(settings).map(([key, { type, default: fallback, help, guarded }]) => (
     { key, type, default: fallback, help, needs_trust: guarded === true }
   ));
-  return { name, summary, events: host.hooks.hooksFor(events), refuses: !passive, settings: keys };
+  return {
+    name,
+    summary,
+    events: host.hooks.hooksFor(events),
+    refuses: !passive,
+    recommended: recommended === true,
+    settings: keys,
+  };
 }
 
-function printGate({ name, summary, events, settings, tasks = {} }: Gate): void {
-  print(`${name}: ${summary}.`, "bold");
+function printGate({ name, summary, events, settings, recommended, tasks = {} }: Gate): void {
+  print(`${name}: ${summary}.${recommended ? " Recommended." : ""}`, "bold");
   for (const [event, only] of Object.entries(host.hooks.hooksFor(events))) {
     print(`  on ${event}${only.length > 0 ? `: ${only.join(", ")}` : ""}`);
   }
@@ -52,9 +59,12 @@ export default defineCommand({
     const gates = args.length > 0 ? args.map(findGate) : GATES;
     if (flags.json) printJson<"gate">({ gates: gates.map(gateJson) });
     else if (args.length > 0) gates.forEach(printGate);
-    else {printTable(
+    else {
+      printTable(
         [{ title: "gate" }, { title: "what it does", gap: 2 }],
-        gates.map(({ name, summary }) => [name, summary]),
-      );}
+        gates.map(({ name, summary, recommended }) => [recommended ? `${name} *` : name, summary]),
+      );
+      print("\n* trimwrit install --recommended switches these on.", "dim");
+    }
   },
 });

@@ -11,18 +11,20 @@ import { askYes } from "../ask.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { note, print, printJson, warn } from "../output.ts";
-import { commandsFor, offered } from "../start/offers.ts";
+import { commandsFor, offered, type Start } from "../start/offers.ts";
 import { printCost, printFindings, printGates, printLedger, printSaving, startJson } from "../start/report.ts";
+import { wishesIn } from "../start/wishes.ts";
 import { settingsFile } from "../../core/host/installer.ts";
 import { type Scope, SCOPES } from "../../core/host/settings.ts";
 
 type Ask = (question: string) => Promise<boolean>;
 
-async function offerGates(gates: readonly string[], scope: Scope, { dir }: Root, ask: Ask): Promise<void> {
+async function offerGates(start: Start, scope: Scope, { dir }: Root, ask: Ask): Promise<void> {
   const file = displayPath(dir, settingsFile(scope, dir));
-  print(`\nA yes adds the gate to the hooks in ${file}. trimwrit uninstall GATE takes it out again.`);
-  const chosen: string[] = [];
-  for (const gate of gates) if (await ask(`Install ${gate}?`)) chosen.push(gate);
+  print(`\nA yes adds to the hooks in ${file}. trimwrit uninstall GATE takes a gate out again.`);
+  const { recommended, asked } = offered(start);
+  const chosen = recommended.length > 0 && await ask("Install the recommended gates?") ? recommended : [];
+  for (const { gate } of asked) if (await ask(`Install ${gate}?`)) chosen.push(gate);
   if (chosen.length === 0) return;
   installGates(chosen, scope, dir, false);
   print(`installed in ${file}: ${chosen.join(", ")}. They apply from your next Claude Code session.`, "green");
@@ -37,8 +39,8 @@ async function offerPrivacy(root: Root, ask: Ask): Promise<void> {
 
 export default defineCommand({
   details:
-    "Shows what this harness costs and can save, its lint findings and the gates that would have fired on your history, " +
-    "then offers to install those. It calls no model and changes nothing without a yes. With no terminal, or with " +
+    "Shows what this harness costs and can save, and its lint findings. Then it offers the recommended gates, and " +
+    "any that your own rules or corrections ask for. It calls no model and changes nothing without a yes. With no terminal, or with " +
     "--json, it only reports and prints the commands.",
   flags: {
     scope: { type: "text", value: "SCOPE", choices: SCOPES, default: "user", help: "Where to install gates" },
@@ -52,7 +54,8 @@ export default defineCommand({
     const harness = harnessAt(root.dir);
     const free = await FreeStep.open(root, { installed: enforcingScopes(root.dir) }, harness);
     const saving = free.propose(new Set(["all"]));
-    const start = { harness, ...free.lint, saving, trial: await tryGates(root.dir), sharing: await sharingOf(root) };
+    const [trial, wishes] = [await tryGates(root.dir), wishesIn(harness, root)];
+    const start = { harness, ...free.lint, saving, trial, wishes, sharing: await sharingOf(root) };
     for (const fault of start.trial.faults) warn(`a gate was not tried: ${fault}`);
     for (const gate of start.trial.crashed) {
       warn(`${gate} crashed on your history. trimwrit backtest ${gate} shows where.`);
@@ -70,7 +73,7 @@ export default defineCommand({
       printCost(start);
       printFindings(start);
       printGates(start);
-      if (commands.install && attended) await offerGates(offered(start), scope, root, ask);
+      if (commands.install && attended) await offerGates(start, scope, root, ask);
       else if (commands.install) print(`To install them, leaving out any that you do not want:\n  ${commands.install}`);
       printLedger(start);
       if (commands.ignoreLedger && attended) await offerPrivacy(root, ask);

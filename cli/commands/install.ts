@@ -1,16 +1,18 @@
+import { Refusal } from "../../core/base/errors.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
 import { installGates } from "../../gates/kit/install/install.ts";
 import { whyNotStarted } from "../../gates/kit/install/switched_on.ts";
-import { findGate } from "../../gates/registry.ts";
+import { findGate, RECOMMENDED } from "../../gates/registry.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { printDiff } from "../diff.ts";
 import { note, print, printJson, warn } from "../output.ts";
 import { SCOPES } from "../../core/host/settings.ts";
 
 export default defineCommand({
-  args: ["GATE..."],
+  args: ["[GATE...]"],
   details: "It keeps one handler per event in the settings file, and changes nothing else in it.",
   flags: {
+    "recommended": { type: "switch", help: `The gates that nearly everyone keeps: ${RECOMMENDED.join(", ")}` },
     "scope": {
       type: "text",
       value: "SCOPE",
@@ -21,9 +23,12 @@ export default defineCommand({
     "dry-run": { type: "switch", help: "Show the change, and write nothing" },
     "json": JSON_FLAG,
   },
-  example: "trimwrit install claim-gate no-em-dash --scope project",
-  run({ args, root, flags: { scope, json, "dry-run": dryRun } }): void {
-    const names = [...new Set(args.map((name) => findGate(name).name))];
+  example: "trimwrit install --recommended --scope project",
+  run({ args, root, flags: { recommended, scope, json, "dry-run": dryRun } }): void {
+    const names = [...new Set([...recommended ? RECOMMENDED : [], ...args.map((name) => findGate(name).name)])];
+    if (names.length === 0) {
+      throw new Refusal("install needs a GATE, or --recommended. trimwrit gate --list shows them.");
+    }
     const { path, before, after, added } = installGates(names, scope, root.dir, dryRun);
     const idle = whyNotStarted(scope, root.dir);
     if (idle) warn(idle);

@@ -9,6 +9,8 @@ import type { Root } from "../../core/base/store/root.ts";
 import type { Proposal } from "../../core/measure/trim/free_step.ts";
 import type { Trial } from "../../gates/kit/backtest/trial.ts";
 import type { Scope } from "../../core/host/settings.ts";
+import { RECOMMENDED } from "../../gates/registry.ts";
+import type { Wish } from "./wishes.ts";
 
 /** What `init` learns before it asks anything. */
 export interface Start {
@@ -18,12 +20,16 @@ export interface Start {
   /** Every fix and every suggestion. */
   saving: Proposal;
   trial: Trial;
+  wishes: Wish[];
   sharing: Sharing;
 }
 
-/** The gates that fired and are not on yet. */
-export function offered({ trial }: Start): string[] {
-  return trial.fired.filter(({ installed }) => !installed).map(({ gate }) => gate);
+/** The gates to offer, of those that are not on yet. That a gate would have fired is no reason to offer it. */
+export function offered({ trial: { on }, wishes }: Start): { recommended: string[]; asked: Wish[] } {
+  return {
+    recommended: RECOMMENDED.filter((gate) => !on.includes(gate)),
+    asked: wishes.filter(({ gate }) => !on.includes(gate) && !RECOMMENDED.includes(gate)),
+  };
 }
 
 /** Null where there is nothing to offer. */
@@ -37,7 +43,9 @@ export function commandsFor(start: Start, root: Root, scope: Scope): Commands {
   const here = root.dir === Deno.cwd();
   const trimwrit = here ? "trimwrit" : `trimwrit --root ${shellQuote(root.dir)}`;
   const data = shellQuote(here ? displayPath(root.dir, root.data) : root.data);
-  const gates = offered(start);
+  const { recommended, asked } = offered(start);
+  const set = recommended.length === RECOMMENDED.length ? ["--recommended"] : recommended;
+  const gates = [...set, ...asked.map(({ gate }) => gate)];
   const hasRules = start.harness.pieces
     .some(({ scope, kind }) => scope === "project" && (kind === "instructions" || kind === "rule"));
   const [next, purpose] = start.saving.changes.length > 0

@@ -6,7 +6,7 @@ import { findGate } from "../../gates/registry.ts";
 import { print } from "../output.ts";
 import { printTable } from "../table.ts";
 import type { Json } from "../json.ts";
-import type { Commands, Start } from "./offers.ts";
+import { type Commands, offered, type Start } from "./offers.ts";
 
 const MOST_SHOWN = 5;
 
@@ -44,16 +44,30 @@ export function printFindings({ findings }: Start): void {
   if (findings.length > MOST_SHOWN) print(`  and ${findings.length - MOST_SHOWN} more: trimwrit lint lists them.`);
 }
 
-export function printGates({ trial: { sessions, complete, fired } }: Start): void {
-  if (sessions === 0) return print(`\nNo session of the last ${DAYS} days was read, so no gate was tried.`, "bold");
-  const gates = fired.length === 0 ? "No gate" : count(fired.length, "gate");
-  print(`\n${gates} would have fired on ${count(sessions, "session")} of the last ${DAYS} days.`, "bold");
-  if (!complete) print("That is the newest part of your history. trimwrit backtest GATE replays all of it.");
-  for (const { gate, fired: times, events, installed, examples: [example] } of fired) {
-    print(`  ${gate}: ${times} of ${count(events, "event")}${installed ? " (already installed)" : ""}`, "yellow");
-    print(`    ${findGate(gate).summary}.`);
-    if (example?.excerpt) print(`    Last on: ${excerpt(example.excerpt, 100)}`, "dim");
+function printGate({ trial: { sessions, fired } }: Start, gate: string): void {
+  print(`  ${gate}: ${findGate(gate).summary}.`);
+  if (sessions === 0) return;
+  const report = fired.find((report) => report.gate === gate);
+  print(`    Would have fired ${report ? count(report.fired, "time") : "on nothing"}.`, "dim");
+  const last = report?.examples[0]?.excerpt;
+  if (last) print(`    Last on: ${excerpt(last, 100)}`, "dim");
+}
+
+export function printGates(start: Start): void {
+  const { recommended, asked } = offered(start);
+  if (recommended.length === 0) print("\nThe recommended gates are on.", "bold");
+  else print("\nRecommended gates, which seldom fire:", "bold");
+  for (const gate of recommended) printGate(start, gate);
+  if (asked.length > 0) print("Gates that your own words ask for:", "bold");
+  for (const { gate, where, words } of asked) {
+    printGate(start, gate);
+    print(`    ${where}: ${words}`, "yellow");
   }
+  if (recommended.length + asked.length === 0) return;
+  const { sessions, complete } = start.trial;
+  if (sessions === 0) return print(`No session of the last ${DAYS} days was read, so no gate was tried.`);
+  print(`Tried on ${count(sessions, "session")} of the last ${DAYS} days.`);
+  if (!complete) print("That is the newest part of your history. trimwrit backtest GATE replays all of it.");
 }
 
 const SHARING: Record<Sharing, string> = {
@@ -69,9 +83,11 @@ export function printLedger({ sharing }: Start): void {
 }
 
 export function startJson(
-  { harness, findings, suggestions, saving, trial, sharing }: Start,
+  start: Start,
   commands: Commands,
 ): Json["init"] {
+  const { harness, findings, suggestions, saving, trial, sharing } = start;
+  const { recommended, asked } = offered(start);
   return {
     tokens: harness.tokens,
     estimate: true,
@@ -87,6 +103,7 @@ export function startJson(
       installed,
       examples,
     })),
+    offers: { recommended, asked_for: asked },
     ledger: sharing,
     commands: { install: commands.install, ignore_ledger: commands.ignoreLedger, next: commands.next.command },
   };

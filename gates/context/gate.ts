@@ -17,6 +17,7 @@ const gate: Gate = {
   settings: SETTINGS,
   passive: true,
   readsDisk: true,
+  needsFolder: true,
   toleratesBadConfig: true,
   // After a write there is only the mirror to keep, and its pages are in a folder of this name.
   concerns: (event) => event.name !== "afterTool" || event.call.changes.some(({ path }) => path.includes("memory")),

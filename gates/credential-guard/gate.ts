@@ -23,6 +23,7 @@ const gate: Gate = {
   summary: "Refuses writes to credential files, such as .env and private keys",
   events: { beforeTool: ["edit", "shell"] },
   settings: SETTINGS,
+  recommended: true,
   readsDisk: true,
   toleratesBadConfig: true,
   async concerns(_event, { config, analysis }): Promise<boolean> {

@@ -26,10 +26,10 @@ function keptFolders({ projectDir, config }: GateContext<Config>): Kept[] {
   ].map(({ path, name }) => ({ path: resolvedPath(path), name }));
 }
 
-function refuse(source: string, { harm, instead }: Loss, kind: string): Result {
+function refuse(source: string, { harm, instead, blind }: Loss, kind: string): Result {
   const reason = `\`${excerpt(source, 160)}\` would ${harm}, which cannot be undone. ${instead} ` +
     "If it has to be this command, ask the user to run it with `!` in front.";
-  return { refuse: { reason, milder: instead, class: kind } };
+  return { refuse: { reason, milder: instead, class: kind, blind } };
 }
 
 function mayLose(text: string): boolean {

@@ -13,6 +13,7 @@ const gate: Gate = {
   summary: "Refuses git commands and deletions that lose work for good",
   events: { beforeTool: ["shell"] },
   settings: SETTINGS,
+  recommended: true,
   readsDisk: true,
   toleratesBadConfig: true,
   concerns: async (_event, { analysis }) => !isRoutine(await analysis()),

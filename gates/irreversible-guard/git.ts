@@ -7,6 +7,8 @@ import { type Options, readOptions, valued } from "../../core/base/shell/options
 export interface Loss {
   harm: string;
   instead: string;
+  /** The loss is assumed, since the folder or the repository could not be seen. */
+  blind?: boolean;
 }
 
 /** A loss that one command of the line would cause. */

@@ -80,7 +80,8 @@ export async function lossOutside(
       !isInside(around.top, homeOf(env));
     if (isOwn || await holdsNothing(target, folder, git)) continue;
     const instead = "Move it to a temporary folder.";
-    return { source, harm: `delete ${target} outside the project`, instead, class: "recursive_delete" };
+    const blind = [folder, projectDir].some((path) => !ifReachable(() => statOf(path)));
+    return { source, harm: `delete ${target} outside the project`, instead, class: "recursive_delete", blind };
   }
   return null;
 }

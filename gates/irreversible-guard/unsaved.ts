@@ -269,8 +269,8 @@ export async function unsavedLoss(
         const lost = await risk.wouldLose(new Repository(git, place), earlier);
         if (lost) return found(lost);
       } catch (error) {
-        if (error instanceof CannotTell) return found("git cannot show that there is nothing to lose");
-        throw error;
+        if (!(error instanceof CannotTell)) throw error;
+        return { ...found("git cannot show that there is nothing to lose"), blind: place !== null };
       }
     }
   }

@@ -9,7 +9,7 @@ import { type Surroundings, surroundings } from "./live_context.ts";
 import { crashMarker, logPaths } from "./log_paths.ts";
 import { withOwnFiles } from "./own_files.ts";
 import type { Health } from "./record.ts";
-import { decideObjections, type GateObjection, noteAllowOnce, type Objections } from "./objections.ts";
+import { decideObjections, type GateObjection, HOW_TO_ALLOW, noteAllowOnce, type Objections } from "./objections.ts";
 import { type Outcome, runGate } from "./run_gate.ts";
 
 /** Handlers of one event start together, so a claim need not outlast the slowest start. */
@@ -46,7 +46,9 @@ export interface HookCall {
 
 const ALLOW_ONCE = "allow-once";
 
-function noticeOf({ gate, action, objection }: GateObjection): string[] {
+function noticeOf({ gate, action, objection, waiting }: GateObjection): string[] {
+  // A notice goes to the user alone, so the agent is not invited to ask for it.
+  if (waiting) return [`trimwrit: ${HOW_TO_ALLOW}`];
   if (action === "warned") return [`trimwrit ${gate} (set to warn) would have refused: ${objection.reason}`];
   if (action === "allowed once") return [`trimwrit ${gate}: let through once, as you said.`];
   return action === "capped"

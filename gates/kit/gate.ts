@@ -46,6 +46,8 @@ export interface Objection {
   door?: string;
   /** The rule that it enforces, when there is one. */
   rule?: string;
+  /** It objects only because what it had to look at is not there. A backtest counts that as not judged. */
+  blind?: boolean;
 }
 
 /** What a check returns. An empty one is a pass. */
@@ -81,10 +83,14 @@ export interface Gate {
   settings: Settings;
   /** When the dispatcher gives up on it. Default 8. */
   timeoutSeconds?: number;
+  /** Set when nearly everyone would keep it on, as its figures on real conversations show. */
+  recommended?: true;
   /** Set when it never refuses. */
   passive?: true;
   /** Set when its answer depends on files or repositories, which a backtest can only see as they are today. */
   readsDisk?: true;
+  /** Set when it can judge nothing without the session's folder, which may be gone by the time of a backtest. */
+  needsFolder?: true;
   /** When a config file cannot be read at all it runs without, where other gates count as crashed. */
   toleratesBadConfig?: true;
   /** Whether this event is refused when the gate crashes, times out or has a broken config. Config may be missing. */

@@ -10,6 +10,8 @@ export interface GateObjection {
   action: "refused" | "asked" | "warned" | "allowed once" | "capped";
   /** Of its row in the refusal log. */
   uid: string;
+  /** Set on a refusal that `allow once` would now lift. */
+  waiting?: true;
 }
 
 export interface Objections {
@@ -35,6 +37,12 @@ function isAllowOnce(prompt: string): boolean {
   return /^[\s"'`]*allow\s+once[\s"'`.!]*$/i.test(prompt);
 }
 
+function isNearMiss(prompt: string): boolean {
+  return /^[\s"'`/]*(?:trimwrit[\s:]+)?allow(?:[ _-]?(?:it|this|that|once)){0,2}[\s"'`.!]*$/i.test(prompt);
+}
+
+export const HOW_TO_ALLOW = 'To let the refused action through one time, reply "allow once".';
+
 function isStop({ name }: HookEvent): boolean {
   return name === "stop" || name === "subagentStop";
 }
@@ -50,10 +58,11 @@ function actionOf(event: HookEvent): string {
 export function noteAllowOnce(event: HookEvent, store: SessionStore): { notice?: string; context?: string } {
   const prompt = event.typedPrompt;
   const { refused, allowed } = store.read(OWNER) as Memory ?? {};
-  if (prompt === null || !(isAllowOnce(prompt) || allowed)) return {};
+  if (prompt === null) return {};
   if (!isAllowOnce(prompt) || !refused) {
-    store.update<Memory>(OWNER, (memory) => ({ ...memory, allowed: undefined }));
-    return isAllowOnce(prompt) ? { notice: "trimwrit: no refused action is waiting for allow once." } : {};
+    if (allowed) store.update<Memory>(OWNER, (memory) => ({ ...memory, allowed: undefined }));
+    if (isAllowOnce(prompt)) return { notice: "trimwrit: no refused action is waiting for allow once." };
+    return refused && isNearMiss(prompt) ? { notice: `trimwrit: nothing was allowed. ${HOW_TO_ALLOW}` } : {};
   }
   store.update<Memory>(OWNER, (memory) => ({ ...memory, allowed: refused }));
   return { context: "trimwrit: the user lets the last refused action through one time. Repeat it exactly as it was." };
@@ -83,11 +92,13 @@ function decide(event: HookEvent, outcomes: readonly Outcome[], memory: Memory, 
     const firm = !refuse ? "asked" : allowed ? "allowed once" : blocks > CHAIN_CAP ? "capped" : "refused";
     const uid = crypto.randomUUID().replaceAll("-", "").slice(-16);
     const action = config.values.mode === "warn" ? "warned" : firm;
-    decided.objections.push({ gate, objection, action, uid });
+    const made: GateObjection = { gate, objection, action, uid };
+    decided.objections.push(made);
     if (action === "allowed once") memory.allowed = memory.refused = memory.callRefusedIn = undefined;
     if (action === "refused" && !isStop(event)) memory.callRefusedIn = event.promptId;
     if (action === "refused" && !(isStop(event) && memory.callRefusedIn === event.promptId)) {
       memory.refused = actionOf(event);
+      made.waiting = true;
     }
     if (action === "refused" && isStop(event)) chains[key] = { blocks, uid };
   }

@@ -29,6 +29,7 @@ const gate: Gate = {
   events: { beforeTool: ["shell"] },
   settings: SETTINGS,
   readsDisk: true,
+  needsFolder: true,
   async concerns({ cwd }, { config, projectDir, analysis, state }): Promise<boolean> {
     if (!isRoutine(await analysis())) return true;
     // The check also remembers each protected repository, the first time that it meets it.

@@ -1,3 +1,5 @@
+import { ifReachable } from "../../core/base/errors.ts";
+import { statOf } from "../../core/base/store/paths.ts";
 import { excerpt } from "../../core/base/text.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
@@ -17,6 +19,7 @@ export default async function check(event: HookEvent, context: GateContext<Confi
     if (repository && owners.includes(repository.owner) && hosts.includes(repository.host)) continue;
 
     const refuse = await objection(opening, owners, config);
+    refuse.blind = refuse.class === "unresolved_target" && !ifReachable(() => statOf(event.cwd));
     // A backtest starts no program of the user's.
     if (config.exemption_command.length === 0 || event.call.kind !== "shell" || !context.live) return { refuse };
     const { denial, proposalOf } = await import("./exemption.ts");

@@ -66,6 +66,7 @@ const gate: Gate = {
   },
   settings: SETTINGS,
   readsDisk: true,
+  needsFolder: true,
   concerns,
   failsClosed: ({ name, call }, config) =>
     config?.strict === true && name === "beforeTool" && (call.kind === "edit" || call.kind === "shell"),

@@ -43,6 +43,18 @@ async function session(box, stage, config = {}) {
   return { play, verdict };
 }
 
+describe("a yes in other words", () => {
+  it("approves nothing, and gets the word to use", async () => {
+    using box = new Sandbox();
+    const { play, verdict } = await session(box, "planning");
+    assertMatch((await play(prompt("yes, go ahead"), ASKED)).notice, /reply "approved"/);
+    assertMatch((await play(prompt("ok"), "Here is the plan.")).notice, /reply "approved anyway"/);
+    assertEquals((await play(prompt("and the docs"), "Here is the plan.")).notice, undefined);
+    assertMatch((await play(write("src/a.py"))).refuse.reason, /plan\.md is not approved yet/);
+    assertEquals(await verdict(write("src/a.py")), "plan");
+  });
+});
+
 describe("a write", () => {
   const STAGES = ["none", "conversation", "debug", "planning", "testing", "implementation"];
   const TABLE = {

@@ -7,8 +7,11 @@ import { orAtRoot, type Workflow } from "./workflow.ts";
 
 export function phaseGuidance(workflow: Workflow, phase: Phase): string {
   const plan = displayPath(workflow.root, workflow.plan()?.path ?? workflow.planPaths[0]!);
+  const write = workflow.plan()
+    ? `The plan in ${plan} is not approved yet. Change it only if it does not fit the task or this form.`
+    : `Write the plan in ${orAtRoot(plan)}.`;
   return {
-    planning: `Write the plan in ${orAtRoot(plan)}. ${PLAN_FORMAT} Present it, and end your turn with ${REQUEST}`,
+    planning: `${write} ${PLAN_FORMAT} Present it, and end your turn with ${REQUEST}`,
     testing: `Write the test skeletons, present them, and end your turn with ${REQUEST} ` +
       'If this cannot be tested by code, ask the user to reply "manual test approved" first.',
     implementation: "Implement the plan. Only its boxes may change now. " +

@@ -80,3 +80,18 @@ export async function noteReply(workflow: Workflow, reply: Reply, words: string)
   workflow.tellUser(reading.notice);
   workflow.tellAgent(`${reading.notice} ${reading.advice}`.trim());
 }
+
+const LONGEST_ASSENT = 60;
+const ASSENT = /^(?:y|yes|yep|yeah|ok|okay|sure|go|proceed|do it|lgtm|(?:looks|sounds) good|(?:i )?approved?)\b/i;
+
+/** Names the word to use when a short reply, in any language, meets a step that waits for approval. */
+export async function noteNearMiss(workflow: Workflow, words: string): Promise<void> {
+  if (words.length > LONGEST_ASSENT) return;
+  const file = workflow.plan();
+  if (!file || pendingStep(workflow.state, file.fingerprint) === null) return;
+  const turn = await workflow.context.turn();
+  const requested = asksForApproval(turn.message || turn.previousMessage);
+  if (!requested && !ASSENT.test(words)) return;
+  workflow.tellUser(`Nothing was approved. To approve, reply "${requested ? "approved" : "approved anyway"}".`);
+  workflow.tellAgent(`Nothing was approved. If the user meant to approve, write nothing, and end with ${REQUEST}`);
+}

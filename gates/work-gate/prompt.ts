@@ -33,5 +33,7 @@ export async function onPrompt(workflow: Workflow): Promise<void> {
   const words = host.typedWords ? await host.typedWords(prompt) : prompt;
   if (words === null) return;
   const reply = readReply(words);
-  await (reply ? (await import("./note_reply.ts")).noteReply(workflow, reply, words) : route(workflow, words));
+  if (reply) return (await import("./note_reply.ts")).noteReply(workflow, reply, words);
+  if (workflow.state.mode === "work") await (await import("./note_reply.ts")).noteNearMiss(workflow, words);
+  await route(workflow, words);
 }

@@ -35,6 +35,7 @@ const gate: Gate = {
   },
   settings: SETTINGS,
   readsDisk: true,
+  needsFolder: true,
   toleratesBadConfig: true,
   concerns({ name, call, cwd }): boolean {
     if (name !== "beforeTool") return true;

@@ -25,8 +25,8 @@ describe("trimwrit backtest", () => {
     });
     const { code, stdout, stderr } = await box.run("backtest", "no-em-dash", "explicit-subagent-model");
     assertEquals(code, 0, stderr);
-    assertMatch(stdout, /^no-em-dash +1 +\d/m);
-    assertMatch(stdout, /^explicit-subagent-model +1 +2 +50\.0%/m);
+    assertMatch(stdout, /^no-em-dash +1 +\d+ +50\.00 +0\.00/m);
+    assertMatch(stdout, /^explicit-subagent-model +1 +2 +- +100\.00/m);
     assertStringIncludes(stdout, "Use [redacted]");
     assert(!stdout.includes(token));
     assertStringIncludes(stderr, "skipped 1 transcript line");
@@ -47,6 +47,23 @@ describe("trimwrit backtest", () => {
     for (const [flags, fired] of [[[], 5], [["--project"], 3], [["--days", "50"], 6]]) {
       assertEquals((await report(box, "no-em-dash", ...flags)).gates[0].fired, fired, flags.join(" "));
     }
+  });
+
+  it("does not count a refusal that comes of a folder being gone, and says how many", async () => {
+    using box = new Sandbox();
+    const lines = ["git restore .", "rm -r /srv/gone", "git push --force", "ls"];
+    const records = [user("Go"), ...lines.map((command, n) => calls(`t${n}`, "Bash", { command })), says("Done.")];
+    ["/srv/app", "/dev/null/app"].forEach((cwd, n) =>
+      box.write({ [`${FOLDER}/s${n}.jsonl`]: transcript(records, { cwd, sessionId: `s${n}` }) })
+    );
+    const { answers, calls: made, gates } = await report(box, "irreversible-guard", "main-checkout-guard", "context");
+    assertEquals([answers, made], [2, 8]);
+    assertEquals(gates.map(({ fired, unjudged, crashed }) => [fired, unjudged, crashed]), [[2, 4, 0], [0, 8, 0], [
+      0,
+      4,
+      0,
+    ]]);
+    assertMatch(await box.ok("backtest", "irreversible-guard"), /25\.00 +4 not judged/);
   });
 
   it("counts another project's broken config as a crash", async () => {

@@ -128,6 +128,17 @@ describe("the config", () => {
 });
 
 describe("allow once", () => {
+  it("is told to the user alone, at a refusal and after a near miss", async () => {
+    using box = new Sandbox();
+    assertEquals(await hook(box, DASH, prompt("allow")), {});
+    const { refusal, notice } = await hook(box, DASH, DASHED);
+    assertStringIncludes(notice, 'reply "allow once"');
+    assert(!refusal.includes("allow once"));
+    assertStringIncludes((await hook(box, DASH, prompt("allow"))).notice, 'reply "allow once"');
+    assert((await hook(box, DASH, DASHED)).refusal);
+    assertStringIncludes((await box.run("allow")).stderr, 'reply "allow once"');
+  });
+
   it("lets the last refused action through one time, and no other", async () => {
     using box = new Sandbox();
     await hook(box, DASH, DASHED);

@@ -12,7 +12,10 @@ const init = async (box) => JSON.parse(await box.ok("init", "--json"));
 const written = (box) => [".trimwrit", "~/.trimwrit", "~/.claude/settings.json"].filter((at) => statOf(box.path(at)));
 
 async function project() {
-  const box = new Sandbox({ "CLAUDE.md": "See @docs/gone.md\n", [SESSION]: transcript([...DASHED, ...DELEGATES]) });
+  const box = new Sandbox({
+    "CLAUDE.md": "See @docs/gone.md\n\nNo em dashes.\n",
+    [SESSION]: transcript([...DASHED, ...DELEGATES]),
+  });
   await box.git("init", "-q");
   return box;
 }
@@ -26,13 +29,19 @@ describe("trimwrit init", () => {
   it("with no terminal only reports, and prints commands that work", async () => {
     using box = await project();
     const { stdout } = await box.exec([...box.program, "init"], { stdin: "y\ny\ny\n" });
-    assertMatch(stdout, /about 8 tokens[^]*CLAUDE\.md:1:[^]*2 gates would have fired[^]*Next: trimwrit trim/);
+    assertMatch(
+      stdout,
+      /about \d+ tokens[^]*CLAUDE\.md:1:[^]*Recommended gates[^]*CLAUDE\.md:3: No em dashes[^]*Next: trimwrit trim/,
+    );
     const { commands, ledger } = await init(box);
     assertEquals([written(box), ledger], [[], "untracked"]);
     await box.ok(...commands.install.split(" ").slice(1));
     await box.exec(["sh", "-c", commands.ignore_ledger]);
     const after = await init(box);
-    assertEquals(after.gates.map(({ installed }) => installed), [true, true]);
+    assertEquals(after.gates.map(({ gate, installed }) => `${gate} ${installed}`), [
+      "no-em-dash true",
+      "explicit-subagent-model false",
+    ]);
     assertEquals([after.commands.install, after.commands.ignore_ledger, after.ledger], [null, null, "ignored"]);
   });
 
@@ -40,7 +49,7 @@ describe("trimwrit init", () => {
     using box = await project();
     await answer(box, "n\n\nno\n");
     assertEquals(written(box), []);
-    await answer(box, "y\nn\ny\n");
+    await answer(box, "n\ny\ny\n");
     const { gates, ledger } = await init(box);
     assertEquals(gates.filter(({ installed }) => installed).map(({ gate }) => gate), ["no-em-dash"]);
     assertEquals(ledger, "ignored");
@@ -56,7 +65,24 @@ describe("trimwrit init", () => {
   it("does not offer a gate that is on as a plugin", async () => {
     using box = await project();
     box.write({ "~/.claude/settings.json": '{"enabledPlugins": {"no-em-dash@trimwrit": true}}' });
-    assertEquals((await init(box)).commands.install, "trimwrit install explicit-subagent-model --scope user");
+    assertEquals((await init(box)).commands.install, "trimwrit install --recommended --scope user");
+  });
+
+  it("offers the recommended gates as one question, with no history", { skip: Deno.build.os !== "linux" }, async () => {
+    using box = new Sandbox();
+    const { gates } = JSON.parse(await box.ok("gate", "--list", "--json"));
+    const recommended = gates.filter((gate) => gate.recommended).map(({ name }) => name);
+    assertEquals((await init(box)).offers, { recommended, asked_for: [] });
+    await answer(box, "y\n");
+    assertMatch(await box.ok("install", "--recommended"), /^already installed.*irreversible-guard/);
+    assertEquals((await box.run("install")).code, 2);
+  });
+
+  it("offers a gate of taste for a correction, and not because it would have fired", async () => {
+    using box = new Sandbox({ [SESSION]: transcript(DASHED) });
+    assertEquals((await init(box)).commands.install, "trimwrit install --recommended --scope user");
+    await box.ok("log", "stop using em dashes");
+    assertEquals((await init(box)).commands.install, "trimwrit install --recommended no-em-dash --scope user");
   });
 
   it("leads with the saving and its command", async () => {

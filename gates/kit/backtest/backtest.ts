@@ -1,4 +1,5 @@
-import { isSystemError } from "../../../core/base/errors.ts";
+import { ifReachable, isSystemError } from "../../../core/base/errors.ts";
+import { statOf } from "../../../core/base/store/paths.ts";
 import { listTranscripts, type TranscriptFile, type TranscriptFilter } from "../../../core/host/transcript/list.ts";
 import { pastEventsOf, type Skipped, TranscriptReader } from "../../../core/host/transcript/read.ts";
 import { type Gate, handles } from "../gate.ts";
@@ -17,6 +18,9 @@ interface BacktestOptions extends Omit<TranscriptFilter, "subagents"> {
 export interface Backtest {
   /** Those with an event in the period. */
   sessions: number;
+  /** The final answers and the tool calls of the period, whichever gates look at them. */
+  answers: number;
+  calls: number;
   skipped: Skipped;
   /** Transcripts that the system would not let be read. */
   unreadable: string[];
@@ -25,9 +29,15 @@ export interface Backtest {
   gates: GateReport[];
 }
 
+function isGone(folder: string): boolean {
+  return !ifReachable(() => statOf(folder))?.isDirectory;
+}
+
 class Replay {
   readonly tallies: Tally[];
   readonly sessions = new Set<string>();
+  answers = 0;
+  calls = 0;
   cutShort = false;
   readonly #deadline: number;
   readonly #seen = new Set<string>();
@@ -60,12 +70,16 @@ class Replay {
       wholeTurn ||= event.name === "prompt";
       const inPeriod = wholeTurn && (this.options.since === undefined || now >= this.options.since);
       if (inPeriod) this.sessions.add(event.sessionId);
-      const tallies = this.tallies.filter(({ gate }) => handles(gate, event));
-      if (tallies.length === 0) continue;
       // Old and copied events are played all the same, since a gate's state comes from them.
       const counts = inPeriod && (key === null || !this.#seen.has(key));
       if (counts && key !== null) this.#seen.add(key);
-      for (const tally of tallies) {
+      if (counts && event.name === "stop") this.answers++;
+      if (counts && event.name === "beforeTool") this.calls++;
+      for (const tally of this.tallies.filter(({ gate }) => handles(gate, event))) {
+        if (tally.gate.needsFolder && [event.cwd, simulation.projectDir].some(isGone)) {
+          if (counts) tally.unjudged();
+          continue;
+        }
         try {
           const config = await this.#configOf(tally.gate, simulation.projectDir);
           const result = await simulation.play(tally.gate, event, { config, turn, now });
@@ -103,6 +117,7 @@ export async function backtest(gates: readonly Gate[], options: BacktestOptions 
       unreadable.push(file.path);
     }
   }
-  const { sessions, cutShort, tallies } = replay;
-  return { sessions: sessions.size, skipped, unreadable, cutShort, gates: tallies.map((tally) => tally.report()) };
+  const { sessions, answers, calls, cutShort, tallies } = replay;
+  const reports = tallies.map((tally) => tally.report());
+  return { sessions: sessions.size, answers, calls, skipped, unreadable, cutShort, gates: reports };
 }

@@ -33,6 +33,11 @@ export interface GateReport {
   fired: number;
   /** The part of `fired` that left the decision to the user. */
   asked: number;
+  /** The parts of `fired` that were on a final answer, and before a tool call. */
+  onAnswers: number;
+  onCalls: number;
+  /** Events on which it needed a folder or a repository that cannot be seen today. They are not in `fired`. */
+  unjudged: number;
   crashed: number;
   /** The newest first. */
   examples: Example[];
@@ -72,20 +77,28 @@ function actionOf({ notice, context, effects }: Result): string | undefined {
 
 /** What one gate did over a backtest. */
 export class Tally {
-  readonly #counts = { events: 0, fired: 0, asked: 0, crashed: 0 };
+  readonly #counts = { events: 0, fired: 0, asked: 0, onAnswers: 0, onCalls: 0, unjudged: 0, crashed: 0 };
   #newest: Occurrence[] = [];
   #firstCrash: Occurrence | null = null;
 
   constructor(readonly gate: Gate, readonly mostExamples: number) {}
 
   answered({ event, time }: PastEvent, result: Result): void {
+    if ((result.refuse ?? result.ask)?.blind) return this.unjudged();
     this.#counts.events++;
     const reason = (result.refuse ?? result.ask)?.reason ?? (this.gate.passive && actionOf(result));
     if (reason === undefined) return;
     this.#counts.fired++;
+    if (event.name === "stop") this.#counts.onAnswers++;
+    if (event.name === "beforeTool") this.#counts.onCalls++;
     if (result.ask && !result.refuse) this.#counts.asked++;
     this.#newest = [{ event, time, reason }, ...this.#newest]
       .sort((a, b) => compareText(b.time, a.time)).slice(0, this.mostExamples);
+  }
+
+  unjudged(): void {
+    this.#counts.events++;
+    this.#counts.unjudged++;
   }
 
   crashed({ event, time }: PastEvent, error: unknown): void {

@@ -1,4 +1,4 @@
-// A quick replay of every gate that can refuse, to suggest which ones to install.
+// A quick replay of every gate that can refuse, to show what one would have done.
 import { Refusal } from "../../../core/base/errors.ts";
 import { DAY_MS } from "../../../core/base/time.ts";
 import { gatesSwitchedOn } from "../install/switched_on.ts";
@@ -27,6 +27,8 @@ export interface Trial {
   complete: boolean;
   /** The gates that would have fired, the busiest first. `installed` also holds for a plugin. */
   fired: (GateReport & { installed: boolean })[];
+  /** The gates that are on already. */
+  on: string[];
   crashed: string[];
   /** Why some gates were not tried. */
   faults: string[];
@@ -56,6 +58,7 @@ export async function tryGates(projectDir: string): Promise<Trial> {
     complete: !cutShort && unreadable.length === 0,
     fired: gates.filter(({ fired }) => fired > 0).sort((a, b) => b.fired - a.fired)
       .map((report) => ({ ...report, installed: on.includes(report.gate) })),
+    on,
     crashed: gates.filter(({ firstCrash }) => firstCrash).map(({ gate }) => gate),
     faults: [...faults],
   };

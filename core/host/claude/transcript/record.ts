@@ -2,7 +2,7 @@
 import { isRecord } from "../../event.ts";
 import type { Author, Channel, Entry, Happening, Stamp } from "../../transcript/entry.ts";
 import { parseLine, type RawRecord } from "./line.ts";
-import { DENIAL_OPENINGS, readWording } from "./user_text.ts";
+import { DENIAL_OPENINGS, PLAN_OPENING, readWording } from "./user_text.ts";
 import { toolCall } from "../tools.ts";
 
 /** What older clients, which have no `userFeedback`, put in front of the words typed with a rejection. */
@@ -57,7 +57,8 @@ export function fromMessage(record: RawRecord, text: string, channel: Channel): 
   const origin = originOf(record);
   if (origin === "task-notification") return [{ kind: "machine", source: "task", text }];
   // The agent wrote the plan that the client sends on when the user approves it. It starts a turn all the same.
-  if (textOf(record.planContent)) return [{ kind: "prompt", author: "agent", channel: "plan", text }];
+  const isPlan = textOf(record.planContent) !== "" || (origin !== "human" && text.startsWith(PLAN_OPENING));
+  if (isPlan) return [{ kind: "prompt", author: "agent", channel: "plan", text }];
   // The queue holds a command as it was typed.
   if (channel === "queued" && /^\/[\w:-]+$/.test(text)) return [{ kind: "machine", source: "command", text }];
   if (record.rowSource === "hook") return [{ kind: "machine", source: "hook", text }];

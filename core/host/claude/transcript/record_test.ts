@@ -20,6 +20,9 @@ function answered(answer, notes) {
 
 const CASES = [
   ["an approved plan", user("Do it: A", { planContent: "A" }), ["agent plan: Do it: A"]],
+  ["an older plan", user("Implement the following plan:\n\nA", { origin: undefined }), [
+    "agent plan: Implement the following plan:\n\nA",
+  ]],
   ["an older task", user('{"task_id":"b1","task_type":"local_bash"}'), ["machine task"]],
   ["words about one", user('{"task_id":"b1","x":1} is wrong'), ['human typed: {"task_id":"b1","x":1} is wrong']],
   ["an older hook's message", user("Operation stopped by hook: no"), ["machine hook"]],

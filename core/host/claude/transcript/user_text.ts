@@ -47,7 +47,7 @@ const NOTICE_OPENINGS = [
   "[Your previous response ",
 ];
 
-const PLAN_OPENING = "Implement the following plan:\n\n";
+export const PLAN_OPENING = "Implement the following plan:\n\n";
 /** Older clients queue a background task as a bare JSON object. */
 const QUEUED_TASK = /^\{"task_id":"[^"]*",.*\}$/;
 const HOOK_STOP = /^(?:Operation|Execution) stopped by (?:\w+ )?hook(?::|$)|^\w+ operation blocked by hook:/;
