@@ -74,7 +74,7 @@ export default defineCommand({
       printFindings(start);
       printGates(start);
       if (commands.install && attended) await offerGates(start, scope, root, ask);
-      else if (commands.install) print(`To install them, leaving out any that you do not want:\n  ${commands.install}`);
+      else if (commands.install) print(`To install them:\n  ${commands.install}`);
       printLedger(start);
       if (commands.ignoreLedger && attended) await offerPrivacy(root, ask);
       else if (commands.ignoreLedger) print(`  ${commands.ignoreLedger}`);

@@ -2,6 +2,7 @@ import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { bash, hook, toolCall } from "../../tools/testing/hooks.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
+import { HOW_TO_ALLOW } from "./objections.ts";
 
 const USER = "~/.claude/settings.json";
 const LOCAL = ".claude/settings.local.json";
@@ -55,7 +56,7 @@ describe("own-files, on Claude Code's settings", () => {
     ) {
       const { refusal, notice } = await hook(box, "claim-gate", event);
       const seen = refused && refusal?.includes(`switch off ${refused}`) ? refused : refusal;
-      assertEquals([seen, notice], [refused, undefined], JSON.stringify(event));
+      assertEquals([seen, notice], [refused, refused && `trimwrit: ${HOW_TO_ALLOW}`], JSON.stringify(event));
     }
   });
 });

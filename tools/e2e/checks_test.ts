@@ -25,8 +25,8 @@ describe("check-gate's commands", () => {
     using box = configured({ before: [{ files: ["*.ts"], run: [...NO_TODO, "{draft}"] }] });
     assertEquals(await send(box, write(box, "a.md", "TODO")), {});
     assertStringIncludes((await send(box, bash("echo TODO > a.ts"))).refusal, "a.ts:TODO");
-    for (const answer of ["refusal", "refusal", "question"]) {
-      assertEquals(Object.keys(await send(box, write(box, "a.ts", "TODO"))), [answer]);
+    for (const answer of ["refusal,notice", "refusal,notice", "question"]) {
+      assertEquals(Object.keys(await send(box, write(box, "a.ts", "TODO"))).join(), answer);
     }
     assertEquals(await send(box, write(box, "a.ts", "done")), {});
     assertStringIncludes((await send(box, bash("make > a.ts"))).question, "Use Write or Edit");

@@ -57,6 +57,19 @@ describe("mine scan", () => {
     assertEquals(comparable(said), remarks(box)[0].text);
   });
 
+  it("keeps, and no longer offers, the client's text that an earlier version stored", async () => {
+    using box = new Sandbox({ [fileOf("one")]: lines(user("Go."), says("Done."), user("No, never use tabs.")) });
+    await mine(box, "scan");
+    const [own] = remarks(box);
+    const texts = [
+      "Implement the following plan:\n\nNever retry.",
+      "Operation stopped by hook: never",
+      '{"task_id":"a","b":1}',
+    ];
+    box.write({ [REMARKS]: lines(own, texts.map((text, n) => ({ ...own, id: `old${n}`, text }))) });
+    assertEquals([(await mine(box, "scan")).pending, remarks(box).length], [1, 4]);
+  });
+
   it("counts each remark once, in every channel, and no machine's", async () => {
     const original = [
       [user("Add an export button."), calls("Edit", { file_path: "a.ts" }), says(`Done, with ${KEY}.`)],
