@@ -9,6 +9,11 @@ export interface Replacement {
   to: string;
   /** Whether `from` may stand in the file more than once. */
   all: boolean;
+  /**
+   * Set for a hunk of a patch. Its texts are whole lines, each with its line end, and it takes the first place that fits
+   * below the hunk before it and below the line `anchor`. `added` is `to` without the lines that only show the place.
+   */
+  hunk?: { anchor: string; atEnd: boolean; added: string };
 }
 
 /** What a tool does to one file, whose `path` is as given. A move is a `delete`, and an `edit` that has a `source`. */
@@ -61,9 +66,37 @@ export type ToolCall = ToolDetails & {
   fault?: string;
 };
 
+/** Gives a text of a call's input, or of one of its parts. */
+export type TextReader = (key: string, part?: Record<string, unknown>) => string;
+
+/** The call that `read` makes of an input. A text of the wrong type is "", and the call's `fault`. */
+export function readCall(
+  name: string,
+  input: Record<string, unknown>,
+  read: (text: TextReader) => ToolDetails & Pick<ToolCall, "aliases" | "changes">,
+): ToolCall {
+  let fault: string | undefined;
+  const known = read((key, part = input) => {
+    const value = part[key] ?? "";
+    if (typeof value === "string") return value;
+    fault ??= `the payload's ${key} is not a string`;
+    return "";
+  });
+  const description = typeof input.description === "string" ? input.description : "";
+  return { ...known, name, input, description, ...fault && { fault } };
+}
+
+/** The steps of a list of tasks that are still open. `key` holds a step's words. */
+export function stepsLeft(steps: unknown, key: string): string[] {
+  return (Array.isArray(steps) ? steps : [])
+    .filter((step) => step instanceof Object && !["completed", "cancelled"].includes(step.status))
+    .map((step) => String(step[key]));
+}
+
 /** The texts that the change puts into its file. */
 export function addedBy(change: FileChange): string[] {
-  return change.kind === "edit" ? change.replacements.map(({ to }) => to) : "text" in change ? [change.text] : [];
+  if (change.kind === "edit") return change.replacements.map(({ to, hunk }) => hunk?.added ?? to);
+  return "text" in change ? [change.text] : [];
 }
 
 /** The line that the call gives a shell, or "". */
@@ -78,9 +111,43 @@ function replaced(text: string | null, { from, to, all }: Replacement): string |
   return parts.length === 2 || (parts.length > 2 && all) ? parts.join(plainText(to)) : null;
 }
 
+/** Lines that differ only in the space around them fit too, when no others do. */
+function patched(before: string, hunks: readonly Replacement[]): string | null {
+  const linesOf = (text: string): string[] => text === "" ? [] : text.replace(/\n$/, "").split("\n");
+  const lines = linesOf(before);
+  const place = (wanted: string[], start: number): number => {
+    for (const form of [(line: string): string => line, (line: string): string => line.trim()]) {
+      for (let at = Math.max(start, 0); at + wanted.length <= lines.length; at++) {
+        if (wanted.every((line, n) => form(line) === form(lines[at + n]!))) return at;
+      }
+    }
+    return -1;
+  };
+  const [parts, appended]: [string[][], string[][]] = [[], []];
+  let done = 0;
+  for (const { from, to, hunk } of hunks) {
+    const old = linesOf(from);
+    const start = hunk?.anchor ? place([hunk.anchor], done) : done - 1;
+    if (hunk?.anchor && start === -1) return null;
+    if (old.length === 0) {
+      appended.push(linesOf(to));
+      continue;
+    }
+    const at = place(old, hunk?.atEnd ? Math.max(done, lines.length - old.length) : start + 1);
+    if (at === -1) return null;
+    parts.push(lines.slice(done, at), linesOf(to));
+    done = at + old.length;
+  }
+  return [...parts, lines.slice(done), ...appended].flat().map((line) => `${line}\n`).join("");
+}
+
 /** The whole text that the change leaves in a file that held `before`. Null stands for a text that is not known. */
 export function textAfter(before: string | null, change: FileChange): string | null {
-  if (change.kind === "edit") return change.replacements.reduce(replaced, before);
+  if (change.kind === "edit") {
+    const { replacements } = change;
+    if (!replacements[0]?.hunk) return replacements.reduce(replaced, before);
+    return before === null ? null : patched(before, replacements);
+  }
   return change.kind === "whole" ? plainText(change.text) : change.kind === "delete" ? "" : null;
 }
 

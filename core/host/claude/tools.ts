@@ -1,7 +1,15 @@
 // Claude Code's tools, and the neutral call that each makes.
 import type { Dialect } from "../../base/shell/analysis.ts";
-import type { FileChange, Replacement, ToolCall, ToolDetails, ToolKind } from "../tool_call.ts";
-import { isRecord } from "../event.ts";
+import {
+  type FileChange,
+  readCall,
+  type Replacement,
+  stepsLeft,
+  type TextReader,
+  type ToolCall,
+  type ToolDetails,
+  type ToolKind,
+} from "../tool_call.ts";
 
 type Input = Record<string, unknown>;
 
@@ -50,10 +58,7 @@ function kindOf(name: string): ToolKind {
   return known ?? (name.startsWith(MCP_PREFIX) ? "mcp" : name.startsWith("Web") ? "web" : "other");
 }
 
-/** Gives a text of the input, or of one of its parts. */
-type Reader = (key: string, part?: Input) => string;
-
-function changeOf(name: string, input: Input, text: Reader): FileChange {
+function changeOf(name: string, input: Input, text: TextReader): FileChange {
   const path = text("file_path") || text("notebook_path");
   if (name === "Write") return { path, kind: "whole", text: text("content") };
   if (name === "NotebookEdit") return { path, kind: "part", text: text("new_source") };
@@ -64,12 +69,7 @@ function changeOf(name: string, input: Input, text: Reader): FileChange {
   return { path, kind: "edit", replacements };
 }
 
-function stepsLeft(todos: unknown): string[] {
-  return (Array.isArray(todos) ? todos : []).filter(isRecord).filter(({ status }) => status !== "completed")
-    .map(({ content }) => String(content));
-}
-
-function detailsOf(name: string, input: Input, text: Reader): ToolDetails {
+function detailsOf(name: string, input: Input, text: TextReader): ToolDetails {
   const word = (key: string): string => typeof input[key] === "string" ? input[key] : "";
   const kind = kindOf(name);
   switch (kind) {
@@ -97,7 +97,7 @@ function detailsOf(name: string, input: Input, text: Reader): ToolDetails {
     case "web":
       return { kind, url: word("url"), query: word("query") };
     case "plan":
-      if (name === "TodoWrite") return { kind, stepsLeft: stepsLeft(input.todos) };
+      if (name === "TodoWrite") return { kind, stepsLeft: stepsLeft(input.todos, "content") };
       return name === "ExitPlanMode" && typeof input.plan === "string" ? { kind, plan: input.plan } : { kind };
     case "mcp":
       return { kind, tool: name.slice(name.lastIndexOf("__") + 2), arguments: input };
@@ -108,17 +108,10 @@ function detailsOf(name: string, input: Input, text: Reader): ToolDetails {
 
 /** Never throws, since a transcript also holds the calls that the client turned down as invalid. */
 export function toolCall(name: string, input: Input): ToolCall {
-  let fault: string | undefined;
-  const text: Reader = (key, part = input) => {
-    const value = part[key] ?? "";
-    if (typeof value === "string") return value;
-    fault ??= `the payload's ${key} is not a string`;
-    return "";
-  };
-  const details = detailsOf(name, input, text);
-  const changes = details.kind === "edit" ? [changeOf(name, input, text)] : [];
-  const description = typeof input.description === "string" ? input.description : "";
   // A guard on Bash is about commands, whichever tool runs them.
   const alias = runsCommand(name) ? "bash" : name === "MultiEdit" ? "edit" : currentName(name).toLowerCase();
-  return { ...details, name, input, aliases: [alias], description, changes, ...fault && { fault } };
+  return readCall(name, input, (text) => {
+    const details = detailsOf(name, input, text);
+    return { ...details, aliases: [alias], changes: details.kind === "edit" ? [changeOf(name, input, text)] : [] };
+  });
 }
