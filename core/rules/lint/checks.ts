@@ -15,6 +15,17 @@ import { vagueRules } from "./wording/vague.ts";
 import { staleVersions } from "./stale/versions.ts";
 import { loadingFaults, settingsFaults } from "./host.ts";
 
+/** These ask only whether words are true, wherever they stand. So they also read what `trim` has moved. */
+export const FACT_CHECKS: readonly Check[] = [
+  missingPaths,
+  missingScripts,
+  missingNames,
+  missingAgents,
+  staleVersions,
+  staleCounts,
+  comparedWithLinters,
+];
+
 /** Findings on one line come in this order. */
 export const CHECKS: readonly Check[] = [
   deadImports,

@@ -2,11 +2,12 @@ import { redact } from "../../base/redact.ts";
 import { compareText } from "../../base/text.ts";
 import { type Harness, harnessAt } from "../../host/harness/harness.ts";
 import { textOrNote } from "../../host/harness/piece.ts";
-import { readLedger } from "../ledger/ledger.ts";
-import { displayPath } from "../../base/store/paths.ts";
+import { isMarkdown } from "../files/markers.ts";
+import { type Ledger, readLedger } from "../ledger/ledger.ts";
+import { displayPath, isInside, realPath, userPath } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
 import type { Check, LintInput } from "./check.ts";
-import { CHECKS } from "./checks.ts";
+import { CHECKS, FACT_CHECKS } from "./checks.ts";
 import { type Document, readDocument } from "./markdown/document.ts";
 import type { Finding } from "./finding.ts";
 import { Screen } from "./screen.ts";
@@ -39,6 +40,26 @@ function documentsOf({ pieces, others, dir }: Harness): Document[] {
     .map((piece) => readDocument(piece, piece.folder, textOrNote(piece.path, []) ?? ""));
 }
 
+/** The skills and pages that moves have made. Their paths and commands still start where they did. */
+function movedDocuments({ root, trims }: Ledger, dir: string, loaded: readonly Document[]): Document[] {
+  const known = new Set(loaded.map(({ piece }) => realPath(piece.path)));
+  const made = trims.flatMap((row) =>
+    row.kind === "edit" && row.created ? realPath(userPath(root.dir, row.target)) : []
+  );
+  return [...new Set(made)].filter((path) => !known.has(path) && isInside(realPath(dir), path) && isMarkdown(path))
+    .map((path) => {
+      const piece = {
+        name: displayPath(dir, path),
+        path,
+        kind: "import",
+        scope: "project",
+        always: false,
+        tokens: 0,
+      } as const;
+      return readDocument(piece, dir, textOrNote(path, []) ?? "");
+    });
+}
+
 async function findingsOf(check: Check, input: LintInput): Promise<Finding[]> {
   const findings = await check.find(input);
   const stray = findings.find(({ kind }) => !Object.hasOwn(check.kinds, kind));
@@ -65,9 +86,14 @@ export async function lintHarness(
     installed,
     skip: (check, why) => skipped.set(`${check} ${why}`, { check, why }),
   };
-  const screen = new Screen(input.ledger, input.documents);
+  const withMoved = {
+    ...input,
+    documents: [...input.documents, ...movedDocuments(input.ledger, dir, input.documents)],
+  };
+  const screen = new Screen(input.ledger, withMoved.documents);
   const findings = [
-    ...(await Promise.all(CHECKS.map((check) => findingsOf(check, input)))).flat(),
+    ...(await Promise.all(CHECKS.map((check) => findingsOf(check, FACT_CHECKS.includes(check) ? withMoved : input))))
+      .flat(),
     ...[...harness.unreadable, ...settings.unreadable].map(({ path, reason }): Finding => ({
       file: displayPath(dir, path),
       line: 1,

@@ -1,6 +1,6 @@
 import type { Cut, Fault, Lines } from "./finding.ts";
 
-export const SUGGESTION_KINDS = ["asks-nothing", "listable", "move"] as const;
+export const SUGGESTION_KINDS = ["asks-nothing", "all-gone", "listable", "move"] as const;
 
 export type SuggestionKind = typeof SUGGESTION_KINDS[number];
 

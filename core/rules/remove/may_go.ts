@@ -1,7 +1,7 @@
 // The one answer to whether text may be removed or rewritten. Whatever does either asks here, under the lock.
 import { Refusal } from "../../base/errors.ts";
 import { plainText } from "../../base/text.ts";
-import { isReadable } from "./readable.ts";
+import { isReadable, linesOfOwnTree } from "./readable.ts";
 import { isOverruled, safetyWords } from "./safety.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
@@ -72,6 +72,7 @@ function guardsOf({ moves }: Ledger, words: Words, { line, end }: Lines): Guarde
   else if (safetyWords(words) || isCalledSafety(words)) add("safety", "it holds a safety rule");
   else if (!isReadable(words)) {
     add("unread", `the safety check cannot read its language; trimwrit ${naming} lets it go`);
+    guards.at(-1)!.end = Math.max(line, end - linesOfOwnTree(words.text));
   }
   const last = rule &&
     moves.findLast((move) => move.ref === rule.uid && !("route" in move && move.route === "renumber"));

@@ -33,6 +33,24 @@ const GRAMMAR = new Set(
 /** English words that forbid in Spanish, in French, or in Vietnamese typed without its accents. */
 const FALSE_FRIENDS = new Set(["sin", "sans", "cam", "dung"]);
 
+/** Chinese, Japanese and Korean words that name a layout or an everyday script. No mix of them forbids anything. */
+const LABELS = new RegExp(
+  `项目 專案 目录 目錄 结构 結構 文件 代码 源码 常用 基本 主要 命令 指令 脚本 如下 开发 開發 服务器 模式 启动 运行 执行 构建 编译 打包 测试 測試
+  单元 覆盖率 检查 类型 格式化 预览 安装 依赖 所有 版本 プロジェクト ディレクトリ フォルダ ファイル 構成 構造 コマンド スクリプト 一覧 よく使う
+  開発 サーバー 起動 実行 ビルド テスト リント 型 チェック フォーマット プレビュー インストール の を 프로젝트 디렉토리 디렉터리 폴더 구조 명령어
+  주요 개발 서버 실행 빌드 테스트 린트 타입 검사`.split(/\s+/).join("|"),
+  "g",
+);
+
+export function withoutLabels(text: string): string {
+  return text.replace(LABELS, " ");
+}
+
+/** Empty for a line that is nothing but such words. */
+function unlessLabel(line: string): string {
+  return /\p{L}/u.test(withoutLabels(line)) || !/\p{L}/u.test(line) ? line : "";
+}
+
 let stems: Set<string> | undefined;
 let rareWords: Set<string> | undefined;
 
@@ -83,12 +101,24 @@ export function isReadable({ text, headings = [] }: { text: string; headings?: r
   if (code.split("\n").some((line) => OTHER_RESTRAINT.test(line.toLowerCase()) && !readsSentence(withoutCode(line)))) {
     return false;
   }
-  const prose = lines.filter((_, at) => kinds[at] === "prose")
+  const prose = lines.filter((_, at) => kinds[at] === "prose").map(unlessLabel)
     .map((line) => withoutCode(line.trimStart().replace(/^(?:[-*+]|\d+[.)]) |^(?=[|#])|^$/, "\n"))).join(" ");
   if (!prose.split(/\n|[.!?] /).every(readsSentence)) return false;
   // "force push" may be an item under a foreign "Never".
   const words = prose.toLowerCase().match(/\p{L}{2,}/gu) ?? [];
   const speaks = words.length > 0 && (words.some((word) => GRAMMAR.has(word)) || !namesRisk(text));
   const isDrawing = /[\u251c\u2514]|^\W*mermaid/m.test(code);
-  return speaks || isDrawing || readsSentence(`${withoutCode(headings.at(-1) ?? "")}:`);
+  return speaks || isDrawing || readsSentence(`${withoutCode(unlessLabel(headings.at(-1) ?? ""))}:`);
+}
+
+/** How many last lines of an unread rule are a tree that stands by itself: the words above neither lead to it nor forbid. */
+export function linesOfOwnTree(text: string): number {
+  const lines = plainText(text).trimEnd().split("\n");
+  const kinds = lineKinds(lines);
+  const start = kinds.findIndex((kind) => kind !== "prose");
+  if (start < 1 || kinds.includes("prose", start)) return 0;
+  const [above, tree] = [lines.slice(0, start).join("\n"), lines.slice(start).join("\n")];
+  const leads = /[:\uff1a]\W*$|以下|如下|下記|下面|次の|다음|아래/.test(above) ||
+    OTHER_RESTRAINT.test(above.toLowerCase());
+  return !leads && /[\u251c\u2514]/.test(tree) && isReadable({ text: tree }) ? lines.length - start : 0;
 }

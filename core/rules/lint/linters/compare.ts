@@ -21,10 +21,13 @@ const NAMES: [string, RegExp, string[]][] = [
 const FORBIDS = /\b(?:never|not|no|don['\u2019]t|avoid|without|instead of|rather than|over)\b/i;
 /** Words that show that the writer knows of the ban, or speaks of some code only. */
 const KNOWS =
-  /\b(?:ban|forbid|prohibit|disallow|restrict|deprecat|legacy|old|migrat|replac|remov|drop|stop|former|previous|still|existing|except|only|allow|may|lint|eslint|disabl|fail|reject|break|wrap|mock|intern|script|temporar|debugging|if\b|when\b|unless|was\b|were\b)|❌|n['\u2019]t\b(?<!don.t)/i;
+  /\b(?:ban|forbid|prohibit|disallow|restrict|deprecat|legacy|old|migrat|replac|remov|drop|stop|former|previous|still|existing|except|only|allow|may|lint|eslint|disabl|fail|reject|break|wrap[sp]|mock|intern|script|temporar|debugging|if\b|when\b|unless|was\b|were\b)|❌|n['\u2019]t\b(?<!don.t)/i;
 const RECOMMENDS = /\b(?:use|using|prefer|import|call|with|via|through|from)(?: the)? $/i;
 const ORDERS =
   /^(?:always |we )?(?:use|prefer|import|call|format|parse|log|print|fetch|make|handle|write|read|get|create|generate|build|send|load|validate|do|wrap|for [^,]+, (?:use|prefer))\b/i;
+/** A package as prose names it: "Moment.js", or one word that is all that the verb takes. */
+const IN_PROSE =
+  /(?<= )([a-z][\w-]{1,40}\.js\b|(?<=\b(?:use|using|prefer|with) )[a-z][\w-]{2,40}(?=[.,;]?$|[,;] | (?:for|to) ))/gi;
 const PLAIN = new Set(
   ("a an the and or of to in it its is from with through via use prefer always never not no do don t avoid instead " +
     "rather than directly global import export call obtain get package module library").split(" ").map(stem),
@@ -117,11 +120,11 @@ function enforced(advice: Advice, linters: Linters): Finding | null {
   };
 }
 
-/** The names in code spans that a rule tells the reader to use. */
-function recommended({ rule, context }: Advice): string[] {
+/** The names that a rule tells the reader to use: those in code spans, or those that `pattern` finds. */
+function recommended({ rule, context }: Advice, pattern: RegExp = /`([^`]+)`/g): string[] {
   if (DISOWNS.test(context) || KNOWS.test(`${context} ${rule.text.replace(/`[^`]*`/g, "")}`)) return [];
   return sentencesOf(rule.text).map((sentence) => sentence.replace(/^[\w ]{1,30}: /, "")).flatMap((sentence) =>
-    spansOf(sentence).filter(({ index }) => {
+    [...sentence.matchAll(pattern)].filter(({ index }) => {
       const clause = sentence.slice(0, index).split(/; | \p{Pd} /u).at(-1)!;
       return ORDERS.test(clause) && RECOMMENDS.test(clause) && !FORBIDS.test(clause);
     }).map((span) => nameOf(span[1]!))
@@ -138,14 +141,16 @@ function refused(advice: Advice, linters: Linters): Finding | null {
     message,
     remedy: "Code that obeys the rule fails the check. Correct the rule, or the config.",
   });
-  for (const name of recommended(advice)) {
+  const [inCode, inProse] = [recommended(advice), recommended(advice, IN_PROSE).map((name) => name.toLowerCase())];
+  const spellings = (name: string): string[] => [name, name.replace(/\.js$/, ""), name.replace(/\.js$/, "js")];
+  for (const name of new Set([...inCode, ...inProse].flatMap(spellings))) {
     const banned = banOf(name, advice, linters, 0.5);
     const takes = (member: string): boolean => rule.text.includes(`\`${member}\` from \`${name}\``);
     if (banned && !namesExempt(banned, advice) && (banned.ban.members?.some(takes) ?? true)) {
       const said = banned.ban.message && ` It says: ${JSON.stringify(banned.ban.message)}.`;
       return report(`This says to use ${name}, which ${cite(banned.setting)} bans.${said}`);
     }
-    const [, language, rules] = NAMES.find(([known]) => known === name) ?? [];
+    const [, language, rules] = NAMES.find(([known]) => known === name && inCode.includes(name)) ?? [];
     const sameLanguage = (advice.scope.language ?? language) === (language === TYPESCRIPT ? SCRIPT : language) ||
       !advice.scope.language;
     const found = rules && sameLanguage && linters.find(scopeOf(advice, language!), rules, () => true);

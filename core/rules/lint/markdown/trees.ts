@@ -1,4 +1,4 @@
-// Directory trees as people draw them in a fenced block: with box lines, with ASCII, or by indentation alone.
+// Directory trees as people draw them: with box lines, with ASCII, by indentation alone, or as nested bullets.
 import { lineKinds } from "../../../base/markdown.ts";
 import type { Document, Fence } from "./document.ts";
 import { parentOf, pathFrom } from "../project/relative.ts";
@@ -12,6 +12,8 @@ const MARGIN = /^(?:[\s│┃|├└┣┗╰─━]|[`+\\]-+|-+(?=\s))*/;
 const PICTURE = /^(?:\p{Extended_Pictographic}\uFE0F?\s*)+/u;
 const NOTE = /^(?:$|[#(←→<:\u2013\u2014-]|\/\/|\/\*)/;
 const PLAIN = /^[\p{L}\p{N}_.@+/-]+$/u;
+/** An item that starts with the name of a file or a folder: its indentation, the name, and the rest. */
+const ITEM = /^( *)[-*+] +[*`]{0,3}([\w.@-][\w.@/-]{0,200})[*`]{0,3}(?=$|[\s:])(.*)/;
 const MOST_PLACES = 50;
 
 /** A file or folder in a drawing. */
@@ -69,6 +71,41 @@ function entriesIn({ language, lines, line: first }: Fence): Entry[] {
   return (isDrawn || isNested) && strays * 2 < entries.length ? entries : [];
 }
 
+/** The lists whose nested items are files and folders, each as the block that would draw it. Its language is `list`. */
+function listedTrees({ text, prose, mentions }: Document): Tree[] {
+  const lines = text.split("\n");
+  const kinds = lineKinds(lines);
+  const contexts = new Map([...prose, ...mentions].map(({ line, context }) => [line, context]));
+  const trees: Tree[] = [];
+  for (let at = 0; at < lines.length; at++) {
+    const first = at;
+    const entries: Entry[] = [];
+    const open: { column: number; entry: Entry | null }[] = [];
+    for (; kinds[at] === "prose" && /^ *[-*+] /.test(lines[at]!); at++) {
+      const column = lines[at]!.search(/\S/);
+      const [, , name = "", note = ""] = ITEM.exec(lines[at]!) ?? [];
+      while (open.length > 0 && open.at(-1)!.column >= column) open.pop();
+      const parent = open.at(-1)?.entry ?? null;
+      // An item that gives its whole path needs no tree to be understood.
+      const fits = open.length === 0 || (!!parent?.name.endsWith("/") && !/\/./.test(name));
+      const entry = fits && /\/$|\.[a-z]\w*$/.test(name) && NOTE.test(note.trim())
+        ? { name, note: note.trim(), line: at + 1, parent, children: [], path: null, exists: false }
+        : null;
+      open.push({ column, entry });
+      if (!entry) continue;
+      parent?.children.push(entry);
+      entries.push(entry);
+    }
+    if (!entries.some(({ parent }) => parent)) continue;
+    const context = (contexts.get(first + 1) ?? "").split("\n", 2).join("\n");
+    trees.push({
+      fence: { language: "list", line: first, end: at + 1, lines: lines.slice(first, at), context },
+      entries,
+    });
+  }
+  return trees;
+}
+
 /** Gives entries their paths under `folder`, and counts those that exist. */
 function put(entries: readonly Entry[], folder: string | null, repository: Repository, depth = 0): number {
   let found = 0;
@@ -116,7 +153,7 @@ export function homesOf({ folder, piece }: Document, repository: Repository): st
 
 /** The directory trees that a document draws, each entry with its place in the repository. */
 export function treesOf(document: Document, repository: Repository): Tree[] {
-  const trees = document.fences.map((fence) => ({ fence, entries: entriesIn(fence) }))
+  const trees = document.fences.map((fence) => ({ fence, entries: entriesIn(fence) })).concat(listedTrees(document))
     .filter(({ entries }) => entries.length > 1);
   for (const { entries } of trees) place(entries, homesOf(document, repository), repository);
   return trees;

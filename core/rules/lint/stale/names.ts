@@ -22,6 +22,23 @@ function spellings(name: string): string[] {
   return [name.toLowerCase(), ...[snake, ...rest].flatMap((words) => [words, words.replace(/[_-]/g, "")])];
 }
 
+/** Every Rust type has these, or gets them from a usual derive. */
+const RUST_GIVES =
+  /^(?:to_string|to_owned|try_from|try_into|clone_from|clone_into|type_id|borrow_mut|partial_cmp|hash_slice)$/;
+
+/** A Go struct that embeds nothing, or a Rust type that takes no methods from a trait or a macro. */
+function isClosedStruct(file: string, text: string, name: string): boolean {
+  if (file.endsWith(".go")) {
+    const fields = new RegExp(`^type ${name} struct ?\\{([^}]*)`, "m").exec(text)?.[1];
+    return fields !== undefined &&
+      !fields.split("\n").some((row) => /^\*?[\w.]+(?:\[.*\])?$/.test(row.split(/\/\/|`/)[0]!.trim()));
+  }
+  const attributes = (text.match(/^#\[[^\]]{0,300}/gm) ?? []).join(" ")
+    .replace(/\b(?:derive|cfg|test|Debug|Clone|Copy|Default|Hash|(?:Partial)?(?:Eq|Ord))\b/g, "");
+  return file.endsWith(".rs") && new RegExp(`^(?:pub\\S* )?(?:struct|enum) ${name}\\b`, "m").test(text) &&
+    !/\w/.test(attributes) && !new RegExp(`\\bfor ${name}\\b|^[\\w:]+!`, "m").test(text);
+}
+
 /** The file of a class that has no parent and no dynamic members, so that it has only what the source shows. */
 function closedClass(repository: Repository, owner: string): string | undefined {
   const name = owner[0]!.toUpperCase() + owner.slice(1);
@@ -30,6 +47,7 @@ function closedClass(repository: Repository, owner: string): string | undefined 
   return [...stems].flatMap((stem) => CODE_ENDINGS.flatMap((end) => repository.namedInAnyCase(`${stem}.${end}`)))
     .find((file) => {
       const text = repository.text(file) ?? "";
+      if (/\.(?:go|rs)$/.test(file)) return isClosedStruct(file, text, name);
       return declared.test(text) && !/__getattr__|new Proxy|__call\b|^@/m.test(text);
     });
 }
@@ -52,7 +70,7 @@ function tieOf({ name, tie, statement }: Use, repository: Repository, has: (name
   if (tie.by === "owner") {
     // Any library may have a `client` or a `form`: the file must speak of the class by its name.
     const isNamed = statement.document.text.includes(tie.owner[0]!.toUpperCase() + tie.owner.slice(1));
-    const file = isNamed && closedClass(repository, tie.owner);
+    const file = isNamed && !RUST_GIVES.test(name) && closedClass(repository, tie.owner);
     return file ? `, so the class in ${file} has no such member` : null;
   }
   if (tie.by === "file") {

@@ -10,7 +10,8 @@ const PLAN =
 const DRAFT = /^\W*status\W+(?:draft|propos|plann|rfc|design)/im;
 const TO_MAKE = /^\s*(?:\| *(?:add|create)\b|[-*+] \[ \])|\(new\)/i;
 /** A folder that is named as the place for something is made when its first file is. */
-const DESTINATION = /\b(?:put|place[ds]?|stored?|keep|kept|go(?:es)?|lands?|belongs?|ends? up)\b/i;
+const DESTINATION =
+  /\b(?:put|place[ds]?|stored?|keep|kept|go(?:es)?|lands?|belongs?|ends? up|recorded|first use|on demand|lazily|as needed)\b|^(?:record|document|file|drop) .* (?:in|under) /im;
 /** These words, just before a file's name, tell where something will be written. */
 const SENT_THERE = /\b(?:go(?:es)?|lands?|ends? up|logs|logged|(?:put|place)(?: [\w-]+){1,4}) (?:to|in|into|at) `?$/i;
 

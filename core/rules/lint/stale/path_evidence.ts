@@ -14,6 +14,9 @@ const PLACEHOLDER_BY_CASE =
 const CLIENT_PLACE = /(?:^|\/)\.claude(?:$|\/(?!(?:skills|rules|commands|agents|hooks)\/.))/;
 /** A tool makes its own folders when it needs them, and git keeps no empty one. */
 const TOOL_FOLDER = /^\.(?!github\/|claude\/)\w.*\/$/;
+/** A folder of records or of output, which is made when the first is written. */
+const FILLED_LATER =
+  /(?:^|\/)(?:adrs?|decisions|decision-records|rfcs?|plans|proposals|postmortems|incidents|notes|drafts|archive|logs?|te?mp|scratch|cache|reports|screenshots|snapshots|uploads|changelog\.d|newsfragments)$/i;
 /** So usual as a project's own first folder that it is no branch, route or other repository. */
 const USUAL_FOLDER = /^(?:src|lib|tests?|app|pkg|internal)\//;
 /** A name that says nothing about which file is meant. */
@@ -46,7 +49,9 @@ export function absentOf(claim: Claim, homes: readonly string[], repository: Rep
   const path = written.replace(/^\.\/|\/$/g, "");
   const drawn = claim.drawn?.entry.path;
   const readings = drawn ? [drawn] : homes.map((home) => pathFrom(home, path));
-  if (readings[0] === null || CLIENT_PLACE.test(drawn ?? path) || !(drawn || /[./]/.test(written))) return null;
+  // A link starts at its own file, which may lie deeper than the session's folder.
+  const isOutside = form === "link" ? readings.every((place) => place === null) : readings[0] === null;
+  if (isOutside || CLIENT_PLACE.test(drawn ?? path) || !(drawn || /[./]/.test(written))) return null;
   const places = readings.filter((place): place is string => place !== null);
   if (places.some((place) => repository.has(place))) return null;
   // It may be meant from a package or a folder that the text has named. A drawing may leave a level out.
@@ -179,6 +184,7 @@ export class Evidence {
   #isProven(absent: Absent, wasTrue: boolean): boolean {
     const { form, path, stance, removal, isSubject, written, drawn } = absent;
     if (stance === "excused" || TOOL_FOLDER.test(written)) return false;
+    if (!removal && FILLED_LATER.test(path) && this.namesake(absent) === undefined) return false;
     const isExact = removal !== undefined && absent.places.includes(removal.path);
     if (absent.mayBeShort) return isExact && wasTrue;
     const isSpelled = this.isSpelledAsPath(absent);

@@ -38,7 +38,7 @@ export function cutOf({ written, line, isSubject, drawn }: Claim, lines: readonl
     const id = /^\s*\w+ *--> *(\w+)\[[^\]]*\];?\s*$/.exec(text)?.[1];
     return id && usesIn(drawn.tree).get(id) === 1 ? { action: "cut", line, end: line } : undefined;
   }
-  if (drawn) {
+  if (drawn && drawn.tree.fence.language !== "list") {
     const end = lastLineOf(drawn.entry);
     const noteGoesOn = /^[\s│|]+[^\s│|`├└+\\]/.test(lines[end] ?? "") &&
       !/^[\s│|]+(?:--|\S+(?:\/|\.\w+)(?:\s|$))/.test(lines[end]!);

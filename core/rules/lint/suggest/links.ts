@@ -1,5 +1,6 @@
-import { relative } from "@std/path";
+import { dirname, relative, resolve } from "@std/path";
 import { lineKinds } from "../../../base/markdown.ts";
+import { realPath } from "../../../base/store/paths.ts";
 
 /** A code span, which is left alone, or what stands before a link's target, and that target. */
 const TARGET = /`[^`\n]*`|(\]\(<?|\b(?:src|href)=")([^\s()<>"]+)/g;
@@ -32,6 +33,18 @@ export function pointsAt(text: string, titles: readonly string[]): boolean {
   const pointers =
     /\]\([^\s()#]{0,200}#([^\s()]{1,200})\)|(?:\b[Ss]ee|under|[Ff]ollow)(?: the)? ["*\u201C]{1,2}([^"*\u201D\n]{3,80})/g;
   return [...text.matchAll(pointers)].some(([, link, quoted]) => anchors.has(anchorOf(link ?? quoted!)));
+}
+
+/** The links of these files to a heading of another, by that one's real path. */
+export function linksToHeadings(files: readonly { path: string; text: string }[]): Map<string, string[]> {
+  const links = new Map<string, string[]>();
+  for (const { path, text } of files) {
+    for (const [, file, anchor] of text.matchAll(/(?:\]\(|\]: |`)([\w./-]{1,200}\.md)#([^\s()`]{1,200})/g)) {
+      const target = realPath(resolve(dirname(path), file!));
+      if (!links.get(target)?.push(`](#${anchor})`)) links.set(target, [`](#${anchor})`]);
+    }
+  }
+  return links;
 }
 
 /** Whether it leans on the rest of its file: a link to a heading, a link by reference, a footnote, "see above". */

@@ -2,6 +2,7 @@
 import { join } from "@std/path";
 import { FENCE_MARK } from "../../../base/markdown.ts";
 import { count } from "../../../base/text.ts";
+import { withoutLabels } from "../../remove/readable.ts";
 import type { Node } from "../../units/nodes.ts";
 import { isLeadIn } from "../../units/wording.ts";
 import { type Lines, overlap } from "../finding.ts";
@@ -41,7 +42,7 @@ function repeats(note: string, known: string): boolean {
   const words = wordsOf(known).filter(({ length }) => length > 1);
   const said = (word: string): boolean =>
     words.some((other) => word.slice(0, 4) === other.slice(0, 4) || (other.length > 2 && word.startsWith(other)));
-  return !/[!\u26A0]/.test(note) && wordsOf(note).every((word) => FILLER.has(word) || said(word));
+  return !/[!\u26A0]/.test(note) && wordsOf(withoutLabels(note)).every((word) => FILLER.has(word) || said(word));
 }
 
 /** Each fenced block, and each unbroken list with bullets. */
@@ -124,7 +125,13 @@ export function listable(source: Source): { cuts: Proposal[]; trees: Parcel[] } 
       const isReferredTo = /\b(?:above|below|these|following)\b/i.test(`${lead ? "" : before?.words} ${after?.words}`);
       if (isReferredTo || insists(textOf(lines, range)) || /[.!] |`/.test(lead) || (lead && !isLeadIn(lead))) continue;
       if (DUTY.test(`${section.title} ${lead}`)) continue;
-      const entries = drawn.find(({ fence }) => fence.line === own.line)?.entries;
+      const rows = text.split("\n").filter((row) => !FENCE_MARK.test(row) && /[\w.]/.test(row)).length;
+      const entries = drawn.find(({ fence, entries }) =>
+        fence.language === "list"
+          ? fence.line + 1 === own.line && entries.length === rows &&
+            !entries.some(({ note }) => orders(note.replace(/^\W+/, "")))
+          : fence.line === own.line
+      )?.entries;
       let evidence: string | null = null;
       if (!entries) {
         evidence = scriptEvidence(source, text) ?? dependencyEvidence(source, text, `${section.title} ${lead}`) ??
@@ -135,7 +142,7 @@ export function listable(source: Source): { cuts: Proposal[]; trees: Parcel[] } 
       ) {
         const named = entries.filter(({ name }) => !/^(?:\.\.\.|\u2026)$/.test(name));
         const found = named.filter(({ exists }) => exists).length;
-        const isBare = entries.length === text.split("\n").slice(1, -1).filter((row) => /[\w.]/.test(row)).length &&
+        const isBare = entries.length === rows &&
           entries.every(({ name, note }) => repeats(note, name));
         if (found === named.length && isBare) {
           evidence = `All ${count(found, "path")} of this tree exist, and it says no more than their names`;

@@ -35,7 +35,7 @@ export interface Parcel extends Lines {
 function rulesThatStay({ document, lines, safety }: Source, range: Lines, { kind }: Reason): Lines[] {
   const stands = kind === "folder" ? forbidsAct : insists;
   return document.rules.filter((rule) => overlap(rule, range))
-    .filter((rule) => safety.some((one) => overlap(one, rule)) || stands(textOf(lines, rule)));
+    .filter((rule) => safety.some((one) => overlap(one, rule) && overlap(one, range)) || stands(textOf(lines, rule)));
 }
 
 /** Whether the lines can go with nothing left behind. */

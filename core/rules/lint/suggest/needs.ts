@@ -20,12 +20,14 @@ const ROUTINE =
 const SUMMARY =
   /^(?:(?:project|repo|repository|high-level|system|core|code|codebase) )?(?:overview|summary|about|introduction|purpose|context|architecture(?: overview)?|(?:tech(?:nology)? )?stack|what (?:this|it|is)\b.*)$/i;
 const JOB =
-  /\b(?:releas(?:es?|ing)|publishing|deploy(?:ing|ments?)?|troubleshooting|debugging|common (?:issues|problems|errors)|faq|migrating|upgrading|version bump|bumping|benchmarking|profiling|installation|onboarding|first-time setup|runbook|backport(?:s|ing)?)\b|^(?:how to|(?:when )?(?:adding|creating) (?:an?|new))\b|发布|部署|故障排|リリース|デプロイ|トラブルシュ/i;
+  /\b(?:releas(?:es?|ing)|publishing|deploy(?:ing|ments?)?|troubleshooting|debugging|common (?:issues|problems|errors)|faq|migrating|upgrading|version bump|bumping|benchmarking|profiling|installation|onboarding|first-time setup|runbook|triag(?:e|ing)|backlog management|(?:context|disaster|session) recovery|(?:initial|local|machine|environment) setup|rollbacks?|hotfix(?:es)?|backport(?:s|ing)?)\b|^(?:how to|(?:when )?(?:adding|creating) (?:an?|new))\b|发布|部署|故障排|リリース|デプロイ|トラブルシュ/i;
 const REFERENCE =
-  /\b(?:features|reference|endpoints|schemas?|models|statistics|diagram|index|usage|examples?|integrations?|internals|architecture|structure|components|configuration|information)\b/i;
+  /\b(?:features|reference|endpoints|schemas?|models|statistics|diagram|index|usage|examples?|integrations?|internals|architecture|structure|components|configuration|information|env(?:ironment)? var(?:iable)?s|glossary)\b/i;
 /** The head of a table, or the start of an item, that leads from a task to a place. */
 const MAP =
   /^\|\s*(?:task|goal|to |if you|when|i want|need|area|what)[^\n]*\b(?:where|location|look|go to|place|files?|path)\b|^\s*[-*] (?:to (?:add|change)|new )[^\n]*`[^`\n]*\//im;
+/** A section that opens so says itself when it is needed. */
+const ON_REQUEST = /^(?:when|if) (?:(?:you are |you're )?asked|the user asks(?: you)?) (?:to|for) ([^,.\n]{3,80}),/i;
 /** It means nothing apart from its neighbours. */
 const PART = /^(?:option|step|phase|method|example|why|notes?|exceptions?)\b/i;
 const LEFT_BY_A_MOVE = /^(?:Read `[^`\n]+\.md` (?:when|for|before|to) |The rest is in `)/m;
@@ -169,6 +171,13 @@ export function reasonToMove(source: Source, section: Section): Reason | null {
   const topic = topicOf(section);
   if (JOB.test(title) && !ROUTINE.test(title.replace(/workflow|commands?/i, "")) && !CONVENTIONS.test(title)) {
     return { kind: "job", names, when: `for this job: ${topic}`, evidence: "is needed for one job only" };
+  }
+  const [opening, ...others] = section.body;
+  const request = ON_REQUEST.exec(opening?.kind === "paragraph" ? opening.words : "")?.[1];
+  // A second paragraph or a subsection may be about something else.
+  const isOneJob = section.children.length === 0 && others.every(({ kind }) => kind !== "paragraph");
+  if (request && isOneJob && !isRoutine(`${title} ${request}`)) {
+    return { kind: "job", names, when: `for this job: ${topic} (${request})`, evidence: "is needed only on request" };
   }
   if (MAP.test(text) || !isEnglish(text)) return null;
   const paths = pathsIn(source, section);

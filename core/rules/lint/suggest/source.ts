@@ -22,6 +22,8 @@ export interface Source extends Outline {
   fixes: Lines[];
   /** Its safety rules, and those that may be, since the safety check cannot read them. */
   safety: Lines[];
+  /** The links of other files to its headings. */
+  inbound: readonly string[];
 }
 
 /** A suggestion before it has an id. `added` is the tokens that it adds to every request from another file. */
@@ -32,6 +34,7 @@ export function readSource(
   repository: Repository | null,
   findings: readonly Finding[],
   ledger: Ledger,
+  inbound: readonly string[],
 ): Source {
   const { piece, text } = document;
   const markers = findBlocks(piece.path, text);
@@ -41,6 +44,7 @@ export function readSource(
     ...readOutline(text, markers, foreign),
     document,
     repository,
+    inbound,
     fixes: cuts,
     locked: [...foreign, ...markers.map(({ line, endLine }) => ({ line, end: endLine }))],
     safety: guardedIn(ledger, ruleFileOf(document)).filter(({ kind }) => kind === "safety" || kind === "unread"),
@@ -48,7 +52,7 @@ export function readSource(
 }
 
 /** Whether the lines can leave the file with no effect on another owner's text, an import or a link to them. */
-export function isDetachable({ lines, locked, fixes, sections }: Source, range: Lines): boolean {
+export function isDetachable({ lines, locked, fixes, sections, inbound }: Source, range: Lines): boolean {
   if (locked.some((one) => overlap(one, range))) return false;
   const isWithin = ({ line, end }: Lines): boolean =>
     range.line <= line && end <= range.end && end - line < range.end - range.line;
@@ -58,7 +62,7 @@ export function isDetachable({ lines, locked, fixes, sections }: Source, range: 
     one.title
   );
   return titles.length === 0 ||
-    !pointsAt(lines.toSpliced(range.line - 1, range.end - range.line + 1).join("\n"), titles);
+    !pointsAt(lines.toSpliced(range.line - 1, range.end - range.line + 1).concat(inbound).join("\n"), titles);
 }
 
 /** The lines to take so that these nodes go and leave neither their lead-in nor an empty heading. */

@@ -2,6 +2,7 @@ import { basename } from "@std/path";
 import { sha256 } from "../../../base/hash.ts";
 import { redact } from "../../../base/redact.ts";
 import { compareText } from "../../../base/text.ts";
+import { textOrNote } from "../../../host/harness/piece.ts";
 import { estimateTokens } from "../../../host/tokens.ts";
 import { isInside, realPath } from "../../../base/store/paths.ts";
 import type { LintInput } from "../check.ts";
@@ -9,6 +10,8 @@ import type { Document } from "../markdown/document.ts";
 import { type Finding, type Lines, overlap } from "../finding.ts";
 import type { Suggestion } from "../suggestion.ts";
 import { asksNothing } from "./asks_nothing.ts";
+import { allGone } from "./all_gone.ts";
+import { linksToHeadings } from "./links.ts";
 import { listable } from "./listable.ts";
 import { canMove, moveOf, parcelsUnder } from "./move.ts";
 import { isTop, linesOf, textOf } from "./outline.ts";
@@ -51,14 +54,22 @@ function keepingHeadings({ sections }: Source, proposals: Proposal[]): Proposal[
   return kept;
 }
 
-async function proposalsFor(source: Source, places: Places, dir: string): Promise<Proposal[]> {
+async function proposalsFor(
+  whole: Source,
+  findings: readonly Finding[],
+  places: Places,
+  dir: string,
+): Promise<Proposal[]> {
+  const gone = allGone(whole, findings);
+  // No move carries off what should be deleted.
+  const source = { ...whole, locked: [...whole.locked, ...gone.map(({ change }) => change)] };
   const { cuts: lists, trees } = listable(source);
   const cuts = [...asksNothing(source), ...lists]
     .filter(({ change }) => isDetachable(source, change) && !source.safety.some((rule) => overlap(rule, change)));
   const parcels = allowsMoves(source)
     ? [...parcelsUnder(source, source.sections[0]!), ...trees.filter((tree) => canMove(source, tree, tree.reason))]
     : [];
-  const chosen: Proposal[] = [];
+  const chosen = [...gone];
   const isOpen = (range: Lines): boolean => !chosen.some(({ change }) => overlap(change, range));
   for (const parcel of parcels) {
     const isCut = cuts.some(({ change }) => change.line <= parcel.line && parcel.end <= change.end);
@@ -71,7 +82,13 @@ async function proposalsFor(source: Source, places: Places, dir: string): Promis
 
 /** The savings that the project's own files offer, by file and line. Any of them can be taken without the others. */
 export async function suggest(input: LintInput, findings: readonly Finding[]): Promise<Suggestion[]> {
-  const { documents, repository, harness: { dir } } = input;
+  const { documents, repository, harness: { dir, pieces, others } } = input;
+  const links = linksToHeadings(
+    [...pieces, ...others].filter(({ scope }) => scope === "project").map(({ path }) => ({
+      path,
+      text: textOrNote(path, []) ?? "",
+    })),
+  );
   const places = new Places(input);
   const suggestions = new Map<string, Suggestion>();
   const own = documents.filter((one) => isForAgents(one, dir)).sort((a, b) => compareText(a.piece.name, b.piece.name));
@@ -81,8 +98,14 @@ export async function suggest(input: LintInput, findings: readonly Finding[]): P
       input.skip("suggestions", `${file} has more than ${MOST_LINES} lines.`);
       continue;
     }
-    const source = readSource(document, repository, findings, input.ledger);
-    for (const { kind, message, remedy, change, added = 0 } of await proposalsFor(source, places, dir)) {
+    const source = readSource(
+      document,
+      repository,
+      findings,
+      input.ledger,
+      links.get(realPath(document.piece.path)) ?? [],
+    );
+    for (const { kind, message, remedy, change, added = 0 } of await proposalsFor(source, findings, places, dir)) {
       const { line, end } = change;
       const text = textOf(source.lines, change);
       const tokens = estimateTokens(`${text}\n`) - added -

@@ -168,3 +168,54 @@ describe("taking every suggestion", () => {
     assertEquals((await lintBox(box)).suggestions, []);
   });
 });
+
+describe("what a move must not lose", () => {
+  it("goes on checking the paths and links of moved text", async () => {
+    using box = new Sandbox({ ...REPO, "CLAUDE.md": `${TOP}${RELEASE}5. The totals are in \`src/totals.ts\`.\n` });
+    await box.git("init", "--quiet");
+    await box.run("trim", "--budget", "0", "--take", "all", "--apply");
+    Deno.removeSync(`${box.dir}/notes/tags.md`);
+    const skill = ".claude/skills/releasing-guide/SKILL.md";
+    assertEquals((await lintBox(box)).findings.map(({ file, line }) => `${file}:${line}`), [
+      `${skill}:9`,
+      `${skill}:12`,
+    ]);
+  });
+
+  it("leaves a heading that another instruction file links to", async () => {
+    assertEquals(
+      await suggested(RELEASE, { "web/CLAUDE.md": "Ship as [the root says](../CLAUDE.md#releasing).\n" }),
+      [],
+    );
+    assertEquals((await suggested(RELEASE, { "web/CLAUDE.md": "See [how](../notes/tags.md#releasing).\n" })).length, 1);
+  });
+
+  it("offers a tree under words that it cannot read, unless they lead to it", async () => {
+    const tree = fence("src/\n├── cart.ts\n├── tax.ts\n└── coupon.ts");
+    assertEquals(brief(await suggested(`## Layout\n\n屋台のためのレジです。\n\n${tree}`)), ["9-14 listable"]);
+    assertEquals(brief(await suggested(`## 项目结构\n\n目录结构如下：\n\n${tree}`)).length, 1);
+    assertEquals(await suggested(`## Layout\n\n以下は凍結中です。\n\n${tree}`), []);
+  });
+});
+
+describe("a section about things that are gone", () => {
+  const TEAM =
+    "## Team\n\n- **Prices**: tax-checker looks at every rate\n- **Pages**: page-checker looks at every view\n";
+  const CASES = [
+    ["is one cut", TEAM, ["5-8 all-gone"]],
+    ["stays for one order", `${TEAM}- Ask first.\n`, []],
+    ["stays for a thing that exists", `${TEAM}- \`src/tax.ts\`\n`, []],
+  ];
+  for (const [name, text, expected] of CASES) {
+    it(name, async () => {
+      const agents = { ".claude/agents/tax-checker.md": "Rates.", ".claude/agents/page-checker.md": "Views." };
+      using box = new Sandbox({ ...REPO, ...agents, "CLAUDE.md": TOP + text });
+      await box.git("init", "--quiet");
+      await box.git("add", ".");
+      await box.git("commit", "--quiet", "-m", "Start");
+      await box.git("rm", "--quiet", "-r", ".claude");
+      await box.git("commit", "--quiet", "-m", "Remove");
+      assertEquals(brief((await lintBox(box)).suggestions), expected);
+    });
+  }
+});
