@@ -31,6 +31,8 @@ const ON_REQUEST = /^(?:when|if) (?:(?:you are |you're )?asked|the user asks(?: 
 /** It means nothing apart from its neighbours. */
 const PART = /^(?:option|step|phase|method|example|why|notes?|exceptions?)\b/i;
 const LEFT_BY_A_MOVE = /^(?:Read `[^`\n]+\.md` (?:when|for|before|to) |The rest is in `)/m;
+/** A short section that leads to other pages has been moved already. */
+const LEADS_ON = /\b(?:see|read) [[`][^`\s]{1,200}\.md\b/i;
 /** A path, or a name of several words. */
 const TERM = /^(?=.*(?:[a-z][A-Z]|[a-z][_/][a-z]|\w\.[a-z]{1,5}$))[A-Za-z][\w./-]{4,39}$/;
 const PROGRAM = /^(?:\$ )?([a-z][\w-]{1,30}(?: [a-z][\w:-]{1,30}(?= |$))?)(?: |$)/;
@@ -149,8 +151,7 @@ function isReference({ lines }: Source, section: Section, text: string): boolean
   const isGeneral = (title: string): boolean => CONVENTIONS.test(title) || isRoutine(title);
   if (share > ORDERS_IN_REFERENCE || isGeneral(section.title)) return false;
   const tokens = estimateTokens(text);
-  // A short section that leads to other pages has been moved already.
-  if (tokens < 300 && /\b(?:see|read) [[`][^`\s]{1,200}\.md\b/i.test(text)) return false;
+  if (tokens < 300 && LEADS_ON.test(text)) return false;
   const instructs = (part: string): boolean => estimateTokens(part) > 300 && orderShare(part) > 2 * ORDERS_IN_REFERENCE;
   if (section.children.some((child) => instructs(textOf(lines, child)))) return false;
   const parts = section.children.filter(({ title }) => isGeneral(title));
@@ -166,7 +167,7 @@ export function reasonToMove(source: Source, section: Section): Reason | null {
   const { title } = section;
   if (isTop(section) || titlesOf(section).some(appliesAlways) || isSummary(section) || PART.test(title)) return null;
   const text = textOf(source.lines, section);
-  if (LEFT_BY_A_MOVE.test(text)) return null;
+  if (LEFT_BY_A_MOVE.test(text) || (LEADS_ON.test(text) && estimateTokens(text) < 120)) return null;
   const names = namesOf(section);
   const topic = topicOf(section);
   if (JOB.test(title) && !ROUTINE.test(title.replace(/workflow|commands?/i, "")) && !CONVENTIONS.test(title)) {
