@@ -39,7 +39,6 @@ const ASKS: Record<string, RegExp> = {
   ),
   "no-third-party-pr": ban(/(?:prs?|pull requests?) .{0,20}(?:third party|upstream|other people's)/),
   "main-checkout-guard": ban(/(?:work|edit|commit|switch)\w* .{0,20}(?:main|primary) checkout/),
-  "claim-gate": ban(/(?:claim|say|report)\w* .{0,50}\b(?:without|unless|until|before) .{0,15}(?:run|ran|verif|check)/),
   "handback-gate": ban(/(?:ask|tell)(?:ing)? (?:me|the user) to (?:run|do)\b/),
   "bare-id-gate": ban(/bare (?:ids?|hash(?:es)?|shas?|commit|ticket|issue|uuids?)\b/),
 };

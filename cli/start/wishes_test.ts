@@ -16,7 +16,6 @@ const CASES = {
   "Do not give a subagent an explicit model.": "",
   "Never open PRs against upstream.": "no-third-party-pr",
   "Do not commit in the main checkout.": "main-checkout-guard",
-  "Never say that it works without running it.": "claim-gate",
   "stop asking me to run things": "handback-gate",
   "No bare ticket numbers in answers.": "bare-id-gate",
 };

@@ -6,6 +6,7 @@ const gate: Gate = {
   summary: "Refuses a claim of pushed, merged, sent, deployed, verified or tests passing that no tool result proves",
   events: { stop: [] },
   settings: SETTINGS,
+  recommended: true,
   load: () => import("./check.ts"),
 };
 

@@ -16,7 +16,6 @@ const gate: Gate = {
   summary: "Asks before a command sends data to a host that is not allowed",
   events: { beforeTool: ["shell"] },
   settings: SETTINGS,
-  recommended: true,
   toleratesBadConfig: true,
   async concerns(_event, { analysis }): Promise<boolean> {
     const { commands, unreadable } = await analysis();
