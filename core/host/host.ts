@@ -88,6 +88,8 @@ export interface Host extends PartLoaders {
   projectFolder: string;
   skillsFolder: string;
   rulesFolder?: string;
+  /** Set when HTML comments in a rule file reach the model. */
+  sendsComments?: true;
   /** The folder of the user's own harness and login. It may not exist. */
   userDir(): string;
   /** Whether this process was started from the agent's own shell, or by a hook, and not by a person. */

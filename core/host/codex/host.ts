@@ -14,6 +14,7 @@ export const CODEX: Host = {
   },
   projectFolder: ".codex",
   skillsFolder: ".agents/skills",
+  sendsComments: true,
   sessionAround: () => Deno.env.get("CODEX_THREAD_ID"),
   pluginAround: () => Deno.env.get("PLUGIN_ROOT"),
   userDirVariable: "CODEX_HOME",

@@ -14,8 +14,10 @@ export interface LoadedPiece {
   scope: "user" | "parent" | "project";
   /** False when it waits until a file is read that its `paths:` match or that lies in its subfolder, or is hidden. */
   always: boolean;
-  /** Set on an AGENTS.md, and on its imports, that a CLAUDE.md hides from Claude Code. Other agents still read it. */
+  /** Set on an AGENTS.md, and on its imports, that a CLAUDE.md or an override hides. Other agents still read it. */
   hidden?: true;
+  /** Set when the host's limit of size ends the file early: the first line that does not arrive whole, from 1. */
+  cutAt?: number;
   /** An estimate, from the size of the text. */
   tokens: number;
 }

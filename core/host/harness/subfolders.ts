@@ -7,9 +7,8 @@ import { entriesOf, kindOf } from "../../base/store/folders.ts";
 import { textOrNote } from "./piece.ts";
 
 export const INSTRUCTION_NAMES: readonly string[] = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"];
-const PATHSPECS = [...INSTRUCTION_NAMES, ".claude/rules/*"].map((name) => `*/${name}`);
+const PATTERNS = [...INSTRUCTION_NAMES, ".claude/rules/*"];
 const OWN_FILE = /\/(?:\.claude\/.*|[^/]*)$/s;
-const OWN_NAMES = new Set([...INSTRUCTION_NAMES, ".claude"]);
 
 /** Without git the folders are walked, the nearest first, and no more than this many. */
 const MOST_FOLDERS = 5000;
@@ -21,21 +20,23 @@ const BUILT = /^(?:dist|build|out|target|__pycache__)$/;
 /** An instruction file in these is data: it speaks of the project that it will be copied into. */
 const DATA = /(?:^|[-_.])(?:fixtures?|test[-_]?data|snapshots|templates?|scaffolds?|boilerplates?|archived?)_*$/i;
 /** At the top of a repository of dotfiles, this is a copy of the user's own folder. */
-const DOTFILES = /^(?:dot[-_])?(?:claude|codex)$/;
+const DOTFILES = /^(?:dot[-_])?(?:claude|codex|gemini)$/;
 const EXAMPLES = /^(?:examples?|samples?)$/i;
 
-function listedByGit(dir: string): string[] | null {
-  const listed = checkoutAt(dir) && gitOutput(dir, ["ls-files", "-zco", "--exclude-standard", "--", ...PATHSPECS]);
+function listedByGit(dir: string, patterns: readonly string[]): string[] | null {
+  const pathspecs = patterns.map((name) => `*/${name}`);
+  const listed = checkoutAt(dir) && gitOutput(dir, ["ls-files", "-zco", "--exclude-standard", "--", ...pathspecs]);
   return listed?.split("\0").slice(0, -1).map((path) => path.replace(OWN_FILE, "")) ?? null;
 }
 
-function walked(dir: string): string[] {
+function walked(dir: string, patterns: readonly string[]): string[] {
+  const ownNames = new Set(patterns.map((pattern) => pattern.split("/")[0]));
   const found: string[] = [];
   const queue = [""];
   for (const route of queue) {
     const entries = entriesOf(join(dir, route)) ?? [];
     if (route !== "" && entries.some(({ name }) => name === ".git")) continue;
-    if (route !== "" && entries.some(({ name }) => OWN_NAMES.has(name))) found.push(route);
+    if (route !== "" && entries.some(({ name }) => ownNames.has(name))) found.push(route);
     for (const { name, isDirectory } of entries) {
       if (!isDirectory || FOREIGN.test(name) || BUILT.test(name) || queue.length >= MOST_FOLDERS) continue;
       queue.push(route === "" ? name : `${route}/${name}`);
@@ -64,7 +65,9 @@ function isOwn(dir: string, route: string): boolean {
 }
 
 /** Absolute, by path. What git ignores, other checkouts, dependencies, fixtures and templates are left out. */
-export function instructedSubfolders(dir: string): string[] {
-  return [...new Set(listedByGit(dir) ?? walked(dir))].filter((route) => isOwn(dir, route)).sort(compareText)
+export function instructedSubfolders(dir: string, patterns: readonly string[] = PATTERNS): string[] {
+  return [...new Set(listedByGit(dir, patterns) ?? walked(dir, patterns))].filter((route) => isOwn(dir, route)).sort(
+    compareText,
+  )
     .map((route) => join(dir, route));
 }

@@ -11,7 +11,7 @@ import { type Root, rootAt } from "../../base/store/root.ts";
 import { countSections, type Sections } from "./sections.ts";
 import { basename } from "@std/path";
 import { splitFrontMatter } from "../../base/markdown.ts";
-import { estimateTokens } from "../../host/tokens.ts";
+import { ruleTokens } from "../../host/rule_tokens.ts";
 import type { LoadedPiece } from "../../host/harness/piece.ts";
 import { findBlocks } from "../../rules/files/blocks.ts";
 import { readText } from "../../base/store/files.ts";
@@ -64,7 +64,7 @@ export function auditFile(path: string, piece: LoadedPiece | undefined): FileAud
     sections: lines.filter((line) => line.startsWith("## ")).length,
     rules: text.includes("trimwrit:") ? findBlocks(path, text).length : 0,
     bytes: Deno.statSync(path).size,
-    tokens: piece?.tokens ?? (basename(path) === "SKILL.md" ? 0 : estimateTokens(splitFrontMatter(text).body)),
+    tokens: piece?.tokens ?? (basename(path) === "SKILL.md" ? 0 : ruleTokens(splitFrontMatter(text).body)),
     always: piece?.always ?? false,
   };
 }

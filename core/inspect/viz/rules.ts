@@ -1,4 +1,4 @@
-import { estimateTokens } from "../../host/tokens.ts";
+import { ruleTokens } from "../../host/rule_tokens.ts";
 import { allRuleFiles } from "../../host/harness/harness.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
 import { isActive, type Rule } from "../../rules/ledger/rule.ts";
@@ -61,7 +61,7 @@ export function readRules(catalog: Catalog, own: Ledger, target: string, trouble
     const { scope, delivery, origin, tag, incident } = rule;
     const status = inFile && delivery === "always" && !found && !unit ? "missing" : rule.status;
     const file = (found ?? unit)?.file.name ?? rule.target;
-    const tokens = text === null ? 0 : estimateTokens(`${text}\n`);
+    const tokens = text === null ? 0 : ruleTokens(`${text}\n`);
     const facts = { name, text, scope, delivery, origin, tag, incident, status, file, tokens } as const;
     // A rule that no file holds has no marker, so its cases are named after it.
     const cases = found?.block.cases ?? (isLedgerOnly(rule) ? [...rule.cases, rule.id] : rule.cases);

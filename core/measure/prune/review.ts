@@ -1,7 +1,7 @@
 import { Refusal } from "../../base/errors.ts";
 import { listCases } from "../../cases/discover.ts";
 import { hasGuard } from "../../deliver/guard/guard.ts";
-import { estimateTokens } from "../../host/tokens.ts";
+import { ruleTokens } from "../../host/rule_tokens.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
 import { type Candidate, confirmedSet, coversFor, isRefuted } from "../confirm.ts";
 import type { History } from "../history.ts";
@@ -109,7 +109,7 @@ function wasSeeded({ file }: Placed, { subjects }: Candidate): boolean {
 function tokensSaved(root: Root, removals: readonly Removal[], edits: readonly Edit[]): number {
   const unsent = new Set(removals.map(({ placed }) => onDemandPath(root, placed.rule.id)));
   return edits.filter(({ path }) => !unsent.has(path))
-    .reduce((sum, { before, after }) => sum + estimateTokens(before) - estimateTokens(after), 0);
+    .reduce((sum, { before, after }) => sum + ruleTokens(before) - ruleTokens(after), 0);
 }
 
 /** Deletions on tasks are confirmed apart from the `others`, so they wait until those are made. */

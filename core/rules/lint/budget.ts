@@ -2,7 +2,7 @@ import { join } from "@std/path";
 import * as v from "valibot";
 import { plainText } from "../../base/text.ts";
 import { validateJson } from "../../base/validate.ts";
-import { estimateTokens } from "../../host/tokens.ts";
+import { ruleTokens } from "../../host/rule_tokens.ts";
 import { kindOf } from "../../base/store/folders.ts";
 import { readHead } from "../../host/harness/harness.ts";
 import { markdownUnder } from "../../host/harness/piece.ts";
@@ -50,7 +50,7 @@ function tokensAt(name: string, path: string, planned: Planned | undefined): num
   for (const file of files) {
     const text = file === planned?.path ? plainText(planned.text) : readText(file) ?? "";
     const { body, always } = readHead(text);
-    if (always || file === place) tokens += name === "MEMORY.md" ? memoryTokens(text) : estimateTokens(body);
+    if (always || file === place) tokens += name === "MEMORY.md" ? memoryTokens(text) : ruleTokens(body);
   }
   return tokens;
 }

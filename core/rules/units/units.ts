@@ -1,5 +1,5 @@
 import { isFixable } from "../../base/errors.ts";
-import { estimateTokens } from "../../host/tokens.ts";
+import { ruleTokens } from "../../host/rule_tokens.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
 import { recordedBlock } from "../files/blocks.ts";
@@ -80,7 +80,7 @@ export function surveyUnits(ledger: Ledger, files: readonly RuleFile[]): Unit[] 
   const inherited = inheritedPins(ledger, ids);
   return found.map(({ file, print, piece: { start, end, text, headings, lead, kin } }) => {
     const id = ids.get(print)!;
-    const tokens = estimateTokens(`${text}\n`);
+    const tokens = ruleTokens(`${text}\n`);
     return {
       id,
       file,

@@ -5,7 +5,7 @@ import { claudeConfigDir } from "../folders.ts";
 import { estimateTokens } from "../../tokens.ts";
 import { displayPath, isInside } from "../../../base/store/paths.ts";
 import { entriesOf, kindOf } from "../../../base/store/folders.ts";
-import { readHead } from "./head.ts";
+import { readHead } from "../../harness/head.ts";
 import { ancestorsOf, type LoadedPiece, markdownUnder, textOrNote, type Unreadable } from "../../harness/piece.ts";
 
 type Entry = Pick<LoadedPiece, "path" | "kind" | "scope"> & { title: string };

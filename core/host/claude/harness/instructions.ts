@@ -6,7 +6,7 @@ import { readInstructions } from "./markdown.ts";
 import { estimateTokens } from "../../tokens.ts";
 import { displayPath, isInside, realPath } from "../../../base/store/paths.ts";
 import { kindOf } from "../../../base/store/folders.ts";
-import { readHead } from "./head.ts";
+import { readHead } from "../../harness/head.ts";
 import { MAX_HOPS, resolveImport } from "../../harness/imports.ts";
 import {
   ancestorsOf,

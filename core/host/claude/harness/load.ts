@@ -7,17 +7,17 @@ import { hostGlob } from "../../glob.ts";
 import { readSettings, settingsPaths } from "../settings.ts";
 import { estimateTokens } from "../../tokens.ts";
 import { autoMemoryFolder } from "../folders.ts";
-import { displayPath, isInside, realPath } from "../../../base/store/paths.ts";
+import { displayPath, realPath } from "../../../base/store/paths.ts";
 import { loadDescriptions } from "./descriptions.ts";
 import { Instructions } from "./instructions.ts";
 import {
   type Harness,
   type HarnessOptions,
-  isProse,
   type LoadedPiece,
   textOrNote,
   type Unreadable,
 } from "../../harness/piece.ts";
+import { ruleFileNames, tokensAtStart } from "../../harness/assemble.ts";
 import { instructedSubfolders } from "../../harness/subfolders.ts";
 
 /** The client cuts the index of its auto-memory off after this many. */
@@ -91,12 +91,8 @@ export function harnessAt(
     ...remembers ? loadMemory(dir, unreadable) : [],
     ...loadDescriptions(dir, unreadable),
   ];
-  const tokens = pieces.reduce((sum, piece) => sum + (piece.always ? piece.tokens : 0), 0);
-  const newFiles = (): string[] =>
-    instructions.opened.splice(0).flatMap(({ path, kind }) => {
-      const place = kind === "import" ? realPath(path) : path;
-      return isInside(dir, place) && isProse(place) ? displayPath(dir, place) : [];
-    });
+  const tokens = tokensAtStart(pieces);
+  const newFiles = (): string[] => ruleFileNames(dir, instructions.opened.splice(0));
   const atStart = newFiles();
   // The client's own folder holds plugins and transcripts, and no project.
   const others = instructions.others(
@@ -116,5 +112,5 @@ export function mainRuleFile(projectDir: string): string {
   return fallback?.name ?? "CLAUDE.md";
 }
 
-export { readHead } from "./head.ts";
+export { readHead } from "../../harness/head.ts";
 export { readInstructions } from "./markdown.ts";

@@ -1,6 +1,134 @@
-import type { Loading } from "../../host.ts";
-import { unsupported } from "../../unsupported.ts";
+// What Gemini loads: the user's file, then those of each folder from the top of the repository down, with their imports.
+import { dirname, join, resolve } from "@std/path";
+import { checkoutAt } from "../../../base/git/checkout.ts";
+import { entriesOf, kindOf } from "../../../base/store/folders.ts";
+import { displayPath, isInside, realPath } from "../../../base/store/paths.ts";
+import { foldersDownTo, isInstructionFile, ruleFileNames, type Start, tokensAtStart } from "../../harness/assemble.ts";
+import { readHead } from "../../harness/head.ts";
+import {
+  type Harness,
+  type HarnessOptions,
+  type IdleImport,
+  type LoadedPiece,
+  textOrNote,
+  type Unreadable,
+} from "../../harness/piece.ts";
+import { instructedSubfolders } from "../../harness/subfolders.ts";
+import { tokensOfSent } from "../../tokens.ts";
+import { geminiConfigDir } from "../folders.ts";
+import { type LoadConfig, loadConfig, MAIN_FILE, memoryIndex } from "./config.ts";
 
-export const { harnessAt, mainRuleFile, readHead, readInstructions } = unsupported<Loading>(
-  "tell what Gemini CLI loads",
-);
+/** The client follows this many imports in a row. */
+const MOST_HOPS = 5;
+
+/** The text with each span between two like runs of backticks made one backtick. The client knows no other code. */
+function withoutCode(text: string): string {
+  const runs = /`+/g;
+  let prose = "";
+  let from = 0;
+  for (let run = runs.exec(text); run; run = runs.exec(text)) {
+    // No fence is longer than this, and so the search stays linear.
+    const mark = run[0].slice(0, 16);
+    const close = text.indexOf(mark, runs.lastIndex);
+    if (close === -1) continue;
+    prose += `${text.slice(from, run.index)}\``;
+    from = runs.lastIndex = close + mark.length;
+  }
+  return prose + text.slice(from);
+}
+
+/** All of it is sent. An import runs to the next white space, so a full stop after it is part of the name. */
+export function readInstructions(text: string): { visible: string; imports: string[] } {
+  const imports = [...withoutCode(text).matchAll(/(?<![^ \t\n])@([./a-zA-Z][^ \t\n]*)/g)].map((match) => match[1]!);
+  return { visible: text.replace(/\s+/g, " ").trim(), imports: [...new Set(imports)] };
+}
+
+/** Of two skills with one name, the later in this order is listed. */
+function loadSkills(dir: string, config: LoadConfig, unreadable: Unreadable[]): LoadedPiece[] {
+  const listed = new Map<string, LoadedPiece>();
+  const home = dirname(geminiConfigDir());
+  for (const base of new Set([home, dir])) {
+    for (const folder of [".gemini", ".agents"].map((name) => join(base, name, "skills"))) {
+      for (
+        const inner of [
+          "",
+          ...(entriesOf(folder) ?? []).map(({ name }) => name).filter((name) => name[0] !== "."),
+        ]
+      ) {
+        const path = join(folder, inner, "SKILL.md");
+        const { name, description } = readHead(textOrNote(path, unreadable) ?? "");
+        if (!name || !description || !config.listsSkill(name)) continue;
+        const tokens = tokensOfSent(
+          `<skill>\n<name>${name}</name>\n<description>${description}</description>\n` +
+            `<location>${path}</location>\n</skill>\n`,
+        );
+        const scope = base === home ? "user" : "project";
+        listed.set(name, { name: displayPath(dir, path), path, kind: "skill", scope, always: true, tokens });
+      }
+    }
+  }
+  return [...listed.values()];
+}
+
+/** Extensions aside, and in a folder that the user trusts. A file that is imported twice is counted once. */
+export function harnessAt(
+  projectDir: string,
+  { subfolders = true, lacks = () => false }: HarnessOptions = {},
+): Harness {
+  const dir = realPath(projectDir);
+  const unreadable: Unreadable[] = [];
+  const idleImports: IdleImport[] = [];
+  const config = loadConfig(dir, unreadable, lacks);
+  const seen = new Set<string>();
+  const opened: Start[] = [];
+
+  /** No import may lead out of `bound`. */
+  function load(start: Start, bound: string, hops = 0): LoadedPiece[] {
+    const { path, scope } = start;
+    if (seen.has(realPath(path)) || lacks(path)) return [];
+    seen.add(realPath(path));
+    opened.push(start);
+    const text = textOrNote(path, unreadable);
+    if (!text?.trim()) return [];
+    const imported = readInstructions(text).imports.flatMap((written) => {
+      const target = resolve(dirname(path), written);
+      const kind = kindOf(target);
+      const fault = kind === "folder" ? kind : kind !== "file" ? "missing" : null;
+      const why = fault ?? (!isInside(bound, realPath(target)) ? "outside" : hops === MOST_HOPS ? "too-deep" : null);
+      if (why) idleImports.push({ path, written, target, why });
+      return why ? [] : load({ path: target, kind: "import", scope }, bound, hops + 1);
+    });
+    return [{ name: displayPath(dir, path), ...start, always: true, tokens: tokensOfSent(text) }, ...imported];
+  }
+
+  function loadFolder(folder: string, scope: Start["scope"]): LoadedPiece[] {
+    const bound = realPath(checkoutAt(folder)?.top ?? folder);
+    return config.names.map((name) => join(folder, name))
+      .filter((path) => scope === "user" ? kindOf(path) === "file" : isInstructionFile(bound, path))
+      .flatMap((path) => load({ path, kind: "instructions", scope }, bound));
+  }
+
+  const memory = memoryIndex(dir);
+  const pieces = [
+    ...loadFolder(geminiConfigDir(), "user"),
+    ...memory && kindOf(memory) === "file"
+      ? load({ path: memory, kind: "memory", scope: "user" }, dirname(memory))
+      : [],
+    ...foldersDownTo(dir).flatMap((folder) => loadFolder(folder, folder === dir ? "project" : "parent")),
+    ...loadSkills(dir, config, unreadable),
+  ];
+  const atStart = ruleFileNames(dir, opened.splice(0));
+  const below = subfolders && dir !== realPath(geminiConfigDir()) ? instructedSubfolders(dir, config.names) : [];
+  const others = below.flatMap((folder) =>
+    loadFolder(folder, "project").map((piece) => ({ ...piece, always: false, folder }))
+  );
+  const ruleFiles = { atStart, others: ruleFileNames(dir, opened) };
+  return { dir, pieces, others, ruleFiles, tokens: tokensAtStart(pieces), idleImports, unreadable };
+}
+
+/** The first that loads there, or GEMINI.md. */
+export function mainRuleFile(projectDir: string): string {
+  return harnessAt(projectDir, { subfolders: false }).ruleFiles.atStart[0] ?? MAIN_FILE;
+}
+
+export { readPlainHead as readHead } from "../../harness/head.ts";

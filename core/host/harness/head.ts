@@ -1,9 +1,9 @@
 import { parse } from "@std/yaml";
 import * as v from "valibot";
-import { splitFrontMatter } from "../../../base/markdown.ts";
-import { commaList } from "../../../base/text.ts";
-import type { Head } from "../../harness/piece.ts";
-import { attempt } from "../../../base/errors.ts";
+import { splitFrontMatter } from "../../base/markdown.ts";
+import { commaList } from "../../base/text.ts";
+import type { Head } from "./piece.ts";
+import { attempt } from "../../base/errors.ts";
 
 const Text = v.fallback(v.string(), "");
 const Fields = v.object({
@@ -48,4 +48,9 @@ export function readHead(text: string): Head {
     hidden: String(fields["disable-model-invocation"]) === "true",
     body,
   };
+}
+
+/** For a host whose front matter holds nothing back, and is sent with the rest. */
+export function readPlainHead(text: string): Head {
+  return { ...readHead(text), whenToUse: "", always: true, paths: [], hidden: false, body: text };
 }
