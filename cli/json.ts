@@ -175,7 +175,7 @@ export interface Json extends MeasuringJson {
   "mine impact": { fewest_prompts: number; windows: Impact[] };
   "mine ingest": { results: Ingested[] };
   "mine scan":
-    & Record<"transcripts" | "prompts" | "candidates" | "new" | "pending" | "bytes_read", number>
+    & Record<"transcripts" | "prompts" | "candidates" | "unread" | "new" | "pending" | "bytes_read", number>
     & { skipped: Skipped & { unreadable: number } };
   "mine usage": Usage & { never_fired: { skills: string[]; agents: string[] } };
   "mine verify": { verified: number; expired: number; failed: number; quotes: Verified[] };

@@ -8,7 +8,7 @@ import { print, printJson, warn, warnDamage } from "./output.ts";
 
 /** Scans and reports: what `mine scan` does, and `mine status` with `write` off. */
 export function reportScan({ write, json }: { write: boolean; json: boolean }): void {
-  const { transcripts, prompts, candidates, added, bytesRead, skipped, unreadable, damage } = scanTranscripts({
+  const { transcripts, prompts, candidates, unread, added, bytesRead, skipped, unreadable, damage } = scanTranscripts({
     write,
   });
   const stored = pendingRemarks((line) => damage.push(line)).length;
@@ -19,11 +19,12 @@ export function reportScan({ write, json }: { write: boolean; json: boolean }): 
     warn("the capture gate failed when a session last ended. The health log says why.");
   }
   if (json) {
-    const counts = { transcripts, prompts, candidates, new: added, pending, bytes_read: bytesRead };
+    const counts = { transcripts, prompts, candidates, unread, new: added, pending, bytes_read: bytesRead };
     return printJson<"mine scan">({ ...counts, skipped: { ...skipped, unreadable: unreadable.length } });
   }
   if (transcripts === 0) print(`there is no transcript in ${transcriptsDir()}.`);
   print(`${count(transcripts, "transcript")}, ${count(prompts, "prompt")}, ${count(candidates, "candidate")}`);
+  if (unread > 0) print(`${count(unread, "prompt")} in a language that the scan cannot read, left for distill to judge`);
   print(`${added} ${write ? "new" : "not yet stored"}, ${pending} to distill`);
   const lost = Object.entries(skipped).filter(([, lines]) => lines > 0).map(([kind, lines]) => `${lines} ${kind}`);
   if (lost.length > 0) print(`lines skipped: ${lost.join(", ")}`, "yellow");

@@ -20,7 +20,8 @@ const EXAMPLE = {
 };
 
 export const INSTRUCTIONS = `You are reading remarks that a developer made to a coding assistant. A program picked \
-them because they look like corrections, and many are not. Find the lasting rules behind them. A rule that you write \
+them because they look like corrections, and many are not. Those with the signal "unread" are in a language that it \
+cannot read, and were not picked at all. Find the lasting rules behind them. A rule that you write \
 may be put before the assistant in every later session, so a wrong rule costs more than a missed one. An empty list \
 is a good answer when nothing lasts.
 

@@ -6,7 +6,7 @@ import { TranscriptReader } from "../../host/transcript/read.ts";
 import { startsTurn } from "../../host/transcript/turn.ts";
 import { PromptScorer, type ScoredPrompt } from "../scan/scorer.ts";
 import { projectFinder } from "../scan/session.ts";
-import { REPEAT_WEIGHT, THRESHOLD } from "../scan/signals.ts";
+import { detect, isCandidate } from "../scan/detect.ts";
 import { host } from "../../host/registry.ts";
 import type { ToolCall } from "../../host/tool_call.ts";
 
@@ -37,7 +37,8 @@ function stepOf(call: ToolCall): string {
 
 /** Asking for the same work again is the very thing that is looked for, so a repeat alone is no objection. */
 function objects(scored: ScoredPrompt | undefined): boolean {
-  return scored !== undefined && scored.score - (scored.signals.includes("repeat") ? REPEAT_WEIGHT : 0) >= THRESHOLD;
+  if (scored === undefined || !isCandidate(scored)) return false;
+  return !scored.around.repeat || isCandidate(detect(scored.words().text, { ...scored.around, repeat: false }));
 }
 
 /** The turns that a human asked for and did not correct, deny or interrupt. */

@@ -3,8 +3,8 @@ import { listTranscripts, transcriptAt, type TranscriptFile } from "../../host/t
 import type { Skipped } from "../../host/transcript/read.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
 import { appendRemarks, type Remark } from "../remarks.ts";
+import { isCandidate } from "./detect.ts";
 import { projectFinder, readOn } from "./session.ts";
-import { THRESHOLD } from "./signals.ts";
 import {
   appendTallies,
   type Bookmark,
@@ -28,7 +28,9 @@ interface ScanReport {
   prompts: number;
   /** The prompts that may be corrections. */
   candidates: number;
-  /** The candidates that no earlier scan had found. */
+  /** The prompts in a language that the scan cannot read. They are stored too, for a model to judge. */
+  unread: number;
+  /** The remarks that no earlier scan had found. */
   added: number;
   bytesRead: number;
   /** Lines of these transcripts that could not be read, whichever scan met them. */
@@ -61,14 +63,14 @@ function search(files: readonly TranscriptFile[], earlier: ReadonlyMap<string, B
     try {
       // With no tallies, what the bookmarks say has been counted has not.
       const last = knownBefore > 0 ? earlier.get(file.path) : undefined;
-      const { bookmark, bytes } = readOn(file, last, ({ id, words, ...scored }, { uuid, time, cwd }) => {
+      const { bookmark, bytes } = readOn(file, last, ({ id, words, kind, score, signals }, { uuid, time, cwd }) => {
         if (known.has(id)) return;
         const { id: project, name: project_name } = projectAt(cwd);
         const at = time || new Date(file.modified).toISOString();
-        const candidate = scored.score >= THRESHOLD;
-        known.set(id, { id, at, project, candidate });
-        if (!candidate) return;
-        remarks.push({ id, session: file.session, uuid, at, project, project_name, ...scored, ...words() });
+        const candidate = isCandidate({ kind });
+        known.set(id, { id, at, project, candidate, ...(kind === "unread" && { unread: true }) });
+        if (kind === "other") return;
+        remarks.push({ id, session: file.session, uuid, at, project, project_name, score, signals, ...words() });
       });
       bookmarks.set(file.path, bookmark);
       bytesRead += bytes;
@@ -81,7 +83,7 @@ function search(files: readonly TranscriptFile[], earlier: ReadonlyMap<string, B
   const tallies = [...known.values()];
   const candidates = tallies.filter(({ candidate }) => candidate).length;
   const counts = { transcripts: files.length, prompts: tallies.length, candidates, added: remarks.length, bytesRead };
-  const report = { ...counts, skipped, unreadable, damage, tallies };
+  const report = { ...counts, unread: tallies.filter(({ unread }) => unread).length, skipped, unreadable, damage, tallies };
   return { report, remarks, fresh: tallies.slice(knownBefore), bookmarks };
 }
 

@@ -3,7 +3,9 @@ import { redact } from "../../base/redact.ts";
 import { hideSecrets, redactFully } from "../../base/secrets.ts";
 import type { Entry } from "../../host/transcript/entry.ts";
 import { Remark, remarkId } from "../remarks.ts";
-import { areAlike, fingerprintOf, scorePrompt } from "./signals.ts";
+import { detect, type Detection } from "./detect.ts";
+import { areAlike, fingerprintOf } from "./repeats.ts";
+import type { Circumstances } from "./signals.ts";
 
 /** What lies further than this from both ends of a prompt is pasted material. */
 const EDGE = 2000;
@@ -11,6 +13,8 @@ const CONTEXT_LENGTH = 600;
 const MOST_NAMES = 8;
 /** How many prompts back a repeat is looked for. */
 const MOST_EARLIER = 45;
+/** How near the end of the agent's words a question must be to await an answer. */
+const CLOSING = 200;
 
 /** What a session's next prompt is judged against. It is stored between scans. */
 export const ScorerState = v.object({
@@ -25,7 +29,9 @@ export const ScorerState = v.object({
 export type ScorerState = v.InferOutput<typeof ScorerState>;
 
 /** One thing that the user said, scored. */
-export interface ScoredPrompt extends Pick<Remark, "id" | "score" | "signals"> {
+export interface ScoredPrompt extends Detection {
+  id: string;
+  around: Circumstances;
   /** Its words, redacted. The whole check for secrets is slow, so only what is kept is asked for. */
   words(): Pick<Remark, "text" | "before">;
 }
@@ -98,13 +104,16 @@ export class PromptScorer {
     const text = shortened(whole);
     const fingerprint = fingerprintOf(text);
     const { before, answered, denial, interrupt, earlier } = memory;
-    const repeat = earlier.some((other) => areAlike(fingerprint, other));
+    // A prompt that was stopped and typed again is mended, not repeated.
+    const repeat = (interrupt ? earlier.slice(0, -1) : earlier).some((other) => areAlike(fingerprint, other));
     const edited = before.files.length > 0;
-    const scored = scorePrompt(text, { answered, repeat, denial, interrupt, edited });
+    const asked = /[?？]/.test(before.text.slice(-CLOSING));
+    const around = { answered, repeat, denial, interrupt, edited, asked };
+    const scored = detect(text, around);
     memory.earlier = [...earlier, fingerprint].slice(-MOST_EARLIER);
     memory.open = { digest, channel: prompt.channel };
     memory.denial = memory.interrupt = false;
     const id = remarkId(prompt.uuid || `${prompt.session} ${prompt.time}`, whole);
-    return { id, ...scored, words: () => ({ text: shortened(hideSecrets(whole)), before: storable(before) }) };
+    return { id, around, ...scored, words: () => ({ text: shortened(hideSecrets(whole)), before: storable(before) }) };
   }
 }

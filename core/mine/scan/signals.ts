@@ -1,39 +1,39 @@
+// What a turn shows of its kind: what its words do, its form, and what happened around it.
 import { cleanProse } from "../../base/prose/clean.ts";
 import { isQuestion, sentencesOf } from "../../base/prose/sentences.ts";
-import { isMark, type Words, wordSet, wordsOf } from "../../base/prose/words.ts";
-import {
-  ACKNOWLEDGEMENTS,
-  CHAT_SPELLINGS,
-  CONDITIONS,
-  FILLERS,
-  HARMLESS,
-  LEXICAL_SIGNALS,
-  type LexicalSignal,
-} from "./phrases.ts";
+import { isMark, type Words, wordsOf } from "../../base/prose/words.ts";
+import { type Patterns, patternsFor } from "./languages.ts";
+import { ACKNOWLEDGEMENTS, CHAT_SPELLINGS, CONDITIONS, type Cue, FILLERS, HARMLESS, LEXICAL_SIGNALS, type LexicalSignal, LOOKS_BACK } from "./phrases.ts";
 
-/** A prompt with this score or more is a candidate. */
-export const THRESHOLD = 3;
-export const REPEAT_WEIGHT = 6;
-
-/** What happened around a prompt. It is harder to produce by chance than a word is. */
-interface Circumstances {
+/** What happened around a prompt. */
+export interface Circumstances {
   /** The agent has said or done something in this session. */
   answered: boolean;
-  repeat: boolean;
-  denial: boolean;
-  interrupt: boolean;
-  edited: boolean;
+  repeat?: boolean;
+  denial?: boolean;
+  interrupt?: boolean;
+  edited?: boolean;
+  /** The agent's last words were a question. */
+  asked?: boolean;
 }
 
-const STRUCTURAL = [["repeat", REPEAT_WEIGHT], ["denial", 5], ["interrupt", 3]] as const;
-const LOST_APOSTROPHE = /\b(do|does|did|is|was|are|were|have|has|should|would|could)nt\b/gi;
+export type Signal = Cue | "opening" | "repeat" | "denial" | "interrupt" | "after-edit" | "after-question" | "error-output" | "fault-after-edit" | "question" | "statement" | "long" | "few-words";
 
-const COMMON = wordSet(`
-  the and for that this with you your are was have has from into can please again said told then them its our all
-  der die das und ist den dem ein eine mit von bitte nochmal les des une est que pour dans avec sur encore
-`);
-const FEWEST_WORDS = 4;
-const MOST_WORDS = 48;
+/** How strongly each signal is there, above 0 and at most 1. */
+export type Signals = Map<Signal, number>;
+
+const LOST_APOSTROPHE = /\b(do|does|did|is|was|are|were|have|has|should|would|could)nt\b/gi;
+/** As compilers, shells and test runners print a failure, whatever language the user writes in. */
+const ERROR_OUTPUT = /(?:[Ee]rror|ERROR|Exception|fatal|panic)(?::|\[| TS\d)|\bFAIL|\bERR(?:OR)?\b|Traceback|Uncaught|exit (?:code|status) [1-9]|command not found|[Uu]nknown (?:command|option|flag)|(?:parse|syntax) error|[Nn]o such file|[Pp]ermission denied/;
+/** A turn says what it is about in its first sentence. The next ones and the last count for this much. */
+const LATER = 0.6;
+const LEADING = 4;
+/** These count in full anywhere in a turn, however long. */
+const LASTING: ReadonlySet<Cue> = new Set(["rule", "reminder"]);
+/** These tell what a turn is for only when it starts with them: after a complaint comes an order, too. */
+const LEADS: ReadonlySet<Cue> = new Set(["request", "routine", "assent", "inquiry"]);
+const LONG = 400;
+const FEW = 12;
 
 /** The most words of a terse sentence. */
 const TERSE = 10;
@@ -41,6 +41,7 @@ const TERSE = 10;
 const BLANK = "_";
 
 interface Sentence {
+  text: string;
   words: Words;
   /** Without its conditions: what it says is so. */
   stated: Words;
@@ -62,44 +63,22 @@ function withoutConditions(words: Words): Words {
 function readSentence(sentence: string): Sentence {
   const words = wordsOf(sentence).flatMap(spelledOut);
   for (const { start, end } of HARMLESS.findAll(words)) words.fill(BLANK, start, end);
-  return { words, stated: withoutConditions(words), isTerse: words.length <= TERSE && !isQuestion(sentence) };
+  return { text: sentence, words, stated: withoutConditions(words), isTerse: words.length <= TERSE && !isQuestion(sentence) };
 }
 
-/** The sentences that are the user's own: code and quotations are someone else's. */
-function ownSentences(text: string): Sentence[] {
-  const plain = text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").replaceAll("ß", "ss");
-  return sentencesOf(cleanProse(plain.replace(LOST_APOSTROPHE, "$1n't"))).map(readSentence);
+
+function withoutAccents(text: string): string {
+  return text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").normalize("NFKC").replaceAll("ß", "ss");
 }
 
-function hashOf(word: string): number {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < word.length; at++) hash = Math.imul(hash ^ word.charCodeAt(at), 0x01000193);
-  return hash >>> 12;
-}
-
-/** Stands for a prompt's content words, sorted. It is empty when they are too few to tell a repeat by. */
-export function fingerprintOf(text: string): number[] {
-  const words = text.toLowerCase().match(/[\p{L}\p{N}]{3,}/gu)?.filter((word) => !COMMON.has(word));
-  const hashes = [...new Set(words?.map(hashOf))].sort((a, b) => a - b);
-  return hashes.length < FEWEST_WORDS ? [] : hashes.slice(0, MOST_WORDS);
-}
-
-/** Whether at least half of all the words of two prompts are in both. */
-export function areAlike(a: readonly number[], b: readonly number[]): boolean {
-  let shared = 0;
-  for (let i = 0, j = 0; i < a.length && j < b.length;) {
-    const order = a[i]! - b[j]!;
-    if (order === 0) shared++;
-    if (order <= 0) i++;
-    if (order >= 0) j++;
-  }
-  return shared > 0 && 2 * shared >= a.length + b.length - shared;
-}
-
-function holds(words: Words, { anywhere, opening }: LexicalSignal): boolean {
+function holds(words: Words, { anywhere, opening, first }: LexicalSignal, isFirst: boolean): boolean {
   const opens = (_: string, at: number): boolean =>
     (at === 0 || isMark(words[at - 1])) && opening!.startsAt(words, FILLERS.skip(words, at));
-  return anywhere?.foundIn(words) || (opening !== undefined && words.some(opens));
+  if (anywhere?.foundIn(words) || (opening !== undefined && words.some(opens))) return true;
+  if (!isFirst || first === undefined) return false;
+  let start = FILLERS.skip(words);
+  while (isMark(words[start])) start = FILLERS.skip(words, start + 1);
+  return first.startsAt(words) || first.startsAt(words, start);
 }
 
 function isAcknowledgement(sentences: readonly Sentence[]): boolean {
@@ -107,21 +86,51 @@ function isAcknowledgement(sentences: readonly Sentence[]): boolean {
   return words.length > 0 && ACKNOWLEDGEMENTS.skip(words) === words.length;
 }
 
-/** Each signal counts once, however often its words occur. */
-export function scorePrompt(text: string, around: Circumstances): { score: number; signals: string[] } {
-  const sentences = ownSentences(text);
-  if (isAcknowledgement(sentences)) return { score: 0, signals: [] };
-  const occurs = (signal: LexicalSignal): boolean =>
-    (around.answered || !signal.looksBack) &&
-    sentences.some(({ words, stated, isTerse }) =>
-      (isTerse || !signal.terse) && holds(signal.looksBack ? stated : words, signal)
-    );
-  const lexical = LEXICAL_SIGNALS.filter(occurs);
-  const found: (readonly [string, number])[] = [
-    ...STRUCTURAL.filter(([name]) => around[name]),
-    ...lexical.map(({ name, weight }) => [name, weight] as const),
+function cuesOf({ text, words, stated, isTerse }: Sentence, patterns: Patterns, isFirst: boolean): Cue[] {
+  const [lower, foreign] = [text.toLowerCase(), Object.entries(patterns) as [Cue, RegExp][]];
+  const phrased = LEXICAL_SIGNALS.filter((signal) =>
+    (isTerse || !signal.terse) && holds(LOOKS_BACK.has(signal.name) && !signal.first ? stated : words, signal, isFirst)
+  );
+  return [...phrased.map(({ name }) => name), ...foreign.filter(([, cue]) => cue.test(lower)).map(([name]) => name)];
+}
+
+/** Reads the user's own words: code and quotations are someone else's. A bare go-ahead has no signals. */
+export function signalsOf(text: string, around: Circumstances): { signals: Signals; isRead: boolean } {
+  const prose = cleanProse(text.replace(LOST_APOSTROPHE, "$1n't")).replace(/https?:\/\/\S+/g, "[code]");
+  const plain = withoutAccents(prose);
+  const patterns = patternsFor(prose.normalize("NFC").toLowerCase(), plain.toLowerCase());
+  const sentences = sentencesOf(plain.replace(/。|[!?](?=[\u3040-\u9fff])/g, "$&\n")).map(readSentence);
+  const signals: Signals = new Map();
+  if (patterns === null) return { signals, isRead: false };
+  if (!/[\u0400-\u04ff\u3040-\ud7a3]/.test(plain) && isAcknowledgement(sentences)) return { signals, isRead: true };
+  sentences.forEach((sentence, at) => {
+    for (const cue of cuesOf(sentence, patterns, at === 0)) {
+      if (at > 0 && LEADS.has(cue)) continue;
+      if (signals.has(cue) || (!around.answered && LOOKS_BACK.has(cue))) continue;
+      if (at === 0 || LASTING.has(cue)) signals.set(cue, 1);
+      else if (at < LEADING || at === sentences.length - 1) signals.set(cue, LATER);
+    }
+  });
+  const output = around.answered && ERROR_OUTPUT.test(text);
+  const question = plain.slice(0, LONG).includes("?");
+  // A failure or a challenge is often wrapped in an order or a question: "fix this", "do we not have that?".
+  if (output || signals.has("broken") || signals.has("challenge")) for (const cue of LEADS) signals.delete(cue);
+  const isOrder = signals.has("request") || signals.has("routine");
+  const present: [Signal, boolean | undefined][] = [
+    ["opening", !around.answered],
+    // A chore is asked for again because it is due again.
+    ["repeat", around.repeat && !signals.has("routine")],
+    ["denial", around.denial],
+    ["interrupt", around.interrupt && !around.denial],
+    ["after-edit", around.edited],
+    ["after-question", around.asked],
+    ["error-output", output],
+    ["fault-after-edit", around.edited && (output || signals.has("broken") || signals.has("observation"))],
+    ["question", question],
+    ["statement", around.answered && !question && !isOrder && !signals.has("assent")],
+    ["long", prose.length > LONG && !output],
+    ["few-words", new TextEncoder().encode(text).length < FEW],
   ];
-  // Half of all prompts follow an edit, so it counts only beside words that may object to it.
-  if (around.edited && lexical.some(({ weight }) => weight > 1)) found.push(["after-edit", 1]);
-  return { score: found.reduce((sum, [, weight]) => sum + weight, 0), signals: found.map(([name]) => name) };
+  for (const [name, isThere] of present) if (isThere) signals.set(name, 1);
+  return { signals, isRead: true };
 }
