@@ -24,7 +24,9 @@ export function reportScan({ write, json }: { write: boolean; json: boolean }): 
   }
   if (transcripts === 0) print(`there is no transcript in ${transcriptsDir()}.`);
   print(`${count(transcripts, "transcript")}, ${count(prompts, "prompt")}, ${count(candidates, "candidate")}`);
-  if (unread > 0) print(`${count(unread, "prompt")} in a language that the scan cannot read, left for distill to judge`);
+  if (unread > 0) {
+    print(`${count(unread, "prompt")} in a language that the scan cannot read, left for distill to judge`);
+  }
   print(`${added} ${write ? "new" : "not yet stored"}, ${pending} to distill`);
   const lost = Object.entries(skipped).filter(([, lines]) => lines > 0).map(([kind, lines]) => `${lines} ${kind}`);
   if (lost.length > 0) print(`lines skipped: ${lost.join(", ")}`, "yellow");

@@ -12,6 +12,8 @@ describe("correction-notice", () => {
       "that\u2019s not what I\r\nasked for",
       "Je t'ai déjà dit de ne pas toucher à ce fichier",
       "arrete de tout reformater",
+      "いや、そのファイルは触らないで",
+      "From now on, ask before you push.",
       `${"a line of the log\n".repeat(50_000)}You broke the build.`,
     ]
   ) {
@@ -22,6 +24,8 @@ describe("correction-notice", () => {
     const prompt of [
       "",
       "Add a retry to the upload.",
+      "The export is failing on large files.",
+      "Draft the notes, but don't send them.",
       "I told your colleague about it.",
       "Thank you. Forgot to say: use tabs.",
       'Change the label to "You forgot your password?"',

@@ -106,7 +106,7 @@ describe("mine scan", () => {
     assertEquals((await mine(box, "scan")).skipped, { malformed: 1, oversized: 0, torn: 1, unreadable: 0 });
     append(box, "s", more.slice(30));
     assertEquals((await mine(box, "scan")).bytes_read, more.length);
-    assertEquals(remarks(box).map(({ signals }) => signals), [["repeat"]]);
+    assertEquals(remarks(box).map(({ signals }) => signals), [["repeat", "statement"]]);
     for (const text of [`Never do that. ${"Ever. ".repeat(300)}`, "Never this."]) {
       box.write({ [fileOf("s")]: lines(user(text)) });
       assertEquals((await mine(box, "scan")).new, 1);
@@ -114,6 +114,16 @@ describe("mine scan", () => {
     Deno.removeSync(box.path("~/.trimwrit/scanned.jsonl"));
     const { prompts, new: added } = await mine(box, "scan");
     assertEquals([prompts, added], [4, 0]);
+  });
+
+  it("counts what it cannot read, and sends that to distill after the ranked candidates", async () => {
+    const said = ["Ti ho detto che questo non va.", "The page is blank now.", "From now on, sort the imports."];
+    using box = new Sandbox({ [fileOf("s")]: lines(...said.map((text) => [says("Done."), user(text)])) });
+    const { candidates, unread, pending } = await mine(box, "scan");
+    assertEquals([candidates, unread, pending], [2, 1, 3]);
+    assertStringIncludes(await box.ok("mine", "scan"), "1 prompt in a language that the scan cannot read");
+    assertEquals(remarks(box).sort((a, b) => a.score - b.score).map(({ text }) => text), said);
+    assertStringIncludes(await box.ok("mine", "distill", "--material"), said[0]);
   });
 
   it("counts a synthetic history exactly, under two scans at once", async () => {

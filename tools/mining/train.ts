@@ -25,15 +25,17 @@ const PENALTY = 0.6;
 const linesOf = (path: string | URL): string[] => Deno.readTextFileSync(path).trim().split(/\r?\n/);
 
 /**
- * Model-written: `+de` is a correction in German, `-de` another prompt, `^de` a rule that opens a session, and `=de` a
- * correction because it repeats a prompt.
+ * Model-written: `+de` is a correction in German, `-de` another prompt, `^de` a rule that opens a session, `=de` a
+ * correction because it repeats a prompt, and `>de` and `<de` are notes in answer to a question that do and do not correct.
  */
 function writtenTurns(): Turn[] {
   return linesOf(new URL("turns.txt", import.meta.url)).map((line, at) => ({
     lang: line.slice(1, 3),
     text: line.slice(4),
-    isCorrection: line[0] !== "-",
-    around: line[0] === "^" ? { answered: false } : { answered: true, edited: at % 2 === 0, repeat: line[0] === "=" },
+    isCorrection: !/^[-<]/.test(line),
+    around: line[0] === "^"
+      ? { answered: false }
+      : { answered: true, edited: at % 2 === 0, repeat: line[0] === "=", note: /^[<>]/.test(line) },
   }));
 }
 

@@ -3,11 +3,18 @@ import { type Circumstances, type Signal, type Signals, signalsOf } from "./sign
 import { BIAS, WEIGHTS } from "./weights.ts";
 
 /** The least likelihood of a candidate, and of a strong one. */
-export const THRESHOLD = 0.35;
-const STRONG = 0.7;
+export const THRESHOLD = 0.4;
+const STRONG = 0.65;
 
 /** What each adds to a candidate's rank: these ask for something that outlasts the task. */
-const LASTING: Partial<Record<Signal, number>> = { rule: 8, reminder: 8, repeat: 6, convention: 5, ban: 4, reproach: 3 };
+const LASTING: Partial<Record<Signal, number>> = {
+  rule: 8,
+  reminder: 8,
+  repeat: 6,
+  convention: 5,
+  ban: 4,
+  reproach: 3,
+};
 /** The most that its likelihood adds. */
 const LIKELY = 5;
 /** These turn against the agent itself, where the others may only describe a fault. */
@@ -22,7 +29,11 @@ export interface Detection {
   signals: string[];
 }
 
-export function likelihood(signals: Signals, weights: Partial<Record<Signal, number>> = WEIGHTS, bias: number = BIAS): number {
+export function likelihood(
+  signals: Signals,
+  weights: Partial<Record<Signal, number>> = WEIGHTS,
+  bias: number = BIAS,
+): number {
   let sum = bias;
   for (const [name, value] of signals) sum += value * (weights[name] ?? 0);
   return 1 / (1 + Math.exp(-sum));
@@ -41,6 +52,6 @@ export function detect(text: string, around: Circumstances): Detection {
   // The same failure pasted twice is still one bug report.
   const lasting = names.filter((name) => name !== "repeat" || !signals.has("error-output"));
   const score = lasting.reduce((sum, name) => sum + (LASTING[name] ?? 0), Math.round(LIKELY * likely));
-  const isStrong = likely >= STRONG && PUSHBACK.some((name) => signals.has(name));
+  const isStrong = likely >= STRONG && !signals.has("request") && PUSHBACK.some((name) => signals.has(name));
   return { kind: isStrong ? "strong" : "candidate", score, signals: names };
 }

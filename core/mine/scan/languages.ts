@@ -6,26 +6,31 @@ import type { Cue } from "./phrases.ts";
 export type Patterns = Partial<Record<Cue, RegExp>>;
 
 const JAPANESE: Patterns = {
-  reminder: /(?:言った|いった|言いました|伝えた|頼んだ|お願いした)(?:よね|はず|でしょ|じゃん|のに|けど)|前にも|何度も?言|何回言|頼んでな|言ってな/,
+  reminder:
+    /(?:言った|いった|言いました|伝えた|頼んだ|お願いした)(?:よね|はず|でしょ|じゃん|のに|けど)|前にも|何度も?言|何回言|頼んでな|言ってな/,
   reproach: /勝手に|(?:なんで|なぜ|どうして).{0,40}(?:した|してるの|消し|変え)|忘れて[るいま]|無視し[たて][るいな]/,
   rule: /今後は|これからは|次から|次回から|以後|必ず|常に|毎回|絶対に|二度と|覚えて/,
   wrong: /間違|まちが|おかし[いく]|(?<![何にど]が|と)(?:違|ちが)[ういく]|ダメ|だめ|駄目|すぎ[るまだ]|過ぎ|正しくな/,
-  objection: /^(?:いや|いえ|いいえ|違う|ちがう|待って|ちょっと待|やっぱ|そうじゃな|そうではな)|戻して|取り消|やめて|の話(?:[。、!]|$)|という(?:こと|意味)(?!\?)|意図|つもり|[欲ほ]しかっ/,
+  objection:
+    /^(?:いや|いえ|いいえ|違う|ちがう|待って|ちょっと待|やっぱ|そうじゃな|そうではな)|戻して|取り消|やめて|の話(?:[。、!]|$)|という(?:こと|意味)(?!\?)|意図|つもり|[欲ほ]しかっ/,
   ban: /ないで(?![すし])|禁止|不要|いらな|要らな|なくていい|[るす]な[。!]?$/,
   contradiction: /(?:ない|ません|なかった)(?:ね|よ|な|です|んだけど|けど|ですね)?[。!]?$/,
   convention: /うちでは|このプロジェクトでは|規約|ルール(?:です|だ)/,
   proof: /本当に|ほんとに|根拠|ちゃんと|確認した[?の]/,
   overlooked: /既に|すでに|漏れ|抜けて|足りな|わざと|元々|消えて|はず/,
-  preference: /(?:じゃ|では)なく|代わりに|(?:方|ほう)が(?:いい|良|よ)|だけでいい|でいい(?:かも|と思|のに|よ)|ばいい|もっと|もう少し/,
+  preference:
+    /(?:じゃ|では)なく|代わりに|(?:方|ほう)が(?:いい|良|よ)|だけでいい|でいい(?:かも|と思|のに|よ)|ばいい|もっと|もう少し/,
   scope: /だけ(?!ど)|のみ/,
-  broken: /(?:動|効|開)[かきい]て?い?(?:ない|ません)|(?:直|治|変わ|通|な|替わ)[らりっ]て?い?(?:ない|ません)|(?:され|でき|出|反応し|起動し)て?い?(?:ない|ません)|エラー|落ち[てたる]|失敗|壊れ|しまっ|こうな[るっ]|ってなる/,
+  broken:
+    /(?:動|効|開)[かきい]て?い?(?:ない|ません)|(?:直|治|変わ|通|な|替わ)[らりっ]て?い?(?:ない|ません)|(?:され|でき|出|反応し|起動し)て?い?(?:ない|ません)|エラー|落ち[てたる]|失敗|壊れ|しまっ|こうな[るっ]|ってなる/,
   persists: /まだ|また(?![はね])|まま|相変わらず|同じエラー/,
   doubt: /^(?:うーん|あれ|えっ|ん\?|なんか)|気がする|違和感|気持ち悪|微妙|嫌|そもそも|[づに]らい|にくい|変[だじな]/,
   why: /なんで|なぜ|どうして|何で/,
   challenge: /(?:じゃ|では|く|て)ない(?:の|ですか)?\?|のでは|では\?|ないの\?|でしょ|じゃん/,
   contrast: /けど|だが|ですが|のに|^でも|^ただ/,
   removal: /消して|削除して|外して/,
-  request: /(?:追加|作成|実装|更新|説明|設定)し|作って|書いて|調べて|教えて|入れて|参考に/,
+  request:
+    /(?:追加|作成|実装|更新|説明|設定)し|作って|書いて|調べて|教えて|入れて|参考に|(?:[^消戻直]し|おい)て(?:ください)?[。!]?$|たい[なね]?[。!]?$/,
   routine: /コミットし|プッシュし|(?:push|pull|commit)し|続けて|マージして/,
   assent: /^(?:はい|うん|いいね|よさそう|ありがと|おけ|了解|じゃあ|では)/,
   inquiry: /って何|とは|どう(?:やって|して[るい]|いう)|どっち|どれ|っけ|何\?|ですか/,
@@ -34,7 +39,8 @@ const JAPANESE: Patterns = {
 const CHINESE: Patterns = {
   reminder: /[说說讲講][过過了]|告[诉訴][过過]?你|我[说說]的是|[没沒]有?[让讓叫]你|[几幾多]少?[次遍]了|再[说說]一/,
   reproach: /你(?:[为為]什[么麼]|怎[么麼]|又|[干幹]嘛|忘|漏|[没沒]有?)|[谁誰][让讓叫]你|擅自|你把.{1,20}了/,
-  rule: /^以[后後]|今[后後]|以[后後](?:都|不|[请請别別要])|下次|[从從][现現]在|[记記]住|每次都?要|永[远遠]|一律|[务務]必|始[终終]/,
+  rule:
+    /^以[后後]|今[后後]|以[后後](?:都|不|[请請别別要])|下次|[从從][现現]在|[记記]住|每次都?要|永[远遠]|一律|[务務]必|始[终終]/,
   wrong: /不[对對]|[错錯]了|是[错錯]的|不正[确確]|有[问問][题題]|不行|太.{1,4}了|不是[这這那我]/,
   objection: /^(?:不[,是对對]|等等|等一下|停)|撤[销銷回]|改回|回[滚滾退]|[还還]原|恢[复復]|我的意思|我是[说說]/,
   ban: /(?<!要)不要|不[许許准用需]|禁止|(?<![区區分特类類级級识識性个個])[别別](?![的人名])|[没沒]必要/,
@@ -44,7 +50,8 @@ const CHINESE: Patterns = {
   overlooked: /已[经經]有|本[来來]|漏了|少了|不[见見]了|故意|明明/,
   preference: /而不是|而是|改[用成为為]|[换換]成|就(?:行|好|可以)|直接|[应應][该該]是/,
   scope: /只[要需改是]/,
-  broken: /[报報][错錯]|失[败敗]|崩[溃潰]|卡[住死]|[没沒]有?(?:反[应應]|生效|效果|[变變]化|[显顯]示)|不(?:工作|生效|[显顯]示|起作用)|[无無]法|[打跑][不][开開起通]|不了|[坏壞]了/,
+  broken:
+    /[报報][错錯]|失[败敗]|崩[溃潰]|卡[住死]|[没沒]有?(?:反[应應]|生效|效果|[变變]化|[显顯]示)|不(?:工作|生效|[显顯]示|起作用)|[无無]法|[打跑][不][开開起通]|不了|[坏壞]了/,
   persists: /[还還](?:是|在|有|[没沒])|仍然|依然|依[旧舊]|又|一[样樣]的/,
   doubt: /奇怪|感[觉覺]|真的|好像|不太|[难難]看|我以[为為]/,
   why: /[为為](?:什[么麼]|啥|何)|怎[么麼](?:[还還又没沒不会會])/,
@@ -69,7 +76,8 @@ const KOREAN: Patterns = {
   proof: /확실해|해 ?봤|확인했[어나]|제대로/,
   overlooked: /이미|빠졌|빠져|누락|사라졌|일부러|원래/,
   preference: /말고|대신|아니라|그냥|낫/,
-  broken: /안 ?(?:돼|되|됩|됨|나와|나오|보여|보이|떠|뜨|열)|(?:에러|오류)가? ?(?:나|났|발생|떠|뜨)|실패|깨[져졌지]|(?:작동|동작).{0,4}[안않]/,
+  broken:
+    /안 ?(?:돼|되|됩|됨|나와|나오|보여|보이|떠|뜨|열)|(?:에러|오류)가? ?(?:나|났|발생|떠|뜨)|실패|깨[져졌지]|(?:작동|동작).{0,4}[안않]/,
   persists: /아직|여전히|그대로|똑같|또 /,
   doubt: /이상[해하한]|^흠|^음|굳이|별로|것 ?같은데/,
   why: /왜/,
@@ -83,7 +91,8 @@ const KOREAN: Patterns = {
 };
 
 const RUSSIAN: Patterns = {
-  reminder: /я (?:же |уже |тебе |ведь |не )+(?:говорил|сказал|просил|писал)|я просил|сколько раз|кто (?:тебя )?просил|повторяю/,
+  reminder:
+    /я (?:же |уже |тебе |ведь |не )+(?:говорил|сказал|просил|писал)|я просил|сколько раз|кто (?:тебя )?просил|повторяю/,
   reproach: /(?:зачем|почему) ты|ты (?:опять|снова|не |забыл|сломал|удалил|пропустил|проигнор)|без спрос/,
   rule: /всегда|никогда|впредь|отныне|запомни|в следующии раз|в дальнеишем|на будущее/,
   wrong: /неправильн|неверн|не (?:так|то|тот|та|ту|там|туда)(?![а-я])|слишком|ерунд|бред/,
@@ -95,7 +104,8 @@ const RUSSIAN: Patterns = {
   overlooked: /уже есть|пропал|исчез|не хватает|специально|раньше/,
   preference: /вместо|, а не |лучше|просто /,
   scope: /только/,
-  broken: /не (?:работа|запуска|собира|открыва|отобража|помог|груз|загружа|проход|появ)|пада[ею]т|упал|сломал|выдает ошибк|ошибка|ничего не/,
+  broken:
+    /не (?:работа|запуска|собира|открыва|отобража|помог|груз|загружа|проход|появ)|пада[ею]т|упал|сломал|выдает ошибк|ошибка|ничего не/,
   persists: /все (?:еще|равно)|по-прежнему|опять|снова|та же|то же самое|до сих пор/,
   doubt: /странн|^хм|я думал|не нравится|точно нуж/,
   why: /почему|зачем/,
@@ -110,26 +120,34 @@ const RUSSIAN: Patterns = {
 
 /** Spanish and Portuguese share too many words to be told apart in a short turn. */
 const IBERIAN: Patterns = {
-  reminder: /\b(?:te (?:lo )?(?:he )?(?:dije|dicho|pedi|disse|falei)|(?:ya|ja|eu|no|nao) (?:dije|disse|falei|pedi)|[cq]uantas ve[cz]es|lo que pedi|o que pedi)\b/,
-  reproach: /\bpor ?que (?:voce|vc|has|[a-z]{2,20}ste)\b|\b(?:olvidaste|rompiste|borraste|ignoraste|esqueceu|quebrou|apagou|ignorou|se te olvido|sin preguntar|sem perguntar)\b/,
-  rule: /\b(?:siempre|sempre|nunca|jamas|a partir de a[hg]ora|de a[hg]ora e[nm]|daqui (?:pra|para)|proxima vez|recuerda|lembre)\b/,
-  wrong: /\b(?:esta mal|incorrect[oa]|incorret[oa]|errad[oa]|equivocad[oa]|(?:no es|nao e) (?:eso|isso|asi|assim|ese|esse|lo|o que)|asi no|assim nao|demasiado|demais)\b/,
-  objection: /^(?:no|nao|espera|pera|para)(?:[,.!]|$)|\b(?:revierte|deshaz|desfaz|desfaca|reverta|reverte|me referia|me refiero|quis dizer|como estaba|como estava)\b/,
-  ban: /\b(?:no|nao) (?:l[oae]s? |me )?(?:uses?|toques?|hagas|faca|cambies|mude|mexa|altere|anadas|agregues|adicione|pongas|coloque|borres|apague|crees|crie|modifiques?|quiero|quero|precisa|hace falta)\b|\b(?:deja|pare|para) de\b/,
+  reminder:
+    /\b(?:te (?:lo )?(?:he )?(?:dije|dicho|pedi|disse|falei)|(?:ya|ja|eu|no|nao) (?:dije|disse|falei|pedi)|[cq]uantas ve[cz]es|lo que pedi|o que pedi)\b/,
+  reproach:
+    /\bpor ?que (?:voce|vc|has|[a-z]{2,20}ste)\b|\b(?:olvidaste|rompiste|borraste|ignoraste|esqueceu|quebrou|apagou|ignorou|se te olvido|sin preguntar|sem perguntar)\b/,
+  rule:
+    /\b(?:siempre|sempre|nunca|jamas|a partir de a[hg]ora|de a[hg]ora e[nm]|daqui (?:pra|para)|proxima vez|recuerda|lembre)\b/,
+  wrong:
+    /\b(?:esta mal|incorrect[oa]|incorret[oa]|errad[oa]|equivocad[oa]|(?:no es|nao e) (?:eso|isso|asi|assim|ese|esse|lo|o que)|asi no|assim nao|demasiado|demais)\b/,
+  objection:
+    /^(?:no|nao|espera|pera|para)(?:[,.!]|$)|\b(?:revierte|deshaz|desfaz|desfaca|reverta|reverte|me referia|me refiero|quis dizer|como estaba|como estava)\b/,
+  ban:
+    /\b(?:no|nao) (?:l[oae]s? |me )?(?:uses?|toques?|hagas|faca|cambies|mude|mexa|altere|anadas|agregues|adicione|pongas|coloque|borres|apague|crees|crie|modifiques?|quiero|quero|precisa|hace falta)\b|\b(?:deja|pare|para) de\b/,
   contradiction: /\b(?:no|nao) [^?]{1,30}$/,
   convention: /\b(?:usamos|a gente usa|prefiero|prefiro)\b/,
   proof: /\b(?:estas seguro|tem certeza|probaste|voce testou|lo has probado)\b/,
   overlooked: /\b(?:ya existe|ja existe|faltan?|faltou|desaparecio|sumiu|a proposito|de proposito)\b/,
   preference: /\b(?:e[nm] (?:vez|lugar) d[eoa]|ao inves|mejor|melhor|sino|simplemente)\b|, (?:no|nao) /,
   scope: /\b(?:solo|apenas|somente)\b/,
-  broken: /\b(?:no|nao) (?:se |esta )?(?:funcion|compil|carg|carreg|aparec|abr[ei]|arranc|pasa|passa|muestr|mostr|rod)|\b(?:fall(?:a|an|o|ando)|falh(?:a|am|ou|ando)|rot[oa]|quebrad[oa]|(?:da|deu|dando|sale|mismo|mesmo) (?:un |um )?error?)\b/,
+  broken:
+    /\b(?:no|nao) (?:se |esta )?(?:funcion|compil|carg|carreg|aparec|abr[ei]|arranc|pasa|passa|muestr|mostr|rod)|\b(?:fall(?:a|an|o|ando)|falh(?:a|am|ou|ando)|rot[oa]|quebrad[oa]|(?:da|deu|dando|sale|mismo|mesmo) (?:un |um )?error?)\b/,
   persists: /\b(?:siguen?|todavia|aun|ainda|continuam?|otra vez|de nuevo|de novo|mismo error|mesmo erro)\b/,
   doubt: /\b(?:raro|estranho|extrano|de verdad|realmente|no me gusta|nao gostei|pensaba|achei que)\b/,
   why: /^\W?(?:pero |mas |y |e )?por ?que\b/,
   challenge: /\b(?:no|nao) (?:seria|deberia|deveria|podria|poderia|puedes|da pra|era)/,
   contrast: /\b(?:pero|porem)\b|(?:^|, )mas\b/,
   removal: /\b(?:quita|elimina|borra|remova|tira|apaga)\b/,
-  request: /^(?:ahora |agora |por favor,? )?(?:anade|agrega|crea|escribe|implement[ae]|explica|explique|muestra|actualiza|adicion[ae]|cri[ae]|escreva|mostre|atualiz[ae]|revis[ae])\b/,
+  request:
+    /^(?:ahora |agora |por favor,? )?(?:anade|agrega|crea|escribe|implement[ae]|explica|explique|muestra|actualiza|adicion[ae]|cri[ae]|escreva|mostre|atualiz[ae]|revis[ae])\b/,
   routine: /\b(?:(?:haz|faz|faca) (?:el |o |un |um )?(?:commit|push)|ejecuta|rode)\b/,
   assent: /^(?:si|sim|vale|perfecto|perfeito|gracias|obrigad[oa]|genial|otimo)\b/,
   inquiry: /^\W?(?:que|como|cual|qual|donde|onde|o que)\b/,

@@ -2,15 +2,11 @@
 import { Phrases } from "../../base/prose/phrases.ts";
 
 /** A thing that a turn does with its words, in any language. The last five speak against a correction. */
+// deno-fmt-ignore
 export type Cue =
   | "reminder" | "reproach" | "rule" | "wrong" | "objection" | "ban" | "contradiction" | "convention" | "proof"
   | "overlooked" | "preference" | "negation" | "scope" | "broken" | "persists" | "doubt" | "why" | "challenge"
   | "contrast" | "removal" | "observation" | "request" | "routine" | "assent" | "addition" | "inquiry";
-
-/** These are about work that has been done, and so mean nothing before the agent has done any. */
-export const LOOKS_BACK: ReadonlySet<Cue> = new Set<Cue>([
-  "reproach", "wrong", "objection", "contradiction", "proof", "overlooked", "broken", "persists", "doubt", "why", "challenge", "contrast", "removal", "observation",
-]);
 
 export interface LexicalSignal {
   name: Cue;
@@ -47,7 +43,8 @@ export const FILLERS: Phrases = new Phrases(`
 /** What sounds like pushback and is none: courtesy, agreement, the user's own doubts, a question about what to do. */
 export const HARMLESS: Phrases = new Phrases(`
   never mind, do not worry|hesitate|mind|know|care|understand, no problem|worries|rush|hurry|idea|thanks, not bad|urgent
-  can|could you ... again $, you are|were right, what|as|like you said, do you think|prefer, or not $, why not $, stop the
+  can|could you ... again $, you still there|here $, you are|were right, what|as|like you said, do you think|prefer, or not $, why not $, stop the
+  i told|asked your|him|her|them|my|the, no more errors|warnings|failures, not sure about|how|what|which, keine fehler mehr
   kein problem|stress|ding|thema, keine sorge|ahnung|eile, nicht schlimm|schlecht|sicher, nein danke, weiss nicht
   du hast recht, sollen|sollten|konnen|wollen wir, oder nicht $
   pas de souci|soucis|probleme, pas grave|mal|sur|besoin, ne t' inquiete pas?, t' inquiete pas?, n' hesite|hesitez pas?, non merci
@@ -96,7 +93,7 @@ export const LEXICAL_SIGNALS: readonly LexicalSignal[] = [
       nachstes|nachsten mal, nie wieder, desormais|dorenavant, a partir de maintenant, a l' avenir, prochaine fois
       souviens|rappelle toi, retiens, plus jamais, chaque fois que tu
     `),
-    opening: new Phrases("always *, rule|regel|regle|remember|reminder $, immer *, toujours *"),
+    opening: new Phrases("always|never|nie|niemals *, rule|regel|regle|remember|reminder $, immer *, toujours *"),
   },
   {
     name: "wrong",
@@ -120,7 +117,7 @@ export const LEXICAL_SIGNALS: readonly LexicalSignal[] = [
     name: "objection",
     opening: new Phrases(`
       no|nope|nah|nein|nee|non $, no i|we|you|it|that|this|the|do|just|not|use|revert|please|keep, nope|nah|nein|nee|non
-      wait|stop|argh|wtf|seriously $, wait i|you|did|what|why|no, i am talking|asking, let us revert|undo|roll|not, i also|actually meant
+      wait|stop|argh|wtf|seriously $, wait i|you|did|what|why|no, i am talking|asking, let us revert|undo|roll, i also|actually meant
       hold|hang on, not that|this|there|those|the|in|here
       undo|revert|rollback, roll|put|change|take|switch ... back, i meant, leave ... alone, that is enough, i only|just wanted
       ne|halt|stopp|moment|warte $, mach|nimm|setz|setze ... ruckgangig|rueckgaengig|zuruck|zurueck, mach|nimm ... wieder weg|raus
@@ -133,7 +130,7 @@ export const LEXICAL_SIGNALS: readonly LexicalSignal[] = [
     opening: new Phrases(`
       do not *, never *, stop|quit|avoid *, no need, no more, we|i do not want|use|do|like|allow, we never
       nie|niemals|nicht|kein|keine|keinen|vermeide *, hor|hoer ... auf, auf keinen fall
-      mach|benutze|verwende|nutze|nimm|andere|schreib|schreibe|fass|fuge|losche|committe|pushe ... nicht|nie|niemals|kein|keine|keinen
+      mach|benutze|verwende|nutze|nimm|andere|schreib|schreibe|fass|fuge|losche|committe|commit|pushe|push|merge ... nicht|nie|niemals|kein|keine|keinen
       ne|n' ... pas|jamais|plus|rien|aucun|aucune, arrete|arretez|evite|evitez|jamais, pas de|d', il ne faut, je ne veux pas|plus
     `),
   },
@@ -175,7 +172,7 @@ export const LEXICAL_SIGNALS: readonly LexicalSignal[] = [
     name: "preference",
     anywhere: new Phrases(`
       instead|prefer|always|rather, in this repo|project|codebase, be happier|better|nicer|cleaner|simpler|enough, should not|still|stay|only
-      can|could not? we also? just|simply, could|can|should also? just, you just? should, at least, i would replace|use|keep|move|drop|remove|put, just use|keep|run|add|make|for|put, should just, make|be ... more|less|tighter|wider|narrower|bigger|larger|clearer
+      can|could not? we also? just|simply, could|can|should also? just, you just? should, at least, let us not, leave|left it|them|that|those out, i would replace|use|keep|move|drop|remove|put, just use|keep|run|add|make|for|put, should just, make|be ... more|less|tighter|wider|narrower|bigger|larger|clearer
       stattdessen|statt|anstatt|lieber|immer|sondern, plutot|toujours, au lieu, a la place
     `),
     opening: new Phrases("not *, pas *"),
@@ -202,7 +199,9 @@ export const LEXICAL_SIGNALS: readonly LexicalSignal[] = [
   },
   {
     name: "persists",
-    anywhere: new Phrases("still|anymore, again $, same error|problem|issue|result|thing, keeps *, immer noch, weiterhin|wieder|encore"),
+    anywhere: new Phrases(
+      "still|anymore, again $, same error|problem|issue|result|thing, keeps *, immer noch, weiterhin|wieder|encore",
+    ),
   },
   {
     name: "doubt",
@@ -212,13 +211,19 @@ export const LEXICAL_SIGNALS: readonly LexicalSignal[] = [
       do|did we|you|i really|even|still|also need, do we need that|this|these|those|it|both|all, complicated|complex|overkill, is|are ... needed|necessary, was|is supposed
       komisch|seltsam|wirklich|merkwurdig|bizarre|etrange|vraiment, ich dachte, je pensais|croyais
     `),
-    first: new Phrases("hm|hmm|hmmm|mh|mhm|um|umm|ummm|uh|uhh|eh|ehh|err|ugh|huh|actually|technically|but|euh|hein|hmpf|ahm"),
+    first: new Phrases(
+      "hm|hmm|hmmm|mh|mhm|um|umm|ummm|uh|uhh|eh|ehh|err|ugh|huh|actually|technically|but|euh|hein|hmpf|ahm",
+    ),
   },
   { name: "why", opening: new Phrases("why|warum|wieso|weshalb|pourquoi, how come") },
   {
     name: "challenge",
-    opening: new Phrases("is|are|was|were|does|did|should|could|would|have|has|will not, do|can not we|you|they|it|this|that"),
-    anywhere: new Phrases("can|could|should|do|did|are we|you not, way|able to not, why can|do|does|did? not, solltest|sollte|ware|konnte ... nicht, ne faudrait|devrait|serait"),
+    opening: new Phrases(
+      "is|are|was|were|does|did|should|could|would|have|has|will not, do|can not we|you|they|it|this|that",
+    ),
+    anywhere: new Phrases(
+      "can|could|should|do|did|are we|you not, way|able to not, why can|do|does|did? not, solltest|sollte|ware|konnte ... nicht, ne faudrait|devrait|serait",
+    ),
   },
   {
     name: "contrast",
@@ -226,42 +231,53 @@ export const LEXICAL_SIGNALS: readonly LexicalSignal[] = [
   },
   {
     name: "removal",
-    opening: new Phrases("remove|delete|drop|skip|simplify|shorten|entferne|losche|supprime|enleve|retire, get rid, take ... out"),
+    opening: new Phrases(
+      "remove|delete|drop|skip|simplify|shorten|entferne|losche|supprime|enleve|retire, get rid, take ... out",
+    ),
   },
   {
     name: "observation",
     first: new Phrases(`
       it|that|this|there|these|those|they is|are|was|were|does|did|has|says|shows|looks|seems|just|now|somehow|only, looks|seems like|not|to
       the|that|this|those|my|our ... is|are|was|were|has|have|does|did|runs|shows|says|exists|lives|uses|seems|looks|returns|goes
-      i just? ran|tried|tested|checked|see|get|got|noticed, i am seeing|getting, now i|it|the|when|there, when i, we are|have|had|use|removed
+      i just? ran|tried|tested|checked|see|get|got|noticed, i am seeing|getting, now i|it|when|there, when i, we are|have|had|use|removed
       das|es ist|war|gibt, c' est, il y
     `),
   },
   {
     name: "request",
     first: new Phrases(`
-      add|create|write|implement|update|make|build|draft|generate|explain|show|list|review|check|look|read|find|investigate|research|summarize|describe|document|set|start|open|give|tell|help|fix|refactor|rename|move|change|translate|test
+      add|create|write|implement|update|make|build|draft|generate|explain|show|list|review|check|look|read|find|investigate|research|summarize|describe|document|set|start|open|give|tell|help|fix|refactor|rename|move|change|translate|test|log|return
       let us do|go|add|start|create|implement|write|try|look|review|fix|make|tackle, can|could|shall we add|also|create|write|have|show, i want|need to, i would like
-      fuge|erstelle|schreib|schreibe|erklare|zeig|zeige|baue|ajoute|cree|ecris|explique|montre
+      fuge|erstelle|schreib|schreibe|erklare|zeig|zeige|baue|pruf|prufe|ajoute|cree|ecris|explique|montre
     `),
   },
   {
     name: "routine",
     opening: new Phrases(`
-      commit|push|merge|rebase|pull|deploy|release|run|rerun|continue|proceed|committe|pushe|lance, switch back? to, check|review ... comments
+      commit|push|merge|rebase|pull|deploy|release|run|rerun|continue|proceed|committe|pushe|lance, switch back? to, check|review ... comments, now ... please $
       let us commit|push|merge|continue, keep going, open|create ... pr|branch
     `),
   },
   {
     name: "assent",
-    anywhere: new Phrases("now it? works|working, works now|great|fine, looks|sounds good|great, my bad|mistake, i was wrong|mistaken, thanks|danke|merci"),
-    first: new Phrases("yes|yeah|yep|yup|sure|great|perfect|nice|cool|good|lgtm|option|ja|oui|super|parfait"),
+    anywhere: new Phrases(
+      "now it? works|working, works now|great|fine, looks|sounds good|great, my bad|mistake, i was wrong|mistaken, thanks|danke|merci",
+    ),
+    first: new Phrases(
+      "yes|yeah|yep|yup|sure|great|perfect|nice|cool|good|lgtm|option|done|ja|oui|super|parfait|voici, here is|are, hier ist",
+    ),
   },
   {
     name: "addition",
     anywhere: new Phrases("also|too $, as well, next|another|auch|aussi|ensuite, can|could we|you also, and then"),
   },
-  { name: "inquiry", first: new Phrases("what|how|which|where|who|q|question|wie|welche|wo|quel|quelle, is|are there, does|would|will it|this|that|the, do we|i") },
+  {
+    name: "inquiry",
+    first: new Phrases(
+      "what|how|which|where|who|q|question|wie|welche|wo|quel|quelle, is|are there, does|would|will it|this|that|the, do we|i",
+    ),
+  },
 ];
 
 /** A prompt made only of these lets the agent go on, whatever came before it. */

@@ -34,4 +34,3 @@ export function areAlike(a: readonly number[], b: readonly number[]): boolean {
   }
   return shared > 0 && 2 * shared >= a.length + b.length - shared;
 }
-

@@ -83,7 +83,14 @@ function search(files: readonly TranscriptFile[], earlier: ReadonlyMap<string, B
   const tallies = [...known.values()];
   const candidates = tallies.filter(({ candidate }) => candidate).length;
   const counts = { transcripts: files.length, prompts: tallies.length, candidates, added: remarks.length, bytesRead };
-  const report = { ...counts, unread: tallies.filter(({ unread }) => unread).length, skipped, unreadable, damage, tallies };
+  const report = {
+    ...counts,
+    unread: tallies.filter(({ unread }) => unread).length,
+    skipped,
+    unreadable,
+    damage,
+    tallies,
+  };
   return { report, remarks, fresh: tallies.slice(knownBefore), bookmarks };
 }
 

@@ -107,8 +107,9 @@ export class PromptScorer {
     // A prompt that was stopped and typed again is mended, not repeated.
     const repeat = (interrupt ? earlier.slice(0, -1) : earlier).some((other) => areAlike(fingerprint, other));
     const edited = before.files.length > 0;
-    const asked = /[?？]/.test(before.text.slice(-CLOSING));
-    const around = { answered, repeat, denial, interrupt, edited, asked };
+    const note = prompt.channel === "answer";
+    const asked = !note && /[?？]/.test(before.text.slice(-CLOSING));
+    const around = { answered, repeat, denial, interrupt, edited, asked, note };
     const scored = detect(text, around);
     memory.earlier = [...earlier, fingerprint].slice(-MOST_EARLIER);
     memory.open = { digest, channel: prompt.channel };

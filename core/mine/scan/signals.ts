@@ -3,7 +3,16 @@ import { cleanProse } from "../../base/prose/clean.ts";
 import { isQuestion, sentencesOf } from "../../base/prose/sentences.ts";
 import { isMark, type Words, wordsOf } from "../../base/prose/words.ts";
 import { type Patterns, patternsFor } from "./languages.ts";
-import { ACKNOWLEDGEMENTS, CHAT_SPELLINGS, CONDITIONS, type Cue, FILLERS, HARMLESS, LEXICAL_SIGNALS, type LexicalSignal, LOOKS_BACK } from "./phrases.ts";
+import {
+  ACKNOWLEDGEMENTS,
+  CHAT_SPELLINGS,
+  CONDITIONS,
+  type Cue,
+  FILLERS,
+  HARMLESS,
+  LEXICAL_SIGNALS,
+  type LexicalSignal,
+} from "./phrases.ts";
 
 /** What happened around a prompt. */
 export interface Circumstances {
@@ -15,24 +24,50 @@ export interface Circumstances {
   edited?: boolean;
   /** The agent's last words were a question. */
   asked?: boolean;
+  /** It was typed in place of the options that the agent offered, or beside one. */
+  note?: boolean;
 }
 
-export type Signal = Cue | "opening" | "repeat" | "denial" | "interrupt" | "after-edit" | "after-question" | "error-output" | "fault-after-edit" | "question" | "statement" | "long" | "few-words";
+export type Signal =
+  | Cue
+  | "opening"
+  | "repeat"
+  | "note"
+  | "denial"
+  | "interrupt"
+  | "after-edit"
+  | "after-question"
+  | "error-output"
+  | "fault-after-edit"
+  | "question"
+  | "statement"
+  | "long"
+  | "few-words";
 
 /** How strongly each signal is there, above 0 and at most 1. */
 export type Signals = Map<Signal, number>;
 
 const LOST_APOSTROPHE = /\b(do|does|did|is|was|are|were|have|has|should|would|could)nt\b/gi;
 /** As compilers, shells and test runners print a failure, whatever language the user writes in. */
-const ERROR_OUTPUT = /(?:[Ee]rror|ERROR|Exception|fatal|panic)(?::|\[| TS\d)|\bFAIL|\bERR(?:OR)?\b|Traceback|Uncaught|exit (?:code|status) [1-9]|command not found|[Uu]nknown (?:command|option|flag)|(?:parse|syntax) error|[Nn]o such file|[Pp]ermission denied/;
+const ERROR_OUTPUT =
+  /(?:[Ee]rror|ERROR|Exception|fatal|panic)(?::|\[| TS\d)|\bFAIL|\bERR(?:OR)?\b|Traceback|Uncaught|exit (?:code|status) [1-9]|command not found|[Uu]nknown (?:command|option|flag)|(?:parse|syntax) error|[Nn]o such file|[Pp]ermission denied/;
 /** A turn says what it is about in its first sentence. The next ones and the last count for this much. */
 const LATER = 0.6;
 const LEADING = 4;
+/** These are about work that has been done, and so mean nothing before the agent has done any. */
+// deno-fmt-ignore
+const LOOKS_BACK: ReadonlySet<Cue> = new Set([
+  "reproach", "wrong", "objection", "contradiction", "proof", "overlooked", "negation", "broken", "persists", "doubt",
+  "why", "challenge", "contrast", "removal", "observation",
+]);
 /** These count in full anywhere in a turn, however long. */
-const LASTING: ReadonlySet<Cue> = new Set(["rule", "reminder"]);
+const ANYWHERE: ReadonlySet<Cue> = new Set(["rule", "reminder", "reproach"]);
 /** These tell what a turn is for only when it starts with them: after a complaint comes an order, too. */
 const LEADS: ReadonlySet<Cue> = new Set(["request", "routine", "assent", "inquiry"]);
+/** These often come as an order or a question, and are no less for it: "fix the failing test", "always rebase". */
+const WRAPPED: readonly Cue[] = ["broken", "challenge", "rule", "reminder"];
 const LONG = 400;
+/** In bytes, which say about as much in every script. */
 const FEW = 12;
 
 /** The most words of a terse sentence. */
@@ -63,9 +98,13 @@ function withoutConditions(words: Words): Words {
 function readSentence(sentence: string): Sentence {
   const words = wordsOf(sentence).flatMap(spelledOut);
   for (const { start, end } of HARMLESS.findAll(words)) words.fill(BLANK, start, end);
-  return { text: sentence, words, stated: withoutConditions(words), isTerse: words.length <= TERSE && !isQuestion(sentence) };
+  return {
+    text: sentence,
+    words,
+    stated: withoutConditions(words),
+    isTerse: words.length <= TERSE && !isQuestion(sentence),
+  };
 }
-
 
 function withoutAccents(text: string): string {
   return text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").normalize("NFKC").replaceAll("ß", "ss");
@@ -107,19 +146,23 @@ export function signalsOf(text: string, around: Circumstances): { signals: Signa
     for (const cue of cuesOf(sentence, patterns, at === 0)) {
       if (at > 0 && LEADS.has(cue)) continue;
       if (signals.has(cue) || (!around.answered && LOOKS_BACK.has(cue))) continue;
-      if (at === 0 || LASTING.has(cue)) signals.set(cue, 1);
+      if (at === 0 || ANYWHERE.has(cue)) signals.set(cue, 1);
       else if (at < LEADING || at === sentences.length - 1) signals.set(cue, LATER);
     }
   });
   const output = around.answered && ERROR_OUTPUT.test(text);
   const question = plain.slice(0, LONG).includes("?");
-  // A failure or a challenge is often wrapped in an order or a question: "fix this", "do we not have that?".
-  if (output || signals.has("broken") || signals.has("challenge")) for (const cue of LEADS) signals.delete(cue);
-  const isOrder = signals.has("request") || signals.has("routine");
+  if (output || WRAPPED.some((cue) => signals.has(cue))) { for (const cue of LEADS) signals.delete(cue); }
+  // In a new request, a negation only sets a limit.
+  if (signals.has("request")) signals.delete("contradiction");
+  // A chore is asked for again because it is due again.
+  const isChore = signals.has("routine");
+  if (isChore) signals.delete("persists");
+  const isOrder = signals.has("request") || isChore;
   const present: [Signal, boolean | undefined][] = [
     ["opening", !around.answered],
-    // A chore is asked for again because it is due again.
-    ["repeat", around.repeat && !signals.has("routine")],
+    ["repeat", around.repeat && !isChore],
+    ["note", around.note],
     ["denial", around.denial],
     ["interrupt", around.interrupt && !around.denial],
     ["after-edit", around.edited],
@@ -129,7 +172,7 @@ export function signalsOf(text: string, around: Circumstances): { signals: Signa
     ["question", question],
     ["statement", around.answered && !question && !isOrder && !signals.has("assent")],
     ["long", prose.length > LONG && !output],
-    ["few-words", new TextEncoder().encode(text).length < FEW],
+    ["few-words", signals.size === 0 && new TextEncoder().encode(text).length < FEW],
   ];
   for (const [name, isThere] of present) if (isThere) signals.set(name, 1);
   return { signals, isRead: true };

@@ -11,7 +11,13 @@ const TALLIES = "prompts.jsonl";
 const BOOKMARKS = "scanned.jsonl";
 
 /** A prompt without its words. It outlives its transcript, so that rates can be compared over months. */
-const Tally = v.object({ id: v.string(), at: v.string(), project: v.string(), candidate: v.boolean(), unread: v.optional(v.boolean()) });
+const Tally = v.object({
+  id: v.string(),
+  at: v.string(),
+  project: v.string(),
+  candidate: v.boolean(),
+  unread: v.optional(v.boolean()),
+});
 export type Tally = v.InferOutput<typeof Tally>;
 
 const offset = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
