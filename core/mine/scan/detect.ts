@@ -3,7 +3,7 @@ import { type Circumstances, type Signal, type Signals, signalsOf } from "./sign
 import { BIAS, WEIGHTS } from "./weights.ts";
 
 /** The least likelihood of a candidate, and of a strong one. */
-export const THRESHOLD = 0.4;
+export const THRESHOLD = 0.36;
 const STRONG = 0.65;
 
 /** What each adds to a candidate's rank: these ask for something that outlasts the task. */

@@ -207,7 +207,7 @@ export const LEXICAL_SIGNALS: readonly LexicalSignal[] = [
     name: "doubt",
     anywhere: new Phrases(`
       weird|strange|odd|ugly|confusing|awkward|messy|hacky|clunky|misleading|really|surely|yourself, i thought|expected|assumed, would have expected
-      not like|love|great|good|ideal|convinced, not sure ... is|about, not sound|look|feel|seem|make, even make|need|work|use|know
+      not like|love|great|good|ideal|convinced, not sure ... is|about, not sound|look|feel|seem|make, you even, even make|need|work|use|know
       do|did we|you|i really|even|still|also need, do we need that|this|these|those|it|both|all, complicated|complex|overkill, is|are ... needed|necessary, was|is supposed
       komisch|seltsam|wirklich|merkwurdig|bizarre|etrange|vraiment, ich dachte, je pensais|croyais
     `),
