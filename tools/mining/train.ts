@@ -1,6 +1,7 @@
 // Fits the weights of the correction detector, and judges them by leaving one group of conversations out.
 //   deno run -A tools/mining/train.ts LABELLED.jsonl [--write]
 // A line of LABELLED.jsonl is a `Turn`. It holds people's words, so it stays outside the repository.
+import { print } from "../../cli/output.ts";
 import { likelihood, THRESHOLD } from "../../core/mine/scan/detect.ts";
 import { type Circumstances, type Signal, type Signals, signalsOf } from "../../core/mine/scan/signals.ts";
 
@@ -64,7 +65,7 @@ function report(title: string, rows: readonly (Turn & { isTaken: boolean })[]): 
   const [taken, wanted] = [rows.filter((row) => row.isTaken), rows.filter((row) => row.isCorrection)];
   const found = taken.filter((row) => row.isCorrection).length;
   const share = (of: number): string => `${found}/${of} (${of ? Math.round(100 * found / of) : 0}%)`;
-  console.log(`${title}: ${rows.length} turns, recall ${share(wanted.length)}, precision ${share(taken.length)}`);
+  print(`${title}: ${rows.length} turns, recall ${share(wanted.length)}, precision ${share(taken.length)}`);
 }
 
 const [path, flag] = Deno.args;
