@@ -30,7 +30,7 @@ describe("listCases", () => {
 });
 
 describe("loadCases", () => {
-  it("has 0.x's defaults", () => {
+  it("has the documented defaults", () => {
     const [{ runs, maxTurns, timeoutSeconds, tools, sandboxNote, graders }] = load({});
     assertEquals([runs, maxTurns, timeoutSeconds, tools, sandboxNote, graders[0].name], [3, 10, 300, [], false, "g"]);
   });

@@ -1,4 +1,4 @@
-// Two dialects meet here: YAML, which `claude plugin eval` reads, and the subset of trimwrit 0.x, in which an unquoted
+// Two dialects meet here: YAML, which `claude plugin eval` reads, and a looser one, in which an unquoted
 // value is the rest of its line. Each key is read by itself, so that one value that is not YAML spoils no other.
 import { parse } from "@std/yaml";
 import { messageOf, Refusal } from "../base/errors.ts";
@@ -48,7 +48,7 @@ function groups(lines: readonly string[], opens: (line: string) => boolean): str
   return all;
 }
 
-/** A block scalar. As in 0.x, only a list item keeps its final line end. */
+/** A block scalar. Only a list item keeps its final line end. */
 function block(style: string, marks: string, rest: readonly string[], itemIndent: number | null): string {
   const margin = itemIndent ?? 0;
   const lines = rest.filter((line) => isContent(line) || line.trim() === "" || indentOf(line) > margin);

@@ -11,7 +11,7 @@ const raw = String.raw;
 
 describe("parseDocument", () => {
   const table = [
-    // As 0.x reads them.
+    // The looser dialect.
     ["pattern: [abc]", { pattern: "[abc]" }],
     ["pattern: [a-z]+ {2}", { pattern: "[a-z]+ {2}" }],
     ["pattern: *x: y", { pattern: "*x: y" }],

@@ -6,7 +6,7 @@ import { outboxOf } from "./outbox.ts";
 
 const MAX_FILE_CHARACTERS = 200_000;
 
-/** A value's JSON as 0.x spelled it (spaced, ASCII) and as the client does, since patterns were written for both. */
+/** A value's JSON spaced, spaced in ASCII, and compact as the client has it, since a pattern may expect any. */
 export function jsonSpellings(value: unknown): string[] {
   const compact = JSON.stringify(value ?? null);
   const spaced = JSON.stringify(value ?? null, null, 1).replace(/(,?)\n */g, (_, comma) => comma && ", ");

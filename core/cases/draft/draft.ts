@@ -13,7 +13,7 @@ import { draftFault } from "./faults.ts";
 import { gradersOf, patternFault } from "./graders.ts";
 import { draftingPrompt, type Material, redacted } from "./instructions.ts";
 import { DRAFT_JSON_SCHEMA, DraftSchema, type ParsedDraft } from "./schema.ts";
-import { NEEDS_TOOLS, toolUsesIn } from "./tool_use.ts";
+import { toolUsesIn } from "./tool_use.ts";
 
 export type { Draft } from "./schema.ts";
 
@@ -34,7 +34,6 @@ interface DraftRequest extends Material {
 type DraftOutcome =
   | { kind: "cases"; cases: PreparedCase[] }
   | { kind: "safety" | "untestable" | "rejected"; reason: string }
-  | { kind: "tools"; reason: string; tools: ToolUse[] }
   | { kind: "failed"; failure: Failure };
 
 /** The client reports an answer in prose, or of the wrong shape, as a failure of the call. */
@@ -42,7 +41,7 @@ export function isNoDraft({ outage, reason }: Failure): boolean {
   return !outage && /no structured answer|did not fit the schema/.test(reason);
 }
 
-/** What the model says of tools, and what its translation shows whatever it says. */
+/** What the model says of tools, and what its translation shows whatever it says. A case so marked deletes nothing. */
 function toolUsesOf({ tools, english }: ParsedDraft): ToolUse[] {
   return [...new Set([...tools === "none" ? [] : [tools], ...toolUsesIn(english)])];
 }
@@ -77,8 +76,6 @@ async function prepareAll(request: DraftRequest, draft: ParsedDraft, signal: Abo
 /** Throws a `Refusal` that says why the draft is rejected. */
 async function review(request: DraftRequest, answer: string, signal: AbortSignal): Promise<DraftOutcome> {
   const draft = validateJson(DraftSchema, answer, "the draft");
-  const tools = request.kind === "rule" && draft.kind !== "safety" ? toolUsesOf(draft) : [];
-  if (tools.length > 0) return { kind: "tools", reason: NEEDS_TOOLS, tools };
   if (draft.kind === "untestable" || (draft.kind === "safety" && request.kind === "rule")) {
     return { kind: draft.kind, reason: excerpt(draft.reason, 300) || "the model gave no reason" };
   }
@@ -92,7 +89,7 @@ async function review(request: DraftRequest, answer: string, signal: AbortSignal
 
 /**
  * Asks the model once for cases, and checks them. Writes nothing. No call is made for a text that is too long, or for a
- * rule of safety or of using tools, since no answer could change the outcome. Rejects when aborted.
+ * safety rule, since no answer could change the outcome. Rejects when aborted.
  */
 export async function draftCases(
   request: DraftRequest,
@@ -106,8 +103,6 @@ export async function draftCases(
       outcome: { kind: "safety", reason: "it guards against harm that a few runs cannot rule out" },
     };
   }
-  const tools = request.kind === "rule" ? toolUsesIn(request.text) : [];
-  if (tools.length > 0) return { costUsd: 0, outcome: { kind: "tools", reason: NEEDS_TOOLS, tools } };
   if (request.text.length > MAX_TEXT) {
     return { costUsd: 0, outcome: { kind: "untestable", reason: "it is over 20,000 characters long" } };
   }

@@ -83,6 +83,11 @@ describe("draftCases", () => {
     assertEquals(outcome.kind, "cases");
   });
 
+  it("drafts for a rule about tools, and marks the cases", async () => {
+    const { outcome } = await draft({ ...VALID, tools: "commands" }, { text: "Run pnpm, not npm." });
+    assertEquals(outcome.cases.map(({ testCase }) => testCase.drafted.tools), Array(3).fill(["commands"]));
+  });
+
   it("keeps the cost of a failed call", async () => {
     const failure = { reason: "timed out after 120s" };
     const { outcome, costUsd } = await draft("", {}, failure);

@@ -1,5 +1,4 @@
 // A rule about what to do with tools cannot be broken in a run that has none, so such a run says nothing about it.
-import { sha256 } from "../../base/hash.ts";
 import { plainText } from "../../base/text.ts";
 import { readableCases, toolName } from "../case.ts";
 import type { CaseFolder } from "../discover.ts";
@@ -81,24 +80,13 @@ export function toolUsesIn(text: string, headings: readonly string[] = []): Tool
 export const NEEDS_TOOLS =
   "it is about using tools, and a run that has none cannot break it; a case that allows them can";
 
-type Noted = { details: { draft?: { sha256: string; tools?: string[] } } };
-
-const isToolUse = (name: string): name is ToolUse => Object.hasOwn(PATTERNS, name);
-
-/** What the drafting model said of these very words, when it left the unit with no cases. */
-export function notedUses(rule: Noted | null | undefined, text: string): ToolUse[] {
-  const draft = rule?.details.draft;
-  return draft?.sha256 === sha256(text) ? (draft.tools ?? []).filter(isToolUse) : [];
-}
-
 /** Whether a rule is about tools, by its words or by what the drafting model said, that none of its cases allows. */
 export function lacksTools(
   { text, headings }: { text: string; headings?: readonly string[] },
   folders: readonly CaseFolder[],
-  noted: readonly ToolUse[] = [],
 ): boolean {
   const cases = readableCases(folders);
   const allowed = cases.flatMap(({ tools }) => tools.map(toolName));
-  const uses = [...toolUsesIn(text, headings), ...noted, ...cases.flatMap(({ drafted }) => drafted?.tools ?? [])];
+  const uses = [...toolUsesIn(text, headings), ...cases.flatMap(({ drafted }) => drafted?.tools ?? [])];
   return uses.some((use) => !allowed.some((tool) => serves(tool, use)));
 }

@@ -1,7 +1,7 @@
 // Whether a stored verdict still speaks for the rule, the case and the model as they are today.
 import { loadCase } from "../../cases/case.ts";
 import type { CaseFolder } from "../../cases/discover.ts";
-import { lacksTools, NEEDS_TOOLS, notedUses } from "../../cases/draft/tool_use.ts";
+import { lacksTools, NEEDS_TOOLS } from "../../cases/draft/tool_use.ts";
 import { assess } from "../assess.ts";
 import type { History, TaskLine } from "../history.ts";
 import { type Subject, subjectsOf } from "../subject.ts";
@@ -81,7 +81,7 @@ function outgrewDrafts({ rule, block }: Placed, trials: readonly Trial[]): boole
 /** Whether the rule is about tools that none of these cases, its own, allows. A hook's script is no such rule. */
 export function needsRepository({ rule, file, block }: Placed, cases: readonly CaseFolder[]): boolean {
   return (isLedgerOnly(rule) || isProse(file.path)) &&
-    lacksTools({ text: block.text, headings: block.unit?.headings }, cases, notedUses(rule, block.text));
+    lacksTools({ text: block.text, headings: block.unit?.headings }, cases);
 }
 
 /** The subjects whose stored runs show the rule inert on all of these cases, or why they do not. */

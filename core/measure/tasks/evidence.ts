@@ -2,7 +2,7 @@
 import { Refusal } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
 import { type CaseFolder, listCases } from "../../cases/discover.ts";
-import { lacksTools, notedUses } from "../../cases/draft/tool_use.ts";
+import { lacksTools } from "../../cases/draft/tool_use.ts";
 import { type Check, listTasks, loadTask, type Task } from "../../cases/task/task.ts";
 import type { Target, WorkspaceMode } from "../../host/client.ts";
 import { cites, removeBlocks, replaceBlock } from "../../rules/files/blocks.ts";
@@ -37,7 +37,7 @@ function isForTasks(unit: Unit, all: readonly CaseFolder[]): boolean {
   if (unit.rule?.status === "pinned" || unit.pinnedWith || safetyWords(unit)) return false;
   if (draftNote(unit)?.kind === "safety" && !isOverruled(unit)) return false;
   const cases = casesOf(unit, all);
-  return cases.length === 0 || lacksTools(unit, cases, notedUses(unit.rule, unit.text));
+  return cases.length === 0 || lacksTools(unit, cases);
 }
 
 /** Which runs are read. What is left out is as in the newest run. */

@@ -5,7 +5,7 @@ import type { CaseFolder } from "../../cases/discover.ts";
 import { asksOnlyForFacts, ONLY_READ } from "../../cases/draft/graders.ts";
 import { isReadable } from "../../rules/remove/readable.ts";
 import { isOverruled, safetyWords } from "../../rules/remove/safety.ts";
-import { lacksTools, notedUses } from "../../cases/draft/tool_use.ts";
+import { lacksTools } from "../../cases/draft/tool_use.ts";
 import { ratesOf } from "../counts.ts";
 import type { Verdict } from "../plan.ts";
 import { failureBound } from "../posterior.ts";
@@ -73,7 +73,7 @@ function measuredStatus(unit: Unit, all: readonly CaseFolder[], { summaries, ver
     };
   }
   const note = draftNote(unit);
-  const needsTools = lacksTools(unit, cases, notedUses(unit.rule, unit.text));
+  const needsTools = lacksTools(unit, cases);
   if (cases.length === 0 || needsTools) {
     if (note?.kind === "untestable" || (note?.kind === "safety" && !isOverruled(unit))) {
       return is(note.kind, note.reason);

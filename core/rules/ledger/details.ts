@@ -20,11 +20,10 @@ export const UNIT_HASHES = v.object({
 
 /** A draft that gave no cases, kept so that it is not paid for twice. */
 const DRAFT_NOTE = v.object({
-  kind: v.picklist(["safety", "untestable", "tools", "rejected"]),
+  kind: v.picklist(["safety", "untestable", "rejected"]),
   reason: v.string(),
   /** Of the words that it is about. */
   sha256: v.string(),
-  tools: v.optional(v.array(v.string())),
 });
 export type DraftNote = v.InferOutput<typeof DRAFT_NOTE>;
 
