@@ -33,6 +33,9 @@ async function lab(text, { source = "answer", git = true, fact = false } = {}) {
     err: "",
     knows: () => ["alpha"],
     noSandbox: null,
+    file: "CLAUDE.md",
+    loaded: [],
+    read: 0,
     failure: () => null,
   };
   const streams = { out: Deno.stdout, err: Deno.stderr };
@@ -50,12 +53,14 @@ async function lab(text, { source = "answer", git = true, fact = false } = {}) {
       return Promise.resolve({ ...paid(), text: JSON.stringify(scriptedTasks(asked, checkOf)) });
     },
     run({ stage, copy }) {
-      const rules = copy ? readText(`${copy.cwd}/CLAUDE.md`) : stage.files.map(({ text }) => text).join("\n");
+      const rules = copy ? readText(`${copy.cwd}/${p.file}`) : stage.files.map(({ text }) => text).join("\n");
       const uses = (word) => !rules.includes(`skip ${word}`) && (rules.includes(word) || p.knows(rules).includes(word));
       const lines = [...new Set(p.drafts.flat()), "omega"].map((word) => `${uses(word) ? "use" : "skip"} ${word}`);
       const search = { call: host.tools.call("Bash", { command: "ls" }), refused: false, resultTokens: 900 };
       const actions = lines.map((command) => ({ call: host.tools.call("Bash", { command }), refused: false }));
-      const work = copy && { actions: rules.includes("alpha") ? actions : [search, ...actions] };
+      if (p.read) actions.unshift({ ...search, resultTokens: p.read });
+      const work = copy &&
+        { actions: p.read || rules.includes("alpha") ? actions : [search, ...actions], loaded: p.loaded };
       return Promise.resolve({
         ...paid(),
         answer: { text: lines.join("\n"), toolCalls: [], created: new Map(), work },
@@ -244,6 +249,40 @@ describe("trim in a copy of the repository", () => {
     const { units: [{ state, why }], removable } = await p.trim();
     assertEquals([state, removable], ["keep", []]);
     assertMatch(why, /more tokens than the line/);
+  });
+
+  it("does not charge a fact for what the job needs read anyway", async () => {
+    using p = await lab(rule("alpha"), { source: "commands", fact: true });
+    p.read = 900;
+    assertEquals((await p.trim()).removable.length, 1);
+  });
+
+  it("with no sandbox, keeps a rule about edits that waits for a command's result", async () => {
+    using p = await lab("- The cure for a failing test is alpha.\n", { source: "commands" });
+    p.noSandbox = "bubblewrap is missing.";
+    assertEquals([(await p.trim()).removable, await p.states()], [[], ["needs the repository"]]);
+  });
+
+  for (const file of ["src/CLAUDE.md", ".claude/rules/src.md"]) {
+    for (const isLoaded of [false, true]) {
+      it(`deletes from ${file} ${isLoaded ? "when the" : "nothing when no"} run loaded it`, async () => {
+        using p = await lab("", { source: "commands" });
+        p.box.write({ [file]: (file[0] === "." ? "---\npaths: [src/*]\n---\n" : "") + rule("alpha"), "src/a.js": "" });
+        Object.assign(p, { file, loaded: isLoaded ? [file] : [] });
+        assertEquals((await p.trim(file)).removable.length, Number(isLoaded));
+      });
+    }
+  }
+
+  it("keeps a rule whose words a run could read elsewhere, and measures it anew once they are gone", async () => {
+    using p = await lab(rule("alpha"), { source: "commands" });
+    p.box.write({ "docs/dev.md": `# Tools\n${rule("alpha")}` });
+    const { units: [{ state, why }], removable } = await p.trim();
+    assertEquals([state, removable], ["undecided", []]);
+    assertMatch(why, /docs\/dev.md:2/);
+    p.box.write({ "docs/dev.md": "# Tools\n" });
+    assertEquals((await p.trim("--budget", "0")).removable, []);
+    assertEquals((await p.trim()).removable.length, 1);
   });
 
   it("pays for no run, and for one draft, outside a git repository", async () => {

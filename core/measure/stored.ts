@@ -66,6 +66,8 @@ const TaskRecord = v.object({
   outcomes: v.record(v.string(), v.picklist(OUTCOMES)),
   /** For a fact that was followed, by the same key: the tokens that finding it took. */
   searches: v.optional(v.record(v.string(), v.number())),
+  /** By the id of a rule that it lacked: a file of the repository where it could still read that rule's words. */
+  twins: v.optional(v.record(v.string(), v.string())),
   tokens: v.nullish(v.number(), null),
   seconds: v.number(),
 });

@@ -1,4 +1,5 @@
 // The stored runs of tasks that still speak for today's rules, in the form that the scheduler reads.
+import { join } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
 import { type CaseFolder, listCases } from "../../cases/discover.ts";
@@ -18,6 +19,8 @@ import { deletedAsInert } from "../prune/earlier.ts";
 import { type Seen, type SharedOrder, type SharedRun, type SharedState, variantKey } from "../shared/state.ts";
 import { type NarrowedTask, outcomeKey, storedName, TaskFiles } from "./setting.ts";
 import type { TaskRecord } from "../stored.ts";
+import { smallText } from "../workspace/template.ts";
+import { lineSaying } from "../workspace/words.ts";
 
 /** Among the `removed` of a run from before an edit, so that it counts for its rules and confirms nothing. */
 const OTHER_FILES = "(other files)";
@@ -132,6 +135,14 @@ export class TaskEvidence {
     return this.#keys.get(key) ?? this.#keys.set(key, work()).get(key)!;
   }
 
+  /** `file:line` where that file has the rule's words today, or "". */
+  placeOfTwin(id: string, file: string): string {
+    return this.#cached(`${id} in ${file}`, () => {
+      const line = lineSaying(smallText(join(this.ledger.root.dir, file)) ?? "", this.units.get(id)!.text);
+      return line ? `${file}:${line}` : "";
+    });
+  }
+
   #isOf(task: Task, { case: name, model, task: { mode } }: TaskLine): boolean {
     return name === storedName(task) && model === this.model && mode === (task.workspace ? this.mode : "prompt");
   }
@@ -154,6 +165,9 @@ export class TaskEvidence {
     for (const check of task.checks) {
       const isInverted = purpose === "control" && record.removed.includes(check.rule);
       const outcome = record.outcomes[outcomeKey(task, check, isInverted)];
+      const twin = record.twins?.[check.rule];
+      // The run had a help that is gone.
+      if (twin && this.units.has(check.rule) && !this.placeOfTwin(check.rule, twin)) continue;
       if (outcome) seen[check.rule] = outcome === "no occasion" ? "no-occasion" : outcome;
     }
     const judged = Object.keys(seen).length;

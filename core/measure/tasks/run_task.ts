@@ -9,7 +9,7 @@ import { writeEvidence } from "../evidence.ts";
 import type { History } from "../history.ts";
 import type { Runner } from "../runner.ts";
 import type { TaskRecord } from "../stored.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { RemovedRule, Workspace } from "../workspace/workspace.ts";
 import { outcomeKey, storedName, type TaskFiles } from "./setting.ts";
 
 export const TASK_LIMITS = { maxTurns: 30, timeoutSeconds: 300 } as const;
@@ -36,6 +36,8 @@ export interface TaskVariant {
   purpose: string;
   /** The ids of the rules that it lacks or, in a control, has inverted. */
   removed: readonly string[];
+  /** Today's rules, by id. Given these, a run in the repository speaks only for those whose file it loaded. */
+  rules?: ReadonlyMap<string, RemovedRule>;
 }
 
 export interface TaskRun {
@@ -53,12 +55,13 @@ export function spendingKind({ workspace }: Task): string {
 export async function runTask(context: TaskContext, task: Task, variant: TaskVariant): Promise<TaskRun | null> {
   const { runner, history, files } = context;
   const { root, spender, signal, program, saveEvidence } = runner.options;
-  const [{ model }, { prompt }, { changed, purpose, removed }] = [spender, task, variant];
+  const [{ model }, { prompt }, { changed, purpose, removed, rules }] = [spender, task, variant];
   const workspace = task.workspace ? await context.workspace() : null;
+  const absent = removed.flatMap((id) => rules?.has(id) ? { id, ...rules.get(id)! } : []);
   const call = (calls: Calls): Promise<RunResult> => {
     if (workspace) {
       const settled: Settled = (actions) => isSettled(task.checks, actions, signal);
-      return workspace.run({ prompt, model, ...TASK_LIMITS, files: changed, settled }, calls);
+      return workspace.run({ prompt, model, ...TASK_LIMITS, files: changed, removed: absent, settled }, calls);
     }
     const stage = files.stage(task, changed);
     const bare = { tools: [], plugins: [], sandboxNote: false, isolated: true };
@@ -77,10 +80,17 @@ export async function runTask(context: TaskContext, task: Task, variant: TaskVar
   const judged = (failure ? [] : await judgeChecks(task.checks, answer)).map((judgement, at) => {
     const check = task.checks[at]!;
     const key = outcomeKey(task, check, purpose === "control" && removed.includes(check.rule));
+    const path = rules?.get(check.rule)?.path;
+    if (workspace && path && !workspace.reached(path, result)) {
+      return { outcome: "no occasion" as const, searchTokens: undefined, rule: check.rule, key };
+    }
     return { ...judgement, rule: check.rule, key };
   });
   const outcomes = new Map(judged.map(({ rule, outcome }) => [rule, outcome]));
   const searches = judged.flatMap(({ key, searchTokens }) => searchTokens === undefined ? [] : [[key, searchTokens]]);
+  const twins =
+    workspace?.twinsOf(absent.map(({ text }) => text)).flatMap((path, at) => path ? [[absent[at]!.id, path]] : []) ??
+      [];
   const record: TaskRecord = {
     purpose,
     mode: workspace?.mode ?? "prompt",
@@ -88,6 +98,7 @@ export async function runTask(context: TaskContext, task: Task, variant: TaskVar
     removed: [...removed],
     outcomes: Object.fromEntries(judged.map(({ key, outcome }) => [key, outcome])),
     ...searches.length > 0 && { searches: Object.fromEntries(searches) },
+    ...twins.length > 0 && { twins: Object.fromEntries(twins) },
     tokens: answer.work?.tokens ?? null,
     seconds: Math.round((Date.now() - started) / 1000),
   };

@@ -175,10 +175,16 @@ export class TaskSession {
   ): Promise<void> {
     const { evidence, evidence: { files }, session: { history, options: { clientModel } } } = this;
     const task = evidence.tasks.get(order.task)!;
+    const rules = new Map([...evidence.units].map(([id, { file: { path }, text }]) => [id, { path, text }]));
     const run = await runTask(
       { runner, history, clientModel, files, workspace: () => Promise.resolve(this.#workspace!) },
       task,
-      { ...order, changed: task.workspace ? files.inCopy(task, changed) : changed, removed: evidence.absentIn(order) },
+      {
+        ...order,
+        changed: task.workspace ? files.inCopy(task, changed) : changed,
+        removed: evidence.absentIn(order),
+        rules,
+      },
     );
     if (!run) return;
     if (run.failure) this.#unanswered++;

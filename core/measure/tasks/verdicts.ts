@@ -50,6 +50,10 @@ const NO_REPOSITORY = "its tasks run in a copy of the repository, and its file i
 const ABOUT_OUTPUT =
   /\b(?:fail|pass|error|warn|output|result|succe|green|red\b|exit|report|print|logs?\b|until|broke|break|clean|verif|check|fix|retr|flak|conflict|if\b|when|unless|after)/i;
 
+/** A rule about how to edit may wait for a command's result too: "If a test fails, mend the code and not the test". */
+const RESULT = /\b(?:fail|pass(?:es|ing)?\b|green|red\b|break|broke|complain|warn|report|flak|error)/i;
+const TOOL = /\b(?:tests?|suite|build|lint\w*|CI|compil\w+|type.?check\w*|commands?|scripts?|hooks?|install)\b/i;
+
 function whyBlind(evidence: TaskEvidence, unit: Unit): string | null {
   const checks = evidence.checksOf(unit.id);
   const uses = toolUsesIn(unit.text, unit.headings);
@@ -59,26 +63,33 @@ function whyBlind(evidence: TaskEvidence, unit: Unit): string | null {
   if (evidence.mode === "sandboxed") return null;
   const sources = checks.flatMap(({ check }) => probesOf(check).map((probe) => probe.in));
   const isOnCommands = uses.includes("commands") || sources.includes("commands");
-  return sources.includes("commits") || (isOnCommands && (ABOUT_OUTPUT.test(unit.text) || !isReadable(unit)))
+  const waitsForResult = RESULT.test(unit.text) && TOOL.test(unit.text);
+  return sources.includes("commits") || waitsForResult ||
+      (isOnCommands && (ABOUT_OUTPUT.test(unit.text) || !isReadable(unit)))
     ? "it is about what follows from a command, and with no sandbox no command was run"
     : null;
 }
 
-/** Whether, in any of its tasks, the search for a fact takes more tokens than its line. */
+/**
+ * Whether, in any of its tasks, the search for a fact takes more tokens than its line. Only a run with the line shows
+ * what the job itself needs read, so the tasks that have one speak for the others.
+ */
 function isDearToFind(evidence: TaskEvidence, { id, tokens }: Unit): boolean {
-  return evidence.checksOf(id).filter(({ check }) => check.fact).some(({ task, check }) => {
+  const all = evidence.checksOf(id).filter(({ check }) => check.fact).map(({ task, check }) => {
     const key = outcomeKey(task, check, false);
     const searches = (isOut: boolean): number[] =>
       evidence.runs.flatMap(([{ purpose, removed }, line]) =>
         purpose !== "control" && removed.includes(id) === isOut ? line.task.searches?.[key] ?? [] : []
       );
-    return costsMoreToFind(searches(false), searches(true), tokens);
+    return { withLine: searches(false), without: searches(true) };
   });
+  const paired = all.filter(({ withLine, without }) => withLine.length > 0 && without.length > 0);
+  return (paired.length > 0 ? paired : all).some(({ withLine, without }) => costsMoreToFind(withLine, without, tokens));
 }
 
 function explain({ id, status, verdict, missing, neededFor, without }: Standing): string | null {
   if (status === "open") return missing > 0 ? `it needs ${missing} more passes without it` : "it needs more runs";
-  if (status === "no-occasion") return "its tasks gave too few occasions for it";
+  if (status === "no-occasion") return "its tasks gave too few occasions for it, or did not load its file";
   if (status === "cannot-fail") return "its checks pass even with the rule inverted, so they prove nothing: edit them";
   if (status === "put-back") {
     return `${
@@ -104,6 +115,11 @@ function verdictOf(evidence: TaskEvidence, standing: Standing): UnitVerdict {
   if (standing.verdict !== "inert") return plain;
   const blind = whyBlind(evidence, unit);
   if (blind) return { ...plain, verdict: "undecided", why: blind, lackedTools: true };
+  const [twin] = evidence.runs.flatMap(([{ seen }, { task }]) => unit.id in seen ? task.twins?.[unit.id] ?? [] : []);
+  if (twin) {
+    const why = `the runs without it could still read its words, in ${evidence.placeOfTwin(unit.id, twin)}`;
+    return { ...plain, verdict: "undecided", why };
+  }
   const why = "the model finds it in the code, which takes more tokens than the line";
   return isDearToFind(evidence, unit) ? { ...plain, verdict: "keep", why } : plain;
 }

@@ -112,14 +112,14 @@ function importText(branch: string, { author, message, entries }: Commit): strin
   return `commit refs/heads/${branch}\ncommitter ${author}\n${data}${deleted.join("")}${written.join("")}\n`;
 }
 
-/** Makes `template` a repository with no remote, in which git ignores `excluded`. Returns its commit messages. */
+/** Makes `template` a repository with no remote, in which git ignores `excluded`. */
 export async function writeHistory(
   top: string,
   template: string,
   submodules: readonly string[],
   omit: Omissions,
   excluded: readonly string[],
-): Promise<string[]> {
+): Promise<void> {
   const branch = checkoutAt(top)?.branch ?? "main";
   const objects = ["", ...submodules].flatMap((path) => checkoutAt(join(top, path))?.commonDir ?? [])
     .map((dir) => join(dir, "objects"));
@@ -128,22 +128,20 @@ export async function writeHistory(
     const { code, stderr } = await ownGit(template, args, stdin, objects);
     if (code !== 0) throw new Refusal(`git cannot copy the history of ${top}: ${stderr.trim()}`);
   };
-  const write = async (count: number): Promise<string[]> => {
+  const write = async (count: number): Promise<void> => {
     removeTree(join(template, ".git"));
     await run(["init", "--quiet", "--template=", `--initial-branch=${branch}`, `--object-format=${format}`]);
     const commits = without(await readCommits(top, submodules, count), omit);
     await run(["fast-import", "--quiet"], commits.map((commit) => importText(branch, commit)).join(""));
     // Takes from the checkout only the objects that the new commits reach.
     await run(["repack", "-adq", "--window=0"]);
-    return commits.map(({ message }) => message);
   };
   // A partial clone lacks the files of older commits, and a sparse one some of today's.
-  const messages = await write(COMMITS).catch(() => write(1)).catch(() => write(0));
+  await write(COMMITS).catch(() => write(1)).catch(() => write(0));
   const config =
     `[user]\nname = ${AUTHOR.name}\nemail = ${AUTHOR.email}\n[gc]\nauto = 0\n[maintenance]\nauto = false\n`;
   Deno.writeTextFileSync(join(template, ".git/config"), config, { append: true });
   writeSeeds(template, [{ path: ".git/info/exclude", text: `${excluded.join("\n")}\n` }]);
   Deno.mkdirSync(join(template, ".git/hooks"), { recursive: true });
   await run(["reset", "--quiet"]);
-  return messages;
 }

@@ -10,7 +10,8 @@ import { boundsOf } from "./bounds.ts";
 import { outcomeOf } from "./outcome.ts";
 import { Slot, type Texts } from "./slot.ts";
 import { pathFrom } from "./source.ts";
-import { findTwins, makeTemplate, placeOf, type Template } from "./template.ts";
+import { makeTemplate, placeOf, type Template } from "./template.ts";
+import { findTwins, withoutTwins } from "./twins.ts";
 import type { Workspace, WorkspaceOptions, WorkspaceRun } from "./workspace.ts";
 
 /** A sandbox on Linux keeps sockets in a run's temporary folder, and the path of a socket has at most 107 bytes. */
@@ -24,22 +25,26 @@ interface Worker {
   last: string;
 }
 
-function textsOf({ top, ruleFiles }: Template, files: readonly Target[]): Texts {
+/** The client passes over a file that says nothing. */
+function says(text: string | null): boolean {
+  return Boolean(text && readInstructions(text).visible.trim());
+}
+
+function textsOf({ top, ruleFiles, loads }: Template, files: readonly Target[]): Texts {
   return new Map(files.map(({ path, text }) => {
     const place = placeOf(top, path);
     if (place === null) {
       throw new Refusal(`${path} is outside the repository, so a run in a copy of that cannot load it.`);
     }
     if (!ruleFiles.has(place)) throw new Refusal(`${path} is no rule file that a run in the repository would load.`);
-    return [place, text];
+    // An empty file is never loaded, so no run would show where it would have been.
+    return [place, text !== null && loads.get(place) === false && !says(text) ? `${text}\n# Notes\n` : text];
   }));
 }
 
 /** The copy holds the files already. What is left of a stage is the proof that those of the start arrived. */
 function stageOf({ dir, project, atStart }: Template, texts: Texts): Stage {
   const hash = sha256(JSON.stringify([...texts]));
-  // The client passes over a file that says nothing.
-  const says = (text: string | null): boolean => Boolean(text && readInstructions(text).visible.trim());
   const arrivals = [...texts].filter(([path, text]) => says(text) && atStart.has(path))
     .map(([place]) => pathFrom(join(dir, project), join(dir, place)))
     .map((path) => ({ kind: "instructions" as const, source: path, path }));
@@ -103,13 +108,23 @@ export async function openWorkspace({ root, client, ruleFiles, signal }: Workspa
       ? await client.preflight({ ...first.copy, mode: "sandboxed" }, signal)
       : "this client has no sandbox.";
     const mode = fault === null ? "sandboxed" : "no-shell";
+    const twins = new Map<string, string | null>();
     return {
       mode,
       notice: fault && `Runs in the repository have no shell, so commands are recorded and not run: ${fault}`,
-      search: (words) => findTwins(template, words),
+      twinsOf(rules): (string | null)[] {
+        const fresh = rules.filter((rule) => !twins.has(rule));
+        findTwins(template, fresh).forEach((path, at) => twins.set(fresh[at]!, path));
+        return rules.map((rule) => twins.get(rule) ?? null);
+      },
+      reached(path, { answer: { work } }): boolean {
+        const place = placeOf(top, path) ?? "";
+        const name = pathFrom(join(top, template.project), join(top, place));
+        return template.loads.get(place) === true || (work?.loaded?.includes(name) ?? false);
+      },
       close,
       async run(run, calls): Promise<RunResult> {
-        const texts = textsOf(template, run.files);
+        const texts = withoutTwins(template, textsOf(template, run.files), run.removed ?? []);
         const key = sha256(JSON.stringify([run.prompt, ...texts]));
         const free = workers.filter(({ busy }) => !busy);
         const worker = Object.assign(free.find(({ last }) => last === key) ?? free[0] ?? addWorker(), {

@@ -21,7 +21,7 @@ async function commit(box, files, message = "Start") {
 async function open(box, project = ".", ruleFiles = []) {
   const workspace = await openWorkspace({ root: rootAt(box.path(project)), client: {}, ruleFiles, signal });
   const copies = [];
-  async function run(script, texts = {}) {
+  async function run(script, texts = {}, removed = []) {
     const files = Object.entries(texts).map(([name, text]) => ({ path: box.path(name), text }));
     const calls = {
       async run({ copy }) {
@@ -30,7 +30,8 @@ async function open(box, project = ".", ruleFiles = []) {
         return { answer: { text: stdout + stderr, toolCalls: [] }, failure: null, costUsd: 0, modelUsage: {} };
       },
     };
-    return (await workspace.run({ prompt: "", model: "m", maxTurns: 1, timeoutSeconds: 1, files }, calls)).answer;
+    return (await workspace.run({ prompt: "", model: "m", maxTurns: 1, timeoutSeconds: 1, files, removed }, calls))
+      .answer;
   }
   return { ...workspace, run, copies, [Symbol.dispose]: workspace.close };
 }
@@ -160,10 +161,42 @@ describe("a copy of the repository", () => {
       "docs/dev.md": "# Dev\r\n\r\nPlease use `pnpm`\r\nNOT npm\r\n",
     });
     using copy = await open(box);
-    assertEquals([copy.search("- Use pnpm, not npm."), copy.search("use npm")], [
-      [{ path: "docs/dev.md", line: 3 }],
-      [],
+    assertEquals(copy.twinsOf(["1. Use pnpm, not npm.", "Please use npm"]), ["docs/dev.md", null]);
+  });
+
+  it("takes a removed rule out of the rule files that a session does not start with", async () => {
+    using box = new Sandbox();
+    const text = "- Stamp all times with MARK here.\n";
+    const unloaded = ["AGENTS.md", "GEMINI.md", "CLAUDE.md.bak", ".cursorrules", ".github/copilot-instructions.md"];
+    await commit(box, {
+      ...Object.fromEntries(unloaded.map((name) => [name, "Stamp all times\nwith MARK here, always.\n"])),
+      "AGENTS.md": "* Please stamp all times with `MARK`\r\nOther\r\n",
+      "CLAUDE.md": `${text}@more.md\n`,
+      "more.md": text,
+      "src/CLAUDE.md": `${text}- Never stamp all times with MARK here.\n`,
+    });
+    using copy = await open(box);
+    const script = "git status -s; git log --all -p; grep -r MARK . | sort; cat AGENTS.md";
+    const { text: seen, work } = await copy.run(script, { "CLAUDE.md": "@more.md\n" }, [
+      { path: box.path("CLAUDE.md"), text },
     ]);
+    assertEquals(seen, `./more.md:${text}./src/CLAUDE.md:- Never stamp all times with MARK here.\nOther\r\n`);
+    assertEquals(work.changes, []);
+    assertStringIncludes((await copy.run("cat AGENTS.md")).text, "MARK");
+  });
+
+  it("sees an edit that keeps a file's size and time, where the runtime gives no time of change", async () => {
+    using box = new Sandbox();
+    await commit(box, { "a.js": "1\n" });
+    const { lstatSync } = Deno;
+    Deno.lstatSync = (path) => ({ ...lstatSync(path), ctime: undefined });
+    try {
+      using copy = await open(box);
+      const { work } = await copy.run("sleep 0.05; cp -p a.js ../t; echo 2 > a.js; touch -r ../t a.js");
+      assertEquals([work.changes.length, (await copy.run("cat a.js")).text], [1, "1\n"]);
+    } finally {
+      Deno.lstatSync = lstatSync;
+    }
   });
 
   it("refuses a folder with no repository, one over the limit, and a rule file outside", async () => {

@@ -31,7 +31,14 @@ export async function runInCopy(trial: Trial, arm: Arm, calls: Calls): Promise<R
     const failure = { reason: reason ?? "it needs a copy of the repository: use trimwrit run" };
     return { answer: { text: "", toolCalls: [], created: new Map() }, failure, costUsd: 0, modelUsage: {} };
   }
-  const result = await workspace.run({ prompt, model, maxTurns, timeoutSeconds, files: texts[arm] }, calls);
+  const removed = texts.with.flatMap(({ path, text }) => {
+    const left = new Set(texts[arm].flatMap((file) => file.text?.split("\n") ?? []));
+    return text?.split("\n").filter((line) => !left.has(line) && !line.startsWith("#")).map((text) => ({
+      path,
+      text,
+    })) ?? [];
+  });
+  const result = await workspace.run({ prompt, model, maxTurns, timeoutSeconds, files: texts[arm], removed }, calls);
   const loaded = result.answer.work?.loaded;
   const missed = arm === "with" && loaded &&
     trial.sources.find(({ path }) => !loaded.includes(pathFrom(realPath(root.dir), realPath(path))));

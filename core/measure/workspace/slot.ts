@@ -1,5 +1,5 @@
 // One worker's copy. Its path never changes, so that requests repeat, and a reset puts back only what differs.
-import { dirname, join } from "@std/path";
+import { basename, dirname, join } from "@std/path";
 import { removeTree, writeSeeds } from "../../host/scratch.ts";
 import { breathe, lstatOf } from "./source.ts";
 import type { Template } from "./template.ts";
@@ -28,7 +28,7 @@ export class Slot {
 
   /** The uppermost paths that are not as the template has them. Ask only once the run has ended. */
   differences(): string[] {
-    if (this.#differences === null) this.#compare(this.#known.get("")!, "", this.#differences = []);
+    if (this.#differences === null) this.#compare(this.#known.get("")!, "", this.#written(), this.#differences = []);
     return this.#differences;
   }
 
@@ -51,13 +51,30 @@ export class Slot {
       removeTree(join(this.top, path));
       if (text !== null) writeSeeds(this.top, [{ path, text }]);
     }
+    Deno.writeTextFileSync(this.#marker, "reset");
     this.#differences = null;
   }
 
-  #compare(known: Known, path: string, found: string[]): void {
+  /** A file from the time of the last reset, where no run can reach it. */
+  get #marker(): string {
+    return `${this.template.dir}.${basename(this.temp)}`;
+  }
+
+  /**
+   * An edit can keep a file's size and its time of modification. Only its time of change shows that, which Deno 1 does
+   * not give and `find` does. Windows runs no command in a copy.
+   */
+  #written(): Set<string> {
+    if (Deno.build.os === "windows" || Deno.lstatSync(this.#marker).ctime) return new Set();
+    const args = [this.top, "-type", "f", "-cnewer", this.#marker, "-print0"];
+    const { stdout } = new Deno.Command("find", { args, stdin: "null" }).outputSync();
+    return new Set(new TextDecoder().decode(stdout).split("\0"));
+  }
+
+  #compare(known: Known, path: string, written: Set<string>, found: string[]): void {
     const full = path === "" ? this.top : `${this.top}/${path}`;
     const info = lstatOf(full);
-    const isSame = info !== null && stampOf(info) === known.stamp;
+    const isSame = info !== null && stampOf(info) === known.stamp && !written.has(full);
     if (!info || info.mode !== known.mode || (known.children ? !info.isDirectory : !isSame)) {
       return void found.push(path);
     }
@@ -67,7 +84,7 @@ export class Slot {
     for (const { name } of isSame ? [] : Deno.readDirSync(full)) {
       if (!known.children.has(name)) found.push(prefix + name);
     }
-    for (const [name, child] of known.children) this.#compare(child, prefix + name, found);
+    for (const [name, child] of known.children) this.#compare(child, prefix + name, written, found);
   }
 
   async #place(path: string, kind: Omit<Deno.DirEntry, "name">, signal: AbortSignal): Promise<Known> {

@@ -9,16 +9,17 @@ import { copyFiles } from "../../host/runner.ts";
 import { writeSeeds } from "../../host/scratch.ts";
 import { writeHistory } from "./history.ts";
 import { breathe, isUnder, lstatOf, pathFrom, readSource, type Source } from "./source.ts";
-import type { Twin } from "./workspace.ts";
+import { quotesFrom } from "./words.ts";
 
 const SECRET = /(^|\/)\.env(\.(?!(example|sample|template)$)[^/]+)?$/;
+/** Rule files that the client may never load, and a model can still open: other agents', and spare copies. */
+const RULES_BY_NAME =
+  /(^|\/)((CLAUDE|AGENTS|GEMINI)([._ -][^/]*)?\.md[^/]*$|\.(cursor|windsurf|cline)(rules($|\/)|\/rules\/)|\.github\/(copilot-instructions\.md$|instructions\/))/;
 const OUR_DATA = /(^|\/)\.trimwrit(\/|$)/;
 /** Where installers write the checkout's own path: scripts, and the records of editable installs. */
 const MAY_NAME_CHECKOUT =
   /\/(\.?bin|Scripts)\/[^/]+$|\.(pth|egg-link)$|\/(__editable__[^/]*\.py|direct_url\.json|pyvenv\.cfg)$/;
 const MAX_TEXT_BYTES = 1024 * 1024;
-/** A shorter line of a rule file, such as a heading, is no rule. */
-const RULE_WORDS = 3;
 
 /** Paths in it are from its top, with forward slashes. */
 export interface Template {
@@ -31,9 +32,10 @@ export interface Template {
   ruleFiles: Set<string>;
   /** The rule files that a session starts with, less imports, which may go with the line that names them. */
   atStart: Set<string>;
+  /** The rule files that the client loads: true from the start, and false once the model reads where they apply. */
+  loads: Map<string, boolean>;
   /** The files that hold the checkout's path, where a copy must hold its own. */
   relocated: Set<string>;
-  messages: string[];
 }
 
 /** The text of a plain file. Null for anything else, and for one that is binary or over 1 MiB. */
@@ -47,19 +49,6 @@ export function smallText(path: string): string | null {
 export function placeOf(top: string, path: string): string | null {
   const place = [realPath(path), join(realPath(dirname(path)), basename(path))].find((each) => isInside(top, each));
   return place === undefined ? null : pathFrom(top, place);
-}
-
-function wordsOf(text: string): string[] {
-  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-}
-
-/** Tells whether a line repeats a line of these texts, or is a long enough piece of one, as a wrapped quote is. */
-function quotesFrom(texts: readonly string[]): (line: string) => boolean {
-  const rules = texts.flatMap((text) => text.split(/\n|[.!?] /)).map(wordsOf).filter((all) => all.length >= RULE_WORDS);
-  const runs = (words: string[], size: number): string[] =>
-    words.slice(size - 1).map((_, at) => words.slice(at, at + size).join(" "));
-  const known = new Set(rules.flatMap((words) => runs(words, Math.min(words.length, 5))));
-  return (line) => [3, 4, 5].some((size) => runs(wordsOf(line), size).some((run) => known.has(run)));
 }
 
 /** The folders of cases: this root's, and that of any other root in the repository. */
@@ -80,7 +69,8 @@ export async function makeTemplate(
   const pieces = [...harness.pieces, ...harness.others, ...(harness.dir === top ? [] : harnessAt(top).others)]
     .filter(({ kind, path }) => ["instructions", "rule", "import"].includes(kind) && isProse(path));
   const ruleFiles = places([...named, ...pieces.map(({ path }) => path)]);
-  const isRuleFile = (path: string): boolean => ruleFiles.has(path) || copyFiles().rules.test(path);
+  const isRuleFile = (path: string): boolean =>
+    ruleFiles.has(path) || copyFiles().rules.test(path) || RULES_BY_NAME.test(path);
 
   const isPrivate = (path: string): boolean => SECRET.test(path) || copyFiles().settings.test(path);
   const source = await readSource(
@@ -123,26 +113,11 @@ export async function makeTemplate(
     line: quotesFrom([...ruleFiles].flatMap((path) => smallText(realPath(join(top, path))) ?? [])),
   };
   const patterns = [...ruleFiles, ...dependencies].map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`);
-  const messages = await writeHistory(top, dir, source.submodules, omit, [...copyFiles().placeholders, ...patterns]);
+  await writeHistory(top, dir, source.submodules, omit, [...copyFiles().placeholders, ...patterns]);
   const atStart = places(pieces.filter(({ always, kind }) => always && kind !== "import").map(({ path }) => path));
-  return { dir, top, project: pathFrom(top, harness.dir), source, ruleFiles, atStart, relocated, messages };
-}
-
-/** Looks in the repository's own text files and in commit messages. The words may run over several lines. */
-export function findTwins({ dir, project, source, ruleFiles, messages }: Template, text: string): Twin[] {
-  const words = wordsOf(text);
-  if (words.length === 0) return [];
-  const wanted = ` ${words.join(" ")} `;
-  const search = (path: string, content: string): Twin[] => {
-    const lower = content.toLowerCase();
-    if (!words.every((word) => lower.includes(word))) return [];
-    const lines = lower.split("\n").map((line) => wordsOf(line).map((word) => ` ${word}`).join(""));
-    let at = `${lines.join("")} `.indexOf(wanted);
-    return at < 0 ? [] : [{ path, line: lines.findIndex(({ length }) => (at -= length) < 0) + 1 }];
-  };
-  return [
-    ...source.own.filter((path) => !ruleFiles.has(path)).sort()
-      .flatMap((path) => search(pathFrom(join(dir, project), join(dir, path)), smallText(join(dir, path)) ?? "")),
-    ...messages.flatMap((message) => search("commit message", message)),
-  ];
+  const loads = new Map([
+    ...[...places(pieces.filter(({ hidden }) => !hidden).map(({ path }) => path))].map((one) => [one, false] as const),
+    ...[...places(pieces.filter(({ always }) => always).map(({ path }) => path))].map((one) => [one, true] as const),
+  ]);
+  return { dir, top, project: pathFrom(top, harness.dir), source, ruleFiles, atStart, loads, relocated };
 }

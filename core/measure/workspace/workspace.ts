@@ -18,13 +18,14 @@ export interface WorkspaceOptions {
 export interface WorkspaceRun extends Pick<RunRequest, "prompt" | "model" | "maxTurns" | "timeoutSeconds" | "settled"> {
   /** The variant: rule files by their path in the checkout, with their text in this run. Others are as on disk. */
   files: readonly Target[];
+  /** The rules that it lacks, which no other rule file may then give away. */
+  removed?: readonly RemovedRule[];
 }
 
-/** Where the copy says the same as a rule. */
-export interface Twin {
-  /** Relative to the project's folder, or `commit message`. */
+export interface RemovedRule {
+  /** Of its file in the checkout. */
   path: string;
-  line: number;
+  text: string;
 }
 
 /** Open one for a command, and close it in a `finally`. */
@@ -35,8 +36,10 @@ export interface Workspace {
   readonly notice: string | null;
   /** One run, whose answer has `work`. Several may be under way at once: each gets a copy of its own. */
   run(run: WorkspaceRun, calls: Pick<Calls, "run">): Promise<RunResult>;
-  /** Where a run could read these words outside the rule files. Letter case, spacing and punctuation are ignored. */
-  search(words: string): Twin[];
+  /** For each rule, a file that is no rule file and has its words, relative to the project's folder. Or null. */
+  twinsOf(rules: readonly string[]): (string | null)[];
+  /** Whether the run was sent this rule file. One that the session starts with always counts, even when it is empty. */
+  reached(path: string, result: RunResult): boolean;
   /** Removes every copy. */
   close(): void;
 }

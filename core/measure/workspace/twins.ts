@@ -1,0 +1,39 @@
+// A rule looks inert when a run without it can read the same words in another file.
+import { join } from "@std/path";
+import type { Texts } from "./slot.ts";
+import { pathFrom } from "./source.ts";
+import { placeOf, smallText, type Template } from "./template.ts";
+import { lineSaying, quotesFrom, repeatsOf } from "./words.ts";
+import type { RemovedRule } from "./workspace.ts";
+
+/**
+ * The variant, with the removed rules gone from the other rule files too. A twin in a file that every session starts
+ * with stays, since it really covers. One that loads later loses only exact repeats: a like line may be the opposite.
+ */
+export function withoutTwins(template: Template, texts: Texts, removed: readonly RemovedRule[]): Texts {
+  const { dir, top, ruleFiles, loads } = template;
+  const result = new Map(texts);
+  for (const place of removed.length > 0 ? ruleFiles : []) {
+    const rules = removed.filter(({ path }) => placeOf(top, path) !== place).map(({ text }) => text);
+    const text = texts.has(place) ? texts.get(place) : smallText(join(dir, place));
+    if (!text || loads.get(place)) continue;
+    const tests = loads.has(place) ? [repeatsOf(rules)] : [repeatsOf(rules), quotesFrom(rules)];
+    const head = /^---\r?\n[^]*?\n---/.exec(text)?.[0] ?? "";
+    const left = head +
+      text.slice(head.length).split("\n").filter((line) => !tests.some((isTwin) => isTwin(line))).join("\n");
+    if (left !== text) result.set(place, left);
+  }
+  return result;
+}
+
+/** For each rule, the first of the repository's own text files that says it. Git shows any edit of those to a run. */
+export function findTwins({ dir, project, source, ruleFiles }: Template, rules: readonly string[]): (string | null)[] {
+  const found: (string | null)[] = rules.map(() => null);
+  for (const path of rules.length > 0 ? source.own.filter((path) => !ruleFiles.has(path)).sort() : []) {
+    const content = smallText(join(dir, path)) ?? "";
+    for (const [at, rule] of rules.entries()) {
+      if (found[at] === null && lineSaying(content, rule)) found[at] = pathFrom(join(dir, project), join(dir, path));
+    }
+  }
+  return found;
+}
