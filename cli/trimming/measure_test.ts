@@ -206,6 +206,14 @@ describe("trim on shared tasks", () => {
     });
   }
 
+  it("does not call the twin that stayed inert again after an edit", async () => {
+    using p = await lab(TWO);
+    p.knows = (rules) => /alpha|beta/.test(rules) ? ["alpha", "beta"] : [];
+    assertEquals((await p.trim("--apply")).removed.length, 1);
+    p.box.write({ "CLAUDE.md": `# Tools\n\n${p.box.read("CLAUDE.md")}` });
+    assertEquals([await p.states(), (await p.trim()).runs], [["keep"], 0]);
+  });
+
   it("deletes nothing while a task cannot be read", async () => {
     using p = await lab(TWO);
     await p.trim();

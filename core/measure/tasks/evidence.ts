@@ -180,7 +180,13 @@ export class TaskEvidence {
       () => this.files.textKey(task, this.changedBy(run)),
     );
     if (record.files === today && (!isMeasured || judged === task.checks.length)) return run;
-    return purpose === "confirm" ? null : { ...run, removed: [...run.removed, OTHER_FILES] };
+    const older = { ...run, removed: [...run.removed, OTHER_FILES] };
+    if (purpose !== "confirm") return older;
+    // A rule that was put back may owe its passes to one that has gone since. An edit must not give it another chance.
+    const broken = run.removed.filter((id) => seen[id] === "broken");
+    return broken.length > 0 && run.removed.length < record.removed.length
+      ? { ...older, purpose: "without", seen: Object.fromEntries(broken.map((id) => [id, "broken"])) }
+      : null;
   }
 
   /** The runs that count, each with its line. */

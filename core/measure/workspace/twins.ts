@@ -17,7 +17,7 @@ export function withoutTwins(template: Template, texts: Texts, removed: readonly
     const rules = removed.filter(({ path }) => placeOf(top, path) !== place).map(({ text }) => text);
     const text = texts.has(place) ? texts.get(place) : smallText(join(dir, place));
     if (!text || loads.get(place)) continue;
-    const tests = loads.has(place) ? [repeatsOf(rules)] : [repeatsOf(rules), quotesFrom(rules)];
+    const tests = loads.has(place) ? [repeatsOf(rules)] : [repeatsOf(rules), quotesFrom(rules, 3)];
     const head = /^---\r?\n[^]*?\n---/.exec(text)?.[0] ?? "";
     const left = head +
       text.slice(head.length).split("\n").filter((line) => !tests.some((isTwin) => isTwin(line))).join("\n");

@@ -9,12 +9,12 @@ function wordsOf(text: string): string[] {
     .replace(/^[ \t]*\d+[.)] /gm, "").match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
-/** Tells whether a line repeats a line of these texts, or is a long enough piece of one, as a wrapped quote is. */
-export function quotesFrom(texts: readonly string[]): (line: string) => boolean {
+/** Tells whether a line repeats a line of these texts, or has `enough` words in a row of one, as a wrapped quote is. */
+export function quotesFrom(texts: readonly string[], enough: 3 | 5 = 5): (line: string) => boolean {
   const rules = texts.flatMap((text) => text.split(/\n|[.!?] /)).map(wordsOf).filter((all) => all.length >= RULE_WORDS);
   const runs = (words: string[], size: number): string[] =>
     words.slice(size - 1).map((_, at) => words.slice(at, at + size).join(" "));
-  const known = new Set(rules.flatMap((words) => runs(words, Math.min(words.length, 5))));
+  const known = new Set(rules.flatMap((words) => runs(words, Math.min(words.length, enough))));
   return (line) => [3, 4, 5].some((size) => runs(wordsOf(line), size).some((run) => known.has(run)));
 }
 
