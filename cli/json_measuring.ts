@@ -24,7 +24,7 @@ export type CostJson = { cost_incomplete?: true };
 export interface AgainstJson extends CostJson {
   ref: string;
   commit: string;
-  outcome: "unchanged" | "held" | "partly measured" | "unmeasured" | "lost";
+  outcome: "unchanged" | "intact" | "partly measured" | "unmeasured" | "lost";
   /** How many rules the commit lacks. */
   added: number;
   /** Each at its place in the commit. */
@@ -83,7 +83,7 @@ export interface PriceJson extends Record<"runs" | "usd" | "seconds", Range> {
 export interface ProposalJson {
   call: string | null;
   changes: (Place & { action: "replace" | "cut" | "move"; to: string | null; evidence: string })[];
-  held: (Place & { why: string })[];
+  blocked: (Place & { why: string })[];
   findings: (LintFinding & { why: string | null })[];
   suggestions: Suggestion[];
   skipped: Skips;

@@ -216,8 +216,8 @@ async function trim(invocation: TrimInvocation, files: string[], signal: AbortSi
       printOutcome(outcome);
       print();
     }
-    const { changes, held, left, offered } = proposal;
-    if (flags.budget === 0 || [changes, held, left, offered].some(({ length }) => length > 0)) {
+    const { changes, blocked, left, offered } = proposal;
+    if (flags.budget === 0 || [changes, blocked, left, offered].some(({ length }) => length > 0)) {
       printProposal(free, { ...proposal, tokens: tokensOf(progress) }, call);
       if (flags.budget > 0) print();
     }

@@ -20,7 +20,7 @@ export interface Compared {
   runner: Runner | null;
 }
 
-const ORDER: Result["verdict"][] = ["lost", "safety removed", "unmeasured", "no worse", "held"];
+const ORDER: Result["verdict"][] = ["lost", "safety removed", "unmeasured", "no worse", "intact"];
 
 function outcomeOf({ isChanged, results, runner }: Compared): AgainstJson["outcome"] {
   if (!isChanged) return "unchanged";
@@ -29,7 +29,7 @@ function outcomeOf({ isChanged, results, runner }: Compared): AgainstJson["outco
   // Rules that the edit left alone do not speak for those that it changed.
   const changed = results.filter(({ rule }) => rule.change !== "unchanged");
   if ((changed.length > 0 ? changed : results).every(isHole) || runner?.outage) return "unmeasured";
-  return results.some(isHole) ? "partly measured" : "held";
+  return results.some(isHole) ? "partly measured" : "intact";
 }
 
 export function exitOf(compared: Compared): number {
@@ -54,7 +54,7 @@ function headline(compared: Compared, ref: string): string {
   const texts: Record<AgainstJson["outcome"], string> = {
     "unchanged": "no rule changed.",
     "lost": `${findings}.`,
-    "held": `no behaviour was lost, of ${count(results.length, "rule")} measured.`,
+    "intact": `no behaviour was lost, of ${count(results.length, "rule")} measured.`,
     "partly measured": `${findings}. No behaviour was lost, of the other ${results.length - holes}.`,
     "unmeasured": `the edit was not measured, which is no pass. ${
       results.length === 0
@@ -85,7 +85,7 @@ export function lineOf(result: Result): string {
 
 /** The worst first, less the rules that neither changed nor suffered. */
 function shown({ results }: Compared): Result[] {
-  return results.filter(({ rule, verdict }) => rule.change !== "unchanged" || verdict !== "held")
+  return results.filter(({ rule, verdict }) => rule.change !== "unchanged" || verdict !== "intact")
     .sort((a, b) => ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict));
 }
 

@@ -41,7 +41,7 @@ describe("trim --against", () => {
     assertMatch(stderr, /^Testing 2 rules takes about \d+ to \d+ runs and \$/);
     assertMatch(
       stdout,
-      /^lost: CLAUDE.md:4 \(removed\) Spell.*\n {2}followed 4 of 4 before, 0 of 4 now\nheld: CLAUDE.md:3/,
+      /^lost: CLAUDE.md:4 \(removed\) Spell.*\n {2}followed 4 of 4 before, 0 of 4 now\nintact: CLAUDE.md:3/,
     );
     assertStringIncludes(box.read("check.md"), "- **lost** `CLAUDE.md:4` (removed) `Spell colour the British way.`: f");
     for (const args of [[], ["--budget", "0"]]) {
@@ -52,7 +52,7 @@ describe("trim --against", () => {
     box.write({ "CLAUDE.md": `${FILE}- Write for American readers.\n` });
     const { rules, runs } = await box.json();
     assertEquals([runs, rules.map(({ change, verdict }) => `${change} ${verdict}`)], [4, [
-      "unchanged held",
+      "unchanged intact",
       "unchanged lost",
     ]]);
   });
@@ -60,7 +60,7 @@ describe("trim --against", () => {
   it("passes a harmless edit, despite one noisy run", async () => {
     using box = await lab(FILE.replace(INERT, ""), (request) => request.n === 2 ? "Yo" : model(request));
     const { code, outcome, rules } = await box.json();
-    assertEquals([code, outcome, rules[0].now], [0, "held", { followed: 5, of: 6 }]);
+    assertEquals([code, outcome, rules[0].now], [0, "intact", { followed: 5, of: 6 }]);
   });
 
   it("needs no model for no change, a new layout or a removed safety rule", async () => {

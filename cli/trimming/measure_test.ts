@@ -33,9 +33,6 @@ async function lab(text, { source = "answer", git = true, fact = false } = {}) {
     err: "",
     knows: () => ["alpha"],
     noSandbox: null,
-    file: "CLAUDE.md",
-    loaded: [],
-    read: 0,
     failure: () => null,
   };
   const streams = { out: Deno.stdout, err: Deno.stderr };
@@ -53,7 +50,9 @@ async function lab(text, { source = "answer", git = true, fact = false } = {}) {
       return Promise.resolve({ ...paid(), text: JSON.stringify(scriptedTasks(asked, checkOf)) });
     },
     run({ stage, copy }) {
-      const rules = copy ? readText(`${copy.cwd}/${p.file}`) : stage.files.map(({ text }) => text).join("\n");
+      const rules = copy
+        ? readText(`${copy.cwd}/${p.file ?? "CLAUDE.md"}`)
+        : stage.files.map(({ text }) => text).join("\n");
       const uses = (word) => !rules.includes(`skip ${word}`) && (rules.includes(word) || p.knows(rules).includes(word));
       const lines = [...new Set(p.drafts.flat()), "omega"].map((word) => `${uses(word) ? "use" : "skip"} ${word}`);
       const search = { call: host.tools.call("Bash", { command: "ls" }), refused: false, resultTokens: 900 };
@@ -257,12 +256,9 @@ describe("trim in a copy of the repository", () => {
     const { units: [{ state, why }], removable } = await p.trim();
     assertEquals([state, removable], ["keep", []]);
     assertMatch(why, /more tokens than the line/);
-  });
-
-  it("does not charge a fact for what the job needs read anyway", async () => {
-    using p = await lab(rule("alpha"), { source: "commands", fact: true });
+    p.box.write({ [HISTORY]: "" });
     p.read = 900;
-    assertEquals((await p.trim()).removable.length, 1);
+    assertEquals((await p.trim()).removable.length, 1, "what the job needs read anyway is no cost of the fact");
   });
 
   it("with no sandbox, keeps a rule about edits that waits for a command's result", async () => {
@@ -271,16 +267,17 @@ describe("trim in a copy of the repository", () => {
     assertEquals([(await p.trim()).removable, await p.states()], [[], ["needs the repository"]]);
   });
 
-  for (const file of ["src/CLAUDE.md", ".claude/rules/src.md"]) {
-    for (const isLoaded of [false, true]) {
-      it(`deletes from ${file} ${isLoaded ? "when the" : "nothing when no"} run loaded it`, async () => {
-        using p = await lab("", { source: "commands" });
-        p.box.write({ [file]: (file[0] === "." ? "---\npaths: [src/*]\n---\n" : "") + rule("alpha"), "src/a.js": "" });
-        Object.assign(p, { file, loaded: isLoaded ? [file] : [] });
-        assertEquals((await p.trim(file)).removable.length, Number(isLoaded));
-      });
+  it("counts a run for a rule of a subfolder or of some paths only when it loaded that file", async () => {
+    const files = { "src/CLAUDE.md": "", ".claude/rules/src.md": "---\npaths: [src/*]\n---\n" };
+    for (const [file, head] of Object.entries(files)) {
+      using p = await lab("", { source: "commands" });
+      p.box.write({ [p.file = file]: head + rule("alpha"), "src/a.js": "" });
+      assertEquals((await p.trim(file)).removable, []);
+      p.box.write({ [HISTORY]: "" });
+      p.loaded = [file];
+      assertEquals((await p.trim(file)).removable.length, 1);
     }
-  }
+  });
 
   it("keeps a rule whose words a run could read elsewhere, and measures it anew once they are gone", async () => {
     using p = await lab(rule("alpha"), { source: "commands" });

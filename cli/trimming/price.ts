@@ -15,7 +15,7 @@ function span({ low, high }: Range, show: (value: number) => string = about): st
 
 export function priceText({ units, runs, usd, seconds, tokens, requests, isWorthIt, priceFrom }: Price): string {
   const [unit, length] = seconds.low >= 7200 ? ["hours", 3600] : ["minutes", 60];
-  const time = `${span(seconds, (value) => about(value / length))} ${unit}`;
+  const time = `${span(seconds, (value) => about(value / length))} ${unit}`.replace(/^1 minutes/, "1 minute");
   const earning = requests ? `, which earns that back in ${span(requests)} requests` : "";
   return [
     `Measuring ${count(units, "unit")} takes about ${span(runs)} runs, ${span(usd, dollars)} and ${time}` +

@@ -57,14 +57,14 @@ export function printSkipped(skipped: LintResult["skipped"]): void {
   for (const { check, why } of skipped) print(`Not checked (${check}): ${why}`, "dim");
 }
 
-function printLeft({ left, held }: Proposal): void {
+function printLeft({ left, blocked }: Proposal): void {
   if (left.length > 0) print(`\n${count(left.length, "finding")} for you to settle: ${byKind(left)}.`, "yellow");
   for (const finding of left.slice(0, MOST_SHOWN)) {
     print(`  ${placeOf(finding)}: ${finding.kind}: ${finding.message}`);
     print(`    ${finding.why ? `Not fixed: ${finding.why}.` : finding.remedy}`, "dim");
   }
   if (left.length > MOST_SHOWN) print(`  and ${left.length - MOST_SHOWN} more: trimwrit lint lists them.`);
-  const untaken = held.filter(({ change }) => !change.finding);
+  const untaken = blocked.filter(({ change }) => !change.finding);
   if (untaken.length > 0) print(`\n${count(untaken.length, "suggestion")} not taken:`, "yellow");
   for (const { change, why } of untaken) print(`  ${change.id}  ${placeOf(change)}: ${why}.`);
 }
@@ -106,7 +106,7 @@ export function printProposal(free: FreeStep, proposal: Proposal, call: string |
 
 export function proposalJson(
   free: FreeStep,
-  { changes, held, left, offered }: Proposal,
+  { changes, blocked, left, offered }: Proposal,
   call: string | null,
 ): ProposalJson {
   return {
@@ -114,7 +114,7 @@ export function proposalJson(
     changes: everyChange({ changes }).map(({ id, kind, file, line, end, evidence, edit }) => (
       { id, kind, file, line, end, action: edit.action, to: edit.action === "cut" ? null : edit.to, evidence }
     )),
-    held: held.map(({ change: { id, kind, file, line, end }, why }) => ({ id, kind, file, line, end, why })),
+    blocked: blocked.map(({ change: { id, kind, file, line, end }, why }) => ({ id, kind, file, line, end, why })),
     findings: left,
     suggestions: suggestionsOf(free, offered),
     skipped: free.lint.skipped,

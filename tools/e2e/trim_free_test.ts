@@ -42,7 +42,7 @@ describe("the free step of trim, with no claude", () => {
     }
 
     await box.ok("rule", "restore", call);
-    assertEquals((await json(box, "--apply", "--take", "all")).held.length, 2);
+    assertEquals((await json(box, "--apply", "--take", "all")).blocked.length, 2);
     assertEquals(box.read("CLAUDE.md"), TEXT);
     await box.ok(...FREE, "--apply", "--take", changes[0].id);
     assertEquals(box.read("CLAUDE.md"), TEXT.replace(STAMP, ""));

@@ -53,7 +53,7 @@ export interface Review {
   tasks: Task[];
   rules: Map<string, RuleDraft>;
   /** The tasks that are sound in themselves, less the rules for which they are of no use. */
-  standing: TaskEntry[];
+  accepted: TaskEntry[];
 }
 
 /** The entries of an answer that can be read. A key that is null or empty was left out. */
@@ -138,7 +138,7 @@ export async function reviewDraft(
   for (const [at, reason] of (await checkFaults(unproven, signal)).entries()) {
     if (reason !== null) read.set(unproven[at]!.rule, { kind: "rejected", reason });
   }
-  const standing: TaskEntry[] = [];
+  const accepted: TaskEntry[] = [];
   const lost = new Map(group.map(({ id }) => [id, [] as string[]]));
   for (const task of draft.tasks) {
     const listed = group.filter(({ id }) => task.rules.includes(id));
@@ -148,22 +148,22 @@ export async function reviewDraft(
     const rules: string[] = [];
     for (const rule of listed) {
       const check = read.get(rule.id)!;
-      const isTwin = standing.some((other) => other.rules.includes(rule.id) && areAlike(prompt, other.prompt));
+      const isTwin = accepted.some((other) => other.rules.includes(rule.id) && areAlike(prompt, other.prompt));
       const why = fault ?? (isTwin ? "it is nearly the same as an earlier task" : null) ??
         ("when" in check ? await pairFault(task, rule, check, signal) : null);
       if (why === null) rules.push(rule.id);
       else lost.get(rule.id)!.push(`"${excerpt(hideSecrets(prompt), 40)}" does not count, since ${why}`);
     }
-    if (rules.length > 0) standing.push({ ...task, rules });
+    if (rules.length > 0) accepted.push({ ...task, rules });
   }
   const rules = new Map([...read].map(([id, each]): [string, RuleDraft] => {
-    const has = standing.filter(({ rules }) => rules.includes(id)).length;
+    const has = accepted.filter(({ rules }) => rules.includes(id)).length;
     const few = [`it is in ${count(has, "task")}, and needs ${MIN_TASKS}`, ...lost.get(id)!].join("; ");
     if ("when" in each) return [id, has < MIN_TASKS ? { kind: "few", reason: few } : { kind: "tasks" }];
     return [id, each.kind === "rejected" && has < MIN_TASKS ? { ...each, reason: `${each.reason}; ${few}` } : each];
   }));
   const isPrivate = group.some((rule) => rule.private);
-  const tasks = standing.flatMap(({ name, prompt, workspace, rules: ids }) => {
+  const tasks = accepted.flatMap(({ name, prompt, workspace, rules: ids }) => {
     const checks = ids.filter((id) => rules.get(id)!.kind === "tasks").map((id) => read.get(id) as Check);
     // The name goes into the history, which is committed. Its hash keeps one draft from replacing another's task.
     const label = isPrivate ? "private" : slug(hideSecrets(name), 4).slice(0, 40) || "task";
@@ -171,5 +171,5 @@ export async function reviewDraft(
     const spec = { name: `${label}-${hash}`, prompt, workspace: workspace === "none" ? null : workspace, checks };
     return checks.length > 0 ? [placeTask(root, spec, isPrivate)] : [];
   });
-  return { tasks, rules, standing };
+  return { tasks, rules, accepted };
 }

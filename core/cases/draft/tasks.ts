@@ -62,7 +62,7 @@ export async function draftTasks(
       : []
   );
   const isFaulty = (id: string): boolean => faults.some((fault) => fault.id === id);
-  const second = faults.length > 0 ? await ask({ faults, tasks: review.standing }) : null;
+  const second = faults.length > 0 ? await ask({ faults, tasks: review.accepted }) : null;
   if (second !== null) {
     // What was sound stays as it was, whatever the repair says of it.
     const rules = [...first.rules, ...second.rules.filter(({ id }) => isFaulty(id))];

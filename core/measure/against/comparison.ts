@@ -59,7 +59,7 @@ class VersionFiles extends TaskFiles {
 
 export interface Result extends Pick<Reading, Side> {
   rule: OldRule;
-  verdict: "lost" | "safety removed" | "held" | "no worse" | "unmeasured";
+  verdict: "lost" | "safety removed" | "intact" | "no worse" | "unmeasured";
   /** Why it is unmeasured. */
   why: string | null;
 }
@@ -181,7 +181,7 @@ export class Comparison {
       const { verdict, before, now } = reading;
       const known = { rule, before, now, why: null };
       if (rule.isSafety && rule.change === "removed") return { ...known, verdict: "safety removed" };
-      if (verdict === "lost" || verdict === "held" || verdict === "no worse") return { ...known, verdict };
+      if (verdict === "lost" || verdict === "intact" || verdict === "no worse") return { ...known, verdict };
       return { ...known, verdict: "unmeasured", why: this.#barrier(rule) ?? this.#whyUnmeasured(rule, reading) };
     });
   }

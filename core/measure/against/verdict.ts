@@ -13,11 +13,11 @@ export interface Count {
 
 export interface Reading extends Record<Side, Count> {
   /** `open` has a `next`. The last two are holes that more runs will not fill. */
-  verdict: "held" | "no worse" | "lost" | "open" | "undecided" | "no occasion";
+  verdict: "intact" | "no worse" | "lost" | "open" | "undecided" | "no occasion";
   next?: { task: number; side: Side };
 }
 
-/** A rule has held once its passes, less twice its failures, reach this. */
+/** A rule is intact once its passes, less twice its failures, reach this. */
 export const LEAD = 3;
 /** The fewest pairs of runs that can show a loss, and the most that are paid for. */
 export const PAIRS = { least: 4, most: 10 } as const;
@@ -57,7 +57,7 @@ export function readOutcomes(tasks: readonly Outcomes[]): Reading {
   if (chance(first.of, first.followed, second.followed) <= LEVEL) {
     return { verdict: "lost", before: first, now: second };
   }
-  if (now.followed - 2 * broken >= LEAD) return { verdict: "held", before, now };
+  if (now.followed - 2 * broken >= LEAD) return { verdict: "intact", before, now };
   if (first.of >= PAIRS.least && first.followed <= second.followed) return { verdict: "no worse", before, now };
   if (first.of >= PAIRS.most) return { verdict: "undecided", before, now };
 

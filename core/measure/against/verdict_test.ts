@@ -37,8 +37,8 @@ describe("readOutcomes", () => {
   it("reads the counts", () => {
     for (
       const [tasks, verdict] of [
-        [["|+++"], "held"],
-        [["|+-++++"], "held"],
+        [["|+++"], "intact"],
+        [["|+-++++"], "intact"],
         [["+++|---"], "open"],
         [["++++|----"], "lost"],
         [["++|--", "+|.-", "+|-"], "lost"],

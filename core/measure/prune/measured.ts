@@ -23,9 +23,9 @@ function kindOf({ verdict, decided, delta, without }: Summary, threshold: number
   return without >= threshold ? "inert" : "inert-fail";
 }
 
-function describe(kind: Kind, summary: Summary, heldBy: readonly string[]): { text: string; numbers: object } {
+function describe(kind: Kind, summary: Summary, notInert: readonly string[]): { text: string; numbers: object } {
   const { verdict, passes, measured, p_helps, p_equivalent, without, delta } = summary;
-  const decided = { verdict, passes, measured, p_helps, p_equivalent, held_by: heldBy };
+  const decided = { verdict, passes, measured, p_helps, p_equivalent, held_by: notInert };
   if (!summary.decided || !passes || !measured || p_helps === null) {
     const text = `${twoPlaces(summary.with)} with, ${twoPlaces(without)} without. ${MEANING[kind]}`;
     return { text, numbers: summary.decided ? decided : { with: summary.with, without, delta } };
@@ -59,13 +59,13 @@ export function findMeasured(own: readonly Placed[], cases: readonly CaseFolder[
     return citing(own, name).map((placed): Finding => {
       const cited = citedBy(placed, cases);
       // A rule goes only when every case that it cites is inert.
-      const heldBy = cited.map((other) => other.name).filter((other) => other !== name && kindFor(other) !== "inert");
+      const notInert = cited.map((other) => other.name).filter((other) => other !== name && kindFor(other) !== "inert");
       const proof = kind !== "inert"
         ? `${kind} calls for a rewrite`
-        : heldBy.length > 0
-        ? `it also cites ${heldBy.join(" and ")}, not decided inert`
+        : notInert.length > 0
+        ? `it also cites ${notInert.join(" and ")}, not decided inert`
         : proofOfInert(placed, cited, results);
-      const { text, numbers } = describe(kind, summary, heldBy);
+      const { text, numbers } = describe(kind, summary, notInert);
       const detail = `case ${name}${summary.pooled ? ` (+${summary.pooled.length - 1})` : ""}: ${text}`;
       const finding = { kind, placed, case: name, detail, numbers };
       return typeof proof === "string" ? { ...finding, kept: proof } : { ...finding, kept: null, subjects: proof };

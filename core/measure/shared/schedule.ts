@@ -7,7 +7,7 @@ import { measuringRun } from "./next_run.ts";
 import { type Progress, progressOf, type Stop, total } from "./progress.ts";
 import type { SharedOrder, SharedState } from "./state.ts";
 
-export interface Standing extends PerArm<Rate> {
+export interface RuleVerdict extends PerArm<Rate> {
   id: string;
   verdict: Verdict;
   /** `open` takes more runs, `inert` waits for confirmation and `confirmed` may go. The others say why it stays. */
@@ -22,7 +22,7 @@ export interface Standing extends PerArm<Rate> {
 
 export interface Schedule {
   /** In the order of `rules`. */
-  standings: Standing[];
+  verdicts: RuleVerdict[];
   /** Null when there is nothing to start now. Ask again when a run under way ends. */
   next: SharedOrder | null;
   /** The rules that may go, all together. */
@@ -62,7 +62,7 @@ function stayingVerdict(rates: PerArm<Rate>): Verdict {
 export function schedule(state: SharedState): Schedule {
   const all = progressOf(state);
   const { confirmed, putBack } = confirmationOf(state, all);
-  const standings = [...all.values()].map(({ rule: { id }, checks, status, step, passes }): Standing => {
+  const verdicts = [...all.values()].map(({ rule: { id }, checks, status, step, passes }): RuleVerdict => {
     const rates = { with: total(checks, "with"), without: total(checks, "without") };
     for (const { purpose, removed, seen } of state.runs) {
       if (purpose !== "confirm" || removed.includes(id)) continue;
@@ -78,5 +78,5 @@ export function schedule(state: SharedState): Schedule {
     }
     return { ...base, verdict: "inert", status: confirmed.includes(id) ? "confirmed" : "inert", bound: step!.bound };
   });
-  return { standings, next: choose(state, all), confirmed };
+  return { verdicts, next: choose(state, all), confirmed };
 }

@@ -38,8 +38,8 @@ function drive(start, model = {}, { jobs = 1, budget = Infinity } = {}) {
     most = Math.max(most, underWay.length);
     assert(runs.length < 1500, "it does not end");
   } while (underWay.length > 0);
-  const { standings, confirmed } = schedule(state());
-  const of = Object.fromEntries(standings.map((standing) => [standing.id, standing]));
+  const { verdicts, confirmed } = schedule(state());
+  const of = Object.fromEntries(verdicts.map((found) => [found.id, found]));
   return { runs, most, of, gone: [...confirmed].sort().join("") };
 }
 

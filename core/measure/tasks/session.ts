@@ -60,7 +60,7 @@ export class TaskSession {
   /** The wanted units that have tasks, and need more runs of them. */
   get open(): Unit[] {
     const { units } = this.evidence;
-    return schedule(this.evidence.state(this.options.wants)).standings.filter(({ status }) => status === "open")
+    return schedule(this.evidence.state(this.options.wants)).verdicts.filter(({ status }) => status === "open")
       .map(({ id }) => units.get(id)!);
   }
 
@@ -125,8 +125,8 @@ export class TaskSession {
 
   /** The runs that a new draft must leave for confirming what is inert already. */
   get #reserve(): number {
-    const { standings, confirmed } = schedule(this.evidence.state(this.options.wants));
-    const isDue = !this.options.shard && confirmed.length === 0 && standings.some(({ status }) => status === "inert");
+    const { verdicts, confirmed } = schedule(this.evidence.state(this.options.wants));
+    const isDue = !this.options.shard && confirmed.length === 0 && verdicts.some(({ status }) => status === "inert");
     return isDue ? confirmingRuns(this.evidence.tasks.size) : 0;
   }
 
@@ -194,11 +194,11 @@ export class TaskSession {
 
   /** Says what happened, and names the rules that it has settled. */
   #tell(what: string, onStep: OnStep): void {
-    const { standings } = schedule(this.evidence.state(this.options.wants));
-    const settled = standings.filter(({ status }) => status !== "open");
+    const { verdicts } = schedule(this.evidence.state(this.options.wants));
+    const settled = verdicts.filter(({ status }) => status !== "open");
     const news = settled.filter(({ id }) => !this.#settled.has(id))
       .map(({ id, verdict }) => `; ${id} ${verdict === "inert" ? "is inert" : "stays"}`);
     for (const { id } of settled) this.#settled.add(id);
-    onStep(what + news.join(""), { settled: settled.length, all: standings.length + this.groups.flat().length });
+    onStep(what + news.join(""), { settled: settled.length, all: verdicts.length + this.groups.flat().length });
   }
 }

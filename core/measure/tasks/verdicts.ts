@@ -9,7 +9,7 @@ import { isReadable } from "../../rules/remove/readable.ts";
 import { placeUnit, type Unit } from "../../rules/units/units.ts";
 import { type Candidate, confirmedSet, needsConfirming } from "../confirm.ts";
 import { failureBound } from "../posterior.ts";
-import { schedule, type Standing } from "../shared/schedule.ts";
+import { type RuleVerdict, schedule } from "../shared/schedule.ts";
 import type { SharedState } from "../shared/state.ts";
 import type { Subject } from "../subject.ts";
 import { TaskEvidence } from "./evidence.ts";
@@ -18,7 +18,7 @@ import type { Root } from "../../base/store/root.ts";
 import { readLedger } from "../../rules/ledger/ledger.ts";
 import type { History } from "../history.ts";
 
-export interface UnitVerdict extends Standing {
+export interface UnitVerdict extends RuleVerdict {
   unit: Unit;
   /** What a reader should know of it. */
   why: string | null;
@@ -87,7 +87,7 @@ function isDearToFind(evidence: TaskEvidence, { id, tokens }: Unit): boolean {
   return (paired.length > 0 ? paired : all).some(({ withLine, without }) => costsMoreToFind(withLine, without, tokens));
 }
 
-function explain({ id, status, verdict, missing, neededFor, without }: Standing): string | null {
+function explain({ id, status, verdict, missing, neededFor, without }: RuleVerdict): string | null {
   if (status === "open") return missing > 0 ? `it needs ${missing} more passes without it` : "it needs more runs";
   if (status === "no-occasion") return "its tasks gave too few occasions for it, or did not load its file";
   if (status === "cannot-fail") return "its checks pass even with the rule inverted, so they prove nothing: edit them";
@@ -106,13 +106,13 @@ function explain({ id, status, verdict, missing, neededFor, without }: Standing)
     : "it stays, since it is broken too often without it";
 }
 
-function verdictOf(evidence: TaskEvidence, standing: Standing): UnitVerdict {
-  const unit = evidence.units.get(standing.id)!;
-  const plain = { ...standing, unit, why: explain(standing), kept: null };
-  if (evidence.uncopied.has(unit.id) && standing.verdict !== "keep") {
+function verdictOf(evidence: TaskEvidence, found: RuleVerdict): UnitVerdict {
+  const unit = evidence.units.get(found.id)!;
+  const plain = { ...found, unit, why: explain(found), kept: null };
+  if (evidence.uncopied.has(unit.id) && found.verdict !== "keep") {
     return { ...plain, verdict: "undecided", why: NO_REPOSITORY, lackedTools: true };
   }
-  if (standing.verdict !== "inert") return plain;
+  if (found.verdict !== "inert") return plain;
   const blind = whyBlind(evidence, unit);
   if (blind) return { ...plain, verdict: "undecided", why: blind, lackedTools: true };
   const [twin] = evidence.runs.flatMap(([{ seen }, { task }]) => unit.id in seen ? task.twins?.[unit.id] ?? [] : []);
@@ -124,7 +124,7 @@ function verdictOf(evidence: TaskEvidence, standing: Standing): UnitVerdict {
   return isDearToFind(evidence, unit) ? { ...plain, verdict: "keep", why } : plain;
 }
 
-function whyHeld({ ledger, faults: [fault] }: TaskEvidence, unit: Unit, options: VerdictOptions): string | null {
+function whyKept({ ledger, faults: [fault] }: TaskEvidence, unit: Unit, options: VerdictOptions): string | null {
   const { rule } = unit;
   if (fault) return `not confirmed: a task cannot be read: ${fault}`;
   if (!rule) return "it is not in the ledger; trimwrit trim adds it";
@@ -140,14 +140,14 @@ export function verdictsOf(evidence: TaskEvidence, options: VerdictOptions = {})
   const out = new Set<string>();
   while (true) {
     const confirming = evidence.state(({ id }) => !out.has(id));
-    const { standings, confirmed } = schedule(confirming);
-    for (const standing of standings) {
-      const verdict = verdictOf(evidence, standing);
-      byUnit.set(standing.id, verdict);
-      if (verdict.verdict === "inert") verdict.kept = whyHeld(evidence, verdict.unit, options);
-      if (standing.verdict === "inert" && (verdict.kept || verdict.verdict !== "inert")) out.add(standing.id);
+    const { verdicts, confirmed } = schedule(confirming);
+    for (const found of verdicts) {
+      const verdict = verdictOf(evidence, found);
+      byUnit.set(found.id, verdict);
+      if (verdict.verdict === "inert") verdict.kept = whyKept(evidence, verdict.unit, options);
+      if (found.verdict === "inert" && (verdict.kept || verdict.verdict !== "inert")) out.add(found.id);
     }
-    if (standings.some(({ id }) => out.has(id))) continue;
+    if (verdicts.some(({ id }) => out.has(id))) continue;
 
     const candidates = confirmed.map((id): Candidate => {
       const unit = evidence.units.get(id)!;

@@ -126,9 +126,9 @@ export function namesChanges(ledger: Ledger, name: string): boolean {
 export function restoreChanges(root: Root, name: string): { changes: Recorded[]; files: string[] } {
   return withRootLock(root, () => {
     const ledger = readLedger(root);
-    const standing = recordedChanges(ledger).filter(({ undone }) => !undone);
-    const latest = standing.findLast(({ id }) => id === name);
-    const changes = latest ? [latest] : standing.filter(({ call }) => call === name);
+    const inForce = recordedChanges(ledger).filter(({ undone }) => !undone);
+    const latest = inForce.findLast(({ id }) => id === name);
+    const changes = latest ? [latest] : inForce.filter(({ call }) => call === name);
     if (changes.length === 0) throw new Refusal(`${name} has been restored already.`);
     const { call } = changes[0]!;
     const numbers = new Set(changes.map(({ n }) => n));

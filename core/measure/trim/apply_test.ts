@@ -71,7 +71,7 @@ describe("a cut", () => {
     "redraws nothing for an only child": ["```\n├── a/\n│   └── b\n└── c\n```\n", [3], "```\n├── a/\n└── c\n```\n"],
     "leaves one ruler of two": ["a\n\n---\n\nb\n\n---\n\nc\n", [5], "a\n\n---\n\nc\n"],
     "leaves no ruler on the first line": ["a\n\n---\n\nb\n", [1], "b\n"],
-    "is held where a sentence would lead nowhere": ["It is slow. Run:\n\n- a\n", [3], "It is slow. Run:\n\n- a\n"],
+    "is blocked where a sentence would lead nowhere": ["It is slow. Run:\n\n- a\n", [3], "It is slow. Run:\n\n- a\n"],
   };
   for (const [name, [before, lines, after]] of Object.entries(TABLE)) {
     it(name, () => {

@@ -33,7 +33,7 @@ export interface FreeOptions {
 export interface Proposal extends Plan {
   /** Estimates, of what loads on every request. */
   tokens: { before: number; after: number };
-  /** The findings that it does not fix. `why` is set where a fix was held back. */
+  /** The findings that it does not fix. `why` is set where a fix is blocked. */
   left: (Finding & { why: string | null })[];
   /** The suggestions that could be taken, and were not. */
   offered: Change[];
@@ -102,7 +102,7 @@ export class FreeStep {
     // Read before the checks do, so that an edit made in between is noticed and not cut at the wrong lines.
     const read = [...harness.pieces, ...harness.others].filter(({ kind }) => LOADED_WHOLE.includes(kind))
       .map(({ path }) => openRuleFile({ ...root, dir: harness.dir }, realPath(path)));
-    const lint = await lintHarness(root, { installed: options.installed, harness, keepHeld: true });
+    const lint = await lintHarness(root, { installed: options.installed, harness, keepAll: true });
     const step = new FreeStep(readLedger(root), harness, lint, read, options);
     step.#judge();
     return step;
@@ -177,7 +177,7 @@ export class FreeStep {
     return {
       ...proposal,
       left: proposal.left.map((one) => edited(one) ? { ...moved(one), fix: undefined } : one),
-      held: proposal.held.map(({ change, why }) => ({ change: moved(change), why })),
+      blocked: proposal.blocked.map(({ change, why }) => ({ change: moved(change), why })),
       offered: proposal.offered.map(moved),
     };
   }
@@ -216,9 +216,9 @@ export class FreeStep {
     const wanted = this.changes.filter(asked)
       .filter((change) => !going.some((lines) => lines.file === change.file && contains(lines, change)));
     const plan = this.planOf(wanted.filter((change) => whyNot(change) === null));
-    const held = wanted.flatMap((change) => whyNot(change) === null ? [] : { change, why: whyNot(change)! })
-      .concat(plan.held);
-    const whys = new Map(held.map(({ change, why }) => [change.finding, why]));
+    const blocked = wanted.flatMap((change) => whyNot(change) === null ? [] : { change, why: whyNot(change)! })
+      .concat(plan.blocked);
+    const whys = new Map(blocked.map(({ change, why }) => [change.finding, why]));
     const fixed = new Set(plan.changes.flatMap((change) => [change, ...change.covers]).map(({ finding }) => finding));
     const cuts = Map.groupBy(plan.changes.filter(({ edit }) => edit.action === "cut"), ({ file }) => file);
     const left = this.findings.filter((finding) => {
@@ -228,7 +228,7 @@ export class FreeStep {
     const before = this.harness.tokens;
     return {
       ...plan,
-      held,
+      blocked,
       left,
       offered: this.changes.filter((change) => !asked(change) && whyNot(change) === null),
       tokens: { before, after: before - this.saving(plan.edits) },

@@ -18,7 +18,7 @@ export interface FileEdit extends Edit {
   departures: Map<number, Line<number>>;
 }
 
-export interface Held {
+export interface Blocked {
   change: Change;
   why: string;
 }
@@ -27,7 +27,7 @@ export interface Plan {
   /** By file and line. Each with the changes that it makes needless, since they lie inside it. */
   changes: (Change & { covers: Change[] })[];
   /** Those that were asked for and cannot be made. */
-  held: Held[];
+  blocked: Blocked[];
   /** A move's destination comes before its source. */
   edits: FileEdit[];
 }
@@ -44,10 +44,10 @@ export function everyChange({ changes }: Pick<Plan, "changes">): Change[] {
 export type Open = (name: string) => RuleFile;
 
 /** Of two that overlap, the outer one is made. A replacement inside moved text travels with it, and a cut is left out. */
-function resolve(wanted: readonly Change[], open: Open): Pick<Plan, "changes" | "held"> {
+function resolve(wanted: readonly Change[], open: Open): Pick<Plan, "changes" | "blocked"> {
   const rank = ({ edit }: Change): number => ["cut", "move", "replace"].indexOf(edit.action);
   const changes: Plan["changes"] = [];
-  const held: Held[] = [];
+  const blocked: Blocked[] = [];
   for (const group of Map.groupBy(wanted, ({ file }) => open(file)).values()) {
     const owners: Plan["changes"] = [];
     for (const change of group.toSorted((a, b) => (b.end - b.line) - (a.end - a.line) || rank(a) - rank(b))) {
@@ -56,11 +56,11 @@ function resolve(wanted: readonly Change[], open: Open): Pick<Plan, "changes" | 
       if (!outer || (outer.edit.action === "move" && edit.action === "replace")) {
         changes.push({ ...change, covers: [] });
         if (edit.action !== "replace") { for (let at = line; at <= end; at++) owners[at] = changes.at(-1)!; }
-      } else if (!contains(outer, change)) held.push({ change, why: `it overlaps ${outer.id}; run trim again` });
+      } else if (!contains(outer, change)) blocked.push({ change, why: `it overlaps ${outer.id}; run trim again` });
       else outer.covers.push(change);
     }
   }
-  return { changes: changes.sort((a, b) => compareText(a.file, b.file) || a.line - b.line), held };
+  return { changes: changes.sort((a, b) => compareText(a.file, b.file) || a.line - b.line), blocked };
 }
 
 /** The lines of a text that has LF line ends. */
@@ -179,15 +179,15 @@ export function misfit({ file, line, end, edit }: Change, lines: readonly string
 
 /** The edits that make these changes, all of which fit and are allowed. */
 export function planChanges(wanted: readonly Change[], open: Open): Plan {
-  const { changes, held } = resolve(wanted, open);
+  const { changes, blocked } = resolve(wanted, open);
   const { edits, stuck } = draw(changes, open);
-  if (stuck.size === 0) return { changes, held, edits: edits.filter(({ before, after }) => before !== after) };
+  if (stuck.size === 0) return { changes, blocked, edits: edits.filter(({ before, after }) => before !== after) };
   const ids = new Set([...stuck].map((n) => changes[n]!.id));
   const plan = planChanges(wanted.filter(({ id }) => !ids.has(id)), open);
   const why = "the sentence above it would lead nowhere";
   return {
     ...plan,
-    held: [...plan.held, ...wanted.filter(({ id }) => ids.has(id)).map((change) => ({ change, why }))],
+    blocked: [...plan.blocked, ...wanted.filter(({ id }) => ids.has(id)).map((change) => ({ change, why }))],
   };
 }
 

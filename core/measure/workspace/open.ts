@@ -3,7 +3,7 @@ import { Refusal } from "../../base/errors.ts";
 import { checkoutAt } from "../../base/git/checkout.ts";
 import { sha256 } from "../../base/hash.ts";
 import type { Copy, RunResult, Stage, Target, WorkspaceMode } from "../../host/client.ts";
-import { readInstructions } from "../../host/harness/harness.ts";
+import { readHead, readInstructions } from "../../host/harness/harness.ts";
 import { abandonedScratch, makeScratch, removeTree } from "../../host/scratch.ts";
 import type { Calls } from "../../host/spender.ts";
 import { boundsOf } from "./bounds.ts";
@@ -27,7 +27,7 @@ interface Worker {
 
 /** The client passes over a file that says nothing. */
 function says(text: string | null): boolean {
-  return Boolean(text && readInstructions(text).visible.trim());
+  return Boolean(text && readInstructions(readHead(text).body).visible.trim());
 }
 
 function textsOf({ top, ruleFiles, loads }: Template, files: readonly Target[]): Texts {

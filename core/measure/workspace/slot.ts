@@ -1,5 +1,6 @@
 // One worker's copy. Its path never changes, so that requests repeat, and a reset puts back only what differs.
 import { basename, dirname, join } from "@std/path";
+import { outputOf } from "../../base/process/quick.ts";
 import { removeTree, writeSeeds } from "../../host/scratch.ts";
 import { breathe, lstatOf } from "./source.ts";
 import type { Template } from "./template.ts";
@@ -66,9 +67,8 @@ export class Slot {
    */
   #written(): Set<string> {
     if (Deno.build.os === "windows" || Deno.lstatSync(this.#marker).ctime) return new Set();
-    const args = [this.top, "-type", "f", "-cnewer", this.#marker, "-print0"];
-    const { stdout } = new Deno.Command("find", { args, stdin: "null" }).outputSync();
-    return new Set(new TextDecoder().decode(stdout).split("\0"));
+    const find = ["find", this.top, "-type", "f", "-cnewer", this.#marker, "-print0"];
+    return new Set(outputOf(find, { PATH: Deno.env.get("PATH") ?? "" })?.split("\0"));
   }
 
   #compare(known: Known, path: string, written: Set<string>, found: string[]): void {

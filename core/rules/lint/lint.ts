@@ -22,7 +22,7 @@ interface LintOptions extends Pick<LintInput, "installed"> {
   /** The hooks run on another machine than this one. */
   ci?: boolean;
   /** Keeps the fixes and suggestions that may not be made, for a caller that asks `whyItStays` itself. */
-  keepHeld?: boolean;
+  keepAll?: boolean;
 }
 
 export interface LintResult {
@@ -72,7 +72,7 @@ const rank = ({ kind }: Finding): number => kind === "against-linter" ? 0 : 1;
 /** What is wrong with the harness that loads in a root. It writes nothing, and quotes no secret. */
 export async function lintHarness(
   root: Root,
-  { installed, harness = harnessAt(root.dir), ci = false, keepHeld = false }: LintOptions,
+  { installed, harness = harnessAt(root.dir), ci = false, keepAll = false }: LintOptions,
 ): Promise<LintResult> {
   const { dir } = harness;
   const settings = (await host.checks()).reviewSettings(dir, ci);
@@ -101,13 +101,13 @@ export async function lintHarness(
       message: reason,
       remedy: "Until it can be read, it is neither counted nor checked.",
     })),
-  ].flatMap((finding) => screen.finding(finding, keepHeld)).map((finding) => ({
+  ].flatMap((finding) => screen.finding(finding, keepAll)).map((finding) => ({
     ...finding,
     message: redact(finding.message),
     remedy: redact(finding.remedy),
   }))
     .sort((a, b) => rank(a) - rank(b) || compareText(a.file, b.file) || a.line - b.line);
   if (input.ledger.damage.length > 0) input.skip("suggestions", "The ledger has a damaged line, which may be a pin.");
-  const suggestions = (await suggest(input, findings)).filter((one) => keepHeld || screen.allows(one));
+  const suggestions = (await suggest(input, findings)).filter((one) => keepAll || screen.allows(one));
   return { findings, suggestions, skipped: [...skipped.values()] };
 }
