@@ -2,6 +2,7 @@
 import { join } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
+import { userPath } from "../../base/store/paths.ts";
 import { type CaseFolder, listCases } from "../../cases/discover.ts";
 import { lacksTools } from "../../cases/draft/tool_use.ts";
 import { type Check, listTasks, loadTask, type Task } from "../../cases/task/task.ts";
@@ -21,6 +22,7 @@ import { type NarrowedTask, outcomeKey, storedName, TaskFiles } from "./setting.
 import type { TaskRecord } from "../stored.ts";
 import { smallText } from "../workspace/template.ts";
 import { lineSaying } from "../workspace/words.ts";
+import type { RemovedRule } from "../workspace/workspace.ts";
 
 /** Among the `removed` of a run from before an edit, so that it counts for its rules and confirms nothing. */
 const OTHER_FILES = "(other files)";
@@ -129,6 +131,15 @@ export class TaskEvidence {
   absentIn({ task, purpose, removed }: SharedOrder): string[] {
     const gone = this.tasks.get(task)!.checks.map(({ rule }) => rule).filter((id) => !this.units.has(id));
     return purpose === "control" ? [...removed] : [...removed, ...gone];
+  }
+
+  /** The task's rules that were deleted earlier. */
+  goneFrom({ checks }: Task): RemovedRule[] {
+    return deletedAsInert(this.ledger).flatMap(({ id, target, text }) =>
+      target && text && checks.some(({ rule }) => rule === id && !this.units.has(id))
+        ? { path: userPath(this.ledger.root.dir, target), text }
+        : []
+    );
   }
 
   #cached(key: string, work: () => string): string {

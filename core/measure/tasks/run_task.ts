@@ -38,6 +38,8 @@ export interface TaskVariant {
   removed: readonly string[];
   /** Today's rules, by id. Given these, a run in the repository speaks only for those whose file it loaded. */
   rules?: ReadonlyMap<string, RemovedRule>;
+  /** Rules that were deleted earlier, and whose checks are replayed. */
+  gone?: readonly RemovedRule[];
 }
 
 export interface TaskRun {
@@ -55,13 +57,16 @@ export function spendingKind({ workspace }: Task): string {
 export async function runTask(context: TaskContext, task: Task, variant: TaskVariant): Promise<TaskRun | null> {
   const { runner, history, files } = context;
   const { root, spender, signal, program, saveEvidence } = runner.options;
-  const [{ model }, { prompt }, { changed, purpose, removed, rules }] = [spender, task, variant];
+  const [{ model }, { prompt }, { changed, purpose, removed, rules, gone = [] }] = [spender, task, variant];
   const workspace = task.workspace ? await context.workspace() : null;
   const absent = removed.flatMap((id) => rules?.has(id) ? { id, ...rules.get(id)! } : []);
   const call = (calls: Calls): Promise<RunResult> => {
     if (workspace) {
       const settled: Settled = (actions) => isSettled(task.checks, actions, signal);
-      return workspace.run({ prompt, model, ...TASK_LIMITS, files: changed, removed: absent, settled }, calls);
+      return workspace.run(
+        { prompt, model, ...TASK_LIMITS, files: changed, removed: [...absent, ...gone], settled },
+        calls,
+      );
     }
     const stage = files.stage(task, changed);
     const bare = { tools: [], plugins: [], sandboxNote: false, isolated: true };

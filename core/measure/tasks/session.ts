@@ -184,6 +184,7 @@ export class TaskSession {
         changed: task.workspace ? files.inCopy(task, changed) : changed,
         removed: evidence.absentIn(order),
         rules,
+        gone: evidence.goneFrom(task),
       },
     );
     if (!run) return;
