@@ -11,6 +11,8 @@ export interface TranscriptFile {
   size: number;
   /** Milliseconds since the epoch. */
   modified: number;
+  /** Set when it is in a format that cannot be read. */
+  unknown?: true;
 }
 
 /** A prompt in the queue: the offset of its line, and whether the client has taken it out to deliver it. */
@@ -24,6 +26,8 @@ export interface Cursor {
   offset: number;
   /** Prompts before `offset` that have not been given out, since their delivery may still come. */
   queued: Queued[];
+  /** What the records so far mean for the next, in the host's own terms. */
+  state?: Record<string, string>;
 }
 
 /** Lines that could not be read. */
@@ -62,8 +66,8 @@ export interface PastEvent {
 
 /** The little that a hook needs in order to read a transcript's tail. */
 export interface TranscriptLines {
-  /** The entries that one line gives when it is read alone. A damaged line has none. */
-  entriesOfLine(bytes: Uint8Array): Entry[];
+  /** The entries of a file's lines, both newest first, read as they are asked for. A damaged line has none. */
+  entriesBackwards(lines: Iterable<Uint8Array>, path: string): Iterable<Entry>;
   isSubagentFile(path: string): boolean;
 }
 
@@ -75,6 +79,8 @@ export interface TranscriptFormat {
   allTranscripts(subagents: boolean, configDir?: string): TranscriptFile[];
   /** The session's transcript at this path: none when it is missing or a subagent's. */
   transcriptAt(path: string): TranscriptFile[];
+  /** Whether a file that starts with this record is the host's. */
+  isHeader(record: Record<string, unknown>): boolean;
   /** Whether a text that was stored as a prompt is the client's own. */
   isClientText(text: string): boolean;
   TranscriptReader: new (path: string, options?: ReadOptions) => Reading;

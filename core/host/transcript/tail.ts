@@ -5,7 +5,7 @@ import type { Activity, Turn } from "./turn.ts";
 import { startsTurn, TurnBuilder } from "./turn.ts";
 import { functionsOf } from "../registry.ts";
 
-const { entriesOfLine, isSubagentFile } = await functionsOf("transcriptLines");
+const { entriesBackwards, isSubagentFile } = await functionsOf("transcriptLines");
 
 const CHUNK_BYTES = 64 * 1024;
 const LF = 10;
@@ -50,7 +50,7 @@ function* linesBackwards(path: string, maxBytes: number): Generator<Uint8Array> 
  * skipped. A queued prompt appears where it was delivered, so one that only the queue recorded does not.
  */
 export function* readBackwards(path: string, maxBytes: number): Generator<Entry> {
-  for (const bytes of linesBackwards(path, maxBytes)) yield* entriesOfLine(bytes).reverse();
+  yield* entriesBackwards(linesBackwards(path, maxBytes), path);
 }
 
 /** Older clients wrote subagents' records into the session's own file. */

@@ -1,6 +1,6 @@
 import { basename, join } from "@std/path";
-import { statOf } from "../../../base/store/paths.ts";
 import type { TranscriptFile } from "../../transcript/format.ts";
+import { fileAt, pathsIn } from "../../transcript/forwards.ts";
 import { claudeConfigDir } from "../folders.ts";
 
 export { pastEventsOf } from "../replay.ts";
@@ -8,15 +8,6 @@ export { redactedLines, TranscriptReader } from "./read.ts";
 
 export function transcriptsDir(configDir: string = claudeConfigDir()): string {
   return join(configDir, "projects");
-}
-
-function pathsIn(folder: string): string[] {
-  return statOf(folder)?.isDirectory ? [...Deno.readDirSync(folder)].map(({ name }) => join(folder, name)) : [];
-}
-
-function fileAt(path: string, session: string, agentId: string): TranscriptFile[] {
-  const info = statOf(path);
-  return info?.isFile ? [{ path, session, agentId, size: info.size, modified: info.mtime?.getTime() ?? 0 }] : [];
 }
 
 function filesAt(path: string, subagents: boolean): TranscriptFile[] {
@@ -41,3 +32,8 @@ export function allTranscripts(subagents: boolean, configDir?: string): Transcri
 }
 
 export { isClientText } from "./user_text.ts";
+
+/** Its files have no header. */
+export function isHeader(): boolean {
+  return false;
+}

@@ -1,8 +1,6 @@
 // Most of a transcript's bytes are copies of requests and other records that nobody reads. A line's first bytes tell.
-import { isRecord } from "../../event.ts";
+import { type Parsed, parseRecord } from "../../transcript/records.ts";
 import { ANSWER_OPENINGS, DENIAL_OPENINGS } from "./user_text.ts";
-
-export type RawRecord = Record<string, unknown>;
 
 const HEAD_BYTES = 640;
 const LARGE_BYTES = 4096;
@@ -31,13 +29,7 @@ function isUnneeded(bytes: Uint8Array, outputs: boolean): boolean {
 }
 
 /** A line's record. With `outputs` false, a large tool result that is no denial or answer is unneeded too. */
-export function parseLine(bytes: Uint8Array, outputs: boolean = true): RawRecord | "unneeded" | "malformed" {
+export function parseLine(bytes: Uint8Array, outputs: boolean = true): Parsed {
   if (bytes.at(-1) === CLOSING_BRACE && isUnneeded(bytes, outputs)) return "unneeded";
-  const line = decoder.decode(bytes);
-  try {
-    const value: unknown = JSON.parse(line);
-    return isRecord(value) ? value : "malformed";
-  } catch {
-    return line.trim() === "" ? "unneeded" : "malformed";
-  }
+  return parseRecord(bytes);
 }

@@ -1,8 +1,8 @@
 // A queued prompt is usually recorded again when it is delivered, and only that second record says who wrote it.
 // Some clients write no second record. So the queue's copy is held back, and given out only if none comes.
 import type { Entry } from "../../transcript/entry.ts";
-import type { RawRecord } from "./line.ts";
-import { contentText, fromMessage, stampOf, textOf } from "./record.ts";
+import { type RawRecord, textOf } from "../../transcript/records.ts";
+import { contentText, fromMessage, stampOf } from "./record.ts";
 import type { Queued } from "../../transcript/format.ts";
 
 /** Past this many, the oldest are given out, which bounds the work for each record. */

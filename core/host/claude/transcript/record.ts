@@ -1,7 +1,7 @@
-// Records are checked by hand, since this is on the hook path. A field of an unexpected type counts as absent.
 import { isRecord } from "../../event.ts";
 import type { Author, Channel, Entry, Happening, Stamp } from "../../transcript/entry.ts";
-import { parseLine, type RawRecord } from "./line.ts";
+import { blocksOf, fieldsOf, type RawRecord, textOf } from "../../transcript/records.ts";
+import { parseLine } from "./line.ts";
 import { DENIAL_OPENINGS, PLAN_OPENING, readWording } from "./user_text.ts";
 import { toolCall } from "../tools.ts";
 
@@ -9,19 +9,6 @@ import { toolCall } from "../tools.ts";
 const FEEDBACK_LEAD = "the user said:\n";
 /** What the client puts after them. */
 const FEEDBACK_TAIL = "\n\nNote: The user's next message may contain";
-
-export function textOf(value: unknown): string {
-  return typeof value === "string" ? value : "";
-}
-
-function fieldsOf(value: unknown): RawRecord {
-  return isRecord(value) ? value : {};
-}
-
-function blocksOf(content: unknown): RawRecord[] {
-  if (typeof content === "string") return [{ type: "text", text: content }];
-  return Array.isArray(content) ? content.filter(isRecord) : [];
-}
 
 /** The text of a message's content, which is a string or a list of blocks. */
 export function contentText(content: unknown): string {
@@ -166,9 +153,11 @@ export function entriesOf(record: RawRecord): Entry[] {
   return happeningsOf(record).map((happening) => Object.assign(stampOf(record), happening));
 }
 
-export function entriesOfLine(bytes: Uint8Array): Entry[] {
-  const record = bytes.length === 0 ? "unneeded" : parseLine(bytes);
-  return typeof record === "string" ? [] : entriesOf(record);
+export function* entriesBackwards(lines: Iterable<Uint8Array>): Generator<Entry> {
+  for (const bytes of lines) {
+    const record = bytes.length === 0 ? "unneeded" : parseLine(bytes);
+    if (typeof record !== "string") yield* entriesOf(record).reverse();
+  }
 }
 
 export function isSubagentFile(path: string): boolean {

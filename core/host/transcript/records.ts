@@ -1,0 +1,78 @@
+// What the hosts' readers share. Records are checked by hand, since this is on the hook path, and a field of an
+// unexpected type counts as absent.
+import { readLines } from "../../base/store/lines.ts";
+import { statOf } from "../../base/store/paths.ts";
+import { isRecord } from "../event.ts";
+import type { Entry } from "./entry.ts";
+import type { Cursor } from "./format.ts";
+
+export type RawRecord = Record<string, unknown>;
+export type Parsed = RawRecord | "unneeded" | "malformed";
+
+/** Turns one file's records into entries, oldest first, where a record's meaning depends on those before it. */
+export interface Follower {
+  /** Null for a record that is not of this format. */
+  take(record: RawRecord, offset: number): Entry[] | null;
+  /** What a later reading needs in order to go on from here. */
+  readonly memory: Omit<Cursor, "offset">;
+}
+
+const decoder = new TextDecoder();
+
+export function textOf(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}
+
+export function fieldsOf(value: unknown): RawRecord {
+  return isRecord(value) ? value : {};
+}
+
+/** The parts of a message's content, which is a string or a list. */
+export function blocksOf(content: unknown): RawRecord[] {
+  if (typeof content === "string") return [{ type: "text", text: content }];
+  return Array.isArray(content) ? content.filter(isRecord) : [];
+}
+
+export function parseRecord(line: Uint8Array | string): Parsed {
+  const text = typeof line === "string" ? line : decoder.decode(line);
+  try {
+    const value: unknown = JSON.parse(text);
+    return isRecord(value) ? value : "malformed";
+  } catch {
+    return text.trim() === "" ? "unneeded" : "malformed";
+  }
+}
+
+/** The file's first record. It has no fields when that is damaged, and is null while the file has no whole line. */
+export function firstRecord(path: string): RawRecord | null {
+  if (!statOf(path)?.isFile) return null;
+  for (const { bytes, complete } of readLines(path)) {
+    const record = bytes === null ? "malformed" : parseRecord(bytes);
+    if (record !== "unneeded") return record !== "malformed" ? record : complete ? {} : null;
+  }
+  return null;
+}
+
+/**
+ * The entries of lines that come last first, newest first. They are read forwards in stretches, each by a new follower.
+ * `splits` is asked of each record and the one after it, and says whether a stretch may start at the later one.
+ */
+export function* inStretches(
+  lines: Iterable<Uint8Array>,
+  parse: (bytes: Uint8Array) => Parsed,
+  splits: (record: RawRecord, next: RawRecord) => boolean,
+  follow: () => Follower,
+): Generator<Entry> {
+  const stretch: RawRecord[] = [];
+  const entries = (): Entry[] => {
+    const follower = follow();
+    return stretch.splice(0).reverse().flatMap((record) => follower.take(record, 0) ?? []).reverse();
+  };
+  for (const bytes of lines) {
+    const record = parse(bytes);
+    if (typeof record === "string") continue;
+    if (stretch.length > 0 && splits(record, stretch.at(-1)!)) yield* entries();
+    stretch.push(record);
+  }
+  yield* entries();
+}

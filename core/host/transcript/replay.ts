@@ -1,0 +1,141 @@
+// Transcripts record no hook events, so they are worked out from what is recorded.
+import type { Cause, EventName, HookEvent } from "../event.ts";
+import type { ToolCall } from "../tool_call.ts";
+import type { Entry } from "./entry.ts";
+import type { PastEvent } from "./format.ts";
+import { startsTurn, type ToolUse, TurnBuilder } from "./turn.ts";
+
+/** An event as a transcript shows it, at `entry`. */
+export interface Moment {
+  name: Exclude<EventName, "beforeCompaction" | "sessionEnd">;
+  entry: Entry;
+  path: string;
+  promptId: string;
+  cause?: Cause;
+  prompt?: string;
+  lastMessage?: string;
+  isRetry?: boolean;
+  tool?: Pick<ToolUse, "id" | "call">;
+}
+
+interface ReplayRules {
+  eventOf(moment: Moment): HookEvent;
+  refusesStop(entry: Entry & { kind: "machine" }): boolean;
+  /** Whether the client turned the call down as invalid. */
+  neverRan?(entry: Entry & { kind: "result" }): boolean;
+}
+
+/** Whether the entry shows that an answer just before it was the last of its run. */
+function followsStop(entry: Entry): boolean {
+  if (entry.kind === "machine") return entry.source !== "notice";
+  return startsTurn(entry) || entry.kind === "compaction";
+}
+
+/** The main conversation, or one subagent's. */
+class Thread {
+  readonly #builder = new TurnBuilder();
+  readonly #denied = new Set<string>();
+  #started = false;
+  /** The newest text, while no call has followed it. */
+  #answer: (Entry & { kind: "text" }) | null = null;
+  #retrying = false;
+  #promptId = "";
+
+  constructor(readonly path: string, readonly rules: ReplayRules) {}
+
+  *take(entry: Entry): Generator<PastEvent> {
+    if (followsStop(entry)) yield* this.stop();
+    this.#promptId = entry.promptId || (startsTurn(entry) ? entry.uuid : this.#promptId);
+    if (!this.#started) {
+      yield entry.agentId ? this.#at(entry, "subagentStart") : this.#at(entry, "sessionStart", { cause: "startup" });
+      this.#started = true;
+    }
+    const submitted = entry.kind === "prompt"
+      ? entry.channel !== "rejection" && entry.channel !== "answer"
+      : entry.kind === "machine" && entry.source === "task";
+    // The hook runs before the prompt is recorded, so it sees the turn before.
+    if (submitted && !entry.agentId && "text" in entry) {
+      yield this.#at(entry, "prompt", { prompt: entry.text });
+    }
+    if (submitted && followsStop(entry)) this.#retrying = false;
+    yield* this.#record(entry);
+  }
+
+  *stop(): Generator<PastEvent> {
+    const answer = this.#answer;
+    this.#answer = null;
+    if (answer === null) return;
+    const fields = { lastMessage: answer.text, isRetry: this.#retrying };
+    yield this.#at(answer, answer.agentId ? "subagentStop" : "stop", fields);
+  }
+
+  *#record(entry: Entry): Generator<PastEvent> {
+    const tool = this.#builder.add(entry);
+    if (entry.kind === "text") this.#answer = entry;
+    if (entry.kind === "call" || entry.kind === "interrupt" || entry.kind === "api-error") this.#answer = null;
+    if (entry.kind === "denial") this.#denied.add(entry.id);
+    if (entry.kind === "machine" && this.rules.refusesStop(entry)) this.#retrying = true;
+    if (entry.kind === "call") yield this.#at(entry, "beforeTool", { tool: entry });
+    if (entry.kind === "result" && tool && !this.#denied.delete(entry.id) && !this.rules.neverRan?.(entry)) {
+      yield this.#at(entry, entry.isError ? "toolFailed" : "afterTool", { tool });
+    }
+    if (entry.agentId) return;
+    if (entry.kind === "compaction") yield this.#at(entry, "sessionStart", { cause: "compact" });
+    if (entry.kind === "api-error") {
+      yield this.#at(entry, "apiError", { lastMessage: entry.text });
+    }
+  }
+
+  #at(entry: Entry, name: Moment["name"], details: Partial<Moment> = {}): PastEvent {
+    const event = this.rules.eventOf({ name, entry, path: this.path, promptId: this.#promptId, ...details });
+    const key = entry.uuid ? [name, entry.uuid, event.callId].join(" ") : null;
+    return { event, turn: this.#builder.turn, time: entry.time, key };
+  }
+}
+
+/** The hook events of the transcript at `path`, in order. */
+export function* replay(entries: Iterable<Entry>, path: string, rules: ReplayRules): Generator<PastEvent> {
+  const threads = new Map<string, Thread>();
+  for (const entry of entries) {
+    if (!threads.has(entry.agentId)) threads.set(entry.agentId, new Thread(path, rules));
+    yield* threads.get(entry.agentId)!.take(entry);
+  }
+  for (const thread of threads.values()) yield* thread.stop();
+}
+
+/** For a host whose entries hold all that an event does. `names` has its own name for each event that it sends. */
+export function* replayEntries(
+  entries: Iterable<Entry>,
+  path: string,
+  { names, noCall, canAsk }: { names: Partial<Record<EventName, string>>; noCall: ToolCall; canAsk: boolean },
+): Generator<PastEvent> {
+  const eventOf = ({ name, entry, promptId, tool, ...moment }: Moment): HookEvent => {
+    const call = tool?.call ?? noCall;
+    const action = call.kind === "shell" ? { line: call.line, dir: call.dir } : call.input;
+    return {
+      name,
+      hostName: names[name] ?? "",
+      host: { pid: "", projectDir: "", headless: false, unattended: false, canAsk },
+      sessionId: entry.session,
+      cwd: call.kind === "shell" && call.dir || entry.cwd,
+      transcriptPath: path,
+      promptId,
+      agentId: entry.agentId,
+      agentType: "",
+      call,
+      callId: tool?.id ?? "",
+      identity: { attempt: action, action },
+      result: name === "afterTool" ? "succeeded" : name === "toolFailed" ? "failed" : null,
+      prompt: moment.prompt ?? "",
+      typedPrompt: moment.prompt ?? null,
+      lastMessage: moment.lastMessage ?? "",
+      isRetry: moment.isRetry ?? false,
+      cause: moment.cause ?? null,
+      apiError: { category: "", details: "" },
+      hostText: () => "{}",
+    };
+  };
+  for (const past of replay(entries, path, { eventOf, refusesStop: ({ source }) => source === "hook" })) {
+    if (past.event.hostName) yield past;
+  }
+}
