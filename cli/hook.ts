@@ -4,6 +4,7 @@ import { writeAll } from "../core/base/store/files.ts";
 import { dispatch, type HookCall } from "../gates/kit/dispatch.ts";
 import type { Gate } from "../gates/kit/gate.ts";
 import { findGate, GATES } from "../gates/registry.ts";
+import type { HookEvent } from "../core/host/event.ts";
 import { host, HOST_NAMES, useOnlyHost } from "../core/host/registry.ts";
 
 /** Well over the largest file that a model writes in one call. */
@@ -20,11 +21,17 @@ function readPayload(): string {
   return text;
 }
 
-/** Takes `--host NAME` out of the words, and makes that the host. */
-async function chooseHost(given: readonly string[]): Promise<{ words: string[]; faults: string[] }> {
+/** Takes `--host NAME` out of the words, and makes that the host. With none, the payload may show another's hand. */
+async function chooseHost(given: readonly string[], payload: string): Promise<{ words: string[]; faults: string[] }> {
   const words = given.flatMap((word) => word.startsWith("--host=") ? ["--host", word.slice("--host=".length)] : word);
   const at = words.indexOf("--host");
-  if (at === -1) return { words, faults: [] };
+  if (at === -1) {
+    const sender = host.hooks.otherSender?.(payload);
+    if (!sender) return { words, faults: [] };
+    await useOnlyHost(sender);
+    const fault = `${host.title} called a hook that has no --host. Replace it: trimwrit install --host ${sender} GATE.`;
+    return { words, faults: [fault] };
+  }
   const [, typed = ""] = words.splice(at, 2);
   const name = HOST_NAMES.find((name) => name === typed);
   if (!name) return { words, faults: [`the hook's --host must be ${HOST_NAMES.join(" or ")}, not "${typed}".`] };
@@ -32,8 +39,16 @@ async function chooseHost(given: readonly string[]): Promise<{ words: string[]; 
   return { words, faults: [] };
 }
 
-function chooser(words: readonly string[], faults: readonly string[]): HookCall["choose"] {
+/** The words, with the gates that are listed for a scope in place of `--installed SCOPE`. */
+async function withInstalled(words: readonly string[], event: HookEvent): Promise<readonly string[]> {
+  const [flag, scope, ...rest] = words;
+  if (flag !== "--installed" || (scope !== "user" && scope !== "project")) return words;
+  return host.hooks.installedGates ? [...await host.hooks.installedGates(scope, event), ...rest] : words;
+}
+
+function chooser(given: readonly string[], faults: readonly string[]): HookCall["choose"] {
   return async (event) => {
+    const words = await withInstalled(given, event);
     const enabled = words.includes("--enabled")
       ? await (await import("../gates/kit/enabled.ts")).enabledGates(event)
       : [];
@@ -56,10 +71,11 @@ function chooser(words: readonly string[], faults: readonly string[]): HookCall[
 export async function runHook(given: readonly string[]): Promise<void> {
   const warn = (text: string): void => writeAll(Deno.stderr, `trimwrit: ${text}\n`);
   try {
-    const { words, faults } = await chooseHost(given);
+    const payload = readPayload();
+    const { words, faults } = await chooseHost(given, payload);
     const handler = [Deno.execPath(), host.pluginAround?.(), ...words].join(" ");
     const answer = await dispatch({
-      payload: readPayload(),
+      payload,
       protocol: host.hooks,
       handler,
       choose: chooser(words, faults),

@@ -135,6 +135,8 @@ export interface Json extends MeasuringJson {
       events: Record<string, string[]>;
       refuses: boolean;
       recommended: boolean;
+      /** Why the host cannot support it, or null. */
+      unsupported: string | null;
       settings: { key: string; type: string; default: unknown; help: string; needs_trust: boolean }[];
     }[];
   };

@@ -9,7 +9,7 @@ import { printDiff } from "./diff.ts";
 import { note, printJson, warnDamage } from "./output.ts";
 import type { Budget } from "../core/rules/lint/budget.ts";
 import { EXIT } from "./command.ts";
-import { host } from "../core/host/registry.ts";
+import { agentStartedUs } from "../core/host/around.ts";
 
 export const PREVIEW_FLAGS = {
   "dry-run": { type: "switch", help: "Show the change, and write nothing" },
@@ -43,7 +43,7 @@ export function mayApply({ rule }: Listed, flags: { "dry-run": boolean; "apply":
 
 /** Refuses in the agent's shell. `what` is the decision, as the subject of a sentence. */
 export function requireUser(what: string, command: string): void {
-  if (!host.startedUs()) return;
+  if (!agentStartedUs()) return;
   throw new Refusal(`${what} is your decision, not the agent's. Run trimwrit ${command} in your own terminal.`);
 }
 

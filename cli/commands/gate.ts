@@ -18,12 +18,19 @@ function gateJson({ name, summary, events, settings, passive, recommended }: Gat
     events: host.hooks.hooksFor(events),
     refuses: !passive,
     recommended: recommended === true,
+    unsupported: host.hooks.whyNotServed?.(events) ?? null,
     settings: keys,
   };
 }
 
+function printUnsupported({ name, events }: Pick<Gate, "name" | "events">): void {
+  const why = host.hooks.whyNotServed?.(events);
+  if (why) print(`${name} cannot work in ${host.title}: ${why}.`, "yellow");
+}
+
 function printGate({ name, summary, events, settings, recommended, tasks = {} }: Gate): void {
   print(`${name}: ${summary}.${recommended ? " Recommended." : ""}`, "bold");
+  printUnsupported({ name, events });
   for (const [event, only] of Object.entries(host.hooks.hooksFor(events))) {
     print(`  on ${event}${only.length > 0 ? `: ${only.join(", ")}` : ""}`);
   }
@@ -45,6 +52,12 @@ export default defineCommand({
   flags: {
     list: { type: "switch", help: "Describe the gates" },
     enabled: { type: "switch", help: "Run the gates whose plugins are on" },
+    installed: {
+      type: "text",
+      value: "SCOPE",
+      choices: ["user", "project"],
+      help: "Run the gates that install listed for Codex CLI",
+    },
     host: HOST_FLAG,
     json: JSON_FLAG,
   },
@@ -54,7 +67,12 @@ export default defineCommand({
       if (Deno.stdin.isTerminal()) {
         throw new Refusal("a hook calls this, with an event on stdin. Try trimwrit gate --list.");
       }
-      return runHook(flags.enabled ? ["--enabled", ...args] : args);
+      return runHook([
+        ...flags.host ? ["--host", flags.host] : [],
+        ...flags.installed ? ["--installed", flags.installed] : [],
+        ...flags.enabled ? ["--enabled"] : [],
+        ...args,
+      ]);
     }
     const gates = args.length > 0 ? args.map(findGate) : GATES;
     if (flags.json) printJson<"gate">({ gates: gates.map(gateJson) });
@@ -65,6 +83,7 @@ export default defineCommand({
         gates.map(({ name, summary, recommended }) => [recommended ? `${name} *` : name, summary]),
       );
       print("\n* trimwrit install --recommended switches these on.", "dim");
+      gates.forEach(printUnsupported);
     }
   },
 });

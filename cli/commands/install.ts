@@ -3,9 +3,11 @@ import { displayPath } from "../../core/base/store/paths.ts";
 import { installGates } from "../../gates/kit/install/install.ts";
 import { whyNotStarted } from "../../gates/kit/install/switched_on.ts";
 import { findGate, RECOMMENDED } from "../../gates/registry.ts";
-import { defineCommand, JSON_FLAG } from "../command.ts";
+import { defineCommand, HOST_FLAG, JSON_FLAG } from "../command.ts";
 import { printDiff } from "../diff.ts";
 import { note, print, printJson, warn } from "../output.ts";
+import { hostsInUse } from "../../core/host/in_use.ts";
+import { host } from "../../core/host/registry.ts";
 import { SCOPES } from "../../core/host/settings.ts";
 
 export default defineCommand({
@@ -20,11 +22,12 @@ export default defineCommand({
       default: "user",
       help: "All your projects, this one for the whole team, or this one for you alone",
     },
+    "host": HOST_FLAG,
     "dry-run": { type: "switch", help: "Show the change, and write nothing" },
     "json": JSON_FLAG,
   },
   example: "trimwrit install --recommended --scope project",
-  run({ args, root, flags: { recommended, scope, json, "dry-run": dryRun } }): void {
+  async run({ args, root, flags: { recommended, scope, json, host: named, "dry-run": dryRun } }): Promise<void> {
     const names = [...new Set([...recommended ? RECOMMENDED : [], ...args.map((name) => findGate(name).name)])];
     if (names.length === 0) {
       throw new Refusal("install needs a GATE, or --recommended. trimwrit gate --list shows them.");
@@ -42,7 +45,10 @@ export default defineCommand({
     print(
       added.length > 0 ? `installed in ${name}: ${added.join(", ")}` : `brought the handlers in ${name} up to date`,
     );
-    note("Start a new Claude Code session to be sure that it has them.");
+    note(`Start a new ${host.title} session to be sure that it has them.`);
     if (scope === "project") note("Teammates need trimwrit on their PATH, or to run this command once.");
+    for (const { name, title } of named ? [] : await hostsInUse(root.dir)) {
+      if (name !== host.name) note(`${title} is in use here too. For it, run this again with --host ${name}.`);
+    }
   },
 });

@@ -7,10 +7,10 @@ import { defineCommand } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { LEARNING_FLAGS, openJob, showReport } from "../learning.ts";
 import { note } from "../output.ts";
-import { host } from "../../core/host/registry.ts";
+import { sessionAround } from "../../core/host/around.ts";
 
 function chosenTranscript(given: string | undefined, project: string): TranscriptFile | undefined {
-  const wanted = given || host.sessionAround();
+  const wanted = given || sessionAround();
   if (!wanted) return listTranscripts({ project }).at(-1);
   const found = wanted.endsWith(".jsonl")
     ? transcriptAt(userPath(Deno.cwd(), wanted))[0]

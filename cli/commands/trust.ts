@@ -9,7 +9,7 @@ import { readLayers } from "../../gates/kit/config_files.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
-import { host } from "../../core/host/registry.ts";
+import { agentStartedUs } from "../../core/host/around.ts";
 import { loginTrustables, stageHarness } from "../../core/host/runner.ts";
 import { commandsIn } from "../../core/host/installer.ts";
 import { projectOf } from "../../core/base/git/project.ts";
@@ -41,7 +41,7 @@ export default defineCommand({
   },
   example: "trimwrit trust --list",
   async run({ root, flags }): Promise<void> {
-    if (!flags.list && host.startedUs()) {
+    if (!flags.list && agentStartedUs()) {
       throw new Refusal("trust is yours to give, not the agent's. Run trimwrit trust in your own terminal.");
     }
     for (const { fault } of await readLayers(root.dir, root.dir)) if (fault) warn(`${fault}. It was left out.`);

@@ -1,11 +1,10 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
 import { installedGates } from "../../gates/kit/install/install.ts";
-import { uninstallEverything, uninstallFrom } from "../../gates/kit/install/uninstall.ts";
+import { settingsAround, uninstallEverything, uninstallFrom } from "../../gates/kit/install/uninstall.ts";
 import { findGate } from "../../gates/registry.ts";
-import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
-import { note, print, printJson } from "../output.ts";
-import { settingsFile } from "../../core/host/installer.ts";
+import { defineCommand, EXIT, HOST_FLAG, JSON_FLAG } from "../command.ts";
+import { note, print, printJson, warn } from "../output.ts";
 import { SCOPES } from "../../core/host/settings.ts";
 
 export default defineCommand({
@@ -14,19 +13,19 @@ export default defineCommand({
   flags: {
     "all": { type: "switch", help: "Take out everything that trimwrit installed on this machine, or in --scope" },
     "scope": { type: "text", value: "SCOPE", choices: SCOPES, help: "Change only this scope, and not all three" },
+    "host": { ...HOST_FLAG, help: "Change only this agent client's settings" },
     "dry-run": { type: "switch", help: "Show what would go, and write nothing" },
     "json": JSON_FLAG,
   },
   example: "trimwrit uninstall claim-gate",
-  async run({ args, root, flags: { all, scope, json, "dry-run": dryRun } }): Promise<number> {
+  async run({ args, root, flags: { all, scope, host, json, "dry-run": dryRun } }): Promise<number> {
     if (all === args.length > 0) throw new Refusal("name the gates to take out, or give --all, but not both.");
     // A teammate's gate that this version does not know can be named too. Any other unknown name is a slip.
     const present = installedGates(root.dir).flatMap(({ gates }) => gates);
     const names = args.map((name) => present.includes(name) ? name : findGate(name).name);
-    const paths = (scope ? [scope] : SCOPES).map((each) => settingsFile(each, root.dir));
     const tried = all && !scope
-      ? await uninstallEverything(root.dir, dryRun)
-      : await uninstallFrom(paths, all ? "all" : names, dryRun);
+      ? await uninstallEverything(root.dir, { dryRun, warn }, host)
+      : await uninstallFrom(await settingsAround(root.dir, host, scope), all ? "all" : names, { dryRun, warn });
 
     const removals = tried.filter(({ removed, fault }) => removed.length > 0 || fault !== null);
     if (json) printJson<"uninstall">({ removals, dry_run: dryRun });

@@ -52,7 +52,7 @@ export default defineCommand({
     refusals.forEach(printExplained);
     print(`${refusals.length} of ${count(rows.length, "refusal")} in ${path}, newest first.`);
     print(
-      'If one was wrong: type "allow once" to Claude, or give the gate "mode": "warn" in ~/.claude/trimwrit-gates.json.',
+      'If one was wrong: type "allow once" to the agent, or give the gate "mode": "warn" in ~/.claude/trimwrit-gates.json.',
     );
   },
 });

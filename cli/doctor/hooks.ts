@@ -10,6 +10,7 @@ import { subscriptions } from "../../gates/kit/subscriptions.ts";
 import { GATES } from "../../gates/registry.ts";
 import { probe } from "./probe.ts";
 import { argvFor } from "../../core/host/installer.ts";
+import { host } from "../../core/host/registry.ts";
 import type { Handler, Settings } from "../../core/host/settings.ts";
 import { pluginFolder } from "../../core/host/claude/harness/plugins.ts";
 
@@ -60,7 +61,9 @@ async function checkScope({ scope, path, gates, handlers }: InstalledScope, dir:
   }
   const fix = known(gates).length < gates.length
     ? "Update trimwrit, or take the gate that it does not know out of that file."
-    : `Run trimwrit install ${gates.join(" ")} --scope ${scope}.`;
+    : `Run trimwrit install ${gates.join(" ")} --scope ${scope}${
+      host.name === "claude" ? "" : ` --host ${host.name}`
+    }.`;
   return summarise(displayPath(dir, path), gates, tried, fix);
 }
 
@@ -85,5 +88,15 @@ export async function checkHooks(settings: Settings, dir: string): Promise<Findi
     ...scopes.map((scope) => checkScope(scope, dir)),
     ...plugins.length > 0 ? [checkPlugins(plugins, dir)] : [],
   ]);
-  return [...off ? [failure(`no gate runs, because of ${off}`, "Remove that key.")] : [], ...findings.flat()];
+  const untrusted = (settings.untrusted ?? []).map(({ path, events, fix }) =>
+    failure(
+      `${displayPath(dir, path)}: ${host.title} skips the hooks on ${events.join(", ")}, which are not trusted`,
+      fix,
+    )
+  );
+  return [
+    ...off ? [failure(`no gate runs, because of ${off}`, "Remove that key.")] : [],
+    ...untrusted,
+    ...findings.flat(),
+  ];
 }

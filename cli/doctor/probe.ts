@@ -7,7 +7,7 @@ import { type ProcessResult, runProcess } from "../../core/base/process/spawn.ts
 import { writeAtomic } from "../../core/base/store/files.ts";
 import { CONFIG_FILE } from "../../gates/kit/config_files.ts";
 import type { Gate } from "../../gates/kit/gate.ts";
-import { functionsOf, host } from "../../core/host/registry.ts";
+import { functionsOf } from "../../core/host/registry.ts";
 
 const TIMEOUT_MS = 20_000;
 
@@ -19,6 +19,10 @@ const samples = await functionsOf("samples");
 function faultOf({ ending, code, stdout, stderr }: ProcessResult): string | null {
   if (ending !== "exit") return `gives no answer in ${TIMEOUT_MS / 1000} s`;
   if (code !== 0) return `exits with ${code}: ${excerpt(stderr, 200)}`;
+  // Where a failure would refuse every call, the hook hides its exit code.
+  if (stdout === "" && /not found|no such file|permission denied/i.test(stderr)) {
+    return `fails: ${excerpt(stderr, 200)}`;
+  }
   try {
     const complaint = /^trimwrit(?:: .*| [\w-]+: (?:crash|timeout) .*)/m.exec(samples.noticeIn(stdout))?.[0];
     return complaint ? `reports: ${complaint.replace(/ Recorded in .*/, "")}` : null;
@@ -33,7 +37,7 @@ export async function probe(argv: readonly string[], event: string, gates: reado
   try {
     const cwd = join(scratch, "project");
     // It ends the search for a project's config, which could name a program.
-    writeAtomic(join(cwd, host.projectFolder, CONFIG_FILE), "{}\n", { durable: false });
+    writeAtomic(join(cwd, ".claude", CONFIG_FILE), "{}\n", { durable: false });
     const env = {
       ...Object.fromEntries(Object.entries(Deno.env.toObject()).filter(([name]) => INHERITED.includes(name))),
       // A portable handler looks for the launcher under TRIMWRIT_HOME first.

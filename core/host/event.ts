@@ -1,4 +1,6 @@
 // A hook's event and its answer, in the same terms for every host.
+import type { HostName } from "./host.ts";
+import type { Scope } from "./settings.ts";
 import type { ToolCall, ToolKind } from "./tool_call.ts";
 
 /** The events that some gate handles. A host with one event after a call tells `toolFailed` by the call's result. */
@@ -31,6 +33,8 @@ interface HostProcess {
   unattended: boolean;
   /** Where it cannot put a gate's question to the user, the question is a refusal. */
   canAsk: boolean;
+  /** Set when the reason of a refused stop comes back as a prompt, and a retry is not always marked as one. */
+  promptsWithRefusal?: true;
 }
 
 /** One event. A text that the event does not have is "". */
@@ -90,6 +94,12 @@ export interface HookProtocol {
   contextRoom(event: HookEvent): number;
   /** The host's events that serve these, each with its tools or causes, in which `*` is any text. None means all. */
   hooksFor(interests: Interests): Record<string, string[]>;
+  /** Why a gate with these interests could not do its work here, as a clause about the host, or null. */
+  whyNotServed?(interests: Interests): string | null;
+  /** For a hook that names its scope and not its gates: those that `install` has listed there. */
+  installedGates?(scope: Scope, event: HookEvent): Promise<string[]>;
+  /** For a hook that names no host: the host that sent this payload, when it is not this one. */
+  otherSender?(payload: string): HostName | undefined;
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

@@ -103,6 +103,8 @@ export interface Host extends PartLoaders {
   /** Those with which a user keeps it from reporting home. They hold no secret. */
   privacyVariables: readonly string[];
   isLoginVariable(name: string): boolean;
+  /** In `userDir`, the folder that holds its transcripts. */
+  transcriptsFolder: string;
   /** The base names of the files that hold its hooks. */
   settingsNames: readonly string[];
   /** The subcommand by which this program and these operands would switch off a plugin of ours, if they would. */

@@ -11,6 +11,14 @@ const HOSTS: Record<HostName, () => Promise<Host>> = {
 
 export const HOST_NAMES = Object.keys(HOSTS) as readonly HostName[];
 
+/** The `settingsNames` of all hosts, so that a hook loads the others only for a call that names one. */
+export const SETTINGS_NAMES: readonly string[] = ["settings.json", "settings.local.json", "hooks.json", "config.toml"];
+
+/** For their facts alone: no part is loaded, so these are not for `withHost`. */
+export function everyHost(): Promise<Host[]> {
+  return Promise.all(HOST_NAMES.map((name) => HOSTS[name]()));
+}
+
 /** Each host that has been asked for holds each part that has been asked for, so that a switch needs no waiting. */
 const loaded = new Map<HostName, { host: Host; parts: Partial<Parts> }>([["claude", { host: CLAUDE, parts: {} }]]);
 const wanted = new Set<PartName>();

@@ -36,6 +36,8 @@ export interface Settings {
   running: Enforcers;
   /** How long transcripts are kept. */
   keptDays: number;
+  /** Our hooks that the host skips until the user has trusted them. */
+  untrusted?: { path: string; events: string[]; fix: string }[];
 }
 
 export interface Switches {
@@ -57,6 +59,8 @@ export interface Installer {
   commandsIn(text: string | null, source: string): string[];
   /** It refuses nothing. */
   switchesIn(text: string, path: string): Switches;
+  /** A warning when this edit of ours stops the user's own hooks until they are trusted again, or null. */
+  noteOnMoved(before: string, after: string, path: string): string | null;
   /** What the host would start for a handler that runs these gates. */
   argvFor(gates: readonly string[], portable: boolean): string[];
 }

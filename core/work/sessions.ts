@@ -9,7 +9,7 @@ import { SessionStore } from "../base/store/session.ts";
 import { advance, maySetMode } from "./machine.ts";
 import { type Mode, WORK_GATE, type WorkState } from "./state.ts";
 import { type Happening, timelineLine, timelinePath } from "./timeline.ts";
-import { host } from "../host/registry.ts";
+import { agentStartedUs, sessionAround } from "../host/around.ts";
 
 /** For a session whose state has no `seen`, as when its id is mistyped. */
 export const UNSEEN = "work-gate has seen no prompt in that session. Check the id, and that the gate is installed.";
@@ -20,7 +20,7 @@ export function workState(sessionId: string): WorkState {
 
 /** The session around this process, else the one that last had a prompt in the project of `dir`. */
 export function currentSession(dir: string): string | null {
-  const around = host.sessionAround();
+  const around = sessionAround();
   if (around) return around;
   const folder = join(stateDir(), "sessions");
   const project = projectOf(dir).id;
@@ -46,7 +46,7 @@ export function lockedModeMessage(mode: Mode | undefined, wanted: string): strin
 
 /** Sets the mode, which ends every approval. Returns the new state. */
 export function setMode(sessionId: string, mode: Mode): WorkState {
-  const by = host.startedUs() ? "agent" : "user";
+  const by = agentStartedUs() ? "agent" : "user";
   const log = (kind: Happening, detail: string): void => {
     ensureStateDir("work");
     const line = timelineLine(sessionId, new Date().toISOString(), kind, detail);

@@ -9,7 +9,14 @@ import { type Surroundings, surroundings } from "./live_context.ts";
 import { crashMarker, logPaths } from "./log_paths.ts";
 import { withOwnFiles } from "./own_files.ts";
 import type { Health } from "./record.ts";
-import { decideObjections, type GateObjection, HOW_TO_ALLOW, noteAllowOnce, type Objections } from "./objections.ts";
+import {
+  decideObjections,
+  type GateObjection,
+  HOW_TO_ALLOW,
+  noteAllowOnce,
+  type Objections,
+  withoutEcho,
+} from "./objections.ts";
 import { type Outcome, runGate } from "./run_gate.ts";
 
 /** Handlers of one event start together, so a claim need not outlast the slowest start. */
@@ -142,10 +149,12 @@ async function report(
   return notices;
 }
 
-async function judge(call: HookCall, event: HookEvent): Promise<Reply> {
+async function judge(call: HookCall, sent: HookEvent): Promise<Reply> {
+  const store = new SessionStore(sent.sessionId || "unknown");
+  const event = sent.host.promptsWithRefusal ? withoutEcho(sent, store) : sent;
+  if (!event) return { objections: [], contexts: [], notices: [] };
   const { gates, complaints } = await call.choose(event);
   const reply: Reply = { objections: [], contexts: [], notices: complaints.map((text) => `trimwrit: ${text}`) };
-  const store = new SessionStore(event.sessionId || "unknown");
   const concerned = withOwnFiles(gates).filter((gate) => handles(gate, event));
   const listens = event.name === "prompt" && gates.some((gate) => !gate.passive);
   const won = claim(call, event, store, [...concerned.map(({ name }) => name), ...listens ? [ALLOW_ONCE] : []]);

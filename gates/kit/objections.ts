@@ -1,4 +1,5 @@
 // What becomes of the gates' objections: the chain cap, `warn` and the user's `allow once` can each set one aside.
+import { attempt } from "../../core/base/errors.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { fingerprint, type SessionStore } from "../../core/base/store/session.ts";
 import { CHAIN_CAP, type GateContext, type Objection } from "./gate.ts";
@@ -21,8 +22,8 @@ export interface Objections {
 }
 
 interface Memory {
-  /** By gate and agent: the blocks in a row, and the uid of the last. */
-  chains?: Record<string, { blocks: number; uid: string }>;
+  /** By gate and agent: the blocks in a row, and the uid of the last, with its reason where that comes back. */
+  chains?: Record<string, { blocks: number; uid: string; reason?: string }>;
   /** The last action that was refused. */
   refused?: string;
   /** The turn in which a tool call was. A refusal of the answer that explains it does not take its place. */
@@ -52,6 +53,22 @@ function actionOf(event: HookEvent): string {
   return isStop(event)
     ? "Stop"
     : fingerprint(JSON.stringify([event.call.name, event.cwd, Object.entries(event.identity.action).sort()]));
+}
+
+/**
+ * The event as other hosts would send it, for one that hands a refused stop's reason back as a prompt. That prompt is
+ * no event, and gives null. Any other starts a new turn, and until then each stop after a refused one is a retry.
+ */
+export function withoutEcho(event: HookEvent, store: SessionStore): HookEvent | null {
+  if (event.name !== "prompt" && event.name !== "stop") return event;
+  const { chains = {}, callRefusedIn } = attempt(() => store.read(OWNER)) as Memory ?? {};
+  const open = Object.values(chains);
+  if (event.name === "stop") return { ...event, isRetry: event.isRetry || open.length > 0 };
+  if (open.some(({ reason }) => reason && event.prompt.includes(reason.trim()))) return null;
+  if (open.length > 0 || callRefusedIn !== undefined) {
+    attempt(() => store.update<Memory>(OWNER, (memory) => ({ ...memory, chains: {}, callRefusedIn: undefined })));
+  }
+  return event;
 }
 
 /** `allow once` opens the last refused action, and any other words close it. Returns what to say. */
@@ -100,7 +117,9 @@ function decide(event: HookEvent, outcomes: readonly Outcome[], memory: Memory, 
       memory.refused = actionOf(event);
       made.waiting = true;
     }
-    if (action === "refused" && isStop(event)) chains[key] = { blocks, uid };
+    if (action === "refused" && isStop(event)) {
+      chains[key] = { blocks, uid, ...event.host.promptsWithRefusal && { reason: objection.reason } };
+    }
   }
   return decided;
 }

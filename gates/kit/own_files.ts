@@ -6,18 +6,18 @@ import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { isInside, realPath, stateDir } from "../../core/base/store/paths.ts";
 import { CONFIG_FILE } from "./config_files.ts";
 import type { Check, Gate, Result } from "./gate.ts";
-import { host, ownUserDir } from "../../core/host/registry.ts";
+import { everyHost, host, ownUserDir, SETTINGS_NAMES } from "../../core/host/registry.ts";
 
 /** The commands that speak for the client or for the user. */
 const NOT_THE_AGENTS = /^(?:gate|trust|uninstall|rule approve)(?= |$)/;
 
 /** Our state and config, and the transcripts, which are the proof of what the user typed. */
-function isOurs(path: string): boolean {
+function isOurs(path: string, transcripts: readonly string[]): boolean {
   const real = realPath(path).toLowerCase();
   const lies = (folder: string): boolean => isInside(realPath(folder).toLowerCase(), real);
   const isConfig = (name: string): boolean => basename(name) === CONFIG_FILE && basename(dirname(name)) === ".claude";
   if (isConfig(path.toLowerCase()) || isConfig(real) || lies(stateDir())) return true;
-  return lies(real.endsWith(".jsonl") ? join(host.userDir(), "projects") : join(ownUserDir(), CONFIG_FILE));
+  return real.endsWith(".jsonl") ? transcripts.some(lies) : lies(join(ownUserDir(), CONFIG_FILE));
 }
 
 function reservedCommand({ program, args }: ShellCommand): string | undefined {
@@ -47,14 +47,18 @@ const checkSettings: Check = async (event, context) => {
 
 const check: Check = async (event, context) => {
   const text = `${lineOf(event.call).replace(/["'\\]/g, "")} ${event.cwd}`.toLowerCase();
-  const names = ["trimwrit", ".jsonl", ...host.settingsNames, basename(stateDir()).toLowerCase()];
+  const names = ["trimwrit", ".jsonl", ...SETTINGS_NAMES, basename(stateDir()).toLowerCase()];
   if (event.call.kind === "shell" && !names.some((name) => text.includes(name))) return {};
   const { commands, writes } = await context.analysis();
-  const write = writes.find(({ path, written }) => path ? isOurs(path) : /trimwrit(_home|-gates)/i.test(written));
+  const hosts = writes.some(({ path }) => path && /\.jsonl$/i.test(realPath(path))) ? await everyHost() : [];
+  const transcripts = hosts.map(({ userDir, transcriptsFolder }) => join(userDir(), transcriptsFolder));
+  const write = writes.find(({ path, written }) =>
+    path ? isOurs(path, transcripts) : /trimwrit(_home|-gates)/i.test(written)
+  );
   if (write) return refuse(`The gates rely on ${write.written}.`, "own_file");
   const name = commands.map(reservedCommand).find(Boolean);
   if (name) return refuse(`${name} is not for the agent's shell.`, "own_command");
-  const toSettings = writes.some(({ path }) => host.settingsNames.some((name) => path?.toLowerCase().includes(name)));
+  const toSettings = writes.some(({ path }) => SETTINGS_NAMES.some((name) => path?.toLowerCase().includes(name)));
   return toSettings ? checkSettings(event, context) : {};
 };
 

@@ -1,11 +1,13 @@
-// Changes to Claude Code's settings that would switch gates off. Every other change to them is none of our business.
+// Changes to any host's settings that would switch gates off. Every other change to them is none of our business.
+import { dirname, join } from "@std/path";
 import { projectOf } from "../../core/base/git/project.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { realPath } from "../../core/base/store/paths.ts";
 import type { GateContext } from "./gate.ts";
 import { analysisOf } from "./live_context.ts";
 import { settingsFile, switchesIn } from "../../core/host/installer.ts";
-import { SCOPES } from "../../core/host/settings.ts";
+import { HOST_NAMES, hostNamed, withHost } from "../../core/host/registry.ts";
+import type { Host } from "../../core/host/host.ts";
 
 /** A test of a file, then the redirect of the one command that runs when the file is missing or empty. */
 const WHEN_MISSING = new RegExp(
@@ -30,6 +32,20 @@ function whereFilesExist(event: HookEvent): HookEvent {
   return { ...event, call: { ...call, line } };
 }
 
+/** The settings files that a session in this folder may load, by their real paths in lower case. */
+async function settingsFiles(projectDir: string): Promise<Map<string, Host>> {
+  const [files, dirs] = [new Map<string, Host>(), [projectDir, projectOf(projectDir).dir]];
+  for (const name of HOST_NAMES) {
+    const host = await hostNamed(name);
+    for (
+      const path of withHost(host, () => dirs.flatMap((dir) => host.scopes.map((scope) => settingsFile(scope, dir))))
+    ) {
+      for (const name of host.settingsNames) files.set(realPath(join(dirname(path), name)).toLowerCase(), host);
+    }
+  }
+  return files;
+}
+
 /** The first thing of ours that the call is seen to switch off, with its file and the mistake that would do it. */
 export async function switchedOff(
   event: HookEvent,
@@ -37,20 +53,18 @@ export async function switchedOff(
 ): Promise<{ what: string; path: string; fault: string | null } | null> {
   // A static import would split that gate's chunk in two, which its passing calls would pay for.
   const { writesOf } = await import("../check-gate/check.ts");
-  const loaded = [context.projectDir, projectOf(context.projectDir).dir].flatMap((dir) =>
-    SCOPES.map((scope) => settingsFile(scope, dir))
-  )
-    .map((path) => realPath(path).toLowerCase());
+  const loaded = await settingsFiles(context.projectDir);
   const narrowed = whereFilesExist(event);
   const onExisting = await writesOf(narrowed, { analysis: analysisOf(narrowed) });
   for (const any of await writesOf(event, context)) {
     const { path } = any;
-    if (!loaded.includes(realPath(path).toLowerCase())) continue;
+    const host = loaded.get(realPath(path).toLowerCase());
+    if (!host) continue;
     const present = await any.before();
     const write = present ? onExisting.find((one) => one.path === path) : any;
     const result = write?.deletes ? "" : await write?.after() ?? null;
-    if (present === null || result === null) continue;
-    const [before, after] = [switchesIn(present, path), switchesIn(result, path)];
+    if (result === null) continue;
+    const [before, after] = withHost(host, () => [switchesIn(present ?? "", path), switchesIn(result, path)] as const);
     const what = before.on.find((one) => !after.on.includes(one)) ?? after.off.find((one) => !before.off.includes(one));
     if (what) return { what, path, fault: after.fault };
   }

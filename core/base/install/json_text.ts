@@ -1,4 +1,5 @@
-// Edits of valid JSON text that keep every byte outside the member in question. `remove` exactly undoes `append`.
+// Edits of valid JSON text that keep every comment, and every byte outside the member in question. `remove` exactly
+// undoes `append`.
 
 /** Keys and indexes, from the top. */
 export type JsonPath = readonly (string | number)[];
@@ -14,7 +15,20 @@ interface Member extends Span {
   from: number;
 }
 
-function membersOf(text: string, container: Span): Member[] {
+/** The text with spaces in place of its comments, so that all else stands where it did. */
+export function withoutComments(text: string): string {
+  return text.replace(
+    /"[^"\\]*(?:\\.[^"\\]*)*"?|\/\/[^\r\n]*|\/\*[^]*?(?:\*\/|$)/g,
+    (token) => token[0] === '"' ? token : token.replace(/[^\r\n]/g, " "),
+  );
+}
+
+function hasComment(text: string): boolean {
+  return withoutComments(text) !== text;
+}
+
+function membersOf(written: string, container: Span): Member[] {
+  const text = withoutComments(written);
   const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\]]|[^\s"{}[\],:]+/g;
   const keyed = text[container.start] === "{";
   const members: Member[] = [];
@@ -42,7 +56,8 @@ function membersOf(text: string, container: Span): Member[] {
 }
 
 /** Of two members with one key, the later counts, as in `JSON.parse`. */
-function find(text: string, path: JsonPath): Member {
+function find(written: string, path: JsonPath): Member {
+  const text = withoutComments(written);
   const start = text.length - text.trimStart().length;
   const top: Member = { key: "", from: start, start, end: text.trimEnd().length };
   return path.reduce((parent, step) => membersOf(text, parent).findLast(({ key }) => key === step)!, top);
@@ -94,6 +109,9 @@ export function append(text: string, path: JsonPath, value: unknown, key?: strin
   if (last) return splice(text, { start: last.end, end: last.end }, `,${member(gapBefore(text, last.from))}`);
 
   const inside = { start: container.start + 1, end: container.end - 1 };
+  if (hasComment(text.slice(inside.start, inside.end))) {
+    return splice(text, { ...inside, end: inside.start }, member(lineEnd(text) + indentUnit(text)));
+  }
   const outer = path.length === 0 ? "\n" : gapBefore(text, container.from);
   if (!outer.includes("\n")) return splice(text, inside, member(""));
   const margin = lineEnd(text) + outer.slice(outer.lastIndexOf("\n") + 1);
@@ -106,7 +124,15 @@ export function remove(text: string, path: JsonPath): string {
   const members = membersOf(text, container);
   const at = members.findLastIndex(({ key }) => key === path.at(-1));
   const [previous, member, next] = [members[at - 1], members[at]!, members[at + 1]];
-  if (previous) return splice(text, { start: previous.end, end: member.end }, "");
-  if (next) return splice(text, { start: member.from, end: next.from }, "");
-  return splice(text, { start: container.start + 1, end: container.end - 1 }, "");
+  const inside = { start: container.start + 1, end: container.end - 1 };
+  const span = previous
+    ? { start: previous.end, end: member.end }
+    : next
+    ? { start: member.from, end: next.from }
+    : inside;
+  const [before, after] = [text.slice(span.start, member.from), text.slice(member.end, span.end)];
+  if (!hasComment(before) && !hasComment(after)) return splice(text, span, "");
+  const around = (hasComment(before) ? before : "") + after;
+  const comma = withoutComments(around).indexOf(",");
+  return splice(text, span, comma === -1 ? around : around.slice(0, comma) + around.slice(comma + 1));
 }

@@ -13,6 +13,7 @@ import type { Armed } from "./in_force.ts";
 import { breach, toolsOf } from "./match.ts";
 import { whyNeverFires } from "./tools.ts";
 import { host } from "../../host/registry.ts";
+import { agentStartedUs } from "../../host/around.ts";
 
 /** A sample is a path for a glob, and otherwise the value of the field. */
 async function refusesSample(armed: Armed, sample: string, dir: string): Promise<boolean> {
@@ -46,7 +47,7 @@ export async function proveGuard(armed: Armed, dir: string): Promise<void> {
 
 /** Gives the rule this guard, or none. The agent may add a guard, but neither clear nor replace one. */
 export function storeGuard({ rule, ledger, name }: Listed, guard: Guard | null): void {
-  if (hasGuard(rule) && host.startedUs()) {
+  if (hasGuard(rule) && agentStartedUs()) {
     throw new Refusal(`the guard of ${name} is yours to change, not the agent's. Run this in your own terminal.`);
   }
   const stored = guard &&

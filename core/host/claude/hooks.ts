@@ -1,15 +1,8 @@
-// Claude Code's hook payloads and answers. A payload is checked by hand, since loading a schema library would be a tenth
-// of a hook's whole time.
-import { Refusal } from "../../base/errors.ts";
-import {
-  type Answer,
-  type Cause,
-  type EventName,
-  type HookEvent,
-  type HookProtocol,
-  type Interests,
-  isRecord,
-} from "../event.ts";
+// Claude Code's hook payloads and answers.
+import { attempt, Refusal } from "../../base/errors.ts";
+import type { Answer, EventName, HookEvent, HookProtocol, Interests } from "../event.ts";
+import type { HostName } from "../host.ts";
+import { causeOf, identityOf, objectAt, textsOf } from "../payload.ts";
 import { MCP_PREFIX, toolCall, TOOLS_OF } from "./tools.ts";
 
 const EVENTS: Record<EventName, string> = {
@@ -26,8 +19,6 @@ const EVENTS: Record<EventName, string> = {
   sessionEnd: "SessionEnd",
 };
 
-const CAUSES: readonly Cause[] = ["startup", "resume", "clear", "compact"];
-
 /** Past this, the client shows the model only a short preview. */
 const CONTEXT_LIMIT = 10_000;
 
@@ -36,24 +27,16 @@ const TAKES_CONTEXT = ["sessionStart", "prompt", "beforeTool", "afterTool", "too
 
 /** Checks a payload's shape. `env` is the hook's environment. */
 export function toEvent(payload: unknown, env: (name: string) => string | undefined = () => undefined): HookEvent {
-  if (!isRecord(payload)) throw new Refusal("the payload is not a JSON object");
-  const text = (key: string): string => {
-    const value = payload[key] ?? "";
-    if (typeof value !== "string") throw new Refusal(`the payload's ${key} is not a string`);
-    return value;
-  };
+  const { fields, text } = textsOf(payload);
   const hostName = text("hook_event_name");
   if (hostName === "") throw new Refusal("the payload has no hook_event_name");
-  const input = payload.tool_input ?? {};
-  if (!isRecord(input)) throw new Refusal("the payload's tool_input is not an object");
+  const input = objectAt(fields, "tool_input");
 
   const name = (Object.keys(EVENTS) as EventName[]).find((name) => EVENTS[name] === hostName) ?? "other";
   const call = toolCall(text("tool_name"), input);
-  const { description: _, ...undescribed } = input;
-  const { timeout: __, ...action } = undescribed;
   const [prompt, agentId, cause] = [text("prompt"), text("agent_id"), text("source") || text("reason")];
   const isTyped = name === "prompt" && !agentId && !prompt.trimStart().startsWith("<task-notification>");
-  const failure = payload.is_interrupt === true ? "interrupted" : "failed";
+  const failure = fields.is_interrupt === true ? "interrupted" : "failed";
   return {
     name,
     hostName,
@@ -72,16 +55,16 @@ export function toEvent(payload: unknown, env: (name: string) => string | undefi
     agentType: text("agent_type"),
     call,
     callId: text("tool_use_id"),
-    identity: { attempt: call.kind === "shell" ? undescribed : input, action },
+    identity: identityOf(call),
     result: name === "afterTool" ? "succeeded" : name === "toolFailed" ? failure : null,
     prompt,
     typedPrompt: isTyped ? prompt : null,
     lastMessage: text("last_assistant_message"),
-    isRetry: payload.stop_hook_active === true,
-    cause: CAUSES.find((one) => one === cause) ?? null,
+    isRetry: fields.stop_hook_active === true,
+    cause: causeOf(cause),
     apiError: {
       category: text("error"),
-      details: typeof payload.error_details === "string" ? payload.error_details : "",
+      details: typeof fields.error_details === "string" ? fields.error_details : "",
     },
     hostText: () => JSON.stringify(payload),
   };
@@ -111,9 +94,18 @@ function hooksFor(interests: Interests): Record<string, string[]> {
   );
 }
 
+/** Gemini CLI's events have other names. Codex's have the same, and count turns in another key. */
+function otherSender(payload: string): HostName | undefined {
+  if (!/"(?:turn_id|(?:Before|After)(?:Tool|Agent))"/.test(payload)) return undefined;
+  const { hook_event_name: event, turn_id: turn, prompt_id: prompt } = attempt(() => JSON.parse(payload)) ?? {};
+  if (/^(?:Before|After)(?:Tool|Agent)$/.test(event)) return "gemini";
+  return turn && !prompt && Object.values(EVENTS).includes(event) ? "codex" : undefined;
+}
+
 export const CLAUDE_HOOKS: HookProtocol = {
   decode: toEvent,
   encode,
   contextRoom: ({ name }) => TAKES_CONTEXT.includes(name) ? CONTEXT_LIMIT : 0,
   hooksFor,
+  otherSender,
 };

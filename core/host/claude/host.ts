@@ -45,6 +45,7 @@ export const CLAUDE: Host = {
   userDirVariable: "CLAUDE_CONFIG_DIR",
   privacyVariables: ["DISABLE_TELEMETRY", "DISABLE_ERROR_REPORTING", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"],
   isLoginVariable,
+  transcriptsFolder: "projects",
   settingsNames: SETTINGS_NAMES,
   pluginRemoval,
   async typedWords(prompt): Promise<string | null> {

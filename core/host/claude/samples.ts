@@ -2,17 +2,10 @@
 import { join } from "@std/path";
 import * as v from "valibot";
 import type { Interests } from "../event.ts";
+import { samplesFor } from "../sample_calls.ts";
 import { CLAUDE_HOOKS } from "./hooks.ts";
 
 const Answer = v.object({ systemMessage: v.optional(v.string(), "") });
-
-/** The tools or sources to sample so that each gate gets a payload that it handles. */
-function samplesFor(event: string, gates: readonly Interests[]): Set<string> {
-  const usual = event === "SessionStart" ? "startup" : "Bash";
-  const picks = gates.map((events) => CLAUDE_HOOKS.hooksFor(events)[event] ?? [])
-    .map((only) => only.length === 0 || only.includes(usual) ? usual : only[0]!.replaceAll("*", "sample"));
-  return new Set(picks.length > 0 ? picks : [usual]);
-}
 
 function payloadOf(event: string, sample: string, cwd: string): string {
   const input = { command: "echo hello", file_path: join(cwd, "sample.txt"), content: "hello\n", prompt: "Say hello." };
@@ -28,7 +21,9 @@ function payloadOf(event: string, sample: string, cwd: string): string {
 }
 
 export function payloads(event: string, gates: readonly Interests[], cwd: string): string[] {
-  return [...samplesFor(event, gates)].map((sample) => payloadOf(event, sample, cwd));
+  return samplesFor(CLAUDE_HOOKS, event, gates, event === "SessionStart" ? "startup" : "Bash").map((sample) =>
+    payloadOf(event, sample, cwd)
+  );
 }
 
 export function variables(scratch: string, cwd: string): Record<string, string> {

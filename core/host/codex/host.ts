@@ -18,6 +18,7 @@ export const CODEX: Host = {
   sessionAround: () => Deno.env.get("CODEX_THREAD_ID"),
   pluginAround: () => Deno.env.get("PLUGIN_ROOT"),
   userDirVariable: "CODEX_HOME",
+  transcriptsFolder: "sessions",
   settingsNames: ["hooks.json", "config.toml"],
   scopes: ["user", "project"],
   hooks: CODEX_HOOKS,

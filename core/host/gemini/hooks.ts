@@ -1,11 +1,111 @@
-import type { HookProtocol } from "../event.ts";
-import { unsupported } from "../unsupported.ts";
+// Gemini CLI's hook payloads and answers.
+import { statOf } from "../../base/store/paths.ts";
+import type { Answer, EventName, HookEvent, HookProtocol, Interests } from "../event.ts";
+import { causeOf, eventCalled, hooksServing, identityOf, objectAt, requireReadable, textsOf } from "../payload.ts";
+import type { ToolCall } from "../tool_call.ts";
+import { toolCall, TOOLS_OF } from "./tools.ts";
 
-const { contextRoom, decode, hooksFor } = unsupported<HookProtocol>("run gates in Gemini CLI");
+/** Its event for a compaction comes before every request, and so tells nothing. */
+const EVENTS: Partial<Record<EventName, string>> = {
+  sessionStart: "SessionStart",
+  prompt: "BeforeAgent",
+  beforeTool: "BeforeTool",
+  afterTool: "AfterTool",
+  toolFailed: "AfterTool",
+  stop: "AfterAgent",
+  sessionEnd: "SessionEnd",
+};
+
+const CONTEXT_LIMIT = 10_000;
+const TAKES_CONTEXT = ["sessionStart", "prompt", "afterTool", "toolFailed"];
+
+/** A failed command is told only by a line among those that the client adds after the output. */
+function hasFailed({ kind }: ToolCall, { error, llmContent }: Record<string, unknown>): boolean {
+  if (error) return true;
+  if (kind !== "shell" || typeof llmContent !== "string") return false;
+  const added = /^(?:Exit Code: |Signal: |Background PIDs: |Process Group PGID: |<\/untrusted_context>|$)/;
+  const lines = llmContent.slice(-1000).split("\n");
+  return lines.slice(lines.findLastIndex((line) => !added.test(line)) + 1)
+    .some((line) => /^(?:Exit Code: -?[1-9]|Signal: [^(])/.test(line));
+}
+
+/** Without the context of a hook before it, and the text of the files that it names. */
+function typedPart(prompt: string): string {
+  const words = prompt.startsWith("<hook_context>") ? prompt.slice(prompt.indexOf("</hook_context>") + 15) : prompt;
+  return words.split("\n--- Content from referenced files ---", 1)[0]!.trim();
+}
+
+function decode(payload: unknown, env: (name: string) => string | undefined): HookEvent {
+  const { fields, text } = textsOf(payload);
+  const hostName = text("hook_event_name");
+  const sent = eventCalled(EVENTS, hostName, "Gemini CLI");
+  const [cwd, transcriptPath] = [text("cwd") || Deno.cwd(), text("transcript_path")];
+  const call = toolCall(text("tool_name"), objectAt(fields, "tool_input"), cwd);
+  if (sent === "beforeTool") requireReadable(call);
+  const failed = sent === "afterTool" && hasFailed(call, objectAt(fields, "tool_response"));
+  const isRetry = fields.stop_hook_active === true;
+  // The payload's text is the whole turn's, with refused answers and repeated words, so it is the last resort.
+  const unrecorded = sent === "stop" && !isRetry && !(transcriptPath && statOf(transcriptPath));
+  return {
+    name: failed ? "toolFailed" : sent,
+    hostName,
+    host: {
+      pid: env("GEMINI_SESSION_ID") ? String(Deno.ppid) : "",
+      projectDir: env("GEMINI_PROJECT_DIR") || cwd,
+      headless: false,
+      unattended: false,
+      // A question ends a headless run, and nothing tells a hook whether it is in one.
+      canAsk: false,
+      promptsWithRefusal: true,
+    },
+    sessionId: text("session_id"),
+    cwd: call.kind === "shell" && call.dir || cwd,
+    transcriptPath,
+    promptId: "",
+    agentId: "",
+    agentType: "",
+    call,
+    callId: "",
+    identity: identityOf(call),
+    result: sent !== "afterTool" ? null : failed ? "failed" : "succeeded",
+    prompt: sent === "prompt" ? text("prompt") : "",
+    typedPrompt: sent === "prompt" ? typedPart(text("prompt")) : null,
+    lastMessage: unrecorded ? text("prompt_response") : "",
+    isRetry,
+    cause: causeOf(text("source") || text("reason")),
+    apiError: { category: "", details: "" },
+    hostText: () => JSON.stringify(payload),
+  };
+}
+
+function encode(event: HookEvent | null, { refusal, question, context, notice }: Answer): object | null {
+  const reason = refusal || question;
+  const answer = {
+    ...reason && { decision: event?.name === "stop" ? "block" : "deny", reason },
+    ...context && { hookSpecificOutput: { hookEventName: event?.hostName, additionalContext: context } },
+    // At a stop, the client shows and records the message in place of the reason.
+    ...notice && { systemMessage: reason && event?.name === "stop" ? `${reason}\n${notice}` : notice },
+  };
+  return Object.keys(answer).length > 0 ? answer : null;
+}
+
+function whyNotServed({ apiError, subagentStart, subagentStop, beforeTool }: Interests): string | null {
+  if (apiError) return "it has no event for an API error";
+  if (subagentStart || subagentStop) return "it has no event for the start or end of a subagent";
+  return beforeTool?.join() === "subagent" ? "a call of a subagent cannot name a model there" : null;
+}
 
 export const GEMINI_HOOKS: HookProtocol = {
   decode,
-  encode: (_, { notice }) => notice ? { systemMessage: notice } : null,
-  contextRoom,
-  hooksFor,
+  encode,
+  contextRoom: ({ name }) => TAKES_CONTEXT.includes(name) ? CONTEXT_LIMIT : 0,
+  // A matcher can name only one cause, so a hook takes them all.
+  hooksFor: (interests) =>
+    hooksServing(
+      EVENTS,
+      interests,
+      (one) =>
+        one.startsWith("mcp:") ? [`mcp_*${one.slice("mcp:".length)}`] : TOOLS_OF[one as keyof typeof TOOLS_OF] ?? [],
+    ),
+  whyNotServed,
 };

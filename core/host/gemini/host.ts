@@ -17,6 +17,7 @@ export const GEMINI: Host = {
   sendsComments: true,
   sessionAround: () => Deno.env.get("GEMINI_SESSION_ID"),
   userDirVariable: "GEMINI_CLI_HOME",
+  transcriptsFolder: "tmp",
   settingsNames: ["settings.json"],
   scopes: ["user", "project"],
   hooks: GEMINI_HOOKS,

@@ -10,12 +10,16 @@ import {
 import { readExact, writeAtomic } from "../../../core/base/store/files.ts";
 import { statOf } from "../../../core/base/store/paths.ts";
 import { subscriptions } from "../subscriptions.ts";
+import type { HostName } from "../../../core/host/host.ts";
 import { GATES } from "../../registry.ts";
 import { handlersIn, settingsFile, withHooks } from "../../../core/host/installer.ts";
-import { type Handler, type Hook, type Scope, SCOPES } from "../../../core/host/settings.ts";
+import { type Handler, type Hook, type Scope } from "../../../core/host/settings.ts";
+import { host } from "../../../core/host/registry.ts";
 
-/** The kind under which settings files are in the record of installations. */
-export const SETTINGS_KIND = "settings";
+/** The kind under which a host's settings files are in the record of installations. */
+export function settingsKind(name: HostName = host.name): string {
+  return name === "claude" ? "settings" : `${name}-settings`;
+}
 
 /** What was done to one settings file, or in a dry run would be. A text is null when there is no file. */
 interface SettingsChange {
@@ -53,7 +57,7 @@ export function installedIn(scope: Scope, path: string): InstalledScope {
 
 /** The gates that `install` has switched on for a project, for each scope. Plugins are not among them. */
 export function installedGates(projectDir: string): InstalledScope[] {
-  return SCOPES.map((scope) => installedIn(scope, settingsFile(scope, projectDir)));
+  return host.scopes.map((scope) => installedIn(scope, settingsFile(scope, projectDir)));
 }
 
 /**
@@ -103,7 +107,7 @@ function plan({ path, choose, portable }: Edit): { change: SettingsChange; detai
   const added = [...wanted].filter((name) => !present.includes(name));
   const removed = present.filter((name) => !wanted.has(name));
 
-  const recorded = installations().find(({ kind, place }) => kind === SETTINGS_KIND && place === path);
+  const recorded = installations().find(({ kind, place }) => kind === settingsKind() && place === path);
   const details = { ...placed.length > 0 ? recorded?.details : {} };
   if (before === null) details[":made"] = statOf(dirname(path)) ? "file" : "folder";
   else if (blank) details[":blank"] = before;
@@ -120,7 +124,7 @@ function plan({ path, choose, portable }: Edit): { change: SettingsChange; detai
 
 function carryOut(edit: Edit): SettingsChange {
   const { change, details } = plan(edit);
-  const item = { kind: SETTINGS_KIND, place: edit.path };
+  const item = { kind: settingsKind(), place: edit.path };
   const made = installations().find(({ kind, place }) => kind === item.kind && place === item.place)?.details[":made"];
   if (details) recordInstallation({ ...item, details });
   if (edit.portable !== undefined) stableCommand();
@@ -146,6 +150,13 @@ export function installGates(
   projectDir: string,
   dryRun: boolean,
 ): SettingsChange {
+  if (!host.scopes.includes(scope)) {
+    throw new Refusal(`${host.title} has no ${scope} settings. Give --scope ${host.scopes.join(" or ")}.`);
+  }
+  for (const { name, events } of GATES.filter(({ name }) => names.includes(name))) {
+    const why = host.hooks.whyNotServed?.(events);
+    if (why) throw new Refusal(`${name} cannot work in ${host.title}: ${why}. Nothing was installed.`);
+  }
   const choose = (present: string[]): string[] => [...present, ...names];
   return run({ path: settingsFile(scope, projectDir), choose, portable: scope === "project" }, dryRun);
 }

@@ -3,6 +3,7 @@ import type { Gate } from "../gate.ts";
 import { GATES } from "../../registry.ts";
 import { installedIn, type InstalledScope } from "./install.ts";
 import { readSettings, settingsFile } from "../../../core/host/installer.ts";
+import { host } from "../../../core/host/registry.ts";
 import type { Scope, Settings } from "../../../core/host/settings.ts";
 
 /** What `install` has written into the settings files that the client loads. */
@@ -22,9 +23,11 @@ export function enforcingScopes(projectDir: string): InstalledScope[] {
 export function whyNotStarted(scope: Scope, projectDir: string): string | null {
   const settings = readSettings(projectDir);
   const fault = settings.files.find(({ path }) => path === settingsFile(scope, projectDir))?.fault;
-  if (fault) return `these gates will not run yet: ${fault}, so Claude Code skips the whole file.`;
+  if (fault) return `these gates will not run yet: ${fault}, so ${host.title} skips the whole file.`;
   const off = settings.hooksOff;
-  return off && `these gates will not run while ${off} is set.`;
+  if (off) return `these gates will not run while ${off} is set.`;
+  const waiting = settings.untrusted?.find(({ path }) => path === settingsFile(scope, projectDir));
+  return waiting ? `${host.title} skips these hooks, without a word, until you trust them. ${waiting.fix}` : null;
 }
 
 /** The gates whose plugins the settings turn on. */

@@ -1,11 +1,14 @@
-import { isFixable, Refusal } from "../../../core/base/errors.ts";
+import { ifReachable, isFixable, Refusal } from "../../../core/base/errors.ts";
 import { removeLauncher } from "../../../core/base/install/launcher.ts";
 import { forgetInstallation, type Installation, installations } from "../../../core/base/install/record.ts";
 import { GIT_HOOK_KIND, removeHookAt } from "../../../core/work/memory/decisions/hook.ts";
 import { removeSchedule, SCHEDULE_KIND } from "../../../core/upkeep/schedule/schedule.ts";
-import { SETTINGS_KIND, uninstallGates } from "./install.ts";
-import { settingsFile } from "../../../core/host/installer.ts";
-import { SCOPES } from "../../../core/host/settings.ts";
+import { settingsKind, uninstallGates } from "./install.ts";
+import { noteOnMoved, settingsFile } from "../../../core/host/installer.ts";
+import type { Scope } from "../../../core/host/settings.ts";
+import type { HostName } from "../../../core/host/host.ts";
+import { HOST_NAMES, hostNamed, withHost } from "../../../core/host/registry.ts";
+import { readExact } from "../../../core/base/store/files.ts";
 
 /** What was taken out of one place, or in a dry run would be. */
 export interface Removal {
@@ -19,9 +22,8 @@ export interface Removal {
 /** Takes one installation out, and names what went. It copes with one that is already gone. */
 type Remover = (item: Installation, dryRun: boolean) => string[] | Promise<string[]>;
 
-/** One line for each kind in the record of installations. */
+/** One line for each kind in the record of installations, other than settings. */
 const REMOVERS: Record<string, Remover> = {
-  [SETTINGS_KIND]: ({ place }, dryRun) => uninstallGates("all", place, dryRun).removed,
   [SCHEDULE_KIND]: (_, dryRun) => removeSchedule(dryRun),
   [GIT_HOOK_KIND]: ({ place }, dryRun) => removeHookAt(place, dryRun),
 };
@@ -36,37 +38,81 @@ async function attempt(kind: string, place: string, work: () => string[] | Promi
   }
 }
 
-/** Takes gates out of each of these settings files. */
-export function uninstallFrom(
-  paths: readonly string[],
-  names: readonly string[] | "all",
-  dryRun: boolean,
-): Promise<Removal[]> {
-  return Promise.all(
-    [...new Set(paths)].map((path) => attempt(SETTINGS_KIND, path, () => uninstallGates(names, path, dryRun).removed)),
-  );
+/** A settings file, and the host whose it is. */
+interface Place {
+  host: HostName;
+  path: string;
 }
 
-/** Takes out all that is recorded on this machine, and whatever this project's settings hold. The user's data stays. */
-export async function uninstallEverything(projectDir: string, dryRun: boolean): Promise<Removal[]> {
-  const recorded = installations();
+/** What a removal may be told to do. `warn` hears of what it does to the user's own hooks. */
+interface Options {
+  dryRun: boolean;
+  warn(text: string): void;
+}
+
+/** The settings files of a project and of the user. Of a host that was not named, only those that mention us. */
+export async function settingsAround(projectDir: string, named?: HostName, scope?: Scope): Promise<Place[]> {
+  const places: Place[] = [];
+  for (const name of named ? [named] : HOST_NAMES) {
+    const host = await hostNamed(name);
+    const scopes = host.scopes.filter((each) => each === (scope ?? each));
+    for (const path of new Set(withHost(host, () => scopes.map((each) => settingsFile(each, projectDir))))) {
+      if (name === (named ?? "claude") || ifReachable(() => readExact(path))?.includes("trimwrit")) {
+        places.push({ host: name, path });
+      }
+    }
+  }
+  return places;
+}
+
+async function takeOut({ host, path }: Place, names: readonly string[] | "all", options: Options): Promise<string[]> {
+  return withHost(await hostNamed(host), () => {
+    const { before, after, removed } = uninstallGates(names, path, options.dryRun);
+    const moved = before && after && noteOnMoved(before, after, path);
+    if (moved) options.warn(moved);
+    return removed;
+  });
+}
+
+/** Takes gates out of each of these settings files. */
+export async function uninstallFrom(
+  places: readonly Place[],
+  names: readonly string[] | "all",
+  options: Options,
+): Promise<Removal[]> {
+  const removals: Removal[] = [];
+  for (const place of places) {
+    removals.push(await attempt(settingsKind(place.host), place.path, () => takeOut(place, names, options)));
+  }
+  return removals;
+}
+
+/**
+ * Takes out all that is recorded on this machine, and whatever this project's settings hold, or with `named` only that
+ * host's hooks. The user's data stays.
+ */
+export async function uninstallEverything(projectDir: string, options: Options, named?: HostName): Promise<Removal[]> {
+  const { dryRun } = options;
+  const recorded = installations().filter(({ kind }) => !named || kind === settingsKind(named));
   const removals: Removal[] = [];
   for (const item of recorded) {
     removals.push(
       await attempt(item.kind, item.place, async () => {
-        if (!Object.hasOwn(REMOVERS, item.kind)) {
+        const host = HOST_NAMES.find((name) => settingsKind(name) === item.kind);
+        if (!host && !Object.hasOwn(REMOVERS, item.kind)) {
           throw new Refusal(`a newer trimwrit installed ${item.place} (${item.kind}). Uninstall with that version.`);
         }
-        const removed = await REMOVERS[item.kind]!(item, dryRun);
+        const removed =
+          await (host ? takeOut({ host, path: item.place }, "all", options) : REMOVERS[item.kind]!(item, dryRun));
         if (!dryRun) forgetInstallation(item);
         return removed;
       }),
     );
   }
-  const unrecorded = SCOPES.map((scope) => settingsFile(scope, projectDir))
-    .filter((path) => !recorded.some(({ place }) => place === path));
-  removals.push(...await uninstallFrom(unrecorded, "all", dryRun));
+  const unrecorded = (await settingsAround(projectDir, named))
+    .filter(({ path }) => !recorded.some(({ place }) => place === path));
+  removals.push(...await uninstallFrom(unrecorded, "all", options));
   // What is left may still start the launcher.
-  if (!dryRun && removals.every(({ fault }) => fault === null)) removeLauncher();
+  if (!dryRun && !named && removals.every(({ fault }) => fault === null)) removeLauncher();
   return removals;
 }

@@ -1,28 +1,22 @@
 // How gates are spelt as hooks: in settings files, and in the plugin.
 import { isRecord } from "../../event.ts";
-import { launcherPath, SHELL_STATE_DIR } from "../../../base/install/launcher.ts";
+import { launcherPath } from "../../../base/install/launcher.ts";
+import { PORTABLE_PROGRAM } from "../../hook_line.ts";
+import { toPattern } from "../../settings_text.ts";
 
 /**
  * A committed file names no path of one machine: it tries the launcher, then the PATH. Exit 2 would block the user's
  * tools, and another program called trimwrit may give it, so every failure becomes 1.
  */
-const PORTABLE = { before: `PATH="${SHELL_STATE_DIR}/bin:$PATH" trimwrit gate `, after: " || exit 1" };
+const PORTABLE = { before: `${PORTABLE_PROGRAM} gate `, after: " || exit 1" };
 
 /** A name from a file goes back into a shell command, so a handler with any other word is not taken for ours. */
 const NAME = /^[\w-]+$/;
 
 /** The client's matcher for these tools or sources. Undefined for all of them. */
 export function toMatcher(only: readonly string[]): string | undefined {
-  if (only.length === 0) return undefined;
   // The client compares plain words whole, but searches for a regex anywhere in the name.
-  const plain = only.every((name) => NAME.test(name));
-  return only.map((name) => plain ? name : `^${name.replaceAll("*", ".*")}$`).join("|");
-}
-
-/** Undoes `toMatcher`. */
-export function fromMatcher(matcher: unknown): string[] {
-  if (typeof matcher !== "string" || matcher === "" || matcher === "*") return [];
-  return matcher.split("|").map((part) => part.replace(/^\^|\$$/g, "").replaceAll(".*", "*"));
+  return only.length > 0 && only.every((name) => NAME.test(name)) ? only.join("|") : toPattern(only);
 }
 
 /** The keys of a handler that say what it runs. */

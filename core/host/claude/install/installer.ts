@@ -13,8 +13,8 @@ import {
 } from "../permissions/layers.ts";
 import { parseHooks, userSettingsPath } from "../settings.ts";
 import { ownSwitches } from "../switches.ts";
-import { commandFor, fromMatcher, toMatcher } from "./handlers.ts";
-import { placedIn, SettingsText } from "./settings_text.ts";
+import { commandFor, gatesOf, toMatcher } from "./handlers.ts";
+import { fromMatcher, placedIn, withGroups } from "../../settings_text.ts";
 
 const DEFAULT_KEPT_DAYS = 30;
 
@@ -54,7 +54,7 @@ export function readSettings(projectDir: string, managedDir?: string): Settings 
 }
 
 export function handlersIn(text: string, source: string): Handler[] {
-  return placedIn(text, source).map(({ event, gates, group, handler }) => ({
+  return placedIn(text, source, { gatesOf }).map(({ event, gates, group, handler }) => ({
     event,
     gates,
     only: fromMatcher(group.matcher),
@@ -70,20 +70,20 @@ export function withHooks(
   portable: boolean,
   notes: Record<string, string>,
 ): string {
-  const [placed, settings] = [placedIn(text, source), new SettingsText(text, source, notes)];
-  for (const { event, gates, only, timeoutSeconds } of hooks) {
-    const handler = {
-      // Keys that the user added, such as `statusMessage`, stay.
-      ...placed.find((each) => each.event === event)?.handler,
-      type: "command",
+  const groups = hooks.map(({ event, gates, only, timeoutSeconds }) => ({
+    event,
+    matcher: toMatcher(only),
+    handler: {
       ...commandFor(gates, portable),
-      ...portable ? { args: undefined } : {},
+      ...portable && { args: undefined },
       timeout: timeoutSeconds || undefined,
-    };
-    settings.set(event, { matcher: toMatcher(only), hooks: [handler] });
-  }
-  for (const { event } of placed) if (!hooks.some((hook) => hook.event === event)) settings.set(event, null);
-  return settings.text;
+    },
+  }));
+  return withGroups(text, source, { gatesOf }, groups, notes);
+}
+
+export function noteOnMoved(): null {
+  return null;
 }
 
 export function switchesIn(text: string, path: string): Switches {
@@ -91,7 +91,7 @@ export function switchesIn(text: string, path: string): Switches {
   if (fault) return { on: [], off: [], fault: `Claude Code skips a whole file for this: ${fault}.` };
   const { on, off } = ownSwitches(values);
   try {
-    const handlers = placedIn(text.trim() || "{}", path)
+    const handlers = placedIn(text.trim() || "{}", path, { gatesOf })
       .flatMap(({ event, gates }) => gates.map((gate) => `${gate} at ${event}`));
     return { on: [...handlers, ...on], off, fault: null };
   } catch (error) {

@@ -1,0 +1,59 @@
+// Which hooks the user has trusted. It only reads: trust is theirs to give, in the client.
+import { createHash } from "node:crypto";
+import { join } from "@std/path";
+import { parse } from "smol-toml";
+import { isRecord } from "../../event.ts";
+import type { Placed } from "../../settings_text.ts";
+import { codexConfigDir } from "../folders.ts";
+
+export const HOW_TO_TRUST = 'Start codex in a terminal, and trust them at "Hooks need review" or in /hooks.';
+export const DEFAULT_TIMEOUT_SECONDS = 600;
+
+type Table = Record<string, unknown>;
+
+export function userConfigFile(): string {
+  return join(codexConfigDir(), "config.toml");
+}
+
+/** The table under these keys, or an empty one. */
+export function tableAt(table: Table, ...keys: string[]): Table {
+  return keys.reduce((parent: Table, key) => isRecord(parent[key]) ? parent[key] as Table : {}, table);
+}
+
+/** Null when the text is not TOML. */
+export function configIn(text: string): Table | null {
+  try {
+    return parse(text.replace(/^\ufeff/, ""));
+  } catch {
+    return null;
+  }
+}
+
+/** The key that switches all hooks off, if this config sets one. */
+export function offSwitch(config: Table): string | undefined {
+  const key = ["hooks", "codex_hooks"].find((key) => tableAt(config, "features")[key] === false);
+  return key && `features.${key} = false`;
+}
+
+/** The client knows a hook by its file and position, and trusts a hash of what it runs, with the keys sorted. */
+export function identityOf(file: string, { event, group, handler, path }: Placed): { key: string; hash: string } {
+  const name = event.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase();
+  const { command, statusMessage, timeout = DEFAULT_TIMEOUT_SECONDS } = handler;
+  const hooks = [{ async: handler.async === true, command, statusMessage, timeout, type: "command" }];
+  const hashed = JSON.stringify({ event_name: name, hooks, matcher: group.matcher });
+  return {
+    key: `${file}:${name}:${path[2]}:${path[4]}`,
+    hash: `sha256:${createHash("sha256").update(hashed).digest("hex")}`,
+  };
+}
+
+export function isTrusted(config: Table, file: string, placed: Placed): boolean {
+  const { key, hash } = identityOf(file, placed);
+  const state = tableAt(config, "hooks", "state", key);
+  return state.trusted_hash === hash && state.enabled !== false;
+}
+
+export function trustedProjects(config: Table): string[] {
+  return Object.keys(tableAt(config, "projects"))
+    .filter((dir) => tableAt(config, "projects", dir).trust_level === "trusted");
+}
