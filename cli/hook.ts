@@ -26,7 +26,7 @@ async function chooseHost(given: readonly string[], payload: string): Promise<{ 
   const words = given.flatMap((word) => word.startsWith("--host=") ? ["--host", word.slice("--host=".length)] : word);
   const at = words.indexOf("--host");
   if (at === -1) {
-    const sender = host.hooks.otherSender?.(payload);
+    const sender = host.otherSender?.(payload);
     if (!sender) return { words, faults: [] };
     await useOnlyHost(sender);
     const fault = `${host.title} called a hook that has no --host. Replace it: trimwrit install --host ${sender} GATE.`;

@@ -35,8 +35,7 @@ const KEYS = new RegExp(
 const OWN_WORDS = {
   // The default of a flag whose values are the user's.
   "cli/commands/rule_guard.ts": ["Bash"],
-  // What our own log and session state store for a stop.
-  "cli/commands/why.ts": ["Stop"],
+  // What our own session state stores for a stop.
   "gates/kit/objections.ts": ["Stop"],
   // The answer that we ask a model for.
   "core/deliver/skills/intent.ts": ["new_string", "old_string"],

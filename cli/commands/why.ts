@@ -21,7 +21,7 @@ async function explain(row: RefusalRow, fallbackDir: string): Promise<Explained>
 }
 
 function printExplained(row: Explained): void {
-  const sequel = row.event !== "Stop" || row.action !== "refused" || row.took_effect === null
+  const sequel = row.tool || row.action !== "refused" || row.took_effect === null
     ? ""
     : `; the next answer ${row.took_effect ? "passed" : "did not pass either"}`;
   print(

@@ -1,5 +1,4 @@
 // A hook's event and its answer, in the same terms for every host.
-import type { HostName } from "./host.ts";
 import type { Scope } from "./settings.ts";
 import type { ToolCall, ToolKind } from "./tool_call.ts";
 
@@ -98,8 +97,6 @@ export interface HookProtocol {
   whyNotServed?(interests: Interests): string | null;
   /** For a hook that names its scope and not its gates: those that `install` has listed there. */
   installedGates?(scope: Scope, event: HookEvent): Promise<string[]>;
-  /** For a hook that names no host: the host that sent this payload, when it is not this one. */
-  otherSender?(payload: string): HostName | undefined;
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

@@ -32,6 +32,8 @@ export interface Tools {
   currentName(tool: string): string;
   /** The subagent that starts when a call names none. */
   defaultAgent: string;
+  /** Examples for a message, of the models that a subagent can be given. */
+  subagentModels?: string;
   /** Those that all coding is made of. */
   everyday: readonly string[];
   /** Those with which the agent keeps its own books. */
@@ -109,6 +111,8 @@ export interface Host extends PartLoaders {
   settingsNames: readonly string[];
   /** The subcommand by which this program and these operands would switch off a plugin of ours, if they would. */
   pluginRemoval?(program: string, operands: string): string | undefined;
+  /** For a hook that names no host: the host that sent this payload, when it is not this one. */
+  otherSender?(payload: string): HostName | undefined;
   /** A prompt without what an editor or the host put around it. Null when it holds no words of the user's. */
   typedWords?(prompt: string): Promise<string | null>;
 }

@@ -1,13 +1,15 @@
 import type { HookEvent } from "../../core/host/event.ts";
+import { host } from "../../core/host/registry.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import type { Config } from "./gate.ts";
 
-const ADVICE = {
-  model: "Set model to the cheapest one that can do the job, such as haiku, sonnet or opus: " +
-    "a model named in the prompt selects nothing.",
-  effort: "Set effort to what the job needs, such as low, medium or high.",
-  subagent_type: "Set subagent_type to one of the agents on offer, such as general-purpose.",
-};
+function adviceOn(key: "model" | "effort" | "subagent_type"): string {
+  const { defaultAgent, subagentModels } = host.tools;
+  if (key === "effort") return "Set effort to what the job needs, such as low, medium or high.";
+  if (key !== "model") return `Set subagent_type to one of the agents on offer, such as ${defaultAgent}.`;
+  return `Set model to the cheapest one that can do the job${subagentModels ? `, such as ${subagentModels}` : ""}: ` +
+    "a model named in the prompt selects nothing.";
+}
 
 export default function check(event: HookEvent, { config }: GateContext<Config>): Result {
   if (event.name === "sessionStart") {
@@ -21,7 +23,7 @@ export default function check(event: HookEvent, { config }: GateContext<Config>)
   if (missing.length === 0) return {};
   const sentences = [
     `This subagent call has no ${missing.join(" and no ")}.`,
-    ...missing.map((key) => ADVICE[key]),
+    ...missing.map(adviceOn),
     "Then make the call again.",
     config.guidance,
   ];

@@ -95,7 +95,7 @@ function hooksFor(interests: Interests): Record<string, string[]> {
 }
 
 /** Gemini CLI's events have other names. Codex's have the same, and count turns in another key. */
-function otherSender(payload: string): HostName | undefined {
+export function otherSender(payload: string): HostName | undefined {
   if (!/"(?:turn_id|(?:Before|After)(?:Tool|Agent))"/.test(payload)) return undefined;
   const { hook_event_name: event, turn_id: turn, prompt_id: prompt } = attempt(() => JSON.parse(payload)) ?? {};
   if (/^(?:Before|After)(?:Tool|Agent)$/.test(event)) return "gemini";
@@ -107,5 +107,4 @@ export const CLAUDE_HOOKS: HookProtocol = {
   encode,
   contextRoom: ({ name }) => TAKES_CONTEXT.includes(name) ? CONTEXT_LIMIT : 0,
   hooksFor,
-  otherSender,
 };

@@ -1,7 +1,7 @@
 import type { Host, Tools } from "../host.ts";
 import { insideClaudeCode, isLoginVariable } from "./environment.ts";
 import { claudeConfigDir } from "./folders.ts";
-import { CLAUDE_HOOKS } from "./hooks.ts";
+import { CLAUDE_HOOKS, otherSender } from "./hooks.ts";
 import { currentName, toolCall, usualField } from "./tools.ts";
 import type { ToolCall } from "../tool_call.ts";
 import { pluginRemoval, SETTINGS_NAMES } from "./switches.ts";
@@ -16,6 +16,7 @@ const TOOLS: Tools = {
   commandIn: ({ input }) => typeof input.command === "string" ? input.command : undefined,
   currentName,
   defaultAgent: "general-purpose",
+  subagentModels: "haiku, sonnet or opus",
   everyday: ["Read", "Edit", "MultiEdit", "Write", "Bash", "PowerShell", "Grep", "Glob", "LS"],
   housekeeping: ["TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "ToolSearch"],
   confined: "Agent Edit Glob Grep NotebookEdit Read Skill Task TodoWrite ToolSearch Write".split(" "),
@@ -48,6 +49,7 @@ export const CLAUDE: Host = {
   transcriptsFolder: "projects",
   settingsNames: SETTINGS_NAMES,
   pluginRemoval,
+  otherSender,
   async typedWords(prompt): Promise<string | null> {
     const wording = (await import("./transcript/user_text.ts")).readWording(prompt);
     return "text" in wording ? wording.text : null;

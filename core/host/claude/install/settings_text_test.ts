@@ -1,8 +1,8 @@
 import { assertEquals, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Refusal } from "../../../base/errors.ts";
-import { commandFor, fromMatcher, gatesOf, toMatcher } from "./handlers.ts";
-import { placedIn, SettingsText } from "./settings_text.ts";
+import { commandFor, gatesOf, toMatcher } from "./handlers.ts";
+import { fromMatcher, placedIn, SettingsText } from "../../settings_text.ts";
 
 const ours = (...names) => ({ type: "command", ...commandFor(names, true) });
 const theirs = { type: "command", command: "./lint.sh" };
@@ -19,11 +19,13 @@ describe("SettingsText", () => {
     ]
   ) {
     it(`gives back ${JSON.stringify(original).slice(0, 60)}`, () => {
-      const settings = new SettingsText(original, "settings.json", {});
+      const settings = new SettingsText(original, "settings.json", {}, { gatesOf });
       settings.set("Stop", { hooks: [ours("a")] });
       settings.set("PreToolUse", { matcher: "Bash", hooks: [ours("a")] });
       settings.set("Stop", { hooks: [ours("a", "b")] });
-      const placed = Object.fromEntries(placedIn(settings.text, "").map(({ event, gates }) => [event, gates]));
+      const placed = Object.fromEntries(
+        placedIn(settings.text, "", { gatesOf }).map(({ event, gates }) => [event, gates]),
+      );
       assertEquals(placed, { Stop: ["a", "b"], PreToolUse: ["a"] });
       settings.set("Stop", null);
       settings.set("PreToolUse", null);
@@ -33,7 +35,7 @@ describe("SettingsText", () => {
 
   it("leaves one handler of ours, and not in a group with another's", () => {
     const Stop = [{ matcher: "x", hooks: [ours("a"), theirs] }, { hooks: [ours("b")] }];
-    const settings = new SettingsText(JSON.stringify({ hooks: { Stop } }), "", {});
+    const settings = new SettingsText(JSON.stringify({ hooks: { Stop } }), "", {}, { gatesOf });
     settings.set("Stop", { hooks: [ours("a", "b")] });
     assertEquals(JSON.parse(settings.text).hooks.Stop, [{ matcher: "x", hooks: [theirs] }, {
       hooks: [ours("a", "b")],
@@ -41,7 +43,8 @@ describe("SettingsText", () => {
   });
 
   for (const text of ["[]", "null", '{"a":1,}', "// no\n{}", '{"hooks":[]}', '{"hooks":{"Stop":{}}}']) {
-    it(`refuses ${JSON.stringify(text)}`, () => void assertThrows(() => placedIn(text, "f"), Refusal, "left as it is"));
+    it(`refuses ${JSON.stringify(text)}`, () =>
+      void assertThrows(() => placedIn(text, "f", { gatesOf }), Refusal, "left as it is"));
   }
 });
 
