@@ -22,7 +22,7 @@ export function hookLine(name: HostName, words: readonly string[], portable: boo
 /** Undoes `hookLine`. Null for anyone else's command. Settings that were copied from another machine name its launcher. */
 export function readHookLine(name: HostName, line: unknown): { words: string[]; launcher: string | null } | null {
   const [program = "", rest = ""] = typeof line === "string" ? line.split(` gate --host ${name} `) : [];
-  const words = /^([\w -]+)(?: \|\||;) exit [01]$/.exec(rest)?.[1]!.split(" ");
+  const words = /^([\w -]+)(?: \|\||;) exit [01]$/.exec(rest)?.[1]?.split(" ");
   if (!words) return null;
   if (program === PORTABLE_PROGRAM) return { words, launcher: null };
   if (program === programFor(false)) return { words, launcher: launcherPath() };
