@@ -2,6 +2,7 @@
 import * as v from "valibot";
 import { Refusal } from "../base/errors.ts";
 import { validateJson } from "../base/validate.ts";
+import type { Handler } from "./settings.ts";
 import { isRecord } from "./event.ts";
 import {
   append,
@@ -89,6 +90,12 @@ export function everyHandler(text: string, source: string, spelling: Spelling): 
 /** Our handlers. */
 export function placedIn(text: string, source: string, spelling: Spelling): Placed[] {
   return everyHandler(text, source, spelling).filter(({ gates }) => gates.length > 0);
+}
+
+/** `perSecond` is how many of the host's units of time make a second. */
+export function toHandler({ event, gates, group, handler }: Placed, launcher: string | null, perSecond = 1): Handler {
+  const timeoutSeconds = Number(handler.timeout) / perSecond || 0;
+  return { event, gates, only: fromMatcher(group.matcher), timeoutSeconds, launcher };
 }
 
 /** The text with these as our only handlers. A new one goes last, and one that is there keeps its place. */

@@ -3,7 +3,7 @@ import { statOf } from "../../base/store/paths.ts";
 import type { Answer, EventName, HookEvent, HookProtocol, Interests } from "../event.ts";
 import { causeOf, eventCalled, hooksServing, identityOf, objectAt, requireReadable, textsOf } from "../payload.ts";
 import type { ToolCall } from "../tool_call.ts";
-import { toolCall, TOOLS_OF } from "./tools.ts";
+import { commandFailed, toolCall, TOOLS_OF } from "./tools.ts";
 
 /** Its event for a compaction comes before every request, and so tells nothing. */
 const EVENTS: Partial<Record<EventName, string>> = {
@@ -19,14 +19,8 @@ const EVENTS: Partial<Record<EventName, string>> = {
 const CONTEXT_LIMIT = 10_000;
 const TAKES_CONTEXT = ["sessionStart", "prompt", "afterTool", "toolFailed"];
 
-/** A failed command is told only by a line among those that the client adds after the output. */
 function hasFailed({ kind }: ToolCall, { error, llmContent }: Record<string, unknown>): boolean {
-  if (error) return true;
-  if (kind !== "shell" || typeof llmContent !== "string") return false;
-  const added = /^(?:Exit Code: |Signal: |Background PIDs: |Process Group PGID: |<\/untrusted_context>|$)/;
-  const lines = llmContent.slice(-1000).split("\n");
-  return lines.slice(lines.findLastIndex((line) => !added.test(line)) + 1)
-    .some((line) => /^(?:Exit Code: -?[1-9]|Signal: [^(])/.test(line));
+  return Boolean(error) || (kind === "shell" && typeof llmContent === "string" && commandFailed(llmContent));
 }
 
 /** Without the context of a hook before it, and the text of the files that it names. */

@@ -94,6 +94,11 @@ export function toolCall(name: string, input: Input, cwd = ""): ToolCall {
   });
 }
 
+/** A failed command is told only by a line among those that the client adds after its output. */
+export function commandFailed(result: string): boolean {
+  return /^(?:Exit Code: -?[1-9]\d*|Signal: (?!\(none\)|0$).+)$/m.test(result.slice(-300));
+}
+
 export const GEMINI_TOOLS: Tools = {
   call: (name, input) => toolCall(name, input),
   sample(tool, field, text): ToolCall {

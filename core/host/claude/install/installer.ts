@@ -14,7 +14,7 @@ import {
 import { parseHooks, userSettingsPath } from "../settings.ts";
 import { ownSwitches } from "../switches.ts";
 import { commandFor, gatesOf, toMatcher } from "./handlers.ts";
-import { fromMatcher, placedIn, withGroups } from "../../settings_text.ts";
+import { placedIn, toHandler, withGroups } from "../../settings_text.ts";
 
 const DEFAULT_KEPT_DAYS = 30;
 
@@ -54,13 +54,8 @@ export function readSettings(projectDir: string, managedDir?: string): Settings 
 }
 
 export function handlersIn(text: string, source: string): Handler[] {
-  return placedIn(text, source, { gatesOf }).map(({ event, gates, group, handler }) => ({
-    event,
-    gates,
-    only: fromMatcher(group.matcher),
-    timeoutSeconds: Number(handler.timeout) || 0,
-    launcher: Array.isArray(handler.args) ? String(handler.command) : null,
-  }));
+  return placedIn(text, source, { gatesOf })
+    .map((placed) => toHandler(placed, Array.isArray(placed.handler.args) ? String(placed.handler.command) : null));
 }
 
 export function withHooks(

@@ -9,10 +9,10 @@ import type { Handler, Hook, Settings, Switches } from "../../settings.ts";
 import {
   everyHandler,
   faultIn,
-  fromMatcher,
   type Placed,
   placedIn,
   type Spelling,
+  toHandler,
   withGroups,
 } from "../../settings_text.ts";
 import { gatesOf, hooksFile } from "./listed.ts";
@@ -88,13 +88,8 @@ export function readSettings(projectDir: string): Settings {
 }
 
 export function handlersIn(text: string, source: string): Handler[] {
-  return placedIn(text, source, SPELLING).map(({ event, gates, group, handler }) => ({
-    event,
-    gates,
-    only: fromMatcher(group.matcher),
-    timeoutSeconds: Number(handler.timeout) || 0,
-    launcher: readHookLine("codex", handler.command)!.launcher,
-  }));
+  return placedIn(text, source, SPELLING)
+    .map((placed) => toHandler(placed, readHookLine("codex", placed.handler.command)!.launcher));
 }
 
 /** A hook has no matcher and the longest timeout, since either would change with its gates. Each gate has its own. */

@@ -7,9 +7,9 @@ import type { Handler, Hook, Scope, Settings, Switches } from "../../settings.ts
 import {
   everyHandler,
   faultIn,
-  fromMatcher,
   placedIn,
   type Spelling,
+  toHandler,
   toPattern,
   withGroups,
 } from "../../settings_text.ts";
@@ -67,13 +67,8 @@ export function readSettings(projectDir: string): Settings {
 }
 
 export function handlersIn(text: string, source: string): Handler[] {
-  return placedIn(text, source, SPELLING).map(({ event, gates, group, handler }) => ({
-    event,
-    gates,
-    only: fromMatcher(group.matcher),
-    timeoutSeconds: Number(handler.timeout) / 1000 || 0,
-    launcher: readHookLine("gemini", handler.command)!.launcher,
-  }));
+  return placedIn(text, source, SPELLING)
+    .map((placed) => toHandler(placed, readHookLine("gemini", placed.handler.command)!.launcher, 1000));
 }
 
 export function withHooks(

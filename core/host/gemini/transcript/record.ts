@@ -13,7 +13,7 @@ import {
   type RawRecord,
   textOf,
 } from "../../transcript/records.ts";
-import { toolCall } from "../tools.ts";
+import { commandFailed, toolCall } from "../tools.ts";
 import { isSubagentFile, projectRootOf, wasTyped } from "./project.ts";
 
 export { isSubagentFile };
@@ -72,9 +72,8 @@ function fromCall(made: RawRecord, cwd: string): Happening[] {
   const responses = blocksOf(made.result).map(({ functionResponse }) => fieldsOf(functionResponse));
   const { output, error } = fieldsOf((responses.find((response) => response.id === id) ?? responses[0])?.response);
   const text = textOf(error) || textOf(output);
-  // A command that failed has the status `success` too. The client's own lines follow its output.
-  const failed = call.kind === "shell" &&
-    /^(?:Exit Code: -?[1-9]\d*|Signal: (?!\(none\)|0$).+)$/m.test(text.slice(-300));
+  // A command that failed has the status `success` too.
+  const failed = call.kind === "shell" && commandFailed(text);
   const by = made.status === "cancelled"
     ? "user"
     : textOf(error).startsWith("Tool execution blocked: ")
