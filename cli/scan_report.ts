@@ -1,5 +1,5 @@
 import { count } from "../core/base/text.ts";
-import { transcriptsDir } from "../core/host/transcript/list.ts";
+import { placesSearched } from "../core/host/transcript/every_host.ts";
 import { pendingRemarks } from "../core/mine/remarks.ts";
 import { scanTranscripts } from "../core/mine/scan/scan.ts";
 import { statOf } from "../core/base/store/paths.ts";
@@ -22,7 +22,7 @@ export function reportScan({ write, json }: { write: boolean; json: boolean }): 
     const counts = { transcripts, prompts, candidates, unread, new: added, pending, bytes_read: bytesRead };
     return printJson<"mine scan">({ ...counts, skipped: { ...skipped, unreadable: unreadable.length } });
   }
-  if (transcripts === 0) print(`there is no transcript in ${transcriptsDir()}.`);
+  if (transcripts === 0) print(`there is no transcript in ${placesSearched()}.`);
   print(`${count(transcripts, "transcript")}, ${count(prompts, "prompt")}, ${count(candidates, "candidate")}`);
   if (unread > 0) {
     print(`${count(unread, "prompt")} in a language that the scan cannot read, left for distill to judge`);

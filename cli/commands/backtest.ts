@@ -1,7 +1,7 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
 import { DAY_MS, localDate } from "../../core/base/time.ts";
-import { transcriptsDir } from "../../core/host/transcript/list.ts";
+import { placesSearched } from "../../core/host/transcript/every_host.ts";
 import { statOf, userPath } from "../../core/base/store/paths.ts";
 import { type Backtest, backtest } from "../../gates/kit/backtest/backtest.ts";
 import { configuredValues } from "../../gates/kit/backtest/trial.ts";
@@ -92,6 +92,7 @@ export default defineCommand({
     const { malformed, oversized, torn } = result.skipped;
     const damaged = malformed + oversized + torn;
     if (damaged > 0) warn(`skipped ${count(damaged, "transcript line")} that could not be read`);
+    for (const reason of result.unknown) warn(`a transcript was left out: ${reason}`);
     for (const path of result.unreadable) warn(`${path} could not be read, and is left out`);
     const { sessions, answers, calls, skipped, unreadable } = result;
     if (json) {
@@ -107,7 +108,7 @@ export default defineCommand({
       });
     } else if (result.sessions > 0) printReport(result, days);
     if (result.sessions > 0) return result.gates.some(({ crashed }) => crashed > 0) ? EXIT.finding : EXIT.done;
-    note(`no session${project ? ` of ${project}` : ""} in the last ${count(days, "day")} under ${transcriptsDir()}`);
+    note(`no session${project ? ` of ${project}` : ""} in the last ${count(days, "day")} under ${placesSearched()}`);
     return EXIT.unmeasured;
   },
 });

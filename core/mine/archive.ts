@@ -4,6 +4,8 @@ import * as v from "valibot";
 import { isSystemError, Refusal } from "../base/errors.ts";
 import { sha256 } from "../base/hash.ts";
 import { redactFully } from "../base/secrets.ts";
+import { withHost } from "../host/registry.ts";
+import { hostOfTranscript } from "../host/transcript/every_host.ts";
 import { markOf } from "../host/transcript/mark.ts";
 import { writeAll, writeAtomic } from "../base/store/files.ts";
 import { type Damage, readJsonl } from "../base/store/jsonl.ts";
@@ -52,7 +54,7 @@ function extend(copy: string, source: string, progressPath: string): number {
   const file = Deno.openSync(copy, { append: true, create: true, mode: 0o600 });
   try {
     const before = file.statSync().size;
-    for (const { line, end } of redactedLines(source, offset, redactFully)) {
+    for (const { line, end } of withHost(hostOfTranscript(source), () => redactedLines(source, offset, redactFully))) {
       if (line !== null && (kept.size === 0 || !kept.has(sha256(line)))) writeAll(file, `${line}\n`);
       offset = end;
     }

@@ -3,7 +3,7 @@ import { oneLine } from "../base/text.ts";
 import { comparable, indexOfUnnegated } from "../base/verbatim.ts";
 import { terms, words } from "../cases/draft/words.ts";
 import type { Stamp } from "../host/transcript/entry.ts";
-import { TranscriptReader } from "../host/transcript/read.ts";
+import { readTranscript } from "../host/transcript/every_host.ts";
 import { wordSet } from "../base/prose/words.ts";
 import { SessionIndex, transcriptOfSession } from "./sessions.ts";
 
@@ -58,7 +58,7 @@ function holds(text: string, fragments: readonly string[], whole: boolean): bool
 }
 
 function* messagesIn(path: string): Generator<Message> {
-  for (const entry of new TranscriptReader(path, { outputs: false })) {
+  for (const entry of readTranscript(path, { outputs: false })) {
     if ("text" in entry) yield { ...entry, isHuman: entry.kind === "prompt" && entry.author === "human" };
   }
 }

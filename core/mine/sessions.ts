@@ -1,5 +1,7 @@
 import { basename, join } from "@std/path";
-import { listTranscripts, startDirOf } from "../host/transcript/list.ts";
+import { withHost } from "../host/registry.ts";
+import { everyTranscript, hostOfTranscript } from "../host/transcript/every_host.ts";
+import { startDirOf } from "../host/transcript/list.ts";
 import { stateDir, statOf } from "../base/store/paths.ts";
 import { type Remark, scannedBySession } from "./remarks.ts";
 import { checkoutOfGitDir } from "../base/git/checkout.ts";
@@ -32,7 +34,7 @@ export class SessionIndex {
 
   get files(): readonly SessionFile[] {
     if (this.#files) return this.#files;
-    const live = listTranscripts().map(({ session, path }) => ({ session, path, live: true }));
+    const live = everyTranscript().map(({ session, path }) => ({ session, path, live: true }));
     return this.#files = [...new Map([...archived(), ...live].map((file) => [file.session, file])).values()];
   }
 
@@ -67,7 +69,7 @@ export function transcriptOfSession(sessionOrPrefix: string, index: SessionIndex
 
 function firstDir(session: string, index: SessionIndex): string {
   const path = transcriptOfSession(session, index);
-  return path === null ? "" : startDirOf(path);
+  return path === null ? "" : withHost(hostOfTranscript(path), () => startDirOf(path));
 }
 
 /** The project in which a session ran, or null. `cwd` is that of one of its records: a queued prompt has none. */

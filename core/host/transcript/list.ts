@@ -43,12 +43,20 @@ function memberOf(project: string): (file: TranscriptFile) => boolean {
   };
 }
 
-/** Transcripts, the least recently written first, so that an original usually comes before its forks. */
+/** The least recently written first, so that an original usually comes before its forks. */
+export function byAge(a: TranscriptFile, b: TranscriptFile): number {
+  return a.modified - b.modified || compareText(a.path, b.path);
+}
+
+/** The current host's transcripts, by age. Those in an unknown format, whose project is unknown too, go to `onUnknown`. */
 export function listTranscripts(
   { project, since, subagents = false, configDir }: TranscriptFilter = {},
+  onUnknown?: (file: TranscriptFile) => void,
 ): TranscriptFile[] {
-  const files = format.allTranscripts(subagents, configDir)
+  const all = format.allTranscripts(subagents, configDir)
     .filter(({ modified }) => since === undefined || modified >= since.getTime())
-    .sort((a, b) => a.modified - b.modified || compareText(a.path, b.path));
+    .sort(byAge);
+  for (const file of all) if (file.unknown) onUnknown?.(file);
+  const files = all.filter(({ unknown }) => !unknown);
   return project === undefined ? files : files.filter(memberOf(project));
 }

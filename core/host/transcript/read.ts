@@ -3,4 +3,6 @@ import { functionsOf } from "../registry.ts";
 
 export type { Cursor, Skipped } from "./format.ts";
 
-export const { isClientText, pastEventsOf, TranscriptReader, redactedLines } = await functionsOf("transcripts");
+export const { isClientText, isHeader, pastEventsOf, TranscriptReader, redactedLines } = await functionsOf(
+  "transcripts",
+);

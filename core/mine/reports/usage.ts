@@ -2,8 +2,9 @@ import { basename, join } from "@std/path";
 import { compareText } from "../../base/text.ts";
 import { ifReachable } from "../../base/errors.ts";
 import type { Entry } from "../../host/transcript/entry.ts";
-import { listTranscripts, type TranscriptFilter } from "../../host/transcript/list.ts";
-import { TranscriptReader } from "../../host/transcript/read.ts";
+import type { TranscriptFilter } from "../../host/transcript/list.ts";
+import { everyTranscript, readTranscript } from "../../host/transcript/every_host.ts";
+import type { Tools } from "../../host/host.ts";
 import { entriesOf, kindOf } from "../../base/store/folders.ts";
 import { readText } from "../../base/store/files.ts";
 import { readHead } from "../../host/harness/harness.ts";
@@ -29,12 +30,12 @@ export interface Usage {
 
 type Kind = "skills" | "agents" | "tools";
 
-function usesIn(entry: Entry): [Kind, string][] {
+function usesIn(entry: Entry, tools: Tools): [Kind, string][] {
   if (entry.kind === "skill") return entry.name ? [["skills", entry.name]] : [];
   if (entry.kind !== "call") return [];
   const { call } = entry;
   const tool: [Kind, string] = ["tools", call.name];
-  return call.kind === "subagent" ? [tool, ["agents", call.agent || host.tools.defaultAgent]] : [tool];
+  return call.kind === "subagent" ? [tool, ["agents", call.agent || tools.defaultAgent]] : [tool];
 }
 
 /** How often each skill (typed or chosen by the model), agent and tool has fired, in subagents too. */
@@ -42,12 +43,12 @@ export function countUsage(filter: Pick<TranscriptFilter, "project" | "since"> =
   const counts = new Map<string, { kind: Kind; name: string; uses: number; sessions: Set<string>; last: string }>();
   const seen = new Set<string>();
   const floor = filter.since?.toISOString() ?? "";
-  const files = listTranscripts({ ...filter, subagents: true });
+  const files = everyTranscript({ ...filter, subagents: true });
   let since: string | null = null;
-  for (const { path, session } of files) {
+  for (const { path, session, host } of files) {
     ifReachable(() => {
-      for (const entry of new TranscriptReader(path, { outputs: false })) {
-        const uses = usesIn(entry);
+      for (const entry of readTranscript(path, { outputs: false })) {
+        const uses = usesIn(entry, host.tools);
         if (uses.length === 0 || entry.time < floor) continue;
         // Resumed and forked files copy records, ids included.
         const id = entry.kind === "call" ? entry.id : entry.uuid && `${entry.uuid} ${uses[0]}`;

@@ -1,13 +1,13 @@
 // Work that is driven by hand again and again draws no complaint, so no correction signal finds it.
 import { compareText } from "../../base/text.ts";
 import { ifReachable } from "../../base/errors.ts";
-import { listTranscripts, type TranscriptFilter } from "../../host/transcript/list.ts";
-import { TranscriptReader } from "../../host/transcript/read.ts";
+import type { TranscriptFilter } from "../../host/transcript/list.ts";
+import { everyTranscript, readTranscript } from "../../host/transcript/every_host.ts";
 import { startsTurn } from "../../host/transcript/turn.ts";
 import { PromptScorer, type ScoredPrompt } from "../scan/scorer.ts";
 import { projectFinder } from "../scan/session.ts";
 import { detect, isCandidate } from "../scan/detect.ts";
-import { host } from "../../host/registry.ts";
+import type { Tools } from "../../host/host.ts";
 import type { ToolCall } from "../../host/tool_call.ts";
 
 const SHORTEST = 3;
@@ -30,9 +30,9 @@ interface Span {
   spoiled: boolean;
 }
 
-function stepOf(call: ToolCall): string {
+function stepOf(call: ToolCall, tools: Tools): string {
   if (call.kind === "skill" && call.skill) return `${call.name}(${call.skill})`;
-  return call.kind === "subagent" ? `${call.name}(${call.agent || host.tools.defaultAgent})` : call.name;
+  return call.kind === "subagent" ? `${call.name}(${call.agent || tools.defaultAgent})` : call.name;
 }
 
 /** Asking for the same work again is the very thing that is looked for, so a repeat alone is no objection. */
@@ -42,31 +42,31 @@ function objects(scored: ScoredPrompt | undefined): boolean {
 }
 
 /** The turns that a human asked for and did not correct, deny or interrupt. */
-function cleanSpans(path: string): Span[] {
+function cleanSpans(path: string, tools: Tools): Span[] {
   const scorer = new PromptScorer();
   const spans: Span[] = [];
-  for (const entry of new TranscriptReader(path, { outputs: false })) {
+  for (const entry of readTranscript(path, { outputs: false })) {
     if (entry.agentId) continue;
     const span = spans.at(-1);
     const corrected = objects(scorer.read(entry));
     if (span && (corrected || entry.kind === "interrupt" || entry.kind === "denial")) span.spoiled = true;
     if (entry.kind === "prompt" && startsTurn(entry)) {
       spans.push({ id: "", cwd: entry.cwd, steps: [], spoiled: entry.author !== "human" && entry.channel !== "plan" });
-    } else if (span && entry.kind === "call" && !host.tools.housekeeping.includes(entry.call.name)) {
+    } else if (span && entry.kind === "call" && !tools.housekeeping.includes(entry.call.name)) {
       span.id ||= `${entry.uuid} ${entry.id}`;
-      const step = stepOf(entry.call);
+      const step = stepOf(entry.call, tools);
       if (step !== span.steps.at(-1)) span.steps.push(step);
     }
   }
   return spans.filter(({ spoiled, steps }) => !spoiled && steps.length >= SHORTEST);
 }
 
-function sequencesIn(steps: readonly string[]): Set<string> {
+function sequencesIn(steps: readonly string[], tools: Tools): Set<string> {
   const sequences = new Set<string>();
   for (let start = 0; start < steps.length; start++) {
     for (let end = start + SHORTEST; end <= Math.min(steps.length, start + LONGEST); end++) {
       const run = steps.slice(start, end);
-      if (!run.every((step) => host.tools.everyday.includes(step))) sequences.add(run.join("\n"));
+      if (!run.every((step) => tools.everyday.includes(step))) sequences.add(run.join("\n"));
     }
   }
   return sequences;
@@ -88,12 +88,12 @@ export function findWorkflows(fewest: number, filter: Pick<TranscriptFilter, "pr
   const projectAt = projectFinder();
   const seen = new Set<string>();
   const found = new Map<string, { occurrences: number; sessions: number; last: string; projects: string[] }>();
-  for (const { path } of listTranscripts(filter)) {
-    for (const { id, cwd, steps } of ifReachable(() => cleanSpans(path)) ?? []) {
+  for (const { path, host: { tools } } of everyTranscript(filter)) {
+    for (const { id, cwd, steps } of ifReachable(() => cleanSpans(path, tools)) ?? []) {
       if (seen.has(id)) continue;
       seen.add(id);
       const { name } = projectAt(cwd);
-      for (const sequence of sequencesIn(steps)) {
+      for (const sequence of sequencesIn(steps, tools)) {
         const tally = found.get(sequence) ?? { occurrences: 0, sessions: 0, last: "", projects: [] };
         tally.occurrences++;
         if (tally.last !== path) tally.sessions++;

@@ -1,5 +1,6 @@
 import { isSystemError } from "../../base/errors.ts";
-import { listTranscripts, transcriptAt, type TranscriptFile } from "../../host/transcript/list.ts";
+import { everyTranscript } from "../../host/transcript/every_host.ts";
+import { transcriptAt, type TranscriptFile } from "../../host/transcript/list.ts";
 import type { Skipped } from "../../host/transcript/read.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
 import { appendRemarks, type Remark } from "../remarks.ts";
@@ -35,7 +36,7 @@ interface ScanReport {
   bytesRead: number;
   /** Lines of these transcripts that could not be read, whichever scan met them. */
   skipped: Skipped;
-  /** Why a transcript could not be opened, for each that could not. */
+  /** Why a transcript could not be opened or understood, for each that could not. */
   unreadable: string[];
   damage: Damage[];
   /** One for each of `prompts`. */
@@ -49,7 +50,7 @@ interface Findings {
   bookmarks: Map<string, Bookmark>;
 }
 
-function search(files: readonly TranscriptFile[], earlier: ReadonlyMap<string, Bookmark>): Findings {
+function search(only: string | undefined, earlier: ReadonlyMap<string, Bookmark>): Findings {
   const damage: Damage[] = [];
   const known = readTallies((line) => damage.push(line));
   const knownBefore = known.size;
@@ -57,9 +58,16 @@ function search(files: readonly TranscriptFile[], earlier: ReadonlyMap<string, B
   const bookmarks = new Map<string, Bookmark>();
   const remarks: Remark[] = [];
   const unreadable: string[] = [];
+  const files: TranscriptFile[] = only === undefined
+    ? everyTranscript({}, (reason) => unreadable.push(reason))
+    : transcriptAt(only);
   const skipped = { malformed: 0, oversized: 0, torn: 0 };
   let bytesRead = 0;
   for (const file of files) {
+    if (file.unknown) {
+      unreadable.push(`${file.path} is in no format that trimwrit knows`);
+      continue;
+    }
     try {
       // With no tallies, what the bookmarks say has been counted has not.
       const last = knownBefore > 0 ? earlier.get(file.path) : undefined;
@@ -96,11 +104,10 @@ function search(files: readonly TranscriptFile[], earlier: ReadonlyMap<string, B
 
 /** Finds what the user has said since the last scan, and stores what may be a correction as remarks. */
 export function scanTranscripts({ write = true, only }: ScanOptions = {}): ScanReport {
-  const files = (): TranscriptFile[] => only === undefined ? listTranscripts() : transcriptAt(only);
-  if (!write) return search(files(), readBookmarks()).report;
+  if (!write) return search(only, readBookmarks()).report;
   return withScanLock(() => {
     const earlier = readBookmarks();
-    const { report, remarks, fresh, bookmarks } = search(files(), earlier);
+    const { report, remarks, fresh, bookmarks } = search(only, earlier);
     // In this order, a scan that is cut short is made good by the next.
     const added = appendRemarks(remarks);
     appendTallies(fresh);

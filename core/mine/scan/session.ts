@@ -4,7 +4,7 @@ import { ifReachable } from "../../base/errors.ts";
 import type { Entry } from "../../host/transcript/entry.ts";
 import type { TranscriptFile } from "../../host/transcript/list.ts";
 import { markOf } from "../../host/transcript/mark.ts";
-import { TranscriptReader } from "../../host/transcript/read.ts";
+import { readTranscript } from "../../host/transcript/every_host.ts";
 import { PromptScorer, type ScoredPrompt } from "./scorer.ts";
 import type { Bookmark } from "./state.ts";
 
@@ -30,7 +30,7 @@ export function readOn(
 ): { bookmark: Bookmark; bytes: number } {
   if (last?.size === size && last.modified === modified) return { bookmark: last, bytes: 0 };
   const from = last && last.mark === markOf(path, last.cursor.offset) ? last : undefined;
-  const reader = new TranscriptReader(path, { from: from?.cursor, outputs: false });
+  const reader = readTranscript(path, { from: from?.cursor, outputs: false });
   const scorer = new PromptScorer(from?.memory);
   for (const entry of reader) {
     const scored = scorer.read(entry);

@@ -27,7 +27,11 @@ const Bookmark = v.object({
   size: v.number(),
   modified: v.number(),
   mark: v.string(),
-  cursor: v.object({ offset, queued: v.array(v.object({ offset, taken: v.boolean() })) }),
+  cursor: v.object({
+    offset,
+    queued: v.array(v.object({ offset, taken: v.boolean() })),
+    state: v.optional(v.record(v.string(), v.string())),
+  }),
   skipped: v.object({ malformed: v.number(), oversized: v.number(), torn: v.number() }),
   memory: ScorerState,
 });

@@ -1,6 +1,8 @@
 import { ifReachable, isSystemError } from "../../../core/base/errors.ts";
 import { statOf } from "../../../core/base/store/paths.ts";
-import { listTranscripts, type TranscriptFile, type TranscriptFilter } from "../../../core/host/transcript/list.ts";
+import { withHost } from "../../../core/host/registry.ts";
+import { everyTranscript } from "../../../core/host/transcript/every_host.ts";
+import type { TranscriptFile, TranscriptFilter } from "../../../core/host/transcript/list.ts";
 import { pastEventsOf, type Skipped, TranscriptReader } from "../../../core/host/transcript/read.ts";
 import { type Gate, handles } from "../gate.ts";
 import { Simulation } from "../simulation.ts";
@@ -24,6 +26,8 @@ export interface Backtest {
   skipped: Skipped;
   /** Transcripts that the system would not let be read. */
   unreadable: string[];
+  /** For each host that has files in a format that is not known, a sentence that says so. */
+  unknown: string[];
   /** Whether `limit` left some of the period out. */
   cutShort: boolean;
   gates: GateReport[];
@@ -103,14 +107,15 @@ class Replay {
 
 /** Replays past sessions, their subagents' too, through the gates. It calls no model and changes nothing. */
 export async function backtest(gates: readonly Gate[], options: BacktestOptions = {}): Promise<Backtest> {
-  const files = listTranscripts({ ...options, subagents: true });
+  const unknown: string[] = [];
+  const files = everyTranscript({ ...options, subagents: true }, (reason) => unknown.push(reason));
   const replay = new Replay(gates, options);
   const skipped: Skipped = { malformed: 0, oversized: 0, torn: 0 };
   const unreadable: string[] = [];
   for (const file of options.limit ? files.reverse() : files) {
     if (replay.isOutOfTime()) break;
     try {
-      const lines = await replay.play(file);
+      const lines = await withHost(file.host, () => replay.play(file));
       for (const kind of ["malformed", "oversized", "torn"] as const) skipped[kind] += lines[kind];
     } catch (error) {
       if (!isSystemError(error)) throw error;
@@ -119,5 +124,5 @@ export async function backtest(gates: readonly Gate[], options: BacktestOptions 
   }
   const { sessions, answers, calls, cutShort, tallies } = replay;
   const reports = tallies.map((tally) => tally.report());
-  return { sessions: sessions.size, answers, calls, skipped, unreadable, cutShort, gates: reports };
+  return { sessions: sessions.size, answers, calls, skipped, unreadable, unknown, cutShort, gates: reports };
 }

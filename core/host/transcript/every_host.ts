@@ -1,0 +1,45 @@
+// The conversations of all hosts together. Importing it loads each host's reader, so keep it off a frequent hook's path.
+import { count } from "../../base/text.ts";
+import { statOf } from "../../base/store/paths.ts";
+import type { Host } from "../host.ts";
+import { HOST_NAMES, hostNamed, withHost } from "../registry.ts";
+import type { Reading, ReadOptions, TranscriptFile } from "./format.ts";
+import { byAge, listTranscripts, type TranscriptFilter, transcriptsDir } from "./list.ts";
+import { isHeader, TranscriptReader } from "./read.ts";
+import { firstRecord } from "./records.ts";
+
+const EVERY_HOST: readonly Host[] = await Promise.all(HOST_NAMES.map(hostNamed));
+
+/** Told of the files that a host has and that cannot be read, in a sentence. */
+type OnUnknown = (reason: string) => void;
+
+/** As `listTranscripts`, of every host. */
+export function everyTranscript(
+  filter: TranscriptFilter = {},
+  onUnknown?: OnUnknown,
+): (TranscriptFile & { host: Host })[] {
+  return EVERY_HOST.flatMap((host) => {
+    const unknown: string[] = [];
+    const files = withHost(host, () => listTranscripts(filter, ({ path }) => unknown.push(path)));
+    const others = unknown.length > 1 ? ` (and ${count(unknown.length - 1, "other")})` : "";
+    if (unknown.length > 0) onUnknown?.(`${unknown[0]}${others} is in no format of ${host.title} that trimwrit knows`);
+    return files.map((file) => ({ ...file, host }));
+  }).sort(byAge);
+}
+
+/** Whose a transcript is, or an archived copy of one, by its first record. */
+export function hostOfTranscript(path: string): Host {
+  const header = firstRecord(path) ?? {};
+  return EVERY_HOST.find((host) => withHost(host, () => isHeader(header))) ?? EVERY_HOST[0]!;
+}
+
+/** Reads a transcript of any host. */
+export function readTranscript(path: string, options?: ReadOptions): Reading {
+  return withHost(hostOfTranscript(path), () => new TranscriptReader(path, options));
+}
+
+/** Where transcripts were looked for, for a message that says there are none. */
+export function placesSearched(): string {
+  const folders = EVERY_HOST.map((host) => withHost(host, transcriptsDir));
+  return folders.filter((folder, at) => at === 0 || statOf(folder)).join(" or ");
+}
