@@ -18,5 +18,10 @@ export function setEnv(variables: Readonly<Record<string, string>>): Disposable 
 
 /** Has that code keep its state, and find the client's, where a program in the sandbox would. */
 export function shareHome(box: Sandbox): Disposable {
-  return setEnv({ TRIMWRIT_HOME: box.path("~/.trimwrit"), CLAUDE_CONFIG_DIR: box.path("~/.claude") });
+  return setEnv({
+    TRIMWRIT_HOME: box.path("~/.trimwrit"),
+    CLAUDE_CONFIG_DIR: box.path("~/.claude"),
+    CODEX_HOME: box.path("~/.codex"),
+    GEMINI_CLI_HOME: box.home,
+  });
 }

@@ -159,7 +159,7 @@ describe("Codex", () => {
   const header = (fields) => ({ type: "session_meta", payload: { ...JSON.parse(CODEX.lines[0]).payload, ...fields } });
 
   it("takes no prompt of a headless run or a subagent for the user's", () => {
-    const body = CODEX.lines.slice(1).map((line) => line.replace(/"client_id":"[^"]*",/, ""));
+    const body = CODEX.lines.slice(1);
     for (const [source, author] of [["exec", "print"], [{ subagent: "review" }, "agent"]]) {
       const prompts = entriesOf(CODEX, [header({ source }), ...body]).filter(({ kind }) => kind === "prompt");
       assertEquals(new Set(prompts.map(({ author }) => author)), new Set([author]));

@@ -100,7 +100,7 @@ export class Rollout implements Follower {
   /** A subagent's file starts with a copy of its parent's history. */
   readonly #firstOwn: number;
   /** `prompted` is set from a turn's first prompt to its end. `open` holds the ids of calls that await a result. */
-  readonly #state: { cwd: string; turn: string; prompted: string; open: string };
+  readonly #state: { cwd: string; turn: string; trigger: string; prompted: string; open: string };
 
   constructor(header: RawRecord | null, from?: Cursor) {
     const meta = fieldsOf(header?.payload);
@@ -109,7 +109,7 @@ export class Rollout implements Follower {
     this.#branch = textOf(fieldsOf(meta.git).branch);
     this.#legacy = header !== null && isHeader(header) && (meta.history_mode ?? "legacy") === "legacy";
     this.#firstOwn = typeof meta.subagent_history_start_ordinal === "number" ? meta.subagent_history_start_ordinal : 0;
-    this.#state = { cwd: textOf(meta.cwd), turn: "", prompted: "", open: "", ...from?.state };
+    this.#state = { cwd: textOf(meta.cwd), turn: "", trigger: "", prompted: "", open: "", ...from?.state };
   }
 
   get memory(): Omit<Cursor, "offset"> {
@@ -121,7 +121,10 @@ export class Rollout implements Follower {
     if (typeof record.ordinal === "number" && record.ordinal < this.#firstOwn) return [];
     const [payload, state] = [fieldsOf(record.payload), this.#state];
     if (record.type === "turn_context") state.cwd = textOf(payload.cwd) || state.cwd;
-    if (payload.type === "task_started") state.turn = textOf(payload.turn_id);
+    if (payload.type === "task_started") {
+      state.turn = textOf(payload.turn_id);
+      state.trigger = textOf(fieldsOf(payload.turn_attribution).turn_trigger);
+    }
     const happenings: Happening[] = record.type === "event_msg"
       ? this.#fromEvent(payload)
       : record.type === "response_item"
@@ -163,9 +166,11 @@ export class Rollout implements Follower {
     const channel = this.#state.prompted ? "mid-turn" : "typed";
     // The oldest clients do not record where a turn starts.
     this.#state.prompted = this.#state.turn;
+    // A script can go on with a session that a person started.
+    const author = this.#author === "human" && this.#state.trigger === "exec" ? "print" : this.#author;
     const skills = blocksOf(content).filter(({ type }) => type === "skill");
     return [
-      { kind: "prompt", author: this.#author, channel, text },
+      { kind: "prompt", author, channel, text },
       ...skills.map(({ name }): Happening => ({ kind: "skill", name: textOf(name), by: "user" })),
     ];
   }
