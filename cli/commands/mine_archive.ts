@@ -4,7 +4,8 @@ import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn, warnDamage } from "../output.ts";
 
 export default defineCommand({
-  details: "Claude Code deletes transcripts after 30 days. The copies are private, with secrets redacted.",
+  details:
+    "Claude Code and Gemini CLI delete transcripts after 30 days. The copies are private, with secrets redacted.",
   flags: {
     all: { type: "switch", help: "Every session, not only those that evidence or pending remarks cite" },
     json: JSON_FLAG,

@@ -7,7 +7,7 @@ import { isInside, userPath } from "../../core/base/store/paths.ts";
 import { readPlan } from "../../core/work/plan.ts";
 import type { ApprovedPlan } from "../../core/work/plans.ts";
 import type { Claim } from "../../core/work/state.ts";
-import { transcriptsDir } from "../../core/host/transcript/list.ts";
+import { transcriptAt, transcriptsDir } from "../../core/host/transcript/list.ts";
 import { MAX_TURN_BYTES, readBackwards } from "../../core/host/transcript/tail.ts";
 import { readReply } from "../../core/work/replies.ts";
 import { shownRules, testFiles } from "./planned.ts";
@@ -42,7 +42,9 @@ async function proofOf({ event, context }: Workflow, claim: Claim): Promise<stri
   // A backtest takes its prompts from the transcript in the first place.
   if (!context.live) return crypto.randomUUID();
   const path = resolvedPath(event.transcriptPath);
-  if (basename(path) !== `${event.sessionId}.jsonl` || !isInside(resolvedPath(transcriptsDir()), path)) return null;
+  // A file that has the session's name may not have been written yet.
+  const isOwn = basename(path) === `${event.sessionId}.jsonl` || transcriptAt(path)[0]?.session === event.sessionId;
+  if (!isOwn || !isInside(resolvedPath(transcriptsDir()), path)) return null;
   for (let poll = 0;; poll++) {
     const proof = recordOf(path, claim);
     if (proof !== null || poll === POLLS) return proof;

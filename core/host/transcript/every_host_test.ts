@@ -93,13 +93,15 @@ for (const { name, file, lines, session, typed, unknown } of [CODEX, GEMINI]) {
       using box = sandbox(joined(lines.slice(0, 30)));
       using _ = shareHome(box);
       scanTranscripts();
+      // As in every host, a command with a lone argument is no remark.
+      const said = typed.filter((text) => text !== "/tidy now").length;
       box.write({ [file]: joined(lines) });
       const grown = scanTranscripts();
-      assertEquals([grown.prompts, grown.bytesRead], [typed.length, new Blob([joined(lines.slice(30))]).size]);
+      assertEquals([grown.prompts, grown.bytesRead], [said, new Blob([joined(lines.slice(30))]).size]);
       assertEquals(scanTranscripts().bytesRead, 0);
       box.write({ [file.replace("-a.", "-fork.")]: joined(lines).replaceAll(session, "other"), [unknown]: "{\n" });
       const { prompts, added, unreadable } = scanTranscripts();
-      assertEquals([prompts, added, unreadable.length], [typed.length, 0, 1]);
+      assertEquals([prompts, added, unreadable.length], [said, 0, 1]);
       assertStringIncludes(unreadable[0], box.path(unknown));
     });
 

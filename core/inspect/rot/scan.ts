@@ -2,8 +2,7 @@
 import { isSystemError } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
 import { runSearches } from "../../cases/matcher.ts";
-import { listTranscripts } from "../../host/transcript/list.ts";
-import { TranscriptReader } from "../../host/transcript/read.ts";
+import { everyTranscript, readTranscript } from "../../host/transcript/every_host.ts";
 import type { Probe } from "./probes.ts";
 import { type Outcome, outcomesOf } from "./turns.ts";
 
@@ -74,13 +73,13 @@ export async function scanTranscripts(
   if (watches.length === 0) return [];
   const starts = watches.map(({ since, probes }) => probes.length > 0 ? since : Math.max(since, periodStart));
   const since = new Date(starts.reduce((a, b) => Math.min(a, b)));
-  const own = listTranscripts({ project, since });
+  const own = everyTranscript({ project, since });
   const ownPaths = new Set(own.map(({ path }) => path));
   const [batch, seen, faults] = [new Batch(), new Set<string>(), [] as string[]];
   let [number, skipped] = [0, 0];
-  for (const { path } of watches.some(({ global }) => global) ? listTranscripts({ since }) : own) {
+  for (const { path } of watches.some(({ global }) => global) ? everyTranscript({ since }) : own) {
     signal?.throwIfAborted();
-    const reader = new TranscriptReader(path, { outputs: false });
+    const reader = readTranscript(path, { outputs: false });
     try {
       for (const turn of outcomesOf(reader)) {
         if (turn.uuid && seen.has(turn.uuid)) continue;
