@@ -58,6 +58,7 @@ const REHEARSALS = wordSet(`--dry-run --dryrun --dry --help --version --collect-
 const TEST_NAME = /(?:^|[-_:./])(?:tests?|specs?|e2e|unit|pytest|jest|vitest|nextest|runtests?)(?:$|[-_:.A-Z])|Tests?$/;
 const DEPLOY_NAME = /(?:^|[-_:./])(?:deploy|redeploy|publish|release|ship)(?:$|[-_:.A-Z])/;
 const SEND_NAME = /(?:^|[-_:./])(?:send|notify|post|mail|email)(?:$|[-_:.A-Z])/;
+const LINT_NAME = /(?:lint|(?:^|[-_:])(?:fmt|gofmt|format|vet|clippy|prettier|biome|ruff|black|rubocop))(?:$|[-_:])/;
 /** Tasks that are known to be about something else. */
 const OTHER_TASK =
   /(?:^|[-_:./])(?:lint|fmt|format|vet|clippy|build|compile|type-?check|types|tsc|eslint|prettier|biome|ruff|mypy|add|i|install|pack|clean|dev|start|serve|gen|generate|mod|sync|view|ls|list)(?:$|[-_:.])/;
@@ -176,6 +177,11 @@ export function runsOwnTask(command: ShellCommand): boolean {
   }
   if (INTERPRETERS.test(program)) return SCRIPT.test(first) && !OTHER_TASK.test(baseName(first));
   return (SCRIPT.test(program) || /^(?:\.\/|bin\/|scripts\/)/.test(source)) && !OTHER_TASK.test(program);
+}
+
+export function runsLinter(command: ShellCommand): boolean {
+  const names = [command.program, ...operands(realArgs(command) ?? []).slice(0, 3)];
+  return !isPassive(command) && names.some((name) => LINT_NAME.test(name));
 }
 
 /** The kinds of claim that this command proves if it succeeds. */

@@ -6,7 +6,7 @@ import { actsClaimed } from "./act_claims.ts";
 import type { Lack } from "./evidence.ts";
 import { type Config, type Kind, KINDS } from "./settings.ts";
 import { statementsOf } from "./statements.ts";
-import { admitsFailure, claimsTestsPass } from "./test_claims.ts";
+import { admitsFailedTest, admitsFailure, claimsTestsPass } from "./test_claims.ts";
 
 const RECEIPTS: Record<Kind, string> = {
   pushed: "a `git push`, or a read of the remote that shows it",
@@ -55,11 +55,11 @@ const check: Check<Config> = async (event, context) => {
   if (claims.size === 0) return {};
 
   const [turn, { lackOf }] = await Promise.all([context.turn(), import("./evidence.ts")]);
-  const admitted = sentences.some((sentence) => admitsFailure(wordsOf(sentence)));
   const namesHook = sentences.some((sentence) => /\bpre-(?:commit|push)\b|\b(?:commit|git) hook/i.test(sentence));
   const lines: string[] = [];
   for (const [kind, sentence] of claims) {
     const isStatedIn = (text: string): boolean => claimsIn(statementsOf(text, REPORT_WINDOW)).has(kind);
+    const admitted = sentences.map((one) => wordsOf(one)).some(kind === "tests" ? admitsFailedTest : admitsFailure);
     const claim = { kind, admitsFailure: admitted, creditsHook: kind === "tests" && namesHook, isStatedIn };
     const lack = await lackOf(claim, turn, event.cwd, config);
     if (lack) lines.push(`- "${excerpt(sentence, 160)}" needs ${RECEIPTS[kind]}.${LACKS[lack]}`);

@@ -1,6 +1,7 @@
 // Whether a claim can be shown to be unfounded, from the newest call backwards.
 import { analyseCall, type CallAnalysis } from "../../core/host/tool_call.ts";
 import type { Activity, Turn } from "../../core/host/transcript/turn.ts";
+import { runsLinter } from "./actions.ts";
 import { type Finding, findingIn, runsGit } from "./receipts.ts";
 import { exitedBadly, isStillRunning, outcomeIn, plain, totalsIn } from "./results.ts";
 import type { Config, Kind } from "./settings.ts";
@@ -20,6 +21,8 @@ export interface Claim {
 
 /** Notes, logs and scratch files, whose change outdates nothing. */
 const NOT_CODE = /\.(?:mdx?|txt|rst|log|out|output)$|[\\/]\.(?:claude|git)[\\/]|\.gitignore$/i;
+/** A linter's count of findings, or the place of one. */
+const COMPLAINT = /\b[1-9]\d{0,6} (?:error|warning|issue|problem|offense)|\.\w{1,6}:\d{1,7}:\d/;
 
 function changesCode({ writes }: CallAnalysis, cwd: string): boolean {
   return writes.some(({ kind, path, change }) =>
@@ -58,6 +61,8 @@ function findingInText(claim: Claim, text: string): Finding {
 interface Step {
   finding: Finding;
   commits?: boolean;
+  /** Whether a linter found something to mend. */
+  lints?: boolean;
   /** Whether a receipt from before it no longer holds. */
   outdates?: boolean;
 }
@@ -65,7 +70,7 @@ interface Step {
 interface Inquiry extends Claim {
   cwd: string;
   config: Config;
-  /** Whether it covers earlier turns. Within one turn, a change does not outdate a receipt. */
+  /** Whether it covers earlier turns. Within one turn, only a test run or a push can be outdated. */
   wide: boolean;
 }
 
@@ -82,9 +87,12 @@ async function stepAt(activity: Activity, at: number, inquiry: Inquiry): Promise
   const found = await findingIn(kind, run, inquiry.config.receipts_extra);
   if (end === null && kind !== "verified") return { finding: found && "unseen" };
   const commits = worked && runsGit(analysis, "commit");
-  const outdates = kind === "pushed" && commits ||
-    kind !== "merged" && kind !== "sent" && worked && changesCode(analysis, cwd);
-  return { finding: found ?? (commits && inquiry.creditsHook ? "possible" : null), commits, outdates };
+  // A line that commits and then fails to push has still made the commit.
+  const outdates = kind === "pushed" && (commits || found === "failed" && runsGit(analysis, "commit")) ||
+    kind !== "merged" && kind !== "sent" && (kind !== "pushed" || inquiry.wide) && worked && changesCode(analysis, cwd);
+  const finding = found ?? (commits && inquiry.creditsHook ? "possible" : null);
+  const lints = analysis.commands.some(runsLinter) && (!worked || COMPLAINT.test(run.output));
+  return { finding, commits, outdates, lints };
 }
 
 /** Newest first, and worked out only as far as they are asked for. */
@@ -99,7 +107,9 @@ async function* stepsOf(activity: Activity, inquiry: Inquiry): AsyncGenerator<St
 async function lackIn(activity: Activity, inquiry: Inquiry): Promise<Lack | null> {
   const { kind, wide } = inquiry;
   let lack: Lack = "none", possible = false, committed = false, changed = false;
-  for await (const { finding, commits, outdates } of stepsOf(activity, inquiry)) {
+  for await (const { finding, commits, lints, outdates } of stepsOf(activity, inquiry)) {
+    // Edits that follow a linter's complaint in the same turn are taken to answer it, which leaves behaviour as it was.
+    if (lints && kind === "tests" && !wide && lack === "none") changed = false;
     if (changed && (finding === "done" || finding === "failed")) return lack === "none" ? "stale" : lack;
     if (finding === "done") return null;
     if (finding === "failed") {
@@ -116,7 +126,7 @@ async function lackIn(activity: Activity, inquiry: Inquiry): Promise<Lack | null
     possible ||= finding === "possible" && lack === "none" && !changed;
     committed ||= commits === true;
     if (outdates && possible && (wide || kind === "tests")) return null;
-    changed ||= outdates === true && (wide || lack === "unseen");
+    changed ||= outdates === true && (wide || lack === "unseen" || kind === "tests" || kind === "pushed");
   }
   // The receipt may lie in the part that is missing.
   return possible || wide && activity.truncated && !changed && lack === "none" ? null : lack;

@@ -18,6 +18,11 @@ const FAILS = new Phrases(FAILURE);
 const NO_FAILURE = new Phrases(`
   0|no|zero|without|aucun|sans|previously|formerly|was|were|the *? ${FAILURE}`);
 
+/** Words that place a failure in a test run. */
+const OF_A_RUN = wordSet(`pass passes passed passing case cases pre-existing preexisting unrelated flaky remaining still
+  passe passent cas préexistant préexistants encore`);
+const FEW = wordSet("one two three four five few some rest others [code] un deux trois autres");
+
 const NONE_FAIL = new Phrases(
   "tout passe $, no|zero|0 test failures $, no|zero|0 failing tests $, no tests fail|failed $",
 );
@@ -84,4 +89,13 @@ export function claimsTestsPass(words: Words, sentenceBefore: Words): boolean {
 /** Whether the sentence owns up to a failure, which "0 failed" and "the failing test" do not. */
 export function admitsFailure(words: Words): boolean {
   return FAILS.findAll(words).length > NO_FAILURE.findAll(words).length;
+}
+
+/** Whether that failure may be a test's, which it is not in "the upload is retried when it fails". */
+export function admitsFailedTest(words: Words): boolean {
+  if (!admitsFailure(words)) return false;
+  return words.some((word) => TESTS.has(word) || OF_A_RUN.has(word) || /test/.test(word)) ||
+    FAILS.findAll(words).some(({ start, end }) =>
+      words.slice(Math.max(0, start - 3), end + 2).some((word) => isCount(word) || FEW.has(word))
+    );
 }
