@@ -24,6 +24,8 @@ const refuses = String.raw`
   echo x > src/../.env
   echo x > innocent.txt
   echo x > keys/config
+  echo x > secrets/.token
+  ssh-keyscan example.com >> ~/.ssh/known_hosts
   echo x > deep/../known_hosts
   ln -s .env notes; echo x > notes
   echo x > "$DIR/.env"
@@ -63,6 +65,9 @@ const passes = String.raw`
   cp .env .env.example
   echo x > .env.local.sample
   echo x > example.env
+  touch secrets/.gitkeep
+  echo "*" > secrets/.gitignore
+  echo x > secrets/db.yml.example
   echo x > deploy.pub
   echo x > src/credentials.ts
   echo x > src/secrets.ts

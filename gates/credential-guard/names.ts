@@ -15,6 +15,8 @@ const FILES = words(
   "id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk .htpasswd .pgpass .netrc .npmrc .pypirc .dockercfg " +
     ".git-credentials .credentials.json kubeconfig credentials",
 );
+/** These keep a folder in git, or its files out of it. */
+const GIT_FILES = words(".gitkeep .keep .gitignore .gitattributes");
 
 /** Whether a file of this name holds credentials, wherever it is. */
 function isCredentialName(given: string): boolean {
@@ -34,14 +36,15 @@ export function startsCredentialName(start: string): boolean {
 
 /**
  * Whether the path is a credential's. A `secrets` folder that holds the whole project says nothing of its files,
- * and code and documents in one are about secrets.
+ * and code, documents, templates and git's own files in one are about secrets.
  */
 export function isCredentialPath(path: string, projects: readonly string[]): boolean {
   const parts = path.toLowerCase().split(/[\\/]/);
   const above = projects.find((project) => path.startsWith(project + SEPARATOR))?.split(/[\\/]/).length ?? 0;
-  const isSource = CODE_ENDINGS.has(extname(parts.at(-1)!).slice(1));
-  return isCredentialName(parts.at(-1)!) || parts.join("/").endsWith("/.docker/config.json") ||
+  const name = parts.at(-1)!, ending = extname(name).slice(1);
+  const isAbout = CODE_ENDINGS.has(ending) || TEMPLATES.has(ending) || GIT_FILES.has(name) || name === "readme";
+  return isCredentialName(name) || parts.join("/").endsWith("/.docker/config.json") ||
     parts.some((part, at) =>
-      KEY_FOLDERS.has(part) || (SECRET_FOLDERS.has(part) && !isSource && at >= above && at < parts.length - 1)
+      KEY_FOLDERS.has(part) || (SECRET_FOLDERS.has(part) && !isAbout && at >= above && at < parts.length - 1)
     );
 }
