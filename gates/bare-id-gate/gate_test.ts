@@ -41,6 +41,8 @@ const PASSED = [
   "The row has parent_id: 3fa9c01d.",
   "The DHT-22 sensor is on CPU-0, behind an RJ-45 jack.",
   "BLEU-4 is flat.",
+  "The parser rejects ABC1234.",
+  "It signs in by NIP-46, and chats over XEP-0045.",
   "I used duration-150 and scale-105.",
   "The redirect fix (commit 3fa9c01) and the retry test (NET-40) are in.",
   "Le correctif de connexion (3fa9c01) est prêt.",

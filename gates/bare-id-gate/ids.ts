@@ -7,7 +7,7 @@ import { isRecordKey, KINDS_OF_THING } from "./terms.ts";
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const KEY = /^([A-Za-z][A-Za-z\d_]{1,40})-(\d{1,12})$/;
 /** Hex by accident: an algorithm, a number with an exponent, a binary literal, a Windows status code, a made-up sample. */
-const NOT_A_SHA = /^(?:[Ee][Dd]25519|\d{1,2}[Ee]\d+|0b[01]+|[A-F]\d+)$|^(?:abcd?12|def[45]|a1b2c3)/;
+const NOT_A_SHA = /^(?:[Ee][Dd]25519|\d{1,2}[Ee]\d+|0b[01]+|[A-F]\d+)$|^(?:abcd?12|def[45]|a1b2c3|ABCD?12|A1B2C3)/;
 /** A mark, a URL, a run of what can make up an id, a path or a file name, or a word of another script. */
 const TOKEN =
   /[()|\u2013\u2014]|\b[a-z]{2,10}:\/\/[^\s)]+|[\w\u00c0-\u024f#@$%=+~^:./\\-]+|[\u0370-\u1fff\u3040-\ud7ff]{1,6}/g;

@@ -1,7 +1,8 @@
 // What comes before the hyphen tells `SHA-256` from `PAY-231`.
 import { wordSet } from "../../core/base/prose/words.ts";
 
-const STANDARDS = `iso iec ieee rfc bcp std ansi ecma es pep psr jsr jep kep eip erc bip nist fips sp soc pci dss wcag
+const STANDARDS =
+  `iso iec ieee rfc bcp std ansi ecma es pep psr jsr jep kep eip erc bip nip slip caip xep bolt nist fips sp soc pci dss wcag
   itu etsi din en bs nf astm sae mil jis gb gbk koi utf ucs latin cp windows win ascii base mpeg jpeg ac rs cat usb
   pcie ddr lpddr wifi wi http tls ssl ipv ip dns oauth saml sql posix iana epsg wgs utm nad icd hl ean upc gtin isbn
   utc gmt cet est pst crlf lr ll big rj bep trc naics cim`;
