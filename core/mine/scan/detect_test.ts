@@ -13,6 +13,8 @@ const CORRECTIONS = [
   "please don\u2019t add comments to every line",
   "No, the other branch.",
   "nope",
+  "I was referring to the footer.",
+  "My point is that the cache is never read.",
   "From now on run the linter first.",
   "That's not the file I meant.",
   "the build is still failing",
@@ -53,7 +55,7 @@ const OTHERS = [
 ];
 
 const LANGUAGES = [
-  ["Japanese", ["ボタンを押しても動かない", "ログは消さないで", "標準の関数で足りるのでは？"], [
+  ["Japanese", ["ボタンを押しても動かない", "ログは消さないで", "表示がなおってない", "標準の関数で足りるのでは？"], [
     "一覧に並び替えを追加して",
     "これって何？",
   ]],

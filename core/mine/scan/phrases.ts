@@ -117,9 +117,10 @@ export const LEXICAL_SIGNALS: readonly LexicalSignal[] = [
     name: "objection",
     opening: new Phrases(`
       no|nope|nah|nein|nee|non $, no i|we|you|it|that|this|the|do|just|not|use|revert|please|keep, nope|nah|nein|nee|non
-      wait|stop|argh|wtf|seriously $, wait i|you|did|what|why|no, i am talking|asking, let us revert|undo|roll, i also|actually meant
+      wait|stop|argh|wtf|seriously $, wait i|you|did|what|why|no, i am|was talking|asking|referring, let us revert|undo|roll, i also|actually meant
       hold|hang on, not that|this|there|those|the|in|here
-      undo|revert|rollback, roll|put|change|take|switch ... back, i meant, leave ... alone, that is enough, i only|just wanted
+      undo|revert|rollback, roll|put|change|take|switch ... back, i meant, my point is|was
+      leave ... alone, that is enough, i only|just wanted
       ne|halt|stopp|moment|warte $, mach|nimm|setz|setze ... ruckgangig|rueckgaengig|zuruck|zurueck, mach|nimm ... wieder weg|raus
       ich meinte, ich wollte nur|doch, lass das, lass ... ruhe
       attends|attendez $, annule|annulez|remets|remettez, reviens en arriere, je voulais dire|juste|seulement, laisse ... tranquille
