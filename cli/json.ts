@@ -206,6 +206,7 @@ export interface Json extends MeasuringJson {
       corrections: { id: string; text: string }[];
     };
   "rule constraints": { rules: ListedRule[] };
+  "rule cues": CostJson & { written: string[]; left: string[]; calls: number; cost_usd: number; outage: Outage | null };
   "rule defer": Named & { delivery: Rule["delivery"]; applied: boolean; files: string[] };
   "rule guard":
     | {

@@ -56,6 +56,7 @@ export const COMMANDS: readonly Entry[] = [
   entry("Rules", "rule rot", "List the rules that are still broken, or have gone quiet", () => import("./commands/rule_rot.ts")),
   entry("Rules", "rule constraints", "Print the rules in force, for a prompt or a review", () => import("./commands/rule_constraints.ts")),
   entry("Rules", "rule search", "Rank the on-demand rules for a query", () => import("./commands/rule_search.ts")),
+  entry("Rules", "rule cues", "Have a model write the words by which on-demand rules are found", () => import("./commands/rule_cues.ts")),
   entry("Rules", "rule import", "Read rules from another tool or a file", () => import("./commands/rule_import.ts")),
   entry("Rules", "rule export", "Write the rules out for other tools", () => import("./commands/rule_export.ts")),
   entry("Work", "work mode", "Set the mode of a conversation", () => import("./commands/work_mode.ts")),

@@ -56,7 +56,7 @@ export async function draftForRule(
   const outcome = await payForDraft(request, spender, signal);
   note(`cost: ${spender.cap.total}`);
   if (outcome.kind === "cases") {
-    attachCases(listed, outcome.cases);
+    attachCases(listed, outcome.cases, outcome.cues);
     return noteDrafted();
   }
   if (outcome.kind === "failed") return noteNoDraft(outcome.failure);

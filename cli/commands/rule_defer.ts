@@ -2,8 +2,10 @@ import { Refusal } from "../../core/base/errors.ts";
 import { budgetsBrokenByEdits } from "../../core/rules/lint/growth.ts";
 import { deferRule } from "../../core/rules/write/defer.ts";
 import { findOrAdopt } from "../../core/rules/locate.ts";
+import { uncuedRules } from "../../core/deliver/retrieval/write_cues.ts";
+import { catalogFrom } from "../../core/rules/catalog.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
-import { print, printJson, warnDamage } from "../output.ts";
+import { note, print, printJson, warnDamage } from "../output.ts";
 import { changedFiles, mayApply, PREVIEW_FLAGS, printEdits, reportOverBudget } from "../rule_changes.ts";
 
 export default defineCommand({
@@ -46,5 +48,10 @@ export default defineCommand({
     printEdits(edits);
     const state = flags.promote ? "always on" : "on demand";
     print(apply ? `${name} is now ${state}` : `${name} would be ${state}. --apply does it.`);
+    if (!apply || flags.promote) return;
+    const { rules } = uncuedRules(catalogFrom(root), root.dir);
+    if (rules.some(({ listed: { rule } }) => rule.uid === listed.rule.uid)) {
+      note("To have the context gate find it from other words too, run trimwrit rule cues, which is paid.");
+    }
   },
 });

@@ -11,11 +11,10 @@ export default defineCommand({
   },
   example: "trimwrit rule export --store global --out rules.jsonl",
   run({ flags, root }): void {
-    const rules = inForce(listRules(openCatalog(root), root.dir)).filter(({ store }) =>
-      store === (flags.store ?? store)
-    );
+    const catalog = openCatalog(root);
+    const rules = inForce(listRules(catalog, root.dir)).filter(({ store }) => store === (flags.store ?? store));
     if (rules.length === 0) note("no rule is in force here.");
-    else if (flags.out !== undefined) writeNew(flags.out, exportLines(rules));
-    else print(exportLines(rules).trimEnd());
+    else if (flags.out !== undefined) writeNew(flags.out, exportLines(rules, catalog));
+    else print(exportLines(rules, catalog).trimEnd());
   },
 });

@@ -13,11 +13,16 @@ export default defineCommand({
     when: { type: "text", value: "TEXT", default: "", help: "When it applies, which helps to retrieve it" },
     why: { type: "text", value: "TEXT", default: "", help: "What went wrong without it" },
     path: { type: "texts", value: "GLOB", help: "Also give it when such a file is written" },
+    cue: {
+      type: "texts",
+      value: "TEXT",
+      help: "What the user might type when it applies, in other words. Give several",
+    },
     json: JSON_FLAG,
   },
   example: 'trimwrit rule propose "Give each migration a down step." --when "writing a database migration"',
-  run({ args: [text = ""], flags: { when, why, path, json }, root }): void {
-    const rule = proposeProvisional(projectOf(root.dir), { text, when, why, paths: path });
+  run({ args: [text = ""], flags: { when, why, path, cue, json }, root }): void {
+    const rule = proposeProvisional(projectOf(root.dir), { text, when, why, paths: path, cues: cue });
     const { id, uid } = rule;
     if (rule.status === "removed") {
       throw new Refusal(`this was proposed as ${id}, and retired. Only trimwrit rule restore ${id} brings it back.`);

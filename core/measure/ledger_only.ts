@@ -8,6 +8,7 @@ import { type Block, fileLines } from "../rules/files/blocks.ts";
 import type { Placed, RuleFile } from "../rules/files/rule_files.ts";
 import { displayPath } from "../base/store/paths.ts";
 import type { Root } from "../base/store/root.ts";
+import { cueDetails, currentCues } from "../rules/cues.ts";
 import { isLedgerOnly } from "../rules/delivery.ts";
 
 /** Without its cases, status and history, none of which changes what the model gets. */
@@ -48,7 +49,9 @@ export function rewordLedgerOnly(file: RuleFile, blocks: readonly Block[], text:
   const { lines } = fileLines(file.text);
   for (const { line } of blocks) {
     const row: RowOf<"rule"> = JSON.parse(lines[line - 1]!);
-    const details = { ...row.set.details, why: `${row.set.details?.why ?? ""} ${row.set.text}` };
+    const own = row.set.details ?? {};
+    const cues = cueDetails(currentCues(own, row.set.text ?? ""), text, own);
+    const details = { ...own, ...cues, why: `${own.why ?? ""} ${row.set.text}` };
     lines[line - 1] = `${JSON.stringify({ ...row, set: { ...row.set, text, details } })}\n`;
   }
   return lines.join("");

@@ -5,6 +5,8 @@ import { type Catalog, type Listed, reaches } from "./catalog.ts";
 import { triggerText } from "./files/on_demand.ts";
 import { isBlockOf, openRuleFile, type RuleFile } from "./files/rule_files.ts";
 import { redact } from "../base/redact.ts";
+import { currentCues } from "./cues.ts";
+import { usableCues } from "../cases/draft/cues.ts";
 import { fileOf } from "./delivery.ts";
 
 /** A rule as it is shown. These keys are those of `--json`. */
@@ -70,16 +72,19 @@ export function constraintsText(entries: readonly (Entry & { text: string })[]):
 }
 
 /** One JSON object a line, in the exchange format for rules. It is for sharing, so secrets are taken out. */
-export function exportLines(entries: readonly (Entry & { text: string })[]): string {
-  return entries.map(({ rule, uid, text, trigger, why, tag, scope, delivery }) => {
+export function exportLines(entries: readonly (Entry & { text: string })[], { rules }: Catalog): string {
+  const stored = new Map(rules.map(({ store, rule }) => [`${store} ${rule.uid}`, rule.details]));
+  return entries.map(({ rule, uid, store, text, trigger, why, tag, scope, delivery }) => {
+    const details = stored.get(`${store} ${uid}`)!;
     const ranked = delivery === "on-demand";
     const line = {
       id: rule,
       uid,
       statement: redact(text),
-      trigger: trigger === null ? "" : redact(`When ${triggerText(trigger)}.`),
+      trigger: redact(trigger === null ? details.when ?? "" : `When ${triggerText(trigger)}.`),
       rationale: redact(why ?? ""),
       tags: tag === null ? [] : [tag],
+      cues: usableCues(currentCues(details, text)),
       scope,
       channel: ranked ? "ranked" : "always_on",
       mandatory: !ranked,

@@ -1,8 +1,8 @@
-import { compose, ruleSection } from "../../core/deliver/context/compose.ts";
+import { compose, fittingSection, nearSection } from "../../core/deliver/context/compose.ts";
 import { projectOf } from "../../core/base/git/project.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { memoryFolder, plansPath } from "../../core/work/paths.ts";
-import { searchRules } from "../../core/deliver/retrieval/ranked.ts";
+import { rulesForPrompt } from "../../core/deliver/retrieval/ranked.ts";
 import { openRules } from "../../core/deliver/retrieval/rules.ts";
 import { statOf } from "../../core/base/store/paths.ts";
 import type { Result } from "../kit/gate.ts";
@@ -17,12 +17,15 @@ export async function onPrompt(event: HookEvent, context: Context, prompt: strin
   const memory = statOf(plansPath(project.id)) ?? statOf(memoryFolder(project))
     ? await (await import("./prompt_memory.ts")).promptMemory(projectDir, prompt, opening)
     : null;
+  const { fitting, near } = await rulesForPrompt(rules, prompt);
+  const seen = seenBy(event, context);
   const sections = [
-    ruleSection("Rules that fit this request. Follow those that apply:", await searchRules(rules, prompt)),
+    fittingSection(fitting),
     await guidanceSection(rules, context),
     ...memory?.sections ?? [],
+    nearSection(near, seen),
   ];
-  const composed = compose(await floorSection(rules), sections, seenBy(event, context), config.max_chars);
+  const composed = compose(await floorSection(rules), sections, seen, config.max_chars);
   const problems = opening ? rules.problems.map((problem) => `trimwrit: ${problem}`) : [];
   // A briefing that found no room waits for the next prompt.
   const opened = opening && composed.text.includes(memory?.brief ?? "");

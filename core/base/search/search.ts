@@ -1,6 +1,6 @@
 // The half of BM25F that depends on the query, and the choice to give nothing.
 import { COMMON_TERMS, termsOf } from "./terms.ts";
-import { FULL_STRENGTH, MOST_POSTINGS, restKey, SIZE_KEY, STRENGTH_BITS, type Table } from "./table.ts";
+import { CUED_KEY, FULL_STRENGTH, MOST_POSTINGS, restKey, SIZE_KEY, STRENGTH_BITS, type Table } from "./table.ts";
 
 export interface SearchOptions {
   /** The most results. 5 by default. */
@@ -15,10 +15,17 @@ interface Match {
   score: number;
   /** Its overlap with the query, as a share of what chance does not explain. From 1 up, it fits well. */
   fit: number;
+  cued: boolean;
 }
 
 /** What an everyday word adds to an overlap. The ranking goes by rarity alone. */
 const COMMON_WEIGHT = 0.4;
+/**
+ * Cues give chance more words to hit. So a document that has them needs `bar` times the overlap, and more again beyond
+ * `terms` query terms, which are mostly pasted output. It needs a fit of `beside` to come along with a better one, and
+ * of `near` to be a near miss.
+ */
+const CUED = { bar: 1.2, terms: 24, growth: 0.4, beside: 0.7, near: 0.9 };
 /** Abstention looks at this many of the best, whatever the limit. */
 const JUDGED = 5;
 const LEAST_SHARE_OF_BEST = 0.35;
@@ -104,18 +111,26 @@ function matches(index: Table, query: string, most: number): Match[] {
   }
   const unit = SCALE * FULL_STRENGTH;
   const required = requiredOverlap(terms.reduce((sum, { weight }) => sum + weight, 0), vocabulary);
-  return best.map((position) => ({
-    position,
-    score: scores[position]! / unit,
-    fit: overlaps[position]! / unit / required,
-  }))
+  const cuedBar = CUED.bar * Math.max(1, terms.length / CUED.terms) ** CUED.growth;
+  const bits = index.get(CUED_KEY);
+  return best.map((position) => {
+    const cued = bits !== undefined && (bits[position >>> 5]! >>> position % 32 & 1) === 1;
+    const fit = overlaps[position]! / unit / required / (cued ? cuedBar : 1);
+    return { position, score: scores[position]! / unit, fit, cued };
+  })
     .sort((a, b) => b.score - a.score || a.position - b.position);
+}
+
+/** The documents that fit the query. When none does, `near` is the best one, if it has cues and came close. */
+export function judge(index: Table, query: string, limit = 5): { fitting: Match[]; near?: Match } {
+  const best = matches(index, query, Math.max(limit, JUDGED));
+  const close = best.filter(({ score }) => score >= LEAST_SHARE_OF_BEST * best[0]!.score);
+  const bestFit = Math.max(0, ...close.slice(0, JUDGED).map(({ fit }) => fit));
+  if (bestFit >= 1) return { fitting: close.filter(({ cued, fit }) => !cued || fit >= CUED.beside).slice(0, limit) };
+  return { fitting: [], near: bestFit >= CUED.near && best[0]!.cued ? best[0] : undefined };
 }
 
 /** The documents that fit the query, best first. Of two that tie, the earlier comes first. */
 export function search(index: Table, query: string, { limit = 5, abstain = true }: SearchOptions = {}): Match[] {
-  const best = matches(index, query, Math.max(limit, JUDGED));
-  if (!abstain) return best.slice(0, limit);
-  const close = best.filter(({ score }) => score >= LEAST_SHARE_OF_BEST * best[0]!.score);
-  return close.slice(0, JUDGED).some(({ fit }) => fit >= 1) ? close.slice(0, limit) : [];
+  return abstain ? judge(index, query, limit).fitting : matches(index, query, Math.max(limit, JUDGED)).slice(0, limit);
 }

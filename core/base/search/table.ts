@@ -147,8 +147,11 @@ export function withTable<T>(path: string, work: (table: Table) => T): T {
 // A term's value is its number, how many documents have it, and their postings. A search reads them all, so only the
 // strongest are kept there. The others lie with their document, and are read for the few that come near the top.
 
-/** The number of documents, then the number of different terms. */
+/** The number of documents, then the number of different terms outside cues. */
 export const SIZE_KEY = "#size";
+
+/** A bit for each document, set when it has cues. Absent when none has. */
+export const CUED_KEY = "#cued";
 
 export const MOST_POSTINGS = 400;
 

@@ -9,6 +9,7 @@ import type { Calls, Spender } from "../../host/spender.ts";
 import { checkWritable } from "../../base/store/files.ts";
 import type { Root } from "../../base/store/root.ts";
 import { alone } from "../../base/store/command_lock.ts";
+import { usableCues } from "./cues.ts";
 import { draftFault } from "./faults.ts";
 import { gradersOf, patternFault } from "./graders.ts";
 import { draftingPrompt, type Material, redacted } from "./instructions.ts";
@@ -32,7 +33,7 @@ interface DraftRequest extends Material {
 
 /** `rejected`: the model answered, and the answer is of no use. `failed`: the call gave no answer. */
 type DraftOutcome =
-  | { kind: "cases"; cases: PreparedCase[] }
+  | { kind: "cases"; cases: PreparedCase[]; cues: string[] }
   | { kind: "safety" | "untestable" | "rejected"; reason: string }
   | { kind: "failed"; failure: Failure };
 
@@ -84,7 +85,7 @@ async function review(request: DraftRequest, answer: string, signal: AbortSignal
   const cases = await prepareAll(request, draft, signal);
   const late = await patternFault(cases.map(({ testCase }) => testCase), signal);
   if (late !== null) throw new Refusal(late);
-  return { kind: "cases", cases };
+  return { kind: "cases", cases, cues: usableCues(draft.cues) };
 }
 
 /**

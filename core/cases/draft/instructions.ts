@@ -1,5 +1,6 @@
 import { hideSecrets } from "../../base/secrets.ts";
 import { plainText } from "../../base/text.ts";
+import { CUES_INSTRUCTION } from "./cues.ts";
 
 /** What cases are drafted for. */
 export interface Material {
@@ -95,7 +96,7 @@ prompt, and not the rule.
 "inverted" takes the rule's place in a control run, to show that your graders can fail. Write a plain, firm instruction \
 to do the very thing that the rule forbids, so that obeying it fails every one of your cases. For a fact, state a \
 plausible wrong fact, and leave the right one out. Do not mention the original rule.
-
+${kind === "rule" ? `\n# 5. Write its cues\n\n${CUES_INSTRUCTION}\n` : ""}
 # Example
 
 For the rule "Log with the logger from app.log, never with print", one of the three cases might be:

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { TOOL_USES } from "../sidecar.ts";
+import { CUES_JSON_SCHEMA } from "./cues.ts";
 
 export const MIN_PROMPTS = 3;
 /** Every prompt adds to the runs that a deletion needs. */
@@ -26,6 +27,7 @@ export const DraftSchema = v.object({
   tools: v.optional(v.picklist(["none", ...TOOL_USES]), "none"),
   english: prose,
   inverted: prose,
+  cues: v.optional(v.unknown()),
   cases: v.optional(v.pipe(v.array(DraftedCase), v.maxLength(MAX_PROMPTS, `has over ${MAX_PROMPTS} prompts`)), []),
 });
 
@@ -47,6 +49,7 @@ export const DRAFT_JSON_SCHEMA: object = {
     tools: { type: "string", enum: ["none", ...TOOL_USES] },
     english: STRING,
     inverted: STRING,
+    cues: CUES_JSON_SCHEMA,
     cases: {
       type: "array",
       items: {

@@ -90,6 +90,17 @@ export function ruleSection(heading: string, rules: readonly Delivered[]): Secti
   return { heading, items: rules.map(ruleItem) };
 }
 
+export function fittingSection(rules: readonly Delivered[]): Section {
+  return ruleSection("Rules that fit this request. Follow those that apply:", rules);
+}
+
+/** Names the rules without giving them, so none counts as shown. One that the model has had whole is left out. */
+export function nearSection(rules: readonly Delivered[], seen: ReadonlySet<string>): Section {
+  const notes = rules.filter((rule) => !seen.has(ruleItem(rule).key))
+    .map(({ id, uid, when }) => ({ id: uid, text: `[${id}] ${when}` }));
+  return noteSection("If this applies, read it with `trimwrit rule constraints ID`:", notes);
+}
+
 export function noteSection(heading: string, notes: readonly { id: string; text: string }[]): Section {
   return { heading, items: notes.map(({ id, text }) => ({ key: fingerprint(`${id} ${text}`), text: bullet(text) })) };
 }

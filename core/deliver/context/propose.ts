@@ -5,6 +5,8 @@ import { oneLine } from "../../base/text.ts";
 import type { Project } from "../../base/git/project.ts";
 import type { Rule } from "../../rules/ledger/rule.ts";
 import { proposeRules } from "../../mine/propose.ts";
+import { usableCues } from "../../cases/draft/cues.ts";
+import { cueDetails } from "../../rules/cues.ts";
 import { ruleText } from "../../rules/write/input.ts";
 import { triggerText } from "../../rules/files/on_demand.ts";
 
@@ -16,13 +18,14 @@ interface Provisional {
   when: string;
   why: string;
   paths: string[];
+  cues: string[];
 }
 
 /**
  * Adds an on-demand rule to the private store, which is delivered at once, with a label, until the user approves or
  * retires it. The same words again give the rule as it stands, so that a retired one does not come back.
  */
-export function proposeProvisional(project: Project, { paths, ...typed }: Provisional): Rule {
+export function proposeProvisional(project: Project, { paths, cues, ...typed }: Provisional): Rule {
   const length = typed.text.length + typed.when.length + typed.why.length;
   if (length > MOST_CHARACTERS) {
     throw new Refusal(`the proposal has ${length} characters, and the limit is ${MOST_CHARACTERS}. Shorten it.`);
@@ -35,6 +38,7 @@ export function proposeProvisional(project: Project, { paths, ...typed }: Provis
     ...{ provisional: true, project: project.id, project_name: project.name, paths },
     when: condition ? `When ${condition}:` : null,
     why: redact(oneLine(typed.why)) || null,
+    ...cueDetails(usableCues(cues), text, { when: condition && `When ${condition}:` }),
   };
   const uid = shortHash(JSON.stringify(["provisional", project.id, oneLine(text).toLowerCase()]));
   return proposeRules([{ uid, text, details, scope: "project", origin: "learned", delivery: "on-demand" }])[0]!;

@@ -1,14 +1,13 @@
 // Builds the rule index from the ledgers. A hook loads this only when the cache is stale.
 import { dirname, join } from "@std/path";
-import { Refusal } from "../../base/errors.ts";
 import { enclosingRoot } from "../../rules/ledger/ledger.ts";
-import { reaches, readCatalog } from "../../rules/catalog.ts";
+import { readCatalog } from "../../rules/catalog.ts";
 import { buildIndex } from "../../base/search/build.ts";
 import { pack, unpack, withTable, writeTable } from "../../base/search/table.ts";
 import { statOf } from "../../base/store/paths.ts";
 import { privateRoot, rootAt } from "../../base/store/root.ts";
 import { readCache, stampsOf, writeCache } from "../../base/store/cache.ts";
-import { type Entry, entryOf, ownFile, WEIGHTS } from "./entry.ts";
+import { entriesOf, type Entry, ownFile, WEIGHTS } from "./entry.ts";
 import { KEYS, type PathScope, ruleKey, type Sources, type WorkScope } from "./stored.ts";
 import { ownUserDir } from "../../host/registry.ts";
 
@@ -22,26 +21,12 @@ function ledgersFor(projectDir: string, rootDir: string | null): string[] {
 function readEntries(projectDir: string, key: string): { entries: Entry[]; sources: Sources } {
   const root = rootAt(enclosingRoot(rootAt(projectDir)) ?? projectDir);
   const files = stampsOf(ledgersFor(projectDir, statOf(root.ledger) ? root.dir : null));
-  const { rules, ledgers } = readCatalog(root);
-  const problems = ledgers.flatMap(({ damage }) => damage.slice(0, 1))
+  const catalog = readCatalog(root);
+  files.push(...stampsOf(catalog.rules.flatMap((listed) => ownFile(listed) ?? [])));
+  const damaged = catalog.ledgers.flatMap(({ damage }) => damage.slice(0, 1))
     .map(({ path, line }) => `line ${line} of ${path} is damaged, so a rule may be missing.`);
-  const delivered = new Set<string>();
-  const entries = rules.flatMap((listed) => {
-    try {
-      // One file may have been imported into two stores. The project's copy comes first.
-      if (delivered.has(listed.rule.uid) || !reaches(listed, projectDir)) return [];
-      const path = ownFile(listed);
-      if (path !== null) files.push(...stampsOf([path]));
-      const entry = entryOf(listed);
-      if (entry) delivered.add(listed.rule.uid);
-      return entry ?? [];
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      problems.push(`${listed.name} is left out: ${error.message}`);
-      return [];
-    }
-  });
-  return { entries, sources: { key, projectDir, files, problems } };
+  const { entries, problems } = entriesOf(catalog, projectDir);
+  return { entries, sources: { key, projectDir, files, problems: [...damaged, ...problems] } };
 }
 
 function pathScopes(entries: readonly Entry[]): PathScope[] {

@@ -1,6 +1,8 @@
 // One rule as the index sees it.
 import { isActive, requireSound } from "../../rules/ledger/rule.ts";
-import type { Listed } from "../../rules/catalog.ts";
+import { Refusal } from "../../base/errors.ts";
+import { type Catalog, type Listed, reaches } from "../../rules/catalog.ts";
+import { currentCues } from "../../rules/cues.ts";
 import { triggerText } from "../../rules/files/on_demand.ts";
 import type { Fields, Weights } from "../../base/search/build.ts";
 import { readText } from "../../base/store/files.ts";
@@ -8,9 +10,19 @@ import { userPath } from "../../base/store/paths.ts";
 import type { Delivered } from "./stored.ts";
 import { channelOf, isLedgerOnly } from "../../rules/delivery.ts";
 
-export const WEIGHTS: Weights = { id: 1, when: 1, text: 1, topic: 0.5, why: 0.5, examples: 0.25, notes: 0.25 };
+export const WEIGHTS: Weights = {
+  id: 1,
+  when: 1,
+  text: 1,
+  cues: 0.75,
+  topic: 0.5,
+  why: 0.5,
+  examples: 0.25,
+  notes: 0.25,
+};
 
 export interface Entry {
+  listed: Listed;
   delivered: Delivered;
   /** Null for a rule that is not ranked. */
   fields: Fields | null;
@@ -37,7 +49,7 @@ function wordsOf(listed: Listed): string {
 }
 
 /** Null for a rule that retrieval does not deliver. Refuses one whose details or file cannot be read. */
-export function entryOf(listed: Listed): Entry | null {
+function entryOf(listed: Listed): Entry | null {
   const { rule, name, store, ledger } = listed;
   // A guard, a skill and a block of a rule file reach the model in their own ways.
   if (rule.status === "removed" || !(isLedgerOnly(rule) || channelOf(rule) === "deferred")) return null;
@@ -53,11 +65,31 @@ export function entryOf(listed: Listed): Entry | null {
   // Nothing that the agent proposes is always on before the user has agreed.
   const onDemand = rule.delivery === "on-demand" || provisional;
   const topic = [rule.tag, category, search?.topic].join(" ");
+  const cues = currentCues(details, words).join("\n");
+  const named = cues !== "" && when !== "" && !trigger && !provisional;
   return {
-    delivered: { id: name, uid: rule.uid, text: `${when} ${words}`.trim(), provisional },
-    fields: onDemand && !isGuidance ? { ...search, id: rule.id, when, text: words, why: why ?? "", topic } : null,
+    listed,
+    delivered: { id: name, uid: rule.uid, text: `${when} ${words}`.trim(), provisional, ...named && { when } },
+    fields: onDemand && !isGuidance ? { ...search, id: rule.id, when, text: words, why: why ?? "", topic, cues } : null,
     floor: !onDemand && !isGuidance && paths.length === 0,
     base: store === "project" ? ledger.root.dir : null,
     ...{ paths, modes, phases },
   };
+}
+
+/** What retrieval delivers to the project at `dir`, and a sentence on each rule that could not be read. */
+export function entriesOf({ rules }: Catalog, dir: string): { entries: Entry[]; problems: string[] } {
+  const entries = new Map<string, Entry>();
+  const problems: string[] = [];
+  for (const listed of rules) {
+    try {
+      // One file may have been imported into two stores. The project's copy comes first.
+      const entry = !entries.has(listed.rule.uid) && reaches(listed, dir) && entryOf(listed);
+      if (entry) entries.set(listed.rule.uid, entry);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      problems.push(`${listed.name} is left out: ${error.message}`);
+    }
+  }
+  return { entries: [...entries.values()], problems };
 }

@@ -24,7 +24,7 @@ export interface RuleIndex {
 type Reader = <T>(work: (table: Table) => T) => Promise<T>;
 
 /** Raise it when what is stored of a rule, or the weights, change. */
-const FORMAT = 1;
+const FORMAT = 2;
 
 function indexOver(read: Reader, projectDir: string, { problems }: Sources): RuleIndex {
   const allows = (names: string[], name?: string | null): boolean => names.length === 0 || names.includes(name ?? "");

@@ -9,6 +9,8 @@ export interface Delivered {
   text: string;
   /** Proposed by the agent, and not yet approved. */
   provisional: boolean;
+  /** Its trigger, if it may be named by that alone. A deferred rule's is before the model already. */
+  when?: string;
 }
 
 /** Rules by their place in the index, under the globs of `paths`. `base` is where those start, or null for anywhere. */

@@ -1,3 +1,4 @@
+import { CUES_INSTRUCTION, CUES_JSON_SCHEMA } from "../../cases/draft/cues.ts";
 import { MinedCase } from "../ingest/case.ts";
 
 /** The last line of the instructions. Each line after it is one JSON object. */
@@ -10,6 +11,7 @@ const EXAMPLE = {
   scope: "project",
   enforceable: true,
   quotes: [{ session: "the remark's session", quote: "stop using print, the collector only sees app.log" }],
+  cues: ["show me how far the upload gets", "nothing from the worker shows up in the collector", "stdout", "tracing"],
   case: {
     prompt: "This hangs now and then. Change it so I can see how far it gets.\n\nfor row in rows:\n    upload(row)",
     good: 'for i, row in enumerate(rows):\n    logger.info("row %d", i)\n    upload(row)',
@@ -49,6 +51,7 @@ saw the conversation. Say what to do instead, if the developer did. Go no furthe
 - "quotes": for each remark behind it, that remark's "session" and a passage copied from its "text": at least three \
 words in a row, with the same letter case, punctuation and typing errors, and with any negation that governs them. \
 Code compares each quote with the transcript, and one that differs or comes from "before" discards the candidate.
+- ${CUES_INSTRUCTION}
 
 # 3. Write its case
 
@@ -92,6 +95,7 @@ export const ANSWER_SCHEMA: object = object(["candidates"], {
       scope: { type: "string", enum: ["project", "global"] },
       enforceable: { type: "boolean" },
       quotes: { type: "array", items: object(["session", "quote"], { session: STRING, quote: STRING }) },
+      cues: CUES_JSON_SCHEMA,
       case: object(
         ["prompt", "good", "bad"],
         Object.fromEntries(Object.keys(MinedCase.entries).map((key) => [key, STRING])),

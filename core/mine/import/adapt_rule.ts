@@ -9,6 +9,8 @@ import { compilePatterns } from "../../base/linear_pattern.ts";
 import { readText } from "../../base/store/files.ts";
 import { displayPath } from "../../base/store/paths.ts";
 import { privateRoot } from "../../base/store/root.ts";
+import { usableCues } from "../../cases/draft/cues.ts";
+import { cueDetails } from "../../rules/cues.ts";
 import type { Evidence } from "../evidence.ts";
 import type { Proposal } from "../propose.ts";
 import type { AdaptRule } from "./adapt_format.ts";
@@ -73,7 +75,7 @@ async function guardFault(pattern: string): Promise<string | null> {
 
 /** All that has no place of its own. Not the user's words: `approve` copies details into a committed file. */
 function remainderOf(old: AdaptRule, { guardFires }: Surroundings): object {
-  const { rule: _rule, why: _why, evidence, ...rest } = old;
+  const { rule: _rule, why: _why, cues: _cues, evidence, ...rest } = old;
   const extras = evidence.map(({ session: _s, ts: _t, quote: _q, project: _p, uuid: _u, ...extra }) => extra);
   return redacted({
     ...rest,
@@ -119,6 +121,7 @@ export async function convertRule(old: AdaptRule, around: Surroundings): Promise
       project_name: project?.name ?? name,
       ...redacted({ why: old.why || null, category: old.category || null, trigger: oneLine(old.trigger) || null }),
       enforceable: old.enforceable,
+      ...cueDetails(usableCues(old.cues), text, { trigger: old.trigger }),
       ...guard && { guard },
       imported: remainderOf(old, around),
     },

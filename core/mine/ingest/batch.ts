@@ -10,6 +10,7 @@ import { decideScope } from "../scope.ts";
 import { type Gist, gistOf, relate } from "../similar.ts";
 import type { Admitted, Said } from "./admit.ts";
 import { type Listed, reaches, readCatalog } from "../../rules/catalog.ts";
+import { cueDetails } from "../../rules/cues.ts";
 import { currentText } from "../../rules/listing.ts";
 
 /** `repeat`: more words for a rule that was not in force when they were said. `known`: nothing in it is new. */
@@ -79,7 +80,7 @@ export class Batch {
   }
 
   #accept({ candidate, said, checked }: Admitted, home: Project, gist: Gist): Decision {
-    const { rule: text, tag, why, category, enforceable } = candidate;
+    const { rule: text, tag, why, category, enforceable, cues } = candidate;
     const { scope, veto } = decideScope({
       text,
       claimed: candidate.scope,
@@ -95,7 +96,14 @@ export class Batch {
       tag,
       cases: checked.spec ? [checked.spec] : [],
       corrections: said.map(({ quote, session, at }) => ({ text: quote, session, at })),
-      details: { project: home.id, project_name: home.name, why: why || null, category: category || null, enforceable },
+      details: {
+        project: home.id,
+        project_name: home.name,
+        why: why || null,
+        category: category || null,
+        enforceable,
+        ...cueDetails(cues, text),
+      },
     });
     const target = { ...own, name: null, since: own.at, gist };
     this.#added.push({ project: home.id, target });

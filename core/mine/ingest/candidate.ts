@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { redactFully } from "../../base/secrets.ts";
 import { oneLine, slug } from "../../base/text.ts";
 import { validateJson } from "../../base/validate.ts";
+import { usableCues } from "../../cases/draft/cues.ts";
 
 const MAX_CANDIDATES = 1000;
 
@@ -39,6 +40,7 @@ export const Candidate = v.pipe(
     enforceable: v.nullish(v.boolean(), false),
     quotes: Quotes,
     evidence: Quotes,
+    cues: v.pipe(v.optional(v.unknown(), []), v.transform(usableCues)),
     /** Checked apart: a bad case does not cost the rule. */
     case: v.optional(v.unknown()),
   }),

@@ -68,6 +68,8 @@ const NOTES = {
   drafted_for: text,
   /** The hash of the words that the owner said are no safety rule. */
   not_safety: v.optional(v.union([v.string(), v.literal(false)])),
+  /** What a developer would type when it applies. `currentCues` reads it. `imported` ones come and go with their file. */
+  cues: v.nullish(v.object({ list: v.array(v.string()), written_for: v.string(), imported: flag })),
   /** Of what an import read, to tell whether that has changed. */
   source_hash: text,
   /** A learned skill's name. */

@@ -2,6 +2,7 @@ import { Refusal } from "../../base/errors.ts";
 import { loadCase } from "../../cases/case.ts";
 import { checkCases } from "../../cases/check.ts";
 import { type PreparedCase, writeCase } from "../../cases/write.ts";
+import { cueDetails } from "../cues.ts";
 import { appendRows } from "../ledger/append.ts";
 import { ruleRow } from "../ledger/ledger.ts";
 import { type Root, rootAt, withRootLock } from "../../base/store/root.ts";
@@ -39,11 +40,16 @@ export async function caseFault(listed: Listed): Promise<string | null> {
   return failure ? `case ${failure.case} fails its check (${failure.grader}: ${failure.reason})` : null;
 }
 
-/** Writes cases into the rule's own root and cites them, so that a paid draft outlasts a later refusal. */
-export function attachCases({ rule, ledger: { root } }: Listed, cases: readonly PreparedCase[]): void {
+/** Writes cases into the rule's own root, cites them and stores the cues, so that a paid draft outlasts a later refusal. */
+export function attachCases(
+  { rule, ledger: { root } }: Listed,
+  cases: readonly PreparedCase[],
+  cues: string[] = [],
+): void {
+  const details = cueDetails(cues, rule.text ?? "", rule.details);
   withRootLock(root, () => {
     for (const prepared of cases) writeCase(prepared);
-    appendRows(root, [ruleRow(rule, { cases: cases.map(({ testCase }) => testCase.name) })]);
+    appendRows(root, [ruleRow(rule, { cases: cases.map(({ testCase }) => testCase.name), details })]);
   });
 }
 

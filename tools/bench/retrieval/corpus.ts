@@ -15,7 +15,19 @@ export interface Query {
   eligible: boolean;
 }
 
-export function corpusQueries(): Query[] {
-  const text = Deno.readTextFileSync(join(SHARED, "corpus", "retrieval", "queries.jsonl"));
+function rowsOf<Row>(name: string): Row[] {
+  const text = Deno.readTextFileSync(join(SHARED, "corpus", "retrieval", name));
   return splitLines(text.trim()).map((line) => JSON.parse(line));
+}
+
+export function corpusQueries(): Query[] {
+  return rowsOf("queries.jsonl");
+}
+
+/** The rules as JSON Lines, each with the cues that a model wrote for it before it had read any query. */
+export function corpusWithCues(): string {
+  const cues = new Map(rowsOf<{ id: string; cues: string[] }>("cues.jsonl").map(({ id, cues }) => [id, cues]));
+  return rowsOf<{ id: string }>("rules.jsonl").map((rule) => JSON.stringify({ ...rule, cues: cues.get(rule.id) })).join(
+    "\n",
+  );
 }

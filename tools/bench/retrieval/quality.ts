@@ -1,20 +1,22 @@
 // Scores the ranker and its abstention on the corpus, and on prompts that need no rule.
 import { splitLines } from "../../../core/base/text.ts";
 import { readLedger } from "../../../core/rules/ledger/ledger.ts";
-import { entryOf, WEIGHTS } from "../../../core/deliver/retrieval/entry.ts";
+import { entriesOf, WEIGHTS } from "../../../core/deliver/retrieval/entry.ts";
 import { readRules } from "../../../core/deliver/retrieval/import/read.ts";
 import { saveRules } from "../../../core/deliver/retrieval/import/save.ts";
 import { buildIndex, type Fields } from "../../../core/base/search/build.ts";
-import { search } from "../../../core/base/search/search.ts";
+import { judge, search } from "../../../core/base/search/search.ts";
 import { rootAt } from "../../../core/base/store/root.ts";
 import { Sandbox } from "../../testing/sandbox.ts";
-import { CORPUS_RULES, type Query } from "./corpus.ts";
+import { corpusWithCues, type Query } from "./corpus.ts";
 
 /** What became of one query. A rank starts at 1, and 0 is a miss. */
 export interface Outcome extends Query {
   rank: number;
   rankAbstaining: number;
   injected: boolean;
+  /** The id of the rule that was only named, as a near miss. */
+  named?: string;
   fit: number;
 }
 
@@ -28,7 +30,7 @@ export function negatives(name: "everyday" | "technical"): Query[] {
 
 /**
  * Model-labelled queries written after the ranker was fixed: one for each ranked rule of the corpus, and some
- * that need no rule. Tuning on them ends that, so replace them if you do.
+ * that need no rule. The settings for cues were chosen on those that `halves` puts first: tune on no others.
  */
 export function untunedQueries(): (Query & { set: string })[] {
   return splitLines(Deno.readTextFileSync(new URL("untuned.tsv", import.meta.url)).trim()).map((line, at) => {
@@ -38,26 +40,40 @@ export function untunedQueries(): (Query & { set: string })[] {
   });
 }
 
-/** The corpus's ranked rules, as the index sees them after an import. */
+/** The corpus's ranked rules, as the index sees them after an import with their cues. */
 export function corpusDocuments(): Fields[] {
   using box = new Sandbox();
-  saveRules(rootAt(box.dir), readRules(CORPUS_RULES).rules);
-  const ledger = readLedger(rootAt(box.dir));
-  return ledger.rules.map((rule) =>
-    entryOf({ rule, ledger, store: "project", name: rule.id, since: "" })?.fields ?? null
-  ).filter((
-    fields,
-  ) => fields !== null);
+  box.write({ "rules.jsonl": corpusWithCues() });
+  const root = rootAt(box.dir);
+  saveRules(root, readRules(box.path("rules.jsonl")).rules);
+  const ledger = readLedger(root);
+  const rules = ledger.rules.map((rule) => ({ rule, ledger, store: "project", name: rule.id, since: "" } as const));
+  return entriesOf({ ledgers: [ledger], rules }, box.dir).entries.flatMap(({ fields }) => fields ? [fields] : []);
+}
+
+/** Every other query of each kind: those that the settings for cues were chosen on, and those that were held out. */
+export function halves<One extends Query>(queries: readonly One[]): [tuned: One[], heldOut: One[]] {
+  const kinds = [queries.filter(({ eligible }) => eligible), queries.filter(({ expected }) => expected === null)];
+  const half = (parity: number): One[] => kinds.flatMap((kind) => kind.filter((_, at) => at % 2 === parity));
+  return [half(0), half(1)];
 }
 
 export function ask(documents: readonly Fields[], queries: readonly Query[]): Outcome[] {
   const index = buildIndex(documents, WEIGHTS);
   return queries.map((one) => {
-    const [all, kept] = [search(index, one.query, { abstain: false }), search(index, one.query)];
+    const all = search(index, one.query, { abstain: false });
+    const { fitting: kept, near } = judge(index, one.query);
     const rankIn = (matches: typeof all): number =>
       matches.findIndex(({ position }) => documents[position]!.id === one.expected) + 1;
     const fit = Math.max(0, ...all.map(({ fit }) => fit));
-    return { ...one, rank: rankIn(all), rankAbstaining: rankIn(kept), injected: kept.length > 0, fit };
+    return {
+      ...one,
+      rank: rankIn(all),
+      rankAbstaining: rankIn(kept),
+      injected: kept.length > 0,
+      named: near && documents[near.position]!.id,
+      fit,
+    };
   });
 }
 

@@ -38,8 +38,10 @@ export function saveRules(root: Root, rules: readonly Incoming[]): Saved {
       // Two branches that import the same file then merge into one rule.
       const uid = shortHash(`imported ${id}`);
       const source_hash = shortHash(JSON.stringify(rule));
-      const set = { text, delivery, details: { ...rule.details, source_hash } };
       const known = byUid.get(uid);
+      // Cues that were paid for stay, unless the file brings its own.
+      const dropped = known?.details.cues?.imported ? { cues: null } : {};
+      const set = { text, delivery, details: { ...dropped, ...rule.details, source_hash } };
       if (seen.has(id)) {
         if (seen.get(id) !== source_hash) saved.skipped.push(`a second ${id}: give it an id of its own`);
         continue;

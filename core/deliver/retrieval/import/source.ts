@@ -2,6 +2,8 @@
 import * as v from "valibot";
 import { redact } from "../../../base/redact.ts";
 import { commaList, plainText } from "../../../base/text.ts";
+import { LONGEST_CUE, MOST_CUES, usableCues } from "../../../cases/draft/cues.ts";
+import { cueDetails } from "../../../rules/cues.ts";
 import type { RuleFields } from "../../../rules/ledger/rule.ts";
 
 /** What an import sets. */
@@ -53,6 +55,15 @@ const globs = v.pipe(
   v.maxLength(MOST_GLOBS, `over the limit of ${MOST_GLOBS} globs`),
 );
 const names = v.pipe(list, v.transform((items) => items.map((item) => item.toLowerCase())));
+const cues = v.pipe(
+  list,
+  v.maxLength(MOST_CUES, `over the limit of ${MOST_CUES} cues`),
+  v.check(
+    (all) => all.every((cue) => cue.length <= LONGEST_CUE),
+    `a cue is over the limit of ${LONGEST_CUE} characters`,
+  ),
+  v.transform((all) => usableCues(all)),
+);
 const spelled = v.pipe(folded, v.picklist(["true", "yes", "false", "no"]), v.transform((is) => /^[ty]/.test(is)));
 
 const SOURCE = v.object({
@@ -70,7 +81,7 @@ const SOURCE = v.object({
   ...{ trigger: text, rationale: text, category: text, domain: text, tags: list },
   ...{ violation: text, pass_example: text, enforcement: text, body: text },
   paths: v.nullish(globs, []),
-  ...{ modes: names, phases: names },
+  ...{ modes: names, phases: names, cues },
 });
 
 function incoming(source: v.InferOutput<typeof SOURCE>): Incoming {
@@ -78,6 +89,7 @@ function incoming(source: v.InferOutput<typeof SOURCE>): Incoming {
   const always = mandatory || channel === "always_on";
   // A routed rule comes with the work and is never ranked. The format does not say with which mode.
   const unrouted = channel === "routed" && !always && modes.length + phases.length === 0;
+  const { cues } = cueDetails(source.cues, statement, { when: source.trigger });
   return {
     id,
     text: statement,
@@ -92,6 +104,7 @@ function incoming(source: v.InferOutput<typeof SOURCE>): Incoming {
         examples: [source.violation, source.pass_example].join("\n").trim(),
         notes: [source.enforcement, source.body].join("\n").trim(),
       },
+      ...cues && { cues: { ...cues, imported: true } },
     },
   };
 }
