@@ -63,11 +63,10 @@ function section({ name, summary }: Entry, command: Command, shared: string[]): 
 }
 
 async function commandsPage(): Promise<string> {
-  const commands = await Promise.all(
-    COMMANDS.filter(({ group }) => group !== undefined).map(async (entry) => ({
-      entry,
-      command: (await entry.load()).default,
-    })),
+  // One at a time: Deno has panicked while it loaded them together.
+  const commands = await Array.fromAsync(
+    COMMANDS.filter(({ group }) => group !== undefined),
+    async (entry) => ({ entry, command: (await entry.load()).default }),
   );
   const shared = sharedItems(commands.map(({ command }) => command));
   const exits = Object.entries(EXIT_MEANINGS).map(([key, meaning]) => [`${EXIT[key as keyof typeof EXIT]}`, meaning]);

@@ -5,7 +5,7 @@ import type { HostName } from "../host.ts";
 import { causeOf, identityOf, objectAt, textsOf } from "../payload.ts";
 import { MCP_PREFIX, toolCall, TOOLS_OF } from "./tools.ts";
 
-const EVENTS: Record<EventName, string> = {
+export const EVENTS: Record<EventName, string> = {
   sessionStart: "SessionStart",
   prompt: "UserPromptSubmit",
   beforeTool: "PreToolUse",

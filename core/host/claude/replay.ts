@@ -1,22 +1,10 @@
 // The payloads that Claude Code's hooks would have had in a past session.
 import { isAbsolute, join } from "@std/path";
 import type { HookEvent } from "../event.ts";
-import { toEvent } from "./hooks.ts";
+import { EVENTS, toEvent } from "./hooks.ts";
 import type { Entry } from "../transcript/entry.ts";
 import type { PastEvent } from "../transcript/format.ts";
 import { type Moment, replay } from "../transcript/replay.ts";
-
-const NAMES: Record<Moment["name"], string> = {
-  sessionStart: "SessionStart",
-  prompt: "UserPromptSubmit",
-  beforeTool: "PreToolUse",
-  afterTool: "PostToolUse",
-  toolFailed: "PostToolUseFailure",
-  stop: "Stop",
-  apiError: "StopFailure",
-  subagentStart: "SubagentStart",
-  subagentStop: "SubagentStop",
-};
 
 /** Hooks get a path as an absolute one, however the model wrote it. */
 function hookInput(input: Record<string, unknown>, cwd: string): Record<string, unknown> {
@@ -28,7 +16,7 @@ function hookInput(input: Record<string, unknown>, cwd: string): Record<string, 
 
 function eventOf({ name, entry, tool, ...moment }: Moment): HookEvent {
   return toEvent({
-    hook_event_name: NAMES[name],
+    hook_event_name: EVENTS[name],
     session_id: entry.session,
     transcript_path: moment.path,
     cwd: entry.cwd,

@@ -5,7 +5,7 @@ import { causeOf, eventCalled, hooksServing, identityOf, objectAt, requireReadab
 import { exitCodeOf, sessionFolder } from "./session_file.ts";
 import { toolCall, TOOLS_OF } from "./tools.ts";
 
-const EVENTS: Partial<Record<EventName, string>> = {
+export const EVENTS: Partial<Record<EventName, string>> = {
   sessionStart: "SessionStart",
   prompt: "UserPromptSubmit",
   beforeTool: "PreToolUse",

@@ -6,7 +6,7 @@ import type { ToolCall } from "../tool_call.ts";
 import { commandFailed, toolCall, TOOLS_OF } from "./tools.ts";
 
 /** Its event for a compaction comes before every request, and so tells nothing. */
-const EVENTS: Partial<Record<EventName, string>> = {
+export const EVENTS: Partial<Record<EventName, string>> = {
   sessionStart: "SessionStart",
   prompt: "BeforeAgent",
   beforeTool: "BeforeTool",

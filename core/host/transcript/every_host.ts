@@ -8,7 +8,8 @@ import { byAge, listTranscripts, type TranscriptFilter, transcriptsDir } from ".
 import { isHeader, TranscriptReader } from "./read.ts";
 import { firstRecord } from "./records.ts";
 
-const EVERY_HOST: readonly Host[] = await Promise.all(HOST_NAMES.map(hostNamed));
+const EVERY_HOST: Host[] = [];
+for (const name of HOST_NAMES) EVERY_HOST.push(await hostNamed(name));
 
 /** Told of the files that a host has and that cannot be read, in a sentence. */
 type OnUnknown = (reason: string) => void;

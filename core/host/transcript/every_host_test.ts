@@ -99,7 +99,7 @@ for (const { name, file, lines, session, typed, unknown } of [CODEX, GEMINI]) {
       const grown = scanTranscripts();
       assertEquals([grown.prompts, grown.bytesRead], [said, new Blob([joined(lines.slice(30))]).size]);
       assertEquals(scanTranscripts().bytesRead, 0);
-      box.write({ [file.replace("-a.", "-fork.")]: joined(lines).replaceAll(session, "other"), [unknown]: "{\n" });
+      box.write({ [file.replace("-a.", "-fork.")]: joined(lines).replaceAll(session, "other"), [unknown]: "{" });
       const { prompts, added, unreadable } = scanTranscripts();
       assertEquals([prompts, added, unreadable.length], [said, 0, 1]);
       assertStringIncludes(unreadable[0], box.path(unknown));

@@ -43,12 +43,12 @@ export function parseRecord(line: Uint8Array | string): Parsed {
   }
 }
 
-/** The file's first record. It has no fields when that is damaged, and is null while the file has no whole line. */
+/** The file's first record. It has no fields when that is damaged, and is null when the file is empty. */
 export function firstRecord(path: string): RawRecord | null {
   if (!statOf(path)?.isFile) return null;
-  for (const { bytes, complete } of readLines(path)) {
+  for (const { bytes } of readLines(path)) {
     const record = bytes === null ? "malformed" : parseRecord(bytes);
-    if (record !== "unneeded") return record !== "malformed" ? record : complete ? {} : null;
+    if (record !== "unneeded") return record !== "malformed" ? record : {};
   }
   return null;
 }

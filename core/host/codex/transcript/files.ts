@@ -4,21 +4,11 @@ import { fileByHeader, pathsIn, RecordReader, redactedRecords } from "../../tran
 import { firstRecord } from "../../transcript/records.ts";
 import { replayEntries } from "../../transcript/replay.ts";
 import { codexConfigDir } from "../folders.ts";
+import { EVENTS } from "../hooks.ts";
 import { toolCall } from "../tools.ts";
 import { isHeader, ownerOf, parseLine, Rollout } from "./record.ts";
 
 export { isClientText, isHeader } from "./record.ts";
-
-const EVENTS = {
-  sessionStart: "SessionStart",
-  prompt: "UserPromptSubmit",
-  beforeTool: "PreToolUse",
-  afterTool: "PostToolUse",
-  toolFailed: "PostToolUse",
-  stop: "Stop",
-  subagentStart: "SubagentStart",
-  subagentStop: "SubagentStop",
-};
 
 export function transcriptsDir(configDir: string = codexConfigDir()): string {
   return join(configDir, "sessions");

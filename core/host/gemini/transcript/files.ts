@@ -5,20 +5,12 @@ import { fileByHeader, pathsIn, RecordReader, redactedRecords } from "../../tran
 import { firstRecord, textOf } from "../../transcript/records.ts";
 import { replayEntries } from "../../transcript/replay.ts";
 import { geminiConfigDir } from "../folders.ts";
+import { EVENTS } from "../hooks.ts";
 import { toolCall } from "../tools.ts";
 import { projectRootOf, wasTyped } from "./project.ts";
 import { Chat, isHeader, ownerOf, parseLine, wordsOf } from "./record.ts";
 
 export { isClientText, isHeader } from "./record.ts";
-
-const EVENTS = {
-  sessionStart: "SessionStart",
-  prompt: "BeforeAgent",
-  beforeTool: "BeforeTool",
-  afterTool: "AfterTool",
-  toolFailed: "AfterTool",
-  stop: "AfterAgent",
-};
 
 export function transcriptsDir(configDir: string = geminiConfigDir()): string {
   return join(configDir, "tmp");
