@@ -82,6 +82,9 @@ export const JSON_FLAG = { type: "switch", help: "Print JSON" } as const;
 /** For a command's flag `host`. When it is given, that host is current while the command runs. */
 export const HOST_FLAG = { type: "text", choices: HOST_NAMES, help: "The agent client" } as const;
 
+/** The same, for a command that otherwise covers every host in use. */
+export const HOSTS_FLAG = { ...HOST_FLAG, help: "Only this agent client (default: each one in use)" } as const;
+
 /** Accepted by every command, before or after its name. */
 export const GLOBAL_FLAGS = {
   root: { type: "text", value: "DIR", default: ".", help: "The folder that holds the ledger and the rule files" },

@@ -46,7 +46,9 @@ import type { CostJson, MeasuringJson, Outage, Skips, Tokens } from "./json_meas
 /** A rule's short id and its lasting one. */
 type Named = { rule: string; uid: string };
 type Force = { in_force: boolean; why_not: string | null };
+export type HostJson = { host: string; tokens: number; pieces: LoadedPiece[] };
 type Linted = {
+  hosts: HostJson[];
   tokens: number;
   estimate: boolean;
   pieces: LoadedPiece[];
@@ -83,7 +85,7 @@ export interface Json extends MeasuringJson {
     )[];
     repos: (
       & LastRunJson
-      & { repo: string; evals_dir: string | null }
+      & { repo: string; evals_dir: string | null; hosts: Omit<HostJson, "pieces">[] }
       & Record<
         "cases" | "corrections" | "pending_promotions" | "adopted" | "promoted" | "gone" | "tokens",
         number | null

@@ -6,10 +6,12 @@ import { readExact, writeAtomic } from "../core/base/store/files.ts";
 import { userPath } from "../core/base/store/paths.ts";
 import type { Root } from "../core/base/store/root.ts";
 import { printDiff } from "./diff.ts";
-import { note, printJson, warnDamage } from "./output.ts";
+import { note, printJson, warn, warnDamage } from "./output.ts";
 import type { Budget } from "../core/rules/lint/budget.ts";
 import { EXIT } from "./command.ts";
 import { agentStartedUs } from "../core/host/around.ts";
+import { basename, dirname } from "@std/path";
+import { whoWillNotSee } from "../core/host/harness/views.ts";
 
 export const PREVIEW_FLAGS = {
   "dry-run": { type: "switch", help: "Show the change, and write nothing" },
@@ -49,6 +51,13 @@ export function requireUser(what: string, command: string): void {
 
 export function printEdits(edits: readonly Edit[]): void {
   for (const edit of edits) if (edit.before !== edit.after) printDiff(edit);
+}
+
+/** Names each host in use here that will not see a rule in these files. A deferred rule's own file is for none to load. */
+export async function warnOfUnseen({ dir }: Root, paths: readonly string[]): Promise<void> {
+  for (const path of paths.filter((path) => basename(dirname(path)) !== "on-demand")) {
+    for (const sentence of await whoWillNotSee(dir, path)) warn(sentence);
+  }
 }
 
 /** The names of the files that change. */

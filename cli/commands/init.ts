@@ -1,4 +1,5 @@
-import { harnessAt } from "../../core/host/harness/harness.ts";
+import type { View } from "../../core/host/harness/views.ts";
+import { host, withHost } from "../../core/host/registry.ts";
 import { ignoreLedger, sharingOf } from "../../core/rules/ledger/sharing.ts";
 
 import { displayPath } from "../../core/base/store/paths.ts";
@@ -8,7 +9,7 @@ import { tryGates } from "../../gates/kit/backtest/trial.ts";
 import { installGates } from "../../gates/kit/install/install.ts";
 import { enforcingScopes, whyNotStarted } from "../../gates/kit/install/switched_on.ts";
 import { askYes } from "../ask.ts";
-import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
+import { defineCommand, EXIT, HOSTS_FLAG, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { note, print, printJson, warn } from "../output.ts";
 import { commandsFor, offered, type Start } from "../start/offers.ts";
@@ -16,6 +17,7 @@ import { printCost, printFindings, printGates, printLedger, printSaving, startJs
 import { wishesIn } from "../start/wishes.ts";
 import { settingsFile } from "../../core/host/installer.ts";
 import { type Scope, SCOPES } from "../../core/host/settings.ts";
+import { findingsOfAll, viewsInUse } from "../reports/hosts.ts";
 
 type Ask = (question: string) => Promise<boolean>;
 
@@ -27,7 +29,7 @@ async function offerGates(start: Start, scope: Scope, { dir }: Root, ask: Ask): 
   for (const { gate } of asked) if (await ask(`Install ${gate}?`)) chosen.push(gate);
   if (chosen.length === 0) return;
   installGates(chosen, scope, dir, false);
-  print(`installed in ${file}: ${chosen.join(", ")}. They apply from your next Claude Code session.`, "green");
+  print(`installed in ${file}: ${chosen.join(", ")}. They apply from your next ${host.title} session.`, "green");
   const idle = whyNotStarted(scope, dir);
   if (idle) warn(idle);
 }
@@ -37,6 +39,45 @@ async function offerPrivacy(root: Root, ask: Ask): Promise<void> {
   print(`added the ledger to ${displayPath(root.dir, ignoreLedger(root))}`, "green");
 }
 
+/** The saving and the gates are those of the first view's host, which is current. */
+async function begin(root: Root, views: [View, ...View[]], scope: Scope, json: boolean): Promise<number | void> {
+  // With the report going to a pipe, a question would be about text that nobody has seen.
+  const attended = !json && Deno.stdin.isTerminal() && Deno.stdout.isTerminal();
+  if (attended) note("Reading the harness and your recent sessions...\n");
+  const [{ harness }] = views;
+  const free = await FreeStep.open(root, { installed: enforcingScopes(root.dir) }, harness);
+  const saving = free.propose(new Set(["all"]));
+  const [trial, wishes] = [await tryGates(root.dir), wishesIn(harness, root)];
+  const findings = await findingsOfAll(root, views, free.lint.findings);
+  const start = { harness, views, ...free.lint, findings, saving, trial, wishes, sharing: await sharingOf(root) };
+  for (const fault of start.trial.faults) warn(`a gate was not tried: ${fault}`);
+  for (const gate of start.trial.crashed) {
+    warn(`${gate} crashed on your history. trimwrit backtest ${gate} shows where.`);
+  }
+  const commands = commandsFor(start, root, scope);
+  if (json) return printJson<"init">(startJson(start, commands));
+
+  return interruptible(async (signal) => {
+    const ask: Ask = async (question) => {
+      const yes = await askYes(question, "--json", signal);
+      signal.throwIfAborted();
+      return yes;
+    };
+    printSaving(start, commands);
+    printCost(start);
+    printFindings(start);
+    printGates(start);
+    if (commands.install && attended) await offerGates(start, scope, root, ask);
+    else if (commands.install) print(`To install them:\n  ${commands.install}`);
+    printLedger(start);
+    if (commands.ignoreLedger && attended) await offerPrivacy(root, ask);
+    else if (commands.ignoreLedger) print(`  ${commands.ignoreLedger}`);
+    print(`\nNext: ${commands.next.command}`, "bold");
+    print(`It ${commands.next.purpose}.`);
+    return EXIT.done;
+  });
+}
+
 export default defineCommand({
   details:
     "Shows what this harness costs and can save, and its lint findings. Then it offers the recommended gates, and " +
@@ -44,43 +85,12 @@ export default defineCommand({
     "--json, it only reports and prints the commands.",
   flags: {
     scope: { type: "text", value: "SCOPE", choices: SCOPES, default: "user", help: "Where to install gates" },
+    host: HOSTS_FLAG,
     json: JSON_FLAG,
   },
   example: "trimwrit init",
-  async run({ flags: { scope, json }, root }): Promise<number | void> {
-    // With the report going to a pipe, a question would be about text that nobody has seen.
-    const attended = !json && Deno.stdin.isTerminal() && Deno.stdout.isTerminal();
-    if (attended) note("Reading the harness and your recent sessions...\n");
-    const harness = harnessAt(root.dir);
-    const free = await FreeStep.open(root, { installed: enforcingScopes(root.dir) }, harness);
-    const saving = free.propose(new Set(["all"]));
-    const [trial, wishes] = [await tryGates(root.dir), wishesIn(harness, root)];
-    const start = { harness, ...free.lint, saving, trial, wishes, sharing: await sharingOf(root) };
-    for (const fault of start.trial.faults) warn(`a gate was not tried: ${fault}`);
-    for (const gate of start.trial.crashed) {
-      warn(`${gate} crashed on your history. trimwrit backtest ${gate} shows where.`);
-    }
-    const commands = commandsFor(start, root, scope);
-    if (json) return printJson<"init">(startJson(start, commands));
-
-    return interruptible(async (signal) => {
-      const ask: Ask = async (question) => {
-        const yes = await askYes(question, "--json", signal);
-        signal.throwIfAborted();
-        return yes;
-      };
-      printSaving(start, commands);
-      printCost(start);
-      printFindings(start);
-      printGates(start);
-      if (commands.install && attended) await offerGates(start, scope, root, ask);
-      else if (commands.install) print(`To install them:\n  ${commands.install}`);
-      printLedger(start);
-      if (commands.ignoreLedger && attended) await offerPrivacy(root, ask);
-      else if (commands.ignoreLedger) print(`  ${commands.ignoreLedger}`);
-      print(`\nNext: ${commands.next.command}`, "bold");
-      print(`It ${commands.next.purpose}.`);
-      return EXIT.done;
-    });
+  async run({ flags, root }): Promise<number | void> {
+    const views = await viewsInUse(root, flags.host);
+    return await withHost(views[0].host, () => begin(root, views, flags.scope, flags.json));
   },
 });

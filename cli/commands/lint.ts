@@ -4,7 +4,9 @@ import { didYouMean } from "../../core/base/nearest.ts";
 import { commaList, count } from "../../core/base/text.ts";
 import { checkoutAt } from "../../core/base/git/checkout.ts";
 import { kindOf } from "../../core/base/store/folders.ts";
-import { type Harness, harnessAt } from "../../core/host/harness/harness.ts";
+import type { View } from "../../core/host/harness/views.ts";
+import { withHost } from "../../core/host/registry.ts";
+import type { HostedFinding } from "../../core/rules/lint/every_host.ts";
 import { type Budget, readBudgets } from "../../core/rules/lint/budget.ts";
 import { FINDING_KINDS } from "../../core/rules/lint/checks.ts";
 import type { Finding } from "../../core/rules/lint/finding.ts";
@@ -12,10 +14,12 @@ import { lintHarness, type LintResult } from "../../core/rules/lint/lint.ts";
 import { SUGGESTION_KINDS } from "../../core/rules/lint/suggestion.ts";
 import { displayPath, userPath } from "../../core/base/store/paths.ts";
 import { enforcingScopes } from "../../gates/kit/install/switched_on.ts";
-import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
+import { defineCommand, EXIT, HOSTS_FLAG, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warn } from "../output.ts";
+import { costFor, findingsOfAll, hostOption, hostsJson, viewsInUse } from "../reports/hosts.ts";
 import { printTable } from "../table.ts";
 import { byKind, printSkipped, printSuggestions } from "../trimming/proposal.ts";
+import type { LoadedPiece } from "../../core/host/harness/piece.ts";
 
 const MANY = 10;
 
@@ -44,46 +48,63 @@ function printFindings(findings: readonly Finding[]): void {
   }
 }
 
-function printReport(
-  { dir, pieces, others, tokens, idleImports }: Harness,
-  budgets: Budget[],
-  { findings, suggestions, skipped }: LintResult,
-): void {
+function pieceName({ name, always, cutAt }: LoadedPiece): string {
+  if (cutAt) return `${name} (${always ? `cut at line ${cutAt}` : "past the limit of size"})`;
+  return always ? name : `${name} (only with a matching file)`;
+}
+
+function printLoaded(view: View, isAlone: boolean): void {
+  const { host, harness: { dir, pieces, others, tokens, idleImports } } = view;
+  const isClaude = host.name === "claude";
+  if (!isAlone || !isClaude) print(`${costFor(view)} (an estimate).`, "bold");
   if (pieces.length > 0) {
     printTable(
       [{ title: "tokens", align: "right" }, { title: "scope", gap: 2 }, { title: "kind", gap: 2 }, {
         title: "file",
         gap: 2,
       }],
-      pieces.map(({ tokens, scope, kind, name, always }) => [
-        `${tokens}`,
-        scope,
-        kind,
-        always ? name : `${name} (only with a matching file)`,
-      ]),
+      pieces.map((piece) => [`${piece.tokens}`, piece.scope, piece.kind, pieceName(piece)]),
     );
   }
-  print(`About ${count(tokens, "token")} on every request (an estimate from the size of the text).`, "bold");
+  if (isAlone && isClaude) {
+    print(`About ${count(tokens, "token")} on every request (an estimate from the size of the text).`, "bold");
+  }
   const [hidden, later] = [others.filter(({ hidden }) => hidden), others.filter(({ hidden }) => !hidden)];
   if (later.length > 0) print(`Also checked: ${count(later.length, "file")} of subfolders, loaded with work there.`);
   if (hidden.length > 0) {
     const more = hidden.length > 1 ? ` and ${hidden.length - 1} more` : "";
-    print(`Also checked: ${hidden[0]!.name}${more}, which Claude Code does not load, since there is a CLAUDE.md.`);
+    const why = isClaude ? ", since there is a CLAUDE.md" : "";
+    print(`Also checked: ${hidden[0]!.name}${more}, which ${host.title} does not load${why}.`);
   }
   for (const target of new Set(idleImports.filter(({ why }) => why === "outside").map(({ target }) => target))) {
-    print(`Not counted: ${displayPath(dir, target)}, an import from outside the project, which needs your approval.`);
+    const fate = isClaude ? "needs your approval" : `${host.title} refuses`;
+    print(`Not counted: ${displayPath(dir, target)}, an import from outside the project, which ${fate}.`);
+  }
+}
+
+function printReport(
+  views: View[],
+  budgets: Budget[],
+  { findings, suggestions, skipped }: LintResult & { findings: HostedFinding[] },
+): void {
+  const leading = views[0]!.host.name;
+  for (const [at, view] of views.entries()) {
+    if (at > 0) print();
+    printLoaded(view, views.length === 1);
   }
   for (const one of budgets) {
     if (one.over) print(overBy(one), "red");
     else print(`${one.name} uses about ${one.tokens} of its ${one.budget} tokens.`);
   }
   printFindings(findings);
-  printSuggestions(suggestions);
+  printSuggestions(suggestions, hostOption(leading));
   printSkipped(skipped);
-  const fixable = findings.filter(({ fix }) => fix).length;
   if (findings.length === 0) return print("\nNo findings.", "green");
   print(`\n${count(findings.length, "finding")}${findings.length > MANY ? `: ${byKind(findings)}` : ""}.`, "yellow");
-  if (fixable > 0) print(`trimwrit trim --budget 0 shows the fix for ${fixable}, and --apply makes it.`);
+  const fixable: HostedFinding[] = findings.filter(({ fix }) => fix);
+  for (const [name, { length }] of Map.groupBy(fixable, ({ host }) => host ?? leading)) {
+    print(`trimwrit trim${hostOption(name)} --budget 0 shows the fix for ${length}, and --apply makes it.`);
+  }
 }
 
 /** GitHub reads a path from the top of the repository, and a line break or a comma as the end of a field. */
@@ -106,6 +127,7 @@ export default defineCommand({
   flags: {
     skip: { type: "text", value: "KINDS", help: "Kinds of finding or suggestion to leave out, as a comma list" },
     github: { type: "switch", help: "Print GitHub Actions annotations, and look for no program outside the project" },
+    host: HOSTS_FLAG,
     json: JSON_FLAG,
   },
   example: "trimwrit lint --skip vague",
@@ -118,21 +140,37 @@ export default defineCommand({
       const shared = path === join(root.dir, name) && name !== "CLAUDE.local.md";
       if (shared && kindOf(path) === "missing") warn(`${name} has a budget, and does not exist.`);
     }
-    const harness = harnessAt(root.dir);
+    const views = await viewsInUse(root, flags.host);
+    const [{ host, harness }] = views;
     const { dir, tokens, pieces, others } = harness;
-    const result = await lintHarness(root, { installed: enforcingScopes(dir), harness, ci: flags.github });
-    const findings = result.findings.filter(({ kind }) => !unwanted.includes(kind));
+    const result = await withHost(
+      host,
+      () => lintHarness(root, { installed: enforcingScopes(dir), harness, ci: flags.github }),
+    );
+    const findings = (await findingsOfAll(root, views, result.findings, flags.github)).filter(({ kind }) =>
+      !unwanted.includes(kind)
+    );
     const suggestions = result.suggestions.filter(({ kind }) => !unwanted.includes(kind));
     const skipped = result.skipped.filter(({ check }) => !unwanted.includes(check));
     const over = budgets.filter(({ over }) => over);
 
     if (flags.json) {
-      printJson<"lint">({ tokens, estimate: true, pieces, others, budgets, findings, suggestions, skipped });
+      printJson<"lint">({
+        tokens,
+        estimate: true,
+        pieces,
+        others,
+        hosts: hostsJson(views),
+        budgets,
+        findings,
+        suggestions,
+        skipped,
+      });
     } else if (flags.github) {
       for (const one of over) annotate("error", dir, { file: ".trimwrit/budget.json", line: 1 }, "budget", overBy(one));
       for (const one of findings) annotate("warning", dir, one, one.kind, `${one.message}\n${one.remedy}`);
       for (const { check, why } of skipped) note(`Not checked (${check}): ${why}`);
-    } else printReport(harness, budgets, { findings, suggestions, skipped });
+    } else printReport(views, budgets, { findings, suggestions, skipped });
     return over.length > 0 ? EXIT.overBudget : findings.length > 0 ? EXIT.finding : EXIT.done;
   },
 });

@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { DEFAULT_USD } from "../../core/host/spender.ts";
-import { mainRuleFile } from "../../core/host/harness/harness.ts";
+import { sharedRuleFile } from "../../core/host/harness/views.ts";
 import { budgetsBrokenByApproval } from "../../core/rules/lint/growth.ts";
 import { approveRule, destinationOf } from "../../core/rules/write/approve.ts";
 import { catalogFrom, findApproved, findListed } from "../../core/rules/catalog.ts";
@@ -10,14 +10,21 @@ import { interruptible } from "../interrupt.ts";
 import { CLAUDE_FLAG, MODEL_FLAGS } from "../measuring/model.ts";
 import { maxUsdFlag } from "../measuring/shared.ts";
 import { print, printJson } from "../output.ts";
-import { openCatalog, PREVIEW_FLAGS, printEdits, reportOverBudget, requireUser } from "../rule_changes.ts";
+import {
+  openCatalog,
+  PREVIEW_FLAGS,
+  printEdits,
+  reportOverBudget,
+  requireUser,
+  warnOfUnseen,
+} from "../rule_changes.ts";
 
 export default defineCommand({
   args: ["ID"],
   details: "Copies a private rule, your corrections behind it and its cases into the project, or into the Claude " +
     "config folder when it is global. It is refused in the agent's shell, except with --dry-run.",
   flags: {
-    "target": { type: "text", value: "FILE", help: "The rule file, under that root (default: CLAUDE.md or AGENTS.md)" },
+    "target": { type: "text", value: "FILE", help: "The rule file, under that root (default: what your agents load)" },
     "case": { type: "text", value: "CASES", help: "Cite these cases of that root, joined by +, in place of its own" },
     "draft": { type: "switch", help: "Have claude write its cases, in one paid call" },
     "model": MODEL_FLAGS.model,
@@ -41,7 +48,7 @@ export default defineCommand({
       return EXIT.done;
     }
     const into = destinationOf(findListed(catalog, name), root);
-    const file = flags.target ?? mainRuleFile(into.dir);
+    const file = flags.target ?? await sharedRuleFile(into.dir);
     // Before the draft, which is paid for.
     const broken = budgetsBrokenByApproval(findListed(catalog, name).rule, into, file, root);
     if (broken.length > 0) return reportOverBudget(broken, flags.json);
@@ -53,6 +60,7 @@ export default defineCommand({
     }
     const listed = findListed(catalogFrom(root), name);
     const copied = await approveRule(listed, { into, target: file, cases: flags.case, apply });
+    await warnOfUnseen(root, copied.edits.map(({ path }) => path));
     const { uid, target, cases, corrections } = copied;
     const rule = listed.rule.scope === "global" ? `global:${copied.id}` : copied.id;
     if (flags.json) {

@@ -6,11 +6,11 @@ import { uncuedRules } from "../../core/deliver/retrieval/write_cues.ts";
 import { catalogFrom } from "../../core/rules/catalog.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warnDamage } from "../output.ts";
-import { changedFiles, mayApply, PREVIEW_FLAGS, printEdits, reportOverBudget } from "../rule_changes.ts";
+import { changedFiles, mayApply, PREVIEW_FLAGS, printEdits, reportOverBudget, warnOfUnseen } from "../rule_changes.ts";
 
 export default defineCommand({
   args: ["ID"],
-  details: "The rule moves to a Markdown file that Claude Code does not load, and one line in its place says when to " +
+  details: "The rule moves to a Markdown file that no agent loads, and one line in its place says when to " +
     "read that file. Run it again to change the trigger.",
   flags: {
     trigger: { type: "text", help: "When the rule applies" },
@@ -20,7 +20,7 @@ export default defineCommand({
     json: JSON_FLAG,
   },
   example: 'trimwrit rule defer R0008 --trigger "writing a database migration"',
-  run({ args: [name = ""], flags, root }): number | void {
+  async run({ args: [name = ""], flags, root }): Promise<number | void> {
     if (flags.promote === (flags.trigger !== undefined)) {
       throw new Refusal("give either --trigger, which says when the rule applies, or --promote.");
     }
@@ -33,6 +33,7 @@ export default defineCommand({
       if (broken.length > 0) return reportOverBudget(broken, flags.json);
     }
     const edits = deferRule(listed, { ...request, apply });
+    await warnOfUnseen(root, edits.map(({ path }) => path));
     const wanted = flags.promote ? "always" : "on-demand";
     if (flags.json) {
       const { uid, delivery } = listed.rule;

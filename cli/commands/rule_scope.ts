@@ -6,7 +6,7 @@ import { findListed } from "../../core/rules/catalog.ts";
 import { setScope } from "../../core/rules/write/scope.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson } from "../output.ts";
-import { changedFiles, openCatalog, printEdits, reportOverBudget, requireUser } from "../rule_changes.ts";
+import { changedFiles, openCatalog, printEdits, reportOverBudget, requireUser, warnOfUnseen } from "../rule_changes.ts";
 
 export default defineCommand({
   args: ["ID", "SCOPE"],
@@ -30,6 +30,7 @@ export default defineCommand({
     const result = await setScope(listed, scope, root);
     if ("overBudget" in result) return reportOverBudget(result.overBudget, flags.json);
     const { name, status, edits } = result;
+    await warnOfUnseen(root, edits.filter(({ before, after }) => after.length > before.length).map(({ path }) => path));
     if (flags.json) {
       return printJson<"rule scope">({ rule: name, uid: rule.uid, scope, status, files: changedFiles(edits) });
     }

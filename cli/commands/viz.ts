@@ -8,14 +8,17 @@ import { readCatalog } from "../../core/rules/catalog.ts";
 import { mapTexts, withoutSecrets } from "../../core/base/store/committed.ts";
 import { statOf, userPath } from "../../core/base/store/paths.ts";
 import { isPrivateFile } from "../../core/base/store/private.ts";
-import type { Troubles } from "../../core/inspect/viz/cases.ts";
+import { tolerating, type Troubles } from "../../core/inspect/viz/cases.ts";
 import { readGraph } from "../../core/inspect/viz/graph.ts";
 import { readPipeline } from "../../core/inspect/viz/stages.ts";
 import { countByGate, readRefusals } from "../../gates/kit/refusal_log.ts";
-import { defineCommand, JSON_FLAG } from "../command.ts";
+import { defineCommand, HOSTS_FLAG, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warn, warnDamage } from "../output.ts";
 import { refusalLog } from "../refusals.ts";
 import { privatePagePath, renderPage, savePage } from "../viz/render.ts";
+import { allRuleFiles, mainRuleFile } from "../../core/host/harness/harness.ts";
+import { hostsInUse } from "../../core/host/in_use.ts";
+import { withHost } from "../../core/host/registry.ts";
 
 function report({ damage, problems }: Troubles): void {
   warnDamage(damage);
@@ -37,6 +40,7 @@ export default defineCommand({
     target: { type: "text", value: "FILE", default: "CLAUDE.md", help: "A rule file to read besides those that load" },
     out: { type: "text", value: "FILE", help: "Where to write the page" },
     "no-open": { type: "switch", help: "Do not start a browser" },
+    host: HOSTS_FLAG,
     json: { ...JSON_FLAG, help: "Print the graph as JSON, and write no page" },
   },
   example: "trimwrit viz --out harness.html --no-open",
@@ -48,13 +52,19 @@ export default defineCommand({
     }
     const catalog = readCatalog(root);
     const troubles: Troubles = { damage: catalog.ledgers.flatMap(({ damage }) => damage), problems: [] };
+    const hosts = await hostsInUse(root.dir, { named: flags.host });
+    const isTyped = given.has("target") || hosts[0]!.name === "claude";
+    const target = isTyped ? flags.target : withHost(hosts[0]!, () => mainRuleFile(root.dir));
     if (flags.json) {
-      printJson<"viz">(readPipeline(catalog.ledgers[0]!, flags.target, troubles));
+      printJson<"viz">(readPipeline(catalog.ledgers[0]!, target, troubles));
       return report(troubles);
     }
     const path = flags.out === undefined ? privatePagePath(root) : userPath(Deno.cwd(), flags.out);
     const shared = checkoutAt(path) !== null && !isPrivateFile(root, path);
-    const whole = readGraph(catalog, flags.target, troubles, shared);
+    const loaded = hosts.flatMap((host) =>
+      tolerating(troubles, () => withHost(host, () => allRuleFiles(root.dir))) ?? []
+    );
+    const whole = withHost(hosts[0]!, () => readGraph(catalog, [target, ...loaded], troubles, shared));
     const graph = shared ? mapTexts(whole, (text) => withoutSecrets(path, text)) : whole;
     if (shared) note("git could commit this page, so it leaves out private and global rules, and secrets.");
     const gates = countByGate(root, readRefusals(await refusalLog(root), (line) => troubles.damage.push(line)));

@@ -35,7 +35,7 @@ export function auditJson(repos: readonly RepoAudit[], gaps: Gaps, staleDays: nu
   );
   return {
     harnesses,
-    repos: repos.map(({ dir, evals, cases, ledger, lastRun, sections, tokens }) => ({
+    repos: repos.map(({ dir, evals, cases, ledger, lastRun, sections, tokens, hosts }) => ({
       repo: fromHome(dir),
       evals_dir: evals && fromHome(evals),
       cases,
@@ -46,6 +46,7 @@ export function auditJson(repos: readonly RepoAudit[], gaps: Gaps, staleDays: nu
       promoted: sections?.promoted ?? null,
       gone: sections?.gone ?? null,
       tokens,
+      hosts: hosts.map(({ host, tokens }) => ({ host: host.name, tokens })),
     })),
     summary: {
       harness_count: harnesses.length,
@@ -89,7 +90,11 @@ export function printAudit(repos: readonly RepoAudit[], gaps: Gaps, staleDays: n
   printTable(
     [{ align: "right", gap: 2 }, { gap: 2 }],
     repos.toSorted((a, b) => (b.tokens ?? 0) - (a.tokens ?? 0))
-      .map(({ dir, tokens }) => [`${tokens ?? "?"}`, fromHome(dir)]),
+      .flatMap(({ dir, tokens, hosts }) =>
+        hosts.every(({ host }) => host.name === "claude")
+          ? [[`${tokens ?? "?"}`, fromHome(dir)]]
+          : hosts.map(({ host, tokens }) => [`${tokens}`, `${fromHome(dir)} (${host.title})`])
+      ),
   );
   const { zeroCases, stale, unmeasured, adopted } = gaps;
   printList(`${count(zeroCases.length, "repo")} with zero cases`, names(zeroCases));

@@ -11,10 +11,14 @@ import type { Trial } from "../../gates/kit/backtest/trial.ts";
 import type { Scope } from "../../core/host/settings.ts";
 import { RECOMMENDED } from "../../gates/registry.ts";
 import type { Wish } from "./wishes.ts";
+import type { View } from "../../core/host/harness/views.ts";
+import { hostOption } from "../reports/hosts.ts";
 
 /** What `init` learns before it asks anything. */
 export interface Start {
   harness: Harness;
+  /** Of each host in use. The first is `harness`. */
+  views: View[];
   findings: Finding[];
   suggestions: Suggestion[];
   /** Every fix and every suggestion. */
@@ -46,6 +50,7 @@ export function commandsFor(start: Start, root: Root, scope: Scope): Commands {
   const { recommended, asked } = offered(start);
   const set = recommended.length === RECOMMENDED.length ? ["--recommended"] : recommended;
   const gates = [...set, ...asked.map(({ gate }) => gate)];
+  const option = hostOption(start.views[0]!.host.name);
   const hasRules = start.harness.pieces
     .some(({ scope, kind }) => scope === "project" && (kind === "instructions" || kind === "rule"));
   const [next, purpose] = start.saving.changes.length > 0
@@ -56,10 +61,10 @@ export function commandsFor(start: Start, root: Root, scope: Scope): Commands {
     ? ["mine scan", "finds the corrections in your past sessions, with no model call"]
     : ["demo", "shows the whole loop on a built-in harness, with no model call"];
   return {
-    install: gates.length > 0 ? `${trimwrit} install ${gates.join(" ")} --scope ${scope}` : null,
+    install: gates.length > 0 ? `${trimwrit} install ${gates.join(" ")} --scope ${scope}${option}` : null,
     ignoreLedger: start.sharing === "untracked"
       ? `mkdir -p ${data} && printf '\\n*.lock\\nledger.jsonl\\n' >> ${data}/.gitignore`
       : null,
-    next: { command: `${trimwrit} ${next}`, purpose },
+    next: { command: `${trimwrit} ${next}${next.startsWith("trim") ? option : ""}`, purpose },
   };
 }

@@ -7,6 +7,8 @@ import { print } from "../output.ts";
 import { printTable } from "../table.ts";
 import type { Json } from "../json.ts";
 import { type Commands, offered, type Start } from "./offers.ts";
+import type { View } from "../../core/host/harness/views.ts";
+import { costFor, hostsJson } from "../reports/hosts.ts";
 
 const MOST_SHOWN = 5;
 
@@ -22,10 +24,19 @@ export function printSaving({ saving: { changes, tokens } }: Start, { next }: Co
   print(`  ${next.command}\n`, "bold");
 }
 
-export function printCost({ harness: { pieces, tokens, unreadable } }: Start): void {
+export function printCost({ views }: Start): void {
+  printCostliest(views[0]!, views.length === 1);
+  for (const view of views.slice(1)) {
+    print(`${costFor(view)}. trimwrit init --host ${view.host.name} offers its gates.`);
+  }
+}
+
+function printCostliest(view: View, isAlone: boolean): void {
+  const { pieces, tokens, unreadable } = view.harness;
   if (pieces.length === 0 && unreadable.length > 0) return print("This harness could not be read.", "bold");
-  if (pieces.length === 0) return print("Claude Code loads no rule file, skill or memory here.", "bold");
-  print(`This harness costs about ${count(tokens, "token")} on every request (an estimate).`, "bold");
+  if (pieces.length === 0) return print(`${view.host.title} loads no rule file, skill or memory here.`, "bold");
+  const cost = isAlone ? `This harness costs about ${count(tokens, "token")} on every request` : costFor(view);
+  print(`${cost} (an estimate).`, "bold");
   const costly = pieces.filter(({ always }) => always).sort((a, b) => b.tokens - a.tokens);
   const rows = costly.slice(0, MOST_SHOWN).map(({ tokens, name }) => [`${tokens}`, name]);
   printTable([{ align: "right", gap: 2 }, { gap: 2 }], rows);
@@ -92,6 +103,7 @@ export function startJson(
     tokens: harness.tokens,
     estimate: true,
     pieces: harness.pieces,
+    hosts: hostsJson(start.views),
     findings,
     suggestions,
     saving: { changes: everyChange(saving).length, ...saving.tokens },

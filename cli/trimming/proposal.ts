@@ -30,7 +30,7 @@ export function byKind(items: readonly { kind: string }[]): string {
 }
 
 /** The largest few, a line each. */
-export function printSuggestions(suggestions: readonly Suggestion[]): void {
+export function printSuggestions(suggestions: readonly Suggestion[], hostOption = ""): void {
   if (suggestions.length === 0) return;
   const tokens = suggestions.reduce((sum, { tokens }) => sum + tokens, 0);
   print(
@@ -49,7 +49,8 @@ export function printSuggestions(suggestions: readonly Suggestion[]): void {
   );
   if (suggestions.length > MOST_SHOWN) print(`  and ${suggestions.length - MOST_SHOWN} smaller ones.`);
   print(
-    "trimwrit trim --budget 0 --take all shows the diff, and --apply makes it. --take also accepts a kind or an id.",
+    `trimwrit trim${hostOption} --budget 0 --take all shows the diff, and --apply makes it. ` +
+      "--take also accepts a kind or an id.",
   );
 }
 

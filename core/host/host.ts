@@ -12,8 +12,8 @@ export type HostName = "claude" | "codex" | "gemini";
 export interface Loading {
   /** What loads in this folder. Nothing is written. Looking for the files of `subfolders` starts git. */
   harnessAt(projectDir: string, options?: HarnessOptions): Harness;
-  /** The file that holds a project's rules. */
-  mainRuleFile(projectDir: string): string;
+  /** The file that holds a project's rules. That is `wished`, if the host would load such a new file in its place. */
+  mainRuleFile(projectDir: string, wished?: string): string;
   /** Reads text with LF line ends. */
   readHead(text: string): Head;
   /** The part of a rule file that the model is sent, and the paths that it imports. */

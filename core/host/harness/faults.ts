@@ -12,7 +12,15 @@ export interface HostFinding extends Fault {
   file: string;
   /** From 1. */
   line: number;
-  kind: "file-never-loaded" | "scope-ignored" | "dead-hook" | "broken-hook" | "dead-permission" | "unreadable";
+  kind:
+    | "file-never-loaded"
+    | "scope-ignored"
+    | "cut-off"
+    | "sent-as-text"
+    | "dead-hook"
+    | "broken-hook"
+    | "dead-permission"
+    | "unreadable";
 }
 
 /** An instruction file, with the folder that it speaks of. */
@@ -36,4 +44,9 @@ export interface HostChecks {
   loadingFaults(dir: string, files: readonly InstructionFile[]): HostFinding[];
   /** With `ci`, programs outside the project are not looked for. */
   reviewSettings(dir: string, ci: boolean): SettingsReview;
+}
+
+/** For a host whose hooks and permissions lint does not read. */
+export function unreviewed(): SettingsReview {
+  return { findings: [], unreadable: [], restrictsLoading: false, namesPlugins: false };
 }

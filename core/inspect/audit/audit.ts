@@ -16,6 +16,8 @@ import type { LoadedPiece } from "../../host/harness/piece.ts";
 import { findBlocks } from "../../rules/files/blocks.ts";
 import { readText } from "../../base/store/files.ts";
 import { History } from "../../measure/history.ts";
+import type { Host } from "../../host/host.ts";
+import { withHost } from "../../host/registry.ts";
 
 export interface LastRun {
   time: number;
@@ -77,6 +79,8 @@ export interface RepoAudit {
   files: FileAudit[];
   /** An estimate for each request of a session at its top, with the user's and parent folders' files. */
   tokens: number | null;
+  /** The same for each host. `tokens` is the first of them. */
+  hosts: { host: Host; tokens: number }[];
   cases: number | null;
   ledger: { corrections: number; pending: number } | null;
   lastRun: LastRun | null;
@@ -92,7 +96,7 @@ function ledgerCounts(root: Root): RepoAudit["ledger"] {
 }
 
 /** Reads a repository's harness files and records. What cannot be read goes to `onFault`, and never stops it. */
-export function auditRepo(repo: Repo, onFault: (reason: string) => void): RepoAudit {
+export function auditRepo(repo: Repo, hosts: readonly Host[], onFault: (reason: string) => void): RepoAudit {
   const { dir, evals } = repo;
   const attempt = <T>(read: () => T): T | null => {
     try {
@@ -104,15 +108,20 @@ export function auditRepo(repo: Repo, onFault: (reason: string) => void): RepoAu
     }
   };
   const root = rootAt(dir, evals ?? undefined);
-  const { harness, paths = repo.files } = attempt(() => harnessOf(repo)) ?? {};
-  const pieces = new Map(harness?.pieces.map((piece) => [realPath(piece.path), piece]));
+  const views = hosts.flatMap((host) => attempt(() => ({ host, ...withHost(host, () => harnessOf(repo)) })) ?? []);
+  const listed = views.length > 0 ? views.flatMap(({ paths }) => paths) : repo.files;
+  const paths = [...Map.groupBy(listed, realPath).values()].map(([first]) => first!);
+  // A file is counted as the first host that loads it does.
+  const loaded = views.toReversed().flatMap(({ harness }) => harness.pieces);
+  const pieces = new Map(loaded.map((piece) => [realPath(piece.path), piece]));
   const cases = evals === null ? [] : attempt(() => listCases(root));
   return {
     dir,
     evals,
     files: paths.toSorted(compareText)
       .flatMap((path) => attempt(() => auditFile(path, pieces.get(realPath(path)))) ?? []),
-    tokens: harness?.tokens ?? null,
+    tokens: views[0]?.harness.tokens ?? null,
+    hosts: views.map(({ host, harness: { tokens } }) => ({ host, tokens })),
     cases: cases?.length ?? null,
     ledger: attempt(() => ledgerCounts(root)),
     lastRun: evals === null ? null : attempt(() => lastRunOf(root)),

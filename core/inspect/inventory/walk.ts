@@ -9,6 +9,7 @@ import { INSTRUCTION_NAMES } from "../../host/harness/subfolders.ts";
 import { host } from "../../host/registry.ts";
 
 const MAX_DEPTH = 6;
+const OTHER_NAMES = ["GEMINI.md", "AGENTS.override.md"];
 const SKIPPED = /^(?:node_modules|\.git|(?:.*\.)?worktrees|__pycache__|dist|build|\.?venv|_archive|plugins)$/;
 
 /** The nearest folder with a `.git`, or else the folder that was scanned. Paths are absolute. */
@@ -41,7 +42,8 @@ function isHarnessFolder(folder: string, name: string): boolean {
 
 function isHarnessFile(folder: string, name: string): boolean {
   if (name === "SKILL.md" && isHarnessFolder(dirname(folder), "skills")) return true;
-  return INSTRUCTION_NAMES.includes(name) || (name.endsWith(".md") && isHarnessFolder(folder, "rules"));
+  return INSTRUCTION_NAMES.includes(name) || OTHER_NAMES.includes(name) ||
+    (name.endsWith(".md") && isHarnessFolder(folder, "rules"));
 }
 
 /** The git folder that a linked worktree belongs to. Null for anything else, such as a submodule. */
@@ -115,9 +117,11 @@ export function findRepos(roots: readonly string[]): Survey {
 
 /** A repository's harness, and the paths of its rule files and skills. */
 export function harnessOf({ dir, files }: Repo): { harness: Harness; paths: string[] } {
-  const skills = files.filter((path) => basename(path) === "SKILL.md");
   const subfolders = files.some((path) => dirname(path) !== dir && !isInside(join(dir, host.projectFolder), path));
   const harness = harnessAt(dir, { subfolders });
+  const skills = host.name === "claude"
+    ? files.filter((path) => basename(path) === "SKILL.md")
+    : harness.pieces.filter(({ kind, scope }) => kind === "skill" && scope === "project").map(({ path }) => path);
   const { atStart, others } = harness.ruleFiles;
   return { harness, paths: [...[...atStart, ...others].map((name) => userPath(dir, name)), ...skills] };
 }

@@ -88,13 +88,13 @@ class Builder {
 }
 
 /**
- * The graph of the catalog's first ledger, which is the project's. `target` is read beside the files that load. A
+ * The graph of the catalog's first ledger, which is the project's. `targets` are the rule files to read. A
  * `shared` graph has nothing of another ledger or of a private file.
  */
-export function readGraph(catalog: Catalog, target: string, troubles: Troubles, shared = false): Graph {
+export function readGraph(catalog: Catalog, targets: readonly string[], troubles: Troubles, shared = false): Graph {
   const own = catalog.ledgers[0]!;
   const isPrivate = shared ? privacyIn(own.root) : undefined;
-  const shown = readRules(catalog, own, target, troubles).filter(({ ledger, facts: { file } }) =>
+  const shown = readRules(catalog, own, targets, troubles).filter(({ ledger, facts: { file } }) =>
     !isPrivate || (ledger === own && !(file && isPrivate(userPath(own.root.dir, file))))
   );
   const rules = Map.groupBy(shown, ({ ledger }) => ledger);

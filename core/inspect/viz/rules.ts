@@ -1,5 +1,4 @@
 import { ruleTokens } from "../../host/rule_tokens.ts";
-import { allRuleFiles } from "../../host/harness/harness.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
 import { isActive, type Rule } from "../../rules/ledger/rule.ts";
 import { recordedBlock } from "../../rules/files/blocks.ts";
@@ -32,11 +31,10 @@ export interface KnownRule {
 }
 
 /** The rules that bear on the project, and the hand-written units that no rule stands for yet. */
-export function readRules(catalog: Catalog, own: Ledger, target: string, troubles: Troubles): KnownRule[] {
+export function readRules(catalog: Catalog, own: Ledger, loaded: readonly string[], troubles: Troubles): KnownRule[] {
   const { root } = own;
   const recorded = own.rules.filter(isActive).flatMap((rule) => rule.target ?? [])
     .filter((name) => statOf(userPath(root.dir, name))?.isFile);
-  const loaded = [target, ...tolerating(troubles, () => allRuleFiles(root.dir)) ?? []];
   const opened = [...new Set([...loaded, ...recorded])]
     .flatMap((name) => tolerating(troubles, () => readRuleFiles(root, [name])) ?? []);
   const files = [...Map.groupBy(opened, ({ path }) => realPath(path)).values()].map(([first]) => first!);

@@ -134,6 +134,7 @@ function draw(changes: Plan["changes"], open: Open): { edits: FileEdit[]; stuck:
     // The blank lines at its edges are left to `tidy`.
     const [first, last] = [line - 1 + own[0]![0], line - 1 + own.at(-1)![0]];
     for (let at = first; at <= last; at++) draft.gone[at] = [n];
+    if (edit.action === "cut" && edit.leave) draft.left.set(last, [{ text: edit.leave, added: [n] }]);
     if (edit.action !== "move") continue;
     const destination = draftOf(edit.to);
     if (destination.file.text === "") destination.lineEnd = draft.lineEnd;

@@ -4,10 +4,13 @@ import type { Document } from "./markdown/document.ts";
 import type { Finding } from "./finding.ts";
 import type { Repository } from "./project/repository.ts";
 import type { SettingsReview } from "../../host/harness/faults.ts";
+import type { View } from "../../host/harness/views.ts";
 
 /** All that a check is given. It runs none of the project's programs and writes nothing. */
 export interface LintInput {
   harness: Harness;
+  /** What each host in use loads. The first is the current host's, which is `harness`. */
+  views: readonly View[];
   ledger: Ledger;
   /** Every Markdown instruction file, the user's and a parent's too. */
   documents: readonly Document[];

@@ -14,6 +14,7 @@ import { missingScripts } from "./stale/scripts.ts";
 import { vagueRules } from "./wording/vague.ts";
 import { staleVersions } from "./stale/versions.ts";
 import { loadingFaults, settingsFaults } from "./host.ts";
+import { driftedCopies } from "./wording/drift.ts";
 
 /** These ask only whether words are true, wherever they stand. So they also read what `trim` has moved. */
 export const FACT_CHECKS: readonly Check[] = [
@@ -37,6 +38,7 @@ export const CHECKS: readonly Check[] = [
   staleVersions,
   staleCounts,
   duplicateRules,
+  driftedCopies,
   contradictions,
   runState,
   conflictMarkers,

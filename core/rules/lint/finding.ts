@@ -19,6 +19,8 @@ export function contains(outer: Lines, inner: Lines): boolean {
 /** Deletes whole lines. What is left must mean what it did before. */
 export interface Cut extends Lines {
   action: "cut";
+  /** One line that stands in their place, and brings the same words from another file. */
+  leave?: string;
 }
 
 /** Puts `to` in the place of the first `from` on a line. */

@@ -14,7 +14,8 @@ import { Screen } from "./screen.ts";
 import { Repository } from "./project/repository.ts";
 import { suggest } from "./suggest/suggest.ts";
 import type { Suggestion } from "./suggestion.ts";
-import { host } from "../../host/registry.ts";
+import { host, hostNamed } from "../../host/registry.ts";
+import { otherViews } from "../../host/harness/views.ts";
 
 interface LintOptions extends Pick<LintInput, "installed"> {
   /** What `harnessAt` gave for this root, when the caller has it already. */
@@ -79,6 +80,7 @@ export async function lintHarness(
   const skipped = new Map<string, LintResult["skipped"][number]>();
   const input: LintInput = {
     harness,
+    views: [{ host: await hostNamed(host.name), harness }, ...await otherViews(dir)],
     ledger: readLedger(root),
     documents: documentsOf(harness),
     repository: await Repository.open(dir),

@@ -21,7 +21,11 @@ export function requestOf(
     action: edit.action,
     leave: edit.action === "move" ? edit.leave : undefined,
     isRunState: kind === "run-state" && edit.action === "cut",
-    staysElsewhere: kind === "duplicate" ? staysElsewhere : undefined,
+    staysElsewhere: edit.action === "cut" && edit.leave
+      ? () => true
+      : kind === "duplicate"
+      ? staysElsewhere
+      : undefined,
   };
 }
 

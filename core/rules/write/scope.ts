@@ -1,6 +1,6 @@
 import { Refusal } from "../../base/errors.ts";
 import { projectOf } from "../../base/git/project.ts";
-import { mainRuleFile } from "../../host/harness/harness.ts";
+import { sharedRuleFile } from "../../host/harness/views.ts";
 import { appendRows } from "../ledger/append.ts";
 import { ruleRow } from "../ledger/ledger.ts";
 import { isActive, requireNotRemoved, type Rule } from "../ledger/rule.ts";
@@ -40,7 +40,7 @@ async function rescopePrivate(listed: Listed, scope: Rule["scope"], here: Root):
   return { name, status, edits: [] };
 }
 
-function moveBetweenRoots(listed: Listed, scope: Rule["scope"], here: Root): Rescoped | OverBudget {
+async function moveBetweenRoots(listed: Listed, scope: Rule["scope"], here: Root): Promise<Rescoped | OverBudget> {
   const { rule, name, ledger } = listed;
   if (rule.origin === "adopted") {
     throw new Refusal(`${name} is hand-written. Move its words to the other file yourself.`);
@@ -58,7 +58,7 @@ function moveBetweenRoots(listed: Listed, scope: Rule["scope"], here: Root): Res
   if (into.dir === ledger.root.dir) {
     throw new Refusal(`${name} is in ${file}. Move it with trimwrit integrate --target.`);
   }
-  const target = mainRuleFile(into.dir);
+  const target = await sharedRuleFile(into.dir);
   const overBudget = budgetsBrokenByApproval({ ...rule, text }, into, target, here);
   if (overBudget.length > 0) return { overBudget };
   const { id, edits } = copyRule({ ...listed, rule: { ...rule, text } }, { into, target, apply: true });
@@ -74,5 +74,5 @@ export async function setScope(listed: Listed, scope: Rule["scope"], here: Root)
   const { rule, name, store } = listed;
   requireNotRemoved(rule, name);
   if (rule.scope === scope && reaches(listed, here.dir)) return { name, status: rule.status, edits: [] };
-  return store === "private" ? await rescopePrivate(listed, scope, here) : moveBetweenRoots(listed, scope, here);
+  return store === "private" ? await rescopePrivate(listed, scope, here) : await moveBetweenRoots(listed, scope, here);
 }

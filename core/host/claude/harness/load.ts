@@ -103,12 +103,14 @@ export function harnessAt(
 }
 
 /** The file that holds a project's rules. A new CLAUDE.md would hide an AGENTS.md that loads, so then it is that one. */
-export function mainRuleFile(projectDir: string): string {
+export function mainRuleFile(projectDir: string, wished?: string): string {
   if (realPath(projectDir) === realPath(claudeConfigDir())) return "CLAUDE.md";
   const { pieces } = harnessAt(projectDir, { subfolders: false });
   const fallback = pieces.find(({ kind, scope, name }) =>
     kind === "instructions" && scope === "project" && name.endsWith("AGENTS.md")
   );
+  const isBare = !pieces.some(({ kind, scope }) => kind === "instructions" && scope !== "user");
+  if (isBare && wished === "AGENTS.md") return wished;
   return fallback?.name ?? "CLAUDE.md";
 }
 

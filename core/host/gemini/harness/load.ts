@@ -16,7 +16,7 @@ import {
 import { instructedSubfolders } from "../../harness/subfolders.ts";
 import { tokensOfSent } from "../../tokens.ts";
 import { geminiConfigDir } from "../folders.ts";
-import { type LoadConfig, loadConfig, MAIN_FILE, memoryIndex } from "./config.ts";
+import { type LoadConfig, loadConfig, memoryIndex } from "./config.ts";
 
 /** The client follows this many imports in a row. */
 const MOST_HOPS = 5;
@@ -126,9 +126,11 @@ export function harnessAt(
   return { dir, pieces, others, ruleFiles, tokens: tokensAtStart(pieces), idleImports, unreadable };
 }
 
-/** The first that loads there, or GEMINI.md. */
-export function mainRuleFile(projectDir: string): string {
-  return harnessAt(projectDir, { subfolders: false }).ruleFiles.atStart[0] ?? MAIN_FILE;
+/** The first that loads there, or else the first name that the settings give. */
+export function mainRuleFile(projectDir: string, wished = ""): string {
+  const { names } = loadConfig(realPath(projectDir), [], () => false);
+  if (names.includes(wished)) return wished;
+  return harnessAt(projectDir, { subfolders: false }).ruleFiles.atStart[0] ?? names[0]!;
 }
 
 export { readPlainHead as readHead } from "../../harness/head.ts";

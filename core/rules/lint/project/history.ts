@@ -37,6 +37,22 @@ export async function diffsOf(top: string, file: string, options: string[], rang
   return (await readGit(top, ["diff-tree", "--stdin", ...options, ...only], commits.stdout)).stdout;
 }
 
+/** The texts of some files in the newest commits that changed one, the newest first. A missing file is empty. */
+export async function versionsOf(top: string, files: string[]): Promise<{ commit: string; texts: string[] }[]> {
+  const only = files.map((file) => `:(literal)${file}`);
+  const listed = await readGit(top, ["rev-list", `--max-count=${MOST_COMMITS_OF_A_FILE}`, "HEAD", "--", ...only]);
+  const commits = listed.stdout.split("\n").filter(Boolean);
+  const texts = await textsOf(top, commits.flatMap((commit) => files.map((file) => `${commit}:${file}`)));
+  return commits.map((commit, at) => ({ commit, texts: files.map((_, n) => texts[at * files.length + n] ?? "") }));
+}
+
+/** Each name is a commit, a colon and a path. */
+async function textsOf(top: string, names: string[]): Promise<string[]> {
+  const asked = names.map((name) => `${name}\n`).join("");
+  const { stdout } = await readGit(top, ["cat-file", "--batch=%(objectname) begins"], asked);
+  return stdout.split(/^(?:[\da-f]{40,} begins|[\da-f]{40,}\^?:.* missing)\n/m).slice(1);
+}
+
 /** A commit as a message names it. */
 export function shortHash({ commit }: Removal): string {
   return commit.slice(0, 7);
@@ -90,9 +106,7 @@ export class History {
   async hadLines(file: string, asked: readonly { removal: Removal; line: string }[]): Promise<boolean[]> {
     const commits = [...new Set(asked.map(({ removal }) => removal.commit))].slice(0, MOST_VERSIONS);
     if (commits.length === 0) return [];
-    const names = commits.map((commit) => `${commit}^:${file}\n`).join("");
-    const { stdout } = await readGit(this.top, ["cat-file", "--batch=%(objectname) begins"], names);
-    const versions = stdout.split(/^(?:[\da-f]{40,} begins|[\da-f]{40,}\^:.* missing)\n/m).slice(1);
+    const versions = await textsOf(this.top, commits.map((commit) => `${commit}^:${file}`));
     const lines = new Map(
       versions.map((text, at) => [commits[at], new Set(text.split("\n").map((line) => line.trim()))]),
     );

@@ -9,6 +9,7 @@ import type { LintInput } from "../check.ts";
 import type { Document } from "../markdown/document.ts";
 import { route } from "./links.ts";
 import { host } from "../../../host/registry.ts";
+import { loadedAs } from "../../../host/harness/views.ts";
 
 /** When moved text is needed. */
 export interface Need {
@@ -65,7 +66,7 @@ export class Places {
 
   /** The places that would serve, the best first. */
   #candidates(document: Document, { names, when, folder }: Need): Place[] {
-    const { harness, repository, settings } = this.input;
+    const { harness, repository, settings, views } = this.input;
     const dir = harness.dir;
     const slugs = names.map((name) => slug(name, 6).slice(0, 60).replace(/-$/, "")).filter(Boolean);
     const options = [...new Set([...slugs, ...[1, 2, 3].map((n) => `${slugs[0] ?? "notes"}-${n + 1}`)])];
@@ -84,7 +85,8 @@ export class Places {
         };
       })
     );
-    if (isShared(document) || settings.restrictsLoading) return plain;
+    const isForOthers = views.some((view) => !view.host.rulesFolder && loadedAs(view, document.piece.path));
+    if (isShared(document) || isForOthers || settings.restrictsLoading) return plain;
     const own = { pointer: "", tokens: 0 };
     if (folder === undefined) {
       const used = new Set(

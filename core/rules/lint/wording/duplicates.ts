@@ -8,6 +8,7 @@ import { type Document, SHELL } from "../markdown/document.ts";
 import type { Finding, Lines } from "../finding.ts";
 import { alwaysLoadsWith, compareHeadings, isForAllAgents, isNarrow, isPersonal } from "./reach.ts";
 import type { Repository } from "../project/repository.ts";
+import { loadedAs } from "../../../host/harness/views.ts";
 
 const LEAST_WORDS = 4;
 /** A shorter line, or section, may come back under another heading by chance. */
@@ -140,7 +141,7 @@ function repeatedCommands({ piece, fences, text }: Document, repository: Reposit
 }
 
 /** Sections, rules and commands that say, in the same words, what is loaded with them already. */
-function find({ documents, repository }: LintInput): Finding[] {
+function find({ documents, repository, views }: LintInput): Finding[] {
   // The copy to keep comes first: the one that most sessions, people and agents load.
   const rank = (document: Document): number =>
     4 * Number(!document.piece.always) + 2 * Number(isPersonal(document, repository)) +
@@ -166,6 +167,7 @@ function find({ documents, repository }: LintInput): Finding[] {
           for (let at = line; at <= end; at++) reported.add(at);
           const isSection = copies === sectionsOf;
           const cuts = relate(first, later, repository) === "covers" &&
+            views.every((view) => !loadedAs(view, piece.path) || loadedAs(view, first.document.piece.path)) &&
             alwaysLoadsWith(first.document, document, repository) && (mayCut ??= cutTest(document))(later, isSection);
           findings.push({
             file: piece.name,

@@ -1,0 +1,47 @@
+// What `lint` and `init` do alike for the hosts in use.
+import type { Root } from "../../core/base/store/root.ts";
+import { count } from "../../core/base/text.ts";
+import { leadingView, type View, viewsOf } from "../../core/host/harness/views.ts";
+import type { HostName } from "../../core/host/host.ts";
+import { hostsInUse } from "../../core/host/in_use.ts";
+import { withHost } from "../../core/host/registry.ts";
+import { type HostedFinding, saidOnce } from "../../core/rules/lint/every_host.ts";
+import type { Finding } from "../../core/rules/lint/finding.ts";
+import { lintHarness } from "../../core/rules/lint/lint.ts";
+import { enforcingScopes } from "../../gates/kit/install/switched_on.ts";
+import type { HostJson } from "../json.ts";
+
+/** The leading one comes first. */
+export async function viewsInUse({ dir }: Root, named: HostName | undefined): Promise<[View, ...View[]]> {
+  const views = viewsOf(await hostsInUse(dir, { named }), dir);
+  const first = leadingView(views);
+  return [first, ...views.filter((view) => view !== first)];
+}
+
+/** The findings of the first view, which the caller has, with those of the others. */
+export async function findingsOfAll(
+  root: Root,
+  [first, ...rest]: [View, ...View[]],
+  findings: Finding[],
+  ci = false,
+): Promise<HostedFinding[]> {
+  const lists = [{ host: first.host.name, findings }];
+  for (const { host, harness } of rest) {
+    const lint = await withHost(host, () => lintHarness(root, { installed: enforcingScopes(root.dir), harness, ci }));
+    lists.push({ host: host.name, findings: lint.findings });
+  }
+  return saidOnce(first.harness.dir, lists);
+}
+
+/** What a command needs after its name to work on this host. */
+export function hostOption(name: HostName): string {
+  return name === "claude" ? "" : ` --host ${name}`;
+}
+
+export function costFor({ host, harness }: View): string {
+  return `${host.title}: about ${count(harness.tokens, "token")} on every request`;
+}
+
+export function hostsJson(views: readonly View[]): HostJson[] {
+  return views.map(({ host, harness: { tokens, pieces } }) => ({ host: host.name, tokens, pieces }));
+}

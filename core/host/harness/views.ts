@@ -1,0 +1,65 @@
+// What each of several hosts loads in one folder, and so where a rule reaches them all.
+import { displayPath, realPath, userPath } from "../../base/store/paths.ts";
+import type { Host } from "../host.ts";
+import { hostsInUse } from "../in_use.ts";
+import { host, ownUserDir, withHost } from "../registry.ts";
+import { harnessAt, mainRuleFile } from "./harness.ts";
+import type { Harness, HarnessOptions, LoadedPiece } from "./piece.ts";
+
+export interface View {
+  host: Host;
+  harness: Harness;
+}
+
+export function viewsOf(hosts: readonly Host[], dir: string, options?: HarnessOptions): View[] {
+  return hosts.map((host) => ({ host, harness: withHost(host, () => harnessAt(dir, options)) }));
+}
+
+/** Those of the hosts in use other than the current one. */
+export async function otherViews(dir: string): Promise<View[]> {
+  return viewsOf((await hostsInUse(dir)).filter(({ name }) => name !== host.name), dir);
+}
+
+/** The view that a report leads with: the first whose host has a rule file of the project. */
+export function leadingView(views: readonly View[]): View {
+  return views.find(({ harness }) => harness.ruleFiles.atStart.length > 0) ?? views[0]!;
+}
+
+/** The file as the host loads it under any name, at the start or with work in its folder. */
+export function loadedAs({ harness: { pieces, others } }: View, path: string): LoadedPiece | undefined {
+  const real = realPath(path);
+  return [...pieces, ...others].find((piece) => !piece.hidden && realPath(piece.path) === real);
+}
+
+/** Whether words at the end of the file would arrive. The file may be empty, or not there yet. */
+function readsEndOf(view: View, path: string): boolean {
+  const piece = loadedAs(view, path);
+  if (piece) return piece.cutAt === undefined;
+  const { dir } = view.harness;
+  const own = withHost(view.host, () => mainRuleFile(dir, displayPath(dir, realPath(path))));
+  return [dir, view.host.userDir()].some((folder) => realPath(userPath(folder, own)) === realPath(path));
+}
+
+/** The file for a root's new rules: of the main files of the hosts in use, the one that most of them load. */
+export async function sharedRuleFile(dir: string): Promise<string> {
+  if (realPath(dir) === realPath(ownUserDir())) return mainRuleFile(dir);
+  const views = viewsOf(await hostsInUse(dir), dir, { subfolders: false });
+  const names = [leadingView(views), ...views].map(({ host }) => withHost(host, () => mainRuleFile(dir)));
+  const readers = (name: string): number => views.filter((view) => readsEndOf(view, userPath(dir, name))).length;
+  return names.toSorted((a, b) => readers(b) - readers(a))[0]!;
+}
+
+/**
+ * A sentence for each host in use at `dir` that will not see a rule at the end of this file, and how to change that.
+ * There is none for a user of Claude Code alone.
+ */
+export async function whoWillNotSee(dir: string, path: string): Promise<string[]> {
+  const hosts = await hostsInUse(dir);
+  if (hosts.every(({ name }) => name === "claude")) return [];
+  const name = displayPath(realPath(dir), realPath(path));
+  return viewsOf(hosts, dir).filter((view) => !readsEndOf(view, path)).map((view) => {
+    const cut = loadedAs(view, path)?.cutAt;
+    const why = cut ? `it stops reading ${name} at line ${cut}` : `it does not load ${name}`;
+    return `${view.host.title} will not see this rule: ${why}. trimwrit lint --host ${view.host.name} lists what it loads.`;
+  });
+}
