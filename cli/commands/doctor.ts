@@ -3,12 +3,13 @@ import { type Finding, runChecks } from "../../core/upkeep/doctor/check.ts";
 import { planRepair, repair } from "../../core/upkeep/doctor/repair.ts";
 import type { RepairPlan } from "../../core/upkeep/doctor/repair_plan.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
-import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
+import { defineCommand, EXIT, HOSTS_FLAG, JSON_FLAG } from "../command.ts";
 import { printDiff } from "../diff.ts";
 import { allChecks } from "../doctor/checks.ts";
 import { print, printJson, warn } from "../output.ts";
 import { type Cell, printTable } from "../table.ts";
 import type { Json } from "../json.ts";
+import { hostsInUse } from "../../core/host/in_use.ts";
 
 const COLORS = { ok: "green", warn: "yellow", fail: "red" } as const;
 
@@ -35,15 +36,16 @@ export default defineCommand({
     "fix": { type: "switch", help: "First renumber the later of two corrections or rules that share an id" },
     "dry-run": { type: "switch", help: "With --fix: only show the change" },
     "claude": { type: "text", value: "PROGRAM", default: "claude", help: "The Claude Code client" },
+    "host": HOSTS_FLAG,
     "json": JSON_FLAG,
   },
   example: "trimwrit doctor --fix",
-  async run({ root, flags: { fix, claude, json, "dry-run": dryRun } }): Promise<number> {
+  async run({ root, flags: { fix, claude, json, host: named, "dry-run": dryRun } }): Promise<number> {
     if (dryRun && !fix) throw new Refusal("--dry-run goes with --fix. Without it, doctor changes nothing.");
     const plan = !fix ? null : dryRun ? planRepair(root) : repair(root);
     if (plan && !json) printRepair(plan, dryRun);
     for (const doubt of plan?.doubts ?? []) warn(doubt);
-    const checks = await runChecks(allChecks(root, claude, new Date()));
+    const checks = await runChecks(allChecks(root, claude, new Date(), await hostsInUse(root.dir, { named })));
     const ok = checks.every(({ status }) => status !== "fail");
     if (json) printJson<"doctor">({ ok, checks, repair: plan && repairJson(plan, dryRun) });
     else {printTable(

@@ -1,6 +1,6 @@
 import { count } from "../../core/base/text.ts";
 import { type Check, failure, type Finding, orOk } from "../../core/upkeep/doctor/check.ts";
-import { checkClient, checkLogin } from "../../core/upkeep/doctor/client.ts";
+import { checkClients, checkLogin } from "../../core/upkeep/doctor/client.ts";
 import { checkLeaks } from "../../core/upkeep/doctor/leaks.ts";
 import { checkDelivery, checkLedgers } from "../../core/upkeep/doctor/ledgers.ts";
 import { checkBacklog, checkTranscripts } from "../../core/upkeep/doctor/mining.ts";
@@ -12,6 +12,7 @@ import { checkConfig, checkCrashes, checkGuards } from "./gates.ts";
 import { checkHooks } from "./hooks.ts";
 import { readSettings } from "../../core/host/installer.ts";
 import type { Settings } from "../../core/host/settings.ts";
+import type { Host } from "../../core/host/host.ts";
 
 function checkSettings(settings: Settings, dir: string): Finding[] {
   const scopes = installedGates(dir);
@@ -24,13 +25,13 @@ function checkSettings(settings: Settings, dir: string): Finding[] {
 }
 
 /** Every check, in the order of the table. Each reads what it needs itself, so that a fault stays with its check. */
-export function allChecks(root: Root, client: string, now: Date): Check[] {
+export function allChecks(root: Root, client: string, now: Date, hosts: readonly Host[]): Check[] {
   const { dir } = root;
   const settings = (): Settings => readSettings(dir);
   const gatesOn = (): string[] => gatesSwitchedOn(settings()).map(({ name }) => name);
   return [
-    { name: "client", run: () => checkClient(client) },
-    { name: "login", run: () => checkLogin(client, dir) },
+    { name: "client", run: () => checkClients(hosts, client) },
+    { name: "login", run: () => hosts[0]!.name === "claude" ? checkLogin(client, dir) : [] },
     { name: "settings", run: () => checkSettings(settings(), dir) },
     { name: "hooks", run: () => checkHooks(settings(), dir) },
     { name: "config", run: () => checkConfig(dir) },
@@ -41,7 +42,7 @@ export function allChecks(root: Root, client: string, now: Date): Check[] {
     { name: "transcripts", run: () => checkTranscripts(settings(), now) },
     {
       name: "delivery",
-      run: async () => [...checkDelivery(root, settings().hooksOff ? [] : gatesOn()), ...await checkGuards(dir)],
+      run: async () => [...checkDelivery(root, settings().hooksOff ? [] : gatesOn(), hosts), ...await checkGuards(dir)],
     },
     { name: "schedule", run: () => checkSchedule(now) },
   ];

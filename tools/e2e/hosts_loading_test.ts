@@ -60,7 +60,9 @@ describe("lint's list of what loads", { skip: NO_NAMESPACE }, () => {
       const { code, stderr } = await box.exec([host, ...line.split(" ")], { stdin: "Hello.", cwd });
       assertEquals(code, 0, stderr);
       const { text } = mock.requests[0];
-      const { pieces } = JSON.parse((await box.run(["lint", "--host", host, "--json"], { cwd })).stdout);
+      const { pieces } = JSON.parse(
+        (await box.exec([...box.program, "lint", "--host", host, "--json"], { cwd })).stdout,
+      );
       const listed = pieces.filter(({ always }) => always)
         .map(({ path }) => NAMES.find((name) => Deno.readTextFileSync(path).includes(wordOf(name))));
       assertEquals(listed.sort(), NAMES.filter((name) => text.includes(wordOf(name))).sort());

@@ -4,28 +4,47 @@ import { isMissing } from "../../base/store/paths.ts";
 import { untrusted } from "../../base/trust.ts";
 import { failure, type Finding, ok, warning } from "./check.ts";
 import { loginSource, loginTrustables } from "../../host/runner.ts";
+import type { Host, HostName } from "../../host/host.ts";
 
-/** The version that the tests run against. */
-const TESTED = "2.1.358";
+/** The versions that the tests run against. */
+const TESTED: Record<HostName, string> = { claude: "2.1.358", codex: "0.169.0", gemini: "0.61.0" };
 const TIMEOUT_MS = 15_000;
 
-/** Whether Claude Code starts, and its version. It makes no model call. */
-export async function checkClient(program: string): Promise<Finding[]> {
+async function checkClient({ name, title }: Host, claude: string): Promise<Finding[]> {
+  const isClaude = name === "claude";
+  const [program, tested] = [isClaude ? claude : name, TESTED[name]];
   const result = await runProcess([program, "--version"], { timeoutMs: TIMEOUT_MS }).catch((error) => {
     if (isMissing(error)) return null;
     throw error;
   });
   if (result === null) {
-    return [failure(`${program} was not found`, "Install Claude Code and put it on the PATH, or pass --claude.")];
+    return [
+      failure(
+        `${program} was not found`,
+        `Install ${title} and put it on the PATH${isClaude ? ", or pass --claude" : ""}.`,
+      ),
+    ];
   }
   const version = /\d+\.\d+\.\d+/.exec(result.stdout)?.[0];
   if (result.code !== 0 || version === undefined) {
     const said = excerpt(result.stderr || result.stdout, 200) || `it ended by ${result.ending}, code ${result.code}`;
-    return [failure(`${program} --version gave no version: ${said}`, "Install Claude Code again.")];
+    return [failure(`${program} --version gave no version: ${said}`, `Install ${title} again.`)];
   }
-  return version.localeCompare(TESTED, "en", { numeric: true }) < 0
-    ? [warning(`Claude Code ${version} is older than ${TESTED}, which trimwrit is tested with`, "Run claude update.")]
-    : [ok(`Claude Code ${version}`)];
+  return version.localeCompare(tested, "en", { numeric: true }) < 0
+    ? [
+      warning(
+        `${title} ${version} is older than ${tested}, which trimwrit is tested with`,
+        isClaude ? "Run claude update." : "Update it.",
+      ),
+    ]
+    : [ok(`${title} ${version}`)];
+}
+
+/** Whether each client starts, and its version. While one does, another may be only a teammate's, and fails nothing. */
+export async function checkClients(hosts: readonly Host[], claude: string): Promise<Finding[]> {
+  const findings = (await Promise.all(hosts.map((host) => checkClient(host, claude)))).flat();
+  if (findings.every(({ status }) => status === "fail")) return findings;
+  return findings.map((one) => one.status === "fail" ? { ...one, status: "warn" } : one);
 }
 
 /** Whether a paid call from this project would have a login. It makes no model call. */

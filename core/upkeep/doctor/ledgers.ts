@@ -1,5 +1,6 @@
 import { count } from "../../base/text.ts";
-import { harnessAt } from "../../host/harness/harness.ts";
+import { viewsOf } from "../../host/harness/views.ts";
+import type { Host } from "../../host/host.ts";
 import { type Ledger, projectRoot } from "../../rules/ledger/ledger.ts";
 import { pinClashes } from "../../rules/ledger/pin.ts";
 import { sharedIds } from "../../rules/ledger/renumber.ts";
@@ -36,8 +37,9 @@ export function checkLedgers(root: Root): Finding[] {
 }
 
 /** What this project costs and the rules that reach it, and those that would but for a gate that is off. */
-export function checkDelivery(root: Root, gatesOn: readonly string[]): Finding[] {
-  const { tokens } = harnessAt(root.dir, { subfolders: false });
+export function checkDelivery(root: Root, gatesOn: readonly string[], hosts: readonly Host[]): Finding[] {
+  const [first, ...others] = viewsOf(hosts, root.dir, { subfolders: false });
+  const shares = others.map(({ host, harness }) => `${harness.tokens} in ${host.title}`).join(", ");
   const live = readCatalog(projectRoot(root)).rules.filter((listed) =>
     isActive(listed.rule) && reaches(listed, root.dir)
   );
@@ -51,7 +53,9 @@ export function checkDelivery(root: Root, gatesOn: readonly string[]): Finding[]
   const unmet = [...Map.groupBy(needs, (gate) => gate)].filter(([gate]) => !gatesOn.includes(gate));
   return [
     ok(
-      `about ${count(tokens, "token")} on every request, ` +
+      `about ${count(first!.harness.tokens, "token")} on every request${
+        shares && ` in ${first!.host.title} (${shares})`
+      }, ` +
         `${count(live.length, "live rule")}${kinds.length > 0 ? ` (${kinds.join(", ")})` : ""}, ` +
         count(gatesOn.length, "gate"),
     ),
