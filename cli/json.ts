@@ -48,7 +48,8 @@ type Named = { rule: string; uid: string };
 type Force = { in_force: boolean; why_not: string | null };
 export type HostJson = { host: string; tokens: number; pieces: LoadedPiece[] };
 type Linted = {
-  hosts: HostJson[];
+  /** Left out where Claude Code alone is in use. */
+  hosts?: HostJson[];
   tokens: number;
   estimate: boolean;
   pieces: LoadedPiece[];
@@ -85,7 +86,7 @@ export interface Json extends MeasuringJson {
     )[];
     repos: (
       & LastRunJson
-      & { repo: string; evals_dir: string | null; hosts: Omit<HostJson, "pieces">[] }
+      & { repo: string; evals_dir: string | null; hosts?: Omit<HostJson, "pieces">[] }
       & Record<
         "cases" | "corrections" | "pending_promotions" | "adopted" | "promoted" | "gone" | "tokens",
         number | null

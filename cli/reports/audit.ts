@@ -9,6 +9,7 @@ import { kindOf } from "../../core/base/store/folders.ts";
 import { print, warn } from "../output.ts";
 import { printTable } from "../table.ts";
 import type { Json, LastRunJson } from "../json.ts";
+import { isClaudeAlone } from "./hosts.ts";
 
 function names(repos: readonly RepoAudit[]): string[] {
   return repos.map(({ dir }) => fromHome(dir));
@@ -46,7 +47,7 @@ export function auditJson(repos: readonly RepoAudit[], gaps: Gaps, staleDays: nu
       promoted: sections?.promoted ?? null,
       gone: sections?.gone ?? null,
       tokens,
-      hosts: hosts.map(({ host, tokens }) => ({ host: host.name, tokens })),
+      hosts: isClaudeAlone(hosts) ? undefined : hosts.map(({ host, tokens }) => ({ host: host.name, tokens })),
     })),
     summary: {
       harness_count: harnesses.length,
@@ -91,7 +92,7 @@ export function printAudit(repos: readonly RepoAudit[], gaps: Gaps, staleDays: n
     [{ align: "right", gap: 2 }, { gap: 2 }],
     repos.toSorted((a, b) => (b.tokens ?? 0) - (a.tokens ?? 0))
       .flatMap(({ dir, tokens, hosts }) =>
-        hosts.every(({ host }) => host.name === "claude")
+        isClaudeAlone(hosts)
           ? [[`${tokens ?? "?"}`, fromHome(dir)]]
           : hosts.map(({ host, tokens }) => [`${tokens}`, `${fromHome(dir)} (${host.title})`])
       ),

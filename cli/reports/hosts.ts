@@ -42,6 +42,11 @@ export function costFor({ host, harness }: View): string {
   return `${host.title}: about ${count(harness.tokens, "token")} on every request`;
 }
 
-export function hostsJson(views: readonly View[]): HostJson[] {
+export function isClaudeAlone(views: readonly Pick<View, "host">[]): boolean {
+  return views.every(({ host }) => host.name === "claude");
+}
+
+export function hostsJson(views: readonly View[]): HostJson[] | undefined {
+  if (isClaudeAlone(views)) return undefined;
   return views.map(({ host, harness: { tokens, pieces } }) => ({ host: host.name, tokens, pieces }));
 }
