@@ -14,7 +14,8 @@ it("every module that cuts, replaces or applies asks whether the text may go", (
       !/\b(?:requireMayGo|whyItStays)\(/.test(source);
   });
   assertEquals(silent.sort(), [
-    // It makes its cuts in a copy, for a run.
+    // These make their cuts in a copy, for a run.
+    "core/measure/tasks/evidence.ts",
     "core/measure/trial.ts",
     // These define the edits.
     "core/measure/trim/apply.ts",

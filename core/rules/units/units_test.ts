@@ -208,12 +208,13 @@ describe("removing and restoring units", () => {
   }
 });
 
-const states = (box) => box.list().map((unit) => statusOf(unit, [], new Map()).state);
+const UNMEASURED = { summaries: new Map(), verdicts: new Map() };
+const states = (box) => box.list().map((unit) => statusOf(unit, [], UNMEASURED).state);
 
 it("lets the owner overrule safety for one unit, until its words change", () => {
   using box = new Project("- Never call the old secrets helper by its first name.\n- Never force-push.\n");
   const [unit] = box.list();
-  assertEquals(statusOf(unit, [], new Map()).matched, ["never", "secrets"]);
+  assertEquals(statusOf(unit, [], UNMEASURED).matched, ["never", "secrets"]);
   overruleSafety(box.root, unit.id, true);
   assertEquals(states(box), ["untested", "safety"]);
   overruleSafety(box.root, unit.id, false);
