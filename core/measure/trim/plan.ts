@@ -3,7 +3,7 @@ import { contains, type Lines, overlap } from "../../rules/lint/finding.ts";
 import { basename } from "@std/path";
 import { lineKinds, splitFrontMatter } from "../../base/markdown.ts";
 import { compareText, plainText } from "../../base/text.ts";
-import { estimateTokens } from "../../host/tokens.ts";
+import { ruleTokens } from "../../host/rule_tokens.ts";
 import { chomp, isBlank, lineEndOf } from "../../rules/files/blocks.ts";
 import { type Edit, editOf, type RuleFile } from "../../rules/files/rule_files.ts";
 import { redrawings } from "../../rules/lint/markdown/trees.ts";
@@ -214,11 +214,11 @@ export function tokensSaved(edits: readonly Edit[], always: (path: string) => bo
   const cost = (path: string, exactText: string): number => {
     const text = plainText(exactText);
     const { body } = splitFrontMatter(text);
-    if (always(path)) return estimateTokens(body);
+    if (always(path)) return ruleTokens(body);
     if (basename(path) !== "SKILL.md") return 0;
     const field = (name: string): string =>
       new RegExp(`^${name}: *"?(.*?)"?$`, "m").exec(text.slice(0, text.length - body.length))?.[1] ?? "";
-    return text === "" ? 0 : estimateTokens(`- ${field("name")}: ${field("description")}\n`);
+    return text === "" ? 0 : ruleTokens(`- ${field("name")}: ${field("description")}\n`);
   };
   return edits.reduce((sum, { path, before, after }) => sum + cost(path, before) - cost(path, after), 0);
 }

@@ -16,7 +16,7 @@ import {
 import { instructedSubfolders } from "../../harness/subfolders.ts";
 import { tokensOfSent } from "../../tokens.ts";
 import { geminiConfigDir } from "../folders.ts";
-import { type LoadConfig, loadConfig, memoryIndex } from "./config.ts";
+import { type LoadConfig, loadConfig, MAIN_FILE, memoryIndex } from "./config.ts";
 
 /** The client follows this many imports in a row. */
 const MOST_HOPS = 5;
@@ -95,7 +95,7 @@ export function harnessAt(
       const kind = kindOf(target);
       const fault = kind === "folder" ? kind : kind !== "file" ? "missing" : null;
       const why = fault ?? (!isInside(bound, realPath(target)) ? "outside" : hops === MOST_HOPS ? "too-deep" : null);
-      if (why) idleImports.push({ path, written, target, why });
+      if (why) idleImports.push({ path, written, target, why, limit: { hops: MOST_HOPS, from: MAIN_FILE } });
       return why ? [] : load({ path: target, kind: "import", scope }, bound, hops + 1);
     });
     return [{ name: displayPath(dir, path), ...start, always: true, tokens: tokensOfSent(text) }, ...imported];

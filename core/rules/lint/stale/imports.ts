@@ -8,7 +8,7 @@ import type { Document } from "../markdown/document.ts";
 import type { Fault, Finding } from "../finding.ts";
 import type { IdleImport } from "../../../host/harness/piece.ts";
 
-const FAULTS: Record<Exclude<IdleImport["why"], "outside">, Fault> = {
+const FAULTS: Record<Exclude<IdleImport["why"], "outside" | "too-deep">, Fault> = {
   missing: {
     message: "there is no such file",
     remedy: "Correct the path, which starts at the folder of this file, or delete the import.",
@@ -16,11 +16,14 @@ const FAULTS: Record<Exclude<IdleImport["why"], "outside">, Fault> = {
   folder: { message: "it is a folder", remedy: "Import its files one by one, or write the path without the @." },
   "not-text": { message: "it is not a text file", remedy: "Write the path without the @." },
   empty: { message: "the file has no text", remedy: "Fill the file, or delete the import." },
-  "too-deep": {
-    message: `the client follows only ${MAX_HOPS} imports in a row`,
-    remedy: "Import it from a file nearer to CLAUDE.md.",
-  },
 };
+
+function tooDeep({ hops, from } = { hops: MAX_HOPS, from: "CLAUDE.md" }): Fault {
+  return {
+    message: `the client follows only ${hops} imports in a row`,
+    remedy: `Import it from a file nearer to ${from}.`,
+  };
+}
 
 /** `@alice`, `@types/node` and `@solana/web3.js` are not meant as imports. */
 function isMeant({ path, written, why }: IdleImport): boolean {
@@ -55,7 +58,7 @@ function deadImportsIn({ piece, text }: Document, idle: readonly IdleImport[], p
     if (one.why === "outside" || !isMeant(one)) return [];
     const personal = /\.local\./.test(one.written) || !isInside(projectDir, one.target);
     if (piece.scope !== "user" && personal) return [];
-    const { message, remedy } = FAULTS[one.why];
+    const { message, remedy } = one.why === "too-deep" ? tooDeep(one.limit) : FAULTS[one.why];
     const line = lines.get(one.written) ?? 1;
     return [{
       file: piece.name,

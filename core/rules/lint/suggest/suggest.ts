@@ -3,7 +3,7 @@ import { sha256 } from "../../../base/hash.ts";
 import { redact } from "../../../base/redact.ts";
 import { compareText } from "../../../base/text.ts";
 import { textOrNote } from "../../../host/harness/piece.ts";
-import { estimateTokens } from "../../../host/tokens.ts";
+import { ruleTokens } from "../../../host/rule_tokens.ts";
 import { isInside, realPath } from "../../../base/store/paths.ts";
 import type { LintInput } from "../check.ts";
 import type { Document } from "../markdown/document.ts";
@@ -108,8 +108,8 @@ export async function suggest(input: LintInput, findings: readonly Finding[]): P
     for (const { kind, message, remedy, change, added = 0 } of await proposalsFor(source, findings, places, dir)) {
       const { line, end } = change;
       const text = textOf(source.lines, change);
-      const tokens = estimateTokens(`${text}\n`) - added -
-        (change.action === "move" ? estimateTokens(change.leave) : 0);
+      const tokens = ruleTokens(`${text}\n`) - added -
+        (change.action === "move" ? ruleTokens(change.leave) : 0);
       let hash = sha256(`${file}\n${text}`);
       while (suggestions.has(hash.slice(0, ID_LENGTH))) hash = sha256(hash);
       const id = hash.slice(0, ID_LENGTH);
