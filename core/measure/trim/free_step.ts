@@ -1,5 +1,5 @@
 // The step of `trim` that calls no model: what lint shows to be wrong or needless, as changes that can be made.
-import { dirname } from "@std/path";
+import { dirname, join } from "@std/path";
 import { plainText } from "../../base/text.ts";
 import { type Harness, harnessAt } from "../../host/harness/harness.ts";
 import type { OtherPiece } from "../../host/harness/piece.ts";
@@ -17,6 +17,7 @@ import { type Root, withRootLock } from "../../base/store/root.ts";
 import { applyPlan, restoredIds } from "./apply.ts";
 import { type Change, changesOf, stemOf } from "./changes.ts";
 import { misfit, placesAfter, type Plan, planChanges, tokensSaved } from "./plan.ts";
+import { ruleTokens } from "../../host/rule_tokens.ts";
 
 /** Of a skill, a command or an agent, only the description loads. */
 const LOADED_WHOLE: readonly string[] = ["instructions", "rule", "import", "memory"];
@@ -201,6 +202,14 @@ export class FreeStep {
     return tokensSaved(edits, (path) => this.#always.has(realPath(path)));
   }
 
+  /** The tokens that come back, where a copy becomes an import of its source. */
+  #imported({ changes }: Plan): number {
+    return changes.reduce((sum, { file, edit }) => {
+      if (edit.action !== "cut" || !edit.leave || !this.#always.has(this.#real(file))) return sum;
+      return sum + ruleTokens(plainText(this.#open(join(dirname(file), edit.leave.slice("@".length))).text));
+    }, 0);
+  }
+
   /**
    * Every fix, and the suggestions that `take` names by id, by kind or as `all`. What was restored needs its id.
    * `going` are lines that something else deletes.
@@ -231,7 +240,7 @@ export class FreeStep {
       blocked,
       left,
       offered: this.changes.filter((change) => !asked(change) && whyNot(change) === null),
-      tokens: { before, after: before - this.saving(plan.edits) },
+      tokens: { before, after: before - this.saving(plan.edits) + this.#imported(plan) },
     };
   }
 }

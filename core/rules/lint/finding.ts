@@ -19,7 +19,7 @@ export function contains(outer: Lines, inner: Lines): boolean {
 /** Deletes whole lines. What is left must mean what it did before. */
 export interface Cut extends Lines {
   action: "cut";
-  /** One line that stands in their place, and brings the same words from another file. */
+  /** An `@import` that stands in their place, and brings the same words from a file beside this one. */
   leave?: string;
 }
 

@@ -71,7 +71,9 @@ describe("copies", () => {
     using _ = shareHome(box);
     const step = await FreeStep.open(openRoot(box.dir), { installed: [] });
     assertEquals(places(step), ["CLAUDE.md:1 drifted-copy"]);
-    step.apply(step.propose(new Set()));
+    const proposal = step.propose(new Set());
+    assert(proposal.tokens.after > proposal.tokens.before, "the source loads in its place, so nothing is saved");
+    step.apply(proposal);
     assertEquals(box.read("CLAUDE.md"), "@AGENTS.md\n");
     assertEquals(places(await lintBox(box)), []);
   });
