@@ -12,6 +12,7 @@ import { checkConfig, checkCrashes, checkGuards } from "./gates.ts";
 import { checkHooks } from "./hooks.ts";
 import { readSettings } from "../../core/host/installer.ts";
 import type { Settings } from "../../core/host/settings.ts";
+import { withHost } from "../../core/host/registry.ts";
 import type { Host } from "../../core/host/host.ts";
 
 function checkSettings(settings: Settings, dir: string): Finding[] {
@@ -24,6 +25,16 @@ function checkSettings(settings: Settings, dir: string): Finding[] {
   return orOk(findings, `${count(settings.files.length, "file")} read`);
 }
 
+/** With several hosts, each finding says whose it is. */
+async function forEachHost(hosts: readonly Host[], check: () => Finding[] | Promise<Finding[]>): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const host of hosts) {
+    const lead = hosts.length > 1 ? `${host.title}: ` : "";
+    findings.push(...(await withHost(host, check)).map((one) => ({ ...one, detail: lead + one.detail })));
+  }
+  return findings;
+}
+
 /** Every check, in the order of the table. Each reads what it needs itself, so that a fault stays with its check. */
 export function allChecks(root: Root, client: string, now: Date, hosts: readonly Host[]): Check[] {
   const { dir } = root;
@@ -32,10 +43,10 @@ export function allChecks(root: Root, client: string, now: Date, hosts: readonly
   return [
     { name: "client", run: () => checkClients(hosts, client) },
     { name: "login", run: () => hosts[0]!.name === "claude" ? checkLogin(client, dir) : [] },
-    { name: "settings", run: () => checkSettings(settings(), dir) },
-    { name: "hooks", run: () => checkHooks(settings(), dir) },
+    { name: "settings", run: () => forEachHost(hosts, () => checkSettings(settings(), dir)) },
+    { name: "hooks", run: () => forEachHost(hosts, () => checkHooks(settings(), dir)) },
     { name: "config", run: () => checkConfig(dir) },
-    { name: "crashes", run: () => checkCrashes(dir, gatesOn(), now) },
+    { name: "crashes", run: () => checkCrashes(dir, hosts.flatMap((host) => withHost(host, gatesOn)), now) },
     { name: "ledger", run: () => checkLedgers(root) },
     { name: "privacy", run: () => checkLeaks(root) },
     { name: "corrections", run: () => checkBacklog(now) },

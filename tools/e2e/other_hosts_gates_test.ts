@@ -1,4 +1,4 @@
-import { assert, assertEquals, assertStringIncludes } from "@std/assert";
+import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { gatesOf } from "../../core/host/codex/install/listed.ts";
 import { identityOf } from "../../core/host/codex/install/trust.ts";
@@ -71,5 +71,21 @@ describe("gates in a real client", { skip: NO_NAMESPACE }, () => {
     await box.ok("install", "--host", "gemini", "--scope", "project", ...GATES);
     const line = "gemini -m gemini-3.8-flash -o stream-json --approval-mode yolo";
     await assertEnforced(box, mock, replies, await box.exec(line.split(" "), { stdin: "Ship it." }));
+  });
+});
+
+describe("doctor", () => {
+  it("tries the hooks of each host in use, and fails those that Codex does not trust or Gemini cannot start", async () => {
+    using box = new Sandbox();
+    const hookRows = async () =>
+      JSON.parse((await box.run("doctor", "--json")).stdout).checks.filter(({ name }) => name === "hooks")
+        .map(({ status, detail }) => `${status} ${detail}`).join("\n");
+    for (const host of ["codex", "gemini"]) await box.ok("install", "--host", host, ...GATES);
+    const rows = await hookRows();
+    for (const row of [/^fail Codex.*not trusted/m, /^ok Codex.*4 hooks ran/m, /^ok Gemini.*4 hooks ran/m]) {
+      assertMatch(rows, row);
+    }
+    Deno.removeSync(box.path("~/.trimwrit/bin/trimwrit"));
+    assertMatch(await hookRows(), /^fail Gemini/m);
   });
 });
