@@ -7,6 +7,7 @@ import { type ProcessResult, runProcess } from "../../core/base/process/spawn.ts
 import { writeAtomic } from "../../core/base/store/files.ts";
 import { CONFIG_FILE } from "../../gates/kit/config_files.ts";
 import type { Gate } from "../../gates/kit/gate.ts";
+import { HOW_TO_ALLOW } from "../../gates/kit/objections.ts";
 import { functionsOf } from "../../core/host/registry.ts";
 
 const TIMEOUT_MS = 20_000;
@@ -24,7 +25,9 @@ function faultOf({ ending, code, stdout, stderr }: ProcessResult): string | null
     return `fails: ${excerpt(stderr, 200)}`;
   }
   try {
-    const complaint = /^trimwrit(?:: .*| [\w-]+: (?:crash|timeout) .*)/m.exec(samples.noticeIn(stdout))?.[0];
+    // A gate may rightly refuse the sample.
+    const notice = samples.noticeIn(stdout).replace(`trimwrit: ${HOW_TO_ALLOW}`, "");
+    const complaint = /^trimwrit(?:: .*| [\w-]+: (?:crash|timeout) .*)/m.exec(notice)?.[0];
     return complaint ? `reports: ${complaint.replace(/ Recorded in .*/, "")}` : null;
   } catch {
     return `prints what the client cannot read: ${excerpt(stdout, 200)}`;
