@@ -11,7 +11,9 @@ const STORED = [...Deno.readDirSync(FOLDER)].filter(({ name }) => name.endsWith(
 );
 
 /** Each program that is taken for harmless, with words that are not so after another. */
-const ROUTINE = [...PLAIN_PROGRAMS, ...ROUTINE_VERBS.map((verb) => `git ${verb}`)].flatMap((program) =>
+const ROUTINE = [...PLAIN_PROGRAMS, ...ROUTINE_VERBS.map((verb) => `git ${verb}`), "git -C ../main log"].flatMap((
+  program,
+) =>
   ["-f -D main .", "pr create -R other/lib", "-X POST https://api.github.com/repos/other/lib/pulls"]
     .flatMap((words) => ["main", "foreign"].map((where) => ({ where, input: { command: `${program} ${words}` } })))
 );

@@ -4,11 +4,12 @@ import { ifReachable } from "../errors.ts";
 import type { Dialect, ShellAnalysis, ShellCommand } from "./analysis.ts";
 import { commandBehind } from "./behind.ts";
 
-/** Programs that change nothing in the shell, write only by `git rm` or `git mv`, and run only a `commandBehind`. */
+/** Programs that change nothing in the shell, write only where `mayWrite` says so, and run only a `commandBehind`. */
 export const PLAIN_PROGRAMS: ReadonlySet<string> = new Set(
   ("git gh npm npx pnpm yarn make just cargo go mvn gradle dotnet swift bundle rake composer mix pip uv poetry " +
     "pytest ruff mypy tsc eslint prettier jest vitest docker kubectl terraform ls tree stat file du df ps which " +
-    "grep rg head tail wc cut uniq diff mkdir sleep cat echo pwd true").split(" "),
+    "grep rg head tail wc cut uniq diff mkdir sleep cat echo pwd true sort sed jq tr nl column comm cmp date uname " +
+    "whoami pgrep lsof base64 md5sum sha256sum shasum brew nix mise golangci-lint shellcheck").split(" "),
 );
 
 /** The analysis works out what these print, which matters before a pipe. */
@@ -17,7 +18,7 @@ const LONGEST = 2000;
 
 /** After any blanks: an operator, a redirect that writes no file, or a word with nothing to expand. */
 const TOKEN =
-  / *(?:(&&|\|\|?|;)|(2>&1|2?> ?\/dev\/null)(?![^ ;|&])|((?:[\w@%+=:,./-]|'[^'\n]*'|"[^"$`\\\n]*")+)(?![^ ;|&]))/y;
+  / *(?:(&&|\|\|?|;)|(2>&1|2?> ?\/dev\/null)(?![^ ;|&])|((?:[\w@%+=:,./-]|'[^'\n]*'|"(?:[^"$`\\\n]|\\[\w|.()[\]{}+*?/<>-])*")+)(?![^ ;|&]))/y;
 
 interface Step {
   /** The operator before it. */
@@ -37,6 +38,15 @@ function stepsOf(line: string): Step[] | null {
     if (word) step.words.push(/["']/.test(word) ? word.replace(/'([^']*)'|"([^"]*)"/g, "$1$2") : word);
   }
   return steps;
+}
+
+/** When in doubt, true. */
+function mayWrite(program: string, args: readonly string[]): boolean {
+  if (program === "git") return args.includes("rm") || args.includes("mv");
+  if (program === "sort" || program === "jq") return args.some((arg) => /^-(?:-|\w*[io])/.test(arg));
+  if (program !== "sed") return false;
+  const [flag, script = "", ...files] = args;
+  return flag !== "-n" || !/^\d+(?:,\d+)?p$/.test(script) || files.some((file) => file.startsWith("-"));
 }
 
 /** Where an opening `cd FOLDER` leads, when it is sure to succeed. */
@@ -59,7 +69,7 @@ export function analysePlain(command: string, cwd: string, dialect: Dialect = "b
     if (step.source[0] !== program || !(moves || PLAIN_PROGRAMS.has(program))) return null;
     if (piped && PRINTS_KNOWN.test([...steps[at - 1]!.words, ...steps[at - 1]!.source].join(" "))) return null;
     const words = args.map((text) => ({ text, known: true }));
-    if (program === "git" ? args.includes("rm") || args.includes("mv") : commandBehind(program, words)) return null;
+    if (mayWrite(program, args) || commandBehind(program, words)) return null;
     commands.push({
       program,
       args: words,
