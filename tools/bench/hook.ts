@@ -1,10 +1,26 @@
+import { join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
-import { GATES } from "../../gates/registry.ts";
+import { GATES, RECOMMENDED } from "../../gates/registry.ts";
+import { report, REPOSITORY } from "../task.ts";
 import { gateWorld } from "../testing/gate_cases.ts";
-import { compileBaseline, type Launch, launch, medians, peakMemory, product, reportTable } from "./timing.ts";
+import { Sandbox } from "../testing/sandbox.ts";
+import { sampleMoments } from "./hook/conversations.ts";
+import { replay } from "./hook/replay.ts";
+import {
+  compileBaseline,
+  type Launch,
+  launch,
+  medians,
+  peakMemory,
+  product,
+  reportTable,
+  type Runtime,
+} from "./timing.ts";
 
 const TRANSCRIPT_BYTES = 50_000_000;
-const ROUNDS = 61;
+/** Together these keep the benchmark to about a minute. */
+const ROUNDS = 11;
+const EVENTS = 120;
 
 const SUMMARY = "I changed the parser so that it keeps line ends, and added a case for it in `parser_test.ts`.\n\n" +
   "- `splitLines` no longer drops a final carriage return.\n- The writer uses the file's own line ends.\n\n" +
@@ -35,53 +51,79 @@ function transcript(): string {
   return turn("Done.").repeat(TRANSCRIPT_BYTES / turn("Done.").length) + turn(CLAIM);
 }
 
-async function benchGates(names: readonly string[]): Promise<void> {
+const tool = (name: string, input: object): object => ({
+  hook_event_name: "PreToolUse",
+  tool_name: name,
+  tool_input: input,
+});
+const stop = (message: string): object => ({ hook_event_name: "Stop", last_assistant_message: message });
+
+const CALLS = Object.entries({
+  "Harmless commands, with `&&` and a pipe": tool("Bash", { command: "git status && npm test 2>&1 | tail -20" }),
+  "A loop, a redirect and a commit": tool("Bash", { command: HARD_COMMAND }),
+  "Write": tool("Write", { file_path: "notes.md", content: SUMMARY.repeat(10) }),
+  "Stop": stop(SUMMARY),
+  "Stop, with code, quotations and an id": stop(HARD_MESSAGE),
+  "Stop, with a claim that has its receipt": stop(CLAIM),
+});
+
+async function benchCalls(runtimes: readonly Runtime[]): Promise<void> {
   using box = await gateWorld();
   box.write({
     "transcript.jsonl": transcript(),
-    "~/.claude/trimwrit-gates.json": JSON.stringify({
-      "no-third-party-pr": { owners: ["me"] },
-      // It counts tool calls only with a cap. It is never due here, since that would call the model.
-      "skill-keeper": { daily_cap: 1, reflect_every: 1e6, curate_every: 1e6 },
-    }),
+    "~/.claude/trimwrit-gates.json": JSON.stringify({ "no-third-party-pr": { owners: ["me"] } }),
   });
-  const cwd = box.path("worktree");
-  const argv = [await product(), "gate", ...names];
-  // With no mode, work-gate refuses every write.
-  await launch(box, { argv: [await product(), "work", "mode", "conversation", "bench"], cwd });
-  const call = (event: object): Launch => ({
-    argv,
-    cwd,
-    env: { CLAUDE_PID: "1", CLAUDE_PROJECT_DIR: cwd },
-    stdin: JSON.stringify({ session_id: "bench", transcript_path: box.path("transcript.jsonl"), cwd, ...event }),
-  });
-  const tool = (name: string, input: object): Launch =>
-    call({ hook_event_name: "PreToolUse", tool_name: name, tool_input: input });
-  const calls = Object.entries({
-    "PreToolUse, `npm test`": tool("Bash", { command: "npm test 2>&1 | tail -20" }),
-    "PreToolUse, `git status`": tool("Bash", { command: "git status && git diff --stat" }),
-    "PreToolUse, a loop, a redirect and a commit": tool("Bash", { command: HARD_COMMAND }),
-    "PreToolUse, Write": tool("Write", { file_path: `${cwd}/notes.md`, content: SUMMARY.repeat(10) }),
-    "Stop": call({ hook_event_name: "Stop", last_assistant_message: SUMMARY }),
-    "Stop, with code, quotations and an id": call({ hook_event_name: "Stop", last_assistant_message: HARD_MESSAGE }),
-    "Stop, with a claim that the transcript proves": call({ hook_event_name: "Stop", last_assistant_message: CLAIM }),
-  });
-  for (const [name, what] of calls) {
-    const { stdout } = await launch(box, what);
-    if (stdout !== "") throw new Refusal(`${name} is meant to pass in silence, and answered ${stdout}`);
+  const common = { transcript_path: box.path("transcript.jsonl"), cwd: box.path("worktree") };
+  const rows = ["An empty program", ...CALLS.map(([name]) => name)].map((name) => [name]);
+  for (const [at, { program, empty }] of runtimes.entries()) {
+    const calls = CALLS.map(([, event]): Launch => ({
+      argv: [...program, "gate", ...ELEVEN],
+      cwd: common.cwd,
+      env: { ...empty.env, CLAUDE_PID: "1", CLAUDE_PROJECT_DIR: common.cwd },
+      // In one session, the second runtime would leave each event to the first.
+      stdin: JSON.stringify({ session_id: `session${at}`, ...common, ...event }),
+    }));
+    for (const call of calls) {
+      const { stdout } = await launch(box, call);
+      if (stdout !== "") throw new Refusal(`${call.stdin} is meant to pass in silence, and got ${stdout}`);
+    }
+    const all = [empty, ...calls];
+    const times = await medians(box, all, ROUNDS);
+    for (const [row, ms] of times.entries()) {
+      rows[row]!.push(row === 0 ? `${ms.toFixed(0)} ms` : (ms / times[0]!).toFixed(2));
+      if (at === 0) rows[row]!.push(await peakMemory(box, all[row]!));
+    }
   }
-  const empty = { argv: [await compileBaseline(box, "empty", "Deno.exit(0);\n")] };
-  const all = [["An empty program", empty] as const, ...calls];
-  const times = await medians(box, all.map(([, what]) => what), ROUNDS);
-  const rows: string[][] = [];
-  for (const [index, [name, what]] of all.entries()) {
-    rows.push([name, times[index]!.toFixed(1), (times[index]! / times[0]!).toFixed(2), await peakMemory(box, what)]);
-  }
-  reportTable([`With ${names.length} gates on`, "Median ms", "Ratio", "Peak memory"], rows);
+  const [first = "", ...others] = runtimes.map(({ name }) => name);
+  reportTable(["One call, eleven gates", first, "Peak memory", ...others], rows);
 }
 
-/** One passing hook call against an empty program: with eleven gates on, and then with every gate. */
+/** The binary, and the bundle on this Deno with a code cache of its own. */
+async function runtimesIn(box: Sandbox): Promise<Runtime[]> {
+  const source = "Deno.exit(0);\n";
+  const deno = [Deno.execPath(), "run", "--allow-all", "--no-config"];
+  box.write({ "empty.js": source });
+  return [
+    { name: "The binary", program: [await product()], empty: { argv: [await compileBaseline(box, "empty", source)] } },
+    {
+      name: `The bundle on Deno ${Deno.version.deno}`,
+      program: [...deno, join(REPOSITORY, "dist", "bundle", "main.js")],
+      empty: { argv: [...deno, box.path("empty.js")], env: { DENO_DIR: box.path("cache"), DENO_NO_UPDATE_CHECK: "1" } },
+    },
+  ];
+}
+
+/** Single passing calls, and then the wait over conversations, against an empty program. */
 export async function benchHook(): Promise<void> {
-  await benchGates(ELEVEN);
-  await benchGates(GATES.map(({ name }) => name));
+  using box = new Sandbox();
+  const runtimes = await runtimesIn(box);
+  await benchCalls(runtimes);
+  const { moments, origin } = await sampleMoments(box.tmp, EVENTS);
+  const rows: string[][] = [];
+  for (const [set, names] of Object.entries({ Recommended: RECOMMENDED, All: GATES.map(({ name }) => name) })) {
+    const { needed, started, ratios } = await replay(names, moments, runtimes);
+    rows.push([`${set} (${names.length})`, `${needed}`, `${started}`, ...ratios.map((ratio) => ratio.toFixed(2))]);
+  }
+  report(`\nThe total wait over ${origin}:\n`);
+  reportTable(["Gates", "Events to see", "Processes waited for", ...runtimes.map(({ name }) => name)], rows);
 }

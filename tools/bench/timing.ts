@@ -16,6 +16,13 @@ export interface Launch {
   before?(): void;
 }
 
+/** A way to run the product, and an empty program that is run in the same way. Both need the latter's `env`. */
+export interface Runtime {
+  name: string;
+  program: readonly string[];
+  empty: Launch;
+}
+
 export function reportTable(heading: readonly string[], rows: readonly (readonly string[])[]): void {
   for (const row of [heading, heading.map(() => "---"), ...rows]) report(`| ${row.join(" | ")} |`);
 }
