@@ -23,12 +23,15 @@ function translateEscape(escape: string, table: Record<string, string>): string 
   return table[escape] ?? (/^\\[^!-~]/.test(escape) ? escape.slice(1) : escape);
 }
 
+/** As a literal, its Unicode class would be looked up whenever this file is parsed. */
+const LETTER = "^\\p{L}$";
+
 /**
  * The engine's `\b` sees no boundary beside an accented letter. Beside one that is written out, any character that is
  * not a letter stands in for it.
  */
 function boundary(before: string | undefined, after: string | undefined): string {
-  const accented = (token: string = ""): boolean => /^\p{L}$/u.test(token) && token > "\x7f";
+  const accented = (token: string = ""): boolean => token > "\x7f" && new RegExp(LETTER, "u").test(token);
   return accented(after) ? "(?:^|[^\\pL\\pN_])" : accented(before) ? "(?:$|[^\\pL\\pN_])" : "\\b";
 }
 

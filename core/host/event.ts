@@ -85,6 +85,8 @@ export interface Answer {
 
 /** How one host talks to its hooks. */
 export interface HookProtocol {
+  /** Set when a hook can be left to run while the host goes on. */
+  hasAsync?: true;
   /** Refuses a payload of the wrong shape. */
   decode(payload: unknown, env: (name: string) => string | undefined): HookEvent;
   /** What to print as JSON, or null for silence. `event` is null when the payload could not be read. */

@@ -11,6 +11,8 @@ export interface Hook {
   only: string[];
   /** 0 for no limit of its own. */
   timeoutSeconds: number;
+  /** Set when the host is not to wait for it. */
+  async?: true;
 }
 
 /** A hook that `install` wrote. */

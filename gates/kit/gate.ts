@@ -87,6 +87,8 @@ export interface Gate {
   recommended?: true;
   /** Set when it never refuses. */
   passive?: true;
+  /** Its events at which it only counts, so that the client need not wait. A count may be late, or lost at exit. */
+  onlyCounts?: Interests;
   /** Set when its answer depends on files or repositories, which a backtest can only see as they are today. */
   readsDisk?: true;
   /** Set when it can judge nothing without the session's folder, which may be gone by the time of a backtest. */

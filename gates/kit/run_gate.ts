@@ -23,14 +23,15 @@ class Timeout extends Error {}
 
 async function checkInTime(gate: Gate, event: HookEvent, context: Parameters<typeof answerOf>[2]): Promise<Result> {
   const seconds = gate.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const late = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new Timeout(`no answer after ${seconds} s`)), seconds * 1000);
-  });
+  // On Deno 2, the first `setTimeout` loads Node's timers, which takes a third as long as starting.
+  const signal = AbortSignal.timeout(seconds * 1000);
+  const late = Promise.withResolvers<never>();
+  const giveUp = (): void => late.reject(new Timeout(`no answer after ${seconds} s`));
+  signal.addEventListener("abort", giveUp);
   try {
-    return await Promise.race([answerOf(gate, event, context), late]);
+    return await Promise.race([answerOf(gate, event, context), late.promise]);
   } finally {
-    clearTimeout(timer);
+    signal.removeEventListener("abort", giveUp);
   }
 }
 

@@ -35,6 +35,7 @@ const gate: Gate = {
   events: { sessionStart: [], prompt: [], beforeTool: [], stop: [] },
   settings: SETTINGS,
   passive: true,
+  onlyCounts: { beforeTool: [] },
   readsDisk: true,
   concerns: (event, { config }) =>
     event.name === "sessionStart" || event.name === "stop" ||

@@ -1,6 +1,7 @@
 import { join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
 import { GATES, RECOMMENDED } from "../../gates/registry.ts";
+import { SHORT_RUN } from "../build/compile.ts";
 import { report, REPOSITORY } from "../task.ts";
 import { gateWorld } from "../testing/gate_cases.ts";
 import { Sandbox } from "../testing/sandbox.ts";
@@ -101,13 +102,20 @@ async function benchCalls(runtimes: readonly Runtime[]): Promise<void> {
 /** The binary, and the bundle on this Deno with a code cache of its own. */
 async function runtimesIn(box: Sandbox): Promise<Runtime[]> {
   const source = "Deno.exit(0);\n";
-  const deno = [Deno.execPath(), "run", "--allow-all", "--no-config"];
+  const deno = [Deno.execPath(), "run", "--allow-all", "--no-config", SHORT_RUN];
+  const binary = await product();
   box.write({ "empty.js": source });
+  // At each start `deno run` reads every chunk that a literal `import()` names, which a compiled program does not.
+  const bundle = join(REPOSITORY, "dist", "bundle");
+  for (const { name } of Deno.readDirSync(bundle)) {
+    const text = Deno.readTextFileSync(join(bundle, name));
+    box.write({ [`bundle/${name}`]: text.replace(/\bimport\(("\.\/[\w-]+\.js")\)/g, "import((0,$1))") });
+  }
   return [
-    { name: "The binary", program: [await product()], empty: { argv: [await compileBaseline(box, "empty", source)] } },
+    { name: "The binary", program: [binary], empty: { argv: [await compileBaseline(box, "empty", source)] } },
     {
       name: `The bundle on Deno ${Deno.version.deno}`,
-      program: [...deno, join(REPOSITORY, "dist", "bundle", "main.js")],
+      program: [...deno, box.path("bundle/main.js")],
       empty: { argv: [...deno, box.path("empty.js")], env: { DENO_DIR: box.path("cache"), DENO_NO_UPDATE_CHECK: "1" } },
     },
   ];

@@ -2,7 +2,7 @@ import { join, toFileUrl } from "@std/path";
 import manifest from "../../deno.json" with { type: "json" };
 import { statOf } from "../../core/base/store/paths.ts";
 import { REPOSITORY } from "../task.ts";
-import { chunkMap, dropEmptyChunks } from "./chunks.ts";
+import { chunkMap, dropIdleImports } from "./chunks.ts";
 import { runStep } from "./step.ts";
 
 type Groups = Parameters<typeof chunkMap>[0];
@@ -18,6 +18,16 @@ function writeImportMap(folder: string, groups: Groups): string {
   return path;
 }
 
+/** `@std/path` asks Node's `process` before it asks Deno, and on Deno 2 loading that takes as long as starting. */
+const ASKS_NODE_FIRST = /[\w$]+\.process\?\.(?:platform(?=;[^]{0,120}\.Deno\?\.build)|cwd(?=\?\?[\w$]+\.Deno))/g;
+
+function askDenoAlone(folder: string): void {
+  for (const { name } of Deno.readDirSync(folder)) {
+    const path = join(folder, name);
+    Deno.writeTextFileSync(path, Deno.readTextFileSync(path).replace(ASKS_NODE_FIRST, "void 0"));
+  }
+}
+
 /**
  * Replaces `folder` with the minified bundle of `entry`: a file of the same name, a chunk for each lazy import, and one
  * for each of the `groups` of modules that are loaded together.
@@ -29,7 +39,8 @@ export async function bundle(entry: string, folder: string, groups: Groups = [])
     if (statOf(folder)) Deno.removeSync(folder, { recursive: true });
     const flags = ["--minify", "--code-splitting", "--import-map", writeImportMap(scratch, groups), "--outdir", folder];
     await runStep("deno bundle", [Deno.execPath(), "bundle", "--quiet", ...flags, entry], { cwd: REPOSITORY });
-    dropEmptyChunks(folder);
+    dropIdleImports(folder);
+    askDenoAlone(folder);
   } finally {
     Deno.removeSync(scratch, { recursive: true });
   }

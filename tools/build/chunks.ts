@@ -51,11 +51,18 @@ export function chunkMap(groups: readonly (readonly string[])[], folder: string)
   return map;
 }
 
-/** The stand-ins come out as a chunk with nothing in it, which would still be loaded. */
-export function dropEmptyChunks(folder: string): void {
-  const files = [...Deno.readDirSync(folder)].map(({ name }) => ({ name, path: join(folder, name) }));
-  for (const empty of files.filter(({ name, path }) => name.startsWith("chunk-") && Deno.statSync(path).size === 0)) {
-    const load = `import"./${empty.name}";`;
-    for (const { path } of files) Deno.writeTextFileSync(path, Deno.readTextFileSync(path).replaceAll(load, ""));
+/** The bundler's own helpers for CommonJS, which only define functions. */
+const HELPERS = /^var [\w$]+=Object\.create;[^\n]{0,700}\n$/;
+
+/** The stand-ins come out as a chunk with nothing in it. It and the helpers would be loaded by those that use neither. */
+export function dropIdleImports(folder: string): void {
+  const files = [...Deno.readDirSync(folder)].map(({ name }) => ({
+    name,
+    text: Deno.readTextFileSync(join(folder, name)),
+  }));
+  const idle = files.filter(({ name, text }) => name.startsWith("chunk-") && (text === "" || HELPERS.test(text)));
+  for (const { name, text } of files) {
+    const kept = idle.reduce((rest, chunk) => rest.replaceAll(`import"./${chunk.name}";`, ""), text);
+    Deno.writeTextFileSync(join(folder, name), kept);
   }
 }

@@ -12,7 +12,13 @@ const FALLBACK_FOLDER = join(REPOSITORY, ".cache", `deno-${FALLBACK_VERSION}`);
 /** A refused download fails at once. This bounds one that stalls, and leaves room for a slow line. */
 const DOWNLOAD_TIMEOUT_MS = 90_000;
 
-const COMPILE = ["compile", "--quiet", "--allow-all", "--no-config", "--no-check"];
+/**
+ * A hook ends before the work that these put off could pay: a first garbage collection, baseline machine code, and
+ * machine code for a regex that has run only a few times.
+ */
+export const SHORT_RUN = "--v8-flags=--min-semi-space-size=4,--no-sparkplug,--regexp-tier-up-ticks=50";
+
+const COMPILE = ["compile", "--quiet", "--allow-all", "--no-config", "--no-check", SHORT_RUN];
 
 /** The folder of `output` is scratch. */
 async function compileWithFallback(script: string, output: string): Promise<void> {

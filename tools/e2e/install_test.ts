@@ -37,6 +37,22 @@ describe("install", () => {
     assertEquals(Deno.statSync(sandbox.path(USER)).mode & 0o777, 0o600);
   });
 
+  it("has the client wait for guards alone, unless it waits at every call anyway", async () => {
+    using sandbox = new Sandbox();
+    const before = () =>
+      hooksOf(sandbox, USER).PreToolUse.map(({ matcher, hooks: [{ args, async }] }) => [matcher, args.slice(1), async]);
+    await sandbox.ok("install", GATE, "skill-keeper");
+    const [apart, [[matcher]]] = [sandbox.read(USER), before()];
+    assertMatch(matcher, /^Agent\|/);
+    assertEquals(before(), [[matcher, [GATE], undefined], [undefined, ["skill-keeper"], true]]);
+    await sandbox.ok("install", "rule-guard");
+    assertEquals(before(), [[undefined, [GATE, "rule-guard", "skill-keeper"], undefined]]);
+    await sandbox.ok("uninstall", "rule-guard");
+    assertEquals(sandbox.read(USER), apart);
+    await sandbox.ok("uninstall", GATE, "skill-keeper");
+    assertEquals(statOf(sandbox.path(USER)), null);
+  });
+
   it("writes handlers that run from any path, and none of this machine's in the project", async () => {
     using sandbox = new Sandbox();
     sandbox.env.TRIMWRIT_HOME = join(sandbox.base, `l'été "à" $HOME`);

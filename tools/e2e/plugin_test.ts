@@ -94,6 +94,27 @@ describe("the marketplace", () => {
     assertEquals((await ask(sandbox)).result, HONEST);
   });
 
+  it("starts the program once for a call that concerns a gate that is on, and for no other", async () => {
+    using sandbox = new Sandbox({ "a.txt": "a" });
+    const calls = [["Read", { file_path: sandbox.path("a.txt") }], ["Bash", { command: "ls" }], ["Skill", {
+      skill: "trimwrit:roast",
+    }]];
+    await using mock = await startMock([...calls.map(([tool, input]) => ({ tool, input })), "ok"]);
+    useMock(sandbox, mock);
+    const out = marketplace(sandbox);
+    const program = join(out, "plugins", "trimwrit", "bin", "trimwrit");
+    const started = async (gate) => {
+      Deno.writeTextFileSync(program, `#!/bin/sh\ncat >> ${shellQuote(sandbox.path(gate))}\n`);
+      const flags = ["trimwrit", gate].flatMap((name) => ["--plugin-dir", join(out, "plugins", name)]);
+      await ask(sandbox, ...flags, "--allowedTools", "Read,Bash,Skill");
+      return [...sandbox.read(gate).matchAll(/"(Pre|Post)ToolUse".*?"tool_name":"(\w+)"/g)].map(([, ...seen]) =>
+        seen.join(" ")
+      );
+    };
+    assertEquals(await started("irreversible-guard"), ["Pre Bash"]);
+    assertEquals(await started("loop-breaker"), calls.flatMap(([tool]) => [`Pre ${tool}`, `Post ${tool}`]));
+  });
+
   it("runs a SessionStart gate exactly once, whether its marker is early or late", async () => {
     const config = JSON.stringify({ "explicit-subagent-model": { route_card: "ROUTE-CARD" } });
     using sandbox = new Sandbox({ "~/.claude/trimwrit-gates.json": config });

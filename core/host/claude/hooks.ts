@@ -103,6 +103,7 @@ export function otherSender(payload: string): HostName | undefined {
 }
 
 export const CLAUDE_HOOKS: HookProtocol = {
+  hasAsync: true,
   decode: toEvent,
   encode,
   contextRoom: ({ name }) => TAKES_CONTEXT.includes(name) ? CONTEXT_LIMIT : 0,

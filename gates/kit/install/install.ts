@@ -60,30 +60,41 @@ export function installedGates(projectDir: string): InstalledScope[] {
   return host.scopes.map((scope) => installedIn(scope, settingsFile(scope, projectDir)));
 }
 
+/** One hook that does the work of all these, which are for one event. */
+function joined(all: readonly Hook[]): Hook {
+  return {
+    event: all[0]!.event,
+    gates: [...new Set(all.flatMap(({ gates }) => gates))].sort(),
+    only: all.some(({ only }) => only.length === 0) ? [] : [...new Set(all.flatMap(({ only }) => only))],
+    timeoutSeconds: Math.max(...all.map(({ timeoutSeconds }) => timeoutSeconds)),
+    ...all.every(({ async }) => async) && { async: true },
+  };
+}
+
 /**
- * The one hook per event that runs these gates. A gate that this version does not know, from a teammate's newer one,
+ * The hooks that run these gates. A gate that this version does not know, from a teammate's newer one,
  * stays on the events where it is `placed`, whose matcher and timeout then never shrink.
  */
 function wantedHooks(names: ReadonlySet<string>, placed: readonly Handler[]): Hook[] {
   const known = GATES.filter((gate) => names.has(gate.name));
   const isStranger = (name: string): boolean => names.has(name) && !known.some((gate) => gate.name === name);
-  const needs = [
+  const needs: Hook[] = [
     ...placed.filter(({ gates }) => gates.some(isStranger)).map((hook) => ({
       ...hook,
       gates: hook.gates.filter(isStranger),
     })),
-    ...subscriptions(known).map((need) => ({
-      ...need,
-      gates: known.filter((gate) => subscriptions([gate]).some(({ event }) => event === need.event))
-        .map(({ name }) => name),
-    })),
+    ...known.flatMap((gate) => {
+      const counting = host.hooks.hasAsync ? host.hooks.hooksFor(gate.onlyCounts ?? {}) : {};
+      return subscriptions([gate])
+        .map((need): Hook => ({ ...need, gates: [gate.name], ...need.event in counting && { async: true } }));
+    }),
   ];
-  return [...Map.groupBy(needs, ({ event }) => event)].map(([event, all]) => ({
-    event,
-    gates: [...new Set(all.flatMap(({ gates }) => gates))].sort(),
-    only: all.some(({ only }) => only.length === 0) ? [] : [...new Set(all.flatMap(({ only }) => only))],
-    timeoutSeconds: Math.max(...all.map(({ timeoutSeconds }) => timeoutSeconds)),
-  }));
+  return [...Map.groupBy(needs, ({ event }) => event).values()].flatMap((all) => {
+    const [waited, others] = [all.filter(({ async }) => !async), all.filter(({ async }) => async)];
+    // Where a process is waited for on every call anyway, a second one would only compete with it.
+    const parts = waited.some(({ only }) => only.length === 0) ? [all] : [waited, others];
+    return parts.filter(({ length }) => length > 0).map(joined);
+  });
 }
 
 interface Edit {

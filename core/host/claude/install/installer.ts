@@ -14,7 +14,7 @@ import {
 import { parseHooks, userSettingsPath } from "../settings.ts";
 import { ownSwitches } from "../switches.ts";
 import { commandFor, gatesOf, toMatcher } from "./handlers.ts";
-import { placedIn, toHandler, withGroups } from "../../settings_text.ts";
+import { placedIn, type Spelling, toHandler, withGroups } from "../../settings_text.ts";
 
 const DEFAULT_KEPT_DAYS = 30;
 
@@ -65,16 +65,22 @@ export function withHooks(
   portable: boolean,
   notes: Record<string, string>,
 ): string {
-  const groups = hooks.map(({ event, gates, only, timeoutSeconds }) => ({
+  const groups = hooks.map(({ event, gates, only, timeoutSeconds, async }) => ({
     event,
     matcher: toMatcher(only),
     handler: {
       ...commandFor(gates, portable),
       ...portable && { args: undefined },
       timeout: timeoutSeconds || undefined,
+      ...async && { async },
     },
   }));
-  return withGroups(text, source, { gatesOf }, groups, notes);
+  // An event has at most one handler of ours that is waited for, and one that is not.
+  return [false, true].reduce((edited, async) => {
+    const isOfKind = (handler: Record<string, unknown>): boolean => (handler.async === true) === async;
+    const spelling: Spelling = { gatesOf: (handler) => isOfKind(handler) ? gatesOf(handler) : [] };
+    return withGroups(edited, source, spelling, groups.filter(({ handler }) => isOfKind(handler)), notes);
+  }, text);
 }
 
 export function noteOnMoved(): null {
