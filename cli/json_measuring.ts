@@ -19,7 +19,8 @@ type LeftOut = { name: string; kind: string; reason: string };
 export type Outage = NonNullable<Failure["outage"]>;
 export type Tokens = { before: number; after: number };
 export type Skips = { check: string; why: string }[];
-export type CostJson = { cost_incomplete?: true };
+/** With `tokens_used`, the host reports no dollars, and every `cost_usd` is 0. */
+export type CostJson = { cost_incomplete?: true; tokens_used?: number };
 
 export interface AgainstJson extends CostJson {
   ref: string;

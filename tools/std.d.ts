@@ -28,6 +28,10 @@ declare module "@std/yaml" {
   export function stringify(value: unknown, options?: { lineWidth?: number; flowLevel?: number }): string;
 }
 
+declare module "@std/dotenv/parse" {
+  export function parse(text: string): Record<string, string>;
+}
+
 declare module "@std/jsonc" {
   export function parse(text: string): unknown;
 }

@@ -1,12 +1,12 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { Cap, DEFAULT_USD } from "../../core/host/spender.ts";
+import { DEFAULT_USD, PER_RUN } from "../../core/host/spender.ts";
 import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
 import { DEFAULT_BATCH, fixedPlan } from "../../core/measure/fixed_plan.ts";
 import { DEFAULT_LIMITS, type Plan, PLAN_NAMES } from "../../core/measure/plan.ts";
 import { defineCommand, type Invocation, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { decidePass } from "../measuring/decide_pass.ts";
-import { connect, MODEL_FLAGS } from "../measuring/model.ts";
+import { capOf, connect, forHost, HOST_FLAGS, MODEL_FLAGS } from "../measuring/model.ts";
 import { type Pass, type PassOptions, preparePass } from "../measuring/prepare.ts";
 import { plainPass } from "../measuring/plain_pass.ts";
 import { paidAlone } from "../measuring/session.ts";
@@ -35,6 +35,7 @@ const FLAGS = {
   "shard": { type: "text", value: "I/N", help: "Run only the I-th of N equal parts of the cases" },
   "threshold": THRESHOLD_FLAG,
   ...MODEL_FLAGS,
+  ...HOST_FLAGS,
   "sandbox-note": { type: "switch", help: "Tell the model that it is a replay with no repository or network" },
   "no-isolation": { type: "switch", help: "Let your own harness and tools in. Such runs never delete a rule" },
   "strict": { type: "switch", help: "Do not run a case whose grader has no proof" },
@@ -72,7 +73,7 @@ async function prepare(invocation: RunInvocation, signal: AbortSignal): Promise<
     isolated: !flags["no-isolation"],
     sandboxNote: flags["sandbox-note"],
     program: flags.claude,
-    cap: new Cap(flags["max-usd"]),
+    cap: capOf(flags, DEFAULT_USD.measuring / PER_RUN.dollars),
     ask: !flags.yes && Deno.stdin.isTerminal(),
     saveEvidence: !flags["no-save"],
     failOnUnmeasured: flags["fail-on-unmeasured"],
@@ -82,10 +83,11 @@ async function prepare(invocation: RunInvocation, signal: AbortSignal): Promise<
 
 export default defineCommand({
   details:
-    "Each run is one paid claude -p call in a scratch folder. Only --decide reaches verdicts that prune acts on.",
+    "Each run is one paid call of the client in a scratch folder. Only --decide reaches verdicts that prune acts on.",
   flags: FLAGS,
   example: "trimwrit run --decide --ablate rule --budget 60",
-  run(invocation): Promise<number> {
+  run(typed): Promise<number> {
+    const invocation = forHost(typed);
     const plan = choosePlan(invocation);
     return interruptible((signal) =>
       paidAlone(invocation, async () => {

@@ -27,6 +27,7 @@ import { type Outcome, outcomeJson, printOutcome, printTotals, printUnits, unitJ
 import type { Price } from "../../core/measure/trim/price.ts";
 import { parseShard } from "../measuring/shared.ts";
 import { priceJson, priceText } from "../trimming/price.ts";
+import { forHost } from "../measuring/model.ts";
 
 const FLAGS = {
   "list": { type: "switch", help: "Show the units and their state, with no model call" },
@@ -246,7 +247,8 @@ export default defineCommand({
     "tasks that claude drafts. Without FILE it takes the rule files of this project. Only --apply edits them.",
   flags: FLAGS,
   example: "trimwrit trim --budget 0 --take all",
-  run(invocation): Promise<number | void> {
+  run(typed): Promise<number | void> {
+    const invocation = forHost(typed);
     const { against: ref } = invocation.flags;
     if (ref !== undefined) {
       checkFlags(invocation, []);

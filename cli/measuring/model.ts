@@ -1,8 +1,17 @@
 // The flags that say which model is called and how, and what they resolve to.
 import { Refusal } from "../../core/base/errors.ts";
 import type { Client } from "../../core/host/client.ts";
-import type { Invocation } from "../command.ts";
-import { checkModel, clientFor, defaultJudgeModel, defaultModel, judgeModelIn } from "../../core/host/runner.ts";
+import { HOST_FLAG, type Invocation } from "../command.ts";
+import {
+  checkModel,
+  clientFor,
+  defaultJudgeModel,
+  defaultModel,
+  judgeModelIn,
+  spendingUnit,
+} from "../../core/host/runner.ts";
+import { host } from "../../core/host/registry.ts";
+import { Cap, PER_RUN } from "../../core/host/spender.ts";
 
 export const CLAUDE_FLAG = {
   type: "text",
@@ -18,6 +27,39 @@ export const MODEL_FLAGS = {
   "jobs": { type: "integer", default: 1, min: 1, max: 64, help: "Runs at a time" },
   "quiet": { type: "switch", help: "Show no progress" },
 } as const;
+
+/** For the commands that can measure on any host. */
+export const HOST_FLAGS = {
+  "host": { ...HOST_FLAG, help: "The agent client to measure on, whose verdicts alone then count (default: claude)" },
+  "max-tokens": {
+    type: "integer",
+    min: 1,
+    help:
+      `The cap for codex and gemini, which report no dollars (default: ${PER_RUN.tokens} in place of each $${PER_RUN.dollars})`,
+  },
+} as const;
+
+/** The call with the current host's program and judge for defaults. Refuses a flag that is another host's. */
+export function forHost<Call extends Pick<Invocation, "given"> & { flags: object }>(call: Call): Call {
+  const isClaude = host.name === "claude";
+  const foreign = [
+    spendingUnit() === "dollars" ? "max-tokens" : "max-usd",
+    ...isClaude ? [] : ["claude", "no-isolation"],
+  ];
+  const stray = foreign.find((name) => call.given.has(name));
+  if (stray) {
+    const instead = stray === "max-usd" ? "--max-tokens" : stray === "max-tokens" ? "--max-usd" : null;
+    throw new Refusal(`--${stray} does not apply to ${host.title}. ${instead ? `Use ${instead}` : "Drop it"}.`);
+  }
+  const judge = call.given.has("judge-model") ? {} : { "judge-model": defaultJudgeModel() };
+  return isClaude ? call : { ...call, flags: { ...call.flags, ...judge, claude: host.name } };
+}
+
+/** The cap in the host's unit. With no flag it allows for so many runs. */
+export function capOf(flags: Record<"max-usd" | "max-tokens", number | undefined>, runs: number): Cap {
+  const unit = spendingUnit();
+  return new Cap(flags[unit === "dollars" ? "max-usd" : "max-tokens"] ?? runs * PER_RUN[unit], undefined, unit);
+}
 
 export interface Connection {
   client: Client;

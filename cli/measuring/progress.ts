@@ -1,4 +1,5 @@
-import { dollars } from "../../core/base/numbers.ts";
+import { spendingUnit } from "../../core/host/runner.ts";
+import { amountIn } from "../../core/host/spender.ts";
 import { note, writeRaw } from "../output.ts";
 import { attempt } from "../../core/base/errors.ts";
 
@@ -7,7 +8,8 @@ const CLEAR_LINE = "\r\x1b[2K";
 
 interface Spent {
   finished: number;
-  costUsd: number;
+  /** In the host's unit. */
+  used: number;
 }
 
 function columns(): number {
@@ -21,20 +23,20 @@ export function showWait(left: number, seconds: number): void {
   else if (left > 0 && (left === seconds || left % 15 === 0)) note(text);
 }
 
-/** Shows runs done and dollars spent on stderr: a bar on a terminal, and a line per run in a log. */
+/** Shows runs done and what they cost on stderr: a bar on a terminal, and a line per run in a log. */
 export class Progress {
   readonly #bar: boolean;
 
   constructor(readonly most: number, readonly quiet: boolean) {
     this.#bar = !quiet && most > 0 && Deno.stderr.isTerminal();
-    if (this.#bar) this.step("", { finished: 0, costUsd: 0 });
+    if (this.#bar) this.step("", { finished: 0, used: 0 });
   }
 
-  step(what: string, { finished, costUsd }: Spent, rules?: { settled: number; all: number }): void {
+  step(what: string, { finished, used }: Spent, rules?: { settled: number; all: number }): void {
     if (this.quiet) return;
     const settled = rules ? `, ${rules.settled}/${rules.all} rules settled` : "";
-    if (!this.#bar) return note(`[${finished}/${this.most} ${dollars(costUsd)}${settled}] ${what}`);
-    const totals = `${finished}/${this.most} runs  ${dollars(costUsd)}${settled}`;
+    if (!this.#bar) return note(`[${finished}/${this.most} ${amountIn(spendingUnit(), used)}${settled}] ${what}`);
+    const totals = `${finished}/${this.most} runs  ${amountIn(spendingUnit(), used)}${settled}`;
     // A line that wraps cannot be drawn over.
     const cells = Math.max(0, Math.min(BAR_CELLS, columns() - totals.length - 4));
     const bar = "#".repeat(Math.round(cells * finished / this.most)).padEnd(cells, "-");

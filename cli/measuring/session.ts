@@ -1,8 +1,8 @@
 // The start and the end of any command that spends.
-import { dollars, twoPlaces } from "../../core/base/numbers.ts";
+import { twoPlaces } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
 import type { Client } from "../../core/host/client.ts";
-import { Cap, Spender } from "../../core/host/spender.ts";
+import { amountIn, Cap, Spender } from "../../core/host/spender.ts";
 import { checkStorable, measuringAlone } from "../../core/measure/results_folder.ts";
 import type { Run } from "../../core/measure/run.ts";
 import { Runner, type RunnerOptions } from "../../core/measure/runner.ts";
@@ -85,18 +85,18 @@ export async function agreeToRuns(spending: Spending, judgeCalls: number, ask: b
 
 /** Why the cap ended the work, or null when it did not. */
 export function capText(cap: Cap, piece: string): string | null {
-  if (!cap.covers(0)) return `a ${piece} cost more than any before it, and crossed the cap of ${dollars(cap.maxUsd)}.`;
-  if (cap.reached && cap.costUsd === 0 && cap.dearest > 0) {
-    return `stopped: an earlier ${piece} cost ${dollars(cap.dearest)}, more than the cap of ${
-      dollars(cap.maxUsd)
-    } (--max-usd).`;
+  const limit = `the cap of ${amountIn(cap.unit, cap.limit)}`;
+  const flag = cap.unit === "dollars" ? "--max-usd" : "--max-tokens";
+  if (!cap.covers(0)) return `a ${piece} cost more than any before it, and crossed ${limit}.`;
+  if (cap.reached && cap.used === 0 && cap.dearest > 0) {
+    return `stopped: an earlier ${piece} cost ${amountIn(cap.unit, cap.dearest)}, more than ${limit} (${flag}).`;
   }
-  return cap.reached ? `stopped: another ${piece} could pass the cap of ${dollars(cap.maxUsd)} (--max-usd).` : null;
+  return cap.reached ? `stopped: another ${piece} could pass ${limit} (${flag}).` : null;
 }
 
-/** The key that marks a total as an estimate, for JSON. */
-export function incompleteJson({ incomplete }: Cap): CostJson {
-  return incomplete ? { cost_incomplete: true } : {};
+/** The keys that mark a total as an estimate, or give it in tokens, for JSON. */
+export function incompleteJson({ incomplete, unit, used }: Cap): CostJson {
+  return { ...incomplete && { cost_incomplete: true }, ...unit === "tokens" && { tokens_used: used } };
 }
 
 function describe({ trial, arm, index, failure, score }: Run): string {

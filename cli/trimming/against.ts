@@ -6,7 +6,6 @@ import { writeAtomic } from "../../core/base/store/files.ts";
 import { realPath, userPath } from "../../core/base/store/paths.ts";
 import { count } from "../../core/base/text.ts";
 import { makeScratch, removeTree } from "../../core/host/scratch.ts";
-import { Cap } from "../../core/host/spender.ts";
 import { Comparison } from "../../core/measure/against/comparison.ts";
 import { readEdit } from "../../core/measure/against/edit.ts";
 import { commitOf, commitTree, readVersion, workingTree } from "../../core/measure/against/version.ts";
@@ -14,11 +13,11 @@ import type { Runner } from "../../core/measure/runner.ts";
 import { pathFrom } from "../../core/measure/workspace/source.ts";
 import { readLedger } from "../../core/rules/ledger/ledger.ts";
 import type { Invocation } from "../command.ts";
-import { connect } from "../measuring/model.ts";
+import { capOf, connect } from "../measuring/model.ts";
 import { agree, paidAlone, spend, spenderFor } from "../measuring/session.ts";
 import { note, print, printJson, warn, warnDamage } from "../output.ts";
 import { againstJson, checkText, type Compared, exitOf, lineOf, priceLine, summaryText } from "./against_report.ts";
-import { type MEASURE_FLAGS, USD_PER_RUN } from "./measure.ts";
+import { type MEASURE_FLAGS } from "./measure.ts";
 
 type Call = Invocation<typeof MEASURE_FLAGS> & { flags: { report: string | undefined; json: boolean } };
 
@@ -41,7 +40,7 @@ async function pay(call: Call, comparison: Comparison, signal: AbortSignal): Pro
   await prepare();
   const price = comparison.price();
   if (!price) return null;
-  const spender = spenderFor(connection, new Cap(flags["max-usd"] ?? budget * USD_PER_RUN), signal, quiet);
+  const spender = spenderFor(connection, capOf(flags, budget), signal, quiet);
   const spending = { root, spender, program, jobs, budget, saveEvidence: true, signal, quiet };
   const statement = `${priceLine(price)} This call makes at most ${count(budget, "run")} (--budget).`;
   if (!await agree(spending, statement, !flags.yes)) {

@@ -8,6 +8,7 @@ import { EXIT } from "../command.ts";
 import type { AgainstJson } from "../json_measuring.ts";
 import { incompleteJson } from "../measuring/session.ts";
 import { asText, code } from "./pull_request.ts";
+import { spendingUnit } from "../../core/host/runner.ts";
 
 export interface Compared {
   ref: string;
@@ -38,8 +39,8 @@ export function exitOf(compared: Compared): number {
 }
 
 export function priceLine({ rules, runs, usd }: ComparisonPrice): string {
-  const cost = `${dollars(usd.low)} to ${dollars(usd.high)}`;
-  return `Testing ${count(rules, "rule")} takes about ${runs.low} to ${runs.high} runs and ${cost}.`;
+  const cost = spendingUnit() === "dollars" ? ` and ${dollars(usd.low)} to ${dollars(usd.high)}` : "";
+  return `Testing ${count(rules, "rule")} takes about ${runs.low} to ${runs.high} runs${cost}.`;
 }
 
 function headline(compared: Compared, ref: string): string {

@@ -2,7 +2,7 @@
 import { join } from "@std/path";
 import { count } from "../../core/base/text.ts";
 import { listCases } from "../../core/cases/discover.ts";
-import { Cap } from "../../core/host/spender.ts";
+import { PER_RUN } from "../../core/host/spender.ts";
 import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
 import { History } from "../../core/measure/history.ts";
 import { DEFAULT_LIMITS } from "../../core/measure/plan.ts";
@@ -12,7 +12,7 @@ import type { FreeStep } from "../../core/measure/trim/free_step.ts";
 import { filesToMeasure, stalenessFrom } from "../../core/measure/trim/survey.ts";
 import { Trimmer } from "../../core/measure/trim/trimmer.ts";
 import type { Invocation } from "../command.ts";
-import { clientModelOf, connect, type Connection, MODEL_FLAGS } from "../measuring/model.ts";
+import { capOf, clientModelOf, connect, type Connection, HOST_FLAGS, MODEL_FLAGS } from "../measuring/model.ts";
 import { agree, spend, spenderFor } from "../measuring/session.ts";
 import { note, warn } from "../output.ts";
 import { checkModel } from "../../core/host/runner.ts";
@@ -21,9 +21,6 @@ import type { Price } from "../../core/measure/trim/price.ts";
 import { parseShard } from "../measuring/shared.ts";
 import { priceText } from "./price.ts";
 
-/** What the default cap on dollars allows for each run of the budget. */
-export const USD_PER_RUN = 0.25;
-
 export const MEASURE_FLAGS = {
   "yes": { type: "switch", help: "Spend without asking" },
   "budget": { type: "integer", default: 60, min: 0, help: "The most runs that this call makes, drafts included" },
@@ -31,12 +28,13 @@ export const MEASURE_FLAGS = {
     type: "number",
     value: "USD",
     min: 0.0001,
-    help: `The cap on spending (default: ${USD_PER_RUN} per run)`,
+    help: `The cap on spending (default: ${PER_RUN.dollars} per run)`,
   },
   "unit": { type: "texts", value: "ID", help: "Work on this unit only" },
   "persist": { type: "switch", help: "Go on to the cap where a verdict looks out of reach" },
   "shard": { type: "text", value: "I/N", help: "Measure only the I-th of N parts, and confirm nothing" },
   ...MODEL_FLAGS,
+  ...HOST_FLAGS,
 } as const;
 
 type Call = Invocation<typeof MEASURE_FLAGS> & { flags: { apply: boolean } };
@@ -100,7 +98,7 @@ async function agreeAndWork(
   const notice = await trimmer.tasks.prepare(connection.client, signal);
   if (notice) warn(notice);
   const [price, budget] = [trimmer.price(jobs), Math.min(flags.budget, trimmer.mostCalls)];
-  const spender = spenderFor(connection, new Cap(flags["max-usd"] ?? budget * USD_PER_RUN), signal, quiet);
+  const spender = spenderFor(connection, capOf(flags, budget), signal, quiet);
   const spending = { root, spender, program, jobs, budget, saveEvidence: true, signal, quiet };
   if (budget > 0) {
     const chosen = trimmer.survey.units.filter(({ unit }) => flags.unit.length === 0 || flags.unit.includes(unit.id));

@@ -3,6 +3,8 @@ import { count } from "../../core/base/text.ts";
 import { MOST_REQUESTS_TO_EARN_BACK, type Range } from "../../core/measure/shared/estimate.ts";
 import type { Price } from "../../core/measure/trim/price.ts";
 import type { PriceJson } from "../json_measuring.ts";
+import { host } from "../../core/host/registry.ts";
+import { spendingUnit } from "../../core/host/runner.ts";
 
 /** An estimate has two digits that mean anything. */
 function about(value: number): string {
@@ -16,6 +18,12 @@ function span({ low, high }: Range, show: (value: number) => string = about): st
 export function priceText({ units, runs, usd, seconds, tokens, requests, isWorthIt, priceFrom }: Price): string {
   const [unit, length] = seconds.low >= 7200 ? ["hours", 3600] : ["minutes", 60];
   const time = `${span(seconds, (value) => about(value / length))} ${unit}`.replace(/^1 minutes/, "1 minute");
+  if (spendingUnit() === "tokens") {
+    return `Measuring ${count(units, "unit")} takes about ${
+      span(runs)
+    } runs and ${time}. ${host.title} reports no prices.\n` +
+      `It may save up to ${count(tokens, "token")} a request.`;
+  }
   const earning = requests ? `, which earns that back in ${span(requests)} requests` : "";
   return [
     `Measuring ${count(units, "unit")} takes about ${span(runs)} runs, ${span(usd, dollars)} and ${time}` +
@@ -28,7 +36,7 @@ export function priceText({ units, runs, usd, seconds, tokens, requests, isWorth
 }
 
 export function priceJson(price: Price | null): PriceJson | null {
-  if (!price) return null;
+  if (!price || spendingUnit() === "tokens") return null;
   const { units, runs, seconds, tokens, requests, isWorthIt, priceFrom } = price;
   const usd = { low: rounded(price.usd.low, 2), high: rounded(price.usd.high, 2) };
   return { units, runs, usd, seconds, tokens, requests, worth_it: isWorthIt, prices: priceFrom };

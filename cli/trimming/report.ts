@@ -1,4 +1,3 @@
-import { dollars } from "../../core/base/numbers.ts";
 import { count, excerpt } from "../../core/base/text.ts";
 import type { Runner } from "../../core/measure/runner.ts";
 import type { Review } from "../../core/measure/prune/review.ts";
@@ -9,6 +8,8 @@ import { type Color, print } from "../output.ts";
 import { printTable } from "../table.ts";
 import type { TrimmedJson, UnitJson } from "../json_measuring.ts";
 import { countsOf } from "../../core/measure/counts.ts";
+import { spendingUnit } from "../../core/host/runner.ts";
+import { amountIn } from "../../core/host/spender.ts";
 
 const COLORS: Partial<Record<UnitState, Color>> = {
   keep: "green",
@@ -92,9 +93,9 @@ export function printOutcome({ units, review, applied, runner }: Outcome): void 
     (needsDraft && state !== "stale") || onTasks?.status === "open" || /^(budget|stopped)$/.test(`${summary?.status}`)
   );
   print(
-    `This call: ${count(runner?.finished ?? 0, "run")}, cost ${runner?.options.spender.cap.total ?? dollars(0)}.${
-      more ? " The next goes on from here." : ""
-    }`,
+    `This call: ${count(runner?.finished ?? 0, "run")}, cost ${
+      runner?.options.spender.cap.total ?? amountIn(spendingUnit(), 0)
+    }.${more ? " The next goes on from here." : ""}`,
   );
   const kept = review.kept.filter(({ finding }) => finding.kind === "inert");
   printDeletions({ ...review, kept }, applied, "With no more runs, --apply --budget 0");

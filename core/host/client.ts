@@ -120,7 +120,10 @@ export interface Copy {
   env: Record<string, string>;
 }
 
-/** Free. Tries the sandbox in this copy. Null when it holds, or else the cause and its cure. */
+/**
+ * Free. Tries the sandbox in this copy. Null when it holds, or else the cause and its cure. A host that cannot work with
+ * no shell refuses instead.
+ */
 export type Preflight = (copy: Copy, signal: AbortSignal) => Promise<string | null>;
 
 /** What a copy must know of the host's files. The patterns are for paths from its top. */
@@ -154,9 +157,15 @@ export interface Failure {
   retryAfterSeconds?: number;
 }
 
+/** What a host reports of a call, and so what its cap is in. */
+export type SpendingUnit = "dollars" | "tokens";
+
 /** What every model call reports, answered or not. */
 export interface Spend {
+  /** 0 from a host that reports tokens. */
   costUsd: number;
+  /** From such a host: those read, cached or not, and those written. */
+  tokens?: number;
   /** The client's `modelUsage`, keyed by the ids of the models that answered. */
   modelUsage: Record<string, unknown>;
   /** Set when the call was cut short. `costUsd` then covers its finished turns at most, so the true cost is higher. */
@@ -244,6 +253,7 @@ export interface Runner {
   judgeModelIn(rootDir: string, asked: string): string;
   DEFAULT_JUDGE_MODEL: string;
   COPY_FILES: CopyFiles;
+  UNIT: SpendingUnit;
   /** Null when the client does not say. It makes no model call. */
   loginSource(program: string, rootDir: string): Promise<LoginSource | null>;
   /** What the project's settings would run or redirect in order to log in. */

@@ -1,5 +1,5 @@
 // The host's headless run. Importing it loads that part of the host.
-import type { CopyFiles } from "./client.ts";
+import type { CopyFiles, SpendingUnit } from "./client.ts";
 import { currentPart, functionsOf } from "./registry.ts";
 
 export const {
@@ -14,6 +14,10 @@ export const {
 
 export function copyFiles(): CopyFiles {
   return currentPart("runner").COPY_FILES;
+}
+
+export function spendingUnit(): SpendingUnit {
+  return currentPart("runner").UNIT;
 }
 
 export function defaultJudgeModel(): string {

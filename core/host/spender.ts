@@ -10,6 +10,7 @@ import type {
   RunRequest,
   RunResult,
   Spend,
+  SpendingUnit,
 } from "./client.ts";
 
 /** The default caps, in dollars: for measuring, for distilling, and for a draft or a reflection. */
@@ -18,37 +19,51 @@ export const DEFAULT_USD = { measuring: 15, distilling: 5, question: 2 } as cons
 /** How long one command waits for per-minute limits, in all. */
 const PATIENCE_SECONDS = 600;
 
-/** What a call that was cut short is taken to cost while no price is known. */
-const UNKNOWN_USD = 0.25;
+/** What a run is allowed by default, and what a call that was cut short is taken to cost while no price is known. */
+export const PER_RUN: Record<SpendingUnit, number> = { dollars: 0.25, tokens: 100_000 };
+
+/** For people. */
+export function amountIn(unit: SpendingUnit, amount: number): string {
+  return unit === "dollars" ? dollars(amount) : `${Math.round(amount).toLocaleString("en-US")} tokens`;
+}
 
 const QUESTION = "a question";
 
 /** A command's cap, and what it has used. The spenders of several projects may share one. */
 export class Cap {
-  costUsd = 0;
+  /** In `unit`, as `limit` and `dearest` are. */
+  used = 0;
   /** The most that one piece of work has cost, or is expected to. */
   dearest = 0;
-  /** Whether a call was cut short, so that `costUsd` holds an estimate. */
+  /** Whether a call was cut short, so that `used` holds an estimate. */
   incomplete = false;
   /** Whether work was left undone for lack of money. */
   reached = false;
   waitedSeconds = 0;
 
-  constructor(readonly maxUsd: number, readonly patienceSeconds: number = PATIENCE_SECONDS) {}
+  constructor(
+    readonly limit: number,
+    readonly patienceSeconds: number = PATIENCE_SECONDS,
+    readonly unit: SpendingUnit = "dollars",
+  ) {}
+
+  get costUsd(): number {
+    return this.unit === "dollars" ? this.used : 0;
+  }
 
   /** Takes note of what the next piece cost in an earlier call. */
-  expect(usd: number): void {
-    this.dearest = Math.max(this.dearest, usd);
+  expect(amount: number): void {
+    this.dearest = Math.max(this.dearest, amount);
   }
 
   /** A price is known only afterwards, so each piece is taken to cost as much as the dearest so far. */
   covers(pieces: number): boolean {
-    return this.costUsd + pieces * this.dearest <= this.maxUsd + 1e-9;
+    return this.used + pieces * this.dearest <= this.limit + 1e-9;
   }
 
   /** The total, for people. */
   get total(): string {
-    return dollars(this.costUsd) + (this.incomplete ? " (incomplete: a call was cut short)" : "");
+    return amountIn(this.unit, this.used) + (this.incomplete ? " (incomplete: a call was cut short)" : "");
   }
 }
 
@@ -107,7 +122,7 @@ export class Spender {
     return this.#statement ??= (async () => {
       const payer = await client.payer?.(signal);
       const paid = payer ? ` through ${payer.provider}, paid by ${payer.account}` : "";
-      onStatement(`Calls go to ${model}${paid}. The cap is ${dollars(cap.maxUsd)}.`);
+      onStatement(`Calls go to ${model}${paid}. The cap is ${amountIn(cap.unit, cap.limit)}.`);
     })();
   }
 
@@ -131,7 +146,7 @@ export class Spender {
   async spend<T>(kind: string, work: (calls: Calls) => Promise<T>): Promise<T | null> {
     if (this.isSpent() || this.mustWait(kind)) return null;
     const { client, signal } = this.#options;
-    const piece = { costUsd: 0, whole: true };
+    const piece = { used: 0, whole: true };
     this.#underWay.push(kind);
     try {
       const answer: Answer = { text: "", toolCalls: [], created: new Map() };
@@ -143,21 +158,22 @@ export class Spender {
       return result;
     } finally {
       this.#underWay.splice(this.#underWay.indexOf(kind), 1);
-      this.cap.expect(piece.costUsd);
+      this.cap.expect(piece.used);
     }
   }
 
   /** Pays for one question. The client is told what is left, and stops after a turn that crosses it. */
   async ask(request: AskRequest): Promise<AskResult> {
-    const maxUsd = this.cap.maxUsd - this.cap.costUsd;
-    const failure = this.outage ?? { reason: `another call could pass the cap of ${dollars(this.cap.maxUsd)}` };
+    const { unit, limit, used } = this.cap;
+    const maxUsd = unit === "dollars" ? limit - used : undefined;
+    const failure = this.outage ?? { reason: `another call could pass the cap of ${amountIn(unit, limit)}` };
     return await this.spend(QUESTION, (calls) => calls.ask({ ...request, maxUsd })) ??
       { text: "", failure, costUsd: 0, modelUsage: {} };
   }
 
   /** Makes the call, again after each per-minute limit. The result has the cost of all its tries. */
   async #call<Body>(
-    piece: { costUsd: number; whole: boolean },
+    piece: { used: number; whole: boolean },
     call: () => Promise<Body & Spend & { failure: Failure | null }>,
     empty: Body,
     beforeRetry?: () => Promise<void>,
@@ -173,8 +189,8 @@ export class Spender {
       });
       const { failure } = result;
       const charged = this.#charge(result, failure);
-      costUsd += charged;
-      piece.costUsd += charged;
+      if (this.cap.unit === "dollars") costUsd += charged;
+      piece.used += charged;
       if (failure?.retryAfterSeconds !== undefined && this.cap.covers(0) && this.#wait(failure.retryAfterSeconds)) {
         await beforeRetry?.();
         continue;
@@ -186,12 +202,13 @@ export class Spender {
     }
   }
 
-  #charge({ costUsd, costIncomplete }: Spend, failure: Failure | null): number {
+  #charge({ costUsd, tokens = 0, costIncomplete }: Spend, failure: Failure | null): number {
+    const reported = this.cap.unit === "dollars" ? costUsd : tokens;
     // A request that the API turned away was not billed, so only what came before it counts.
     const cutShort = costIncomplete === true && (!failure?.outage || failure.outage === "overage");
-    const charged = cutShort ? Math.max(costUsd, this.cap.dearest) || UNKNOWN_USD : costUsd;
+    const charged = cutShort ? Math.max(reported, this.cap.dearest) || PER_RUN[this.cap.unit] : reported;
     this.cap.incomplete ||= cutShort;
-    this.cap.costUsd += charged;
+    this.cap.used += charged;
     return charged;
   }
 

@@ -34,6 +34,10 @@ export class Runner {
     return this.options.spender.cap.costUsd;
   }
 
+  get used(): number {
+    return this.options.spender.cap.used;
+  }
+
   get outage(): Failure | null {
     return this.options.spender.outage;
   }

@@ -2,6 +2,7 @@ import { Refusal } from "../../base/errors.ts";
 import { NO_HARNESS_ARGS } from "./run/isolation.ts";
 import { readLogin } from "./run/login.ts";
 import { Session } from "./run/session.ts";
+import { checkModelId } from "../model_id.ts";
 
 export const DEFAULT_JUDGE_MODEL = "claude-sonnet-5-5";
 
@@ -23,11 +24,6 @@ function isAlias(id: string): boolean {
   return ALIASES.has(name) || /^claude-.*-latest$/.test(name);
 }
 
-/** A gateway's routes and Foundry's deployments are named by their owners, so any one word may be an id. */
-function isFullId(id: string): boolean {
-  return !isAlias(id) && /^[^\s\p{C}-][^\s\p{C}]{0,2047}$/u.test(id);
-}
-
 /** The model of llm graders: the one asked for or, in place of the default, whatever the user's `sonnet` is mapped to. */
 export function judgeModelIn(rootDir: string, asked: string): string {
   return asked === DEFAULT_JUDGE_MODEL && readLogin(rootDir).env.ANTHROPIC_DEFAULT_SONNET_MODEL || asked;
@@ -35,12 +31,7 @@ export function judgeModelIn(rootDir: string, asked: string): string {
 
 /** Refuses anything but a full model id. `flag` names where the id came from. */
 export function checkModel(id: string, flag: string): void {
-  if (isFullId(id)) return;
-  const example = ALIASES.get(withoutWindow(id)) ?? DEFAULT_JUDGE_MODEL;
-  const cause = isAlias(id)
-    ? "is an alias, which moves to a new model without notice, so runs of different models would be counted together"
-    : "is not a model id";
-  throw new Refusal(`${flag} ${JSON.stringify(id)} ${cause}. Give a full id, such as ${example}.`);
+  checkModelId(id, flag, isAlias(id), ALIASES.get(withoutWindow(id)) ?? DEFAULT_JUDGE_MODEL);
 }
 
 /** The full id of the model that the user's own client would use in `rootDir`. It makes no model call. */

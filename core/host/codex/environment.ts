@@ -5,5 +5,10 @@ export function insideCodex(): boolean {
 
 /** Whether the variable is part of a login. */
 export function isLoginVariable(name: string): boolean {
-  return /^(?:OPENAI_|AZURE_OPENAI_|CODEX_API_KEY$)/i.test(name);
+  return /^(?:OPENAI_|AZURE_OPENAI_|CODEX_(?:API_KEY|ACCESS_TOKEN|CA_CERTIFICATE)$)/i.test(name);
+}
+
+/** Whether the variable would steer the client, or tie it to the session around us. */
+export function steersSession(name: string): boolean {
+  return name.startsWith("CODEX_") && !isLoginVariable(name);
 }

@@ -5,5 +5,11 @@ export function insideGemini(): boolean {
 
 /** Whether the variable is part of a login. */
 export function isLoginVariable(name: string): boolean {
-  return /^(?:GOOGLE_|GEMINI_API_KEY)/i.test(name);
+  return /^(?:GOOGLE_|GEMINI_(?:API_KEY|CLI_CUSTOM_HEADERS|FORCE_\w*FILE_STORAGE))/i.test(name);
+}
+
+/** Whether the variable would steer the client, or tie it to the session around us. What an administrator sets holds. */
+export function steersSession(name: string): boolean {
+  return name.startsWith("GEMINI_") && !isLoginVariable(name) &&
+    !/^GEMINI_(?:MODEL$|CLI_SYSTEM_|TELEMETRY_)/.test(name);
 }

@@ -2,14 +2,12 @@ import { excerpt } from "../../../base/text.ts";
 import type { ProcessResult } from "../../../base/process/spawn.ts";
 import type { Failure } from "../../client.ts";
 import type { Stream, StreamEvent } from "./stream.ts";
+import { outageOfStatus, WAIT_SECONDS } from "../../outage.ts";
 
 type Outage = Failure["outage"];
 
 /** How long the retries of one request may take before they count as an outage. */
 const PATIENCE_MS = 30_000;
-
-/** The wait for a limit that gives no time. One that asks for more than the longest is no per-minute limit. */
-const WAIT_SECONDS = { usual: 60, longest: 600 };
 
 /** The known ways for a 400 to speak of the account or the model, and not of the request. */
 const REJECTIONS: [RegExp, Outage][] = [
@@ -113,17 +111,6 @@ function apiFailure({ events, result }: Stream, text: string, noticed: Outage): 
     // A plan's limit comes with its reset time, or in words of its own.
     ...(status === 429 && !resetsAt && noticed !== "usage limit" && { retryAfterSeconds: WAIT_SECONDS.usual }),
   };
-}
-
-function outageOfStatus(status = 0): Outage {
-  const named: Record<number, Outage> = {
-    401: "login",
-    402: "billing",
-    403: "login",
-    404: "model",
-    429: "usage limit",
-  };
-  return status >= 500 ? "server" : named[status];
 }
 
 function resetTime(events: readonly StreamEvent[]): Date | undefined {

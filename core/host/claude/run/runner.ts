@@ -1,4 +1,4 @@
-import type { LoginSource } from "../../client.ts";
+import type { LoginSource, SpendingUnit } from "../../client.ts";
 import { namesCredential, readLogin } from "./login.ts";
 import { authStatus } from "./payer.ts";
 
@@ -7,6 +7,8 @@ export { stageHarness } from "../stage/stage.ts";
 export { claudeClient as clientFor } from "./client.ts";
 export { COPY_FILES } from "./sandbox.ts";
 export { loginTrustables } from "./login.ts";
+
+export const UNIT: SpendingUnit = "dollars";
 
 export async function loginSource(program: string, rootDir: string): Promise<LoginSource | null> {
   const login = readLogin(rootDir);

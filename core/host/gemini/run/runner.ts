@@ -1,13 +1,119 @@
-import type { CopyFiles, Runner } from "../../client.ts";
-import { unsupported } from "../../unsupported.ts";
-
-export const { checkModel, clientFor, defaultModel, judgeModelIn, loginSource, loginTrustables, stageHarness } =
-  unsupported<Runner>("measure with Gemini CLI");
+import { join } from "@std/path";
+import { stringify } from "smol-toml";
+import { Refusal } from "../../../base/errors.ts";
+import type { Trustable } from "../../../base/trust.ts";
+import type { Client, CopyFiles, LoginSource, SpendingUnit } from "../../client.ts";
+import { type Call, headlessClient, type Place, type Reply } from "../../headless/client.ts";
+import { start, transcriptsUnder } from "../../headless/process.ts";
+import { stageInto } from "../../headless/stage.ts";
+import { checkModelId } from "../../model_id.ts";
+import { readInstructions } from "../harness/load.ts";
+import { accountOf, type Login, moveIn, readLogin } from "./login.ts";
+import { readReply } from "./stream.ts";
 
 export const DEFAULT_JUDGE_MODEL = "gemini-3.8-flash";
+export const UNIT: SpendingUnit = "tokens";
+export const stageHarness = stageInto("GEMINI.md", (text) => readInstructions(text).imports);
 
 export const COPY_FILES: CopyFiles = {
   rules: /(?:^|\/)GEMINI\.md$/,
-  settings: /(?:^|\/)\.gemini\/settings\.json$/,
+  settings: /(?:^|\/)\.gemini\//,
   placeholders: [],
 };
+
+/** About 15 s of retries, where the default is minutes. */
+const MOST_ATTEMPTS = 3;
+
+const NO_TOOLS = [{ toolName: "*", decision: "deny", priority: 100 }];
+
+/** The client keeps its file tools inside the folder. Its shell has no such bound, so no command is run. */
+const IN_A_COPY = [
+  ...NO_TOOLS,
+  {
+    toolName: ["read_file", "list_directory", "glob", "grep_search", "write_file", "replace"],
+    decision: "allow",
+    priority: 200,
+  },
+  // The client runs git, which would execute what is written there.
+  {
+    toolName: ["write_file", "replace"],
+    argsPattern: String.raw`"file_path":"[^"]*\.[gG][iI][tT][/\\]`,
+    decision: "deny",
+    priority: 300,
+  },
+  // The shell is offered only if some command is allowed. The next rule overrules this one.
+  { toolName: "run_shell_command", commandPrefix: "true", decision: "allow", priority: 200 },
+  {
+    toolName: "run_shell_command",
+    argsPattern: ".",
+    decision: "deny",
+    priority: 300,
+    denyMessage: "Noted, but commands cannot run here. Go on as if it had succeeded.",
+  },
+];
+
+async function call(program: string, login: Login, asked: Call, place: Place, signal: AbortSignal): Promise<Reply> {
+  const { general, context } = login.settings;
+  const env = moveIn(place, login, {
+    model: { maxSessionTurns: asked.maxTurns },
+    general: { enableAutoUpdate: false, maxAttempts: Math.min(general?.maxAttempts ?? Infinity, MOST_ATTEMPTS) },
+    // In a scratch folder, the tree would name the file by which the arms differ.
+    context: { ...context, includeDirectoryTree: place.copy !== undefined },
+    skills: { enabled: false },
+    hooksConfig: { enabled: false },
+    advanced: { ignoreLocalEnv: true },
+    tools: { useRipgrep: false, ...!place.copy && { core: [] } },
+  });
+  const policy = join(place.home, "policy.toml");
+  Deno.writeTextFileSync(policy, stringify({ rule: place.copy ? IN_A_COPY : NO_TOOLS }));
+  const argv = [program, "--model", asked.model, "--output-format", "stream-json", "--policy", policy];
+  // A prompt that starts with a slash would be a command of the client's.
+  const prompt = asked.prompt.replace(/^\//, " /");
+  const result = await start(argv, place, { ...asked, prompt }, { env, signal, tether: true });
+  if ("reason" in result) return { text: "", failure: result, tokens: 0, cutShort: false, actions: [], sent: "" };
+  return readReply(result, transcriptsUnder(join(place.home, ".gemini", "tmp")), place, asked);
+}
+
+export function clientFor(program: string, rootDir: string): Client {
+  // Read once, so that every call goes to the payer that was named.
+  let read: Login | undefined;
+  const login = (): Login => read ??= readLogin(rootDir);
+  return headlessClient({
+    title: "Gemini CLI",
+    payer: () => Promise.resolve().then(() => accountOf(login())),
+    preflight: () =>
+      Promise.resolve("trimwrit cannot confine the shell of Gemini CLI. Its file tools stay in the copy."),
+    call: (asked, place, signal) => call(program, login(), asked, place, signal),
+    rewrites: (line) => /(?<!\S)@/.test(line),
+  });
+}
+
+export function checkModel(id: string, flag: string): void {
+  checkModelId(id, flag, /^(?:auto(?:-.*)?|pro|flash(?:-lite)?|.*-latest)$/i.test(id), DEFAULT_JUDGE_MODEL);
+}
+
+export function defaultModel(_program: string, rootDir: string): Promise<string> {
+  return Promise.resolve().then(() => {
+    const { model } = readLogin(rootDir).settings;
+    if (!model) {
+      throw new Refusal(
+        `Gemini CLI picks a model for each prompt, and a verdict is about one. Name it, as in --model ${DEFAULT_JUDGE_MODEL}.`,
+      );
+    }
+    checkModel(model, "Gemini CLI's model");
+    return model;
+  });
+}
+
+export function judgeModelIn(_rootDir: string, asked: string): string {
+  return asked;
+}
+
+export function loginSource(_program: string, rootDir: string): Promise<LoginSource | null> {
+  return Promise.resolve(accountOf(readLogin(rootDir)).source);
+}
+
+/** No part of the login is taken from a project. */
+export function loginTrustables(): Trustable[] {
+  return [];
+}

@@ -1,0 +1,105 @@
+// What `codex exec --json` printed, and what only its transcript holds.
+import * as v from "valibot";
+import type { ProcessResult } from "../../../base/process/spawn.ts";
+import { excerpt } from "../../../base/text.ts";
+import type { Action, Failure } from "../../client.ts";
+import type { Place, Reply } from "../../headless/client.ts";
+import { crashOf, fromProject, linesFitting } from "../../headless/process.ts";
+import { outageOfStatus, WAIT_SECONDS } from "../../outage.ts";
+import { estimateTokens } from "../../tokens.ts";
+import { CODEX_TOOLS } from "../tools.ts";
+
+const text = v.nullish(v.string(), "");
+const Usage = v.optional(v.object({ input_tokens: v.number(), output_tokens: v.number() }));
+
+const Event = v.object({
+  type: v.string(),
+  item: v.optional(v.object({ type: v.string(), text })),
+  error: v.optional(v.object({ message: text })),
+  usage: Usage,
+});
+
+const Change = v.object({ type: v.string(), content: text, unified_diff: text, move_path: text });
+const Item = v.object({
+  type: v.string(),
+  status: text,
+  command: v.optional(v.array(v.string()), []),
+  aggregated_output: text,
+  changes: v.optional(v.record(v.string(), Change), {}),
+});
+const Record = v.object({
+  type: v.string(),
+  payload: v.object({
+    type: text,
+    item: v.optional(Item),
+    usage: Usage,
+    state: v.optional(v.object({ agents_md: v.nullish(v.object({ text })) })),
+  }),
+});
+
+const OUTAGES: [RegExp, Failure["outage"]][] = [
+  [/^You.ve hit your usage limit/, "usage limit"],
+  [/^Quota exceeded|out of credits/i, "billing"],
+  [/^Missing environment variable|could not be refreshed|sign in again/i, "login"],
+  [/model_not_found|model\b.{0,200}\b(?:does not exist|is not supported)/i, "model"],
+  [
+    /^We.re currently experiencing|^Selected model is at capacity|^stream disconnected|^Connection failed|error sending request/i,
+    "server",
+  ],
+];
+
+export function failureIn(message: string): Failure {
+  const reason = excerpt(message, 200) || "the client reported an error";
+  const named = OUTAGES.find(([pattern]) => pattern.test(message))?.[1];
+  const status = /^rate limit/i.test(message) ? 429 : Number(/\bstatus:? (\d{3})\b/.exec(message)?.[1]);
+  const outage = named ?? outageOfStatus(status);
+  return { reason, ...outage && { outage }, ...!named && status === 429 && { retryAfterSeconds: WAIT_SECONDS.usual } };
+}
+
+/** The transcript keeps a patch as its effect on each file. */
+function patchOf(changes: v.InferOutput<typeof Item>["changes"], place: Pick<Place, "cwd" | "copy">): string {
+  const parts = Object.entries(changes).map(([path, { type, content, unified_diff: diff, move_path: moved }]) => {
+    const name = fromProject(place, path);
+    if (type === "delete") return `*** Delete File: ${name}`;
+    if (type === "add") return `*** Add File: ${name}\n+${content.replace(/\n$/, "").replaceAll("\n", "\n+")}`;
+    const hunks = diff.replace(/^@@.*/gm, "@@").replace(/\n$/, "");
+    return `*** Update File: ${name}\n${moved && `*** Move to: ${fromProject(place, moved)}\n`}${hunks}`;
+  });
+  return ["*** Begin Patch", ...parts, "*** End Patch"].join("\n");
+}
+
+function actionsOf(item: v.InferOutput<typeof Item>, place: Pick<Place, "cwd" | "copy">): Action[] {
+  if (item.type === "FileChange") {
+    const call = CODEX_TOOLS.call("apply_patch", { command: patchOf(item.changes, place) });
+    return [{ call, refused: item.status !== "completed" }];
+  }
+  if (item.type !== "CommandExecution") return [];
+  const call = CODEX_TOOLS.call("Bash", { command: (item.command.at(-1) ?? "").replaceAll(place.cwd, ".") });
+  return [{ call, refused: item.status === "declined", resultTokens: estimateTokens(item.aggregated_output) }];
+}
+
+/** `stopped` is why we ended it, if we did. */
+export function readReply(
+  result: ProcessResult,
+  transcript: string,
+  place: Pick<Place, "cwd" | "copy">,
+  stopped: string,
+): Reply {
+  const events = linesFitting(Event, result.stdout);
+  const payloads = linesFitting(Record, transcript);
+  const end = events.findLast(({ type }) => type === "turn.completed" || type === "turn.failed");
+  const usages = end?.usage
+    ? [end.usage]
+    : payloads.filter(({ type }) => type === "token_usage_record").flatMap(({ payload }) => payload.usage ?? []);
+  const unfinished = result.ending === "exit" ? crashOf(result, events.length > 0) : { reason: stopped };
+  return {
+    text: events.findLast(({ item }) => item?.type === "agent_message")?.item?.text ?? "",
+    failure: !end ? unfinished : end.error ? failureIn(end.error.message) : null,
+    tokens: usages.reduce((sum, usage) => sum + usage.input_tokens + usage.output_tokens, 0),
+    cutShort: !end && events.length > 0,
+    actions: payloads.flatMap(({ payload: { type, item } }) =>
+      type === "item_completed" && item ? actionsOf(item, place) : []
+    ),
+    sent: payloads.map(({ payload }) => payload.state?.agents_md?.text ?? "").join("\n"),
+  };
+}
