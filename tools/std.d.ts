@@ -28,10 +28,6 @@ declare module "@std/yaml" {
   export function stringify(value: unknown, options?: { lineWidth?: number; flowLevel?: number }): string;
 }
 
-declare module "@std/dotenv/parse" {
-  export function parse(text: string): Record<string, string>;
-}
-
 declare module "@std/jsonc" {
   export function parse(text: string): unknown;
 }
@@ -61,4 +57,9 @@ declare module "@std/text/levenshtein-distance" {
 // Nor does this library.
 declare module "picomatch" {
   export default function picomatch(glob: string, options?: { dot?: boolean }): (path: string) => boolean;
+}
+
+// This one has types for Node alone.
+declare module "envfile" {
+  export function parse(text: string): Record<string, string>;
 }

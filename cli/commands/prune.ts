@@ -11,9 +11,9 @@ import { namedIn } from "../../core/rules/remove/may_go.ts";
 import { removeRules } from "../../core/rules/remove/removal.ts";
 import { realPath, statOf, userPath } from "../../core/base/store/paths.ts";
 import type { Root } from "../../core/base/store/root.ts";
-import { defineCommand, JSON_FLAG } from "../command.ts";
+import { defineCommand, HOST_FLAG, JSON_FLAG } from "../command.ts";
 import { printDeletions, readStored, resumeRemovals, reviewStored, type Stored } from "../measuring/review.ts";
-import { CLAUDE_FLAG } from "../measuring/model.ts";
+import { CLAUDE_FLAG, forHost } from "../measuring/model.ts";
 import { printForeign, TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.ts";
 import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
@@ -75,10 +75,12 @@ export default defineCommand({
     "threshold": { ...THRESHOLD_FLAG, help: "The pass line for results that have no verdict" },
     "model": { type: "text", value: "ID", help: "Verdicts on any other model are stale (default: your current one)" },
     "claude": CLAUDE_FLAG,
+    "host": { ...HOST_FLAG, help: "The agent client whose verdicts alone count" },
     "json": JSON_FLAG,
   },
   example: "trimwrit prune --results --apply",
-  async run({ root, flags }): Promise<void> {
+  async run(typed): Promise<void> {
+    const { root, flags } = forHost(typed);
     if (flags.model !== undefined) checkModel(flags.model, "--model");
     const inertOnly = flags["inert-only"];
     if (inertOnly && flags.results === undefined) throw new Refusal("--inert-only needs --results, for the verdicts.");

@@ -17,6 +17,11 @@ function holds(dir: string, paths: readonly string[]): boolean {
   return paths.some((path) => ifReachable(() => statOf(join(dir, path))));
 }
 
+export function isInUse({ signs, userDir }: Host, projectDir: string, user: boolean = true): boolean {
+  return upToTop(realPath(projectDir)).some((folder) => holds(folder, signs.project)) ||
+    (user && holds(userDir(), signs.user));
+}
+
 /**
  * The hosts that this project or the user has, Claude Code first. With no sign of any it is Claude Code. `named`, the
  * value of `--host`, is the whole answer when given. `user: false` goes by the project alone.
@@ -26,10 +31,7 @@ export async function hostsInUse(
   { named, user = true }: { named?: HostName; user?: boolean } = {},
 ): Promise<Host[]> {
   if (named) return [await hostNamed(named)];
-  const folders = upToTop(realPath(projectDir));
   const all = await Promise.all(HOST_NAMES.map(hostNamed));
-  const found = all.filter(({ signs, userDir }) =>
-    folders.some((folder) => holds(folder, signs.project)) || (user && holds(userDir(), signs.user))
-  );
+  const found = all.filter((each) => isInUse(each, projectDir, user));
   return found.length > 0 ? found : all.slice(0, 1);
 }

@@ -32,6 +32,11 @@ function current(): Host {
 /** Whichever host is current when a member is read: Claude Code, unless `withHost` or a hook's `--host` says otherwise. */
 export const host: Host = new Proxy({} as Host, { get: (_, key: keyof Host) => current()[key] });
 
+/** Whether the current host was asked for, and is not the default. */
+export function isHostChosen(): boolean {
+  return choices.length > 0;
+}
+
 /** The user's folder for our own gate settings and global ledger. It is one for all hosts, and may not exist. */
 export function ownUserDir(): string {
   return CLAUDE.userDir();

@@ -34,7 +34,10 @@ export class Company {
 
   /** The folder whose work a file speaks of. */
   #folderOf(path: string): string {
-    if (!isInside(this.root.dir, path) || !/(?:CLAUDE(?:\.local)?|AGENTS)\.md$|\.claude[\\/]rules[\\/]/.test(path)) {
+    if (
+      !isInside(this.root.dir, path) ||
+      !/(?:CLAUDE(?:\.local)?|AGENTS(?:\.override)?|GEMINI)\.md$|\.claude[\\/]rules[\\/]/.test(path)
+    ) {
       return this.root.dir;
     }
     const parts = relative(this.root.dir, dirname(path)).split(SEPARATOR).filter(Boolean);

@@ -6,6 +6,7 @@ import type { Root } from "../base/store/root.ts";
 import { isPrivateRun, privateResults, writingResults } from "./results_folder.ts";
 import type { Run } from "./run.ts";
 import type { Answer } from "../host/client.ts";
+import { host } from "../host/registry.ts";
 
 type Field = [name: string, value: unknown];
 
@@ -41,7 +42,8 @@ export function writeEvidence(root: Root, folder: string, name: string, fields: 
     answer.work ? json("changes", answer.work.changes) : ""
   }`;
   const results = isPrivateRun(root, folder, []) ? privateResults(root) : root.results;
-  writingResults(root, () => writeAtomic(join(results, "runs", folder, `${name}.md`), text));
+  const file = `${host.name === "claude" ? "" : `${host.name}-`}${name}.md`;
+  writingResults(root, () => writeAtomic(join(results, "runs", folder, file), text));
 }
 
 export function saveEvidence(root: Root, run: Run): void {

@@ -1,4 +1,4 @@
-// Every stored run. All that any command says of a measurement is worked out from this.
+// Every stored run of the current host. All that any command says of a measurement is worked out from this.
 import * as v from "valibot";
 import { IdTable } from "../base/store/id_table.ts";
 import { type Damage, readJsonl } from "../base/store/jsonl.ts";
@@ -6,6 +6,7 @@ import type { Root } from "../base/store/root.ts";
 import { addTallies, ARMS, type Means, NO_RUNS, type PerArm, perArm, type Tally, withDelta } from "./counts.ts";
 import { appendHistory, historyPaths } from "./results_folder.ts";
 import { EarlierResults, HistoryLine, type TaskRecord } from "./stored.ts";
+import { host } from "../host/registry.ts";
 
 /** The `role` of a line with no runs, which says under what keys and plan the stored runs of its case are now read. */
 export const READING = "reading";
@@ -54,6 +55,7 @@ export class History {
   /** The runs of tasks, oldest first, less those that an outage ended. */
   readonly taskLines: TaskLine[] = [];
   readonly #root: Root;
+  readonly #host = host.name;
   readonly #cases = new Map<string, CaseLines>();
   readonly #controls = new Map<string, HistoryLine>();
   readonly #deletions = new Map<string, string[]>();
@@ -70,7 +72,7 @@ export class History {
     const read = (path: string): Iterable<HistoryLine> => readJsonl(path, schema, (one) => this.damage.push(one));
     for (const lines of source ? [source.lines] : paths.map(read)) {
       for (const line of lines) {
-        if (line.uid && !this.#seen.set(line.uid)) continue;
+        if (line.host !== this.#host || line.uid && !this.#seen.set(line.uid)) continue;
         this.#add(line);
         if (!line.role) onRuns?.(line);
       }
@@ -123,7 +125,8 @@ export class History {
 
   /** Stores lines, and counts them. */
   append(rows: readonly Record<string, unknown>[]): void {
-    if (rows.length > 0) appendHistory(this.#root, rows);
+    const own = this.#host === "claude" ? rows : rows.map((row) => ({ ...row, host: this.#host }));
+    if (rows.length > 0) appendHistory(this.#root, own);
     this.assume(rows);
   }
 

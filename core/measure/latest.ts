@@ -1,4 +1,4 @@
-// `latest.json`: the newest summary of each case, for people and their scripts. No verdict is read from it.
+// `latest.json`: the newest summary of each case on Claude Code, for people and their scripts. No verdict is read from it.
 import { join } from "@std/path";
 import { readText, writeAtomic } from "../base/store/files.ts";
 import { statOf } from "../base/store/paths.ts";
@@ -12,6 +12,7 @@ import { writingResults } from "./results_folder.ts";
 import { costOf, type Run } from "./run.ts";
 import { readIfSound } from "./stored.ts";
 import { ruleHashes } from "./trial.ts";
+import { host } from "../host/registry.ts";
 
 interface CaseSummary {
   name: string;
@@ -63,7 +64,7 @@ export function isLatestDamaged(root: Root): boolean {
 
 /** Replaces these cases' summaries and keeps the others. A file that cannot be read is set aside, not overwritten. */
 export function updateLatest(root: Root, summaries: readonly { name: string; summary: object }[]): void {
-  if (summaries.length === 0) return;
+  if (summaries.length === 0 || host.name !== "claude") return;
   const path = latestPath(root);
   writingResults(root, () => {
     if (isLatestDamaged(root)) Deno.renameSync(path, `${path}.damaged`);

@@ -82,6 +82,8 @@ export const HistoryLine = v.pipe(
     /** Set on a line that adds no run to a case: a control, a confirmation, a new reading of stored runs, or a task's. */
     role: v.nullish(v.string()),
     task: v.optional(TaskRecord),
+    /** The client that made the runs. */
+    host: v.optional(v.string(), "claude"),
     cost_usd: lenient(v.number()),
     key: v.nullish(v.string()),
     target: lenient(v.array(v.string())),

@@ -4,7 +4,7 @@ import { hasGuard } from "../../deliver/guard/guard.ts";
 import { ruleTokens } from "../../host/rule_tokens.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
 import { type Candidate, confirmedSet, coversFor, isRefuted } from "../confirm.ts";
-import type { History } from "../history.ts";
+import { History } from "../history.ts";
 import { readTargets } from "../suite.ts";
 import type { Subject } from "../subject.ts";
 import type { Targets } from "../trial.ts";
@@ -27,6 +27,8 @@ import { type VerdictOptions, verdictsOf } from "../tasks/verdicts.ts";
 import { findingOn } from "./on_tasks.ts";
 import { defaultJudgeModel } from "../../host/runner.ts";
 import { earlierTasksOn, type Replay } from "../tasks/earlier.ts";
+import { summariesOf } from "../summaries.ts";
+import { otherHostsOf } from "./other_hosts.ts";
 
 export interface PruneOptions {
   /** Null looks for orphans only. */
@@ -143,8 +145,24 @@ function whyNoReplay(error: unknown): string {
   return `not confirmed: the case of an earlier deletion cannot be replayed: ${error.message}`;
 }
 
+/** The rules that the stored runs of the current host let go, on the model that it last measured. */
+function removableHere(ledger: Ledger, targets: Targets, named: Named | undefined): string[] {
+  const history = new History(ledger.root);
+  if (history.lastModel === undefined) return [];
+  const results = { history, summaries: summariesOf(history), model: history.lastModel, threshold: 1 };
+  const spares: PruneOptions["spares"] = ({ kind }) => kind === "orphan" ? "it was not measured" : null;
+  return reviewHere(ledger, targets, { results, spares, named }).removals.map(({ placed }) => placed.rule.id);
+}
+
 /** Works out which rules of the targets can be deleted, and changes nothing. */
 export function reviewRules(ledger: Ledger, targets: Targets, options: PruneOptions): Review {
+  const whyNeeded = otherHostsOf(ledger.root.dir, () => removableHere(ledger, targets, options.named));
+  const spares: PruneOptions["spares"] = (finding, placed) =>
+    options.spares(finding, placed) ?? (finding.kind === "orphan" ? null : whyNeeded(placed));
+  return reviewHere(ledger, targets, { ...options, spares });
+}
+
+function reviewHere(ledger: Ledger, targets: Targets, options: PruneOptions): Review {
   const [{ root }, { own, files }] = [ledger, targets];
   const { results } = options;
   const cases = listCases(root);

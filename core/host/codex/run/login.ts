@@ -12,16 +12,13 @@ import type { Place } from "../../headless/client.ts";
 import { gatewayAt, inherited, linkInto, type Variables } from "../../headless/process.ts";
 import { steersSession } from "../environment.ts";
 import { codexConfigDir } from "../folders.ts";
+import { loadConfig } from "../harness/config.ts";
 
 const text = v.optional(v.string());
 const kept = v.optional(v.unknown());
 
-/** What a trusted project may choose. None of it can run a program or move a credential. */
-const Choices = v.object({
-  model: text,
-  project_doc_max_bytes: v.optional(v.number()),
-  project_doc_fallback_filenames: kept,
-});
+/** No part of the login is taken from a project, since that could run a program or move a credential. */
+const Choices = v.object({ model: text });
 const Carried = v.object({
   ...Choices.entries,
   model_provider: text,
@@ -40,7 +37,7 @@ const Config = v.object({
 const NEEDED_AT_HOME = [".aws", ".azure", ".config", ".local", ".asdf", ".tool-versions", ".volta"];
 
 export interface Login {
-  config: v.InferOutput<typeof Carried>;
+  config: v.InferOutput<typeof Carried> & { project_doc_max_bytes: number; project_doc_fallback_filenames: string[] };
   env: Variables;
 }
 
@@ -60,7 +57,9 @@ export function readLogin(rootDir: string): Login {
   const top = folders.findIndex((folder) => projects?.[folder]);
   const trusted = projects?.[folders[top] ?? ""]?.trust_level === "trusted" ? folders.slice(0, top + 1) : [];
   for (const folder of trusted.reverse()) Object.assign(config, readConfig(Choices, join(folder, ".codex")));
-  return { config, env: inherited(steersSession) };
+  const { limit, names } = loadConfig(realPath(rootDir), [], () => false);
+  const loading = { project_doc_max_bytes: limit, project_doc_fallback_filenames: names.slice(2) };
+  return { config: { ...config, ...loading }, env: inherited(steersSession) };
 }
 
 function accountOf({ config, env }: Login): { source: LoginSource; account: string } {

@@ -17,8 +17,6 @@ export const DEFAULT_JUDGE_MODEL = "gpt-6.1-sol";
 export const UNIT: SpendingUnit = "tokens";
 export const stageHarness = stageInto("AGENTS.md");
 
-const MAX_BYTES = 32 * 1024;
-
 /** The client has no limit on turns and does not mark them, so its tool calls are counted. */
 const CALLS_A_TURN = 3;
 
@@ -54,7 +52,7 @@ export function clientFor(program: string, rootDir: string): Client {
     preflight: (copy, signal) => preflight(program, login(), copy, signal),
     call: (asked, place, signal) => call(program, login(), asked, place, signal),
     whyCut(texts): string | null {
-      const [size, most] = [new Blob([...texts]).size, login().config.project_doc_max_bytes ?? MAX_BYTES];
+      const [size, most] = [new Blob([...texts]).size, login().config.project_doc_max_bytes];
       return size <= most ? null : `Codex cuts the rule files at ${most} bytes, and they have ${size}. ` +
         "Shorten them, or raise project_doc_max_bytes in config.toml";
     },

@@ -1,5 +1,5 @@
 // The login and model of the user's own Gemini CLI, carried to a client with another home folder.
-import { parse as parseEnv } from "@std/dotenv/parse";
+import { parse as parseEnv } from "envfile";
 import { parse } from "@std/jsonc";
 import { dirname, join } from "@std/path";
 import * as v from "valibot";
@@ -46,7 +46,7 @@ export function readLogin(rootDir: string): Login {
   const folder = geminiConfigDir();
   const [user, project] = [readSettings(folder), readSettings(join(rootDir, ".gemini"))];
   const file = [folder, dirname(folder)].map((dir) => join(dir, ".env")).find((path) => kindOf(path) === "file");
-  const stored = Object.entries(parseEnv(file && readText(file) || ""))
+  const stored = Object.entries(parseEnv((file && readText(file) || "").replace(/^export |[ \t]#.*/gm, "")))
     .filter(([name]) => isLoginVariable(name) || name === "GEMINI_MODEL");
   const env: Variables = { ...Object.fromEntries(stored), ...inherited(steersSession) };
   const context = { ...user.context, ...project.context };
