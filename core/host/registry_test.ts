@@ -1,13 +1,11 @@
-import { assertEquals, assertRejects, assertStringIncludes, assertThrows } from "@std/assert";
+import { assertEquals, assertRejects, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { setEnv } from "../../tools/testing/env.ts";
 import { InProcess } from "../../tools/testing/in_process.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
-import { Refusal } from "../base/errors.ts";
 import { hostsInUse } from "./in_use.ts";
 import { host, HOST_NAMES, hostNamed, ownUserDir, withHost } from "./registry.ts";
 import { defaultJudgeModel } from "./runner.ts";
-import { unsupported } from "./unsupported.ts";
 
 describe("the current host", () => {
   it("holds across awaits, nests, and ends with the work, however that ends", async () => {
@@ -31,11 +29,6 @@ describe("the current host", () => {
 
   it("does not move our own settings", async () => {
     assertEquals(withHost(await hostNamed("codex"), ownUserDir), host.userDir());
-  });
-
-  it("refuses a part that it lacks when that is used", () => {
-    const { Reader, read } = unsupported("read this");
-    for (const use of [read, () => new Reader()]) assertThrows(use, Refusal, "cannot read this.");
   });
 });
 

@@ -1,0 +1,27 @@
+import { assertEquals, assertMatch, assertRejects } from "@std/assert";
+import { describe, it } from "@std/testing/bdd";
+import { Refusal } from "../../core/base/errors.ts";
+import { host } from "../../core/host/registry.ts";
+import { MODEL } from "../../tools/testing/harness.ts";
+import { lab, rule } from "./testdata/lab.ts";
+
+describe("trim with several hosts", () => {
+  it("deletes a line that two hosts load only when it is inert for each, or for the one named", async () => {
+    using p = await lab("@AGENTS.md\n");
+    p.box.write({ "AGENTS.md": rule("alpha") + rule("beta") + rule("gamma"), "~/.codex/config.toml": "" });
+    const trim = (...args) => p.json("trim", "AGENTS.md", "--model", MODEL, "--yes", "--budget", "300", ...args);
+    p.knows = () => ["alpha", "gamma"];
+    const first = await trim("--apply");
+    assertEquals([first.removed, first.kept.length], [[], 2]);
+    assertMatch(first.kept[0].why, /Codex CLI loads AGENTS.md too.*--host codex.*--host claude/);
+    assertEquals((await trim("--host", "claude")).removable.length, 2);
+
+    // The same model's name, so that only the host keeps their runs apart.
+    p.knows = () => ["alpha"];
+    const second = await trim("--host", "codex");
+    assertEquals(second.units.map(({ state }) => state), ["inert", "keep", "keep"]);
+    await trim("--apply");
+    assertEquals(p.box.read("AGENTS.md"), rule("beta") + rule("gamma"));
+    await assertRejects(() => trim("--host", "codex", "--max-usd", "1"), Refusal, "Use --max-tokens");
+  });
+});
