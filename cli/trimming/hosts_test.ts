@@ -1,7 +1,6 @@
 import { assertEquals, assertMatch, assertRejects } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Refusal } from "../../core/base/errors.ts";
-import { host } from "../../core/host/registry.ts";
 import { MODEL } from "../../tools/testing/harness.ts";
 import { lab, rule } from "./testdata/lab.ts";
 

@@ -2,7 +2,7 @@
 import { messageOf } from "../../core/base/errors.ts";
 import { dollars } from "../../core/base/numbers.ts";
 import { count, excerpt } from "../../core/base/text.ts";
-import { DEFAULT_USD } from "../../core/host/spender.ts";
+import { amountIn, DEFAULT_USD } from "../../core/host/spender.ts";
 import { transcriptAt } from "../../core/host/transcript/list.ts";
 import { leaveNote } from "../../core/deliver/skills/note.ts";
 import type { Job, Report } from "../../core/deliver/skills/reflect/ask.ts";
@@ -24,8 +24,9 @@ function tell(
 ): void {
   if (run === 0) return;
   const failed = failure ? `failed (${excerpt(failure.reason, 160)})${sequel}, and ` : "";
+  const cost = cap.unit === "dollars" ? dollars(costUsd) : `${amountIn(cap.unit, cap.used)} so far`;
   leaveNote(layers, [
-    `a ${what} ${failed}cost ${cap.incomplete ? "about " : ""}${dollars(costUsd)} (run ${run} of ${dailyCap} that day)`,
+    `a ${what} ${failed}cost ${cap.incomplete ? "about " : ""}${cost} (run ${run} of ${dailyCap} that day)`,
   ]);
 }
 
