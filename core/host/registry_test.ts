@@ -1,4 +1,4 @@
-import { assertEquals, assertRejects, assertThrows, assertStringIncludes } from "@std/assert";
+import { assertEquals, assertRejects, assertStringIncludes, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { setEnv } from "../../tools/testing/env.ts";
 import { InProcess } from "../../tools/testing/in_process.ts";
