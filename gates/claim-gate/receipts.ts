@@ -46,8 +46,9 @@ export function runsGit({ commands }: CallAnalysis, verb: string): boolean {
 
 /** A command that sets out to do it. Its own status decides, and the output does where that is hidden. */
 function judgeTry(kind: Kind, command: ShellCommand, { call, analysis, output, failed }: Run): Finding {
-  const shown = outcomeIn(kind, output);
   const mask = maskOf(lineOf(call), analysis.heredocs, command);
+  if (kind === "tests" && !mask && !failed) return totalsIn(output) === false ? "failed" : "done";
+  const shown = outcomeIn(kind, output);
   if (mask) {
     // Git and its kin say when they fail, whereas a test run has to be seen to pass.
     const silent = kind === "tests" || failed || mask.at(-1)?.after === "&" ? "unseen" : "done";
@@ -56,7 +57,6 @@ function judgeTry(kind: Kind, command: ShellCommand, { call, analysis, output, f
   }
   if (failed && analysis.commands.length > 1) return findingOf(shown) ?? "unseen";
   if (failed) return kind === "tests" && shown === null && neverRan(output) ? "unseen" : "failed";
-  if (kind === "tests") return totalsIn(output) === false ? "failed" : "done";
   // These exit with 0 when the server turns the request down, or only queues it.
   return shown === false && (HTTP_CLIENT.test(command.program) || /automatically merged/.test(output))
     ? "failed"

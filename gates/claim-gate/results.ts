@@ -61,7 +61,7 @@ export function plain(output: string): string {
 /** What a test runner's totals say: true when all passed, and null when the output has none. */
 export function totalsIn(output: string): boolean | null {
   const lines = output.split(/\r?\n/).filter((line) => line.length < 300 && TOTALS.test(line));
-  if (lines.some((line) => COUNTS_FAILED.some((count) => count.test(line)))) return false;
+  if (lines.some((line) => /fail|error/i.test(line) && COUNTS_FAILED.some((count) => count.test(line)))) return false;
   if (lines.some((line) => COUNTS_PASSED.test(line))) return true;
   return NO_TESTS.test(output) ? false : null;
 }

@@ -1,6 +1,7 @@
 // The kit's own gate, on whenever a gate that refuses is. Without it the agent could set that gate to `warn`, forge the
 // user's `allow once`, or trust a script.
 import { basename, dirname, join } from "@std/path";
+import type { HookEvent } from "../../core/host/event.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { isInside, realPath, stateDir } from "../../core/base/store/paths.ts";
@@ -45,10 +46,13 @@ const checkSettings: Check = async (event, context) => {
   };
 };
 
-const check: Check = async (event, context) => {
-  const text = `${lineOf(event.call).replace(/["'\\]/g, "")} ${event.cwd}`.toLowerCase();
+function concerns({ call, cwd }: HookEvent): boolean {
+  const text = `${lineOf(call).replace(/["'\\]/g, "")} ${cwd}`.toLowerCase();
   const names = ["trimwrit", ".jsonl", ...SETTINGS_NAMES, basename(stateDir()).toLowerCase()];
-  if (event.call.kind === "shell" && !names.some((name) => text.includes(name))) return {};
+  return call.kind !== "shell" || names.some((name) => text.includes(name));
+}
+
+const check: Check = async (event, context) => {
   const { commands, writes } = await context.analysis();
   const hosts = writes.some(({ path }) => path && /\.jsonl$/i.test(realPath(path))) ? await everyHost() : [];
   const transcripts = hosts.map(({ userDir, transcriptsFolder }) => join(userDir(), transcriptsFolder));
@@ -68,6 +72,7 @@ export const OWN_FILES: Gate = {
   events: { beforeTool: ["edit", "shell"] },
   settings: {},
   toleratesBadConfig: true,
+  concerns,
   load: () => Promise.resolve({ default: check }),
 };
 

@@ -21,17 +21,22 @@ export interface Outcome {
 
 class Timeout extends Error {}
 
+/** The time counts from when the check is loaded, so a call that concerns no gate pays for no timer. */
 async function checkInTime(gate: Gate, event: HookEvent, context: Parameters<typeof answerOf>[2]): Promise<Result> {
   const seconds = gate.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
-  // On Deno 2, the first `setTimeout` loads Node's timers, which takes a third as long as starting.
-  const signal = AbortSignal.timeout(seconds * 1000);
   const late = Promise.withResolvers<never>();
   const giveUp = (): void => late.reject(new Timeout(`no answer after ${seconds} s`));
-  signal.addEventListener("abort", giveUp);
+  let signal: AbortSignal | undefined;
+  const load: Gate["load"] = () => {
+    // On Deno 2, the first `setTimeout` loads Node's timers, which takes a third as long as starting.
+    signal = AbortSignal.timeout(seconds * 1000);
+    signal.addEventListener("abort", giveUp);
+    return gate.load();
+  };
   try {
-    return await Promise.race([answerOf(gate, event, context), late.promise]);
+    return await Promise.race([answerOf({ ...gate, load }, event, context), late.promise]);
   } finally {
-    signal.removeEventListener("abort", giveUp);
+    signal?.removeEventListener("abort", giveUp);
   }
 }
 
