@@ -1,4 +1,4 @@
-// `deno task docs`: writes the reference's page of commands and its lists of gates and findings, from their definitions.
+// `deno task docs`: writes the reference's page of commands, its lists of gates and findings, and the gates' schema.
 import { join } from "@std/path";
 import { type Command, type Entry, EXIT, type Flags, GLOBAL_FLAGS } from "../cli/command.ts";
 import { flagHelp, flagUsage } from "../cli/help.ts";
@@ -7,6 +7,7 @@ import { runProcess } from "../core/base/process/spawn.ts";
 import { writeAtomic } from "../core/base/store/files.ts";
 import { FINDING_KINDS } from "../core/rules/lint/checks.ts";
 import { GATES } from "../gates/registry.ts";
+import { GATES_SCHEMA, gatesSchema } from "./gates_schema.ts";
 import { REPOSITORY, say } from "./task.ts";
 
 const COMMANDS_PAGE = "docs/reference/commands.md";
@@ -95,8 +96,11 @@ function withTable(page: string, marker: string, heading: string[], rows: string
   return text.replace(place, () => `\n${table(heading, rows)}\n\n`);
 }
 
-async function formatted(markdown: string): Promise<string> {
-  const result = await runProcess([Deno.execPath(), "fmt", "--ext=md", "-"], { cwd: REPOSITORY, stdin: markdown });
+async function formatted(text: string, extension = "md"): Promise<string> {
+  const result = await runProcess([Deno.execPath(), "fmt", `--ext=${extension}`, "-"], {
+    cwd: REPOSITORY,
+    stdin: text,
+  });
   if (result.code !== 0) throw new Error(`deno fmt failed: ${result.stderr}`);
   return result.stdout;
 }
@@ -108,6 +112,7 @@ export async function renderPages(): Promise<Record<string, string>> {
   return {
     [COMMANDS_PAGE]: await formatted(await commandsPage()),
     [GATES_PAGE]: await formatted(withTable(GATES_PAGE, "gates", ["Gate", "What it does"], gates)),
+    [GATES_SCHEMA]: await formatted(JSON.stringify(gatesSchema()), "json"),
     [LINT_PAGE]: await formatted(withTable(LINT_PAGE, "findings", ["Kind", "Reported"], kinds)),
   };
 }

@@ -39,6 +39,18 @@ function commands(help: string, ...offered: string[]): ReturnType<typeof setting
         const fault = commandFault(command, offered);
         return fault && `entry ${at + 1} ${fault}`;
       }).find(Boolean) ?? null,
+    limits: {
+      items: {
+        type: "object",
+        required: ["run"],
+        additionalProperties: false,
+        properties: {
+          run: { type: "array", minItems: 1, items: { type: "string" } },
+          files: offered.length > 0 && { type: "array", minItems: 1, items: { type: "string", minLength: 1 } },
+          timeout_seconds: { type: "number", exclusiveMinimum: 0, maximum: BUDGET_SECONDS },
+        },
+      },
+    },
   });
 }
 
@@ -46,6 +58,7 @@ export const SETTINGS = {
   built_in: setting("texts", BUILT_INS, "The built-in checks that run", {
     ...GUARDED,
     fault: (names) => names.every((name) => BUILT_INS.includes(name)) ? null : `may hold only ${BUILT_INS.join(", ")}`,
+    limits: { items: { enum: BUILT_INS } },
   }),
   ignore: setting("texts", [], "Globs of files that the built-in checks leave alone", GUARDED),
   before: commands("Commands that judge a write before it lands", "{file}", "{draft}"),

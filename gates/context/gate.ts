@@ -1,10 +1,10 @@
 import type { Gate } from "../kit/gate.ts";
-import { type ConfigOf, setting } from "../kit/settings.ts";
+import { type ConfigOf, setting, within } from "../kit/settings.ts";
 
 const SETTINGS = {
   max_chars: setting("integer", 9000, "The most that it adds at one time", {
     guarded: true,
-    fault: (value) => value >= 500 && value <= 10_000 ? null : "must be from 500 to 10000",
+    ...within(500, 10_000),
   }),
 };
 

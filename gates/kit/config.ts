@@ -14,6 +14,7 @@ type Section = Pick<Gate, "name" | "settings">;
 const MODE = setting("text", "refuse", "`warn` records and shows a refusal, and lets the action through", {
   ...GUARDED,
   fault: (mode) => mode === "refuse" || mode === "warn" ? null : 'must be "refuse" or "warn"',
+  limits: { enum: ["refuse", "warn"] },
 });
 
 export const TRACE: Section = {
@@ -25,6 +26,7 @@ export const TRACE: Section = {
       fault: (path) =>
         path === "" ? null : "names a Python module, which trimwrit cannot load. Have your program read " +
           "door-refusals.jsonl, which now records took_effect; trace.ledger chooses its folder",
+      limits: { const: "" },
     }),
   },
 };
@@ -40,7 +42,7 @@ export interface Resolved {
   withheld: string[];
 }
 
-function settingsOf(section: Section): Settings {
+export function settingsOf(section: Section): Settings {
   return section === TRACE ? section.settings : { ...section.settings, mode: MODE };
 }
 

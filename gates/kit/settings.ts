@@ -30,6 +30,8 @@ export interface Setting<Type extends keyof Values = keyof Values> {
   protects?: true;
   /** What is wrong with a value of the right type, such as `must not be empty`, or null. */
   fault?(value: Values[Type]): string | null;
+  /** What `fault` allows, as keywords of JSON Schema, for editors. */
+  limits?: object;
 }
 
 export type Settings = Record<string, Setting>;
@@ -39,9 +41,18 @@ export function setting<Type extends keyof Values>(
   type: Type,
   fallback: Values[Type],
   help: string,
-  more: Pick<Setting<Type>, "guarded" | "paths" | "protects" | "fault"> = {},
+  more: Pick<Setting<Type>, "guarded" | "paths" | "protects" | "fault" | "limits"> = {},
 ): Setting<Type> {
   return { type, default: fallback, help, ...more };
+}
+
+/** The bounds of a whole number. */
+export function within(minimum: number, maximum?: number): Pick<Setting<"integer">, "fault" | "limits"> {
+  const expected = maximum === undefined ? `must be at least ${minimum}` : `must be from ${minimum} to ${maximum}`;
+  return {
+    fault: (value) => value < minimum || value > (maximum ?? Infinity) ? expected : null,
+    limits: { minimum, maximum },
+  };
 }
 
 export const GUARDED = { guarded: true } as const;

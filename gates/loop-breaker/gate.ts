@@ -1,10 +1,10 @@
 import type { Gate } from "../kit/gate.ts";
-import { type ConfigOf, setting } from "../kit/settings.ts";
+import { type ConfigOf, setting, within } from "../kit/settings.ts";
 
 const SETTINGS = {
   max_failures: setting("integer", 3, "Failures in a row after which the same call is refused", {
     guarded: true,
-    fault: (value) => value < 1 ? "must be at least 1" : null,
+    ...within(1),
   }),
 };
 

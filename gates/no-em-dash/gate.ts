@@ -11,6 +11,7 @@ export const SETTINGS = {
   codepoints: setting("integers", [8212, 8211, 8210, 8213], "The characters to refuse, in place of the four dashes", {
     guarded: true,
     fault,
+    limits: { minItems: 1, items: { type: "integer", minimum: 0, maximum: 0x10ffff } },
   }),
 };
 

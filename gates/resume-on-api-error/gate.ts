@@ -1,10 +1,7 @@
 import type { Gate } from "../kit/gate.ts";
-import { type ConfigOf, GUARDED, GUARDED_PATHS, setting } from "../kit/settings.ts";
+import { type ConfigOf, GUARDED, GUARDED_PATHS, setting, within } from "../kit/settings.ts";
 
-const DELAY = {
-  ...GUARDED,
-  fault: (seconds: number): string | null => seconds < 0 || seconds > 86_400 ? "must be from 0 to 86400" : null,
-};
+const DELAY = { ...GUARDED, ...within(0, 86_400) };
 
 /** As a literal, its Unicode classes would be looked up whenever this file is parsed, which is on every hook call. */
 const STARTS_WITH_A_WORD = "^\\s*[\\p{L}\\p{N}]";
@@ -25,6 +22,7 @@ const SETTINGS = {
         new RegExp(STARTS_WITH_A_WORD, "u").test(text) && text.length <= 500
           ? null
           : "must start with a letter or a digit, and have at most 500 characters",
+      limits: { pattern: STARTS_WITH_A_WORD, maxLength: 500 },
     },
   ),
   held_check: setting("argv", [], "Gets the screen session or the tmux pane. Exit 0 means: type nothing", GUARDED),

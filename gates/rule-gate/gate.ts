@@ -12,7 +12,7 @@ const SETTINGS = {
     "texts",
     [".claude", ".github", "hooks", "plugins", "scripts", "tests"],
     "Folders whose files count as enforcers",
-    { ...GUARDED, fault: (prefixes) => prefixes.length === 0 ? "must not be empty" : null },
+    { ...GUARDED, fault: (prefixes) => prefixes.length === 0 ? "must not be empty" : null, limits: { minItems: 1 } },
   ),
   reason_suffix: REASON_SUFFIX,
 };

@@ -1,27 +1,23 @@
 import type { Gate } from "../kit/gate.ts";
 import { DEFAULT_LIMITS as LIMITS } from "../../core/deliver/skills/limits.ts";
-import { type ConfigOf, GUARDED, setting } from "../kit/settings.ts";
+import { type ConfigOf, GUARDED, setting, within } from "../kit/settings.ts";
 import { invokedSkill, skillReading } from "./skill_use.ts";
 
-function atLeast(least: number): { fault(value: number): string | null } {
-  return { fault: (value) => value < least ? `must be at least ${least}` : null };
-}
-
 // A project's config could otherwise spend the user's money, or archive skills that belong to every project.
-const SHARED = { ...GUARDED, ...atLeast(1) };
+const SHARED = { ...GUARDED, ...within(1) };
 
 export const SETTINGS = {
   daily_cap: setting("integer", 0, "The most model calls in a day. At 0, nothing is learned", GUARDED),
   model: setting("text", "", "The reflector's full model id. When empty, the one that your claude uses", GUARDED),
   reflect_every: setting("integer", 50, "Tool calls between two reflections", SHARED),
   curate_every: setting("integer", 250, "Tool calls between two passes that fold near-duplicates", SHARED),
-  probation_project: setting("integer", LIMITS.probation_project, "Requests before a skill is judged", atLeast(1)),
+  probation_project: setting("integer", LIMITS.probation_project, "Requests before a skill is judged", within(1)),
   probation_global: setting("integer", LIMITS.probation_global, "The same for a global skill", SHARED),
-  capacity_project: setting("integer", LIMITS.capacity_project, "The most used skills past probation", atLeast(1)),
+  capacity_project: setting("integer", LIMITS.capacity_project, "The most used skills past probation", within(1)),
   capacity_global: setting("integer", LIMITS.capacity_global, "The same for global skills", SHARED),
   graduation_suspended: setting("flag", LIMITS.graduation_suspended, "Keep skills that were never used or viewed"),
   index_suspended: setting("flag", LIMITS.index_suspended, "Do not list learned skills when a session starts"),
-  index_width: setting("integer", LIMITS.index_width, "Characters of each description in the index", atLeast(10)),
+  index_width: setting("integer", LIMITS.index_width, "Characters of each description in the index", within(10)),
   body_lines: setting("integer", LIMITS.body_lines, "The most non-blank lines in a skill's body", SHARED),
   description_length: setting("integer", LIMITS.description_length, "The most characters in a description", SHARED),
   snapshots: setting("integer", LIMITS.snapshots, "How many snapshots are kept", SHARED),

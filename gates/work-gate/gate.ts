@@ -46,6 +46,13 @@ const SETTINGS = {
   subagent_scopes: setting("records", READ_ONLY, "For a type of subagent, the globs that it may write", {
     ...GUARDED,
     fault: (scopes) => scopes.every(isScope) ? null : 'must hold objects such as {"agent": "NAME", "paths": ["GLOB"]}',
+    limits: {
+      items: {
+        type: "object",
+        required: ["agent", "paths"],
+        properties: { agent: { type: "string" }, paths: { type: "array", items: { type: "string" } } },
+      },
+    },
   }),
   advise: setting("flag", true, "Report failing tests, a low self-score, reply style and oversized reads"),
   large_read_kb: setting("integer", 100, "A whole-file read above this size is reported"),

@@ -20,6 +20,7 @@ const SETTINGS = {
   remote: setting("text", "origin", "The remote to fetch from and push to", {
     ...GUARDED,
     fault: (name) => /^[^\s-]\S*$/.test(name) ? null : "must be the name of a remote",
+    limits: { pattern: "^[^\\s-]\\S*$" },
   }),
 };
 
