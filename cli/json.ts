@@ -155,7 +155,12 @@ export interface Json extends MeasuringJson {
   "integrate":
     | { action: "none"; why: string }
     | Named & { action: string; target: string; cases: string[]; route: string | null };
-  "lint": Linted & { others: OtherPiece[]; budgets: Budget[]; skipped: Skips };
+  "lint": Linted & {
+    others: OtherPiece[];
+    budgets: Budget[];
+    skipped: Skips;
+    left_out: { baseline: number; silenced: number };
+  };
   "log": { correction: Correction; pending: PendingJson | null; restorable: string[] };
   "memory docs": DocumentChanges;
   "memory mirror": Backfilled | Page[] | PageFinding[];

@@ -48,7 +48,7 @@ async function begin(root: Root, views: [View, ...View[]], scope: Scope, json: b
   const free = await FreeStep.open(root, { installed: enforcingScopes(root.dir) }, harness);
   const saving = free.propose(new Set(["all"]));
   const [trial, wishes] = [await tryGates(root.dir), wishesIn(harness, root)];
-  const findings = await findingsOfAll(root, views, free.lint.findings);
+  const { findings } = await findingsOfAll(root, views, free.lint);
   const start = { harness, views, ...free.lint, findings, saving, trial, wishes, sharing: await sharingOf(root) };
   for (const fault of start.trial.faults) warn(`a gate was not tried: ${fault}`);
   for (const gate of start.trial.crashed) {

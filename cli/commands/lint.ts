@@ -2,7 +2,9 @@ import { join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
 import { didYouMean } from "../../core/base/nearest.ts";
 import { commaList, count } from "../../core/base/text.ts";
-import { checkoutAt } from "../../core/base/git/checkout.ts";
+import { privacyIn } from "../../core/base/store/private.ts";
+import type { Root } from "../../core/base/store/root.ts";
+import { baselinePath, newFindings, writeBaseline } from "../../core/rules/lint/baseline.ts";
 import { kindOf } from "../../core/base/store/folders.ts";
 import type { View } from "../../core/host/harness/views.ts";
 import { withHost } from "../../core/host/registry.ts";
@@ -15,6 +17,8 @@ import { SUGGESTION_KINDS } from "../../core/rules/lint/suggestion.ts";
 import { displayPath, userPath } from "../../core/base/store/paths.ts";
 import { enforcingScopes } from "../../gates/kit/install/switched_on.ts";
 import { defineCommand, EXIT, HOSTS_FLAG, JSON_FLAG } from "../command.ts";
+import type { Json } from "../json.ts";
+import { annotation, BUDGET, sarif } from "../reports/findings.ts";
 import { note, print, printJson, warn } from "../output.ts";
 import { costFor, findingsOfAll, hostOption, hostsJson, viewsInUse } from "../reports/hosts.ts";
 import { printTable } from "../table.ts";
@@ -85,7 +89,7 @@ function printLoaded(view: View, isAlone: boolean): void {
 function printReport(
   views: View[],
   budgets: Budget[],
-  { findings, suggestions, skipped }: LintResult & { findings: HostedFinding[] },
+  { findings, suggestions, skipped }: Omit<LintResult, "silenced"> & { findings: HostedFinding[] },
 ): void {
   const leading = views[0]!.host.name;
   for (const [at, view] of views.entries()) {
@@ -107,32 +111,49 @@ function printReport(
   }
 }
 
-/** GitHub reads a path from the top of the repository, and a line break or a comma as the end of a field. */
-function annotate(
-  level: string,
-  dir: string,
-  { file: path, line, end }: Pick<Finding, "file" | "line" | "end">,
-  title: string,
-  text: string,
-): void {
-  const file = displayPath(checkoutAt(dir)?.top ?? dir, userPath(dir, path)).replace(/[%\r\n:,]/g, encodeURIComponent);
-  const lines = `line=${line}${end === undefined ? "" : `,endLine=${end}`}`;
-  print(
-    `::${level} file=${file},${lines},title=trimwrit ${title}::${text.replace(/[%\r\n]/g, encodeURIComponent)}`,
-  );
+function leftOutText({ baseline, silenced }: Json["lint"]["left_out"]): string {
+  const parts = [
+    ...baseline > 0 ? [`${count(baseline, "finding")} in the baseline (trimwrit trim --budget 0 lists them)`] : [],
+    ...silenced > 0 ? [`${count(silenced, "finding")} silenced by a comment`] : [],
+  ];
+  return parts.length > 0 ? `Left out: ${parts.join(", and ")}.` : "";
+}
+
+/** A SARIF log is made to be uploaded, so it holds nothing of a private file. */
+function printSarif(root: Root, dir: string, findings: Finding[], skipped: LintResult["skipped"]): void {
+  const isPrivate = privacyIn(root);
+  const shared = findings.filter(({ file, kind }) => kind === BUDGET || !isPrivate(userPath(dir, file)));
+  print(JSON.stringify(sarif(dir, shared, skipped), null, 2));
+  const hidden = findings.length - shared.length;
+  if (hidden > 0) note(`Not in the log: ${count(hidden, "finding")} in private files, which trimwrit lint shows.`);
+}
+
+function adopt(root: Root, dir: string, findings: Finding[]): void {
+  writeBaseline(root, dir, findings);
+  const left = newFindings(root, dir, findings).length;
+  const name = displayPath(root.dir, baselinePath(root));
+  print(`Wrote ${count(findings.length - left, "finding")} to ${name}. Commit it, and lint reports only new ones.`);
+  if (left > 0) print(`Not written: ${count(left, "finding")} in private files, which a comment can silence.`);
 }
 
 export default defineCommand({
-  details: "Calls no model and writes nothing. Exits 3 over a limit of .trimwrit/budget.json, else 1 on a finding.",
+  details: "Calls no model. Exits 3 over a limit of .trimwrit/budget.json, else 1 on a finding. To silence one, " +
+    "write <!-- trimwrit-ignore KIND: why --> above its line.",
   flags: {
     skip: { type: "text", value: "KINDS", help: "Kinds of finding or suggestion to leave out, as a comma list" },
     github: { type: "switch", help: "Print GitHub Actions annotations, and look for no program outside the project" },
+    sarif: { type: "switch", help: "As --github, but print a SARIF 2.1.0 log" },
+    "write-baseline": { type: "switch", help: "Record the present findings, so that only new ones are reported" },
     host: HOSTS_FLAG,
     json: JSON_FLAG,
   },
   example: "trimwrit lint --skip vague",
   async run({ flags, root }): Promise<number> {
-    if (flags.json && flags.github) throw new Refusal("--json and --github are two formats. Choose one.");
+    const [format, second] = (["json", "github", "sarif"] as const).filter((name) => flags[name]);
+    if (second) throw new Refusal(`--${format} and --${second} are two formats. Choose one.`);
+    const other = format ?? (["skip", "host"] as const).find((name) => flags[name] !== undefined);
+    if (flags["write-baseline"] && other) throw new Refusal(`--write-baseline records every finding. Drop --${other}.`);
+    const ci = flags.github || flags.sarif;
     const unwanted = kindsIn(flags.skip ?? "");
     const budgets = readBudgets(root);
     for (const { name, path } of budgets) {
@@ -145,12 +166,18 @@ export default defineCommand({
     const { dir, tokens, pieces, others } = harness;
     const result = await withHost(
       host,
-      () => lintHarness(root, { installed: enforcingScopes(dir), harness, ci: flags.github }),
+      () => lintHarness(root, { installed: enforcingScopes(dir), harness, ci }),
     );
-    const findings = (await findingsOfAll(root, views, result.findings, flags.github)).filter(({ kind }) =>
-      !unwanted.includes(kind)
-    );
-    const suggestions = result.suggestions.filter(({ kind }) => !unwanted.includes(kind));
+    const all = await findingsOfAll(root, views, result, ci);
+    if (flags["write-baseline"]) {
+      adopt(root, dir, all.findings);
+      return EXIT.done;
+    }
+    const isWanted = ({ kind }: { kind: string }): boolean => !unwanted.includes(kind);
+    const wanted = all.findings.filter(isWanted);
+    const findings = newFindings(root, dir, wanted);
+    const leftOut = { baseline: wanted.length - findings.length, silenced: all.silenced.filter(isWanted).length };
+    const suggestions = result.suggestions.filter(isWanted);
     const skipped = result.skipped.filter(({ check }) => !unwanted.includes(check));
     const over = budgets.filter(({ over }) => over);
 
@@ -165,12 +192,20 @@ export default defineCommand({
         findings,
         suggestions,
         skipped,
+        left_out: leftOut,
       });
-    } else if (flags.github) {
-      for (const one of over) annotate("error", dir, { file: ".trimwrit/budget.json", line: 1 }, "budget", overBy(one));
-      for (const one of findings) annotate("warning", dir, one, one.kind, `${one.message}\n${one.remedy}`);
+    } else if (ci) {
+      const file = ".trimwrit/budget.json";
+      const faults = [
+        ...over.map((one) => ({ file, line: 1, kind: BUDGET, message: overBy(one), remedy: "" })),
+        ...findings,
+      ];
+      if (flags.sarif) printSarif(root, dir, faults, skipped);
+      else for (const one of faults) print(annotation(dir, one));
       for (const { check, why } of skipped) note(`Not checked (${check}): ${why}`);
     } else printReport(views, budgets, { findings, suggestions, skipped });
+    const rest = leftOutText(leftOut);
+    if (rest && !flags.json) (ci ? note : print)(rest);
     return over.length > 0 ? EXIT.overBudget : findings.length > 0 ? EXIT.finding : EXIT.done;
   },
 });

@@ -7,7 +7,7 @@ import { hostsInUse } from "../../core/host/in_use.ts";
 import { withHost } from "../../core/host/registry.ts";
 import { type HostedFinding, saidOnce } from "../../core/rules/lint/every_host.ts";
 import type { Finding } from "../../core/rules/lint/finding.ts";
-import { lintHarness } from "../../core/rules/lint/lint.ts";
+import { lintHarness, type LintResult } from "../../core/rules/lint/lint.ts";
 import { enforcingScopes } from "../../gates/kit/install/switched_on.ts";
 import type { HostJson } from "../json.ts";
 
@@ -22,15 +22,17 @@ export async function viewsInUse({ dir }: Root, named: HostName | undefined): Pr
 export async function findingsOfAll(
   root: Root,
   [first, ...rest]: [View, ...View[]],
-  findings: Finding[],
+  lint: LintResult,
   ci = false,
-): Promise<HostedFinding[]> {
-  const lists = [{ host: first.host.name, findings }];
+): Promise<{ findings: HostedFinding[]; silenced: Finding[] }> {
+  const lists = [{ host: first.host.name, ...lint }];
   for (const { host, harness } of rest) {
     const lint = await withHost(host, () => lintHarness(root, { installed: enforcingScopes(root.dir), harness, ci }));
-    lists.push({ host: host.name, findings: lint.findings });
+    lists.push({ host: host.name, ...lint });
   }
-  return saidOnce(first.harness.dir, lists);
+  const { dir } = first.harness;
+  const silenced = saidOnce(dir, lists.map(({ host, silenced }) => ({ host, findings: silenced })));
+  return { findings: saidOnce(dir, lists), silenced };
 }
 
 /** What a command needs after its name to work on this host. */

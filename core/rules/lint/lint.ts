@@ -11,6 +11,7 @@ import { CHECKS, FACT_CHECKS } from "./checks.ts";
 import { type Document, readDocument } from "./markdown/document.ts";
 import type { Finding } from "./finding.ts";
 import { Screen } from "./screen.ts";
+import { silence } from "./silenced.ts";
 import { Repository } from "./project/repository.ts";
 import { suggest } from "./suggest/suggest.ts";
 import type { Suggestion } from "./suggestion.ts";
@@ -29,6 +30,8 @@ interface LintOptions extends Pick<LintInput, "installed"> {
 export interface LintResult {
   /** Advice that fails the project's linter, then the rest, each by file and line. */
   findings: Finding[];
+  /** The findings that a comment silences. Nothing acts on them. */
+  silenced: Finding[];
   /** By file and line. None overlaps another, though one may hold the fix of a finding. */
   suggestions: Suggestion[];
   /** What could not be checked, and why. */
@@ -93,7 +96,7 @@ export async function lintHarness(
     documents: [...input.documents, ...movedDocuments(input.ledger, dir, input.documents)],
   };
   const screen = new Screen(input.ledger, withMoved.documents);
-  const findings = [
+  const all = [
     ...(await Promise.all(CHECKS.map((check) => findingsOf(check, FACT_CHECKS.includes(check) ? withMoved : input))))
       .flat(),
     ...[...harness.unreadable, ...settings.unreadable].map(({ path, reason }): Finding => ({
@@ -109,7 +112,8 @@ export async function lintHarness(
     remedy: redact(finding.remedy),
   }))
     .sort((a, b) => rank(a) - rank(b) || compareText(a.file, b.file) || a.line - b.line);
+  const { findings, silenced } = silence(all, withMoved);
   if (input.ledger.damage.length > 0) input.skip("suggestions", "The ledger has a damaged line, which may be a pin.");
   const suggestions = (await suggest(input, findings)).filter((one) => keepAll || screen.allows(one));
-  return { findings, suggestions, skipped: [...skipped.values()] };
+  return { findings, silenced, suggestions, skipped: [...skipped.values()] };
 }
