@@ -1,7 +1,7 @@
 import { compilePatterns } from "../../core/base/linear_pattern.ts";
 import { isJsonDocument } from "../../core/base/prose/clean.ts";
 import type { Check } from "../kit/gate.ts";
-import { bareIds, unasked } from "./ids.ts";
+import { bareIds, unknownTo } from "./ids.ts";
 import type { Config } from "./gate.ts";
 
 const SHOWN = 5;
@@ -16,7 +16,7 @@ const check: Check<Config> = async (_event, { config, message, turn }) => {
   const text = await message();
   if (isJsonDocument(text)) return {};
   const bare = bareIds(text, await compilePatterns(config.id_patterns_extra.map(wholeToken)));
-  const ids = bare.length === 0 ? bare : unasked(bare, (await turn()).prompts);
+  const ids = bare.length === 0 ? bare : unknownTo((await turn()).prompts, bare, text);
   if (ids.length === 0) return {};
   const more = ids.length > SHOWN ? ` and ${ids.length - SHOWN} more` : "";
   const reason = `Your answer gives ids that tell the reader nothing: ${ids.slice(0, SHOWN).join(", ")}${more}. ` +

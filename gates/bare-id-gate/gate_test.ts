@@ -4,6 +4,7 @@ import { gateCases, misjudged, misjudgedMessages, refusalOf } from "../../tools/
 import gate from "./gate.ts";
 
 const REFUSED = [
+  "The retry fix (3fa9c01), (9be47d0).",
   "Fixed in commit 3fa9c01.",
   "See ticket ENG-482 for details.",
   "(ENG-482) is open.",
@@ -32,6 +33,9 @@ const REFUSED = [
 ];
 
 const PASSED = [
+  "The retry fix (3fa9c01 and 9be47d0) is in.",
+  "Say the folder is b4c1d7e2.",
+  "Worker 3fa9c01 took the lock. 9be47d0 waited on 3fa9c01, and 3fa9c01 never let go.",
   "- `3fa9c01` Fix the redirect",
   "Committed as `3fa9c01`:\n\n**Fix the redirect**",
   'Pushed 3fa9c01 "Fix the redirect".',
@@ -77,11 +81,12 @@ describe("bare-id-gate", () => {
     assertEquals(await misjudged(gate, gateCases("corpus.jsonl", gate.name)), []);
   });
 
-  it("passes a key that the user typed, but no other and no pasted sha", async () => {
+  it("passes a key that the user typed, and a pasted sha only when the answer traces it", async () => {
     const cases = [
       { prompts: ["Close pay-231."], message: "PAY-231 is closed.", expect: "allow" },
       { prompts: ["Close PAY-231."], message: "PAY-231 and PAY-240 are closed.", expect: "block" },
       { prompts: ["Revert 3fa9c01."], message: "Reverted 3fa9c01.", expect: "block" },
+      { prompts: ["Why is 3fa9c01 idle?"], message: "3fa9c01 is waiting. Nothing woke 3fa9c01.", expect: "allow" },
     ];
     assertEquals(await misjudged(gate, cases), []);
   });

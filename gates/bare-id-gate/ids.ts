@@ -6,8 +6,10 @@ import { isRecordKey, KINDS_OF_THING } from "./terms.ts";
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const KEY = /^([A-Za-z][A-Za-z\d_]{1,40})-(\d{1,12})$/;
-/** Hex by accident: an algorithm, a number with an exponent, a binary literal, a Windows status code, a made-up sample. */
-const NOT_A_SHA = /^(?:[Ee][Dd]25519|\d{1,2}[Ee]\d+|0b[01]+|[A-F]\d+)$|^(?:abcd?12|def[45]|a1b2c3|ABCD?12|A1B2C3)/;
+/** Hex by accident: an algorithm, a number with an exponent, a binary literal, a Windows status code. */
+const NOT_A_SHA = /^(?:[Ee][Dd]25519|\d{1,2}[Ee]\d+|0b[01]+|[A-F]\d+)$/;
+/** A made-up sample walks through the alphabet. */
+const SAMPLE = /^(?:abcd?12|ab12cd|def[45]|a\db\dc\d|b\dc\dd\d|c\dd\de\d|d\de\df\d)/i;
 /** A mark, a URL, a run of what can make up an id, a path or a file name, or a word of another script. */
 const TOKEN =
   /[()|\u2013\u2014]|\b[a-z]{2,10}:\/\/[^\s)]+|[\w\u00c0-\u024f#@$%=+~^:./\\-]+|[\u0370-\u1fff\u3040-\ud7ff]{1,6}/g;
@@ -26,7 +28,7 @@ const NAMES_NOTHING = wordSet(`the this that these those and but for with from a
 
 function isSha(token: string): boolean {
   const hex = /^(?:[\da-f]{7,40}|[\dA-F]{7,40})$/.test(token) && (token.length <= 12 || token.length === 40);
-  return hex && /\d/.test(token) && /\D/.test(token) && !NOT_A_SHA.test(token);
+  return hex && /\d/.test(token) && /\D/.test(token) && !NOT_A_SHA.test(token) && !SAMPLE.test(token);
 }
 
 function isKnownId(token: string): boolean {
@@ -92,6 +94,7 @@ function idsOfLine(line: string, isId: (token: string) => boolean): { id: string
   const ids = [];
   let depth = 0;
   let hasName = false;
+  let isSpent = false;
   const tokens = line.match(TOKEN) ?? [];
   const isNamedRow = tokens[0] === "|" &&
     tokens.some((token, at) => token === "|" && isSubject(tokens.slice(at + 1, at + 12), isId));
@@ -106,7 +109,10 @@ function idsOfLine(line: string, isId: (token: string) => boolean): { id: string
       });
     }
     depth = Math.max(0, depth + Number(token === "(") - Number(token === ")"));
-    hasName = !id && (hasName || isName(token));
+    // One change may span the shas of a parenthesis, but each key is a thing of its own.
+    isSpent ||= id !== null;
+    if (isSpent && (depth === 0 || KEY.test(id ?? ""))) hasName = isSpent = false;
+    else hasName ||= !id && isName(token);
   }
   return ids;
 }
@@ -140,8 +146,21 @@ export function bareIds(message: string, isExtra: Matcher): string[] {
 const ASKS_FOR_ID =
   /\b(?:what|which|give|show|tell|list|quel|quelle|donne)\b[^.?!\n]{0,40}\b(?:ids?|hash(?:es)?|shas?|uuids?|identifiant)\b/i;
 
-/** Without the ids that the user asked for, and the keys that they typed and so know. A sha is pasted, not known. */
-export function unasked(ids: readonly string[], prompts: readonly string[]): string[] {
+/** An answer that comes back to a hex id this often is about it, as when it traces a session through a log. */
+const TRACED = 3;
+
+/**
+ * Without the ids that the user asked for, the keys that they typed and so know, and the hex ids of a message that
+ * traces one. A sha is pasted, not known, so in the prompt it counts only as one mention.
+ */
+export function unknownTo(prompts: readonly string[], ids: readonly string[], message: string): string[] {
   const prompt = prompts.join("\n").toLowerCase();
-  return ASKS_FOR_ID.test(prompt) ? [] : ids.filter((id) => !(KEY.test(id) && prompt.includes(id.toLowerCase())));
+  if (ASKS_FOR_ID.test(prompt)) return [];
+  const mentions = new Map<string, number>();
+  for (const token of (visibleText(message).match(TOKEN) ?? []).map(trimmed)) {
+    mentions.set(token, (mentions.get(token) ?? 0) + 1);
+  }
+  const isGiven = (id: string): boolean => prompt.includes(id.toLowerCase());
+  const traces = ids.some((id) => !KEY.test(id) && (mentions.get(id) ?? 0) + Number(isGiven(id)) >= TRACED);
+  return ids.filter((id) => KEY.test(id) ? !isGiven(id) : !traces);
 }

@@ -57,6 +57,10 @@ const REFUSED = [
 ];
 
 const PASSED = [
+  "I wrote the script. Run with `--dry` to see the plan alone.",
+  "It is ready for you to merge when you're happy.",
+  "You need to add the two secrets in the repository settings.",
+  "Please register a GitHub App for the bot.",
   "Merge the two helpers into one. Want me to do that?",
   "## Ideas\n\n1. Run the jobs in parallel\n2. Cache the result",
   "If the lock is stale, delete it.",
@@ -136,6 +140,7 @@ describe("handback-gate", () => {
       ["Fix the port.", "Change the port in the config.", "block"],
       ["Why is the port taken?", "Change the port in the config.", "allow"],
       ["Why is the port taken?", "Please restart the server.", "block"],
+      ["Build it. I then want to start it.", "Please restart the server.", "allow"],
       ["How do I free the port?", "Please restart the server.", "allow"],
     ].map(([prompt, message, expect]) => ({ prompts: [prompt], message, expect }));
     assertEquals(await misjudged(gate, cases), []);

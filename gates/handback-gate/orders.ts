@@ -46,6 +46,7 @@ const FRONTED = wordSet(`to once when after before if on in from for with now th
 const COURTESIES = new Phrases(`
   give|send me|us the|a|your go|go-ahead|word|green|ok|shout|nod|minute|moment|second|sec|yes|thumbs|approval
   take your time|pick, take|make a? note|care, take a look, go with|for, do not, do you|i|we|they, look at, check out
+  run|call|start it? with|without ... to|for|if, run|call|start it? with [code] or
   review|read it|this|the, share|describe|attach|provide, hit a|an, verify that, commit [code] :, give me|us more|details
   type|send yes|go|ok, donne|donnez moi le|ton|votre feu|accord|go, fais|faites moi signe|savoir`);
 const TRIES = new Phrases("essaie|essaye|réessaie de|d'");

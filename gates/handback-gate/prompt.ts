@@ -10,7 +10,7 @@ const FOR_STEPS = new Phrases(`
   what|which ... do|should|must|can i, do|should|must|can|shall i, what ... for me to, what is|are the? next|left
   give|list|what the|are|is? the? steps|instructions|command|commands, walk|guide|talk me through
   give|show|tell|send me ... steps|instructions|command|commands
-  i will|can do|run|test|try|check ... myself|manually, let me do|run|test|try, i want|need to test|try|run
+  i will|can do|run|test|try|check ... myself|manually, let me do|run|test|try, i then|also|just? want|need to test|try|run|start
   comment je|on|faire|puis, dois|puis je, que faire, donne|donnez ... étapes|commande|commandes`);
 const FOR_ADVICE = new Phrases("should|faut");
 const FOR_OPINION = new Phrases(

@@ -49,6 +49,12 @@ const BUILT = new Phrases(`
   added|implemented|fixed|wrote|built|removed|refactored|updated|renamed|disabled|wired
   ajouté|corrigé|implémenté|supprimé|module|composant`);
 
+/** What an account's owner does on its pages: the agent has neither the rights nor the secrets. */
+const OWNERS_WORK = new Phrases(`
+  create|register|install a|an|the new? github|oauth|slack app|application
+  secret|secrets ... repo|repository|organization|organisation settings, secrets to|in the [code] repo|repository
+  repo|repository|organization|organisation settings ... permission|permissions|secret|secrets`);
+
 const TERMS = new Phrases("terms|tos|policy|rules|agreement|eula|cgu|conditions");
 const FORBID = new Phrases(`
   forbid|forbids|forbidden|prohibit|prohibits|prohibited|ban|bans|bar|bars|disallow|disallows|against|violate|violates
@@ -103,5 +109,5 @@ function termsForbidAutomation(words: Words): boolean {
 /** Whether a paragraph, its sentences parted by marks, says why only the user can act. */
 export function givesReason(words: Words): boolean {
   return KNOWLEDGE.foundIn(words) || needsGo(words) || isAbsentEverywhere(words) || meetsHumanCheck(words) ||
-    termsForbidAutomation(words);
+    OWNERS_WORK.foundIn(words) || termsForbidAutomation(words);
 }

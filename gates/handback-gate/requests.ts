@@ -61,9 +61,11 @@ function isCancelled(words: Words, at: number): boolean {
 
 /** `The user has to click twice` describes a fault. */
 const RECURS = new Phrases("twice because|since, every|each time");
+/** `Ready for you to merge when you are happy` awaits a decision. */
+const AT_WILL = new Phrases("when|once|whenever you are satisfied|happy, when|whenever you like|want|wish");
 
 function statesDuty(words: Words, asks: boolean): boolean {
-  if (RECURS.foundIn(words)) return false;
+  if (RECURS.foundIn(words) || AT_WILL.foundIn(words)) return false;
   return DUTIES.findAll(words).some(({ start, end }) =>
     // In a question, `do you need to` asks about the duty.
     !(asks && words[start] === "you") && !isCancelled(words, start) &&
