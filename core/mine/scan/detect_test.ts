@@ -25,6 +25,7 @@ const CORRECTIONS = [
   "wouldn't a plain loop do?",
   "fine, but I'd rather have one file",
   "Revert that.",
+  "yes, write it. But let's not export it",
   "Use the logger instead, not print.",
   "Warum hast du die Tests gelöscht?",
   "Das ist falsch.",
@@ -40,6 +41,11 @@ const CORRECTIONS = [
 ];
 
 const OTHERS = [
+  "switch back to the release branch",
+  "the key is set, now the deploy script please",
+  "would it still load if the cache were cold?",
+  "Salva o arquivo no servidor",
+  "エラー処理も実装して",
   "Add a retry to the upload client.",
   "commit and push",
   "The report should also list the totals.",

@@ -34,6 +34,9 @@ export const CONDITIONS: Phrases = new Phrases(
   "if|when|whether|where|unless|until|wenn|ob|falls|si|quand|lorsque, s' il|ils",
 );
 
+/** A question with one of these explores a case that has not come up. */
+export const SUPPOSITIONS: Phrases = new Phrases("if|might|case|scenario|suppose|falls|would|angenommen|supposons");
+
 /** Words that may come before a clause's real start. */
 export const FILLERS: Phrases = new Phrases(`
   please|pls|and|but|so|also|oh|ok|okay|hey|hm|hmm|well|just|now|then|ugh|ah|uh|um|umm|btw|yes|yeah|great|bitte|und|aber|et|mais|alors|stp|svp|surtout
@@ -45,6 +48,7 @@ export const HARMLESS: Phrases = new Phrases(`
   never mind, do not worry|hesitate|mind|know|care|understand, no problem|worries|rush|hurry|idea|thanks, not bad|urgent
   can|could you ... again $, you still there|here $, you are|were right, what|as|like you said, do you think|prefer, or not $, why not $, stop the
   i told|asked your|him|her|them|my|the, no more errors|warnings|failures, not sure about|how|what|which, keine fehler mehr
+  i do not recall|remember|care, i am not ... sure, i messed|screwed up, not wait, do|run|try|open it|that|this again $, happening again
   kein problem|stress|ding|thema, keine sorge|ahnung|eile, nicht schlimm|schlecht|sicher, nein danke, weiss nicht
   du hast recht, sollen|sollten|konnen|wollen wir, oder nicht $
   pas de souci|soucis|probleme, pas grave|mal|sur|besoin, ne t' inquiete pas?, t' inquiete pas?, n' hesite|hesitez pas?, non merci
@@ -98,6 +102,7 @@ export const LEXICAL_SIGNALS: readonly LexicalSignal[] = [
   {
     name: "wrong",
     anywhere: new Phrases(`
+      too slow|fast|small|large|short|strict|noisy, problem with ... is
       is|are|was|were|got|went it|all|still|just|completely|totally|the? wrong|incorrect|backwards|unnecessary|overkill|useless
       that|this|it is|was not, not quite|right|correct|true|needed|necessary|acceptable, not like that|this, not how|where
       still fails|failing|broken|red|wrong|there|crashes|happens|happening|not|errors|shows|getting|see, still does|is|do not
@@ -119,7 +124,7 @@ export const LEXICAL_SIGNALS: readonly LexicalSignal[] = [
       no|nope|nah|nein|nee|non $, no i|we|you|it|that|this|the|do|just|not|use|revert|please|keep, nope|nah|nein|nee|non
       wait|stop|argh|wtf|seriously $, wait i|you|did|what|why|no, i am|was talking|asking|referring, let us revert|undo|roll, i also|actually meant
       hold|hang on, not that|this|there|those|the|in|here
-      undo|revert|rollback, roll|put|change|take|switch ... back, i meant, my point is|was
+      undo|revert|rollback, roll|put|change|take ... back, switch it|that|this|them back, i meant, my point is|was
       leave ... alone, that is enough, i only|just wanted
       ne|halt|stopp|moment|warte $, mach|nimm|setz|setze ... ruckgangig|rueckgaengig|zuruck|zurueck, mach|nimm ... wieder weg|raus
       ich meinte, ich wollte nur|doch, lass das, lass ... ruhe
@@ -132,6 +137,7 @@ export const LEXICAL_SIGNALS: readonly LexicalSignal[] = [
       do not *, never *, stop|quit|avoid *, no need, no more, we|i do not want|use|do|like|allow, we never
       nie|niemals|nicht|kein|keine|keinen|vermeide *, hor|hoer ... auf, auf keinen fall
       mach|benutze|verwende|nutze|nimm|andere|schreib|schreibe|fass|fuge|losche|committe|commit|pushe|push|merge ... nicht|nie|niemals|kein|keine|keinen
+      maybe|perhaps? let us not *
       ne|n' ... pas|jamais|plus|rien|aucun|aucune, arrete|arretez|evite|evitez|jamais, pas de|d', il ne faut, je ne veux pas|plus
     `),
   },
@@ -209,7 +215,7 @@ export const LEXICAL_SIGNALS: readonly LexicalSignal[] = [
     anywhere: new Phrases(`
       weird|strange|odd|ugly|confusing|awkward|messy|hacky|clunky|misleading|really|surely|yourself, i thought|expected|assumed, would have expected
       not like|love|great|good|ideal|convinced, not sure ... is|about, not sound|look|feel|seem|make, you even, even make|need|work|use|know
-      do|did we|you|i really|even|still|also need, do we need that|this|these|those|it|both|all, complicated|complex|overkill, is|are ... needed|necessary, was|is supposed
+      do|did we|you|i really|even|still|also need, do we need that|this|these|those|it|both|all, complicated|complex|overkill, is|are ... needed|necessary, should we be, was|is supposed
       komisch|seltsam|wirklich|merkwurdig|bizarre|etrange|vraiment, ich dachte, je pensais|croyais
     `),
     first: new Phrases(
@@ -249,21 +255,22 @@ export const LEXICAL_SIGNALS: readonly LexicalSignal[] = [
     name: "request",
     first: new Phrases(`
       add|create|write|implement|update|make|build|draft|generate|explain|show|list|review|check|look|read|find|investigate|research|summarize|describe|document|set|start|open|give|tell|help|fix|refactor|rename|move|change|translate|test|log|return
-      let us do|go|add|start|create|implement|write|try|look|review|fix|make|tackle, can|could|shall we add|also|create|write|have|show, i want|need to, i would like
+      now do|handle|add|fix, let us do|go|add|start|create|implement|write|try|look|review|fix|make|tackle, can|could|shall we add|also|create|write|have|show, i want|need to, i would like
       fuge|erstelle|schreib|schreibe|erklare|zeig|zeige|baue|pruf|prufe|ajoute|cree|ecris|explique|montre
     `),
   },
   {
     name: "routine",
     opening: new Phrases(`
-      commit|push|merge|rebase|pull|deploy|release|run|rerun|continue|proceed|committe|pushe|lance, switch back? to, check|review ... comments, now ... please $
+      commit|push|merge|rebase|pull|deploy|release|run|rerun|continue|proceed|committe|pushe|lance, switch back? to, check|review ... comments
       let us commit|push|merge|continue, keep going, open|create ... pr|branch
     `),
+    anywhere: new Phrases("now the|a|an ... please $"),
   },
   {
     name: "assent",
     anywhere: new Phrases(
-      "now it? works|working, works now|great|fine, looks|sounds good|great, my bad|mistake, i was wrong|mistaken, thanks|danke|merci",
+      "now it? is? works|working, works|working now|great|fine, it|that is fine $, looks|sounds good|great, my bad|mistake, i was wrong|mistaken, thanks|danke|merci",
     ),
     first: new Phrases(
       "yes|yeah|yep|yup|sure|great|perfect|nice|cool|good|lgtm|option|done|ja|oui|super|parfait|voici, here is|are, hier ist",

@@ -2,7 +2,7 @@
 import { cleanProse } from "../../base/prose/clean.ts";
 import { isQuestion, sentencesOf } from "../../base/prose/sentences.ts";
 import { isMark, type Words, wordsOf } from "../../base/prose/words.ts";
-import { type Patterns, patternsFor } from "./languages.ts";
+import { IBERIAN, type Patterns, patternsFor } from "./languages.ts";
 import {
   ACKNOWLEDGEMENTS,
   CHAT_SPELLINGS,
@@ -12,6 +12,7 @@ import {
   HARMLESS,
   LEXICAL_SIGNALS,
   type LexicalSignal,
+  SUPPOSITIONS,
 } from "./phrases.ts";
 
 /** What happened around a prompt. */
@@ -40,6 +41,7 @@ export type Signal =
   | "error-output"
   | "fault-after-edit"
   | "question"
+  | "what-if"
   | "statement"
   | "long"
   | "few-words";
@@ -66,6 +68,8 @@ const ANYWHERE: ReadonlySet<Cue> = new Set(["rule", "reminder", "reproach"]);
 const LEADS: ReadonlySet<Cue> = new Set(["request", "routine", "assent", "inquiry"]);
 /** These often come as an order or a question, and are no less for it: "fix the failing test", "always rebase". */
 const WRAPPED: readonly Cue[] = ["broken", "challenge", "rule", "reminder"];
+/** How many cues of a turn count in full. */
+const FULL_CUES = 2;
 const LONG = 400;
 /** In bytes, which say about as much in every script. */
 const FEW = 12;
@@ -127,10 +131,18 @@ function isAcknowledgement(sentences: readonly Sentence[]): boolean {
 
 function cuesOf({ text, words, stated, isTerse }: Sentence, patterns: Patterns, isFirst: boolean): Cue[] {
   const [lower, foreign] = [text.toLowerCase(), Object.entries(patterns) as [Cue, RegExp][]];
-  const phrased = LEXICAL_SIGNALS.filter((signal) =>
+  // In Spanish and Portuguese, `no` is not the English word.
+  const phrased = (patterns === IBERIAN ? [] : LEXICAL_SIGNALS).filter((signal) =>
     (isTerse || !signal.terse) && holds(LOOKS_BACK.has(signal.name) && !signal.first ? stated : words, signal, isFirst)
   );
   return [...phrased.map(({ name }) => name), ...foreign.filter(([, cue]) => cue.test(lower)).map(([name]) => name)];
+}
+
+/** Talk about a design gathers many a "not", "but" and "still", so each cue says less the more there are. */
+function discountMany(signals: Signals): void {
+  const cues = [...signals].filter(([name]) => !LEADS.has(name as Cue) && name !== "addition");
+  if (cues.length <= FULL_CUES) return;
+  for (const [name, value] of cues) signals.set(name, value * Math.sqrt(FULL_CUES / cues.length));
 }
 
 /** Reads the user's own words: code and quotations are someone else's. A bare go-ahead has no signals. */
@@ -153,6 +165,12 @@ export function signalsOf(text: string, around: Circumstances): { signals: Signa
   const output = around.answered && ERROR_OUTPUT.test(text);
   const question = plain.slice(0, LONG).includes("?");
   if (output || WRAPPED.some((cue) => signals.has(cue))) { for (const cue of LEADS) signals.delete(cue); }
+  discountMany(signals);
+  // In "yes, add it, but not there" the point comes after the go-ahead.
+  if (signals.has("assent") && (signals.has("ban") || signals.has("preference"))) {
+    signals.delete("assent");
+    signals.delete("request");
+  }
   // In a new request, a negation only sets a limit.
   if (signals.has("request")) signals.delete("contradiction");
   // A chore is asked for again because it is due again.
@@ -170,6 +188,7 @@ export function signalsOf(text: string, around: Circumstances): { signals: Signa
     ["error-output", output],
     ["fault-after-edit", around.edited && (output || signals.has("broken") || signals.has("observation"))],
     ["question", question],
+    ["what-if", question && sentences.slice(0, LEADING).some(({ words }) => SUPPOSITIONS.foundIn(words))],
     ["statement", around.answered && !question && !isOrder && !signals.has("assent")],
     ["long", prose.length > LONG && !output],
     ["few-words", signals.size === 0 && new TextEncoder().encode(text).length < FEW],
