@@ -1,5 +1,6 @@
 import manifest from "../deno.json" with { type: "json" };
 import { inSandbox, isFixable, isSystemError, Refusal, SANDBOX_REMEDY, withRemedy } from "../core/base/errors.ts";
+import { refreshLauncher } from "../core/base/install/launcher.ts";
 import { didYouMean } from "../core/base/nearest.ts";
 import { invoke, parseWords } from "./arguments.ts";
 import { EXIT, GLOBAL_FLAGS, LEADING_FLAGS } from "./command.ts";
@@ -45,6 +46,7 @@ export async function dispatch(argv: readonly string[]): Promise<number> {
     (await import("./help.ts")).printCommandHelp(entry, command);
     return EXIT.done;
   }
+  if (!typed.has("dry-run")) refreshLauncher();
   return invoke(entry.name, command, { args: own.args, typed }, { commands: COMMANDS });
 }
 

@@ -1,6 +1,8 @@
 // `trimwrit gate` as the client calls it. Exit 2 would block the user's tools, so whatever is wrong goes in the answer.
+import { join } from "@std/path";
 import { messageOf } from "../core/base/errors.ts";
 import { writeAll } from "../core/base/store/files.ts";
+import { stateDir, statOf } from "../core/base/store/paths.ts";
 import { dispatch, type HookCall } from "../gates/kit/dispatch.ts";
 import type { Gate } from "../gates/kit/gate.ts";
 import { findGate, GATES } from "../gates/registry.ts";
@@ -48,6 +50,9 @@ async function withInstalled(words: readonly string[], event: HookEvent): Promis
 
 function chooser(given: readonly string[], faults: readonly string[]): HookCall["choose"] {
   return async (event) => {
+    if ((event.name === "sessionStart" || event.name === "prompt") && statOf(join(stateDir(), "bin", "origin"))) {
+      (await import("../core/base/install/launcher.ts")).refreshLauncher();
+    }
     const words = await withInstalled(given, event);
     const enabled = words.includes("--enabled")
       ? await (await import("../gates/kit/enabled.ts")).enabledGates(event)

@@ -7,5 +7,8 @@ if (command === "gate" && !Deno.stdin.isTerminal() && !words.some((word) => /^(-
   await runHook(words);
   Deno.exit(0);
 }
+if (command === undefined && !Deno.stdin.isTerminal() && await (await import("./old_client.ts")).answerOldClient()) {
+  Deno.exit(0);
+}
 if (command === "--internal") Deno.exit(await (await import("./internal.ts")).runInternal(words));
 Deno.exit(await (await import("./dispatch.ts")).runCli(Deno.args));

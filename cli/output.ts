@@ -1,4 +1,5 @@
 import * as colors from "@std/fmt/colors";
+import { ownCommand, runnable } from "../core/base/install/own_command.ts";
 import { writeAll } from "../core/base/store/files.ts";
 import type { Damage } from "../core/base/store/jsonl.ts";
 import type { Json } from "./json.ts";
@@ -33,19 +34,31 @@ export function paint(text: string, color?: Color): string {
   return color && Deno.stdout.isTerminal() ? colors[color](visible(text)) : visible(text);
 }
 
-/** A line of results, on stdout. */
-export function print(text: string = "", color?: Color): void {
+/** A line on stdout in which no command is respelt. */
+export function printExact(text: string, color?: Color): void {
   writeRaw(Deno.stdout, `${paint(text, color)}\n`);
+}
+
+let toldHowToStart = false;
+
+/** A line of results, on stdout. In a pipe it may be data, so there a note says how to run the commands in it. */
+export function print(text: string = "", color?: Color): void {
+  const respelt = runnable(text);
+  if (Deno.stdout.isTerminal()) return printExact(respelt, color);
+  printExact(text, color);
+  if (respelt === text || toldHowToStart) return;
+  toldHowToStart = true;
+  note(`trimwrit is not on your PATH. In its place, type ${ownCommand()}`);
 }
 
 /** Name the output, as in `printJson<"lint">(...)`. Without a name, no value compiles. */
 export function printJson<Name extends keyof Json = never>(value: Json[Name]): void {
-  print(JSON.stringify(value, null, 2));
+  printExact(JSON.stringify(value, null, 2));
 }
 
 /** A line of progress or advice, on stderr. */
 export function note(text: string): void {
-  writeRaw(Deno.stderr, `${visible(text)}\n`);
+  writeRaw(Deno.stderr, `${visible(runnable(text))}\n`);
 }
 
 export function warn(text: string): void {

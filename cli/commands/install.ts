@@ -1,5 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
+import { whyClientTooOld } from "../../core/upkeep/doctor/client.ts";
 import { installGates } from "../../gates/kit/install/install.ts";
 import { whyNotStarted } from "../../gates/kit/install/switched_on.ts";
 import { findGate, RECOMMENDED } from "../../gates/registry.ts";
@@ -35,6 +36,8 @@ export default defineCommand({
     const { path, before, after, added } = installGates(names, scope, root.dir, dryRun);
     const idle = whyNotStarted(scope, root.dir);
     if (idle) warn(idle);
+    const old = host.name === "claude" && scope !== "project" && !dryRun && await whyClientTooOld();
+    if (old) warn(old);
     if (json) return printJson<"install">({ scope, path, added, changed: before !== after, dry_run: dryRun });
     const name = displayPath(root.dir, path);
     if (before === after) return print(`already installed in ${name}: ${names.join(", ")}`);

@@ -1,11 +1,25 @@
+import { dirname } from "@std/path";
+import { shellQuote } from "../../core/base/shell/quote.ts";
+import { askYes } from "../ask.ts";
 import { Refusal } from "../../core/base/errors.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
 import { installedGates } from "../../gates/kit/install/install.ts";
-import { settingsAround, uninstallEverything, uninstallFrom } from "../../gates/kit/install/uninstall.ts";
+import { type Place, settingsAround, uninstallEverything, uninstallFrom } from "../../gates/kit/install/uninstall.ts";
 import { findGate } from "../../gates/registry.ts";
 import { defineCommand, EXIT, HOST_FLAG, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warn } from "../output.ts";
 import { SCOPES } from "../../core/host/settings.ts";
+
+/** Asks whether a team's committed file may change. Where it stays, says how to change it later. */
+async function askAbout({ host, path }: Place, dryRun: boolean): Promise<boolean> {
+  const question = `${path} is committed. Take its gates out for the whole team?`;
+  if (!dryRun && Deno.stdin.isTerminal() && await askYes(question, "--scope", new AbortController().signal)) {
+    return true;
+  }
+  const how = `trimwrit uninstall --all --scope project --host ${host} --root ${shellQuote(dirname(dirname(path)))}`;
+  note(`${dryRun ? "would ask about" : "left"} ${path}, which is committed. To take the team's gates out: ${how}`);
+  return false;
+}
 
 export default defineCommand({
   args: ["[GATE...]"],
@@ -23,13 +37,19 @@ export default defineCommand({
     // A teammate's gate that this version does not know can be named too. Any other unknown name is a slip.
     const present = installedGates(root.dir).flatMap(({ gates }) => gates);
     const names = args.map((name) => present.includes(name) ? name : findGate(name).name);
+    let anyLeft = false;
+    const mayChange = async (place: Place): Promise<boolean> => {
+      const agreed = await askAbout(place, dryRun);
+      anyLeft ||= !agreed;
+      return agreed;
+    };
     const tried = all && !scope
-      ? await uninstallEverything(root.dir, { dryRun, warn }, host)
+      ? await uninstallEverything(root.dir, { dryRun, warn, mayChange }, host)
       : await uninstallFrom(await settingsAround(root.dir, host, scope), all ? "all" : names, { dryRun, warn });
 
     const removals = tried.filter(({ removed, fault }) => removed.length > 0 || fault !== null);
     if (json) printJson<"uninstall">({ removals, dry_run: dryRun });
-    else if (removals.length === 0) print("nothing to remove. For a plugin, use claude plugin uninstall.");
+    else if (removals.length === 0 && !anyLeft) print("nothing to remove. For a plugin, use claude plugin uninstall.");
     for (const { place, removed, fault } of removals) {
       const verb = dryRun ? "would remove" : "removed";
       if (fault !== null) note(`error: ${fault}`);

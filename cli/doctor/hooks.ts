@@ -2,7 +2,8 @@ import { join } from "@std/path";
 import { count } from "../../core/base/text.ts";
 import { failure, type Finding, ok, orOk } from "../../core/upkeep/doctor/check.ts";
 import { launcherPath } from "../../core/base/install/launcher.ts";
-import { displayPath } from "../../core/base/store/paths.ts";
+import { isOnPath } from "../../core/base/install/own_command.ts";
+import { displayPath, statOf } from "../../core/base/store/paths.ts";
 import { type InstalledScope } from "../../gates/kit/install/install.ts";
 import { loadedScopes, pluginGates } from "../../gates/kit/install/switched_on.ts";
 import type { Gate } from "../../gates/kit/gate.ts";
@@ -27,6 +28,9 @@ function known(names: readonly string[]): Gate[] {
 async function tryHandler({ event, gates, launcher }: Handler): Promise<Tried> {
   if (launcher !== null && launcher !== launcherPath()) {
     return { event, fault: `names ${launcher}, which is not this machine's launcher` };
+  }
+  if (launcher === null && !statOf(launcherPath()) && !isOnPath()) {
+    return { event, fault: "finds no trimwrit, so no gate runs" };
   }
   return { event, fault: await probe(argvFor(gates, launcher === null), event, known(gates)) };
 }

@@ -1,35 +1,90 @@
-// The command of a hook, for a host that takes one shell line and no list of arguments.
+// The command of a hook as one shell line. A line is known again by its exact text, so a change needs an upgrade step.
 import { launcherPath, SHELL_STATE_DIR } from "../base/install/launcher.ts";
 import { shellQuote } from "../base/shell/quote.ts";
 import type { HostName } from "./host.ts";
+import { type Spelling, withGroups } from "./settings_text.ts";
 
 const WINDOWS = Deno.build.os === "windows";
 
-/** A committed file names no path of one machine: it tries the launcher, then the PATH. */
-export const PORTABLE_PROGRAM = `PATH="${SHELL_STATE_DIR}/bin:$PATH" trimwrit`;
+/**
+ * One line for both kinds of shell, since a committed file cannot know which will read it. PowerShell ends the first
+ * string at `\"`, and so takes all from `<#` to `#>` for a comment. For sh the comment starts at `#>`.
+ */
+function forBothShells(sh: string, powerShell: string): string {
+  return `echo "\\" <#" >/dev/null; ${sh} #> >$null; ${powerShell}`;
+}
 
-function programFor(portable: boolean): string {
-  if (portable) return PORTABLE_PROGRAM;
+/** A committed file names no path of one machine: it tries the launcher, then the PATH. */
+const SH_FINDS = `PATH="${SHELL_STATE_DIR}/bin:$PATH"; command -v trimwrit >/dev/null`;
+const POWERSHELL_FINDS = '$twHome = $env:TRIMWRIT_HOME; if (!$twHome) { $twHome = "$HOME/.trimwrit" }; ' +
+  '$tw = Get-Command "$twHome/bin/trimwrit", trimwrit -Type Application -ErrorAction Ignore';
+
+/**
+ * Runs `trimwrit gate` with these words, and is silent where there is no trimwrit. Any failure becomes `failure`, since
+ * another program of that name may give a code that blocks the user's tools.
+ */
+export function portableLine(words: readonly string[], failure: number): string {
+  const call = `gate ${words.join(" ")}`;
+  return forBothShells(
+    `${SH_FINDS} || exit 0; trimwrit ${call} || exit ${failure}`,
+    `${POWERSHELL_FINDS}; if ($tw) { & @($tw)[0] ${call}; if ($LASTEXITCODE) { exit ${failure} } }; exit 0`,
+  );
+}
+
+/** Undoes `portableLine`. Null for anyone else's command. */
+export function portableWords(line: string): string[] | null {
+  const [, call, failure] = /; trimwrit gate ([\w -]+) \|\| exit ([01]) #>/.exec(line) ?? [];
+  const words = call?.split(" ");
+  return words && line === portableLine(words, Number(failure)) ? words : null;
+}
+
+const HINT = JSON.stringify({
+  systemMessage: "This project guards its agent with trimwrit, which is not on your PATH, so its gates are off. " +
+    "Install it, or ask your team how.",
+});
+
+/** Says that trimwrit is absent, and starts no program. */
+export const HINT_LINE = forBothShells(
+  `${SH_FINDS} || echo '${HINT}'`,
+  `${POWERSHELL_FINDS}; if (!$tw) { '${HINT}' }; exit 0`,
+);
+
+/** The settings text with or without the hook that gives the hint when a conversation starts. */
+export function withHint(
+  text: string,
+  source: string,
+  host: Spelling,
+  wanted: boolean,
+  notes: Record<string, string>,
+): string {
+  const spelling: Spelling = { ...host, gatesOf: ({ command }) => command === HINT_LINE ? ["hint"] : [] };
+  const group = { event: "SessionStart", matcher: "startup", handler: { command: HINT_LINE } };
+  return withGroups(text, source, spelling, wanted ? [group] : [], notes);
+}
+
+function launcherWord(): string {
   return WINDOWS ? `& '${launcherPath().replaceAll("'", "''")}'` : shellQuote(launcherPath());
 }
 
-/** It exits with `failure` when the program is missing, since other codes would refuse the user's every call. */
+/** For a host that takes no list of arguments. It fails with `failure`, since other codes would refuse every call. */
 export function hookLine(name: HostName, words: readonly string[], portable: boolean, failure: number): string {
-  const ending = WINDOWS && !portable ? "; exit 0" : ` || exit ${failure}`;
-  return `${programFor(portable)} gate --host ${name} ${words.join(" ")}${ending}`;
+  if (portable) return portableLine(["--host", name, ...words], failure);
+  return `${launcherWord()} gate --host ${name} ${words.join(" ")}${WINDOWS ? "; exit 0" : ` || exit ${failure}`}`;
 }
 
 /** Undoes `hookLine`. Null for anyone else's command. Settings that were copied from another machine name its launcher. */
 export function readHookLine(name: HostName, line: unknown): { words: string[]; launcher: string | null } | null {
-  const [program = "", rest = ""] = typeof line === "string" ? line.split(` gate --host ${name} `) : [];
+  if (typeof line !== "string") return null;
+  const [flag, named, ...listed] = portableWords(line) ?? [];
+  if (flag === "--host" && named === name) return { words: listed, launcher: null };
+  const [program = "", rest = ""] = line.split(` gate --host ${name} `);
   const words = /^([\w -]+)(?: \|\||;) exit [01]$/.exec(rest)?.[1]?.split(" ");
   if (!words) return null;
-  if (program === PORTABLE_PROGRAM) return { words, launcher: null };
-  if (program === programFor(false)) return { words, launcher: launcherPath() };
+  if (program === launcherWord()) return { words, launcher: launcherPath() };
   return /[\\/]\.trimwrit[\\/]bin[\\/]trimwrit(?:\.exe)?'?$/.test(program) ? { words, launcher: program } : null;
 }
 
 /** What starts a line, as the host would. */
 export function shellArgv(line: string): string[] {
-  return line.startsWith("& ") ? ["powershell", "-NoProfile", "-Command", line] : ["sh", "-c", line];
+  return WINDOWS ? ["powershell", "-NoProfile", "-Command", line] : ["sh", "-c", line];
 }

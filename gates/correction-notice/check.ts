@@ -1,3 +1,4 @@
+import { runnable } from "../../core/base/install/own_command.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { detect } from "../../core/mine/scan/detect.ts";
 import type { Result } from "../kit/gate.ts";
@@ -6,7 +7,7 @@ import type { Result } from "../kit/gate.ts";
 const EDGE = 1000;
 
 const NOTICE = "This prompt reads like a correction of your work. If it is one, deal with it first, then record the " +
-  "user's exact words: use the trimwrit roast skill, or run trimwrit log.";
+  "user's exact words: run trimwrit log 'WORDS' --tag KIND-OF-MISTAKE";
 
 /** Code goes before the cut, which could part a fence from its end. */
 function edgesOf(prompt: string): string {
@@ -17,5 +18,5 @@ function edgesOf(prompt: string): string {
 export default function check(event: HookEvent): Result {
   // The words alone decide, so that no transcript is read while the user waits.
   const { kind } = detect(edgesOf(event.typedPrompt ?? ""), { answered: true });
-  return kind === "strong" ? { context: [{ text: NOTICE, priority: 0 }] } : {};
+  return kind === "strong" ? { context: [{ text: runnable(NOTICE), priority: 0 }] } : {};
 }

@@ -17,7 +17,7 @@ describe("correction-notice", () => {
       `${"a line of the log\n".repeat(50_000)}You broke the build.`,
     ]
   ) {
-    it(`notices ${JSON.stringify(prompt.slice(-50))}`, () => assertMatch(hear(prompt).context[0].text, /roast/));
+    it(`notices ${JSON.stringify(prompt.slice(-50))}`, () => assertMatch(hear(prompt).context[0].text, /trimwrit log/));
   }
 
   for (

@@ -1,5 +1,5 @@
 import { messageOf } from "../../core/base/errors.ts";
-import type { HookEvent, HookProtocol } from "../../core/host/event.ts";
+import type { Answer, HookEvent, HookProtocol } from "../../core/host/event.ts";
 import { statOf } from "../../core/base/store/paths.ts";
 import { fingerprint, SessionStore, sweepSessions } from "../../core/base/store/session.ts";
 import { answerFor, type Reply } from "./answer.ts";
@@ -183,13 +183,22 @@ async function judge(call: HookCall, sent: HookEvent): Promise<Reply> {
   return reply;
 }
 
+/** The context is left as it is, since it holds the user's own rules. */
+async function withRunnableCommands(answer: Answer): Promise<Answer> {
+  const { refusal, question, notice } = answer;
+  if (!refusal && !question && !notice) return answer;
+  const { runnable } = await import("../../core/base/install/own_command.ts");
+  return { ...answer, refusal: runnable(refusal), question: runnable(question), notice: runnable(notice) };
+}
+
 /** Runs every chosen gate that handles the event, and gives the one answer, or null for a pass. Never throws. */
 export async function dispatch(call: HookCall): Promise<object | null> {
   const { protocol } = call;
   let event: HookEvent | null = null;
   try {
     event = protocol.decode(JSON.parse(call.payload), (name) => Deno.env.get(name));
-    return protocol.encode(event, answerFor(await judge(call, event), protocol.contextRoom(event)));
+    const answer = answerFor(await judge(call, event), protocol.contextRoom(event));
+    return protocol.encode(event, await withRunnableCommands(answer));
   } catch (error) {
     const detail = error instanceof SyntaxError ? `the payload is not JSON: ${error.message}` : messageOf(error);
     const health = [{ gate: "gate", outcome: "crash" as const, detail }];

@@ -20,14 +20,12 @@ export function markerFolder(sessionId: string, clientPid: string): string {
  * that plugin where the program is.
  */
 async function openSession(folder: string): Promise<void> {
-  const [{ selfCommand }, { shellQuote }, { refreshLauncher }] = await Promise.all([
+  const [{ selfCommand }, { shellQuote }] = await Promise.all([
     import("../../core/base/process/self.ts"),
     import("../../core/base/shell/quote.ts"),
-    import("../../core/base/install/launcher.ts"),
   ]);
   const script = `exec ${selfCommand().map(shellQuote).join(" ")} gate --enabled\n`;
   writeAtomic(join(ensureStateDir(folder), RELAY), script, { durable: false });
-  refreshLauncher();
 }
 
 /** The names of the gates whose plugins are on in this session. */

@@ -62,7 +62,7 @@ describe("install", () => {
     }
     assert(!sandbox.read(PROJECT).includes(sandbox.base));
     const missing = await fire(sandbox, PROJECT, { TRIMWRIT_HOME: sandbox.tmp });
-    assertEquals([missing.code, missing.stdout], [1, ""]);
+    assertEquals([missing.code, missing.stdout, missing.stderr], [0, "", ""]);
   });
 
   it("keeps a teammate's unknown gate, with its tools, until it is named", async () => {

@@ -1,11 +1,13 @@
 // Settings, crontabs and git hooks all name one fixed path, so that only this file changes when trimwrit moves.
 import { DELIMITER, dirname, join, resolve } from "@std/path";
+import manifest from "../../../deno.json" with { type: "json" };
+import { outputOf } from "../process/quick.ts";
 import { selfCommand } from "../process/self.ts";
 import { shellQuote } from "../shell/quote.ts";
 import { readText, writeAtomic } from "../store/files.ts";
 import { withLock } from "../store/lock.ts";
-import { ensureStateDir, stateDir, statOf } from "../store/paths.ts";
-import { attempt } from "../errors.ts";
+import { ensureStateDir, realPath, stateDir, statOf } from "../store/paths.ts";
+import { attempt, Refusal } from "../errors.ts";
 
 const WINDOWS = Deno.build.os === "windows";
 const FILE_NAME = WINDOWS ? "trimwrit.exe" : "trimwrit";
@@ -23,15 +25,31 @@ function originPath(): string {
   return join(stateDir(), "bin", "origin");
 }
 
-function originOf(program: string): string {
+function stampOf(program: string): string {
   const { size, mtime } = Deno.statSync(program);
-  return `${size} ${mtime?.getTime()} ${program}\n`;
+  return `${size} ${mtime?.getTime()} ${program}`;
 }
 
-/** Whether the program lies in a plugin or in the cache of `npx`, whose folder an update takes away. */
-function isTransient(program: string): boolean {
-  return /[\\/](?:plugins[\\/]cache|_npx)[\\/]/.test(program) ||
+/** Version 1.0.0 wrote the stamp alone. */
+function readOrigin(): { stamp: string; program: string; version: string } | null {
+  const [stamp, version = ""] = readText(originPath())?.split("\n") ?? [];
+  return stamp ? { stamp, program: stamp.split(" ").slice(2).join(" "), version } : null;
+}
+
+function isInPlugin(program: string): boolean {
+  return /[\\/]plugins[\\/]cache[\\/]/.test(program) ||
     statOf(join(dirname(program), "..", ".claude-plugin", "plugin.json")) !== null;
+}
+
+/** Whether the program lies in a plugin or a package manager's folder, which an update or a removal takes away. */
+export function isManaged(program: string): boolean {
+  return /[\\/](?:node_modules|_npx|Cellar|\.bun[\\/]install|nix[\\/]store|(?:mise|\.asdf)[\\/]installs)[\\/]/
+    .test(program) || isInPlugin(program);
+}
+
+/** Whether the program is the launcher itself, and so a copy. */
+export function isLauncher(program: string): boolean {
+  return program === join(realPath(dirname(launcherPath())), FILE_NAME);
 }
 
 /** The link on the PATH that leads to the program, else the program: a package manager keeps its link up to date. */
@@ -45,26 +63,47 @@ function lastingPath(program: string): string {
   return candidates.find(leadsToProgram) ?? program;
 }
 
+/** The new launcher is made beside the old one and renamed, since a hook may be starting that. */
+function replaceLauncher(make: (path: string) => void): void {
+  const next = `${launcherPath()}.${crypto.randomUUID().slice(0, 8)}${WINDOWS ? ".exe" : ""}`;
+  try {
+    make(next);
+    // Windows lets a running program be renamed, and not replaced.
+    if (WINDOWS && statOf(launcherPath())) Deno.renameSync(launcherPath(), `${launcherPath()}.old`);
+    Deno.renameSync(next, launcherPath());
+  } finally {
+    attempt(() => Deno.removeSync(next));
+  }
+}
+
+/** A program that an upgrade has only half written does not start, and the launcher then stays as it is. */
+function copyFrom(program: string): void {
+  const stamp = stampOf(program);
+  if (statOf(launcherPath()) && readOrigin()?.stamp === stamp) return;
+  let version = "";
+  replaceLauncher((next) => {
+    Deno.copyFileSync(program, next);
+    version = /^trimwrit (\S+)/.exec(outputOf([next, "--version"], {}) ?? "")?.[1] ?? "";
+    if (!version) throw new Refusal(`the copy of ${program} in ${dirname(next)} does not start.`);
+  });
+  writeAtomic(originPath(), `${stamp}\n${version}\n`);
+}
+
 function placeLauncher(): void {
   const self = selfCommand();
   const program = self[0]!;
-  const folder = ensureStateDir("bin");
-  if (program === join(Deno.realPathSync(folder), FILE_NAME)) return;
-  const copied = self.length === 1 && (WINDOWS || isTransient(program));
-  if (copied && statOf(launcherPath()) && readText(originPath()) === originOf(program)) return;
-
-  // Made beside it and renamed, since a hook may be starting the old one.
-  const next = join(folder, `${FILE_NAME}.${crypto.randomUUID().slice(0, 8)}`);
-  if (copied) Deno.copyFileSync(program, next);
-  else if (self.length === 1) Deno.symlinkSync(lastingPath(program), next);
-  else Deno.writeTextFileSync(next, `#!/bin/sh\nexec ${self.map(shellQuote).join(" ")} "$@"\n`, { mode: 0o755 });
-  Deno.renameSync(next, launcherPath());
-  if (copied) writeAtomic(originPath(), originOf(program));
-  else if (statOf(originPath())) Deno.removeSync(originPath());
+  ensureStateDir("bin");
+  if (isLauncher(program)) return;
+  if (self.length === 1 && (WINDOWS || isManaged(program))) return copyFrom(lastingPath(program));
+  replaceLauncher((next) => {
+    if (self.length === 1) Deno.symlinkSync(lastingPath(program), next);
+    else Deno.writeTextFileSync(next, `#!/bin/sh\nexec ${self.map(shellQuote).join(" ")} "$@"\n`, { mode: 0o755 });
+  });
+  if (statOf(originPath())) Deno.removeSync(originPath());
 }
 
 /**
- * The words that start trimwrit from settings, a crontab or a git hook, and still do after a plugin update. It sets up
+ * The words that start trimwrit from settings, a crontab or a git hook, and still do after an update. It sets up
  * the launcher: a link to the running program, or a copy when an update would take that away. A dry run uses
  * `launcherPath`.
  */
@@ -73,15 +112,27 @@ export function stableCommand(): string[] {
   return [launcherPath()];
 }
 
-/** Brings a launcher that is a copy up to date with the plugin that is running. */
+/**
+ * Has a launcher that is a copy follow an upgrade. The copy itself looks at the program that it came from. Any other
+ * trimwrit takes its place when it is newer, or is the plugin that it came from. On a failure the old copy goes on.
+ */
 export function refreshLauncher(): void {
-  if (statOf(originPath()) && isTransient(Deno.execPath())) stableCommand();
+  attempt(() => {
+    const [origin, [program = "", ...script]] = [readOrigin(), selfCommand()];
+    if (!origin || script.length > 0) return;
+    if (isLauncher(program)) {
+      if (!statOf(origin.program) || stampOf(origin.program) === origin.stamp) return;
+      return withLock(join(stateDir(), "launcher"), () => copyFrom(origin.program));
+    }
+    const isNewer = manifest.version.localeCompare(origin.version, "en", { numeric: true }) > 0;
+    if (isNewer || (isInPlugin(program) && isInPlugin(origin.program))) stableCommand();
+  });
 }
 
 export function removeLauncher(): void {
   const folder = dirname(launcherPath());
   if (!statOf(folder)) return;
   for (const { name } of [...Deno.readDirSync(folder)]) {
-    if (name === FILE_NAME || name === "origin") Deno.removeSync(join(folder, name));
+    if (name.startsWith(FILE_NAME) || name === "origin") Deno.removeSync(join(folder, name));
   }
 }

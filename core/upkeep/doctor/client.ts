@@ -4,11 +4,29 @@ import { isMissing } from "../../base/store/paths.ts";
 import { untrusted } from "../../base/trust.ts";
 import { failure, type Finding, ok, warning } from "./check.ts";
 import { loginSource, loginTrustables } from "../../host/runner.ts";
+import { OLDEST_CLIENT } from "../../host/claude/install/handlers.ts";
 import type { Host, HostName } from "../../host/host.ts";
 
 /** The versions that the tests run against. */
 const TESTED: Record<HostName, string> = { claude: "2.1.358", codex: "0.169.0", gemini: "0.61.0" };
 const TIMEOUT_MS = 15_000;
+
+const VERSION = /\d+\.\d+\.\d+/;
+
+function isOlder(version: string, than: string): boolean {
+  return version.localeCompare(than, "en", { numeric: true }) < 0;
+}
+
+function tooOld(version: string): string {
+  return `Claude Code ${version} starts only the gates of the project scope: the others need ${OLDEST_CLIENT}`;
+}
+
+/** A warning when the Claude Code on the PATH cannot start a handler that names the launcher, else null. */
+export async function whyClientTooOld(): Promise<string | null> {
+  const result = await runProcess(["claude", "--version"], { timeoutMs: TIMEOUT_MS }).catch(() => null);
+  const version = VERSION.exec(result?.stdout ?? "")?.[0];
+  return version && isOlder(version, OLDEST_CLIENT) ? `${tooOld(version)}. Run claude update.` : null;
+}
 
 async function checkClient({ name, title }: Host, claude: string): Promise<Finding[]> {
   const isClaude = name === "claude";
@@ -25,12 +43,13 @@ async function checkClient({ name, title }: Host, claude: string): Promise<Findi
       ),
     ];
   }
-  const version = /\d+\.\d+\.\d+/.exec(result.stdout)?.[0];
+  const version = VERSION.exec(result.stdout)?.[0];
   if (result.code !== 0 || version === undefined) {
     const said = excerpt(result.stderr || result.stdout, 200) || `it ended by ${result.ending}, code ${result.code}`;
     return [failure(`${program} --version gave no version: ${said}`, `Install ${title} again.`)];
   }
-  return version.localeCompare(tested, "en", { numeric: true }) < 0
+  if (isClaude && isOlder(version, OLDEST_CLIENT)) return [failure(tooOld(version), "Run claude update.")];
+  return isOlder(version, tested)
     ? [
       warning(
         `${title} ${version} is older than ${tested}, which trimwrit is tested with`,

@@ -1,9 +1,11 @@
+import { basename, dirname } from "@std/path";
+import { gitOutput } from "../../../core/base/git/run.ts";
 import { ifReachable, isFixable, Refusal } from "../../../core/base/errors.ts";
 import { removeLauncher } from "../../../core/base/install/launcher.ts";
 import { forgetInstallation, type Installation, installations } from "../../../core/base/install/record.ts";
 import { GIT_HOOK_KIND, removeHookAt } from "../../../core/work/memory/decisions/hook.ts";
 import { removeSchedule, SCHEDULE_KIND } from "../../../core/upkeep/schedule/schedule.ts";
-import { settingsKind, uninstallGates } from "./install.ts";
+import { installedIn, settingsKind, uninstallGates } from "./install.ts";
 import { noteOnMoved, settingsFile } from "../../../core/host/installer.ts";
 import type { Scope } from "../../../core/host/settings.ts";
 import type { HostName } from "../../../core/host/host.ts";
@@ -39,7 +41,7 @@ async function attempt(kind: string, place: string, work: () => string[] | Promi
 }
 
 /** A settings file, and the host whose it is. */
-interface Place {
+export interface Place {
   host: HostName;
   path: string;
 }
@@ -87,12 +89,24 @@ export async function uninstallFrom(
   return removals;
 }
 
+/** Whether the file holds gates of the project scope, and git tracks it. */
+async function isTeams({ host, path }: Place): Promise<boolean> {
+  const { handlers } = withHost(await hostNamed(host), () => installedIn("project", path));
+  return handlers.some(({ launcher }) => launcher === null) &&
+    Boolean(gitOutput(dirname(path), ["ls-files", "--", basename(path)]));
+}
+
 /**
  * Takes out all that is recorded on this machine, and whatever this project's settings hold, or with `named` only that
- * host's hooks. The user's data stays.
+ * host's hooks. The user's data stays, and so does a team's file unless `mayChange` agrees.
  */
-export async function uninstallEverything(projectDir: string, options: Options, named?: HostName): Promise<Removal[]> {
+export async function uninstallEverything(
+  projectDir: string,
+  options: Options & { mayChange(teams: Place): Promise<boolean> },
+  named?: HostName,
+): Promise<Removal[]> {
   const { dryRun } = options;
+  const stays = async (place: Place): Promise<boolean> => await isTeams(place) && !await options.mayChange(place);
   const recorded = installations().filter(({ kind }) => !named || kind === settingsKind(named));
   const removals: Removal[] = [];
   for (const item of recorded) {
@@ -102,6 +116,7 @@ export async function uninstallEverything(projectDir: string, options: Options, 
         if (!host && !Object.hasOwn(REMOVERS, item.kind)) {
           throw new Refusal(`a newer trimwrit installed ${item.place} (${item.kind}). Uninstall with that version.`);
         }
+        if (host && await stays({ host, path: item.place })) return [];
         const removed =
           await (host ? takeOut({ host, path: item.place }, "all", options) : REMOVERS[item.kind]!(item, dryRun));
         if (!dryRun) forgetInstallation(item);
@@ -111,7 +126,10 @@ export async function uninstallEverything(projectDir: string, options: Options, 
   }
   const unrecorded = (await settingsAround(projectDir, named))
     .filter(({ path }) => !recorded.some(({ place }) => place === path));
-  removals.push(...await uninstallFrom(unrecorded, "all", options));
+  for (const place of unrecorded) {
+    const work = async (): Promise<string[]> => await stays(place) ? [] : takeOut(place, "all", options);
+    removals.push(await attempt(settingsKind(place.host), place.path, work));
+  }
   // What is left may still start the launcher.
   if (!dryRun && !named && removals.every(({ fault }) => fault === null)) removeLauncher();
   return removals;

@@ -1,14 +1,14 @@
 // How gates are spelt as hooks: in settings files, and in the plugin.
 import { isRecord } from "../../event.ts";
-import { launcherPath } from "../../../base/install/launcher.ts";
-import { PORTABLE_PROGRAM } from "../../hook_line.ts";
+import { launcherPath, SHELL_STATE_DIR } from "../../../base/install/launcher.ts";
+import { portableLine, portableWords } from "../../hook_line.ts";
 import { toPattern } from "../../settings_text.ts";
 
-/**
- * A committed file names no path of one machine: it tries the launcher, then the PATH. Exit 2 would block the user's
- * tools, and another program called trimwrit may give it, so every failure becomes 1.
- */
-const PORTABLE = { before: `${PORTABLE_PROGRAM} gate `, after: " || exit 1" };
+/** The first Claude Code that passes a handler's `args` on. */
+export const OLDEST_CLIENT = "2.1.139";
+
+/** The committed line of version 1.0.0, which `install` renews. */
+const EARLIER = { before: `PATH="${SHELL_STATE_DIR}/bin:$PATH" trimwrit gate `, after: " || exit 1" };
 
 /** A name from a file goes back into a shell command, so a handler with any other word is not taken for ours. */
 const NAME = /^[\w-]+$/;
@@ -21,9 +21,7 @@ export function toMatcher(only: readonly string[]): string | undefined {
 
 /** The keys of a handler that say what it runs. */
 export function commandFor(names: readonly string[], portable: boolean): { command: string; args?: string[] } {
-  return portable
-    ? { command: PORTABLE.before + names.join(" ") + PORTABLE.after }
-    : { command: launcherPath(), args: ["gate", ...names] };
+  return portable ? { command: portableLine(names, 1) } : { command: launcherPath(), args: ["gate", ...names] };
 }
 
 function wordsOf({ command, args }: Record<string, unknown>): unknown[] {
@@ -33,8 +31,9 @@ function wordsOf({ command, args }: Record<string, unknown>): unknown[] {
     const launcher = command === launcherPath() || /[\\/]\.trimwrit[\\/]bin[\\/]trimwrit(?:\.exe)?$/.test(command);
     return launcher && args[0] === "gate" ? args.slice(1) : [];
   }
-  const portable = command.startsWith(PORTABLE.before) && command.endsWith(PORTABLE.after);
-  return portable ? command.slice(PORTABLE.before.length, -PORTABLE.after.length).trim().split(/ +/) : [];
+  const earlier = command.startsWith(EARLIER.before) && command.endsWith(EARLIER.after);
+  if (earlier) return command.slice(EARLIER.before.length, -EARLIER.after.length).trim().split(/ +/);
+  return portableWords(command) ?? [];
 }
 
 /** The gates that a handler runs, when `install` wrote it. Empty for anyone else's. */

@@ -13,6 +13,7 @@ import {
 } from "../permissions/layers.ts";
 import { parseHooks, userSettingsPath } from "../settings.ts";
 import { ownSwitches } from "../switches.ts";
+import { HINT_LINE, shellArgv, withHint } from "../../hook_line.ts";
 import { commandFor, gatesOf, toMatcher } from "./handlers.ts";
 import { placedIn, type Spelling, toHandler, withGroups } from "../../settings_text.ts";
 
@@ -24,7 +25,11 @@ export function settingsFile(scope: Scope, projectDir: string): string {
 }
 
 export function commandsIn(text: string | null, source: string): string[] {
-  return parseHooks(text, source).map(({ handler: { command = "", args = [] } }) => [command, ...args].join(" "));
+  return parseHooks(text, source).flatMap(({ handler }) => {
+    const [{ command = "", args = [] }, gates] = [handler, gatesOf(handler)];
+    if (command === HINT_LINE) return [];
+    return (gates.length > 0 ? ["trimwrit", "gate", ...gates] : [command, ...args]).join(" ");
+  });
 }
 
 function enforcersIn(layers: readonly SettingsLayer[]): Enforcers {
@@ -76,11 +81,12 @@ export function withHooks(
     },
   }));
   // An event has at most one handler of ours that is waited for, and one that is not.
-  return [false, true].reduce((edited, async) => {
+  const gated = [false, true].reduce((edited, async) => {
     const isOfKind = (handler: Record<string, unknown>): boolean => (handler.async === true) === async;
     const spelling: Spelling = { gatesOf: (handler) => isOfKind(handler) ? gatesOf(handler) : [] };
     return withGroups(edited, source, spelling, groups.filter(({ handler }) => isOfKind(handler)), notes);
   }, text);
+  return withHint(gated, source, { gatesOf }, portable && hooks.length > 0, notes);
 }
 
 export function noteOnMoved(): null {
@@ -103,5 +109,5 @@ export function switchesIn(text: string, path: string): Switches {
 
 export function argvFor(gates: readonly string[], portable: boolean): string[] {
   const { command, args } = commandFor(gates, portable);
-  return args ? [command, ...args] : ["sh", "-c", command];
+  return args ? [command, ...args] : shellArgv(command);
 }

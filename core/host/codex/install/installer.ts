@@ -4,7 +4,7 @@ import { attempt } from "../../../base/errors.ts";
 import { projectOf } from "../../../base/git/project.ts";
 import { readText } from "../../../base/store/files.ts";
 import { realPath } from "../../../base/store/paths.ts";
-import { hookLine, readHookLine, shellArgv } from "../../hook_line.ts";
+import { HINT_LINE, hookLine, readHookLine, shellArgv, withHint } from "../../hook_line.ts";
 import type { Handler, Hook, Settings, Switches } from "../../settings.ts";
 import {
   everyHandler,
@@ -47,8 +47,8 @@ function oursIn(path: string): Placed[] {
 }
 
 export function commandsIn(text: string | null, source: string): string[] {
-  return everyHandler(text?.trim() || "{}", source, SPELLING)
-    .map(({ handler, gates }) => [handler.command ?? "", ...gates].join(" "));
+  return everyHandler(text?.trim() || "{}", source, SPELLING).filter(({ handler }) => handler.command !== HINT_LINE)
+    .map(({ handler, gates }) => gates.length > 0 ? `trimwrit gate ${gates.join(" ")}` : String(handler.command ?? ""));
 }
 
 export function readSettings(projectDir: string): Settings {
@@ -105,7 +105,8 @@ export function withHooks(
     const timeout = event === "SessionEnd" ? SESSION_END_SECONDS : DEFAULT_TIMEOUT_SECONDS;
     return { event, matcher: undefined, handler: { command, timeout, gates } };
   });
-  return withGroups(text, source, SPELLING, groups, notes);
+  const gated = withGroups(text, source, SPELLING, groups, notes);
+  return withHint(gated, source, SPELLING, portable && hooks.length > 0, notes);
 }
 
 /** What the user's config.toml does for our hooks: it trusts each, and their project. */
@@ -141,9 +142,9 @@ export function switchesIn(text: string, path: string): Switches {
 export function noteOnMoved(before: string, after: string, path: string): string | null {
   const others = (text: string): string =>
     JSON.stringify(
-      everyHandler(text.trim() || "{}", path, SPELLING).filter(({ gates }) => gates.length === 0).map(({ path }) =>
-        path
-      ),
+      everyHandler(text.trim() || "{}", path, SPELLING).filter(({ gates, handler }) =>
+        gates.length === 0 && handler.command !== HINT_LINE
+      ).map(({ path }) => path),
     );
   return others(before) === others(after)
     ? null

@@ -2,7 +2,7 @@
 import { join } from "@std/path";
 import { withoutComments } from "../../../base/install/json_text.ts";
 import { readText } from "../../../base/store/files.ts";
-import { hookLine, readHookLine, shellArgv } from "../../hook_line.ts";
+import { HINT_LINE, hookLine, readHookLine, shellArgv, withHint } from "../../hook_line.ts";
 import type { Handler, Hook, Scope, Settings, Switches } from "../../settings.ts";
 import {
   everyHandler,
@@ -32,7 +32,8 @@ export function settingsFile(scope: Scope, projectDir: string): string {
 }
 
 export function commandsIn(text: string | null, source: string): string[] {
-  return everyHandler(text?.trim() || "{}", source, SPELLING).map(({ handler }) => String(handler.command ?? ""));
+  return everyHandler(text?.trim() || "{}", source, SPELLING).filter(({ handler }) => handler.command !== HINT_LINE)
+    .map(({ handler, gates }) => gates.length > 0 ? `trimwrit gate ${gates.join(" ")}` : String(handler.command ?? ""));
 }
 
 /** Of a text with no fault: whether it switches hooks on or off as a whole, and those of ours that it lists as off. */
@@ -83,7 +84,8 @@ export function withHooks(
     matcher: toPattern(only),
     handler: { command: lineFor(gates, portable), timeout: timeoutSeconds * 1000 || undefined },
   }));
-  return withGroups(text, source, SPELLING, groups, notes);
+  const gated = withGroups(text, source, SPELLING, groups, notes);
+  return withHint(gated, source, SPELLING, portable && hooks.length > 0, notes);
 }
 
 export function switchesIn(text: string, path: string): Switches {
