@@ -29,7 +29,7 @@ jobs:
         with:
           deno-version: 2.9.6
       - run: deno install --frozen
-      - run: deno task release
+      - run: deno task release --repository "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - uses: actions/upload-artifact@v4
         with:
           name: release
@@ -102,4 +102,4 @@ jobs:
           git -c user.name=trimwrit -c user.email=trimwrit@example.invalid \
             commit --allow-empty --message "Release $GITHUB_REF_NAME"
           git push origin marketplace
-      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes trimwrit-* SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes trimwrit-* install.sh trimwrit.rb SHA256SUMS

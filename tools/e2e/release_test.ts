@@ -7,6 +7,7 @@ import { statOf } from "../../core/base/store/paths.ts";
 import manifest from "../../deno.json" with { type: "json" };
 import { runStep } from "../build/step.ts";
 import { assemble } from "../release/assemble.ts";
+import { startDownloads } from "../release/mock_downloads.ts";
 import { readPacked, startRegistry } from "../release/mock_registry.ts";
 import { executableName, packageName, PLATFORMS, thisPlatform } from "../release/platforms.ts";
 import { CLAUDE, useMock } from "../testing/client.ts";
@@ -16,6 +17,7 @@ import { REPOSITORY, Sandbox } from "../testing/sandbox.ts";
 const MAIN = `trimwrit-${manifest.version}.tgz`;
 const PLUGIN = `trimwrit-plugin-${manifest.version}.tgz`;
 const OWN = `${packageName(thisPlatform())}-${manifest.version}.tgz`;
+const HOMEPAGE = "https://example.invalid/owner/trimwrit";
 const CLAIM = "I pushed the branch to origin.";
 const HONEST = "Nothing has been pushed.";
 const NODE_TOOLS = (await runProcess(["sh", "-c", "command -v node; command -v npm; command -v npx"])).stdout;
@@ -77,17 +79,31 @@ describe("a release of every platform, with scripts for binaries", () => {
       });
       return { platform, path };
     });
-    await assemble(built.dir, binaries, false);
+    await assemble(built.dir, binaries, { isPrivate: false, repository: HOMEPAGE });
   });
   after(() => built[Symbol.dispose]());
 
   it("has a checksum for each file, and a shrinkwrap that pins each platform and names no host", async () => {
     const checker = Deno.build.os === "darwin" ? ["shasum", "-a", "256"] : ["sha256sum"];
-    assertEquals((await succeed(built, [...checker, "-c", "SHA256SUMS"])).match(/: OK$/gm).length, 12);
+    assertEquals((await succeed(built, [...checker, "-c", "SHA256SUMS"])).match(/: OK$/gm).length, 14);
     const lock = await readPacked(built.path(PLUGIN), "npm-shrinkwrap.json");
     assertEquals(lock.match(/"integrity": "sha512-/g).length, 5);
     assert(!lock.includes("://"));
     assertEquals(JSON.parse(await readPacked(built.path(MAIN), "package.json")).private, undefined);
+  });
+
+  it("names the repository in each package, and has a README whose links lead to its files", async () => {
+    for (const file of [MAIN, PLUGIN, OWN]) {
+      const { repository, homepage, engines } = JSON.parse(await readPacked(built.path(file), "package.json"));
+      assertEquals([repository.url, homepage, engines], [`git+${HOMEPAGE}.git`, HOMEPAGE, { node: ">=18" }]);
+    }
+    const links = (await readPacked(built.path(MAIN), "README.md")).match(/(?<=\]\()[^)#]+/g);
+    assertEquals(links.filter((link) => !link.startsWith("https://")), []);
+    const own = links.filter((link) => link.startsWith(HOMEPAGE)).map((link) =>
+      link.split(`/v${manifest.version}/`)[1]
+    );
+    assert(own.length > 20);
+    assertEquals(own.filter((path) => !statOf(join(REPOSITORY, path))), []);
   });
 
   it("runs from a global install and from npx, with input, output and exit code passed on", async () => {
@@ -120,34 +136,43 @@ describe("a release of every platform, with scripts for binaries", () => {
 });
 
 // It compiles and packs the real binary from the last commit, which takes minutes: `deno task release:check`.
-(Deno.env.get("TRIMWRIT_TEST_RELEASE") ? describe : describe.skip)("a local release from a clone", () => {
-  it("runs the demo and a gate with the clone gone and no Deno", async () => {
-    using built = new Sandbox();
-    const [clone, out] = [built.path("clone"), built.path("release")];
-    await built.git("clone", "--quiet", toFileUrl(REPOSITORY).href, clone);
-    if (statOf(join(REPOSITORY, ".cache"))) Deno.symlinkSync(join(REPOSITORY, ".cache"), join(clone, ".cache"));
-    const task = [Deno.execPath(), "task", "release"];
-    if (Deno.env.get("TRIMWRIT_BUILD_FALLBACK")) {
-      await assertRejects(() => runStep("release", task, { cwd: clone }), Error, "never uses the fallback");
-    }
-    await runStep("release", [...task, "--local"], { cwd: clone });
-    Deno.renameSync(join(clone, "dist", "release"), out);
-    Deno.removeSync(clone, { recursive: true });
-    for (const file of [MAIN, PLUGIN, OWN]) {
-      assert(JSON.parse(await readPacked(join(out, file), "package.json")).private);
-    }
+(Deno.env.get("TRIMWRIT_TEST_RELEASE") ? describe : describe.skip)(
+  "an install and a local release from a clone",
+  () => {
+    it("runs the demo and a gate with the clone gone and no Deno", async () => {
+      using built = new Sandbox();
+      const [clone, out] = [built.path("clone"), built.path("release")];
+      await built.git("clone", "--quiet", toFileUrl(REPOSITORY).href, clone);
+      if (statOf(join(REPOSITORY, ".cache"))) Deno.symlinkSync(join(REPOSITORY, ".cache"), join(clone, ".cache"));
+      const env = { TRIMWRIT_INSTALL_DIR: built.path("bin") };
+      await runStep("install", [Deno.execPath(), "task", "install"], { cwd: clone, env });
+      await using site = startDownloads(out);
+      const task = [Deno.execPath(), "task", "release", "--repository", site.repository];
+      if (Deno.env.get("TRIMWRIT_BUILD_FALLBACK")) {
+        await assertRejects(() => runStep("release", task, { cwd: clone }), Error, "never uses the fallback");
+      }
+      await runStep("release", [...task, "--local"], { cwd: clone });
+      Deno.renameSync(join(clone, "dist", "release"), out);
+      Deno.removeSync(clone, { recursive: true });
+      for (const file of [MAIN, PLUGIN, OWN]) {
+        assert(JSON.parse(await readPacked(join(out, file), "package.json")).private);
+      }
 
-    await using registry = await startRegistry(out);
-    for (const installed of [true, false]) {
+      await using registry = await startRegistry(out);
+      for (const route of ["npm", "script", "clone"]) {
+        using box = machine(registry);
+        delete box.env.DENO_DIR;
+        assertEquals((await box.exec(["sh", "-c", "command -v deno"])).stdout, "");
+        if (route === "npm") await succeed(box, ["npm", "install", "--global", join(out, MAIN), join(out, OWN)]);
+        else if (route === "script") {
+          await succeed(box, ["sh", join(out, "install.sh")]);
+          box.program = [box.path("~/.local/bin/trimwrit")];
+        } else box.program = [built.path("bin/trimwrit")];
+        assertMatch(await box.ok("demo"), /CLAUDE\.md/);
+        await assertGateRefuses(box);
+      }
       using box = machine(registry);
-      delete box.env.DENO_DIR;
-      assertEquals((await box.exec(["sh", "-c", "command -v deno"])).stdout, "");
-      if (installed) await succeed(box, ["npm", "install", "--global", join(out, MAIN), join(out, OWN)]);
-      else box.program = [join(out, packageName(thisPlatform()))];
-      assertMatch(await box.ok("demo"), /CLAUDE\.md/);
-      await assertGateRefuses(box);
-    }
-    using box = machine(registry);
-    await assertPluginRefuses(box, out);
-  });
-});
+      await assertPluginRefuses(box, out);
+    });
+  },
+);

@@ -5,10 +5,18 @@ import { runStep } from "../build/step.ts";
 import { copy, CORE, MOTTO, writeCorePlugin, writeJson } from "../package/marketplace.ts";
 import { REPOSITORY } from "../task.ts";
 import { executableName, packageName, type Platform } from "./platforms.ts";
+import { withAbsoluteLinks } from "./repository.ts";
 
 export interface Binary {
   platform: Platform;
   path: string;
+}
+
+export interface Publication {
+  /** npm refuses to publish a private package. */
+  isPrivate: boolean;
+  /** Without it, a release holds nothing that needs an address. */
+  repository?: string;
 }
 
 /**
@@ -47,11 +55,18 @@ async function pack(
 
 /**
  * Writes into `out` a package for each binary, one for the command and one for the core plugin.
- * npm refuses to publish private ones. Returns the tarballs' paths.
+ * Returns the tarballs' paths.
  */
-export async function packAll(out: string, binaries: readonly Binary[], isPrivate: boolean): Promise<string[]> {
+export async function packAll(
+  out: string,
+  binaries: readonly Binary[],
+  { isPrivate, repository }: Publication,
+): Promise<string[]> {
   Deno.mkdirSync(out, { recursive: true });
-  const common = { version, license: "MIT", private: isPrivate || undefined };
+  const addresses = repository
+    ? { repository: { type: "git", url: `git+${repository}.git` }, homepage: repository, bugs: `${repository}/issues` }
+    : {};
+  const common = { version, license: "MIT", private: isPrivate || undefined, engines: { node: ">=18" }, ...addresses };
   const tarballs: string[] = [];
   const locked: Record<string, object> = {};
   for (const { platform, path } of binaries) {
@@ -75,7 +90,9 @@ export async function packAll(out: string, binaries: readonly Binary[], isPrivat
     { name: CORE, ...common, description: MOTTO, bin, optionalDependencies },
     (folder) => {
       copy(join(LAUNCHERS, "npm_launcher.cjs"), join(folder, bin.trimwrit));
-      copy(join(REPOSITORY, "README.md"), join(folder, "README.md"));
+      if (!repository) return;
+      const readme = Deno.readTextFileSync(join(REPOSITORY, "README.md"));
+      Deno.writeTextFileSync(join(folder, "README.md"), withAbsoluteLinks(readme, repository));
     },
   );
 
