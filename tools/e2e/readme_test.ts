@@ -88,13 +88,38 @@ describe("the walk-throughs", () => {
 });
 
 describe("the README", () => {
-  it("shows what the demo really prints", async () => {
-    using box = new Sandbox();
-    const shown = (await box.ok("demo")).replace(/ +$/gm, "");
-    const blocks = blocksOf("README.md").filter(({ language }) => language === "console");
-    assertEquals(blocks.length, 2);
-    for (const { text } of blocks) assertStringIncludes(shown, text);
+  // Its output is from someone else's repository. This one has faults of the same kinds, and other numbers.
+  it("shows messages that the product prints", async () => {
+    using box = new Sandbox({
+      "CLAUDE.md": "# notes\n\nCurrent version: 1.2.3\n\n- Start the server in `src/utils/mcp.ts`.\n- Keep it small.\n",
+      "package.json": '{ "name": "notes", "version": "1.4.0" }',
+      "src/utils/mcp.ts": "start();\n",
+      "src/utils/time.ts": "now();\n",
+    });
+    const history = [["init"], ["add", "."], ["commit", "-m", "Start"], ["rm", "*/mcp.ts"], ["commit", "-m", "Drop"]];
+    for (const args of history) await box.git(...args);
+    const shape = (text) => text.replace(/\b[\da-f]{7}\b|\d+/g, "N").trim().split("\n");
+    const calls = blocksOf("README.md").filter(({ language }) => language === "console")
+      .flatMap(({ text }) => text.split("$ trimwrit ").slice(1));
+    assertEquals(calls.length, 2);
+    for (const call of calls) {
+      const printed = await box.ok(...call.split("\n")[0].split(" "));
+      const shown = shape(call).slice(1).filter((line) => line !== "...");
+      assertEquals(shown.filter((line) => !shape(printed).includes(line)), [], printed);
+    }
   });
+
+  it("gives the figures of the performance page", () => {
+    const [readme, source] = ["README.md", "docs/reference/performance.md"].map(read);
+    const [, section] = /## Figures and limits([^]*?)\n## /.exec(readme);
+    const figures = section.match(/\d+ of \d+|\d+\.\d+%?|\d+%|\d{3,}/g);
+    assert(figures.length > 10);
+    assertEquals(figures.filter((figure) => !source.includes(figure)), []);
+    const [, before, after, share] = /about (\d+) tokens before, (\d+) after \((\d+%)/.exec(readme);
+    assertStringIncludes(source.replaceAll(",", "").replace(/\s+/g, " "), `zcf from ${before} to ${after} (${share})`);
+  });
+
+  it("is one short page", () => assert(read("README.md").split(/\s+/).length < 1000));
 
   it("leads to every page", () => assertEquals(PAGES.filter((page) => !read("README.md").includes(`(${page})`)), []));
 });
