@@ -91,7 +91,8 @@ describe("the README", () => {
   // Its output is from someone else's repository. This one has faults of the same kinds, and other numbers.
   it("shows messages that the product prints", async () => {
     using box = new Sandbox({
-      "CLAUDE.md": "# notes\n\nCurrent version: 1.2.3\n\n- Start the server in `src/utils/mcp.ts`.\n- Keep it small.\n",
+      "CLAUDE.md":
+        "# notes\n\nLast updated: 3 March 2025\n\nCurrent version: 1.2.3\n\n- Start the server in `src/utils/mcp.ts`.\n- Keep it small.\n",
       "package.json": '{ "name": "notes", "version": "1.4.0" }',
       "src/utils/mcp.ts": "start();\n",
       "src/utils/time.ts": "now();\n",
