@@ -14,7 +14,7 @@ import { rulesToDraft, scriptedCheck, scriptedTasks } from "../testing/task_draf
 const read = (name) => Deno.readTextFileSync(join(REPOSITORY, name));
 const pagesIn = (part) =>
   Array.from(Deno.readDirSync(join(REPOSITORY, "docs", part)), ({ name }) => `docs/${part}/${name}`);
-const PAGES = ["guide", "reference", "contributing"].flatMap(pagesIn);
+const PAGES = ["guide", "reference", "contributing"].flatMap(pagesIn).filter((page) => page.endsWith(".md"));
 const blocksOf = (page) =>
   Array.from(
     read(page).matchAll(/^```(\w+)(?: title="(.+)")?\n([^]*?)^```/gm),
