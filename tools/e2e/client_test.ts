@@ -11,10 +11,6 @@ describe("an outage", () => {
   const outages = [
     ["login", { status: 401 }],
     ["server", { status: 500 }],
-    ["usage limit", {
-      status: 429,
-      headers: { "retry-after": "3600", "anthropic-ratelimit-unified-status": "rejected" },
-    }],
     ["billing", { status: 400, message: "Your credit balance is too low to access the Anthropic API." }],
     ["model", { status: 404 }],
   ];
@@ -27,6 +23,21 @@ describe("an outage", () => {
       assert(replay.mock.requests.length <= 8, `${replay.mock.requests.length} requests`);
     });
   }
+
+  it("is a plan's usage limit, which ends the work after a few requests", async () => {
+    const headers = {
+      "anthropic-ratelimit-unified-status": "rejected",
+      "anthropic-ratelimit-unified-representative-claim": "five_hour",
+      "anthropic-ratelimit-unified-reset": `${Math.round(Date.now() / 1000) + 3600}`,
+    };
+    await using replay = await startReplay(RULE, { status: 429, headers });
+    delete replay.box.env.ANTHROPIC_API_KEY;
+    replay.box.env.CLAUDE_CODE_OAUTH_TOKEN = "dummy";
+    const { code, stderr } = await replay.box.run(...RUN, "--runs", "20");
+    assertEquals(code, 4);
+    assertStringIncludes(stderr, "usage limit");
+    assert(replay.mock.requests.length <= 8, `${replay.mock.requests.length} requests`);
+  });
 
   it("is not one 529 or 429 that passes", async () => {
     await using replay = await startReplay(RULE, ({ n }) => [{ status: 529 }, { status: 429 }][n - 1] ?? "ok");
