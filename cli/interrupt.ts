@@ -1,3 +1,5 @@
+import { PLATFORM } from "../core/base/platform.ts";
+
 const EXIT_BY_SIGNAL = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
 
 /**
@@ -7,8 +9,7 @@ const EXIT_BY_SIGNAL = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
 export async function interruptible(work: (signal: AbortSignal) => Promise<number>): Promise<number> {
   const controller = new AbortController();
   let exitCode: number | undefined;
-  const names = Deno.build.os === "windows" ? ["SIGINT" as const] : ["SIGHUP", "SIGINT", "SIGTERM"] as const;
-  const listeners = names.map((name) => {
+  const listeners = PLATFORM.stopSignals.map((name) => {
     const listener = (): void => {
       exitCode ??= EXIT_BY_SIGNAL[name];
       controller.abort();

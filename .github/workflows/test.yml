@@ -14,10 +14,12 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest]
+        os: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
+      - if: runner.os == 'Windows'
+        run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
@@ -36,5 +38,17 @@ jobs:
       - if: runner.os == 'macOS'
         run: brew install fish tmux
       - run: deno install --frozen
-      - run: deno task ok
-      - run: deno task release:check
+      # The tests need a POSIX shell, so Windows only builds the binary and tries it.
+      - if: runner.os != 'Windows'
+        run: deno task ok
+      - if: runner.os != 'Windows'
+        run: deno task release:check
+      - if: runner.os == 'Windows'
+        name: Build, and try the binary
+        shell: bash
+        run: |
+          deno task build
+          dist/trimwrit.exe --version
+          dist/trimwrit.exe demo
+          echo '{"hook_event_name":"PreToolUse","session_id":"s","cwd":"C:\\","tool_name":"PowerShell","tool_input":{"command":"git push --force origin main"}}' |
+            dist/trimwrit.exe gate irreversible-guard | grep '"deny"'

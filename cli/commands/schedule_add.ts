@@ -2,16 +2,23 @@ import { Refusal } from "../../core/base/errors.ts";
 import { dollars } from "../../core/base/numbers.ts";
 import { kindOf } from "../../core/base/store/folders.ts";
 import { scanRoots } from "../../core/inspect/inventory/walk.ts";
-import { jobEnvironment, locate, loginFault, loginLeftBehind } from "../../core/upkeep/schedule/environment.ts";
+import {
+  guardedAmong,
+  jobEnvironment,
+  locate,
+  loginFault,
+  loginLeftBehind,
+} from "../../core/upkeep/schedule/environment.ts";
 import { addSchedule, logPath, SCHEDULER } from "../../core/upkeep/schedule/schedule.ts";
 import { clockTime, DAYS, parseWhen } from "../../core/upkeep/schedule/when.ts";
 import { shellQuote } from "../../core/base/shell/quote.ts";
-import { displayPath } from "../../core/base/store/paths.ts";
+import { displayPath, homeDir } from "../../core/base/store/paths.ts";
 import { defineCommand } from "../command.ts";
 import { print, warn } from "../output.ts";
 import { checkWeeklyFlags, WEEKLY_FLAGS, type WeeklyInvocation } from "../weekly/flags.ts";
 
 const LOGIN_REMEDY = "Run claude auth login, or put the variables under env in your Claude settings.json.";
+const GUARDED_REMEDY = "Keep your projects in another folder, such as ~/Code, and name that with --roots.";
 
 /** The typed flags again, with every path in full, since the job starts in another folder. */
 function weeklyArgs({ flags, given, root }: WeeklyInvocation, claude: string | null): string[] {
@@ -53,6 +60,10 @@ export default defineCommand({
     if (obstacle && spends) throw new Refusal(obstacle);
     if (obstacle) warn(`--measure and --distill would not work: ${obstacle}`);
     else if (spends && names) warn(`claude will use its stored login.${without}`);
+    const guarded = guardedAmong(scanRoots(flags.roots, flags.laptop, invocation.root.dir), homeDir());
+    if (guarded.length > 0) {
+      warn(`macOS keeps a scheduled job out of ${guarded.join(", ")}, or holds it at a prompt. ${GUARDED_REMEDY}`);
+    }
 
     const replaced = await addSchedule({ when, args, env, claude: spends ? claude : null });
     print(`${replaced ? "replaced" : "added"} in ${SCHEDULER.place()}: every ${DAYS[when.day]} at ${clockTime(when)}`);

@@ -19,6 +19,7 @@ import { privatePagePath, renderPage, savePage } from "../viz/render.ts";
 import { allRuleFiles, mainRuleFile } from "../../core/host/harness/harness.ts";
 import { hostsInUse } from "../../core/host/in_use.ts";
 import { withHost } from "../../core/host/registry.ts";
+import { PLATFORM } from "../../core/base/platform.ts";
 
 function report({ damage, problems }: Troubles): void {
   warnDamage(damage);
@@ -27,7 +28,7 @@ function report({ damage, problems }: Troubles): void {
 
 async function openInBrowser(path: string): Promise<void> {
   try {
-    await spawnDetached([Deno.build.os === "darwin" ? "open" : "xdg-open", path]);
+    await spawnDetached([...PLATFORM.opener, path]);
   } catch {
     // Whatever the cause, the page is written, and that was the job.
     note("no browser could be started. Open that file in one.");

@@ -13,7 +13,7 @@ import { functionsOf } from "../../core/host/registry.ts";
 const TIMEOUT_MS = 20_000;
 
 /** What a program needs in order to start. Others, such as TMUX, would let a gate reach the user's terminal. */
-const INHERITED = ["HOME", "USERPROFILE", "SystemRoot", "TMPDIR", "DENO_DIR", "XDG_CACHE_HOME"];
+const INHERITED = ["HOME", "TMPDIR", "DENO_DIR", "XDG_CACHE_HOME"];
 
 const samples = await functionsOf("samples");
 

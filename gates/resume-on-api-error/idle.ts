@@ -2,6 +2,7 @@
 import { stripAnsiCode } from "@std/fmt/colors";
 import { runProcess } from "../../core/base/process/spawn.ts";
 import { statOf } from "../../core/base/store/paths.ts";
+import { PLATFORM } from "../../core/base/platform.ts";
 
 // Screen's hardcopy keeps only a character's low byte: a rule becomes NULs, and the prompt's arrow an o.
 const RULE = /^[\u2500\0]{3}/;
@@ -30,7 +31,8 @@ export function notIdle(screen: string): string | null {
 
 /** Whether the process still has its terminal. One that has ended or been suspended can leave its prompt on show. */
 export async function isInForeground(pid: string): Promise<boolean> {
-  if (Deno.build.os !== "linux") {
+  if (!PLATFORM.posix) return false;
+  if (PLATFORM.processes === "ps") {
     return /^[^TZ].*\+/.test((await runProcess(["/bin/ps", "-o", "stat=", "-p", pid])).stdout.trim());
   }
   // Slim Linux images have no ps.

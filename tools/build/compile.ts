@@ -4,6 +4,7 @@ import { statOf } from "../../core/base/store/paths.ts";
 import { REPOSITORY, say } from "../task.ts";
 import { pack } from "./pack.ts";
 import { runStep } from "./step.ts";
+import { PLATFORM } from "../../core/base/platform.ts";
 
 /** This Deno's own executable can stand in for the runtime that `deno compile` downloads. From 1.45 on, none can. */
 const FALLBACK_VERSION = "1.41.0";
@@ -73,11 +74,11 @@ export async function compile(script: string, output: string): Promise<string> {
   // A running executable cannot be written to, but it can be replaced.
   const scratch = Deno.makeTempDirSync({ dir: dirname(output), prefix: ".compile-" });
   try {
-    const fresh = join(scratch, "program");
+    const fresh = join(scratch, `program${PLATFORM.exe}`);
     const runtime = await compileWithEither(script, fresh);
     // The fallback writes it with mode 0777.
-    Deno.chmodSync(fresh, 0o755);
-    Deno.renameSync(fresh, output);
+    if (PLATFORM.posix) Deno.chmodSync(fresh, 0o755);
+    Deno.renameSync(fresh, output + PLATFORM.exe);
     return runtime;
   } finally {
     Deno.removeSync(scratch, { recursive: true });

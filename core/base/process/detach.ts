@@ -1,4 +1,6 @@
-import { Refusal } from "../errors.ts";
+import { attempt, Refusal } from "../errors.ts";
+import { command } from "./command.ts";
+import { PLATFORM, type Platform } from "../platform.ts";
 
 interface DetachOptions {
   cwd?: string;
@@ -17,25 +19,41 @@ exec 3<"$0"
 command -v "$1" >/dev/null || exit 127
 exec "$@" <&3 3<&- &`;
 
-/** Deno 1 ignores `detached`, and macOS has no setsid program. */
-function newSession(): string[] {
-  if (!Deno.version.deno.startsWith("1.")) return [];
-  if (Deno.build.os === "linux") return ["setsid"];
-  return ["/usr/bin/perl", "-MPOSIX", "-e", "POSIX::setsid(); exec @ARGV", "--"];
+/** How long a program that does not read its input may keep us waiting, where the input is a pipe. */
+const INPUT_MS = 1000;
+
+/** With no shell to go between. Deno leaves a child alone that is detached and that nothing waits for. */
+async function spawnDirectly(argv: readonly string[], { cwd, env, stdin }: DetachOptions, on: Platform): Promise<void> {
+  const pipes = { stdin: stdin ? "piped" : "null", stdout: "null", stderr: "null" } as const;
+  const options = { cwd, env, clearEnv: env !== undefined, detached: true, ...pipes };
+  const child = attempt(() => command(argv, options, on).spawn());
+  if (child === undefined) throw new Refusal(`cannot start ${argv[0]}. Check its path.`);
+  child.unref();
+  if (!stdin) return;
+  const late = Promise.withResolvers<void>();
+  const timer = setTimeout(() => late.resolve(), INPUT_MS);
+  await Promise.race([new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {}), late.promise]);
+  clearTimeout(timer);
 }
 
 /**
  * Starts a program that outlives this one: in a session of its own, holding none of our pipes, with its output
  * discarded. Resolves as soon as it has been started, and throws when there is no such program.
  */
-export async function spawnDetached(argv: readonly string[], { cwd, env, stdin }: DetachOptions = {}): Promise<void> {
+export async function spawnDetached(
+  argv: readonly string[],
+  { cwd, env, stdin }: DetachOptions = {},
+  platform: Platform = PLATFORM,
+): Promise<void> {
+  if (!platform.posix) return await spawnDirectly(argv, { cwd, env, stdin }, platform);
   const input = stdin ? Deno.makeTempFileSync({ prefix: "trimwrit-" }) : "/dev/null";
-  const [program = "", ...args] = [...newSession(), "/bin/sh", "-c", LAUNCHER, input, ...argv];
+  const newSession = Deno.version.deno.startsWith("1.") ? platform.newSession : [];
+  const words = [...newSession, "/bin/sh", "-c", LAUNCHER, input, ...argv];
   let launcher: Deno.ChildProcess;
   try {
     if (stdin) Deno.writeTextFileSync(input, stdin);
     const pipes = { stdin: "null", stdout: "null", stderr: "null" } as const;
-    launcher = new Deno.Command(program, { args, cwd, env, clearEnv: env !== undefined, detached: true, ...pipes })
+    launcher = command(words, { cwd, env, clearEnv: env !== undefined, detached: true, ...pipes })
       .spawn();
   } catch (error) {
     if (stdin) Deno.removeSync(input);

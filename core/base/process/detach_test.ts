@@ -1,8 +1,10 @@
 import { assertEquals, assertNotEquals, assertRejects } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { Sandbox } from "../../../tools/testing/sandbox.ts";
+import { REPOSITORY, Sandbox } from "../../../tools/testing/sandbox.ts";
 import { statOf } from "../store/paths.ts";
 import { spawnDetached } from "./detach.ts";
+
+const CONFIG = `--config=${REPOSITORY}/deno.json`;
 
 describe("spawnDetached", () => {
   it("leaves a program with its input, folder and environment, in its own group, after the caller has gone", async () => {
@@ -13,7 +15,7 @@ describe("spawnDetached", () => {
         const options = { cwd: "sub", env: { PATH: "/usr/bin:/bin", WORD: "hello" }, stdin: "x".repeat(1e6) };
         await spawnDetached(["sh", "-c", ${JSON.stringify(script)}, "sh", "$(a b)"], options);`,
     });
-    assertEquals((await box.exec([Deno.execPath(), "run", "-A", "caller.js"])).code, 0);
+    assertEquals((await box.exec([Deno.execPath(), "run", "-A", CONFIG, "caller.js"])).code, 0);
     box.write({ "sub/go": "" });
     for (let i = 0; i < 500 && !statOf(box.path("sub/b")); i++) await new Promise((done) => setTimeout(done, 20));
     const [size, words, group] = box.read("sub/b").split("\n").map((line) => line.trim());

@@ -1,3 +1,4 @@
+import { command } from "./command.ts";
 import { selfCommand } from "./self.ts";
 import { ProcessTree, send } from "./tree.ts";
 
@@ -40,8 +41,8 @@ const DRAIN = { steps: 10, stepMs: 25 };
 export async function runProcess(argv: readonly string[], options: ProcessOptions = {}): Promise<ProcessResult> {
   const tree = new ProcessTree();
   if (!options.tether) return await runTree(argv, options, tree);
-  const [self = "", ...args] = [...selfCommand(), "--internal", "tether", tree.mark];
-  const tether = new Deno.Command(self, { args, stdin: "piped", stdout: "null", stderr: "null" }).spawn();
+  const words = [...selfCommand(), "--internal", "tether", tree.mark];
+  const tether = command(words, { stdin: "piped", stdout: "null", stderr: "null" }).spawn();
   const writer = tether.stdin.getWriter();
   try {
     return await runTree(
@@ -63,10 +64,8 @@ async function runTree(
   tree: ProcessTree,
   onStart?: (pid: number) => void,
 ): Promise<ProcessResult> {
-  const [program = "", ...args] = argv;
   const { cwd, env, stdin = "", timeoutMs, signal } = options;
-  const child = new Deno.Command(program, {
-    args,
+  const child = command(argv, {
     cwd,
     env: { ...env, [tree.mark]: "1" },
     clearEnv: env !== undefined,
@@ -81,8 +80,7 @@ async function runTree(
   const stop = (reason: ProcessResult["ending"]): void => {
     if (ending !== "exit") return;
     ending = reason;
-    tree.survey(child.pid);
-    send(child.pid, options.interrupt ? "SIGINT" : "SIGTERM");
+    tree.stop(child.pid, options.interrupt ? "SIGINT" : "SIGTERM");
     timers.push(setTimeout(() => tree.kill(), options.interrupt ? REPORT_MS : GRACE_MS));
   };
   const abort = (): void => stop("aborted");

@@ -1,4 +1,6 @@
 import { attempt } from "../errors.ts";
+import { command } from "./command.ts";
+import { PLATFORM, type Platform } from "../platform.ts";
 
 interface Entry {
   pid: number;
@@ -11,12 +13,23 @@ export class ProcessTree {
   readonly #members = new Set<number>();
 
   /** `mark` is a variable for the first process. Descendants inherit it, which finds those whose parent has gone. */
-  constructor(readonly mark: string = `TRIMWRIT_TREE_${crypto.randomUUID().slice(0, 8)}`) {}
+  constructor(
+    readonly mark: string = `TRIMWRIT_TREE_${crypto.randomUUID().slice(0, 8)}`,
+    private readonly platform: Platform = PLATFORM,
+  ) {}
+
+  /** Signals the first process, which is still running. Windows has no gentle signal, and ends the whole tree at once. */
+  stop(root: number, signal: Deno.Signal): void {
+    if (this.platform.processes === "taskkill") {
+      attempt(() => command(["taskkill", "/T", "/F", "/PID", `${root}`], {}, this.platform).outputSync());
+    } else this.#survey(root);
+    send(root, this.platform.posix ? signal : "SIGKILL");
+  }
 
   /** Notes the present members, so that they are still known once `root` has gone. */
-  survey(root?: number): void {
+  #survey(root?: number): void {
     if (root !== undefined) this.#members.add(root);
-    const table = Deno.build.os === "linux" ? procTable(this.mark) : psTable(this.mark);
+    const table = this.platform.processes === "proc" ? procTable(this.mark) : psTable(this.mark);
     const children = Map.groupBy(table, ({ parent }) => parent);
     for (const { pid, marked } of table) if (marked) this.#members.add(pid);
     for (const member of this.#members) for (const { pid } of children.get(member) ?? []) this.#members.add(pid);
@@ -24,7 +37,9 @@ export class ProcessTree {
 
   /** Kills every member. They are frozen first, so that none can start another in between. */
   kill(): void {
-    for (let known = -1; known < this.#members.size; this.survey()) {
+    // Windows shows no other process's variables, and soon gives the id of one that has ended to another.
+    if (this.platform.processes === "taskkill") return;
+    for (let known = -1; known < this.#members.size; this.#survey()) {
       known = this.#members.size;
       for (const pid of this.#members) send(pid, "SIGSTOP");
     }
@@ -42,7 +57,7 @@ export async function killWhenInputEnds(mark: string): Promise<void> {
   const pid = Number(await new Response(Deno.stdin.readable).text());
   if (!mark.startsWith("TRIMWRIT_TREE_") || !(pid > 1)) return;
   const tree = new ProcessTree(mark);
-  tree.survey(pid);
+  tree.stop(pid, "SIGSTOP");
   tree.kill();
 }
 
@@ -69,7 +84,7 @@ function procTable(mark: string): Entry[] {
 
 function psTable(mark: string): Entry[] {
   const args = ["-x", "-E", "-ww", "-o", "pid=", "-o", "ppid=", "-o", "command="];
-  const output = attempt(() => new Deno.Command("/bin/ps", { args }).outputSync().stdout);
+  const output = attempt(() => command(["/bin/ps", ...args], {}).outputSync().stdout);
   return new TextDecoder().decode(output).split("\n").filter(Boolean).map((line) => {
     const [pid, parent] = line.trim().split(/\s+/, 2);
     return { pid: Number(pid), parent: Number(parent), marked: line.includes(`${mark}=`) };

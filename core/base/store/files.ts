@@ -2,6 +2,7 @@ import { dirname, join } from "@std/path";
 import { isSystemError, namingFile, Refusal } from "../errors.ts";
 import { plainText } from "../text.ts";
 import { realPath, statOf } from "./paths.ts";
+import { PLATFORM } from "../platform.ts";
 
 /** The largest file that is read whole. Logs and transcripts are streamed and have no such limit. */
 export const MAX_TEXT_BYTES = 16 * 1024 * 1024;
@@ -95,7 +96,7 @@ export function writeAtomic(
     } finally {
       file.close();
     }
-    if (mode !== null && Deno.build.os !== "windows") Deno.chmodSync(temporary, mode & 0o7777);
+    if (mode !== null && PLATFORM.posix) Deno.chmodSync(temporary, mode & 0o7777);
     whenReady?.();
     Deno.renameSync(temporary, destination);
   } catch (error) {

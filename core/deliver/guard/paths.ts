@@ -3,6 +3,7 @@ import { basename, isAbsolute, join, relative } from "@std/path";
 import { reaches } from "../../base/glob.ts";
 import { checkoutAt, resolvedPath } from "../../base/git/checkout.ts";
 import { isInside, userPath } from "../../base/store/paths.ts";
+import { PLATFORM } from "../../base/platform.ts";
 
 /** A file that a call would change. */
 export interface Change {
@@ -13,7 +14,7 @@ export interface Change {
 }
 
 function namesOf(path: string): string[] {
-  const folded = Deno.build.os === "linux" ? path : path.toLowerCase().replaceAll("\\", "/");
+  const folded = PLATFORM.ignoresCase ? path.toLowerCase().replaceAll("\\", "/") : path;
   return folded.split("/").filter((name) => name !== "" && name !== ".");
 }
 

@@ -3,6 +3,7 @@ import { isAbsolute } from "@std/path";
 import type { Tools } from "../host.ts";
 import { readCall, stepsLeft, type TextReader, type ToolCall, type ToolDetails, type ToolKind } from "../tool_call.ts";
 import { patchChanges, patchesInLine } from "./patch.ts";
+import { PLATFORM } from "../../base/platform.ts";
 
 type Input = Record<string, unknown>;
 
@@ -30,8 +31,7 @@ function lineIn(input: Input, text: TextReader): string {
 function detailsOf(name: string, input: Input, text: TextReader): ToolDetails {
   if (SHELLS.includes(name)) {
     const dir = isAbsolute(text("workdir")) ? text("workdir") : "";
-    const dialect = Deno.build.os === "windows" ? "powershell" : "bash";
-    return { kind: "shell", line: lineIn(input, text), dialect, dir, background: false };
+    return { kind: "shell", line: lineIn(input, text), dialect: PLATFORM.dialect, dir, background: false };
   }
   if (name.startsWith("mcp__")) return { kind: "mcp", tool: name.slice(name.lastIndexOf("__") + 2), arguments: input };
   if (name.endsWith("spawn_agent")) {

@@ -10,6 +10,7 @@ import {
   type ToolDetails,
   type ToolKind,
 } from "../tool_call.ts";
+import { PLATFORM } from "../../base/platform.ts";
 
 type Input = Record<string, unknown>;
 
@@ -52,7 +53,7 @@ function detailsOf(name: string, input: Input, text: TextReader, cwd: string): T
       return {
         kind,
         line: text("command"),
-        dialect: Deno.build.os === "windows" ? "powershell" : "bash",
+        dialect: PLATFORM.dialect,
         dir: given && (cwd || isAbsolute(given)) ? resolve(cwd, given) : "",
         background: input.is_background === true,
       };

@@ -9,13 +9,14 @@ import { excerpt } from "../../base/text.ts";
 import type { Failure } from "../client.ts";
 import { filesUnder } from "../scratch.ts";
 import type { Call, Place } from "./client.ts";
+import { byUsualNames } from "../../base/platform.ts";
 
 export type Variables = Record<string, string>;
 
 /** Our environment, less what `steers` the client or ties it to the repository around us. */
 export function inherited(steers: (name: string) => boolean): Variables {
   const env = Object.fromEntries(
-    Object.entries(Deno.env.toObject()).filter(([name]) =>
+    Object.entries(byUsualNames(Deno.env.toObject())).filter(([name]) =>
       !steers(name) && !/^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)$/.test(name)
     ),
   );

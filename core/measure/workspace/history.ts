@@ -36,7 +36,7 @@ export interface Omissions {
 /** Runs git on a repository of our own, with none of the user's configuration. `objects` are read besides its own. */
 export function ownGit(dir: string, args: string[], stdin = "", objects: string[] = []): ReturnType<typeof git> {
   const env = {
-    ...Object.fromEntries(Object.entries(Deno.env.toObject()).filter(([name]) => /^(PATH|SYSTEMROOT)$/i.test(name))),
+    ...Object.fromEntries(Object.entries(Deno.env.toObject()).filter(([name]) => /^PATH$/i.test(name))),
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_ALTERNATE_OBJECT_DIRECTORIES: objects.map(quoted).join(DELIMITER),
   };

@@ -13,6 +13,7 @@ import { pathFrom } from "./source.ts";
 import { makeTemplate, placeOf, type Template } from "./template.ts";
 import { findTwins, withoutTwins } from "./twins.ts";
 import type { Workspace, WorkspaceOptions, WorkspaceRun } from "./workspace.ts";
+import { PLATFORM } from "../../base/platform.ts";
 
 /** A sandbox on Linux keeps sockets in a run's temporary folder, and the path of a socket has at most 107 bytes. */
 const LONGEST_TEMP = 60;
@@ -78,7 +79,7 @@ export async function openWorkspace({ root, client, ruleFiles, signal }: Workspa
     throw new Refusal(`${root.dir} is in no git repository, so there is none to copy. Run git init.`);
   }
   const base = makeScratch();
-  const short = Deno.build.os === "linux" && base.length > LONGEST_TEMP ? makeScratch("/tmp") : base;
+  const short = PLATFORM.name === "linux" && base.length > LONGEST_TEMP ? makeScratch("/tmp") : base;
   const parents = [...new Set([dirname(base), dirname(short)])];
   const close = (): void => {
     removeEventListener("unload", close);

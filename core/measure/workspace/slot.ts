@@ -4,6 +4,7 @@ import { outputOf } from "../../base/process/quick.ts";
 import { removeTree, writeSeeds } from "../../host/scratch.ts";
 import { breathe, lstatOf } from "./source.ts";
 import type { Template } from "./template.ts";
+import { PLATFORM } from "../../base/platform.ts";
 
 /** Rule files by their path in the copy, with their text in a run. Null leaves one out. */
 export type Texts = ReadonlyMap<string, string | null>;
@@ -66,7 +67,7 @@ export class Slot {
    * not give and `find` does. Windows runs no command in a copy.
    */
   #written(): Set<string> {
-    if (Deno.build.os === "windows" || Deno.lstatSync(this.#marker).ctime) return new Set();
+    if (!PLATFORM.posix || Deno.lstatSync(this.#marker).ctime) return new Set();
     const find = ["find", this.top, "-type", "f", "-cnewer", this.#marker, "-print0"];
     return new Set(outputOf(find, { PATH: Deno.env.get("PATH") ?? "" })?.split("\0"));
   }

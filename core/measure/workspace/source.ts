@@ -3,6 +3,7 @@ import { basename, dirname, join, relative, resolve } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
 import { readGit } from "../../base/git/run.ts";
 import { isInside, isMissing, realPath, statOf } from "../../base/store/paths.ts";
+import { withSlashes } from "../../base/platform.ts";
 
 export const SIZE_LIMIT = { files: 300_000, bytes: 5 * 1024 ** 3 };
 
@@ -32,8 +33,7 @@ export function lstatOf(path: string): Deno.FileInfo | null {
 }
 
 export function pathFrom(folder: string, path: string): string {
-  const route = relative(folder, path);
-  return Deno.build.os === "windows" ? route.replaceAll("\\", "/") : route;
+  return withSlashes(relative(folder, path));
 }
 
 /** Whether the path is one of these, or lies in one. */

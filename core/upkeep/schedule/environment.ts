@@ -5,18 +5,21 @@ import { isFixable } from "../../base/errors.ts";
 import { excerpt } from "../../base/text.ts";
 import { validateJson } from "../../base/validate.ts";
 import { kindOf } from "../../base/store/folders.ts";
+import { findProgram } from "../../base/process/command.ts";
 import { runProcess } from "../../base/process/spawn.ts";
-import { ensureStateDir, homeDir, stateDir, userPath } from "../../base/store/paths.ts";
+import { ensureStateDir, homeDir, isInside, stateDir, userPath } from "../../base/store/paths.ts";
 import { host } from "../../host/registry.ts";
+import { PLATFORM, type Platform } from "../../base/platform.ts";
 
-const WINDOWS = Deno.build.os === "windows";
 const LOGIN_TIMEOUT_MS = 30_000;
 
 /** Named one by one, so that no secret is ever written down: even a proxy's address can hold a password. */
 const CARRIED = [
   ...["USER", "LOGNAME", "LANG", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE", "DO_NOT_TRACK"],
   ...host.privacyVariables,
-  ...WINDOWS ? ["SystemRoot", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP"] : [],
+  ...PLATFORM.systemVariables,
+  // Where a client on Windows finds its shell.
+  ...Object.keys(Deno.env.toObject()).filter((name) => name.endsWith("_GIT_BASH_PATH")),
 ];
 
 /** A relative folder would name another place under the scheduler. */
@@ -43,11 +46,17 @@ export function loginLeftBehind(): string[] {
 
 /** A program's full path, or null. A link is not followed, since an update of the client moves its target. */
 export function locate(program: string): string | null {
-  const places = /[\\/]/.test(program)
-    ? [userPath(Deno.cwd(), program)]
-    : pathFolders().map((folder) => join(folder, program));
-  return places.flatMap((path) => WINDOWS ? [`${path}.exe`, `${path}.cmd`, path] : path)
-    .find((path) => kindOf(path) === "file") ?? null;
+  const name = /[\\/]/.test(program) ? userPath(Deno.cwd(), program) : program;
+  return findProgram(name, Deno.env.get("PATH") ?? "", Deno.cwd());
+}
+
+/** The folders in or around these roots that the system keeps a scheduled job out of. */
+export function guardedAmong(roots: readonly string[], home: string, platform: Platform = PLATFORM): string[] {
+  const holds = (outer: string, inner: string): boolean => isInside(outer.toLowerCase(), inner.toLowerCase());
+  return platform.guardedFolders.map((name) => join(home, name))
+    .filter((folder) =>
+      roots.some((root) => holds(folder, root) || holds(root, folder) && kindOf(folder) === "folder")
+    );
 }
 
 /** Why the client has no login in this environment, or null when it has one. It makes no model call. */

@@ -9,16 +9,13 @@ import { CRON } from "./cron.ts";
 import { LAUNCHD } from "./launchd.ts";
 import type { Scheduler } from "./scheduler.ts";
 import { TASK_SCHEDULER } from "./task_scheduler.ts";
+import { PLATFORM } from "../../base/platform.ts";
 
 /** In the record of installations. */
 export const SCHEDULE_KIND = "schedule";
 
 /** This system's. */
-export const SCHEDULER: Scheduler = Deno.build.os === "darwin"
-  ? LAUNCHD
-  : Deno.build.os === "windows"
-  ? TASK_SCHEDULER
-  : CRON;
+export const SCHEDULER: Scheduler = { cron: CRON, launchd: LAUNCHD, task: TASK_SCHEDULER }[PLATFORM.scheduler];
 
 const Schedule = v.object({
   when: v.object({ day: v.number(), hour: v.number(), minute: v.number() }),

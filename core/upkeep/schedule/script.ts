@@ -31,7 +31,8 @@ export function powerShellScript({ argv, env, log }: Job): string {
   return [
     `\uFEFF${HEADING}`,
     ...Object.entries(env).map(([name, value]) => `$env:${name} = ${powerShellQuote(value)}`),
-    `& ${argv.map(powerShellQuote).join(" ")} *> ${powerShellQuote(log)}`,
+    // A redirection would read brackets in the path as a pattern.
+    `& ${argv.map(powerShellQuote).join(" ")} 2>&1 | Out-File -Encoding utf8 -LiteralPath ${powerShellQuote(log)}`,
     "exit $LASTEXITCODE\r\n",
   ].join("\r\n");
 }

@@ -3,6 +3,7 @@ import { kindOf } from "../../../base/store/folders.ts";
 import { parseWords } from "../../../base/shell/syntax.ts";
 import { displayPath, homeDir, isInside, statOf } from "../../../base/store/paths.ts";
 import type { Fault } from "../../harness/faults.ts";
+import { PLATFORM } from "../../../base/platform.ts";
 
 const INTERPRETERS = new Set("sh bash zsh node python python3 ruby perl".split(" "));
 const BUILTINS = new Set(
@@ -53,7 +54,7 @@ export function commandFault(command: string, args: readonly string[] | undefine
   if (program.includes("/")) {
     const fault = fileFault(program, true, machine);
     if (fault) return fault;
-  } else if (searchPath !== null && !BUILTINS.has(program) && Deno.build.os !== "windows") {
+  } else if (searchPath !== null && !BUILTINS.has(program) && PLATFORM.posix) {
     if (searchPath.split(DELIMITER).every((folder) => kindOf(join(folder, program)) === "missing")) {
       return { message: `The hook runs ${program}, which is not on PATH.`, remedy: "Install it, or give its path." };
     }

@@ -6,6 +6,7 @@ import { realPath, statOf } from "../../../base/store/paths.ts";
 import { isRecord } from "../../event.ts";
 import { userSettingsPath } from "../settings.ts";
 import { fatalMistakes } from "../settings_shape.ts";
+import { PLATFORM } from "../../../base/platform.ts";
 
 /** One settings file that exists. With a `fault` it has no values, since the client skips it whole. */
 export interface SettingsLayer {
@@ -16,11 +17,11 @@ export interface SettingsLayer {
 }
 
 /** Where an administrator puts the settings that beat all others. */
-const MANAGED_DIR: string = Deno.build.os === "darwin"
-  ? "/Library/Application Support/ClaudeCode"
-  : Deno.build.os === "windows"
-  ? "C:\\Program Files\\ClaudeCode"
-  : "/etc/claude-code";
+const MANAGED_DIR: string = {
+  linux: "/etc/claude-code",
+  macos: "/Library/Application Support/ClaudeCode",
+  windows: "C:\\Program Files\\ClaudeCode",
+}[PLATFORM.name];
 
 function managedPaths(folder: string): string[] {
   const dropIns = join(folder, "managed-settings.d");

@@ -4,6 +4,7 @@ import { EDIT_TOOLS } from "../tools.ts";
 import type { SeedFile } from "../../client.ts";
 import { writeSeeds } from "../../scratch.ts";
 import { ancestorsOf } from "../../harness/piece.ts";
+import { PLATFORM, type Platform, withSlashes } from "../../../base/platform.ts";
 
 export const SETTING_SOURCES = ["--setting-sources", "project,local"];
 
@@ -20,10 +21,12 @@ const READERS = ["Read", "Glob", "Grep"];
 const PROTECTED = ["**/.claude/**", "**/.git/**", "**/.mcp.json"];
 
 /** Settings that shut out what the flags leave in: auto-memory, and the rule files of every folder above `cwd`. */
-export function isolationSettings(cwd: string): object {
-  const claudeMdExcludes = ancestorsOf(cwd).flatMap((dir) => {
-    const pattern = dir.replace(/[^\w/. -]/g, "?");
-    return ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/**"].map((name) => join(pattern, name));
+export function isolationSettings(cwd: string, platform: Platform = PLATFORM): object {
+  // The client matches paths with slashes on every system, and a glob's `?` matches no separator.
+  const folders = withSlashes(cwd, platform).split("/").slice(0, -1);
+  const claudeMdExcludes = folders.map((_, at) => folders.slice(0, at + 1).join("/")).reverse().flatMap((dir) => {
+    const pattern = dir.replace(/(?!(?<=^[a-z]):)[^\w/. -]/gi, "?");
+    return ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/**"].map((name) => `${pattern}/${name}`);
   });
   return { autoMemoryEnabled: false, claudeMdExcludes };
 }

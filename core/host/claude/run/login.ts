@@ -11,6 +11,7 @@ import { claudeConfigDir } from "../folders.ts";
 import { isGatewayVariable, isHarmless, isLoginVariable, steersSession } from "../environment.ts";
 import { isRecord } from "../../event.ts";
 import { readSettingsLayers, type SettingsLayer } from "../permissions/layers.ts";
+import { byUsualNames } from "../../../base/platform.ts";
 
 /** The settings that name a program, which may read any variable. */
 const HELPER_KEYS = [
@@ -70,7 +71,7 @@ function loginParts(layers: readonly SettingsLayer[]): {
   const hasGateway = usesCloud(all) || Boolean(all.ANTHROPIC_BASE_URL);
   const needed = (name: string): boolean => isLoginVariable(name) || hasGateway && isGatewayVariable(name);
   return {
-    inherited: only(Deno.env.toObject(), (name) => needed(name) || !steersSession(name)),
+    inherited: only(byUsualNames(Deno.env.toObject()), (name) => needed(name) || !steersSession(name)),
     parts: layers.map((layer) => ({
       layer,
       keys: only(layer.values, (key) => LOGIN_KEYS.includes(key)),

@@ -9,6 +9,7 @@ import type { Login } from "./login.ts";
 import { confinement } from "./sandbox.ts";
 import { Session } from "./session.ts";
 import { Watch } from "./watch.ts";
+import { PLATFORM } from "../../../base/platform.ts";
 
 const SECONDS = 60;
 /** No real model has this name, so nothing is paid even where managed settings send the request elsewhere. */
@@ -18,7 +19,7 @@ const CURES: Record<string, string> = {
   linux: "Install bubblewrap and socat, and allow unprivileged user namespaces, which containers often forbid.",
   windows: "Run trimwrit in WSL 2, with bubblewrap and socat.",
 };
-const CURE = CURES[Deno.build.os] ?? "Update the client, and run trimwrit outside any other sandbox.";
+const CURE = CURES[PLATFORM.name] ?? "Update the client, and run trimwrit outside any other sandbox.";
 
 /** One answer of the Messages API: a command, or with none the end. */
 function reply(command: string | null): Response {

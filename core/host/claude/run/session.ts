@@ -12,6 +12,7 @@ import { projectFolder } from "../folders.ts";
 import { abandonedScratch, makeScratch, removeTree } from "../../scratch.ts";
 import { parseEvent, readStream, type Stream } from "./stream.ts";
 import type { Watch } from "./watch.ts";
+import { withSlashes } from "../../../base/platform.ts";
 
 const COMMAND_TIMEOUT_MS = 30_000;
 
@@ -123,7 +124,7 @@ export class Session {
       TMPDIR: tmp,
       ...call.env,
     };
-    return { argv: [program.includes("/") ? resolve(program) : program, "--settings", settings], env };
+    return { argv: [withSlashes(program).includes("/") ? resolve(program) : program, "--settings", settings], env };
   }
 
   /** Removes the scratch folder and any that a killed process left, with what the client filed under them. */
