@@ -80,16 +80,9 @@ describe("starting a program on Windows", () => {
         console.log(child.pid, (await child.status).signal);`,
     });
     Deno.chmodSync(box.path("bin/taskkill.exe"), 0o755);
-    const { stdout } = await box.exec([
-      "env",
-      `PATH=${box.path("bin")}`,
-      "NO_COLOR=1",
-      Deno.execPath(),
-      "run",
-      "-A",
-      CONFIG,
-      "caller.js",
-    ]);
+    // Deno may add a folder of its own, with a colon.
+    const env = { PATH: `;${box.path("bin")};`, NO_COLOR: "1" };
+    const { stdout } = await box.exec([Deno.execPath(), "run", "-A", CONFIG, "caller.js"], { env });
     const [pid, signal] = stdout.trim().split(" ");
     assertEquals([box.read("asked"), signal], [`/T /F /PID ${pid}\n`, "SIGKILL"]);
   });
