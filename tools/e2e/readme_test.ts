@@ -89,7 +89,7 @@ describe("the walk-throughs", () => {
 
 describe("the README", () => {
   // Its output is from someone else's repository. This one has faults of the same kinds, and other numbers.
-  it("shows messages that the product prints", async () => {
+  it("shows messages that the product prints, on the way to a report with no warning", async () => {
     using box = new Sandbox({
       "CLAUDE.md":
         "# notes\n\nLast updated: 3 March 2025\n\nCurrent version: 1.2.3\n\n- Start the server in `src/utils/mcp.ts`.\n- Keep it small.\n",
@@ -108,6 +108,9 @@ describe("the README", () => {
       const shown = shape(call).slice(1).filter((line) => line !== "...");
       assertEquals(shown.filter((line) => !shape(printed).includes(line)), [], printed);
     }
+    await box.ok("trim", "--budget", "0", "--take", "all", "--apply");
+    const { code, stderr } = await box.run("report");
+    assertEquals([code, stderr], [0, ""]);
   });
 
   it("gives the figures of the performance page", () => {

@@ -12,7 +12,7 @@ const ROW = v.variant("kind", [
     ...{ uid: text, id: v.string(), at: any, text, tag: text, case: text, promoted: text },
   }),
   v.object({ kind: v.literal("amend"), uid: text, id: v.string(), ref: text, field: v.string(), value: text }),
-  v.object({ kind: v.picklist(["promotion", "removal", "rule"]) }),
+  v.object({ kind: v.picklist(["promotion", "removal", "rule", "change", "edit", "undo"]) }),
 ]);
 
 /** A correction's state is one number: these two bits, and above them its tag's number from 1. */
