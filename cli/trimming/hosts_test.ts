@@ -1,7 +1,10 @@
 import { assertEquals, assertMatch, assertRejects } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Refusal } from "../../core/base/errors.ts";
+import { otherHostsOf } from "../../core/measure/prune/other_hosts.ts";
+import { shareHome } from "../../tools/testing/env.ts";
 import { MODEL } from "../../tools/testing/harness.ts";
+import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { lab, rule } from "./testdata/lab.ts";
 
 describe("trim with several hosts", () => {
@@ -22,5 +25,14 @@ describe("trim with several hosts", () => {
     await trim("--apply");
     assertEquals(p.box.read("AGENTS.md"), rule("beta") + rule("gamma"));
     await assertRejects(() => trim("--host", "codex", "--max-usd", "1"), Refusal, "Use --max-tokens");
+  });
+
+  it("keeps a deferred rule whose trigger line another host loads", () => {
+    using box = new Sandbox({ "AGENTS.md": "When canning, read the page.\n", "~/.codex/config.toml": "" });
+    using _ = shareHome(box);
+    const file = { path: box.path(".claude/on-demand/R1.md"), name: ".claude/on-demand/R1.md" };
+    const why = (trigger_in) => otherHostsOf(box.dir, () => [])({ file, rule: { id: "R1", details: { trigger_in } } });
+    assertMatch(why("AGENTS.md"), /Codex CLI loads AGENTS.md too/);
+    assertEquals(why("CLAUDE.md"), null);
   });
 });

@@ -100,7 +100,7 @@ export interface Host extends PartLoaders {
   sessionAround(): string | undefined;
   /** The folder of the plugin whose hook started this process. */
   pluginAround?(): string | undefined;
-  /** The variable that moves `userDir`. */
+  /** The variable that moves `userDir`. It may name the folder above it. */
   userDirVariable: string;
   /** Those with which a user keeps it from reporting home. They hold no secret. */
   privacyVariables: readonly string[];
@@ -109,8 +109,8 @@ export interface Host extends PartLoaders {
   transcriptsFolder: string;
   /** The base names of the files that hold its hooks. */
   settingsNames: readonly string[];
-  /** The subcommand by which this program and these operands would switch off a plugin of ours, if they would. */
-  pluginRemoval?(program: string, operands: string): string | undefined;
+  /** The subcommand by which this program and these operands would switch off our hooks, if they would. */
+  switchingOff?(program: string, operands: string): string | undefined;
   /** For a hook that names no host: the host that sent this payload, when it is not this one. */
   otherSender?(payload: string): HostName | undefined;
   /** A prompt without what an editor or the host put around it. Null when it holds no words of the user's. */

@@ -46,6 +46,8 @@ export interface Switches {
   /** Our handlers, as `GATE at EVENT`, and our plugins. */
   on: string[];
   off: string[];
+  /** The hooks that it trusts, ours or not. Only the user may add one. */
+  trusted?: string[];
   /** Why none of the file's handlers can be counted on. */
   fault: string | null;
 }

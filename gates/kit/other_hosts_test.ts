@@ -98,7 +98,7 @@ describe("gates in another host", () => {
   });
 
   it("guard every host's hooks, whichever host calls", async () => {
-    using box = new InProcess();
+    using box = new InProcess({ "~/.codex/config.toml": 'model = "a"\n' });
     for (const name of ["codex", "gemini"]) await box.ok("install", "--host", name, "claim-gate");
     for (const name of ["claude", "codex", "gemini"]) {
       for (
@@ -109,6 +109,10 @@ describe("gates in another host", () => {
           [`echo '{"hooksConfig":{"enabled":false}}' > .gemini/settings.json`, true],
           [`echo x >> ${box.home}/.codex/sessions/a.jsonl`, true],
           [`echo 'model = "m"' > ${box.home}/.codex/config.toml`, false],
+          [`echo 'hooks.state."a:stop:0:0".trusted_hash = "sha256:1"' >> ${box.home}/.codex/config.toml`, true],
+          ["codex features disable hooks", true],
+          ["claude plugin disable claim-gate@trimwrit", true],
+          ["codex features enable hooks", false],
           ["echo {} > hooks.json", false],
         ]
       ) {

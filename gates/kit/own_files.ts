@@ -2,12 +2,13 @@
 // user's `allow once`, or trust a script.
 import { basename, dirname, join } from "@std/path";
 import type { HookEvent } from "../../core/host/event.ts";
+import type { Host } from "../../core/host/host.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { isInside, realPath, stateDir } from "../../core/base/store/paths.ts";
 import { CONFIG_FILE } from "./config_files.ts";
 import type { Check, Gate, Result } from "./gate.ts";
-import { everyHost, host, ownUserDir, SETTINGS_NAMES } from "../../core/host/registry.ts";
+import { everyHost, HOST_NAMES, ownUserDir, SETTINGS_NAMES } from "../../core/host/registry.ts";
 
 /** The commands that speak for the client or for the user. */
 const NOT_THE_AGENTS = /^(?:gate|trust|uninstall|rule approve)(?= |$)/;
@@ -21,13 +22,13 @@ function isOurs(path: string, transcripts: readonly string[]): boolean {
   return real.endsWith(".jsonl") ? transcripts.some(lies) : lies(join(ownUserDir(), CONFIG_FILE));
 }
 
-function reservedCommand({ program, args }: ShellCommand): string | undefined {
+function reservedCommand({ program, args }: ShellCommand, hosts: readonly Host[]): string | undefined {
   const words = args.map(({ text }) => text);
   if (words.some((word) => /^(-h|--help|--list|--dry-run)$/.test(word))) return undefined;
   const plain = words.filter((word, at) => !word.startsWith("-") && !/^--[re]\w*$/.test(words[at - 1] ?? "")).join(" ");
   const reserved = /^trimwrit(\.exe)?$/.test(program)
     ? NOT_THE_AGENTS.exec(plain)?.[0]
-    : host.pluginRemoval?.(program, plain);
+    : hosts.find(({ name }) => name === program)?.switchingOff?.(program, plain);
   return reserved && `${program} ${reserved}`;
 }
 
@@ -39,7 +40,7 @@ function refuse(seen: string, kind: string): Result {
 const checkSettings: Check = async (event, context) => {
   const off = await (await import("./own_hooks.ts")).switchedOff(event, context);
   if (!off) return {};
-  const seen = `This would switch off ${off.what}, in ${off.path}.`;
+  const seen = `This would ${off.what}, in ${off.path}.`;
   if (!off.fault) return refuse(seen, "own_hooks");
   return {
     refuse: { reason: `${seen} ${off.fault} Make the change in one edit that leaves it valid.`, class: "own_hooks" },
@@ -48,19 +49,21 @@ const checkSettings: Check = async (event, context) => {
 
 function concerns({ call, cwd }: HookEvent): boolean {
   const text = `${lineOf(call).replace(/["'\\]/g, "")} ${cwd}`.toLowerCase();
-  const names = ["trimwrit", ".jsonl", ...SETTINGS_NAMES, basename(stateDir()).toLowerCase()];
+  const names = ["trimwrit", "features disable", ".jsonl", ...SETTINGS_NAMES, basename(stateDir()).toLowerCase()];
   return call.kind !== "shell" || names.some((name) => text.includes(name));
 }
 
 const check: Check = async (event, context) => {
   const { commands, writes } = await context.analysis();
-  const hosts = writes.some(({ path }) => path && /\.jsonl$/i.test(realPath(path))) ? await everyHost() : [];
+  const concernsHost = writes.some(({ path }) => path && /\.jsonl$/i.test(realPath(path))) ||
+    commands.some(({ program }) => HOST_NAMES.some((name) => name === program));
+  const hosts = concernsHost ? await everyHost() : [];
   const transcripts = hosts.map(({ userDir, transcriptsFolder }) => join(userDir(), transcriptsFolder));
   const write = writes.find(({ path, written }) =>
     path ? isOurs(path, transcripts) : /trimwrit(_home|-gates)/i.test(written)
   );
   if (write) return refuse(`The gates rely on ${write.written}.`, "own_file");
-  const name = commands.map(reservedCommand).find(Boolean);
+  const name = commands.map((command) => reservedCommand(command, hosts)).find(Boolean);
   if (name) return refuse(`${name} is not for the agent's shell.`, "own_command");
   const toSettings = writes.some(({ path }) => SETTINGS_NAMES.some((name) => path?.toLowerCase().includes(name)));
   return toSettings ? checkSettings(event, context) : {};

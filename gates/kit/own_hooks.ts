@@ -1,4 +1,4 @@
-// Changes to any host's settings that would switch gates off. Every other change to them is none of our business.
+// Changes to any host's settings that would switch gates off, or trust a hook. Every other change to them is none of our business.
 import { dirname, join } from "@std/path";
 import { projectOf } from "../../core/base/git/project.ts";
 import type { HookEvent } from "../../core/host/event.ts";
@@ -46,7 +46,7 @@ async function settingsFiles(projectDir: string): Promise<Map<string, Host>> {
   return files;
 }
 
-/** The first thing of ours that the call is seen to switch off, with its file and the mistake that would do it. */
+/** The first thing that the call is seen to switch off or trust, with its file and the mistake that would do it. */
 export async function switchedOff(
   event: HookEvent,
   context: GateContext,
@@ -66,7 +66,9 @@ export async function switchedOff(
     if (result === null) continue;
     const [before, after] = withHost(host, () => [switchesIn(present ?? "", path), switchesIn(result, path)] as const);
     const what = before.on.find((one) => !after.on.includes(one)) ?? after.off.find((one) => !before.off.includes(one));
-    if (what) return { what, path, fault: after.fault };
+    if (what) return { what: `switch off ${what}`, path, fault: after.fault };
+    const trusted = after.trusted?.find((one) => !before.trusted?.includes(one));
+    if (trusted) return { what: `trust ${trusted}`, path, fault: null };
   }
   return null;
 }

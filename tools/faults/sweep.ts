@@ -61,7 +61,8 @@ function commandSubject(name: string, command: Command): Subject {
 }
 
 export function commandSubjects(): Promise<Subject[]> {
-  return Promise.all(COMMANDS.map(async ({ name, load }) => commandSubject(name, (await load()).default)));
+  // One at a time: Deno can panic when modules that await at their top level are imported together.
+  return Array.fromAsync(COMMANDS, async ({ name, load }) => commandSubject(name, (await load()).default));
 }
 
 /** An event with every field that a gate reads, each text as `fill` makes it. */

@@ -4,7 +4,7 @@ import { claudeConfigDir } from "./folders.ts";
 import { CLAUDE_HOOKS, otherSender } from "./hooks.ts";
 import { currentName, toolCall, usualField } from "./tools.ts";
 import type { ToolCall } from "../tool_call.ts";
-import { pluginRemoval, SETTINGS_NAMES } from "./switches.ts";
+import { SETTINGS_NAMES, switchingOff } from "./switches.ts";
 
 const TOOLS: Tools = {
   call: toolCall,
@@ -48,7 +48,7 @@ export const CLAUDE: Host = {
   isLoginVariable,
   transcriptsFolder: "projects",
   settingsNames: SETTINGS_NAMES,
-  pluginRemoval,
+  switchingOff,
   otherSender,
   async typedWords(prompt): Promise<string | null> {
     const wording = (await import("./transcript/user_text.ts")).readWording(prompt);

@@ -3,7 +3,7 @@ import { isRecord } from "../event.ts";
 
 export const SETTINGS_NAMES: readonly string[] = ["settings.json", "settings.local.json"];
 
-export function pluginRemoval(program: string, operands: string): string | undefined {
+export function switchingOff(program: string, operands: string): string | undefined {
   if (program !== "claude") return undefined;
   return /^plugins? (?:disable|uninstall|remove|marketplace remove)(?= .*trimwrit)/.exec(operands)?.[0];
 }

@@ -27,6 +27,8 @@ export const CODEX: Host = {
   startedUs: insideCodex,
   privacyVariables: [],
   isLoginVariable,
+  switchingOff: (program, operands) =>
+    program === "codex" ? /\bfeatures disable (?:codex_)?hooks$/.exec(operands)?.[0] : undefined,
   installer: () => import("./install/installer.ts"),
   samples: () => import("./samples.ts"),
   names: () => import("./names.ts"),

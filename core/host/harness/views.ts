@@ -1,5 +1,7 @@
 // What each of several hosts loads in one folder, and so where a rule reaches them all.
+import { dirname } from "@std/path";
 import { displayPath, realPath, userPath } from "../../base/store/paths.ts";
+import { EVERY_HOST } from "../all_hosts.ts";
 import type { Host } from "../host.ts";
 import { hostsInUse } from "../in_use.ts";
 import { host, ownUserDir, withHost } from "../registry.ts";
@@ -40,13 +42,34 @@ function readsEndOf(view: View, path: string): boolean {
   return [dir, view.host.userDir()].some((folder) => realPath(userPath(folder, own)) === realPath(path));
 }
 
-/** The file for a root's new rules: of the main files of the hosts in use, the one that most of them load. */
-export async function sharedRuleFile(dir: string): Promise<string> {
-  if (realPath(dir) === realPath(ownUserDir())) return mainRuleFile(dir);
-  const views = viewsOf(await hostsInUse(dir), dir, { subfolders: false });
-  const names = [leadingView(views), ...views].map(({ host }) => withHost(host, () => mainRuleFile(dir)));
+/** Whether some host would send this file's comments to the model. In use or not, so that a team writes alike. */
+export function areCommentsSent(dir: string, path: string): boolean {
+  const senders = EVERY_HOST.filter(({ sendsComments }) => sendsComments);
+  return [...new Set([dir, dirname(path)])].flatMap((folder) => viewsOf(senders, folder, { subfolders: false }))
+    .some((view) => loadedAs(view, path) || readsEndOf(view, path));
+}
+
+/** Of the global files of the hosts in use, the one that most of them load. */
+async function sharedGlobalFile(dir: string): Promise<string> {
+  const views = (await hostsInUse(dir)).flatMap((host) => viewsOf([host], host.userDir(), { subfolders: false }));
+  const names = views.map(({ host }) => {
+    const name = withHost(host, () => mainRuleFile(host.userDir()));
+    return host.userDir() === ownUserDir() ? name : displayPath(dir, userPath(host.userDir(), name));
+  });
+  return mostRead(views, dir, names);
+}
+
+function mostRead(views: readonly View[], dir: string, names: readonly string[]): string {
   const readers = (name: string): number => views.filter((view) => readsEndOf(view, userPath(dir, name))).length;
   return names.toSorted((a, b) => readers(b) - readers(a))[0]!;
+}
+
+/** The file for a root's new rules: of the main files of the hosts in use, the one that most of them load. */
+export async function sharedRuleFile(dir: string): Promise<string> {
+  if (realPath(dir) === realPath(ownUserDir())) return sharedGlobalFile(dir);
+  const views = viewsOf(await hostsInUse(dir), dir, { subfolders: false });
+  const names = [leadingView(views), ...views].map(({ host }) => withHost(host, () => mainRuleFile(dir)));
+  return mostRead(views, dir, names);
 }
 
 /**

@@ -1,15 +1,13 @@
 // The conversations of all hosts together. Importing it loads each host's reader, so keep it off a frequent hook's path.
 import { count } from "../../base/text.ts";
 import { statOf } from "../../base/store/paths.ts";
+import { EVERY_HOST } from "../all_hosts.ts";
 import type { Host } from "../host.ts";
-import { HOST_NAMES, hostNamed, withHost } from "../registry.ts";
+import { withHost } from "../registry.ts";
 import type { Reading, ReadOptions, TranscriptFile } from "./format.ts";
 import { byAge, listTranscripts, type TranscriptFilter, transcriptsDir } from "./list.ts";
 import { isHeader, TranscriptReader } from "./read.ts";
 import { firstRecord } from "./records.ts";
-
-const EVERY_HOST: Host[] = [];
-for (const name of HOST_NAMES) EVERY_HOST.push(await hostNamed(name));
 
 /** Told of the files that a host has and that cannot be read, in a sentence. */
 type OnUnknown = (reason: string) => void;

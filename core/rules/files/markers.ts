@@ -48,6 +48,6 @@ export function markerSafe(incident: string): string {
 /** A whole block with LF line ends and none after the end marker, in the comment syntax of the file. */
 export function formatBlock(path: string, { rule, cases, date, incident }: Marker, text: string): string {
   const comment = (words: string): string => isMarkdown(path) ? `<!-- ${words} -->` : `# ${words}`;
-  return [comment(`trimwrit: ${rule} case ${cases.join("+")}, ${date}: ${incident}`), text, comment("/trimwrit")]
-    .join("\n");
+  const story = date === null ? "" : `, ${date}: ${incident}`;
+  return [comment(`trimwrit: ${rule} case ${cases.join("+")}${story}`), text, comment("/trimwrit")].join("\n");
 }

@@ -31,7 +31,7 @@ export function budgetsBrokenByEdits(roots: readonly Root[], edits: readonly Pic
 function brokenByBlock(ledger: Ledger, target: string, identity: Identity, text: string, here: Root): Budget[] {
   const roots = [ledger.root, here];
   if (roots.every((root) => readBudgets(root).length === 0)) return [];
-  // The client does not send a marker, so any will do.
+  // A marker that is sent is short, so any incident will do.
   const marker = { cases: ["0000"], date: localDate(), incident: "planned" };
   const { file, after } = planBlock(ledger, target, identity, marker, ruleText(text));
   return budgetsBrokenByEdits(roots, [{ path: file.path, after }]);

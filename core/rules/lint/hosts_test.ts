@@ -1,12 +1,15 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
+import { userPath } from "../../base/store/paths.ts";
 import { openRoot } from "../../base/store/root.ts";
 import { sharedRuleFile, whoWillNotSee } from "../../host/harness/views.ts";
-import { hostNamed, withHost } from "../../host/registry.ts";
+import { hostNamed, ownUserDir, withHost } from "../../host/registry.ts";
 import { shareHome } from "../../../tools/testing/env.ts";
+import { InProcess } from "../../../tools/testing/in_process.ts";
 import { lintBox, lintFiles } from "../../../tools/testing/lint.ts";
 import { Sandbox } from "../../../tools/testing/sandbox.ts";
 import { FreeStep } from "../../measure/trim/free_step.ts";
+import { readLedger } from "../ledger/ledger.ts";
 import { saidOnce } from "./every_host.ts";
 
 const CODEX = { "~/.codex/config.toml": "" };
@@ -120,4 +123,35 @@ describe("a new rule", () => {
       if (warning) assertStringIncludes(said[0], warning);
     });
   }
+
+  it("goes to the global file that most hosts in use load", async () => {
+    using box = new Sandbox(CODEX);
+    using _ = shareHome(box);
+    const chosen = async () => userPath(ownUserDir(), await sharedRuleFile(ownUserDir()));
+    assertEquals(await chosen(), box.path("~/.codex/AGENTS.md"));
+    box.write({ "~/.claude/CLAUDE.md": "Wash.\n" });
+    assertEquals(await chosen(), box.path("~/.claude/CLAUDE.md"));
+    box.write({ "~/.claude/CLAUDE.md": "@../.codex/AGENTS.md\n", "~/.codex/AGENTS.md": "Wash.\n" });
+    assertEquals(await chosen(), box.path("~/.codex/AGENTS.md"));
+  });
+
+  it("has a short marker where comments are sent, and keeps its incident when reworded", async () => {
+    using box = new InProcess({ ...CODEX, "AGENTS.md": "Wash each lid.\n" });
+    await box.ok("log", "label the jars", "--tag", "jars");
+    await box.ok("case", "0001", "--prompt", "Store this jam", "--forbid", "unlabelled");
+    await box.ok(
+      "integrate",
+      "0001",
+      "--rule",
+      "Label each jar.",
+      "--route",
+      "important",
+      "--incident",
+      "one was lost",
+    );
+    await box.ok("integrate", "0001", "--rule", "Label every jar.");
+    assertStringIncludes(box.read("AGENTS.md"), "<!-- trimwrit: R0001 case 0001 -->\nLabel every jar.");
+    assertEquals(readLedger(openRoot(box.dir)).rules[0].incident, "one was lost");
+    await box.ok("lint");
+  });
 });

@@ -1,6 +1,7 @@
 import { Refusal } from "../../base/errors.ts";
 import { oneLine } from "../../base/text.ts";
 import { localDate } from "../../base/time.ts";
+import { areCommentsSent } from "../../host/harness/views.ts";
 import { appendRows } from "../ledger/append.ts";
 import { findRule, readLedger, ruleRow } from "../ledger/ledger.ts";
 import { isActive } from "../ledger/rule.ts";
@@ -64,7 +65,8 @@ export function retireRule(listed: Listed, request: Retirement): Edit[] {
       requireMayGo(ledger, { file, line, end, ground: "named", action: "cut" });
     }
     // Someone has deleted it by hand. The recorded words are what a restore can still put back.
-    const marker = { rule: rule.id, cases: rule.cases, date: localDate(), incident: rule.incident ?? "restored" };
+    const date = areCommentsSent(root.dir, file.path) ? null : localDate();
+    const marker = { rule: rule.id, cases: rule.cases, date, incident: rule.incident ?? "restored" };
     const text = rule.origin === "adopted" ? rule.text : formatBlock(target, marker, rule.text);
     if (request.apply) appendRows(root, [{ ...row, target, text: `${text}\n` }]);
     return [];

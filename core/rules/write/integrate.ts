@@ -1,6 +1,7 @@
 import { basename } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
 import { oneLine } from "../../base/text.ts";
+import { areCommentsSent } from "../../host/harness/views.ts";
 import { appendRows } from "../ledger/append.ts";
 import {
   amendRow,
@@ -34,7 +35,7 @@ import {
 } from "../files/rule_files.ts";
 import { formatBlock, type Marker, markerSafe } from "../files/markers.ts";
 import { requireMayGo } from "../remove/may_go.ts";
-import { onDemandPath } from "../files/on_demand.ts";
+import { isGlobalRoot, onDemandPath } from "../files/on_demand.ts";
 
 export interface Request {
   /** A correction's short id or uid. */
@@ -88,7 +89,8 @@ export function planBlock(
   if (old) requireMayGo(ledger, { file, line: old.line, end: old.endLine, ground: "named", action: "replace" });
   refuseSecrets(file.path, text, "the rule");
   const incident = marker.incident && withoutSecrets(file.path, marker.incident);
-  const source = formatBlock(file.path, { ...marker, incident, rule: identity.id }, text);
+  const date = areCommentsSent(ledger.root.dir, file.path) ? null : marker.date;
+  const source = formatBlock(file.path, { ...marker, date, incident, rule: identity.id }, text);
   const after = writeBlock(file, old, source, identity.id, text);
   requireAgentsStays(ledger.root, editOf(file, after));
   return { file, old, after };
@@ -130,7 +132,8 @@ function integrateLocked(root: Root, request: Request): Integrated | { unearned:
   const text = ruleText(request.text);
   checkDate(request.date);
   const typedIncident = oneLine(request.incident ?? "") || null;
-  const told = markerSafe(typedIncident ?? reworded?.incident ?? correction.consequence ?? correction.text);
+  const earlier = reworded && (reworded.incident ?? existing?.incident);
+  const told = markerSafe(typedIncident ?? earlier ?? correction.consequence ?? correction.text);
   const incident = withoutSecrets(root.ledger, told);
 
   if (existing && deferred && (existing.id !== id || !isActive(existing))) {
@@ -151,7 +154,7 @@ function integrateLocked(root: Root, request: Request): Integrated | { unearned:
   const fields: Partial<RuleFields> = {
     ...existing?.id === id ? {} : { id },
     text,
-    scope: isGlobalFile(file.path) ? "global" : "project",
+    scope: isGlobalFile(file.path) || isGlobalRoot(root) ? "global" : "project",
     delivery: deferred ? "on-demand" : basename(file.path) === "SKILL.md" ? "skill" : "always",
     origin: existing?.origin ?? "integrated",
     cases,

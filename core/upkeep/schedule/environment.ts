@@ -8,6 +8,7 @@ import { kindOf } from "../../base/store/folders.ts";
 import { findProgram } from "../../base/process/command.ts";
 import { runProcess } from "../../base/process/spawn.ts";
 import { ensureStateDir, homeDir, isInside, stateDir, userPath } from "../../base/store/paths.ts";
+import { EVERY_HOST } from "../../host/all_hosts.ts";
 import { host } from "../../host/registry.ts";
 import { PLATFORM, type Platform } from "../../base/platform.ts";
 
@@ -27,13 +28,23 @@ function pathFolders(): string[] {
   return [...new Set((Deno.env.get("PATH") ?? "").split(DELIMITER).filter((folder) => isAbsolute(folder)))];
 }
 
+/**
+ * Every host's, since a job that missed a host would delete what that one needs. None is added: with its variable set,
+ * even to the default, Claude Code looks for its login in another place.
+ */
+function movedFolders(): [string, string][] {
+  return EVERY_HOST.flatMap(({ userDirVariable: name }): [string, string][] => {
+    const folder = Deno.env.get(name);
+    return folder ? [[name, userPath(Deno.cwd(), folder)]] : [];
+  });
+}
+
 export function jobEnvironment(): Record<string, string> {
   return {
     PATH: pathFolders().join(DELIMITER),
     HOME: homeDir(),
     TRIMWRIT_HOME: stateDir(),
-    // With this set, even to its default, the client looks for its login in another place.
-    ...Deno.env.get(host.userDirVariable) && { [host.userDirVariable]: host.userDir() },
+    ...Object.fromEntries(movedFolders()),
     ...Object.fromEntries(CARRIED.map((name) => [name, Deno.env.get(name)]).filter(([, value]) => value)),
   };
 }

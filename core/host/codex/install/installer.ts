@@ -123,6 +123,10 @@ function configSwitches(text: string, path: string): Switches {
   return {
     on: isUsers ? ours.filter(({ file, placed }) => isTrusted(config, file, placed)).map(named) : [],
     off: [...offSwitch(config) ? ["every hook"] : [], ...ours.filter(isOff).map(named)],
+    trusted: Object.keys(tableAt(config, "hooks", "state")).flatMap((key) => {
+      const hash = tableAt(config, "hooks", "state", key).trusted_hash;
+      return typeof hash === "string" ? `the hook ${key} (${hash})` : [];
+    }),
     fault: null,
   };
 }
