@@ -1,8 +1,10 @@
 import { assertEquals, assertMatch, assertRejects } from "@std/assert";
+import { resolve } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
 import { Refusal } from "../../core/base/errors.ts";
 import { otherHostsOf } from "../../core/measure/prune/other_hosts.ts";
-import { shareHome } from "../../tools/testing/env.ts";
+import { jobEnvironment } from "../../core/upkeep/schedule/environment.ts";
+import { setEnv, shareHome } from "../../tools/testing/env.ts";
 import { MODEL } from "../../tools/testing/harness.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { lab, rule } from "./testdata/lab.ts";
@@ -25,6 +27,12 @@ describe("trim with several hosts", () => {
     await trim("--apply");
     assertEquals(p.box.read("AGENTS.md"), rule("beta") + rule("gamma"));
     await assertRejects(() => trim("--host", "codex", "--max-usd", "1"), Refusal, "Use --max-tokens");
+  });
+
+  it("tells a scheduled job where each host's folder is", () => {
+    using _ = setEnv({ CODEX_HOME: "codex", GEMINI_CLI_HOME: "above" });
+    const { CODEX_HOME, GEMINI_CLI_HOME } = jobEnvironment();
+    assertEquals([CODEX_HOME, GEMINI_CLI_HOME], [resolve("codex"), resolve("above")]);
   });
 
   it("keeps a deferred rule whose trigger line another host loads", () => {

@@ -159,6 +159,18 @@ describe("install --host", () => {
     });
   }
 
+  it("takes out a byte order mark, for which Codex skips the file, and gives it back", async () => {
+    const [path, text] = ["~/.codex/hooks.json", `\ufeff{"hooks": {"Stop": [${theirs}]}}\r\n`];
+    using box = new InProcess({ [path]: text });
+    const bytes = () => Deno.readFileSync(box.path(path));
+    assertStringIncludes((await box.run("doctor", "--host", "codex")).stdout, "byte order mark");
+    await box.ok("install", "--host", "codex", "--recommended");
+    await box.ok("install", "--host", "codex", "claim-gate");
+    assertEquals(String.fromCharCode(bytes()[0]), "{");
+    await box.ok("uninstall", "--all");
+    assertEquals(bytes(), new TextEncoder().encode(text));
+  });
+
   it("refuses a gate or a scope that the host lacks", async () => {
     using box = new InProcess();
     assertMatch((await box.run("install", "--host", "gemini", "review-gate")).stderr, /cannot work.*subagent/);

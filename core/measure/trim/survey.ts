@@ -1,5 +1,6 @@
 import { Refusal } from "../../base/errors.ts";
 import { listCases } from "../../cases/discover.ts";
+import { host } from "../../host/registry.ts";
 import { allRuleFiles, harnessAt } from "../../host/harness/harness.ts";
 import { type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
 import { readTargets } from "../suite.ts";
@@ -48,7 +49,7 @@ export function filesToTrim(root: Root, named: readonly string[]): string[] {
   }
   const names = named.length > 0 ? [...named] : allRuleFiles(root.dir).filter(isMarkdown);
   if (names.length === 0) {
-    throw new Refusal(`Claude Code loads no rule file from ${root.dir}. Name one, or check --root.`);
+    throw new Refusal(`${host.title} loads no rule file from ${root.dir}. Name one, or check --root and --host.`);
   }
   return names;
 }

@@ -2,7 +2,7 @@
 import { join } from "@std/path";
 import { attempt } from "../../../base/errors.ts";
 import { projectOf } from "../../../base/git/project.ts";
-import { readText } from "../../../base/store/files.ts";
+import { readExact, readText } from "../../../base/store/files.ts";
 import { realPath } from "../../../base/store/paths.ts";
 import { HINT_LINE, hookLine, readHookLine, shellArgv, withHint } from "../../hook_line.ts";
 import type { Handler, Hook, Settings, Switches } from "../../settings.ts";
@@ -35,7 +35,11 @@ const SPELLING: Spelling = { gatesOf: (handler) => readHookLine("codex", handler
 /** The client allows no more at the end of a session. */
 const SESSION_END_SECONDS = 3;
 
+/** The client skips a file that starts with this, without a word. */
+const BOM = "\ufeff";
+
 function faultOf(text: string, path: string): string | null {
+  if (text.startsWith(BOM)) return `${path} starts with a byte order mark, which trimwrit install takes out`;
   const fault = faultIn(text, path, SPELLING);
   if (fault) return fault;
   const stray = Object.keys(JSON.parse(text.trim() || "{}")).find((key) => key !== "hooks" && key !== "description");
@@ -57,7 +61,7 @@ export function readSettings(projectDir: string): Settings {
     : ["user", "project"] as const;
   const files = scopes.flatMap((scope) => {
     const path = hooksFile(scope, projectDir);
-    const text = readText(path);
+    const text = readExact(path);
     return text === null ? [] : [{ scope, path, text, fault: faultOf(text, path) }];
   });
   const configs = [userConfigFile(), join(projectDir, ".codex", "config.toml")]
@@ -105,8 +109,10 @@ export function withHooks(
     const timeout = event === "SessionEnd" ? SESSION_END_SECONDS : DEFAULT_TIMEOUT_SECONDS;
     return { event, matcher: undefined, handler: { command, timeout, gates } };
   });
-  const gated = withGroups(text, source, SPELLING, groups, notes);
-  return withHint(gated, source, SPELLING, portable && hooks.length > 0, notes);
+  if (text.startsWith(BOM)) notes[":start"] = BOM;
+  const gated = withGroups(text.replace(/^\ufeff/, ""), source, SPELLING, groups, notes);
+  const edited = withHint(gated, source, SPELLING, portable && hooks.length > 0, notes);
+  return hooks.length > 0 ? edited : (notes[":start"] ?? "") + edited;
 }
 
 /** What the user's config.toml does for our hooks: it trusts each, and their project. */
