@@ -16,6 +16,8 @@ import { defineCommand, HOSTS_FLAG, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warn, warnDamage } from "../output.ts";
 import { refusalLog } from "../refusals.ts";
 import { privatePagePath, renderPage, savePage } from "../viz/render.ts";
+import { readSavings } from "../viz/savings.ts";
+import { viewsInUse } from "../reports/hosts.ts";
 import { allRuleFiles, mainRuleFile } from "../../core/host/harness/harness.ts";
 import { hostsInUse } from "../../core/host/in_use.ts";
 import { withHost } from "../../core/host/registry.ts";
@@ -65,13 +67,16 @@ export default defineCommand({
     const loaded = hosts.flatMap((host) =>
       tolerating(troubles, () => withHost(host, () => allRuleFiles(root.dir))) ?? []
     );
-    const whole = withHost(hosts[0]!, () => readGraph(catalog, [target, ...loaded], troubles, shared));
-    const graph = shared ? mapTexts(whole, (text) => withoutSecrets(path, text)) : whole;
+    const graph = withHost(hosts[0]!, () => readGraph(catalog, [target, ...loaded], troubles, shared));
+    const savings = await readSavings(root, await viewsInUse(root, flags.host), graph, troubles, shared);
+    const whole = { ...graph, ...savings };
+    const shown = shared ? mapTexts(whole, (text) => withoutSecrets(path, text)) : whole;
     if (shared) note("git could commit this page, so it leaves out private and global rules, and secrets.");
     const gates = countByGate(root, readRefusals(await refusalLog(root), (line) => troubles.damage.push(line)));
     report(troubles);
     const unread = troubles.damage.length + new Set(troubles.problems).size;
-    savePage(path, renderPage({ name: basename(root.dir), date: localDate(), ...graph, gates, unread }));
+    const name = basename(root.dir);
+    savePage(path, renderPage({ name, folder: shared ? name : root.dir, date: localDate(), ...shown, gates, unread }));
     print(`wrote ${path}`);
     if (!flags["no-open"]) await openInBrowser(path);
   },

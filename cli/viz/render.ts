@@ -2,11 +2,13 @@ import { createHash } from "node:crypto";
 import type { Graph } from "../../core/inspect/viz/graph.ts";
 import type { GateCounts } from "../../gates/kit/refusal_log.ts";
 import { visible } from "../output.ts";
+import type { Savings } from "./savings.ts";
 import baseStyle from "./page/base.css" with { type: "text" };
 import charts from "./page/charts.js" with { type: "text" };
 import detail from "./page/detail.js" with { type: "text" };
 import dom from "./page/dom.js" with { type: "text" };
 import main from "./page/main.js" with { type: "text" };
+import savings from "./page/savings.js" with { type: "text" };
 import sideStyle from "./page/side.css" with { type: "text" };
 import viewsStyle from "./page/views.css" with { type: "text" };
 import views from "./page/views.js" with { type: "text" };
@@ -18,8 +20,10 @@ import { writeAtomic } from "../../core/base/store/files.ts";
 import { ensureStateDir, realPath, statOf } from "../../core/base/store/paths.ts";
 import type { Root } from "../../core/base/store/root.ts";
 
-interface PageData extends Graph {
+interface PageData extends Graph, Savings {
   name: string;
+  /** Where its commands are to be run. */
+  folder: string;
   date: string;
   gates: GateCounts[];
   /** How many lines and files could not be read. */
@@ -38,7 +42,7 @@ function inline(source: string): { text: string; hash: string } {
 /** The whole page. Users' text enters it only as JSON, and the script only ever makes text nodes of that. */
 export function renderPage(data: PageData): string {
   // A page that loads nothing cannot import, so the modules become one, each after those that it uses.
-  const script = inline([dom, charts, views, detail, main].join("").replace(/^import .*/gm, ""));
+  const script = inline([dom, charts, views, savings, detail, main].join("").replace(/^import .*/gm, ""));
   const sheet = inline(baseStyle + viewsStyle + sideStyle);
   const policy = `default-src 'none'; script-src ${script.hash}; style-src ${sheet.hash}; base-uri 'none'; ` +
     "form-action 'none'; require-trusted-types-for 'script'";

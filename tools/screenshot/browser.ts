@@ -79,7 +79,9 @@ class Tab {
   async press(...keys: string[]): Promise<void> {
     for (const key of keys) {
       const text = key === "Enter" ? "\r" : key.length === 1 ? key : undefined;
-      await this.send("Input.dispatchKeyEvent", { type: "keyDown", key, text });
+      // Chromium scrolls by the code of a key, not by its name.
+      const windowsVirtualKeyCode = key === "PageDown" ? 34 : undefined;
+      await this.send("Input.dispatchKeyEvent", { type: "keyDown", key, text, windowsVirtualKeyCode });
       await this.send("Input.dispatchKeyEvent", { type: "keyUp", key });
     }
   }

@@ -79,3 +79,36 @@ export function inventedHarness(dir: string, size: number = RULES.length): Recor
     "~/.trimwrit/door-refusals.jsonl": jsonl(refusals),
   };
 }
+
+const ROUTES = ["cart", "checkout", "orders", "payments", "refunds", "search", "sessions", "users"];
+const UNTIDY = `
+## Structure
+
+\`\`\`
+src/
+\u2514\u2500\u2500 routes/
+${ROUTES.map((name) => `    \u251c\u2500\u2500 ${name}.ts`).join("\n")}
+\`\`\`
+
+## Commands
+
+- Run \`pnpm run test\` before a commit, and \`pnpm run e2e\` before a release.
+- Prices are worked out in \`src/routes/pricing.ts\`.
+- Keep each pull request to one change, with a title that says what it does.
+
+## Reviews
+
+- Keep each pull request to one change, with a title that says what it does.
+- Name the ticket in the first line of a pull request.
+`;
+
+/** That harness in a small repository, with sections that have aged and a rule whose case is gone. */
+export function inventedProject(dir: string): Record<string, string> {
+  const files = inventedHarness(dir);
+  return {
+    ...Object.fromEntries(Object.entries(files).filter(([name]) => !name.startsWith("evals/0013-"))),
+    ...Object.fromEntries(ROUTES.map((name) => [`src/routes/${name}.ts`, "export {};\n"])),
+    "package.json": JSON.stringify({ scripts: { test: "vitest" } }),
+    "CLAUDE.md": `## Rules\n\n${files["CLAUDE.md"]}${UNTIDY}`,
+  };
+}

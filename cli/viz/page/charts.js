@@ -23,7 +23,10 @@ export function rates(result) {
 
 export const legend = () => ARMS.map((arm) => h(`span.key.${arm}`, arm));
 
-/** Each day's pass rates. A line breaks where its arm has no measured run, and a cross marks the day. */
+/**
+ * Each day's pass rates. A line breaks where its arm has no measured run, and a cross marks the day.
+ * The dots of `with` lie on the larger rings of `without`, so equal rates show both.
+ */
 export function timeline(days) {
   const [first, last] = [days[0].date, days.at(-1).date];
   const span = Date.parse(last) - Date.parse(first);
@@ -40,11 +43,11 @@ export function timeline(days) {
     const marks = days.map((day) => {
       const title = svg("title", {}, `${day.date} ${arm}: ${has(day) ? score(day[arm]) : "unmeasured"}`);
       return has(day)
-        ? svg("circle", { cx: x(day), cy: y(day[arm].rate), r: 2.4 }, title)
+        ? svg("circle", { cx: x(day), cy: y(day[arm].rate), r: row ? 4.4 : 2.4 }, title)
         : svg("path", { class: "cross", d: `M${x(day) - 2.5} ${103 + row * 7}l5 5m0-5l-5 5` }, title);
     });
-    return svg("g", { class: arm }, svg("path", { d: d.join("") }), marks);
-  });
+    return svg("g", { class: arm }, svg("path", { class: "line", d: d.join("") }), marks);
+  }).reverse();
   const dates = span ? [label(36, 128, "start", first), label(320, 128, "end", last)] : label(176, 128, "middle", last);
   const chart = svg("svg", { viewBox: "0 0 320 132", role: "img" }, axis, lines, dates);
   set(chart, { "aria-label": `Pass rates on ${count(days.length, "day")}, from ${first} to ${last}` });

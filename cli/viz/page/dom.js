@@ -1,10 +1,9 @@
 export const data = JSON.parse(document.getElementById("data").textContent);
 
-/** The nodes and the gates, each with its place, its neighbours and the words that a search looks in. */
-export const items = [...data.nodes, ...data.gates].map((item, place) => {
-  const { name, text, tag, file, incident, consequence, status, origin, delivery, result } = item;
-  const words = [name, text, tag, file, incident, consequence, status, origin, delivery, result?.verdict];
-  return { ...item, place, from: [], to: [], words: words.join(" ").toLowerCase() };
+/** The nodes, the gates and the advice, each with its place, its neighbours and the words that its row shows. */
+export const items = [...data.nodes, ...data.gates, ...data.advice].map((item, place) => {
+  const words = [item.name, item.text ?? item.incident, item.file, item.ground, item.why, item.remedy];
+  return { ...item, place, from: [], to: [], verdict: item.result?.verdict, words: words.join(" ").toLowerCase() };
 });
 for (const [from, to] of data.links) {
   items[from].to.push(items[to]);
@@ -12,6 +11,18 @@ for (const [from, to] of data.links) {
 }
 
 export const ofKind = (kind, list = items) => list.filter((item) => item.kind === kind);
+const reviewed = new Map([...ofKind("deletion"), ...ofKind("kept")].map((advice) => [advice.id, advice]));
+for (const rule of ofKind("rule")) {
+  const advice = reviewed.get(rule.name);
+  if (advice?.file !== rule.file) continue;
+  rule.advice = advice;
+  advice.to.push(rule);
+  if (advice.ground === "orphan") rule.verdict = "orphan";
+}
+
+export const isSaving = ({ kind }) => ["deletion", "fix", "suggestion"].includes(kind);
+export const sum = (list) => list.reduce((total, { tokens }) => total + tokens, 0);
+export const placeOf = ({ file, line, end }) => file && file + (line ? `:${line}` : "") + (end > line ? `-${end}` : "");
 export const number = (value) => value.toLocaleString("en");
 export const percent = (rate) => `${Math.round(rate * 100)}%`;
 export const count = (amount, noun) => `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;

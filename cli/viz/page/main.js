@@ -1,40 +1,36 @@
-import { bar } from "./charts.js";
 import { detail, overview } from "./detail.js";
-import { badge, count, data, fill, h, isAlwaysOn, isInForce, items, number, ofKind, set } from "./dom.js";
-import { graph, ruleTable, VERDICTS } from "./views.js";
+import { badge, count, data, fill, h, isInForce, items, ofKind, set } from "./dom.js";
+import { headline, savings } from "./savings.js";
+import { graph, hasRuns, ruleTable, VERDICTS } from "./views.js";
 
-const rules = ofKind("rule");
-const state = { view: rules.length ? "Rules" : "Graph", order: "Verdict", verdict: "", opener: null };
+const state = {
+  view: "Savings",
+  order: hasRuns ? "Verdict" : "Tokens",
+  isReversed: false,
+  verdict: "",
+  opened: new Set(),
+  opener: null,
+};
+const hasVerdict = (item) => !state.verdict || (isInForce(item) && item.verdict === state.verdict);
+const VIEWS = {
+  Savings: (matches) => savings(matches, state.opened),
+  Rules: (matches) => ruleTable(matches, hasVerdict, state),
+  Graph: (matches) => graph(matches, hasVerdict),
+};
 const search = set(h("input"), { type: "search", placeholder: "Search  /", "aria-label": "Search" });
+const clear = set(h("button.tab", "Clear"), { "data-clear": "" });
+const [tally, filters] = [set(h("span.muted"), { role: "status" }), h(".filters")];
 const [list, side] = [h("main"), set(h("aside"), { tabindex: -1 })];
-const tokensOf = (some) => some.filter(isAlwaysOn).reduce((sum, rule) => sum + rule.tokens, 0);
-
-function summary() {
-  const groups = VERDICTS.map((
-    verdict,
-  ) => [verdict, rules.filter((r) => isInForce(r) && r.result.verdict === verdict)]);
-  const filter = ([verdict, { length }]) =>
-    length > 0 && set(h("button.tab", badge(verdict), h("b", length)), { "data-verdict": verdict });
-  const sizes = ["correction", "case"].map((kind) => count(ofKind(kind).length, kind));
-  return h(
-    ".summary",
-    h(
-      "p",
-      h("strong", count(rules.filter(isInForce).length, "rule")),
-      " in force, about ",
-      h("strong", `${number(tokensOf(rules))} tokens`),
-      " in every request",
-      h("span.muted", sizes.join(", ")),
-    ),
-    set(bar(groups.map(([verdict, some]) => [verdict, tokensOf(some)])), { title: "Those tokens, by verdict" }),
-    h(
-      "nav",
-      ["Rules", "Graph"].map((view) => set(h("button.tab", view), { "data-view": view })),
-      search,
-      groups.map(filter),
-    ),
-  );
-}
+const tabs = Object.keys(VIEWS).map((view) => set(h("button.tab", view), { "data-view": view }));
+const top = h(
+  "",
+  h("header", h("h1", data.name), h("span.muted", `trimwrit, ${data.date}`)),
+  data.unread > 0 && h("p.harmful", `Left out as unreadable: ${count(data.unread, "item")}. trimwrit viz names them.`),
+  headline(),
+  h("nav", tabs, search, clear, tally, filters),
+);
+/** Here a detail covers the list. The style sheet has the same width. */
+const narrow = matchMedia("(width < 1050px)");
 
 function welcome() {
   const steps = [
@@ -50,22 +46,38 @@ function welcome() {
   );
 }
 
+function verdictFilters(found) {
+  const groups = Map.groupBy(ofKind("rule", found).filter(isInForce), ({ verdict }) => verdict);
+  return VERDICTS.filter((verdict) => groups.has(verdict) || verdict === state.verdict).map((verdict) =>
+    set(h("button.tab", badge(verdict), h("b", groups.get(verdict)?.length ?? 0)), { "data-verdict": verdict })
+  );
+}
+
+function nothing(isNarrowed) {
+  if (isNarrowed) return h("p.empty", `Nothing under ${state.view} matches.`);
+  if (data.nodes.length === 0) return welcome();
+  return h("p.empty", state.view === "Savings" ? "Nothing is known that can go or move." : "There is no rule yet.");
+}
+
 function draw() {
-  const terms = search.value.toLowerCase().split(/\s+/);
-  const matches = (item) =>
-    terms.every((term) => item.words.includes(term)) &&
-    (!state.verdict || (isInForce(item) && item.result.verdict === state.verdict));
-  const view = state.view === "Rules" ? ruleTable(matches, state.order) : graph(matches);
-  const nothing = set(h("p.empty", `Nothing under ${state.view} matches. Escape clears the search.`), {
-    role: "status",
-  });
+  const terms = search.value.toLowerCase().match(/\S+/g) ?? [];
+  const { view, found, noun } = VIEWS[state.view]((item) => terms.every((term) => item.words.includes(term)));
+  const isNarrowed = terms.length > 0 || state.verdict !== "";
+  clear.hidden = !isNarrowed;
+  tally.textContent = terms.length > 0 ? count(found.length, noun) : "";
+  filters.replaceChildren(...hasRuns && state.view !== "Savings" ? verdictFilters(found) : []);
   list.replaceChildren();
-  fill(list, data.nodes.length ? view || nothing : welcome());
+  fill(list, view.length > 0 ? view : nothing(isNarrowed));
   // The list is one tab stop, and the arrows move within it.
   list.querySelectorAll("[data-item]").forEach((button, at) => button.tabIndex = at ? -1 : 0);
   for (const key of ["view", "verdict"]) {
     for (const tab of document.querySelectorAll(`[data-${key}]`)) tab.ariaPressed = tab.dataset[key] === state[key];
   }
+}
+
+/** What a detail covers takes no key and no focus. */
+function cover() {
+  return top.inert = list.inert = narrow.matches && side.classList.contains("open");
 }
 
 function show(item) {
@@ -75,20 +87,45 @@ function show(item) {
   side.scrollTop = 0;
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
   list.querySelector(`[data-item="${item?.place}"]`)?.setAttribute("aria-current", true);
-  if (hadFocus) (!item && state.opener?.isConnected ? state.opener : side).focus();
+  if (cover() || hadFocus) (!item && state.opener?.isConnected ? state.opener : side).focus();
+}
+
+/** A detail that covers the list is one step in the browser's history, so that Back closes it. */
+function openDetail(place) {
+  if (narrow.matches) history[history.state ? "replaceState" : "pushState"]({ place }, "");
+  show(items[place]);
+}
+
+function closeDetail() {
+  if (history.state) history.back();
+  show();
+}
+
+function clearSearch() {
+  search.value = state.verdict = "";
+  draw();
 }
 
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (!button) return;
-  const { item, close, view, order, verdict } = button.dataset;
+  const { item, close, view, order, verdict, more } = button.dataset;
   if (item && list.contains(button)) state.opener = button;
-  if (item || close === "") return show(items[item]);
+  if (item) return openDetail(item);
+  if (close === "") return closeDetail();
+  if (button === clear) {
+    clearSearch();
+    return search.focus();
+  }
+  const rowsBefore = [...list.querySelectorAll("button")].indexOf(button);
+  if (more) state.opened.add(more);
   if (verdict) state.verdict = state.verdict === verdict ? "" : verdict;
+  if (view === "Savings") state.verdict = "";
+  if (order) Object.assign(state, { order, isReversed: order === state.order && !state.isReversed });
   state.view = view ?? state.view;
-  state.order = order ?? state.order;
   draw();
-  list.querySelector(`[data-order="${order}"]`)?.focus();
+  // Drawing replaced the button, so the focus goes to what stands in its place.
+  (list.querySelectorAll("button")[rowsBefore] ?? filters.querySelector(`[data-verdict="${verdict}"]`))?.focus();
 });
 
 function move(step) {
@@ -109,22 +146,15 @@ document.addEventListener("keydown", (event) => {
   if (key === "/") search.focus();
   else if (step && !side.contains(target)) move(step);
   else if (key !== "Escape") return;
-  else if (side.classList.contains("open")) show();
-  else {
-    search.value = state.verdict = "";
-    draw();
-  }
+  else if (side.classList.contains("open")) closeDetail();
+  else clearSearch();
   event.preventDefault();
 });
 search.addEventListener("input", draw);
+narrow.addEventListener("change", cover);
+addEventListener("popstate", () => show(items[history.state?.place]));
 
 document.title = `${data.name}: trimwrit`;
-fill(
-  document.body,
-  h("header", h("h1", data.name), h("span.muted", `trimwrit, ${data.date}`)),
-  data.unread > 0 && h("p.harmful", `Left out as unreadable: ${count(data.unread, "item")}. trimwrit viz names them.`),
-  data.nodes.length > 0 && summary(),
-  h(".columns", list, side),
-);
+fill(document.body, top, h(".columns", list, side));
 draw();
-show();
+show(items[history.state?.place]);

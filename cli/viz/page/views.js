@@ -1,40 +1,53 @@
 import { ARMS, legend, rates, score } from "./charts.js";
-import { badge, h, isAlwaysOn, isInForce, items, number, ofKind, opener, set, svg } from "./dom.js";
+import { badge, h, isAlwaysOn, isInForce, items, number, ofKind, opener, placeOf, set, svg } from "./dom.js";
 
-export const VERDICTS = ["keep", "harmful", "inert", "inert-fail", "undecided", "unmeasured"];
+export const VERDICTS = ["keep", "harmful", "inert", "orphan", "inert-fail", "undecided", "unmeasured"];
 
-const urgency = (rule) =>
-  ["harmful", "inert", "inert-fail", "keep", "undecided", "unmeasured"].indexOf(rule.result.verdict);
+const URGENCY = ["harmful", "inert", "orphan", "inert-fail", "keep", "undecided", "unmeasured"];
+const urgency = (rule) => URGENCY.indexOf(rule.verdict);
 const cost = (rule) => isAlwaysOn(rule) ? rule.tokens : 0;
 
 const ORDERS = {
   Rule: (a, b) => a.name.localeCompare(b.name),
+  Place: (a, b) => (a.file ?? "").localeCompare(b.file ?? "") || a.line - b.line,
   Verdict: (a, b) => isInForce(b) - isInForce(a) || urgency(a) - urgency(b) || cost(b) - cost(a),
   Tokens: (a, b) => cost(b) - cost(a),
 };
 
+/** Without any, the columns of runs are left out. */
+export const hasRuns = ofKind("rule").some(({ result }) => ARMS.some((arm) => result[arm].rate !== null));
+
 function ruleRow(rule) {
-  const { name, text, status, delivery, result } = rule;
-  const notes = [status !== "live" && status, delivery !== "always" && delivery];
+  const { name, text, status, delivery, result, advice } = rule;
+  const fate = advice && (advice.kind === "kept" ? "stays" : "can go");
+  const notes = [status !== "live" && status, delivery !== "always" && delivery, fate];
   return opener(
     rule,
     isInForce(rule) ? ".row" : ".row.muted",
-    h("code", name),
+    h("code.id", name),
+    set(h("code.place", h("bdi", placeOf({ ...rule, end: 0 }))), { title: placeOf(rule) ?? "" }),
     h("span.words", notes.map((note) => note && h("small", note)), text?.replace(/^[-*+] /, "") ?? rule.incident),
-    rates(result),
-    ARMS.map((arm) => set(h(`span.end.${arm}`, score(result[arm])), { title: arm })),
-    badge(result.verdict),
+    hasRuns && [
+      rates(result),
+      ARMS.map((arm) => set(h(`span.end.${arm}`, score(result[arm])), { title: arm })),
+      badge(rule.verdict),
+    ],
     h("span.end", isAlwaysOn(rule) ? number(rule.tokens) : h("span.muted", `(${number(rule.tokens)})`)),
   );
 }
 
-export function ruleTable(matches, order) {
-  const rules = ofKind("rule").filter(matches).sort(ORDERS[order]);
-  const sorter = (name, classes = "") =>
-    set(h(`button${classes}`, name), { "data-order": name, "aria-pressed": name === order, title: "Sort" });
+export function ruleTable(matches, hasVerdict, { order, isReversed }) {
+  const found = ofKind("rule").filter(matches);
+  const rules = found.filter(hasVerdict).sort(ORDERS[order]);
+  if (isReversed) rules.reverse();
+  const sorter = (name, classes = "") => {
+    const arrow = name === order && (isReversed ? " \u2191" : " \u2193");
+    return set(h(`button${classes}`, name, arrow), { "data-order": name, "aria-pressed": !!arrow, title: "Sort" });
+  };
   const scale = h("span.scale", h("span", "0"), "Pass rate", h("span", "100%"));
-  const head = h(".row.head", sorter("Rule"), h("span"), scale, legend(), sorter("Verdict"), sorter("Tokens", ".end"));
-  return rules.length > 0 && [head, rules.map(ruleRow)];
+  const runs = hasRuns && [scale, legend(), sorter("Verdict")];
+  const head = h(".row.head", sorter("Rule", ".id"), sorter("Place"), h("span"), runs, sorter("Tokens", ".end"));
+  return { view: rules.length > 0 ? [h(hasRuns ? ".runs" : "", head, rules.map(ruleRow))] : [], found, noun: "rule" };
 }
 
 const KINDS = ["correction", "case", "rule"];
@@ -56,7 +69,7 @@ function families() {
 
 export function chip(item) {
   const words = item.kind === "case" ? item.name : item.text ?? item.incident;
-  const dot = item.result && set(h(`span.verdict.${item.result.verdict}`), { title: item.result.verdict });
+  const dot = item.verdict && set(h(`span.verdict.${item.verdict}`), { title: item.verdict });
   const classes = item.kind === "rule" && !isInForce(item) ? ".chip.muted" : ".chip";
   return opener(item, classes, dot, item.kind !== "case" && h("code", item.name), h("span.words", words));
 }
@@ -81,8 +94,10 @@ function drawFamily(family) {
   return h(".family", links, columns.map((list) => h("", list.map(chip))));
 }
 
-export function graph(matches) {
-  const shown = families().filter((family) => family.some(matches));
+/** The words may be in one node of a chain, and the verdict in another. */
+export function graph(matches, hasVerdict) {
+  const found = families().filter((family) => family.some(matches));
+  const shown = found.filter((family) => family.some(hasVerdict));
   const head = h(".family.head", ["Correction", "Case", "Rule"].map((title) => h("span", title)));
-  return shown.length > 0 && [head, shown.map(drawFamily)];
+  return { view: shown.length > 0 ? [head, shown.map(drawFamily)] : [], found: found.flat(), noun: "node" };
 }

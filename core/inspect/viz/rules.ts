@@ -18,6 +18,9 @@ export interface RuleFacts extends Pick<Rule, "text" | "scope" | "delivery" | "t
   status: Rule["status"] | "missing";
   origin: Rule["origin"] | "hand-written";
   file: string | null;
+  /** From 1 and inclusive. Null when no file holds it. */
+  line: number | null;
+  end: number | null;
   /** An estimate, for one showing. */
   tokens: number;
 }
@@ -60,15 +63,16 @@ export function readRules(catalog: Catalog, own: Ledger, loaded: readonly string
     const status = inFile && delivery === "always" && !found && !unit ? "missing" : rule.status;
     const file = (found ?? unit)?.file.name ?? rule.target;
     const tokens = text === null ? 0 : ruleTokens(`${text}\n`);
-    const facts = { name, text, scope, delivery, origin, tag, incident, status, file, tokens } as const;
+    const [line, end] = [found?.block.line ?? unit?.start ?? null, found?.block.endLine ?? unit?.end ?? null];
+    const facts = { name, text, scope, delivery, origin, tag, incident, status, file, line, end, tokens } as const;
     // A rule that no file holds has no marker, so its cases are named after it.
     const cases = found?.block.cases ?? (isLedgerOnly(rule) ? [...rule.cases, rule.id] : rule.cases);
     return [{ facts, ledger, cases, corrections: rule.corrections }];
   });
   const kind = { scope: "project", delivery: "always", status: "live", origin: "hand-written" } as const;
   const unadopted = units.filter(({ rule, file }) => !rule && loadedPaths.has(file.path))
-    .map(({ id, text, file, tokens }): KnownRule => ({
-      facts: { name: id, text, ...kind, tag: null, incident: null, file: file.name, tokens },
+    .map(({ id, text, file, start: line, end, tokens }): KnownRule => ({
+      facts: { name: id, text, ...kind, tag: null, incident: null, file: file.name, line, end, tokens },
       ledger: own,
       cases: [],
       corrections: [],

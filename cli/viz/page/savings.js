@@ -1,0 +1,88 @@
+import { bar } from "./charts.js";
+import {
+  count,
+  data,
+  h,
+  isInForce,
+  isSaving,
+  items,
+  number,
+  ofKind,
+  opener,
+  percent,
+  placeOf,
+  set,
+  sum,
+} from "./dom.js";
+
+const MOST_AT_FIRST = 8;
+
+/** The tokens of every request, the part of them that can go, and what to run. */
+export function headline() {
+  const { tokens: { before, after }, hosts, next, folder } = data;
+  const saved = before - after;
+  return h(
+    ".summary",
+    h(
+      "p.total",
+      h("strong", `About ${count(before, "token")}`),
+      " on every request. ",
+      saved > 0 && h("strong.inert", `${number(saved)} can go or move (${percent(saved / before)}).`),
+    ),
+    before > 0 && bar([["away", after], ["inert", Math.max(saved, 0)]]),
+    hosts.length > 0 && h("p.muted", `${hosts.join(". ")}. The savings are those of the first.`),
+    next && h("p.next", h("span", "Next, in ", folder), h("code", next.command), h("span.muted", next.purpose)),
+  );
+}
+
+function adviceRow(item) {
+  const { kind, ground, why, remedy, tokens } = item;
+  const isRule = kind === "rule";
+  return opener(
+    item,
+    ".advice",
+    h(isSaving(item) ? "b.inert" : isRule ? "b.harmful" : "b", isRule ? item.verdict : ground),
+    h("code", placeOf(item)),
+    h("span.end", isSaving(item) && number(tokens)),
+    item.text && h("span.words", item.text),
+    h("span.words.muted", isRule ? "It passes less often with the rule. Reword it, or retire it." : `${why} ${remedy}`),
+  );
+}
+
+/** What can go, and what is the owner's to settle. `opened` holds the titles of the groups that are shown whole. */
+export function savings(matches, opened) {
+  const harmful = ofKind("rule").filter((rule) => isInForce(rule) && rule.verdict === "harmful");
+  const groups = [
+    ["Can go or move", items.filter(isSaving).sort((a, b) => b.tokens - a.tokens)],
+    ["For you to settle", [...harmful, ...ofKind("finding")]],
+    ["Stays for now", ofKind("kept")],
+  ].map(([title, all]) => [title, all.filter(matches)]).filter(([, found]) => found.length > 0);
+  const view = groups.map(([title, found]) => {
+    const shown = opened.has(title) ? found : found.slice(0, MOST_AT_FIRST);
+    const more = found.length - shown.length;
+    return h(
+      ".group",
+      h("header.head", h("h2", `${title} (${found.length})`), isSaving(found[0]) && h("span", "Tokens")),
+      shown.map(adviceRow),
+      more > 0 && set(h("button.tab", `Show ${more} more`), { "data-more": title }),
+    );
+  });
+  return { view, found: groups.flatMap(([, found]) => found), noun: "item" };
+}
+
+/** A bar for each file and section, on one scale for each file. The part that can go is marked. */
+export function costs() {
+  const byFile = Map.groupBy(items.filter(isSaving), ({ file }) => file);
+  return data.costs.map(({ name, always, tokens, parts }, at) => {
+    const largest = parts.toSorted((a, b) => b.tokens - a.tokens);
+    const rows = largest.map((part) => {
+      const inside = byFile.get(name)?.filter(({ line }) => part.line <= line && line <= part.end) ?? [];
+      const going = Math.min(part.tokens, sum(inside));
+      const shares = bar([["away", part.tokens - going], ["inert", going], ["rest", largest[0].tokens - part.tokens]]);
+      const label = h("span.words", part.line && h("code.muted", `:${part.line} `), part.name);
+      return set(h(".gate", label, shares, h("span.end", number(part.tokens))), { title: part.name });
+    });
+    const title = h("summary", h("span.end", number(tokens)), h("code", name), !always && h("small", " on demand"));
+    return Object.assign(h("details", title, rows), { open: at === 0 });
+  });
+}
