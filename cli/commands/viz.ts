@@ -67,16 +67,16 @@ export default defineCommand({
     const loaded = hosts.flatMap((host) =>
       tolerating(troubles, () => withHost(host, () => allRuleFiles(root.dir))) ?? []
     );
-    const graph = withHost(hosts[0]!, () => readGraph(catalog, [target, ...loaded], troubles, shared));
-    const savings = await readSavings(root, await viewsInUse(root, flags.host), graph, troubles, shared);
+    const views = await viewsInUse(root, flags.host);
+    const graph = withHost(views[0].host, () => readGraph(catalog, [target, ...loaded], troubles, shared));
+    const savings = await readSavings(root, views, graph, troubles, shared);
     const whole = { ...graph, ...savings };
     const shown = shared ? mapTexts(whole, (text) => withoutSecrets(path, text)) : whole;
     if (shared) note("git could commit this page, so it leaves out private and global rules, and secrets.");
     const gates = countByGate(root, readRefusals(await refusalLog(root), (line) => troubles.damage.push(line)));
     report(troubles);
     const unread = troubles.damage.length + new Set(troubles.problems).size;
-    const name = basename(root.dir);
-    savePage(path, renderPage({ name, folder: shared ? name : root.dir, date: localDate(), ...shown, gates, unread }));
+    savePage(path, renderPage({ name: basename(root.dir), date: localDate(), ...shown, gates, unread }));
     print(`wrote ${path}`);
     if (!flags["no-open"]) await openInBrowser(path);
   },

@@ -35,7 +35,12 @@ describe("trim on shared tasks", () => {
     assertEquals([pruned.findings.map(({ kind, rule }) => [kind, rule]), pruned.removed], [[["inert", id]], []]);
     assertEquals((await p.json("weekly")).repos[0].findings.map(({ rule }) => rule), [id]);
     await p.command("viz", "--no-open", "--out", p.box.path("page.html"));
-    const { nodes } = JSON.parse(/id="data">([^<]*)/.exec(p.box.read("page.html"))[1]);
+    const { nodes, advice, next } = JSON.parse(/id="data">([^<]*)/.exec(p.box.read("page.html"))[1]);
+    assertEquals([advice.map(({ kind, id }) => [kind, id]), next.command], [
+      [["deletion", id]],
+      "trimwrit trim --budget 0",
+    ]);
+    assertEquals((await p.trim("--budget", "0")).removable, [id]);
     assertEquals(Object.fromEntries(nodes.map(({ text, result }) => [wordOf(text), result.verdict])), {
       alpha: "inert",
       beta: "keep",

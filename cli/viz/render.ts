@@ -22,8 +22,6 @@ import type { Root } from "../../core/base/store/root.ts";
 
 interface PageData extends Graph, Savings {
   name: string;
-  /** Where its commands are to be run. */
-  folder: string;
   date: string;
   gates: GateCounts[];
   /** How many lines and files could not be read. */
@@ -42,7 +40,7 @@ function inline(source: string): { text: string; hash: string } {
 /** The whole page. Users' text enters it only as JSON, and the script only ever makes text nodes of that. */
 export function renderPage(data: PageData): string {
   // A page that loads nothing cannot import, so the modules become one, each after those that it uses.
-  const script = inline([dom, charts, views, savings, detail, main].join("").replace(/^import .*/gm, ""));
+  const script = inline([dom, charts, views, savings, detail, main].join("").replace(/^import [^;]*;/gm, ""));
   const sheet = inline(baseStyle + viewsStyle + sideStyle);
   const policy = `default-src 'none'; script-src ${script.hash}; style-src ${sheet.hash}; base-uri 'none'; ` +
     "form-action 'none'; require-trusted-types-for 'script'";

@@ -5,7 +5,7 @@ import type { Root } from "../../core/base/store/root.ts";
 import { targetFiles } from "../../core/host/harness/harness.ts";
 import type { LoadedPiece } from "../../core/host/harness/piece.ts";
 import type { View } from "../../core/host/harness/views.ts";
-import { withHost } from "../../core/host/registry.ts";
+import { host as current, withHost } from "../../core/host/registry.ts";
 import { type Advice, adviceOnFinding, adviceOnLines, adviceOnRules } from "../../core/inspect/viz/advice.ts";
 import { tolerating, type Troubles } from "../../core/inspect/viz/cases.ts";
 import { type Cost, costsOf } from "../../core/inspect/viz/costs.ts";
@@ -16,7 +16,7 @@ import { readTargets } from "../../core/measure/suite.ts";
 import { FreeStep, type Proposal } from "../../core/measure/trim/free_step.ts";
 import { readLedger } from "../../core/rules/ledger/ledger.ts";
 import { enforcingScopes } from "../../gates/kit/install/switched_on.ts";
-import { CLAUDE_FLAG, clientModelOf } from "../measuring/model.ts";
+import { clientModelOf } from "../measuring/model.ts";
 import { readStored } from "../measuring/review.ts";
 import { THRESHOLD_FLAG } from "../measuring/shared.ts";
 import { costFor, findingsOfAll, hostOption, isClaudeAlone } from "../reports/hosts.ts";
@@ -34,8 +34,7 @@ export interface Savings {
 /** As `prune --results` answers in a terminal. */
 async function readReview(root: Root, troubles: Troubles): Promise<Review | null> {
   const [ledger, stored] = [readLedger(root), readStored(root)];
-  const today = (): Promise<string | null> =>
-    clientModelOf(CLAUDE_FLAG.default, root.dir, new AbortController().signal);
+  const today = (): Promise<string | null> => clientModelOf(current.name, root.dir, new AbortController().signal);
   const model = await currentModel(stored.summaries.values(), today, stored.history.taskLines);
   const results = { ...stored, model, threshold: THRESHOLD_FLAG.default };
   const names = targetFiles(root.dir, undefined);
@@ -62,10 +61,10 @@ function nextStep(advice: readonly Advice[], { nodes }: Graph, host: string): Sa
   const open = rules.filter(({ result }) => result.verdict === "undecided" || result.verdict === "unmeasured");
   const shows = (what: string): string => `Shows ${what} as a diff, for free. Add --apply to make the edit.`;
   const steps: [isDue: boolean, command: string, purpose: string][] = [
-    [going("inert").some(({ id }) => !adopted.has(id!)), "prune --results", shows("the deletions")],
+    [going("inert").some(({ id }) => !adopted.has(id!)), `prune${host} --results`, shows("the deletions")],
     [going("inert").length > 0, `trim${host} --budget 0`, shows("the deletions and fixes")],
     [has("fix", "suggestion"), `trim${host} --budget 0 --take all`, shows("the fixes and suggestions")],
-    [going("orphan").length > 0, "prune", shows("the deletion of rules whose cases are gone")],
+    [going("orphan").length > 0, `prune${host}`, shows("the deletion of rules whose cases are gone")],
     [
       open.some(({ name, origin }) => origin === "hand-written" || adopted.has(name)),
       `trim${host}`,
@@ -73,7 +72,7 @@ function nextStep(advice: readonly Advice[], { nodes }: Graph, host: string): Sa
     ],
     [
       open.length > 0 && nodes.some(({ kind }) => kind === "case"),
-      "run --decide --ablate rule",
+      `run${host} --decide --ablate rule`,
       "Runs each case with and without its rule. It names its cap and asks first.",
     ],
     [has("finding"), `lint${host}`, "Lists the findings, each with its remedy."],
@@ -96,7 +95,7 @@ export async function readSavings(
   const isShown = ({ file }: Advice): boolean => !isPrivate(userPath(root.dir, file));
   const views = whole.map((view) => shared ? without(isPrivate, view) : view) as [View, ...View[]];
   const [{ host, harness }] = views;
-  const review = await readReview(root, troubles);
+  const review = await withHost(host, () => readReview(root, troubles));
   const onRules = review ? adviceOnRules(review).filter(isShown) : [];
   const free = await withHost(host, () => FreeStep.open(root, { installed: enforcingScopes(root.dir) }, harness));
   const ofOthers = (await findingsOfAll(root, views, free.findings)).filter((one) =>

@@ -1,25 +1,11 @@
 import { bar } from "./charts.js";
-import {
-  count,
-  data,
-  h,
-  isInForce,
-  isSaving,
-  items,
-  number,
-  ofKind,
-  opener,
-  percent,
-  placeOf,
-  set,
-  sum,
-} from "./dom.js";
+import { count, data, h, isSaving, items, number, ofKind, opener, percent, placeOf, set, sum } from "./dom.js";
 
 const MOST_AT_FIRST = 8;
 
 /** The tokens of every request, the part of them that can go, and what to run. */
 export function headline() {
-  const { tokens: { before, after }, hosts, next, folder } = data;
+  const { tokens: { before, after }, hosts, next, name } = data;
   const saved = before - after;
   return h(
     ".summary",
@@ -31,31 +17,30 @@ export function headline() {
     ),
     before > 0 && bar([["away", after], ["inert", Math.max(saved, 0)]]),
     hosts.length > 0 && h("p.muted", `${hosts.join(". ")}. The savings are those of the first.`),
-    next && h("p.next", h("span", "Next, in ", folder), h("code", next.command), h("span.muted", next.purpose)),
+    next && h("p.next", h("span", `Next, in ${name}:`), h("code", next.command), h("span.muted", next.purpose)),
   );
 }
 
 function adviceRow(item) {
-  const { kind, ground, why, remedy, tokens } = item;
-  const isRule = kind === "rule";
+  const { ground, why, remedy, tokens } = item;
   return opener(
     item,
     ".advice",
-    h(isSaving(item) ? "b.inert" : isRule ? "b.harmful" : "b", isRule ? item.verdict : ground),
+    h(isSaving(item) ? "b.inert" : ground === "harmful" ? "b.harmful" : "b", ground),
     h("code", placeOf(item)),
     h("span.end", isSaving(item) && number(tokens)),
     item.text && h("span.words", item.text),
-    h("span.words.muted", isRule ? "It passes less often with the rule. Reword it, or retire it." : `${why} ${remedy}`),
+    h("span.words.muted", `${why} ${remedy}`),
   );
 }
 
 /** What can go, and what is the owner's to settle. `opened` holds the titles of the groups that are shown whole. */
 export function savings(matches, opened) {
-  const harmful = ofKind("rule").filter((rule) => isInForce(rule) && rule.verdict === "harmful");
+  const needsRewording = ({ ground }) => ground === "harmful" || ground === "inert-fail";
   const groups = [
     ["Can go or move", items.filter(isSaving).sort((a, b) => b.tokens - a.tokens)],
-    ["For you to settle", [...harmful, ...ofKind("finding")]],
-    ["Stays for now", ofKind("kept")],
+    ["For you to settle", [...ofKind("kept").filter(needsRewording), ...ofKind("finding")]],
+    ["Stays for now", ofKind("kept").filter((item) => !needsRewording(item))],
   ].map(([title, all]) => [title, all.filter(matches)]).filter(([, found]) => found.length > 0);
   const view = groups.map(([title, found]) => {
     const shown = opened.has(title) ? found : found.slice(0, MOST_AT_FIRST);

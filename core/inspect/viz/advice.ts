@@ -17,7 +17,7 @@ export interface Advice extends Place {
   /** The kind that the command gives it, such as `orphan` or `move`. */
   ground: string;
   why: string;
-  /** What is done, or what the owner can do. */
+  /** What is done, or what the owner can do. For a rule that is kept, its measurement. */
   remedy: string;
   text: string;
   /** An estimate of what it saves each time the file loads. */
@@ -47,7 +47,7 @@ export function adviceOnRules({ removals, kept }: Review): Advice[] {
   }));
   return going.concat(
     kept.flatMap(({ why, finding: { placed, kind: ground, detail } }): Advice[] =>
-      placed ? [{ ...about(placed), kind: "kept", ground, why: `It stays: ${why}`, remedy: detail, tokens: 0 }] : []
+      placed ? [{ ...about(placed), kind: "kept", ground, why: `It stays: ${why}.`, remedy: detail, tokens: 0 }] : []
     ),
   );
 }
