@@ -21,13 +21,13 @@ for (const rule of ofKind("rule")) {
 }
 
 export const isSaving = ({ kind }) => ["deletion", "fix", "suggestion"].includes(kind);
-export const sum = (list) => list.reduce((total, { tokens }) => total + tokens, 0);
 export const placeOf = ({ file, line, end }) => file && file + (line ? `:${line}` : "") + (end > line ? `-${end}` : "");
 export const number = (value) => value.toLocaleString("en");
 export const percent = (rate) => `${Math.round(rate * 100)}%`;
 export const count = (amount, noun) => `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 export const isInForce = ({ status }) => status === "live" || status === "pinned";
-export const isAlwaysOn = (rule) => isInForce(rule) && rule.delivery === "always";
+const laterFiles = new Set(data.costs.filter(({ always }) => !always).map(({ name }) => name));
+export const isAlwaysOn = (rule) => isInForce(rule) && rule.delivery === "always" && !laterFiles.has(rule.file);
 
 /** Adds children. A string becomes a text node, never markup. */
 export function fill(element, ...children) {

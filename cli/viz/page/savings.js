@@ -1,5 +1,5 @@
 import { bar } from "./charts.js";
-import { count, data, h, isSaving, items, number, ofKind, opener, percent, placeOf, set, sum } from "./dom.js";
+import { count, data, h, isSaving, items, number, ofKind, opener, percent, placeOf, set } from "./dom.js";
 
 const MOST_AT_FIRST = 8;
 
@@ -55,19 +55,32 @@ export function savings(matches, opened) {
   return { view, found: groups.flatMap(([, found]) => found), noun: "item" };
 }
 
+/** A change that spans sections is shared among them by its lines. One that holds a whole section takes all of it. */
+function savedIn(section, changes) {
+  return changes.reduce((saved, { line, end, tokens }) => {
+    if (line <= section.line && section.end <= end) return saved + section.tokens;
+    const shared = Math.min(end, section.end) - Math.max(line, section.line) + 1;
+    return shared > 0 ? saved + tokens * shared / (end - line + 1) : saved;
+  }, 0);
+}
+
 /** A bar for each file and section, on one scale for each file. The part that can go is marked. */
 export function costs() {
   const byFile = Map.groupBy(items.filter(isSaving), ({ file }) => file);
   return data.costs.map(({ name, always, tokens, parts }, at) => {
     const largest = parts.toSorted((a, b) => b.tokens - a.tokens);
     const rows = largest.map((part) => {
-      const inside = byFile.get(name)?.filter(({ line }) => part.line <= line && line <= part.end) ?? [];
-      const going = Math.min(part.tokens, sum(inside));
+      const going = Math.min(part.tokens, savedIn(part, byFile.get(name) ?? []));
       const shares = bar([["away", part.tokens - going], ["inert", going], ["rest", largest[0].tokens - part.tokens]]);
       const label = h("span.words", part.line && h("code.muted", `:${part.line} `), part.name);
       return set(h(".gate", label, shares, h("span.end", number(part.tokens))), { title: part.name });
     });
-    const title = h("summary", h("span.end", number(tokens)), h("code", name), !always && h("small", " on demand"));
+    const title = h(
+      "summary",
+      h("span.end", number(tokens)),
+      h("code", name),
+      !always && h("small", " not on every request"),
+    );
     return Object.assign(h("details", title, rows), { open: at === 0 });
   });
 }

@@ -44,8 +44,7 @@ export function ruleTable(matches, hasVerdict, { order, isReversed }) {
     const arrow = name === order && (isReversed ? " \u2191" : " \u2193");
     return set(h(`button${classes}`, name, arrow), { "data-order": name, "aria-pressed": !!arrow, title: "Sort" });
   };
-  const scale = h("span.scale", h("span", "0"), "Pass rate", h("span", "100%"));
-  const runs = hasRuns && [scale, legend(), sorter("Verdict")];
+  const runs = hasRuns && [h("span", "Pass rate"), legend(), sorter("Verdict")];
   const head = h(".row.head", sorter("Rule", ".id"), sorter("Place"), h("span"), runs, sorter("Tokens", ".end"));
   return { view: rules.length > 0 ? [h(hasRuns ? ".runs" : "", head, rules.map(ruleRow))] : [], found, noun: "rule" };
 }

@@ -2,6 +2,7 @@
 import { ruleTokens } from "../../host/rule_tokens.ts";
 import type { Review } from "../../measure/prune/review.ts";
 import type { FreeStep, Proposal } from "../../measure/trim/free_step.ts";
+import { everyChange } from "../../measure/trim/plan.ts";
 import type { Placed } from "../../rules/files/rule_files.ts";
 import type { Finding, Lines } from "../../rules/lint/finding.ts";
 
@@ -61,12 +62,16 @@ export function adviceOnFinding(finding: Finding & { why?: string | null }): Adv
 /** The changes of a proposal, and the findings that it leaves. */
 export function adviceOnLines(free: FreeStep, { changes, left }: Proposal): Advice[] {
   const suggested = new Map(free.lint.suggestions.map(({ id, tokens }) => [id, tokens]));
-  return changes.map(({ id, kind: ground, file, line, end, evidence: why, edit, finding }): Advice => {
+  const outer = new Set<object>(changes);
+  return everyChange({ changes }).map((change): Advice => {
+    const { id, kind: ground, file, line, end, evidence: why, edit, finding } = change;
     const text = textAt(free, { file, line, end });
     const [remedy, tokens] = edit.action === "cut"
       ? ["Cut it.", Math.max(0, ruleTokens(`${text}\n`) - ruleTokens(edit.leave ?? ""))]
       : [edit.action === "move" ? `Move it to ${edit.to}.` : `Replace ${edit.from} with ${edit.to}.`, 0];
     const kind = finding ? "fix" : "suggestion";
-    return { kind, id, ground, file, line, end, why, remedy, text, tokens: suggested.get(id) ?? tokens };
+    // A cut inside a move is counted with the move.
+    const saved = outer.has(change) ? suggested.get(id) ?? tokens : 0;
+    return { kind, id, ground, file, line, end, why, remedy, text, tokens: saved };
   }).concat(left.map(adviceOnFinding));
 }

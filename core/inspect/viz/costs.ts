@@ -26,7 +26,7 @@ function sectionsOf({ path, cutAt }: LoadedPiece, whole: readonly string[]): Cos
 export function costsOf(free: FreeStep): Cost[] {
   const { pieces, others } = free.harness;
   const isListed = ({ kind }: LoadedPiece): boolean => ["skill", "command", "agent"].includes(kind);
-  const files = [...pieces, ...others].filter((piece) => !isListed(piece) && !piece.hidden).map((piece): Cost => {
+  const files = [...pieces, ...others].filter((piece) => !isListed(piece)).map((piece): Cost => {
     const { name, always, tokens } = piece;
     return { name, always, tokens, parts: sectionsOf(piece, free.linesOf(name)) };
   });
