@@ -98,9 +98,8 @@ export async function readSavings(
   const review = await withHost(host, () => readReview(root, troubles));
   const onRules = review ? adviceOnRules(review).filter(isShown) : [];
   const free = await withHost(host, () => FreeStep.open(root, { installed: enforcingScopes(root.dir) }, harness));
-  const ofOthers = (await findingsOfAll(root, views, free.findings)).filter((one) =>
-    one.host && one.host !== host.name
-  );
+  const { findings } = await findingsOfAll(root, views, free.lint);
+  const ofOthers = findings.filter((one) => one.host && one.host !== host.name);
   return withHost(host, () => {
     const proposal = free.propose(new Set(["all"]), onRules.filter(({ kind }) => kind === "deletion"));
     const { before, after } = proposal.tokens;

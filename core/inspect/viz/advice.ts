@@ -67,7 +67,7 @@ export function adviceOnLines(free: FreeStep, { changes, left }: Proposal): Advi
     const { id, kind: ground, file, line, end, evidence: why, edit, finding } = change;
     const text = textAt(free, { file, line, end });
     const [remedy, tokens] = edit.action === "cut"
-      ? ["Cut it.", Math.max(0, ruleTokens(`${text}\n`) - ruleTokens(edit.leave ?? ""))]
+      ? edit.leave ? [`Replace it with ${edit.leave}.`, 0] : ["Cut it.", ruleTokens(`${text}\n`)]
       : [edit.action === "move" ? `Move it to ${edit.to}.` : `Replace ${edit.from} with ${edit.to}.`, 0];
     const kind = finding ? "fix" : "suggestion";
     // A cut inside a move is counted with the move.
