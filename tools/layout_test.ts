@@ -12,6 +12,7 @@ const MAY_IMPORT = { cli: ["cli", "gates", "core"], gates: ["gates", "core"], co
 /** Each imports only from those before it. */
 const CORE = "base host cases rules work mine deliver measure inspect upkeep".split(" ");
 const PRINT_OR_EXIT = /^(console\.|(Deno|process)\.(stdout|stderr|exit|exitCode)$)/;
+const SYSTEM = /^(build\.os|process\.platform)$/;
 const ARGV = /^(Deno\.args|process\.argv)$/;
 
 const read = (path) => Deno.readTextFileSync(join(REPOSITORY, path));
@@ -113,6 +114,11 @@ describe("layout", () => {
   it("starts programs in core/base/process alone", () => {
     const others = under("cli", "gates", "core").filter(({ path }) => !path.startsWith("core/base/process/"));
     assertClean(others, uses(/^Deno\.Command$/));
+  });
+
+  it("asks which system it runs on in one module", () => {
+    const asking = under("cli", "gates", "core").filter(({ members }) => members.some((m) => SYSTEM.test(m)));
+    assertEquals(asking.map(({ path, imports }) => [path, imports]), [["core/base/platform.ts", []]]);
   });
 
   it("calls a model in the spender alone, and lets only those who build one name a client", () => {

@@ -9,6 +9,7 @@ import { type Case, type CaseFiles, parseCase, readCaseFiles } from "./case.ts";
 import { checkCases, type CheckOptions, type Problem } from "./check.ts";
 import { listCases } from "./discover.ts";
 import { type CaseSpec, renderCase } from "./render.ts";
+import { withSlashes } from "../base/platform.ts";
 
 export type { CaseSpec, GraderSpec } from "./render.ts";
 
@@ -33,7 +34,7 @@ export function caseDir(root: Root, name: string, isPrivate: boolean): string {
 /** The client wants a path from the case's folder. A person types one from the root as readily. */
 function pluginPath(root: Root, dir: string, path: string): string {
   const place = [dir, root.dir].map((base) => userPath(base, path)).find((place) => statOf(place)?.isDirectory);
-  return place === undefined ? path : relative(dir, place) || ".";
+  return place === undefined ? path : withSlashes(relative(dir, place)) || ".";
 }
 
 /** Refuses a case that would bring a secret into git. */

@@ -1,10 +1,9 @@
 // The command of a hook as one shell line. A line is known again by its exact text, so a change needs an upgrade step.
 import { launcherPath, SHELL_STATE_DIR } from "../base/install/launcher.ts";
-import { shellQuote } from "../base/shell/quote.ts";
+import { powerShellQuote, shellQuote } from "../base/shell/quote.ts";
 import type { HostName } from "./host.ts";
 import { type Spelling, withGroups } from "./settings_text.ts";
-
-const WINDOWS = Deno.build.os === "windows";
+import { PLATFORM } from "../base/platform.ts";
 
 /**
  * One line for both kinds of shell, since a committed file cannot know which will read it. PowerShell ends the first
@@ -63,13 +62,15 @@ export function withHint(
 }
 
 function launcherWord(): string {
-  return WINDOWS ? `& '${launcherPath().replaceAll("'", "''")}'` : shellQuote(launcherPath());
+  return PLATFORM.posix ? shellQuote(launcherPath()) : `& ${powerShellQuote(launcherPath())}`;
 }
 
 /** For a host that takes no list of arguments. It fails with `failure`, since other codes would refuse every call. */
 export function hookLine(name: HostName, words: readonly string[], portable: boolean, failure: number): string {
   if (portable) return portableLine(["--host", name, ...words], failure);
-  return `${launcherWord()} gate --host ${name} ${words.join(" ")}${WINDOWS ? "; exit 0" : ` || exit ${failure}`}`;
+  return `${launcherWord()} gate --host ${name} ${words.join(" ")}${
+    PLATFORM.posix ? ` || exit ${failure}` : "; exit 0"
+  }`;
 }
 
 /** Undoes `hookLine`. Null for anyone else's command. Settings that were copied from another machine name its launcher. */
@@ -86,5 +87,5 @@ export function readHookLine(name: HostName, line: unknown): { words: string[]; 
 
 /** What starts a line, as the host would. */
 export function shellArgv(line: string): string[] {
-  return WINDOWS ? ["powershell", "-NoProfile", "-Command", line] : ["sh", "-c", line];
+  return PLATFORM.posix ? ["sh", "-c", line] : ["powershell", "-NoProfile", "-Command", line];
 }

@@ -8,6 +8,7 @@ import { openRuleFile, type RuleFile } from "../rules/files/rule_files.ts";
 import { isInside, realPath } from "../base/store/paths.ts";
 import { isIgnored, isLocalName, privacyIn } from "../base/store/private.ts";
 import type { Root } from "../base/store/root.ts";
+import { withSlashes } from "../base/platform.ts";
 
 /** The shared rule files of a root, each read once. */
 export class Company {
@@ -52,7 +53,10 @@ export class Company {
       const starts = pieces.filter(({ kind, scope, always }) =>
         always && (kind === "instructions" || kind === "rule") && (scope !== "user" || isGlobalRoot(root))
       );
-      this.#starts.set(folder, starts.map(({ path }) => openRuleFile(root, relative(realPath(root.dir), path))));
+      this.#starts.set(
+        folder,
+        starts.map(({ path }) => openRuleFile(root, withSlashes(relative(realPath(root.dir), path)))),
+      );
     }
     return this.#starts.get(folder)!;
   }

@@ -7,6 +7,7 @@ import { isInside, statOf } from "../../core/base/store/paths.ts";
 import { DESTROYS } from "./checkout_hazards.ts";
 import type { Finding } from "./finding.ts";
 import type { Checkouts } from "./checkouts.ts";
+import { withSlashes } from "../../core/base/platform.ts";
 
 /** How many paths one git process is asked about, which keeps its command line short. */
 const BATCH = 500;
@@ -47,9 +48,11 @@ export async function judgeDeletions(writes: readonly ShellWrite[], checkouts: C
     const takesMarker = isInside(path, marker) || (write.glob && globToRegExp(path).test(marker));
     if (takesMarker && statOf(marker)) return markerRemoval(source, checkout);
     if (isInside(commonDir, path)) {
-      if (VITAL.test(relative(commonDir, path)) && !path.endsWith(".lock")) return destroys(source, "the history", top);
+      if (VITAL.test(withSlashes(relative(commonDir, path))) && !path.endsWith(".lock")) {
+        return destroys(source, "the history", top);
+      }
     } else if (!isInside(join(top, ".claude"), path) && (write.glob || info)) {
-      asked.push({ top, source, route: relative(top, path) });
+      asked.push({ top, source, route: withSlashes(relative(top, path)) });
     }
   }
   for (const group of Object.values(Object.groupBy(asked, ({ top, source }) => `${top}\0${source}`))) {

@@ -12,6 +12,7 @@ import { MAX_TURN_BYTES, readBackwards } from "../../core/host/transcript/tail.t
 import { readReply } from "../../core/work/replies.ts";
 import { shownRules, testFiles } from "./planned.ts";
 import type { PlanFile, Workflow } from "./workflow.ts";
+import { withSlashes } from "../../core/base/platform.ts";
 
 // A payload can be made up, so a reply counts only when the session's own transcript has it as the user's.
 
@@ -58,7 +59,7 @@ function keepPlan(workflow: Workflow, { path, text, fingerprint }: PlanFile, at:
   const top = checkoutAt(base)?.top ?? base;
   const files = plan.files.map((file) => {
     const real = resolvedPath(userPath(base, file.path));
-    return { ...file, path: isInside(top, real) ? relative(top, real) : real };
+    return { ...file, path: isInside(top, real) ? withSlashes(relative(top, real)) : real };
   });
   const approved: ApprovedPlan = {
     session: workflow.event.sessionId,

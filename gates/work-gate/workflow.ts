@@ -9,6 +9,7 @@ import type { Notes, WorkState } from "../../core/work/state.ts";
 import { type Happening, timelineLine, timelinePath } from "../../core/work/timeline.ts";
 import type { Effect, GateContext, Result } from "../kit/gate.ts";
 import type { Config } from "./gate.ts";
+import { withSlashes } from "../../core/base/platform.ts";
 
 export type Verdict = Pick<Result, "refuse" | "ask">;
 
@@ -103,7 +104,7 @@ export class Workflow {
   /** A real path as the project names it, or null when it lies outside. */
   local(path: string): string | null {
     const base = this.baseOf(path);
-    return base === null ? null : relative(base, path);
+    return base === null ? null : withSlashes(relative(base, path));
   }
 
   /** The root, after the worktree that the agent is in. */

@@ -6,6 +6,7 @@ import { GitQueries } from "../../core/base/git/query.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { readOptions, valued } from "../../core/base/shell/options.ts";
 import type { Verdict, Workflow } from "./workflow.ts";
+import { withSlashes } from "../../core/base/platform.ts";
 
 export async function judgeWorktree(workflow: Workflow, command: ShellCommand): Promise<Verdict | null> {
   const call = readGitCall(command);
@@ -19,7 +20,7 @@ export async function judgeWorktree(workflow: Workflow, command: ShellCommand): 
     }
     const top = workflow.baseOf(path) && checkoutAt(path)?.top;
     if (!top) continue;
-    const folder = `${relative(top, path)}/`;
+    const folder = `${withSlashes(relative(top, path))}/`;
     if (await new GitQueries(workflow.context.env).output(top, "check-ignore", "--", folder)) continue;
     const reason =
       `${folder} is inside the project, and git does not ignore it. Put the worktree in an ignored folder, or beside the project.`;

@@ -12,6 +12,7 @@ import type { Objection } from "../kit/gate.ts";
 import { folderOf } from "../kit/settings.ts";
 import { orAtRoot, type Workflow } from "./workflow.ts";
 import { host } from "../../core/host/registry.ts";
+import { PLATFORM, withSlashes } from "../../core/base/platform.ts";
 
 interface Target {
   /** Real. */
@@ -34,7 +35,7 @@ async function targetOf(workflow: Workflow, written: string): Promise<Target> {
   if (local !== null) return { path, local, name, exempt: isExempt(local) || listed, scratch: false };
   // The client keeps its own plans and memory there.
   const exempt = listed || (path.endsWith(".md") && isInside(resolvedPath(host.userDir()), path));
-  const scratch = [workflow.context.env("TMPDIR") || "/tmp", "/tmp"].some((folder) =>
+  const scratch = [workflow.context.env(PLATFORM.posix ? "TMPDIR" : "TEMP") || "/tmp", "/tmp"].some((folder) =>
     isInside(resolvedPath(folder), path)
   );
   return { path, local, name, exempt, scratch };
@@ -49,7 +50,7 @@ async function fits(
 ): Promise<boolean> {
   if (globs.length === 0) return false;
   const start = folder && (await import("../check-gate/scope.ts")).folderFor(path, resolvedPath(folder));
-  const route = start && isInside(start, path) ? relative(start, path) : name;
+  const route = start && isInside(start, path) ? withSlashes(relative(start, path)) : name;
   const { matchesGlob } = await import("../../core/base/glob.ts");
   return route !== null && globs.some((glob) => matchesGlob(glob, route));
 }

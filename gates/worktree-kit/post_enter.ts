@@ -8,6 +8,7 @@ import { folderOf } from "../kit/settings.ts";
 import { isInside, realPath, statOf } from "../../core/base/store/paths.ts";
 import { failureOf, fetchDefault, gitOutput } from "./programs.ts";
 import type { Config } from "./gate.ts";
+import { withSlashes } from "../../core/base/platform.ts";
 
 const GENERATED = ["node_modules", "dist", "build", "target", "vendor"];
 const NEVER = [".env.example", ".DS_Store"];
@@ -51,7 +52,7 @@ const INSTALLERS: [file: string, argv: string[] | null][] = [
   ["bun.lock", ["bun", ...FROZEN]],
   ["bun.lockb", ["bun", ...FROZEN]],
   [".yarnrc.yml", null],
-  ["yarn.lock", ["env", "YARN_IGNORE_PATH=1", "yarn", ...FROZEN]],
+  ["yarn.lock", ["yarn", ...FROZEN]],
   ["package-lock.json", ["npm", "ci", "--ignore-scripts", "--git=git"]],
 ];
 
@@ -89,12 +90,12 @@ const postEnter: Task<Config> = async ({ config, projectDir, say }) => {
   say(await fastForward(top, config.remote));
   excludeWorktrees(commonDir);
   const folder = resolvedPath(folderOf(config, "link_extra") ?? top);
-  const start = relative(checkoutAt(folder)?.top ?? folder, folder);
+  const start = withSlashes(relative(checkoutAt(folder)?.top ?? folder, folder));
   const extra = config.link_extra.map((glob) => start && glob.includes("/") ? `${start}/${glob}` : glob);
   for (const path of await linkLocalFiles(mainTop, top, extra)) say(`linked ${path}`);
   let code = 0;
-  const run = async (argv: string[]): Promise<void> => {
-    const failure = await failureOf(argv, { cwd: top });
+  const run = async (argv: string[], env?: Record<string, string>): Promise<void> => {
+    const failure = await failureOf(argv, { cwd: top, env });
     say(failure === null ? `ran ${argv.join(" ")}` : `warning: ${argv.join(" ")} ${failure}`);
     if (failure !== null) code = 1;
   };
@@ -102,7 +103,8 @@ const postEnter: Task<Config> = async ({ config, projectDir, say }) => {
   const install = installCommand(top);
   if (install === null) say("packages are not installed yet: run yarn install --immutable.");
   if (install) {
-    await run(install);
+    // Yarn would otherwise start the program that the repository's settings name.
+    await run(install, { ...Deno.env.toObject(), YARN_IGNORE_PATH: "1" });
     say("install scripts were not run. If a package needs its own, run the package manager's rebuild command.");
   }
   return code;

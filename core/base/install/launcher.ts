@@ -8,9 +8,9 @@ import { readText, writeAtomic } from "../store/files.ts";
 import { withLock } from "../store/lock.ts";
 import { ensureStateDir, realPath, stateDir, statOf } from "../store/paths.ts";
 import { attempt, Refusal } from "../errors.ts";
+import { PLATFORM } from "../platform.ts";
 
-const WINDOWS = Deno.build.os === "windows";
-const FILE_NAME = WINDOWS ? "trimwrit.exe" : "trimwrit";
+const FILE_NAME = `trimwrit${PLATFORM.exe}`;
 
 /** The state folder as a POSIX shell finds it on any machine. It goes inside double quotes. */
 export const SHELL_STATE_DIR = "${TRIMWRIT_HOME:-$HOME/.trimwrit}";
@@ -65,11 +65,11 @@ function lastingPath(program: string): string {
 
 /** The new launcher is made beside the old one and renamed, since a hook may be starting that. */
 function replaceLauncher(make: (path: string) => void): void {
-  const next = `${launcherPath()}.${crypto.randomUUID().slice(0, 8)}${WINDOWS ? ".exe" : ""}`;
+  const next = `${launcherPath()}.${crypto.randomUUID().slice(0, 8)}${PLATFORM.exe}`;
   try {
     make(next);
     // Windows lets a running program be renamed, and not replaced.
-    if (WINDOWS && statOf(launcherPath())) Deno.renameSync(launcherPath(), `${launcherPath()}.old`);
+    if (!PLATFORM.posix && statOf(launcherPath())) Deno.renameSync(launcherPath(), `${launcherPath()}.old`);
     Deno.renameSync(next, launcherPath());
   } finally {
     attempt(() => Deno.removeSync(next));
@@ -94,7 +94,7 @@ function placeLauncher(): void {
   const program = self[0]!;
   ensureStateDir("bin");
   if (isLauncher(program)) return;
-  if (self.length === 1 && (WINDOWS || isManaged(program))) return copyFrom(lastingPath(program));
+  if (self.length === 1 && (!PLATFORM.posix || isManaged(program))) return copyFrom(lastingPath(program));
   replaceLauncher((next) => {
     if (self.length === 1) Deno.symlinkSync(lastingPath(program), next);
     else Deno.writeTextFileSync(next, `#!/bin/sh\nexec ${self.map(shellQuote).join(" ")} "$@"\n`, { mode: 0o755 });

@@ -3,6 +3,7 @@ import { DELIMITER, dirname, join } from "@std/path";
 import { shellQuote } from "../shell/quote.ts";
 import { statOf } from "../store/paths.ts";
 import { isLauncher, isManaged, launcherPath } from "./launcher.ts";
+import { withSlashes } from "../platform.ts";
 
 /** The first word of every command. */
 export const VERBS = ("adopt audit backtest case check completions demo doctor explain gate help init install " +
@@ -28,7 +29,7 @@ export function ownCommand(program: string = Deno.execPath(), path?: string): st
   if (!placed || /[\\/]deno(?:\.exe)?$/.test(program) || isOnPath(path)) return "trimwrit";
   const runner = RUNNERS.find(([folder]) => folder.test(program))?.[1];
   if (runner) return `${runner} trimwrit`;
-  return shellQuote(Deno.build.os === "windows" ? program.replaceAll("\\", "/") : program);
+  return shellQuote(withSlashes(program));
 }
 
 /** One of our messages, with each command in it as it can be run here. */

@@ -1,5 +1,5 @@
 // The scheduler only starts a script, which holds the rest: cron cuts a command at 1,000 bytes, and schtasks at 261.
-import { shellQuote } from "../../base/shell/quote.ts";
+import { powerShellQuote, shellQuote } from "../../base/shell/quote.ts";
 
 /** What runs each week. Paths are absolute. */
 export interface Job {
@@ -19,11 +19,6 @@ export function shellScript({ argv, env, log }: Job): string {
     ...Object.entries(env).map(([name, value]) => `export ${name}=${shellQuote(value)}`),
     `exec ${argv.map(shellQuote).join(" ")}\n`,
   ].join("\n");
-}
-
-/** PowerShell takes typographic single quotes for plain ones. */
-function powerShellQuote(text: string): string {
-  return `'${text.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
 }
 
 /** Windows PowerShell reads a script as UTF-8 only after a byte order mark. */

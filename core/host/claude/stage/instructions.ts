@@ -7,6 +7,7 @@ import { readInstructions } from "../harness/markdown.ts";
 import { isProse } from "../../harness/piece.ts";
 import type { Personal, Target } from "../../client.ts";
 import { attempt } from "../../../base/errors.ts";
+import { withSlashes } from "../../../base/platform.ts";
 
 /** The client follows this many imports in a row. */
 const MAX_HOPS = 4;
@@ -77,7 +78,7 @@ function placeOf(layout: Layout, path: string): string {
 }
 
 function route(from: string, to: string): string {
-  const path = relative(`/${dirname(from)}`, `/${to}`).replaceAll(" ", "\\ ");
+  const path = withSlashes(relative(`/${dirname(from)}`, `/${to}`)).replaceAll(" ", "\\ ");
   return /^[\w.]/.test(path) ? path : `./${path}`;
 }
 

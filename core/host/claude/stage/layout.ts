@@ -4,6 +4,7 @@ import { readExact } from "../../../base/store/files.ts";
 import { displayPath, isInside, realPath, statOf } from "../../../base/store/paths.ts";
 import type { Arrival, SeedFile, Target } from "../../client.ts";
 import { claudeConfigDir } from "../folders.ts";
+import { withSlashes } from "../../../base/platform.ts";
 
 const MAX_FILES = 2000;
 
@@ -64,5 +65,5 @@ export class Layout {
 /** The route from a folder to a file in it, whether or not the folder is reached through a link. */
 function routeFrom(folder: string, path: string): string | null {
   const base = [folder, realPath(folder)].find((candidate) => isInside(candidate, path));
-  return base === undefined ? null : relative(base, path);
+  return base === undefined ? null : withSlashes(relative(base, path));
 }
