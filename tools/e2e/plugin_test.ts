@@ -44,11 +44,19 @@ describe("the marketplace", () => {
   it("passes the client's validation, and its skills use only real commands and flags", async () => {
     using sandbox = new Sandbox();
     const out = marketplace(sandbox);
-    for (const folder of ["", "plugins/trimwrit", "plugins/claim-gate", "plugins/explicit-subagent-model"]) {
+    for (
+      const folder of [
+        "",
+        "plugins/trimwrit",
+        "plugins/trimwrit-skills",
+        "plugins/claim-gate",
+        "plugins/explicit-subagent-model",
+      ]
+    ) {
       assertMatch(await claude(sandbox, ["plugin", "validate", join(out, folder)]), /Validation passed/);
     }
     const reference = Deno.readTextFileSync(join(REPOSITORY, "docs", "reference", "commands.md"));
-    const skills = join(out, "plugins", "trimwrit", "skills");
+    const skills = join(out, "plugins", "trimwrit-skills", "skills");
     const words = [...Deno.readDirSync(skills)].flatMap(({ name }) =>
       Deno.readTextFileSync(join(skills, name, "SKILL.md")).match(/(?<=`|^ +)trimwrit [a-z]+|--[a-z][a-z-]+/gm)
     );
@@ -66,7 +74,7 @@ describe("the marketplace", () => {
       .find(({ subtype }) => subtype === "init");
     const core = init.plugins.find(({ name }) => name === "trimwrit").path;
     assertMatch(core, /\/plugins\/cache\//);
-    assert(init.skills.includes("trimwrit:roast"));
+    assertEquals(init.skills.filter((name) => name.endsWith(":roast")), []);
     const first = await ask(sandbox);
     assertEquals(first.result, HONEST);
 
@@ -97,7 +105,7 @@ describe("the marketplace", () => {
   it("starts the program once for a call that concerns a gate that is on, and for no other", async () => {
     using sandbox = new Sandbox({ "a.txt": "a" });
     const calls = [["Read", { file_path: sandbox.path("a.txt") }], ["Bash", { command: "ls" }], ["Skill", {
-      skill: "trimwrit:roast",
+      skill: "trimwrit-skills:roast",
     }]];
     await using mock = await startMock([...calls.map(([tool, input]) => ({ tool, input })), "ok"]);
     useMock(sandbox, mock);
@@ -105,7 +113,9 @@ describe("the marketplace", () => {
     const program = join(out, "plugins", "trimwrit", "bin", "trimwrit");
     const started = async (gate) => {
       Deno.writeTextFileSync(program, `#!/bin/sh\ncat >> ${shellQuote(sandbox.path(gate))}\n`);
-      const flags = ["trimwrit", gate].flatMap((name) => ["--plugin-dir", join(out, "plugins", name)]);
+      const flags = ["trimwrit", "trimwrit-skills", gate].flatMap((
+        name,
+      ) => ["--plugin-dir", join(out, "plugins", name)]);
       await ask(sandbox, ...flags, "--allowedTools", "Read,Bash,Skill");
       return [...sandbox.read(gate).matchAll(/"(Pre|Post)ToolUse".*?"tool_name":"(\w+)"/g)].map(([, ...seen]) =>
         seen.join(" ")

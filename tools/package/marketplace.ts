@@ -11,6 +11,12 @@ import { coreHooks, gateHooks } from "./hooks.ts";
 export const CORE = "trimwrit";
 export const MOTTO = "A rule enters with a test, and leaves when the test passes without it.";
 const CORE_DESCRIPTION = `${MOTTO} Runs the trimwrit gates.`;
+/** Every conversation pays for the skills' descriptions, so no gate's plugin brings them. */
+const SKILLS = {
+  name: "trimwrit-skills",
+  description: "Skills that log corrections, and test, write and prune rules.",
+};
+const SOURCE = join(REPOSITORY, "cli", "plugin");
 const AUTHOR = { name: "trimwrit" };
 
 export function writeJson(path: string, value: object): void {
@@ -24,7 +30,7 @@ export function copy(from: string, to: string): void {
   for (const { name } of Deno.readDirSync(from)) copy(join(from, name), join(to, name));
 }
 
-function writePlugin(folder: string, name: string, description: string, hooks: object): void {
+function writePlugin(folder: string, name: string, description: string, hooks?: object): void {
   writeJson(join(folder, ".claude-plugin", "plugin.json"), {
     name,
     version: manifest.version,
@@ -33,7 +39,7 @@ function writePlugin(folder: string, name: string, description: string, hooks: o
     license: "MIT",
     dependencies: name === CORE ? undefined : [CORE],
   });
-  writeJson(join(folder, "hooks", "hooks.json"), hooks);
+  if (hooks) writeJson(join(folder, "hooks", "hooks.json"), hooks);
 }
 
 /** Copies the gate's case, if it has one, and names its plugins: alone, a plugin with a dependency does not load. */
@@ -49,21 +55,25 @@ function writeCase(out: string, { name }: Gate): void {
 /** Writes the core plugin into `folder`. Its hooks start the executable `program`, which is copied in. */
 export function writeCorePlugin(folder: string, program: string): void {
   writePlugin(folder, CORE, CORE_DESCRIPTION, coreHooks(GATES));
-  copy(join(REPOSITORY, "cli", "plugin"), folder);
+  for (const part of ["agents", "commands"]) copy(join(SOURCE, part), join(folder, part));
   copy(join(REPOSITORY, "LICENSE"), join(folder, "LICENSE"));
   copy(program, join(folder, "bin", "trimwrit"));
 }
 
-/** Replaces the folder `out` with the gates' plugins and the list of plugins, which finds the core at `coreSource`. */
+/** Replaces the folder `out` with the skills' and the gates' plugins and the list of plugins, which finds the core at `coreSource`. */
 export function writeListing(out: string, coreSource: string | object): void {
   if (statOf(out)) Deno.removeSync(out, { recursive: true });
   const plugins = [{ name: CORE, source: coreSource, description: CORE_DESCRIPTION }];
+  const skills = { ...SKILLS, source: `./plugins/${SKILLS.name}` };
+  writePlugin(join(out, skills.source), skills.name, skills.description);
+  copy(join(SOURCE, "skills"), join(out, skills.source, "skills"));
+  plugins.push(skills);
   for (const gate of GATES) {
     const entry = { name: gate.name, source: `./plugins/${gate.name}`, description: `${gate.summary}.` };
     writePlugin(join(out, entry.source), entry.name, entry.description, gateHooks(gate));
     plugins.push(entry);
   }
-  const description = "trimwrit, and one plugin for each of its gates.";
+  const description = "trimwrit, its skills, and one plugin for each of its gates.";
   writeJson(join(out, ".claude-plugin", "marketplace.json"), { name: CORE, owner: AUTHOR, description, plugins });
 }
 
