@@ -5,6 +5,7 @@ import { ignoreLedger, sharingOf } from "../../core/rules/ledger/sharing.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { FreeStep } from "../../core/measure/trim/free_step.ts";
+import { whyClientTooOld } from "../../core/upkeep/doctor/client.ts";
 import { tryGates } from "../../gates/kit/backtest/trial.ts";
 import { installGates } from "../../gates/kit/install/install.ts";
 import { enforcingScopes, whyNotStarted } from "../../gates/kit/install/switched_on.ts";
@@ -32,6 +33,8 @@ async function offerGates(start: Start, scope: Scope, { dir }: Root, ask: Ask): 
   print(`installed in ${file}: ${chosen.join(", ")}. They apply from your next ${host.title} session.`, "green");
   const idle = whyNotStarted(scope, dir);
   if (idle) warn(idle);
+  const old = await whyClientTooOld(scope);
+  if (old) warn(old);
 }
 
 async function offerPrivacy(root: Root, ask: Ask): Promise<void> {

@@ -36,7 +36,7 @@ export default defineCommand({
     const { path, before, after, added } = installGates(names, scope, root.dir, dryRun);
     const idle = whyNotStarted(scope, root.dir);
     if (idle) warn(idle);
-    const old = host.name === "claude" && scope !== "project" && !dryRun && await whyClientTooOld();
+    const old = !dryRun && await whyClientTooOld(scope);
     if (old) warn(old);
     if (json) return printJson<"install">({ scope, path, added, changed: before !== after, dry_run: dryRun });
     const name = displayPath(root.dir, path);

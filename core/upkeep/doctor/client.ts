@@ -5,6 +5,8 @@ import { untrusted } from "../../base/trust.ts";
 import { failure, type Finding, ok, warning } from "./check.ts";
 import { loginSource, loginTrustables } from "../../host/runner.ts";
 import { OLDEST_CLIENT } from "../../host/claude/install/handlers.ts";
+import { host } from "../../host/registry.ts";
+import type { Scope } from "../../host/settings.ts";
 import type { Host, HostName } from "../../host/host.ts";
 
 /** The versions that the tests run against. */
@@ -21,8 +23,9 @@ function tooOld(version: string): string {
   return `Claude Code ${version} starts only the gates of the project scope: the others need ${OLDEST_CLIENT}`;
 }
 
-/** A warning when the Claude Code on the PATH cannot start a handler that names the launcher, else null. */
-export async function whyClientTooOld(): Promise<string | null> {
+/** A warning when the Claude Code on the PATH cannot start this scope's handlers, else null. */
+export async function whyClientTooOld(scope: Scope): Promise<string | null> {
+  if (host.name !== "claude" || scope === "project") return null;
   const result = await runProcess(["claude", "--version"], { timeoutMs: TIMEOUT_MS }).catch(() => null);
   const version = VERSION.exec(result?.stdout ?? "")?.[0];
   return version && isOlder(version, OLDEST_CLIENT) ? `${tooOld(version)}. Run claude update.` : null;
