@@ -12,6 +12,7 @@ import type { RuleRot } from "../core/inspect/rot/rot.ts";
 import type { Pipeline } from "../core/inspect/viz/stages.ts";
 import type { PerArm } from "../core/measure/counts.ts";
 import type { Verdict } from "../core/measure/plan.ts";
+import type { ArchiveReport } from "../core/mine/archive.ts";
 import type { Distilled } from "../core/mine/distill/distill.ts";
 import type { ImportReport } from "../core/mine/import/adapt.ts";
 import type { Ingested, Verified } from "../core/mine/ingest/ingest.ts";
@@ -173,14 +174,7 @@ export interface Json extends MeasuringJson {
     last_change: (Change & { commit: string }) | null;
     companions: Companion[];
   };
-  "mine archive": {
-    folder: string;
-    archived: number;
-    unchanged: number;
-    bytes: number;
-    expired: string[];
-    failed: string[];
-  };
+  "mine archive": Omit<ArchiveReport, "damage">;
   "mine distill": Omit<Distilled, "costUsd" | "outage"> & CostJson & { cost_usd: number; outage: Outage | null };
   "mine impact": { fewest_prompts: number; windows: Impact[] };
   "mine ingest": { results: Ingested[] };

@@ -20,7 +20,7 @@ import { redactedLines } from "../host/transcript/read.ts";
 /** How far the source has been copied, and the size that the copy then had. */
 const Progress = v.object({ offset: v.number(), mark: v.string(), size: v.number() });
 
-interface ArchiveReport {
+export interface ArchiveReport {
   folder: string;
   /** Sessions whose copy was made or grew. */
   archived: number;
