@@ -43,7 +43,14 @@ describe("cues in import and export", () => {
     assertEquals([await found(other), await lacking(other)], [[], ["PAY"]]);
   });
 
-  for (const cues of [`\r\n  - ${SYMPTOM}\r\n  - refund`, `[${SYMPTOM}, refund]`, `${SYMPTOM}, refund`]) {
+  for (
+    const cues of [
+      `\r\n  - ${SYMPTOM}\r\n  - refund`,
+      `[${SYMPTOM}, refund]`,
+      `${SYMPTOM}, refund`,
+      `|\r\n  ${SYMPTOM}\r\n  refund`,
+    ]
+  ) {
     it(`are read from front matter as ${JSON.stringify(cues)}`, async () => {
       using box = new InProcess({ "pay.md": `\ufeff---\r\ncues: ${cues}\r\n---\r\n${RULE.statement}\r\n` });
       await box.ok("rule", "import", "pay.md");

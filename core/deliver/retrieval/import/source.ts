@@ -56,6 +56,9 @@ const globs = v.pipe(
 );
 const names = v.pipe(list, v.transform((items) => items.map((item) => item.toLowerCase())));
 const cues = v.pipe(
+  v.unknown(),
+  // A block of front matter has one on each line.
+  v.transform((given) => typeof given === "string" ? given.replace(/[\r\n]/g, ",") : given),
   list,
   v.maxLength(MOST_CUES, `over the limit of ${MOST_CUES} cues`),
   v.check(
@@ -81,7 +84,7 @@ const SOURCE = v.object({
   ...{ trigger: text, rationale: text, category: text, domain: text, tags: list },
   ...{ violation: text, pass_example: text, enforcement: text, body: text },
   paths: v.nullish(globs, []),
-  ...{ modes: names, phases: names, cues },
+  ...{ modes: names, phases: names, cues: v.optional(cues, []) },
 });
 
 function incoming(source: v.InferOutput<typeof SOURCE>): Incoming {
