@@ -40,6 +40,7 @@ const ASSIGNMENT = new RegExp(`(?:${SECRET_NAME.source})(?=(${SEPARATOR.source})
 
 /** A key that was cut short has no footer, and then its body is the long base64 words that follow the header. */
 function redactPrivateKeys(text: string, hide: Hide): string {
+  if (!KEY_HEADER.test(text)) return text;
   const [head, ...keys] = text.split(KEY_HEADER);
   const headers = text.match(new RegExp(KEY_HEADER, "g"));
   return head + keys.map((key, at) => {
@@ -67,6 +68,7 @@ function isSecretValue(name: string, separator: string, quoted: boolean, value: 
 }
 
 function redactAssignments(text: string, hide: Hide): string {
+  if (text.search(ASSIGNMENT) < 0) return text;
   let result = "";
   let done = 0;
   for (const { 0: name, 1: separator = "", 2: raw = "", index } of text.matchAll(ASSIGNMENT)) {

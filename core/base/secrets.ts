@@ -5,6 +5,9 @@ import { isPlaceholder, redact, REDACTED, replaceKnownForms } from "./redact.ts"
 
 /** These read files or comments, or take any password of a URL for a real one, which `redact` judges better. */
 const UNUSED_RULES = /gcp|filter-comments|basicauth|database-connection-string|privatekey|npm/;
+const USED_RULES = rules.filter(({ meta }) => !UNUSED_RULES.test(meta.id));
+/** Whatever those find has 20 characters in a row or, at Slack's and SendGrid's shortest, three joined parts. */
+const MAY_BE_ISSUED = /\S{20}|[-.]\w+[-.]\w/;
 
 const PASSWORD = new RegExp(
   "pass(?:word|wd|phrase|code|wort)|(?<![a-z])pwd?|(?:[_-]|store|key)pass|(?<![a-z])(?:pass|pin)(?= ?[:=]| (?:for|is) )|" +
@@ -126,26 +129,33 @@ function isKey(value: string): boolean {
 
 type Span = [start: number, end: number];
 
-function* valuesOf(text: string, pattern: RegExp, isSecret: (value: string) => boolean): Generator<Span> {
-  for (const match of text.matchAll(pattern)) {
+/** `matchAll` copies its pattern, which costs more than searching a short text. */
+function matchesOf(text: string, pattern: RegExp): Iterable<RegExpExecArray> {
+  return text.search(pattern) < 0 ? [] : text.matchAll(pattern);
+}
+
+function valuesOf(text: string, pattern: RegExp, isSecret: (value: string) => boolean): Span[] {
+  const spans: Span[] = [];
+  for (const match of matchesOf(text, pattern)) {
     const value = match[1]!.replace(/(?<![.:*)\]])[.:*)\]]+$|<\/.*/, "");
     const [start] = match.indices![1]!;
-    if (isSecret(value)) yield [start, start + value.length];
+    if (isSecret(value)) spans.push([start, start + value.length]);
   }
+  return spans;
 }
 
 /** secretlint's own engine is asynchronous, and a write under a lock cannot wait. Its rules need only this much. */
 function issuedTokens(text: string): Span[] {
   const spans: Span[] = [];
   const context = { createTranslator: () => () => "", report: ({ range }: { range: Span }) => spans.push(range) };
-  for (const rule of rules.filter(({ meta }) => !UNUSED_RULES.test(meta.id))) {
+  for (const rule of USED_RULES) {
     rule.create(context as never, {}).file?.({ content: text } as never);
   }
   return spans;
 }
 
 function* spansOf(text: string): Generator<Span> {
-  yield* issuedTokens(text);
+  if (MAY_BE_ISSUED.test(text)) yield* issuedTokens(text);
   yield* valuesOf(text, NAMED_PASSWORD, isPassword);
   yield* valuesOf(text, LOGIN_PAIR, isPassword);
   yield* valuesOf(text, NAMED_AFTER, isPassword);
@@ -155,7 +165,7 @@ function* spansOf(text: string): Generator<Span> {
     (value) => !isPlaceholder(value) && !CUE.test(value) && !/^(?:string|required|invalid|incorrect)\b/i.test(value),
   );
   yield* valuesOf(text, SPACED_PHRASE, (value) => !JOINING.test(value));
-  for (const { 0: word, index } of text.matchAll(WORD_WITH_SYMBOL)) {
+  for (const { 0: word, index } of matchesOf(text, WORD_WITH_SYMBOL)) {
     const end = index + word.length;
     if (meetsPasswordRules(word) && CUE.test(text.slice(Math.max(0, index - CUE_REACH), end + CUE_REACH))) {
       yield [index, end];
@@ -164,10 +174,10 @@ function* spansOf(text: string): Generator<Span> {
   yield* valuesOf(text, NAMED_KEY, isKey);
   yield* valuesOf(text, HEX_KEY, isKey);
   for (const flag of PASSWORD_FLAGS) yield* valuesOf(text, flag, (value) => !isPlaceholder(value) && value[0] !== "-");
-  for (const { 0: header, index } of text.matchAll(COOKIE)) {
+  for (const { 0: header, index } of matchesOf(text, COOKIE)) {
     for (const [start, end] of valuesOf(header, /=([^\s;"'`]+)/dg, isKey)) yield [index + start, index + end];
   }
-  for (const { 0: run, index } of text.matchAll(/[\w+/-]{20,}={0,2}/g)) {
+  for (const { 0: run, index } of matchesOf(text, /[\w+/-]{20,}={0,2}/g)) {
     // The folders that lead to it stay.
     const lead = /^(?:[a-z\d_-]{0,20}\/){0,20}/.exec(run)![0].length;
     if (!PUBLIC.test(run.slice(lead)) && looksRandom(run.slice(lead))) yield [index + lead, index + run.length];

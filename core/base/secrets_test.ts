@@ -46,6 +46,11 @@ describe("hideSecrets", () => {
       for (const form of NAMED) assertEquals(hideSecrets(form.replace("V", value)), form.replace("V", "[redacted]"));
     }
   });
+  it("takes out the shortest tokens that secretlint knows, with no word to announce them", () => {
+    for (const parts of [["xoxo", "-12-ab"], ["SG", ".ab.cd"], ["vcp", "_", "ab".repeat(10)]]) {
+      assertEquals(hideSecrets(`Try ${parts.join("")} now`), "Try [redacted] now");
+    }
+  });
   it("takes out a short password that is named", () => {
     const value = ["Tr0ub", "4dor-3x"].join("");
     for (const form of ["The staging login is admin / V today", "**Password:** V.", "mot de passe : V"]) {

@@ -66,14 +66,21 @@ function same(a: unknown, b: unknown): boolean {
 }
 
 /** The line as it is committed. Whatever an undo or this machine needs of the rest stays in the state folder. */
-function committed(root: Root, row: NewRow & { uid: string }, isPrivate: boolean, isFiled: boolean): NewRow {
-  const check = (text: string): string => withoutSecrets(root.ledger, text);
+function committed(
+  root: Root,
+  row: NewRow & { uid: string },
+  check: (text: string) => string,
+  isPrivate: boolean,
+  isFiled: boolean,
+): NewRow {
   if (row.kind === "rule" && !isPrivate) {
     // A teammate's copy of these is the one in the ledger.
     const { text, origin, details } = row.set;
-    if (text && !isFiled && origin !== "adopted") refuseSecrets(root.ledger, text, `the rule ${row.rule}`);
+    if (text && !isFiled && origin !== "adopted" && check(text) !== text) {
+      refuseSecrets(root.ledger, text, `the rule ${row.rule}`);
+    }
     const { pattern = "" } = Object(details?.guard);
-    refuseSecrets(root.ledger, pattern ?? "", `the guard of ${row.rule}`);
+    if (pattern) refuseSecrets(root.ledger, pattern, `the guard of ${row.rule}`);
   }
   // Lines are checked together too, since a private key spans several.
   const joined = "stretches" in row ? row.stretches?.flatMap(({ lines = [] }) => lines).join("\n") ?? "" : "";
@@ -97,10 +104,14 @@ export function appendRows(root: Root, rows: readonly NewRow[]): void {
   withRootLock(root, () => {
     const stamped = rows.map((row) => ({ ...row, at: row.at ?? at, uid: row.uid ?? newUid() }));
     const isPrivate = privacyIn(root);
+    // Most values recur from row to row.
+    const checked = new Map<string, string>();
+    const check = (text: string): string =>
+      checked.get(text) ?? checked.set(text, withoutSecrets(root.ledger, text)).get(text)!;
     const lines = isInState(root.ledger)
       ? stamped
       : sourcesOf(root, stamped).map((source, index) =>
-        committed(root, stamped[index]!, !!source && isPrivate(userPath(root.dir, source)), !!source)
+        committed(root, stamped[index]!, check, !!source && isPrivate(userPath(root.dir, source)), !!source)
       );
     appendJsonl(root.ledger, lines);
     const file = Deno.openSync(root.ledger, { append: true });
