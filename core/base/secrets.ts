@@ -6,8 +6,8 @@ import { isPlaceholder, redact, REDACTED, replaceKnownForms } from "./redact.ts"
 /** These read files or comments, or take any password of a URL for a real one, which `redact` judges better. */
 const UNUSED_RULES = /gcp|filter-comments|basicauth|database-connection-string|privatekey|npm/;
 const USED_RULES = rules.filter(({ meta }) => !UNUSED_RULES.test(meta.id));
-/** Whatever those find has 20 characters in a row or, at Slack's and SendGrid's shortest, three joined parts. */
-const MAY_BE_ISSUED = /\S{20}|[-.]\w+[-.]\w/;
+/** Whatever those find has 20 characters in a row or, at Slack's shortest, three joined parts. */
+const MAY_BE_ISSUED = /\S{20}|-\w+-\w/;
 
 const PASSWORD = new RegExp(
   "pass(?:word|wd|phrase|code|wort)|(?<![a-z])pwd?|(?:[_-]|store|key)pass|(?<![a-z])(?:pass|pin)(?= ?[:=]| (?:for|is) )|" +

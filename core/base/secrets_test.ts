@@ -47,7 +47,7 @@ describe("hideSecrets", () => {
     }
   });
   it("takes out the shortest tokens that secretlint knows, with no word to announce them", () => {
-    for (const parts of [["xoxo", "-12-ab"], ["SG", ".ab.cd"], ["vcp", "_", "ab".repeat(10)]]) {
+    for (const parts of [["xoxo", "-12-ab"], ["vcp", "_", "ab".repeat(10)]]) {
       assertEquals(hideSecrets(`Try ${parts.join("")} now`), "Try [redacted] now");
     }
   });
