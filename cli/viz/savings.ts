@@ -1,4 +1,5 @@
 // What the page opens on. It asks what `lint`, `trim` and `prune` ask, and writes nothing.
+import { ownCommand } from "../../core/base/install/own_command.ts";
 import { userPath } from "../../core/base/store/paths.ts";
 import { privacyIn } from "../../core/base/store/private.ts";
 import type { Root } from "../../core/base/store/root.ts";
@@ -53,7 +54,7 @@ function without(isPrivate: (path: string) => boolean, { host, harness }: View):
 }
 
 /** Measured deletions come first: runs are about the file as it is, so any other edit outdates them. */
-function nextStep(advice: readonly Advice[], { nodes }: Graph, host: string): Savings["next"] {
+function nextStep(advice: readonly Advice[], { nodes }: Graph, program: string, host: string): Savings["next"] {
   const rules = nodes.flatMap((node) => node.kind === "rule" && node.status === "live" ? [node] : []);
   const going = (kind: string): Advice[] => advice.filter((one) => one.kind === "deletion" && one.ground === kind);
   const adopted = new Set(rules.filter(({ origin }) => origin === "adopted").map(({ name }) => name));
@@ -80,7 +81,7 @@ function nextStep(advice: readonly Advice[], { nodes }: Graph, host: string): Sa
     [rules.length === 0, "mine scan", "Finds corrections in your past conversations, with no model call."],
   ];
   const step = steps.find(([isDue]) => isDue);
-  return step ? { command: `trimwrit ${step[1]}`, purpose: step[2] } : null;
+  return step ? { command: `${program} ${step[1]}`, purpose: step[2] } : null;
 }
 
 /** The leading view comes first. What is `shared` has nothing of a private file. */
@@ -109,7 +110,8 @@ export async function readSavings(
       hosts: isClaudeAlone(views) ? [] : views.map(costFor),
       costs: costsOf(free),
       advice,
-      next: nextStep(advice, graph, hostOption(host.name)),
+      // How it is installed here may be a path of this machine.
+      next: nextStep(advice, graph, shared ? "trimwrit" : ownCommand(), hostOption(host.name)),
     };
   });
 }
