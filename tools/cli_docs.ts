@@ -1,6 +1,6 @@
 // `deno task docs`: writes the reference's page of commands, its lists of gates and findings, and the gates' schema.
 import { join } from "@std/path";
-import { type Command, type Entry, EXIT, GLOBAL_FLAGS } from "../cli/command.ts";
+import { type Command, type Entry, EXIT, type Flags, GLOBAL_FLAGS } from "../cli/command.ts";
 import { flagHelp, flagUsage } from "../cli/help.ts";
 import { COMMANDS } from "../cli/registry.ts";
 import { runProcess } from "../core/base/process/spawn.ts";
@@ -13,6 +13,8 @@ import { REPOSITORY, say } from "./task.ts";
 const COMMANDS_PAGE = "docs/reference/commands.md";
 const GATES_PAGE = "docs/reference/gates.md";
 const LINT_PAGE = "docs/reference/lint.md";
+/** A flag that this many commands define alike is explained once. */
+const SHARED_BY = 3;
 
 const EXIT_MEANINGS: Record<keyof typeof EXIT, string> = {
   done: "Done",
@@ -23,10 +25,11 @@ const EXIT_MEANINGS: Record<keyof typeof EXIT, string> = {
   bug: "A bug in trimwrit. Please report the lines on stderr",
 };
 
-const CONVENTIONS = `\`trimwrit COMMAND --help\` explains each flag, with its default, and gives an example.
-Results go to stdout, and progress and warnings to stderr. \`NO_COLOR\` turns colour off. A flag may be shortened to a
-prefix that only it has. Write \`--flag=VALUE\` for a value that looks like a flag. Every word after \`--\` is an
-argument.`;
+const CONVENTIONS =
+  `\`trimwrit --help\` shows the twelve commands to learn first, and \`trimwrit help --all\` every one.
+\`trimwrit COMMAND --help\` adds details and an example. Results go to stdout, and progress and
+warnings to stderr. \`NO_COLOR\` turns colour off. A flag may be shortened to a prefix that only it has. Write
+\`--flag=VALUE\` for a value that looks like a flag. Every word after \`--\` is an argument.`;
 
 /** Help is plain text, where `<id>` and `*` mean themselves. */
 function prose(text: string): string {
@@ -37,9 +40,27 @@ function table(heading: string[], rows: string[][]): string {
   return [heading, heading.map(() => "-"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
-function commandItem({ name, summary }: Entry, { args = [], flags }: Command): string {
-  const names = Object.keys(flags).map((flag) => `\`--${flag}\``);
-  return `- **\`${["trimwrit", name, ...args].join(" ")}\`** ${prose(summary)}. ${names.join(" ")}`;
+function flagItems(flags: Flags): { name: string; item: string }[] {
+  return Object.entries(flags).map(([name, flag]) => ({
+    name,
+    item: `- \`${flagUsage(name, flag)}\`: ${prose(flagHelp(flag))}`,
+  }));
+}
+
+/** At most one meaning for a name, since a command names a shared flag and says no more. */
+function sharedItems(commands: Command[]): string[] {
+  const uses = Map.groupBy(commands.flatMap(({ flags }) => flagItems(flags)), ({ item }) => item);
+  const common = [...uses.values()].filter(({ length }) => length >= SHARED_BY).map((alike) => alike[0]!);
+  return common.filter((flag) => !common.some((other) => other !== flag && other.name === flag.name))
+    .map(({ item }) => item).sort();
+}
+
+function section({ name, summary }: Entry, command: Command, shared: string[]): string {
+  const flags = flagItems(command.flags);
+  const named = flags.filter(({ item }) => shared.includes(item)).map(({ name }) => `[--${name}]`);
+  const own = flags.map(({ item }) => item).filter((item) => !shared.includes(item));
+  const usage = ["trimwrit", name, ...command.args ?? [], ...named].join(" ");
+  return `**\`${usage}\`** ${prose(summary)}.\n\n${own.join("\n")}`;
 }
 
 async function commandsPage(): Promise<string> {
@@ -48,18 +69,21 @@ async function commandsPage(): Promise<string> {
     COMMANDS.filter(({ group }) => group !== undefined),
     async (entry) => ({ entry, command: (await entry.load()).default }),
   );
+  const shared = sharedItems(commands.map(({ command }) => command));
   const exits = Object.entries(EXIT_MEANINGS).map(([key, meaning]) => [`${EXIT[key as keyof typeof EXIT]}`, meaning]);
   return [
     "# Commands",
     "<!-- Written by `deno task docs` from cli/registry.ts and cli/commands/. Edit those. -->",
     CONVENTIONS,
     table(["Exit code", "Meaning"], exits),
+    "## Shared flags",
     "Every command takes these:",
-    Object.entries(GLOBAL_FLAGS).map(([name, flag]) => `- \`${flagUsage(name, flag)}\`: ${prose(flagHelp(flag))}`)
-      .join("\n"),
+    flagItems(GLOBAL_FLAGS).map(({ item }) => item).join("\n"),
+    "A command takes these where it names them in brackets:",
+    shared.join("\n"),
     ...[...Map.groupBy(commands, ({ entry }) => entry.group)].flatMap(([group, members]) => [
       `## ${group}`,
-      members.map(({ entry, command }) => commandItem(entry, command)).join("\n"),
+      ...members.map(({ entry, command }) => section(entry, command, shared)),
     ]),
   ].join("\n\n");
 }
