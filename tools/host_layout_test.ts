@@ -35,6 +35,8 @@ const KEYS = new RegExp(
 const OWN_WORDS = {
   // The default of a flag whose values are the user's.
   "cli/commands/rule_guard.ts": ["Bash"],
+  // The hint to a teammate, which all three hosts take in the same words.
+  "core/host/hook_line.ts": ["SessionStart", "systemMessage"],
   // What our own session state stores for a stop.
   "gates/kit/objections.ts": ["Stop"],
   // The answer that we ask a model for.
@@ -48,6 +50,7 @@ const OWN_WORDS = {
 const ONLY_CLAUDE = {
   "permission rules": ["cli/commands/explain.ts", "cli/json.ts"],
   "auto-memory": ["cli/commands/memory_mirror.ts", "core/rules/lint/budget.ts", "core/work/memory/mirror/review.ts"],
+  "clients that drop a handler's arguments": ["cli/old_client.ts", "core/upkeep/doctor/client.ts"],
   "status line": ["cli/commands/work_status.ts"],
   plugins: ["cli/doctor/hooks.ts", "core/deliver/skills/installed.ts", "core/rules/lint/stale/agents.ts"],
 };

@@ -7,6 +7,14 @@ import { toPattern } from "../../settings_text.ts";
 /** The first Claude Code that passes a handler's `args` on. */
 export const OLDEST_CLIENT = "2.1.139";
 
+/** What to print for an older one, which starts us with no words: a notice at a prompt. Null when it is no payload. */
+export function answerWithoutArgs(payload: string): string | null {
+  const event = /"hook_event_name"\s*:\s*"(\w+)"/.exec(payload)?.[1];
+  if (event !== "UserPromptSubmit") return event === undefined ? null : "";
+  const notice = `trimwrit: no gate runs, since this Claude Code is older than ${OLDEST_CLIENT}. Run claude update.`;
+  return `${JSON.stringify({ systemMessage: notice })}\n`;
+}
+
 /** The committed line of version 1.0.0, which `install` renews. */
 const EARLIER = { before: `PATH="${SHELL_STATE_DIR}/bin:$PATH" trimwrit gate `, after: " || exit 1" };
 
