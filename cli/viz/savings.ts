@@ -16,6 +16,7 @@ import { type Review, reviewRules } from "../../core/measure/prune/review.ts";
 import { readTargets } from "../../core/measure/suite.ts";
 import { FreeStep, type Proposal } from "../../core/measure/trim/free_step.ts";
 import { readLedger } from "../../core/rules/ledger/ledger.ts";
+import { pendingTags } from "../../core/rules/ledger/promotion.ts";
 import { enforcingScopes } from "../../gates/kit/install/switched_on.ts";
 import { clientModelOf } from "../measuring/model.ts";
 import { readStored } from "../measuring/review.ts";
@@ -54,7 +55,13 @@ function without(isPrivate: (path: string) => boolean, { host, harness }: View):
 }
 
 /** Measured deletions come first: runs are about the file as it is, so any other edit outdates them. */
-function nextStep(advice: readonly Advice[], { nodes }: Graph, program: string, host: string): Savings["next"] {
+function nextStep(
+  advice: readonly Advice[],
+  { nodes }: Graph,
+  isPending: boolean,
+  program: string,
+  host: string,
+): Savings["next"] {
   const rules = nodes.flatMap((node) => node.kind === "rule" && node.status === "live" ? [node] : []);
   const going = (kind: string): Advice[] => advice.filter((one) => one.kind === "deletion" && one.ground === kind);
   const adopted = new Set(rules.filter(({ origin }) => origin === "adopted").map(({ name }) => name));
@@ -77,7 +84,7 @@ function nextStep(advice: readonly Advice[], { nodes }: Graph, program: string, 
       "Runs each case with and without its rule. It names its cap and asks first.",
     ],
     [has("finding"), `lint${host}`, "Lists the findings, each with its remedy."],
-    [nodes.some(({ kind }) => kind === "correction"), "pending", "Says which corrections are ready to become a rule."],
+    [isPending, "pending", "Says which corrections are ready to become a rule."],
     [rules.length === 0, "mine scan", "Finds corrections in your past conversations, with no model call."],
   ];
   const step = steps.find(([isDue]) => isDue);
@@ -103,6 +110,7 @@ export async function readSavings(
   const ofOthers = findings.filter((one) => one.host && one.host !== host.name);
   return withHost(host, () => {
     const proposal = free.propose(new Set(["all"]), onRules.filter(({ kind }) => kind === "deletion"));
+    const isPending = pendingTags(free.ledger).length > 0;
     const { before, after } = proposal.tokens;
     const advice = [...onRules, ...adviceOnLines(free, proposal), ...ofOthers.map(adviceOnFinding)].filter(isShown);
     return {
@@ -111,7 +119,7 @@ export async function readSavings(
       costs: costsOf(free),
       advice,
       // How it is installed here may be a path of this machine.
-      next: nextStep(advice, graph, shared ? "trimwrit" : ownCommand(), hostOption(host.name)),
+      next: nextStep(advice, graph, isPending, shared ? "trimwrit" : ownCommand(), hostOption(host.name)),
     };
   });
 }

@@ -110,6 +110,14 @@ describe("viz", () => {
     assert(left.after === left.before && Math.abs(left.before - tokens.after) <= 2, JSON.stringify([tokens, left]));
   });
 
+  it("names pending only once a correction is ready", async () => {
+    using box = new Sandbox();
+    for (const command of ["trimwrit mine scan", "trimwrit pending"]) {
+      await box.ok("log", `no tabs, before ${command}`, "--tag", "tabs");
+      assertEquals((await draw(box)).next.command, command);
+    }
+  });
+
   it("keeps a private file's sections and findings off a page that git could commit", async () => {
     const text = "## Osprey\n\n- Run `npm run osprey` before each commit.\n";
     using box = new Sandbox({ "CLAUDE.md": "- Use tabs.\n", "CLAUDE.local.md": text, "package.json": "{}" });
