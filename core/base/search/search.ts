@@ -16,6 +16,8 @@ interface Match {
   /** Its overlap with the query, as a share of what chance does not explain. From 1 up, it fits well. */
   fit: number;
   cued: boolean;
+  /** How many of the query's terms it has. */
+  shared: number;
 }
 
 /** What an everyday word adds to an overlap. The ranking goes by rarity alone. */
@@ -25,7 +27,12 @@ const COMMON_WEIGHT = 0.4;
  * `terms` query terms, which are mostly pasted output. It needs a fit of `beside` to come along with a better one, and
  * of `near` to be a near miss.
  */
-const CUED = { bar: 1.2, terms: 24, growth: 0.4, beside: 0.7, near: 0.9 };
+const CUED = { bar: 1.24, terms: 24, growth: 0.4, beside: 0.7, near: 0.9 };
+/**
+ * Chance seldom puts one document far ahead. So when the best has cues and shares at least `terms` terms with the query,
+ * its fit grows with its lead over the second, counted up to `most` times.
+ */
+const LEAD = { terms: 3, most: 2, growth: 0.3 };
 /** Abstention looks at this many of the best, whatever the limit. */
 const JUDGED = 5;
 const LEAST_SHARE_OF_BEST = 0.35;
@@ -82,12 +89,15 @@ function lookUp(index: Table, term: string, size: number): Term {
   return { number, documents, postings: value.subarray(2), weight, rarity };
 }
 
-function addUp(postings: Uint32Array, scores: Int32Array, score: number, overlaps: Int32Array, overlap: number): void {
+type Totals = Record<"scores" | "overlaps" | "shared", Int32Array>;
+
+function addUp(postings: Uint32Array, { scores, overlaps, shared }: Totals, score: number, overlap: number): void {
   for (let at = 0; at < postings.length; at++) {
     const position = postings[at]! >>> STRENGTH_BITS;
     const strength = postings[at]! & FULL_STRENGTH;
     scores[position]! += score * strength;
     overlaps[position]! += overlap * strength;
+    shared[position]!++;
   }
 }
 
@@ -96,9 +106,9 @@ function matches(index: Table, query: string, most: number): Match[] {
   const [size = 0, vocabulary = 0] = index.get(SIZE_KEY)!;
   if (size === 0) return [];
   const terms = Array.from(queryTerms(query), (term) => lookUp(index, term, size));
-  const [scores, overlaps] = [new Int32Array(size), new Int32Array(size)];
+  const [scores, overlaps, shared] = [new Int32Array(size), new Int32Array(size), new Int32Array(size)];
   const add = (postings: Uint32Array, { weight, rarity }: Term): void =>
-    addUp(postings, scores, Math.ceil(SCALE * rarity), overlaps, Math.round(SCALE * weight));
+    addUp(postings, { scores, overlaps, shared }, Math.ceil(SCALE * rarity), Math.round(SCALE * weight));
   for (const term of terms) add(term.postings, term);
 
   const cut = new Map(terms.filter(({ documents }) => documents > MOST_POSTINGS).map((term) => [term.number, term]));
@@ -116,16 +126,21 @@ function matches(index: Table, query: string, most: number): Match[] {
   return best.map((position) => {
     const cued = bits !== undefined && (bits[position >>> 5]! >>> position % 32 & 1) === 1;
     const fit = overlaps[position]! / unit / required / (cued ? cuedBar : 1);
-    return { position, score: scores[position]! / unit, fit, cued };
+    return { position, score: scores[position]! / unit, fit, cued, shared: shared[position]! };
   })
     .sort((a, b) => b.score - a.score || a.position - b.position);
+}
+
+function fitOfFirst([first, second]: readonly Match[]): number {
+  if (!first || !second || !first.cued || first.shared < LEAD.terms) return first?.fit ?? 0;
+  return first.fit * Math.min(first.score / second.score, LEAD.most) ** LEAD.growth;
 }
 
 /** The documents that fit the query. When none does, `near` is the best one, if it has cues and came close. */
 export function judge(index: Table, query: string, limit = 5): { fitting: Match[]; near?: Match } {
   const best = matches(index, query, Math.max(limit, JUDGED));
   const close = best.filter(({ score }) => score >= LEAST_SHARE_OF_BEST * best[0]!.score);
-  const bestFit = Math.max(0, ...close.slice(0, JUDGED).map(({ fit }) => fit));
+  const bestFit = Math.max(fitOfFirst(best), ...close.slice(0, JUDGED).map(({ fit }) => fit));
   if (bestFit >= 1) return { fitting: close.filter(({ cued, fit }) => !cued || fit >= CUED.beside).slice(0, limit) };
   return { fitting: [], near: bestFit >= CUED.near && best[0]!.cued ? best[0] : undefined };
 }

@@ -16,6 +16,19 @@ describe("search with cues", () => {
     });
   });
 
+  it("asks less of the best document when it is far ahead, has cues and shares three terms", () => {
+    const passesBelowBar = (query, change) => {
+      const index = buildIndex(PLAIN.map(change));
+      return Array.from({ length: 40 }, (_, noise) => search(index, `${query} d1w0x ${words("n", noise)}`))
+        .some(([best]) => best?.fit < 1);
+    };
+    const cued = (one) => ({ ...one, cues: "refund" });
+    assertEquals(passesBelowBar(words("d0w", 3), cued), true);
+    assertEquals(passesBelowBar(words("d0w", 3), (one) => one), false);
+    assertEquals(passesBelowBar(words("d0w", 2), cued), false);
+    assertEquals(passesBelowBar(`${words("d0w", 3)} ${words("d2w", 3)}`, cued), false);
+  });
+
   it("has no near miss among documents without cues", () => {
     const nearMisses = (documents) => {
       const index = buildIndex(documents);
