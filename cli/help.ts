@@ -14,7 +14,7 @@ export function flagUsage(name: string, flag: Flag): string {
 export function flagHelp(flag: Flag): string {
   if (flag.required) return `${flag.help} (required)`;
   if (flag.type === "texts") return `${flag.help} (repeatable)`;
-  return flag.default === undefined ? flag.help : `${flag.help} (default: ${flag.default})`;
+  return flag.default === undefined || flag.default === "" ? flag.help : `${flag.help} (default: ${flag.default})`;
 }
 
 function commandUsage(name: string, command: Command): string {
