@@ -87,5 +87,5 @@ export function readHookLine(name: HostName, line: unknown): { words: string[]; 
 
 /** What starts a line, as the host would. */
 export function shellArgv(line: string): string[] {
-  return PLATFORM.posix ? ["sh", "-c", line] : ["powershell", "-NoProfile", "-Command", line];
+  return PLATFORM.posix ? ["/bin/sh", "-c", line] : ["powershell", "-NoProfile", "-Command", line];
 }

@@ -55,6 +55,13 @@ describe("doctor", () => {
     assertEquals(checks.find(({ name }) => name === "settings").fix, "Mend it: trimwrit lint gives the line.");
   });
 
+  it("runs a committed hook with no shell on the PATH, as the client does", async () => {
+    using box = new Sandbox();
+    await box.ok("install", "claim-gate", "--scope", "project");
+    box.env.PATH = box.path("~/empty");
+    assertStringIncludes((await doctor(box)).detail("hooks"), "hooks ran, for 1 gate");
+  });
+
   it("fails a hook that cannot work", async () => {
     using box = new Sandbox();
     await box.ok("install", "claim-gate", "--scope", "local");
