@@ -23,5 +23,6 @@ export function reportCorrection(root: Root, verb: string, correction: Correctio
   }
   if (!pending) return;
   print(`${pending.tag} has earned a rule by the ${pending.route} route (n=${pending.corrections.length})`, "green");
-  print(`next: trimwrit case ${namer(ledger.corrections)(correction)}`);
+  print(`next: trimwrit case ${namer(ledger.corrections)(correction)} --draft`);
+  print("That is one paid call. To write the case yourself, see trimwrit case --help.", "dim");
 }

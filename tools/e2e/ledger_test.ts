@@ -10,7 +10,7 @@ describe("log, tag, show and pending", () => {
     using box = new Sandbox();
     assertEquals(await box.ok("log", " no\n emoji \u2014 ever "), "logged correction 0001  tag=(none)\n");
     const harm = await box.ok("log", "too long", "--tag", "length", "--consequence", "nobody read it");
-    assertMatch(harm, /important.*n=1.*\nnext: trimwrit case 0002\n$/);
+    assertMatch(harm, /important.*n=1.*\nnext: trimwrit case 0002 --draft\nThat is one paid call/);
     await box.ok("log", "emoji again", "--tag", "emoji");
     assertMatch(await box.ok("tag", "0001", "emoji"), /counter.*n=2/);
     assertEquals((await box.ok("pending")).split("\n").slice(2), [
