@@ -1,6 +1,7 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { commaList } from "../../core/base/text.ts";
 import { targetFiles } from "../../core/host/harness/harness.ts";
+import { otherHostAdvice } from "../../core/host/harness/views.ts";
 import { findRule, type Ledger, readLedger } from "../../core/rules/ledger/ledger.ts";
 import { pinClashes } from "../../core/rules/ledger/pin.ts";
 import { latestPath } from "../../core/measure/latest.ts";
@@ -90,7 +91,8 @@ export default defineCommand({
     const names = targetFiles(root.dir, flags.target);
     const targets = readTargets(root, ledger, names);
     if (targets.files.length + targets.own.length === 0) {
-      throw new Refusal(`no target file exists: ${names.join(", ")}. Check --target.`);
+      const advice = flags.target === undefined ? otherHostAdvice(root.dir) : null;
+      throw new Refusal(`no target file exists: ${names.join(", ")}. ${advice ?? "Check --target."}`);
     }
     warnPutBack(ledger, targets.foreign);
     for (const { message, remedy } of pinClashes(ledger)) warn(`${message} ${remedy}`);

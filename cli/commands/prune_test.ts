@@ -31,6 +31,17 @@ async function assertKept(box, why, ...flags) {
   assertMatch(kept[0].why, why);
 }
 
+describe("a project with only another host's rule file", () => {
+  it("is told which host to pass, by prune and by trim", async () => {
+    using box = new InProcess({ "GEMINI.md": "- Use tabs.\n" });
+    for (const call of [["prune"], ["trim", "--list"]]) {
+      assertStringIncludes((await box.run(...call)).stderr, "Gemini CLI loads GEMINI.md: pass --host gemini.");
+      await box.ok(...call, "--host", "gemini");
+    }
+    assertStringIncludes((await box.run("prune", "--target", "gone.md")).stderr, "Check --target.");
+  });
+});
+
 describe("prune on measurements", () => {
   it("deletes only while the verdict stands", async () => {
     using box = await project(...DECIDE, "--ablate", "rule");

@@ -22,6 +22,14 @@ export async function otherViews(dir: string): Promise<View[]> {
   return viewsOf((await hostsInUse(dir)).filter(({ name }) => name !== host.name), dir);
 }
 
+/** For a folder where the current host has no rule file: names another that has one, or null. */
+export function otherHostAdvice(dir: string): string | null {
+  const others = EVERY_HOST.filter(({ name }) => name !== host.name);
+  const { host: other, harness } = leadingView(viewsOf(others, dir, { subfolders: false }));
+  const [file] = harness.ruleFiles.atStart;
+  return file ? `${other.title} loads ${file}: pass --host ${other.name}.` : null;
+}
+
 /** The view that a report leads with: the first whose host has a rule file of the project. */
 export function leadingView(views: readonly View[]): View {
   return views.find(({ harness }) => harness.ruleFiles.atStart.length > 0) ?? views[0]!;

@@ -2,6 +2,7 @@ import { Refusal } from "../../base/errors.ts";
 import { listCases } from "../../cases/discover.ts";
 import { host } from "../../host/registry.ts";
 import { allRuleFiles, harnessAt } from "../../host/harness/harness.ts";
+import { otherHostAdvice } from "../../host/harness/views.ts";
 import { type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
 import { readTargets } from "../suite.ts";
 import type { Targets } from "../trial.ts";
@@ -49,7 +50,8 @@ export function filesToTrim(root: Root, named: readonly string[]): string[] {
   }
   const names = named.length > 0 ? [...named] : allRuleFiles(root.dir).filter(isMarkdown);
   if (names.length === 0) {
-    throw new Refusal(`${host.title} loads no rule file from ${root.dir}. Name one, or check --root and --host.`);
+    const advice = otherHostAdvice(root.dir) ?? "Name one, or check --root and --host.";
+    throw new Refusal(`${host.title} loads no rule file from ${root.dir}. ${advice}`);
   }
   return names;
 }
