@@ -2,7 +2,6 @@ import { assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { attempt } from "../base/errors.ts";
-import { succeeds } from "../base/process/quick.ts";
 import { HINT_LINE, portableLine, portableWords } from "./hook_line.ts";
 
 const LINE = portableLine(["--host", "codex", "a-gate"], 1);
@@ -11,12 +10,10 @@ const SHELLS = [["sh", "-c"], ["bash", "-c"], ["pwsh", "-NoProfile", "-Command"]
 
 describe("a committed line", () => {
   for (const shell of SHELLS) {
-    const ignore = !attempt(() => succeeds([shell[0], "--version"]) || true);
+    const folders = Deno.env.get("PATH").split(":").filter((dir) => attempt(() => Deno.statSync(`${dir}/${shell[0]}`)));
+    const ignore = folders.length === 0;
     it(`in ${shell[0]} runs the launcher, else the PATH's trimwrit, else only hints`, { ignore }, async () => {
       using box = new Sandbox();
-      const folders = Deno.env.get("PATH").split(":").filter((dir) =>
-        attempt(() => Deno.statSync(`${dir}/${shell[0]}`))
-      );
       const program = `${folders[0]}/${shell[0]}`;
       Object.assign(box.env, { POWERSHELL_TELEMETRY_OPTOUT: "1", DOTNET_ROOT: Deno.env.get("DOTNET_ROOT") ?? "" });
       box.env.PATH = `${box.path("my bin")}:${box.env.PATH}`;
