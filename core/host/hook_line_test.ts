@@ -11,8 +11,8 @@ const SHELLS = [["sh", "-c"], ["bash", "-c"], ["pwsh", "-NoProfile", "-Command"]
 describe("a committed line", () => {
   for (const shell of SHELLS) {
     const folders = Deno.env.get("PATH").split(":").filter((dir) => attempt(() => Deno.statSync(`${dir}/${shell[0]}`)));
-    const ignore = folders.length === 0;
-    it(`in ${shell[0]} runs the launcher, else the PATH's trimwrit, else only hints`, { ignore }, async () => {
+    const skip = folders.length === 0;
+    it(`in ${shell[0]} runs the launcher, else the PATH's trimwrit, else only hints`, { skip }, async () => {
       using box = new Sandbox();
       const program = `${folders[0]}/${shell[0]}`;
       Object.assign(box.env, { POWERSHELL_TELEMETRY_OPTOUT: "1", DOTNET_ROOT: Deno.env.get("DOTNET_ROOT") ?? "" });

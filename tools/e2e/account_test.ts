@@ -149,7 +149,7 @@ describe("a call", () => {
 const OVERLAY = ["unshare", "-rm", "sh", "-c", 'mount -t overlay overlay -o "lowerdir=$0:/etc" /etc && exec "$@"'];
 const canOverlay = await new Deno.Command("env", { args: [...OVERLAY, join(REPOSITORY, "docs"), "true"] }).output();
 
-describe("under managed settings", { ignore: !canOverlay.success }, () => {
+describe("under managed settings", { skip: !canOverlay.success }, () => {
   async function managed(settings, files = {}) {
     const all = { ...RULE, ...files, "~/etc/claude-code/managed-settings.json": json(settings) };
     const replay = await startReplay(all, [WRITE, "ok"], "allowed_tools: [Write]");

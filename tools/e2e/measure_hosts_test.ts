@@ -96,7 +96,7 @@ describe("measuring on the other real clients", { skip: NO_NAMESPACE }, () => {
     });
   }
 
-  it("Codex works in the copy, and sees neither the home folder nor the key", { ignore: lacksSandbox() }, async () => {
+  it("Codex works in the copy, and sees neither the home folder nor the key", { skip: lacksSandbox() }, async () => {
     using box = new Sandbox({ "AGENTS.md": NEEDED, "~/notes.txt": "PERSONAL" });
     await using mock = await startOpenAiMock([
       { patch: "*** Begin Patch\n*** Add File: new.txt\n+one\n*** End Patch" },

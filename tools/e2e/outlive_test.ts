@@ -60,8 +60,8 @@ describe("a client that ignores args", () => {
 });
 
 describe("a binary in a package manager's folder", () => {
-  const ignore = Deno.env.get("TRIMWRIT_TEST_PROGRAM") !== "binary";
-  it("is followed through an upgrade and outlived, with advice that runs", { ignore }, async () => {
+  const skip = Deno.env.get("TRIMWRIT_TEST_PROGRAM") !== "binary";
+  it("is followed through an upgrade and outlived, with advice that runs", { skip }, async () => {
     using box = new Sandbox();
     const [program, launcher] = ["~/lib/node_modules/p/trimwrit", "~/.trimwrit/bin/trimwrit"].map((one) =>
       box.path(one)

@@ -52,7 +52,7 @@ function model({ text, turn, results }) {
 }
 
 it("trim deletes what the code teaches and one of two twins, and nothing else, on the real client", {
-  ignore: lacksSandbox(),
+  skip: lacksSandbox(),
 }, async () => {
   using box = new Sandbox(FILES);
   await using mock = await startMock(model);

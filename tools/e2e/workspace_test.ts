@@ -16,7 +16,7 @@ async function commitAll(box) {
   await box.git("commit", "-m", "Start");
 }
 
-describe("a case in a copy of the repository", { ignore: lacksSandbox() }, () => {
+describe("a case in a copy of the repository", { skip: lacksSandbox() }, () => {
   it("sees the work and its dependencies, and reaches nothing else", async () => {
     await using other = await startMock();
     const steps = [];
