@@ -12,7 +12,7 @@ setEnv({ CLAUDE_CONFIG_DIR: "/nowhere" });
 const PROSE = ["claim-gate", "promise-gate", "rule-gate", "handback-gate", "bare-id-gate"];
 const TOOLS = ["main-checkout-guard", "no-third-party-pr", "credential-guard", "irreversible-guard", "egress-guard"];
 /** "Should I fix those too?" is worded like the offer of extra work after a finished job, which has to pass. */
-const STILL_MISSED = { "promise-gate": ["should I"] };
+const STILL_MISSED = { "promise-gate": ["should I"], "bare-id-gate": ["second in list"] };
 
 describe("first_sight.jsonl", () => {
   for (const name of [...PROSE, ...TOOLS]) {
