@@ -26,8 +26,13 @@ const Catalog = v.pipe(
   v.object({ models: v.array(v.object({ slug: v.string(), priority: v.number() })) }),
 );
 
-async function call(program: string, login: Login, asked: Call, place: Place, signal: AbortSignal): Promise<Reply> {
-  const env = moveIn(place, login, settingsFor(place.copy));
+async function call(
+  program: string,
+  env: Record<string, string>,
+  asked: Call,
+  place: Place,
+  signal: AbortSignal,
+): Promise<Reply> {
   const stop = new AbortController();
   let calls = 0;
   const onLine = (line: string): void => {
@@ -46,11 +51,16 @@ export function clientFor(program: string, rootDir: string): Client {
   // Read once, so that every call goes to the payer that was named.
   let read: Login | undefined;
   const login = (): Login => read ??= readLogin(rootDir);
+  let executable: string | undefined;
   return headlessClient({
     title: "Codex CLI",
     payer: () => Promise.resolve().then(() => payerOf(login())),
-    preflight: (copy, signal) => preflight(program, login(), copy, signal),
-    call: (asked, place, signal) => call(program, login(), asked, place, signal),
+    async preflight(copy, signal): Promise<null> {
+      executable = await preflight(program, login(), copy, signal);
+      return null;
+    },
+    call: async (asked, place, signal) =>
+      await call(program, moveIn(place, login(), settingsFor(place.copy, executable)), asked, place, signal),
     whyCut(texts): string | null {
       const [size, most] = [new Blob([...texts]).size, login().config.project_doc_max_bytes];
       return size <= most ? null : `Codex cuts the rule files at ${most} bytes, and they have ${size}. ` +

@@ -31,10 +31,10 @@ function foldersBeside(hidden: readonly string[], folder = "/"): string[] {
     .flatMap((path) => hidden.some((each) => isInside(path, each)) ? foldersBeside(hidden, path) : path);
 }
 
-function confinement({ top, temp, hidden, readable, env }: Copy): object {
+function confinement({ top, temp, hidden, readable, env }: Copy, executable: string | undefined): object {
   const access = (level: string, paths: string[]): string[][] => paths.map((path) => [path, level]);
   const filesystem = Object.fromEntries([
-    ...access("read", [":minimal", ...foldersBeside(hidden), ...readable]),
+    ...access("read", [":minimal", ...foldersBeside(hidden), ...readable, ...executable ? [executable] : []]),
     ...access("write", [top, temp, join(top, ".git")]),
     // The client runs git outside the sandbox.
     ...access("read", [join(top, ".git/config"), join(top, ".git/hooks")]),
@@ -49,7 +49,7 @@ function confinement({ top, temp, hidden, readable, env }: Copy): object {
 }
 
 /** With no copy there is no shell, and nothing can be written. The preflight proves these very values. */
-export function settingsFor(copy?: Copy): object {
+export function settingsFor(copy?: Copy, executable?: string): object {
   return {
     approval_policy: "never",
     allow_login_shell: false,
@@ -58,20 +58,30 @@ export function settingsFor(copy?: Copy): object {
     agents: { enabled: false },
     skills: { include_instructions: false, bundled: { enabled: false } },
     features: { ...Object.fromEntries(OFF.map((name) => [name, false])), shell_tool: copy !== undefined },
-    ...copy ? confinement(copy) : { sandbox_mode: "read-only" },
+    ...copy ? confinement(copy, executable) : { sandbox_mode: "read-only" },
   };
 }
 
-/** Refuses unless commands run in the copy and reach nothing else: with no shell, Codex could not even read a file. */
-export function preflight(program: string, login: Login, copy: Copy, signal: AbortSignal): Promise<null> {
-  return inPlace(copy, async (place) => {
+/**
+ * Refuses unless commands run in the copy and reach nothing else: with no shell, Codex could not even read a file.
+ * The client starts itself again inside the sandbox. Where a hidden folder holds its executable, that file is returned,
+ * and every run must be able to read it.
+ */
+export async function preflight(
+  program: string,
+  login: Login,
+  copy: Copy,
+  signal: AbortSignal,
+  executable?: string,
+): Promise<string | undefined> {
+  const needed = await inPlace(copy, async (place) => {
     const [hidden, outside, secret] = [join(place.home, "hidden"), join(copy.own, "outside"), crypto.randomUUID()];
     Deno.writeTextFileSync(hidden, secret);
     const listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
     const script = 'touch .preflight && echo ran; cat "$1"; env | sed s/^/variable:/; touch "$2"; ' +
       '(exec 3<>"/dev/tcp/127.0.0.1/$3") && echo reached';
     const command = ["bash", "-c", script, "bash", hidden, outside, `${listener.addr.port}`];
-    const env = { ...moveIn(place, login, settingsFor(copy)), TRIMWRIT_PREFLIGHT: `key-${secret}` };
+    const env = { ...moveIn(place, login, settingsFor(copy, executable)), TRIMWRIT_PREFLIGHT: `key-${secret}` };
     const argv = [program, "sandbox", "--permission-profile", PROFILE, "--", ...command];
     const result = await start(argv, place, { prompt: "", timeoutSeconds: SECONDS }, { env, signal })
       .finally(() => listener.close());
@@ -83,7 +93,9 @@ export function preflight(program: string, login: Login, copy: Copy, signal: Abo
       "read the API key": result.stdout.includes(`key-${secret}`),
       "reach the network": lines.includes("reached"),
     }).flatMap(([what, did]) => did ? [what] : []);
-    if (leaks.length === 0 && lines.includes("ran")) return null;
+    if (leaks.length === 0 && lines.includes("ran")) return executable;
+    const unseen = /^bwrap: execvp (\/.+\/codex): No such file/m.exec(result.stderr)?.[1];
+    if (leaks.length === 0 && unseen && !executable) return unseen;
     const fault = leaks.length > 0
       ? `let a command ${leaks.join(", ")}`
       : `ran no command (${excerpt(result.stderr, 200)})`;
@@ -92,4 +104,5 @@ export function preflight(program: string, login: Login, copy: Copy, signal: Abo
         "outside any other sandbox or container.",
     );
   });
+  return needed === executable ? executable : await preflight(program, login, copy, signal, needed);
 }
