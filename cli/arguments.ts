@@ -1,6 +1,8 @@
 // Why not `parseArgs` of `@std/cli`: it reads a value that starts with a hyphen (a rule that is a list item, a pattern
 // such as --force) as more flags, and has no unambiguous prefixes and no lists of words. Users' commands rely on all
-// three. Nor does it check choices, ranges or required flags, which is the other half of this file.
+// three. Nor does it check choices, ranges or required flags, which is the other half of this file. The rest of
+// that package does not serve either: its npm build has no spinner, no prompt but for a secret, and a `unicodeWidth`
+// that cannot load, since its table is missing. So `table.ts` uses `string-width`.
 import { Refusal } from "../core/base/errors.ts";
 import { didYouMean } from "../core/base/nearest.ts";
 import {
