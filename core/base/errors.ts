@@ -59,6 +59,31 @@ export function ifReachable<T>(look: () => T): T | null {
   }
 }
 
+/** Returns a refusal and throws anything else, as in `await work().catch(asRefusal)`. */
+export function asRefusal(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  throw error;
+}
+
+/** What `work` gives, or the refusal that it throws. */
+export function orRefusal<T>(work: () => T): T | Refusal {
+  try {
+    return work();
+  } catch (error) {
+    return asRefusal(error);
+  }
+}
+
+/** What `work` gives. When it throws what the user can put right, what `instead` makes of the message. */
+export function unlessFixable<T, U>(work: () => T, instead: (message: string) => U): T | U {
+  try {
+    return work();
+  } catch (error) {
+    if (!isFixable(error)) throw error;
+    return instead(error.message);
+  }
+}
+
 /** What `work` gives, or undefined when it throws anything at all. */
 export function attempt<T>(work: () => T): T | undefined {
   try {

@@ -1,10 +1,10 @@
 // Locks that are held for a whole command, and that refuse a second one rather than make it wait.
 import { join } from "@std/path";
 import { Refusal } from "../errors.ts";
-import { sha256 } from "../hash.ts";
 import { localStamp } from "../time.ts";
 import { writeAll } from "./files.ts";
 import { ensureStateDir } from "./paths.ts";
+import { shortHash } from "../hash.ts";
 
 /** A free lock is granted at once. With no holder on record, the wait is only a guard against a slow machine. */
 const WAIT_MS = { taken: 300, free: 5000 };
@@ -23,7 +23,7 @@ interface Claim {
  * process dies, so none is ever stale. Deno 1.41 cannot try a lock, so a refusal leaves a wait behind: end by exiting.
  */
 export async function alone<T>({ key, busy, shared = false }: Claim, work: () => Promise<T>): Promise<T> {
-  const path = join(ensureStateDir("locks"), `${sha256(key).slice(0, 16)}.lock`);
+  const path = join(ensureStateDir("locks"), `${shortHash(key)}.lock`);
   const file = Deno.openSync(path, { write: true, create: true });
   const late = Promise.withResolvers<boolean>();
   const timer = setTimeout(() => late.resolve(false), file.statSync().size > 0 ? WAIT_MS.taken : WAIT_MS.free);

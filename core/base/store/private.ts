@@ -1,10 +1,11 @@
 // Which sources are private, and where in the state folder things that derive from them are kept.
 import { basename, join } from "@std/path";
-import { sha256 } from "../hash.ts";
 import { checkoutAt } from "../git/checkout.ts";
 import { gitOutput } from "../git/run.ts";
 import { isInside, realPath, stateDir } from "./paths.ts";
 import type { Root } from "./root.ts";
+import { shortHash } from "../hash.ts";
+import { memoized } from "../memo.ts";
 
 export function isLocalName(path: string): boolean {
   return /\.local\.\w+$/i.test(basename(path));
@@ -24,8 +25,7 @@ export function isPrivateFile(root: Pick<Root, "dir">, path: string): boolean {
 
 /** `isPrivateFile` for a caller that asks often. Git is asked once about each path. */
 export function privacyIn(root: Pick<Root, "dir">): (path: string) => boolean {
-  const answers = new Map<string, boolean>();
-  return (path) => answers.get(path) ?? answers.set(path, isPrivateFile(root, path)).get(path)!;
+  return memoized((path) => isPrivateFile(root, path));
 }
 
 export function isInState(path: string): boolean {
@@ -34,5 +34,5 @@ export function isInState(path: string): boolean {
 
 /** The private counterpart of a folder of cases, laid out like it. Nothing is created. */
 export function privateEvals({ evals }: Pick<Root, "evals">): string {
-  return join(stateDir(), "evals", sha256(realPath(evals)).slice(0, 16));
+  return join(stateDir(), "evals", shortHash(realPath(evals)));
 }
