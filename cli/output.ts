@@ -67,8 +67,9 @@ export function warn(text: string): void {
 
 const MOST_DAMAGE_SHOWN = 10;
 
-/** Names the lines of a log that could not be read. */
-export function warnDamage(damage: readonly Damage[]): void {
+/** Names the lines of a log that could not be read, each once however often it was met. */
+export function warnDamage(met: readonly Damage[]): void {
+  const damage = [...new Map(met.map((one) => [`${one.path}:${one.line}`, one])).values()];
   for (const { path, line, reason } of damage.slice(0, MOST_DAMAGE_SHOWN)) {
     warn(`${path}: line ${line} is damaged (${reason}). It is skipped and left in place.`);
   }

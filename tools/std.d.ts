@@ -40,6 +40,14 @@ declare module "@std/async/pool" {
   ): AsyncIterableIterator<R>;
 }
 
+declare module "@std/collections/chunk" {
+  export function chunk<T>(items: Iterable<T>, size: number): T[][];
+}
+
+declare module "@std/collections/sum-of" {
+  export function sumOf<T>(items: Iterable<T>, amountOf: (item: T) => number): number;
+}
+
 declare module "@std/fmt/colors" {
   export function bold(text: string): string;
   export function cyan(text: string): string;

@@ -1,10 +1,10 @@
 // Locks that are held for a whole command, and that refuse a second one rather than make it wait.
 import { join } from "@std/path";
 import { Refusal } from "../errors.ts";
+import { shortHash } from "../hash.ts";
 import { localStamp } from "../time.ts";
 import { writeAll } from "./files.ts";
 import { ensureStateDir } from "./paths.ts";
-import { shortHash } from "../hash.ts";
 
 /** A free lock is granted at once. With no holder on record, the wait is only a guard against a slow machine. */
 const WAIT_MS = { taken: 300, free: 5000 };

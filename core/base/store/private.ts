@@ -2,10 +2,10 @@
 import { basename, join } from "@std/path";
 import { checkoutAt } from "../git/checkout.ts";
 import { gitOutput } from "../git/run.ts";
-import { isInside, realPath, stateDir } from "./paths.ts";
-import type { Root } from "./root.ts";
 import { shortHash } from "../hash.ts";
 import { memoized } from "../memo.ts";
+import { isInside, realPath, stateDir } from "./paths.ts";
+import type { Root } from "./root.ts";
 
 export function isLocalName(path: string): boolean {
   return /\.local\.\w+$/i.test(basename(path));
