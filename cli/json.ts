@@ -1,6 +1,6 @@
 // What `--json` prints. Programs rely on these keys: add one freely, and put any other change in CHANGELOG.md.
 import type { CheckReport } from "../core/cases/check.ts";
-import type { Guard } from "../core/deliver/guard/guard.ts";
+import type { Guard } from "../core/rules/ledger/details.ts";
 import type { Imported } from "../core/deliver/skills/import.ts";
 import type { Installed } from "../core/deliver/skills/installed.ts";
 import type { Trouble } from "../core/deliver/skills/library.ts";
@@ -25,7 +25,7 @@ import type { Sharing } from "../core/rules/ledger/sharing.ts";
 import type { Budget } from "../core/rules/lint/budget.ts";
 import type { Finding as LintFinding } from "../core/rules/lint/finding.ts";
 import type { Suggestion } from "../core/rules/lint/suggestion.ts";
-import type { Entry as ListedRule } from "../core/rules/listing.ts";
+import type { RuleJson } from "../core/rules/listing.ts";
 import type { Finding as DoctorFinding } from "../core/upkeep/doctor/check.ts";
 import type { ScheduleStatus } from "../core/upkeep/schedule/status.ts";
 import type { Todo } from "../core/upkeep/weekly/todo.ts";
@@ -46,7 +46,7 @@ import type { CostJson, MeasuringJson, Outage, Skips, Tokens } from "./json_meas
 
 /** A rule's short id and its lasting one. */
 type Named = { rule: string; uid: string };
-type Force = { in_force: boolean; why_not: string | null };
+export type Force = { in_force: boolean; why_not: string | null };
 export type HostJson = { host: string; tokens: number; pieces: LoadedPiece[] };
 type Linted = {
   /** Left out where Claude Code alone is in use. */
@@ -207,7 +207,7 @@ export interface Json extends MeasuringJson {
       cases: string[];
       corrections: { id: string; text: string }[];
     };
-  "rule constraints": { rules: ListedRule[] };
+  "rule constraints": { rules: RuleJson[] };
   "rule cues": CostJson & { written: string[]; left: string[]; calls: number; cost_usd: number; outage: Outage | null };
   "rule defer": Named & { delivery: Rule["delivery"]; applied: boolean; files: string[] };
   "rule guard":
@@ -224,7 +224,7 @@ export interface Json extends MeasuringJson {
       backtest: Record<"days" | "sessions" | "events" | "fired" | "crashed", number> & { examples: Example[] };
     };
   "rule import": ImportReport;
-  "rule list": { rules: (ListedRule & { guard: Force | null })[] };
+  "rule list": { rules: (RuleJson & { guard: Force | null })[] };
   "rule pin": Named & { status: Rule["status"]; not_safety?: boolean };
   "rule propose": Named & { provisional: boolean };
   "rule restore":

@@ -1,6 +1,6 @@
 // What the commands of the `rule` family have in common.
 import { Refusal } from "../core/base/errors.ts";
-import { type Catalog, catalogFrom, type Listed } from "../core/rules/catalog.ts";
+import { type Catalog, catalogFrom, findListed, type ListedRule } from "../core/rules/catalog.ts";
 import type { Edit } from "../core/rules/files/rule_files.ts";
 import { readExact, writeAtomic } from "../core/base/store/files.ts";
 import { userPath } from "../core/base/store/paths.ts";
@@ -12,6 +12,8 @@ import { EXIT } from "./command.ts";
 import { agentStartedUs } from "../core/host/around.ts";
 import { basename, dirname } from "@std/path";
 import { whoWillNotSee } from "../core/host/harness/views.ts";
+import { readLedger } from "../core/rules/ledger/ledger.ts";
+import { adoptById } from "../core/rules/units/adopt.ts";
 
 export const PREVIEW_FLAGS = {
   "dry-run": { type: "switch", help: "Show the change, and write nothing" },
@@ -37,8 +39,19 @@ export function openCatalog(root: Root): Catalog {
   return catalog;
 }
 
+/** The rule with this name, which may also be that of a hand-written unit. That is then adopted. */
+export function findOrAdopt(root: Root, name: string): ListedRule {
+  adoptById(readLedger(root), name);
+  return findListed(openCatalog(root), name);
+}
+
+/** How `--json` says which rule a command changed. */
+export function namesOf({ name, uid }: { name: string; uid: string }): { rule: string; uid: string } {
+  return { rule: name, uid };
+}
+
 /** Naming a rule is a yes, unless a person wrote its words: then the diff comes first. */
-export function mayApply({ rule }: Listed, flags: { "dry-run": boolean; "apply": boolean }): boolean {
+export function mayApply(rule: ListedRule, flags: { "dry-run": boolean; "apply": boolean }): boolean {
   if (flags["dry-run"] && flags.apply) throw new Refusal("--dry-run and --apply contradict each other. Drop one.");
   return !flags["dry-run"] && (flags.apply || rule.origin !== "adopted");
 }

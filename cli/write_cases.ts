@@ -5,7 +5,7 @@ import { EXIT } from "./command.ts";
 import { type Asking, spenderForQuestions } from "./measuring/session.ts";
 import { note, print, warn } from "./output.ts";
 import { attachCases } from "../core/rules/write/approve.ts";
-import type { Listed } from "../core/rules/catalog.ts";
+import type { ListedRule } from "../core/rules/catalog.ts";
 import { safetyWords } from "../core/rules/remove/safety.ts";
 import type { Failure } from "../core/host/client.ts";
 import { outageText } from "./measuring/outage.ts";
@@ -40,18 +40,18 @@ export async function draftForCorrection(
 
 /** `rule approve --draft`: gives a private rule cases. `dir` is where the model is chosen. Returns the exit code. */
 export async function draftForRule(
-  listed: Listed,
+  listed: ListedRule,
   options: Asking,
   signal: AbortSignal,
 ): Promise<number> {
   const spender = await spenderForQuestions(options, signal);
   note(`Drafting cases for ${listed.name} takes at most one call to ${spender.model}.`);
   const request = {
-    root: listed.ledger.root,
-    group: listed.rule.id,
-    text: listed.rule.text ?? "",
+    root: listed.root,
+    group: listed.id,
+    text: listed.text ?? "",
     kind: "rule",
-    isSafety: safetyWords({ text: listed.rule.text ?? "" }) !== null,
+    isSafety: safetyWords({ text: listed.text ?? "" }) !== null,
   } as const;
   const outcome = await payForDraft(request, spender, signal);
   note(`cost: ${spender.cap.total}`);

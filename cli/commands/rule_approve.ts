@@ -47,22 +47,24 @@ export default defineCommand({
       else print(`${name} is already approved into ${earlier}`);
       return EXIT.done;
     }
-    const into = destinationOf(findListed(catalog, name), root);
+    const listed = findListed(catalog, name);
+    const into = destinationOf(listed, root);
     const file = flags.target ?? await sharedRuleFile(into.dir);
     // Before the draft, which is paid for.
-    const broken = budgetsBrokenByApproval(findListed(catalog, name).rule, into, file, root);
+    const broken = budgetsBrokenByApproval(listed, into, file, root);
     if (broken.length > 0) return reportOverBudget(broken, flags.json);
     if (flags.draft) {
       const { draftForRule } = await import("../write_cases.ts");
       const options = { ...flags, dir: root.dir };
-      const code = await interruptible((signal) => draftForRule(findListed(catalog, name), options, signal));
+      const code = await interruptible((signal) => draftForRule(listed, options, signal));
       if (code !== EXIT.done) return code;
     }
-    const listed = findListed(catalogFrom(root), name);
-    const copied = await approveRule(listed, { into, target: file, cases: flags.case, apply });
+    // A draft has given it cases.
+    const current = findListed(catalogFrom(root), name);
+    const copied = await approveRule(current, { into, target: file, cases: flags.case, apply });
     await warnOfUnseen(root, copied.edits.map(({ path }) => path));
     const { uid, target, cases, corrections } = copied;
-    const rule = listed.rule.scope === "global" ? `global:${copied.id}` : copied.id;
+    const rule = listed.scope === "global" ? `global:${copied.id}` : copied.id;
     if (flags.json) {
       const words = corrections.map(({ id, text }) => ({ id, text }));
       printJson<"rule approve">({

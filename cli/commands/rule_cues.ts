@@ -34,7 +34,7 @@ export default defineCommand({
       if (rules.length === 0 || flags["dry-run"]) {
         if (flags.json) printJson<"rule cues">({ written: [], left: names, calls: 0, cost_usd: 0, outage: null });
         else {
-          for (const { listed } of rules) print(`${listed.name}  ${listed.rule.details.cues ? "outdated" : "missing"}`);
+          for (const { listed } of rules) print(`${listed.name}  ${listed.details.cues ? "outdated" : "missing"}`);
           print(rules.length === 0 ? "no on-demand rule lacks cues." : `${plan}.`);
         }
         return EXIT.done;

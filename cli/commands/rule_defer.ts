@@ -1,12 +1,20 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { budgetsBrokenByEdits } from "../../core/rules/lint/growth.ts";
 import { deferRule } from "../../core/rules/write/defer.ts";
-import { findOrAdopt } from "../../core/rules/locate.ts";
 import { uncuedRules } from "../../core/deliver/retrieval/write_cues.ts";
 import { catalogFrom } from "../../core/rules/catalog.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
-import { note, print, printJson, warnDamage } from "../output.ts";
-import { changedFiles, mayApply, PREVIEW_FLAGS, printEdits, reportOverBudget, warnOfUnseen } from "../rule_changes.ts";
+import { note, print, printJson } from "../output.ts";
+import {
+  changedFiles,
+  findOrAdopt,
+  mayApply,
+  namesOf,
+  PREVIEW_FLAGS,
+  printEdits,
+  reportOverBudget,
+  warnOfUnseen,
+} from "../rule_changes.ts";
 
 export default defineCommand({
   args: ["ID"],
@@ -25,33 +33,25 @@ export default defineCommand({
       throw new Refusal("give either --trigger, which says when the rule applies, or --promote.");
     }
     const listed = findOrAdopt(root, name);
-    warnDamage(listed.ledger.damage);
     const apply = mayApply(listed, flags);
     const request = { trigger: flags.trigger ?? null, target: flags.target };
     if (flags.promote) {
-      const broken = budgetsBrokenByEdits([listed.ledger.root, root], deferRule(listed, { ...request, apply: false }));
+      const broken = budgetsBrokenByEdits([listed.root, root], deferRule(listed, { ...request, apply: false }));
       if (broken.length > 0) return reportOverBudget(broken, flags.json);
     }
     const edits = deferRule(listed, { ...request, apply });
     await warnOfUnseen(root, edits.map(({ path }) => path));
-    const wanted = flags.promote ? "always" : "on-demand";
     if (flags.json) {
-      const { uid, delivery } = listed.rule;
-      const files = changedFiles(edits);
-      return printJson<"rule defer">({
-        rule: listed.name,
-        uid,
-        delivery: apply ? wanted : delivery,
-        applied: apply,
-        files,
-      });
+      const wanted = flags.promote ? "always" : "on-demand";
+      const delivery = apply ? wanted : listed.delivery;
+      return printJson<"rule defer">({ ...namesOf(listed), delivery, applied: apply, files: changedFiles(edits) });
     }
     printEdits(edits);
     const state = flags.promote ? "always on" : "on demand";
     print(apply ? `${name} is now ${state}` : `${name} would be ${state}. --apply does it.`);
     if (!apply || flags.promote) return;
     const { rules } = uncuedRules(catalogFrom(root), root.dir);
-    if (rules.some(({ listed: { rule } }) => rule.uid === listed.rule.uid)) {
+    if (rules.some((one) => one.listed.uid === listed.uid)) {
       note("To have the context gate find it from other words too, run trimwrit rule cues, which is paid.");
     }
   },

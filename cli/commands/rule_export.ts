@@ -1,4 +1,4 @@
-import { exportLines, inForce, listRules } from "../../core/rules/listing.ts";
+import { exportLines, inForce } from "../../core/rules/listing.ts";
 import { defineCommand } from "../command.ts";
 import { note, print } from "../output.ts";
 import { openCatalog, OUT_FLAG, writeNew } from "../rule_changes.ts";
@@ -11,10 +11,9 @@ export default defineCommand({
   },
   example: "trimwrit rule export --store global --out rules.jsonl",
   run({ flags, root }): void {
-    const catalog = openCatalog(root);
-    const rules = inForce(listRules(catalog, root.dir)).filter(({ store }) => store === (flags.store ?? store));
+    const rules = inForce(openCatalog(root).rules, root.dir).filter(({ store }) => store === (flags.store ?? store));
     if (rules.length === 0) note("no rule is in force here.");
-    else if (flags.out !== undefined) writeNew(flags.out, exportLines(rules, catalog));
-    else print(exportLines(rules, catalog).trimEnd());
+    else if (flags.out !== undefined) writeNew(flags.out, exportLines(rules));
+    else print(exportLines(rules).trimEnd());
   },
 });

@@ -1,12 +1,13 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { count, excerpt } from "../../core/base/text.ts";
 import { DAY_MS, localDate } from "../../core/base/time.ts";
-import { type Guard, hasGuard, isEnforceable, parseGuard } from "../../core/deliver/guard/guard.ts";
+import { isEnforceable } from "../../core/deliver/guard/enforceable.ts";
+import { GUARD, type Guard } from "../../core/rules/ledger/details.ts";
 import { arm } from "../../core/deliver/guard/in_force.ts";
 import { proveGuard, storeGuard } from "../../core/deliver/guard/set.ts";
 import { readLedger } from "../../core/rules/ledger/ledger.ts";
-import { isActive, requireNotRemoved } from "../../core/rules/ledger/rule.ts";
-import { catalogFrom, findListed, type Listed, reaches } from "../../core/rules/catalog.ts";
+import { hasGuard, isActive, requireNotRemoved } from "../../core/rules/ledger/rule.ts";
+import { catalogFrom, findListed, type ListedRule, reaches } from "../../core/rules/catalog.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { adoptById } from "../../core/rules/units/adopt.ts";
 import type { Backtest } from "../../gates/kit/backtest/backtest.ts";
@@ -15,7 +16,8 @@ import { backtestGuard } from "../../gates/rule-guard/trial.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
-import { openCatalog } from "../rule_changes.ts";
+import { namesOf, openCatalog } from "../rule_changes.ts";
+import { validate } from "../../core/base/validate.ts";
 
 const OF_A_PATTERN = ["tool", "field", "mentions"];
 const OF_A_GUARD = ["pattern", "path", "message", "refuses", "passes", ...OF_A_PATTERN];
@@ -25,17 +27,17 @@ function describe({ tool, field, pattern, path }: Guard): string {
 }
 
 async function list(root: Root, json: boolean): Promise<void> {
-  const guardState = await guardStatus(root.dir);
-  const { guards, faults, installed } = guardState;
+  const status = await guardStatus(root.dir);
+  const { guards, faults, installed } = status;
   const prose = catalogFrom(root).rules
-    .filter((one) => isActive(one.rule) && reaches(one, root.dir) && !hasGuard(one.rule) && isEnforceable(one.rule))
-    .map(({ name, rule }) => ({ rule: name, uid: rule.uid, text: rule.text ?? "" }));
+    .filter((rule) => isActive(rule) && reaches(rule, root.dir) && !hasGuard(rule) && isEnforceable(rule))
+    .map((rule) => ({ ...namesOf(rule), text: rule.text ?? "" }));
   const guarded = guards.map(({ name, uid, text, guard }) => ({
     rule: name,
     uid,
     text,
     guard,
-    ...forceOf(guardState, uid),
+    ...forceOf(status, uid),
   }));
   for (const text of [...faults, ...lapseLines(guards)]) warn(text);
   if (json) return printJson<"rule guard">({ installed, guarded, prose });
@@ -48,11 +50,11 @@ async function list(root: Root, json: boolean): Promise<void> {
   printTable([{ gap: 2 }, { gap: 2 }], prose.map(({ rule, text }) => [rule, excerpt(text, 100)]));
 }
 
-function clear(listed: Listed, dryRun: boolean, json: boolean): void {
-  const { name, rule } = listed;
+function clear(rule: ListedRule, dryRun: boolean, json: boolean): void {
+  const { name } = rule;
   if (!hasGuard(rule)) throw new Refusal(`${name} has no guard. trimwrit rule guard lists those that have one.`);
-  if (!dryRun) storeGuard(listed, null);
-  if (json) printJson<"rule guard">({ rule: name, uid: rule.uid, guard: null, stored: !dryRun });
+  if (!dryRun) storeGuard(rule, null);
+  if (json) printJson<"rule guard">({ ...namesOf(rule), guard: null, stored: !dryRun });
   else print(`${dryRun ? "would clear" : "cleared"} the guard of ${name}. The rule stays.`);
 }
 
@@ -99,39 +101,37 @@ export default defineCommand({
     const stray = flags.path && OF_A_PATTERN.find((name) => given.has(name));
     if (stray) throw new Refusal(`--${stray} goes with --pattern. A --path holds for every tool that writes.`);
     if (defines) adoptById(readLedger(root), id);
-    const listed = findListed(openCatalog(root), id);
-    const { name, rule } = listed;
-    if (flags.clear) return clear(listed, flags["dry-run"], flags.json);
+    const rule = findListed(openCatalog(root), id);
+    const { name } = rule;
+    if (flags.clear) return clear(rule, flags["dry-run"], flags.json);
     requireNotRemoved(rule, name);
-    if (!reaches(listed, root.dir)) throw new Refusal(`${name} is a rule of another project. Run this there.`);
+    if (!reaches(rule, root.dir)) throw new Refusal(`${name} is a rule of another project. Run this there.`);
     if (!defines && !hasGuard(rule)) throw new Refusal(`${name} has no guard. Give it one with --pattern or --path.`);
 
     const typed = { ...flags, tool: flags.path ? "" : flags.tool };
-    const guard = parseGuard(defines ? typed : rule.details.guard, `the guard of ${name}`);
-    const armed = arm(listed, guard, root.dir);
+    const guard = defines ? validate(GUARD, typed, `the guard of ${name}`) : rule.guard;
+    if (!guard) throw new Refusal(`the guard of ${name}: ${rule.guardFault}`);
+    const armed = arm(rule, guard, root.dir);
     if (defines) await proveGuard(armed, root.dir);
     const past = await backtestGuard(armed, new Date(Date.now() - flags.days * DAY_MS));
     const stored = !defines || !flags["dry-run"];
-    if (defines && stored) storeGuard(listed, guard);
+    if (defines && stored) storeGuard(rule, guard);
 
-    const guardState = await guardStatus(root.dir);
-    const { installed, gateLapse } = guardState;
-    const force = stored ? forceOf(guardState, rule.uid) : { in_force: false, why_not: "it is not stored" };
+    const status = await guardStatus(root.dir);
+    const { installed, gateLapse } = status;
+    const force = stored ? forceOf(status, rule.uid) : { in_force: false, why_not: "it is not stored" };
     const { events, fired, crashed, examples, firstCrash } = past.gates[0]!;
     if (firstCrash) warn(`the backtest leaves out ${count(crashed, "call")}: ${firstCrash.reason}`);
     if (flags.json) {
       const backtest = { days: flags.days, sessions: past.sessions, events, fired, crashed, examples };
-      printJson<"rule guard">({ rule: name, uid: rule.uid, guard, stored, installed, ...force, backtest });
+      printJson<"rule guard">({ ...namesOf(rule), guard, stored, installed, ...force, backtest });
     } else {
-      print(
-        `${name} ${force.in_force ? "refuses" : stored ? "is set to refuse" : "would refuse"} ${
-          describe(guard)
-        }. Removing the rule ends its guard.`,
-      );
+      const verb = force.in_force ? "refuses" : stored ? "is set to refuse" : "would refuse";
+      print(`${name} ${verb} ${describe(guard)}. Removing the rule ends its guard.`);
       printBacktest(past, flags.days);
     }
     if (!isActive(rule)) warn(`${name} is only proposed. Its guard holds after trimwrit rule approve ${name}.`);
-    const own = stored ? guardState.guards.find(({ uid }) => uid === rule.uid) : undefined;
+    const own = stored ? status.guards.find(({ uid }) => uid === rule.uid) : undefined;
     for (const line of lapseLines([own ?? { ...armed, lapse: gateLapse }])) warn(line);
   },
 });

@@ -1,12 +1,13 @@
 import { excerpt } from "../../core/base/text.ts";
-import { hasGuard } from "../../core/deliver/guard/guard.ts";
-import { RULE_FIELDS } from "../../core/rules/ledger/rule.ts";
-import { listRules } from "../../core/rules/listing.ts";
+import { hasGuard, RULE_FIELDS } from "../../core/rules/ledger/rule.ts";
+import { listRules, ruleJson } from "../../core/rules/listing.ts";
 import { forceOf, guardStatus, lapseLines } from "../../gates/rule-guard/status.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 import { openCatalog } from "../rule_changes.ts";
 import { printTable } from "../table.ts";
+import { channelOf } from "../../core/rules/delivery.ts";
+import type { Force } from "../json.ts";
 
 const { status, scope, delivery, origin } = RULE_FIELDS.entries;
 const FILTERS = ["store", "scope", "status", "delivery", "origin"] as const;
@@ -25,16 +26,12 @@ export default defineCommand({
   },
   example: "trimwrit rule list --status proposed",
   async run({ flags, root }): Promise<void> {
-    const catalog = openCatalog(root);
-    const guarded = new Set(
-      catalog.rules.filter(({ rule }) => hasGuard(rule) || rule.delivery === "guard").map(({ rule }) => rule.uid),
-    );
+    const all = openCatalog(root).rules;
+    const guarded = new Set(all.filter((rule) => hasGuard(rule) || channelOf(rule) === "guard").map(({ uid }) => uid));
     const guardState = guarded.size > 0 ? await guardStatus(root.dir) : null;
-    const rules = listRules(catalog, flags.all ? null : root.dir)
-      .map((entry) => ({
-        ...entry,
-        guard: guardState && guarded.has(entry.uid) ? forceOf(guardState, entry.uid) : null,
-      }))
+    const forceFor = (uid: string): Force | null => guardState && guarded.has(uid) ? forceOf(guardState, uid) : null;
+    const rules = listRules(all, flags.all ? null : root.dir)
+      .map((rule) => ({ ...ruleJson(rule), guard: forceFor(rule.uid) }))
       .filter((entry) =>
         [...FILTERS, "tag" as const].every((key) =>
           flags[key] === undefined || flags[key] === entry[key] ||

@@ -1,8 +1,8 @@
 import { setPinned } from "../../core/rules/ledger/pin.ts";
-import { findOrAdopt } from "../../core/rules/locate.ts";
+import { findOrAdopt } from "../rule_changes.ts";
 import { overruleSafety } from "../../core/rules/units/adopt.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
-import { print, printJson, warnDamage } from "../output.ts";
+import { print, printJson } from "../output.ts";
 
 export default defineCommand({
   args: ["ID"],
@@ -18,16 +18,16 @@ export default defineCommand({
   },
   example: "trimwrit rule pin R0007",
   run({ args: [typed = ""], flags, root }): void {
-    const { ledger, rule, name: id } = findOrAdopt(root, typed);
-    warnDamage(ledger.damage);
+    const rule = findOrAdopt(root, typed);
+    const { name: id } = rule;
     if (flags["not-safety"]) {
-      const { uid, status } = overruleSafety(ledger.root, rule.id, !flags.clear);
+      const { uid, status } = overruleSafety(rule.root, rule.id, !flags.clear);
       if (flags.json) return printJson<"rule pin">({ rule: id, uid, status, not_safety: !flags.clear });
       return print(
         flags.clear ? `${id} is classed by its words again` : `${id} is no safety rule, until its words change`,
       );
     }
-    const { uid, status } = setPinned(ledger.root, rule.uid, !flags.clear, typed);
+    const { uid, status } = setPinned(rule.root, rule.uid, !flags.clear, typed);
     if (flags.json) printJson<"rule pin">({ rule: id, uid, status });
     else print(flags.clear ? `unpinned ${id}` : `pinned ${id}: prune and trim will leave it alone`);
   },

@@ -43,15 +43,15 @@ export default defineCommand({
       if (flags.target !== undefined) throw new Refusal(`${name} is a change that trim made. Drop --target.`);
       return restoreTrimmed(root, name, flags.json);
     }
-    const listed = findListed(openCatalog(root), name);
-    const { ledger, rule, name: id } = listed;
+    const rule = findListed(openCatalog(root), name);
+    const { name: id } = rule;
     if (channelOf(rule) === "learned-skill") {
       if (flags.target !== undefined) throw new Refusal(`${name} is a learned skill. Drop --target.`);
-      const { folder } = restoreLearned(layersAt(root.dir), listed);
+      const { folder } = restoreLearned(layersAt(root.dir), rule);
       if (flags.json) return printJson<"rule restore">({ rule: id, uid: rule.uid, status: "live", blocks: [] });
       return print(`restored ${id} in ${folder}, on a new probation`);
     }
-    const { rule: { uid, status }, blocks } = restoreRule(ledger.root, rule.uid, flags.target);
+    const { rule: { uid, status }, blocks } = restoreRule(rule.root, rule.uid, flags.target);
     if (flags.json) return printJson<"rule restore">({ rule: id, uid, status, blocks });
     if (blocks.length === 0) return print(`restored ${id}, which is ${status} again`);
     for (const { target, landing } of blocks) print(`restored ${id} in ${target}, ${LANDINGS[landing]}`);

@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { projectOf } from "../../core/base/git/project.ts";
-import { hasGuard } from "../../core/deliver/guard/guard.ts";
+import { hasGuard } from "../../core/rules/ledger/rule.ts";
 import { scopeVeto } from "../../core/mine/scope.ts";
 import { findListed } from "../../core/rules/catalog.ts";
 import { setScope } from "../../core/rules/write/scope.ts";
@@ -19,15 +19,14 @@ export default defineCommand({
     if (scope !== "project" && scope !== "global") {
       throw new Refusal(`the scope must be project or global, not "${word}".`);
     }
-    const listed = findListed(openCatalog(root), typed);
-    const { rule, store } = listed;
-    if (store !== "private" || hasGuard(rule)) requireUser("moving this rule", `rule scope ${typed} ${scope}`);
+    const rule = findListed(openCatalog(root), typed);
+    if (rule.store !== "private" || hasGuard(rule)) requireUser("moving this rule", `rule scope ${typed} ${scope}`);
     const widens = scope === "global" && rule.scope !== scope && !flags.force;
     const veto = widens ? scopeVeto(rule.text ?? "", [projectOf(root.dir).name]) : null;
     if (veto) {
       throw new Refusal(`${typed} names ${veto}, which ties it to one project. Pass --force if it holds everywhere.`);
     }
-    const result = await setScope(listed, scope, root);
+    const result = await setScope(rule, scope, root);
     if ("overBudget" in result) return reportOverBudget(result.overBudget, flags.json);
     const { name, status, edits } = result;
     await warnOfUnseen(root, edits.filter(({ before, after }) => after.length > before.length).map(({ path }) => path));

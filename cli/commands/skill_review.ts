@@ -38,7 +38,7 @@ async function draft(
   const evals = displayPath(here.dir, here.evals);
   const root = rootAt(skill.layer.rootDir, evals);
   const text = `${skill.description}\n\n${skill.body}`;
-  const listed = { ...findListed(catalogFrom(root), rule.uid), rule: { ...rule, text }, name };
+  const listed = { ...findListed(catalogFrom(root), rule.uid), ...rule, text, name };
   const { draftForRule } = await import("../write_cases.ts");
   const code = await interruptible((signal) => draftForRule(listed, { ...options, dir: here.dir }, signal));
   if (code !== EXIT.done) return code;

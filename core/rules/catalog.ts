@@ -10,9 +10,9 @@ import { oneLine } from "../base/text.ts";
 import { readText } from "../base/store/files.ts";
 import { ownUserDir } from "../host/registry.ts";
 
-export interface Listed {
-  rule: Rule;
-  ledger: Ledger;
+/** A rule as every command sees it. */
+export interface ListedRule extends Rule {
+  root: Root;
   store: "project" | "global" | "private";
   /** What commands take: `R0007`, `global:R0007` or `M0007`. */
   name: string;
@@ -23,12 +23,12 @@ export interface Listed {
 export interface Catalog {
   ledgers: Ledger[];
   /** Whatever their status. A private rule that has been approved is listed only as its copy. */
-  rules: Listed[];
+  rules: ListedRule[];
 }
 
 /** Whether a rule is in force for the project at `dir`, if it is in force at all. */
-export function reaches({ rule, store }: Pick<Listed, "rule" | "store">, dir: string): boolean {
-  return store !== "private" || rule.scope === "global" || belongsTo(rule, projectOf(dir));
+export function reaches(rule: Rule & Pick<ListedRule, "store">, dir: string): boolean {
+  return rule.store !== "private" || rule.scope === "global" || belongsTo(rule, projectOf(dir));
 }
 
 /** Whether a private project rule is this project's. An import may know its project only by name. */
@@ -54,9 +54,9 @@ export function readCatalog(root: Root): Catalog {
     // Approving a live rule moves it, and does not start it.
     const startedIn = ({ uid }: Rule): Ledger => livePrivately.has(uid) && !removed.has(uid) ? mined : ledger;
     return ledger.rules.filter((rule) => store !== "private" || !rule.details.approved_into)
-      .map((rule): Listed => ({
-        rule,
-        ledger,
+      .map((rule): ListedRule => ({
+        ...rule,
+        root: ledger.root,
         store,
         name: store === "global" && !isGlobal ? `global:${rule.id}` : rule.id,
         since: startedIn(rule).cameIn.get(rule.uid) ?? rule.at,
@@ -83,11 +83,11 @@ export function findApproved({ ledgers }: Catalog, name: string): string | null 
 }
 
 /** The rule with this name or uid. Refuses one that is unknown or ambiguous. */
-export function findListed({ rules, ledgers }: Catalog, name: string): Listed {
-  const found = rules.filter(({ rule, store, name: own }) =>
-    own === name || rule.uid === name || (store === "global" && `global:${rule.id}` === name)
+export function findListed({ rules, ledgers }: Catalog, name: string): ListedRule {
+  const found = rules.filter((rule) =>
+    rule.name === name || rule.uid === name || (rule.store === "global" && `global:${rule.id}` === name)
   );
-  if (found.length > 1) throw ambiguous(name, found.map(({ rule }) => rule));
+  if (found.length > 1) throw ambiguous(name, found);
   if (found[0]) return found[0];
   const approved = findApproved({ rules, ledgers }, name);
   if (approved) throw new Refusal(`${name} was approved into ${approved}. trimwrit rule list there shows its new id.`);
@@ -98,19 +98,18 @@ export function findListed({ rules, ledgers }: Catalog, name: string): Listed {
  * Whether this is a private rule that a rule file delivered when it was imported.
  * An imported global rule may stand in the user's CLAUDE.md in the other tool's form, which trimwrit does not edit.
  */
-export function cameInFile({ rule, ledger }: Pick<Listed, "rule" | "ledger">): boolean {
-  return ledger.root.dir === privateRoot().dir && rule.origin === "imported" && rule.target !== null;
+export function cameInFile(rule: Rule & Pick<ListedRule, "root">): boolean {
+  return rule.root.dir === privateRoot().dir && rule.origin === "imported" && rule.target !== null;
 }
 
 /** Refuses while that file still delivers it. `otherwise` says what the change would then come to. */
-export function requireOutOfFile(listed: Pick<Listed, "rule" | "ledger" | "name">, otherwise: string): void {
-  if (!cameInFile(listed)) return;
-  const { rule, ledger, name } = listed;
+export function requireOutOfFile(rule: Rule & Pick<ListedRule, "root" | "name">, otherwise: string): void {
+  if (!cameInFile(rule)) return;
   // The file names only the trigger of a deferred rule.
   const words = (rule.delivery === "on-demand" ? rule.details.trigger : rule.text) ?? "";
-  if (!oneLine(readText(userPath(ledger.root.dir, rule.target!)) ?? "").includes(words)) return;
+  if (!oneLine(readText(userPath(rule.root.dir, rule.target!)) ?? "").includes(words)) return;
   throw new Refusal(
-    `${name} is already in ${rule.target}, where trimwrit did not write it, so ${otherwise}. ` +
+    `${rule.name} is already in ${rule.target}, where trimwrit did not write it, so ${otherwise}. ` +
       "Delete it there first, or leave it as it is.",
   );
 }

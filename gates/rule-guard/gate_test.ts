@@ -1,6 +1,7 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { parseGuard } from "../../core/deliver/guard/guard.ts";
+import { validate } from "../../core/base/validate.ts";
+import { GUARD } from "../../core/rules/ledger/details.ts";
 import { requiredLiterals } from "../../core/deliver/guard/literals.ts";
 import { judge } from "../../tools/testing/gate_cases.ts";
 import gate from "./gate.ts";
@@ -9,7 +10,7 @@ import { judgeCall } from "./judge.ts";
 /** A call is a shell command, or a tool and its input. */
 function table(stored, refused, passed) {
   it(JSON.stringify(stored), async () => {
-    const guard = parseGuard(stored, "the guard");
+    const guard = validate(GUARD, stored, "the guard");
     const literals = requiredLiterals(guard.pattern);
     const guards = [{ uid: "u", name: "R1", text: "", guard, literals, base: "/nowhere/plain" }];
     const check = (event, context) => judgeCall({ guards, faults: [] }, event, context);

@@ -1,6 +1,7 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { parseGuard } from "../../core/deliver/guard/guard.ts";
+import { validate } from "../../core/base/validate.ts";
+import { GUARD } from "../../core/rules/ledger/details.ts";
 import { whyNeverFires } from "../../core/deliver/guard/tools.ts";
 import { bash, hook, toolCall } from "../../tools/testing/hooks.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
@@ -45,7 +46,7 @@ describe("a guard that could never fire", () => {
         ["SomethingNew", "text"],
       ]
     ) {
-      const why = whyNeverFires(parseGuard({ tool, field, pattern: "a" }, "test"));
+      const why = whyNeverFires(validate(GUARD, { tool, field, pattern: "a" }, "test"));
       if (cause) assertMatch(why, cause);
       else assertEquals(why, null);
     }

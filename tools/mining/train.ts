@@ -88,7 +88,6 @@ if (flag === "--write") {
   Deno.writeTextFileSync(
     new URL("../../core/mine/scan/weights.ts", import.meta.url),
     `// Written by tools/mining/train.ts: what each signal adds to the log-odds that a turn is a correction.
-import type { Signal } from "./signals.ts";
 
 export const BIAS = ${bias.toFixed(2)};
 export const WEIGHTS: Partial<Record<Signal, number>> = {\n${rows.join("")}};\n`,

@@ -1,6 +1,5 @@
 // The one module that names the parser.
-import { forEachChild, parse } from "unbash";
-import type { Word } from "unbash";
+import { forEachChild, parse, type Word } from "unbash";
 
 export type {
   Assignment,

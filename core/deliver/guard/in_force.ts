@@ -5,13 +5,13 @@ import { checkoutAt } from "../../base/git/checkout.ts";
 import { projectOf } from "../../base/git/project.ts";
 import { foldRows } from "../../rules/ledger/fold.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
-import { isActive, requireSound } from "../../rules/ledger/rule.ts";
+import { hasGuard, isActive, requireSound } from "../../rules/ledger/rule.ts";
 import { readRows } from "../../rules/ledger/private_fields.ts";
-import { type Listed, reaches } from "../../rules/catalog.ts";
+import { type ListedRule, reaches } from "../../rules/catalog.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
 import { realPath, stateDir } from "../../base/store/paths.ts";
 import { privateRoot, type Root, rootAt } from "../../base/store/root.ts";
-import { type Guard, hasGuard, parseGuard } from "./guard.ts";
+import type { Guard } from "../../rules/ledger/details.ts";
 import { requiredLiterals } from "./literals.ts";
 import { ownUserDir } from "../../host/registry.ts";
 
@@ -35,18 +35,19 @@ export interface InForce {
 
 /** One ledger, with its copy in the main checkout first when it is in a worktree. */
 interface Source {
-  store: Listed["store"];
+  store: ListedRule["store"];
   roots: Root[];
 }
 
 /** `dir` is any folder of the project at hand. */
-export function arm({ rule, name, store, ledger }: Omit<Listed, "since">, guard: Guard, dir: string): Armed {
+export function arm(rule: Omit<ListedRule, "since">, guard: Guard, dir: string): Armed {
+  const { uid, name, store } = rule;
   const base = store === "project"
-    ? realPath(ledger.root.dir)
+    ? realPath(rule.root.dir)
     : store === "private" && rule.scope === "project"
     ? projectOf(dir).dir
     : null;
-  return { uid: rule.uid, name, text: rule.text ?? "", guard, literals: requiredLiterals(guard.pattern), base };
+  return { uid, name, text: rule.text ?? "", guard, literals: requiredLiterals(guard.pattern), base };
 }
 
 /** Where a ledger that bears on the folder may be: in it or above it within its checkout, global, or private. */
@@ -80,11 +81,12 @@ export function guardsInForce(dir: string, sources: readonly Source[] = sourcesF
     const [damaged] = ledger.damage;
     if (damaged) found.faults.push(`${damaged.path}: line ${damaged.line} is damaged, so a guard may be missing`);
     for (const rule of ledger.rules.filter((rule) => isActive(rule) && hasGuard(rule))) {
-      const listed = { rule, ledger, store, name: store === "global" ? `global:${rule.id}` : rule.id };
+      const listed = { ...rule, root: ledger.root, store, name: store === "global" ? `global:${rule.id}` : rule.id };
       try {
         if (store === "private") requireSound(rule);
         if (store === "private" && (rule.details.approved_into || !reaches(listed, dir))) continue;
-        found.guards.push(arm(listed, parseGuard(rule.details.guard, `the guard of ${listed.name} is off`), dir));
+        if (rule.guard) found.guards.push(arm(listed, rule.guard, dir));
+        else found.faults.push(`the guard of ${listed.name} is off: ${rule.guardFault}`);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         found.faults.push(error.message);

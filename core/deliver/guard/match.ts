@@ -2,7 +2,7 @@
 import { Refusal } from "../../base/errors.ts";
 import { addedBy, type CallAnalysis, type ToolCall } from "../../host/tool_call.ts";
 import { compilePatterns, type Matcher } from "../../base/linear_pattern.ts";
-import type { Guard } from "./guard.ts";
+import type { Guard } from "../../rules/ledger/details.ts";
 import type { Armed } from "./in_force.ts";
 import type { Change } from "./paths.ts";
 import { host } from "../../host/registry.ts";

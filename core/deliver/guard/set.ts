@@ -7,8 +7,9 @@ import { analyseCall } from "../../host/tool_call.ts";
 import { appendRows } from "../../rules/ledger/append.ts";
 import { ruleRow } from "../../rules/ledger/ledger.ts";
 import { compilePatterns } from "../../base/linear_pattern.ts";
-import type { Listed } from "../../rules/catalog.ts";
-import { type Guard, hasGuard } from "./guard.ts";
+import type { ListedRule } from "../../rules/catalog.ts";
+import type { Guard } from "../../rules/ledger/details.ts";
+import { hasGuard } from "../../rules/ledger/rule.ts";
 import type { Armed } from "./in_force.ts";
 import { breach, toolsOf } from "./match.ts";
 import { whyNeverFires } from "./tools.ts";
@@ -46,11 +47,11 @@ export async function proveGuard(armed: Armed, dir: string): Promise<void> {
 }
 
 /** Gives the rule this guard, or none. The agent may add a guard, but neither clear nor replace one. */
-export function storeGuard({ rule, ledger, name }: Listed, guard: Guard | null): void {
+export function storeGuard(rule: ListedRule, guard: Guard | null): void {
   if (hasGuard(rule) && agentStartedUs()) {
-    throw new Refusal(`the guard of ${name} is yours to change, not the agent's. Run this in your own terminal.`);
+    throw new Refusal(`the guard of ${rule.name} is yours to change, not the agent's. Run this in your own terminal.`);
   }
   const stored = guard &&
     { ...guard, refuses: guard.refuses.map(redact), passes: guard.passes.map(redact), at: localStamp() };
-  appendRows(ledger.root, [ruleRow(rule, { details: { guard: stored } })]);
+  appendRows(rule.root, [ruleRow(rule, { details: { guard: stored } })]);
 }

@@ -1,5 +1,5 @@
 // Whether a guard names tools and a field that the client would ever send.
-import type { Guard } from "./guard.ts";
+import type { Guard } from "../../rules/ledger/details.ts";
 import { toolsOf } from "./match.ts";
 import { functionsOf } from "../../host/registry.ts";
 

@@ -1,7 +1,7 @@
 // One rule as the index sees it.
 import { isActive, requireSound } from "../../rules/ledger/rule.ts";
 import { Refusal } from "../../base/errors.ts";
-import { type Catalog, type Listed, reaches } from "../../rules/catalog.ts";
+import { type Catalog, type ListedRule, reaches } from "../../rules/catalog.ts";
 import { currentCues } from "../../rules/cues.ts";
 import { triggerText } from "../../rules/files/on_demand.ts";
 import type { Fields, Weights } from "../../base/search/build.ts";
@@ -22,7 +22,7 @@ export const WEIGHTS: Weights = {
 };
 
 export interface Entry {
-  listed: Listed;
+  listed: ListedRule;
   delivered: Delivered;
   /** Null for a rule that is not ranked. */
   fields: Fields | null;
@@ -34,29 +34,29 @@ export interface Entry {
 }
 
 /** The file that holds a deferred rule's words, which the user may have edited since. */
-export function ownFile({ rule, ledger }: Listed): string | null {
-  return rule.delivery === "on-demand" && rule.target !== null ? userPath(ledger.root.dir, rule.target) : null;
+export function ownFile(rule: ListedRule): string | null {
+  return rule.delivery === "on-demand" && rule.target !== null ? userPath(rule.root.dir, rule.target) : null;
 }
 
 function isMarker(line: string): boolean {
   return /^<!-- \/?trimwrit\b/.test(line) && line.trimEnd().endsWith("-->");
 }
 
-function wordsOf(listed: Listed): string {
-  const path = ownFile(listed);
-  if (path === null) return listed.rule.text ?? "";
+function wordsOf(rule: ListedRule): string {
+  const path = ownFile(rule);
+  if (path === null) return rule.text ?? "";
   return (readText(path) ?? "").split("\n").filter((line) => !isMarker(line)).join("\n").trim();
 }
 
 /** Null for a rule that retrieval does not deliver. Refuses one whose details or file cannot be read. */
-function entryOf(listed: Listed): Entry | null {
-  const { rule, name, store, ledger } = listed;
+function entryOf(rule: ListedRule): Entry | null {
+  const { name, store } = rule;
   // A guard, a skill and a block of a rule file reach the model in their own ways.
   if (rule.status === "removed" || !(isLedgerOnly(rule) || channelOf(rule) === "deferred")) return null;
   requireSound(rule, rule.retrievalFault);
   const { details } = rule;
   const provisional = !isActive(rule);
-  const words = provisional && !details.provisional ? "" : wordsOf(listed);
+  const words = provisional && !details.provisional ? "" : wordsOf(rule);
   if (words === "") return null;
   const { trigger, why, category, search } = details;
   const [paths, modes, phases] = [details.paths ?? [], details.modes ?? [], details.phases ?? []];
@@ -68,11 +68,11 @@ function entryOf(listed: Listed): Entry | null {
   const cues = currentCues(details, words).join("\n");
   const named = cues !== "" && when !== "" && !trigger && !provisional;
   return {
-    listed,
+    listed: rule,
     delivered: { id: name, uid: rule.uid, text: `${when} ${words}`.trim(), provisional, ...named && { when } },
     fields: onDemand && !isGuidance ? { ...search, id: rule.id, when, text: words, why: why ?? "", topic, cues } : null,
     floor: !onDemand && !isGuidance && paths.length === 0,
-    base: store === "project" ? ledger.root.dir : null,
+    base: store === "project" ? rule.root.dir : null,
     ...{ paths, modes, phases },
   };
 }
@@ -84,8 +84,8 @@ export function entriesOf({ rules }: Catalog, dir: string): { entries: Entry[]; 
   for (const listed of rules) {
     try {
       // One file may have been imported into two stores. The project's copy comes first.
-      const entry = !entries.has(listed.rule.uid) && reaches(listed, dir) && entryOf(listed);
-      if (entry) entries.set(listed.rule.uid, entry);
+      const entry = !entries.has(listed.uid) && reaches(listed, dir) && entryOf(listed);
+      if (entry) entries.set(listed.uid, entry);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       problems.push(`${listed.name} is left out: ${error.message}`);

@@ -9,7 +9,7 @@ import { validateJson } from "../../base/validate.ts";
 import { CUES_INSTRUCTION, CUES_JSON_SCHEMA, usableCues } from "../../cases/draft/cues.ts";
 import type { Failure } from "../../host/client.ts";
 import type { Spender } from "../../host/spender.ts";
-import type { Catalog, Listed } from "../../rules/catalog.ts";
+import type { Catalog, ListedRule } from "../../rules/catalog.ts";
 import { cueDetails } from "../../rules/cues.ts";
 import { appendRows } from "../../rules/ledger/append.ts";
 import { ruleRow } from "../../rules/ledger/ledger.ts";
@@ -24,7 +24,7 @@ const MOST_FRUITLESS = 2;
 
 /** A ranked rule whose cues are missing or outdated. */
 export interface Uncued {
-  listed: Listed;
+  listed: ListedRule;
   when: string;
   text: string;
 }
@@ -89,17 +89,17 @@ function saveAnswer(batch: readonly Uncued[], answer: string): string[] {
   const given = attempt(() => validateJson(ANSWER, answer, "the answer"))?.rules ?? [];
   const cued = batch.flatMap(({ listed, text }, at) => {
     const cues = usableCues(given.find((one) => one?.number === at + 1)?.cues);
-    return cues.length === 0 ? [] : { ...listed, details: cueDetails(cues, text, listed.rule.details) };
+    return cues.length === 0 ? [] : { listed, details: cueDetails(cues, text, listed.details) };
   });
-  for (const [{ root }, own] of Map.groupBy(cued, ({ ledger }) => ledger)) {
-    appendRows(root, own.map(({ rule, details }) => ruleRow(rule, { details })));
+  for (const [root, own] of Map.groupBy(cued, ({ listed }) => listed.root)) {
+    appendRows(root, own.map(({ listed, details }) => ruleRow(listed, { details })));
   }
-  return cued.map(({ name }) => name);
+  return cued.map(({ listed }) => listed.name);
 }
 
 /** Each answer is stored before the next call, so that what was paid for outlasts a stop. */
 export async function writeCues(rules: readonly Uncued[], spender: Spender): Promise<Written> {
-  for (const path of new Set(rules.map(({ listed }) => listed.ledger.root.ledger))) checkWritable(path);
+  for (const path of new Set(rules.map(({ listed }) => listed.root.ledger))) checkWritable(path);
   const report: Written = { calls: 0, written: [], failures: [], outage: null };
   let fruitless = 0;
   for (let from = 0; from < rules.length && fruitless < MOST_FRUITLESS && !spender.isSpent(); from += RULES_PER_CALL) {

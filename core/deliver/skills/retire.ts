@@ -4,7 +4,7 @@ import { Refusal } from "../../base/errors.ts";
 import { oneLine } from "../../base/text.ts";
 import { entriesOf } from "../../base/store/folders.ts";
 import type { Rule } from "../../rules/ledger/rule.ts";
-import type { Listed } from "../../rules/catalog.ts";
+import type { ListedRule } from "../../rules/catalog.ts";
 import { archiveMoves, moveAll, withSkillsLock } from "./folders.ts";
 import { isSkillName, type Layer, type Layers } from "./layers.ts";
 import { folderNames, isolated, readSkill, type Skill, type Trouble } from "./library.ts";
@@ -14,10 +14,10 @@ import { didYouMean } from "../../base/nearest.ts";
 import { isTaken } from "./plan.ts";
 
 /** The rule as its layer's ledger has it, which in a worktree is not the ledger at hand. */
-function placeOf(layers: Layers, { rule, name: id }: Listed): { layer: Layer; rule: Rule; name: string } {
+function placeOf(layers: Layers, rule: ListedRule): { layer: Layer; rule: Rule; name: string } {
   const layer = layers.find(({ scope }) => scope === rule.scope);
   const name = rule.target?.split("/").at(-2) ?? "";
-  if (!layer || !isSkillName(name)) throw new Refusal(`${id} is no skill of this project. Run this in its own.`);
+  if (!layer || !isSkillName(name)) throw new Refusal(`${rule.name} is no skill of this project. Run this in its own.`);
   return { layer, rule: rulesOf(layer).get(rule.uid) ?? rule, name };
 }
 
@@ -34,7 +34,7 @@ function findIn(parent: string, layer: Layer, name: string, uid: string): Skill 
 }
 
 /** Archives the rule's skill, or without `apply` only checks. Returns it, or null when its folder has already gone. */
-export function retireLearned(layers: Layers, listed: Listed, reason: string, apply: boolean): Skill | null {
+export function retireLearned(layers: Layers, listed: ListedRule, reason: string, apply: boolean): Skill | null {
   return withSkillsLock(() => {
     const { layer, rule: { uid, status, text }, name } = placeOf(layers, listed);
     const id = listed.name;
@@ -53,7 +53,7 @@ export function retireLearned(layers: Layers, listed: Listed, reason: string, ap
 }
 
 /** Makes the rule's skill live again, on a new probation. */
-export function restoreLearned(layers: Layers, listed: Listed): Skill {
+export function restoreLearned(layers: Layers, listed: ListedRule): Skill {
   return withSkillsLock(() => {
     const { layer, rule: { uid, status }, name } = placeOf(layers, listed);
     const live = findIn(layer.skills, layer, name, uid);

@@ -1,8 +1,7 @@
 import { MAX_LINE_BYTES } from "../../base/store/lines.ts";
 import { statOf } from "../../base/store/paths.ts";
 import type { Entry } from "./entry.ts";
-import type { Activity, Turn } from "./turn.ts";
-import { startsTurn, TurnBuilder } from "./turn.ts";
+import { type Activity, startsTurn, type Turn, TurnBuilder } from "./turn.ts";
 import { functionsOf } from "../registry.ts";
 
 const { entriesBackwards, isSubagentFile } = await functionsOf("transcriptLines");

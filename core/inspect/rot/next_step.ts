@@ -1,6 +1,6 @@
-import { hasGuard, isEnforceable } from "../../deliver/guard/guard.ts";
-import { isRecord } from "../../host/event.ts";
-import { cameInFile, type Listed } from "../../rules/catalog.ts";
+import { isEnforceable } from "../../deliver/guard/enforceable.ts";
+import { hasGuard } from "../../rules/ledger/rule.ts";
+import { cameInFile, type ListedRule } from "../../rules/catalog.ts";
 import { channelOf, isLedgerOnly } from "../../rules/delivery.ts";
 
 /**
@@ -18,12 +18,11 @@ interface Shipped {
 
 const NEVER_SHOWN = "it was never retrieved in the period. Try what should bring it: trimwrit rule search PROMPT";
 
-function afterShipping(listed: Listed, last: Shipped, shown: number): string {
-  const { rule, name } = listed;
-  const { guard } = rule.details;
+function afterShipping(rule: ListedRule, last: Shipped, shown: number): string {
+  const { name, guard } = rule;
   if (last.source === "warned") return 'its gate only warns. Set its mode to "refuse" in trimwrit-gates.json';
   if (hasGuard(rule)) {
-    return isRecord(guard) && Date.parse(`${guard.at}`) > last.time
+    return guard && Date.parse(guard.at) > last.time
       ? "nothing for now: it has had a guard since the last breach"
       : `its guard missed this. Check that it is installed and wide enough: trimwrit rule guard ${name}`;
   }
@@ -36,10 +35,10 @@ function afterShipping(listed: Listed, last: Shipped, shown: number): string {
 }
 
 /** Silence may mean that the rule works, so it is a reason to measure and never one to delete. */
-function afterSilence(listed: Listed, shown: number): string {
-  const { rule, name, store } = listed;
+function afterSilence(rule: ListedRule, shown: number): string {
+  const { name, store } = rule;
   if (rule.status === "pinned") return "nothing: it is pinned";
-  if (cameInFile(listed)) return `keep it, or delete it from ${rule.target} and end it: trimwrit rule retire ${name}`;
+  if (cameInFile(rule)) return `keep it, or delete it from ${rule.target} and end it: trimwrit rule retire ${name}`;
   const defer = `trimwrit rule defer ${name} --trigger TEXT`;
   if (hasGuard(rule)) {
     return `keep it, since removing it ends its guard${rule.delivery === "always" ? `. To load less: ${defer}` : ""}`;
@@ -56,8 +55,13 @@ function afterSilence(listed: Listed, shown: number): string {
 }
 
 /** What to do about a rule in that state, or null when it is too early to say. */
-export function nextStep(listed: Listed, state: State, lastShipped: Shipped | undefined, shown: number): string | null {
-  if (state === "shipped") return afterShipping(listed, lastShipped!, shown);
+export function nextStep(
+  rule: ListedRule,
+  state: State,
+  lastShipped: Shipped | undefined,
+  shown: number,
+): string | null {
+  if (state === "shipped") return afterShipping(rule, lastShipped!, shown);
   if (state === "caught") return "keep the gate, which is what holds it. Reword the rule to save the refused attempts";
-  return state === "quiet" ? afterSilence(listed, shown) : null;
+  return state === "quiet" ? afterSilence(rule, shown) : null;
 }

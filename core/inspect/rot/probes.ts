@@ -7,7 +7,7 @@ import type { GraderPattern, Target, Test } from "../../cases/grader.ts";
 import { outboxOf } from "../../cases/outbox.ts";
 import { jsonSpellings } from "../../cases/targets.ts";
 import { cites } from "../../rules/files/blocks.ts";
-import type { Listed } from "../../rules/catalog.ts";
+import type { ListedRule } from "../../rules/catalog.ts";
 import { userPath } from "../../base/store/paths.ts";
 import type { Outcome } from "./turns.ts";
 import { addedBy } from "../../host/tool_call.ts";
@@ -48,10 +48,10 @@ function probeOf(name: string, test: Test): Probe[] {
 }
 
 /** Gives a function that finds a rule's probes, and says which of its cases or graders cannot be read. */
-export function probeFinder(): (listed: Listed) => { probes: Probe[]; faults: string[] } {
+export function probeFinder(): (listed: ListedRule) => { probes: Probe[]; faults: string[] } {
   const folders = new Map<string, CaseFolder[]>();
-  return ({ rule, ledger: { root } }) => {
-    const evals = rule.evals === null ? root.evals : userPath(root.dir, rule.evals);
+  return (rule) => {
+    const evals = rule.evals === null ? rule.root.evals : userPath(rule.root.dir, rule.evals);
     if (!folders.has(evals)) folders.set(evals, listCases({ evals }));
     const [probes, faults]: [Probe[], string[]] = [[], []];
     for (const folder of folders.get(evals)!.filter(({ name }) => rule.cases.some((item) => cites(item, name)))) {

@@ -2,10 +2,9 @@
 import { compareText } from "../../base/text.ts";
 import { DAY_MS, utcStamp } from "../../base/time.ts";
 import { projectOf } from "../../base/git/project.ts";
-import { hasGuard } from "../../deliver/guard/guard.ts";
-import { isActive } from "../../rules/ledger/rule.ts";
+import { hasGuard, isActive } from "../../rules/ledger/rule.ts";
 import { type Evidence, readEvidence } from "../../mine/evidence.ts";
-import { catalogFrom, type Listed, reaches } from "../../rules/catalog.ts";
+import { catalogFrom, type ListedRule, reaches } from "../../rules/catalog.ts";
 import { type Damage, readJsonl } from "../../base/store/jsonl.ts";
 import type { Root } from "../../base/store/root.ts";
 import { nextStep, type State, STATES } from "./next_step.ts";
@@ -123,16 +122,22 @@ function stateOf(watch: Watch, violations: readonly Violation[], start: number):
   return watch.since > start ? "new" : "quiet";
 }
 
-function judge(listed: Listed, watch: Watch, violations: readonly Violation[], start: number, shown: number): RuleRot {
+function judge(
+  listed: ListedRule,
+  watch: Watch,
+  violations: readonly Violation[],
+  start: number,
+  shown: number,
+): RuleRot {
   const state = stateOf(watch, violations, start);
   const breaches = { refused: 0, warned: 0, corrected: 0, graded: 0 };
   for (const { source } of violations) breaches[source]++;
   return {
     rule: listed.name,
-    uid: listed.rule.uid,
-    text: listed.rule.text ?? "",
+    uid: listed.uid,
+    text: listed.text ?? "",
     state,
-    guarded: hasGuard(listed.rule),
+    guarded: hasGuard(listed),
     since: watch.since ? utcStamp(new Date(watch.since)) : null,
     breaches,
     graders: watch.probes.length,
@@ -153,9 +158,9 @@ export async function rotReport(root: Root, { refusals, days = DEFAULT_DAYS, sig
   const evidence = Map.groupBy(readEvidence((line) => damage.push(line)), ({ rule }) => rule);
   const refused = Map.groupBy(refusals, ({ rule }) => rule);
   const probesOf = probeFinder();
-  const watches = new Map<Listed, Watch>();
-  for (const listed of catalog.rules.filter((one) => isActive(one.rule) && reaches(one, root.dir))) {
-    const global = listed.store === "global" || (listed.store === "private" && listed.rule.scope === "global");
+  const watches = new Map<ListedRule, Watch>();
+  for (const listed of catalog.rules.filter((one) => isActive(one) && reaches(one, root.dir))) {
+    const global = listed.store === "global" || (listed.store === "private" && listed.scope === "global");
     watches.set(listed, {
       global,
       since: Date.parse(listed.since) || 0,
@@ -168,7 +173,7 @@ export async function rotReport(root: Root, { refusals, days = DEFAULT_DAYS, sig
   const unread = await scanTranscripts(root.dir, [...watches.values()], start, signal);
   const showings = countShowings(projectOf(root.dir).id, start, (line) => damage.push(line));
   const rules = [...watches].map(([listed, watch]) => {
-    const { uid } = listed.rule;
+    const { uid } = listed;
     const shown = showings.get(uid)?.[watch.global ? "anywhere" : "here"] ?? 0;
     return judge(listed, watch, violationsOf(watch, refused.get(uid) ?? [], evidence.get(uid) ?? []), start, shown);
   }).sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state) || compareText(a.rule, b.rule));

@@ -94,13 +94,13 @@ class Builder {
 export function readGraph(catalog: Catalog, targets: readonly string[], troubles: Troubles, shared = false): Graph {
   const own = catalog.ledgers[0]!;
   const isPrivate = shared ? privacyIn(own.root) : undefined;
-  const shown = readRules(catalog, own, targets, troubles).filter(({ ledger, facts: { file } }) =>
-    !isPrivate || (ledger === own && !(file && isPrivate(userPath(own.root.dir, file))))
+  const shown = readRules(catalog, own, targets, troubles).filter(({ root, facts: { file } }) =>
+    !isPrivate || (root === own.root && !(file && isPrivate(userPath(root.dir, file))))
   );
-  const rules = Map.groupBy(shown, ({ ledger }) => ledger);
   const builder = new Builder(isPrivate);
-  for (const ledger of new Set([own, ...rules.keys()])) {
-    builder.add(ledger, rules.get(ledger) ?? [], ledger === own, troubles);
+  for (const ledger of catalog.ledgers) {
+    const rules = shown.filter(({ root }) => root === ledger.root);
+    if (ledger === own || rules.length > 0) builder.add(ledger, rules, ledger === own, troubles);
   }
   return { nodes: builder.nodes, links: builder.links, days: byDay(builder.rounds.flat()) };
 }

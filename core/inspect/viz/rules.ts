@@ -1,15 +1,14 @@
 import { ruleTokens } from "../../host/rule_tokens.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
 import { isActive, type Rule } from "../../rules/ledger/rule.ts";
-import { recordedBlock } from "../../rules/files/blocks.ts";
 import type { Catalog } from "../../rules/catalog.ts";
 import { listRules } from "../../rules/listing.ts";
-import { triggeredId } from "../../rules/files/on_demand.ts";
-import { isBlockOf, readRuleFiles } from "../../rules/files/rule_files.ts";
+import { blockFinder, readRuleFiles } from "../../rules/files/rule_files.ts";
 import { realPath, statOf, userPath } from "../../base/store/paths.ts";
 import { surveyUnits } from "../../rules/units/units.ts";
 import { tolerating, type Troubles } from "./cases.ts";
 import { fileOf, isLedgerOnly } from "../../rules/delivery.ts";
+import type { Root } from "../../base/store/root.ts";
 
 /** A rule as it stands today, be it in a ledger or only written by hand. */
 export interface RuleFacts extends Pick<Rule, "text" | "scope" | "delivery" | "tag" | "incident"> {
@@ -27,7 +26,7 @@ export interface RuleFacts extends Pick<Rule, "text" | "scope" | "delivery" | "t
 
 export interface KnownRule {
   facts: RuleFacts;
-  ledger: Ledger;
+  root: Root;
   cases: string[];
   /** By uid. */
   corrections: string[];
@@ -41,25 +40,18 @@ export function readRules(catalog: Catalog, own: Ledger, loaded: readonly string
   const opened = [...new Set([...loaded, ...recorded])]
     .flatMap((name) => tolerating(troubles, () => readRuleFiles(root, [name])) ?? []);
   const files = [...Map.groupBy(opened, ({ path }) => realPath(path)).values()].map(([first]) => first!);
-  const blocks = Map.groupBy(
-    files.flatMap((file) => file.blocks.filter((block) => !triggeredId(block)).map((block) => ({ file, block }))),
-    ({ block }) => block.rule,
-  );
+  const blocksOf = blockFinder(root, files);
   const loadedPaths = new Set(loaded.map((name) => userPath(root.dir, name)));
   const units = tolerating(troubles, () => surveyUnits(own, files.filter(({ path }) => loadedPaths.has(path)))) ?? [];
-  const unitOf = new Map(units.map((unit) => [unit.rule, unit]));
-  const entries = new Map(listRules(catalog, root.dir).map((entry) => [entry.store + entry.uid, entry]));
+  const unitOf = new Map(units.map((unit) => [unit.rule?.uid, unit]));
 
-  const listed = catalog.rules.flatMap(({ rule, ledger, store, name }): KnownRule[] => {
-    const entry = entries.get(store + rule.uid);
-    if (!entry) return [];
-    const inFile = ledger === own && isActive(rule) && fileOf(rule) !== null;
-    const found = inFile
-      ? blocks.get(rule.id)?.find(({ file, block }) => isBlockOf(root, file.path, block, rule))
-      : undefined;
-    const unit = unitOf.get(rule);
-    const text = found ? recordedBlock(found.file, found.block, rule.text).text : unit?.text ?? entry.text;
-    const { scope, delivery, origin, tag, incident } = rule;
+  const listed = listRules(catalog.rules, root.dir).map((rule): KnownRule => {
+    const isOwn = rule.root === root;
+    const inFile = isOwn && isActive(rule) && fileOf(rule) !== null;
+    const found = inFile ? blocksOf(rule)[0] : undefined;
+    const unit = isOwn ? unitOf.get(rule.uid) : undefined;
+    const text = found?.block.text ?? unit?.text ?? rule.text;
+    const { name, scope, delivery, origin, tag, incident } = rule;
     const status = inFile && delivery === "always" && !found && !unit ? "missing" : rule.status;
     const file = (found ?? unit)?.file.name ?? rule.target;
     const tokens = text === null ? 0 : ruleTokens(`${text}\n`);
@@ -67,13 +59,13 @@ export function readRules(catalog: Catalog, own: Ledger, loaded: readonly string
     const facts = { name, text, scope, delivery, origin, tag, incident, status, file, line, end, tokens } as const;
     // A rule that no file holds has no marker, so its cases are named after it.
     const cases = found?.block.cases ?? (isLedgerOnly(rule) ? [...rule.cases, rule.id] : rule.cases);
-    return [{ facts, ledger, cases, corrections: rule.corrections }];
+    return { facts, root: rule.root, cases, corrections: rule.corrections };
   });
   const kind = { scope: "project", delivery: "always", status: "live", origin: "hand-written" } as const;
   const unadopted = units.filter(({ rule, file }) => !rule && loadedPaths.has(file.path))
     .map(({ id, text, file, start: line, end, tokens }): KnownRule => ({
       facts: { name: id, text, ...kind, tag: null, incident: null, file: file.name, line, end, tokens },
-      ledger: own,
+      root,
       cases: [],
       corrections: [],
     }));

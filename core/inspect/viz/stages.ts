@@ -3,7 +3,7 @@ import { localStamp } from "../../base/time.ts";
 import type { Correction, Ledger } from "../../rules/ledger/ledger.ts";
 import { COUNTER_THRESHOLD } from "../../rules/ledger/promotion.ts";
 import { isActive } from "../../rules/ledger/rule.ts";
-import { isBlockOf, readRuleFiles } from "../../rules/files/rule_files.ts";
+import { blockFinder, readRuleFiles } from "../../rules/files/rule_files.ts";
 import { listUnits } from "../../rules/units/units.ts";
 import { type KnownCase, readCases, type Troubles } from "./cases.ts";
 import { resultOf } from "./result.ts";
@@ -56,14 +56,11 @@ export function readPipeline(ledger: Ledger, target: string, troubles: Troubles)
   const ruleIds = identify(rules, ({ id }) => id, ({ uid }) => uid);
 
   const files = readRuleFiles(root, [target]);
-  const blocks = Map.groupBy(
-    files.flatMap(({ path, blocks }) => blocks.map((block) => ({ path, block }))),
-    ({ block }) => block.rule,
-  );
+  const blocksOf = blockFinder(root, files);
   const units = new Set(listUnits(ledger, files).map(({ rule }) => rule));
   const citing = new Map(all.map((known) => [known, new Set<string>()]));
   const ruleStages = [...ruleIds].map(([rule, id]): Stage => {
-    const found = blocks.get(rule.id)?.find(({ path, block }) => isActive(rule) && isBlockOf(root, path, block, rule));
+    const [found] = isActive(rule) ? blocksOf(rule) : [];
     for (const item of found?.block.cases ?? rule.cases) {
       for (const known of cited.get(item) ?? []) citing.get(known)!.add(id);
     }

@@ -1,6 +1,6 @@
 import { Refusal } from "../../base/errors.ts";
 import { listCases } from "../../cases/discover.ts";
-import { hasGuard } from "../../deliver/guard/guard.ts";
+import { hasGuard } from "../../rules/ledger/rule.ts";
 import { ruleTokens } from "../../host/rule_tokens.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
 import { type Candidate, confirmedSet, coversFor, isRefuted } from "../confirm.ts";

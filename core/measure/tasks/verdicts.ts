@@ -3,7 +3,7 @@ import { percentUp } from "../../base/numbers.ts";
 import { toolUsesIn } from "../../cases/draft/tool_use.ts";
 import { costsMoreToFind } from "../../cases/task/judge.ts";
 import { probesOf } from "../../cases/task/language.ts";
-import { hasGuard } from "../../deliver/guard/guard.ts";
+import { hasGuard } from "../../rules/ledger/rule.ts";
 import { type Named, requestFor, whyItStays } from "../../rules/remove/may_go.ts";
 import { isReadable } from "../../rules/remove/readable.ts";
 import { placeUnit, type Unit } from "../../rules/units/units.ts";

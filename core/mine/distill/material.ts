@@ -48,7 +48,7 @@ const safe = (text: string, length: number): string => excerpt(redactFully(text)
 
 function materialOf(bundle: readonly Remark[], root: Root, index: SessionIndex): object {
   const project = projectOfSession(bundle[0]!.session, "", index);
-  const rules = project === null ? [] : knownRules(project.dir, root).filter(({ rule }) => isActive(rule));
+  const rules = project === null ? [] : knownRules(project.dir, root).filter(isActive);
   return {
     project: safe(bundle[0]!.project_name, 200),
     rules: rules.slice(-MOST_RULES).map(({ text }) => safe(text, 1000)),

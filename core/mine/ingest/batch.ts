@@ -9,7 +9,7 @@ import type { Proposal } from "../propose.ts";
 import { decideScope } from "../scope.ts";
 import { type Gist, gistOf, relate } from "../similar.ts";
 import type { Admitted, Said } from "./admit.ts";
-import { type Listed, reaches, readCatalog } from "../../rules/catalog.ts";
+import { type ListedRule, reaches, readCatalog } from "../../rules/catalog.ts";
 import { cueDetails } from "../../rules/cues.ts";
 import { currentText } from "../../rules/listing.ts";
 
@@ -73,7 +73,7 @@ export class Batch {
 
   #targets({ id, dir }: Project): Target[] {
     const stored = this.#stored.get(id) ??
-      knownRules(dir, this.root).map(({ rule, ...known }) => ({ ...rule, ...known, gist: gistOf(known.text) }));
+      knownRules(dir, this.root).map((rule) => ({ ...rule, gist: gistOf(rule.text) }));
     this.#stored.set(id, stored);
     const added = this.#added.filter(({ project, target }) => project === id || target.scope === "global");
     return [...stored, ...added.map(({ target }) => target)];
@@ -129,17 +129,13 @@ export class Batch {
   }
 }
 
-interface Known extends Pick<Listed, "name" | "rule" | "since"> {
-  text: string;
-}
-
 /** The rules of every store that reach the project at `dir`, whatever their status. `root` may be that project's. */
-export function knownRules(dir: string, root: Root): Known[] {
+export function knownRules(dir: string, root: Root): (ListedRule & { text: string })[] {
   const project = projectOf(dir);
   const roots = [rootAt(project.dir), ...projectOf(root.dir).id === project.id ? [root] : []];
-  const listed = new Map(roots.flatMap((each) => readCatalog(each).rules).map((each) => [each.rule.uid, each]));
+  const listed = new Map(roots.flatMap((each) => readCatalog(each).rules).map((each) => [each.uid, each]));
   return [...listed.values()].filter((each) => reaches(each, dir)).flatMap((each) => {
-    const text = each.rule.text ?? currentText(each);
-    return text === null ? [] : [{ name: each.name, rule: each.rule, since: each.since, text }];
+    const text = each.text ?? currentText(each);
+    return text === null ? [] : [{ ...each, text }];
   });
 }

@@ -87,7 +87,7 @@ export interface Verified {
 export function verifyEvidence({ root, onDamage }: IngestOptions): Verified[] {
   const { rules, ledgers } = catalogFrom(root);
   for (const line of ledgers.flatMap(({ damage }) => damage)) onDamage(line);
-  const names = new Map(rules.map(({ rule, name }) => [rule.uid, name]));
+  const names = new Map(rules.map(({ uid, name }) => [uid, name]));
   const rows = readEvidence(onDamage);
   return checkQuotes(rows, { strict: false }).map(({ fault }, at) => {
     const { rule, session, quote } = rows[at]!;

@@ -3,7 +3,7 @@ import { basename, dirname } from "@std/path";
 import { compareText } from "../../base/text.ts";
 import { projectOf } from "../../base/git/project.ts";
 import { isActive } from "../../rules/ledger/rule.ts";
-import type { Listed } from "../../rules/catalog.ts";
+import type { ListedRule } from "../../rules/catalog.ts";
 import type { Tally } from "../scan/state.ts";
 
 export const FEWEST_PROMPTS = 50;
@@ -46,10 +46,10 @@ function nameOf(project: string): string {
   return basename(basename(project) === ".git" ? dirname(project) : project);
 }
 
-function coverOf({ rule, store, ledger }: Listed): (project: string) => boolean {
-  if (store === "global" || rule.scope === "global") return () => true;
-  const { project: id = null, project_name: name = null } = rule.details;
-  const own = store === "project" ? projectOf(ledger.root.dir).id : id;
+function coverOf({ store, scope, details, root }: ListedRule): (project: string) => boolean {
+  if (store === "global" || scope === "global") return () => true;
+  const { project: id = null, project_name: name = null } = details;
+  const own = store === "project" ? projectOf(root.dir).id : id;
   return (project) => own === null ? nameOf(project) === name : project === own;
 }
 
@@ -57,8 +57,8 @@ function coverOf({ rule, store, ledger }: Listed): (project: string) => boolean 
  * For each project and each day on which rules came into force there, the share of prompts that were candidates before
  * and after. An adopted rule was in its file long before the ledger knew it, so it has no such day.
  */
-export function measureImpact(rules: readonly Listed[], tallies: readonly Tally[]): Impact[] {
-  const dated = rules.filter(({ rule }) => isActive(rule) && rule.origin !== "adopted")
+export function measureImpact(rules: readonly ListedRule[], tallies: readonly Tally[]): Impact[] {
+  const dated = rules.filter((rule) => isActive(rule) && rule.origin !== "adopted")
     .map((listed) => ({ name: listed.name, time: Date.parse(listed.since), covers: coverOf(listed) }))
     .filter(({ time }) => !Number.isNaN(time)).sort((a, b) => a.time - b.time);
   const projects = [...Map.groupBy(tallies.filter(({ project }) => project !== ""), ({ project }) => project)];

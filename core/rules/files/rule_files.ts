@@ -125,6 +125,17 @@ export function isBlockOf(root: Root, path: string, block: Block, rule: Rule): b
   return [expected, liesInRoot(root, path), resembles(block, rule)].filter(Boolean).length >= 2;
 }
 
+export type BlockFinder = (rule: Rule) => Placed[];
+
+/** Indexes the files, and returns a search for a rule's own blocks. Unlike `placeRules`, it refuses nothing. */
+export function blockFinder(root: Root, files: readonly RuleFile[]): BlockFinder {
+  const all = files.flatMap((file) => file.blocks.map((block) => ({ file, block })));
+  const byId = Map.groupBy(all, ({ block }) => block.rule);
+  return (rule) =>
+    (byId.get(rule.id) ?? []).filter(({ file, block }) => isBlockOf(root, file.path, block, rule))
+      .map(({ file, block }) => ({ file, block: recordedBlock(file, block, rule.text), rule }));
+}
+
 /** A change to one file, in exact text. */
 export interface Edit {
   path: string;

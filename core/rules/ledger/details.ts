@@ -27,6 +27,35 @@ const DRAFT_NOTE = v.object({
 });
 export type DraftNote = v.InferOutput<typeof DRAFT_NOTE>;
 
+const MAX_LENGTH = 2000;
+const orEmpty = v.nullish(v.string(), "");
+const bounded = v.pipe(orEmpty, v.maxLength(MAX_LENGTH, `must be at most ${MAX_LENGTH} characters`));
+const samples = v.nullish(v.array(v.string()), []);
+
+/** An import has only `tool`, `pattern` and `message`. */
+export const GUARD = v.pipe(
+  v.object({
+    /** Names separated by commas, or `*` for any. */
+    tool: orEmpty,
+    /** The key of the tool's input. "" is the tool's usual one. */
+    field: orEmpty,
+    /** In Python's spelling. */
+    pattern: bounded,
+    /** Whether the pattern reads a shell command's whole text, quotations included. */
+    mentions: v.nullish(v.boolean(), false),
+    /** A glob of files that may not be changed. */
+    path: bounded,
+    /** What to do instead. */
+    message: orEmpty,
+    refuses: samples,
+    passes: samples,
+    /** When it was set. */
+    at: orEmpty,
+  }),
+  v.check(({ pattern, path }) => (pattern === "") !== (path === ""), "needs either a pattern or a path"),
+);
+export type Guard = v.InferOutput<typeof GUARD>;
+
 /** These say where and when the rule applies, so a malformed one is a fault of the rule. */
 const TERMS = {
   /** For a project rule of the private store: the project's id. */
@@ -76,30 +105,42 @@ const NOTES = {
   skill: text,
   /** What an import had that has no place of its own. */
   imported: v.optional(v.unknown()),
-  /** As stored, since a malformed guard must still be reported and cleared. `parseGuard` reads it. */
-  guard: v.optional(v.unknown()),
 };
 
 const DETAILS = v.object({ ...TERMS, ...RETRIEVAL, ...NOTES });
 export type Details = v.InferOutput<typeof DETAILS>;
 
-/** What is malformed in a rule's details, which then lack that key. */
-export interface Faults {
+/** What a line may set. A cleared guard is null. */
+export type NewDetails = Details & { guard?: v.InferInput<typeof GUARD> | null };
+
+export interface CheckedDetails {
+  /** Without the keys that are malformed. */
+  details: Details;
+  /** What is malformed. */
   fault?: string;
   /** As `fault`, counting the keys that only retrieval reads. */
   retrievalFault?: string;
+  guard?: Guard;
+  /** Set in place of `guard` when that is malformed, since it must still be reported and cleared. */
+  guardFault?: string;
 }
 
-/**
- * The details without the keys that are malformed. All else stays as stored, unknown keys and their order included,
- * since a measurement is keyed by them.
- */
-export function readDetails(stored: object): { details: Details } & Faults {
+function readGuard(stored: unknown): Pick<CheckedDetails, "guard" | "guardFault"> {
+  if (Array.isArray(stored)) return { guardFault: "expected an object, not a list" };
+  // An import writes `{}` for none.
+  if (!stored || (typeof stored === "object" && !Object.values(stored).some(Boolean))) return {};
+  const result = v.safeParse(GUARD, stored);
+  return result.success ? { guard: result.output } : { guardFault: describeIssue(result.issues[0]) };
+}
+
+/** What is sound stays in `details` as stored, unknown keys and their order included: a measurement is keyed by them. */
+export function readDetails(stored: Record<string, unknown>): CheckedDetails {
+  const guard = readGuard(stored.guard);
   const { issues } = v.safeParse(DETAILS, stored);
-  if (!issues) return { details: stored };
+  if (!issues) return { details: stored, ...guard };
   const malformed = new Map(issues.map((issue) => [String(issue.path?.[0].key), issue]));
   const details = Object.fromEntries(Object.entries(stored).filter(([key]) => !malformed.has(key)));
   const faultIn = (keys: object): string | undefined =>
     [...malformed].filter(([key]) => key in keys).map(([, issue]) => describeIssue(issue))[0];
-  return { details, fault: faultIn(TERMS), retrievalFault: faultIn({ ...TERMS, ...RETRIEVAL }) };
+  return { details, ...guard, fault: faultIn(TERMS), retrievalFault: faultIn({ ...TERMS, ...RETRIEVAL }) };
 }

@@ -2,6 +2,7 @@ import { assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { channelOf } from "../delivery.ts";
 import { foldRows } from "./fold.ts";
+import { hasGuard } from "./rule.ts";
 
 const ruleOf = (...sets) => foldRows(sets.map((set) => ({ kind: "rule", at: "", rule: "R1", ref: "u", set }))).rules[0];
 
@@ -19,6 +20,18 @@ describe("a rule's details", () => {
     assertEquals(ruleOf(bad).fault, undefined);
     assertMatch(ruleOf({ details: { trigger: 7 } }).fault, /^trigger: /);
     assertEquals(ruleOf(bad, { details: { paths: [] } }).retrievalFault, undefined);
+  });
+
+  it("give a guard with its defaults, or say what is wrong with it, and keep it as stored", () => {
+    const withGuard = (guard) => ruleOf({ details: { guard } });
+    const sound = withGuard({ path: "dist" });
+    assertEquals([sound.guard.path, sound.guard.refuses, sound.details], ["dist", [], { guard: { path: "dist" } }]);
+    for (const none of [null, {}, { tool: "", pattern: "" }]) assertEquals(hasGuard(withGuard(none)), false);
+    for (const bad of [{ tool: "*" }, { pattern: 7 }, { pattern: "a", path: "b" }, ["a"], "a"]) {
+      const rule = withGuard(bad);
+      assertEquals([hasGuard(rule), rule.guard, typeof rule.guardFault], [true, undefined, "string"]);
+      assertEquals([rule.details, rule.fault], [{ guard: bad }, undefined]);
+    }
   });
 
   it("pass over a note that this version cannot read", () => {

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Details, Faults } from "./details.ts";
+import type { CheckedDetails, NewDetails } from "./details.ts";
 import { Refusal } from "../../base/errors.ts";
 
 /** What a `rule` line may set. */
@@ -27,10 +27,10 @@ export const RULE_FIELDS = v.object({
   details: v.record(v.string(), v.unknown()),
 });
 
-export type RuleFields = Omit<v.InferOutput<typeof RULE_FIELDS>, "details"> & { details: Details };
+export type RuleFields = Omit<v.InferOutput<typeof RULE_FIELDS>, "details"> & { details: NewDetails };
 
 /** The one record for every kind of rule. */
-export interface Rule extends RuleFields, Faults {
+export interface Rule extends Omit<RuleFields, "details">, CheckedDetails {
   /** Stays the same through re-integration, renumbering, removal and restore. */
   uid: string;
   /** When it entered the ledger. */
@@ -40,6 +40,11 @@ export interface Rule extends RuleFields, Faults {
 /** Whether the rule is in force: live or pinned. */
 export function isActive(rule: Pick<Rule, "status">): boolean {
   return rule.status === "live" || rule.status === "pinned";
+}
+
+/** Whether the rule has a guard, sound or not. */
+export function hasGuard({ guard, guardFault }: Rule): boolean {
+  return guard !== undefined || guardFault !== undefined;
 }
 
 /** Refuses a removed rule. `name` is what the user calls it. */

@@ -18,7 +18,7 @@ import { adoptUnit, overruleSafety } from "../units/adopt.ts";
 import { listUnits, placeUnit } from "../units/units.ts";
 import { deferRule } from "../write/defer.ts";
 import { planBlock } from "../write/integrate.ts";
-import { findOrAdopt } from "../locate.ts";
+import { findOrAdopt } from "../../../cli/rule_changes.ts";
 import { namedIn, whyItStays } from "./may_go.ts";
 import { removeRules } from "./removal.ts";
 import { restoreRule } from "./restore.ts";

@@ -7,10 +7,10 @@ import { findRule, readLedger, ruleRow } from "../ledger/ledger.ts";
 import { isActive } from "../ledger/rule.ts";
 import { withRootLock } from "../../base/store/root.ts";
 import { unmarkedRules } from "../files/broken_markers.ts";
-import { cameInFile, type Listed, requireOutOfFile } from "../catalog.ts";
+import { cameInFile, type ListedRule, requireOutOfFile } from "../catalog.ts";
 import { type Edit, openRuleFile } from "../files/rule_files.ts";
 import { findInterrupted, finishInterrupted } from "./interrupted.ts";
-import { locate } from "../locate.ts";
+import { locate } from "../units/units.ts";
 import { formatBlock } from "../files/markers.ts";
 import { requestFor, requireMayGo, whyPinsAreUnknown } from "./may_go.ts";
 import { removalEdits, removeRules } from "./removal.ts";
@@ -25,8 +25,8 @@ interface Retirement {
 }
 
 /** Takes a rule of any store out of force, so that `restoreRule` can undo it. Returns the edits to its files. */
-export function retireRule(listed: Listed, request: Retirement): Edit[] {
-  const { ledger: { root }, rule: { uid }, name } = listed;
+export function retireRule(listed: ListedRule, request: Retirement): Edit[] {
+  const { root, uid, name } = listed;
   const reason = oneLine(request.reason);
   return withRootLock(root, () => {
     const ledger = readLedger(root);

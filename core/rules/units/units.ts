@@ -3,7 +3,7 @@ import { ruleTokens } from "../../host/rule_tokens.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
 import { recordedBlock } from "../files/blocks.ts";
-import { openRuleFile, type Placed, type RuleFile } from "../files/rule_files.ts";
+import { openRuleFile, type Placed, placeRules, readRuleFiles, type RuleFile } from "../files/rule_files.ts";
 import { realPath, statOf, userPath } from "../../base/store/paths.ts";
 import { identify, inheritedPins, keepListed, knownUnits, lastListed } from "./identify.ts";
 import { fingerprints, type Known, knownOf, sectionHash, wordsHash } from "./fingerprint.ts";
@@ -113,4 +113,11 @@ export function placeAdopted(ledger: Ledger, files: readonly RuleFile[]): Placed
   return listUnits(ledger, files).flatMap(({ rule, ...unit }) =>
     rule?.cases.length ? placeUnit({ ...unit, rule }) : []
   );
+}
+
+/** Where a live rule stands in a file, or in those that its trigger lines point at. */
+export function locate(ledger: Ledger, rule: Rule, target: string): Placed[] {
+  const files = readRuleFiles(ledger.root, [target]);
+  if (rule.origin !== "adopted") return placeRules(ledger, files).own.filter((placed) => placed.rule.uid === rule.uid);
+  return listUnits(ledger, files).filter(({ id }) => id === rule.id).map((unit) => placeUnit({ ...unit, rule }));
 }

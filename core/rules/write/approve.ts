@@ -6,7 +6,7 @@ import { cueDetails } from "../cues.ts";
 import { appendRows } from "../ledger/append.ts";
 import { ruleRow } from "../ledger/ledger.ts";
 import { type Root, rootAt, withRootLock } from "../../base/store/root.ts";
-import { type Listed, ownOrTopRoot, reaches, requireOutOfFile } from "../catalog.ts";
+import { type ListedRule, ownOrTopRoot, reaches, requireOutOfFile } from "../catalog.ts";
 import { casesOf, type Copied, type CopyRequest, copyRule } from "./copy.ts";
 import { isGlobalRoot } from "../files/on_demand.ts";
 import { ownUserDir } from "../../host/registry.ts";
@@ -20,46 +20,44 @@ export function rootFor(scope: "project" | "global", here: Root): Root {
 }
 
 /** The root that a rule is approved into. Refuses a rule that cannot be approved from here. */
-export function destinationOf(listed: Listed, here: Root): Root {
-  const { rule, store, name } = listed;
+export function destinationOf(rule: ListedRule, here: Root): Root {
+  const { store, name } = rule;
   if (store !== "private") throw new Refusal(`${name} is already a ${store} rule. Only a private one is approved.`);
   requireNotRemoved(rule, name);
-  requireOutOfFile(listed, "approving would write it a second time");
-  if (reaches(listed, here.dir)) return rootFor(rule.scope, here);
-  const { project, project_name } = rule.details;
+  requireOutOfFile(rule, "approving would write it a second time");
+  if (reaches(rule, here.dir)) return rootFor(rule.scope, here);
+  const project = rule.details.project ?? rule.details.project_name;
   throw new Refusal(
-    `${name} belongs to ${
-      project ?? project_name
-    }. Run this there, or move it here: trimwrit rule scope ${name} project`,
+    `${name} belongs to ${project}. Run this there, or move it here: trimwrit rule scope ${name} project`,
   );
 }
 
 /** The first reason why the rule's cases do not pass `check`, or null. */
-export async function caseFault(listed: Listed): Promise<string | null> {
-  const [failure] = (await checkCases(casesOf(listed).map(loadCase))).failures;
+export async function caseFault(rule: ListedRule): Promise<string | null> {
+  const [failure] = (await checkCases(casesOf(rule).map(loadCase))).failures;
   return failure ? `case ${failure.case} fails its check (${failure.grader}: ${failure.reason})` : null;
 }
 
 /** Writes cases into the rule's own root, cites them and stores the cues, so that a paid draft outlasts a later refusal. */
 export function attachCases(
-  { rule, ledger: { root } }: Listed,
+  rule: ListedRule,
   cases: readonly PreparedCase[],
-  cues: string[] = [],
+  cues: string[],
 ): void {
   const details = cueDetails(cues, rule.text ?? "", rule.details);
-  withRootLock(root, () => {
+  withRootLock(rule.root, () => {
     for (const prepared of cases) writeCase(prepared);
-    appendRows(root, [ruleRow(rule, { cases: cases.map(({ testCase }) => testCase.name), details })]);
+    appendRows(rule.root, [ruleRow(rule, { cases: cases.map(({ testCase }) => testCase.name), details })]);
   });
 }
 
 /** Copies a private rule into a root. Only then does the private one stop being delivered. */
-export async function approveRule(listed: Listed, request: CopyRequest): Promise<Copied> {
-  const fault = request.cases === undefined ? await caseFault(listed) : null;
-  if (fault) throw new Refusal(`${fault}. Mend it in ${listed.ledger.root.evals}, or pass --draft or --case.`);
-  const copied = copyRule(listed, request);
+export async function approveRule(rule: ListedRule, request: CopyRequest): Promise<Copied> {
+  const fault = request.cases === undefined ? await caseFault(rule) : null;
+  if (fault) throw new Refusal(`${fault}. Mend it in ${rule.root.evals}, or pass --draft or --case.`);
+  const copied = copyRule(rule, request);
   if (request.apply) {
-    appendRows(listed.ledger.root, [ruleRow(listed.rule, { details: { approved_into: request.into.dir } })]);
+    appendRows(rule.root, [ruleRow(rule, { details: { approved_into: request.into.dir } })]);
   }
   return copied;
 }

@@ -15,7 +15,7 @@ import { displayPath } from "../../base/store/paths.ts";
 import { isPrivateFile } from "../../base/store/private.ts";
 import { type Root, withRootLock } from "../../base/store/root.ts";
 import { cites } from "../files/blocks.ts";
-import type { Listed } from "../catalog.ts";
+import type { ListedRule } from "../catalog.ts";
 import { deferRule } from "./defer.ts";
 import { citedCases, ruleText } from "./input.ts";
 import { type Edit, editOf, openRuleFile, saveEdit } from "../files/rule_files.ts";
@@ -44,14 +44,14 @@ export interface Copied {
 }
 
 /** The folders of the cases that a rule cites. */
-export function casesOf({ rule, ledger }: Listed): CaseFolder[] {
-  return listCases(ledger.root).filter(({ name }) => rule.cases.some((item) => cites(item, name)));
+export function casesOf(rule: ListedRule): CaseFolder[] {
+  return listCases(rule.root).filter(({ name }) => rule.cases.some((item) => cites(item, name)));
 }
 
 /** The rule's corrections under the ids that they have, or will have, in the other ledger. */
-function renumbered({ rule, ledger }: Listed, into: Ledger): Correction[] {
+function renumbered(rule: ListedRule, into: Ledger): Correction[] {
   let next = BigInt(nextCorrectionId(into));
-  return ledger.corrections.filter(({ uid }) => rule.corrections.includes(uid)).map((correction) =>
+  return readLedger(rule.root).corrections.filter(({ uid }) => rule.corrections.includes(uid)).map((correction) =>
     into.corrections.find(({ uid }) => uid === correction.uid) ??
       { ...correction, id: idDigits(next++), case: null, rule: null, promoted: null }
   );
@@ -63,12 +63,12 @@ function copyCase(from: CaseFolder, dir: string, name: string): void {
   writeCase({ testCase: parseCase({ name, dir }, files), files, unproven: [] });
 }
 
-function carryOver(source: Listed, { into, target, cases: typedCases, apply }: CopyRequest): Copied {
+function carryOver(source: ListedRule, { into, target, cases: typedCases, apply }: CopyRequest): Copied {
   const ledger = readLedger(into);
-  const { uid, at: _at, ...fields } = source.rule;
+  const { uid, origin, tag, details } = source;
   const existing = ledger.rules.find((rule) => rule.uid === uid);
   const corrections = renumbered(source, ledger);
-  if (existing && existing.details.trigger_in) {
+  if (existing?.details.trigger_in) {
     if (isActive(existing)) return { ...existing, corrections, edits: [] };
     throw new Refusal(`${into.dir} has this rule as ${existing.id}, deferred and removed. Restore it there.`);
   }
@@ -80,16 +80,15 @@ function carryOver(source: Listed, { into, target, cases: typedCases, apply }: C
   const folders = typedCases === undefined ? casesOf(source) : [];
   const names = folders.map(({ name }) => `${prefix}-${name.replace(/^[^-]*-/, "")}`);
   const cases = typedCases === undefined ? names : citedCases(ledger, typedCases);
-  const text = ruleText(fields.text ?? "");
-  const { why, trigger = null } = source.rule.details;
-  const incident = markerSafe(fields.incident ?? why ?? `approved from ${source.name}`);
-  if (needsBlock(source.rule) && cases.length === 0) {
+  const text = ruleText(source.text ?? "");
+  const incident = markerSafe(source.incident ?? details.why ?? `approved from ${source.name}`);
+  if (needsBlock(source) && cases.length === 0) {
     throw new Refusal(
       `${source.name} has no case, and a rule in a rule file needs one. Approve it with --draft, which has claude ` +
         "write some, or with --case, which cites one that trimwrit case wrote.",
     );
   }
-  const block = needsBlock(source.rule)
+  const block = needsBlock(source)
     ? planBlock(ledger, target, { id, existing }, { cases, date: localDate(), incident }, text)
     : null;
   const dirs = names.map((name) => caseDir(into, name, block !== null && isPrivateFile(into, block.file.path)));
@@ -99,15 +98,15 @@ function carryOver(source: Listed, { into, target, cases: typedCases, apply }: C
   if (!apply) return copied;
 
   const set = {
-    ...fields,
-    ...{ id, text, cases, incident, target: copied.target, evals: displayPath(into.dir, into.evals) },
+    ...{ id, origin, tag, text, cases, corrections: source.corrections },
+    ...{ incident, target: copied.target, evals: displayPath(into.dir, into.evals) },
     scope: isGlobalRoot(into) ? "global" : "project",
-    delivery: block ? "always" : fields.delivery,
-    status: fields.status === "pinned" ? "pinned" : "live",
+    delivery: block ? "always" : source.delivery,
+    status: source.status === "pinned" ? "pinned" : "live",
     // A project's id is a path of this machine.
-    details: { ...fields.details, project: undefined, project_name: undefined },
+    details: { ...details, project: undefined, project_name: undefined },
   } as const;
-  const promotion = { tag: fields.tag, route: "approve", consequence: incident, corrections } as const;
+  const promotion = { tag, route: "approve", consequence: incident, corrections } as const;
   // The ledger first, which fixes the ids: after a crash the same call finds them by uid, and finishes the job.
   appendRows(into, [
     ...corrections.filter((one) => !ledger.corrections.includes(one))
@@ -117,17 +116,17 @@ function carryOver(source: Listed, { into, target, cases: typedCases, apply }: C
   ]);
   folders.forEach((folder, at) => copyCase(folder, dirs[at]!, names[at]!));
   for (const edit of edits) saveEdit(into, edit);
-  if (!block || fields.delivery !== "on-demand") return copied;
-  const moved = deferRule({ ledger, rule: source.rule, name: id }, { trigger, apply });
+  if (!block || source.delivery !== "on-demand") return copied;
+  const moved = deferRule({ root: into, uid, name: id }, { trigger: details.trigger ?? null, apply });
   const after = openRuleFile(into, target).text;
   return { ...copied, edits: [editOf(block.file, after), ...moved.filter(({ path }) => path !== block.file.path)] };
 }
 
 /** Makes the rule live in another root. Everything is checked before the first write, and repeating it is safe. */
-export function copyRule(source: Listed, request: CopyRequest): Copied {
-  requireNotRemoved(source.rule, source.name);
-  requireSound(source.rule, source.rule.retrievalFault);
-  if (source.rule.delivery === "skill") throw new Refusal(`${source.name} is a skill, and has no block to write.`);
+export function copyRule(source: ListedRule, request: CopyRequest): Copied {
+  requireNotRemoved(source, source.name);
+  requireSound(source, source.retrievalFault);
+  if (source.delivery === "skill") throw new Refusal(`${source.name} is a skill, and has no block to write.`);
   // Taking the lock creates files, which a refusal or a preview must not do.
   const planned = carryOver(source, { ...request, apply: false });
   return request.apply ? withRootLock(request.into, () => carryOver(source, request)) : planned;

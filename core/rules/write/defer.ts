@@ -7,9 +7,9 @@ import { displayPath, homeDir, isInside } from "../../base/store/paths.ts";
 import { isPrivateFile } from "../../base/store/private.ts";
 import { type Root, withRootLock } from "../../base/store/root.ts";
 import { type Block, blockSource, chomp, fileLines, replaceBlock } from "../files/blocks.ts";
-import { cameInFile, type Listed, requireOutOfFile } from "../catalog.ts";
+import { cameInFile, type ListedRule, requireOutOfFile } from "../catalog.ts";
 import { type Edit, editOf, openRuleFile, type RuleFile, saveEdit } from "../files/rule_files.ts";
-import { locate } from "../locate.ts";
+import { locate } from "../units/units.ts";
 import { isMarkdown } from "../files/markers.ts";
 import { requestFor, requireMayGo } from "../remove/may_go.ts";
 import { isGlobalRoot, onDemandPath, triggerBlock, triggeredId, triggerLine, triggerText } from "../files/on_demand.ts";
@@ -100,21 +100,19 @@ interface Deferral {
 }
 
 /** Moves a rule between always-on and on demand, or changes its trigger. After a crash the same call finishes it. */
-export function deferRule(listed: Pick<Listed, "ledger" | "rule" | "name">, request: Deferral): Edit[] {
-  const { ledger: { root }, rule: { uid }, name } = listed;
+export function deferRule({ root, uid, name }: Pick<ListedRule, "root" | "uid" | "name">, request: Deferral): Edit[] {
   const trigger = request.trigger === null ? null : checkedTrigger(request.trigger);
   return withRootLock(root, () => {
     const ledger = readLedger(root);
-    const rule = findRule(ledger, uid);
+    const rule = { ...findRule(ledger, uid), root, name };
     requireNotRemoved(rule, name);
     requireSound(rule);
     if (rule.delivery === "skill" || rule.delivery === "guard") {
       throw new Refusal(`${name} is delivered as a ${rule.delivery}, and only a rule in prose can be deferred.`);
     }
     if (trigger === null && rule.delivery === "always") throw new Refusal(`${name} is already always on.`);
-    const located = { ledger, rule, name };
-    requireOutOfFile(located, "it would be delivered as before");
-    const target = isActive(rule) && !cameInFile(located)
+    requireOutOfFile(rule, "it would be delivered as before");
+    const target = isActive(rule) && !cameInFile(rule)
       ? request.target ?? rule.details.trigger_in ?? fileOf(rule)
       : null;
     const { edits, set }: Move = target === null
@@ -122,7 +120,7 @@ export function deferRule(listed: Pick<Listed, "ledger" | "rule" | "name">, requ
         edits: [],
         set: {
           delivery: trigger === null ? "always" : "on-demand",
-          target: cameInFile(located) ? null : rule.target,
+          target: cameInFile(rule) ? null : rule.target,
           details: { trigger },
         },
       }

@@ -2,16 +2,16 @@ import { Refusal } from "../../base/errors.ts";
 import { projectOf } from "../../base/git/project.ts";
 import { sharedRuleFile } from "../../host/harness/views.ts";
 import { appendRows } from "../ledger/append.ts";
-import { ruleRow } from "../ledger/ledger.ts";
+import { readLedger, ruleRow } from "../ledger/ledger.ts";
 import { isActive, requireNotRemoved, type Rule } from "../ledger/rule.ts";
 import type { Budget } from "../lint/budget.ts";
 import { budgetsBrokenByApproval } from "../lint/growth.ts";
 import type { Root } from "../../base/store/root.ts";
 import { caseFault, rootFor } from "./approve.ts";
-import { type Listed, reaches, requireOutOfFile } from "../catalog.ts";
+import { type ListedRule, reaches, requireOutOfFile } from "../catalog.ts";
 import { casesOf, copyRule } from "./copy.ts";
 import type { Edit } from "../files/rule_files.ts";
-import { locate } from "../locate.ts";
+import { locate } from "../units/units.ts";
 import { retireRule } from "../remove/retire.ts";
 import { fileOf } from "../delivery.ts";
 
@@ -27,21 +27,21 @@ interface OverBudget {
   overBudget: Budget[];
 }
 
-async function rescopePrivate(listed: Listed, scope: Rule["scope"], here: Root): Promise<Rescoped> {
-  const { rule, name } = listed;
-  requireOutOfFile(listed, "it would still reach every project");
+async function rescopePrivate(rule: ListedRule, scope: Rule["scope"], here: Root): Promise<Rescoped> {
+  const { name } = rule;
+  requireOutOfFile(rule, "it would still reach every project");
   const project = scope === "project" ? projectOf(here.dir) : null;
   // A global rule waits for approval, whatever it was before.
   const inForce = project !== null &&
-    (isActive(rule) || (casesOf(listed).length > 0 && await caseFault(listed) === null));
+    (isActive(rule) || (casesOf(rule).length > 0 && await caseFault(rule) === null));
   const status = !inForce ? "proposed" : isActive(rule) ? rule.status : "live";
   const details = { project: project?.id ?? null, project_name: project?.name ?? null };
-  appendRows(listed.ledger.root, [ruleRow(rule, { scope, status, target: null, details })]);
+  appendRows(rule.root, [ruleRow(rule, { scope, status, target: null, details })]);
   return { name, status, edits: [] };
 }
 
-async function moveBetweenRoots(listed: Listed, scope: Rule["scope"], here: Root): Promise<Rescoped | OverBudget> {
-  const { rule, name, ledger } = listed;
+async function moveBetweenRoots(rule: ListedRule, scope: Rule["scope"], here: Root): Promise<Rescoped | OverBudget> {
+  const { name, root } = rule;
   if (rule.origin === "adopted") {
     throw new Refusal(`${name} is hand-written. Move its words to the other file yourself.`);
   }
@@ -52,27 +52,27 @@ async function moveBetweenRoots(listed: Listed, scope: Rule["scope"], here: Root
   }
   const reason = `its scope became ${scope}`;
   // Whatever would refuse the second half does so before the first.
-  retireRule(listed, { reason, apply: false });
-  const text = (file === null ? undefined : locate(ledger, rule, file)[0]?.block.text) ?? rule.text;
+  retireRule(rule, { reason, apply: false });
+  const text = (file === null ? undefined : locate(readLedger(root), rule, file)[0]?.block.text) ?? rule.text;
   const into = rootFor(scope, here);
-  if (into.dir === ledger.root.dir) {
+  if (into.dir === root.dir) {
     throw new Refusal(`${name} is in ${file}. Move it with trimwrit integrate --target.`);
   }
   const target = await sharedRuleFile(into.dir);
   const overBudget = budgetsBrokenByApproval({ ...rule, text }, into, target, here);
   if (overBudget.length > 0) return { overBudget };
-  const { id, edits } = copyRule({ ...listed, rule: { ...rule, text } }, { into, target, apply: true });
+  const { id, edits } = copyRule({ ...rule, text }, { into, target, apply: true });
   return {
     name: scope === "global" ? `global:${id}` : id,
     status: "live",
-    edits: [...edits, ...retireRule(listed, { reason, apply: true })],
+    edits: [...edits, ...retireRule(rule, { reason, apply: true })],
   };
 }
 
 /** Makes a rule global, or a rule of the project at `here`. One that is not private moves to the other root. */
-export async function setScope(listed: Listed, scope: Rule["scope"], here: Root): Promise<Rescoped | OverBudget> {
-  const { rule, name, store } = listed;
+export async function setScope(rule: ListedRule, scope: Rule["scope"], here: Root): Promise<Rescoped | OverBudget> {
+  const { name, store } = rule;
   requireNotRemoved(rule, name);
-  if (rule.scope === scope && reaches(listed, here.dir)) return { name, status: rule.status, edits: [] };
-  return store === "private" ? await rescopePrivate(listed, scope, here) : await moveBetweenRoots(listed, scope, here);
+  if (rule.scope === scope && reaches(rule, here.dir)) return { name, status: rule.status, edits: [] };
+  return store === "private" ? await rescopePrivate(rule, scope, here) : await moveBetweenRoots(rule, scope, here);
 }

@@ -40,11 +40,9 @@ export function checkLedgers(root: Root): Finding[] {
 export function checkDelivery(root: Root, gatesOn: readonly string[], hosts: readonly Host[]): Finding[] {
   const [first, ...others] = viewsOf(hosts, root.dir, { subfolders: false });
   const shares = others.map(({ host, harness }) => `${harness.tokens} in ${host.title}`).join(", ");
-  const live = readCatalog(projectRoot(root)).rules.filter((listed) =>
-    isActive(listed.rule) && reaches(listed, root.dir)
-  );
-  const kinds = [...Map.groupBy(live, ({ rule }) => rule.delivery)].map(([kind, { length }]) => `${length} ${kind}`);
-  const needs = live.flatMap(({ rule: { delivery, target }, store }) => {
+  const live = readCatalog(projectRoot(root)).rules.filter((listed) => isActive(listed) && reaches(listed, root.dir));
+  const kinds = [...Map.groupBy(live, ({ delivery }) => delivery)].map(([kind, { length }]) => `${length} ${kind}`);
+  const needs = live.flatMap(({ delivery, target, store }) => {
     if (delivery === "guard") return [];
     return delivery !== "skill" && target === null && (store === "private" || delivery === "on-demand")
       ? ["context"]

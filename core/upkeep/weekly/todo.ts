@@ -69,7 +69,7 @@ export function emptyRepoTodo(dir: string): RepoTodo {
 
 function proposals(ledger: Ledger, waiting: readonly string[]): Proposal[] {
   return ledger.rules.filter((rule) =>
-    waiting.includes(rule.status) && !rule.details.approved_into && !cameInFile({ rule, ledger })
+    waiting.includes(rule.status) && !rule.details.approved_into && !cameInFile({ ...rule, root: ledger.root })
   )
     .map((rule) => ({
       rule: rule.id,

@@ -47,7 +47,7 @@ export function corpusDocuments(): Fields[] {
   const root = rootAt(box.dir);
   saveRules(root, readRules(box.path("rules.jsonl")).rules);
   const ledger = readLedger(root);
-  const rules = ledger.rules.map((rule) => ({ rule, ledger, store: "project", name: rule.id, since: "" } as const));
+  const rules = ledger.rules.map((rule) => ({ ...rule, root, store: "project", name: rule.id, since: "" } as const));
   return entriesOf({ ledgers: [ledger], rules }, box.dir).entries.flatMap(({ fields }) => fields ? [fields] : []);
 }
 
