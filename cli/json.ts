@@ -35,7 +35,7 @@ import type { Change } from "../core/work/memory/decisions/links.ts";
 import type { DocumentChanges } from "../core/work/memory/documents/ingest.ts";
 import type { Backfilled, Page, PageFinding } from "../core/work/memory/mirror/review.ts";
 import type { Synced } from "../core/work/memory/pull_request/sync.ts";
-import type { Question } from "../core/work/memory/questions/stored.ts";
+import type { Question } from "../core/work/memory/questions.ts";
 import type { Mode, Phase } from "../core/work/state.ts";
 import type { WorkStatus } from "../core/work/status.ts";
 import type { Example, GateReport } from "../gates/kit/backtest/tally.ts";

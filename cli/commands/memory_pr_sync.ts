@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { checkoutAt } from "../../core/base/git/checkout.ts";
-import { BITBUCKET_API } from "../../core/work/memory/pull_request/bitbucket_api.ts";
+import { BITBUCKET_API } from "../../core/work/memory/pull_request/bitbucket.ts";
 import { syncPullRequest } from "../../core/work/memory/pull_request/sync.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson } from "../output.ts";

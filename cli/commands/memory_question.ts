@@ -1,8 +1,8 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { type Project, projectOf } from "../../core/base/git/project.ts";
-import { openQuestion, ownPath, settleQuestion } from "../../core/work/memory/questions/change.ts";
-import { isAbout, isWithin } from "../../core/work/memory/questions/open.ts";
-import { type Question, readQuestions } from "../../core/work/memory/questions/stored.ts";
+import { openQuestion, ownPath, settleQuestion } from "../../core/work/memory/question_edits.ts";
+import { openQuestions, type Question, readQuestions } from "../../core/work/memory/questions.ts";
+import { liesIn } from "../../core/work/paths.ts";
 import { userPath } from "../../core/base/store/paths.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson } from "../output.ts";
@@ -15,10 +15,9 @@ function show({ id, status, text, paths, outcome }: Question): void {
 
 function list(project: Project, files: string[], { all, json }: { all: boolean; json: boolean }): void {
   const paths = files.map((file) => ownPath(project, file));
-  const questions = readQuestions(project).filter(({ status }) => all || status === "open")
-    .filter((question) =>
-      paths.length === 0 || paths.some((path) => isAbout(question, path) || isWithin(question, path))
-    );
+  const isAsked = (named: string): boolean => paths.some((path) => liesIn(named, path) || liesIn(path, named));
+  const questions = (all ? readQuestions(project) : openQuestions(project))
+    .filter((question) => paths.length === 0 || question.paths.some(isAsked));
   if (json) return printJson<"memory question">(questions);
   if (questions.length === 0) print(all ? "no questions." : "no open questions.");
   questions.forEach(show);

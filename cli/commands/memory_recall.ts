@@ -4,7 +4,7 @@ import { projectOf } from "../../core/base/git/project.ts";
 import { companionsOf, describeCompanions } from "../../core/work/memory/decisions/companions.ts";
 import { describeDecision, shortHash, withinBudget } from "../../core/work/memory/decisions/digest.ts";
 import { fileHistory, findDecisions } from "../../core/work/memory/decisions/lookup.ts";
-import { nameInProject } from "../../core/work/memory/decisions/about_file.ts";
+import { projectPath } from "../../core/work/paths.ts";
 import type { Damage } from "../../core/base/store/jsonl.ts";
 import { userPath } from "../../core/base/store/paths.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
@@ -23,7 +23,7 @@ export default defineCommand({
   run({ args, flags: { file, budget, json }, root }): void {
     if (file !== undefined && args.length > 0) throw new Refusal("give a QUERY or --file, but not both.");
     const project = projectOf(root.dir);
-    const path = file === undefined ? undefined : nameInProject(project, userPath(root.dir, file));
+    const path = file === undefined ? undefined : projectPath(project, userPath(root.dir, file));
     if (path === null) throw new Refusal(`${file} is outside this project. Name its project with --root.`);
     const damage: Damage[] = [];
     const onDamage = (line: Damage): void => void damage.push(line);

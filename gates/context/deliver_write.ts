@@ -2,9 +2,9 @@ import { compose, noteSection, ruleSection } from "../../core/deliver/context/co
 import type { HookEvent } from "../../core/host/event.ts";
 import type { RuleIndex } from "../../core/deliver/retrieval/rules.ts";
 import type { Delivered } from "../../core/deliver/retrieval/stored.ts";
+import type { FileMemory } from "../../core/work/memory/for_file.ts";
 import type { Result } from "../kit/gate.ts";
 import { type Context, deliver, guidanceSection, overflow, seenBy, type State } from "./deliver.ts";
-import type { FileMemory } from "./file_memory.ts";
 
 /** The file's `own` rules are the floor of a write: none is left out without a word. */
 export async function deliverWrite(

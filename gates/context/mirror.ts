@@ -1,7 +1,11 @@
+import { resolve } from "@std/path";
 import { projectOf } from "../../core/base/git/project.ts";
-import { mirrorFile } from "../../core/work/memory/mirror/copy.ts";
+import { keepCopy } from "../../core/work/memory/mirror/copy.ts";
+import { isAutoMemory } from "../../core/work/paths.ts";
 import type { Task } from "../kit/gate.ts";
 
-const task: Task = ({ args: [path = ""], projectDir }) => mirrorFile(projectOf(projectDir), path);
+const task: Task = ({ args: [path = ""], projectDir }) => {
+  if (isAutoMemory(path)) keepCopy(projectOf(projectDir), resolve(path));
+};
 
 export default task;

@@ -1,8 +1,7 @@
 import { noteSection, type Section, textSection } from "../../core/deliver/context/compose.ts";
 import { checkoutAt } from "../../core/base/git/checkout.ts";
 import { projectOf } from "../../core/base/git/project.ts";
-import { briefing, recallFor } from "../../core/work/memory/decisions/recall.ts";
-import { documentsFor } from "../../core/work/memory/documents/search.ts";
+import { briefing, documentsFor, recallFor } from "../../core/work/memory/for_prompt.ts";
 
 /** What the project remembers that bears on a prompt. The briefing is among it when a conversation is `opening`. */
 export async function promptMemory(

@@ -1,12 +1,14 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { projectOf } from "../../core/base/git/project.ts";
-import { aboutFile } from "../../core/work/memory/decisions/about_file.ts";
-import { briefing, recallFor } from "../../core/work/memory/decisions/recall.ts";
+import { fileMemory } from "../../core/work/memory/for_file.ts";
+import { briefing, recallFor } from "../../core/work/memory/for_prompt.ts";
 import { linksPath, memoryFolder } from "../../core/work/paths.ts";
 import { SessionStore } from "../../core/base/store/session.ts";
 import { statOf } from "../../core/base/store/paths.ts";
 import { approve, commit, inState, repository } from "../testing/decisions.ts";
+
+const aboutFile = async (project, path) => (await fileMemory(project, [path])).history;
 
 const note = async (box) => JSON.parse(await box.git("notes", "--ref=trimwrit", "show"));
 const recall = async (box, ...args) => JSON.parse(await box.ok("memory", "recall", ...args, "--json"));

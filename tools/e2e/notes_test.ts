@@ -2,13 +2,13 @@ import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
 import { projectOf } from "../../core/base/git/project.ts";
-import { documentsFor } from "../../core/work/memory/documents/search.ts";
-import { indexPath } from "../../core/work/memory/documents/stored.ts";
+import { fileMemory } from "../../core/work/memory/for_file.ts";
+import { documentsFor } from "../../core/work/memory/for_prompt.ts";
 import { takeHandoff, writeHandoff } from "../../core/work/memory/handoff.ts";
-import { isAutoMemory, mirrorFile } from "../../core/work/memory/mirror/copy.ts";
 import { autoMemoryFolder } from "../../core/host/claude/folders.ts";
-import { questionsOn } from "../../core/work/memory/questions/open.ts";
 import { listTranscripts } from "../../core/host/transcript/list.ts";
+import { documentIndexPath, isAutoMemory } from "../../core/work/paths.ts";
+import mirror from "../../gates/context/mirror.ts";
 import { recordPlan } from "../../core/work/plans.ts";
 import { CLAUDE, useMock } from "../testing/client.ts";
 import { shareHome } from "../testing/env.ts";
@@ -59,7 +59,7 @@ describe("memory docs", () => {
       ]);
 
       box.write({ "docs/billing.md": `\n\n${REFUNDS}` });
-      Deno.writeTextFileSync(indexPath(project), "damaged");
+      Deno.writeTextFileSync(documentIndexPath(project), "damaged");
       assertEquals(await found(query), [`docs/billing.md:7 ${passage}`]);
       box.write({ "docs/billing.md": REFUNDS.replace("five", "ten") });
       assertEquals(await found(query), []);
@@ -79,14 +79,15 @@ describe("memory question", () => {
       await box.git("commit", "-q", "--allow-empty", "-m", "Start");
       await box.git("worktree", "add", "-q", "../other");
       await memory("question", "open", `Is ${TOKEN} live?`, "--file", "src/");
-      const open = [{ id: "Q1", text: "Is [redacted] live?" }];
-      assertEquals(questionsOn(project, join(box.base, "other/src/a.ts")), open);
-      assertEquals(questionsOn(project, box.path("src2/a.ts")), []);
+      const open = [{ id: "Q1", text: "Q1: Is [redacted] live?" }];
+      const questionsOn = async (path) => (await fileMemory(project, [path])).questions;
+      assertEquals(await questionsOn(join(box.base, "other/src/a.ts")), open);
+      assertEquals(await questionsOn(box.path("src2/a.ts")), []);
       for (const [path, ids] of [[".", ["Q1"]], ["src/a.ts", ["Q1"]], ["src2", []]]) {
         assertEquals((await memory("question", "list", "--file", path)).map(({ id }) => id), ids);
       }
       assertEquals((await memory("question", "answer", "q1", "No.")).outcome, "No.");
-      assertEquals(questionsOn(project, box.path("src/a.ts")), []);
+      assertEquals(await questionsOn(box.path("src/a.ts")), []);
       assertEquals(
         await box.ok("memory", "question", "list", "--all"),
         "Q1 answered: Is [redacted] live?\n  on src\n  answer: No.\n",
@@ -128,7 +129,7 @@ describe("memory mirror", () => {
         false,
         false,
       ]);
-      await mirrorFile(project, page("stray.md"));
+      mirror({ args: [page("stray.md")], projectDir: box.dir });
       Deno.writeTextFileSync(page("stray.md"), "New.\n");
       const { code, stdout } = await box.run("memory", "mirror", "audit", "--json");
       assertEquals(code, 1);

@@ -1,7 +1,13 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import * as fc from "fast-check";
-import { rank } from "./rank.ts";
+import { buildIndex } from "./build.ts";
+import { search } from "./search.ts";
+
+function rank(documents, query, options = {}) {
+  const index = buildIndex(documents.map(({ fields }) => fields), options.weights);
+  return search(index, query, options).map(({ position, score }) => ({ id: documents[position].id, score }));
+}
 
 const DOCUMENTS = Object.entries({
   migrations: "A database migration must be reversible, and never drops a column that is still read.",

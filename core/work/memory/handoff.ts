@@ -10,7 +10,7 @@ import { displayPath, ensureStateDir, isMissing, statOf } from "../../base/store
 import { fingerprint } from "../../base/store/session.ts";
 import type { WorkState } from "../state.ts";
 import { memoryFolder } from "../paths.ts";
-import { type Question, readQuestions } from "./questions/stored.ts";
+import { openQuestions } from "./questions.ts";
 import { lineOf } from "../../host/tool_call.ts";
 
 interface HandoffRequest {
@@ -36,19 +36,19 @@ const OPENING = "Where this conversation stood before the compaction. It is a re
 
 function gather(project: Project, newestFirst: Iterable<Entry>): Recent {
   const recent: Recent = { requests: new Set(), files: new Set(), commands: new Map() };
-  const results = new Map<string, { failure: string | null }>();
+  const failures = new Map<string, string | null>();
   for (const entry of newestFirst) {
     if (entry.agentId) continue;
     if (entry.kind === "prompt") recent.requests.add(entry.text);
-    if (entry.kind === "result") results.set(entry.id, { failure: entry.isError ? entry.text : null });
+    if (entry.kind === "result") failures.set(entry.id, entry.isError ? entry.text : null);
     // A call that was not allowed to run neither failed nor changed anything.
-    if (entry.kind === "denial") results.delete(entry.id);
-    const result = entry.kind === "call" && results.get(entry.id);
-    if (!result) continue;
+    if (entry.kind === "denial") failures.delete(entry.id);
+    if (entry.kind !== "call" || !failures.has(entry.id)) continue;
+    const failure = failures.get(entry.id) ?? null;
     const { call } = entry;
     const line = lineOf(call).trim();
-    if (line && !recent.commands.has(line)) recent.commands.set(line, result.failure);
-    if (result.failure !== null) continue;
+    if (line && !recent.commands.has(line)) recent.commands.set(line, failure);
+    if (failure !== null) continue;
     for (const { path } of call.changes) {
       if (path) recent.files.add(displayPath(project.dir, resolve(entry.cwd || project.dir, path)));
     }
@@ -78,9 +78,9 @@ function failing(commands: Recent["commands"]): string[] {
 }
 
 /** Newest first. A damaged list is reported wherever else it is read, and must not cost the whole handoff. */
-function openQuestions(project: Project): Question[] {
+function questionLines(project: Project): string[] {
   try {
-    return readQuestions(project).filter(({ status }) => status === "open").reverse();
+    return openQuestions(project).map(({ id, text }) => `${id}: ${text}`).reverse();
   } catch (error) {
     if (error instanceof Refusal) return [];
     throw error;
@@ -95,7 +95,7 @@ function sectionsOf({ project, work }: HandoffRequest, recent: Recent): string[]
     ...section("Steps left", recent.steps ?? [], 6, 100),
     ...section("Files changed, newest first", [...recent.files], 12, 100),
     ...section("Commands whose latest run failed", failing(recent.commands), 3, 240),
-    ...section("Open questions", openQuestions(project).map(({ id, text }) => `${id}: ${text}`), 3, 160),
+    ...section("Open questions", questionLines(project), 3, 160),
   ];
 }
 

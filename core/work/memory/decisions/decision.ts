@@ -3,6 +3,7 @@ import { matchesGlob } from "../../../base/glob.ts";
 import { redact } from "../../../base/redact.ts";
 import { oneLine } from "../../../base/text.ts";
 import { fingerprint } from "../../../base/store/session.ts";
+import { liesIn } from "../../paths.ts";
 import type { ApprovedPlan } from "../../plans.ts";
 import { currentLinks, type Link } from "./links.ts";
 
@@ -23,8 +24,7 @@ export interface Decision {
 
 /** Whether a planned path is the file, a folder that holds it, or a glob that it fits. */
 export function covers(planned: string, path: string): boolean {
-  if (planned.includes("*") && matchesGlob(planned, path)) return true;
-  return planned === path || path.startsWith(planned.endsWith("/") ? planned : `${planned}/`);
+  return liesIn(planned, path) || (planned.includes("*") && matchesGlob(planned, path));
 }
 
 function idOf(plan: ApprovedPlan): string {

@@ -1,7 +1,7 @@
 // What the `context` gate asks about decisions, worked out from the two logs. A hook loads this only for a stale cache.
 import { excerpt } from "../../../base/text.ts";
 import type { Project } from "../../../base/git/project.ts";
-import { buildIndex, type Fields } from "../../../base/search/build.ts";
+import { buildIndex } from "../../../base/search/build.ts";
 import { pack } from "../../../base/search/table.ts";
 import type { ApprovedPlan } from "../../plans.ts";
 import { plansPath } from "../../paths.ts";
@@ -20,10 +20,11 @@ const PLAN_TYPES = {
   rules: "list",
 } as const;
 
-export const WEIGHTS = { title: 3, files: 1.5 };
-
-export function searchFields({ title, rationale, files }: Decision): Fields {
-  return { title, rationale, files: files.map(({ path, reason }) => `${path} ${reason}`).join("\n") };
+export function indexOf(decisions: readonly Decision[]): Map<string, Uint32Array> {
+  const documents = decisions.map(({ title, rationale, files }) => (
+    { title, rationale, files: files.map(({ path, reason }) => `${path} ${reason}`).join("\n") }
+  ));
+  return buildIndex(documents, { title: 3, files: 1.5 });
 }
 
 function briefingOf(decisions: readonly Decision[]): string | null {
@@ -35,7 +36,7 @@ function briefingOf(decisions: readonly Decision[]): string | null {
 export function entriesOf(project: Project): Map<string, Uint32Array> {
   const links = readLinks(project);
   const decisions = decisionsOf(readRows<ApprovedPlan>(plansPath(project.id), PLAN_TYPES), links);
-  const entries = buildIndex(decisions.map(searchFields), WEIGHTS).set("@briefing", pack(briefingOf(decisions)));
+  const entries = indexOf(decisions).set("@briefing", pack(briefingOf(decisions)));
   const brief = new Map(decisions.map((decision) => [decision.id, abridged(decision, 400, 6)]));
   [...brief.values()].forEach((decision, position) => {
     entries.set(`@decision ${position}`, pack({ id: decision.id, text: describeDecision(decision) }));

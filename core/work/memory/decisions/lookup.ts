@@ -1,21 +1,20 @@
 // What `memory recall` finds.
 import type { Project } from "../../../base/git/project.ts";
-import { rank } from "../../../base/search/rank.ts";
+import { search } from "../../../base/search/search.ts";
 import type { Damage } from "../../../base/store/jsonl.ts";
 import { approvedPlans } from "../../plans.ts";
 import { covers, type Decision, decisionsOf } from "./decision.ts";
-import { searchFields, WEIGHTS } from "./entries.ts";
+import { indexOf } from "./entries.ts";
 import { type Change, currentLinks, lastChanges, readLinks } from "./links.ts";
 
 /** Newest first or, with a query, those that share a word with it, best first. An id finds its decision. */
 export function findDecisions(project: Project, query: string, onDamage: (damage: Damage) => void): Decision[] {
   const decisions = decisionsOf(approvedPlans(project.id, onDamage), readLinks(project));
   if (query.trim() === "") return decisions;
-  const byId = new Map(decisions.map((decision) => [decision.id.toLowerCase(), decision]));
-  const named = byId.get(query.trim().toLowerCase());
+  const named = decisions.find(({ id }) => id.toLowerCase() === query.trim().toLowerCase());
   if (named) return [named];
-  const documents = [...byId].map(([id, decision]) => ({ id, fields: searchFields(decision) }));
-  return rank(documents, query, { weights: WEIGHTS, abstain: false, limit: byId.size }).map(({ id }) => byId.get(id)!);
+  return search(indexOf(decisions), query, { abstain: false, limit: decisions.length })
+    .map(({ position }) => decisions[position]!);
 }
 
 /** The decisions that planned or changed a file, under its earlier names too, and its last linked change. */

@@ -5,13 +5,9 @@ import { search } from "../../../base/search/search.ts";
 import { DamagedTable, unpack, withTable } from "../../../base/search/table.ts";
 import { termsOf } from "../../../base/search/terms.ts";
 import { fingerprint } from "../../../base/store/session.ts";
-import { type Passage, readPassages } from "./passages.ts";
-import { indexPath, type Pointer, pointerKey } from "./stored.ts";
-
-interface Found extends Passage {
-  id: string;
-  file: string;
-}
+import { documentIndexPath } from "../../paths.ts";
+import type { Recalled } from "../decisions/cache.ts";
+import { type Passage, type Pointer, readPassages } from "./passages.ts";
 
 const MOST_PASSAGES = 3;
 
@@ -27,10 +23,10 @@ const PLENTY = 6;
 const LONGEST_QUERY = 4000;
 
 function candidates(project: Project, query: string): Pointer[] {
-  return withTable(indexPath(project), (table) => {
+  return withTable(documentIndexPath(project), (table) => {
     const matches = search(table, query, { limit: CANDIDATES, abstain: false });
     return matches.filter(({ score }) => score >= LEAST_SHARE * matches[0]!.score)
-      .map(({ position }) => unpack<Pointer>(table, pointerKey(position))!);
+      .map(({ position }) => unpack<Pointer>(table, `@${position}`)!);
   });
 }
 
@@ -44,15 +40,19 @@ function passagesNow(top: string, file: string): Passage[] {
 }
 
 /** A few everyday words meet by chance in any long manual, so one of them must be the subject: in a heading or the name. */
-function fits({ file, headings, text }: Found, asked: ReadonlySet<string>): boolean {
+function fits(file: string, { headings, text }: Passage, asked: ReadonlySet<string>): boolean {
   const sharedWith = (words: string): string[] => termsOf(words).filter((term) => asked.has(term));
   const subject = sharedWith([basename(file), ...headings].join("\n"));
   const shared = new Set([...subject, ...sharedWith(text)]).size;
   return shared >= PLENTY || (subject.length > 0 && shared >= Math.max(2, LEAST_COVER * asked.size));
 }
 
+function quoted(file: string, { line, headings, text }: Passage): string {
+  return `${file}:${line}${headings.length > 0 ? ` (${headings.slice(-2).join(" > ")})` : ""}\n${text}`;
+}
+
 /** The best passages that their files in the checkout `top` still hold. The index must exist; a damaged one is rebuilt. */
-export async function findPassages(project: Project, query: string, top: string): Promise<Found[]> {
+export async function findPassages(project: Project, query: string, top: string): Promise<Recalled[]> {
   let pointers: Pointer[];
   try {
     pointers = candidates(project, query);
@@ -63,13 +63,13 @@ export async function findPassages(project: Project, query: string, top: string)
   }
   const asked = new Set(termsOf(query.slice(0, LONGEST_QUERY)));
   const files = new Map<string, Passage[]>();
-  const found = new Map<string, Found>();
+  const found = new Map<string, Recalled>();
   for (const { file, print } of pointers) {
     if (found.size === MOST_PASSAGES) break;
     if (!files.has(file)) files.set(file, passagesNow(top, file));
     const passage = files.get(file)!.find(({ text }) => fingerprint(text) === print);
-    const hit = passage && { ...passage, id: `doc:${print}`, file };
-    if (hit && !found.has(print) && fits(hit, asked)) found.set(print, hit);
+    if (!passage || found.has(print) || !fits(file, passage, asked)) continue;
+    found.set(print, { id: `doc:${print}`, text: quoted(file, passage) });
   }
   return [...found.values()];
 }

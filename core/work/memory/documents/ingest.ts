@@ -9,9 +9,9 @@ import { withLock } from "../../../base/store/lock.ts";
 import { ensureStateDir, statOf } from "../../../base/store/paths.ts";
 import { fingerprint } from "../../../base/store/session.ts";
 import { readCache } from "../../../base/store/cache.ts";
+import { documentIndexPath, memoryFolder } from "../../paths.ts";
 import { listDocuments } from "./discover.ts";
-import { readPassages } from "./passages.ts";
-import { indexPath, passagesPath, type Pointer, pointerKey } from "./stored.ts";
+import { type Pointer, readPassages } from "./passages.ts";
 
 const Document = v.object({
   file: v.string(),
@@ -48,18 +48,20 @@ function writeIndex(project: Project, documents: readonly Document[]): number {
   const fields = all.map(({ file, headings, text }) => ({ file, headings: headings.join("\n"), text }));
   const index = buildIndex(fields, { headings: 2 });
   for (const [position, { file, text }] of all.entries()) {
-    index.set(pointerKey(position), pack({ file, print: fingerprint(text) } satisfies Pointer));
+    index.set(`@${position}`, pack({ file, print: fingerprint(text) } satisfies Pointer));
   }
-  writeTable(indexPath(project), index);
+  writeTable(documentIndexPath(project), index);
   return all.length;
 }
 
 /** Brings the project's documents up to date with the checkout `top`, reading only the files that were touched. */
 export async function ingestDocuments(project: Project, top: string): Promise<DocumentChanges> {
   const files = await listDocuments(top);
+  // The passages of every document as last ingested, from which the index is built.
+  const stored = join(memoryFolder(project), "documents.json");
   ensureStateDir();
-  return withLock(passagesPath(project), () => {
-    const old = new Map(readCache(passagesPath(project), readDocuments)?.map((document) => [document.file, document]));
+  return withLock(stored, () => {
+    const old = new Map(readCache(stored, readDocuments)?.map((document) => [document.file, document]));
     const report: DocumentChanges = { added: [], changed: [], removed: [], unchanged: 0, passages: 0, skipped: [] };
     const documents: Document[] = [];
     for (const file of files) {
@@ -77,7 +79,7 @@ export async function ingestDocuments(project: Project, top: string): Promise<Do
         report.skipped.push({ file, reason: messageOf(error) });
       }
     }
-    writeAtomic(passagesPath(project), JSON.stringify(documents), { durable: false });
+    writeAtomic(stored, JSON.stringify(documents), { durable: false });
     return { ...report, removed: [...old.keys()], passages: writeIndex(project, documents) };
   });
 }

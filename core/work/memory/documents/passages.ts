@@ -134,3 +134,9 @@ export function readPassages(top: string, file: string): Passage[] {
   if (info.size > LARGEST_DOCUMENT) throw new Refusal(`${file} is over the limit of 1 MiB for a document. Split it.`);
   return passagesOf(readText(path) ?? "");
 }
+
+/** What the index keeps of a passage, under `@` and its position: enough to find it again in its file. */
+export interface Pointer {
+  file: string;
+  print: string;
+}

@@ -6,7 +6,7 @@ import type { Project } from "../../../base/git/project.ts";
 import { readText } from "../../../base/store/files.ts";
 import { displayPath, statOf } from "../../../base/store/paths.ts";
 import { autoMemoryFolder } from "../../../host/claude/folders.ts";
-import { type Copy, keepCopy, mirrorFolder, readCopy } from "./stored.ts";
+import { type Copy, keepCopy, mirrorFolder, readCopy } from "./copy.ts";
 
 export interface Page extends Copy {
   /** From the project's auto-memory folder. */
@@ -104,7 +104,7 @@ export function audit(project: Project): PageFinding[] {
 }
 
 /** The Markdown files under a folder, in order. */
-export function pagesIn(folder: string): string[] {
+function pagesIn(folder: string): string[] {
   if (!statOf(folder)?.isDirectory) return [];
   return [...Deno.readDirSync(folder)].flatMap(({ name, isDirectory }) => {
     if (isDirectory) return pagesIn(join(folder, name));

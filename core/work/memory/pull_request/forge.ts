@@ -1,3 +1,4 @@
+import * as v from "valibot";
 import { Refusal } from "../../../base/errors.ts";
 
 export interface Comment {
@@ -19,6 +20,8 @@ export interface PullRequest {
   write(id: number | null, body: string): Promise<number>;
 }
 
+export const Identified = v.object({ id: v.number() });
+
 export const TIMEOUT_MS = 30_000;
 export const PAGE_SIZE = 100;
 const MOST_PAGES = 100;
@@ -26,15 +29,15 @@ const MOST_PAGES = 100;
 /** The items of every page, from `first` until a page names no next one. */
 export async function allPages<Item, Page>(
   first: Page,
-  read: (page: Page) => Promise<{ items: Item[]; next: Page | null }>,
+  read: (page: Page) => Promise<{ values: Item[]; next: Page | null }>,
 ): Promise<Item[]> {
   const all: Item[] = [];
   for (let page: Page | null = first, pages = 0; page !== null; pages++) {
     if (pages === MOST_PAGES) {
       throw new Refusal(`the host's list goes on past ${MOST_PAGES} pages. Nothing was written.`);
     }
-    const { items, next } = await read(page);
-    all.push(...items);
+    const { values, next } = await read(page);
+    all.push(...values);
     page = next;
   }
   return all;

@@ -4,12 +4,11 @@ import { Refusal } from "../../../base/errors.ts";
 import { redact } from "../../../base/redact.ts";
 import { excerpt } from "../../../base/text.ts";
 import { validateJson } from "../../../base/validate.ts";
-import { type ProcessResult, runProcess } from "../../../base/process/spawn.ts";
-import { allPages, PAGE_SIZE, type PullRequest, TIMEOUT_MS } from "./forge.ts";
+import { type ProcessOptions, type ProcessResult, runProcess } from "../../../base/process/spawn.ts";
+import { allPages, Identified, PAGE_SIZE, type PullRequest, TIMEOUT_MS } from "./forge.ts";
 
 const ADDRESS = /^https:\/\/([^/]+)\/([\w.-]+\/[\w.-]+)\/pull\/(\d+)$/;
 const View = v.object({ url: v.pipe(v.string(), v.regex(ADDRESS, "not the address of a pull request")) });
-const Identified = v.object({ id: v.number() });
 const Comment = v.object({ id: v.number(), body: v.nullish(v.string(), ""), user: v.nullish(Identified) });
 
 /** A remote's address as gh's `[HOST/]OWNER/REPO`, without any login in it. */
@@ -21,15 +20,16 @@ function repositoryAt(address: string): string {
   return /^[^.]+$|^ssh\.github\.com$|^github\.com-/.test(host) ? name : `${host}/${name}`;
 }
 
-async function gh(
-  dir: string,
-  args: string[],
-  stdin?: string,
-  more: Record<string, string> = {},
-): Promise<ProcessResult> {
-  const env = { ...Deno.env.toObject(), ...more, GH_PROMPT_DISABLED: "1", GH_FORCE_TTY: "", CLICOLOR_FORCE: "0" };
+async function gh(args: string[], options: ProcessOptions): Promise<ProcessResult> {
+  const env = {
+    ...Deno.env.toObject(),
+    ...options.env,
+    GH_PROMPT_DISABLED: "1",
+    GH_FORCE_TTY: "",
+    CLICOLOR_FORCE: "0",
+  };
   try {
-    return await runProcess(["gh", ...args], { cwd: dir, env, stdin, timeoutMs: TIMEOUT_MS });
+    return await runProcess(["gh", ...args], { ...options, env, timeoutMs: TIMEOUT_MS });
   } catch (error) {
     if (!(error instanceof Deno.errors.NotFound)) throw error;
     throw new Refusal("gh was not found. Install the GitHub CLI, and run gh auth login.");
@@ -47,27 +47,23 @@ function answer<S extends v.GenericSchema>(
 
 /** The pull request with this number, else that of the current branch, in the repository at `address` if given. */
 export async function githubPullRequest(
-  dir: string,
+  cwd: string,
   number: number | null,
   address: string | null,
 ): Promise<PullRequest> {
   const named = address === null ? null : repositoryAt(address);
   const which = number === null ? [] : [`${number}`, ...named ? ["--repo", named] : []];
   // gh takes --repo only with a number, and the variable also for the current branch.
-  const { url } = answer(
-    View,
-    await gh(dir, ["pr", "view", ...which, "--json", "url"], undefined, named ? { GH_REPO: named } : {}),
-  );
+  const view = await gh(["pr", "view", ...which, "--json", "url"], { cwd, env: named ? { GH_REPO: named } : {} });
+  const { url } = answer(View, view);
   const [, host = "", repository, id] = ADDRESS.exec(url)!;
   const api = (args: string[], stdin?: string): Promise<ProcessResult> =>
-    gh(dir, ["api", "--hostname", host, ...args], stdin);
+    gh(["api", "--hostname", host, ...args], { cwd, stdin });
   const list = <S extends v.GenericSchema>(path: string, item: S): Promise<v.InferOutput<S>[]> =>
     allPages(1, async (page) => {
-      const items = answer(
-        v.array(item),
-        await api([`repos/${repository}/${path}?per_page=${PAGE_SIZE}&page=${page}`]),
-      );
-      return { items, next: items.length < PAGE_SIZE ? null : page + 1 };
+      const result = await api([`repos/${repository}/${path}?per_page=${PAGE_SIZE}&page=${page}`]);
+      const values = answer(v.array(item), result);
+      return { values, next: values.length < PAGE_SIZE ? null : page + 1 };
     });
   return {
     url,

@@ -4,15 +4,14 @@ import * as v from "valibot";
 import { Refusal } from "../../../base/errors.ts";
 import { plainText } from "../../../base/text.ts";
 import type { Checkout } from "../../../base/git/checkout.ts";
-import { type Project, projectOf } from "../../../base/git/project.ts";
+import { projectOf } from "../../../base/git/project.ts";
 import { appendJsonl, readJsonl } from "../../../base/store/jsonl.ts";
 import { approvedPlans } from "../../plans.ts";
 import { askGit } from "../decisions/commits.ts";
 import { decisionsOf } from "../decisions/decision.ts";
 import { readLinks } from "../decisions/links.ts";
 import { memoryFolder } from "../../paths.ts";
-import { bitbucketPullRequest, bitbucketRepository } from "./bitbucket.ts";
-import { BitbucketApi } from "./bitbucket_api.ts";
+import { BitbucketApi, bitbucketPullRequest, bitbucketRepository } from "./bitbucket.ts";
 import { commentBody, decisionsBehind, MARKER } from "./comment.ts";
 import type { Comment, PullRequest } from "./forge.ts";
 import { githubPullRequest } from "./github.ts";
@@ -37,10 +36,6 @@ export interface Synced {
 
 const Posted = v.object({ url: v.string(), id: v.number() });
 
-function postedPath(project: Project): string {
-  return join(memoryFolder(project), "comments.jsonl");
-}
-
 async function findPullRequest({ top, branch }: Checkout, options: SyncOptions): Promise<PullRequest> {
   if (!(await askGit(top, ["remote"])).split("\n").includes(options.remote)) {
     throw new Refusal(`this repository has no remote ${options.remote}. Add it, or name another with --remote.`);
@@ -52,12 +47,12 @@ async function findPullRequest({ top, branch }: Checkout, options: SyncOptions):
 }
 
 /** Anyone can copy the marker, so the comment must also be our account's or, with no account, one that we posted. */
-async function ownComment(project: Project, request: PullRequest): Promise<Comment | undefined> {
+async function ownComment(request: PullRequest, postedLog: string): Promise<Comment | undefined> {
   const marked = (await request.comments()).filter(({ body }) => body.startsWith(MARKER));
   if (marked.length === 0) return undefined;
   const viewer = await request.viewer();
   if (viewer !== null) return marked.find(({ author }) => author === viewer);
-  const posted = [...readJsonl(postedPath(project), Posted, () => {})].filter(({ url }) => url === request.url);
+  const posted = [...readJsonl(postedLog, Posted, () => {})].filter(({ url }) => url === request.url);
   return marked.find((comment) => posted.some(({ id }) => id === comment.id));
 }
 
@@ -70,12 +65,13 @@ export async function syncPullRequest(checkout: Checkout, options: SyncOptions):
   const carried = links.filter(({ commit }) => hashes.has(commit)).map((link) => ({ ...link, replaces: null }));
   const decisions = decisionsBehind(carried, decisionsOf(approvedPlans(project.id), carried));
   const body = commentBody(decisions);
-  const own = await ownComment(project, request);
+  const postedLog = join(memoryFolder(project), "comments.jsonl");
+  const own = await ownComment(request, postedLog);
   const unchanged = own && plainText(own.body).trim() === body;
   const action = own ? unchanged ? "unchanged" : "update" : decisions.length > 0 ? "create" : "none";
   if (!options.dryRun && (action === "create" || action === "update")) {
     const id = await request.write(own?.id ?? null, body);
-    if (action === "create") appendJsonl(postedPath(project), [{ url: request.url, id }]);
+    if (action === "create") appendJsonl(postedLog, [{ url: request.url, id }]);
   }
   return { url: request.url, action, decisions: decisions.map(({ id }) => id), body };
 }

@@ -1,9 +1,9 @@
 // Hooks read this file, so its shape is checked by hand and not with a schema library.
 import { join } from "@std/path";
-import { attempt, Refusal } from "../../../base/errors.ts";
-import type { Project } from "../../../base/git/project.ts";
-import { readText } from "../../../base/store/files.ts";
-import { memoryFolder } from "../../paths.ts";
+import { attempt, Refusal } from "../../base/errors.ts";
+import type { Project } from "../../base/git/project.ts";
+import { readText } from "../../base/store/files.ts";
+import { memoryFolder } from "../paths.ts";
 
 const STATUSES = ["open", "answered", "closed"] as const;
 
@@ -38,4 +38,8 @@ export function readQuestions(project: Project): Question[] {
   const questions = attempt(() => JSON.parse(text));
   if (Array.isArray(questions) && questions.every(isQuestion)) return questions;
   throw new Refusal(`${path} is not a list of questions. Repair it, or move it away to start again.`);
+}
+
+export function openQuestions(project: Project): Question[] {
+  return readQuestions(project).filter(({ status }) => status === "open");
 }

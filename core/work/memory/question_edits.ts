@@ -1,13 +1,13 @@
-import { Refusal } from "../../../base/errors.ts";
-import { redact } from "../../../base/redact.ts";
-import { oneLine } from "../../../base/text.ts";
-import { utcStamp } from "../../../base/time.ts";
-import type { Project } from "../../../base/git/project.ts";
-import { writeAtomic } from "../../../base/store/files.ts";
-import { withLock } from "../../../base/store/lock.ts";
-import { ensureStateDir } from "../../../base/store/paths.ts";
-import { projectPath } from "./open.ts";
-import { type Question, questionsPath, readQuestions } from "./stored.ts";
+import { Refusal } from "../../base/errors.ts";
+import { redact } from "../../base/redact.ts";
+import { oneLine } from "../../base/text.ts";
+import { utcStamp } from "../../base/time.ts";
+import type { Project } from "../../base/git/project.ts";
+import { writeAtomic } from "../../base/store/files.ts";
+import { withLock } from "../../base/store/lock.ts";
+import { ensureStateDir } from "../../base/store/paths.ts";
+import { projectPath } from "../paths.ts";
+import { type Question, questionsPath, readQuestions } from "./questions.ts";
 
 /** In characters. A question goes into the model's context whole. */
 const LONGEST_TEXT = 2000;
