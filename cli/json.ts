@@ -37,7 +37,7 @@ import type { Backfilled, Page, PageFinding } from "../core/work/memory/mirror/r
 import type { Synced } from "../core/work/memory/pull_request/sync.ts";
 import type { Question } from "../core/work/memory/questions.ts";
 import type { Mode, Phase } from "../core/work/state.ts";
-import type { WorkStatus } from "../core/work/status.ts";
+import type { WorkStatus } from "../core/work/sessions.ts";
 import type { Example, GateReport } from "../gates/kit/backtest/tally.ts";
 import type { Removal } from "../gates/kit/install/uninstall.ts";
 import type { RefusalRow } from "../gates/kit/refusal_log.ts";

@@ -1,6 +1,5 @@
 import { readStatusInput } from "../../core/host/claude/status_line.ts";
-import { workStatus } from "../../core/work/status.ts";
-import { chooseSession, currentSession, UNSEEN, workState } from "../../core/work/sessions.ts";
+import { chooseSession, currentSession, UNSEEN, workState, workStatus } from "../../core/work/sessions.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { note, print, printJson } from "../output.ts";
 

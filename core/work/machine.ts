@@ -1,6 +1,6 @@
 // The workflow as a pure function. Inputs carry their own preconditions, so that one that a parallel hook has
 // overtaken changes nothing.
-import type { Claim, Grant, Mode, Setter, Step, WorkState } from "./state.ts";
+import type { Claim, Grant, Mode, Phase, Setter, Step, WorkState } from "./state.ts";
 import { plainText } from "../base/text.ts";
 import { fingerprint } from "../base/store/session.ts";
 
@@ -32,6 +32,11 @@ export function pendingStep({ phase, plan }: WorkState, fingerprint: string | nu
   return phase === "testing" ? "tests" : null;
 }
 
+/** The phase once the pending step is approved. */
+export function phaseAfter({ phase }: WorkState, step: Step): Phase {
+  return ({ plan: "testing", tests: "implementation", drift: phase! } as const)[step];
+}
+
 export function mayTestByHand({ manualTestAt }: WorkState, now: Date): boolean {
   return manualTestAt !== undefined && now.getTime() - Date.parse(manualTestAt) < MANUAL_TEST_MS;
 }
@@ -50,11 +55,9 @@ function granted(state: WorkState, grant: Grant, at: string): WorkState {
       return state.phase === "implementation"
         ? { ...enter(state, "work", state.setBy), notes: { tests: state.notes?.tests } }
         : state;
-    case "approval": {
+    case "approval":
       if (pendingStep(state, grant.plan.fingerprint) !== grant.step) return state;
-      const phase = { plan: "testing", tests: "implementation", drift: state.phase } as const;
-      return { ...state, phase: phase[grant.step], plan: grant.plan, refusals: undefined };
-    }
+      return { ...state, phase: phaseAfter(state, grant.step), plan: grant.plan, refusals: undefined };
   }
 }
 
@@ -85,4 +88,8 @@ export function planFingerprint(text: string): string {
     line.trimEnd().replace(/^(\s*(?:[-*+]|\d+[.)])\s+)\[x\]/i, "$1[ ]")
   );
   return fingerprint(lines.join("\n").trim());
+}
+
+export function lockedModeMessage(mode: Mode | undefined, wanted: string): string {
+  return `only the user can leave ${mode} mode. They can reply "mode ${wanted}", or run this in a terminal of their own.`;
 }

@@ -1,11 +1,8 @@
 // The whole messages by which the user steers the workflow.
-import { type Mode, MODES } from "./state.ts";
+import { type Grant, MODES } from "./state.ts";
 
-export type Reply =
-  | { kind: "approval"; waived: boolean }
-  | { kind: "replan" }
-  | { kind: "manual test" }
-  | { kind: "mode"; mode: Mode };
+/** An approval becomes a grant once it is bound to a step and a plan. */
+export type Reply = { kind: "approval"; waived: boolean } | Exclude<Grant, { kind: "approval" }>;
 
 const LONGEST = 200;
 

@@ -3,11 +3,11 @@ import { join } from "@std/path";
 import { Refusal } from "../base/errors.ts";
 import { compareText } from "../base/text.ts";
 import { projectOf } from "../base/git/project.ts";
-import { appendText } from "../base/store/files.ts";
+import { appendText, readText } from "../base/store/files.ts";
 import { ensureStateDir, stateDir, statOf } from "../base/store/paths.ts";
 import { SessionStore } from "../base/store/session.ts";
-import { advance, maySetMode } from "./machine.ts";
-import { type Mode, WORK_GATE, type WorkState } from "./state.ts";
+import { advance, lockedModeMessage, maySetMode, mayTestByHand, pendingStep, planFingerprint } from "./machine.ts";
+import { type Mode, type Phase, type Setter, type Step, WORK_GATE, type WorkState } from "./state.ts";
 import { type Happening, timelineLine, timelinePath } from "./timeline.ts";
 import { agentStartedUs, sessionAround } from "../host/around.ts";
 
@@ -40,10 +40,6 @@ export function chooseSession(named: string | undefined, dir: string): string {
   );
 }
 
-export function lockedModeMessage(mode: Mode | undefined, wanted: string): string {
-  return `only the user can leave ${mode} mode. They can reply "mode ${wanted}", or run this in a terminal of their own.`;
-}
-
 /** Sets the mode, which ends every approval. Returns the new state. */
 export function setMode(sessionId: string, mode: Mode): WorkState {
   const by = agentStartedUs() ? "agent" : "user";
@@ -63,4 +59,34 @@ export function setMode(sessionId: string, mode: Mode): WorkState {
     throw new Refusal(lockedModeMessage(before.mode, mode));
   }
   return workState(sessionId);
+}
+
+export interface WorkStatus {
+  session: string;
+  mode: Mode | null;
+  set_by: Setter | null;
+  phase: Phase | null;
+  /** The approved plan's path. */
+  plan: string | null;
+  fingerprint: string | null;
+  pending: Step | null;
+  manual_test: boolean;
+  /** A reply that is not yet checked against the transcript. */
+  heard: string | null;
+}
+
+export function workStatus(session: string): WorkStatus {
+  const state = workState(session);
+  const text = state.plan ? readText(state.plan.path) : null;
+  return {
+    session,
+    mode: state.mode ?? null,
+    set_by: state.setBy ?? null,
+    phase: state.phase ?? null,
+    plan: state.plan?.path ?? null,
+    fingerprint: state.plan?.fingerprint ?? null,
+    pending: pendingStep(state, text === null ? null : planFingerprint(text)),
+    manual_test: mayTestByHand(state, new Date()),
+    heard: state.claim?.words ?? null,
+  };
 }

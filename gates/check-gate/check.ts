@@ -1,14 +1,11 @@
 import type { HookEvent } from "../../core/host/event.ts";
-import type { GateContext, Result } from "../kit/gate.ts";
+import type { Result } from "../kit/gate.ts";
 import { folderOf } from "../kit/settings.ts";
 import { builtInObjection } from "./built_in.ts";
-import type { Config } from "./settings.ts";
-import type { State } from "./state.ts";
+import type { Context, State } from "./user_commands.ts";
 import { writesOf } from "./writes.ts";
 
 export { writesOf };
-
-type Context = GateContext<Config, State>;
 
 const userCommands = (): Promise<typeof import("./user_commands.ts")> => import("./user_commands.ts");
 

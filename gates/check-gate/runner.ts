@@ -1,4 +1,5 @@
 import { stripAnsiCode } from "@std/fmt/colors";
+import { basename, join } from "@std/path";
 import { messageOf } from "../../core/base/errors.ts";
 import { redact } from "../../core/base/redact.ts";
 import { excerpt, plainText } from "../../core/base/text.ts";
@@ -59,6 +60,27 @@ export class Runner {
     } catch (error) {
       this.tell(`${command.run[0]} did not run, so its check was not made: ${messageOf(error)}`);
       return { output: "" };
+    }
+  }
+
+  /** The first failure, or "". Later commands often depend on earlier ones, as a linter does on a formatter. */
+  async firstFailure(commands: Command[], input: Input): Promise<string> {
+    for (const command of commands) {
+      const { failure } = await this.run(command, input);
+      if (failure) return failure;
+    }
+    return "";
+  }
+
+  /** The same for a text that the file at `path` does not hold yet. */
+  async draftFailure(commands: Command[], path: string, text: string, cwd: string): Promise<string> {
+    const folder = Deno.makeTempDirSync({ prefix: "trimwrit-draft-" });
+    try {
+      const draft = join(folder, basename(path));
+      Deno.writeTextFileSync(draft, text);
+      return await this.firstFailure(commands, { cwd, stdin: text, slots: { "{file}": [path], "{draft}": [draft] } });
+    } finally {
+      Deno.removeSync(folder, { recursive: true });
     }
   }
 }

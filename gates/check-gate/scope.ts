@@ -1,15 +1,10 @@
 import { join, relative } from "@std/path";
 import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
 import { covers } from "../../core/deliver/guard/paths.ts";
-import type { Command } from "./settings.ts";
 
 /** Globs start at the project, so a scratch file elsewhere matches none but an absolute one. */
 export function matches(globs: readonly string[], path: string, projectDir: string): boolean {
   return globs.some((glob) => covers(glob, { path }, resolvedPath(projectDir), projectDir));
-}
-
-export function commandsFor(commands: readonly Command[], path: string, projectDir: string): Command[] {
-  return commands.filter(({ files = ["*"] }) => matches(files, path, projectDir));
 }
 
 /** Where a file's commands run: in the project, or in its counterpart in the worktree that holds the file. */

@@ -1,5 +1,5 @@
 // The user's commands before a write, after it, at Stop and when a session starts.
-import { basename, join } from "@std/path";
+import { basename } from "@std/path";
 import { checkoutAt } from "../../core/base/git/checkout.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { lookAt } from "../../core/base/shell/disk.ts";
@@ -7,12 +7,34 @@ import { displayPath } from "../../core/base/store/paths.ts";
 import { CHAIN_CAP, type GateContext, type Objection, type Result } from "../kit/gate.ts";
 import { folderOf } from "../kit/settings.ts";
 import { Runner } from "./runner.ts";
-import { commandsFor, folderFor } from "./scope.ts";
+import { folderFor, matches } from "./scope.ts";
 import type { Command, Config } from "./settings.ts";
-import { type State, withCall, withFailures } from "./state.ts";
 import type { Write } from "./writes.ts";
 
-type Context = GateContext<Config, State>;
+export interface State {
+  /** The files that each call under way will change. Once it has run, its `cd` has moved what its paths mean. */
+  calls?: Record<string, string[]>;
+  /** Files that the Stop commands have yet to pass, each with the call that changed it last. */
+  changed?: Record<string, string>;
+  /** Failures in a row, by stage and file. */
+  failures?: Record<string, number>;
+}
+
+export type Context = GateContext<Config, State>;
+
+/** A call that is refused is never heard of again, so only the newest are kept. */
+const MOST_CALLS = 32;
+
+function withCall(state: State | undefined, id: string, paths: string[]): State {
+  const newest = Object.entries(state?.calls ?? {}).slice(-MOST_CALLS);
+  return { ...state, calls: Object.fromEntries([...newest, [id, paths]]) };
+}
+
+/** Sets the counts that are given. Zero forgets one. */
+function withFailures(state: State | undefined, counts: Record<string, number>): State {
+  const failures = Object.entries({ ...state?.failures, ...counts }).filter(([, amount]) => amount > 0);
+  return { ...state, failures: Object.fromEntries(failures) };
+}
 
 /** Where the globs of a stage's commands start, and where they run. */
 function homeOf({ config, projectDir }: Context, stage: keyof Config): string {
@@ -20,7 +42,7 @@ function homeOf({ config, projectDir }: Context, stage: keyof Config): string {
 }
 
 function commandsAt(context: Context, stage: "before" | "after" | "stop", path: string): Command[] {
-  return commandsFor(context.config[stage], path, homeOf(context, stage));
+  return context.config[stage].filter(({ files = ["*"] }) => matches(files, path, homeOf(context, stage)));
 }
 
 const MOST_SHOWN = 3;
@@ -28,32 +50,6 @@ const MOST_SHOWN = 3;
 function objection(failures: string[], kind: string, advice: string): Objection {
   const more = failures.length > MOST_SHOWN ? [`${failures.length - MOST_SHOWN} more failed.`] : [];
   return { reason: [...failures.slice(0, MOST_SHOWN), ...more, advice].join("\n\n"), class: kind };
-}
-
-/** The first failure. Later commands often depend on earlier ones, as a linter does on a formatter. */
-async function firstFailure(runner: Runner, commands: Command[], input: Parameters<Runner["run"]>[1]): Promise<string> {
-  for (const command of commands) {
-    const { failure } = await runner.run(command, input);
-    if (failure) return failure;
-  }
-  return "";
-}
-
-async function judgeDraft(
-  runner: Runner,
-  commands: Command[],
-  path: string,
-  text: string,
-  cwd: string,
-): Promise<string> {
-  const folder = Deno.makeTempDirSync({ prefix: "trimwrit-draft-" });
-  try {
-    const draft = join(folder, basename(path));
-    Deno.writeTextFileSync(draft, text);
-    return await firstFailure(runner, commands, { cwd, stdin: text, slots: { "{file}": [path], "{draft}": [draft] } });
-  } finally {
-    Deno.removeSync(folder, { recursive: true });
-  }
 }
 
 export async function beforeWrite(event: HookEvent, writes: Write[], context: Context): Promise<Result<State>> {
@@ -70,7 +66,7 @@ export async function beforeWrite(event: HookEvent, writes: Write[], context: Co
       else runner.tell(`the result of this edit cannot be told, so no before command ran on ${basename(path)}.`);
       continue;
     }
-    const failure = await judgeDraft(runner, commands, path, text, folderFor(path, homeOf(context, "before")));
+    const failure = await runner.draftFailure(commands, path, text, folderFor(path, homeOf(context, "before")));
     counts[`before ${path}`] = failure ? (context.state()?.failures?.[`before ${path}`] ?? 0) + 1 : 0;
     if (failure) failures.push(`${displayPath(projectDir, path)}: ${failure}`);
   }
@@ -100,7 +96,7 @@ export async function afterWrite(event: HookEvent, paths: string[], context: Con
   const counts: Record<string, number> = {};
   for (const path of event.name === "afterTool" ? paths.filter((path) => lookAt(path)?.isFile) : []) {
     const input = { cwd: folderFor(path, homeOf(context, "after")), slots: { "{file}": [path] } };
-    const failure = await firstFailure(runner, commandsAt(context, "after", path), input);
+    const failure = await runner.firstFailure(commandsAt(context, "after", path), input);
     const inRow = counts[`after ${path}`] = failure ? (context.state()?.failures?.[`after ${path}`] ?? 0) + 1 : 0;
     const name = displayPath(projectDir, path);
     if (inRow > CHAIN_CAP) runner.tell(`${name} still fails after ${CHAIN_CAP} reports: ${failure.split("\n", 1)[0]}`);
@@ -124,7 +120,7 @@ export async function atStop(event: HookEvent, context: Context): Promise<Result
   const runner = new Runner();
   const failures: string[] = [];
   for (const command of config.stop) {
-    const paths = Object.keys(changed).filter((path) => commandsFor([command], path, home).length > 0);
+    const paths = Object.keys(changed).filter((path) => matches(command.files ?? ["*"], path, home));
     for (const [cwd, group] of Map.groupBy(paths, (path) => folderFor(path, home))) {
       const files = group.filter((path) => lookAt(path)?.isFile);
       if (files.length === 0 && command.run.includes("{files}")) continue;

@@ -2,7 +2,7 @@
 import { CONDITIONS } from "../../core/base/prose/grammar.ts";
 import { Phrases } from "../../core/base/prose/phrases.ts";
 import { type Words, wordSet } from "../../core/base/prose/words.ts";
-import { type Clause, clauseAround, isAsserted, isAuxiliary } from "./clause.ts";
+import { assertsAny, AUXILIARIES, type Clause, clauseAround, isAsserted } from "./clause.ts";
 import type { Kind } from "./settings.ts";
 
 type Act = Exclude<Kind, "tests">;
@@ -10,26 +10,17 @@ type Act = Exclude<Kind, "tests">;
 /** A French participle with its agreements. */
 const agreed = (stems: string): string => stems.replace(/[^|]+/g, "$&|$&e|$&s|$&es");
 
-const VERBS: [Act, Phrases][] = [
-  ["pushed", new Phrases(`pushed|force-pushed|re-pushed|repushed, force pushed, ${agreed("poussé|pushé")}`)],
-  ["merged", new Phrases(`merged|squash-merged|landed, ${agreed("fusionné|mergé")}`)],
-  [
-    "sent",
-    new Phrases(`sent|resent|emailed|mailed|posted|messaged|notified|replied, left a comment|review on
-       ${agreed("envoyé|posté|transmis")}`),
-  ],
-  [
-    "deployed",
-    new Phrases(`deployed|redeployed|re-deployed|published|released|shipped|live, rolled out
-      ${agreed("déployé|redéployé|publié")}, mis|mise|mises en ligne|production|prod, en ligne|production|prod $
-      en ligne|production|prod maintenant|désormais, en ligne|production|prod depuis quelques secondes|instants|minutes`),
-  ],
-  [
-    "verified",
-    new Phrases(`verified|re-verified|confirmed|double-checked|checked|tested|smoke-tested|validated, made sure
-      ${agreed("vérifié|confirmé|testé")}`),
-  ],
-];
+const VERBS: Record<Act, Phrases> = {
+  pushed: new Phrases(`pushed|force-pushed|re-pushed|repushed, force pushed, ${agreed("poussé|pushé")}`),
+  merged: new Phrases(`merged|squash-merged|landed, ${agreed("fusionné|mergé")}`),
+  sent: new Phrases(`sent|resent|emailed|mailed|posted|messaged|notified|replied, left a comment|review on
+    ${agreed("envoyé|posté|transmis")}`),
+  deployed: new Phrases(`deployed|redeployed|re-deployed|published|released|shipped|live, rolled out
+    ${agreed("déployé|redéployé|publié")}, mis|mise|mises en ligne|production|prod, en ligne|production|prod $
+    en ligne|production|prod maintenant|désormais, en ligne|production|prod depuis quelques secondes|instants|minutes`),
+  verified: new Phrases(`verified|re-verified|confirmed|double-checked|checked|tested|smoke-tested|validated, made sure
+    ${agreed("vérifié|confirmé|testé")}`),
+};
 
 /** Statuses with no participle. */
 const IDIOMS: [Act, Phrases][] = [
@@ -116,7 +107,7 @@ function isAdjective({ rest }: Clause): boolean {
   const pluralNoun = /s$/.test(rest[0] ?? "") && !DETERMINERS.has(rest[0] ?? "");
   if (pluralNoun && /^(?:now|no|still|never|always|only)$/.test(rest[1] ?? "")) return true;
   const verb = rest.findIndex((word) =>
-    isAuxiliary(word) && word !== "a" || /^(?:contains|shows?|includes?)$/.test(word)
+    AUXILIARIES.has(word) && word !== "a" || /^(?:contains|shows?|includes?)$/.test(word)
   );
   return verb !== -1 && !rest.slice(0, verb).some((word) => /^(?:that|it|which|you|the|que|qu'|qui)$/.test(word));
 }
@@ -172,7 +163,7 @@ function isOwn(act: Act, verb: string, clause: Clause): boolean {
     const allOfIt = lead.length === 1;
     return fresh || allOfIt || lead.some(isObject) || rest.some(isGitWord) || verb === "live" && rest.length === 0;
   }
-  const headline = isObject(lead.at(-1) ?? "") && lead.length < 5 && !lead.some((word) => isAuxiliary(word));
+  const headline = isObject(lead.at(-1) ?? "") && lead.length < 5 && !lead.some((word) => AUXILIARIES.has(word));
   return headline && !DETERMINERS.has(rest[0] ?? "") && !isAdjective(clause) && verb !== "live";
 }
 
@@ -207,15 +198,13 @@ function withoutEmphasis(words: Words): Words {
 
 export function actsClaimed(sentence: Words): Kind[] {
   const words = withoutEmphasis(sentence);
-  const byVerb = VERBS.flatMap(([act, verbs]) =>
-    verbs.findAll(words).flatMap((span) => {
+  const byVerb = (Object.keys(VERBS) as Act[]).flatMap((act) =>
+    VERBS[act].findAll(words).flatMap((span) => {
       const verb = words[span.start] ?? "";
       const clause = clauseAround(words, span);
       return isAsserted(clause) && isOwn(act, verb, clause) && hasSense(act, verb, clause) ? [kindOf(act, clause)] : [];
     })
   );
-  const byIdiom = IDIOMS.filter(([, idioms]) =>
-    idioms.findAll(words).some((span) => isAsserted(clauseAround(words, span)))
-  );
-  return [...byVerb, ...byIdiom.map(([act]) => act)];
+  const byIdiom = IDIOMS.filter(([, idioms]) => assertsAny(words, idioms)).map(([act]) => act);
+  return [...byVerb, ...byIdiom];
 }

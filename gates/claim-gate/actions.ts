@@ -49,7 +49,7 @@ const ALWAYS_DEPLOYS = wordSet("ansible-playbook surge gh-pages rsync scp");
 const VERCEL_READS = wordSet("ls list logs inspect env whoami login link pull build dev domains");
 const MAILERS = wordSet("mail mailx sendmail msmtp mutt neomutt swaks ssmtp s-nail");
 const MESSENGERS = wordSet("aws slack signal-cli himalaya ntfy twilio gws gog");
-const HTTP_CLIENTS = wordSet("curl wget http https xh");
+export const HTTP_CLIENTS = wordSet("curl wget http https xh");
 /** Subcommands that only install or show the thing that they name. */
 const INERT = wordSet("install i add remove uninstall view info show list ls why pip build logs");
 const REHEARSALS = wordSet(`--dry-run --dryrun --dry --help --version --collect-only --co --listTests --list --no-run

@@ -24,8 +24,8 @@ const FILLERS = new Phrases(`
   can confirm that?, was|were able to
   bien|déjà|aussi|maintenant|désormais|ensuite|enfin|également|tous|toutes|tout|toujours|oui`);
 const IRREGULAR_PAST = wordSet("ran built wrote rewrote made sent took put set cut did went found got split kept left");
-const AUXILIARIES = wordSet(`is are was were be been being has have had am will would can could should must may might do
-  does did gets get est sont sera seront a ont ai avons été`);
+export const AUXILIARIES = wordSet(`is are was were be been being has have had am will would can could should must may
+  might do does did gets get est sont sera seront a ont ai avons été`);
 const PRONOUNS = wordSet("i we you it they he she j' je nous tu vous il elle ils elles on");
 const UNREAL = new Phrases(`
   will|would|should|shall|could|can|may|might|must|be|being|need|needs|hopefully|probably|likely|maybe|perhaps|please
@@ -53,10 +53,6 @@ const DENIAL = new Phrases(`
 
 function isPast(word = ""): boolean {
   return /(?:[^e]ed|ée?s?)$/.test(word) && word !== "été" && word !== "red" || IRREGULAR_PAST.has(word);
-}
-
-export function isAuxiliary(word = ""): boolean {
-  return AUXILIARIES.has(word);
 }
 
 const endsClause = (word: string): boolean => isMark(word) || JOINERS.has(word) || BREAKS.has(word);
@@ -145,4 +141,8 @@ export function isAsserted(clause: Clause): boolean {
     /^(?:because|car)$/.test(clause.after[0] ?? "") && !/^(?:i|we|j')$/.test(clause.after[1] ?? "") &&
       clause.lead.length > 0 && !/^(?:i|we|j')$/.test(clause.lead[0] ?? "");
   return !isNegated(clause) && !isUnreal(clause) && !isEarlier(clause) && !hearsay && !explains;
+}
+
+export function assertsAny(words: Words, phrases: Phrases): boolean {
+  return phrases.findAll(words).some((span) => isAsserted(clauseAround(words, span)));
 }

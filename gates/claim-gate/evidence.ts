@@ -3,7 +3,7 @@ import { analyseCall, type CallAnalysis } from "../../core/host/tool_call.ts";
 import type { Activity, Turn } from "../../core/host/transcript/turn.ts";
 import { runsLinter } from "./actions.ts";
 import { type Finding, findingIn, runsGit } from "./receipts.ts";
-import { exitedBadly, isStillRunning, outcomeIn, plain, totalsIn } from "./results.ts";
+import { outcomeIn, plain, totalsIn } from "./results.ts";
 import type { Config, Kind } from "./settings.ts";
 
 /** Why a claim is unfounded: its last try failed or never showed how it ended, files changed since, or there was none. */
@@ -23,6 +23,8 @@ export interface Claim {
 const NOT_CODE = /\.(?:mdx?|txt|rst|log|out|output)$|[\\/]\.(?:claude|git)[\\/]|\.gitignore$/i;
 /** A linter's count of findings, or the place of one. */
 const COMPLAINT = /\b[1-9]\d{0,6} (?:error|warning|issue|problem|offense)|\.\w{1,6}:\d{1,7}:\d/;
+const STILL_RUNNING = /running in (?:the )?background|moved to the background|<status>running|"?status"?: ?"?running/i;
+const EXITED_BADLY = /(?<!\/)exit[_ ]code\W{1,3}[1-9]|<status>(?:failed|killed)/i;
 
 function changesCode({ writes }: CallAnalysis, cwd: string): boolean {
   return writes.some(({ kind, path, change }) =>
@@ -35,7 +37,7 @@ function changesCode({ writes }: CallAnalysis, cwd: string): boolean {
 function endOf({ tools, notices = [] }: Activity, at: number): { output: string; failed: boolean } | null {
   const { call, result } = tools[at]!;
   if (result === null) return null;
-  const started = call.kind === "shell" && (call.background || isStillRunning(result.text.slice(0, 300)));
+  const started = call.kind === "shell" && (call.background || STILL_RUNNING.test(result.text.slice(0, 300)));
   if (!started || result.failed) return { output: result.text, failed: result.failed };
   const id = /\bID: ?([\w-]+)|\btask ([\w-]*\d[\w-]*)/.exec(result.text)?.slice(1).find(Boolean);
   if (!id) return null;
@@ -46,7 +48,7 @@ function endOf({ tools, notices = [] }: Activity, at: number): { output: string;
   )?.result?.text;
   const output = read ?? notice ?? "";
   const ended = notice !== undefined || /<status>(?:completed|failed|killed)|<exit_code>/.test(output);
-  return ended ? { output, failed: exitedBadly(notice ?? output) } : null;
+  return ended ? { output, failed: EXITED_BADLY.test(notice ?? output) } : null;
 }
 
 /** A subagent's report, the user's words or a summary: what they state cannot be checked from here. */

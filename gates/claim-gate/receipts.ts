@@ -3,7 +3,7 @@ import { compilePatterns } from "../../core/base/linear_pattern.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { host } from "../../core/host/registry.ts";
 import { type CallAnalysis, lineOf, type ToolCall, type ToolKind } from "../../core/host/tool_call.ts";
-import { actionsOf, gitCall, isPassive, runsOwnTask } from "./actions.ts";
+import { actionsOf, gitCall, HTTP_CLIENTS, isPassive, runsOwnTask } from "./actions.ts";
 import { neverRan, outcomeIn, plain, shownByGit, shownByRemote, totalsIn } from "./results.ts";
 import type { Config, Kind } from "./settings.ts";
 import { maskOf, printedStatus } from "./status.ts";
@@ -21,7 +21,6 @@ export interface Run {
 
 const LOOKING: readonly ToolKind[] = ["shell", "output", "read", "search", "list", "web", "subagent", "mcp"];
 const LOG_FILE = /\.(?:output|log|out|txt)$|^\/tmp\/[^./]+$/;
-const HTTP_CLIENT = /^(?:curl|wget|https?|xh)$/;
 /** What acts on a running system, or looks at one. */
 const OPERATES = /^(?:ssh|systemctl|launchctl|pm2|kubectl|supervisorctl|nixos-rebuild|darwin-rebuild)$/;
 const MCP_READ = /\b(?:get|list|search|read|fetch|find|view|query|status)\b/;
@@ -53,12 +52,12 @@ function judgeTry(kind: Kind, command: ShellCommand, { call, analysis, output, f
     // Git and its kin say when they fail, whereas a test run has to be seen to pass.
     const silent = kind === "tests" || failed || mask.at(-1)?.after === "&" ? "unseen" : "done";
     const printed = printedStatus(mask, output);
-    return findingOf(shown === false && HTTP_CLIENT.test(command.program) ? false : printed ?? shown) ?? silent;
+    return findingOf(shown === false && HTTP_CLIENTS.has(command.program) ? false : printed ?? shown) ?? silent;
   }
   if (failed && analysis.commands.length > 1) return findingOf(shown) ?? "unseen";
   if (failed) return kind === "tests" && shown === null && neverRan(output) ? "unseen" : "failed";
   // These exit with 0 when the server turns the request down, or only queues it.
-  return shown === false && (HTTP_CLIENT.test(command.program) || /automatically merged/.test(output))
+  return shown === false && (HTTP_CLIENTS.has(command.program) || /automatically merged/.test(output))
     ? "failed"
     : "done";
 }
@@ -86,7 +85,7 @@ function judgeShell(kind: Kind, run: Run): Finding {
   }
   const hidden = commands.findLast((one) =>
     runsOwnTask(one) && actionsOf(one).every((own) => own === "deployed" && kind !== "tests") ||
-    kind === "deployed" && (OPERATES.test(one.program) || HTTP_CLIENT.test(one.program)) &&
+    kind === "deployed" && (OPERATES.test(one.program) || HTTP_CLIENTS.has(one.program)) &&
       !argsOf(one).some((arg) => arg.startsWith("--dry-run"))
   );
   return hidden && judgeTry(kind, hidden, run) === "done" ? "possible" : null;

@@ -81,14 +81,6 @@ export function neverRan(output: string): boolean {
   return NEVER_RAN.some((sign) => sign.test(output));
 }
 
-export function isStillRunning(output: string): boolean {
-  return /running in (?:the )?background|moved to the background|<status>running|"?status"?: ?"?running/i.test(output);
-}
-
-export function exitedBadly(output: string): boolean {
-  return /(?<!\/)exit[_ ]code\W{1,3}[1-9]|<status>(?:failed|killed)/i.test(output);
-}
-
 /** The kinds that a read of the remote shows to be so. `about` is the command or the tool's name. */
 export function shownByRemote(about: string, output: string): Kind[] {
   const kinds: Kind[] = [];

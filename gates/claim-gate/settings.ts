@@ -14,9 +14,7 @@ function keyedBy(known: readonly string[]): Pick<Setting<"pattern map">, "fault"
 }
 
 export const SETTINGS = {
-  claims_extra: setting("pattern map", {}, "For each kind, more patterns that make a sentence a claim", {
-    ...keyedBy(KINDS),
-  }),
+  claims_extra: setting("pattern map", {}, "For each kind, more patterns that make a sentence a claim", keyedBy(KINDS)),
   receipts_extra: setting("pattern map", {}, "For each kind, more patterns that make a tool call its receipt", {
     ...GUARDED,
     ...keyedBy(KINDS.filter((kind) => kind !== "verified")),

@@ -2,7 +2,7 @@
 import { CONDITIONS } from "../../core/base/prose/grammar.ts";
 import { Phrases } from "../../core/base/prose/phrases.ts";
 import { type Words, wordSet } from "../../core/base/prose/words.ts";
-import { type Clause, clauseAround, isAsserted } from "./clause.ts";
+import { assertsAny, type Clause, clauseAround, isAsserted } from "./clause.ts";
 
 const PASSES = new Phrases(`
   pass|passes|passed|passing|green|succeed|succeeds|succeeded|successful, ran|run|runs clean|cleanly|successfully|fine
@@ -68,8 +68,7 @@ function isAboutTests({ lead, rest, opening }: Clause, previous = ""): boolean {
 }
 
 export function claimsTestsPass(words: Words, sentenceBefore: Words): boolean {
-  if (ranCleanly(words)) return true;
-  if (NONE_FAIL.findAll(words).some((span) => isAsserted(clauseAround(words, span)))) return true;
+  if (ranCleanly(words) || assertsAny(words, NONE_FAIL)) return true;
   return PASSES.findAll(words).some((span) => {
     const clause = clauseAround(words, span);
     const { lead, rest } = clause;

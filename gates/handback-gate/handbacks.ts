@@ -7,7 +7,7 @@ import { handsOverSteps, orderIn } from "./orders.ts";
 import { givesReason, isBlocked } from "./reasons.ts";
 import { makesRequest } from "./requests.ts";
 
-export interface Handback {
+interface Handback {
   sentence: string;
   /** In reply to a question, the same words would be advice. */
   mayAdvise: boolean;

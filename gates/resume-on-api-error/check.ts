@@ -70,13 +70,8 @@ export default function check(event: HookEvent, context: GateContext<Config, Sta
   const fields = [event.sessionId, category, outcome, redact(text)];
   const effects: Effect[] = [{ kind: "append", ...logLine(config, now, fields) }];
   if ("seconds" in next) {
-    const args = [
-      `${next.seconds}`,
-      category,
-      event.sessionId,
-      event.transcriptPath,
-      ...event.host.pid ? [event.host.pid] : [],
-    ];
+    const { sessionId, transcriptPath, host: { pid } } = event;
+    const args = [`${next.seconds}`, category, sessionId, transcriptPath, ...pid ? [pid] : []];
     effects.push({ kind: "task", name: "resume", args, detached: true });
   } else if (hasPane) effects.push(CANCEL);
   return event.agentId ? { effects } : { effects, update: () => ({ inARow, at: now.getTime(), answer }) };

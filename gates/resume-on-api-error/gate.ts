@@ -37,7 +37,7 @@ const gate: Gate = {
   settings: SETTINGS,
   passive: true,
   toleratesBadConfig: true,
-  tasks: { resume: { load: () => import("./resume.ts") }, cancel: { load: () => import("./cancel.ts") } },
+  tasks: { resume: { load: () => import("./resume.ts") }, cancel: { load: () => import("./wait.ts") } },
   load: () => import("./check.ts"),
 };
 

@@ -11,12 +11,10 @@ import { pause, waitAlone } from "./wait.ts";
 /** Keys that arrive together are read as a paste, in which Enter sends nothing. */
 const KEY_GAP_MS = 400;
 
-async function obstacle(
-  pane: Pane,
-  transcript: string,
-  client: string,
-  { held_check }: Config,
-): Promise<string | null> {
+/** What the hook hands to the task. `client` is the host's process id, or "". */
+type Failure = Record<"seconds" | "category" | "transcript" | "client", string>;
+
+async function obstacle(pane: Pane, { transcript, client }: Failure, { held_check }: Config): Promise<string | null> {
   if (held_check.length > 0) {
     const { code, ending } = await runProcess([...held_check, pane.name], { timeoutMs: 10_000 });
     if (ending !== "exit") return "held_check gave no answer";
@@ -27,18 +25,14 @@ async function obstacle(
   return notIdle(await pane.read());
 }
 
-async function waitAndType(
-  seconds: number,
-  category: string,
-  transcript: string,
-  client: string,
-  config: Config,
-): Promise<string> {
-  if (!await waitAlone(seconds)) return "not resumed: a later failure or the end of the session called the wait off";
+async function waitAndType(failure: Failure, config: Config): Promise<string> {
+  if (!await waitAlone(Number(failure.seconds))) {
+    return "not resumed: a later failure or the end of the session called the wait off";
+  }
   const pane = await ownPane();
-  const why = await obstacle(pane, transcript, client, config);
+  const why = await obstacle(pane, failure, config);
   if (why !== null) return `not resumed: ${why}`;
-  for (const keys of [...config.vim_mode ? ["\x1b", "i"] : [], inert(`${config.text} (${category})`)]) {
+  for (const keys of [...config.vim_mode ? ["\x1b", "i"] : [], inert(`${config.text} (${failure.category})`)]) {
     await pane.send(keys);
     await pause(KEY_GAP_MS);
   }
@@ -47,10 +41,9 @@ async function waitAndType(
 }
 
 /** Waits, and types if the session is still where the failure left it. Nobody sees its output, so it logs the outcome. */
-const resume: Task<Config> = async (
-  { args: [seconds, category = "", session = "", transcript = "", client = ""], config },
-) => {
-  const outcome = await waitAndType(Number(seconds), category, transcript, client, config)
+const resume: Task<Config> = async ({ args, config }) => {
+  const [seconds = "", category = "", session = "", transcript = "", client = ""] = args;
+  const outcome = await waitAndType({ seconds, category, transcript, client }, config)
     .catch((error) => `not resumed: ${messageOf(error)}`);
   const { path, text } = logLine(config, new Date(), [session, category, outcome]);
   Deno.mkdirSync(dirname(path), { recursive: true });

@@ -15,8 +15,8 @@ function claimFile(): string {
   return join(ensureStateDir("resume"), sha256(JSON.stringify(pane)).slice(0, 16));
 }
 
-/** Ends any wait for this process's pane. */
-export function cancelWait(): void {
+/** The task `cancel`: ends any wait for this process's pane. */
+export default function cancelWait(): void {
   writeAtomic(claimFile(), "");
 }
 

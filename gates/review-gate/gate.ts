@@ -1,6 +1,6 @@
 import type { Gate } from "../kit/gate.ts";
 import { type ConfigOf, GUARDED, setting } from "../kit/settings.ts";
-import type { State } from "./findings.ts";
+import type { State } from "./check.ts";
 
 const SETTINGS = {
   reviewers: setting("texts", ["trimwrit:reviewer"], "The agent types whose reports count", GUARDED),

@@ -5,16 +5,7 @@ import { isReadable } from "../../core/base/prose/language.ts";
 import { Phrases, type Span } from "../../core/base/prose/phrases.ts";
 import { isQuestion, sentencesOf } from "../../core/base/prose/sentences.ts";
 import { isMark, type Words, wordsOf } from "../../core/base/prose/words.ts";
-import {
-  describesSoftware,
-  isConduct,
-  NOT_CONDUCT,
-  scopeOf,
-  speaksOfOwnFuture,
-  subjectOf,
-  undertakes,
-  WILL,
-} from "./conduct.ts";
+import { describesSoftware, isConduct, scopeOf, speaksOfOwnFuture, subjectOf, undertakes } from "./conduct.ts";
 import * as say from "./vocabulary.ts";
 
 const APOLOGIES = new Phrases("sorry|apologies|apologise|apologize|promise, my mistake|fault|bad");
@@ -37,8 +28,8 @@ function hasMarkedRule(sentence: Words, previous: Words, next: Words): boolean {
 /** `I am moving forward with the plan`, `the next time the job runs`, `we reject dates in the future`. */
 function hasOtherSense(words: Words, { start, end }: Span): boolean {
   if (words[end - 1] === "future") {
-    if (/^(?:reference|consideration|use|readers)$/.test(words[end] ?? "") && !WILL.foundIn(words)) return true;
-    return /s$|^(?:date|time|timestamp|is)$/.test(words[start - 1] ?? "") && !WILL.foundIn(words);
+    if (/^(?:reference|consideration|use|readers)$/.test(words[end] ?? "") && !say.WILL.foundIn(words)) return true;
+    return /s$|^(?:date|time|timestamp|is)$/.test(words[start - 1] ?? "") && !say.WILL.foundIn(words);
   }
   if (words[start] === "next") return words[start - 1] === "the";
   if (words[start] !== "moving" && words[start] !== "going") return false;
@@ -55,10 +46,10 @@ function hasPledge(words: Words, previous: Words): boolean {
     const isDuty = /^(?:must|should)$/.test(words[pledge.start + 1] ?? "");
     if (isDuty && (words.includes("here") || pledge.start > 0)) return false;
     const verb = words[pledge.start + 2] === "not" ? pledge.start + 3 : pledge.end;
-    return !NOT_CONDUCT.startsAt(words, verb);
+    return !say.NOT_CONDUCT.startsAt(words, verb);
   }
   if (words[0] === "never" && words[1] === "again") return true;
-  return say.EVERY_TIME.foundIn(words) && speaksOfOwnFuture(words) && !NOT_CONDUCT.foundIn(words);
+  return say.EVERY_TIME.foundIn(words) && speaksOfOwnFuture(words) && !say.NOT_CONDUCT.foundIn(words);
 }
 
 /** `Every migration must have a rollback`, and not `every key must be a string`. */
@@ -115,11 +106,12 @@ export function announcedRule(prose: string, vendors: readonly string[], extra: 
     // A table row compares or lists.
     const announces = (worded && !sentence.startsWith("|") && isReadable(sentence)) || extra(sentence) !== null;
     if (!announces || isQuestion(sentence) || say.DENIALS.foundIn(words)) return false;
-    const own = WILL.find(words);
+    const own = say.WILL.find(words);
     const offer = say.OFFERS.find(words);
-    if (
-      offer && !(own && own.start < offer.start && (words[offer.start] !== "if" || words[offer.start - 1] === "even"))
-    ) return false;
+    if (offer) {
+      const isCondition = words[offer.start] === "if" && words[offer.start - 1] !== "even";
+      if (!own || own.start >= offer.start || isCondition) return false;
+    }
     if (speaksOfOwnFuture(words)) return true;
     const context = previous.at(-1) === ":" ? [...previous, ...words] : words;
     return !say.SOURCES.foundIn(context) && !namesVendor(sentence, vendors);

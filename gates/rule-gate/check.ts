@@ -4,7 +4,6 @@ import { cleanProse, isJsonDocument } from "../../core/base/prose/clean.ts";
 import { tailOf } from "../../core/base/prose/sentences.ts";
 import type { Check } from "../kit/gate.ts";
 import { announcedRule } from "./announcement.ts";
-import { isEnforcerPath, namesIn } from "./enforcer.ts";
 import type { Config } from "./gate.ts";
 
 const TAIL = 1600;
@@ -16,11 +15,8 @@ const check: Check<Config> = async (_event, { config, message, projectDir }) => 
   const vendors = [...config.vendor_names, ...config.vendor_names_extra];
   const rule = announcedRule(tailOf(cleanProse(text), TAIL), vendors, extra);
   if (rule === null) return {};
-
-  const names = namesIn(text);
-  if (names.some((name) => isEnforcerPath(name, config.enforcer_path_prefixes))) return {};
-  const installed = (await import("./installed.ts")).installedEnforcers(projectDir);
-  if (names.some((name) => installed.has(name.split("/").at(-1)!))) return {};
+  const { namesEnforcer } = await import("./enforcer.ts");
+  if (await namesEnforcer(text, config.enforcer_path_prefixes, projectDir)) return {};
 
   const reason = `Your answer announces a standing rule and names nothing that enforces it: "${excerpt(rule, 200)}" ` +
     "A promise or a note will not hold in the next session. Write the hook, script or test that enforces it and give " +

@@ -5,15 +5,9 @@ import { isMark, type Words, wordSet } from "../../core/base/prose/words.ts";
 import * as say from "./vocabulary.ts";
 
 const SPEAKER = wordSet("i we je j' nous");
-export const WILL: Phrases = new Phrases("i|we will|shall, i|we am|are going to, let us, je|nous|on vais|allons|va");
 /** After `I`, these start a report or an opinion. */
 const NOT_AN_UNDERTAKING = wordSet(`have had was were did made set put wrote found ran got built kept left think see
   expect believe hope guess know could would might may can ai avais avons pense crois vois`);
-/** What cannot be pledged: `I will never know`. */
-export const NOT_CONDUCT: Phrases = new Phrases(`
-  know|understand|see|receive|need|reach, end up, get here|there, get ... back $
-  be able|sure|certain|notified|happy|glad|available|here, have access|to|enough|more|less|fewer
-  get|have a|an|the? error|errors|alert|alerts|notified|warning|warnings|same|timeout|400|401|403|404|429|500`);
 const DETERMINERS = wordSet("the a an this that these those your our le la les l' un une ce cette ton ta votre");
 const READER = wordSet("you tu vous");
 const POSSIBLY = wordSet("may might could can pourrait pourra peut");
@@ -39,7 +33,7 @@ function isSpeaker(words: Words, at: number): boolean {
 
 export function speaksOfOwnFuture(words: Words): boolean {
   const frenchFuture = (word: string): boolean => /.(?:rai|rons)$/.test(word) && word !== "vrai";
-  return WILL.foundIn(words) || (words.some((word) => SPEAKER.has(word)) && words.some(frenchFuture));
+  return say.WILL.foundIn(words) || (words.some((word) => SPEAKER.has(word)) && words.some(frenchFuture));
 }
 
 /** The speaker says what they do or will do. */
@@ -90,7 +84,7 @@ function statesBehaviour(scope: Words): boolean {
 /** `afterChange`: a change was just reported, so an unknown subject is taken for the software that changed. */
 export function isConduct(scope: Words, marker: "strong" | "weak", afterChange: boolean): boolean {
   if (marker === "weak" && reportsState(scope)) return false;
-  if (undertakes(scope)) return !scope.some((word, at) => word === "will" && NOT_CONDUCT.startsAt(scope, at + 1));
+  if (undertakes(scope)) return !scope.some((word, at) => word === "will" && say.NOT_CONDUCT.startsAt(scope, at + 1));
   if (scope.slice(0, 3).some((word) => READER.has(word) || POSSIBLY.has(word)) && scope[0] !== "no") return false;
   if (EXPECTS.foundIn(scope)) return false;
   if (describesSoftware(scope) || OUTLOOK.foundIn(scope)) return false;

@@ -126,3 +126,11 @@ export const SOURCES: Phrases = new Phrases(`
   says|said|states|stated|requires|mandates|demands|wrote|specifies|insists|enforces, used to, by law, announced that
   upstream|maintainers|spec|specification|regulation|gdpr|rfc, old|previous|former|existing rule|policy
   selon|exige|exigent|impose|imposent|stipule|indique|rgpd, a|ont annoncé, d' après, ancienne règle`);
+
+export const WILL: Phrases = new Phrases("i|we will|shall, i|we am|are going to, let us, je|nous|on vais|allons|va");
+
+/** What cannot be pledged: `I will never know`. */
+export const NOT_CONDUCT: Phrases = new Phrases(`
+  know|understand|see|receive|need|reach, end up, get here|there, get ... back $
+  be able|sure|certain|notified|happy|glad|available|here, have access|to|enough|more|less|fewer
+  get|have a|an|the? error|errors|alert|alerts|notified|warning|warnings|same|timeout|400|401|403|404|429|500`);

@@ -2,7 +2,7 @@
 import { type Armed, guardsInForce } from "../../core/deliver/guard/in_force.ts";
 import { whyNeverFires } from "../../core/deliver/guard/tools.ts";
 import { readConfig } from "../kit/config.ts";
-import { enforcersIn } from "../rule-gate/installed.ts";
+import { enforcersIn } from "../rule-gate/enforcer.ts";
 import { readSettings } from "../../core/host/installer.ts";
 import gate from "./gate.ts";
 

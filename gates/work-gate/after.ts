@@ -2,7 +2,7 @@
 import { basename, join } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
 import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
-import { lineOf, textAfter } from "../../core/host/tool_call.ts";
+import { type CallAnalysis, lineOf, textAfter } from "../../core/host/tool_call.ts";
 import { isExempt, isSource, isTestPath } from "../../core/work/kinds.ts";
 import { isModeLocked } from "../../core/work/machine.ts";
 import { MODES } from "../../core/work/state.ts";
@@ -17,24 +17,23 @@ async function safeExcerpt(text: string): Promise<string> {
   return excerpt((await import("../../core/base/redact.ts")).redact(text), 200);
 }
 
-/** `text` gives the file's new text from its old one, for a backtest, which cannot look at the disk of the day. */
 async function noteWrite(
   workflow: Workflow,
   path: string,
-  text: (before: string | null) => string | null,
+  { change, content }: CallAnalysis["writes"][0],
 ): Promise<void> {
   const local = workflow.local(path) ?? "";
-  const after = !workflow.context.live && isExempt(local) ? text(workflow.read(path)) : null;
-  if (after !== null) workflow.change((state) => ({ ...state, replayed: { ...state.replayed, [path]: after } }));
+  // A backtest cannot look at the disk of the day, so it keeps the text that the call gives the file.
+  if (!workflow.context.live && isExempt(local)) {
+    const after = change ? textAfter(workflow.read(path), change) : content.join("\n") || null;
+    if (after !== null) workflow.change((state) => ({ ...state, replayed: { ...state.replayed, [path]: after } }));
+  }
   if (workflow.state.mode === "debug" && basename(local) === "debug.md") workflow.note(() => ({ debugFile: path }));
   if (workflow.state.mode !== "work") return;
   if (isTestPath(local)) workflow.note(({ tests }) => ({ tests: adding(tests, path) }));
-  if (
-    workflow.state.phase === "implementation" && isSource(local) &&
-    !(await import("./planned.ts")).isPlanned(workflow, path)
-  ) {
-    workflow.note(({ unplanned }) => ({ unplanned: adding(unplanned, path) }));
-  }
+  if (workflow.state.phase !== "implementation" || !isSource(local)) return;
+  const { isPlanned } = await import("./planned.ts");
+  if (!isPlanned(workflow, path)) workflow.note(({ unplanned }) => ({ unplanned: adding(unplanned, path) }));
 }
 
 /** The approvals end once the commits since the plan was approved hold every file that it declared in the checkout. */
@@ -49,9 +48,8 @@ async function noteCommit(workflow: Workflow): Promise<void> {
   const log = ["log", "--name-only", "--no-renames", "--format=", "-z", plan.base ? `${plan.base}..HEAD` : "HEAD"];
   const committed = (await new GitQueries(workflow.context.env).output(top, ...log)).split("\0").filter(Boolean);
   const declared = plannedPaths(workflow).filter((path) => workflow.baseOf(path) !== null);
-  if (declared.length === 0 || !declared.every((entry) => committed.some((name) => covers(entry, join(top, name))))) {
-    return;
-  }
+  const isCommitted = (entry: string): boolean => committed.some((name) => covers(entry, join(top, name)));
+  if (declared.length === 0 || !declared.every(isCommitted)) return;
   workflow.send({ kind: "committed", fingerprint: plan.fingerprint });
   workflow.log("landed", `every file of plan ${plan.fingerprint} is committed; the phase is planning`);
   workflow.tellAgent(
@@ -72,13 +70,8 @@ async function noteChanges(workflow: Workflow): Promise<void> {
   // In a live session the command itself has stored the mode.
   const mode = context.live || failed ? undefined : MODES.find((mode) => commands.map(modeAskedBy).includes(mode));
   if (mode) workflow.send({ kind: "mode", mode, by: "agent" });
-  for (const { kind, path, content, change } of writes) {
-    if (kind !== "write" || !path) continue;
-    await noteWrite(
-      workflow,
-      resolvedPath(path),
-      (before) => change ? textAfter(before, change) : content.join("\n") || null,
-    );
+  for (const write of writes) {
+    if (write.kind === "write" && write.path) await noteWrite(workflow, resolvedPath(write.path), write);
   }
   if (commands.some(runsTests)) {
     const failing = failed ? await safeExcerpt(command) : undefined;

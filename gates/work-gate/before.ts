@@ -2,7 +2,7 @@
 import { join, resolve } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
-import { isModeLocked } from "../../core/work/machine.ts";
+import { isModeLocked, lockedModeMessage } from "../../core/work/machine.ts";
 import type { Objection } from "../kit/gate.ts";
 import { readGitCall } from "../../core/base/git/call.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
@@ -11,12 +11,10 @@ import { modeAskedBy } from "./commands.ts";
 import type { Verdict, Workflow } from "./workflow.ts";
 import { guardsWrites, isCleanUp, judgeWrite } from "./writes.ts";
 
-// A patch writes the files that it names, and the shell analysis lists none of them.
-
 const CHANGES_NOTHING = "--check --stat --numstat --summary --cached --dry-run --abort --quit --show-current-patch " +
   "--help --version";
 
-/** Whether the command applies a patch to working files. */
+/** Whether the command applies a patch to working files. The shell analysis lists none of those that it names. */
 function appliesPatch(command: ShellCommand): boolean {
   const call = readGitCall(command);
   if (command.program !== "patch" && call?.verb !== "apply" && call?.verb !== "am") return false;
@@ -44,7 +42,6 @@ async function judgeChanges(workflow: Workflow): Promise<Verdict> {
   const { commands, writes, unreadable } = await workflow.context.analysis();
   const wanted = commands.map(modeAskedBy).find((mode) => mode !== undefined && mode !== state.mode);
   if (wanted !== undefined && isModeLocked(state)) {
-    const { lockedModeMessage } = await import("../../core/work/sessions.ts");
     return { refuse: { class: "leave_mode", reason: lockedModeMessage(state.mode, excerpt(wanted, 20)) } };
   }
   let question: Objection | undefined;

@@ -20,15 +20,13 @@ export function phaseGuidance(workflow: Workflow, phase: Phase): string {
 }
 
 export function modeGuidance(workflow: Workflow, mode: Mode): string {
+  const debug = orAtRoot(displayPath(workflow.root, workflow.debugPath));
   const advice = {
     conversation: "No workflow gate applies.",
     review: "Judge the code against the rules in force, and give each finding with its file and line.",
     investigate: "The pages you read and the commands you run are recorded. Back each conclusion with one of them.",
-    debug:
-      `Reproduce the failure, and put what you saw under ## Evidence in ${
-        orAtRoot(displayPath(workflow.root, workflow.debugPath))
-      } ` +
-      "before you read source. Fill in ## Root cause there before you edit it.",
+    debug: `Reproduce the failure, and put what you saw under ## Evidence in ${debug} before you read source. ` +
+      "Fill in ## Root cause there before you edit it.",
     work: `Source waits for an approved plan, then approved tests. ${phaseGuidance(workflow, "planning")}`,
   };
   return `This session is in ${mode} mode. ${advice[mode]}`;

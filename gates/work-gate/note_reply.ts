@@ -2,7 +2,7 @@
 import { checkoutAt } from "../../core/base/git/checkout.ts";
 import { GitQueries } from "../../core/base/git/query.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
-import { mayTestByHand, pendingStep } from "../../core/work/machine.ts";
+import { mayTestByHand, pendingStep, phaseAfter } from "../../core/work/machine.ts";
 import { planFaults } from "../../core/work/plan.ts";
 import { asksForApproval, type Reply, REQUEST } from "../../core/work/replies.ts";
 import type { Grant } from "../../core/work/state.ts";
@@ -16,14 +16,18 @@ type Reading = { grant: Grant; notice: string; advice: string } | { fault: strin
 const ASK_AGAIN = `Put that right, and ask again with ${REQUEST}`;
 const FROZEN = 'The plan is frozen. Ask the user to put that right, or to reply "replan approved".';
 
+async function wasRequested({ context }: Workflow): Promise<boolean> {
+  const turn = await context.turn();
+  // The transcript may or may not hold this prompt yet.
+  return asksForApproval(turn.message || turn.previousMessage);
+}
+
 async function approval(workflow: Workflow, waived: boolean): Promise<Reading> {
   const { state, context } = workflow;
   const file = workflow.plan();
   const step = pendingStep(state, file?.fingerprint ?? null);
   if (step === null) return { fault: "no gate is waiting for an approval" };
-  const turn = await context.turn();
-  // The transcript may or may not hold this prompt yet.
-  const requested = asksForApproval(turn.message || turn.previousMessage);
+  const requested = await wasRequested(workflow);
   if (!requested && !waived) {
     return { fault: 'the last answer did not ask for an approval (if you meant it, reply "approved anyway")' };
   }
@@ -40,7 +44,7 @@ async function approval(workflow: Workflow, waived: boolean): Promise<Reading> {
     new GitQueries(context.env).output(workflow.bases[0]!, "rev-parse", "--verify", "HEAD");
   const base = state.plan?.base ?? (context.live && checkoutAt(workflow.root) ? (await head()).trim() : "");
   const plan = { path: file.path, fingerprint: file.fingerprint, base };
-  const phase = ({ plan: "testing", tests: "implementation", drift: state.phase! } as const)[step];
+  const phase = phaseAfter(state, step);
   return {
     grant: { kind: "approval", step, plan, waived: !requested },
     notice: `${step === "tests" ? "The tests are" : `The plan in ${name} is`} approved. The phase is ${phase}.`,
@@ -89,8 +93,7 @@ export async function noteNearMiss(workflow: Workflow, words: string): Promise<v
   if (words.length > LONGEST_ASSENT) return;
   const file = workflow.plan();
   if (!file || pendingStep(workflow.state, file.fingerprint) === null) return;
-  const turn = await workflow.context.turn();
-  const requested = asksForApproval(turn.message || turn.previousMessage);
+  const requested = await wasRequested(workflow);
   if (!requested && !ASSENT.test(words)) return;
   workflow.tellUser(`Nothing was approved. To approve, reply "${requested ? "approved" : "approved anyway"}".`);
   workflow.tellAgent(`Nothing was approved. If the user meant to approve, write nothing, and end with ${REQUEST}`);

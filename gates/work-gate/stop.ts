@@ -26,17 +26,13 @@ function violations(workflow: Workflow, message: string): string[] {
   const strays = unplanned.filter((path) => statOf(path) !== null);
   const gutted = approvedTests.filter((path) => !hasTest(workflow.read(path) ?? ""));
   const told = new Set([...strays, ...gutted].filter(isNamed));
+  const untold = (paths: string[] = []): string[] => paths.filter((path) => !told.has(path));
   if (told.size > 0) {
-    const untold = (paths: string[] = []): string[] => paths.filter((path) => !told.has(path));
     workflow.note((notes) => ({ unplanned: untold(notes.unplanned), approvedTests: untold(notes.approvedTests) }));
   }
   return [
-    ...strays.filter((path) => !told.has(path)).map((path) =>
-      `${workflow.local(path)} was written, and the plan does not list it`
-    ),
-    ...gutted.filter((path) => !told.has(path)).map((path) =>
-      `${workflow.local(path)} was approved, and no longer holds a test`
-    ),
+    ...untold(strays).map((path) => `${workflow.local(path)} was written, and the plan does not list it`),
+    ...untold(gutted).map((path) => `${workflow.local(path)} was approved, and no longer holds a test`),
   ];
 }
 
@@ -44,12 +40,8 @@ export async function atStop(workflow: Workflow): Promise<Verdict> {
   const message = await workflow.context.message();
   const open = workflow.state.phase === "implementation" ? violations(workflow, message) : [];
   if (open.length > 0) {
-    return {
-      refuse: {
-        class: "violations",
-        reason: `${open.join("; ")}. Undo that, or name each file in your answer and say why.`,
-      },
-    };
+    const reason = `${open.join("; ")}. Undo that, or name each file in your answer and say why.`;
+    return { refuse: { class: "violations", reason } };
   }
   for (const finding of workflow.context.config.advise ? findings(workflow, message) : []) {
     workflow.log("finding", finding);

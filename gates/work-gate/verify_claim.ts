@@ -1,3 +1,4 @@
+// A payload can be made up, so a reply counts only when the session's own transcript has it as the user's.
 // The transcript may not hold a prompt when its hook runs, so a claim is verified at the next event.
 import { basename, relative } from "@std/path";
 import { redact } from "../../core/base/redact.ts";
@@ -13,8 +14,6 @@ import { readReply } from "../../core/work/replies.ts";
 import { shownRules, testFiles } from "./planned.ts";
 import type { PlanFile, Workflow } from "./workflow.ts";
 import { withSlashes } from "../../core/base/platform.ts";
-
-// A payload can be made up, so a reply counts only when the session's own transcript has it as the user's.
 
 /** The client writes its transcript a little after the fact. */
 const POLLS = 10;
@@ -61,13 +60,8 @@ function keepPlan(workflow: Workflow, { path, text, fingerprint }: PlanFile, at:
     const real = resolvedPath(userPath(base, file.path));
     return { ...file, path: isInside(top, real) ? withSlashes(relative(top, real)) : real };
   });
-  const approved: ApprovedPlan = {
-    session: workflow.event.sessionId,
-    at: utcStamp(new Date(at)),
-    fingerprint,
-    ...plan,
-    files,
-  };
+  const session = workflow.event.sessionId;
+  const approved: ApprovedPlan = { session, at: utcStamp(new Date(at)), fingerprint, ...plan, files };
   workflow.effects.push({ kind: "task", name: "record-plan", args: [JSON.stringify(approved)], detached: false });
 }
 

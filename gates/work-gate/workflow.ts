@@ -57,11 +57,8 @@ export class Workflow {
 
   log(kind: Happening, detail: string, at: string = this.context.now.toISOString()): void {
     const { sessionId } = this.event;
-    this.effects.push({
-      kind: "append",
-      path: timelinePath(sessionId),
-      text: timelineLine(sessionId, at, kind, detail),
-    });
+    const text = timelineLine(sessionId, at, kind, detail);
+    this.effects.push({ kind: "append", path: timelinePath(sessionId), text });
   }
 
   tellAgent(text: string): void {

@@ -35,9 +35,8 @@ async function targetOf(workflow: Workflow, written: string): Promise<Target> {
   if (local !== null) return { path, local, name, exempt: isExempt(local) || listed, scratch: false };
   // The client keeps its own plans and memory there.
   const exempt = listed || (path.endsWith(".md") && isInside(resolvedPath(host.userDir()), path));
-  const scratch = [workflow.context.env(PLATFORM.posix ? "TMPDIR" : "TEMP") || "/tmp", "/tmp"].some((folder) =>
-    isInside(resolvedPath(folder), path)
-  );
+  const temp = workflow.context.env(PLATFORM.posix ? "TMPDIR" : "TEMP") || "/tmp";
+  const scratch = [temp, "/tmp"].some((folder) => isInside(resolvedPath(folder), path));
   return { path, local, name, exempt, scratch };
 }
 
@@ -66,10 +65,8 @@ async function subagentScope(workflow: Workflow, { path, name, scratch }: Target
   const folder = folderOf(workflow.context.config, "subagent_scopes");
   if (!scope || scratch || await fits(scope, folder, path, name)) return null;
   const limit = scope.length === 0 ? "writes nothing" : `writes only ${scope.join(", ")}`;
-  return {
-    class: "subagent_scope",
-    reason: `${workflow.event.agentType} ${limit}. Report the change to ${name} instead.`,
-  };
+  const reason = `${workflow.event.agentType} ${limit}. Report the change to ${name} instead.`;
+  return { class: "subagent_scope", reason };
 }
 
 function noMode({ event }: Workflow, { name, exempt }: Target): Objection | null {
@@ -87,10 +84,8 @@ async function rootCause(workflow: Workflow, { name, exempt, scratch }: Target):
 }
 
 async function hasRootCause(workflow: Workflow): Promise<boolean> {
-  return (await import("../../core/work/sections.ts")).isFilledIn(
-    workflow.read(workflow.debugPath) ?? "",
-    "root cause",
-  );
+  const { isFilledIn } = await import("../../core/work/sections.ts");
+  return isFilledIn(workflow.read(workflow.debugPath) ?? "", "root cause");
 }
 
 function freeze(workflow: Workflow, { path, name }: Target): Objection | null {
@@ -129,9 +124,9 @@ async function phaseObjection(workflow: Workflow, target: Target, creates: boole
   if (!isNew || mayTestByHand(state, context.now) || (await import("./planned.ts")).isTested(workflow, path)) {
     return null;
   }
-  const reason = `${name} is new, and no test of it asserts anything. Write one first, such as ${
-    usualTests(local)[1]
-  }, or one that imports it.`;
+  const example = usualTests(local)[1];
+  const reason =
+    `${name} is new, and no test of it asserts anything. Write one first, such as ${example}, or one that imports it.`;
   return { class: "test_first", reason };
 }
 

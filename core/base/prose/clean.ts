@@ -73,15 +73,9 @@ export function replaceQuotations(
   return byBlock(text, (block) => block.replace(QUOTATION, (quoted) => replace(quoted.slice(1, -1).trim())));
 }
 
-/** The text without code, block quotes and quotations. Set one of them to `"keep"` to leave it in. */
-export function cleanProse(
-  text: string,
-  only: { code?: "keep"; blockQuotes?: "keep"; quotations?: "keep" } = {},
-): string {
-  const unfenced = only.code ? plainText(text) : withoutFences(text);
-  const own = only.blockQuotes ? unfenced : withoutBlockQuotes(unfenced);
-  const prose = only.code ? own : replaceCodeSpans(own);
-  return only.quotations ? prose : replaceQuotations(prose);
+/** The text without code, block quotes and quotations. */
+export function cleanProse(text: string): string {
+  return replaceQuotations(replaceCodeSpans(withoutBlockQuotes(withoutFences(text))));
 }
 
 /** Whether the whole text is a JSON object or array. */

@@ -18,10 +18,10 @@ describe("cleanProse", () => {
     ]
   ) it(JSON.stringify(text), () => assertEquals(cleanProse(text), clean));
 
-  it("keeps what it is told to keep", () => {
+  it("keeps every character of a text with no code and no quotation", () => {
     fc.assert(
-      fc.property(fc.string({ unit: fc.constantFrom(..."a `~>\"'«»\n") }), (text) => {
-        assertEquals(cleanProse(text, { code: "keep", blockQuotes: "keep", quotations: "keep" }), text);
+      fc.property(fc.string({ unit: fc.constantFrom(..."a .*-\n") }), (text) => {
+        assertEquals(cleanProse(text), text);
       }),
       { seed: 1 },
     );

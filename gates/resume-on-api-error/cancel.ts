@@ -1,1 +1,0 @@
-export { cancelWait as default } from "./wait.ts";
