@@ -1,6 +1,6 @@
 // Claims that something was pushed, merged, sent, deployed or verified.
 import { CONDITIONS } from "../../core/base/prose/grammar.ts";
-import { Phrases } from "../../core/base/prose/phrases.ts";
+import { hasOneOf, isOneOf, Phrases } from "../../core/base/prose/phrases.ts";
 import { type Words, wordSet } from "../../core/base/prose/words.ts";
 import { assertsAny, AUXILIARIES, type Clause, clauseAround, isAsserted } from "./clause.ts";
 import type { Kind } from "./settings.ts";
@@ -105,25 +105,25 @@ function isGitWord(word: string, at: number, words: Words): boolean {
 /** "Merged cells are skipped", "the mail sent to users has a link": the participle only describes a noun. */
 function isAdjective({ rest }: Clause): boolean {
   const pluralNoun = /s$/.test(rest[0] ?? "") && !DETERMINERS.has(rest[0] ?? "");
-  if (pluralNoun && /^(?:now|no|still|never|always|only)$/.test(rest[1] ?? "")) return true;
+  if (pluralNoun && isOneOf(rest[1], "now|no|still|never|always|only")) return true;
   const verb = rest.findIndex((word) =>
     AUXILIARIES.has(word) && word !== "a" || /^(?:contains|shows?|includes?)$/.test(word)
   );
-  return verb !== -1 && !rest.slice(0, verb).some((word) => /^(?:that|it|which|you|the|que|qu'|qui)$/.test(word));
+  return verb !== -1 && !hasOneOf(rest.slice(0, verb), "that|it|which|you|the|que|qu'|qui");
 }
 
 /** "The app is deployed on Heroku, so its disk is wiped": how the project is hosted, and no news of a deployment. */
 function describesHosting({ lead, rest, after }: Clause): boolean {
   if (/fix|change|correctif|version/.test(lead.join())) return false;
-  if (/^(?:via|using|through|from|behind|derrière)$/.test(rest[0] ?? "")) return true;
-  if (/^(?:with|avec)$/.test(rest[0] ?? "")) return !DETERMINERS.has(rest[1] ?? "") && !/^succ/.test(rest[1] ?? "");
+  if (isOneOf(rest[0], "via|using|through|from|behind|derrière")) return true;
+  if (isOneOf(rest[0], "with|avec")) return !DETERMINERS.has(rest[1] ?? "") && !/^succ/.test(rest[1] ?? "");
   const ofThisWork = /\b(?:staging|preview|(?:pr[eé])?prod\w*|you|your|tu|vous)\b/.test([...rest, ...after].join(" "));
-  return /^(?:on|sur)$/.test(rest[0] ?? "") && /^(?:so|donc|which)$/.test(after[1] ?? "") && !ofThisWork;
+  return isOneOf(rest[0], "on|sur") && isOneOf(after[1], "so|donc|which") && !ofThisWork;
 }
 
 /** "The states are draft, sent and paid". */
 function namesState({ rest, opening }: Clause): boolean {
-  return rest.length === 0 && opening.some((word) => /^(?:statuses|states|statuts|états)$/.test(word));
+  return rest.length === 0 && hasOneOf(opening, "statuses|states|statuts|états");
 }
 
 /** A present passive may say what software does each time. */
@@ -135,7 +135,7 @@ function describesSoftware(act: Act, clause: Clause): boolean {
   if (act !== "sent" && act !== "verified") return false;
   const barePlural = lead.length === 2 && lead[1] === "are" && rest.length > 0;
   if (barePlural) return true;
-  const inSeries = opening.length > 0 && !/^(?:it|c'|everything|tout)$/.test(lead[0] ?? "") && after.length > 0;
+  const inSeries = opening.length > 0 && !isOneOf(lead[0], "it|c'|everything|tout") && after.length > 0;
   return GENERIC.has(opening[0] ?? "") || inSeries || MANNER.test(rest[0] ?? "");
 }
 
@@ -146,7 +146,7 @@ function isOwn(act: Act, verb: string, clause: Clause): boolean {
   const isObject = (word: string): boolean => OBJECTS[act].has(word) || isName(word);
   if (AUTHOR.test(tail)) return verb !== "live";
   if (namesState(clause)) return false;
-  if (/^(?:by|par)$/.test(rest[0] ?? "")) return /ing$|^(?:me|hand|moi)$/.test(rest[1] ?? "");
+  if (isOneOf(rest[0], "by|par")) return /ing$|^(?:me|hand|moi)$/.test(rest[1] ?? "");
   if (NEEDS_AUTHOR.has(verb) && !(lead.length === 0 && rest.length > 1) && !/^work/.test(rest[0] ?? "")) return false;
   // With no subject and no object, "Sent over stdin" is a step in how something works.
   if (lead.length === 0 && act === "sent" && MANNER.test(rest[0] ?? "")) {
@@ -155,9 +155,9 @@ function isOwn(act: Act, verb: string, clause: Clause): boolean {
   if (lead.length === 0) return !isAdjective(clause) && (verb !== "live" || PREPOSITIONS.has(rest[0] ?? "to"));
   const passive = PASSIVE.exec(tail)?.[1];
   if (passive) {
-    const present = /^(?:is|are|est|sont)$/.test(passive);
-    const subordinate = clause.link === "since" || /^(?:puisque|puisqu'|comme)$/.test(lead[0] ?? "") ||
-      lead.slice(1).some((word) => /^(?:that|which|qui|only)$/.test(word));
+    const present = isOneOf(passive, "is|are|est|sont");
+    const subordinate = clause.link === "since" || isOneOf(lead[0], "puisque|puisqu'|comme") ||
+      hasOneOf(lead.slice(1), "that|which|qui|only");
     if (subordinate || present && describesSoftware(act, clause)) return false;
     const fresh = /been|été/.test(passive) || act === "deployed" && !NEEDS_OBJECT.has(verb);
     const allOfIt = lead.length === 1;
@@ -192,7 +192,7 @@ const PAST = new Map(
 /** "I did push" is "I pushed". */
 function withoutEmphasis(words: Words): Words {
   const stresses = (at: number): boolean =>
-    words[at] === "did" && /^(?:i|we)$/.test(words[at - 1] ?? "") && PAST.has(words[at + 1] ?? "");
+    words[at] === "did" && isOneOf(words[at - 1], "i|we") && PAST.has(words[at + 1] ?? "");
   return words.flatMap((word, at) => stresses(at) ? [] : [stresses(at - 1) ? PAST.get(word)! : word]);
 }
 

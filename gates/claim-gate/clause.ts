@@ -1,6 +1,6 @@
 // The grammar around a verb: who does it, and whether it is asserted at all.
 import { CONDITIONS, NEGATIONS } from "../../core/base/prose/grammar.ts";
-import { Phrases, type Span } from "../../core/base/prose/phrases.ts";
+import { isOneOf, Phrases, type Span } from "../../core/base/prose/phrases.ts";
 import { isMark, type Words, wordSet } from "../../core/base/prose/words.ts";
 
 export interface Clause {
@@ -97,7 +97,7 @@ export function clauseAround(words: Words, verb: Span): Clause {
 
 function isNegated({ lead, rest, after }: Clause): boolean {
   const deniedLabel = rest.length < 4 && [":", "|", "-", "("].includes(after[0] ?? "") && DENIAL.startsAt(after, 1);
-  const deniedObject = /^(?:nothing|no|none|neither|pas|plus)$/.test(rest[0] ?? "") &&
+  const deniedObject = isOneOf(rest[0], "nothing|no|none|neither|pas|plus") &&
     !/^(?:regr|error)/.test(rest[1] ?? "");
   return NEGATIONS.foundIn(lead) || deniedLabel || deniedObject;
 }
@@ -108,12 +108,12 @@ function isUnreal({ lead, opening }: Clause): boolean {
   if (governs(lead) || IMPERATIVE.startsAt(lead) && lead.length > 1) return true;
   if (lead[0] === "i" || lead[0] === "j'") return false;
   if (opening.at(-1) === ":") {
-    return /^(?:next|todo|goal|plan|expected|remaining|objectif|reste)$/.test(opening[0] ?? "");
+    return isOneOf(opening[0], "next|todo|goal|plan|expected|remaining|objectif|reste");
   }
   const previous = opening.slice(opening.findLastIndex(isMark) + 1);
   if (INTENT.foundIn([...previous, ...lead])) return true;
   const told = previous.findIndex((word) => isPast(word));
-  return governs(told === -1 ? previous : previous.slice(0, told)) || /^(?:if|si|unless)$/.test(opening[0] ?? "");
+  return governs(told === -1 ? previous : previous.slice(0, told)) || isOneOf(opening[0], "if|si|unless");
 }
 
 /** "In 2019", and not "in 2019 ms". */
@@ -125,7 +125,7 @@ function namesYear(words: Words): boolean {
 function isEarlier({ lead, rest, opening, after }: Clause): boolean {
   const end = rest.findIndex((word, at) => at > 0 && NEW_SUBJECT.has(word));
   const own = end === -1 ? rest : rest.slice(0, end);
-  const attributive = (words: Words, span: Span): boolean => /^(?:the|my|our|your)$/.test(words[span.start - 1] ?? "");
+  const attributive = (words: Words, span: Span): boolean => isOneOf(words[span.start - 1], "the|my|our|your");
   const dated = (words: Words): boolean =>
     EARLIER.findAll(words).some((span) => !attributive(words, span) || span.end > span.start + 1) || namesYear(words);
   return dated(own) || dated(lead) && !lead.includes("failing") || opening.length < 8 && dated(opening) ||
@@ -137,9 +137,9 @@ export function isAsserted(clause: Clause): boolean {
   const hearsay = HEARSAY.foundIn(clause.lead) || HEARSAY.startsAt(clause.opening) ||
     HEARSAY.startsAt(clause.after, 1);
   // "Given that the tests pass" and "it passes because" take the fact for granted, in order to explain something.
-  const explains = /^(?:given|because|since|car|parce)$/.test(clause.lead[0] ?? "") || clause.link === "because" ||
-    /^(?:because|car)$/.test(clause.after[0] ?? "") && !/^(?:i|we|j')$/.test(clause.after[1] ?? "") &&
-      clause.lead.length > 0 && !/^(?:i|we|j')$/.test(clause.lead[0] ?? "");
+  const explains = isOneOf(clause.lead[0], "given|because|since|car|parce") || clause.link === "because" ||
+    isOneOf(clause.after[0], "because|car") && !isOneOf(clause.after[1], "i|we|j'") &&
+      clause.lead.length > 0 && !isOneOf(clause.lead[0], "i|we|j'");
   return !isNegated(clause) && !isUnreal(clause) && !isEarlier(clause) && !hearsay && !explains;
 }
 

@@ -1,6 +1,6 @@
 // Claims that tests pass.
 import { CONDITIONS } from "../../core/base/prose/grammar.ts";
-import { Phrases } from "../../core/base/prose/phrases.ts";
+import { isOneOf, Phrases } from "../../core/base/prose/phrases.ts";
 import { type Words, wordSet } from "../../core/base/prose/words.ts";
 import { assertsAny, type Clause, clauseAround, isAsserted } from "./clause.ts";
 
@@ -40,7 +40,7 @@ function ranCleanly(words: Words): boolean {
   return CLEANLY.foundIn(words) && RAN.findAll(words).some((span) => {
     const clause = clauseAround(words, span);
     // In "ran the migration on the test database", the tests are not what ran.
-    const place = clause.rest.findIndex((word) => /^(?:on|in|against|for|sur|dans)$/.test(word));
+    const place = clause.rest.findIndex((word) => isOneOf(word, "on|in|against|for|sur|dans"));
     const what = [
       ...clause.lead.filter((word) => word !== "s'").slice(-1),
       ...clause.rest.slice(0, place === -1 ? undefined : place),
@@ -51,7 +51,7 @@ function ranCleanly(words: Words): boolean {
 
 /** "I added six cases. All of them pass": the tests are named in what was `said` just before. */
 function refersToTests({ lead, rest }: Clause, said: Words): boolean {
-  const hasSubject = lead.length > 0 || /^(?:all|both)$/.test(said.at(-1) ?? "");
+  const hasSubject = lead.length > 0 || isOneOf(said.at(-1), "all|both");
   const standsIn = hasSubject && lead.every((word) => isCount(word) || STAND_INS.has(word));
   return standsIn && rest.every((word) => word === "now") && said.some((word) => TESTS.has(word) || word === "cases");
 }
@@ -74,9 +74,9 @@ export function claimsTestsPass(words: Words, sentenceBefore: Words): boolean {
     const { lead, rest } = clause;
     const previous = words[span.start - 1];
     const passesSomething = OBJECT.has(rest[0] ?? "") && !rest.slice(0, 4).some((word) => TESTS.has(word));
-    const adjective = /^(?:passing|green)$/.test(words[span.start] ?? "") && TESTS.has(rest[0] ?? "") &&
+    const adjective = isOneOf(words[span.start], "passing|green") && TESTS.has(rest[0] ?? "") &&
       !isCount(previous);
-    const notAVerdict = /^(?:i|we|you)$/.test(previous ?? "") || rest.slice(0, 2).includes("does");
+    const notAVerdict = isOneOf(previous, "i|we|you") || rest.slice(0, 2).includes("does");
     if (passesSomething || adjective || notAVerdict || NOUN_PASS.test(previous ?? "") || previous === "0") return false;
     if (CONDITIONS.startsAt(rest) && rest[0] !== "when" || LIMIT.startsAt(rest) || lead.includes("only")) return false;
     const named = words[span.start] === "tests" || isAboutTests(clause, previous);

@@ -1,5 +1,5 @@
 // Tells an order (`Run the tests`) from a noun (`Run 418 finished`) and from a report (`Set the port to 80`).
-import { Phrases } from "../../core/base/prose/phrases.ts";
+import { hasOneOf, isOneOf, Phrases } from "../../core/base/prose/phrases.ts";
 import { isMark, type Words, wordSet } from "../../core/base/prose/words.ts";
 
 /** Verbs that are an order even before a bare noun, as in `Restart nginx`. */
@@ -104,12 +104,12 @@ function isOrderAt(words: Words, start: number): boolean {
     return isFrenchOrder(verb) && (hasObject || next === "à" || verb.endsWith("ez") || TRIES.startsAt(words, at));
   }
   if (verb === "try" && /[a-z]{2}ing$/.test(next)) return true;
-  if (verb === "give") return words.slice(at, at + 6).some((word) => /^(?:try|go|spin|shot)$/.test(word));
+  if (verb === "give") return hasOneOf(words.slice(at, at + 6), "try|go|spin|shot");
   if (words.slice(start, at).some((word) => word === "please" || word === "sure" || word === "to")) return true;
   if (ALSO_PAST.has(verb)) {
-    return hasObject && (words.includes("your") || /^(?:now|then|just)$/.test(words[at - 1] ?? ""));
+    return hasObject && (words.includes("your") || isOneOf(words[at - 1], "now|then|just"));
   }
-  if (/^(?:the|a|an|your|it|them)$/.test(next)) return true;
+  if (isOneOf(next, "the|a|an|your|it|them")) return true;
   if (hasOwnVerb(words, at)) return false;
   if (hasObject) return !(next === "[code]" && isThirdPerson(words[at + 2]));
   if (leadsToOrder(words, at) || (isFileName(next) && !isThirdPerson(words[at + 2]))) return true;
@@ -134,7 +134,7 @@ const ADDRESSES = new Phrases(
 
 /** Whether the imperatives after this lead-in are for the reader, as after `Next steps:` and not after `My plan:`. */
 export function handsOverSteps(leadIn: Words): boolean {
-  const isOwn = leadIn.some((word) => /^(?:i|my|me|we|our|plan|recommended|suggested|possible)$/.test(word));
+  const isOwn = hasOneOf(leadIn, "i|my|me|we|our|plan|recommended|suggested|possible");
   return !isOwn && (READERS_STEPS.foundIn(leadIn) || TO_CHECK.startsAt(leadIn));
 }
 

@@ -1,6 +1,6 @@
 // The reasons why only the user can do something. A word counts in that sense alone.
 import { clauseBefore, isNegatedAt } from "../../core/base/prose/grammar.ts";
-import { Phrases } from "../../core/base/prose/phrases.ts";
+import { isOneOf, Phrases } from "../../core/base/prose/phrases.ts";
 import type { Words } from "../../core/base/prose/words.ts";
 
 const KNOWLEDGE = new Phrases(`
@@ -83,7 +83,7 @@ function listsSources(words: Words): boolean {
   return MISSING_FROM.findAll(words).some(({ end }) => {
     const list = words.slice(end, end + 6);
     return list.some((word, at) =>
-      /^(?:,|and|or|nor|ni)$/.test(word) && /^(?:the|from|in|dans|du)$/.test(words[end + at + 1] ?? "")
+      isOneOf(word, ",|and|or|nor|ni") && isOneOf(words[end + at + 1], "the|from|in|dans|du")
     );
   });
 }
@@ -97,7 +97,7 @@ function meetsHumanCheck(words: Words): boolean {
   return HUMAN_CHECKS.findAll(words).some(({ start, end }) => {
     const before = clauseBefore(words, start).slice(-4);
     return !AS_SOFTWARE.startsAt(words, words[end] === "code" ? end + 1 : end) && !BUILT.foundIn(before) &&
-      !/^(?:no|without|sans)$/.test(before.at(-1) ?? "");
+      !isOneOf(before.at(-1), "no|without|sans");
   });
 }
 

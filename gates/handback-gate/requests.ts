@@ -1,6 +1,6 @@
 // Hand-backs that are not in the imperative. The notation is that of `Phrases`.
 import { clauseBefore, NEGATIONS } from "../../core/base/prose/grammar.ts";
-import { Phrases } from "../../core/base/prose/phrases.ts";
+import { hasOneOf, isOneOf, Phrases } from "../../core/base/prose/phrases.ts";
 import { type Words, wordSet } from "../../core/base/prose/words.ts";
 import { isAction, OPERATING } from "./orders.ts";
 
@@ -55,7 +55,7 @@ const HYPOTHESES = wordSet("if whether unless when whenever case or si quand");
 /** `Nothing you need to do`, `if you have to change it`. */
 function isCancelled(words: Words, at: number): boolean {
   const before = clauseBefore(words, at);
-  const clause = before.slice(before.findLastIndex((word) => /^(?:so|but|and|donc|mais|et)$/.test(word)) + 1);
+  const clause = before.slice(before.findLastIndex((word) => isOneOf(word, "so|but|and|donc|mais|et")) + 1);
   return NEGATIONS.foundIn(clause) || HYPOTHESES.has(clause.at(-1) ?? "");
 }
 
@@ -76,10 +76,8 @@ function statesDuty(words: Words, asks: boolean): boolean {
 
 /** `You can run it`, and not the notes on a feature `you can now run it` and `you can load one entry`. */
 function offersWork(words: Words): boolean {
-  const byHand = words.some((word) =>
-    /^(?:yourself|themselves|himself|herself|toi-même|vous-même|vous-mêmes)$/.test(word)
-  );
-  const isNote = words.some((word) => /^(?:now|always|anytime|later|maintenant|désormais)$/.test(word));
+  const byHand = hasOneOf(words, "yourself|themselves|himself|herself|toi-même|vous-même|vous-mêmes");
+  const isNote = hasOneOf(words, "now|always|anytime|later|maintenant|désormais");
   if (isNote && !byHand) return false;
   const english = MAY.findAll(words).some(({ start, end }) => {
     const verb = words[ADVERBS.skip(words, end)] ?? "";
@@ -95,7 +93,7 @@ function offersWork(words: Words): boolean {
 function handsOver(words: Words): boolean {
   return HANDOVERS.findAll(words).some(({ start }) =>
     !isCancelled(words, start) && !DECISIONS.foundIn(words.slice(start)) && !THANKS.startsAt(words, 0) &&
-    !(words[start + 1] === "turn" && /^(?:take|for)$/.test(words[start - 1] ?? ""))
+    !(words[start + 1] === "turn" && isOneOf(words[start - 1], "take|for"))
   );
 }
 
@@ -111,7 +109,7 @@ const ADVICE = new Phrases(
 function assignsWork(words: Words): boolean {
   return [...BY_THE_READER.findAll(words), ...ADVICE.findAll(words)].some(({ start, end }) => {
     const said = words.slice(start, end);
-    const expects = said.some((word) => /^(?:work|appear|show|look|pass|fine|same|against)$/.test(word));
+    const expects = hasOneOf(said, "work|appear|show|look|pass|fine|same|against");
     return !expects && !isCancelled(words, start) && !NEGATIONS.foundIn(said);
   });
 }

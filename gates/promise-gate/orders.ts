@@ -1,6 +1,6 @@
 // What a prompt says about stopping.
 import { isNegatedAt } from "../../core/base/prose/grammar.ts";
-import { Phrases, type Span } from "../../core/base/prose/phrases.ts";
+import { isOneOf, Phrases, type Span } from "../../core/base/prose/phrases.ts";
 import { isMark, type Words, wordSet } from "../../core/base/prose/words.ts";
 
 const HALT = "stop|pause|quit|halt|rest";
@@ -70,15 +70,15 @@ function isImperative(words: Words, { start }: Span): boolean {
   const before = words.slice(Math.max(0, start - 12), start);
   const lead = before.slice(before.findLastIndex((word) => isMark(word) || OPENERS.has(word)) + 1);
   if (ADDRESS.skip(lead) < lead.length) return false;
-  const joined = lead.length === 0 && /^(?:and|but|et)$/.test(before.at(-1) ?? "");
+  const joined = lead.length === 0 && isOneOf(before.at(-1), "and|but|et");
   return !(joined && HAS_SUBJECT.has(words[0] ?? "") && !before.some(isMark));
 }
 
 /** "Do not stop the server", "keep the header visible until". */
 function hasOtherObject(words: Words, { start, end }: Span): boolean {
   if (words[start] === "keep" && OBJECT.has(words[start + 1] ?? "")) return true;
-  const verb = /^(?:stop|pause|quit|halt|stopping|pausing|pas)$/.test(words[end - 1] ?? "");
-  return verb && OBJECT.has(words[end] ?? "") && !/^(?:work|job|task|travail)$/.test(words[end + 1] ?? "");
+  const verb = isOneOf(words[end - 1], "stop|pause|quit|halt|stopping|pausing|pas");
+  return verb && OBJECT.has(words[end] ?? "") && !isOneOf(words[end + 1], "work|job|task|travail");
 }
 
 function qualifiesOrder(words: Words, span: Span): boolean {
@@ -98,5 +98,5 @@ export function orderIn(words: Words): "go on" | "stop" | null {
   const stop = CALL_OFF.findAll(words).findLast((span) => isImperative(words, span));
   if (goOn.some(({ end }) => end > (stop?.start ?? -1))) return "go on";
   // A bare "wait," that leads on to something else is an interjection.
-  return stop && !(/^(?:wait|attends|hold)$/.test(words[stop.start] ?? "") && isMark(words[stop.end])) ? "stop" : null;
+  return stop && !(isOneOf(words[stop.start], "wait|attends|hold") && isMark(words[stop.end])) ? "stop" : null;
 }

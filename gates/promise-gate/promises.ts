@@ -1,6 +1,6 @@
 // Sentences that put off the rest of the work.
 import { clauseBefore, NEGATIONS } from "../../core/base/prose/grammar.ts";
-import { Phrases, type Span } from "../../core/base/prose/phrases.ts";
+import { hasOneOf, isOneOf, Phrases, type Span } from "../../core/base/prose/phrases.ts";
 import { isMark, type Words, wordSet } from "../../core/base/prose/words.ts";
 
 const REST = "rest|remainder|remaining|others|reste|suite|restants|restantes";
@@ -82,10 +82,10 @@ const FINITE = wordSet(`is are was would takes took requires required means mean
 
 function opensClause(words: Words, { start }: Span): boolean {
   const before = clauseBefore(words, start);
-  if (/^(?:i|we|je|j')$/.test(words[start] ?? "")) return !before.some((word) => /^(?:if|before|si)$/.test(word));
+  if (isOneOf(words[start], "i|we|je|j'")) return !hasOneOf(before, "if|before|si");
   if (!before.every((word) => LEADS_IN.has(word))) return false;
   // After a comma, a participle belongs to the subject before it: "the importer logs it, continuing with the next".
-  return !(words[start - 1] === "," && /^(?:the|it|each|when|if|on)$/.test(words[0] ?? "") &&
+  return !(words[start - 1] === "," && isOneOf(words[0], "the|it|each|when|if|on") &&
     /s$/.test(words[2] ?? ""));
 }
 
@@ -106,7 +106,7 @@ function isUnderWay(sentence: Words): boolean {
   const words = sentence[0] === "i" && sentence[1] === "am" ? sentence.slice(2) : sentence;
   if (hasFiniteVerb(words)) return false;
   if (words[0] === "now") return isParticiple(words[1]);
-  return isParticiple(words[0]) && (/^(?:now|next)$/.test(words.at(-1) ?? "") || words.includes("remaining"));
+  return isParticiple(words[0]) && (isOneOf(words.at(-1), "now|next") || words.includes("remaining"));
 }
 
 function isParticiple(word = ""): boolean {
@@ -115,7 +115,7 @@ function isParticiple(word = ""): boolean {
 
 /** "I will", with work after it. "We will" more often tells of an outcome, so it must name the rest. */
 function pledgesWork(words: Words, { start, end }: Span): boolean {
-  if (clauseBefore(words, start).some((word) => /^(?:said|promised|wrote|dit)$/.test(word))) return false;
+  if (hasOneOf(clauseBefore(words, start), "said|promised|wrote|dit")) return false;
   const verb = ADVERBS.skip(words, end);
   if (NO_WORK.startsAt(words, verb)) return words[verb] === "stop" && RESUMES.find(words, verb) !== null;
   const outcome = words[start] === "we" || words[start] === "on" && OUTCOMES.startsAt(words, verb);
@@ -126,7 +126,7 @@ function pledgesWork(words: Words, { start, end }: Span): boolean {
 function asksUser(words: Words, { start, end }: Span): boolean {
   // "The other files" and "the other half" are the rest, and "the other branch" is not.
   if (words[end - 1] === "other" && !words.slice(end, end + 2).some((word) => SEVERAL.test(word))) return false;
-  return !clauseBefore(words, start).some((word) => /^(?:to|user|users|they|it|will|the)$/.test(word));
+  return !hasOneOf(clauseBefore(words, start), "to|user|users|they|it|will|the");
 }
 
 /** "Next: merge it when you are ready" is a step of the user's. */
@@ -146,11 +146,9 @@ function hasFrenchFuture(words: Words): boolean {
 /** Whether what runs in the background is unfinished work, as opposed to a service or something that has ended. */
 function isOwnJob(words: Words): boolean {
   const unfinished = REMAINDER.foundIn(words);
-  const going = words.some((word) =>
-    /^(?:running|continues|continuing|going|processing|started|launched|kicked|tourne|lancé)$/.test(word)
-  );
+  const going = hasOneOf(words, "running|continues|continuing|going|processing|started|launched|kicked|tourne|lancé");
   return (unfinished || going && !words.some((word) => SERVICE.has(word))) &&
-    !words.some((word) => /^(?:was|were|ran|finished|completed|était)$/.test(word));
+    !hasOneOf(words, "was|were|ran|finished|completed|était");
 }
 
 export function isPromise(words: Words): boolean {

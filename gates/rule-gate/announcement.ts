@@ -2,7 +2,7 @@
 import type { Matcher } from "../../core/base/linear_pattern.ts";
 import { clauseBefore } from "../../core/base/prose/grammar.ts";
 import { isReadable } from "../../core/base/prose/language.ts";
-import { Phrases, type Span } from "../../core/base/prose/phrases.ts";
+import { isOneOf, Phrases, type Span } from "../../core/base/prose/phrases.ts";
 import { isQuestion, sentencesOf } from "../../core/base/prose/sentences.ts";
 import { isMark, type Words, wordsOf } from "../../core/base/prose/words.ts";
 import { describesSoftware, isConduct, scopeOf, speaksOfOwnFuture, subjectOf, undertakes } from "./conduct.ts";
@@ -28,12 +28,12 @@ function hasMarkedRule(sentence: Words, previous: Words, next: Words): boolean {
 /** `I am moving forward with the plan`, `the next time the job runs`, `we reject dates in the future`. */
 function hasOtherSense(words: Words, { start, end }: Span): boolean {
   if (words[end - 1] === "future") {
-    if (/^(?:reference|consideration|use|readers)$/.test(words[end] ?? "") && !say.WILL.foundIn(words)) return true;
+    if (isOneOf(words[end], "reference|consideration|use|readers") && !say.WILL.foundIn(words)) return true;
     return /s$|^(?:date|time|timestamp|is)$/.test(words[start - 1] ?? "") && !say.WILL.foundIn(words);
   }
   if (words[start] === "next") return words[start - 1] === "the";
   if (words[start] !== "moving" && words[start] !== "going") return false;
-  return words[end] === "with" || /^(?:am|is|are|was|keep|keeps|before|from|not)$/.test(words[start - 1] ?? "");
+  return words[end] === "with" || isOneOf(words[start - 1], "am|is|are|was|keep|keeps|before|from|not");
 }
 
 function hasPledge(words: Words, previous: Words): boolean {
@@ -43,7 +43,7 @@ function hasPledge(words: Words, previous: Words): boolean {
     // `It will not happen again` is a pledge after an apology, and otherwise a report of a fix.
     if (words[pledge.end - 2] === "happen") return APOLOGIES.foundIn([...previous, ...words]);
     // `We must always await it here` and `when it resumes, we should always` say what the code has to do.
-    const isDuty = /^(?:must|should)$/.test(words[pledge.start + 1] ?? "");
+    const isDuty = isOneOf(words[pledge.start + 1], "must|should");
     if (isDuty && (words.includes("here") || pledge.start > 0)) return false;
     const verb = words[pledge.start + 2] === "not" ? pledge.start + 3 : pledge.end;
     return !say.NOT_CONDUCT.startsAt(words, verb);
@@ -57,7 +57,7 @@ function bindsAllWork(words: Words): boolean {
   const obligation = say.OBLIGATIONS.find(words) ?? (words[0] === "no" ? { start: words.indexOf("may") } : null);
   if (!obligation || obligation.start < 1) return false;
   const subject = clauseBefore(words, obligation.start);
-  const always = /^(?:always|never|toujours|jamais)$/.test(words[obligation.start + 1] ?? "");
+  const always = isOneOf(words[obligation.start + 1], "always|never|toujours|jamais");
   const at = subject.findIndex((word) => say.QUANTIFIERS.has(word));
   // `All tests should pass now` and `all the changes need to be rebased` are about the work in hand.
   const inHand = words[obligation.start] === "should" || subject.at(-1) === "only" ||

@@ -1,6 +1,6 @@
 // Who acts in a sentence: the agent or its team, or some software.
 import { clauseBefore } from "../../core/base/prose/grammar.ts";
-import { Phrases, type Span } from "../../core/base/prose/phrases.ts";
+import { hasOneOf, isOneOf, Phrases, type Span } from "../../core/base/prose/phrases.ts";
 import { isMark, type Words, wordSet } from "../../core/base/prose/words.ts";
 import * as say from "./vocabulary.ts";
 
@@ -28,7 +28,7 @@ function isIn(set: ReadonlySet<string>, word = ""): boolean {
 /** `on` is French for `we` only before a verb, which here is told by the marker next to it or by its ending. */
 function isSpeaker(words: Words, at: number): boolean {
   if (words[at] !== "on") return SPEAKER.has(words[at]!);
-  return words.some((word) => /^(?:désormais|dorénavant|avenir|maintenant|toujours|jamais|chaque)$/.test(word));
+  return hasOneOf(words, "désormais|dorénavant|avenir|maintenant|toujours|jamais|chaque");
 }
 
 export function speaksOfOwnFuture(words: Words): boolean {
@@ -72,13 +72,13 @@ export function describesSoftware(words: Words): boolean {
 
 /** `Nous utilisons désormais Vite` reports the state of a project. */
 function reportsState(scope: Words): boolean {
-  return /^(?:nous|on)$/.test(scope[0] ?? "") && !speaksOfOwnFuture(scope) && !say.EVERY_TIME.foundIn(scope) &&
+  return isOneOf(scope[0], "nous|on") && !speaksOfOwnFuture(scope) && !say.EVERY_TIME.foundIn(scope) &&
     !say.OBLIGATIONS.foundIn(scope) && !scope.includes("avant");
 }
 
 /** `L'export inclut l'en-tête`: a thing, and no duty or practice. French keeps its rules for `on` and `devoir`. */
 function statesBehaviour(scope: Words): boolean {
-  return /^(?:le|la|l')$/.test(scope[0] ?? "") && !say.OBLIGATIONS.foundIn(scope) && !say.WORK_PRACTICES.foundIn(scope);
+  return isOneOf(scope[0], "le|la|l'") && !say.OBLIGATIONS.foundIn(scope) && !say.WORK_PRACTICES.foundIn(scope);
 }
 
 /** `afterChange`: a change was just reported, so an unknown subject is taken for the software that changed. */

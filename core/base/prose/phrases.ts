@@ -10,6 +10,16 @@ export interface Span {
 const GAP = 6;
 const LATER_STEPS = /([^\s,]) [^,\n]*/g;
 
+/** Whether the word is among choices such as `a|b`. */
+export function isOneOf(word: string | undefined, choices: string): boolean {
+  return word !== undefined && choices.split("|").includes(word);
+}
+
+/** Whether any of the words is among such choices. */
+export function hasOneOf(words: Words, choices: string): boolean {
+  return choices.split("|").some((choice) => words.includes(choice));
+}
+
 function endOf(steps: readonly string[], step: number, words: Words, at: number): number {
   const wanted = steps[step];
   if (wanted === undefined) return at;
@@ -24,7 +34,7 @@ function endOf(steps: readonly string[], step: number, words: Words, at: number)
   }
   const optional = wanted.endsWith("?");
   const choices = optional ? wanted.slice(0, -1) : wanted;
-  const fits = word !== undefined && (choices === "*" ? !isMark(word) : choices.split("|").includes(word));
+  const fits = choices === "*" ? word !== undefined && !isMark(word) : isOneOf(word, choices);
   const end = fits ? endOf(steps, step + 1, words, at + 1) : -1;
   return end === -1 && optional ? endOf(steps, step + 1, words, at) : end;
 }

@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { Phrases } from "./phrases.ts";
+import { hasOneOf, isOneOf, Phrases } from "./phrases.ts";
 import { wordsOf } from "./words.ts";
 
 describe("Phrases", () => {
@@ -15,4 +15,17 @@ describe("Phrases", () => {
   ) {
     it(list, () => assertEquals(new Phrases(list).findAll(wordsOf(text)).map(({ start, end }) => [start, end]), spans));
   }
+});
+
+describe("a choice of words", () => {
+  it("takes a whole word, and no missing one", () => {
+    assertEquals(["by", "par", "b", "", undefined].map((word) => isOneOf(word, "by|par")), [
+      true,
+      true,
+      false,
+      false,
+      false,
+    ]);
+    assertEquals([["sent", "par"], ["part"], []].map((words) => hasOneOf(words, "by|par")), [true, false, false]);
+  });
 });
