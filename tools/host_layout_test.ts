@@ -36,7 +36,8 @@ const OWN_WORDS = {
   // The default of a flag whose values are the user's.
   "cli/commands/rule_guard.ts": ["Bash"],
   // The hint to a teammate, which all three hosts take in the same words.
-  "core/host/hook_line.ts": ["SessionStart", "systemMessage"],
+  "core/host/install/hook_line.ts": ["systemMessage"],
+  "core/host/install/installer.ts": ["SessionStart"],
   // What our own session state stores for a stop.
   "gates/kit/objections.ts": ["Stop"],
   // The answer that we ask a model for.
@@ -93,7 +94,7 @@ describe("a host's folder", () => {
     const own = shipped.filter(({ path }) => hostOf(path) === name);
 
     it(`${name} has the same files for its parts as the others`, () => {
-      const parts = `host hooks tools names samples folders environment harness/load checks/checks install/installer
+      const parts = `host hooks tools names samples environment harness/load checks/checks install/installer
         run/runner transcript/files transcript/record`.split(/\s+/);
       assertEquals(parts.filter((part) => !own.some(({ path }) => path === `${folderOf(name)}${part}.ts`)), []);
     });

@@ -3,7 +3,7 @@ import { kindOf } from "../../core/base/store/folders.ts";
 import { defineCommand, HOSTS_FLAG, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 import { auditJson, printAudit, SCAN_FLAGS, scanFor } from "../reports/audit.ts";
-import { hostsInUse } from "../../core/host/in_use.ts";
+import { hostsInUse } from "../../core/host/all_hosts.ts";
 
 export default defineCommand({
   details: "Lists every rule file and skill with its cost, and the repositories that have no " +

@@ -9,7 +9,7 @@ import { allChecks } from "../doctor/checks.ts";
 import { print, printJson, warn } from "../output.ts";
 import { type Cell, printTable } from "../table.ts";
 import type { Json } from "../json.ts";
-import { hostsInUse } from "../../core/host/in_use.ts";
+import { hostsInUse } from "../../core/host/all_hosts.ts";
 
 const COLORS = { ok: "green", warn: "yellow", fail: "red" } as const;
 

@@ -7,7 +7,7 @@ import { findGate, RECOMMENDED } from "../../gates/registry.ts";
 import { defineCommand, HOST_FLAG, JSON_FLAG } from "../command.ts";
 import { printDiff } from "../diff.ts";
 import { note, print, printJson, warn } from "../output.ts";
-import { hostsInUse } from "../../core/host/in_use.ts";
+import { hostsInUse } from "../../core/host/all_hosts.ts";
 import { host } from "../../core/host/registry.ts";
 import { SCOPES } from "../../core/host/settings.ts";
 

@@ -2,7 +2,7 @@ import { Refusal } from "../../core/base/errors.ts";
 import { didYouMean } from "../../core/base/nearest.ts";
 import { count } from "../../core/base/text.ts";
 import { type Project, projectOf } from "../../core/base/git/project.ts";
-import { autoMemoryFolder } from "../../core/host/claude/folders.ts";
+import { autoMemoryFolder } from "../../core/host/claude/environment.ts";
 import { audit, backfill, mirroredPages } from "../../core/work/memory/mirror/review.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";

@@ -19,7 +19,7 @@ import { privatePagePath, renderPage, savePage } from "../viz/render.ts";
 import { readSavings } from "../viz/savings.ts";
 import { viewsInUse } from "../reports/hosts.ts";
 import { allRuleFiles, mainRuleFile } from "../../core/host/harness/harness.ts";
-import { hostsInUse } from "../../core/host/in_use.ts";
+import { hostsInUse } from "../../core/host/all_hosts.ts";
 import { withHost } from "../../core/host/registry.ts";
 import { PLATFORM } from "../../core/base/platform.ts";
 

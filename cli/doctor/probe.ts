@@ -8,14 +8,12 @@ import { writeAtomic } from "../../core/base/store/files.ts";
 import { CONFIG_FILE } from "../../gates/kit/config_files.ts";
 import type { Gate } from "../../gates/kit/gate.ts";
 import { HOW_TO_ALLOW } from "../../gates/kit/objections.ts";
-import { functionsOf } from "../../core/host/registry.ts";
+import * as samples from "../../core/host/samples.ts";
 
 const TIMEOUT_MS = 20_000;
 
 /** What a program needs in order to start. Others, such as TMUX, would let a gate reach the user's terminal. */
 const INHERITED = ["HOME", "TMPDIR", "DENO_DIR", "XDG_CACHE_HOME"];
-
-const samples = await functionsOf("samples");
 
 function faultOf({ ending, code, stdout, stderr }: ProcessResult): string | null {
   if (ending !== "exit") return `gives no answer in ${TIMEOUT_MS / 1000} s`;

@@ -3,7 +3,7 @@ import type { Root } from "../../core/base/store/root.ts";
 import { count } from "../../core/base/text.ts";
 import { leadingView, type View, viewsOf } from "../../core/host/harness/views.ts";
 import type { HostName } from "../../core/host/host.ts";
-import { hostsInUse } from "../../core/host/in_use.ts";
+import { hostsInUse } from "../../core/host/all_hosts.ts";
 import { withHost } from "../../core/host/registry.ts";
 import { type HostedFinding, saidOnce } from "../../core/rules/lint/every_host.ts";
 import type { Finding } from "../../core/rules/lint/finding.ts";

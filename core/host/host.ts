@@ -1,11 +1,11 @@
 // All that the rest of trimwrit knows of an agent client. Each has one folder here, and one line in registry.ts.
-import type { HookProtocol, Interests } from "./event.ts";
+import type { Runner } from "./client.ts";
+import type { HookProtocol } from "./event.ts";
 import type { HostChecks } from "./harness/faults.ts";
 import type { Harness, HarnessOptions, Head } from "./harness/piece.ts";
-import type { TranscriptFormat, TranscriptLines } from "./transcript/format.ts";
-import type { ToolCall } from "./tool_call.ts";
-import type { Runner } from "./client.ts";
 import type { Installer, Scope } from "./settings.ts";
+import type { ToolCall } from "./tool_call.ts";
+import type { TranscriptFormat, TranscriptLines } from "./transcript/format.ts";
 
 export type HostName = "claude" | "codex" | "gemini";
 
@@ -51,8 +51,9 @@ export interface Names {
 
 /** What `doctor` needs in order to try a hook in a scratch folder. */
 export interface Samples {
-  /** Enough of them that each of these gates gets one that it handles. `event` is the host's own name. */
-  payloads(event: string, gates: readonly Interests[], cwd: string): string[];
+  /** The tool or cause to try an event with, where that serves. `event` is the host's own name. */
+  usualSample(event: string): string;
+  payload(event: string, sample: string, cwd: string): object;
   /** What the host would set, with its own folder inside `scratch`. */
   variables(scratch: string, cwd: string): Record<string, string>;
   /** What an answer tells the user. Throws when the host could not read it. */

@@ -1,8 +1,8 @@
 // What the hook payloads of all hosts share. They are checked by hand, since loading a schema library would be a tenth
 // of a hook's whole time.
 import { Refusal } from "../base/errors.ts";
-import { type Cause, type EventName, type HookEvent, type Interests, isRecord } from "./event.ts";
-import type { ToolCall } from "./tool_call.ts";
+import { type Cause, type EventName, type HookEvent, type HookProtocol, isRecord } from "./event.ts";
+import type { ToolCall, ToolKind } from "./tool_call.ts";
 
 const CAUSES: readonly Cause[] = ["startup", "resume", "clear", "compact"];
 
@@ -52,17 +52,30 @@ export function requireReadable(call: ToolCall): void {
   }
 }
 
-/** `hooksFor` of a host in which one event can serve two of ours. `namesOf` gives nothing for what it cannot match. */
+/** What a host's matchers can name. */
+interface Matchers {
+  tools: Partial<Record<ToolKind, readonly string[]>>;
+  /** What the name of an MCP server's tool starts with. */
+  mcpPrefix: string;
+  causes: boolean;
+}
+
+/** A host's `hooksFor`. One of its events may serve two of ours. */
 export function hooksServing(
   events: Partial<Record<EventName, string>>,
-  interests: Interests,
-  namesOf: (one: string) => readonly string[],
-): Record<string, string[]> {
-  const wanted = Object.entries(interests).filter(([name]) => events[name as EventName]);
-  return Object.fromEntries(
-    [...Map.groupBy(wanted, ([name]) => events[name as EventName]!)].map(([event, all]) => [
-      event,
-      all.some(([, only]) => only.length === 0) ? [] : [...new Set(all.flatMap(([, only]) => only.flatMap(namesOf)))],
-    ]),
-  );
+  { tools, mcpPrefix, causes }: Matchers,
+): HookProtocol["hooksFor"] {
+  const namesOf = (one: string): readonly string[] => {
+    if (one.startsWith("mcp")) return [one.replace(/^mcp:?/, `${mcpPrefix}*`)];
+    return tools[one as ToolKind] ?? (causes && causeOf(one) ? [one] : []);
+  };
+  return (interests) => {
+    const wanted = Object.entries(interests).filter(([name]) => events[name as EventName]);
+    return Object.fromEntries(
+      [...Map.groupBy(wanted, ([name]) => events[name as EventName]!)].map(([event, all]) => [
+        event,
+        all.some(([, only]) => only.length === 0) ? [] : [...new Set(all.flatMap(([, only]) => only.flatMap(namesOf)))],
+      ]),
+    );
+  };
 }

@@ -3,7 +3,7 @@ import { describe, it } from "@std/testing/bdd";
 import { setEnv } from "../../tools/testing/env.ts";
 import { InProcess } from "../../tools/testing/in_process.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
-import { hostsInUse } from "./in_use.ts";
+import { hostsInUse } from "./all_hosts.ts";
 import { host, HOST_NAMES, hostNamed, ownUserDir, withHost } from "./registry.ts";
 import { defaultJudgeModel } from "./runner.ts";
 

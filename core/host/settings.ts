@@ -64,7 +64,7 @@ export interface Installer {
   /** It refuses nothing. */
   switchesIn(text: string, path: string): Switches;
   /** A warning when this edit of ours stops the user's own hooks until they are trusted again, or null. */
-  noteOnMoved(before: string, after: string, path: string): string | null;
+  noteOnMoved?(before: string, after: string, path: string): string | null;
   /** What the host would start for a handler that runs these gates. */
   argvFor(gates: readonly string[], portable: boolean): string[];
 }

@@ -5,7 +5,7 @@ import { projectOf } from "../../core/base/git/project.ts";
 import { fileMemory } from "../../core/work/memory/for_file.ts";
 import { documentsFor } from "../../core/work/memory/for_prompt.ts";
 import { takeHandoff, writeHandoff } from "../../core/work/memory/handoff.ts";
-import { autoMemoryFolder } from "../../core/host/claude/folders.ts";
+import { autoMemoryFolder } from "../../core/host/claude/environment.ts";
 import { listTranscripts } from "../../core/host/transcript/list.ts";
 import { documentIndexPath, isAutoMemory } from "../../core/work/paths.ts";
 import mirror from "../../gates/context/mirror.ts";

@@ -2,7 +2,7 @@ import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/as
 import { describe, it } from "@std/testing/bdd";
 import { gatesOf } from "../../core/host/codex/install/listed.ts";
 import { identityOf } from "../../core/host/codex/install/trust.ts";
-import { placedIn } from "../../core/host/settings_text.ts";
+import { placedIn } from "../../core/host/install/settings_text.ts";
 import { NO_NAMESPACE } from "../testing/loopback.ts";
 import { startGeminiMock, useGemini } from "../testing/mock_gemini.ts";
 import { startOpenAiMock, useCodex } from "../testing/mock_openai.ts";

@@ -9,10 +9,13 @@ interface Span {
   end: number;
 }
 
-/** `from` is where the key starts, or in an array the value. `start` and `end` are the value's. */
+/** A value. `from` is where its key starts, if it has one, and `line` counts from 1. */
 interface Member extends Span {
-  key: string | number;
   from: number;
+  line: number;
+  members: Member[];
+  /** Of an object. Of two members with one key, the later counts, as in `JSON.parse`. */
+  byKey?: Map<string, Member>;
 }
 
 /** The text with spaces in place of its comments, so that all else stands where it did. */
@@ -27,40 +30,45 @@ function hasComment(text: string): boolean {
   return withoutComments(text) !== text;
 }
 
-function membersOf(written: string, container: Span): Member[] {
-  const text = withoutComments(written);
-  const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\]]|[^\s"{}[\],:]+/g;
-  const keyed = text[container.start] === "{";
-  const members: Member[] = [];
-  let [depth, start] = [0, 0];
-  let key: RegExpExecArray | null = null;
-  tokens.lastIndex = container.start + 1;
-  for (let token; (token = tokens.exec(text)) && token.index < container.end - 1;) {
-    if (keyed && key === null) {
-      key = token;
-      continue;
+/** The top value, with all that it holds. */
+function treeOf(text: string): Member {
+  const whole: Member = { from: 0, start: 0, end: text.length, line: 1, members: [] };
+  const open = [whole];
+  let line = 1;
+  let key: RegExpExecArray | undefined;
+  for (const match of withoutComments(text).matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\]\n]|[^\s"{}[\],:]+/g)) {
+    const [token, start, parent] = [match[0], match.index, open.at(-1)!];
+    if (token === "\n") line++;
+    else if (token === "}" || token === "]") open.pop()!.end = start + 1;
+    else if (parent.byKey && !key) key = match;
+    else {
+      const member: Member = { from: key?.index ?? start, start, end: start + token.length, line, members: [] };
+      parent.members.push(member);
+      if (key) parent.byKey!.set(JSON.parse(key[0]), member);
+      key = undefined;
+      if (token === "{") member.byKey = new Map();
+      if (token === "{" || token === "[") open.push(member);
     }
-    if (depth === 0) start = token.index;
-    if (token[0] === "{" || token[0] === "[") depth++;
-    else if (token[0] === "}" || token[0] === "]") depth--;
-    if (depth > 0) continue;
-    members.push({
-      key: key ? JSON.parse(key[0]) : members.length,
-      from: key?.index ?? start,
-      start,
-      end: tokens.lastIndex,
-    });
-    key = null;
   }
-  return members;
+  return whole.members[0]!;
 }
 
-/** Of two members with one key, the later counts, as in `JSON.parse`. */
-function find(written: string, path: JsonPath): Member {
-  const text = withoutComments(written);
-  const start = text.length - text.trimStart().length;
-  const top: Member = { key: "", from: start, start, end: text.trimEnd().length };
-  return path.reduce((parent, step) => membersOf(text, parent).findLast(({ key }) => key === step)!, top);
+function memberOf(parent: Member, step: string | number): Member | undefined {
+  return typeof step === "number" ? parent.members[step] : parent.byKey?.get(step);
+}
+
+function find(text: string, path: JsonPath): Member {
+  return path.reduce((parent, step) => memberOf(parent, step)!, treeOf(text));
+}
+
+/** Tells the line on which a value starts. A key that is missing has the line of the object that lacks it. */
+export function lineFinder(text: string): (path: JsonPath) => number {
+  const top = treeOf(text);
+  const lineAt = (parent: Member, [step, ...rest]: JsonPath): number => {
+    const member = step === undefined ? undefined : memberOf(parent, step);
+    return member ? lineAt(member, rest) : parent.line;
+  };
+  return (path) => lineAt(top, path);
 }
 
 function splice(text: string, { start, end }: Span, replacement: string): string {
@@ -105,7 +113,7 @@ export function replace(text: string, path: JsonPath, value: unknown): string {
 export function append(text: string, path: JsonPath, value: unknown, key?: string): string {
   const container = find(text, path);
   const member = (gap: string): string => gap + (key ? `${JSON.stringify(key)}: ` : "") + render(text, gap, value);
-  const last = membersOf(text, container).at(-1);
+  const last = container.members.at(-1);
   if (last) return splice(text, { start: last.end, end: last.end }, `,${member(gapBefore(text, last.from))}`);
 
   const inside = { start: container.start + 1, end: container.end - 1 };
@@ -121,8 +129,8 @@ export function append(text: string, path: JsonPath, value: unknown, key?: strin
 /** Removes the member at the path, with its comma. */
 export function remove(text: string, path: JsonPath): string {
   const container = find(text, path.slice(0, -1));
-  const members = membersOf(text, container);
-  const at = members.findLastIndex(({ key }) => key === path.at(-1));
+  const { members } = container;
+  const at = members.indexOf(memberOf(container, path.at(-1)!)!);
   const [previous, member, next] = [members[at - 1], members[at]!, members[at + 1]];
   const inside = { start: container.start + 1, end: container.end - 1 };
   const span = previous

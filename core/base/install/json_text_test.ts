@@ -1,7 +1,7 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import * as fc from "fast-check";
-import { append, remove, replace, textAt } from "./json_text.ts";
+import { append, lineFinder, remove, replace, textAt } from "./json_text.ts";
 
 describe("edits of JSON text", () => {
   it("append what is asked, and remove gives every byte back", () => {
@@ -24,6 +24,12 @@ describe("edits of JSON text", () => {
 
   it("follow the later of two equal keys, however it is spelt", () => {
     assertEquals(textAt('\ufeff{"a": [1], "\\u0061" : [ "]\\"" ] }', ["a", 0]), '"]\\""');
+  });
+
+  it("tell the line of a value, or of the nearest that holds its place, at any depth", () => {
+    const deep = "[".repeat(100_000) + "]".repeat(100_000);
+    const lineOf = lineFinder(`{"deep": ${deep},\r\n"a": {"b":\n[1,\n"\\n", {}]},\n"c": 1}`);
+    assertEquals([[], ["a"], ["a", "b", 1], ["a", "none", "b"], ["c"]].map(lineOf), [1, 2, 4, 2, 5]);
   });
 
   it("remove a first member, and replace in the file's own layout", () => {

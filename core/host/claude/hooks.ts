@@ -1,8 +1,8 @@
 // Claude Code's hook payloads and answers.
 import { attempt, Refusal } from "../../base/errors.ts";
-import type { Answer, EventName, HookEvent, HookProtocol, Interests } from "../event.ts";
+import type { Answer, EventName, HookEvent, HookProtocol } from "../event.ts";
 import type { HostName } from "../host.ts";
-import { causeOf, identityOf, objectAt, textsOf } from "../payload.ts";
+import { causeOf, hooksServing, identityOf, objectAt, textsOf } from "../payload.ts";
 import { MCP_PREFIX, toolCall, TOOLS_OF } from "./tools.ts";
 
 export const EVENTS: Record<EventName, string> = {
@@ -86,14 +86,6 @@ function encode(event: HookEvent | null, { refusal, question, context, notice }:
   return Object.keys(answer).length > 0 ? answer : null;
 }
 
-function hooksFor(interests: Interests): Record<string, string[]> {
-  const namesOf = (one: string): readonly string[] =>
-    TOOLS_OF[one as keyof typeof TOOLS_OF] ?? [one.replace(/^mcp:?/, `${MCP_PREFIX}*`)];
-  return Object.fromEntries(
-    Object.entries(interests).map(([name, only]) => [EVENTS[name as EventName], only.flatMap(namesOf)]),
-  );
-}
-
 /** Gemini CLI's events have other names. Codex's have the same, and count turns in another key. */
 export function otherSender(payload: string): HostName | undefined {
   if (!/"(?:turn_id|(?:Before|After)(?:Tool|Agent))"/.test(payload)) return undefined;
@@ -107,5 +99,5 @@ export const CLAUDE_HOOKS: HookProtocol = {
   decode: toEvent,
   encode,
   contextRoom: ({ name }) => TAKES_CONTEXT.includes(name) ? CONTEXT_LIMIT : 0,
-  hooksFor,
+  hooksFor: hooksServing(EVENTS, { tools: TOOLS_OF, mcpPrefix: MCP_PREFIX, causes: true }),
 };

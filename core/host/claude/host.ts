@@ -1,26 +1,10 @@
-import type { Host, Tools } from "../host.ts";
-import { insideClaudeCode, isLoginVariable } from "./environment.ts";
-import { claudeConfigDir } from "./folders.ts";
+import type { Host } from "../host.ts";
+import { claudeConfigDir, insideClaudeCode, isLoginVariable } from "./environment.ts";
 import { CLAUDE_HOOKS, otherSender } from "./hooks.ts";
-import { currentName, toolCall, usualField } from "./tools.ts";
-import type { ToolCall } from "../tool_call.ts";
-import { SETTINGS_NAMES, switchingOff } from "./switches.ts";
+import { CLAUDE_TOOLS } from "./tools.ts";
 
-const TOOLS: Tools = {
-  call: toolCall,
-  sample(tool, field, text): ToolCall {
-    if (tool === null) return toolCall("Write", { file_path: text });
-    const name = tool.replace(/^(?:\*|bash)$/i, "Bash");
-    return toolCall(name, { [field || usualField(name) || "text"]: text });
-  },
-  commandIn: ({ input }) => typeof input.command === "string" ? input.command : undefined,
-  currentName,
-  defaultAgent: "general-purpose",
-  subagentModels: "haiku, sonnet or opus",
-  everyday: ["Read", "Edit", "MultiEdit", "Write", "Bash", "PowerShell", "Grep", "Glob", "LS"],
-  housekeeping: ["TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "ToolSearch"],
-  confined: "Agent Edit Glob Grep NotebookEdit Read Skill Task TodoWrite ToolSearch Write".split(" "),
-};
+const SETTINGS_NAMES = ["settings.json", "settings.local.json"];
+const PLUGIN_OFF = /^plugins? (?:disable|uninstall|remove|marketplace remove)(?= .*trimwrit)/;
 
 export const CLAUDE: Host = {
   name: "claude",
@@ -35,7 +19,7 @@ export const CLAUDE: Host = {
   },
   scopes: ["user", "project", "local"],
   hooks: CLAUDE_HOOKS,
-  tools: TOOLS,
+  tools: CLAUDE_TOOLS,
   projectFolder: ".claude",
   skillsFolder: ".claude/skills",
   rulesFolder: ".claude/rules",
@@ -48,7 +32,7 @@ export const CLAUDE: Host = {
   isLoginVariable,
   transcriptsFolder: "projects",
   settingsNames: SETTINGS_NAMES,
-  switchingOff,
+  switchingOff: (program, operands) => program === "claude" ? PLUGIN_OFF.exec(operands)?.[0] : undefined,
   otherSender,
   async typedWords(prompt): Promise<string | null> {
     const wording = (await import("./transcript/user_text.ts")).readWording(prompt);

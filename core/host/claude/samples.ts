@@ -1,15 +1,16 @@
 // Payloads with which `doctor` tries our hooks.
 import { join } from "@std/path";
 import * as v from "valibot";
-import type { Interests } from "../event.ts";
-import { samplesFor } from "../sample_calls.ts";
-import { CLAUDE_HOOKS } from "./hooks.ts";
 
 const Answer = v.object({ systemMessage: v.optional(v.string(), "") });
 
-function payloadOf(event: string, sample: string, cwd: string): string {
+export function usualSample(event: string): string {
+  return event === "SessionStart" ? "startup" : "Bash";
+}
+
+export function payload(event: string, sample: string, cwd: string): object {
   const input = { command: "echo hello", file_path: join(cwd, "sample.txt"), content: "hello\n", prompt: "Say hello." };
-  return JSON.stringify({
+  return {
     hook_event_name: event,
     session_id: "doctor",
     cwd,
@@ -17,13 +18,7 @@ function payloadOf(event: string, sample: string, cwd: string): string {
     ...event === "SessionStart" && { source: sample },
     ...event === "UserPromptSubmit" && { prompt: "Say hello." },
     ...event.endsWith("Stop") && { last_assistant_message: "Hello." },
-  });
-}
-
-export function payloads(event: string, gates: readonly Interests[], cwd: string): string[] {
-  return samplesFor(CLAUDE_HOOKS, event, gates, event === "SessionStart" ? "startup" : "Bash").map((sample) =>
-    payloadOf(event, sample, cwd)
-  );
+  };
 }
 
 export function variables(scratch: string, cwd: string): Record<string, string> {

@@ -1,28 +1,16 @@
+// The settings files that apply in a project, as the client takes them.
 import { join } from "@std/path";
 import * as v from "valibot";
-import { Refusal } from "../../base/errors.ts";
+import { isFixable, messageOf } from "../../base/errors.ts";
+import { projectOf } from "../../base/git/project.ts";
+import { PLATFORM } from "../../base/platform.ts";
+import { readText } from "../../base/store/files.ts";
+import { realPath, statOf } from "../../base/store/paths.ts";
 import { plainText } from "../../base/text.ts";
 import { validateJson } from "../../base/validate.ts";
-import { readText } from "../../base/store/files.ts";
-import { claudeConfigDir } from "./folders.ts";
+import { isRecord } from "../event.ts";
+import { claudeConfigDir } from "./environment.ts";
 import { fatalMistakes } from "./settings_shape.ts";
-
-const Handler = v.looseObject({ command: v.optional(v.string()), args: v.optional(v.array(v.string())) });
-const Group = v.looseObject({ hooks: v.array(Handler) });
-const Hooks = v.looseObject({ hooks: v.optional(v.record(v.string(), v.array(Group)), {}) });
-const Settings = v.looseObject({
-  model: v.fallback(v.optional(v.string()), undefined),
-  env: v.fallback(v.record(v.string(), v.pipe(v.unknown(), v.transform(String))), {}),
-});
-
-export type Settings = v.InferOutput<typeof Settings>;
-
-/** One handler of a settings file, with the event and the rest of the group (its matcher) that it is listed under. */
-export interface HookEntry {
-  event: string;
-  group: Record<string, unknown>;
-  handler: v.InferOutput<typeof Handler>;
-}
 
 /** The settings files that apply in a project, weakest first. */
 export function settingsPaths(rootDir: string): string[] {
@@ -34,16 +22,115 @@ export function userSettingsPath(): string {
   return join(claudeConfigDir(), "settings.json");
 }
 
-/** A settings file as the client takes it: one that is absent or broken counts as empty. */
-export function readSettings(path: string): Settings {
+/** One settings file that exists. With a `fault` it has no values, since the client skips it whole. */
+export interface SettingsLayer {
+  scope: "user" | "project" | "local" | "managed";
+  path: string;
+  values: Record<string, unknown>;
+  fault: string | null;
+}
+
+/** Where an administrator puts the settings that beat all others. */
+const MANAGED_DIR: string = {
+  linux: "/etc/claude-code",
+  macos: "/Library/Application Support/ClaudeCode",
+  windows: "C:\\Program Files\\ClaudeCode",
+}[PLATFORM.name];
+
+function managedPaths(folder: string): string[] {
+  const dropIns = join(folder, "managed-settings.d");
+  const names = statOf(dropIns)?.isDirectory ? Array.from(Deno.readDirSync(dropIns), ({ name }) => name) : [];
+  const read = names.filter((name) => name.endsWith(".json") && !name.startsWith(".")).sort();
+  return [join(folder, "managed-settings.json"), ...read.map((name) => join(dropIns, name))];
+}
+
+/** What the client makes of a settings file with this text. */
+export function parseLayer(scope: SettingsLayer["scope"], path: string, text: string): SettingsLayer {
+  const broken = (why: string): SettingsLayer => ({ scope, path, values: {}, fault: `${path} ${why}` });
   try {
-    const text = readText(path) ?? "{}";
-    const settings = validateJson(Settings, text, path);
-    return fatalMistakes(JSON.parse(text)).length > 0 ? { env: {} } : settings;
+    const values: unknown = JSON.parse(text.trim() ? text : "{}");
+    if (!isRecord(values)) return broken("does not hold a JSON object");
+    // What the client does with a bad value in managed settings has not been tried.
+    const [mistake] = scope === "managed" ? [] : fatalMistakes(values);
+    return mistake ? broken(`has a bad value (${mistake.problem})`) : { scope, path, values, fault: null };
   } catch (error) {
-    if (error instanceof Refusal) return { env: {} };
-    throw error;
+    if (!(error instanceof SyntaxError)) throw error;
+    // The parser's own message quotes the text around the fault, which may be a secret.
+    return broken(`is not valid JSON${/ \(line \d+ column \d+\)$/.exec(error.message)?.[0] ?? ""}`);
   }
+}
+
+/** The values of a user's or a project's file. One that is absent or broken has none. */
+export function valuesIn(path: string): Record<string, unknown> {
+  return readLayer("user", path)[0]?.values ?? {};
+}
+
+function readLayer(scope: SettingsLayer["scope"], path: string): SettingsLayer[] {
+  try {
+    const text = readText(path);
+    return text === null ? [] : [parseLayer(scope, path, text)];
+  } catch (error) {
+    if (!isFixable(error)) throw error;
+    return [{ scope, path, values: {}, fault: `${path} cannot be read (${messageOf(error)})` }];
+  }
+}
+
+/**
+ * The settings files of a project, weakest first. In the home folder, the user's file is not also the project's. In a
+ * subfolder or a worktree, the main checkout's local file counts too, and its shared one does not.
+ */
+export function readSettingsLayers(projectDir: string, managedDir: string = MANAGED_DIR): SettingsLayer[] {
+  const [user, project] = [userSettingsPath(), join(projectDir, ".claude", "settings.json")];
+  const main = projectOf(projectDir).dir;
+  const locals = main === realPath(projectDir) ? [projectDir] : [main, projectDir];
+  return [
+    ...readLayer("user", user),
+    ...realPath(project) === realPath(user) ? [] : readLayer("project", project),
+    ...locals.flatMap((folder) => readLayer("local", join(folder, ".claude", "settings.local.json"))),
+    ...managedPaths(managedDir).flatMap((path) => readLayer("managed", path)),
+  ];
+}
+
+/** The strongest layer that sets a top-level key. */
+export function layerSetting(layers: readonly SettingsLayer[], key: string): SettingsLayer | undefined {
+  return layers.findLast(({ values }) => values[key] !== undefined);
+}
+
+/** Whether an administrator has turned on a switch that only managed settings may hold. */
+export function managedSwitch(layers: readonly SettingsLayer[], key: string): SettingsLayer | undefined {
+  const layer = layerSetting(layers.filter(({ scope }) => scope === "managed"), key);
+  return layer?.values[key] === true ? layer : undefined;
+}
+
+/** The key and file that stop the hooks of users, projects and plugins from running, or null. */
+export function hooksSwitchedOff(layers: readonly SettingsLayer[]): string | null {
+  const all = layerSetting(layers, "disableAllHooks");
+  if (all?.values.disableAllHooks === true) return `disableAllHooks in ${all.path}`;
+  const managed = managedSwitch(layers, "allowManagedHooksOnly");
+  return managed ? `allowManagedHooksOnly in ${managed.path}` : null;
+}
+
+/** The layers whose hooks run. An administrator's are stopped by the administrator's disableAllHooks alone. */
+export function layersThatRunHooks(layers: readonly SettingsLayer[]): SettingsLayer[] {
+  const off = hooksSwitchedOff(layers);
+  return layers.filter(({ scope }) => !off || (scope === "managed" && !managedSwitch(layers, "disableAllHooks")));
+}
+
+/** The plugins that the settings turn on, as `name@marketplace`. */
+export function enabledPlugins(layers: readonly SettingsLayer[]): string[] {
+  const switches = layers.map(({ values }) => values.enabledPlugins).filter(isRecord).flatMap(Object.entries);
+  return [...new Map(switches)].filter(([, enabled]) => enabled === true).map(([id]) => id);
+}
+
+const Handler = v.looseObject({ command: v.optional(v.string()), args: v.optional(v.array(v.string())) });
+const Group = v.looseObject({ hooks: v.array(Handler) });
+const Hooks = v.looseObject({ hooks: v.optional(v.record(v.string(), v.array(Group)), {}) });
+
+/** One handler of a settings file, with the event and the rest of the group (its matcher) that it is listed under. */
+export interface HookEntry {
+  event: string;
+  group: Record<string, unknown>;
+  handler: v.InferOutput<typeof Handler>;
 }
 
 /** The hooks in the text of a settings file. Refuses a text that the client would skip. */

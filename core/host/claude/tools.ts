@@ -1,5 +1,6 @@
 // Claude Code's tools, and the neutral call that each makes.
 import type { Dialect } from "../../base/shell/analysis.ts";
+import type { Tools } from "../host.ts";
 import {
   type FileChange,
   readCall,
@@ -42,12 +43,12 @@ export function dialectOf(tool: string): Dialect | undefined {
 }
 
 /** `Task` is the earlier name of `Agent`. */
-export function currentName(tool: string): string {
+function currentName(tool: string): string {
   return tool.toLowerCase() === "task" ? "Agent" : tool;
 }
 
 /** The key of its input that holds what a tool runs or writes. The name may be in any letter case. */
-export function usualField(tool: string): string | undefined {
+function usualField(tool: string): string | undefined {
   if (/^(?:bash|monitor|powershell)$/i.test(tool)) return "command";
   if (/^(?:multi)?edit$/i.test(tool)) return "new_string";
   return /^write$/i.test(tool) ? "content" : /^notebookedit$/i.test(tool) ? "new_source" : undefined;
@@ -75,13 +76,7 @@ function detailsOf(name: string, input: Input, text: TextReader): ToolDetails {
   switch (kind) {
     case "shell": {
       const background = input.run_in_background === true || name === "Monitor";
-      return {
-        kind,
-        line: text("command"),
-        dialect: dialectOf(name)!,
-        dir: "",
-        background,
-      };
+      return { kind, line: text("command"), dialect: dialectOf(name)!, dir: "", background };
     }
     case "read":
       return { kind, path: text("file_path"), whole: input.limit === undefined };
@@ -115,3 +110,19 @@ export function toolCall(name: string, input: Input): ToolCall {
     return { ...details, aliases: [alias], changes: details.kind === "edit" ? [changeOf(name, input, text)] : [] };
   });
 }
+
+export const CLAUDE_TOOLS: Tools = {
+  call: toolCall,
+  sample(tool, field, text): ToolCall {
+    if (tool === null) return toolCall("Write", { file_path: text });
+    const name = tool.replace(/^(?:\*|bash)$/i, "Bash");
+    return toolCall(name, { [field || usualField(name) || "text"]: text });
+  },
+  commandIn: ({ input }) => typeof input.command === "string" ? input.command : undefined,
+  currentName,
+  defaultAgent: "general-purpose",
+  subagentModels: "haiku, sonnet or opus",
+  everyday: ["Read", "Edit", "MultiEdit", "Write", "Bash", "PowerShell", "Grep", "Glob", "LS"],
+  housekeeping: ["TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "ToolSearch"],
+  confined: "Agent Edit Glob Grep NotebookEdit Read Skill Task TodoWrite ToolSearch Write".split(" "),
+};

@@ -1,3 +1,12 @@
+// Where the client keeps what belongs to the user, and what its variables mean.
+import { join } from "@std/path";
+import { homeDir, userPath } from "../../base/store/paths.ts";
+
+/** The folder of the user's own harness and login. It may not exist. */
+export function codexConfigDir(): string {
+  return userPath(Deno.cwd(), Deno.env.get("CODEX_HOME") || join(homeDir(), ".codex"));
+}
+
 /** Whether this process was started from the agent's own shell. No variable marks a hook. */
 export function insideCodex(): boolean {
   return Boolean(Deno.env.get("CODEX_THREAD_ID"));

@@ -1,9 +1,43 @@
-// Codex's hook payloads and answers.
-import { Refusal } from "../../base/errors.ts";
+// Codex's hook payloads and answers. Two facts that it leaves out of a payload are read from the ends of its transcript.
+import { attempt, Refusal } from "../../base/errors.ts";
 import type { Answer, EventName, HookEvent, HookProtocol } from "../event.ts";
 import { causeOf, eventCalled, hooksServing, identityOf, objectAt, requireReadable, textsOf } from "../payload.ts";
-import { exitCodeOf, sessionFolder } from "./session_file.ts";
 import { toolCall, TOOLS_OF } from "./tools.ts";
+
+const HEAD_BYTES = 16 * 1024;
+/** An item holds its command's output, which the client cuts at 1 MiB and may write more than once. */
+const TAIL_BYTES = [64 * 1024, 8 * 1024 * 1024];
+
+/** The first bytes of a file or, with `fromEnd`, the last. "" when it cannot be read. */
+function endOf(path: string, bytes: number, fromEnd: boolean): string {
+  const file = path ? attempt(() => Deno.openSync(path)) : undefined;
+  if (!file) return "";
+  try {
+    const { size } = file.statSync();
+    const buffer = new Uint8Array(Math.min(size, bytes));
+    if (fromEnd) file.seekSync(size - buffer.length, Deno.SeekMode.Start);
+    return new TextDecoder().decode(buffer.subarray(0, attempt(() => file.readSync(buffer)) ?? 0));
+  } finally {
+    file.close();
+  }
+}
+
+/** The folder in which the session started, or "". A payload's own is that of one command, which may be anywhere. */
+function sessionFolder(transcriptPath: string): string {
+  const quoted = /"cwd": ?("[^"\\]*(?:\\.[^"\\]*)*")/.exec(endOf(transcriptPath, HEAD_BYTES, false))?.[1];
+  return quoted ? attempt(() => JSON.parse(quoted)) ?? "" : "";
+}
+
+/** Null when the transcript does not say. */
+function exitCodeOf(transcriptPath: string, callId: string): number | null {
+  for (const bytes of callId ? TAIL_BYTES : []) {
+    for (const line of endOf(transcriptPath, bytes, true).split("\n").reverse()) {
+      const item = line.includes(callId) ? attempt(() => JSON.parse(line).payload.item) : undefined;
+      if (item?.id === callId && typeof item.exit_code === "number") return item.exit_code;
+    }
+  }
+  return null;
+}
 
 export const EVENTS: Partial<Record<EventName, string>> = {
   sessionStart: "SessionStart",
@@ -79,15 +113,7 @@ export const CODEX_HOOKS: HookProtocol = {
   decode,
   encode,
   contextRoom: ({ name }) => TAKES_CONTEXT.includes(name) ? CONTEXT_LIMIT : 0,
-  hooksFor: (interests) =>
-    hooksServing(
-      EVENTS,
-      interests,
-      (one) =>
-        one.startsWith("mcp:")
-          ? [`mcp__*${one.slice("mcp:".length)}`]
-          : TOOLS_OF[one as keyof typeof TOOLS_OF] ?? (causeOf(one) ? [one] : []),
-    ),
+  hooksFor: hooksServing(EVENTS, { tools: TOOLS_OF, mcpPrefix: "mcp__", causes: true }),
   whyNotServed: ({ apiError }) => apiError ? "it has no event for an API error" : null,
   installedGates: async (scope, event) => (await import("./install/listed.ts")).listedGates(scope, event),
 };

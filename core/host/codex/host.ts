@@ -1,6 +1,5 @@
 import type { Host } from "../host.ts";
-import { insideCodex, isLoginVariable } from "./environment.ts";
-import { codexConfigDir } from "./folders.ts";
+import { codexConfigDir, insideCodex, isLoginVariable } from "./environment.ts";
 import { CODEX_HOOKS } from "./hooks.ts";
 import { CODEX_TOOLS } from "./tools.ts";
 

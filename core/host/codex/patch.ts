@@ -11,12 +11,8 @@ function hunksOf(lines: readonly string[]): Replacement[] {
   for (const line of lines) {
     const opens = line.startsWith("@@");
     if (opens || hunks.length === 0) {
-      hunks.push({
-        from: "",
-        to: "",
-        all: false,
-        hunk: { anchor: opens ? line.slice(3) : "", atEnd: false, added: "" },
-      });
+      const hunk = { anchor: opens ? line.slice(3) : "", atEnd: false, added: "" };
+      hunks.push({ from: "", to: "", all: false, hunk });
     }
     const [last, text] = [hunks.at(-1)!, `${line.slice(1)}\n`];
     if (line.trim() === "*** End of File") last.hunk.atEnd = true;

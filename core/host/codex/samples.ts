@@ -1,9 +1,6 @@
 // Payloads with which `doctor` tries our hooks.
 import { join } from "@std/path";
 import * as v from "valibot";
-import type { Interests } from "../event.ts";
-import { samplesFor } from "../sample_calls.ts";
-import { CODEX_HOOKS } from "./hooks.ts";
 
 /** The client drops an answer with any other key. */
 const Answer = v.strictObject({
@@ -15,20 +12,22 @@ const Answer = v.strictObject({
 
 const PATCH = "*** Begin Patch\n*** Add File: sample.txt\n+hello\n*** End Patch";
 
-export function payloads(event: string, gates: readonly Interests[], cwd: string): string[] {
-  return samplesFor(CODEX_HOOKS, event, gates, event === "SessionStart" ? "startup" : "Bash").map((sample) =>
-    JSON.stringify({
-      hook_event_name: event,
-      session_id: "doctor",
-      turn_id: "doctor",
-      cwd,
-      ...event.endsWith("ToolUse") &&
-        { tool_name: sample, tool_input: { command: sample === "apply_patch" ? PATCH : "echo hello" } },
-      ...event === "SessionStart" && { source: sample },
-      ...event === "UserPromptSubmit" && { prompt: "Say hello." },
-      ...event.endsWith("Stop") && { last_assistant_message: "Hello." },
-    })
-  );
+export function usualSample(event: string): string {
+  return event === "SessionStart" ? "startup" : "Bash";
+}
+
+export function payload(event: string, sample: string, cwd: string): object {
+  return {
+    hook_event_name: event,
+    session_id: "doctor",
+    turn_id: "doctor",
+    cwd,
+    ...event.endsWith("ToolUse") &&
+      { tool_name: sample, tool_input: { command: sample === "apply_patch" ? PATCH : "echo hello" } },
+    ...event === "SessionStart" && { source: sample },
+    ...event === "UserPromptSubmit" && { prompt: "Say hello." },
+    ...event.endsWith("Stop") && { last_assistant_message: "Hello." },
+  };
 }
 
 export function variables(scratch: string): Record<string, string> {

@@ -1,9 +1,9 @@
 // Codex's tools, and the neutral call that each makes. A hook knows the shell by one name, and the model by others.
 import { isAbsolute } from "@std/path";
+import { PLATFORM } from "../../base/platform.ts";
 import type { Tools } from "../host.ts";
 import { readCall, stepsLeft, type TextReader, type ToolCall, type ToolDetails, type ToolKind } from "../tool_call.ts";
 import { patchChanges, patchesInLine } from "./patch.ts";
-import { PLATFORM } from "../../base/platform.ts";
 
 type Input = Record<string, unknown>;
 
@@ -14,7 +14,6 @@ export const TOOLS_OF: Partial<Record<ToolKind, readonly string[]>> = {
   read: ["view_image"],
   subagent: ["*spawn_agent"],
   plan: ["update_plan", "request_user_input"],
-  mcp: ["mcp__*"],
 };
 
 const SHELLS = ["Bash", "exec_command", "shell", "shell_command", "local_shell"];
@@ -92,12 +91,10 @@ export const CODEX_TOOLS: Tools = {
       ? toolCall("Bash", { [field || "command"]: text })
       : toolCall(tool, { [field || "text"]: text });
   },
-  commandIn: (call) =>
-    call.kind === "shell"
-      ? call.line
-      : call.kind !== "edit" && typeof call.input.command === "string"
-      ? call.input.command
-      : undefined,
+  commandIn(call): string | undefined {
+    if (call.kind === "shell") return call.line;
+    return call.kind !== "edit" && typeof call.input.command === "string" ? call.input.command : undefined;
+  },
   currentName: (tool) => tool,
   defaultAgent: "default",
   everyday: [...SHELLS, "apply_patch", "write_stdin"],

@@ -1,3 +1,12 @@
+// Where the client keeps what belongs to the user, and what its variables mean.
+import { join } from "@std/path";
+import { homeDir, userPath } from "../../base/store/paths.ts";
+
+/** The folder of the user's own harness and login. It may not exist. The variable names the folder above it. */
+export function geminiConfigDir(): string {
+  return join(userPath(Deno.cwd(), Deno.env.get("GEMINI_CLI_HOME") || homeDir()), ".gemini");
+}
+
 /** Whether this process was started from the agent's own shell, or by a hook. */
 export function insideGemini(): boolean {
   return Boolean(Deno.env.get("GEMINI_CLI") || Deno.env.get("GEMINI_SESSION_ID"));

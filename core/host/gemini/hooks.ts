@@ -94,12 +94,6 @@ export const GEMINI_HOOKS: HookProtocol = {
   encode,
   contextRoom: ({ name }) => TAKES_CONTEXT.includes(name) ? CONTEXT_LIMIT : 0,
   // A matcher can name only one cause, so a hook takes them all.
-  hooksFor: (interests) =>
-    hooksServing(
-      EVENTS,
-      interests,
-      (one) =>
-        one.startsWith("mcp:") ? [`mcp_*${one.slice("mcp:".length)}`] : TOOLS_OF[one as keyof typeof TOOLS_OF] ?? [],
-    ),
+  hooksFor: hooksServing(EVENTS, { tools: TOOLS_OF, mcpPrefix: "mcp_", causes: false }),
   whyNotServed,
 };

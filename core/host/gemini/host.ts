@@ -1,6 +1,5 @@
 import type { Host } from "../host.ts";
-import { insideGemini, isLoginVariable } from "./environment.ts";
-import { geminiConfigDir } from "./folders.ts";
+import { geminiConfigDir, insideGemini, isLoginVariable } from "./environment.ts";
 import { GEMINI_HOOKS } from "./hooks.ts";
 import { GEMINI_TOOLS } from "./tools.ts";
 

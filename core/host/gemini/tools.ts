@@ -1,5 +1,6 @@
 // Gemini CLI's tools, and the neutral call that each makes.
 import { isAbsolute, resolve } from "@std/path";
+import { PLATFORM } from "../../base/platform.ts";
 import type { Tools } from "../host.ts";
 import {
   type FileChange,
@@ -10,11 +11,9 @@ import {
   type ToolDetails,
   type ToolKind,
 } from "../tool_call.ts";
-import { PLATFORM } from "../../base/platform.ts";
 
 type Input = Record<string, unknown>;
 
-/** `*` is any text. */
 export const TOOLS_OF: Partial<Record<ToolKind, readonly string[]>> = {
   shell: ["run_shell_command"],
   edit: ["write_file", "replace"],
@@ -26,7 +25,6 @@ export const TOOLS_OF: Partial<Record<ToolKind, readonly string[]>> = {
   web: ["web_fetch", "google_web_search"],
   plan: ["write_todos", "exit_plan_mode", "ask_user"],
   output: ["read_background_output"],
-  mcp: ["mcp_*"],
 };
 
 /** A guard is written once for all hosts, with the names that Claude Code has. */
@@ -50,13 +48,8 @@ function detailsOf(name: string, input: Input, text: TextReader, cwd: string): T
   switch (kind) {
     case "shell": {
       const given = text("dir_path");
-      return {
-        kind,
-        line: text("command"),
-        dialect: PLATFORM.dialect,
-        dir: given && (cwd || isAbsolute(given)) ? resolve(cwd, given) : "",
-        background: input.is_background === true,
-      };
+      const dir = given && (cwd || isAbsolute(given)) ? resolve(cwd, given) : "";
+      return { kind, line: text("command"), dialect: PLATFORM.dialect, dir, background: input.is_background === true };
     }
     case "read":
       return { kind, path: text("file_path"), whole: input.end_line === undefined && input.limit === undefined };

@@ -1,9 +1,8 @@
 // What each of several hosts loads in one folder, and so where a rule reaches them all.
 import { dirname } from "@std/path";
 import { displayPath, realPath, userPath } from "../../base/store/paths.ts";
-import { EVERY_HOST } from "../all_hosts.ts";
+import { EVERY_HOST, hostsInUse } from "../all_hosts.ts";
 import type { Host } from "../host.ts";
-import { hostsInUse } from "../in_use.ts";
 import { host, ownUserDir, withHost } from "../registry.ts";
 import { harnessAt, mainRuleFile } from "./harness.ts";
 import type { Harness, HarnessOptions, LoadedPiece } from "./piece.ts";

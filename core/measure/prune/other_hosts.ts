@@ -1,8 +1,7 @@
 // A verdict is about one host. A line that others load too needs theirs as well, unless the user has named one.
 import { realPath, userPath } from "../../base/store/paths.ts";
-import { EVERY_HOST } from "../../host/all_hosts.ts";
+import { EVERY_HOST, isInUse } from "../../host/all_hosts.ts";
 import { harnessAt } from "../../host/harness/harness.ts";
-import { isInUse } from "../../host/in_use.ts";
 import { host, isHostChosen, withHost } from "../../host/registry.ts";
 import type { Placed } from "../../rules/files/rule_files.ts";
 

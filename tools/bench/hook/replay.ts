@@ -1,7 +1,7 @@
 // The wait over conversations: their events go to whichever installed handlers the client would start.
 import { Refusal } from "../../../core/base/errors.ts";
 import type { HookEvent } from "../../../core/host/event.ts";
-import { everyHandler, type Placed } from "../../../core/host/settings_text.ts";
+import { everyHandler, type Placed } from "../../../core/host/install/settings_text.ts";
 import { handles } from "../../../gates/kit/gate.ts";
 import { withOwnFiles } from "../../../gates/kit/own_files.ts";
 import { findGate } from "../../../gates/registry.ts";

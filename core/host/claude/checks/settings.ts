@@ -1,12 +1,12 @@
 import * as v from "valibot";
 import { messageOf } from "../../../base/errors.ts";
+import { type JsonPath, lineFinder } from "../../../base/install/json_text.ts";
+import { displayPath } from "../../../base/store/paths.ts";
 import { isRecord } from "../../event.ts";
+import type { Fault, HostFinding } from "../../harness/faults.ts";
+import { textOrNote, type Unreadable } from "../../harness/piece.ts";
 import { settingsPaths, userSettingsPath } from "../settings.ts";
 import { fatalMistakes } from "../settings_shape.ts";
-import type { JsonPath } from "../../../base/install/json_text.ts";
-import { textOrNote, type Unreadable } from "../../harness/piece.ts";
-import { displayPath } from "../../../base/store/paths.ts";
-import type { Fault, HostFinding } from "../../harness/faults.ts";
 
 /** The client skips a bad entry and keeps the rest, so each entry is looked at alone. */
 const Entries = v.optional(v.array(v.unknown()), []);
@@ -21,32 +21,6 @@ export interface SettingsFile extends v.InferOutput<typeof Settings> {
   name: string;
   scope: "user" | "project" | "local";
   finding(at: JsonPath, kind: HostFinding["kind"], fault: Fault): HostFinding;
-}
-
-/** Nothing that is reported lies deeper than a key of a handler. */
-const DEEPEST = 6;
-
-/** The line on which each value of valid JSON starts, by its path as JSON. */
-function linesOfValues(text: string): Map<string, number> {
-  const lines = new Map<string, number>();
-  const path: (string | number)[] = [];
-  let [line, awaitsKey] = [1, false];
-  for (const [token] of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\],\n]|[^\s"{}[\],:]+/g)) {
-    const step = path.at(-1);
-    if (token === "\n") line++;
-    else if (token === "}" || token === "]") {
-      path.pop();
-      awaitsKey = false;
-    } else if (token === "," && typeof step === "number") path[path.length - 1] = step + 1;
-    else if (token === ",") awaitsKey = true;
-    else if (awaitsKey) [path[path.length - 1], awaitsKey] = [JSON.parse(token), false];
-    else {
-      if (path.length <= DEEPEST) lines.set(JSON.stringify(path), line);
-      awaitsKey = token === "{";
-      if (awaitsKey || token === "[") path.push(awaitsKey ? "" : 0);
-    }
-  }
-  return lines;
 }
 
 const SKIPS_ALL = "so the client skips this file, with all its hooks and permission rules.";
@@ -69,9 +43,7 @@ function readSettingsFile(text: string, name: string, scope: SettingsFile["scope
       remedy: "Correct it. Comments and trailing commas are not allowed.",
     }];
   }
-  const lines = linesOfValues(text);
-  // A key that is missing has the line of the object that lacks it.
-  const lineOf = (at: JsonPath): number => lines.get(JSON.stringify(at)) ?? lineOf(at.slice(0, -1));
+  const lineOf = lineFinder(text);
   const finding: SettingsFile["finding"] = (at, kind, fault) => ({ file: name, line: lineOf(at), kind, ...fault });
   const fatal = fatalMistakes(values).map(({ at, problem }) =>
     finding(at, "unreadable", { message: `${problem}, ${SKIPS_ALL}`, remedy: "Correct that entry, or delete it." })

@@ -1,12 +1,12 @@
 // Skills, commands and agents: the model is given a line on each, and the rest when it asks.
 import { basename, dirname, join, relative, SEPARATOR } from "@std/path";
 import { checkoutAt } from "../../../base/git/checkout.ts";
-import { claudeConfigDir } from "../folders.ts";
-import { estimateTokens } from "../../tokens.ts";
-import { displayPath, isInside } from "../../../base/store/paths.ts";
 import { entriesOf, kindOf } from "../../../base/store/folders.ts";
+import { displayPath, isInside } from "../../../base/store/paths.ts";
 import { readHead } from "../../harness/head.ts";
 import { ancestorsOf, type LoadedPiece, markdownUnder, textOrNote, type Unreadable } from "../../harness/piece.ts";
+import { estimateTokens } from "../../tokens.ts";
+import { claudeConfigDir } from "../environment.ts";
 
 type Entry = Pick<LoadedPiece, "path" | "kind" | "scope"> & { title: string };
 

@@ -1,11 +1,8 @@
 // The rule files that the client loads in a folder, in its order, with what they import.
 import { join } from "@std/path";
 import { checkoutAt } from "../../../base/git/checkout.ts";
-import { claudeConfigDir } from "../folders.ts";
-import { readInstructions } from "./markdown.ts";
-import { estimateTokens } from "../../tokens.ts";
-import { displayPath, isInside, realPath } from "../../../base/store/paths.ts";
 import { kindOf } from "../../../base/store/folders.ts";
+import { displayPath, isInside, realPath } from "../../../base/store/paths.ts";
 import { readHead } from "../../harness/head.ts";
 import { MAX_HOPS, resolveImport } from "../../harness/imports.ts";
 import {
@@ -17,6 +14,9 @@ import {
   textOrNote,
   type Unreadable,
 } from "../../harness/piece.ts";
+import { estimateTokens } from "../../tokens.ts";
+import { claudeConfigDir } from "../environment.ts";
+import { readInstructions } from "./markdown.ts";
 
 const LOCAL_FILE = "CLAUDE.local.md";
 const MEMORY_FILES = ["CLAUDE.md", ".claude/CLAUDE.md", LOCAL_FILE];

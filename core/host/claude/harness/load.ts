@@ -2,13 +2,9 @@ import { join } from "@std/path";
 import * as v from "valibot";
 import { Refusal } from "../../../base/errors.ts";
 import { projectOf } from "../../../base/git/project.ts";
-import { autoMemoryFolder, claudeConfigDir } from "../folders.ts";
-import { hostGlob } from "../../glob.ts";
-import { readSettings, settingsPaths } from "../settings.ts";
-import { estimateTokens } from "../../tokens.ts";
 import { displayPath, realPath } from "../../../base/store/paths.ts";
-import { loadDescriptions } from "./descriptions.ts";
-import { Instructions } from "./instructions.ts";
+import { hostGlob } from "../../glob.ts";
+import { ruleFileNames, tokensAtStart } from "../../harness/assemble.ts";
 import {
   type Harness,
   type HarnessOptions,
@@ -16,8 +12,12 @@ import {
   textOrNote,
   type Unreadable,
 } from "../../harness/piece.ts";
-import { ruleFileNames, tokensAtStart } from "../../harness/assemble.ts";
 import { instructedSubfolders } from "../../harness/subfolders.ts";
+import { estimateTokens } from "../../tokens.ts";
+import { autoMemoryFolder, claudeConfigDir } from "../environment.ts";
+import { settingsPaths, valuesIn } from "../settings.ts";
+import { loadDescriptions } from "./descriptions.ts";
+import { Instructions } from "./instructions.ts";
 
 /** The client cuts the index of its auto-memory off after this many. */
 const MEMORY_LINES = 200;
@@ -74,7 +74,7 @@ export function harnessAt(
 ): Harness {
   const dir = realPath(projectDir);
   const settings = settingsPaths(dir).filter((path) => textOrNote(path, []) !== null && !lacks(path));
-  const layers = settings.map((path) => ({ path, ...v.parse(LoadSettings, readSettings(path)) }));
+  const layers = settings.map((path) => ({ path, ...v.parse(LoadSettings, valuesIn(path)) }));
   const blind = layers.some(({ permissions }) => permissions.deny.includes("Read"));
   const remembers = layers.findLast((layer) => layer.autoMemoryEnabled !== undefined)?.autoMemoryEnabled ?? true;
 

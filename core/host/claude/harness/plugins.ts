@@ -1,13 +1,13 @@
 // The installed plugins, and where they keep their skills.
 import { join, resolve } from "@std/path";
 import * as v from "valibot";
-import { validateJson } from "../../../base/validate.ts";
 import { projectOf } from "../../../base/git/project.ts";
-import { claudeConfigDir } from "../folders.ts";
-import { isRecord } from "../../event.ts";
-import { readSettings, settingsPaths } from "../settings.ts";
 import { readText } from "../../../base/store/files.ts";
 import { realPath } from "../../../base/store/paths.ts";
+import { validateJson } from "../../../base/validate.ts";
+import { isRecord } from "../../event.ts";
+import { claudeConfigDir } from "../environment.ts";
+import { settingsPaths, valuesIn } from "../settings.ts";
 
 const Install = v.object({ installPath: v.string(), projectPath: v.optional(v.string()) });
 const Installed = v.object({ plugins: v.optional(v.record(v.string(), v.union([v.array(Install), Install])), {}) });
@@ -41,7 +41,7 @@ export function pluginFolder(id: string, projectDir: string): string | null {
 
 /** The plugins installed for the user, or for the project at `dir`. */
 export function installedPlugins(dir: string): Plugin[] {
-  const switches = settingsPaths(dir).map((path) => readSettings(path).enabledPlugins).filter(isRecord);
+  const switches = settingsPaths(dir).map((path) => valuesIn(path).enabledPlugins).filter(isRecord);
   const enabled: Record<string, unknown> = Object.assign({}, ...switches);
   const here = projectOf(dir).id;
   return [...installsByPlugin()].flatMap(([id, installs]) => {

@@ -1,23 +1,37 @@
 import { join } from "@std/path";
 import { Refusal } from "../../../base/errors.ts";
 import { readText } from "../../../base/store/files.ts";
-import type { Enforcers, Handler, Hook, Scope, Settings, Switches } from "../../settings.ts";
+import { isRecord } from "../../event.ts";
+import { HINT_LINE, shellArgv } from "../../install/hook_line.ts";
+import { gatesAtEvent, installerOf } from "../../install/installer.ts";
+import { placedIn } from "../../install/settings_text.ts";
+import type { Enforcers, Scope, Settings, Switches } from "../../settings.ts";
 import {
   enabledPlugins,
   hooksSwitchedOff,
   layerSetting,
   layersThatRunHooks,
+  parseHooks,
   parseLayer,
   readSettingsLayers,
   type SettingsLayer,
-} from "../permissions/layers.ts";
-import { parseHooks, userSettingsPath } from "../settings.ts";
-import { ownSwitches } from "../switches.ts";
-import { HINT_LINE, shellArgv, withHint } from "../../hook_line.ts";
+  userSettingsPath,
+} from "../settings.ts";
 import { commandFor, gatesOf, toMatcher } from "./handlers.ts";
-import { placedIn, type Spelling, toHandler, withGroups } from "../../settings_text.ts";
 
 const DEFAULT_KEPT_DAYS = 30;
+
+export const { handlersIn, withHooks } = installerOf({
+  gatesOf,
+  perSecond: 1,
+  hasAsync: true,
+  groupOf: ({ gates, only, timeoutSeconds, async }, portable) => {
+    const { command, args } = commandFor(gates, portable);
+    const handler = { command, args, timeout: timeoutSeconds || undefined, ...async && { async } };
+    return { matcher: toMatcher(only), handler };
+  },
+  launcherOf: ({ command, args }) => Array.isArray(args) ? String(command) : null,
+});
 
 export function settingsFile(scope: Scope, projectDir: string): string {
   if (scope === "user") return userSettingsPath();
@@ -58,39 +72,15 @@ export function readSettings(projectDir: string, managedDir?: string): Settings 
   };
 }
 
-export function handlersIn(text: string, source: string): Handler[] {
-  return placedIn(text, source, { gatesOf })
-    .map((placed) => toHandler(placed, Array.isArray(placed.handler.args) ? String(placed.handler.command) : null));
-}
-
-export function withHooks(
-  text: string,
-  source: string,
-  hooks: Hook[],
-  portable: boolean,
-  notes: Record<string, string>,
-): string {
-  const groups = hooks.map(({ event, gates, only, timeoutSeconds, async }) => ({
-    event,
-    matcher: toMatcher(only),
-    handler: {
-      ...commandFor(gates, portable),
-      ...portable && { args: undefined },
-      timeout: timeoutSeconds || undefined,
-      ...async && { async },
-    },
-  }));
-  // An event has at most one handler of ours that is waited for, and one that is not.
-  const gated = [false, true].reduce((edited, async) => {
-    const isOfKind = (handler: Record<string, unknown>): boolean => (handler.async === true) === async;
-    const spelling: Spelling = { gatesOf: (handler) => isOfKind(handler) ? gatesOf(handler) : [] };
-    return withGroups(edited, source, spelling, groups.filter(({ handler }) => isOfKind(handler)), notes);
-  }, text);
-  return withHint(gated, source, { gatesOf }, portable && hooks.length > 0, notes);
-}
-
-export function noteOnMoved(): null {
-  return null;
+/** What one settings file's values switch on and off, of our plugins and of hooks as a whole. */
+function ownSwitches(
+  { enabledPlugins, disableAllHooks }: Record<string, unknown>,
+): { on: string[]; off: string[] } {
+  const plugins = Object.entries(isRecord(enabledPlugins) ? enabledPlugins : {}).filter(([id]) =>
+    id.endsWith("@trimwrit")
+  );
+  const set = (on: boolean): string[] => plugins.flatMap(([id, value]) => (value === true) === on ? id : []);
+  return { on: set(true), off: [...set(false), ...disableAllHooks === true ? ["every hook"] : []] };
 }
 
 export function switchesIn(text: string, path: string): Switches {
@@ -98,9 +88,7 @@ export function switchesIn(text: string, path: string): Switches {
   if (fault) return { on: [], off: [], fault: `Claude Code skips a whole file for this: ${fault}.` };
   const { on, off } = ownSwitches(values);
   try {
-    const handlers = placedIn(text.trim() || "{}", path, { gatesOf })
-      .flatMap(({ event, gates }) => gates.map((gate) => `${gate} at ${event}`));
-    return { on: [...handlers, ...on], off, fault: null };
+    return { on: [...placedIn(text, path, { gatesOf }).flatMap(gatesAtEvent), ...on], off, fault: null };
   } catch (error) {
     if (error instanceof Refusal) return { on, off, fault: 'Its "hooks" would have the wrong shape.' };
     throw error;

@@ -2,7 +2,8 @@ import { assertEquals, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Refusal } from "../../../base/errors.ts";
 import { commandFor, gatesOf, toMatcher } from "./handlers.ts";
-import { fromMatcher, placedIn, SettingsText } from "../../settings_text.ts";
+import { fromMatcher } from "../../install/installer.ts";
+import { placedIn, SettingsText } from "../../install/settings_text.ts";
 
 const ours = (...names) => ({ type: "command", ...commandFor(names, true) });
 const theirs = { type: "command", command: "./lint.sh" };

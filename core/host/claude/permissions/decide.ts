@@ -1,8 +1,8 @@
 import { isInside, userPath } from "../../../base/store/paths.ts";
+import type { SettingsLayer } from "../settings.ts";
 import { dialectOf, runsCommand } from "../tools.ts";
 import { ruleCommand, rulePowerShell, type Ruling } from "./bash.ts";
 import type { Call } from "./call.ts";
-import type { SettingsLayer } from "./layers.ts";
 import { pathRule } from "./paths.ts";
 import { fitsWildcard, permissionList, type PermissionRule, permissionRules, strongest } from "./rules.ts";
 import { FILE_ACCESS } from "./syntax.ts";

@@ -1,7 +1,7 @@
 import { REDACTED } from "../../../base/redact.ts";
 import { redactFully } from "../../../base/secrets.ts";
 import { isRecord } from "../../event.ts";
-import type { SettingsLayer } from "./layers.ts";
+import type { SettingsLayer } from "../settings.ts";
 import { permissionRules } from "./rules.ts";
 import { type Effect, EFFECTS } from "./syntax.ts";
 

@@ -1,6 +1,6 @@
 import { redactFully } from "../../../base/secrets.ts";
 import { isRecord } from "../../event.ts";
-import { managedSwitch, type SettingsLayer } from "./layers.ts";
+import { managedSwitch, type SettingsLayer } from "../settings.ts";
 import {
   type Effect,
   EFFECTS,

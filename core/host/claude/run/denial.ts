@@ -1,12 +1,12 @@
 // A run that could not use its tools, or its hooks, says nothing about its rule.
 import { Refusal } from "../../../base/errors.ts";
-import { EDIT_TOOLS } from "../tools.ts";
 import type { RunRequest } from "../../client.ts";
 import { isRecord } from "../../event.ts";
 import { callOf } from "../permissions/call.ts";
 import { decide } from "../permissions/decide.ts";
-import { hooksSwitchedOff, readSettingsLayers, type SettingsLayer } from "../permissions/layers.ts";
 import { permissionRules } from "../permissions/rules.ts";
+import { hooksSwitchedOff, readSettingsLayers, type SettingsLayer } from "../settings.ts";
+import { EDIT_TOOLS } from "../tools.ts";
 import type { Stream } from "./stream.ts";
 
 const nameOf = (tool: string): string => tool.trim().replace(/\(.*/s, "");

@@ -2,16 +2,15 @@
 import { basename, dirname, join } from "@std/path";
 import * as v from "valibot";
 import { Refusal } from "../../../base/errors.ts";
-import { sha256 } from "../../../base/hash.ts";
 import { gitOutput } from "../../../base/git/run.ts";
+import { sha256 } from "../../../base/hash.ts";
+import { byUsualNames } from "../../../base/platform.ts";
 import { readText } from "../../../base/store/files.ts";
 import { displayPath, homeDir } from "../../../base/store/paths.ts";
 import { type Trustable, untrusted } from "../../../base/trust.ts";
-import { claudeConfigDir } from "../folders.ts";
-import { isGatewayVariable, isHarmless, isLoginVariable, steersSession } from "../environment.ts";
 import { isRecord } from "../../event.ts";
-import { readSettingsLayers, type SettingsLayer } from "../permissions/layers.ts";
-import { byUsualNames } from "../../../base/platform.ts";
+import { claudeConfigDir, isGatewayVariable, isHarmless, isLoginVariable, steersSession } from "../environment.ts";
+import { readSettingsLayers, type SettingsLayer } from "../settings.ts";
 
 /** The settings that name a program, which may read any variable. */
 const HELPER_KEYS = [

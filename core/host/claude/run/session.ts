@@ -1,17 +1,17 @@
 import { dirname, join, resolve } from "@std/path";
 import { messageOf } from "../../../base/errors.ts";
 import { sha256 } from "../../../base/hash.ts";
+import { withSlashes } from "../../../base/platform.ts";
 import { runProcess } from "../../../base/process/spawn.ts";
-import { witnessInput } from "./arrival.ts";
 import type { Copy, Failure } from "../../client.ts";
-import { claudeConfigDir, projectFolder } from "../folders.ts";
+import { abandonedScratch, makeScratch, removeTree } from "../../scratch.ts";
+import { claudeConfigDir, projectFolder } from "../environment.ts";
+import { witnessInput } from "./arrival.ts";
 import { failureOf, reasonToStop } from "./failure.ts";
 import { fenceOff, SETTING_SOURCES } from "./isolation.ts";
 import type { Login } from "./login.ts";
-import { abandonedScratch, makeScratch, removeTree } from "../../scratch.ts";
 import { parseEvent, readStream, type Stream } from "./stream.ts";
 import type { Watch } from "./watch.ts";
-import { withSlashes } from "../../../base/platform.ts";
 
 const COMMAND_TIMEOUT_MS = 30_000;
 

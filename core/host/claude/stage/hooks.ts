@@ -1,13 +1,13 @@
 import { basename, dirname, isAbsolute, join } from "@std/path";
 import { Refusal } from "../../../base/errors.ts";
+import { selfCommand } from "../../../base/process/self.ts";
 import { readText } from "../../../base/store/files.ts";
 import { isInside, realPath, statOf, userPath } from "../../../base/store/paths.ts";
-import { claudeConfigDir } from "../folders.ts";
+import { OWN_GATE, type Retrieval, type Target } from "../../client.ts";
 import { filesUnder } from "../../scratch.ts";
+import { claudeConfigDir } from "../environment.ts";
 import { type HookEntry, hooksText, parseHooks, settingsPaths } from "../settings.ts";
 import type { Layout } from "./layout.ts";
-import { selfCommand } from "../../../base/process/self.ts";
-import { OWN_GATE, type Retrieval, type Target } from "../../client.ts";
 
 /** A shell word, quotes included. */
 const WORD = /(?:[^\s"';|&<>()]|"[^"]*"|'[^']*')+/g;

@@ -1,10 +1,10 @@
 import { relative, resolve } from "@std/path";
 import { attempt, Refusal } from "../../../base/errors.ts";
+import { withSlashes } from "../../../base/platform.ts";
 import { readExact } from "../../../base/store/files.ts";
 import { displayPath, isInside, realPath, statOf } from "../../../base/store/paths.ts";
 import type { Arrival, SeedFile, Target } from "../../client.ts";
-import { claudeConfigDir } from "../folders.ts";
-import { withSlashes } from "../../../base/platform.ts";
+import { claudeConfigDir } from "../environment.ts";
 
 const MAX_FILES = 2000;
 

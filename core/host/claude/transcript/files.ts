@@ -1,7 +1,7 @@
 import { basename, join } from "@std/path";
 import type { TranscriptFile } from "../../transcript/format.ts";
 import { fileAt, pathsIn } from "../../transcript/forwards.ts";
-import { claudeConfigDir } from "../folders.ts";
+import { claudeConfigDir } from "../environment.ts";
 
 export { pastEventsOf } from "../replay.ts";
 export { redactedLines, TranscriptReader } from "./read.ts";

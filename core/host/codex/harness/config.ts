@@ -7,7 +7,7 @@ import { checkoutAt } from "../../../base/git/checkout.ts";
 import { realPath } from "../../../base/store/paths.ts";
 import { foldersDownTo } from "../../harness/assemble.ts";
 import { textOrNote, type Unreadable } from "../../harness/piece.ts";
-import { codexConfigDir } from "../folders.ts";
+import { codexConfigDir } from "../environment.ts";
 
 const DEFAULT_LIMIT = 32 * 1024;
 

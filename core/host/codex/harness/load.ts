@@ -14,7 +14,7 @@ import {
 } from "../../harness/piece.ts";
 import { instructedSubfolders } from "../../harness/subfolders.ts";
 import { tokensOfSent } from "../../tokens.ts";
-import { codexConfigDir } from "../folders.ts";
+import { codexConfigDir } from "../environment.ts";
 import { loadConfig, MAIN_FILE, OVERRIDE_FILE } from "./config.ts";
 import { loadSkills } from "./skills.ts";
 

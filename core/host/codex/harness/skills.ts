@@ -6,7 +6,7 @@ import { foldersDownTo } from "../../harness/assemble.ts";
 import { readHead } from "../../harness/head.ts";
 import { type LoadedPiece, textOrNote, type Unreadable } from "../../harness/piece.ts";
 import { tokensOfSent } from "../../tokens.ts";
-import { codexConfigDir } from "../folders.ts";
+import { codexConfigDir } from "../environment.ts";
 import type { LoadConfig } from "./config.ts";
 
 const DEEPEST = 6;

@@ -4,17 +4,10 @@ import { attempt } from "../../../base/errors.ts";
 import { projectOf } from "../../../base/git/project.ts";
 import { readExact, readText } from "../../../base/store/files.ts";
 import { realPath } from "../../../base/store/paths.ts";
-import { HINT_LINE, hookLine, readHookLine, shellArgv, withHint } from "../../hook_line.ts";
-import type { Handler, Hook, Settings, Switches } from "../../settings.ts";
-import {
-  everyHandler,
-  faultIn,
-  type Placed,
-  placedIn,
-  type Spelling,
-  toHandler,
-  withGroups,
-} from "../../settings_text.ts";
+import { HINT_LINE, hookLine, readHookLine, shellArgv } from "../../install/hook_line.ts";
+import { gatesAtEvent, type HookForm, installerOf, settingsTexts } from "../../install/installer.ts";
+import { everyHandler, faultIn, type Placed, placedIn } from "../../install/settings_text.ts";
+import type { Installer, Settings, Switches } from "../../settings.ts";
 import { gatesOf, hooksFile } from "./listed.ts";
 import {
   configIn,
@@ -30,40 +23,42 @@ import {
 
 export const settingsFile = hooksFile;
 
-const SPELLING: Spelling = { gatesOf: (handler) => readHookLine("codex", handler.command) ? gatesOf(handler) : [] };
-
 /** The client allows no more at the end of a session. */
 const SESSION_END_SECONDS = 3;
+
+const FORM: HookForm = {
+  perSecond: 1,
+  gatesOf: (handler) => readHookLine("codex", handler.command) ? gatesOf(handler) : [],
+  // A hook has no matcher and the longest timeout, since either would change with its gates. Each gate has its own.
+  groupOf({ event, gates }, portable) {
+    const command = hookLine("codex", ["--installed", portable ? "project" : "user"], portable, 1);
+    const timeout = event === "SessionEnd" ? SESSION_END_SECONDS : DEFAULT_TIMEOUT_SECONDS;
+    return { matcher: undefined, handler: { command, timeout, gates } };
+  },
+  launcherOf: ({ command }) => readHookLine("codex", command)!.launcher,
+};
+
+const shared = installerOf(FORM);
+export const { commandsIn, handlersIn } = shared;
 
 /** The client skips a file that starts with this, without a word. */
 const BOM = "\ufeff";
 
 function faultOf(text: string, path: string): string | null {
   if (text.startsWith(BOM)) return `${path} starts with a byte order mark, which trimwrit install takes out`;
-  const fault = faultIn(text, path, SPELLING);
+  const fault = faultIn(text, path, FORM);
   if (fault) return fault;
   const stray = Object.keys(JSON.parse(text.trim() || "{}")).find((key) => key !== "hooks" && key !== "description");
   return stray ? `${path} has the key "${stray}", where only "hooks" and "description" may stand` : null;
 }
 
 function oursIn(path: string): Placed[] {
-  return attempt(() => placedIn(readText(path)?.trim() || "{}", path, SPELLING)) ?? [];
-}
-
-export function commandsIn(text: string | null, source: string): string[] {
-  return everyHandler(text?.trim() || "{}", source, SPELLING).filter(({ handler }) => handler.command !== HINT_LINE)
-    .map(({ handler, gates }) => gates.length > 0 ? `trimwrit gate ${gates.join(" ")}` : String(handler.command ?? ""));
+  return attempt(() => placedIn(readText(path) ?? "", path, FORM)) ?? [];
 }
 
 export function readSettings(projectDir: string): Settings {
-  const scopes = hooksFile("project", projectDir) === hooksFile("user", "")
-    ? ["user"] as const
-    : ["user", "project"] as const;
-  const files = scopes.flatMap((scope) => {
-    const path = hooksFile(scope, projectDir);
-    const text = readExact(path);
-    return text === null ? [] : [{ scope, path, text, fault: faultOf(text, path) }];
-  });
+  const files = settingsTexts(hooksFile, projectDir, readExact)
+    .map((file) => ({ ...file, fault: faultOf(file.text, file.path) }));
   const configs = [userConfigFile(), join(projectDir, ".codex", "config.toml")]
     .map((path) => ({ path, values: configIn(readText(path) ?? "") ?? {} }));
   const off = configs.find(({ values }) => offSwitch(values));
@@ -91,29 +86,11 @@ export function readSettings(projectDir: string): Settings {
   };
 }
 
-export function handlersIn(text: string, source: string): Handler[] {
-  return placedIn(text, source, SPELLING)
-    .map((placed) => toHandler(placed, readHookLine("codex", placed.handler.command)!.launcher));
-}
-
-/** A hook has no matcher and the longest timeout, since either would change with its gates. Each gate has its own. */
-export function withHooks(
-  text: string,
-  source: string,
-  hooks: Hook[],
-  portable: boolean,
-  notes: Record<string, string>,
-): string {
-  const command = hookLine("codex", ["--installed", portable ? "project" : "user"], portable, 1);
-  const groups = hooks.map(({ event, gates }) => {
-    const timeout = event === "SessionEnd" ? SESSION_END_SECONDS : DEFAULT_TIMEOUT_SECONDS;
-    return { event, matcher: undefined, handler: { command, timeout, gates } };
-  });
+export const withHooks: Installer["withHooks"] = (text, source, hooks, portable, notes) => {
   if (text.startsWith(BOM)) notes[":start"] = BOM;
-  const gated = withGroups(text.replace(/^\ufeff/, ""), source, SPELLING, groups, notes);
-  const edited = withHint(gated, source, SPELLING, portable && hooks.length > 0, notes);
+  const edited = shared.withHooks(text.replace(/^\ufeff/, ""), source, hooks, portable, notes);
   return hooks.length > 0 ? edited : (notes[":start"] ?? "") + edited;
-}
+};
 
 /** What the user's config.toml does for our hooks: it trusts each, and their project. */
 function configSwitches(text: string, path: string): Switches {
@@ -141,8 +118,8 @@ export function switchesIn(text: string, path: string): Switches {
   if (path.toLowerCase().endsWith(".toml")) return configSwitches(text, path);
   const fault = faultOf(text, path);
   if (fault) return { on: [], off: [], fault: `Codex CLI skips a whole file for this: ${fault}.` };
-  const on = placedIn(text.trim() || "{}", path, SPELLING).flatMap((placed) => [
-    ...placed.gates.map((gate) => `${gate} at ${placed.event}`),
+  const on = placedIn(text, path, FORM).flatMap((placed) => [
+    ...gatesAtEvent(placed),
     `the hook on ${placed.event}, which is trusted only as it is (${identityOf(path, placed).hash.slice(7, 15)}) ` +
     `and where it is (group ${placed.path[2]}, place ${placed.path[4]})`,
   ]);
@@ -151,11 +128,8 @@ export function switchesIn(text: string, path: string): Switches {
 
 export function noteOnMoved(before: string, after: string, path: string): string | null {
   const others = (text: string): string =>
-    JSON.stringify(
-      everyHandler(text.trim() || "{}", path, SPELLING).filter(({ gates, handler }) =>
-        gates.length === 0 && handler.command !== HINT_LINE
-      ).map(({ path }) => path),
-    );
+    everyHandler(text, path, FORM).filter(({ gates, handler }) => gates.length === 0 && handler.command !== HINT_LINE)
+      .map((placed) => placed.path).join(" ");
   return others(before) === others(after)
     ? null
     : `your other hooks in ${path} have moved up, so Codex CLI skips them for now. ${HOW_TO_TRUST}`;

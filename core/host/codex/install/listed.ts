@@ -5,7 +5,7 @@ import { attempt, Refusal } from "../../../base/errors.ts";
 import { readText } from "../../../base/store/files.ts";
 import { type HookEvent, isRecord } from "../../event.ts";
 import type { Scope } from "../../settings.ts";
-import { codexConfigDir } from "../folders.ts";
+import { codexConfigDir } from "../environment.ts";
 
 export function hooksFile(scope: Scope, projectDir: string): string {
   return scope === "user" ? join(codexConfigDir(), "hooks.json") : join(projectDir, ".codex", "hooks.json");

@@ -1,10 +1,11 @@
 // Which hooks the user has trusted. It only reads: trust is theirs to give, in the client.
-import { createHash } from "node:crypto";
 import { join } from "@std/path";
 import { parse } from "smol-toml";
+import { attempt } from "../../../base/errors.ts";
+import { sha256 } from "../../../base/hash.ts";
 import { isRecord } from "../../event.ts";
-import type { Placed } from "../../settings_text.ts";
-import { codexConfigDir } from "../folders.ts";
+import type { Placed } from "../../install/settings_text.ts";
+import { codexConfigDir } from "../environment.ts";
 
 export const HOW_TO_TRUST = 'Start codex in a terminal, and trust them at "Hooks need review" or in /hooks.';
 export const DEFAULT_TIMEOUT_SECONDS = 600;
@@ -22,11 +23,7 @@ export function tableAt(table: Table, ...keys: string[]): Table {
 
 /** Null when the text is not TOML. */
 export function configIn(text: string): Table | null {
-  try {
-    return parse(text.replace(/^\ufeff/, ""));
-  } catch {
-    return null;
-  }
+  return attempt(() => parse(text.replace(/^\ufeff/, ""))) ?? null;
 }
 
 /** The key that switches all hooks off, if this config sets one. */
@@ -41,10 +38,7 @@ export function identityOf(file: string, { event, group, handler, path }: Placed
   const { command, statusMessage, timeout = DEFAULT_TIMEOUT_SECONDS } = handler;
   const hooks = [{ async: handler.async === true, command, statusMessage, timeout, type: "command" }];
   const hashed = JSON.stringify({ event_name: name, hooks, matcher: group.matcher });
-  return {
-    key: `${file}:${name}:${path[2]}:${path[4]}`,
-    hash: `sha256:${createHash("sha256").update(hashed).digest("hex")}`,
-  };
+  return { key: `${file}:${name}:${path[2]}:${path[4]}`, hash: `sha256:${sha256(hashed)}` };
 }
 
 export function isTrusted(config: Table, file: string, placed: Placed): boolean {

@@ -10,8 +10,7 @@ import type { LoginSource, Payer } from "../../client.ts";
 import { ancestorsOf } from "../../harness/piece.ts";
 import type { Place } from "../../headless/client.ts";
 import { gatewayAt, inherited, linkInto, type Variables } from "../../headless/process.ts";
-import { steersSession } from "../environment.ts";
-import { codexConfigDir } from "../folders.ts";
+import { codexConfigDir, steersSession } from "../environment.ts";
 import { loadConfig } from "../harness/config.ts";
 
 const text = v.optional(v.string());

@@ -3,7 +3,7 @@ import type { ReadOptions, TranscriptFile, TranscriptFormat } from "../../transc
 import { fileByHeader, pathsIn, RecordReader, redactedRecords } from "../../transcript/forwards.ts";
 import { firstRecord } from "../../transcript/records.ts";
 import { replayEntries } from "../../transcript/replay.ts";
-import { codexConfigDir } from "../folders.ts";
+import { codexConfigDir } from "../environment.ts";
 import { EVENTS } from "../hooks.ts";
 import { toolCall } from "../tools.ts";
 import { isHeader, ownerOf, parseLine, Rollout } from "./record.ts";

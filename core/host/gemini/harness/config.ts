@@ -4,7 +4,7 @@ import { join } from "@std/path";
 import * as v from "valibot";
 import { attempt, messageOf } from "../../../base/errors.ts";
 import { textOrNote, type Unreadable } from "../../harness/piece.ts";
-import { geminiConfigDir } from "../folders.ts";
+import { geminiConfigDir } from "../environment.ts";
 
 export const MAIN_FILE = "GEMINI.md";
 

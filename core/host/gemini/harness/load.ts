@@ -15,7 +15,7 @@ import {
 } from "../../harness/piece.ts";
 import { instructedSubfolders } from "../../harness/subfolders.ts";
 import { tokensOfSent } from "../../tokens.ts";
-import { geminiConfigDir } from "../folders.ts";
+import { geminiConfigDir } from "../environment.ts";
 import { type LoadConfig, loadConfig, MAIN_FILE, memoryIndex } from "./config.ts";
 
 /** The client follows this many imports in a row. */

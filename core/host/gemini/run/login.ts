@@ -1,7 +1,7 @@
 // The login and model of the user's own Gemini CLI, carried to a client with another home folder.
-import { parse as parseEnv } from "envfile";
 import { parse } from "@std/jsonc";
 import { dirname, join } from "@std/path";
+import { parse as parseEnv } from "envfile";
 import * as v from "valibot";
 import { messageOf, Refusal } from "../../../base/errors.ts";
 import { readText } from "../../../base/store/files.ts";
@@ -10,8 +10,7 @@ import { excerpt } from "../../../base/text.ts";
 import type { LoginSource, Payer } from "../../client.ts";
 import type { Place } from "../../headless/client.ts";
 import { gatewayAt, inherited, linkInto, type Variables } from "../../headless/process.ts";
-import { isLoginVariable, steersSession } from "../environment.ts";
-import { geminiConfigDir } from "../folders.ts";
+import { geminiConfigDir, isLoginVariable, steersSession } from "../environment.ts";
 
 const text = v.optional(v.string());
 const kept = v.optional(v.unknown());

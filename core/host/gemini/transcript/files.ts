@@ -4,7 +4,7 @@ import type { ReadOptions, TranscriptFile, TranscriptFormat } from "../../transc
 import { fileByHeader, pathsIn, RecordReader, redactedRecords } from "../../transcript/forwards.ts";
 import { firstRecord, textOf } from "../../transcript/records.ts";
 import { replayEntries } from "../../transcript/replay.ts";
-import { geminiConfigDir } from "../folders.ts";
+import { geminiConfigDir } from "../environment.ts";
 import { EVENTS } from "../hooks.ts";
 import { toolCall } from "../tools.ts";
 import { projectRootOf, wasTyped } from "./project.ts";

@@ -5,7 +5,7 @@ import { compareText } from "../../../base/text.ts";
 import type { Project } from "../../../base/git/project.ts";
 import { readText } from "../../../base/store/files.ts";
 import { displayPath, statOf } from "../../../base/store/paths.ts";
-import { autoMemoryFolder } from "../../../host/claude/folders.ts";
+import { autoMemoryFolder } from "../../../host/claude/environment.ts";
 import { type Copy, keepCopy, mirrorFolder, readCopy } from "./copy.ts";
 
 export interface Page extends Copy {

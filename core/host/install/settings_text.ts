@@ -1,9 +1,6 @@
 // Our handlers in the text of a settings file. Every host lays its hooks out in the same way.
 import * as v from "valibot";
-import { Refusal } from "../base/errors.ts";
-import { validateJson } from "../base/validate.ts";
-import type { Handler } from "./settings.ts";
-import { isRecord } from "./event.ts";
+import { Refusal } from "../../base/errors.ts";
 import {
   append,
   type JsonPath,
@@ -12,7 +9,9 @@ import {
   replaceText,
   textAt,
   withoutComments,
-} from "../base/install/json_text.ts";
+} from "../../base/install/json_text.ts";
+import { validateJson } from "../../base/validate.ts";
+import { isRecord } from "../event.ts";
 
 const JsonObject = v.custom<Record<string, unknown>>(isRecord, "expected an object");
 const Group = v.looseObject({ matcher: v.optional(v.unknown()), hooks: v.optional(v.array(v.unknown())) });
@@ -28,17 +27,6 @@ export interface Spelling {
   comments?: true;
 }
 
-/** A matcher for these tools, as a regex. Undefined for all of them. */
-export function toPattern(only: readonly string[]): string | undefined {
-  return only.map((name) => `^${name.replaceAll("*", ".*")}$`).join("|") || undefined;
-}
-
-/** Undoes `toPattern`, and reads a list of plain words too. */
-export function fromMatcher(matcher: unknown): string[] {
-  if (typeof matcher !== "string" || matcher === "" || matcher === "*") return [];
-  return matcher.split("|").map((part) => part.replace(/^\^|\$$/g, "").replaceAll(".*", "*"));
-}
-
 /** A handler, and where it stands. */
 export interface Placed {
   event: string;
@@ -49,16 +37,17 @@ export interface Placed {
 }
 
 /** The text of each object or list that was there, empty, before we filled it, by its path joined with `/`. */
-export type Empties = Record<string, string>;
+type Empties = Record<string, string>;
 
 function parse(text: string, source: string, { comments }: Spelling): Record<string, Group[]> | undefined {
+  if (text.trim() === "") return undefined;
   return validateJson(Settings, (comments ? withoutComments(text) : text).replace(/^\ufeff/, ""), source).hooks;
 }
 
 /** Why the text is not settings, or null. */
 export function faultIn(text: string, source: string, spelling: Spelling): string | null {
   try {
-    parse(text.trim() || "{}", source, spelling);
+    parse(text, source, spelling);
     return null;
   } catch (error) {
     if (error instanceof Refusal) return error.message.replace(/\.$/, "");
@@ -90,12 +79,6 @@ export function everyHandler(text: string, source: string, spelling: Spelling): 
 /** Our handlers. */
 export function placedIn(text: string, source: string, spelling: Spelling): Placed[] {
   return everyHandler(text, source, spelling).filter(({ gates }) => gates.length > 0);
-}
-
-/** `perSecond` is how many of the host's units of time make a second. */
-export function toHandler({ event, gates, group, handler }: Placed, launcher: string | null, perSecond = 1): Handler {
-  const timeoutSeconds = Number(handler.timeout) / perSecond || 0;
-  return { event, gates, only: fromMatcher(group.matcher), timeoutSeconds, launcher };
 }
 
 /** The text with these as our only handlers. A new one goes last, and one that is there keeps its place. */

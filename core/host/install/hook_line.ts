@@ -1,9 +1,8 @@
 // The command of a hook as one shell line. A line is known again by its exact text, so a change needs an upgrade step.
-import { launcherPath, SHELL_STATE_DIR } from "../base/install/launcher.ts";
-import { powerShellQuote, shellQuote } from "../base/shell/quote.ts";
-import type { HostName } from "./host.ts";
-import { type Spelling, withGroups } from "./settings_text.ts";
-import { PLATFORM } from "../base/platform.ts";
+import { launcherPath, SHELL_STATE_DIR } from "../../base/install/launcher.ts";
+import { PLATFORM } from "../../base/platform.ts";
+import { powerShellQuote, shellQuote } from "../../base/shell/quote.ts";
+import type { HostName } from "../host.ts";
 
 /**
  * One line for both kinds of shell, since a committed file cannot know which will read it. PowerShell ends the first
@@ -47,19 +46,6 @@ export const HINT_LINE = forBothShells(
   `${SH_FINDS} || echo '${HINT}'`,
   `${POWERSHELL_FINDS}; if (!$tw) { '${HINT}' }; exit 0`,
 );
-
-/** The settings text with or without the hook that gives the hint when a conversation starts. */
-export function withHint(
-  text: string,
-  source: string,
-  host: Spelling,
-  wanted: boolean,
-  notes: Record<string, string>,
-): string {
-  const spelling: Spelling = { ...host, gatesOf: ({ command }) => command === HINT_LINE ? ["hint"] : [] };
-  const group = { event: "SessionStart", matcher: "startup", handler: { command: HINT_LINE } };
-  return withGroups(text, source, spelling, wanted ? [group] : [], notes);
-}
 
 function launcherWord(): string {
   return PLATFORM.posix ? shellQuote(launcherPath()) : `& ${powerShellQuote(launcherPath())}`;
