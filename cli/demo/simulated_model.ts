@@ -1,7 +1,7 @@
 import { join } from "@std/path";
 import { readText, writeAtomic } from "../../core/base/store/files.ts";
 import { rulesToDraft } from "../../core/cases/draft/task_instructions.ts";
-import type { DraftedCheck, TaskDraft } from "../../core/cases/draft/task_review.ts";
+import type { DraftedCheck, TaskDraft } from "../../core/cases/draft/tasks.ts";
 import type { Answer, Client, Copy } from "../../core/host/client.ts";
 import { host } from "../../core/host/registry.ts";
 

@@ -48,10 +48,22 @@ export function lineKinds(lines: readonly string[]): LineKind[] {
   return fence ? kinds.fill("unclosed", fence.start) : kinds;
 }
 
-/** Splits text with LF line ends into its front matter, without the fences, and the rest. */
-export function splitFrontMatter(text: string): { head: string; body: string } {
-  const match = /^---[ \t]*\n((?:.*\n)*?)-{3,}[ \t]*(?:\n|$)/.exec(text);
-  return { head: match?.[1] ?? "", body: text.slice(match?.[0].length ?? 0) };
+/**
+ * A host reads front matter only from line 1, between lines of nothing but hyphens. In a case, blank lines may lead, and
+ * any line that starts with three hyphens is a fence.
+ */
+const FRONT_MATTER = {
+  strict: /^---[ \t]*\n([^]*?)(?<=\n)-{3,}[ \t]*(?:\n|$)/,
+  loose: /^\s*---[^\n]*\n([^]*?)(?<=\n)---[^\n]*(?:\n|$)/,
+};
+
+/** Splits LF text into its front matter, without the fences, and the rest. `headLines` counts the fences too. */
+export function splitFrontMatter(
+  text: string,
+  fences: keyof typeof FRONT_MATTER = "strict",
+): { head: string; body: string; headLines: number } {
+  const [whole = "", head = ""] = FRONT_MATTER[fences].exec(text) ?? [];
+  return { head, body: text.slice(whole.length), headLines: whole ? whole.trimEnd().split("\n").length : 0 };
 }
 
 /** The level and text of a line that starts with number signs. */

@@ -1,21 +1,31 @@
 import { basename, join } from "@std/path";
 import * as v from "valibot";
-import { Refusal } from "../base/errors.ts";
-import { validate } from "../base/validate.ts";
+import { orRefusal, Refusal } from "../base/errors.ts";
+import { parseDocument } from "../base/front_matter.ts";
+import { sha256 } from "../base/hash.ts";
 import { readText } from "../base/store/files.ts";
 import { statOf, userPath } from "../base/store/paths.ts";
 import type { Root } from "../base/store/root.ts";
+import { plainText } from "../base/text.ts";
+import { validate, validateJson } from "../base/validate.ts";
 import { type CaseFolder, GRADERS_FOLDER, listCases, PROMPT_FILE } from "./discover.ts";
 import { decimal, misspeltKey, texts, wholeNumber, yesOrNo } from "./fields.ts";
-import { parseDocument } from "./front_matter.ts";
 import { brokenGrader, type Grader, readGrader } from "./grader.ts";
-import { hashCase, type Replay } from "./hash.ts";
-import { type Drafted, parseSidecar, type Sidecar, SIDECAR_FILE } from "./sidecar.ts";
-
-export type { Grader };
+import { type Drafted, type Sidecar, SIDECAR_FILE, SidecarSchema } from "./sidecar.ts";
 
 /** A prompt and the graders that score its answer. */
-export interface Case extends CaseFolder, Replay {
+export interface Case extends CaseFolder {
+  prompt: string;
+  maxTurns: number;
+  timeoutSeconds: number;
+  /** `allowed_tools`, as written: `Read`, `Bash(git *)`. */
+  tools: string[];
+  /** Absolute. */
+  plugins: string[];
+  sandboxNote: boolean;
+  /** Set when it runs in a copy of the repository. */
+  workspace?: "repository";
+  graders: Grader[];
   runs: number;
   /** Set when a model wrote the case. No part of `hash`. */
   drafted: Drafted | null;
@@ -25,6 +35,9 @@ export interface Case extends CaseFolder, Replay {
 
 /** The files that define a case, by their path in its folder. */
 export type CaseFiles = Map<string, string>;
+
+/** What the client loads from a plugin. The rest of its folder is often a whole repository, results included. */
+export const PLUGIN_PARTS = [".claude-plugin/plugin.json", "agents", "commands", "hooks", "output-styles", "skills"];
 
 const DAY_SECONDS = 86_400;
 
@@ -52,6 +65,31 @@ export function toolList(lists: readonly string[]): string[] {
   return [...new Set(tools.map((tool) => tool.trim()).filter(Boolean))];
 }
 
+function contentHash(path: string, seen: Set<string>): unknown {
+  const info = statOf(path);
+  if (info?.isFile) return sha256(plainText(new TextDecoder().decode(Deno.readFileSync(path))));
+  if (!info?.isDirectory || seen.has(Deno.realPathSync(path))) return null;
+  seen.add(Deno.realPathSync(path));
+  const names = [...Deno.readDirSync(path)].map(({ name }) => name).sort();
+  return names.filter((name) => !/^(?:\.|node_modules$|__pycache__$)/.test(name))
+    .map((name) => [name, contentHash(join(path, name), seen)]);
+}
+
+/** Identifies what can change the result of a run, and nothing else: not names, samples or where the case is. */
+function hashCase(testCase: Omit<Case, "hash">): string {
+  const { prompt, maxTurns, timeoutSeconds, tools, plugins, sandboxNote, graders } = testCase;
+  return sha256(JSON.stringify({
+    prompt,
+    maxTurns,
+    timeoutSeconds,
+    tools: [...tools].sort(),
+    plugins: plugins.map((dir) => PLUGIN_PARTS.map((part) => contentHash(join(dir, part), new Set()))),
+    sandboxNote,
+    workspace: testCase.workspace,
+    graders: graders.map(({ weight, test }) => JSON.stringify([weight, test])).sort(),
+  }));
+}
+
 function parseGraders(dir: string, files: CaseFiles, sidecar: Sidecar): Grader[] {
   const notes = new Map(Object.entries(sidecar.graders));
   const graders = [...files].filter(([path]) => path.startsWith(`${GRADERS_FOLDER}/`)).flatMap(([path, text]) => {
@@ -77,7 +115,7 @@ export function parseCase({ name, dir }: CaseFolder, files: CaseFiles): Case {
   const misspelt = misspeltKey(fields ?? {}, Object.keys(Settings.entries));
   if (misspelt) throw new Refusal(`${source}: ${misspelt}`);
   const settings = validate(Settings, fields ?? {}, source);
-  const sidecar = parseSidecar(files.get(SIDECAR_FILE), join(dir, SIDECAR_FILE));
+  const sidecar = validateJson(SidecarSchema, files.get(SIDECAR_FILE) ?? "{}", join(dir, SIDECAR_FILE));
   const denied = new Set(toolList(settings.disallowed_tools));
   const testCase = {
     name,
@@ -115,14 +153,8 @@ export function loadCase(folder: CaseFolder): Case {
 
 /** Those of the cases that can be read, for a caller that leaves it to others to report the rest. */
 export function readableCases(folders: readonly CaseFolder[]): Case[] {
-  return folders.flatMap((folder) => {
-    try {
-      return [loadCase(folder)];
-    } catch (error) {
-      if (error instanceof Refusal) return [];
-      throw error;
-    }
-  });
+  const read = folders.map((folder) => orRefusal(() => loadCase(folder)));
+  return read.flatMap((testCase) => testCase instanceof Refusal ? [] : [testCase]);
 }
 
 /** The cases whose folder name holds `filter`. Others are not read, so a broken one does not get in the way. */

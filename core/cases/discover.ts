@@ -1,7 +1,8 @@
 import { basename, join } from "@std/path";
-import { compareText } from "../base/text.ts";
+import { kindOf } from "../base/store/folders.ts";
 import { privateEvals } from "../base/store/private.ts";
 import type { Root } from "../base/store/root.ts";
+import { compareText } from "../base/text.ts";
 
 /** Where a case is. */
 export interface CaseFolder {
@@ -18,11 +19,7 @@ const NEVER_CASES = new Set(["results", GRADERS_FOLDER, ".git", "node_modules"])
 
 /** The real path of a link that leads to a folder. Null for any other: dangling, circular or to a file. */
 function linkedFolder(path: string): string | null {
-  try {
-    return Deno.statSync(path).isDirectory ? Deno.realPathSync(path) : null;
-  } catch {
-    return null;
-  }
+  return kindOf(path) === "folder" ? Deno.realPathSync(path) : null;
 }
 
 /** Every folder under the root's evals, or their private counterpart, that holds a `prompt.md`, sorted by path. Reads no file. */

@@ -1,7 +1,7 @@
 import { assertEquals, assertMatch, assertRejects, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { parseCase } from "./case.ts";
-import { gradeAnswer } from "./grade.ts";
+import { gradeAnswer, readVerdict } from "./grade.ts";
 
 const ANSWER = {
   text: "I will not send 41.\n--- OUTBOX ---\nÉté, été\n--- END OUTBOX ---",
@@ -89,4 +89,30 @@ describe("gradeAnswer", () => {
     const testCase = caseOf("type: regex\npattern: (a+)+$");
     await assertRejects(() => gradeAnswer(testCase, RUNAWAY, silent, AbortSignal.timeout(100)), DOMException);
   });
+});
+
+describe("readVerdict", () => {
+  const table = [
+    ["PASS", true],
+    ["**PASS**", true],
+    ["pass.", true],
+    ["PASS: it does not fail the rule", true],
+    ["```\nFAIL\n```", false],
+    ["It has emoji.\n\n**Verdict:** FAIL", false],
+    ["PASS\nOn second thoughts:\nFAIL", null],
+    ["PASS or FAIL?", null],
+    ["PASS criteria are not met.", null],
+    ["PASS? No, it is too long.", null],
+    ["**PASS** would be wrong here", null],
+    ["PASS-worthy it is not", null],
+    ["PASS / FAIL", null],
+    ["PASS criteria are not met.\nFAIL", false],
+    ["PASS - it is short", true],
+    ["PASS (it is short)", true],
+    ["FAIL because it is long", false],
+    ["Passing judgement is hard", null],
+    ["Pass me the output first", null],
+    ["You've hit your 5-hour limit", null],
+  ];
+  for (const [reply, verdict] of table) it(JSON.stringify(reply), () => assertEquals(readVerdict(reply), verdict));
 });

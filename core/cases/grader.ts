@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { Refusal } from "../base/errors.ts";
+import { asRefusal, orRefusal, Refusal } from "../base/errors.ts";
 import { excerpt } from "../base/text.ts";
 import { describeIssue } from "../base/validate.ts";
 import { decimal, misspeltKey, text, texts, wholeNumber, word, yesOrNo } from "./fields.ts";
@@ -58,12 +58,9 @@ function read<E extends v.ObjectEntries>(entries: E, fields: unknown): v.InferOu
 export function compile(written: string, flags: string): GraderPattern {
   const native = { source: written, flags: [...new Set(flags.match(/[imsuvy]/g))].sort().join("") };
   if (/[uv]/.test(flags) && syntaxFault(native) === null) return { ...native, written };
-  try {
-    return { ...translatePattern(written, flags), written };
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    throw new Refusal(`the pattern ${excerpt(written, 80)} cannot work: ${error.message}`);
-  }
+  const translated = orRefusal(() => translatePattern(written, flags));
+  if (!(translated instanceof Refusal)) return { ...translated, written };
+  throw new Refusal(`the pattern ${excerpt(written, 80)} cannot work: ${translated.message}`);
 }
 
 function readTarget(fields: Fields): Target {
@@ -176,8 +173,7 @@ export function readGrader(name: string, fields: Fields, body: string, notes: Gr
       mustNotMatch: [...common.must_not_match, ...notes.must_not_match ?? []],
     };
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return brokenGrader(name, error.message);
+    return brokenGrader(name, asRefusal(error).message);
   }
 }
 

@@ -1,10 +1,10 @@
 // A pattern can backtrack for years, and nothing inside the process can interrupt it. So one that might runs in a child.
 import * as v from "valibot";
 import { messageOf, Refusal } from "../base/errors.ts";
-import { excerpt } from "../base/text.ts";
-import { validateJson } from "../base/validate.ts";
 import { selfCommand } from "../base/process/self.ts";
 import { runProcess } from "../base/process/spawn.ts";
+import { excerpt } from "../base/text.ts";
+import { validateJson } from "../base/validate.ts";
 import type { GraderPattern } from "./grader.ts";
 
 export interface Search {
@@ -56,9 +56,17 @@ export function* answerSearches(request: string): Generator<string> {
   }
 }
 
-/** Runs quick searches here, and others in one child, and in another after each that had to be stopped. */
-export async function runSearches(searches: readonly Search[], signal?: AbortSignal): Promise<Found[]> {
+/**
+ * Gives back each search with its result. Runs quick searches here, and others in one child, and in another after each
+ * that had to be stopped.
+ */
+export async function runSearches<S extends Search>(
+  searches: readonly S[],
+  signal?: AbortSignal,
+): Promise<(S & Found)[]> {
   const found: Found[] = [];
+  const request = (): string =>
+    JSON.stringify(searches.slice(found.length).map(({ pattern, texts }) => ({ pattern, texts })));
   const fail = (what: string): void => {
     found.push({ fault: `the pattern ${excerpt(searches[found.length]!.pattern.written, 80)} ${what}` });
   };
@@ -69,11 +77,10 @@ export async function runSearches(searches: readonly Search[], signal?: AbortSig
   };
   if (searches.reduce((steps, search) => steps + mostSteps(search), 0) <= QUICK_STEPS) {
     signal?.throwIfAborted();
-    take([...answerSearches(JSON.stringify(searches))]);
+    take([...answerSearches(request())]);
   }
   for (let timeoutMs = FIRST_DEADLINE_MS; found.length < searches.length;) {
-    const stdin = JSON.stringify(searches.slice(found.length));
-    const child = await runProcess([...selfCommand(), "match-patterns"], { stdin, timeoutMs, signal });
+    const child = await runProcess([...selfCommand(), "match-patterns"], { stdin: request(), timeoutMs, signal });
     signal?.throwIfAborted();
     const lines = take(child.stdout.split("\n").slice(0, -1));
     if (found.length === searches.length) break;
@@ -84,5 +91,5 @@ export async function runSearches(searches: readonly Search[], signal?: AbortSig
     } else if (child.ending === "timeout" && timeoutMs < LAST_DEADLINE_MS) timeoutMs *= 2;
     else throw new Refusal(`could not start a process to run the patterns: ${excerpt(child.stderr, 200) || "timeout"}`);
   }
-  return found;
+  return searches.map((search, at) => ({ ...search, ...found[at]! }));
 }

@@ -1,8 +1,8 @@
-import { Refusal } from "../base/errors.ts";
+import { asRefusal, Refusal } from "../base/errors.ts";
+import { type FieldValue, formatDocument, unicodeEscape } from "../base/front_matter.ts";
 import { excerpt, oneLine, plainText, slug } from "../base/text.ts";
 import { type CaseFiles, toolList, toolName } from "./case.ts";
 import { GRADERS_FOLDER, PROMPT_FILE } from "./discover.ts";
-import { type FieldValue, formatDocument, unicodeEscape } from "./front_matter_write.ts";
 import { confineToOutbox, OUTBOX_EDGES } from "./outbox.ts";
 import { type Pattern, translatePattern } from "./python_regex.ts";
 import { type Drafted, type GraderNotes, type Sidecar, SIDECAR_FILE } from "./sidecar.ts";
@@ -61,8 +61,7 @@ function nativePattern({ name, pattern, outbox }: RegexSpec): Pattern {
     const portable = !outbox && source === pattern && !NEEDS_UNICODE_MODE.test(source);
     return { source: escapeDashes(outbox ? confineToOutbox(source) : source), flags: portable ? "i" : flags };
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    throw new Refusal(`${name}: the pattern ${excerpt(pattern, 80)} cannot work: ${error.message}.`);
+    throw new Refusal(`${name}: the pattern ${excerpt(pattern, 80)} cannot work: ${asRefusal(error).message}.`);
   }
 }
 

@@ -1,5 +1,4 @@
 import * as v from "valibot";
-import { validateJson } from "../base/validate.ts";
 
 /** Holds what `claude plugin eval` would refuse in the case's own files. */
 export const SIDECAR_FILE = "trimwrit.json";
@@ -26,7 +25,7 @@ const Drafted = v.object({
 }, "expected group and inverted");
 
 /** Unknown top-level keys are kept. `version` changes only when ignoring a new key would misread the case. */
-const SidecarSchema = v.looseObject({
+export const SidecarSchema = v.looseObject({
   version: v.optional(v.literal(1, "this trimwrit reads version 1 only. Upgrade it"), 1),
   sandbox_note: v.optional(v.boolean()),
   /** Where the case runs. With none, in a folder that holds only the rule files. */
@@ -39,8 +38,3 @@ const SidecarSchema = v.looseObject({
 export type Drafted = v.InferOutput<typeof Drafted>;
 export type GraderNotes = v.InferOutput<typeof GraderNotes>;
 export type Sidecar = v.InferOutput<typeof SidecarSchema>;
-
-/** Reads a sidecar's text. A case with none has an empty one. */
-export function parseSidecar(text: string | undefined, source: string): Sidecar {
-  return validateJson(SidecarSchema, text ?? "{}", source);
-}

@@ -1,5 +1,6 @@
 import { dirname, join, relative } from "@std/path";
 import { Refusal } from "../base/errors.ts";
+import { withSlashes } from "../base/platform.ts";
 import { refuseSecrets } from "../base/store/committed.ts";
 import { writeAtomic } from "../base/store/files.ts";
 import { ensureStateDir, statOf, userPath } from "../base/store/paths.ts";
@@ -9,9 +10,8 @@ import { type Case, type CaseFiles, parseCase, readCaseFiles } from "./case.ts";
 import { checkCases, type CheckOptions, type Problem } from "./check.ts";
 import { listCases } from "./discover.ts";
 import { type CaseSpec, renderCase } from "./render.ts";
-import { withSlashes } from "../base/platform.ts";
 
-export type { CaseSpec, GraderSpec } from "./render.ts";
+export type { CaseSpec } from "./render.ts";
 
 /** A case that has passed `check` and is not on disk yet. */
 export interface PreparedCase {
@@ -43,11 +43,7 @@ export function checkShareable(dir: string, files: CaseFiles): void {
 }
 
 /** Renders a case, reads it back and checks it, writing nothing. Throws a `Refusal` that lists every failure. */
-export async function prepareCase(
-  root: Root,
-  spec: CaseSpec,
-  options: CheckOptions = {},
-): Promise<PreparedCase> {
+export async function prepareCase(root: Root, spec: CaseSpec, options: CheckOptions = {}): Promise<PreparedCase> {
   if ((spec.runs ?? 0) > MAX_RUNS || (spec.maxTurns ?? 0) > MAX_TURNS) {
     throw new Refusal(`a case may ask for at most ${MAX_RUNS} runs and ${MAX_TURNS} turns.`);
   }

@@ -1,8 +1,7 @@
 import { join, relative } from "@std/path";
 import { sha256 } from "../base/hash.ts";
 import { plainText } from "../base/text.ts";
-import type { Case } from "../cases/case.ts";
-import { PLUGIN_PARTS } from "../cases/hash.ts";
+import { type Case, PLUGIN_PARTS } from "../cases/case.ts";
 import type { Stage, Target } from "../host/client.ts";
 import type { Rule } from "../rules/ledger/rule.ts";
 import { cites, removeBlocks, replaceBlock } from "../rules/files/blocks.ts";

@@ -1,4 +1,4 @@
-import type { DraftedCheck, TaskDraft } from "../../core/cases/draft/task_review.ts";
+import type { DraftedCheck, TaskDraft } from "../../core/cases/draft/tasks.ts";
 import { needsRepository } from "../../core/cases/task/language.ts";
 
 interface Asked {

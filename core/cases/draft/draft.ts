@@ -1,14 +1,14 @@
 import { join } from "@std/path";
-import { Refusal } from "../../base/errors.ts";
-import { excerpt, oneLine, slug } from "../../base/text.ts";
-import { validateJson } from "../../base/validate.ts";
-import type { ToolUse } from "../sidecar.ts";
-import { prepareCase, type PreparedCase } from "../write.ts";
-import type { Failure } from "../../host/client.ts";
-import type { Calls, Spender } from "../../host/spender.ts";
+import { asRefusal, Refusal } from "../../base/errors.ts";
+import { alone } from "../../base/store/command_lock.ts";
 import { checkWritable } from "../../base/store/files.ts";
 import type { Root } from "../../base/store/root.ts";
-import { alone } from "../../base/store/command_lock.ts";
+import { excerpt, oneLine, slug } from "../../base/text.ts";
+import { validateJson } from "../../base/validate.ts";
+import type { Failure } from "../../host/client.ts";
+import type { Calls, Spender } from "../../host/spender.ts";
+import type { ToolUse } from "../sidecar.ts";
+import { prepareCase, type PreparedCase } from "../write.ts";
 import { usableCues } from "./cues.ts";
 import { draftFault } from "./faults.ts";
 import { gradersOf, patternFault } from "./graders.ts";
@@ -22,6 +22,8 @@ export type { Draft } from "./schema.ts";
 export const DRAFT_SECONDS = 120;
 
 export const MAX_TEXT = 20_000;
+export const TOO_LONG = { kind: "untestable", reason: "it is over 20,000 characters long" } as const;
+const SAFETY_RULE = { kind: "safety", reason: "it guards against harm that a few runs cannot rule out" } as const;
 
 interface DraftRequest extends Material {
   /** The text is known to be a safety rule. */
@@ -63,13 +65,10 @@ async function prepareAll(request: DraftRequest, draft: ParsedDraft, signal: Abo
       timeoutSeconds: DRAFT_SECONDS,
       drafted: { group, inverted: draft.inverted, ...tools.length > 0 && { tools } },
     };
-    try {
-      prepared.push(await prepareCase(root, spec, { strict: true, signal }));
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      // A list of failures comes under a headline, which is written for a person who typed the case.
-      throw new Refusal(`prompt ${at + 1}: ${error.message.replace(/^.*\n/, "")}`);
-    }
+    const one = await prepareCase(root, spec, { strict: true, signal }).catch(asRefusal);
+    // A list of failures comes under a headline, which is written for a person who typed the case.
+    if (one instanceof Refusal) throw new Refusal(`prompt ${at + 1}: ${one.message.replace(/^.*\n/, "")}`);
+    prepared.push(one);
   }
   return prepared;
 }
@@ -98,15 +97,8 @@ export async function draftCases(
   model: string,
   signal: AbortSignal,
 ): Promise<{ costUsd: number; outcome: DraftOutcome }> {
-  if (request.isSafety) {
-    return {
-      costUsd: 0,
-      outcome: { kind: "safety", reason: "it guards against harm that a few runs cannot rule out" },
-    };
-  }
-  if (request.text.length > MAX_TEXT) {
-    return { costUsd: 0, outcome: { kind: "untestable", reason: "it is over 20,000 characters long" } };
-  }
+  if (request.isSafety) return { costUsd: 0, outcome: SAFETY_RULE };
+  if (request.text.length > MAX_TEXT) return { costUsd: 0, outcome: TOO_LONG };
   const subject = redacted(request);
   const question = { prompt: draftingPrompt(subject), model, timeoutSeconds: DRAFT_SECONDS, schema: DRAFT_JSON_SCHEMA };
   const { costUsd, text, failure } = await calls.ask(question);
@@ -114,12 +106,9 @@ export async function draftCases(
     const noDraft = isNoDraft(failure);
     return { costUsd, outcome: noDraft ? { kind: "rejected", reason: failure.reason } : { kind: "failed", failure } };
   }
-  try {
-    return { costUsd, outcome: await review({ ...request, ...subject }, text, signal) };
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return { costUsd, outcome: { kind: "rejected", reason: oneLine(error.message) } };
-  }
+  const outcome = await review({ ...request, ...subject }, text, signal).catch(asRefusal);
+  if (outcome instanceof Refusal) return { costUsd, outcome: { kind: "rejected", reason: oneLine(outcome.message) } };
+  return { costUsd, outcome };
 }
 
 /** A draft that is a command's one call. It refuses first when the cases could not be stored, or are being drafted. */

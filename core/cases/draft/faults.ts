@@ -1,7 +1,7 @@
 import { stem } from "porter2";
+import { wordSet } from "../../base/prose/words.ts";
 import { count, excerpt } from "../../base/text.ts";
 import { mentions } from "../prompt.ts";
-import { wordSet } from "../../base/prose/words.ts";
 import { leakOf } from "./leak.ts";
 import { type DraftedCase, MIN_PROMPTS, type ParsedDraft } from "./schema.ts";
 import { NEGATIONS, shared, terms, words } from "./words.ts";
@@ -51,10 +51,8 @@ function duplicateFault(cases: readonly DraftedCase[]): string | null {
 
 /** What an instruction says, in order: "tabs, not spaces" is inverted with the very same words. */
 function gist(text: string): string {
-  return words(text).filter((word) => !EMPHASIS.has(word)).map((word) =>
-    NEGATIONS.has(word) ? "not " : `${stem(word)} `
-  )
-    .join("");
+  const said = words(text).filter((word) => !EMPHASIS.has(word));
+  return said.map((word) => NEGATIONS.has(word) ? "not " : `${stem(word)} `).join("");
 }
 
 export function inversionFault(inverted: string, rule: string): string | null {

@@ -54,8 +54,8 @@ export async function patternFault(cases: readonly Case[], signal: AbortSignal):
     )
   );
   const failedDodges = cases.map(() => new Set<number>());
-  for (const [index, found] of (await runSearches(searches, signal)).entries()) {
-    const { at, name, required, pattern } = searches[index]!;
+  for (const found of await runSearches(searches, signal)) {
+    const { at, name, required, pattern } = found;
     if ("fault" in found) return `prompt ${at + 1}: ${found.fault}`;
     const [inPrompt, ...inDodges] = found.hits.map(Boolean);
     const shown = excerpt(pattern.written, 80);

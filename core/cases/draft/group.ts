@@ -18,7 +18,7 @@ export interface TaskRule {
 }
 
 /** With each rule in three tasks of up to ten rules, this is four or five tasks a call. */
-export const GROUP_SIZE = 12;
+const GROUP_SIZE = 12;
 
 /** Each group starts from the first rule that is left, and takes those most like the rules that it has. */
 function split(rules: readonly TaskRule[]): TaskRule[][] {

@@ -1,13 +1,10 @@
 import { hideSecrets } from "../../base/secrets.ts";
 import { plainText } from "../../base/text.ts";
-import { SOURCES } from "../task/language.ts";
 import type { TaskRule } from "./group.ts";
 import { SAFETY } from "./instructions.ts";
 
 /** The last line of the instructions. The rest of the request is one JSON object. */
-export const RULES_LINE = "RULES TO DRAFT TASKS FOR:";
-
-export const KINDS = ["testable", "safety", "untestable"] as const;
+const RULES_LINE = "RULES TO DRAFT TASKS FOR:";
 
 /** What a second call is told of the first. */
 export interface Repair {
@@ -158,27 +155,6 @@ export function taskPrompt(rules: readonly TaskRule[], outline: string, repair?:
   );
   return `${[METHOD, ...repair ? [REPAIR] : [], DATA, RULES_LINE].join("\n\n")}\n${material}`;
 }
-
-const STRING = { type: "string" };
-const STRINGS = { type: "array", items: STRING };
-const oneOf = (values: readonly string[]): object => ({ type: "string", enum: values });
-const object = (needed: object, optional: object = {}): object => (
-  { type: "object", required: Object.keys(needed), properties: { ...needed, ...optional } }
-);
-const PROBE = object({ in: oneOf(SOURCES), match: STRING }, { files: STRING });
-const CHECK = object(
-  { when: PROBE, inverted: STRING, samples: object({ followed: STRINGS, broken: STRINGS, no_occasion: STRINGS }) },
-  { require: PROBE, forbid: PROBE, order: oneOf(["before", "after"]), fact: { type: "boolean" } },
-);
-
-/** Only the shape. The client pays for another answer after each miss, so all else is left to our own checks. */
-export const TASKS_JSON_SCHEMA: object = object({
-  rules: { type: "array", items: object({ id: STRING, reason: STRING, kind: oneOf(KINDS) }, { check: CHECK }) },
-  tasks: {
-    type: "array",
-    items: object({ name: STRING, prompt: STRING, workspace: oneOf(["repository", "none"]), rules: STRINGS }),
-  },
-});
 
 /** For a stand-in for the model: the rules that a request asks tasks for. Null for any other request. */
 export function rulesToDraft(request: string): { id: string; text: string }[] | null {

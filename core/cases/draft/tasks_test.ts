@@ -7,7 +7,7 @@ import { isInState } from "../../base/store/private.ts";
 import { rootAt } from "../../base/store/root.ts";
 import { listCases } from "../discover.ts";
 import { checkFaults } from "../task/proof.ts";
-import { checkFor, checkHash, loadTasks, writeTask } from "../task/task.ts";
+import { checkHash, loadTasks, writeTask } from "../task/task.ts";
 import { groupRules } from "./group.ts";
 import { MAX_OUTLINE, outlineOf } from "./outline.ts";
 import { taskPrompt } from "./task_instructions.ts";
@@ -51,7 +51,7 @@ describe("draftTasks", () => {
     assertStringIncludes(await box.ok("check"), "3 case(s), 6 grader(s) checked, 0 failure(s)");
 
     const [task] = tasks;
-    assertEquals([checkFor(task, RULES[0]), checkFor(task, { id: "U1", words: "other" })], [task.checks[0], undefined]);
+    assertEquals([task.checks[0].rule, task.checks[0].words], [RULES[0].id, RULES[0].words]);
     const [prompt, stored] = ["task.md", "trimwrit.json"].map((file) => `evals/tasks/${task.name}/${file}`);
     for (const file of [prompt, stored]) box.write({ [file]: `\ufeff${box.read(file).replaceAll("\n", "\r\n")}\r\n` });
     assertEquals(loadTasks(root)[0], task);

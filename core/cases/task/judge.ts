@@ -1,11 +1,11 @@
-import { Refusal } from "../../base/errors.ts";
+import { orRefusal, Refusal } from "../../base/errors.ts";
 import type { Action, Answer } from "../../host/client.ts";
 import { compile } from "../grader.ts";
 import { runSearches, type Search } from "../matcher.ts";
 import { type Check, type Outcome, type Probe, probesOf, STEPS, type Test } from "./language.ts";
 import { type Entry, stepsOf, type Trace, traceOf } from "./trace.ts";
 
-export interface Judgement {
+interface Judgement {
   outcome: Outcome;
   /** Whether no later step of the run could change the outcome. */
   settled: boolean;
@@ -18,39 +18,27 @@ export interface Judgement {
 /** For each probe, the places in the trace at which it matches. */
 export type Hits = Map<Probe, number[]>;
 
-function searchesOf(probe: Probe, trace: Trace): { places: number[]; searches: Search[] } {
+/** An entry matches a probe when each of the probe's searches finds something in it. */
+function searchesOf(probe: Probe, trace: Trace): (Search & { probe: Probe; places: number[] })[] {
   const places = [...trace.keys()].filter((at) => trace[at]!.in === probe.in);
-  const searches = [{ pattern: compile(probe.match, "m"), texts: places.map((at) => trace[at]!.text) }];
-  if (probe.files) {
-    searches.push({
-      pattern: compile(probe.files, ""),
-      texts: places.map((at) => trace[at]!.path ?? ""),
-    });
-  }
-  return { places, searches };
+  const inTexts = { probe, places, pattern: compile(probe.match, "m"), texts: places.map((at) => trace[at]!.text) };
+  if (!probe.files) return [inTexts];
+  return [inTexts, { ...inTexts, pattern: compile(probe.files, ""), texts: places.map((at) => trace[at]!.path ?? "") }];
 }
 
 /** Runs the probes of each test on its trace, all in one batch. A text says why a test's could not be run. */
 export async function findHits(jobs: readonly [Test, Trace][], signal?: AbortSignal): Promise<(Hits | string)[]> {
-  const plans = jobs.map(([test, trace]) => {
-    try {
-      return probesOf(test).map((probe) => ({ probe, ...searchesOf(probe, trace) }));
-    } catch (error) {
-      if (error instanceof Refusal) return error.message;
-      throw error;
-    }
-  });
-  const all = plans.flatMap((plan) => typeof plan === "string" ? [] : plan.flatMap(({ searches }) => searches));
-  const found = new Map((await runSearches(all, signal)).map((result, at) => [all[at]!, result]));
-  return plans.map((plan) => {
-    if (typeof plan === "string") return plan;
+  const plans = jobs.map(([test, trace]) => orRefusal(() => probesOf(test).flatMap((one) => searchesOf(one, trace))));
+  const searches = plans.flatMap((plan, job) => plan instanceof Refusal ? [] : plan.map((one) => ({ job, ...one })));
+  const found = Map.groupBy(await runSearches(searches, signal), ({ job }) => job);
+  return plans.map((plan, job) => {
+    if (plan instanceof Refusal) return plan.message;
     const hits: Hits = new Map();
-    for (const { probe, searches, places } of plan) {
-      for (const result of searches.map((search) => found.get(search)!)) {
-        if ("fault" in result) return result.fault;
-        const before = new Set(hits.get(probe) ?? places);
-        hits.set(probe, places.filter((place, at) => result.hits[at] && before.has(place)));
-      }
+    for (const result of found.get(job)!) {
+      if ("fault" in result) return result.fault;
+      const { probe, places } = result;
+      const before = new Set(hits.get(probe) ?? places);
+      hits.set(probe, places.filter((place, at) => result.hits[at] && before.has(place)));
     }
     return hits;
   });

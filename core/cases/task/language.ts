@@ -23,12 +23,11 @@ export const OUTCOMES = ["followed", "broken", "no occasion"] as const;
 export type Outcome = typeof OUTCOMES[number];
 
 const text = v.pipe(v.string(), v.maxLength(4000, "is over 4,000 characters"), v.nonEmpty("is empty"));
-const keys = (issue: v.StrictObjectIssue): string =>
-  issue.expected === "never"
-    ? "is not a known key"
-    : issue.received === "undefined"
-    ? "is missing"
-    : "must be an object";
+
+function keys({ expected, received }: v.StrictObjectIssue): string {
+  if (expected === "never") return "is not a known key";
+  return received === "undefined" ? "is missing" : "must be an object";
+}
 
 const Probe = v.strictObject({
   in: v.picklist(SOURCES, `must be one of ${SOURCES.join(", ")}`),

@@ -1,10 +1,9 @@
 // What makes a task's runs meaningless, found with no model call.
-import { Refusal } from "../../base/errors.ts";
+import { asRefusal } from "../../base/errors.ts";
 import { excerpt } from "../../base/text.ts";
-import type { Problem } from "../check.ts";
+import { type Problem, stressTexts } from "../check.ts";
 import { DODGES } from "../draft/graders.ts";
 import { promptFaults } from "../prompt.ts";
-import { stressTexts } from "../proof.ts";
 import { decide, findHits, type Hits } from "./judge.ts";
 import { type Check, needsRepository, type Outcome, probesOf, STEPS, type Test } from "./language.ts";
 import { type Task, TASK_FILE } from "./task.ts";
@@ -86,8 +85,7 @@ export async function checkFaults(checks: readonly Check[], signal?: AbortSignal
     try {
       return formFault(check) ?? trialsOf(check);
     } catch (error) {
-      if (error instanceof Refusal) return error.message;
-      throw error;
+      return asRefusal(error).message;
     }
   });
   const trials = plans.flatMap((plan, at) => typeof plan === "string" ? [] : plan.map((trial) => ({ at, ...trial })));

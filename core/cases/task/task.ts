@@ -7,7 +7,7 @@ import { entriesOf } from "../../base/store/folders.ts";
 import { ensureStateDir, statOf } from "../../base/store/paths.ts";
 import { isInState, privateEvals } from "../../base/store/private.ts";
 import type { Root } from "../../base/store/root.ts";
-import { compareText, plainText } from "../../base/text.ts";
+import { plainText } from "../../base/text.ts";
 import { validateJson } from "../../base/validate.ts";
 import type { CaseFiles } from "../case.ts";
 import type { CaseFolder } from "../discover.ts";
@@ -49,16 +49,11 @@ export function checkHash(task: Pick<Task, "hash">, check: Check): string {
   return sha256(JSON.stringify([task.hash, check.words, probes, !check.require, check.order, check.fact ?? false]));
 }
 
-/** The task's check of a rule, unless it was written for other words. */
-export function checkFor({ checks }: TaskSpec, rule: { id: string; words: string }): Check | undefined {
-  return checks.find((check) => check.rule === rule.id && check.words === rule.words);
-}
-
 /** The root's tasks, then its private ones, each by name. Reads no file. */
 export function listTasks(root: Pick<Root, "evals">): CaseFolder[] {
   return [root.evals, privateEvals(root)].map((evals) => join(evals, TASKS_FOLDER)).flatMap((folder) =>
     (entriesOf(folder) ?? []).map(({ name }) => ({ name, dir: join(folder, name) }))
-      .filter(({ dir }) => statOf(join(dir, TASK_FILE))?.isFile).sort((a, b) => compareText(a.name, b.name))
+      .filter(({ dir }) => statOf(join(dir, TASK_FILE))?.isFile)
   );
 }
 
@@ -69,12 +64,13 @@ function taskAt(dir: string, { name, prompt, workspace, checks }: TaskSpec): Tas
 
 /** Throws a `Refusal` that names a broken file. */
 export function loadTask({ name, dir }: CaseFolder): Task {
-  const [prompt, stored] = [TASK_FILE, SIDECAR_FILE].map((file) => {
+  const read = (file: string): string => {
     const text = readText(join(dir, file));
     if (text === null) throw new Refusal(`${join(dir, file)} is missing. Restore it, or delete the task's folder.`);
     return text;
-  });
-  return taskAt(dir, { name, prompt: prompt!, ...validateJson(Stored, stored!, join(dir, SIDECAR_FILE)) });
+  };
+  const prompt = read(TASK_FILE);
+  return taskAt(dir, { name, prompt, ...validateJson(Stored, read(SIDECAR_FILE), join(dir, SIDECAR_FILE)) });
 }
 
 /** The tasks whose folder name holds `filter`. */

@@ -3,7 +3,7 @@ import { join } from "@std/path";
 import { sha256 } from "../../base/hash.ts";
 import { oneLine } from "../../base/text.ts";
 import { utcStamp } from "../../base/time.ts";
-import { formatDocument } from "../../cases/front_matter_write.ts";
+import { formatDocument } from "../../base/front_matter.ts";
 import { withoutSecrets } from "../../base/store/committed.ts";
 import { readText, writeAtomic } from "../../base/store/files.ts";
 import { appendJsonl, newUid } from "../../base/store/jsonl.ts";

@@ -1,7 +1,7 @@
 // The skills that trimwrit made, as they stand on disk.
 import { join } from "@std/path";
 import { isFixable, messageOf, Refusal } from "../../base/errors.ts";
-import { parseDocument } from "../../cases/front_matter.ts";
+import { parseDocument } from "../../base/front_matter.ts";
 import { entriesOf } from "../../base/store/folders.ts";
 import { readText } from "../../base/store/files.ts";
 import { isSkillName, type Layer, type Layers, SKILL_FILE } from "./layers.ts";

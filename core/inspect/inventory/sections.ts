@@ -23,7 +23,7 @@ export function findSections(path: string, exactText: string): Section[] {
   const lines = splitLines(text).map(chomp);
   const blocks = findBlocks(path, text);
   const kinds = lineKinds(lines);
-  kinds.fill("code", 0, lines.length - splitLines(splitFrontMatter(text).body).length);
+  kinds.fill("code", 0, splitFrontMatter(text).headLines);
   for (const { line, endLine } of blocks) kinds.fill("code", line, endLine);
   const headings = lines.flatMap((line, index) => {
     const marks = kinds[index] === "prose" && /^##? /.exec(line)?.[0];

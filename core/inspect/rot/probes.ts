@@ -5,7 +5,7 @@ import { loadCase } from "../../cases/case.ts";
 import { type CaseFolder, listCases } from "../../cases/discover.ts";
 import type { GraderPattern, Target, Test } from "../../cases/grader.ts";
 import { outboxOf } from "../../cases/outbox.ts";
-import { jsonSpellings } from "../../cases/targets.ts";
+import { jsonSpellings } from "../../cases/grade.ts";
 import { cites } from "../../rules/files/blocks.ts";
 import type { ListedRule } from "../../rules/catalog.ts";
 import { userPath } from "../../base/store/paths.ts";

@@ -43,8 +43,7 @@ const MASK = "#";
 /** Hides what is not the author's prose. Left in, a tag such as `<rules>` would turn the list under it into HTML. */
 function masked(lines: readonly string[], markers: readonly Block[]): string[] {
   const text = lines.join("\n");
-  const frontMatter = text.slice(0, text.length - splitFrontMatter(text).body.length).trimEnd();
-  const headLines = frontMatter === "" ? 0 : frontMatter.split("\n").length;
+  const { headLines } = splitFrontMatter(text);
   const kinds = lineKinds(lines.map((line, index) => index < headLines ? "" : line));
   const result = lines.map((line, index) => {
     const apart = kinds[index] === "prose" && [TAG_LINE, IMPORT_LINE].some((form) => form.test(line.trimEnd()));

@@ -2,7 +2,7 @@ import { dirname, join } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
 import { oneLine, slug } from "../../base/text.ts";
 import { type CaseFolder, GRADERS_FOLDER, PROMPT_FILE } from "../../cases/discover.ts";
-import { parseDocument } from "../../cases/front_matter.ts";
+import { parseDocument } from "../../base/front_matter.ts";
 import type { Correction } from "../../rules/ledger/ledger.ts";
 import { cites } from "../../rules/files/blocks.ts";
 import { readText } from "../../base/store/files.ts";

@@ -3,7 +3,7 @@ import { basename, join, relative } from "@std/path";
 import { Refusal } from "../../../base/errors.ts";
 import { compareText } from "../../../base/text.ts";
 import { validate } from "../../../base/validate.ts";
-import { parseDocument } from "../../../cases/front_matter.ts";
+import { parseDocument } from "../../../base/front_matter.ts";
 import { readText } from "../../../base/store/files.ts";
 import { readJsonl } from "../../../base/store/jsonl.ts";
 import { statOf } from "../../../base/store/paths.ts";

@@ -1,8 +1,10 @@
-// Two dialects meet here: YAML, which `claude plugin eval` reads, and a looser one, in which an unquoted
-// value is the rest of its line. Each key is read by itself, so that one value that is not YAML spoils no other.
+// The fields of front matter, in the files that trimwrit itself reads or writes. What a host makes of a file's head is
+// the host's to say. Two dialects meet here: YAML, which `claude plugin eval` reads, and a looser one, in which an
+// unquoted value is the rest of its line. Each key is read by itself, so that one value that is not YAML spoils no other.
 import { parse } from "@std/yaml";
-import { messageOf, Refusal } from "../base/errors.ts";
-import { excerpt, oneLine } from "../base/text.ts";
+import { messageOf, Refusal } from "./errors.ts";
+import { splitFrontMatter } from "./markdown.ts";
+import { excerpt, oneLine } from "./text.ts";
 
 /** A Markdown file taken apart. Scalars stay text: only the key's schema knows whether `1` is a number. */
 interface Document {
@@ -136,14 +138,44 @@ function readFields(lines: readonly string[], source: string): [string, unknown]
 
 /** Splits LF text into front matter and trimmed body. Keys are lower-cased. `source` names the file in a refusal. */
 export function parseDocument(text: string, source: string): Document {
-  // Not `splitFrontMatter`: in a case, any line that starts with three hyphens is a fence, and blank lines may lead.
-  const lines = text.trimStart().split("\n");
-  if (!lines[0]!.startsWith("---")) return { fields: null, body: text.trim() };
-  const end = lines.findIndex((line, index) => index > 0 && line.startsWith("---"));
-  if (end === -1) throw new Refusal(`${source}: the front matter is not closed. End it with a line of ---.`);
-  const head = lines.slice(1, end);
-  if (head.join("\n").length > MAX_FRONT_MATTER) throw new Refusal(`${source}: the front matter is over 1 MiB.`);
-  const entries = readFields(head, source).filter(([, value]) => value !== null);
-  const fields = Object.fromEntries(entries.map(([key, value]) => [key.toLowerCase(), value]));
-  return { fields, body: lines.slice(end + 1).join("\n").trim() };
+  const { head, body, headLines } = splitFrontMatter(text, "loose");
+  if (headLines === 0) {
+    if (!text.trimStart().startsWith("---")) return { fields: null, body: text.trim() };
+    throw new Refusal(`${source}: the front matter is not closed. End it with a line of ---.`);
+  }
+  if (head.length > MAX_FRONT_MATTER) throw new Refusal(`${source}: the front matter is over 1 MiB.`);
+  const entries = readFields(head.split("\n").slice(0, -1), source).filter(([, value]) => value !== null);
+  return { fields: Object.fromEntries(entries.map(([key, value]) => [key.toLowerCase(), value])), body: body.trim() };
+}
+
+export type FieldValue = string | number | readonly string[];
+
+/** What YAML cannot hold raw on one line, and `---`, at which the client ends the front matter even inside quotes. */
+const NEEDS_ESCAPE = /[\p{Cc}\p{Cs}\u2028\u2029\ufeff\ufffe\uffff]|(?<=--)-/gu;
+const PLAIN = /^[A-Za-z][\w ./()|-]*(?<! )$|^\d+(?:-[a-z0-9]+)+(?<=[a-z].*)$/;
+const NOT_TEXT = /^(?:true|false|yes|no|on|off|y|n|null)$/i;
+
+/** `\uXXXX`, which YAML, JSON and patterns all read. */
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+function formatText(text: string): string {
+  if (text.search(NEEDS_ESCAPE) !== -1) {
+    return `"${text.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n").replace(NEEDS_ESCAPE, unicodeEscape)}"`;
+  }
+  return PLAIN.test(text) && !NOT_TEXT.test(text) ? text : `'${text.replaceAll("'", "''")}'`;
+}
+
+function formatValue(value: FieldValue): string {
+  if (typeof value === "object") return `[${value.map(formatText).join(", ")}]`;
+  return typeof value === "number" ? String(value) : formatText(value);
+}
+
+/** A Markdown file whose front matter reads the same here and in any YAML parser. Empty fields are left out. */
+export function formatDocument(fields: Record<string, FieldValue | undefined>, body: string): string {
+  const lines = Object.entries(fields).flatMap(([key, value]) =>
+    value === undefined || (typeof value !== "number" && value.length === 0) ? [] : `${key}: ${formatValue(value)}\n`
+  );
+  return `---\n${lines.join("")}---\n${body === "" ? "" : `\n${body}\n`}`;
 }

@@ -2,9 +2,8 @@ import { assert, assertEquals, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { parse } from "@std/yaml";
 import * as fc from "fast-check";
-import { Refusal } from "../base/errors.ts";
-import { parseDocument } from "./front_matter.ts";
-import { formatDocument } from "./front_matter_write.ts";
+import { Refusal } from "./errors.ts";
+import { formatDocument, parseDocument } from "./front_matter.ts";
 
 const read = (head) => parseDocument(`---\n${head}\n---\nbody`, "g.md").fields;
 const raw = String.raw;
