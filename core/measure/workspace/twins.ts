@@ -1,5 +1,7 @@
 // A rule looks inert when a run without it can read the same words in another file.
 import { join } from "@std/path";
+import { splitFrontMatter } from "../../base/markdown.ts";
+import { plainText } from "../../base/text.ts";
 import type { Texts } from "./slot.ts";
 import { pathFrom } from "./source.ts";
 import { placeOf, smallText, type Template } from "./template.ts";
@@ -18,9 +20,8 @@ export function withoutTwins(template: Template, texts: Texts, removed: readonly
     const text = texts.has(place) ? texts.get(place) : smallText(join(dir, place));
     if (!text || loads.get(place)) continue;
     const tests = loads.has(place) ? [repeatsOf(rules)] : [repeatsOf(rules), quotesFrom(rules, 3)];
-    const head = /^---\r?\n[^]*?\n---/.exec(text)?.[0] ?? "";
-    const left = head +
-      text.slice(head.length).split("\n").filter((line) => !tests.some((isTwin) => isTwin(line))).join("\n");
+    const { headLines } = splitFrontMatter(plainText(text));
+    const left = text.split("\n").filter((line, at) => at < headLines || !tests.some((test) => test(line))).join("\n");
     if (left !== text) result.set(place, left);
   }
   return result;
