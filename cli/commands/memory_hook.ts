@@ -1,6 +1,6 @@
 import { messageOf, Refusal } from "../../core/base/errors.ts";
 import { type Checkout, checkoutAt } from "../../core/base/git/checkout.ts";
-import { askedForHook, installHook, removeHook } from "../../core/work/memory/decisions/hook.ts";
+import { hooksAskedFor, installHook, removeHook } from "../../core/work/memory/decisions/hook.ts";
 import { linkHead, NOTES_REF } from "../../core/work/memory/decisions/post_commit.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
 import { defineCommand } from "../command.ts";
@@ -9,7 +9,7 @@ import { print, warn } from "../output.ts";
 /** The commit is already made, so a fault is one line and no failure. */
 async function afterCommit(checkout: Checkout, ifInstalled: boolean): Promise<void> {
   try {
-    if (!ifInstalled || askedForHook(checkout)) await linkHead(checkout);
+    if (!ifInstalled || hooksAskedFor(checkout).length > 0) await linkHead(checkout);
   } catch (error) {
     warn(`the commit is made, but trimwrit could not record all of it: ${messageOf(error)}`);
   }

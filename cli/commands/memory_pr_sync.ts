@@ -22,22 +22,16 @@ export default defineCommand({
     "json": JSON_FLAG,
   },
   example: "trimwrit memory pr-sync 42 --dry-run",
-  async run(
-    { args: [typed], flags: { remote, json, "bitbucket-api": bitbucketApi, "dry-run": dryRun }, given, root },
-  ): Promise<void> {
+  async run({ args: [typed], flags, given, root }): Promise<void> {
+    const { remote, json, "bitbucket-api": bitbucketApi, "dry-run": dryRun } = flags;
     if (typed !== undefined && !/^#?[1-9]\d{0,9}$/.test(typed)) {
       throw new Refusal(`NUMBER must be a pull request's number, such as 42, not "${typed}".`);
     }
     const checkout = checkoutAt(root.dir);
     if (checkout === null) throw new Refusal(`${root.dir} is in no git repository. Run this inside one.`);
     const number = typed === undefined ? null : Number(typed.replace("#", ""));
-    const synced = await syncPullRequest(checkout, {
-      number,
-      remote,
-      named: given.has("remote"),
-      bitbucketApi,
-      dryRun,
-    });
+    const named = given.has("remote");
+    const synced = await syncPullRequest(checkout, { number, remote, named, bitbucketApi, dryRun });
     const { url, action, body } = synced;
     if (json) printJson<"memory pr-sync">({ ...synced, dry_run: dryRun });
     else if (action === "none") print(`nothing to post: no decision is linked to the commits of ${url}`);

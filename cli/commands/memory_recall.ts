@@ -41,11 +41,10 @@ export default defineCommand({
     if (found.length === 0) print("no decision found. A plan becomes one when you approve it in work mode.");
     else if (decisions.length > 0) print(decisions.map(describeDecision).join("\n\n"));
     if (Object.values(shed).some(Boolean)) {
+      const [rationales, reasons] = [count(shed.rationales, "rationale"), count(shed.reasons, "decision")];
       note(
-        `Left out to fit ${count(budget, "token")}: ${count(shed.rationales, "rationale")}, the file reasons of ` +
-          `${count(shed.reasons, "decision")}, and ${
-            count(shed.decisions, "whole decision")
-          }. Raise --budget for more.`,
+        `Left out to fit ${count(budget, "token")}: ${rationales}, the file reasons of ${reasons}, and ` +
+          `${count(shed.decisions, "whole decision")}. Raise --budget for more.`,
       );
     }
   },

@@ -1,5 +1,5 @@
 // Reads and validates plan.md.
-import { headingOf } from "../base/markdown.ts";
+import { headingOf, LIST_ITEM } from "../base/markdown.ts";
 import { excerpt } from "../base/text.ts";
 import { isFilledIn, section } from "./sections.ts";
 
@@ -20,7 +20,6 @@ interface Plan {
 export const PLAN_FORMAT = "It needs ## Files (a line each: - `path` (create|modify|delete) -- reason), ## Analysis, " +
   '## Rules Applied (ids of rules shown in this session, or "No matching rules") and ## Capabilities (unticked boxes: - [ ] ...).';
 
-const BULLET = /^\s*(?:[-*+]|\d+[.)])\s+/;
 const PATH_FIRST = /^\*{0,2}`(?<path>[^`]+)`\*{0,2}\s*\((?<type>[^()]+)\)(?<reason>.*)/;
 const TYPE_FIRST = /^\*\*(?<type>[^*]+)\*\*:?\s*`(?<path>[^`]+)`(?<reason>.*)/;
 const RULE_ID = /^(?:(?:global:)?[RM]\d{4,}|[A-Z][A-Z\d]*-[A-Z\d-]+-\d+|ABS-[A-Z\d-]+)$/;
@@ -52,8 +51,8 @@ function readFiles(text: string): { files: PlannedFile[]; malformed: string[] } 
   const malformed: string[] = [];
   for (const [at, line] of lines.entries()) {
     if (/^\s*\|\s*[^\s|]/.test(line) && !isRuler(line) && !isRuler(lines[at + 1])) files.push(fromRow(line));
-    if (!BULLET.test(line) || !line.includes("`")) continue;
-    const file = fromBullet(line.replace(BULLET, ""));
+    if (!LIST_ITEM.test(line) || !line.includes("`")) continue;
+    const file = fromBullet(line.replace(LIST_ITEM, ""));
     if (file) files.push(file);
     // An indented bullet under a file is a remark on it.
     else if (files.length === 0 || !/^\s\s/.test(line)) malformed.push(line);
@@ -89,7 +88,7 @@ function ruleFaults(text: string, shown: readonly string[]): string[] {
 export function planFaults(text: string, shown: readonly string[], begun: boolean = false): string[] {
   const { files, malformed } = readFiles(text);
   const boxes = (section(text, "capabilities") ?? []).flatMap((line) =>
-    BULLET.test(line) ? /^\[[ x]\]/i.exec(line.replace(BULLET, "")) ?? [] : []
+    LIST_ITEM.test(line) ? /^\[[ x]\]/i.exec(line.replace(LIST_ITEM, "")) ?? [] : []
   );
   const checks: Record<string, () => (string | false)[]> = {
     "Files": () => [

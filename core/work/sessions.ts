@@ -8,7 +8,7 @@ import { ensureStateDir, stateDir, statOf } from "../base/store/paths.ts";
 import { SessionStore } from "../base/store/session.ts";
 import { advance, lockedModeMessage, maySetMode, mayTestByHand, pendingStep, planFingerprint } from "./machine.ts";
 import { type Mode, type Phase, type Setter, type Step, WORK_GATE, type WorkState } from "./state.ts";
-import { type Happening, timelineLine, timelinePath } from "./timeline.ts";
+import { type TimelineKind, timelineLine, timelinePath } from "./timeline.ts";
 import { agentStartedUs, sessionAround } from "../host/around.ts";
 
 /** For a session whose state has no `seen`, as when its id is mistyped. */
@@ -43,7 +43,7 @@ export function chooseSession(named: string | undefined, dir: string): string {
 /** Sets the mode, which ends every approval. Returns the new state. */
 export function setMode(sessionId: string, mode: Mode): WorkState {
   const by = agentStartedUs() ? "agent" : "user";
-  const log = (kind: Happening, detail: string): void => {
+  const log = (kind: TimelineKind, detail: string): void => {
     ensureStateDir("work");
     const line = timelineLine(sessionId, new Date().toISOString(), kind, detail);
     appendText(timelinePath(sessionId), line);

@@ -3,7 +3,7 @@ import { join } from "@std/path";
 import { stateDir } from "../base/store/paths.ts";
 import { fingerprint } from "../base/store/session.ts";
 
-export type Happening =
+export type TimelineKind =
   | "mode"
   | "approval"
   | "replan"
@@ -22,7 +22,7 @@ export function timelinePath(sessionId: string): string {
   return join(stateDir(), "work", `${fingerprint(sessionId)}.jsonl`);
 }
 
-/** Readers drop a repeated line, so parallel hooks may both report one happening. */
-export function timelineLine(session: string, at: string, kind: Happening, detail: string): string {
+/** Readers drop a repeated line, so parallel hooks may both report one event. */
+export function timelineLine(session: string, at: string, kind: TimelineKind, detail: string): string {
   return `${JSON.stringify({ at, session, kind, detail })}\n`;
 }

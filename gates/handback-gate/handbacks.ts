@@ -3,7 +3,7 @@ import { isReadable } from "../../core/base/prose/language.ts";
 import { Phrases } from "../../core/base/prose/phrases.ts";
 import { isHeading, isListItem, isQuestion, paragraphsOf, sentencesOf } from "../../core/base/prose/sentences.ts";
 import { type Words, wordsOf } from "../../core/base/prose/words.ts";
-import { handsOverSteps, orderIn } from "./orders.ts";
+import { handsOverSteps, orderIn } from "./imperatives.ts";
 import { givesReason, isBlocked } from "./reasons.ts";
 import { makesRequest } from "./requests.ts";
 

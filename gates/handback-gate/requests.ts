@@ -2,7 +2,7 @@
 import { clauseBefore, NEGATIONS } from "../../core/base/prose/grammar.ts";
 import { hasOneOf, isOneOf, Phrases } from "../../core/base/prose/phrases.ts";
 import { type Words, wordSet } from "../../core/base/prose/words.ts";
-import { isAction, OPERATING } from "./orders.ts";
+import { isAction, OPERATING } from "./imperatives.ts";
 
 const ADVERBS = new Phrases(
   "still|also|just|then|now|probably|only|first|simply|manually|really|please|likely, go ahead and",

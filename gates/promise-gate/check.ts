@@ -6,7 +6,7 @@ import { Phrases } from "../../core/base/prose/phrases.ts";
 import { isQuestion, sentencesOf, tailOf } from "../../core/base/prose/sentences.ts";
 import { wordsOf } from "../../core/base/prose/words.ts";
 import type { Check, Result } from "../kit/gate.ts";
-import { orderIn } from "./orders.ts";
+import { orderIn } from "./stop_orders.ts";
 import { isPromise } from "./promises.ts";
 import type { Config } from "./gate.ts";
 

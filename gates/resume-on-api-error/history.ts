@@ -8,14 +8,14 @@ import { homeDir, stateDir, userPath } from "../../core/base/store/paths.ts";
 import type { Config } from "./gate.ts";
 
 /** One line with no control character, which a terminal would take for a key or an order. */
-export function inert(text: string): string {
+export function withoutControls(text: string): string {
   return oneLine(text.replace(/\p{Cc}/gu, " "));
 }
 
 /** A line for the log of failures, with the file that it belongs in. */
 export function logLine({ log }: Config, at: Date, fields: readonly string[]): { path: string; text: string } {
   const path = log ? userPath(homeDir(), log) : join(stateDir(), "api-failures.log");
-  return { path, text: `${[localStamp(at), ...fields.map(inert)].join("\t")}\n` };
+  return { path, text: `${[localStamp(at), ...fields.map(withoutControls)].join("\t")}\n` };
 }
 
 const TAIL_BYTES = 4 * 1024 * 1024;

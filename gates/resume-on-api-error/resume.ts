@@ -2,7 +2,7 @@ import { dirname } from "@std/path";
 import { messageOf } from "../../core/base/errors.ts";
 import { runProcess } from "../../core/base/process/spawn.ts";
 import type { Task } from "../kit/gate.ts";
-import { hasGoneOn, inert, logLine } from "./history.ts";
+import { hasGoneOn, logLine, withoutControls } from "./history.ts";
 import { isInForeground, notIdle } from "./idle.ts";
 import { ownPane, type Pane } from "./pane.ts";
 import type { Config } from "./gate.ts";
@@ -32,7 +32,9 @@ async function waitAndType(failure: Failure, config: Config): Promise<string> {
   const pane = await ownPane();
   const why = await obstacle(pane, failure, config);
   if (why !== null) return `not resumed: ${why}`;
-  for (const keys of [...config.vim_mode ? ["\x1b", "i"] : [], inert(`${config.text} (${failure.category})`)]) {
+  for (
+    const keys of [...config.vim_mode ? ["\x1b", "i"] : [], withoutControls(`${config.text} (${failure.category})`)]
+  ) {
     await pane.send(keys);
     await pause(KEY_GAP_MS);
   }

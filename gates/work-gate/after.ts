@@ -3,7 +3,7 @@ import { basename, join } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
 import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
 import { type CallAnalysis, lineOf, textAfter } from "../../core/host/tool_call.ts";
-import { isExempt, isSource, isTestPath } from "../../core/work/kinds.ts";
+import { isExempt, isSource, isTestPath } from "../../core/work/file_kinds.ts";
 import { isModeLocked } from "../../core/work/machine.ts";
 import { MODES } from "../../core/work/state.ts";
 import { modeAskedBy, runsTests } from "./commands.ts";

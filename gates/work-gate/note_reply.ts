@@ -52,7 +52,7 @@ async function approval(workflow: Workflow, waived: boolean): Promise<Reading> {
   };
 }
 
-function weigh(workflow: Workflow, reply: Reply): Reading | Promise<Reading> {
+function readingOf(workflow: Workflow, reply: Reply): Reading | Promise<Reading> {
   switch (reply.kind) {
     case "approval":
       return approval(workflow, reply.waived);
@@ -74,7 +74,7 @@ function weigh(workflow: Workflow, reply: Reply): Reading | Promise<Reading> {
 export async function noteReply(workflow: Workflow, reply: Reply, words: string): Promise<void> {
   // Outside work mode these words are about something else.
   if (workflow.state.mode !== "work" && reply.kind !== "mode") return;
-  const reading = await weigh(workflow, reply);
+  const reading = await readingOf(workflow, reply);
   if ("fault" in reading) {
     workflow.log("ignored", `"${words}": ${reading.fault}`);
     workflow.tellUser(`Nothing was approved: ${reading.fault}.`);

@@ -3,7 +3,7 @@ import { basename, extname, join } from "@std/path";
 import { matchesGlob } from "../../core/base/glob.ts";
 import { resolvedPath } from "../../core/base/git/checkout.ts";
 import { isInside, userPath } from "../../core/base/store/paths.ts";
-import { hasAssertion, hasTest, isTestPath, usualTests } from "../../core/work/kinds.ts";
+import { hasAssertion, hasTest, isTestPath, usualTests } from "../../core/work/file_kinds.ts";
 import { readPlan } from "../../core/work/plan.ts";
 import type { Workflow } from "./workflow.ts";
 

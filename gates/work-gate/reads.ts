@@ -2,7 +2,7 @@ import { resolve } from "@std/path";
 import { resolvedPath } from "../../core/base/git/checkout.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { statOf } from "../../core/base/store/paths.ts";
-import { isSource } from "../../core/work/kinds.ts";
+import { isSource } from "../../core/work/file_kinds.ts";
 import { isFilledIn } from "../../core/work/sections.ts";
 import type { Objection } from "../kit/gate.ts";
 import { orAtRoot, type Workflow } from "./workflow.ts";

@@ -2,7 +2,7 @@
 import { basename } from "@std/path";
 import { cleanProse } from "../../core/base/prose/clean.ts";
 import { statOf } from "../../core/base/store/paths.ts";
-import { hasTest } from "../../core/work/kinds.ts";
+import { hasTest } from "../../core/work/file_kinds.ts";
 import type { Verdict, Workflow } from "./workflow.ts";
 
 const LOWEST_GOOD_SCORE = 3;

@@ -6,7 +6,7 @@ import { utcStamp } from "../../core/base/time.ts";
 import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
 import { isInside, userPath } from "../../core/base/store/paths.ts";
 import { readPlan } from "../../core/work/plan.ts";
-import type { ApprovedPlan } from "../../core/work/plans.ts";
+import type { ApprovedPlan } from "../../core/work/approved_plans.ts";
 import type { Claim } from "../../core/work/state.ts";
 import { transcriptAt, transcriptsDir } from "../../core/host/transcript/list.ts";
 import { MAX_TURN_BYTES, readBackwards } from "../../core/host/transcript/tail.ts";

@@ -1,12 +1,12 @@
 import { basename, join, relative } from "@std/path";
-import { Refusal } from "../../core/base/errors.ts";
+import { orRefusal, Refusal } from "../../core/base/errors.ts";
 import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { readText } from "../../core/base/store/files.ts";
 import { isInside, statOf } from "../../core/base/store/paths.ts";
 import { advance, type Input, planFingerprint } from "../../core/work/machine.ts";
 import type { Notes, WorkState } from "../../core/work/state.ts";
-import { type Happening, timelineLine, timelinePath } from "../../core/work/timeline.ts";
+import { type TimelineKind, timelineLine, timelinePath } from "../../core/work/timeline.ts";
 import type { Effect, GateContext, Result } from "../kit/gate.ts";
 import type { Config } from "./gate.ts";
 import { withSlashes } from "../../core/base/platform.ts";
@@ -55,7 +55,7 @@ export class Workflow {
     this.change((state) => ({ ...state, notes: { ...state.notes, ...change(state.notes ?? {}) } }));
   }
 
-  log(kind: Happening, detail: string, at: string = this.context.now.toISOString()): void {
+  log(kind: TimelineKind, detail: string, at: string = this.context.now.toISOString()): void {
     const { sessionId } = this.event;
     const text = timelineLine(sessionId, at, kind, detail);
     this.effects.push({ kind: "append", path: timelinePath(sessionId), text });
@@ -83,12 +83,8 @@ export class Workflow {
 
   /** A file's text, or null when there is none that can be read as text. */
   read(path: string): string | null {
-    try {
-      return this.state.replayed?.[path] ?? (statOf(path)?.isFile ? readText(path) : null);
-    } catch (error) {
-      if (error instanceof Refusal) return null;
-      throw error;
-    }
+    const text = this.state.replayed?.[path] ?? orRefusal(() => statOf(path)?.isFile ? readText(path) : null);
+    return text instanceof Refusal ? null : text;
   }
 
   /** The project's folder that holds a real path: the root, or another worktree of its repository. */

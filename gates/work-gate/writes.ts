@@ -5,7 +5,7 @@ import { textAfter } from "../../core/host/tool_call.ts";
 import { shellQuote } from "../../core/base/shell/quote.ts";
 import { displayPath, isInside, statOf, userPath } from "../../core/base/store/paths.ts";
 import { mayTestByHand, pendingStep, planFingerprint } from "../../core/work/machine.ts";
-import { isExempt, needsTest, usualTests } from "../../core/work/kinds.ts";
+import { isExempt, needsTest, usualTests } from "../../core/work/file_kinds.ts";
 import { REQUEST } from "../../core/work/replies.ts";
 import { MODES } from "../../core/work/state.ts";
 import type { Objection } from "../kit/gate.ts";

@@ -9,7 +9,7 @@ import { autoMemoryFolder } from "../../core/host/claude/environment.ts";
 import { listTranscripts } from "../../core/host/transcript/list.ts";
 import { documentIndexPath, isAutoMemory } from "../../core/work/paths.ts";
 import mirror from "../../gates/context/mirror.ts";
-import { recordPlan } from "../../core/work/plans.ts";
+import { recordPlan } from "../../core/work/approved_plans.ts";
 import { CLAUDE, useMock } from "../testing/client.ts";
 import { shareHome } from "../testing/env.ts";
 import { startMock } from "../testing/mock_api.ts";

@@ -1,5 +1,5 @@
 import { projectOf } from "../../core/base/git/project.ts";
-import { type ApprovedPlan, recordPlan } from "../../core/work/plans.ts";
+import { type ApprovedPlan, recordPlan } from "../../core/work/approved_plans.ts";
 import { shareHome } from "./env.ts";
 import { Sandbox } from "./sandbox.ts";
 

@@ -1,6 +1,6 @@
 // What a conversation must not lose to a compaction, taken from its transcript with no model call.
 import { join, resolve } from "@std/path";
-import { Refusal } from "../../base/errors.ts";
+import { orRefusal, Refusal } from "../../base/errors.ts";
 import { redact } from "../../base/redact.ts";
 import { excerpt } from "../../base/text.ts";
 import type { Project } from "../../base/git/project.ts";
@@ -79,12 +79,8 @@ function failing(commands: Recent["commands"]): string[] {
 
 /** Newest first. A damaged list is reported wherever else it is read, and must not cost the whole handoff. */
 function questionLines(project: Project): string[] {
-  try {
-    return openQuestions(project).map(({ id, text }) => `${id}: ${text}`).reverse();
-  } catch (error) {
-    if (error instanceof Refusal) return [];
-    throw error;
-  }
+  const open = orRefusal(() => openQuestions(project));
+  return open instanceof Refusal ? [] : open.map(({ id, text }) => `${id}: ${text}`).reverse();
 }
 
 function sectionsOf({ project, work }: HandoffRequest, recent: Recent): string[] {
@@ -102,7 +98,7 @@ function sectionsOf({ project, work }: HandoffRequest, recent: Recent): string[]
 /** The plan that the work gate holds the session to. While the next is being planned, there is none. */
 async function gatedPlan({ project, sessionId, work }: HandoffRequest): Promise<string | undefined> {
   if (work?.phase === undefined || work.phase === "planning") return undefined;
-  const { approvedPlans } = await import("../plans.ts");
+  const { approvedPlans } = await import("../approved_plans.ts");
   const plan = approvedPlans(project.id).findLast(({ session }) => session === sessionId);
   return plan && [plan.title, ...plan.files.map(({ type, path, reason }) => `${type} ${path} (${reason})`)].join("; ");
 }

@@ -4,7 +4,7 @@ import { redact } from "../../../base/redact.ts";
 import { oneLine } from "../../../base/text.ts";
 import { fingerprint } from "../../../base/store/session.ts";
 import { liesIn } from "../../paths.ts";
-import type { ApprovedPlan } from "../../plans.ts";
+import type { ApprovedPlan } from "../../approved_plans.ts";
 import { currentLinks, type Link } from "./links.ts";
 
 /** An approved plan, with the commits that carried it out. Secrets are redacted. */

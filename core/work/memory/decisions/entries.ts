@@ -3,7 +3,7 @@ import { excerpt } from "../../../base/text.ts";
 import type { Project } from "../../../base/git/project.ts";
 import { buildIndex } from "../../../base/search/build.ts";
 import { pack } from "../../../base/search/table.ts";
-import type { ApprovedPlan } from "../../plans.ts";
+import type { ApprovedPlan } from "../../approved_plans.ts";
 import { plansPath } from "../../paths.ts";
 import { type Decision, decisionsOf } from "./decision.ts";
 import { abridged, describeDecision, headline, shortHash, withinBudget } from "./digest.ts";

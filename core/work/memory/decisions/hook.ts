@@ -37,9 +37,10 @@ function projectsAt(hook: string): Record<string, string> {
   return installations().find(({ kind, place }) => kind === GIT_HOOK_KIND && place === hook)?.details ?? {};
 }
 
-/** Whether `hook install` was run in this repository. A hooks folder may serve many. */
-export function askedForHook({ commonDir }: Checkout): boolean {
-  return installations().some(({ kind, details }) => kind === GIT_HOOK_KIND && Object.hasOwn(details, commonDir));
+/** The hooks that `hook install` was run for in this repository. A hooks folder may serve many. */
+export function hooksAskedFor({ commonDir }: Checkout): string[] {
+  return installations().filter(({ kind, details }) => kind === GIT_HOOK_KIND && Object.hasOwn(details, commonDir))
+    .map(({ place }) => place);
 }
 
 /** Installs the hook and learns from the log which files change together. `kept` is where an earlier hook now is. */
@@ -57,11 +58,8 @@ export async function installHook(checkout: Checkout): Promise<{ hook: string; k
   const shared = isInside(checkout.commonDir, hook) ? [] : ["--if-installed"];
   const command = [...stableCommand(), "memory", "hook", "run", ...shared];
   const chained = withInstallLock(() => {
-    recordInstallation({
-      kind: GIT_HOOK_KIND,
-      place: hook,
-      details: { ...projectsAt(hook), [project.id]: project.dir },
-    });
+    const details = { ...projectsAt(hook), [project.id]: project.dir };
+    recordInstallation({ kind: GIT_HOOK_KIND, place: hook, details });
     return writeHook(hook, command);
   });
   learnCompanions(project, await recentChanges(checkout.top));
@@ -79,9 +77,7 @@ export function removeHookAt(hook: string, dryRun: boolean): string[] {
 export async function removeHook(checkout: Checkout): Promise<string[]> {
   const current = await hookPath(checkout);
   return withInstallLock(() => {
-    const recorded = installations().filter(({ kind }) => kind === GIT_HOOK_KIND)
-      .filter(({ details }) => Object.hasOwn(details, checkout.commonDir)).map(({ place }) => place);
-    return [...new Set([current, ...recorded])].filter((place) => {
+    return [...new Set([current, ...hooksAskedFor(checkout)])].filter((place) => {
       const { [checkout.commonDir]: own, ...details } = projectsAt(place);
       if (Object.keys(details).length > 0) {
         recordInstallation({ kind: GIT_HOOK_KIND, place, details });

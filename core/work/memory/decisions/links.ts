@@ -1,4 +1,5 @@
 // The private, append-only log of what the post-commit hook found out. Hooks read it, so it loads no schema library.
+import { attempt } from "../../../base/errors.ts";
 import type { Project } from "../../../base/git/project.ts";
 import { readLines } from "../../../base/store/lines.ts";
 import { linksPath } from "../../paths.ts";
@@ -41,13 +42,9 @@ export function readRows<Row extends { files: unknown[] }>(
   const isFile = (file: Partial<Change> | null): boolean =>
     typeof file?.path === "string" && typeof file.reason === "string";
   for (const { bytes } of readLines(path)) {
-    try {
-      const row = JSON.parse(decoder.decode(bytes ?? undefined));
-      const typeOf = (key: string): string => Array.isArray(row?.[key]) ? "list" : typeof row?.[key];
-      if (Object.entries(types).every(([key, type]) => typeOf(key) === type) && row.files.every(isFile)) rows.push(row);
-    } catch (error) {
-      if (!(error instanceof SyntaxError)) throw error;
-    }
+    const row = attempt(() => JSON.parse(decoder.decode(bytes ?? undefined)));
+    const typeOf = (key: string): string => Array.isArray(row?.[key]) ? "list" : typeof row?.[key];
+    if (Object.entries(types).every(([key, type]) => typeOf(key) === type) && row.files.every(isFile)) rows.push(row);
   }
   return rows;
 }

@@ -2,7 +2,7 @@
 import type { Project } from "../../../base/git/project.ts";
 import { search } from "../../../base/search/search.ts";
 import type { Damage } from "../../../base/store/jsonl.ts";
-import { approvedPlans } from "../../plans.ts";
+import { approvedPlans } from "../../approved_plans.ts";
 import { covers, type Decision, decisionsOf } from "./decision.ts";
 import { indexOf } from "./entries.ts";
 import { type Change, currentLinks, lastChanges, readLinks } from "./links.ts";

@@ -6,7 +6,7 @@ import { projectOf } from "../../../base/git/project.ts";
 import { mapTexts, withoutSecrets } from "../../../base/store/committed.ts";
 import { appendJsonl } from "../../../base/store/jsonl.ts";
 import { SessionStore } from "../../../base/store/session.ts";
-import { approvedPlans } from "../../plans.ts";
+import { approvedPlans } from "../../approved_plans.ts";
 import { linksPath, memoryFolder } from "../../paths.ts";
 import { withDecisions } from "./cache.ts";
 import { askGit, type Changed, type Commit, readHead, recentChanges } from "./commits.ts";
@@ -19,6 +19,10 @@ export const NOTES_REF = "refs/notes/trimwrit";
 const DEADLINE_MS = 2500;
 /** The files of one commit that are kept when no plan names them. */
 const MOST_UNPLANNED = 200;
+/** One plan may take several commits to the same file. After this long, such a commit is other work. */
+const CURRENT_MS = DAY_MS;
+/** A planned file that was not touched for this long was given up. */
+const OPEN_MS = 30 * DAY_MS;
 
 /** As opposed to a rebase, a cherry-pick or a revert, which replay work that no present plan explains. */
 function isNewWork({ action }: Commit): boolean {
@@ -31,6 +35,23 @@ function originOf(commit: Commit, subject: string, links: readonly Link[]): Link
     return links.findLast((link) => link.commit === commit.previous);
   }
   return isNewWork(commit) ? undefined : links.findLast((link) => link.at === commit.at && link.subject === subject);
+}
+
+/** The reason in the current plan, else in the newest plan that still waits for this file. */
+export function plannedReason(
+  { path, from }: Changed,
+  newestFirst: readonly Decision[],
+  now: Date,
+): Pick<Change, "reason" | "decision"> | null {
+  for (const [position, { id, at, title, files }] of newestFirst.entries()) {
+    const age = now.getTime() - Date.parse(at);
+    if (age > OPEN_MS) break;
+    const file = files.find((planned) => planned.path === path) ??
+      files.find((planned) => covers(planned.path, path) || planned.path === from);
+    const current = position === 0 && age <= CURRENT_MS;
+    if (file && (current || !file.committed)) return { reason: file.reason || title, decision: id };
+  }
+  return null;
 }
 
 function rulesShown({ session }: Decision): string[] {
@@ -82,37 +103,11 @@ export async function linkHead({ top, branch }: Checkout): Promise<void> {
   const link = linkOf(commit, branch, decisions, links);
   Deno.mkdirSync(memoryFolder(project), { recursive: true, mode: 0o700 });
   appendJsonl(linksPath(project), [link]);
-  await askGit(
-    top,
-    ["notes", `--ref=${NOTES_REF}`, "add", "-f", "-F", "-", commit.hash],
-    signal,
-    noteOf(top, link, decisions),
-  );
+  const note = noteOf(top, link, decisions);
+  await askGit(top, ["notes", `--ref=${NOTES_REF}`, "add", "-f", "-F", "-", commit.hash], signal, note);
   // A rebase comes here once for each commit, and teaches nothing new.
   if (!isNewWork(commit)) return;
   // Built now, so that the next prompt need not wait for it.
   await withDecisions(project, () => {});
   learnCompanions(project, await recentChanges(top, signal));
-}
-
-/** One plan may take several commits to the same file. After this long, such a commit is other work. */
-const CURRENT_MS = DAY_MS;
-/** A planned file that was not touched for this long was given up. */
-const OPEN_MS = 30 * DAY_MS;
-
-/** The reason in the current plan, else in the newest plan that still waits for this file. */
-export function plannedReason(
-  { path, from }: Changed,
-  newestFirst: readonly Decision[],
-  now: Date,
-): Pick<Change, "reason" | "decision"> | null {
-  for (const [position, { id, at, title, files }] of newestFirst.entries()) {
-    const age = now.getTime() - Date.parse(at);
-    if (age > OPEN_MS) break;
-    const file = files.find((planned) => planned.path === path) ??
-      files.find((planned) => covers(planned.path, path) || planned.path === from);
-    const current = position === 0 && age <= CURRENT_MS;
-    if (file && (current || !file.committed)) return { reason: file.reason || title, decision: id };
-  }
-  return null;
 }

@@ -1,5 +1,5 @@
 import { basename } from "@std/path";
-import { isFixable } from "../../../base/errors.ts";
+import { unlessFixable } from "../../../base/errors.ts";
 import type { Project } from "../../../base/git/project.ts";
 import { search } from "../../../base/search/search.ts";
 import { DamagedTable, unpack, withTable } from "../../../base/search/table.ts";
@@ -30,15 +30,6 @@ function candidates(project: Project, query: string): Pointer[] {
   });
 }
 
-function passagesNow(top: string, file: string): Passage[] {
-  try {
-    return readPassages(top, file);
-  } catch (error) {
-    if (isFixable(error)) return [];
-    throw error;
-  }
-}
-
 /** A few everyday words meet by chance in any long manual, so one of them must be the subject: in a heading or the name. */
 function fits(file: string, { headings, text }: Passage, asked: ReadonlySet<string>): boolean {
   const sharedWith = (words: string): string[] => termsOf(words).filter((term) => asked.has(term));
@@ -66,7 +57,7 @@ export async function findPassages(project: Project, query: string, top: string)
   const found = new Map<string, Recalled>();
   for (const { file, print } of pointers) {
     if (found.size === MOST_PASSAGES) break;
-    if (!files.has(file)) files.set(file, passagesNow(top, file));
+    if (!files.has(file)) files.set(file, unlessFixable(() => readPassages(top, file), () => []));
     const passage = files.get(file)!.find(({ text }) => fingerprint(text) === print);
     if (!passage || found.has(print) || !fits(file, passage, asked)) continue;
     found.set(print, { id: `doc:${print}`, text: quoted(file, passage) });

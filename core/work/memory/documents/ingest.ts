@@ -1,6 +1,6 @@
 import { join } from "@std/path";
 import * as v from "valibot";
-import { isFixable, messageOf } from "../../../base/errors.ts";
+import { unlessFixable } from "../../../base/errors.ts";
 import type { Project } from "../../../base/git/project.ts";
 import { buildIndex } from "../../../base/search/build.ts";
 import { pack, writeTable } from "../../../base/search/table.ts";
@@ -65,19 +65,15 @@ export async function ingestDocuments(project: Project, top: string): Promise<Do
     const report: DocumentChanges = { added: [], changed: [], removed: [], unchanged: 0, passages: 0, skipped: [] };
     const documents: Document[] = [];
     for (const file of files) {
-      try {
-        const before = old.get(file);
-        const now = readDocument(top, file, before);
-        if (now === null) continue;
-        documents.push(now);
-        old.delete(file);
-        if (before === undefined) report.added.push(file);
-        else if (JSON.stringify(now.passages) === JSON.stringify(before.passages)) report.unchanged++;
-        else report.changed.push(file);
-      } catch (error) {
-        if (!isFixable(error)) throw error;
-        report.skipped.push({ file, reason: messageOf(error) });
-      }
+      const before = old.get(file);
+      const skip = (reason: string): void => void report.skipped.push({ file, reason });
+      const now = unlessFixable(() => readDocument(top, file, before), skip);
+      if (!now) continue;
+      documents.push(now);
+      old.delete(file);
+      if (before === undefined) report.added.push(file);
+      else if (JSON.stringify(now.passages) === JSON.stringify(before.passages)) report.unchanged++;
+      else report.changed.push(file);
     }
     writeAtomic(stored, JSON.stringify(documents), { durable: false });
     return { ...report, removed: [...old.keys()], passages: writeIndex(project, documents) };

@@ -1,5 +1,5 @@
 import { join } from "@std/path";
-import { isFixable, messageOf } from "../../../base/errors.ts";
+import { unlessFixable } from "../../../base/errors.ts";
 import { redact } from "../../../base/redact.ts";
 import { compareText } from "../../../base/text.ts";
 import type { Project } from "../../../base/git/project.ts";
@@ -45,16 +45,12 @@ export function mirroredPages(project: Project): Page[] {
 /** Visits each of the client's pages, and returns those that could not be read. */
 function eachPage(project: Project, visit: (name: string, path: string) => void): Backfilled["skipped"] {
   const source = autoMemoryFolder(project);
-  return [...new Set([...pagesIn(source), ...mirroredPages(project).map(({ path }) => path)])].flatMap((path) => {
+  const skipped: Backfilled["skipped"] = [];
+  for (const path of new Set([...pagesIn(source), ...mirroredPages(project).map(({ path }) => path)])) {
     const name = displayPath(source, path);
-    try {
-      if (statOf(path) !== null) visit(name, path);
-      return [];
-    } catch (error) {
-      if (isFixable(error)) return [{ name, reason: messageOf(error) }];
-      throw error;
-    }
-  });
+    unlessFixable(() => statOf(path) && visit(name, path), (reason) => skipped.push({ name, reason }));
+  }
+  return skipped;
 }
 
 /** Mirrors what was written while no hook was watching. */

@@ -6,7 +6,7 @@ import { plainText } from "../../../base/text.ts";
 import type { Checkout } from "../../../base/git/checkout.ts";
 import { projectOf } from "../../../base/git/project.ts";
 import { appendJsonl, readJsonl } from "../../../base/store/jsonl.ts";
-import { approvedPlans } from "../../plans.ts";
+import { approvedPlans } from "../../approved_plans.ts";
 import { askGit } from "../decisions/commits.ts";
 import { decisionsOf } from "../decisions/decision.ts";
 import { readLinks } from "../decisions/links.ts";

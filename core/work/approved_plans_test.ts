@@ -6,7 +6,7 @@ it("an approved plan is stored without its secrets", async () => {
   using box = new Sandbox();
   const token = `ghp_${"a1B2".repeat(9)}`;
   const plan = { title: `Use ${token}`, analysis: token, files: [{ path: "a.ts", type: "create", reason: token }] };
-  const script = `import { recordPlan } from "${import.meta.resolve("./plans.ts")}"; recordPlan("p", ${
+  const script = `import { recordPlan } from "${import.meta.resolve("./approved_plans.ts")}"; recordPlan("p", ${
     JSON.stringify(plan)
   });`;
   await box.exec([Deno.execPath(), "eval", "--config", new URL("../../deno.json", import.meta.url).pathname, script]);

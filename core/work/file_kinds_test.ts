@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { hasTest, isTestPath } from "./kinds.ts";
+import { hasTest, isTestPath } from "./file_kinds.ts";
 
 const TESTS = {
   "polls/tests.py": "def test_vote(self):",
