@@ -1,7 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import type { Ruling } from "../../core/host/claude/permissions/bash.ts";
-import { eventOf, parseCall } from "../../core/host/claude/permissions/call.ts";
-import { decide } from "../../core/host/claude/permissions/decide.ts";
+import { decide, eventOf, parseCall } from "../../core/host/claude/permissions/decide.ts";
 import { hooksSwitchedOff, readSettingsLayers } from "../../core/host/claude/settings.ts";
 import { type MergedSettings, mergeSettings } from "../../core/host/claude/permissions/merge.ts";
 import { type PermissionRule, suspectRules } from "../../core/host/claude/permissions/rules.ts";

@@ -28,3 +28,8 @@ export function validateJson<S extends v.GenericSchema>(schema: S, text: string,
   }
   return validate(schema, value, source);
 }
+
+/** A field of another program's data, which counts as absent when it has another shape. */
+export function lenient<S extends v.GenericSchema>(schema: S): v.GenericSchema<unknown, v.InferOutput<S> | undefined> {
+  return v.fallback(v.optional(schema), undefined);
+}

@@ -83,18 +83,14 @@ export function currentPart<Name extends PartName>(name: Name): Parts[Name] {
   return loaded.get(current().name)!.parts[name] as Parts[Name];
 }
 
-type Callable = ((...args: never[]) => unknown) | (new (...args: never[]) => unknown);
+type Callable = (...args: never[]) => unknown;
 type Functions<Part> = { [Key in keyof Part as Part[Key] extends Callable ? Key : never]: Part[Key] };
 
-/** Loads a part, and gives its functions and classes. Each call of one goes to the host that is current then. */
+/** Loads a part, and gives the functions that every host has. Each call goes to the host that is current then. */
 export async function functionsOf<Name extends PartName>(name: Name): Promise<Functions<Parts[Name]>> {
   wanted.add(name);
   await loadParts();
-  const forward = (key: keyof Parts[Name]): unknown =>
-    function (...args: unknown[]): unknown {
-      const own = currentPart(name)[key] as (...args: unknown[]) => unknown;
-      return new.target ? Reflect.construct(own, args) : own(...args);
-    };
+  const forward = (key: keyof Parts[Name]): Callable => (...args) => (currentPart(name)[key] as Callable)(...args);
   const keys = Object.keys(currentPart(name)) as (keyof Parts[Name])[];
   return Object.fromEntries(keys.map((key) => [key, forward(key)])) as Functions<Parts[Name]>;
 }

@@ -2,7 +2,7 @@ import { dirname, join } from "@std/path";
 import { hostname } from "node:os";
 import process from "node:process";
 import { sha256 } from "../base/hash.ts";
-import { compareText } from "../base/text.ts";
+import { entriesOf } from "../base/store/folders.ts";
 import { isMissing, statOf } from "../base/store/paths.ts";
 import type { SeedFile } from "./client.ts";
 
@@ -49,13 +49,7 @@ export function writeSeeds(dir: string, files: readonly SeedFile[]): void {
 
 /** The plain files under a folder, by relative path and in order. Links are not followed. */
 export function* filesUnder(dir: string, prefix = ""): Generator<string> {
-  let entries: Deno.DirEntry[] = [];
-  try {
-    entries = [...Deno.readDirSync(join(dir, prefix))];
-  } catch (error) {
-    if (!isMissing(error) && !(error instanceof Deno.errors.PermissionDenied)) throw error;
-  }
-  for (const { name, isFile, isDirectory } of entries.sort((a, b) => compareText(a.name, b.name))) {
+  for (const { name, isFile, isDirectory } of entriesOf(join(dir, prefix)) ?? []) {
     if (GENERATED.has(name)) continue;
     if (isDirectory) yield* filesUnder(dir, `${prefix}${name}/`);
     else if (isFile) yield prefix + name;

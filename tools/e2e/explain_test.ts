@@ -1,7 +1,6 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { parseCall } from "../../core/host/claude/permissions/call.ts";
-import { decide } from "../../core/host/claude/permissions/decide.ts";
+import { decide, parseCall } from "../../core/host/claude/permissions/decide.ts";
 import { useMock } from "../testing/client.ts";
 import { startMock } from "../testing/mock_api.ts";
 import { Sandbox } from "../testing/sandbox.ts";

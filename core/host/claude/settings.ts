@@ -1,7 +1,7 @@
 // The settings files that apply in a project, as the client takes them.
 import { join } from "@std/path";
 import * as v from "valibot";
-import { isFixable, messageOf } from "../../base/errors.ts";
+import { unlessFixable } from "../../base/errors.ts";
 import { projectOf } from "../../base/git/project.ts";
 import { PLATFORM } from "../../base/platform.ts";
 import { readText } from "../../base/store/files.ts";
@@ -66,13 +66,10 @@ export function valuesIn(path: string): Record<string, unknown> {
 }
 
 function readLayer(scope: SettingsLayer["scope"], path: string): SettingsLayer[] {
-  try {
+  return unlessFixable(() => {
     const text = readText(path);
     return text === null ? [] : [parseLayer(scope, path, text)];
-  } catch (error) {
-    if (!isFixable(error)) throw error;
-    return [{ scope, path, values: {}, fault: `${path} cannot be read (${messageOf(error)})` }];
-  }
+  }, (why) => [{ scope, path, values: {}, fault: `${path} cannot be read (${why})` }]);
 }
 
 /**

@@ -1,7 +1,7 @@
-import { isFixable, messageOf } from "../../base/errors.ts";
+import { dirname, join } from "@std/path";
+import { unlessFixable } from "../../base/errors.ts";
 import { readText } from "../../base/store/files.ts";
 import { entriesOf, kindOf } from "../../base/store/folders.ts";
-import { dirname, join } from "@std/path";
 import { realPath } from "../../base/store/paths.ts";
 
 /** One file that the client loads, whole or in part. */
@@ -86,13 +86,10 @@ export function isProse(path: string): boolean {
 
 /** A file's text, or null. A file that is there and cannot be read is added to `unreadable`. */
 export function textOrNote(path: string, unreadable: Unreadable[]): string | null {
-  try {
-    return kindOf(path) === "file" ? readText(path) : null;
-  } catch (error) {
-    if (!isFixable(error)) throw error;
-    unreadable.push({ path, reason: messageOf(error) });
+  return unlessFixable(() => kindOf(path) === "file" ? readText(path) : null, (reason) => {
+    unreadable.push({ path, reason });
     return null;
-  }
+  });
 }
 
 /** The files at any depth whose names fit. The client follows links here, so a folder may be met twice. */

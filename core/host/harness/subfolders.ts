@@ -1,9 +1,9 @@
 // Finds the subfolders of a project that may have instruction files of their own.
 import { join } from "@std/path";
-import { compareText } from "../../base/text.ts";
 import { checkoutAt } from "../../base/git/checkout.ts";
 import { gitOutput } from "../../base/git/run.ts";
 import { entriesOf, kindOf } from "../../base/store/folders.ts";
+import { compareText } from "../../base/text.ts";
 import { textOrNote } from "./piece.ts";
 
 export const INSTRUCTION_NAMES: readonly string[] = ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"];
@@ -66,8 +66,6 @@ function isOwn(dir: string, route: string): boolean {
 
 /** Absolute, by path. What git ignores, other checkouts, dependencies, fixtures and templates are left out. */
 export function instructedSubfolders(dir: string, patterns: readonly string[] = PATTERNS): string[] {
-  return [...new Set(listedByGit(dir, patterns) ?? walked(dir, patterns))].filter((route) => isOwn(dir, route)).sort(
-    compareText,
-  )
-    .map((route) => join(dir, route));
+  const routes = new Set(listedByGit(dir, patterns) ?? walked(dir, patterns));
+  return [...routes].filter((route) => isOwn(dir, route)).sort(compareText).map((route) => join(dir, route));
 }

@@ -1,6 +1,6 @@
 // Our handlers in the text of a settings file. Every host lays its hooks out in the same way.
 import * as v from "valibot";
-import { Refusal } from "../../base/errors.ts";
+import { orRefusal, Refusal } from "../../base/errors.ts";
 import {
   append,
   type JsonPath,
@@ -46,22 +46,14 @@ function parse(text: string, source: string, { comments }: Spelling): Record<str
 
 /** Why the text is not settings, or null. */
 export function faultIn(text: string, source: string, spelling: Spelling): string | null {
-  try {
-    parse(text, source, spelling);
-    return null;
-  } catch (error) {
-    if (error instanceof Refusal) return error.message.replace(/\.$/, "");
-    throw error;
-  }
+  const hooks = orRefusal(() => parse(text, source, spelling));
+  return hooks instanceof Refusal ? hooks.message.replace(/\.$/, "") : null;
 }
 
 function hooksIn(text: string, source: string, spelling: Spelling): Record<string, Group[]> | undefined {
-  try {
-    return parse(text, source, spelling);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    throw new Refusal(`${error.message.replace(/\.$/, "")}. The file was left as it is: repair it and try again.`);
-  }
+  const hooks = orRefusal(() => parse(text, source, spelling));
+  if (!(hooks instanceof Refusal)) return hooks;
+  throw new Refusal(`${hooks.message.replace(/\.$/, "")}. The file was left as it is: repair it and try again.`);
 }
 
 /** Ours or not. Refuses a text that is not settings. */

@@ -1,12 +1,12 @@
 // The conversations of all hosts together. Importing it loads each host's reader, so keep it off a frequent hook's path.
-import { count } from "../../base/text.ts";
 import { statOf } from "../../base/store/paths.ts";
+import { count } from "../../base/text.ts";
 import { EVERY_HOST } from "../all_hosts.ts";
 import type { Host } from "../host.ts";
-import { withHost } from "../registry.ts";
-import type { Reading, ReadOptions, TranscriptFile } from "./format.ts";
+import { currentPart, withHost } from "../registry.ts";
+import type { ReadOptions, TranscriptFile } from "./format.ts";
 import { byAge, listTranscripts, type TranscriptFilter, transcriptsDir } from "./list.ts";
-import { isHeader, TranscriptReader } from "./read.ts";
+import { TranscriptReader } from "./read.ts";
 import { firstRecord } from "./records.ts";
 
 /** Told of the files that a host has and that cannot be read, in a sentence. */
@@ -29,11 +29,12 @@ export function everyTranscript(
 /** Whose a transcript is, or an archived copy of one, by its first record. */
 export function hostOfTranscript(path: string): Host {
   const header = firstRecord(path) ?? {};
-  return EVERY_HOST.find((host) => withHost(host, () => isHeader(header))) ?? EVERY_HOST[0]!;
+  return EVERY_HOST.find((host) => withHost(host, () => currentPart("transcripts").isHeader?.(header))) ??
+    EVERY_HOST[0]!;
 }
 
 /** Reads a transcript of any host. */
-export function readTranscript(path: string, options?: ReadOptions): Reading {
+export function readTranscript(path: string, options?: ReadOptions): TranscriptReader {
   return withHost(hostOfTranscript(path), () => new TranscriptReader(path, options));
 }
 

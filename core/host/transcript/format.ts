@@ -1,6 +1,6 @@
 // What a host supplies so that its transcripts can be read.
-import type { Entry } from "./entry.ts";
 import type { HookEvent } from "../event.ts";
+import type { Entry } from "./entry.ts";
 import type { Turn } from "./turn.ts";
 
 export interface TranscriptFile {
@@ -45,12 +45,15 @@ export interface ReadOptions {
   outputs?: boolean;
 }
 
-/** One pass over a transcript's entries, oldest first, in constant memory. A missing file has none. */
-export interface Reading extends Iterable<Entry> {
-  readonly path: string;
-  readonly skipped: Skipped;
-  /** After the last record that has been read. Stopping early loses that record's remaining entries. */
-  readonly cursor: Cursor;
+export type RawRecord = Record<string, unknown>;
+export type Parsed = RawRecord | "unneeded" | "malformed";
+
+/** Turns one file's records into entries, oldest first, where a record's meaning depends on those before it. */
+export interface Follower {
+  /** Null for a record that is not of this format. */
+  take(record: RawRecord, offset: number): Entry[] | null;
+  /** What a later reading needs in order to go on from here. */
+  readonly memory: Omit<Cursor, "offset">;
 }
 
 /** A hook event as the client would have sent it. */
@@ -72,22 +75,19 @@ export interface TranscriptLines {
 }
 
 export interface TranscriptFormat {
-  /** The hook events of the transcript at `path`, in order. */
-  pastEventsOf(entries: Iterable<Entry>, path: string): Iterable<PastEvent>;
-  /** The folder that holds every project's transcripts. */
-  transcriptsDir(configDir?: string): string;
-  allTranscripts(subagents: boolean, configDir?: string): TranscriptFile[];
-  /** The session's transcript at this path: none when it is missing or a subagent's. */
-  transcriptAt(path: string): TranscriptFile[];
-  /** Whether a file that starts with this record is the host's. */
-  isHeader(record: Record<string, unknown>): boolean;
+  /** The transcripts of every project, given the host's folder for them. Without `subagents`, theirs may be left out. */
+  transcriptsIn(folder: string, subagents: boolean): TranscriptFile[];
+  /** The transcript at this path: none when it is missing. A subagent's may be left out. */
+  filesAt(path: string): TranscriptFile[];
+  /** Whether a file that starts with this record is the host's. Claude Code's have no header. */
+  isHeader?(record: RawRecord): boolean;
   /** Whether a text that was stored as a prompt is the client's own. */
   isClientText(text: string): boolean;
-  TranscriptReader: new (path: string, options?: ReadOptions) => Reading;
-  /** The records from an offset on that a reader has use for, each as one redacted line, with the offset after it. */
-  redactedLines(
-    path: string,
-    from: number,
-    hide: (text: string) => string,
-  ): Iterable<{ line: string | null; end: number }>;
+  /** `outputs` is as in `ReadOptions`. */
+  parseLine(bytes: Uint8Array, outputs: boolean): Parsed;
+  follow(path: string, from?: Cursor): Follower;
+  /** Adds to a file's records what a copy of it would otherwise lack. */
+  forCopy?(path: string): (record: RawRecord) => RawRecord;
+  /** The hook events of the transcript at `path`, in order. */
+  pastEventsOf(entries: Iterable<Entry>, path: string): Iterable<PastEvent>;
 }

@@ -1,16 +1,25 @@
-import { isAbsolute } from "@std/path";
-import { isSystemError } from "../../base/errors.ts";
-import { compareText } from "../../base/text.ts";
+import { isAbsolute, join } from "@std/path";
+import { ifReachable } from "../../base/errors.ts";
 import { checkoutAt } from "../../base/git/checkout.ts";
 import { isInside, realPath } from "../../base/store/paths.ts";
-import { TranscriptReader } from "./read.ts";
+import { compareText } from "../../base/text.ts";
+import { functionsOf, host } from "../registry.ts";
 import type { TranscriptFile } from "./format.ts";
-import { functionsOf } from "../registry.ts";
+import { TranscriptReader } from "./read.ts";
 
 export type { TranscriptFile };
 
 const format = await functionsOf("transcripts");
-export const { transcriptAt, transcriptsDir } = format;
+
+/** The folder that holds every project's transcripts. */
+export function transcriptsDir(configDir: string = host.userDir()): string {
+  return join(configDir, host.transcriptsFolder);
+}
+
+/** The session's transcript at this path: none when it is missing or a subagent's. */
+export function transcriptAt(path: string): TranscriptFile[] {
+  return format.filesAt(path).filter(({ agentId }) => !agentId);
+}
 
 export interface TranscriptFilter {
   /** Any folder of a project. Keeps the sessions started in its repository, subfolders and worktrees included. */
@@ -30,17 +39,10 @@ export function startDirOf(path: string): string {
 
 function memberOf(project: string): (file: TranscriptFile) => boolean {
   const [folder, repository] = [realPath(project), checkoutAt(project)?.commonDir];
-  return ({ path }) => {
-    try {
-      const dir = startDirOf(path);
-      if (!isAbsolute(dir)) return false;
-      return repository ? checkoutAt(dir)?.commonDir === repository : isInside(folder, realPath(dir));
-    } catch (error) {
-      // Another project's folder may be closed to this user.
-      if (isSystemError(error)) return false;
-      throw error;
-    }
-  };
+  const isOwn = (dir: string): boolean =>
+    isAbsolute(dir) && (repository ? checkoutAt(dir)?.commonDir === repository : isInside(folder, realPath(dir)));
+  // Another project's folder may be closed to this user.
+  return ({ path }) => ifReachable(() => isOwn(startDirOf(path))) ?? false;
 }
 
 /** The least recently written first, so that an original usually comes before its forks. */
@@ -53,8 +55,8 @@ export function listTranscripts(
   { project, since, subagents = false, configDir }: TranscriptFilter = {},
   onUnknown?: (file: TranscriptFile) => void,
 ): TranscriptFile[] {
-  const all = format.allTranscripts(subagents, configDir)
-    .filter(({ modified }) => since === undefined || modified >= since.getTime())
+  const all = format.transcriptsIn(transcriptsDir(configDir), subagents)
+    .filter(({ agentId, modified }) => (subagents || !agentId) && (since === undefined || modified >= since.getTime()))
     .sort(byAge);
   for (const file of all) if (file.unknown) onUnknown?.(file);
   const files = all.filter(({ unknown }) => !unknown);

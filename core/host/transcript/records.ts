@@ -4,18 +4,7 @@ import { readLines } from "../../base/store/lines.ts";
 import { statOf } from "../../base/store/paths.ts";
 import { isRecord } from "../event.ts";
 import type { Entry } from "./entry.ts";
-import type { Cursor } from "./format.ts";
-
-export type RawRecord = Record<string, unknown>;
-export type Parsed = RawRecord | "unneeded" | "malformed";
-
-/** Turns one file's records into entries, oldest first, where a record's meaning depends on those before it. */
-export interface Follower {
-  /** Null for a record that is not of this format. */
-  take(record: RawRecord, offset: number): Entry[] | null;
-  /** What a later reading needs in order to go on from here. */
-  readonly memory: Omit<Cursor, "offset">;
-}
+import type { Follower, Parsed, RawRecord } from "./format.ts";
 
 const decoder = new TextDecoder();
 

@@ -6,7 +6,7 @@ import type { PastEvent } from "./format.ts";
 import { startsTurn, type ToolUse, TurnBuilder } from "./turn.ts";
 
 /** An event as a transcript shows it, at `entry`. */
-export interface Moment {
+export interface RecordedEvent {
   name: Exclude<EventName, "beforeCompaction" | "sessionEnd">;
   entry: Entry;
   path: string;
@@ -19,7 +19,7 @@ export interface Moment {
 }
 
 interface ReplayRules {
-  eventOf(moment: Moment): HookEvent;
+  eventOf(recorded: RecordedEvent): HookEvent;
   refusesStop(entry: Entry & { kind: "machine" }): boolean;
   /** Whether the client turned the call down as invalid. */
   neverRan?(entry: Entry & { kind: "result" }): boolean;
@@ -86,7 +86,7 @@ class Thread {
     }
   }
 
-  #at(entry: Entry, name: Moment["name"], details: Partial<Moment> = {}): PastEvent {
+  #at(entry: Entry, name: RecordedEvent["name"], details: Partial<RecordedEvent> = {}): PastEvent {
     const event = this.rules.eventOf({ name, entry, path: this.path, promptId: this.#promptId, ...details });
     const key = entry.uuid ? [name, entry.uuid, event.callId].join(" ") : null;
     return { event, turn: this.#builder.turn, time: entry.time, key };
@@ -109,7 +109,7 @@ export function* replayEntries(
   path: string,
   { names, noCall, canAsk }: { names: Partial<Record<EventName, string>>; noCall: ToolCall; canAsk: boolean },
 ): Generator<PastEvent> {
-  const eventOf = ({ name, entry, promptId, tool, ...moment }: Moment): HookEvent => {
+  const eventOf = ({ name, entry, promptId, tool, ...recorded }: RecordedEvent): HookEvent => {
     const call = tool?.call ?? noCall;
     const action = call.kind === "shell" ? { line: call.line, dir: call.dir } : call.input;
     return {
@@ -126,11 +126,11 @@ export function* replayEntries(
       callId: tool?.id ?? "",
       identity: { attempt: action, action },
       result: name === "afterTool" ? "succeeded" : name === "toolFailed" ? "failed" : null,
-      prompt: moment.prompt ?? "",
-      typedPrompt: moment.prompt ?? null,
-      lastMessage: moment.lastMessage ?? "",
-      isRetry: moment.isRetry ?? false,
-      cause: moment.cause ?? null,
+      prompt: recorded.prompt ?? "",
+      typedPrompt: recorded.prompt ?? null,
+      lastMessage: recorded.lastMessage ?? "",
+      isRetry: recorded.isRetry ?? false,
+      cause: recorded.cause ?? null,
       apiError: { category: "", details: "" },
       hostText: () => "{}",
     };

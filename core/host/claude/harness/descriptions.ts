@@ -2,13 +2,14 @@
 import { basename, dirname, join, relative, SEPARATOR } from "@std/path";
 import { checkoutAt } from "../../../base/git/checkout.ts";
 import { entriesOf, kindOf } from "../../../base/store/folders.ts";
-import { displayPath, isInside } from "../../../base/store/paths.ts";
+import { isInside } from "../../../base/store/paths.ts";
 import { readHead } from "../../harness/head.ts";
+import { pieceOf, type Start } from "../../harness/load.ts";
 import { ancestorsOf, type LoadedPiece, markdownUnder, textOrNote, type Unreadable } from "../../harness/piece.ts";
 import { estimateTokens } from "../../tokens.ts";
 import { claudeConfigDir } from "../environment.ts";
 
-type Entry = Pick<LoadedPiece, "path" | "kind" | "scope"> & { title: string };
+type Entry = Start & { title: string };
 
 function entriesIn(folder: string, scope: Entry["scope"]): Entry[] {
   const skills = (entriesOf(join(folder, "skills")) ?? []).map(({ name }) => join(folder, "skills", name, "SKILL.md"));
@@ -46,7 +47,7 @@ export function loadDescriptions(projectDir: string, unreadable: Unreadable[]): 
     if (listed.has(key) && !(kind === "agent" && scope === "project")) continue;
     const summary = description || body.trimStart().split("\n", 1)[0]!.replace(/^#+ /, "");
     const tokens = estimateTokens(`- ${title || name}: ${summary}${whenToUse && ` - ${whenToUse}`}\n`);
-    listed.set(key, hidden ? null : { name: displayPath(projectDir, path), path, kind, scope, always, tokens });
+    listed.set(key, hidden ? null : { ...pieceOf(projectDir, { path, kind, scope }, tokens), always });
   }
   return [...listed.values()].filter((piece) => piece !== null);
 }

@@ -1,10 +1,12 @@
 // The rule files that the client loads in a folder, in its order, with what they import.
 import { join } from "@std/path";
 import { checkoutAt } from "../../../base/git/checkout.ts";
+import { parseMarkdown } from "../../../base/markdown_parser.ts";
 import { kindOf } from "../../../base/store/folders.ts";
-import { displayPath, isInside, realPath } from "../../../base/store/paths.ts";
+import { isInside, realPath } from "../../../base/store/paths.ts";
+import { oneLine } from "../../../base/text.ts";
 import { readHead } from "../../harness/head.ts";
-import { MAX_HOPS, resolveImport } from "../../harness/imports.ts";
+import { isInstructionFile, MAX_HOPS, pieceOf, resolveImport, type Start } from "../../harness/load.ts";
 import {
   ancestorsOf,
   type IdleImport,
@@ -16,14 +18,37 @@ import {
 } from "../../harness/piece.ts";
 import { estimateTokens } from "../../tokens.ts";
 import { claudeConfigDir } from "../environment.ts";
-import { readInstructions } from "./markdown.ts";
+
+/** What the client makes of the body of a rule file. */
+interface Reading {
+  /** The text that it sends, which lacks the comments that start a line, with white space evened out. */
+  visible: string;
+  /** Each `@path` outside code and comments, as written and without the `@`. */
+  imports: string[];
+}
+
+export function readInstructions(body: string): Reading {
+  const lines = body.split("\n");
+  const prose: string[] = [];
+  // Most files have nothing for the parser to find, and it is the greater part of the time that `audit` takes.
+  const tokens = /@|<!--|&#|&commat;/.test(body) ? parseMarkdown(body) : [];
+  for (const { type, level, map, content, children } of tokens) {
+    for (const child of children ?? []) if (child.type === "text") prose.push(child.content);
+    if (type !== "html_block" || level > 0 || map === null || !content.trimStart().startsWith("<!--")) continue;
+    const end = content.lastIndexOf("-->") + 3;
+    if (end < 3) continue;
+    const rest = content.slice(0, end).replace(/<!--[^]*?-->/g, "") + content.slice(end);
+    lines.fill("", map[0], map[1])[map[0]] = rest;
+    prose.push(rest);
+  }
+  const imports = [...prose.join("\n").matchAll(/(?<!\S)@((?:[^\s\\#]|\\ )+)/g)].map((match) => match[1]!);
+  return { visible: oneLine(lines.join("\n")), imports: [...new Set(imports)] };
+}
 
 const LOCAL_FILE = "CLAUDE.local.md";
 const MEMORY_FILES = ["CLAUDE.md", ".claude/CLAUDE.md", LOCAL_FILE];
 const FALLBACK_FILES = ["AGENTS.md", ".claude/AGENTS.md"];
 const RULES = ".claude/rules";
-
-type Start = Pick<LoadedPiece, "path" | "kind" | "scope">;
 
 function startsIn(folder: string, scope: Start["scope"], names: readonly string[], rules?: string): Start[] {
   return [
@@ -101,9 +126,7 @@ export class Instructions {
   #loadAll(starts: readonly Start[]): LoadedPiece[] {
     const pieces: LoadedPiece[] = [];
     for (const start of starts) {
-      // A link in a cloned repository must not get a key file from elsewhere read as instructions.
-      const real = realPath(start.path);
-      if (start.scope !== "project" || isInside(this.dir, real) || /\.md$/i.test(real)) this.#load(start, 0, pieces);
+      if (start.scope !== "project" || isInstructionFile(this.dir, start.path)) this.#load(start, 0, pieces);
     }
     return pieces;
   }
@@ -122,7 +145,7 @@ export class Instructions {
     if (visible === "") return false;
     const always = head.always || kind !== "rule";
     this.#loaded.add(real);
-    pieces.push({ name: displayPath(this.dir, path), path, kind, scope, always, tokens: estimateTokens(head.body) });
+    pieces.push({ ...pieceOf(this.dir, start, estimateTokens(head.body)), always });
     for (const whole of imports) {
       const { written, target, why: fault } = resolveImport(path, whole);
       const outside = fault === null && scope !== "user" && !isInside(this.dir, realPath(target));

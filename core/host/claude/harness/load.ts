@@ -1,10 +1,11 @@
 import { join } from "@std/path";
 import * as v from "valibot";
-import { Refusal } from "../../../base/errors.ts";
+import { orRefusal, Refusal } from "../../../base/errors.ts";
 import { projectOf } from "../../../base/git/project.ts";
-import { displayPath, realPath } from "../../../base/store/paths.ts";
+import { realPath } from "../../../base/store/paths.ts";
+import { lenient } from "../../../base/validate.ts";
 import { hostGlob } from "../../glob.ts";
-import { ruleFileNames, tokensAtStart } from "../../harness/assemble.ts";
+import { pieceOf, ruleFileNames, tokensAtStart } from "../../harness/load.ts";
 import {
   type Harness,
   type HarnessOptions,
@@ -25,7 +26,7 @@ const MEMORY_LINES = 200;
 const Texts = v.fallback(v.array(v.string()), []);
 const LoadSettings = v.object({
   claudeMdExcludes: Texts,
-  autoMemoryEnabled: v.fallback(v.optional(v.boolean()), undefined),
+  autoMemoryEnabled: lenient(v.boolean()),
   permissions: v.fallback(v.object({ deny: Texts }), { deny: [] }),
 });
 
@@ -42,26 +43,15 @@ export function memoryTokens(text: string): number {
 function loadMemory(dir: string, unreadable: Unreadable[]): LoadedPiece[] {
   const path = memoryIndex(dir);
   const text = textOrNote(path, unreadable);
-  if (!text?.trim()) return [];
-  return [{
-    name: displayPath(dir, path),
-    path,
-    kind: "memory",
-    scope: "user",
-    always: true,
-    tokens: memoryTokens(text),
-  }];
+  return text?.trim() ? [pieceOf(dir, { path, kind: "memory", scope: "user" }, memoryTokens(text))] : [];
 }
 
 /** The tests of one settings file's `claudeMdExcludes`. */
 function exclusions(path: string, globs: readonly string[], unreadable: Unreadable[]): ((path: string) => boolean)[] {
-  try {
-    return globs.map(hostGlob);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    unreadable.push({ path, reason: `claudeMdExcludes: ${error.message}` });
-    return [];
-  }
+  const tests = orRefusal(() => globs.map(hostGlob));
+  if (!(tests instanceof Refusal)) return tests;
+  unreadable.push({ path, reason: `claudeMdExcludes: ${tests.message}` });
+  return [];
 }
 
 /**
@@ -114,4 +104,4 @@ export function mainRuleFile(projectDir: string, wished?: string): string {
 }
 
 export { readHead } from "../../harness/head.ts";
-export { readInstructions } from "./markdown.ts";
+export { readInstructions } from "./instructions.ts";

@@ -1,5 +1,5 @@
 import { join } from "@std/path";
-import { Refusal } from "../../../base/errors.ts";
+import { orRefusal, Refusal } from "../../../base/errors.ts";
 import { readText } from "../../../base/store/files.ts";
 import { isRecord } from "../../event.ts";
 import { HINT_LINE, shellArgv } from "../../install/hook_line.ts";
@@ -48,13 +48,9 @@ export function commandsIn(text: string | null, source: string): string[] {
 
 function enforcersIn(layers: readonly SettingsLayer[]): Enforcers {
   const commands = layers.filter(({ fault }) => fault === null).flatMap(({ path }) => {
-    try {
-      return commandsIn(readText(path), path);
-    } catch (error) {
-      // The client runs no hook from a file that it cannot read.
-      if (error instanceof Refusal) return [];
-      throw error;
-    }
+    const own = orRefusal(() => commandsIn(readText(path), path));
+    // The client runs no hook from a file that it cannot read.
+    return own instanceof Refusal ? [] : own;
   });
   return { commands, plugins: enabledPlugins(layers) };
 }
@@ -87,12 +83,9 @@ export function switchesIn(text: string, path: string): Switches {
   const { values, fault } = parseLayer("user", path, text);
   if (fault) return { on: [], off: [], fault: `Claude Code skips a whole file for this: ${fault}.` };
   const { on, off } = ownSwitches(values);
-  try {
-    return { on: [...placedIn(text, path, { gatesOf }).flatMap(gatesAtEvent), ...on], off, fault: null };
-  } catch (error) {
-    if (error instanceof Refusal) return { on, off, fault: 'Its "hooks" would have the wrong shape.' };
-    throw error;
-  }
+  const placed = orRefusal(() => placedIn(text, path, { gatesOf }));
+  if (placed instanceof Refusal) return { on, off, fault: 'Its "hooks" would have the wrong shape.' };
+  return { on: [...placed.flatMap(gatesAtEvent), ...on], off, fault: null };
 }
 
 export function argvFor(gates: readonly string[], portable: boolean): string[] {

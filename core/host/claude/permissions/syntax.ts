@@ -1,4 +1,5 @@
 // The form of a permission rule, and the rules that the client drops when it reads the settings.
+import type { Fault } from "../../harness/faults.ts";
 
 /** Strongest first. */
 export const EFFECTS = ["deny", "ask", "allow"] as const;
@@ -21,14 +22,8 @@ export function parseSpecifier(text: string): Specifier | null {
   return tool === undefined ? null : { tool: tool === "Task" ? "Agent" : tool, content };
 }
 
-/** What is wrong with a rule, as a clause, and what to do about it. */
-interface RuleFault {
-  message: string;
-  remedy: string;
-}
-
 /** A rule that was pasted from a web page may only look right. */
-export function hiddenSpace(text: string): RuleFault | null {
+export function hiddenSpace(text: string): Fault | null {
   if (!/[\u00a0\u200b\u202f]/.test(text)) return null;
   return {
     message: "it has a no-break or zero-width space, which a plain space does not match",
@@ -36,8 +31,8 @@ export function hiddenSpace(text: string): RuleFault | null {
   };
 }
 
-/** Why the client drops a rule. Null for one that it keeps. */
-export function whySkipped(text: string, effect: Effect): RuleFault | null {
+/** Why the client drops a rule, as a clause. Null for one that it keeps. */
+export function whySkipped(text: string, effect: Effect): Fault | null {
   const rule = parseSpecifier(text);
   const isMcp = text.startsWith("mcp__");
   if (rule === null || (/^[a-z]/.test(text) && !isMcp)) {

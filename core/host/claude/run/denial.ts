@@ -2,8 +2,7 @@
 import { Refusal } from "../../../base/errors.ts";
 import type { RunRequest } from "../../client.ts";
 import { isRecord } from "../../event.ts";
-import { callOf } from "../permissions/call.ts";
-import { decide } from "../permissions/decide.ts";
+import { callOf, decide } from "../permissions/decide.ts";
 import { permissionRules } from "../permissions/rules.ts";
 import { hooksSwitchedOff, readSettingsLayers, type SettingsLayer } from "../settings.ts";
 import { EDIT_TOOLS } from "../tools.ts";

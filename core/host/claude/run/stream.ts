@@ -1,14 +1,11 @@
 import * as v from "valibot";
+import { lenient } from "../../../base/validate.ts";
 import type { Spend, ToolCall } from "../../client.ts";
 
-/** A field that another version of the client, or a stand-in for it, may omit or fill differently. */
-function loose<S extends v.GenericSchema>(schema: S): v.GenericSchema<unknown, v.InferOutput<S> | undefined> {
-  return v.fallback(v.optional(schema), undefined);
-}
-
-const text = loose(v.string());
-const number = loose(v.number());
-const flag = loose(v.boolean());
+// Another version of the client, or a stand-in for it, may omit any field or fill it differently.
+const text = lenient(v.string());
+const number = lenient(v.number());
+const flag = lenient(v.boolean());
 
 const Block = v.object({
   type: text,
@@ -33,25 +30,25 @@ const Event = v.object({
   type: text,
   subtype: text,
   model: text,
-  skills: loose(v.array(v.string())),
-  plugin_errors: loose(v.array(v.unknown())),
-  message: loose(v.object({ model: text, content: loose(v.array(Block)) })),
+  skills: lenient(v.array(v.string())),
+  plugin_errors: lenient(v.array(v.unknown())),
+  message: lenient(v.object({ model: text, content: lenient(v.array(Block)) })),
   parent_tool_use_id: text,
-  tool_use_result: loose(v.object({ success: flag, commandName: text })),
+  tool_use_result: lenient(v.object({ success: flag, commandName: text })),
   error: text,
   attempt: number,
   retry_delay_ms: number,
   error_status: number,
-  rate_limit_info: loose(v.object({ status: text, resetsAt: number, isUsingOverage: flag })),
-  response: loose(v.object({ response: v.object({ memoryFiles: v.array(v.object({ path: v.string() })) }) })),
+  rate_limit_info: lenient(v.object({ status: text, resetsAt: number, isUsingOverage: flag })),
+  response: lenient(v.object({ response: v.object({ memoryFiles: v.array(v.object({ path: v.string() })) }) })),
   tool_use_id: text,
   decision_reason_type: text,
-  tool_result_meta: loose(v.array(v.object({ id: text, refused_by: text }))),
-  permission_denials: loose(
+  tool_result_meta: lenient(v.array(v.object({ id: text, refused_by: text }))),
+  permission_denials: lenient(
     v.array(v.object({ tool_name: text, tool_use_id: text, tool_input: v.optional(v.unknown()) })),
   ),
   request_id: text,
-  request: loose(v.object({ input: HookInput })),
+  request: lenient(v.object({ input: HookInput })),
   terminal_reason: text,
   hook_event: text,
   exit_code: number,
@@ -60,12 +57,12 @@ const Event = v.object({
   result: text,
   structured_output: v.optional(v.unknown()),
   is_error: flag,
-  errors: loose(v.array(v.string())),
+  errors: lenient(v.array(v.string())),
   num_turns: number,
   stop_reason: text,
   api_error_status: number,
   total_cost_usd: number,
-  modelUsage: loose(v.record(v.string(), v.unknown())),
+  modelUsage: lenient(v.record(v.string(), v.unknown())),
 });
 
 /** One line of `--output-format stream-json`. */

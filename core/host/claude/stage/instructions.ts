@@ -1,24 +1,20 @@
 import { dirname, relative } from "@std/path";
-import { splitFrontMatter } from "../../../base/markdown.ts";
-import { plainText } from "../../../base/text.ts";
-import { isInside, realPath, userPath } from "../../../base/store/paths.ts";
-import type { Layout } from "./layout.ts";
-import { readInstructions } from "../harness/markdown.ts";
-import { isProse } from "../../harness/piece.ts";
-import type { Personal, Target } from "../../client.ts";
 import { attempt } from "../../../base/errors.ts";
+import { splitFrontMatter } from "../../../base/markdown.ts";
 import { withSlashes } from "../../../base/platform.ts";
-
-/** The client follows this many imports in a row. */
-const MAX_HOPS = 4;
+import { isInside, realPath, userPath } from "../../../base/store/paths.ts";
+import { plainText } from "../../../base/text.ts";
+import type { Personal, Target } from "../../client.ts";
+import { MAX_HOPS, withoutPunctuation } from "../../harness/load.ts";
+import { isProse } from "../../harness/piece.ts";
+import { readInstructions } from "../harness/instructions.ts";
+import type { Layout } from "./layout.ts";
 
 /** The places that the client loads when a session starts. */
 const LOADED_AT_START = /^(CLAUDE\.md|CLAUDE\.local\.md|\.claude\/CLAUDE\.md|\.claude\/rules\/.+\.md)$/;
 
 /** Imports the targets that the client would load later or never, since a scratch folder has no code to lead it there. */
 const LOADER = ".claude/rules/_imports.md";
-
-const CLOSING_PUNCTUATION = ".,;:!?)]'\"";
 
 /**
  * Seeds rule files, and what they import, so that all of them load when the session starts. Returns the number of
@@ -46,7 +42,8 @@ export function stageInstructions(layout: Layout, targets: readonly Target[], pe
       const isTested = tested || (personal?.tested.includes(written) ?? false);
       // Also one that this machine lacks, so that the whole team gets the same count.
       const meant = found?.path ?? (isProse(written) ? userPath(dirname(realPath(path)), written) : null);
-      if (meant !== null && !isTested && !layout.isTarget(meant) && isWithheld(meant, personal)) {
+      // The path may be any word of a user's text, which need not be a valid name.
+      if (meant !== null && !isTested && !layout.isTarget(meant) && attempt(() => personal?.isPersonal(meant))) {
         withheld.add(meant);
         continue;
       }
@@ -63,11 +60,6 @@ export function stageInstructions(layout: Layout, targets: readonly Target[], pe
     if (visible !== "") layout.arrivals.push({ kind: "instructions", source: layout.nameOf(path), path: place });
   }
   return withheld.size;
-}
-
-function isWithheld(path: string, personal?: Personal): boolean {
-  // The path may be any word of a user's text, which need not be a valid name.
-  return attempt(() => personal?.isPersonal(path)) ?? false;
 }
 
 /** Text that is only to be read stays out of the places where it would be obeyed, such as `.claude/settings.json`. */
@@ -87,9 +79,7 @@ function findImport(
   importer: string,
   written: string,
 ): { path: string; text: string; spelling: string } | null {
-  let end = written.length;
-  while (end > 0 && CLOSING_PUNCTUATION.includes(written[end - 1]!)) end--;
-  for (const spelling of new Set([written, written.slice(0, end)])) {
+  for (const spelling of new Set([written, withoutPunctuation(written)])) {
     const path = userPath(dirname(realPath(importer)), spelling.replaceAll("\\ ", " "));
     const text = layout.textOf(path);
     if (text === null) continue;

@@ -1,9 +1,10 @@
 // A queued prompt is usually recorded again when it is delivered, and only that second record says who wrote it.
 // Some clients write no second record. So the queue's copy is held back, and given out only if none comes.
+import { readLines } from "../../../base/store/lines.ts";
 import type { Entry } from "../../transcript/entry.ts";
-import { type RawRecord, textOf } from "../../transcript/records.ts";
-import { contentText, fromMessage, stampOf } from "./record.ts";
-import type { Queued } from "../../transcript/format.ts";
+import type { Cursor, Follower, Queued, RawRecord } from "../../transcript/format.ts";
+import { textOf } from "../../transcript/records.ts";
+import { contentText, entriesOf, fromMessage, parseLine, stampOf } from "./record.ts";
 
 /** Past this many, the oldest are given out, which bounds the work for each record. */
 const MOST_WAITING = 64;
@@ -13,20 +14,33 @@ interface Waiting extends Queued {
   time: string;
 }
 
-export class PromptQueue {
+export class PromptQueue implements Follower {
   #waiting: Waiting[] = [];
 
-  get waiting(): Queued[] {
-    return this.#waiting.map(({ offset, taken }) => ({ offset, taken }));
+  constructor(path: string, from?: Cursor) {
+    for (const place of from?.queued ?? []) {
+      const [line] = readLines(path, place.offset);
+      const record = line?.bytes ? parseLine(line.bytes) : "malformed";
+      if (typeof record !== "string") this.#hold(record, place);
+    }
   }
 
-  hold(record: RawRecord, place: Queued): void {
+  get memory(): Omit<Cursor, "offset"> {
+    return { queued: this.#waiting.map(({ offset, taken }) => ({ offset, taken })) };
+  }
+
+  take(record: RawRecord, offset: number): Entry[] {
+    const entries = entriesOf(record);
+    return [...this.#undelivered(record, entries, offset), ...entries];
+  }
+
+  #hold(record: RawRecord, place: Queued): void {
     const text = contentText(record.content).trim();
     if (text) this.#waiting.push({ ...place, text, time: textOf(record.timestamp) });
   }
 
-  /** Takes each record with its entries. Returns the prompts that turn out to have no other record, which come first. */
-  follow(record: RawRecord, entries: readonly Entry[], offset: number): Entry[] {
+  /** The prompts that, with this record, turn out to have no other. */
+  #undelivered(record: RawRecord, entries: readonly Entry[], offset: number): Entry[] {
     if (record.type === "queue-operation") this.#operate(record, offset);
     if (this.#waiting.length === 0 || record.isSidechain === true) return [];
     for (const entry of entries) {
@@ -45,7 +59,7 @@ export class PromptQueue {
 
   #operate(record: RawRecord, offset: number): void {
     const text = contentText(record.content).trim();
-    if (record.operation === "enqueue") this.hold(record, { offset, taken: false });
+    if (record.operation === "enqueue") this.#hold(record, { offset, taken: false });
     // The user pulled the queue back into the editor, so nothing in it was said.
     else if (record.operation === "popAll") this.#waiting = this.#waiting.filter(({ taken }) => taken);
     else {

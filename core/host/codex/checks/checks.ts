@@ -3,7 +3,7 @@ import { lineKinds } from "../../../base/markdown.ts";
 import { displayPath, realPath } from "../../../base/store/paths.ts";
 import { count } from "../../../base/text.ts";
 import type { HostFinding, InstructionFile } from "../../harness/faults.ts";
-import { resolveImport } from "../../harness/imports.ts";
+import { resolveImport } from "../../harness/load.ts";
 import { isProse } from "../../harness/piece.ts";
 import { tokensOfSent } from "../../tokens.ts";
 import { loadConfig } from "../harness/config.ts";

@@ -5,13 +5,13 @@ import * as v from "valibot";
 import { messageOf } from "../../../base/errors.ts";
 import { checkoutAt } from "../../../base/git/checkout.ts";
 import { realPath } from "../../../base/store/paths.ts";
-import { foldersDownTo } from "../../harness/assemble.ts";
+import { lenient } from "../../../base/validate.ts";
+import { foldersDownTo } from "../../harness/load.ts";
 import { textOrNote, type Unreadable } from "../../harness/piece.ts";
 import { codexConfigDir } from "../environment.ts";
 
 const DEFAULT_LIMIT = 32 * 1024;
 
-const lenient = <S extends v.GenericSchema>(schema: S) => v.fallback(v.optional(schema), undefined);
 const Switch = v.object({ path: lenient(v.string()), name: lenient(v.string()), enabled: lenient(v.boolean()) });
 const Layer = v.object({
   project_doc_max_bytes: lenient(v.pipe(v.number(), v.minValue(0))),

@@ -1,9 +1,17 @@
 // What Codex loads: the user's file, then one file for each folder from the top of the repository down.
-import { join } from "@std/path";
-import { kindOf } from "../../../base/store/folders.ts";
-import { displayPath, isInside, realPath } from "../../../base/store/paths.ts";
-import { plainText } from "../../../base/text.ts";
-import { foldersDownTo, isInstructionFile, ruleFileNames, type Start, tokensAtStart } from "../../harness/assemble.ts";
+import { basename, dirname, join } from "@std/path";
+import { entriesOf, kindOf } from "../../../base/store/folders.ts";
+import { displayPath, homeDir, isInside, realPath } from "../../../base/store/paths.ts";
+import { oneLine, plainText } from "../../../base/text.ts";
+import { readHead } from "../../harness/head.ts";
+import {
+  foldersDownTo,
+  isInstructionFile,
+  pieceOf,
+  ruleFileNames,
+  type Start,
+  tokensAtStart,
+} from "../../harness/load.ts";
 import {
   type Harness,
   type HarnessOptions,
@@ -15,8 +23,42 @@ import {
 import { instructedSubfolders } from "../../harness/subfolders.ts";
 import { tokensOfSent } from "../../tokens.ts";
 import { codexConfigDir } from "../environment.ts";
-import { loadConfig, MAIN_FILE, OVERRIDE_FILE } from "./config.ts";
-import { loadSkills } from "./skills.ts";
+import { type LoadConfig, loadConfig, MAIN_FILE, OVERRIDE_FILE } from "./config.ts";
+
+const DEEPEST_SKILL = 6;
+
+function skillsUnder(folder: string, seen: Set<string>, depth = 0): string[] {
+  if (depth > DEEPEST_SKILL || kindOf(folder) !== "folder" || seen.has(realPath(folder))) return [];
+  seen.add(realPath(folder));
+  return (entriesOf(folder) ?? []).flatMap(({ name, isFile }) => {
+    if (isFile) return name === "SKILL.md" ? join(folder, name) : [];
+    return name.startsWith(".") ? [] : skillsUnder(join(folder, name), seen, depth + 1);
+  });
+}
+
+function onlyWhenTyped(skill: string): boolean {
+  const policy = textOrNote(join(dirname(skill), "agents", "openai.yaml"), []) ?? "";
+  return /^[ \t]+allow_implicit_invocation:[ \t]*false\b/m.test(policy);
+}
+
+/** The skills that the model is given a line on. Those of plugins, and the client's own, are left out. */
+function loadSkills(dir: string, config: LoadConfig, unreadable: Unreadable[]): LoadedPiece[] {
+  const seen = new Set<string>();
+  const listedIn = (folder: string, scope: LoadedPiece["scope"]): LoadedPiece[] =>
+    skillsUnder(join(folder, "skills"), seen).flatMap((path): LoadedPiece[] => {
+      const head = readHead(textOrNote(path, unreadable) ?? "");
+      const name = head.name || basename(dirname(path));
+      if (!head.description || onlyWhenTyped(path) || !config.listsSkill(path, name)) return [];
+      const tokens = tokensOfSent(`- ${name}: ${head.description} (file: ${displayPath(dir, path)})\n`);
+      return [pieceOf(dir, { path, kind: "skill", scope }, tokens)];
+    });
+  return [
+    ...[codexConfigDir(), join(homeDir(), ".agents")].flatMap((folder) => listedIn(folder, "user")),
+    ...foldersDownTo(dir).reverse().flatMap((folder) =>
+      [".agents", ".codex"].flatMap((name) => listedIn(join(folder, name), folder === dir ? "project" : "parent"))
+    ),
+  ];
+}
 
 /** The limit counts the bytes on disk, so a CRLF counts twice. An empty file gives no piece. */
 function read(dir: string, start: Start, room: number, faults: Unreadable[]): { piece?: LoadedPiece; left: number } {
@@ -26,7 +68,7 @@ function read(dir: string, start: Start, room: number, faults: Unreadable[]): { 
   const sent = decode(bytes.subarray(0, room));
   const rest = decode(bytes.subarray(room));
   const cut = rest.trim() === "" ? {} : { cutAt: (sent + rest.slice(0, rest.search(/\S/))).split("\n").length };
-  const piece = { name: displayPath(dir, start.path), ...start, always: room > 0, tokens: tokensOfSent(sent), ...cut };
+  const piece = { ...pieceOf(dir, start, tokensOfSent(sent)), always: room > 0, ...cut };
   return { piece, left: Math.max(0, room - bytes.length) };
 }
 
@@ -90,7 +132,7 @@ export function mainRuleFile(projectDir: string): string {
 
 /** All of it is sent, and an `@path` is only text. */
 export function readInstructions(text: string): { visible: string; imports: string[] } {
-  return { visible: text.replace(/\s+/g, " ").trim(), imports: [] };
+  return { visible: oneLine(text), imports: [] };
 }
 
 export { readPlainHead as readHead } from "../../harness/head.ts";

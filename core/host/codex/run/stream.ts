@@ -8,6 +8,7 @@ import { crashOf, fromProject, linesFitting } from "../../headless/process.ts";
 import { outageOfStatus, WAIT_SECONDS } from "../../outage.ts";
 import { estimateTokens } from "../../tokens.ts";
 import { CODEX_TOOLS } from "../tools.ts";
+import { patchOf } from "../transcript/record.ts";
 
 const text = v.nullish(v.string(), "");
 const Usage = v.optional(v.object({ input_tokens: v.number(), output_tokens: v.number() }));
@@ -19,13 +20,12 @@ const Event = v.object({
   usage: Usage,
 });
 
-const Change = v.object({ type: v.string(), content: text, unified_diff: text, move_path: text });
 const Item = v.object({
   type: v.string(),
   status: text,
   command: v.optional(v.array(v.string()), []),
   aggregated_output: text,
-  changes: v.optional(v.record(v.string(), Change), {}),
+  changes: v.optional(v.unknown()),
 });
 const Record = v.object({
   type: v.string(),
@@ -56,21 +56,11 @@ export function failureIn(message: string): Failure {
   return { reason, ...outage && { outage }, ...!named && status === 429 && { retryAfterSeconds: WAIT_SECONDS.usual } };
 }
 
-/** The transcript keeps a patch as its effect on each file. */
-function patchOf(changes: v.InferOutput<typeof Item>["changes"], place: Pick<Place, "cwd" | "copy">): string {
-  const parts = Object.entries(changes).map(([path, { type, content, unified_diff: diff, move_path: moved }]) => {
-    const name = fromProject(place, path);
-    if (type === "delete") return `*** Delete File: ${name}`;
-    if (type === "add") return `*** Add File: ${name}\n+${content.replace(/\n$/, "").replaceAll("\n", "\n+")}`;
-    const hunks = diff.replace(/^@@.*/gm, "@@").replace(/\n$/, "");
-    return `*** Update File: ${name}\n${moved && `*** Move to: ${fromProject(place, moved)}\n`}${hunks}`;
-  });
-  return ["*** Begin Patch", ...parts, "*** End Patch"].join("\n");
-}
-
 function actionsOf(item: v.InferOutput<typeof Item>, place: Pick<Place, "cwd" | "copy">): Action[] {
   if (item.type === "FileChange") {
-    const call = CODEX_TOOLS.call("apply_patch", { command: patchOf(item.changes, place) });
+    const call = CODEX_TOOLS.call("apply_patch", {
+      command: patchOf(item.changes, (path) => fromProject(place, path)),
+    });
     return [{ call, refused: item.status !== "completed" }];
   }
   if (item.type !== "CommandExecution") return [];

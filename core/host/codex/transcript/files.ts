@@ -1,20 +1,15 @@
-import { basename, join } from "@std/path";
-import type { ReadOptions, TranscriptFile, TranscriptFormat } from "../../transcript/format.ts";
-import { fileByHeader, pathsIn, RecordReader, redactedRecords } from "../../transcript/forwards.ts";
+import { basename, dirname, join } from "@std/path";
+import { fileByHeader, pathsIn } from "../../transcript/files.ts";
+import type { Cursor, Follower, TranscriptFile, TranscriptFormat } from "../../transcript/format.ts";
 import { firstRecord } from "../../transcript/records.ts";
 import { replayEntries } from "../../transcript/replay.ts";
-import { codexConfigDir } from "../environment.ts";
 import { EVENTS } from "../hooks.ts";
 import { toolCall } from "../tools.ts";
-import { isHeader, ownerOf, parseLine, Rollout } from "./record.ts";
+import { isHeader, ownerOf, Rollout } from "./record.ts";
 
-export { isClientText, isHeader } from "./record.ts";
+export { isClientText, isHeader, parseLine } from "./record.ts";
 
-export function transcriptsDir(configDir: string = codexConfigDir()): string {
-  return join(configDir, "sessions");
-}
-
-function filesAt(path: string): TranscriptFile[] {
+export function filesAt(path: string): TranscriptFile[] {
   return fileByHeader(path, (header) => isHeader(header) ? ownerOf(header) : null);
 }
 
@@ -22,31 +17,18 @@ function filesAt(path: string): TranscriptFile[] {
 function filesUnder(path: string): TranscriptFile[] {
   return pathsIn(path).flatMap((inner) => {
     const name = basename(inner);
-    return /^\d+$/.test(name)
-      ? filesUnder(inner)
-      : /^(?:rollout-.*\.json|.*\.jsonl)(?:l?\.zst)?$/.test(name)
-      ? filesAt(inner)
-      : [];
+    if (/^\d+$/.test(name)) return filesUnder(inner);
+    return /^(?:rollout-.*\.json|.*\.jsonl)(?:l?\.zst)?$/.test(name) ? filesAt(inner) : [];
   });
 }
 
-export function transcriptAt(path: string): TranscriptFile[] {
-  return filesAt(path).filter(({ agentId }) => !agentId);
+export function transcriptsIn(folder: string): TranscriptFile[] {
+  return [folder, join(dirname(folder), "archived_sessions")].flatMap(filesUnder);
 }
 
-export function allTranscripts(subagents: boolean, configDir: string = codexConfigDir()): TranscriptFile[] {
-  return [transcriptsDir(configDir), join(configDir, "archived_sessions")].flatMap(filesUnder)
-    .filter(({ agentId }) => subagents || !agentId);
+export function follow(path: string, from?: Cursor): Follower {
+  return new Rollout(firstRecord(path), from);
 }
-
-export class TranscriptReader extends RecordReader {
-  constructor(path: string, { from }: ReadOptions = {}) {
-    super(path, from, parseLine, (start) => new Rollout(firstRecord(path), start));
-  }
-}
-
-export const redactedLines: TranscriptFormat["redactedLines"] = (path, from, hide) =>
-  redactedRecords(path, from, hide, parseLine);
 
 export const pastEventsOf: TranscriptFormat["pastEventsOf"] = (entries, path) =>
   replayEntries(entries, path, { names: EVENTS, noCall: toolCall("", {}), canAsk: false });

@@ -1,20 +1,11 @@
 // Codex writes most things twice: as a `response_item`, which is what the model sees, and as an event. Only the events
 // tell the user's words from instructions and hooks' text, so a message is never taken from a `response_item`.
 import { fromFileUrl } from "@std/path";
-import type { Author, Entry, Happening } from "../../transcript/entry.ts";
-import type { Cursor } from "../../transcript/format.ts";
-import {
-  blocksOf,
-  fieldsOf,
-  firstRecord,
-  type Follower,
-  inStretches,
-  type Parsed,
-  parseRecord,
-  type RawRecord,
-  textOf,
-} from "../../transcript/records.ts";
+import { attempt } from "../../../base/errors.ts";
 import { lineOf, type ToolCall } from "../../tool_call.ts";
+import type { Author, Entry, Happening } from "../../transcript/entry.ts";
+import type { Cursor, Follower, Parsed, RawRecord } from "../../transcript/format.ts";
+import { blocksOf, fieldsOf, firstRecord, inStretches, parseRecord, textOf } from "../../transcript/records.ts";
 import { toolCall } from "../tools.ts";
 
 const HEAD_BYTES = 200;
@@ -58,22 +49,15 @@ function textIn(content: unknown): string {
   return blocksOf(content).map(({ text }) => textOf(text)).filter(Boolean).join("\n");
 }
 
-function folderOf(cwd: unknown): string {
-  try {
-    return fromFileUrl(textOf(cwd));
-  } catch {
-    return textOf(cwd);
-  }
-}
-
-/** The patch that made these changes. */
-function patchOf(changes: unknown): string {
-  const sections = Object.entries(fieldsOf(changes)).map(([path, change]) => {
+/** A transcript keeps a patch as its effect on each file. This is the patch again, with each path as `nameOf` has it. */
+export function patchOf(changes: unknown, nameOf: (path: string) => string = String): string {
+  const sections = Object.entries(fieldsOf(changes)).map(([file, change]) => {
     const { type, content, unified_diff, move_path } = fieldsOf(change);
+    const [path, moved] = [nameOf(file), textOf(move_path)];
     if (type === "delete") return `*** Delete File: ${path}`;
     if (type === "add") return `*** Add File: ${path}\n+${textOf(content).replace(/\n$/, "").replaceAll("\n", "\n+")}`;
     const hunks = textOf(unified_diff).replace(/^@@ .*/gm, "@@").replace(/^\\ .*\n?/gm, "").replace(/\n$/, "");
-    return `*** Update File: ${path}\n${textOf(move_path) && `*** Move to: ${move_path}\n`}${hunks}`;
+    return `*** Update File: ${path}\n${moved && `*** Move to: ${nameOf(moved)}\n`}${hunks}`;
   });
   return ["*** Begin Patch", ...sections, "*** End Patch"].join("\n");
 }
@@ -125,16 +109,17 @@ export class Rollout implements Follower {
       state.turn = textOf(payload.turn_id);
       state.trigger = textOf(fieldsOf(payload.turn_attribution).turn_trigger);
     }
-    const happenings: Happening[] = record.type === "event_msg"
-      ? this.#fromEvent(payload)
-      : record.type === "response_item"
-      ? this.#fromResponse(payload)
-      : record.type === "compacted"
-      ? [{ kind: "compaction" }, { kind: "machine", source: "notice", text: textOf(payload.message) }]
-      : [];
+    const happenings = this.#fromRecord(record.type, payload);
     const uuid = textOf(fieldsOf(payload.item).id) || textOf(payload.id) || textOf(payload.call_id);
     const stamp = { uuid, time: textOf(record.timestamp), cwd: state.cwd, branch: this.#branch, promptId: state.turn };
     return happenings.map((happening) => ({ ...stamp, ...this.#owner, ...happening }));
+  }
+
+  #fromRecord(type: string, payload: RawRecord): Happening[] {
+    if (type === "event_msg") return this.#fromEvent(payload);
+    if (type === "response_item") return this.#fromResponse(payload);
+    const text = textOf(payload.message);
+    return type === "compacted" ? [{ kind: "compaction" }, { kind: "machine", source: "notice", text }] : [];
   }
 
   #fromEvent(event: RawRecord): Happening[] {
@@ -190,14 +175,13 @@ export class Rollout implements Follower {
         if (item.source === "user_shell") {
           return [{ kind: "machine", source: "command", text: `${command}\n${output}` }];
         }
-        return ended(item, toolCall("Bash", { command, workdir: folderOf(item.cwd) }), output);
+        const workdir = attempt(() => fromFileUrl(textOf(item.cwd))) ?? textOf(item.cwd);
+        return ended(item, toolCall("Bash", { command, workdir }), output);
       }
-      case "FileChange":
-        return ended(
-          item,
-          toolCall("apply_patch", { command: patchOf(item.changes) }),
-          textOf(item.stdout) + textOf(item.stderr),
-        );
+      case "FileChange": {
+        const call = toolCall("apply_patch", { command: patchOf(item.changes) });
+        return ended(item, call, textOf(item.stdout) + textOf(item.stderr));
+      }
       case "McpToolCall": {
         const call = toolCall(`mcp__${textOf(item.server)}__${textOf(item.tool)}`, fieldsOf(item.arguments));
         return ended(item, call, textIn(fieldsOf(item.result).content) || textOf(fieldsOf(item.error).message));

@@ -3,12 +3,12 @@ import { parse } from "@std/jsonc";
 import { join } from "@std/path";
 import * as v from "valibot";
 import { attempt, messageOf } from "../../../base/errors.ts";
+import { lenient } from "../../../base/validate.ts";
 import { textOrNote, type Unreadable } from "../../harness/piece.ts";
 import { geminiConfigDir } from "../environment.ts";
 
 export const MAIN_FILE = "GEMINI.md";
 
-const lenient = <S extends v.GenericSchema>(schema: S) => v.fallback(v.optional(schema), undefined);
 const Layer = v.fallback(
   v.object({
     context: lenient(v.object({ fileName: lenient(v.union([v.string(), v.array(v.string())])) })),

@@ -2,9 +2,17 @@
 import { dirname, join, resolve } from "@std/path";
 import { checkoutAt } from "../../../base/git/checkout.ts";
 import { entriesOf, kindOf } from "../../../base/store/folders.ts";
-import { displayPath, isInside, realPath } from "../../../base/store/paths.ts";
-import { foldersDownTo, isInstructionFile, ruleFileNames, type Start, tokensAtStart } from "../../harness/assemble.ts";
+import { isInside, realPath } from "../../../base/store/paths.ts";
+import { oneLine } from "../../../base/text.ts";
 import { readHead } from "../../harness/head.ts";
+import {
+  foldersDownTo,
+  isInstructionFile,
+  pieceOf,
+  ruleFileNames,
+  type Start,
+  tokensAtStart,
+} from "../../harness/load.ts";
 import {
   type Harness,
   type HarnessOptions,
@@ -40,7 +48,7 @@ function withoutCode(text: string): string {
 /** All of it is sent. An import runs to the next white space, so a full stop after it is part of the name. */
 export function readInstructions(text: string): { visible: string; imports: string[] } {
   const imports = [...withoutCode(text).matchAll(/(?<![^ \t\n])@([./a-zA-Z][^ \t\n]*)/g)].map((match) => match[1]!);
-  return { visible: text.replace(/\s+/g, " ").trim(), imports: [...new Set(imports)] };
+  return { visible: oneLine(text), imports: [...new Set(imports)] };
 }
 
 /** Of two skills with one name, the later in this order is listed. */
@@ -49,12 +57,8 @@ function loadSkills(dir: string, config: LoadConfig, unreadable: Unreadable[]): 
   const home = dirname(geminiConfigDir());
   for (const base of new Set([home, dir])) {
     for (const folder of [".gemini", ".agents"].map((name) => join(base, name, "skills"))) {
-      for (
-        const inner of [
-          "",
-          ...(entriesOf(folder) ?? []).map(({ name }) => name).filter((name) => name[0] !== "."),
-        ]
-      ) {
+      const inside = (entriesOf(folder) ?? []).map(({ name }) => name).filter((name) => name[0] !== ".");
+      for (const inner of ["", ...inside]) {
         const path = join(folder, inner, "SKILL.md");
         const { name, description } = readHead(textOrNote(path, unreadable) ?? "");
         if (!name || !description || !config.listsSkill(name)) continue;
@@ -62,8 +66,7 @@ function loadSkills(dir: string, config: LoadConfig, unreadable: Unreadable[]): 
           `<skill>\n<name>${name}</name>\n<description>${description}</description>\n` +
             `<location>${path}</location>\n</skill>\n`,
         );
-        const scope = base === home ? "user" : "project";
-        listed.set(name, { name: displayPath(dir, path), path, kind: "skill", scope, always: true, tokens });
+        listed.set(name, pieceOf(dir, { path, kind: "skill", scope: base === home ? "user" : "project" }, tokens));
       }
     }
   }
@@ -98,7 +101,7 @@ export function harnessAt(
       if (why) idleImports.push({ path, written, target, why, limit: { hops: MOST_HOPS, from: MAIN_FILE } });
       return why ? [] : load({ path: target, kind: "import", scope }, bound, hops + 1);
     });
-    return [{ name: displayPath(dir, path), ...start, always: true, tokens: tokensOfSent(text) }, ...imported];
+    return [pieceOf(dir, start, tokensOfSent(text)), ...imported];
   }
 
   function loadFolder(folder: string, scope: Start["scope"]): LoadedPiece[] {

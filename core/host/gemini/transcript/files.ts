@@ -1,54 +1,40 @@
 import { basename, join } from "@std/path";
 import { statOf } from "../../../base/store/paths.ts";
-import type { ReadOptions, TranscriptFile, TranscriptFormat } from "../../transcript/format.ts";
-import { fileByHeader, pathsIn, RecordReader, redactedRecords } from "../../transcript/forwards.ts";
+import { fileByHeader, pathsIn } from "../../transcript/files.ts";
+import type { Cursor, Follower, RawRecord, TranscriptFile, TranscriptFormat } from "../../transcript/format.ts";
 import { firstRecord, textOf } from "../../transcript/records.ts";
 import { replayEntries } from "../../transcript/replay.ts";
-import { geminiConfigDir } from "../environment.ts";
 import { EVENTS } from "../hooks.ts";
 import { toolCall } from "../tools.ts";
 import { projectRootOf, wasTyped } from "./project.ts";
-import { Chat, isHeader, ownerOf, parseLine, wordsOf } from "./record.ts";
+import { Chat, isHeader, ownerOf, wordsOf } from "./record.ts";
 
-export { isClientText, isHeader } from "./record.ts";
+export { isClientText, isHeader, parseLine } from "./record.ts";
 
-export function transcriptsDir(configDir: string = geminiConfigDir()): string {
-  return join(configDir, "tmp");
-}
-
-function filesAt(path: string): TranscriptFile[] {
+export function filesAt(path: string): TranscriptFile[] {
   // Resuming a chat of the older format, which is one JSON value, copies it into the newer.
   if (!/\.jsonl?$/.test(path) || (path.endsWith(".json") && statOf(`${path}l`))) return [];
   return fileByHeader(path, (header) => isHeader(header) ? ownerOf(header, path) : null);
 }
 
-export function transcriptAt(path: string): TranscriptFile[] {
-  return filesAt(path).filter(({ agentId }) => !agentId);
+export function transcriptsIn(folder: string, subagents: boolean): TranscriptFile[] {
+  return pathsIn(folder).flatMap((project) => pathsIn(join(project, "chats")))
+    .flatMap((path) => basename(path).includes(".json") ? [path] : subagents ? pathsIn(path) : []).flatMap(filesAt);
 }
 
-export function allTranscripts(subagents: boolean, configDir?: string): TranscriptFile[] {
-  return pathsIn(transcriptsDir(configDir)).flatMap((project) => pathsIn(join(project, "chats")))
-    .flatMap((path) => basename(path).includes(".json") ? [path] : subagents ? pathsIn(path) : [])
-    .flatMap(filesAt).filter(({ agentId }) => subagents || !agentId);
-}
-
-export class TranscriptReader extends RecordReader {
-  constructor(path: string, { from }: ReadOptions = {}) {
-    super(path, from, parseLine, (start) => new Chat(path, firstRecord(path), projectRootOf(path), start));
-  }
+export function follow(path: string, from?: Cursor): Follower {
+  return new Chat(path, firstRecord(path), projectRootOf(path), from);
 }
 
 /** A copy is read away from the project's other files, so it takes along what they say. */
-export const redactedLines: TranscriptFormat["redactedLines"] = (path, from, hide) => {
+export function forCopy(path: string): (record: RawRecord) => RawRecord {
   const session = textOf(firstRecord(path)?.sessionId);
-  return redactedRecords(path, from, hide, (bytes) => {
-    const record = parseLine(bytes);
-    if (typeof record === "string") return record;
+  return (record) => {
     if (isHeader(record)) return { ...record, cwd: projectRootOf(path) };
     const typed = record.type === "user" && wasTyped(path, session, wordsOf(record), textOf(record.timestamp));
     return typed ? { ...record, typed } : record;
-  });
-};
+  };
+}
 
 export const pastEventsOf: TranscriptFormat["pastEventsOf"] = (entries, path) =>
   replayEntries(entries, path, { names: EVENTS, noCall: toolCall("", {}), canAsk: true });

@@ -1,18 +1,8 @@
 // A chat is a log of changes. A message is written again under its id when it gains calls, and the whole history is
 // written again under new ids after a cancelled call. Nothing in it marks the user's own words.
 import type { Entry, Happening } from "../../transcript/entry.ts";
-import type { Cursor } from "../../transcript/format.ts";
-import {
-  blocksOf,
-  fieldsOf,
-  firstRecord,
-  type Follower,
-  inStretches,
-  type Parsed,
-  parseRecord,
-  type RawRecord,
-  textOf,
-} from "../../transcript/records.ts";
+import type { Cursor, Follower, Parsed, RawRecord } from "../../transcript/format.ts";
+import { blocksOf, fieldsOf, firstRecord, inStretches, parseRecord, textOf } from "../../transcript/records.ts";
 import { commandFailed, toolCall } from "../tools.ts";
 import { isSubagentFile, projectRootOf, wasTyped } from "./project.ts";
 
@@ -74,14 +64,10 @@ function fromCall(made: RawRecord, cwd: string): Happening[] {
   const text = textOf(error) || textOf(output);
   // A command that failed has the status `success` too.
   const failed = call.kind === "shell" && commandFailed(text);
-  const by = made.status === "cancelled"
-    ? "user"
-    : textOf(error).startsWith("Tool execution blocked: ")
-    ? "hook"
-    : null;
   const happenings: Happening[] = [{ kind: "call", id, call }];
   if (call.kind === "skill") happenings.push({ kind: "skill", name: call.skill, by: "model" });
-  if (by) happenings.push({ kind: "denial", id, by });
+  if (made.status === "cancelled") happenings.push({ kind: "denial", id, by: "user" });
+  else if (textOf(error).startsWith("Tool execution blocked: ")) happenings.push({ kind: "denial", id, by: "hook" });
   const isError = failed || made.status !== "success";
   return [...happenings, { kind: "result", id, text, isError, response: undefined }];
 }

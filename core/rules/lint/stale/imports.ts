@@ -1,7 +1,7 @@
 import { dirname, join } from "@std/path";
 import { lineKinds } from "../../../base/markdown.ts";
 import { kindOf } from "../../../base/store/folders.ts";
-import { MAX_HOPS } from "../../../host/harness/imports.ts";
+import { MAX_HOPS } from "../../../host/harness/load.ts";
 import { isInside } from "../../../base/store/paths.ts";
 import type { Check } from "../check.ts";
 import type { Document } from "../markdown/document.ts";

@@ -1,10 +1,10 @@
 // The payloads that Claude Code's hooks would have had in a past session.
 import { isAbsolute, join } from "@std/path";
-import type { HookEvent } from "../event.ts";
-import { EVENTS, toEvent } from "./hooks.ts";
-import type { Entry } from "../transcript/entry.ts";
-import type { PastEvent } from "../transcript/format.ts";
-import { type Moment, replay } from "../transcript/replay.ts";
+import type { HookEvent } from "../../event.ts";
+import type { Entry } from "../../transcript/entry.ts";
+import type { PastEvent } from "../../transcript/format.ts";
+import { type RecordedEvent, replay } from "../../transcript/replay.ts";
+import { EVENTS, toEvent } from "../hooks.ts";
 
 /** Hooks get a path as an absolute one, however the model wrote it. */
 function hookInput(input: Record<string, unknown>, cwd: string): Record<string, unknown> {
@@ -14,18 +14,18 @@ function hookInput(input: Record<string, unknown>, cwd: string): Record<string, 
     : input;
 }
 
-function eventOf({ name, entry, tool, ...moment }: Moment): HookEvent {
+function eventOf({ name, entry, tool, ...recorded }: RecordedEvent): HookEvent {
   return toEvent({
     hook_event_name: EVENTS[name],
     session_id: entry.session,
-    transcript_path: moment.path,
+    transcript_path: recorded.path,
     cwd: entry.cwd,
-    prompt_id: moment.promptId,
+    prompt_id: recorded.promptId,
     agent_id: entry.agentId,
-    source: moment.cause,
-    prompt: moment.prompt,
-    last_assistant_message: moment.lastMessage,
-    stop_hook_active: moment.isRetry,
+    source: recorded.cause,
+    prompt: recorded.prompt,
+    last_assistant_message: recorded.lastMessage,
+    stop_hook_active: recorded.isRetry,
     ...tool && { tool_name: tool.call.name, tool_input: hookInput(tool.call.input, entry.cwd), tool_use_id: tool.id },
     ...entry.kind === "result" && tool && (entry.isError ? { error: entry.text } : { tool_response: entry.response }),
     ...entry.kind === "api-error" && name === "apiError" && { error: entry.error },

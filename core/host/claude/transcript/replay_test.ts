@@ -1,7 +1,7 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { entriesOf } from "./transcript/record.ts";
-import { calls, midTurn, result, says, user } from "../../../tools/bench/transcripts/records.ts";
+import { entriesOf } from "./record.ts";
+import { calls, midTurn, result, says, user } from "../../../../tools/bench/transcripts/records.ts";
 import { pastEventsOf } from "./replay.ts";
 
 const play = (records, common = {}) =>
