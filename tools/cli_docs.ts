@@ -1,6 +1,6 @@
 // `deno task docs`: writes the reference's page of commands, its lists of gates and findings, and the gates' schema.
 import { join } from "@std/path";
-import { type Command, type Entry, EXIT, type Flags, GLOBAL_FLAGS } from "../cli/command.ts";
+import { type Command, type Entry, EXIT, GLOBAL_FLAGS } from "../cli/command.ts";
 import { flagHelp, flagUsage } from "../cli/help.ts";
 import { COMMANDS } from "../cli/registry.ts";
 import { runProcess } from "../core/base/process/spawn.ts";
@@ -13,8 +13,6 @@ import { REPOSITORY, say } from "./task.ts";
 const COMMANDS_PAGE = "docs/reference/commands.md";
 const GATES_PAGE = "docs/reference/gates.md";
 const LINT_PAGE = "docs/reference/lint.md";
-/** A flag that this many commands define alike is explained once. */
-const SHARED_BY = 3;
 
 const EXIT_MEANINGS: Record<keyof typeof EXIT, string> = {
   done: "Done",
@@ -27,7 +25,7 @@ const EXIT_MEANINGS: Record<keyof typeof EXIT, string> = {
 
 const CONVENTIONS =
   `\`trimwrit --help\` shows the twelve commands to learn first, and \`trimwrit help --all\` every one.
-\`trimwrit COMMAND --help\` adds details and an example. Results go to stdout, and progress and
+\`trimwrit COMMAND --help\` explains each flag, with its default, and gives an example. Results go to stdout, and progress and
 warnings to stderr. \`NO_COLOR\` turns colour off. A flag may be shortened to a prefix that only it has. Write
 \`--flag=VALUE\` for a value that looks like a flag. Every word after \`--\` is an argument.`;
 
@@ -40,27 +38,12 @@ function table(heading: string[], rows: string[][]): string {
   return [heading, heading.map(() => "-"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
-function flagItems(flags: Flags): { name: string; item: string }[] {
-  return Object.entries(flags).map(([name, flag]) => ({
-    name,
-    item: `- \`${flagUsage(name, flag)}\`: ${prose(flagHelp(flag))}`,
-  }));
-}
-
-/** At most one meaning for a name, since a command names a shared flag and says no more. */
-function sharedItems(commands: Command[]): string[] {
-  const uses = Map.groupBy(commands.flatMap(({ flags }) => flagItems(flags)), ({ item }) => item);
-  const common = [...uses.values()].filter(({ length }) => length >= SHARED_BY).map((alike) => alike[0]!);
-  return common.filter((flag) => !common.some((other) => other !== flag && other.name === flag.name))
-    .map(({ item }) => item).sort();
-}
-
-function section({ name, summary }: Entry, command: Command, shared: string[]): string {
-  const flags = flagItems(command.flags);
-  const named = flags.filter(({ item }) => shared.includes(item)).map(({ name }) => `[--${name}]`);
-  const own = flags.map(({ item }) => item).filter((item) => !shared.includes(item));
-  const usage = ["trimwrit", name, ...command.args ?? [], ...named].join(" ");
-  return `**\`${usage}\`** ${prose(summary)}.\n\n${own.join("\n")}`;
+function synopsis({ name, summary }: Entry, { args = [], flags }: Command): string {
+  const usages = Object.entries(flags).map(([name, flag]) =>
+    flag.required ? flagUsage(name, flag) : `[${flagUsage(name, flag)}]`
+  );
+  const rest = [...args, ...usages].join(" ");
+  return `- **${name}**: ${prose(summary)}.${rest && ` \`${rest}\``}`;
 }
 
 async function commandsPage(): Promise<string> {
@@ -69,21 +52,17 @@ async function commandsPage(): Promise<string> {
     COMMANDS.filter(({ group }) => group !== undefined),
     async (entry) => ({ entry, command: (await entry.load()).default }),
   );
-  const shared = sharedItems(commands.map(({ command }) => command));
   const exits = Object.entries(EXIT_MEANINGS).map(([key, meaning]) => [`${EXIT[key as keyof typeof EXIT]}`, meaning]);
   return [
     "# Commands",
     "<!-- Written by `deno task docs` from cli/registry.ts and cli/commands/. Edit those. -->",
     CONVENTIONS,
     table(["Exit code", "Meaning"], exits),
-    "## Shared flags",
     "Every command takes these:",
-    flagItems(GLOBAL_FLAGS).map(({ item }) => item).join("\n"),
-    "A command takes these where it names them in brackets:",
-    shared.join("\n"),
+    Object.entries(GLOBAL_FLAGS).map(([name, flag]) => `- \`${flagUsage(name, flag)}\`: ${flagHelp(flag)}`).join("\n"),
     ...[...Map.groupBy(commands, ({ entry }) => entry.group)].flatMap(([group, members]) => [
       `## ${group}`,
-      ...members.map(({ entry, command }) => section(entry, command, shared)),
+      members.map(({ entry, command }) => synopsis(entry, command)).join("\n"),
     ]),
   ].join("\n\n");
 }
