@@ -1,22 +1,23 @@
-// What `skill learn` and `skill curate` share: the cap, the word before spending and the report.
+// What the `skill` commands share: the settings, the cap, the word before spending and the report.
 import { join } from "@std/path";
 import { Refusal } from "../core/base/errors.ts";
+import type { Root } from "../core/base/store/root.ts";
+import type { Job, Report } from "../core/deliver/skills/reflect/ask.ts";
+import { ownUserDir } from "../core/host/registry.ts";
+import { checkModel } from "../core/host/runner.ts";
 import { DEFAULT_USD } from "../core/host/spender.ts";
 import { estimateTokens } from "../core/host/tokens.ts";
-import type { Job, Report } from "../core/deliver/skills/reflect/ask.ts";
 import { readConfig } from "../gates/kit/config.ts";
 import { CONFIG_FILE } from "../gates/kit/config_files.ts";
 import gate from "../gates/skill-keeper/gate.ts";
-import { jobFor } from "../gates/skill-keeper/job.ts";
 import type { Config } from "../gates/skill-keeper/gate.ts";
+import { jobFor } from "../gates/skill-keeper/job.ts";
 import { EXIT, type Invocation, JSON_FLAG } from "./command.ts";
 import { CLAUDE_FLAG, MODEL_FLAGS } from "./measuring/model.ts";
 import { outageText } from "./measuring/outage.ts";
 import { showWait } from "./measuring/progress.ts";
 import { maxUsdFlag } from "./measuring/shared.ts";
 import { note, print, printJson, warn } from "./output.ts";
-import { ownUserDir } from "../core/host/registry.ts";
-import { checkModel } from "../core/host/runner.ts";
 
 export const LEARNING_FLAGS = {
   model: {
@@ -28,12 +29,17 @@ export const LEARNING_FLAGS = {
   json: JSON_FLAG,
 } as const;
 
+/** The settings of skill-keeper here. It warns of those that wait for trust. */
+export async function keeperConfig({ dir }: Root): Promise<Config> {
+  const files = await readConfig(dir, dir);
+  for (const line of (await files.resolve(gate)).withheld) warn(line);
+  return await files.of(gate) as Config;
+}
+
 /** Refuses while learning is off. */
 export async function openJob({ root, flags }: Invocation<typeof LEARNING_FLAGS>, signal: AbortSignal): Promise<Job> {
   if (flags.model !== undefined) checkModel(flags.model, "--model");
-  const files = await readConfig(root.dir, root.dir);
-  for (const line of (await files.resolve(gate)).withheld) warn(line);
-  const config = await files.of(gate) as Config;
+  const config = await keeperConfig(root);
   if (config.daily_cap < 1) {
     throw new Refusal(
       "learning is off until you set a daily cap on its model calls. " +

@@ -1,7 +1,8 @@
+import { sumOf } from "@std/collections/sum-of";
 import { count } from "../../core/base/text.ts";
-import { countUsage } from "../../core/mine/reports/usage.ts";
 import { installedSkills } from "../../core/deliver/skills/installed.ts";
 import { layersAt } from "../../core/deliver/skills/layers.ts";
+import { countUsage } from "../../core/mine/reports/usage.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 import { type Column, printTable } from "../table.ts";
@@ -28,7 +29,7 @@ export default defineCommand({
     const usage = countUsage({ project: flags.here ? root.dir : undefined });
     const { skills, troubles } = installedSkills(layersAt(root.dir), usage, flags.archived);
     for (const { name, reason } of troubles) warn(`${name}: ${reason}`);
-    const tokensOf = (some: typeof skills): number => some.reduce((sum, { tokens }) => sum + tokens, 0);
+    const tokensOf = (some: typeof skills): number => sumOf(some, ({ tokens }) => tokens);
     if (flags.json) {
       return printJson<"skill list">({ skills, tokens: tokensOf(skills), sessions: usage.sessions, troubles });
     }

@@ -1,17 +1,16 @@
 import { join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
-import { count } from "../../core/base/text.ts";
-import { DEFAULT_USD } from "../../core/host/spender.ts";
-import { catalogFrom, findListed } from "../../core/rules/catalog.ts";
 import { shellQuote } from "../../core/base/shell/quote.ts";
-import { layersAt, SKILL_FILE } from "../../core/deliver/skills/layers.ts";
-import { applyReview, type Review, reviewSkills, STATES } from "../../core/deliver/skills/lifecycle.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
 import { type Root, rootAt } from "../../core/base/store/root.ts";
-import { readConfig } from "../../gates/kit/config.ts";
-import { type Config, SETTINGS } from "../../gates/skill-keeper/gate.ts";
+import { count } from "../../core/base/text.ts";
+import { layersAt, SKILL_FILE } from "../../core/deliver/skills/layers.ts";
+import { applyReview, type Review, reviewSkills, STATES } from "../../core/deliver/skills/lifecycle.ts";
+import { DEFAULT_USD } from "../../core/host/spender.ts";
+import { catalogFrom, findListed } from "../../core/rules/catalog.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
+import { keeperConfig } from "../learning.ts";
 import { CLAUDE_FLAG, MODEL_FLAGS } from "../measuring/model.ts";
 import type { Asking } from "../measuring/session.ts";
 import { maxUsdFlag } from "../measuring/shared.ts";
@@ -25,12 +24,7 @@ const COLUMNS: Column[] = [
   { title: "verdict", gap: 2 },
 ];
 
-async function draft(
-  review: Review,
-  name: string,
-  options: Omit<Asking, "dir">,
-  here: Root,
-): Promise<number> {
+async function draft(review: Review, name: string, options: Omit<Asking, "dir">, here: Root): Promise<number> {
   const { skill, rule } = review.skills.find(({ skill }) => skill.name === name) ?? {};
   if (!skill) throw new Refusal(`there is no live learned skill ${name}. trimwrit skill review shows them.`);
   if (!rule) throw new Refusal(`${name} is not in the ledger yet. Run trimwrit skill review --apply first.`);
@@ -88,11 +82,7 @@ export default defineCommand({
     const drafting = flags.draft !== undefined;
     const stray = (drafting ? ["apply", "json"] : ["model", "claude", "max-usd"]).find((name) => given.has(name));
     if (stray) throw new Refusal(`--${stray} applies only ${drafting ? "without" : "with"} --draft.`);
-    const layers = layersAt(root.dir);
-    const section = { name: "skill-keeper", settings: SETTINGS };
-    const config = await readConfig(root.dir, root.dir);
-    for (const line of (await config.resolve(section)).withheld) warn(line);
-    const review = reviewSkills(layers, await config.of(section) as Config);
+    const review = reviewSkills(layersAt(root.dir), await keeperConfig(root));
     return flags.draft === undefined ? show(review, flags.apply, flags.json) : draft(review, flags.draft, flags, root);
   },
 });

@@ -1,13 +1,18 @@
 // Every tool call may load this file, so what only some events need is imported when they come.
+import { join } from "@std/path";
+import { stateDir, statOf } from "../../core/base/store/paths.ts";
 import type { HookEvent } from "../../core/host/event.ts";
-import { statOf } from "../../core/base/store/paths.ts";
 import type { Effect, GateContext, Result } from "../kit/gate.ts";
-import { callsPath, type State } from "./calls.ts";
-import type { Config } from "./gate.ts";
+import type { Config, State } from "./gate.ts";
 import { invokedSkill, skillReading } from "./skill_use.ts";
 
 const MAX_PATHS = 20;
 const MAX_PATH_LENGTH = 1024;
+
+/** The file that grows by a byte with each tool call of a session. Appends need no lock, and none is lost. */
+function callsPath(sessionId: string): string {
+  return join(stateDir(), "sessions", /^[\w-]{1,80}$/.test(sessionId) ? sessionId : "unknown", "tool-calls");
+}
 
 function count(...args: string[]): Effect {
   return { kind: "task", name: "count", args, detached: false };
@@ -27,7 +32,7 @@ async function atStop(event: HookEvent, context: GateContext<Config, State>): Pr
   const calls = context.config.daily_cap > 0 ? statOf(callsPath(event.sessionId))?.size ?? 0 : 0;
   const state = (calls > 0 && context.state()) || { added: 0, reflected: 0 };
   if (calls <= state.added) return request.length > 0 ? { effects: request } : {};
-  const { effects = [], update } = (await import("./stop.ts")).afterCalls(event, context, state, calls);
+  const { effects = [], update } = (await import("./due.ts")).afterCalls(event, context, state, calls);
   return { effects: [...request, ...effects], update };
 }
 

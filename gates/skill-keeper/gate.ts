@@ -6,7 +6,7 @@ import { invokedSkill, skillReading } from "./skill_use.ts";
 // A project's config could otherwise spend the user's money, or archive skills that belong to every project.
 const SHARED = { ...GUARDED, ...within(1) };
 
-export const SETTINGS = {
+const SETTINGS = {
   daily_cap: setting("integer", 0, "The most model calls in a day. At 0, nothing is learned", GUARDED),
   model: setting("text", "", "The reflector's full model id. When empty, the one that your claude uses", GUARDED),
   reflect_every: setting("integer", 50, "Tool calls between two reflections", SHARED),
@@ -25,6 +25,12 @@ export const SETTINGS = {
 
 export type Config = ConfigOf<typeof SETTINGS>;
 
+/** The session's count of tool calls when it was last added to the project's, and when a reflection last started. */
+export interface State {
+  added: number;
+  reflected: number;
+}
+
 const gate: Gate = {
   name: "skill-keeper",
   summary: "Learns skills from your work, lists them when a session starts, and archives the unused",
@@ -39,7 +45,7 @@ const gate: Gate = {
     invokedSkill(event) !== "" || skillReading(event) !== "",
   tasks: {
     count: { load: () => import("./count.ts") },
-    tidy: { load: () => import("./tidy.ts") },
+    tidy: { load: () => import("./start.ts") },
     learn: { load: () => import("./learn.ts") },
   },
   load: () => import("./check.ts"),

@@ -9,19 +9,14 @@ import type { Job, Report } from "../../core/deliver/skills/reflect/ask.ts";
 import { curate, isCurated } from "../../core/deliver/skills/reflect/curate.ts";
 import { reflect } from "../../core/deliver/skills/reflect/reflect.ts";
 import type { Task } from "../kit/gate.ts";
-import { claimCuration } from "./curation_due.ts";
+import { claimCuration } from "./due.ts";
 import { jobFor } from "./job.ts";
 import type { Config } from "./gate.ts";
 
 /** The client writes a turn's last records a moment after it has started the Stop hooks. */
 const TRANSCRIPT_LAG_MS = 300;
 
-function tell(
-  { layers, dailyCap, cap }: Job,
-  what: string,
-  { run, costUsd, failure }: Report,
-  sequel: string = "",
-): void {
+function tell({ layers, dailyCap, cap }: Job, what: string, { run, costUsd, failure }: Report, sequel = ""): void {
   if (run === 0) return;
   const failed = failure ? `failed (${excerpt(failure.reason, 160)})${sequel}, and ` : "";
   const cost = cap.unit === "dollars" ? dollars(costUsd) : `${amountIn(cap.unit, cap.used)} so far`;

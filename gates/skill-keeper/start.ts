@@ -1,11 +1,10 @@
-import type { HookEvent } from "../../core/host/event.ts";
-import { startupIndex } from "../../core/deliver/skills/library.ts";
 import { layersAt } from "../../core/deliver/skills/layers.ts";
-import { needsAction, reviewSkills } from "../../core/deliver/skills/lifecycle.ts";
-import { pendingNote } from "../../core/deliver/skills/note.ts";
-import type { GateContext, Result } from "../kit/gate.ts";
-import type { State } from "./calls.ts";
-import type { Config } from "./gate.ts";
+import { startupIndex } from "../../core/deliver/skills/library.ts";
+import { applyReview, needsAction, reviewSkills } from "../../core/deliver/skills/lifecycle.ts";
+import { clearNote, pendingNote } from "../../core/deliver/skills/note.ts";
+import type { HookEvent } from "../../core/host/event.ts";
+import type { GateContext, Result, Task } from "../kit/gate.ts";
+import type { Config, State } from "./gate.ts";
 
 const PRIORITY = 10;
 
@@ -25,3 +24,16 @@ export function atStart({ cause }: HookEvent, { config, projectDir }: GateContex
     ...hasWork && { effects: [{ kind: "task", name: "tidy", args: note?.files ?? [], detached: false }] },
   };
 }
+
+/** Applies the lifecycle, and clears the note. The arguments are those of its files that were shown. */
+const tidy: Task<Config> = ({ args: shown, config, projectDir, say }) => {
+  const layers = layersAt(projectDir);
+  const note = pendingNote(layers);
+  if (note) clearNote({ ...note, files: note.files.filter((file) => shown.includes(file)) });
+  const { archived, troubles } = applyReview(reviewSkills(layers, config));
+  const names = archived.map(({ name }) => name).join(", ");
+  if (names) say(`trimwrit skill-keeper: archived ${names}. To bring one back: trimwrit skill restore NAME`);
+  for (const { name, reason } of troubles) say(`trimwrit skill-keeper: ${name} is left alone: ${reason}`);
+};
+
+export default tidy;

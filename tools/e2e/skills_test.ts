@@ -6,7 +6,7 @@ import { countUse, countView } from "../../core/deliver/skills/counters.ts";
 import { liveSkills } from "../../core/deliver/skills/library.ts";
 import { applyReview, reviewSkills } from "../../core/deliver/skills/lifecycle.ts";
 import { DEFAULT_LIMITS } from "../../core/deliver/skills/limits.ts";
-import { record } from "../../core/deliver/skills/record.ts";
+import { record } from "../../core/deliver/skills/changes.ts";
 import { snapshot } from "../../core/deliver/skills/reflect/curate.ts";
 import { CLAUDE, useMock } from "../testing/client.ts";
 import { draftingFor, draftReply, scriptedDraft } from "../testing/drafts.ts";

@@ -34,7 +34,7 @@ export class Library extends Sandbox {
   /** The failed checks of each proposal. */
   propose(...intents: object[]): string[] {
     const parsed = intents.map((intent) => v.parse(IntentSchema, { ...BASE, ...intent }));
-    return promote(this.layers, parsed, { transcript: TRANSCRIPT, session: "s1" })
+    return promote(this.layers, parsed, [{ text: TRANSCRIPT, session: "s1" }], DEFAULT_LIMITS)
       .map(({ findings }) => [...new Set(findings.map(({ check }) => check))].join());
   }
 

@@ -1,4 +1,5 @@
 // The checks on what a skill would say, whichever action led to it.
+import { sumOf } from "@std/collections/sum-of";
 import { basename } from "@std/path";
 import { ifReachable } from "../../base/errors.ts";
 import { succeeds } from "../../base/process/quick.ts";
@@ -48,7 +49,7 @@ function checkSizes({ files, body }: Draft, found: Findings): boolean {
   const sizes = [body, ...files.values()].map((text) => new TextEncoder().encode(text).length);
   return found.expect(files.size <= MAX_FILES, "files", `it has over ${MAX_FILES} files`) &&
     found.expect(Math.max(...sizes) <= MAX_FILE_BYTES, "files", "a file is over 64,000 bytes") &&
-    found.expect(sizes.reduce((a, b) => a + b) <= MAX_TOTAL_BYTES, "files", "its files are over 256,000 bytes");
+    found.expect(sumOf(sizes, (size) => size) <= MAX_TOTAL_BYTES, "files", "its files are over 256,000 bytes");
 }
 
 function checkCitations({ name, body, files, layer }: Draft, found: Findings): void {
@@ -133,7 +134,7 @@ export interface Finding {
 export class Findings {
   readonly all: Finding[] = [];
 
-  add(check: CheckName, detail: string): void {
+  add(check: CheckName, detail: string): undefined {
     this.all.push({ check, detail });
   }
 

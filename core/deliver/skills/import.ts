@@ -2,21 +2,29 @@
 import { dirname, join } from "@std/path";
 import * as v from "valibot";
 import { Refusal } from "../../base/errors.ts";
+import { git } from "../../base/git/run.ts";
 import { redactFully } from "../../base/secrets.ts";
-import { excerpt } from "../../base/text.ts";
 import { readText } from "../../base/store/files.ts";
 import { newUid, readJsonl } from "../../base/store/jsonl.ts";
 import { displayPath, statOf } from "../../base/store/paths.ts";
-import { countsPath, raise } from "./counters.ts";
-import { moveAll, withSkillsLock } from "./folders.ts";
+import { excerpt } from "../../base/text.ts";
+import { moveAll, record, type SkillEvent, withSkillsLock } from "./changes.ts";
+import { addCounts, restartProbation } from "./counters.ts";
 import { HISTORY_FILE, type Layer, type Layers, SIDECAR_FILE } from "./layers.ts";
-import { folderNames, isolated, readSkillText, type Trouble } from "./library.ts";
-import { isTaken } from "./plan.ts";
-import { type Happened, record } from "./record.ts";
+import {
+  folderHash,
+  folderNames,
+  isolated,
+  isTaken,
+  linkIn,
+  MAX_COUNT,
+  readSidecar,
+  readSkillText,
+  skillFiles,
+  type Trouble,
+  writeSidecar,
+} from "./library.ts";
 import { expandsShell } from "./safety.ts";
-import { folderHash, linkIn, MAX_COUNT, readSidecar, skillFiles, writeSidecar } from "./sidecar.ts";
-import { resetCounts, startProbation } from "./probation.ts";
-import { git } from "../../base/git/run.ts";
 
 /** These keys are those of `--json`. */
 export interface Imported {
@@ -96,17 +104,15 @@ function importOne(layer: Layer, found: Found, earlier: readonly Imported[], app
   if (!apply) return imported;
 
   const history = [...readJsonl(join(folder, HISTORY_FILE), v.object({ reason: v.string() }), () => {})];
-  const event = (now: Happened["now"], reason = "imported from AutoHarness"): Happened => (
+  const event = (now: SkillEvent["now"], reason = "imported from AutoHarness"): SkillEvent => (
     { skill: { name, uid, description }, now, reason: excerpt(redactFully(reason), 1000) }
   );
   const uid = newUid();
   const trimwrit = { uid, sha256: edited ? "" : folderHash(folder, name) };
   moveAll(moved_from ? [[folder, place]] : [], () => writeSidecar(place, { ...sidecar, trimwrit }));
   if (!archived) {
-    resetCounts(layer, name);
-    startProbation(layer, name, uid, requests);
-    raise(countsPath(layer, name, "uses"), uses);
-    raise(countsPath(layer, name, "views"), views);
+    restartProbation(layer, name, uid, requests);
+    addCounts(layer, name, imported);
   }
   record(layer, [event("live", history[0]?.reason)]);
   if (archived) record(layer, [event("archived", "archived by AutoHarness")]);
@@ -133,7 +139,7 @@ export async function importSkills(
   return { imported, troubles };
 }
 
-const SIDECARS = [":(glob)*/**/.claude/skills/**/.sidecar.json", ":(exclude,glob)**/node_modules/**"];
+const STRAY_SIDECARS = [":(glob)*/**/.claude/skills/**/.sidecar.json", ":(exclude,glob)**/node_modules/**"];
 
 /**
  * The `.claude` folders below a project's top that hold a sidecar, ignored ones too. Outside git there are none.
@@ -141,7 +147,7 @@ const SIDECARS = [":(glob)*/**/.claude/skills/**/.sidecar.json", ":(exclude,glob
  */
 async function strayFolders({ scope, rootDir }: Layer): Promise<string[]> {
   if (scope === "global") return [];
-  const { stdout } = await git(rootDir, ["ls-files", "-z", "--cached", "--others", "--", ...SIDECARS]);
+  const { stdout } = await git(rootDir, ["ls-files", "-z", "--cached", "--others", "--", ...STRAY_SIDECARS]);
   const folders = stdout.split("\0").flatMap((path) => /^.+?\/\.claude\/skills(?=\/)/.exec(path) ?? []);
   return [...new Set(folders)].sort().map((skills) => join(rootDir, dirname(skills)));
 }

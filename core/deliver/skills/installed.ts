@@ -1,13 +1,13 @@
 // Every skill that is installed, whoever wrote it, with what it costs and how much it is used. Nothing here writes.
+import { sumOf } from "@std/collections/sum-of";
 import { basename, join } from "@std/path";
-import { compareText } from "../../base/text.ts";
-import { estimateTokens } from "../../host/tokens.ts";
 import { entriesOf, kindOf } from "../../base/store/folders.ts";
+import { compareText } from "../../base/text.ts";
+import { installedPlugins, skillPlaces } from "../../host/claude/harness/plugins.ts";
+import { estimateTokens } from "../../host/tokens.ts";
 import type { Usage } from "../../mine/reports/usage.ts";
 import { type Layer, type Layers, SKILL_FILE } from "./layers.ts";
-import { isolated, readSkillText, type Trouble } from "./library.ts";
-import { installedPlugins, skillPlaces } from "../../host/claude/harness/plugins.ts";
-import { readSidecar } from "./sidecar.ts";
+import { isolated, readSidecar, readSkillText, type Trouble } from "./library.ts";
 
 /** These keys are those of `--json`. */
 export interface Installed {
@@ -76,18 +76,8 @@ export function installedSkills(
     const names = new Set([name, typeof fields.name === "string" ? prefix + fields.name : name]);
     const uses = [...names].flatMap((name) => used.get(name) ?? []);
     const last_used = uses.map(({ last }) => last).sort().at(-1) ?? null;
-    return {
-      name,
-      ...place,
-      status,
-      description,
-      tokens,
-      uses: uses.reduce((sum, { uses }) => sum + uses, 0),
-      last_used,
-    };
+    return { name, ...place, status, description, tokens, uses: sumOf(uses, (use) => use.uses), last_used };
   });
-  return {
-    skills: skills.sort((a, b) => a.uses - b.uses || b.tokens - a.tokens || compareText(a.name, b.name)),
-    troubles,
-  };
+  skills.sort((a, b) => a.uses - b.uses || b.tokens - a.tokens || compareText(a.name, b.name));
+  return { skills, troubles };
 }

@@ -1,15 +1,13 @@
 // Which learned skills stay. Time is counted in requests, so a closed laptop ages nothing.
 import { join } from "@std/path";
+import { statOf } from "../../base/store/paths.ts";
 import { compareText } from "../../base/text.ts";
 import type { Rule } from "../../rules/ledger/rule.ts";
-import { statOf } from "../../base/store/paths.ts";
-import { countsPath } from "./counters.ts";
-import { archiveMoves, moveAll, withSkillsLock } from "./folders.ts";
+import { archiveMoves, moveAll, record, rulesOf, withSkillsLock } from "./changes.ts";
+import { countsPath, resetCounts, startProbation } from "./counters.ts";
 import type { Layer, Layers } from "./layers.ts";
 import { folderNames, isolated, liveSkills, readSkill, type Skill, type Trouble } from "./library.ts";
 import type { Limits } from "./limits.ts";
-import { record, rulesOf } from "./record.ts";
-import { resetCounts, startProbation } from "./probation.ts";
 
 export const STATES = {
   "edited": "edited by hand, so it is yours",

@@ -1,54 +1,46 @@
 // Works out in memory all that one proposal would change, and every reason not to.
 import { join } from "@std/path";
-import { excerpt, oneLine, plainText } from "../../base/text.ts";
-import { entriesOf } from "../../base/store/folders.ts";
 import { readText } from "../../base/store/files.ts";
+import { newUid } from "../../base/store/jsonl.ts";
+import { excerpt, oneLine, plainText } from "../../base/text.ts";
+import { functionsOf } from "../../host/registry.ts";
+import { rulesOf } from "./changes.ts";
 import { checkContent, type Draft, type Findings, isCarriedPath, isEvidenceFile } from "./content.ts";
 import type { Intent } from "./intent.ts";
-import { isSkillName, type Layer, type Layers } from "./layers.ts";
-import { folderNames, readSkill, type Skill } from "./library.ts";
+import { isSkillName, type Layers } from "./layers.ts";
+import { folderNames, isTaken, readSkill, type Skill, skillFiles } from "./library.ts";
 import type { Limits } from "./limits.ts";
-import { rulesOf } from "./record.ts";
-import { skillFiles } from "./sidecar.ts";
-import { functionsOf } from "../../host/registry.ts";
 
 const { isBuiltInCommand } = await functionsOf("names");
 
-export interface Plan {
-  /** `old` is null for a new skill. */
-  writes: { draft: Draft; old: Skill | null }[];
-  archives: Skill[];
+/** What becomes of one skill. A new one has no `old`, and one that is archived has no `draft`. */
+export interface Change extends Pick<Skill, "layer" | "name" | "uid"> {
+  old?: Skill;
+  draft?: Draft;
 }
 
 type Edit = Pick<Intent, "description" | "body"> & Partial<Intent>;
 
-/** Whether a skill or a command answers to the name. Letter case aside, as on macOS. */
-export function isTaken({ dir, skills, worktreeSkills }: Layer, name: string): boolean {
-  const has = (folder: string | null, wanted: string): boolean =>
-    folder !== null && (entriesOf(folder) ?? []).some((entry) => entry.name.toLowerCase() === wanted.toLowerCase());
-  return has(skills, name) || has(worktreeSkills, name) || has(join(dir, "commands"), `${name}.md`);
-}
-
 /** The skill of this name, if the promoter may change it. */
-function target(layers: Layers, name: string, missing: "routing" | "absorbed_into", found: Findings): Skill | null {
+function target(
+  layers: Layers,
+  name: string,
+  missing: "routing" | "absorbed_into",
+  found: Findings,
+): Skill | undefined {
   const [layer, other] = layers.filter((layer) => isTaken(layer, name));
-  if (!found.expect(layer !== undefined, missing, `there is no live skill ${name}`)) return null;
-  if (!found.expect(other === undefined, "routing", `${name} is in both layers`)) return null;
-  const skill = folderNames(layer!.skills).includes(name) ? readSkill(layer!, name) : null;
-  const fault = skill === null
-    ? "was not made by trimwrit"
-    : skill.edited
-    ? "has been edited by hand"
-    : rulesOf(skill.layer).get(skill.uid)?.status === "pinned" && "is pinned";
-  return found.expect(!fault, "self_produced", `${name} ${fault}`) ? skill : null;
+  if (!layer) return found.add(missing, `there is no live skill ${name}`);
+  if (other) return found.add("routing", `${name} is in both layers`);
+  const skill = folderNames(layer.skills).includes(name) ? readSkill(layer, name) : null;
+  if (!skill) return found.add("self_produced", `${name} was not made by trimwrit`);
+  if (skill.edited) return found.add("self_produced", `${name} has been edited by hand`);
+  if (rulesOf(layer).get(skill.uid)?.status === "pinned") return found.add("self_produced", `${name} is pinned`);
+  return skill;
 }
 
-function draftOf({ name, layer, description, category, body, folder }: Skill): Draft {
-  const paths = skillFiles(folder).map(({ path }) => path).filter((path) =>
-    path.includes("/") && !isEvidenceFile(path)
-  );
-  const files = new Map(paths.map((path) => [path, readText(join(folder, path)) ?? ""]));
-  return { name, layer, description, category, body, files };
+function draftOf(skill: Skill): Draft {
+  const others = skillFiles(skill.folder).filter(({ path }) => path.includes("/") && !isEvidenceFile(path));
+  return { ...skill, files: new Map(others.map(({ path }) => [path, readText(join(skill.folder, path)) ?? ""])) };
 }
 
 function edited(base: Draft, edit: Edit, found: Findings): Draft {
@@ -71,13 +63,12 @@ function edited(base: Draft, edit: Edit, found: Findings): Draft {
   return { ...base, description, category: edit.category || base.category, body, files };
 }
 
-function blankDraft(layers: Layers, { name, level }: Intent, found: Findings): Draft | null {
+function blankDraft(layers: Layers, { name, level }: Intent, found: Findings): Draft | undefined {
   const layer = layers.find(({ scope }) => scope === (level || "project"));
   found.expect(!layers.some((layer) => isTaken(layer, name)), "self_produced", `the name ${name} is taken`);
   found.expect(!isBuiltInCommand(name), "self_produced", `/${name} is one of Claude Code's own commands`);
   if (layer) return { name, layer, description: "", category: "", body: "", files: new Map() };
   found.add("routing", `there is no layer "${excerpt(level || "project", 20)}" here`);
-  return null;
 }
 
 function isSame(a: Draft, b: Draft): boolean {
@@ -86,37 +77,38 @@ function isSame(a: Draft, b: Draft): boolean {
   return text(a) === text(b);
 }
 
-/** The plan may be carried out only if nothing was added to `found`. */
-export function planChange(layers: Layers, intent: Intent, limits: Limits, found: Findings): Plan {
-  const plan: Plan = { writes: [], archives: [] };
+/** The changes may be made only if nothing was added to `found`. Those that write come first. */
+export function planChanges(layers: Layers, intent: Intent, limits: Limits, found: Findings): Change[] {
   const { action, name, absorbs, rewrites } = intent;
   const names = [name, ...absorbs, ...rewrites.map(({ name }) => name)];
   const wellFormed =
     found.expect(names.every(isSkillName), "shape", "a name is not up to 64 letters, digits and ._-") &&
     found.expect(new Set(names).size === names.length, "shape", "it names one skill twice") &&
     found.expect((action === "merge") === (absorbs.length > 0), "absorbed_into", "a merge, and only that, absorbs");
-  if (!wellFormed) return plan;
+  if (!wellFormed) return [];
 
-  const write = (base: Draft | null, old: Skill | null, edit: Edit, mustChange: boolean): void => {
-    if (base === null) return;
+  const writes: Change[] = [];
+  const archives: Skill[] = [];
+  const write = (base: Draft, old: Skill | undefined, edit: Edit, mustChange: boolean): void => {
     const draft = edited(base, edit, found);
     found.expect(!mustChange || !isSame(base, draft), "shape", `it changes nothing in ${base.name}`);
     checkContent(draft, layers, limits, found);
-    plan.writes.push({ draft, old });
+    writes.push({ layer: draft.layer, name: draft.name, uid: old?.uid ?? newUid(), old, draft });
   };
-  const own = action === "add" ? null : target(layers, name, action === "merge" ? "absorbed_into" : "routing", found);
-  if (action === "add") write(blankDraft(layers, intent, found), null, intent, false);
-  else if (own && action === "drop") plan.archives.push(own);
+  const blank = action === "add" && blankDraft(layers, intent, found);
+  const own = action !== "add" && target(layers, name, action === "merge" ? "absorbed_into" : "routing", found);
+  if (blank) write(blank, undefined, intent, false);
+  else if (own && action === "drop") archives.push(own);
   else if (own) write(draftOf(own), own, intent, action === "patch");
 
   for (const skill of absorbs.flatMap((name) => target(layers, name, "routing", found) ?? [])) {
-    const narrows = skill.layer.scope === "global" && own?.layer.scope === "project";
+    const narrows = own && own.layer.scope === "project" && skill.layer.scope === "global";
     found.expect(!narrows, "absorbed_into", `other projects would lose the global skill ${skill.name}`);
-    plan.archives.push(skill);
+    archives.push(skill);
   }
   for (const rewrite of rewrites) {
     const stale = target(layers, rewrite.name, "routing", found);
     if (stale) write(draftOf(stale), stale, rewrite, true);
   }
-  return plan;
+  return [...writes, ...archives.map((old) => ({ ...old, old }))];
 }

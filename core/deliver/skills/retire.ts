@@ -1,17 +1,15 @@
 // A learned skill by its rule, for `rule retire` and `rule restore`. Its words are a folder, and no block in a file.
-import { join } from "@std/path";
+import { dirname, join } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
-import { oneLine } from "../../base/text.ts";
-import { entriesOf } from "../../base/store/folders.ts";
-import type { Rule } from "../../rules/ledger/rule.ts";
-import type { ListedRule } from "../../rules/catalog.ts";
-import { archiveMoves, moveAll, withSkillsLock } from "./folders.ts";
-import { isSkillName, type Layer, type Layers } from "./layers.ts";
-import { folderNames, isolated, readSkill, type Skill, type Trouble } from "./library.ts";
-import { record, rulesOf } from "./record.ts";
-import { resetCounts, startProbation } from "./probation.ts";
 import { didYouMean } from "../../base/nearest.ts";
-import { isTaken } from "./plan.ts";
+import { entriesOf } from "../../base/store/folders.ts";
+import { oneLine } from "../../base/text.ts";
+import type { ListedRule } from "../../rules/catalog.ts";
+import type { Rule } from "../../rules/ledger/rule.ts";
+import { archiveMoves, moveAll, record, rulesOf, withSkillsLock } from "./changes.ts";
+import { resetCounts, restartProbation } from "./counters.ts";
+import { isSkillName, type Layer, type Layers } from "./layers.ts";
+import { folderNames, isolated, isTaken, readSkill, type Skill, type Trouble } from "./library.ts";
 
 /** The rule as its layer's ledger has it, which in a worktree is not the ledger at hand. */
 function placeOf(layers: Layers, rule: ListedRule): { layer: Layer; rule: Rule; name: string } {
@@ -57,28 +55,29 @@ export function restoreLearned(layers: Layers, listed: ListedRule): Skill {
   return withSkillsLock(() => {
     const { layer, rule: { uid, status }, name } = placeOf(layers, listed);
     const live = findIn(layer.skills, layer, name, uid);
-    if (!live) {
-      const archived = findIn(layer.archive, layer, name, uid);
-      if (archived) return bringBack(layers, archived);
+    if (live && status !== "removed") {
+      throw new Refusal(`${listed.name} is ${status}, and has no removal to take back.`);
+    }
+    const skill = live ?? findIn(layer.archive, layer, name, uid);
+    if (!skill) {
       throw new Refusal(`${name} is not in ${layer.archive}. Put its folder back there, then run this again.`);
     }
-    if (status !== "removed") throw new Refusal(`${listed.name} is ${status}, and has no removal to take back.`);
-    record(layer, [{ skill: live, now: "live", reason: "restored" }]);
-    resetCounts(layer, live.name);
-    startProbation(layer, live.name, uid);
-    return live;
+    return bringBack(layers, skill);
   });
 }
 
-/** Moves an archived skill back, on a new probation. The caller holds the lock. */
+/** Makes a skill live on a new probation, and moves it out of the archive if it is there. The caller holds the lock. */
 function bringBack(layers: Layers, skill: Skill): Skill {
   const { layer, name } = skill;
-  const holder = layers.find((layer) => isTaken(layer, name));
+  const isArchived = dirname(skill.folder) === layer.archive;
+  const holder = isArchived && layers.find((layer) => isTaken(layer, name));
   if (holder) throw new Refusal(`a skill or command in ${holder.dir} is now called ${name}. Rename that one first.`);
-  const folder = join(layer.skills, name);
-  moveAll([[skill.folder, folder]], () => record(layer, [{ skill, now: "live", reason: "restored" }]));
-  resetCounts(layer, name);
-  startProbation(layer, name, skill.uid);
+  const folder = isArchived ? join(layer.skills, name) : skill.folder;
+  moveAll(
+    isArchived ? [[skill.folder, folder]] : [],
+    () => record(layer, [{ skill, now: "live", reason: "restored" }]),
+  );
+  restartProbation(layer, name, skill.uid);
   return { ...skill, folder };
 }
 

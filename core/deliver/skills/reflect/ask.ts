@@ -1,17 +1,17 @@
 // The one model call of a reflection or a curation.
-import { Refusal } from "../../../base/errors.ts";
+import { join } from "@std/path";
+import { orRefusal, Refusal } from "../../../base/errors.ts";
+import { withLock } from "../../../base/store/lock.ts";
+import { ensureStateDir } from "../../../base/store/paths.ts";
+import { localDate } from "../../../base/time.ts";
 import { validateJson } from "../../../base/validate.ts";
 import type { Failure } from "../../../host/client.ts";
 import type { Cap, Spender } from "../../../host/spender.ts";
+import { raise, total } from "../counters.ts";
 import { type Intent, INTENTS_JSON_SCHEMA, IntentsSchema } from "../intent.ts";
 import type { Layers } from "../layers.ts";
 import type { Limits } from "../limits.ts";
 import type { Verdict } from "../promoter.ts";
-import { join } from "@std/path";
-import { localDate } from "../../../base/time.ts";
-import { withLock } from "../../../base/store/lock.ts";
-import { ensureStateDir } from "../../../base/store/paths.ts";
-import { raise, total } from "../counters.ts";
 
 export const TIMEOUT_SECONDS = 240;
 
@@ -52,13 +52,9 @@ export async function askForIntents(job: Job, prompt: string): Promise<{ report:
   const { text, costUsd, failure } = await spender.ask(request);
   const report: Report = { outcome: "failed", run, costUsd, failure, verdicts: [] };
   if (failure) return { report, intents: [] };
-  try {
-    const { intents } = validateJson(IntentsSchema, text, "the model's answer");
-    return { report: { ...report, outcome: "answered" }, intents };
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return { report: { ...report, failure: { reason: error.message } }, intents: [] };
-  }
+  const answer = orRefusal(() => validateJson(IntentsSchema, text, "the model's answer"));
+  if (answer instanceof Refusal) return { report: { ...report, failure: { reason: answer.message } }, intents: [] };
+  return { report: { ...report, outcome: "answered" }, intents: answer.intents };
 }
 
 /**

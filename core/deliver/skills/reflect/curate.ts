@@ -1,19 +1,18 @@
 import { join } from "@std/path";
 import { sha256 } from "../../../base/hash.ts";
-import { excerpt } from "../../../base/text.ts";
 import { readText, writeAtomic } from "../../../base/store/files.ts";
-import { copyFolder, withSkillsLock } from "../folders.ts";
+import { entriesOf } from "../../../base/store/folders.ts";
+import { excerpt } from "../../../base/text.ts";
+import { copyFolder, rulesOf, withSkillsLock } from "../changes.ts";
 import type { Intent } from "../intent.ts";
 import type { Layers } from "../layers.ts";
 import { liveSkills, type Skill } from "../library.ts";
+import { DEFAULT_LIMITS } from "../limits.ts";
 import { promote, type Verdict } from "../promoter.ts";
-import { rulesOf } from "../record.ts";
 import { askForIntents, type Job, NO_CALL, type Report } from "./ask.ts";
 import { curationPrompt, libraryText } from "./prompts.ts";
-import { entriesOf } from "../../../base/store/folders.ts";
-import { DEFAULT_LIMITS } from "../limits.ts";
 
-export interface Curation extends Report {
+interface Curation extends Report {
   /** The folder that holds the skills as they were. Null when no merge was tried. */
   snapshot: string | null;
 }
@@ -56,14 +55,11 @@ export async function curate(job: Job): Promise<Curation> {
       const verdicts = intents.map((intent) => refused(intent, "the skills changed while the model was reading them"));
       return { ...report, verdicts, snapshot: null };
     }
-    const { merge: merges = [], other = [] } = Object.groupBy(
-      intents,
-      ({ action }) => action === "merge" ? "merge" : "other",
-    );
+    const merges = intents.filter(({ action }) => action === "merge");
     const folder = merges.length === 0 ? null : snapshot(layers, limits.snapshots);
     const verdicts = [
-      ...promote(layers, merges, { transcript: library, session: "", limits }),
-      ...other.map((intent) => refused(intent, "a curation only merges")),
+      ...promote(layers, merges, [{ text: library, session: "" }], limits),
+      ...intents.filter(({ action }) => action !== "merge").map((intent) => refused(intent, "a curation only merges")),
     ];
     writeAtomic(digestPath(layers), digest(candidates(layers)));
     return { ...report, verdicts, snapshot: folder };

@@ -2,7 +2,7 @@ import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { shareHome } from "../../../../tools/testing/env.ts";
 import { Sandbox } from "../../../../tools/testing/sandbox.ts";
-import { enqueue, lease, settle } from "./backlog.ts";
+import { enqueue, lease, settle } from "./reflect.ts";
 
 function withBacklog(test) {
   using box = new Sandbox();
