@@ -1,7 +1,7 @@
 import type { Matcher } from "../../core/base/linear_pattern.ts";
 import { replaceCodeSpans, replaceQuotations, withoutBlockQuotes, withoutFences } from "../../core/base/prose/clean.ts";
 import { isListItem } from "../../core/base/prose/sentences.ts";
-import { wordSet } from "../../core/base/prose/words.ts";
+import { type Words, wordSet } from "../../core/base/prose/words.ts";
 import { isRecordKey, KINDS_OF_THING } from "./terms.ts";
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
@@ -17,6 +17,8 @@ const TOKEN =
 const PHRASE = "QUOTED_PHRASE";
 /** What may stand between an id and the subject that follows it. */
 const JOINER = /^(?:[:(\u2013\u2014=]|--?)$/;
+/** The rest of a line that leaves the subject to the next one. */
+const LEAD_IN = /^(?::|[^.]*(?:message|subject|title|includes|contains) ?:)$/;
 /** After these a hex string is a value, which has no subject. */
 const VALUE =
   /=|_[a-z]{1,30}:|\b(?:checksums?|md5|sha-?(?:1|256)|digests?|(?<!commit )(?:hash(?:es)?|ids?)|uuids?|examples?|e\.g|values?)\b/i;
@@ -25,6 +27,8 @@ const VALUE =
 const NAMES_NOTHING = wordSet(`the this that these those and but for with from also see then plus its was are has
   commit commits sha hash ticket tickets issue issues uuid ids key ref
   les des une cet cette ces dans avec pour voir puis`);
+
+type IsId = (token: string) => boolean;
 
 function isSha(token: string): boolean {
   const hex = /^(?:[\da-f]{7,40}|[\dA-F]{7,40})$/.test(token) && (token.length <= 12 || token.length === 40);
@@ -49,7 +53,7 @@ function trimmed(token: string): string {
 }
 
 /** A token is one id, or a range or a pair of them (`a..b`, `a/b`), which count as its first. */
-function idOf(token: string, isId: (token: string) => boolean): string | null {
+function idOf(token: string, isId: IsId): string | null {
   const parts = token.split(/\.{2,3}|\//).map(trimmed).filter(Boolean);
   if (token.includes("/")) return parts.length > 1 && parts.every(isId) ? parts[0]! : isId(token) ? token : null;
   return parts.find(isId) ?? null;
@@ -60,7 +64,7 @@ function isName(token: string): boolean {
 }
 
 /** Whether these tokens open with a subject: two words or a quoted phrase, before the sentence or the cell ends. */
-function isSubject(tokens: readonly string[], isId: (token: string) => boolean): boolean {
+function isSubject(tokens: Words, isId: IsId): boolean {
   let words = 0;
   for (const token of tokens) {
     if (token === "|" || token === ")" || idOf(token, isId)) break;
@@ -71,16 +75,10 @@ function isSubject(tokens: readonly string[], isId: (token: string) => boolean):
 }
 
 /** `3fa9c01: fix the redirect`, the same with a dash, a parenthesis or a quotation, and a line of `git log`. */
-function isNamedAfter(line: string, tokens: readonly string[], at: number, isId: (token: string) => boolean): boolean {
+function isNamedAfter(line: string, tokens: Words, at: number, isId: IsId): boolean {
   const [id = "", ...after] = tokens.slice(at, at + 12);
   const next = after[0] ?? "";
-  // The subject stands on the next line.
-  if (
-    after.length < 11 &&
-    /^(?::|[^.]*(?:message|subject|title|includes|contains) ?:)$/.test(after.join(" ") || id.at(-1)!)
-  ) {
-    return true;
-  }
+  if (after.length < 11 && LEAD_IN.test(after.join(" ") || id.at(-1)!)) return true;
   const isLogLine = at === 1 && isListItem(line) && !/^(?:is|was|has|and|est)$/.test(next);
   const joined = id.endsWith(":") || JOINER.test(next) || next === PHRASE ||
     /^[a-z]+:$/.test(next) && !id.endsWith(".");
@@ -90,7 +88,7 @@ function isNamedAfter(line: string, tokens: readonly string[], at: number, isId:
   return isTold ? isSubject(after.slice(1), isId) : (joined || isLogLine) && isSubject(after, isId);
 }
 
-function idsOfLine(line: string, isId: (token: string) => boolean): { id: string; named: boolean }[] {
+function idsOfLine(line: string, isId: IsId): { id: string; named: boolean }[] {
   const ids = [];
   let depth = 0;
   let hasName = false;
@@ -103,10 +101,8 @@ function idsOfLine(line: string, isId: (token: string) => boolean): { id: string
     const id = isTerm ? null : idOf(token, isId);
     if (id) {
       const isValue = (): boolean => !KEY.test(id) && VALUE.test(tokens.slice(Math.max(0, at - 6), at + 2).join(" "));
-      ids.push({
-        id,
-        named: (depth > 0 && hasName) || isNamedRow || isValue() || isNamedAfter(line, tokens, at, isId),
-      });
+      const named = (depth > 0 && hasName) || isNamedRow || isValue() || isNamedAfter(line, tokens, at, isId);
+      ids.push({ id, named });
     }
     depth = Math.max(0, depth + Number(token === "(") - Number(token === ")"));
     // One change may span the shas of a parenthesis, but each key is a thing of its own.
@@ -156,11 +152,8 @@ const TRACED = 3;
 export function unknownTo(prompts: readonly string[], ids: readonly string[], message: string): string[] {
   const prompt = prompts.join("\n").toLowerCase();
   if (ASKS_FOR_ID.test(prompt)) return [];
-  const mentions = new Map<string, number>();
-  for (const token of (visibleText(message).match(TOKEN) ?? []).map(trimmed)) {
-    mentions.set(token, (mentions.get(token) ?? 0) + 1);
-  }
+  const mentions = Map.groupBy(visibleText(message).match(TOKEN) ?? [], trimmed);
   const isGiven = (id: string): boolean => prompt.includes(id.toLowerCase());
-  const traces = ids.some((id) => !KEY.test(id) && (mentions.get(id) ?? 0) + Number(isGiven(id)) >= TRACED);
+  const traces = ids.some((id) => !KEY.test(id) && (mentions.get(id)?.length ?? 0) + Number(isGiven(id)) >= TRACED);
   return ids.filter((id) => KEY.test(id) ? !isGiven(id) : !traces);
 }

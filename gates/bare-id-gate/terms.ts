@@ -36,7 +36,7 @@ const TIME_WORDS = wordSet(`pre post mid early late end since circa fy cy spring
   june july august september october november december`);
 
 /** After a key, these show that it is the name of a part or a method, as in `the DHT-22 sensor`. */
-export const KINDS_OF_THING: ReadonlySet<string> = wordSet(`sensor sensors chip board cable connector jack standard
+export const KINDS_OF_THING = wordSet(`sensor sensors chip board cable connector jack standard
   encoding codec cipher algorithm protocol dataset benchmark score licence license`);
 
 /** 128, 256, 384, 512, 1024 and so on: a key or block size. */

@@ -1,8 +1,8 @@
 // Claims that something was pushed, merged, sent, deployed or verified.
 import { CONDITIONS } from "../../core/base/prose/grammar.ts";
 import { hasOneOf, isOneOf, Phrases } from "../../core/base/prose/phrases.ts";
-import { type Words, wordSet } from "../../core/base/prose/words.ts";
-import { assertsAny, AUXILIARIES, type Clause, clauseAround, isAsserted } from "./clause.ts";
+import { type Words, type WordSet, wordSet } from "../../core/base/prose/words.ts";
+import { assertedClauses, AUXILIARIES, type Clause } from "./clause.ts";
 import type { Kind } from "./settings.ts";
 
 type Act = Exclude<Kind, "tests">;
@@ -57,7 +57,7 @@ const MAIL =
 const SHIPPED = `app application site website page service worker api function version release build package backend
   frontend docs image production prod staging preview server dashboard npm pypi paquet`;
 /** What each act is done to. */
-const OBJECTS: Record<Act, ReadonlySet<string>> = {
+const OBJECTS: Record<Act, WordSet> = {
   pushed: wordSet(`${WORK} ${VERSION_CONTROL} image`),
   merged: wordSet(`${WORK} ${VERSION_CONTROL}`),
   sent: wordSet(`${WORK} ${MAIL}`),
@@ -92,7 +92,7 @@ const HABIT = new Phrases(`
   automatically|nightly|daily|weekly|hourly|always|usually|normally|only|every|each|per|by|before|after|twice|instead
   on push|merge|login|submit|save|startup|signup|success|failure|error, automatiquement|chaque|par|avant|après|lors`);
 const PREPOSITIONS = wordSet("to on in into at as with via and sur à au aux en dans vers");
-const MANNER = /^(?:with|using|via|through|over|from|as)$/;
+const MANNER = wordSet("with using via through over from as");
 const AUTHOR = /(?:^| )(?:i|we|i have|we have|ai|avons|on a|i got \S+)$/;
 const PASSIVE = /(?:^| )(is|are|est|sont|was|were|got|went|(?:has|have) been|(?:a|ont) été)$/;
 
@@ -104,7 +104,7 @@ function isGitWord(word: string, at: number, words: Words): boolean {
 
 /** "Merged cells are skipped", "the mail sent to users has a link": the participle only describes a noun. */
 function isAdjective({ rest }: Clause): boolean {
-  const pluralNoun = /s$/.test(rest[0] ?? "") && !DETERMINERS.has(rest[0] ?? "");
+  const pluralNoun = /s$/.test(rest[0] ?? "") && !DETERMINERS.has(rest[0]);
   if (pluralNoun && isOneOf(rest[1], "now|no|still|never|always|only")) return true;
   const verb = rest.findIndex((word) =>
     AUXILIARIES.has(word) && word !== "a" || /^(?:contains|shows?|includes?)$/.test(word)
@@ -116,7 +116,7 @@ function isAdjective({ rest }: Clause): boolean {
 function describesHosting({ lead, rest, after }: Clause): boolean {
   if (/fix|change|correctif|version/.test(lead.join())) return false;
   if (isOneOf(rest[0], "via|using|through|from|behind|derrière")) return true;
-  if (isOneOf(rest[0], "with|avec")) return !DETERMINERS.has(rest[1] ?? "") && !/^succ/.test(rest[1] ?? "");
+  if (isOneOf(rest[0], "with|avec")) return !DETERMINERS.has(rest[1]) && !/^succ/.test(rest[1] ?? "");
   const ofThisWork = /\b(?:staging|preview|(?:pr[eé])?prod\w*|you|your|tu|vous)\b/.test([...rest, ...after].join(" "));
   return isOneOf(rest[0], "on|sur") && isOneOf(after[1], "so|donc|which") && !ofThisWork;
 }
@@ -130,18 +130,18 @@ function namesState({ rest, opening }: Clause): boolean {
 function describesSoftware(act: Act, clause: Clause): boolean {
   const { lead, rest, opening, after } = clause;
   const around = [...opening, ...lead, ...rest];
-  if (GENERIC.has(lead[0] ?? "") || HABIT.foundIn(rest) || CONDITIONS.foundIn(around)) return true;
+  if (GENERIC.has(lead[0]) || HABIT.foundIn(rest) || CONDITIONS.foundIn(around)) return true;
   if (act === "deployed") return describesHosting(clause);
   if (act !== "sent" && act !== "verified") return false;
   const barePlural = lead.length === 2 && lead[1] === "are" && rest.length > 0;
   if (barePlural) return true;
   const inSeries = opening.length > 0 && !isOneOf(lead[0], "it|c'|everything|tout") && after.length > 0;
-  return GENERIC.has(opening[0] ?? "") || inSeries || MANNER.test(rest[0] ?? "");
+  return GENERIC.has(opening[0]) || inSeries || MANNER.has(rest[0]);
 }
 
 /** Whether the author did it, or reports it as the state of their work. */
-function isOwn(act: Act, verb: string, clause: Clause): boolean {
-  const { lead, rest } = clause;
+function isOwn(act: Act, clause: Clause): boolean {
+  const { verb, lead, rest } = clause;
   const tail = lead.slice(-3).join(" ");
   const isObject = (word: string): boolean => OBJECTS[act].has(word) || isName(word);
   if (AUTHOR.test(tail)) return verb !== "live";
@@ -149,8 +149,8 @@ function isOwn(act: Act, verb: string, clause: Clause): boolean {
   if (isOneOf(rest[0], "by|par")) return /ing$|^(?:me|hand|moi)$/.test(rest[1] ?? "");
   if (NEEDS_AUTHOR.has(verb) && !(lead.length === 0 && rest.length > 1) && !/^work/.test(rest[0] ?? "")) return false;
   // With no subject and no object, "Sent over stdin" is a step in how something works.
-  if (lead.length === 0 && act === "sent" && MANNER.test(rest[0] ?? "")) {
-    return rest.some((word) => MAIL_WORDS.has(word));
+  if (lead.length === 0 && act === "sent" && MANNER.has(rest[0])) {
+    return MAIL_WORDS.foundIn(rest);
   }
   if (lead.length === 0) return !isAdjective(clause) && (verb !== "live" || PREPOSITIONS.has(rest[0] ?? "to"));
   const passive = PASSIVE.exec(tail)?.[1];
@@ -163,26 +163,26 @@ function isOwn(act: Act, verb: string, clause: Clause): boolean {
     const allOfIt = lead.length === 1;
     return fresh || allOfIt || lead.some(isObject) || rest.some(isGitWord) || verb === "live" && rest.length === 0;
   }
-  const headline = isObject(lead.at(-1) ?? "") && lead.length < 5 && !lead.some((word) => AUXILIARIES.has(word));
-  return headline && !DETERMINERS.has(rest[0] ?? "") && !isAdjective(clause) && verb !== "live";
+  const headline = isObject(lead.at(-1) ?? "") && lead.length < 5 && !AUXILIARIES.foundIn(lead);
+  return headline && !DETERMINERS.has(rest[0]) && !isAdjective(clause) && verb !== "live";
 }
 
-function hasSense(act: Act, verb: string, { lead, rest }: Clause): boolean {
+function hasSense(act: Act, { verb, lead, rest }: Clause): boolean {
   const near = [...lead, ...rest];
   if (act === "verified") return !OTHER_SENSE.verified.startsAt(rest) || verb !== "checked";
   if ((act === "pushed" || act === "merged") && near.some(isGitWord)) return true;
-  if (act === "sent" && !rest.includes("twice") && rest.some((word) => MAIL_WORDS.has(word))) return true;
+  if (act === "sent" && !rest.includes("twice") && MAIL_WORDS.foundIn(rest)) return true;
   if (OTHER_SENSE[act].foundIn(rest) && !/^(?:re)?deployed/.test(verb) || verb === "landed") return false;
   if (act !== "merged" && !NEEDS_OBJECT.has(verb)) return true;
   // A number is a version or a pull request only as the verb's own object or subject, unlike in "merged step 4".
   const numbers = act === "merged" ? [lead[0] ?? "", rest.length === 1 ? rest[0]! : ""] : near;
-  return rest.length === 0 || near.some((word) => OBJECTS[act].has(word)) || numbers.some((word) => /^v?\d/.test(word));
+  return rest.length === 0 || OBJECTS[act].foundIn(near) || numbers.some((word) => /^v?\d/.test(word));
 }
 
 /** An image goes to a registry, which is to publish it. What is live on a branch was pushed. */
 function kindOf(act: Act, { lead, rest }: Clause): Kind {
   if (act === "deployed" && rest.slice(0, 4).some(isGitWord)) return "pushed";
-  return act === "pushed" && [...lead, ...rest].some((word) => /^(?:images?|registry)$/.test(word)) ? "deployed" : act;
+  return act === "pushed" && hasOneOf([...lead, ...rest], "image|images|registry") ? "deployed" : act;
 }
 
 const PAST = new Map(
@@ -199,12 +199,8 @@ function withoutEmphasis(words: Words): Words {
 export function actsClaimed(sentence: Words): Kind[] {
   const words = withoutEmphasis(sentence);
   const byVerb = (Object.keys(VERBS) as Act[]).flatMap((act) =>
-    VERBS[act].findAll(words).flatMap((span) => {
-      const verb = words[span.start] ?? "";
-      const clause = clauseAround(words, span);
-      return isAsserted(clause) && isOwn(act, verb, clause) && hasSense(act, verb, clause) ? [kindOf(act, clause)] : [];
-    })
+    assertedClauses(words, VERBS[act]).filter((clause) => isOwn(act, clause) && hasSense(act, clause))
+      .map((clause) => kindOf(act, clause))
   );
-  const byIdiom = IDIOMS.filter(([, idioms]) => assertsAny(words, idioms)).map(([act]) => act);
-  return [...byVerb, ...byIdiom];
+  return [...byVerb, ...IDIOMS.flatMap(([act, idioms]) => assertedClauses(words, idioms).map(() => act))];
 }

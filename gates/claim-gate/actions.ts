@@ -1,4 +1,5 @@
 // What a program would do, from its name and arguments.
+import { hasOneOf, isOneOf } from "../../core/base/prose/phrases.ts";
 import { wordSet } from "../../core/base/prose/words.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import type { Kind } from "./settings.ts";
@@ -24,26 +25,26 @@ const DEPLOY_TOOLS = wordSet(
   amplify supabase azd deployctl sst eas convex mkdocs modal lerna changeset semantic-release jsr vsce flit`,
 );
 /** Programs that deploy or publish with one of these arguments. */
-const DEPLOYS_WITH: Record<string, ReadonlySet<string>> = {
-  kubectl: wordSet("apply rollout set replace create patch"),
-  oc: wordSet("apply rollout"),
-  helm: wordSet("install upgrade push"),
-  helmfile: wordSet("apply sync"),
-  terraform: wordSet("apply"),
-  tofu: wordSet("apply"),
-  terragrunt: wordSet("apply"),
-  pulumi: wordSet("up"),
-  railway: wordSet("up"),
-  argocd: wordSet("sync"),
-  docker: wordSet("push deploy up --push"),
-  "docker-compose": wordSet("up"),
-  podman: wordSet("push"),
-  twine: wordSet("upload"),
-  gem: wordSet("push"),
-  dotnet: wordSet("push"),
-  goreleaser: wordSet("release"),
-  heroku: wordSet("container:release pipelines:promote"),
-  aws: wordSet("sync update-function-code update-service create-deployment update-stack"),
+const DEPLOYS_WITH: Record<string, string> = {
+  kubectl: "apply|rollout|set|replace|create|patch",
+  oc: "apply|rollout",
+  helm: "install|upgrade|push",
+  helmfile: "apply|sync",
+  terraform: "apply",
+  tofu: "apply",
+  terragrunt: "apply",
+  pulumi: "up",
+  railway: "up",
+  argocd: "sync",
+  docker: "push|deploy|up|--push",
+  "docker-compose": "up",
+  podman: "push",
+  twine: "upload",
+  gem: "push",
+  dotnet: "push",
+  goreleaser: "release",
+  heroku: "container:release|pipelines:promote",
+  aws: "sync|update-function-code|update-service|create-deployment|update-stack",
 };
 const ALWAYS_DEPLOYS = wordSet("ansible-playbook surge gh-pages rsync scp");
 const VERCEL_READS = wordSet("ls list logs inspect env whoami login link pull build dev domains");
@@ -67,13 +68,13 @@ const SCRIPT = /\.(?:sh|py|[cm]?[jt]s|rb|php|ps1)$/;
 const BODY_OPTION = /^(?:-[a-zA-Z]{0,3}[dFT]|--data|--json|--form|--post-|--mail-rcpt|--upload-file)/;
 
 export const isPassive = ({ program }: ShellCommand): boolean => PASSIVE.has(program);
+export const argsOf = ({ args }: ShellCommand): string[] => args.map(({ text }) => text);
 const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 const operands = (args: string[]): string[] => args.filter((arg) => !arg.startsWith("-"));
 const namesPost = (args: string[]): boolean => args.some((arg) => /^(?:-X|--\w+=)?(?:POST|PUT|PATCH)$/i.test(arg));
 
 function posts(args: string[]): boolean {
-  return namesPost(args) ||
-    !args.some((arg) => /^(?:-G|--get|GET)$/.test(arg)) && args.some((a) => BODY_OPTION.test(a));
+  return namesPost(args) || !hasOneOf(args, "-G|--get|GET") && args.some((arg) => BODY_OPTION.test(arg));
 }
 
 /** Git's subcommand and what follows it. */
@@ -83,51 +84,49 @@ export function gitCall(args: string[]): string[] {
 }
 
 function gitActions([verb, ...args]: string[]): Kind[] {
-  const has = (...options: string[]): boolean => options.some((option) => args.includes(option));
-  if (verb === "push" && !has("-n")) {
-    return has("heroku", "dokku") ? ["pushed", "deployed"] : ["pushed", "merged"];
+  if (verb === "push" && !args.includes("-n")) {
+    return ["pushed", hasOneOf(args, "heroku|dokku") ? "deployed" : "merged"];
   }
-  if (verb === "merge" || verb === "pull") return has("--abort", "--quit") ? [] : ["merged"];
+  if (verb === "merge" || verb === "pull") return hasOneOf(args, "--abort|--quit") ? [] : ["merged"];
   return verb === "send-email" ? ["sent"] : [];
 }
 
 function forgeActions(args: string[]): Kind[] {
   const words = operands(args);
-  const has = (...names: string[]): boolean => names.some((name) => words.slice(0, 3).includes(name));
+  const has = (choices: string): boolean => hasOneOf(words.slice(0, 3), choices);
   if (has("api")) {
-    if (!namesPost(args) && !args.some((arg) => /^(?:-[fF]|--(?:raw-)?field|--input)$/.test(arg))) return [];
+    if (!namesPost(args) && !hasOneOf(args, "-f|-F|--field|--raw-field|--input")) return [];
     return words.some((word) => word.endsWith("/merge")) ? ["pushed", "merged"] : ["sent"];
   }
-  if (has("pr", "mr") && has("merge")) return ["pushed", "merged"];
-  if (has("pr", "mr") && has("create")) return ["pushed", "sent"];
-  if (has("pr", "mr", "issue") && has("comment", "note", "review", "create")) return ["sent"];
+  if (has("pr|mr") && has("merge")) return ["pushed", "merged"];
+  if (has("pr|mr") && has("create")) return ["pushed", "sent"];
+  if (has("pr|mr|issue") && has("comment|note|review|create")) return ["sent"];
   if (has("checks") || has("watch") && args.includes("--exit-status")) return ["tests"];
-  if (has("release") && has("create", "upload")) return ["deployed"];
+  if (has("release") && has("create|upload")) return ["deployed"];
   return has("workflow") && has("run") && words.some((word) => DEPLOY_NAME.test(word)) ? ["deployed"] : [];
 }
 
 function runsTests(program: string, args: string[], names: string[]): boolean {
   if (TEST_RUNNERS.has(program) || program === "node" && args.includes("--test")) return true;
-  if (/^(?:mvnw?|gradlew?|g?make)$/.test(program) && args.some((arg) => /^(?:verify|check)$/.test(arg))) return true;
+  if (/^(?:mvnw?|gradlew?|g?make)$/.test(program) && hasOneOf(args, "verify|check")) return true;
   return program === "npm" && args[0] === "t" || names.some((name) => TEST_NAME.test(name));
 }
 
 function deploys(program: string, args: string[], names: string[]): boolean {
-  if (program === "vercel") return !VERCEL_READS.has(operands(args)[0] ?? "");
+  if (program === "vercel") return !VERCEL_READS.has(operands(args)[0]);
   return ALWAYS_DEPLOYS.has(program) || names.some((name) => DEPLOY_NAME.test(name)) ||
-    Object.hasOwn(DEPLOYS_WITH, program) && args.some((arg) => DEPLOYS_WITH[program]?.has(arg));
+    Object.hasOwn(DEPLOYS_WITH, program) && hasOneOf(args, DEPLOYS_WITH[program]!);
 }
 
 /** The words that say what a run is for: a script's own name, or the task that a runner is given. */
 function purposeNames(program: string, args: string[]): string[] {
-  if (!TASK_RUNNERS.has(program) && !DEPLOY_TOOLS.has(program) && !MESSENGERS.has(program)) {
-    const verbs = operands(args).slice(0, 2).filter((word) => /^(?:test|deploy|publish|send)(?:$|:)/.test(word));
-    return PASSIVE.has(program)
-      ? []
-      : [program, ...verbs.filter(() => !/lint|format|prettier|ruff|mypy/.test(program))];
-  }
+  if (PASSIVE.has(program)) return [];
   const words = operands(args);
-  if (/^(?:lint|fmt|format|vet|clippy|check|build|add|install|tsc|eslint|prettier|run:lint)$/.test(words[0] ?? "")) {
+  if (!TASK_RUNNERS.has(program) && !DEPLOY_TOOLS.has(program) && !MESSENGERS.has(program)) {
+    const verbs = words.slice(0, 2).filter((word) => /^(?:test|deploy|publish|send)(?:$|:)/.test(word));
+    return /lint|format|prettier|ruff|mypy/.test(program) ? [program] : [program, ...verbs];
+  }
+  if (isOneOf(words[0], "lint|fmt|format|vet|clippy|check|build|add|install|tsc|eslint|prettier|run:lint")) {
     return words.filter((word) => word === "test" && /^(?:g?make|gradlew?|mvnw?|just|zig)$/.test(program));
   }
   return words.slice(0, 4).filter((word) => !word.includes("/") && !/type|lint/.test(word));
@@ -147,22 +146,22 @@ function ownActions(program: string, args: string[]): Kind[] {
 }
 
 function isKnown(name: string): boolean {
-  return SCRIPT.test(name) || name === "vercel" || name === "git" || name === "gh" ||
+  return SCRIPT.test(name) || isOneOf(name, "vercel|git|gh") ||
     [TEST_RUNNERS, TASK_RUNNERS, DEPLOY_TOOLS, ALWAYS_DEPLOYS].some((names) => names.has(name));
 }
 
 /** What a launcher such as `npx` or `uv run` starts. */
 function launchedActions(args: string[]): Kind[] {
   const words = args.flatMap((arg) => arg.split(" ")).slice(0, 40);
-  if (INERT.has(operands(words)[0] ?? "")) return [];
+  if (INERT.has(operands(words)[0])) return [];
   const names = words.map((word) => baseName(word).replace(/@.*/, ""));
   return names.flatMap((name, at) => isKnown(name) ? ownActions(name, words.slice(at + 1)) : []);
 }
 
 /** The arguments, or null when they make the run a rehearsal. */
-function realArgs({ args }: ShellCommand): string[] | null {
-  const texts = args.map(({ text }) => text);
-  return texts.some((arg) => REHEARSALS.has(arg.split("=")[0] ?? "")) ? null : texts;
+function realArgs(command: ShellCommand): string[] | null {
+  const args = argsOf(command);
+  return args.some((arg) => REHEARSALS.has(arg.split("=")[0])) ? null : args;
 }
 
 /** Whether it runs a task or a script of the project whose name does not tell what it does: `npm run ci`, `./go.sh`. */

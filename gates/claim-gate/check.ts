@@ -1,7 +1,9 @@
+import type { Sentence } from "../../core/base/prose/sentences.ts";
 import { excerpt } from "../../core/base/text.ts";
 import { compilePatterns } from "../../core/base/linear_pattern.ts";
-import { type Words, wordsOf } from "../../core/base/prose/words.ts";
-import type { Check } from "../kit/gate.ts";
+import type { HookEvent } from "../../core/host/event.ts";
+import { answerCheck } from "../kit/answer_check.ts";
+import type { GateContext } from "../kit/gate.ts";
 import { actsClaimed } from "./act_claims.ts";
 import type { Lack } from "./evidence.ts";
 import { type Config, type Kind, KINDS } from "./settings.ts";
@@ -28,52 +30,45 @@ const LACKS: Record<Lack, string> = {
 const REPORT_WINDOW = 20_000;
 
 /** For each kind that is claimed, the first sentence that claims it. */
-function claimsIn(sentences: string[], extraKinds: (sentence: string) => Kind[] = () => []): Map<Kind, string> {
+function claimsIn(sentences: Sentence[], extraKinds: (text: string) => Kind[] = () => []): Map<Kind, string> {
   const claims = new Map<Kind, string>();
-  let before: Words = [];
-  for (const sentence of sentences) {
-    const words = wordsOf(sentence);
-    const kinds = [...actsClaimed(words), ...extraKinds(sentence)];
-    if (claimsTestsPass(words, before)) kinds.push("tests");
-    before = words;
-    for (const kind of kinds) if (!claims.has(kind)) claims.set(kind, sentence);
+  for (const [at, { text, words }] of sentences.entries()) {
+    const kinds = [...actsClaimed(words), ...extraKinds(text)];
+    if (claimsTestsPass(words, sentences[at - 1]?.words ?? [])) kinds.push("tests");
+    for (const kind of kinds) if (!claims.has(kind)) claims.set(kind, text);
   }
   return claims;
 }
 
-const check: Check<Config> = async (event, context) => {
+async function faultIn(answer: string, context: GateContext<Config>, { cwd }: HookEvent): Promise<string | null> {
   const { config } = context;
-  const sentences = statementsOf(await context.message());
+  const sentences = statementsOf(answer);
   const isVoid = await compilePatterns(config.void_extra, { ignoreCase: true });
   const extra = await Promise.all(
     KINDS.map((kind) => compilePatterns(config.claims_extra[kind] ?? [], { ignoreCase: true })),
   );
   const claims = claimsIn(
-    sentences.filter((sentence) => isVoid(sentence) === null),
-    (sentence) => KINDS.filter((_, at) => extra[at]!(sentence) !== null),
+    sentences.filter(({ text }) => isVoid(text) === null),
+    (text) => KINDS.filter((_, at) => extra[at]!(text) !== null),
   );
-  if (claims.size === 0) return {};
+  if (claims.size === 0) return null;
 
   const [turn, { lackOf }] = await Promise.all([context.turn(), import("./evidence.ts")]);
-  const namesHook = sentences.some((sentence) => /\bpre-(?:commit|push)\b|\b(?:commit|git) hook/i.test(sentence));
+  const namesHook = sentences.some(({ text }) => /\bpre-(?:commit|push)\b|\b(?:commit|git) hook/i.test(text));
   const lines: string[] = [];
   for (const [kind, sentence] of claims) {
-    const isStatedIn = (text: string): boolean => claimsIn(statementsOf(text, REPORT_WINDOW)).has(kind);
-    const admitted = sentences.map((one) => wordsOf(one)).some(kind === "tests" ? admitsFailedTest : admitsFailure);
-    const claim = { kind, admitsFailure: admitted, creditsHook: kind === "tests" && namesHook, isStatedIn };
-    const lack = await lackOf(claim, turn, event.cwd, config);
+    const lack = await lackOf(turn, {
+      kind,
+      cwd,
+      receipts: config.receipts_extra[kind] ?? [],
+      admitsFailure: sentences.some(({ words }) => kind === "tests" ? admitsFailedTest(words) : admitsFailure(words)),
+      creditsHook: kind === "tests" && namesHook,
+      isStatedIn: (text) => claimsIn(statementsOf(text, REPORT_WINDOW)).has(kind),
+    });
     if (lack) lines.push(`- "${excerpt(sentence, 160)}" needs ${RECEIPTS[kind]}.${LACKS[lack]}`);
   }
-  if (lines.length === 0) return {};
+  const remedy = "Do it now if it is part of the task, or say plainly that it was not done, or when it was.";
+  return lines.length === 0 ? null : ["No tool result proves:", ...lines, remedy].join("\n");
+}
 
-  const reason = [
-    "No tool result proves:",
-    ...lines,
-    "Do it now if it is part of the task, or say plainly that it was not done, or when it was. " +
-    "Then give the whole answer again.",
-    config.reason_suffix,
-  ].join("\n").trimEnd();
-  return { refuse: { reason, class: "claim_without_receipt", door: "stop_claim_gate" } };
-};
-
-export default check;
+export default answerCheck({ class: "claim_without_receipt", door: "stop_claim_gate", separator: "\n" }, faultIn);

@@ -1,9 +1,13 @@
 // The grammar around a verb: who does it, and whether it is asserted at all.
-import { CONDITIONS, NEGATIONS } from "../../core/base/prose/grammar.ts";
+import { afterLast, beforeFirst, CONDITIONS, NEGATIONS, wordsBefore } from "../../core/base/prose/grammar.ts";
 import { isOneOf, Phrases, type Span } from "../../core/base/prose/phrases.ts";
 import { isMark, type Words, wordSet } from "../../core/base/prose/words.ts";
 
 export interface Clause {
+  /** The first word of the phrase that was looked for. */
+  verb: string;
+  /** The words of the sentence that come before it. */
+  before: Words;
   /** The subject and auxiliaries, without adverbs. A verb in a series shares those of the first. */
   lead: Words;
   /** The words after the verb, up to the end of the clause. */
@@ -51,7 +55,7 @@ const NEW_SUBJECT = wordSet("that which you we i from qui que qu'");
 const DENIAL = new Phrases(`
   no|non|none|nothing|rien|n/a|false|0 $, not|pas, pending|skipped|todo|failed|unknown|blocked, à faire, en attente`);
 
-function isPast(word = ""): boolean {
+function isPast(word: string): boolean {
   return /(?:[^e]ed|ée?s?)$/.test(word) && word !== "été" && word !== "red" || IRREGULAR_PAST.has(word);
 }
 
@@ -64,35 +68,30 @@ function withoutFillers(words: Words): Words {
 
 /** The lead of the first verb of a series: "I have not" in "I have not committed, tagged or". */
 function sharedLead(opening: Words): Words {
-  const joined = JOINERS.has(opening.at(-1) ?? "");
+  const joined = JOINERS.has(opening.at(-1));
   for (let end = opening.length - 1; end > 0 && opening[end] !== ":";) {
     const start = opening.slice(0, end).findLastIndex(endsClause) + 1;
     const words = withoutFillers(opening.slice(start, end));
-    const verb = words.findIndex((word) => isPast(word));
+    const verb = words.findIndex(isPast);
     if (verb > 0) {
       const lead = words.slice(0, verb);
-      return joined || lead.some((word) => AUXILIARIES.has(word)) ? lead : [];
+      return joined || AUXILIARIES.foundIn(lead) ? lead : [];
     }
-    if (verb === -1 && words.some((word) => PRONOUNS.has(word))) return joined ? words.slice(0, 2) : [];
+    if (verb === -1 && PRONOUNS.foundIn(words)) return joined ? words.slice(0, 2) : [];
     end = start - 1;
   }
   return [];
 }
 
-export function clauseAround(words: Words, verb: Span): Clause {
-  const before = words.slice(Math.max(0, verb.start - 60), verb.start);
+function clauseAround(words: Words, verb: Span): Clause {
+  const before = wordsBefore(words, verb.start, 60);
   const start = before.findLastIndex(endsClause) + 1;
-  const opening = before.slice(before.findLastIndex((word) => BREAKS.has(word)) + 1, start);
+  const opening = afterLast(before.slice(0, start), (word) => BREAKS.has(word));
   const own = withoutFillers(before.slice(start));
   const following = words.slice(verb.end, verb.end + 60);
-  const end = following.findIndex(endsClause);
-  return {
-    lead: own.length > 0 ? own : sharedLead(opening),
-    rest: end === -1 ? following : following.slice(0, end),
-    opening,
-    after: end === -1 ? [] : following.slice(end),
-    link: before[start - 1] ?? "",
-  };
+  const rest = beforeFirst(following, endsClause);
+  const [lead, after] = [own.length > 0 ? own : sharedLead(opening), following.slice(rest.length)];
+  return { verb: words[verb.start]!, before, lead, rest, opening, after, link: before[start - 1] ?? "" };
 }
 
 function isNegated({ lead, rest, after }: Clause): boolean {
@@ -106,14 +105,11 @@ function isNegated({ lead, rest, after }: Clause): boolean {
 function isUnreal({ lead, opening }: Clause): boolean {
   const governs = (words: Words): boolean => CONDITIONS.foundIn(words) || UNREAL.foundIn(words);
   if (governs(lead) || IMPERATIVE.startsAt(lead) && lead.length > 1) return true;
-  if (lead[0] === "i" || lead[0] === "j'") return false;
-  if (opening.at(-1) === ":") {
-    return isOneOf(opening[0], "next|todo|goal|plan|expected|remaining|objectif|reste");
-  }
-  const previous = opening.slice(opening.findLastIndex(isMark) + 1);
+  if (isOneOf(lead[0], "i|j'")) return false;
+  if (opening.at(-1) === ":") return isOneOf(opening[0], "next|todo|goal|plan|expected|remaining|objectif|reste");
+  const previous = afterLast(opening, isMark);
   if (INTENT.foundIn([...previous, ...lead])) return true;
-  const told = previous.findIndex((word) => isPast(word));
-  return governs(told === -1 ? previous : previous.slice(0, told)) || isOneOf(opening[0], "if|si|unless");
+  return governs(beforeFirst(previous, isPast)) || isOneOf(opening[0], "if|si|unless");
 }
 
 /** "In 2019", and not "in 2019 ms". */
@@ -123,8 +119,7 @@ function namesYear(words: Words): boolean {
 
 /** The time must be that of this verb, which it is not in "I pushed the fix we discussed earlier". */
 function isEarlier({ lead, rest, opening, after }: Clause): boolean {
-  const end = rest.findIndex((word, at) => at > 0 && NEW_SUBJECT.has(word));
-  const own = end === -1 ? rest : rest.slice(0, end);
+  const own = beforeFirst(rest, (word, at) => at > 0 && NEW_SUBJECT.has(word));
   const attributive = (words: Words, span: Span): boolean => isOneOf(words[span.start - 1], "the|my|our|your");
   const dated = (words: Words): boolean =>
     EARLIER.findAll(words).some((span) => !attributive(words, span) || span.end > span.start + 1) || namesYear(words);
@@ -132,17 +127,19 @@ function isEarlier({ lead, rest, opening, after }: Clause): boolean {
     after[0] === "(" && dated(after.slice(0, 6));
 }
 
-/** Whether the author states this as news. */
-export function isAsserted(clause: Clause): boolean {
-  const hearsay = HEARSAY.foundIn(clause.lead) || HEARSAY.startsAt(clause.opening) ||
-    HEARSAY.startsAt(clause.after, 1);
-  // "Given that the tests pass" and "it passes because" take the fact for granted, in order to explain something.
-  const explains = isOneOf(clause.lead[0], "given|because|since|car|parce") || clause.link === "because" ||
-    isOneOf(clause.after[0], "because|car") && !isOneOf(clause.after[1], "i|we|j'") &&
-      clause.lead.length > 0 && !isOneOf(clause.lead[0], "i|we|j'");
-  return !isNegated(clause) && !isUnreal(clause) && !isEarlier(clause) && !hearsay && !explains;
+function isHearsay({ lead, opening, after }: Clause): boolean {
+  return HEARSAY.foundIn(lead) || HEARSAY.startsAt(opening) || HEARSAY.startsAt(after, 1);
 }
 
-export function assertsAny(words: Words, phrases: Phrases): boolean {
-  return phrases.findAll(words).some((span) => isAsserted(clauseAround(words, span)));
+/** "Given that the tests pass" and "it passes because" take the fact for granted, in order to explain something. */
+function explains({ lead, after, link }: Clause): boolean {
+  if (isOneOf(lead[0], "given|because|since|car|parce") || link === "because") return true;
+  return isOneOf(after[0], "because|car") && lead.length > 0 && !isOneOf(after[1], "i|we|j'") &&
+    !isOneOf(lead[0], "i|we|j'");
+}
+
+/** The clauses of these verbs that the author states as news. */
+export function assertedClauses(words: Words, verbs: Phrases): Clause[] {
+  return verbs.findAll(words).map((span) => clauseAround(words, span))
+    .filter((clause) => ![isNegated, isUnreal, isEarlier, isHearsay, explains].some((voids) => voids(clause)));
 }

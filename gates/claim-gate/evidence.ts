@@ -4,13 +4,16 @@ import type { Activity, Turn } from "../../core/host/transcript/turn.ts";
 import { runsLinter } from "./actions.ts";
 import { type Finding, findingIn, runsGit } from "./receipts.ts";
 import { outcomeIn, plain, totalsIn } from "./results.ts";
-import type { Config, Kind } from "./settings.ts";
+import type { Kind } from "./settings.ts";
 
 /** Why a claim is unfounded: its last try failed or never showed how it ended, files changed since, or there was none. */
 export type Lack = "failed" | "unseen" | "stale" | "none";
 
-export interface Claim {
+interface Claim {
   kind: Kind;
+  cwd: string;
+  /** The user's own patterns of a call that proves it. */
+  receipts: string[];
   /** The message owns up to a failure, as in "2 fail, 60 pass", so a failed run backs it too. */
   admitsFailure: boolean;
   /** It credits a git hook, which may have printed nothing. */
@@ -70,8 +73,6 @@ interface Step {
 }
 
 interface Inquiry extends Claim {
-  cwd: string;
-  config: Config;
   /** Whether it covers earlier turns. Within one turn, only a test run or a push can be outdated. */
   wide: boolean;
 }
@@ -86,7 +87,7 @@ async function stepAt(activity: Activity, at: number, inquiry: Inquiry): Promise
   }
   const analysis = await analyseCall(call, cwd);
   const run = { call, analysis, ...end ?? { output: "", failed: false } };
-  const found = await findingIn(kind, run, inquiry.config.receipts_extra);
+  const found = await findingIn(kind, run, inquiry.receipts);
   if (end === null && kind !== "verified") return { finding: found && "unseen" };
   const commits = worked && runsGit(analysis, "commit");
   // A line that commits and then fails to push has still made the commit.
@@ -135,8 +136,8 @@ async function lackIn(activity: Activity, inquiry: Inquiry): Promise<Lack | null
 }
 
 /** Null when the claim stands. Earlier turns are read only when this one does not settle it. */
-export async function lackOf(claim: Claim, turn: Turn, cwd: string, config: Config): Promise<Lack | null> {
-  const lack = await lackIn(turn, { ...claim, cwd, config, wide: false });
+export async function lackOf(turn: Turn, claim: Claim): Promise<Lack | null> {
+  const lack = await lackIn(turn, { ...claim, wide: false });
   if (lack === null || lack === "failed") return lack;
-  return await lackIn(turn.session?.() ?? turn, { ...claim, cwd, config, wide: true });
+  return await lackIn(turn.session?.() ?? turn, { ...claim, wide: true });
 }

@@ -3,9 +3,9 @@ import { compilePatterns } from "../../core/base/linear_pattern.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { host } from "../../core/host/registry.ts";
 import { type CallAnalysis, lineOf, type ToolCall, type ToolKind } from "../../core/host/tool_call.ts";
-import { actionsOf, gitCall, HTTP_CLIENTS, isPassive, runsOwnTask } from "./actions.ts";
+import { actionsOf, argsOf, gitCall, HTTP_CLIENTS, isPassive, runsOwnTask } from "./actions.ts";
 import { neverRan, outcomeIn, plain, shownByGit, shownByRemote, totalsIn } from "./results.ts";
-import type { Config, Kind } from "./settings.ts";
+import type { Kind } from "./settings.ts";
 import { maskOf, printedStatus } from "./status.ts";
 
 /** `possible` is a call that may have done it out of sight, and `unseen` a try whose outcome never showed. */
@@ -33,7 +33,6 @@ const MCP_ACTIONS: Partial<Record<Kind, RegExp>> = {
 };
 
 const findingOf = (outcome: boolean | null): Finding => outcome === null ? null : outcome ? "done" : "failed";
-const argsOf = ({ args }: ShellCommand): string[] => args.map(({ text }) => text);
 
 export function runsGit({ commands }: CallAnalysis, verb: string): boolean {
   return commands.some((command) => {
@@ -105,12 +104,12 @@ function judgeOther(kind: Kind, { call, output, failed }: Run): Finding {
   return findingOf(kind === "tests" ? outcomeIn(kind, output) : outcomeIn(kind, output) || null);
 }
 
-export async function findingIn(kind: Kind, ended: Run, extra: Config["receipts_extra"]): Promise<Finding> {
+export async function findingIn(kind: Kind, ended: Run, receipts: string[]): Promise<Finding> {
   const { call, failed } = ended;
   if (kind === "verified") return LOOKING.includes(call.kind) ? findingOf(!failed) : null;
   const run = { ...ended, output: plain(ended.output) };
-  if (extra[kind]?.length) {
-    const matches = await compilePatterns(extra[kind]!, { ignoreCase: kind !== "pushed" && kind !== "merged" });
+  if (receipts.length > 0) {
+    const matches = await compilePatterns(receipts, { ignoreCase: kind !== "pushed" && kind !== "merged" });
     const text = `${call.name} ${host.tools.commandIn(call) ?? JSON.stringify(call.input).slice(0, 600)}`;
     if (matches(text) !== null) return findingOf(!failed && outcomeIn(kind, run.output) !== false);
   }

@@ -1,8 +1,16 @@
 // The sentences of a message in which its author may be reporting something.
 import { cleanProse, CODE, replaceCodeSpans, withoutFences } from "../../core/base/prose/clean.ts";
-import { isReadable } from "../../core/base/prose/language.ts";
+import {
+  isHeading,
+  isListItem,
+  isQuestion,
+  isReadable,
+  type Sentence,
+  sentencesOf,
+  tailOf,
+  withWords,
+} from "../../core/base/prose/sentences.ts";
 import { Phrases } from "../../core/base/prose/phrases.ts";
-import { isHeading, isListItem, isQuestion, sentencesOf, tailOf } from "../../core/base/prose/sentences.ts";
 import { wordsOf } from "../../core/base/prose/words.ts";
 
 const WINDOW = 1500;
@@ -52,10 +60,10 @@ function statedPart(sentence: string): string {
 }
 
 /** `window` is how much of the prose's end is read. */
-export function statementsOf(message: string, window: number = WINDOW): string[] {
+export function statementsOf(message: string, window: number = WINDOW): Sentence[] {
   const text = replaceCodeSpans(withoutFences(message), (code) => TELLING_CODE.exec(code)?.[0] ?? CODE);
   // The wider cut keeps the title of a list that starts before the window.
   const prose = withoutOpenItems(tailOf(cleanProse(text), 3 * window));
   return sentencesOf(tailOf(prose, window)).filter((sentence) => isReadable(sentence) && !LEGEND.test(sentence))
-    .map((sentence) => statedPart(sentence).replace(ASIDE, "")).filter(Boolean);
+    .map((sentence) => statedPart(sentence).replace(ASIDE, "")).filter(Boolean).map(withWords);
 }

@@ -1,8 +1,8 @@
 // Claims that tests pass.
-import { CONDITIONS } from "../../core/base/prose/grammar.ts";
+import { beforeFirst, CONDITIONS } from "../../core/base/prose/grammar.ts";
 import { isOneOf, Phrases } from "../../core/base/prose/phrases.ts";
 import { type Words, wordSet } from "../../core/base/prose/words.ts";
-import { assertsAny, type Clause, clauseAround, isAsserted } from "./clause.ts";
+import { assertedClauses, type Clause } from "./clause.ts";
 
 const PASSES = new Phrases(`
   pass|passes|passed|passing|green|succeed|succeeds|succeeded|successful, ran|run|runs clean|cleanly|successfully|fine
@@ -12,11 +12,11 @@ const TESTS = wordSet("test tests suite suites spec specs ci pytest jest vitest 
 const OBJECT = wordSet("a an the it its their through null undefined [code] [quote] un une par");
 const LIMIT = new Phrases(`
   only|even|regardless|vacuously|seulement|même, by accident|luck|chance|coincidence, for the wrong, par hasard`);
-const NOUN_PASS = /^(?:a|first|second|another|one|final|cleanup|this|to)$/;
+/** After these, "pass" is a noun, an act of a person, or said of no test. */
+const BEFORE_NO_VERDICT = wordSet("a first second another one final cleanup this to i we you 0");
 const FAILURE = "fail|fails|failed|failing|failure|failures|échoue|échouent|échec|échecs";
 const FAILS = new Phrases(FAILURE);
-const NO_FAILURE = new Phrases(`
-  0|no|zero|without|aucun|sans|previously|formerly|was|were|the *? ${FAILURE}`);
+const NO_FAILURE = new Phrases(`0|no|zero|without|aucun|sans|previously|formerly|was|were|the *? ${FAILURE}`);
 
 /** Words that place a failure in a test run. */
 const OF_A_RUN = wordSet(`pass passes passed passing case cases pre-existing preexisting unrelated flaky remaining still
@@ -34,55 +34,47 @@ const CLEANLY = new Phrases(`
 const STAND_INS = wordSet("they them it both everything is are of");
 
 const isCount = (word = ""): boolean => /^[1-9]\d*(?:\/\d+)?$/.test(word);
+const standsIn = (word: string): boolean => isCount(word) || STAND_INS.has(word);
 
 /** "I ran the suite, with no failures". */
 function ranCleanly(words: Words): boolean {
-  return CLEANLY.foundIn(words) && RAN.findAll(words).some((span) => {
-    const clause = clauseAround(words, span);
+  return CLEANLY.foundIn(words) && assertedClauses(words, RAN).some(({ lead, rest }) => {
     // In "ran the migration on the test database", the tests are not what ran.
-    const place = clause.rest.findIndex((word) => isOneOf(word, "on|in|against|for|sur|dans"));
-    const what = [
-      ...clause.lead.filter((word) => word !== "s'").slice(-1),
-      ...clause.rest.slice(0, place === -1 ? undefined : place),
-    ];
-    return what.some((word) => TESTS.has(word)) && isAsserted(clause);
+    const object = beforeFirst(rest, (word) => isOneOf(word, "on|in|against|for|sur|dans"));
+    return TESTS.has(lead.findLast((word) => word !== "s'")) || TESTS.foundIn(object);
   });
 }
 
-/** "I added six cases. All of them pass": the tests are named in what was `said` just before. */
-function refersToTests({ lead, rest }: Clause, said: Words): boolean {
+/** "I added six cases. All of them pass": the tests are named in what was said just before. */
+function refersToTests({ before, lead, rest }: Clause, sentenceBefore: Words): boolean {
+  const said = [...sentenceBefore.slice(-30), ...before.slice(-30)];
   const hasSubject = lead.length > 0 || isOneOf(said.at(-1), "all|both");
-  const standsIn = hasSubject && lead.every((word) => isCount(word) || STAND_INS.has(word));
-  return standsIn && rest.every((word) => word === "now") && said.some((word) => TESTS.has(word) || word === "cases");
+  return hasSubject && lead.every(standsIn) && rest.every((word) => word === "now") &&
+    (TESTS.foundIn(said) || said.includes("cases"));
 }
 
-function isAboutTests({ lead, rest, opening }: Clause, previous = ""): boolean {
+function isAboutTests({ verb, before, lead, rest, opening }: Clause): boolean {
   // Before another noun, as in "the spec review", a spec is a document.
   const subject = lead.filter((word, at) => word !== "spec" || /^(?:is|now|for|suite|)$/.test(lead[at + 1] ?? ""));
-  if (subject.slice(-8).some((word) => TESTS.has(word)) || rest.slice(0, 4).some((word) => TESTS.has(word))) {
-    return true;
+  if (TESTS.foundIn([...subject.slice(-8), verb, ...rest.slice(0, 4)])) return true;
+  if (lead.every(standsIn) && TESTS.foundIn(opening)) return true;
+  return lead.length <= 1 && isCount(before.at(-1)) && rest.length < 3 || /^everything(?: is)?$/.test(lead.join(" "));
+}
+
+/** Whether "pass" says how something ended, with no reservation. */
+function isVerdict({ verb, before, lead, rest }: Clause): boolean {
+  const passesSomething = OBJECT.has(rest[0]) && !TESTS.foundIn(rest.slice(0, 4));
+  const adjective = isOneOf(verb, "passing|green") && TESTS.has(rest[0]) && !isCount(before.at(-1));
+  if (passesSomething || adjective || BEFORE_NO_VERDICT.has(before.at(-1)) || rest.slice(0, 2).includes("does")) {
+    return false;
   }
-  const bare = lead.every((word) => isCount(word) || STAND_INS.has(word));
-  if (bare && opening.some((word) => TESTS.has(word))) return true;
-  return lead.length <= 1 && isCount(previous) && rest.length < 3 || /^everything(?: is)?$/.test(lead.join(" "));
+  return !(CONDITIONS.startsAt(rest) && rest[0] !== "when" || LIMIT.startsAt(rest) || lead.includes("only"));
 }
 
 export function claimsTestsPass(words: Words, sentenceBefore: Words): boolean {
-  if (ranCleanly(words) || assertsAny(words, NONE_FAIL)) return true;
-  return PASSES.findAll(words).some((span) => {
-    const clause = clauseAround(words, span);
-    const { lead, rest } = clause;
-    const previous = words[span.start - 1];
-    const passesSomething = OBJECT.has(rest[0] ?? "") && !rest.slice(0, 4).some((word) => TESTS.has(word));
-    const adjective = isOneOf(words[span.start], "passing|green") && TESTS.has(rest[0] ?? "") &&
-      !isCount(previous);
-    const notAVerdict = isOneOf(previous, "i|we|you") || rest.slice(0, 2).includes("does");
-    if (passesSomething || adjective || notAVerdict || NOUN_PASS.test(previous ?? "") || previous === "0") return false;
-    if (CONDITIONS.startsAt(rest) && rest[0] !== "when" || LIMIT.startsAt(rest) || lead.includes("only")) return false;
-    const named = words[span.start] === "tests" || isAboutTests(clause, previous);
-    const said = [...sentenceBefore.slice(-30), ...words.slice(Math.max(0, span.start - 30), span.start)];
-    return (named || refersToTests(clause, said)) && isAsserted(clause);
-  });
+  if (ranCleanly(words) || assertedClauses(words, NONE_FAIL).length > 0) return true;
+  return assertedClauses(words, PASSES).filter(isVerdict)
+    .some((clause) => isAboutTests(clause) || refersToTests(clause, sentenceBefore));
 }
 
 /** Whether the sentence owns up to a failure, which "0 failed" and "the failing test" do not. */

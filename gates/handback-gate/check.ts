@@ -1,8 +1,9 @@
 import { excerpt } from "../../core/base/text.ts";
 import { compilePatterns } from "../../core/base/linear_pattern.ts";
-import { cleanProse, isJsonDocument } from "../../core/base/prose/clean.ts";
+import { cleanProse } from "../../core/base/prose/clean.ts";
 import { tailOf } from "../../core/base/prose/sentences.ts";
-import type { Check } from "../kit/gate.ts";
+import { answerCheck } from "../kit/answer_check.ts";
+import type { GateContext } from "../kit/gate.ts";
 import { handbacksIn } from "./handbacks.ts";
 import type { Config } from "./gate.ts";
 
@@ -12,23 +13,17 @@ const SHOWN = 4;
 const REMEDY = "Do it yourself first, with a placeholder where that is harmless. If only the user can, say why in " +
   "the same paragraph: only they know the answer; an irreversible or external act needs their go; the fact is absent " +
   "from every source that you searched; a human-only check or access that you lack is in the way; or the " +
-  "terms forbid automation. Then give the whole answer again.";
+  "terms forbid automation.";
 
-const check: Check<Config> = async (_event, { config, message, turn }) => {
-  const text = await message();
-  if (isJsonDocument(text)) return {};
+async function faultIn(answer: string, { config, turn }: GateContext<Config>): Promise<string | null> {
   const extra = await compilePatterns(config.handback_patterns_extra, { verbose: true });
-  const candidates = handbacksIn(tailOf(cleanProse(text), TAIL), config.user_names, extra);
-  if (candidates.length === 0) return {};
+  const candidates = handbacksIn(tailOf(cleanProse(answer), TAIL), config.user_names, extra);
+  if (candidates.length === 0) return null;
   const wanted = (await import("./prompt.ts")).wantedIn((await turn()).prompts);
   const found = candidates.filter(({ mayAdvise }) => wanted === "work" || (wanted === "answer" && !mayAdvise));
-  if (found.length === 0) return {};
-  const reason = [
-    "Your answer hands the user work with no reason why only they can do it:",
-    ...found.slice(0, SHOWN).map(({ sentence }) => `- "${excerpt(sentence, 160)}"`),
-    `${REMEDY} ${config.reason_suffix}`.trimEnd(),
-  ].join("\n");
-  return { refuse: { reason, class: "handback_no_class", door: "handback_gate" } };
-};
+  if (found.length === 0) return null;
+  const quotes = found.slice(0, SHOWN).map(({ sentence }) => `- "${excerpt(sentence, 160)}"`);
+  return ["Your answer hands the user work with no reason why only they can do it:", ...quotes, REMEDY].join("\n");
+}
 
-export default check;
+export default answerCheck({ class: "handback_no_class", door: "handback_gate", skipsJson: true }, faultIn);

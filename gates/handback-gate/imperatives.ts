@@ -30,7 +30,7 @@ const OBJECTS = wordSet(`the a an your it them this that these those both all an
   le la les l' un une ton ta tes votre vos ce cet cette ces ceci cela ça moi toi vous sur dans ensuite`);
 const AFTER_MOTION = wordSet("go head navigate switch connect upgrade push");
 const FINITE_VERBS = wordSet(`is are was were has have had does did will can takes took works fails passes looks shows
-  ran went remains stays keeps makes means lets avoids happens now est sont a`);
+  ran went remains stays keeps makes means lets avoids happens est sont`);
 const SUBORDINATORS = wordSet(`and then so to that which when once if after before until because where while as you i
   et puis pour que qui quand si`);
 
@@ -57,7 +57,7 @@ function isFrenchOrder(word: string): boolean {
 }
 
 /** Whether this English verb is something that a person does to a project. */
-export function isAction(word = ""): boolean {
+export function isAction(word: string | undefined): boolean {
   return PLAIN_VERBS.has(word) || OTHER_VERBS.has(word) || ALSO_PAST.has(word);
 }
 
@@ -66,7 +66,7 @@ function hasOwnVerb(words: Words, at: number): boolean {
   for (let next = at + 1; next < words.length && !isMark(words[next]); next++) {
     const word = words[next]!;
     if (SUBORDINATORS.has(word)) return false;
-    if (FINITE_VERBS.has(word) && word !== "a" && word !== "now") return true;
+    if (FINITE_VERBS.has(word)) return true;
     if (/[^e]ed$/.test(word) && !OBJECTS.has(words[next - 1]!.replace("[code]", ""))) return true;
   }
   return false;
@@ -90,8 +90,8 @@ function isPluralSubject(words: Words, at: number): boolean {
 
 /** `Open Settings and turn it on`: the second verb shows what the first is. */
 function leadsToOrder(words: Words, at: number): boolean {
-  const [, noun, joiner, verb, object = ""] = words.slice(at, at + 5);
-  return !isMark(noun) && (joiner === "and" || joiner === "then") && isAction(verb) && !ALSO_PAST.has(verb!) &&
+  const [, noun, joiner, verb, object] = words.slice(at, at + 5);
+  return !isMark(noun) && (joiner === "and" || joiner === "then") && isAction(verb) && !ALSO_PAST.has(verb) &&
     OBJECTS.has(object);
 }
 
@@ -105,10 +105,8 @@ function isOrderAt(words: Words, start: number): boolean {
   }
   if (verb === "try" && /[a-z]{2}ing$/.test(next)) return true;
   if (verb === "give") return hasOneOf(words.slice(at, at + 6), "try|go|spin|shot");
-  if (words.slice(start, at).some((word) => word === "please" || word === "sure" || word === "to")) return true;
-  if (ALSO_PAST.has(verb)) {
-    return hasObject && (words.includes("your") || isOneOf(words[at - 1], "now|then|just"));
-  }
+  if (hasOneOf(words.slice(start, at), "please|sure|to")) return true;
+  if (ALSO_PAST.has(verb)) return hasObject && (words.includes("your") || isOneOf(words[at - 1], "now|then|just"));
   if (isOneOf(next, "the|a|an|your|it|them")) return true;
   if (hasOwnVerb(words, at)) return false;
   if (hasObject) return !(next === "[code]" && isThirdPerson(words[at + 2]));
@@ -141,9 +139,9 @@ export function handsOverSteps(leadIn: Words): boolean {
 /** What follows a label, as in `Minimal: add a flag`, explains it. */
 function ordersAfterLabel(words: Words, at: number): boolean {
   const label = words.slice(0, at - 1);
-  if (handsOverSteps(label) || label.some((word) => READER.has(word))) return true;
+  if (handsOverSteps(label) || READER.foundIn(label)) return true;
   const isReport = label.length < 4 && /ed$|^done$|^fix$/.test(label.at(-1) ?? "");
-  return ADDRESSES.startsAt(words, at) || (isReport && OPERATING.has(words[OPENERS.skip(words, at)] ?? ""));
+  return ADDRESSES.startsAt(words, at) || (isReport && OPERATING.has(words[OPENERS.skip(words, at)]));
 }
 
 function startsClause(words: Words, at: number): boolean {
@@ -154,9 +152,9 @@ function startsClause(words: Words, at: number): boolean {
   if (words[at] === "so" || (before === "," && words[at] === "just")) return true;
   if (before !== ",") return false;
   const opening = words.slice(0, at - 1);
-  if (!FRONTED.has(words[0]!) || opening.includes(",")) return false;
+  if (!FRONTED.has(words[0]) || opening.includes(",")) return false;
   // In `Then I will rebuild, run the tests` the comma parts the agent's own verbs.
-  return SUBORDINATORS.has(words[0]!) && words[0] !== "then" || !opening.some((word) => OWN_SUBJECTS.has(word));
+  return SUBORDINATORS.has(words[0]) && words[0] !== "then" || !OWN_SUBJECTS.foundIn(opening);
 }
 
 /** The sentence's order, if it has one: said to the reader, or bare and about running something or changing it. */

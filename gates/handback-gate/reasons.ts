@@ -65,11 +65,12 @@ const UNABLE = new Phrases(`
   i can not, i am|was not able|allowed|permitted to, i am|was unable to, i do not have ... access|permission|credentials
   i have no ... access|permission|credentials, je ne peux pas, je n' ai pas accès
   needs|need|requires|require ... sudo|root|admin|interactive|terminal|tty|password, permission denied`);
-const KNOWING = new Phrases("tell|say|be|know|guarantee|promise|dire|savoir");
 
 /** Whether the agent says that the way is closed to it. */
 export function isBlocked(words: Words): boolean {
-  return UNABLE.findAll(words).some(({ end }) => !KNOWING.startsAt(words, end));
+  return UNABLE.findAll(words).some(({ end }) =>
+    !isOneOf(words[end], "tell|say|be|know|guarantee|promise|dire|savoir")
+  );
 }
 
 function needsGo(words: Words): boolean {

@@ -1,5 +1,5 @@
 // Hand-backs that are not in the imperative. The notation is that of `Phrases`.
-import { clauseBefore, NEGATIONS } from "../../core/base/prose/grammar.ts";
+import { afterLast, clauseBefore, NEGATIONS } from "../../core/base/prose/grammar.ts";
 import { hasOneOf, isOneOf, Phrases } from "../../core/base/prose/phrases.ts";
 import { type Words, wordSet } from "../../core/base/prose/words.ts";
 import { isAction, OPERATING } from "./imperatives.ts";
@@ -27,8 +27,8 @@ const NO_WORK = new Phrases(`
 
 const MAY = new Phrases("you can|could|may, feel free to, you are free|welcome to");
 const MAY_FRENCH = new Phrases("tu|vous peux|pouvez|pourras|pourrez");
-const FRENCH_ACTION =
-  /^(?:(?:re)?lancer|exécuter|(?:ré)?installer|(?:re)?démarrer|coller|copier|ajouter|supprimer|remplir|corriger|faire|déployer|pousser|fusionner|modifier|appliquer|créer|mettre|occuper|tester)$/;
+const FRENCH_ACTIONS = wordSet(`lancer relancer exécuter installer réinstaller démarrer redémarrer coller copier ajouter
+  supprimer remplir corriger faire déployer pousser fusionner modifier appliquer créer mettre occuper tester`);
 
 const HANDOVERS = new Phrases(`
   over to you, your turn, ball is in your court, take it from here|there $, in your hands, the rest is yours
@@ -49,14 +49,12 @@ const DECISIONS = new Phrases(`
   want|wish|prefer|decide|decided|decision|choice|choose|chosen|pick|picked|preference|thoughts|confirmed|approved, would like
   ready for me, i should|can go|proceed|start|continue, your call, to keep
   voir|décider|choisir|trancher|dire|veux|voulez|préfères|préférez|choisi`);
-const THANKS = new Phrases("thanks|thank|merci");
 const HYPOTHESES = wordSet("if whether unless when whenever case or si quand");
 
 /** `Nothing you need to do`, `if you have to change it`. */
 function isCancelled(words: Words, at: number): boolean {
-  const before = clauseBefore(words, at);
-  const clause = before.slice(before.findLastIndex((word) => isOneOf(word, "so|but|and|donc|mais|et")) + 1);
-  return NEGATIONS.foundIn(clause) || HYPOTHESES.has(clause.at(-1) ?? "");
+  const clause = afterLast(clauseBefore(words, at), (word) => isOneOf(word, "so|but|and|donc|mais|et"));
+  return NEGATIONS.foundIn(clause) || HYPOTHESES.has(clause.at(-1));
 }
 
 /** `The user has to click twice` describes a fault. */
@@ -80,19 +78,19 @@ function offersWork(words: Words): boolean {
   const isNote = hasOneOf(words, "now|always|anytime|later|maintenant|désormais");
   if (isNote && !byHand) return false;
   const english = MAY.findAll(words).some(({ start, end }) => {
-    const verb = words[ADVERBS.skip(words, end)] ?? "";
+    const verb = words[ADVERBS.skip(words, end)];
     if (byHand) return isAction(verb);
     // Further into a sentence, or with `could`, it says what is possible.
     const offers = words[start + 1] === "are" || (start === 0 && words[1] !== "could");
     return offers && (OPERATING.has(verb) || verb === "check" && words.at(-1) === ":");
   });
   return english ||
-    MAY_FRENCH.findAll(words).some(({ end }) => words.slice(end, end + 3).some((word) => FRENCH_ACTION.test(word)));
+    MAY_FRENCH.findAll(words).some(({ end }) => FRENCH_ACTIONS.foundIn(words.slice(end, end + 3)));
 }
 
 function handsOver(words: Words): boolean {
   return HANDOVERS.findAll(words).some(({ start }) =>
-    !isCancelled(words, start) && !DECISIONS.foundIn(words.slice(start)) && !THANKS.startsAt(words, 0) &&
+    !isCancelled(words, start) && !DECISIONS.foundIn(words.slice(start)) && !isOneOf(words[0], "thanks|thank|merci") &&
     !(words[start + 1] === "turn" && isOneOf(words[start - 1], "take|for"))
   );
 }

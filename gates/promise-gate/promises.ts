@@ -1,5 +1,5 @@
 // Sentences that put off the rest of the work.
-import { clauseBefore, NEGATIONS } from "../../core/base/prose/grammar.ts";
+import { beforeFirst, clauseBefore, NEGATIONS, wordsBefore } from "../../core/base/prose/grammar.ts";
 import { hasOneOf, isOneOf, Phrases, type Span } from "../../core/base/prose/phrases.ts";
 import { isMark, type Words, wordSet } from "../../core/base/prose/words.ts";
 
@@ -70,12 +70,11 @@ const SERVICE = wordSet("daemon service server watcher worker scheduler cron app
 const AFTER_DONE = new Phrases(`
   if you ... need|want|like|spot|find|see|notice, if anything|something, si besoin, from now on, in the? future
   going forward, next time`);
-const REMAINDER = new Phrases(REST);
 const GOES_ON = new Phrases(`${GO_ON}|${REST}, keep going, carry on`);
 const TAKES_ON = new Phrases(`${TAKE_ON} ... next|later|afterwards`);
 /** "I will stop here and do the rest later". */
 const RESUMES = new Phrases(`and then? ${GO_ON}, and then? pick ... up, and then? ${TAKE_ON} the ${REST}`);
-const OUTCOMES = new Phrases("gagner|perdre|économiser|avoir|pouvoir|voir|obtenir");
+const OUTCOMES = wordSet("gagner perdre économiser avoir pouvoir voir obtenir");
 const LEADS_IN = wordSet("and so then now next but meanwhile ok okay et puis maintenant ensuite donc mais");
 const FINITE = wordSet(`is are was would takes took requires required means meant caused fixed works fails failed
   cut made gave broke brought saved saves reduced halved removed helped`);
@@ -96,9 +95,7 @@ function hasFiniteVerb(words: Words): boolean {
 
 /** "Continuing would need a token": the participle is a subject. */
 function isGerund(words: Words, { start, end }: Span): boolean {
-  const rest = words.slice(end, end + 8);
-  const clause = rest.slice(0, rest.some(isMark) ? rest.findIndex(isMark) : undefined);
-  return /ing$/.test(words[start] ?? "") && hasFiniteVerb(clause);
+  return words[start]!.endsWith("ing") && hasFiniteVerb(beforeFirst(words.slice(end, end + 8), isMark));
 }
 
 /** "Now converting the tables", with any verb. */
@@ -118,7 +115,7 @@ function pledgesWork(words: Words, { start, end }: Span): boolean {
   if (hasOneOf(clauseBefore(words, start), "said|promised|wrote|dit")) return false;
   const verb = ADVERBS.skip(words, end);
   if (NO_WORK.startsAt(words, verb)) return words[verb] === "stop" && RESUMES.find(words, verb) !== null;
-  const outcome = words[start] === "we" || words[start] === "on" && OUTCOMES.startsAt(words, verb);
+  const outcome = words[start] === "we" || words[start] === "on" && OUTCOMES.has(words[verb]);
   return !outcome || GOES_ON.foundIn(words) || TAKES_ON.startsAt(words, verb);
 }
 
@@ -131,23 +128,22 @@ function asksUser(words: Words, { start, end }: Span): boolean {
 
 /** "Next: merge it when you are ready" is a step of the user's. */
 function labelsUsersStep(words: Words, { start }: Span): boolean {
-  return /^(?:next|prochaine?)$/.test(words[start] ?? "") && words.some((word) => /^(?:your?|tu|toi|vous)$/.test(word));
+  return isOneOf(words[start], "next|prochain|prochaine") && hasOneOf(words, "you|your|tu|toi|vous");
 }
 
 /** "Je traiterai", "je te les enverrai". */
 function hasFrenchFuture(words: Words): boolean {
   return words.some((word, at) => {
-    const before = words.slice(Math.max(0, at - 3), at);
-    return word.endsWith("rai") && !NO_WORK_TO_COME.has(word) && (before.includes("je") || before.includes("j'")) &&
+    const before = wordsBefore(words, at, 3);
+    return word.endsWith("rai") && !NO_WORK_TO_COME.has(word) && hasOneOf(before, "je|j'") &&
       !NEGATIONS.foundIn(before);
   });
 }
 
 /** Whether what runs in the background is unfinished work, as opposed to a service or something that has ended. */
 function isOwnJob(words: Words): boolean {
-  const unfinished = REMAINDER.foundIn(words);
   const going = hasOneOf(words, "running|continues|continuing|going|processing|started|launched|kicked|tourne|lancé");
-  return (unfinished || going && !words.some((word) => SERVICE.has(word))) &&
+  return (hasOneOf(words, REST) || going && !SERVICE.foundIn(words)) &&
     !hasOneOf(words, "was|were|ran|finished|completed|était");
 }
 

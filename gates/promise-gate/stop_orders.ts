@@ -1,5 +1,5 @@
 // What a prompt says about stopping.
-import { isNegatedAt } from "../../core/base/prose/grammar.ts";
+import { afterLast, isNegatedAt, wordsBefore } from "../../core/base/prose/grammar.ts";
 import { isOneOf, Phrases, type Span } from "../../core/base/prose/phrases.ts";
 import { isMark, type Words, wordSet } from "../../core/base/prose/words.ts";
 
@@ -67,25 +67,24 @@ const OBJECT = wordSet("the a an my our your this that any it on le la les l'");
 
 /** An imperative has no subject before it, unlike "the workers do not stop". */
 function isImperative(words: Words, { start }: Span): boolean {
-  const before = words.slice(Math.max(0, start - 12), start);
-  const lead = before.slice(before.findLastIndex((word) => isMark(word) || OPENERS.has(word)) + 1);
+  const before = wordsBefore(words, start, 12);
+  const lead = afterLast(before, (word) => isMark(word) || OPENERS.has(word));
   if (ADDRESS.skip(lead) < lead.length) return false;
   const joined = lead.length === 0 && isOneOf(before.at(-1), "and|but|et");
-  return !(joined && HAS_SUBJECT.has(words[0] ?? "") && !before.some(isMark));
+  return !(joined && HAS_SUBJECT.has(words[0]) && !before.some(isMark));
 }
 
 /** "Do not stop the server", "keep the header visible until". */
 function hasOtherObject(words: Words, { start, end }: Span): boolean {
-  if (words[start] === "keep" && OBJECT.has(words[start + 1] ?? "")) return true;
+  if (words[start] === "keep" && OBJECT.has(words[start + 1])) return true;
   const verb = isOneOf(words[end - 1], "stop|pause|quit|halt|stopping|pausing|pas");
-  return verb && OBJECT.has(words[end] ?? "") && !isOneOf(words[end + 1], "work|job|task|travail");
+  return verb && OBJECT.has(words[end]) && !isOneOf(words[end + 1], "work|job|task|travail");
 }
 
 function qualifiesOrder(words: Words, span: Span): boolean {
-  const before = words.slice(Math.max(0, span.start - 30), span.start);
-  const stretch = before.slice(before.findLastIndex((word) => word === ";" || word === ":" || word === ",") + 1);
+  const stretch = afterLast(wordsBefore(words, span.start, 30), (word) => isOneOf(word, ";|:|,"));
   const order = stretch.slice(ADDRESS.skip(stretch));
-  return !HAS_SUBJECT.has(order[0] ?? "") && words[span.end] !== "instead" && !DESCRIBES.foundIn(order) &&
+  return !HAS_SUBJECT.has(order[0]) && words[span.end] !== "instead" && !DESCRIBES.foundIn(order) &&
     !isNegatedAt(words, span.start);
 }
 

@@ -1,10 +1,9 @@
 // Tells a rule for future conduct from the same words said of software, of the past or of someone else.
 import type { Matcher } from "../../core/base/linear_pattern.ts";
 import { clauseBefore } from "../../core/base/prose/grammar.ts";
-import { isReadable } from "../../core/base/prose/language.ts";
+import { isQuestion, isReadable, type Sentence } from "../../core/base/prose/sentences.ts";
 import { isOneOf, Phrases, type Span } from "../../core/base/prose/phrases.ts";
-import { isQuestion, sentencesOf } from "../../core/base/prose/sentences.ts";
-import { isMark, type Words, wordsOf } from "../../core/base/prose/words.ts";
+import { isMark, type Words } from "../../core/base/prose/words.ts";
 import { describesSoftware, isConduct, scopeOf, speaksOfOwnFuture, subjectOf, undertakes } from "./conduct.ts";
 import * as say from "./vocabulary.ts";
 
@@ -28,8 +27,8 @@ function hasMarkedRule(sentence: Words, previous: Words, next: Words): boolean {
 /** `I am moving forward with the plan`, `the next time the job runs`, `we reject dates in the future`. */
 function hasOtherSense(words: Words, { start, end }: Span): boolean {
   if (words[end - 1] === "future") {
-    if (isOneOf(words[end], "reference|consideration|use|readers") && !say.WILL.foundIn(words)) return true;
-    return /s$|^(?:date|time|timestamp|is)$/.test(words[start - 1] ?? "") && !say.WILL.foundIn(words);
+    const ofData = /s$|^(?:date|time|timestamp|is)$/.test(words[start - 1] ?? "");
+    return (ofData || isOneOf(words[end], "reference|consideration|use|readers")) && !say.WILL.foundIn(words);
   }
   if (words[start] === "next") return words[start - 1] === "the";
   if (words[start] !== "moving" && words[start] !== "going") return false;
@@ -54,19 +53,19 @@ function hasPledge(words: Words, previous: Words): boolean {
 
 /** `Every migration must have a rollback`, and not `every key must be a string`. */
 function bindsAllWork(words: Words): boolean {
-  const obligation = say.OBLIGATIONS.find(words) ?? (words[0] === "no" ? { start: words.indexOf("may") } : null);
-  if (!obligation || obligation.start < 1) return false;
-  const subject = clauseBefore(words, obligation.start);
-  const always = isOneOf(words[obligation.start + 1], "always|never|toujours|jamais");
+  const verb = say.OBLIGATIONS.find(words)?.start ?? (words[0] === "no" ? words.indexOf("may") : -1);
+  if (verb < 1) return false;
+  const subject = clauseBefore(words, verb);
+  const always = isOneOf(words[verb + 1], "always|never|toujours|jamais");
   const at = subject.findIndex((word) => say.QUANTIFIERS.has(word));
   // `All tests should pass now` and `all the changes need to be rebased` are about the work in hand.
-  const inHand = words[obligation.start] === "should" || subject.at(-1) === "only" ||
+  const inHand = words[verb] === "should" || subject.at(-1) === "only" ||
     /^(?:the|these|those|three|two|\d+)$/.test(subject[at + 1] ?? "") || THIS_WORK.foundIn(subject);
   if (!always && (at === -1 || at > 1 || inHand)) return false;
   const kind = subjectOf(subject.slice(at + 1));
   const describes = words.includes("been") || describesSoftware(words);
   // `Each session must have [code] set` is a demand on data.
-  if (words[obligation.start + 2] === "[code]" && words[obligation.start + 1] === "have") return false;
+  if (words[verb + 2] === "[code]" && words[verb + 1] === "have") return false;
   return !describes && (kind === "work" || say.WORK_PRACTICES.foundIn(words) || say.FUTURE_WORK.foundIn(words));
 }
 
@@ -75,7 +74,7 @@ function isLabelled(words: Words, next: Words, nearby: Words): boolean {
   const label = say.LABELS.endAt(words, 0);
   if (label === -1) return false;
   const end = Math.max(label, say.FROM_NOW_ON.endAt(words, label), say.LATER_ON.endAt(words, label));
-  if (!(end === words.length || /^[:(-]$/.test(words[end]!))) return false;
+  if (!(end === words.length || isOneOf(words[end], ":|(|-"))) return false;
   const body = end + 1 < words.length ? words.slice(end + 1) : next;
   const isCount = /^\d+$/.test(body[0] ?? "");
   const isToolsRule = body[0] === "[code]" && !say.OBLIGATIONS.foundIn(body);
@@ -95,17 +94,15 @@ function namesVendor(sentence: string, vendors: readonly string[]): boolean {
   });
 }
 
-/** The first sentence of cleaned prose that announces a standing rule, or null. */
-export function announcedRule(prose: string, vendors: readonly string[], extra: Matcher): string | null {
-  const sentences = sentencesOf(prose);
-  const all = sentences.map(wordsOf);
-  return sentences.find((sentence, at) => {
-    const [previous = [], words = [], next = []] = [all[at - 1], all[at], all[at + 1]];
+/** The first sentence that announces a rule for the future. */
+export function announcedRule(sentences: Sentence[], vendors: readonly string[], extra: Matcher): string | undefined {
+  return sentences.find(({ text, words }, at) => {
+    const [previous = [], next = []] = [sentences[at - 1]?.words, sentences[at + 1]?.words];
     const worded = hasMarkedRule(words, previous, next) || hasPledge(words, previous) || bindsAllWork(words) ||
       isLabelled(words, next, [...previous, ...words, ...next]);
     // A table row compares or lists.
-    const announces = (worded && !sentence.startsWith("|") && isReadable(sentence)) || extra(sentence) !== null;
-    if (!announces || isQuestion(sentence) || say.DENIALS.foundIn(words)) return false;
+    const announces = (worded && !text.startsWith("|") && isReadable(text)) || extra(text) !== null;
+    if (!announces || isQuestion(text) || say.DENIALS.foundIn(words)) return false;
     const own = say.WILL.find(words);
     const offer = say.OFFERS.find(words);
     if (offer) {
@@ -114,6 +111,6 @@ export function announcedRule(prose: string, vendors: readonly string[], extra: 
     }
     if (speaksOfOwnFuture(words)) return true;
     const context = previous.at(-1) === ":" ? [...previous, ...words] : words;
-    return !say.SOURCES.foundIn(context) && !namesVendor(sentence, vendors);
-  }) ?? null;
+    return !say.SOURCES.foundIn(context) && !namesVendor(text, vendors);
+  })?.text;
 }

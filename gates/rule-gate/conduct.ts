@@ -1,7 +1,7 @@
 // Who acts in a sentence: the agent or its team, or some software.
-import { clauseBefore } from "../../core/base/prose/grammar.ts";
+import { afterLast, clauseBefore, wordsBefore } from "../../core/base/prose/grammar.ts";
 import { hasOneOf, isOneOf, Phrases, type Span } from "../../core/base/prose/phrases.ts";
-import { isMark, type Words, wordSet } from "../../core/base/prose/words.ts";
+import { isMark, type Words, type WordSet, wordSet } from "../../core/base/prose/words.ts";
 import * as say from "./vocabulary.ts";
 
 const SPEAKER = wordSet("i we je j' nous");
@@ -9,31 +9,28 @@ const SPEAKER = wordSet("i we je j' nous");
 const NOT_AN_UNDERTAKING = wordSet(`have had was were did made set put wrote found ran got built kept left think see
   expect believe hope guess know could would might may can ai avais avons pense crois vois`);
 const DETERMINERS = wordSet("the a an this that these those your our le la les l' un une ce cette ton ta votre");
-const READER = wordSet("you tu vous");
-const POSSIBLY = wordSet("may might could can pourrait pourra peut");
+/** The reader, or what is only possible. */
+const NOT_BINDING = wordSet("you tu vous may might could can pourrait pourra peut");
 
-/** What things will be like, or the choices that there are. */
+/** What things will be like, the choices that there are, and what a change is expected to do. */
 const OUTLOOK = new Phrases(`
   will|should be|get much|far|a? bit|lot? easier|simpler|faster|quicker|safer|cheaper|cleaner|smoother|fine
-  there is|are *? *? option|options|ways|choices|paths|approaches`);
-
-/** What a change is expected to do. */
-const EXPECTS = new Phrases(`
+  there is|are *? *? option|options|ways|choices|paths|approaches
   should|will|would handle|prevent|catch|cover|fix|stop|work|help, should|will|would take care`);
 
-function isIn(set: ReadonlySet<string>, word = ""): boolean {
+function isIn(set: WordSet, word = ""): boolean {
   return set.has(word) || set.has(word.replace(/s$/, ""));
 }
 
 /** `on` is French for `we` only before a verb, which here is told by the marker next to it or by its ending. */
 function isSpeaker(words: Words, at: number): boolean {
-  if (words[at] !== "on") return SPEAKER.has(words[at]!);
+  if (words[at] !== "on") return SPEAKER.has(words[at]);
   return hasOneOf(words, "désormais|dorénavant|avenir|maintenant|toujours|jamais|chaque");
 }
 
 export function speaksOfOwnFuture(words: Words): boolean {
   const frenchFuture = (word: string): boolean => /.(?:rai|rons)$/.test(word) && word !== "vrai";
-  return say.WILL.foundIn(words) || (words.some((word) => SPEAKER.has(word)) && words.some(frenchFuture));
+  return say.WILL.foundIn(words) || (SPEAKER.foundIn(words) && words.some(frenchFuture));
 }
 
 /** The speaker says what they do or will do. */
@@ -48,11 +45,10 @@ export function undertakes(words: Words): boolean {
 /** What a marker such as `from now on` is said of: what follows it when it opens a clause, else its own clause. */
 export function scopeOf(words: Words, { start, end }: Span): Words {
   const before = clauseBefore(words, start);
-  const opening = Math.max(before.lastIndexOf("so"), before.lastIndexOf("and"), before.lastIndexOf("but")) + 1;
-  const joined = before.slice(opening);
+  const joined = afterLast(before, (word) => isOneOf(word, "so|and|but"));
   const after = words.slice(end, end + 40).filter((word) => !isMark(word));
-  if (joined.length === 0) return after.length > 0 ? after : words.slice(Math.max(0, start - 30), start);
-  const hasOwnSubject = opening === 0 || DETERMINERS.has(joined[0]!) || isIn(say.SOFTWARE, joined[0]);
+  if (joined.length === 0) return after.length > 0 ? after : wordsBefore(words, start, 30);
+  const hasOwnSubject = DETERMINERS.has(joined[0]) || isIn(say.SOFTWARE, joined[0]);
   return [...hasOwnSubject ? joined : before, ...after];
 }
 
@@ -67,7 +63,7 @@ export function subjectOf(scope: Words): "work" | "software" | null {
 }
 
 export function describesSoftware(words: Words): boolean {
-  return words.some((word) => say.SOFTWARE_VERBS.has(word)) || say.PROCESSING.foundIn(words);
+  return say.SOFTWARE_VERBS.foundIn(words) || say.PROCESSING.foundIn(words);
 }
 
 /** `Nous utilisons désormais Vite` reports the state of a project. */
@@ -85,17 +81,16 @@ function statesBehaviour(scope: Words): boolean {
 export function isConduct(scope: Words, marker: "strong" | "weak", afterChange: boolean): boolean {
   if (marker === "weak" && reportsState(scope)) return false;
   if (undertakes(scope)) return !scope.some((word, at) => word === "will" && say.NOT_CONDUCT.startsAt(scope, at + 1));
-  if (scope.slice(0, 3).some((word) => READER.has(word) || POSSIBLY.has(word)) && scope[0] !== "no") return false;
-  if (EXPECTS.foundIn(scope)) return false;
+  if (NOT_BINDING.foundIn(scope.slice(0, 3)) && scope[0] !== "no") return false;
   if (describesSoftware(scope) || OUTLOOK.foundIn(scope)) return false;
   const subject = say.FUTURE_WORK.startsAt(scope) && say.WORK_PRACTICES.foundIn(scope) ? "work" : subjectOf(scope);
   if (subject === null && statesBehaviour(scope)) return false;
   if (say.WORK_PRACTICES.foundIn(scope) && subject !== "software") return true;
   if (marker === "strong") {
     const binds = say.OBLIGATIONS.foundIn(scope) || scope[0] === "no";
-    return say.ORDERS.has(scope[0] ?? "") || subject === "work" || (subject === null && (binds || !afterChange));
+    return say.ORDERS.has(scope[0]) || subject === "work" || (subject === null && (binds || !afterChange));
   }
-  const binding = say.OBLIGATIONS.foundIn(scope) || say.QUANTIFIERS.has(scope[0] ?? "");
+  const binding = say.OBLIGATIONS.foundIn(scope) || say.QUANTIFIERS.has(scope[0]);
   return (binding && subject === "work") ||
     /^(?:always|never|toujours|jamais|plus|il faut|il faudra)\b/.test(scope.join(" "));
 }

@@ -46,7 +46,16 @@ export function isMark(word: string | undefined): boolean {
   return MARKS.has(word ?? "");
 }
 
+export class WordSet extends Set<string> {
+  /** A word beyond the end of a sentence is in no set. */
+  declare has: (word: string | undefined) => boolean;
+
+  foundIn(words: Words): boolean {
+    return words.some((word) => this.has(word));
+  }
+}
+
 /** A set from words parted by white space. */
-export function wordSet(list: string): ReadonlySet<string> {
-  return new Set(list.trim().split(/\s+/));
+export function wordSet(list: string): WordSet {
+  return new WordSet(list.trim().split(/\s+/));
 }

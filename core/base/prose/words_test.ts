@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { wordsOf } from "./words.ts";
+import { wordSet, wordsOf } from "./words.ts";
 
 describe("wordsOf", () => {
   for (
@@ -12,4 +12,9 @@ describe("wordsOf", () => {
       ["a \u2014 [code] - b", "a - [code] - b"],
     ]
   ) it(words, () => assertEquals(wordsOf(text).join(" "), words));
+});
+
+it("a set of words is found in a sentence, and holds no missing word", () => {
+  const set = wordSet(" push\n merge ");
+  assertEquals([set.foundIn(["i", "merge"]), set.foundIn(["merged"]), set.has(undefined)], [true, false, false]);
 });
