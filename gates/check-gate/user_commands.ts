@@ -2,8 +2,7 @@
 import { basename } from "@std/path";
 import { checkoutAt } from "../../core/base/git/checkout.ts";
 import type { HookEvent } from "../../core/host/event.ts";
-import { lookAt } from "../../core/base/shell/disk.ts";
-import { displayPath } from "../../core/base/store/paths.ts";
+import { displayPath, lookAt } from "../../core/base/store/paths.ts";
 import { CHAIN_CAP, type GateContext, type Objection, type Result } from "../kit/gate.ts";
 import { folderOf } from "../kit/settings.ts";
 import { Runner } from "./runner.ts";

@@ -4,7 +4,7 @@ import { ifReachable } from "../../core/base/errors.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { readOptions } from "../../core/base/shell/options.ts";
 import { matchesName } from "../../core/base/shell/wildcard.ts";
-import { statOf, userPath } from "../../core/base/store/paths.ts";
+import { lookAt, userPath } from "../../core/base/store/paths.ts";
 import { isCredentialPath } from "./names.ts";
 
 /** How many entries of a folder are looked through before it counts as one that may hold anything. */
@@ -32,7 +32,7 @@ export class Places {
       for (const dir of dirs) {
         if (!dir || !target?.known || !name?.known) continue;
         const link = resolve(dir, name.text);
-        if (ifReachable(() => statOf(link))?.isDirectory) continue;
+        if (lookAt(link)?.isDirectory) continue;
         this.#links.set(link, resolve(has("-s", "--symbolic") ? dirname(link) : dir, target.text));
       }
     }

@@ -2,7 +2,7 @@
 import { resolve } from "@std/path";
 import { readGitCall } from "../../core/base/git/call.ts";
 import type { ShellCommand, ShellWrite } from "../../core/base/shell/analysis.ts";
-import { readOptions, valued } from "../../core/base/shell/options.ts";
+import { knownWord, readOptions, valued } from "../../core/base/shell/options.ts";
 import { GAP, outline } from "../../core/base/shell/outline.ts";
 import { startsCredentialName } from "./names.ts";
 import type { Places } from "./places.ts";
@@ -33,7 +33,7 @@ function listedBy(command: ShellCommand, places: Places): Listed | null {
   const roots = program === "find"
     ? args.slice(0, args.findIndex(({ text }) => /^[-(!]/.test(text)) >>> 0)
     : operands.slice(program === "ls" || has("-e", "-f") ? 0 : 1);
-  const clean = (roots.length > 0 ? roots : [{ text: ".", known: true }]).every(({ text, known }) =>
+  const clean = (roots.length > 0 ? roots : [knownWord(".")]).every(({ text, known }) =>
     known
       ? dirs.every((dir) => dir && places.holdsNone(resolve(dir, text)))
       : /\*\.\w+$/.test(text) && !places.names(text)

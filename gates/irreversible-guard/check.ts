@@ -1,7 +1,7 @@
 import { join } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
 import { withGitAliases } from "../../core/base/git/aliases.ts";
-import { readGitCall } from "../../core/base/git/call.ts";
+import { looseCall, readGitCall } from "../../core/base/git/call.ts";
 import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
 import { looseCommands } from "../../core/base/git/routine.ts";
 import { GitQueries } from "../../core/base/git/query.ts";
@@ -10,8 +10,9 @@ import { lineOf } from "../../core/host/tool_call.ts";
 import { inherited } from "../../core/base/shell/outline.ts";
 import { homeDir, userPath } from "../../core/base/store/paths.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
+import { knownWord } from "../../core/base/shell/options.ts";
 import { deletionsOf, type Kept } from "./deletions.ts";
-import { gitLoss, type Loss } from "./git.ts";
+import { type Found, gitLoss } from "./git.ts";
 import { lossOutside } from "./outside.ts";
 import type { Config } from "./gate.ts";
 import { unsavedLoss } from "./unsaved.ts";
@@ -26,17 +27,15 @@ function keptFolders({ projectDir, config }: GateContext<Config>): Kept[] {
   ].map(({ path, name }) => ({ path: resolvedPath(path), name }));
 }
 
-function refuse(source: string, { harm, instead, blind }: Loss, kind: string): Result {
+function refuse({ source, harm, instead, blind, class: kind }: Found): Result {
   const reason = `\`${excerpt(source, 160)}\` would ${harm}, which cannot be undone. ${instead} ` +
     "If it has to be this command, ask the user to run it with `!` in front.";
   return { refuse: { reason, milder: instead, class: kind, blind } };
 }
 
 function mayLose(text: string): boolean {
-  return /\brm\s+-[a-z-]{0,9}r/i.test(text) || looseCommands(text).some(([verb = "", ...words]) => {
-    const args = words.map((word) => ({ text: word, known: true }));
-    return gitLoss({ verb, args, globals: [], places: [], config: new Map(), stdin: null, source: "" });
-  });
+  return /\brm\s+-[a-z-]{0,9}r/i.test(text) ||
+    looseCommands(text).some(([verb = "", ...words]) => gitLoss(looseCall(verb, words.map(knownWord), text)));
 }
 
 export default async function check(event: HookEvent, context: GateContext<Config>): Promise<Result> {
@@ -46,17 +45,22 @@ export default async function check(event: HookEvent, context: GateContext<Confi
   for (const command of analysis.commands) {
     const call = readGitCall(command);
     const loss = call && gitLoss(call);
-    if (loss) return refuse(command.source, loss, "irreversible_git");
+    if (loss) return refuse({ ...loss, source: command.source, class: "irreversible_git" });
   }
   const deletions = deletionsOf(analysis, () => keptFolders(context), inherited(text, context.env));
   const deletion = deletions.find(({ lost }) => lost) ?? deletions[0];
   if (deletion?.lost) {
-    const loss = { harm: `delete ${deletion.lost.name}`, instead: "Name the files or subfolders that should go." };
-    return refuse(deletion.source, loss, "recursive_delete");
+    const instead = "Name the files or subfolders that should go.";
+    return refuse({
+      source: deletion.source,
+      harm: `delete ${deletion.lost.name}`,
+      instead,
+      class: "recursive_delete",
+    });
   }
   const lost = await unsavedLoss(analysis.commands, text, git, context.env) ??
     await lossOutside(analysis, git, context);
-  if (lost) return refuse(lost.source, lost, lost.class);
+  if (lost) return refuse(lost);
   if (deletion) {
     const reason = `\`${excerpt(deletion.source, 160)}\` deletes a folder that cannot be worked out, and may be the ` +
       "project or the home folder. A command with the path spelled out needs no question.";

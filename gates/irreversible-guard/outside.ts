@@ -4,7 +4,7 @@ import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
 import type { GitQueries } from "../../core/base/git/query.ts";
 import { ifReachable } from "../../core/base/errors.ts";
 import type { ShellAnalysis, ShellCommand, ShellWrite } from "../../core/base/shell/analysis.ts";
-import { homeDir, isInside, statOf } from "../../core/base/store/paths.ts";
+import { homeDir, isInside, lookAt } from "../../core/base/store/paths.ts";
 import type { GateContext } from "../kit/gate.ts";
 import { emptiedFolders, real } from "./deletions.ts";
 import type { Found } from "./git.ts";
@@ -41,7 +41,7 @@ async function holdsNothing(path: string, folder: string, git: GitQueries): Prom
   if (info?.isSymlink || ifReachable(() => Deno.readDirSync(path)[Symbol.iterator]().next().done)) return true;
   const checkout = checkoutAt(folder);
   if (!checkout || isInside(folder, checkout.commonDir) || isInside(checkout.commonDir, folder)) return false;
-  const repo = new Repository(git, { dir: checkout.top, gitDir: null, workTree: null });
+  const repo = new Repository(git, { dir: checkout.top });
   try {
     return (await repo.uncommitted([`:(literal)${folder}`], "--ignored=matching")).length === 0;
   } catch (error) {
@@ -63,7 +63,7 @@ export async function lossOutside(
     const instead = "Write to an image file.";
     return { source: device.source, harm: "overwrite a device", instead, class: "device_write" };
   }
-  const emptied = emptiedFolders(analysis).filter(({ folder }) => ifReachable(() => statOf(folder)))
+  const emptied = emptiedFolders(analysis).filter(({ folder }) => lookAt(folder))
     .map(({ folder, source }): ShellWrite => (
       { kind: "delete", recursive: true, path: folder, written: folder, content: [], source }
     ));
@@ -80,7 +80,7 @@ export async function lossOutside(
       !isInside(around.top, homeOf(env));
     if (isOwn || await holdsNothing(target, folder, git)) continue;
     const instead = "Move it to a temporary folder.";
-    const blind = [folder, projectDir].some((path) => !ifReachable(() => statOf(path)));
+    const blind = [folder, projectDir].some((path) => !lookAt(path));
     return { source, harm: `delete ${target} outside the project`, instead, class: "recursive_delete", blind };
   }
   return null;

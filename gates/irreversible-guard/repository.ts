@@ -13,7 +13,7 @@ interface Entry {
 }
 
 export class Repository {
-  constructor(readonly git: GitQueries, readonly place: GitPlace) {}
+  constructor(readonly git: GitQueries, readonly place: Partial<GitPlace> & { dir: string }) {}
 
   /** Git's answer, split at line breaks or, under `-z`, at NULs. Null when git fails. */
   async tried(...args: string[]): Promise<string[] | null> {

@@ -1,13 +1,11 @@
 // Git commands that lose work only when there is some. Git is asked, and only about a command that could.
 import { basename, resolve } from "@std/path";
-import { type GitCall, pathFrom, readGitCall } from "../../core/base/git/call.ts";
+import { type GitCall, HEAD, pathFrom, readGitCall } from "../../core/base/git/call.ts";
 import { readPush } from "../../core/base/git/push.ts";
 import type { GitQueries } from "../../core/base/git/query.ts";
-import { ifReachable } from "../../core/base/errors.ts";
-import { isOn, optionsOf } from "../../core/base/git/verbs.ts";
 import type { ShellCommand, Word } from "../../core/base/shell/analysis.ts";
-import type { Options } from "../../core/base/shell/options.ts";
-import { statOf } from "../../core/base/store/paths.ts";
+import { asksForHelp, isForced } from "../../core/base/git/verbs.ts";
+import { lookAt } from "../../core/base/store/paths.ts";
 import type { Found, Loss } from "./git.ts";
 import { isTemporary } from "./outside.ts";
 import { CannotTell, Repository } from "./repository.ts";
@@ -27,8 +25,6 @@ interface Risk extends Loss {
   wouldLose(repo: Repository, earlier: Earlier): Promise<string | false | undefined>;
 }
 
-const exists = (path: string): boolean => Boolean(ifReachable(() => statOf(path)));
-const isForced = (read: Options): boolean => isOn(read, "--force", "-f");
 const isGlob = ({ text }: Word): boolean => /[*?[]/.test(text) && !/[$`{]/.test(text);
 
 function textOf(word: Word): string {
@@ -36,21 +32,21 @@ function textOf(word: Word): string {
   return word.text;
 }
 
+const DISCARDS: Loss = {
+  harm: "discard uncommitted changes",
+  instead: "Keep them with `git stash push`, or undo your own edits one by one.",
+};
+
 /** Writing these paths over from `source`, or from the index. No path, or one that is not known, means all. */
-function overwrite(
-  read: Options,
-  split: (repo: Repository) => Promise<[source: Word | undefined, paths: Word[]]>,
-): Risk {
+function overwrite(call: GitCall, source: Word | undefined, words: Word[]): Risk {
   return {
-    harm: "discard uncommitted changes",
-    instead: "Keep them with `git stash push`, or undo your own edits one by one.",
+    ...DISCARDS,
     async wouldLose(repo, { saved, popped }): Promise<string | undefined> {
       if (popped) throw new CannotTell();
-      const [source, words] = await split(repo);
       const paths = words.every((word) => word.known || isGlob(word)) ? words.map(({ text }) => text) : [];
       const entries = await repo.uncommitted(paths);
       // Taking one side of a conflict is how it is resolved.
-      const resolves = (state: string): boolean => read.has("--ours", "--theirs") && /U|AA/.test(state);
+      const resolves = (state: string): boolean => call.has("--ours", "--theirs") && /U|AA/.test(state);
       const changed = entries.find(({ state }) => state !== "??" && (source || state[1] !== " ") && !resolves(state));
       if (changed && !saved) return changed.path;
       if (!source || !entries.some(({ state }) => state === "??")) return undefined;
@@ -63,36 +59,38 @@ function overwrite(
   };
 }
 
-const HEAD: Word = { text: "HEAD", known: true };
-
-function checkout(read: Options, { verb, places }: GitCall): Risk | false {
-  const { operands, separator } = read;
+function checkout(call: GitCall): Risk | false {
+  const { verb, places, operands, separator } = call;
   const [first, ...rest] = operands;
-  const forced = isForced(read) || read.has("--discard-changes");
-  if (verb === "switch" || read.has("-b", "-B", "--orphan", "--detach", "-t", "--track")) {
-    return forced && overwrite(read, () => Promise.resolve([first ?? HEAD, []]));
+  const forced = isForced(call) || call.has("--discard-changes");
+  if (verb === "switch" || call.has("-b", "-B", "--orphan", "--detach", "-t", "--track")) {
+    return forced && overwrite(call, first ?? HEAD, []);
   }
   if (separator !== null && separator < operands.length) {
-    return overwrite(read, () => Promise.resolve([separator > 0 ? first : undefined, operands.slice(separator)]));
+    return overwrite(call, separator > 0 ? first : undefined, operands.slice(separator));
   }
   const mayBePath = (word: Word): boolean =>
     isGlob(word) ||
     /^[.:]$|^:\/|\{\}|^(?:\$\(|`) ?git (?:diff|ls-files|status)|^\$\{?(?:f|file|path)s?\b/i.test(word.text) ||
-    word.known && places.some((place) => place ? exists(resolve(place.dir, word.text)) : /\.[a-z]+$/i.test(word.text));
+    word.known && places.some((place) => place ? lookAt(resolve(place.dir, word.text)) : /\.[a-z]+$/i.test(word.text));
   // A plain change of branch keeps what is uncommitted, and costs no question.
-  if (
-    !forced && !read.has("-p", "--patch", "--pathspec-from-file") && rest.length === 0 && !(first && mayBePath(first))
-  ) return false;
-  return overwrite(read, async (repo) => {
-    if (!first) return [forced ? HEAD : undefined, []];
-    if (first.known && await repo.isRevision(first.text)) return [first, rest];
-    return mayBePath(first)
-      ? [undefined, operands]
-      : [first.known && first.text !== "-" ? HEAD : first, forced && rest.length === 0 ? [] : operands];
-  });
+  const namesPaths = call.has("-p", "--patch", "--pathspec-from-file") || rest.length > 0 || first && mayBePath(first);
+  if (!forced && !namesPaths) return false;
+  if (!first) return overwrite(call, forced ? HEAD : undefined, []);
+  const source = first.known && first.text !== "-" ? HEAD : first;
+  const noRevision = mayBePath(first)
+    ? overwrite(call, undefined, operands)
+    : overwrite(call, source, forced && rest.length === 0 ? [] : operands);
+  return {
+    ...DISCARDS,
+    async wouldLose(repo, earlier): ReturnType<Risk["wouldLose"]> {
+      const isRevision = first.known && !earlier.popped && await repo.isRevision(first.text);
+      return (isRevision ? overwrite(call, first, rest) : noRevision).wouldLose(repo, earlier);
+    },
+  };
 }
 
-function stash({ operands: [action, which] }: Options): Risk | false {
+function stash({ operands: [action, which] }: GitCall): Risk | false {
   return (action?.text === "drop" || action?.text === "clear") && {
     harm: "delete stashed work",
     instead: "Leave the stash, or bring it back with `git stash pop`.",
@@ -108,7 +106,7 @@ function stash({ operands: [action, which] }: Options): Risk | false {
   };
 }
 
-function push(_: Options, call: GitCall): Risk | false {
+function push(call: GitCall): Risk | false {
   const { remote, dryRun, updates } = readPush(call);
   const targets = updates.filter(({ deletes }) => deletes).map(({ target }) => target);
   return !dryRun && targets.length > 0 && {
@@ -125,9 +123,9 @@ function push(_: Options, call: GitCall): Risk | false {
   };
 }
 
-function worktree(read: Options): Risk | false {
-  const [action, which] = read.operands;
-  return action?.text === "remove" && which !== undefined && isForced(read) && {
+function worktree(call: GitCall): Risk | false {
+  const [action, which] = call.operands;
+  return action?.text === "remove" && which !== undefined && isForced(call) && {
     harm: "delete a worktree with its uncommitted work",
     instead: "Commit what it holds, then remove it without `--force`.",
     async wouldLose(repo): Promise<string | undefined> {
@@ -136,8 +134,8 @@ function worktree(read: Options): Risk | false {
       const dir = (await repo.lines("worktree", "list", "--porcelain")).filter((line) => line.startsWith("worktree "))
         .map((line) => line.slice("worktree ".length))
         .find((one) => one.endsWith(`/${textOf(which)}`) || resolve(one) === path);
-      if (!dir || !exists(dir)) return undefined;
-      return (await new Repository(repo.git, { dir, gitDir: null, workTree: null }).uncommitted())[0]?.path;
+      if (!dir || !lookAt(dir)) return undefined;
+      return (await new Repository(repo.git, { dir }).uncommitted())[0]?.path;
     },
   };
 }
@@ -152,7 +150,7 @@ function history(harm: string, ...question: string[]): Risk {
 }
 
 const REWRITES = history("rewrite the history", "rev-list", "-1", "--all");
-const rewrite = (read: Options): Risk | false => !read.has("--analyze", "--dry-run", "--version") && REWRITES;
+const rewrite = (call: GitCall): Risk | false => !call.has("--analyze", "--dry-run", "--version") && REWRITES;
 
 /** The BFG Repo-Cleaner, told to take something out of every commit. */
 function isBfg({ program, args }: ShellCommand): boolean {
@@ -160,31 +158,33 @@ function isBfg({ program, args }: ShellCommand): boolean {
   return runs && args.some(({ text }) => /^(?:--(?:delete|strip|replace|convert)-|-(?:[bBD]|bi|rt)$)/.test(text));
 }
 
+const ONLY_IN_REFLOG = ["rev-list", "-1", "--reflog", "--not", "--branches", "--tags", "--remotes"];
+const FORGETS = history("forget commits that only the reflog holds", ...ONLY_IN_REFLOG);
 const PRUNES = history("delete objects that no ref holds", "prune", "-n");
 
-const RISKS = new Map(Object.entries<(read: Options, call: GitCall) => Risk | false>({
+const RISKS = new Map(Object.entries<(call: GitCall) => Risk | false>({
   checkout,
   switch: checkout,
   stash,
   push,
   worktree,
-  "restore": (read) => {
-    const staged = read.has("-S", "--staged");
-    const source = read.value("-s", "--source") ?? (staged ? HEAD : undefined);
-    return (!staged || read.has("-W", "--worktree")) && overwrite(read, () => Promise.resolve([source, read.operands]));
+  "restore": (call) => {
+    const staged = call.has("-S", "--staged");
+    const source = call.value("-s", "--source") ?? (staged ? HEAD : undefined);
+    return (!staged || call.has("-W", "--worktree")) && overwrite(call, source, call.operands);
   },
-  "rm": (read) =>
-    isForced(read) && !read.has("--cached", "-n", "--dry-run") &&
-    overwrite(read, () => Promise.resolve([HEAD, read.operands])),
-  "mv": (read) => {
-    const [to, ...from] = [...read.operands].reverse();
-    if (!to || !isForced(read) || read.has("-n", "--dry-run")) return false;
+  "rm": (call) =>
+    isForced(call) && !call.has("--cached", "-n", "--dry-run") &&
+    overwrite(call, HEAD, call.operands),
+  "mv": (call) => {
+    const [to, ...from] = [...call.operands].reverse();
+    if (!to || !isForced(call) || call.has("-n", "--dry-run")) return false;
     return {
       harm: "overwrite uncommitted work",
       instead: "Commit that file first, or choose another name.",
       async wouldLose(repo): Promise<string | undefined> {
         const path = resolve(repo.place.dir, textOf(to));
-        const isFolder = ifReachable(() => statOf(path))?.isDirectory;
+        const isFolder = lookAt(path)?.isDirectory;
         const paths = isFolder ? from.map(({ text }) => `${to.text}/${basename(text)}`) : [to.text];
         // A change of letter case alone overwrites nothing.
         if (from[0]?.text.toLowerCase() === to.text.toLowerCase()) return undefined;
@@ -192,25 +192,15 @@ const RISKS = new Map(Object.entries<(read: Options, call: GitCall) => Risk | fa
       },
     };
   },
-  "checkout-index": (read) => isForced(read) && overwrite(read, () => Promise.resolve([undefined, read.operands])),
-  "read-tree": (read) =>
-    read.has("-u") && read.has("--reset") && overwrite(read, () => Promise.resolve([read.operands[0] ?? HEAD, []])),
+  "checkout-index": (call) => isForced(call) && overwrite(call, undefined, call.operands),
+  "read-tree": (call) => call.has("-u") && call.has("--reset") && overwrite(call, call.operands[0] ?? HEAD, []),
   "filter-branch": rewrite,
   "filter-repo": rewrite,
   "reflog": ({ operands, has }) =>
     /^(?:expire|delete|drop)$/.test(operands[0]?.text ?? "") && !has("-n", "--dry-run") &&
-    history(
-      "forget commits that only the reflog holds",
-      "rev-list",
-      "-1",
-      "--reflog",
-      "--not",
-      "--branches",
-      "--tags",
-      "--remotes",
-    ),
-  "gc": (read) => /^(?:now|all)$/.test(read.value("--prune")?.text ?? "") && PRUNES,
-  "prune": (read) => !read.has("-n", "--dry-run") && PRUNES,
+    FORGETS,
+  "gc": (call) => /^(?:now|all)$/.test(call.value("--prune")?.text ?? "") && PRUNES,
+  "prune": (call) => !call.has("-n", "--dry-run") && PRUNES,
   "update-ref": ({ has, operands: [ref] }) =>
     has("-d") && ref !== undefined && {
       harm: "delete a ref whose commits may be nowhere else",
@@ -220,16 +210,16 @@ const RISKS = new Map(Object.entries<(read: Options, call: GitCall) => Risk | fa
 }));
 
 /** Takes in a call. `next` is the text of the line after it. */
-function after(earlier: Earlier, { verb }: GitCall, read: Options, next: string): Earlier {
-  const action = verb === "stash" ? read.operands[0]?.text ?? "push" : "";
+function after(earlier: Earlier, call: GitCall, next: string): Earlier {
+  const action = call.verb === "stash" ? call.operands[0]?.text ?? "push" : "";
   const chained = /^\s*&&/.test(next);
   if (action === "pop" || action === "apply") {
     return { popped: action === "pop", applied: action === "apply" && chained };
   }
-  if (action === "push" && read.operands.length <= 1 && !read.has("-p", "--patch", "-S", "--staged")) {
+  if (action === "push" && call.operands.length <= 1 && !call.has("-p", "--patch", "-S", "--staged")) {
     return { saved: "stash" };
   }
-  if (verb === "commit" && read.has("-a", "--all") && chained) return { saved: "commit" };
+  if (call.verb === "commit" && call.has("-a", "--all") && chained) return { saved: "commit" };
   return { ...earlier, applied: false };
 }
 
@@ -246,31 +236,24 @@ export async function unsavedLoss(
     const call = readGitCall(command);
     if (!call || !(RISKS.has(call.verb) || call.verb === "commit")) continue;
     const { source, places } = call;
-    const read = optionsOf(call);
-    const risk = !read.has("-h", "--help") && RISKS.get(call.verb)?.(read, call);
+    const risk = !asksForHelp(call) && RISKS.get(call.verb)?.(call);
+    const next = line.includes(source) ? line.slice(line.indexOf(source) + source.length) : "";
     for (const place of places) {
       const earlier = done.get(place?.dir) ?? {};
-      done.set(
-        place?.dir,
-        after(earlier, call, read, line.includes(source) ? line.slice(line.indexOf(source) + source.length) : ""),
-      );
+      done.set(place?.dir, after(earlier, call, next));
       if (!risk) continue;
-      const found = (detail: string): Found => ({
-        ...risk,
-        harm: `${risk.harm} (${detail})`,
-        source,
-        class: "unsaved_work",
-      });
+      const found = { ...risk, source, class: "unsaved_work" };
       try {
-        const isThere = place !== null && exists(place.dir);
+        const isThere = place !== null && lookAt(place.dir);
         // A scratch repository that the line itself makes holds nobody's work.
         if (place && !isThere && isTemporary(place.dir, env)) continue;
         if (!isThere) throw new CannotTell();
         const lost = await risk.wouldLose(new Repository(git, place), earlier);
-        if (lost) return found(lost);
+        if (lost) return { ...found, harm: `${risk.harm} (${lost})` };
       } catch (error) {
         if (!(error instanceof CannotTell)) throw error;
-        return { ...found("git cannot show that there is nothing to lose"), blind: place !== null };
+        const harm = `${risk.harm} (git cannot show that there is nothing to lose)`;
+        return { ...found, harm, blind: place !== null };
       }
     }
   }

@@ -1,5 +1,5 @@
 import { withGitAliases } from "../../core/base/git/aliases.ts";
-import { readGitCall } from "../../core/base/git/call.ts";
+import { looseCall, readGitCall } from "../../core/base/git/call.ts";
 import { looseCommands } from "../../core/base/git/routine.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
@@ -40,8 +40,7 @@ async function judgeCommands({ commands }: ShellAnalysis, checkouts: Checkouts):
 async function judgeUnreadable(source: string, why: string, checkouts: Checkouts): Promise<Finding | null> {
   for (const [verb = "", ...words] of looseCommands(source)) {
     const args = words.map((text) => ({ text, known: !text.includes("$") }));
-    const call = { verb, args, globals: [], places: [null], config: new Map(), stdin: null, source };
-    if (await judgeGitCall(call, checkouts)) {
+    if (await judgeGitCall(looseCall(verb, args, source), checkouts)) {
       const harm = `could not be read in full (${why}), and its \`git ${verb}\` may harm a protected repository`;
       return { class: "unparsable_command", source, harm, remedy: "simpler" };
     }

@@ -3,10 +3,9 @@ import type { GitCall, GitPlace } from "../../core/base/git/call.ts";
 import { type Checkout, checkoutAt, checkoutOfGitDir, resolvedPath } from "../../core/base/git/checkout.ts";
 import { creationOf } from "../../core/base/git/created.ts";
 import { GitQueries } from "../../core/base/git/query.ts";
-import { optionsOf } from "../../core/base/git/verbs.ts";
 import type { ShellCommand, Word } from "../../core/base/shell/analysis.ts";
 import type { GateContext } from "../kit/gate.ts";
-import { optedIn } from "./protection.ts";
+import { isProtected } from "../../core/base/git/worktree_marker.ts";
 import type { Config } from "./gate.ts";
 
 /** The repositories, by common folder, that this session has seen protected. They stay so if the marker goes. */
@@ -24,7 +23,7 @@ export class Checkouts {
   readonly #branches = new Map<string, Word>();
 
   constructor(cwd: string, private readonly context: GateContext<Config, State>) {
-    this.git = new GitQueries((name) => context.env(name));
+    this.git = new GitQueries(context.env);
     this.session = this.at(cwd);
   }
 
@@ -57,7 +56,7 @@ export class Checkouts {
 
   /** Takes in the checkouts that a command creates and the branch that it switches to. */
   advance(command: ShellCommand, call: GitCall | null): void {
-    const created = creationOf(command);
+    const created = creationOf(command, call);
     const switches = call?.verb === "checkout" || call?.verb === "switch";
     if (created === null && !switches) return;
     const owners = (call?.places ?? []).flatMap((place) => (place && this.owner(place)) ?? []);
@@ -67,9 +66,8 @@ export class Checkouts {
       if (created!.branch) this.#branches.set(top, created!.branch);
     }
     if (!switches) return;
-    const read = optionsOf(call);
-    const named = read.operands.length === 1 && read.separator === null ? read.operands[0] : undefined;
-    const branch = read.value("-b", "-B", "-c", "-C", "--create", "--force-create", "--orphan") ?? named;
+    const named = call.operands.length === 1 && call.separator === null ? call.operands[0] : undefined;
+    const branch = call.value("-b", "-B", "-c", "-C", "--create", "--force-create", "--orphan") ?? named;
     if (branch === undefined || branch.text === ".") return;
     for (const { top } of owners) this.#branches.set(top, branch.text === "-" ? { ...branch, known: false } : branch);
   }
@@ -77,7 +75,7 @@ export class Checkouts {
   #ifProtected(checkout: Checkout | null): Checkout | null {
     if (checkout === null || this.seen.has(checkout.commonDir)) return checkout;
     const { config, projectDir } = this.context;
-    if (optedIn(checkout, config.protected_roots, projectDir)) this.seen.add(checkout.commonDir);
+    if (isProtected(checkout, config.protected_roots, projectDir)) this.seen.add(checkout.commonDir);
     else if (!this.context.state()?.includes(checkout.commonDir)) return null;
     return checkout;
   }

@@ -4,7 +4,7 @@ import { MARKER } from "../../core/base/git/worktree_marker.ts";
 import { ifReachable } from "../../core/base/errors.ts";
 import type { ShellWrite } from "../../core/base/shell/analysis.ts";
 import { isInside, statOf } from "../../core/base/store/paths.ts";
-import { DESTROYS } from "./checkout_hazards.ts";
+import { DESTROYS } from "./hazards.ts";
 import type { Finding } from "./finding.ts";
 import type { Checkouts } from "./checkouts.ts";
 import { withSlashes } from "../../core/base/platform.ts";
@@ -19,16 +19,13 @@ export function markerRemoval(source: string, { top }: Checkout): Finding {
   return { class: "marker_removal", source, harm: `would remove ${MARKER}, which protects ${top}`, remedy: "marker" };
 }
 
+function destroys(source: string, what: string, top: string): Finding {
+  const harm = `would delete ${what} of the main checkout ${top}`;
+  return { class: DESTROYS.class, source, harm, remedy: "checkout" };
+}
+
 /** Why deleting without git is refused: it takes a main checkout, its history, its marker or files that it tracks. */
 export async function judgeDeletions(writes: readonly ShellWrite[], checkouts: Checkouts): Promise<Finding | null> {
-  const destroys = (source: string, what: string, top: string): Finding => {
-    return {
-      class: DESTROYS.class,
-      source,
-      harm: `would delete ${what} of the main checkout ${top}`,
-      remedy: "checkout",
-    };
-  };
   const asked: { top: string; source: string; route: string }[] = [];
   for (const write of writes) {
     // `**` stands for whatever a `find` selects, which is mostly litter.
@@ -55,10 +52,10 @@ export async function judgeDeletions(writes: readonly ShellWrite[], checkouts: C
       asked.push({ top, source, route: withSlashes(relative(top, path)) });
     }
   }
-  for (const group of Object.values(Object.groupBy(asked, ({ top, source }) => `${top}\0${source}`))) {
-    const { top, source } = group![0]!;
-    for (let at = 0; at < group!.length; at += BATCH) {
-      const specs = group!.slice(at, at + BATCH).flatMap(({ route }) => [`:(glob)${route}`, `:(glob)${route}/**`]);
+  for (const group of Map.groupBy(asked, ({ top, source }) => `${top}\0${source}`).values()) {
+    const { top, source } = group[0]!;
+    for (let at = 0; at < group.length; at += BATCH) {
+      const specs = group.slice(at, at + BATCH).flatMap(({ route }) => [`:(glob)${route}`, `:(glob)${route}/**`]);
       const [file] = (await checkouts.git.output(top, "ls-files", "-z", "--", ...specs)).split("\0", 1);
       if (file) return destroys(source, `tracked files (${file} is one)`, top);
     }

@@ -3,7 +3,7 @@ import { isRoutine, looseCommands } from "../../core/base/git/routine.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
 import type { Gate } from "../kit/gate.ts";
 import { type ConfigOf, GUARDED, PROTECTED_PATHS, setting } from "../kit/settings.ts";
-import { optedIn } from "./protection.ts";
+import { isProtected } from "../../core/base/git/worktree_marker.ts";
 import type { State } from "./checkouts.ts";
 
 const SETTINGS = {
@@ -34,12 +34,12 @@ const gate: Gate = {
     if (!isRoutine(await analysis())) return true;
     // The check also remembers each protected repository, the first time that it meets it.
     const checkout = checkoutAt(cwd);
-    return checkout !== null && optedIn(checkout, (config as Config).protected_roots, projectDir) &&
+    return checkout !== null && isProtected(checkout, (config as Config).protected_roots, projectDir) &&
       !(state() as State | undefined)?.includes(checkout.commonDir);
   },
   failsClosed({ cwd, call }, config): boolean {
     const checkout = checkoutAt(cwd);
-    if (checkout === null || !optedIn(checkout, (config as Config | undefined)?.protected_roots ?? [], cwd)) {
+    if (checkout === null || !isProtected(checkout, (config as Config | undefined)?.protected_roots ?? [], cwd)) {
       return false;
     }
     return looseCommands(lineOf(call)).some((words) => REFUSABLE.test(words.join(" ")));

@@ -3,12 +3,10 @@ import { type GitCall, type GitPlace, pathFrom } from "../../core/base/git/call.
 import type { Checkout } from "../../core/base/git/checkout.ts";
 import { MARKER } from "../../core/base/git/worktree_marker.ts";
 import { mayName, pushedBranches, readPush } from "../../core/base/git/push.ts";
-import { isOn, optionsOf } from "../../core/base/git/verbs.ts";
 import type { Word } from "../../core/base/shell/analysis.ts";
-import type { Options } from "../../core/base/shell/options.ts";
 import { isInside } from "../../core/base/store/paths.ts";
-import { BRANCH_HAZARDS } from "./branch_hazards.ts";
-import { CHECKOUT_HAZARDS, DESTROYS } from "./checkout_hazards.ts";
+import { asksForHelp, isForced } from "../../core/base/git/verbs.ts";
+import { BRANCH_HAZARDS, CHECKOUT_HAZARDS, DESTROYS } from "./hazards.ts";
 import { markerRemoval } from "./deletions.ts";
 import type { Finding } from "./finding.ts";
 import type { Checkouts } from "./checkouts.ts";
@@ -16,7 +14,6 @@ import type { Checkouts } from "./checkouts.ts";
 /** One call in one place. Where the place is not known, `owner` is the session's checkout. */
 interface Act {
   call: GitCall;
-  read: Options;
   place: GitPlace | null;
   owner: Checkout;
   checkouts: Checkouts;
@@ -25,24 +22,23 @@ interface Act {
 /** Why a git call is refused, or null. */
 export async function judgeGitCall(call: GitCall, checkouts: Checkouts): Promise<Finding | null> {
   if (call.verb !== "push" && !CHECKOUT_HAZARDS.has(call.verb) && !BRANCH_HAZARDS.has(call.verb)) return null;
-  const read = optionsOf(call);
-  if (read.has("-h", "--help")) return null;
+  if (asksForHelp(call)) return null;
   for (const place of call.places) {
     const owner = place ? checkouts.owner(place) : checkouts.session;
-    const act = owner && { call, read, place, owner, checkouts };
+    const act = owner && { call, place, owner, checkouts };
     const found = act && (await onBranch(act) ?? await onRemote(act) ?? await onCheckout(act) ?? onRemoval(act));
     if (found) return found;
     // Another checkout's HEAD can be pointed at the main checkout's files.
     const files = place?.workTree ?? (place?.gitDir && place.dir);
     const tree = files ? checkouts.at(files) : null;
-    const overwrites = tree && await onCheckout({ call, read, place, owner: tree, checkouts });
+    const overwrites = tree && await onCheckout({ call, place, owner: tree, checkouts });
     if (overwrites && (place?.workTree || overwrites.class === DESTROYS.class)) return overwrites;
   }
   return null;
 }
 
-async function onCheckout({ call, read, place, owner, checkouts }: Act): Promise<Finding | null> {
-  const hazard = (place === null || (owner.isMain && owner.mainTop)) && CHECKOUT_HAZARDS.get(call.verb)?.(read, call);
+async function onCheckout({ call, place, owner, checkouts }: Act): Promise<Finding | null> {
+  const hazard = (place === null || (owner.isMain && owner.mainTop)) && CHECKOUT_HAZARDS.get(call.verb)?.(call);
   if (!hazard || (hazard.unlessDefault && hazard.unlessDefault.text === await checkouts.defaultBranch(owner))) {
     return null;
   }
@@ -56,8 +52,8 @@ async function onCheckout({ call, read, place, owner, checkouts }: Act): Promise
 }
 
 async function onBranch(act: Act): Promise<Finding | null> {
-  const { call, read, owner, checkouts } = act;
-  const names = (BRANCH_HAZARDS.get(call.verb)?.(read, call) ?? [])
+  const { call, owner, checkouts } = act;
+  const names = (BRANCH_HAZARDS.get(call.verb)?.(call) ?? [])
     .map((name) => name.text === "HEAD" ? currentBranch(act) : name)
     // Loops that tidy merged branches name them by a variable, and git keeps a branch that is checked out.
     .filter(({ known }) => known);
@@ -91,20 +87,16 @@ async function onRemote(act: Act): Promise<Finding | null> {
   return null;
 }
 
-function onRemoval({ call, read, place, owner, checkouts }: Act): Finding | null {
+function onRemoval({ call, place, owner, checkouts }: Act): Finding | null {
   const { verb, source } = call;
   const paths = (words: Word[]): (string | null)[] => words.map((word) => pathFrom(place?.dir ?? null, word));
-  if (verb === "worktree" && read.operands[0]?.text === "remove" && isOn(read, "--force", "-f")) {
-    if (paths(read.operands.slice(1)).every((path) => path !== null && checkouts.isNew(path))) return null;
-    return {
-      class: DESTROYS.class,
-      source,
-      harm: "would delete a worktree with its uncommitted work",
-      remedy: "unforced",
-    };
+  if (verb === "worktree" && call.operands[0]?.text === "remove" && isForced(call)) {
+    if (paths(call.operands.slice(1)).every((path) => path !== null && checkouts.isNew(path))) return null;
+    const harm = "would delete a worktree with its uncommitted work";
+    return { class: DESTROYS.class, source, harm, remedy: "unforced" };
   }
-  if ((verb !== "rm" && verb !== "mv") || !owner.isMain || read.has("--cached", "-n", "--dry-run")) return null;
-  const removed = paths(verb === "mv" ? read.operands.slice(0, -1) : read.operands);
+  if ((verb !== "rm" && verb !== "mv") || !owner.isMain || call.has("--cached", "-n", "--dry-run")) return null;
+  const removed = paths(verb === "mv" ? call.operands.slice(0, -1) : call.operands);
   return removed.some((path) => path && isInside(path, join(owner.top, MARKER))) ? markerRemoval(source, owner) : null;
 }
 

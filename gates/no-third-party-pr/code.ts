@@ -1,6 +1,6 @@
 // Code in another language is searched, not parsed: for the REST endpoint, the GraphQL mutation, an SDK call or gh.
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
-import { readOptions } from "../../core/base/shell/options.ts";
+import { knownWord, readOptions } from "../../core/base/shell/options.ts";
 import { implicitTargets, type Surroundings } from "./gh.ts";
 import { endpointTarget, GITHUB, graphqlTargets, type Target, targetOf, unresolved } from "./target.ts";
 
@@ -31,7 +31,7 @@ const GH_CREATE = /(?:["'`({]|&& |; )gh\W{1,12}(?:args\W{1,6})?pr\W{1,6}(?:creat
 function codeOf({ program, args, source }: ShellCommand, around: Surroundings): string {
   if (/\.(?:py|[cm]?[jt]s|rb|pl|php)$/.test(program)) {
     const path = source.split(/[\s"']+/).find((word) => word.endsWith(`/${program}`));
-    return path ? around.file({ text: path, known: true }) : "";
+    return path ? around.file(knownWord(path)) : "";
   }
   const name = /^[a-z]+?(?=(?:js)?[\d.]*$)/.exec(program)?.[0] ?? "";
   const inline = INLINE.get(name);
@@ -40,7 +40,7 @@ function codeOf({ program, args, source }: ShellCommand, around: Surroundings): 
   const read = readOptions(words, { valued: [...inline, "-r", "-W", "-X"], attached: ["-M", "-I", "-m"] });
   if (read.has(...inline)) return read.values(...inline).map(({ text }) => text).join("\n");
   if (name === "python" && args[0]?.text === "-m") return "";
-  const [first = { text: "-", known: true }, second] = read.operands;
+  const [first = knownWord("-"), second] = read.operands;
   if (first.text === "eval") return second?.text ?? "";
   return around.file(first.text === "run" && second ? second : first);
 }

@@ -1,5 +1,5 @@
 import type { ShellCommand, Word } from "../../core/base/shell/analysis.ts";
-import { type Options, readOptions } from "../../core/base/shell/options.ts";
+import { knownWord, type Options, readOptions } from "../../core/base/shell/options.ts";
 import { endpointTarget, GITHUB, graphqlTargets, type Target, targetOf, unresolved } from "./target.ts";
 
 /** What the readers of one command may ask about its circumstances. */
@@ -64,7 +64,7 @@ async function apiTargets({ program, args }: ShellCommand, around: Surroundings)
   const fields = read.values(...FIELDS);
   const body = (): string => {
     const files = fields.flatMap((field) => /^\w+=@(.+)/.exec(field.text)?.slice(1) ?? []);
-    const named = [...files.map((text) => ({ text, known: true })), ...read.values("--input")];
+    const named = [...files.map(knownWord), ...read.values("--input")];
     return [...fields.map(({ text }) => text), ...named.map((name) => around.file(name))].join("\n");
   };
   if (/(?:^|\/)graphql$/.test(endpoint.text)) return graphqlTargets(body());

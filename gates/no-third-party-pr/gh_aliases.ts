@@ -1,8 +1,7 @@
-import { aliasWords, asShellText } from "../../core/base/git/aliases.ts";
+import { aliasWords, analyseAlias } from "../../core/base/git/aliases.ts";
 import { isRecord } from "../../core/host/event.ts";
 import type { ShellAnalysis, ShellCommand } from "../../core/base/shell/analysis.ts";
-import { readOptions } from "../../core/base/shell/options.ts";
-import { shellQuote } from "../../core/base/shell/quote.ts";
+import { knownWord, readOptions } from "../../core/base/shell/options.ts";
 import { type Env, ghFile, namedText, yamlMap } from "./files.ts";
 
 /** Stops an alias that calls itself. */
@@ -29,7 +28,7 @@ export async function withGhAliases(analysis: ShellAnalysis, env: Env): Promise<
       const text = body.text === "-" ? command.stdin?.text.trim() ?? "" : body.text;
       defined.set(name.text, read.has("-s", "--shell") ? text.replace(/^!?/, "!") : text);
     } else if (verb?.text === "import") {
-      const text = namedText(name ?? { text: "-", known: true }, command, analysis.writes);
+      const text = namedText(name ?? knownWord("-"), command, analysis.writes);
       for (const [key, value] of Object.entries(await yamlMap(text, "the alias file"))) defined.set(key, value);
     }
   }
@@ -51,10 +50,8 @@ export async function withGhAliases(analysis: ShellAnalysis, env: Env): Promise<
       const filled = aliasWords(body).map((word) => ({ ...word, text: fill(word.text) }));
       return add({ ...command, args: [...filled, ...given.filter((_, at) => !body.includes(`$${at + 1}`))] });
     }
-    const { analyseShell } = await import("../../core/base/shell/analyse.ts");
-    const script = `sh -c ${shellQuote(body.slice(1))} sh ${given.map(asShellText).join(" ")}`;
     for (const dir of command.dirs) {
-      const inner = await analyseShell(dir === null ? `cd "$directory" && ${script}` : script, dir ?? "/");
+      const inner = await analyseAlias(body.slice(1), given, dir);
       result.unreadable ??= inner.unreadable;
       for (const one of inner.commands) {
         await add({ ...one, env: new Map([...command.env, ...one.env]), source: command.source });

@@ -1,9 +1,8 @@
 import { dirname } from "@std/path";
-import { readGitCall } from "../../core/base/git/call.ts";
+import { dirsOf, type GitCall, readGitCall } from "../../core/base/git/call.ts";
 import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
 import { creationOf } from "../../core/base/git/created.ts";
 import type { GitQueries } from "../../core/base/git/query.ts";
-import { optionsOf } from "../../core/base/git/verbs.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { readOptions } from "../../core/base/shell/options.ts";
 import { type Target, targetOf, unresolved } from "./target.ts";
@@ -44,8 +43,9 @@ export class RemoteHistory {
   }
 
   async #follow(command: ShellCommand): Promise<void> {
-    const dirs = (readGitCall(command)?.places.map((place) => place?.dir) ?? command.dirs).flatMap((one) => one ?? []);
-    const created = creationOf(command);
+    const call = readGitCall(command);
+    const dirs = dirsOf(command, call).filter((dir) => dir !== null);
+    const created = creationOf(command, call);
     for (const top of created?.tops ?? []) {
       if (created!.kind === "worktree") this.#worktrees.set(top, this.#keyOf(dirs[0] ?? top));
       else if (checkoutAt(top)?.top !== top) {
@@ -54,7 +54,7 @@ export class RemoteHistory {
         this.#repositories.set(top, { urls: new Map(origin === undefined ? [] : [["origin", [own ? OWN : origin]]]) });
       }
     }
-    const change = changeOf(command);
+    const change = changeOf(command, call);
     if (change === null) return;
     for (const dir of dirs) change(await this.#remotesAt(dir));
   }
@@ -96,10 +96,9 @@ async function stored(dir: string, git: GitQueries): Promise<Remotes> {
 }
 
 /** What a command does to the remotes of the repository that it runs in. */
-function changeOf(command: ShellCommand): ((remotes: Remotes) => unknown) | null {
-  const call = readGitCall(command);
+function changeOf(command: ShellCommand, call: GitCall | null): ((remotes: Remotes) => unknown) | null {
   if (call?.verb === "remote") {
-    const [verb, name = "", value = ""] = optionsOf(call).operands.map(({ text }) => text);
+    const [verb, name = "", value = ""] = call.operands.map(({ text }) => text);
     const adds = call.args.some(({ text }) => text === "--push" || text === "--add");
     if (verb === "add" || verb === "set-url") {
       return ({ urls }) => urls.set(name, [...adds ? urls.get(name) ?? [] : [], value]);
@@ -110,7 +109,7 @@ function changeOf(command: ShellCommand): ((remotes: Remotes) => unknown) | null
     if (verb === "rename") return ({ urls }) => urls.set(value, urls.get(name) ?? []).delete(name);
   }
   if (call?.verb === "config") {
-    const [key = "", value = ""] = optionsOf(call).operands.slice(-2).map(({ text }) => text);
+    const [key = "", value = ""] = call.operands.slice(-2).map(({ text }) => text);
     const [, name = "", field] = /^remote\.(.+)\.(url|gh-resolved)$/.exec(key) ?? [];
     if (field === "url") return ({ urls }) => urls.set(name, [value]);
     if (field) return (remotes) => remotes.chosen = value === "base" ? name : value;

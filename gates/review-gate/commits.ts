@@ -1,7 +1,7 @@
 import { withGitAliases } from "../../core/base/git/aliases.ts";
 import { readGitCall } from "../../core/base/git/call.ts";
 import { GitQueries } from "../../core/base/git/query.ts";
-import { isOn, optionsOf } from "../../core/base/git/verbs.ts";
+import { asksForHelp, isOn } from "../../core/base/git/verbs.ts";
 import type { GateContext } from "../kit/gate.ts";
 
 /** Whether the command makes a commit, or may make one where it cannot be read. */
@@ -10,7 +10,6 @@ export async function mayCommit(command: string, context: Pick<GateContext, "ana
   if (unreadable && /\bgit\b/.test(command) && /\bcommit\b/.test(command)) return true;
   return commands.map(readGitCall).some((call) => {
     if (call?.verb !== "commit") return call?.verb === "commit-tree";
-    const options = optionsOf(call);
-    return !isOn(options, "--dry-run") && !options.has("-h", "--help");
+    return !isOn(call, "--dry-run") && !asksForHelp(call);
   });
 }

@@ -1,16 +1,24 @@
 import type { ShellAnalysis, ShellCommand, Word } from "../shell/analysis.ts";
 import { shellQuote } from "../shell/quote.ts";
+import { knownWord } from "../shell/options.ts";
 import { type GitCall, readGitCall } from "./call.ts";
 import { checkoutAt } from "./checkout.ts";
 import type { GitQueries } from "./query.ts";
-import { BUILT_IN, optionsOf } from "./verbs.ts";
+import { BUILT_IN } from "./verbs.ts";
 
 /** Stops an alias that calls itself. */
 const MAX_EXPANSIONS = 200;
 
 /** A word as shell text that reads back as the same word. One that is not known stays so. */
-export function asShellText({ text, known }: Word): string {
+function asShellText({ text, known }: Word): string {
   return known ? shellQuote(text) : `${shellQuote(text.split(/[$`]/, 1)[0]!)}"$argument"`;
+}
+
+/** What the shell text of a `!` alias does with these arguments. `dir` is null when it cannot be worked out. */
+export async function analyseAlias(text: string, args: readonly Word[], dir: string | null): Promise<ShellAnalysis> {
+  const { analyseShell } = await import("../shell/analyse.ts");
+  const script = `sh -c ${shellQuote(text)} sh ${args.map(asShellText).join(" ")}`;
+  return analyseShell(dir === null ? `cd "$directory" && ${script}` : script, dir ?? "/");
 }
 
 /**
@@ -41,7 +49,7 @@ export async function withGitAliases(
   async function add(command: ShellCommand): Promise<void> {
     const call = readGitCall(command);
     if (call?.verb === "config") {
-      const [key, value] = optionsOf(call).operands.slice(-2);
+      const [key, value] = call.operands.slice(-2);
       if (key && value) defined.set(key.text.toLowerCase(), value);
     }
     const alias = call && await aliasOf(call);
@@ -49,14 +57,12 @@ export async function withGitAliases(
     if (++expansions > MAX_EXPANSIONS) return void (result.unreadable ??= "its git aliases nest too deeply");
     if (!alias.startsWith("!")) return add({ ...command, args: [...call.globals, ...aliasWords(alias), ...call.args] });
 
-    const { analyseShell } = await import("../shell/analyse.ts");
-    const script = `sh -c ${shellQuote(`${alias.slice(1)} "$@"`)} sh ${call.args.map(asShellText).join(" ")}`;
     for (const place of call.places) {
       // Git runs it at the top of the working tree, and hands its own repository and `-c` options on.
       const top = place && (place.workTree ?? checkoutAt(place.dir)?.top ?? place.dir);
-      const inner = await analyseShell(top === null ? `cd "$directory" && ${script}` : script, top ?? "/");
+      const inner = await analyseAlias(`${alias.slice(1)} "$@"`, call.args, top);
       const env = new Map(command.env);
-      if (place?.gitDir) env.set("GIT_DIR", { text: place.gitDir, known: true });
+      if (place?.gitDir) env.set("GIT_DIR", knownWord(place.gitDir));
       for (const [key, value] of call.config) defined.set(key, value);
       result.writes = result.writes.concat(inner.writes);
       result.unreadable ??= inner.unreadable;
@@ -71,5 +77,5 @@ export async function withGitAliases(
 /** The words of an alias, which has quotes and no expansions. */
 export function aliasWords(alias: string): Word[] {
   const words = alias.match(/(?:[^\s"']+|"[^"]*"|'[^']*')+/g) ?? [];
-  return words.map((word) => ({ text: word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"), known: true }));
+  return words.map((word) => knownWord(word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2")));
 }

@@ -1,7 +1,8 @@
 import { resolve } from "@std/path";
 import type { ShellCommand, Word } from "../shell/analysis.ts";
-import { readOptions } from "../shell/options.ts";
+import { knownWord, type Options, readOptions } from "../shell/options.ts";
 import { resolvedPath } from "./checkout.ts";
+import { optionsOf } from "./verbs.ts";
 
 /** Where a git call acts. Paths are absolute. */
 export interface GitPlace {
@@ -13,8 +14,8 @@ export interface GitPlace {
   workTree: string | null;
 }
 
-/** A shell command read as a call of git. Aliases are expanded beforehand, by `withGitAliases`. */
-export interface GitCall {
+/** A shell command read as a call of git, with its subcommand's options. `withGitAliases` expands aliases beforehand. */
+export interface GitCall extends Options {
   /** The subcommand. "" when there is none or it is not known, and `help` for `git --help X`. */
   verb: string;
   /** The words before the subcommand. */
@@ -25,9 +26,10 @@ export interface GitCall {
   places: (GitPlace | null)[];
   /** What `-c`, `--config-env` and `GIT_CONFIG_COUNT` set, by lower-case key. */
   config: Map<string, Word>;
-  stdin: Word | null;
   source: string;
 }
+
+export const HEAD: Word = knownWord("HEAD");
 
 const GLOBALS = {
   valued: ["-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--super-prefix", "--attr-source"],
@@ -39,22 +41,33 @@ const NAMES_GIT = /^"?\$(?:\{?GIT(?:_BIN|_CMD|_EXE)?\b|\((?:which|command -v) gi
 
 /** The git call that a command is, or null for another program. It touches no repository. */
 export function readGitCall(command: ShellCommand): GitCall | null {
-  const { program, env, stdin, source } = command;
+  const { program, env, source } = command;
   if (program !== "git" && !program.startsWith("git-") && (program !== "" || !NAMES_GIT.test(source))) return null;
-  const words = program.startsWith("git-") ? [{ text: program.slice(4), known: true }, ...command.args] : command.args;
+  const words = program.startsWith("git-") ? [knownWord(program.slice(4)), ...command.args] : command.args;
   const read = readOptions(words, GLOBALS);
   const [first, ...args] = read.operands;
   const gitDir = read.value("--git-dir") ?? env.get("GIT_DIR");
   const workTree = read.value("--work-tree") ?? env.get("GIT_WORK_TREE");
+  const verb = read.has("-h", "--help", "-v", "--version") ? "help" : first?.known ? first.text : "";
   return {
-    verb: read.has("-h", "--help", "-v", "--version") ? "help" : first?.known ? first.text : "",
+    ...optionsOf(verb, args),
+    verb,
     globals: words.slice(0, words.length - read.operands.length),
     args,
     places: command.dirs.map((dir) => placeOf(read.values("-C").reduce(pathFrom, dir), gitDir, workTree)),
     config: givenConfig(read.values("-c"), read.values("--config-env"), env),
-    stdin,
     source,
   };
+}
+
+/** A call of which only the subcommand and its words are known, as from `looseCommands`. */
+export function looseCall(verb: string, args: Word[], source: string): GitCall {
+  return { ...optionsOf(verb, args), verb, globals: [], args, places: [null], config: new Map(), source };
+}
+
+/** The directories that a command acts in: for git, those after every `-C`. */
+export function dirsOf(command: ShellCommand, call: GitCall | null): (string | null)[] {
+  return call?.places.map((place) => place?.dir ?? null) ?? command.dirs;
 }
 
 /** The real path that a word names, seen from `dir`. Null when either leaves it open. */

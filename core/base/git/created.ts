@@ -1,8 +1,7 @@
 import { basename } from "@std/path";
 import type { ShellCommand, Word } from "../shell/analysis.ts";
-import { readOptions } from "../shell/options.ts";
-import { pathFrom, readGitCall } from "./call.ts";
-import { optionsOf } from "./verbs.ts";
+import { knownWord, readOptions } from "../shell/options.ts";
+import { dirsOf, type GitCall, pathFrom } from "./call.ts";
 
 /** A checkout that a command would make. It is not on disk yet when the commands after it are judged. */
 interface Creation {
@@ -16,10 +15,8 @@ interface Creation {
 }
 
 /** What `git worktree add`, `git init`, `git clone`, `gh repo clone` and `gh repo fork --clone` create. */
-export function creationOf(command: ShellCommand): Creation | null {
-  const call = readGitCall(command);
-  const dirs = call?.places.map((place) => place?.dir ?? null) ?? command.dirs;
-  const tops = (path: Word): string[] => dirs.flatMap((dir) => pathFrom(dir, path) ?? []);
+export function creationOf(command: ShellCommand, call: GitCall | null): Creation | null {
+  const tops = (path: Word): string[] => dirsOf(command, call).flatMap((dir) => pathFrom(dir, path) ?? []);
   const clone = (origin: Word | undefined, path?: Word): Creation | null => {
     if (origin === undefined) return null;
     const name = origin.text.split(/[/:]/).findLast((part) => part !== "" && part !== ".git") ?? "";
@@ -30,12 +27,11 @@ export function creationOf(command: ShellCommand): Creation | null {
     const [, verb, origin, path] = read.operands.slice(0, read.separator ?? undefined);
     return verb?.text === "clone" || (verb?.text === "fork" && read.has("--clone")) ? clone(origin, path) : null;
   }
-  if (call === null || !["clone", "init", "worktree"].includes(call.verb)) return null;
-  const read = optionsOf(call);
-  const [first, second, third] = read.operands;
+  if (call === null) return null;
+  const [first, second, third] = call.operands;
   if (call.verb === "clone") return clone(first, second);
-  if (call.verb === "init") return { kind: "repository", tops: tops(first ?? { text: ".", known: true }) };
-  if (first?.text !== "add" || second === undefined) return null;
-  const branch = read.value("-b", "-B") ?? third ?? { ...second, text: basename(second.text) };
+  if (call.verb === "init") return { kind: "repository", tops: tops(first ?? knownWord(".")) };
+  if (call.verb !== "worktree" || first?.text !== "add" || second === undefined) return null;
+  const branch = call.value("-b", "-B") ?? third ?? { ...second, text: basename(second.text) };
   return { kind: "worktree", tops: tops(second), branch };
 }

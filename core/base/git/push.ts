@@ -1,6 +1,7 @@
 import type { Word } from "../shell/analysis.ts";
-import type { GitCall } from "./call.ts";
-import { isOn, optionsOf } from "./verbs.ts";
+import { knownWord } from "../shell/options.ts";
+import { type GitCall, HEAD } from "./call.ts";
+import { isDryRun, isForced, isOn } from "./verbs.ts";
 
 /** What a push or a fetch does to the refs that one refspec names. */
 interface RefUpdate {
@@ -28,29 +29,26 @@ export function readRefspec({ text, known }: Word, forced: boolean, deletes = fa
   const colon = text.replace(/\$\{[^{}]*\}/g, (expansion) => " ".repeat(expansion.length)).lastIndexOf(":");
   const spec = text.replace(/^\+/, "");
   const name = (colon < 0 ? spec : text.slice(colon + 1) || "*").replace(/^(?:refs\/)?heads\//, "");
-  const target = CURRENT_BRANCH.test(name)
-    ? { text: "HEAD", known: true }
-    : { text: name, known: known || (colon >= 0 && !/[$`{]/.test(name)) };
+  const target = CURRENT_BRANCH.test(name) ? HEAD : { text: name, known: known || (colon >= 0 && !/[$`{]/.test(name)) };
   return { target, forced: forced || spec !== text, deletes: deletes || /^:./.test(spec), implicit: colon < 0 };
 }
 
 /** What a `git push` would do, as far as its arguments tell. */
 export function readPush(call: GitCall): Push {
-  const read = optionsOf(call);
-  const [remote = read.value("--repo") ?? null, ...words] = read.operands;
-  const mirror = read.has("--mirror");
-  const forced = mirror || isOn(read, "--force", "-f") || isOn(read, "--force-with-lease");
-  const deletes = mirror || read.has("-d", "--delete");
+  const [remote = call.value("--repo") ?? null, ...words] = call.operands;
+  const mirror = call.has("--mirror");
+  const forced = mirror || isForced(call) || isOn(call, "--force-with-lease");
+  const deletes = mirror || call.has("-d", "--delete");
   const specs = words.flatMap((word, at) =>
     word.text === "tag" ? [] : [words[at - 1]?.text === "tag" ? { ...word, text: `refs/tags/${word.text}` } : word]
   );
-  if (mirror || read.has("--all", "--branches")) specs.push({ text: "refs/heads/*", known: true });
-  if (read.has("--tags")) specs.push({ text: "refs/tags/*", known: true });
+  if (mirror || call.has("--all", "--branches")) specs.push(knownWord("refs/heads/*"));
+  if (call.has("--tags")) specs.push(knownWord("refs/tags/*"));
   const bare = specs.length === 0;
-  if (bare) specs.push({ text: "HEAD", known: true });
-  const prunes = (spec: Word): boolean => read.has("--prune") && spec.text.includes("*");
+  if (bare) specs.push(HEAD);
+  const prunes = (spec: Word): boolean => call.has("--prune") && spec.text.includes("*");
   const updates = specs.map((spec) => readRefspec(spec, forced, deletes || prunes(spec)));
-  return { remote, dryRun: isOn(read, "--dry-run", "-n"), bare, updates };
+  return { remote, dryRun: isDryRun(call), bare, updates };
 }
 
 /**
@@ -63,7 +61,7 @@ export function pushedBranches(
   branch: Word,
   config: (key: string) => string[],
 ): Word[] {
-  const named = (text: string): Word => text === "HEAD" ? branch : { text, known: true };
+  const named = (text: string): Word => text === "HEAD" ? branch : knownWord(text);
   const source = target.text === "HEAD" ? branch : target;
   if (!implicit || deletes || (target.text === "HEAD" && !push.bare)) return [source];
   const last = (key: string): string | undefined => config(key.toLowerCase()).at(-1);
@@ -72,7 +70,7 @@ export function pushedBranches(
   const mode = last("push.default");
   if (push.bare) {
     const specs = config(`remote.${remote.toLowerCase()}.push`);
-    if (specs.length > 0) return specs.map((text) => named(readRefspec({ text, known: true }, false).target.text));
+    if (specs.length > 0) return specs.map((text) => named(readRefspec(knownWord(text), false).target.text));
     if (mode === "matching" || last(`remote.${remote}.mirror`) === "true") return [named("*")];
   }
   const upstream = mode === "upstream" || mode === "tracking" ? last(`branch.${source.text}.merge`) : undefined;

@@ -1,6 +1,6 @@
 import { dirname } from "@std/path";
-import { ifReachable, Refusal } from "../errors.ts";
-import { statOf } from "../store/paths.ts";
+import { Refusal } from "../errors.ts";
+import { lookAt } from "../store/paths.ts";
 
 /** What decides which git runs and which config it reads. */
 const VARIABLES = ["PATH", "HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM"];
@@ -21,7 +21,7 @@ export class GitQueries {
 
   /** As `output`, with null when git fails. */
   answer(dir: string, ...args: string[]): Promise<string | null> {
-    while (!ifReachable(() => statOf(dir))?.isDirectory) dir = dirname(dir);
+    while (!lookAt(dir)?.isDirectory) dir = dirname(dir);
     const key = JSON.stringify([dir, args]);
     if (!this.#answers.has(key)) this.#answers.set(key, this.#run(dir, args));
     return this.#answers.get(key)!;
@@ -56,10 +56,8 @@ export class GitQueries {
       return value === undefined ? [] : [[name, value]];
     }));
     // A repository's config can name a file monitor, which git would start.
-    const result = await git(dir, ["--no-optional-locks", "-c", "core.fsmonitor=", ...args], {
-      env,
-      timeoutMs: TIMEOUT_MS,
-    });
+    const safely = ["--no-optional-locks", "-c", "core.fsmonitor="];
+    const result = await git(dir, [...safely, ...args], { env, timeoutMs: TIMEOUT_MS });
     if (result.ending !== "exit") throw new Refusal(`git ${args[0]} gave no answer in ${dir} within ${TIMEOUT_MS} ms.`);
     return result.code === 0 ? result.stdout : null;
   }

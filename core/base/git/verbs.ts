@@ -1,5 +1,5 @@
 import { type Options, readOptions } from "../shell/options.ts";
-import type { GitCall } from "./call.ts";
+import type { Word } from "../shell/analysis.ts";
 
 const list = (text: string): string[] => text.split(/\s+/).filter(Boolean);
 
@@ -63,8 +63,8 @@ const SPECS: Record<string, [valued: string, attached?: string, flags?: string]>
   "worktree": ["-b -B --reason --expire", "", "--detach --force"],
 };
 
-/** The options and operands of a call's subcommand, with abbreviations written out. */
-export function optionsOf({ verb, args }: Pick<GitCall, "verb" | "args">): Options {
+/** The options and operands of a subcommand, with abbreviations written out. */
+export function optionsOf(verb: string, args: readonly Word[]): Options {
   const [valued = "", attached = "", flags = ""] = Object.hasOwn(SPECS, verb) ? SPECS[verb]! : [];
   return readOptions(args, { valued: list(valued), attached: list(attached), flags: list(flags) });
 }
@@ -75,3 +75,7 @@ export function isOn({ options }: Options, long: string, ...short: string[]): bo
   const last = options.findLast(({ name }) => name === long || name === off || short.includes(name));
   return last !== undefined && last.name !== off;
 }
+
+export const isForced = (options: Options): boolean => isOn(options, "--force", "-f");
+export const isDryRun = (options: Options): boolean => isOn(options, "--dry-run", "-n");
+export const asksForHelp = (options: Options): boolean => options.has("-h", "--help");

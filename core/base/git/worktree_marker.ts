@@ -1,13 +1,13 @@
 // The file by which a repository asks that work be done in worktrees.
 import { dirname, join } from "@std/path";
-import { isInside, statOf } from "../store/paths.ts";
+import { isInside, realPath, statOf, userPath } from "../store/paths.ts";
 import { type Checkout, checkoutAt } from "./checkout.ts";
 
 export const MARKER = ".claude/auto-worktree";
 const OFF_SWITCH = ".claude/auto-worktree-off";
 export const WORKTREES = ".claude/worktrees";
 
-export function hasMarker(top: string | null | undefined): boolean {
+function hasMarker(top: string | null | undefined): boolean {
   return Boolean(top && statOf(join(top, MARKER)));
 }
 
@@ -27,4 +27,13 @@ export function isOptedIn(checkout: Checkout | null): checkout is Checkout & { m
 /** Whether this is a main checkout that edits are kept out of. */
 export function isGuarded(checkout: Checkout | null): boolean {
   return isOptedIn(checkout) && checkout.isMain && statOf(join(checkout.top, OFF_SWITCH)) === null;
+}
+
+/** Whether the repository has the marker, or is one of `roots`, of which a relative one starts at `base`. */
+export function isProtected({ top, mainTop, commonDir }: Checkout, roots: readonly string[], base: string): boolean {
+  if (hasMarker(mainTop) || hasMarker(top)) return true;
+  return roots.some((root) => {
+    const path = realPath(userPath(base, root));
+    return path === commonDir || (statOf(path) !== null && checkoutAt(path)?.commonDir === commonDir);
+  });
 }

@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, resolve } from "@std/path";
+import { lookAt } from "../store/paths.ts";
 import { type Dirs, distinct } from "./scope.ts";
 import { concat, unknown, type Value } from "./value.ts";
-import { attempt } from "../errors.ts";
 
 export const SCRIPT_BYTES = 256 * 1024;
 /** No system opens a longer one. */
@@ -12,11 +12,6 @@ export function pathsOf(word: Value, dirs: Dirs): Dirs {
   if (!word.possible || word.text.length > LONGEST_PATH) return [null];
   const paths = isAbsolute(word.text) ? [resolve(word.text)] : dirs.map((dir) => dir && resolve(dir, word.text));
   return distinct(word.known ? paths : [...paths, null]);
-}
-
-/** What is at the path. One that cannot be looked at is as good as missing, for the command too. */
-export function lookAt(path: string): Deno.FileInfo | null {
-  return attempt(() => Deno.statSync(path)) ?? null;
 }
 
 /** The start of a regular file, and whether there is more. Null when there is none to read. */

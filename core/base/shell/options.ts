@@ -81,6 +81,11 @@ export function readOptions<W extends Word>(args: readonly W[], spec: OptionSpec
   };
 }
 
+/** A word that is exactly this text. */
+export function knownWord(text: string): Word {
+  return { text, known: true };
+}
+
 /** The spec of a program from the options that take a value, separated by spaces. */
 export function valued(names: string, more: OptionSpec = {}): OptionSpec {
   return { valued: names.split(" "), ...more };

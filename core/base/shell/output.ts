@@ -1,5 +1,6 @@
 import { basename, dirname, join } from "@std/path";
-import { lookAt, pathsOf } from "./disk.ts";
+import { lookAt } from "../store/paths.ts";
+import { pathsOf } from "./disk.ts";
 import { readEditor } from "./editors.ts";
 import { readInline } from "./inline.ts";
 import { readOptions } from "./options.ts";

@@ -61,6 +61,11 @@ export function statOf(path: string): Deno.FileInfo | null {
   }
 }
 
+/** As `statOf`, where a path that cannot be looked at is as good as missing. */
+export function lookAt(path: string): Deno.FileInfo | null {
+  return attempt(() => statOf(path)) ?? null;
+}
+
 /** Where a write to the path would land: every link resolved, even when the file or its folder is not there yet. */
 export function realPath(path: string): string {
   try {

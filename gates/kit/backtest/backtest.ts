@@ -1,11 +1,11 @@
-import { ifReachable, isSystemError } from "../../../core/base/errors.ts";
-import { statOf } from "../../../core/base/store/paths.ts";
+import { isSystemError } from "../../../core/base/errors.ts";
 import { withHost } from "../../../core/host/registry.ts";
 import { everyTranscript } from "../../../core/host/transcript/every_host.ts";
 import type { TranscriptFile, TranscriptFilter } from "../../../core/host/transcript/list.ts";
 import { pastEventsOf, type Skipped, TranscriptReader } from "../../../core/host/transcript/read.ts";
 import { type Gate, handles } from "../gate.ts";
 import { Simulation } from "../simulation.ts";
+import { lookAt } from "../../../core/base/store/paths.ts";
 import { type GateReport, Tally } from "./tally.ts";
 
 interface BacktestOptions extends Omit<TranscriptFilter, "subagents"> {
@@ -34,7 +34,7 @@ export interface Backtest {
 }
 
 function isGone(folder: string): boolean {
-  return !ifReachable(() => statOf(folder))?.isDirectory;
+  return !lookAt(folder)?.isDirectory;
 }
 
 class Replay {
