@@ -1,6 +1,6 @@
 // `trimwrit gate` as the client calls it. Exit 2 would block the user's tools, so whatever is wrong goes in the answer.
 import { join } from "@std/path";
-import { messageOf } from "../core/base/errors.ts";
+import { messageOf, orRefusal, Refusal } from "../core/base/errors.ts";
 import { writeAll } from "../core/base/store/files.ts";
 import { stateDir, statOf } from "../core/base/store/paths.ts";
 import { dispatch, type HookCall } from "../gates/kit/dispatch.ts";
@@ -61,12 +61,11 @@ function chooser(given: readonly string[], faults: readonly string[]): HookCall[
     if (words.length === 0) complaints.push("this hook names no gate. trimwrit gate --list shows them.");
     const chosen = new Set<Gate>();
     for (const word of [...words.filter((word) => word !== "--enabled"), ...enabled]) {
-      try {
-        if (word.startsWith("-")) complaints.push(`the hook's flag ${word} is not known to this version.`);
-        else chosen.add(findGate(word));
-      } catch (error) {
-        complaints.push(messageOf(error));
-      }
+      const gate = word.startsWith("-")
+        ? new Refusal(`the hook's flag ${word} is not known to this version.`)
+        : orRefusal(() => findGate(word));
+      if (gate instanceof Refusal) complaints.push(gate.message);
+      else chosen.add(gate);
     }
     return { gates: GATES.filter((gate) => chosen.has(gate)), complaints };
   };
@@ -79,13 +78,7 @@ export async function runHook(given: readonly string[]): Promise<void> {
     const payload = readPayload();
     const { words, faults } = await chooseHost(given, payload);
     const handler = [Deno.execPath(), host.pluginAround?.(), ...words].join(" ");
-    const answer = await dispatch({
-      payload,
-      protocol: host.hooks,
-      handler,
-      choose: chooser(words, faults),
-      warn,
-    });
+    const answer = await dispatch({ payload, handler, choose: chooser(words, faults), warn });
     if (answer) writeAll(Deno.stdout, `${JSON.stringify(answer)}\n`);
   } catch (error) {
     warn(messageOf(error));

@@ -105,12 +105,7 @@ export interface Json extends MeasuringJson {
     calls: number;
     skipped: Skipped;
     unreadable: string[];
-    gates: (Omit<GateReport, "readsDisk" | "firstCrash" | "onAnswers" | "onCalls"> & {
-      on_answers: number;
-      on_calls: number;
-      reads_disk: boolean;
-      first_crash: Example | null;
-    })[];
+    gates: GateReport[];
   };
   "check": CheckReport;
   "doctor": {

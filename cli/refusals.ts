@@ -1,7 +1,6 @@
 import type { Damage } from "../core/base/store/jsonl.ts";
 import type { Root } from "../core/base/store/root.ts";
-import { readConfig, TRACE } from "../gates/kit/config.ts";
-import { logPaths } from "../gates/kit/log_paths.ts";
+import { logPaths, readConfig, TRACE } from "../gates/kit/config.ts";
 import { readRefusals, type RefusalRow } from "../gates/kit/refusal_log.ts";
 import { warn } from "./output.ts";
 

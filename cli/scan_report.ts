@@ -3,7 +3,7 @@ import { placesSearched } from "../core/host/transcript/every_host.ts";
 import { pendingRemarks } from "../core/mine/remarks.ts";
 import { scanTranscripts } from "../core/mine/scan/scan.ts";
 import { statOf } from "../core/base/store/paths.ts";
-import { crashMarker } from "../gates/kit/log_paths.ts";
+import { crashMarker } from "../gates/kit/run_gate.ts";
 import { print, printJson, warn, warnDamage } from "./output.ts";
 
 /** Scans and reports: what `mine scan` does, and `mine status` with `write` off. */

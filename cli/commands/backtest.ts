@@ -10,21 +10,20 @@ import { findGate } from "../../gates/registry.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
-import type { Json } from "../json.ts";
 
 function rowOf(report: GateReport, { answers, calls }: Backtest): string[] {
-  const { gate, events, fired, asked, onAnswers, onCalls, unjudged, crashed, readsDisk, passive } = report;
+  const { gate, events, fired, asked, on_answers, on_calls, unjudged, crashed, reads_disk, passive } = report;
   const notes = [
     crashed > 0 && `crashed on ${crashed}`,
     unjudged > 0 && `${unjudged} not judged`,
     asked > 0 && `${asked} only asked`,
     passive && "never refuses",
-    readsDisk && "read today's disk",
+    reads_disk && "read today's disk",
   ];
   const { stop, beforeTool } = findGate(gate).events;
   const per100 = (part: number, whole: number, applies: unknown): string =>
     applies && !passive && whole > 0 && events > crashed + unjudged ? (100 * part / whole).toFixed(2) : "-";
-  const rates = [per100(onAnswers, answers, stop), per100(onCalls, calls, beforeTool)];
+  const rates = [per100(on_answers, answers, stop), per100(on_calls, calls, beforeTool)];
   return [gate, String(fired), String(events), ...rates, notes.filter(Boolean).join(", ")];
 }
 
@@ -43,25 +42,16 @@ function printReport(result: Backtest, days: number): void {
   const { sessions, answers, calls, gates } = result;
   const size = `${count(answers, "answer")} and ${count(calls, "tool call")}`;
   print(`${count(sessions, "session")} in the last ${count(days, "day")}, with ${size}\n`);
-  const figures = ["fired", "events", "per 100 answers", "per 100 calls"].map((title) => ({
-    title,
-    align: "right" as const,
-    gap: 2,
-  }));
+  const figures = ["fired", "events", "per 100 answers", "per 100 calls"]
+    .map((title) => ({ title, align: "right" as const, gap: 2 }));
   printTable([{ title: "gate" }, ...figures, { title: "", gap: 2 }], gates.map((gate) => rowOf(gate, result)));
   if (gates.some(({ unjudged }) => unjudged > 0)) {
     print("\nNot judged: the gate needed a folder or a repository that cannot be seen today.", "dim");
   }
-  for (const { gate, examples, firstCrash } of gates) {
+  for (const { gate, examples, first_crash } of gates) {
     printExamples(`${gate}, most recently`, examples);
-    printExamples(`${gate} crashed, first on`, firstCrash ? [firstCrash] : []);
+    printExamples(`${gate} crashed, first on`, first_crash ? [first_crash] : []);
   }
-}
-
-function gateJson(
-  { readsDisk, firstCrash, onAnswers, onCalls, ...rest }: GateReport,
-): Json["backtest"]["gates"][number] {
-  return { ...rest, on_answers: onAnswers, on_calls: onCalls, reads_disk: readsDisk, first_crash: firstCrash };
 }
 
 export default defineCommand({
@@ -94,20 +84,11 @@ export default defineCommand({
     if (damaged > 0) warn(`skipped ${count(damaged, "transcript line")} that could not be read`);
     for (const reason of result.unknown) warn(`a transcript was left out: ${reason}`);
     for (const path of result.unreadable) warn(`${path} could not be read, and is left out`);
-    const { sessions, answers, calls, skipped, unreadable } = result;
-    if (json) {
-      printJson<"backtest">({
-        days,
-        project: project ?? null,
-        sessions,
-        answers,
-        calls,
-        skipped,
-        unreadable,
-        gates: result.gates.map(gateJson),
-      });
-    } else if (result.sessions > 0) printReport(result, days);
-    if (result.sessions > 0) return result.gates.some(({ crashed }) => crashed > 0) ? EXIT.finding : EXIT.done;
+    const { sessions, answers, calls, skipped, unreadable, gates: reports } = result;
+    const report = { days, project: project ?? null, sessions, answers, calls, skipped, unreadable, gates: reports };
+    if (json) printJson<"backtest">(report);
+    else if (sessions > 0) printReport(result, days);
+    if (sessions > 0) return reports.some(({ crashed }) => crashed > 0) ? EXIT.finding : EXIT.done;
     note(`no session${project ? ` of ${project}` : ""} in the last ${count(days, "day")} under ${placesSearched()}`);
     return EXIT.unmeasured;
   },

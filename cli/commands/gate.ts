@@ -34,12 +34,9 @@ function printGate({ name, summary, events, settings, recommended, tasks = {} }:
   for (const [event, only] of Object.entries(host.hooks.hooksFor(events))) {
     print(`  on ${event}${only.length > 0 ? `: ${only.join(", ")}` : ""}`);
   }
-  printTable(
-    [{ gap: 2 }, { gap: 2 }],
-    Object.entries(settings).map((
-      [key, setting],
-    ) => [key, `${setting.help} (default: ${JSON.stringify(setting.default)})`]),
-  );
+  const rows = Object.entries(settings)
+    .map(([key, setting]) => [key, `${setting.help} (default: ${JSON.stringify(setting.default)})`]);
+  printTable([{ gap: 2 }, { gap: 2 }], rows);
   for (const [task, { summary }] of Object.entries(tasks)) {
     if (summary) print(`  trimwrit task ${name} ${task}: ${summary}`);
   }

@@ -120,8 +120,8 @@ export default defineCommand({
     const status = await guardStatus(root.dir);
     const { installed, gateLapse } = status;
     const force = stored ? forceOf(status, rule.uid) : { in_force: false, why_not: "it is not stored" };
-    const { events, fired, crashed, examples, firstCrash } = past.gates[0]!;
-    if (firstCrash) warn(`the backtest leaves out ${count(crashed, "call")}: ${firstCrash.reason}`);
+    const { events, fired, crashed, examples, first_crash } = past.gates[0]!;
+    if (first_crash) warn(`the backtest leaves out ${count(crashed, "call")}: ${first_crash.reason}`);
     if (flags.json) {
       const backtest = { days: flags.days, sessions: past.sessions, events, fired, crashed, examples };
       printJson<"rule guard">({ ...namesOf(rule), guard, stored, installed, ...force, backtest });

@@ -22,7 +22,7 @@ export default defineCommand({
       // A task with no summary is one that its gate starts, detached, so nobody reads what it prints.
       if (Object.entries(gate.tasks ?? {}).some(([name, { summary }]) => name === task && !summary)) {
         const crash = { gate: gate.name, outcome: "crash", detail: messageOf(error) } as const;
-        await record((await files.resolve(TRACE)).values, null, root.dir, { objections: [], sequels: [] }, [crash]);
+        await record((await files.resolve(TRACE)).values, { health: [crash] });
       }
       throw error;
     }

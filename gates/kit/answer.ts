@@ -3,8 +3,8 @@ import type { Result } from "./gate.ts";
 import type { GateObjection } from "./objections.ts";
 
 export interface Reply {
-  objections: GateObjection[];
-  contexts: NonNullable<Result["context"]>;
+  objections?: GateObjection[];
+  contexts?: Result["context"];
   notices: string[];
 }
 
@@ -16,7 +16,7 @@ function reasons(objections: readonly GateObjection[], wanted: GateObjection["ac
 }
 
 /** Whole texts by priority while they fit. One that does not is left out, and the user is told. */
-function fit(contexts: Reply["contexts"], room: number): { text: string; dropped: number } {
+function fit(contexts: NonNullable<Result["context"]>, room: number): { text: string; dropped: number } {
   let text = "";
   let dropped = 0;
   for (const context of contexts.filter(({ text }) => text).sort((a, b) => b.priority - a.priority)) {
@@ -28,14 +28,12 @@ function fit(contexts: Reply["contexts"], room: number): { text: string; dropped
 }
 
 /** The one answer of all gates, with at most `room` characters of context. An event with no room takes none. */
-export function answerFor({ objections, contexts, notices }: Reply, room: number): Answer {
+export function answerFor({ objections = [], contexts = [], notices }: Reply, room: number): Answer {
   const context = fit(room > 0 ? contexts : [], room);
-  const shown = [
-    ...new Set(notices),
-    ...context.dropped > 0
-      ? [`trimwrit: ${context.dropped} characters of context did not fit, and were left out.`]
-      : [],
-  ];
+  const shown = [...new Set(notices)];
+  if (context.dropped > 0) {
+    shown.push(`trimwrit: ${context.dropped} characters of context did not fit, and were left out.`);
+  }
   return {
     refusal: reasons(objections, "refused"),
     question: reasons(objections, "asked"),

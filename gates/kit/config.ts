@@ -1,13 +1,23 @@
 // Defaults, then the user's file, then the project's. A later layer replaces a key whole, unless it lists
 // what is protected.
+import { dirname, join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
 import { didYouMean } from "../../core/base/nearest.ts";
 import { isRecord } from "../../core/host/event.ts";
 import { GATES } from "../registry.ts";
-import { type Layer, readLayers, repeatedKeys } from "./config_files.ts";
-import { finalValue, valueFault } from "./config_values.ts";
+import { homeDir, stateDir, userPath } from "../../core/base/store/paths.ts";
+import { type Layer, listedUnder, readLayers, repeatedKeys } from "./config_files.ts";
+import {
+  defaultsOf,
+  finalValue,
+  FOLDERS,
+  GUARDED,
+  GUARDED_PATHS,
+  setting,
+  type Settings,
+  valueFault,
+} from "./settings.ts";
 import type { Gate } from "./gate.ts";
-import { defaultsOf, FOLDERS, GUARDED, GUARDED_PATHS, setting, type Settings } from "./settings.ts";
 
 type Section = Pick<Gate, "name" | "settings">;
 
@@ -31,6 +41,12 @@ export const TRACE: Section = {
   },
 };
 
+/** The two logs, given the values of the `trace` section. */
+export function logPaths(trace: Record<string, unknown>): { health: string; refusals: string } {
+  const health = trace.ledger ? userPath(homeDir(), `${trace.ledger}`) : join(stateDir(), "hook-health.jsonl");
+  return { health, refusals: join(dirname(health), "door-refusals.jsonl") };
+}
+
 /** A section's values, with the default wherever a key was wrong or not trusted. */
 export interface Resolved {
   values: Record<string, unknown>;
@@ -48,19 +64,21 @@ export function settingsOf(section: Section): Settings {
 
 /** The keys of a layer that need trust, as `section.key`. */
 export function guardedKeys({ sections }: Layer): Record<string, unknown> {
-  return Object.fromEntries([...GATES, TRACE].flatMap((section) => {
+  const guarded: Record<string, unknown> = {};
+  for (const section of [...GATES, TRACE]) {
     const given = sections[section.name];
-    return Object.entries(settingsOf(section))
-      .filter(([key, setting]) => setting.guarded && isRecord(given) && key in given)
-      .map(([key, setting]) => [`${section.name}.${key}`, (given as Record<string, unknown>)[key], setting] as const)
+    if (!isRecord(given)) continue;
+    for (const [key, setting] of Object.entries(settingsOf(section))) {
       // Asking for a refusal loosens nothing.
-      .filter(([, value, setting]) => !(setting === MODE && value === "refuse"))
-      .map(([name, value]) => [name, value]);
-  }));
+      const tightens = setting === MODE && given[key] === "refuse";
+      if (setting.guarded && key in given && !tightens) guarded[`${section.name}.${key}`] = given[key];
+    }
+  }
+  return guarded;
 }
 
 export class GateConfig {
-  #distrusted: Promise<Record<string, unknown>> | undefined;
+  #trusted: boolean | undefined;
 
   constructor(readonly layers: readonly Layer[]) {}
 
@@ -109,13 +127,12 @@ export class GateConfig {
           ? await valueFault(setting, value)
           : `is not a setting.${didYouMean(key, Object.keys(settings))}`;
         if (fault) resolved.faults.push(`${layer.path}: ${name} ${fault}`);
-        else if (setting!.guarded && layer.project !== null && name in await this.#untrustedKeys(layer)) {
+        else if (setting!.guarded && await this.#lacksTrust(name, layer)) {
           resolved.withheld.push(`${layer.path}: ${name} is ignored until you run trimwrit trust in ${layer.project}`);
         } else take(key, value, layer);
       }
       const lists = Object.keys(settings).filter((key) => settings[key]!.protects);
       if (lists.length > 0 && (layer.fault || resolved.faults.length > faultsBefore || this.strays.length > 0)) {
-        const { listedUnder } = await import("./config_salvage.ts");
         for (const key of lists) {
           const meant = listedUnder(key, layer.text);
           if (meant.length > 0) take(key, meant, layer);
@@ -132,13 +149,10 @@ export class GateConfig {
     return values;
   }
 
-  #untrustedKeys(layer: Layer): Promise<Record<string, unknown>> {
-    const guarded = guardedKeys(layer);
-    return this.#distrusted ??= Object.keys(guarded).length === 0
-      ? Promise.resolve({})
-      : import("./config_trust.ts").then(({ isConfigTrusted }) =>
-        isConfigTrusted(layer.project!, guarded) ? {} : guarded
-      );
+  async #lacksTrust(name: string, layer: Layer): Promise<boolean> {
+    if (layer.project === null || !(name in guardedKeys(layer))) return false;
+    const { isConfigTrusted } = await import("./config_trust.ts");
+    return !(this.#trusted ??= isConfigTrusted(layer.project, guardedKeys(layer)));
   }
 }
 

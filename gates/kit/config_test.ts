@@ -2,7 +2,7 @@ import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/as
 import { describe, it } from "@std/testing/bdd";
 import { bash, hook, toolCall } from "../../tools/testing/hooks.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
-import { listedUnder } from "./config_salvage.ts";
+import { listedUnder } from "./config_files.ts";
 
 const PROJECT = ".claude/trimwrit-gates.json";
 const USER = `~/${PROJECT}`;

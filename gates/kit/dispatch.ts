@@ -1,48 +1,21 @@
 import { messageOf } from "../../core/base/errors.ts";
-import type { Answer, HookEvent, HookProtocol } from "../../core/host/event.ts";
+import type { Answer, HookEvent } from "../../core/host/event.ts";
 import { statOf } from "../../core/base/store/paths.ts";
 import { fingerprint, SessionStore, sweepSessions } from "../../core/base/store/session.ts";
+import { host } from "../../core/host/registry.ts";
 import { answerFor, type Reply } from "./answer.ts";
-import { type GateConfig, readConfig, TRACE } from "./config.ts";
+import { type GateConfig, logPaths, readConfig, TRACE } from "./config.ts";
 import { CHAIN_CAP, type Gate, handles } from "./gate.ts";
-import { type Surroundings, surroundings } from "./live_context.ts";
-import { crashMarker, logPaths } from "./log_paths.ts";
+import { crashMarker, type Outcome, runGate, surroundings } from "./run_gate.ts";
 import { withOwnFiles } from "./own_files.ts";
-import type { Health } from "./record.ts";
-import {
-  decideObjections,
-  type GateObjection,
-  HOW_TO_ALLOW,
-  noteAllowOnce,
-  type Objections,
-  withoutEcho,
-} from "./objections.ts";
-import { type Outcome, runGate } from "./run_gate.ts";
+import type { Health, LogEntries } from "./record.ts";
+import { decideObjections, type GateObjection, HOW_TO_ALLOW, noteAllowOnce, withoutEcho } from "./objections.ts";
 
 /** Handlers of one event start together, so a claim need not outlast the slowest start. */
 const CLAIM_MS = 30_000;
 
-/**
- * The gates that this handler is to run. A gate that is installed in two ways gets the same payload from two handlers,
- * and the first takes it. The same payload can also rightly come twice, as in a Stop retry, so handlers are counted.
- * Each appends a line, and the order of the lines decides: no lock is needed.
- */
-function claimGates(store: SessionStore, handler: string, payload: string, names: readonly string[]): string[] {
-  const [event, self, now] = [fingerprint(payload), fingerprint(handler), Date.now()];
-  const mine = `${event} ${self} ${now} ${Deno.pid} ${names.join(" ")}`;
-  const lines = store.appendLine("claims.log", mine);
-  const earlier = lines.slice(0, lines.lastIndexOf(mine)).filter((line) => line.startsWith(event));
-  if (earlier.every((line) => line.startsWith(`${event} ${self}`))) return [...names];
-  const claims = earlier.map((line) => line.split(" ")).filter(([, , at]) => now - Number(at) < CLAIM_MS);
-  return names.filter((name) => {
-    const byHandler = Map.groupBy(claims.filter((words) => words.includes(name)), ([, handler]) => handler);
-    return [...byHandler.values()].every(({ length }) => length <= (byHandler.get(self)?.length ?? 0));
-  });
-}
-
 export interface HookCall {
   payload: string;
-  protocol: HookProtocol;
   /** Tells this handler from another that gets the same events. */
   handler: string;
   /** The gates to run, with a complaint for each name that is not one. */
@@ -52,6 +25,24 @@ export interface HookCall {
 }
 
 const ALLOW_ONCE = "allow-once";
+
+/**
+ * The gates that this handler is to run. A gate that is installed in two ways gets the same payload from two handlers,
+ * and the first takes it. The same payload can also rightly come twice, as in a Stop retry, so handlers are counted.
+ * Each appends a line, and the order of the lines decides: no lock is needed.
+ */
+function claimGates({ handler, payload }: HookCall, store: SessionStore, names: string[]): string[] {
+  const [event, self, now] = [fingerprint(payload), fingerprint(handler), Date.now()];
+  const mine = `${event} ${self} ${now} ${Deno.pid} ${names.join(" ")}`;
+  const lines = store.appendLine("claims.log", mine);
+  const earlier = lines.slice(0, lines.lastIndexOf(mine)).filter((line) => line.startsWith(event));
+  if (earlier.every((line) => line.startsWith(`${event} ${self}`))) return names;
+  const claims = earlier.map((line) => line.split(" ")).filter(([, , at]) => now - Number(at) < CLAIM_MS);
+  return names.filter((name) => {
+    const byHandler = Map.groupBy(claims.filter((words) => words.includes(name)), ([, handler]) => handler);
+    return [...byHandler.values()].every(({ length }) => length <= (byHandler.get(self)?.length ?? 0));
+  });
+}
 
 function noticeOf({ gate, action, objection, waiting }: GateObjection): string[] {
   // A notice goes to the user alone, so the agent is not invited to ask for it.
@@ -64,10 +55,10 @@ function noticeOf({ gate, action, objection, waiting }: GateObjection): string[]
 }
 
 /** Only a running host, which names its process, sends one event to several handlers. */
-function claim(call: HookCall, { host }: HookEvent, store: SessionStore, names: string[]): string[] {
-  if (names.length === 0 || !host.pid) return names;
+function claim(call: HookCall, event: HookEvent, store: SessionStore, names: string[]): string[] {
+  if (names.length === 0 || !event.host.pid) return names;
   try {
-    return claimGates(store, call.handler, call.payload, names);
+    return claimGates(call, store, names);
   } catch (error) {
     call.warn(`cannot claim this event, so a gate that is installed twice runs twice: ${messageOf(error)}`);
     return names;
@@ -75,18 +66,12 @@ function claim(call: HookCall, { host }: HookEvent, store: SessionStore, names: 
 }
 
 /** Stores the gate's state and performs its effects. A failure there is the gate's crash, but its answer stands. */
-async function carryOut(outcome: Outcome, store: SessionStore, around: Surroundings, reply: Reply): Promise<void> {
+async function carryOut(outcome: Outcome, store: SessionStore, projectDir: string, notices: string[]): Promise<void> {
   const { gate, config, result: { update, effects = [] } } = outcome;
+  const call = { config: config.values, projectDir, say: (line: string) => notices.push(line) };
   try {
     if (update) store.update(gate.name, update);
-    for (const effect of effects) {
-      const call = {
-        config: config.values,
-        projectDir: around.projectDir,
-        say: (line: string) => reply.notices.push(line),
-      };
-      await (await import("./effects.ts")).perform(gate, effect, call);
-    }
+    for (const effect of effects) await (await import("./effects.ts")).perform(gate, effect, call);
   } catch (error) {
     outcome.breakdown ??= { outcome: "crash", detail: messageOf(error) };
   }
@@ -99,7 +84,7 @@ function healthOf({ gate: { name: gate }, breakdown, config: { faults } }: Outco
 }
 
 /** A mistake in the config is shown on every call, and logged once in a conversation. */
-function isNews(event: HookEvent | null, { detail }: Health): boolean {
+function isNews(event: HookEvent | undefined, { detail }: Health): boolean {
   let known = false;
   try {
     new SessionStore(event?.sessionId ?? "").update<string[]>("config-faults", (seen = []) => {
@@ -113,16 +98,8 @@ function isNews(event: HookEvent | null, { detail }: Health): boolean {
 }
 
 /** Writes the logs, and tells the user of whatever is broken. */
-async function report(
-  call: HookCall,
-  files: GateConfig,
-  { event, projectDir, decided, health }: {
-    event: HookEvent | null;
-    projectDir: string;
-    decided: Objections;
-    health: Health[];
-  },
-): Promise<string[]> {
+async function report(call: HookCall, files: GateConfig, entries: LogEntries): Promise<string[]> {
+  const { event, objections = [], sequels = [], health } = entries;
   const trace = await files.resolve(TRACE);
   // A crash for this reason has a notice and a line in the log of its own.
   const broken = files.layers.flatMap(({ fault }) =>
@@ -131,19 +108,15 @@ async function report(
   const skipped = broken.map((fault) => `${fault}. Its settings are skipped, but for the paths seen to be protected.`);
   const notices = [...skipped, ...trace.withheld, ...files.strays, ...trace.faults].map((text) => `trimwrit: ${text}`);
   for (const { gate, outcome, detail } of health.filter(({ outcome }) => outcome !== "recovered")) {
-    const refused = decided.objections.some((one) => one.gate === gate && one.action === "refused");
-    const effect = refused
-      ? ""
-      : outcome === "config"
-      ? " It runs without that key."
-      : " The action went ahead unguarded.";
+    const refused = objections.some((one) => one.gate === gate && one.action === "refused");
+    const unrefused = outcome === "config" ? " It runs without that key." : " The action went ahead unguarded.";
+    const effect = refused ? "" : unrefused;
     notices.push(`trimwrit ${gate}: ${outcome} (${detail}).${effect} Recorded in ${logPaths(trace.values).health}.`);
   }
-  const logged = [...health, ...broken.map((detail): Health => ({ gate: "gate", outcome: "config", detail }))].filter((
-    row,
-  ) => row.outcome !== "config" || isNews(event, row));
-  if (decided.objections.length + decided.sequels.length + logged.length > 0) {
-    await (await import("./record.ts")).record(trace.values, event, projectDir, decided, logged)
+  const mistakes = broken.map((detail): Health => ({ gate: "gate", outcome: "config", detail }));
+  const logged = [...health, ...mistakes].filter((row) => row.outcome !== "config" || isNews(event, row));
+  if (objections.length + sequels.length + logged.length > 0) {
+    await (await import("./record.ts")).record(trace.values, { ...entries, health: logged })
       .catch((error) => call.warn(`cannot write the gates' log: ${messageOf(error)}`));
   }
   return notices;
@@ -152,35 +125,34 @@ async function report(
 async function judge(call: HookCall, sent: HookEvent): Promise<Reply> {
   const store = new SessionStore(sent.sessionId || "unknown");
   const event = sent.host.promptsWithRefusal ? withoutEcho(sent, store) : sent;
-  if (!event) return { objections: [], contexts: [], notices: [] };
+  if (!event) return { notices: [] };
   const { gates, complaints } = await call.choose(event);
-  const reply: Reply = { objections: [], contexts: [], notices: complaints.map((text) => `trimwrit: ${text}`) };
+  const notices = complaints.map((text) => `trimwrit: ${text}`);
   const concerned = withOwnFiles(gates).filter((gate) => handles(gate, event));
   const listens = event.name === "prompt" && gates.some((gate) => !gate.passive);
   const won = claim(call, event, store, [...concerned.map(({ name }) => name), ...listens ? [ALLOW_ONCE] : []]);
-  if (won.length === 0) return reply;
+  if (won.length === 0) return { notices };
 
   const around = surroundings(event, store);
   const files = await readConfig(around.projectDir, event.cwd);
   const running = concerned.filter(({ name }) => won.includes(name));
   const outcomes = await Promise.all(running.map((gate) => runGate(gate, event, files, around)));
   const decided = await decideObjections(event, outcomes, store, around.turn);
-  for (const outcome of outcomes) await carryOut(outcome, store, around, reply);
+  for (const outcome of outcomes) await carryOut(outcome, store, around.projectDir, notices);
   const allowOnce = won.includes(ALLOW_ONCE) ? noteAllowOnce(event, store) : {};
   if (event.name === "prompt" && Math.random() < 0.01) sweepSessions(around.now);
 
   const anyCrashed = statOf(crashMarker()) !== null;
   const health = outcomes.flatMap((outcome) => healthOf(outcome, anyCrashed));
-  reply.objections = decided.objections;
-  reply.contexts = outcomes.flatMap(({ result }) => result.context ?? []);
-  if (allowOnce.context) reply.contexts.push({ text: allowOnce.context, priority: Infinity });
-  reply.notices.push(
+  const contexts = outcomes.flatMap(({ result }) => result.context ?? []);
+  if (allowOnce.context) contexts.push({ text: allowOnce.context, priority: Infinity });
+  notices.push(
     ...allowOnce.notice ? [allowOnce.notice] : [],
     ...decided.objections.flatMap(noticeOf),
     ...outcomes.flatMap(({ result, config }) => [...result.notice ? [result.notice] : [], ...config.withheld]),
-    ...await report(call, files, { event, projectDir: around.projectDir, decided, health }),
+    ...await report(call, files, { event, projectDir: around.projectDir, ...decided, health }),
   );
-  return reply;
+  return { objections: decided.objections, contexts, notices };
 }
 
 /** The context is left as it is, since it holds the user's own rules. */
@@ -193,8 +165,8 @@ async function withRunnableCommands(answer: Answer): Promise<Answer> {
 
 /** Runs every chosen gate that handles the event, and gives the one answer, or null for a pass. Never throws. */
 export async function dispatch(call: HookCall): Promise<object | null> {
-  const { protocol } = call;
-  let event: HookEvent | null = null;
+  const protocol = host.hooks;
+  let event: HookEvent | undefined;
   try {
     event = protocol.decode(JSON.parse(call.payload), (name) => Deno.env.get(name));
     const answer = answerFor(await judge(call, event), protocol.contextRoom(event));
@@ -203,8 +175,8 @@ export async function dispatch(call: HookCall): Promise<object | null> {
     const detail = error instanceof SyntaxError ? `the payload is not JSON: ${error.message}` : messageOf(error);
     const health = [{ gate: "gate", outcome: "crash" as const, detail }];
     const notices = await readConfig(Deno.cwd(), Deno.cwd())
-      .then((files) => report(call, files, { event, projectDir: "", decided: { objections: [], sequels: [] }, health }))
+      .then((files) => report(call, files, { event, health }))
       .catch(() => [`trimwrit gate: crash (${detail}). The action went ahead unguarded.`]);
-    return protocol.encode(null, answerFor({ objections: [], contexts: [], notices }, 0));
+    return protocol.encode(null, answerFor({ notices }, 0));
   }
 }

@@ -24,7 +24,8 @@ export async function perform(gate: Gate, effect: Effect, call: Omit<Parameters<
     appendText(effect.path, effect.text);
   } else if (effect.kind === "spawn") await spawnDetached(effect.argv, effect);
   else if (!effect.detached) await runTask(gate, effect.name, { ...call, args: effect.args });
-  else {await spawnDetached([...selfCommand(), "task", gate.name, effect.name, "--", ...effect.args], {
-      cwd: call.projectDir,
-    });}
+  else {
+    const argv = [...selfCommand(), "task", gate.name, effect.name, "--", ...effect.args];
+    await spawnDetached(argv, { cwd: call.projectDir });
+  }
 }

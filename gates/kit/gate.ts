@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { type EventName, type HookEvent, type Interests, isWanted } from "../../core/host/event.ts";
-import type { CallAnalysis } from "../../core/host/tool_call.ts";
+import { analyseCall, type CallAnalysis } from "../../core/host/tool_call.ts";
 import type { Turn } from "../../core/host/transcript/turn.ts";
 import type { Trustable } from "../../core/base/trust.ts";
 import type { Settings } from "./settings.ts";
@@ -117,6 +117,15 @@ export const CHAIN_CAP = 3;
 
 export function handles({ events }: Pick<Gate, "events">, event: HookEvent): boolean {
   return isWanted(events, event);
+}
+
+export function once<T>(make: () => Promise<T>): () => Promise<T> {
+  let made: Promise<T> | undefined;
+  return () => made ??= make();
+}
+
+export function analysisOf({ call, cwd }: HookEvent): GateContext["analysis"] {
+  return once(() => analyseCall(call, cwd));
 }
 
 /** The gate's answer to an event that it handles. */

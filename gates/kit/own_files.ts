@@ -32,20 +32,11 @@ function reservedCommand({ program, args }: ShellCommand, hosts: readonly Host[]
   return reserved && `${program} ${reserved}`;
 }
 
-function refuse(seen: string, kind: string): Result {
-  const reason = `${seen} The gates are the user's to change. Say what you would change and why, and go on without it.`;
-  return { refuse: { reason, class: kind } };
-}
+const ASK_THE_USER = "The gates are the user's to change. Say what you would change and why, and go on without it.";
 
-const checkSettings: Check = async (event, context) => {
-  const off = await (await import("./own_hooks.ts")).switchedOff(event, context);
-  if (!off) return {};
-  const seen = `This would ${off.what}, in ${off.path}.`;
-  if (!off.fault) return refuse(seen, "own_hooks");
-  return {
-    refuse: { reason: `${seen} ${off.fault} Make the change in one edit that leaves it valid.`, class: "own_hooks" },
-  };
-};
+function refuse(seen: string, kind: string, advice = ASK_THE_USER): Result {
+  return { refuse: { reason: `${seen} ${advice}`, class: kind } };
+}
 
 function concerns({ call, cwd }: HookEvent): boolean {
   const text = `${lineOf(call).replace(/["'\\]/g, "")} ${cwd}`.toLowerCase();
@@ -66,7 +57,10 @@ const check: Check = async (event, context) => {
   const name = commands.map((command) => reservedCommand(command, hosts)).find(Boolean);
   if (name) return refuse(`${name} is not for the agent's shell.`, "own_command");
   const toSettings = writes.some(({ path }) => SETTINGS_NAMES.some((name) => path?.toLowerCase().includes(name)));
-  return toSettings ? checkSettings(event, context) : {};
+  const off = toSettings && await (await import("./own_hooks.ts")).switchedOff(event, context);
+  if (!off) return {};
+  const advice = off.fault ? `${off.fault} Make the change in one edit that leaves it valid.` : ASK_THE_USER;
+  return refuse(`This would ${off.what}, in ${off.path}.`, "own_hooks", advice);
 };
 
 export const OWN_FILES: Gate = {

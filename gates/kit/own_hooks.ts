@@ -3,11 +3,10 @@ import { dirname, join } from "@std/path";
 import { projectOf } from "../../core/base/git/project.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { realPath } from "../../core/base/store/paths.ts";
-import type { GateContext } from "./gate.ts";
-import { analysisOf } from "./live_context.ts";
 import { settingsFile, switchesIn } from "../../core/host/installer.ts";
 import { HOST_NAMES, hostNamed, withHost } from "../../core/host/registry.ts";
 import type { Host } from "../../core/host/host.ts";
+import { analysisOf, type GateContext } from "./gate.ts";
 
 /** A test of a file, then the redirect of the one command that runs when the file is missing or empty. */
 const WHEN_MISSING = new RegExp(
@@ -35,11 +34,10 @@ function whereFilesExist(event: HookEvent): HookEvent {
 /** The settings files that a session in this folder may load, by their real paths in lower case. */
 async function settingsFiles(projectDir: string): Promise<Map<string, Host>> {
   const [files, dirs] = [new Map<string, Host>(), [projectDir, projectOf(projectDir).dir]];
-  for (const name of HOST_NAMES) {
-    const host = await hostNamed(name);
-    for (
-      const path of withHost(host, () => dirs.flatMap((dir) => host.scopes.map((scope) => settingsFile(scope, dir))))
-    ) {
+  for (const hostName of HOST_NAMES) {
+    const host = await hostNamed(hostName);
+    const paths = withHost(host, () => dirs.flatMap((dir) => host.scopes.map((scope) => settingsFile(scope, dir))));
+    for (const path of paths) {
       for (const name of host.settingsNames) files.set(realPath(join(dirname(path), name)).toLowerCase(), host);
     }
   }

@@ -7,8 +7,9 @@ import { writeAtomic } from "../../core/base/store/files.ts";
 import { appendJsonl } from "../../core/base/store/jsonl.ts";
 import { ensureStateDir } from "../../core/base/store/paths.ts";
 import { CHAIN_CAP } from "./gate.ts";
-import { crashMarker, logPaths } from "./log_paths.ts";
-import type { Objections } from "./objections.ts";
+import { logPaths } from "./config.ts";
+import type { GateObjection, Objections } from "./objections.ts";
+import { crashMarker } from "./run_gate.ts";
 
 const DETAIL_LENGTH = 600;
 const REASON_LENGTH = 2000;
@@ -19,21 +20,30 @@ export interface Health {
   detail: string;
 }
 
+/** What one call has to log. There is no event for a task, or for a payload that could not be read. */
+export interface LogEntries extends Partial<Objections> {
+  event?: HookEvent;
+  projectDir?: string;
+  health: Health[];
+}
+
 /** ISO 8601 with the local offset. */
 function stamp(): string {
   return localStamp().replace(/\d\d$/, ":$&");
 }
 
-function recordObjections(
-  path: string,
-  event: HookEvent,
-  projectDir: string,
-  { objections, sequels }: Objections,
-): void {
+/** Undefined while it is not known: the user has yet to answer, or the next Stop will tell. */
+function tookEffect(action: GateObjection["action"], event: HookEvent): boolean | undefined {
+  if (action === "asked") return undefined;
+  return action === "refused" ? event.name === "beforeTool" || undefined : false;
+}
+
+function recordObjections(path: string, { event, projectDir, objections = [], sequels = [] }: LogEntries): void {
+  if (!event) return;
   const at = stamp();
   appendJsonl(path, [
     // Whether a Stop refusal took effect is known only at the next Stop, and the log is append-only.
-    ...sequels.map(({ uid, tookEffect }) => ({ kind: "sequel", at, ref: uid, took_effect: tookEffect })),
+    ...sequels.map((sequel) => ({ kind: "sequel", at, ref: sequel.uid, took_effect: sequel.tookEffect })),
     ...objections.filter(({ action }) => action !== "capped").map(({ gate, objection, action, uid }) => ({
       at,
       door: objection.door ?? gate,
@@ -43,11 +53,7 @@ function recordObjections(
       uid,
       gate,
       action,
-      took_effect: action === "refused"
-        ? event.name === "beforeTool" || undefined
-        : action === "asked"
-        ? undefined
-        : false,
+      took_effect: tookEffect(action, event),
       rule: objection.rule,
       tool: event.call.name || undefined,
       project: projectDir,
@@ -63,19 +69,13 @@ async function announce(command: string[], { gate, outcome, detail }: Health): P
   return await spawnDetached([...command, `hook:${gate}`, ...words]).then(() => "started", () => "failed");
 }
 
-/** `event` is null for a payload that could not be read. */
-export async function record(
-  trace: Record<string, unknown>,
-  event: HookEvent | null,
-  projectDir: string,
-  decided: Objections,
-  health: readonly Health[],
-): Promise<void> {
+export async function record(trace: Record<string, unknown>, entries: LogEntries): Promise<void> {
+  const { event, objections = [], health } = entries;
   ensureStateDir();
   const paths = logPaths(trace);
-  if (event) recordObjections(paths.refusals, event, projectDir, decided);
+  recordObjections(paths.refusals, entries);
   const common = { at: stamp(), event: event?.hostName ?? "", session: event?.sessionId ?? "", cwd: event?.cwd ?? "" };
-  const rows: object[] = decided.objections.filter(({ action }) => action === "capped")
+  const rows: object[] = objections.filter(({ action }) => action === "capped")
     .map(({ gate }) => ({ ...common, hook: gate, outcome: "cap", blocks: CHAIN_CAP }));
   for (const { gate, outcome, detail: whole } of health) {
     const detail = redact(whole).slice(0, DETAIL_LENGTH);

@@ -1,22 +1,52 @@
+import { join } from "@std/path";
 import { messageOf } from "../../core/base/errors.ts";
 import type { HookEvent } from "../../core/host/event.ts";
+import type { SessionStore } from "../../core/base/store/session.ts";
+import { stateDir } from "../../core/base/store/paths.ts";
 import type { GateConfig, Resolved } from "./config.ts";
-import { answerOf, DEFAULT_TIMEOUT_SECONDS, type Gate, type Result } from "./gate.ts";
-import type { Surroundings } from "./live_context.ts";
+import {
+  analysisOf,
+  answerOf,
+  DEFAULT_TIMEOUT_SECONDS,
+  type Gate,
+  type GateContext,
+  once,
+  type Result,
+} from "./gate.ts";
 import { defaultsOf } from "./settings.ts";
-
-/** Why a gate could not give its own answer. */
-interface Breakdown {
-  outcome: "crash" | "timeout";
-  detail: string;
-}
 
 /** What came of one gate for one event. */
 export interface Outcome {
   gate: Gate;
   config: Resolved;
   result: Result;
-  breakdown: Breakdown | null;
+  /** Why the gate could not give its own answer. */
+  breakdown: { outcome: "crash" | "timeout"; detail: string } | null;
+}
+
+/** The part of a context that all the gates of one event share. */
+export type Surroundings = Omit<GateContext, "config" | "state">;
+
+export function surroundings(event: HookEvent, store: SessionStore): Surroundings {
+  const awaited = event.name === "stop" && event.lastMessage.trim() ? event.lastMessage : undefined;
+  const turn = once(async () =>
+    (await import("../../core/host/transcript/tail.ts")).readTurn(event.transcriptPath, awaited)
+  );
+  return {
+    projectDir: event.host.projectDir || event.cwd,
+    now: new Date(),
+    live: true,
+    env: (name) => Deno.env.get(name),
+    stateOf: (gate) => store.read(gate),
+    message: async () => event.lastMessage.trim() ? event.lastMessage : (await turn()).message,
+    turn,
+    analysis: analysisOf(event),
+  };
+}
+
+/** Exists while the gate's last run was a crash. With no name, the folder of all of them. */
+export function crashMarker(gate = ""): string {
+  return join(stateDir(), "crashed", gate);
 }
 
 class Timeout extends Error {}

@@ -1,7 +1,6 @@
 import type { HookEvent } from "../../core/host/event.ts";
 import type { Turn } from "../../core/host/transcript/turn.ts";
-import { answerOf, type Gate, type GateContext, handles, type Result } from "./gate.ts";
-import { analysisOf } from "./live_context.ts";
+import { analysisOf, answerOf, type Gate, type GateContext, handles, type Result } from "./gate.ts";
 import { defaultsOf } from "./settings.ts";
 
 export const NO_TURN: Turn = { prompts: [], tools: [], message: "", previousMessage: "" };

@@ -3,7 +3,7 @@ import { describe, it } from "@std/testing/bdd";
 import { toEvent } from "../../core/host/claude/hooks.ts";
 import { bash, prompt, stop, toolCall } from "../../tools/testing/hooks.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
-import { analysisOf } from "../kit/live_context.ts";
+import { analysisOf } from "../kit/gate.ts";
 import { defaultsOf } from "../kit/settings.ts";
 import { NO_TURN, Simulation } from "../kit/simulation.ts";
 import gate from "./gate.ts";

@@ -4,7 +4,8 @@ import { toMatcher } from "../../core/host/claude/install/handlers.ts";
 import { toPattern } from "../../core/host/install/installer.ts";
 import { markerFolder, RELAY } from "../../gates/kit/enabled.ts";
 import { DEFAULT_TIMEOUT_SECONDS, type Gate } from "../../gates/kit/gate.ts";
-import { type Subscription, subscriptions } from "../../gates/kit/subscriptions.ts";
+import { subscriptions } from "../../gates/kit/subscriptions.ts";
+import type { Hook } from "../../core/host/settings.ts";
 
 const FOLDER = `${SHELL_STATE_DIR}/${markerFolder("$CLAUDE_CODE_SESSION_ID", "$CLAUDE_PID")}`;
 
@@ -12,7 +13,7 @@ const FOLDER = `${SHELL_STATE_DIR}/${markerFolder("$CLAUDE_CODE_SESSION_ID", "$C
 const WAIT_SECONDS = 10;
 const POLLS_A_SECOND = 20;
 
-function sessionStart(gates: readonly Gate[]): Subscription | undefined {
+function sessionStart(gates: readonly Gate[]): Hook | undefined {
   return subscriptions(gates).find(({ event }) => event === "SessionStart");
 }
 

@@ -6,6 +6,7 @@ import { pastEventsOf, type Skipped, TranscriptReader } from "../../../core/host
 import { type Gate, handles } from "../gate.ts";
 import { Simulation } from "../simulation.ts";
 import { lookAt } from "../../../core/base/store/paths.ts";
+import { memoized } from "../../../core/base/memo.ts";
 import { type GateReport, Tally } from "./tally.ts";
 
 interface BacktestOptions extends Omit<TranscriptFilter, "subagents"> {
@@ -33,59 +34,52 @@ export interface Backtest {
   gates: GateReport[];
 }
 
-function isGone(folder: string): boolean {
-  return !lookAt(folder)?.isDirectory;
-}
-
-class Replay {
-  readonly tallies: Tally[];
-  readonly sessions = new Set<string>();
-  answers = 0;
-  calls = 0;
-  cutShort = false;
-  readonly #deadline: number;
-  readonly #seen = new Set<string>();
-  readonly #configs = new Map<string, Promise<object>>();
-
-  constructor(gates: readonly Gate[], readonly options: BacktestOptions) {
-    this.tallies = gates.map((gate) => new Tally(gate, options.examples ?? 3));
-    this.#deadline = performance.now() + (options.limit?.ms ?? Infinity);
-  }
+/** Replays past sessions, their subagents' too, through the gates. It calls no model and changes nothing. */
+export async function backtest(gates: readonly Gate[], options: BacktestOptions = {}): Promise<Backtest> {
+  const { limit, since, examples = 3 } = options;
+  const unknown: string[] = [];
+  const files = everyTranscript({ ...options, subagents: true }, (reason) => unknown.push(reason));
+  const skipped: Skipped = { malformed: 0, oversized: 0, torn: 0 };
+  const totals = { answers: 0, calls: 0, skipped, unreadable: [] as string[], unknown, cutShort: false };
+  const [sessions, seen] = [new Set<string>(), new Set<string>()];
+  const tallies = gates.map((gate) => new Tally(gate, examples));
+  const configOf = memoized((gate: Gate) => memoized(async (dir: string) => await options.configOf?.(gate, dir)));
+  const deadline = performance.now() + (limit?.ms ?? Infinity);
 
   /** To be asked only when there is more to play. */
-  isOutOfTime(): boolean {
-    const late = performance.now() >= this.#deadline;
-    this.cutShort ||= late;
+  function isOutOfTime(): boolean {
+    const late = performance.now() >= deadline;
+    totals.cutShort ||= late;
     return late;
   }
 
-  async play({ path, size }: TranscriptFile): Promise<Skipped> {
-    const offset = Math.max(0, size - (this.options.limit?.tailBytes ?? Infinity));
+  async function play({ path, size }: TranscriptFile): Promise<void> {
+    const offset = Math.max(0, size - (limit?.tailBytes ?? Infinity));
     const reader = new TranscriptReader(path, { from: { offset, queued: [] } });
-    this.cutShort ||= offset > 0;
+    totals.cutShort ||= offset > 0;
     // A turn whose start is cut off lacks the results that prove its claims.
     let wholeTurn = offset === 0;
     let simulation: Simulation | undefined;
     for (const past of pastEventsOf(reader, path)) {
-      if (this.isOutOfTime()) break;
+      if (isOutOfTime()) break;
       const { event, turn, time, key } = past;
       simulation ??= new Simulation(event.cwd);
       const now = new Date(time);
       wholeTurn ||= event.name === "prompt";
-      const inPeriod = wholeTurn && (this.options.since === undefined || now >= this.options.since);
-      if (inPeriod) this.sessions.add(event.sessionId);
+      const inPeriod = wholeTurn && (since === undefined || now >= since);
+      if (inPeriod) sessions.add(event.sessionId);
       // Old and copied events are played all the same, since a gate's state comes from them.
-      const counts = inPeriod && (key === null || !this.#seen.has(key));
-      if (counts && key !== null) this.#seen.add(key);
-      if (counts && event.name === "stop") this.answers++;
-      if (counts && event.name === "beforeTool") this.calls++;
-      for (const tally of this.tallies.filter(({ gate }) => handles(gate, event))) {
-        if (tally.gate.needsFolder && [event.cwd, simulation.projectDir].some(isGone)) {
+      const counts = inPeriod && (key === null || !seen.has(key));
+      if (counts && key !== null) seen.add(key);
+      if (counts && event.name === "stop") totals.answers++;
+      if (counts && event.name === "beforeTool") totals.calls++;
+      for (const tally of tallies.filter(({ gate }) => handles(gate, event))) {
+        if (tally.gate.needsFolder && [event.cwd, simulation.projectDir].some((dir) => !lookAt(dir)?.isDirectory)) {
           if (counts) tally.unjudged();
           continue;
         }
         try {
-          const config = await this.#configOf(tally.gate, simulation.projectDir);
+          const config = await configOf(tally.gate)(simulation.projectDir);
           const result = await simulation.play(tally.gate, event, { config, turn, now });
           if (counts) tally.answered(past, result);
         } catch (error) {
@@ -93,36 +87,17 @@ class Replay {
         }
       }
     }
-    return reader.skipped;
+    for (const kind of ["malformed", "oversized", "torn"] as const) skipped[kind] += reader.skipped[kind];
   }
 
-  #configOf(gate: Gate, projectDir: string): Promise<object> {
-    const key = `${gate.name} ${projectDir}`;
-    if (!this.#configs.has(key)) {
-      this.#configs.set(key, Promise.resolve(this.options.configOf?.(gate, projectDir) ?? {}));
-    }
-    return this.#configs.get(key)!;
-  }
-}
-
-/** Replays past sessions, their subagents' too, through the gates. It calls no model and changes nothing. */
-export async function backtest(gates: readonly Gate[], options: BacktestOptions = {}): Promise<Backtest> {
-  const unknown: string[] = [];
-  const files = everyTranscript({ ...options, subagents: true }, (reason) => unknown.push(reason));
-  const replay = new Replay(gates, options);
-  const skipped: Skipped = { malformed: 0, oversized: 0, torn: 0 };
-  const unreadable: string[] = [];
-  for (const file of options.limit ? files.reverse() : files) {
-    if (replay.isOutOfTime()) break;
+  for (const file of limit ? files.reverse() : files) {
+    if (isOutOfTime()) break;
     try {
-      const lines = await withHost(file.host, () => replay.play(file));
-      for (const kind of ["malformed", "oversized", "torn"] as const) skipped[kind] += lines[kind];
+      await withHost(file.host, () => play(file));
     } catch (error) {
       if (!isSystemError(error)) throw error;
-      unreadable.push(file.path);
+      totals.unreadable.push(file.path);
     }
   }
-  const { sessions, answers, calls, cutShort, tallies } = replay;
-  const reports = tallies.map((tally) => tally.report());
-  return { sessions: sessions.size, answers, calls, skipped, unreadable, unknown, cutShort, gates: reports };
+  return { ...totals, sessions: sessions.size, gates: tallies.map((tally) => tally.report()) };
 }

@@ -52,6 +52,7 @@ describe("backtest", () => {
       gate("logs", () => ({ effects }), { passive: true }),
     ];
     const { gates: [broken, logs] } = await backtest(given, { configDir: box.dir });
-    assertEquals([broken.crashed, broken.firstCrash.reason, logs.fired, statOf(box.path("log"))], [2, "boom", 2, null]);
+    assertEquals([broken.crashed, broken.first_crash.reason], [2, "boom"]);
+    assertEquals([logs.fired, statOf(box.path("log"))], [2, null]);
   });
 });

@@ -22,10 +22,11 @@ export interface Example {
   reason: string;
 }
 
+/** In the keys of `--json`. */
 export interface GateReport {
   gate: string;
   /** The gate looked at files as they are today, not as they were. */
-  readsDisk: boolean;
+  reads_disk: boolean;
   /** The gate never refuses, so firing means adding context, showing a notice or starting something. */
   passive: boolean;
   /** The events that the gate handles, crashes included. */
@@ -34,14 +35,14 @@ export interface GateReport {
   /** The part of `fired` that left the decision to the user. */
   asked: number;
   /** The parts of `fired` that were on a final answer, and before a tool call. */
-  onAnswers: number;
-  onCalls: number;
+  on_answers: number;
+  on_calls: number;
   /** Events on which it needed a folder or a repository that cannot be seen today. They are not in `fired`. */
   unjudged: number;
   crashed: number;
   /** The newest first. */
   examples: Example[];
-  firstCrash: Example | null;
+  first_crash: Example | null;
 }
 
 interface Occurrence {
@@ -77,7 +78,7 @@ function actionOf({ notice, context, effects }: Result): string | undefined {
 
 /** What one gate did over a backtest. */
 export class Tally {
-  readonly #counts = { events: 0, fired: 0, asked: 0, onAnswers: 0, onCalls: 0, unjudged: 0, crashed: 0 };
+  readonly #counts = { events: 0, fired: 0, asked: 0, on_answers: 0, on_calls: 0, unjudged: 0, crashed: 0 };
   #newest: Occurrence[] = [];
   #firstCrash: Occurrence | null = null;
 
@@ -89,8 +90,8 @@ export class Tally {
     const reason = (result.refuse ?? result.ask)?.reason ?? (this.gate.passive && actionOf(result));
     if (reason === undefined) return;
     this.#counts.fired++;
-    if (event.name === "stop") this.#counts.onAnswers++;
-    if (event.name === "beforeTool") this.#counts.onCalls++;
+    if (event.name === "stop") this.#counts.on_answers++;
+    if (event.name === "beforeTool") this.#counts.on_calls++;
     if (result.ask && !result.refuse) this.#counts.asked++;
     this.#newest = [{ event, time, reason }, ...this.#newest]
       .sort((a, b) => compareText(b.time, a.time)).slice(0, this.mostExamples);
@@ -108,13 +109,9 @@ export class Tally {
   }
 
   report(): GateReport {
-    return {
-      gate: this.gate.name,
-      readsDisk: this.gate.readsDisk === true,
-      passive: this.gate.passive === true,
-      ...this.#counts,
-      examples: this.#newest.map(exampleOf),
-      firstCrash: this.#firstCrash && exampleOf(this.#firstCrash),
-    };
+    const { name: gate, passive = false, readsDisk: reads_disk = false } = this.gate;
+    const { on_answers, on_calls, ...counts } = this.#counts;
+    const [examples, first_crash] = [this.#newest.map(exampleOf), this.#firstCrash && exampleOf(this.#firstCrash)];
+    return { gate, passive, ...counts, examples, on_answers, on_calls, reads_disk, first_crash };
   }
 }

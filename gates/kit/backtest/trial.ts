@@ -1,13 +1,13 @@
 // A quick replay of every gate that can refuse, to show what one would have done.
-import { Refusal } from "../../../core/base/errors.ts";
+import { asRefusal, Refusal } from "../../../core/base/errors.ts";
 import { DAY_MS } from "../../../core/base/time.ts";
 import { gatesSwitchedOn } from "../install/switched_on.ts";
 import type { Gate } from "../gate.ts";
 import { GATES } from "../../registry.ts";
 import { readConfig } from "../config.ts";
+import { readSettings } from "../../../core/host/installer.ts";
 import { backtest } from "./backtest.ts";
 import type { GateReport } from "./tally.ts";
-import { readSettings } from "../../../core/host/installer.ts";
 
 /** The settings that a hook in that folder would give the gate today. Refuses a config that would crash it. */
 export async function configuredValues(gate: Gate, projectDir: string): Promise<Record<string, unknown>> {
@@ -39,12 +39,9 @@ export async function tryGates(projectDir: string): Promise<Trial> {
   const configs = new Map<Gate, object>();
   const faults = new Set<string>();
   for (const gate of GATES.filter(({ name, passive }) => !passive && !BY_CHOICE.includes(name))) {
-    try {
-      configs.set(gate, await configuredValues(gate, projectDir));
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      faults.add(error.message);
-    }
+    const values = await configuredValues(gate, projectDir).catch(asRefusal);
+    if (values instanceof Refusal) faults.add(values.message);
+    else configs.set(gate, values);
   }
   const { sessions, cutShort, unreadable, gates } = await backtest([...configs.keys()], {
     since: new Date(Date.now() - TRIAL_DAYS * DAY_MS),
@@ -59,7 +56,7 @@ export async function tryGates(projectDir: string): Promise<Trial> {
     fired: gates.filter(({ fired }) => fired > 0).sort((a, b) => b.fired - a.fired)
       .map((report) => ({ ...report, installed: on.includes(report.gate) })),
     on,
-    crashed: gates.filter(({ firstCrash }) => firstCrash).map(({ gate }) => gate),
+    crashed: gates.filter(({ first_crash }) => first_crash).map(({ gate }) => gate),
     faults: [...faults],
   };
 }

@@ -21,17 +21,8 @@ export interface Removal {
   fault: string | null;
 }
 
-/** Takes one installation out, and names what went. It copes with one that is already gone. */
-type Remover = (item: Installation, dryRun: boolean) => string[] | Promise<string[]>;
-
-/** One line for each kind in the record of installations, other than settings. */
-const REMOVERS: Record<string, Remover> = {
-  [SCHEDULE_KIND]: (_, dryRun) => removeSchedule(dryRun),
-  [GIT_HOOK_KIND]: ({ place }, dryRun) => removeHookAt(place, dryRun),
-};
-
 /** One place that cannot be changed does not hold up the others. */
-async function attempt(kind: string, place: string, work: () => string[] | Promise<string[]>): Promise<Removal> {
+async function removal(kind: string, place: string, work: () => string[] | Promise<string[]>): Promise<Removal> {
   try {
     return { kind, place, removed: await work(), fault: null };
   } catch (error) {
@@ -84,7 +75,7 @@ export async function uninstallFrom(
 ): Promise<Removal[]> {
   const removals: Removal[] = [];
   for (const place of places) {
-    removals.push(await attempt(settingsKind(place.host), place.path, () => takeOut(place, names, options)));
+    removals.push(await removal(settingsKind(place.host), place.path, () => takeOut(place, names, options)));
   }
   return removals;
 }
@@ -94,6 +85,13 @@ async function isTeams({ host, path }: Place): Promise<boolean> {
   const { handlers } = withHost(await hostNamed(host), () => installedIn("project", path));
   return handlers.some(({ launcher }) => launcher === null) &&
     Boolean(gitOutput(dirname(path), ["ls-files", "--", basename(path)]));
+}
+
+/** Takes out an installation that is no settings file, and names what went. It copes with one that is already gone. */
+function removeOther({ kind, place }: Installation, dryRun: boolean): string[] | Promise<string[]> {
+  if (kind === SCHEDULE_KIND) return removeSchedule(dryRun);
+  if (kind === GIT_HOOK_KIND) return removeHookAt(place, dryRun);
+  throw new Refusal(`a newer trimwrit installed ${place} (${kind}). Uninstall with that version.`);
 }
 
 /**
@@ -106,29 +104,21 @@ export async function uninstallEverything(
   named?: HostName,
 ): Promise<Removal[]> {
   const { dryRun } = options;
-  const stays = async (place: Place): Promise<boolean> => await isTeams(place) && !await options.mayChange(place);
-  const recorded = installations().filter(({ kind }) => !named || kind === settingsKind(named));
+  const remove = async (item: Installation): Promise<string[]> => {
+    const host = HOST_NAMES.find((name) => settingsKind(name) === item.kind);
+    const place = host && { host, path: item.place };
+    if (place && await isTeams(place) && !await options.mayChange(place)) return [];
+    const removed = await (place ? takeOut(place, "all", options) : removeOther(item, dryRun));
+    if (!dryRun) forgetInstallation(item);
+    return removed;
+  };
   const removals: Removal[] = [];
-  for (const item of recorded) {
-    removals.push(
-      await attempt(item.kind, item.place, async () => {
-        const host = HOST_NAMES.find((name) => settingsKind(name) === item.kind);
-        if (!host && !Object.hasOwn(REMOVERS, item.kind)) {
-          throw new Refusal(`a newer trimwrit installed ${item.place} (${item.kind}). Uninstall with that version.`);
-        }
-        if (host && await stays({ host, path: item.place })) return [];
-        const removed =
-          await (host ? takeOut({ host, path: item.place }, "all", options) : REMOVERS[item.kind]!(item, dryRun));
-        if (!dryRun) forgetInstallation(item);
-        return removed;
-      }),
-    );
-  }
-  const unrecorded = (await settingsAround(projectDir, named))
-    .filter(({ path }) => !recorded.some(({ place }) => place === path));
-  for (const place of unrecorded) {
-    const work = async (): Promise<string[]> => await stays(place) ? [] : takeOut(place, "all", options);
-    removals.push(await attempt(settingsKind(place.host), place.path, work));
+  const recorded = installations().filter(({ kind }) => !named || kind === settingsKind(named));
+  for (const item of recorded) removals.push(await removal(item.kind, item.place, () => remove(item)));
+  for (const { host, path } of await settingsAround(projectDir, named)) {
+    if (recorded.some(({ place }) => place === path)) continue;
+    const item = { kind: settingsKind(host), place: path, details: {} };
+    removals.push(await removal(item.kind, path, () => remove(item)));
   }
   // What is left may still start the launcher.
   if (!dryRun && !named && removals.every(({ fault }) => fault === null)) removeLauncher();
