@@ -1,13 +1,7 @@
 import { type Correction, namer, readLedger } from "../core/rules/ledger/ledger.ts";
-import { type Pending, pendingTags, removedRulesFor } from "../core/rules/ledger/promotion.ts";
+import { pendingTags, removedRulesFor } from "../core/rules/ledger/promotion.ts";
 import type { Root } from "../core/base/store/root.ts";
 import { print, printJson, warnDamage } from "./output.ts";
-import type { PendingJson } from "./json.ts";
-
-/** A pending tag as `--json` gives it. */
-export function pendingJson({ tag, route, corrections }: Pending): PendingJson {
-  return { tag, n: corrections.length, route, corrections: corrections.map(({ id }) => id) };
-}
 
 /** Reports a correction that was just logged or tagged, and what its tag now calls for. */
 export function reportCorrection(root: Root, verb: string, correction: Correction, json: boolean): void {
@@ -15,14 +9,14 @@ export function reportCorrection(root: Root, verb: string, correction: Correctio
   warnDamage(ledger.damage);
   const pending = pendingTags(ledger).find(({ tag }) => tag === correction.tag);
   const restorable = correction.promoted ? [] : removedRulesFor(ledger, correction.tag).map(namer(ledger.rules));
-  if (json) return printJson<"log">({ correction, pending: pending ? pendingJson(pending) : null, restorable });
+  if (json) return printJson<"log">({ correction, pending: pending ?? null, restorable });
 
   print(`${verb} correction ${correction.id}  tag=${correction.tag ?? "(none)"}`);
   for (const rule of restorable) {
     print(`${rule} had this tag, and was removed. To put it back: trimwrit rule restore ${rule}`, "yellow");
   }
   if (!pending) return;
-  print(`${pending.tag} has earned a rule by the ${pending.route} route (n=${pending.corrections.length})`, "green");
+  print(`${pending.tag} has earned a rule by the ${pending.route} route (n=${pending.n})`, "green");
   print(`next: trimwrit case ${namer(ledger.corrections)(correction)} --draft`);
   print("That is one paid call. To write the case yourself, see trimwrit case --help.", "dim");
 }

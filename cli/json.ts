@@ -10,8 +10,6 @@ import type { LoadedPiece, OtherPiece } from "../core/host/harness/piece.ts";
 import type { Skipped } from "../core/host/transcript/read.ts";
 import type { RuleRot } from "../core/inspect/rot/rot.ts";
 import type { Pipeline } from "../core/inspect/viz/stages.ts";
-import type { PerArm } from "../core/measure/counts.ts";
-import type { Verdict } from "../core/measure/plan.ts";
 import type { ArchiveReport } from "../core/mine/archive.ts";
 import type { Distilled } from "../core/mine/distill/distill.ts";
 import type { ImportReport } from "../core/mine/import/adapt.ts";
@@ -43,6 +41,12 @@ import type { Removal } from "../gates/kit/install/uninstall.ts";
 import type { RefusalRow } from "../gates/kit/refusal_log.ts";
 import type { Timeline } from "../gates/work-gate/timeline.ts";
 import type { CostJson, MeasuringJson, Outage, Skips, Tokens } from "./json_measuring.ts";
+import type { AuditSummary } from "../core/inspect/inventory/audit.ts";
+import type { CaseCounts } from "../core/inspect/report/cases.ts";
+import type { CorrectionCounts } from "../core/inspect/report/corrections.ts";
+import type { Pending } from "../core/rules/ledger/promotion.ts";
+import type { RefusalCounts } from "../core/inspect/report/refusals.ts";
+import type { Stats } from "../core/inspect/report/stats.ts";
 
 /** A rule's short id and its lasting one. */
 type Named = { rule: string; uid: string };
@@ -57,22 +61,9 @@ type Linted = {
   findings: LintFinding[];
   suggestions: Suggestion[];
 };
-type Adopted = Record<"harness_files" | "units" | "adopted" | "promoted" | "changed" | "gone", number>;
+export type Adopted = Record<"harness_files" | "units" | "adopted" | "promoted" | "changed" | "gone", number>;
 
-export type PendingJson = { tag: string; n: number; route: string; corrections: string[] };
 export type RulingJson = { decision: string; rule: string | null; file: string | null };
-export type LastRunJson = { last_run: string | number | null; last_with: number | null };
-export type DatedJson = { count: number; first_at: string | null; last_at: string | null };
-
-export type RuleStatsJson =
-  & { surface: string; rule: string; dead_weight: boolean; friction: boolean }
-  & Record<"fires" | "fail" | "skip" | "decided" | "margins" | "close_calls", number>
-  & Record<"fail_rate" | "median_margin" | "min_margin", number | null>;
-
-export type CaseJson =
-  & { case: string; ts: string | null; verdict: Verdict | null }
-  & Record<"runs" | "delta" | "with" | "without", number | null>
-  & Record<"passes" | "measured" | "attempted", PerArm<number> | null>;
 
 /** By command. Where two commands print the same, the first names it. */
 export interface Json extends MeasuringJson {
@@ -86,16 +77,14 @@ export interface Json extends MeasuringJson {
       & Record<"lines" | "sections" | "rules" | "size_kb" | "tokens", number>
     )[];
     repos: (
-      & LastRunJson
+      & { last_run: string | number | null; last_with: number | null }
       & { repo: string; evals_dir: string | null; hosts?: Omit<HostJson, "pieces">[] }
       & Record<
         "cases" | "corrections" | "pending_promotions" | "adopted" | "promoted" | "gone" | "tokens",
         number | null
       >
     )[];
-    summary:
-      & Record<"harness_count" | "repo_count" | "stale_days" | "adopted_no_case_total", number>
-      & Record<"zero_cases" | "stale" | "unmeasured_rules" | "adopted_no_case_repos", string[]>;
+    summary: AuditSummary;
   };
   "backtest": {
     days: number;
@@ -157,7 +146,7 @@ export interface Json extends MeasuringJson {
     skipped: Skips;
     left_out: { baseline: number; silenced: number };
   };
-  "log": { correction: Correction; pending: PendingJson | null; restorable: string[] };
+  "log": { correction: Correction; pending: Pending | null; restorable: string[] };
   "memory docs": DocumentChanges;
   "memory mirror": Backfilled | Page[] | PageFinding[];
   "memory pr-sync": Synced & { dry_run: boolean };
@@ -181,18 +170,9 @@ export interface Json extends MeasuringJson {
   "mine workflows": { total: number; workflows: Workflow[] };
   /** From any command that would write a rule. */
   "over budget": { action: "none"; why: string; budgets: readonly Budget[] };
-  "pending": { pending: PendingJson[] };
-  "report": {
-    corrections: DatedJson & Record<"tagged" | "distinct_tags" | "cased" | "promoted" | "malformed", number> | null;
-    refusals: DatedJson & { took_effect: number; by_door: [string, number][]; malformed: number } | null;
-    cases: {
-      measured: number;
-      unmeasured: number;
-      latest: CaseJson[];
-      verdicts: Record<string, number>;
-      malformed: number;
-    } | null;
-  };
+  "pending": { pending: Pending[] };
+  /** A part is null when there is no such file. */
+  "report": { corrections: CorrectionCounts | null; refusals: RefusalCounts | null; cases: CaseCounts | null };
   "rule approve":
     | { action: "none"; root: string }
     | Named & {
@@ -248,12 +228,7 @@ export interface Json extends MeasuringJson {
     })[];
     troubles: Trouble[];
   };
-  "stats": Record<"rules" | "dead_weight" | "friction", RuleStatsJson[]> & {
-    total_rows: number;
-    malformed: number;
-    surfaces: Record<string, number>;
-    thresholds: Record<"min_fires" | "close_margin" | "friction_fires" | "friction_rate", number>;
-  };
+  "stats": Stats;
   "trust": { granted: boolean; items: { name: string; why: string }[] };
   "uninstall": { removals: Removal[]; dry_run: boolean };
   "viz": Pipeline;

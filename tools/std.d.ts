@@ -44,6 +44,10 @@ declare module "@std/collections/chunk" {
   export function chunk<T>(items: Iterable<T>, size: number): T[][];
 }
 
+declare module "@std/collections/distinct-by" {
+  export function distinctBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[];
+}
+
 declare module "@std/collections/sum-of" {
   export function sumOf<T>(items: Iterable<T>, amountOf: (item: T) => number): number;
 }

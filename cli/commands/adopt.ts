@@ -1,26 +1,26 @@
-import { isFixable } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
-import { type Adoption, adoptRepo } from "../../core/inspect/inventory/adopt.ts";
-import { type Repo } from "../../core/inspect/inventory/walk.ts";
+import { type Adoption, adoptRepo } from "../../core/inspect/inventory/registry.ts";
+import type { Repo } from "../../core/inspect/inventory/walk.ts";
 import { fromHome } from "../../core/base/store/paths.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warn } from "../output.ts";
-import type { Json } from "../json.ts";
-import { SCAN_FLAGS, scanFor } from "../reports/audit.ts";
+import type { Adopted, Json } from "../json.ts";
+import { SCAN_FLAGS, scanFor } from "../find_repos.ts";
+import { sumOf } from "@std/collections/sum-of";
+import { unlessFixable } from "../../core/base/errors.ts";
 
 type Done = Adoption & { repo: Repo };
-type Totals = Omit<Json["adopt"]["summary"], "repo_count">;
 
-function totals(done: readonly Done[]): Totals {
+function totals(done: readonly Done[]): Adopted {
   const entries = done.flatMap(({ entries }) => entries);
   const having = (wanted: string): number => entries.filter(({ status }) => status === wanted).length;
   return {
-    harness_files: done.reduce((sum, { repo }) => sum + repo.files.length, 0),
+    harness_files: sumOf(done, ({ repo }) => repo.files.length),
     units: entries.length,
     adopted: having("adopted"),
     promoted: having("promoted"),
     gone: having("gone"),
-    changed: done.reduce((sum, { changed }) => sum + changed, 0),
+    changed: sumOf(done, ({ changed }) => changed),
   };
 }
 
@@ -30,26 +30,24 @@ function toJson(done: readonly Done[]): Json["adopt"] {
       repo: fromHome(one.repo.dir),
       ...totals([one]),
       registry: fromHome(one.registry),
-      skeleton: { ledger: one.skeleton.ledger, evals_readme: one.skeleton.evalsReadme },
+      skeleton: one.skeleton,
     })),
     summary: { repo_count: done.length, ...totals(done) },
   };
 }
 
-function statuses({ adopted, promoted, gone }: Totals): string {
+function statuses({ adopted, promoted, gone }: Adopted): string {
   return `${adopted} adopted, ${promoted} promoted, ${gone} gone`;
 }
 
-function report(done: readonly Done[]): void {
-  for (const one of done) {
-    const own = totals([one]);
+function printReport({ repos, summary: all }: Json["adopt"]): void {
+  for (const own of repos) {
     const files = count(own.harness_files, "harness file");
-    print(`${fromHome(one.repo.dir)}  ${files}  ${statuses(own)}, ${own.changed} changed since last run`);
+    print(`${own.repo}  ${files}  ${statuses(own)}, ${own.changed} changed since last run`);
   }
-  const all = totals(done);
-  if (done.length > 0) print();
+  if (repos.length > 0) print();
   print(
-    `${count(done.length, "repo")}, ${count(all.harness_files, "harness file")}, ${count(all.units, "section")} ` +
+    `${count(repos.length, "repo")}, ${count(all.harness_files, "harness file")}, ${count(all.units, "section")} ` +
       `tracked (${statuses(all)}), ${all.changed} changed since last run.`,
   );
 }
@@ -66,17 +64,13 @@ export default defineCommand({
   run({ flags, root }): number {
     const repos = scanFor(flags, root.dir);
     const done = repos.flatMap((repo): Done[] => {
-      try {
-        return [{ repo, ...adoptRepo(repo, { dryRun: flags["dry-run"] }) }];
-      } catch (error) {
-        if (!isFixable(error)) throw error;
-        note(`refused: ${fromHome(repo.dir)} was not adopted. ${error.message}`);
-        return [];
-      }
+      const refused = (reason: string): void => note(`refused: ${fromHome(repo.dir)} was not adopted. ${reason}`);
+      const adoption = unlessFixable(() => adoptRepo(repo, flags["dry-run"]), refused);
+      return adoption ? [{ repo, ...adoption }] : [];
     });
     for (const reason of done.flatMap(({ skipped }) => skipped)) warn(`a file is skipped: ${reason}`);
     if (flags.json) printJson<"adopt">(toJson(done));
-    else report(done);
+    else printReport(toJson(done));
     if (flags["dry-run"]) note("Nothing was written (--dry-run).");
     return done.length < repos.length ? EXIT.refused : EXIT.done;
   },

@@ -1,7 +1,6 @@
 import { readLedger } from "../../core/rules/ledger/ledger.ts";
 import { pendingTags } from "../../core/rules/ledger/promotion.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
-import { pendingJson } from "../correction_report.ts";
 import { print, printJson, warnDamage } from "../output.ts";
 import { printTable } from "../table.ts";
 
@@ -13,11 +12,11 @@ export default defineCommand({
     const ledger = readLedger(root);
     warnDamage(ledger.damage);
     const pending = pendingTags(ledger);
-    if (flags.json) return printJson<"pending">({ pending: pending.map(pendingJson) });
+    if (flags.json) return printJson<"pending">({ pending });
     if (pending.length === 0) return print("nothing pending");
     printTable(
       [{ title: "tag", width: 28 }, { title: "n", width: 3, align: "right" }, { title: "route", gap: 2 }],
-      pending.map(({ tag, corrections, route }) => [tag, String(corrections.length), route]),
+      pending.map(({ tag, n, route }) => [tag, String(n), route]),
     );
   },
 });

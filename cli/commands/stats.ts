@@ -1,40 +1,10 @@
 import { count } from "../../core/base/text.ts";
 import { Log } from "../../core/inspect/report/log.ts";
-import { type RuleStats, ruleStats, type Stats, type Thresholds } from "../../core/inspect/report/stats.ts";
+import { type RuleStats, ruleStats, type Stats } from "../../core/inspect/report/stats.ts";
 import { userPath } from "../../core/base/store/paths.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
-import { warnAbout } from "../reports/warnings.ts";
 import { printTable } from "../table.ts";
-import type { Json, RuleStatsJson } from "../json.ts";
-
-function ruleJson(one: RuleStats): RuleStatsJson {
-  const { surface, rule, fires, fail, skip, decided, margins, friction } = one;
-  return {
-    ...{ surface, rule, fires, fail, skip, decided, fail_rate: one.failRate, margins },
-    ...{ median_margin: one.medianMargin, min_margin: one.minMargin, close_calls: one.closeCalls },
-    ...{ dead_weight: one.deadWeight, friction },
-  };
-}
-
-function toJson(stats: Stats, log: Log, limits: Thresholds): Json["stats"] {
-  const surfaces = [...Map.groupBy(stats.rules, ({ surface }) => surface)]
-    .map(([name, rules]) => [name, rules.reduce((sum, { fires }) => sum + fires, 0)]);
-  return {
-    total_rows: stats.rows,
-    malformed: log.malformed.count,
-    surfaces: Object.fromEntries(surfaces),
-    thresholds: {
-      min_fires: limits.minFires,
-      close_margin: limits.closeMargin,
-      friction_fires: limits.frictionFires,
-      friction_rate: limits.frictionRate,
-    },
-    rules: stats.rules.map(ruleJson),
-    dead_weight: stats.deadWeight.map(ruleJson),
-    friction: stats.friction.map(ruleJson),
-  };
-}
 
 function printClass(title: string, rules: RuleStats[], figures: (one: RuleStats) => string[], advice: string): void {
   print();
@@ -48,19 +18,20 @@ function printClass(title: string, rules: RuleStats[], figures: (one: RuleStats)
   print(`\n${advice}`);
 }
 
-function printStats(stats: Stats, log: Log, limits: Thresholds): void {
-  print(`${count(stats.rows, "row")} read, ${log.malformed.count} malformed, ${count(stats.rules.length, "rule")}.`);
+function printStats(stats: Stats): void {
+  const limits = stats.thresholds;
+  print(`${count(stats.total_rows, "row")} read, ${stats.malformed} malformed, ${count(stats.rules.length, "rule")}.`);
   if (stats.rules.length === 0) return;
   printClass(
-    `DEAD WEIGHT (fires >= ${limits.minFires}, 0 fail, 0 close call within ${limits.closeMargin} of the line)`,
-    stats.deadWeight,
-    ({ fires, minMargin }) => [`${fires} fires`, `min margin ${minMargin ?? "-"}`],
+    `DEAD WEIGHT (fires >= ${limits.min_fires}, 0 fail, 0 close call within ${limits.close_margin} of the line)`,
+    stats.dead_weight,
+    ({ fires, min_margin }) => [`${fires} fires`, `min margin ${min_margin ?? "-"}`],
     "A rule may never fail just because the model reads it. trimwrit run --decide measures it before you delete it.",
   );
   printClass(
-    `FRICTION (decided >= ${limits.frictionFires}, fail rate >= ${+(limits.frictionRate * 100).toFixed(3)}%)`,
+    `FRICTION (decided >= ${limits.friction_fires}, fail rate >= ${+(limits.friction_rate * 100).toFixed(3)}%)`,
     stats.friction,
-    ({ decided, failRate }) => [`${decided} decided`, `fail rate ${failRate}`],
+    ({ decided, fail_rate }) => [`${decided} decided`, `fail rate ${fail_rate}`],
     "Read some of these failures: the rule is catching real faults, or it is drawn too wide.",
   );
 }
@@ -79,31 +50,16 @@ export default defineCommand({
   example: "trimwrit stats evaluations.jsonl --min-fires 50",
   run({ args: [file], flags }): void {
     const limits = {
-      minFires: flags["min-fires"],
-      closeMargin: flags["close-margin"],
-      frictionFires: flags["friction-fires"],
-      frictionRate: flags["friction-rate"],
+      min_fires: flags["min-fires"],
+      close_margin: flags["close-margin"],
+      friction_fires: flags["friction-fires"],
+      friction_rate: flags["friction-rate"],
     };
     const log = new Log(userPath(Deno.cwd(), file!));
     const stats = ruleStats(log, limits);
-    if (flags.json) printJson<"stats">(toJson(stats, log, limits));
-    else printStats(stats, log, limits);
-    warnAbout(log);
+    if (flags.json) printJson<"stats">(stats);
+    else printStats(stats);
+    log.warnings.forEach(warn);
     if (stats.rules.length === 0) warn(`${log.path} holds no evaluation. trimwrit stats --help shows the two shapes.`);
-    if (stats.shapeless.count > 0) {
-      warn(
-        `${log.path}: skipped ${
-          count(stats.shapeless.count, "item")
-        } of "gates", first on line ${stats.shapeless.first}: ` +
-          'each needs a "gate" and a "status".',
-      );
-    }
-    const { count: miscased, first } = stats.miscased;
-    if (miscased > 0) {
-      warn(
-        `${log.path}: ${count(miscased, "evaluation")}, first on line ${first}, counted as a pass: ` +
-          "the status must be exactly FAIL or SKIP to count as one.",
-      );
-    }
   },
 });

@@ -22,6 +22,7 @@ import { clientModelOf } from "../measuring/model.ts";
 import { readStored } from "../measuring/review.ts";
 import { THRESHOLD_FLAG } from "../measuring/shared.ts";
 import { costFor, findingsOfAll, hostOption, isClaudeAlone } from "../reports/hosts.ts";
+import { sumOf } from "@std/collections/sum-of";
 
 export interface Savings {
   /** On every request, now and once every deletion, fix and suggestion is made. */
@@ -50,7 +51,7 @@ async function readReview(root: Root, troubles: Troubles): Promise<Review | null
 function without(isPrivate: (path: string) => boolean, { host, harness }: View): View {
   const isShown = ({ path }: LoadedPiece): boolean => !isPrivate(path);
   const [pieces, others] = [harness.pieces.filter(isShown), harness.others.filter(isShown)];
-  const tokens = pieces.reduce((sum, piece) => sum + (piece.always ? piece.tokens : 0), 0);
+  const tokens = sumOf(pieces, (piece) => piece.always ? piece.tokens : 0);
   return { host, harness: { ...harness, pieces, others, tokens } };
 }
 

@@ -1,12 +1,20 @@
 // `.trimwrit/rules.jsonl`: one row for every section that a repository's harness files have ever had.
 import { join } from "@std/path";
 import * as v from "valibot";
-import { Refusal } from "../../base/errors.ts";
+import { Refusal, unlessFixable } from "../../base/errors.ts";
 import { idDigits } from "../../base/numbers.ts";
 import { redact } from "../../base/redact.ts";
 import { readJsonl } from "../../base/store/jsonl.ts";
-import type { Root } from "../../base/store/root.ts";
-import type { Section } from "./sections.ts";
+import { openRoot, type Root, withRootLock } from "../../base/store/root.ts";
+import { findSections, type Section } from "./sections.ts";
+import { harnessOf, type Repo } from "./walk.ts";
+import { displayPath, userPath } from "../../base/store/paths.ts";
+import { kindOf } from "../../base/store/folders.ts";
+import { localDate } from "../../base/time.ts";
+import { privacyIn } from "../../base/store/private.ts";
+import { readExact, writeAtomic, writeIfAbsent } from "../../base/store/files.ts";
+import { sha256 } from "../../base/hash.ts";
+import { withoutSecrets } from "../../base/store/committed.ts";
 
 /** Loose, since the file is rewritten whole and a key from a later version must come through. */
 const ENTRY = v.looseObject({
@@ -18,10 +26,10 @@ const ENTRY = v.looseObject({
   rules: v.optional(v.array(v.string())),
 });
 
-export type Entry = v.InferOutput<typeof ENTRY>;
+type Entry = v.InferOutput<typeof ENTRY>;
 
 /** A section, and its file's path from the repository. */
-export type Found = Section & { file: string };
+type Found = Section & { file: string };
 
 export function registryPath(root: Root): string {
   return join(root.data, "rules.jsonl");
@@ -60,7 +68,7 @@ function match(entries: readonly Entry[], found: readonly Found[]): Map<Found, E
  * The registry as of `today`, sorted by id, and how many surviving sections have new text. A row whose section is not
  * among `found` is gone, unless its file is one that `wasNotRead`.
  */
-export function updateRegistry(
+function updateRegistry(
   entries: readonly Entry[],
   found: readonly Found[],
   wasNotRead: (file: string) => boolean,
@@ -104,4 +112,60 @@ export function updateRegistry(
     entries: [...present, ...absent].sort((a, b) => numberOf(a) - numberOf(b)),
     changed: [...matches].filter(([section, entry]) => section.sha256 !== entry.sha256).length,
   };
+}
+
+const EVALS_README = `# Cases
+
+Each folder here is a case: a prompt, and graders that say whether Claude did the right thing.
+\`trimwrit trim\` drafts cases for the rules that you already have, and \`trimwrit case\` makes one from a correction.
+`;
+
+export interface Adoption {
+  registry: string;
+  /** Every row, the gone ones too. */
+  entries: Entry[];
+  /** Surviving sections whose text has changed. */
+  changed: number;
+  /** What was missing, and so was created or would be. */
+  skeleton: { ledger: boolean; evals_readme: boolean };
+  /** Why each file that was passed over could not be read. */
+  skipped: string[];
+}
+
+function plan(root: Root, repo: Repo): Adoption {
+  const skipped: string[] = [];
+  const read = new Set<string>();
+  const found = harnessOf(repo).paths.flatMap((path): Found[] => {
+    const file = displayPath(root.dir, path);
+    const text = unlessFixable(() => readExact(path) ?? "", (reason) => void skipped.push(reason));
+    if (text === undefined) return [];
+    read.add(file);
+    return findSections(path, text).map((section) => ({ ...section, file }));
+  });
+  const isPrivate = privacyIn(root);
+  const committed = <T extends Found | Entry>(row: T): T => {
+    const { file, heading } = row;
+    if (!isPrivate(userPath(root.dir, file))) return { ...row, heading: withoutSecrets(registryPath(root), heading) };
+    return heading.startsWith("[private ") ? row : { ...row, heading: `[private ${sha256(heading).slice(0, 8)}]` };
+  };
+  const wasNotRead = (file: string): boolean => !read.has(file) && kindOf(userPath(root.dir, file)) !== "missing";
+  return {
+    registry: registryPath(root),
+    ...updateRegistry(readRegistry(root).map(committed), found.map(committed), wasNotRead, localDate()),
+    skeleton: { ledger: kindOf(root.ledger) === "missing", evals_readme: kindOf(root.evals) === "missing" },
+    skipped,
+  };
+}
+
+/** Brings a repository's registry up to date with its harness files, which it only reads. */
+export function adoptRepo(repo: Repo, dryRun: boolean): Adoption {
+  const root = openRoot(repo.dir);
+  if (dryRun) return plan(root, repo);
+  return withRootLock(root, () => {
+    const adoption = plan(root, repo);
+    writeAtomic(adoption.registry, adoption.entries.map((entry) => `${JSON.stringify(entry)}\n`).join(""));
+    writeIfAbsent(root.ledger, "");
+    if (adoption.skeleton.evals_readme) writeAtomic(join(root.evals, "README.md"), EVALS_README);
+    return adoption;
+  });
 }

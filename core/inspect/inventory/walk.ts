@@ -2,11 +2,13 @@
 import { basename, dirname, join, resolve, SEPARATOR } from "@std/path";
 import { compareText } from "../../base/text.ts";
 import { homeDir, isInside, realPath, userPath } from "../../base/store/paths.ts";
-import { DEFAULT_EVALS } from "../../base/store/root.ts";
+import { DEFAULT_EVALS, rootAt } from "../../base/store/root.ts";
 import { entriesOf, kindOf } from "../../base/store/folders.ts";
 import { type Harness, harnessAt } from "../../host/harness/harness.ts";
 import { INSTRUCTION_NAMES } from "../../host/harness/subfolders.ts";
 import { host } from "../../host/registry.ts";
+import { attempt } from "../../base/errors.ts";
+import { distinctBy } from "@std/collections/distinct-by";
 
 const MAX_DEPTH = 6;
 const OTHER_NAMES = ["GEMINI.md", "AGENTS.override.md"];
@@ -48,12 +50,8 @@ function isHarnessFile(folder: string, name: string): boolean {
 
 /** The git folder that a linked worktree belongs to. Null for anything else, such as a submodule. */
 function mainOfWorktree(folder: string): string | null {
-  try {
-    const gitDir = resolve(folder, Deno.readTextFileSync(join(folder, ".git")).replace(/^gitdir:/, "").trim());
-    return basename(dirname(gitDir)) === "worktrees" ? realPath(dirname(dirname(gitDir))) : null;
-  } catch {
-    return null;
-  }
+  const gitDir = resolve(folder, Deno.readTextFileSync(join(folder, ".git")).replace(/^gitdir:/, "").trim());
+  return basename(dirname(gitDir)) === "worktrees" ? realPath(dirname(dirname(gitDir))) : null;
 }
 
 /** `join` would normalise the whole path again for every folder of the tree. */
@@ -78,7 +76,7 @@ class Walk {
     if (!known) {
       this.#owners.set(real, repo);
       if (repo !== outer) this.repos.set(real, repo);
-      const main = git?.isFile ? mainOfWorktree(folder) : null;
+      const main = git?.isFile && attempt(() => mainOfWorktree(folder));
       if (main) this.worktrees.set(repo, dirname(main));
       for (const { name, isDirectory } of entries) {
         if (name === DEFAULT_EVALS && kindOf(join(folder, name)) === "folder") repo.evals ??= join(folder, name);
@@ -96,7 +94,7 @@ class Walk {
 
 /** Where a repository's ledger really is, or null when it has none. */
 function ledgerOf({ dir }: Repo): string | null {
-  const path = join(dir, ".trimwrit", "ledger.jsonl");
+  const path = rootAt(dir).ledger;
   return kindOf(path) === "file" ? realPath(path) : null;
 }
 
@@ -111,7 +109,7 @@ export function findRepos(roots: readonly string[]): Survey {
   const inUse = new Set(found.filter(({ files }) => files.length > 0).map(ledgerOf));
   // A repository that only holds the file behind another's linked ledger is not one more harness.
   const repos = found.filter((repo) => repo.files.length > 0 || (ledgerOf(repo) && !inUse.has(ledgerOf(repo))));
-  for (const repo of repos) repo.files = [...Map.groupBy(repo.files, realPath).values()].map(([first]) => first!);
+  for (const repo of repos) repo.files = distinctBy(repo.files, realPath);
   return { repos: repos.sort((a, b) => compareText(a.dir, b.dir)), unreadable: [...walk.unreadable] };
 }
 

@@ -1,8 +1,7 @@
 // The ledger's fold holds every correction's words. This one keeps one number for each, and so streams.
 import * as v from "valibot";
 import { IdTable } from "../../base/store/id_table.ts";
-import type { Log } from "./log.ts";
-import { Span } from "../../base/logged_time.ts";
+import type { Dated, Log } from "./log.ts";
 
 const text = v.nullish(v.string());
 const any = v.optional(v.unknown());
@@ -19,14 +18,7 @@ const ROW = v.variant("kind", [
 const FLAGS = { case: 1, promoted: 2 };
 const TAG_SHIFT = 2;
 
-export interface CorrectionCounts {
-  count: number;
-  span: Span;
-  tagged: number;
-  distinctTags: number;
-  cased: number;
-  promoted: number;
-}
+export type CorrectionCounts = Dated & Record<"tagged" | "distinct_tags" | "cased" | "promoted" | "malformed", number>;
 
 class States {
   #states = new Uint32Array(256);
@@ -64,7 +56,6 @@ class States {
 export function countCorrections(log: Log): CorrectionCounts {
   const [byUid, byId, amends] = [new IdTable(), new IdTable(), new IdTable()];
   const states = new States();
-  const span = new Span();
   for (const row of log.rows(ROW)) {
     if (row.kind === "correction") {
       const uid = row.uid ?? JSON.stringify([row.id, row.at, row.text]);
@@ -73,7 +64,7 @@ export function countCorrections(log: Log): CorrectionCounts {
       byUid.set(uid, index);
       byId.set(row.id, index);
       for (const field of ["tag", "case", "promoted"] as const) states.amend(index, field, row[field]);
-      span.add(log.timeOf(row.at));
+      log.addTime(row.at);
     } else if (row.kind === "amend" && (!row.uid || amends.set(row.uid))) {
       // A `ref` to a correction with no uid in the file is not found, and its short id serves.
       const index = (row.ref ? byUid.get(row.ref) : undefined) ?? byId.get(row.id);
@@ -83,11 +74,11 @@ export function countCorrections(log: Log): CorrectionCounts {
   const tags = new Set<number>();
   for (const state of states.all) if (state >> TAG_SHIFT) tags.add(state >> TAG_SHIFT);
   return {
-    count: states.all.length,
-    span,
+    ...log.dated(states.all.length),
     tagged: states.having((state) => state >> TAG_SHIFT),
-    distinctTags: tags.size,
+    distinct_tags: tags.size,
     cased: states.having((state) => state & FLAGS.case),
     promoted: states.having((state) => state & FLAGS.promoted),
+    malformed: log.malformed,
   };
 }

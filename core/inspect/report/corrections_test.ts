@@ -20,9 +20,9 @@ it("countCorrections agrees with the ledger's own fold", () => {
     box.write({ ".trimwrit/ledger.jsonl": rows.map((row) => `${JSON.stringify(row)}\n`).join("") });
     const all = readLedger(root).corrections;
     const having = (field) => all.map((one) => one[field]).filter(Boolean);
-    const { count, tagged, distinctTags, cased, promoted } = countCorrections(new Log(root.ledger));
+    const { count, tagged, distinct_tags, cased, promoted } = countCorrections(new Log(root.ledger));
     assertEquals(
-      [count, tagged, distinctTags, cased, promoted],
+      [count, tagged, distinct_tags, cased, promoted],
       [all.length, having("tag").length, new Set(having("tag")).size, having("case").length, having("promoted").length],
     );
   };

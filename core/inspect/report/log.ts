@@ -2,15 +2,35 @@ import * as v from "valibot";
 import { attempt, Refusal } from "../../base/errors.ts";
 import { readSavedLines } from "../../base/store/lines.ts";
 import { statOf } from "../../base/store/paths.ts";
-import { parseTime } from "../../base/logged_time.ts";
+import { parseTime, Span } from "../../base/logged_time.ts";
+import { count } from "../../base/text.ts";
+import { utcStamp } from "../../base/time.ts";
 
 const decoder = new TextDecoder("utf-8", { fatal: true });
 
-/** Some lines of a log. Their text is not kept, since it may hold a correction's words. */
-export interface Lines {
+/** What can be wrong with a line. It is named by its number alone, since its text may hold a correction's words. */
+const WARNINGS = {
+  malformed: (lines, first) =>
+    `skipped ${count(lines, "line")}, first line ${first}: blank, or not one UTF-8 JSON object of the expected shape.`,
+  undated: (lines, first) =>
+    `the date of ${count(lines, "line")}, first line ${first}, is ambiguous or no date. ` +
+    "Such a line counts, with no date. Write the year first, as in 2026-03-01T14:30:00Z.",
+  shapeless: (items, first) =>
+    `skipped ${count(items, "item")} of "gates", first on line ${first}: each needs a "gate" and a "status".`,
+  miscased: (items, first) =>
+    `${count(items, "evaluation")}, first on line ${first}, counted as a pass: ` +
+    "the status must be exactly FAIL or SKIP to count as one.",
+} satisfies Record<string, (times: number, first: number) => string>;
+
+/** How many things a log holds, and the earliest and the latest time among them. */
+export interface Dated {
   count: number;
-  /** The number of the first, or 0. */
-  first: number;
+  first_at: string | null;
+  last_at: string | null;
+}
+
+export function stamp(time: number | null): string | null {
+  return time === null ? null : utcStamp(new Date(time));
 }
 
 function parse(bytes: Uint8Array | null): unknown {
@@ -20,10 +40,8 @@ function parse(bytes: Uint8Array | null): unknown {
 
 /** A JSON Lines file that any program may have written, streamed once. It counts what it cannot use. */
 export class Log {
-  /** Blank lines are among them. */
-  readonly malformed: Lines = { count: 0, first: 0 };
-  /** Lines whose time is there but cannot be read. */
-  readonly undated: Lines = { count: 0, first: 0 };
+  readonly #faults = new Map<string, { times: number; first: number }>();
+  readonly #span = new Span();
   #line = 0;
 
   /** Refuses a path with no file. A pipe will do. The lines of `more` follow its own. */
@@ -39,21 +57,36 @@ export class Log {
         this.#line++;
         const result = v.safeParse(schema, parse(bytes));
         if (result.success) yield result.output;
-        else this.mark(this.malformed);
+        else this.mark("malformed");
       }
     }
   }
 
-  /** Counts the current line among these. */
-  mark(lines: Lines): void {
-    lines.count++;
-    lines.first ||= this.#line;
+  /** Notes a fault of the current line. */
+  mark(fault: keyof typeof WARNINGS): void {
+    const { times = 0, first = this.#line } = this.#faults.get(fault) ?? {};
+    this.#faults.set(fault, { times: times + 1, first });
   }
 
-  /** Reads a time of the current line. */
-  timeOf(value: unknown): number | null {
+  /** Notes a time of the current line. */
+  addTime(value: unknown): void {
     const time = parseTime(value);
-    if (time === null && value) this.mark(this.undated);
-    return time;
+    if (time === null && value) this.mark("undated");
+    this.#span.add(time);
+  }
+
+  dated(count: number): Dated {
+    return { count, first_at: stamp(this.#span.first), last_at: stamp(this.#span.last) };
+  }
+
+  get malformed(): number {
+    return this.#faults.get("malformed")?.times ?? 0;
+  }
+
+  get warnings(): string[] {
+    return Object.entries(WARNINGS).flatMap(([name, words]) => {
+      const fault = this.#faults.get(name);
+      return fault ? `${this.path}: ${words(fault.times, fault.first)}` : [];
+    });
   }
 }

@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { compareText } from "../../base/text.ts";
 import { IdTable } from "../../base/store/id_table.ts";
-import type { Log } from "./log.ts";
-import { Span } from "../../base/logged_time.ts";
+import type { Dated, Log } from "./log.ts";
+import { sumOf } from "@std/collections/sum-of";
 
 const text = v.fallback(v.optional(v.string(), ""), "");
 const any = v.optional(v.unknown());
@@ -10,34 +10,34 @@ const any = v.optional(v.unknown());
 /** Any hook may write this log, so an object is enough. A `sequel` says what came of the refusal that is its `ref`. */
 const ROW = v.object({ kind: text, ref: text, uid: text, door: text, at: any, took_effect: any });
 
-export interface RefusalCounts {
-  count: number;
-  span: Span;
-  tookEffect: number;
+export interface RefusalCounts extends Dated {
+  took_effect: number;
   /** The busiest first. */
-  byDoor: [door: string, count: number][];
+  by_door: [door: string, count: number][];
+  malformed: number;
 }
 
 /** What a refusal log adds up to. A line that is there twice counts once. */
 export function countRefusals(log: Log): RefusalCounts {
   const effects = new IdTable();
   const doors = new Map<string, number>();
-  const counts = { count: 0, tookEffect: 0, span: new Span() };
+  let tookEffect = 0;
   for (const row of log.rows(ROW)) {
     const effect = row.took_effect === true ? 1 : 0;
     if (row.kind === "sequel") {
       const before = effects.get(row.ref);
       if (before === undefined) continue;
-      counts.tookEffect += effect - before;
+      tookEffect += effect - before;
       effects.set(row.ref, effect);
     } else if (!row.uid || effects.get(row.uid) === undefined) {
       if (row.uid) effects.set(row.uid, effect);
       const door = row.door || "(unknown)";
       doors.set(door, (doors.get(door) ?? 0) + 1);
-      counts.count++;
-      counts.tookEffect += effect;
-      counts.span.add(log.timeOf(row.at));
+      tookEffect += effect;
+      log.addTime(row.at);
     }
   }
-  return { ...counts, byDoor: [...doors].sort(([a, m], [b, n]) => n - m || compareText(a, b)) };
+  const byDoor = [...doors].sort(([a, m], [b, n]) => n - m || compareText(a, b));
+  const total = sumOf(doors.values(), (times) => times);
+  return { ...log.dated(total), took_effect: tookEffect, by_door: byDoor, malformed: log.malformed };
 }

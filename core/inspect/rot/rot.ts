@@ -4,14 +4,16 @@ import { DAY_MS, utcStamp } from "../../base/time.ts";
 import { projectOf } from "../../base/git/project.ts";
 import { hasGuard, isActive } from "../../rules/ledger/rule.ts";
 import { type Evidence, readEvidence } from "../../mine/evidence.ts";
-import { catalogFrom, type ListedRule, reaches } from "../../rules/catalog.ts";
+import { catalogFrom, reaches } from "../../rules/catalog.ts";
 import { type Damage, readJsonl } from "../../base/store/jsonl.ts";
 import type { Root } from "../../base/store/root.ts";
 import { nextStep, type State, STATES } from "./next_step.ts";
-import { probeFinder } from "./probes.ts";
-import { scanTranscripts, type Watch } from "./scan.ts";
+import { scanTranscripts, type Violation, type Watch } from "./scan.ts";
 import * as v from "valibot";
 import { type Showing, shownLogPath } from "../../deliver/context/shown_log.ts";
+import { listCases } from "../../cases/discover.ts";
+import { memoized } from "../../base/memo.ts";
+import { probesOf } from "./probes.ts";
 
 const SHOWING: v.GenericSchema<Showing> = v.object({
   at: v.string(),
@@ -20,21 +22,16 @@ const SHOWING: v.GenericSchema<Showing> = v.object({
   rules: v.array(v.string()),
 });
 
-/** How often the `context` gate gave each rule since `start`, by uid: in the project with this id, and in any. */
-export function countShowings(
-  project: string,
-  start: number,
-  onDamage: (damage: Damage) => void,
-): Map<string, { here: number; anywhere: number }> {
-  const counts = new Map<string, { here: number; anywhere: number }>();
+/** How often the `context` gate gave a rule since `start`: in this project or, for a global rule, in any. */
+function countShowings(project: string, start: number, onDamage: (damage: Damage) => void): (watch: Watch) => number {
+  const [here, anywhere] = [new Map<string, number>(), new Map<string, number>()];
   for (const row of readJsonl(shownLogPath(), SHOWING, onDamage)) {
     if (Date.parse(row.at) < start) continue;
-    for (const uid of row.rules) {
-      const { here = 0, anywhere = 0 } = counts.get(uid) ?? {};
-      counts.set(uid, { here: here + Number(row.project === project), anywhere: anywhere + 1 });
+    for (const counts of row.project === project ? [here, anywhere] : [anywhere]) {
+      for (const uid of row.rules) counts.set(uid, (counts.get(uid) ?? 0) + 1);
     }
   }
-  return counts;
+  return ({ rule, global }) => (global ? anywhere : here).get(rule.uid) ?? 0;
 }
 
 export const DEFAULT_DAYS = 30;
@@ -54,15 +51,6 @@ interface RotOptions {
   /** A rule is still broken when it was broken in this many days, and quiet when it was not. */
   days?: number;
   signal?: AbortSignal;
-}
-
-interface Violation {
-  time: number;
-  /** A gate refused it, a gate only warned, the user said so, or a grader found it. */
-  source: "refused" | "warned" | "corrected" | "graded";
-  session: string;
-  /** The gate, the user's words, or the grader. */
-  detail: string;
 }
 
 /** One rule, in the form that `--json` prints. Counts are since the rule came in. */
@@ -107,11 +95,7 @@ function violationsOf(watch: Watch, refusals: readonly Refused[], evidence: read
       row.action === "refused" || row.action === "warned" ? seen(row.action, row, row.gate) : []
     ),
     ...evidence.flatMap((row) => row.relation === "violation" ? seen("corrected", row, row.quote) : []),
-    ...[...watch.breaches.values()].map(({ grader, ...at }): Violation => ({
-      ...at,
-      source: "graded",
-      detail: grader,
-    })),
+    ...watch.breaches.values(),
   ].sort((a, b) => b.time - a.time);
 }
 
@@ -122,32 +106,28 @@ function stateOf(watch: Watch, violations: readonly Violation[], start: number):
   return watch.since > start ? "new" : "quiet";
 }
 
-function judge(
-  listed: ListedRule,
-  watch: Watch,
-  violations: readonly Violation[],
-  start: number,
-  shown: number,
-): RuleRot {
+function judge(watch: Watch, violations: readonly Violation[], start: number, shown: number): RuleRot {
+  const { rule } = watch;
   const state = stateOf(watch, violations, start);
   const breaches = { refused: 0, warned: 0, corrected: 0, graded: 0 };
   for (const { source } of violations) breaches[source]++;
+  const examples = violations.slice(0, MOST_EXAMPLES).map(({ time, ...rest }) => ({
+    at: utcStamp(new Date(time)),
+    ...rest,
+  }));
   return {
-    rule: listed.name,
-    uid: listed.uid,
-    text: listed.text ?? "",
+    rule: rule.name,
+    uid: rule.uid,
+    text: rule.text ?? "",
     state,
-    guarded: hasGuard(listed),
+    guarded: hasGuard(rule),
     since: watch.since ? utcStamp(new Date(watch.since)) : null,
     breaches,
     graders: watch.probes.length,
     turns: watch.turns,
     shown,
-    examples: violations.slice(0, MOST_EXAMPLES).map(({ time, ...rest }) => ({
-      at: utcStamp(new Date(time)),
-      ...rest,
-    })),
-    next: nextStep(listed, state, violations.find(({ source }) => source !== "refused"), shown),
+    examples,
+    next: nextStep(rule, state, violations.find(({ source }) => source !== "refused"), shown),
   };
 }
 
@@ -157,26 +137,19 @@ export async function rotReport(root: Root, { refusals, days = DEFAULT_DAYS, sig
   const damage = catalog.ledgers.flatMap((ledger) => ledger.damage);
   const evidence = Map.groupBy(readEvidence((line) => damage.push(line)), ({ rule }) => rule);
   const refused = Map.groupBy(refusals, ({ rule }) => rule);
-  const probesOf = probeFinder();
-  const watches = new Map<ListedRule, Watch>();
-  for (const listed of catalog.rules.filter((one) => isActive(one) && reaches(one, root.dir))) {
-    const global = listed.store === "global" || (listed.store === "private" && listed.scope === "global");
-    watches.set(listed, {
-      global,
-      since: Date.parse(listed.since) || 0,
-      ...probesOf(listed),
-      turns: 0,
-      breaches: new Map(),
-    });
-  }
+  const casesIn = memoized((evals: string) => listCases({ evals }));
+  const watches = catalog.rules.filter((rule) => isActive(rule) && reaches(rule, root.dir)).map((rule): Watch => {
+    const global = rule.store === "global" || (rule.store === "private" && rule.scope === "global");
+    const since = Date.parse(rule.since) || 0;
+    return { rule, global, since, ...probesOf(rule, casesIn), turns: 0, breaches: new Map() };
+  });
   const start = Date.now() - days * DAY_MS;
-  const unread = await scanTranscripts(root.dir, [...watches.values()], start, signal);
-  const showings = countShowings(projectOf(root.dir).id, start, (line) => damage.push(line));
-  const rules = [...watches].map(([listed, watch]) => {
-    const { uid } = listed;
-    const shown = showings.get(uid)?.[watch.global ? "anywhere" : "here"] ?? 0;
-    return judge(listed, watch, violationsOf(watch, refused.get(uid) ?? [], evidence.get(uid) ?? []), start, shown);
+  const unread = await scanTranscripts(root.dir, watches, start, signal);
+  const timesShown = countShowings(projectOf(root.dir).id, start, (line) => damage.push(line));
+  const rules = watches.map((watch) => {
+    const { uid } = watch.rule;
+    return judge(watch, violationsOf(watch, refused.get(uid) ?? [], evidence.get(uid) ?? []), start, timesShown(watch));
   }).sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state) || compareText(a.rule, b.rule));
-  const faults = [...watches].flatMap(([{ name }, watch]) => watch.faults.map((fault) => `${name}: ${fault}`));
+  const faults = watches.flatMap(({ rule, faults }) => faults.map((fault) => `${rule.name}: ${fault}`));
   return { days, rules, faults: [...faults, ...unread], damage };
 }

@@ -3,13 +3,23 @@ import { isSystemError } from "../../base/errors.ts";
 import { count } from "../../base/text.ts";
 import { runSearches } from "../../cases/matcher.ts";
 import { everyTranscript, readTranscript } from "../../host/transcript/every_host.ts";
-import type { Probe } from "./probes.ts";
-import { type Outcome, outcomesOf } from "./turns.ts";
+import { type Outcome, outcomesOf, type Probe } from "./probes.ts";
+import type { ListedRule } from "../../rules/catalog.ts";
 
 const BATCH_CHARACTERS = 8_000_000;
 
+export interface Violation {
+  time: number;
+  /** A gate refused it, a gate only warned, the user said so, or a grader found it. */
+  source: "refused" | "warned" | "corrected" | "graded";
+  session: string;
+  /** The gate, the user's words, or the grader. */
+  detail: string;
+}
+
 /** A rule to look for. The scan fills in the last three fields. */
 export interface Watch {
+  rule: ListedRule;
   global: boolean;
   /** When the rule came in, in milliseconds since the epoch. */
   since: number;
@@ -18,7 +28,7 @@ export interface Watch {
   /** How many turns the rule was in force for, since the period began. */
   turns: number;
   /** By turn, however many probes agree. */
-  breaches: Map<number, { time: number; session: string; grader: string }>;
+  breaches: Map<number, Violation>;
   faults: string[];
 }
 
@@ -56,8 +66,8 @@ class Batch {
         watch.probes = watch.probes.filter((other) => other !== probe);
         return;
       }
-      for (const { number, ...where } of turns.filter((_, text) => found.hits[text])) {
-        watch.breaches.set(number, { ...where, grader: probe.name });
+      for (const { number, time, session } of turns.filter((_, text) => found.hits[text])) {
+        watch.breaches.set(number, { time, source: "graded", session, detail: probe.name });
       }
     });
   }

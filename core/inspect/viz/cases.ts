@@ -1,9 +1,9 @@
-import { isFixable } from "../../base/errors.ts";
 import { loadCase } from "../../cases/case.ts";
 import { type CaseFolder, listCases } from "../../cases/discover.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
 import type { Root } from "../../base/store/root.ts";
 import { type Evidence, readEvidence, type Result } from "./result.ts";
+import { unlessFixable } from "../../base/errors.ts";
 
 /** What could not be read. The rest is shown all the same. */
 export interface Troubles {
@@ -21,13 +21,7 @@ export interface KnownCase extends CaseFolder, Evidence {
 
 /** Does the reading, or notes why it cannot be done. */
 export function tolerating<T>({ problems }: Troubles, read: () => T): T | null {
-  try {
-    return read();
-  } catch (error) {
-    if (!isFixable(error)) throw error;
-    problems.push(error.message);
-    return null;
-  }
+  return unlessFixable(read, (reason) => void problems.push(reason)) ?? null;
 }
 
 /** The root's cases with their evidence, under each name by which they can be cited: the folder's, and its number. */

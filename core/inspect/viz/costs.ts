@@ -4,6 +4,7 @@ import type { LoadedPiece } from "../../host/harness/piece.ts";
 import { ruleTokens } from "../../host/rule_tokens.ts";
 import type { FreeStep } from "../../measure/trim/free_step.ts";
 import { findSections } from "../inventory/sections.ts";
+import { sumOf } from "@std/collections/sum-of";
 
 /** A file with its sections, or all the skills, commands or agents with a part for each. Tokens are estimates. */
 export interface Cost {
@@ -34,7 +35,7 @@ export function costsOf(free: FreeStep): Cost[] {
   const lists = [...listed].map(([kind, group]): Cost => ({
     name: count(group.length, `${kind} description`),
     always: true,
-    tokens: group.reduce((sum, { tokens }) => sum + tokens, 0),
+    tokens: sumOf(group, ({ tokens }) => tokens),
     parts: group.map(({ name, tokens }) => ({ name, tokens })),
   }));
   return [...files, ...lists].sort((a, b) => +b.always - +a.always || b.tokens - a.tokens);

@@ -6,8 +6,7 @@ import type { Catalog } from "../../rules/catalog.ts";
 import { userPath } from "../../base/store/paths.ts";
 import { privacyIn } from "../../base/store/private.ts";
 import { type KnownCase, readCases, type Troubles } from "./cases.ts";
-import { deciding, type Result, resultOf } from "./result.ts";
-import { byDay, type Day, type Round } from "./rounds.ts";
+import { byDay, type Day, deciding, type Result, resultOf, type Round } from "./result.ts";
 import { type KnownRule, readRules, type RuleFacts } from "./rules.ts";
 
 type Node =

@@ -1,14 +1,53 @@
+// The runs of the history as the page shows them: by arm, by day, and as a result.
 import { localDate } from "../../base/time.ts";
 import { type Arm, passRate, type PerArm, perArm } from "../../measure/counts.ts";
 import type { Verdict } from "../../measure/plan.ts";
 import { failureBound } from "../../measure/posterior.ts";
-import { addUp, byDay, type Day, type Round, type Runs } from "./rounds.ts";
-import type { Summary } from "../../measure/stored.ts";
+import { HistoryLine, type Summary } from "../../measure/stored.ts";
 import { History } from "../../measure/history.ts";
 import { summariesOf } from "../../measure/summaries.ts";
 import type { Root } from "../../base/store/root.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
 import { type DatedVerdict, storedVerdicts } from "../../measure/tasks/verdicts.ts";
+
+export type Round = HistoryLine & { time: number };
+
+/** The runs of one arm. */
+interface Runs {
+  passes: number;
+  measured: number;
+  /** Started, and gave no answer. */
+  unmeasured: number;
+  /** Null when nothing was measured. With no counts, it is a mean score. */
+  rate: number | null;
+}
+
+type Counted = Pick<Round, "with" | "without" | "passes" | "measured"> & Partial<Pick<Round, "ablate" | "attempted">>;
+
+/** Adds up one arm. Mean scores stand in only where nothing was counted. */
+function addUp(lines: readonly Counted[], arm: Arm): Runs {
+  let [passes, measured, unmeasured] = [0, 0, 0];
+  const means: number[] = [];
+  for (const line of lines) {
+    if (line.passes && line.measured) {
+      passes += line.passes[arm];
+      measured += line.measured[arm];
+      unmeasured += (line.attempted ?? line.measured)[arm] - line.measured[arm];
+    } else if (line[arm] !== null && !(arm === "without" && line.ablate === "none")) means.push(line[arm]);
+  }
+  const mean = means.length > 0 ? means.reduce((sum, one) => sum + one) / means.length : null;
+  return { passes, measured, unmeasured, rate: measured > 0 ? passes / measured : mean };
+}
+
+export interface Day extends PerArm<Runs> {
+  date: string;
+}
+
+/** The runs of each local day, oldest first, whatever the wording or the model was then. */
+export function byDay(rounds: readonly Round[]): Day[] {
+  return [...Map.groupBy(rounds.toSorted((a, b) => a.time - b.time), ({ time }) => localDate(new Date(time)))]
+    .map(([date, lines]) => ({ date, ...perArm((arm) => addUp(lines, arm)) }));
+}
 
 /** What is stored about one case. */
 export interface Evidence {
@@ -68,7 +107,7 @@ function resultOnTasks(found: DatedVerdict): Result {
 }
 
 /** The lines that add up with the newest. A rewording starts the `with` arm afresh and leaves the other. */
-function current({ rounds, summary }: Evidence, arm: Arm): Parameters<typeof addUp>[0] {
+function current({ rounds, summary }: Evidence, arm: Arm): Counted[] {
   if (summary?.keys) return rounds.filter(({ keys }) => keys?.[arm] === summary.keys![arm]);
   return rounds.length > 0 ? rounds.slice(-1) : summary ? [summary] : [];
 }
@@ -88,14 +127,8 @@ export function resultOf(pool: readonly Evidence[]): Result {
     pool.length > 1 && `The runs of ${pool.length} cases count together.`,
   ].filter((caveat) => typeof caveat === "string");
   const days = byDay(pool.flatMap(({ rounds }) => rounds));
-  return {
-    ...arms,
-    verdict,
-    date: newest ? localDate(new Date(newest.time)) : null,
-    model: newest?.model ?? null,
-    caveats,
-    days,
-  };
+  const date = newest ? localDate(new Date(newest.time)) : null;
+  return { ...arms, verdict, date, model: newest?.model ?? null, caveats, days };
 }
 
 /** Harm and help show on one case. A rule is inert only when it is on all of them. */

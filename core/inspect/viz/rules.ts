@@ -9,6 +9,7 @@ import { surveyUnits } from "../../rules/units/units.ts";
 import { tolerating, type Troubles } from "./cases.ts";
 import { fileOf, isLedgerOnly } from "../../rules/delivery.ts";
 import type { Root } from "../../base/store/root.ts";
+import { distinctBy } from "@std/collections/distinct-by";
 
 /** A rule as it stands today, be it in a ledger or only written by hand. */
 export interface RuleFacts extends Pick<Rule, "text" | "scope" | "delivery" | "tag" | "incident"> {
@@ -39,7 +40,7 @@ export function readRules(catalog: Catalog, own: Ledger, loaded: readonly string
     .filter((name) => statOf(userPath(root.dir, name))?.isFile);
   const opened = [...new Set([...loaded, ...recorded])]
     .flatMap((name) => tolerating(troubles, () => readRuleFiles(root, [name])) ?? []);
-  const files = [...Map.groupBy(opened, ({ path }) => realPath(path)).values()].map(([first]) => first!);
+  const files = distinctBy(opened, ({ path }) => realPath(path));
   const blocksOf = blockFinder(root, files);
   const loadedPaths = new Set(loaded.map((name) => userPath(root.dir, name)));
   const units = tolerating(troubles, () => surveyUnits(own, files.filter(({ path }) => loadedPaths.has(path)))) ?? [];

@@ -1,12 +1,13 @@
 // `viz --json`: the life cycle as a pipeline of stages.
 import { localStamp } from "../../base/time.ts";
-import type { Correction, Ledger } from "../../rules/ledger/ledger.ts";
+import { type Correction, type Ledger, namer } from "../../rules/ledger/ledger.ts";
 import { COUNTER_THRESHOLD } from "../../rules/ledger/promotion.ts";
 import { isActive } from "../../rules/ledger/rule.ts";
 import { blockFinder, readRuleFiles } from "../../rules/files/rule_files.ts";
 import { listUnits } from "../../rules/units/units.ts";
 import { type KnownCase, readCases, type Troubles } from "./cases.ts";
 import { resultOf } from "./result.ts";
+import { twoPlaces } from "../../base/numbers.ts";
 
 interface Stage {
   id: string;
@@ -30,18 +31,11 @@ function meta(values: Record<string, string | null | undefined>): Stage["meta"] 
   return Object.entries(values).flatMap(([label, value]) => value ? [{ label, value }] : []);
 }
 
-/** Gives each record its short id, or its long one where several share that. */
-function identify<T>(records: readonly T[], short: (record: T) => string, long: (record: T) => string): Map<T, string> {
-  const sharing = Map.groupBy(records, short);
-  return new Map(records.map((one) => [one, sharing.get(short(one))!.length > 1 ? long(one) : short(one)]));
-}
-
 function caseStage(known: KnownCase, id: string, next: string[]): Stage {
   const { with: { rate: ahead }, without: { rate: behind } } = resultOf([known]);
   const delta = ahead === null || behind === null ? null : ahead - behind;
-  const shown = (value: number | null): string => value?.toFixed(2) ?? "?";
   const wasRun = known.rounds.length > 0 || known.summary;
-  const numbers = wasRun ? { with: shown(ahead), without: shown(behind), delta: shown(delta) } : {};
+  const numbers = wasRun ? { with: twoPlaces(ahead), without: twoPlaces(behind), delta: twoPlaces(delta) } : {};
   const status = delta === null ? "pending" : delta > 0 ? "passed" : "failed";
   const graders = `${known.graders.length}`;
   return { id, kind: "case", label: known.name, status, meta: meta({ graders, ...numbers }), next };
@@ -51,15 +45,19 @@ export function readPipeline(ledger: Ledger, target: string, troubles: Troubles)
   const { root, corrections } = ledger;
   const { all, cited } = readCases(root, troubles);
   const rules = ledger.rules.filter(({ status }) => status !== "proposed");
-  const correctionIds = identify(corrections, ({ id }) => `c${id}`, ({ uid }) => `c${uid}`);
-  const caseIds = identify(all, ({ name }) => `k${name.split("-", 1)[0]}`, ({ name }) => `k${name}`);
-  const ruleIds = identify(rules, ({ id }) => id, ({ uid }) => uid);
+  const [correctionName, ruleName] = [namer(corrections), namer(rules)];
+  const correctionId = (correction: Correction): string => `c${correctionName(correction)}`;
+  const caseId = ({ name }: KnownCase): string => {
+    const number = name.split("-", 1)[0]!;
+    return `k${cited.get(number)!.length > 1 ? name : number}`;
+  };
 
   const files = readRuleFiles(root, [target]);
   const blocksOf = blockFinder(root, files);
   const units = new Set(listUnits(ledger, files).map(({ rule }) => rule));
   const citing = new Map(all.map((known) => [known, new Set<string>()]));
-  const ruleStages = [...ruleIds].map(([rule, id]): Stage => {
+  const ruleStages = rules.map((rule): Stage => {
+    const id = ruleName(rule);
     const [found] = isActive(rule) ? blocksOf(rule) : [];
     for (const item of found?.block.cases ?? rule.cases) {
       for (const known of cited.get(item) ?? []) citing.get(known)!.add(id);
@@ -69,13 +67,13 @@ export function readPipeline(ledger: Ledger, target: string, troubles: Troubles)
     return { id, kind: "rule", label: rule.id, status, meta: facts, next: [] };
   });
 
-  const correctionStage = ([{ id: number, tag, promoted, at, text }, id]: [Correction, string]): Stage => ({
-    id,
+  const correctionStage = (one: Correction): Stage => ({
+    id: correctionId(one),
     kind: "correction",
-    label: `${tag ?? "untagged"} #${number}`,
-    status: promoted ? "passed" : "pending",
-    meta: meta({ date: at.slice(0, 10), quote: text }),
-    next: tag ? [`g-${tag}`] : [],
+    label: `${one.tag ?? "untagged"} #${one.id}`,
+    status: one.promoted ? "passed" : "pending",
+    meta: meta({ date: one.at.slice(0, 10), quote: one.text }),
+    next: one.tag ? [`g-${one.tag}`] : [],
   });
   const gateStage = ([tag, tagged]: [string, Correction[]]): Stage => {
     const consequence = tagged.find((one) => one.consequence)?.consequence;
@@ -88,14 +86,14 @@ export function readPipeline(ledger: Ledger, target: string, troubles: Troubles)
         : `counter ${tagged.length}/${COUNTER_THRESHOLD}`,
       status: tagged.some(({ promoted }) => promoted) ? "passed" : "pending",
       meta: meta({ consequence }),
-      next: [...new Set(cases.map((known) => caseIds.get(known)!))],
+      next: [...new Set(cases.map(caseId))],
     };
   };
   const stages = [
-    ...[...correctionIds].map(correctionStage),
+    ...corrections.map(correctionStage),
     ...[...Map.groupBy(corrections.filter(({ tag }) => tag), ({ tag }) => tag!)].map(gateStage),
-    ...[...caseIds].map(([known, id]) => caseStage(known, id, [...citing.get(known)!])),
+    ...all.map((known) => caseStage(known, caseId(known), [...citing.get(known)!])),
     ...ruleStages,
   ];
-  return { v: 1, name: target, generated_at: localStamp(), stages, roots: [...correctionIds.values()] };
+  return { v: 1, name: target, generated_at: localStamp(), stages, roots: corrections.map(correctionId) };
 }

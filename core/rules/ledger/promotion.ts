@@ -3,6 +3,12 @@ import type { NewRow } from "./rows.ts";
 import { isActive, type Rule } from "./rule.ts";
 import { compareText } from "../../base/text.ts";
 
+/** How corrections earn a rule: `counter` by happening twice, `important` by doing harm once. */
+export const ROUTES = ["counter", "important"] as const;
+export type Route = typeof ROUTES[number];
+
+export const COUNTER_THRESHOLD = 2;
+
 /** The corrections that have earned a rule together, and how. */
 export interface Promotion {
   tag: string | null;
@@ -48,17 +54,13 @@ export function promotionRows({ id, uid }: Pick<Rule, "id" | "uid">, promotion: 
   ];
 }
 
-/** How corrections earn a rule: `counter` by happening twice, `important` by doing harm once. */
-export const ROUTES = ["counter", "important"] as const;
-export type Route = typeof ROUTES[number];
-
-export const COUNTER_THRESHOLD = 2;
-
 /** A tag that has earned a rule and has not been given one. */
 export interface Pending {
   tag: string;
+  n: number;
   route: Route;
-  corrections: Correction[];
+  /** Their short ids. */
+  corrections: string[];
 }
 
 /** The corrections that no rule has come from yet, by tag. */
@@ -68,9 +70,10 @@ function unpromoted(ledger: Ledger): Map<string, Correction[]> {
 
 /** Sorted by tag. */
 export function pendingTags(ledger: Ledger): Pending[] {
-  return [...unpromoted(ledger)].sort(([a], [b]) => compareText(a, b)).flatMap(([tag, corrections]): Pending[] => {
-    if (corrections.length >= COUNTER_THRESHOLD) return [{ tag, route: "counter", corrections }];
-    return corrections[0]?.consequence ? [{ tag, route: "important", corrections }] : [];
+  return [...unpromoted(ledger)].sort(([a], [b]) => compareText(a, b)).flatMap(([tag, own]): Pending[] => {
+    const route = own.length >= COUNTER_THRESHOLD ? "counter" : "important";
+    if (route === "important" && !own[0]!.consequence) return [];
+    return [{ tag, n: own.length, route, corrections: own.map(({ id }) => id) }];
   });
 }
 
