@@ -2,12 +2,8 @@
 // on them.
 import { assert, assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { setEnv } from "../tools/testing/env.ts";
 import { gateCases, gateWorld, judge, misjudged } from "../tools/testing/gate_cases.ts";
 import { findGate } from "./registry.ts";
-
-// Keeps the plugins of whoever runs the tests out of them.
-setEnv({ CLAUDE_CONFIG_DIR: "/nowhere" });
 
 const PROSE = ["claim-gate", "promise-gate", "rule-gate", "handback-gate", "bare-id-gate"];
 const TOOLS = ["main-checkout-guard", "no-third-party-pr", "credential-guard", "irreversible-guard", "egress-guard"];

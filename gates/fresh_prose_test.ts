@@ -2,16 +2,12 @@
 // longer estimate the score on unseen messages.
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { setEnv } from "../tools/testing/env.ts";
 import { gateCases, misjudged } from "../tools/testing/gate_cases.ts";
 import bareId from "./bare-id-gate/gate.ts";
 import claim from "./claim-gate/gate.ts";
 import handback from "./handback-gate/gate.ts";
 import promise from "./promise-gate/gate.ts";
 import rule from "./rule-gate/gate.ts";
-
-// Keeps the plugins of whoever runs the tests out of them.
-setEnv({ CLAUDE_CONFIG_DIR: "/nowhere" });
 
 describe("fresh_prose.jsonl", () => {
   for (const gate of [claim, promise, rule, handback, bareId]) {

@@ -1,12 +1,8 @@
 // Small model-written cases, one kind for each error that the gates made on real conversations.
 import { assert, assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { setEnv } from "../tools/testing/env.ts";
 import { gateCases, misjudged } from "../tools/testing/gate_cases.ts";
 import { findGate } from "./registry.ts";
-
-// Keeps the plugins of whoever runs the tests out of them.
-setEnv({ CLAUDE_CONFIG_DIR: "/nowhere" });
 
 describe("look_alikes.jsonl", () => {
   for (const name of ["handback-gate", "bare-id-gate", "rule-gate", "promise-gate", "irreversible-guard"]) {

@@ -5,7 +5,7 @@ import * as fc from "fast-check";
 import { CLAUDE_HOOKS } from "../core/host/claude/hooks.ts";
 import { analyseShell } from "../core/base/shell/analyse.ts";
 import { gateWorld, judge } from "../tools/testing/gate_cases.ts";
-import { Sandbox } from "../tools/testing/sandbox.ts";
+import { InProcess } from "../tools/testing/in_process.ts";
 import { verdictOf } from "../tools/testing/verdicts.ts";
 import { answerFor } from "./kit/answer.ts";
 import { OWN_FILES } from "./kit/own_files.ts";
@@ -195,7 +195,7 @@ describe("the shell gates", () => {
   });
 
   it("are explained for PowerShell, and doctor notices a matcher without it", async () => {
-    using box = new Sandbox({ ".claude/settings.json": '{"permissions":{"deny":["PowerShell(remove-item *)"]}}' });
+    using box = new InProcess({ ".claude/settings.json": '{"permissions":{"deny":["PowerShell(remove-item *)"]}}' });
     await box.run("install", "irreversible-guard", "--scope", "project");
     const { stdout } = await box.run("explain", "PowerShell(git reset --hard; Remove-Item a)");
     assert(stdout.includes("discard uncommitted") && stdout.includes("remove-item *"), stdout);

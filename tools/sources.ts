@@ -4,14 +4,19 @@ import { REPOSITORY } from "./task.ts";
 function* walk(folder: string): Generator<string> {
   for (const { name, isDirectory } of Deno.readDirSync(join(REPOSITORY, folder))) {
     if (isDirectory && name !== "testdata") yield* walk(`${folder}/${name}`);
-    else if (name.endsWith(".ts") && !name.endsWith("_test.ts")) yield `${folder}/${name}`;
+    else if (name.endsWith(".ts")) yield `${folder}/${name}`;
   }
+}
+
+function typeScriptFiles(): string[] {
+  return ["cli", "core", "gates", "tools"].flatMap((folder) => [...walk(folder)]).sort();
 }
 
 /** Every TypeScript file that is not a test, relative to the repository. */
 export function sourceFiles(): string[] {
-  return [...Deno.readDirSync(REPOSITORY)]
-    .filter(({ name }) => ["cli", "gates", "core", "tools"].includes(name))
-    .flatMap(({ name }) => [...walk(name)])
-    .sort();
+  return typeScriptFiles().filter((file) => !file.endsWith("_test.ts"));
+}
+
+export function testFiles(): string[] {
+  return typeScriptFiles().filter((file) => file.endsWith("_test.ts"));
 }

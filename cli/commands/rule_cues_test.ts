@@ -5,7 +5,6 @@ import { useFakeClient } from "../../tools/testing/fake_client.ts";
 import { addRule, MODEL, NEEDED } from "../../tools/testing/harness.ts";
 import { InProcess } from "../../tools/testing/in_process.ts";
 import { seedPrivate } from "../../tools/testing/mined.ts";
-import { Sandbox } from "../../tools/testing/sandbox.ts";
 
 const LEDGER = ".trimwrit/ledger.jsonl";
 const SECRET = `ghp_${"a1B2".repeat(9)}`;
@@ -168,7 +167,7 @@ describe("cues from a draft", () => {
 
 describe("cues in the context gate", () => {
   it("bring the rule and stay out of sight, and a near miss is only named", async () => {
-    using box = new Sandbox();
+    using box = new InProcess();
     await load(box, { ...RULE, cues: [SYMPTOM] }, { id: "TZ", statement: "Store timestamps in UTC." });
     const given = async (prompt, session_id) => {
       const stdin = JSON.stringify({ hook_event_name: "UserPromptSubmit", prompt, session_id, cwd: box.dir });

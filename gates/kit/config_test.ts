@@ -1,8 +1,8 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { bash, hook, toolCall } from "../../tools/testing/hooks.ts";
-import { Sandbox } from "../../tools/testing/sandbox.ts";
 import { listedUnder } from "./config_files.ts";
+import { InProcess } from "../../tools/testing/in_process.ts";
 
 const PROJECT = ".claude/trimwrit-gates.json";
 const USER = `~/${PROJECT}`;
@@ -15,7 +15,7 @@ const inWeb = (box, gates, event) =>
 
 describe("a project's config, in a session started in a subfolder", () => {
   it("protects the paths that it names, from its own folder", async () => {
-    using box = new Sandbox({
+    using box = new InProcess({
       ...FILES,
       [PROJECT]: JSON.stringify({
         "irreversible-guard": { protected_paths: ["data", "web/uploads"] },
@@ -30,7 +30,7 @@ describe("a project's config, in a session started in a subfolder", () => {
   });
 
   it("starts its other globs, its commands and its log there too", async () => {
-    using box = new Sandbox({
+    using box = new InProcess({
       ...FILES,
       "check.sh": "echo from the top; exit 1",
       [PROJECT]: JSON.stringify({
@@ -63,7 +63,7 @@ describe("what a config protects", () => {
     ]
   ) {
     it(`holds, with a notice, when ${file} is ${text}`, async () => {
-      using box = new Sandbox({ ...FILES, [file]: text });
+      using box = new InProcess({ ...FILES, [file]: text });
       for (const line of ["rm -rf data", "echo a > prod.tfvars"]) {
         assert((await hook(box, GUARDS, bash(line))).refusal, line);
       }
@@ -74,7 +74,11 @@ describe("what a config protects", () => {
   }
 
   it("is not taken away by a project's list", async () => {
-    using box = new Sandbox({ ...FILES, [USER]: sound, [PROJECT]: '{"irreversible-guard": {"protected_paths": []}}' });
+    using box = new InProcess({
+      ...FILES,
+      [USER]: sound,
+      [PROJECT]: '{"irreversible-guard": {"protected_paths": []}}',
+    });
     assert((await hook(box, GUARDS, bash("rm -rf data"))).refusal);
   });
 

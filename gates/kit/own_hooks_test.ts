@@ -1,7 +1,7 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { bash, hook, toolCall } from "../../tools/testing/hooks.ts";
-import { Sandbox } from "../../tools/testing/sandbox.ts";
+import { InProcess } from "../../tools/testing/in_process.ts";
 import { HOW_TO_ALLOW } from "./objections.ts";
 
 const USER = "~/.claude/settings.json";
@@ -9,7 +9,7 @@ const LOCAL = ".claude/settings.local.json";
 
 describe("own-files, on Claude Code's settings", () => {
   it("refuses what switches a gate off, and no other change", async () => {
-    using box = new Sandbox({
+    using box = new InProcess({
       [USER]: '{"model": "opus", "enabledPlugins": {"rule-gate@trimwrit": true, "a@b": true}}',
     });
     await box.ok("install", "claim-gate");

@@ -2,7 +2,7 @@ import { assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { toEvent } from "../../core/host/claude/hooks.ts";
 import { bash, hook, prompt } from "../../tools/testing/hooks.ts";
-import { Sandbox } from "../../tools/testing/sandbox.ts";
+import { InProcess } from "../../tools/testing/in_process.ts";
 import { Simulation } from "../kit/simulation.ts";
 import gate from "./gate.ts";
 
@@ -40,7 +40,7 @@ describe("loop-breaker", () => {
   }
 
   it("counts every failure of hooks that run at once", async () => {
-    using box = new Sandbox();
+    using box = new InProcess();
     await Promise.all([1, 2, 3, 4].map((id) => hook(box, gate.name, failed({ tool_use_id: `call${id}` }))));
     assertStringIncludes((await hook(box, gate.name, CALL)).refusal, "failed 4 times");
   });

@@ -1,12 +1,8 @@
 import { assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { setEnv } from "../../tools/testing/env.ts";
 import { gateCases, judge, misjudged, misjudgedMessages, refusalOf } from "../../tools/testing/gate_cases.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
 import gate from "./gate.ts";
-
-// Keeps the plugins of whoever runs the tests out of them.
-setEnv({ CLAUDE_CONFIG_DIR: "/nowhere" });
 
 const REFUSED = [
   "Our policy from now: no Friday deploys.",

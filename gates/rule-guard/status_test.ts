@@ -4,13 +4,15 @@ import { validate } from "../../core/base/validate.ts";
 import { GUARD } from "../../core/rules/ledger/details.ts";
 import { whyNeverFires } from "../../core/deliver/guard/tools.ts";
 import { bash, hook, toolCall } from "../../tools/testing/hooks.ts";
-import { Sandbox } from "../../tools/testing/sandbox.ts";
+import { InProcess } from "../../tools/testing/in_process.ts";
 
 const SAMPLES = ["--pattern", "word", "--refuses", "word", "--passes", "other"];
 
 function withGuard(guard) {
   const set = { status: "live", text: "Never say it.", details: { guard } };
-  return new Sandbox({ ".trimwrit/ledger.jsonl": `${JSON.stringify({ kind: "rule", rule: "R1", ref: "u1", set })}\n` });
+  return new InProcess({
+    ".trimwrit/ledger.jsonl": `${JSON.stringify({ kind: "rule", rule: "R1", ref: "u1", set })}\n`,
+  });
 }
 
 /** What each of the three commands says of the one guard. */

@@ -1,5 +1,5 @@
-// Test files run as threads of one process, so `Deno.env.set` in one would reach the others. Each has its own `Deno.env`
-// object, though, and that is where these variables are laid over the real ones. Child processes do not inherit them.
+// Test files run as threads of one process, so `Deno.env.set` in one would reach the others. Each isolate has its own
+// `Deno.env`, though, and that is where these variables are laid over the real ones. Child processes do not inherit them.
 import type { Sandbox } from "./sandbox.ts";
 
 let own: Readonly<Record<string, string>> = {};

@@ -1,9 +1,13 @@
-// Runs commands inside the test's own process. Each test file has its own `Deno` object, on which this lays what a
+// Runs commands inside the test's own process. Each isolate has its own `Deno` object, on which this lays what a
 // command would get from a process of its own: folder, variables, streams and the programs that it starts.
 import { AsyncLocalStorage } from "node:async_hooks";
 import { runCli } from "../../cli/dispatch.ts";
+import { runHook } from "../../cli/hook.ts";
 import { selfCommand } from "../../core/base/process/self.ts";
 import type { ProcessOptions, ProcessResult } from "../../core/base/process/spawn.ts";
+import { isHostChosen } from "../../core/host/registry.ts";
+// Loaded first, so that a command's variables lie over the test's.
+import "./env.ts";
 import { Sandbox } from "./sandbox.ts";
 
 /** One start of a program. It adds to `stdout` and `stderr`. */
@@ -34,8 +38,8 @@ function running(): Running | undefined {
 }
 
 /**
- * A sandbox whose commands need no process and no build. Signals, terminals, hooks and patterns that run away need
- * a process, and so a plain `Sandbox`.
+ * A sandbox whose commands and hooks need no process and no build. Signals, terminals, another host's hooks and
+ * patterns that run away need a process, and so a plain `Sandbox`.
  */
 export class InProcess extends Sandbox {
   /** What runs in place of a program that a command starts, by its name. */
@@ -50,25 +54,40 @@ export class InProcess extends Sandbox {
     const code = await runCommand(start, this.programs);
     return { ending: "exit", code, stdout: start.stdout, stderr: start.stderr };
   }
+
+  /** Runs `work` as if it were a command, so that the programs which it starts run here too. */
+  within<T>(work: () => Promise<T>): Promise<T> {
+    const start = { args: [], cwd: this.dir, env: this.env, stdin: "", stdout: "", stderr: "" };
+    return runAs({ start, programs: this.programs }, work);
+  }
 }
 
 function startsWith(argv: readonly string[], words: readonly string[]): boolean {
   return words.every((word, index) => word === argv[index]);
 }
 
-async function runCommand(start: Start, programs: Programs): Promise<number> {
-  // A tether acts once its parent has been killed, and here there is none to kill.
-  if (start.args[0] === "--internal" && start.args[1] === "tether") return 0;
-  const command = { start, programs };
+async function runAs<T>(command: Running, work: () => Promise<T>): Promise<T> {
   unfinished.add(command);
   try {
-    return await context.run(command, () => runCli(start.args));
+    return await context.run(command, work);
   } finally {
     unfinished.delete(command);
   }
 }
 
-/** Within a command, and only there, `owner[name]` calls `replacement`. */
+function runCommand(start: Start, programs: Programs): Promise<number> {
+  const [name, ...words] = start.args;
+  return runAs({ start, programs }, async () => {
+    // A tether acts once its parent has been killed, and here there is none to kill.
+    if (name === "--internal" && words[0] === "tether") return 0;
+    if (name !== "gate" || words.some((word) => /^(-h|--help|--list)$/.test(word))) return await runCli(start.args);
+    await runHook(words);
+    if (isHostChosen()) throw new Error("this hook chose its host for the rest of the process: use a plain Sandbox");
+    return 0;
+  });
+}
+
+/** Within a command, and only there, `owner[name]` calls `replacement`. A test may lay its own over a method. */
 function during<T extends object>(
   owner: T,
   name: keyof T,
@@ -80,7 +99,8 @@ function during<T extends object>(
     const start = running()?.start;
     return start ? replacement(start, real, ...args) : real(...args);
   };
-  Object.defineProperty(owner, name, { value, writable: true, configurable: true });
+  const holder = Object.hasOwn(owner, name) ? owner : Object.getPrototypeOf(owner);
+  Object.defineProperty(holder, name, { value, writable: true, configurable: true });
 }
 
 during(Deno, "cwd", ({ cwd }) => cwd);
@@ -99,6 +119,13 @@ for (const name of ["stdout", "stderr"] as const) {
     return bytes.length;
   });
 }
+const unread = new WeakMap<Start, Uint8Array>();
+during(Deno.stdin, "readSync", (start, _, buffer: Uint8Array) => {
+  const bytes = unread.get(start) ?? new TextEncoder().encode(start.stdin);
+  buffer.set(bytes.subarray(0, buffer.length));
+  unread.set(start, bytes.subarray(buffer.length));
+  return Math.min(bytes.length, buffer.length) || null;
+});
 const stdin = Object.getPrototypeOf(Deno.stdin);
 Object.defineProperty(Deno.stdin, "readable", {
   get(): ReadableStream {

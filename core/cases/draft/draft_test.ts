@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { draftingFor, scriptedDraft } from "../../../tools/testing/drafts.ts";
-import { Sandbox } from "../../../tools/testing/sandbox.ts";
+import { InProcess } from "../../../tools/testing/in_process.ts";
 import { parseCase } from "../case.ts";
 import { gradeAnswer } from "../grade.ts";
 import { openRoot } from "../../base/store/root.ts";
@@ -20,7 +20,7 @@ const VALID = scriptedDraft({
 const first = (changes) => ({ ...VALID, cases: [{ ...VALID.cases[0], ...changes }, ...VALID.cases.slice(1)] });
 
 async function draft(answer, request = {}, failure = null) {
-  using box = new Sandbox();
+  using box = new InProcess();
   const asked = [];
   const ask = (question) => {
     asked.push(question);
@@ -28,7 +28,7 @@ async function draft(answer, request = {}, failure = null) {
     return Promise.resolve({ text, failure, costUsd: 0.25, modelUsage: {} });
   };
   const whole = { root: openRoot(box.dir), group: "U1", text: RULE, kind: "rule", ...request };
-  const result = await draftCases(whole, { ask }, "model-1", new AbortController().signal);
+  const result = await box.within(() => draftCases(whole, { ask }, "model-1", new AbortController().signal));
   assertEquals([...Deno.readDirSync(box.dir)], []);
   return { ...result, asked };
 }
