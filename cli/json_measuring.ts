@@ -4,14 +4,13 @@ import type { ComparisonPrice, Result } from "../core/measure/against/comparison
 import type { Change } from "../core/measure/against/edit.ts";
 import type { PerArm } from "../core/measure/counts.ts";
 import type { PlainSummary } from "../core/measure/plain.ts";
-import type { Confirmation } from "../core/measure/prune/deciding.ts";
 import type { Finding as PruneFinding } from "../core/measure/prune/orphans.ts";
 import type { Run } from "../core/measure/run.ts";
+import type { Range } from "../core/measure/shared/estimate.ts";
 import type { Foreign } from "../core/measure/suite.ts";
 import type { UnitState } from "../core/measure/trim/state.ts";
 import type { Finding as LintFinding } from "../core/rules/lint/finding.ts";
 import type { Suggestion } from "../core/rules/lint/suggestion.ts";
-import type { Range } from "../core/measure/shared/estimate.ts";
 
 type Kept = { rule: string; why: string };
 type Place = { id: string; kind: string; file: string; line: number; end: number };
@@ -21,8 +20,9 @@ export type Tokens = { before: number; after: number };
 export type Skips = { check: string; why: string }[];
 /** With `tokens_used`, the host reports no dollars, and every `cost_usd` is 0. */
 export type CostJson = { cost_incomplete?: true; tokens_used?: number };
+export type SpentJson = CostJson & { runs: number; cost_usd: number };
 
-export interface AgainstJson extends CostJson {
+export interface AgainstJson extends SpentJson {
   ref: string;
   commit: string;
   outcome: "unchanged" | "intact" | "partly measured" | "unmeasured" | "lost";
@@ -32,8 +32,6 @@ export interface AgainstJson extends CostJson {
   rules: (Omit<Place, "kind"> & Omit<Result, "rule"> & { text: string; change: Change })[];
   /** Of what is left to measure. */
   price: ComparisonPrice | null;
-  runs: number;
-  cost_usd: number;
 }
 
 export interface RunJson {
@@ -62,15 +60,13 @@ export interface UnitJson extends Record<"passes" | "measured", PerArm<number> |
   text: string;
 }
 
-export interface TrimmedJson extends CostJson {
+export interface TrimmedJson extends SpentJson {
   units: UnitJson[];
   removable: string[];
   applied: boolean;
   removed: string[];
   kept: Kept[];
   tokens_saved: number;
-  runs: number;
-  cost_usd: number;
 }
 
 export interface PriceJson extends Record<"runs" | "usd" | "seconds", Range> {
@@ -117,7 +113,7 @@ export interface MeasuringJson {
     unmeasured: PerArm<number>;
     stopped: "unmeasured" | null;
     outage: { kind?: Outage; resets_at: Date | null } | null;
-    confirmation: Confirmation;
+    confirmation: { runs: number; confirmed: string[]; unconfirmed: Kept[] };
     cost_usd: number;
   };
   "trim --against": AgainstJson;

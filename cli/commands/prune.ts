@@ -4,7 +4,7 @@ import { targetFiles } from "../../core/host/harness/harness.ts";
 import { otherHostAdvice } from "../../core/host/harness/views.ts";
 import { findRule, type Ledger, readLedger } from "../../core/rules/ledger/ledger.ts";
 import { pinClashes } from "../../core/rules/ledger/pin.ts";
-import { latestPath } from "../../core/measure/latest.ts";
+import { latestPath } from "../../core/measure/results_folder.ts";
 import { type Foreign, readTargets } from "../../core/measure/suite.ts";
 import type { Finding } from "../../core/measure/prune/orphans.ts";
 import type { Review } from "../../core/measure/prune/review.ts";

@@ -6,10 +6,10 @@ import { DEFAULT_LIMITS, type Plan, PLAN_NAMES } from "../../core/measure/plan.t
 import { defineCommand, type Invocation, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { decidePass } from "../measuring/decide_pass.ts";
-import { capOf, connect, forHost, HOST_FLAGS, MODEL_FLAGS } from "../measuring/model.ts";
-import { type Pass, type PassOptions, preparePass } from "../measuring/prepare.ts";
+import { capOf, forHost, HOST_FLAGS, MODEL_FLAGS } from "../measuring/model.ts";
 import { plainPass } from "../measuring/plain_pass.ts";
-import { paidAlone } from "../measuring/session.ts";
+import { type PassOptions, preparePass } from "../measuring/prepare.ts";
+import { type Connected, paidAlone, whileConnected } from "../measuring/session.ts";
 import { maxUsdFlag, parseShard, TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.ts";
 
 // deno-fmt-ignore
@@ -64,21 +64,17 @@ function choosePlan({ flags, given }: RunInvocation): Plan | null {
   return flags.batch || flags.plan === "fixed" ? fixedPlan(limits, flags.batch) : adaptivePlan(limits, flags.persist);
 }
 
-async function prepare(invocation: RunInvocation, signal: AbortSignal): Promise<Pass> {
-  const { root, flags } = invocation;
-  const options: PassOptions = {
+function passOptions({ flags }: RunInvocation): PassOptions {
+  return {
     ...flags,
     shard: parseShard(flags.shard),
     ablate: flags["no-ablation"] ? "none" : flags.ablate,
     isolated: !flags["no-isolation"],
     sandboxNote: flags["sandbox-note"],
-    program: flags.claude,
     cap: capOf(flags, DEFAULT_USD.measuring / PER_RUN.dollars),
     ask: !flags.yes && Deno.stdin.isTerminal(),
     saveEvidence: !flags["no-save"],
-    failOnUnmeasured: flags["fail-on-unmeasured"],
   };
-  return preparePass(root, await connect(invocation, signal), options, signal);
 }
 
 export default defineCommand({
@@ -88,18 +84,14 @@ export default defineCommand({
   example: "trimwrit run --decide --ablate rule --budget 60",
   run(typed): Promise<number> {
     const invocation = forHost(typed);
-    const plan = choosePlan(invocation);
+    const { root, flags } = invocation;
+    const [plan, options] = [choosePlan(invocation), passOptions(invocation)];
+    const measure = async (connected: Connected): Promise<number> => {
+      const pass = await preparePass(root, connected, options);
+      return plan ? decidePass(pass, plan, flags.budget ?? Infinity, flags) : plainPass(pass, flags.runs, flags);
+    };
     return interruptible((signal) =>
-      paidAlone(invocation, async () => {
-        const pass = await prepare(invocation, signal);
-        try {
-          return await (plan
-            ? decidePass(pass, plan, invocation.flags.budget)
-            : plainPass(pass, invocation.flags.runs));
-        } finally {
-          pass.conditions.workspace?.close?.();
-        }
-      }, parseShard(invocation.flags.shard))
+      paidAlone(invocation, () => whileConnected(invocation, signal, measure), options.shard)
     );
   },
 });

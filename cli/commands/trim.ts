@@ -1,33 +1,33 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { count } from "../../core/base/text.ts";
-import { allRuleFiles, harnessAt } from "../../core/host/harness/harness.ts";
-import { readLedger } from "../../core/rules/ledger/ledger.ts";
-import { lintHarness } from "../../core/rules/lint/lint.ts";
-import { isLatestDamaged } from "../../core/measure/latest.ts";
-import type { Review } from "../../core/measure/prune/review.ts";
-import { removeRules } from "../../core/rules/remove/removal.ts";
 import { checkWritable, writeAtomic } from "../../core/base/store/files.ts";
 import { realPath, statOf, userPath } from "../../core/base/store/paths.ts";
+import { count } from "../../core/base/text.ts";
+import { allRuleFiles, harnessAt } from "../../core/host/harness/harness.ts";
+import type { Review } from "../../core/measure/prune/review.ts";
+import { isLatestDamaged } from "../../core/measure/results_folder.ts";
 import { checkEdits } from "../../core/measure/trim/apply.ts";
 import { readTake } from "../../core/measure/trim/changes.ts";
 import { FreeStep, type Proposal } from "../../core/measure/trim/free_step.ts";
+import type { Price } from "../../core/measure/trim/price.ts";
 import { filesToMeasure, filesToTrim, stalenessFrom, survey } from "../../core/measure/trim/survey.ts";
+import { readLedger } from "../../core/rules/ledger/ledger.ts";
+import { lintHarness } from "../../core/rules/lint/lint.ts";
+import { removeRules } from "../../core/rules/remove/removal.ts";
 import { enforcingScopes } from "../../gates/kit/install/switched_on.ts";
 import { defineCommand, EXIT, type Invocation, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
+import { forHost } from "../measuring/model.ts";
 import { resumeRemovals } from "../measuring/review.ts";
-import { paidAlone } from "../measuring/session.ts";
+import { paidAlone, whileConnected } from "../measuring/session.ts";
+import { parseShard } from "../measuring/shared.ts";
 import { note, print, printJson, warnDamage } from "../output.ts";
 import { against } from "../trimming/against.ts";
 import { choose } from "../trimming/choose.ts";
 import { measure, MEASURE_FLAGS, readStored } from "../trimming/measure.ts";
+import { priceJson, priceText } from "../trimming/price.ts";
 import { printProposal, proposalJson } from "../trimming/proposal.ts";
 import { pullRequestText } from "../trimming/pull_request.ts";
 import { type Outcome, outcomeJson, printOutcome, printTotals, printUnits, unitJson } from "../trimming/report.ts";
-import type { Price } from "../../core/measure/trim/price.ts";
-import { parseShard } from "../measuring/shared.ts";
-import { priceJson, priceText } from "../trimming/price.ts";
-import { forHost } from "../measuring/model.ts";
 
 const FLAGS = {
   "list": { type: "switch", help: "Show the units and their state, with no model call" },
@@ -131,10 +131,10 @@ async function freeStep(invocation: TrimInvocation, files: string[], signal: Abo
   if (flags.budget === 0 || (flags.apply && proposal.changes.length > 0)) {
     const trimmer = await readStored(invocation, free, signal);
     const review = trimmer.review();
-    if (flags.budget === 0) warnDamage([...trimmer.survey.ledger.damage, ...trimmer.session.history.damage]);
+    if (flags.budget === 0) warnDamage([...trimmer.survey.ledger.damage, ...trimmer.history.damage]);
     signal.throwIfAborted();
     if (flags.budget === 0) price = trimmer.price(flags.jobs);
-    outcome = { units: trimmer.statuses(), review, applied: flags.apply, resumed, runner: null };
+    outcome = { units: trimmer.statuses(), review, applied: flags.apply, resumed, session: null };
     if (flags.apply) removeRules(root, review.removals);
     if (flags.apply && review.removals.length > 0) free = await openFree(invocation, files);
     proposal = free.propose(take, flags.apply ? [] : removalLines(review));
@@ -177,10 +177,14 @@ async function paidStep(
     note(`Not measured: ${left} that a session here does not start with. To measure one, name it: trimwrit trim FILE.`);
   }
   const free = progress.call ? await openFree(invocation, files) : progress.free;
-  const { trimmer, runner, price } = await measure(invocation, free, signal);
+  const { trimmer, session, price } = await whileConnected(
+    invocation,
+    signal,
+    (connected) => measure(invocation, free, connected),
+  );
   progress.price = price;
-  warnDamage([...trimmer.survey.ledger.damage, ...trimmer.session.history.damage]);
-  if (!runner) {
+  warnDamage([...trimmer.survey.ledger.damage, ...trimmer.history.damage]);
+  if (!session) {
     const changed = progress.call !== null || progress.reviews.some(({ removals }) => removals.length > 0);
     note(changed ? "Nothing was spent." : "Nothing was spent, and no rule file was changed.");
     return EXIT.done;
@@ -194,11 +198,11 @@ async function paidStep(
     review,
     applied,
     resumed: [...progress.resumed, ...earlier],
-    runner,
+    session,
   };
   if (applied || !flags.apply) progress.reviews.push(review);
   if (!flags.json) printOutcome(progress.outcome);
-  return runner.outage || trimmer.nothingMeasured ? EXIT.unmeasured : EXIT.done;
+  return session.outage || trimmer.nothingMeasured ? EXIT.unmeasured : EXIT.done;
 }
 
 async function trim(invocation: TrimInvocation, files: string[], signal: AbortSignal): Promise<number> {

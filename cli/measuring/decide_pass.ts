@@ -1,40 +1,37 @@
-import { chance } from "../../core/base/numbers.ts";
+import { chance, rounded } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
 import { listCases } from "../../core/cases/discover.ts";
 import { asksOnlyForFacts, ONLY_READ } from "../../core/cases/draft/graders.ts";
 import { NEEDS_TOOLS } from "../../core/cases/draft/tool_use.ts";
-import { ARMS, type PerArm, perArm } from "../../core/measure/counts.ts";
-import type { Decision } from "../../core/measure/decide.ts";
-import { caseSummaries } from "../../core/measure/latest.ts";
+import { type Candidate, confirm, runnableCandidates } from "../../core/measure/confirm.ts";
+import { ARMS } from "../../core/measure/counts.ts";
+import { CaseDecider, type Decision } from "../../core/measure/decide.ts";
 import type { Plan, Verdict } from "../../core/measure/plan.ts";
-import { inArm, judgesPerRun, type Run } from "../../core/measure/run.ts";
-import type { Runner } from "../../core/measure/runner.ts";
-import { subjectsOf } from "../../core/measure/subject.ts";
-import type { Trial } from "../../core/measure/trial.ts";
-import {
-  type Confirmation,
-  confirmationOf,
-  mostRunsOf,
-  reviewPass,
-  toConfirm,
-} from "../../core/measure/prune/deciding.ts";
+import { pHelps } from "../../core/measure/posterior.ts";
 import { citedBy } from "../../core/measure/prune/orphans.ts";
 import { needsRepository } from "../../core/measure/prune/proof.ts";
+import { isHandWritten, resultsOf, type Review, reviewRules } from "../../core/measure/prune/review.ts";
+import { judgesPerRun, type Run, unmeasuredIn } from "../../core/measure/run.ts";
+import type { Session } from "../../core/measure/session.ts";
+import { subjectsOf } from "../../core/measure/subject.ts";
+import type { Trial } from "../../core/measure/trial.ts";
+import { namedIn } from "../../core/rules/remove/may_go.ts";
 import { EXIT } from "../command.ts";
+import type { Json } from "../json.ts";
 import { type Color, note, print, printJson } from "../output.ts";
 import { type Cell, printTable } from "../table.ts";
-import type { Json } from "../json.ts";
-import { type Pass, printLeftOut } from "./prepare.ts";
-import { armsJson } from "./run_json.ts";
-import { agreeToRuns, incompleteJson, spend } from "./session.ts";
-import { Session } from "../../core/measure/session.ts";
+import { armsJson, type Pass, printLeftOut, type Reporting, spendOn } from "./prepare.ts";
+import { incompleteJson } from "./session.ts";
+
+type Confirmation = Json["run --decide"]["confirmation"];
 
 interface Outcome {
+  decider: CaseDecider;
   decisions: Decision[];
   confirmation: Confirmation;
   /** This call's, confirming runs included. */
   runs: Run[];
-  runner: Runner;
+  session: Session;
   /** By an outage, or because nothing could be measured. */
   stopped: boolean;
 }
@@ -50,7 +47,7 @@ function firstFailure(runs: readonly Run[]): string {
   return runs.find((run) => run.failure)?.failure?.reason ?? "too many earlier runs gave no answer";
 }
 
-function verdictCell({ subject, reading: { verdict }, status, why, runs }: Decision): Cell {
+function verdictCell({ subject, verdict, status, why, runs }: Decision): Cell {
   if (verdict === "keep" && asksOnlyForFacts(subject.trials.map((trial) => trial.case))) return `keep (${ONLY_READ})`;
   if (verdict !== "undecided") return VERDICT_CELLS[verdict];
   if (status === "unmeasurable") return { text: `UNMEASURABLE (${firstFailure(runs)})`, color: "yellow" };
@@ -63,17 +60,13 @@ function printDecisions(decisions: readonly Decision[]): void {
     decisions.map((decision) => [
       decision.subject.name,
       ...ARMS.map((arm) => `${arm} ${decision.tallies[arm].passes}/${decision.tallies[arm].measured}`),
-      `P(helps) ${chance(decision.reading.p_helps)}`,
+      `P(helps) ${chance(pHelps(decision.tallies))}`,
       verdictCell(decision),
     ]),
   );
 }
 
-function unmeasuredIn(runs: readonly Run[]): PerArm<number> {
-  return perArm((arm) => inArm(runs, arm).filter((run) => run.failure).length);
-}
-
-function printOutcome(pass: Pass, { decisions, confirmation, runs }: Outcome): void {
+function printOutcome(pass: Pass, { decisions, confirmation, runs, session }: Outcome): void {
   printDecisions(decisions);
   for (const { name, reason } of pass.unchecked) print(`UNCHECKED ${name}: ${reason}`, "yellow");
   printLeftOut(pass);
@@ -81,13 +74,13 @@ function printOutcome(pass: Pass, { decisions, confirmation, runs }: Outcome): v
   const extra = confirmation.runs > 0 ? ` (${count(confirmation.runs, "confirming run")})` : "";
   if (ids) print(`confirmed on the file that deleting would leave: ${ids}${extra}`);
   for (const { rule, why } of confirmation.unconfirmed) print(`kept ${rule}: ${why}`, "yellow");
-  print(`\nsessions started: ${runs.length}\ncost: ${pass.spending.spender.cap.total}`);
+  print(`\nsessions started: ${runs.length}\ncost: ${session.cap.total}`);
 }
 
-function outcomeJson(pass: Pass, plan: Plan, budget: number, outcome: Outcome): Json["run --decide"] {
-  const { decisions, confirmation, runs, runner, stopped } = outcome;
+function outcomeJson(pass: Pass, budget: number, outcome: Outcome): Json["run --decide"] {
+  const { decider, decisions, confirmation, runs, session, stopped } = outcome;
   return {
-    cases: decisions.flatMap((decision) => caseSummaries(decision, plan, pass.clientModel))
+    cases: decisions.flatMap((decision) => decider.summaries(decision))
       .map(({ name, summary, runs }) => ({ name, summary, unmeasured: unmeasuredIn(runs), arms: armsJson(runs) })),
     skipped: pass.skipped,
     unchecked: pass.unchecked,
@@ -96,10 +89,10 @@ function outcomeJson(pass: Pass, plan: Plan, budget: number, outcome: Outcome): 
     budget: Number.isFinite(budget) ? budget : null,
     unmeasured: unmeasuredIn(runs),
     stopped: stopped ? "unmeasured" : null,
-    outage: runner.outage && { kind: runner.outage.outage, resets_at: runner.outage.resetsAt ?? null },
+    outage: session.outage && { kind: session.outage.outage, resets_at: session.outage.resetsAt ?? null },
     confirmation,
-    cost_usd: Number(runner.costUsd.toFixed(6)),
-    ...incompleteJson(pass.spending.spender.cap),
+    cost_usd: rounded(session.cap.costUsd, 6),
+    ...incompleteJson(session.cap),
   };
 }
 
@@ -115,34 +108,67 @@ function leaveOutToolRules(pass: Pass): void {
   }
 }
 
+/** The rules that the verdicts let go. Null in a shard, which sees too few of them. */
+function reviewPass({ ledger, targets, history, conditions, options }: Pass): Review | null {
+  if (options.shard[1] > 1) return null;
+  return reviewRules(ledger, targets, {
+    results: resultsOf(history, conditions.model),
+    // Deleting an orphan is prune's choice, and no part of what is confirmed here.
+    spares: ({ kind }) => kind === "orphan" ? "an orphan" : null,
+    // Confirming deletes nothing, so it covers a file that prune will want named.
+    named: namedIn(ledger.root.dir, targets.files.map(({ path }) => path)),
+  });
+}
+
+/** An unattended prune leaves hand-written rules in place, so the others are confirmed on a file that still has them. */
+function toConfirm(pass: Pass, review: Review | null = reviewPass(pass)): Candidate[] {
+  const all = runnableCandidates(review?.candidates ?? [], pass.runnable);
+  const integrated = all.filter(({ placed }) => !isHandWritten(placed));
+  return integrated.length > 0 ? integrated : all;
+}
+
+function confirmationOf(pass: Pass, runs: number): Confirmation {
+  const review = reviewPass(pass);
+  const tried = new Set(toConfirm(pass, review).map(({ placed }) => placed));
+  const { removals = [], kept = [] } = review ?? {};
+  return {
+    runs,
+    confirmed: removals.filter(({ placed }) => tried.has(placed)).map(({ placed }) => placed.rule.id),
+    unconfirmed: kept.filter(({ finding }) => finding.subjects && finding.placed?.rule.status !== "pinned")
+      .map(({ rule, why }) => ({ rule, why })),
+  };
+}
+
 /** Reaches verdicts, stores them, and confirms the deletions that they allow. Null on a no. Stdout is untouched. */
 export async function decideAndConfirm(pass: Pass, plan: Plan, budget: number): Promise<Outcome | null> {
-  const { ledger: { root }, conditions, clientModel, history } = pass;
-  const session = new Session({ root, conditions, clientModel, plan }, history);
+  const decider = new CaseDecider(pass.history, plan, pass.connected.clientModel);
   leaveOutToolRules(pass);
   const subjects = subjectsOf(pass.runnable);
-  const spending = { ...pass.spending, budget: Math.min(budget, mostRunsOf(session, pass, subjects)) };
-  if (!await agreeToRuns(spending, spending.budget * judgesPerRun(pass.runnable), pass.ask)) return null;
-  const { runner, result: { decisions, nothingMeasured, confirmations } } = await spend(spending, async (runner) => {
-    const decided = await session.decide(runner, subjects);
-    const candidates = toConfirm(pass, reviewPass(session, pass));
-    return { ...decided, confirmations: await session.confirm(runner, candidates) };
+  const candidates = (): Candidate[] => {
+    decider.record(subjects.map((subject) => decider.decisionOn(subject)));
+    return toConfirm(pass);
+  };
+  const most = Math.min(budget, decider.mostRuns(pass.ledger, subjects, pass.options.shard[1] > 1 ? null : candidates));
+  const spent = await spendOn(pass, most, most * judgesPerRun(pass.runnable), async (session) => {
+    const decided = await decider.decide(session, subjects);
+    return { ...decided, confirmations: await confirm(session, toConfirm(pass)) };
   });
-  const confirmation = confirmationOf(pass, reviewPass(session, pass), confirmations.length);
+  if (!spent) return null;
+  const { session, result: { decisions, nothingMeasured, confirmations } } = spent;
+  const confirmation = confirmationOf(pass, confirmations.length);
   const runs = [...decisions.flatMap((decision) => decision.runs), ...confirmations];
-  const stopped = runner.outage !== null || nothingMeasured;
-  if (nothingMeasured && !runner.outage) note(`stopped: no run could be measured (${firstFailure(runs)}).`);
-  return { decisions, confirmation, runs, runner, stopped };
+  if (nothingMeasured && !session.outage) note(`stopped: no run could be measured (${firstFailure(runs)}).`);
+  return { decider, decisions, confirmation, runs, session, stopped: session.outage !== null || nothingMeasured };
 }
 
 /** `run --decide`. Returns the exit code. */
-export async function decidePass(pass: Pass, plan: Plan, budget: number = Infinity): Promise<number> {
+export async function decidePass(pass: Pass, plan: Plan, budget: number, flags: Reporting): Promise<number> {
   const outcome = await decideAndConfirm(pass, plan, budget);
   if (!outcome) return EXIT.done;
   const { decisions, stopped } = outcome;
-  if (pass.json) printJson<"run --decide">(outcomeJson(pass, plan, budget, outcome));
+  if (flags.json) printJson<"run --decide">(outcomeJson(pass, budget, outcome));
   else printOutcome(pass, outcome);
   if (stopped) return EXIT.unmeasured;
   const holes = pass.unchecked.length > 0 || decisions.some(({ status }) => status === "unmeasurable");
-  return pass.failOnUnmeasured && holes ? EXIT.finding : EXIT.done;
+  return flags["fail-on-unmeasured"] && holes ? EXIT.finding : EXIT.done;
 }

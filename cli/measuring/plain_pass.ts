@@ -1,17 +1,17 @@
-import { asksOnlyForFacts, ONLY_READ } from "../../core/cases/draft/graders.ts";
 import { signed, twoPlaces } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
+import { asksOnlyForFacts, ONLY_READ } from "../../core/cases/draft/graders.ts";
 import type { Arm } from "../../core/measure/counts.ts";
 import type { Conditions } from "../../core/measure/keys.ts";
-import { updateLatest } from "../../core/measure/latest.ts";
 import { measurePlain, plainOrders, type PlainResult, type PlainSummary } from "../../core/measure/plain.ts";
+import { updateLatest } from "../../core/measure/results_folder.ts";
 import { judgesPerRun, reaches } from "../../core/measure/run.ts";
+import type { Session } from "../../core/measure/session.ts";
 import { EXIT } from "../command.ts";
 import { print, printJson } from "../output.ts";
 import { type Cell, printTable } from "../table.ts";
-import { type Pass, printLeftOut } from "./prepare.ts";
-import { armsJson } from "./run_json.ts";
-import { agreeToRuns, incompleteJson, spend } from "./session.ts";
+import { armsJson, type Pass, printLeftOut, type Reporting, spendOn } from "./prepare.ts";
+import { incompleteJson } from "./session.ts";
 
 function unmeasuredCell({ unmeasured, unmeasured_detail }: PlainSummary, arm: Arm): Cell {
   const detail = unmeasured_detail[arm] ?? "stopped before its first run";
@@ -50,30 +50,28 @@ function printResults(results: readonly PlainResult[], conditions: Conditions): 
 }
 
 /** `run` with a fixed count of runs. Returns the exit code. */
-export async function plainPass(pass: Pass, runs: number | undefined): Promise<number> {
-  const { spending: { root }, conditions } = pass;
+export async function plainPass(pass: Pass, runs: number | undefined, flags: Reporting): Promise<number> {
+  const { ledger: { root }, conditions } = pass;
   const ablating = conditions.ablate !== "none";
   const orders = plainOrders(pass.runnable, ablating, runs);
   const mostJudgeCalls = orders.reduce((sum, { trial }) => sum + judgesPerRun([trial]), 0);
   const unchecked = new Map(pass.unchecked.map(({ name, reason }) => [name, reason]));
-  const spending = { ...pass.spending, budget: orders.length };
-  if (!await agreeToRuns(spending, mostJudgeCalls, pass.ask)) return EXIT.done;
-  const { runner, result: results } = await spend(
-    spending,
-    (runner) => measurePlain(runner, pass.history, pass.trials, orders, unchecked),
-  );
+  const measure = (session: Session): Promise<PlainResult[]> => measurePlain(session, pass.trials, orders, unchecked);
+  const spent = await spendOn(pass, orders.length, mostJudgeCalls, measure);
+  if (!spent) return EXIT.done;
+  const { session, result: results } = spent;
   // What a pass that was cut short has to say must not replace a whole earlier result.
-  if (ablating && !pass.json && !runner.halted) updateLatest(root, results);
+  if (ablating && !flags.json && !session.halted) updateLatest(root, results);
 
   // A case that the cap or an outage left with no run has no result, and is a hole all the same.
   const unmeasured = pass.trials.length - results.filter(({ summary }) => summary.with !== null).length;
-  if (pass.json) {
+  if (flags.json) {
     printJson<"run">({
       cases: results.map(({ name, summary, runs }) => {
         const arms = armsJson(runs);
         return { name, summary, arms: ablating ? arms : { with: arms.with } };
       }),
-      ...incompleteJson(spending.spender.cap),
+      ...incompleteJson(session.cap),
       ...pass.skipped.length > 0 && { skipped: pass.skipped },
       ...pass.targets.foreign.length > 0 && { foreign: pass.targets.foreign },
     });
@@ -81,9 +79,9 @@ export async function plainPass(pass: Pass, runs: number | undefined): Promise<n
     printResults(results, conditions);
     printLeftOut(pass);
     if (unmeasured > 0) print(`${unmeasured} case(s) unmeasured, which is not a pass.`, "yellow");
-    print(`\n${count(runner.finished, "run")}, cost ${spending.spender.cap.total}. run --decide reaches verdicts.`);
+    print(`\n${count(session.finished, "run")}, cost ${session.cap.total}. run --decide reaches verdicts.`);
   }
-  if (runner.outage) return EXIT.unmeasured;
+  if (session.outage) return EXIT.unmeasured;
   const failed = results.some(({ summary }) => summary.with !== null && !reaches(summary.with, conditions.threshold));
-  return failed || (pass.failOnUnmeasured && unmeasured > 0) ? EXIT.finding : EXIT.done;
+  return failed || (flags["fail-on-unmeasured"] && unmeasured > 0) ? EXIT.finding : EXIT.done;
 }

@@ -1,27 +1,44 @@
+// What both ways of `run` share: choosing the cases, paying, and reporting.
 import { Refusal } from "../../core/base/errors.ts";
-import type { Cap } from "../../core/host/spender.ts";
+import { statOf, userPath } from "../../core/base/store/paths.ts";
+import { isPrivateFile } from "../../core/base/store/private.ts";
+import type { Root } from "../../core/base/store/root.ts";
+import { count } from "../../core/base/text.ts";
 import { mainRuleFile, targetFiles } from "../../core/host/harness/harness.ts";
-import { type Ledger, readLedger } from "../../core/rules/ledger/ledger.ts";
+import { type PerArm, perArm } from "../../core/measure/counts.ts";
 import { History } from "../../core/measure/history.ts";
 import type { Conditions } from "../../core/measure/keys.ts";
+import { inArm, type Run } from "../../core/measure/run.ts";
+import type { Session } from "../../core/measure/session.ts";
 import { shardOf, subjectsOf } from "../../core/measure/subject.ts";
 import { type Foreign, readTargets, selectCases } from "../../core/measure/suite.ts";
 import { blindSpot, prepareTrial, type Targets, type Trial } from "../../core/measure/trial.ts";
 import { requireTrust } from "../../core/measure/trust.ts";
-import { openWorkspace } from "../../core/measure/workspace/open.ts";
-import { statOf, userPath } from "../../core/base/store/paths.ts";
-import { isPrivateFile } from "../../core/base/store/private.ts";
-import type { Root } from "../../core/base/store/root.ts";
-import { print, warn, warnDamage } from "../output.ts";
-import type { Connection } from "./model.ts";
-import { spenderFor, type Spending } from "./session.ts";
+import { type Ledger, readLedger } from "../../core/rules/ledger/ledger.ts";
+import type { RunJson } from "../json_measuring.ts";
+import { note, print, warn, warnDamage } from "../output.ts";
+import { type Connected, spend, type Terms } from "./session.ts";
 import { printForeign } from "./shared.ts";
+
+/** What the flags of `run` choose. */
+export interface PassOptions
+  extends
+    Pick<Conditions, "ablate" | "isolated" | "sandboxNote" | "threshold">,
+    Pick<Terms, "cap" | "ask" | "saveEvidence" | "onCount"> {
+  case?: string;
+  target: string | undefined;
+  strict: boolean;
+  shard: [index: number, count: number];
+}
+
+/** How `run` reports. */
+export type Reporting = Record<"json" | "fail-on-unmeasured", boolean>;
 
 /** What one invocation of `run` has prepared, whichever way it then measures. */
 export interface Pass {
-  spending: Omit<Spending, "budget">;
+  connected: Connected;
+  options: PassOptions;
   conditions: Conditions;
-  clientModel: string | null;
   ledger: Ledger;
   targets: Targets & { foreign: Foreign[] };
   history: History;
@@ -31,11 +48,6 @@ export interface Pass {
   /** The cases that are not run, because they fail `check` or could show nothing. */
   unchecked: { name: string; reason: string }[];
   skipped: { name: string; kind: "unclaimed" | "needs-repository"; reason: string }[];
-  sharded: boolean;
-  /** Whether to wait for a yes before spending. */
-  ask: boolean;
-  json: boolean;
-  failOnUnmeasured: boolean;
 }
 
 export function printLeftOut({ skipped, targets }: Pass): void {
@@ -43,28 +55,10 @@ export function printLeftOut({ skipped, targets }: Pass): void {
   printForeign(targets.foreign);
 }
 
-/** What the flags of `run` choose. */
-export interface PassOptions
-  extends
-    Pick<Conditions, "ablate" | "isolated" | "sandboxNote" | "threshold">,
-    Pick<Spending, "jobs" | "quiet" | "program" | "saveEvidence">,
-    Pick<Pass, "ask" | "json" | "failOnUnmeasured"> {
-  cap: Cap;
-  case?: string;
-  target: string | undefined;
-  strict: boolean;
-  shard: [index: number, count: number];
-}
-
 /** Everything that can be refused is refused here, before a run is paid for. */
-export async function preparePass(
-  root: Root,
-  connection: Connection,
-  options: PassOptions,
-  signal: AbortSignal,
-): Promise<Pass> {
-  const { model, judgeModel, clientModel } = connection;
-  const { ablate, isolated, sandboxNote, threshold, shard, jobs, quiet, program, cap, saveEvidence } = options;
+export async function preparePass(root: Root, connected: Connected, options: PassOptions): Promise<Pass> {
+  const { model, judgeModel, workspace, signal } = connected;
+  const { ablate, isolated, sandboxNote, threshold, shard } = options;
   const { cases, failures } = await selectCases(root, options.case, { strict: options.strict, isolated, signal });
   const ledger = readLedger(root);
   const history = new History(root);
@@ -78,37 +72,54 @@ export async function preparePass(
   for (const name of names) if (!statOf(userPath(root.dir, name))) warn(`the target ${name} does not exist.`);
 
   const conditions: Conditions = { ablate, model, judgeModel, threshold, isolated, sandboxNote };
-  if (cases.some(({ workspace }) => workspace)) {
+  if (cases.some((testCase) => testCase.workspace)) {
     // A personal file is only in the runs of its own cases.
     const ruleFiles = targets.files.map(({ path }) => path).filter((path) => !isPrivateFile(root, path));
-    conditions.workspace = await openWorkspace({ root, client: connection.client, ruleFiles, signal });
-    if (conditions.workspace.notice) warn(conditions.workspace.notice);
+    conditions.workspace = { mode: (await workspace.open(ruleFiles)).mode };
   }
   const prepared = cases.map((testCase) => ({ ...testCase, trial: prepareTrial(root, testCase, targets, conditions) }));
-  const trials = shardOf(subjectsOf(prepared.flatMap(({ trial }) => trial ?? [])), ...shard).flatMap(({ trials }) =>
-    trials
-  );
+  const subjects = subjectsOf(prepared.flatMap(({ trial }) => trial ?? []));
+  const trials = shardOf(subjects, ...shard).flatMap(({ trials }) => trials);
   const unchecked = trials.flatMap((trial) => {
     const reason = failures.get(trial.case.name) ?? blindSpot(trial);
     return reason ? [{ name: trial.case.name, reason }] : [];
   });
   const runnable = trials.filter((trial) => !unchecked.some(({ name }) => name === trial.case.name));
   requireTrust(root, runnable, names);
-  return {
-    spending: { root, spender: spenderFor(connection, cap, signal, quiet), program, jobs, saveEvidence, signal, quiet },
-    conditions,
-    clientModel,
-    ledger,
-    targets,
-    history,
-    trials,
-    runnable,
-    unchecked,
-    skipped: prepared.filter(({ trial }) => !trial)
-      .map(({ name }) => ({ name, kind: "unclaimed", reason: "no live rule in the targets cites it" })),
-    sharded: shard[1] > 1,
-    ask: options.ask,
-    json: options.json,
-    failOnUnmeasured: options.failOnUnmeasured,
-  };
+  const skipped = prepared.filter(({ trial }) => !trial)
+    .map(({ name }) => ({ name, kind: "unclaimed" as const, reason: "no live rule in the targets cites it" }));
+  return { connected, options, conditions, ledger, targets, history, trials, runnable, unchecked, skipped };
+}
+
+/** As `spend`, for the runs of a pass. */
+export async function spendOn<T>(
+  { connected, options, history }: Pass,
+  budget: number,
+  judgeCalls: number,
+  work: (session: Session) => Promise<T>,
+): Promise<{ session: Session; result: T } | null> {
+  const judging = judgeCalls > 0 ? `, and ${count(judgeCalls, "judge call")} outside any --budget` : "";
+  const statement = `at most ${count(budget, "run")}${judging}`;
+  const spent = await spend(connected, { ...options, history, budget, statement }, work);
+  if (!spent) note("Nothing was spent.");
+  return spent;
+}
+
+/** The `arms` of `run --json`. */
+export function armsJson(runs: readonly Run[]): PerArm<RunJson[]> {
+  return perArm((arm) =>
+    inArm(runs, arm).map((run) => ({
+      passed: run.passed,
+      score: run.score,
+      error: run.failure?.reason ?? null,
+      unmeasured: run.failure !== null,
+      grades: run.grades,
+      model: run.trial.conditions.model,
+      model_usage: run.modelUsage,
+      judge_model: run.judgeModel ?? null,
+      judge_model_usage: run.judgeUsage,
+      seeded_sha256: run.trial.stages[arm].hash,
+      cost_usd: run.costUsd,
+    }))
+  );
 }

@@ -1,16 +1,11 @@
+import { attempt } from "../../core/base/errors.ts";
 import { spendingUnit } from "../../core/host/runner.ts";
 import { amountIn } from "../../core/host/spender.ts";
+import type { Settled } from "../../core/measure/session.ts";
 import { note, writeRaw } from "../output.ts";
-import { attempt } from "../../core/base/errors.ts";
 
 const BAR_CELLS = 24;
 const CLEAR_LINE = "\r\x1b[2K";
-
-interface Spent {
-  finished: number;
-  /** In the host's unit. */
-  used: number;
-}
 
 function columns(): number {
   return attempt(() => Deno.consoleSize().columns) || 80;
@@ -29,10 +24,11 @@ export class Progress {
 
   constructor(readonly most: number, readonly quiet: boolean) {
     this.#bar = !quiet && most > 0 && Deno.stderr.isTerminal();
-    if (this.#bar) this.step("", { finished: 0, used: 0 });
+    if (this.#bar) this.step("", 0, 0);
   }
 
-  step(what: string, { finished, used }: Spent, rules?: { settled: number; all: number }): void {
+  /** `used` is in the host's unit. */
+  step(what: string, finished: number, used: number, rules?: Settled): void {
     if (this.quiet) return;
     const settled = rules ? `, ${rules.settled}/${rules.all} rules settled` : "";
     if (!this.#bar) return note(`[${finished}/${this.most} ${amountIn(spendingUnit(), used)}${settled}] ${what}`);

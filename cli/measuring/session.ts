@@ -1,26 +1,19 @@
 // The start and the end of any command that spends.
-import { twoPlaces } from "../../core/base/numbers.ts";
+import { rounded } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
 import type { Client } from "../../core/host/client.ts";
+import { clientFor } from "../../core/host/runner.ts";
 import { amountIn, Cap, Spender } from "../../core/host/spender.ts";
 import { checkStorable, measuringAlone } from "../../core/measure/results_folder.ts";
-import type { Run } from "../../core/measure/run.ts";
-import { Runner, type RunnerOptions } from "../../core/measure/runner.ts";
+import { Session, type SessionOptions } from "../../core/measure/session.ts";
+import { LazyWorkspace } from "../../core/measure/workspace/open.ts";
 import { askYes } from "../ask.ts";
 import type { Invocation } from "../command.ts";
-import { note } from "../output.ts";
-import type { CostJson } from "../json_measuring.ts";
-import { chooseModel } from "./model.ts";
+import type { CostJson, SpentJson } from "../json_measuring.ts";
+import { note, warn } from "../output.ts";
+import { chooseModel, connect, type Connection, type MODEL_FLAGS } from "./model.ts";
 import { outageText } from "./outage.ts";
 import { Progress, showWait } from "./progress.ts";
-import { clientFor } from "../../core/host/runner.ts";
-
-/** What a command has to give a runner. The budget is the most runs that it can take. */
-export type Spending = Omit<RunnerOptions, "onRun"> & {
-  quiet: boolean;
-  /** Told of each run as it ends, for a caller whose budget spans several passes. */
-  onSpent?: (run: Run) => void;
-};
 
 /** A spender that speaks on stderr. `--quiet` silences its statement only where nobody pays. */
 export function spenderFor(
@@ -60,27 +53,25 @@ export function paidAlone<T>(
   return client && !client.payer ? work() : measuringAlone(root, work, shard);
 }
 
-/** Refuses what can be refused for free, says what will be spent, and with `ask` waits for a yes. False is a no. */
-export async function agree(
-  spending: Spending,
-  statement: string,
-  ask: boolean,
-  byDefault: boolean = false,
-): Promise<boolean> {
-  const { root, spender, budget, quiet, signal } = spending;
-  if (budget === 0) return true;
-  checkStorable(root);
-  if (ask || !quiet) note(statement);
-  await spender.announce();
-  return !ask || await askYes("Go on?", "--yes", signal, byDefault);
+/** What a command that measures has before it knows its budget. */
+export interface Connected extends Connection, Pick<SessionOptions, "workspace" | "program" | "jobs" | "signal"> {
+  quiet: boolean;
 }
 
-/** As `agree`, for `run` and `weekly`. */
-export async function agreeToRuns(spending: Spending, judgeCalls: number, ask: boolean): Promise<boolean> {
-  const judging = judgeCalls > 0 ? `, and ${count(judgeCalls, "judge call")} outside any --budget` : "";
-  const agreed = await agree(spending, `at most ${count(spending.budget, "run")}${judging}`, ask);
-  if (!agreed) note("Nothing was spent.");
-  return agreed;
+/** Lends `work` the model, and a copy of the repository if it opens one. Makes no paid call. */
+export async function whileConnected<T>(
+  call: Invocation<typeof MODEL_FLAGS>,
+  signal: AbortSignal,
+  work: (connected: Connected) => Promise<T>,
+): Promise<T> {
+  const { root, flags: { claude: program, jobs, quiet } } = call;
+  const connection = await connect(call, signal);
+  const workspace = new LazyWorkspace({ root, client: connection.client, signal }, warn);
+  try {
+    return await work({ ...connection, workspace, program, jobs, quiet, signal });
+  } finally {
+    workspace.opened?.close();
+  }
 }
 
 /** Why the cap ended the work, or null when it did not. */
@@ -99,34 +90,49 @@ export function incompleteJson({ incomplete, unit, used }: Cap): CostJson {
   return { ...incomplete && { cost_incomplete: true }, ...unit === "tokens" && { tokens_used: used } };
 }
 
-function describe({ trial, arm, index, failure, score }: Run): string {
-  const result = failure ? `unmeasured: ${failure.reason}` : twoPlaces(score);
-  return `${trial.case.name} ${trial.role ?? arm} ${index}: ${result}`;
+/** What a session came to, for JSON. With none, nothing was spent. */
+export function spentJson(session: Session | null): SpentJson {
+  if (!session) return { runs: 0, cost_usd: 0 };
+  return { runs: session.finished, cost_usd: rounded(session.cap.costUsd, 6), ...incompleteJson(session.cap) };
 }
 
-/** Shows progress while `work` spends runs, and then why it stopped short, if it did. */
+/** What a command proposes to spend. */
+export interface Terms extends Pick<SessionOptions, "history" | "budget" | "onCount"> {
+  cap: Cap;
+  statement: string;
+  /** Whether to wait for a yes, and whether Enter is one. */
+  ask: boolean;
+  byDefault?: boolean;
+  saveEvidence?: boolean;
+}
+
+/**
+ * Refuses what can be refused for free, says what will be spent, and waits for a yes if it is to ask. Then it shows
+ * progress while `work` spends, and why that stopped short, if it did. Null on a no.
+ */
 export async function spend<T>(
-  spending: Spending,
-  work: (runner: Runner, progress: Progress) => Promise<T>,
-): Promise<{ runner: Runner; result: T }> {
-  const progress = new Progress(spending.budget, spending.quiet);
-  const runner = new Runner({
-    ...spending,
-    onRun(run, spent) {
-      spending.onSpent?.(run);
-      progress.step(describe(run), spent);
-    },
-  });
+  connected: Connected,
+  terms: Terms,
+  work: (session: Session) => Promise<T>,
+): Promise<{ session: Session; result: T } | null> {
+  const { signal, quiet } = connected;
+  const { cap, budget, ask, saveEvidence = true } = terms;
+  const spender = spenderFor(connected, cap, signal, quiet);
+  if (budget > 0) {
+    checkStorable(terms.history.root);
+    if (ask || !quiet) note(terms.statement);
+    await spender.announce();
+    if (ask && !await askYes("Go on?", "--yes", signal, terms.byDefault ?? false)) return null;
+  }
+  const progress = new Progress(budget, quiet);
+  const onStep: SessionOptions["onStep"] = (what, rules) => progress.step(what, session.finished, cap.used, rules);
+  const session: Session = new Session({ ...connected, ...terms, spender, saveEvidence, onStep });
   try {
-    return { runner, result: await work(runner, progress) };
+    return { session, result: await work(session) };
   } finally {
     progress.close();
-    const { cap } = spending.spender;
-    const why = spending.signal.aborted
-      ? "interrupted:"
-      : runner.outage
-      ? outageText(runner.outage)
-      : capText(cap, "run");
-    if (why) note(`${why} ${count(runner.finished, "finished run")} kept, ${cap.total} spent.`);
+    const stopped = session.outage ? outageText(session.outage) : capText(cap, "run");
+    const why = signal.aborted ? "interrupted:" : stopped;
+    if (why) note(`${why} ${count(session.finished, "finished run")} kept, ${cap.total} spent.`);
   }
 }

@@ -9,15 +9,15 @@ import { makeScratch, removeTree } from "../../core/host/scratch.ts";
 import { Comparison } from "../../core/measure/against/comparison.ts";
 import { readEdit } from "../../core/measure/against/edit.ts";
 import { commitOf, commitTree, readVersion, workingTree } from "../../core/measure/against/version.ts";
-import type { Runner } from "../../core/measure/runner.ts";
+import type { Session } from "../../core/measure/session.ts";
 import { pathFrom } from "../../core/measure/workspace/source.ts";
 import { readLedger } from "../../core/rules/ledger/ledger.ts";
 import type { Invocation } from "../command.ts";
-import { capOf, connect } from "../measuring/model.ts";
-import { agree, paidAlone, spend, spenderFor } from "../measuring/session.ts";
-import { note, print, printJson, warn, warnDamage } from "../output.ts";
+import { capOf } from "../measuring/model.ts";
+import { type Connected, paidAlone, spend, whileConnected } from "../measuring/session.ts";
+import { note, print, printJson, warnDamage } from "../output.ts";
 import { againstJson, checkText, type Compared, exitOf, lineOf, priceLine, summaryText } from "./against_report.ts";
-import { type MEASURE_FLAGS } from "./measure.ts";
+import type { MEASURE_FLAGS } from "./measure.ts";
 
 type Call = Invocation<typeof MEASURE_FLAGS> & { flags: { report: string | undefined; json: boolean } };
 
@@ -28,30 +28,18 @@ function checkAlone({ given, args }: Call): void {
 }
 
 /** Null when nothing is left to pay for, or the user says no. */
-async function pay(call: Call, comparison: Comparison, signal: AbortSignal): Promise<Runner | null> {
-  const { root, flags } = call;
-  const { budget, jobs, quiet, claude: program } = flags;
-  const connection = await connect(call, signal);
-  comparison.model = connection.model;
-  const prepare = async (): Promise<void> => {
-    const notice = await comparison.prepare(connection.client, signal);
-    if (notice) warn(notice);
-  };
-  await prepare();
+async function pay({ flags }: Call, comparison: Comparison, connected: Connected): Promise<Session | null> {
+  const { budget } = flags;
+  comparison.model = connected.model;
+  await comparison.prepare(connected.workspace);
   const price = comparison.price();
   if (!price) return null;
-  const spender = spenderFor(connection, capOf(flags, budget), signal, quiet);
-  const spending = { root, spender, program, jobs, budget, saveEvidence: true, signal, quiet };
   const statement = `${priceLine(price)} This call makes at most ${count(budget, "run")} (--budget).`;
-  if (!await agree(spending, statement, !flags.yes)) {
-    note("Nothing was spent.");
-    return null;
-  }
-  const work = await spend(
-    spending,
-    (runner, progress) => comparison.measure(runner, prepare, (what) => progress.step(what, runner)),
-  );
-  return work.runner;
+  const terms = { history: comparison.history, cap: capOf(flags, budget), budget, statement, ask: !flags.yes };
+  // Its runs say nothing of which model a verdict has to be about.
+  const spent = await spend({ ...connected, clientModel: null }, terms, (session) => comparison.measure(session));
+  if (!spent) note("Nothing was spent.");
+  return spent?.session ?? null;
 }
 
 async function compare(
@@ -62,9 +50,9 @@ async function compare(
 ): Promise<number> {
   const { flags } = call;
   warnDamage([...comparison.ledger.damage, ...comparison.history.damage]);
-  const report = (runner: Runner | null): Compared => {
+  const report = (session: Session | null): Compared => {
     const { isChanged, edit: { added } } = comparison;
-    const compared = { ...at, isChanged, added, results: comparison.results(), price: comparison.price(), runner };
+    const compared = { ...at, isChanged, added, results: comparison.results(), price: comparison.price(), session };
     if (flags.report !== undefined) writeAtomic(userPath(Deno.cwd(), flags.report), checkText(compared));
     return compared;
   };
@@ -75,7 +63,8 @@ async function compare(
   let compared = report(null);
   if (flags.budget > 0 && compared.price) {
     for (const result of compared.results) if (result.verdict === "safety removed") note(lineOf(result));
-    compared = report(await paidAlone(call, () => pay(call, comparison, signal)));
+    const paying = (connected: Connected): Promise<Session | null> => pay(call, comparison, connected);
+    compared = report(await paidAlone(call, () => whileConnected(call, signal, paying)));
   }
   if (flags.json) printJson<"trim --against">(againstJson(compared));
   else print(summaryText(compared));
@@ -89,14 +78,12 @@ export async function against(call: Call, ref: string, signal: AbortSignal): Pro
   if (top === undefined) throw new Refusal(`--against: ${root.dir} is in no git repository. Check --root.`);
   const commit = await commitOf(top, ref);
   const [scratch, project, ledger] = [makeScratch(), pathFrom(top, realPath(root.dir)), readLedger(root)];
-  let comparison: Comparison | undefined;
   try {
     const before = await readVersion(await commitTree(top, commit), join(scratch, "before"), project);
     const now = await readVersion(await workingTree(top), join(scratch, "now"), project);
-    comparison = new Comparison(ledger, { before, now }, readEdit(ledger, before, now));
+    const comparison = new Comparison(ledger, { before, now }, readEdit(ledger, before, now));
     return await compare(call, { ref, commit }, comparison, signal);
   } finally {
-    comparison?.close();
     removeTree(scratch);
   }
 }

@@ -2,13 +2,13 @@
 import { dollars, rounded } from "../../core/base/numbers.ts";
 import { hideSecrets } from "../../core/base/secrets.ts";
 import { count, excerpt } from "../../core/base/text.ts";
+import { spendingUnit } from "../../core/host/runner.ts";
 import type { ComparisonPrice, Result } from "../../core/measure/against/comparison.ts";
-import type { Runner } from "../../core/measure/runner.ts";
+import type { Session } from "../../core/measure/session.ts";
 import { EXIT } from "../command.ts";
 import type { AgainstJson } from "../json_measuring.ts";
-import { incompleteJson } from "../measuring/session.ts";
+import { spentJson } from "../measuring/session.ts";
 import { asText, code } from "./pull_request.ts";
-import { spendingUnit } from "../../core/host/runner.ts";
 
 export interface Compared {
   ref: string;
@@ -18,18 +18,18 @@ export interface Compared {
   results: Result[];
   /** Of what is left to measure. */
   price: ComparisonPrice | null;
-  runner: Runner | null;
+  session: Session | null;
 }
 
 const ORDER: Result["verdict"][] = ["lost", "safety removed", "unmeasured", "no worse", "intact"];
 
-function outcomeOf({ isChanged, results, runner }: Compared): AgainstJson["outcome"] {
+function outcomeOf({ isChanged, results, session }: Compared): AgainstJson["outcome"] {
   if (!isChanged) return "unchanged";
   if (results.some(({ verdict }) => verdict === "lost" || verdict === "safety removed")) return "lost";
   const isHole = ({ verdict }: Result): boolean => verdict === "unmeasured";
   // Rules that the edit left alone do not speak for those that it changed.
   const changed = results.filter(({ rule }) => rule.change !== "unchanged");
-  if ((changed.length > 0 ? changed : results).every(isHole) || runner?.outage) return "unmeasured";
+  if ((changed.length > 0 ? changed : results).every(isHole) || session?.outage) return "unmeasured";
   return results.some(isHole) ? "partly measured" : "intact";
 }
 
@@ -90,9 +90,9 @@ function shown({ results }: Compared): Result[] {
     .sort((a, b) => ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict));
 }
 
-function closing({ runner, price }: Compared): string[] {
+function closing({ session, price }: Compared): string[] {
   return [
-    ...runner ? [`${count(runner.finished, "run")}, ${runner.options.spender.cap.total} spent.`] : [],
+    ...session ? [`${count(session.finished, "run")}, ${session.cap.total} spent.`] : [],
     ...price ? [`Still to do: ${priceLine(price)}`] : [],
   ];
 }
@@ -115,7 +115,7 @@ export function checkText(compared: Compared): string {
 }
 
 export function againstJson(compared: Compared): AgainstJson {
-  const { ref, commit, added, results, price, runner } = compared;
+  const { ref, commit, added, results, price, session } = compared;
   return {
     ref,
     commit,
@@ -125,8 +125,6 @@ export function againstJson(compared: Compared): AgainstJson {
       { id, file, line, end, text: hideSecrets(text), change, ...result }
     )),
     price: price && { ...price, usd: { low: rounded(price.usd.low, 2), high: rounded(price.usd.high, 2) } },
-    runs: runner?.finished ?? 0,
-    cost_usd: rounded(runner?.costUsd ?? 0, 6),
-    ...runner && incompleteJson(runner.options.spender.cap),
+    ...spentJson(session),
   };
 }

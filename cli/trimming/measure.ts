@@ -1,24 +1,24 @@
 // The step of `trim` that rests on runs: stored ones, or new ones.
 import { join } from "@std/path";
+import { checkWritable } from "../../core/base/store/files.ts";
 import { count } from "../../core/base/text.ts";
 import { listCases } from "../../core/cases/discover.ts";
+import { listTasks } from "../../core/cases/task/task.ts";
+import { checkModel } from "../../core/host/runner.ts";
 import { PER_RUN } from "../../core/host/spender.ts";
 import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
 import { History } from "../../core/measure/history.ts";
 import { DEFAULT_LIMITS } from "../../core/measure/plan.ts";
-import type { Runner } from "../../core/measure/runner.ts";
-import { checkWritable } from "../../core/base/store/files.ts";
+import type { Session } from "../../core/measure/session.ts";
 import type { FreeStep } from "../../core/measure/trim/free_step.ts";
+import type { Price } from "../../core/measure/trim/price.ts";
 import { filesToMeasure, stalenessFrom } from "../../core/measure/trim/survey.ts";
 import { Trimmer } from "../../core/measure/trim/trimmer.ts";
 import type { Invocation } from "../command.ts";
-import { capOf, clientModelOf, connect, type Connection, HOST_FLAGS, MODEL_FLAGS } from "../measuring/model.ts";
-import { agree, spend, spenderFor } from "../measuring/session.ts";
-import { note, warn } from "../output.ts";
-import { checkModel } from "../../core/host/runner.ts";
-import { listTasks } from "../../core/cases/task/task.ts";
-import type { Price } from "../../core/measure/trim/price.ts";
+import { capOf, clientModelOf, type Connection, HOST_FLAGS, MODEL_FLAGS } from "../measuring/model.ts";
+import { type Connected, spend, type Terms } from "../measuring/session.ts";
 import { parseShard } from "../measuring/shared.ts";
+import { note } from "../output.ts";
 import { priceText } from "./price.ts";
 
 export const MEASURE_FLAGS = {
@@ -84,46 +84,29 @@ interface Measured {
   /** As it was before any run. */
   price: Price | null;
   /** Null when the user says no. */
-  runner: Runner | null;
+  session: Session | null;
 }
 
-async function agreeAndWork(
-  call: Call,
-  trimmer: Trimmer,
-  connection: Connection,
-  signal: AbortSignal,
-): Promise<Measured> {
+/** Says the price, and then drafts and runs within the budget. */
+export async function measure(call: Call, free: FreeStep, connected: Connected): Promise<Measured> {
   const { root, flags } = call;
-  const { jobs, quiet, claude: program } = flags;
-  const notice = await trimmer.tasks.prepare(connection.client, signal);
-  if (notice) warn(notice);
-  const [price, budget] = [trimmer.price(jobs), Math.min(flags.budget, trimmer.mostCalls)];
-  const spender = spenderFor(connection, capOf(flags, budget), signal, quiet);
-  const spending = { root, spender, program, jobs, budget, saveEvidence: true, signal, quiet };
+  const trimmer = await open(call, free, connected, connected.signal);
+  await trimmer.tasks.prepare(connected.workspace);
+  const [price, budget] = [trimmer.price(flags.jobs), Math.min(flags.budget, trimmer.mostCalls)];
   if (budget > 0) {
     const chosen = trimmer.survey.units.filter(({ unit }) => flags.unit.length === 0 || flags.unit.includes(unit.id));
     const edited = new Set(flags.apply ? chosen.map(({ unit }) => unit.file.path) : []);
     for (const path of [...edited, root.ledger, join(root.evals, "any")]) checkWritable(path);
   }
-  if (!await agree(spending, statement(price, trimmer, budget), !flags.yes, price?.isWorthIt)) {
-    return { trimmer, price, runner: null };
-  }
-  const { runner } = await spend(
-    spending,
-    (runner, progress) =>
-      trimmer.work(runner, connection.client, (what, rules) => progress.step(what, runner, rules), warn),
-  );
-  if (trimmer.nothingMeasured && !runner.outage) note(`stopped: no run could be measured. See ${root.results}/runs.`);
-  return { trimmer, price, runner };
-}
-
-/** Says the price, and then drafts and runs within the budget. */
-export async function measure(call: Call, free: FreeStep, signal: AbortSignal): Promise<Measured> {
-  const connection = await connect(call, signal);
-  const trimmer = await open(call, free, connection, signal);
-  try {
-    return await agreeAndWork(call, trimmer, connection, signal);
-  } finally {
-    trimmer.tasks.close();
-  }
+  const terms: Terms = {
+    history: trimmer.history,
+    cap: capOf(flags, budget),
+    budget,
+    statement: statement(price, trimmer, budget),
+    ask: !flags.yes,
+    byDefault: price?.isWorthIt,
+  };
+  const { session = null } = await spend(connected, terms, (session) => trimmer.work(session)) ?? {};
+  if (trimmer.nothingMeasured && !session?.outage) note(`stopped: no run could be measured. See ${root.results}/runs.`);
+  return { trimmer, price, session };
 }

@@ -1,15 +1,15 @@
 import { count, excerpt } from "../../core/base/text.ts";
-import type { Runner } from "../../core/measure/runner.ts";
-import type { Review } from "../../core/measure/prune/review.ts";
-import type { UnitState, UnitStatus } from "../../core/measure/trim/state.ts";
-import { printDeletions } from "../measuring/review.ts";
-import { incompleteJson } from "../measuring/session.ts";
-import { type Color, print } from "../output.ts";
-import { printTable } from "../table.ts";
-import type { TrimmedJson, UnitJson } from "../json_measuring.ts";
-import { countsOf } from "../../core/measure/counts.ts";
 import { spendingUnit } from "../../core/host/runner.ts";
 import { amountIn } from "../../core/host/spender.ts";
+import { countsOf } from "../../core/measure/counts.ts";
+import type { Review } from "../../core/measure/prune/review.ts";
+import type { Session } from "../../core/measure/session.ts";
+import type { UnitState, UnitStatus } from "../../core/measure/trim/state.ts";
+import type { TrimmedJson, UnitJson } from "../json_measuring.ts";
+import { printDeletions } from "../measuring/review.ts";
+import { spentJson } from "../measuring/session.ts";
+import { type Color, print } from "../output.ts";
+import { printTable } from "../table.ts";
 
 const COLORS: Partial<Record<UnitState, Color>> = {
   keep: "green",
@@ -83,35 +83,33 @@ export interface Outcome {
   /** The rules that it removed before this review. */
   resumed: string[];
   /** Null when it only read stored runs. */
-  runner: Runner | null;
+  session: Session | null;
 }
 
-export function printOutcome({ units, review, applied, runner }: Outcome): void {
+export function printOutcome({ units, review, applied, session }: Outcome): void {
   printUnits(units.filter(({ state, why }) => state !== "untested" || why !== null));
   printTotals(units);
   const more = units.some(({ state, needsDraft, onTasks, summary }) =>
     (needsDraft && state !== "stale") || onTasks?.status === "open" || /^(budget|stopped)$/.test(`${summary?.status}`)
   );
   print(
-    `This call: ${count(runner?.finished ?? 0, "run")}, cost ${
-      runner?.options.spender.cap.total ?? amountIn(spendingUnit(), 0)
-    }.${more ? " The next goes on from here." : ""}`,
+    `This call: ${count(session?.finished ?? 0, "run")}, cost ${session?.cap.total ?? amountIn(spendingUnit(), 0)}.${
+      more ? " The next goes on from here." : ""
+    }`,
   );
   const kept = review.kept.filter(({ finding }) => finding.kind === "inert");
   printDeletions({ ...review, kept }, applied, "With no more runs, --apply --budget 0");
 }
 
-export function outcomeJson({ units, review, applied, resumed, runner }: Outcome): TrimmedJson {
+export function outcomeJson({ units, review, applied, resumed, session }: Outcome): TrimmedJson {
   const removable = review.removals.map(({ placed }) => placed.rule.id);
-  return ({
+  return {
     units: units.map(unitJson),
     removable,
     applied,
     removed: applied ? [...resumed, ...removable] : resumed,
     kept: review.kept.map(({ rule, why }) => ({ rule, why })),
     tokens_saved: review.tokensSaved,
-    runs: runner?.finished ?? 0,
-    cost_usd: Number(runner?.costUsd.toFixed(6) ?? 0),
-    ...runner && incompleteJson(runner.options.spender.cap),
-  });
+    ...spentJson(session),
+  };
 }

@@ -13,6 +13,8 @@ export const RUNS_PER_PROMPT = 4;
 const FAILURES_PER_PROMPT = 2;
 /** A case that passes this many runs with the rule inverted cannot fail. */
 export const CONTROL_RUNS = 2;
+/** So many unmeasured runs in a row in one arm set a subject aside until the next invocation. */
+export const STUCK_STREAK = 6;
 
 /** All that a verdict needs to know of a case. A trial gives it, and so does a line of history. */
 export interface Prompt {

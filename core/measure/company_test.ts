@@ -3,18 +3,17 @@ import { describe, it } from "@std/testing/bdd";
 import { giveCases, scriptedDraft } from "../../tools/testing/drafts.ts";
 import { setEnv, shareHome } from "../../tools/testing/env.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
-import { spenderOf } from "../../tools/testing/spender.ts";
 import { gitOutput } from "../base/git/run.ts";
+import { openRoot } from "../base/store/root.ts";
 import { targetFiles } from "../host/harness/harness.ts";
 import { readLedger } from "../rules/ledger/ledger.ts";
 import { removeRules } from "../rules/remove/removal.ts";
-import { openRoot } from "../base/store/root.ts";
-import { Trimmer } from "./trim/trimmer.ts";
 import { adaptivePlan } from "./adaptive_plan.ts";
 import { DEFAULT_LIMITS } from "./plan.ts";
-import { Runner } from "./runner.ts";
 import { readTargets } from "./suite.ts";
+import { sessionOf } from "./testdata/session.ts";
 import { prepareTrial } from "./trial.ts";
+import { Trimmer } from "./trim/trimmer.ts";
 
 const CONDITIONS = { ablate: "rule", model: "m", judgeModel: "j", threshold: 1, isolated: true, sandboxNote: false };
 const PNPM = "- This project uses pnpm as its package manager, on laptops and on the build servers alike.\n";
@@ -57,13 +56,13 @@ function lab(files, knows = () => true) {
         );
       }
       const trimmer = await open(units.filter(({ text }) => text.includes(words)).map(({ id }) => id));
-      const runner = new Runner({ root, spender: spenderOf(client), jobs: 3, budget, signal, onRun() {} });
-      await trimmer.work(runner, client);
+      const session = sessionOf(trimmer.history, client, { jobs: 3, budget });
+      await trimmer.work(session);
       const { removals, kept } = trimmer.review();
       const statuses = trimmer.statuses();
       if (apply) removeRules(root, removals);
       const [states, why] = [statuses.map(({ state }) => state), kept.map(({ why }) => why).join()];
-      return { statuses, states, why, runs: runner.finished, removed: removals.length };
+      return { statuses, states, why, runs: session.finished, removed: removals.length };
     },
     [Symbol.dispose]() {
       home[Symbol.dispose]();

@@ -4,11 +4,11 @@ import type { Placed } from "../rules/files/rule_files.ts";
 import { addTallies, NO_RUNS, type Tally } from "./counts.ts";
 import type { History } from "./history.ts";
 import { isReliable } from "./plan.ts";
-import type { Order, Run } from "./run.ts";
-import type { Runner } from "./runner.ts";
+import { type Order, type Run, runCases } from "./run.ts";
+import type { Session } from "./session.ts";
 import type { Subject } from "./subject.ts";
-import { confirmationTrial, type Trial, type Variant } from "./trial.ts";
-import { historyLine } from "./records.ts";
+import { confirmationTrial, type Trial } from "./trial.ts";
+import { whyUntrusted } from "./trust.ts";
 
 export const CONFIRMING_RUNS = 3;
 /** After one failure, 4 passes in 5 still reach the 80% that a verdict asks for. */
@@ -31,7 +31,7 @@ type Outcome = "confirmed" | "refuted" | Order[];
 function runsOn(
   history: History,
   original: Trial,
-  deleting: Variant,
+  deleting: readonly Placed[],
 ): Tally & { trial: Trial; unanswered: number; index: number } {
   const trial = confirmationTrial(original, deleting);
   // The `without` runs count too, when they were made on these very files.
@@ -40,7 +40,7 @@ function runsOn(
   return { trial, ...addTallies(own!, earlier!), unanswered: own!.stuck, index };
 }
 
-function outcomeOf(history: History, subject: Subject, deleting: Variant): Outcome {
+function outcomeOf(history: History, subject: Subject, deleting: readonly Placed[]): Outcome {
   const prompts = subject.trials.map((trial) => runsOn(history, trial, deleting));
   const total = prompts.reduce(addTallies, NO_RUNS);
   const failures = total.measured - total.passes;
@@ -57,7 +57,7 @@ function outcomeOf(history: History, subject: Subject, deleting: Variant): Outco
 }
 
 /** The case of an earlier deletion objects only to what this one changes: not when it fails on today's files too. */
-function earlierOutcome(history: History, subject: Subject, deleting: Variant): Outcome {
+function earlierOutcome(history: History, subject: Subject, deleting: readonly Placed[]): Outcome {
   const isUntouched = (trial: Trial): boolean =>
     confirmationTrial(trial, deleting).stages.without.visibleHash === trial.stages.with.visibleHash;
   if (subject.trials.every(isUntouched)) return "confirmed";
@@ -122,15 +122,15 @@ export function confirmedSet(history: History, candidates: readonly Candidate[])
 
 /** Whether a candidate's case has been seen to fail, or to give no answer, once it and the confirmed rules are gone. */
 export function isRefuted(history: History, candidate: Candidate, confirmed: readonly Candidate[]): boolean {
-  const deleting = [candidate, ...confirmed].map(({ placed }) => placed);
+  const deleting = placedOf([candidate, ...confirmed]);
   return [candidate, ...confirmed].some(({ subjects }) =>
     subjects.some((subject) => outcomeOf(history, subject, deleting) === "refuted")
   );
 }
 
 /** The runs that the set needs next. While a case fails without the whole set, its rule stays and the rest is tried. */
-function nextOrders(history: History, set: readonly Candidate[]): { orders: Order[]; deleting: Variant } {
-  const deleting = set.map(({ placed }) => placed);
+function nextOrders(history: History, set: readonly Candidate[]): { orders: Order[]; deleting: readonly Placed[] } {
+  const deleting = placedOf(set);
   const subjects = new Map(set.flatMap(({ subjects }) => subjects.map((subject) => [subject.name, subject])));
   const outcomes = new Map([...subjects].map(([name, subject]) => [name, outcomeOf(history, subject, deleting)]));
   const stays = set.findLast(({ subjects }) => subjects.some(({ name }) => outcomes.get(name) === "refuted"));
@@ -162,15 +162,22 @@ export function needsConfirming(history: History, candidates: readonly Candidate
 }
 
 /** Makes the runs that confirm as many of the candidates as can go together, and returns them. */
-export async function confirm(runner: Runner, history: History, candidates: readonly Candidate[]): Promise<Run[]> {
+export async function confirm(session: Session, candidates: readonly Candidate[]): Promise<Run[]> {
   const made: Run[] = [];
   // An outage or the budget ends it with a round of no runs. Any other round brings a subject nearer its outcome.
-  for (let ran = true; ran;) {
-    const { orders, deleting } = nextOrders(history, candidates);
-    const extra = { deleting: deleting.map(({ rule }) => rule.uid) };
-    const runs = await runner.perform(orders, (run) => history.append([historyLine(runner, run.trial, [run], extra)]));
+  while (true) {
+    const { orders, deleting } = nextOrders(session.options.history, candidates);
+    const runs = await runCases(session, orders, () => ({ deleting: deleting.map(({ rule }) => rule.uid) }));
+    if (runs.length === 0) return made;
     made.push(...runs);
-    ran = runs.length > 0;
   }
-  return made;
+}
+
+/** The candidates that may be run: all of their cases are among `trials`, which were checked and are trusted. */
+export function runnableCandidates(candidates: readonly Candidate[], trials: readonly Trial[]): Candidate[] {
+  const keys = new Set(trials.map((trial) => trial.keys.with));
+  return candidates.filter(({ subjects, earlier = [] }) =>
+    subjects.every(({ trials }) => trials.every((trial) => keys.has(trial.keys.with))) &&
+    whyUntrusted(earlier.flatMap(({ trials }) => trials)) === null
+  );
 }

@@ -1,4 +1,3 @@
-import * as v from "valibot";
 export const ARMS = ["with", "without"] as const;
 export type Arm = typeof ARMS[number];
 export type PerArm<T> = Record<Arm, T>;
@@ -50,12 +49,13 @@ export function withDelta(means: PerArm<number | null>): Means {
   return { ...means, delta: means.with === null || means.without === null ? null : means.with - means.without };
 }
 
+export function passRates(rates: PerArm<Rate>): Means {
+  return withDelta(perArm((arm) => passRate(rates[arm])));
+}
+
 /** Tallies in the stored shape: each count with its two arms. */
 export function storedCounts(tallies: PerArm<Tally>): Record<"passes" | "measured" | "attempted", PerArm<number>> {
-  return {
-    ...countsOf(tallies),
-    attempted: perArm((arm) => tallies[arm].attempted),
-  };
+  return { ...countsOf(tallies), attempted: perArm((arm) => tallies[arm].attempted) };
 }
 
 /** Rates in the stored shape. */
@@ -67,8 +67,3 @@ export function countsOf(rates: PerArm<Rate>): Record<"passes" | "measured", Per
 export function ratesOf(stored: Record<"passes" | "measured", PerArm<number>>): PerArm<Rate> {
   return perArm((arm) => ({ passes: stored.passes[arm], measured: stored.measured[arm] }));
 }
-
-const Count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
-
-export const ARM_COUNTS = v.object({ with: Count, without: Count });
-export const ARM_TEXTS = v.object({ with: v.string(), without: v.string() });

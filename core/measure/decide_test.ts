@@ -1,18 +1,17 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
-import { spenderOf } from "../../tools/testing/spender.ts";
+import { openRoot } from "../base/store/root.ts";
 import { countCases } from "../inspect/report/cases.ts";
 import { Log } from "../inspect/report/log.ts";
 import { findBlocks } from "../rules/files/blocks.ts";
-import { openRoot } from "../base/store/root.ts";
 import { adaptivePlan } from "./adaptive_plan.ts";
 import { confirm, confirmedSet } from "./confirm.ts";
-import { decide } from "./decide.ts";
+import { CaseDecider } from "./decide.ts";
 import { History } from "./history.ts";
 import { DEFAULT_LIMITS } from "./plan.ts";
-import { Runner } from "./runner.ts";
 import { subjectsOf } from "./subject.ts";
+import { sessionOf } from "./testdata/session.ts";
 import { prepareTrial } from "./trial.ts";
 
 const CONDITIONS = { ablate: "rule", model: "m", judgeModel: "j", threshold: 1, isolated: true, sandboxNote: false };
@@ -48,29 +47,18 @@ function lab(names, passes, { drafted = false } = {}) {
       return { answer: { text: "x", toolCalls: [], created }, failure, costUsd: 0.1, modelUsage: {} };
     },
   };
-  const { signal } = new AbortController();
-  const runner = (options) =>
-    new Runner({
-      root,
-      spender: spenderOf(client, options?.maxUsd),
-      jobs: 1,
-      budget: 500,
-      signal,
-      onRun() {},
-      ...options,
-    });
   return {
     calls,
     subjects,
     report: () => countCases(root, new Log(box.path("evals/results/history.jsonl"))).latest,
     async decide({ persist, ...options } = {}) {
-      return (await decide(runner(options), new History(root), subjects, adaptivePlan(DEFAULT_LIMITS, persist)))
-        .decisions;
+      const decider = new CaseDecider(new History(root), adaptivePlan(DEFAULT_LIMITS, persist), null);
+      return (await decider.decide(sessionOf(decider.history, client, options), subjects)).decisions;
     },
     async confirm() {
       const candidates = own.map((placed, index) => ({ placed, subjects: [subjects[index]] }));
       const before = confirmedSet(new History(root), candidates).length;
-      const runs = await confirm(runner(), new History(root), candidates);
+      const runs = await confirm(sessionOf(new History(root), client), candidates);
       const confirmed = confirmedSet(new History(root), candidates).map(({ placed }) => placed.rule.id).sort();
       return { before, runs: runs.length, confirmed };
     },
@@ -78,7 +66,7 @@ function lab(names, passes, { drafted = false } = {}) {
   };
 }
 
-const verdicts = (decisions) => decisions.map(({ reading }) => reading.verdict);
+const verdicts = (decisions) => decisions.map(({ verdict }) => verdict);
 const needsOwnRule = (prompt, harness) => harness.includes(`RULE-${prompt.split("-")[0]}`);
 const coin = (_prompt, _harness, earlier) => earlier % 2 === 0;
 
@@ -174,8 +162,8 @@ describe("drafted cases", () => {
 
   it("prove nothing when one of them cannot fail", async () => {
     using l = lab(PROMPTS, (prompt, harness) => prompt === "a-2" || obeysInversion(prompt, harness), { drafted: true });
-    const [{ reading, why }] = await l.decide();
-    assertEquals(reading.verdict, "undecided");
+    const [{ verdict, why }] = await l.decide();
+    assertEquals(verdict, "undecided");
     assertMatch(why, /a-2 passes even with the rule inverted/);
   });
 

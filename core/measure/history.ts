@@ -1,12 +1,12 @@
 // Every stored run of the current host. All that any command says of a measurement is worked out from this.
 import * as v from "valibot";
 import { IdTable } from "../base/store/id_table.ts";
-import { type Damage, readJsonl } from "../base/store/jsonl.ts";
+import { type Damage, newUid, readJsonl } from "../base/store/jsonl.ts";
 import type { Root } from "../base/store/root.ts";
+import { host } from "../host/registry.ts";
 import { addTallies, ARMS, type Means, NO_RUNS, type PerArm, perArm, type Tally, withDelta } from "./counts.ts";
 import { appendHistory, historyPaths } from "./results_folder.ts";
 import { EarlierResults, HistoryLine, type TaskRecord } from "./stored.ts";
-import { host } from "../host/registry.ts";
 
 /** The `role` of a line with no runs, which says under what keys and plan the stored runs of its case are now read. */
 export const READING = "reading";
@@ -54,18 +54,17 @@ export class History {
   lastModel: string | undefined;
   /** The runs of tasks, oldest first, less those that an outage ended. */
   readonly taskLines: TaskLine[] = [];
-  readonly #root: Root;
   readonly #host = host.name;
   readonly #cases = new Map<string, CaseLines>();
   readonly #controls = new Map<string, HistoryLine>();
   readonly #deletions = new Map<string, string[]>();
   readonly #tallies = new Map<string, Tally>();
   readonly #streaks = new Map<string, number>();
+  readonly #prices = new Map<string, number>();
   readonly #seen = new IdTable();
 
   /** `onRuns` is given each line that measures a case, once. No line is kept for it, so a long history streams. */
-  constructor(root: Root, onRuns?: (line: HistoryLine) => void, source?: Source) {
-    this.#root = root;
+  constructor(readonly root: Root, onRuns?: (line: HistoryLine) => void, source?: Source) {
     const paths = historyPaths(root);
     this.earlier = new EarlierResults(source?.path ?? paths[0]);
     const schema = v.pipe(HistoryLine, v.check(({ ts, time }) => !ts || time !== null, "its ts is not a time"));
@@ -88,6 +87,11 @@ export class History {
   /** How many of the last runs under a key gave no answer, by the case's own doing. */
   stuckStreak(key: string): number {
     return this.#streaks.get(key) ?? 0;
+  }
+
+  /** The dearest run of a case on a model, or for a new case that of the model. 0 when there is none. */
+  priceOf(name: string, model: string): number {
+    return this.#prices.get(`${model}\n${name}`) ?? this.#prices.get(model) ?? 0;
   }
 
   /** Each set of rules, by uid, whose joint deletion has been put to a confirmation. */
@@ -124,14 +128,14 @@ export class History {
   }
 
   /** Stores lines, and counts them. */
-  append(rows: readonly Record<string, unknown>[]): void {
-    const own = this.#host === "claude" ? rows : rows.map((row) => ({ ...row, host: this.#host }));
-    if (rows.length > 0) appendHistory(this.#root, own);
+  append(rows: readonly object[]): void {
+    const own = rows.map((row) => ({ ...row, uid: newUid(), ...this.#host !== "claude" && { host: this.#host } }));
+    if (rows.length > 0) appendHistory(this.root, own);
     this.assume(rows);
   }
 
   /** Counts lines for this call alone. */
-  assume(rows: readonly Record<string, unknown>[]): void {
+  assume(rows: readonly object[]): void {
     for (const row of rows) this.#add(v.parse(HistoryLine, row), true);
   }
 
@@ -141,6 +145,7 @@ export class History {
     if (line.deleting) this.#deletions.set(`${line.deleting}`, line.deleting);
     if (line.role === "control" && line.keys) this.#controls.set(line.case, line);
     if (!line.role || line.role === READING) this.#place(line, isNewest && line.decided);
+    this.#price(line);
     if (!line.keys) return;
     for (const arm of ARMS) {
       const [key, passes, measured] = [line.keys[arm], line.passes![arm], line.measured![arm]];
@@ -151,6 +156,14 @@ export class History {
       for (const under of line.seeded_sha256 ? [key, key + line.seeded_sha256[arm]] : [key]) {
         this.#tallies.set(under, addTallies(this.tally(under), { passes, measured, attempted, stuck }));
       }
+    }
+  }
+
+  #price({ case: name, model, cost_usd, attempted }: HistoryLine): void {
+    const runs = attempted ? attempted.with + attempted.without : 0;
+    if (runs === 0 || !cost_usd || cost_usd < 0) return;
+    for (const key of [`${model}`, `${model}\n${name}`]) {
+      this.#prices.set(key, Math.max(this.#prices.get(key) ?? 0, cost_usd / runs));
     }
   }
 

@@ -1,9 +1,8 @@
 import { sha256 } from "../base/hash.ts";
 import { plainText } from "../base/text.ts";
 import type { Case } from "../cases/case.ts";
-import type { SeedFile } from "../host/client.ts";
+import type { SeedFile, WorkspaceMode } from "../host/client.ts";
 import type { PerArm } from "./counts.ts";
-import type { Workspace } from "./workspace/workspace.ts";
 
 /** What a run depends on, apart from its case and its rule. */
 export interface Conditions {
@@ -15,8 +14,8 @@ export interface Conditions {
   threshold: number;
   isolated: boolean;
   sandboxNote: boolean;
-  /** For cases that run in the repository. Conditions that are read back from the history have only its mode. */
-  workspace?: Pick<Workspace, "mode"> & Partial<Workspace>;
+  /** Of the copy, for cases that run in the repository. */
+  workspace?: { mode: WorkspaceMode };
 }
 
 /** One thing that the `without` arm lacks: a rule, or a whole file. */

@@ -38,6 +38,11 @@ export interface Plan extends Limits {
   outlook?(rates: PerArm<Rate>): { runs: number; chance: number };
 }
 
+/** A plan in the stored shape. */
+export function planFields({ name, margin, maxRuns }: Plan): object {
+  return { plan: name, margin, max_runs: maxRuns };
+}
+
 /** The least measured runs in each arm for any verdict. */
 export const FIRST_LOOK = 3;
 /** The least measured runs in the arm that a verdict of no effect rests on. */

@@ -1,107 +1,174 @@
-// One measuring session, for run, trim and weekly alike: it decides subjects, confirms deletions, and stores both.
-// It pays only through the runner that it is handed, and so through the spender.
-import type { Root } from "../base/store/root.ts";
-import type { Ledger } from "../rules/ledger/ledger.ts";
-import { type Candidate, confirm, mostConfirmingRuns, needsConfirming } from "./confirm.ts";
-import { decide, type Decision, decisionOf, type Decisions, isOpen, mostRuns } from "./decide.ts";
-import { History, READING } from "./history.ts";
-import type { Conditions } from "./keys.ts";
-import { caseSummaries, updateLatest } from "./latest.ts";
-import type { Plan } from "./plan.ts";
-import { deletedAsInert } from "./prune/earlier.ts";
-import { type PruneOptions, type Review, reviewRules } from "./prune/review.ts";
-import { historyLine, readingFields, storedConditions } from "./records.ts";
-import type { Run } from "./run.ts";
-import type { Runner } from "./runner.ts";
-import type { Subject } from "./subject.ts";
-import { planOf, summariesOf } from "./summaries.ts";
-import type { Targets, Trial } from "./trial.ts";
-import { whyUntrusted } from "./trust.ts";
+// The one way to measure. A strategy chooses runs of cases or tasks, and the session makes each in its place, pays for
+// it through the spender, stores it as it ends, and stops at the budget, the cap, an outage or an interruption.
+import { rounded } from "../base/numbers.ts";
+import { utcStamp } from "../base/time.ts";
+import type { Failure, RunResult } from "../host/client.ts";
+import type { Calls, Cap, Spender } from "../host/spender.ts";
+import type { History } from "./history.ts";
+import type { Place, Request, Variant } from "./place.ts";
+import { type Evidence, writeEvidence } from "./results_folder.ts";
+import type { LazyWorkspace } from "./workspace/open.ts";
 
-export interface SessionOptions {
-  root: Root;
-  conditions: Conditions;
-  /** The model that the user's own client uses today. Null when that cannot be told. */
-  clientModel: string | null;
-  plan: Plan;
+const PROBE_SECONDS = 30;
+
+export interface Judged extends RunResult {
+  /** Set when a judge was called. */
+  judgeModel?: string;
 }
 
-function equal(a: unknown, b: unknown): boolean {
-  return JSON.stringify(a) === JSON.stringify(b);
+/** One run of a case or a task, ready to be made. */
+export interface Attempt<Run extends Judged> {
+  /** The `case` of its line in the history. */
+  name: string;
+  /** Runs of one kind are expected to cost alike. */
+  kind: string;
+  /** What such a run has cost before, so that the cap knows a price from the first run on. */
+  price?: number;
+  request: Request;
+  variant: Variant;
+  place: Place;
+  judge(result: RunResult, calls: Calls): Promise<Run>;
+  /** Its line in the history, less what the session knows of every run. */
+  line(run: Run): object;
+  evidence(run: Run): Evidence;
+}
+
+/** A way to choose runs. */
+export interface Strategy<Order, Run extends Judged> {
+  /** Nothing when there is none to start now. It is asked again when a run ends. An order may have to wait. */
+  next(underWay: Order[]): Order | null | undefined;
+  attempt(order: Order): Attempt<Run>;
+  /** Told of each run once it is stored. */
+  ended(run: Run, order: Order): void;
+}
+
+/** How many of the rules need no more runs. */
+export interface Settled {
+  settled: number;
+  all: number;
+}
+
+export interface SessionOptions {
+  history: History;
+  spender: Spender;
+  workspace: LazyWorkspace;
+  /** The `claude` program, for the record. */
+  program: string;
+  /** The model that the user's own client uses today. Null when that cannot be told. */
+  clientModel: string | null;
+  jobs: number;
+  /** The most runs that it starts. */
+  budget: number;
+  saveEvidence: boolean;
+  signal: AbortSignal;
+  /** Told in words of each draft and run. */
+  onStep(what: string, rules?: Settled): void;
+  /** For a caller whose budget spans several sessions. */
+  onCount?(failure: Failure | null): void;
 }
 
 export class Session {
-  constructor(readonly options: SessionOptions, readonly history: History = new History(options.root)) {}
+  readonly #startedAt = new Date();
+  readonly cap: Cap;
+  finished = 0;
+  /** The finished runs that gave an answer to judge. */
+  measured = 0;
 
-  /** Whether more runs could bring the subject to a verdict. */
-  isOpen(subject: Subject): boolean {
-    return isOpen(subject, this.options.plan, this.history);
+  constructor(readonly options: SessionOptions) {
+    this.cap = options.spender.cap;
   }
 
-  /** Where stored runs leave a subject. */
-  stored(subject: Subject): Decision {
-    return decisionOf(subject, this.options.plan, this.history);
+  get outage(): Failure | null {
+    return this.options.spender.outage;
   }
 
-  /** The most runs that deciding the subjects, and then confirming the `candidates` that this gives, can take. */
-  mostRuns(ledger: Ledger, subjects: readonly Subject[], candidates: (() => Candidate[]) | null): number {
-    const deciding = mostRuns(this.options.plan, this.history, subjects);
-    const confirms = candidates && (deciding > 0 || needsConfirming(this.history, candidates()));
-    return deciding + (confirms ? mostConfirmingRuns(subjects.length + deletedAsInert(ledger).length) : 0);
+  get halted(): boolean {
+    return this.outage !== null || this.cap.reached || this.options.signal.aborted;
   }
 
-  /** Runs the subjects toward their verdicts, leaving `reserve` runs of the budget, and records where they end. */
-  async decide(runner: Runner, subjects: readonly Subject[], reserve: number = 0): Promise<Decisions> {
-    const { plan, clientModel } = this.options;
-    const decided = await decide(runner, this.history, subjects, plan, reserve, clientModel);
-    this.record(decided.decisions);
-    return decided;
+  /** How many more runs may start. */
+  get left(): number {
+    const { budget, spender, signal } = this.options;
+    return this.finished >= budget || spender.isSpent() || signal.aborted ? 0 : budget - this.finished;
   }
 
-  /** Makes the runs that confirm as many of the candidates as can go together. */
-  confirm(runner: Runner, candidates: readonly Candidate[]): Promise<Run[]> {
-    return confirm(runner, this.history, candidates);
+  /** Counts a finished run or draft against the budget. */
+  count(failure: Failure | null): void {
+    if (failure?.outage) this.options.spender.outage ??= failure;
+    this.finished++;
+    this.options.onCount?.(failure);
   }
 
-  /** Makes these decisions what the history says of their cases. Runs say that themselves, so it seldom adds a line. */
-  record(decisions: readonly Decision[]): void {
-    const { root, plan, clientModel } = this.options;
-    for (const { subject, tallies } of decisions) {
-      const lines = subject.trials.filter((trial) => !this.#isRecorded(trial, subject))
-        .map((trial) =>
-          historyLine(null, trial, [], { ...readingFields(trial, subject, plan, clientModel), role: READING })
-        );
-      // With no run there is nothing to tell a teammate.
-      if (tallies.with.attempted + tallies.without.attempted === 0) this.history.assume(lines);
-      else this.history.append(lines);
+  /** Adds a line to the history, with what its run cost if it has one. */
+  store(line: object, run?: RunResult): void {
+    this.options.history.append([{
+      ts: utcStamp(this.#startedAt),
+      ...line,
+      claude: this.options.program,
+      cost_usd: rounded(run?.costUsd ?? 0, 6),
+      ...run?.costIncomplete && { cost_incomplete: true },
+      ...run?.failure?.outage && { stopped: "unmeasured" },
+    }]);
+  }
+
+  /** Keeps up to `jobs` of the strategy's runs under way, until none can start and all have ended. */
+  async follow<Order, Run extends Judged>(strategy: Strategy<Order, Run>): Promise<void> {
+    const running = new Map<Order, Promise<void>>();
+    const errors: unknown[] = [];
+    const make = async (order: Order, attempt: Attempt<Run>): Promise<void> => {
+      try {
+        const run = await this.options.spender.spend(attempt.kind, (calls) => this.#run(attempt, calls));
+        if (!run) return;
+        this.#record(attempt, run);
+        strategy.ended(run, order);
+      } catch (error) {
+        errors.push(error);
+      } finally {
+        running.delete(order);
+      }
+    };
+    const startOne = (): boolean => {
+      const order = strategy.next([...running.keys()]);
+      if (!order) return false;
+      const attempt = strategy.attempt(order);
+      if (!this.#mayStart(attempt, running.size)) return false;
+      running.set(order, make(order, attempt));
+      return true;
+    };
+    try {
+      while (true) {
+        if (running.size < this.options.jobs && errors.length === 0 && startOne()) continue;
+        if (running.size === 0) break;
+        await Promise.race(running.values());
+      }
+    } finally {
+      // Should the strategy throw, what is being paid for is still stored.
+      await Promise.all(running.values());
     }
-    updateLatest(root, decisions.flatMap((decision) => caseSummaries(decision, plan, clientModel)));
+    if (errors.length > 0 && !this.options.signal.aborted) throw errors[0];
   }
 
-  /** Which rules the recorded verdicts let go. It changes nothing. */
-  review(ledger: Ledger, targets: Targets, options: Omit<PruneOptions, "results">): Review {
-    const { history, options: { conditions: { model } } } = this;
-    const results = { summaries: summariesOf(history), history, model, threshold: 1 };
-    return reviewRules(ledger, targets, { ...options, results });
+  #mayStart({ kind, price = 0 }: Attempt<Judged>, underWay: number): boolean {
+    this.cap.expect(price);
+    return !this.options.spender.mustWait(kind) && underWay < this.left;
   }
 
-  #isRecorded(trial: Trial, { trials }: Subject): boolean {
-    const { plan, clientModel } = this.options;
-    const line = this.history.reading(trial.case.name);
-    if (!line?.decided || !line.conditions) return false;
-    const shape = ({ name, margin, maxRuns }: Plan): unknown[] => [name, margin, maxRuns];
-    return equal(line.pooled_keys ?? [line.keys], trials.map(({ keys }) => keys)) &&
-      equal(shape(planOf(line)), shape(plan)) &&
-      equal(line.conditions, storedConditions(trial)) &&
-      (clientModel === null || line.client_model === clientModel);
+  async #run<Run extends Judged>({ place, request, variant, judge }: Attempt<Run>, calls: Calls): Promise<Run> {
+    const run = await judge(await place.run({ ...request, ...variant }, calls), calls);
+    if (run.failure?.outage !== "server" || this.outage) return run;
+    // One prompt can draw server errors by itself. A one-word question tells that from an outage.
+    const model = run.judgeModel ?? request.model;
+    const reply = await calls.ask({ prompt: "Reply with OK.", model, timeoutSeconds: PROBE_SECONDS });
+    const failure = reply.failure ? run.failure : { reason: run.failure.reason };
+    return { ...run, failure, costUsd: run.costUsd + reply.costUsd };
   }
-}
 
-/** The candidates that may be run: all of their cases are among `trials`, which were checked and are trusted. */
-export function runnableCandidates(candidates: readonly Candidate[], trials: readonly Trial[]): Candidate[] {
-  const keys = new Set(trials.map((trial) => trial.keys.with));
-  return candidates.filter(({ subjects, earlier = [] }) =>
-    subjects.every(({ trials }) => trials.every((trial) => keys.has(trial.keys.with))) &&
-    whyUntrusted(earlier.flatMap(({ trials }) => trials)) === null
-  );
+  #record<Run extends Judged>({ name, line, evidence }: Attempt<Run>, run: Run): void {
+    const { history, saveEvidence } = this.options;
+    this.count(run.failure);
+    if (!run.failure) this.measured++;
+    const head = evidence(run);
+    this.store(line(run), run);
+    if (saveEvidence) writeEvidence(history.root, name, head, run.answer);
+  }
 }

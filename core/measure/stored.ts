@@ -7,7 +7,7 @@ import { readText } from "../base/store/files.ts";
 import { kindOf } from "../base/store/folders.ts";
 import { validateJson } from "../base/validate.ts";
 import { OUTCOMES } from "../cases/task/language.ts";
-import { ARM_COUNTS, ARM_TEXTS, ARMS, perArm } from "./counts.ts";
+import { ARMS, perArm } from "./counts.ts";
 import { PLAN_NAMES, VERDICTS } from "./plan.ts";
 
 const NOT_ISOLATED = "by trimwrit 0.x, whose arms were not isolated";
@@ -17,6 +17,9 @@ function lenient<S extends v.GenericSchema>(schema: S): v.GenericSchema<unknown,
   return v.fallback(v.optional(schema), undefined as never);
 }
 
+const Count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const ARM_COUNTS = v.object({ with: Count, without: Count });
+const ARM_TEXTS = v.object({ with: v.string(), without: v.string() });
 const Mean = v.nullish(v.number(), null);
 const Ablate = v.picklist(["file", "rule", "none"]);
 

@@ -1,8 +1,7 @@
 // What the history says of each case: the one source of trim, prune, report, viz and weekly.
 import { adaptivePlan } from "./adaptive_plan.ts";
-import { type Prompt, verdictOn } from "./assess.ts";
-import { ARMS, passRate, perArm, storedCounts, withDelta } from "./counts.ts";
-import { STUCK_STREAK } from "./decide.ts";
+import { type Prompt, STUCK_STREAK, verdictOn } from "./assess.ts";
+import { ARMS, passRates, storedCounts } from "./counts.ts";
 import { fixedPlan } from "./fixed_plan.ts";
 import type { History } from "./history.ts";
 import { DEFAULT_LIMITS, type Plan } from "./plan.ts";
@@ -35,7 +34,7 @@ function summaryOf(history: History, line: HistoryLine, names: ReadonlyMap<strin
   return {
     ...scored,
     ...storedCounts(tallies),
-    ...line.decided && withDelta(perArm((arm) => passRate(tallies[arm]))),
+    ...line.decided && passRates(tallies),
     ...line.decided && prompts.length > 1 && { pooled: prompts.map(({ name }) => name) },
     verdict,
     why,

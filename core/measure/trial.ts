@@ -1,54 +1,26 @@
 import { join, relative } from "@std/path";
 import { sha256 } from "../base/hash.ts";
+import { isInside, realPath, userPath } from "../base/store/paths.ts";
+import type { Root } from "../base/store/root.ts";
 import { plainText } from "../base/text.ts";
 import { type Case, PLUGIN_PARTS } from "../cases/case.ts";
 import type { Stage, Target } from "../host/client.ts";
-import type { Rule } from "../rules/ledger/rule.ts";
+import { readInstructions } from "../host/harness/harness.ts";
+import { stageHarness } from "../host/runner.ts";
+import { isLedgerOnly } from "../rules/delivery.ts";
 import { cites, removeBlocks, replaceBlock } from "../rules/files/blocks.ts";
 import { triggeredId } from "../rules/files/on_demand.ts";
 import type { Placed, RuleFile } from "../rules/files/rule_files.ts";
-import { isInside, realPath, userPath } from "../base/store/paths.ts";
-import type { Root } from "../base/store/root.ts";
+import type { Rule } from "../rules/ledger/rule.ts";
 import { Company } from "./company.ts";
-import { type Arm, type PerArm, perArm } from "./counts.ts";
-import { rewordLedgerOnly } from "./ledger_only.ts";
+import { type PerArm, perArm } from "./counts.ts";
 import { type Ablated, armKeys, type Conditions } from "./keys.ts";
-import { readInstructions } from "../host/harness/harness.ts";
-import { isLedgerOnly } from "../rules/delivery.ts";
-import { stageHarness } from "../host/runner.ts";
-import type { Calls } from "../host/spender.ts";
-import { runInCopy, whyNotInCopy } from "./workspace/place.ts";
-
-/** The rules that a run lacks. The `with` arm lacks none, the other those under test, a confirmation all that would go. */
-export type Variant = readonly Placed[];
-
-/** Where a run takes place. It sets out the arm's files, and can pay only through `calls`. */
-export interface Place {
-  run(trial: Trial, arm: Arm, calls: Calls): ReturnType<Calls["run"]>;
-}
-
-/** A folder that holds the rule files and nothing else. */
-const SCRATCH_FOLDER: Place = {
-  run({ case: testCase, stages, conditions }, arm, calls) {
-    return calls.run({
-      prompt: testCase.prompt,
-      model: conditions.model,
-      maxTurns: testCase.maxTurns,
-      timeoutSeconds: testCase.timeoutSeconds,
-      tools: testCase.tools,
-      plugins: testCase.plugins,
-      stage: stages[arm],
-      sandboxNote: conditions.sandboxNote || testCase.sandboxNote,
-      isolated: conditions.isolated,
-    });
-  },
-};
+import { rewordLedgerOnly } from "./ledger_only.ts";
 
 /** A case with its two arms laid out, ready to run. */
 export interface Trial {
   root: Root;
   case: Case;
-  place: Place;
   conditions: Conditions;
   /** The rules that cite the case. */
   cited: Placed[];
@@ -89,7 +61,7 @@ function blocksIn(file: RuleFile, rules: readonly Placed[]): Placed["block"][] {
 }
 
 /** A file as deleting these rules would leave it, which takes the trigger line of a deferred one too. */
-function textWithout(file: RuleFile, rules: Variant): string {
+function textWithout(file: RuleFile, rules: readonly Placed[]): string {
   const triggers = file.blocks.filter((block) => rules.some(({ rule }) => rule.id === triggeredId(block)));
   return removeBlocks(file.text, [...blocksIn(file, rules), ...triggers]);
 }
@@ -162,8 +134,7 @@ function trialOn(
   const companyKey = names.length > 0 || withheld ? sha256(JSON.stringify([names, Boolean(withheld)])) : null;
   const others = new Set([...sources.map(({ name }) => name), ...layout.stages.without.files.map(({ path }) => path)]);
   const keys = armKeys(testCase, ablated, conditions, files.filter(({ path }) => !others.has(path)), companyKey);
-  const place: Place = testCase.workspace ? { run: runInCopy } : SCRATCH_FOLDER;
-  return { ...setting, case: testCase, place, companyKey, keys, ...layout };
+  return { ...setting, case: testCase, companyKey, keys, ...layout };
 }
 
 /** Null when rules are ablated and none of this root's cites the case. */
@@ -228,7 +199,7 @@ export function controlTrial(trial: Trial, inverted: string): Trial {
 }
 
 /** The trial on exactly the files that deleting all of these rules would leave, the files that they import included. */
-export function confirmationTrial(trial: Trial, deleting: Variant): Trial {
+export function confirmationTrial(trial: Trial, deleting: readonly Placed[]): Trial {
   const seeded = new Set([...trial.sources, ...trial.beside].map(({ path }) => realPath(path)));
   const arrived = new Set(
     trial.stages.with.arrivals.filter(({ kind }) => kind === "instructions")
@@ -248,6 +219,12 @@ export function confirmationTrial(trial: Trial, deleting: Variant): Trial {
 export function ruleHashes({ conditions, cited }: Trial): Record<string, string> | null {
   if (conditions.ablate !== "rule") return null;
   return Object.fromEntries(cited.map(({ rule, block }) => [rule.id, sha256(block.text)]));
+}
+
+/** Why a case that asks for the repository cannot run there, or null. */
+export function whyNotInCopy({ case: { workspace, plugins }, stages }: Trial): string | null {
+  const needsMore = plugins.length + stages.with.programs.length + stages.with.tools.length > 0;
+  return workspace && needsMore ? "a run in the repository loads rule files only: no hook, skill or plugin" : null;
 }
 
 /** Why the model would see the same in both arms, so that the rule would always look inert. Null when it would not. */

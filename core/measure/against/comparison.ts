@@ -1,26 +1,21 @@
 // Runs tasks on the rule files of a commit and on those of the working tree. Every draft and run is stored as it ends,
 // and counts again for the same texts.
 import { join } from "@std/path";
-import { Refusal } from "../../base/errors.ts";
 import { sha256, shortHash } from "../../base/hash.ts";
 import { isInside, realPath } from "../../base/store/paths.ts";
 import { withRootLock } from "../../base/store/root.ts";
 import { count } from "../../base/text.ts";
 import { groupRules } from "../../cases/draft/group.ts";
-import { outlineOf } from "../../cases/draft/outline.ts";
-import { taskProblems } from "../../cases/task/proof.ts";
 import { type Check, loadTasks, type Outcome, type Task, writeTask } from "../../cases/task/task.ts";
-import type { Stage, Target } from "../../host/client.ts";
+import type { Stage, Target, WorkspaceMode } from "../../host/client.ts";
 import { stageHarness } from "../../host/runner.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
 import { History } from "../history.ts";
-import type { Runner } from "../runner.ts";
+import type { Session } from "../session.ts";
 import { estimate, type Range, RULES_IN_A_TASK } from "../shared/estimate.ts";
-import { payForDraft } from "../tasks/drafting.ts";
-import { keepRunning, MOST_UNANSWERED, runTask, spendingKind } from "../tasks/run_task.ts";
+import { requireSound, type TaskOrder, TaskRunner } from "../tasks/run_task.ts";
 import { outcomeKey, storedName, TaskFiles } from "../tasks/setting.ts";
-import { openWorkspace } from "../workspace/open.ts";
-import type { Workspace, WorkspaceOptions } from "../workspace/workspace.ts";
+import type { LazyWorkspace } from "../workspace/open.ts";
 import type { Edit, OldRule } from "./edit.ts";
 import { LEAD, PAIRS, type Reading, readOutcomes, type Side } from "./verdict.ts";
 import { ALWAYS, NEVER, type Version, type VersionFile } from "./version.ts";
@@ -87,7 +82,7 @@ export class Comparison {
   readonly #undrafted = new Map<string, string>();
   /** The runs of this call that gave no answer. A later call tries again. */
   readonly #failures: (Order & { reason: string })[] = [];
-  #workspace: Workspace | null = null;
+  #mode?: WorkspaceMode;
 
   constructor(readonly ledger: Ledger, readonly versions: Record<Side, Version>, readonly edit: Edit) {
     this.history = new History(ledger.root);
@@ -127,7 +122,7 @@ export class Comparison {
     const own = this.history.taskLines.filter((line) =>
       line.case === name && line.model === this.model && line.task.purpose === PURPOSE
     );
-    const mode = task.workspace ? this.#workspace?.mode ?? own.at(-1)?.task.mode : "prompt";
+    const mode = task.workspace ? this.#mode ?? own.at(-1)?.task.mode : "prompt";
     return [
       ...own.filter((line) =>
         line.task.files === files.textKey() && line.company === company && line.task.mode === mode
@@ -211,70 +206,58 @@ export class Comparison {
     return files.map(({ name, text }) => ({ path: join(this.ledger.root.dir, name), text }));
   }
 
-  /** Free. Refuses a task that must not be run, and copies the repository if one needs it. Gives the copy's notice. */
-  async prepare(client: WorkspaceOptions["client"], signal: AbortSignal): Promise<string | null> {
-    const [problem] = await taskProblems(this.#tasks, signal);
-    if (problem) {
-      throw new Refusal(
-        `the task ${problem.case}: ${problem.grader}: ${problem.reason}. Mend it, or delete its folder.`,
-      );
-    }
-    if (this.#workspace || !this.#tasks.some(({ workspace }) => workspace)) return null;
+  /** Free. Refuses a task that must not be run, and copies the repository if one needs it. */
+  async prepare(workspace: LazyWorkspace): Promise<void> {
+    await requireSound(this.#tasks, workspace.options.signal);
+    if (!this.#tasks.some((task) => task.workspace)) return;
     const ruleFiles = [...this.#targets("before"), ...this.#targets("now")].map(({ path }) => path);
-    this.#workspace = await openWorkspace({ root: this.ledger.root, client, ruleFiles, signal });
-    return this.#workspace.notice;
-  }
-
-  /** Removes the copy. */
-  close(): void {
-    this.#workspace?.close();
-  }
-
-  #isHopeless({ measured }: Runner): boolean {
-    return measured === 0 && this.#failures.length >= MOST_UNANSWERED;
+    this.#mode = (await workspace.open(ruleFiles)).mode;
   }
 
   /** The rules at risk come first, a group at a time, so that a short budget finishes some. */
-  async measure(runner: Runner, prepare: () => Promise<void>, onStep: (what: string) => void): Promise<void> {
-    const { root } = this.ledger;
+  async measure(session: Session): Promise<void> {
+    const runner = new TaskRunner(session);
     const atRisk = this.#rules.filter(({ isAtRisk }) => isAtRisk);
-    await this.#run(runner, atRisk, onStep);
-    let outline: string | undefined;
+    await this.#run(runner, atRisk);
     for (const group of this.#groups) {
-      if (runner.left === 0 || this.#isHopeless(runner)) return;
-      const drafted = await payForDraft(runner, group, outline ??= await outlineOf(root.dir));
+      if (session.left === 0 || runner.nothingMeasured) return;
+      const drafted = await runner.draft(group);
       if (!drafted) return;
-      withRootLock(root, () => drafted.tasks.forEach(writeTask));
+      withRootLock(this.ledger.root, () => drafted.tasks.forEach(writeTask));
       for (const rule of group) {
         const outcome = drafted.rules.get(rule.id) ?? { kind: "rejected", reason: drafted.failure?.reason };
         if (outcome.kind === "safety") rule.isSafety = true;
         else if (outcome.kind !== "tasks") this.#undrafted.set(rule.id, `the draft gave no task: ${outcome.reason}`);
       }
       this.#add(drafted.tasks);
-      onStep(`drafted ${count(drafted.tasks.length, "task")} for ${count(group.length, "rule")}`);
-      if (runner.left > 0) await prepare();
-      await this.#run(runner, atRisk, onStep);
+      session.options.onStep(`drafted ${count(drafted.tasks.length, "task")} for ${count(group.length, "rule")}`);
+      if (session.left > 0) await this.prepare(session.options.workspace);
+      await this.#run(runner, atRisk);
     }
-    await this.#run(runner, this.#rules, onStep);
+    await this.#run(runner, this.#rules);
   }
 
   /** A rule has one run under way at a time, so that none is paid for after its verdict. */
-  #run(runner: Runner, rules: readonly OldRule[], onStep: (what: string) => void): Promise<void> {
-    return keepRunning(runner, (underWay: Order[]) => {
-      const busy = new Set(underWay.flatMap(({ task }) => task.checks.map(({ words }) => words)));
-      const order = rules.flatMap((rule) => busy.has(rule.words) ? [] : this.#read(rule).order ?? [])[0];
-      if (!order || this.#isHopeless(runner) || runner.options.spender.mustWait(spendingKind(order.task))) return null;
-      return underWay.length < runner.left ? order : null;
-    }, (order) => this.#make(runner, order, onStep));
-  }
-
-  async #make(runner: Runner, { task, side }: Order, onStep: (what: string) => void): Promise<void> {
-    const workspace = (): Promise<Workspace> => Promise.resolve(this.#workspace!);
-    const context = { runner, history: this.history, files: this.#files[side], workspace };
-    const run = await runTask(context, task, { changed: this.#targets(side), purpose: PURPOSE, removed: [] });
-    if (!run) return;
-    if (run.failure) this.#failures.push({ task, side, reason: run.failure.reason });
-    const broken = [...run.outcomes.values()].filter((outcome) => outcome === "broken").length;
-    onStep(`${task.name} ${side}: ${run.failure ? `unmeasured: ${run.failure.reason}` : `${broken} broken`}`);
+  #run(runner: TaskRunner, rules: readonly OldRule[]): Promise<void> {
+    return runner.follow<Order & TaskOrder>({
+      next: (underWay) => {
+        const busy = new Set(underWay.flatMap(({ task }) => task.checks.map(({ words }) => words)));
+        const [order] = rules.flatMap((rule) => busy.has(rule.words) ? [] : this.#read(rule).order ?? []);
+        if (!order) return null;
+        return {
+          ...order,
+          files: this.#files[order.side],
+          changed: this.#targets(order.side),
+          purpose: PURPOSE,
+          removed: [],
+        };
+      },
+      ended: ({ failure, checks }, { task, side }) => {
+        if (failure) this.#failures.push({ task, side, reason: failure.reason });
+        const broken = checks.filter(({ outcome }) => outcome === "broken").length;
+        const result = failure ? `unmeasured: ${failure.reason}` : `${broken} broken`;
+        runner.session.options.onStep(`${task.name} ${side}: ${result}`);
+      },
+    });
   }
 }

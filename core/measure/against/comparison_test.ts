@@ -3,14 +3,13 @@ import { describe, it } from "@std/testing/bdd";
 import { join } from "@std/path";
 import { shareHome } from "../../../tools/testing/env.ts";
 import { Sandbox } from "../../../tools/testing/sandbox.ts";
-import { spenderOf } from "../../../tools/testing/spender.ts";
 import { rulesToDraft, scriptedCheck, scriptedTasks } from "../../../tools/testing/task_drafts.ts";
 import { openRoot } from "../../base/store/root.ts";
 import { placeTask, writeTask } from "../../cases/task/task.ts";
-import { writeSeeds } from "../../host/scratch.ts";
 import { harnessAt } from "../../host/harness/harness.ts";
+import { writeSeeds } from "../../host/scratch.ts";
 import { readLedger } from "../../rules/ledger/ledger.ts";
-import { Runner } from "../runner.ts";
+import { sessionOf } from "../testdata/session.ts";
 import { Comparison } from "./comparison.ts";
 import { readEdit } from "./edit.ts";
 import { commitTree, readVersion, workingTree } from "./version.ts";
@@ -39,7 +38,7 @@ async function edited(before, now, project = "") {
     now: await readVersion(await workingTree(box.dir), join(box.base, "now"), project),
   };
   const comparison = new Comparison(ledger, versions, readEdit(ledger, versions.before, versions.now));
-  const dispose = () => [comparison.close(), home[Symbol.dispose](), box[Symbol.dispose]()];
+  const dispose = () => [home[Symbol.dispose](), box[Symbol.dispose]()];
   return { box, comparison, [Symbol.dispose]: dispose };
 }
 
@@ -127,13 +126,11 @@ describe("Comparison", () => {
           return Promise.resolve({ ...free, answer: { text, toolCalls: [], created: new Map() } });
         },
       };
-      const { signal } = new AbortController();
-      const spender = spenderOf(client);
-      comparison.model = spender.model;
-      const runner = new Runner({ root: comparison.ledger.root, spender, jobs: 3, budget: 60, signal, onRun() {} });
-      await comparison.measure(runner, () => comparison.prepare(client, signal), () => {});
+      using session = sessionOf(comparison.history, client, { jobs: 3, budget: 60 });
+      comparison.model = session.options.spender.model;
+      await comparison.measure(session);
       assertEquals(comparison.results().map(({ rule, verdict }) => [rule.file, verdict]), [["docs/style.md", "lost"]]);
-      assertEquals([[...seen], runner.finished], [["small,Jo", "British,small"], 9]);
+      assertEquals([[...seen], session.finished], [["small,Jo", "British,small"], 9]);
       assert(!(await box.git("status", "--short")).includes("a.txt"));
     });
   }

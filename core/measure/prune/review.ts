@@ -1,34 +1,33 @@
 import { Refusal } from "../../base/errors.ts";
+import { realPath } from "../../base/store/paths.ts";
+import type { Root } from "../../base/store/root.ts";
 import { listCases } from "../../cases/discover.ts";
-import { hasGuard } from "../../rules/ledger/rule.ts";
+import type { Target, WorkspaceMode } from "../../host/client.ts";
 import { ruleTokens } from "../../host/rule_tokens.ts";
+import { defaultJudgeModel } from "../../host/runner.ts";
+import { onDemandPath } from "../../rules/files/on_demand.ts";
+import type { Edit, Placed } from "../../rules/files/rule_files.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
+import { hasGuard } from "../../rules/ledger/rule.ts";
+import { type Ground, type Named, requestFor, whyItStays } from "../../rules/remove/may_go.ts";
+import { type Removal, removalEdits } from "../../rules/remove/removal.ts";
+import { placeUnit, type Unit } from "../../rules/units/units.ts";
 import { type Candidate, confirmedSet, coversFor, isRefuted } from "../confirm.ts";
+import { earlierDeletions } from "../earlier.ts";
 import { History } from "../history.ts";
-import { readTargets } from "../suite.ts";
+import type { Conditions } from "../keys.ts";
 import type { Subject } from "../subject.ts";
+import { readTargets } from "../suite.ts";
+import { summariesOf } from "../summaries.ts";
+import { TaskEvidence } from "../tasks/evidence.ts";
+import { earlierTasksOn, type Replay, type VerdictOptions, verdictsOf } from "../tasks/verdicts.ts";
 import type { Targets } from "../trial.ts";
 import { whyUntrusted } from "../trust.ts";
-import type { Edit, Placed } from "../../rules/files/rule_files.ts";
-import { type Ground, type Named, requestFor, whyItStays } from "../../rules/remove/may_go.ts";
-import { onDemandPath } from "../../rules/files/on_demand.ts";
-import { type Removal, removalEdits } from "../../rules/remove/removal.ts";
-import type { Root } from "../../base/store/root.ts";
-import { earlierDeletions } from "./earlier.ts";
-import { type Finding, findOrphans } from "./orphans.ts";
 import { findMeasured } from "./measured.ts";
-import { type Results, staleness } from "./proof.ts";
-import type { Target, WorkspaceMode } from "../../host/client.ts";
-import { realPath } from "../../base/store/paths.ts";
-import { placeUnit, type Unit } from "../../rules/units/units.ts";
-import type { Conditions } from "../keys.ts";
-import { TaskEvidence } from "../tasks/evidence.ts";
-import { type VerdictOptions, verdictsOf } from "../tasks/verdicts.ts";
 import { findingOn } from "./on_tasks.ts";
-import { defaultJudgeModel } from "../../host/runner.ts";
-import { earlierTasksOn, type Replay } from "../tasks/earlier.ts";
-import { summariesOf } from "../summaries.ts";
+import { type Finding, findOrphans } from "./orphans.ts";
 import { otherHostsOf } from "./other_hosts.ts";
+import { type Results, staleness } from "./proof.ts";
 
 export interface PruneOptions {
   /** Null looks for orphans only. */
@@ -145,11 +144,16 @@ function whyNoReplay(error: unknown): string {
   return `not confirmed: the case of an earlier deletion cannot be replayed: ${error.message}`;
 }
 
+/** What a history says of one model. */
+export function resultsOf(history: History, model: string): PruneOptions["results"] {
+  return { history, summaries: summariesOf(history), model, threshold: 1 };
+}
+
 /** The rules that the stored runs of the current host let go, on the model that it last measured. */
 function removableHere(ledger: Ledger, targets: Targets, named: Named | undefined): string[] {
   const history = new History(ledger.root);
   if (history.lastModel === undefined) return [];
-  const results = { history, summaries: summariesOf(history), model: history.lastModel, threshold: 1 };
+  const results = resultsOf(history, history.lastModel);
   const spares: PruneOptions["spares"] = ({ kind }) => kind === "orphan" ? "it was not measured" : null;
   return reviewHere(ledger, targets, { results, spares, named }).removals.map(({ placed }) => placed.rule.id);
 }

@@ -15,14 +15,14 @@ import { isOverruled, safetyWords } from "../../rules/remove/safety.ts";
 import { wordsHash } from "../../rules/units/fingerprint.ts";
 import { pieceBlock } from "../../rules/units/split.ts";
 import { surveyUnits, type Unit } from "../../rules/units/units.ts";
+import type { RemovedRule } from "../place.ts";
+import { deletedAsInert } from "../earlier.ts";
 import type { History, TaskLine } from "../history.ts";
-import { deletedAsInert } from "../prune/earlier.ts";
 import { type Seen, type SharedOrder, type SharedRun, type SharedState, variantKey } from "../shared/state.ts";
 import { type NarrowedTask, outcomeKey, storedName, TaskFiles } from "./setting.ts";
 import type { TaskRecord } from "../stored.ts";
 import { smallText } from "../workspace/template.ts";
 import { lineSaying } from "../workspace/words.ts";
-import type { RemovedRule } from "../workspace/workspace.ts";
 
 /** Among the `removed` of a run from before an edit, so that it counts for its rules and confirms nothing. */
 const OTHER_FILES = "(other files)";

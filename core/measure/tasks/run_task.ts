@@ -1,35 +1,33 @@
-// One run of one task on given texts of the rule files: paid for, judged and stored.
-import { newUid } from "../../base/store/jsonl.ts";
+// The runs and drafts of tasks in a session, whichever strategy chooses them.
+import { Refusal } from "../../base/errors.ts";
 import { utcStamp } from "../../base/time.ts";
+import type { TaskRule } from "../../cases/draft/group.ts";
+import { outlineOf } from "../../cases/draft/outline.ts";
+import { type DraftedTasks, draftTasks } from "../../cases/draft/tasks.ts";
 import { isSettled, judgeChecks } from "../../cases/task/judge.ts";
+import { taskProblems } from "../../cases/task/proof.ts";
 import type { Outcome, Task } from "../../cases/task/task.ts";
-import type { Failure, RunResult, Settled, Target } from "../../host/client.ts";
+import type { RunResult, Settled, Target } from "../../host/client.ts";
 import type { Calls } from "../../host/spender.ts";
-import { writeEvidence } from "../evidence.ts";
-import type { History } from "../history.ts";
-import type { Runner } from "../runner.ts";
+import { type RemovedRule, SCRATCH_FOLDER } from "../place.ts";
+import type { Evidence } from "../results_folder.ts";
+import type { Attempt, Session, Strategy } from "../session.ts";
 import type { TaskRecord } from "../stored.ts";
-import type { RemovedRule, Workspace } from "../workspace/workspace.ts";
+import type { Workspace } from "../workspace/open.ts";
 import { outcomeKey, storedName, type TaskFiles } from "./setting.ts";
 
-export const TASK_LIMITS = { maxTurns: 30, timeoutSeconds: 300 } as const;
-const PROMPT_LIMITS = { maxTurns: 1, timeoutSeconds: 120 } as const;
+const IN_REPOSITORY = { kind: "a task in the repository", maxTurns: 30, timeoutSeconds: 300 };
+const ONE_PROMPT = { kind: "a task of one prompt", maxTurns: 1, timeoutSeconds: 120 };
 
 /** So many runs with no answer, and none with one, end a call. */
-export const MOST_UNANSWERED = 4;
+const MOST_UNANSWERED = 4;
 
-/** What all the runs of one command share. */
-export interface TaskContext {
-  runner: Runner;
-  history: History;
+export const NO_BUDGET = "the budget has ended";
+
+/** A task on given texts of the rule files. */
+export interface TaskOrder {
+  task: Task;
   files: TaskFiles;
-  /** The model that the user's own client uses today. */
-  clientModel?: string | null;
-  /** Called only for a task that runs in the repository. */
-  workspace(): Promise<Workspace>;
-}
-
-export interface TaskVariant {
   /** The rule files that differ from the checkout's, with their text in this run. */
   changed: readonly Target[];
   /** Only `with`, `without`, `control` and `confirm` count toward a deletion. */
@@ -42,114 +40,118 @@ export interface TaskVariant {
   gone?: readonly RemovedRule[];
 }
 
-export interface TaskRun {
-  /** By rule id. Empty with a failure. */
-  outcomes: Map<string, Outcome>;
-  failure: Failure | null;
+export interface TaskRun extends RunResult {
+  /** One for each check. None with a failure. */
+  checks: { rule: string; key: string; outcome: Outcome; searchTokens?: number }[];
 }
 
-/** Runs of one kind are expected to cost alike. */
-export function spendingKind({ workspace }: Task): string {
-  return workspace ? "a task in the repository" : "a task of one prompt";
+/** Free. Refuses a task that must not be run. */
+export async function requireSound(tasks: readonly Task[], signal: AbortSignal): Promise<void> {
+  const [problem] = await taskProblems(tasks, signal);
+  if (!problem) return;
+  throw new Refusal(`the task ${problem.case}: ${problem.grader}: ${problem.reason}. Mend it, or delete its folder.`);
 }
 
-/** Null, with nothing spent, when the spender lets no run start. */
-export async function runTask(context: TaskContext, task: Task, variant: TaskVariant): Promise<TaskRun | null> {
-  const { runner, history, files } = context;
-  const { root, spender, signal, program, saveEvidence } = runner.options;
-  const [{ model }, { prompt }, { changed, purpose, removed, rules, gone = [] }] = [spender, task, variant];
-  const workspace = task.workspace ? await context.workspace() : null;
-  const absent = removed.flatMap((id) => rules?.has(id) ? { id, ...rules.get(id)! } : []);
-  const call = (calls: Calls): Promise<RunResult> => {
-    if (workspace) {
-      const settled: Settled = (actions) => isSettled(task.checks, actions, signal);
-      return workspace.run(
-        { prompt, model, ...TASK_LIMITS, files: changed, removed: [...absent, ...gone], settled },
-        calls,
-      );
-    }
-    const stage = files.stage(task, changed);
-    const bare = { tools: [], plugins: [], sandboxNote: false, isolated: true };
-    return calls.run({ prompt, model, ...PROMPT_LIMITS, stage, ...bare });
-  };
-  const started = Date.now();
-  const result = await spender.spend(spendingKind(task), async (calls) => {
-    const result = await call(calls);
-    await runner.tellFromOutage(result, model, calls);
-    return result;
-  });
-  if (!result) return null;
-
-  const { answer, failure, costUsd, costIncomplete } = result;
-  // A run that was paid for is judged and kept, even when an interruption comes now.
-  const judged = (failure ? [] : await judgeChecks(task.checks, answer)).map((judgement, at) => {
+/** It takes no signal: a run that was paid for is judged and kept, even when an interruption comes now. */
+async function judge(order: TaskOrder, copy: Workspace | null, result: RunResult): Promise<TaskRun> {
+  const { task, purpose, removed, rules } = order;
+  const checks = (result.failure ? [] : await judgeChecks(task.checks, result.answer)).map((judgement, at) => {
     const check = task.checks[at]!;
     const key = outcomeKey(task, check, purpose === "control" && removed.includes(check.rule));
     const path = rules?.get(check.rule)?.path;
-    if (workspace && path && !workspace.reached(path, result)) {
-      return { outcome: "no occasion" as const, searchTokens: undefined, rule: check.rule, key };
-    }
-    return { ...judgement, rule: check.rule, key };
+    const isUnseen = copy && path && !copy.reached(path, result);
+    return { ...isUnseen ? { outcome: "no occasion" as const } : judgement, rule: check.rule, key };
   });
-  const outcomes = new Map(judged.map(({ rule, outcome }) => [rule, outcome]));
-  const searches = judged.flatMap(({ key, searchTokens }) => searchTokens === undefined ? [] : [[key, searchTokens]]);
-  const twins =
-    workspace?.twinsOf(absent.map(({ text }) => text)).flatMap((path, at) => path ? [[absent[at]!.id, path]] : []) ??
-      [];
-  const record: TaskRecord = {
-    purpose,
-    mode: workspace?.mode ?? "prompt",
-    files: files.textKey(task, changed),
-    removed: [...removed],
-    outcomes: Object.fromEntries(judged.map(({ key, outcome }) => [key, outcome])),
-    ...searches.length > 0 && { searches: Object.fromEntries(searches) },
-    ...twins.length > 0 && { twins: Object.fromEntries(twins) },
-    tokens: answer.work?.tokens ?? null,
-    seconds: Math.round((Date.now() - started) / 1000),
-  };
-  const line = {
-    ts: utcStamp(new Date()),
-    case: storedName(task),
-    role: "task",
-    uid: newUid(),
-    target: files.holders(task).map(({ name }) => name),
-    claude: program,
-    model,
-    client_model: context.clientModel,
-    company: files.companyKey(task),
-    task: record,
-    cost_usd: Number(costUsd.toFixed(6)),
-    ...costIncomplete && { cost_incomplete: true },
-    ...failure?.outage && { stopped: "unmeasured" },
-  };
-  const index = history.taskLines.filter((other) => other.case === line.case).length;
-  history.append([line]);
-  runner.count(failure);
-  if (!failure) runner.measured++;
-  if (saveEvidence) {
-    const head = { task: task.name, purpose, removed: removed.join(" "), model, error: failure?.reason };
-    writeEvidence(root, line.case, `${purpose}-${index}`, [...Object.entries(head), ...outcomes], answer);
-  }
-  return { outcomes, failure };
+  return { ...result, checks };
 }
 
-/** Keeps up to `jobs` orders under way, until `next` gives none and all have ended. */
-export async function keepRunning<Order>(
-  { options: { jobs, signal } }: Runner,
-  next: (underWay: Order[]) => Order | null,
-  make: (order: Order) => Promise<void>,
-): Promise<void> {
-  const running = new Map<Promise<unknown>, Order>();
-  const errors: unknown[] = [];
-  while (true) {
-    const order = running.size < jobs && errors.length === 0 ? next([...running.values()]) : null;
-    if (order) {
-      const work: Promise<unknown> = make(order).catch((error) => errors.push(error)).finally(() =>
-        running.delete(work)
-      );
-      running.set(work, order);
-    } else if (running.size > 0) await Promise.race(running.keys());
-    else break;
+function attemptAt(session: Session, order: TaskOrder): Attempt<TaskRun> {
+  const { history, spender: { model }, workspace, clientModel, signal } = session.options;
+  const { task, files, changed, purpose, removed, rules, gone = [] } = order;
+  const copy = task.workspace && workspace.opened;
+  const { kind, ...limits } = copy ? IN_REPOSITORY : ONE_PROMPT;
+  const settled: Settled = (actions) => isSettled(task.checks, actions, signal);
+  const absent = removed.flatMap((id) => rules?.has(id) ? { id, ...rules.get(id)! } : []);
+  const [name, started] = [storedName(task), Date.now()];
+
+  function recordOf({ checks, answer }: TaskRun): TaskRecord {
+    const searches = checks.flatMap(({ key, searchTokens }) => searchTokens === undefined ? [] : [[key, searchTokens]]);
+    const twins = (copy?.twinsOf(absent.map(({ text }) => text)) ?? [])
+      .flatMap((path, at) => path ? [[absent[at]!.id, path]] : []);
+    return {
+      purpose,
+      mode: copy?.mode ?? "prompt",
+      files: files.textKey(task, changed),
+      removed: [...removed],
+      outcomes: Object.fromEntries(checks.map(({ key, outcome }) => [key, outcome])),
+      ...searches.length > 0 && { searches: Object.fromEntries(searches) },
+      ...twins.length > 0 && { twins: Object.fromEntries(twins) },
+      tokens: answer.work?.tokens ?? null,
+      seconds: Math.round((Date.now() - started) / 1000),
+    };
   }
-  if (errors.length > 0 && !signal.aborted) throw errors[0];
+
+  return {
+    name,
+    kind,
+    request: { prompt: task.prompt, model, ...limits, ...copy && { settled } },
+    variant: { removed: [...absent, ...gone], files: changed, stage: () => files.stage(task, changed) },
+    place: copy ?? SCRATCH_FOLDER,
+    judge: (result) => judge(order, copy, result),
+    line: (run) => ({
+      ts: utcStamp(),
+      case: name,
+      role: "task",
+      target: files.holders(task).map(({ name }) => name),
+      model,
+      client_model: clientModel,
+      company: files.companyKey(task),
+      task: recordOf(run),
+    }),
+    evidence({ failure, checks }): Evidence {
+      const index = history.taskLines.filter((other) => other.case === name).length;
+      const head = { task: task.name, purpose, removed: removed.join(" "), model, error: failure?.reason };
+      const outcomes = checks.map(({ rule, outcome }) => [rule, outcome] as const);
+      return { name: `${purpose}-${index}`, fields: [...Object.entries(head), ...outcomes] };
+    },
+  };
+}
+
+export class TaskRunner {
+  #unanswered = 0;
+  #outline?: string;
+
+  constructor(readonly session: Session) {}
+
+  get nothingMeasured(): boolean {
+    return this.session.measured === 0 && this.#unanswered >= MOST_UNANSWERED;
+  }
+
+  /** Makes the runs that `next` asks for, for as long as any may give an answer. */
+  follow<Order extends TaskOrder>({ next, ended }: Omit<Strategy<Order, TaskRun>, "attempt">): Promise<void> {
+    return this.session.follow<Order, TaskRun>({
+      next: (underWay) => this.nothingMeasured ? null : next(underWay),
+      attempt: (order) => attemptAt(this.session, order),
+      ended: (run, order) => {
+        if (run.failure) this.#unanswered++;
+        ended(run, order);
+      },
+    });
+  }
+
+  /** The draft and its repair count as a run each. Writes nothing. Null when the spending has ended. */
+  async draft(rules: readonly TaskRule[]): Promise<DraftedTasks | null> {
+    const { session } = this;
+    const { history: { root }, spender, signal } = session.options;
+    const outline = this.#outline ??= await outlineOf(root.dir);
+    return spender.spend("a draft", (calls) => {
+      const ask: Calls["ask"] = async (request) => {
+        if (session.left === 0) return { text: "", failure: { reason: NO_BUDGET }, costUsd: 0, modelUsage: {} };
+        const reply = await calls.ask(request);
+        session.count(reply.failure);
+        return reply;
+      };
+      return draftTasks({ root, rules, outline }, { ask }, spender.model, signal);
+    });
+  }
 }

@@ -1,22 +1,25 @@
 // What the runs of tasks decide of each unit, and which units may go. Every command reads it from here.
 import { percentUp } from "../../base/numbers.ts";
+import type { Root } from "../../base/store/root.ts";
 import { toolUsesIn } from "../../cases/draft/tool_use.ts";
 import { costsMoreToFind } from "../../cases/task/judge.ts";
 import { probesOf } from "../../cases/task/language.ts";
+import type { Check, Task } from "../../cases/task/task.ts";
+import type { Target } from "../../host/client.ts";
+import { readLedger } from "../../rules/ledger/ledger.ts";
 import { hasGuard } from "../../rules/ledger/rule.ts";
 import { type Named, requestFor, whyItStays } from "../../rules/remove/may_go.ts";
 import { isReadable } from "../../rules/remove/readable.ts";
 import { placeUnit, type Unit } from "../../rules/units/units.ts";
 import { type Candidate, confirmedSet, needsConfirming } from "../confirm.ts";
+import type { History } from "../history.ts";
+import { isReliable } from "../plan.ts";
 import { failureBound } from "../posterior.ts";
 import { type RuleVerdict, schedule } from "../shared/schedule.ts";
 import type { SharedState } from "../shared/state.ts";
 import type { Subject } from "../subject.ts";
 import { TaskEvidence } from "./evidence.ts";
 import { outcomeKey } from "./setting.ts";
-import type { Root } from "../../base/store/root.ts";
-import { readLedger } from "../../rules/ledger/ledger.ts";
-import type { History } from "../history.ts";
 
 export interface UnitVerdict extends RuleVerdict {
   unit: Unit;
@@ -43,6 +46,15 @@ export interface Verdicts {
   /** What every task has confirmed, and the cases of earlier deletions have yet to. */
   awaitingCases: Candidate[];
 }
+
+/** A run that is missing. */
+export interface Replay {
+  task: Task;
+  changed: readonly Target[];
+}
+
+const REFUTING_FAILURES = 3;
+const MOST_REPLAYS = 5;
 
 const NO_REPOSITORY = "its tasks run in a copy of the repository, and its file is in no git repository";
 
@@ -168,6 +180,39 @@ export function verdictsOf(evidence: TaskEvidence, options: VerdictOptions = {})
     }
     return { byUnit, confirming, awaitingCases: isWaiting ? candidates : [] };
   }
+}
+
+function outcomeOn(evidence: TaskEvidence, { task, changed }: Replay, check: Check): "holds" | "fails" | "open" {
+  const seen = evidence.recordsOn(task, changed).map(({ outcomes }) => outcomes[outcomeKey(task, check, false)]);
+  const [passes, failures] = ["followed", "broken"].map((kind) => seen.filter((one) => one === kind).length);
+  if (isReliable({ passes: passes!, measured: passes! + failures! })) return "holds";
+  if (failures! < REFUTING_FAILURES && seen.length < MOST_REPLAYS) return "open";
+  return failures === 0 && seen.includes("no occasion") ? "holds" : "fails";
+}
+
+/**
+ * A rule that goes on its cases may have been covering for one that was deleted on tasks. Gives why these files may not
+ * be left, or null, and the runs that would tell. A check that fails today too is no objection.
+ */
+export function earlierTasksOn(
+  evidence: TaskEvidence,
+  changed: readonly Target[],
+): { why: string | null; missing: Replay[] } {
+  const missing = new Map<Task, Replay>();
+  for (const task of evidence.tasks.values()) {
+    if (evidence.files.textKey(task, changed) === evidence.files.textKey(task, [])) continue;
+    for (const check of task.checks.filter(({ rule }) => !evidence.units.has(rule))) {
+      const after = outcomeOn(evidence, { task, changed }, check);
+      const today = after === "fails" && outcomeOn(evidence, { task, changed: [] }, check);
+      if (today === "holds") {
+        const why = `not confirmed: the check of ${check.rule}, deleted earlier, fails on the files that would be left`;
+        return { why, missing: [] };
+      }
+      if (after === "open" || today === "open") missing.set(task, { task, changed: today ? [] : changed });
+    }
+  }
+  const why = "not confirmed yet on the tasks of earlier deletions; trimwrit trim runs them";
+  return { why: missing.size > 0 ? why : null, missing: [...missing.values()] };
 }
 
 /** A verdict, with the time and the model of its unit's last run. */

@@ -1,38 +1,44 @@
 // Takes hand-written units through measuring and confirming: on their own cases where they have some, and else on
 // shared tasks. Every step is stored as it ends, so the next call goes on from wherever this one stops.
 import { Refusal } from "../../base/errors.ts";
+import { checkoutAt } from "../../base/git/checkout.ts";
+import type { Root } from "../../base/store/root.ts";
 import { loadCase } from "../../cases/case.ts";
 import { checkCases } from "../../cases/check.ts";
 import { estimateTokens } from "../../host/tokens.ts";
-import { type Candidate, CONFIRMING_RUNS } from "../confirm.ts";
-import { addTallies, unanswered } from "../counts.ts";
-import type { Decision } from "../decide.ts";
-import { FIRST_LOOK } from "../plan.ts";
-import { judgesPerRun } from "../run.ts";
-import type { Runner } from "../runner.ts";
-import { shardOf, type Subject, subjectsOf, talliesOf } from "../subject.ts";
-import { blindSpot, prepareTrial } from "../trial.ts";
-import { requireTrust } from "../trust.ts";
-import { deletedAsInert } from "../prune/earlier.ts";
-import { isHandWritten, type PruneOptions, type Review } from "../prune/review.ts";
+import type { Placed } from "../../rules/files/rule_files.ts";
 import { type Named, namedIn } from "../../rules/remove/may_go.ts";
 import { adoptUnit } from "../../rules/units/adopt.ts";
-import { type Staleness, type Survey, survey } from "./survey.ts";
-import type { UnitStatus } from "./state.ts";
-import { runnableCandidates, Session, type SessionOptions } from "../session.ts";
 import type { Unit } from "../../rules/units/units.ts";
-import { groupUnits } from "../tasks/drafting.ts";
-import { type OnStep, TaskSession } from "../tasks/session.ts";
-import { verdictsOf } from "../tasks/verdicts.ts";
+import { type Candidate, confirm, CONFIRMING_RUNS, runnableCandidates } from "../confirm.ts";
+import { addTallies, unanswered } from "../counts.ts";
+import { CaseDecider, type Decision, isOpen } from "../decide.ts";
+import { deletedAsInert } from "../earlier.ts";
+import { History } from "../history.ts";
+import type { Conditions } from "../keys.ts";
+import { FIRST_LOOK, type Plan } from "../plan.ts";
+import { isHandWritten, type PruneOptions, resultsOf, type Review, reviewRules } from "../prune/review.ts";
+import { judgesPerRun } from "../run.ts";
+import type { Session } from "../session.ts";
+import { shardOf, type Subject, subjectsOf, talliesOf } from "../subject.ts";
+import { groupUnits, TaskDecider } from "../tasks/decide.ts";
+import { TaskRunner } from "../tasks/run_task.ts";
+import { type Replay, verdictsOf } from "../tasks/verdicts.ts";
+import { blindSpot, prepareTrial } from "../trial.ts";
+import { requireTrust } from "../trust.ts";
 import { type Price, priceOf } from "./price.ts";
-import { checkoutAt } from "../../base/git/checkout.ts";
-import type { WorkspaceOptions } from "../workspace/workspace.ts";
-import type { Replay } from "../tasks/earlier.ts";
+import type { UnitStatus } from "./state.ts";
+import { type Staleness, type Survey, survey } from "./survey.ts";
 
 /** About what an inert unit takes on its own cases. It sets how many units are worked on side by side. */
 const RUNS_PER_UNIT = 25;
 
-interface TrimOptions extends SessionOptions {
+interface TrimOptions {
+  root: Root;
+  conditions: Conditions;
+  /** The model that the user's own client uses today. Null when that cannot be told. */
+  clientModel: string | null;
+  plan: Plan;
   files: string[];
   /** Those of them that the user typed. */
   typed?: readonly string[];
@@ -47,13 +53,14 @@ interface TrimOptions extends SessionOptions {
  * How many inert units are confirmed together while others still wait: what half of the budget pays for. One more unit
  * starts the confirmation over, so a set that kept growing would be paid for in every call and never confirmed.
  */
-function confirmingBatch({ options: { budget } }: Runner): number {
+function confirmingBatch({ options: { budget } }: Session): number {
   return Math.max(1, Math.floor(budget / 2 / CONFIRMING_RUNS));
 }
 
 export class Trimmer {
-  readonly session: Session;
-  readonly tasks: TaskSession;
+  readonly history: History;
+  readonly tasks: TaskDecider;
+  readonly #cases: CaseDecider;
   /** Why a unit that has cases cannot be measured, by id. */
   readonly #blocked = new Map<string, string>();
   survey: Survey;
@@ -63,22 +70,23 @@ export class Trimmer {
   #queue: UnitStatus[] = [];
 
   private constructor(readonly options: TrimOptions) {
-    this.session = new Session(options);
+    this.history = new History(options.root);
+    this.#cases = new CaseDecider(this.history, options.plan, options.clientModel);
     this.survey = this.#read();
     const { ledger, targets: { files }, units } = this.survey;
-    const { only, shard } = options;
+    const { only, shard, conditions: { model } } = options;
     const wanted = new Set(
       units.filter(({ state }) => !["untestable", "safety", "pinned", "stale"].includes(state))
         .map(({ unit }) => unit.id).filter((id) => only.length === 0 || only.includes(id)),
     );
-    this.tasks = new TaskSession(this.session, ledger, { files, shard, wants: ({ id }) => wanted.has(id) });
+    this.tasks = new TaskDecider(this.history, ledger, { model, files, shard, wants: ({ id }) => wanted.has(id) });
   }
 
   #read(): Survey {
     const { root, files, stale, conditions: { model } } = this.options;
     // The constructor reads once before it has tasks.
-    const mode = (this.tasks as TaskSession | undefined)?.evidence.mode;
-    return survey(root, files, stale, this.session.history, { model, mode, named: this.#named });
+    const mode = (this.tasks as TaskDecider | undefined)?.evidence.mode;
+    return survey(root, files, stale, this.history, { model, mode, named: this.#named });
   }
 
   get #named(): Named {
@@ -98,7 +106,7 @@ export class Trimmer {
     trimmer.tasks.groups = share(groupUnits(options.root, undrafted));
     for (const entry of share(wanted.filter(({ needsDraft, onTasks }) => !needsDraft && !onTasks))) {
       const subject = await trimmer.#subjectFor(entry.unit.id, signal);
-      if (subject && trimmer.session.isOpen(subject)) trimmer.#queue.push(entry);
+      if (subject && isOpen(trimmer.#cases.decisionOn(subject))) trimmer.#queue.push(entry);
     }
     trimmer.#queue.sort((a, b) => trimmer.#setbacks(a) - trimmer.#setbacks(b) || b.unit.tokens - a.unit.tokens);
     // A result from other company stays on show until there are runs to take its place.
@@ -108,10 +116,10 @@ export class Trimmer {
       ).map(({ unit }) => unit.id),
     );
     const stored = [...trimmer.#subjects].flatMap(([id, subject]) => {
-      const decision = trimmer.session.stored(subject);
+      const decision = trimmer.#cases.decisionOn(subject);
       return elsewhere.has(id) && decision.tallies.without.attempted === 0 ? [] : [decision];
     });
-    trimmer.session.record(stored);
+    trimmer.#cases.record(stored);
     trimmer.#noteInert(stored);
     return trimmer;
   }
@@ -139,14 +147,16 @@ export class Trimmer {
   #replays(): Replay[] {
     if (this.options.shard || this.tasks.evidence.tasks.size === 0) return [];
     const { replays } = this.review();
-    const { ledger, targets } = this.survey;
-    const own = targets.own.filter((placed) => !isHandWritten(placed));
+    const own = this.survey.targets.own.filter((placed) => !isHandWritten(placed));
     const spares: PruneOptions["spares"] = ({ kind }, placed) =>
       kind === "orphan" || isHandWritten(placed) ? "spared" : null;
-    const { mode } = this.tasks.evidence;
-    return own.length === 0
-      ? replays
-      : [...replays, ...this.session.review(ledger, { ...targets, own }, { spares, mode }).replays];
+    return own.length === 0 ? replays : [...replays, ...this.#review(own, { spares }).replays];
+  }
+
+  #review(own: Placed[], options: Pick<PruneOptions, "spares" | "named">): Review {
+    const { ledger, targets } = this.survey;
+    const results = resultsOf(this.history, this.options.conditions.model);
+    return reviewRules(ledger, { ...targets, own }, { ...options, results, mode: this.tasks.evidence.mode });
   }
 
   /** The most judge calls that one run can take. Only a case has a judge. */
@@ -159,21 +169,17 @@ export class Trimmer {
     if (this.tasks.groups.length + this.tasks.open.length > 0 || this.#awaitsTasks || this.#replays().length > 0) {
       return Infinity;
     }
-    const onCases = this.session.mostRuns(this.survey.ledger, [...this.#subjects.values()], () => this.#candidates());
+    const onCases = this.#cases.mostRuns(this.survey.ledger, [...this.#subjects.values()], () => this.#candidates());
     return onCases > 0 && this.tasks.evidence.tasks.size > 0 ? Infinity : onCases;
   }
 
   /** Reads the files and the results again, and says what can be deleted now. */
   review(): Review {
-    const { ledger, targets } = this.survey = this.#read();
-    const own = targets.own.filter(({ rule }) => this.#subjects.has(rule.id));
-    const wanted = new Set(
-      this.survey.units.map(({ unit }) => unit).filter(this.tasks.options.wants).map(({ id }) => id),
-    );
-    return this.session.review(ledger, { ...targets, own }, {
+    const { targets, units } = this.survey = this.#read();
+    const wanted = new Set(units.map(({ unit }) => unit).filter(this.tasks.options.wants).map(({ id }) => id));
+    return this.#review(targets.own.filter(({ rule }) => this.#subjects.has(rule.id)), {
       spares: (_, { rule }) => wanted.has(rule.id) ? null : "it is stale, or --unit does not name it",
       named: this.#named,
-      mode: this.tasks.evidence.mode,
     });
   }
 
@@ -185,72 +191,63 @@ export class Trimmer {
     });
   }
 
-  /** Call `tasks.prepare` first, and `tasks.close` in the end. `onNotice` is told what to know of the repository's copy. */
-  async work(
-    runner: Runner,
-    client: WorkspaceOptions["client"],
-    onStep: OnStep = () => {},
-    onNotice: (text: string) => void = () => {},
-  ): Promise<void> {
+  /** Call `tasks.prepare` first. */
+  async work(session: Session): Promise<void> {
     const { tasks } = this;
-    await this.#workOnCases(runner);
+    await this.#workOnCases(session);
     if (this.nothingMeasured) return;
-    const prepare = async (): Promise<void> => {
-      const notice = await tasks.prepare(client, runner.options.signal, true);
-      if (notice) onNotice(notice);
-    };
-    if (this.#replays().length > 0 && runner.left > 0) {
-      await prepare();
-      await tasks.replay(runner, () => this.#replays(), onStep);
+    const runner = new TaskRunner(session);
+    if (this.#replays().length > 0 && session.left > 0) {
+      await tasks.prepare(session.options.workspace, true);
+      await tasks.replay(runner, () => this.#replays());
     }
-    await tasks.measure(runner, prepare, onStep);
-    if (this.#awaitsTasks) await tasks.confirm(runner, this.review().onTasks, onStep);
-    this.nothingMeasured = tasks.nothingMeasured;
+    await tasks.measure(runner);
+    if (this.#awaitsTasks) await tasks.confirm(runner, this.review().onTasks);
+    this.nothingMeasured = runner.nothingMeasured;
   }
 
-  async #workOnCases(runner: Runner): Promise<void> {
-    const { session } = this;
-    const batch = confirmingBatch(runner);
+  async #workOnCases(session: Session): Promise<void> {
+    const batch = confirmingBatch(session);
     while (this.#queue.length > 0 && !this.nothingMeasured) {
-      if (this.#inert.size >= batch) await session.confirm(runner, this.#candidates().slice(0, batch));
-      if (this.#spare(runner) <= 0) break;
-      const wave = this.#nextWave(runner);
-      const reserve = this.#reserve(runner, wave.size);
-      const { decisions, nothingMeasured } = await session.decide(runner, [...wave.keys()], reserve);
-      this.nothingMeasured = nothingMeasured && runner.measured === 0;
+      if (this.#inert.size >= batch) await confirm(session, this.#candidates().slice(0, batch));
+      if (this.#spare(session) <= 0) break;
+      const wave = this.#nextWave(session);
+      const reserve = this.#reserve(session, wave.size);
+      const { decisions, nothingMeasured } = await this.#cases.decide(session, [...wave.keys()], reserve);
+      this.nothingMeasured = nothingMeasured && session.measured === 0;
       this.#noteInert(decisions);
       this.#queue.unshift(
-        ...decisions.filter(({ status }) => status === "budget").map(({ subject }) => wave.get(subject)!),
+        ...decisions.filter(isOpen).map(({ subject }) => wave.get(subject)!),
       );
     }
-    await session.confirm(runner, this.#candidates().slice(0, this.#queue.length > 0 ? batch : Infinity));
+    await confirm(session, this.#candidates().slice(0, this.#queue.length > 0 ? batch : Infinity));
   }
 
   /** Takes as many units off the queue as the budget can be expected to finish. */
-  #nextWave(runner: Runner): Map<Subject, UnitStatus> {
-    const size = Math.max(1, Math.floor(this.#spare(runner) / RUNS_PER_UNIT));
+  #nextWave(session: Session): Map<Subject, UnitStatus> {
+    const size = Math.max(1, Math.floor(this.#spare(session) / RUNS_PER_UNIT));
     return new Map(this.#queue.splice(0, size).map((entry) => [this.#subjects.get(entry.unit.id)!, entry]));
   }
 
   /** A unit that has cost runs for nothing goes last, so that it cannot hold up the others call after call. */
   #setbacks({ unit }: UnitStatus): number {
-    const tallies = talliesOf(this.session.history, this.#subjects.get(unit.id)!.trials);
+    const tallies = talliesOf(this.history, this.#subjects.get(unit.id)!.trials);
     const total = addTallies(tallies.with, tallies.without);
     // An outage leaves a run or two with no answer, which is not the unit's doing.
     return total.measured === 0 ? Math.floor(unanswered(total) / (2 * FIRST_LOOK)) : 0;
   }
 
   /** The runs that measuring one more unit may use. */
-  #spare(runner: Runner): number {
-    return runner.left - this.#reserve(runner, 1);
+  #spare(session: Session): number {
+    return session.left - this.#reserve(session, 1);
   }
 
   /**
    * The runs kept back to confirm what is inert, and what `more` units may turn out to be. One alone needs none, and a
    * full batch has had its runs.
    */
-  #reserve(runner: Runner, more: number): number {
-    const batch = confirmingBatch(runner);
+  #reserve(session: Session, more: number): number {
+    const batch = confirmingBatch(session);
     const rules = Math.min(batch, this.#inert.size + more);
     const subjects = Math.min(batch, rules + deletedAsInert(this.survey.ledger).length);
     return subjects < 2 || this.#inert.size >= batch ? 0 : CONFIRMING_RUNS * subjects;
@@ -265,7 +262,7 @@ export class Trimmer {
   }
 
   #noteInert(decisions: readonly Decision[]): void {
-    for (const { subject, reading } of decisions) if (reading.verdict === "inert") this.#inert.add(subject);
+    for (const { subject, verdict } of decisions) if (verdict === "inert") this.#inert.add(subject);
   }
 
   /** The unit's cases, ready to run. Null when it has none, or when they are blocked. */

@@ -3,13 +3,13 @@ import { describe, it } from "@std/testing/bdd";
 import { giveCases, scriptedDraft } from "../../../tools/testing/drafts.ts";
 import { shareHome } from "../../../tools/testing/env.ts";
 import { Sandbox } from "../../../tools/testing/sandbox.ts";
-import { spenderOf } from "../../../tools/testing/spender.ts";
+import { openRoot } from "../../base/store/root.ts";
 import { adaptivePlan } from "../adaptive_plan.ts";
 import { DEFAULT_LIMITS } from "../plan.ts";
-import { Runner } from "../runner.ts";
-import { openRoot } from "../../base/store/root.ts";
-import { Trimmer } from "./trimmer.ts";
+import { resultsOf, reviewRules } from "../prune/review.ts";
+import { sessionOf } from "../testdata/session.ts";
 import { survey } from "./survey.ts";
+import { Trimmer } from "./trimmer.ts";
 
 const CONDITIONS = { ablate: "rule", model: "m", judgeModel: "j", threshold: 1, isolated: true, sandboxNote: false };
 const INVERTED = "Always end with an exclamation mark.";
@@ -51,12 +51,12 @@ function lab(files, answers = () => "Hello.") {
       }
       const options = { root, files: Object.keys(files), only: [], conditions: CONDITIONS, clientModel: null, plan };
       const trimmer = await Trimmer.open(options, signal);
-      const runner = new Runner({ root, spender: spenderOf(client), jobs: 3, budget, signal, onRun() {} });
-      await trimmer.work(runner, client);
+      const session = sessionOf(trimmer.history, client, { jobs: 3, budget });
+      await trimmer.work(session);
       const { removals, kept } = trimmer.review();
-      assert(runner.finished <= budget);
+      assert(session.finished <= budget);
       const states = trimmer.statuses().map(({ state }) => state);
-      return { trimmer, states, runs: runner.finished, removable: removals.length, kept: kept.map(({ why }) => why) };
+      return { trimmer, states, runs: session.finished, removable: removals.length, kept: kept.map(({ why }) => why) };
     },
     [Symbol.dispose]() {
       home[Symbol.dispose]();
@@ -135,7 +135,8 @@ describe("Trimmer, on units that have cases of their own", () => {
       l.box.write({ "CLAUDE.md": above + measured });
       trimmer.review();
       const { ledger, targets } = trimmer.survey;
-      assertMatch(trimmer.session.review(ledger, targets, { spares: () => null }).kept[0].why, /safety prohibition/);
+      const results = resultsOf(trimmer.history, "m");
+      assertMatch(reviewRules(ledger, targets, { results, spares: () => null }).kept[0].why, /safety prohibition/);
     }
   });
 });

@@ -1,22 +1,50 @@
+// A copy of the repository as the place of a run.
 import { basename, dirname, join } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
 import { checkoutAt } from "../../base/git/checkout.ts";
 import { sha256 } from "../../base/hash.ts";
-import type { Copy, RunResult, Stage, Target, WorkspaceMode } from "../../host/client.ts";
+import { PLATFORM } from "../../base/platform.ts";
+import type { Root } from "../../base/store/root.ts";
+import type { Copy, Preflight, RunResult, Stage, Target, WorkspaceMode } from "../../host/client.ts";
 import { readHead, readInstructions } from "../../host/harness/harness.ts";
 import { abandonedScratch, makeScratch, removeTree } from "../../host/scratch.ts";
 import type { Calls } from "../../host/spender.ts";
+import { BARE, type Place, type Request } from "../place.ts";
 import { boundsOf } from "./bounds.ts";
 import { outcomeOf } from "./outcome.ts";
 import { Slot, type Texts } from "./slot.ts";
 import { pathFrom } from "./source.ts";
 import { makeTemplate, placeOf, type Template } from "./template.ts";
 import { findTwins, withoutTwins } from "./twins.ts";
-import type { Workspace, WorkspaceOptions, WorkspaceRun } from "./workspace.ts";
-import { PLATFORM } from "../../base/platform.ts";
 
 /** A sandbox on Linux keeps sockets in a run's temporary folder, and the path of a socket has at most 107 bytes. */
 const LONGEST_TEMP = 60;
+
+interface WorkspaceOptions {
+  root: Root;
+  /** With no preflight, the mode is `no-shell`. */
+  client: { preflight?: Preflight };
+  /**
+   * The files under test, absolute. Every run has them, personal ones too, unless its `files` say otherwise. Those may
+   * also name whatever the host loads, imports included.
+   */
+  ruleFiles: readonly string[];
+  signal: AbortSignal;
+}
+
+/** Several runs may be under way at once: each gets a copy of its own. Their answers have `work`. */
+export interface Workspace extends Place {
+  /** It belongs in the key of every run made here. */
+  readonly mode: WorkspaceMode;
+  /** For the user, when the mode is `no-shell`: the cause and its cure. */
+  readonly notice: string | null;
+  /** For each rule, a file that is no rule file and has its words, relative to the project's folder. Or null. */
+  twinsOf(rules: readonly string[]): (string | null)[];
+  /** Whether the run was sent this rule file. One that the session starts with always counts, even when it is empty. */
+  reached(path: string, result: RunResult): boolean;
+  /** Removes every copy. */
+  close(): void;
+}
 
 interface Worker {
   slot: Slot;
@@ -55,16 +83,19 @@ function stageOf({ dir, project, atStart }: Template, texts: Texts): Stage {
 async function runIn(
   { slot, copy }: Worker,
   mode: WorkspaceMode,
-  run: WorkspaceRun,
+  { prompt, model, maxTurns, timeoutSeconds, settled }: Request,
   texts: Texts,
   calls: Pick<Calls, "run">,
+  signal: AbortSignal,
 ): Promise<RunResult> {
-  const { prompt, model, maxTurns, timeoutSeconds, settled } = run;
+  const reset = (): Promise<void> => slot.reset(texts, signal);
+  await reset();
   const result = await calls.run({
-    ...{ prompt, model, maxTurns, timeoutSeconds, settled },
-    ...{ tools: [], plugins: [], sandboxNote: false, isolated: true },
+    ...{ ...BARE, prompt, model, maxTurns, timeoutSeconds, settled },
     stage: stageOf(slot.template, texts),
     copy: { ...copy, mode },
+    // The spender makes the same call again after a per-minute limit, and that too must start clean.
+    beforeRetry: reset,
   });
   const { changes, commits, created, problem } = await outcomeOf(slot, texts);
   const work = { mode, actions: [], tokens: 0, endedEarly: false, ...result.answer.work, changes, commits };
@@ -128,24 +159,28 @@ export async function openWorkspace({ root, client, ruleFiles, signal }: Workspa
         const texts = withoutTwins(template, textsOf(template, run.files), run.removed ?? []);
         const key = sha256(JSON.stringify([run.prompt, ...texts]));
         const free = workers.filter(({ busy }) => !busy);
-        const worker = Object.assign(free.find(({ last }) => last === key) ?? free[0] ?? addWorker(), {
-          busy: true,
-          last: key,
-        });
-        // The spender makes the same call again after a per-minute limit, and that too must start clean.
-        const reset = (): Promise<void> => worker.slot.reset(texts, signal);
-        try {
-          await reset();
-          return await runIn(worker, mode, run, texts, {
-            run: (request) => calls.run({ ...request, beforeRetry: reset }),
-          });
-        } finally {
-          worker.busy = false;
-        }
+        const worker = free.find(({ last }) => last === key) ?? free[0] ?? addWorker();
+        Object.assign(worker, { busy: true, last: key });
+        return await runIn(worker, mode, run, texts, calls, signal).finally(() => worker.busy = false);
       },
     };
   } catch (error) {
     close();
     throw error;
+  }
+}
+
+/** The one workspace of a command, opened when a case or a task first needs it. Close it in a `finally`. */
+export class LazyWorkspace {
+  opened: Workspace | null = null;
+
+  /** `onNotice` is told what the user must know of the copy. */
+  constructor(readonly options: Omit<WorkspaceOptions, "ruleFiles">, readonly onNotice: (text: string) => void) {}
+
+  async open(ruleFiles: readonly string[]): Promise<Workspace> {
+    if (this.opened) return this.opened;
+    this.opened = await openWorkspace({ ...this.options, ruleFiles });
+    if (this.opened.notice) this.onNotice(this.opened.notice);
+    return this.opened;
   }
 }

@@ -2,11 +2,11 @@
 import { join } from "@std/path";
 import { splitFrontMatter } from "../../base/markdown.ts";
 import { plainText } from "../../base/text.ts";
+import type { RemovedRule } from "../place.ts";
 import type { Texts } from "./slot.ts";
 import { pathFrom } from "./source.ts";
 import { placeOf, smallText, type Template } from "./template.ts";
 import { lineSaying, quotesFrom, repeatsOf } from "./words.ts";
-import type { RemovedRule } from "./workspace.ts";
 
 /**
  * The variant, with the removed rules gone from the other rule files too. A twin in a file that every session starts

@@ -2,7 +2,6 @@ import { assertEquals } from "@std/assert";
 import { it } from "@std/testing/bdd";
 import { shareHome } from "../../../tools/testing/env.ts";
 import { Sandbox } from "../../../tools/testing/sandbox.ts";
-import { spenderOf } from "../../../tools/testing/spender.ts";
 import { rulesToDraft, scriptedCheck, scriptedTasks } from "../../../tools/testing/task_drafts.ts";
 import { readText } from "../../base/store/files.ts";
 import { openRoot } from "../../base/store/root.ts";
@@ -10,7 +9,7 @@ import { host } from "../../host/registry.ts";
 import { removeRules } from "../../rules/remove/removal.ts";
 import { adaptivePlan } from "../adaptive_plan.ts";
 import { DEFAULT_LIMITS } from "../plan.ts";
-import { Runner } from "../runner.ts";
+import { sessionOf } from "../testdata/session.ts";
 import { Trimmer } from "../trim/trimmer.ts";
 
 const [ALPHA, BETA] = ["- Our formatter of choice is alpha.\n", "- The bundler here goes by beta.\n"];
@@ -44,15 +43,9 @@ it("lets a hidden AGENTS.md stand in for no rule, be it removed for a run or del
   async function trim(only) {
     const plan = adaptivePlan(DEFAULT_LIMITS);
     const trimmer = await Trimmer.open({ root, files: ["CLAUDE.md"], only, conditions: CONDITIONS, plan }, signal);
-    try {
-      await trimmer.tasks.prepare(client, signal);
-      await trimmer.work(
-        new Runner({ root, spender: spenderOf(client), jobs: 1, budget: 200, signal, onRun() {} }),
-        client,
-      );
-    } finally {
-      trimmer.tasks.close();
-    }
+    using session = sessionOf(trimmer.history, client, { budget: 200 });
+    await trimmer.tasks.prepare(session.options.workspace);
+    await trimmer.work(session);
     removeRules(root, trimmer.review().removals);
     return trimmer.statuses().map(({ unit }) => unit.id);
   }

@@ -1,13 +1,13 @@
 // A rule that was deleted as inert may have been covered by one that is still there. Its cases outlive it to show that.
-import { loadCase } from "../../cases/case.ts";
-import type { CaseFolder } from "../../cases/discover.ts";
-import { isRecord } from "../../host/event.ts";
-import type { Ledger } from "../../rules/ledger/ledger.ts";
-import type { Rule } from "../../rules/ledger/rule.ts";
-import type { Conditions } from "../keys.ts";
-import type { Subject } from "../subject.ts";
-import { replayTrial, type Targets } from "../trial.ts";
-import { cites } from "../../rules/files/blocks.ts";
+import { loadCase } from "../cases/case.ts";
+import type { CaseFolder } from "../cases/discover.ts";
+import { isRecord } from "../host/event.ts";
+import { cites } from "../rules/files/blocks.ts";
+import type { Ledger } from "../rules/ledger/ledger.ts";
+import type { Rule } from "../rules/ledger/rule.ts";
+import type { Conditions } from "./keys.ts";
+import type { Subject } from "./subject.ts";
+import { replayTrial, type Targets } from "./trial.ts";
 
 /** The rules that are gone on a measurement. One that its owner retired is no longer wanted, and is not among them. */
 export function deletedAsInert({ rules, moves }: Ledger): Rule[] {
