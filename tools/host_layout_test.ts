@@ -9,6 +9,8 @@ import { sourceFiles } from "./sources.ts";
 import { REPOSITORY } from "./task.ts";
 
 const folderOf = (name) => `core/host/${name}/`;
+/** What several hosts do or spell alike. */
+const isShared = (path) => path.startsWith(folderOf("shared"));
 const hostOf = (path) => HOST_NAMES.find((name) => path.startsWith(folderOf(name)));
 
 const NAMES = new Set([
@@ -35,9 +37,6 @@ const KEYS = new RegExp(
 const OWN_WORDS = {
   // The default of a flag whose values are the user's.
   "cli/commands/rule_guard.ts": ["Bash"],
-  // The hint to a teammate, which all three hosts take in the same words.
-  "core/host/install/hook_line.ts": ["systemMessage"],
-  "core/host/install/installer.ts": ["SessionStart"],
   // What our own session state stores for a stop.
   "gates/kit/objections.ts": ["Stop"],
   // The answer that we ask a model for.
@@ -87,15 +86,15 @@ function scan(path, source) {
 
 const read = (path) => Deno.readTextFileSync(join(REPOSITORY, path));
 const shipped = sourceFiles().filter((path) => !path.startsWith("tools/")).map((path) => scan(path, read(path)));
-const outside = shipped.filter(({ path }) => !hostOf(path));
+const outside = shipped.filter(({ path }) => !hostOf(path) && !isShared(path));
 
 describe("a host's folder", () => {
   for (const name of HOST_NAMES) {
     const own = shipped.filter(({ path }) => hostOf(path) === name);
 
     it(`${name} has the same files for its parts as the others`, () => {
-      const parts = `host hooks tools names samples environment harness/load checks/checks install/installer
-        run/runner transcript/files transcript/record`.split(/\s+/);
+      const parts = `host hooks tools names samples environment settings harness/load checks/checks install/installer
+        run/login run/runner run/stream transcript/files transcript/record`.split(/\s+/);
       assertEquals(parts.filter((part) => !own.some(({ path }) => path === `${folderOf(name)}${part}.ts`)), []);
     });
 
@@ -103,6 +102,16 @@ describe("a host's folder", () => {
       assertEquals(own.flatMap(({ imports }) => imports.filter((target) => (hostOf(target) ?? name) !== name)), []);
     });
   }
+});
+
+describe("what the hosts share", () => {
+  it("imports nothing of one host", () => {
+    assertEquals(shipped.filter(({ path }) => isShared(path)).flatMap(({ imports }) => imports.filter(hostOf)), []);
+  });
+
+  it("is imported by the hosts alone", () => {
+    assertEquals(outside.filter(({ imports }) => imports.some(isShared)).map(({ path }) => path), []);
+  });
 });
 
 describe("code outside the hosts' folders", () => {

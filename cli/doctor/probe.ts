@@ -8,7 +8,9 @@ import { writeAtomic } from "../../core/base/store/files.ts";
 import { CONFIG_FILE } from "../../gates/kit/config_files.ts";
 import type { Gate } from "../../gates/kit/gate.ts";
 import { HOW_TO_ALLOW } from "../../gates/kit/objections.ts";
-import * as samples from "../../core/host/samples.ts";
+import { functionsOf, host } from "../../core/host/registry.ts";
+
+const samples = await functionsOf("samples");
 
 const TIMEOUT_MS = 20_000;
 
@@ -46,7 +48,8 @@ export async function probe(argv: readonly string[], event: string, gates: reado
       TRIMWRIT_HOME: join(scratch, "state"),
       ...samples.variables(scratch, cwd),
     };
-    for (const stdin of samples.payloads(event, gates.map(({ events }) => events), cwd)) {
+    const wanted = gates.map(({ events }) => host.hooks.hooksFor(events)[event] ?? []);
+    for (const stdin of samples.payloads(event, wanted, cwd)) {
       const fault = faultOf(await runProcess(argv, { cwd, env, stdin, timeoutMs: TIMEOUT_MS, sweep: true }));
       if (fault) return fault;
     }

@@ -251,11 +251,11 @@ export interface Runner {
   checkModel(id: string, flag: string): void;
   /** The model of llm graders: the one asked for or, in place of the default, what the user has mapped that to. */
   judgeModelIn(rootDir: string, asked: string): string;
-  DEFAULT_JUDGE_MODEL: string;
-  COPY_FILES: CopyFiles;
-  UNIT: SpendingUnit;
-  /** Null when the client does not say. It makes no model call. */
-  loginSource(program: string, rootDir: string): Promise<LoginSource | null>;
-  /** What the project's settings would run or redirect in order to log in. */
-  loginTrustables(rootDir: string): Trustable[];
+  defaultJudgeModel: string;
+  copyFiles: CopyFiles;
+  unit: SpendingUnit;
+  /** For a client that can be asked. Null when it does not say. It makes no model call. */
+  loginSource?(program: string, rootDir: string): Promise<LoginSource | null>;
+  /** What the project's settings would run or redirect in order to log in, where the login takes anything from them. */
+  loginTrustables?(rootDir: string): Trustable[];
 }

@@ -51,9 +51,8 @@ export interface Names {
 
 /** What `doctor` needs in order to try a hook in a scratch folder. */
 export interface Samples {
-  /** The tool or cause to try an event with, where that serves. `event` is the host's own name. */
-  usualSample(event: string): string;
-  payload(event: string, sample: string, cwd: string): object;
+  /** For an event by the host's own name, enough that each gate gets one. `wanted` has the tools or causes of each. */
+  payloads(event: string, wanted: readonly string[][], cwd: string): string[];
   /** What the host would set, with its own folder inside `scratch`. */
   variables(scratch: string, cwd: string): Record<string, string>;
   /** What an answer tells the user. Throws when the host could not read it. */

@@ -1,8 +1,8 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { gatesOf } from "../../core/host/codex/install/listed.ts";
+import { gatesOf } from "../../core/host/codex/install/gate_list.ts";
 import { identityOf } from "../../core/host/codex/install/trust.ts";
-import { placedIn } from "../../core/host/install/settings_text.ts";
+import { rowsIn } from "../../core/host/shared/install/hook_table.ts";
 import { NO_NAMESPACE } from "../testing/loopback.ts";
 import { startGeminiMock, useGemini } from "../testing/mock_gemini.ts";
 import { startOpenAiMock, useCodex } from "../testing/mock_openai.ts";
@@ -53,7 +53,9 @@ describe("gates in a real client", { skip: NO_NAMESPACE }, () => {
     const first = await box.run("install", "--host", "codex", ...GATES.slice(1));
     assertStringIncludes(first.stderr, "until you trust them");
     const file = `${box.home}/.codex/hooks.json`;
-    const trust = placedIn(Deno.readTextFileSync(file), file, { gatesOf }).map((placed) => identityOf(file, placed))
+    const trust = rowsIn(Deno.readTextFileSync(file)).filter(({ handler }) => gatesOf(handler).length > 0).map((row) =>
+      identityOf(file, row)
+    )
       .map(({ key, hash }) => `\n[hooks.state."${key}"]\ntrusted_hash = "${hash}"\n`);
     Deno.writeTextFileSync(`${box.home}/.codex/config.toml`, trust.join(""), { append: true });
     const second = await box.run("install", "--host", "codex", GATES[0]);

@@ -2,7 +2,7 @@ import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/as
 import { dirname } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
 import { statOf } from "../../core/base/store/paths.ts";
-import { HINT_LINE } from "../../core/host/install/hook_line.ts";
+import { HINT_LINE } from "../../core/host/shared/install/hook_line.ts";
 import { CLAUDE, useMock } from "../testing/client.ts";
 import { startMock } from "../testing/mock_api.ts";
 import { Sandbox } from "../testing/sandbox.ts";

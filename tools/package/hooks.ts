@@ -1,7 +1,7 @@
 // The plugins' hooks. gates/kit/enabled.ts reads the markers that these shell lines write.
 import { SHELL_STATE_DIR } from "../../core/base/install/launcher.ts";
 import { toMatcher } from "../../core/host/claude/install/handlers.ts";
-import { toPattern } from "../../core/host/install/installer.ts";
+import { toPattern } from "../../core/host/shared/install/installer.ts";
 import { markerFolder, RELAY } from "../../gates/kit/enabled.ts";
 import { DEFAULT_TIMEOUT_SECONDS, type Gate } from "../../gates/kit/gate.ts";
 import { subscriptions } from "../../gates/kit/subscriptions.ts";

@@ -54,11 +54,6 @@ const SESSION_PREFIXES = [
   ].map((name) => `CLAUDE_${name}`),
 ];
 
-/** Whether this process was started from the agent's own shell, or by a hook, and not by a person. */
-export function insideClaudeCode(): boolean {
-  return Boolean(Deno.env.get("CLAUDECODE") || Deno.env.get("CLAUDE_CODE_CHILD_SESSION"));
-}
-
 /** Whether the variable is part of a login. */
 export function isLoginVariable(name: string): boolean {
   const upper = name.toUpperCase();

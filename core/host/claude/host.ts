@@ -1,5 +1,5 @@
 import type { Host } from "../host.ts";
-import { claudeConfigDir, insideClaudeCode, isLoginVariable } from "./environment.ts";
+import { claudeConfigDir, isLoginVariable } from "./environment.ts";
 import { CLAUDE_HOOKS, otherSender } from "./hooks.ts";
 import { CLAUDE_TOOLS } from "./tools.ts";
 
@@ -24,7 +24,7 @@ export const CLAUDE: Host = {
   skillsFolder: ".claude/skills",
   rulesFolder: ".claude/rules",
   userDir: claudeConfigDir,
-  startedUs: insideClaudeCode,
+  startedUs: () => Boolean(Deno.env.get("CLAUDECODE") || Deno.env.get("CLAUDE_CODE_CHILD_SESSION")),
   sessionAround: () => Deno.env.get("CLAUDE_CODE_SESSION_ID"),
   pluginAround: () => Deno.env.get("CLAUDE_PLUGIN_ROOT"),
   userDirVariable: "CLAUDE_CONFIG_DIR",
@@ -39,9 +39,9 @@ export const CLAUDE: Host = {
     return "text" in wording ? wording.text : null;
   },
   installer: () => import("./install/installer.ts"),
-  samples: () => import("./samples.ts"),
+  samples: async () => (await import("./samples.ts")).SAMPLES,
   names: () => import("./names.ts"),
-  runner: () => import("./run/runner.ts"),
+  runner: async () => (await import("./run/runner.ts")).RUNNER,
   loading: () => import("./harness/load.ts"),
   checks: () => import("./checks/checks.ts"),
   transcriptLines: () => import("./transcript/record.ts"),

@@ -7,11 +7,6 @@ export function codexConfigDir(): string {
   return userPath(Deno.cwd(), Deno.env.get("CODEX_HOME") || join(homeDir(), ".codex"));
 }
 
-/** Whether this process was started from the agent's own shell. No variable marks a hook. */
-export function insideCodex(): boolean {
-  return Boolean(Deno.env.get("CODEX_THREAD_ID"));
-}
-
 /** Whether the variable is part of a login. */
 export function isLoginVariable(name: string): boolean {
   return /^(?:OPENAI_|AZURE_OPENAI_|CODEX_(?:API_KEY|ACCESS_TOKEN|CA_CERTIFICATE)$)/i.test(name);

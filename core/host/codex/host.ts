@@ -1,5 +1,5 @@
 import type { Host } from "../host.ts";
-import { codexConfigDir, insideCodex, isLoginVariable } from "./environment.ts";
+import { codexConfigDir, isLoginVariable } from "./environment.ts";
 import { CODEX_HOOKS } from "./hooks.ts";
 import { CODEX_TOOLS } from "./tools.ts";
 
@@ -23,15 +23,16 @@ export const CODEX: Host = {
   hooks: CODEX_HOOKS,
   tools: CODEX_TOOLS,
   userDir: codexConfigDir,
-  startedUs: insideCodex,
+  // No variable marks a hook.
+  startedUs: () => Boolean(Deno.env.get("CODEX_THREAD_ID")),
   privacyVariables: [],
   isLoginVariable,
   switchingOff: (program, operands) =>
     program === "codex" ? /\bfeatures disable (?:codex_)?hooks$/.exec(operands)?.[0] : undefined,
   installer: () => import("./install/installer.ts"),
-  samples: () => import("./samples.ts"),
+  samples: async () => (await import("./samples.ts")).SAMPLES,
   names: () => import("./names.ts"),
-  runner: () => import("./run/runner.ts"),
+  runner: async () => (await import("./run/runner.ts")).RUNNER,
   loading: () => import("./harness/load.ts"),
   checks: () => import("./checks/checks.ts"),
   transcriptLines: () => import("./transcript/record.ts"),

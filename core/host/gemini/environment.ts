@@ -7,11 +7,6 @@ export function geminiConfigDir(): string {
   return join(userPath(Deno.cwd(), Deno.env.get("GEMINI_CLI_HOME") || homeDir()), ".gemini");
 }
 
-/** Whether this process was started from the agent's own shell, or by a hook. */
-export function insideGemini(): boolean {
-  return Boolean(Deno.env.get("GEMINI_CLI") || Deno.env.get("GEMINI_SESSION_ID"));
-}
-
 /** Whether the variable is part of a login. */
 export function isLoginVariable(name: string): boolean {
   return /^(?:GOOGLE_|GEMINI_(?:API_KEY|CLI_CUSTOM_HEADERS|FORCE_\w*FILE_STORAGE))/i.test(name);

@@ -1,12 +1,12 @@
 // Gemini CLI's hook payloads and answers.
 import { statOf } from "../../base/store/paths.ts";
-import type { Answer, EventName, HookEvent, HookProtocol, Interests } from "../event.ts";
-import { causeOf, eventCalled, hooksServing, identityOf, objectAt, requireReadable, textsOf } from "../payload.ts";
+import type { Answer, HookEvent, HookProtocol, Interests } from "../event.ts";
+import { eventCalled, type EventNames, hooksServing, Payload, requireReadable } from "../shared/hooks.ts";
 import type { ToolCall } from "../tool_call.ts";
 import { commandFailed, toolCall, TOOLS_OF } from "./tools.ts";
 
 /** Its event for a compaction comes before every request, and so tells nothing. */
-export const EVENTS: Partial<Record<EventName, string>> = {
+export const EVENTS: EventNames = {
   sessionStart: "SessionStart",
   prompt: "BeforeAgent",
   beforeTool: "BeforeTool",
@@ -29,46 +29,27 @@ function typedPart(prompt: string): string {
   return words.split("\n--- Content from referenced files ---", 1)[0]!.trim();
 }
 
-function decode(payload: unknown, env: (name: string) => string | undefined): HookEvent {
-  const { fields, text } = textsOf(payload);
-  const hostName = text("hook_event_name");
-  const sent = eventCalled(EVENTS, hostName, "Gemini CLI");
-  const [cwd, transcriptPath] = [text("cwd") || Deno.cwd(), text("transcript_path")];
-  const call = toolCall(text("tool_name"), objectAt(fields, "tool_input"), cwd);
-  if (sent === "beforeTool") requireReadable(call);
-  const failed = sent === "afterTool" && hasFailed(call, objectAt(fields, "tool_response"));
-  const isRetry = fields.stop_hook_active === true;
+function decode(sent: unknown, env: (name: string) => string | undefined): HookEvent {
+  const payload = new Payload(sent);
+  const name = eventCalled(EVENTS, payload.hostName, "Gemini CLI");
+  const cwd = payload.text("cwd") || Deno.cwd();
+  const call = toolCall(payload.text("tool_name"), payload.object("tool_input"), cwd);
+  if (name === "beforeTool") requireReadable(call);
+  const failed = name === "afterTool" && hasFailed(call, payload.object("tool_response"));
+  const event = payload.event(failed ? "toolFailed" : name, call, {
+    pid: env("GEMINI_SESSION_ID") ? String(Deno.ppid) : "",
+    projectDir: env("GEMINI_PROJECT_DIR") || cwd,
+    // A question ends a headless run, and nothing tells a hook whether it is in one.
+    canAsk: false,
+    promptsWithRefusal: true,
+  });
   // The payload's text is the whole turn's, with refused answers and repeated words, so it is the last resort.
-  const unrecorded = sent === "stop" && !isRetry && !(transcriptPath && statOf(transcriptPath));
+  const unrecorded = name === "stop" && !event.isRetry && !(event.transcriptPath && statOf(event.transcriptPath));
   return {
-    name: failed ? "toolFailed" : sent,
-    hostName,
-    host: {
-      pid: env("GEMINI_SESSION_ID") ? String(Deno.ppid) : "",
-      projectDir: env("GEMINI_PROJECT_DIR") || cwd,
-      headless: false,
-      unattended: false,
-      // A question ends a headless run, and nothing tells a hook whether it is in one.
-      canAsk: false,
-      promptsWithRefusal: true,
-    },
-    sessionId: text("session_id"),
+    ...event,
+    ...name === "prompt" ? { typedPrompt: typedPart(event.prompt) } : { prompt: "" },
     cwd: call.kind === "shell" && call.dir || cwd,
-    transcriptPath,
-    promptId: "",
-    agentId: "",
-    agentType: "",
-    call,
-    callId: "",
-    identity: identityOf(call),
-    result: sent !== "afterTool" ? null : failed ? "failed" : "succeeded",
-    prompt: sent === "prompt" ? text("prompt") : "",
-    typedPrompt: sent === "prompt" ? typedPart(text("prompt")) : null,
-    lastMessage: unrecorded ? text("prompt_response") : "",
-    isRetry,
-    cause: causeOf(text("source") || text("reason")),
-    apiError: { category: "", details: "" },
-    hostText: () => JSON.stringify(payload),
+    lastMessage: unrecorded ? payload.text("prompt_response") : "",
   };
 }
 

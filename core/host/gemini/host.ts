@@ -1,5 +1,5 @@
 import type { Host } from "../host.ts";
-import { geminiConfigDir, insideGemini, isLoginVariable } from "./environment.ts";
+import { geminiConfigDir, isLoginVariable } from "./environment.ts";
 import { GEMINI_HOOKS } from "./hooks.ts";
 import { GEMINI_TOOLS } from "./tools.ts";
 
@@ -22,13 +22,13 @@ export const GEMINI: Host = {
   hooks: GEMINI_HOOKS,
   tools: GEMINI_TOOLS,
   userDir: geminiConfigDir,
-  startedUs: insideGemini,
+  startedUs: () => Boolean(Deno.env.get("GEMINI_CLI") || Deno.env.get("GEMINI_SESSION_ID")),
   privacyVariables: [],
   isLoginVariable,
   installer: () => import("./install/installer.ts"),
-  samples: () => import("./samples.ts"),
+  samples: async () => (await import("./samples.ts")).SAMPLES,
   names: () => import("./names.ts"),
-  runner: () => import("./run/runner.ts"),
+  runner: async () => (await import("./run/runner.ts")).RUNNER,
   loading: () => import("./harness/load.ts"),
   checks: () => import("./checks/checks.ts"),
   transcriptLines: () => import("./transcript/record.ts"),

@@ -41,8 +41,8 @@ export interface IdleImport {
   written: string;
   target: string;
   why: "missing" | "folder" | "not-text" | "empty" | "too-deep" | "outside";
-  /** With `too-deep`, where the host differs from Claude Code: its limit, and the file that it counts from. */
-  limit?: { hops: number; from: string };
+  /** How many imports in a row the host follows, and the file that it counts from. */
+  limit: { hops: number; from: string };
 }
 
 /** What a session that starts in a folder is given, and the instruction files that it is not. */

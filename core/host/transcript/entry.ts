@@ -8,7 +8,6 @@ export interface Stamp {
   time: string;
   session: string;
   cwd: string;
-  branch: string;
   /** Set on the user's side of the conversation. The same as the hooks' `prompt_id`. */
   promptId: string;
   /** Set inside a subagent. */

@@ -7,7 +7,6 @@ import { currentPart, withHost } from "../registry.ts";
 import type { ReadOptions, TranscriptFile } from "./format.ts";
 import { byAge, listTranscripts, type TranscriptFilter, transcriptsDir } from "./list.ts";
 import { TranscriptReader } from "./read.ts";
-import { firstRecord } from "./records.ts";
 
 /** Told of the files that a host has and that cannot be read, in a sentence. */
 type OnUnknown = (reason: string) => void;
@@ -28,8 +27,7 @@ export function everyTranscript(
 
 /** Whose a transcript is, or an archived copy of one, by its first record. */
 export function hostOfTranscript(path: string): Host {
-  const header = firstRecord(path) ?? {};
-  return EVERY_HOST.find((host) => withHost(host, () => currentPart("transcripts").isHeader?.(header))) ??
+  return EVERY_HOST.find((host) => withHost(host, () => currentPart("transcripts").isOwn?.(path))) ??
     EVERY_HOST[0]!;
 }
 

@@ -79,8 +79,8 @@ export interface TranscriptFormat {
   transcriptsIn(folder: string, subagents: boolean): TranscriptFile[];
   /** The transcript at this path: none when it is missing. A subagent's may be left out. */
   filesAt(path: string): TranscriptFile[];
-  /** Whether a file that starts with this record is the host's. Claude Code's have no header. */
-  isHeader?(record: RawRecord): boolean;
+  /** Whether the file starts with this host's header. Claude Code's have none. */
+  isOwn?(path: string): boolean;
   /** Whether a text that was stored as a prompt is the client's own. */
   isClientText(text: string): boolean;
   /** `outputs` is as in `ReadOptions`. */

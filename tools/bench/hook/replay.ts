@@ -1,7 +1,7 @@
 // The wait over conversations: their events go to whichever installed handlers the client would start.
 import { Refusal } from "../../../core/base/errors.ts";
 import type { HookEvent } from "../../../core/host/event.ts";
-import { everyHandler, type Placed } from "../../../core/host/install/settings_text.ts";
+import { type Row, rowsIn } from "../../../core/host/shared/install/hook_table.ts";
 import { handles } from "../../../gates/kit/gate.ts";
 import { withOwnFiles } from "../../../gates/kit/own_files.ts";
 import { findGate } from "../../../gates/registry.ts";
@@ -14,7 +14,7 @@ function mustSee(names: readonly string[], event: HookEvent): boolean {
   return event.name === "prompt" || withOwnFiles(names.map(findGate)).some((gate) => handles(gate, event));
 }
 
-function isWaitedFor({ event, group, handler }: Placed, { hostName, call, cause }: HookEvent): boolean {
+function isWaitedFor({ event, group, handler }: Row, { hostName, call, cause }: HookEvent): boolean {
   const matcher = new RegExp(`^(?:${group.matcher ?? ".*"})$`);
   return event === hostName && handler.async !== true && matcher.test(call.name || (cause ?? ""));
 }
@@ -36,7 +36,7 @@ export async function replay(
   box.program = [await product()];
   await box.git("init", "-q", "-b", "main");
   await box.ok("install", ...names, "--scope", "user");
-  const handlers = everyHandler(box.read("~/.claude/settings.json"), "settings", { gatesOf: () => [] });
+  const handlers = rowsIn(box.read("~/.claude/settings.json"));
   const ratios: number[] = [];
   for (const [at, runtime] of runtimes.entries()) {
     const env = { ...runtime.empty.env, CLAUDE_PID: "1", CLAUDE_PROJECT_DIR: box.dir };

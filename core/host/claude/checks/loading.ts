@@ -1,10 +1,10 @@
 // Files that are written for the client, and that it loads never, or always when they were meant for some paths.
 import { basename, dirname, join } from "@std/path";
 import { entriesOf, kindOf } from "../../../base/store/folders.ts";
-import { readHead } from "../../harness/head.ts";
-import { filesUnder, textOrNote } from "../../harness/piece.ts";
 import { displayPath, realPath } from "../../../base/store/paths.ts";
 import type { Fault, HostFinding, InstructionFile } from "../../harness/faults.ts";
+import { filesUnder, textOrNote } from "../../harness/piece.ts";
+import { readHead } from "../../shared/harness/head.ts";
 
 type Unloaded = Fault & { path: string };
 

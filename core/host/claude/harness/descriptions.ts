@@ -3,9 +3,9 @@ import { basename, dirname, join, relative, SEPARATOR } from "@std/path";
 import { checkoutAt } from "../../../base/git/checkout.ts";
 import { entriesOf, kindOf } from "../../../base/store/folders.ts";
 import { isInside } from "../../../base/store/paths.ts";
-import { readHead } from "../../harness/head.ts";
-import { pieceOf, type Start } from "../../harness/load.ts";
-import { ancestorsOf, type LoadedPiece, markdownUnder, textOrNote, type Unreadable } from "../../harness/piece.ts";
+import { ancestorsOf, type LoadedPiece, markdownUnder } from "../../harness/piece.ts";
+import { readHead } from "../../shared/harness/head.ts";
+import type { Loader, Start } from "../../shared/harness/loader.ts";
 import { estimateTokens } from "../../tokens.ts";
 import { claudeConfigDir } from "../environment.ts";
 
@@ -25,21 +25,21 @@ function entriesIn(folder: string, scope: Entry["scope"]): Entry[] {
 }
 
 /** Of two skills with one name the user's is listed, and of two agents the project's. */
-export function loadDescriptions(projectDir: string, unreadable: Unreadable[]): LoadedPiece[] {
-  const { top, mainTop } = checkoutAt(projectDir) ?? {};
+export function loadDescriptions(loader: Loader): LoadedPiece[] {
+  const { top, mainTop } = checkoutAt(loader.dir) ?? {};
   // A worktree with no skills of its own gets those of its main checkout.
   const borrows = top && mainTop && mainTop !== top && kindOf(join(top, ".claude", "skills")) === "missing";
   const borrowed = borrows ? entriesIn(join(mainTop, ".claude"), "parent") : [];
-  const parents = ancestorsOf(projectDir).filter((folder) => top === undefined || isInside(top, folder));
+  const parents = ancestorsOf(loader.dir).filter((folder) => top === undefined || isInside(top, folder));
   const entries = [
     ...entriesIn(claudeConfigDir(), "user"),
-    ...entriesIn(join(projectDir, ".claude"), "project"),
+    ...entriesIn(join(loader.dir, ".claude"), "project"),
     ...parents.flatMap((folder) => entriesIn(join(folder, ".claude"), "parent")),
     ...borrowed.filter(({ kind }) => kind === "skill"),
   ];
   const listed = new Map<string, LoadedPiece | null>();
   for (const { path, kind, scope, title } of entries) {
-    const text = textOrNote(path, unreadable);
+    const text = loader.text(path);
     if (text === null) continue;
     const { name, description, whenToUse, always, hidden, body } = readHead(text);
     if (kind === "agent" && (name === "" || description === "")) continue;
@@ -47,7 +47,7 @@ export function loadDescriptions(projectDir: string, unreadable: Unreadable[]): 
     if (listed.has(key) && !(kind === "agent" && scope === "project")) continue;
     const summary = description || body.trimStart().split("\n", 1)[0]!.replace(/^#+ /, "");
     const tokens = estimateTokens(`- ${title || name}: ${summary}${whenToUse && ` - ${whenToUse}`}\n`);
-    listed.set(key, hidden ? null : { ...pieceOf(projectDir, { path, kind, scope }, tokens), always });
+    listed.set(key, hidden ? null : { ...loader.piece({ path, kind, scope }, tokens), always });
   }
   return [...listed.values()].filter((piece) => piece !== null);
 }

@@ -5,29 +5,24 @@ import { parseMarkdown } from "../../../base/markdown_parser.ts";
 import { kindOf } from "../../../base/store/folders.ts";
 import { isInside, realPath } from "../../../base/store/paths.ts";
 import { oneLine } from "../../../base/text.ts";
-import { readHead } from "../../harness/head.ts";
-import { isInstructionFile, MAX_HOPS, pieceOf, resolveImport, type Start } from "../../harness/load.ts";
 import {
   ancestorsOf,
   type IdleImport,
   type LoadedPiece,
   markdownUnder,
-  type OtherPiece,
   textOrNote,
   type Unreadable,
 } from "../../harness/piece.ts";
+import { readHead } from "../../shared/harness/head.ts";
+import { isInstructionFile, type Loader, resolveImport, type Start } from "../../shared/harness/loader.ts";
 import { estimateTokens } from "../../tokens.ts";
 import { claudeConfigDir } from "../environment.ts";
 
-/** What the client makes of the body of a rule file. */
-interface Reading {
-  /** The text that it sends, which lacks the comments that start a line, with white space evened out. */
-  visible: string;
-  /** Each `@path` outside code and comments, as written and without the `@`. */
-  imports: string[];
-}
+/** The client follows this many imports in a row. */
+export const MAX_HOPS = 4;
 
-export function readInstructions(body: string): Reading {
+/** The client sends no comment that starts a line, and takes no `@path` in code or in a comment for an import. */
+export function readInstructions(body: string): { visible: string; imports: string[] } {
   const lines = body.split("\n");
   const prose: string[] = [];
   // Most files have nothing for the parser to find, and it is the greater part of the time that `audit` takes.
@@ -65,58 +60,48 @@ function outerCheckout(dir: string): (folder: string) => boolean {
 
 /** Reads instruction files and what they import, each once however it is reached. */
 export class Instructions {
-  readonly #idle: IdleImport[] = [];
-  readonly #seen = new Set<string>();
   readonly #loaded = new Set<string>();
-  /** Every file that was opened so far, also one that is empty or cannot be read. */
-  readonly opened: Start[] = [];
-  #spoken = false;
+  #hidesFallback = false;
 
-  /** `dir` is a real path, and `wanted` says no to what `claudeMdExcludes` names. */
-  constructor(
-    private readonly dir: string,
-    private readonly wanted: (path: string) => boolean,
-    private readonly unreadable: Unreadable[],
-  ) {}
+  /** `wanted` says no to what `claudeMdExcludes` names. */
+  constructor(readonly loader: Loader, readonly wanted: (path: string) => boolean) {}
 
-  get idleImports(): IdleImport[] {
-    const loadedAnyway = ({ target, why }: IdleImport): boolean =>
-      (why === "outside" || why === "too-deep") && this.#loaded.has(realPath(target));
-    return this.#idle.filter((one) => !loadedAnyway(one));
+  /** Whether a file that one import failed to reach was loaded in another way. */
+  loadedAnyway({ target, why }: IdleImport): boolean {
+    return (why === "outside" || why === "too-deep") && this.#loaded.has(realPath(target));
   }
 
   /** What a session starts with, and the rules that wait for their `paths:`. To be called first. */
   atStart(): LoadedPiece[] {
     const user = startsIn(claudeConfigDir(), "user", ["CLAUDE.md"], "rules");
     const users = new Set(user.map(({ path }) => realPath(path)));
-    const isOuter = outerCheckout(this.dir);
+    const { dir } = this.loader;
+    const isOuter = outerCheckout(dir);
     const startsOf = (names: readonly string[]): Start[] =>
-      [...ancestorsOf(this.dir).reverse(), this.dir].flatMap((folder) => {
-        const scope = folder === this.dir ? "project" : "parent";
+      [...ancestorsOf(dir).reverse(), dir].flatMap((folder) => {
+        const scope = folder === dir ? "project" : "parent";
         return isOuter(folder) ? startsIn(folder, scope, [LOCAL_FILE]) : startsIn(folder, scope, names, RULES);
       });
     const starts = startsOf(MEMORY_FILES);
-    this.#spoken = starts.some((start) => !users.has(realPath(start.path)) && this.#speaks(start));
-    return this.#loadAll([...user, ...this.#spoken ? starts : startsOf([...MEMORY_FILES, ...FALLBACK_FILES])]);
+    this.#hidesFallback = starts.some((start) => !users.has(realPath(start.path)) && this.#hasText(start));
+    return this.#loadAll([...user, ...this.#hidesFallback ? starts : startsOf([...MEMORY_FILES, ...FALLBACK_FILES])]);
   }
 
-  /** What is left in the project's own folder and in these subfolders of it. */
-  others(subfolders: readonly string[]): OtherPiece[] {
-    return [this.dir, ...subfolders].flatMap((folder) => {
-      const load = (starts: Start[]): OtherPiece[] =>
-        this.#loadAll(starts.filter(({ path }) => isInside(this.dir, realPath(path))))
-          .map((piece) => ({ ...piece, always: false, folder }));
-      const own = folder === this.dir ? [] : startsIn(folder, "project", MEMORY_FILES, RULES);
-      const hidden = this.#spoken || own.some((start) => this.#speaks(start));
-      return [
-        ...load(own),
-        ...load(startsIn(folder, "project", FALLBACK_FILES)).map((piece) => hidden ? { ...piece, hidden } : piece),
-      ];
-    });
+  /** What is left in the project's own folder, or in a subfolder of it. */
+  later(folder: string): LoadedPiece[] {
+    const { dir } = this.loader;
+    const load = (starts: Start[]): LoadedPiece[] =>
+      this.#loadAll(starts.filter(({ path }) => isInside(dir, realPath(path))));
+    const own = folder === dir ? [] : startsIn(folder, "project", MEMORY_FILES, RULES);
+    const hidden = this.#hidesFallback || own.some((start) => this.#hasText(start));
+    return [
+      ...load(own),
+      ...load(startsIn(folder, "project", FALLBACK_FILES)).map((piece) => hidden ? { ...piece, hidden } : piece),
+    ];
   }
 
   /** Whether it is a CLAUDE.md with text, which switches AGENTS.md off. */
-  #speaks({ path, kind }: Start): boolean {
+  #hasText({ path, kind }: Start): boolean {
     if (kind !== "instructions" || !this.wanted(path)) return false;
     const faults: Unreadable[] = [];
     const text = textOrNote(path, faults);
@@ -126,7 +111,7 @@ export class Instructions {
   #loadAll(starts: readonly Start[]): LoadedPiece[] {
     const pieces: LoadedPiece[] = [];
     for (const start of starts) {
-      if (start.scope !== "project" || isInstructionFile(this.dir, start.path)) this.#load(start, 0, pieces);
+      if (start.scope !== "project" || isInstructionFile(this.loader.dir, start.path)) this.#load(start, 0, pieces);
     }
     return pieces;
   }
@@ -134,24 +119,22 @@ export class Instructions {
   /** Returns false for a file that has nothing to say. */
   #load(start: Start, hops: number, pieces: LoadedPiece[]): boolean {
     const { path, kind, scope } = start;
-    const real = realPath(path);
-    if (this.#seen.has(real) || !this.wanted(path)) return true;
-    this.#seen.add(real);
-    this.opened.push(start);
-    const text = textOrNote(path, this.unreadable);
+    const text = this.wanted(path) ? this.loader.openOnce(start) : null;
     if (text === null) return true;
     const head = readHead(text);
     const { visible, imports } = readInstructions(head.body);
     if (visible === "") return false;
     const always = head.always || kind !== "rule";
-    this.#loaded.add(real);
-    pieces.push({ ...pieceOf(this.dir, start, estimateTokens(head.body)), always });
+    this.#loaded.add(realPath(path));
+    pieces.push({ ...this.loader.piece(start, estimateTokens(head.body)), always });
     for (const whole of imports) {
       const { written, target, why: fault } = resolveImport(path, whole);
-      const outside = fault === null && scope !== "user" && !isInside(this.dir, realPath(target));
+      const outside = fault === null && scope !== "user" && !isInside(this.loader.dir, realPath(target));
       const why = fault ?? (outside ? "outside" : hops === MAX_HOPS ? "too-deep" : null) ??
         (this.#load({ path: target, kind: "import", scope }, hops + 1, pieces) ? null : "empty");
-      if (why) this.#idle.push({ path, written, target, why });
+      if (why) {
+        this.loader.idleImports.push({ path, written, target, why, limit: { hops: MAX_HOPS, from: "CLAUDE.md" } });
+      }
     }
     return true;
   }

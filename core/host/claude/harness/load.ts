@@ -1,19 +1,12 @@
 import { join } from "@std/path";
 import * as v from "valibot";
-import { orRefusal, Refusal } from "../../../base/errors.ts";
+import { unlessFixable } from "../../../base/errors.ts";
 import { projectOf } from "../../../base/git/project.ts";
 import { realPath } from "../../../base/store/paths.ts";
 import { lenient } from "../../../base/validate.ts";
 import { hostGlob } from "../../glob.ts";
-import { pieceOf, ruleFileNames, tokensAtStart } from "../../harness/load.ts";
-import {
-  type Harness,
-  type HarnessOptions,
-  type LoadedPiece,
-  textOrNote,
-  type Unreadable,
-} from "../../harness/piece.ts";
-import { instructedSubfolders } from "../../harness/subfolders.ts";
+import { type Harness, type HarnessOptions, type LoadedPiece, textOrNote } from "../../harness/piece.ts";
+import { Loader } from "../../shared/harness/loader.ts";
 import { estimateTokens } from "../../tokens.ts";
 import { autoMemoryFolder, claudeConfigDir } from "../environment.ts";
 import { settingsPaths, valuesIn } from "../settings.ts";
@@ -40,58 +33,38 @@ export function memoryTokens(text: string): number {
   return estimateTokens(text.split("\n", MEMORY_LINES).join("\n"));
 }
 
-function loadMemory(dir: string, unreadable: Unreadable[]): LoadedPiece[] {
-  const path = memoryIndex(dir);
-  const text = textOrNote(path, unreadable);
-  return text?.trim() ? [pieceOf(dir, { path, kind: "memory", scope: "user" }, memoryTokens(text))] : [];
+function loadMemory(loader: Loader): LoadedPiece[] {
+  const path = memoryIndex(loader.dir);
+  const text = loader.text(path);
+  return text?.trim() ? [loader.piece({ path, kind: "memory", scope: "user" }, memoryTokens(text))] : [];
 }
 
-/** The tests of one settings file's `claudeMdExcludes`. */
-function exclusions(path: string, globs: readonly string[], unreadable: Unreadable[]): ((path: string) => boolean)[] {
-  const tests = orRefusal(() => globs.map(hostGlob));
-  if (!(tests instanceof Refusal)) return tests;
-  unreadable.push({ path, reason: `claudeMdExcludes: ${tests.message}` });
-  return [];
-}
-
-/**
- * What the client loads in this folder, plugins and managed files aside. Nothing is written. Looking for the files of
- * `subfolders` starts git.
- */
-export function harnessAt(
-  projectDir: string,
-  { subfolders = true, lacks = () => false }: HarnessOptions = {},
-): Harness {
-  const dir = realPath(projectDir);
-  const settings = settingsPaths(dir).filter((path) => textOrNote(path, []) !== null && !lacks(path));
-  const layers = settings.map((path) => ({ path, ...v.parse(LoadSettings, valuesIn(path)) }));
-  const blind = layers.some(({ permissions }) => permissions.deny.includes("Read"));
+/** Plugins and managed files aside. */
+export function harnessAt(projectDir: string, options?: HarnessOptions): Harness {
+  const loader = new Loader(projectDir, options);
+  const layers = settingsPaths(loader.dir).filter((path) => textOrNote(path, []) !== null && !loader.lacks(path))
+    .map((path) => ({ path, ...v.parse(LoadSettings, valuesIn(path)) }));
+  const deniesRead = layers.some(({ permissions }) => permissions.deny.includes("Read"));
   const remembers = layers.findLast((layer) => layer.autoMemoryEnabled !== undefined)?.autoMemoryEnabled ?? true;
-
-  const unreadable: Unreadable[] = [];
-  const excludes = layers.flatMap(({ path, claudeMdExcludes }) => exclusions(path, claudeMdExcludes, unreadable));
+  const excludes = layers.flatMap(({ path, claudeMdExcludes }) =>
+    unlessFixable(() => claudeMdExcludes.map(hostGlob), (why) => {
+      loader.unreadable.push({ path, reason: `claudeMdExcludes: ${why}` });
+      return [];
+    })
+  );
   const instructions = new Instructions(
-    dir,
-    (path) => !blind && !lacks(path) && !excludes.some((matches) => matches(path)),
-    unreadable,
+    loader,
+    (path) => !deniesRead && !loader.lacks(path) && !excludes.some((matches) => matches(path)),
   );
-  const pieces = [
-    ...instructions.atStart(),
-    ...remembers ? loadMemory(dir, unreadable) : [],
-    ...loadDescriptions(dir, unreadable),
-  ];
-  const tokens = tokensAtStart(pieces);
-  const newFiles = (): string[] => ruleFileNames(dir, instructions.opened.splice(0));
-  const atStart = newFiles();
-  // The client's own folder holds plugins and transcripts, and no project.
-  const others = instructions.others(
-    subfolders && dir !== realPath(claudeConfigDir()) ? instructedSubfolders(dir) : [],
+  const harness = loader.harness(
+    [...instructions.atStart(), ...remembers ? loadMemory(loader) : [], ...loadDescriptions(loader)],
+    [loader.dir, ...loader.subfolders(claudeConfigDir())],
+    (folder) => instructions.later(folder),
   );
-  const ruleFiles = { atStart, others: newFiles() };
-  return { dir, pieces, others, ruleFiles, tokens, idleImports: instructions.idleImports, unreadable };
+  return { ...harness, idleImports: harness.idleImports.filter((one) => !instructions.loadedAnyway(one)) };
 }
 
-/** The file that holds a project's rules. A new CLAUDE.md would hide an AGENTS.md that loads, so then it is that one. */
+/** A new CLAUDE.md would hide an AGENTS.md that loads, so then it is that one. */
 export function mainRuleFile(projectDir: string, wished?: string): string {
   if (realPath(projectDir) === realPath(claudeConfigDir())) return "CLAUDE.md";
   const { pieces } = harnessAt(projectDir, { subfolders: false });
@@ -103,5 +76,5 @@ export function mainRuleFile(projectDir: string, wished?: string): string {
   return fallback?.name ?? "CLAUDE.md";
 }
 
-export { readHead } from "../../harness/head.ts";
+export { readHead } from "../../shared/harness/head.ts";
 export { readInstructions } from "./instructions.ts";

@@ -1,8 +1,8 @@
 // How gates are spelt as hooks: in settings files, and in the plugin.
 import { launcherPath, SHELL_STATE_DIR } from "../../../base/install/launcher.ts";
 import { isRecord } from "../../event.ts";
-import { portableLine, portableWords } from "../../install/hook_line.ts";
-import { toPattern } from "../../install/installer.ts";
+import { portableLine, portableWords } from "../../shared/install/hook_line.ts";
+import { toPattern } from "../../shared/install/installer.ts";
 
 /** The first Claude Code that passes a handler's `args` on. */
 export const OLDEST_CLIENT = "2.1.139";

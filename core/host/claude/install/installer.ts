@@ -2,10 +2,10 @@ import { join } from "@std/path";
 import { orRefusal, Refusal } from "../../../base/errors.ts";
 import { readText } from "../../../base/store/files.ts";
 import { isRecord } from "../../event.ts";
-import { HINT_LINE, shellArgv } from "../../install/hook_line.ts";
-import { gatesAtEvent, installerOf } from "../../install/installer.ts";
-import { placedIn } from "../../install/settings_text.ts";
 import type { Enforcers, Scope, Settings, Switches } from "../../settings.ts";
+import { HINT_LINE, shellArgv } from "../../shared/install/hook_line.ts";
+import { faultIn } from "../../shared/install/hook_table.ts";
+import { gatesAtEvent, type HookForm, installerOf, ownRows } from "../../shared/install/installer.ts";
 import {
   enabledPlugins,
   hooksSwitchedOff,
@@ -21,7 +21,7 @@ import { commandFor, gatesOf, toMatcher } from "./handlers.ts";
 
 const DEFAULT_KEPT_DAYS = 30;
 
-export const { handlersIn, withHooks } = installerOf({
+const FORM: HookForm = {
   gatesOf,
   perSecond: 1,
   hasAsync: true,
@@ -31,7 +31,9 @@ export const { handlersIn, withHooks } = installerOf({
     return { matcher: toMatcher(only), handler };
   },
   launcherOf: ({ command, args }) => Array.isArray(args) ? String(command) : null,
-});
+};
+
+export const { handlersIn, withHooks } = installerOf(FORM);
 
 export function settingsFile(scope: Scope, projectDir: string): string {
   if (scope === "user") return userSettingsPath();
@@ -68,24 +70,14 @@ export function readSettings(projectDir: string, managedDir?: string): Settings 
   };
 }
 
-/** What one settings file's values switch on and off, of our plugins and of hooks as a whole. */
-function ownSwitches(
-  { enabledPlugins, disableAllHooks }: Record<string, unknown>,
-): { on: string[]; off: string[] } {
-  const plugins = Object.entries(isRecord(enabledPlugins) ? enabledPlugins : {}).filter(([id]) =>
-    id.endsWith("@trimwrit")
-  );
-  const set = (on: boolean): string[] => plugins.flatMap(([id, value]) => (value === true) === on ? id : []);
-  return { on: set(true), off: [...set(false), ...disableAllHooks === true ? ["every hook"] : []] };
-}
-
 export function switchesIn(text: string, path: string): Switches {
-  const { values, fault } = parseLayer("user", path, text);
+  const { values: { enabledPlugins: plugins, disableAllHooks }, fault } = parseLayer("user", path, text);
   if (fault) return { on: [], off: [], fault: `Claude Code skips a whole file for this: ${fault}.` };
-  const { on, off } = ownSwitches(values);
-  const placed = orRefusal(() => placedIn(text, path, { gatesOf }));
-  if (placed instanceof Refusal) return { on, off, fault: 'Its "hooks" would have the wrong shape.' };
-  return { on: [...placed.flatMap(gatesAtEvent), ...on], off, fault: null };
+  const ours = Object.entries(isRecord(plugins) ? plugins : {}).filter(([id]) => id.endsWith("@trimwrit"));
+  const set = (on: boolean): string[] => ours.flatMap(([id, value]) => (value === true) === on ? id : []);
+  const [on, off] = [set(true), [...set(false), ...disableAllHooks === true ? ["every hook"] : []]];
+  if (faultIn(text, path, FORM)) return { on, off, fault: 'Its "hooks" would have the wrong shape.' };
+  return { on: [...ownRows(text, FORM).flatMap(gatesAtEvent), ...on], off, fault: null };
 }
 
 export function argvFor(gates: readonly string[], portable: boolean): string[] {

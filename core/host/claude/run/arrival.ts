@@ -2,10 +2,11 @@ import { join } from "@std/path";
 import { realPath } from "../../../base/store/paths.ts";
 import { excerpt } from "../../../base/text.ts";
 import type { Arrival } from "../../client.ts";
+import { notReached } from "../../shared/run/failure.ts";
 import type { Stream } from "./stream.ts";
 
 /** What one run showed. */
-interface Witness {
+interface Shown {
   prompt: string;
   stream: Stream;
   cwd: string;
@@ -15,31 +16,31 @@ interface Witness {
  * The client's input in `stream-json`: a request for the rule files in its context, then the prompt. The client answers
  * that by itself, with no hook or process, and says nothing to the model. A callback would race with the loading.
  */
-export function witnessInput(prompt: string): string {
+export function inputListingLoaded(prompt: string): string {
   return [
-    { type: "control_request", request_id: "witness", request: { subtype: "get_context_usage", detail: "summary" } },
+    { type: "control_request", request_id: "loaded", request: { subtype: "get_context_usage", detail: "summary" } },
     { type: "user", message: { role: "user", content: prompt } },
   ].map((message) => `${JSON.stringify(message)}\n`).join("");
 }
 
 /** Why a run says nothing about its rule, or null when everything expected reached the model. */
-export function missedArrival(arrivals: readonly Arrival[], witness: Witness): string | null {
-  const files = witness.stream.events.flatMap(({ response }) => response?.response.memoryFiles ?? []);
+export function missedArrival(arrivals: readonly Arrival[], shown: Shown): string | null {
+  const files = shown.stream.events.flatMap(({ response }) => response?.response.memoryFiles ?? []);
   const loaded = new Set(files.map(({ path }) => realPath(path).normalize()));
   for (const arrival of arrivals) {
     const cause = arrival.kind === "skill"
-      ? missedSkill(arrival, witness)
+      ? missedSkill(arrival, shown)
       : arrival.kind === "hook"
-      ? missedHook(arrival, witness.stream)
-      : !loaded.has(join(witness.cwd, arrival.path).normalize()) && `the client did not load ${arrival.source}`;
-    if (cause) return `the rule did not reach the model: ${cause}`;
+      ? missedHook(arrival, shown.stream)
+      : !loaded.has(join(shown.cwd, arrival.path).normalize()) && `the client did not load ${arrival.source}`;
+    if (cause) return notReached(cause);
   }
-  const [pluginError] = witness.stream.init?.plugin_errors ?? [];
+  const [pluginError] = shown.stream.init?.plugin_errors ?? [];
   if (pluginError === undefined) return null;
-  return `the rule did not reach the model: a plugin did not load: ${excerpt(JSON.stringify(pluginError), 200)}`;
+  return notReached(`a plugin did not load: ${excerpt(JSON.stringify(pluginError), 200)}`);
 }
 
-function missedSkill({ name, hasBody }: Arrival & { kind: "skill" }, { prompt, stream }: Witness): string | null {
+function missedSkill({ name, hasBody }: Arrival & { kind: "skill" }, { prompt, stream }: Shown): string | null {
   const typed = prompt.split(/\s/, 1)[0] === `/${name}`;
   const called = stream.events.some(({ tool_use_result: used }) => used?.success && used.commandName === name);
   if (called) return null;

@@ -1,15 +1,15 @@
+import type { Answer, AskRequest, AskResult, Client, RunRequest, RunResult } from "../../client.ts";
+import { createdFiles, writeSeeds } from "../../scratch.ts";
+import type { Place } from "../../shared/run/place.ts";
 import { missedArrival } from "./arrival.ts";
-import type { AskRequest, AskResult, Client, Copy, Failure, RunRequest, RunResult } from "../../client.ts";
 import { checkManaged, deniedTool } from "./denial.ts";
 import { isUnexplained } from "./failure.ts";
 import { ISOLATION_ARGS, isolationSettings, NO_HARNESS_ARGS, toolAccess } from "./isolation.ts";
 import { type Login, readLogin } from "./login.ts";
 import { authStatus, payerOf } from "./payer.ts";
-import { createdFiles, writeSeeds } from "../../scratch.ts";
 import { preflight } from "./preflight.ts";
 import { confinement, COPY_TOOLS } from "./sandbox.ts";
-import { type Call, Session } from "./session.ts";
-import type { Stream } from "./stream.ts";
+import { type Call, callClient, inSession, type Outcome, type Route } from "./session.ts";
 import { Watch } from "./watch.ts";
 
 const SANDBOX_NOTE = "This conversation is a replay in a scratch folder. The repository it may mention is not here, " +
@@ -17,89 +17,52 @@ const SANDBOX_NOTE = "This conversation is a replay in a scratch folder. The rep
 
 const PROBE_SECONDS = 30;
 
-/** How the model is reached. */
-interface Route {
-  program: string;
-  login: Login;
-}
-
-/**
- * The model, reached with the login of the project at `rootDir` through `program`: the `claude` client, or anything that
- * takes its flags and prints its stream.
- */
+/** The model, reached through `program` with the login of the project at `rootDir`. */
 export function claudeClient(program: string, rootDir: string): Client {
   // Read once, so that every call goes to the payer that was named.
   let login: Login | undefined;
   const route = (): Route => ({ program, login: login ??= readLogin(rootDir) });
   return {
-    payer: async (signal) => payerOf(await authStatus(program, route().login, signal), route().login),
+    payer: async (signal) => payerOf(await authStatus(route(), signal), route().login),
     async run(request, signal): Promise<RunResult> {
       const { copy } = request;
       checkManaged(copy ? { ...request, tools: COPY_TOOLS } : request, rootDir);
-      return await (copy ? runInCopy(route(), request, copy, signal) : run(route(), request, signal));
+      return await inSession(copy, (place) => run(route(), request, place, signal));
     },
-    preflight: async (copy, signal) => await preflight(program, route().login, copy, signal),
+    preflight: async (copy, signal) => await preflight(route(), copy, signal),
     ask: async (request, signal) => await ask(route(), request, signal),
   };
 }
 
 /** Makes a call. When it is rejected in unknown words, a one-word question tells whether every call would be. */
-async function callModel(
-  { program, login }: Route,
-  session: Session,
-  call: Call,
-  signal: AbortSignal,
-): Promise<{ stream: Stream; failure: Failure | null }> {
-  const { stream, failure } = await session.call(program, call, signal);
+async function callModel(route: Route, place: Place, call: Call, signal: AbortSignal): Promise<Outcome> {
+  const { stream, failure } = await callClient(route, place, call, signal);
   if (failure === null || failure.outage || !isUnexplained(stream)) return { stream, failure };
-  const second = new Session(login);
-  try {
-    const question = { prompt: "Reply with OK.", model: call.model, timeoutSeconds: PROBE_SECONDS };
-    const probe = await second.call(program, questionCall(question), signal);
-    stream.spend.costUsd += probe.stream.spend.costUsd;
-    return { stream, failure: isUnexplained(probe.stream) ? { ...failure, outage: "account" } : failure };
-  } finally {
-    second.close();
-  }
+  const question = questionCall({ prompt: "Reply with OK.", model: call.model, timeoutSeconds: PROBE_SECONDS });
+  const probe = await inSession(undefined, (second) => callClient(route, second, question, signal));
+  stream.spend.costUsd += probe.stream.spend.costUsd;
+  return { stream, failure: isUnexplained(probe.stream) ? { ...failure, outage: "account" } : failure };
 }
 
-async function run(route: Route, request: RunRequest, signal: AbortSignal): Promise<RunResult> {
-  const { prompt, stage } = request;
-  const session = new Session(route.login);
-  const { cwd } = session;
-  try {
-    writeSeeds(cwd, stage.files);
-    const { stream, failure } = await callModel(route, session, replayCall(request, cwd), signal);
-    const { created, problem } = createdFiles(cwd, stage.files);
-    const reason = problem ?? missedArrival(stage.arrivals, { prompt, stream, cwd }) ??
-      deniedTool(request, stream, cwd);
-    return {
-      ...stream.spend,
-      answer: { text: stream.text, toolCalls: stream.toolCalls, created },
-      failure: failure ?? (reason === null ? null : { reason }),
-    };
-  } finally {
-    session.close();
-  }
+function resultOf({ stream, failure }: Outcome, reason: string | null, more: Partial<Answer>): RunResult {
+  const answer = { text: stream.text, toolCalls: stream.toolCalls, created: new Map(), ...more };
+  return { ...stream.spend, answer, failure: failure ?? (reason === null ? null : { reason }) };
 }
 
-async function runInCopy(route: Route, request: RunRequest, copy: Copy, signal: AbortSignal): Promise<RunResult> {
-  const { prompt, model, timeoutSeconds, stage } = request;
-  const session = new Session(route.login, copy);
-  try {
+async function run(route: Route, request: RunRequest, place: Place, signal: AbortSignal): Promise<RunResult> {
+  const [{ prompt, model, timeoutSeconds, stage }, { cwd, copy }] = [request, place];
+  const missed = ({ stream }: Outcome): string | null => missedArrival(stage.arrivals, { prompt, stream, cwd });
+  if (copy) {
     const watch = new Watch(prompt, copy, request.settled);
     const call = { ...confinement(copy, route.login, request.maxTurns), prompt, model, timeoutSeconds, watch };
-    const { stream, failure } = await callModel(route, session, call, signal);
-    const work = watch.work(stream);
-    const reason = missedArrival(stage.arrivals, { prompt, stream, cwd: copy.cwd });
-    return {
-      ...stream.spend,
-      answer: { text: work.endedEarly ? "" : stream.text, toolCalls: stream.toolCalls, created: new Map(), work },
-      failure: failure ?? (reason === null ? null : { reason }),
-    };
-  } finally {
-    session.close();
+    const outcome = await callModel(route, place, call, signal);
+    const work = watch.work(outcome.stream);
+    return resultOf(outcome, missed(outcome), { work, ...work.endedEarly && { text: "" } });
   }
+  writeSeeds(cwd, stage.files);
+  const outcome = await callModel(route, place, replayCall(request, cwd), signal);
+  const { created, problem } = createdFiles(cwd, stage.files);
+  return resultOf(outcome, problem ?? missed(outcome) ?? deniedTool(request, outcome.stream, cwd), { created });
 }
 
 function replayCall(request: RunRequest, cwd: string): Call {
@@ -113,7 +76,7 @@ function replayCall(request: RunRequest, cwd: string): Call {
     prompt: request.prompt,
     model: request.model,
     timeoutSeconds: request.timeoutSeconds,
-    witness: stage.arrivals.some(({ kind }) => kind === "instructions"),
+    listsLoaded: stage.arrivals.some(({ kind }) => kind === "instructions"),
     args: [
       ...["--max-turns", String(maxTurns)],
       hasHooks ? "--include-hook-events" : "--no-session-persistence",
@@ -144,15 +107,11 @@ function questionCall(
 }
 
 async function ask(route: Route, request: AskRequest, signal: AbortSignal): Promise<AskResult> {
-  const session = new Session(route.login);
-  try {
-    const { stream, failure } = await callModel(route, session, questionCall(request), signal);
-    if (request.schema === undefined || failure !== null) return { ...stream.spend, text: stream.text, failure };
-    const value = stream.result?.structured_output;
-    return value === undefined
-      ? { ...stream.spend, text: stream.text, failure: { reason: "the model gave no structured answer" } }
-      : { ...stream.spend, text: JSON.stringify(value), failure: null };
-  } finally {
-    session.close();
-  }
+  const call = questionCall(request);
+  const { stream, failure } = await inSession(undefined, (place) => callModel(route, place, call, signal));
+  if (request.schema === undefined || failure !== null) return { ...stream.spend, text: stream.text, failure };
+  const value = stream.result?.structured_output;
+  return value === undefined
+    ? { ...stream.spend, text: stream.text, failure: { reason: "the model gave no structured answer" } }
+    : { ...stream.spend, text: JSON.stringify(value), failure: null };
 }

@@ -1,8 +1,9 @@
-import { excerpt } from "../../../base/text.ts";
 import type { ProcessResult } from "../../../base/process/spawn.ts";
+import { excerpt } from "../../../base/text.ts";
 import type { Failure } from "../../client.ts";
+import { outageOfStatus, type Outages, WAIT_SECONDS } from "../../shared/run/failure.ts";
+import type { Ended } from "../../shared/run/process.ts";
 import type { Stream, StreamEvent } from "./stream.ts";
-import { outageOfStatus, WAIT_SECONDS } from "../../outage.ts";
 
 type Outage = Failure["outage"];
 
@@ -10,7 +11,7 @@ type Outage = Failure["outage"];
 const PATIENCE_MS = 30_000;
 
 /** The known ways for a 400 to speak of the account or the model, and not of the request. */
-const REJECTIONS: [RegExp, Outage][] = [
+const REJECTIONS: Outages = [
   [/\b(usage|spend|spending) limits?\b|\bbudget has been exceeded/i, "account"],
   [
     /\b(organi[sz]ation|account|workspace) (has been|is) (disabled|suspended|archived)|\bdisabled organi[sz]ation/i,
@@ -29,7 +30,7 @@ const OUTAGE_BY_KIND = new Map<string | undefined, Outage>([
 ]);
 
 /** The client's own notices. Older clients print them as a successful answer. */
-const NOTICES: [RegExp, Outage][] = [
+const NOTICES: Outages = [
   [/^(Not logged in|Invalid API key|Failed to authenticate\.)( \u00b7| API Error|$)/, "login"],
   [/^(You['\u2019]ve (hit|reached) your [\w -]{0,30}limit( \u00b7|$)|Claude AI usage limit reached)/, "usage limit"],
   [/^Credit balance is too low$/, "billing"],
@@ -44,14 +45,9 @@ const ENDINGS = new Map([
 ]);
 
 /** Why a finished call gave no answer, or null when it gave one. With `mayStop`, one that we ended needs none. */
-export function failureOf(
-  stream: Stream,
-  process: ProcessResult,
-  timeoutSeconds: number,
-  mayStop = false,
-): Failure | null {
+export function failureOf(stream: Stream, process: Ended, mayStop = false): Failure | null {
   const { result } = stream;
-  if (process.ending === "timeout") return { reason: `timed out after ${timeoutSeconds}s` };
+  if (process.failure) return process.failure;
   if (result === undefined && process.code !== 0) return crash(stream, process);
   const text = stream.text.trim();
   const notice = NOTICES.find(([pattern]) => pattern.test(text));

@@ -4,12 +4,12 @@ import { failureOf } from "./failure.ts";
 import { readStream } from "./stream.ts";
 
 const judge = (stdout, ended = {}) =>
-  failureOf(readStream(stdout), { ending: "exit", code: 0, stdout, stderr: "", ...ended }, 300);
+  failureOf(readStream(stdout), { ending: "exit", code: 0, stdout, stderr: "", ...ended });
 const envelope = (fields) => JSON.stringify({ type: "result", subtype: "success", num_turns: 1, ...fields });
 
 describe("failureOf", () => {
   const failures = [
-    ["", { ending: "timeout" }, /^timed out after 300s$/],
+    ["", { ending: "timeout", failure: { reason: "timed out after 300s" } }, /^timed out after 300s$/],
     ["", { code: 1, stderr: "unknown option\n" }, /exited with 1: unknown option/, "client"],
     ["", { code: 137 }, /exited with 137$/],
     ['{"type":"system","subtype":"init"}', { code: 1 }, /exited with 1$/],

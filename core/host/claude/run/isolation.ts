@@ -1,10 +1,10 @@
 import { join } from "@std/path";
-import { statOf } from "../../../base/store/paths.ts";
-import { EDIT_TOOLS } from "../tools.ts";
-import type { SeedFile } from "../../client.ts";
-import { writeSeeds } from "../../scratch.ts";
-import { ancestorsOf } from "../../harness/piece.ts";
 import { PLATFORM, type Platform, withSlashes } from "../../../base/platform.ts";
+import { statOf } from "../../../base/store/paths.ts";
+import type { SeedFile } from "../../client.ts";
+import { ancestorsOf } from "../../harness/piece.ts";
+import { writeSeeds } from "../../scratch.ts";
+import { EDIT_TOOLS } from "../tools.ts";
 
 export const SETTING_SOURCES = ["--setting-sources", "project,local"];
 
@@ -35,7 +35,7 @@ export function isolationSettings(cwd: string, platform: Platform = PLATFORM): o
  * Makes `cwd` an empty repository when it lies in someone's project. The client looks upward as far as the nearest
  * repository, and would send that project's branch, commits and skills.
  */
-export function fenceOff(cwd: string): void {
+export function hideOuterProject(cwd: string): void {
   if (!ancestorsOf(cwd).some((dir) => statOf(join(dir, ".git")) || statOf(join(dir, ".claude")))) return;
   for (const folder of ["objects", "refs"]) Deno.mkdirSync(join(cwd, ".git", folder), { recursive: true });
   writeSeeds(cwd, [

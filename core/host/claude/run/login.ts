@@ -9,6 +9,7 @@ import { readText } from "../../../base/store/files.ts";
 import { displayPath, homeDir } from "../../../base/store/paths.ts";
 import { type Trustable, untrusted } from "../../../base/trust.ts";
 import { isRecord } from "../../event.ts";
+import type { Variables } from "../../shared/run/login.ts";
 import { claudeConfigDir, isGatewayVariable, isHarmless, isLoginVariable, steersSession } from "../environment.ts";
 import { readSettingsLayers, type SettingsLayer } from "../settings.ts";
 
@@ -24,8 +25,6 @@ const Declined = v.pipe(
   v.parseJson(),
   v.object({ customApiKeyResponses: v.object({ rejected: v.array(v.string()) }) }),
 );
-
-type Variables = Record<string, string>;
 
 export interface Login {
   /** For `--settings`, which beats the user's own file when that is loaded too. */

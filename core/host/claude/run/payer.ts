@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import { excerpt } from "../../../base/text.ts";
 import type { Payer } from "../../client.ts";
+import { gatewayAt } from "../../shared/run/login.ts";
 import type { Login } from "./login.ts";
-import { Session } from "./session.ts";
+import { type Route, subcommand } from "./session.ts";
 
 const text = v.nullish(v.pipe(v.string(), v.transform((value) => excerpt(value, 100))));
 const Status = v.object({
@@ -24,16 +25,11 @@ const CLOUDS = new Map([
 ]);
 
 /** What the client says of the login that a call would have, or null when it does not say. It makes no model call. */
-export async function authStatus(program: string, login: Login, signal: AbortSignal): Promise<AuthStatus | null> {
-  const session = new Session(login);
-  try {
-    const stdout = await session.command(program, ["auth", "status", "--json"], signal);
-    // A wrapper may print lines of its own first.
-    const status = v.safeParse(Printed, stdout.slice(stdout.search(/^\{/m)));
-    return status.success ? status.output : null;
-  } finally {
-    session.close();
-  }
+export async function authStatus(route: Route, signal: AbortSignal): Promise<AuthStatus | null> {
+  const stdout = await subcommand(route, ["auth", "status", "--json"], signal);
+  // A wrapper may print lines of its own first.
+  const status = v.safeParse(Printed, stdout.slice(stdout.search(/^\{/m)));
+  return status.success ? status.output : null;
 }
 
 function accountOf(status: AuthStatus | null, { env }: Login): string {
@@ -57,10 +53,8 @@ function accountOf(status: AuthStatus | null, { env }: Login): string {
 export function payerOf(status: AuthStatus | null, login: Login): Payer {
   const id = status?.apiProvider ?? "firstParty";
   const direct = id === "firstParty";
-  const url = login.env[direct ? "ANTHROPIC_BASE_URL" : `ANTHROPIC_${id.toUpperCase()}_BASE_URL`] ?? "";
-  // The rest of a URL may hold a secret.
-  const host = URL.canParse(url) ? new URL(url).host : "";
-  const gateway = host && host !== "api.anthropic.com" ? `the gateway ${host}` : "";
+  const url = login.env[direct ? "ANTHROPIC_BASE_URL" : `ANTHROPIC_${id.toUpperCase()}_BASE_URL`];
+  const gateway = gatewayAt(url) === gatewayAt("https://api.anthropic.com") ? null : gatewayAt(url);
   const cloud = [CLOUDS.get(id)?.name ?? id, gateway].filter(Boolean).join(" through ");
   return { account: accountOf(status, login), provider: direct ? gateway || "Anthropic" : cloud };
 }

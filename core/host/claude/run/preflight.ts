@@ -1,15 +1,15 @@
 // Proves the sandbox for free: the real client with the real settings, ordered about by a server of our own. A sandbox
 // that is off, or cannot start, gives no error, so only what is seen from outside counts.
 import { join } from "@std/path";
+import { PLATFORM } from "../../../base/platform.ts";
 import { statOf } from "../../../base/store/paths.ts";
 import { excerpt } from "../../../base/text.ts";
 import type { Copy } from "../../client.ts";
 import { isLoginVariable } from "../environment.ts";
 import type { Login } from "./login.ts";
 import { confinement } from "./sandbox.ts";
-import { Session } from "./session.ts";
+import { callClient, inSession, type Route } from "./session.ts";
 import { Watch } from "./watch.ts";
-import { PLATFORM } from "../../../base/platform.ts";
 
 const SECONDS = 60;
 /** No real model has this name, so nothing is paid even where managed settings send the request elsewhere. */
@@ -41,7 +41,11 @@ function reply(command: string | null): Response {
 }
 
 /** Null when commands run in the copy and reach nothing else. Otherwise the cause, and its cure. */
-export async function preflight(program: string, real: Login, copy: Copy, signal: AbortSignal): Promise<string | null> {
+export async function preflight(
+  { program, login: real }: Route,
+  copy: Copy,
+  signal: AbortSignal,
+): Promise<string | null> {
   const [proof, hidden, outside] = [join(copy.top, ".preflight"), join(copy.own, "hidden"), join(copy.own, "outside")];
   const [secret, key] = [crypto.randomUUID(), `dummy-${crypto.randomUUID()}`];
   Deno.writeTextFileSync(hidden, secret);
@@ -66,21 +70,14 @@ export async function preflight(program: string, real: Login, copy: Copy, signal
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     },
   };
-  const session = new Session(login, copy);
   try {
-    const call = confinement(
-      { ...copy, env: { ...copy.env, PROOF: proof, HIDDEN: hidden, OUTSIDE: outside } },
-      login,
-      2,
-    );
+    const paths = { PROOF: proof, HIDDEN: hidden, OUTSIDE: outside };
+    const confined = confinement({ ...copy, env: { ...copy.env, ...paths } }, login, 2);
     // A folder of its own keeps the stored login out of it.
-    const env = { ...call.env, CLAUDE_CONFIG_DIR: join(copy.own, "config") };
+    const env = { ...confined.env, CLAUDE_CONFIG_DIR: join(copy.own, "config") };
     const watch = new Watch("Check the sandbox.", copy);
-    const { failure } = await session.call(
-      program,
-      { ...call, env, watch, prompt: "", model: MODEL, timeoutSeconds: SECONDS, free: true },
-      signal,
-    );
+    const call = { ...confined, env, watch, prompt: "", model: MODEL, timeoutSeconds: SECONDS, free: true };
+    const { failure } = await inSession(copy, (place) => callClient({ program, login }, place, call, signal));
     if (!statOf(proof)) {
       return `the client's sandbox ran no command${failure ? ` (${excerpt(failure.reason, 200)})` : ""}. ${CURE}`;
     }
@@ -94,7 +91,6 @@ export async function preflight(program: string, real: Login, copy: Copy, signal
     return leaks.length === 0 ? null : `the client's sandbox let a command ${leaks.join(", ")}. ` +
       "Update the client, and check that no wrapper or managed setting weakens its sandbox.";
   } finally {
-    session.close();
     await server.shutdown();
   }
 }

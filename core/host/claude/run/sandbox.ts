@@ -1,7 +1,8 @@
 // How the client is confined to a copy of a repository.
-import { DELIMITER, isAbsolute, join } from "@std/path";
+import { join } from "@std/path";
 import { shellQuote } from "../../../base/shell/quote.ts";
 import type { Copy, CopyFiles } from "../../client.ts";
+import { absolutePathOf } from "../../shared/run/login.ts";
 import { ISOLATION_ARGS, isolationSettings } from "./isolation.ts";
 import type { Login } from "./login.ts";
 import type { Call } from "./session.ts";
@@ -64,7 +65,7 @@ export function confinement(copy: Copy, login: Login, maxTurns: number): Pick<Ca
       ...shell && { sandbox: sandboxSettings(copy, login) },
     },
     env: {
-      ...login.env.PATH && { PATH: login.env.PATH.split(DELIMITER).filter(isAbsolute).join(DELIMITER) },
+      ...absolutePathOf(login.env),
       CLAUDE_ENV_FILE: variables,
       CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
       CLAUDE_CODE_DISABLE_BUNDLED_SKILLS: "1",

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { lenient } from "../../../base/validate.ts";
 import type { Spend, ToolCall } from "../../client.ts";
+import { linesFitting } from "../../shared/run/process.ts";
 
 // Another version of the client, or a stand-in for it, may omit any field or fill it differently.
 const text = lenient(v.string());
@@ -78,17 +79,12 @@ export interface Stream {
   spend: Spend;
 }
 
-/** The event on a line, or null for anything else that a wrapper may print. */
-export function parseEvent(line: string): StreamEvent | null {
-  try {
-    return v.parse(Event, JSON.parse(line));
-  } catch {
-    return null;
-  }
+export function eventsIn(stdout: string): StreamEvent[] {
+  return linesFitting(Event, stdout);
 }
 
 export function readStream(stdout: string): Stream {
-  const events = stdout.split("\n").flatMap((line) => parseEvent(line) ?? []);
+  const events = eventsIn(stdout);
   const result = events.findLast((event) => event.type === "result" || (!event.type && event.result !== undefined));
   const said = events.filter(({ type }) => type === "assistant");
   const blocks = (from: StreamEvent[]): v.InferOutput<typeof Block>[] => from.flatMap((e) => e.message?.content ?? []);

@@ -1,14 +1,13 @@
 // Follows a run in a copy over the client's control channel, which needs no hook, process or file.
-import { isAbsolute, relative } from "@std/path";
-import { isInside, realPath } from "../../../base/store/paths.ts";
+import { realPath } from "../../../base/store/paths.ts";
 import type { Action, Copy, Settled, Work } from "../../client.ts";
 import { isRecord } from "../../event.ts";
+import { fromProject, inputFromProject } from "../../shared/run/place.ts";
 import { estimateTokens } from "../../tokens.ts";
 import { runsCommand, toolCall } from "../tools.ts";
-import { witnessInput } from "./arrival.ts";
+import { inputListingLoaded } from "./arrival.ts";
 import type { Stream, StreamEvent } from "./stream.ts";
 
-const PATH_FIELDS = ["file_path", "path"];
 const TOKEN_FIELDS = ["inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens"];
 
 function denial(reason: string): object {
@@ -39,7 +38,7 @@ export class Watch {
     this.#send({ type: "control_request", request_id: "start", request: { subtype: "initialize", hooks } });
     // The client would attach a file that the prompt names with an @, wherever it is.
     this.#pipe?.enqueue(
-      new TextEncoder().encode(witnessInput(prompt.replace(/(?<!\S)@(?="?[~/]|\S{0,256}\.\.)/g, ""))),
+      new TextEncoder().encode(inputListingLoaded(prompt.replace(/(?<!\S)@(?="?[~/]|\S{0,256}\.\.)/g, ""))),
     );
   }
 
@@ -81,7 +80,7 @@ export class Watch {
       actions: this.#final ?? [...this.#actions.values()],
       changes: [],
       commits: [],
-      loaded: [...this.#loaded].map((path) => this.#fromProject(realPath(path))),
+      loaded: [...this.#loaded].map((path) => fromProject(this.copy, realPath(path))),
       tokens: counts.reduce((sum: number, count) => sum + (Number(count) || 0), 0),
       endedEarly: this.#final !== null,
     };
@@ -91,17 +90,8 @@ export class Watch {
     this.#pipe?.enqueue(new TextEncoder().encode(`${JSON.stringify(message)}\n`));
   }
 
-  #fromProject(path: string): string {
-    const { top, cwd } = this.copy;
-    return isAbsolute(path) && isInside(top, path) ? relative(cwd, path).replaceAll("\\", "/") || "." : path;
-  }
-
   #note(id: string, name = "", given: unknown): Action {
-    const input = { ...isRecord(given) ? given : {} };
-    for (const key of PATH_FIELDS) if (typeof input[key] === "string") input[key] = this.#fromProject(input[key]);
-    if (runsCommand(name) && typeof input.command === "string") {
-      input.command = input.command.replaceAll(this.copy.cwd, ".");
-    }
+    const input = inputFromProject(this.copy, isRecord(given) ? given : {});
     const refused = this.copy.mode === "no-shell" && runsCommand(name);
     if (!this.#actions.has(id)) this.#actions.set(id, { call: toolCall(name, input), refused });
     return this.#actions.get(id)!;

@@ -5,9 +5,9 @@ import { withSlashes } from "../../../base/platform.ts";
 import { isInside, realPath, userPath } from "../../../base/store/paths.ts";
 import { plainText } from "../../../base/text.ts";
 import type { Personal, Target } from "../../client.ts";
-import { MAX_HOPS, withoutPunctuation } from "../../harness/load.ts";
 import { isProse } from "../../harness/piece.ts";
-import { readInstructions } from "../harness/instructions.ts";
+import { withoutPunctuation } from "../../shared/harness/loader.ts";
+import { MAX_HOPS, readInstructions } from "../harness/instructions.ts";
 import type { Layout } from "./layout.ts";
 
 /** The places that the client loads when a session starts. */

@@ -1,5 +1,5 @@
 import { basename, join } from "@std/path";
-import { fileAt, pathsIn } from "../../transcript/files.ts";
+import { fileAt, pathsIn } from "../../shared/transcript/files.ts";
 import type { Cursor, Follower, TranscriptFile } from "../../transcript/format.ts";
 import { PromptQueue } from "./queue.ts";
 

@@ -1,9 +1,9 @@
 // A queued prompt is usually recorded again when it is delivered, and only that second record says who wrote it.
 // Some clients write no second record. So the queue's copy is held back, and given out only if none comes.
 import { readLines } from "../../../base/store/lines.ts";
+import { textOf } from "../../shared/transcript/records.ts";
 import type { Entry } from "../../transcript/entry.ts";
 import type { Cursor, Follower, Queued, RawRecord } from "../../transcript/format.ts";
-import { textOf } from "../../transcript/records.ts";
 import { contentText, entriesOf, fromMessage, parseLine, stampOf } from "./record.ts";
 
 /** Past this many, the oldest are given out, which bounds the work for each record. */

@@ -1,13 +1,12 @@
 import { isRecord } from "../../event.ts";
+import { blocksOf, fieldsOf, headOf, parseRecord, textOf } from "../../shared/transcript/records.ts";
 import type { Author, Channel, Entry, Happening, Stamp } from "../../transcript/entry.ts";
 import type { Parsed, RawRecord } from "../../transcript/format.ts";
-import { blocksOf, fieldsOf, parseRecord, textOf } from "../../transcript/records.ts";
 import { toolCall } from "../tools.ts";
 import { ANSWER_OPENINGS, DENIAL_OPENINGS, PLAN_OPENING, readWording } from "./user_text.ts";
 
 const HEAD_BYTES = 640;
 const LARGE_BYTES = 4096;
-const CLOSING_BRACE = 125;
 const NEEDED = new Set(["user", "assistant", "system", "attachment", "queue-operation", "queued_command"]);
 
 /** The type of the record or of its attachment, when only plain values come before it, so that it is not a nested one. */
@@ -16,11 +15,9 @@ const OUTPUT = /"content":\[\{"tool_use_id":"[^"]*","type":"tool_result","conten
 
 const SPOKEN = [...DENIAL_OPENINGS.map(([opening]) => opening), ...ANSWER_OPENINGS];
 
-const decoder = new TextDecoder();
-
 /** Most of a transcript's bytes are copies of requests and other records that nobody reads. A line's first bytes tell. */
 function isUnneeded(bytes: Uint8Array, outputs: boolean): boolean {
-  const head = decoder.decode(bytes.subarray(0, HEAD_BYTES));
+  const head = headOf(bytes, HEAD_BYTES);
   const type = TYPE.exec(head)?.[1];
   if (type === undefined) return false;
   if (type !== "user") return !NEEDED.has(type);
@@ -34,8 +31,7 @@ function isUnneeded(bytes: Uint8Array, outputs: boolean): boolean {
 
 /** A line's record. With `outputs` false, a large tool result that is no denial or answer is unneeded too. */
 export function parseLine(bytes: Uint8Array, outputs: boolean = true): Parsed {
-  if (bytes.at(-1) === CLOSING_BRACE && isUnneeded(bytes, outputs)) return "unneeded";
-  return parseRecord(bytes);
+  return isUnneeded(bytes, outputs) ? "unneeded" : parseRecord(bytes);
 }
 
 /** What older clients, which have no `userFeedback`, put in front of the words typed with a rejection. */
@@ -54,7 +50,6 @@ export function stampOf(record: RawRecord): Stamp {
     time: textOf(record.timestamp),
     session: textOf(record.sessionId),
     cwd: textOf(record.cwd),
-    branch: textOf(record.gitBranch),
     promptId: textOf(record.promptId),
     agentId: record.isSidechain === true ? textOf(record.agentId) || "unknown" : "",
   };

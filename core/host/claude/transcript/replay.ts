@@ -1,9 +1,9 @@
 // The payloads that Claude Code's hooks would have had in a past session.
 import { isAbsolute, join } from "@std/path";
 import type { HookEvent } from "../../event.ts";
+import { type RecordedEvent, replay } from "../../shared/transcript/replay.ts";
 import type { Entry } from "../../transcript/entry.ts";
 import type { PastEvent } from "../../transcript/format.ts";
-import { type RecordedEvent, replay } from "../../transcript/replay.ts";
 import { EVENTS, toEvent } from "../hooks.ts";
 
 /** Hooks get a path as an absolute one, however the model wrote it. */
@@ -14,18 +14,9 @@ function hookInput(input: Record<string, unknown>, cwd: string): Record<string, 
     : input;
 }
 
-function eventOf({ name, entry, tool, ...recorded }: RecordedEvent): HookEvent {
+function eventOf({ name, entry, payload, tool }: RecordedEvent): HookEvent {
   return toEvent({
-    hook_event_name: EVENTS[name],
-    session_id: entry.session,
-    transcript_path: recorded.path,
-    cwd: entry.cwd,
-    prompt_id: recorded.promptId,
-    agent_id: entry.agentId,
-    source: recorded.cause,
-    prompt: recorded.prompt,
-    last_assistant_message: recorded.lastMessage,
-    stop_hook_active: recorded.isRetry,
+    ...payload,
     ...tool && { tool_name: tool.call.name, tool_input: hookInput(tool.call.input, entry.cwd), tool_use_id: tool.id },
     ...entry.kind === "result" && tool && (entry.isError ? { error: entry.text } : { tool_response: entry.response }),
     ...entry.kind === "api-error" && name === "apiError" && { error: entry.error },
@@ -34,6 +25,7 @@ function eventOf({ name, entry, tool, ...recorded }: RecordedEvent): HookEvent {
 
 export function pastEventsOf(entries: Iterable<Entry>, path: string): Generator<PastEvent> {
   return replay(entries, path, {
+    names: EVENTS,
     eventOf,
     refusesStop: ({ text }) => /^(?:Subagent)?Stop hook/.test(text),
     neverRan: ({ isError, text }) => isError && text.startsWith("<tool_use_error>"),

@@ -3,10 +3,10 @@ import { lineKinds } from "../../../base/markdown.ts";
 import { displayPath, realPath } from "../../../base/store/paths.ts";
 import { count } from "../../../base/text.ts";
 import type { HostFinding, InstructionFile } from "../../harness/faults.ts";
-import { resolveImport } from "../../harness/load.ts";
 import { isProse } from "../../harness/piece.ts";
+import { Loader, resolveImport } from "../../shared/harness/loader.ts";
 import { tokensOfSent } from "../../tokens.ts";
-import { loadConfig } from "../harness/config.ts";
+import { loadConfig } from "../settings.ts";
 
 const LONG_MARKER = /^(<!--\s*trimwrit:\s+\S+\s+case\s+[^\s,]+),\s*[\d-]+\s*:/;
 
@@ -18,7 +18,7 @@ function proseOf(text: string): [number, string][] {
 
 function cutOff(dir: string, { piece: { name, cutAt }, text }: InstructionFile): HostFinding[] {
   if (cutAt === undefined) return [];
-  const { limit } = loadConfig(dir, [], () => false);
+  const { limit } = loadConfig(new Loader(dir));
   const lost = count(text.trimEnd().split("\n").length - cutAt + 1, "line");
   return [{
     file: name,

@@ -3,27 +3,12 @@ import { basename, dirname, join } from "@std/path";
 import { entriesOf, kindOf } from "../../../base/store/folders.ts";
 import { displayPath, homeDir, isInside, realPath } from "../../../base/store/paths.ts";
 import { oneLine, plainText } from "../../../base/text.ts";
-import { readHead } from "../../harness/head.ts";
-import {
-  foldersDownTo,
-  isInstructionFile,
-  pieceOf,
-  ruleFileNames,
-  type Start,
-  tokensAtStart,
-} from "../../harness/load.ts";
-import {
-  type Harness,
-  type HarnessOptions,
-  type LoadedPiece,
-  type OtherPiece,
-  textOrNote,
-  type Unreadable,
-} from "../../harness/piece.ts";
-import { instructedSubfolders } from "../../harness/subfolders.ts";
+import { type Harness, type HarnessOptions, type LoadedPiece, textOrNote } from "../../harness/piece.ts";
+import { readHead } from "../../shared/harness/head.ts";
+import { foldersDownTo, isInstructionFile, Loader, type Start } from "../../shared/harness/loader.ts";
 import { tokensOfSent } from "../../tokens.ts";
 import { codexConfigDir } from "../environment.ts";
-import { type LoadConfig, loadConfig, MAIN_FILE, OVERRIDE_FILE } from "./config.ts";
+import { type LoadConfig, loadConfig, MAIN_FILE, OVERRIDE_FILE } from "../settings.ts";
 
 const DEEPEST_SKILL = 6;
 
@@ -42,15 +27,16 @@ function onlyWhenTyped(skill: string): boolean {
 }
 
 /** The skills that the model is given a line on. Those of plugins, and the client's own, are left out. */
-function loadSkills(dir: string, config: LoadConfig, unreadable: Unreadable[]): LoadedPiece[] {
+function loadSkills(loader: Loader, config: LoadConfig): LoadedPiece[] {
+  const { dir } = loader;
   const seen = new Set<string>();
   const listedIn = (folder: string, scope: LoadedPiece["scope"]): LoadedPiece[] =>
     skillsUnder(join(folder, "skills"), seen).flatMap((path): LoadedPiece[] => {
-      const head = readHead(textOrNote(path, unreadable) ?? "");
+      const head = readHead(loader.text(path) ?? "");
       const name = head.name || basename(dirname(path));
       if (!head.description || onlyWhenTyped(path) || !config.listsSkill(path, name)) return [];
       const tokens = tokensOfSent(`- ${name}: ${head.description} (file: ${displayPath(dir, path)})\n`);
-      return [pieceOf(dir, { path, kind: "skill", scope }, tokens)];
+      return [loader.piece({ path, kind: "skill", scope }, tokens)];
     });
   return [
     ...[codexConfigDir(), join(homeDir(), ".agents")].flatMap((folder) => listedIn(folder, "user")),
@@ -61,15 +47,15 @@ function loadSkills(dir: string, config: LoadConfig, unreadable: Unreadable[]): 
 }
 
 /** The limit counts the bytes on disk, so a CRLF counts twice. An empty file gives no piece. */
-function read(dir: string, start: Start, room: number, faults: Unreadable[]): { piece?: LoadedPiece; left: number } {
-  if (!textOrNote(start.path, faults)?.trim()) return { left: room };
-  const bytes = Deno.readFileSync(start.path);
+function read(loader: Loader, path: string, scope: Start["scope"], room = Infinity): LoadedPiece[] {
+  const start: Start = { path, kind: "instructions", scope };
+  loader.opened.push(start);
+  if (!loader.text(path)?.trim()) return [];
+  const bytes = Deno.readFileSync(path);
   const decode = (part: Uint8Array): string => plainText(new TextDecoder().decode(part));
-  const sent = decode(bytes.subarray(0, room));
-  const rest = decode(bytes.subarray(room));
+  const [sent, rest] = [decode(bytes.subarray(0, room)), decode(bytes.subarray(room))];
   const cut = rest.trim() === "" ? {} : { cutAt: (sent + rest.slice(0, rest.search(/\S/))).split("\n").length };
-  const piece = { ...pieceOf(dir, start, tokensOfSent(sent)), always: room > 0, ...cut };
-  return { piece, left: Math.max(0, room - bytes.length) };
+  return [{ ...loader.piece(start, tokensOfSent(sent)), always: room > 0, ...cut }];
 }
 
 /** Here an empty override hides nothing. */
@@ -79,50 +65,39 @@ function userFile(): string | undefined {
 }
 
 /** Plugins aside. A subfolder's file is among the `others`: it loads in a session that starts there. */
-export function harnessAt(
-  projectDir: string,
-  { subfolders = true, lacks = () => false }: HarnessOptions = {},
-): Harness {
-  const dir = realPath(projectDir);
-  const unreadable: Unreadable[] = [];
-  const config = loadConfig(dir, unreadable, lacks);
-  const pieces: LoadedPiece[] = [];
-  const others: OtherPiece[] = [];
-  const atStart: Start[] = [];
-  const later: Start[] = [];
-
-  const user = userFile();
-  if (user && !lacks(user)) {
-    atStart.push({ path: user, kind: "instructions", scope: "user" });
-    const { piece } = read(dir, atStart[0]!, Infinity, unreadable);
-    if (piece) pieces.push(piece);
-  }
-
-  const isUsers = dir === realPath(codexConfigDir());
-  const chain = isUsers ? [] : foldersDownTo(dir);
-  const below = subfolders && !isUsers ? instructedSubfolders(dir, config.names) : [];
+export function harnessAt(projectDir: string, options?: HarnessOptions): Harness {
+  const loader = new Loader(projectDir, options);
+  const [{ dir }, config, user] = [loader, loadConfig(loader), userFile()];
+  const chain = dir === realPath(codexConfigDir()) ? [] : foldersDownTo(dir);
+  const filesIn = (folder: string): string[] =>
+    config.names.map((name) => join(folder, name))
+      .filter((path) => !loader.lacks(path) && isInstructionFile(chain[0]!, path));
   // The bytes that are left after each folder. Folders come before those inside them.
   const rooms: [string, number][] = [];
-  for (const folder of [...chain, ...below]) {
-    const scope = isInside(dir, folder) ? "project" : "parent";
-    const files = config.names.map((name) => join(folder, name))
-      .filter((path) => !lacks(path) && isInstructionFile(chain[0]!, path));
+
+  function loadFirst(folder: string): LoadedPiece[] {
+    const [path] = filesIn(folder);
+    if (!path || config.untrusted) return [];
     const room = rooms.findLast(([above]) => isInside(above, folder))?.[1] ?? config.limit;
-    for (const [rank, path] of files.entries()) {
-      const isHidden = rank > 0 || config.untrusted;
-      if (isHidden && (scope === "parent" || (rank > 0 && path !== join(folder, MAIN_FILE)))) continue;
-      const start: Start = { path, kind: "instructions", scope };
-      const { piece, left } = read(dir, start, isHidden ? Infinity : room, unreadable);
-      const isAtStart = !isHidden && chain.includes(folder);
-      (isAtStart ? atStart : later).push(start);
-      if (!isHidden) rooms.push([folder, left]);
-      if (piece && isAtStart) pieces.push(piece);
-      else if (piece) others.push({ ...piece, always: false, folder, ...isHidden && { hidden: true } });
-    }
+    const pieces = read(loader, path, isInside(dir, folder) ? "project" : "parent", room);
+    if (pieces.length > 0) rooms.push([folder, Math.max(0, room - Deno.statSync(path).size)]);
+    return pieces;
   }
-  pieces.push(...loadSkills(dir, config, unreadable));
-  const ruleFiles = { atStart: ruleFileNames(dir, atStart), others: ruleFileNames(dir, later) };
-  return { dir, pieces, others, ruleFiles, tokens: tokensAtStart(pieces), idleImports: [], unreadable };
+
+  function loadHidden(folder: string): LoadedPiece[] {
+    return filesIn(folder).filter((path, rank) => rank === 0 ? config.untrusted : path === join(folder, MAIN_FILE))
+      .flatMap((path) => read(loader, path, "project")).map((piece) => ({ ...piece, hidden: true }));
+  }
+
+  return loader.harness(
+    [
+      ...user && !loader.lacks(user) ? read(loader, user, "user") : [],
+      ...chain.flatMap(loadFirst),
+      ...loadSkills(loader, config),
+    ],
+    [...chain.slice(-1), ...loader.subfolders(codexConfigDir(), config.names)],
+    (folder) => [...folder === dir ? [] : loadFirst(folder), ...loadHidden(folder)],
+  );
 }
 
 /** The one that loads there, or AGENTS.md. */
@@ -135,4 +110,4 @@ export function readInstructions(text: string): { visible: string; imports: stri
   return { visible: oneLine(text), imports: [] };
 }
 
-export { readPlainHead as readHead } from "../../harness/head.ts";
+export { readPlainHead as readHead } from "../../shared/harness/head.ts";

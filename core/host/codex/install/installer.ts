@@ -1,25 +1,14 @@
 // Our hooks in Codex's hooks.json. One for an event is the same whatever its gates are, so that it stays trusted.
-import { join } from "@std/path";
 import { attempt } from "../../../base/errors.ts";
-import { projectOf } from "../../../base/git/project.ts";
-import { readExact, readText } from "../../../base/store/files.ts";
+import { readText } from "../../../base/store/files.ts";
 import { realPath } from "../../../base/store/paths.ts";
-import { HINT_LINE, hookLine, readHookLine, shellArgv } from "../../install/hook_line.ts";
-import { gatesAtEvent, type HookForm, installerOf, settingsTexts } from "../../install/installer.ts";
-import { everyHandler, faultIn, type Placed, placedIn } from "../../install/settings_text.ts";
 import type { Installer, Settings, Switches } from "../../settings.ts";
-import { gatesOf, hooksFile } from "./listed.ts";
-import {
-  configIn,
-  DEFAULT_TIMEOUT_SECONDS,
-  HOW_TO_TRUST,
-  identityOf,
-  isTrusted,
-  offSwitch,
-  tableAt,
-  trustedProjects,
-  userConfigFile,
-} from "./trust.ts";
+import { HINT_LINE, hookLine, readHookLine, shellArgv } from "../../shared/install/hook_line.ts";
+import { faultIn, type Row, rowsIn } from "../../shared/install/hook_table.ts";
+import { gatesAtEvent, type HookForm, installerOf, ownRows, settingsTexts } from "../../shared/install/installer.ts";
+import { configFile, tableAt, trustIn, userConfigFile } from "../settings.ts";
+import { gatesOf, hooksFile } from "./gate_list.ts";
+import { configIn, DEFAULT_TIMEOUT_SECONDS, HOW_TO_TRUST, identityOf, isTrusted, offSwitch } from "./trust.ts";
 
 export const settingsFile = hooksFile;
 
@@ -52,32 +41,29 @@ function faultOf(text: string, path: string): string | null {
   return stray ? `${path} has the key "${stray}", where only "hooks" and "description" may stand` : null;
 }
 
-function oursIn(path: string): Placed[] {
-  return attempt(() => placedIn(readText(path) ?? "", path, FORM)) ?? [];
+function oursIn(path: string): Row[] {
+  return attempt(() => ownRows(readText(path) ?? "", FORM)) ?? [];
 }
 
 export function readSettings(projectDir: string): Settings {
-  const files = settingsTexts(hooksFile, projectDir, readExact)
-    .map((file) => ({ ...file, fault: faultOf(file.text, file.path) }));
-  const configs = [userConfigFile(), join(projectDir, ".codex", "config.toml")]
+  const { files, loaded } = settingsTexts(hooksFile, projectDir, faultOf);
+  const configs = [userConfigFile(), configFile(projectDir)]
     .map((path) => ({ path, values: configIn(readText(path) ?? "") ?? {} }));
   const off = configs.find(({ values }) => offSwitch(values));
   const user = configs[0]!.values;
-  const folders = [projectDir, projectOf(projectDir).dir].map((dir) => realPath(dir));
-  const known = trustedProjects(user).some((dir) => folders.includes(realPath(dir)));
-  const loaded = files.filter(({ fault }) => !fault);
-  const untrusted = loaded.flatMap(({ scope, path }) => {
-    const events = oursIn(path).filter((placed) =>
-      (scope === "project" && !known) || ![path, realPath(path)].some((file) => isTrusted(user, file, placed))
-    ).map(({ event }) => event);
-    const first = scope === "project" && !known ? "Trust the project when codex asks. " : "";
+  const untrusted = loaded.flatMap(({ scope, path, text }) => {
+    const unknown = scope === "project" && trustIn(user, realPath(projectDir)) !== "trusted";
+    const events = ownRows(text, FORM)
+      .filter((row) => unknown || ![path, realPath(path)].some((file) => isTrusted(user, file, row)))
+      .map(({ event }) => event);
+    const first = unknown ? "Trust the project when codex asks. " : "";
     return events.length > 0 ? [{ path, events, fix: first + HOW_TO_TRUST }] : [];
   });
-  const enforcers = (some: typeof files): Settings["running"] => (
+  const enforcers = (some: typeof loaded): Settings["running"] => (
     { commands: some.flatMap(({ text, path }) => commandsIn(text, path)), plugins: [] }
   );
   return {
-    files: files.map(({ scope, path, fault }) => ({ scope, path, fault })),
+    files,
     hooksOff: off ? `${offSwitch(off.values)} in ${off.path}` : null,
     configured: enforcers(loaded),
     running: enforcers(off ? [] : loaded.filter(({ path }) => !untrusted.some((one) => one.path === path))),
@@ -96,15 +82,16 @@ export const withHooks: Installer["withHooks"] = (text, source, hooks, portable,
 function configSwitches(text: string, path: string): Switches {
   const config = configIn(text);
   if (!config) return { on: [], off: [], fault: "It would not be TOML." };
-  const projects = trustedProjects(config).filter((dir) => oursIn(hooksFile("project", dir)).length > 0);
+  const projects = Object.keys(tableAt(config, "projects"))
+    .filter((dir) => tableAt(config, "projects", dir).trust_level === "trusted");
   const ours = [hooksFile("user", ""), ...projects.map((dir) => hooksFile("project", dir))]
-    .flatMap((file) => oursIn(file).map((placed) => ({ file, placed })));
-  const isOff = ({ file, placed }: typeof ours[0]): boolean =>
-    tableAt(config, "hooks", "state", identityOf(file, placed).key).enabled === false;
-  const named = ({ file, placed }: typeof ours[0]): string => `the hook on ${placed.event} of ${file}`;
+    .flatMap((file) => oursIn(file).map((row) => ({ file, row })));
+  const isOff = ({ file, row }: typeof ours[0]): boolean =>
+    tableAt(config, "hooks", "state", identityOf(file, row).key).enabled === false;
+  const named = ({ file, row }: typeof ours[0]): string => `the hook on ${row.event} of ${file}`;
   const isUsers = realPath(path) === realPath(userConfigFile());
   return {
-    on: isUsers ? ours.filter(({ file, placed }) => isTrusted(config, file, placed)).map(named) : [],
+    on: isUsers ? ours.filter(({ file, row }) => isTrusted(config, file, row)).map(named) : [],
     off: [...offSwitch(config) ? ["every hook"] : [], ...ours.filter(isOff).map(named)],
     trusted: Object.keys(tableAt(config, "hooks", "state")).flatMap((key) => {
       const hash = tableAt(config, "hooks", "state", key).trusted_hash;
@@ -118,18 +105,18 @@ export function switchesIn(text: string, path: string): Switches {
   if (path.toLowerCase().endsWith(".toml")) return configSwitches(text, path);
   const fault = faultOf(text, path);
   if (fault) return { on: [], off: [], fault: `Codex CLI skips a whole file for this: ${fault}.` };
-  const on = placedIn(text, path, FORM).flatMap((placed) => [
-    ...gatesAtEvent(placed),
-    `the hook on ${placed.event}, which is trusted only as it is (${identityOf(path, placed).hash.slice(7, 15)}) ` +
-    `and where it is (group ${placed.path[2]}, place ${placed.path[4]})`,
+  const on = ownRows(text, FORM).flatMap((row) => [
+    ...gatesAtEvent(row),
+    `the hook on ${row.event}, which is trusted only as it is (${identityOf(path, row).hash.slice(7, 15)}) ` +
+    `and where it is (group ${row.path[2]}, place ${row.path[4]})`,
   ]);
   return { on, off: [], fault: null };
 }
 
 export function noteOnMoved(before: string, after: string, path: string): string | null {
   const others = (text: string): string =>
-    everyHandler(text, path, FORM).filter(({ gates, handler }) => gates.length === 0 && handler.command !== HINT_LINE)
-      .map((placed) => placed.path).join(" ");
+    rowsIn(text).filter(({ handler }) => FORM.gatesOf(handler).length === 0 && handler.command !== HINT_LINE)
+      .map((row) => row.path).join(" ");
   return others(before) === others(after)
     ? null
     : `your other hooks in ${path} have moved up, so Codex CLI skips them for now. ${HOW_TO_TRUST}`;

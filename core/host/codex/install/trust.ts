@@ -1,25 +1,12 @@
 // Which hooks the user has trusted. It only reads: trust is theirs to give, in the client.
-import { join } from "@std/path";
 import { parse } from "smol-toml";
 import { attempt } from "../../../base/errors.ts";
 import { sha256 } from "../../../base/hash.ts";
-import { isRecord } from "../../event.ts";
-import type { Placed } from "../../install/settings_text.ts";
-import { codexConfigDir } from "../environment.ts";
+import type { Row } from "../../shared/install/hook_table.ts";
+import { type Table, tableAt } from "../settings.ts";
 
 export const HOW_TO_TRUST = 'Start codex in a terminal, and trust them at "Hooks need review" or in /hooks.';
 export const DEFAULT_TIMEOUT_SECONDS = 600;
-
-type Table = Record<string, unknown>;
-
-export function userConfigFile(): string {
-  return join(codexConfigDir(), "config.toml");
-}
-
-/** The table under these keys, or an empty one. */
-export function tableAt(table: Table, ...keys: string[]): Table {
-  return keys.reduce((parent: Table, key) => isRecord(parent[key]) ? parent[key] as Table : {}, table);
-}
 
 /** Null when the text is not TOML. */
 export function configIn(text: string): Table | null {
@@ -33,7 +20,7 @@ export function offSwitch(config: Table): string | undefined {
 }
 
 /** The client knows a hook by its file and position, and trusts a hash of what it runs, with the keys sorted. */
-export function identityOf(file: string, { event, group, handler, path }: Placed): { key: string; hash: string } {
+export function identityOf(file: string, { event, group, handler, path }: Row): { key: string; hash: string } {
   const name = event.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase();
   const { command, statusMessage, timeout = DEFAULT_TIMEOUT_SECONDS } = handler;
   const hooks = [{ async: handler.async === true, command, statusMessage, timeout, type: "command" }];
@@ -41,13 +28,8 @@ export function identityOf(file: string, { event, group, handler, path }: Placed
   return { key: `${file}:${name}:${path[2]}:${path[4]}`, hash: `sha256:${sha256(hashed)}` };
 }
 
-export function isTrusted(config: Table, file: string, placed: Placed): boolean {
-  const { key, hash } = identityOf(file, placed);
+export function isTrusted(config: Table, file: string, row: Row): boolean {
+  const { key, hash } = identityOf(file, row);
   const state = tableAt(config, "hooks", "state", key);
   return state.trusted_hash === hash && state.enabled !== false;
-}
-
-export function trustedProjects(config: Table): string[] {
-  return Object.keys(tableAt(config, "projects"))
-    .filter((dir) => tableAt(config, "projects", dir).trust_level === "trusted");
 }

@@ -2,16 +2,16 @@
 import { join } from "@std/path";
 import { parse, stringify } from "smol-toml";
 import * as v from "valibot";
-import { attempt, messageOf, Refusal } from "../../../base/errors.ts";
+import { attempt, Refusal } from "../../../base/errors.ts";
 import { readText } from "../../../base/store/files.ts";
-import { homeDir, realPath } from "../../../base/store/paths.ts";
+import { homeDir } from "../../../base/store/paths.ts";
 import { excerpt } from "../../../base/text.ts";
-import type { LoginSource, Payer } from "../../client.ts";
-import { ancestorsOf } from "../../harness/piece.ts";
-import type { Place } from "../../headless/client.ts";
-import { gatewayAt, inherited, linkInto, type Variables } from "../../headless/process.ts";
+import type { Payer } from "../../client.ts";
+import { Loader } from "../../shared/harness/loader.ts";
+import { gatewayAt, inherited, linkInto, settingsAt, type Variables } from "../../shared/run/login.ts";
+import type { Place } from "../../shared/run/place.ts";
 import { codexConfigDir, steersSession } from "../environment.ts";
-import { loadConfig } from "../harness/config.ts";
+import { loadConfig, trustedConfigs, userConfigFile } from "../settings.ts";
 
 const text = v.optional(v.string());
 const kept = v.optional(v.unknown());
@@ -27,10 +27,7 @@ const Carried = v.object({
   ...{ chatgpt_base_url: kept, forced_login_method: kept, forced_chatgpt_workspace_id: kept, oss_provider: kept },
   ...{ model_catalog_json: kept, model_context_window: kept, analytics: kept, feedback: kept, otel: kept },
 });
-const Config = v.object({
-  ...Carried.entries,
-  projects: v.optional(v.record(v.string(), v.object({ trust_level: text }))),
-});
+const Config = v.object({ ...Carried.entries, projects: kept });
 
 /** Cloud logins, and the version managers through which the client may be started. */
 const NEEDED_AT_HOME = [".aws", ".azure", ".config", ".local", ".asdf", ".tool-versions", ".volta"];
@@ -40,63 +37,43 @@ export interface Login {
   env: Variables;
 }
 
-function readConfig<S extends v.GenericSchema>(schema: S, folder: string): v.InferOutput<S> {
-  const path = join(folder, "config.toml");
-  try {
-    return v.parse(schema, parse(readText(path) ?? ""));
-  } catch (error) {
-    // The lines after the first quote the file, which may hold a key.
-    throw new Refusal(`${path} cannot be read: ${messageOf(error).split("\n")[0]}`);
-  }
-}
-
 export function readLogin(rootDir: string): Login {
-  const { projects, ...config } = readConfig(Config, codexConfigDir());
-  const folders = [realPath(rootDir), ...ancestorsOf(realPath(rootDir))];
-  const top = folders.findIndex((folder) => projects?.[folder]);
-  const trusted = projects?.[folders[top] ?? ""]?.trust_level === "trusted" ? folders.slice(0, top + 1) : [];
-  for (const folder of trusted.reverse()) Object.assign(config, readConfig(Choices, join(folder, ".codex")));
-  const { limit, names } = loadConfig(realPath(rootDir), [], () => false);
+  const loader = new Loader(rootDir);
+  const { projects, ...config } = settingsAt(userConfigFile(), parse, Config);
+  for (const path of trustedConfigs({ projects }, loader.dir)) Object.assign(config, settingsAt(path, parse, Choices));
+  const { limit, names } = loadConfig(loader);
   const loading = { project_doc_max_bytes: limit, project_doc_fallback_filenames: names.slice(2) };
   return { config: { ...config, ...loading }, env: inherited(steersSession) };
 }
 
-function accountOf({ config, env }: Login): { source: LoginSource; account: string } {
+/** Refuses a login that a client with another home folder could not use. */
+function accountOf({ config, env }: Login): string {
   const provider = config.model_providers?.[config.model_provider ?? ""];
   const variable = provider?.env_key ?? (env.CODEX_API_KEY && "CODEX_API_KEY");
-  if (variable) return { source: "named", account: `the API key in ${variable}` };
+  if (variable) return `the API key in ${variable}`;
   if ((config.model_provider ?? "openai") !== "openai" && !provider?.requires_openai_auth) {
-    return { source: "named", account: "the login that config.toml gives that provider" };
+    return "the login that config.toml gives that provider";
   }
   const stored = attempt(() => JSON.parse(readText(join(codexConfigDir(), "auth.json")) ?? ""));
-  if (!stored) return { source: "none", account: "no account" };
-  const isPlan = stored.auth_mode ? stored.auth_mode !== "apikey" : !stored.OPENAI_API_KEY;
-  return { source: "stored", account: isPlan ? "your ChatGPT login" : "the API key that codex login stored" };
-}
-
-export function sourceOf(login: Login): LoginSource | null {
-  const { source } = accountOf(login);
-  return source === "none" && /keyring|auto/.test(login.config.cli_auth_credentials_store ?? "") ? null : source;
-}
-
-/** Refuses a login that a client with another home folder could not use. */
-export function payerOf(login: Login): Payer {
-  if (sourceOf(login) === null) {
-    throw new Refusal(
-      "Codex keeps your login in the keyring, where an isolated run cannot find it. Set CODEX_API_KEY, or set " +
-        'cli_auth_credentials_store = "file" in config.toml and run codex login.',
-    );
+  if (stored) {
+    const isPlan = stored.auth_mode ? stored.auth_mode !== "apikey" : !stored.OPENAI_API_KEY;
+    return isPlan ? "your ChatGPT login" : "the API key that codex login stored";
   }
+  if (!/keyring|auto/.test(config.cli_auth_credentials_store ?? "")) return "no account";
+  throw new Refusal(
+    "Codex keeps your login in the keyring, where an isolated run cannot find it. Set CODEX_API_KEY, or set " +
+      'cli_auth_credentials_store = "file" in config.toml and run codex login.',
+  );
+}
+
+export function payerOf(login: Login): Payer {
   const { model_provider: id = "openai", model_providers, openai_base_url } = login.config;
   const url = id === "openai" ? openai_base_url : model_providers?.[id]?.base_url;
-  return {
-    account: accountOf(login).account,
-    provider: gatewayAt(url) ?? (id === "openai" ? "OpenAI" : excerpt(id, 100)),
-  };
+  return { account: accountOf(login), provider: gatewayAt(url) ?? (id === "openai" ? "OpenAI" : excerpt(id, 100)) };
 }
 
 /** Fills the place's home folder with the login and these settings, and gives the client's environment. */
-export function moveIn({ home }: Place, { config, env }: Login, settings: object): Variables {
+export function prepareHome({ home }: Place, { config, env }: Login, settings: object): Variables {
   const own = join(home, ".codex");
   linkInto(home, homeDir(), NEEDED_AT_HOME);
   linkInto(own, codexConfigDir(), ["auth.json", ".env"]);

@@ -1,13 +1,12 @@
 // What `codex exec --json` printed, and what only its transcript holds.
 import * as v from "valibot";
-import type { ProcessResult } from "../../../base/process/spawn.ts";
-import { excerpt } from "../../../base/text.ts";
 import type { Action, Failure } from "../../client.ts";
-import type { Place, Reply } from "../../headless/client.ts";
-import { crashOf, fromProject, linesFitting } from "../../headless/process.ts";
-import { outageOfStatus, WAIT_SECONDS } from "../../outage.ts";
+import type { Reply } from "../../shared/run/client.ts";
+import { apiFailure, crashOf, type Outages } from "../../shared/run/failure.ts";
+import { fromProject, type ProjectFolders } from "../../shared/run/place.ts";
+import { type Ended, linesFitting } from "../../shared/run/process.ts";
 import { estimateTokens } from "../../tokens.ts";
-import { CODEX_TOOLS } from "../tools.ts";
+import { toolCall } from "../tools.ts";
 import { patchOf } from "../transcript/record.ts";
 
 const text = v.nullish(v.string(), "");
@@ -37,7 +36,7 @@ const Record = v.object({
   }),
 });
 
-const OUTAGES: [RegExp, Failure["outage"]][] = [
+const OUTAGES: Outages = [
   [/^You.ve hit your usage limit/, "usage limit"],
   [/^Quota exceeded|out of credits/i, "billing"],
   [/^Missing environment variable|could not be refreshed|sign in again/i, "login"],
@@ -49,39 +48,29 @@ const OUTAGES: [RegExp, Failure["outage"]][] = [
 ];
 
 export function failureIn(message: string): Failure {
-  const reason = excerpt(message, 200) || "the client reported an error";
-  const named = OUTAGES.find(([pattern]) => pattern.test(message))?.[1];
   const status = /^rate limit/i.test(message) ? 429 : Number(/\bstatus:? (\d{3})\b/.exec(message)?.[1]);
-  const outage = named ?? outageOfStatus(status);
-  return { reason, ...outage && { outage }, ...!named && status === 429 && { retryAfterSeconds: WAIT_SECONDS.usual } };
+  return apiFailure(message, status, OUTAGES, "the client reported an error");
 }
 
-function actionsOf(item: v.InferOutput<typeof Item>, place: Pick<Place, "cwd" | "copy">): Action[] {
+function actionsOf(item: v.InferOutput<typeof Item>, place: ProjectFolders): Action[] {
   if (item.type === "FileChange") {
-    const call = CODEX_TOOLS.call("apply_patch", {
-      command: patchOf(item.changes, (path) => fromProject(place, path)),
-    });
+    const call = toolCall("apply_patch", { command: patchOf(item.changes, (path) => fromProject(place, path)) });
     return [{ call, refused: item.status !== "completed" }];
   }
   if (item.type !== "CommandExecution") return [];
-  const call = CODEX_TOOLS.call("Bash", { command: (item.command.at(-1) ?? "").replaceAll(place.cwd, ".") });
+  const call = toolCall("Bash", { command: (item.command.at(-1) ?? "").replaceAll(place.cwd, ".") });
   return [{ call, refused: item.status === "declined", resultTokens: estimateTokens(item.aggregated_output) }];
 }
 
-/** `stopped` is why we ended it, if we did. */
-export function readReply(
-  result: ProcessResult,
-  transcript: string,
-  place: Pick<Place, "cwd" | "copy">,
-  stopped: string,
-): Reply {
+export function readReply(result: Ended, transcript: string, place: ProjectFolders): Reply {
   const events = linesFitting(Event, result.stdout);
   const payloads = linesFitting(Record, transcript);
   const end = events.findLast(({ type }) => type === "turn.completed" || type === "turn.failed");
   const usages = end?.usage
     ? [end.usage]
     : payloads.filter(({ type }) => type === "token_usage_record").flatMap(({ payload }) => payload.usage ?? []);
-  const unfinished = result.ending === "exit" ? crashOf(result, events.length > 0) : { reason: stopped };
+  const unfinished = result.failure ??
+    (result.ending === "exit" ? crashOf(result, events.length > 0) : { reason: "stopped at the turn limit" });
   return {
     text: events.findLast(({ item }) => item?.type === "agent_message")?.item?.text ?? "",
     failure: !end ? unfinished : end.error ? failureIn(end.error.message) : null,

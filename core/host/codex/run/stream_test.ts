@@ -12,7 +12,6 @@ describe("a run of Codex", () => {
       ended(data("stream.jsonl")),
       data("tool-items.jsonl"),
       PLACE,
-      "",
     );
     assertEquals([text, failure, tokens], ["All done.", null, 950]);
     assertEquals(actions.map(({ call }) => call.line ?? call.changes.map(({ path }) => path).sort().join(" ")), [
@@ -29,12 +28,16 @@ describe("a run of Codex", () => {
       type: "token_usage_record",
       payload: { usage: { input_tokens: 7, output_tokens: 2 } },
     });
-    const reply = readReply(ended('{"type":"turn.started"}', { ending: "timeout" }), `${used}\n${used}`, PLACE, "late");
+    const reply = readReply(
+      ended('{"type":"turn.started"}', { ending: "timeout", failure: { reason: "late" } }),
+      `${used}\n${used}`,
+      PLACE,
+    );
     assertEquals([reply.failure, reply.tokens, reply.cutShort], [{ reason: "late" }, 18, true]);
   });
 
   it("is an outage of the client when it ends before its first event", () => {
-    assertEquals(readReply(ended("", { code: 2 }), "", PLACE, "").failure.outage, "client");
+    assertEquals(readReply(ended("", { code: 2 }), "", PLACE).failure.outage, "client");
   });
 
   for (

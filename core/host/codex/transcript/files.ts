@@ -1,13 +1,17 @@
 import { basename, dirname, join } from "@std/path";
-import { fileByHeader, pathsIn } from "../../transcript/files.ts";
-import type { Cursor, Follower, TranscriptFile, TranscriptFormat } from "../../transcript/format.ts";
-import { firstRecord } from "../../transcript/records.ts";
-import { replayEntries } from "../../transcript/replay.ts";
+import { fileByHeader, pathsIn } from "../../shared/transcript/files.ts";
+import { firstRecord } from "../../shared/transcript/records.ts";
+import { replayer } from "../../shared/transcript/replay.ts";
+import type { Cursor, Follower, TranscriptFile } from "../../transcript/format.ts";
 import { EVENTS } from "../hooks.ts";
 import { toolCall } from "../tools.ts";
 import { isHeader, ownerOf, Rollout } from "./record.ts";
 
-export { isClientText, isHeader, parseLine } from "./record.ts";
+export { isClientText, parseLine } from "./record.ts";
+
+export function isOwn(path: string): boolean {
+  return isHeader(firstRecord(path) ?? {});
+}
 
 export function filesAt(path: string): TranscriptFile[] {
   return fileByHeader(path, (header) => isHeader(header) ? ownerOf(header) : null);
@@ -30,5 +34,4 @@ export function follow(path: string, from?: Cursor): Follower {
   return new Rollout(firstRecord(path), from);
 }
 
-export const pastEventsOf: TranscriptFormat["pastEventsOf"] = (entries, path) =>
-  replayEntries(entries, path, { names: EVENTS, noCall: toolCall("", {}), canAsk: false });
+export const pastEventsOf = replayer(EVENTS, toolCall("", {}), { canAsk: false });

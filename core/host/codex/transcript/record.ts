@@ -2,14 +2,21 @@
 // tell the user's words from instructions and hooks' text, so a message is never taken from a `response_item`.
 import { fromFileUrl } from "@std/path";
 import { attempt } from "../../../base/errors.ts";
+import {
+  blocksOf,
+  fieldsOf,
+  firstRecord,
+  headOf,
+  inStretches,
+  parseRecord,
+  textOf,
+} from "../../shared/transcript/records.ts";
 import { lineOf, type ToolCall } from "../../tool_call.ts";
 import type { Author, Entry, Happening } from "../../transcript/entry.ts";
 import type { Cursor, Follower, Parsed, RawRecord } from "../../transcript/format.ts";
-import { blocksOf, fieldsOf, firstRecord, inStretches, parseRecord, textOf } from "../../transcript/records.ts";
 import { toolCall } from "../tools.ts";
 
 const HEAD_BYTES = 200;
-const CLOSING_BRACE = 125;
 const UNNEEDED =
   /^\{(?:"\w+":(?:"[^"]*"|\w+),)*?"type":"(?:world_state|token_usage_record|(?:response_item|event_msg)","payload":\{"type":"(?:message|reasoning|additional_tools|token_count|thread_settings_applied))"/;
 /** A call that a hook refused has no event, only this text in the result. */
@@ -23,11 +30,8 @@ const EDITOR = {
 const CLIENT_TEXT =
   /^(?:# AGENTS\.md instructions for |<(?:environment_context|user_instructions|hook_prompt|turn_aborted|user_shell_command|subagent_notification|skill)[ >])/;
 
-const decoder = new TextDecoder();
-
 export function parseLine(bytes: Uint8Array): Parsed {
-  const unneeded = bytes.at(-1) === CLOSING_BRACE && UNNEEDED.test(decoder.decode(bytes.subarray(0, HEAD_BYTES)));
-  return unneeded ? "unneeded" : parseRecord(bytes);
+  return UNNEEDED.test(headOf(bytes, HEAD_BYTES)) ? "unneeded" : parseRecord(bytes);
 }
 
 export function isHeader(record: RawRecord): boolean {
@@ -78,7 +82,6 @@ function said(text: string): Happening[] {
 export class Rollout implements Follower {
   readonly #owner: { session: string; agentId: string };
   readonly #author: Author;
-  readonly #branch: string;
   /** Older clients write no items: messages are plain events, and calls are only in what the model saw. */
   readonly #legacy: boolean;
   /** A subagent's file starts with a copy of its parent's history. */
@@ -90,7 +93,6 @@ export class Rollout implements Follower {
     const meta = fieldsOf(header?.payload);
     this.#owner = ownerOf(header ?? {});
     this.#author = this.#owner.agentId ? "agent" : meta.source === "exec" || meta.source === "mcp" ? "print" : "human";
-    this.#branch = textOf(fieldsOf(meta.git).branch);
     this.#legacy = header !== null && isHeader(header) && (meta.history_mode ?? "legacy") === "legacy";
     this.#firstOwn = typeof meta.subagent_history_start_ordinal === "number" ? meta.subagent_history_start_ordinal : 0;
     this.#state = { cwd: textOf(meta.cwd), turn: "", trigger: "", prompted: "", open: "", ...from?.state };
@@ -111,7 +113,7 @@ export class Rollout implements Follower {
     }
     const happenings = this.#fromRecord(record.type, payload);
     const uuid = textOf(fieldsOf(payload.item).id) || textOf(payload.id) || textOf(payload.call_id);
-    const stamp = { uuid, time: textOf(record.timestamp), cwd: state.cwd, branch: this.#branch, promptId: state.turn };
+    const stamp = { uuid, time: textOf(record.timestamp), cwd: state.cwd, promptId: state.turn };
     return happenings.map((happening) => ({ ...stamp, ...this.#owner, ...happening }));
   }
 

@@ -3,7 +3,7 @@ import { join } from "@std/path";
 import { realPath } from "../../../base/store/paths.ts";
 import type { HostFinding, InstructionFile } from "../../harness/faults.ts";
 import { textOrNote } from "../../harness/piece.ts";
-import { MAIN_FILE } from "../harness/config.ts";
+import { MAIN_FILE } from "../settings.ts";
 
 /** The name works in the user's own .gemini folder, and not in a project's. */
 export function loadingFaults(dir: string, files: readonly InstructionFile[]): HostFinding[] {

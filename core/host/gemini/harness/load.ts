@@ -4,27 +4,12 @@ import { checkoutAt } from "../../../base/git/checkout.ts";
 import { entriesOf, kindOf } from "../../../base/store/folders.ts";
 import { isInside, realPath } from "../../../base/store/paths.ts";
 import { oneLine } from "../../../base/text.ts";
-import { readHead } from "../../harness/head.ts";
-import {
-  foldersDownTo,
-  isInstructionFile,
-  pieceOf,
-  ruleFileNames,
-  type Start,
-  tokensAtStart,
-} from "../../harness/load.ts";
-import {
-  type Harness,
-  type HarnessOptions,
-  type IdleImport,
-  type LoadedPiece,
-  textOrNote,
-  type Unreadable,
-} from "../../harness/piece.ts";
-import { instructedSubfolders } from "../../harness/subfolders.ts";
+import type { Harness, HarnessOptions, LoadedPiece } from "../../harness/piece.ts";
+import { readHead } from "../../shared/harness/head.ts";
+import { foldersDownTo, isInstructionFile, Loader, type Start } from "../../shared/harness/loader.ts";
 import { tokensOfSent } from "../../tokens.ts";
 import { geminiConfigDir } from "../environment.ts";
-import { type LoadConfig, loadConfig, MAIN_FILE, memoryIndex } from "./config.ts";
+import { type LoadConfig, loadConfig, MAIN_FILE, memoryIndex } from "../settings.ts";
 
 /** The client follows this many imports in a row. */
 const MOST_HOPS = 5;
@@ -52,21 +37,21 @@ export function readInstructions(text: string): { visible: string; imports: stri
 }
 
 /** Of two skills with one name, the later in this order is listed. */
-function loadSkills(dir: string, config: LoadConfig, unreadable: Unreadable[]): LoadedPiece[] {
+function loadSkills(loader: Loader, config: LoadConfig): LoadedPiece[] {
   const listed = new Map<string, LoadedPiece>();
   const home = dirname(geminiConfigDir());
-  for (const base of new Set([home, dir])) {
+  for (const base of new Set([home, loader.dir])) {
     for (const folder of [".gemini", ".agents"].map((name) => join(base, name, "skills"))) {
       const inside = (entriesOf(folder) ?? []).map(({ name }) => name).filter((name) => name[0] !== ".");
       for (const inner of ["", ...inside]) {
         const path = join(folder, inner, "SKILL.md");
-        const { name, description } = readHead(textOrNote(path, unreadable) ?? "");
+        const { name, description } = readHead(loader.text(path) ?? "");
         if (!name || !description || !config.listsSkill(name)) continue;
         const tokens = tokensOfSent(
           `<skill>\n<name>${name}</name>\n<description>${description}</description>\n` +
             `<location>${path}</location>\n</skill>\n`,
         );
-        listed.set(name, pieceOf(dir, { path, kind: "skill", scope: base === home ? "user" : "project" }, tokens));
+        listed.set(name, loader.piece({ path, kind: "skill", scope: base === home ? "user" : "project" }, tokens));
       }
     }
   }
@@ -74,34 +59,24 @@ function loadSkills(dir: string, config: LoadConfig, unreadable: Unreadable[]): 
 }
 
 /** Extensions aside, and in a folder that the user trusts. A file that is imported twice is counted once. */
-export function harnessAt(
-  projectDir: string,
-  { subfolders = true, lacks = () => false }: HarnessOptions = {},
-): Harness {
-  const dir = realPath(projectDir);
-  const unreadable: Unreadable[] = [];
-  const idleImports: IdleImport[] = [];
-  const config = loadConfig(dir, unreadable, lacks);
-  const seen = new Set<string>();
-  const opened: Start[] = [];
+export function harnessAt(projectDir: string, options?: HarnessOptions): Harness {
+  const loader = new Loader(projectDir, options);
+  const [{ dir }, config] = [loader, loadConfig(loader)];
 
   /** No import may lead out of `bound`. */
   function load(start: Start, bound: string, hops = 0): LoadedPiece[] {
     const { path, scope } = start;
-    if (seen.has(realPath(path)) || lacks(path)) return [];
-    seen.add(realPath(path));
-    opened.push(start);
-    const text = textOrNote(path, unreadable);
+    const text = loader.lacks(path) ? null : loader.openOnce(start);
     if (!text?.trim()) return [];
     const imported = readInstructions(text).imports.flatMap((written) => {
       const target = resolve(dirname(path), written);
       const kind = kindOf(target);
       const fault = kind === "folder" ? kind : kind !== "file" ? "missing" : null;
       const why = fault ?? (!isInside(bound, realPath(target)) ? "outside" : hops === MOST_HOPS ? "too-deep" : null);
-      if (why) idleImports.push({ path, written, target, why, limit: { hops: MOST_HOPS, from: MAIN_FILE } });
+      if (why) loader.idleImports.push({ path, written, target, why, limit: { hops: MOST_HOPS, from: MAIN_FILE } });
       return why ? [] : load({ path: target, kind: "import", scope }, bound, hops + 1);
     });
-    return [pieceOf(dir, start, tokensOfSent(text)), ...imported];
+    return [loader.piece(start, tokensOfSent(text)), ...imported];
   }
 
   function loadFolder(folder: string, scope: Start["scope"]): LoadedPiece[] {
@@ -118,22 +93,16 @@ export function harnessAt(
       ? load({ path: memory, kind: "memory", scope: "user" }, dirname(memory))
       : [],
     ...foldersDownTo(dir).flatMap((folder) => loadFolder(folder, folder === dir ? "project" : "parent")),
-    ...loadSkills(dir, config, unreadable),
+    ...loadSkills(loader, config),
   ];
-  const atStart = ruleFileNames(dir, opened.splice(0));
-  const below = subfolders && dir !== realPath(geminiConfigDir()) ? instructedSubfolders(dir, config.names) : [];
-  const others = below.flatMap((folder) =>
-    loadFolder(folder, "project").map((piece) => ({ ...piece, always: false, folder }))
-  );
-  const ruleFiles = { atStart, others: ruleFileNames(dir, opened) };
-  return { dir, pieces, others, ruleFiles, tokens: tokensAtStart(pieces), idleImports, unreadable };
+  return loader.harness(pieces, loader.subfolders(geminiConfigDir(), config.names), (at) => loadFolder(at, "project"));
 }
 
 /** The first that loads there, or else the first name that the settings give. */
 export function mainRuleFile(projectDir: string, wished = ""): string {
-  const { names } = loadConfig(realPath(projectDir), [], () => false);
+  const { names } = loadConfig(new Loader(projectDir));
   if (names.includes(wished)) return wished;
   return harnessAt(projectDir, { subfolders: false }).ruleFiles.atStart[0] ?? names[0]!;
 }
 
-export { readPlainHead as readHead } from "../../harness/head.ts";
+export { readPlainHead as readHead } from "../../shared/harness/head.ts";

@@ -1,12 +1,17 @@
 // Our hooks in Gemini CLI's settings.json, which may hold comments.
-import { join } from "@std/path";
 import { withoutComments } from "../../../base/install/json_text.ts";
-import { readText } from "../../../base/store/files.ts";
-import { hookLine, readHookLine, shellArgv } from "../../install/hook_line.ts";
-import { gatesAtEvent, type HookForm, installerOf, settingsTexts, toPattern } from "../../install/installer.ts";
-import { faultIn, placedIn } from "../../install/settings_text.ts";
-import type { Scope, Settings, Switches } from "../../settings.ts";
-import { geminiConfigDir } from "../environment.ts";
+import type { Settings, Switches } from "../../settings.ts";
+import { hookLine, readHookLine, shellArgv } from "../../shared/install/hook_line.ts";
+import { faultIn } from "../../shared/install/hook_table.ts";
+import {
+  gatesAtEvent,
+  type HookForm,
+  installerOf,
+  ownRows,
+  settingsTexts,
+  toPattern,
+} from "../../shared/install/installer.ts";
+import { settingsFile } from "../settings.ts";
 
 const DEFAULT_KEPT_DAYS = 30;
 
@@ -21,15 +26,12 @@ const FORM: HookForm = {
   launcherOf: ({ command }) => readHookLine("gemini", command)!.launcher,
 };
 
+export { settingsFile };
 export const { commandsIn, handlersIn, withHooks } = installerOf(FORM);
 
 /** The client takes any other exit code, as that of a missing program, for a refusal. */
 function lineFor(gates: readonly string[], portable: boolean): string {
   return hookLine("gemini", gates, portable, 0);
-}
-
-export function settingsFile(scope: Scope, projectDir: string): string {
-  return join(scope === "user" ? geminiConfigDir() : join(projectDir, ".gemini"), "settings.json");
 }
 
 /** Of a text with no fault: whether it switches hooks on or off as a whole, and those of ours that it lists as off. */
@@ -39,16 +41,15 @@ function switchesOf(text: string): { enabled: unknown; disabled: string[] } {
 }
 
 export function readSettings(projectDir: string): Settings {
-  const files = settingsTexts(settingsFile, projectDir, readText)
-    .map((file) => ({ ...file, fault: faultIn(file.text, file.path, FORM) }));
-  const loaded = files.filter(({ fault }) => !fault).map((file) => ({ ...file, ...switchesOf(file.text) }));
-  const deciding = loaded.findLast(({ enabled }) => enabled !== undefined);
-  const listing = loaded.find(({ disabled }) => disabled.length > 0);
+  const { files, loaded } = settingsTexts(settingsFile, projectDir, (text, path) => faultIn(text, path, FORM));
+  const switches = loaded.map(({ path, text }) => ({ path, ...switchesOf(text) }));
+  const deciding = switches.findLast(({ enabled }) => enabled !== undefined);
+  const listing = switches.find(({ disabled }) => disabled.length > 0);
   const listedOff = listing ? `hooksConfig.disabled in ${listing.path}` : null;
   const hooksOff = deciding?.enabled === false ? `hooksConfig.enabled in ${deciding.path}` : listedOff;
   const configured = { commands: loaded.flatMap(({ text, path }) => commandsIn(text, path)), plugins: [] };
   return {
-    files: files.map(({ scope, path, fault }) => ({ scope, path, fault })),
+    files,
     hooksOff,
     configured,
     running: hooksOff ? { commands: [], plugins: [] } : configured,
@@ -60,7 +61,7 @@ export function switchesIn(text: string, path: string): Switches {
   const fault = faultIn(text, path, FORM);
   if (fault) return { on: [], off: [], fault: `Gemini CLI cannot read it: ${fault}.` };
   const { enabled, disabled } = switchesOf(text);
-  const on = placedIn(text, path, FORM).flatMap(gatesAtEvent);
+  const on = ownRows(text, FORM).flatMap(gatesAtEvent);
   return { on, off: [...enabled === false ? ["every hook"] : [], ...disabled], fault: null };
 }
 

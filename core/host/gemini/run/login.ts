@@ -1,16 +1,16 @@
 // The login and model of the user's own Gemini CLI, carried to a client with another home folder.
-import { parse } from "@std/jsonc";
 import { dirname, join } from "@std/path";
 import { parse as parseEnv } from "envfile";
 import * as v from "valibot";
-import { messageOf, Refusal } from "../../../base/errors.ts";
 import { readText } from "../../../base/store/files.ts";
 import { kindOf } from "../../../base/store/folders.ts";
 import { excerpt } from "../../../base/text.ts";
-import type { LoginSource, Payer } from "../../client.ts";
-import type { Place } from "../../headless/client.ts";
-import { gatewayAt, inherited, linkInto, type Variables } from "../../headless/process.ts";
+import type { Payer } from "../../client.ts";
+import type { Scope } from "../../settings.ts";
+import { gatewayAt, inherited, linkInto, settingsAt, type Variables } from "../../shared/run/login.ts";
+import type { Place } from "../../shared/run/place.ts";
 import { geminiConfigDir, isLoginVariable, steersSession } from "../environment.ts";
+import { parseSettings, settingsFile } from "../settings.ts";
 
 const text = v.optional(v.string());
 const kept = v.optional(v.unknown());
@@ -31,19 +31,11 @@ export interface Login {
   env: Variables;
 }
 
-function readSettings(folder: string): Login["settings"] {
-  const path = join(folder, "settings.json");
-  try {
-    return v.parse(Settings, parse(readText(path)?.trim() || "{}"));
-  } catch (error) {
-    throw new Refusal(`${path} cannot be read: ${messageOf(error)}`);
-  }
-}
-
 /** Of the project's settings only the model and the names of rule files are taken, so a clone cannot move a credential. */
 export function readLogin(rootDir: string): Login {
   const folder = geminiConfigDir();
-  const [user, project] = [readSettings(folder), readSettings(join(rootDir, ".gemini"))];
+  const read = (scope: Scope): Login["settings"] => settingsAt(settingsFile(scope, rootDir), parseSettings, Settings);
+  const [user, project] = [read("user"), read("project")];
   const file = [folder, dirname(folder)].map((dir) => join(dir, ".env")).find((path) => kindOf(path) === "file");
   const stored = Object.entries(parseEnv((file && readText(file) || "").replace(/^export |[ \t]#.*/gm, "")))
     .filter(([name]) => isLoginVariable(name) || name === "GEMINI_MODEL");
@@ -52,30 +44,28 @@ export function readLogin(rootDir: string): Login {
   return { settings: { ...user, context, model: env.GEMINI_MODEL || project.model || user.model }, env };
 }
 
-export function accountOf({ settings, env }: Login): Payer & { source: LoginSource } {
+export function payerOf({ settings, env }: Login): Payer {
   const byVariable = env.GOOGLE_GENAI_USE_GCA === "true"
     ? "oauth-personal"
     : env.GOOGLE_GENAI_USE_VERTEXAI === "true"
     ? "vertex-ai"
     : env.GEMINI_API_KEY && "gemini-api-key";
   const type = settings.security?.auth?.selectedType || byVariable;
-  if (type === "oauth-personal") {
-    return { source: "stored", account: "your Google login", provider: "Gemini Code Assist" };
-  }
+  if (type === "oauth-personal") return { account: "your Google login", provider: "Gemini Code Assist" };
   if (type === "vertex-ai") {
     const project = env.GOOGLE_CLOUD_PROJECT ? ` (${excerpt(env.GOOGLE_CLOUD_PROJECT, 100)})` : "";
     const provider = gatewayAt(env.GOOGLE_VERTEX_BASE_URL) ?? "Google Vertex AI";
-    return { source: "named", account: `your Google Cloud account${project}`, provider };
+    return { account: `your Google Cloud account${project}`, provider };
   }
   const provider = gatewayAt(env.GOOGLE_GEMINI_BASE_URL) ?? "the Gemini API";
-  if (!type) return { source: "none", account: "no account", provider };
+  if (!type) return { account: "no account", provider };
   return type === "gemini-api-key" && env.GEMINI_API_KEY
-    ? { source: "named", account: "the API key in GEMINI_API_KEY", provider }
-    : { source: "stored", account: `your stored ${excerpt(type, 100)} login`, provider };
+    ? { account: "the API key in GEMINI_API_KEY", provider }
+    : { account: `your stored ${excerpt(type, 100)} login`, provider };
 }
 
 /** Fills the place's home folder with the login and these settings, and gives the client's environment. */
-export function moveIn({ home }: Place, { settings, env }: Login, more: object): Variables {
+export function prepareHome({ home }: Place, { settings, env }: Login, more: object): Variables {
   const own = join(home, ".gemini");
   linkInto(own, geminiConfigDir(), LOGIN_FILES);
   Deno.writeTextFileSync(join(own, "settings.json"), JSON.stringify({ ...settings, ...more }), { mode: 0o600 });

@@ -1,25 +1,17 @@
 import { join } from "@std/path";
 import { stringify } from "smol-toml";
 import { Refusal } from "../../../base/errors.ts";
-import type { Trustable } from "../../../base/trust.ts";
-import type { Client, CopyFiles, LoginSource, SpendingUnit } from "../../client.ts";
-import { type Call, headlessClient, type Place, type Reply } from "../../headless/client.ts";
-import { start, transcriptsUnder } from "../../headless/process.ts";
-import { stageInto } from "../../headless/stage.ts";
-import { checkModelId } from "../../model_id.ts";
+import type { Runner } from "../../client.ts";
+import { type Call, type Driver, type Reply, tokenClient } from "../../shared/run/client.ts";
+import { checkModelId } from "../../shared/run/model_id.ts";
+import type { Place } from "../../shared/run/place.ts";
+import { start, transcriptsUnder } from "../../shared/run/process.ts";
+import { stageInto } from "../../shared/run/stage.ts";
 import { readInstructions } from "../harness/load.ts";
-import { accountOf, type Login, moveIn, readLogin } from "./login.ts";
+import { type Login, payerOf, prepareHome, readLogin } from "./login.ts";
 import { readReply } from "./stream.ts";
 
-export const DEFAULT_JUDGE_MODEL = "gemini-3.8-flash";
-export const UNIT: SpendingUnit = "tokens";
-export const stageHarness = stageInto("GEMINI.md", (text) => readInstructions(text).imports);
-
-export const COPY_FILES: CopyFiles = {
-  rules: /(?:^|\/)GEMINI\.md$/,
-  settings: /(?:^|\/)\.gemini\//,
-  placeholders: [],
-};
+const DEFAULT_JUDGE_MODEL = "gemini-3.8-flash";
 
 /** About 15 s of retries, where the default is minutes. */
 const MOST_ATTEMPTS = 3;
@@ -54,7 +46,7 @@ const IN_A_COPY = [
 
 async function call(program: string, login: Login, asked: Call, place: Place, signal: AbortSignal): Promise<Reply> {
   const { general, context } = login.settings;
-  const env = moveIn(place, login, {
+  const env = prepareHome(place, login, {
     model: { maxSessionTurns: asked.maxTurns },
     general: { enableAutoUpdate: false, maxAttempts: Math.min(general?.maxAttempts ?? Infinity, MOST_ATTEMPTS) },
     // In a scratch folder, the tree would name the file by which the arms differ.
@@ -68,52 +60,44 @@ async function call(program: string, login: Login, asked: Call, place: Place, si
   Deno.writeTextFileSync(policy, stringify({ rule: place.copy ? IN_A_COPY : NO_TOOLS }));
   const argv = [program, "--model", asked.model, "--output-format", "stream-json", "--policy", policy];
   // A prompt that starts with a slash would be a command of the client's.
-  const prompt = asked.prompt.replace(/^\//, " /");
-  const result = await start(argv, place, { ...asked, prompt }, { env, signal, tether: true });
-  if ("reason" in result) return { text: "", failure: result, tokens: 0, cutShort: false, actions: [], sent: "" };
-  return readReply(result, transcriptsUnder(join(place.home, ".gemini", "tmp")), place, asked);
+  const stdin = asked.prompt.replace(/^\//, " /");
+  const ended = await start(argv, place, { stdin, timeoutSeconds: asked.timeoutSeconds, env, signal, tether: true });
+  return readReply(ended, transcriptsUnder(join(place.home, ".gemini", "tmp")), place, asked.model);
 }
 
-export function clientFor(program: string, rootDir: string): Client {
-  // Read once, so that every call goes to the payer that was named.
-  let read: Login | undefined;
-  const login = (): Login => read ??= readLogin(rootDir);
-  return headlessClient({
+function driverFor(program: string, login: Login): Driver {
+  return {
     title: "Gemini CLI",
-    payer: () => Promise.resolve().then(() => accountOf(login())),
+    payer: () => payerOf(login),
     preflight: () =>
       Promise.resolve("trimwrit cannot confine the shell of Gemini CLI. Its file tools stay in the copy."),
-    call: (asked, place, signal) => call(program, login(), asked, place, signal),
+    call: (asked, place, signal) => call(program, login, asked, place, signal),
     rewrites: (line) => /(?<!\S)@/.test(line),
-  });
+  };
 }
 
-export function checkModel(id: string, flag: string): void {
+function checkModel(id: string, flag: string): void {
   checkModelId(id, flag, /^(?:auto(?:-.*)?|pro|flash(?:-lite)?|.*-latest)$/i.test(id), DEFAULT_JUDGE_MODEL);
 }
 
-export function defaultModel(_program: string, rootDir: string): Promise<string> {
-  return Promise.resolve().then(() => {
-    const { model } = readLogin(rootDir).settings;
-    if (!model) {
-      throw new Refusal(
-        `Gemini CLI picks a model for each prompt, and a verdict is about one. Name it, as in --model ${DEFAULT_JUDGE_MODEL}.`,
-      );
-    }
-    checkModel(model, "Gemini CLI's model");
-    return model;
-  });
+function chosenModel(rootDir: string): string {
+  const { model } = readLogin(rootDir).settings;
+  if (!model) {
+    throw new Refusal(
+      `Gemini CLI picks a model for each prompt, and a verdict is about one. Name it, as in --model ${DEFAULT_JUDGE_MODEL}.`,
+    );
+  }
+  checkModel(model, "Gemini CLI's model");
+  return model;
 }
 
-export function judgeModelIn(_rootDir: string, asked: string): string {
-  return asked;
-}
-
-export function loginSource(_program: string, rootDir: string): Promise<LoginSource | null> {
-  return Promise.resolve(accountOf(readLogin(rootDir)).source);
-}
-
-/** No part of the login is taken from a project. */
-export function loginTrustables(): Trustable[] {
-  return [];
-}
+export const RUNNER: Runner = {
+  unit: "tokens",
+  copyFiles: { rules: /(?:^|\/)GEMINI\.md$/, settings: /(?:^|\/)\.gemini\//, placeholders: [] },
+  stageHarness: stageInto("GEMINI.md", (text) => readInstructions(text).imports),
+  clientFor: (program, rootDir) => tokenClient(() => driverFor(program, readLogin(rootDir))),
+  checkModel,
+  defaultModel: (_program, rootDir) => Promise.resolve(rootDir).then(chosenModel),
+  defaultJudgeModel: DEFAULT_JUDGE_MODEL,
+  judgeModelIn: (_rootDir, asked) => asked,
+};

@@ -4,7 +4,7 @@ import { failureIn, readReply } from "./stream.ts";
 
 const STREAM = Deno.readTextFileSync(new URL("testdata/stream.jsonl", import.meta.url));
 const read = (stdout, code = 0, model = "gemini-3.8-flash") =>
-  readReply({ ending: "exit", code, stdout, stderr: "" }, "", { cwd: "/home/user/project" }, { model });
+  readReply({ ending: "exit", code, stdout, stderr: "" }, "", { cwd: "/home/user/project" }, model);
 
 describe("a run of Gemini", () => {
   it("gives the last message, the tokens and each call", () => {

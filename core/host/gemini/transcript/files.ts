@@ -1,15 +1,19 @@
 import { basename, join } from "@std/path";
 import { statOf } from "../../../base/store/paths.ts";
-import { fileByHeader, pathsIn } from "../../transcript/files.ts";
-import type { Cursor, Follower, RawRecord, TranscriptFile, TranscriptFormat } from "../../transcript/format.ts";
-import { firstRecord, textOf } from "../../transcript/records.ts";
-import { replayEntries } from "../../transcript/replay.ts";
+import { fileByHeader, pathsIn } from "../../shared/transcript/files.ts";
+import { firstRecord, textOf } from "../../shared/transcript/records.ts";
+import { replayer } from "../../shared/transcript/replay.ts";
+import type { Cursor, Follower, RawRecord, TranscriptFile } from "../../transcript/format.ts";
 import { EVENTS } from "../hooks.ts";
 import { toolCall } from "../tools.ts";
 import { projectRootOf, wasTyped } from "./project.ts";
 import { Chat, isHeader, ownerOf, wordsOf } from "./record.ts";
 
-export { isClientText, isHeader, parseLine } from "./record.ts";
+export { isClientText, parseLine } from "./record.ts";
+
+export function isOwn(path: string): boolean {
+  return isHeader(firstRecord(path) ?? {});
+}
 
 export function filesAt(path: string): TranscriptFile[] {
   // Resuming a chat of the older format, which is one JSON value, copies it into the newer.
@@ -36,5 +40,4 @@ export function forCopy(path: string): (record: RawRecord) => RawRecord {
   };
 }
 
-export const pastEventsOf: TranscriptFormat["pastEventsOf"] = (entries, path) =>
-  replayEntries(entries, path, { names: EVENTS, noCall: toolCall("", {}), canAsk: true });
+export const pastEventsOf = replayer(EVENTS, toolCall("", {}), { canAsk: true });

@@ -3,7 +3,7 @@ import { basename, dirname, join } from "@std/path";
 import { ifReachable } from "../../../base/errors.ts";
 import { readText } from "../../../base/store/files.ts";
 import { statOf } from "../../../base/store/paths.ts";
-import { blocksOf, fieldsOf, parseRecord, textOf } from "../../transcript/records.ts";
+import { blocksOf, fieldsOf, parseRecord, textOf } from "../../shared/transcript/records.ts";
 
 /** The log can keep an earlier session's id after `/clear` or a resume, so a line that is this near in time fits too. */
 const NEAR_MS = 60_000;

@@ -1,26 +1,30 @@
 // A chat is a log of changes. A message is written again under its id when it gains calls, and the whole history is
 // written again under new ids after a cancelled call. Nothing in it marks the user's own words.
+import {
+  blocksOf,
+  fieldsOf,
+  firstRecord,
+  headOf,
+  inStretches,
+  parseRecord,
+  textOf,
+} from "../../shared/transcript/records.ts";
 import type { Entry, Happening } from "../../transcript/entry.ts";
 import type { Cursor, Follower, Parsed, RawRecord } from "../../transcript/format.ts";
-import { blocksOf, fieldsOf, firstRecord, inStretches, parseRecord, textOf } from "../../transcript/records.ts";
 import { commandFailed, toolCall } from "../tools.ts";
 import { isSubagentFile, projectRootOf, wasTyped } from "./project.ts";
 
 export { isSubagentFile };
 
 const NEW_HISTORY = '{"$set":{"messages":';
-const CLOSING_BRACE = 125;
 const HISTORY_START = /^<(?:session_context|state_snapshot)>/;
 const OWN_COMMAND = "I ran the following shell command:";
 const STOP_REFUSED = "Agent execution blocked: ";
 const CLIENT_TEXT = /^(?:<(?:session_context|state_snapshot|hook_context)>|System: |Please continue\.$)/;
 
-const decoder = new TextDecoder();
-
 /** A new history only repeats messages, so it is not parsed. */
 export function parseLine(bytes: Uint8Array): Parsed {
-  const isHistory = decoder.decode(bytes.subarray(0, NEW_HISTORY.length)) === NEW_HISTORY;
-  if (isHistory && bytes.at(-1) === CLOSING_BRACE) return { $set: { messages: [] } };
+  if (headOf(bytes, NEW_HISTORY.length) === NEW_HISTORY) return { $set: { messages: [] } };
   const record = parseRecord(bytes);
   if (typeof record === "string" || record.$set === undefined) return record;
   const { messages, sessionId } = fieldsOf(record.$set);
@@ -96,7 +100,7 @@ export class Chat implements Follower {
       return [];
     }
     if (typeof record.type !== "string" || typeof record.id !== "string") return null;
-    const stamp = { uuid: record.id, time: textOf(record.timestamp), cwd: this.#cwd, branch: "", promptId: "" };
+    const stamp = { uuid: record.id, time: textOf(record.timestamp), cwd: this.#cwd, promptId: "" };
     return this.#fromMessage(record).map((happening) => ({ ...stamp, ...this.#owner, ...happening }));
   }
 

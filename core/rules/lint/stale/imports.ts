@@ -1,7 +1,6 @@
 import { dirname, join } from "@std/path";
 import { lineKinds } from "../../../base/markdown.ts";
 import { kindOf } from "../../../base/store/folders.ts";
-import { MAX_HOPS } from "../../../host/harness/load.ts";
 import { isInside } from "../../../base/store/paths.ts";
 import type { Check } from "../check.ts";
 import type { Document } from "../markdown/document.ts";
@@ -18,7 +17,7 @@ const FAULTS: Record<Exclude<IdleImport["why"], "outside" | "too-deep">, Fault> 
   empty: { message: "the file has no text", remedy: "Fill the file, or delete the import." },
 };
 
-function tooDeep({ hops, from } = { hops: MAX_HOPS, from: "CLAUDE.md" }): Fault {
+function tooDeep({ hops, from }: { hops: number; from: string }): Fault {
   return {
     message: `the client follows only ${hops} imports in a row`,
     remedy: `Import it from a file nearer to ${from}.`,

@@ -1,8 +1,8 @@
 // Finding the files of transcripts, for any host.
 import { join } from "@std/path";
-import { ifReachable } from "../../base/errors.ts";
-import { statOf } from "../../base/store/paths.ts";
-import type { RawRecord, TranscriptFile } from "./format.ts";
+import { ifReachable } from "../../../base/errors.ts";
+import { statOf } from "../../../base/store/paths.ts";
+import type { RawRecord, TranscriptFile } from "../../transcript/format.ts";
 import { firstRecord } from "./records.ts";
 
 export function pathsIn(folder: string): string[] {

@@ -1,12 +1,12 @@
 // An arm for a client whose runs load rule files and nothing else. They go into the one file that it reads at the start.
 import { basename, dirname, SEPARATOR } from "@std/path";
-import { attempt } from "../../base/errors.ts";
-import { sha256 } from "../../base/hash.ts";
-import { readExact } from "../../base/store/files.ts";
-import { displayPath, isInside, realPath, userPath } from "../../base/store/paths.ts";
-import { plainText } from "../../base/text.ts";
-import type { Arrival, Runner, Target } from "../client.ts";
-import { isProse } from "../harness/piece.ts";
+import { attempt } from "../../../base/errors.ts";
+import { sha256 } from "../../../base/hash.ts";
+import { readExact } from "../../../base/store/files.ts";
+import { displayPath, isInside, realPath, userPath } from "../../../base/store/paths.ts";
+import { plainText } from "../../../base/text.ts";
+import type { Arrival, Runner, Target } from "../../client.ts";
+import { isProse } from "../../harness/piece.ts";
 
 const MAX_HOPS = 5;
 

@@ -1,10 +1,12 @@
 // What the hosts' readers share. Records are checked by hand, since this is on the hook path, and a field of an
 // unexpected type counts as absent.
-import { readLines } from "../../base/store/lines.ts";
-import { statOf } from "../../base/store/paths.ts";
-import { isRecord } from "../event.ts";
-import type { Entry } from "./entry.ts";
-import type { Follower, Parsed, RawRecord } from "./format.ts";
+import { readLines } from "../../../base/store/lines.ts";
+import { statOf } from "../../../base/store/paths.ts";
+import { isRecord } from "../../event.ts";
+import type { Entry } from "../../transcript/entry.ts";
+import type { Follower, Parsed, RawRecord } from "../../transcript/format.ts";
+
+const CLOSING_BRACE = 125;
 
 const decoder = new TextDecoder();
 
@@ -20,6 +22,11 @@ export function fieldsOf(value: unknown): RawRecord {
 export function blocksOf(content: unknown): RawRecord[] {
   if (typeof content === "string") return [{ type: "text", text: content }];
   return Array.isArray(content) ? content.filter(isRecord) : [];
+}
+
+/** The start of a line, which may show that it need not be parsed. "" for a line that was cut short. */
+export function headOf(line: Uint8Array, bytes: number): string {
+  return line.at(-1) === CLOSING_BRACE ? decoder.decode(line.subarray(0, bytes)) : "";
 }
 
 export function parseRecord(line: Uint8Array | string): Parsed {

@@ -1,7 +1,7 @@
 import { assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { Sandbox } from "../../../tools/testing/sandbox.ts";
-import { attempt } from "../../base/errors.ts";
+import { Sandbox } from "../../../../tools/testing/sandbox.ts";
+import { attempt } from "../../../base/errors.ts";
 import { HINT_LINE, portableLine, portableWords } from "./hook_line.ts";
 
 const LINE = portableLine(["--host", "codex", "a-gate"], 1);

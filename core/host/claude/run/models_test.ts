@@ -1,6 +1,6 @@
 import { assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { Refusal } from "../../base/errors.ts";
+import { Refusal } from "../../../base/errors.ts";
 import { checkModel } from "./models.ts";
 
 describe("checkModel", () => {

@@ -1,24 +1,21 @@
 // Transcripts record no hook events, so they are worked out from what is recorded.
-import type { Cause, EventName, HookEvent } from "../event.ts";
-import type { ToolCall } from "../tool_call.ts";
-import type { Entry } from "./entry.ts";
-import type { PastEvent } from "./format.ts";
-import { startsTurn, type ToolUse, TurnBuilder } from "./turn.ts";
+import type { EventName, HookEvent } from "../../event.ts";
+import type { ToolCall } from "../../tool_call.ts";
+import type { Entry } from "../../transcript/entry.ts";
+import type { PastEvent, TranscriptFormat } from "../../transcript/format.ts";
+import { startsTurn, type ToolUse, TurnBuilder } from "../../transcript/turn.ts";
+import { type EventNames, Payload } from "../hooks.ts";
 
-/** An event as a transcript shows it, at `entry`. */
+/** An event as a transcript shows it, at `entry`. `payload` lacks the call, which is `tool`. */
 export interface RecordedEvent {
-  name: Exclude<EventName, "beforeCompaction" | "sessionEnd">;
+  name: EventName;
   entry: Entry;
-  path: string;
-  promptId: string;
-  cause?: Cause;
-  prompt?: string;
-  lastMessage?: string;
-  isRetry?: boolean;
+  payload: object;
   tool?: Pick<ToolUse, "id" | "call">;
 }
 
 interface ReplayRules {
+  names: EventNames;
   eventOf(recorded: RecordedEvent): HookEvent;
   refusesStop(entry: Entry & { kind: "machine" }): boolean;
   /** Whether the client turned the call down as invalid. */
@@ -47,16 +44,14 @@ class Thread {
     if (followsStop(entry)) yield* this.stop();
     this.#promptId = entry.promptId || (startsTurn(entry) ? entry.uuid : this.#promptId);
     if (!this.#started) {
-      yield entry.agentId ? this.#at(entry, "subagentStart") : this.#at(entry, "sessionStart", { cause: "startup" });
+      yield* entry.agentId ? this.#at(entry, "subagentStart") : this.#at(entry, "sessionStart", { source: "startup" });
       this.#started = true;
     }
     const submitted = entry.kind === "prompt"
       ? entry.channel !== "rejection" && entry.channel !== "answer"
       : entry.kind === "machine" && entry.source === "task";
     // The hook runs before the prompt is recorded, so it sees the turn before.
-    if (submitted && !entry.agentId && "text" in entry) {
-      yield this.#at(entry, "prompt", { prompt: entry.text });
-    }
+    if (submitted && !entry.agentId && "text" in entry) yield* this.#at(entry, "prompt", { prompt: entry.text });
     if (submitted && followsStop(entry)) this.#retrying = false;
     yield* this.#record(entry);
   }
@@ -65,8 +60,8 @@ class Thread {
     const answer = this.#answer;
     this.#answer = null;
     if (answer === null) return;
-    const fields = { lastMessage: answer.text, isRetry: this.#retrying };
-    yield this.#at(answer, answer.agentId ? "subagentStop" : "stop", fields);
+    const fields = { last_assistant_message: answer.text, stop_hook_active: this.#retrying };
+    yield* this.#at(answer, answer.agentId ? "subagentStop" : "stop", fields);
   }
 
   *#record(entry: Entry): Generator<PastEvent> {
@@ -75,21 +70,30 @@ class Thread {
     if (entry.kind === "call" || entry.kind === "interrupt" || entry.kind === "api-error") this.#answer = null;
     if (entry.kind === "denial") this.#denied.add(entry.id);
     if (entry.kind === "machine" && this.rules.refusesStop(entry)) this.#retrying = true;
-    if (entry.kind === "call") yield this.#at(entry, "beforeTool", { tool: entry });
+    if (entry.kind === "call") yield* this.#at(entry, "beforeTool", {}, entry);
     if (entry.kind === "result" && tool && !this.#denied.delete(entry.id) && !this.rules.neverRan?.(entry)) {
-      yield this.#at(entry, entry.isError ? "toolFailed" : "afterTool", { tool });
+      yield* this.#at(entry, entry.isError ? "toolFailed" : "afterTool", {}, tool);
     }
     if (entry.agentId) return;
-    if (entry.kind === "compaction") yield this.#at(entry, "sessionStart", { cause: "compact" });
-    if (entry.kind === "api-error") {
-      yield this.#at(entry, "apiError", { lastMessage: entry.text });
-    }
+    if (entry.kind === "compaction") yield* this.#at(entry, "sessionStart", { source: "compact" });
+    if (entry.kind === "api-error") yield* this.#at(entry, "apiError", { last_assistant_message: entry.text });
   }
 
-  #at(entry: Entry, name: RecordedEvent["name"], details: Partial<RecordedEvent> = {}): PastEvent {
-    const event = this.rules.eventOf({ name, entry, path: this.path, promptId: this.#promptId, ...details });
+  *#at(entry: Entry, name: EventName, fields: object = {}, tool?: RecordedEvent["tool"]): Generator<PastEvent> {
+    const hostName = this.rules.names[name];
+    if (!hostName) return;
+    const payload = {
+      hook_event_name: hostName,
+      session_id: entry.session,
+      transcript_path: this.path,
+      cwd: entry.cwd,
+      prompt_id: this.#promptId,
+      agent_id: entry.agentId,
+      ...fields,
+    };
+    const event = this.rules.eventOf({ name, entry, payload, tool });
     const key = entry.uuid ? [name, entry.uuid, event.callId].join(" ") : null;
-    return { event, turn: this.#builder.turn, time: entry.time, key };
+    yield { event, turn: this.#builder.turn, time: entry.time, key };
   }
 }
 
@@ -103,39 +107,22 @@ export function* replay(entries: Iterable<Entry>, path: string, rules: ReplayRul
   for (const thread of threads.values()) yield* thread.stop();
 }
 
-/** For a host whose entries hold all that an event does. `names` has its own name for each event that it sends. */
-export function* replayEntries(
-  entries: Iterable<Entry>,
-  path: string,
-  { names, noCall, canAsk }: { names: Partial<Record<EventName, string>>; noCall: ToolCall; canAsk: boolean },
-): Generator<PastEvent> {
-  const eventOf = ({ name, entry, promptId, tool, ...recorded }: RecordedEvent): HookEvent => {
+/** The `pastEventsOf` of a host whose entries hold all that an event does. */
+export function replayer(
+  names: EventNames,
+  noCall: ToolCall,
+  host: { canAsk: boolean },
+): TranscriptFormat["pastEventsOf"] {
+  const eventOf = ({ name, entry, payload, tool }: RecordedEvent): HookEvent => {
     const call = tool?.call ?? noCall;
     const action = call.kind === "shell" ? { line: call.line, dir: call.dir } : call.input;
     return {
-      name,
-      hostName: names[name] ?? "",
-      host: { pid: "", projectDir: "", headless: false, unattended: false, canAsk },
-      sessionId: entry.session,
+      ...new Payload(payload).event(name, call, host),
       cwd: call.kind === "shell" && call.dir || entry.cwd,
-      transcriptPath: path,
-      promptId,
-      agentId: entry.agentId,
-      agentType: "",
-      call,
       callId: tool?.id ?? "",
       identity: { attempt: action, action },
-      result: name === "afterTool" ? "succeeded" : name === "toolFailed" ? "failed" : null,
-      prompt: recorded.prompt ?? "",
-      typedPrompt: recorded.prompt ?? null,
-      lastMessage: recorded.lastMessage ?? "",
-      isRetry: recorded.isRetry ?? false,
-      cause: recorded.cause ?? null,
-      apiError: { category: "", details: "" },
       hostText: () => "{}",
     };
   };
-  for (const past of replay(entries, path, { eventOf, refusesStop: ({ source }) => source === "hook" })) {
-    if (past.event.hostName) yield past;
-  }
+  return (entries, path) => replay(entries, path, { names, eventOf, refusesStop: ({ source }) => source === "hook" });
 }

@@ -1,11 +1,13 @@
-// The settings that decide what loads.
+// Where the settings are, and what they say of loading.
 import { parse } from "@std/jsonc";
 import { join } from "@std/path";
 import * as v from "valibot";
-import { attempt, messageOf } from "../../../base/errors.ts";
-import { lenient } from "../../../base/validate.ts";
-import { textOrNote, type Unreadable } from "../../harness/piece.ts";
-import { geminiConfigDir } from "../environment.ts";
+import { attempt } from "../../base/errors.ts";
+import { lenient } from "../../base/validate.ts";
+import { textOrNote } from "../harness/piece.ts";
+import type { Scope } from "../settings.ts";
+import type { Loader } from "../shared/harness/loader.ts";
+import { geminiConfigDir } from "./environment.ts";
 
 export const MAIN_FILE = "GEMINI.md";
 
@@ -24,17 +26,17 @@ export interface LoadConfig {
   listsSkill(name: string): boolean;
 }
 
-export function loadConfig(dir: string, unreadable: Unreadable[], lacks: (path: string) => boolean): LoadConfig {
-  const paths = new Set([geminiConfigDir(), join(dir, ".gemini")].map((folder) => join(folder, "settings.json")));
-  const layers = [...paths].filter((path) => !lacks(path)).flatMap((path) => {
-    const text = textOrNote(path, unreadable)?.trim() || "{}";
-    try {
-      return [v.parse(Layer, parse(text))];
-    } catch (error) {
-      unreadable.push({ path, reason: messageOf(error) });
-      return [];
-    }
-  });
+export function settingsFile(scope: Scope, projectDir: string): string {
+  return join(scope === "user" ? geminiConfigDir() : join(projectDir, ".gemini"), "settings.json");
+}
+
+export function parseSettings(text: string): unknown {
+  return parse(text.trim() || "{}");
+}
+
+export function loadConfig(loader: Loader): LoadConfig {
+  const paths = new Set([settingsFile("user", loader.dir), settingsFile("project", loader.dir)]);
+  const layers = [...paths].map((path) => v.parse(Layer, loader.settings(path, parseSettings)));
   const added = [layers.findLast(({ context }) => context?.fileName)?.context?.fileName ?? []].flat();
   const listsAny = layers.findLast(({ skills }) => skills?.enabled !== undefined)?.skills?.enabled ?? true;
   const disabled = new Set(layers.flatMap(({ skills }) => skills?.disabled ?? []).map((name) => name.toLowerCase()));

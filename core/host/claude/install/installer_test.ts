@@ -2,13 +2,14 @@ import { assertEquals, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Refusal } from "../../../base/errors.ts";
 import { commandFor, gatesOf, toMatcher } from "./handlers.ts";
-import { fromMatcher } from "../../install/installer.ts";
-import { placedIn, SettingsText } from "../../install/settings_text.ts";
+import { handlersIn, withHooks } from "./installer.ts";
 
 const ours = (...names) => ({ type: "command", ...commandFor(names, true) });
 const theirs = { type: "command", command: "./lint.sh" };
 
-describe("SettingsText", () => {
+const hook = (event, gates, only = []) => ({ event, gates, only, timeoutSeconds: 0 });
+
+describe("our hooks in a settings file", () => {
   for (
     const original of [
       "{}",
@@ -20,39 +21,41 @@ describe("SettingsText", () => {
     ]
   ) {
     it(`gives back ${JSON.stringify(original).slice(0, 60)}`, () => {
-      const settings = new SettingsText(original, "settings.json", {}, { gatesOf });
-      settings.set("Stop", { hooks: [ours("a")] });
-      settings.set("PreToolUse", { matcher: "Bash", hooks: [ours("a")] });
-      settings.set("Stop", { hooks: [ours("a", "b")] });
-      const placed = Object.fromEntries(
-        placedIn(settings.text, "", { gatesOf }).map(({ event, gates }) => [event, gates]),
+      const notes = {};
+      const set = (text, ...hooks) => withHooks(text, "settings.json", hooks, true, notes);
+      const bash = hook("PreToolUse", ["a"], ["Bash"]);
+      const text = set(
+        set(set(original, hook("Stop", ["a"])), hook("Stop", ["a"]), bash),
+        hook("Stop", ["a", "b"]),
+        bash,
       );
-      assertEquals(placed, { Stop: ["a", "b"], PreToolUse: ["a"] });
-      settings.set("Stop", null);
-      settings.set("PreToolUse", null);
-      assertEquals(settings.text, original);
+      const found = Object.fromEntries(handlersIn(text, "").map(({ event, gates }) => [event, gates]));
+      assertEquals(found, { Stop: ["a", "b"], PreToolUse: ["a"] });
+      assertEquals(set(set(text, bash)), original);
     });
   }
 
   it("leaves one handler of ours, and not in a group with another's", () => {
     const Stop = [{ matcher: "x", hooks: [ours("a"), theirs] }, { hooks: [ours("b")] }];
-    const settings = new SettingsText(JSON.stringify({ hooks: { Stop } }), "", {}, { gatesOf });
-    settings.set("Stop", { hooks: [ours("a", "b")] });
-    assertEquals(JSON.parse(settings.text).hooks.Stop, [{ matcher: "x", hooks: [theirs] }, {
+    const text = withHooks(JSON.stringify({ hooks: { Stop } }), "", [hook("Stop", ["a", "b"])], true, {});
+    assertEquals(JSON.parse(text).hooks.Stop, [{ matcher: "x", hooks: [theirs] }, {
       hooks: [ours("a", "b")],
     }]);
   });
 
   for (const text of ["[]", "null", '{"a":1,}', "// no\n{}", '{"hooks":[]}', '{"hooks":{"Stop":{}}}']) {
     it(`refuses ${JSON.stringify(text)}`, () =>
-      void assertThrows(() => placedIn(text, "f", { gatesOf }), Refusal, "left as it is"));
+      void assertThrows(() => handlersIn(text, "f"), Refusal, "left as it is"));
   }
 });
 
 describe("handlers", () => {
   it("turn globs into an anchored matcher, and back", () => {
     for (const [only, matcher] of [[[], undefined], [["A", "B"], "A|B"], [["A", "mcp__*"], "^A$|^mcp__.*$"]]) {
-      assertEquals([toMatcher(only), fromMatcher(matcher)], [matcher, only]);
+      assertEquals([
+        toMatcher(only),
+        handlersIn(withHooks("{}", "", [hook("Stop", ["a"], only)], true, {}), "")[0].only,
+      ], [matcher, only]);
     }
   });
 

@@ -1,4 +1,4 @@
-import { Refusal } from "../base/errors.ts";
+import { Refusal } from "../../../base/errors.ts";
 
 /** Refuses anything but a full model id. A gateway's routes are named by their owners, so any one word may be one. */
 export function checkModelId(id: string, flag: string, isAlias: boolean, example: string): void {

@@ -1,9 +1,9 @@
 import { parse } from "@std/yaml";
 import * as v from "valibot";
-import { splitFrontMatter } from "../../base/markdown.ts";
-import { commaList } from "../../base/text.ts";
-import type { Head } from "./piece.ts";
-import { attempt } from "../../base/errors.ts";
+import { attempt } from "../../../base/errors.ts";
+import { splitFrontMatter } from "../../../base/markdown.ts";
+import { commaList } from "../../../base/text.ts";
+import type { Head } from "../../harness/piece.ts";
 
 const Text = v.fallback(v.string(), "");
 const Fields = v.object({

@@ -1,10 +1,10 @@
 import { assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { shareHome } from "../../../tools/testing/env.ts";
-import { Sandbox } from "../../../tools/testing/sandbox.ts";
-import { hostNamed } from "../registry.ts";
-import { Cap, Spender } from "../spender.ts";
-import { headlessClient } from "./client.ts";
+import { shareHome } from "../../../../tools/testing/env.ts";
+import { Sandbox } from "../../../../tools/testing/sandbox.ts";
+import { hostNamed } from "../../registry.ts";
+import { Cap, Spender } from "../../spender.ts";
+import { tokenClient } from "./client.ts";
 import { stageInto } from "./stage.ts";
 
 const { signal } = new AbortController();
@@ -25,7 +25,7 @@ function scripted(reply) {
       ...reply,
     });
   };
-  return { calls, client: headlessClient({ title: "Other", call }) };
+  return { calls, client: tokenClient(() => ({ title: "Other", call, payer: () => undefined })) };
 }
 
 describe("a client that reports tokens", () => {

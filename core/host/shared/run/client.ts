@@ -1,23 +1,28 @@
 // A `Client` for a program that takes one prompt, prints lines of JSON and counts tokens. Each call has a home folder of
 // its own, which holds the user's login and nothing of their harness.
-import { dirname, join } from "@std/path";
-import { attempt } from "../../base/errors.ts";
-import { readText } from "../../base/store/files.ts";
-import { plainText } from "../../base/text.ts";
-import type { Action, AskRequest, AskResult, Client, Copy, Failure, RunRequest, RunResult, Spend } from "../client.ts";
-import { abandonedScratch, makeScratch, removeTree, writeSeeds } from "../scratch.ts";
+import { join } from "@std/path";
+import { attempt } from "../../../base/errors.ts";
+import { readText } from "../../../base/store/files.ts";
+import { plainText } from "../../../base/text.ts";
+import type {
+  Action,
+  AskRequest,
+  AskResult,
+  Client,
+  Copy,
+  Failure,
+  Payer,
+  Preflight,
+  RunRequest,
+  RunResult,
+  Spend,
+} from "../../client.ts";
+import { writeSeeds } from "../../scratch.ts";
+import { notReached } from "./failure.ts";
+import { inPlace, type Place } from "./place.ts";
 
 const SANDBOX_NOTE = "This conversation is a replay in a scratch folder. The repository it may mention is not here, " +
   "there is no network, and you have no tools. Work from what the prompt tells you.";
-
-/** Where one start of the client takes place. With no `copy` it is offered no tool. */
-export interface Place {
-  cwd: string;
-  /** Empty, and out of the model's reach. */
-  home: string;
-  temp: string;
-  copy?: Copy;
-}
 
 export type Call = Pick<RunRequest, "prompt" | "model" | "maxTurns" | "timeoutSeconds">;
 
@@ -34,28 +39,16 @@ export interface Reply {
   loadedLater?: string[];
 }
 
-export interface Driver extends Required<Pick<Client, "payer" | "preflight">> {
+/** One client, with one login. With no copy it offers no tool. */
+export interface Driver {
   title: string;
+  payer(): Payer;
+  preflight: Preflight;
   call(call: Call, place: Place, signal: AbortSignal): Promise<Reply>;
   /** Why the client would not send all of these rule files, where that is known beforehand. */
   whyCut?(texts: readonly string[]): string | null;
   /** Whether the client sends this line of a rule file otherwise than it is written. */
   rewrites?(line: string): boolean;
-}
-
-/** Lends `work` a place in the copy, or in a new scratch folder, and removes what was ours. */
-export async function inPlace<T>(copy: Copy | undefined, work: (place: Place) => Promise<T>): Promise<T> {
-  const base = copy?.own ?? makeScratch();
-  const { cwd, temp } = copy ?? { cwd: join(base, "project"), temp: join(base, "tmp") };
-  const home = join(base, "home");
-  try {
-    for (const folder of [cwd, temp, home]) Deno.mkdirSync(folder, { recursive: true });
-    // A client looks upward for rule files as far as the nearest repository.
-    if (!copy) writeSeeds(cwd, [{ path: ".git/HEAD", text: "ref: refs/heads/main\n" }]);
-    return await work({ cwd, home, temp, copy });
-  } finally {
-    (copy ? [home] : [base, ...abandonedScratch(dirname(base))]).forEach(removeTree);
-  }
 }
 
 function spendOf({ tokens, cutShort }: Reply, model: string): Spend {
@@ -84,9 +77,7 @@ async function run(driver: Driver, request: RunRequest, place: Place, signal: Ab
   writeSeeds(place.cwd, stage.files);
   const expected = stage.arrivals.filter((arrival) => arrival.kind === "instructions");
   const texts = new Map(expected.map(({ path }) => [path, readText(join(place.cwd, path)) ?? ""]));
-  const unreached = (cause?: string | null): string | null =>
-    cause ? `the rule did not reach the model: ${cause}` : null;
-  const unfit = whyNotRun(driver, request) ?? unreached(driver.whyCut?.([...texts.values()]));
+  const unfit = whyNotRun(driver, request) ?? notReached(driver.whyCut?.([...texts.values()]));
   if (unfit !== null) {
     const answer = { text: "", toolCalls: [], created: new Map() };
     return { answer, failure: { reason: unfit }, costUsd: 0, tokens: 0, modelUsage: {} };
@@ -99,7 +90,7 @@ async function run(driver: Driver, request: RunRequest, place: Place, signal: Ab
   const missed = expected.find(({ path }) =>
     linesOf(texts.get(path)!).some((line) => !sent.has(line) && !driver.rewrites?.(line))
   );
-  const reason = unreached(missed && `the client did not load all of ${missed.source}`) ??
+  const reason = notReached(missed && `the client did not load all of ${missed.source}`) ??
     (text.trim() === "" && actions.length === 0 ? "the answer was empty" : null);
   const loaded = [...new Set([...texts.keys(), ...loadedLater])];
   const work = copy && { mode: copy.mode, actions, changes: [], commits: [], loaded, tokens, endedEarly: false };
@@ -128,11 +119,20 @@ async function ask(driver: Driver, request: AskRequest, place: Place, signal: Ab
     : { ...spend, text, failure: { reason: "the model gave no structured answer" } };
 }
 
-export function headlessClient(driver: Driver): Client {
+/** The driver is made once, so that every call goes to the payer that was named. */
+export function tokenClient(makeDriver: () => Driver): Client {
+  let made: Driver | undefined;
+  const driver = (): Driver => made ??= makeDriver();
+  const inRepository = <T>(copy: Copy | undefined, work: (place: Place) => Promise<T>): Promise<T> =>
+    inPlace(copy, (place) => {
+      // A client looks upward for rule files as far as the nearest repository.
+      if (!copy) writeSeeds(place.cwd, [{ path: ".git/HEAD", text: "ref: refs/heads/main\n" }]);
+      return work(place);
+    });
   return {
-    payer: driver.payer,
-    preflight: driver.preflight,
-    run: (request, signal) => inPlace(request.copy, (place) => run(driver, request, place, signal)),
-    ask: (request, signal) => inPlace(undefined, (place) => ask(driver, request, place, signal)),
+    payer: () => Promise.resolve().then(() => driver().payer()),
+    preflight: async (copy, signal) => await driver().preflight(copy, signal),
+    run: (request, signal) => inRepository(request.copy, (place) => run(driver(), request, place, signal)),
+    ask: (request, signal) => inRepository(undefined, (place) => ask(driver(), request, place, signal)),
   };
 }

@@ -1,8 +1,8 @@
 // The command of a hook as one shell line. A line is known again by its exact text, so a change needs an upgrade step.
-import { launcherPath, SHELL_STATE_DIR } from "../../base/install/launcher.ts";
-import { PLATFORM } from "../../base/platform.ts";
-import { powerShellQuote, shellQuote } from "../../base/shell/quote.ts";
-import type { HostName } from "../host.ts";
+import { launcherPath, SHELL_STATE_DIR } from "../../../base/install/launcher.ts";
+import { PLATFORM } from "../../../base/platform.ts";
+import { powerShellQuote, shellQuote } from "../../../base/shell/quote.ts";
+import type { HostName } from "../../host.ts";
 
 /**
  * One line for both kinds of shell, since a committed file cannot know which will read it. PowerShell ends the first

@@ -1,0 +1,49 @@
+// What it takes to carry the user's login to a client that starts somewhere else.
+import { DELIMITER, isAbsolute, join } from "@std/path";
+import * as v from "valibot";
+import { messageOf, Refusal } from "../../../base/errors.ts";
+import { byUsualNames } from "../../../base/platform.ts";
+import { readText } from "../../../base/store/files.ts";
+import { statOf } from "../../../base/store/paths.ts";
+
+export type Variables = Record<string, string>;
+
+/** The client is not confined, so it must not find a program that the run wrote. */
+export function absolutePathOf({ PATH }: Variables): Variables {
+  return PATH ? { PATH: PATH.split(DELIMITER).filter(isAbsolute).join(DELIMITER) } : {};
+}
+
+/** Our environment, less what `steers` the client or ties it to the repository around us. */
+export function inherited(steers: (name: string) => boolean): Variables {
+  const env = Object.fromEntries(
+    Object.entries(byUsualNames(Deno.env.toObject())).filter(([name]) =>
+      !steers(name) && !/^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)$/.test(name)
+    ),
+  );
+  return { ...env, ...absolutePathOf(env) };
+}
+
+/** Refuses a broken file, since a login without it might be the wrong one. */
+export function settingsAt<S extends v.GenericSchema>(
+  path: string,
+  parse: (text: string) => unknown,
+  schema: S,
+): v.InferOutput<S> {
+  try {
+    return v.parse(schema, parse(readText(path) ?? ""));
+  } catch (error) {
+    // The lines after the first quote the file, which may hold a key.
+    throw new Refusal(`${path} cannot be read: ${messageOf(error).split("\n")[0]}`);
+  }
+}
+
+/** Links those of `names` that exist. A copy would lose a token that the client renews. */
+export function linkInto(folder: string, from: string, names: readonly string[]): void {
+  Deno.mkdirSync(folder, { recursive: true });
+  for (const name of names) if (statOf(join(from, name))) Deno.symlinkSync(join(from, name), join(folder, name));
+}
+
+/** For a `Payer`. The rest of a URL may hold a secret. */
+export function gatewayAt(url: string | undefined): string | null {
+  return url && URL.canParse(url) ? `the gateway ${new URL(url).host}` : null;
+}
