@@ -8,7 +8,6 @@ import type { Verdict as SkillVerdict } from "../core/deliver/skills/promoter.ts
 import type { MergedSettings } from "../core/host/claude/permissions/merge.ts";
 import type { LoadedPiece, OtherPiece } from "../core/host/harness/piece.ts";
 import type { Skipped } from "../core/host/transcript/read.ts";
-import type { RuleRot } from "../core/inspect/rot/rot.ts";
 import type { Pipeline } from "../core/inspect/viz/stages.ts";
 import type { ArchiveReport } from "../core/mine/archive.ts";
 import type { Distilled } from "../core/mine/distill/distill.ts";
@@ -41,12 +40,15 @@ import type { Removal } from "../gates/kit/install/uninstall.ts";
 import type { RefusalRow } from "../gates/kit/refusal_log.ts";
 import type { Timeline } from "../gates/work-gate/timeline.ts";
 import type { CostJson, MeasuringJson, Outage, Skips, Tokens } from "./json_measuring.ts";
-import type { AuditSummary } from "../core/inspect/inventory/audit.ts";
+import type { AuditSummary, FileAudit } from "../core/inspect/inventory/audit.ts";
 import type { CaseCounts } from "../core/inspect/report/cases.ts";
 import type { CorrectionCounts } from "../core/inspect/report/corrections.ts";
 import type { Pending } from "../core/rules/ledger/promotion.ts";
 import type { RefusalCounts } from "../core/inspect/report/refusals.ts";
 import type { Stats } from "../core/inspect/report/stats.ts";
+import type { AdoptedCounts, Adoption } from "../core/inspect/inventory/registry.ts";
+import type { Restored } from "../core/rules/remove/restore.ts";
+import type { RotReport } from "../core/inspect/rot/rot.ts";
 
 /** A rule's short id and its lasting one. */
 type Named = { rule: string; uid: string };
@@ -61,21 +63,13 @@ type Linted = {
   findings: LintFinding[];
   suggestions: Suggestion[];
 };
-export type Adopted = Record<"harness_files" | "units" | "adopted" | "promoted" | "changed" | "gone", number>;
-
 export type RulingJson = { decision: string; rule: string | null; file: string | null };
 
 /** By command. Where two commands print the same, the first names it. */
 export interface Json extends MeasuringJson {
-  "adopt": {
-    repos: (Adopted & { repo: string; registry: string; skeleton: { ledger: boolean; evals_readme: boolean } })[];
-    summary: Adopted & { repo_count: number };
-  };
+  "adopt": { repos: Adoption[]; summary: AdoptedCounts & { repo_count: number } };
   "audit": {
-    harnesses: (
-      & { repo: string; path: string; always: boolean }
-      & Record<"lines" | "sections" | "rules" | "size_kb" | "tokens", number>
-    )[];
+    harnesses: (FileAudit & { repo: string })[];
     repos: (
       & { last_run: string | number | null; last_with: number | null }
       & { repo: string; evals_dir: string | null; hosts?: Omit<HostJson, "pieces">[] }
@@ -203,10 +197,10 @@ export interface Json extends MeasuringJson {
   "rule pin": Named & { status: Rule["status"]; not_safety?: boolean };
   "rule propose": Named & { provisional: boolean };
   "rule restore":
-    | Named & { status: Rule["status"]; blocks: { target: string; landing: "exact" | "nearby" | "end" | "present" }[] }
+    | Named & { status: Rule["status"]; blocks: Restored["blocks"] }
     | { call: string; changes: string[]; files: string[] };
   "rule retire": Named & { status: Rule["status"]; applied: boolean; files: (string | null)[] };
-  "rule rot": { days: number; rules: RuleRot[]; faults: string[] };
+  "rule rot": Omit<RotReport, "damage">;
   "rule scope": Named & { scope: string; status: Rule["status"]; files: string[] };
   "rule search": { id: string; score: number }[];
   "schedule status": ScheduleStatus;

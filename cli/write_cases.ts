@@ -1,5 +1,5 @@
 import { payForDraft } from "../core/cases/draft/draft.ts";
-import type { Correction } from "../core/rules/ledger/ledger.ts";
+import { amendRow, type Correction } from "../core/rules/ledger/ledger.ts";
 import { type Root, withRootLock } from "../core/base/store/root.ts";
 import { EXIT } from "./command.ts";
 import { type Asking, spenderForQuestions } from "./measuring/session.ts";
@@ -11,8 +11,8 @@ import type { Failure } from "../core/host/client.ts";
 import { outageText } from "./measuring/outage.ts";
 import { listCases } from "../core/cases/discover.ts";
 import { type PreparedCase, writeCase } from "../core/cases/write.ts";
-import { amendCorrection } from "../core/rules/ledger/append.ts";
 import { displayPath } from "../core/base/store/paths.ts";
+import { appendRows } from "../core/rules/ledger/append.ts";
 
 /** `case ID --draft`. Returns the exit code. */
 export async function draftForCorrection(
@@ -82,7 +82,7 @@ function noteNoDraft(failure: Failure): number {
 export function saveCases(root: Root, correction: Correction, cases: readonly PreparedCase[]): void {
   const backups = withRootLock(root, () => {
     const backups = cases.map(writeCase);
-    amendCorrection(root, correction, "case", correction.id);
+    appendRows(root, [amendRow(correction, "case", correction.id)]);
     return backups;
   });
   for (const [at, { testCase }] of cases.entries()) {

@@ -13,14 +13,10 @@ import { rounded, twoPlaces } from "../../core/base/numbers.ts";
 import { utcStamp } from "../../core/base/time.ts";
 
 function auditJson(repos: readonly RepoAudit[], summary: AuditSummary): Json["audit"] {
-  const harnesses = repos.flatMap(({ dir, files }) =>
-    files.map(({ path, lines, sections, rules, bytes, tokens, always }) => {
-      const place = { repo: fromHome(dir), path: fromHome(path) };
-      return { ...place, lines, sections, rules, size_kb: rounded(bytes / 1024, 1), tokens, always };
-    })
-  );
   return {
-    harnesses,
+    harnesses: repos.flatMap(({ dir, files }) =>
+      files.map((file) => ({ repo: fromHome(dir), ...file, path: fromHome(file.path) }))
+    ),
     repos: repos.map(({ dir, evals, cases, ledger, lastRun, sections, tokens, hosts }) => ({
       repo: fromHome(dir),
       evals_dir: evals && fromHome(evals),

@@ -21,11 +21,8 @@ export default defineCommand({
     const above = given.has("root") ? null : enclosingRoot(root);
     const { correction, redacted } = logCorrection(root, { text, ...fields });
     if (above) {
-      warn(
-        `this started a second ledger in ${root.ledger}. To use the project's, delete that file and pass --root ${
-          shellQuote(above)
-        }.`,
-      );
+      const remedy = `To use the project's, delete that file and pass --root ${shellQuote(above)}.`;
+      warn(`this started a second ledger in ${root.ledger}. ${remedy}`);
     }
     if (redacted) note("A secret in the text was stored as [redacted].");
     reportCorrection(root, "logged", correction, json);

@@ -67,15 +67,8 @@ export default defineCommand({
     const rule = listed.scope === "global" ? `global:${copied.id}` : copied.id;
     if (flags.json) {
       const words = corrections.map(({ id, text }) => ({ id, text }));
-      printJson<"rule approve">({
-        action: apply ? "approved" : "preview",
-        rule,
-        uid,
-        root: into.dir,
-        target,
-        cases,
-        corrections: words,
-      });
+      const action = apply ? "approved" : "preview";
+      printJson<"rule approve">({ action, rule, uid, root: into.dir, target, cases, corrections: words });
       return EXIT.done;
     }
     printEdits(copied.edits);

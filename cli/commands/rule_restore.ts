@@ -2,7 +2,7 @@ import { Refusal } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
 import { readLedger } from "../../core/rules/ledger/ledger.ts";
 import { findListed } from "../../core/rules/catalog.ts";
-import { type Landing, restoreRule } from "../../core/rules/remove/restore.ts";
+import { type Position, restoreRule } from "../../core/rules/remove/restore.ts";
 import { layersAt } from "../../core/deliver/skills/layers.ts";
 import { restoreLearned } from "../../core/deliver/skills/retire.ts";
 import type { Root } from "../../core/base/store/root.ts";
@@ -12,7 +12,7 @@ import { print, printJson } from "../output.ts";
 import { openCatalog } from "../rule_changes.ts";
 import { channelOf } from "../../core/rules/delivery.ts";
 
-const LANDINGS: Record<Landing, string> = {
+const POSITIONS: Record<Position, string> = {
   exact: "where it was",
   nearby: "beside what it stood next to",
   end: "at the end, since its place is gone",
@@ -54,7 +54,7 @@ export default defineCommand({
     const { rule: { uid, status }, blocks } = restoreRule(rule.root, rule.uid, flags.target);
     if (flags.json) return printJson<"rule restore">({ rule: id, uid, status, blocks });
     if (blocks.length === 0) return print(`restored ${id}, which is ${status} again`);
-    for (const { target, landing } of blocks) print(`restored ${id} in ${target}, ${LANDINGS[landing]}`);
+    for (const { target, landing } of blocks) print(`restored ${id} in ${target}, ${POSITIONS[landing]}`);
     print(`To keep prune from removing it again: trimwrit rule pin ${name}`);
   },
 });

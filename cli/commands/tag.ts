@@ -1,8 +1,8 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { amendCorrection } from "../../core/rules/ledger/append.ts";
-import { findCorrection, readLedger } from "../../core/rules/ledger/ledger.ts";
+import { amendRow, findCorrection, readLedger } from "../../core/rules/ledger/ledger.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { reportCorrection } from "../correction_report.ts";
+import { appendRows } from "../../core/rules/ledger/append.ts";
 
 export default defineCommand({
   args: ["ID", "TAG"],
@@ -12,7 +12,7 @@ export default defineCommand({
     const tag = typed.trim();
     if (tag === "") throw new Refusal("the tag is empty. Give a short name for the kind of mistake.");
     const correction = findCorrection(readLedger(root), id);
-    amendCorrection(root, correction, "tag", tag);
+    appendRows(root, [amendRow(correction, "tag", tag)]);
     reportCorrection(root, "tagged", { ...correction, tag }, flags.json);
   },
 });

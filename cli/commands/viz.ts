@@ -28,15 +28,6 @@ function report({ damage, problems }: Troubles): void {
   for (const problem of new Set(problems)) warn(problem);
 }
 
-async function openInBrowser(path: string): Promise<void> {
-  try {
-    await spawnDetached([...PLATFORM.opener, path]);
-  } catch {
-    // Whatever the cause, the page is written, and that was the job.
-    note("no browser could be started. Open that file in one.");
-  }
-}
-
 export default defineCommand({
   details: "The page makes no request. It holds your words, so it goes to TRIMWRIT_HOME unless --out names a file.",
   flags: {
@@ -78,6 +69,10 @@ export default defineCommand({
     const unread = troubles.damage.length + new Set(troubles.problems).size;
     savePage(path, renderPage({ name: basename(root.dir), date: localDate(), ...shown, gates, unread }));
     print(`wrote ${path}`);
-    if (!flags["no-open"]) await openInBrowser(path);
+    if (flags["no-open"]) return;
+    // Whatever the cause of a failure, the page is written, and that was the job.
+    await spawnDetached([...PLATFORM.opener, path]).catch(() =>
+      note("no browser could be started. Open that file in one.")
+    );
   },
 });

@@ -24,10 +24,8 @@ function printExplained(row: Explained): void {
   const sequel = row.tool || row.action !== "refused" || row.took_effect === null
     ? ""
     : `; the next answer ${row.took_effect ? "passed" : "did not pass either"}`;
-  print(
-    `${row.at}  ${row.gate || row.door} ${row.action} ${row.tool || row.event} (${row.reason_class}${sequel})`,
-    "bold",
-  );
+  const what = `${row.gate || row.door} ${row.action} ${row.tool || row.event}`;
+  print(`${row.at}  ${what} (${row.reason_class}${sequel})`, "bold");
   if (row.cwd) print(`  in ${row.cwd}`, "dim");
   if (row.reason) print(row.reason.replace(/^/gm, "  "));
   for (const { key, value, file } of row.config) print(`  config today: ${key} = ${JSON.stringify(value)} (${file})`);

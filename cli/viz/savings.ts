@@ -41,10 +41,8 @@ async function readReview(root: Root, troubles: Troubles): Promise<Review | null
   const model = await currentModel(stored.summaries.values(), today, stored.history.taskLines);
   const results = { ...stored, model, threshold: THRESHOLD_FLAG.default };
   const names = targetFiles(root.dir, undefined);
-  return tolerating(
-    troubles,
-    () => reviewRules(ledger, readTargets(root, ledger, names), { results, spares: () => null }),
-  );
+  const review = (): Review => reviewRules(ledger, readTargets(root, ledger, names), { results, spares: () => null });
+  return tolerating(troubles, review);
 }
 
 /** Private files are left out before the checks run, since a finding may quote one file as evidence on another. */

@@ -41,15 +41,13 @@ export function belongsTo(rule: Rule, here: Project): boolean {
 export function readCatalog(root: Root): Catalog {
   const global = rootAt(ownUserDir());
   const isGlobal = realPath(global.dir) === realPath(root.dir);
-  const stores = [
-    ...isGlobal ? [] : [["project", root] as const],
-    ["global", isGlobal ? root : global] as const,
-    ["private", privateRoot()] as const,
-  ]
-    .map(([store, where]) => ({ store, ledger: readLedger(where) }));
-  const mined = stores.at(-1)!.ledger;
+  const stores: [ListedRule["store"], Ledger][] = [];
+  if (!isGlobal) stores.push(["project", readLedger(root)]);
+  stores.push(["global", readLedger(isGlobal ? root : global)]);
+  const mined = readLedger(privateRoot());
+  stores.push(["private", mined]);
   const livePrivately = new Set(mined.rules.filter(isActive).map(({ uid }) => uid));
-  const rules = stores.flatMap(({ store, ledger }) => {
+  const rules = stores.flatMap(([store, ledger]) => {
     const removed = new Set(ledger.moves.filter(({ kind }) => kind === "removal").map(({ ref }) => ref));
     // Approving a live rule moves it, and does not start it.
     const startedIn = ({ uid }: Rule): Ledger => livePrivately.has(uid) && !removed.has(uid) ? mined : ledger;
@@ -59,10 +57,10 @@ export function readCatalog(root: Root): Catalog {
         root: ledger.root,
         store,
         name: store === "global" && !isGlobal ? `global:${rule.id}` : rule.id,
-        since: startedIn(rule).cameIn.get(rule.uid) ?? rule.at,
+        since: startedIn(rule).inForceSince.get(rule.uid) ?? rule.at,
       }));
   });
-  return { ledgers: stores.map(({ ledger }) => ledger), rules };
+  return { ledgers: stores.map(([, ledger]) => ledger), rules };
 }
 
 /** As `readCatalog`, but a subfolder with no ledger has the rules of its checkout's top, where they were approved. */

@@ -22,9 +22,12 @@ export function channelOf(rule: Rule): Channel {
   return delivery === "always" ? "context" : details.trigger ? "trigger" : "retrieved";
 }
 
-/** The file that holds the rule, or null when the ledger alone does. With neither on record, it is the usual file. */
+/** Where to look for a rule whose file is not on record. */
+export const UNRECORDED_FILE = "CLAUDE.md";
+
+/** The file that holds the rule, or null when the ledger alone does. */
 export function fileOf({ target, text }: Rule): string | null {
-  return target ?? (text === null ? "CLAUDE.md" : null);
+  return target ?? (text === null ? UNRECORDED_FILE : null);
 }
 
 export function isLedgerOnly(rule: Rule): boolean {

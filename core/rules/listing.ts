@@ -35,12 +35,8 @@ export function currentText(rule: ListedRule, opened: Opened = new Map()): strin
   const target = fileOf(rule);
   if (target === null || !isActive(rule) || rule.origin === "adopted") return rule.text;
   const key = `${root.dir}\n${target}`;
-  if (!opened.has(key)) {
-    opened.set(
-      key,
-      unlessFixable(() => blockFinder(root, [openRuleFile(root, target)]), () => null),
-    );
-  }
+  const open = (): BlockFinder => blockFinder(root, [openRuleFile(root, target)]);
+  if (!opened.has(key)) opened.set(key, unlessFixable(open, () => null));
   const [placed, namesake] = opened.get(key)?.(rule) ?? [];
   return placed && !namesake ? placed.block.text : rule.text;
 }

@@ -1,7 +1,6 @@
 import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { amendCorrection } from "../../core/rules/ledger/append.ts";
-import { readLedger } from "../../core/rules/ledger/ledger.ts";
+import { amendRow, readLedger } from "../../core/rules/ledger/ledger.ts";
 import { logCorrection } from "../../core/rules/ledger/corrections.ts";
 import { removeRules } from "../../core/rules/remove/removal.ts";
 import { placeRules, readRuleFiles } from "../../core/rules/files/rule_files.ts";
@@ -9,6 +8,7 @@ import { statOf } from "../../core/base/store/paths.ts";
 import { openRoot } from "../../core/base/store/root.ts";
 import { shareHome } from "../testing/env.ts";
 import { Sandbox } from "../testing/sandbox.ts";
+import { appendRows } from "../../core/rules/ledger/append.ts";
 
 const LEDGER = ".trimwrit/ledger.jsonl";
 const MARKER = "<!-- trimwrit: R0001 case 0001, 2026-03-01: no emoji -->";
@@ -21,7 +21,7 @@ function project(files = {}, tags = ["emoji", "emoji"]) {
   const box = new Sandbox({ "evals/0001-no-emoji/prompt.md": "Write.", ...files });
   const root = openRoot(box.dir);
   const [first] = tags.map((tag) => logCorrection(root, { text: "no emoji", tag, source: "manual" }).correction);
-  amendCorrection(root, first, "case", "0001");
+  appendRows(root, [amendRow(first, "case", "0001")]);
   return box;
 }
 

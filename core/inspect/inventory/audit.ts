@@ -26,6 +26,7 @@ import { readRegistry, registryPath } from "./registry.ts";
 import { redact } from "../../base/redact.ts";
 import { sumOf } from "@std/collections/sum-of";
 import { unitPieces } from "../../rules/units/units.ts";
+import { rounded } from "../../base/numbers.ts";
 
 interface LastRun {
   time: number;
@@ -50,14 +51,14 @@ function lastRunOf(root: Root): LastRun | null {
   return { time, fromHistory: time === last.time, meanWith: last.lines === 0 ? null : last.sum / last.lines };
 }
 
-interface FileAudit {
+export interface FileAudit {
   path: string;
   lines: number;
   /** Lines that start with `## `. */
   sections: number;
   /** Markers, those of other roots too. */
   rules: number;
-  bytes: number;
+  size_kb: number;
   /** An estimate of what it adds to each request once it is loaded. Of a skill, that is its description. */
   tokens: number;
   /** Whether a session at the top of its repository loads it from the start. */
@@ -73,7 +74,7 @@ function auditFile(path: string, piece: LoadedPiece | undefined): FileAudit {
     lines: lines.length,
     sections: lines.filter((line) => line.startsWith("## ")).length,
     rules: text.includes("trimwrit:") ? findBlocks(path, text).length : 0,
-    bytes: Deno.statSync(path).size,
+    size_kb: rounded(Deno.statSync(path).size / 1024, 1),
     tokens: piece?.tokens ?? (basename(path) === "SKILL.md" ? 0 : ruleTokens(splitFrontMatter(text).body)),
     always: piece?.always ?? false,
   };

@@ -8,7 +8,7 @@ import { readJsonl } from "../../base/store/jsonl.ts";
 import { openRoot, type Root, withRootLock } from "../../base/store/root.ts";
 import { findSections, type Section } from "./sections.ts";
 import { harnessOf, type Repo } from "./walk.ts";
-import { displayPath, userPath } from "../../base/store/paths.ts";
+import { displayPath, fromHome, userPath } from "../../base/store/paths.ts";
 import { kindOf } from "../../base/store/folders.ts";
 import { localDate } from "../../base/time.ts";
 import { privacyIn } from "../../base/store/private.ts";
@@ -65,15 +65,15 @@ function match(entries: readonly Entry[], found: readonly Found[]): Map<Found, E
 }
 
 /**
- * The registry as of `today`, sorted by id, and how many surviving sections have new text. A row whose section is not
+ * The registry as of today, sorted by id, and how many surviving sections have new text. A row whose section is not
  * among `found` is gone, unless its file is one that `wasNotRead`.
  */
 function updateRegistry(
   entries: readonly Entry[],
   found: readonly Found[],
   wasNotRead: (file: string) => boolean,
-  today: string,
 ): { entries: Entry[]; changed: number } {
+  const today = localDate();
   let highest = entries.reduce((most, entry) => Math.max(most, numberOf(entry)), 0);
   const used = new Set<string>();
   // A merge can give two sections one id. The first keeps it.
@@ -120,19 +120,23 @@ Each folder here is a case: a prompt, and graders that say whether Claude did th
 \`trimwrit trim\` drafts cases for the rules that you already have, and \`trimwrit case\` makes one from a correction.
 `;
 
-export interface Adoption {
+export const COUNTS = ["harness_files", "units", "adopted", "promoted", "gone", "changed"] as const;
+
+/** `units` are all rows, the gone ones too. `changed` are the surviving sections whose text has changed. */
+export type AdoptedCounts = Record<typeof COUNTS[number], number>;
+
+/** Paths start from the home folder. */
+export interface Adoption extends AdoptedCounts {
+  repo: string;
   registry: string;
-  /** Every row, the gone ones too. */
-  entries: Entry[];
-  /** Surviving sections whose text has changed. */
-  changed: number;
   /** What was missing, and so was created or would be. */
   skeleton: { ledger: boolean; evals_readme: boolean };
-  /** Why each file that was passed over could not be read. */
-  skipped: string[];
 }
 
-function plan(root: Root, repo: Repo): Adoption {
+/** `skipped` says why each file that was passed over could not be read. */
+type Plan = { adoption: Adoption; entries: Entry[]; skipped: string[] };
+
+function plan(root: Root, repo: Repo): Plan {
   const skipped: string[] = [];
   const read = new Set<string>();
   const found = harnessOf(repo).paths.flatMap((path): Found[] => {
@@ -149,23 +153,31 @@ function plan(root: Root, repo: Repo): Adoption {
     return heading.startsWith("[private ") ? row : { ...row, heading: `[private ${sha256(heading).slice(0, 8)}]` };
   };
   const wasNotRead = (file: string): boolean => !read.has(file) && kindOf(userPath(root.dir, file)) !== "missing";
-  return {
-    registry: registryPath(root),
-    ...updateRegistry(readRegistry(root).map(committed), found.map(committed), wasNotRead, localDate()),
+  const { entries, changed } = updateRegistry(readRegistry(root).map(committed), found.map(committed), wasNotRead);
+  const having = (wanted: Entry["status"]): number => entries.filter(({ status }) => status === wanted).length;
+  const adoption = {
+    repo: fromHome(repo.dir),
+    harness_files: repo.files.length,
+    units: entries.length,
+    adopted: having("adopted"),
+    promoted: having("promoted"),
+    gone: having("gone"),
+    changed,
+    registry: fromHome(registryPath(root)),
     skeleton: { ledger: kindOf(root.ledger) === "missing", evals_readme: kindOf(root.evals) === "missing" },
-    skipped,
   };
+  return { adoption, entries, skipped };
 }
 
 /** Brings a repository's registry up to date with its harness files, which it only reads. */
-export function adoptRepo(repo: Repo, dryRun: boolean): Adoption {
+export function adoptRepo(repo: Repo, dryRun: boolean): Plan {
   const root = openRoot(repo.dir);
   if (dryRun) return plan(root, repo);
   return withRootLock(root, () => {
-    const adoption = plan(root, repo);
-    writeAtomic(adoption.registry, adoption.entries.map((entry) => `${JSON.stringify(entry)}\n`).join(""));
+    const planned = plan(root, repo);
+    writeAtomic(registryPath(root), planned.entries.map((entry) => `${JSON.stringify(entry)}\n`).join(""));
     writeIfAbsent(root.ledger, "");
-    if (adoption.skeleton.evals_readme) writeAtomic(join(root.evals, "README.md"), EVALS_README);
-    return adoption;
+    if (planned.adoption.skeleton.evals_readme) writeAtomic(join(root.evals, "README.md"), EVALS_README);
+    return planned;
   });
 }

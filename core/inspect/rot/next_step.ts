@@ -2,6 +2,7 @@ import { isEnforceable } from "../../deliver/guard/enforceable.ts";
 import { hasGuard } from "../../rules/ledger/rule.ts";
 import { cameInFile, type ListedRule } from "../../rules/catalog.ts";
 import { channelOf, isLedgerOnly } from "../../rules/delivery.ts";
+import type { Violation } from "./scan.ts";
 
 /**
  * `shipped`: broken, and nothing stopped it. `caught`: broken, and a gate refused. `quiet`: no sign of a breach for the
@@ -10,15 +11,9 @@ import { channelOf, isLedgerOnly } from "../../rules/delivery.ts";
 export const STATES = ["shipped", "caught", "quiet", "new", "unobserved"] as const;
 export type State = typeof STATES[number];
 
-/** The newest breach that nothing stopped. */
-interface Shipped {
-  time: number;
-  source: string;
-}
-
 const NEVER_SHOWN = "it was never retrieved in the period. Try what should bring it: trimwrit rule search PROMPT";
 
-function afterShipping(rule: ListedRule, last: Shipped, shown: number): string {
+function afterShipping(rule: ListedRule, last: Violation, shown: number): string {
   const { name, guard } = rule;
   if (last.source === "warned") return 'its gate only warns. Set its mode to "refuse" in trimwrit-gates.json';
   if (hasGuard(rule)) {
@@ -54,14 +49,14 @@ function afterSilence(rule: ListedRule, shown: number): string {
   return `measure whether it is still needed: ${measure}${rule.delivery === "always" ? `. Or: ${defer}` : ""}`;
 }
 
-/** What to do about a rule in that state, or null when it is too early to say. */
+/** What to do about a rule in that state, or null when it is too early to say. The newest violation comes first. */
 export function nextStep(
   rule: ListedRule,
   state: State,
-  lastShipped: Shipped | undefined,
+  violations: readonly Violation[],
   shown: number,
 ): string | null {
-  if (state === "shipped") return afterShipping(rule, lastShipped!, shown);
+  if (state === "shipped") return afterShipping(rule, violations.find(({ source }) => source !== "refused")!, shown);
   if (state === "caught") return "keep the gate, which is what holds it. Reword the rule to save the refused attempts";
   return state === "quiet" ? afterSilence(rule, shown) : null;
 }

@@ -15,7 +15,7 @@ import { listCases } from "../../cases/discover.ts";
 import { memoized } from "../../base/memo.ts";
 import { probesOf } from "./probes.ts";
 
-const SHOWING: v.GenericSchema<Showing> = v.object({
+const SHOWN_ROW: v.GenericSchema<Showing> = v.object({
   at: v.string(),
   session: v.string(),
   project: v.string(),
@@ -23,9 +23,9 @@ const SHOWING: v.GenericSchema<Showing> = v.object({
 });
 
 /** How often the `context` gate gave a rule since `start`: in this project or, for a global rule, in any. */
-function countShowings(project: string, start: number, onDamage: (damage: Damage) => void): (watch: Watch) => number {
+function countTimesShown(project: string, start: number, onDamage: (damage: Damage) => void): (watch: Watch) => number {
   const [here, anywhere] = [new Map<string, number>(), new Map<string, number>()];
-  for (const row of readJsonl(shownLogPath(), SHOWING, onDamage)) {
+  for (const row of readJsonl(shownLogPath(), SHOWN_ROW, onDamage)) {
     if (Date.parse(row.at) < start) continue;
     for (const counts of row.project === project ? [here, anywhere] : [anywhere]) {
       for (const uid of row.rules) counts.set(uid, (counts.get(uid) ?? 0) + 1);
@@ -74,7 +74,7 @@ export interface RuleRot {
   next: string | null;
 }
 
-interface RotReport {
+export interface RotReport {
   days: number;
   /** Every rule in force, the most pressing first. */
   rules: RuleRot[];
@@ -127,7 +127,7 @@ function judge(watch: Watch, violations: readonly Violation[], start: number, sh
     turns: watch.turns,
     shown,
     examples,
-    next: nextStep(rule, state, violations.find(({ source }) => source !== "refused"), shown),
+    next: nextStep(rule, state, violations, shown),
   };
 }
 
@@ -145,7 +145,7 @@ export async function rotReport(root: Root, { refusals, days = DEFAULT_DAYS, sig
   });
   const start = Date.now() - days * DAY_MS;
   const unread = await scanTranscripts(root.dir, watches, start, signal);
-  const timesShown = countShowings(projectOf(root.dir).id, start, (line) => damage.push(line));
+  const timesShown = countTimesShown(projectOf(root.dir).id, start, (line) => damage.push(line));
   const rules = watches.map((watch) => {
     const { uid } = watch.rule;
     return judge(watch, violationsOf(watch, refused.get(uid) ?? [], evidence.get(uid) ?? []), start, timesShown(watch));

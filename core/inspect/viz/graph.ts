@@ -6,8 +6,8 @@ import type { Catalog } from "../../rules/catalog.ts";
 import { userPath } from "../../base/store/paths.ts";
 import { privacyIn } from "../../base/store/private.ts";
 import { type KnownCase, readCases, type Troubles } from "./cases.ts";
-import { byDay, type Day, deciding, type Result, resultOf, type Round } from "./result.ts";
-import { type KnownRule, readRules, type RuleFacts } from "./rules.ts";
+import { byDay, type DatedLine, type Day, deciding, type Result, resultOf } from "./result.ts";
+import { type LinkedRule, readRules, type RuleFacts } from "./rules.ts";
 
 type Node =
   | { kind: "correction"; name: string } & Pick<Correction, "text" | "at" | "tag" | "consequence">
@@ -24,7 +24,7 @@ export interface Graph {
 class Builder {
   readonly nodes: Node[] = [];
   readonly links: Graph["links"] = [];
-  readonly rounds: (readonly Round[])[] = [];
+  readonly rounds: (readonly DatedLine[])[] = [];
   readonly #places = new Map<object, number>();
 
   /** With `isPrivate`, what it says yes to is left out. */
@@ -41,7 +41,7 @@ class Builder {
   }
 
   /** Of a ledger that is not the project's own, only what leads to these rules is shown. */
-  add(ledger: Ledger, rules: readonly KnownRule[], whole: boolean, troubles: Troubles): void {
+  add(ledger: Ledger, rules: readonly LinkedRule[], whole: boolean, troubles: Troubles): void {
     const { all, cited, onTasks } = readCases(ledger.root, troubles);
     const isShown = ({ dir }: KnownCase): boolean => !this.isPrivate?.(join(dir, PROMPT_FILE));
     const casesOf = (items: readonly (string | null)[]): KnownCase[] => [
@@ -61,21 +61,18 @@ class Builder {
       });
 
     const corrections = new Map(ledger.corrections.map((correction) => [correction.uid, correction]));
-    for (const rule of rules) {
-      const cases = casesOf(rule.cases);
-      const pools = Map.groupBy(cases, (known) => rule.facts.origin === "adopted" ? "" : known.group ?? known);
+    for (const { root: _root, cases: items, corrections: behind, ...facts } of rules) {
+      const cases = casesOf(items);
+      const pools = Map.groupBy(cases, (known) => facts.origin === "adopted" ? "" : known.group ?? known);
       const result = deciding([...pools.values()].map((pool) => {
         const shared = resultOf(pool);
         // A case of a pool has no verdict of its own.
         for (const known of pool) Object.assign(this.nodes[placeCase(known)]!, { result: shared });
         return shared;
       }));
-      const place = this.place(
-        rule,
-        () => ({ kind: "rule", ...rule.facts, result: onTasks.get(rule.facts.name) ?? result }),
-      );
+      const place = this.place(facts, () => ({ kind: "rule", ...facts, result: onTasks.get(facts.name) ?? result }));
       for (const known of cases) this.links.push([placeCase(known), place]);
-      for (const correction of rule.corrections.flatMap((uid) => corrections.get(uid) ?? [])) {
+      for (const correction of behind.flatMap((uid) => corrections.get(uid) ?? [])) {
         const from = placeCorrection(correction);
         if (!casesOf([correction.case]).some((known) => cases.includes(known))) this.links.push([from, place]);
       }
@@ -93,7 +90,7 @@ class Builder {
 export function readGraph(catalog: Catalog, targets: readonly string[], troubles: Troubles, shared = false): Graph {
   const own = catalog.ledgers[0]!;
   const isPrivate = shared ? privacyIn(own.root) : undefined;
-  const shown = readRules(catalog, own, targets, troubles).filter(({ root, facts: { file } }) =>
+  const shown = readRules(catalog, targets, troubles).filter(({ root, file }) =>
     !isPrivate || (root === own.root && !(file && isPrivate(userPath(root.dir, file))))
   );
   const builder = new Builder(isPrivate);

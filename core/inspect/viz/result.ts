@@ -10,7 +10,7 @@ import type { Root } from "../../base/store/root.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
 import { type DatedVerdict, storedVerdicts } from "../../measure/tasks/verdicts.ts";
 
-export type Round = HistoryLine & { time: number };
+export type DatedLine = HistoryLine & { time: number };
 
 /** The runs of one arm. */
 interface Runs {
@@ -22,7 +22,9 @@ interface Runs {
   rate: number | null;
 }
 
-type Counted = Pick<Round, "with" | "without" | "passes" | "measured"> & Partial<Pick<Round, "ablate" | "attempted">>;
+type Counted =
+  & Pick<DatedLine, "with" | "without" | "passes" | "measured">
+  & Partial<Pick<DatedLine, "ablate" | "attempted">>;
 
 /** Adds up one arm. Mean scores stand in only where nothing was counted. */
 function addUp(lines: readonly Counted[], arm: Arm): Runs {
@@ -44,14 +46,14 @@ export interface Day extends PerArm<Runs> {
 }
 
 /** The runs of each local day, oldest first, whatever the wording or the model was then. */
-export function byDay(rounds: readonly Round[]): Day[] {
+export function byDay(rounds: readonly DatedLine[]): Day[] {
   return [...Map.groupBy(rounds.toSorted((a, b) => a.time - b.time), ({ time }) => localDate(new Date(time)))]
     .map(([date, lines]) => ({ date, ...perArm((arm) => addUp(lines, arm)) }));
 }
 
 /** What is stored about one case. */
 export interface Evidence {
-  rounds: readonly Round[];
+  rounds: readonly DatedLine[];
   /** Of its newest keys. */
   summary?: Summary;
 }
@@ -61,8 +63,8 @@ export function readEvidence(
   root: Root,
   onDamage: (damage: Damage) => void,
 ): { ofCase(name: string): Evidence; onTasks: Map<string, Result> } {
-  const rounds: Round[] = [];
-  const history = new History(root, (line) => line.time !== null && rounds.push(line as Round));
+  const rounds: DatedLine[] = [];
+  const history = new History(root, (line) => line.time !== null && rounds.push(line as DatedLine));
   history.damage.forEach((damage) => onDamage(damage));
   const byCase = Map.groupBy(rounds.sort((a, b) => a.time - b.time), (round) => round.case);
   const summaries = summariesOf(history);

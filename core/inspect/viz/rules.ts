@@ -1,14 +1,12 @@
 import { ruleTokens } from "../../host/rule_tokens.ts";
-import type { Ledger } from "../../rules/ledger/ledger.ts";
 import { isActive, type Rule } from "../../rules/ledger/rule.ts";
-import type { Catalog } from "../../rules/catalog.ts";
+import type { Catalog, ListedRule } from "../../rules/catalog.ts";
 import { listRules } from "../../rules/listing.ts";
 import { blockFinder, readRuleFiles } from "../../rules/files/rule_files.ts";
 import { realPath, statOf, userPath } from "../../base/store/paths.ts";
 import { surveyUnits } from "../../rules/units/units.ts";
 import { tolerating, type Troubles } from "./cases.ts";
 import { fileOf, isLedgerOnly } from "../../rules/delivery.ts";
-import type { Root } from "../../base/store/root.ts";
 import { distinctBy } from "@std/collections/distinct-by";
 
 /** A rule as it stands today, be it in a ledger or only written by hand. */
@@ -25,16 +23,12 @@ export interface RuleFacts extends Pick<Rule, "text" | "scope" | "delivery" | "t
   tokens: number;
 }
 
-export interface KnownRule {
-  facts: RuleFacts;
-  root: Root;
-  cases: string[];
-  /** By uid. */
-  corrections: string[];
-}
+/** `RuleFacts`, and what links them to the rest of the graph. */
+export type LinkedRule = RuleFacts & Pick<ListedRule, "root" | "cases" | "corrections">;
 
 /** The rules that bear on the project, and the hand-written units that no rule stands for yet. */
-export function readRules(catalog: Catalog, own: Ledger, loaded: readonly string[], troubles: Troubles): KnownRule[] {
+export function readRules(catalog: Catalog, loaded: readonly string[], troubles: Troubles): LinkedRule[] {
+  const own = catalog.ledgers[0]!;
   const { root } = own;
   const recorded = own.rules.filter(isActive).flatMap((rule) => rule.target ?? [])
     .filter((name) => statOf(userPath(root.dir, name))?.isFile);
@@ -46,7 +40,7 @@ export function readRules(catalog: Catalog, own: Ledger, loaded: readonly string
   const units = tolerating(troubles, () => surveyUnits(own, files.filter(({ path }) => loadedPaths.has(path)))) ?? [];
   const unitOf = new Map(units.map((unit) => [unit.rule?.uid, unit]));
 
-  const listed = listRules(catalog.rules, root.dir).map((rule): KnownRule => {
+  const listed = listRules(catalog.rules, root.dir).map((rule): LinkedRule => {
     const isOwn = rule.root === root;
     const inFile = isOwn && isActive(rule) && fileOf(rule) !== null;
     const found = inFile ? blocksOf(rule)[0] : undefined;
@@ -60,15 +54,13 @@ export function readRules(catalog: Catalog, own: Ledger, loaded: readonly string
     const facts = { name, text, scope, delivery, origin, tag, incident, status, file, line, end, tokens } as const;
     // A rule that no file holds has no marker, so its cases are named after it.
     const cases = found?.block.cases ?? (isLedgerOnly(rule) ? [...rule.cases, rule.id] : rule.cases);
-    return { facts, root: rule.root, cases, corrections: rule.corrections };
+    return { ...facts, root: rule.root, cases, corrections: rule.corrections };
   });
   const kind = { scope: "project", delivery: "always", status: "live", origin: "hand-written" } as const;
+  const unrecorded = { tag: null, incident: null, cases: [], corrections: [] };
   const unadopted = units.filter(({ rule, file }) => !rule && loadedPaths.has(file.path))
-    .map(({ id, text, file, start: line, end, tokens }): KnownRule => ({
-      facts: { name: id, text, ...kind, tag: null, incident: null, file: file.name, line, end, tokens },
-      root,
-      cases: [],
-      corrections: [],
-    }));
+    .map(({ id: name, text, file, start: line, end, tokens }): LinkedRule => (
+      { name, text, ...kind, ...unrecorded, file: file.name, line, end, tokens, root }
+    ));
   return [...listed, ...unadopted];
 }

@@ -160,8 +160,13 @@ export function appendBlock(exactText: string, source: string): string {
 
 /** Puts a block in the place of another. */
 export function replaceBlock(exactText: string, old: Block, source: string): string {
+  return replaceExactly(exactText, old, fitted(exactText, source));
+}
+
+/** As `replaceBlock`, for text that keeps its own line ends, and has none after its last line. */
+export function replaceExactly(exactText: string, old: Block, text: string): string {
   const { bom, lines } = fileLines(exactText);
   const last = lines[old.endLine - 1]!;
-  const block = fitted(exactText, source) + last.slice(chomp(last).length);
+  const block = text + last.slice(chomp(last).length);
   return bom + lines.toSpliced(old.line - 1, old.endLine - old.line + 1, block).join("");
 }

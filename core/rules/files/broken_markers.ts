@@ -6,9 +6,9 @@ import { isActive, type Rule } from "../ledger/rule.ts";
 import { type Fault, type Lines, overlap } from "../lint/finding.ts";
 import { realPath, userPath } from "../../base/store/paths.ts";
 import { editsAmong } from "../units/similarity.ts";
-import { type Block, recordedBlock } from "./blocks.ts";
+import type { Block } from "./blocks.ts";
 import { isEndMarker } from "./markers.ts";
-import type { RuleFile } from "./rule_files.ts";
+import { recordedBlocks, type RuleFile } from "./rule_files.ts";
 
 /** The words of a rule, whatever their bullet, wrapping, emphasis or letter case. */
 export function bareWords(text: string): string {
@@ -58,9 +58,7 @@ export function fusedRules({ rules }: Pick<Ledger, "rules">, block: Block): Rule
 /** Each place in a file where the markers do not pair up. */
 export function brokenMarkers(ledger: Ledger, file: RuleFile): (Lines & Fault)[] {
   const unmarked = unmarkedRules(ledger, file);
-  const words = new Map(ledger.rules.map(({ id, text }) => [id, text]));
-  const inBlocks = file.blocks.flatMap((found) => {
-    const block = words.has(found.rule) ? recordedBlock(file, found, words.get(found.rule)!) : found;
+  const inBlocks = recordedBlocks(ledger, file).flatMap((block) => {
     const span = { line: block.line, end: block.endLine };
     if (fusedRules(ledger, block).length > 0) {
       const message = `A merge has made one block of two rules that are both ${block.rule}.`;

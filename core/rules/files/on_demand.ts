@@ -6,7 +6,7 @@ import type { Root } from "../../base/store/root.ts";
 import type { Marker } from "./markers.ts";
 import { ownUserDir } from "../../host/registry.ts";
 
-/** No rule id has a colon, so no version of trimwrit takes a trigger line for the rule itself. */
+/** No rule id has a colon, so a trigger line is never taken for the rule itself. */
 const TRIGGER_ID = /^([\p{L}\p{N}][\p{L}\p{N}_.-]*):trigger$/u;
 
 export function isGlobalRoot(root: Root): boolean {

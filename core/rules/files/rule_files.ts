@@ -1,5 +1,5 @@
 import { Refusal } from "../../base/errors.ts";
-import { ambiguous, type Ledger } from "../ledger/ledger.ts";
+import { ambiguous, isSharedCase, type Ledger } from "../ledger/ledger.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
 import { readExact, writeAtomic } from "../../base/store/files.ts";
 import { displayPath, isInside, realPath, statOf, userPath } from "../../base/store/paths.ts";
@@ -39,6 +39,12 @@ export function openRuleFile(root: Root, target: string): RuleFile {
   return { path, name: displayPath(root.dir, path), text, blocks: findBlocks(path, text) };
 }
 
+/** The file's blocks, each as far as it goes by the words that the ledger has for its id. */
+export function recordedBlocks({ rules }: Ledger, file: RuleFile): Block[] {
+  const words = new Map(rules.map(({ id, text }) => [id, text]));
+  return file.blocks.map((block) => words.has(block.rule) ? recordedBlock(file, block, words.get(block.rule)!) : block);
+}
+
 /** A link in a cloned repository must not get a key file from elsewhere sent to the model. */
 function deferredFrom(root: Root, { blocks }: RuleFile): string[] {
   return blocks.flatMap((block) => triggeredId(block) ?? []).map((id) => onDemandPath(root, id))
@@ -62,20 +68,12 @@ export function readRuleFiles(root: Root, targets: readonly string[]): RuleFile[
   return [...files.values()];
 }
 
-function sharedCaseNumber({ file, block }: Placed, item: string): Refusal {
-  return new Refusal(
-    `case ${item} is ambiguous: more than one branch took that number. Run trimwrit doctor --fix, or in the marker ` +
-      `of ${block.rule} at ${file.name}:${block.line}, write the whole name of the case's folder in its place.`,
-  );
-}
-
 /**
  * Sorts the blocks into those of rules that are live or pinned in this ledger, and all others. Refuses when a block's
  * id, or the number of a case that it cites, was taken by two branches.
  */
 export function placeRules(ledger: Ledger, files: readonly RuleFile[]): Placement {
   const rules = Map.groupBy(ledger.rules, ({ id }) => id);
-  const cased = Map.groupBy(ledger.corrections.filter((correction) => correction.case === correction.id), (c) => c.id);
   const placement: Placement = { own: [], foreign: [] };
   for (const file of files) {
     for (const block of file.blocks) {
@@ -88,8 +86,13 @@ export function placeRules(ledger: Ledger, files: readonly RuleFile[]): Placemen
         continue;
       }
       if (namesakes.length > 1) throw ambiguous(block.rule, namesakes, false);
-      const shared = block.cases.find((item) => (cased.get(item)?.length ?? 0) > 1);
-      if (shared) throw sharedCaseNumber({ file, block, rule }, shared);
+      const shared = block.cases.find((item) => isSharedCase(ledger, item));
+      if (shared) {
+        throw new Refusal(
+          `case ${shared} is ambiguous: more than one branch took that number. Run trimwrit doctor --fix, or in the ` +
+            `marker of ${block.rule} at ${file.name}:${block.line}, write the whole name of the case's folder in its place.`,
+        );
+      }
       placement.own.push({ file, block: recordedBlock(file, block, rule.text), rule });
     }
   }

@@ -5,10 +5,10 @@ import { appendJsonl, newUid } from "../../base/store/jsonl.ts";
 import { userPath } from "../../base/store/paths.ts";
 import { isInState, privacyIn } from "../../base/store/private.ts";
 import { type Root, withRootLock } from "../../base/store/root.ts";
-import type { AmendableField } from "./fold.ts";
-import { amendRow, type Correction, readLedger } from "./ledger.ts";
+import { readLedger } from "./ledger.ts";
 import type { NewRow } from "./rows.ts";
 import { storePrivately } from "./private_fields.ts";
+import { memoized } from "../../base/memo.ts";
 
 /** What an undo puts back. These are exact, or they are left out. */
 const NO_EXACT_WORDS = { text: undefined, lead: undefined, undo: undefined, stretches: undefined, replaced: undefined };
@@ -61,10 +61,6 @@ export function sourcesOf(root: Root, rows: readonly NewRow[]): (string | undefi
   });
 }
 
-function same(a: unknown, b: unknown): boolean {
-  return JSON.stringify(a) === JSON.stringify(b);
-}
-
 /** The line as it is committed. Whatever an undo or this machine needs of the rest stays in the state folder. */
 function committed(
   root: Root,
@@ -85,14 +81,13 @@ function committed(
   // Lines are checked together too, since a private key spans several.
   const joined = "stretches" in row ? row.stretches?.flatMap(({ lines = [] }) => lines).join("\n") ?? "" : "";
   const safe = mapTexts(isPrivate ? publicPart(row) : row, check);
-  const fields = (line: object): Map<string, unknown> => new Map(Object.entries(line));
-  const [before, after] = [fields(row), fields(safe)];
-  const changed = [...before].filter(([key, value]) => !same(value, after.get(key)));
+  const [before, after] = [Object.entries(row), new Map(Object.entries(safe))];
+  const changed = before.filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(after.get(key)));
   const inexact = row.kind !== "correction" &&
     (changed.some(([key]) => key in NO_EXACT_WORDS) || check(joined) !== joined);
   const kept = isPrivate
     ? changed
-    : [...before].filter(([key]) => inexact && key in NO_EXACT_WORDS || key === "set" && changed.length > 0);
+    : before.filter(([key]) => inexact && key in NO_EXACT_WORDS || key === "set" && changed.length > 0);
   if (kept.length === 0) return safe;
   storePrivately(row.uid, Object.fromEntries(kept));
   return { ...safe, ...inexact && NO_EXACT_WORDS, private: true } as NewRow;
@@ -105,9 +100,7 @@ export function appendRows(root: Root, rows: readonly NewRow[]): void {
     const stamped = rows.map((row) => ({ ...row, at: row.at ?? at, uid: row.uid ?? newUid() }));
     const isPrivate = privacyIn(root);
     // Most values recur from row to row.
-    const checked = new Map<string, string>();
-    const check = (text: string): string =>
-      checked.get(text) ?? checked.set(text, withoutSecrets(root.ledger, text)).get(text)!;
+    const check = memoized((text: string) => withoutSecrets(root.ledger, text));
     const lines = isInState(root.ledger)
       ? stamped
       : sourcesOf(root, stamped).map((source, index) =>
@@ -121,9 +114,4 @@ export function appendRows(root: Root, rows: readonly NewRow[]): void {
       file.close();
     }
   });
-}
-
-/** Records a new value for one field of a correction. */
-export function amendCorrection(root: Root, correction: Correction, field: AmendableField, value: string | null): void {
-  appendRows(root, [amendRow(correction, field, value)]);
 }

@@ -3,9 +3,9 @@ import { oneLine } from "../../base/text.ts";
 import { localStamp } from "../../base/time.ts";
 import { withoutSecrets } from "../../base/store/committed.ts";
 import { newUid } from "../../base/store/jsonl.ts";
-import { type Root, withRootLock } from "../../base/store/root.ts";
+import type { Root } from "../../base/store/root.ts";
 import { appendRows } from "./append.ts";
-import { type Correction, type Ledger, readLedger } from "./ledger.ts";
+import { type Correction, type Ledger, withLedger } from "./ledger.ts";
 import { idDigits } from "../../base/numbers.ts";
 import { readSavedLines } from "../../base/store/lines.ts";
 
@@ -25,8 +25,7 @@ export function logCorrection(root: Root, input: NewCorrection): { correction: C
   const [text, consequence, tag, source = ""] = safe;
   if (!text) throw new Refusal("the correction is empty. Give the words that you said to Claude.");
   const session = input.session || null;
-  return withRootLock(root, () => {
-    const ledger = readLedger(root);
+  return withLedger(root, (ledger) => {
     const earlier = session && ledger.corrections.find((other) => other.session === session && other.text === text);
     if (earlier) throw new Refusal(`these words are already correction ${earlier.id} of this session, and count once.`);
     const correction: Correction = {

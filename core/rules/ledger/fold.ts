@@ -22,8 +22,8 @@ export interface Folded {
   moves: Move[];
   /** In the order of the file. */
   trims: TrimRow[];
-  /** By uid, when each rule that has ever been in force last came into force. */
-  cameIn: Map<string, string>;
+  /** By uid, for each rule that has ever been in force: when it last came into force. */
+  inForceSince: Map<string, string>;
   /** The uids of the rules that one branch pinned and another removed. */
   pinClashes: Set<string>;
 }
@@ -31,35 +31,23 @@ export interface Folded {
 const AMENDABLE = ["tag", "case", "rule", "promoted"] as const;
 export type AmendableField = typeof AMENDABLE[number];
 
-/** Records by uid, and the latest with each short id. */
-class Records<T extends { uid: string; id: string }> {
-  readonly #byUid = new Map<string, T>();
-  readonly #latest = new Map<string, T>();
-  readonly #shared = new Set<string>();
+/** Records by uid, and by their first short id in the order of the file. */
+export class Records<T extends { uid: string; id: string }> {
+  readonly byUid: Map<string, T> = new Map();
+  readonly byId: Map<string, T[]> = new Map();
 
+  /** Returns the record with this uid, which is an earlier one if there is any. */
   add(record: T): T {
-    const known = this.#byUid.get(record.uid);
-    if (known) return known;
-    if (this.#latest.has(record.id)) this.#shared.add(record.id);
-    this.#byUid.set(record.uid, record);
-    this.#latest.set(record.id, record);
+    const { uid, id } = record;
+    if (this.byUid.has(uid)) return this.byUid.get(uid)!;
+    this.byUid.set(uid, record);
+    if (!this.byId.has(id)) this.byId.set(id, []);
+    this.byId.get(id)!.push(record);
     return record;
   }
 
-  get(uid: string): T | undefined {
-    return this.#byUid.get(uid);
-  }
-
-  latest(id: string): T | undefined {
-    return this.#latest.get(id);
-  }
-
-  isShared(id: string): boolean {
-    return this.#shared.has(id);
-  }
-
   sorted(): T[] {
-    return [...this.#byUid.values()].sort((a, b) => compareText(a.id, b.id));
+    return [...this.byUid.values()].sort((a, b) => compareText(a.id, b.id));
   }
 }
 
@@ -73,7 +61,7 @@ class Fold {
   readonly corrections = new Records<Correction>();
   readonly rules = new Records<Rule>();
   readonly moves: Move[] = [];
-  readonly cameIn = new Map<string, string>();
+  readonly inForceSince = new Map<string, string>();
   readonly pinClashes = new Set<string>();
   readonly trims: TrimRow[] = [];
 
@@ -88,7 +76,7 @@ class Fold {
   }
 
   amend({ ref, field, value }: RowOf<"amend"> & { ref: string }): void {
-    const correction = this.corrections.get(ref);
+    const correction = this.corrections.byUid.get(ref);
     if (correction && field === "id" && value) correction.id = value;
     const known = AMENDABLE.find((name) => name === field);
     if (correction && known) correction[known] = value;
@@ -106,7 +94,7 @@ class Fold {
     rule.tag ??= row.tag;
     if (isActive(rule)) return;
     rule.status = this.pinClashes.delete(rule.uid) ? "pinned" : "live";
-    this.cameIn.set(rule.uid, row.at);
+    this.inForceSince.set(rule.uid, row.at);
   }
 
   rule({ rule: id, ref, at, set }: RowOf<"rule">): void {
@@ -119,7 +107,7 @@ class Fold {
     if (set.status === "live" && set.origin === undefined) this.pinClashes.delete(rule.uid);
     const wasActive = isActive(rule);
     Object.assign(rule, set, { status, details: { ...rule.details, ...set.details } });
-    if (!wasActive && isActive(rule)) this.cameIn.set(rule.uid, at);
+    if (!wasActive && isActive(rule)) this.inForceSince.set(rule.uid, at);
   }
 }
 
@@ -132,7 +120,7 @@ export function foldRows(rows: Iterable<Row | null>): Folded {
     if (row.uid !== undefined) seen.add(row.uid);
     for (const linked of linkedRows(row, fold)) fold.apply(linked);
   }
-  const { moves, trims, cameIn, pinClashes } = fold;
+  const { moves, trims, inForceSince, pinClashes } = fold;
   const rules = fold.rules.sorted().map((rule) => Object.assign(rule, readDetails(rule.details)));
-  return { corrections: fold.corrections.sorted(), rules, moves, trims, cameIn, pinClashes };
+  return { corrections: fold.corrections.sorted(), rules, moves, trims, inForceSince, pinClashes };
 }

@@ -2,7 +2,7 @@ import { Refusal } from "../../base/errors.ts";
 import { excerpt } from "../../base/text.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
 import { displayPath, homeDir, realPath, stateDir, statOf } from "../../base/store/paths.ts";
-import { openRoot, type Root } from "../../base/store/root.ts";
+import { openRoot, type Root, withRootLock } from "../../base/store/root.ts";
 import { type AmendableField, type Correction, type Folded, foldRows } from "./fold.ts";
 import type { NewRow } from "./rows.ts";
 import type { Rule, RuleFields } from "./rule.ts";
@@ -23,6 +23,11 @@ export function readLedger(root: Root): Ledger {
   if (statOf(root.ledger)?.isDirectory) throw new Refusal(`${root.ledger} is a folder, where a file is expected.`);
   const damage: Damage[] = [];
   return { root, damage, ...foldRows(readRows(root, (line) => damage.push(line))) };
+}
+
+/** Does the work on the ledger as it is under the root's lock, which it keeps until the work is done. */
+export function withLedger<T>(root: Root, work: (ledger: Ledger) => T): T {
+  return withRootLock(root, () => work(readLedger(root)));
 }
 
 /** The refusal for a short id that two branches both took. */
@@ -54,6 +59,11 @@ export function findRule(ledger: Ledger, id: string): Rule {
 export function namer(records: readonly (Correction | Rule)[]): (record: Correction | Rule) => string {
   const byId = Map.groupBy(records, ({ id }) => id);
   return ({ id, uid }) => (byId.get(id)?.length ?? 0) > 1 ? uid : id;
+}
+
+/** Whether two branches each wrote a case with this number. */
+export function isSharedCase({ corrections }: Ledger, number: string): boolean {
+  return corrections.filter((one) => one.id === number && one.case === number).length > 1;
 }
 
 /** The line that changes one field of a correction. */

@@ -2,18 +2,13 @@
 // short id. It recorded neither a rule's words nor its file, so its rules have null for both.
 import { shortHash } from "../../base/hash.ts";
 import type { LinkedRow, Row, RowOf } from "./rows.ts";
+import type { Correction, Records } from "./fold.ts";
 import { isActive, type Rule } from "./rule.ts";
-
-interface Lookup<T> {
-  get(uid: string): T | undefined;
-  latest(id: string): T | undefined;
-  isShared(id: string): boolean;
-}
 
 /** What the lines before this one have made. */
 interface Earlier {
-  corrections: Lookup<Omit<RowOf<"correction">, "kind"> & { uid: string }>;
-  rules: Lookup<Rule>;
+  corrections: Records<Correction>;
+  rules: Records<Rule>;
 }
 
 /** The same in every clone, since it depends on neither the line's number nor its spacing. */
@@ -21,12 +16,17 @@ function derivedUid(...identity: unknown[]): string {
   return shortHash(JSON.stringify(identity));
 }
 
+/** The uid of a correction's line, which is made from its content when it has none. */
+export function correctionUid(row: { uid?: string | null; id: string; at?: unknown; text?: string | null }): string {
+  return row.uid ?? derivedUid("correction", row.id, row.at ?? "", row.text);
+}
+
 function amendment(row: RowOf<"amend">, { corrections, rules }: Earlier): LinkedRow[] {
-  const correction = corrections.latest(row.id);
+  const correction = corrections.byId.get(row.id)?.at(-1);
   if (!correction) return [];
   const linked = { ...row, ref: correction.uid };
   // This line is all that tells which correction a rule was written from, and so what its marker says.
-  const rule = row.field === "rule" ? rules.latest(row.value ?? "") : undefined;
+  const rule = row.field === "rule" ? rules.byId.get(row.value ?? "")?.at(-1) : undefined;
   if (rule?.text !== null) return [linked];
   const cases = correction.case ? [correction.case] : rule.cases;
   const incident = rule.incident ?? correction.consequence ?? correction.text;
@@ -36,13 +36,14 @@ function amendment(row: RowOf<"amend">, { corrections, rules }: Earlier): Linked
 function promotion(row: RowOf<"promotion">, { corrections, rules }: Earlier): LinkedRow[] {
   const uid = row.uid ?? derivedUid(row.kind, row.rule, row.at, row.tag, row.consequence);
   if (row.ref !== undefined) return [{ ...row, uid, ref: row.ref }];
-  const namesake = rules.latest(row.rule);
+  const namesake = rules.byId.get(row.rule)?.at(-1);
+  const isShared = (id: string): boolean => corrections.byId.get(id)?.[1] !== undefined;
   // A live id was never promoted again, so here two branches each made a rule of their own.
-  const isAnother = !namesake || (isActive(namesake) && row.corrections.some((id) => corrections.isShared(id)));
+  const isAnother = !namesake || (isActive(namesake) && row.corrections.some(isShared));
   const ref = isAnother ? uid : namesake.uid;
-  const promoted = row.corrections.flatMap((id) => corrections.latest(id)?.uid ?? []);
+  const promoted = row.corrections.flatMap((id) => corrections.byId.get(id)?.at(-1)?.uid ?? []);
   const set = {
-    corrections: [...new Set([...rules.get(ref)?.corrections ?? [], ...promoted])],
+    corrections: [...new Set([...rules.byUid.get(ref)?.corrections ?? [], ...promoted])],
     incident: row.consequence,
   };
   return [{ kind: "rule", at: row.at, rule: row.rule, ref, set }, { ...row, uid, ref }];
@@ -52,14 +53,14 @@ function promotion(row: RowOf<"promotion">, { corrections, rules }: Earlier): Li
 export function linkedRows(row: Row, earlier: Earlier): LinkedRow[] {
   switch (row.kind) {
     case "correction":
-      return [{ ...row, uid: row.uid ?? derivedUid(row.kind, row.id, row.at, row.text) }];
+      return [{ ...row, uid: correctionUid(row) }];
     case "amend":
       return row.ref === undefined ? amendment(row, earlier) : [{ ...row, ref: row.ref }];
     case "promotion":
       return promotion(row, earlier);
     case "removal": {
       const uid = row.uid ?? derivedUid(row.kind, row.rule, row.at, row.reason);
-      return [{ ...row, uid, ref: row.ref ?? earlier.rules.latest(row.rule)?.uid ?? uid }];
+      return [{ ...row, uid, ref: row.ref ?? earlier.rules.byId.get(row.rule)?.at(-1)?.uid ?? uid }];
     }
     default:
       return [row];

@@ -1,13 +1,12 @@
 import { Refusal } from "../../base/errors.ts";
-import { type Root, withRootLock } from "../../base/store/root.ts";
+import type { Root } from "../../base/store/root.ts";
 import { appendRows } from "./append.ts";
-import { findRule, type Ledger, readLedger, ruleRow } from "./ledger.ts";
+import { findRule, type Ledger, ruleRow, withLedger } from "./ledger.ts";
 import { isActive, requireNotRemoved, type Rule } from "./rule.ts";
 
 /** Pins a rule, so that it is never pruned, or unpins it. Returns the rule as it now is. Refusals call it `name`. */
 export function setPinned(root: Root, id: string, pinned: boolean, name: string = id): Rule {
-  return withRootLock(root, () => {
-    const ledger = readLedger(root);
+  return withLedger(root, (ledger) => {
     const rule = findRule(ledger, id);
     if (!pinned && ledger.pinClashes.has(rule.uid)) {
       appendRows(root, [ruleRow(rule, { status: "live" })]);

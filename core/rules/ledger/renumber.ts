@@ -3,6 +3,7 @@ import { amendRow, type Correction, type Ledger, ruleRow } from "./ledger.ts";
 import { nextCorrectionId } from "./corrections.ts";
 import type { NewRow } from "./rows.ts";
 import type { Rule } from "./rule.ts";
+import { idDigits } from "../../base/numbers.ts";
 
 /** The new id of each record that needs one. */
 export interface NewIds {
@@ -11,14 +12,14 @@ export interface NewIds {
 }
 
 /** All but the earliest holder of each id. Times decide, so two clones choose alike, and in a tie the file's order. */
-function latecomers<T extends Correction | Rule>(records: readonly T[]): T[] {
+function laterHolders<T extends Correction | Rule>(records: readonly T[]): T[] {
   return [...Map.groupBy(records, ({ id }) => id).values()]
     .flatMap((group) => group.sort((a, b) => Date.parse(a.at) - Date.parse(b.at) || 0).slice(1));
 }
 
 /** The ids that more than one correction, or more than one rule, has. */
 export function sharedIds({ corrections, rules }: Ledger): string[] {
-  return [...new Set([...latecomers(corrections), ...latecomers(rules)].map(({ id }) => id))];
+  return [...new Set([...laterHolders(corrections), ...laterHolders(rules)].map(({ id }) => id))];
 }
 
 /**
@@ -29,17 +30,17 @@ export function chooseIds(ledger: Ledger, caseNames: readonly string[]): NewIds 
   const taken = new Set([...ledger.rules.map(({ id }) => id), ...caseNames.map((name) => `R${name.split("-")[0]}`)]);
   const ids: NewIds = { corrections: new Map(), rules: new Map() };
   let number = BigInt(nextCorrectionId(ledger));
-  const spelt = (): string => String(number).padStart(4, "0");
-  for (const correction of latecomers(ledger.corrections)) {
-    while (taken.has(`R${spelt()}`)) number++;
-    taken.add(`R${spelt()}`);
-    ids.corrections.set(correction, spelt());
+  for (const correction of laterHolders(ledger.corrections)) {
+    while (taken.has(`R${idDigits(number)}`)) number++;
+    const id = idDigits(number);
+    taken.add(`R${id}`);
+    ids.corrections.set(correction, id);
     const own = ledger.rules.find((rule) =>
       rule.id === `R${correction.id}` && rule.corrections.includes(correction.uid)
     );
-    if (own) ids.rules.set(own, `R${spelt()}`);
+    if (own) ids.rules.set(own, `R${id}`);
   }
-  for (const rule of latecomers(ledger.rules.filter((rule) => !ids.rules.has(rule)))) {
+  for (const rule of laterHolders(ledger.rules.filter((rule) => !ids.rules.has(rule)))) {
     // Base 36 from 11 counts b, c, d.
     let suffix = 11;
     while (taken.has(rule.id + suffix.toString(36))) suffix++;

@@ -2,10 +2,10 @@
 // which is what tells it from a rule that someone has put back by hand.
 import { dirname, join } from "@std/path";
 import type { Move } from "../ledger/fold.ts";
-import { type Ledger, readLedger } from "../ledger/ledger.ts";
+import { type Ledger, withLedger } from "../ledger/ledger.ts";
 import { checkWritable, isTemporary, readExact } from "../../base/store/files.ts";
 import { realPath, statOf, userPath } from "../../base/store/paths.ts";
-import { type Root, withRootLock } from "../../base/store/root.ts";
+import type { Root } from "../../base/store/root.ts";
 import { type Edit, openRuleFile } from "../files/rule_files.ts";
 import { requestFor, whyItStays } from "./may_go.ts";
 import { applyUndo } from "./replay.ts";
@@ -22,8 +22,7 @@ export interface Interrupted {
 function removedBetween(before: string, after: string, moves: readonly Move[]): string[] {
   const rules = new Set<string>();
   let text: string | null = after;
-  for (const move of moves.toReversed()) {
-    const { kind, rule, undo } = move;
+  for (const { kind, rule, undo } of moves.toReversed()) {
     text = kind === "removal" && undo ? applyUndo(text, undo) : null;
     if (text === null) break;
     rules.add(rule);
@@ -71,8 +70,8 @@ export function findInterrupted(ledger: Ledger): Interrupted[] {
 /** Makes the edits that interrupted removals have left undone, and returns them. */
 export function finishInterrupted(ledger: Ledger): Interrupted[] {
   if (findInterrupted(ledger).length === 0) return [];
-  return withRootLock(ledger.root, () => {
-    const found = findInterrupted(readLedger(ledger.root));
+  return withLedger(ledger.root, (current) => {
+    const found = findInterrupted(current);
     for (const { edit } of found) checkWritable(edit.path);
     for (const { edit, temporary } of found) Deno.renameSync(temporary, realPath(edit.path));
     return found;

@@ -2,13 +2,12 @@
 import { Refusal } from "../../base/errors.ts";
 import { plainText } from "../../base/text.ts";
 import { isReadable, linesOfOwnTree } from "./readable.ts";
-import { isOverruled, safetyWords } from "./safety.ts";
+import { isCalledSafety, isOverruled, safetyWords, type Subject } from "./safety.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
 import { contains, type Lines, overlap } from "../lint/finding.ts";
 import { displayPath, isInside, realPath, userPath } from "../../base/store/paths.ts";
 import { generatedBlocks } from "../units/foreign.ts";
-import { isCalledSafety } from "../units/fingerprint.ts";
 import { splitPieces } from "../units/split.ts";
 import { listUnits } from "../units/units.ts";
 import type { Block } from "../files/blocks.ts";
@@ -48,90 +47,92 @@ export interface Request extends Lines {
 }
 
 /** Lines that no change may touch, but for the exceptions that their kind allows. */
-export interface Guarded extends Lines {
+interface Protected extends Lines {
   kind: "broken" | "pinned" | "marker" | "generated" | "safety" | "restored" | "unread";
   why: string;
   id?: string;
 }
 
-interface Words {
-  id?: string;
-  text: string;
-  headings?: readonly string[];
-  rule?: Rule | null;
-}
+type Words = Subject & { id?: string; rule?: Rule | null };
 
-/** What keeps a rule, by its own words and history. */
-function guardsOf({ moves }: Ledger, words: Words, { line, end }: Lines): Guarded[] {
+/** What protects a rule, by its own words and history. */
+function protectionsOf({ moves }: Ledger, words: Words, { line, end }: Lines): Protected[] {
   const { rule, id } = words;
-  const guards: Guarded[] = [];
-  const add = (kind: Guarded["kind"], why: string): number => guards.push({ kind, why, id, line, end });
+  const found: Protected[] = [];
+  const add = (kind: Protected["kind"], why: string, last = end): number =>
+    found.push({ kind, why, id, line, end: last });
   const naming = rule && rule.origin !== "adopted" ? `prune --rule ${id}` : `trim --unit ${id ?? "ID"}`;
   if (rule?.status === "pinned") add("pinned", `it is pinned; trimwrit rule pin --clear ${id} lifts that`);
   if (isOverruled(words)) { /* The owner has read it. */ }
   else if (safetyWords(words) || isCalledSafety(words)) add("safety", "it holds a safety rule");
   else if (!isReadable(words)) {
-    add("unread", `the safety check cannot read its language; trimwrit ${naming} lets it go`);
-    guards.at(-1)!.end = Math.max(line, end - linesOfOwnTree(words.text));
+    const last = Math.max(line, end - linesOfOwnTree(words.text));
+    add("unread", `the safety check cannot read its language; trimwrit ${naming} lets it go`, last);
   }
   const last = rule &&
     moves.findLast((move) => move.ref === rule.uid && !("route" in move && move.route === "renumber"));
   if (last?.kind === "promotion" && last.route === "restore") {
     add("restored", `it was restored; trimwrit ${naming} lets it go again`);
   }
-  return guards;
+  return found;
 }
 
-function findGuarded(ledger: Ledger, file: RuleFile, withIds: boolean): Guarded[] {
+function findProtected(ledger: Ledger, file: RuleFile, withIds: boolean): Protected[] {
   const adopted = withIds || ledger.rules.some(({ origin }) => origin === "adopted");
-  const units = new Map((adopted ? listUnits(ledger, [file]) : []).map((unit) => [unit.start, unit]));
-  const fixed = splitPieces(file.text, file.blocks).filter(({ start, fixed }) =>
-    !adopted || (fixed && !units.has(start))
+  const units = adopted ? listUnits(ledger, [file]) : [];
+  const starts = new Set(units.map(({ start }) => start));
+  const rest = splitPieces(file.text, file.blocks).filter(({ start, fixed }) =>
+    !adopted || (fixed && !starts.has(start))
   );
-  return [
-    ...brokenMarkers(ledger, file).map(({ line, end, message, remedy }): Guarded => (
-      { kind: "broken", line, end, why: `its markers are broken. ${message} ${remedy.slice(0, -1)}` }
-    )),
-    ...unmarkedRules(ledger, file).filter(({ rule }) => rule.status === "pinned").map(({ rule, ...lines }): Guarded => (
-      { kind: "pinned", ...lines, why: `${rule.id} is pinned` }
-    )),
-    ...[...units.values()].flatMap(({ pinnedWith: id, start: line, end }): Guarded[] =>
-      id ? [{ kind: "pinned", line, end, why: `it holds words of ${id}, which is pinned` }] : []
-    ),
-    ...file.blocks.map(({ rule: id, line, endLine: end }): Guarded => (
-      { kind: "marker", line, end, why: `it is part of the block of ${id}` }
-    )),
-    ...generatedBlocks(file.text).map(({ line, end }): Guarded => (
-      { kind: "generated", line, end, why: "it is part of a block that another tool writes" }
-    )),
-    ...[...units.values(), ...fixed].flatMap((one) => guardsOf(ledger, one, { line: one.start, end: one.end })),
-  ];
+  const found: Protected[] = [];
+  const add = (kind: Protected["kind"], { line, end }: Lines, why: string): number =>
+    found.push({ kind, line, end, why });
+  for (const broken of brokenMarkers(ledger, file)) {
+    add("broken", broken, `its markers are broken. ${broken.message} ${broken.remedy.slice(0, -1)}`);
+  }
+  for (const { rule, ...lines } of unmarkedRules(ledger, file)) {
+    if (rule.status === "pinned") add("pinned", lines, `${rule.id} is pinned`);
+  }
+  for (const { pinnedWith: id, start: line, end } of units) {
+    if (id) add("pinned", { line, end }, `it holds words of ${id}, which is pinned`);
+  }
+  for (const { rule, line, endLine: end } of file.blocks) {
+    add("marker", { line, end }, `it is part of the block of ${rule}`);
+  }
+  for (const block of generatedBlocks(file.text)) {
+    add("generated", block, "it is part of a block that another tool writes");
+  }
+  return found.concat(
+    [...units, ...rest].flatMap((one) => protectionsOf(ledger, one, { line: one.start, end: one.end })),
+  );
 }
 
-const found = new WeakMap<Ledger, Map<string, { text: string; guards: Guarded[] }>>();
+const remembered = new WeakMap<Ledger, Map<string, { text: string; found: Protected[] }>>();
 
 /** The protected lines of a file, for those who would rather not propose what will be refused. */
-export function guardedIn(ledger: Ledger, file: RuleFile, withIds: boolean = false): Guarded[] {
-  const files = found.get(ledger) ?? found.set(ledger, new Map()).get(ledger)!;
+export function protectedIn(ledger: Ledger, file: RuleFile, withIds: boolean = false): Protected[] {
+  const files = remembered.get(ledger) ?? remembered.set(ledger, new Map()).get(ledger)!;
   const key = `${withIds} ${file.path}`;
   if (files.get(key)?.text !== file.text) {
-    files.set(key, { text: file.text, guards: findGuarded(ledger, file, withIds) });
+    files.set(key, { text: file.text, found: findProtected(ledger, file, withIds) });
   }
-  return files.get(key)!.guards;
+  return files.get(key)!.found;
 }
 
-function givesWay(guard: Guarded, request: Request): boolean {
-  const { kind } = guard;
+function givesWay(protection: Protected, request: Request): boolean {
+  const { kind } = protection;
   const { ground, action, file, named, leave } = request;
   if (kind === "broken") return false;
   // Rewording or deferring a pinned rule keeps it in force.
   if (ground === "named") return kind !== "pinned" || action !== "cut";
   if (kind === "pinned" || kind === "marker") return false;
-  if (request.isRunState && contains(request, guard)) return true;
+  if (request.isRunState && contains(request, protection)) return true;
   if (kind === "generated") return false;
-  if (kind !== "safety" && (action === "replace" || named?.ids.some((id) => id === guard.id))) return true;
-  if (leave?.includes(plainText(file.text).split("\n").slice(guard.line - 1, guard.end).join("\n"))) return true;
-  return kind !== "restored" && contains(request, guard) && request.staysElsewhere?.(guard) === true;
+  if (kind !== "safety" && (action === "replace" || named?.ids.some((id) => id === protection.id))) return true;
+  if (leave?.includes(plainText(file.text).split("\n").slice(protection.line - 1, protection.end).join("\n"))) {
+    return true;
+  }
+  return kind !== "restored" && contains(request, protection) && request.staysElsewhere?.(protection) === true;
 }
 
 /** The cases of a rule, or their absence, speak only of the words that it was written with. */
@@ -160,17 +161,20 @@ export function whyItStays(ledger: Ledger, request: Request): string | null {
     }
     if (!whole && !isMarkdown(real)) return "trim edits only Markdown";
   }
-  const guards = isFiled ? guardedIn(ledger, file, !!named?.ids.length) : [];
-  if (!whole) return guards.find((guard) => overlap(guard, request) && !givesWay(guard, request))?.why ?? null;
+  const inFile = isFiled ? protectedIn(ledger, file, !!named?.ids.length) : [];
+  const forbids = (lines: Protected): boolean => overlap(lines, request) && !givesWay(lines, request);
+  if (!whole) return inFile.find(forbids)?.why ?? null;
 
   const { block } = whole;
   const rule = ledger.rules.find(({ uid }) => uid === whole.rule.uid) ?? whole.rule;
   if (ledger.pinClashes.has(rule.uid) && !isActive(rule)) return "another branch pinned it; trimwrit doctor says more";
-  const around = guards.filter(({ kind }) => kind === "broken" || (!!block.unit && kind === "pinned"));
-  const own = guardsOf(ledger, { id: rule.id, text: block.text, headings: block.unit?.headings, rule }, request);
-  const guard = [...around, ...own].find((guard) => overlap(guard, request) && !givesWay(guard, request));
-  if (guard?.kind === "safety") return `it is a safety prohibition, which only trimwrit rule retire ${rule.id} removes`;
-  if (guard) return guard.why;
+  const around = inFile.filter(({ kind }) => kind === "broken" || (!!block.unit && kind === "pinned"));
+  const own = protectionsOf(ledger, { id: rule.id, text: block.text, headings: block.unit?.headings, rule }, request);
+  const protection = [...around, ...own].find(forbids);
+  if (protection?.kind === "safety") {
+    return `it is a safety prohibition, which only trimwrit rule retire ${rule.id} removes`;
+  }
+  if (protection) return protection.why;
   return ground !== "named" && isFiled && wasAddedTo({ rule, block })
     ? `its block has words that were written by hand; move them out of it, or run trimwrit rule retire ${rule.id}`
     : null;

@@ -8,23 +8,23 @@ const NEIGHBOURS = 3;
 const LIST_ITEM = /^(?:[-*+|]|\d+[.)])\s/;
 
 /** A block, or any other line that is not blank. `start` and `end` slice the file's lines. */
-interface Landmark {
+interface Neighbour {
   name: string;
   start: number;
   end: number;
 }
 
 /** Hashed, so that words from a private file do not end up in a ledger that a team commits. */
-function keyOf({ name }: Landmark): string {
+function keyOf({ name }: Neighbour): string {
   return sha256(name).slice(0, 12);
 }
 
 /** `known` is a block whose extent the ledger has settled, which the markers alone may get wrong. */
-function landmarks(path: string, exactText: string, known?: Block): Landmark[] {
+function neighboursIn(path: string, exactText: string, known?: Block): Neighbour[] {
   const { lines } = fileLines(exactText);
   const blocks = new Map(findBlocks(path, exactText).map((block) => [block.line - 1, block]));
   if (known && !known.unit) blocks.set(known.line - 1, known);
-  const found: Landmark[] = [];
+  const found: Neighbour[] = [];
   for (let start = 0; start < lines.length;) {
     const block = blocks.get(start);
     const end = block?.endLine ?? start + 1;
@@ -36,7 +36,7 @@ function landmarks(path: string, exactText: string, known?: Block): Landmark[] {
 
 /** Describes where a block of the file stands. */
 export function placeOf(path: string, exactText: string, block: Block): Place {
-  const all = landmarks(path, exactText, block);
+  const all = neighboursIn(path, exactText, block);
   const above = all.filter(({ end }) => end < block.line).slice(-NEIGHBOURS).reverse();
   const below = all.filter(({ start }) => start >= block.endLine).slice(0, NEIGHBOURS);
   return {
@@ -48,9 +48,9 @@ export function placeOf(path: string, exactText: string, block: Block): Place {
   };
 }
 
-/** The index of the landmark that the block goes before, or null when no neighbour is left to go by. */
+/** The index of the neighbour that the block goes before, or null when no neighbour is left to go by. */
 function findGap(
-  all: readonly Landmark[],
+  all: readonly Neighbour[],
   keys: readonly string[],
   place: Place,
   fitsBefore: (gap: number) => boolean,
@@ -72,7 +72,7 @@ function findGap(
 
 /** The text with the block back beside its old neighbours, or null when they are gone. */
 export function insertAtPlace(path: string, exactText: string, source: string, place: Place): string | null {
-  const all = landmarks(path, exactText);
+  const all = neighboursIn(path, exactText);
   const keys = all.map(keyOf);
   const { bom, lines } = fileLines(exactText);
   // A list item goes between two others, where anything else needs blank lines around it.

@@ -1,19 +1,19 @@
 import { Refusal } from "../../base/errors.ts";
 import { oneLine } from "../../base/text.ts";
 import { appendRows } from "../ledger/append.ts";
-import { readLedger } from "../ledger/ledger.ts";
 import type { NewRow } from "../ledger/rows.ts";
 import { checkWritable, readExact } from "../../base/store/files.ts";
 import { newUid } from "../../base/store/jsonl.ts";
 import { realPath } from "../../base/store/paths.ts";
-import { type Root, withRootLock } from "../../base/store/root.ts";
+import type { Root } from "../../base/store/root.ts";
 import { type Block, blockSource, fileLines, removeBlocks } from "../files/blocks.ts";
-import { type Edit, editOf, openRuleFile, type Placed, saveEdit } from "../files/rule_files.ts";
+import { type Edit, editOf, openRuleFile, type Placed, type RuleFile, saveEdit } from "../files/rule_files.ts";
 import { type Ground, type Named, requestFor, requireMayGo } from "./may_go.ts";
 import { triggeredId } from "../files/on_demand.ts";
 import { placeOf } from "./place.ts";
 import { undoOf } from "./replay.ts";
 import { requireSound } from "../ledger/rule.ts";
+import { withLedger } from "../ledger/ledger.ts";
 
 export interface Removal {
   placed: Placed;
@@ -39,34 +39,29 @@ function cutFile(removals: readonly Removal[]): { edit: Edit; rows: NewRow[] } {
     cut.push(block);
     // Always from the whole file, so that the last step leaves the very text that was measured and shown.
     const after = removeBlocks(file.text, cut);
-    const uid = newUid();
-    const words = {
-      text: blockSource(file.text, block),
-      lead: leadSource(file.text, block),
-      undo: undoOf(text, after),
-    };
     rows.push({
       kind: "removal",
-      uid,
+      uid: newUid(),
       rule: rule.id,
       ref: rule.uid,
       reason: oneLine(reason),
       numbers,
       target: file.name,
       place: placeOf(file.path, text, block),
-      ...words,
+      text: blockSource(file.text, block),
+      lead: leadSource(file.text, block),
+      undo: undoOf(text, after),
     });
     text = after;
   }
   return { edit: editOf(file, text), rows };
 }
 
-function checkUnchanged(root: Root, removals: readonly Removal[]): void {
-  const remedy = "Nothing was removed. Run the command again.";
-  for (const file of new Set(removals.filter((removal) => isFiled(root, removal)).map(({ placed }) => placed.file))) {
-    if (readExact(file.path) !== file.text) throw new Refusal(`${file.name} changed since it was read. ${remedy}`);
-    checkWritable(file.path);
+function checkUnchanged(file: RuleFile): void {
+  if (readExact(file.path) !== file.text) {
+    throw new Refusal(`${file.name} changed since it was read. Nothing was removed. Run the command again.`);
   }
+  checkWritable(file.path);
 }
 
 /** A retrieved rule is in no file but the ledger, and a line there ends it. */
@@ -86,12 +81,8 @@ function byFile(root: Root, removals: readonly Removal[]): Removal[][] {
       .map((block) => ({ ...removal, placed: { file, block, rule } }));
   });
   // Trigger lines go first, so that a crash leaves none that points at nothing.
-  return [
-    ...Map.groupBy([
-      ...triggers,
-      ...removals.filter((removal) => isFiled(root, removal)),
-    ], ({ placed }) => realPath(placed.file.path)).values(),
-  ];
+  const filed = [...triggers, ...removals.filter((removal) => isFiled(root, removal))];
+  return [...Map.groupBy(filed, ({ placed }) => realPath(placed.file.path)).values()];
 }
 
 /** What `removeRules` would do to each file. */
@@ -105,23 +96,15 @@ export function removalEdits(root: Root, removals: readonly Removal[]): Edit[] {
 /** Takes rules out of their files and records each with its text. Removes nothing if one may not go, or a file changed or is read-only. */
 export function removeRules(root: Root, removals: readonly Removal[]): void {
   if (removals.length === 0) return;
-  withRootLock(root, () => {
+  withLedger(root, (ledger) => {
     const groups = byFile(root, removals);
-    const unfiled = removals.filter((removal) => !isFiled(root, removal));
-    checkUnchanged(root, [...groups.flat(), ...unfiled]);
-    const ledger = readLedger(root);
+    new Set(groups.flat().map(({ placed }) => placed.file)).forEach(checkUnchanged);
     for (const { placed, ground, named } of removals) requireMayGo(ledger, { ...requestFor(placed, ground), named });
-    for (const { placed: { rule }, reason, numbers } of unfiled) {
-      appendRows(root, [{
-        kind: "removal",
-        rule: rule.id,
-        ref: rule.uid,
-        reason: oneLine(reason),
-        numbers,
-        was: rule.status,
-      }]);
+    for (const { placed: { rule }, reason, numbers } of removals.filter((removal) => !isFiled(root, removal))) {
+      const { id, uid, status } = rule;
+      appendRows(root, [{ kind: "removal", rule: id, ref: uid, reason: oneLine(reason), numbers, was: status }]);
     }
-    for (const { edit, rows } of groups.map((group) => cutFile(group))) {
+    for (const { edit, rows } of groups.map(cutFile)) {
       // The ledger first: after a crash between the two, the text is in both places and not in neither.
       saveEdit(root, edit, () => appendRows(root, rows));
     }

@@ -14,12 +14,12 @@ export interface RecordedEdit {
   restores?: string;
 }
 
-/** The edits that can be taken back, oldest first and each with the text that it left, and the text before them. */
-function rewind(
-  exactText: string,
-  edits: readonly RecordedEdit[],
-): { base: string; undone: (RecordedEdit & { left: string })[] } {
-  const undone: (RecordedEdit & { left: string })[] = [];
+/** An edit, and the text that it left. */
+type Undone = RecordedEdit & { left: string };
+
+/** The edits that can be taken back, oldest first, and the text before them. */
+function rewind(exactText: string, edits: readonly RecordedEdit[]): { base: string; undone: Undone[] } {
+  const undone: Undone[] = [];
   let base = exactText;
   for (const edit of edits.toReversed()) {
     const before = applyUndo(base, edit.undo);
@@ -69,7 +69,7 @@ export function replayWithout(
     if (text === undefined) continue;
     const gone = new Set(cut.values());
     if (!candidates.has(words(text))) candidates.set(words(text), linesReading(lines, text));
-    const copies = candidates.get(words(text))?.filter((block) => !gone.has(block)) ?? [];
+    const copies = candidates.get(words(text))!.filter((block) => !gone.has(block));
     const block = copies.length > 1 ? copies.findLast((copy) => leaves(left, copy)) : copies[0];
     if (block) cut.set(uid, block);
   }

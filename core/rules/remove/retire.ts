@@ -3,9 +3,8 @@ import { oneLine } from "../../base/text.ts";
 import { localDate } from "../../base/time.ts";
 import { areCommentsSent } from "../../host/harness/views.ts";
 import { appendRows } from "../ledger/append.ts";
-import { findRule, readLedger, ruleRow } from "../ledger/ledger.ts";
+import { findRule, ruleRow, withLedger } from "../ledger/ledger.ts";
 import { isActive } from "../ledger/rule.ts";
-import { withRootLock } from "../../base/store/root.ts";
 import { unmarkedRules } from "../files/broken_markers.ts";
 import { cameInFile, type ListedRule, requireOutOfFile } from "../catalog.ts";
 import { type Edit, openRuleFile } from "../files/rule_files.ts";
@@ -28,8 +27,7 @@ interface Retirement {
 export function retireRule(listed: ListedRule, request: Retirement): Edit[] {
   const { root, uid, name } = listed;
   const reason = oneLine(request.reason);
-  return withRootLock(root, () => {
-    const ledger = readLedger(root);
+  return withLedger(root, (ledger) => {
     const rule = findRule(ledger, uid);
     if (rule.status === "removed") {
       if (!findInterrupted(ledger).some(({ rules }) => rules.includes(rule.id))) {

@@ -3,6 +3,7 @@ import { lineKinds } from "../../base/markdown.ts";
 import { plainText } from "../../base/text.ts";
 import type { Rule } from "../ledger/rule.ts";
 import { wordsHash } from "../units/fingerprint.ts";
+import { sha256 } from "../../base/hash.ts";
 
 /** Matches any of the comma-separated phrases as whole words. In a phrase, `*` stands for the rest of a word. */
 function anyOf(list: string): RegExp {
@@ -175,10 +176,15 @@ function wordsIn(sentence: string, lead: string, near: string): (string | undefi
 }
 
 /** A rule's words, the headings above it, and what the ledger holds on it. */
-interface Subject {
+export interface Subject {
   text: string;
   headings?: readonly string[];
   rule?: Pick<Rule, "details"> | null;
+}
+
+/** Whether the drafting model said, of these very words, that they are a safety rule. */
+export function isCalledSafety({ text, rule }: Subject): boolean {
+  return rule?.details.draft?.kind === "safety" && rule.details.draft.sha256 === sha256(text);
 }
 
 /** Whether the owner has said, of these very words, that they are no safety rule. */

@@ -3,15 +3,16 @@ import { Refusal } from "../../base/errors.ts";
 import { shortHash } from "../../base/hash.ts";
 import { allRuleFiles } from "../../host/harness/harness.ts";
 import { appendRows } from "../ledger/append.ts";
-import { findRule, type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
+import { findRule, type Ledger, readLedger, ruleRow, withLedger } from "../ledger/ledger.ts";
 import type { Rule, RuleFields } from "../ledger/rule.ts";
 import { isGlobalFile, readRuleFiles } from "../files/rule_files.ts";
 import { displayPath } from "../../base/store/paths.ts";
 import { isPrivateFile } from "../../base/store/private.ts";
-import { type Root, withRootLock } from "../../base/store/root.ts";
+import type { Root } from "../../base/store/root.ts";
 import { fingerprints, wordsHash } from "./fingerprint.ts";
 import { editsAmong } from "./similarity.ts";
 import { surveyUnits, type Unit, unitPieces } from "./units.ts";
+import { UNRECORDED_FILE } from "../delivery.ts";
 
 function describe(ledger: Ledger, { file, start }: Unit): Partial<RuleFields> {
   const pieces = unitPieces(ledger, file);
@@ -39,8 +40,7 @@ function differing<T extends object>(wanted: T, present: object): Partial<T> {
  * when nothing changes. The rule's `text` has no secrets, and is null for a private file.
  */
 export function adoptUnit(root: Root, unit: Unit, set: Partial<RuleFields> = {}): Rule {
-  return withRootLock(root, () => {
-    const ledger = readLedger(root);
+  return withLedger(root, (ledger) => {
     const { id } = unit;
     // Not random, so that two branches that adopt one unit merge into one rule.
     const uid = unit.rule?.uid ?? shortHash(`unit ${id}`);
@@ -77,7 +77,7 @@ export function overruleSafety(root: Root, id: string, overruled: boolean): Rule
   const ledger = readLedger(root);
   const rule = ledger.rules.find((rule) => rule.id === id);
   if (rule && rule.origin !== "adopted") {
-    const blocks = readRuleFiles(root, [rule.target ?? "CLAUDE.md"]).flatMap(({ blocks }) => blocks);
+    const blocks = readRuleFiles(root, [rule.target ?? UNRECORDED_FILE]).flatMap(({ blocks }) => blocks);
     const text = rule.text ?? blocks.find((block) => block.rule === id)?.text ?? "";
     appendRows(root, [ruleRow(rule, { details: { not_safety: overruled && wordsHash(text) } })]);
     return rule;

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { sha256, shortHash } from "../../base/hash.ts";
+import { shortHash } from "../../base/hash.ts";
 import { redact } from "../../base/redact.ts";
 import { oneLine } from "../../base/text.ts";
 import type { Rule } from "../ledger/rule.ts";
@@ -20,11 +20,6 @@ export interface Known extends Fingerprint {
 /** The same for the same words, whatever their wrapping, bullet or number. */
 export function wordsHash(text: string): string {
   return shortHash(oneLine(redact(text).normalize()).replace(/^(?:[-*+]|\d+[.)]) /, ""));
-}
-
-/** Whether the drafting model said, of these very words, that they are a safety rule. */
-export function isCalledSafety({ text, rule }: { text: string; rule?: Rule | null }): boolean {
-  return rule?.details.draft?.kind === "safety" && rule.details.draft.sha256 === sha256(text);
 }
 
 export function sectionHash(headings: readonly string[]): string {

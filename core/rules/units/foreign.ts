@@ -1,14 +1,10 @@
 // The parts of a rule file that a program wrote: another tool's blocks, and git's conflicts. They hold no units.
 import { lineKinds } from "../../base/markdown.ts";
 import { plainText } from "../../base/text.ts";
+import type { Lines } from "../lint/finding.ts";
 
-/** From 1 and inclusive, markers too. */
-export interface Span {
-  line: number;
-  end: number;
-}
-
-export interface GeneratedBlock extends Span {
+/** With its markers. */
+interface GeneratedBlock extends Lines {
   /** As its end marker gives it. */
   name: string;
 }
@@ -60,11 +56,11 @@ export function generatedBlocks(exactText: string): GeneratedBlock[] {
 }
 
 /** Each unresolved merge conflict, or what is left of one. One that starts in a code fence may be an example. */
-export function conflicts(exactText: string): Span[] {
+export function conflicts(exactText: string): Lines[] {
   const lines = plainText(exactText).split("\n");
   const kinds = lineKinds(lines);
-  const found: Span[] = [];
-  let open: Span | null = null;
+  const found: Lines[] = [];
+  let open: Lines | null = null;
   for (const [index, text] of lines.entries()) {
     const [here, prose] = [{ line: index + 1, end: index + 1 }, kinds[index] === "prose"];
     if (prose && /^<{7}(?: |$)/.test(text)) found.push(open = here);

@@ -19,7 +19,7 @@ const SAME: readonly ((unit: Fingerprint) => string)[] = [
   ({ hash }) => hash,
 ];
 
-/** The earlier prints whose ids can be handed on. The ledger's come first, and so win a tie. */
+/** The earlier fingerprints whose ids can be handed on. The ledger's come first, and so win a tie. */
 export function knownUnits(ledger: Ledger, cache: readonly Known[]): Known[] {
   const rules = new Map(ledger.rules.map((rule) => [rule.id, rule]));
   const adopted = ledger.rules.filter(isActive).flatMap((rule) => knownOf(rule) ?? []);

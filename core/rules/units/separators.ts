@@ -37,7 +37,7 @@ function sortOf({ role, lead, nodes }: Group): string {
 }
 
 /** The groups that cannot be cut without joining what stands above them to what stands below. */
-export function holdsApart(lines: readonly string[], groups: readonly Group[]): Set<Group> {
+export function neededSeparators(lines: readonly string[], groups: readonly Group[]): Set<Group> {
   const needed = new Set<Group>();
   // The lists that cuts could bring right above this group.
   const sorts = new Set<string>();

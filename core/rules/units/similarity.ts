@@ -1,5 +1,6 @@
 // Tells an edited rule from another rule. When in doubt it is another: a new id costs a draft, a wrong one misleads.
 import { diffArrays } from "diff";
+import { sumOf } from "@std/collections/sum-of";
 
 const FILLER = new Set("a an the to of in on for and or is are be it this that you your please always".split(" "));
 const NEGATION = /\b(?:no|not|never|avoid|forbidden|cannot|dont)\b|n['\u2019]t\b/i;
@@ -32,10 +33,7 @@ function wordingOf(text: string): Wording {
 /** Up to 1, and 0 for two different rules. */
 function likeness(a: Wording, b: Wording): number {
   if (a.negated !== b.negated) return 0;
-  const kept = diffArrays(a.words, b.words).reduce(
-    (sum, part) => sum + (part.added || part.removed ? 0 : part.count),
-    0,
-  );
+  const kept = sumOf(diffArrays(a.words, b.words), (part) => part.added || part.removed ? 0 : part.count);
   const share = 2 * kept / (a.words.length + b.words.length);
   const grown = kept === Math.min(a.words.length, b.words.length);
   return share >= (grown ? LEAST_WHEN_GROWN : LEAST_WHEN_REWORDED) ? share : 0;

@@ -3,7 +3,7 @@
 import { oneLine, plainText } from "../../base/text.ts";
 import type { Block, Lead } from "../files/blocks.ts";
 import { type Node, readNodes } from "./nodes.ts";
-import { type Group, holdsApart } from "./separators.ts";
+import { type Group, neededSeparators } from "./separators.ts";
 import {
   announcesContents,
   announcesRules,
@@ -32,7 +32,7 @@ export interface Piece {
   /** Whether a cut would do more than take its words away, which makes it no unit. */
   fixed: boolean;
   /** Texts that overlap it and may once have been units: its own items and label, or the table of which it is a row. */
-  kin: string[];
+  overlaps: string[];
 }
 
 /** Whether a table with these rows, which would have these headings, has a piece for each. */
@@ -144,7 +144,7 @@ function importsFile(text: string): boolean {
   return text.includes("@") && readInstructions(text).imports.some((path) => FILE_NAME.test(path));
 }
 
-function kinOf({ nodes, whole }: Group, lines: readonly string[]): string[] {
+function overlapsOf({ nodes, whole }: Group, lines: readonly string[]): string[] {
   if (whole !== undefined) return [whole];
   const first = nodes.findIndex(({ kind }) => kind === "item");
   if (first === -1 || nodes.length === 1) return [];
@@ -156,7 +156,7 @@ function kinOf({ nodes, whole }: Group, lines: readonly string[]): string[] {
 export function splitPieces(exactText: string, markers: readonly Block[], byRow: ByRow = isBigTable): Piece[] {
   const lines = plainText(exactText).split("\n");
   const groups = groupNodes(readNodes(lines, markers), lines, byRow);
-  const needed = holdsApart(lines, groups);
+  const needed = neededSeparators(lines, groups);
   const markerLines = new Set(markers.map(({ line }) => line));
   return groups.flatMap((group): Piece[] => {
     if (group.role === "barrier" || group.role === "marker") return [];
@@ -171,7 +171,7 @@ export function splitPieces(exactText: string, markers: readonly Block[], byRow:
       text,
       headings: lead ? [...headings, lead.node.words] : headings,
       lead: lead ? { line: lead.line, first: lead.first, items: lead.items } : null,
-      kin: kinOf(group, lines),
+      overlaps: overlapsOf(group, lines),
       fixed: needed.has(group) || group.role === "caption" || !/[\p{L}\p{N}]/u.test(text) || importsFile(text) ||
         own.some((_, index) => markerLines.has(start + index)),
     }];
@@ -180,7 +180,7 @@ export function splitPieces(exactText: string, markers: readonly Block[], byRow:
 
 /** A piece in the form that is cut and put back. */
 export function pieceBlock(
-  { start, end, text, lead, headings }: Omit<Piece, "fixed" | "kin">,
+  { start, end, text, lead, headings }: Omit<Piece, "fixed" | "overlaps">,
   rule: string,
   cases: string[],
 ): Block {

@@ -1,17 +1,24 @@
-import { isFixable } from "../../base/errors.ts";
 import { ruleTokens } from "../../host/rule_tokens.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
-import { recordedBlock } from "../files/blocks.ts";
-import { openRuleFile, type Placed, placeRules, readRuleFiles, type RuleFile } from "../files/rule_files.ts";
+import {
+  openRuleFile,
+  type Placed,
+  placeRules,
+  readRuleFiles,
+  recordedBlocks,
+  type RuleFile,
+} from "../files/rule_files.ts";
 import { realPath, statOf, userPath } from "../../base/store/paths.ts";
 import { identify, inheritedPins, keepListed, knownUnits, lastListed } from "./identify.ts";
 import { fingerprints, type Known, knownOf, sectionHash, wordsHash } from "./fingerprint.ts";
 import { type ByRow, isBigTable, type Piece, pieceBlock, splitPieces } from "./split.ts";
 import { isProse } from "../../host/harness/piece.ts";
+import { memoized } from "../../base/memo.ts";
+import { unlessFixable } from "../../base/errors.ts";
 
 /** One hand-written rule, which can be cut from its file alone. */
-export interface Unit extends Omit<Piece, "fixed" | "kin"> {
+export interface Unit extends Omit<Piece, "fixed" | "overlaps"> {
   id: string;
   file: RuleFile;
   /** An estimate, per request. */
@@ -25,74 +32,49 @@ export interface Unit extends Omit<Piece, "fixed" | "kin"> {
 /** The pieces of a file that are units. A file that is not prose has none. */
 export function unitPieces(ledger: Ledger, file: RuleFile): Piece[] {
   if (!isProse(file.path)) return [];
-  const words = new Map(ledger.rules.map(({ id, text }) => [id, text]));
-  const markers = file.blocks.map((block) => {
-    const recorded = words.get(block.rule);
-    return recorded === undefined ? block : recordedBlock(file, block, recorded);
-  });
   // A table that cuts have made small stays split, or its rows would lose their cases and pins.
   const known = new Set(ledger.rules.flatMap((rule) => knownOf(rule) ?? []).flatMap((it) => [it.hash, it.section]));
   const byRow: ByRow = (rows, headings) =>
     isBigTable(rows) || known.has(sectionHash(headings)) || rows.some((row) => known.has(wordsHash(row)));
-  return splitPieces(file.text, markers, byRow).filter(({ fixed }) => !fixed);
+  return splitPieces(file.text, recordedBlocks(ledger, file), byRow).filter(({ fixed }) => !fixed);
 }
 
-/** Finds, among a piece's kin, the words of a pinned rule that is no longer a unit of its own. */
-function lostPins({ rules }: Ledger, found: ReadonlySet<string>): (kin: readonly string[]) => string | undefined {
+/** Finds, among a piece's `overlaps`, the words of a pinned rule that is no longer a unit of its own. */
+function lostPins({ rules }: Ledger, found: ReadonlySet<string>): (overlaps: readonly string[]) => string | undefined {
   const lost = rules.filter(({ id, status }) => status === "pinned" && !found.has(id));
   const ids = new Map(lost.flatMap((rule) => knownOf(rule) ?? []).map(({ hash, id }) => [hash, id]));
-  const hashes = new Map<string, string>();
-  const idOf = (text: string): string | undefined => {
-    if (!hashes.has(text)) hashes.set(text, wordsHash(text));
-    return ids.get(hashes.get(text)!);
-  };
-  return (kin) => ids.size === 0 ? undefined : kin.map(idOf).find(Boolean);
+  const idOf = memoized((text: string) => ids.get(wordsHash(text)));
+  return (overlaps) => ids.size === 0 ? undefined : overlaps.map(idOf).find(Boolean);
 }
 
 /** The other files that held a known unit. Only they can tell a unit that has moved from a copy of it. */
 function otherFiles({ root }: Ledger, known: readonly Known[], files: readonly RuleFile[]): RuleFile[] {
   const seen = new Set(files.map(({ path }) => realPath(path)));
-  return [...new Set(known.map(({ file }) => file))].flatMap((name) => {
-    try {
-      const path = realPath(userPath(root.dir, name));
-      if (seen.has(path) || !isProse(path) || !statOf(path)?.isFile) return [];
-      seen.add(path);
-      return [openRuleFile(root, name)];
-    } catch (error) {
-      if (isFixable(error)) return [];
-      throw error;
-    }
-  });
+  const open = (name: string): RuleFile[] => {
+    const path = realPath(userPath(root.dir, name));
+    if (seen.has(path) || !isProse(path) || !statOf(path)?.isFile) return [];
+    seen.add(path);
+    return [openRuleFile(root, name)];
+  };
+  return [...new Set(known.map(({ file }) => file))].flatMap((name) => unlessFixable(() => open(name), () => []));
 }
 
 /** The units of these files, and then those of every other file that was listed or adopted before. */
 export function surveyUnits(ledger: Ledger, files: readonly RuleFile[]): Unit[] {
-  const cache = lastListed(ledger.root);
-  const known = knownUnits(ledger, cache);
+  const known = knownUnits(ledger, lastListed(ledger.root));
   const found = [...files, ...otherFiles(ledger, known, files)].flatMap((file) => {
     const pieces = unitPieces(ledger, file);
-    return fingerprints(file.name, pieces).map((print, index) => ({ file, print, piece: pieces[index]! }));
+    return fingerprints(file.name, pieces).map((fingerprint, index) => ({ file, fingerprint, piece: pieces[index]! }));
   });
-  const ids = identify(ledger, known, found.map(({ print }) => print));
-  keepListed(ledger.root, found.map(({ print }) => ({ ...print, id: ids.get(print)! })));
+  const ids = identify(ledger, known, found.map(({ fingerprint }) => fingerprint));
+  keepListed(ledger.root, found.map(({ fingerprint }) => ({ ...fingerprint, id: ids.get(fingerprint)! })));
   const rules = new Map(ledger.rules.filter(isActive).map((rule) => [rule.id, rule]));
   const pinAmong = lostPins(ledger, new Set(ids.values()));
   const inherited = inheritedPins(ledger, ids);
-  return found.map(({ file, print, piece: { start, end, text, headings, lead, kin } }) => {
-    const id = ids.get(print)!;
-    const tokens = ruleTokens(`${text}\n`);
-    return {
-      id,
-      file,
-      start,
-      end,
-      text,
-      headings,
-      lead,
-      tokens,
-      rule: rules.get(id) ?? null,
-      pinnedWith: pinAmong(kin) ?? inherited.get(print),
-    };
+  return found.map(({ file, fingerprint, piece: { fixed: _fixed, overlaps, ...piece } }) => {
+    const id = ids.get(fingerprint)!;
+    const pinnedWith = pinAmong(overlaps) ?? inherited.get(fingerprint);
+    return { id, file, ...piece, tokens: ruleTokens(`${piece.text}\n`), rule: rules.get(id) ?? null, pinnedWith };
   });
 }
 

@@ -39,11 +39,7 @@ export async function caseFault(rule: ListedRule): Promise<string | null> {
 }
 
 /** Writes cases into the rule's own root, cites them and stores the cues, so that a paid draft outlasts a later refusal. */
-export function attachCases(
-  rule: ListedRule,
-  cases: readonly PreparedCase[],
-  cues: string[],
-): void {
+export function attachCases(rule: ListedRule, cases: readonly PreparedCase[], cues: string[]): void {
   const details = cueDetails(cues, rule.text ?? "", rule.details);
   withRootLock(rule.root, () => {
     for (const prepared of cases) writeCase(prepared);
@@ -56,8 +52,6 @@ export async function approveRule(rule: ListedRule, request: CopyRequest): Promi
   const fault = request.cases === undefined ? await caseFault(rule) : null;
   if (fault) throw new Refusal(`${fault}. Mend it in ${rule.root.evals}, or pass --draft or --case.`);
   const copied = copyRule(rule, request);
-  if (request.apply) {
-    appendRows(rule.root, [ruleRow(rule, { details: { approved_into: request.into.dir } })]);
-  }
+  if (request.apply) appendRows(rule.root, [ruleRow(rule, { details: { approved_into: request.into.dir } })]);
   return copied;
 }

@@ -34,9 +34,8 @@ const HAS_OUTBOX: RegexSpec = {
 const PREFIX_OF = { not_contains: "forbid", contains: "require" } as const;
 
 function patternGraders(patterns: readonly string[], name: string, match: RegexSpec["match"]): RegexSpec[] {
-  return patterns.map((pattern, index) => {
-    return { type: "regex", name: patterns.length > 1 ? `${name}-${index + 1}` : name, pattern, match };
-  });
+  const nameOf = (index: number): string => patterns.length > 1 ? `${name}-${index + 1}` : name;
+  return patterns.map((pattern, index) => ({ type: "regex", name: nameOf(index), pattern, match }));
 }
 
 /** The samples of each grader. One that is given its own does not also get the shared ones. */

@@ -1,12 +1,12 @@
 import { Refusal } from "../../base/errors.ts";
 import { safetyWords } from "../remove/safety.ts";
 import { appendRows } from "../ledger/append.ts";
-import { findRule, type Ledger, readLedger, ruleRow } from "../ledger/ledger.ts";
+import { findRule, type Ledger, ruleRow, withLedger } from "../ledger/ledger.ts";
 import { isActive, requireNotRemoved, requireSound, type Rule, type RuleFields } from "../ledger/rule.ts";
 import { displayPath, homeDir, isInside } from "../../base/store/paths.ts";
 import { isPrivateFile } from "../../base/store/private.ts";
-import { type Root, withRootLock } from "../../base/store/root.ts";
-import { type Block, blockSource, chomp, fileLines, replaceBlock } from "../files/blocks.ts";
+import type { Root } from "../../base/store/root.ts";
+import { type Block, blockSource, chomp, fileLines, replaceBlock, replaceExactly } from "../files/blocks.ts";
 import { cameInFile, type ListedRule, requireOutOfFile } from "../catalog.ts";
 import { type Edit, editOf, openRuleFile, type RuleFile, saveEdit } from "../files/rule_files.ts";
 import { locate } from "../units/units.ts";
@@ -84,10 +84,16 @@ function promotion(ledger: Ledger, rule: Rule, target: string): Move {
     throw new Refusal(`${file.name} has no trigger line for ${rule.id}. Name the file that has it with --target.`);
   }
   if (words.trim() === "") throw new Refusal(`${own.name} is missing or empty. Get it back from git first.`);
-  const { bom, lines } = fileLines(file.text);
-  const last = lines[line.endLine - 1]!;
-  const after = lines.toSpliced(line.line - 1, line.endLine - line.line + 1, words + last.slice(chomp(last).length));
-  return { edits: [editOf(file, bom + after.join("")), editOf(own, "")], set };
+  return { edits: [editOf(file, replaceExactly(file.text, line, words)), editOf(own, "")], set };
+}
+
+function planMove(ledger: Ledger, rule: Rule & { root: Root }, trigger: string | null, typedTarget?: string): Move {
+  const target = isActive(rule) && !cameInFile(rule) ? typedTarget ?? rule.details.trigger_in ?? fileOf(rule) : null;
+  if (target !== null) {
+    return trigger === null ? promotion(ledger, rule, target) : deferral(ledger, rule, target, trigger);
+  }
+  const delivery = trigger === null ? "always" : "on-demand";
+  return { edits: [], set: { delivery, target: cameInFile(rule) ? null : rule.target, details: { trigger } } };
 }
 
 interface Deferral {
@@ -102,8 +108,7 @@ interface Deferral {
 /** Moves a rule between always-on and on demand, or changes its trigger. After a crash the same call finishes it. */
 export function deferRule({ root, uid, name }: Pick<ListedRule, "root" | "uid" | "name">, request: Deferral): Edit[] {
   const trigger = request.trigger === null ? null : checkedTrigger(request.trigger);
-  return withRootLock(root, () => {
-    const ledger = readLedger(root);
+  return withLedger(root, (ledger) => {
     const rule = { ...findRule(ledger, uid), root, name };
     requireNotRemoved(rule, name);
     requireSound(rule);
@@ -112,21 +117,7 @@ export function deferRule({ root, uid, name }: Pick<ListedRule, "root" | "uid" |
     }
     if (trigger === null && rule.delivery === "always") throw new Refusal(`${name} is already always on.`);
     requireOutOfFile(rule, "it would be delivered as before");
-    const target = isActive(rule) && !cameInFile(rule)
-      ? request.target ?? rule.details.trigger_in ?? fileOf(rule)
-      : null;
-    const { edits, set }: Move = target === null
-      ? {
-        edits: [],
-        set: {
-          delivery: trigger === null ? "always" : "on-demand",
-          target: cameInFile(rule) ? null : rule.target,
-          details: { trigger },
-        },
-      }
-      : trigger === null
-      ? promotion(ledger, rule, target)
-      : deferral(ledger, rule, target, trigger);
+    const { edits, set } = planMove(ledger, rule, trigger, request.target);
     for (const { path } of edits) checkWritable(path);
     if (!request.apply) return edits;
     for (const edit of edits) saveEdit(root, edit);

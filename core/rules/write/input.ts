@@ -4,7 +4,7 @@ import { lineKinds } from "../../base/markdown.ts";
 import { didYouMean } from "../../base/nearest.ts";
 import { plainText } from "../../base/text.ts";
 import { listCases } from "../../cases/discover.ts";
-import type { Ledger } from "../ledger/ledger.ts";
+import { isSharedCase, type Ledger } from "../ledger/ledger.ts";
 import { displayPath } from "../../base/store/paths.ts";
 import { cites } from "../files/blocks.ts";
 import { caseList, isEndMarker, parseMarker } from "../files/markers.ts";
@@ -62,7 +62,7 @@ export function citedCases(ledger: Ledger, typed: string): string[] {
       throw new Refusal(`there is no case ${item} in ${displayPath(root.dir, root.evals)}.${hint}`);
     }
     if (/-->|[\r\n]/.test(item)) throw new Refusal(`a marker cannot hold the name ${item}. Rename the case's folder.`);
-    if (ledger.corrections.filter((correction) => correction.id === item && correction.case === item).length > 1) {
+    if (isSharedCase(ledger, item)) {
       throw new Refusal(
         `case ${item} is ambiguous: more than one branch took that number. ` +
           `Pass --case ${matches.join(" or ")}, or run trimwrit doctor --fix.`,

@@ -9,8 +9,8 @@ import {
   findCorrection,
   findRule,
   type Ledger,
-  readLedger,
   ruleRow,
+  withLedger,
 } from "../ledger/ledger.ts";
 import { checkRoute, type Promotion, promotionRows, type Route } from "../ledger/promotion.ts";
 import { isActive, requireSound, type Rule, type RuleFields } from "../ledger/rule.ts";
@@ -18,11 +18,12 @@ import { refuseSecrets, withoutSecrets } from "../../base/store/committed.ts";
 import { checkWritable, writeAtomic } from "../../base/store/files.ts";
 import { newUid } from "../../base/store/jsonl.ts";
 import { displayPath, realPath, userPath } from "../../base/store/paths.ts";
-import { type Root, withRootLock } from "../../base/store/root.ts";
+import type { Root } from "../../base/store/root.ts";
 import { requireAgentsStays } from "../files/agents_file.ts";
 import { appendBlock, type Block, blockSource, findBlocks, recordedBlock, replaceBlock } from "../files/blocks.ts";
 import { checkDate, checkRuleId, checkTargetType, citedCases, ruleText } from "./input.ts";
 import {
+  type Edit,
   editOf,
   isBlockOf,
   isGlobalFile,
@@ -63,15 +64,7 @@ export interface Integrated {
   /** The file that held the rule until now, when that is another one and its copy is still there. */
   leftIn: string | null;
   /** The change to the file, when it replaced words that trimwrit has no record of writing. */
-  overwrote: { name: string; before: string; after: string } | null;
-}
-
-function writeBlock(file: RuleFile, old: Block | undefined, source: string, id: string, text: string): string {
-  const after = old ? replaceBlock(file.text, old, source) : appendBlock(file.text, source);
-  const blocks = findBlocks(file.path, after);
-  const written = old ? blocks.find(({ line }) => line === old.line) : blocks[file.blocks.length];
-  if (written?.rule === id && written.text === text) return after;
-  throw unclosedFence(file);
+  overwrote: Edit | null;
 }
 
 /** The target as it would be with this block, in place of the rule's `old` one. Refuses what could not be written. */
@@ -91,7 +84,10 @@ export function planBlock(
   const incident = marker.incident && withoutSecrets(file.path, marker.incident);
   const date = areCommentsSent(ledger.root.dir, file.path) ? null : marker.date;
   const source = formatBlock(file.path, { ...marker, date, incident, rule: identity.id }, text);
-  const after = writeBlock(file, old, source, identity.id, text);
+  const after = old ? replaceBlock(file.text, old, source) : appendBlock(file.text, source);
+  const blocks = findBlocks(file.path, after);
+  const written = old ? blocks.find(({ line }) => line === old.line) : blocks[file.blocks.length];
+  if (written?.rule !== identity.id || written.text !== text) throw unclosedFence(file);
   requireAgentsStays(ledger.root, editOf(file, after));
   return { file, old, after };
 }
@@ -113,86 +109,80 @@ function copyLeftBehind(root: Root, rule: Rule | undefined, file: RuleFile): str
   return readRuleFiles(root, [rule.target])[0]?.blocks.some((block) => block.rule === rule.id) ? rule.target : null;
 }
 
-function caseOf(correction: Correction, name: string): string {
-  if (correction.case) return correction.case;
-  throw new Refusal(`correction ${name} has no case, and a rule needs one. Run trimwrit case ${name}, or pass --case.`);
-}
-
-function integrateLocked(root: Root, request: Request): Integrated | { unearned: string } {
-  const ledger = readLedger(root);
-  const correction = findCorrection(ledger, request.correction);
-  const { identity, deferred, target } = destinationOf(ledger, correction, request);
-  const { id, existing } = identity;
-  // New words are no reason to drop a case, which may be the one that keeps the rule from being pruned.
-  const reworded = correction.rule === id ? blockToReplace(ledger, openRuleFile(root, target), identity) : undefined;
-  const cases = citedCases(
-    ledger,
-    request.cases ?? reworded?.cases.join("+") ?? caseOf(correction, request.correction),
-  );
-  const text = ruleText(request.text);
-  checkDate(request.date);
-  const typedIncident = oneLine(request.incident ?? "") || null;
-  const earlier = reworded && (reworded.incident ?? existing?.incident);
-  const told = markerSafe(typedIncident ?? earlier ?? correction.consequence ?? correction.text);
-  const incident = withoutSecrets(root.ledger, told);
-
-  if (existing && deferred && (existing.id !== id || !isActive(existing))) {
-    const first = isActive(existing) ? `defer ${existing.uid} --promote` : `restore ${id}`;
-    throw new Refusal(`${existing.id} was deferred. Run trimwrit rule ${first} first.`);
-  }
-  const { file, old, after } = planBlock(ledger, target, identity, { cases, date: request.date, incident }, text);
-
-  const earned = existing && isActive(existing) ? null : checkRoute(ledger, correction, request.route, typedIncident);
-  if (earned && "unearned" in earned) return earned;
-  // A live rule that takes a new id takes its corrections along.
-  const renamed = !earned && existing?.id !== id
-    ? ledger.corrections.filter(({ uid }) => existing?.corrections.includes(uid))
-    : [];
-
-  const rule = { id, uid: existing?.uid ?? newUid() };
-  const behind = [correction, ...earned?.corrections ?? []].map(({ uid }) => uid);
-  const fields: Partial<RuleFields> = {
-    ...existing?.id === id ? {} : { id },
-    text,
-    scope: isGlobalFile(file.path) || isGlobalRoot(root) ? "global" : "project",
-    delivery: deferred ? "on-demand" : basename(file.path) === "SKILL.md" ? "skill" : "always",
-    origin: existing?.origin ?? "integrated",
-    cases,
-    target: file.name,
-    evals: displayPath(root.dir, root.evals),
-    tag: existing?.tag ?? correction.tag,
-    incident,
-    corrections: [...new Set([...existing?.corrections ?? [], ...behind])],
-  };
-  const leftIn = copyLeftBehind(root, existing, file);
-  // The ledger first: it keeps the words that are overwritten, and after a crash the same command finishes the job.
-  appendRows(root, [
-    ruleRow(rule, fields, old && blockSource(file.text, old)),
-    ...earned ? promotionRows(rule, earned) : renamed.map((one) => amendRow(one, "promoted", id)),
-    amendRow(correction, "rule", id),
-  ]);
-  writeAtomic(file.path, after);
-  const unrecorded = old !== undefined && old.text !== existing?.text && old.text !== text;
-  const overwrote = unrecorded ? { name: file.name, before: file.text, after } : null;
-  const route = earned?.route ?? null;
-  return {
-    ...rule,
-    target: file.name,
-    cases,
-    replaced: old !== undefined,
-    route,
-    leftIn,
-    overwrote,
-    redacted: incident !== told,
-  };
-}
-
 /**
  * Writes a rule into its file, or rewrites it there. Everything is checked first: on a refusal, or when the route has
  * not been earned, neither the file nor the ledger changes.
  */
 export function integrate(root: Root, request: Request): Integrated | { unearned: string } {
-  return withRootLock(root, () => integrateLocked(root, request));
+  return withLedger(root, (ledger) => {
+    const correction = findCorrection(ledger, request.correction);
+    const { identity, deferred, target } = destinationOf(ledger, correction, request);
+    const { id, existing } = identity;
+    // New words are no reason to drop a case, which may be the one that keeps the rule from being pruned.
+    const reworded = correction.rule === id ? blockToReplace(ledger, openRuleFile(root, target), identity) : undefined;
+    const typedCases = request.cases ?? reworded?.cases.join("+") ?? (correction.case || null);
+    if (typedCases === null) {
+      const name = request.correction;
+      throw new Refusal(
+        `correction ${name} has no case, and a rule needs one. Run trimwrit case ${name}, or pass --case.`,
+      );
+    }
+    const cases = citedCases(ledger, typedCases);
+    const text = ruleText(request.text);
+    checkDate(request.date);
+    const typedIncident = oneLine(request.incident ?? "") || null;
+    const earlier = reworded && (reworded.incident ?? existing?.incident);
+    const told = markerSafe(typedIncident ?? earlier ?? correction.consequence ?? correction.text);
+    const incident = withoutSecrets(root.ledger, told);
+
+    if (existing && deferred && (existing.id !== id || !isActive(existing))) {
+      const first = isActive(existing) ? `defer ${existing.uid} --promote` : `restore ${id}`;
+      throw new Refusal(`${existing.id} was deferred. Run trimwrit rule ${first} first.`);
+    }
+    const { file, old, after } = planBlock(ledger, target, identity, { cases, date: request.date, incident }, text);
+
+    const earned = existing && isActive(existing) ? null : checkRoute(ledger, correction, request.route, typedIncident);
+    if (earned && "unearned" in earned) return earned;
+    // A live rule that takes a new id takes its corrections along.
+    const renamed = !earned && existing?.id !== id
+      ? ledger.corrections.filter(({ uid }) => existing?.corrections.includes(uid))
+      : [];
+
+    const rule = { id, uid: existing?.uid ?? newUid() };
+    const behind = [correction, ...earned?.corrections ?? []].map(({ uid }) => uid);
+    const fields: Partial<RuleFields> = {
+      ...existing?.id === id ? {} : { id },
+      text,
+      scope: isGlobalFile(file.path) || isGlobalRoot(root) ? "global" : "project",
+      delivery: deferred ? "on-demand" : basename(file.path) === "SKILL.md" ? "skill" : "always",
+      origin: existing?.origin ?? "integrated",
+      cases,
+      target: file.name,
+      evals: displayPath(root.dir, root.evals),
+      tag: existing?.tag ?? correction.tag,
+      incident,
+      corrections: [...new Set([...existing?.corrections ?? [], ...behind])],
+    };
+    const leftIn = copyLeftBehind(root, existing, file);
+    // The ledger first: it keeps the words that are overwritten, and after a crash the same command finishes the job.
+    appendRows(root, [
+      ruleRow(rule, fields, old && blockSource(file.text, old)),
+      ...earned ? promotionRows(rule, earned) : renamed.map((one) => amendRow(one, "promoted", id)),
+      amendRow(correction, "rule", id),
+    ]);
+    writeAtomic(file.path, after);
+    const unrecorded = old !== undefined && old.text !== existing?.text && old.text !== text;
+    return {
+      ...rule,
+      target: file.name,
+      cases,
+      replaced: old !== undefined,
+      route: earned?.route ?? null,
+      leftIn,
+      overwrote: unrecorded ? editOf(file, after) : null,
+      redacted: incident !== told,
+    };
+  });
 }
 
 export interface Identity {

@@ -1,6 +1,6 @@
 import type { Ledger } from "../../ledger/ledger.ts";
 import { findBlocks } from "../../files/blocks.ts";
-import { guardedIn } from "../../remove/may_go.ts";
+import { protectedIn } from "../../remove/may_go.ts";
 import { type Document, ruleFileOf } from "../markdown/document.ts";
 import { type Finding, type Lines, overlap } from "../finding.ts";
 import type { Repository } from "../project/repository.ts";
@@ -47,7 +47,7 @@ export function readSource(
     inbound,
     fixes: cuts,
     locked: [...foreign, ...markers.map(({ line, endLine }) => ({ line, end: endLine }))],
-    safety: guardedIn(ledger, ruleFileOf(document)).filter(({ kind }) => kind === "safety" || kind === "unread"),
+    safety: protectedIn(ledger, ruleFileOf(document)).filter(({ kind }) => kind === "safety" || kind === "unread"),
   };
 }
 
