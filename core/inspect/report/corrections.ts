@@ -2,6 +2,7 @@
 import * as v from "valibot";
 import { IdTable } from "../../base/store/id_table.ts";
 import type { Dated, Log } from "./log.ts";
+import { correctionUid } from "../../rules/ledger/legacy.ts";
 
 const text = v.nullish(v.string());
 const any = v.optional(v.unknown());
@@ -58,7 +59,7 @@ export function countCorrections(log: Log): CorrectionCounts {
   const states = new States();
   for (const row of log.rows(ROW)) {
     if (row.kind === "correction") {
-      const uid = row.uid ?? JSON.stringify([row.id, row.at, row.text]);
+      const uid = correctionUid(row);
       if (byUid.get(uid) !== undefined) continue;
       const index = states.add();
       byUid.set(uid, index);
@@ -66,8 +67,7 @@ export function countCorrections(log: Log): CorrectionCounts {
       for (const field of ["tag", "case", "promoted"] as const) states.amend(index, field, row[field]);
       log.addTime(row.at);
     } else if (row.kind === "amend" && (!row.uid || amends.set(row.uid))) {
-      // A `ref` to a correction with no uid in the file is not found, and its short id serves.
-      const index = (row.ref ? byUid.get(row.ref) : undefined) ?? byId.get(row.id);
+      const index = row.ref ? byUid.get(row.ref) : byId.get(row.id);
       if (index !== undefined) states.amend(index, row.field, row.value);
     }
   }

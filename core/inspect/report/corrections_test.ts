@@ -2,10 +2,11 @@ import { assertEquals } from "@std/assert";
 import { it } from "@std/testing/bdd";
 import * as fc from "fast-check";
 import { Sandbox } from "../../../tools/testing/sandbox.ts";
-import { readLedger } from "../../rules/ledger/ledger.ts";
+import { amendRow, readLedger } from "../../rules/ledger/ledger.ts";
 import { openRoot } from "../../base/store/root.ts";
 import { countCorrections } from "./corrections.ts";
 import { Log } from "./log.ts";
+import { appendRows } from "../../rules/ledger/append.ts";
 
 const id = fc.constantFrom("0001", "0002", "0003");
 const value = fc.constantFrom(null, "", "a", "b");
@@ -27,4 +28,13 @@ it("countCorrections agrees with the ledger's own fold", () => {
     );
   };
   fc.assert(fc.property(fc.array(fc.oneof(correction, amend), { maxLength: 20 }), agrees), { seed: 1 });
+});
+
+it("countCorrections amends the right one of two 0.x corrections that share an id", () => {
+  const lines = ["ours", "theirs"].map((text) => `${JSON.stringify({ kind: "correction", id: "0001", text })}\n`);
+  using box = new Sandbox({ ".trimwrit/ledger.jsonl": lines.join("") });
+  const root = openRoot(box.dir);
+  appendRows(root, readLedger(root).corrections.map((correction) => amendRow(correction, "tag", correction.text)));
+  const { tagged, distinct_tags } = countCorrections(new Log(root.ledger));
+  assertEquals([tagged, distinct_tags], [2, 2]);
 });
