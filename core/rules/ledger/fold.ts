@@ -32,9 +32,9 @@ const AMENDABLE = ["tag", "case", "rule", "promoted"] as const;
 export type AmendableField = typeof AMENDABLE[number];
 
 /** Records by uid, and by their first short id in the order of the file. */
-export class Records<T extends { uid: string; id: string }> {
-  readonly byUid: Map<string, T> = new Map();
-  readonly byId: Map<string, T[]> = new Map();
+class Records<T extends { uid: string; id: string }> {
+  readonly byUid = new Map<string, T>();
+  readonly byId = new Map<string, T[]>();
 
   /** Returns the record with this uid, which is an earlier one if there is any. */
   add(record: T): T {

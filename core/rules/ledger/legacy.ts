@@ -2,13 +2,12 @@
 // short id. It recorded neither a rule's words nor its file, so its rules have null for both.
 import { shortHash } from "../../base/hash.ts";
 import type { LinkedRow, Row, RowOf } from "./rows.ts";
-import type { Correction, Records } from "./fold.ts";
 import { isActive, type Rule } from "./rule.ts";
 
-/** What the lines before this one have made. */
+/** What the lines before this one have made. `byId` lists records in the order of the file. */
 interface Earlier {
-  corrections: Records<Correction>;
-  rules: Records<Rule>;
+  corrections: { byId: Map<string, (Omit<RowOf<"correction">, "kind"> & { uid: string })[]> };
+  rules: { byId: Map<string, Rule[]>; byUid: Map<string, Rule> };
 }
 
 /** The same in every clone, since it depends on neither the line's number nor its spacing. */

@@ -98,11 +98,18 @@ function carryOver(source: ListedRule, { into, target, cases: typedCases, apply 
   if (!apply) return copied;
 
   const set = {
-    ...{ id, origin, tag, text, cases, corrections: source.corrections },
-    ...{ incident, target: copied.target, evals: displayPath(into.dir, into.evals) },
+    id,
     scope: isGlobalRoot(into) ? "global" : "project",
     delivery: block ? "always" : source.delivery,
     status: source.status === "pinned" ? "pinned" : "live",
+    origin,
+    text,
+    target: copied.target,
+    evals: displayPath(into.dir, into.evals),
+    tag,
+    incident,
+    cases,
+    corrections: source.corrections,
     // A project's id is a path of this machine.
     details: { ...details, project: undefined, project_name: undefined },
   } as const;
