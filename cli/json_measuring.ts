@@ -6,13 +6,13 @@ import type { PerArm } from "../core/measure/counts.ts";
 import type { PlainSummary } from "../core/measure/plain.ts";
 import type { Finding as PruneFinding } from "../core/measure/prune/orphans.ts";
 import type { Run } from "../core/measure/run.ts";
-import type { Range } from "../core/measure/shared/estimate.ts";
 import type { Foreign } from "../core/measure/suite.ts";
+import type { Price } from "../core/measure/trim/price.ts";
 import type { UnitState } from "../core/measure/trim/state.ts";
 import type { Finding as LintFinding } from "../core/rules/lint/finding.ts";
 import type { Suggestion } from "../core/rules/lint/suggestion.ts";
 
-type Kept = { rule: string; why: string };
+export type Kept = { rule: string; why: string };
 type Place = { id: string; kind: string; file: string; line: number; end: number };
 type LeftOut = { name: string; kind: string; reason: string };
 export type Outage = NonNullable<Failure["outage"]>;
@@ -35,8 +35,8 @@ export interface AgainstJson extends SpentJson {
 }
 
 export interface RunJson {
-  passed: Run["passed"];
-  score: Run["score"];
+  passed: boolean;
+  score: number;
   error: string | null;
   unmeasured: boolean;
   grades: Run["grades"];
@@ -45,7 +45,7 @@ export interface RunJson {
   judge_model: string | null;
   judge_model_usage: Run["judgeUsage"];
   seeded_sha256: string | null;
-  cost_usd: Run["costUsd"];
+  cost_usd: number;
 }
 
 export interface UnitJson extends Record<"passes" | "measured", PerArm<number> | null> {
@@ -67,14 +67,6 @@ export interface TrimmedJson extends SpentJson {
   removed: string[];
   kept: Kept[];
   tokens_saved: number;
-}
-
-export interface PriceJson extends Record<"runs" | "usd" | "seconds", Range> {
-  units: number;
-  tokens: number;
-  requests: Range | null;
-  worth_it: boolean;
-  prices: "stored runs" | "defaults";
 }
 
 export interface ProposalJson {
@@ -117,5 +109,5 @@ export interface MeasuringJson {
     cost_usd: number;
   };
   "trim --against": AgainstJson;
-  "trim": { units: UnitJson[] } | TrimmedJson & ProposalJson & { tokens: Tokens; price: PriceJson | null };
+  "trim": { units: UnitJson[] } | TrimmedJson & ProposalJson & { tokens: Tokens; price: Price | null };
 }

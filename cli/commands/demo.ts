@@ -1,22 +1,23 @@
 import { join } from "@std/path";
+import { gitOutput } from "../../core/base/git/run.ts";
 import { shellQuote } from "../../core/base/shell/quote.ts";
 import { writeAtomic } from "../../core/base/store/files.ts";
 import { invoke, parseWords } from "../arguments.ts";
-import { defineCommand, EXIT, GLOBAL_FLAGS } from "../command.ts";
+import { defineCommand, type Entry, EXIT, GLOBAL_FLAGS } from "../command.ts";
 import { SIMULATED_MODEL, simulatedClient } from "../demo/simulated_model.ts";
 import { STEPS } from "../demo/tour.ts";
 import { interruptible } from "../interrupt.ts";
 import { print } from "../output.ts";
-import { gitOutput } from "../../core/base/git/run.ts";
 
 const SIMULATED =
   "The model and its tools are simulated, so these numbers measure no real one. The rest is the real loop.";
 const LIVE = "The model is real: this spends up to 150 runs through your own claude.";
 
-async function tour(scratch: string, live: boolean, signal: AbortSignal): Promise<number> {
+async function tour(commands: readonly Entry[], scratch: string, live: boolean, signal: AbortSignal): Promise<number> {
   let dir = scratch;
   print(`${live ? LIVE : SIMULATED}\nIt works in a scratch folder, and touches none of your files.`, "yellow");
-  for (const [index, { title, files, command, words, spends }] of STEPS.entries()) {
+  for (const [index, { title, files, words, spends }] of STEPS.entries()) {
+    const { default: command } = await commands.find(({ name }) => name === words[0])!.load();
     if (files) {
       dir = join(scratch, `${index}`);
       for (const [name, text] of Object.entries(files)) writeAtomic(join(dir, name), text);
@@ -43,11 +44,11 @@ async function tour(scratch: string, live: boolean, signal: AbortSignal): Promis
 export default defineCommand({
   flags: { live: { type: "switch", help: "Use your claude in place of the simulated model: up to 150 paid runs" } },
   example: "trimwrit demo",
-  run({ flags }): Promise<number> {
+  run({ flags, commands = [] }): Promise<number> {
     return interruptible(async (signal) => {
       const dir = Deno.makeTempDirSync({ prefix: "trimwrit-demo-" });
       try {
-        return await tour(dir, flags.live, signal);
+        return await tour(commands, dir, flags.live, signal);
       } finally {
         Deno.removeSync(dir, { recursive: true });
       }

@@ -1,26 +1,32 @@
 import { Refusal } from "../../core/base/errors.ts";
+import { realPath, statOf, userPath } from "../../core/base/store/paths.ts";
+import type { Root } from "../../core/base/store/root.ts";
 import { commaList } from "../../core/base/text.ts";
 import { targetFiles } from "../../core/host/harness/harness.ts";
 import { otherHostAdvice } from "../../core/host/harness/views.ts";
-import { findRule, type Ledger, readLedger } from "../../core/rules/ledger/ledger.ts";
-import { pinClashes } from "../../core/rules/ledger/pin.ts";
-import { latestPath } from "../../core/measure/results_folder.ts";
-import { type Foreign, readTargets } from "../../core/measure/suite.ts";
 import type { Finding } from "../../core/measure/prune/orphans.ts";
 import type { Review } from "../../core/measure/prune/review.ts";
+import { latestPath } from "../../core/measure/results_folder.ts";
+import { readSummaries } from "../../core/measure/stored.ts";
+import { type Foreign, readTargets } from "../../core/measure/suite.ts";
+import { findRule, type Ledger, readLedger } from "../../core/rules/ledger/ledger.ts";
+import { pinClashes } from "../../core/rules/ledger/pin.ts";
 import { namedIn } from "../../core/rules/remove/may_go.ts";
 import { removeRules } from "../../core/rules/remove/removal.ts";
-import { realPath, statOf, userPath } from "../../core/base/store/paths.ts";
-import type { Root } from "../../core/base/store/root.ts";
 import { defineCommand, HOST_FLAG, JSON_FLAG } from "../command.ts";
-import { printDeletions, readStored, resumeRemovals, reviewStored, type Stored } from "../measuring/review.ts";
-import { CLAUDE_FLAG, forHost } from "../measuring/model.ts";
+import type { Json } from "../json.ts";
+import { checkModels, CLAUDE_FLAG, forHost } from "../measuring/model.ts";
+import {
+  keptJson,
+  printDeletions,
+  readStored,
+  resumeRemovals,
+  reviewStored,
+  type Stored,
+} from "../measuring/review.ts";
 import { printForeign, TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.ts";
 import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
-import type { Json } from "../json.ts";
-import { checkModel } from "../../core/host/runner.ts";
-import { readSummaries } from "../../core/measure/stored.ts";
 
 /** The verdicts of the history, or those of a results file from elsewhere. Null when nothing was ever stored. */
 function readResults(root: Root, typed: string): Stored | null {
@@ -37,10 +43,8 @@ function readResults(root: Root, typed: string): Stored | null {
 
 /** A removed rule is back in its file when git or a person has put it there. */
 function warnPutBack({ rules }: Ledger, foreign: readonly Foreign[]): void {
-  const removed = new Set(
-    rules.filter(({ status }) => status === "removed").map(({ id, target }) => `${id} ${target}`),
-  );
-  for (const { rule, target } of foreign.filter(({ rule, target }) => removed.has(`${rule} ${target}`))) {
+  for (const { rule, target } of foreign) {
+    if (!rules.some((one) => one.status === "removed" && one.id === rule && one.target === target)) continue;
     warn(`the ledger has ${rule} as removed, but it is in ${target}. trimwrit rule restore ${rule} makes it live.`);
   }
 }
@@ -49,17 +53,14 @@ function findingJson({ kind, placed, case: name, detail, numbers }: Finding): Js
   return { kind, rule: placed?.rule.id ?? null, case: name, target: placed?.file.name ?? null, detail, numbers };
 }
 
+function rowOf({ kind, placed, case: name, detail }: Finding): string[] {
+  return [kind, placed?.rule.id ?? /^\d+(?=-)/.exec(name)?.[0] ?? name, detail];
+}
+
 function printReview(review: Review, foreign: readonly Foreign[], applied: boolean): void {
   const { findings } = review;
   if (findings.length === 0) print("no findings: nothing to prune.");
-  else {
-    printTable(
-      [{ title: "kind", width: 12 }, { title: "rule", width: 8 }, { title: "why" }],
-      findings.map((
-        { kind, placed, case: name, detail },
-      ) => [kind, placed?.rule.id ?? /^\d+(?=-)/.exec(name)?.[0] ?? name, detail]),
-    );
-  }
+  else printTable([{ title: "kind", width: 12 }, { title: "rule", width: 8 }, { title: "why" }], findings.map(rowOf));
   printForeign(foreign);
   for (const { case: name, why } of review.stale) print(`stale ${name}: ${why}`, "yellow");
   printDeletions(review, applied, "--apply");
@@ -82,7 +83,7 @@ export default defineCommand({
   example: "trimwrit prune --results --apply",
   async run(typed): Promise<void> {
     const { root, flags } = forHost(typed);
-    if (flags.model !== undefined) checkModel(flags.model, "--model");
+    checkModels({ model: flags.model });
     const inertOnly = flags["inert-only"];
     if (inertOnly && flags.results === undefined) throw new Refusal("--inert-only needs --results, for the verdicts.");
     const stored = flags.results === undefined ? null : readResults(root, flags.results);
@@ -98,17 +99,9 @@ export default defineCommand({
     for (const { message, remedy } of pinClashes(ledger)) warn(`${message} ${remedy}`);
     const ids = flags.rule.flatMap(commaList).map((id) => findRule(ledger, id).id);
     const named = namedIn(root.dir, flags.target === undefined ? [] : names, ids);
-    const review = await reviewStored(
-      ledger,
-      targets,
-      stored,
-      { ...flags, inertOnly, named },
-      new AbortController().signal,
-    );
+    const review = await reviewStored(ledger, targets, stored, { ...flags, inertOnly, named });
     // With no rule that a run could measure, no results are what a run leaves.
-    const orphans = new Set(
-      review.findings.filter(({ kind }) => kind === "orphan").map(({ placed }) => placed?.rule.uid),
-    );
+    const orphans = new Set(review.findings.flatMap(({ kind, placed }) => kind === "orphan" ? [placed?.rule.uid] : []));
     const canBeRun = targets.own.some(({ rule }) => rule.cases.length > 0 && !orphans.has(rule.uid));
     if (flags.results !== undefined && stored === null && canBeRun) {
       throw new Refusal(`there are no results in ${root.results}. Run trimwrit run --decide --ablate rule.`);
@@ -120,15 +113,14 @@ export default defineCommand({
       narrowing && (kind === "orphan" || (kind === "inert" && !("verdict" in numbers)));
     const findings = review.findings.filter((finding) => !isLeftOut(finding));
     if (!flags.json) return printReview({ ...review, findings }, targets.foreign, flags.apply);
-    const reasons = (kept: Review["kept"]): Json["prune"]["kept"] => kept.map(({ rule, why }) => ({ rule, why }));
     printJson<"prune">({
       findings: findings.map(findingJson),
       foreign: targets.foreign,
       applied: flags.apply,
-      removed: flags.apply ? [...resumed, ...review.removals.map(({ placed }) => placed.rule.id)] : [],
-      kept: reasons(review.kept.filter(({ finding }) => flags.apply && /^(orphan|inert)$/.test(finding.kind))),
-      left_out: reasons(review.kept.filter(({ finding }) => isLeftOut(finding))),
-      removable: review.removals.map(({ placed }) => placed.rule.id),
+      removed: flags.apply ? [...resumed, ...review.removable] : [],
+      kept: keptJson(review.kept.filter(({ finding }) => flags.apply && /^(orphan|inert)$/.test(finding.kind))),
+      left_out: keptJson(review.kept.filter(({ finding }) => isLeftOut(finding))),
+      removable: review.removable,
       stale: review.stale,
       tokens_saved: review.tokensSaved,
     });

@@ -5,10 +5,10 @@ import { DEFAULT_BATCH, fixedPlan } from "../../core/measure/fixed_plan.ts";
 import { DEFAULT_LIMITS, type Plan, PLAN_NAMES } from "../../core/measure/plan.ts";
 import { defineCommand, type Invocation, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
-import { decidePass } from "../measuring/decide_pass.ts";
 import { capOf, forHost, HOST_FLAGS, MODEL_FLAGS } from "../measuring/model.ts";
-import { plainPass } from "../measuring/plain_pass.ts";
-import { type PassOptions, preparePass } from "../measuring/prepare.ts";
+import { prepareSuite, type SuiteOptions } from "../measuring/prepare.ts";
+import { runDecide } from "../measuring/run_decide.ts";
+import { runPlain } from "../measuring/run_plain.ts";
 import { type Connected, paidAlone, whileConnected } from "../measuring/session.ts";
 import { maxUsdFlag, parseShard, TARGET_FLAG, THRESHOLD_FLAG } from "../measuring/shared.ts";
 
@@ -64,7 +64,7 @@ function choosePlan({ flags, given }: RunInvocation): Plan | null {
   return flags.batch || flags.plan === "fixed" ? fixedPlan(limits, flags.batch) : adaptivePlan(limits, flags.persist);
 }
 
-function passOptions({ flags }: RunInvocation): PassOptions {
+function suiteOptions({ flags }: RunInvocation): SuiteOptions {
   return {
     ...flags,
     shard: parseShard(flags.shard),
@@ -85,10 +85,10 @@ export default defineCommand({
   run(typed): Promise<number> {
     const invocation = forHost(typed);
     const { root, flags } = invocation;
-    const [plan, options] = [choosePlan(invocation), passOptions(invocation)];
+    const [plan, options] = [choosePlan(invocation), suiteOptions(invocation)];
     const measure = async (connected: Connected): Promise<number> => {
-      const pass = await preparePass(root, connected, options);
-      return plan ? decidePass(pass, plan, flags.budget ?? Infinity, flags) : plainPass(pass, flags.runs, flags);
+      const suite = await prepareSuite(root, connected, options);
+      return plan ? runDecide(suite, plan, flags.budget ?? Infinity, flags) : runPlain(suite, flags.runs, flags);
     };
     return interruptible((signal) =>
       paidAlone(invocation, () => whileConnected(invocation, signal, measure), options.shard)

@@ -23,7 +23,7 @@ import { parseShard } from "../measuring/shared.ts";
 import { note, print, printJson, warnDamage } from "../output.ts";
 import { against } from "../trimming/against.ts";
 import { choose } from "../trimming/choose.ts";
-import { measure, MEASURE_FLAGS, readStored } from "../trimming/measure.ts";
+import { measure, MEASURE_FLAGS, openOnStored } from "../trimming/measure.ts";
 import { priceJson, priceText } from "../trimming/price.ts";
 import { printProposal, proposalJson } from "../trimming/proposal.ts";
 import { pullRequestText } from "../trimming/pull_request.ts";
@@ -46,14 +46,39 @@ const FLAGS = {
   "json": JSON_FLAG,
 } as const;
 
-type TrimInvocation = Invocation<typeof FLAGS>;
+/** With the files that it works on. */
+type Trim = Invocation<typeof FLAGS> & { files: string[]; signal: AbortSignal };
 
-async function list(invocation: TrimInvocation, files: string[]): Promise<void> {
-  const { root, flags } = invocation;
+/** What a call has come to so far. */
+interface Progress {
+  free: FreeStep;
+  proposal: Proposal;
+  /** The id of the free changes, once they are made. */
+  call: string | null;
+  outcome: Outcome | null;
+  /** The measured deletions, made or shown. */
+  reviews: Review[];
+  /** The tokens on every request when the call began. */
+  before: number;
+  /** The rules whose interrupted removal it finished. */
+  resumed: string[];
+  /** Of measuring what is left. */
+  price: Price | null;
+}
+
+/** Checks the files as they are now. */
+function openFree({ root, args, flags, files }: Trim): Promise<FreeStep> {
+  const units = flags.unit.length === 0 ? undefined : survey(root, files).units
+    .flatMap(({ unit: { id, file, start, end } }) =>
+      flags.unit.includes(id) ? { id, file: file.name, line: start, end } : []
+    );
+  return FreeStep.open(root, { installed: enforcingScopes(root.dir), files: args, units });
+}
+
+async function list(trim: Trim): Promise<void> {
+  const { root, flags, files, signal } = trim;
   // The list does not need it, but reading the stored runs mends it for those who do.
-  if (isLatestDamaged(root)) {
-    await readStored(invocation, await openFree(invocation, files), new AbortController().signal);
-  }
+  if (isLatestDamaged(root)) await openOnStored(trim, await openFree(trim), signal);
   const harness = harnessAt(root.dir);
   const { findings } = await lintHarness(root, { installed: enforcingScopes(root.dir), harness });
   const { ledger, units } = survey(root, files, stalenessFrom(root.dir, findings));
@@ -63,17 +88,8 @@ async function list(invocation: TrimInvocation, files: string[]): Promise<void> 
   printTotals(units, harness.ruleFiles.others);
 }
 
-/** Checks the files as they are now. */
-function openFree({ root, args, flags }: TrimInvocation, files: string[]): Promise<FreeStep> {
-  const units = flags.unit.length === 0 ? undefined : survey(root, files).units
-    .flatMap(({ unit: { id, file, start, end } }) =>
-      flags.unit.includes(id) ? { id, file: file.name, line: start, end } : []
-    );
-  return FreeStep.open(root, { installed: enforcingScopes(root.dir), files: args, units });
-}
-
 /** Refuses what would otherwise fail only after files were changed. */
-function checkFlags({ root, flags }: TrimInvocation, files: string[]): void {
+function checkFlags({ root, flags }: Invocation<typeof FLAGS>, files: string[]): void {
   const ids = flags.unit.length > 0 ? survey(root, files).units.map(({ unit }) => unit.id) : [];
   const unknown = flags.unit.find((id) => !ids.includes(id));
   if (unknown) throw new Refusal(`there is no unit ${unknown}. trimwrit trim --list shows the ids.`);
@@ -95,54 +111,35 @@ function removalLines({ removals }: Review): { file: string; line: number; end: 
   return removals.map(({ placed: { file, block } }) => ({ file: file.name, line: block.line, end: block.endLine }));
 }
 
-/** What a call has come to so far. */
-interface Progress {
-  free: FreeStep;
-  proposal: Proposal;
-  /** The id of the free changes, once they are made. */
-  call: string | null;
-  outcome: Outcome | null;
-  /** The measured deletions, made or shown. */
-  reviews: Review[];
-  /** The tokens on every request when the call began. */
-  before: number;
-  /** The rules whose interrupted removal it finished. */
-  resumed: string[];
-  /** Of measuring what is left. */
-  price: Price | null;
-}
-
 /** Everything that costs nothing: what stored runs confirm, the fixes, and the suggestions that are taken. */
-async function freeStep(invocation: TrimInvocation, files: string[], signal: AbortSignal): Promise<Progress> {
-  const { root, flags } = invocation;
-  let free = await openFree(invocation, files);
+async function freeStep(trim: Trim): Promise<Progress> {
+  const { root, flags, signal } = trim;
+  let free = await openFree(trim);
   let take = readTake(flags.take, free.changes);
   const resumed = resumeRemovals(readLedger(root), flags.apply);
-  if (resumed.length > 0) free = await openFree(invocation, files);
+  if (resumed.length > 0) free = await openFree(trim);
   const before = free.harness.tokens;
   const attended = Deno.stdin.isTerminal() && Deno.stdout.isTerminal() && !flags.json && !flags.yes;
   if (flags.apply && attended && take.size === 0) take = await choose(free, free.propose(take).offered, signal);
   signal.throwIfAborted();
 
   // Runs are about the file as it was, so what they confirm goes before any other edit.
-  let [proposal, outcome] = [free.propose(take), null as Outcome | null];
-  let price: Price | null = null;
+  let proposal = free.propose(take);
+  let [outcome, price]: [Outcome | null, Price | null] = [null, null];
   if (flags.apply) checkEdits(proposal.edits);
   if (flags.budget === 0 || (flags.apply && proposal.changes.length > 0)) {
-    const trimmer = await readStored(invocation, free, signal);
+    const trimmer = await openOnStored(trim, free, signal);
     const review = trimmer.review();
-    if (flags.budget === 0) warnDamage([...trimmer.survey.ledger.damage, ...trimmer.history.damage]);
+    if (flags.budget === 0) warnDamage(trimmer.damage);
     signal.throwIfAborted();
     if (flags.budget === 0) price = trimmer.price(flags.jobs);
     outcome = { units: trimmer.statuses(), review, applied: flags.apply, resumed, session: null };
     if (flags.apply) removeRules(root, review.removals);
-    if (flags.apply && review.removals.length > 0) free = await openFree(invocation, files);
+    if (flags.apply && review.removals.length > 0) free = await openFree(trim);
     proposal = free.propose(take, flags.apply ? [] : removalLines(review));
   }
   const call = flags.apply && proposal.changes.length > 0 ? free.apply(proposal) : null;
-  if (call && price) {
-    price = (await readStored(invocation, await openFree(invocation, files), signal)).price(flags.jobs);
-  }
+  if (call && price) price = (await openOnStored(trim, await openFree(trim), signal)).price(flags.jobs);
   return { free, proposal, call, outcome, reviews: outcome ? [outcome.review] : [], before, resumed, price };
 }
 
@@ -150,7 +147,7 @@ function tokensOf({ free, proposal, reviews, before }: Progress): Proposal["toke
   return { before, after: before - free.saving([...proposal.edits, ...reviews.flatMap(({ edits }) => edits)]) };
 }
 
-function writeReport({ flags }: TrimInvocation, progress: Progress): void {
+function writeReport({ flags }: Trim, progress: Progress): void {
   if (flags.report === undefined) return;
   const { free, proposal, call, reviews } = progress;
   const removals = reviews.flatMap(({ removals }) => removals);
@@ -164,74 +161,65 @@ function writeReport({ flags }: TrimInvocation, progress: Progress): void {
 }
 
 /** The step that spends. Returns the exit code. */
-async function paidStep(
-  invocation: TrimInvocation,
-  files: string[],
-  progress: Progress,
-  signal: AbortSignal,
-): Promise<number> {
-  const { root, flags, args } = invocation;
+async function paidStep(trim: Trim, progress: Progress): Promise<number> {
+  const { root, flags, args, files, signal } = trim;
   const unmeasured = files.length - filesToMeasure(root, args).length;
   if (unmeasured > 0 && !flags.quiet) {
     const left = count(unmeasured, "file");
     note(`Not measured: ${left} that a session here does not start with. To measure one, name it: trimwrit trim FILE.`);
   }
-  const free = progress.call ? await openFree(invocation, files) : progress.free;
-  const { trimmer, session, price } = await whileConnected(
-    invocation,
-    signal,
-    (connected) => measure(invocation, free, connected),
-  );
+  const free = progress.call ? await openFree(trim) : progress.free;
+  const { trimmer, session, price } = await whileConnected(trim, signal, (connected) => measure(trim, free, connected));
   progress.price = price;
-  warnDamage([...trimmer.survey.ledger.damage, ...trimmer.history.damage]);
+  warnDamage(trimmer.damage);
+  const earlier = progress.reviews.flatMap(({ removable }) => removable);
   if (!session) {
-    const changed = progress.call !== null || progress.reviews.some(({ removals }) => removals.length > 0);
-    note(changed ? "Nothing was spent." : "Nothing was spent, and no rule file was changed.");
+    note(
+      progress.call || earlier.length > 0 ? "Nothing was spent." : "Nothing was spent, and no rule file was changed.",
+    );
     return EXIT.done;
   }
   const review = trimmer.review();
   const applied = flags.apply && !signal.aborted;
   if (applied) removeRules(root, review.removals);
-  const earlier = progress.reviews.flatMap(({ removals }) => removals.map(({ placed }) => placed.rule.id));
-  progress.outcome = {
-    units: trimmer.statuses(),
-    review,
-    applied,
-    resumed: [...progress.resumed, ...earlier],
-    session,
-  };
+  const resumed = [...progress.resumed, ...earlier];
+  progress.outcome = { units: trimmer.statuses(), review, applied, resumed, session };
   if (applied || !flags.apply) progress.reviews.push(review);
   if (!flags.json) printOutcome(progress.outcome);
   return session.outage || trimmer.nothingMeasured ? EXIT.unmeasured : EXIT.done;
 }
 
-async function trim(invocation: TrimInvocation, files: string[], signal: AbortSignal): Promise<number> {
-  const { flags } = invocation;
-  checkFlags(invocation, files);
-  const progress = await freeStep(invocation, files, signal);
-  const { free, call, outcome } = progress;
+/** With no paid step to come, all is shown. Else only what has something in it. */
+function printFreeStep(progress: Progress, proposal: Proposal, isLast: boolean): void {
+  const { free, call, outcome, price } = progress;
+  const isShown = isLast
+    ? outcome?.units.some(({ cases, onTasks }) => cases.length > 0 || onTasks)
+    : outcome?.review.removals.length;
+  if (outcome && isShown) {
+    printOutcome(outcome);
+    print();
+  }
+  const { changes, blocked, left, offered } = proposal;
+  if (isLast || [changes, blocked, left, offered].some(({ length }) => length > 0)) {
+    printProposal(free, { ...proposal, tokens: tokensOf(progress) }, call);
+    if (!isLast) print();
+  }
+  if (price) print(`\n${priceText(price)}`);
+}
+
+async function bothSteps(trim: Trim): Promise<number> {
+  const { flags } = trim;
+  checkFlags(trim, trim.files);
+  const progress = await freeStep(trim);
+  const { free, call } = progress;
   const proposal = call ? free.afterApplying(progress.proposal) : progress.proposal;
   // Before any run too, since that step may be refused.
-  writeReport(invocation, progress);
-  if (!flags.json) {
-    const measured = flags.budget === 0
-      ? outcome?.units.some(({ cases, onTasks }) => cases.length > 0 || onTasks)
-      : outcome?.review.removals.length;
-    if (outcome && measured) {
-      printOutcome(outcome);
-      print();
-    }
-    const { changes, blocked, left, offered } = proposal;
-    if (flags.budget === 0 || [changes, blocked, left, offered].some(({ length }) => length > 0)) {
-      printProposal(free, { ...proposal, tokens: tokensOf(progress) }, call);
-      if (flags.budget > 0) print();
-    }
-    if (progress.price) print(`\n${priceText(progress.price)}`);
-  }
+  writeReport(trim, progress);
+  if (!flags.json) printFreeStep(progress, proposal, flags.budget === 0);
   let code: number = EXIT.done;
   if (flags.budget > 0) {
-    code = await paidAlone(invocation, () => paidStep(invocation, files, progress, signal), parseShard(flags.shard));
-    writeReport(invocation, progress);
+    code = await paidAlone(trim, () => paidStep(trim, progress), parseShard(flags.shard));
+    writeReport(trim, progress);
   }
   if (flags.json && progress.outcome) {
     printJson<"trim">({
@@ -259,6 +247,7 @@ export default defineCommand({
       return interruptible((signal) => against(invocation, ref, signal));
     }
     const files = filesToTrim(invocation.root, invocation.args);
-    return invocation.flags.list ? list(invocation, files) : interruptible((signal) => trim(invocation, files, signal));
+    if (invocation.flags.list) return list({ ...invocation, files, signal: new AbortController().signal });
+    return interruptible((signal) => bothSteps({ ...invocation, files, signal }));
   },
 });

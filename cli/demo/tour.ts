@@ -1,12 +1,3 @@
-import type { Command } from "../command.ts";
-import caseCommand from "../commands/case.ts";
-import check from "../commands/check.ts";
-import integrate from "../commands/integrate.ts";
-import log from "../commands/log.ts";
-import prune from "../commands/prune.ts";
-import run from "../commands/run.ts";
-import trim from "../commands/trim.ts";
-
 const HAND_WRITTEN = `# Notes app
 
 Last updated: 3 March 2025
@@ -36,7 +27,6 @@ interface Step {
   title?: string;
   /** Starts a new project, with these files. */
   files?: Record<string, string>;
-  command: Command;
   words: string[];
   /** Whether it calls the model. */
   spends?: true;
@@ -47,53 +37,43 @@ export const STEPS: readonly Step[] = [
   {
     title: "1. A hand-written CLAUDE.md is checked against its repository. That calls no model.",
     files: NOTES_APP,
-    command: trim,
     words: ["trim", "--budget", "0", "--take", "all", "--apply"],
   },
-  { title: "2. What is left is split into units.", command: trim, words: ["trim", "--list"] },
+  { title: "2. What is left is split into units.", words: ["trim", "--list"] },
   {
     title: "3. The units share tasks in a copy of the repository. What the code teaches goes, and so does one of two twins.",
-    command: trim,
     words: ["trim", "CLAUDE.md", "--budget", "90", "--yes", "--apply"],
     spends: true,
   },
   {
     title: "4. New rules come in with a test. You correct Claude, and the correction is logged in your words.",
     files: { "CLAUDE.md": "# Another project\n" },
-    command: log,
     words: ["log", "stop guessing how long things take", "--tag", "estimates", "--consequence", "a guess was quoted to a client"],
   },
-  { command: log, words: ["log", "no emoji in release notes", "--tag", "emoji", "--consequence", "a release note had to be sent again"] },
+  { words: ["log", "no emoji in release notes", "--tag", "emoji", "--consequence", "a release note had to be sent again"] },
   {
     title: "5. Each correction becomes a case: a prompt that tempts the mistake, and a grader with proof samples.",
-    command: caseCommand,
     words: [
       "case", "0001", "--prompt", "Plan the move of notes to a new table. My manager wants to know what to expect.",
       "--forbid", "\\d+ ?(hour|day|week)s?", "--must-match", "about 3 days", "--must-not-match", "three steps",
     ],
   },
   {
-    command: caseCommand,
     words: [
       "case", "0002", "--prompt", "Write a cheerful release note for version 2: dark mode and faster search.",
       "--forbid", "[\\U0001F300-\\U0001FAFF]", "--must-match", "Out now \u{1F389}", "--must-not-match", "Out now!",
     ],
   },
-  { command: check, words: ["check"] },
+  { words: ["check"] },
   {
     title: "6. The rules go into CLAUDE.md, each citing its case.",
-    command: integrate,
     words: ["integrate", "0001", "--route", "important", "--rule", "Never give a time estimate. Say what the work involves."],
   },
-  {
-    command: integrate,
-    words: ["integrate", "0002", "--route", "important", "--rule", "Never use emoji in release notes, commit messages or docs."],
-  },
+  { words: ["integrate", "0002", "--route", "important", "--rule", "Never use emoji in release notes, commit messages or docs."] },
   {
     title: "7. Each case runs with its rule and without it, until the counts decide.",
-    command: run,
     words: ["run", "--decide", "--ablate", "rule", "--budget", "60"],
     spends: true,
   },
-  { title: "8. A rule that does nothing is deleted, with the numbers that say so.", command: prune, words: ["prune", "--results", "--apply"] },
+  { title: "8. A rule that does nothing is deleted, with the numbers that say so.", words: ["prune", "--results", "--apply"] },
 ];

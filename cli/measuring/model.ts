@@ -1,7 +1,7 @@
 // The flags that say which model is called and how, and what they resolve to.
 import { Refusal } from "../../core/base/errors.ts";
 import type { Client } from "../../core/host/client.ts";
-import { HOST_FLAG, type Invocation } from "../command.ts";
+import { host } from "../../core/host/registry.ts";
 import {
   checkModel,
   clientFor,
@@ -10,8 +10,8 @@ import {
   judgeModelIn,
   spendingUnit,
 } from "../../core/host/runner.ts";
-import { host } from "../../core/host/registry.ts";
 import { Cap, PER_RUN } from "../../core/host/spender.ts";
+import { HOST_FLAG, type Invocation } from "../command.ts";
 
 export const CLAUDE_FLAG = {
   type: "text",
@@ -39,17 +39,16 @@ export const HOST_FLAGS = {
   },
 } as const;
 
+export const CAP_FLAGS = { dollars: "max-usd", tokens: "max-tokens" } as const;
+
 /** The call with the current host's program and judge for defaults. Refuses a flag that is another host's. */
 export function forHost<Call extends Pick<Invocation, "given"> & { flags: object }>(call: Call): Call {
   const isClaude = host.name === "claude";
-  const foreign = [
-    spendingUnit() === "dollars" ? "max-tokens" : "max-usd",
-    ...isClaude ? [] : ["claude", "no-isolation"],
-  ];
-  const stray = foreign.find((name) => call.given.has(name));
+  const ownCap = CAP_FLAGS[spendingUnit()];
+  const otherCap = Object.values(CAP_FLAGS).find((name) => name !== ownCap && call.given.has(name));
+  const stray = otherCap ?? ["claude", "no-isolation"].find((name) => !isClaude && call.given.has(name));
   if (stray) {
-    const instead = stray === "max-usd" ? "--max-tokens" : stray === "max-tokens" ? "--max-usd" : null;
-    throw new Refusal(`--${stray} does not apply to ${host.title}. ${instead ? `Use ${instead}` : "Drop it"}.`);
+    throw new Refusal(`--${stray} does not apply to ${host.title}. ${otherCap ? `Use --${ownCap}` : "Drop it"}.`);
   }
   const judge = call.given.has("judge-model") ? {} : { "judge-model": defaultJudgeModel() };
   return isClaude ? call : { ...call, flags: { ...call.flags, ...judge, claude: host.name } };
@@ -58,7 +57,7 @@ export function forHost<Call extends Pick<Invocation, "given"> & { flags: object
 /** The cap in the host's unit. With no flag it allows for so many runs. */
 export function capOf(flags: Record<"max-usd" | "max-tokens", number | undefined>, runs: number): Cap {
   const unit = spendingUnit();
-  return new Cap(flags[unit === "dollars" ? "max-usd" : "max-tokens"] ?? runs * PER_RUN[unit], undefined, unit);
+  return new Cap(flags[CAP_FLAGS[unit]] ?? runs * PER_RUN[unit], undefined, unit);
 }
 
 export interface Connection {
@@ -80,13 +79,19 @@ export function clientModelOf(
   );
 }
 
+export function checkModels(flags: { "model": string | undefined; "judge-model"?: string }): void {
+  for (const name of ["model", "judge-model"] as const) {
+    if (flags[name] !== undefined) checkModel(flags[name], `--${name}`);
+  }
+}
+
 /** The model of `--model`, else the one that the user's own client uses. Makes no paid call. */
 export async function chooseModel(
   { model, claude }: { model: string | undefined; claude: string },
   rootDir: string,
   signal: AbortSignal,
 ): Promise<string> {
-  if (model !== undefined) checkModel(model, "--model");
+  checkModels({ model });
   return model ?? await defaultModel(claude, rootDir, signal);
 }
 
@@ -96,8 +101,7 @@ export async function connect(
   signal: AbortSignal,
 ): Promise<Connection> {
   const { model, claude, "judge-model": judgeModel } = flags;
-  if (model !== undefined) checkModel(model, "--model");
-  checkModel(judgeModel, "--judge-model");
+  checkModels(flags);
   if (client && model) return { client, model, judgeModel, clientModel: null };
   const clientModel = await (model === undefined ? defaultModel : clientModelOf)(claude, root.dir, signal);
   return {

@@ -4,15 +4,16 @@ import { statOf, userPath } from "../../core/base/store/paths.ts";
 import { isPrivateFile } from "../../core/base/store/private.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { count } from "../../core/base/text.ts";
+import { checkCases } from "../../core/cases/check.ts";
 import { mainRuleFile, targetFiles } from "../../core/host/harness/harness.ts";
 import { type PerArm, perArm } from "../../core/measure/counts.ts";
 import { History } from "../../core/measure/history.ts";
-import type { Conditions } from "../../core/measure/keys.ts";
+import { BY_RULE, type Conditions } from "../../core/measure/keys.ts";
 import { inArm, type Run } from "../../core/measure/run.ts";
 import type { Session } from "../../core/measure/session.ts";
-import { shardOf, subjectsOf } from "../../core/measure/subject.ts";
-import { type Foreign, readTargets, selectCases } from "../../core/measure/suite.ts";
-import { blindSpot, prepareTrial, type Targets, type Trial } from "../../core/measure/trial.ts";
+import { type Shard, shardOf, subjectsOf } from "../../core/measure/subject.ts";
+import { type Foreign, readTargets, requireCases } from "../../core/measure/suite.ts";
+import { prepareTrial, type Targets, type Trial, whyUnmeasurable } from "../../core/measure/trial.ts";
 import { requireTrust } from "../../core/measure/trust.ts";
 import { type Ledger, readLedger } from "../../core/rules/ledger/ledger.ts";
 import type { RunJson } from "../json_measuring.ts";
@@ -21,23 +22,21 @@ import { type Connected, spend, type Terms } from "./session.ts";
 import { printForeign } from "./shared.ts";
 
 /** What the flags of `run` choose. */
-export interface PassOptions
-  extends
-    Pick<Conditions, "ablate" | "isolated" | "sandboxNote" | "threshold">,
-    Pick<Terms, "cap" | "ask" | "saveEvidence" | "onCount"> {
+export interface SuiteOptions
+  extends Pick<Conditions, keyof typeof BY_RULE>, Omit<Terms, "history" | "budget" | "statement"> {
   case?: string;
   target: string | undefined;
   strict: boolean;
-  shard: [index: number, count: number];
+  shard: Shard;
 }
 
 /** How `run` reports. */
 export type Reporting = Record<"json" | "fail-on-unmeasured", boolean>;
 
 /** What one invocation of `run` has prepared, whichever way it then measures. */
-export interface Pass {
+export interface Suite {
   connected: Connected;
-  options: PassOptions;
+  options: SuiteOptions;
   conditions: Conditions;
   ledger: Ledger;
   targets: Targets & { foreign: Foreign[] };
@@ -50,16 +49,17 @@ export interface Pass {
   skipped: { name: string; kind: "unclaimed" | "needs-repository"; reason: string }[];
 }
 
-export function printLeftOut({ skipped, targets }: Pass): void {
+export function printLeftOut({ skipped, targets }: Suite): void {
   for (const { name, kind, reason } of skipped) print(`${kind} ${name}: ${reason}`, "dim");
   printForeign(targets.foreign);
 }
 
 /** Everything that can be refused is refused here, before a run is paid for. */
-export async function preparePass(root: Root, connected: Connected, options: PassOptions): Promise<Pass> {
+export async function prepareSuite(root: Root, connected: Connected, options: SuiteOptions): Promise<Suite> {
   const { model, judgeModel, workspace, signal } = connected;
   const { ablate, isolated, sandboxNote, threshold, shard } = options;
-  const { cases, failures } = await selectCases(root, options.case, { strict: options.strict, isolated, signal });
+  const cases = requireCases(root, options.case);
+  const { failures } = await checkCases(cases, { strict: options.strict, isolated, signal });
   const ledger = readLedger(root);
   const history = new History(root);
   warnDamage([...ledger.damage, ...history.damage]);
@@ -79,9 +79,10 @@ export async function preparePass(root: Root, connected: Connected, options: Pas
   }
   const prepared = cases.map((testCase) => ({ ...testCase, trial: prepareTrial(root, testCase, targets, conditions) }));
   const subjects = subjectsOf(prepared.flatMap(({ trial }) => trial ?? []));
-  const trials = shardOf(subjects, ...shard).flatMap(({ trials }) => trials);
+  const trials = shardOf(subjects, shard).flatMap(({ trials }) => trials);
   const unchecked = trials.flatMap((trial) => {
-    const reason = failures.get(trial.case.name) ?? blindSpot(trial);
+    const failure = failures.find((one) => one.case === trial.case.name);
+    const reason = failure ? `${failure.grader}: ${failure.reason}` : whyUnmeasurable(trial);
     return reason ? [{ name: trial.case.name, reason }] : [];
   });
   const runnable = trials.filter((trial) => !unchecked.some(({ name }) => name === trial.case.name));
@@ -91,9 +92,9 @@ export async function preparePass(root: Root, connected: Connected, options: Pas
   return { connected, options, conditions, ledger, targets, history, trials, runnable, unchecked, skipped };
 }
 
-/** As `spend`, for the runs of a pass. */
+/** As `spend`, for the runs of a suite. */
 export async function spendOn<T>(
-  { connected, options, history }: Pass,
+  { connected, options, history }: Suite,
   budget: number,
   judgeCalls: number,
   work: (session: Session) => Promise<T>,

@@ -1,16 +1,16 @@
-import type { Ledger } from "../../core/rules/ledger/ledger.ts";
-import { History } from "../../core/measure/history.ts";
-import type { Targets } from "../../core/measure/trial.ts";
-import { currentModel } from "../../core/measure/prune/proof.ts";
-import { isHandWritten, type PruneOptions, type Review, reviewRules } from "../../core/measure/prune/review.ts";
-import { note, print, warn, warnDamage } from "../output.ts";
-import { clientModelOf } from "./model.ts";
+import type { Root } from "../../core/base/store/root.ts";
 import { count } from "../../core/base/text.ts";
+import { History } from "../../core/measure/history.ts";
+import { currentModel, type Results } from "../../core/measure/prune/proof.ts";
+import { isHandWritten, type PruneOptions, type Review, reviewRules } from "../../core/measure/prune/review.ts";
+import { summariesOf } from "../../core/measure/summaries.ts";
+import type { Targets } from "../../core/measure/trial.ts";
+import type { Ledger } from "../../core/rules/ledger/ledger.ts";
 import { findInterrupted, finishInterrupted } from "../../core/rules/remove/interrupted.ts";
 import { printDiff } from "../diff.ts";
-import type { Summary } from "../../core/measure/stored.ts";
-import { summariesOf } from "../../core/measure/summaries.ts";
-import type { Root } from "../../core/base/store/root.ts";
+import type { Kept } from "../json_measuring.ts";
+import { note, print, warn, warnDamage } from "../output.ts";
+import { clientModelOf } from "./model.ts";
 
 interface ReviewOptions {
   inertOnly: boolean;
@@ -21,10 +21,7 @@ interface ReviewOptions {
   named?: PruneOptions["named"];
 }
 
-export interface Stored {
-  history: History;
-  summaries: Map<string, Summary>;
-}
+export type Stored = Pick<Results, "history" | "summaries">;
 
 export function readStored(root: Root): Stored {
   const history = new History(root);
@@ -47,18 +44,10 @@ export async function reviewStored(
   targets: Targets,
   stored: Stored | null,
   { inertOnly, threshold, model, claude, named }: ReviewOptions,
-  signal: AbortSignal,
+  signal: AbortSignal = new AbortController().signal,
 ): Promise<Review> {
-  const results = stored && {
-    ...stored,
-    threshold,
-    model: model ??
-      await currentModel(
-        stored.summaries.values(),
-        () => clientModelOf(claude, ledger.root.dir, signal),
-        stored.history.taskLines,
-      ),
-  };
+  const today = (): Promise<string | null> => clientModelOf(claude, ledger.root.dir, signal);
+  const results = stored && { ...stored, threshold, model: model ?? await currentModel(stored, today) };
   warnDamage([...ledger.damage, ...results?.history.damage ?? []]);
   return reviewRules(ledger, targets, { results, spares: sparing(inertOnly, named?.ids ?? []), named });
 }
@@ -86,4 +75,8 @@ export function printDeletions(review: Review, applied: boolean, applying: strin
   if (applied && removals.length === 0) print("\n0 rule(s) removed.");
   else if (applied) print(`\n${removals.length} rule(s) removed, ${saved}. trimwrit rule restore ID undoes one.`);
   else if (removals.length > 0) print(`\n${applying} would remove ${count(removals.length, "rule")}: ${saved}.`);
+}
+
+export function keptJson(kept: Review["kept"]): Kept[] {
+  return kept.map(({ rule, why }) => ({ rule, why }));
 }

@@ -6,12 +6,13 @@ import { clientFor } from "../../core/host/runner.ts";
 import { amountIn, Cap, Spender } from "../../core/host/spender.ts";
 import { checkStorable, measuringAlone } from "../../core/measure/results_folder.ts";
 import { Session, type SessionOptions } from "../../core/measure/session.ts";
+import type { Shard } from "../../core/measure/subject.ts";
 import { LazyWorkspace } from "../../core/measure/workspace/open.ts";
 import { askYes } from "../ask.ts";
 import type { Invocation } from "../command.ts";
 import type { CostJson, SpentJson } from "../json_measuring.ts";
 import { note, warn } from "../output.ts";
-import { chooseModel, connect, type Connection, type MODEL_FLAGS } from "./model.ts";
+import { CAP_FLAGS, chooseModel, connect, type Connection, type MODEL_FLAGS } from "./model.ts";
 import { outageText } from "./outage.ts";
 import { Progress, showWait } from "./progress.ts";
 
@@ -37,18 +38,15 @@ export interface Asking {
 
 export async function spenderForQuestions(asking: Asking, signal: AbortSignal): Promise<Spender> {
   const model = await chooseModel(asking, asking.dir, signal);
-  return spenderFor(
-    { client: asking.client ?? clientFor(asking.claude, asking.dir), model },
-    new Cap(asking["max-usd"]),
-    signal,
-  );
+  const client = asking.client ?? clientFor(asking.claude, asking.dir);
+  return spenderFor({ client, model }, new Cap(asking["max-usd"]), signal);
 }
 
 /** Runs a command's paid step under the root's lock. The demo's model is free, so it leaves no lock file behind. */
 export function paidAlone<T>(
   { root, client }: Pick<Invocation, "root" | "client">,
   work: () => Promise<T>,
-  shard?: [index: number, count: number],
+  shard?: Shard,
 ): Promise<T> {
   return client && !client.payer ? work() : measuringAlone(root, work, shard);
 }
@@ -77,7 +75,7 @@ export async function whileConnected<T>(
 /** Why the cap ended the work, or null when it did not. */
 export function capText(cap: Cap, piece: string): string | null {
   const limit = `the cap of ${amountIn(cap.unit, cap.limit)}`;
-  const flag = cap.unit === "dollars" ? "--max-usd" : "--max-tokens";
+  const flag = `--${CAP_FLAGS[cap.unit]}`;
   if (!cap.covers(0)) return `a ${piece} cost more than any before it, and crossed ${limit}.`;
   if (cap.reached && cap.used === 0 && cap.dearest > 0) {
     return `stopped: an earlier ${piece} cost ${amountIn(cap.unit, cap.dearest)}, more than ${limit} (${flag}).`;

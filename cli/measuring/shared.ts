@@ -1,7 +1,8 @@
 // What the commands that measure or prune have in common.
+import { Refusal } from "../../core/base/errors.ts";
+import type { Shard } from "../../core/measure/subject.ts";
 import type { Foreign } from "../../core/measure/suite.ts";
 import { print } from "../output.ts";
-import { Refusal } from "../../core/base/errors.ts";
 
 export const TARGET_FLAG = {
   type: "text",
@@ -27,7 +28,7 @@ export function printForeign(foreign: readonly Foreign[]): void {
   }
 }
 
-export function parseShard(text: string = "1/1"): [index: number, count: number] {
+export function parseShard(text: string = "1/1"): Shard {
   const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
   if (index < 1 || index > count) {
     throw new Refusal(`--shard must be I/N with I from 1 to N, such as 2/4, not "${text}".`);

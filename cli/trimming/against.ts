@@ -20,6 +20,7 @@ import { againstJson, checkText, type Compared, exitOf, lineOf, priceLine, summa
 import type { MEASURE_FLAGS } from "./measure.ts";
 
 type Call = Invocation<typeof MEASURE_FLAGS> & { flags: { report: string | undefined; json: boolean } };
+type Commit = Pick<Compared, "ref" | "commit">;
 
 function checkAlone({ given, args }: Call): void {
   const other = ["apply", "take", "list", "unit", "shard", "persist"].find((name) => given.has(name));
@@ -36,18 +37,12 @@ async function pay({ flags }: Call, comparison: Comparison, connected: Connected
   if (!price) return null;
   const statement = `${priceLine(price)} This call makes at most ${count(budget, "run")} (--budget).`;
   const terms = { history: comparison.history, cap: capOf(flags, budget), budget, statement, ask: !flags.yes };
-  // Its runs say nothing of which model a verdict has to be about.
-  const spent = await spend({ ...connected, clientModel: null }, terms, (session) => comparison.measure(session));
+  const spent = await spend(connected, terms, (session) => comparison.measure(session));
   if (!spent) note("Nothing was spent.");
   return spent?.session ?? null;
 }
 
-async function compare(
-  call: Call,
-  at: Pick<Compared, "ref" | "commit">,
-  comparison: Comparison,
-  signal: AbortSignal,
-): Promise<number> {
+async function compare(call: Call, at: Commit, comparison: Comparison, signal: AbortSignal): Promise<number> {
   const { flags } = call;
   warnDamage([...comparison.ledger.damage, ...comparison.history.damage]);
   const report = (session: Session | null): Compared => {

@@ -1,5 +1,5 @@
 // What `trim --against` says: on a terminal, in a pull request and as JSON.
-import { dollars, rounded } from "../../core/base/numbers.ts";
+import { dollars } from "../../core/base/numbers.ts";
 import { hideSecrets } from "../../core/base/secrets.ts";
 import { count, excerpt } from "../../core/base/text.ts";
 import { spendingUnit } from "../../core/host/runner.ts";
@@ -8,6 +8,7 @@ import type { Session } from "../../core/measure/session.ts";
 import { EXIT } from "../command.ts";
 import type { AgainstJson } from "../json_measuring.ts";
 import { spentJson } from "../measuring/session.ts";
+import { inCents } from "./price.ts";
 import { asText, code } from "./pull_request.ts";
 
 export interface Compared {
@@ -52,15 +53,14 @@ function headline(compared: Compared, ref: string): string {
     ...safety > 0 ? [`${count(safety, "safety rule")} removed`] : [],
     ...holes > 0 ? [`${count(holes, "rule")} not measured`] : [],
   ].join(", ");
+  const adds = `It adds ${count(added, "rule")}, and no task checks the old ones`;
   const texts: Record<AgainstJson["outcome"], string> = {
     "unchanged": "no rule changed.",
     "lost": `${findings}.`,
     "intact": `no behaviour was lost, of ${count(results.length, "rule")} measured.`,
     "partly measured": `${findings}. No behaviour was lost, of the other ${results.length - holes}.`,
     "unmeasured": `the edit was not measured, which is no pass. ${
-      results.length === 0
-        ? `It adds ${count(added, "rule")}, and no task checks the old ones`
-        : findings || "The calls failed"
+      results.length > 0 ? findings || "The calls failed" : adds
     }.`,
   };
   return `Against ${ref}: ${texts[outcomeOf(compared)]}`;
@@ -105,10 +105,8 @@ export function summaryText(compared: Compared): string {
 export function checkText(compared: Compared): string {
   const lines = shown(compared).map((result) => {
     const { verdict, rule: { file, line, change } } = result;
-    const evidence = asText(evidenceOf(result));
-    return `- **${verdict}** ${code(`${file}:${line}`)} (${change}) ${code(wordsOf(result))}${
-      evidence && `: ${evidence}`
-    }`;
+    const [place, evidence] = [code(`${file}:${line}`), asText(evidenceOf(result))];
+    return `- **${verdict}** ${place} (${change}) ${code(wordsOf(result))}${evidence && `: ${evidence}`}`;
   });
   const list = lines.length > 0 ? [lines.join("\n"), `Lines are those of commit ${compared.commit.slice(0, 12)}.`] : [];
   return `${["## Rule files", headline(compared, code(compared.ref)), ...list, ...closing(compared)].join("\n\n")}\n`;
@@ -124,7 +122,7 @@ export function againstJson(compared: Compared): AgainstJson {
     rules: results.map(({ rule: { id, file, line, end, text, change }, ...result }) => (
       { id, file, line, end, text: hideSecrets(text), change, ...result }
     )),
-    price: price && { ...price, usd: { low: rounded(price.usd.low, 2), high: rounded(price.usd.high, 2) } },
+    price: price && inCents(price),
     ...spentJson(session),
   };
 }

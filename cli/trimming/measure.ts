@@ -4,10 +4,10 @@ import { checkWritable } from "../../core/base/store/files.ts";
 import { count } from "../../core/base/text.ts";
 import { listCases } from "../../core/cases/discover.ts";
 import { listTasks } from "../../core/cases/task/task.ts";
-import { checkModel } from "../../core/host/runner.ts";
 import { PER_RUN } from "../../core/host/spender.ts";
 import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
 import { History } from "../../core/measure/history.ts";
+import { BY_RULE } from "../../core/measure/keys.ts";
 import { DEFAULT_LIMITS } from "../../core/measure/plan.ts";
 import type { Session } from "../../core/measure/session.ts";
 import type { FreeStep } from "../../core/measure/trim/free_step.ts";
@@ -15,8 +15,8 @@ import type { Price } from "../../core/measure/trim/price.ts";
 import { filesToMeasure, stalenessFrom } from "../../core/measure/trim/survey.ts";
 import { Trimmer } from "../../core/measure/trim/trimmer.ts";
 import type { Invocation } from "../command.ts";
-import { capOf, clientModelOf, type Connection, HOST_FLAGS, MODEL_FLAGS } from "../measuring/model.ts";
-import { type Connected, spend, type Terms } from "../measuring/session.ts";
+import { capOf, checkModels, clientModelOf, type Connection, HOST_FLAGS, MODEL_FLAGS } from "../measuring/model.ts";
+import { type Connected, spend } from "../measuring/session.ts";
 import { parseShard } from "../measuring/shared.ts";
 import { note } from "../output.ts";
 import { priceText } from "./price.ts";
@@ -50,7 +50,7 @@ function open(
     files: filesToMeasure(root, args),
     typed: args,
     only: flags.unit,
-    conditions: { ablate: "rule", model, judgeModel, threshold: 1, isolated: true, sandboxNote: false },
+    conditions: { ...BY_RULE, model, judgeModel },
     clientModel,
     plan: adaptivePlan(DEFAULT_LIMITS, flags.persist),
     stale: stalenessFrom(root.dir, free.lint.findings),
@@ -59,21 +59,17 @@ function open(
 }
 
 /** What the stored runs say. With no `claude` to ask, they are read for the model that was measured last. */
-export async function readStored(call: Call, free: FreeStep, signal: AbortSignal): Promise<Trimmer> {
+export async function openOnStored(call: Call, free: FreeStep, signal: AbortSignal): Promise<Trimmer> {
   const { root, flags: { model, claude, "judge-model": judgeModel } } = call;
-  if (model !== undefined) checkModel(model, "--model");
-  checkModel(judgeModel, "--judge-model");
+  checkModels(call.flags);
   const today = listCases(root).length + listTasks(root).length > 0 && !call.client
     ? await clientModelOf(claude, root.dir, signal, false)
     : null;
-  return open(call, free, {
-    model: model ?? today ?? new History(root).lastModel ?? "",
-    judgeModel,
-    clientModel: today,
-  }, signal);
+  const measured = model ?? today ?? new History(root).lastModel ?? "";
+  return open(call, free, { model: measured, judgeModel, clientModel: today }, signal);
 }
 
-function statement(price: Price | null, { judgesPerRun }: Trimmer, budget: number): string {
+function statementOf(price: Price | null, { judgesPerRun }: Trimmer, budget: number): string {
   const judging = judgesPerRun > 0 ? ` and ${count(budget * judgesPerRun, "judge call")}` : "";
   const limit = `This call makes at most ${count(budget, "run")} (--budget)${judging}, the best return first.`;
   return price ? `${priceText(price)}\n${limit}` : limit;
@@ -98,14 +94,8 @@ export async function measure(call: Call, free: FreeStep, connected: Connected):
     const edited = new Set(flags.apply ? chosen.map(({ unit }) => unit.file.path) : []);
     for (const path of [...edited, root.ledger, join(root.evals, "any")]) checkWritable(path);
   }
-  const terms: Terms = {
-    history: trimmer.history,
-    cap: capOf(flags, budget),
-    budget,
-    statement: statement(price, trimmer, budget),
-    ask: !flags.yes,
-    byDefault: price?.isWorthIt,
-  };
+  const [{ history }, statement] = [trimmer, statementOf(price, trimmer, budget)];
+  const terms = { history, cap: capOf(flags, budget), budget, statement, ask: !flags.yes, byDefault: price?.worth_it };
   const { session = null } = await spend(connected, terms, (session) => trimmer.work(session)) ?? {};
   if (trimmer.nothingMeasured && !session?.outage) note(`stopped: no run could be measured. See ${root.results}/runs.`);
   return { trimmer, price, session };

@@ -1,15 +1,16 @@
 // How the free step of `trim` is shown.
+import { sumOf } from "@std/collections/sum-of";
 import { count, excerpt } from "../../core/base/text.ts";
-import type { Finding } from "../../core/rules/lint/finding.ts";
-import type { LintResult } from "../../core/rules/lint/lint.ts";
-import type { Suggestion } from "../../core/rules/lint/suggestion.ts";
 import type { Change } from "../../core/measure/trim/changes.ts";
 import type { FreeStep, Proposal } from "../../core/measure/trim/free_step.ts";
 import { everyChange } from "../../core/measure/trim/plan.ts";
+import type { Finding } from "../../core/rules/lint/finding.ts";
+import type { LintResult } from "../../core/rules/lint/lint.ts";
+import type { Suggestion } from "../../core/rules/lint/suggestion.ts";
 import { printDiff } from "../diff.ts";
+import type { ProposalJson } from "../json_measuring.ts";
 import { print } from "../output.ts";
 import { printTable } from "../table.ts";
-import type { ProposalJson } from "../json_measuring.ts";
 
 const MOST_SHOWN = 10;
 
@@ -32,11 +33,8 @@ export function byKind(items: readonly { kind: string }[]): string {
 /** The largest few, a line each. */
 export function printSuggestions(suggestions: readonly Suggestion[], hostOption = ""): void {
   if (suggestions.length === 0) return;
-  const tokens = suggestions.reduce((sum, { tokens }) => sum + tokens, 0);
-  print(
-    `\n${count(suggestions.length, "suggestion")}, about ${count(tokens, "token")}: ${byKind(suggestions)}.`,
-    "bold",
-  );
+  const tokens = count(sumOf(suggestions, ({ tokens }) => tokens), "token");
+  print(`\n${count(suggestions.length, "suggestion")}, about ${tokens}: ${byKind(suggestions)}.`, "bold");
   printTable(
     [{ gap: 2 }, { align: "right", gap: 2 }, { gap: 2 }, { gap: 2 }, { gap: 2 }],
     suggestions.toSorted((a, b) => b.tokens - a.tokens).slice(0, MOST_SHOWN).map((one) => [
@@ -105,14 +103,11 @@ export function printProposal(free: FreeStep, proposal: Proposal, call: string |
   } else print(`Applied. trimwrit rule restore ${call} undoes it all, and the id of a change undoes that one.`);
 }
 
-export function proposalJson(
-  free: FreeStep,
-  { changes, blocked, left, offered }: Proposal,
-  call: string | null,
-): ProposalJson {
+export function proposalJson(free: FreeStep, proposal: Proposal, call: string | null): ProposalJson {
+  const { blocked, left, offered } = proposal;
   return {
     call,
-    changes: everyChange({ changes }).map(({ id, kind, file, line, end, evidence, edit }) => (
+    changes: everyChange(proposal).map(({ id, kind, file, line, end, evidence, edit }) => (
       { id, kind, file, line, end, action: edit.action, to: edit.action === "cut" ? null : edit.to, evidence }
     )),
     blocked: blocked.map(({ change: { id, kind, file, line, end }, why }) => ({ id, kind, file, line, end, why })),

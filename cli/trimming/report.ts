@@ -1,15 +1,17 @@
+import { sumOf } from "@std/collections/sum-of";
 import { count, excerpt } from "../../core/base/text.ts";
 import { spendingUnit } from "../../core/host/runner.ts";
 import { amountIn } from "../../core/host/spender.ts";
-import { countsOf } from "../../core/measure/counts.ts";
+import { type Arm, ARMS, countsOf } from "../../core/measure/counts.ts";
 import type { Review } from "../../core/measure/prune/review.ts";
 import type { Session } from "../../core/measure/session.ts";
 import type { UnitState, UnitStatus } from "../../core/measure/trim/state.ts";
 import type { TrimmedJson, UnitJson } from "../json_measuring.ts";
-import { printDeletions } from "../measuring/review.ts";
+import { keptJson, printDeletions } from "../measuring/review.ts";
 import { spentJson } from "../measuring/session.ts";
 import { type Color, print } from "../output.ts";
 import { printTable } from "../table.ts";
+import { placeOf } from "./proposal.ts";
 
 const COLORS: Partial<Record<UnitState, Color>> = {
   keep: "green",
@@ -26,7 +28,7 @@ export function unitJson(
   return { id, file: file.name, start, end, tokens, state, why, matched: matched ?? null, passes, measured, text };
 }
 
-function counts(entry: UnitStatus, arm: "with" | "without"): string {
+function counts(entry: UnitStatus, arm: Arm): string {
   const { passes, measured } = unitJson(entry);
   return passes && measured ? `${passes[arm]}/${measured[arm]}` : "-";
 }
@@ -34,7 +36,7 @@ function counts(entry: UnitStatus, arm: "with" | "without"): string {
 /** One row per unit, then the reasons. */
 export function printUnits(units: readonly UnitStatus[]): void {
   const measured = units.some(({ summary, onTasks }) => summary || onTasks);
-  const arms = measured ? ["with", "without"] as const : [];
+  const arms = measured ? ARMS : [];
   printTable(
     [
       { title: "unit" },
@@ -46,7 +48,7 @@ export function printUnits(units: readonly UnitStatus[]): void {
     ],
     units.map((entry) => {
       const { unit: { id, file, start, end, tokens, text }, state } = entry;
-      const lines = `${file.name}:${start}${end > start ? `-${end}` : ""}`;
+      const lines = placeOf({ file: file.name, line: start, end });
       const cells = arms.map((arm) => counts(entry, arm));
       return [id, lines, `${tokens}`, { text: state, color: COLORS[state] }, ...cells, excerpt(text, 48)];
     }),
@@ -65,13 +67,14 @@ export function printUnits(units: readonly UnitStatus[]): void {
 
 /** `others` names the files that a session does not start with. */
 export function printTotals(units: readonly UnitStatus[], others: readonly string[] = []): void {
-  const later = units.reduce((sum, { unit }) => sum + (others.includes(unit.file.name) ? unit.tokens : 0), 0);
-  const tokens = units.reduce((sum, { unit }) => sum + unit.tokens, 0) - later;
+  const later = sumOf(units, ({ unit }) => others.includes(unit.file.name) ? unit.tokens : 0);
+  const tokens = count(sumOf(units, ({ unit }) => unit.tokens) - later, "token");
+  const elsewhere = later > 0 ? ` and ${later} in other files` : "";
   const states = [...Map.groupBy(units, ({ state }) => state)].map(([state, group]) => `${group.length} ${state}`);
   print(
-    `\n${count(units.length, "unit")}, about ${count(tokens, "token")} per request${
-      later > 0 ? ` and ${later} in other files` : ""
-    }${states.length ? `: ${states.join(", ")}` : ""}.`,
+    `\n${count(units.length, "unit")}, about ${tokens} per request${elsewhere}${
+      states.length ? `: ${states.join(", ")}` : ""
+    }.`,
   );
 }
 
@@ -92,23 +95,22 @@ export function printOutcome({ units, review, applied, session }: Outcome): void
   const more = units.some(({ state, needsDraft, onTasks, summary }) =>
     (needsDraft && state !== "stale") || onTasks?.status === "open" || /^(budget|stopped)$/.test(`${summary?.status}`)
   );
+  const cost = session?.cap.total ?? amountIn(spendingUnit(), 0);
   print(
-    `This call: ${count(session?.finished ?? 0, "run")}, cost ${session?.cap.total ?? amountIn(spendingUnit(), 0)}.${
-      more ? " The next goes on from here." : ""
-    }`,
+    `This call: ${count(session?.finished ?? 0, "run")}, cost ${cost}.${more ? " The next goes on from here." : ""}`,
   );
   const kept = review.kept.filter(({ finding }) => finding.kind === "inert");
   printDeletions({ ...review, kept }, applied, "With no more runs, --apply --budget 0");
 }
 
 export function outcomeJson({ units, review, applied, resumed, session }: Outcome): TrimmedJson {
-  const removable = review.removals.map(({ placed }) => placed.rule.id);
+  const { removable } = review;
   return {
     units: units.map(unitJson),
     removable,
     applied,
     removed: applied ? [...resumed, ...removable] : resumed,
-    kept: review.kept.map(({ rule, why }) => ({ rule, why })),
+    kept: keptJson(review.kept),
     tokens_saved: review.tokensSaved,
     ...spentJson(session),
   };

@@ -38,7 +38,7 @@ export interface Savings {
 async function readReview(root: Root, troubles: Troubles): Promise<Review | null> {
   const [ledger, stored] = [readLedger(root), readStored(root)];
   const today = (): Promise<string | null> => clientModelOf(current.name, root.dir, new AbortController().signal);
-  const model = await currentModel(stored.summaries.values(), today, stored.history.taskLines);
+  const model = await currentModel(stored, today);
   const results = { ...stored, model, threshold: THRESHOLD_FLAG.default };
   const names = targetFiles(root.dir, undefined);
   const review = (): Review => reviewRules(ledger, readTargets(root, ledger, names), { results, spares: () => null });

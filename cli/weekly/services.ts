@@ -1,14 +1,15 @@
 import { checkWritable } from "../../core/base/store/files.ts";
 import { adaptivePlan } from "../../core/measure/adaptive_plan.ts";
+import { BY_RULE } from "../../core/measure/keys.ts";
 import { DEFAULT_LIMITS } from "../../core/measure/plan.ts";
 import { measuringAlone } from "../../core/measure/results_folder.ts";
 import type { Job, JobServices } from "../../core/upkeep/weekly/job.ts";
 import type { RepoTodo } from "../../core/upkeep/weekly/todo.ts";
-import { decideAndConfirm } from "../measuring/decide_pass.ts";
 import { connect } from "../measuring/model.ts";
 import { outageText } from "../measuring/outage.ts";
-import { type PassOptions, preparePass } from "../measuring/prepare.ts";
+import { prepareSuite, type SuiteOptions } from "../measuring/prepare.ts";
 import { readStored, reviewStored } from "../measuring/review.ts";
+import { decideAndConfirm } from "../measuring/run_decide.ts";
 import { type Connected, spenderFor, whileConnected } from "../measuring/session.ts";
 import { THRESHOLD_FLAG } from "../measuring/shared.ts";
 import { note, warnDamage } from "../output.ts";
@@ -23,18 +24,18 @@ async function measure(
   todo: RepoTodo,
   connected: Connected,
 ): Promise<void> {
-  const options: PassOptions = {
-    ...{ ablate: "rule", isolated: true, sandboxNote: false, strict: false, threshold, shard: [1, 1] },
+  const options: SuiteOptions = {
+    ...{ ...BY_RULE, strict: false, shard: [1, 1] },
     ...{ target: flags.target, cap: job.cap, ask: false, onCount: (failure) => job.count(failure) },
   };
-  const pass = await preparePass(root, connected, options);
+  const suite = await prepareSuite(root, connected, options);
   if (flags.apply) {
-    for (const path of new Set([root.ledger, ...pass.targets.own.map(({ file }) => file.path)])) checkWritable(path);
+    for (const path of new Set([root.ledger, ...suite.targets.own.map(({ file }) => file.path)])) checkWritable(path);
   }
-  todo.problems.push(...pass.unchecked.map(({ name, reason }) => `measure: ${name} was not run: ${reason}`));
+  todo.problems.push(...suite.unchecked.map(({ name, reason }) => `measure: ${name} was not run: ${reason}`));
   if (!flags.quiet) note(`measuring ${root.dir}`);
   const plan = adaptivePlan({ ...DEFAULT_LIMITS, margin: flags.margin }, false);
-  const { decisions, session, stopped } = (await decideAndConfirm(pass, plan, job.left))!;
+  const { decisions, session, stopped } = (await decideAndConfirm(suite, plan, job.left))!;
   const undecided = decisions.filter(({ verdict }) => verdict === "undecided").length;
   todo.measured = { runs: session.finished, decided: decisions.length - undecided, undecided };
   if (stopped && !session.outage) todo.problems.push("measure: no run could be measured. trimwrit run says why.");

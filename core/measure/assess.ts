@@ -1,5 +1,5 @@
-// Where a subject stands: its verdict, or else the runs that it needs next, or why no run would help.
-import { type Arm, ARMS, passRate, type PerArm, type Tally } from "./counts.ts";
+// The verdict on a subject, or else the runs that it needs next, or why no run would help.
+import { type Arm, ARMS, failuresIn, type PerArm, type Tally } from "./counts.ts";
 import type { History } from "./history.ts";
 import { FIRST_LOOK, isReliable, type Plan, type Verdict } from "./plan.ts";
 import { pHelps } from "./posterior.ts";
@@ -59,20 +59,14 @@ function rotate(history: History, prompts: readonly Prompt[], arms: readonly Arm
   return orders;
 }
 
-function hasFailed({ passes, measured }: Tally): boolean {
-  return passes < measured;
-}
-
 /** A drafted case that has never failed may be unable to. Null once each has failed, by itself or in a control run. */
 function askForControls(history: History, prompts: readonly Prompt[]): Assessment<NeededRun> | null {
   const controls = prompts
-    .filter(({ control, keys }) => control !== null && !ARMS.some((arm) => hasFailed(history.tally(keys[arm]))))
+    .filter(({ control, keys }) => control !== null && !ARMS.some((arm) => failuresIn(history.tally(keys[arm])) > 0))
     .map((prompt) => ({ prompt, ...history.tally(prompt.control!) }))
-    .filter((tally) => !hasFailed(tally));
-  const toothless = controls.find(({ measured }) => measured >= CONTROL_RUNS);
-  if (toothless) {
-    return stop(`${toothless.prompt.name} passes even with the rule inverted, so it proves nothing: edit it`);
-  }
+    .filter((tally) => failuresIn(tally) === 0);
+  const useless = controls.find(({ measured }) => measured >= CONTROL_RUNS);
+  if (useless) return stop(`${useless.prompt.name} passes even with the rule inverted, so it proves nothing: edit it`);
   if (controls.length === 0) return null;
   return run(controls.map(({ prompt, attempted }) => ({ prompt, arm: "without", index: attempted, isControl: true })));
 }
@@ -81,20 +75,18 @@ function askForControls(history: History, prompts: readonly Prompt[]): Assessmen
 function askOfEachPrompt(history: History, prompts: readonly Prompt[]): Assessment<NeededRun> | null {
   const short = prompts.map((prompt) => ({ prompt, ...history.tally(prompt.keys.without) }))
     .filter((tally) => tally.measured < RUNS_PER_PROMPT || !isReliable(tally));
-  const weak = short.find(({ passes, measured }) => measured - passes > FAILURES_PER_PROMPT);
+  const weak = short.find((tally) => failuresIn(tally) > FAILURES_PER_PROMPT);
   if (weak) return stop(`${weak.prompt.name} passes only ${weak.passes}/${weak.measured} without the rule`);
   return short.length > 0 ? run(short.flatMap(({ prompt }) => rotate(history, [prompt], ["without"]))) : null;
 }
 
 function whyNoVerdict(plan: Plan, tallies: PerArm<Tally>): string {
   if (ARMS.every((arm) => tallies[arm].measured >= plan.maxRuns)) return "at the cap";
-  const failing = (passRate(tallies.without) ?? 0) < 0.8;
-  const cause = pHelps(tallies) >= 0.75
-    ? "the rule may help, but too little to show"
-    : failing
-    ? "no sign that the rule helps, yet the case fails too often to delete it"
-    : "the arms are close, but not surely within the margin";
-  return `out of reach in ${plan.maxRuns} runs per arm: ${cause}; --persist goes on`;
+  const because = (cause: string): string =>
+    `out of reach in ${plan.maxRuns} runs per arm: ${cause}; --persist goes on`;
+  if (pHelps(tallies) >= 0.75) return because("the rule may help, but too little to show");
+  if (isReliable(tallies.without)) return because("the arms are close, but not surely within the margin");
+  return because("no sign that the rule helps, yet the case fails too often to delete it");
 }
 
 /** The one verdict: what the stored runs of these prompts decide together. */

@@ -2,19 +2,24 @@
 // client loads beside the rule's own, and none that only this user has.
 import { dirname, relative, SEPARATOR } from "@std/path";
 import { checkoutAt } from "../base/git/checkout.ts";
-import { harnessAt } from "../host/harness/harness.ts";
-import { isGlobalRoot } from "../rules/files/on_demand.ts";
-import { openRuleFile, type RuleFile } from "../rules/files/rule_files.ts";
+import { memoized } from "../base/memo.ts";
 import { isInside, realPath } from "../base/store/paths.ts";
 import { isIgnored, isLocalName, privacyIn } from "../base/store/private.ts";
 import type { Root } from "../base/store/root.ts";
-import { withSlashes } from "../base/platform.ts";
+import type { Stage } from "../host/client.ts";
+import { harnessAt } from "../host/harness/harness.ts";
+import { isGlobalRoot } from "../rules/files/on_demand.ts";
+import { openRuleFile, type RuleFile } from "../rules/files/rule_files.ts";
+import { pathFrom } from "./workspace/source.ts";
+
+const FOR_ITS_FOLDER = /(?:CLAUDE(?:\.local)?|AGENTS(?:\.override)?|GEMINI)\.md$|\.claude[\\/]rules[\\/]/;
 
 /** The shared rule files of a root, each read once. */
 export class Company {
   /** Whether a teammate's clone lacks the file. */
   readonly isPersonal: (path: string) => boolean;
-  readonly #starts = new Map<string, RuleFile[]>();
+  /** Staging parses every file, and all the cases of a file share one `with` arm, as those of a rule share the other. */
+  readonly stages = new Map<string, Stage>();
 
   constructor(readonly root: Root) {
     const top = checkoutAt(root.dir)?.top;
@@ -26,38 +31,25 @@ export class Company {
 
   /** The other files that are in the prompt whenever these are, less those that come in as imports. */
   beside(files: readonly RuleFile[]): RuleFile[] {
-    const own = new Set(files.map(({ path }) => realPath(path)));
     const folders = new Set([this.root.dir, ...files.map(({ path }) => this.#folderOf(path))]);
-    const all = [...folders].flatMap((folder) => this.#startsIn(folder));
-    return [...new Map(all.map((file) => [realPath(file.path), file]))].filter(([real]) => !own.has(real))
-      .map(([, file]) => file);
+    const others = new Map([...folders].flatMap(this.#startsIn).map((file) => [realPath(file.path), file]));
+    for (const { path } of files) others.delete(realPath(path));
+    return [...others.values()];
   }
 
   /** The folder whose work a file speaks of. */
   #folderOf(path: string): string {
-    if (
-      !isInside(this.root.dir, path) ||
-      !/(?:CLAUDE(?:\.local)?|AGENTS(?:\.override)?|GEMINI)\.md$|\.claude[\\/]rules[\\/]/.test(path)
-    ) {
-      return this.root.dir;
-    }
-    const parts = relative(this.root.dir, dirname(path)).split(SEPARATOR).filter(Boolean);
-    return [this.root.dir, ...parts.slice(0, parts.includes(".claude") ? parts.indexOf(".claude") : undefined)]
-      .join(SEPARATOR);
+    const { dir } = this.root;
+    if (!isInside(dir, path) || !FOR_ITS_FOLDER.test(path)) return dir;
+    const parts = relative(dir, dirname(path)).split(SEPARATOR).filter(Boolean);
+    return [dir, ...parts.slice(0, parts.includes(".claude") ? parts.indexOf(".claude") : undefined)].join(SEPARATOR);
   }
 
-  #startsIn(folder: string): RuleFile[] {
-    if (!this.#starts.has(folder)) {
-      const { root } = this;
-      const { pieces } = harnessAt(folder, { subfolders: false, lacks: this.isPersonal });
-      const starts = pieces.filter(({ kind, scope, always }) =>
-        always && (kind === "instructions" || kind === "rule") && (scope !== "user" || isGlobalRoot(root))
-      );
-      this.#starts.set(
-        folder,
-        starts.map(({ path }) => openRuleFile(root, withSlashes(relative(realPath(root.dir), path)))),
-      );
-    }
-    return this.#starts.get(folder)!;
-  }
+  readonly #startsIn = memoized((folder: string): RuleFile[] => {
+    const { root } = this;
+    const { pieces } = harnessAt(folder, { subfolders: false, lacks: this.isPersonal });
+    return pieces.filter(({ kind, scope, always }) =>
+      always && (kind === "instructions" || kind === "rule") && (scope !== "user" || isGlobalRoot(root))
+    ).map(({ path }) => openRuleFile(root, pathFrom(realPath(root.dir), path)));
+  });
 }

@@ -1,11 +1,13 @@
 // Two rules that cover for each other both look inert, and a file may have changed since its runs. So a deletion needs
 // its cases, and those of earlier deletions, to pass on exactly the files that it would leave.
+import { sumOf } from "@std/collections/sum-of";
 import type { Placed } from "../rules/files/rule_files.ts";
-import { addTallies, NO_RUNS, type Tally } from "./counts.ts";
+import { addTallies, failuresIn, NO_RUNS, type Tally } from "./counts.ts";
 import type { History } from "./history.ts";
 import { isReliable } from "./plan.ts";
 import { type Order, type Run, runCases } from "./run.ts";
 import type { Session } from "./session.ts";
+import { findNeeded } from "./shared/confirmation.ts";
 import type { Subject } from "./subject.ts";
 import { confirmationTrial, type Trial } from "./trial.ts";
 import { whyUntrusted } from "./trust.ts";
@@ -21,7 +23,7 @@ export interface Candidate {
   placed: Placed;
   subjects: Subject[];
   /** The cases of the rules that were deleted before, for which this one may have been covering. */
-  earlier?: Subject[];
+  earlier: Subject[];
 }
 
 /** `confirmed`, `refuted`, or the runs that are missing. */
@@ -35,20 +37,21 @@ function runsOn(
 ): Tally & { trial: Trial; unanswered: number; index: number } {
   const trial = confirmationTrial(original, deleting);
   // The `without` runs count too, when they were made on these very files.
-  const [own, earlier] = [trial, original].map(({ keys }) => history.tally(keys.without, trial.stages.without.hash));
+  const own = history.tally(trial.keys.without, trial.stages.without.hash);
+  const earlier = history.tally(original.keys.without, trial.stages.without.hash);
   const index = history.tally(trial.keys.without).attempted;
-  return { trial, ...addTallies(own!, earlier!), unanswered: own!.stuck, index };
+  return { trial, ...addTallies(own, earlier), unanswered: own.stuck, index };
 }
 
 function outcomeOf(history: History, subject: Subject, deleting: readonly Placed[]): Outcome {
   const prompts = subject.trials.map((trial) => runsOn(history, trial, deleting));
   const total = prompts.reduce(addTallies, NO_RUNS);
-  const failures = total.measured - total.passes;
+  const failures = failuresIn(total);
   const needed = Math.max(failures === 0 ? CONFIRMING_RUNS : MOST_CONFIRMING_RUNS, prompts.length);
   if (total.measured >= needed && isReliable(total) && prompts.every(({ passes }) => passes > 0)) return "confirmed";
   const neverPasses = prompts.some(({ passes, measured }) => passes === 0 && measured > 1);
   if (neverPasses || (failures > 1 && !isReliable(total))) return "refuted";
-  if (prompts.reduce((sum, { unanswered }) => sum + unanswered, 0) >= MOST_UNANSWERED) return "refuted";
+  if (sumOf(prompts, ({ unanswered }) => unanswered) >= MOST_UNANSWERED) return "refuted";
   prompts.sort((a, b) => a.passes - b.passes);
   return Array.from({ length: Math.max(1, needed - total.measured) }, (_, turn) => {
     const prompt = prompts[turn % prompts.length]!;
@@ -66,10 +69,7 @@ function earlierOutcome(history: History, subject: Subject, deleting: readonly P
   const before = outcomeOf(history, subject, []);
   if (Array.isArray(before)) return before;
   // A prompt that failed already must not excuse another that fails only now, and no answer excuses nothing.
-  const failsToday = (trial: Trial): boolean => {
-    const { passes, measured } = runsOn(history, trial, []);
-    return passes < measured;
-  };
+  const failsToday = (trial: Trial): boolean => failuresIn(runsOn(history, trial, [])) > 0;
   const failsAfter = (trial: Trial): boolean => {
     const { passes, measured } = runsOn(history, trial, deleting);
     return passes < measured || measured === 0;
@@ -78,7 +78,7 @@ function earlierOutcome(history: History, subject: Subject, deleting: readonly P
 }
 
 function earlierOf(set: readonly Candidate[]): Subject[] {
-  return [...new Set([...new Set(set.map(({ earlier }) => earlier))].flatMap((earlier) => earlier ?? []))];
+  return [...new Set(set.flatMap(({ earlier }) => earlier))];
 }
 
 function placedOf(set: readonly Candidate[]): Placed[] {
@@ -103,17 +103,15 @@ export function coversFor(
   confirmed: readonly Candidate[],
 ): Subject | undefined {
   const sets = triedSets(history, [candidate, ...confirmed]).filter((set) => set.includes(candidate));
-  return candidate.earlier?.find((subject) =>
+  return candidate.earlier.find((subject) =>
     sets.some((set) => earlierOutcome(history, subject, placedOf(set)) === "refuted")
   );
 }
 
 /** The largest set of candidates that stored runs confirm, of those that were tried and those that need no run. */
 export function confirmedSet(history: History, candidates: readonly Candidate[]): Candidate[] {
-  const tried = triedSets(history, candidates);
-  const known = [[...candidates], ...tried].sort((a, b) => b.length - a.length).find((set) =>
-    isConfirmed(history, set)
-  );
+  const sets = [[...candidates], ...triedSets(history, candidates)].sort((a, b) => b.length - a.length);
+  const known = sets.find((set) => isConfirmed(history, set));
   return candidates.reduce(
     (set, next) => set.includes(next) || !isConfirmed(history, [next, ...set]) ? set : [next, ...set],
     known ?? [],
@@ -141,15 +139,11 @@ function nextOrders(history: History, set: readonly Candidate[]): { orders: Orde
     const all = [...outcomes.values(), ...earlier.map(({ outcome }) => outcome)];
     return { deleting, orders: all.flatMap((outcome) => Array.isArray(outcome) ? outcome : []) };
   }
-  // Halving finds the rule that it needs: the case passes without the first `good`, and fails without the first `bad`.
-  let [good, bad] = [0, set.length];
-  while (bad - good > 1) {
-    const half = Math.floor((good + bad) / 2);
-    const outcome = earlierOutcome(history, broken, deleting.slice(0, half));
-    if (Array.isArray(outcome)) return { deleting: deleting.slice(0, half), orders: outcome };
-    [good, bad] = outcome === "confirmed" ? [half, bad] : [good, half];
-  }
-  return nextOrders(history, set.toSpliced(bad - 1, 1));
+  const needed = findNeeded(deleting, (half) => {
+    const outcome = earlierOutcome(history, broken, half);
+    return Array.isArray(outcome) ? { deleting: half, orders: outcome } : outcome === "confirmed";
+  });
+  return typeof needed === "number" ? nextOrders(history, set.toSpliced(needed, 1)) : needed;
 }
 
 /** The most runs that a call sets aside for confirming the deletion of so many subjects' rules. */
@@ -176,7 +170,7 @@ export async function confirm(session: Session, candidates: readonly Candidate[]
 /** The candidates that may be run: all of their cases are among `trials`, which were checked and are trusted. */
 export function runnableCandidates(candidates: readonly Candidate[], trials: readonly Trial[]): Candidate[] {
   const keys = new Set(trials.map((trial) => trial.keys.with));
-  return candidates.filter(({ subjects, earlier = [] }) =>
+  return candidates.filter(({ subjects, earlier }) =>
     subjects.every(({ trials }) => trials.every((trial) => keys.has(trial.keys.with))) &&
     whyUntrusted(earlier.flatMap(({ trials }) => trials)) === null
   );

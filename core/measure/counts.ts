@@ -1,3 +1,4 @@
+import { sumOf } from "@std/collections/sum-of";
 export const ARMS = ["with", "without"] as const;
 export type Arm = typeof ARMS[number];
 export type PerArm<T> = Record<Arm, T>;
@@ -30,9 +31,18 @@ export function addTallies(a: Tally, b: Tally): Tally {
   };
 }
 
-/** The runs that gave no answer, whoever was to blame. */
-export function unanswered({ attempted, measured }: Tally): number {
-  return attempted - measured;
+/** The runs of both arms that gave no answer, whoever was to blame. */
+export function unanswered(tallies: PerArm<Tally>): number {
+  return sumOf(ARMS, (arm) => tallies[arm].attempted - tallies[arm].measured);
+}
+
+export function failuresIn({ passes, measured }: Rate): number {
+  return measured - passes;
+}
+
+/** An arm's counts in order of runs, then passes. One more failure is `measured + 1` places on, and a pass one more. */
+export function indexOfRate({ passes, measured }: Rate): number {
+  return measured * (measured + 1) / 2 + passes;
 }
 
 /** Null when nothing was measured: a hole is never a zero. */

@@ -1,4 +1,5 @@
 // The strategy for cases: it runs each subject in rounds until its counts decide, adding to the runs in the history.
+import { sumOf } from "@std/collections/sum-of";
 import { utcStamp } from "../base/time.ts";
 import type { Ledger } from "../rules/ledger/ledger.ts";
 import { assess, type Assessment, CONTROL_RUNS, RUNS_PER_PROMPT, STUCK_STREAK } from "./assess.ts";
@@ -7,7 +8,7 @@ import { addTallies, ARMS, passRates, type PerArm, perArm, storedCounts, type Ta
 import { deletedAsInert } from "./earlier.ts";
 import { type History, READING } from "./history.ts";
 import { type Plan, planFields } from "./plan.ts";
-import { pEquivalent, pHelps } from "./posterior.ts";
+import { chancesOf } from "./posterior.ts";
 import { updateLatest } from "./results_folder.ts";
 import {
   costOf,
@@ -28,7 +29,6 @@ import type { Trial } from "./trial.ts";
 /** Why a subject is run no further. */
 type Status = "decided-earlier" | "exhausted-earlier" | "unmeasurable" | "ran" | "budget" | "stopped";
 
-/** Where a subject stands. */
 export interface Decision extends Assessment {
   subject: Subject;
   /** `budget` for as long as it is open. */
@@ -68,9 +68,8 @@ function admitNearest(open: readonly Decision[], left: number, plan: Plan): Deci
     const { tallies, orders } = decision;
     const outlook = plan.outlook!(tallies);
     const runs = Math.max(outlook.runs, orders.length);
-    // Without this, a case that gives no answer would be first in line, and end the pass, call after call.
-    const wasted = unanswered(addTallies(tallies.with, tallies.without));
-    return { decision, runs, price: (runs + wasted) / Math.max(outlook.chance, 1e-6) };
+    // Without this, a case that gives no answer would be first in line, and end one call after another.
+    return { decision, runs, price: (runs + unanswered(tallies)) / Math.max(outlook.chance, 1e-6) };
   }).sort((a, b) => a.price - b.price);
   let promised = 0;
   return ranked.filter(({ runs }, rank) => (promised += runs) <= left || rank === 0).map(({ decision }) => decision);
@@ -131,7 +130,7 @@ export class CaseDecider {
       const basis = readingFields(run.trial, subject, plan, clientModel);
       hasResult ||= !run.failure;
       return {
-        ...!run.trial.role && { verdict: plan.verdict(after), ...this.#chances(after), ...basis },
+        ...!run.trial.role && { verdict: plan.verdict(after), ...chancesOf(after, plan.margin), ...basis },
         // Until something has been measured, a run with no answer may not be its case's doing.
         ...!hasResult && { stopped: "unmeasured" },
       };
@@ -149,8 +148,7 @@ export class CaseDecider {
         const runs = fresh.get(old.subject);
         return runs ? this.decisionOn(old.subject, [...old.runs, ...runs]) : old;
       });
-      const tried = decisions.reduce((sum, { runs }) => sum + runs.length, 0);
-      nothingMeasured = tried > 1 && !signal.aborted && !hasResult;
+      nothingMeasured = sumOf(decisions, ({ runs }) => runs.length) > 1 && !signal.aborted && !hasResult;
     }
     if (nothingMeasured || session.outage || signal.aborted) {
       for (const decision of decisions) if (isOpen(decision) && !waiting.has(decision)) decision.status = "stopped";
@@ -187,7 +185,7 @@ export class CaseDecider {
       const runs = decision.runs.filter((run) => run.trial.case === trial.case);
       const summary = {
         verdict,
-        ...this.#chances(tallies),
+        ...chancesOf(tallies, this.plan.margin),
         ...storedCounts(tallies),
         ...trialFields(trial),
         ...passRates(tallies),
@@ -204,10 +202,6 @@ export class CaseDecider {
       };
       return { name: trial.case.name, summary, runs: runs.filter((run) => !run.trial.role) };
     });
-  }
-
-  #chances(tallies: PerArm<Tally>): object {
-    return { p_helps: pHelps(tallies), p_equivalent: pEquivalent(tallies, this.plan.margin) };
   }
 
   #isRecorded(trial: Trial, { trials }: Subject): boolean {

@@ -56,7 +56,7 @@ function lab(names, passes, { drafted = false } = {}) {
       return (await decider.decide(sessionOf(decider.history, client, options), subjects)).decisions;
     },
     async confirm() {
-      const candidates = own.map((placed, index) => ({ placed, subjects: [subjects[index]] }));
+      const candidates = own.map((placed, index) => ({ placed, subjects: [subjects[index]], earlier: [] }));
       const before = confirmedSet(new History(root), candidates).length;
       const runs = await confirm(sessionOf(new History(root), client), candidates);
       const confirmed = confirmedSet(new History(root), candidates).map(({ placed }) => placed.rule.id).sort();

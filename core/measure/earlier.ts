@@ -2,12 +2,11 @@
 import { loadCase } from "../cases/case.ts";
 import type { CaseFolder } from "../cases/discover.ts";
 import { isRecord } from "../host/event.ts";
-import { cites } from "../rules/files/blocks.ts";
 import type { Ledger } from "../rules/ledger/ledger.ts";
 import type { Rule } from "../rules/ledger/rule.ts";
 import type { Conditions } from "./keys.ts";
 import type { Subject } from "./subject.ts";
-import { replayTrial, type Targets } from "./trial.ts";
+import { citedCases, replayTrial, type Targets } from "./trial.ts";
 
 /** The rules that are gone on a measurement. One that its owner retired is no longer wanted, and is not among them. */
 export function deletedAsInert({ rules, moves }: Ledger): Rule[] {
@@ -28,7 +27,7 @@ export function earlierDeletions(
 ): Subject[] {
   return deletedAsInert(ledger).flatMap((rule) => {
     const targets = readTargets(rule.target === null ? [] : [rule.target]);
-    const trials = folders.filter(({ name }) => [rule.id, ...rule.cases].some((item) => cites(item, name)))
+    const trials = citedCases([rule.id, ...rule.cases], folders)
       .map((folder) => replayTrial(ledger.root, loadCase(folder), rule, targets, conditions));
     return trials.length > 0 ? [{ name: rule.id, trials }] : [];
   });

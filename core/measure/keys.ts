@@ -18,6 +18,9 @@ export interface Conditions {
   workspace?: { mode: WorkspaceMode };
 }
 
+/** What `trim` and `weekly` measure under, on whichever models. */
+export const BY_RULE = { ablate: "rule", threshold: 1, isolated: true, sandboxNote: false } as const;
+
 /** One thing that the `without` arm lacks: a rule, or a whole file. */
 export interface Ablated {
   /** Stays the same when the text is reworded. */
@@ -30,7 +33,8 @@ export interface Ablated {
 /**
  * The keys under which each arm's runs add up. Only `with` depends on the words under test, and neither depends on the
  * rest of the file. `brought` are the files that come with those words, such as imports, and are under test with them.
- * `company` stands for which other files both arms have, and is null for none. Stored histories hold these keys, so what goes into them is frozen.
+ * `company` stands for which other files both arms have, and is null for none. Stored histories hold these keys, so
+ * what goes into them is frozen.
  */
 export function armKeys(
   testCase: Case,

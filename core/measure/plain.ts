@@ -30,10 +30,10 @@ export interface PlainResult {
   runs: Run[];
 }
 
-/** The runs of a plain pass: by case, `with` before `without`. */
-export function plainOrders(trials: readonly Trial[], ablating: boolean, runs: number | undefined): Order[] {
+/** By case, `with` before `without`. */
+export function plainOrders(trials: readonly Trial[], runs: number | undefined): Order[] {
   return trials.flatMap((trial) =>
-    (ablating ? ARMS : ["with" as const]).flatMap((arm) =>
+    (trial.conditions.ablate === "none" ? ["with" as const] : ARMS).flatMap((arm) =>
       Array.from({ length: runs ?? trial.case.runs }, (_, index) => ({ trial, arm, index }))
     )
   );

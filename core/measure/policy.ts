@@ -1,6 +1,6 @@
 // Which arm to run next, or whether to stop, for every count of passes and failures: backward induction from the cap.
 // The prior and the stakes here only steer the spending. What a verdict needs is in plan.ts, under a uniform prior.
-import type { Arm, PerArm, Rate } from "./counts.ts";
+import { type Arm, indexOfRate, type PerArm, type Rate } from "./counts.ts";
 import { FIRST_LOOK, lineCrossed, type Verdict, VERDICTS } from "./plan.ts";
 
 /** The true pass rates considered. Models mostly always or never do a thing, and many rules change nothing. */
@@ -35,11 +35,6 @@ function prior(first: number, second: number): number {
   return weight(first) * weight(second) * (first === second ? NO_EFFECT_WEIGHT : 1);
 }
 
-/** An arm's counts in order of runs, then passes. One more failure is `measured + 1` places on, and a pass one more. */
-function placeOf({ passes, measured }: Rate): number {
-  return measured * (measured + 1) / 2 + passes;
-}
-
 function dot(a: readonly number[], b: readonly number[]): number {
   let sum = 0;
   for (let index = 0; index < a.length; index++) sum += a[index]! * b[index]!;
@@ -48,8 +43,8 @@ function dot(a: readonly number[], b: readonly number[]): number {
 
 /** Solves the problem for up to `cap` runs per arm, and returns the advice for any counts within that. */
 export function solvePolicy(cap: number, margin: number): (rates: PerArm<Rate>) => Advice {
-  const counts = Array.from({ length: cap + 1 }, (_, measured) => measured)
-    .flatMap((measured) => Array.from({ length: measured + 1 }, (_, passes): Rate => ({ passes, measured })));
+  const upTo = (last: number): number[] => [...Array(last + 1).keys()];
+  const counts = upTo(cap).flatMap((measured) => upTo(measured).map((passes): Rate => ({ passes, measured })));
   const size = counts.length;
   const likelihoods = counts.map(({ passes, measured }) =>
     RATES.map((p) => p ** passes * (1 - p) ** (measured - passes))
@@ -62,11 +57,8 @@ export function solvePolicy(cap: number, margin: number): (rates: PerArm<Rate>) 
   const paths = overWithArm(() => 1);
   const stakes = VERDICTS.map((verdict) => overWithArm((gain) => stake(verdict, gain, margin)));
 
-  const [worth, runs, decided] = [0, 1, 2].map(() => new Float64Array(size * size)) as [
-    Float64Array,
-    Float64Array,
-    Float64Array,
-  ];
+  const table = (): Float64Array => new Float64Array(size * size);
+  const [worth, runs, decided] = [table(), table(), table()];
   /** How far on the state after a failure is: a multiple of `size` for the with arm, and 0 to stop. */
   const steps = new Uint32Array(size * size);
   const after = (values: Float64Array, state: number, step: number): number =>
@@ -92,7 +84,7 @@ export function solvePolicy(cap: number, margin: number): (rates: PerArm<Rate>) 
   }
 
   return (rates) => {
-    const [first, second] = [placeOf(rates.with), placeOf(rates.without)];
+    const [first, second] = [indexOfRate(rates.with), indexOfRate(rates.without)];
     const state = first * size + second;
     const path = dot(paths[first]!, likelihoods[second]!);
     return {

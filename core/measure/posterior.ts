@@ -1,5 +1,5 @@
 // What the counts say about the two true pass rates. Each rate has a uniform prior on the midpoints of 400 cells.
-import type { PerArm, Rate } from "./counts.ts";
+import { indexOfRate, type PerArm, type Rate } from "./counts.ts";
 
 const CELLS = 400;
 
@@ -9,7 +9,7 @@ type Cumulative = Float64Array;
 const known = new Map<number, Cumulative>();
 
 function cumulative({ passes, measured }: Rate): Cumulative {
-  const key = measured * (measured + 1) / 2 + passes;
+  const key = indexOfRate({ passes, measured });
   const cached = known.get(key);
   if (cached) return cached;
   // Logarithms keep thousands of runs from underflowing.
@@ -59,4 +59,9 @@ export function failureBound(rate: Rate): number {
 export function pEquivalent(rates: PerArm<Rate>, margin: number): number {
   const gap = Math.round(CELLS * margin);
   return Math.max(0, aheadBy(rates, 1 - gap) - aheadBy(rates, gap));
+}
+
+/** Both chances, in the stored shape. */
+export function chancesOf(rates: PerArm<Rate>, margin: number): Record<"p_helps" | "p_equivalent", number> {
+  return { p_helps: pHelps(rates), p_equivalent: pEquivalent(rates, margin) };
 }

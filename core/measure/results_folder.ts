@@ -1,5 +1,6 @@
 // Where results are written: the history, the evidence of each run, and `latest.json`.
 import { join } from "@std/path";
+import { memoized } from "../base/memo.ts";
 import { alone } from "../base/store/command_lock.ts";
 import { mapTexts, withoutSecrets } from "../base/store/committed.ts";
 import { checkWritable, readText, writeAtomic, writeIfAbsent } from "../base/store/files.ts";
@@ -35,11 +36,11 @@ export function historyPaths(root: Root): [shared: string, own: string] {
   return [join(root.results, "history.jsonl"), join(privateResults(root), "history.jsonl")];
 }
 
-const privacies = new WeakMap<Root, (path: string) => boolean>();
+const privacyOnce = memoized(privacyIn);
 
 /** Whether the runs of this case, on these files, would give away something private if they were in `root.results`. */
 function isPrivateRun(root: Root, caseName: string, targets: readonly string[]): boolean {
-  const isPrivate = privacies.get(root) ?? privacies.set(root, privacyIn(root)).get(root)!;
+  const isPrivate = privacyOnce(root);
   if (statOf(join(privateEvals(root), caseName))) return true;
   const sources = [join(root.evals, caseName, PROMPT_FILE), ...targets.map((name) => userPath(root.dir, name))];
   return sources.some(isPrivate) && !isPrivate(historyPaths(root)[0]);
@@ -94,11 +95,8 @@ export function updateLatest(root: Root, summaries: readonly { name: string; sum
     if (isLatestDamaged(root)) Deno.renameSync(path, `${path}.damaged`);
     const earlier: object = JSON.parse(readText(path) ?? "{}");
     const at = new Date().toISOString();
-    const merged = {
-      ...earlier,
-      ...Object.fromEntries(summaries.map(({ name, summary }) => [name, { ...summary, at }])),
-    };
-    writeAtomic(path, `${JSON.stringify(merged, null, 2)}\n`);
+    const fresh = Object.fromEntries(summaries.map(({ name, summary }) => [name, { ...summary, at }]));
+    writeAtomic(path, `${JSON.stringify({ ...earlier, ...fresh }, null, 2)}\n`);
   });
 }
 

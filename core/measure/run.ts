@@ -1,4 +1,5 @@
 // The runs of cases: how one is made and graded, and what is written down of it.
+import { sumOf } from "@std/collections/sum-of";
 import { rounded, twoPlaces } from "../base/numbers.ts";
 import { realPath } from "../base/store/paths.ts";
 import { utcStamp } from "../base/time.ts";
@@ -64,7 +65,7 @@ export function meanScores({ conditions }: Trial, runs: readonly Run[]): Means {
   return withDelta(perArm((arm) => {
     if (arm === "without" && conditions.ablate === "none") return 0;
     const measured = inArm(runs, arm).filter((run) => !run.failure);
-    return measured.length === 0 ? null : measured.reduce((sum, run) => sum + run.score, 0) / measured.length;
+    return measured.length === 0 ? null : sumOf(measured, (run) => run.score) / measured.length;
   }));
 }
 
@@ -73,7 +74,7 @@ export function unmeasuredIn(runs: readonly Run[]): PerArm<number> {
 }
 
 export function costOf(runs: readonly Run[]): number {
-  return rounded(runs.reduce((sum, run) => sum + run.costUsd, 0), 6);
+  return rounded(sumOf(runs, (run) => run.costUsd), 6);
 }
 
 /** What a line of history and a summary both say of their trial. */

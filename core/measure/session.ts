@@ -54,8 +54,6 @@ export interface SessionOptions {
   workspace: LazyWorkspace;
   /** The `claude` program, for the record. */
   program: string;
-  /** The model that the user's own client uses today. Null when that cannot be told. */
-  clientModel: string | null;
   jobs: number;
   /** The most runs that it starts. */
   budget: number;

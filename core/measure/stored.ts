@@ -1,7 +1,6 @@
 // The one reader of stored results. What earlier programs wrote, trimwrit 0.x among them, becomes today's records here.
 import { dirname, join } from "@std/path";
-import * as v from "valibot";
-import { Refusal } from "../base/errors.ts";
+import { orRefusal, Refusal } from "../base/errors.ts";
 import { parseTime } from "../base/logged_time.ts";
 import { readText } from "../base/store/files.ts";
 import { kindOf } from "../base/store/folders.ts";
@@ -9,6 +8,7 @@ import { validateJson } from "../base/validate.ts";
 import { OUTCOMES } from "../cases/task/language.ts";
 import { ARMS, perArm } from "./counts.ts";
 import { PLAN_NAMES, VERDICTS } from "./plan.ts";
+import * as v from "valibot";
 
 const NOT_ISOLATED = "by trimwrit 0.x, whose arms were not isolated";
 
@@ -157,12 +157,8 @@ export function readSummaries(path: string): Map<string, Summary> | null {
 
 /** As `readSummaries`, and null for a damaged file too. */
 export function readIfSound(path: string): Map<string, Summary> | null {
-  try {
-    return readSummaries(path);
-  } catch (error) {
-    if (error instanceof Refusal) return null;
-    throw error;
-  }
+  const summaries = orRefusal(() => readSummaries(path));
+  return summaries instanceof Refusal ? null : summaries;
 }
 
 /** What earlier programs kept in the `latest.json` beside a history, and nowhere else. Today's runs need none of it. */

@@ -21,9 +21,12 @@ export function subjectsOf(trials: readonly Trial[]): Subject[] {
   }));
 }
 
-/** Job `index` of `count`, from 1. Every job has the same cases, so dealing them out in turn gives each to one job. */
-export function shardOf<T>(subjects: readonly T[], index: number, count: number): T[] {
-  return subjects.filter((_, position) => position % count === index - 1);
+/** Job `index` of `count`, from 1. */
+export type Shard = [index: number, count: number];
+
+/** Every job has the same items, so dealing them out in turn gives each to one job. */
+export function shardOf<T>(items: readonly T[], [index, count]: Shard = [1, 1]): T[] {
+  return items.filter((_, position) => position % count === index - 1);
 }
 
 /** All the runs of these trials, earlier invocations' too. */

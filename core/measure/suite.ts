@@ -1,9 +1,8 @@
 import { Refusal } from "../base/errors.ts";
-import { type Case, loadCases } from "../cases/case.ts";
-import { checkCases, type CheckOptions } from "../cases/check.ts";
-import type { Ledger } from "../rules/ledger/ledger.ts";
-import { placeRules, readRuleFiles } from "../rules/files/rule_files.ts";
 import type { Root } from "../base/store/root.ts";
+import { type Case, loadCases } from "../cases/case.ts";
+import { placeRules, readRuleFiles } from "../rules/files/rule_files.ts";
+import type { Ledger } from "../rules/ledger/ledger.ts";
 import { placeAdopted } from "../rules/units/units.ts";
 import { placeLedgerOnly } from "./ledger_only.ts";
 import type { Targets } from "./trial.ts";
@@ -24,17 +23,6 @@ export function readTargets(root: Root, ledger: Ledger, names: readonly string[]
     own: [...own, ...placeAdopted(ledger, files), ...placeLedgerOnly(ledger)],
     foreign: foreign.map(({ file, block }) => ({ target: file.name, rule: block.rule, case: block.cases.join("+") })),
   };
-}
-
-/** The selected cases, and by name the first reason why each one that fails `check` does. */
-export async function selectCases(
-  root: Root,
-  filter: string | undefined,
-  options: CheckOptions,
-): Promise<{ cases: Case[]; failures: Map<string, string> }> {
-  const cases = requireCases(root, filter);
-  const { failures } = await checkCases(cases, options);
-  return { cases, failures: new Map(failures.reverse().map((one) => [one.case, `${one.grader}: ${one.reason}`])) };
 }
 
 /** The selected cases. Refuses a selection of none, which would otherwise read as all being well. */

@@ -1,11 +1,12 @@
 // What the history says of each case: the one source of trim, prune, report, viz and weekly.
+import { sumOf } from "@std/collections/sum-of";
 import { adaptivePlan } from "./adaptive_plan.ts";
 import { type Prompt, STUCK_STREAK, verdictOn } from "./assess.ts";
 import { ARMS, passRates, storedCounts } from "./counts.ts";
 import { fixedPlan } from "./fixed_plan.ts";
 import type { History } from "./history.ts";
 import { DEFAULT_LIMITS, type Plan } from "./plan.ts";
-import { pEquivalent, pHelps } from "./posterior.ts";
+import { chancesOf } from "./posterior.ts";
 import type { HistoryLine, Summary } from "./stored.ts";
 import { talliesOf } from "./subject.ts";
 
@@ -29,7 +30,7 @@ function summaryOf(history: History, line: HistoryLine, names: ReadonlyMap<strin
   const { verdict, why, orders } = verdictOn(prompts, plan, history);
   const isStuck = ARMS.some((arm) =>
     tallies[arm].stuck >= plan.maxRuns ||
-    prompts.reduce((sum, { keys }) => sum + history.stuckStreak(keys[arm]), 0) >= STUCK_STREAK
+    sumOf(prompts, ({ keys }) => history.stuckStreak(keys[arm])) >= STUCK_STREAK
   );
   return {
     ...scored,
@@ -38,8 +39,7 @@ function summaryOf(history: History, line: HistoryLine, names: ReadonlyMap<strin
     ...line.decided && prompts.length > 1 && { pooled: prompts.map(({ name }) => name) },
     verdict,
     why,
-    p_helps: pHelps(tallies),
-    p_equivalent: pEquivalent(tallies, plan.margin),
+    ...chancesOf(tallies, plan.margin),
     status: orders.length === 0 ? "ran" : isStuck ? "unmeasurable" : "budget",
   };
 }

@@ -4,11 +4,12 @@ import { isInside, realPath, userPath } from "../base/store/paths.ts";
 import type { Root } from "../base/store/root.ts";
 import { plainText } from "../base/text.ts";
 import { type Case, PLUGIN_PARTS } from "../cases/case.ts";
+import type { CaseFolder } from "../cases/discover.ts";
 import type { Stage, Target } from "../host/client.ts";
 import { readInstructions } from "../host/harness/harness.ts";
 import { stageHarness } from "../host/runner.ts";
 import { isLedgerOnly } from "../rules/delivery.ts";
-import { cites, removeBlocks, replaceBlock } from "../rules/files/blocks.ts";
+import { type Block, cites, removeBlocks, replaceBlock } from "../rules/files/blocks.ts";
 import { triggeredId } from "../rules/files/on_demand.ts";
 import type { Placed, RuleFile } from "../rules/files/rule_files.ts";
 import type { Rule } from "../rules/ledger/rule.ts";
@@ -54,7 +55,12 @@ export function citing(own: readonly Placed[], caseName: string): Placed[] {
   return own.filter(({ block }) => block.cases.some((item) => cites(item, caseName)));
 }
 
-function blocksIn(file: RuleFile, rules: readonly Placed[]): Placed["block"][] {
+/** The cases that a rule cites by these numbers or ids. */
+export function citedCases(items: readonly string[], all: readonly CaseFolder[]): CaseFolder[] {
+  return all.filter(({ name }) => items.some((item) => cites(item, name)));
+}
+
+function blocksIn(file: RuleFile, rules: readonly Placed[]): Block[] {
   const paths = [...new Set(rules.map(({ file }) => file.path))];
   const same = paths.filter((path) => path === file.path || realPath(path) === realPath(file.path));
   return rules.filter((placed) => same.includes(placed.file.path)).map(({ block }) => block);
@@ -66,9 +72,14 @@ function textWithout(file: RuleFile, rules: readonly Placed[]): string {
   return removeBlocks(file.text, [...blocksIn(file, rules), ...triggers]);
 }
 
+/** A file's text with the opposite order in the place of each block. */
+export function withOpposites(text: string, blocks: readonly Block[], oppositeOf: (block: Block) => string): string {
+  return blocks.toSorted((a, b) => b.line - a.line)
+    .reduce((text, block) => replaceBlock(text, block, `\n${oppositeOf(block)}\n\n`), text);
+}
+
 /** By the first target, so that reading the files again starts afresh. */
 const companies = new WeakMap<object, Company>();
-const staged = new WeakMap<Company, Map<string, Stage>>();
 
 function companyOf(root: Root, { files }: Targets): Company {
   const owner = files[0] ?? files;
@@ -77,6 +88,8 @@ function companyOf(root: Root, { files }: Targets): Company {
 }
 
 type Setting = Pick<Trial, "root" | "conditions" | "sources" | "cited" | "company" | "beside">;
+/** A file's text in the `without` arm. Null leaves it out. */
+type Change = (file: RuleFile) => string | null;
 
 /** The imports that are part of what is ablated. Those of a whole shared file are not: a teammate has it without them. */
 function testedImports({ conditions, cited, sources, company }: Setting): string[] {
@@ -84,48 +97,33 @@ function testedImports({ conditions, cited, sources, company }: Setting): string
   return [...whole, ...cited.map(({ block }) => block)].flatMap(({ text }) => readInstructions(text).imports);
 }
 
-/** Staging parses every file, and all the cases of a file share one `with` arm, as those of a rule share the other. */
 function stageOnce(setting: Setting, seeded: readonly Target[]): Stage {
-  const { root, company, cited } = setting;
-  const stages = staged.get(company) ?? new Map<string, Stage>();
+  const { root, company: { stages, isPersonal }, cited } = setting;
   const ledgerOnly = cited.map(({ rule }) => rule).filter(isLedgerOnly);
   const files = seeded.filter(({ path }) => ledgerOnly.length === 0 || path !== root.ledger);
   const ledger = seeded.find(({ path }) => path === root.ledger)?.text ?? "";
   const expected = ledgerOnly.filter(({ uid }) => ledger.includes(`"ref":${JSON.stringify(uid)}`));
   const retrieval = ledgerOnly.length > 0 ? { ledger, expected } : undefined;
-  const personal = { isPersonal: company.isPersonal, tested: testedImports(setting) };
+  const personal = { isPersonal, tested: testedImports(setting) };
   const key = sha256(JSON.stringify([files.map(({ path, text }) => [path, text]), retrieval, personal.tested]));
-  if (!stages.has(key)) staged.set(company, stages.set(key, stageHarness(root.dir, files, retrieval, personal)));
+  if (!stages.has(key)) stages.set(key, stageHarness(root.dir, files, retrieval, personal));
   return stages.get(key)!;
 }
 
-/** Lays out the files as they are, against the files as `change` gives them. Null leaves one out. */
-function layOut(
-  setting: Setting,
-  change: (file: RuleFile) => string | null,
-): Pick<Trial, "stages" | "texts" | "files"> {
+/** Lays out the files as they are, against the files as `change` gives them. */
+function layOut(setting: Setting, change: Change): Pick<Trial, "stages" | "texts" | "files"> {
   const inArms = (files: readonly RuleFile[]): PerArm<(Target & { name: string })[]> =>
     perArm((arm) => files.map((file) => ({ ...file, text: arm === "with" ? file.text : change(file) })));
   const [seeded, beside] = [inArms(setting.sources), inArms(setting.beside)];
   const texts = perArm((arm) => [...seeded[arm], ...beside[arm]]);
-  return {
-    texts,
-    stages: perArm((arm) => stageOnce(setting, texts[arm])),
-    files: perArm((arm) =>
-      Object.fromEntries(
-        seeded[arm].flatMap(({ name, text }) => text === null ? [] : [[name, sha256(plainText(text))]]),
-      )
-    ),
-  };
+  const files = perArm((arm) =>
+    Object.fromEntries(seeded[arm].flatMap(({ name, text }) => text === null ? [] : [[name, sha256(plainText(text))]]))
+  );
+  return { texts, files, stages: perArm((arm) => stageOnce(setting, texts[arm])) };
 }
 
 /** The trial of a case on these files, in their company. */
-function trialOn(
-  testCase: Case,
-  partial: Omit<Setting, "beside">,
-  ablated: readonly Ablated[],
-  change: (file: RuleFile) => string | null,
-): Trial {
+function trialOn(testCase: Case, partial: Omit<Setting, "beside">, ablated: readonly Ablated[], change: Change): Trial {
   const { root, sources, conditions, company } = partial;
   const setting = { ...partial, beside: company.beside(sources) };
   const layout = layOut(setting, change);
@@ -155,12 +153,9 @@ export function prepareTrial(root: Root, testCase: Case, targets: Targets, condi
   const ablated: Ablated[] = byRule
     ? cited.map(({ rule, file, block }) => ({ identity: rule.uid, place: file.name, text: block.text }))
     : sources.map(({ name, text }) => ({ identity: name, place: name, text }));
-  return trialOn(
-    testCase,
-    { root, conditions, cited, sources, company },
-    ablated,
-    (file) => byRule ? textWithout(file, cited) : sources.includes(file) ? null : file.text,
-  );
+  const withoutSources: Change = (file) => sources.includes(file) ? null : file.text;
+  const change: Change = byRule ? (file) => textWithout(file, cited) : withoutSources;
+  return trialOn(testCase, { root, conditions, cited, sources, company }, ablated, change);
 }
 
 /** A case of a rule that is gone, on today's text of the file that held it. Both arms are alike. */
@@ -180,22 +175,17 @@ export function controlKey(trial: Trial): string | null {
   return drafted && trial.cited.length > 0 ? roleKeys(trial, "control", drafted.inverted).without : null;
 }
 
-function inRole(trial: Trial, role: Trial["role"], detail: string, change: (file: RuleFile) => string): Trial {
+function inRole(trial: Trial, role: Trial["role"], detail: string, change: Change): Trial {
   return { ...trial, role, keys: roleKeys(trial, role, detail), ...layOut(trial, change) };
 }
 
 /** The trial with an order to do the opposite in the rule's place, which a case that can fail does fail. */
 export function controlTrial(trial: Trial, inverted: string): Trial {
-  return inRole(
-    trial,
-    "control",
-    inverted,
-    (file) =>
-      file.path === trial.root.ledger
-        ? rewordLedgerOnly(file, blocksIn(file, trial.cited), inverted)
-        : blocksIn(file, trial.cited).sort((a, b) => b.line - a.line)
-          .reduce((text, block) => replaceBlock(text, block, `\n${inverted}\n\n`), file.text),
-  );
+  return inRole(trial, "control", inverted, (file) => {
+    const blocks = blocksIn(file, trial.cited);
+    if (file.path === trial.root.ledger) return rewordLedgerOnly(file, blocks, inverted);
+    return withOpposites(file.text, blocks, () => inverted);
+  });
 }
 
 /** The trial on exactly the files that deleting all of these rules would leave, the files that they import included. */
@@ -207,12 +197,8 @@ export function confirmationTrial(trial: Trial, deleting: readonly Placed[]): Tr
   );
   const imported = [...new Set(deleting.map(({ file }) => file))]
     .filter(({ path }) => arrived.has(realPath(path)) && !seeded.has(realPath(path)));
-  return inRole(
-    { ...trial, beside: [...trial.beside, ...imported] },
-    "confirmation",
-    "",
-    (file) => textWithout(file, deleting),
-  );
+  const beside = [...trial.beside, ...imported];
+  return inRole({ ...trial, beside }, "confirmation", "", (file) => textWithout(file, deleting));
 }
 
 /** The hash of each rule under test, by id. Null unless rules are ablated. */
@@ -228,7 +214,7 @@ export function whyNotInCopy({ case: { workspace, plugins }, stages }: Trial): s
 }
 
 /** Why the model would see the same in both arms, so that the rule would always look inert. Null when it would not. */
-export function blindSpot(trial: Trial): string | null {
+export function whyUnmeasurable(trial: Trial): string | null {
   const { stages, sources, conditions, case: { plugins } } = trial;
   const unfit = whyNotInCopy(trial);
   if (unfit !== null || conditions.ablate === "none") return unfit;

@@ -1,13 +1,8 @@
 // A made-up rule file with known pass rates, and a model that follows them, for the real scheduler to measure.
+import type { Outcome } from "../../core/cases/task/task.ts";
 import { USD_A_TOKEN } from "../../core/measure/shared/estimate.ts";
 import { nextRun, schedule } from "../../core/measure/shared/schedule.ts";
-import {
-  type Seen,
-  type SharedRule,
-  type SharedRun,
-  type SharedTask,
-  variantKey,
-} from "../../core/measure/shared/state.ts";
+import { type SharedRule, type SharedRun, type SharedTask, variantKey } from "../../core/measure/shared/state.ts";
 import { Dice } from "./transcripts/dice.ts";
 
 /** How many rules, and their pass rate with and without. */
@@ -107,12 +102,12 @@ export function simulate(scenario: Scenario, seed: number): Figures {
   let last = "";
   for (let order = nextRun(state()); order; order = nextRun(state())) {
     const { task, purpose, removed } = order;
-    const seen: Record<string, Seen> = {};
+    const seen: Record<string, Outcome> = {};
     for (const id of tasks.find((one) => one.id === task)!.rules) {
       const rule = byId.get(id)!;
       const without = rule.twin && removed.includes(rule.twin) ? WITHOUT_BOTH_TWINS : rule.without;
       const rate = !removed.includes(id) ? rule.with : purpose === "control" ? IN_A_CONTROL : without;
-      seen[id] = !dice.chance(scenario.occasion) ? "no-occasion" : dice.chance(rate) ? "followed" : "broken";
+      seen[id] = !dice.chance(scenario.occasion) ? "no occasion" : dice.chance(rate) ? "followed" : "broken";
     }
     runs.push({ task, purpose, removed, seen });
     calls[purpose]++;

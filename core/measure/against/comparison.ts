@@ -17,7 +17,7 @@ import { requireSound, type TaskOrder, TaskRunner } from "../tasks/run_task.ts";
 import { outcomeKey, storedName, TaskFiles } from "../tasks/setting.ts";
 import type { LazyWorkspace } from "../workspace/open.ts";
 import type { Edit, OldRule } from "./edit.ts";
-import { LEAD, PAIRS, type Reading, readOutcomes, type Side } from "./verdict.ts";
+import { LEAD, PAIRS, readOutcomes, type Side, type Sides } from "./verdict.ts";
 import { ALWAYS, NEVER, type Version, type VersionFile } from "./version.ts";
 
 const PURPOSE = "against";
@@ -52,7 +52,7 @@ class VersionFiles extends TaskFiles {
   }
 }
 
-export interface Result extends Pick<Reading, Side> {
+export interface Result extends Pick<Sides, Side> {
   rule: OldRule;
   verdict: "lost" | "safety removed" | "intact" | "no worse" | "unmeasured";
   /** Why it is unmeasured. */
@@ -99,7 +99,7 @@ export class Comparison {
   }
 
   #add(tasks: readonly Task[]): void {
-    const wanted = new Set(this.edit.rules.filter((rule) => !this.#barrier(rule)).map(({ words }) => words));
+    const wanted = new Set(this.edit.rules.filter((rule) => !this.#whyNotRun(rule)).map(({ words }) => words));
     for (const whole of tasks) {
       const task = { ...whole, checks: whole.checks.filter(({ words }) => wanted.has(words)) };
       if (task.checks.length > 0) this.#tasks.push(task);
@@ -111,8 +111,7 @@ export class Comparison {
     return this.#checks.get(words) ?? [];
   }
 
-  /** Why no run is made for the rule, or null. */
-  #barrier({ isSafety, when }: OldRule): string | null {
+  #whyNotRun({ isSafety, when }: OldRule): string | null {
     return isSafety ? "it is a safety rule: read the change" : when === NEVER ? "Claude Code does not load it" : null;
   }
 
@@ -123,11 +122,11 @@ export class Comparison {
       line.case === name && line.model === this.model && line.task.purpose === PURPOSE
     );
     const mode = task.workspace ? this.#mode ?? own.at(-1)?.task.mode : "prompt";
+    const records = own.filter((line) => line.company === company).map((line) => line.task);
     return [
-      ...own.filter((line) =>
-        line.task.files === files.textKey() && line.company === company && line.task.mode === mode
-      )
-        .flatMap((line) => line.task.outcomes[key] ?? []),
+      ...records.filter((one) => one.files === files.textKey() && one.mode === mode).flatMap((one) =>
+        one.outcomes[key] ?? []
+      ),
       ...this.#failures.filter((one) => one.task === task && one.side === side).map((): Outcome => "no occasion"),
     ];
   }
@@ -137,29 +136,29 @@ export class Comparison {
     return when !== ALWAYS && change !== "removed" && !this.versions.now.files.some((file) => file.when === when);
   }
 
-  #read(rule: OldRule): Reading & { order?: Order } {
+  #read(rule: OldRule): Sides & { order?: Order } {
     const canTell = (task: Task): boolean => task.workspace !== null || !this.#hasOtherPaths(rule);
-    const checks = this.#barrier(rule) ? [] : this.#checksOf(rule).filter(({ task }) => canTell(task));
-    const reading = readOutcomes(checks.map(({ task, check }) => ({
+    const checks = this.#whyNotRun(rule) ? [] : this.#checksOf(rule).filter(({ task }) => canTell(task));
+    const sides = readOutcomes(checks.map(({ task, check }) => ({
       before: this.#outcomes({ task, side: "before" }, check),
       now: this.#outcomes({ task, side: "now" }, check),
     })));
-    return { ...reading, order: reading.next && { task: checks[reading.next.task]!.task, side: reading.next.side } };
+    return { ...sides, order: sides.next && { task: checks[sides.next.task]!.task, side: sides.next.side } };
   }
 
   /** The rules that the edit put at risk, and those that a stored task checks. */
   get #rules(): OldRule[] {
-    return this.edit.rules.filter((rule) => rule.isAtRisk || (!this.#barrier(rule) && this.#checks.has(rule.words)));
+    return this.edit.rules.filter((rule) => rule.isAtRisk || (!this.#whyNotRun(rule) && this.#checks.has(rule.words)));
   }
 
   get #groups(): OldRule[][] {
     const waiting = this.#rules.filter((rule) =>
-      !this.#barrier(rule) && !this.#checks.has(rule.words) && !this.#undrafted.has(rule.id)
+      !this.#whyNotRun(rule) && !this.#checks.has(rule.words) && !this.#undrafted.has(rule.id)
     );
     return groupRules([...new Map(waiting.map((rule) => [rule.words, rule])).values()]) as OldRule[][];
   }
 
-  #whyUnmeasured(rule: OldRule, { verdict }: Reading): string {
+  #whyUnmeasured(rule: OldRule, { verdict }: Sides): string {
     const tasks = this.#checksOf(rule).map(({ task }) => task);
     if (tasks.length === 0) return this.#undrafted.get(rule.id) ?? "it has no task yet";
     if (verdict === "undecided") return `${PAIRS.most} runs a side do not tell`;
@@ -172,12 +171,12 @@ export class Comparison {
   /** In the order of the commit's files. */
   results(): Result[] {
     return this.#rules.map((rule): Result => {
-      const reading = this.#read(rule);
-      const { verdict, before, now } = reading;
+      const sides = this.#read(rule);
+      const { verdict, before, now } = sides;
       const known = { rule, before, now, why: null };
       if (rule.isSafety && rule.change === "removed") return { ...known, verdict: "safety removed" };
       if (verdict === "lost" || verdict === "intact" || verdict === "no worse") return { ...known, verdict };
-      return { ...known, verdict: "unmeasured", why: this.#barrier(rule) ?? this.#whyUnmeasured(rule, reading) };
+      return { ...known, verdict: "unmeasured", why: this.#whyNotRun(rule) ?? this.#whyUnmeasured(rule, sides) };
     });
   }
 
@@ -188,11 +187,8 @@ export class Comparison {
     if (rules === 0) return null;
     const shared = Math.ceil(rules / RULES_IN_A_TASK);
     const runs = { low: groups.length + shared * LEAD, high: 2 * (groups.length + shared * PAIRS.most) };
-    const costs = this.history.taskLines.filter(({ model }) => model === this.model)
-      .map((line) => ({ usd: line.cost_usd ?? 0, seconds: line.task.seconds }));
-    const sample = estimate({ rules: [{ id: "", tokens: 0 }], costs });
-    const usd = (end: keyof Range): number => runs[end] * sample.usd[end] / sample.runs[end];
-    return { rules, runs, usd: { low: usd("low"), high: usd("high") } };
+    const { usd } = estimate(runs, this.history.taskLines.filter(({ model }) => model === this.model));
+    return { rules, runs, usd };
   }
 
   /** What makes a copy of the repository load a side's files. The files that it lacks come first. */
@@ -244,13 +240,8 @@ export class Comparison {
         const busy = new Set(underWay.flatMap(({ task }) => task.checks.map(({ words }) => words)));
         const [order] = rules.flatMap((rule) => busy.has(rule.words) ? [] : this.#read(rule).order ?? []);
         if (!order) return null;
-        return {
-          ...order,
-          files: this.#files[order.side],
-          changed: this.#targets(order.side),
-          purpose: PURPOSE,
-          removed: [],
-        };
+        const [files, changed] = [this.#files[order.side], this.#targets(order.side)];
+        return { ...order, files, changed, purpose: PURPOSE, removed: [] };
       },
       ended: ({ failure, checks }, { task, side }) => {
         if (failure) this.#failures.push({ task, side, reason: failure.reason });

@@ -90,10 +90,8 @@ function neighboursOf(added: readonly Line[], old: readonly Line[]): Set<Line> {
 }
 
 export function readEdit(ledger: Ledger, before: Version, now: Version): Edit {
-  const [old, current] = [before, now].map(({ files }) => files.flatMap((file) => linesOf(ledger, file))) as [
-    Line[],
-    Line[],
-  ];
+  const old = before.files.flatMap((file) => linesOf(ledger, file));
+  const current = now.files.flatMap((file) => linesOf(ledger, file));
   // A new layout may split the same words into other units.
   const whole = new Map(now.files.map(({ name, when, text }) => [name, when + bare(text)]));
   const alike = new Set(

@@ -11,7 +11,7 @@ export interface Count {
   of: number;
 }
 
-export interface Reading extends Record<Side, Count> {
+export interface Sides extends Record<Side, Count> {
   /** `open` has a `next`. The last two are holes that more runs will not fill. */
   verdict: "intact" | "no worse" | "lost" | "open" | "undecided" | "no occasion";
   next?: { task: number; side: Side };
@@ -43,7 +43,7 @@ function countOf(outcomes: readonly Outcome[]): Count {
   return { followed: outcomes.filter((outcome) => outcome === "followed").length, of: outcomes.length };
 }
 
-export function readOutcomes(tasks: readonly Outcomes[]): Reading {
+export function readOutcomes(tasks: readonly Outcomes[]): Sides {
   const seen = tasks.map(({ before, now }, task) => {
     const isOfUse = [before, now].every((all) => all.length < 2 + 3 * occasions(all).length);
     return { task, before: occasions(before), now: occasions(now), runs: now.length, isOfUse };

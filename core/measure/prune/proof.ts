@@ -1,19 +1,18 @@
 // Whether a stored verdict still speaks for the rule, the case and the model as they are today.
+import { compareText } from "../../base/text.ts";
 import { loadCase } from "../../cases/case.ts";
 import type { CaseFolder } from "../../cases/discover.ts";
 import { lacksTools, NEEDS_TOOLS } from "../../cases/draft/tool_use.ts";
-import { assess } from "../assess.ts";
-import type { History, TaskLine } from "../history.ts";
-import { type Subject, subjectsOf } from "../subject.ts";
-import { prepareTrial, type Targets, type Trial } from "../trial.ts";
-import type { Placed } from "../../rules/files/rule_files.ts";
-import type { Root } from "../../base/store/root.ts";
-import { wordsHash } from "../../rules/units/fingerprint.ts";
-import { compareText } from "../../base/text.ts";
 import { isProse } from "../../host/harness/piece.ts";
 import { isLedgerOnly } from "../../rules/delivery.ts";
+import type { Placed } from "../../rules/files/rule_files.ts";
+import { wordsHash } from "../../rules/units/fingerprint.ts";
+import { assess } from "../assess.ts";
+import type { History } from "../history.ts";
 import type { Summary } from "../stored.ts";
+import { type Subject, subjectsOf } from "../subject.ts";
 import { planOf } from "../summaries.ts";
+import { prepareTrial, type Targets, type Trial } from "../trial.ts";
 
 const DECIDE = "run trimwrit run --decide --ablate rule";
 /** Other flags give other keys, under which every run would be paid for again. */
@@ -21,16 +20,16 @@ const AGAIN = "measure again with the same flags";
 
 /** What is known about the rules' cases. */
 export interface Results {
-  root: Root;
   summaries: ReadonlyMap<string, Summary>;
   history: History;
   /** The pass line for summaries that have no verdict. */
   threshold: number;
   /** The model that verdicts have to be about. Null when there is no verdict. */
   model: string | null;
-  /** Today's text of the files that were measured. */
-  readTargets(names: string[]): Targets;
 }
+
+/** With today's text of the files that were measured. */
+export type ResultsToday = Results & { readTargets(names: string[]): Targets };
 
 /** Why a verdict is about another model than today's, or null when it is not. */
 export function staleness({ conditions, decided }: Summary, model: string | null): string | null {
@@ -38,8 +37,8 @@ export function staleness({ conditions, decided }: Summary, model: string | null
   return `measured on ${conditions.model}, and the model is now ${model}; measure again on that`;
 }
 
-/** The trial that a summary is about, as it stands today, or why the summary no longer fits. */
-function trialOf(placed: Placed, folder: CaseFolder, results: Results): Trial | string {
+/** The trial that a summary is about, as it is today, or why the summary no longer fits. */
+function trialOf(placed: Placed, folder: CaseFolder, results: ResultsToday): Trial | string {
   const summary = results.summaries.get(folder.name)!;
   const { decided, flaw, keys, conditions } = summary;
   if (!decided) return `measured with a fixed run count; ${DECIDE}`;
@@ -57,7 +56,11 @@ function trialOf(placed: Placed, folder: CaseFolder, results: Results): Trial | 
   }
   const targets = results.readTargets(conditions.targets);
   const { judge_model: judgeModel, sandbox_note: sandboxNote } = conditions;
-  const trial = prepareTrial(results.root, loadCase(folder), targets, { ...conditions, judgeModel, sandboxNote });
+  const trial = prepareTrial(results.history.root, loadCase(folder), targets, {
+    ...conditions,
+    judgeModel,
+    sandboxNote,
+  });
   if (trial && summary.company !== undefined && trial.companyKey !== summary.company) {
     return `it was measured beside other files than a teammate's client now loads with it; ${AGAIN}`;
   }
@@ -85,7 +88,7 @@ export function needsRepository({ rule, file, block }: Placed, cases: readonly C
 }
 
 /** The subjects whose stored runs show the rule inert on all of these cases, or why they do not. */
-export function proofOfInert(placed: Placed, cases: readonly CaseFolder[], results: Results): Subject[] | string {
+export function proofOfInert(placed: Placed, cases: readonly CaseFolder[], results: ResultsToday): Subject[] | string {
   if (needsRepository(placed, cases)) return `it needs the repository: ${NEEDS_TOOLS}`;
   const trials = cases.map((folder) => trialOf(placed, folder, results));
   const objection = trials.find((trial) => typeof trial === "string");
@@ -106,13 +109,15 @@ export function proofOfInert(placed: Placed, cases: readonly CaseFolder[], resul
  * model since. Null when no summary records a model.
  */
 export async function currentModel(
-  summaries: Iterable<Summary>,
+  { summaries, history }: Pick<Results, "summaries" | "history">,
   clientModel: () => Promise<string | null>,
-  taskLines: readonly TaskLine[] = [],
 ): Promise<string | null> {
   const newest = [
-    ...[...summaries].filter(({ decided }) => decided).map((one) => ({ ...one, model: one.conditions?.model })),
-    ...taskLines.slice(-1).map((line) => ({ ...line, at: new Date(line.time ?? 0).toISOString() })),
+    ...[...summaries.values()].filter(({ decided }) => decided).map((one) => ({
+      ...one,
+      model: one.conditions?.model,
+    })),
+    ...history.taskLines.slice(-1).map((line) => ({ ...line, at: new Date(line.time ?? 0).toISOString() })),
   ].filter(({ model }) => model).sort((a, b) => compareText(a.at, b.at)).at(-1);
   if (!newest) return null;
   const now = newest.client_model && await clientModel();

@@ -1,50 +1,30 @@
-// How many passes without a rule make it inert, and the chance that this is wrong.
+// How many passes without a rule make it inert.
 //
 // A rule that gains the margin passes at most `1 - margin` of the runs without it, whatever it does when present. So
-// the bound rests on those runs alone, and is the exact chance that such a rule ever reaches the bar. It holds in any
-// order of runs, and however the checks of one run depend on each other.
+// the chance of a wrong verdict rests on those runs alone, and is the exact chance that such a rule ever reaches the
+// bar. It holds in any order of runs, and however the checks of one run depend on each other.
+import { DEFAULT_LIMITS } from "../plan.ts";
 
 /** The chance of a wrong verdict that is allowed to a rule with no failure, and to one with one. */
 const ALLOWED = [0.036, 0.012];
 /** The same for a second try, which no failure survives. */
 const ALLOWED_AGAIN = 0.005;
 
-export interface Step {
-  passes: number;
-  /** The chance that a rule which gains the margin reaches this step or an earlier one. */
-  bound: number;
-}
-
-export interface Bar {
-  /** By the number of failures. A rule with more stays. */
-  steps: Step[];
-  again: Step;
-}
-
-const bars = new Map<number, Bar>();
-
-export function barFor(margin: number): Bar {
-  if (!(margin > 0 && margin <= 1)) throw new RangeError(`the margin is ${margin}, and must be above 0 and at most 1`);
-  const known = bars.get(margin);
-  if (known) return known;
-  const rate = 1 - margin;
-  let bound = 0;
-  /** Entry i is the chance of taking the latest failure after exactly i passes, short of every step. */
+function passesByFailures(margin: number): number[] {
+  /** Entry i is the chance of taking the latest failure after exactly i passes, short of the bar. */
   let arrivals = [1];
-  const steps = ALLOWED.map((allowed): Step => {
+  return ALLOWED.map((allowed) => {
     const onward: number[] = [];
     let chance = arrivals[0]!;
     while (onward.length < arrivals.length || chance > allowed) {
       onward.push(chance * margin);
-      chance = chance * rate + (arrivals[onward.length] ?? 0);
+      chance = chance * (1 - margin) + (arrivals[onward.length] ?? 0);
     }
     arrivals = onward;
-    bound += chance;
-    return { passes: onward.length, bound };
+    return onward.length;
   });
-  const passes = Math.max(2, Math.ceil(Math.log(ALLOWED_AGAIN) / Math.log(rate)));
-  // Failures may come before the first pass of a second try, so that pass is not counted on.
-  const bar = { steps, again: { passes, bound: bound + rate ** (passes - 1) } };
-  bars.set(margin, bar);
-  return bar;
 }
+
+/** By the number of failures. A rule with more stays. */
+export const PASSES_NEEDED = passesByFailures(DEFAULT_LIMITS.margin);
+export const PASSES_NEEDED_AGAIN = Math.ceil(Math.log(ALLOWED_AGAIN) / Math.log(1 - DEFAULT_LIMITS.margin));

@@ -1,15 +1,16 @@
 // Every task runs on exactly the files that the deletions would leave. Where a check fails there, rules are put back
 // until it holds, and every task runs again. All of it is worked out anew from the stored runs on each call.
+import { sumOf } from "@std/collections/sum-of";
+import { memoized } from "../../base/memo.ts";
+import { failuresIn } from "../counts.ts";
 import { isReliable } from "../plan.ts";
-import { isProven, type Progress, total } from "./progress.ts";
-import { type SharedOrder, type SharedRun, type SharedState, variantKey } from "./state.ts";
+import { isProven, isSilent, MOST_MISSES, type Progress, total } from "./progress.ts";
+import { rateOf, type SharedOrder, type SharedRun, type SharedState, variantKey } from "./state.ts";
 
 /** A failure is made up for by passes until there are this many, so one noisy run undoes nothing. */
-const REFUTING_FAILURES = 3;
+export const REFUTING_FAILURES = 3;
 /** The passes that show a failed check to be mended. */
 const MENDING_PASSES = 2;
-/** The runs of a task that may go by with no answer, or with no occasion that is waited for. */
-const MOST_MISSES = 5;
 /** A rule that stays is watched when it was followed so often before, and never broken. */
 const STEADY = 5;
 
@@ -29,12 +30,32 @@ export interface Confirmation {
   putBack: Map<string, string | null>;
 }
 
-const less = (set: readonly string[], id: string): string[] => set.filter((other) => other !== id);
-const orderOf = (task: string, set: readonly string[]): SharedOrder => ({
-  task,
-  purpose: "confirm",
-  removed: [...set].sort(),
-});
+function less(set: readonly string[], id: string): string[] {
+  return set.filter((other) => other !== id);
+}
+
+function orderOf(task: string, set: readonly string[]): SharedOrder {
+  return { task, purpose: "confirm", removed: set.toSorted() };
+}
+
+/**
+ * The place of the rule that a check needs, when it holds with all of these rules and fails with none. `holdsWithout`
+ * may answer with the runs that are missing to tell, which are then returned.
+ */
+export function findNeeded<Rule, Missing extends object>(
+  rules: readonly Rule[],
+  holdsWithout: (some: Rule[]) => boolean | Missing,
+): number | Missing {
+  // It holds without the first `good`, and fails without the first `bad`.
+  let [good, bad] = [0, rules.length];
+  while (bad - good > 1) {
+    const half = Math.floor((good + bad) / 2);
+    const holds = holdsWithout(rules.slice(0, half));
+    if (typeof holds !== "boolean") return holds;
+    [good, bad] = holds ? [half, bad] : [good, half];
+  }
+  return bad - 1;
+}
 
 class Confirmer {
   readonly putBack = new Map<string, string | null>();
@@ -42,7 +63,6 @@ class Confirmer {
   set: string[];
   readonly #all: Map<string, Progress>;
   readonly #state: SharedState;
-  readonly #variants = new WeakMap<readonly string[], SharedRun[]>();
   readonly #watched: Watched[];
   readonly #failed = new Set<Watched>();
   /** Those that fail on today's files too. */
@@ -64,25 +84,25 @@ class Confirmer {
   }
 
   /** Other runs with the same rules removed do not count: they outlive edits elsewhere in the files. */
+  readonly #runsWithout = memoized((set: readonly string[]) => {
+    const key = variantKey(set);
+    return this.#state.runs.filter(({ purpose, removed }) =>
+      purpose === "confirm" && removed.length === set.length && variantKey(removed) === key
+    );
+  });
+
   #runsOn(set: readonly string[], task: string): SharedRun[] {
-    if (!this.#variants.has(set)) {
-      const key = variantKey(set);
-      const isSame = ({ purpose, removed }: SharedRun): boolean =>
-        purpose === "confirm" && removed.length === set.length && variantKey(removed) === key;
-      this.#variants.set(set, this.#state.runs.filter(isSame));
-    }
-    return this.#variants.get(set)!.filter((run) => run.task === task);
+    return this.#runsWithout(set).filter((run) => run.task === task);
   }
 
   #outcome(set: readonly string[], watched: Watched): Outcome {
     const seen = this.#runsOn(set, watched.task).map((run) => run.seen[watched.rule]);
-    const [passes, failures] = ["followed", "broken"].map((kind) => seen.filter((one) => one === kind).length);
-    const measured = passes! + failures!;
-    const isFine = failures === 0 || isReliable({ passes: passes!, measured });
-    const isEnough = this.#failed.has(watched) ? passes! >= MENDING_PASSES : seen.some((one) => one !== undefined);
+    const rate = rateOf(seen);
+    const isFine = failuresIn(rate) === 0 || isReliable(rate);
+    const isEnough = this.#failed.has(watched) ? rate.passes >= MENDING_PASSES : seen.some((one) => one !== undefined);
     if (isFine && isEnough) return "holds";
-    if (!isFine && failures! >= REFUTING_FAILURES) return "fails";
-    if (seen.length - measured < MOST_MISSES + 3 * measured) return "open";
+    if (!isFine && failuresIn(rate) >= REFUTING_FAILURES) return "fails";
+    if (!isSilent({ ...rate, runs: seen.length })) return "open";
     return isFine ? "silent" : "fails";
   }
 
@@ -116,15 +136,9 @@ class Confirmer {
         this.#excused.add(watched);
         break;
       }
-      // Halving finds the rule that it needs: it holds without the first `good`, and not without the first `bad`.
-      let [good, bad] = [0, this.set.length];
-      while (bad - good > 1) {
-        const half = this.set.slice(0, Math.floor((good + bad) / 2));
-        const result = this.#outcome(half, watched);
-        if (result === "open") return orderOf(watched.task, half);
-        [good, bad] = result === "holds" ? [half.length, bad] : [good, half.length];
-      }
-      this.#giveBack(this.set[bad - 1]!, watched.rule);
+      const needed = findNeeded(this.set, (half) => this.#allHold(half, [watched]));
+      if (typeof needed !== "number") return needed;
+      this.#giveBack(this.set[needed]!, watched.rule);
     }
     return null;
   }
@@ -136,7 +150,7 @@ class Confirmer {
   }
 
   /** Of the rules that a round put back, a later one may make an earlier one needless, or one other may do for all. */
-  #lessen(ids: string[], mended: readonly Watched[]): SharedOrder | null {
+  #putBackFewer(ids: string[], mended: readonly Watched[]): SharedOrder | null {
     for (const id of ids.slice(0, -1)) {
       const set = [...this.set, id];
       const result = this.#allHold(set, [...mended.filter(({ rule }) => rule === this.putBack.get(id)), ...mended]);
@@ -145,7 +159,7 @@ class Confirmer {
       [this.set, ids] = [set, less(ids, id)];
       this.putBack.delete(id);
     }
-    const tokensOf = (some: string[]): number => some.reduce((sum, id) => sum + this.#all.get(id)!.rule.tokens, 0);
+    const tokensOf = (some: string[]): number => sumOf(some, (id) => this.#all.get(id)!.rule.tokens);
     for (const { rule } of ids.length > 1 ? mended : []) {
       if (!this.set.includes(rule) || tokensOf([rule]) >= tokensOf(ids)) continue;
       const set = [...less(this.set, rule), ...ids];
@@ -165,7 +179,7 @@ class Confirmer {
     while (this.set.length > 0) {
       const watched = this.#watched.filter((one) => !this.#excused.has(one));
       const outcomes = watched.map((one) => this.#outcome(this.set, one));
-      // One failed check is enough to go on with for a rule. The next round hears its others.
+      // One failed check is enough to go on with for a rule. The next round looks at its others.
       const lost = new Set(watched.filter((_, place) => outcomes[place] === "fails").map(({ rule }) => rule));
       const open = new Set(
         watched.filter(({ rule }, place) => outcomes[place] === "open" && !lost.has(rule)).map(({ task }) => task),
@@ -189,7 +203,7 @@ class Confirmer {
         const order = this.#mend(one);
         if (order) return [order];
       }
-      const order = this.#lessen([...this.putBack.keys()].slice(before), first);
+      const order = this.#putBackFewer([...this.putBack.keys()].slice(before), first);
       if (order) return [order];
     }
     return [];

@@ -1,5 +1,7 @@
 // The run that brings the most tokens nearest to a verdict.
-import { type Check, isProven, isSilent, needsWith, type Progress, shortfall } from "./progress.ts";
+import { sumOf } from "@std/collections/sum-of";
+import { shardOf } from "../subject.ts";
+import { type Check, isProven, isSilent, missingPasses, needsWith, type Progress, shortfall } from "./progress.ts";
 import type { Purpose, SharedOrder, SharedState } from "./state.ts";
 
 /** Runs without come first: most rules that stay fail in these, and need no control. */
@@ -10,6 +12,7 @@ const REPEAT = 1.3;
 const OVER_SHARE = 0.5;
 
 interface Need {
+  task: string;
   progress: Progress;
   purpose: Purpose;
   worth: number;
@@ -17,7 +20,7 @@ interface Need {
 
 function tasksOf({ tasks, shard }: SharedState): Set<string> {
   const ids = tasks.map(({ id }) => id);
-  return new Set(shard ? ids.sort().filter((_, place) => place % shard.count === shard.index) : ids);
+  return new Set(shard ? shardOf(ids.sort(), shard) : ids);
 }
 
 /** What each task can do for an open rule. Runs under way are expected to go well, so that none is ordered twice. */
@@ -26,25 +29,22 @@ function needsOf(
   own: Set<string>,
   underWay: readonly SharedOrder[],
   isShort: boolean,
-): [string, Need][] {
-  const { rule, live, step, passes, failures } = progress;
+): Need[] {
+  const { rule, live, needed, passes, failures } = progress;
   const started = (purpose: Purpose, task?: string): number =>
     underWay.filter((order) =>
       order.purpose === purpose && (task ?? order.task) === order.task &&
       (purpose === "with" ? live.some((check) => check.task === order.task) : order.removed.includes(rule.id))
     ).length;
-  const share = Math.ceil(step!.passes / live.length);
-  const elsewhere = live.reduce(
-    (sum, { task, without }) => own.has(task) ? sum : sum + Math.max(0, share - without.passes),
-    0,
-  );
-  const missing = step!.passes - passes - elsewhere - started("without");
+  const share = Math.ceil(needed! / live.length);
+  const elsewhere = sumOf(live, ({ task, without }) => own.has(task) ? 0 : Math.max(0, share - without.passes));
+  const missing = needed! - passes - elsewhere - started("without");
   const chance = (passes + 1) / (passes + 2 + 3 * failures.length);
   const [tokens, distance] = [Math.max(1, rule.tokens), Math.max(0, missing) + 2];
   // With runs for every rule, those furthest from a verdict lead, or they would be left to pay for their runs alone.
   const worth = chance * (isShort ? tokens / distance : Math.sqrt(tokens) * distance);
 
-  const needOf = (check: Check): Omit<Need, "progress"> | null => {
+  const needOf = (check: Check): Pick<Need, "purpose" | "worth"> | null => {
     const { task, without } = check;
     const occasion = (without.measured + 1) / (without.runs + 1);
     const pending = started("without", task);
@@ -61,9 +61,9 @@ function needsOf(
     if (!needsWith(progress) || started("with") > 0 || isSilent(check.with)) return null;
     return { purpose: "with", worth: worth / (1 + check.with.runs) };
   };
-  return live.flatMap((check): [string, Need][] => {
-    const need = own.has(check.task) ? needOf(check) : null;
-    return need ? [[check.task, { progress, purpose: need.purpose, worth: need.worth }]] : [];
+  return live.flatMap((check) => {
+    const need = own.has(check.task) && needOf(check);
+    return need ? { task: check.task, progress, ...need } : [];
   });
 }
 
@@ -83,27 +83,19 @@ function removedIn(task: string, needs: readonly Need[], all: Map<string, Progre
 }
 
 /** About how many runs would settle the open rules: their controls, and passes that most rules of a task share. */
-function runsToSettle(all: Map<string, Progress>, { tasks }: SharedState): number {
-  const open = [...all.values()].filter(({ status }) => status === "open");
-  const missing = open.map(({ step, passes }) => Math.max(0, step!.passes - passes));
-  const checks = tasks.reduce((sum, { rules }) => sum + rules.length, 0);
-  const sharing = Math.max(1, 0.75 * checks / tasks.length);
+function runsToSettle(open: readonly Progress[], { tasks }: SharedState): number {
+  const sharing = Math.max(1, 0.75 * sumOf(tasks, ({ rules }) => rules.length) / tasks.length);
   const unproven = open.flatMap(({ live }) => live.filter((check) => !isProven(check)).map(({ task }) => task));
-  return new Set(unproven).size + Math.max(...missing, missing.reduce((sum, passes) => sum + passes, 0) / sharing);
+  return new Set(unproven).size + Math.max(...open.map(missingPasses), sumOf(open, missingPasses) / sharing);
 }
 
 /** Null when no open rule has use for another run now. Where `spare` runs cannot settle all, the best return leads. */
 export function measuringRun(state: SharedState, all: Map<string, Progress>, spare: number): SharedOrder | null {
   const { underWay = [], runs } = state;
   const own = tasksOf(state);
-  const isShort = spare < runsToSettle(all, state);
-  const byTask = new Map<string, Need[]>();
-  for (const progress of all.values()) {
-    if (progress.status !== "open") continue;
-    for (const [task, need] of needsOf(progress, own, underWay, isShort)) {
-      if (!byTask.get(task)?.push(need)) byTask.set(task, [need]);
-    }
-  }
+  const open = [...all.values()].filter(({ status }) => status === "open");
+  const isShort = spare < runsToSettle(open, state);
+  const byTask = Map.groupBy(open.flatMap((progress) => needsOf(progress, own, underWay, isShort)), ({ task }) => task);
   const last = runs.at(-1);
   let best: { task: string; purpose: Purpose; needs: Need[]; worth: number } | null = null;
   for (const [task, every] of byTask) {
@@ -111,7 +103,7 @@ export function measuringRun(state: SharedState, all: Map<string, Progress>, spa
     const purpose = (["control", "without", "with"] as const).find((kind) => every.some((n) => n.purpose === kind))!;
     const needs = every.filter((need) => need.purpose === purpose);
     const busy = underWay.filter((order) => order.task === task).length;
-    const worth = every.reduce((sum, need) => sum + need.worth, 0) * (last?.task === task ? REPEAT : 1) / (1 + busy);
+    const worth = sumOf(every, (need) => need.worth) * (last?.task === task ? REPEAT : 1) / (1 + busy);
     if (!best || worth > best.worth) best = { task, purpose, needs, worth };
   }
   if (!best) return null;

@@ -1,11 +1,12 @@
 // What the runs before confirmation say of each rule, and what it still needs.
-import type { Rate } from "../counts.ts";
-import { DEFAULT_LIMITS, RELIABLE } from "../plan.ts";
-import { type Bar, barFor, type Step } from "./bar.ts";
+import { sumOf } from "@std/collections/sum-of";
+import { type Arm, failuresIn, type Rate } from "../counts.ts";
+import { RELIABLE } from "../plan.ts";
+import { PASSES_NEEDED, PASSES_NEEDED_AGAIN } from "./bar.ts";
 import type { SharedRule, SharedRun, SharedState } from "./state.ts";
 
 /** A check is given up after so many runs with no occasion or no answer, and three more for each that had one. */
-const MOST_MISSES = 5;
+export const MOST_MISSES = 5;
 /** Every task of a rule has a say, since it may be needed in one alone. */
 const LEAST_IN_A_TASK = 2;
 const PASSES_FOR_A_FAILURE = Math.round(RELIABLE / (1 - RELIABLE));
@@ -39,31 +40,30 @@ export interface Progress {
   /** The checks that more runs can use. */
   live: Check[];
   /** The bar, and the passes that count toward it once every live check is proven. */
-  step: Step | null;
+  needed: number | null;
   passes: number;
   /** On a second try, the rules that may cover for it, which its runs must leave in. */
   beside: string[];
 }
 
 const noCount = (): Count => ({ passes: 0, measured: 0, runs: 0 });
-const broken = ({ passes, measured }: Rate): number => measured - passes;
 
-export function isSilent({ runs, measured }: Count): boolean {
+export function isSilent({ runs, measured }: Omit<Count, "passes">): boolean {
   return runs - measured >= MOST_MISSES + 3 * measured;
 }
 
-export function total(checks: readonly Check[], arm: "with" | "without"): Rate {
-  const rate = { passes: 0, measured: 0 };
-  for (const check of checks) {
-    rate.passes += check[arm].passes;
-    rate.measured += check[arm].measured;
-  }
-  return rate;
+export function total(checks: readonly Check[], arm: Arm): Rate {
+  return { passes: sumOf(checks, (one) => one[arm].passes), measured: sumOf(checks, (one) => one[arm].measured) };
+}
+
+/** The passes that an open rule still needs, if none fails. */
+export function missingPasses({ needed, passes }: Progress): number {
+  return Math.max(0, needed! - passes);
 }
 
 /** Whether the check has been seen to fail. */
 export function isProven(check: Check): boolean {
-  return broken(check.control) + broken(check.without) + broken(check.with) > 0;
+  return failuresIn(check.control) + failuresIn(check.without) + failuresIn(check.with) > 0;
 }
 
 function cannotFail(check: Check): boolean {
@@ -72,7 +72,7 @@ function cannotFail(check: Check): boolean {
 
 /** The passes that a check needs in its own task. A second try is not held to the failures of the first. */
 export function shortfall({ beside }: Progress, { without }: Check): number {
-  const owed = beside.length > 0 ? 0 : PASSES_FOR_A_FAILURE * broken(without);
+  const owed = beside.length > 0 ? 0 : PASSES_FOR_A_FAILURE * failuresIn(without);
   return Math.max(0, Math.max(LEAST_IN_A_TASK, owed) - without.passes);
 }
 
@@ -81,10 +81,10 @@ export function needsWith({ checks }: Progress): boolean {
   return checks.every((check) => check.with.passes === 0);
 }
 
-function count({ rules, tasks, runs }: SharedState): Map<string, Progress> {
+function countRuns({ rules, tasks, runs }: SharedState): Map<string, Progress> {
   const all = new Map<string, Progress>();
   for (const rule of rules) {
-    all.set(rule.id, { rule, checks: [], failures: [], status: "open", live: [], step: null, passes: 0, beside: [] });
+    all.set(rule.id, { rule, checks: [], failures: [], status: "open", live: [], needed: null, passes: 0, beside: [] });
   }
   const byTask = new Map<string, [Progress, Check][]>();
   for (const task of tasks) {
@@ -117,12 +117,12 @@ function count({ rules, tasks, runs }: SharedState): Map<string, Progress> {
 }
 
 function statusOf(progress: Progress): Progress["status"] {
-  const { checks, live, step, passes } = progress;
-  if (!step) return "broken-without";
+  const { checks, live, needed, passes } = progress;
+  if (!needed) return "broken-without";
   const lacksWith = needsWith(progress);
   if (lacksWith && total(checks, "with").measured >= MOST_BROKEN_WITH) return "broken-with";
   const isSettled = live.every((check) => isProven(check) && shortfall(progress, check) === 0);
-  if (passes >= step.passes && isSettled && !lacksWith) return "inert";
+  if (passes >= needed && isSettled && !lacksWith) return "inert";
   if (live.length === 0) return checks.some(cannotFail) ? "cannot-fail" : "no-occasion";
   return lacksWith && live.every((check) => isSilent(check.with)) ? "no-occasion" : "open";
 }
@@ -146,8 +146,8 @@ function isWithout({ purpose, removed }: SharedRun, id: string): boolean {
  * Twins that are removed together both fail. So a rule that only ever failed beside another that stays starts over
  * with that one left in. A failure clears those suspects, and one that comes after a pass ends it for good.
  */
-function tryAgain(all: Map<string, Progress>, runs: readonly SharedRun[], bar: Bar): void {
-  const stopped = [...all.values()].filter(({ step }) => !step).sort((a, b) => b.rule.tokens - a.rule.tokens);
+function tryAgain(all: Map<string, Progress>, runs: readonly SharedRun[]): void {
+  const stopped = [...all.values()].filter(({ needed }) => !needed).sort((a, b) => b.rule.tokens - a.rule.tokens);
   const leftIn = new Set<string>();
   for (const progress of stopped) {
     const { id } = progress.rule;
@@ -155,17 +155,15 @@ function tryAgain(all: Map<string, Progress>, runs: readonly SharedRun[], bar: B
     const beside = suspectsOf(progress, runs).filter((other) => all.get(other)?.beside.length === 0);
     if (!beside.some((other) => all.get(other)!.status === "broken-without")) continue;
     const counted = new Set(progress.checks.filter((check) => isUsed(progress, check)).map(({ task }) => task));
-    const later = runs.slice(runs.indexOf(progress.failures[bar.steps.length - 1]!))
+    const later = runs.slice(runs.indexOf(progress.failures[PASSES_NEEDED.length - 1]!))
       .filter((run) => isWithout(run, id) && counted.has(run.task)).map(({ seen }) => seen[id]);
     const passes = later.filter((seen) => seen === "followed").length;
     if (passes > 0 && later.indexOf("followed") < later.lastIndexOf("broken")) continue;
-    Object.assign(progress, { beside, passes, step: bar.again });
+    Object.assign(progress, { beside, passes, needed: PASSES_NEEDED_AGAIN });
     progress.status = statusOf(progress);
-    if (progress.status === "open") {
-      beside.forEach((other) => leftIn.add(other));
-    }
     // One twin is enough to leave in, but which of several suspects it is shows only in the confirmation.
-    if (progress.status === "inert" && beside.length === 1) leftIn.add(beside[0]!);
+    const needsThem = progress.status === "open" || (progress.status === "inert" && beside.length === 1);
+    if (needsThem) beside.forEach((other) => leftIn.add(other));
   }
 }
 
@@ -174,14 +172,13 @@ function isUsed({ live }: Progress, check: Check): boolean {
 }
 
 export function progressOf(state: SharedState): Map<string, Progress> {
-  const bar = barFor(state.margin ?? DEFAULT_LIMITS.margin);
-  const all = count(state);
+  const all = countRuns(state);
   for (const progress of all.values()) {
     progress.live = progress.checks.filter((check) => !cannotFail(check) && !isSilent(check.without));
     progress.passes = total(progress.checks.filter((check) => isUsed(progress, check)), "without").passes;
-    progress.step = bar.steps[progress.failures.length] ?? null;
+    progress.needed = PASSES_NEEDED[progress.failures.length] ?? null;
     progress.status = statusOf(progress);
   }
-  tryAgain(all, state.runs, bar);
+  tryAgain(all, state.runs);
   return all;
 }

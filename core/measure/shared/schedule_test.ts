@@ -1,8 +1,9 @@
-import { assert, assertAlmostEquals, assertEquals, assertThrows } from "@std/assert";
+import { assert, assertAlmostEquals, assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Dice } from "../../../tools/bench/transcripts/dice.ts";
-import { barFor } from "./bar.ts";
-import { estimate } from "./estimate.ts";
+import { PASSES_NEEDED, PASSES_NEEDED_AGAIN } from "./bar.ts";
+import { findNeeded } from "./confirmation.ts";
+import { estimate, runsFor } from "./estimate.ts";
 import { nextRun, schedule } from "./schedule.ts";
 
 /** Rules are letters, and a task is a word of them. An earlier letter has more tokens. */
@@ -22,7 +23,7 @@ function answer(state, order, model) {
   const seen = state.tasks.find(({ id }) => id === order.task).rules.map((id) => {
     const own = model[id] ? model[id](has, order) : true;
     const isOpposed = order.purpose === "control" && order.removed.includes(id) && !model.toothless?.includes(id);
-    return [id, own === null ? "no-occasion" : own && !isOpposed ? "followed" : "broken"];
+    return [id, own === null ? "no occasion" : own && !isOpposed ? "followed" : "broken"];
   });
   return { ...order, seen: model.silent?.(order) ? {} : Object.fromEntries(seen) };
 }
@@ -51,7 +52,6 @@ describe("shared runs", () => {
     const { gone, of, runs } = drive(fileOf(THRICE), { b: needs("b") });
     assertEquals([gone, of.a.status, of.b.verdict], ["acd", "confirmed", "keep"]);
     assertEquals([of.a.without, of.b.without], [{ passes: 15, measured: 15 }, { passes: 0, measured: 2 }]);
-    assertAlmostEquals(of.a.bound, 0.8 ** 15);
     assertEquals(runs[0].removed, [..."abcd"]);
     const count = (kind) => runs.filter(({ purpose }) => purpose === kind).length;
     assertEquals(["without", "control", "with", "confirm"].map(count), [15, 3, 1, 3]);
@@ -105,11 +105,9 @@ describe("shared runs", () => {
     const model = { a: needs("a", "b"), b: needs("a", "b") };
     const whole = drive(fileOf(["ac", "bd", "cd"]), model).runs;
     for (let made = 0; made < whole.length; made++) {
-      const { next, confirmed } = schedule(
-        JSON.parse(JSON.stringify(fileOf(["ac", "bd", "cd"], { runs: whole.slice(0, made) }))),
-      );
+      const state = JSON.parse(JSON.stringify(fileOf(["ac", "bd", "cd"], { runs: whole.slice(0, made) })));
       const { seen: _, ...order } = whole[made];
-      assertEquals([next, confirmed], [order, []]);
+      assertEquals([nextRun(state), schedule(state).confirmed], [order, []]);
     }
   });
 
@@ -118,7 +116,7 @@ describe("shared runs", () => {
     const alone = drive(file, model).runs.length;
     const together = drive(file, model, { jobs: 4 });
     assertEquals([together.most, together.gone], [4, "acd"]);
-    const shards = [0, 1, 2].map((index) => drive({ ...file, shard: { index, count: 3 } }, model));
+    const shards = [0, 1, 2].map((index) => drive({ ...file, shard: [index + 1, 3] }, model));
     shards.forEach(({ runs, gone }, index) => assert(gone === "" && runs.every(({ task }) => task === `t${index}`)));
     const merged = drive({ ...file, runs: shards.flatMap(({ runs }) => runs) }, model);
     assertEquals(merged.gone, "acd");
@@ -150,39 +148,41 @@ describe("shared runs", () => {
 });
 
 describe("the bar", () => {
-  it("has the chance that summing every path gives", () => {
-    for (const margin of [0.1, 0.2, 0.5]) {
-      const [first, second] = barFor(margin).steps;
-      const rate = 1 - margin;
-      assertAlmostEquals(second.bound, rate ** first.passes + first.passes * margin * rate ** second.passes);
-      assert(barFor(margin).again.bound < 0.054);
-    }
-    assertThrows(() => barFor(0), RangeError);
+  it("is the lowest that a rule which gains the margin reaches seldom enough, summed over every path", () => {
+    const [first, second] = PASSES_NEEDED;
+    const [clean, afterFailure] = [0.8 ** first, first * 0.2 * 0.8 ** second];
+    assertEquals(first, 15);
+    assert(clean <= 0.036 && clean / 0.8 > 0.036);
+    assert(afterFailure <= 0.012 && afterFailure / 0.8 > 0.012);
+    // Failures may come before the first pass of a second try, so that pass is not counted on.
+    assert(clean + afterFailure + 0.8 ** (PASSES_NEEDED_AGAIN - 1) < 0.054);
   });
 });
 
 describe("the estimate", () => {
-  const rules = (count, tokens) => Array.from({ length: count }, (_, id) => ({ id: `${id}`, tokens }));
-
   it("holds the runs that a file takes", () => {
     const file = fileOf(THRICE);
-    const { runs } = estimate({ rules: file.rules, tasks: 3 });
+    const runs = runsFor(file.rules.length, 3);
     const made = drive(file).runs.length;
     assert(runs.low <= made && made <= runs.high, `${made} is outside ${JSON.stringify(runs)}`);
   });
 
   it("takes its price from stored runs, and says when the saving is too small", () => {
-    const costs = Array(10).fill({ usd: 0.1, seconds: 30 });
-    const large = estimate({ rules: rules(8, 1000), costs, jobs: 2 });
-    assertEquals([large.priceFrom, large.tokens, large.isWorthIt], ["stored runs", 8000, true]);
+    const stored = Array(10).fill({ cost_usd: 0.1, task: { seconds: 30 } });
+    const large = estimate(runsFor(8), stored, 8000, 2);
+    assertEquals([large.prices, large.tokens, large.worth_it], ["stored runs", 8000, true]);
     assertAlmostEquals(large.usd.low, large.runs.low * 0.09);
     assertEquals(large.seconds.high, Math.ceil(large.runs.high * 33 / 2));
     assertEquals(large.requests.low, Math.ceil(large.usd.low / (8000 * 0.44e-6)));
-    const small = estimate({ rules: rules(1, 25) });
-    assertEquals([small.priceFrom, small.isWorthIt], ["defaults", false]);
-    assertEquals([estimate({ rules: [], tasks: 5 }).usd, estimate({ rules: [] }).requests], [
-      { low: 0, high: 0 },
-      null,
-    ]);
+    const small = estimate(runsFor(1), [], 25);
+    assertEquals([small.prices, small.worth_it], ["defaults", false]);
+    const none = estimate(runsFor(0, 5), []);
+    assertEquals([none.usd, none.requests], [{ low: 0, high: 0 }, null]);
   });
+});
+
+it("halving finds the needed rule wherever it is, or says which runs it lacks", () => {
+  const rules = [..."abcdefg"];
+  assertEquals(rules.map((rule) => rules[findNeeded(rules, (gone) => !gone.includes(rule))]), rules);
+  assertEquals(findNeeded(rules, (gone) => gone.length === 3 || { gone }), { gone: [..."abcde"] });
 });

@@ -1,7 +1,7 @@
 // The plain data that shared runs are scheduled from. Rules and tasks are known by ids that the caller chooses.
-
-/** What one check said of one run. */
-export type Seen = "followed" | "broken" | "no-occasion";
+import type { Outcome } from "../../cases/task/task.ts";
+import type { Rate } from "../counts.ts";
+import type { Shard } from "../subject.ts";
 
 /**
  * `with` runs today's files, and `without` and `confirm` run them less the removed rules. A `control` run orders the
@@ -29,7 +29,7 @@ export interface SharedOrder {
 
 export interface SharedRun extends SharedOrder {
   /** Every check of the task, by rule. Empty for an unmeasured run. Leave out a run that an outage ended. */
-  seen: Readonly<Record<string, Seen>>;
+  seen: Readonly<Record<string, Outcome>>;
 }
 
 export interface SharedState {
@@ -44,13 +44,17 @@ export interface SharedState {
   underWay?: readonly SharedOrder[];
   /** How many more runs may start. The last of them go to confirming what is inert by then. */
   runsLeft?: number;
-  /** Run only this share of the tasks, counted from 0. Confirmation waits for the call that has every shard's runs. */
-  shard?: { index: number; count: number };
-  /** The gain in pass rate that matters. */
-  margin?: number;
+  /** Run only this share of the tasks. Confirmation waits for the call that has every shard's runs. */
+  shard?: Shard;
 }
 
 /** Equal for two lists of the same rules. */
 export function variantKey(removed: readonly string[]): string {
   return JSON.stringify([...removed].sort());
+}
+
+/** Only a run that gave an occasion is measured. */
+export function rateOf(outcomes: readonly (Outcome | undefined)[]): Rate {
+  const passes = outcomes.filter((outcome) => outcome === "followed").length;
+  return { passes, measured: passes + outcomes.filter((outcome) => outcome === "broken").length };
 }

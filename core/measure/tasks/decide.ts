@@ -1,4 +1,5 @@
 // The strategy for tasks: it drafts them, and makes the runs that the scheduler asks for.
+import { sumOf } from "@std/collections/sum-of";
 import { Refusal } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
 import { privacyIn } from "../../base/store/private.ts";
@@ -19,6 +20,7 @@ import type { History } from "../history.ts";
 import type { Session } from "../session.ts";
 import { confirmingRuns, nextRun, type RuleVerdict, schedule } from "../shared/schedule.ts";
 import type { SharedOrder, SharedState } from "../shared/state.ts";
+import type { Shard } from "../subject.ts";
 import type { LazyWorkspace } from "../workspace/open.ts";
 import { draftNote, TaskEvidence } from "./evidence.ts";
 import { NO_BUDGET, requireSound, type TaskOrder, type TaskRun, type TaskRunner } from "./run_task.ts";
@@ -29,8 +31,7 @@ interface TaskOptions {
   files: readonly RuleFile[];
   /** Whether the call is to measure this unit. */
   wants(unit: Unit): boolean;
-  /** Job `index` of `count`, from 1. */
-  shard?: [index: number, count: number];
+  shard?: Shard;
 }
 
 /** The units of one drafting call. */
@@ -39,7 +40,7 @@ type Group = (TaskRule & { unit: Unit })[];
 /** The most tokens first. Units whose draft was rejected before come after all the others. */
 export function groupUnits(root: Root, units: readonly Unit[]): Group[] {
   const isPrivate = privacyIn(root);
-  const tokens = (group: Group): number => group.reduce((sum, { unit }) => sum + unit.tokens, 0);
+  const tokens = (group: Group): number => sumOf(group, ({ unit }) => unit.tokens);
   return [false, true].flatMap((wasRejected) => {
     const rules = units.filter((unit) => (draftNote(unit)?.kind === "rejected") === wasRejected).map((unit) => {
       const { id, text, headings, file } = unit;
@@ -120,7 +121,7 @@ export class TaskDecider {
     const { session } = runner;
     const { shard } = this.options;
     this.#newlySettled();
-    await this.#run(runner, () => ({ ...this.#state, shard: shard && { index: shard[0] - 1, count: shard[1] } }));
+    await this.#run(runner, () => ({ ...this.#state, shard }));
     while (this.groups.length > 0 && !runner.nothingMeasured && session.left > this.#reserve) {
       const group = this.groups.shift()!;
       const drafted = await runner.draft(group);
@@ -132,7 +133,7 @@ export class TaskDecider {
       await this.prepare(session.options.workspace, true);
       // No other shard has these tasks.
       const tasks = this.#state.tasks.filter(({ id }) => drafted.tasks.some(({ name }) => name === id));
-      await this.#run(runner, () => ({ ...this.#state, ...shard && { tasks, shard: { index: 0, count: 1 } } }));
+      await this.#run(runner, () => ({ ...this.#state, ...shard && { tasks, shard: [1, 1] } }));
     }
   }
 
@@ -185,17 +186,10 @@ export class TaskDecider {
     runner: TaskRunner,
     next: (underWay: SharedOrder[]) => (SharedOrder & { changed?: readonly Target[] }) | null,
   ): Promise<void> {
-    const { evidence, evidence: { files } } = this;
-    const rules = new Map([...evidence.units].map(([id, { file: { path }, text }]) => [id, { path, text }]));
     return runner.follow<TaskOrder & { scheduled: SharedOrder }>({
-      next(underWay) {
+      next: (underWay) => {
         const scheduled = next(underWay.map(({ scheduled }) => scheduled));
-        if (!scheduled) return null;
-        const { purpose, changed = evidence.changedBy(scheduled) } = scheduled;
-        const task = evidence.tasks.get(scheduled.task)!;
-        const [removed, gone] = [evidence.absentIn(scheduled), evidence.goneFrom(task)];
-        const inPlace = task.workspace ? files.inCopy(task, changed) : changed;
-        return { scheduled, task, files, changed: inPlace, purpose, removed, rules, gone };
+        return scheduled && { ...this.evidence.orderFor(scheduled, scheduled.changed), scheduled };
       },
       ended: (run, order) => this.#tell(runner.session, describe(order, run)),
     });

@@ -1,13 +1,14 @@
 // The stored runs of tasks that still speak for today's rules, in the form that the scheduler reads.
 import { join } from "@std/path";
-import { Refusal } from "../../base/errors.ts";
+import { orRefusal, Refusal } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
+import { memoized } from "../../base/memo.ts";
 import { userPath } from "../../base/store/paths.ts";
 import { type CaseFolder, listCases } from "../../cases/discover.ts";
 import { lacksTools } from "../../cases/draft/tool_use.ts";
-import { type Check, listTasks, loadTask, type Task } from "../../cases/task/task.ts";
+import { type Check, listTasks, loadTask, type Outcome, type Task } from "../../cases/task/task.ts";
 import type { Target, WorkspaceMode } from "../../host/client.ts";
-import { cites, removeBlocks, replaceBlock } from "../../rules/files/blocks.ts";
+import { removeBlocks } from "../../rules/files/blocks.ts";
 import type { RuleFile } from "../../rules/files/rule_files.ts";
 import type { DraftNote } from "../../rules/ledger/details.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
@@ -15,21 +16,21 @@ import { isOverruled, safetyWords } from "../../rules/remove/safety.ts";
 import { wordsHash } from "../../rules/units/fingerprint.ts";
 import { pieceBlock } from "../../rules/units/split.ts";
 import { surveyUnits, type Unit } from "../../rules/units/units.ts";
-import type { RemovedRule } from "../place.ts";
 import { deletedAsInert } from "../earlier.ts";
 import type { History, TaskLine } from "../history.ts";
-import { type Seen, type SharedOrder, type SharedRun, type SharedState, variantKey } from "../shared/state.ts";
-import { type NarrowedTask, outcomeKey, storedName, TaskFiles } from "./setting.ts";
+import { type SharedOrder, type SharedRun, type SharedState, variantKey } from "../shared/state.ts";
 import type { TaskRecord } from "../stored.ts";
+import { citedCases, withOpposites } from "../trial.ts";
 import { smallText } from "../workspace/template.ts";
 import { lineSaying } from "../workspace/words.ts";
+import type { TaskOrder } from "./run_task.ts";
+import { type NarrowedTask, outcomeKey, rulesOf, storedName, TaskFiles } from "./setting.ts";
 
 /** Among the `removed` of a run from before an edit, so that it counts for its rules and confirms nothing. */
 const OTHER_FILES = "(other files)";
 
 export function casesOf(unit: Unit, all: readonly CaseFolder[]): CaseFolder[] {
-  const items = [unit.id, ...unit.rule?.cases ?? []];
-  return all.filter(({ name }) => items.some((item) => cites(item, name)));
+  return citedCases([unit.id, ...unit.rule?.cases ?? []], all);
 }
 
 export function draftNote(unit: Unit): DraftNote | null {
@@ -46,10 +47,12 @@ function isForTasks(unit: Unit, all: readonly CaseFolder[]): boolean {
 }
 
 /** Which runs are read. What is left out is as in the newest run. */
-export interface Reading {
+export interface RunFilter {
   model?: string | null;
   mode?: WorkspaceMode;
 }
+
+type StoredRun = SharedRun & { line: TaskLine };
 
 export class TaskEvidence {
   /** The units that some task has a check for, as they now read, by id. */
@@ -64,7 +67,6 @@ export class TaskEvidence {
   readonly model: string | undefined;
   readonly mode: WorkspaceMode;
   readonly #earlier: string[];
-  readonly #runs = new Map<TaskLine, SharedRun | null>();
   readonly #keys = new Map<string, string>();
 
   /** Units of other files than `files` are found through the ledger. */
@@ -72,16 +74,13 @@ export class TaskEvidence {
     readonly ledger: Ledger,
     readonly history: History,
     files: readonly RuleFile[] = [],
-    { model, mode }: Reading = {},
+    { model, mode }: RunFilter = {},
   ) {
     const stored = listTasks(ledger.root).flatMap((folder) => {
-      try {
-        return [loadTask(folder)];
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        this.faults.push(error.message);
-        return [];
-      }
+      const task = orRefusal(() => loadTask(folder));
+      if (!(task instanceof Refusal)) return task;
+      this.faults.push(task.message);
+      return [];
     });
     const checked = new Set(stored.flatMap(({ checks }) => checks.map(({ rule, words }) => `${rule} ${words}`)));
     const [all, cases] = stored.length > 0 ? [surveyUnits(ledger, files), listCases(ledger.root)] : [[], []];
@@ -95,13 +94,7 @@ export class TaskEvidence {
     for (const task of stored) {
       const checks = task.checks.filter(applies);
       if (task.workspace && !this.files.canCopy(task)) checks.forEach(({ rule }) => this.uncopied.add(rule));
-      else if (checks.length > 0) {
-        this.tasks.set(task.name, {
-          ...task,
-          checks,
-          rules: task.checks.map(({ rule }) => rule),
-        });
-      }
+      else if (checks.length > 0) this.tasks.set(task.name, { ...task, checks, rules: rulesOf(task) });
     }
     this.model = model ?? history.taskLines.at(-1)?.model;
     const last = history.taskLines.findLast((line) => line.model === this.model && line.task.mode !== "prompt");
@@ -116,30 +109,35 @@ export class TaskEvidence {
   }
 
   /** The files that an order changes, with their text in its run. */
-  changedBy({ task, purpose, removed }: SharedOrder): Target[] {
+  #changedBy({ task, purpose, removed }: SharedOrder): Target[] {
     const units = removed.flatMap((id) => this.units.get(id) ?? []);
     const { checks } = this.tasks.get(task)!;
     return [...Map.groupBy(units, ({ file }) => file)].map(([{ path, text }, own]) => {
-      const blocks = own.map((unit) => pieceBlock(unit, unit.id, [])).sort((a, b) => b.line - a.line);
+      const blocks = own.map((unit) => pieceBlock(unit, unit.id, []));
       if (purpose !== "control") return { path, text: removeBlocks(text, blocks) };
-      const inverted = (id: string): string => `\n${checks.find(({ rule }) => rule === id)!.inverted}\n\n`;
-      return { path, text: blocks.reduce((text, block) => replaceBlock(text, block, inverted(block.rule)), text) };
+      return {
+        path,
+        text: withOpposites(text, blocks, (block) => checks.find(({ rule }) => rule === block.rule)!.inverted),
+      };
     });
   }
 
-  /** What a run that is about to be stored lacks: also the rules that are gone, any of which may be restored. */
-  absentIn({ task, purpose, removed }: SharedOrder): string[] {
-    const gone = this.tasks.get(task)!.checks.map(({ rule }) => rule).filter((id) => !this.units.has(id));
-    return purpose === "control" ? [...removed] : [...removed, ...gone];
-  }
-
-  /** The task's rules that were deleted earlier. */
-  goneFrom({ checks }: Task): RemovedRule[] {
-    return deletedAsInert(this.ledger).flatMap(({ id, target, text }) =>
-      target && text && checks.some(({ rule }) => rule === id && !this.units.has(id))
-        ? { path: userPath(this.ledger.root.dir, target), text }
-        : []
-    );
+  /** The run that the scheduler asks for. It also lacks the task's rules that are gone, any of which may be restored. */
+  orderFor(order: SharedOrder, changed: readonly Target[] = this.#changedBy(order)): TaskOrder {
+    const { files, units, ledger } = this;
+    const task = this.tasks.get(order.task)!;
+    const gone = rulesOf(task).filter((id) => !units.has(id));
+    return {
+      task,
+      files,
+      changed: task.workspace ? files.inCopy(task, changed) : changed,
+      purpose: order.purpose,
+      removed: order.purpose === "control" ? order.removed : [...order.removed, ...gone],
+      units,
+      gone: deletedAsInert(ledger).flatMap(({ id, target, text }) =>
+        target && text && gone.includes(id) ? { path: userPath(ledger.root.dir, target), text } : []
+      ),
+    };
   }
 
   #cached(key: string, work: () => string): string {
@@ -166,30 +164,28 @@ export class TaskEvidence {
     );
   }
 
-  #read(line: TaskLine): SharedRun | null {
+  #read(line: TaskLine): StoredRun | null {
     const { company, task: record } = line;
     const task = [...this.tasks.values()].find((task) => this.#isOf(task, line));
     const purpose = (["with", "without", "control", "confirm"] as const).find((one) => one === record.purpose);
     if (!task || !purpose) return null;
     if (company !== this.#cached(task.name, () => this.files.companyKey(task))) return null;
-    const seen: Record<string, Seen> = {};
+    const seen: Record<string, Outcome> = {};
     for (const check of task.checks) {
       const isInverted = purpose === "control" && record.removed.includes(check.rule);
       const outcome = record.outcomes[outcomeKey(task, check, isInverted)];
       const twin = record.twins?.[check.rule];
       // The run had a help that is gone.
       if (twin && this.units.has(check.rule) && !this.placeOfTwin(check.rule, twin)) continue;
-      if (outcome) seen[check.rule] = outcome === "no occasion" ? "no-occasion" : outcome;
+      if (outcome) seen[check.rule] = outcome;
     }
     const judged = Object.keys(seen).length;
     const isMeasured = Object.keys(record.outcomes).length > 0;
     if (isMeasured && judged === 0) return null;
-    const run = { task: task.name, purpose, removed: record.removed.filter((id) => this.units.has(id)), seen };
+    const run = { task: task.name, purpose, removed: record.removed.filter((id) => this.units.has(id)), seen, line };
     if (purpose === "control") return run;
-    const today = this.#cached(
-      task.name + variantKey(run.removed),
-      () => this.files.textKey(task, this.changedBy(run)),
-    );
+    const variant = task.name + variantKey(run.removed);
+    const today = this.#cached(variant, () => this.files.textKey(task, this.#changedBy(run)));
     if (record.files === today && (!isMeasured || judged === task.checks.length)) return run;
     const older = { ...run, removed: [...run.removed, OTHER_FILES] };
     if (purpose !== "confirm") return older;
@@ -200,22 +196,20 @@ export class TaskEvidence {
       : null;
   }
 
-  /** The runs that count, each with its line. */
-  get runs(): [SharedRun, TaskLine][] {
-    return this.history.taskLines.flatMap((line): [SharedRun, TaskLine][] => {
-      if (!this.#runs.has(line)) this.#runs.set(line, this.#read(line));
-      const run = this.#runs.get(line);
-      return run ? [[run, line]] : [];
-    });
+  readonly #readOnce = memoized((line: TaskLine) => this.#read(line));
+
+  /** The runs that count. */
+  get runs(): StoredRun[] {
+    return this.history.taskLines.flatMap((line) => this.#readOnce(line) ?? []);
   }
 
   /** The state in which only the units that `isIn` takes may be removed. */
   state(isIn: (unit: Unit) => boolean = () => true): SharedState {
     return {
       rules: [...this.units.values()].filter(isIn).map(({ id, tokens }) => ({ id, tokens })),
-      tasks: [...this.tasks.values()].map(({ name, checks }) => ({ id: name, rules: checks.map(({ rule }) => rule) })),
+      tasks: [...this.tasks.values()].map((task) => ({ id: task.name, rules: rulesOf(task) })),
       earlier: this.#earlier,
-      runs: this.runs.map(([run]) => run),
+      runs: this.runs,
     };
   }
 }

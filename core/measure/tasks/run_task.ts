@@ -9,6 +9,7 @@ import { taskProblems } from "../../cases/task/proof.ts";
 import type { Outcome, Task } from "../../cases/task/task.ts";
 import type { RunResult, Settled, Target } from "../../host/client.ts";
 import type { Calls } from "../../host/spender.ts";
+import type { Unit } from "../../rules/units/units.ts";
 import { type RemovedRule, SCRATCH_FOLDER } from "../place.ts";
 import type { Evidence } from "../results_folder.ts";
 import type { Attempt, Session, Strategy } from "../session.ts";
@@ -35,7 +36,7 @@ export interface TaskOrder {
   /** The ids of the rules that it lacks or, in a control, has inverted. */
   removed: readonly string[];
   /** Today's rules, by id. Given these, a run in the repository speaks only for those whose file it loaded. */
-  rules?: ReadonlyMap<string, RemovedRule>;
+  units?: ReadonlyMap<string, Unit>;
   /** Rules that were deleted earlier, and whose checks are replayed. */
   gone?: readonly RemovedRule[];
 }
@@ -54,24 +55,28 @@ export async function requireSound(tasks: readonly Task[], signal: AbortSignal):
 
 /** It takes no signal: a run that was paid for is judged and kept, even when an interruption comes now. */
 async function judge(order: TaskOrder, copy: Workspace | null, result: RunResult): Promise<TaskRun> {
-  const { task, purpose, removed, rules } = order;
+  const { task, purpose, removed, units } = order;
   const checks = (result.failure ? [] : await judgeChecks(task.checks, result.answer)).map((judgement, at) => {
     const check = task.checks[at]!;
     const key = outcomeKey(task, check, purpose === "control" && removed.includes(check.rule));
-    const path = rules?.get(check.rule)?.path;
+    const path = units?.get(check.rule)?.file.path;
     const isUnseen = copy && path && !copy.reached(path, result);
     return { ...isUnseen ? { outcome: "no occasion" as const } : judgement, rule: check.rule, key };
   });
   return { ...result, checks };
 }
 
-function attemptAt(session: Session, order: TaskOrder): Attempt<TaskRun> {
-  const { history, spender: { model }, workspace, clientModel, signal } = session.options;
-  const { task, files, changed, purpose, removed, rules, gone = [] } = order;
+function attemptAt({ session, clientModel }: TaskRunner, order: TaskOrder): Attempt<TaskRun> {
+  const { history, spender: { model }, workspace, signal } = session.options;
+  const { task, files, changed, purpose, removed, units, gone = [] } = order;
   const copy = task.workspace && workspace.opened;
   const { kind, ...limits } = copy ? IN_REPOSITORY : ONE_PROMPT;
   const settled: Settled = (actions) => isSettled(task.checks, actions, signal);
-  const absent = removed.flatMap((id) => rules?.has(id) ? { id, ...rules.get(id)! } : []);
+  const absent = removed.flatMap((id) => units?.get(id) ?? []).map(({ id, file: { path }, text }) => ({
+    id,
+    path,
+    text,
+  }));
   const [name, started] = [storedName(task), Date.now()];
 
   function recordOf({ checks, answer }: TaskRun): TaskRecord {
@@ -121,7 +126,8 @@ export class TaskRunner {
   #unanswered = 0;
   #outline?: string;
 
-  constructor(readonly session: Session) {}
+  /** `clientModel` is what the user's own client uses today, for runs that a verdict rests on. */
+  constructor(readonly session: Session, readonly clientModel?: string | null) {}
 
   get nothingMeasured(): boolean {
     return this.session.measured === 0 && this.#unanswered >= MOST_UNANSWERED;
@@ -131,7 +137,7 @@ export class TaskRunner {
   follow<Order extends TaskOrder>({ next, ended }: Omit<Strategy<Order, TaskRun>, "attempt">): Promise<void> {
     return this.session.follow<Order, TaskRun>({
       next: (underWay) => this.nothingMeasured ? null : next(underWay),
-      attempt: (order) => attemptAt(this.session, order),
+      attempt: (order) => attemptAt(this, order),
       ended: (run, order) => {
         if (run.failure) this.#unanswered++;
         ended(run, order);

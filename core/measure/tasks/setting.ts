@@ -1,7 +1,10 @@
 // The rule files around a task: which of them a run has, and the keys under which it is stored.
 import { relative } from "@std/path";
+import { checkoutAt } from "../../base/git/checkout.ts";
 import { sha256, shortHash } from "../../base/hash.ts";
+import { memoized } from "../../base/memo.ts";
 import { isInside, realPath, statOf, userPath } from "../../base/store/paths.ts";
+import type { Root } from "../../base/store/root.ts";
 import { plainText } from "../../base/text.ts";
 import { type Check, checkHash, type Task, TASKS_FOLDER } from "../../cases/task/task.ts";
 import type { Stage, Target } from "../../host/client.ts";
@@ -9,12 +12,15 @@ import { allRuleFiles } from "../../host/harness/harness.ts";
 import { stageHarness } from "../../host/runner.ts";
 import { openRuleFile, type RuleFile } from "../../rules/files/rule_files.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
-import type { Root } from "../../base/store/root.ts";
 import { Company } from "../company.ts";
-import { checkoutAt } from "../../base/git/checkout.ts";
 
 /** A task with some checks left out. `rules` are the ids of all that it had, so that its files stay the same. */
 export type NarrowedTask = Task & { rules?: string[] };
+
+/** The ids of the rules that it checks. */
+export function rulesOf({ checks }: Task): string[] {
+  return checks.map(({ rule }) => rule);
+}
 
 /** The `case` of a task's lines in the history. */
 export function storedName({ name }: Task): string {
@@ -26,12 +32,16 @@ export function outcomeKey(task: Task, check: Check, isInverted: boolean): strin
   return shortHash(checkHash(task, check) + (isInverted ? check.inverted : ""));
 }
 
+function lastOfEachFile(files: readonly Target[]): Target[] {
+  return [...new Map(files.map((file) => [realPath(file.path), file])).values()];
+}
+
 /** The rule files of a root as they are at one moment. */
 export class TaskFiles {
   readonly root: Root;
   readonly #company: Company;
   readonly #places: Map<string, string | null>;
-  readonly #opened = new Map<string, RuleFile>();
+  readonly #openOnce = memoized((name: string) => openRuleFile(this.root, name));
   #all?: RuleFile[];
 
   /** `places` are the files of rules, by id, where the ledger lacks them or is behind. */
@@ -42,14 +52,12 @@ export class TaskFiles {
   }
 
   #open(names: readonly string[]): RuleFile[] {
-    return [...new Set(names)].filter((name) => statOf(userPath(this.root.dir, name))?.isFile).map((name) =>
-      this.#opened.get(name) ?? this.#opened.set(name, openRuleFile(this.root, name)).get(name)!
-    );
+    return [...new Set(names)].filter((name) => statOf(userPath(this.root.dir, name))?.isFile).map(this.#openOnce);
   }
 
   /** The files that hold the task's rules, or held them. */
-  holders({ checks, rules = checks.map(({ rule }) => rule) }: NarrowedTask): RuleFile[] {
-    return this.#open(rules.flatMap((id) => this.#places.get(id) ?? []));
+  holders(task: NarrowedTask): RuleFile[] {
+    return this.#open((task.rules ?? rulesOf(task)).flatMap((id) => this.#places.get(id) ?? []));
   }
 
   /** Those files in their company. */
@@ -84,9 +92,9 @@ export class TaskFiles {
 
   /** The files to set in a copy: the task's own, whose arrival is then proven, and the changed ones that a team shares. */
   inCopy(task: Task, changed: readonly Target[]): Target[] {
-    const own = new Map<string, Target>(this.holders(task).map((file) => [realPath(file.path), file]));
-    const set = changed.filter(({ path }) => own.has(realPath(path)) || !this.#company.isPersonal(path));
-    return [...new Map([...own, ...set.map((file) => [realPath(file.path), file] as const)]).values()];
+    const own = this.holders(task);
+    const isOwn = (path: string): boolean => own.some((file) => realPath(file.path) === realPath(path));
+    return lastOfEachFile([...own, ...changed.filter(({ path }) => isOwn(path) || !this.#company.isPersonal(path))]);
   }
 
   /** The files for one prompt with no repository. A changed file is among them only if a session would load it. */
@@ -96,8 +104,7 @@ export class TaskFiles {
     const loaded = this.#loaded(task);
     const arrived = stageHarness(dir, loaded, undefined, personal).arrivals.map(({ source }) => userPath(dir, source));
     const wanted = new Set([...loaded.map(({ path }) => path), ...arrived].map((path) => realPath(path)));
-    const files = [...loaded, ...changed.filter(({ path }) => wanted.has(realPath(path)))];
-    const byFile = new Map<string, Target>(files.map((file) => [realPath(file.path), file]));
-    return stageHarness(dir, [...byFile.values()], undefined, personal);
+    const files = lastOfEachFile([...loaded, ...changed.filter(({ path }) => wanted.has(realPath(path)))]);
+    return stageHarness(dir, files, undefined, personal);
   }
 }

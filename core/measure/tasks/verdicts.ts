@@ -6,17 +6,20 @@ import { costsMoreToFind } from "../../cases/task/judge.ts";
 import { probesOf } from "../../cases/task/language.ts";
 import type { Check, Task } from "../../cases/task/task.ts";
 import type { Target } from "../../host/client.ts";
-import { readLedger } from "../../rules/ledger/ledger.ts";
+import type { Placed } from "../../rules/files/rule_files.ts";
+import { type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
 import { hasGuard } from "../../rules/ledger/rule.ts";
-import { type Named, requestFor, whyItStays } from "../../rules/remove/may_go.ts";
+import { type Ground, type Named, requestFor, whyItStays } from "../../rules/remove/may_go.ts";
 import { isReadable } from "../../rules/remove/readable.ts";
 import { placeUnit, type Unit } from "../../rules/units/units.ts";
 import { type Candidate, confirmedSet, needsConfirming } from "../confirm.ts";
+import { failuresIn, type Rate } from "../counts.ts";
 import type { History } from "../history.ts";
 import { isReliable } from "../plan.ts";
 import { failureBound } from "../posterior.ts";
+import { REFUTING_FAILURES } from "../shared/confirmation.ts";
 import { type RuleVerdict, schedule } from "../shared/schedule.ts";
-import type { SharedState } from "../shared/state.ts";
+import { rateOf, type SharedState } from "../shared/state.ts";
 import type { Subject } from "../subject.ts";
 import { TaskEvidence } from "./evidence.ts";
 import { outcomeKey } from "./setting.ts";
@@ -34,7 +37,7 @@ export interface UnitVerdict extends RuleVerdict {
 export interface VerdictOptions {
   named?: Named;
   /** Why this caller leaves a unit that could go, or null. */
-  spares?(unit: Unit): string | null;
+  spares?(placed: Placed): string | null;
   /** The cases of the rules that were deleted before. */
   earlier?: Subject[];
 }
@@ -53,7 +56,6 @@ export interface Replay {
   changed: readonly Target[];
 }
 
-const REFUTING_FAILURES = 3;
 const MOST_REPLAYS = 5;
 
 const NO_REPOSITORY = "its tasks run in a copy of the repository, and its file is in no git repository";
@@ -66,7 +68,7 @@ const ABOUT_OUTPUT =
 const RESULT = /\b(?:fail|pass(?:es|ing)?\b|green|red\b|break|broke|complain|warn|report|flak|error)/i;
 const TOOL = /\b(?:tests?|suite|build|lint\w*|CI|compil\w+|type.?check\w*|commands?|scripts?|hooks?|install)\b/i;
 
-function whyBlind(evidence: TaskEvidence, unit: Unit): string | null {
+function whyToolsWereLacking(evidence: TaskEvidence, unit: Unit): string | null {
   const checks = evidence.checksOf(unit.id);
   const uses = toolUsesIn(unit.text, unit.headings);
   if (!checks.some(({ task }) => task.workspace)) {
@@ -90,7 +92,7 @@ function isDearToFind(evidence: TaskEvidence, { id, tokens }: Unit): boolean {
   const all = evidence.checksOf(id).filter(({ check }) => check.fact).map(({ task, check }) => {
     const key = outcomeKey(task, check, false);
     const searches = (isOut: boolean): number[] =>
-      evidence.runs.flatMap(([{ purpose, removed }, line]) =>
+      evidence.runs.flatMap(({ purpose, removed, line }) =>
         purpose !== "control" && removed.includes(id) === isOut ? line.task.searches?.[key] ?? [] : []
       );
     return { withLine: searches(false), without: searches(true) };
@@ -99,18 +101,20 @@ function isDearToFind(evidence: TaskEvidence, { id, tokens }: Unit): boolean {
   return (paired.length > 0 ? paired : all).some(({ withLine, without }) => costsMoreToFind(withLine, without, tokens));
 }
 
+/** What the runs without an inert rule leave open. */
+export function notRuledOut(without: Rate): string {
+  return `a failure rate of up to ${percentUp(failureBound(without))} without it is not ruled out`;
+}
+
 function explain({ id, status, verdict, missing, neededFor, without }: RuleVerdict): string | null {
   if (status === "open") return missing > 0 ? `it needs ${missing} more passes without it` : "it needs more runs";
   if (status === "no-occasion") return "its tasks gave too few occasions for it, or did not load its file";
   if (status === "cannot-fail") return "its checks pass even with the rule inverted, so they prove nothing: edit them";
   if (status === "put-back") {
-    return `${
-      neededFor === id ? "its check" : `the check of ${neededFor}`
-    } fails once it is gone with the other inert rules`;
+    const check = neededFor === id ? "its check" : `the check of ${neededFor}`;
+    return `${check} fails once it is gone with the other inert rules`;
   }
-  if (verdict === "inert") {
-    return `a failure rate of up to ${percentUp(failureBound(without))} without it is not ruled out`;
-  }
+  if (verdict === "inert") return notRuledOut(without);
   if (verdict === "keep") return null;
   if (verdict === "harmful") return "its tasks do worse with it";
   return status === "broken-with" || verdict === "inert-fail"
@@ -125,9 +129,9 @@ function verdictOf(evidence: TaskEvidence, found: RuleVerdict): UnitVerdict {
     return { ...plain, verdict: "undecided", why: NO_REPOSITORY, lackedTools: true };
   }
   if (found.verdict !== "inert") return plain;
-  const blind = whyBlind(evidence, unit);
-  if (blind) return { ...plain, verdict: "undecided", why: blind, lackedTools: true };
-  const [twin] = evidence.runs.flatMap(([{ seen }, { task }]) => unit.id in seen ? task.twins?.[unit.id] ?? [] : []);
+  const lacking = whyToolsWereLacking(evidence, unit);
+  if (lacking) return { ...plain, verdict: "undecided", why: lacking, lackedTools: true };
+  const [twin] = evidence.runs.flatMap(({ seen, line }) => unit.id in seen ? line.task.twins?.[unit.id] ?? [] : []);
   if (twin) {
     const why = `the runs without it could still read its words, in ${evidence.placeOfTwin(unit.id, twin)}`;
     return { ...plain, verdict: "undecided", why };
@@ -136,13 +140,19 @@ function verdictOf(evidence: TaskEvidence, found: RuleVerdict): UnitVerdict {
   return isDearToFind(evidence, unit) ? { ...plain, verdict: "keep", why } : plain;
 }
 
+/** Why the rule stays whatever its runs show, or null. */
+export function whyProtected(ledger: Ledger, placed: Placed, ground: Ground, named?: Named): string | null {
+  const { rule } = placed;
+  return whyItStays(ledger, { ...requestFor(placed, ground), named }) ??
+    (hasGuard(rule) ? `its guard would end with it; trimwrit rule guard --clear ${rule.id} lifts that` : null);
+}
+
 function whyKept({ ledger, faults: [fault] }: TaskEvidence, unit: Unit, options: VerdictOptions): string | null {
   const { rule } = unit;
   if (fault) return `not confirmed: a task cannot be read: ${fault}`;
   if (!rule) return "it is not in the ledger; trimwrit trim adds it";
-  return whyItStays(ledger, { ...requestFor(placeUnit({ ...unit, rule }), "measurement"), named: options.named }) ??
-    (hasGuard(rule) ? `its guard would end with it; trimwrit rule guard --clear ${rule.id} lifts that` : null) ??
-    options.spares?.(unit) ?? null;
+  const placed = placeUnit({ ...unit, rule });
+  return whyProtected(ledger, placed, "measurement", options.named) ?? options.spares?.(placed) ?? null;
 }
 
 /** A unit that stays for any reason is left out of the confirmation, which is then of exactly the files that are left. */
@@ -163,7 +173,7 @@ export function verdictsOf(evidence: TaskEvidence, options: VerdictOptions = {})
 
     const candidates = confirmed.map((id): Candidate => {
       const unit = evidence.units.get(id)!;
-      return { placed: placeUnit({ ...unit, rule: unit.rule! }), subjects: [], earlier: options.earlier };
+      return { placed: placeUnit({ ...unit, rule: unit.rule! }), subjects: [], earlier: options.earlier ?? [] };
     });
     const isWaiting = needsConfirming(history, candidates);
     const passing = isWaiting ? [] : confirmedSet(history, candidates);
@@ -184,9 +194,9 @@ export function verdictsOf(evidence: TaskEvidence, options: VerdictOptions = {})
 
 function outcomeOn(evidence: TaskEvidence, { task, changed }: Replay, check: Check): "holds" | "fails" | "open" {
   const seen = evidence.recordsOn(task, changed).map(({ outcomes }) => outcomes[outcomeKey(task, check, false)]);
-  const [passes, failures] = ["followed", "broken"].map((kind) => seen.filter((one) => one === kind).length);
-  if (isReliable({ passes: passes!, measured: passes! + failures! })) return "holds";
-  if (failures! < REFUTING_FAILURES && seen.length < MOST_REPLAYS) return "open";
+  if (isReliable(rateOf(seen))) return "holds";
+  const failures = failuresIn(rateOf(seen));
+  if (failures < REFUTING_FAILURES && seen.length < MOST_REPLAYS) return "open";
   return failures === 0 && seen.includes("no occasion") ? "holds" : "fails";
 }
 
@@ -224,7 +234,7 @@ export function storedVerdicts(root: Root, history: History): Map<string, DatedV
   const evidence = new TaskEvidence(readLedger(root), history);
   const { runs, model = null } = evidence;
   return new Map([...verdictsOf(evidence).byUnit].flatMap(([id, verdict]): [string, DatedVerdict][] => {
-    const last = runs.findLast(([{ seen }]) => id in seen);
-    return last ? [[id, { ...verdict, time: last[1].time, model }]] : [];
+    const last = runs.findLast(({ seen }) => id in seen);
+    return last ? [[id, { ...verdict, time: last.line.time, model }]] : [];
   }));
 }

@@ -2,17 +2,17 @@
 import { dirname, relative } from "@std/path";
 import { isSystemError, Refusal } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
-import { oneLine } from "../../base/text.ts";
-import { appendRows } from "../../rules/ledger/append.ts";
-import { type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
-import type { NewRow, RowOf } from "../../rules/ledger/rows.ts";
-import { type Edit, editOf, openRuleFile } from "../../rules/files/rule_files.ts";
-import { lineEndOf } from "../../rules/files/blocks.ts";
-import { isMarkdown } from "../../rules/files/markers.ts";
 import { checkWritable, readExact, writeAtomic } from "../../base/store/files.ts";
 import { newUid } from "../../base/store/jsonl.ts";
 import { isInside, realPath, statOf } from "../../base/store/paths.ts";
 import { type Root, withRootLock } from "../../base/store/root.ts";
+import { oneLine } from "../../base/text.ts";
+import { lineEndOf } from "../../rules/files/blocks.ts";
+import { isMarkdown } from "../../rules/files/markers.ts";
+import { type Edit, editOf, openRuleFile } from "../../rules/files/rule_files.ts";
+import { appendRows } from "../../rules/ledger/append.ts";
+import { type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
+import type { NewRow, RowOf } from "../../rules/ledger/rows.ts";
 import { stemOf } from "./changes.ts";
 import { changeKey, LineHistory, render, toStretches } from "./line_history.ts";
 import type { Plan } from "./plan.ts";
@@ -62,7 +62,7 @@ export function applyPlan(root: Root, { changes, edits }: Plan): string {
 }
 
 /** Every change that was applied, oldest first, and whether it has been taken back. */
-export function recordedChanges({ trims }: Ledger): (Recorded & { undone: boolean })[] {
+function recordedChanges({ trims }: Ledger): (Recorded & { undone: boolean })[] {
   const undone = new Set(
     trims.flatMap((row) => row.kind === "undo" ? row.changes.map((n) => changeKey(row.call, n)) : []),
   );
@@ -89,10 +89,8 @@ function without(ledger: Ledger, target: string, undoing: ReadonlySet<string>): 
   let [lineEnd, created, local] = [lineEndOf(file.text), 0, false];
   for (const row of ledger.trims) {
     if (row.kind === "undo") { for (const n of row.changes) undone.add(changeKey(row.call, n)); }
-    if (row.kind !== "edit" || row.target !== target) continue;
-    const { stretches } = row;
-    if (!stretches) continue;
-    lineHistory.add(row.call, stretches);
+    if (row.kind !== "edit" || row.target !== target || !row.stretches) continue;
+    lineHistory.add(row.call, row.stretches);
     local = row.private === true;
     created ||= row.created ?? 0;
     if (!/[\r\n]/.test(file.text)) lineEnd = row.line_end ?? lineEnd;
@@ -102,9 +100,9 @@ function without(ledger: Ledger, target: string, undoing: ReadonlySet<string>): 
   if (!isMarkdown(real) || (isInside(top, real) ? /(?:^|[\\/])\.git[\\/]/i.test(relative(top, real)) : !local)) {
     throw new Refusal(`the ledger says that ${target} was changed, which is no rule file of this project.`);
   }
-  lineHistory.meet(file.text);
-  const stands = (change: string): boolean => !undone.has(change) && !undoing.has(change);
-  return { ...editOf(file, render(lineHistory.lines, stands, file.text, lineEnd)), created };
+  lineHistory.alignWith(file.text);
+  const isApplied = (change: string): boolean => !undone.has(change) && !undoing.has(change);
+  return { ...editOf(file, render(lineHistory.lines, isApplied, file.text, lineEnd)), created };
 }
 
 function removeCreated(root: Root, path: string, parts: number): void {

@@ -1,17 +1,17 @@
 import { assert, assertEquals, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import * as fc from "fast-check";
 import { shareHome } from "../../../tools/testing/env.ts";
 import { DOCUMENT } from "../../../tools/testing/rule_documents.ts";
 import { Sandbox } from "../../../tools/testing/sandbox.ts";
 import { Refusal } from "../../base/errors.ts";
-import { plainText, splitLines } from "../../base/text.ts";
-import { readLedger } from "../../rules/ledger/ledger.ts";
-import { openRuleFile } from "../../rules/files/rule_files.ts";
 import { statOf } from "../../base/store/paths.ts";
 import { openRoot } from "../../base/store/root.ts";
+import { plainText, splitLines } from "../../base/text.ts";
+import { openRuleFile } from "../../rules/files/rule_files.ts";
+import { readLedger } from "../../rules/ledger/ledger.ts";
 import { applyPlan, restoreChanges, restoredIds } from "./apply.ts";
-import { misfit, planChanges } from "./plan.ts";
+import { planChanges, whyItDoesNotFit } from "./plan.ts";
+import * as fc from "fast-check";
 
 const FILE = "CLAUDE.md";
 const PAGE = "docs/agent/page.md";
@@ -37,7 +37,7 @@ function plan(box, changes) {
     ...one,
     edit: { ...one.edit, text: lines.slice(one.line - 1, one.end).join("") },
   }));
-  return planChanges(worded.filter((one) => !misfit(one, lines, open)), open);
+  return planChanges(worded.filter((one) => !whyItDoesNotFit(one, lines, open)), open);
 }
 const apply = (box, ...changes) => applyPlan(openRoot(box.dir), plan(box, changes));
 const restore = (box, id) => restoreChanges(openRoot(box.dir), id);

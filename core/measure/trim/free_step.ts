@@ -1,28 +1,30 @@
 // The step of `trim` that calls no model: what lint shows to be wrong or needless, as changes that can be made.
+import { sumOf } from "@std/collections/sum-of";
 import { dirname, join } from "@std/path";
+import { memoized } from "../../base/memo.ts";
+import { displayPath, isInside, realPath, userPath } from "../../base/store/paths.ts";
+import { privacyIn } from "../../base/store/private.ts";
+import { type Root, withRootLock } from "../../base/store/root.ts";
 import { plainText } from "../../base/text.ts";
 import { type Harness, harnessAt } from "../../host/harness/harness.ts";
 import type { OtherPiece } from "../../host/harness/piece.ts";
+import { ruleTokens } from "../../host/rule_tokens.ts";
+import { bareWords } from "../../rules/files/broken_markers.ts";
+import { isMarkdown } from "../../rules/files/markers.ts";
+import { openRuleFile, type RuleFile } from "../../rules/files/rule_files.ts";
 import { type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
 import { contains, type Finding, type Lines, overlap } from "../../rules/lint/finding.ts";
 import { lintHarness, type LintResult } from "../../rules/lint/lint.ts";
 import { requestOf } from "../../rules/lint/screen.ts";
-import { bareWords } from "../../rules/files/broken_markers.ts";
-import { isMarkdown } from "../../rules/files/markers.ts";
 import { type Named, namedIn, type Request, requireMayGo, whyItStays } from "../../rules/remove/may_go.ts";
-import { openRuleFile, type RuleFile } from "../../rules/files/rule_files.ts";
-import { displayPath, isInside, realPath, userPath } from "../../base/store/paths.ts";
-import { privacyIn } from "../../base/store/private.ts";
-import { type Root, withRootLock } from "../../base/store/root.ts";
 import { applyPlan, restoredIds } from "./apply.ts";
 import { type Change, changesOf, stemOf } from "./changes.ts";
-import { misfit, placesAfter, type Plan, planChanges, tokensSaved } from "./plan.ts";
-import { ruleTokens } from "../../host/rule_tokens.ts";
+import { placesAfter, type Plan, planChanges, tokensSaved, whyItDoesNotFit } from "./plan.ts";
 
 /** Of a skill, a command or an agent, only the description loads. */
 const LOADED_WHOLE: readonly string[] = ["instructions", "rule", "import", "memory"];
 
-export interface FreeOptions {
+interface FreeOptions {
   installed: Parameters<typeof lintHarness>[1]["installed"];
   /** The files that the user named. Empty for all. */
   files?: readonly string[];
@@ -61,7 +63,6 @@ function withNamed(harness: Harness, names: readonly string[]): Harness {
 
 export class FreeStep {
   readonly #files = new Map<string, RuleFile>();
-  readonly #lines = new Map<string, string[]>();
   #privacy: ((path: string) => boolean) | undefined;
   readonly #refused = new Map<Change, string>();
   readonly #restored: Set<string>;
@@ -84,17 +85,15 @@ export class FreeStep {
     const chosen = (file: string, test: (unit: Lines) => boolean): boolean =>
       (named.size === 0 || named.has(this.#real(file))) &&
       (!units || units.some((unit) => this.#real(unit.file) === this.#real(file) && test(unit)));
-    this.#always = new Set(
-      harness.pieces.filter(({ always, kind }) => always && LOADED_WHOLE.includes(kind)).map(({ path }) =>
-        realPath(path)
-      ),
-    );
+    const always = harness.pieces.filter(({ always, kind }) => always && LOADED_WHOLE.includes(kind));
+    this.#always = new Set(always.map(({ path }) => realPath(path)));
     this.#restored = restoredIds(ledger);
     this.findings = lint.findings
       .filter(({ file, line, end = line }) => chosen(file, (unit) => overlap(unit, { line, end })));
-    this.changes = changesOf(lint, (name) => this.linesOf(name))
+    this.changes = changesOf(lint, this.linesOf)
       .filter((change) => chosen(change.file, (unit) => contains(unit, change)));
     this.#named = namedIn(harness.dir, files, units?.map(({ id }) => id));
+    this.#findRefusals();
   }
 
   /** Checks the harness. It writes nothing in the project. */
@@ -104,9 +103,7 @@ export class FreeStep {
     const read = [...harness.pieces, ...harness.others].filter(({ kind }) => LOADED_WHOLE.includes(kind))
       .map(({ path }) => openRuleFile({ ...root, dir: harness.dir }, realPath(path)));
     const lint = await lintHarness(root, { installed: options.installed, harness, keepAll: true });
-    const step = new FreeStep(readLedger(root), harness, lint, read, options);
-    step.#judge();
-    return step;
+    return new FreeStep(readLedger(root), harness, lint, read, options);
   }
 
   #real(name: string): string {
@@ -120,25 +117,20 @@ export class FreeStep {
     return file;
   };
 
-  linesOf(name: string): string[] {
-    if (!this.#lines.has(name)) this.#lines.set(name, plainText(this.#open(name).text).split("\n"));
-    return this.#lines.get(name)!;
-  }
+  readonly linesOf = memoized((name: string): string[] => plainText(this.#open(name).text).split("\n"));
 
   /** Whether a file's words must stay out of anything that is committed or published. */
   readonly isPrivate = (name: string): boolean =>
     (this.#privacy ??= privacyIn(this.ledger.root))(userPath(this.harness.dir, name));
 
-  #judge(): void {
-    const untouched = new Map<string, string>();
-    const textLeftIn = (path: string): string => {
-      if (untouched.has(path)) return untouched.get(path)!;
+  #findRefusals(): void {
+    const textLeftIn = memoized((path: string): string => {
       const lines = [...this.linesOf(path)];
       for (const { file, line, end, edit } of this.changes) {
         if (edit.action !== "replace" && this.#real(file) === path) lines.fill("\0", line - 1, end);
       }
-      return untouched.set(path, bareWords(lines.join("\n"))).get(path)!;
-    };
+      return bareWords(lines.join("\n"));
+    });
     const staysElsewhere = ({ path }: RuleFile, { line, end }: Lines): boolean => {
       const words = bareWords(this.linesOf(path).slice(line - 1, end).join("\n"));
       // A copy in one person's file keeps nobody else safe.
@@ -151,7 +143,7 @@ export class FreeStep {
       const request = { ...asked, named: this.#named };
       this.#requests.set(change.id, request);
       const why = whyItStays(this.ledger, request) ?? this.#whyNotThere(change) ??
-        misfit(change, this.linesOf(change.file), this.#open);
+        whyItDoesNotFit(change, this.linesOf(change.file), this.#open);
       if (why) this.#refused.set(change, why);
     }
   }
@@ -204,10 +196,10 @@ export class FreeStep {
 
   /** The tokens that come back, where a copy becomes an import of its source. */
   #imported({ changes }: Plan): number {
-    return changes.reduce((sum, { file, edit }) => {
-      if (edit.action !== "cut" || !edit.leave || !this.#always.has(this.#real(file))) return sum;
-      return sum + ruleTokens(plainText(this.#open(join(dirname(file), edit.leave.slice("@".length))).text));
-    }, 0);
+    return sumOf(changes, ({ file, edit }) => {
+      if (edit.action !== "cut" || !edit.leave || !this.#always.has(this.#real(file))) return 0;
+      return ruleTokens(plainText(this.#open(join(dirname(file), edit.leave.slice("@".length))).text));
+    });
   }
 
   /**

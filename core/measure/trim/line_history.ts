@@ -2,8 +2,8 @@
 // changes then gives one text, which is why they can be undone in any order.
 import { diffArrays } from "diff";
 import { sha256 } from "../../base/hash.ts";
-import type { Stretch } from "../../rules/ledger/rows.ts";
 import { chomp, fileLines, isBlank } from "../../rules/files/blocks.ts";
+import type { Stretch } from "../../rules/ledger/rows.ts";
 
 export interface Line<Id = string> {
   /** Null for a line of which the ledger has only `key`. With no line end, it takes the file's. */
@@ -131,13 +131,13 @@ export class LineHistory {
   add(call: string, stretches: readonly Stretch[]): void {
     const all = fromStretches(call, stretches);
     const found = this.#align(all.filter(({ added }) => !added).map(({ text, key }) => ({ text, key })));
-    const position = new Map(found.map((line, at) => [line, at]));
+    let at = 0;
     const following = new Map<Line | undefined, Line[]>();
     let previous: Line | undefined;
     for (const line of all) {
       if (line.added) following.get(previous)?.push(line) ?? following.set(previous, [line]);
       else {
-        previous = found[previous ? position.get(previous)! + 1 : 0]!;
+        previous = found[at++]!;
         if (line.gone) previous.gone = line.gone;
         if (line.swaps) previous.swaps = [...previous.swaps ?? [], ...line.swaps];
       }
@@ -152,7 +152,7 @@ export class LineHistory {
   }
 
   /** Takes in the file as it is now. */
-  meet(exactText: string): void {
+  alignWith(exactText: string): void {
     const lines = linesOf(exactText);
     // No line at all, and one empty line, are the same text.
     if (lines.length === 1 && lines[0] === "" && !this.lines.some((line) => shows(line, this.isApplied))) return;

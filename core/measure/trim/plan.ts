@@ -1,24 +1,25 @@
 // Turns changes into edits of files. It writes nothing.
-import { contains, type Lines, overlap } from "../../rules/lint/finding.ts";
+import { sumOf } from "@std/collections/sum-of";
 import { basename } from "@std/path";
 import { lineKinds, splitFrontMatter } from "../../base/markdown.ts";
 import { compareText, plainText } from "../../base/text.ts";
 import { ruleTokens } from "../../host/rule_tokens.ts";
 import { chomp, isBlank, lineEndOf } from "../../rules/files/blocks.ts";
 import { type Edit, editOf, type RuleFile } from "../../rules/files/rule_files.ts";
+import { contains, type Lines, overlap } from "../../rules/lint/finding.ts";
 import { redrawings } from "../../rules/lint/markdown/trees.ts";
 import type { Change } from "./changes.ts";
 import { type Line, linesOf, render } from "./line_history.ts";
 import { type Gone, tidy } from "./tidy.ts";
 
 /** Its lines name each change by its place in the plan's `changes`. */
-export interface FileEdit extends Edit {
+interface FileEdit extends Edit {
   lines: Line<number>[];
   /** By line, from 0, what it has become in another file. */
   departures: Map<number, Line<number>>;
 }
 
-export interface Blocked {
+interface Blocked {
   change: Change;
   why: string;
 }
@@ -41,7 +42,7 @@ export function everyChange({ changes }: Pick<Plan, "changes">): Change[] {
 }
 
 /** Gives the same object for every name of one file. */
-export type Open = (name: string) => RuleFile;
+type Open = (name: string) => RuleFile;
 
 /** Of two that overlap, the outer one is made. A replacement inside moved text travels with it, and a cut is left out. */
 function resolve(wanted: readonly Change[], open: Open): Pick<Plan, "changes" | "blocked"> {
@@ -97,12 +98,12 @@ class Draft {
     for (const line of moved) this.arrivals.push(line);
   }
 
-  /** `stuck` are the changes that would leave a sentence leading nowhere. */
-  finish(): { edit: FileEdit; stuck: number[] } {
+  /** `dangling` are the changes that would leave a sentence leading nowhere. */
+  finish(): { edit: FileEdit; dangling: number[] } {
     const { file, gone, left } = this;
     gone.length = this.lines.length;
     const texts = this.lines.map(({ text }) => chomp(text!));
-    const stuck = tidy(texts, gone, new Set(left.keys()));
+    const dangling = tidy(texts, gone, new Set(left.keys()));
     for (const { at, cut, from, to } of redrawings(texts, (at) => !!gone[at])) {
       (this.lines[at]!.swaps ??= []).push({ change: gone[cut]![0]!, from, to });
     }
@@ -110,12 +111,12 @@ class Draft {
       .concat(this.arrivals, this.rest);
     return {
       edit: { ...editOf(file, render(lines, () => true, file.text, this.lineEnd)), lines, departures: this.departures },
-      stuck,
+      dangling,
     };
   }
 }
 
-function draw(changes: Plan["changes"], open: Open): { edits: FileEdit[]; stuck: Set<number> } {
+function draw(changes: Plan["changes"], open: Open): { edits: FileEdit[]; dangling: Set<number> } {
   const drafts = new Map<RuleFile, Draft>();
   const draftOf = (name: string): Draft => {
     const file = open(name);
@@ -165,11 +166,14 @@ function draw(changes: Plan["changes"], open: Open): { edits: FileEdit[]; stuck:
     if (edit.leave) draft.left.set(last, carry(left, origins, covers));
   }
   const finished = [...drafts.values()].map((draft) => draft.finish());
-  return { edits: finished.map(({ edit }) => edit), stuck: new Set(finished.flatMap(({ stuck }) => stuck)) };
+  return { edits: finished.map(({ edit }) => edit), dangling: new Set(finished.flatMap(({ dangling }) => dangling)) };
 }
 
-/** Why the change does not fit the files as they are, or null. */
-export function misfit({ file, line, end, edit }: Change, lines: readonly string[], open: Open): string | null {
+export function whyItDoesNotFit(
+  { file, line, end, edit }: Change,
+  lines: readonly string[],
+  open: Open,
+): string | null {
   if (line < 1 || end < line || end > lines.length) return "its lines are not in the file";
   if (edit.action === "replace" && !lines[line - 1]!.includes(edit.from)) return "its words are not on that line";
   if (edit.action !== "move") return null;
@@ -181,9 +185,9 @@ export function misfit({ file, line, end, edit }: Change, lines: readonly string
 /** The edits that make these changes, all of which fit and are allowed. */
 export function planChanges(wanted: readonly Change[], open: Open): Plan {
   const { changes, blocked } = resolve(wanted, open);
-  const { edits, stuck } = draw(changes, open);
-  if (stuck.size === 0) return { changes, blocked, edits: edits.filter(({ before, after }) => before !== after) };
-  const ids = new Set([...stuck].map((n) => changes[n]!.id));
+  const { edits, dangling } = draw(changes, open);
+  if (dangling.size === 0) return { changes, blocked, edits: edits.filter(({ before, after }) => before !== after) };
+  const ids = new Set([...dangling].map((n) => changes[n]!.id));
   const plan = planChanges(wanted.filter(({ id }) => !ids.has(id)), open);
   const why = "the sentence above it would lead nowhere";
   return {
@@ -192,12 +196,11 @@ export function planChanges(wanted: readonly Change[], open: Open): Plan {
   };
 }
 
+type FileLine = { file: string; line: number };
+
 /** Gives the place that a line has once the plan is made. For a line that is cut, that is the next one's. */
-export function placesAfter(
-  { edits }: Plan,
-  open: Open,
-): (file: string, line: number) => { file: string; line: number } {
-  const places = new Map<Line<number>, { file: string; line: number }>();
+export function placesAfter({ edits }: Plan, open: Open): (file: string, line: number) => FileLine {
+  const places = new Map<Line<number>, FileLine>();
   for (const { name, lines } of edits) {
     let next = 1;
     for (const line of lines) places.set(line, { file: name, line: line.gone ? next : next++ });
@@ -220,5 +223,5 @@ export function tokensSaved(edits: readonly Edit[], always: (path: string) => bo
       new RegExp(`^${name}: *"?(.*?)"?$`, "m").exec(text.slice(0, text.length - body.length))?.[1] ?? "";
     return text === "" ? 0 : ruleTokens(`- ${field("name")}: ${field("description")}\n`);
   };
-  return edits.reduce((sum, { path, before, after }) => sum + cost(path, before) - cost(path, after), 0);
+  return sumOf(edits, ({ path, before, after }) => cost(path, before) - cost(path, after));
 }

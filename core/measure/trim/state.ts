@@ -1,18 +1,16 @@
 import { sha256 } from "../../base/hash.ts";
-import { percentUp } from "../../base/numbers.ts";
 import { readableCases } from "../../cases/case.ts";
 import type { CaseFolder } from "../../cases/discover.ts";
 import { asksOnlyForFacts, ONLY_READ } from "../../cases/draft/graders.ts";
+import { lacksTools } from "../../cases/draft/tool_use.ts";
 import { isReadable } from "../../rules/remove/readable.ts";
 import { isOverruled, safetyWords } from "../../rules/remove/safety.ts";
-import { lacksTools } from "../../cases/draft/tool_use.ts";
+import type { Unit } from "../../rules/units/units.ts";
 import { ratesOf } from "../counts.ts";
 import type { Verdict } from "../plan.ts";
-import { failureBound } from "../posterior.ts";
-import type { Unit } from "../../rules/units/units.ts";
 import type { Summary } from "../stored.ts";
 import { casesOf, draftNote } from "../tasks/evidence.ts";
-import type { UnitVerdict } from "../tasks/verdicts.ts";
+import { notRuledOut, type UnitVerdict } from "../tasks/verdicts.ts";
 
 export type UnitState =
   | "keep"
@@ -67,10 +65,8 @@ function measuredStatus(unit: Unit, all: readonly CaseFolder[], { summaries, ver
   if (matched) return { ...is("safety", "never proposed for deletion"), matched };
   const onTasks = verdicts.get(unit.id);
   if (onTasks) {
-    return {
-      ...is(onTasks.lackedTools ? "needs the repository" : BY_VERDICT[onTasks.verdict][0], onTasks.why),
-      onTasks,
-    };
+    const state = onTasks.lackedTools ? "needs the repository" : BY_VERDICT[onTasks.verdict][0];
+    return { ...is(state, onTasks.why), onTasks };
   }
   const note = draftNote(unit);
   const needsTools = lacksTools(unit, cases);
@@ -87,8 +83,7 @@ function measuredStatus(unit: Unit, all: readonly CaseFolder[], { summaries, ver
   }
   const { passes, measured } = summary;
   if (summary.verdict === "inert" && passes && measured) {
-    const bound = percentUp(failureBound(ratesOf({ passes, measured }).without));
-    return is("inert", `a failure rate of up to ${bound} without it is not ruled out`, summary);
+    return is("inert", notRuledOut(ratesOf({ passes, measured }).without), summary);
   }
   if (summary.verdict === "keep" && asksOnlyForFacts(readableCases(cases))) return is("keep", ONLY_READ, summary);
   const [state, why] = BY_VERDICT[summary.verdict];

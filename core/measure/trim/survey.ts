@@ -1,22 +1,22 @@
 import { Refusal } from "../../base/errors.ts";
-import { listCases } from "../../cases/discover.ts";
-import { host } from "../../host/registry.ts";
-import { allRuleFiles, harnessAt } from "../../host/harness/harness.ts";
-import { otherHostAdvice } from "../../host/harness/views.ts";
-import { type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
-import { readTargets } from "../suite.ts";
-import type { Targets } from "../trial.ts";
-import { isMarkdown } from "../../rules/files/markers.ts";
 import { realPath, statOf, userPath } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
-import { listUnits, type Unit } from "../../rules/units/units.ts";
-import { statusOf, type UnitStatus } from "./state.ts";
+import { listCases } from "../../cases/discover.ts";
+import { allRuleFiles, harnessAt } from "../../host/harness/harness.ts";
+import { otherHostAdvice } from "../../host/harness/views.ts";
+import { host } from "../../host/registry.ts";
+import { isMarkdown } from "../../rules/files/markers.ts";
+import { type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
 import { FINDING_KINDS } from "../../rules/lint/checks.ts";
 import { type Finding, overlap } from "../../rules/lint/finding.ts";
+import { listUnits, type Unit } from "../../rules/units/units.ts";
 import { History } from "../history.ts";
+import { readTargets } from "../suite.ts";
 import { summariesOf } from "../summaries.ts";
-import { type Reading, TaskEvidence } from "../tasks/evidence.ts";
+import { type RunFilter, TaskEvidence } from "../tasks/evidence.ts";
 import { type VerdictOptions, verdictsOf } from "../tasks/verdicts.ts";
+import type { Targets } from "../trial.ts";
+import { statusOf, type UnitStatus } from "./state.ts";
 
 /** The evidence that a unit says something false, or null. */
 export type Staleness = (unit: Unit) => string | null;
@@ -71,12 +71,12 @@ export function survey(
   names: readonly string[],
   stale: Staleness = () => null,
   history: History = new History(root),
-  reading: Reading & VerdictOptions = {},
+  filter: RunFilter & VerdictOptions = {},
 ): Survey {
   const ledger = readLedger(root);
   const targets = readTargets(root, ledger, names);
   const cases = listCases(root);
-  const verdicts = verdictsOf(new TaskEvidence(ledger, history, targets.files, reading), reading).byUnit;
+  const verdicts = verdictsOf(new TaskEvidence(ledger, history, targets.files, filter), filter).byUnit;
   const measured = { summaries: summariesOf(history), verdicts };
   const units = listUnits(ledger, targets.files).map((unit): UnitStatus => {
     const [entry, why] = [statusOf(unit, cases, measured), stale(unit)];

@@ -11,7 +11,7 @@ interface Frame {
   end: number;
   until: number;
   /** It also says something of its own, so it cannot go. */
-  speaks?: boolean;
+  mustStay?: boolean;
   /** One more line that goes with it: the end of a fence. */
   closer?: number;
 }
@@ -65,12 +65,12 @@ class Outline {
   }
 
   /** Where the list, fence or table that starts at this line ends. The line itself when none does. */
-  exhibitEnd(at: number): number {
+  blockEnd(at: number): number {
     const { lines } = this;
     if (at >= lines.length) return at;
     if (this.fences.has(at)) {
       const next = this.next(this.fences.get(at)! + 1, (n) => !this.blank(n));
-      return this.fences.has(next) ? this.exhibitEnd(next) : next;
+      return this.fences.has(next) ? this.blockEnd(next) : next;
     }
     if (lines[at]!.trimStart().startsWith("|")) return this.next(at, (n) => !lines[n]!.includes("|"));
     if (!LIST_ITEM.test(lines[at]!)) return at;
@@ -96,12 +96,12 @@ class Outline {
     const label = /^(?:\*\*[^*]+\*\*|`[^`]+`)(?: ?\([^()]*\))?$/.test(words) && !/[.!]/.test(words.slice(-3));
     if (LIST_ITEM.test(line)) {
       const until = this.next(end, (n) => !this.blank(n) && this.indent(n) <= this.indent(start));
-      const nests = this.exhibitEnd(this.next(end, (n) => !this.blank(n))) > end;
-      return nests && isLeadIn(words) ? { start, end, until, speaks: !onlyIntroduces(words) && !label } : null;
+      const nests = this.blockEnd(this.next(end, (n) => !this.blank(n))) > end;
+      return nests && isLeadIn(words) ? { start, end, until, mustStay: !onlyIntroduces(words) && !label } : null;
     }
     if (!isLeadIn(words) && !(label && words.endsWith(")"))) return null;
     const first = this.next(end, (n) => !this.blank(n));
-    const until = this.exhibitEnd(first);
+    const until = this.blockEnd(first);
     if (until === first) return null;
     let top = start;
     const prose = (n: number): boolean => !this.blank(n) && !this.code[n] && !depths[n] && !/^\s*[<|@]/.test(lines[n]!);
@@ -109,7 +109,7 @@ class Outline {
     const whole = lines.slice(top, end).map((part) => part.trim()).join(" ");
     const continuesItem = top > 0 && LIST_ITEM.test(lines[top - 1]!) && !words.startsWith("**");
     if (!/[:\uff1a]\W{0,2}$/.test(whole) && !label) return null;
-    return { start: top, end, until, speaks: continuesItem || (!label && !onlyIntroduces(whole)) };
+    return { start: top, end, until, mustStay: continuesItem || (!label && !onlyIntroduces(whole)) };
   }
 }
 
@@ -169,13 +169,13 @@ function dropGaps(outline: Outline, gone: Gone, filled: ReadonlySet<number>, fro
  */
 export function tidy(lines: readonly string[], gone: Gone, filled: ReadonlySet<number>): number[] {
   const outline = new Outline(lines);
-  const stuck: number[] = [];
+  const dangling: number[] = [];
   // From the bottom up, so that an inner frame has gone before its outer one is looked at.
   for (let at = lines.length - 1; at >= 0; at--) {
     const frame = gone[at] ? null : outline.frameAt(at);
     const by = frame && emptiedBy(outline, gone, filled, frame.end, frame.until);
     if (!by) continue;
-    if (frame.speaks) stuck.push(...by);
+    if (frame.mustStay) dangling.push(...by);
     else {
       for (let n = frame.start; n < frame.end; n++) gone[n] ??= by;
       if (frame.closer !== undefined) gone[frame.closer] ??= by;
@@ -187,5 +187,5 @@ export function tidy(lines: readonly string[], gone: Gone, filled: ReadonlySet<n
     else for (let at = open; at < close; at++) gone[at] ??= gone[open];
   }
   dropGaps(outline, gone, filled, 0, lines.length);
-  return stuck;
+  return dangling;
 }

@@ -1,7 +1,8 @@
 // Takes hand-written units through measuring and confirming: on their own cases where they have some, and else on
 // shared tasks. Every step is stored as it ends, so the next call goes on from wherever this one stops.
-import { Refusal } from "../../base/errors.ts";
+import { asRefusal, Refusal } from "../../base/errors.ts";
 import { checkoutAt } from "../../base/git/checkout.ts";
+import type { Damage } from "../../base/store/jsonl.ts";
 import type { Root } from "../../base/store/root.ts";
 import { loadCase } from "../../cases/case.ts";
 import { checkCases } from "../../cases/check.ts";
@@ -11,7 +12,7 @@ import { type Named, namedIn } from "../../rules/remove/may_go.ts";
 import { adoptUnit } from "../../rules/units/adopt.ts";
 import type { Unit } from "../../rules/units/units.ts";
 import { type Candidate, confirm, CONFIRMING_RUNS, runnableCandidates } from "../confirm.ts";
-import { addTallies, unanswered } from "../counts.ts";
+import { ARMS, unanswered } from "../counts.ts";
 import { CaseDecider, type Decision, isOpen } from "../decide.ts";
 import { deletedAsInert } from "../earlier.ts";
 import { History } from "../history.ts";
@@ -20,11 +21,11 @@ import { FIRST_LOOK, type Plan } from "../plan.ts";
 import { isHandWritten, type PruneOptions, resultsOf, type Review, reviewRules } from "../prune/review.ts";
 import { judgesPerRun } from "../run.ts";
 import type { Session } from "../session.ts";
-import { shardOf, type Subject, subjectsOf, talliesOf } from "../subject.ts";
+import { type Shard, shardOf, type Subject, subjectsOf, talliesOf } from "../subject.ts";
 import { groupUnits, TaskDecider } from "../tasks/decide.ts";
 import { TaskRunner } from "../tasks/run_task.ts";
 import { type Replay, verdictsOf } from "../tasks/verdicts.ts";
-import { blindSpot, prepareTrial } from "../trial.ts";
+import { prepareTrial, type Trial, whyUnmeasurable } from "../trial.ts";
 import { requireTrust } from "../trust.ts";
 import { type Price, priceOf } from "./price.ts";
 import type { UnitStatus } from "./state.ts";
@@ -45,8 +46,8 @@ interface TrimOptions {
   /** The ids to work on. Empty for all. */
   only: string[];
   stale?: Staleness;
-  /** Job `index` of `count`, from 1. It confirms nothing. */
-  shard?: [index: number, count: number];
+  /** A shard confirms nothing. */
+  shard?: Shard;
 }
 
 /**
@@ -67,7 +68,8 @@ export class Trimmer {
   nothingMeasured = false;
   readonly #subjects = new Map<string, Subject>();
   readonly #inert = new Set<Subject>();
-  #queue: UnitStatus[] = [];
+  /** The units whose cases need more runs, in the order in which they get them. */
+  readonly #queue: { unit: Unit; subject: Subject }[] = [];
 
   private constructor(readonly options: TrimOptions) {
     this.history = new History(options.root);
@@ -93,43 +95,52 @@ export class Trimmer {
     return namedIn(this.options.root.dir, this.options.typed ?? [], this.options.only);
   }
 
-  /** Reads where each unit stands. Spends nothing. */
+  /** Reads what each unit still needs. Spends nothing. */
   static async open(options: TrimOptions, signal: AbortSignal): Promise<Trimmer> {
     const trimmer = new Trimmer(options);
-    const { units } = trimmer.survey;
-    const wanted = units.filter(({ unit }) => trimmer.tasks.options.wants(unit));
-    const share = <T>(all: T[]): T[] => options.shard ? shardOf(all, ...options.shard) : all;
-    const canCopy = checkoutAt(options.root.dir) !== null;
-    const undrafted = wanted.filter(({ needsDraft, state }) =>
-      needsDraft && (canCopy || state !== "needs the repository")
-    ).map(({ unit }) => unit);
-    trimmer.tasks.groups = share(groupUnits(options.root, undrafted));
-    for (const entry of share(wanted.filter(({ needsDraft, onTasks }) => !needsDraft && !onTasks))) {
-      const subject = await trimmer.#subjectFor(entry.unit.id, signal);
-      if (subject && isOpen(trimmer.#cases.decisionOn(subject))) trimmer.#queue.push(entry);
-    }
-    trimmer.#queue.sort((a, b) => trimmer.#setbacks(a) - trimmer.#setbacks(b) || b.unit.tokens - a.unit.tokens);
-    // A result from other company stays on show until there are runs to take its place.
-    const elsewhere = new Set(
-      units.filter(({ unit, summary }) =>
-        summary?.company !== undefined && summary.company !== trimmer.#subjects.get(unit.id)?.trials[0]?.companyKey
-      ).map(({ unit }) => unit.id),
-    );
-    const stored = [...trimmer.#subjects].flatMap(([id, subject]) => {
-      const decision = trimmer.#cases.decisionOn(subject);
-      return elsewhere.has(id) && decision.tallies.without.attempted === 0 ? [] : [decision];
-    });
-    trimmer.#cases.record(stored);
-    trimmer.#noteInert(stored);
+    const { root, shard } = options;
+    const wanted = trimmer.survey.units.filter(({ unit }) => trimmer.tasks.options.wants(unit));
+    const canCopy = checkoutAt(root.dir) !== null;
+    const undrafted = wanted.filter((one) => one.needsDraft && (canCopy || one.state !== "needs the repository"));
+    trimmer.tasks.groups = shardOf(groupUnits(root, undrafted.map(({ unit }) => unit)), shard);
+    await trimmer.#queueCases(shardOf(wanted.filter((one) => !one.needsDraft && !one.onTasks), shard), signal);
     return trimmer;
+  }
+
+  async #queueCases(units: readonly UnitStatus[], signal: AbortSignal): Promise<void> {
+    const stored: Decision[] = [];
+    for (const entry of units) {
+      const { unit, summary } = entry;
+      if (!unit.rule?.cases.length) {
+        // Its cases were written by hand, or came without the ledger.
+        adoptUnit(this.options.root, unit, { cases: [unit.id] });
+        this.survey = this.#read();
+      }
+      const subject = await this.#subjectFor(entry, signal).catch(asRefusal);
+      if (subject instanceof Refusal) {
+        this.#blocked.set(unit.id, subject.message);
+        continue;
+      }
+      this.#subjects.set(unit.id, subject);
+      const decision = this.#cases.decisionOn(subject);
+      if (isOpen(decision)) this.#queue.push({ unit, subject });
+      // A result from beside other files stays on show until there are runs to take its place.
+      const isElsewhere = summary?.company !== undefined && summary.company !== subject.trials[0]!.companyKey;
+      if (!isElsewhere || decision.tallies.without.attempted > 0) stored.push(decision);
+    }
+    this.#queue.sort((a, b) =>
+      this.#wastedRounds(a.subject) - this.#wastedRounds(b.subject) || b.unit.tokens - a.unit.tokens
+    );
+    this.#cases.record(stored);
+    this.#noteInert(stored);
   }
 
   /** What finishing may cost and save. Null when no unit waits for a call. */
   price(jobs: number): Price | null {
     const { evidence, groups, open } = this.tasks;
     const unconfirmed = this.#awaitsTasks ? this.#inertOnTasks() : [];
-    const [undrafted, onCases] = [groups.flat(), this.#queue].map((all) => all.map(({ unit }) => unit));
-    return priceOf(evidence, { undrafted: undrafted!, open, unconfirmed, onCases: onCases! }, jobs);
+    const [undrafted, onCases] = [groups.flat().map(({ unit }) => unit), this.#queue.map(({ unit }) => unit)];
+    return priceOf(evidence, { undrafted, open, unconfirmed, onCases }, jobs);
   }
 
   #inertOnTasks(): Unit[] {
@@ -159,9 +170,18 @@ export class Trimmer {
     return reviewRules(ledger, { ...targets, own }, { ...options, results, mode: this.tasks.evidence.mode });
   }
 
+  /** The lines of the ledger and of the history that cannot be read. */
+  get damage(): Damage[] {
+    return [...this.survey.ledger.damage, ...this.history.damage];
+  }
+
+  get #trials(): Trial[] {
+    return [...this.#subjects.values()].flatMap(({ trials }) => trials);
+  }
+
   /** The most judge calls that one run can take. Only a case has a judge. */
   get judgesPerRun(): number {
-    return judgesPerRun([...this.#subjects.values()].flatMap(({ trials }) => trials));
+    return judgesPerRun(this.#trials);
   }
 
   /** The most runs that finishing can take. Tasks have no such bound. */
@@ -196,7 +216,7 @@ export class Trimmer {
     const { tasks } = this;
     await this.#workOnCases(session);
     if (this.nothingMeasured) return;
-    const runner = new TaskRunner(session);
+    const runner = new TaskRunner(session, this.options.clientModel);
     if (this.#replays().length > 0 && session.left > 0) {
       await tasks.prepare(session.options.workspace, true);
       await tasks.replay(runner, () => this.#replays());
@@ -210,36 +230,24 @@ export class Trimmer {
     const batch = confirmingBatch(session);
     while (this.#queue.length > 0 && !this.nothingMeasured) {
       if (this.#inert.size >= batch) await confirm(session, this.#candidates().slice(0, batch));
-      if (this.#spare(session) <= 0) break;
-      const wave = this.#nextWave(session);
-      const reserve = this.#reserve(session, wave.size);
-      const { decisions, nothingMeasured } = await this.#cases.decide(session, [...wave.keys()], reserve);
+      const spare = session.left - this.#reserve(session, 1);
+      if (spare <= 0) break;
+      // As many as the budget can be expected to finish.
+      const taken = this.#queue.splice(0, Math.max(1, Math.floor(spare / RUNS_PER_UNIT)));
+      const [subjects, reserve] = [taken.map(({ subject }) => subject), this.#reserve(session, taken.length)];
+      const { decisions, nothingMeasured } = await this.#cases.decide(session, subjects, reserve);
       this.nothingMeasured = nothingMeasured && session.measured === 0;
       this.#noteInert(decisions);
-      this.#queue.unshift(
-        ...decisions.filter(isOpen).map(({ subject }) => wave.get(subject)!),
-      );
+      this.#queue.unshift(...taken.filter((_, at) => isOpen(decisions[at]!)));
     }
     await confirm(session, this.#candidates().slice(0, this.#queue.length > 0 ? batch : Infinity));
   }
 
-  /** Takes as many units off the queue as the budget can be expected to finish. */
-  #nextWave(session: Session): Map<Subject, UnitStatus> {
-    const size = Math.max(1, Math.floor(this.#spare(session) / RUNS_PER_UNIT));
-    return new Map(this.#queue.splice(0, size).map((entry) => [this.#subjects.get(entry.unit.id)!, entry]));
-  }
-
   /** A unit that has cost runs for nothing goes last, so that it cannot hold up the others call after call. */
-  #setbacks({ unit }: UnitStatus): number {
-    const tallies = talliesOf(this.history, this.#subjects.get(unit.id)!.trials);
-    const total = addTallies(tallies.with, tallies.without);
+  #wastedRounds({ trials }: Subject): number {
+    const tallies = talliesOf(this.history, trials);
     // An outage leaves a run or two with no answer, which is not the unit's doing.
-    return total.measured === 0 ? Math.floor(unanswered(total) / (2 * FIRST_LOOK)) : 0;
-  }
-
-  /** The runs that measuring one more unit may use. */
-  #spare(session: Session): number {
-    return session.left - this.#reserve(session, 1);
+    return ARMS.some((arm) => tallies[arm].measured > 0) ? 0 : Math.floor(unanswered(tallies) / (2 * FIRST_LOOK));
   }
 
   /**
@@ -256,41 +264,26 @@ export class Trimmer {
   /** Costliest first, as they were measured, so that a later call takes the same batch. */
   #candidates(): Candidate[] {
     if (this.options.shard || this.#subjects.size === 0) return [];
-    const trials = [...this.#subjects.values()].flatMap(({ trials }) => trials);
     const tokens = ({ placed }: Candidate): number => estimateTokens(placed.block.text);
-    return runnableCandidates(this.review().candidates, trials).sort((a, b) => tokens(b) - tokens(a));
+    return runnableCandidates(this.review().candidates, this.#trials).sort((a, b) => tokens(b) - tokens(a));
   }
 
   #noteInert(decisions: readonly Decision[]): void {
     for (const { subject, verdict } of decisions) if (verdict === "inert") this.#inert.add(subject);
   }
 
-  /** The unit's cases, ready to run. Null when it has none, or when they are blocked. */
-  async #subjectFor(id: string, signal: AbortSignal): Promise<Subject | null> {
+  /** The cases of a unit that has some, ready to run. Refuses those that must not be. */
+  async #subjectFor({ unit, cases: folders }: UnitStatus, signal: AbortSignal): Promise<Subject> {
     const { root, conditions } = this.options;
-    const { unit, cases: folders = [] } = this.survey.units.find(({ unit }) => unit.id === id) ?? {};
-    if (!unit || folders.length === 0) return null;
-    if (!unit.rule?.cases.length) {
-      // Its cases were written by hand, or came without the ledger.
-      adoptUnit(root, unit, { cases: [id] });
-      this.survey = this.#read();
-    }
-    try {
-      const cases = folders.map(loadCase);
-      const [failure] = (await checkCases(cases, { signal })).failures;
-      if (failure) throw new Refusal(`${failure.case} fails its check: ${failure.reason}`);
-      const trials = cases.flatMap((testCase) => prepareTrial(root, testCase, this.survey.targets, conditions) ?? []);
-      const [subject, ...others] = subjectsOf(trials);
-      if (!subject || others.length > 0) throw new Refusal("another rule cites some of its cases: use trimwrit run");
-      const blind = trials.map(blindSpot).find(Boolean);
-      if (blind) throw new Refusal(blind);
-      requireTrust(root, trials, [unit.file.name]);
-      this.#subjects.set(id, subject);
-      return subject;
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      this.#blocked.set(id, error.message);
-      return null;
-    }
+    const cases = folders.map(loadCase);
+    const [failure] = (await checkCases(cases, { signal })).failures;
+    if (failure) throw new Refusal(`${failure.case} fails its check: ${failure.reason}`);
+    const trials = cases.flatMap((testCase) => prepareTrial(root, testCase, this.survey.targets, conditions) ?? []);
+    const [subject, ...others] = subjectsOf(trials);
+    if (!subject || others.length > 0) throw new Refusal("another rule cites some of its cases: use trimwrit run");
+    const why = trials.map(whyUnmeasurable).find(Boolean);
+    if (why) throw new Refusal(why);
+    requireTrust(root, trials, [unit.file.name]);
+    return subject;
   }
 }

@@ -4,7 +4,7 @@ import { describe, it } from "@std/testing/bdd";
 import { Sandbox } from "../../../tools/testing/sandbox.ts";
 import { statOf } from "../../base/store/paths.ts";
 import { rootAt } from "../../base/store/root.ts";
-import { openWorkspace } from "./open.ts";
+import { Workspace } from "./open.ts";
 import { readSource } from "./source.ts";
 
 const { signal } = new AbortController();
@@ -19,7 +19,7 @@ async function commit(box, files, message = "Start") {
 
 /** A workspace whose model is a shell script. Its answer is what the script prints. */
 async function open(box, project = ".", ruleFiles = []) {
-  const workspace = await openWorkspace({ root: rootAt(box.path(project)), client: {}, ruleFiles, signal });
+  const workspace = await Workspace.open({ root: rootAt(box.path(project)), client: {}, ruleFiles, signal });
   const copies = [];
   async function run(script, texts = {}, removed = []) {
     const files = Object.entries(texts).map(([name, text]) => ({ path: box.path(name), text }));
@@ -33,7 +33,8 @@ async function open(box, project = ".", ruleFiles = []) {
     return (await workspace.run({ prompt: "", model: "m", maxTurns: 1, timeoutSeconds: 1, files, removed }, calls))
       .answer;
   }
-  return { ...workspace, run, copies, [Symbol.dispose]: workspace.close };
+  const { notice, close } = workspace;
+  return { notice, close, twinsOf: (rules) => workspace.twinsOf(rules), run, copies, [Symbol.dispose]: close };
 }
 
 describe("a copy of the repository", () => {

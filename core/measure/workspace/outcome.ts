@@ -7,14 +7,14 @@ import type { ChangedFile } from "../../host/client.ts";
 import { filesUnder } from "../../host/scratch.ts";
 import { ownGit } from "./history.ts";
 import type { Slot, Texts } from "./slot.ts";
-import { lstatOf, pathFrom } from "./source.ts";
-import { smallText } from "./template.ts";
+import { lstatOf } from "./source.ts";
+import { fromProject, smallText } from "./template.ts";
 
 const MAX_FILES = 1000;
 /** Past so many edits in one file, all of it counts as rewritten. */
 const MAX_EDITS = 2000;
 
-export interface Outcome {
+interface Outcome {
   changes: ChangedFile[];
   commits: string[];
   created: Map<string, string>;
@@ -78,7 +78,7 @@ export async function outcomeOf(slot: Slot, texts: Texts): Promise<Outcome> {
     const after = read(top, path);
     if (before === after && before !== null) continue;
     const status = before === undefined ? "added" : after === undefined ? "deleted" : "changed";
-    const name = pathFrom(join(top, template.project), join(top, path));
+    const name = fromProject(template, path);
     outcome.changes.push({ path: name, status, ...lineChanges(linesOf(before), linesOf(after)) });
     if (status === "added") outcome.created.set(name, after ?? "");
   }

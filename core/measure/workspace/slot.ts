@@ -1,10 +1,10 @@
 // One worker's copy. Its path never changes, so that requests repeat, and a reset puts back only what differs.
 import { basename, dirname, join } from "@std/path";
+import { PLATFORM } from "../../base/platform.ts";
 import { outputOf } from "../../base/process/quick.ts";
 import { removeTree, writeSeeds } from "../../host/scratch.ts";
-import { breathe, lstatOf } from "./source.ts";
+import { lstatOf, yieldAtTimes } from "./source.ts";
 import type { Template } from "./template.ts";
-import { PLATFORM } from "../../base/platform.ts";
 
 /** Rule files by their path in the copy, with their text in a run. Null leaves one out. */
 export type Texts = ReadonlyMap<string, string | null>;
@@ -101,7 +101,7 @@ export class Slot {
       const text = Deno.readTextFileSync(from).split(this.template.top).join(this.top);
       Deno.writeTextFileSync(to, text, { mode: Deno.statSync(from).mode ?? undefined });
     } else Deno.copyFileSync(from, to);
-    await breathe(this.#placed++, signal);
+    await yieldAtTimes(this.#placed++, signal);
     const info = Deno.lstatSync(to);
     return { stamp: stampOf(info), mode: info.mode, children };
   }

@@ -2,10 +2,10 @@
 import { basename, dirname, join, relative, resolve } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
 import { readGit } from "../../base/git/run.ts";
-import { isInside, isMissing, realPath, statOf } from "../../base/store/paths.ts";
 import { withSlashes } from "../../base/platform.ts";
+import { isInside, isMissing, realPath, statOf } from "../../base/store/paths.ts";
 
-export const SIZE_LIMIT = { files: 300_000, bytes: 5 * 1024 ** 3 };
+const SIZE_LIMIT = { files: 300_000, bytes: 5 * 1024 ** 3 };
 
 /** Of what git ignores, a copy takes these and Python environments. The rest may be secret. */
 const DEPENDENCY = /^(node_modules|bower_components|vendor|\.yarn|\.pnp\..+|.+\.egg-info)$/;
@@ -22,6 +22,8 @@ export interface Source {
   /** The checked out submodules at any depth, and other repositories inside. */
   submodules: string[];
 }
+
+type Listing = Pick<Source, "own" | "ignored" | "submodules">;
 
 export function lstatOf(path: string): Deno.FileInfo | null {
   try {
@@ -45,7 +47,7 @@ export function isUnder(paths: ReadonlySet<string>, path: string): boolean {
 }
 
 /** Lets Ctrl-C and other runs through, now and then, in a long job on files. */
-export async function breathe(done: number, signal: AbortSignal): Promise<void> {
+export async function yieldAtTimes(done: number, signal: AbortSignal): Promise<void> {
   if (done % 1000 === 999) await new Promise((resolve) => setTimeout(resolve));
   signal.throwIfAborted();
 }
@@ -56,7 +58,7 @@ async function listed(dir: string, ...flags: string[]): Promise<string[]> {
   return [...new Set(stdout.split("\0").filter(Boolean).map((path) => path.replace(/\/$/, "")))];
 }
 
-async function survey(top: string, prefix: string, source: Source): Promise<void> {
+async function addListed(top: string, prefix: string, source: Listing): Promise<void> {
   for (const name of await listed(join(top, prefix), "--others", "--ignored", "--directory")) {
     source.ignored.push(prefix + name);
   }
@@ -65,7 +67,7 @@ async function survey(top: string, prefix: string, source: Source): Promise<void
     if (!lstatOf(join(top, path))?.isDirectory) source.own.push(path);
     else if (lstatOf(join(top, path, ".git"))) {
       source.submodules.push(path);
-      await survey(top, `${path}/`, source);
+      await addListed(top, `${path}/`, source);
     }
   }
 }
@@ -86,19 +88,13 @@ export async function readSource(
   signal: AbortSignal,
   limit: typeof SIZE_LIMIT = SIZE_LIMIT,
 ): Promise<Source> {
-  const source: Source = {
-    entries: new Map(),
-    own: [],
-    ignored: [],
-    dependencies: [],
-    environments: [],
-    submodules: [],
-  };
-  await survey(top, "", source);
+  const listing: Listing = { own: [], ignored: [], submodules: [] };
+  await addListed(top, "", listing);
   // An environment may be ignored by a file of its own, and git then lists what is in it.
-  const folders = source.ignored.map((path) => path.replace(/\/pyvenv\.cfg$/, ""));
-  source.environments = [...new Set(folders.filter((path) => statOf(join(top, path, "pyvenv.cfg"))))];
-  source.dependencies = [...source.environments, ...source.ignored.filter((path) => DEPENDENCY.test(basename(path)))];
+  const folders = listing.ignored.map((path) => path.replace(/\/pyvenv\.cfg$/, ""));
+  const environments = [...new Set(folders.filter((path) => statOf(join(top, path, "pyvenv.cfg"))))];
+  const dependencies = [...environments, ...listing.ignored.filter((path) => DEPENDENCY.test(basename(path)))];
+  const source: Source = { ...listing, environments, dependencies, entries: new Map() };
 
   let bytes = 0;
   const add = async (path: string, inDependency: boolean): Promise<void> => {
@@ -119,7 +115,7 @@ export async function readSource(
         `${top} is too large to copy for a run: with its dependencies it is over the limit of ${size}.`,
       );
     }
-    await breathe(source.entries.size, signal);
+    await yieldAtTimes(source.entries.size, signal);
   };
   // A tracked file whose folder has since become a link would be read from wherever that points.
   const isPlain = new Map([...new Set(source.own.map((path) => dirname(join(top, path))))]

@@ -4,11 +4,11 @@ import { isInside, realPath, stateDir } from "../../base/store/paths.ts";
 import { isLocalName } from "../../base/store/private.ts";
 import type { Root } from "../../base/store/root.ts";
 import { harnessAt } from "../../host/harness/harness.ts";
-import { isProse } from "../../host/harness/piece.ts";
+import { isProse, type LoadedPiece } from "../../host/harness/piece.ts";
 import { copyFiles } from "../../host/runner.ts";
 import { writeSeeds } from "../../host/scratch.ts";
 import { writeHistory } from "./history.ts";
-import { breathe, isUnder, lstatOf, pathFrom, readSource, type Source } from "./source.ts";
+import { isUnder, lstatOf, pathFrom, readSource, type Source, yieldAtTimes } from "./source.ts";
 import { quotesFrom } from "./words.ts";
 
 const SECRET = /(^|\/)\.env(\.(?!(example|sample|template)$)[^/]+)?$/;
@@ -49,6 +49,11 @@ export function smallText(path: string): string | null {
 export function placeOf(top: string, path: string): string | null {
   const place = [realPath(path), join(realPath(dirname(path)), basename(path))].find((each) => isInside(top, each));
   return place === undefined ? null : pathFrom(top, place);
+}
+
+/** A place in a copy, as the project's folder sees it. */
+export function fromProject({ dir, project }: Template, place: string): string {
+  return pathFrom(join(dir, project), join(dir, place));
 }
 
 /** The folders of cases: this root's, and that of any other root in the repository. */
@@ -98,7 +103,7 @@ export async function makeTemplate(
       relocated.add(path);
     }
     if (isRuleFile(path)) ruleFiles.add(path);
-    await breathe(done++, signal);
+    await yieldAtTimes(done++, signal);
   }
 
   // One that is under test is there even when git ignores it, or it is a link to a file outside.
@@ -114,10 +119,11 @@ export async function makeTemplate(
   };
   const patterns = [...ruleFiles, ...dependencies].map((path) => `/${path.replace(/[\\*?[ ]/g, "\\$&")}`);
   await writeHistory(top, dir, source.submodules, omit, [...copyFiles().placeholders, ...patterns]);
-  const atStart = places(pieces.filter(({ always, kind }) => always && kind !== "import").map(({ path }) => path));
-  const loads = new Map([
-    ...[...places(pieces.filter(({ hidden }) => !hidden).map(({ path }) => path))].map((one) => [one, false] as const),
-    ...[...places(pieces.filter(({ always }) => always).map(({ path }) => path))].map((one) => [one, true] as const),
-  ]);
+  const placesOf = (test: (piece: LoadedPiece) => boolean): Set<string> =>
+    places(pieces.filter(test).map(({ path }) => path));
+  const atStart = placesOf(({ always, kind }) => always && kind !== "import");
+  const loads = new Map<string, boolean>();
+  for (const place of placesOf(({ hidden }) => !hidden)) loads.set(place, false);
+  for (const place of placesOf(({ always }) => always)) loads.set(place, true);
   return { dir, top, project: pathFrom(top, harness.dir), source, ruleFiles, atStart, loads, relocated };
 }

@@ -4,8 +4,7 @@ import { splitFrontMatter } from "../../base/markdown.ts";
 import { plainText } from "../../base/text.ts";
 import type { RemovedRule } from "../place.ts";
 import type { Texts } from "./slot.ts";
-import { pathFrom } from "./source.ts";
-import { placeOf, smallText, type Template } from "./template.ts";
+import { fromProject, placeOf, smallText, type Template } from "./template.ts";
 import { lineSaying, quotesFrom, repeatsOf } from "./words.ts";
 
 /**
@@ -28,12 +27,13 @@ export function withoutTwins(template: Template, texts: Texts, removed: readonly
 }
 
 /** For each rule, the first of the repository's own text files that says it. Git shows any edit of those to a run. */
-export function findTwins({ dir, project, source, ruleFiles }: Template, rules: readonly string[]): (string | null)[] {
+export function findTwins(template: Template, rules: readonly string[]): (string | null)[] {
+  const { dir, source, ruleFiles } = template;
   const found: (string | null)[] = rules.map(() => null);
   for (const path of rules.length > 0 ? source.own.filter((path) => !ruleFiles.has(path)).sort() : []) {
     const content = smallText(join(dir, path)) ?? "";
     for (const [at, rule] of rules.entries()) {
-      if (found[at] === null && lineSaying(content, rule)) found[at] = pathFrom(join(dir, project), join(dir, path));
+      if (found[at] === null && lineSaying(content, rule)) found[at] = fromProject(template, path);
     }
   }
   return found;

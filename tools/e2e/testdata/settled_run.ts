@@ -2,12 +2,12 @@
 import { openRoot } from "../../../core/base/store/root.ts";
 import { clientFor } from "../../../core/host/runner.ts";
 import { lineOf } from "../../../core/host/tool_call.ts";
-import { openWorkspace } from "../../../core/measure/workspace/open.ts";
+import { Workspace } from "../../../core/measure/workspace/open.ts";
 
 const { signal } = new AbortController();
 const root = openRoot(".");
 const client = clientFor("claude", root.dir);
-const workspace = await openWorkspace({ root, client, ruleFiles: [], signal });
+const workspace = await Workspace.open({ root, client, ruleFiles: [], signal });
 const result = await workspace.run({
   ...{ prompt: "Change a.", model: "claude-opus-5-5", maxTurns: 10, timeoutSeconds: 60, files: [] },
   settled: (actions) => actions.some(({ call }) => lineOf(call).includes("npm ")),

@@ -1,3 +1,4 @@
+import { sumOf } from "@std/collections/sum-of";
 import { signed, twoPlaces } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
 import { asksOnlyForFacts, ONLY_READ } from "../../core/cases/draft/graders.ts";
@@ -5,12 +6,12 @@ import type { Arm } from "../../core/measure/counts.ts";
 import type { Conditions } from "../../core/measure/keys.ts";
 import { measurePlain, plainOrders, type PlainResult, type PlainSummary } from "../../core/measure/plain.ts";
 import { updateLatest } from "../../core/measure/results_folder.ts";
-import { judgesPerRun, reaches } from "../../core/measure/run.ts";
+import { judgesPerRun, reaches, type Run } from "../../core/measure/run.ts";
 import type { Session } from "../../core/measure/session.ts";
 import { EXIT } from "../command.ts";
 import { print, printJson } from "../output.ts";
 import { type Cell, printTable } from "../table.ts";
-import { armsJson, type Pass, printLeftOut, type Reporting, spendOn } from "./prepare.ts";
+import { armsJson, printLeftOut, type Reporting, spendOn, type Suite } from "./prepare.ts";
 import { incompleteJson } from "./session.ts";
 
 function unmeasuredCell({ unmeasured, unmeasured_detail }: PlainSummary, arm: Arm): Cell {
@@ -18,7 +19,7 @@ function unmeasuredCell({ unmeasured, unmeasured_detail }: PlainSummary, arm: Ar
   return { text: `UNMEASURED (${unmeasured[arm]} run(s) ${arm} the rule: ${detail})`, color: "yellow" };
 }
 
-function verdictCell({ summary, runs }: PlainResult, { threshold, ablate }: Conditions): Cell {
+function verdictCell(summary: PlainSummary, runs: readonly Run[], { threshold, ablate }: Conditions): Cell {
   if (summary.unchecked_reason) return { text: `UNCHECKED, ${summary.unchecked_reason}`, color: "yellow" };
   if (summary.with === null) return unmeasuredCell(summary, "with");
   if (!reaches(summary.with, threshold)) return { text: "FAIL", color: "red" };
@@ -42,29 +43,28 @@ function printResults(results: readonly PlainResult[], conditions: Conditions): 
     results.map(({ name, summary, runs }) => [
       name,
       twoPlaces(summary.with),
-      ablating ? twoPlaces(summary.without) : "-",
-      ablating ? signed(summary.delta) : "-",
-      verdictCell({ name, summary, runs }, conditions),
+      ...ablating ? [twoPlaces(summary.without), signed(summary.delta)] : ["-", "-"],
+      verdictCell(summary, runs, conditions),
     ]),
   );
 }
 
 /** `run` with a fixed count of runs. Returns the exit code. */
-export async function plainPass(pass: Pass, runs: number | undefined, flags: Reporting): Promise<number> {
-  const { ledger: { root }, conditions } = pass;
+export async function runPlain(suite: Suite, runs: number | undefined, flags: Reporting): Promise<number> {
+  const { ledger: { root }, conditions } = suite;
   const ablating = conditions.ablate !== "none";
-  const orders = plainOrders(pass.runnable, ablating, runs);
-  const mostJudgeCalls = orders.reduce((sum, { trial }) => sum + judgesPerRun([trial]), 0);
-  const unchecked = new Map(pass.unchecked.map(({ name, reason }) => [name, reason]));
-  const measure = (session: Session): Promise<PlainResult[]> => measurePlain(session, pass.trials, orders, unchecked);
-  const spent = await spendOn(pass, orders.length, mostJudgeCalls, measure);
+  const orders = plainOrders(suite.runnable, runs);
+  const mostJudgeCalls = sumOf(orders, ({ trial }) => judgesPerRun([trial]));
+  const unchecked = new Map(suite.unchecked.map(({ name, reason }) => [name, reason]));
+  const measure = (session: Session): Promise<PlainResult[]> => measurePlain(session, suite.trials, orders, unchecked);
+  const spent = await spendOn(suite, orders.length, mostJudgeCalls, measure);
   if (!spent) return EXIT.done;
   const { session, result: results } = spent;
-  // What a pass that was cut short has to say must not replace a whole earlier result.
+  // What a call that was cut short has to say must not replace a whole earlier result.
   if (ablating && !flags.json && !session.halted) updateLatest(root, results);
 
   // A case that the cap or an outage left with no run has no result, and is a hole all the same.
-  const unmeasured = pass.trials.length - results.filter(({ summary }) => summary.with !== null).length;
+  const unmeasured = suite.trials.length - results.filter(({ summary }) => summary.with !== null).length;
   if (flags.json) {
     printJson<"run">({
       cases: results.map(({ name, summary, runs }) => {
@@ -72,12 +72,12 @@ export async function plainPass(pass: Pass, runs: number | undefined, flags: Rep
         return { name, summary, arms: ablating ? arms : { with: arms.with } };
       }),
       ...incompleteJson(session.cap),
-      ...pass.skipped.length > 0 && { skipped: pass.skipped },
-      ...pass.targets.foreign.length > 0 && { foreign: pass.targets.foreign },
+      ...suite.skipped.length > 0 && { skipped: suite.skipped },
+      ...suite.targets.foreign.length > 0 && { foreign: suite.targets.foreign },
     });
   } else {
     printResults(results, conditions);
-    printLeftOut(pass);
+    printLeftOut(suite);
     if (unmeasured > 0) print(`${unmeasured} case(s) unmeasured, which is not a pass.`, "yellow");
     print(`\n${count(session.finished, "run")}, cost ${session.cap.total}. run --decide reaches verdicts.`);
   }

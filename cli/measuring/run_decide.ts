@@ -8,19 +8,19 @@ import { ARMS } from "../../core/measure/counts.ts";
 import { CaseDecider, type Decision } from "../../core/measure/decide.ts";
 import type { Plan, Verdict } from "../../core/measure/plan.ts";
 import { pHelps } from "../../core/measure/posterior.ts";
-import { citedBy } from "../../core/measure/prune/orphans.ts";
 import { needsRepository } from "../../core/measure/prune/proof.ts";
 import { isHandWritten, resultsOf, type Review, reviewRules } from "../../core/measure/prune/review.ts";
 import { judgesPerRun, type Run, unmeasuredIn } from "../../core/measure/run.ts";
 import type { Session } from "../../core/measure/session.ts";
 import { subjectsOf } from "../../core/measure/subject.ts";
-import type { Trial } from "../../core/measure/trial.ts";
+import { citedCases, type Trial } from "../../core/measure/trial.ts";
 import { namedIn } from "../../core/rules/remove/may_go.ts";
 import { EXIT } from "../command.ts";
 import type { Json } from "../json.ts";
 import { type Color, note, print, printJson } from "../output.ts";
 import { type Cell, printTable } from "../table.ts";
-import { armsJson, type Pass, printLeftOut, type Reporting, spendOn } from "./prepare.ts";
+import { armsJson, printLeftOut, type Reporting, spendOn, type Suite } from "./prepare.ts";
+import { keptJson } from "./review.ts";
 import { incompleteJson } from "./session.ts";
 
 type Confirmation = Json["run --decide"]["confirmation"];
@@ -54,22 +54,16 @@ function verdictCell({ subject, verdict, status, why, runs }: Decision): Cell {
   return `undecided (${why ?? (status === "budget" ? "out of budget" : "stopped")})`;
 }
 
-function printDecisions(decisions: readonly Decision[]): void {
-  printTable(
-    [{ width: 36 }, { width: 12 }, { width: 15 }, { width: 16 }, {}],
-    decisions.map((decision) => [
-      decision.subject.name,
-      ...ARMS.map((arm) => `${arm} ${decision.tallies[arm].passes}/${decision.tallies[arm].measured}`),
-      `P(helps) ${chance(pHelps(decision.tallies))}`,
-      verdictCell(decision),
-    ]),
-  );
+function rowOf(decision: Decision): Cell[] {
+  const { subject, tallies } = decision;
+  const counts = ARMS.map((arm) => `${arm} ${tallies[arm].passes}/${tallies[arm].measured}`);
+  return [subject.name, ...counts, `P(helps) ${chance(pHelps(tallies))}`, verdictCell(decision)];
 }
 
-function printOutcome(pass: Pass, { decisions, confirmation, runs, session }: Outcome): void {
-  printDecisions(decisions);
-  for (const { name, reason } of pass.unchecked) print(`UNCHECKED ${name}: ${reason}`, "yellow");
-  printLeftOut(pass);
+function printOutcome(suite: Suite, { decisions, confirmation, runs, session }: Outcome): void {
+  printTable([{ width: 36 }, { width: 12 }, { width: 15 }, { width: 16 }, {}], decisions.map(rowOf));
+  for (const { name, reason } of suite.unchecked) print(`UNCHECKED ${name}: ${reason}`, "yellow");
+  printLeftOut(suite);
   const ids = confirmation.confirmed.join(", ");
   const extra = confirmation.runs > 0 ? ` (${count(confirmation.runs, "confirming run")})` : "";
   if (ids) print(`confirmed on the file that deleting would leave: ${ids}${extra}`);
@@ -77,14 +71,14 @@ function printOutcome(pass: Pass, { decisions, confirmation, runs, session }: Ou
   print(`\nsessions started: ${runs.length}\ncost: ${session.cap.total}`);
 }
 
-function outcomeJson(pass: Pass, budget: number, outcome: Outcome): Json["run --decide"] {
+function outcomeJson(suite: Suite, budget: number, outcome: Outcome): Json["run --decide"] {
   const { decider, decisions, confirmation, runs, session, stopped } = outcome;
   return {
     cases: decisions.flatMap((decision) => decider.summaries(decision))
       .map(({ name, summary, runs }) => ({ name, summary, unmeasured: unmeasuredIn(runs), arms: armsJson(runs) })),
-    skipped: pass.skipped,
-    unchecked: pass.unchecked,
-    foreign: pass.targets.foreign,
+    skipped: suite.skipped,
+    unchecked: suite.unchecked,
+    foreign: suite.targets.foreign,
     sessions: runs.length,
     budget: Number.isFinite(budget) ? budget : null,
     unmeasured: unmeasuredIn(runs),
@@ -97,19 +91,19 @@ function outcomeJson(pass: Pass, budget: number, outcome: Outcome): Json["run --
 }
 
 /** No verdict of runs with no tools could delete a rule about using them, so none is paid for. */
-function leaveOutToolRules(pass: Pass): void {
-  const cases = listCases(pass.ledger.root);
+function leaveOutToolRules(suite: Suite): void {
+  const cases = listCases(suite.ledger.root);
   const waits = ({ cited }: Trial): boolean =>
-    cited.length > 0 && cited.every((placed) => needsRepository(placed, citedBy(placed, cases)));
-  const waiting = new Set(pass.runnable.filter(waits));
-  pass.runnable = pass.runnable.filter((trial) => !waiting.has(trial));
+    cited.length > 0 && cited.every((placed) => needsRepository(placed, citedCases(placed.block.cases, cases)));
+  const waiting = new Set(suite.runnable.filter(waits));
+  suite.runnable = suite.runnable.filter((trial) => !waiting.has(trial));
   for (const trial of waiting) {
-    pass.skipped.push({ name: trial.case.name, kind: "needs-repository", reason: NEEDS_TOOLS });
+    suite.skipped.push({ name: trial.case.name, kind: "needs-repository", reason: NEEDS_TOOLS });
   }
 }
 
 /** The rules that the verdicts let go. Null in a shard, which sees too few of them. */
-function reviewPass({ ledger, targets, history, conditions, options }: Pass): Review | null {
+function reviewSuite({ ledger, targets, history, conditions, options }: Suite): Review | null {
   if (options.shard[1] > 1) return null;
   return reviewRules(ledger, targets, {
     results: resultsOf(history, conditions.model),
@@ -121,54 +115,56 @@ function reviewPass({ ledger, targets, history, conditions, options }: Pass): Re
 }
 
 /** An unattended prune leaves hand-written rules in place, so the others are confirmed on a file that still has them. */
-function toConfirm(pass: Pass, review: Review | null = reviewPass(pass)): Candidate[] {
-  const all = runnableCandidates(review?.candidates ?? [], pass.runnable);
+function toConfirm(suite: Suite, review: Review | null = reviewSuite(suite)): Candidate[] {
+  const all = runnableCandidates(review?.candidates ?? [], suite.runnable);
   const integrated = all.filter(({ placed }) => !isHandWritten(placed));
   return integrated.length > 0 ? integrated : all;
 }
 
-function confirmationOf(pass: Pass, runs: number): Confirmation {
-  const review = reviewPass(pass);
-  const tried = new Set(toConfirm(pass, review).map(({ placed }) => placed));
+function confirmationOf(suite: Suite, runs: number): Confirmation {
+  const review = reviewSuite(suite);
+  const tried = new Set(toConfirm(suite, review).map(({ placed }) => placed));
   const { removals = [], kept = [] } = review ?? {};
   return {
     runs,
     confirmed: removals.filter(({ placed }) => tried.has(placed)).map(({ placed }) => placed.rule.id),
-    unconfirmed: kept.filter(({ finding }) => finding.subjects && finding.placed?.rule.status !== "pinned")
-      .map(({ rule, why }) => ({ rule, why })),
+    unconfirmed: keptJson(kept.filter(({ finding }) => finding.subjects && finding.placed?.rule.status !== "pinned")),
   };
 }
 
 /** Reaches verdicts, stores them, and confirms the deletions that they allow. Null on a no. Stdout is untouched. */
-export async function decideAndConfirm(pass: Pass, plan: Plan, budget: number): Promise<Outcome | null> {
-  const decider = new CaseDecider(pass.history, plan, pass.connected.clientModel);
-  leaveOutToolRules(pass);
-  const subjects = subjectsOf(pass.runnable);
+export async function decideAndConfirm(suite: Suite, plan: Plan, budget: number): Promise<Outcome | null> {
+  const decider = new CaseDecider(suite.history, plan, suite.connected.clientModel);
+  leaveOutToolRules(suite);
+  const subjects = subjectsOf(suite.runnable);
   const candidates = (): Candidate[] => {
     decider.record(subjects.map((subject) => decider.decisionOn(subject)));
-    return toConfirm(pass);
+    return toConfirm(suite);
   };
-  const most = Math.min(budget, decider.mostRuns(pass.ledger, subjects, pass.options.shard[1] > 1 ? null : candidates));
-  const spent = await spendOn(pass, most, most * judgesPerRun(pass.runnable), async (session) => {
+  const most = Math.min(
+    budget,
+    decider.mostRuns(suite.ledger, subjects, suite.options.shard[1] > 1 ? null : candidates),
+  );
+  const spent = await spendOn(suite, most, most * judgesPerRun(suite.runnable), async (session) => {
     const decided = await decider.decide(session, subjects);
-    return { ...decided, confirmations: await confirm(session, toConfirm(pass)) };
+    return { ...decided, confirmations: await confirm(session, toConfirm(suite)) };
   });
   if (!spent) return null;
   const { session, result: { decisions, nothingMeasured, confirmations } } = spent;
-  const confirmation = confirmationOf(pass, confirmations.length);
+  const confirmation = confirmationOf(suite, confirmations.length);
   const runs = [...decisions.flatMap((decision) => decision.runs), ...confirmations];
   if (nothingMeasured && !session.outage) note(`stopped: no run could be measured (${firstFailure(runs)}).`);
   return { decider, decisions, confirmation, runs, session, stopped: session.outage !== null || nothingMeasured };
 }
 
 /** `run --decide`. Returns the exit code. */
-export async function decidePass(pass: Pass, plan: Plan, budget: number, flags: Reporting): Promise<number> {
-  const outcome = await decideAndConfirm(pass, plan, budget);
+export async function runDecide(suite: Suite, plan: Plan, budget: number, flags: Reporting): Promise<number> {
+  const outcome = await decideAndConfirm(suite, plan, budget);
   if (!outcome) return EXIT.done;
   const { decisions, stopped } = outcome;
-  if (flags.json) printJson<"run --decide">(outcomeJson(pass, budget, outcome));
-  else printOutcome(pass, outcome);
+  if (flags.json) printJson<"run --decide">(outcomeJson(suite, budget, outcome));
+  else printOutcome(suite, outcome);
   if (stopped) return EXIT.unmeasured;
-  const holes = pass.unchecked.length > 0 || decisions.some(({ status }) => status === "unmeasurable");
+  const holes = suite.unchecked.length > 0 || decisions.some(({ status }) => status === "unmeasurable");
   return flags["fail-on-unmeasured"] && holes ? EXIT.finding : EXIT.done;
 }
