@@ -9,8 +9,7 @@ import type { Run } from "../core/measure/run.ts";
 import type { Foreign } from "../core/measure/suite.ts";
 import type { Price } from "../core/measure/trim/price.ts";
 import type { UnitState } from "../core/measure/trim/state.ts";
-import type { Finding as LintFinding } from "../core/rules/lint/finding.ts";
-import type { Suggestion } from "../core/rules/lint/suggestion.ts";
+import type { Finding as LintFinding, Suggestion } from "../core/rules/lint/finding.ts";
 
 export type Kept = { rule: string; why: string };
 type Place = { id: string; kind: string; file: string; line: number; end: number };

@@ -8,12 +8,10 @@ import { baselinePath, newFindings, writeBaseline } from "../../core/rules/lint/
 import { kindOf } from "../../core/base/store/folders.ts";
 import type { View } from "../../core/host/harness/views.ts";
 import { withHost } from "../../core/host/registry.ts";
-import type { HostedFinding } from "../../core/rules/lint/every_host.ts";
+import { type HostedFinding, lintHarness, type LintResult } from "../../core/rules/lint/lint.ts";
 import { type Budget, readBudgets } from "../../core/rules/lint/budget.ts";
 import { FINDING_KINDS } from "../../core/rules/lint/checks.ts";
-import type { Finding } from "../../core/rules/lint/finding.ts";
-import { lintHarness, type LintResult } from "../../core/rules/lint/lint.ts";
-import { SUGGESTION_KINDS } from "../../core/rules/lint/suggestion.ts";
+import { type Finding, SUGGESTION_KINDS } from "../../core/rules/lint/finding.ts";
 import { displayPath, userPath } from "../../core/base/store/paths.ts";
 import { enforcingScopes } from "../../gates/kit/install/switched_on.ts";
 import { defineCommand, EXIT, HOSTS_FLAG, JSON_FLAG } from "../command.ts";

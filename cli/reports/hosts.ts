@@ -5,9 +5,8 @@ import { leadingView, type View, viewsOf } from "../../core/host/harness/views.t
 import type { HostName } from "../../core/host/host.ts";
 import { hostsInUse } from "../../core/host/all_hosts.ts";
 import { withHost } from "../../core/host/registry.ts";
-import { type HostedFinding, saidOnce } from "../../core/rules/lint/every_host.ts";
+import { type HostedFinding, lintHarness, type LintResult, saidOnce } from "../../core/rules/lint/lint.ts";
 import type { Finding } from "../../core/rules/lint/finding.ts";
-import { lintHarness, type LintResult } from "../../core/rules/lint/lint.ts";
 import { enforcingScopes } from "../../gates/kit/install/switched_on.ts";
 import type { HostJson } from "../json.ts";
 

@@ -1,8 +1,7 @@
 // What `init` offers, as shell commands.
 import type { Harness } from "../../core/host/harness/harness.ts";
 import type { Sharing } from "../../core/rules/ledger/sharing.ts";
-import type { Finding } from "../../core/rules/lint/finding.ts";
-import type { Suggestion } from "../../core/rules/lint/suggestion.ts";
+import type { Finding, Suggestion } from "../../core/rules/lint/finding.ts";
 import { shellQuote } from "../../core/base/shell/quote.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
 import type { Root } from "../../core/base/store/root.ts";

@@ -3,7 +3,6 @@ import { ifReachable } from "../../core/base/errors.ts";
 import { cleanProse } from "../../core/base/prose/clean.ts";
 import { sentencesOf } from "../../core/base/prose/sentences.ts";
 import { redact } from "../../core/base/redact.ts";
-import { readText } from "../../core/base/store/files.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { excerpt } from "../../core/base/text.ts";
 import type { Harness } from "../../core/host/harness/harness.ts";
@@ -54,10 +53,9 @@ export function asksIn(text: string): Omit<Wish, "where">[] {
 
 /** The first wish for each gate: in a rule file, else in a logged correction, else in a scanned remark. */
 export function wishesIn({ pieces, dir }: Harness, root: Root): Wish[] {
-  const rules = pieces.filter(({ kind }) => !["skill", "command", "agent"].includes(kind)).flatMap((piece) => {
-    const text = (ifReachable(() => readText(piece.path)) ?? "").replaceAll("\r\n", "\n");
-    return readDocument(piece, dir, text).rules.map(({ line, text }) => ({ where: `${piece.name}:${line}`, text }));
-  });
+  const rules = pieces.filter(({ kind }) => !["skill", "command", "agent"].includes(kind)).flatMap((piece) =>
+    readDocument(piece, dir).rules.map(({ line, text }) => ({ where: `${piece.name}:${line}`, text }))
+  );
   const corrections = readLedger(root).corrections.map(({ id, text }) => ({ where: `correction ${id}`, text }));
   const remarks = (ifReachable(() => readRemarks(() => {/* The scan reports it. */})) ?? [])
     .map(({ at, text }) => ({ where: `you, on ${at.slice(0, 10)}`, text }));

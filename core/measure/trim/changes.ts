@@ -3,9 +3,15 @@ import { Refusal } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
 import { didYouMean } from "../../base/nearest.ts";
 import { commaList, oneLine } from "../../base/text.ts";
-import type { Cut, Finding, Lines, Replace } from "../../rules/lint/finding.ts";
+import {
+  type Cut,
+  type Finding,
+  type Lines,
+  type Move,
+  type Replace,
+  SUGGESTION_KINDS,
+} from "../../rules/lint/finding.ts";
 import type { LintResult } from "../../rules/lint/lint.ts";
-import { type Move, SUGGESTION_KINDS } from "../../rules/lint/suggestion.ts";
 
 export interface Change extends Lines {
   id: string;

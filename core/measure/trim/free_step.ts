@@ -15,7 +15,7 @@ import { openRuleFile, type RuleFile } from "../../rules/files/rule_files.ts";
 import { type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
 import { contains, type Finding, type Lines, overlap } from "../../rules/lint/finding.ts";
 import { lintHarness, type LintResult } from "../../rules/lint/lint.ts";
-import { requestOf } from "../../rules/lint/screen.ts";
+import { requestOf } from "../../rules/lint/allowed.ts";
 import { type Named, namedIn, type Request, requireMayGo, whyItStays } from "../../rules/remove/may_go.ts";
 import { applyPlan, restoredIds } from "./apply.ts";
 import { type Change, changesOf, stemOf } from "./changes.ts";

@@ -2,6 +2,7 @@
 import { join } from "@std/path";
 import * as v from "valibot";
 import { shortHash } from "../../base/hash.ts";
+import { memoized } from "../../base/memo.ts";
 import { readText, writeAtomic } from "../../base/store/files.ts";
 import { displayPath, realPath, userPath } from "../../base/store/paths.ts";
 import { privacyIn } from "../../base/store/private.ts";
@@ -18,7 +19,7 @@ const ABOUT_THE_FILE = ["file-never-loaded", "scope-ignored", "cut-off", "unread
 const Baseline = v.record(v.string(), v.array(v.string()));
 
 /** What a finding is known by. Findings of one kind on the same words share it. */
-export interface Fingerprint {
+interface Fingerprint {
   /** From the project's folder, with links resolved. */
   file: string;
   /** `KIND:HASH`. */
@@ -27,18 +28,16 @@ export interface Fingerprint {
 
 /** A message may name other lines and commits, so it is used only where the file has no words of a rule. */
 export function fingerprintsIn(dir: string): (finding: Finding) => Fingerprint {
-  const files = new Map<string, string[]>();
-  const linesOf = (path: string): string[] =>
-    files.get(path) ?? files.set(path, (textOrNote(path, []) ?? "").split("\n")).get(path)!;
-  return ({ file: name, kind, line, end = line, message }) => {
-    const path = realPath(userPath(dir, name));
-    const file = displayPath(realPath(dir), path);
-    const words = ABOUT_THE_FILE.includes(kind)
-      ? ""
-      : isMarkdown(path)
-      ? linesOf(path).slice(line - 1, end).join("\n").replace(/^\s*(?:[-*+]|\d+[.)])\s/, "")
+  const linesIn = memoized((path: string) => (textOrNote(path, []) ?? "").split("\n"));
+  const wordsOf = (path: string, { line, end = line, message }: Finding): string =>
+    isMarkdown(path)
+      ? linesIn(path).slice(line - 1, end).join("\n").replace(/^\s*(?:[-*+]|\d+[.)])\s/, "")
       : message.replaceAll(dir, ".").replace(/\bline \d+/g, "");
-    return { file, key: `${kind}:${shortHash(`${file}\n${oneLine(words).trim()}`)}` };
+  return (finding) => {
+    const path = realPath(userPath(dir, finding.file));
+    const file = displayPath(realPath(dir), path);
+    const words = ABOUT_THE_FILE.includes(finding.kind) ? "" : oneLine(wordsOf(path, finding));
+    return { file, key: `${finding.kind}:${shortHash(`${file}\n${words}`)}` };
   };
 }
 
@@ -61,9 +60,7 @@ export function newFindings<F extends Finding>(root: Root, dir: string, findings
   const baseline = validateJson(Baseline, readText(path)?.trim() || "{}", displayPath(root.dir, path));
   const known = Map.groupBy(Object.values(baseline).flat(), (key) => key);
   const fingerprint = fingerprintsIn(dir);
-  const groups = Map.groupBy(findings, (finding) => fingerprint(finding).key);
-  const fresh = new Set(
-    [...groups].flatMap(([key, group]) => group.length > (known.get(key)?.length ?? 0) ? group : []),
-  );
-  return findings.filter((finding) => fresh.has(finding));
+  const keys = findings.map((finding) => fingerprint(finding).key);
+  const found = Map.groupBy(keys, (key) => key);
+  return findings.filter((_, at) => found.get(keys[at]!)!.length > (known.get(keys[at]!)?.length ?? 0));
 }

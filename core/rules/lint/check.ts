@@ -1,10 +1,10 @@
-import type { Harness } from "../../host/harness/harness.ts";
-import type { Ledger } from "../ledger/ledger.ts";
-import type { Document } from "./markdown/document.ts";
-import type { Finding } from "./finding.ts";
-import type { Repository } from "./project/repository.ts";
 import type { SettingsReview } from "../../host/harness/faults.ts";
+import type { Harness } from "../../host/harness/harness.ts";
 import type { View } from "../../host/harness/views.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+import type { Finding } from "./finding.ts";
+import type { Document } from "./markdown/document.ts";
+import type { Repository } from "./project/repository.ts";
 
 /** All that a check is given. It runs none of the project's programs and writes nothing. */
 export interface LintInput {
@@ -27,7 +27,7 @@ export interface LintInput {
 export interface Kind {
   /** One line, with no full stop. */
   summary: string;
-  /** The line says something false, so `trim` spends no run on it. */
+  /** The line says something false, so `trim` spends no run on it. Its check also reads what `trim` has moved. */
   isFalse?: true;
   /** The remedy takes out no words of a rule, so it is given for a safety rule or a pinned one too. */
   isAboutForm?: true;

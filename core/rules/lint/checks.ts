@@ -1,31 +1,20 @@
-import { missingAgents } from "./stale/agents.ts";
 import type { Check, Kind } from "./check.ts";
-import { contradictions } from "./wording/contradictions.ts";
+import { loadingFaults, settingsFaults } from "./host.ts";
+import { comparedWithLinters } from "./linters/compare.ts";
+import { missingAgents } from "./stale/agents.ts";
 import { staleCounts } from "./stale/counts.ts";
+import { deadImports } from "./stale/imports.ts";
+import { missingNames } from "./stale/names.ts";
+import { missingPaths } from "./stale/paths.ts";
+import { missingScripts } from "./stale/scripts.ts";
+import { staleVersions } from "./stale/versions.ts";
+import { contradictions } from "./wording/contradictions.ts";
+import { driftedCopies } from "./wording/drift.ts";
 import { duplicateRules } from "./wording/duplicates.ts";
 import { enforcedRules } from "./wording/enforced.ts";
 import { conflictMarkers, runState } from "./wording/foreign.ts";
-import { deadImports } from "./stale/imports.ts";
-import { comparedWithLinters } from "./linters/compare.ts";
-import { missingNames } from "./stale/names.ts";
-import { missingPaths } from "./stale/paths.ts";
 import { brokenPairs, lostPins } from "./wording/ledger.ts";
-import { missingScripts } from "./stale/scripts.ts";
 import { vagueRules } from "./wording/vague.ts";
-import { staleVersions } from "./stale/versions.ts";
-import { loadingFaults, settingsFaults } from "./host.ts";
-import { driftedCopies } from "./wording/drift.ts";
-
-/** These ask only whether words are true, wherever they stand. So they also read what `trim` has moved. */
-export const FACT_CHECKS: readonly Check[] = [
-  missingPaths,
-  missingScripts,
-  missingNames,
-  missingAgents,
-  staleVersions,
-  staleCounts,
-  comparedWithLinters,
-];
 
 /** Findings on one line come in this order. */
 export const CHECKS: readonly Check[] = [

@@ -1,8 +1,8 @@
 // The checks that the host makes, since only it knows what it loads and how it reads its settings.
+import { displayPath, userPath } from "../../base/store/paths.ts";
+import { loadedAs, type View } from "../../host/harness/views.ts";
 import { host } from "../../host/registry.ts";
 import type { Check } from "./check.ts";
-import { userPath } from "../../base/store/paths.ts";
-import { loadedAs, type View } from "../../host/harness/views.ts";
 
 /** A file that the current host loads too has a fault of its own, whoever else loads it. */
 function isForAnother([own, ...others]: readonly View[], path: string): boolean {
@@ -29,5 +29,14 @@ export const settingsFaults: Check = {
     "dead-permission": { summary: "A permission rule that never decides anything" },
     "unreadable": { summary: "A file of the harness that cannot be read" },
   },
-  find: ({ settings }) => settings.findings,
+  find: ({ harness, settings }) => [
+    ...settings.findings,
+    ...[...harness.unreadable, ...settings.unreadable].map(({ path, reason }) => ({
+      file: displayPath(harness.dir, path),
+      line: 1,
+      kind: "unreadable",
+      message: reason,
+      remedy: "Until it can be read, it is neither counted nor checked.",
+    })),
+  ],
 };

@@ -10,7 +10,7 @@ import { lintBox, lintFiles } from "../../../tools/testing/lint.ts";
 import { Sandbox } from "../../../tools/testing/sandbox.ts";
 import { FreeStep } from "../../measure/trim/free_step.ts";
 import { readLedger } from "../ledger/ledger.ts";
-import { saidOnce } from "./every_host.ts";
+import { saidOnce } from "./lint.ts";
 
 const CODEX = { "~/.codex/config.toml": "" };
 const places = ({ findings }) => findings.map(({ file, line, kind }) => `${file}:${line} ${kind}`);

@@ -16,16 +16,14 @@ interface Comment extends Lines {
 }
 
 /** After words it covers their line. Alone it covers the next line with words, or the code block that starts there. */
-function commentsIn({ text, fences }: Document): Comment[] {
+function commentsIn({ text, lines, fences }: Document): Comment[] {
   if (text.search(OPENER) === -1) return [];
   const fenceEnds = new Map(fences.map(({ line, end }) => [line, end]));
-  const rows = text.split("\n");
   const comments: Comment[] = [];
   let waiting: Omit<Comment, keyof Lines>[] = [];
-  for (let line = 1; line <= rows.length; line++) {
-    const row = rows[line - 1]!;
+  for (let line = 1; line <= lines.length; line++) {
     const end = fenceEnds.get(line) ?? line;
-    const [before = "", ...openers] = row.replace(/`[^`]*`/g, "code").split(OPENER);
+    const [before = "", ...openers] = lines[line - 1]!.replace(/`[^`]*`/g, "code").split(OPENER);
     const here = end > line ? [] : openers.map((rest) => ({
       at: line,
       kinds: rest.split(/:|-->/, 1)[0]!.toLowerCase().match(/[^\s,]+/g) ?? [],
@@ -42,9 +40,10 @@ function commentsIn({ text, fences }: Document): Comment[] {
 /** Parts the findings by the documents' comments. One that stays loses a fix that would cut a silenced line. */
 export function silence(
   all: readonly Finding[],
-  { documents, skip }: Pick<LintInput, "documents" | "skip">,
+  documents: readonly Document[],
+  skip: LintInput["skip"],
 ): { findings: Finding[]; silenced: Finding[] } {
-  const comments = new Map(documents.map((one) => [one.piece.name, commentsIn(one)]));
+  const comments = new Map(documents.map((one) => [one.name, commentsIn(one)]));
   for (const [file, own] of comments) {
     for (const { at, kinds } of own) {
       const unknown = kinds.length === 0 ? "" : kinds.find((kind) => !Object.hasOwn(FINDING_KINDS, kind));
@@ -53,21 +52,13 @@ export function silence(
       skip("trimwrit-ignore", `${file}:${at} needs a kind of finding, and nothing else, before its colon.${advice}`);
     }
   }
-  const used = new Set<Comment>();
-  const isSilenced = ({ file, kind, line, end = line }: Finding): boolean => {
-    // A finding about a whole rule may start at the comment above it.
-    const comment = comments.get(file)?.find((one) =>
-      one.kinds.includes(kind) && overlap({ line: one.at, end: one.end }, { line, end })
-    );
-    if (comment) used.add(comment);
-    return comment !== undefined;
-  };
-  const silenced = new Set(all.filter(isSilenced));
-  const findings = all.filter((one) => !silenced.has(one)).map((finding) => {
-    const { fix, ...unfixed } = finding;
-    const cutsOne = fix?.action === "cut" &&
-      comments.get(finding.file)?.some((one) => used.has(one) && overlap(one, fix));
-    return cutsOne ? unfixed : finding;
-  });
-  return { findings, silenced: [...silenced] };
+  // A finding about a whole rule may start at the comment above it.
+  const commentOn = ({ file, kind, line, end = line }: Finding): Comment | undefined =>
+    comments.get(file)?.find((one) => one.kinds.includes(kind) && overlap({ ...one, line: one.at }, { line, end }));
+  const used = new Set(all.map(commentOn));
+  const cutsSilenced = ({ file, fix }: Finding): boolean | undefined =>
+    fix?.action === "cut" && comments.get(file)?.some((one) => used.has(one) && overlap(one, fix));
+  const findings = all.filter((one) => !commentOn(one))
+    .map((one) => cutsSilenced(one) ? { ...one, fix: undefined } : one);
+  return { findings, silenced: all.filter(commentOn) };
 }

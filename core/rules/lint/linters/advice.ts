@@ -1,14 +1,15 @@
 // A project's rules, each with the files that it is about.
 import { FENCE_MARK, LIST_ITEM } from "../../../base/markdown.ts";
-import type { Document } from "../markdown/document.ts";
+import { oneLine } from "../../../base/text.ts";
+import { readHead } from "../../../host/harness/harness.ts";
+import type { Document, Rule } from "../markdown/document.ts";
 import type { Repository } from "../project/repository.ts";
 import { GO, PYTHON, SCRIPT } from "./config.ts";
 import type { Scope } from "./linters.ts";
-import { readHead } from "../../../host/harness/harness.ts";
 
 export interface Advice {
   document: Document;
-  rule: Document["rules"][number];
+  rule: Rule;
   scope: Scope;
   /** Its headings and the line that leads its list, which may narrow it or turn it round. */
   context: string;
@@ -41,7 +42,7 @@ function leadOf(rows: string[], at: number): string {
 }
 
 /** The items of a unit that holds a list, and else the unit. */
-function partsOf(unit: Advice["rule"], rows: string[]): Advice["rule"][] {
+function partsOf(unit: Rule, rows: string[]): Rule[] {
   const own = rows.slice(unit.line - 1, unit.end);
   const fence = own.findIndex((row) => FENCE_MARK.test(row));
   const starts = own.flatMap((row, at) => at === 0 || LIST_ITEM.test(row) ? [at] : []);
@@ -49,7 +50,7 @@ function partsOf(unit: Advice["rule"], rows: string[]): Advice["rule"][] {
   return starts.flatMap((start, n) => {
     const part = own.slice(start, starts[n + 1]);
     if (fence !== -1 && start + part.length > fence) return [];
-    const text = part.join(" ").replace(LIST_ITEM, "").replace(/\s+/g, " ").trim();
+    const text = oneLine(part.join(" ").replace(LIST_ITEM, ""));
     const line = unit.line + start;
     return [{ ...unit, line, end: line + part.findLastIndex((row) => row.trim()), text }];
   });
@@ -58,7 +59,7 @@ function partsOf(unit: Advice["rule"], rows: string[]): Advice["rule"][] {
 export function adviceIn(document: Document, repository: Repository): Advice[] {
   const from = repository.pathOf(document.folder);
   if (document.piece.scope !== "project" || from === null) return [];
-  const rows = document.text.split("\n");
+  const rows = document.lines;
   const { paths } = readHead(document.text);
   const units = new Set(document.rules);
   return document.rules.flatMap((unit) => partsOf(unit, rows)).flatMap((rule): Advice[] => {
@@ -82,12 +83,7 @@ export function adviceIn(document: Document, repository: Repository): Advice[] {
     const goesOn = FENCE_MARK.test(next) || next.startsWith("<!--") || indentOf(next) > indentOf(first);
     const endsList = lead !== "" && !lead.startsWith("#") &&
       !(LIST_ITEM.test(next) && indentOf(next) === indentOf(first));
-    return [{
-      document,
-      rule,
-      scope,
-      context,
-      standsAlone: units.has(rule) && !goesOn && !endsList && !/^\s*(?:\d|\|)/.test(first),
-    }];
+    const standsAlone = units.has(rule) && !goesOn && !endsList && !/^\s*(?:\d|\|)/.test(first);
+    return [{ document, rule, scope, context, standsAlone }];
   });
 }

@@ -1,4 +1,5 @@
 // What a line of English asks of code, when all of it is common advice that a linter can check.
+import { wordSet } from "../../../base/prose/words.ts";
 import { GO, PYTHON, SCRIPT, type Setting, TYPESCRIPT } from "./config.ts";
 
 /** Any one of `rules` enforces it, when that has `value`. */
@@ -130,10 +131,10 @@ const CHOICES: [string, RegExp | null, string, string?][] = [
 const NEGATIVE =
   "never(?: ever)?(?: use)?|(?:do not|don't|must not)(?: use)?|avoid|no|not|without|omit|remove|instead of|rather than|over";
 const POSITIVE = "always|use|prefer|keep|enable|enforce|follow";
-const FILLER = new Set(
-  (", a an the and or with for in of is are be must should all only code codebase files project using write leave add " +
-    "enabled on statements statement calls keyword max maximum limit indent indents indentation format formatted " +
-    "instead commit typescript ts javascript js python go anywhere ever production committed required").split(" "),
+const FILLER = wordSet(
+  `, a an the and or with for in of is are be must should all only code codebase files project using
+  write leave add enabled on statements statement calls keyword max maximum limit indent indents indentation format
+  formatted instead commit typescript ts javascript js python go anywhere ever production committed required`,
 );
 /** A label, or a remark in brackets, that adds nothing. */
 const NOISE = new RegExp(

@@ -1,8 +1,8 @@
 // Holds a project's rules against its linters: what they enforce already, and what they refuse.
 import { stem } from "porter2";
-import { Refusal } from "../../../base/errors.ts";
+import { orRefusal, Refusal } from "../../../base/errors.ts";
 import type { Check } from "../check.ts";
-import type { Finding } from "../finding.ts";
+import { cut, type Finding } from "../finding.ts";
 import { parentOf } from "../project/relative.ts";
 import { type Advice, adviceIn, DISOWNS } from "./advice.ts";
 import { agrees, type Claim, claimsOf, clashes } from "./claims.ts";
@@ -10,14 +10,8 @@ import { type Ban, GO, PYTHON, SCRIPT, type Setting, TYPESCRIPT } from "./config
 import { cite, type Evidence, Linters, type Scope } from "./linters.ts";
 
 /** Names in code that a rule of its own bans. */
-const NAMES: [string, RegExp, string[]][] = [
-  ["console.log", SCRIPT, ["console.log", "noConsoleLog"]],
-  ["print", PYTHON, ["T201"]],
-  ["any", TYPESCRIPT, ["no-explicit-any", "noExplicitAny"]],
-  ["@ts-ignore", TYPESCRIPT, ["ban-ts-comment", "noTsIgnore"]],
-  ["var", SCRIPT, ["no-var", "noVar"]],
-  ["export default", SCRIPT, ["no-default-export", "noDefaultExport"]],
-];
+const NAMES = ["console.log", "print", "any", "@ts-ignore", "var", "export default"];
+const SPAN = /`([^`]+)`/g;
 const FORBIDS = /\b(?:never|not|no|don['\u2019]t|avoid|without|instead of|rather than|over)\b/i;
 /** Words that show that the writer knows of the ban, or speaks of some code only. */
 const KNOWS =
@@ -36,10 +30,17 @@ const PLAIN = new Set(
 const nameOf = (span: string): string => span.replace(/\(.*\)$/, "");
 const sentencesOf = (text: string): string[] => text.replaceAll("**", "").split(/(?<=[.!?]) (?=[A-Z])/);
 const stemsOf = (text: string): string[] => (text.toLowerCase().match(/[\p{L}\d]{2,}/gu) ?? []).map(stem);
-const spansOf = (text: string): RegExpExecArray[] => [...text.matchAll(/`([^`]+)`/g)];
 
-function scopeOf({ scope }: Advice, language: RegExp | null): Scope {
-  return { ...scope, language: language ?? scope.language };
+type Test = (claim: Claim, setting: Setting) => boolean;
+
+/** A setting that passes `test` for the claim, and is in force where the advice holds. */
+function settingFor(claim: Claim, { scope }: Advice, linters: Linters, test: Test, share?: number): Evidence | null {
+  const language = claim.language ?? scope.language;
+  return linters.find({ ...scope, language }, claim.rules, (setting) => test(claim, setting), share);
+}
+
+function fitsLanguage({ language }: Claim, scope: Scope): boolean {
+  return !language || !scope.language || scope.language === (language === TYPESCRIPT ? SCRIPT : language);
 }
 
 /** The ban of a name, where it is in force. The evidence has the ban's own line. */
@@ -49,7 +50,7 @@ function banOf(name: string, advice: Advice, linters: Linters, share?: number): 
   if (rules.length === 0) return null;
   const language = rules[0] === "banned-api" ? PYTHON : /^(?:depguard|forbidigo)$/.test(rules[0]!) ? GO : SCRIPT;
   if ((advice.scope.language ?? language) !== language) return null;
-  const found = linters.find(scopeOf(advice, language), rules, (setting) => named(setting) !== undefined, share);
+  const found = linters.find({ ...advice.scope, language }, rules, (setting) => named(setting) !== undefined, share);
   if (!found) return null;
   const ban = named(found.setting)!;
   return { ...found, ban, setting: { ...found.setting, line: ban.line } };
@@ -57,7 +58,7 @@ function banOf(name: string, advice: Advice, linters: Linters, share?: number): 
 
 /** The bans that a sentence repeats, when it has no word that their messages lack. */
 function repeatedBans(sentence: string, advice: Advice, linters: Linters): Evidence[] {
-  const bans = spansOf(sentence).flatMap((span) => banOf(nameOf(span[1]!), advice, linters) ?? []);
+  const bans = [...sentence.matchAll(SPAN)].flatMap((span) => banOf(nameOf(span[1]!), advice, linters) ?? []);
   const known = new Set(bans.flatMap(({ ban }) => stemsOf(`${ban.name} ${ban.members ?? ""} ${ban.message}`)));
   const words = stemsOf(sentence).filter((word) => !PLAIN.has(word));
   const forbids = (name: string): boolean => FORBIDS.test(sentence.slice(0, sentence.indexOf(`\`${name}`)));
@@ -72,14 +73,7 @@ function claimsIn({ rule, context, scope }: Advice): Claim[] {
   // Under "Avoid", a bare "Semicolons" means the opposite.
   if (DISOWNS.test(context) && !FORBIDS.test(rule.text)) return [];
   const claims = claimsOf(rule.text) ?? [];
-  const fits = ({ language }: Claim): boolean =>
-    !language || !scope.language || scope.language === (language === TYPESCRIPT ? SCRIPT : language);
-  return claims.every(fits) ? claims : [];
-}
-
-/** A line that names no language may be about the one with the fewest files. */
-function shareFor({ language }: Claim, { scope }: Advice): number | undefined {
-  return language ?? scope.language ? undefined : 1;
+  return claims.every((claim) => fitsLanguage(claim, scope)) ? claims : [];
 }
 
 /** Whether a rule or its headings name a folder in which the setting does not hold. */
@@ -91,13 +85,9 @@ function namesExempt({ exempt }: Evidence, { rule, context }: Advice): boolean {
 function enforced(advice: Advice, linters: Linters): Finding | null {
   const { document, rule } = advice;
   const sentences = sentencesOf(rule.text);
+  // A line that names no language may be about the one with the fewest files.
   const proofs = claimsIn(advice).map((claim) =>
-    linters.find(
-      scopeOf(advice, claim.language),
-      claim.rules,
-      (setting) => agrees(claim, setting),
-      shareFor(claim, advice),
-    )
+    settingFor(claim, advice, linters, agrees, claim.language ?? advice.scope.language ? undefined : 1)
   );
   const byClaims = proofs.length > 0 && proofs.every((one) => one !== null);
   const evidence = byClaims ? proofs as Evidence[] : repeatedBans(sentences[0]!, advice, linters);
@@ -110,18 +100,18 @@ function enforced(advice: Advice, linters: Linters): Finding | null {
   const cuts = whole && advice.standsAlone && evidence.every(({ everywhere }) => everywhere);
   const by = [...new Set(evidence.map(({ setting }) => cite(setting)))].join(", ");
   return {
-    file: document.piece.name,
+    file: document.name,
     line: rule.line,
     end: rule.end,
     kind: "enforced",
     message: `${whole ? "This" : "The first sentence"} is already enforced by ${by}.`,
     remedy: `Delete ${whole ? "the rule" : "it"}${except ? `, unless it is for exempt files such as ${except}` : ""}.`,
-    ...cuts ? { fix: { action: "cut", line: rule.line, end: rule.end } } : {},
+    fix: cuts ? cut(rule) : undefined,
   };
 }
 
-/** The names that a rule tells the reader to use: those in code spans, or those that `pattern` finds. */
-function recommended({ rule, context }: Advice, pattern: RegExp = /`([^`]+)`/g): string[] {
+/** The names that a rule tells the reader to use, of those that `pattern` finds. */
+function recommended({ rule, context }: Advice, pattern: RegExp): string[] {
   if (DISOWNS.test(context) || KNOWS.test(`${context} ${rule.text.replace(/`[^`]*`/g, "")}`)) return [];
   return sentencesOf(rule.text).map((sentence) => sentence.replace(/^[\w ]{1,30}: /, "")).flatMap((sentence) =>
     [...sentence.matchAll(pattern)].filter(({ index }) => {
@@ -131,41 +121,37 @@ function recommended({ rule, context }: Advice, pattern: RegExp = /`([^`]+)`/g):
   );
 }
 
-function refused(advice: Advice, linters: Linters): Finding | null {
-  const { document, rule } = advice;
-  const report = (message: string): Finding => ({
-    file: document.piece.name,
-    line: rule.line,
-    end: rule.end,
-    kind: "against-linter",
-    message,
-    remedy: "Code that obeys the rule fails the check. Correct the rule, or the config.",
-  });
-  const [inCode, inProse] = [recommended(advice), recommended(advice, IN_PROSE).map((name) => name.toLowerCase())];
+/** Why code that obeys the rule would fail a linter, or null. */
+function whyRefused(advice: Advice, linters: Linters): string | null {
+  const inCode = recommended(advice, SPAN);
+  const inProse = recommended(advice, IN_PROSE).map((name) => name.toLowerCase());
   const spellings = (name: string): string[] => [name, name.replace(/\.js$/, ""), name.replace(/\.js$/, "js")];
   for (const name of new Set([...inCode, ...inProse].flatMap(spellings))) {
     const banned = banOf(name, advice, linters, 0.5);
-    const takes = (member: string): boolean => rule.text.includes(`\`${member}\` from \`${name}\``);
+    const takes = (member: string): boolean => advice.rule.text.includes(`\`${member}\` from \`${name}\``);
     if (banned && !namesExempt(banned, advice) && (banned.ban.members?.some(takes) ?? true)) {
       const said = banned.ban.message && ` It says: ${JSON.stringify(banned.ban.message)}.`;
-      return report(`This says to use ${name}, which ${cite(banned.setting)} bans.${said}`);
+      return `This says to use ${name}, which ${cite(banned.setting)} bans.${said}`;
     }
-    const [, language, rules] = NAMES.find(([known]) => known === name && inCode.includes(name)) ?? [];
-    const sameLanguage = (advice.scope.language ?? language) === (language === TYPESCRIPT ? SCRIPT : language) ||
-      !advice.scope.language;
-    const found = rules && sameLanguage && linters.find(scopeOf(advice, language!), rules, () => true);
-    if (found && !namesExempt(found, advice)) {
-      return report(`This says to use ${name}, which ${cite(found.setting)} bans.`);
-    }
+    const claim = NAMES.includes(name) && inCode.includes(name) && claimsOf(`no \`${name}\``)![0]!;
+    const found = claim && fitsLanguage(claim, advice.scope) && settingFor(claim, advice, linters, () => true);
+    if (found && !namesExempt(found, advice)) return `This says to use ${name}, which ${cite(found.setting)} bans.`;
   }
   for (const claim of claimsIn(advice)) {
-    const found = linters.find(scopeOf(advice, claim.language), claim.rules, (setting) => clashes(claim, setting));
+    const found = settingFor(claim, advice, linters, clashes);
     // A default may be overridden by a flag, and two tools may disagree.
     if (!found || found.exempt.length > 0 || found.setting.label === "its default") continue;
-    if (linters.find(scopeOf(advice, claim.language), claim.rules, (setting) => agrees(claim, setting))) continue;
-    return report(`${cite(found.setting)} asks for something else: ${found.setting.value}.`);
+    if (settingFor(claim, advice, linters, agrees)) continue;
+    return `${cite(found.setting)} asks for something else: ${found.setting.value}.`;
   }
   return null;
+}
+
+function compare(advice: Advice, linters: Linters): Finding | null {
+  const { document: { name: file }, rule: { line, end } } = advice;
+  const message = whyRefused(advice, linters);
+  const remedy = "Code that obeys the rule fails the check. Correct the rule, or the config.";
+  return message ? { file, line, end, kind: "against-linter", message, remedy } : enforced(advice, linters);
 }
 
 export const comparedWithLinters: Check = {
@@ -182,13 +168,10 @@ export const comparedWithLinters: Check = {
     if (advice.length === 0) return [];
     const linters = await Linters.read(repository, skip);
     return advice.flatMap((one) => {
-      try {
-        return refused(one, linters) ?? enforced(one, linters) ?? [];
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        skip("enforced", `No rule of ${one.document.piece.name} was compared with a linter: ${error.message}`);
-        return [];
-      }
+      const found = orRefusal(() => compare(one, linters));
+      if (!(found instanceof Refusal)) return found ?? [];
+      skip("enforced", `No rule of ${one.document.name} was compared with a linter: ${found.message}`);
+      return [];
     });
   },
 };

@@ -3,7 +3,7 @@ import { isRecord } from "../../../host/event.ts";
 import { hostGlob } from "../../../host/glob.ts";
 import { nameOf, parentOf } from "../project/relative.ts";
 import type { Repository } from "../project/repository.ts";
-import { Computed, type KeyLines, readLiterals } from "./literal.ts";
+import { Computed, keyLines, readLiterals } from "./literal.ts";
 
 /** Tests a path from the top of the repository. */
 export type PathTest = (path: string) => boolean;
@@ -51,7 +51,16 @@ export function table(value: unknown, ...keys: string[]): Record<string, unknown
 }
 
 export const list = (value: unknown): unknown[] => [value ?? []].flat();
+/** The items of a list of tables. */
+export const tables = (value: unknown): Record<string, unknown>[] => list(value).map((one) => table(one));
 export const texts = (value: unknown): string[] => list(value).filter((one) => typeof one === "string");
+
+async function parseConfig(name: string, text: string): Promise<unknown> {
+  if (name.endsWith(".toml")) return (await import("smol-toml")).parse(text);
+  if (/\.[cm]?[jt]s$/.test(name)) return readLiterals(text, "module");
+  const isJson = /\.jsonc?$/.test(name) || (/^\.\w+$/.test(name) && /^\s*[{/]/.test(text));
+  return isJson ? readLiterals(text, "json") : (await import("@std/yaml")).parse(text);
+}
 
 export class Config {
   /** With its slash, or empty at the top. */
@@ -62,7 +71,6 @@ export class Config {
     readonly file: string,
     readonly value: unknown,
     private readonly rows: string[],
-    private readonly lines: KeyLines,
   ) {
     this.folder = file.includes("/") ? `${parentOf(file)}/` : "";
   }
@@ -72,19 +80,12 @@ export class Config {
     const text = repository.text(file);
     if (text === null) throw new Error("it cannot be read");
     if (text.length > 1 << 20) throw new Error("it is over 1 MiB");
-    const lines: KeyLines = new WeakMap();
-    let value: unknown;
-    if (file.endsWith(".toml")) value = (await import("smol-toml")).parse(text);
-    else if (/\.[cm]?[jt]s$/.test(file)) value = await readLiterals(text, "module", lines);
-    else if (/\.jsonc?$/.test(file) || (/^\.\w+$/.test(nameOf(file)) && /^\s*[{/]/.test(text))) {
-      value = await readLiterals(text, "json", lines);
-    } else value = (await import("@std/yaml")).parse(text);
-    return new Config(repository, file, value, text.split("\n"), lines);
+    return new Config(repository, file, await parseConfig(nameOf(file), text), text.split("\n"));
   }
 
   /** The line of a key. YAML and TOML are parsed without positions, so there it is the first line with the word. */
   lineOf(holder: object, key: string, from = 1): number {
-    const known = this.lines.get(holder)?.get(key);
+    const known = keyLines.get(holder)?.get(key);
     if (known !== undefined) return known;
     const word = new RegExp(`(?<![\\w-])${key.replace(/[^\w\s]/g, "\\$&")}(?![\\w-])`);
     const at = this.rows.findIndex((row, n) => n + 1 >= from && word.test(row.split("#", 1)[0]!));

@@ -51,36 +51,22 @@ function valueOf(rule: string, [first, second]: unknown[]): Setting["value"] {
   const plain = typeof first === "string" || typeof first === "number" ? first : undefined;
   const options = table(first);
   if (first instanceof Computed || second instanceof Computed) return false;
-  switch (rule) {
-    case "indent":
-      return plain ?? false;
-    case "quotes":
-      return plain ?? "double";
-    case "semi":
-      return plain ?? "always";
-    case "commas":
-      return /^always/.test(`${plain}`) ? "always" : plain === "never" && plain;
-    case "width":
-      return plain ?? Number(options.code ?? 80);
-    case "consistent-type-definitions":
-      return plain ?? "interface";
-    case "curly":
-      return first === undefined || first === "all";
-    case "eqeqeq":
-      return (first === undefined || first === "always") && second === undefined;
-    case "consistent-type-imports":
-      return options.prefer !== "no-type-imports";
-    case "no-console":
-      return list(options.allow).length === 0;
-    case "ban-ts-comment":
-      return (options["ts-ignore"] ?? true) === true;
-    case "no-empty":
-      return !options.allowEmptyCatch;
-    case "no-unused-vars":
-      return options.varsIgnorePattern === undefined || options.varsIgnorePattern === "^_";
-    default:
-      return true;
-  }
+  const values: Record<string, Setting["value"]> = {
+    "indent": plain ?? false,
+    "quotes": plain ?? "double",
+    "semi": plain ?? "always",
+    "commas": /^always/.test(`${plain}`) ? "always" : plain === "never" && plain,
+    "width": plain ?? Number(options.code ?? 80),
+    "consistent-type-definitions": plain ?? "interface",
+    "curly": first === undefined || first === "all",
+    "eqeqeq": (first === undefined || first === "always") && second === undefined,
+    "consistent-type-imports": options.prefer !== "no-type-imports",
+    "no-console": list(options.allow).length === 0,
+    "ban-ts-comment": (options["ts-ignore"] ?? true) === true,
+    "no-empty": !options.allowEmptyCatch,
+    "no-unused-vars": options.varsIgnorePattern === undefined || options.varsIgnorePattern === "^_",
+  };
+  return values[rule] ?? true;
 }
 
 class Layers {

@@ -1,5 +1,5 @@
 // golangci-lint, versions 1 and 2.
-import { type Ban, type Config, GO, type Linter, list, only, type PathTest, table, texts } from "./config.ts";
+import { type Ban, type Config, GO, type Linter, list, only, type PathTest, table, tables, texts } from "./config.ts";
 
 const STANDARD = /^(?:errcheck|govet|ineffassign|staticcheck|unused)$/;
 
@@ -25,9 +25,9 @@ export async function golangci(config: Config): Promise<Linter> {
       return ban(pattern, plainName(pattern), table(entry).msg);
     }),
     // A list for some files, or with exceptions, does not ban a package outright.
-    depguard: Object.values(table(options, "depguard", "rules")).map((one) => table(one))
+    depguard: tables(Object.values(table(options, "depguard", "rules")))
       .filter(({ files, allow }) => !allow && texts(files).every((glob) => glob === "$all" || glob === "!$test"))
-      .flatMap(({ deny }) => list(deny).map((one) => table(one)))
+      .flatMap(({ deny }) => tables(deny))
       .flatMap(({ pkg, desc }) => ban(`${pkg}`, texts(pkg)[0]?.replace(/\$$/, ""), desc)),
   };
   const named = (names: unknown, on: boolean): Linter["settings"] =>
@@ -42,7 +42,7 @@ export async function golangci(config: Config): Promise<Linter> {
     ...named(linters.enable, true),
     ...named(table(top, "formatters").enable, true),
     ...named(linters.disable, false),
-    ...list(table(linters, "exclusions").rules ?? issues["exclude-rules"]).map((one) => table(one)).flatMap((one) => {
+    ...tables(table(linters, "exclusions").rules ?? issues["exclude-rules"]).flatMap((one) => {
       const [wanted, spared] = [fitting(texts(one.path ?? "")), fitting(texts(one["path-except"]))];
       return only((path) => wanted(path) && !spared(path), named(one.linters, false));
     }),

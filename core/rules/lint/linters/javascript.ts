@@ -1,6 +1,6 @@
 // Biome, Prettier (and oxfmt, which takes its options), tsconfig, and Vitest's floor for coverage.
 import { parentOf, pathFrom } from "../project/relative.ts";
-import { Config, type Linter, list, only, SCRIPT, type Setting, table, texts, TYPESCRIPT } from "./config.ts";
+import { Config, type Linter, only, SCRIPT, type Setting, table, tables, texts, TYPESCRIPT } from "./config.ts";
 import { Computed } from "./literal.ts";
 
 type Options = Record<string, unknown>;
@@ -43,9 +43,9 @@ export function prettier(config: Config): Linter | null {
     ...defaults(config, whole ? { semi: "always", quotes: "double" } : {}),
     ...defaults(config, plain ? { indent: 2 } : {}),
     ...prettierOptions(config, options, options.useTabs),
-    ...list(options.overrides).flatMap((one) => {
+    ...tables(options.overrides).flatMap((one) => {
       const own = table(one, "options");
-      return only(config.paths(table(one).files), prettierOptions(config, own, own.useTabs ?? options.useTabs));
+      return only(config.paths(one.files), prettierOptions(config, own, own.useTabs ?? options.useTabs));
     }),
   ];
   const ignored = [...config.ignoreFile(".prettierignore"), ...texts(options.ignorePatterns)];
@@ -72,7 +72,7 @@ function biomeLayer(config: Config, layer: Options, base: Options): Setting[] {
       trailingCommas: ["commas", commas],
     })
   );
-  const rules = Object.values(table(linter, "rules")).map((group) => table(group)).flatMap((group) =>
+  const rules = tables(Object.values(table(linter, "rules"))).flatMap((group) =>
     Object.entries(group).flatMap(([key, entry]) => {
       const on = (table(entry).level ?? entry) === "error";
       const options = table(entry, "options");
@@ -105,7 +105,7 @@ export function biome(config: Config): Linter {
   const settings = [
     ...defaults(config, top.extends ? {} : { semi: "always", quotes: "double" }),
     ...biomeLayer(config, top, top),
-    ...list(top.overrides).flatMap((one) => only(biomeTakes(config, table(one)), biomeLayer(config, table(one), top))),
+    ...tables(top.overrides).flatMap((one) => only(biomeTakes(config, one), biomeLayer(config, one, top))),
   ];
   return { reads: SCRIPT, ignores: (path) => !takes(path), settings };
 }

@@ -1,5 +1,6 @@
 // Finds a repository's linters, and says what they ask of the files in a folder.
 import { messageOf } from "../../../base/errors.ts";
+import { memoized } from "../../../base/memo.ts";
 import { hostGlob } from "../../../host/glob.ts";
 import type { LintInput } from "../check.ts";
 import type { Repository } from "../project/repository.ts";
@@ -34,7 +35,7 @@ const CODE = /\.(?:[cm]?[jt]sx?|vue|svelte|py|go|rs|rb|java|kt|swift|cs|php|c|cc
 const TEST = /(?:^|\/)(?:_*tests?_*|specs?|e2e)\/|[._](?:test|spec)\.\w+$|(?:^|\/)test_[^/]*$/;
 const MOST_FILES = 1000;
 
-export type ToolSetting = Setting & { tool: string };
+type ToolSetting = Setting & { tool: string };
 
 /** The files that a line of advice is about. */
 export interface Scope {
@@ -58,7 +59,10 @@ export class Linters {
   /** Every setting that bans something, for any file. */
   readonly banning: Setting[];
   private readonly scopes = new Map<string, string[]>();
-  private readonly nearest = new Map<string, Map<string, Linter>>();
+  /** For each tool, the config of a folder or else the nearest one above it. */
+  private readonly nearest = memoized((folder: string): Map<string, Linter> =>
+    new Map([...folder ? this.above(folder) : [], ...this.byFolder.get(folder) ?? []])
+  );
 
   private constructor(private readonly code: string[], private readonly byFolder: Map<string, Map<string, Linter>>) {
     this.banning = [...byFolder.values()].flatMap((tools) => [...tools.values()])
@@ -89,13 +93,8 @@ export class Linters {
     return new Linters(code.filter((path) => !/(?:^|\/)\.|\.config\.\w+$|\.d\.ts$/.test(path)), byFolder);
   }
 
-  /** For each tool, the config in the nearest folder above a path. */
   private above(path: string): Map<string, Linter> {
-    const folder = path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
-    if (!this.nearest.has(folder)) {
-      this.nearest.set(folder, new Map([...folder ? this.above(folder) : [], ...this.byFolder.get(folder) ?? []]));
-    }
-    return this.nearest.get(folder)!;
+    return this.nearest(path.slice(0, path.lastIndexOf("/", path.length - 2) + 1));
   }
 
   private filesOf({ folder, language, tests, paths }: Scope): string[] {
@@ -128,9 +127,8 @@ export class Linters {
         return last?.value ? [{ ...last, tool }] : [];
       })
     );
-    return found.length === 0 && tools.some(([tool, { ignores }]) => tool !== "TypeScript" && ignores(path))
-      ? null
-      : found;
+    const isLeftOut = found.length === 0 && tools.some(([tool, { ignores }]) => tool !== "TypeScript" && ignores(path));
+    return isLeftOut ? null : found;
   }
 
   /** A setting of one of these rules that passes the test, for at least this share of the files of a scope. */
@@ -147,11 +145,8 @@ export class Linters {
     const configured = counted.filter(({ setting }) => setting);
     if (configured.length === 0 || configured.length < counted.length * share) return null;
     const exempt = [...new Set([...counted, ...files])].filter(({ setting }) => !setting).map(({ path }) => path);
-    return {
-      setting: configured[configured.length >> 1]!.setting!,
-      exempt,
-      everywhere: files.length === all.length && exempt.length === 0,
-    };
+    const everywhere = files.length === all.length && exempt.length === 0;
+    return { setting: configured[configured.length >> 1]!.setting!, exempt, everywhere };
   }
 }
 

@@ -11,8 +11,8 @@ export class Computed {
   constructor(readonly name: string, readonly line: number, readonly args: unknown[] = []) {}
 }
 
-/** For each object and list, the line of each key. */
-export type KeyLines = WeakMap<object, Map<string, number>>;
+/** For each object that was read, the line of each key. */
+export const keyLines = new WeakMap<object, Map<string, number>>();
 
 /** Variables may refer to each other, so a short file can spell a huge value. */
 const MOST_VALUES = 200_000;
@@ -20,8 +20,6 @@ const MOST_VALUES = 200_000;
 class Reader {
   private readonly variables = new Map<string, () => unknown>();
   private left = MOST_VALUES;
-
-  constructor(private readonly lines: KeyLines) {}
 
   /** What the module exports. */
   module(body: Statement[]): unknown {
@@ -81,12 +79,12 @@ class Reader {
       if (spread instanceof Computed) set(`...${one.start}`, spread, line);
       else {
         for (const [key, value] of Object.entries(spread ?? {})) {
-          set(key, value, this.lines.get(spread as object)?.get(key) ?? line);
+          set(key, value, keyLines.get(spread as object)?.get(key) ?? line);
         }
       }
     }
     const object = Object.fromEntries(values);
-    this.lines.set(object, lines);
+    keyLines.set(object, lines);
     return object;
   }
 
@@ -121,9 +119,8 @@ class Reader {
       }
       case "MemberExpression": {
         const key = !node.computed && "name" in node.property ? node.property.name : this.value(node.property as Node);
-        return typeof key === "string"
-          ? this.member(this.value(node.object as Node), key, line)
-          : new Computed("", line);
+        if (typeof key !== "string") return new Computed("", line);
+        return this.member(this.value(node.object as Node), key, line);
       }
       case "NewExpression":
       case "CallExpression": {
@@ -139,9 +136,9 @@ class Reader {
 }
 
 /** JSON with comments is a JavaScript expression, so one parser gives the lines of both. Throws on bad syntax. */
-export async function readLiterals(text: string, form: "module" | "json", lines: KeyLines): Promise<unknown> {
+export async function readLiterals(text: string, form: "module" | "json"): Promise<unknown> {
   const { parse, parseExpression } = await import("@babel/parser");
-  const reader = new Reader(lines);
+  const reader = new Reader();
   if (form === "json") return reader.value(parseExpression(text));
   return reader.module(parse(text, { sourceType: "unambiguous", plugins: ["typescript"] }).program.body);
 }

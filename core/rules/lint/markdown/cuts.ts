@@ -23,7 +23,7 @@ export function cutOfEntry({ document, line, text, passage, fence }: Statement, 
   const [, lead, rest] = /^\s*(?:[-*+]\s|\|)\s*[*`]+([^*`]+)[*`]+\s*([-:|(\u2013\u2014].*)?$/.exec(text) ??
     /^\s*\|([^|]+)(\|.*)/.exec(text) ?? [];
   if (lead?.trim().replace(/^[/@]|:$/g, "") !== subject || /`|[.;]\s+\w/.test(rest ?? "")) return undefined;
-  return cutOfItem(document.text.split("\n", line + 2), line);
+  return cutOfItem(document.lines, line);
 }
 
 /** The cut lines that would leave a label, a parent item or a table's head with nothing under it. */

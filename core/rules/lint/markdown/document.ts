@@ -1,15 +1,18 @@
-import { LIST_ITEM, splitFrontMatter } from "../../../base/markdown.ts";
+import { headingOf, type LineKind, lineKinds, LIST_ITEM, splitFrontMatter } from "../../../base/markdown.ts";
 import { parseMarkdown } from "../../../base/markdown_parser.ts";
-import type { LoadedPiece } from "../../../host/harness/piece.ts";
+import { oneLine } from "../../../base/text.ts";
+import { type LoadedPiece, textOrNote } from "../../../host/harness/piece.ts";
 import { findBlocks } from "../../files/blocks.ts";
 import type { RuleFile } from "../../files/rule_files.ts";
+import { conflicts, generatedBlocks } from "../../units/foreign.ts";
 import { splitPieces } from "../../units/split.ts";
+import type { Lines } from "../finding.ts";
 
 /** The languages of a block of commands. Most blocks with none are one. */
 export const SHELL = /^(?:|sh|bash|zsh|fish|shell|shell-session|console|terminal|powershell|pwsh)$/;
 
 /** A code span, the target of a link, or a line of a shell block. */
-export interface Mention {
+interface Mention {
   form: "span" | "link" | "shell";
   text: string;
   line: number;
@@ -18,47 +21,72 @@ export interface Mention {
 }
 
 /** A block of code. `line` and `end` are its marks or, if it is indented, the blank line above it and its last. */
-export interface Fence {
+export interface Fence extends Lines {
   /** In lower case, or empty. */
   language: string;
-  line: number;
-  end: number;
   /** What stands between the marks. The first is on `line + 1`. */
   lines: string[];
   /** The heading and the lead-in, without code. */
   context: string;
 }
 
-/** A loaded Markdown file, as the checks read it. */
-export interface Document {
+export interface Heading {
+  level: number;
+  text: string;
+  line: number;
+}
+
+/** What a person would call one rule, with no bullet and on one line. */
+export interface Rule extends Lines {
+  text: string;
+  headings: string[];
+}
+
+/** A loaded Markdown file, as every check reads it. Its text has LF line ends. */
+export interface Document extends RuleFile {
   piece: LoadedPiece;
   /** Where its paths and commands start: the folder of the session that loads it. Absolute. */
   folder: string;
-  text: string;
-  /** What a person would call one rule, with no bullet and on one line. */
-  rules: { line: number; end: number; text: string; headings: string[] }[];
+  lines: string[];
+  kinds: LineKind[];
+  /** For each line, the headings that it stands under, outermost first. A heading stands under itself. */
+  headings: Heading[][];
+  rules: Rule[];
   mentions: Mention[];
   fences: Fence[];
   /** The runs of plain words between code, links and emphasis. */
   prose: Omit<Mention, "form">[];
 }
 
-function partsOf(text: string): Pick<Document, "mentions" | "fences" | "prose"> {
-  const { body } = splitFrontMatter(text);
-  const skipped = text.slice(0, text.length - body.length).split("\n").length;
+/** Front matter, code and comments hold no heading. */
+function headingsByLine(lines: readonly string[], kinds: readonly LineKind[], headLines: number): Heading[][] {
+  let open: Heading[] = [];
+  let inComment = false;
+  return lines.map((text, at) => {
+    const isProse = at >= headLines && kinds[at] === "prose" && !inComment;
+    inComment = (inComment || (isProse && text.startsWith("<!--"))) && !text.includes("-->");
+    const heading = isProse ? headingOf(text) : null;
+    if (!heading?.text) return open;
+    const own = { level: heading.level, text: oneLine(heading.text).slice(0, 200), line: at + 1 };
+    return open = [...open.filter(({ level }) => level < own.level), own];
+  });
+}
+
+/** `start` is the line on which the body starts. */
+function partsOf(body: string, start: number): Pick<Document, "mentions" | "fences" | "prose"> {
   const mentions: Mention[] = [];
   const fences: Fence[] = [];
   const prose: Document["prose"] = [];
   const [tokens, rows] = [parseMarkdown(body), body.split("\n")];
-  let [first, heading, leadIn] = [skipped, "", ""];
+  let [first, heading, leadIn] = [start, "", ""];
   for (const [at, { type, level, map, info, content, children }] of tokens.entries()) {
-    if (map) first = skipped + map[0];
+    if (map) first = start + map[0];
     const isIndented = type === "code_block" && rows[map![0] - 1]?.trim() === "";
     if (isIndented) first--;
     if (type === "fence" || isIndented) {
       const [language, context] = [info.trim().toLowerCase().split(/\s/)[0]!, `${heading}\n${leadIn}`];
       const lines = content.replace(/\n$/, "").split("\n");
-      fences.push({ language, line: first, end: skipped + map![1] - 1, lines, context });
+      fences.push({ language, line: first, end: start + map![1] - 1, lines, context });
       if (SHELL.test(language)) {
         lines.forEach((text, n) => mentions.push({ form: "shell", text, line: first + 1 + n, context }));
       }
@@ -81,16 +109,40 @@ function partsOf(text: string): Pick<Document, "mentions" | "fences" | "prose"> 
   return { mentions, fences, prose };
 }
 
-/** `text` has LF line ends. */
-export function readDocument(piece: LoadedPiece, folder: string, text: string): Document {
-  const blocks = findBlocks(piece.path, text);
+/** A file that cannot be read is empty. */
+export function readDocument(piece: LoadedPiece, folder: string): Document {
+  const { path, name } = piece;
+  const text = textOrNote(path, []) ?? "";
+  const { body, headLines } = splitFrontMatter(text);
+  const lines = text.split("\n");
+  const kinds = lineKinds(lines);
+  const blocks = findBlocks(path, text);
   const rules = [
     ...blocks.map(({ line, endLine, text }) => ({ line: line + 1, end: endLine - 1, text, headings: [] })),
     ...splitPieces(text, blocks).map(({ start, end, text, headings }) => ({ line: start, end, text, headings })),
-  ].map((rule) => ({ ...rule, text: rule.text.trim().replace(LIST_ITEM, "").replace(/\s+/g, " ") }));
-  return { piece, folder, text, rules: rules.sort((a, b) => a.line - b.line), ...partsOf(text) };
+  ].map((rule) => ({ ...rule, text: oneLine(rule.text.trim().replace(LIST_ITEM, "")) })).sort((a, b) =>
+    a.line - b.line
+  );
+  const headings = headingsByLine(lines, kinds, headLines);
+  const parts = partsOf(body, headLines + 1);
+  return { piece, path, name, folder, text, lines, kinds, blocks, headings, rules, ...parts };
 }
 
-export function ruleFileOf({ piece: { path, name }, text }: Document): RuleFile {
-  return { path, name, text, blocks: findBlocks(path, text) };
+/** What stands between backticks. */
+export function spansIn(text: string): string[] {
+  return text.split("`").filter((_, at) => at % 2 === 1);
+}
+
+/** What another program wrote: its blocks, and git's conflicts. */
+export function foreignIn({ text }: Document): Lines[] {
+  return [...generatedBlocks(text), ...conflicts(text)];
+}
+
+/** What no cut of lint's touches: another program's text, and the blocks of rules. */
+export function lockedIn(document: Document): Lines[] {
+  return [...foreignIn(document), ...document.blocks.map(({ line, endLine }) => ({ line, end: endLine }))];
+}
+
+export function textOf(lines: readonly string[], { line, end }: Lines): string {
+  return lines.slice(line - 1, end).join("\n");
 }

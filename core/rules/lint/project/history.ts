@@ -54,14 +54,14 @@ async function textsOf(top: string, names: string[]): Promise<string[]> {
 }
 
 /** A commit as a message names it. */
-export function shortHash({ commit }: Removal): string {
+export function shortCommit(commit: string): string {
   return commit.slice(0, 7);
 }
 
 /** What the newest commits of the current branch took away. A path may have come back since: ask the repository. */
 export class History {
   readonly #byPath = new Map<string, Removal>();
-  readonly #byName = new Map<string, Removal[]>();
+  readonly #byName: Map<string, Removal[]>;
 
   private constructor(
     private readonly top: string,
@@ -71,18 +71,15 @@ export class History {
   ) {
     for (const { path, commit } of removals) {
       for (let at = path; at !== "" && !this.#byPath.has(at); at = parentOf(at)) {
-        const removal = { path: at, commit };
-        this.#byPath.set(at, removal);
-        if (!this.#byName.get(nameOf(at))?.push(removal)) this.#byName.set(nameOf(at), [removal]);
+        this.#byPath.set(at, { path: at, commit });
       }
     }
+    this.#byName = Map.groupBy(this.#byPath.values(), ({ path }) => nameOf(path));
   }
 
-  static none(top: string): History {
-    return new History(top, [], "This is no git repository, so what only its history can prove was not checked.");
-  }
-
-  static async read(top: string): Promise<History> {
+  static async read(top: string, inGit: boolean): Promise<History> {
+    const none = "This is no git repository, so what only its history can prove was not checked.";
+    if (!inGit) return new History(top, [], none);
     const [commits, shallow] = await Promise.all([
       readGit(top, ["rev-list", "--no-merges", `--max-count=${MOST_COMMITS}`, "HEAD", "--"]),
       readGit(top, ["rev-parse", "--is-shallow-repository"]),
@@ -107,10 +104,8 @@ export class History {
     const commits = [...new Set(asked.map(({ removal }) => removal.commit))].slice(0, MOST_VERSIONS);
     if (commits.length === 0) return [];
     const versions = await textsOf(this.top, commits.map((commit) => `${commit}^:${file}`));
-    const lines = new Map(
-      versions.map((text, at) => [commits[at], new Set(text.split("\n").map((line) => line.trim()))]),
-    );
-    return asked.map(({ removal, line }) => lines.get(removal.commit)?.has(line.trim()) ?? false);
+    const lines = versions.map((text) => new Set(text.split("\n").map((line) => line.trim())));
+    return asked.map(({ removal, line }) => lines[commits.indexOf(removal.commit)]?.has(line.trim()) ?? false);
   }
 
   /** Where each of these commits put its path, for those that it renamed. A folder counts when most of it went to one place. */

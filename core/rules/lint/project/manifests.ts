@@ -1,10 +1,7 @@
 // What package.json, deno.json, pyproject.toml, Cargo.toml and go.mod say of a project.
 import { parse } from "@std/jsonc";
-import { join } from "@std/path";
 import { parse as parseToml } from "smol-toml";
 import * as v from "valibot";
-import { textOrNote } from "../../../host/harness/piece.ts";
-import type { Repository } from "./repository.ts";
 import { attempt } from "../../../base/errors.ts";
 
 const Names = v.optional(v.record(v.string(), v.unknown()), {});
@@ -19,8 +16,8 @@ const Json = v.object({
 });
 
 /** A package.json or a deno.json. Null when it is missing or malformed. */
-export function readManifest(path: string): v.InferOutput<typeof Json> | null {
-  return attempt(() => v.parse(Json, parse(textOrNote(path, []) ?? ""))) ?? null;
+export function parseManifest(text: string | null): v.InferOutput<typeof Json> | null {
+  return attempt(() => v.parse(Json, parse(text ?? ""))) ?? null;
 }
 
 const Package = v.optional(v.object({
@@ -46,20 +43,16 @@ export interface Manifest {
 export const toolKey = (name: string): string => name.toLowerCase().replace(/\.js$| /g, "").replace(/^nextjs$/, "next");
 
 /** Null when it is malformed. */
-export function manifestAt(repository: Repository, file: string): Manifest | null {
+export function manifestOf(file: string, text: string): Manifest | null {
   if (file.endsWith(".json")) {
-    const json = readManifest(join(repository.top, file));
+    const json = parseManifest(text);
     const ranges = Object.entries({ ...json?.devDependencies, ...json?.dependencies, ...json?.engines });
     return json && { ...json, file, tools: new Map(ranges.map(([name, range]) => [toolKey(name), `${range}`])) };
   }
-  const text = repository.text(file) ?? "";
   if (file.endsWith("go.mod")) return { file, tools: new Map([["go", `>=${/^go (\S+)/m.exec(text)?.[1]}`]]) };
-  try {
-    const toml = v.parse(Toml, parseToml(text));
-    const own = toml.project ?? toml.tool?.poetry ?? toml.package ?? toml.workspace?.package;
-    const python = own?.["requires-python"];
-    return { ...own, file, tools: new Map(python ? [["python", python]] : []) };
-  } catch {
-    return null;
-  }
+  const toml = attempt(() => v.parse(Toml, parseToml(text)));
+  if (!toml) return null;
+  const own = toml.project ?? toml.tool?.poetry ?? toml.package ?? toml.workspace?.package;
+  const python = own?.["requires-python"];
+  return { ...own, file, tools: new Map(python ? [["python", python]] : []) };
 }

@@ -1,17 +1,17 @@
 import { join, relative, SEPARATOR } from "@std/path";
-import { matchesGlob } from "../../../base/glob.ts";
 import { checkoutAt, resolvedPath } from "../../../base/git/checkout.ts";
 import { readGit } from "../../../base/git/run.ts";
+import { matchesGlob } from "../../../base/glob.ts";
+import { memoized } from "../../../base/memo.ts";
+import { wordSet } from "../../../base/prose/words.ts";
 import { entriesOf, kindOf } from "../../../base/store/folders.ts";
 import { textOrNote } from "../../../host/harness/piece.ts";
 import { History } from "./history.ts";
 import { nameOf, parentOf, pathFrom } from "./relative.ts";
 
 /** What a build or an install makes. A fresh clone lacks what is in them. */
-const MADE = new Set(
-  ".git node_modules vendor dist build out target coverage tmp temp logs generated gen .cache .next .venv venv __pycache__"
-    .split(" "),
-);
+const MADE = wordSet(`.git node_modules vendor dist build out target coverage tmp temp logs generated gen .cache .next
+  .venv venv __pycache__`);
 
 /** Past these sizes a project is not listed, and nothing is said to be missing from it. */
 const MOST_FOLDERS_WALKED = 50_000;
@@ -36,7 +36,7 @@ function walk(top: string): string[] | null {
 /** The files that a rule file is checked against. Paths are relative to `top`, with forward slashes. */
 export class Repository {
   #byName?: Map<string, string[]>;
-  readonly #onDisk = new Map<string, boolean>();
+  readonly #isOnDisk = memoized((path: string) => kindOf(join(this.top, path)) !== "missing");
   #folders?: Set<string>;
   #history?: Promise<History>;
 
@@ -89,20 +89,13 @@ export class Repository {
 
   /** The files and folders of this name, in any letter case. */
   namedInAnyCase(name: string): readonly string[] {
-    if (!this.#byName) {
-      this.#byName = new Map();
-      for (const path of new Set([...this.files, ...this.folders])) {
-        const key = nameOf(path).toLowerCase();
-        if (!this.#byName.get(key)?.push(path)) this.#byName.set(key, [path]);
-      }
-    }
+    this.#byName ??= Map.groupBy(new Set([...this.files, ...this.folders]), (path) => nameOf(path).toLowerCase());
     return this.#byName.get(name.toLowerCase()) ?? [];
   }
 
   /** The files and folders whose path ends in this name, or in these parts. */
   named(end: string): string[] {
-    const tail = `/${end}`;
-    return this.namedInAnyCase(nameOf(end)).filter((path) => path === end || path.endsWith(tail));
+    return this.namedInAnyCase(nameOf(end)).filter((path) => path === end || path.endsWith(`/${end}`));
   }
 
   /** The listed paths that differ from this one in letter case alone. */
@@ -119,9 +112,8 @@ export class Repository {
   /** Whether a file or folder is there, ignored ones too. Letter case counts, on every system. */
   has(path: string): boolean {
     const listed = this.lists(path);
-    if (listed ? this.isSparse : this.inOtherCase(path).length > 0) return listed;
-    if (!this.#onDisk.has(path)) this.#onDisk.set(path, kindOf(join(this.top, path)) !== "missing");
-    return this.#onDisk.get(path)!;
+    const listDecides = listed ? this.isSparse : this.inOtherCase(path).length > 0;
+    return listDecides ? listed : this.#isOnDisk(path);
   }
 
   /** Those of the paths whose absence proves nothing: ignored, built, or in a submodule or behind a link. */
@@ -133,8 +125,7 @@ export class Repository {
       return false;
     }));
     const rest = [...new Set(paths)].filter((path) => path !== "" && !found.has(path));
-    if (rest.length > 0) { for (const path of await this.#ignored(rest)) found.add(path); }
-    return found;
+    return rest.length === 0 ? found : new Set([...found, ...await this.#ignored(rest)]);
   }
 
   /** It errs on the side of yes. */
@@ -154,6 +145,6 @@ export class Repository {
 
   /** Read on the first call, so ask only once something is missing. Empty without git. */
   history(): Promise<History> {
-    return this.#history ??= this.inGit ? History.read(this.top) : Promise.resolve(History.none(this.top));
+    return this.#history ??= History.read(this.top, this.inGit);
   }
 }

@@ -19,11 +19,8 @@ const isCode = (file: string): boolean => /\.(?:[jt]sx?|py|go|rs|java|kt|cs|rb|p
 
 /** Shared beginnings are written once, so that a search costs about as much for 1,000 words as for one. */
 function anyOf(words: readonly string[]): string {
-  const rests = new Map<string, string[]>();
-  for (const word of words) {
-    if (word !== "" && !rests.get(word[0]!)?.push(word.slice(1))) rests.set(word[0]!, [word.slice(1)]);
-  }
-  const choices = [...rests].map(([first, rest]) => first + anyOf(rest));
+  const groups = Map.groupBy(words.filter(Boolean), (word) => word[0]!);
+  const choices = [...groups].map(([first, group]) => first + anyOf(group.map((word) => word.slice(1))));
   const isOptional = words.includes("");
   if (choices.length === 0 || (choices.length === 1 && !isOptional)) return choices.join("");
   return `(?:${choices.join("|")})${isOptional ? "?" : ""}`;
@@ -34,11 +31,9 @@ async function grep(top: string, words: readonly string[], flags: string[], wher
   const pattern = `\\b${anyOf(words)}\\b`;
   if (pattern.length > LONGEST_PATTERN) {
     const half = words.length >> 1;
-    const parts = [
-      await grep(top, words.slice(0, half), flags, where),
-      await grep(top, words.slice(half), flags, where),
-    ];
-    return parts.includes(null) ? null : parts.join("");
+    const first = await grep(top, words.slice(0, half), flags, where);
+    const second = await grep(top, words.slice(half), flags, where);
+    return first === null || second === null ? null : first + second;
   }
   const command = ["grep", "-Io", "--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules", ...flags];
   let result = await readGit(top, [...command, "-P", "-e", pattern, ...where]);
@@ -67,7 +62,7 @@ export async function wordsInSource(repository: Repository, words: ReadonlySet<s
 }
 
 /** Where a name was, in the commit that last wrote it into a rule file. */
-export interface Occurrence {
+interface Occurrence {
   file: string;
   commit: string;
 }
@@ -116,12 +111,10 @@ export class OldSource {
     ]);
     const left = new Set(names);
     takeWritten(edits.stdout, left);
-    const written = commits.stdout.split("\0").map((change) =>
-      [change.split("\n", 1)[0]!, takeWritten(change, left)] as const
-    )
-      .filter(([, words]) => words.length > 0);
     const occurrences = new Map<string, Occurrence>();
-    for (const [commit, words] of written) {
+    for (const change of commits.stdout.split("\0")) {
+      const [commit, words] = [change.split("\n", 1)[0]!, takeWritten(change, left)];
+      if (words.length === 0) continue;
       const where = await this.#whereToLook(commit, files.length);
       const output = where?.length === 0 ? "" : where && await grep(top, words, ["-z"], [commit, ...where]);
       if (output === null) this.#isPartial = true;

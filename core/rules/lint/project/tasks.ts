@@ -1,21 +1,14 @@
 // Which scripts, targets and recipes a folder has. The files are read, never run.
-import { join } from "@std/path";
-import { entriesOf } from "../../../base/store/folders.ts";
-import { textOrNote } from "../../../host/harness/piece.ts";
-import { readManifest } from "./manifests.ts";
+import { parseManifest } from "./manifests.ts";
 
-/** `package` stands for npm, pnpm, yarn and bun. */
-export type Runner = "package" | "deno" | "make" | "just";
-
-/** The names of each runner's file, in the order that it tries them. */
-export const TASK_FILES: Record<Runner, readonly string[]> = {
-  package: ["package.json"],
-  deno: ["deno.json", "deno.jsonc"],
-  make: ["GNUmakefile", "makefile", "Makefile"],
-  just: ["justfile", "Justfile", "JUSTFILE", ".justfile"],
-};
-
-const wordsOf = (text: string): string[] => text.split(/\s+/).filter(Boolean);
+export interface Runner {
+  /** What it calls a task. */
+  noun: string;
+  /** The names of its file, in the order that it tries them. */
+  files: readonly string[];
+  /** All that such a file defines. Null when it is malformed, or may define more than it shows, as by an include. */
+  tasksIn(text: string): string[] | null;
+}
 
 function makeTargets(text: string): string[] | null {
   const lines = text.replaceAll("\\\n", " ").split("\n").filter((line) => !line.startsWith("\t"))
@@ -25,7 +18,7 @@ function makeTargets(text: string): string[] | null {
     if (/^[-s]?include\s|^\.DEFAULT\s*:|^\.RECIPEPREFIX|\$[({]eval\s/.test(line)) return null;
     const [, names, rest] = /^([^=]*?)(?<!\\)::?(?![:=])(.*)/.exec(line.slice(0, 10_000)) ?? [];
     if (names === undefined || /^\$[({](?:error|warning|info)\s/.test(line)) continue;
-    for (const name of wordsOf(names === ".PHONY" ? rest! : names)) {
+    for (const name of (names === ".PHONY" ? rest! : names).match(/\S+/g) ?? []) {
       if (!/[%$]/.test(name)) targets.push(name.replaceAll("\\:", ":"));
       // A computed name can be any word, unless it is plainly a file's.
       else if (!/\/|\.\w+$/.test(name)) return null;
@@ -41,24 +34,17 @@ function justRecipes(text: string): string[] | null {
   );
 }
 
-/** The name of the runner's file in a folder, which is absolute. */
-export function taskFileIn(folder: string, runner: Runner): string | undefined {
-  const present = new Set(entriesOf(folder)?.map(({ name }) => name));
-  return TASK_FILES[runner].find((name) => present.has(name));
+function keysOf(text: string, table: "scripts" | "tasks"): string[] | null {
+  const manifest = parseManifest(text);
+  return manifest && Object.keys(manifest[table]);
 }
 
-/** All that a runner's file defines. Null when it cannot be read, or may define more than it shows, as by an include. */
-export function tasksOf(path: string, runner: Runner): string[] | null {
-  if (runner === "package" || runner === "deno") {
-    const manifest = readManifest(path);
-    return manifest && Object.keys(runner === "deno" ? manifest.tasks : manifest.scripts);
-  }
-  const text = textOrNote(path, []);
-  return text === null ? null : runner === "make" ? makeTargets(text) : justRecipes(text);
-}
+export const PACKAGE: Runner = { noun: "script", files: ["package.json"], tasksIn: (text) => keysOf(text, "scripts") };
 
-/** What a runner can start in a folder, which is absolute. Null when that is unknown, or the folder has no such file. */
-export function tasksIn(folder: string, runner: Runner): string[] | null {
-  const file = taskFileIn(folder, runner);
-  return file === undefined ? null : tasksOf(join(folder, file), runner);
-}
+/** By the program that is typed. */
+export const RUNNERS: ReadonlyMap<string, Runner> = new Map([
+  ...["npm", "pnpm", "yarn", "bun"].map((tool) => [tool, PACKAGE] as const),
+  ["deno", { noun: "task", files: ["deno.json", "deno.jsonc"], tasksIn: (text) => keysOf(text, "tasks") }],
+  ["make", { noun: "target", files: ["GNUmakefile", "makefile", "Makefile"], tasksIn: makeTargets }],
+  ["just", { noun: "recipe", files: ["justfile", "Justfile", "JUSTFILE", ".justfile"], tasksIn: justRecipes }],
+]);

@@ -1,13 +1,14 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Sandbox } from "../../../../tools/testing/sandbox.ts";
-import { tasksIn } from "./tasks.ts";
+import { readText } from "../../../base/store/files.ts";
+import { RUNNERS } from "./tasks.ts";
 
 describe("tasksIn", () => {
   const CASES = [
-    ["package", "package.json", '\uFEFF{"scripts": {"a": "", "b:c": ""}}', ["a", "b:c"]],
-    ["package", "package.json", "{", null],
-    ["package", "other.json", "{}", null],
+    ["npm", "package.json", '\uFEFF{"scripts": {"a": "", "b:c": ""}}', ["a", "b:c"]],
+    ["npm", "package.json", "{", null],
+    ["npm", "other.json", "{}", null],
     ["deno", "deno.jsonc", '{"tasks": {"a": ""}} // note', ["a"]],
     ["make", "Makefile", "URL := http://x\r\nA ::= 1\r\na b: c # d: e\r\n\techo f: g\r\nh\\:i::\r\n", [
       "a",
@@ -28,7 +29,8 @@ describe("tasksIn", () => {
   for (const [runner, file, text, expected] of CASES) {
     it(`${file}: ${JSON.stringify(text)}`, () => {
       using box = new Sandbox({ [file]: text });
-      assertEquals(tasksIn(box.dir, runner), expected);
+      const { files, tasksIn } = RUNNERS.get(runner);
+      assertEquals(files.includes(file) ? tasksIn(readText(`${box.dir}/${file}`)) : null, expected);
     });
   }
 });

@@ -1,24 +1,21 @@
 import { join, resolve } from "@std/path";
-import { isFixable } from "../../../base/errors.ts";
+import { unlessFixable } from "../../../base/errors.ts";
+import { splitFrontMatter } from "../../../base/markdown.ts";
 import { didYouMean } from "../../../base/nearest.ts";
+import { wordSet } from "../../../base/prose/words.ts";
 import { entriesOf } from "../../../base/store/folders.ts";
-import { textOrNote } from "../../../host/harness/piece.ts";
 import { installedPlugins } from "../../../host/claude/harness/plugins.ts";
+import { textOrNote } from "../../../host/harness/piece.ts";
 import type { Check, LintInput } from "../check.ts";
 import type { Finding } from "../finding.ts";
-import { type History, shortHash } from "../project/history.ts";
-import type { Repository } from "../project/repository.ts";
 import { cutOfEntry } from "../markdown/cuts.ts";
-import { isHypothetical, isOfOtherTime } from "../markdown/stance.ts";
-import { type Statement, statementsOf } from "../markdown/statements.ts";
+import { isHypothetical, isOfOtherTime, type Statement, statementsOf } from "../markdown/statements.ts";
+import { type History, type Removal, shortCommit } from "../project/history.ts";
+import type { Repository } from "../project/repository.ts";
 
-const BUILT_IN = new Set(
-  ("general-purpose explore plan statusline-setup claude-code-guide add-dir agents batch bug clear code-review compact " +
-    "config context cost debug doctor export help hooks init login loop mcp memory model permissions plugin " +
-    "pr-comments release-notes resume review rewind security-review simplify skills status tasks usage verify").split(
-      " ",
-    ),
-);
+const BUILT_IN = wordSet(`general-purpose explore plan statusline-setup claude-code-guide add-dir agents batch bug clear
+  code-review compact config context cost debug doctor export help hooks init login loop mcp memory model permissions
+  plugin pr-comments release-notes resume review rewind security-review simplify skills status tasks usage verify`);
 const PLACE =
   /(?:^|\/)\.(?:claude|agents|codex|gemini)\/(?:(agent|command)s\/(?:.+\/)?([^/]+)\.md|skills\/([^/]+)\/SKILL\.md)$/;
 const WORD = /(?<![\w./:~-])([/@]?)([a-z][\w-]*(?::[\w-]+)*)(?![\w/-]|\.\w)/g;
@@ -40,23 +37,14 @@ function kindSaid({ text }: Statement, at: number, sign: string, name: string): 
   return sign === "/" && !isRoute ? "command" : undefined;
 }
 
-/** The names that the user's plugins bring. Null when they cannot be read. */
-function pluginNames(dir: string): string[] | null {
-  try {
-    return installedPlugins(dir).flatMap((plugin) =>
-      ["agents", "skills", "commands"].flatMap((folder) => entriesOf(join(plugin.dir, folder)) ?? [])
-    ).map(({ name }) => name.replace(/\.md$/, ""));
-  } catch (error) {
-    if (isFixable(error)) return null;
-    throw error;
-  }
+function pluginNames(dir: string): string[] {
+  return installedPlugins(dir).flatMap((plugin) =>
+    ["agents", "skills", "commands"].flatMap((folder) => entriesOf(join(plugin.dir, folder)) ?? [])
+  ).map(({ name }) => name.replace(/\.md$/, ""));
 }
 
-function removalOf(history: History, name: string): { kind: Kind; path: string; hash: string } | undefined {
-  for (const removal of [...history.named(`${name}.md`), ...history.named(`${name}/SKILL.md`)]) {
-    const kind = definedBy(removal.path)?.kind;
-    if (kind) return { kind, path: removal.path, hash: shortHash(removal) };
-  }
+function removalOf(history: History, name: string): Removal | undefined {
+  return [...history.named(`${name}.md`), ...history.named(`${name}/SKILL.md`)].find(({ path }) => definedBy(path));
 }
 
 /** The names of all that is defined here or in the user's folder: by file, and by front matter. */
@@ -73,7 +61,7 @@ function definedNames({ harness }: LintInput, repository: Repository): Map<strin
     const text = textOrNote(resolve(repository.top, path), []);
     if (text === null && !repository.isSparse) continue;
     names.set(defined.name, defined.kind);
-    const own = /^name:\s*["']?([\w-]+)/m.exec(text?.slice(0, 2000) ?? "")?.[1];
+    const own = /^name:\s*["']?([\w-]+)/m.exec(splitFrontMatter(text ?? "", "loose").head)?.[1];
     if (own) names.set(own, defined.kind);
   }
   return names;
@@ -81,7 +69,7 @@ function definedNames({ harness }: LintInput, repository: Repository): Map<strin
 
 /** Agents, skills and slash commands that the project had, or that look like one of its own, and that nothing defines. */
 async function find(input: LintInput): Promise<Finding[]> {
-  const { documents, repository, harness, skip } = input;
+  const { documents, repository, harness, settings: { namesPlugins }, skip } = input;
   const mentions = documents.flatMap(statementsOf).flatMap((statement) =>
     [...statement.text.matchAll(WORD)].flatMap(({ 1: sign, 2: word, index }) => {
       const [name, said] = [word!.split(":").at(-1)!, kindSaid(statement, index, sign!, word!)];
@@ -94,7 +82,7 @@ async function find(input: LintInput): Promise<Finding[]> {
   const unknown = mentions.filter(({ name }) => !defined.has(name));
   if (history.gap && unknown.some(({ said }) => said)) skip("missing-agent", history.gap);
   const suspects = unknown.filter(({ name, said }) => said || removalOf(history, name));
-  const fromPlugins = suspects.length === 0 ? [] : pluginNames(harness.dir);
+  const fromPlugins = suspects.length === 0 ? [] : unlessFixable(() => pluginNames(harness.dir), () => null);
   if (!fromPlugins) {
     skip("missing-agent", "The list of installed plugins cannot be read, and a name may be a plugin's.");
     return [];
@@ -102,35 +90,29 @@ async function find(input: LintInput): Promise<Finding[]> {
   const findings = new Map<string, Finding>();
   for (const { statement, word, name, said } of suspects) {
     const { document, line, passage, headings } = statement;
-    const isElsewhere = fromPlugins.includes(name) || /plugin|~\/|global/i.test(`${headings.at(-1)} ${passage}`) ||
+    const context = `${headings.at(-1)?.text} ${passage}`;
+    const isElsewhere = fromPlugins.includes(name) || /plugin|~\/|global/i.test(context) ||
       repository.named(name).length + repository.named(`${name}.md`).length > 0;
     if (isElsewhere || isOfOtherTime(statement)) continue;
     const removal = removalOf(history, name);
-    const kind = removal?.kind ?? said!;
+    const kind = removal ? definedBy(removal.path)!.kind : said!;
     const peers = [...defined].filter(([, other]) => other === kind).map(([peer]) => peer);
     let message: string;
     if (removal) {
       // `a:b` is a plugin's unless it was in the folder `a`. "type-check" may be a plain word as well as a command.
       const isSame = word === name || removal.path.endsWith(`/${word.replaceAll(":", "/")}.md`);
-      const isMeant = said ?? (kind === "agent" || /skill|command/i.test(`${headings.at(-1)} ${passage}`));
+      const isMeant = said ?? (kind === "agent" || /skill|command/i.test(context));
       if (!isSame || !isMeant || (!said && kind !== "agent" && statement.fence)) continue;
-      message = `The ${kind} ${name} is gone: commit ${removal.hash} removed ${removal.path}.`;
+      message = `The ${kind} ${name} is gone: commit ${shortCommit(removal.commit)} removed ${removal.path}.`;
     } else {
       const peer = word.includes("-") && peers.find((peer) => peer.endsWith(name.slice(name.lastIndexOf("-"))));
-      if (
-        !peer || word !== name || kind === "command" || input.settings.namesPlugins || isHypothetical(statement, name)
-      ) continue;
+      if (!peer || word !== name || kind === "command" || namesPlugins || isHypothetical(statement, name)) continue;
       message = `The project, your folder and your plugins have no ${kind} ${name}, though there is ${peer}.`;
     }
-    const fix = removal && !input.settings.namesPlugins && cutOfEntry(statement, word);
-    findings.set(`${document.piece.name}:${line}:${name}`, {
-      file: document.piece.name,
-      line,
-      kind: "missing-agent",
-      message,
-      remedy: `Bring it back, or delete what is said of it.${didYouMean(name, peers)}`,
-      ...fix && { fix },
-    });
+    const remedy = `Bring it back, or delete what is said of it.${didYouMean(name, peers)}`;
+    const fix = removal && !namesPlugins ? cutOfEntry(statement, word) : undefined;
+    const file = document.name;
+    findings.set(`${file}:${line}:${name}`, { file, line, kind: "missing-agent", message, remedy, fix });
   }
   return [...findings.values()];
 }

@@ -1,10 +1,9 @@
 import type { Check } from "../check.ts";
 import type { Finding } from "../finding.ts";
+import { type Statement, statementsOf, statesAsFact } from "../markdown/statements.ts";
+import { treesOf } from "../markdown/trees.ts";
 import { nameOf, pathFrom } from "../project/relative.ts";
 import type { Repository } from "../project/repository.ts";
-import { isHypothetical, isOfOtherTime } from "../markdown/stance.ts";
-import { type Statement, statementsOf } from "../markdown/statements.ts";
-import { treesOf } from "../markdown/trees.ts";
 
 const COUNT =
   /(?<![\w.,/-])(~|about |around |roughly |approximately |over |more than )?(\d{1,3}(?:,\d{3})+|\d+)(\+)? (?:([A-Za-z]+) )?(files|packages|crates|agents|skills|commands|migrations|templates|plugins)\b/g;
@@ -59,7 +58,7 @@ function staleCountsIn(statement: Statement, drawn: string | undefined, reposito
     const [said, about, digits = "", plus, word, noun = ""] = match;
     const home = drawn ?? repository.pathOf(document.folder);
     const [before, after] = [text.slice(0, match.index), text.slice(match.index + said.length)];
-    if (home === null || NO_TOTAL.test(text) || isOfOtherTime(statement) || isHypothetical(statement, said)) return [];
+    if (home === null || NO_TOTAL.test(text) || !statesAsFact(statement, said)) return [];
     const sort = word?.toLowerCase() ?? "";
     const kind = Object.hasOwn(ENDINGS, sort) ? ENDINGS[sort] : undefined;
     // In a tree, only a count that stands alone is the folder's: "# 3 files", or "# Parsers (3 files)".
@@ -68,7 +67,7 @@ function staleCountsIn(statement: Statement, drawn: string | undefined, reposito
     if (named === undefined) {
       // With no folder, only a line of statistics is about the whole: "Test files: 12 test files".
       const label = /^[\s*-]*(\w+) files[*:\s]+$/i.exec(before)?.[1]?.toLowerCase();
-      if (!label || noun !== "files" || /`/.test(after) || headings.some((heading) => /[`/]/.test(heading))) return [];
+      if (!label || noun !== "files" || /`/.test(after) || headings.some(({ text }) => /[`/]/.test(text))) return [];
       if (label !== (word ? sort : "total")) return [];
       named = word && !kind ? `${sort}s` : "";
     } else if (word && !kind) return [];
@@ -77,7 +76,7 @@ function staleCountsIn(statement: Statement, drawn: string | undefined, reposito
     // An item of a list may be meant from a folder that a heading or an outer item names.
     const namesakes = named === "" ? [] : repository.named(pathFrom("", named) ?? named)
       .filter((path) => path !== folder && (home === "" || path.startsWith(`${home}/`)));
-    const isUnderFolder = headings.at(-1)?.includes("/");
+    const isUnderFolder = headings.at(-1)?.text.includes("/");
     if ((namesakes.length > 0 || isUnderFolder) && /^\W*`/.test(text) && /^\s*[-*+] /.test(text)) return [];
     const start = folder === "" ? "" : `${folder}/`;
     const paths = repository.files.filter((file) => file.startsWith(start)).map((file) => file.slice(start.length));
@@ -93,7 +92,7 @@ function staleCountsIn(statement: Statement, drawn: string | undefined, reposito
       new Set(counts.filter(Boolean)).size === 1 && text.match(/\d+/g)?.length === 1 &&
       !/^\s*[:(]/.test(after);
     return [{
-      file: document.piece.name,
+      file: document.name,
       line,
       kind: "stale-count",
       message: `It says ${said}, but ${start || "the project"} has ${actual}.`,

@@ -1,11 +1,11 @@
 import { dirname, join } from "@std/path";
-import { lineKinds } from "../../../base/markdown.ts";
 import { kindOf } from "../../../base/store/folders.ts";
 import { isInside } from "../../../base/store/paths.ts";
-import type { Check } from "../check.ts";
-import type { Document } from "../markdown/document.ts";
-import type { Fault, Finding } from "../finding.ts";
+import { MAX_HOPS } from "../../../host/harness/imports.ts";
 import type { IdleImport } from "../../../host/harness/piece.ts";
+import type { Check } from "../check.ts";
+import type { Fault, Finding } from "../finding.ts";
+import type { Document } from "../markdown/document.ts";
 
 const FAULTS: Record<Exclude<IdleImport["why"], "outside" | "too-deep">, Fault> = {
   missing: {
@@ -34,9 +34,7 @@ function isMeant({ path, written, why }: IdleImport): boolean {
 }
 
 /** The first line on which each `@word` stands, without the punctuation after it. */
-function linesOfImports(text: string): Map<string, number> {
-  const lines = text.split("\n");
-  const kinds = lineKinds(lines);
+function linesOfImports({ lines, kinds }: Document): Map<string, number> {
   const found = new Map<string, number>();
   for (const [index, line] of lines.entries()) {
     if (kinds[index] !== "prose") continue;
@@ -51,21 +49,15 @@ function linesOfImports(text: string): Map<string, number> {
  * The imports of one file that load nothing. One from outside the project is none of them: the client asks the user
  * about it, and one that is missing there may be each teammate's own, optional file.
  */
-function deadImportsIn({ piece, text }: Document, idle: readonly IdleImport[], projectDir: string): Finding[] {
-  const lines = linesOfImports(text);
+function deadImportsIn(document: Document, idle: readonly IdleImport[], projectDir: string): Finding[] {
+  const lines = linesOfImports(document);
   return idle.flatMap((one): Finding[] => {
     if (one.why === "outside" || !isMeant(one)) return [];
     const personal = /\.local\./.test(one.written) || !isInside(projectDir, one.target);
-    if (piece.scope !== "user" && personal) return [];
-    const { message, remedy } = one.why === "too-deep" ? tooDeep(one.limit) : FAULTS[one.why];
-    const line = lines.get(one.written) ?? 1;
-    return [{
-      file: piece.name,
-      line,
-      kind: "dead-import",
-      message: `@${one.written} loads nothing: ${message}.`,
-      remedy,
-    }];
+    if (document.piece.scope !== "user" && personal) return [];
+    const { message: why, remedy } = one.why === "too-deep" ? tooDeep(one.limit) : FAULTS[one.why];
+    const message = `@${one.written} loads nothing: ${why}.`;
+    return [{ file: document.name, line: lines.get(one.written) ?? 1, kind: "dead-import", message, remedy }];
   });
 }
 
@@ -73,6 +65,6 @@ export const deadImports: Check = {
   kinds: { "dead-import": { summary: "An @import that loads nothing", isFalse: true } },
   find({ documents, harness }): Finding[] {
     const idle = Map.groupBy(harness.idleImports, ({ path }) => path);
-    return documents.flatMap((document) => deadImportsIn(document, idle.get(document.piece.path) ?? [], harness.dir));
+    return documents.flatMap((document) => deadImportsIn(document, idle.get(document.path) ?? [], harness.dir));
   },
 };

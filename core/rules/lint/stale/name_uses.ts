@@ -1,6 +1,6 @@
-// The names of code that a rule file uses, each with what ties it to this project.
-import { isHypothetical, isOfOtherTime } from "../markdown/stance.ts";
-import type { Statement } from "../markdown/statements.ts";
+// The names of code that a rule file uses, each with the clue that it is this project's.
+import { spansIn } from "../markdown/document.ts";
+import { type Statement, statesAsFact } from "../markdown/statements.ts";
 
 const CODE =
   /^(?:[cm]?[jt]sx?|(?:type|java)script|py(?:thon)?|go|rust|rs|java|kotlin|swift|ruby|rb|php|c|cpp|csharp|cs|zig)$/;
@@ -14,7 +14,7 @@ const SIGNATURE = /^export (?:async )?function (\w+)[(<][^{]*$/;
 const IMPORT = /^import (?:type )?\{([^{}]*)\} from ["']([^"']+)["']/;
 const CHOICES = /[\s[`](--[a-z][\w-]+)[ =][<[{(]?([a-z][\w-]*(?:[|,][a-z][\w-]*){2,})/g;
 
-export type Tie =
+type Clue =
   /** Only the history can tell that it was the project's. */
   | { by: "nothing" }
   /** `PostCSS` in a sentence may be a product's name, so the history must show that it was code. */
@@ -30,7 +30,7 @@ export type Tie =
 export interface Use {
   name: string;
   statement: Statement;
-  tie: Tie;
+  clue: Clue;
 }
 
 export function snakeCase(name: string): string {
@@ -40,43 +40,44 @@ export function snakeCase(name: string): string {
 /** Without strings and comments. */
 const bare = (code: string): string => code.replace(/"[^"]*"|'[^']*'|`[^`]*`|(?:\/\/|\/\*|#|^\s*\*).*/g, '""');
 
+function listed(name: string, statement: Statement, all: readonly string[], flag?: string): Use {
+  return { name, statement, clue: { by: "list", flag, others: all.filter((other) => other !== name) } };
+}
+
 function usesIn(code: string, statement: Statement, file?: string): Use[] {
   return code.split(/\s+/).filter((word) => !/[/\\*$]|^-|^<|_</.test(word)).flatMap((word) =>
     [...word.matchAll(/(?<![\w-])(?:(\w+)(?:\.|::))?([A-Za-z_]\w*)(?![\w-])/g)].flatMap((match): Use[] => {
       const [whole, owner, name] = match as unknown as [string, string | undefined, string];
       const isCalled = word[match.index + whole.length] === "(";
       const isOwn = owner !== undefined && isCalled && word[match.index - 1] !== ".";
-      const tie: Tie = isOwn ? { by: "owner", owner } : file && !owner ? { by: "file", file } : { by: "nothing" };
+      const clue: Clue = isOwn ? { by: "owner", owner } : file && !owner ? { by: "file", file } : { by: "nothing" };
       // What stands before the dot of `cart_test.go` is no name of code.
-      const owners: Use[] = owner && isCalled ? [{ name: owner, statement, tie: { by: "nothing" } }] : [];
-      return [...owners, { name, statement, tie }];
+      const owners: Use[] = owner && isCalled ? [{ name: owner, statement, clue: { by: "nothing" } }] : [];
+      return [...owners, { name, statement, clue }];
     })
   );
 }
 
 function usesInProse(statement: Statement): Use[] {
-  const parts = statement.text.split("`");
-  const spans = parts.filter((_, at) => at % 2 === 1);
+  const spans = spansIn(statement.text);
   const files = spans.filter((span) => /^[\w./-]+\.[a-z]{1,5}$/.test(span));
-  const words = parts.filter((_, at) => at % 2 === 0).join(" ").replace(/\S*:\/\/\S*|<[^<>]*>/g, " ");
+  const file = files.length === 1 ? files[0] : undefined;
+  const words = statement.text.replace(/`[^`]*`?/g, " ").replace(/\S*:\/\/\S*|<[^<>]*>/g, " ");
   return [
-    ...spans.flatMap((span) => {
-      const isName = /^\w+(?:\([^()]*\))?$/.test(span);
-      return isName
-        ? usesIn(span.split("(")[0]!, statement, files.length === 1 ? files[0] : undefined)
-        : usesIn(bare(span), statement);
-    }),
+    ...spans.flatMap((span) =>
+      /^\w+(?:\([^()]*\))?$/.test(span) ? usesIn(span.split("(")[0]!, statement, file) : usesIn(bare(span), statement)
+    ),
     ...usesIn(words, statement).filter(({ name }) => /^[A-Za-z][a-z]{2,}(?:[A-Z][a-z]{2,})+$/.test(name))
-      .map((use): Use => ({ ...use, tie: { by: /^[A-Z]/.test(use.name) ? "prose" : "nothing" } })),
+      .map((use): Use => ({ ...use, clue: { by: /^[A-Z]/.test(use.name) ? "prose" : "nothing" } })),
   ];
 }
 
 function usesInCode(statement: Statement, signatures: readonly string[]): Use[] {
   const { text } = statement;
   const name = SIGNATURE.exec(text)?.[1];
-  if (name) return [{ name, statement, tie: { by: "list", others: signatures.filter((other) => other !== name) } }];
+  if (name) return [listed(name, statement, signatures)];
   const [, names, module] = IMPORT.exec(text) ?? [];
-  if (module) return usesIn(names!, statement).map((use) => ({ ...use, tie: { by: "import", module } }));
+  if (module) return usesIn(names!, statement).map((use) => ({ ...use, clue: { by: "import", module } }));
   return usesIn(bare(text), statement);
 }
 
@@ -92,15 +93,12 @@ export function usesOf(statements: readonly Statement[]): Use[] {
     const { text, fence } = statement;
     const choices = [...text.matchAll(CHOICES)].flatMap(([, flag, list]) => {
       const values = list!.split(/[|,]/).slice(0, 20);
-      return values.map((name): Use => {
-        return { name, statement, tie: { by: "list", flag, others: values.filter((other) => other !== name) } };
-      });
+      return values.map((name) => listed(name, statement, values, flag));
     });
     const names = isCode(statement) ? usesInCode(statement, signatures) : fence ? [] : usesInProse(statement);
     const real = names.filter(({ name }) =>
       name.length <= 80 && OF_SEVERAL_WORDS.test(name) && !PLACEHOLDER.test(snakeCase(name)) && !defined.has(name)
     );
-    return real.length + choices.length === 0 || isOfOtherTime(statement) ? [] : [...choices, ...real]
-      .filter(({ name }) => !isHypothetical(statement, name));
+    return [...choices, ...real].filter(({ name }) => statesAsFact(statement, name));
   });
 }

@@ -1,14 +1,13 @@
-import { join } from "@std/path";
 import type { Check, LintInput } from "../check.ts";
 import type { Finding } from "../finding.ts";
-import { snakeCase, type Use, usesOf } from "./name_uses.ts";
+import { cutOfEntry } from "../markdown/cuts.ts";
+import { type Statement, statementsOf, statesAsFact } from "../markdown/statements.ts";
+import { shortCommit } from "../project/history.ts";
+import { parseManifest } from "../project/manifests.ts";
 import { pathFrom } from "../project/relative.ts";
 import type { Repository } from "../project/repository.ts";
 import { OldSource, wordsInSource } from "../project/source_search.ts";
-import { cutOfEntry } from "../markdown/cuts.ts";
-import { isHypothetical, isOfOtherTime } from "../markdown/stance.ts";
-import { type Statement, statementsOf } from "../markdown/statements.ts";
-import { readManifest } from "../project/manifests.ts";
+import { snakeCase, type Use, usesOf } from "./name_uses.ts";
 
 const CODE_ENDINGS = "ts tsx js jsx mjs py go rs java kt swift rb php cs".split(" ");
 const DEPLOYMENT = /(?:\.ya?ml|Dockerfile[\w.]*|\.service)$/;
@@ -65,36 +64,40 @@ function isOwnModule(repository: Repository, folder: string, module: string): bo
 }
 
 /** Why a name that is in no source file should be in one, as the end of a sentence. */
-function tieOf({ name, tie, statement }: Use, repository: Repository, has: (name: string) => boolean): string | null {
+function whyExpected(
+  { name, clue, statement }: Use,
+  repository: Repository,
+  has: (name: string) => boolean,
+): string | null {
   const folder = repository.pathOf(statement.document.folder) ?? "";
-  if (tie.by === "owner") {
+  if (clue.by === "owner") {
     // Any library may have a `client` or a `form`: the file must speak of the class by its name.
-    const isNamed = statement.document.text.includes(tie.owner[0]!.toUpperCase() + tie.owner.slice(1));
-    const file = isNamed && !RUST_GIVES.test(name) && closedClass(repository, tie.owner);
+    const isNamed = statement.document.text.includes(clue.owner[0]!.toUpperCase() + clue.owner.slice(1));
+    const file = isNamed && !RUST_GIVES.test(name) && closedClass(repository, clue.owner);
     return file ? `, so the class in ${file} has no such member` : null;
   }
-  if (tie.by === "file") {
-    const namesakes = repository.named(tie.file);
-    const file = namesakes.find((path) => path === pathFrom(folder, tie.file)) ?? (namesakes.length > 0 && tie.file);
+  if (clue.by === "file") {
+    const namesakes = repository.named(clue.file);
+    const file = namesakes.find((path) => path === pathFrom(folder, clue.file)) ?? (namesakes.length > 0 && clue.file);
     const plain = statement.text.replace(/[*`]|(?<=\w)\([^()]*\)/g, "");
-    const [first, second] = [plain.indexOf(name), plain.indexOf(tie.file)];
+    const [first, second] = [plain.indexOf(name), plain.indexOf(clue.file)];
     const isPlaced = first < second
       ? /^ (?:\w+ ){0,2}(?:in|from) $|^ \($/.test(plain.slice(first + name.length, second))
-      : /^(?::| [-\u2013\u2014]| exports| defines) [^.;]*$/.test(plain.slice(second + tie.file.length, first));
+      : /^(?::| [-\u2013\u2014]| exports| defines) [^.;]*$/.test(plain.slice(second + clue.file.length, first));
     const isNew = /\b(?:add|create|define|write|set|implement|put)\b/i.test(plain);
     return file && isPlaced && !isNew && CODE_ENDINGS.includes(file.split(".").at(-1)!) ? `, not even ${file}` : null;
   }
-  if (tie.by === "import") {
-    if (statement.headings.some((heading) => STYLE.test(heading))) return null;
-    return isOwnModule(repository, folder, tie.module) ? `, so ${tie.module} has no such export` : null;
+  if (clue.by === "import") {
+    if (statement.headings.some(({ text }) => STYLE.test(text))) return null;
+    return isOwnModule(repository, folder, clue.module) ? `, so ${clue.module} has no such export` : null;
   }
-  if (tie.by !== "list") return null;
-  const others = tie.others.filter(has);
+  if (clue.by !== "list") return null;
+  const others = clue.others.filter(has);
   if (others.length < 2) return null;
-  if (tie.flag) {
-    const own = readManifest(join(repository.top, folder, "package.json"))?.name?.split("/").at(-1);
-    const isOwn = own && statement.text.split(/[\s`]/).includes(own) && has(tie.flag.slice(2));
-    if (!isOwn || others.length < tie.others.length) return null;
+  if (clue.flag) {
+    const own = parseManifest(repository.text(`${folder}/package.json`))?.name?.split("/").at(-1);
+    const isOwn = own && statement.text.split(/[\s`]/).includes(own) && has(clue.flag.slice(2));
+    if (!isOwn || others.length < clue.others.length) return null;
   }
   return `, though ${others.slice(0, 2).join(" and ")}, listed with it, are`;
 }
@@ -104,20 +107,14 @@ function findingsOf(statements: readonly Statement[], gone: ReadonlyMap<string, 
   return statements.flatMap((statement) => {
     const words = statement.text.match(/[\w-]+/g) ?? [];
     const names = new Map(words.map((word) => [gone.has(word) ? word : word.toLowerCase(), word]));
-    return [...names].filter(([key, name]) =>
-      gone.has(key) && !isOfOtherTime(statement) && !isHypothetical(statement, name)
-    )
-      .map(([key, name]): Finding => {
-        const fix = cutOfEntry(statement, name) ?? cutOfEntry(statement, `${name}()`);
-        return {
-          file: statement.document.piece.name,
-          line: statement.line,
-          kind: "missing-name",
-          message: `${name} is in no source file${gone.get(key)}.`,
-          remedy: "Write the name that the code has now, or delete what is said of it.",
-          ...fix && { fix },
-        };
-      });
+    return [...names].filter(([key, name]) => gone.has(key) && statesAsFact(statement, name)).map(([key, name]) => ({
+      file: statement.document.name,
+      line: statement.line,
+      kind: "missing-name",
+      message: `${name} is in no source file${gone.get(key)}.`,
+      remedy: "Write the name that the code has now, or delete what is said of it.",
+      fix: cutOfEntry(statement, name) ?? cutOfEntry(statement, `${name}()`),
+    }));
   });
 }
 
@@ -129,7 +126,7 @@ async function find({ documents, repository, skip }: LintInput): Promise<Finding
   }).filter(({ uses }) => uses.length > 0);
   if (files.length === 0 || !repository) return [];
   const words = files.flatMap(({ uses }) => uses)
-    .flatMap(({ name, tie }) => tie.by === "list" && tie.flag ? [name, tie.flag.slice(2)] : [name]);
+    .flatMap(({ name, clue }) => clue.by === "list" && clue.flag ? [name, clue.flag.slice(2)] : [name]);
   const canSearch = repository.inGit && !repository.isSparse;
   const found = canSearch ? await wordsInSource(repository, new Set(words.flatMap(spellings))) : null;
   if (!found) {
@@ -145,17 +142,17 @@ async function find({ documents, repository, skip }: LintInput): Promise<Finding
     if (absent.length === 0) continue;
     const gone = new Map<string, string>();
     for (const use of absent) {
-      const tie = tieOf(use, repository, has);
-      if (tie) gone.set(use.name, tie);
+      const why = whyExpected(use, repository, has);
+      if (why) gone.set(use.name, why);
     }
-    const path = repository.pathOf(document.piece.path);
+    const path = repository.pathOf(document.path);
     for (const [name, occurrence] of path ? await old.occurrences(path, new Set(absent.map(({ name }) => name))) : []) {
-      const isProse = absent.every((use) => use.name !== name || use.tie.by === "prose");
+      const isProse = absent.every((use) => use.name !== name || use.clue.by === "prose");
       // A constant that only a deployment file had, such as a capability, is the platform's.
       if (/^[A-Z\d_]+$/.test(name) && DEPLOYMENT.test(occurrence.file)) continue;
       if (isProse && !await old.wasCode(name, occurrence)) continue;
       const commit = await old.removal(name, occurrence);
-      const when = commit ? `until commit ${commit}` : `at commit ${occurrence.commit.slice(0, 7)}`;
+      const when = commit ? `until commit ${commit}` : `at commit ${shortCommit(occurrence.commit)}`;
       gone.set(name, `. It was in ${occurrence.file} ${when}`);
     }
     findings.push(findingsOf(statements, gone));

@@ -1,9 +1,24 @@
 // The places where a document may name a path, and how far its words say that the path exists now.
-import { type Stance, stanceOf, stanceOfListed } from "../markdown/stance.ts";
-import { headingOf, lineKinds } from "../../../base/markdown.ts";
+import { memoized } from "../../../base/memo.ts";
 import { type Document, type Fence, SHELL } from "../markdown/document.ts";
 import type { Entry, Tree } from "../markdown/trees.ts";
 
+/** Of a file that is still to be made, or that only some checkouts have. */
+const MADE_LATER = new RegExp(
+  "(?<![\\w/-])(?:creat\\w+|generat\\w+|scaffold\\w*|writes?|written|saved?|outputs?|emit\\w*|produc(?:es?|ed)|served|cop(?:y|ied)|" +
+    "will|would|planned|proposed|future|todo|optional\\w*|(?:git)?ignored|installed|installs|fallback|looks for|branch(?:es)?|if (?:present|it exists))(?![\\w/-])",
+  "i",
+);
+/** Of a file that the writer knows to be absent, or that is another project's. */
+const KNOWN_ABSENT =
+  /\b(?:removed|deleted|renamed|moved|former\w*|previous\w*|no longer|replac\w+|retired|deprecated|obsolete|gone|used to|upstream)\b/i;
+/** Under such a heading, a path is given as it was at the time. */
+const RECORD = /^.*(?:change ?log|history|recent (?:change|update)s|\d{4}-\d\d-\d\d)/i;
+const SAMPLE = /\b(?:e\.g|examples?|such as|like|mirrors?|named|naming)\b/i;
+const HEDGED = /\b(?:each|add|new|if|never|not|no|avoid|instead|old|legacy|was|were|repo(?:sitory)?'s)\b|n't/i;
+/** The lists above cannot read such a sentence. */
+const NOT_ENGLISH =
+  /(?![a-z])\p{L}|(?:^|\s)(?:der|die|das|und|nicht|eine?|les?|des|une?|dans|pas|el|los|las|una|en|para|de|em|uma|il|di|het|een)\s/iu;
 /** Under such a heading, or in a document with such a status, a path may be one that is still to be made. */
 const PLAN =
   /\b(?:roadmap|milestones?|proposal|backlog|(?:phase|sprint) \d|(?:implementation|migration|rollout) plan)\b/i;
@@ -17,12 +32,20 @@ const SENT_THERE = /\b(?:go(?:es)?|lands?|ends? up|logs|logged|(?:put|place)(?: 
 
 const WORD = /[^\s"'`(),;|=:!?\u3000-\u303f\uff00-\uffef]+(?::[^\s:/]*\/\S*)?/g;
 const PATH = /^(?:\.{1,2}\/)*\.?[\p{L}\p{N}_][\p{L}\p{N}_.+-]*(?:\/[\p{L}\p{N}_.+@-]+)*\/?$/u;
+/** A list item or a table row, up to the words that describe what it starts with. */
+const SUBJECT = /^\s*(?:[-*+] |\|)[\s*`[]*([^\s*`\]]+)[*`]*(?:\]\([^)]*\))?\s*(?:$|[-:|(\u2013\u2014\uff1a])/;
 const LONGEST = 300;
 const LONGEST_LINE = 2000;
 
 const LEAVES = /\bgit clone\b|\b(?:cd|pushd) +["']?[~/$.<]|\b(?:ssh|docker|kubectl)\b/;
 const MAKES =
   />|\b(?:mkdir|touch|tee|cp|mv|ln|rm|new|create|init|generate|checkout|switch|branch|push|worktree|add)\s|\s--?(?:o|out\S*)[ =]/;
+
+/**
+ * What the words say of a path. `stated`: that it exists. `unclear`: nothing certain, so only history can tell.
+ * `excused`: that it is made later or was there once, so its absence means nothing.
+ */
+type Stance = "stated" | "unclear" | "excused";
 
 export interface Claim {
   /** `code` is a line of a block that is neither a command nor a drawing. */
@@ -36,24 +59,36 @@ export interface Claim {
   drawn?: { entry: Entry; tree: Tree };
 }
 
+function stanceOf(context: string): Stance {
+  if (MADE_LATER.test(context) || RECORD.test(context)) return "excused";
+  return [KNOWN_ABSENT, SAMPLE, HEDGED, NOT_ENGLISH].some((words) => words.test(context)) ? "unclear" : "stated";
+}
+
+/** Words that describe a file say what it does ("creates orders"), so fewer of them count. */
+function stanceOfListed(above: string, note: string): Stance {
+  const isMade =
+    /\b(?:generated|created|written|planned|future|todo|optional|(?:git)?ignored|if (?:present|any|it exists))\b/i;
+  if (isMade.test(note) || stanceOf(above) === "excused") return "excused";
+  const isNew = /\(new\b|\bnew\W*$|\bnot (?:yet|exist|commit)/i.test(note);
+  const isUnclear = isNew || KNOWN_ABSENT.test(`${above} ${note}`) || SAMPLE.test(above) || HEDGED.test(above);
+  return isUnclear ? "unclear" : "stated";
+}
+
 /** The words that excuse a path belong to an earlier sentence than its own. */
-function standsApart(written: string, text: string, next: string, context: string): boolean {
+function isExcusedEarlier(written: string, text: string, next: string, context: string): boolean {
   const start = text.length > LONGEST_LINE ? -1 : text.lastIndexOf(". ", text.indexOf(written));
   return start > 0 &&
     stanceOf(`${context.split("\n", 2).join("\n")}\n${text.slice(start)} ${next.slice(0, LONGEST)}`) !== "excused";
 }
 
-function wordsIn(text: string): string[] {
-  return (text.match(WORD) ?? []).filter((word) => word.length <= LONGEST).map((word) =>
-    word.replace(/(?<=[^.])\.$/, "")
-  );
+/** The words that have a slash. */
+function pathsIn(text: string): string[] {
+  const words = (text.match(WORD) ?? []).filter((word) => word.length <= LONGEST && word.includes("/"));
+  return words.map((word) => word.replace(/(?<=[^.])\.$/, ""));
 }
 
-function inFence(
-  { language, lines, line: first, context }: Fence,
-  drawn: ReadonlySet<number>,
-  made: Set<string>,
-): Claim[] {
+/** Adds to `made` the paths that its commands make. `drawn` are the lines of trees. */
+function inFence({ language, lines, line: first, context }: Fence, drawn: Set<number>, made: Set<string>): Claim[] {
   const isShell = SHELL.test(language);
   const above = stanceOf(context);
   let [hasLeft, comment] = [false, ""];
@@ -63,7 +98,7 @@ function inFence(
     if (code.trim() === "") comment = notes.join(" ");
     hasLeft ||= LEAVES.test(code);
     if (hasLeft || drawn.has(line)) return [];
-    const words = wordsIn(code).filter((word) => word.includes("/"));
+    const words = pathsIn(code);
     if (isShell && MAKES.test(code)) { for (const word of words) made.add(word); }
     const form = isShell && /^(?:\$ )?(?:[A-Z_]+=\S+ )*(?:[a-z][\w-]* |\.\/)/.test(code.trim()) ? "command" : "code";
     const stance = above === "stated" ? stanceOf(`\n${comment} ${notes.join(" ")}`) : above;
@@ -71,81 +106,55 @@ function inFence(
   });
 }
 
-/** Whether a line, from 1, is part of a plan. */
-function planTest(lines: readonly string[]): (line: number) => boolean {
-  if (DRAFT.test(lines.slice(0, 15).join("\n"))) return () => true;
-  const kinds = lineKinds(lines);
-  let level = Infinity;
-  const planned = lines.map((text, at) => {
-    const heading = kinds[at] === "prose" ? headingOf(text) : null;
-    if (heading && heading.level <= level) level = PLAN.test(heading.text) ? heading.level : Infinity;
-    return level < Infinity || TO_MAKE.test(text);
+/** The outermost entries that are missing. */
+function inTree(tree: Tree): Claim[] {
+  const absent = tree.entries.filter(({ path, exists, parent }) =>
+    path !== null && !exists && parent?.exists !== false
+  );
+  return absent.map((entry) => {
+    const stance = stanceOfListed(tree.fence.context, entry.note);
+    return { form: "entry", written: entry.name, line: entry.line, stance, isSubject: true, drawn: { entry, tree } };
   });
-  return (line) => planned[line - 1] ?? false;
 }
 
 /** Everything in a document that is spelled like a relative path, once for each line. */
-export function claimsOf({ text, mentions, prose, fences }: Document, trees: readonly Tree[]): Claim[] {
-  const lines = text.split("\n");
-  const made = new Set<string>();
-  const known = new Map<string, { stance: Stance; isDestination: boolean }>();
-  const inText = (form: Claim["form"], written: string, line: number, context: string): Claim => {
-    if (!known.has(context)) {
-      known.set(context, { stance: stanceOf(context), isDestination: DESTINATION.test(context) });
-    }
-    const { stance, isDestination } = known.get(context)!;
-    const start = /^\s*(?:[-*+] |\|)[\s*`[]*([^\s*`\]]+)[*`]*(?:\]\([^)]*\))?\s*(?:$|[-:|(\u2013\u2014\uff1a])/.exec(
-      (lines[line - 1] ?? "").slice(0, LONGEST),
-    );
-    if (start?.[1] === written) {
-      return {
-        form,
-        written,
-        line,
-        isSubject: true,
-        stance: stanceOfListed(context.split("\n", 2).join(" "), lines[line - 1]!.slice(start[0].length, LONGEST_LINE)),
-      };
-    }
-    if (isDestination && written.endsWith("/")) return { form, written, line, isSubject: false, stance: "excused" };
-    const row = (lines[line - 1] ?? "").slice(0, LONGEST_LINE);
-    if (stance === "stated" && SENT_THERE.test(row.split(written, 1)[0]!.slice(-80))) {
-      return { form, written, line, isSubject: false, stance: "unclear" };
-    }
-    const isApart = stance === "excused" && standsApart(written, lines[line - 1] ?? "", lines[line] ?? "", context);
-    return { form, written, line, isSubject: false, stance: isApart ? "unclear" : stance };
+export function claimsOf({ lines, headings, mentions, prose, fences }: Document, trees: readonly Tree[]): Claim[] {
+  const readContext = memoized((words: string) => ({ stance: stanceOf(words), isPlace: DESTINATION.test(words) }));
+  const stanceIn = (written: string, line: number, context: string): Stance => {
+    const { stance, isPlace } = readContext(context);
+    const [text = "", next = ""] = lines.slice(line - 1, line + 1);
+    if (isPlace && written.endsWith("/")) return "excused";
+    if (stance === "excused") return isExcusedEarlier(written, text, next, context) ? "unclear" : stance;
+    return SENT_THERE.test(text.slice(0, LONGEST_LINE).split(written, 1)[0]!.slice(-80)) ? "unclear" : stance;
   };
+  const inText = (form: Claim["form"], written: string, line: number, context: string): Claim => {
+    const text = lines[line - 1] ?? "";
+    const [start = "", subject] = SUBJECT.exec(text.slice(0, LONGEST)) ?? [];
+    const isSubject = subject === written;
+    const stance = isSubject
+      ? stanceOfListed(context.split("\n", 2).join(" "), text.slice(start.length, LONGEST_LINE))
+      : stanceIn(written, line, context);
+    return { form, written, line, isSubject, stance };
+  };
+  const inMentions = mentions.flatMap(({ form, text, line, context }) => {
+    if (form === "shell" || text.length > LONGEST) return [];
+    if (form === "link") return inText("link", text.replace(/[#?].*/, ""), line, context);
+    if (!text.includes(" ")) return inText("span", text.replace(/(?:#|::).*|:[\d:-]+$/, ""), line, context);
+    if (MAKES.test(text) || LEAVES.test(text)) return [];
+    const kind = /^(?:[a-z][\w-]* |\.\/)/.test(text) ? "command" : "code";
+    return pathsIn(text).map((word) => inText(kind, word, line, context));
+  });
+  const made = new Set<string>();
   const drawn = new Set(trees.flatMap(({ entries }) => entries.map(({ line }) => line)));
   const claims = [
-    ...mentions.filter(({ form, text }) => form !== "shell" && text.length <= LONGEST).flatMap(
-      ({ form, text, line, context }) => {
-        if (form === "link") return [inText("link", text.replace(/[#?].*/, ""), line, context)];
-        if (!text.includes(" ")) return [inText("span", text.replace(/(?:#|::).*|:[\d:-]+$/, ""), line, context)];
-        if (MAKES.test(text) || LEAVES.test(text)) return [];
-        const kind = /^(?:[a-z][\w-]* |\.\/)/.test(text) ? "command" : "code";
-        return wordsIn(text).filter((word) => word.includes("/")).map((word) => inText(kind, word, line, context));
-      },
-    ),
-    ...prose.flatMap(({ text, line, context }) =>
-      wordsIn(text).filter((word) => word.includes("/")).map((word) => inText("plain", word, line, context))
-    ),
+    ...inMentions,
+    ...prose.flatMap(({ text, line, context }) => pathsIn(text).map((word) => inText("plain", word, line, context))),
     ...fences.flatMap((fence) => inFence(fence, drawn, made)),
-    ...trees.flatMap((tree) =>
-      tree.entries.filter(({ path, exists, parent }) => path !== null && !exists && parent?.exists !== false).map(
-        (entry): Claim => {
-          const stance = stanceOfListed(tree.fence.context, entry.note);
-          return {
-            form: "entry",
-            written: entry.name,
-            line: entry.line,
-            stance,
-            isSubject: true,
-            drawn: { entry, tree },
-          };
-        },
-      )
-    ),
+    ...trees.flatMap(inTree),
   ].filter(({ written }) => PATH.test(written) && !written.includes("...") && !made.has(written));
-  const isPlanned = planTest(lines);
-  for (const claim of claims) if (claim.stance === "stated" && isPlanned(claim.line)) claim.stance = "unclear";
+  const isDraft = DRAFT.test(lines.slice(0, 15).join("\n"));
+  const isPlanned = (at: number): boolean | undefined =>
+    isDraft || headings[at]?.some(({ text }) => PLAN.test(text)) || TO_MAKE.test(lines[at] ?? "");
+  for (const claim of claims) if (claim.stance === "stated" && isPlanned(claim.line - 1)) claim.stance = "unclear";
   return [...new Map(claims.map((claim) => [`${claim.line} ${claim.written}`, claim])).values()];
 }

@@ -1,10 +1,11 @@
 // Whether a path that is not there was meant as one of this project's: by history, and by the paths around it.
 import { extname } from "@std/path";
+import { memoized } from "../../../base/memo.ts";
+import type { Entry, Tree } from "../markdown/trees.ts";
 import type { History, Removal } from "../project/history.ts";
-import type { Claim } from "./path_claims.ts";
 import { nameOf, parentOf, pathFrom } from "../project/relative.ts";
 import type { Repository } from "../project/repository.ts";
-import type { Entry } from "../markdown/trees.ts";
+import type { Claim } from "./path_claims.ts";
 
 const PLACEHOLDER =
   /(?:^|[/_.-])(?:foo|bar|baz|my|your|some|example|name|file|filename|specific|feature|module|x{1,3}|xyz|n{3,}|yyyy|local|env)(?:$|[/_.-])|path[/_-]to/i;
@@ -52,7 +53,7 @@ export function absentOf(claim: Claim, homes: readonly string[], repository: Rep
   // A link starts at its own file, which may lie deeper than the session's folder.
   const isOutside = form === "link" ? readings.every((place) => place === null) : readings[0] === null;
   if (isOutside || CLIENT_PLACE.test(drawn ?? path) || !(drawn || /[./]/.test(written))) return null;
-  const places = readings.filter((place): place is string => place !== null);
+  const places = readings.filter((place) => place !== null);
   if (places.some((place) => repository.has(place))) return null;
   // It may be meant from a package or a folder that the text has named. A drawing may leave a level out.
   const [within, end] = drawn ? [parentOf(drawn), nameOf(drawn)] : ["", path.replace(/^(?:\.\.\/)+/, "")];
@@ -68,19 +69,28 @@ function isMostlyThere(found: readonly boolean[]): boolean {
   return count >= 2 && count > found.length * 0.6;
 }
 
+/** What lies under a missing folder is not counted again. */
+function mostlyExist(entries: readonly Entry[]): boolean {
+  const placed = entries.filter(({ path, parent }) => path !== null && parent?.exists !== false);
+  return isMostlyThere(placed.map(({ exists }) => exists));
+}
+
 /** What the repository, and the rest of one document, say about its absent paths. */
 export class Evidence {
-  readonly #byLine = new Map<number, Claim[]>();
-  readonly #matching = new Map<readonly Entry[], boolean>();
+  readonly #byLine: Map<number, Claim[]>;
+  readonly #hasTrueEntries = memoized(({ children }: Entry) => mostlyExist(children));
+  readonly #hasTrueLeaves = memoized(({ entries }: Tree) => mostlyExist(entries.filter((it) => !it.children.length)));
+  /** The words of a drawing, each with its uses. */
+  readonly wordsOf = memoized(({ fence }: Tree) => Map.groupBy(fence.lines.join(" ").split(/\W+/), (word) => word));
   #endings?: Set<string>;
 
   constructor(
     readonly repository: Repository,
     readonly history: History,
     claims: readonly Claim[],
-    private readonly lines: readonly string[],
+    readonly lines: readonly string[],
   ) {
-    for (const claim of claims) if (!this.#byLine.get(claim.line)?.push(claim)) this.#byLine.set(claim.line, [claim]);
+    this.#byLine = Map.groupBy(claims, ({ line }) => line);
   }
 
   /** `feature/login` and `release/2.x` are not. */
@@ -144,16 +154,8 @@ export class Evidence {
 
   /** Most of the entries around it exist, so the drawing is of this project. */
   #isInTrueDrawing({ entry, tree }: NonNullable<Claim["drawn"]>): boolean {
-    const matches = (entries: readonly Entry[]): boolean => {
-      if (!this.#matching.has(entries)) {
-        const placed = entries.filter(({ path, parent }) => path !== null && parent?.exists !== false);
-        const leaves = entries === tree.entries ? placed.filter(({ children }) => children.length === 0) : placed;
-        this.#matching.set(entries, isMostlyThere(leaves.map(({ exists }) => exists)));
-      }
-      return this.#matching.get(entries)!;
-    };
-    return (entry.parent !== null && matches(entry.parent.children)) ||
-      (tree.fence.language !== "mermaid" && matches(tree.entries));
+    return (entry.parent !== null && this.#hasTrueEntries(entry.parent)) ||
+      (tree.fence.language !== "mermaid" && this.#hasTrueLeaves(tree));
   }
 
   /** One of a row of folders, whose others all stand in the folder that the line starts with. */
@@ -175,9 +177,8 @@ export class Evidence {
         leads.push(leadOf(at) ?? "");
       }
     }
-    return isMostlyThere(
-      leads.filter(Boolean).map((lead) => this.repository.named(pathFrom("", lead) || "/").length > 0),
-    );
+    const exists = (lead: string): boolean => this.repository.named(pathFrom("", lead) || "/").length > 0;
+    return isMostlyThere(leads.filter(Boolean).map(exists));
   }
 
   /** `wasTrue`: the line stood in the file already while the path existed, so it does not speak of the removal. */
@@ -207,10 +208,8 @@ export class Evidence {
   /** Those that are shown to be stale. `file` is the document's own path. */
   async proven(absent: readonly Absent[], file: string): Promise<Set<Absent>> {
     const removed = absent.filter(({ removal, stance }) => removal && stance !== "excused");
-    const had = await this.history.hadLines(
-      file,
-      removed.map(({ removal, line }) => ({ removal: removal!, line: this.lines[line - 1] ?? "" })),
-    );
+    const asked = removed.map(({ removal, line }) => ({ removal: removal!, line: this.lines[line - 1] ?? "" }));
+    const had = await this.history.hadLines(file, asked);
     const wereTrue = new Set(removed.filter((_, at) => had[at]));
     const proven = new Set(absent.filter((one) => this.#isProven(one, wereTrue.has(one))));
     // What one line shows to be stale is stale wherever the document states it.

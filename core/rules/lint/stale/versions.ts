@@ -1,11 +1,11 @@
-import { diffsOf } from "../project/history.ts";
-import { type Manifest, manifestAt, toolKey } from "../project/manifests.ts";
+import { memoized } from "../../../base/memo.ts";
 import type { Check, LintInput } from "../check.ts";
 import type { Finding } from "../finding.ts";
+import { isHypothetical, isOfOtherTime, type Statement, statementsOf } from "../markdown/statements.ts";
+import { diffsOf } from "../project/history.ts";
+import { type Manifest, manifestOf, toolKey } from "../project/manifests.ts";
 import { parentOf } from "../project/relative.ts";
 import type { Repository } from "../project/repository.ts";
-import { isHypothetical, isOfOtherTime } from "../markdown/stance.ts";
-import { type Statement, statementsOf } from "../markdown/statements.ts";
 
 const RELEASE = /(?<![\w.@=<>^~/-])v?(\d+\.\d+\.\d+)(?![\w+-]|\.\w)/g;
 const TOOL =
@@ -23,7 +23,7 @@ function excludes(range: string, tool: string, major: number, minor: number | un
 }
 
 function finding({ document, line }: Statement, message: string, remedy: string): Finding {
-  return { file: document.piece.name, line, kind: "stale-version", message, remedy };
+  return { file: document.name, line, kind: "stale-version", message, remedy };
 }
 
 function staleTools(statement: Statement, manifests: () => Manifest[]): Finding[] {
@@ -52,10 +52,9 @@ function claimOf({ text, headings }: Statement, at: number, name: string | undef
   const before = text.slice(Math.max(0, at - 80), at).replace(/[*_`]/g, "").toLowerCase();
   const own = name?.split("/").at(-1)?.toLowerCase();
   if (/(?:^\W*|\. |\bthe )(?:current|project|package) version(?: is)?\W*$/.test(before)) {
-    const heading = headings.at(-1)?.toLowerCase() ?? "# ";
-    return /^# |overview|project|about|status|version/.test(heading) || (own && heading.includes(own))
-      ? "surely"
-      : "maybe";
+    const { level = 1, text: title = "" } = headings.at(-1) ?? {};
+    const isAboutProject = level === 1 || /overview|project|about|status|version/i.test(title);
+    return isAboutProject || (own && title.toLowerCase().includes(own)) ? "surely" : "maybe";
   }
   const words = before.split(/[^\w-]+/).filter(Boolean).slice(-2);
   const isLabel = /^\W*(?:version|versi[oó]n|vers[aã]o|(?:当前)?版本|バージョン)\W*$/.test(before);
@@ -65,16 +64,14 @@ function claimOf({ text, headings }: Statement, at: number, name: string | undef
 /** Versions of the project, of a dependency or of a runtime that the manifests disprove. */
 async function find({ documents, repository, skip }: LintInput): Promise<Finding[]> {
   if (!repository) return [];
-  let all: Manifest[] | undefined;
-  const manifests = (): Manifest[] => {
-    if (all) return all;
+  const manifests = memoized<void, Manifest[]>(() => {
     const files = ["package.json", "deno.json", "pyproject.toml", "Cargo.toml", "go.mod"]
       .flatMap((name) => repository.named(name));
-    const read = files.map((file) => manifestAt(repository, file));
+    const read = files.map((file) => manifestOf(file, repository.text(file) ?? ""));
     const broken = files.filter((_, at) => !read[at]);
     if (broken.length > 0) skip("stale-version", `${broken[0]} cannot be read, so its versions were not checked.`);
-    return all = read.filter((manifest) => manifest !== null);
-  };
+    return read.filter((manifest) => manifest !== null);
+  });
   const findings: Finding[] = [];
   const had = new Map<string, boolean>();
   for (const statement of documents.flatMap(statementsOf)) {
@@ -99,14 +96,9 @@ async function find({ documents, repository, skip }: LintInput): Promise<Finding
       if (claim === "maybe" && !had.get(key)) continue;
       const isSure = own.every((other) => other.version === version) && statement.text.split(said!).length === 2 &&
         !/\b20\d\d\b/.test(statement.text);
-      findings.push({
-        ...finding(
-          statement,
-          `It gives the version as ${said}, but ${file} has ${version}.`,
-          `Write ${version}, or leave it out.`,
-        ),
-        ...isSure && { fix: { action: "replace", line: statement.line, from: said!, to: version } },
-      });
+      const message = `It gives the version as ${said}, but ${file} has ${version}.`;
+      const fix = isSure ? { action: "replace", line: statement.line, from: said!, to: version } as const : undefined;
+      findings.push({ ...finding(statement, message, `Write ${version}, or leave it out.`), fix });
     }
   }
   return findings;

@@ -2,10 +2,11 @@
 import { FENCE_MARK } from "../../../base/markdown.ts";
 import { count, excerpt } from "../../../base/text.ts";
 import type { Node } from "../../units/nodes.ts";
-import { type Finding, type Lines, overlap } from "../finding.ts";
-import { isTop, linesOf, type Section, textOf, within } from "./outline.ts";
+import { cut, type Finding, type Lines, overlap } from "../finding.ts";
+import { spansIn, textOf } from "../markdown/document.ts";
+import { insists, isEnglish, orders, sentencesOf } from "./orders.ts";
+import { isTop, linesOf, type Section, within } from "./outline.ts";
 import { isDetachable, type Proposal, type Source } from "./source.ts";
-import { insists, isEnglish, orders, sentencesOf } from "./voice.ts";
 
 const FEWEST = 2;
 /** The rest may introduce or explain them, if it orders nothing and names no code. */
@@ -21,28 +22,24 @@ function isRemoval({ kind, message, remedy }: Finding): boolean {
 function passagesOf(lines: readonly string[], node: Node): Lines[] {
   const rows = lines.slice(node.start - 1, node.end).map((text, at) => ({ text, line: node.start + at }));
   const first = rows[0]!.text;
-  const own = /mermaid/.test(first)
-    ? rows.filter(({ text }) => /\w[[({]/.test(text))
-    : FENCE_MARK.test(first)
-    ? rows.slice(1, -1).filter(({ text }) => /\w/.test(text))
-    : first.startsWith("|")
-    ? rows.slice(2)
-    : [];
+  let own: typeof rows = [];
+  if (/mermaid/.test(first)) own = rows.filter(({ text }) => /\w[[({]/.test(text));
+  else if (FENCE_MARK.test(first)) own = rows.slice(1, -1).filter(({ text }) => /\w/.test(text));
+  else if (first.startsWith("|")) own = rows.slice(2);
   return own.length > 0 ? own.map(({ line }) => ({ line, end: line })) : [linesOf(node)];
 }
 
-/** The largest such sections, each as one cut. */
+/** The largest such sections, each as one cut. `findings` are the file's. */
 export function allGone(source: Source, findings: readonly Finding[]): Proposal[] {
-  const { document, lines, safety, sections } = source;
-  const removals = findings.filter((one) => one.file === document.piece.name && isRemoval(one));
+  const { lines, safety, sections } = source;
+  const removals = findings.filter(isRemoval);
   const removalsIn = (range: Lines): Finding[] =>
     removals.filter(({ line, end = line }) => overlap({ line, end }, range));
   const isDead = (node: Node): boolean =>
     passagesOf(lines, node).every((passage) => {
       const [text, said] = [textOf(lines, passage), removalsIn(passage).map(({ message }) => message).join(" ")];
-      const spans = text.split("`").filter((_, at) => at % 2 === 1);
       const saysMore = insists(text) || sentencesOf(text).slice(1).some(orders);
-      return said !== "" && !saysMore && spans.every((span) => said.includes(span.replace(/^[/@]|\/$/g, "")));
+      return said !== "" && !saysMore && spansIn(text).every((span) => said.includes(span.replace(/^[/@]|\/$/g, "")));
     });
   const cutsIn = (section: Section): Proposal[] => {
     const things = new Set(removalsIn(section).map(({ message }) => message));
@@ -54,14 +51,9 @@ export function allGone(source: Source, findings: readonly Finding[]): Proposal[
       !/`|\]\(|^\|/m.test(rest) && isEnglish(rest) && !sentencesOf(rest).some(orders) &&
       isDetachable(source, section) && !safety.some((rule) => overlap(rule, section));
     if (!isWhole) return section.children.flatMap(cutsIn);
-    return [{
-      kind: "all-gone",
-      message: `"${excerpt(section.title, 60)}" is about ${count(things.size, "thing")} that are gone. ${
-        [...things][0]
-      }`,
-      remedy: "Delete the section.",
-      change: { action: "cut", line: section.line, end: section.end },
-    }];
+    const [first] = things;
+    const message = `"${excerpt(section.title, 60)}" is about ${count(things.size, "thing")} that are gone. ${first}`;
+    return [{ kind: "all-gone", message, remedy: "Delete the section.", change: cut(section) }];
   };
   return cutsIn(sections[0]!);
 }

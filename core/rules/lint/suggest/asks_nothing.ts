@@ -1,9 +1,10 @@
-import { excerpt } from "../../../base/text.ts";
+import { excerpt, oneLine } from "../../../base/text.ts";
 import type { Node } from "../../units/nodes.ts";
-import type { Lines } from "../finding.ts";
-import { isTop, type Section, textOf } from "./outline.ts";
+import { cut, type Lines } from "../finding.ts";
+import { textOf } from "../markdown/document.ts";
+import { insists, orders, sentencesOf } from "./orders.ts";
+import { isTop, linesOf, type Section } from "./outline.ts";
 import { type Proposal, type Source, withIntroduction } from "./source.ts";
-import { insists, orders, sentencesOf } from "./voice.ts";
 
 const OPENER =
   /^(?:this (?:file|document|guide|page)|these instructions|the purpose of this (?:file|document) is to) (?:is (?:meant|intended|here) to )?(?:provides?|gives?|offers?|contains?|helps?|guides?|serves as|holds?)\b/i;
@@ -34,10 +35,9 @@ function isStamp(words: string): boolean {
     !/\p{L}/u.test(rest.replace(/(\d)(\p{L})/gu, "$1 $2").replace(DATE_WORD, ""));
 }
 
-function whyIdle({ kind, numbered }: Node, text: string): string | null {
+function whyItAsksNothing({ kind, numbered }: Node, text: string): string | null {
   if (!["paragraph", "quote", "item"].includes(kind) || numbered || text.length > 300) return null;
-  const words = text.replace(/^\s*[-+*>] /, "").replace(/[*_]|\p{Extended_Pictographic}/gu, "").replace(/\s+/g, " ")
-    .trim();
+  const words = oneLine(text.replace(/^\s*[-+*>] /, "").replace(/[*_]|\p{Extended_Pictographic}/gu, ""));
   if (isStamp(words)) return "says when the file was changed, which git knows";
   if (/[.!?] \S/.test(words) || words.endsWith(":")) return null;
   if (OPENER.test(words) && READER.test(words) && !SAYS_MORE.test(words) && !orders(words)) {
@@ -60,19 +60,19 @@ function isRecord(section: Section, text: string): boolean {
 
 /** Text that neither orders anything nor says anything about the project. */
 export function asksNothing({ lines, sections }: Source): Proposal[] {
-  const cut = (range: Lines, subject: string, why: string): Proposal => ({
+  const propose = (range: Lines, subject: string, why: string): Proposal => ({
     kind: "asks-nothing",
     message: `"${excerpt(subject, 60)}" ${why}.`,
     remedy: "Delete it.",
-    change: { action: "cut", line: range.line, end: range.end },
+    change: cut(range),
   });
   return sections.flatMap((section) => {
     const [, why] = !isTop(section) && SECTIONS.find(([title]) => title.test(section.title)) || [];
-    if (why && isRecord(section, textOf(lines, section))) return [cut(section, section.title, why)];
+    if (why && isRecord(section, textOf(lines, section))) return [propose(section, section.title, why)];
     return section.body.flatMap((node) => {
-      const text = textOf(lines, { line: node.start, end: node.end });
-      const why = whyIdle(node, text);
-      return why ? [cut(withIntroduction(section, node, node), text, why)] : [];
+      const text = textOf(lines, linesOf(node));
+      const why = whyItAsksNothing(node, text);
+      return why ? [propose(withIntroduction(section, node, node), text, why)] : [];
     });
   });
 }

@@ -1,6 +1,7 @@
 import { dirname, relative, resolve } from "@std/path";
 import { lineKinds } from "../../../base/markdown.ts";
 import { realPath } from "../../../base/store/paths.ts";
+import { textOrNote } from "../../../host/harness/piece.ts";
 
 /** A code span, which is left alone, or what stands before a link's target, and that target. */
 const TARGET = /`[^`\n]*`|(\]\(<?|\b(?:src|href)=")([^\s()<>"]+)/g;
@@ -35,16 +36,12 @@ export function pointsAt(text: string, titles: readonly string[]): boolean {
   return [...text.matchAll(pointers)].some(([, link, quoted]) => anchors.has(anchorOf(link ?? quoted!)));
 }
 
-/** The links of these files to a heading of another, by that one's real path. */
-export function linksToHeadings(files: readonly { path: string; text: string }[]): Map<string, string[]> {
-  const links = new Map<string, string[]>();
-  for (const { path, text } of files) {
-    for (const [, file, anchor] of text.matchAll(/(?:\]\(|\]: |`)([\w./-]{1,200}\.md)#([^\s()`]{1,200})/g)) {
-      const target = realPath(resolve(dirname(path), file!));
-      if (!links.get(target)?.push(`](#${anchor})`)) links.set(target, [`](#${anchor})`]);
-    }
-  }
-  return links;
+/** The links of these files to a heading of another, each with that one's real path. */
+export function linksToHeadings(paths: readonly string[]): { target: string; link: string }[] {
+  return paths.flatMap((path) =>
+    [...(textOrNote(path, []) ?? "").matchAll(/(?:\]\(|\]: |`)([\w./-]{1,200}\.md)#([^\s()`]{1,200})/g)]
+      .map(([, file, anchor]) => ({ target: realPath(resolve(dirname(path), file!)), link: `](#${anchor})` }))
+  );
 }
 
 /** Whether it leans on the rest of its file: a link to a heading, a link by reference, a footnote, "see above". */

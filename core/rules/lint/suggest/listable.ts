@@ -1,27 +1,29 @@
 // What the agent can list for itself: the folders, the scripts and the dependencies.
 import { join } from "@std/path";
 import { FENCE_MARK } from "../../../base/markdown.ts";
+import { wordSet } from "../../../base/prose/words.ts";
+import { entriesOf } from "../../../base/store/folders.ts";
 import { count } from "../../../base/text.ts";
+import { textOrNote } from "../../../host/harness/piece.ts";
 import { withoutLabels } from "../../remove/readable.ts";
 import type { Node } from "../../units/nodes.ts";
 import { isLeadIn } from "../../units/wording.ts";
-import { type Lines, overlap } from "../finding.ts";
-import { readManifest } from "../project/manifests.ts";
-import { type Runner, taskFileIn, tasksIn } from "../project/tasks.ts";
+import { cut, type Lines, overlap } from "../finding.ts";
+import { textOf } from "../markdown/document.ts";
 import { treesOf } from "../markdown/trees.ts";
-import type { Parcel } from "./move.ts";
-import { pathsIn } from "./needs.ts";
-import { linesOf, type Section, textOf } from "./outline.ts";
+import { parseManifest } from "../project/manifests.ts";
+import { PACKAGE, RUNNERS } from "../project/tasks.ts";
+import type { Movable } from "./move.ts";
+import { pathsIn, type Reason } from "./needs.ts";
+import { insists, orders } from "./orders.ts";
+import { linesOf, type Section } from "./outline.ts";
 import { type Proposal, type Source, withIntroduction } from "./source.ts";
-import { insists, orders } from "./voice.ts";
 
 /** Words that a note can hold and still say no more than the name beside it. */
-const FILLER = new Set(
-  `a an the all and or for of in to with run runs start execute project app application code source file files folder
-  directory dir main entry point script scripts suite mode server local production check checks generate report issues
-  automatically auto function functions helper helpers module modules definitions configuration documentation`
-    .split(/\s+/),
-);
+const FILLER = wordSet(`a an the all and or for of in to with run runs start execute project app application code source
+  file files folder directory dir main entry point script scripts suite mode server local production check checks
+  generate report issues automatically auto function functions helper helpers module modules definitions configuration
+  documentation`);
 const FEWEST = 3;
 /** Here a list of scripts is an order to run them. */
 const DUTY =
@@ -66,32 +68,33 @@ function rowsOf(text: string): { name: string; note: string }[] {
   });
 }
 
-function scriptEvidence({ document: { folder }, repository }: Source, text: string): string | null {
+function scriptEvidence({ folder, repository }: Source, text: string): string | null {
   const rows = rowsOf(text);
   const calls = rows.filter(({ name }) => name !== "");
   const tool = CALL.exec(calls[0]?.name ?? "")?.[1];
   if (!tool || calls.length < FEWEST) return null;
   // Without its lock file, only this list says which package manager to use.
   if (LOCKS[tool]?.every((name) => repository!.named(name).length === 0)) return null;
-  const runner = (["deno", "make", "just"].includes(tool) ? tool : "package") as Runner;
-  const [file, tasks] = [taskFileIn(folder, runner), tasksIn(folder, runner)];
-  const bodies = runner === "package" && file ? readManifest(join(folder, file))?.scripts : undefined;
+  const runner = RUNNERS.get(tool)!;
+  const file = runner.files.find((file) => entriesOf(folder)?.some(({ name }) => name === file));
+  const written = file && textOrNote(join(folder, file), []);
+  if (!written) return null;
+  const [tasks, bodies] = [runner.tasksIn(written), runner === PACKAGE ? parseManifest(written)?.scripts : undefined];
   const names = calls.map(({ name }) => name).join(" ");
   const isPlain = rows.every(({ name, note }) => {
     if (name === "") return repeats(note, names);
     const [, own, script = ""] = CALL.exec(name) ?? [];
     return own === tool && tasks?.includes(script) && repeats(note, `${script} ${bodies?.[script] ?? ""}`);
   });
-  return isPlain
-    ? `These ${calls.length} commands are all in ${file}, and nothing is said of them but their names`
-    : null;
+  if (!isPlain) return null;
+  return `These ${calls.length} commands are all in ${file}, and nothing is said of them but their names`;
 }
 
-function dependencyEvidence({ document: { folder }, repository }: Source, text: string, title: string): string | null {
+function dependencyEvidence({ folder }: Source, text: string, title: string): string | null {
   const rows = rowsOf(text);
   if (rows.length < FEWEST || !/dependenc|stack|librar|packages/i.test(title)) return null;
   const file = ["package.json", "pyproject.toml", "requirements.txt", "Cargo.toml", "go.mod"].find((file) => {
-    const manifest = repository!.text(repository!.pathOf(join(folder, file)) ?? file)?.toLowerCase() ?? "";
+    const manifest = textOrNote(join(folder, file), [])?.toLowerCase() ?? "";
     const names = new Set(manifest.match(/[@\w][\w./-]*/g));
     return rows.every(({ name, note }) =>
       names.has(name.toLowerCase().split(/[<>=~ ]/)[0]!) && !/\p{L}/u.test(note.replace(/\bv(?=\d)/, ""))
@@ -103,17 +106,16 @@ function dependencyEvidence({ document: { folder }, repository }: Source, text: 
 function pathEvidence(source: Source, text: string, range: Lines): string | null {
   const rows = rowsOf(text);
   const isPlain = rows.length >= FEWEST && rows.every(({ name, note }) => note.match(/\w/) && repeats(note, name));
-  return isPlain && pathsIn(source, range).length === rows.length
-    ? `These ${rows.length} paths exist, and their notes only repeat their names`
-    : null;
+  if (!isPlain || pathsIn(source, range).length !== rows.length) return null;
+  return `These ${rows.length} paths exist, and their notes only repeat their names`;
 }
 
 /** The lists to cut, and the trees whose notes know more than a listing does, to move. */
-export function listable(source: Source): { cuts: Proposal[]; trees: Parcel[] } {
-  const { document, repository, lines, sections } = source;
-  const [cuts, trees]: [Proposal[], Parcel[]] = [[], []];
+export function listable(source: Source): { cuts: Proposal[]; trees: Movable[] } {
+  const { repository, lines, sections } = source;
+  const [cuts, trees]: [Proposal[], Movable[]] = [[], []];
   if (!repository) return { cuts, trees };
-  const drawn = treesOf(document, repository);
+  const drawn = treesOf(source, repository);
   for (const section of sections) {
     for (const list of listsIn(section)) {
       const own = { line: list[0]!.start, end: list.at(-1)!.end };
@@ -132,45 +134,34 @@ export function listable(source: Source): { cuts: Proposal[]; trees: Parcel[] } 
             !entries.some(({ note }) => orders(note.replace(/^\W+/, "")))
           : fence.line === own.line
       )?.entries;
-      let evidence: string | null = null;
+      const propose = (evidence: string): void => {
+        const remedy = "Delete it: the agent can list this.";
+        cuts.push({ kind: "listable", message: `${evidence}.`, remedy, change: cut(range) });
+      };
       if (!entries) {
-        evidence = scriptEvidence(source, text) ?? dependencyEvidence(source, text, `${section.title} ${lead}`) ??
+        const evidence = scriptEvidence(source, text) ?? dependencyEvidence(source, text, `${section.title} ${lead}`) ??
           pathEvidence(source, text, own);
-      } else if (
-        !orders(lead) &&
-        !entries.some(({ note }) => insists(note.replace(/^\W+/, "")) || /generated|do not|\u26A0/i.test(note))
-      ) {
-        const named = entries.filter(({ name }) => !/^(?:\.\.\.|\u2026)$/.test(name));
-        const found = named.filter(({ exists }) => exists).length;
-        const isBare = entries.length === rows &&
-          entries.every(({ name, note }) => repeats(note, name));
-        if (found === named.length && isBare) {
-          evidence = `All ${count(found, "path")} of this tree exist, and it says no more than their names`;
-        } else if (found * 2 > named.length) {
-          const reason = {
-            kind: "reference" as const,
-            names: ["project layout", `${section.title} layout`],
-            when: "to learn what the project's folders and files are for",
-            evidence: `draws ${
-              count(found, "path")
-            } that the agent can list, with notes that it needs only now and then`,
-          };
-          trees.push({
-            ...range,
-            subject: "This tree",
-            reason,
-            kept: [],
-            sections: range.line <= section.heading ? [section] : [],
-          });
-        }
+        if (evidence) propose(evidence);
+        continue;
       }
-      if (!evidence) continue;
-      cuts.push({
-        kind: "listable",
-        message: `${evidence}.`,
-        remedy: "Delete it: the agent can list this.",
-        change: { action: "cut", ...range },
-      });
+      const warns = (note: string): boolean =>
+        insists(note.replace(/^\W+/, "")) || /generated|do not|\u26A0/i.test(note);
+      if (orders(lead) || entries.some(({ note }) => warns(note))) continue;
+      const named = entries.filter(({ name }) => !/^(?:\.\.\.|\u2026)$/.test(name));
+      const found = named.filter(({ exists }) => exists).length;
+      const paths = count(found, "path");
+      if (found === named.length && entries.length === rows && entries.every(({ name, note }) => repeats(note, name))) {
+        propose(`All ${paths} of this tree exist, and it says no more than their names`);
+      } else if (found * 2 > named.length) {
+        const reason: Reason = {
+          kind: "reference",
+          names: ["project layout", `${section.title} layout`],
+          when: "to learn what the project's folders and files are for",
+          evidence: `draws ${paths} that the agent can list, with notes that it needs only now and then`,
+        };
+        const whole = range.line <= section.heading ? [section] : [];
+        trees.push({ ...range, subject: "This tree", reason, kept: [], sections: whole });
+      }
     }
   }
   return { cuts, trees };

@@ -1,16 +1,17 @@
 import { dirname } from "@std/path";
 import { headingOf } from "../../../base/markdown.ts";
+import { displayPath } from "../../../base/store/paths.ts";
 import { count } from "../../../base/text.ts";
 import { estimateTokens } from "../../../host/tokens.ts";
-import { displayPath } from "../../../base/store/paths.ts";
 import { isLeadIn } from "../../units/wording.ts";
 import { type Lines, overlap } from "../finding.ts";
+import { textOf } from "../markdown/document.ts";
 import { leansOnFile, relink } from "./links.ts";
 import { appliesAlways, namesOf, type Reason, reasonToMove, withTerms } from "./needs.ts";
-import { ancestry, isTop, type Section, textOf, within } from "./outline.ts";
+import { forbidsAct, insists } from "./orders.ts";
+import { ancestry, isTop, linesOf, type Section, within } from "./outline.ts";
 import type { Places } from "./places.ts";
 import { isDetachable, type Proposal, type Source } from "./source.ts";
-import { forbidsAct, insists } from "./voice.ts";
 
 /** A smaller saving is not worth a file. */
 const LEAST_TOKENS = { folder: 30, job: 30, reference: 150 };
@@ -22,7 +23,7 @@ const REFERS_BACK =
   /^\W*(?:this|that|these|those|it|they|then|otherwise|also|but|so|afterwards?)\b|\b(?:above|below|step \d)\b/i;
 
 /** Lines that go to one file together. */
-export interface Parcel extends Lines {
+export interface Movable extends Lines {
   /** For the message: `"Releasing"`. */
   subject: string;
   reason: Reason;
@@ -32,10 +33,10 @@ export interface Parcel extends Lines {
   kept: Lines[];
 }
 
-function rulesThatStay({ document, lines, safety }: Source, range: Lines, { kind }: Reason): Lines[] {
-  const stands = kind === "folder" ? forbidsAct : insists;
-  return document.rules.filter((rule) => overlap(rule, range))
-    .filter((rule) => safety.some((one) => overlap(one, rule) && overlap(one, range)) || stands(textOf(lines, rule)));
+function rulesThatStay({ rules, lines, safety }: Source, range: Lines, { kind }: Reason): Lines[] {
+  const mustStay = kind === "folder" ? forbidsAct : insists;
+  return rules.filter((rule) => overlap(rule, range))
+    .filter((rule) => safety.some((one) => overlap(one, rule) && overlap(one, range)) || mustStay(textOf(lines, rule)));
 }
 
 /** Whether the lines can go with nothing left behind. */
@@ -61,21 +62,22 @@ function keptOf(source: Source, section: Section, reason: Reason): Lines[] | nul
     const at = body.findIndex(({ start }) => start === range.line);
     if (rules.includes(range) && (at < 0 || body[at]!.numbered || REFERS_BACK.test(body[at]!.words))) return null;
     const lead = body[at]?.kind === "item" && body.slice(0, at).findLast(({ kind }) => kind !== "item");
-    if (lead && isLeadIn(lead.words)) kept.push({ line: lead.start, end: lead.end });
+    if (lead && isLeadIn(lead.words)) kept.push(linesOf(lead));
     const above = ancestry(inner.find((one) => one.heading === heading)!).filter((one) => inner.includes(one));
     if (above.some(({ heading }) => !/^ {0,3}#/.test(lines[heading - 1]!))) return null;
-    kept.push(
-      range,
-      ...above.filter((one) => one.line < range.line).map(({ heading }) => ({ line: heading, end: heading })),
-    );
+    const titles = above.filter(({ line }) => line < range.line).map(({ heading }) => ({
+      line: heading,
+      end: heading,
+    }));
+    kept.push(range, ...titles);
   }
   const distinct = kept.sort((a, b) => a.line - b.line || b.end - a.end)
     .filter((range, at) => !kept.slice(0, at).some((earlier) => overlap(earlier, range)));
-  const length = distinct.reduce((sum, range) => sum + textOf(lines, range).length, 0);
+  const length = distinct.map((range) => textOf(lines, range)).join("").length;
   return length <= text.length * MOST_KEPT.share ? distinct : null;
 }
 
-function joined(parent: Section, first: Parcel, next: Parcel): Parcel {
+function joined(parent: Section, first: Movable, next: Movable): Movable {
   const sections = [...first.sections, ...next.sections];
   const titles = sections.map(({ title }) => title);
   return {
@@ -92,32 +94,32 @@ function joined(parent: Section, first: Parcel, next: Parcel): Parcel {
 }
 
 /** The largest sections under this one that can go. */
-export function parcelsUnder(source: Source, parent: Section): Parcel[] {
+export function movablesUnder(source: Source, parent: Section): Movable[] {
   const isSmall = (range: Lines): boolean => estimateTokens(textOf(source.lines, range)) < OWN_FILE_TOKENS;
-  const isPlain = ({ reason, kept }: Parcel): boolean => reason.kind === "reference" && kept.length === 0;
-  const parcels: Parcel[] = [];
+  const isPlain = ({ reason, kept }: Movable): boolean => reason.kind === "reference" && kept.length === 0;
+  const movables: Movable[] = [];
   for (const [at, section] of parent.children.entries()) {
     const reason = reasonToMove(source, section);
     const kept = reason && keptOf(source, section, reason);
     if (!reason || !kept) {
       // The parts of one procedure, or the rules of one folder, belong together.
-      if (!reason || reason.kind === "reference") parcels.push(...parcelsUnder(source, section));
+      if (!reason || reason.kind === "reference") movables.push(...movablesUnder(source, section));
       continue;
     }
     const { line, end, title } = section;
-    const parcel = { line, end, subject: `"${title}"`, reason, sections: [section], kept };
-    const last = parcels.at(-1);
+    const movable = { line, end, subject: `"${title}"`, reason, sections: [section], kept };
+    const last = movables.at(-1);
     const follows = last && last.sections.at(-1) === parent.children[at - 1] &&
       !/[^\s-]/.test(textOf(source.lines, { line: last.end + 1, end: line - 1 }));
-    if (follows && !isTop(parent) && [last, parcel].every(isPlain) && [last, parcel].some(isSmall)) {
-      parcels[parcels.length - 1] = joined(parent, last, parcel);
-    } else parcels.push(parcel);
+    if (follows && !isTop(parent) && [last, movable].every(isPlain) && [last, movable].some(isSmall)) {
+      movables[movables.length - 1] = joined(parent, last, movable);
+    } else movables.push(movable);
   }
-  return parcels;
+  return movables;
 }
 
 /** A line with no heading would read as part of the section above, so what is left has one. */
-function leftOf({ lines }: Source, { sections, kept }: Parcel, pointer: string): string {
+function leftOf({ lines }: Source, { sections, kept }: Movable, pointer: string): string {
   const [heading, ...rest] = kept.map((range) => textOf(lines, range));
   const title = sections[0] && `${"#".repeat(sections[0].depth)} ${sections.map(({ title }) => title).join(", ")}`;
   const parts = heading ? [heading, pointer, ...rest] : pointer ? [title, pointer] : [];
@@ -129,20 +131,19 @@ function isIntroduction(text: string): boolean {
   return !text.includes("\n") && (headingOf(text) !== null || isLeadIn(text));
 }
 
-/** The move of a parcel, or null where no place would keep it reachable, or the saving is too small. */
-export async function moveOf(source: Source, parcel: Parcel, places: Places, dir: string): Promise<Proposal | null> {
-  const { document, lines } = source;
-  const { line, end, subject, reason, kept } = parcel;
-  const text = textOf(lines, parcel);
-  if (estimateTokens(text) - estimateTokens(leftOf(source, parcel, "") + reason.when) < LEAST_TOKENS[reason.kind]) {
-    return null;
-  }
+/** Null where no place would keep it reachable, or the saving is too small. */
+export async function moveOf(source: Source, movable: Movable, places: Places): Promise<Proposal | null> {
+  const { lines } = source;
+  const { line, end, subject, reason, kept } = movable;
+  const text = textOf(lines, movable);
+  const saving = estimateTokens(text) - estimateTokens(leftOf(source, movable, "") + reason.when);
+  if (saving < LEAST_TOKENS[reason.kind]) return null;
   const rest = lines.slice(line - 1, end).filter((_, at) =>
     !kept.some((one) => overlap(one, { line: line + at, end: line + at }))
   );
-  const place = await places.find(document, { ...reason, when: withTerms(reason, rest.join("\n")) });
+  const place = await places.find(source, { ...reason, when: withTerms(reason, rest.join("\n")) });
   if (!place) return null;
-  const to = displayPath(dir, place.path);
+  const to = displayPath(places.input.harness.dir, place.path);
   const staying = kept.filter((range) => !isIntroduction(textOf(lines, range))).map(({ line, end }) => ({ line, end }));
   const stays = staying.length > 0 ? ` What must always load (${count(staying.length, "passage")}) stays here.` : "";
   return {
@@ -155,9 +156,9 @@ export async function moveOf(source: Source, parcel: Parcel, places: Places, dir
       line,
       end,
       to,
-      head: place.head,
-      text: `${relink(text, dirname(document.piece.path), dirname(place.path))}\n`,
-      leave: leftOf(source, parcel, place.pointer || (kept.length > 0 ? `The rest is in \`${to}\`.` : "")),
+      head: place.head ?? "",
+      text: `${relink(text, dirname(source.path), dirname(place.path))}\n`,
+      leave: leftOf(source, movable, place.pointer || (kept.length > 0 ? `The rest is in \`${to}\`.` : "")),
       ...staying.length > 0 && { staying },
     },
   };

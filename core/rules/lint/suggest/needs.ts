@@ -4,11 +4,11 @@ import { excerpt } from "../../../base/text.ts";
 import { estimateTokens } from "../../../host/tokens.ts";
 import { isLeadIn } from "../../units/wording.ts";
 import { type Lines, overlap } from "../finding.ts";
+import { spansIn, textOf } from "../markdown/document.ts";
 import { route } from "./links.ts";
-import { ancestry, isTop, type Section, textOf } from "./outline.ts";
-import type { Need } from "./places.ts";
+import { isEnglish, orderShare } from "./orders.ts";
+import { ancestry, isTop, type Section } from "./outline.ts";
 import type { Source } from "./source.ts";
-import { isEnglish, orderShare } from "./voice.ts";
 
 /** Titles of what every task needs. Under `ALWAYS`, so does each subsection. */
 const ALWAYS =
@@ -35,6 +35,7 @@ const LEFT_BY_A_MOVE = /^(?:Read `[^`\n]+\.md` (?:when|for|before|to) |The rest 
 const LEADS_ON = /\b(?:see|read) [[`][^`\s]{1,200}\.md\b/i;
 /** A path, or a name of several words. */
 const TERM = /^(?=.*(?:[a-z][A-Z]|[a-z][_/][a-z]|\w\.[a-z]{1,5}$))[A-Za-z][\w./-]{4,39}$/;
+const LABEL = /^(?:[-*+] |\d+\. |\| )\*\*(\w[\w/-]{2,20}(?: [\w/-]{1,20}){0,2}):?\*\*/gm;
 const PROGRAM = /^(?:\$ )?([a-z][\w-]{1,30}(?: [a-z][\w:-]{1,30}(?= |$))?)(?: |$)/;
 const MOST_TERMS = 5;
 /** One this long names its parts already. */
@@ -42,35 +43,39 @@ const LONG_CUE = 120;
 const ORDERS_IN_REFERENCE = 0.15;
 const RUNS = /^\s*(?:```|~~~)(?:ba|z)?sh|^\s*(?:```|~~~)(?:shell|console)/m;
 
-/** A need, and the evidence for it, which ends the sentence "This section ...". */
-export interface Reason extends Need {
+/** When some text is needed. */
+export interface Reason {
   kind: "folder" | "job" | "reference";
+  /** Names for its file, the best first. */
+  names: string[];
+  /** It ends the sentence "Read this ...". */
+  when: string;
+  /** The one folder for whose files it is needed, relative to the document's. */
+  folder?: string;
+  /** It ends the sentence "This section ...". */
   evidence: string;
 }
 
 /** The paths of the repository that the lines name, relative to the document's folder. A folder ends in a slash. */
-export function pathsIn({ document, repository }: Source, { line, end }: Lines): string[] {
-  const base = route(repository!.top, document.folder);
-  const named = document.mentions.filter((one) =>
-    one.form !== "shell" && /[./]/.test(one.text) && line <= one.line && one.line <= end
-  )
-    .map(({ text }) => text.replace(/^\.\//, "").replace(/\/?\*.*|\/$/, "")).filter((path) =>
-      /^[\w.][\w./-]*$/.test(path)
-    );
+export function pathsIn({ folder, mentions, repository }: Source, { line, end }: Lines): string[] {
+  const base = route(repository!.top, folder);
+  const named = mentions.filter((one) => one.form !== "shell" && line <= one.line && one.line <= end)
+    .flatMap(({ text }) => /[./]/.test(text) ? text.replace(/^\.\//, "").replace(/\/?\*.*|\/$/, "") : [])
+    .filter((path) => /^[\w.][\w./-]*$/.test(path));
   return [...new Set(named)].flatMap((path) => {
     const whole = base ? `${base}/${path}` : path;
     if (repository!.folders.has(whole)) return [`${path}/`];
-    return repository!.named(whole).includes(whole) ? [path] : [];
+    return repository!.lists(whole) ? [path] : [];
   });
 }
 
 /** The deepest folder that holds every path, unless it holds a third of the repository, where most work is done anyway. */
-function folderOf({ repository, document }: Source, paths: readonly string[]): string | null {
+function folderOf({ repository, folder: home }: Source, paths: readonly string[]): string | null {
   const [first = [], ...rest] = paths.map((path) => path.split("/").slice(0, -1));
   const differs = first.findIndex((part, at) => rest.some((parts) => parts[at] !== part));
   const folder = first.slice(0, differs < 0 ? undefined : differs).join("/");
   if (folder === "" || /^(?:\.|docs?\b|src$|lib$|app$|scripts$|tests?$)/.test(folder)) return null;
-  const prefix = `${route(repository!.top, `${document.folder}/${folder}`)}/`;
+  const prefix = `${route(repository!.top, `${home}/${folder}`)}/`;
   const { files } = repository!;
   return files.filter((file) => file.startsWith(prefix)).length <= Math.max(3, files.length / 3) ? folder : null;
 }
@@ -88,13 +93,9 @@ export function withTerms({ kind, when }: Reason, text: string): string {
   const lines = text.split("\n");
   const [kinds, runs] = [lineKinds(lines), RUNS.test(text)];
   const prose = lines.filter((_, at) => kinds[at] === "prose").join("\n");
-  const labels = [...prose.matchAll(/^(?:[-*+] |\d+\. |\| )\*\*(\w[\w/-]{2,20}(?: [\w/-]{1,20}){0,2}):?\*\*/gm)].map((
-    match,
-  ) => match[1]!);
-  const spans = prose.split("`").filter((span, at) => at % 2 === 1 && TERM.test(span));
-  const programs = lines.filter((_, at) => kinds[at] === "code" && runs).flatMap((line) =>
-    PROGRAM.exec(line)?.[1] ?? []
-  );
+  const labels = [...prose.matchAll(LABEL)].map((match) => match[1]!);
+  const spans = spansIn(prose).filter((span) => TERM.test(span));
+  const programs = lines.flatMap((line, at) => kinds[at] === "code" && runs ? PROGRAM.exec(line)?.[1] ?? [] : []);
   const named = labels.length >= 3 ? labels : spans.length > 0 ? [...spans, ...labels] : [...labels, ...programs];
   const terms = [...Map.groupBy(named, (term) => term).values()].sort((a, b) => b.length - a.length)
     .map(([term]) => term!).filter((term) => !when.toLowerCase().includes(term.toLowerCase()));
@@ -123,6 +124,8 @@ function isRoutine(title: string): boolean {
   return ROUTINE.test(title) && !JOB.test(title) && !/\b(?:architecture|internals|stages)$/i.test(title);
 }
 
+const isGeneral = (title: string): boolean => CONVENTIONS.test(title) || isRoutine(title);
+
 /** Whether it sums the project up, or is what its parent leads up to. */
 function isSummary(section: Section): boolean {
   const { title, body, children } = section.parent!;
@@ -136,19 +139,16 @@ function ownFolder(source: Source, section: Section, paths: readonly string[]): 
   if (!folder) return null;
   const words = section.title.toLowerCase().split(/[^\w-]+/);
   if (folder.toLowerCase().split("/").some((part) => words.includes(part))) return folder;
-  const rules = source.document.rules.filter((rule) => overlap(rule, section));
+  const rules = source.rules.filter((rule) => overlap(rule, section));
   const naming = rules.filter(({ text }) => text.includes(`${folder}/`)).length;
-  const isGeneral = CONVENTIONS.test(section.title) || isRoutine(section.title);
-  return (isGeneral ? naming === rules.length && naming > 1 : paths.length > 1 && naming * 2 >= rules.length)
-    ? folder
-    : null;
+  if (isGeneral(section.title)) return naming === rules.length && naming > 1 ? folder : null;
+  return paths.length > 1 && naming * 2 >= rules.length ? folder : null;
 }
 
 /** Whether it describes the code, and neither it nor a part of it is a convention or a command of every day. */
 function isReference({ lines }: Source, section: Section, text: string): boolean {
   const titles = titlesOf(section);
   const share = orderShare(text);
-  const isGeneral = (title: string): boolean => CONVENTIONS.test(title) || isRoutine(title);
   if (share > ORDERS_IN_REFERENCE || isGeneral(section.title)) return false;
   const tokens = estimateTokens(text);
   if (tokens < 300 && LEADS_ON.test(text)) return false;

@@ -1,8 +1,8 @@
 // A file as sections, which are what a suggestion takes whole.
 import { headingOf } from "../../../base/markdown.ts";
-import type { Block } from "../../files/blocks.ts";
 import { type Node, readNodes } from "../../units/nodes.ts";
 import { type Lines, overlap } from "../finding.ts";
+import { type Document, foreignIn } from "../markdown/document.ts";
 
 /** A heading and all under it, with the pair of tags that wraps just that. The file itself has depth 0 and no title. */
 export interface Section extends Lines {
@@ -16,18 +16,8 @@ export interface Section extends Lines {
   parent: Section | null;
 }
 
-export interface Outline {
-  lines: string[];
-  /** In order, the file itself first. */
-  sections: Section[];
-}
-
 const BREAK = /^ {0,3}(?:-{3,}|\*{3,}|_{3,})\s*$/;
 const TAG = /^<(\/?)([A-Za-z][\w:-]*)(?:\s[^<>]*)?>\s*$/;
-
-export function textOf(lines: readonly string[], { line, end }: Lines): string {
-  return lines.slice(line - 1, end).join("\n");
-}
 
 export function linesOf({ start, end }: Node): Lines {
   return { line: start, end };
@@ -62,19 +52,23 @@ function plainTitle(words: string): string {
     .replace(/^\s*\d+[.)]\s/, "").trim().replace(/:$/, "");
 }
 
-/** A horizontal rule, a tag that was opened above them and the start of another owner's block each end the open sections. */
-export function readOutline(text: string, markers: readonly Block[], foreign: readonly Lines[]): Outline {
-  const lines = text.split("\n");
+/**
+ * In order, the file itself first. A horizontal rule, a tag that was opened above them and the start of another owner's
+ * block each end the open sections.
+ */
+export function sectionsOf(document: Document): Section[] {
+  const { lines, blocks } = document;
+  const foreign = foreignIn(document);
   const file: Section = { title: "", depth: 0, heading: 0, line: 1, end: 0, body: [], children: [], parent: null };
   const sections = [file];
   const tags: { name: string; line: number; next?: number }[] = [];
   let open = file;
   const add = (node: Node): void => {
     open.body.push(node);
-    reach(open, node.end);
+    extend(open, node.end);
   };
-  const reach = (section: Section, end: number): void => ancestry(section).forEach((one) => one.end = end);
-  const nodes = readNodes(lines, markers);
+  const extend = (section: Section, end: number): void => ancestry(section).forEach((one) => one.end = end);
+  const nodes = readNodes(lines, blocks);
   for (const [at, node] of nodes.entries()) {
     const first = lines[node.start - 1]!;
     const depth = depthOf(lines, node);
@@ -89,7 +83,7 @@ export function readOutline(text: string, markers: readonly Block[], foreign: re
       open = { title, depth, heading: node.start, ...linesOf(node), body: [], children: [], parent };
       parent.children.push(open);
       sections.push(open);
-      reach(open, node.end);
+      extend(open, node.end);
     } else if (BREAK.test(first)) {
       if (!beforeHeading) open = ancestry(open).find(isTop)!;
     } else if (name && !closes) {
@@ -102,9 +96,9 @@ export function readOutline(text: string, markers: readonly Block[], foreign: re
       else add(node);
       if (inside && inside.heading === tag.next) {
         inside.line = tag.line;
-        reach(inside, node.end);
+        extend(inside, node.end);
       }
     } else add(node);
   }
-  return { lines, sections };
+  return sections;
 }

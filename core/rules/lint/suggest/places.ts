@@ -1,36 +1,27 @@
 // Where moved text can go and still be found.
 import { basename, dirname, join } from "@std/path";
-import { slug } from "../../../base/text.ts";
-import { estimateTokens } from "../../../host/tokens.ts";
 import { entriesOf, kindOf } from "../../../base/store/folders.ts";
-import { textOrNote } from "../../../host/harness/piece.ts";
 import { realPath } from "../../../base/store/paths.ts";
+import { slug } from "../../../base/text.ts";
+import { textOrNote } from "../../../host/harness/piece.ts";
+import { loadedAs } from "../../../host/harness/views.ts";
+import { host } from "../../../host/registry.ts";
+import { estimateTokens } from "../../../host/tokens.ts";
 import type { LintInput } from "../check.ts";
 import type { Document } from "../markdown/document.ts";
 import { route } from "./links.ts";
-import { host } from "../../../host/registry.ts";
-import { loadedAs } from "../../../host/harness/views.ts";
+import type { Reason } from "./needs.ts";
 
-/** When moved text is needed. */
-export interface Need {
-  /** Names for its file, the best first. */
-  names: string[];
-  /** It ends the sentence "Read this ...". */
-  when: string;
-  /** Set when it is needed only for the files of this folder, which is relative to the document's. */
-  folder?: string;
-}
-
-export interface Place {
+interface Place {
   /** Absolute. */
   path: string;
   /** For a person: "a skill". */
   what: string;
-  head: string;
-  /** The line that leads to it, or empty when the host finds it alone. */
-  pointer: string;
+  head?: string;
+  /** The line that leads to it, unless the host finds it alone. */
+  pointer?: string;
   /** What it adds to every request. */
-  tokens: number;
+  tokens?: number;
 }
 
 const OTHER_HOSTS = ["AGENTS.md", "GEMINI.md"];
@@ -62,10 +53,10 @@ function isFree(path: string): boolean {
 export class Places {
   readonly #taken = new Set<string>();
 
-  constructor(private readonly input: LintInput) {}
+  constructor(readonly input: LintInput) {}
 
   /** The places that would serve, the best first. */
-  #candidates(document: Document, { names, when, folder }: Need): Place[] {
+  #candidates(document: Document, { names, when, folder }: Reason): Place[] {
     const { harness, repository, settings, views } = this.input;
     const dir = harness.dir;
     const slugs = names.map((name) => slug(name, 6).slice(0, 60).replace(/-$/, "")).filter(Boolean);
@@ -73,30 +64,14 @@ export class Places {
     const pages = kindOf(join(dir, "docs")) === "folder" && !repository!.files.some((file) => SITE.test(file))
       ? ["docs/agents", "agent-docs"]
       : ["agent-docs"];
-    const plain = pages.flatMap((pages) =>
-      options.map((name): Place => {
-        const path = join(dir, pages, `${name}.md`);
-        return {
-          path,
-          what: "a page",
-          head: "",
-          pointer: `Read \`${route(document.folder, path)}\` ${when}.`,
-          tokens: 0,
-        };
-      })
-    );
-    const isForOthers = views.some((view) => !view.host.rulesFolder && loadedAs(view, document.piece.path));
+    const plain = pages.flatMap((pages) => options.map((name) => join(dir, pages, `${name}.md`)))
+      .map((path) => ({ path, what: "a page", pointer: `Read \`${route(document.folder, path)}\` ${when}.` }));
+    const isForOthers = views.some((view) => !view.host.rulesFolder && loadedAs(view, document.path));
     if (isShared(document) || isForOthers || settings.restrictsLoading) return plain;
-    const own = { pointer: "", tokens: 0 };
     if (folder === undefined) {
-      const used = new Set(
-        harness.pieces.map(({ path }) =>
-          basename(path) === "SKILL.md" ? basename(dirname(path)) : basename(path, ".md")
-        ),
-      );
+      const used = new Set(harness.pieces.map(({ path }) => basename(path.replace(/[\\/]SKILL\.md$/, ""), ".md")));
       const description = `Use ${when}.`;
       const skills = options.filter((name) => !used.has(name) && name.includes("-")).map((name): Place => ({
-        ...own,
         path: join(dir, host.skillsFolder, name, "SKILL.md"),
         what: "a skill",
         head: `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n`,
@@ -106,19 +81,16 @@ export class Places {
     }
     const head = `---\npaths:\n  - ${JSON.stringify(`${folder}/**`)}\n---\n`;
     const { rulesFolder } = host;
-    const rules = !rulesFolder ? [] : options.map((name): Place => ({
-      ...own,
-      path: join(dir, rulesFolder, `${name}.md`),
-      what: `a rule for ${folder}/`,
-      head,
-    }));
+    const rules = options.flatMap((name) =>
+      rulesFolder ? { path: join(dir, rulesFolder, `${name}.md`), what: `a rule for ${folder}/`, head } : []
+    );
     const hides = ["AGENTS.md", ".claude/AGENTS.md"].some((name) => kindOf(join(dir, folder, name)) !== "missing");
-    const beside = { ...own, path: join(dir, folder, "CLAUDE.md"), what: "that folder's file", head: "" };
+    const beside = { path: join(dir, folder, "CLAUDE.md"), what: "that folder's file" };
     return [...rules, ...hides ? [] : [beside], ...plain];
   }
 
   /** A new file that git does not ignore, or null. */
-  async find(document: Document, need: Need): Promise<Place | null> {
+  async find(document: Document, need: Reason): Promise<Place | null> {
     const repository = this.input.repository!;
     const free = this.#candidates(document, need).filter(({ path }) => !this.#taken.has(path) && isFree(path));
     const names = free.map(({ path }) => route(repository.top, path));

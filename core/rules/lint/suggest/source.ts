@@ -1,20 +1,17 @@
-import type { Ledger } from "../../ledger/ledger.ts";
-import { findBlocks } from "../../files/blocks.ts";
+import { readInstructions } from "../../../host/harness/harness.ts";
 import { protectedIn } from "../../remove/may_go.ts";
-import { type Document, ruleFileOf } from "../markdown/document.ts";
-import { type Finding, type Lines, overlap } from "../finding.ts";
-import type { Repository } from "../project/repository.ts";
-import type { Suggestion } from "../suggestion.ts";
-import { ancestry, isTop, linesOf, type Outline, readOutline, type Section, textOf } from "./outline.ts";
-import { conflicts, generatedBlocks } from "../../units/foreign.ts";
 import type { Node } from "../../units/nodes.ts";
 import { isLeadIn } from "../../units/wording.ts";
+import type { LintInput } from "../check.ts";
+import { contains, type Finding, type Lines, overlap, type Suggestion } from "../finding.ts";
+import { type Document, lockedIn, textOf } from "../markdown/document.ts";
+import type { Repository } from "../project/repository.ts";
 import { pointsAt } from "./links.ts";
-import { readInstructions } from "../../../host/harness/harness.ts";
+import { ancestry, isTop, linesOf, type Section, sectionsOf } from "./outline.ts";
 
 /** One file, as every kind of suggestion reads it. */
-export interface Source extends Outline {
-  document: Document;
+export interface Source extends Document {
+  sections: Section[];
   repository: Repository | null;
   /** What no suggestion touches: another owner's blocks. */
   locked: Lines[];
@@ -29,38 +26,33 @@ export interface Source extends Outline {
 /** A suggestion before it has an id. `added` is the tokens that it adds to every request from another file. */
 export type Proposal = Pick<Suggestion, "kind" | "message" | "remedy" | "change"> & { added?: number };
 
+/** `findings` are the file's own. */
 export function readSource(
   document: Document,
-  repository: Repository | null,
+  { repository, ledger }: LintInput,
   findings: readonly Finding[],
-  ledger: Ledger,
   inbound: readonly string[],
 ): Source {
-  const { piece, text } = document;
-  const markers = findBlocks(piece.path, text);
-  const foreign = [...generatedBlocks(text), ...conflicts(text)];
-  const cuts = findings.flatMap(({ file, fix }) => file === piece.name && fix?.action === "cut" ? [fix] : []);
+  const fixes = findings.flatMap(({ fix }) => fix?.action === "cut" ? fix : []);
+  const safety = protectedIn(ledger, document).filter(({ kind }) => kind === "safety" || kind === "unread");
   return {
-    ...readOutline(text, markers, foreign),
-    document,
+    ...document,
+    sections: sectionsOf(document),
     repository,
+    locked: lockedIn(document),
+    fixes,
+    safety,
     inbound,
-    fixes: cuts,
-    locked: [...foreign, ...markers.map(({ line, endLine }) => ({ line, end: endLine }))],
-    safety: protectedIn(ledger, ruleFileOf(document)).filter(({ kind }) => kind === "safety" || kind === "unread"),
   };
 }
 
 /** Whether the lines can leave the file with no effect on another owner's text, an import or a link to them. */
 export function isDetachable({ lines, locked, fixes, sections, inbound }: Source, range: Lines): boolean {
   if (locked.some((one) => overlap(one, range))) return false;
-  const isWithin = ({ line, end }: Lines): boolean =>
-    range.line <= line && end <= range.end && end - line < range.end - range.line;
+  const isWithin = (fix: Lines): boolean => contains(range, fix) && !contains(fix, range);
   if (fixes.some((fix) => overlap(fix, range) && !isWithin(fix))) return false;
   if (readInstructions(textOf(lines, range)).imports.some((path) => /\.\w|^README/.test(path))) return false;
-  const titles = sections.filter(({ heading }) => range.line <= heading && heading <= range.end).map((one) =>
-    one.title
-  );
+  const titles = sections.filter(({ heading }) => range.line <= heading && heading <= range.end).map((it) => it.title);
   return titles.length === 0 ||
     !pointsAt(lines.toSpliced(range.line - 1, range.end - range.line + 1).concat(inbound).join("\n"), titles);
 }

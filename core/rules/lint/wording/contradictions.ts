@@ -1,9 +1,9 @@
 import { excerpt } from "../../../base/text.ts";
 import type { Check, LintInput } from "../check.ts";
-import type { Document } from "../markdown/document.ts";
-import { keyOf } from "./duplicates.ts";
 import type { Finding } from "../finding.ts";
-import { compareHeadings, isPersonal } from "./reach.ts";
+import type { Document, Rule } from "../markdown/document.ts";
+import { keyOf } from "./duplicates.ts";
+import { compareHeadings, isPersonal } from "./scope.ts";
 
 /** Within each, to choose one is to rule out the others. */
 const CHOICES = [
@@ -56,22 +56,18 @@ function ordersOf(text: string): string[] {
   return sentences.length === 1 || stop === -1 ? sentences : sentences.slice(0, stop);
 }
 
-type Said = Document["rules"][number] & { document: Document; answer: string };
+type Said = Rule & { document: Document; answer: string };
 
 /** Rules that differ only in a "never", or in one choice. A narrower or a personal file may override on purpose. */
 function find({ documents, repository }: LintInput): Finding[] {
   const shared = new Map<string, Said[]>();
   const clash = (first: Said, later: Said): boolean => {
     if (!differ(first.answer, later.answer)) return false;
-    const { same, narrow, firstIsGeneral, laterIsGeneral } = compareHeadings(
-      first.headings,
-      later.headings,
-      repository,
-    );
+    const headings = compareHeadings(first.headings, later.headings, repository);
     // Under "Examples" or "Options", two lines are alternatives.
-    if (same) return !/\b(?:examples?|options?|either|one of|choose)\b/i.test(later.headings.at(-1) ?? "");
+    if (headings.same) return !/\b(?:examples?|options?|either|one of|choose)\b/i.test(later.headings.at(-1) ?? "");
     const universal = [first, later].every(({ text }) => /\b(?:all|every|always|never)\b/i.test(text));
-    return !narrow && (universal || (firstIsGeneral && laterIsGeneral));
+    return !headings.narrow && (universal || (headings.firstIsGeneral && headings.laterIsGeneral));
   };
   return documents.flatMap((document) => {
     const said = document.piece.always && !isPersonal(document, repository) ? shared : new Map<string, Said[]>();
@@ -84,10 +80,10 @@ function find({ documents, repository }: LintInput): Finding[] {
       }
       if (!first) return [];
       return [{
-        file: document.piece.name,
+        file: document.name,
         line: rule.line,
         kind: "contradiction",
-        message: `"${excerpt(rule.text, 120)}" contradicts ${first.document.piece.name}:${first.line}, ` +
+        message: `"${excerpt(rule.text, 120)}" contradicts ${first.document.name}:${first.line}, ` +
           `"${excerpt(first.text, 120)}", and both are loaded.`,
         remedy: "Delete the wrong one, or say where each holds.",
       }];

@@ -4,9 +4,9 @@ import { displayPath, realPath } from "../../../base/store/paths.ts";
 import { count } from "../../../base/text.ts";
 import { textOrNote } from "../../../host/harness/piece.ts";
 import { loadedAs, type View } from "../../../host/harness/views.ts";
-import type { Check, LintInput } from "../check.ts";
+import type { Check } from "../check.ts";
 import type { Finding } from "../finding.ts";
-import { versionsOf } from "../project/history.ts";
+import { shortCommit, versionsOf } from "../project/history.ts";
 import type { Repository } from "../project/repository.ts";
 
 /** The better source comes first. The first cannot import, since Codex does not. */
@@ -27,9 +27,8 @@ const linesOf = (text: string): string[] => text.split("\n").map((line) => line.
 const onlyIn = (a: Set<string>, b: Set<string>): string[] => [...a].filter((line) => !b.has(line));
 
 function commonLines(text: string): Set<string> {
-  return new Set(
-    linesOf(text).filter((line, at) => line && !NAMES_A_HOST.test(line) && (at > 0 || !OPENER.test(line))),
-  );
+  const isOwn = (line: string, at: number): boolean => NAMES_A_HOST.test(line) || (at === 0 && OPENER.test(line));
+  return new Set(linesOf(text).filter((line, at) => line && !isOwn(line, at)));
 }
 
 /** The newest commit in which they said the same. */
@@ -58,7 +57,7 @@ function findingOf(copy: Copy, other: Copy, commit: string, isOwn: boolean): Fin
     file: copy.name,
     line: own.length > 0 ? copy.lines.indexOf(own[0]!) + 1 : 1,
     kind: "drifted-copy",
-    message: `This was a copy of ${other.name} at ${commit.slice(0, 7)}. Now ${said.join(", and ")}.`,
+    message: `This was a copy of ${other.name} at ${shortCommit(commit)}. Now ${said.join(", and ")}.`,
     remedy: !canImport
       ? `Make it the source: add the lines that it lacks, and put @${name} in their place in ${source}.`
       : losesNothing
@@ -91,11 +90,11 @@ async function driftIn(folder: string, views: readonly View[], repository: Repos
 
 export const driftedCopies: Check = {
   kinds: { "drifted-copy": { summary: "One host's file that was a copy of another's, and now differs" } },
-  async find({ views, documents, repository }: LintInput): Promise<Finding[]> {
+  async find({ views, documents, repository }): Promise<Finding[]> {
     if (views.length < 2 || !repository) return [];
     const own = documents.filter(({ piece }) => piece.kind === "instructions" && piece.scope === "project");
     const findings: Finding[] = [];
-    for (const folder of new Set(own.map(({ piece }) => dirname(piece.path)))) {
+    for (const folder of new Set(own.map(({ path }) => dirname(path)))) {
       findings.push(...await driftIn(folder, views, repository));
     }
     return findings;

@@ -1,14 +1,12 @@
-import { headingOf, lineKinds } from "../../../base/markdown.ts";
+import { memoized } from "../../../base/memo.ts";
 import { oneLine } from "../../../base/text.ts";
-import { findBlocks } from "../../files/blocks.ts";
-import { conflicts, generatedBlocks } from "../../units/foreign.ts";
+import { loadedAs } from "../../../host/harness/views.ts";
 import { splitPieces } from "../../units/split.ts";
 import type { Check, LintInput } from "../check.ts";
-import { type Document, SHELL } from "../markdown/document.ts";
-import type { Finding, Lines } from "../finding.ts";
-import { alwaysLoadsWith, compareHeadings, isForAllAgents, isNarrow, isPersonal } from "./reach.ts";
+import { type Finding, type Lines, overlap } from "../finding.ts";
+import { type Document, type Heading, lockedIn, SHELL, textOf } from "../markdown/document.ts";
 import type { Repository } from "../project/repository.ts";
-import { loadedAs } from "../../../host/harness/views.ts";
+import { alwaysLoadsWith, compareHeadings, isForAllAgents, isNarrow, isPersonal } from "./scope.ts";
 
 const LEAST_WORDS = 4;
 /** A shorter line, or section, may come back under another heading by chance. */
@@ -38,21 +36,16 @@ export function keyOf(text: string): string {
 
 /** Each heading with all that is under it, outermost first. */
 function sectionsOf(document: Document): Copy[] {
-  const lines = document.text.split("\n");
-  const kinds = lineKinds(lines);
-  const sections: Copy[] = [];
-  const open: { depth: number; title: string; section: Copy }[] = [];
-  for (const [index, text] of lines.entries()) {
-    const heading = kinds[index] === "prose" ? headingOf(text) : null;
-    if (heading?.text) {
-      while (open.length > 0 && open.at(-1)!.depth >= heading.level) open.pop();
-      const section = { document, line: index + 1, end: index + 1, key: "", headings: open.map(({ title }) => title) };
-      sections.push(section);
-      open.push({ depth: heading.level, title: oneLine(heading.text), section });
+  const { lines } = document;
+  const sections = new Map<Heading, Omit<Copy, "key">>();
+  for (const [at, open] of document.headings.entries()) {
+    if (/^\s*(?:-{3,}\s*)?$/.test(lines[at]!)) continue;
+    for (const [depth, heading] of open.entries()) {
+      const headings = open.slice(0, depth).map(({ text }) => text);
+      sections.set(heading, { document, line: heading.line, end: at + 1, headings });
     }
-    if (!/^\s*(?:-{3,}\s*)?$/.test(text)) { for (const { section } of open) section.end = index + 1; }
   }
-  return sections.map((it) => ({ ...it, key: oneLine(lines.slice(it.line - 1, it.end).join(" ")) }))
+  return [...sections.values()].map((section) => ({ ...section, key: oneLine(textOf(lines, section)) }))
     .filter(({ line, end, key }) => end > line && key.split(" ").length > DISTINCT_WORDS);
 }
 
@@ -97,26 +90,17 @@ function headingsOf(first: Copy, later: Copy): [readonly string[], readonly stri
 }
 
 /** Tells whether lines can go with no other line changing its meaning. */
-function cutTest({ piece, text }: Document): (lines: Lines, isSection: boolean) => boolean {
-  const blocks = findBlocks(piece.path, text);
-  const [covered, free] = [new Set<number>(), new Set<number>()];
-  const hold = (line: number, end: number): void => {
-    for (let at = line; at <= end; at++) covered.add(at);
-  };
-  for (const { line, endLine } of blocks) hold(line, endLine);
-  for (const { line, end } of [...generatedBlocks(text), ...conflicts(text)]) hold(line, end);
-  for (const unit of splitPieces(text, blocks)) {
-    if (!unit.fixed && unit.start !== unit.lead?.first) free.add(unit.start);
-  }
-  return ({ line, end }, isSection) => {
-    for (let at = line; at <= end; at++) if (covered.has(at)) return false;
-    return isSection || free.has(line);
-  };
+function cutTest(document: Document): (lines: Lines, isSection: boolean) => boolean {
+  const locked = lockedIn(document);
+  const units = splitPieces(document.text, document.blocks);
+  const free = new Set(
+    units.filter(({ fixed, start, lead }) => !fixed && start !== lead?.first).map(({ start }) => start),
+  );
+  return (lines, isSection) => (isSection || free.has(lines.line)) && !locked.some((one) => overlap(one, lines));
 }
 
 /** Shell blocks that hold only commands from an earlier list of the project's commands. */
-function repeatedCommands({ piece, fences, text }: Document, repository: Repository | null): Finding[] {
-  const lines = text.split("\n");
+function repeatedCommands({ name, fences, lines }: Document, repository: Repository | null): Finding[] {
   const listed = new Map<string, number>();
   return fences.filter(({ language }) => SHELL.test(language)).flatMap((fence): Finding[] => {
     const commands = fence.lines.map((line) => oneLine(line.replace(/(?:^|\s)#.*/, ""))).filter(Boolean);
@@ -130,11 +114,11 @@ function repeatedCommands({ piece, fences, text }: Document, repository: Reposit
     if (at === undefined || others.length > 0 || narrow || commands.length < 3) return [];
     if (/^\s/.test(lines[fence.line - 1]!) || fence.lines.some((line) => /^# (?:step )?\d/i.test(line))) return [];
     return [{
-      file: piece.name,
+      file: name,
       line: fence.line,
       end: fence.end,
       kind: "duplicate",
-      message: `All ${commands.length} commands are in the list at ${piece.name}:${at} already.`,
+      message: `All ${commands.length} commands are in the list at ${name}:${at} already.`,
       remedy: "Keep one list of commands.",
     }];
   });
@@ -143,48 +127,46 @@ function repeatedCommands({ piece, fences, text }: Document, repository: Reposit
 /** Sections, rules and commands that say, in the same words, what is loaded with them already. */
 function find({ documents, repository, views }: LintInput): Finding[] {
   // The copy to keep comes first: the one that most sessions, people and agents load.
-  const rank = (document: Document): number =>
+  const rank = memoized((document: Document) =>
     4 * Number(!document.piece.always) + 2 * Number(isPersonal(document, repository)) +
-    Number(!isForAllAgents(document));
-  const loaded = new Map<string, Copy[]>();
-  return documents.map((document) => ({ document, rank: rank(document) })).sort((a, b) => a.rank - b.rank).flatMap(
-    ({ document }) => {
-      const { piece } = document;
-      const own = piece.always ? loaded : new Map<string, Copy[]>();
-      const findings = repeatedCommands(document, repository);
-      const reported = new Set<number>();
-      let mayCut: ReturnType<typeof cutTest> | undefined;
-      for (const [copies, relate] of [[sectionsOf, relateSections], [rulesOf, relateRules]] as const) {
-        for (const later of copies(document)) {
-          const { line, end, key } = later;
-          if (reported.has(line)) continue;
-          const earlier = [...piece.always || piece.hidden ? [] : loaded.get(key) ?? [], ...own.get(key) ?? []];
-          const first = earlier.find((copy) => relate(copy, later, repository));
-          if (!first) {
-            if (earlier.length < MOST_COPIES) own.set(key, [...own.get(key) ?? [], later]);
-            continue;
-          }
-          for (let at = line; at <= end; at++) reported.add(at);
-          const isSection = copies === sectionsOf;
-          const cuts = relate(first, later, repository) === "covers" &&
-            views.every((view) => !loadedAs(view, piece.path) || loadedAs(view, first.document.piece.path)) &&
-            alwaysLoadsWith(first.document, document, repository) && (mayCut ??= cutTest(document))(later, isSection);
-          findings.push({
-            file: piece.name,
-            line,
-            ...end > line ? { end } : {},
-            kind: "duplicate",
-            message: `This ${
-              isSection ? "section " : ""
-            }repeats ${first.document.piece.name}:${first.line}, and both are loaded.`,
-            remedy: "Keep one of the two.",
-            ...cuts ? { fix: { action: "cut", line, end } } : {},
-          });
-        }
-      }
-      return findings;
-    },
+    Number(!isForAllAgents(document))
   );
+  const loaded = new Map<string, Copy[]>();
+  return documents.toSorted((a, b) => rank(a) - rank(b)).flatMap((document) => {
+    const { piece } = document;
+    const own = piece.always ? loaded : new Map<string, Copy[]>();
+    const findings = repeatedCommands(document, repository);
+    const reported = new Set<number>();
+    let mayCut: ReturnType<typeof cutTest> | undefined;
+    for (const [copies, relate] of [[sectionsOf, relateSections], [rulesOf, relateRules]] as const) {
+      for (const later of copies(document)) {
+        const { line, end, key } = later;
+        if (reported.has(line)) continue;
+        const earlier = [...piece.always || piece.hidden ? [] : loaded.get(key) ?? [], ...own.get(key) ?? []];
+        const first = earlier.find((copy) => relate(copy, later, repository));
+        if (!first) {
+          if (earlier.length < MOST_COPIES) own.set(key, [...own.get(key) ?? [], later]);
+          continue;
+        }
+        for (let at = line; at <= end; at++) reported.add(at);
+        const isSection = copies === sectionsOf;
+        const cuts = relate(first, later, repository) === "covers" &&
+          views.every((view) => !loadedAs(view, piece.path) || loadedAs(view, first.document.path)) &&
+          alwaysLoadsWith(first.document, document, repository) && (mayCut ??= cutTest(document))(later, isSection);
+        const subject = isSection ? "This section" : "This";
+        findings.push({
+          file: piece.name,
+          line,
+          ...end > line && { end },
+          kind: "duplicate",
+          message: `${subject} repeats ${first.document.name}:${first.line}, and both are loaded.`,
+          remedy: "Keep one of the two.",
+          fix: cuts ? { action: "cut", line, end } : undefined,
+        });
+      }
+    }
+    return findings;
+  });
 }
 
 export const duplicateRules: Check = {

@@ -1,6 +1,4 @@
 import type { Check } from "../check.ts";
-import type { Document } from "../markdown/document.ts";
-import type { Finding } from "../finding.ts";
 
 const BAN =
   /^(?:never|do not|don't|no|avoid) (?:ever )?(?:(?:use|using|run|running|write|open|create) )?(?:an? |any |the )?/;
@@ -29,28 +27,17 @@ function gateOf(rule: string, gates: readonly string[]): string | undefined {
   return gates.find((gate) => BANNED[gate]?.test(banned) || DEMANDED[gate]?.test(words));
 }
 
-/** Rules in English that say no more than one of these gates enforces. */
-function enforcedIn({ piece, rules }: Document, gates: readonly string[]): Finding[] {
-  return rules.flatMap(({ line, text }): Finding[] => {
-    const gate = gateOf(text, gates);
-    if (gate === undefined) return [];
-    return [{
-      file: piece.name,
-      line,
-      kind: "enforced",
-      message: `The ${gate} gate already enforces this.`,
-      remedy: "Delete the rule, unless others who read this file lack the gate.",
-    }];
-  });
-}
-
+/** Rules in English that say no more than an installed gate enforces. */
 export const enforcedRules: Check = {
   kinds: { "enforced": { summary: "A rule that a gate or a linter enforces" } },
-  find({ documents, installed }): Finding[] {
-    return documents.flatMap((document) => {
+  find: ({ documents, installed }) =>
+    documents.flatMap(({ name: file, piece, rules }) => {
       // The user's and a parent's rules also serve projects that have other gates.
-      const layers = installed.filter(({ scope }) => document.piece.scope === "project" || scope === "user");
-      return enforcedIn(document, layers.flatMap(({ gates }) => gates));
-    });
-  },
+      const gates = installed.flatMap(({ scope, gates }) => piece.scope === "project" || scope === "user" ? gates : []);
+      const remedy = "Delete the rule, unless others who read this file lack the gate.";
+      return rules.flatMap(({ line, text }) => {
+        const gate = gateOf(text, gates);
+        return gate ? { file, line, kind: "enforced", message: `The ${gate} gate already enforces this.`, remedy } : [];
+      });
+    }),
 };

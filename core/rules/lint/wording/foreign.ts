@@ -24,9 +24,8 @@ const NUMBERED = /\b(?:run|task|job|ticket|issue|PR|request|id)\W{1,5}(?:[A-Z]{1
 
 /** Generated blocks that were written for one run of another tool, and stayed. */
 function find({ documents }: LintInput): Finding[] {
-  return documents.flatMap(({ piece, text }) => {
-    const lines = text.split("\n");
-    return generatedBlocks(text).flatMap(({ line, end, name }): Finding[] => {
+  return documents.flatMap(({ piece, text, lines }) =>
+    generatedBlocks(text).flatMap(({ line, end, name }): Finding[] => {
       const own = lines.slice(line - 1, end);
       const said = own.findIndex((words) => ONE_RUN.test(words));
       const evidence = PARTICULARS.flatMap(([what, form]) => {
@@ -46,10 +45,10 @@ function find({ documents }: LintInput): Finding[] {
         message: `The generated block ${name} (${estimateTokens(block)} tokens) holds one run's state: ` +
           `"${quoted}" on line ${line + said}, ${evidence.join(", ")}.`,
         remedy: "Delete the whole block, and keep the tool that wrote it from committing it again.",
-        ...findBlocks(piece.path, block).length === 0 ? { fix: { action: "cut", line, end } } : {},
+        fix: findBlocks(piece.path, block).length === 0 ? { action: "cut", line, end } : undefined,
       }];
-    });
-  });
+    })
+  );
 }
 
 export const runState: Check = {
@@ -59,15 +58,14 @@ export const runState: Check = {
 
 export const conflictMarkers: Check = {
   kinds: { "conflict-marker": { summary: "A merge conflict that was left in the file", isAboutForm: true } },
-  find({ documents }): Finding[] {
-    return documents.flatMap(({ piece, text }) =>
-      conflicts(text).map((span): Finding => ({
+  find: ({ documents }) =>
+    documents.flatMap(({ piece, text }) =>
+      conflicts(text).map((span) => ({
         file: piece.name,
         ...span,
         kind: "conflict-marker",
         message: "A merge conflict was left here, and the agent reads it as instructions.",
         remedy: "Keep the right side, and delete git's marker lines.",
       }))
-    );
-  },
+    ),
 };

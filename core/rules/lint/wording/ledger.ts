@@ -5,16 +5,13 @@ import { pinClashes } from "../../ledger/pin.ts";
 import { listUnits } from "../../units/units.ts";
 import type { Check } from "../check.ts";
 import type { Finding } from "../finding.ts";
-import { ruleFileOf } from "../markdown/document.ts";
 
 export const brokenPairs: Check = {
   kinds: { "broken-marker": { summary: "A rule's marker that is damaged or lacks its pair", isAboutForm: true } },
-  find({ documents, ledger }): Finding[] {
-    return documents.flatMap((document) =>
-      brokenMarkers(ledger, ruleFileOf(document))
-        .map((fault): Finding => ({ file: document.piece.name, kind: "broken-marker", ...fault }))
-    );
-  },
+  find: ({ documents, ledger }) =>
+    documents.flatMap((document) =>
+      brokenMarkers(ledger, document).map((fault) => ({ file: document.name, kind: "broken-marker", ...fault }))
+    ),
 };
 
 /** Pins that hold nothing: another branch removed the rule, or its words are gone from the file. */
@@ -24,17 +21,15 @@ export const lostPins: Check = {
     const clashes = pinClashes(ledger).map(({ rule, ...fault }): Finding => (
       { file: rule.target ?? ".trimwrit/ledger.jsonl", line: 1, kind: "lost-pin", ...fault }
     ));
-    const names = new Set(documents.map(({ piece }) => piece.name));
+    const names = new Set(documents.map(({ name }) => name));
     const pinned = ledger.rules.filter(({ status, origin, target }) =>
       status === "pinned" && origin === "adopted" && names.has(target ?? "")
     );
     if (pinned.length === 0) return clashes;
-    const inBlocks = new Set(
-      listUnits(ledger, documents.map(ruleFileOf)).flatMap(({ id, pinnedWith }) => [id, pinnedWith]),
-    );
-    const stands = (words: string | null): boolean => !!words && documents.some(({ text }) => text.includes(words));
+    const inBlocks = new Set(listUnits(ledger, documents).flatMap(({ id, pinnedWith }) => [id, pinnedWith]));
+    const isThere = (words: string | null): boolean => !!words && documents.some(({ text }) => text.includes(words));
     return clashes.concat(
-      pinned.filter(({ id, text }) => !inBlocks.has(id) && !stands(text)).map(({ id, target, text }) => ({
+      pinned.filter(({ id, text }) => !inBlocks.has(id) && !isThere(text)).map(({ id, target, text }) => ({
         file: target!,
         line: 1,
         kind: "lost-pin",

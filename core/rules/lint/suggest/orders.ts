@@ -24,10 +24,8 @@ const COMMON = /\b(?:the|and|of|to|with|for|is|are|in|from|by|when|uses?|all)\b/
 /** Prose only: no fenced code, emphasis or bullet, and each code span as one word. A label is a sentence of its own. */
 export function sentencesOf(text: string): string[] {
   return text.split(/^\s*(?:```|~~~).*$/m).filter((_, at) => at % 2 === 0).join("\n")
-    .replace(/`[^`]{1,300}`/g, "code").replaceAll("\u2019", "'").replace(
-      /[*_]{1,2}|\p{Extended_Pictographic}|\uFE0F/gu,
-      "",
-    )
+    .replace(/`[^`]{1,300}`/g, "code").replaceAll("\u2019", "'")
+    .replace(/[*_]{1,2}|\p{Extended_Pictographic}|\uFE0F/gu, "")
     .split(/\n[ \t]*(?:[-+>]|\d+[.)]|#+)? +|\n\n|[.!?:]\s|\|/)
     .map((sentence) => sentence.replace(/\s+/g, " ").replace(/^ ?(?:[-+>]|\d+[.)]|#+)? ?/, "").trim())
     .filter((sentence) => /\p{L}/u.test(sentence));
@@ -39,7 +37,7 @@ export function orders(sentence: string): boolean {
 
 /** The share of its prose, by length, that gives an order. */
 export function orderShare(text: string): number {
-  const length = (sentences: string[]): number => sentences.reduce((sum, { length }) => sum + length, 0);
+  const length = (sentences: string[]): number => sentences.join("").length;
   const sentences = sentencesOf(text);
   return length(sentences.filter(orders)) / Math.max(1, length(sentences));
 }
