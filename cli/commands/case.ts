@@ -2,7 +2,7 @@ import { Refusal } from "../../core/base/errors.ts";
 import { commaList } from "../../core/base/text.ts";
 import { gradersThatForbidThePrompt } from "../../core/cases/check.ts";
 import { caseForCorrection } from "../../core/rules/write/correction_case.ts";
-import { MAX_RUNS, MAX_TURNS, prepareCase } from "../../core/cases/write.ts";
+import { prepareCase } from "../../core/cases/write.ts";
 import { DEFAULT_USD } from "../../core/host/spender.ts";
 import { findCorrection, readLedger } from "../../core/rules/ledger/ledger.ts";
 import { readText } from "../../core/base/store/files.ts";
@@ -12,6 +12,10 @@ import { defineCommand, EXIT, GLOBAL_FLAGS } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { maxUsdFlag } from "../measuring/shared.ts";
 import { warn, warnDamage } from "../output.ts";
+
+/** The most that `claude plugin eval` accepts. */
+const MAX_RUNS = 50;
+const MAX_TURNS = 200;
 
 function readPrompt(typed: string | undefined, file: string | undefined): string {
   const prompt = file === undefined ? typed : readText(userPath(Deno.cwd(), file));

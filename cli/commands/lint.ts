@@ -1,27 +1,27 @@
 import { join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
 import { didYouMean } from "../../core/base/nearest.ts";
-import { commaList, count } from "../../core/base/text.ts";
+import { kindOf } from "../../core/base/store/folders.ts";
+import { displayPath, userPath } from "../../core/base/store/paths.ts";
 import { privacyIn } from "../../core/base/store/private.ts";
 import type { Root } from "../../core/base/store/root.ts";
-import { baselinePath, newFindings, writeBaseline } from "../../core/rules/lint/baseline.ts";
-import { kindOf } from "../../core/base/store/folders.ts";
+import { commaList, count } from "../../core/base/text.ts";
+import type { LoadedPiece } from "../../core/host/harness/piece.ts";
 import type { View } from "../../core/host/harness/views.ts";
 import { withHost } from "../../core/host/registry.ts";
-import { type HostedFinding, lintHarness, type LintResult } from "../../core/rules/lint/lint.ts";
+import { baselinePath, newFindings, writeBaseline } from "../../core/rules/lint/baseline.ts";
 import { type Budget, readBudgets } from "../../core/rules/lint/budget.ts";
 import { FINDING_KINDS } from "../../core/rules/lint/checks.ts";
 import { type Finding, SUGGESTION_KINDS } from "../../core/rules/lint/finding.ts";
-import { displayPath, userPath } from "../../core/base/store/paths.ts";
+import { type HostedFinding, lintHarness, type LintResult } from "../../core/rules/lint/lint.ts";
 import { enforcingScopes } from "../../gates/kit/install/switched_on.ts";
 import { defineCommand, EXIT, HOSTS_FLAG, JSON_FLAG } from "../command.ts";
 import type { Json } from "../json.ts";
-import { annotation, BUDGET, sarif } from "../reports/findings.ts";
 import { note, print, printJson, warn } from "../output.ts";
+import { annotation, BUDGET, sarif } from "../reports/findings.ts";
 import { costFor, findingsOfAll, hostOption, hostsJson, viewsInUse } from "../reports/hosts.ts";
 import { printTable } from "../table.ts";
 import { byKind, printSkipped, printSuggestions } from "../trimming/proposal.ts";
-import type { LoadedPiece } from "../../core/host/harness/piece.ts";
 
 const MANY = 10;
 
@@ -60,13 +60,9 @@ function printLoaded(view: View, isAlone: boolean): void {
   const isClaude = host.name === "claude";
   if (!isAlone || !isClaude) print(`${costFor(view)} (an estimate).`, "bold");
   if (pieces.length > 0) {
-    printTable(
-      [{ title: "tokens", align: "right" }, { title: "scope", gap: 2 }, { title: "kind", gap: 2 }, {
-        title: "file",
-        gap: 2,
-      }],
-      pieces.map((piece) => [`${piece.tokens}`, piece.scope, piece.kind, pieceName(piece)]),
-    );
+    const columns = ["scope", "kind", "file"].map((title) => ({ title, gap: 2 }));
+    const rows = pieces.map((piece) => [`${piece.tokens}`, piece.scope, piece.kind, pieceName(piece)]);
+    printTable([{ title: "tokens", align: "right" }, ...columns], rows);
   }
   if (isAlone && isClaude) {
     print(`About ${count(tokens, "token")} on every request (an estimate from the size of the text).`, "bold");
@@ -126,7 +122,7 @@ function printSarif(root: Root, dir: string, findings: Finding[], skipped: LintR
   if (hidden > 0) note(`Not in the log: ${count(hidden, "finding")} in private files, which trimwrit lint shows.`);
 }
 
-function adopt(root: Root, dir: string, findings: Finding[]): void {
+function saveBaseline(root: Root, dir: string, findings: Finding[]): void {
   writeBaseline(root, dir, findings);
   const left = newFindings(root, dir, findings).length;
   const name = displayPath(root.dir, baselinePath(root));
@@ -162,13 +158,10 @@ export default defineCommand({
     const views = await viewsInUse(root, flags.host);
     const [{ host, harness }] = views;
     const { dir, tokens, pieces, others } = harness;
-    const result = await withHost(
-      host,
-      () => lintHarness(root, { installed: enforcingScopes(dir), harness, ci }),
-    );
+    const result = await withHost(host, () => lintHarness(root, { installed: enforcingScopes(dir), harness, ci }));
     const all = await findingsOfAll(root, views, result, ci);
     if (flags["write-baseline"]) {
-      adopt(root, dir, all.findings);
+      saveBaseline(root, dir, all.findings);
       return EXIT.done;
     }
     const isWanted = ({ kind }: { kind: string }): boolean => !unwanted.includes(kind);

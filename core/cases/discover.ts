@@ -17,19 +17,14 @@ export const GRADERS_FOLDER = "graders";
 
 const NEVER_CASES = new Set(["results", GRADERS_FOLDER, ".git", "node_modules"]);
 
-/** The real path of a link that leads to a folder. Null for any other: dangling, circular or to a file. */
-function linkedFolder(path: string): string | null {
-  return kindOf(path) === "folder" ? Deno.realPathSync(path) : null;
-}
-
 /** Every folder under the root's evals, or their private counterpart, that holds a `prompt.md`, sorted by path. Reads no file. */
 export function listCases(root: Pick<Root, "evals">): CaseFolder[] {
   const cases: CaseFolder[] = [];
   const seen = new Set<string>();
   // Links are followed last, so that a folder that can be reached both ways keeps its own name.
   const links = [root.evals, privateEvals(root)];
-  const visit = (dir: string, real: string | null): void => {
-    if (real === null || seen.has(real)) return;
+  const visit = (dir: string, real: string): void => {
+    if (seen.has(real)) return;
     seen.add(real);
     for (const entry of [...Deno.readDirSync(dir)].sort((a, b) => compareText(a.name, b.name))) {
       if (entry.name === PROMPT_FILE && !entry.isDirectory) cases.push({ name: basename(dir), dir });
@@ -38,6 +33,6 @@ export function listCases(root: Pick<Root, "evals">): CaseFolder[] {
       else if (entry.isSymlink) links.push(join(dir, entry.name));
     }
   };
-  for (const link of links) visit(link, linkedFolder(link));
+  for (const link of links) if (kindOf(link) === "folder") visit(link, Deno.realPathSync(link));
   return cases.sort((a, b) => compareText(a.dir, b.dir));
 }

@@ -11,18 +11,12 @@ import { checkCases, type CheckOptions, type Problem } from "./check.ts";
 import { listCases } from "./discover.ts";
 import { type CaseSpec, renderCase } from "./render.ts";
 
-export type { CaseSpec } from "./render.ts";
-
 /** A case that has passed `check` and is not on disk yet. */
 export interface PreparedCase {
   testCase: Case;
   files: CaseFiles;
   unproven: Problem[];
 }
-
-/** The most that `claude plugin eval` accepts. */
-export const MAX_RUNS = 50;
-export const MAX_TURNS = 200;
 
 /** Where the case of that name is, even if it was moved to a subfolder, or else where it would go. */
 export function caseDir(root: Root, name: string, isPrivate: boolean): string {
@@ -44,9 +38,6 @@ export function checkShareable(dir: string, files: CaseFiles): void {
 
 /** Renders a case, reads it back and checks it, writing nothing. Throws a `Refusal` that lists every failure. */
 export async function prepareCase(root: Root, spec: CaseSpec, options: CheckOptions = {}): Promise<PreparedCase> {
-  if ((spec.runs ?? 0) > MAX_RUNS || (spec.maxTurns ?? 0) > MAX_TURNS) {
-    throw new Refusal(`a case may ask for at most ${MAX_RUNS} runs and ${MAX_TURNS} turns.`);
-  }
   const dir = caseDir(root, spec.name, spec.private ?? false);
   const files = renderCase({ ...spec, plugins: spec.plugins?.map((path) => pluginPath(root, dir, path)) });
   checkShareable(dir, files);

@@ -1,5 +1,6 @@
 import { MATERIAL_LINE } from "../../core/cases/draft/instructions.ts";
-import { type Draft, draftCases } from "../../core/cases/draft/draft.ts";
+import type { Draft } from "../../core/cases/draft/schema.ts";
+import { draftCases } from "../../core/cases/draft/draft.ts";
 import type { MockRequest, Reply } from "./mock_api.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { writeCase } from "../../core/cases/write.ts";

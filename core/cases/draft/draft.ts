@@ -16,8 +16,6 @@ import { draftingPrompt, type Material, redacted } from "./instructions.ts";
 import { DRAFT_JSON_SCHEMA, DraftSchema, type ParsedDraft } from "./schema.ts";
 import { toolUsesIn } from "./tool_use.ts";
 
-export type { Draft } from "./schema.ts";
-
 /** The time limit of the drafting call, and of each run of a drafted case. */
 export const DRAFT_SECONDS = 120;
 
@@ -33,9 +31,14 @@ interface DraftRequest extends Material {
   group: string;
 }
 
+export interface DraftedCases {
+  cases: PreparedCase[];
+  cues: string[];
+}
+
 /** `rejected`: the model answered, and the answer is of no use. `failed`: the call gave no answer. */
-type DraftOutcome =
-  | { kind: "cases"; cases: PreparedCase[]; cues: string[] }
+export type DraftOutcome =
+  | ({ kind: "cases" } & DraftedCases)
   | { kind: "safety" | "untestable" | "rejected"; reason: string }
   | { kind: "failed"; failure: Failure };
 

@@ -1,9 +1,9 @@
 // A rule about what to do with tools cannot be broken in a run that has none, so such a run says nothing about it.
-import { plainText } from "../../base/text.ts";
+import { oneLine, plainText } from "../../base/text.ts";
+import { host } from "../../host/registry.ts";
 import { readableCases, toolName } from "../case.ts";
 import type { CaseFolder } from "../discover.ts";
 import { TOOL_USES, type ToolUse } from "../sidecar.ts";
-import { host } from "../../host/registry.ts";
 
 /** Whether a run that has this tool can use tools in this way. */
 function serves(tool: string, use: ToolUse): boolean {
@@ -69,12 +69,9 @@ export function toolUsesIn(text: string, headings: readonly string[] = []): Tool
   // A list under "Do not edit" does not repeat the verb.
   const orders = headings.filter((heading) => /\b(?:never|not|don.t|always|before|after)\b/i.test(heading));
   const flat = [...orders, plainText(text)].join(". ").normalize("NFKC").replaceAll("\u2019", "'")
-    .replace(/^[ \t]*(?:[-*+>]|\d+[.)]) (?:\[[ x]\] )?/gm, ". ").replace(
-      /[`*"]|\b_|_\b|\p{Extended_Pictographic}\ufe0f?/gu,
-      "",
-    )
-    .replace(/\s+/g, " ").trim();
-  return TOOL_USES.filter((use) => PATTERNS[use].test(flat));
+    .replace(/^[ \t]*(?:[-*+>]|\d+[.)]) (?:\[[ x]\] )?/gm, ". ")
+    .replace(/[`*"]|\b_|_\b|\p{Extended_Pictographic}\ufe0f?/gu, "");
+  return TOOL_USES.filter((use) => PATTERNS[use].test(oneLine(flat)));
 }
 
 export const NEEDS_TOOLS =

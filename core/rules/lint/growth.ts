@@ -1,8 +1,12 @@
+import { displayPath } from "../../base/store/paths.ts";
+import { type Root, withRootLock } from "../../base/store/root.ts";
 import { localDate } from "../../base/time.ts";
+import { needsBlock } from "../delivery.ts";
+import { onDemandPath, triggerLine } from "../files/on_demand.ts";
+import type { Edit } from "../files/rule_files.ts";
 import { findCorrection, type Ledger, readLedger } from "../ledger/ledger.ts";
 import type { Rule } from "../ledger/rule.ts";
 import { ruleText } from "../write/input.ts";
-import type { Edit } from "../files/rule_files.ts";
 import {
   destinationOf,
   type Identity,
@@ -11,11 +15,7 @@ import {
   planBlock,
   type Request,
 } from "../write/integrate.ts";
-import { onDemandPath, triggerLine } from "../files/on_demand.ts";
-import { displayPath } from "../../base/store/paths.ts";
-import { type Root, withRootLock } from "../../base/store/root.ts";
 import { type Budget, readBudgets } from "./budget.ts";
-import { needsBlock } from "../delivery.ts";
 
 /** The budgets of these roots that the edits would break, or break further. An edit that adds nothing breaks none. */
 export function budgetsBrokenByEdits(roots: readonly Root[], edits: readonly Pick<Edit, "path" | "after">[]): Budget[] {
@@ -37,20 +37,13 @@ function brokenByBlock(ledger: Ledger, target: string, identity: Identity, text:
   return budgetsBrokenByEdits(roots, [{ path: file.path, after }]);
 }
 
-function budgetsBrokenBy(root: Root, request: Request): Budget[] {
-  if (readBudgets(root).length === 0) return [];
-  const ledger = readLedger(root);
-  const { identity, target } = destinationOf(ledger, findCorrection(ledger, request.correction), request);
-  return brokenByBlock(ledger, target, identity, request.text, root);
-}
-
 /** The budgets that copying a rule into a root would break. Of a deferred rule only the trigger line counts. */
 export function budgetsBrokenByApproval(rule: Rule, into: Root, target: string, here: Root): Budget[] {
   if (!needsBlock(rule)) return [];
   const ledger = readLedger(into);
   const existing = ledger.rules.find(({ uid }) => uid === rule.uid);
   // An approval that was cut short after deferring has nothing left to write.
-  if (existing && existing.details.trigger_in) return [];
+  if (existing?.details.trigger_in) return [];
   const { id } = existing ?? rule;
   const text = rule.delivery === "on-demand"
     ? triggerLine(rule.details.trigger!, displayPath(into.dir, onDemandPath(into, id)))
@@ -64,7 +57,10 @@ export function integrateWithinBudget(
   request: Request,
 ): Integrated | { unearned: string } | { overBudget: Budget[] } {
   return withRootLock(root, () => {
-    const overBudget = budgetsBrokenBy(root, request);
+    if (readBudgets(root).length === 0) return integrate(root, request);
+    const ledger = readLedger(root);
+    const { identity, target } = destinationOf(ledger, findCorrection(ledger, request.correction), request);
+    const overBudget = brokenByBlock(ledger, target, identity, request.text, root);
     return overBudget.length > 0 ? { overBudget } : integrate(root, request);
   });
 }

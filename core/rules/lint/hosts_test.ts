@@ -1,13 +1,13 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { userPath } from "../../base/store/paths.ts";
-import { openRoot } from "../../base/store/root.ts";
-import { sharedRuleFile, whoWillNotSee } from "../../host/harness/views.ts";
-import { hostNamed, ownUserDir, withHost } from "../../host/registry.ts";
 import { shareHome } from "../../../tools/testing/env.ts";
 import { InProcess } from "../../../tools/testing/in_process.ts";
 import { lintBox, lintFiles } from "../../../tools/testing/lint.ts";
 import { Sandbox } from "../../../tools/testing/sandbox.ts";
+import { userPath } from "../../base/store/paths.ts";
+import { openRoot } from "../../base/store/root.ts";
+import { sharedRuleFile, whoWillNotSee } from "../../host/harness/views.ts";
+import { hostNamed, ownUserDir, withHost } from "../../host/registry.ts";
 import { FreeStep } from "../../measure/trim/free_step.ts";
 import { readLedger } from "../ledger/ledger.ts";
 import { saidOnce } from "./lint.ts";

@@ -1,10 +1,10 @@
 import { join, resolve } from "@std/path";
 import { unlessFixable } from "../../../base/errors.ts";
-import { splitFrontMatter } from "../../../base/markdown.ts";
 import { didYouMean } from "../../../base/nearest.ts";
 import { wordSet } from "../../../base/prose/words.ts";
 import { entriesOf } from "../../../base/store/folders.ts";
 import { installedPlugins } from "../../../host/claude/harness/plugins.ts";
+import { readHead } from "../../../host/harness/head.ts";
 import { textOrNote } from "../../../host/harness/piece.ts";
 import type { Check, LintInput } from "../check.ts";
 import type { Finding } from "../finding.ts";
@@ -61,7 +61,7 @@ function definedNames({ harness }: LintInput, repository: Repository): Map<strin
     const text = textOrNote(resolve(repository.top, path), []);
     if (text === null && !repository.isSparse) continue;
     names.set(defined.name, defined.kind);
-    const own = /^name:\s*["']?([\w-]+)/m.exec(splitFrontMatter(text ?? "", "loose").head)?.[1];
+    const own = readHead(text ?? "").name;
     if (own) names.set(own, defined.kind);
   }
   return names;
