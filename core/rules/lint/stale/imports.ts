@@ -1,7 +1,6 @@
 import { dirname, join } from "@std/path";
 import { kindOf } from "../../../base/store/folders.ts";
 import { isInside } from "../../../base/store/paths.ts";
-import { MAX_HOPS } from "../../../host/harness/imports.ts";
 import type { IdleImport } from "../../../host/harness/piece.ts";
 import type { Check } from "../check.ts";
 import type { Fault, Finding } from "../finding.ts";
