@@ -64,7 +64,7 @@ function headingsByLine(lines: readonly string[], kinds: readonly LineKind[], he
   let inComment = false;
   return lines.map((text, at) => {
     const isProse = at >= headLines && kinds[at] === "prose" && !inComment;
-    inComment = (inComment || (isProse && text.startsWith("<!--"))) && !text.includes("-->");
+    inComment = (inComment || (isProse && text.trimStart().startsWith("<!--"))) && !text.includes("-->");
     const heading = isProse ? headingOf(text) : null;
     if (!heading?.text) return open;
     const own = { level: heading.level, text: oneLine(heading.text).slice(0, 200), line: at + 1 };

@@ -28,6 +28,8 @@ describe("duplicate", () => {
     "what other agents read": [{ "CLAUDE.md": `@AGENTS.md\n\n${RULE}`, "AGENTS.md": RULE }, "CLAUDE.md:3 cut"],
     "the user's file": [{ "CLAUDE.md": RULE, "~/.claude/CLAUDE.md": RULE }, "~/.claude/CLAUDE.md:1"],
     "an ignored file": [{ "CLAUDE.md": RULE, ".gitignore": "/CLAUDE.md", "a/CLAUDE.md": RULE }, "a/CLAUDE.md:1"],
+    "not a section that is commented out": [`# A\n\n<!--\n${SECTION}\n\n## Old\n-->\n\n${SECTION}\n`],
+    "not one in an indented comment": [`# A\n\n  <!--\n${SECTION}\n\n## Old\n-->\n\n${SECTION}\n`],
     "not two labels": [`- **Mail:** ${RULE}\n- **Jobs:** ${RULE}`],
     "not two packages": [{ "CLAUDE.md": `# Mail\n${SECTION}\n# Jobs\n${SECTION}`, "mail/a": "", "jobs/a": "" }],
     "not two topics": [`# Mail\n- ${RULE}\n# Jobs\n- ${RULE}`],
