@@ -181,4 +181,9 @@ describe("findings from linters", () => {
       assertEquals([findings, skipped.filter(({ why }) => why.includes("eslint.config.js")).length], [[], 1]);
     });
   }
+
+  it("reads an empty tsconfig.json, as tsc does", async () => {
+    const { findings, skipped } = await lintFiles({ "tsconfig.json": "\n", "CLAUDE.md": "Use strict mode." });
+    assertEquals([findings, skipped], [[], []]);
+  });
 });

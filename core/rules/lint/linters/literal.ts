@@ -139,6 +139,6 @@ class Reader {
 export async function readLiterals(text: string, form: "module" | "json"): Promise<unknown> {
   const { parse, parseExpression } = await import("@babel/parser");
   const reader = new Reader();
-  if (form === "json") return reader.value(parseExpression(text));
+  if (form === "json") return reader.value(parseExpression(text.trim() ? text : "{}"));
   return reader.module(parse(text, { sourceType: "unambiguous", plugins: ["typescript"] }).program.body);
 }

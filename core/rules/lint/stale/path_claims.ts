@@ -18,7 +18,7 @@ const SAMPLE = /\b(?:e\.g|examples?|such as|like|mirrors?|named|naming)\b/i;
 const HEDGED = /\b(?:each|add|new|if|never|not|no|avoid|instead|old|legacy|was|were|repo(?:sitory)?'s)\b|n't/i;
 /** The lists above cannot read such a sentence. */
 const NOT_ENGLISH =
-  /(?![a-z])\p{L}|(?:^|\s)(?:der|die|das|und|nicht|eine?|les?|des|une?|dans|pas|el|los|las|una|en|para|de|em|uma|il|di|het|een)\s/iu;
+  /(?![a-z])\p{L}|[\u0300-\u036f]|(?:^|\s)(?:der|die|das|und|nicht|eine?|les?|des|une?|dans|pas|el|los|las|una|en|para|de|em|uma|il|di|het|een)\s/iu;
 /** Under such a heading, or in a document with such a status, a path may be one that is still to be made. */
 const PLAN =
   /\b(?:roadmap|milestones?|proposal|backlog|(?:phase|sprint) \d|(?:implementation|migration|rollout) plan)\b/i;

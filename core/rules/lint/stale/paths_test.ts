@@ -82,6 +82,7 @@ describe("a missing path", () => {
     "The formats are `claude.md`, `plain` and `html`.",
     "Lege zuerst die Datei `shop/plan.md` an.",
     "先创建 `shop/plan.md`。",
+    "Cre\u0301ez `shop/plan.md`.",
     "## Changelog\n\n- Sped up `shop/prices.ts`.",
     fence("~/.shop/\n├── cart.ts\n├── tax.ts\n└── coupon.ts"),
     fence("site/\n├── tests/\n├── theme.css\n├── pages/\n└── feed.ts"),
