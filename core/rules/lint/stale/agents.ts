@@ -4,7 +4,7 @@ import { didYouMean } from "../../../base/nearest.ts";
 import { wordSet } from "../../../base/prose/words.ts";
 import { entriesOf } from "../../../base/store/folders.ts";
 import { installedPlugins } from "../../../host/claude/harness/plugins.ts";
-import { readHead } from "../../../host/harness/head.ts";
+import { readHead } from "../../../host/harness/harness.ts";
 import { textOrNote } from "../../../host/harness/piece.ts";
 import type { Check, LintInput } from "../check.ts";
 import type { Finding } from "../finding.ts";
