@@ -8,10 +8,9 @@ import { print, printJson, warn, warnDamage } from "./output.ts";
 
 /** Scans and reports: what `mine scan` does, and `mine status` with `write` off. */
 export function reportScan({ write, json }: { write: boolean; json: boolean }): void {
-  const { transcripts, prompts, candidates, unread, added, bytesRead, skipped, unreadable, damage } = scanTranscripts({
-    write,
-  });
-  const stored = pendingRemarks((line) => damage.push(line)).length;
+  const report = scanTranscripts({ write });
+  const { transcripts, prompts, candidates, unread, added, bytesRead, skipped, unreadable, damage } = report;
+  const stored = pendingRemarks(damage).length;
   const pending = write ? stored : stored + added;
   warnDamage(damage);
   for (const reason of unreadable) warn(`a transcript was left out: ${reason}`);

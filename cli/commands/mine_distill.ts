@@ -45,13 +45,10 @@ export default defineCommand({
     if (flags.model !== undefined) checkModel(flags.model, "--model");
     const out = flags.out === undefined ? undefined : userPath(Deno.cwd(), flags.out);
     if (out !== undefined && statOf(out)) throw new Refusal(`${flags.out} exists. Give --out a new name.`);
-    // The logs are read once for each call, and a damaged line is worth one warning.
-    const damage = new Map<string, Damage>();
-    const onDamage = (each: Damage): void => void damage.set(`${each.path}:${each.line}`, each);
-    const options = { root, out, onDamage, maxCalls: flags["max-calls"] };
-    const { bundles } = planDistill(options);
+    const damage: Damage[] = [];
+    const { bundles } = planDistill(flags["max-calls"], damage);
     if (flags.material) {
-      warnDamage([...damage.values()]);
+      warnDamage(damage);
       return print(bundles.length === 0 ? NOTHING : distillPrompt(bundles, root));
     }
     return interruptible(async (signal) => {
@@ -62,19 +59,13 @@ export default defineCommand({
         const [remarks, calls] = [count(bundles.flat().length, "remark"), count(bundles.length, "call")];
         if (bundles.length > 0) note(`Distilling ${remarks} takes at most ${calls} to ${spender.model}.`);
       };
-      const asked = { ...options, onPlan, maxCalls: bundles.length };
-      const report = await distill(asked, spender, signal);
+      const report = await distill({ root, out, damage, onPlan, maxCalls: bundles.length }, spender, signal);
       const { costUsd, outage, ...rest } = report;
-      warnDamage([...damage.values()]);
+      warnDamage(damage);
       for (const reason of report.failures) warn(`a call gave no candidates, and its remarks stay pending: ${reason}`);
-      if (flags.json) {
-        printJson<"mine distill">({
-          ...rest,
-          cost_usd: costUsd,
-          ...incompleteJson(spender.cap),
-          outage: outage?.outage ?? null,
-        });
-      } else printReport(report, spender.cap);
+      const cost = { cost_usd: costUsd, ...incompleteJson(spender.cap) };
+      if (flags.json) printJson<"mine distill">({ ...rest, ...cost, outage: outage?.outage ?? null });
+      else printReport(report, spender.cap);
       const why = outage ? outageText(outage) : capText(spender.cap, "call");
       if (why) note(why);
       if (outage || (report.calls > 0 && report.read === 0)) return EXIT.unmeasured;

@@ -8,9 +8,8 @@ import { printTable } from "../table.ts";
 
 /** A percentage of a handful would be read as a result. */
 function shown({ prompts, candidates }: Side): string {
-  return `${candidates} of ${prompts}${
-    prompts < FEWEST_PROMPTS ? "" : ` (${Math.round(100 * candidates / prompts)}%)`
-  }`;
+  const share = prompts < FEWEST_PROMPTS ? "" : ` (${Math.round(100 * candidates / prompts)}%)`;
+  return `${candidates} of ${prompts}${share}`;
 }
 
 export default defineCommand({

@@ -29,7 +29,7 @@ export default defineCommand({
     const file = parseCandidates(text, path === "-" ? "stdin" : path);
     return interruptible(async (signal) => {
       const damage: Damage[] = [];
-      const results = await ingest(file, { root, onDamage: (line) => damage.push(line) }, signal);
+      const results = await ingest(file, { root, damage }, signal);
       warnDamage(damage);
       if (flags.json) printJson<"mine ingest">({ results });
       else print(results.map(describeIngested).join("\n") || "no candidates");

@@ -15,7 +15,7 @@ export default defineCommand({
   flags: { here: { type: "switch", help: "Only this project's sessions" }, json: JSON_FLAG },
   example: "trimwrit mine usage --here",
   run({ flags, root }): void {
-    const usage = countUsage({ project: flags.here ? root.dir : undefined });
+    const usage = countUsage(flags.here ? root.dir : undefined);
     const idle = neverFired(usage, root.dir);
     if (flags.json) return printJson<"mine usage">({ ...usage, never_fired: idle });
     print(`${count(usage.sessions, "session")}${usage.since ? `, since ${usage.since.slice(0, 10)}` : ""}`);

@@ -12,7 +12,7 @@ export default defineCommand({
   example: "trimwrit mine verify",
   run({ flags, root }): number {
     const damage: Damage[] = [];
-    const quotes = verifyEvidence({ root, onDamage: (line) => damage.push(line) });
+    const quotes = verifyEvidence({ root, damage });
     warnDamage(damage);
     const verified = quotes.filter(({ result }) => result === "verified").length;
     const expired = quotes.filter(({ result }) => result === "expired").length;
@@ -20,11 +20,9 @@ export default defineCommand({
     if (flags.json) printJson<"mine verify">({ verified, expired, failed, quotes });
     else {
       for (const { rule, session, quote, result } of quotes) {
-        if (result === "verified") continue;
-        const [text, color] = result === "expired"
-          ? ["has expired", "dim"] as const
-          : [QUOTE_FAULTS[result], "red"] as const;
-        print(`${rule}, session ${session.slice(0, 8)}: "${excerpt(quote, 60)}" ${text}`, color);
+        const cited = `${rule}, session ${session.slice(0, 8)}: "${excerpt(quote, 60)}"`;
+        if (result === "expired") print(`${cited} has expired`, "dim");
+        else if (result !== "verified") print(`${cited} ${QUOTE_FAULTS[result]}`, "red");
       }
       print(`${count(quotes.length, "quote")}: ${verified} verified, ${expired} expired, ${failed} failed`);
       if (expired > 0) note("trimwrit mine archive keeps the transcripts that are still there.");

@@ -14,7 +14,7 @@ export default defineCommand({
   },
   example: "trimwrit mine workflows --min 5",
   run({ flags, root }): void {
-    const all = findWorkflows(flags.min, { project: flags.here ? root.dir : undefined });
+    const all = findWorkflows(flags.min, flags.here ? root.dir : undefined);
     const workflows = all.slice(0, flags.limit);
     if (flags.json) return printJson<"mine workflows">({ total: all.length, workflows });
     if (all.length === 0) return print(`no sequence beyond the edit loop occurs in ${flags.min} turns or more.`);
@@ -22,10 +22,7 @@ export default defineCommand({
       [{ title: "turns", align: "right" }, { title: "sessions", align: "right" }, { title: "steps", gap: 2 }],
       workflows.map(({ occurrences, sessions, steps }) => [`${occurrences}`, `${sessions}`, steps.join(" > ")]),
     );
-    print(
-      `${workflows.length} of ${
-        count(all.length, "sequence")
-      }. Each is worth a look, and no proof that a skill is due.`,
-    );
+    const shown = `${workflows.length} of ${count(all.length, "sequence")}`;
+    print(`${shown}. Each is worth a look, and no proof that a skill is due.`);
   },
 });

@@ -21,7 +21,7 @@ function warnAbout(damage: readonly Damage[], { warnings, skipped }: Pick<Import
 
 async function importAdapt(path: string, json: boolean): Promise<ImportReport> {
   const damage: Damage[] = [];
-  const report = await importAdaptFolder(path, (line) => damage.push(line));
+  const report = await importAdaptFolder(path, damage);
   const { rules, unchanged, quotes, remarks, transcripts } = report;
   warnAbout(damage, report);
   if (json) return report;

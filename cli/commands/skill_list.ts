@@ -26,7 +26,7 @@ export default defineCommand({
   },
   example: "trimwrit skill list",
   run({ flags, root }): void {
-    const usage = countUsage({ project: flags.here ? root.dir : undefined });
+    const usage = countUsage(flags.here ? root.dir : undefined);
     const { skills, troubles } = installedSkills(layersAt(root.dir), usage, flags.archived);
     for (const { name, reason } of troubles) warn(`${name}: ${reason}`);
     const tokensOf = (some: typeof skills): number => sumOf(some, ({ tokens }) => tokens);

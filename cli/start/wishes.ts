@@ -57,7 +57,7 @@ export function wishesIn({ pieces, dir }: Harness, root: Root): Wish[] {
     readDocument(piece, dir).rules.map(({ line, text }) => ({ where: `${piece.name}:${line}`, text }))
   );
   const corrections = readLedger(root).corrections.map(({ id, text }) => ({ where: `correction ${id}`, text }));
-  const remarks = (ifReachable(() => readRemarks(() => {/* The scan reports it. */})) ?? [])
+  const remarks = (ifReachable(readRemarks) ?? [])
     .map(({ at, text }) => ({ where: `you, on ${at.slice(0, 10)}`, text }));
   const wishes = [...rules, ...corrections, ...remarks]
     .flatMap(({ where, text }) => asksIn(text).map(({ gate, words }) => ({ gate, where, words })));

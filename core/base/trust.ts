@@ -1,10 +1,9 @@
 // What the user has allowed to run programs. It is kept outside every repository, so a clone cannot bring its own.
-import { join } from "@std/path";
 import * as v from "valibot";
 import { sha256 } from "./hash.ts";
+import { StateLog } from "./store/state_log.ts";
 import { localStamp } from "./time.ts";
-import { appendJsonl, readJsonl } from "./store/jsonl.ts";
-import { ensureStateDir, realPath, stateDir } from "./store/paths.ts";
+import { realPath } from "./store/paths.ts";
 
 /** Content that can run a program. */
 export interface Trustable {
@@ -16,8 +15,8 @@ export interface Trustable {
   digest: string;
 }
 
-const FILE = "trust.jsonl";
-const Grant = v.object({ hash: v.string() });
+/** A damaged line grants nothing, which is the safe reading. */
+const GRANTS = new StateLog("trust.jsonl", v.object({ hash: v.string() }), "hash");
 
 /** The same words can run other code in another repository, so trust holds for one folder. */
 function hashOf(dir: string, { name, digest }: Trustable): string {
@@ -27,14 +26,12 @@ function hashOf(dir: string, { name, digest }: Trustable): string {
 /** The items of the project at `dir` that have not been trusted as they are now, each once. */
 export function untrusted(dir: string, items: readonly Trustable[]): Trustable[] {
   if (items.length === 0) return [];
-  // A damaged line grants nothing, which is the safe reading.
-  const granted = new Set(Array.from(readJsonl(join(stateDir(), FILE), Grant, () => {}), ({ hash }) => hash));
+  const granted = GRANTS.read();
   const byHash = new Map(items.map((item) => [hashOf(dir, item), item]));
   return [...byHash].filter(([hash]) => !granted.has(hash)).map(([, item]) => item);
 }
 
 export function grantTrust(dir: string, items: readonly Trustable[]): void {
-  const at = localStamp();
-  const rows = items.map((item) => ({ at, root: realPath(dir), name: item.name, hash: hashOf(dir, item) }));
-  appendJsonl(join(ensureStateDir(), FILE), rows);
+  const stamp = { at: localStamp(), root: realPath(dir) };
+  GRANTS.append(items.map((item) => ({ ...stamp, name: item.name, hash: hashOf(dir, item) })));
 }

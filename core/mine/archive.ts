@@ -60,9 +60,8 @@ function extend(copy: string, source: string, progressPath: string): number {
     }
     const { size } = file.statSync();
     if (!resumes || offset !== last.offset) {
-      writeAtomic(progressPath, `${JSON.stringify({ offset, mark: markOf(source, offset), size })}\n`, {
-        durable: false,
-      });
+      const progress = { offset, mark: markOf(source, offset), size };
+      writeAtomic(progressPath, `${JSON.stringify(progress)}\n`, { durable: false });
     }
     return size - before;
   } finally {
@@ -77,12 +76,15 @@ export function archiveTranscript(source: string, session: string): number {
   return withLock(folder, () => extend(join(folder, `${session}.jsonl`), source, join(folder, `${session}.progress`)));
 }
 
-/** Archives the sessions that evidence or pending remarks cite, or all of them. */
+/** The ids, or starts of ids, that evidence or pending remarks cite. */
+export function citedSessions(damage?: Damage[]): string[] {
+  return [...new Set([...readEvidence(damage), ...pendingRemarks(damage)].map(({ session }) => session))];
+}
+
+/** Archives the cited sessions, or all of them. */
 export function archiveTranscripts({ all = false }: { all?: boolean } = {}): ArchiveReport {
   const damage: Damage[] = [];
-  const note = (line: Damage): void => void damage.push(line);
-  const cited = [...new Set([...readEvidence(note), ...pendingRemarks(note)].map(({ session }) => session))];
-  const index = new SessionIndex();
+  const [cited, index] = [citedSessions(damage), new SessionIndex()];
   const expired = cited.filter((session) => session !== "" && index.matching(session).length === 0);
   const folder = join(stateDir(), ARCHIVE_FOLDER);
   const report: ArchiveReport = { folder, archived: 0, unchanged: 0, bytes: 0, expired, failed: [], damage };

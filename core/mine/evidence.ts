@@ -1,10 +1,7 @@
 // The user's own words behind each rule, and against it. They stay private, whichever store the rule is in.
-import { join } from "@std/path";
 import * as v from "valibot";
-import { appendJsonl, type Damage, readJsonl } from "../base/store/jsonl.ts";
-import { ensureStateDir, stateDir } from "../base/store/paths.ts";
-
-const FILE = "evidence.jsonl";
+import type { Damage } from "../base/store/jsonl.ts";
+import { StateLog } from "../base/store/state_log.ts";
 
 const Evidence = v.object({
   /** Derived from the rule, the relation and the remark, so that the same words are never counted twice. */
@@ -26,12 +23,8 @@ const Evidence = v.object({
 });
 export type Evidence = v.InferOutput<typeof Evidence>;
 
-export function readEvidence(onDamage: (damage: Damage) => void): Evidence[] {
-  return [
-    ...new Map(Array.from(readJsonl(join(stateDir(), FILE), Evidence, onDamage), (row) => [row.uid, row])).values(),
-  ];
-}
+export const EVIDENCE = new StateLog("evidence.jsonl", Evidence, "uid");
 
-export function appendEvidence(rows: readonly Evidence[]): void {
-  appendJsonl(join(ensureStateDir(), FILE), rows);
+export function readEvidence(damage?: Damage[]): Evidence[] {
+  return [...EVIDENCE.read(damage).values()];
 }

@@ -5,7 +5,7 @@ import { terms, words } from "../cases/draft/words.ts";
 import type { Stamp } from "../host/transcript/entry.ts";
 import { readTranscript } from "../host/transcript/every_host.ts";
 import { wordSet } from "../base/prose/words.ts";
-import { SessionIndex, transcriptOfSession } from "./sessions.ts";
+import { SessionIndex } from "./sessions.ts";
 
 interface Citation {
   /** A session's id, or its first characters. */
@@ -96,7 +96,7 @@ export function checkQuotes(
 ): QuoteCheck[] {
   const checks = citations.map((): QuoteCheck => ({ fault: "expired" }));
   for (const [session, places] of Map.groupBy(citations.keys(), (at) => citations[at]!.session)) {
-    const path = transcriptOfSession(session, index);
+    const path = index.transcript(session);
     const messages = path === null
       ? index.remarks(session).map((remark) => ({ ...remark, time: remark.at, cwd: "", isHuman: true }))
       : messagesIn(path);

@@ -1,13 +1,14 @@
-import { basename, join } from "@std/path";
+// Where a session's words can still be read, and in which project they were said.
+import { basename, isAbsolute, join } from "@std/path";
+import { ifReachable } from "../base/errors.ts";
+import { checkoutOfGitDir } from "../base/git/checkout.ts";
+import { type Project, projectOf } from "../base/git/project.ts";
+import { memoized } from "../base/memo.ts";
+import { stateDir, statOf } from "../base/store/paths.ts";
 import { withHost } from "../host/registry.ts";
 import { everyTranscript, hostOfTranscript } from "../host/transcript/every_host.ts";
 import { startDirOf } from "../host/transcript/list.ts";
-import { stateDir, statOf } from "../base/store/paths.ts";
-import { type Remark, scannedBySession } from "./remarks.ts";
-import { checkoutOfGitDir } from "../base/git/checkout.ts";
-import type { Project } from "../base/git/project.ts";
-import { ifReachable } from "../base/errors.ts";
-import { projectFinder } from "./scan/session.ts";
+import { readRemarks, type Remark } from "./remarks.ts";
 
 export const ARCHIVE_FOLDER = "archive";
 
@@ -25,63 +26,58 @@ function archived(): SessionFile[] {
     .map((name) => ({ session: basename(name, ".jsonl"), path: join(folder, name), live: false }));
 }
 
-/** Each session's live transcript, else its archived one. The disk is listed once, at the first question. */
+/** The project of a recorded working directory, which may be gone. */
+export function projectAt(cwd: string): Project {
+  // The client's worktrees are soon removed, and then only their path tells whose they were.
+  const dir = cwd.split(/[\\/]\.claude[\\/]worktrees[\\/]/)[0]!;
+  const found = isAbsolute(dir) ? ifReachable(() => projectOf(dir)) : null;
+  return found ?? { id: dir, dir, name: dir && basename(dir) };
+}
+
+/** Finds a session by its id, or the start of that. The disk is listed once, at the first question. */
 export class SessionIndex {
   #files?: SessionFile[];
   #scanned?: Map<string, Remark[]>;
   /** By the length of the prefix, of which citations use one or two. */
-  readonly #byPrefix = new Map<number, Map<string, SessionFile[]>>();
+  readonly #byPrefix = memoized((length: number) => Map.groupBy(this.files, ({ session }) => session.slice(0, length)));
 
+  /** Each session's live transcript, else its archived one. */
   get files(): readonly SessionFile[] {
     if (this.#files) return this.#files;
     const live = everyTranscript().map(({ session, path }) => ({ session, path, live: true }));
     return this.#files = [...new Map([...archived(), ...live].map((file) => [file.session, file])).values()];
   }
 
-  /** What a scan stored of the one session whose id is or starts with this. */
-  remarks(prefix: string): Remark[] {
-    const scanned = this.#scanned ??= scannedBySession();
-    if (scanned.has(prefix)) return scanned.get(prefix)!;
-    const [session, other] = [...scanned.keys()].filter((id) => prefix !== "" && id.startsWith(prefix));
-    return session === undefined || other !== undefined ? [] : scanned.get(session)!;
-  }
-
   /** The session with this id, else all those whose id starts so. */
   matching(prefix: string): SessionFile[] {
-    const { length } = prefix;
-    if (length === 0) return [];
-    const groups = this.#byPrefix.get(length) ?? Map.groupBy(this.files, ({ session }) => session.slice(0, length));
-    this.#byPrefix.set(length, groups);
-    const found = groups.get(prefix) ?? [];
+    if (prefix === "") return [];
+    const found = this.#byPrefix(prefix.length).get(prefix) ?? [];
     const exact = found.find(({ session }) => session === prefix);
     return exact ? [exact] : found;
   }
-}
 
-/**
- * The live transcript, else the archived one. Null when there is neither, or when the prefix fits several sessions.
- * Pass one index to every call of a loop.
- */
-export function transcriptOfSession(sessionOrPrefix: string, index: SessionIndex = new SessionIndex()): string | null {
-  const [file, other] = index.matching(sessionOrPrefix);
-  return file === undefined || other !== undefined ? null : file.path;
-}
+  /** Null when there is none, or when the prefix fits several sessions. */
+  transcript(prefix: string): string | null {
+    const found = this.matching(prefix);
+    return found.length === 1 ? found[0]!.path : null;
+  }
 
-function firstDir(session: string, index: SessionIndex): string {
-  const path = transcriptOfSession(session, index);
-  return path === null ? "" : withHost(hostOfTranscript(path), () => startDirOf(path));
-}
+  /** What a scan stored of it, which outlives its transcript. An import's remarks have no project, and prove nothing. */
+  remarks(prefix: string): Remark[] {
+    this.#scanned ??= Map.groupBy(readRemarks().filter(({ project }) => project !== ""), ({ session }) => session);
+    if (this.#scanned.has(prefix)) return this.#scanned.get(prefix)!;
+    const found = [...this.#scanned].filter(([session]) => prefix !== "" && session.startsWith(prefix));
+    return found.length === 1 ? found[0]![1] : [];
+  }
 
-/** The project in which a session ran, or null. `cwd` is that of one of its records: a queued prompt has none. */
-export function projectOfSession(
-  session: string,
-  cwd: string = "",
-  index: SessionIndex = new SessionIndex(),
-): Project | null {
-  const dir = cwd || firstDir(session, index);
-  if (dir !== "") return projectFinder()(dir);
-  const [scanned] = index.remarks(session);
-  if (!scanned) return null;
-  const { project: id, project_name: name } = scanned;
-  return { id, name, dir: ifReachable(() => checkoutOfGitDir(id))?.top ?? id.replace(/[\\/]\.git$/, "") };
+  /** Null when nothing tells where it ran. */
+  project(prefix: string): Project | null {
+    const path = this.transcript(prefix);
+    const dir = path && withHost(hostOfTranscript(path), () => startDirOf(path));
+    if (dir) return projectAt(dir);
+    const [scanned] = this.remarks(prefix);
+    if (!scanned) return null;
+    const { project: id, project_name: name } = scanned;
+    return { id, name, dir: ifReachable(() => checkoutOfGitDir(id))?.top ?? id.replace(/[\\/]\.git$/, "") };
+  }
 }

@@ -2,7 +2,7 @@ import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { shareHome } from "../../tools/testing/env.ts";
 import { Sandbox } from "../../tools/testing/sandbox.ts";
-import { SessionIndex, transcriptOfSession } from "./sessions.ts";
+import { SessionIndex } from "./sessions.ts";
 
 describe("SessionIndex", () => {
   it("answers every question from one listing", () => {
@@ -13,10 +13,10 @@ describe("SessionIndex", () => {
     );
     using _ = shareHome(box);
     const index = new SessionIndex();
-    assertEquals(transcriptOfSession("ab", index), box.path(live("ab")));
+    assertEquals(index.transcript("ab"), box.path(live("ab")));
     box.write({ [live("new")]: "" });
     assertEquals(
-      ["o", "a", "", "new"].map((prefix) => transcriptOfSession(prefix, index)),
+      ["o", "a", "", "new"].map((prefix) => index.transcript(prefix)),
       [box.path(copy("old")), null, null, null],
     );
   });

@@ -9,7 +9,7 @@ import { archiveTranscripts } from "../../mine/archive.ts";
 import { checkQuotes } from "../../mine/quotes.ts";
 import { countUsage } from "../../mine/reports/usage.ts";
 import { scanTranscripts } from "../../mine/scan/scan.ts";
-import { projectOfSession } from "../../mine/sessions.ts";
+import { SessionIndex } from "../../mine/sessions.ts";
 import { hostNamed, withHost } from "../registry.ts";
 import { readTranscript } from "./every_host.ts";
 import { readBackwards, readTurn } from "./tail.ts";
@@ -113,7 +113,7 @@ for (const { name, file, lines, session, typed, unknown } of [CODEX, GEMINI]) {
       assertEquals(archiveTranscripts({ all: true }).archived, 1);
       Deno.removeSync(box.path(`~/.${name}`), { recursive: true });
       assertEquals(faults().map(({ fault }) => fault), [null, "not-human"]);
-      assertEquals(projectOfSession(session).name, "project");
+      assertEquals(new SessionIndex().project(session).name, "project");
     });
 
     it("is counted and replayed", async () => {

@@ -135,7 +135,7 @@ function judge(watch: Watch, violations: readonly Violation[], start: number, sh
 export async function rotReport(root: Root, { refusals, days = DEFAULT_DAYS, signal }: RotOptions): Promise<RotReport> {
   const catalog = catalogFrom(root);
   const damage = catalog.ledgers.flatMap((ledger) => ledger.damage);
-  const evidence = Map.groupBy(readEvidence((line) => damage.push(line)), ({ rule }) => rule);
+  const evidence = Map.groupBy(readEvidence(damage), ({ rule }) => rule);
   const refused = Map.groupBy(refusals, ({ rule }) => rule);
   const casesIn = memoized((evals: string) => listCases({ evals }));
   const watches = catalog.rules.filter((rule) => isActive(rule) && reaches(rule, root.dir)).map((rule): Watch => {

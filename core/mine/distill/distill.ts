@@ -1,5 +1,5 @@
 import { join } from "@std/path";
-import { Refusal } from "../../base/errors.ts";
+import { orRefusal, Refusal } from "../../base/errors.ts";
 import { localDate } from "../../base/time.ts";
 import type { Failure } from "../../host/client.ts";
 import type { Spender } from "../../host/spender.ts";
@@ -43,16 +43,6 @@ export interface Distilled {
   outage: Failure | null;
 }
 
-/** The candidates of an answer, or why there are none. */
-function readAnswer(text: string): unknown[] | string {
-  try {
-    return parseCandidates(text, "the model's answer").candidates;
-  } catch (error) {
-    if (error instanceof Refusal) return error.message;
-    throw error;
-  }
-}
-
 /** Asks the model for the rules behind pending remarks. Each answer is saved and ingested before the next call. */
 export function distill(options: DistillOptions, spender: Spender, signal: AbortSignal): Promise<Distilled> {
   const busy = "another trimwrit is distilling, and this one would pay for the same remarks";
@@ -60,13 +50,13 @@ export function distill(options: DistillOptions, spender: Spender, signal: Abort
 }
 
 async function distillPending(options: DistillOptions, spender: Spender, signal: AbortSignal): Promise<Distilled> {
-  const plan = planDistill(options);
+  const plan = planDistill(options.maxCalls, options.damage);
   options.onPlan?.(plan);
-  if (options.out === undefined && plan.expired.length > 0) markDistilled(plan.expired.map(({ id }) => id));
+  if (options.out === undefined) markDistilled(plan.expired);
   const path = options.out ?? join(stateDir(), "candidates", `${localDate()}-${newUid()}.json`);
   const saved: CandidateFile = { candidates: [], read: [] };
   const report: Distilled = {
-    ...{ calls: 0, costUsd: 0, read: 0, left: plan.left + plan.bundles.flat().length, expired: plan.expired.length },
+    ...{ calls: 0, costUsd: 0, read: 0, left: plan.usable, expired: plan.expired.length },
     ...{ file: null, candidates: 0, results: [], failures: [], outage: null },
   };
   if (plan.bundles.length > 0) checkWritable(path);
@@ -79,11 +69,12 @@ async function distillPending(options: DistillOptions, spender: Spender, signal:
     report.calls++;
     report.costUsd += costUsd;
     if (failure?.outage) return { ...report, outage: failure };
-    const candidates = failure?.reason ?? readAnswer(text);
-    if (typeof candidates === "string") {
-      report.failures.push(candidates);
+    const answer = failure ? new Refusal(failure.reason) : orRefusal(() => parseCandidates(text, "the model's answer"));
+    if (answer instanceof Refusal) {
+      report.failures.push(answer.message);
       continue;
     }
+    const { candidates } = answer;
     const read = bundle.map(({ id }) => id);
     saved.candidates.push(...candidates);
     saved.read.push(...read);

@@ -1,11 +1,13 @@
 // What is sent to the model: pending remarks in bundles, one project to a bundle.
+import { chunk } from "@std/collections/chunk";
+import { memoized } from "../../base/memo.ts";
 import { redactFully } from "../../base/secrets.ts";
+import type { Damage } from "../../base/store/jsonl.ts";
 import { compareText, excerpt } from "../../base/text.ts";
 import { isActive } from "../../rules/ledger/rule.ts";
 import type { Root } from "../../base/store/root.ts";
-import type { IngestOptions } from "../ingest/ingest.ts";
 import { knownRules } from "../ingest/batch.ts";
-import { projectOfSession, SessionIndex, transcriptOfSession } from "../sessions.ts";
+import { SessionIndex } from "../sessions.ts";
 import { pendingRemarks, type Remark } from "../remarks.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
 
@@ -15,39 +17,31 @@ const MOST_RULES = 100;
 export interface Plan {
   /** One call each, the highest scores first. */
   bundles: Remark[][];
-  /** Pending remarks that the limit on calls leaves for later. */
-  left: number;
+  /** The pending remarks that can be sent, with those that the limit on calls leaves for later. */
+  usable: number;
   /** Imported remarks whose transcript is gone. No quote of theirs could be checked, so they are not sent. */
   expired: Remark[];
 }
 
 /** Writes nothing. */
-export function planDistill({ maxCalls, onDamage }: Pick<IngestOptions, "onDamage"> & { maxCalls: number }): Plan {
-  const pending = pendingRemarks(onDamage).toSorted((a, b) => b.score - a.score);
+export function planDistill(maxCalls: number, damage: Damage[]): Plan {
   const index = new SessionIndex();
-  const gone = new Set(
-    pending.map(({ session }) => session).filter((id) =>
-      !transcriptOfSession(id, index) && index.remarks(id).length === 0
-    ),
+  const isGone = memoized((session: string) => !index.transcript(session) && index.remarks(session).length === 0);
+  const pending = pendingRemarks(damage).sort((a, b) => b.score - a.score);
+  const { usable = [], expired = [] } = Object.groupBy(
+    pending,
+    ({ session }) => isGone(session) ? "expired" : "usable",
   );
-  const usable = pending.filter(({ session }) => !gone.has(session));
-  const all = [...Map.groupBy(usable, (remark) => remark.project || remark.project_name).values()].flatMap((
-    own,
-  ) => [...Map.groupBy(own, (_, at) => Math.floor(at / REMARKS_PER_BUNDLE)).values()]).sort((a, b) =>
-    b[0]!.score - a[0]!.score
-  );
-  return {
-    bundles: all.slice(0, maxCalls),
-    left: all.slice(maxCalls).flat().length,
-    expired: pending.filter(({ session }) => gone.has(session)),
-  };
+  const all = [...Map.groupBy(usable, (remark) => remark.project || remark.project_name).values()]
+    .flatMap((own) => chunk(own, REMARKS_PER_BUNDLE)).sort((a, b) => b[0]!.score - a[0]!.score);
+  return { bundles: all.slice(0, maxCalls), usable: usable.length, expired };
 }
 
 /** Redacts before it cuts, since half a secret is not recognised. */
 const safe = (text: string, length: number): string => excerpt(redactFully(text), length);
 
 function materialOf(bundle: readonly Remark[], root: Root, index: SessionIndex): object {
-  const project = projectOfSession(bundle[0]!.session, "", index);
+  const project = index.project(bundle[0]!.session);
   const rules = project === null ? [] : knownRules(project.dir, root).filter(isActive);
   return {
     project: safe(bundle[0]!.project_name, 200),

@@ -7,14 +7,28 @@ import { type Damage, readJsonl } from "../../base/store/jsonl.ts";
 import { statOf } from "../../base/store/paths.ts";
 import { ensurePrivateRoot, withRootLock } from "../../base/store/root.ts";
 import { archiveTranscript } from "../archive.ts";
-import { appendEvidence, readEvidence } from "../evidence.ts";
+import { EVIDENCE } from "../evidence.ts";
 import { proposeRules } from "../propose.ts";
-import { appendRemarks, markDistilled } from "../remarks.ts";
+import { markDistilled, REMARKS } from "../remarks.ts";
 import { SessionIndex } from "../sessions.ts";
 import { AdaptGuardFire, AdaptLedger, AdaptRule } from "./adapt_format.ts";
 import { readConsumed, readQueue } from "./adapt_queue.ts";
 import { type Converted, convertRule, readGlobalFile } from "./adapt_rule.ts";
 import { projectFinder } from "./project_names.ts";
+
+/** What an import added, whatever it read. */
+export interface ImportReport {
+  /** The new rules. `from` is the id that one had. */
+  rules: { id: string; from: string; scope: string; status: string; text: string }[];
+  /** Rules that an earlier import brought. They are left as they now are. */
+  unchanged: number;
+  quotes: number;
+  remarks: number;
+  transcripts: number;
+  /** Why a rule was left out, for each that was. */
+  skipped: string[];
+  warnings: string[];
+}
 
 const LEDGER = "rules/ledger.json";
 const ARCHIVE = "data/archive";
@@ -32,8 +46,8 @@ function transcriptsUnder(dir: string): string[] {
 }
 
 function store(
-  converted: readonly (Converted & { from: string })[],
-  onDamage: (damage: Damage) => void,
+  converted: readonly Converted[],
+  damage: Damage[],
 ): Pick<ImportReport, "rules" | "unchanged" | "quotes"> {
   const root = ensurePrivateRoot();
   return withRootLock(root, () => {
@@ -42,19 +56,17 @@ function store(
       const { id, uid, scope, status, text } = rule;
       return before.has(uid) ? [] : [{ id, from: converted[at]!.from, scope, status, text: text ?? "" }];
     });
-    const known = new Set(readEvidence(onDamage).map(({ uid }) => uid));
-    const evidence = converted.flatMap((each) => each.evidence).filter(({ uid }) => !known.has(uid) && known.add(uid));
-    if (evidence.length > 0) appendEvidence(evidence);
-    return { rules, unchanged: converted.length - rules.length, quotes: evidence.length };
+    const quotes = EVIDENCE.appendNew(converted.flatMap(({ evidence }) => evidence), damage);
+    return { rules, unchanged: converted.length - rules.length, quotes };
   });
 }
 
 /** Copies the folder's rules, quotes, queue and archive into the private store. The folder is only read. */
-export async function importAdaptFolder(folder: string, onDamage: (damage: Damage) => void): Promise<ImportReport> {
+export async function importAdaptFolder(folder: string, damage: Damage[]): Promise<ImportReport> {
   const path = join(folder, LEDGER);
   const ledger = validateJson(AdaptLedger, readText(path) ?? '{"rules":[]}', path);
   const consumed = readConsumed(folder);
-  const fires = readJsonl(join(folder, "data", "guard-fires.jsonl"), AdaptGuardFire, onDamage);
+  const fires = readJsonl(join(folder, "data", "guard-fires.jsonl"), AdaptGuardFire, (line) => damage.push(line));
   const index = new SessionIndex();
   const around = {
     findProject: projectFinder(index),
@@ -69,28 +81,14 @@ export async function importAdaptFolder(folder: string, onDamage: (damage: Damag
   const skipped: string[] = [];
   for (const [at, raw] of ledger.rules.entries()) {
     const parsed = v.safeParse(AdaptRule, raw);
-    if (parsed.success) converted.push({ from: parsed.output.id, ...await convertRule(parsed.output, around) });
+    if (parsed.success) converted.push(await convertRule(parsed.output, around));
     else skipped.push(`rule ${at + 1} of ${path}: ${describeIssue(parsed.issues[0])}`);
   }
-  const stored = store(converted, onDamage);
-  const queue = readQueue(folder, consumed, around.findProject, onDamage, index);
-  const remarks = appendRemarks(queue.remarks);
+  const stored = store(converted, damage);
+  const queue = readQueue(folder, consumed, around.findProject, damage, index);
+  const remarks = REMARKS.appendNew(queue.remarks);
   markDistilled(queue.distilled);
   const added = new Set(stored.rules.map(({ from }) => from));
   const warnings = [...new Set(converted.flatMap(({ from, warnings }) => added.has(from) ? warnings : []))];
   return { ...stored, remarks, transcripts, skipped, warnings };
-}
-
-/** What an import added, whatever it read. */
-export interface ImportReport {
-  /** The new rules. `from` is the id that one had. */
-  rules: { id: string; from: string; scope: string; status: string; text: string }[];
-  /** Rules that an earlier import brought. They are left as they now are. */
-  unchanged: number;
-  quotes: number;
-  remarks: number;
-  transcripts: number;
-  /** Why a rule was left out, for each that was. */
-  skipped: string[];
-  warnings: string[];
 }

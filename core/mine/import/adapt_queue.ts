@@ -1,19 +1,20 @@
 import { join } from "@std/path";
+import { memoized } from "../../base/memo.ts";
 import { redact } from "../../base/redact.ts";
 import { hideSecrets, redactFully } from "../../base/secrets.ts";
 import { validateJson } from "../../base/validate.ts";
 import { readText } from "../../base/store/files.ts";
 import { type Damage, readJsonl } from "../../base/store/jsonl.ts";
 import { readRemarks, type Remark, remarkId } from "../remarks.ts";
+import { readNewPrompts } from "../scan/bookmarks.ts";
 import { shortened } from "../scan/scorer.ts";
-import { SessionIndex, transcriptOfSession } from "../sessions.ts";
+import type { SessionIndex } from "../sessions.ts";
 import { AdaptEvent, AdaptQueueState } from "./adapt_format.ts";
 import type { ProjectFinder } from "./project_names.ts";
-import { isSystemError } from "../../base/errors.ts";
+import { ifReachable } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
 import { oneLine } from "../../base/text.ts";
 import { transcriptAt } from "../../host/transcript/list.ts";
-import { readOn } from "../scan/session.ts";
 
 /** The `session:uuid` keys of the events that the peer has distilled. */
 export function readConsumed(folder: string): Set<string> {
@@ -21,24 +22,23 @@ export function readConsumed(folder: string): Set<string> {
   return new Set(validateJson(AdaptQueueState, readText(path) ?? "{}", path).consumed);
 }
 
-/** The queue and the corpus as remarks, and the ids of those among them that were consumed. */
+/** The queue and the corpus as remarks, and those among them that were consumed. */
 export function readQueue(
   folder: string,
   consumed: ReadonlySet<string>,
   findProject: ProjectFinder,
-  onDamage: (damage: Damage) => void,
-  index: SessionIndex = new SessionIndex(),
-): { remarks: Remark[]; distilled: string[] } {
-  const scanId = scanIdFinder(readRemarks(onDamage), index);
+  damage: Damage[],
+  index: SessionIndex,
+): { remarks: Remark[]; distilled: Remark[] } {
+  const scanId = scanIdFinder(readRemarks(damage), index);
   const remarks: Remark[] = [];
-  const distilled: string[] = [];
+  const distilled: Remark[] = [];
   for (const file of ["queue/queue.jsonl", "corpus/events.jsonl"]) {
-    for (const event of readJsonl(join(folder, "data", file), AdaptEvent, onDamage)) {
+    for (const event of readJsonl(join(folder, "data", file), AdaptEvent, (line) => damage.push(line))) {
       const { session, uuid, score } = event;
       const whole = redact(event.text).trim();
       const text = shortened(hideSecrets(whole));
       const id = scanId({ session, uuid, text, at: event.ts }) ?? remarkId(uuid || session, whole);
-      if (consumed.has(`${session}:${uuid}`)) distilled.push(id);
       const project = findProject(event.project || event.project_name, [session]);
       remarks.push({
         ...{ id, session, uuid, text, score, at: event.ts },
@@ -51,6 +51,7 @@ export function readQueue(
           files: event.prev_files.map(redactFully),
         },
       });
+      if (consumed.has(`${session}:${uuid}`)) distilled.push(remarks.at(-1)!);
     }
   }
   return { remarks, distilled };
@@ -71,18 +72,14 @@ function known(id: string, { uuid, text, at }: Spoken): Known {
 
 function promptsIn(path: string | null): Known[] {
   const prompts: Known[] = [];
-  try {
+  // What is out of reach here is so for a scan too, which says so.
+  ifReachable(() => {
     for (const file of path === null ? [] : transcriptAt(path)) {
-      readOn(
-        file,
-        undefined,
-        ({ id, words }, { uuid, time }) => prompts.push(known(id, { uuid, text: words().text, at: time })),
-      );
+      readNewPrompts(file, undefined, ({ id, words }, { uuid, time }) => {
+        prompts.push(known(id, { uuid, text: words().text, at: time }));
+      });
     }
-  } catch (error) {
-    // A scan cannot read it either, and says so.
-    if (!isSystemError(error)) throw error;
-  }
+  });
   return prompts;
 }
 
@@ -95,17 +92,16 @@ function scanIdFinder(
   index: SessionIndex,
 ): (event: Spoken & { session: string }) => string | undefined {
   const remarks = Map.groupBy(stored, ({ session }) => session);
-  const sessions = new Map<string, { byUuid: Map<string, Known[]>; byWords: Map<string, Known[]> }>();
+  const knownIn = memoized((session: string) => {
+    const all = [
+      ...(remarks.get(session) ?? []).map((remark) => known(remark.id, remark)),
+      ...promptsIn(index.transcript(session)),
+    ];
+    const byUuid = Map.groupBy(all.filter((one) => one.uuid !== ""), (one) => one.uuid);
+    return { byUuid, byWords: Map.groupBy(all, (one) => one.digest) };
+  });
   return ({ session, uuid, text, at }) => {
-    if (!sessions.has(session)) {
-      const all = [
-        ...(remarks.get(session) ?? []).map((remark) => known(remark.id, remark)),
-        ...promptsIn(transcriptOfSession(session, index)),
-      ];
-      const byUuid = Map.groupBy(all.filter((one) => one.uuid !== ""), (one) => one.uuid);
-      sessions.set(session, { byUuid, byWords: Map.groupBy(all, (one) => one.digest) });
-    }
-    const { byUuid, byWords } = sessions.get(session)!;
+    const { byUuid, byWords } = knownIn(session);
     const digest = digestOf(text);
     const inRecord = byUuid.get(uuid);
     if (inRecord) return (inRecord.find((one) => one.digest === digest) ?? inRecord[0]!).id;

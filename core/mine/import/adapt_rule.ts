@@ -1,6 +1,6 @@
 // One rule of claude-adapt-rules, in our terms.
 import { join } from "@std/path";
-import { Refusal } from "../../base/errors.ts";
+import { asRefusal } from "../../base/errors.ts";
 import { shortHash } from "../../base/hash.ts";
 import { redactFully } from "../../base/secrets.ts";
 import { oneLine, slug } from "../../base/text.ts";
@@ -26,6 +26,8 @@ interface Surroundings {
 }
 
 export interface Converted {
+  /** The id that it had. */
+  from: string;
   proposal: Proposal & { uid: string };
   evidence: Evidence[];
   warnings: string[];
@@ -63,14 +65,9 @@ function evidenceOf(old: AdaptRule, rule: string, findProject: ProjectFinder): E
 }
 
 /** The gate runs a pattern that the linear engine does not take in a child process. */
-async function guardFault(pattern: string): Promise<string | null> {
-  try {
-    await compilePatterns([pattern]).catch(() => translatePattern(pattern, ""));
-    return null;
-  } catch (error) {
-    if (error instanceof Refusal) return error.message;
-    throw error;
-  }
+function guardFault(pattern: string): Promise<string | null> {
+  return compilePatterns([pattern]).catch(() => translatePattern(pattern, ""))
+    .then(() => null, (error) => asRefusal(error).message);
 }
 
 /** All that has no place of its own. Not the user's words: `approve` copies details into a committed file. */
@@ -126,5 +123,5 @@ export async function convertRule(old: AdaptRule, around: Surroundings): Promise
       imported: remainderOf(old, around),
     },
   };
-  return { proposal, evidence, warnings };
+  return { from: old.id, proposal, evidence, warnings };
 }

@@ -5,7 +5,7 @@ import { describeIssue } from "../../base/validate.ts";
 import type { Project } from "../../base/git/project.ts";
 import { isRecord } from "../../host/event.ts";
 import type { Stamp } from "../../host/transcript/entry.ts";
-import { projectOfSession, SessionIndex } from "../sessions.ts";
+import { projectAt, SessionIndex } from "../sessions.ts";
 import { checkQuotes, QUOTE_FAULTS } from "../quotes.ts";
 import { Candidate } from "./candidate.ts";
 import { checkCase, type CheckedCase } from "./case.ts";
@@ -47,13 +47,11 @@ export async function admit(raws: readonly unknown[], signal: AbortSignal): Prom
     const said = new Map<string, Said>();
     for (const citation of candidate.quotes) {
       const [{ quote }, check] = [citation, checks.get(citation)!];
-      const reject = (fault: string): Rejected => ({
-        text: candidate.rule,
-        reason: `"${excerpt(quote, 60)}" ${fault}`,
-      });
+      const reject = (why: string): Rejected => ({ text: candidate.rule, reason: `"${excerpt(quote, 60)}" ${why}` });
       if (check.fault !== null) return reject(QUOTE_FAULTS[check.fault]);
       const { uuid, time: at, cwd, session } = check.said;
-      const project = projectOfSession(citation.session, cwd, index);
+      // A queued prompt has no folder of its own.
+      const project = cwd ? projectAt(cwd) : index.project(citation.session);
       if (project === null) return reject("is from a session that does not name its folder");
       if (!said.has(uuid || at)) {
         said.set(uuid || at, { quote, uuid, at, session: session || citation.session, project });

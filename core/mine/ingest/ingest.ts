@@ -1,7 +1,7 @@
 import type { Rule } from "../../rules/ledger/rule.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
 import { ensurePrivateRoot, type Root, withRootLock } from "../../base/store/root.ts";
-import { appendEvidence, readEvidence } from "../evidence.ts";
+import { EVIDENCE, readEvidence } from "../evidence.ts";
 import { proposeRules } from "../propose.ts";
 import { markDistilled, readRemarks } from "../remarks.ts";
 import { admit } from "./admit.ts";
@@ -24,27 +24,27 @@ export interface Ingested {
 export interface IngestOptions {
   /** Its rules are compared with the candidates of its own project. */
   root: Root;
-  onDamage: (damage: Damage) => void;
+  /** Takes the lines of the logs that could not be read. */
+  damage: Damage[];
 }
 
 /** Checks candidates, and records those that pass in the private root. Doing it again changes nothing. */
 export async function ingest(
   file: CandidateFile,
-  { root, onDamage }: IngestOptions,
+  { root, damage }: IngestOptions,
   signal: AbortSignal,
 ): Promise<Ingested[]> {
   const results = await admit(file.candidates, signal);
-  const remarks = readRemarks(onDamage);
+  const remarks = readRemarks(damage);
   return withRootLock(ensurePrivateRoot(), () => {
-    const batch = new Batch(root, [...new Set(remarks.map((each) => each.project_name))], readEvidence(onDamage));
+    const batch = new Batch(root, [...new Set(remarks.map((each) => each.project_name))], readEvidence(damage));
     const decided = results.map((each) => "reason" in each ? each : { ...each, ...batch.decide(each) });
     const ids = new Map(proposeRules(batch.proposals).map(({ uid, id }) => [uid, id]));
-    if (batch.evidence.length > 0) appendEvidence(batch.evidence);
+    EVIDENCE.append(batch.evidence);
 
     const read = new Set(file.read);
     const cited = new Set(batch.evidence.map(({ uuid }) => uuid).filter(Boolean));
-    const done = remarks.filter(({ id, uuid }) => read.has(id) || cited.has(uuid)).map(({ id }) => id);
-    if (done.length > 0) markDistilled(done);
+    markDistilled(remarks.filter(({ id, uuid }) => read.has(id) || cited.has(uuid)));
 
     return decided.map((each): Ingested => {
       if ("reason" in each) return { outcome: "rejected", text: each.text, rule: null, notes: [each.reason] };
@@ -84,11 +84,11 @@ export interface Verified {
 }
 
 /** Checks every stored quote against its transcript again. Writes nothing. */
-export function verifyEvidence({ root, onDamage }: IngestOptions): Verified[] {
+export function verifyEvidence({ root, damage }: IngestOptions): Verified[] {
   const { rules, ledgers } = catalogFrom(root);
-  for (const line of ledgers.flatMap(({ damage }) => damage)) onDamage(line);
+  for (const line of ledgers.flatMap((ledger) => ledger.damage)) damage.push(line);
   const names = new Map(rules.map(({ uid, name }) => [uid, name]));
-  const rows = readEvidence(onDamage);
+  const rows = readEvidence(damage);
   return checkQuotes(rows, { strict: false }).map(({ fault }, at) => {
     const { rule, session, quote } = rows[at]!;
     return { rule: names.get(rule) ?? rule, session, quote, result: fault ?? "verified" };

@@ -4,7 +4,7 @@ import { compareText } from "../../base/text.ts";
 import { projectOf } from "../../base/git/project.ts";
 import { isActive } from "../../rules/ledger/rule.ts";
 import type { ListedRule } from "../../rules/catalog.ts";
-import type { Tally } from "../scan/state.ts";
+import type { Tally } from "../scan/scan.ts";
 
 export const FEWEST_PROMPTS = 50;
 const LEAST_CHANGE = 0.05;

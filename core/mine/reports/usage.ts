@@ -2,7 +2,6 @@ import { basename, join } from "@std/path";
 import { compareText } from "../../base/text.ts";
 import { ifReachable } from "../../base/errors.ts";
 import type { Entry } from "../../host/transcript/entry.ts";
-import type { TranscriptFilter } from "../../host/transcript/list.ts";
 import { everyTranscript, readTranscript } from "../../host/transcript/every_host.ts";
 import type { Tools } from "../../host/host.ts";
 import { entriesOf, kindOf } from "../../base/store/folders.ts";
@@ -39,17 +38,16 @@ function usesIn(entry: Entry, tools: Tools): [Kind, string][] {
 }
 
 /** How often each skill (typed or chosen by the model), agent and tool has fired, in subagents too. */
-export function countUsage(filter: Pick<TranscriptFilter, "project" | "since"> = {}): Usage {
+export function countUsage(project?: string): Usage {
   const counts = new Map<string, { kind: Kind; name: string; uses: number; sessions: Set<string>; last: string }>();
   const seen = new Set<string>();
-  const floor = filter.since?.toISOString() ?? "";
-  const files = everyTranscript({ ...filter, subagents: true });
+  const files = everyTranscript({ project, subagents: true });
   let since: string | null = null;
   for (const { path, session, host } of files) {
     ifReachable(() => {
       for (const entry of readTranscript(path, { outputs: false })) {
         const uses = usesIn(entry, host.tools);
-        if (uses.length === 0 || entry.time < floor) continue;
+        if (uses.length === 0) continue;
         // Resumed and forked files copy records, ids included.
         const id = entry.kind === "call" ? entry.id : entry.uuid && `${entry.uuid} ${uses[0]}`;
         if (id !== "" && seen.has(id)) continue;
@@ -73,11 +71,6 @@ export function countUsage(filter: Pick<TranscriptFilter, "project" | "since"> =
   return { sessions, since, skills: listOf("skills"), agents: listOf("agents"), tools: listOf("tools") };
 }
 
-/** The name that front matter declares, under which the client may record a use. */
-function declaredName(path: string): string | undefined {
-  return readHead((readText(path) ?? "").trimStart()).name || undefined;
-}
-
 /** The skills and agents of this project and of the user that never fired. */
 export function neverFired(usage: Usage, projectDir: string): { skills: string[]; agents: string[] } {
   const idle = (kind: "skills" | "agents"): string[] => {
@@ -88,7 +81,8 @@ export function neverFired(usage: Usage, projectDir: string): { skills: string[]
         const file = kind === "skills" ? join(folder, entry.name, "SKILL.md") : join(folder, entry.name);
         if (!file.endsWith(".md") || kindOf(file) !== "file") return [];
         const name = basename(entry.name, ".md");
-        return fired.has(name) || fired.has(declaredName(file) ?? name) ? [] : [name];
+        // The client may record a use under the name that the front matter declares.
+        return fired.has(name) || fired.has(readHead((readText(file) ?? "").trimStart()).name || name) ? [] : [name];
       })
     );
     return [...new Set(names)].sort(compareText);

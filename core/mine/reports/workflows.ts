@@ -1,14 +1,14 @@
 // Work that is driven by hand again and again draws no complaint, so no correction signal finds it.
+import { memoized } from "../../base/memo.ts";
 import { compareText } from "../../base/text.ts";
 import { ifReachable } from "../../base/errors.ts";
-import type { TranscriptFilter } from "../../host/transcript/list.ts";
 import { everyTranscript, readTranscript } from "../../host/transcript/every_host.ts";
 import { startsTurn } from "../../host/transcript/turn.ts";
 import { PromptScorer, type ScoredPrompt } from "../scan/scorer.ts";
-import { projectFinder } from "../scan/session.ts";
 import { detect, isCandidate } from "../scan/detect.ts";
 import type { Tools } from "../../host/host.ts";
 import type { ToolCall } from "../../host/tool_call.ts";
+import { projectAt } from "../sessions.ts";
 
 const SHORTEST = 3;
 const LONGEST = 8;
@@ -36,7 +36,7 @@ function stepOf(call: ToolCall, tools: Tools): string {
 }
 
 /** Asking for the same work again is the very thing that is looked for, so a repeat alone is no objection. */
-function objects(scored: ScoredPrompt | undefined): boolean {
+function isObjection(scored: ScoredPrompt | undefined): boolean {
   if (scored === undefined || !isCandidate(scored)) return false;
   return !scored.around.repeat || isCandidate(detect(scored.words().text, { ...scored.around, repeat: false }));
 }
@@ -48,7 +48,7 @@ function cleanSpans(path: string, tools: Tools): Span[] {
   for (const entry of readTranscript(path, { outputs: false })) {
     if (entry.agentId) continue;
     const span = spans.at(-1);
-    const corrected = objects(scorer.read(entry));
+    const corrected = isObjection(scorer.read(entry));
     if (span && (corrected || entry.kind === "interrupt" || entry.kind === "denial")) span.spoiled = true;
     if (entry.kind === "prompt" && startsTurn(entry)) {
       spans.push({ id: "", cwd: entry.cwd, steps: [], spoiled: entry.author !== "human" && entry.channel !== "plan" });
@@ -84,15 +84,15 @@ function longestOf(workflows: readonly Workflow[]): Workflow[] {
 }
 
 /** Sequences of 3 to 8 tools that at least `fewest` turns hold, the most frequent first. */
-export function findWorkflows(fewest: number, filter: Pick<TranscriptFilter, "project" | "since"> = {}): Workflow[] {
-  const projectAt = projectFinder();
+export function findWorkflows(fewest: number, project?: string): Workflow[] {
+  const projectOf = memoized(projectAt);
   const seen = new Set<string>();
   const found = new Map<string, { occurrences: number; sessions: number; last: string; projects: string[] }>();
-  for (const { path, host: { tools } } of everyTranscript(filter)) {
+  for (const { path, host: { tools } } of everyTranscript({ project })) {
     for (const { id, cwd, steps } of ifReachable(() => cleanSpans(path, tools)) ?? []) {
       if (seen.has(id)) continue;
       seen.add(id);
-      const { name } = projectAt(cwd);
+      const { name } = projectOf(cwd);
       for (const sequence of sequencesIn(steps, tools)) {
         const tally = found.get(sequence) ?? { occurrences: 0, sessions: 0, last: "", projects: [] };
         tally.occurrences++;

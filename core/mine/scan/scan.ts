@@ -1,20 +1,28 @@
+import * as v from "valibot";
 import { isSystemError } from "../../base/errors.ts";
+import { memoized } from "../../base/memo.ts";
+import { writeAtomic } from "../../base/store/files.ts";
+import { StateLog } from "../../base/store/state_log.ts";
 import { everyTranscript } from "../../host/transcript/every_host.ts";
 import { transcriptAt, type TranscriptFile } from "../../host/transcript/list.ts";
 import type { Skipped } from "../../host/transcript/read.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
-import { appendRemarks, type Remark } from "../remarks.ts";
+import { type Remark, REMARKS } from "../remarks.ts";
+import { projectAt } from "../sessions.ts";
+import { type Bookmark, BOOKMARKS, readNewPrompts } from "./bookmarks.ts";
 import { isCandidate } from "./detect.ts";
-import { projectFinder, readOn } from "./session.ts";
-import {
-  appendTallies,
-  type Bookmark,
-  readBookmarks,
-  readTallies,
-  type Tally,
-  withScanLock,
-  writeBookmarks,
-} from "./state.ts";
+
+/** A prompt without its words. It outlives its transcript, so that rates can be compared over months. */
+const Tally = v.object({
+  id: v.string(),
+  at: v.string(),
+  project: v.string(),
+  candidate: v.boolean(),
+  unread: v.optional(v.boolean()),
+});
+export type Tally = v.InferOutput<typeof Tally>;
+
+const TALLIES = new StateLog("prompts.jsonl", Tally, "id");
 
 interface ScanOptions {
   /** False only counts: nothing is written, not even the state folder. */
@@ -43,19 +51,13 @@ interface ScanReport {
   tallies: Tally[];
 }
 
-interface Findings {
-  report: ScanReport;
-  remarks: Remark[];
-  fresh: Tally[];
-  bookmarks: Map<string, Bookmark>;
-}
-
-function search(only: string | undefined, earlier: ReadonlyMap<string, Bookmark>): Findings {
+/** It writes only when it is given the locked file of the bookmarks. */
+function scan(only: string | undefined, bookmarksPath?: string): ScanReport {
   const damage: Damage[] = [];
-  const known = readTallies((line) => damage.push(line));
+  const [earlier, known] = [BOOKMARKS.read(), TALLIES.read(damage)];
   const knownBefore = known.size;
-  const projectAt = projectFinder();
-  const bookmarks = new Map<string, Bookmark>();
+  const projectOf = memoized(projectAt);
+  const bookmarks = new Map<string, Bookmark>(only === undefined ? [] : earlier);
   const remarks: Remark[] = [];
   const unreadable: string[] = [];
   const files: TranscriptFile[] = only === undefined
@@ -71,12 +73,12 @@ function search(only: string | undefined, earlier: ReadonlyMap<string, Bookmark>
     try {
       // With no tallies, what the bookmarks say has been counted has not.
       const last = knownBefore > 0 ? earlier.get(file.path) : undefined;
-      const { bookmark, bytes } = readOn(file, last, ({ id, words, kind, score, signals }, { uuid, time, cwd }) => {
+      const { bookmark, bytes } = readNewPrompts(file, last, (scored, { uuid, time, cwd }) => {
+        const { id, words, kind, score, signals } = scored;
         if (known.has(id)) return;
-        const { id: project, name: project_name } = projectAt(cwd);
+        const { id: project, name: project_name } = projectOf(cwd);
         const at = time || new Date(file.modified).toISOString();
-        const candidate = isCandidate({ kind });
-        known.set(id, { id, at, project, candidate, ...(kind === "unread" && { unread: true }) });
+        known.set(id, { id, at, project, candidate: isCandidate(scored), ...(kind === "unread" && { unread: true }) });
         if (kind === "other") return;
         remarks.push({ id, session: file.session, uuid, at, project, project_name, score, signals, ...words() });
       });
@@ -89,29 +91,23 @@ function search(only: string | undefined, earlier: ReadonlyMap<string, Bookmark>
     }
   }
   const tallies = [...known.values()];
-  const candidates = tallies.filter(({ candidate }) => candidate).length;
-  const counts = { transcripts: files.length, prompts: tallies.length, candidates, added: remarks.length, bytesRead };
-  const report = {
-    ...counts,
-    unread: tallies.filter(({ unread }) => unread).length,
-    skipped,
-    unreadable,
-    damage,
-    tallies,
-  };
-  return { report, remarks, fresh: tallies.slice(knownBefore), bookmarks };
+  let added = remarks.length;
+  if (bookmarksPath) {
+    // In this order, a scan that is cut short is made good by the next.
+    added = REMARKS.appendNew(remarks);
+    TALLIES.append(tallies.slice(knownBefore));
+    const lines = Array.from(bookmarks.values(), (row) => `${JSON.stringify(row)}\n`);
+    writeAtomic(bookmarksPath, lines.join(""), { durable: false });
+  }
+  const [candidates, unread] = [
+    tallies.filter((one) => one.candidate).length,
+    tallies.filter((one) => one.unread).length,
+  ];
+  const counts = { transcripts: files.length, prompts: tallies.length, candidates, unread, added, bytesRead };
+  return { ...counts, skipped, unreadable, damage, tallies };
 }
 
 /** Finds what the user has said since the last scan, and stores what may be a correction as remarks. */
 export function scanTranscripts({ write = true, only }: ScanOptions = {}): ScanReport {
-  if (!write) return search(only, readBookmarks()).report;
-  return withScanLock(() => {
-    const earlier = readBookmarks();
-    const { report, remarks, fresh, bookmarks } = search(only, earlier);
-    // In this order, a scan that is cut short is made good by the next.
-    const added = appendRemarks(remarks);
-    appendTallies(fresh);
-    writeBookmarks((only === undefined ? bookmarks : new Map([...earlier, ...bookmarks])).values());
-    return { ...report, added };
-  });
+  return write ? BOOKMARKS.withLock((path) => scan(only, path)) : scan(only);
 }

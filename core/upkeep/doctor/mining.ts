@@ -1,9 +1,10 @@
 import { join } from "@std/path";
+import type { Damage } from "../../base/store/jsonl.ts";
 import { count } from "../../base/text.ts";
 import { listTranscripts } from "../../host/transcript/list.ts";
-import { readEvidence } from "../../mine/evidence.ts";
+import { citedSessions } from "../../mine/archive.ts";
 import { pendingRemarks } from "../../mine/remarks.ts";
-import { readBookmarks } from "../../mine/scan/state.ts";
+import { BOOKMARKS } from "../../mine/scan/bookmarks.ts";
 import { ARCHIVE_FOLDER, SessionIndex } from "../../mine/sessions.ts";
 import { stateDir, statOf } from "../../base/store/paths.ts";
 import { type Finding, ok, orOk, warning } from "./check.ts";
@@ -17,17 +18,16 @@ const STALE_DAYS = 14;
 
 /** How long the oldest possible correction has waited to be distilled. */
 export function checkBacklog(now: Date): Finding[] {
-  let damaged = 0;
-  const pending = pendingRemarks(() => damaged++);
+  const damage: Damage[] = [];
+  const pending = pendingRemarks(damage);
   const oldest = pending.reduce((least, { at }) => Math.min(least, Date.parse(at) || least), Number(now));
   const days = Math.floor((Number(now) - oldest) / DAY_MS);
   const detail = pending.length === 0
     ? "nothing waits to be distilled"
     : `${count(pending.length, "possible correction")} to distill, the oldest for ${count(days, "day")}`;
-  return [
-    days > STALE_DAYS ? warning(detail, "Run trimwrit mine distill.") : ok(detail),
-    ...damaged > 0 ? [warning(`${count(damaged, "damaged line")} skipped`, "trimwrit mine status names them.")] : [],
-  ];
+  const findings = [days > STALE_DAYS ? warning(detail, "Run trimwrit mine distill.") : ok(detail)];
+  if (damage.length === 0) return findings;
+  return [...findings, warning(`${count(damage.length, "damaged line")} skipped`, "trimwrit mine status names them.")];
 }
 
 /** The transcripts that the client is about to delete, and what mining would lose with them. */
@@ -38,25 +38,17 @@ export function checkTranscripts({ keptDays: kept }: Settings, now: Date): Findi
   const summary = `${count(all.length, "transcript")}, kept for ${count(kept, "day")}, ${expiring.length} ${soon}`;
   if (expiring.length === 0) return [ok(summary)];
 
-  const [bookmarks, index] = [readBookmarks(), new SessionIndex()];
-  const ignore = (): void => {/* The commands that use these logs name their damaged lines. */};
-  const cited = new Set(
-    [...readEvidence(ignore), ...pendingRemarks(ignore)].flatMap(({ session }) => index.matching(session))
-      .map(({ session }) => session),
-  );
+  const [bookmarks, index] = [BOOKMARKS.read(), new SessionIndex()];
+  const cited = new Set(citedSessions().flatMap((prefix) => index.matching(prefix)).map(({ session }) => session));
   const isArchived = (session: string): boolean =>
     statOf(join(stateDir(), ARCHIVE_FOLDER, `${session}.jsonl`)) !== null;
-  const atRisk = [
-    // Whoever has never scanned is not mining, and loses nothing.
-    ["never scanned", "scan", expiring.filter(({ path }) => bookmarks.size > 0 && !bookmarks.has(path))],
-    [
-      "quoted and not archived",
-      "archive",
-      expiring.filter(({ session }) => cited.has(session) && !isArchived(session)),
-    ],
-  ] as const;
-  const findings = atRisk.filter(([, , files]) => files.length > 0).map(([state, command, { length }]) =>
-    warning(`${count(length, "transcript")} ${soon}, ${state}`, `Run trimwrit mine ${command}.`)
+  // Whoever has never scanned is not mining, and loses nothing.
+  const unscanned = expiring.filter(({ path }) => bookmarks.size > 0 && !bookmarks.has(path));
+  const unarchived = expiring.filter(({ session }) => cited.has(session) && !isArchived(session));
+  const atRisk = ({ length }: readonly unknown[], state: string, command: string): Finding[] =>
+    length === 0 ? [] : [warning(`${count(length, "transcript")} ${soon}, ${state}`, `Run trimwrit mine ${command}.`)];
+  return orOk(
+    [...atRisk(unscanned, "never scanned", "scan"), ...atRisk(unarchived, "quoted and not archived", "archive")],
+    summary,
   );
-  return orOk(findings, summary);
 }

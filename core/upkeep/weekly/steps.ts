@@ -62,13 +62,13 @@ export async function tendRepositories(job: Job): Promise<void> {
   for (const { dir } of repos) if (!job.signal.aborted) await tend(job, rootAt(dir, evals));
 }
 
-async function distillRemarks(job: Job, onDamage: (damage: Damage) => void): Promise<void> {
+async function distillRemarks(job: Job, damage: Damage[]): Promise<void> {
   const { options, services, todo, signal } = job;
   const spender = await services.spender(job.cap);
   // A backlog of corrections must not leave measuring with nothing.
   const maxCalls = options.measure ? Math.ceil(job.left / 2) : job.left;
   const { calls, read, left, failures } = await distill(
-    { root: options.root, maxCalls, onDamage, onCall: (failure) => job.count(failure) },
+    { root: options.root, maxCalls, damage, onCall: (failure) => job.count(failure) },
     spender,
     signal,
   );
@@ -79,26 +79,25 @@ async function distillRemarks(job: Job, onDamage: (damage: Damage) => void): Pro
 /** The steps that concern the user's transcripts, and no one repository. */
 export async function mine(job: Job): Promise<void> {
   const { todo, todo: { problems } } = job;
-  const damaged = new Map<string, Damage>();
-  const onDamage = (damage: Damage): void => void damaged.set(`${damage.path}:${damage.line}`, damage);
+  const damaged: Damage[] = [];
   await job.attempt("scan", problems, () => {
     const { transcripts, prompts, candidates, added, unreadable, damage } = scanTranscripts();
     todo.scan = { transcripts, prompts, candidates, added };
     problems.push(...unreadable.map((reason) => `scan: ${reason}`));
-    damage.forEach(onDamage);
+    for (const line of damage) damaged.push(line);
   });
   await job.attempt("archive", problems, () => {
     const { archived, failed, damage } = archiveTranscripts();
     todo.archived = archived;
     problems.push(...failed.map((reason) => `archive: ${reason}`));
-    damage.forEach(onDamage);
+    for (const line of damage) damaged.push(line);
   });
-  if (job.options.distill) await job.attempt("distill", problems, () => distillRemarks(job, onDamage));
+  if (job.options.distill) await job.attempt("distill", problems, () => distillRemarks(job, damaged));
   await job.attempt("mined rules", problems, () => {
-    todo.undistilled = pendingRemarks(onDamage).length;
+    todo.undistilled = pendingRemarks(damaged).length;
     todo.proposed = privateProposals();
   });
-  job.services.warnDamage([...damaged.values()]);
+  job.services.warnDamage(damaged);
 }
 
 /** Takes every step, and fills in the job's list. What goes wrong is on that list, and is not thrown. */

@@ -1,29 +1,34 @@
-import { basename, isAbsolute } from "@std/path";
-import { type Project, projectOf } from "../../base/git/project.ts";
-import { ifReachable } from "../../base/errors.ts";
+// How far each transcript has been read, so that a scan reads only what is new.
+import * as v from "valibot";
+import { StateLog } from "../../base/store/state_log.ts";
 import type { Entry } from "../../host/transcript/entry.ts";
+import { readTranscript } from "../../host/transcript/every_host.ts";
 import type { TranscriptFile } from "../../host/transcript/list.ts";
 import { markOf } from "../../host/transcript/mark.ts";
-import { readTranscript } from "../../host/transcript/every_host.ts";
-import { PromptScorer, type ScoredPrompt } from "./scorer.ts";
-import type { Bookmark } from "./state.ts";
+import { PromptScorer, type ScoredPrompt, ScorerState } from "./scorer.ts";
 
-/** Finds the project of a recorded working directory, which may be gone, and remembers the answers. */
-export function projectFinder(): (cwd: string) => Project {
-  const known = new Map<string, Project>();
-  return (cwd) => {
-    if (!known.has(cwd)) {
-      // The client's worktrees are soon removed, and then only their path tells whose they were.
-      const dir = cwd.split(/[\\/]\.claude[\\/]worktrees[\\/]/)[0]!;
-      const found = isAbsolute(dir) ? ifReachable(() => projectOf(dir)) : null;
-      known.set(cwd, found ?? { id: dir, dir, name: dir && basename(dir) });
-    }
-    return known.get(cwd)!;
-  };
-}
+const offset = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+
+const Bookmark = v.object({
+  path: v.string(),
+  size: v.number(),
+  modified: v.number(),
+  mark: v.string(),
+  cursor: v.object({
+    offset,
+    queued: v.array(v.object({ offset, taken: v.boolean() })),
+    state: v.optional(v.record(v.string(), v.string())),
+  }),
+  skipped: v.object({ malformed: v.number(), oversized: v.number(), torn: v.number() }),
+  memory: ScorerState,
+});
+export type Bookmark = v.InferOutput<typeof Bookmark>;
+
+/** They are a cache: a transcript whose bookmark is lost or damaged is read again. */
+export const BOOKMARKS = new StateLog("scanned.jsonl", Bookmark, "path");
 
 /** Reads what a transcript has gained since its bookmark: all of it, when it has been cut or replaced. */
-export function readOn(
+export function readNewPrompts(
   { path, size, modified }: TranscriptFile,
   last: Bookmark | undefined,
   onPrompt: (scored: ScoredPrompt, entry: Entry) => void,
