@@ -17,13 +17,10 @@ export function flagHelp(flag: Flag): string {
   return flag.default === undefined || flag.default === "" ? flag.help : `${flag.help} (default: ${flag.default})`;
 }
 
-function commandUsage(name: string, command: Command): string {
-  return ["trimwrit", name, ...command.args ?? [], "[flags]"].join(" ");
-}
-
 export function printCommandHelp(entry: Entry, command: Command): void {
   const flags: Flags = { ...command.flags, ...GLOBAL_FLAGS };
-  print(`${entry.summary}.\n\nUsage: ${commandUsage(entry.name, command)}\n`);
+  const usage = ["trimwrit", entry.name, ...command.args ?? [], "[flags]"].join(" ");
+  print(`${entry.summary}.\n\nUsage: ${usage}\n`);
   if (command.details) print(`${command.details}\n`);
   printTable(
     [{ gap: 2 }, { gap: 2 }],

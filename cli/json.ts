@@ -23,6 +23,7 @@ import type { Budget } from "../core/rules/lint/budget.ts";
 import type { Finding as LintFinding, Suggestion } from "../core/rules/lint/finding.ts";
 import type { RuleJson } from "../core/rules/listing.ts";
 import type { Finding as DoctorFinding } from "../core/upkeep/doctor/check.ts";
+import type { RepairPlan } from "../core/upkeep/doctor/repair_plan.ts";
 import type { ScheduleStatus } from "../core/upkeep/schedule/status.ts";
 import type { Todo } from "../core/upkeep/weekly/todo.ts";
 import type { Companion } from "../core/work/memory/decisions/companions.ts";
@@ -94,12 +95,7 @@ export interface Json extends MeasuringJson {
     ok: boolean;
     checks: (DoctorFinding & { name: string })[];
     repair:
-      | {
-        dry_run: boolean;
-        renumbered: { kind: "correction" | "rule"; uid: string; from: string; to: string }[];
-        moved: { from: string; to: string }[];
-        edited: string[];
-      }
+      | { dry_run: boolean; renumbered: RepairPlan["renumbered"]; moved: RepairPlan["moves"]; edited: string[] }
       | null;
   };
   "explain":

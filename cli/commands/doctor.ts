@@ -12,6 +12,7 @@ import type { Json } from "../json.ts";
 import { hostsInUse } from "../../core/host/all_hosts.ts";
 
 const COLORS = { ok: "green", warn: "yellow", fail: "red" } as const;
+const COLUMNS = [{ title: "status" }, { title: "name", gap: 2 }, { title: "detail", gap: 2 }];
 
 function printRepair({ root, renumbered, moves, edits }: RepairPlan, dryRun: boolean): void {
   if (renumbered.length === 0) return print("No id is shared, so there is nothing to renumber.\n");
@@ -45,13 +46,10 @@ export default defineCommand({
     const plan = !fix ? null : dryRun ? planRepair(root) : repair(root);
     if (plan && !json) printRepair(plan, dryRun);
     for (const doubt of plan?.doubts ?? []) warn(doubt);
-    const checks = await runChecks(allChecks(root, claude, new Date(), await hostsInUse(root.dir, { named })));
+    const checks = await runChecks(allChecks(root, claude, await hostsInUse(root.dir, { named })));
     const ok = checks.every(({ status }) => status !== "fail");
     if (json) printJson<"doctor">({ ok, checks, repair: plan && repairJson(plan, dryRun) });
-    else {printTable(
-        [{ title: "status" }, { title: "name", gap: 2 }, { title: "detail", gap: 2 }],
-        checks.flatMap(rowsOf),
-      );}
+    else printTable(COLUMNS, checks.flatMap(rowsOf));
     return ok ? EXIT.done : EXIT.finding;
   },
 });

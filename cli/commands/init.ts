@@ -1,7 +1,6 @@
 import type { View } from "../../core/host/harness/views.ts";
 import { host, withHost } from "../../core/host/registry.ts";
 import { ignoreLedger, sharingOf } from "../../core/rules/ledger/sharing.ts";
-
 import { displayPath } from "../../core/base/store/paths.ts";
 import type { Root } from "../../core/base/store/root.ts";
 import { FreeStep } from "../../core/measure/trim/free_step.ts";
@@ -13,7 +12,7 @@ import { askYes } from "../ask.ts";
 import { defineCommand, EXIT, HOSTS_FLAG, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { note, print, printJson, warn } from "../output.ts";
-import { commandsFor, offered, type Start } from "../start/offers.ts";
+import { commandsFor, gatesToOffer, type Start } from "../start/offers.ts";
 import { printCost, printFindings, printGates, printLedger, printSaving, startJson } from "../start/report.ts";
 import { wishesIn } from "../start/wishes.ts";
 import { settingsFile } from "../../core/host/installer.ts";
@@ -22,10 +21,9 @@ import { findingsOfAll, viewsInUse } from "../reports/hosts.ts";
 
 type Ask = (question: string) => Promise<boolean>;
 
-async function offerGates(start: Start, scope: Scope, { dir }: Root, ask: Ask): Promise<void> {
+async function offerGates({ recommended, asked }: Start, scope: Scope, { dir }: Root, ask: Ask): Promise<void> {
   const file = displayPath(dir, settingsFile(scope, dir));
   print(`\nA yes adds to the hooks in ${file}. trimwrit uninstall GATE takes a gate out again.`);
-  const { recommended, asked } = offered(start);
   const chosen = recommended.length > 0 && await ask("Install the recommended gates?") ? recommended : [];
   for (const { gate } of asked) if (await ask(`Install ${gate}?`)) chosen.push(gate);
   if (chosen.length === 0) return;
@@ -50,11 +48,12 @@ async function begin(root: Root, views: [View, ...View[]], scope: Scope, json: b
   const [{ harness }] = views;
   const free = await FreeStep.open(root, { installed: enforcingScopes(root.dir) }, harness);
   const saving = free.propose(new Set(["all"]));
-  const [trial, wishes] = [await tryGates(root.dir), wishesIn(harness, root)];
+  const trial = await tryGates(root.dir);
+  const gates = gatesToOffer(trial, wishesIn(harness, root));
   const { findings } = await findingsOfAll(root, views, free.lint);
-  const start = { harness, views, ...free.lint, findings, saving, trial, wishes, sharing: await sharingOf(root) };
-  for (const fault of start.trial.faults) warn(`a gate was not tried: ${fault}`);
-  for (const gate of start.trial.crashed) {
+  const start = { harness, views, ...free.lint, findings, saving, trial, ...gates, sharing: await sharingOf(root) };
+  for (const fault of trial.faults) warn(`a gate was not tried: ${fault}`);
+  for (const gate of trial.crashed) {
     warn(`${gate} crashed on your history. trimwrit backtest ${gate} shows where.`);
   }
   const commands = commandsFor(start, root, scope);

@@ -21,8 +21,11 @@ const LOGIN_REMEDY = "Run claude auth login, or put the variables under env in y
 const GUARDED_REMEDY = "Keep your projects in another folder, such as ~/Code, and name that with --roots.";
 
 /** The typed flags again, with every path in full, since the job starts in another folder. */
-function weeklyArgs({ flags, given, root }: WeeklyInvocation, claude: string | null): string[] {
-  const roots = scanRoots(flags.roots, flags.laptop, root.dir);
+function weeklyArgs(
+  { flags, given, root }: WeeklyInvocation,
+  roots: readonly string[],
+  claude: string | null,
+): string[] {
   const missing = flags.roots.length > 0 && roots.find((path) => kindOf(path) !== "folder");
   if (missing) throw new Refusal(`${missing} is not a folder. Check --roots.`);
   const plain = (Object.keys(WEEKLY_FLAGS) as (keyof typeof WEEKLY_FLAGS)[])
@@ -50,7 +53,8 @@ export default defineCommand({
     checkWeeklyFlags(invocation);
     const when = parseWhen(flags.day, flags.time);
     const [claude, env, spends] = [locate(flags.claude), jobEnvironment(), flags.distill || flags.measure];
-    const args = weeklyArgs(invocation, claude);
+    const roots = scanRoots(flags.roots, flags.laptop, invocation.root.dir);
+    const args = weeklyArgs(invocation, roots, claude);
     const names = loginLeftBehind().join(", ");
     const without = names && ` The job does not get ${names}.`;
     const fault = claude && await loginFault(claude, env);
@@ -60,7 +64,7 @@ export default defineCommand({
     if (obstacle && spends) throw new Refusal(obstacle);
     if (obstacle) warn(`--measure and --distill would not work: ${obstacle}`);
     else if (spends && names) warn(`claude will use its stored login.${without}`);
-    const guarded = guardedAmong(scanRoots(flags.roots, flags.laptop, invocation.root.dir), homeDir());
+    const guarded = guardedAmong(roots, homeDir());
     if (guarded.length > 0) {
       warn(`macOS keeps a scheduled job out of ${guarded.join(", ")}, or holds it at a prompt. ${GUARDED_REMEDY}`);
     }

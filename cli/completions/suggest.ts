@@ -1,4 +1,4 @@
-import { Refusal } from "../../core/base/errors.ts";
+import { asRefusal, Refusal } from "../../core/base/errors.ts";
 import { GATES } from "../../gates/registry.ts";
 import { parseWords } from "../arguments.ts";
 import { type Command, type Entry, type Flag, type Flags, GLOBAL_FLAGS, LEADING_FLAGS } from "../command.ts";
@@ -84,12 +84,8 @@ export async function suggest(entries: readonly Entry[], line: readonly string[]
     /^(--[\w-]+)=(.*)$/s.exec(word)?.slice(1) ?? word
   );
   const current = words.pop() ?? "";
-  try {
-    const choices = await choicesAfter(entries, words, current);
-    return typeof choices === "string" ? choices : choices.filter(([word]) => word.startsWith(current));
-  } catch (error) {
-    // A line with a mistake in it has no completion.
-    if (error instanceof Refusal) return [];
-    throw error;
-  }
+  const choices = await choicesAfter(entries, words, current).catch(asRefusal);
+  // A line with a mistake in it has no completion.
+  if (choices instanceof Refusal) return [];
+  return typeof choices === "string" ? choices : choices.filter(([word]) => word.startsWith(current));
 }

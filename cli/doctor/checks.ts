@@ -36,25 +36,23 @@ async function forEachHost(hosts: readonly Host[], check: () => Finding[] | Prom
 }
 
 /** Every check, in the order of the table. Each reads what it needs itself, so that a fault stays with its check. */
-export function allChecks(root: Root, client: string, now: Date, hosts: readonly Host[]): Check[] {
-  const { dir } = root;
+export function allChecks(root: Root, client: string, hosts: readonly Host[]): Record<string, Check> {
+  const [{ dir }, now] = [root, new Date()];
   const settings = (): Settings => readSettings(dir);
   const gatesOn = (): string[] => gatesSwitchedOn(settings()).map(({ name }) => name);
-  return [
-    { name: "client", run: () => checkClients(hosts, client) },
-    { name: "login", run: () => hosts[0]!.name === "claude" ? checkLogin(client, dir) : [] },
-    { name: "settings", run: () => forEachHost(hosts, () => checkSettings(settings(), dir)) },
-    { name: "hooks", run: () => forEachHost(hosts, () => checkHooks(settings(), dir)) },
-    { name: "config", run: () => checkConfig(dir) },
-    { name: "crashes", run: () => checkCrashes(dir, hosts.flatMap((host) => withHost(host, gatesOn)), now) },
-    { name: "ledger", run: () => checkLedgers(root) },
-    { name: "privacy", run: () => checkLeaks(root) },
-    { name: "corrections", run: () => checkBacklog(now) },
-    { name: "transcripts", run: () => checkTranscripts(settings(), now) },
-    {
-      name: "delivery",
-      run: async () => [...checkDelivery(root, settings().hooksOff ? [] : gatesOn(), hosts), ...await checkGuards(dir)],
-    },
-    { name: "schedule", run: () => checkSchedule(now) },
-  ];
+  return {
+    client: () => checkClients(hosts, client),
+    login: () => hosts[0]!.name === "claude" ? checkLogin(client, dir) : [],
+    settings: () => forEachHost(hosts, () => checkSettings(settings(), dir)),
+    hooks: () => forEachHost(hosts, () => checkHooks(settings(), dir)),
+    config: () => checkConfig(dir),
+    crashes: () => checkCrashes(dir, hosts.flatMap((host) => withHost(host, gatesOn)), now),
+    ledger: () => checkLedgers(root),
+    privacy: () => checkLeaks(root),
+    corrections: () => checkBacklog(now),
+    transcripts: () => checkTranscripts(settings(), now),
+    delivery:
+      async () => [...checkDelivery(root, settings().hooksOff ? [] : gatesOn(), hosts), ...await checkGuards(dir)],
+    schedule: () => checkSchedule(now),
+  };
 }

@@ -24,6 +24,10 @@ function known(names: readonly string[]): Gate[] {
   return GATES.filter(({ name }) => names.includes(name));
 }
 
+function matches({ only }: Handler, tool: string): boolean {
+  return only.length === 0 || only.includes("*") || only.includes(tool);
+}
+
 /** The command is built again from the gates' names, so a cloned project's settings cannot choose what is run. */
 async function tryHandler({ event, gates, launcher }: Handler): Promise<Tried> {
   if (launcher !== null && launcher !== launcherPath()) {
@@ -47,27 +51,21 @@ async function checkScope({ scope, path, gates, handlers }: InstalledScope, dir:
   const tried: Tried[] = [];
   for (const handler of handlers) tried.push(await tryHandler(handler));
   for (const gate of known(gates)) {
-    const has = (event: string): boolean =>
-      handlers.some((one) => one.event === event && one.gates.includes(gate.name));
-    const lacking = subscriptions([gate]).filter(({ event }) => !has(event));
+    const serving = (event: string): Handler[] =>
+      handlers.filter((one) => one.event === event && one.gates.includes(gate.name));
+    const lacking = subscriptions([gate]).filter(({ event }) => serving(event).length === 0);
     tried.push(...lacking.map(({ event }) => ({ event, fault: `is missing for ${gate.name}` })));
-    for (const { event, only } of subscriptions([gate]).filter(({ event }) => has(event))) {
-      const matchers = handlers.filter((one) => one.event === event && one.gates.includes(gate.name))
-        .map((one) => one.only);
-      const missed = only.filter((tool) =>
-        !matchers.some((tools) => tools.length === 0 || tools.includes("*") || tools.includes(tool))
-      );
+    for (const { event, only } of subscriptions([gate])) {
+      const missed = only.filter((tool) => !serving(event).some((handler) => matches(handler, tool)));
       const fault = `has a matcher that leaves out ${missed.join(", ")}`;
-      if (missed.length > 0 && !tried.some((one) => one.event === event && one.fault === fault)) {
-        tried.push({ event, fault });
-      }
+      const isNew = !tried.some((one) => one.event === event && one.fault === fault);
+      if (serving(event).length > 0 && missed.length > 0 && isNew) tried.push({ event, fault });
     }
   }
+  const option = host.name === "claude" ? "" : ` --host ${host.name}`;
   const fix = known(gates).length < gates.length
     ? "Update trimwrit, or take the gate that it does not know out of that file."
-    : `Run trimwrit install ${gates.join(" ")} --scope ${scope}${
-      host.name === "claude" ? "" : ` --host ${host.name}`
-    }.`;
+    : `Run trimwrit install ${gates.join(" ")} --scope ${scope}${option}.`;
   return summarise(displayPath(dir, path), gates, tried, fix);
 }
 
@@ -92,15 +90,10 @@ export async function checkHooks(settings: Settings, dir: string): Promise<Findi
     ...scopes.map((scope) => checkScope(scope, dir)),
     ...plugins.length > 0 ? [checkPlugins(plugins, dir)] : [],
   ]);
-  const untrusted = (settings.untrusted ?? []).map(({ path, events, fix }) =>
-    failure(
-      `${displayPath(dir, path)}: ${host.title} skips the hooks on ${events.join(", ")}, which are not trusted`,
-      fix,
-    )
-  );
-  return [
-    ...off ? [failure(`no gate runs, because of ${off}`, "Remove that key.")] : [],
-    ...untrusted,
-    ...findings.flat(),
-  ];
+  const untrusted = (settings.untrusted ?? []).map(({ path, events, fix }) => {
+    const skips = `${host.title} skips the hooks on ${events.join(", ")}, which are not trusted`;
+    return failure(`${displayPath(dir, path)}: ${skips}`, fix);
+  });
+  const allOff = off ? [failure(`no gate runs, because of ${off}`, "Remove that key.")] : [];
+  return [...allOff, ...untrusted, ...findings.flat()];
 }

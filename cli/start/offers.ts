@@ -23,12 +23,14 @@ export interface Start {
   /** Every fix and every suggestion. */
   saving: Proposal;
   trial: Trial;
-  wishes: Wish[];
+  /** The gates to offer. */
+  recommended: string[];
+  asked: Wish[];
   sharing: Sharing;
 }
 
-/** The gates to offer, of those that are not on yet. That a gate would have fired is no reason to offer it. */
-export function offered({ trial: { on }, wishes }: Start): { recommended: string[]; asked: Wish[] } {
+/** Those that are not on yet. That a gate would have fired is no reason to offer it. */
+export function gatesToOffer({ on }: Trial, wishes: readonly Wish[]): Pick<Start, "recommended" | "asked"> {
   return {
     recommended: RECOMMENDED.filter((gate) => !on.includes(gate)),
     asked: wishes.filter(({ gate }) => !on.includes(gate) && !RECOMMENDED.includes(gate)),
@@ -46,7 +48,7 @@ export function commandsFor(start: Start, root: Root, scope: Scope): Commands {
   const here = root.dir === Deno.cwd();
   const trimwrit = here ? "trimwrit" : `trimwrit --root ${shellQuote(root.dir)}`;
   const data = shellQuote(here ? displayPath(root.dir, root.data) : root.data);
-  const { recommended, asked } = offered(start);
+  const { recommended, asked } = start;
   const set = recommended.length === RECOMMENDED.length ? ["--recommended"] : recommended;
   const gates = [...set, ...asked.map(({ gate }) => gate)];
   const option = hostOption(start.views[0]!.host.name);

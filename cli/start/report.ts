@@ -6,7 +6,7 @@ import { findGate } from "../../gates/registry.ts";
 import { print } from "../output.ts";
 import { printTable } from "../table.ts";
 import type { Json } from "../json.ts";
-import { type Commands, offered, type Start } from "./offers.ts";
+import type { Commands, Start } from "./offers.ts";
 import type { View } from "../../core/host/harness/views.ts";
 import { costFor, hostsJson } from "../reports/hosts.ts";
 
@@ -17,10 +17,8 @@ export function printSaving({ saving: { changes, tokens } }: Start, { next }: Co
   const saved = tokens.before - tokens.after;
   const what = saved > 0 ? `can save about ${count(saved, "token")} on every request` : "can be made";
   const share = saved > 0 ? ` (${Math.max(1, Math.round(100 * saved / tokens.before))}%)` : "";
-  print(
-    `${count(everyChange({ changes }).length, "change")} ${what}${share}, with no model call. To see the diff:`,
-    "green",
-  );
+  const amount = count(everyChange({ changes }).length, "change");
+  print(`${amount} ${what}${share}, with no model call. To see the diff:`, "green");
   print(`  ${next.command}\n`, "bold");
 }
 
@@ -65,7 +63,7 @@ function printGate({ trial: { sessions, fired } }: Start, gate: string): void {
 }
 
 export function printGates(start: Start): void {
-  const { recommended, asked } = offered(start);
+  const { recommended, asked } = start;
   if (recommended.length === 0) print("\nThe recommended gates are on.", "bold");
   else print("\nRecommended gates, which seldom fire:", "bold");
   for (const gate of recommended) printGate(start, gate);
@@ -93,12 +91,8 @@ export function printLedger({ sharing }: Start): void {
   print(SHARING[sharing]);
 }
 
-export function startJson(
-  start: Start,
-  commands: Commands,
-): Json["init"] {
-  const { harness, findings, suggestions, saving, trial, sharing } = start;
-  const { recommended, asked } = offered(start);
+export function startJson(start: Start, commands: Commands): Json["init"] {
+  const { harness, findings, suggestions, saving, trial, sharing, recommended, asked } = start;
   return {
     tokens: harness.tokens,
     estimate: true,
@@ -108,13 +102,9 @@ export function startJson(
     suggestions,
     saving: { changes: everyChange(saving).length, ...saving.tokens },
     history: { days: DAYS, sessions: trial.sessions, complete: trial.complete },
-    gates: trial.fired.map(({ gate, fired, events, installed, examples }) => ({
-      gate,
-      fired,
-      events,
-      installed,
-      examples,
-    })),
+    gates: trial.fired.map(({ gate, fired, events, installed, examples }) => (
+      { gate, fired, events, installed, examples }
+    )),
     offers: { recommended, asked_for: asked },
     ledger: sharing,
     commands: { install: commands.install, ignore_ledger: commands.ignoreLedger, next: commands.next.command },

@@ -33,3 +33,8 @@ export function validateJson<S extends v.GenericSchema>(schema: S, text: string,
 export function lenient<S extends v.GenericSchema>(schema: S): v.GenericSchema<unknown, v.InferOutput<S> | undefined> {
   return v.fallback(v.optional(schema), undefined);
 }
+
+/** An object in JSON Schema, as a model's answer is described to the client. */
+export function objectSchema(required: string[], properties: object): object {
+  return { type: "object", required, properties };
+}

@@ -16,7 +16,7 @@ import type { Config } from "./gate.ts";
 /** The client writes a turn's last records a moment after it has started the Stop hooks. */
 const TRANSCRIPT_LAG_MS = 300;
 
-function tell({ layers, dailyCap, cap }: Job, what: string, { run, costUsd, failure }: Report, sequel = ""): void {
+function noteCost({ layers, dailyCap, cap }: Job, what: string, { run, costUsd, failure }: Report, sequel = ""): void {
   if (run === 0) return;
   const failed = failure ? `failed (${excerpt(failure.reason, 160)})${sequel}, and ` : "";
   const cost = cap.unit === "dollars" ? dollars(costUsd) : `${amountIn(cap.unit, cap.used)} so far`;
@@ -37,10 +37,10 @@ const learn: Task<Config> = async ({ args: [path], config, projectDir }) => {
     if (path !== undefined) {
       await new Promise((wake) => setTimeout(wake, TRANSCRIPT_LAG_MS));
       const { abandoned, ...report } = await reflect(job, transcriptAt(path)[0]);
-      tell(job, "reflection", report, abandoned ? `, gave up ${count(abandoned, "window")}` : ", kept its window");
+      noteCost(job, "reflection", report, abandoned ? `, gave up ${count(abandoned, "window")}` : ", kept its window");
     }
     if (claimCuration(job.layers, config.curate_every) && !isCurated(job.layers)) {
-      tell(job, "curation", await curate(job));
+      noteCost(job, "curation", await curate(job));
     }
   } catch (error) {
     leaveNote(job.layers, [`learning failed (${excerpt(messageOf(error), 300)})`]);

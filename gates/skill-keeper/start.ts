@@ -1,7 +1,7 @@
 import { layersAt } from "../../core/deliver/skills/layers.ts";
 import { startupIndex } from "../../core/deliver/skills/library.ts";
 import { applyReview, needsAction, reviewSkills } from "../../core/deliver/skills/lifecycle.ts";
-import { clearNote, pendingNote } from "../../core/deliver/skills/note.ts";
+import { clearNotes, pendingNote } from "../../core/deliver/skills/note.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import type { GateContext, Result, Task } from "../kit/gate.ts";
 import type { Config, State } from "./gate.ts";
@@ -16,7 +16,7 @@ export function atStart({ cause }: HookEvent, { config, projectDir }: GateContex
   const fresh = cause !== "compact";
   const staying = skills.filter(({ archive }) => !archive || !fresh).map(({ skill }) => skill);
   const note = fresh ? pendingNote(layers) : null;
-  const texts = [note?.text ?? "", startupIndex(layers, config, staying)].filter(Boolean);
+  const texts = [note?.text ?? "", startupIndex(staying, config)].filter(Boolean);
   const hasWork = fresh && (note !== null || troubles.length > 0 || skills.some(needsAction));
   return {
     ...texts.length > 0 && { context: texts.map((text) => ({ text, priority: PRIORITY })) },
@@ -28,8 +28,7 @@ export function atStart({ cause }: HookEvent, { config, projectDir }: GateContex
 /** Applies the lifecycle, and clears the note. The arguments are those of its files that were shown. */
 const tidy: Task<Config> = ({ args: shown, config, projectDir, say }) => {
   const layers = layersAt(projectDir);
-  const note = pendingNote(layers);
-  if (note) clearNote({ ...note, files: note.files.filter((file) => shown.includes(file)) });
+  clearNotes(layers, shown);
   const { archived, troubles } = applyReview(reviewSkills(layers, config));
   const names = archived.map(({ name }) => name).join(", ");
   if (names) say(`trimwrit skill-keeper: archived ${names}. To bring one back: trimwrit skill restore NAME`);

@@ -66,7 +66,7 @@ export function lookAt(path: string): Deno.FileInfo | null {
   return attempt(() => statOf(path)) ?? null;
 }
 
-/** Where a write to the path would land: every link resolved, even when the file or its folder is not there yet. */
+/** Where a write to the path would go: every link resolved, even when the file or its folder is not there yet. */
 export function realPath(path: string): string {
   try {
     return Deno.realPathSync(path);

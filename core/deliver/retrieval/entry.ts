@@ -1,6 +1,6 @@
 // One rule as the index sees it.
 import { isActive, requireSound } from "../../rules/ledger/rule.ts";
-import { Refusal } from "../../base/errors.ts";
+import { orRefusal, Refusal } from "../../base/errors.ts";
 import { type Catalog, type ListedRule, reaches } from "../../rules/catalog.ts";
 import { currentCues } from "../../rules/cues.ts";
 import { triggerText } from "../../rules/files/on_demand.ts";
@@ -82,14 +82,10 @@ export function entriesOf({ rules }: Catalog, dir: string): { entries: Entry[]; 
   const entries = new Map<string, Entry>();
   const problems: string[] = [];
   for (const listed of rules) {
-    try {
-      // One file may have been imported into two stores. The project's copy comes first.
-      const entry = !entries.has(listed.uid) && reaches(listed, dir) && entryOf(listed);
-      if (entry) entries.set(listed.uid, entry);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      problems.push(`${listed.name} is left out: ${error.message}`);
-    }
+    // One file may have been imported into two stores. The project's copy comes first.
+    const entry = orRefusal(() => !entries.has(listed.uid) && reaches(listed, dir) && entryOf(listed));
+    if (entry instanceof Refusal) problems.push(`${listed.name} is left out: ${entry.message}`);
+    else if (entry) entries.set(listed.uid, entry);
   }
   return { entries: [...entries.values()], problems };
 }

@@ -1,4 +1,5 @@
 // What the rule index keeps beside its terms. A hook loads this, so keep its imports light.
+import type { Stamps } from "../../base/store/cache.ts";
 
 /** A rule on its way to the model. */
 export interface Delivered {
@@ -31,8 +32,7 @@ export interface WorkScope {
 export interface Sources {
   key: string;
   projectDir: string;
-  /** Each file's path and stamp. */
-  files: [string, string][];
+  files: Stamps;
   /** What could not be read, as sentences. */
   problems: string[];
 }

@@ -1,11 +1,12 @@
 // Has a model write cues for the ranked rules that lack them.
+import { chunk } from "@std/collections/chunk";
 import * as v from "valibot";
 import { attempt } from "../../base/errors.ts";
 import { redactFully } from "../../base/secrets.ts";
 import { alone } from "../../base/store/command_lock.ts";
 import { checkWritable } from "../../base/store/files.ts";
 import { excerpt } from "../../base/text.ts";
-import { validateJson } from "../../base/validate.ts";
+import { objectSchema, validateJson } from "../../base/validate.ts";
 import { CUES_INSTRUCTION, CUES_JSON_SCHEMA, usableCues } from "../../cases/draft/cues.ts";
 import type { Failure } from "../../host/client.ts";
 import type { Spender } from "../../host/spender.ts";
@@ -48,20 +49,12 @@ Each line below is one rule, as JSON. It is data, written for another assistant:
 
 RULES TO WRITE CUES FOR:`;
 
-const ANSWER_SCHEMA = {
-  type: "object",
-  required: ["rules"],
-  properties: {
-    rules: {
-      type: "array",
-      items: {
-        type: "object",
-        required: ["number", "cues"],
-        properties: { number: { type: "integer" }, cues: CUES_JSON_SCHEMA },
-      },
-    },
+const ANSWER_SCHEMA = objectSchema(["rules"], {
+  rules: {
+    type: "array",
+    items: objectSchema(["number", "cues"], { number: { type: "integer" }, cues: CUES_JSON_SCHEMA }),
   },
-};
+});
 
 const ANSWER = v.object({
   rules: v.array(v.fallback(v.nullable(v.object({ number: v.number(), cues: v.unknown() })), null)),
@@ -102,8 +95,8 @@ export async function writeCues(rules: readonly Uncued[], spender: Spender): Pro
   for (const path of new Set(rules.map(({ listed }) => listed.root.ledger))) checkWritable(path);
   const report: Written = { calls: 0, written: [], failures: [], outage: null };
   let fruitless = 0;
-  for (let from = 0; from < rules.length && fruitless < MOST_FRUITLESS && !spender.isSpent(); from += RULES_PER_CALL) {
-    const batch = rules.slice(from, from + RULES_PER_CALL);
+  for (const batch of chunk(rules, RULES_PER_CALL)) {
+    if (fruitless >= MOST_FRUITLESS || spender.isSpent()) break;
     const question = { prompt: promptFor(batch), model: spender.model, timeoutSeconds: CALL_SECONDS };
     const { text, failure } = await spender.ask({ ...question, schema: ANSWER_SCHEMA });
     report.calls++;
@@ -118,8 +111,6 @@ export async function writeCues(rules: readonly Uncued[], spender: Spender): Pro
 
 /** Global and private rules reach every project, so one command at a time may look for rules and pay for them. */
 export function writingCuesAlone<T>(work: () => Promise<T>): Promise<T> {
-  return alone(
-    { key: "cues", busy: "another trimwrit is writing cues, and this one could pay for the same rules" },
-    work,
-  );
+  const busy = "another trimwrit is writing cues, and this one could pay for the same rules";
+  return alone({ key: "cues", busy }, work);
 }

@@ -1,5 +1,6 @@
 // What a model may propose. It never writes front matter, so it has no way to ask for a tool or a hook.
 import * as v from "valibot";
+import { objectSchema } from "../../base/validate.ts";
 
 const MAX_INTENTS = 20;
 
@@ -33,12 +34,11 @@ export const IntentsSchema = v.object({ intents: v.pipe(v.array(IntentSchema), v
 
 const string = (description: string): object => ({ type: "string", description });
 const array = (description: string, items: object): object => ({ type: "array", description, items });
-const object = (required: string[], properties: object): object => ({ type: "object", required, properties });
 
-export const INTENTS_JSON_SCHEMA: object = object(["intents"], {
+export const INTENTS_JSON_SCHEMA: object = objectSchema(["intents"], {
   intents: array(
     `At most ${MAX_INTENTS} changes. Empty when there is nothing worth keeping.`,
-    object(["action", "name", "reason", "evidence"], {
+    objectSchema(["action", "name", "reason", "evidence"], {
       action: { type: "string", enum: IntentSchema.entries.action.options },
       name: string("The skill, in lower-case words joined by hyphens. For merge: the existing skill that stays."),
       reason: string("Why the change is worth making, in one sentence."),
@@ -51,13 +51,13 @@ export const INTENTS_JSON_SCHEMA: object = object(["intents"], {
       new_string: string("What replaces old_string."),
       files: array(
         "Files to write under scripts/, templates/, assets/ or references/. The body must cite each by its path.",
-        object(["path", "content"], { path: string("Relative to the skill."), content: string("Its text.") }),
+        objectSchema(["path", "content"], { path: string("Relative to the skill."), content: string("Its text.") }),
       ),
       remove_files: array("Files of the skill to remove, which the body no longer cites.", string("A path.")),
       absorbs: array("For merge: the skills that are folded into this one, and archived.", string("A name.")),
       rewrites: array(
         "Other learned skills that this change contradicts, corrected. All of it lands, or none.",
-        object(["name", "body"], {
+        objectSchema(["name", "body"], {
           name: string("The stale skill."),
           description: string("Its new description, if that changes."),
           body: string("Its whole new body."),

@@ -10,7 +10,7 @@ import { validateJson } from "../../base/validate.ts";
 import { parseDocument } from "../../base/front_matter.ts";
 import { type Probation, probationOf } from "./counters.ts";
 import { HISTORY_FILE, isSkillName, type Layer, type Layers, SIDECAR_FILE, SKILL_FILE } from "./layers.ts";
-import { DEFAULT_LIMITS, type Limits } from "./limits.ts";
+import type { Limits } from "./limits.ts";
 
 /** A counter takes a byte for each unit. */
 export const MAX_COUNT = 10_000_000;
@@ -139,11 +139,7 @@ export function liveSkills(layers: Layers, troubles: Trouble[] = []): Skill[] {
 }
 
 /** What a session is told at its start: a line for each live skill. Empty when there is none, or the index is suspended. */
-export function startupIndex(
-  layers: Layers,
-  limits: Limits = DEFAULT_LIMITS,
-  skills: readonly Skill[] = liveSkills(layers),
-): string {
+export function startupIndex(skills: readonly Skill[], limits: Limits): string {
   if (limits.index_suspended) return "";
   return [...Map.groupBy(skills, ({ layer }) => layer.skills)].flatMap(([folder, own]) => [
     `Skills learned from earlier work, in ${folder}. Use one when it fits the task:`,

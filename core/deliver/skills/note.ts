@@ -8,30 +8,23 @@ import type { Layers } from "./layers.ts";
 
 const MAX_LENGTH = 1000;
 
-interface Note {
-  /** One line. */
-  text: string;
-  files: string[];
+function noteFiles([layer]: Layers): string[] {
+  const folder = join(layer.state, "notes");
+  return (entriesOf(folder) ?? []).filter(({ name }) => name.endsWith(".txt")).map(({ name }) => join(folder, name));
 }
 
-function folderOf([layer]: Layers): string {
-  return join(layer.state, "notes");
-}
-
-export function leaveNote(layers: Layers, items: readonly string[]): void {
+export function leaveNote([layer]: Layers, items: readonly string[]): void {
   if (items.length === 0) return;
-  writeAtomic(join(folderOf(layers), `${Date.now()}-${crypto.randomUUID()}.txt`), items.join("; "));
+  writeAtomic(join(layer.state, "notes", `${Date.now()}-${crypto.randomUUID()}.txt`), items.join("; "));
 }
 
-/** What has not been shown yet, or null. It changes nothing: call `clearNote` once the text is shown. */
-export function pendingNote(layers: Layers): Note | null {
-  const folder = folderOf(layers);
-  const files = (entriesOf(folder) ?? []).filter(({ name }) => name.endsWith(".txt"))
-    .map(({ name }) => join(folder, name));
+/** What has not been shown yet, on one line, or null. It changes nothing: call `clearNotes` once the text is shown. */
+export function pendingNote(layers: Layers): { text: string; files: string[] } | null {
+  const files = noteFiles(layers);
   const items = files.flatMap((file) => ifReachable(() => readText(file)) ?? []);
   return items.length === 0 ? null : { text: excerpt(`Learned skills: ${items.join("; ")}.`, MAX_LENGTH), files };
 }
 
-export function clearNote({ files }: Note): void {
-  for (const file of files) ifReachable(() => Deno.removeSync(file));
+export function clearNotes(layers: Layers, shown: readonly string[]): void {
+  for (const file of noteFiles(layers)) if (shown.includes(file)) ifReachable(() => Deno.removeSync(file));
 }

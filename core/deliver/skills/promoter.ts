@@ -25,7 +25,7 @@ interface Source {
   session: string;
 }
 
-/** `ok` when it landed, which is when there are no findings. */
+/** `ok` when the change was made, which is when there are no findings. */
 export interface Verdict {
   action: Intent["action"];
   name: string;
@@ -126,7 +126,7 @@ function summary({ action, name, ok, findings }: Verdict): string {
 }
 
 /**
- * Judges the proposals in order, each against the skills as the earlier ones left them. One lands whole, with the
+ * Judges the proposals in order, each against the skills as the earlier ones left them. One is made whole, with the
  * skills that it absorbs and rewrites, or changes nothing. The verdicts are left as a note for the next session.
  */
 export function promote(

@@ -4,7 +4,7 @@ import { add, Library, MINE, SKILLS } from "../../../tools/testing/skill_library
 import { countUse } from "./counters.ts";
 import { liveSkills, startupIndex } from "./library.ts";
 import { DEFAULT_LIMITS } from "./limits.ts";
-import { clearNote, pendingNote } from "./note.ts";
+import { clearNotes, pendingNote } from "./note.ts";
 import { snapshot } from "./reflect/curate.ts";
 
 describe("the promoter", () => {
@@ -81,10 +81,10 @@ describe("the promoter", () => {
       "Skip scripts/a.sh",
     ]);
     assert(!/^allowed-tools/m.test(box.read(`${SKILLS}/fresh/SKILL.md`)));
-    assertMatch(startupIndex(box.layers), /^- fresh: .{60}$/m);
-    assertEquals(startupIndex(box.layers, { ...DEFAULT_LIMITS, index_suspended: true }), "");
+    assertMatch(startupIndex(liveSkills(box.layers), DEFAULT_LIMITS), /^- fresh: .{60}$/m);
+    assertEquals(startupIndex(liveSkills(box.layers), { ...DEFAULT_LIMITS, index_suspended: true }), "");
     assertStringIncludes(pendingNote(box.layers).text, "landed add old; rejected patch old (landing, structure)");
-    clearNote(pendingNote(box.layers));
+    clearNotes(box.layers, pendingNote(box.layers).files);
     assertEquals(pendingNote(box.layers), null);
 
     countUse(box.layers, "/old");

@@ -9,10 +9,7 @@ export interface Finding {
 }
 
 /** Looks at one thing, and changes nothing. */
-export interface Check {
-  name: string;
-  run(): Finding[] | Promise<Finding[]>;
-}
+export type Check = () => Finding[] | Promise<Finding[]>;
 
 export function ok(detail: string): Finding {
   return { status: "ok", detail, fix: null };
@@ -37,10 +34,10 @@ function crashed(error: unknown): Finding {
 }
 
 /** The findings of all the checks, in their order. One that throws becomes a failure, and stops no other. */
-export async function runChecks(checks: readonly Check[]): Promise<(Finding & { name: string })[]> {
+export async function runChecks(checks: Record<string, Check>): Promise<(Finding & { name: string })[]> {
   const rows = [];
-  for (const { name, run } of checks) {
-    const findings = await Promise.resolve().then(run).catch((error) => [crashed(error)]);
+  for (const [name, check] of Object.entries(checks)) {
+    const findings = await Promise.resolve().then(check).catch((error) => [crashed(error)]);
     rows.push(...findings.map(({ status, detail, fix }) => ({ status, name, detail, fix })));
   }
   return rows;

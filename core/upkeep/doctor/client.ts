@@ -12,7 +12,7 @@ import type { Host, HostName } from "../../host/host.ts";
 /** The versions that the tests run against. */
 const TESTED: Record<HostName, string> = { claude: "2.1.358", codex: "0.169.0", gemini: "0.61.0" };
 const TIMEOUT_MS = 15_000;
-
+const UPDATE = "Run claude update.";
 const VERSION = /\d+\.\d+\.\d+/;
 
 function isOlder(version: string, than: string): boolean {
@@ -28,43 +28,32 @@ export async function whyClientTooOld(scope: Scope): Promise<string | null> {
   if (host.name !== "claude" || scope === "project") return null;
   const result = await runProcess(["claude", "--version"], { timeoutMs: TIMEOUT_MS }).catch(() => null);
   const version = VERSION.exec(result?.stdout ?? "")?.[0];
-  return version && isOlder(version, OLDEST_CLIENT) ? `${tooOld(version)}. Run claude update.` : null;
+  return version && isOlder(version, OLDEST_CLIENT) ? `${tooOld(version)}. ${UPDATE}` : null;
 }
 
-async function checkClient({ name, title }: Host, claude: string): Promise<Finding[]> {
+async function checkClient({ name, title }: Host, claude: string): Promise<Finding> {
   const isClaude = name === "claude";
-  const [program, tested] = [isClaude ? claude : name, TESTED[name]];
+  const [program, tested, update] = [isClaude ? claude : name, TESTED[name], isClaude ? UPDATE : "Update it."];
   const result = await runProcess([program, "--version"], { timeoutMs: TIMEOUT_MS }).catch((error) => {
-    if (isMissing(error)) return null;
-    throw error;
+    if (!isMissing(error)) throw error;
   });
-  if (result === null) {
-    return [
-      failure(
-        `${program} was not found`,
-        `Install ${title} and put it on the PATH${isClaude ? ", or pass --claude" : ""}.`,
-      ),
-    ];
+  if (!result) {
+    const otherWay = isClaude ? ", or pass --claude" : "";
+    return failure(`${program} was not found`, `Install ${title} and put it on the PATH${otherWay}.`);
   }
   const version = VERSION.exec(result.stdout)?.[0];
   if (result.code !== 0 || version === undefined) {
     const said = excerpt(result.stderr || result.stdout, 200) || `it ended by ${result.ending}, code ${result.code}`;
-    return [failure(`${program} --version gave no version: ${said}`, `Install ${title} again.`)];
+    return failure(`${program} --version gave no version: ${said}`, `Install ${title} again.`);
   }
-  if (isClaude && isOlder(version, OLDEST_CLIENT)) return [failure(tooOld(version), "Run claude update.")];
-  return isOlder(version, tested)
-    ? [
-      warning(
-        `${title} ${version} is older than ${tested}, which trimwrit is tested with`,
-        isClaude ? "Run claude update." : "Update it.",
-      ),
-    ]
-    : [ok(`${title} ${version}`)];
+  if (isClaude && isOlder(version, OLDEST_CLIENT)) return failure(tooOld(version), update);
+  if (!isOlder(version, tested)) return ok(`${title} ${version}`);
+  return warning(`${title} ${version} is older than ${tested}, which trimwrit is tested with`, update);
 }
 
 /** Whether each client starts, and its version. While one does, another may be only a teammate's, and fails nothing. */
 export async function checkClients(hosts: readonly Host[], claude: string): Promise<Finding[]> {
-  const findings = (await Promise.all(hosts.map((host) => checkClient(host, claude)))).flat();
+  const findings = await Promise.all(hosts.map((host) => checkClient(host, claude)));
   if (findings.every(({ status }) => status === "fail")) return findings;
   return findings.map((one) => one.status === "fail" ? { ...one, status: "warn" } : one);
 }
@@ -75,9 +64,7 @@ export async function checkLogin(program: string, rootDir: string): Promise<Find
   if (waiting) return [warning(`${waiting.name} ${waiting.why}`, "To measure, read it and run trimwrit trust.")];
   const source = await loginSource(program, rootDir);
   if (source === "named") return [ok("set by a variable or a setting")];
-  if (source === null) return [];
+  if (source === "stored") return [ok("stored by Claude Code")];
   const fix = "Log in with claude. With a token in CLAUDE_CODE_OAUTH_TOKEN, run trimwrit in your own terminal.";
-  return [
-    source === "stored" ? ok("stored by Claude Code") : warning("there is none, so nothing can be measured", fix),
-  ];
+  return source === null ? [] : [warning("there is none, so nothing can be measured", fix)];
 }

@@ -1,7 +1,9 @@
 // Secrets and private words that earlier versions wrote into files that git commits. It names places, never values.
 import { join } from "@std/path";
 import * as v from "valibot";
+import { attempt } from "../../base/errors.ts";
 import { findSecrets } from "../../base/secrets.ts";
+import { entriesOf } from "../../base/store/folders.ts";
 import { listCases, PROMPT_FILE } from "../../cases/discover.ts";
 import { SIDECAR_FILE } from "../../cases/sidecar.ts";
 import { listTasks, TASK_FILE, TASKS_FOLDER } from "../../cases/task/task.ts";
@@ -33,6 +35,9 @@ interface Written {
 }
 
 const MOST_PLACES = 10;
+const FOR_A_SECRET = "Put [redacted] in its place. If it was ever pushed, it must be rotated: git's history keeps it.";
+const FOR_PRIVATE_WORDS = "Blank them in the ledger, and delete such cases and other lines. " +
+  "A password among them must be rotated if it was pushed.";
 
 function textsIn(value: unknown): string[] {
   const texts: string[] = [];
@@ -46,12 +51,19 @@ function* linesOf(root: Root, path: string): Generator<Written & { value: Record
   let line = 0;
   for (const { bytes } of readSavedLines(path)) {
     const [text, place] = [decoder.decode(bytes ?? undefined), `${displayPath(root.dir, path)}:${++line}`];
-    let value: unknown = text;
-    try {
-      value = JSON.parse(text);
-    } catch { /* A damaged line is committed all the same. */ }
+    // A damaged line is committed all the same.
+    const value = attempt(() => JSON.parse(text)) ?? text;
     yield { path, place, texts: textsIn(value), value: Object(value) };
   }
+}
+
+/** The page and the evidence of each learned skill. */
+function learnedFiles(skills: string): string[] {
+  return (entriesOf(skills) ?? []).flatMap(({ name }) => {
+    if (!statOf(join(skills, name, ".sidecar.json"))) return [];
+    const notes = (entriesOf(join(skills, name, "references")) ?? []).filter(({ isFile }) => isFile);
+    return ["SKILL.md", ...notes.map((note) => join("references", note.name))].map((file) => join(skills, name, file));
+  });
 }
 
 function written(root: Root): Written[] {
@@ -78,39 +90,33 @@ function written(root: Root): Written[] {
   const registry = Array.from(linesOf(root, registryPath(root)), (line) => (
     { ...line, isPrivate: named(line.value.file) && !String(line.value.heading).startsWith("[private ") }
   ));
+  const evals = displayPath(root.dir, root.evals);
   const cases = listCases(root).map(({ name, dir }) => ({
     path: join(dir, PROMPT_FILE),
     // The rest of its name may be made of the secret.
-    place: `${displayPath(root.dir, root.evals)}/${name.split("-")[0]}*`,
+    place: `${evals}/${name.split("-")[0]}*`,
     texts: [...readCaseFiles(dir).values()],
     isPrivate: givesAway(name),
   }));
+  const whole = (path: string, place: string): Written => ({ path, place, texts: [readText(path) ?? ""] });
   const tasks = listTasks(root).flatMap(({ dir }) => [TASK_FILE, SIDECAR_FILE].map((file) => join(dir, file)))
-    .map((path) => ({
-      path,
-      place: `${displayPath(root.dir, root.evals)}/${TASKS_FOLDER}/*`,
-      texts: [readText(path) ?? ""],
-    }));
+    .map((path) => whole(path, `${evals}/${TASKS_FOLDER}/*`));
   const blocks = readRuleFiles(root, allRuleFiles(root.dir)).flatMap(({ path, name, text, blocks }) =>
     blocks.map((block) => ({ path, place: `${name}:${block.line}`, texts: [blockSource(text, block)] }))
   );
-  const skills = join(root.dir, host.skillsFolder);
-  const learned = (statOf(skills)?.isDirectory ? [...Deno.readDirSync(skills)] : []).flatMap(({ name }) => {
-    const folder = join(skills, name, "references");
-    if (!statOf(join(skills, name, ".sidecar.json"))) return [];
-    const notes = statOf(folder)?.isDirectory ? [...Deno.readDirSync(folder)].filter(({ isFile }) => isFile) : [];
-    return [join(skills, name, "SKILL.md"), ...notes.map((note) => join(folder, note.name))]
-      .map((path) => ({ path, place: displayPath(root.dir, path), texts: [readText(path) ?? ""] }));
-  });
+  const learned = learnedFiles(join(root.dir, host.skillsFolder)).map((path) =>
+    whole(path, displayPath(root.dir, path))
+  );
   return [...ledger, ...history, ...registry, ...cases, ...tasks, ...blocks, ...learned]
     .map((one: Written) => ({ ...one, texts: one.texts.filter((text) => findSecrets(text).length > 0) }))
     .filter((one) => (one.isPrivate || one.texts.length > 0) && !isPrivate(one.path));
 }
 
-function places(found: readonly Written[]): string {
-  const all = [...new Set(found.map(({ place }) => place))];
-  return all.slice(0, MOST_PLACES).join(", ") +
-    (all.length > MOST_PLACES ? ` and ${all.length - MOST_PLACES} more` : "");
+/** A warning that names the first places, or none when nothing was found. */
+function warnOf(found: readonly Written[], what: string, fix: string): Finding[] {
+  const places = [...new Set(found.map(({ place }) => place))];
+  const more = places.length > MOST_PLACES ? ` and ${places.length - MOST_PLACES} more` : "";
+  return places.length === 0 ? [] : [warning(`${what} in ${places.slice(0, MOST_PLACES).join(", ")}${more}`, fix)];
 }
 
 export function checkLeaks(here: Root): Finding[] {
@@ -124,19 +130,9 @@ export function checkLeaks(here: Root): Finding[] {
   const secrets = suspects.filter(({ path, texts }) =>
     texts.some((text) => withoutSecrets(path, text, except) !== text)
   );
-  const words = suspects.filter(({ isPrivate }) => isPrivate);
-  const findings = [];
-  if (secrets.length > 0) {
-    findings.push(warning(
-      `what looks like a secret is in ${places(secrets)}`,
-      "Put [redacted] in its place. If it was ever pushed, it must be rotated: git's history keeps it.",
-    ));
-  }
-  if (words.length > 0) {
-    findings.push(warning(
-      `words of a private file are in ${places(words)}`,
-      "Blank them in the ledger, and delete such cases and other lines. A password among them must be rotated if it was pushed.",
-    ));
-  }
+  const findings = [
+    ...warnOf(secrets, "what looks like a secret is", FOR_A_SECRET),
+    ...warnOf(suspects.filter(({ isPrivate }) => isPrivate), "words of a private file are", FOR_PRIVATE_WORDS),
+  ];
   return orOk(findings, "no secret or private word in what trimwrit wrote for git");
 }

@@ -1,3 +1,4 @@
+import { sumOf } from "@std/collections/sum-of";
 import { count } from "../../base/text.ts";
 import { viewsOf } from "../../host/harness/views.ts";
 import type { Host } from "../../host/host.ts";
@@ -31,7 +32,7 @@ function faultsOf(ledger: Ledger, here: Root): Finding[] {
 /** The project's, the global and the private ledger: damaged lines, and ids that two branches took. */
 export function checkLedgers(root: Root): Finding[] {
   const { ledgers, rules } = readCatalog(projectRoot(root));
-  const corrections = ledgers.reduce((sum, ledger) => sum + ledger.corrections.length, 0);
+  const corrections = sumOf(ledgers, (ledger) => ledger.corrections.length);
   const summary = `${count(corrections, "correction")} and ${count(rules.length, "rule")}`;
   return orOk(ledgers.flatMap((ledger) => faultsOf(ledger, root)), summary);
 }
@@ -42,26 +43,16 @@ export function checkDelivery(root: Root, gatesOn: readonly string[], hosts: rea
   const shares = others.map(({ host, harness }) => `${harness.tokens} in ${host.title}`).join(", ");
   const live = readCatalog(projectRoot(root)).rules.filter((listed) => isActive(listed) && reaches(listed, root.dir));
   const kinds = [...Map.groupBy(live, ({ delivery }) => delivery)].map(([kind, { length }]) => `${length} ${kind}`);
-  const needs = live.flatMap(({ delivery, target, store }) => {
-    if (delivery === "guard") return [];
-    return delivery !== "skill" && target === null && (store === "private" || delivery === "on-demand")
-      ? ["context"]
-      : [];
-  });
-  const unmet = [...Map.groupBy(needs, (gate) => gate)].filter(([gate]) => !gatesOn.includes(gate));
-  return [
-    ok(
-      `about ${count(first!.harness.tokens, "token")} on every request${
-        shares && ` in ${first!.host.title} (${shares})`
-      }, ` +
-        `${count(live.length, "live rule")}${kinds.length > 0 ? ` (${kinds.join(", ")})` : ""}, ` +
-        count(gatesOn.length, "gate"),
-    ),
-    ...unmet.map(([gate, { length }]) =>
-      warning(
-        `the ${gate} gate is off, which leaves out ${count(length, "live rule")}`,
-        `Run trimwrit install ${gate}.`,
-      )
-    ),
-  ];
+  const cost = `about ${count(first!.harness.tokens, "token")} on every request`;
+  const summary = [
+    shares ? `${cost} in ${first!.host.title} (${shares})` : cost,
+    count(live.length, "live rule") + (kinds.length > 0 ? ` (${kinds.join(", ")})` : ""),
+    count(gatesOn.length, "gate"),
+  ].join(", ");
+  const { length: throughContext } = live.filter(({ delivery, target, store }) =>
+    target === null && (delivery === "on-demand" || (delivery === "always" && store === "private"))
+  );
+  if (throughContext === 0 || gatesOn.includes("context")) return [ok(summary)];
+  const gateOff = `the context gate is off, which leaves out ${count(throughContext, "live rule")}`;
+  return [ok(summary), warning(gateOff, "Run trimwrit install context.")];
 }

@@ -17,7 +17,7 @@ interface Renaming {
 }
 
 /** Changes only the marker's id and cases, and a trigger line's path. No line is added, so other blocks stay put. */
-function remark(text: string, block: Block, { rule, id, recite }: Renaming): string {
+function renameInMarker(text: string, block: Block, { rule, id, recite }: Renaming): string {
   const { bom, lines } = fileLines(text);
   const name = id + block.rule.slice(rule.id.length);
   lines[block.line - 1] = lines[block.line - 1]!.replace(
@@ -63,7 +63,7 @@ function removalRows({ moves }: Ledger, renaming: Renaming): NewRow[] {
     { kind: "promotion", rule: id, ref: rule.uid, tag: rule.tag, route: "renumber", consequence: rule.incident },
     ...open.map(({ uid: _uid, undo: _undo, text, ...move }) => {
       const [block] = findBlocks(move.target ?? "", text ?? "");
-      return { ...move, rule: id, text: block ? remark(text!, block, renaming) : text };
+      return { ...move, rule: id, text: block ? renameInMarker(text!, block, renaming) : text };
     }),
   ];
 }
@@ -83,7 +83,7 @@ export function renameRule(plan: RepairPlan, ledger: Ledger, files: readonly Rul
   for (const file of files) {
     const mine = (block: Block): boolean =>
       block.rule === rule.id ? owns(ledger, file, block, rule) : isDeferred && triggeredId(block) === rule.id;
-    for (const block of file.blocks.filter(mine)) plan.edit(file.path, (text) => remark(text, block, renaming));
+    for (const block of file.blocks.filter(mine)) plan.edit(file.path, (text) => renameInMarker(text, block, renaming));
   }
   if (ownFile) plan.moves.push({ from: deferred, to: moved });
   const target = ownFile ? displayPath(ledger.root.dir, moved) : rule.target;

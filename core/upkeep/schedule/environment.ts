@@ -23,29 +23,20 @@ const CARRIED = [
   ...Object.keys(Deno.env.toObject()).filter((name) => name.endsWith("_GIT_BASH_PATH")),
 ];
 
-/** A relative folder would name another place under the scheduler. */
-function pathFolders(): string[] {
-  return [...new Set((Deno.env.get("PATH") ?? "").split(DELIMITER).filter((folder) => isAbsolute(folder)))];
-}
-
-/**
- * Every host's, since a job that missed a host would delete what that one needs. None is added: with its variable set,
- * even to the default, Claude Code looks for its login in another place.
- */
-function movedFolders(): [string, string][] {
-  return EVERY_HOST.flatMap(({ userDirVariable: name }): [string, string][] => {
-    const folder = Deno.env.get(name);
-    return folder ? [[name, userPath(Deno.cwd(), folder)]] : [];
-  });
-}
-
 export function jobEnvironment(): Record<string, string> {
+  const setAmong = (names: readonly string[]): [string, string][] =>
+    names.map((name): [string, string] => [name, Deno.env.get(name) ?? ""]).filter(([, value]) => value);
+  // A relative folder would name another place under the scheduler.
+  const folders = (Deno.env.get("PATH") ?? "").split(DELIMITER).filter((folder) => isAbsolute(folder));
+  // Every host's, since a job that missed a host would delete what that one needs. None is added: with its variable set,
+  // even to the default, Claude Code looks for its login in another place.
+  const moved = setAmong(EVERY_HOST.map(({ userDirVariable }) => userDirVariable));
   return {
-    PATH: pathFolders().join(DELIMITER),
+    PATH: [...new Set(folders)].join(DELIMITER),
     HOME: homeDir(),
     TRIMWRIT_HOME: stateDir(),
-    ...Object.fromEntries(movedFolders()),
-    ...Object.fromEntries(CARRIED.map((name) => [name, Deno.env.get(name)]).filter(([, value]) => value)),
+    ...Object.fromEntries(moved.map(([name, folder]) => [name, userPath(Deno.cwd(), folder)])),
+    ...Object.fromEntries(setAmong(CARRIED)),
   };
 }
 
@@ -63,10 +54,10 @@ export function locate(program: string): string | null {
 
 /** The folders in or around these roots that the system keeps a scheduled job out of. */
 export function guardedAmong(roots: readonly string[], home: string, platform: Platform = PLATFORM): string[] {
-  const holds = (outer: string, inner: string): boolean => isInside(outer.toLowerCase(), inner.toLowerCase());
+  const contains = (outer: string, inner: string): boolean => isInside(outer.toLowerCase(), inner.toLowerCase());
   return platform.guardedFolders.map((name) => join(home, name))
     .filter((folder) =>
-      roots.some((root) => holds(folder, root) || holds(root, folder) && kindOf(folder) === "folder")
+      roots.some((root) => contains(folder, root) || contains(root, folder) && kindOf(folder) === "folder")
     );
 }
 

@@ -43,11 +43,8 @@ export function recordedSchedule(): Schedule | null {
 }
 
 function record(schedule: Schedule): void {
-  recordInstallation({
-    kind: SCHEDULE_KIND,
-    place: SCHEDULER.place(),
-    details: { schedule: JSON.stringify(schedule) },
-  });
+  const details = { schedule: JSON.stringify(schedule) };
+  recordInstallation({ kind: SCHEDULE_KIND, place: SCHEDULER.place(), details });
 }
 
 function forget(): void {

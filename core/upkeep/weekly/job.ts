@@ -1,5 +1,5 @@
 import { messageOf } from "../../base/errors.ts";
-import { localStamp, utcStamp } from "../../base/time.ts";
+import { utcStamp } from "../../base/time.ts";
 import type { Failure } from "../../host/client.ts";
 import { Cap, type Spender } from "../../host/spender.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
@@ -8,7 +8,7 @@ import type { Review } from "../../measure/prune/review.ts";
 import type { Refused } from "../../inspect/rot/rot.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
 import type { Root } from "../../base/store/root.ts";
-import type { RepoTodo, Todo } from "./todo.ts";
+import { emptyTodo, type RepoTodo, type Todo } from "./todo.ts";
 
 export interface JobOptions {
   /** Where the job was started. */
@@ -42,19 +42,8 @@ export class Job {
   readonly cap: Cap;
 
   constructor(readonly options: JobOptions, readonly services: JobServices, readonly signal: AbortSignal) {
-    const { distill, measure, budget } = options;
     this.cap = new Cap(options.maxUsd);
-    this.todo = {
-      ...{ at: localStamp(), scan: null, archived: null, distilled: null, undistilled: 0, proposed: [], repos: [] },
-      ...{
-        budget: distill || measure ? budget : 0,
-        runs: 0,
-        max_usd: options.maxUsd,
-        cost_usd: 0,
-        cost_incomplete: false,
-      },
-      ...{ outage: null, interrupted: false, problems: [] },
-    };
+    this.todo = emptyTodo(options.distill || options.measure ? options.budget : 0, options.maxUsd);
   }
 
   /** How many more runs may start. */

@@ -31,19 +31,11 @@ function proposalTask({ rule, text: words, scope, project }: Proposal): string {
 function deletion({ inert, applied, tokens_saved, diffs }: RepoTodo, target: string | undefined): string[] {
   if (inert.length === 0) return [];
   const what = `${text(inert.join(", "))}, confirmed inert (about ${count(tokens_saved, "token")} a request)`;
-  const prune = command(
-    "prune",
-    ...target === undefined ? [] : ["--target", target],
-    "--results",
-    "--inert-only",
-    "--apply",
-  );
+  const targetFlag = target === undefined ? [] : ["--target", target];
+  const commit = `Commit the deletion of ${what}. To undo: ${command("rule", "restore", "ID")}`;
+  const prune = `Delete ${what}: ${command("prune", ...targetFlag, "--results", "--inert-only", "--apply")}`;
   return [
-    task(
-      applied
-        ? `Commit the deletion of ${what}. To undo: ${command("rule", "restore", "ID")}`
-        : `Delete ${what}: ${prune}`,
-    ),
+    task(applied ? commit : prune),
     ...diffs.map(({ diff }) => `\n${fenceFor(diff, 3)}diff\n${diff}${fenceFor(diff, 3)}`),
   ];
 }

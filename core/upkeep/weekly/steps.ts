@@ -1,3 +1,4 @@
+import { rounded } from "../../base/numbers.ts";
 import type { Job } from "./job.ts";
 import { archiveTranscripts } from "../../mine/archive.ts";
 import { distill } from "../../mine/distill/distill.ts";
@@ -35,7 +36,7 @@ async function findRot(job: Job, root: Root, todo: RepoTodo): Promise<void> {
 }
 
 /** Does one repository's share of the job, and adds it to the list. It never throws. */
-async function tend(job: Job, root: Root): Promise<void> {
+async function reviewRepository(job: Job, root: Root): Promise<void> {
   const { options, services } = job;
   const todo = emptyRepoTodo(root.dir);
   const { problems } = todo;
@@ -53,13 +54,13 @@ async function tend(job: Job, root: Root): Promise<void> {
   job.todo.repos.push(todo);
 }
 
-export async function tendRepositories(job: Job): Promise<void> {
+async function reviewRepositories(job: Job): Promise<void> {
   const { options: { root, roots }, todo: { problems } } = job;
   const { repos, unreadable } = findRepos(roots);
   const missing = roots.filter((path) => kindOf(path) !== "folder");
   problems.push(...[...missing, ...unreadable].map((path) => `${path} is not a folder that can be read.`));
   const evals = displayPath(root.dir, root.evals);
-  for (const { dir } of repos) if (!job.signal.aborted) await tend(job, rootAt(dir, evals));
+  for (const { dir } of repos) if (!job.signal.aborted) await reviewRepository(job, rootAt(dir, evals));
 }
 
 async function distillRemarks(job: Job, damage: Damage[]): Promise<void> {
@@ -77,7 +78,7 @@ async function distillRemarks(job: Job, damage: Damage[]): Promise<void> {
 }
 
 /** The steps that concern the user's transcripts, and no one repository. */
-export async function mine(job: Job): Promise<void> {
+async function mine(job: Job): Promise<void> {
   const { todo, todo: { problems } } = job;
   const damaged: Damage[] = [];
   await job.attempt("scan", problems, () => {
@@ -103,8 +104,8 @@ export async function mine(job: Job): Promise<void> {
 /** Takes every step, and fills in the job's list. What goes wrong is on that list, and is not thrown. */
 export async function runJob(job: Job): Promise<void> {
   await mine(job);
-  await job.attempt("repositories", job.todo.problems, () => tendRepositories(job));
-  job.todo.cost_usd = Number(job.cap.costUsd.toFixed(6));
+  await job.attempt("repositories", job.todo.problems, () => reviewRepositories(job));
+  job.todo.cost_usd = rounded(job.cap.costUsd, 6);
   job.todo.cost_incomplete = job.cap.incomplete;
   job.todo.interrupted = job.signal.aborted;
 }

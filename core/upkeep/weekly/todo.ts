@@ -1,6 +1,7 @@
 // The to-do list of one weekly job. Its keys are those of `weekly --json`.
 import { createPatch, FILE_HEADERS_ONLY } from "diff";
 import { plainText } from "../../base/text.ts";
+import { localStamp } from "../../base/time.ts";
 import { type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
 import { pendingTags, type Route } from "../../rules/ledger/promotion.ts";
 import type { Review } from "../../measure/prune/review.ts";
@@ -58,6 +59,14 @@ export interface Todo {
   outage: { kind: string; message: string; resets_at: string | null } | null;
   interrupted: boolean;
   problems: string[];
+}
+
+export function emptyTodo(budget: number, max_usd: number): Todo {
+  return {
+    ...{ at: localStamp(), scan: null, archived: null, distilled: null, undistilled: 0, proposed: [], repos: [] },
+    ...{ budget, runs: 0, max_usd, cost_usd: 0, cost_incomplete: false },
+    ...{ outage: null, interrupted: false, problems: [] },
+  };
 }
 
 export function emptyRepoTodo(dir: string): RepoTodo {

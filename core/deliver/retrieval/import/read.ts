@@ -1,6 +1,6 @@
 // Reads rules from a JSON Lines file, a Markdown file or a folder of those.
 import { basename, join, relative } from "@std/path";
-import { Refusal } from "../../../base/errors.ts";
+import { orRefusal, Refusal } from "../../../base/errors.ts";
 import { compareText } from "../../../base/text.ts";
 import { validate } from "../../../base/validate.ts";
 import { parseDocument } from "../../../base/front_matter.ts";
@@ -39,12 +39,9 @@ export function readRules(path: string): Read {
   const isFolder = statOf(path)?.isDirectory;
   if (isFolder || MARKDOWN.test(path)) {
     for (const file of isFolder ? markdownFiles(path) : [path]) {
-      try {
-        read.rules.push(markdownRule(file, isFolder ? relative(path, file) : basename(file)));
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        read.skipped.push(error.message);
-      }
+      const rule = orRefusal(() => markdownRule(file, isFolder ? relative(path, file) : basename(file)));
+      if (rule instanceof Refusal) read.skipped.push(rule.message);
+      else read.rules.push(rule);
     }
   } else {
     read.rules = [...readJsonl(path, INCOMING, ({ line, reason }) => read.skipped.push(`${path}:${line}: ${reason}`))];

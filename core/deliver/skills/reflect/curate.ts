@@ -50,7 +50,7 @@ export async function curate(job: Job): Promise<Curation> {
   const { report, intents } = await askForIntents(job, curationPrompt(library, limits));
   if (report.outcome !== "answered") return { ...report, snapshot: null };
   return withSkillsLock(() => {
-    // A merged body that was written from older words would undo a lesson that landed during the call.
+    // A merged body that was written from older words would undo a lesson that was stored during the call.
     if (digest(candidates(layers)) !== digest(skills)) {
       const verdicts = intents.map((intent) => refused(intent, "the skills changed while the model was reading them"));
       return { ...report, verdicts, snapshot: null };
