@@ -50,6 +50,15 @@ describe("readRules", () => {
     });
   }
 
+  it("reads a line as it reads front matter: keys in any case, and numbers in a list", () => {
+    const { rules } = read(
+      { "r.jsonl": line({ Cues: [404, "not found"], TAGS: [2], Statement: "Other." }) },
+      "r.jsonl",
+    );
+    const [{ text, details: { cues, search } }] = rules;
+    assertEquals([text, cues.list, search.topic], ["Do it.", ["404", "not found"], "2"]);
+  });
+
   it("reads a folder of Markdown", () => {
     const { rules } = read({
       "README.md": "About these.",

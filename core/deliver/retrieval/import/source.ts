@@ -3,6 +3,7 @@ import * as v from "valibot";
 import { redact } from "../../../base/redact.ts";
 import { commaList, plainText } from "../../../base/text.ts";
 import { LONGEST_CUE, MOST_CUES, usableCues } from "../../../cases/draft/cues.ts";
+import { isRecord } from "../../../host/event.ts";
 import { cueDetails } from "../../../rules/cues.ts";
 import type { RuleFields } from "../../../rules/ledger/rule.ts";
 
@@ -46,7 +47,8 @@ const words = v.pipe(v.string(), v.transform((text) => plainText(text).trim()));
 const prose = v.pipe(words, v.transform(redact));
 const text = v.nullish(prose, "");
 const folded = v.pipe(words, v.transform((text) => text.toLowerCase().replace(/[- ]/g, "_")));
-const texts = v.pipe(v.array(words), v.transform((items) => items.filter((item) => item !== "")));
+const wordsOrNumber = v.union([words, v.pipe(v.number(), v.transform(String))], "expected a text");
+const texts = v.pipe(v.array(wordsOrNumber), v.transform((items) => items.filter((item) => item !== "")));
 const list = v.nullish(v.union([texts, v.pipe(words, v.transform(commaList))], "expected a list of texts"), []);
 const globs = v.pipe(
   v.union([texts, v.pipe(words, v.transform(globList))], "expected a list of globs"),
@@ -71,7 +73,7 @@ const spelled = v.pipe(folded, v.picklist(["true", "yes", "false", "no"]), v.tra
 
 const SOURCE = v.object({
   id: v.pipe(
-    v.union([words, v.pipe(v.number(), v.transform(String))], "expected a text"),
+    wordsOrNumber,
     v.regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,99}$/u, "expected up to 100 letters, digits, dots, dashes and underscores"),
   ),
   statement: v.pipe(
@@ -112,4 +114,10 @@ function incoming(source: v.InferOutput<typeof SOURCE>): Incoming {
   };
 }
 
-export const INCOMING = v.pipe(SOURCE, v.transform(incoming));
+/** As in front matter, a key's letter case does not count. Of two spellings, the lower-case one does. */
+function withLowerKeys(given: unknown): unknown {
+  if (!isRecord(given)) return given;
+  return { ...Object.fromEntries(Object.entries(given).map(([key, value]) => [key.toLowerCase(), value])), ...given };
+}
+
+export const INCOMING = v.pipe(v.unknown(), v.transform(withLowerKeys), SOURCE, v.transform(incoming));
