@@ -6,7 +6,8 @@ const listed = (fields = {}) => ({
   name: "M0001",
   store: "private",
   since: "2026-03-01T09:30:00-0500",
-  rule: { status: "live", origin: "mined", scope: "global", at: "2026-01-01T09:30:00-0500", details: {}, ...fields },
+  ...{ status: "live", origin: "mined", scope: "global", at: "2026-01-01T09:30:00-0500", details: {} },
+  ...fields,
 });
 const side = (at, [candidates, prompts], project) =>
   Array.from({ length: prompts }, (_, index) => ({ at, project, candidate: index < candidates }));
