@@ -47,7 +47,7 @@ function isSubstantial(quote: string, isWholeMessage: boolean): boolean {
 }
 
 /** Whether the fragments come in this order, and with `whole`, none cut off from a negation. */
-function holds(text: string, fragments: readonly string[], whole: boolean): boolean {
+function containsInOrder(text: string, fragments: readonly string[], whole: boolean): boolean {
   let from = 0;
   for (const fragment of fragments) {
     const at = whole ? indexOfUnnegated(text, fragment, from) : text.indexOf(fragment, from);
@@ -70,11 +70,11 @@ function checkSession(messages: Iterable<Message>, quotes: readonly string[], st
     const { isHuman } = entry;
     const text = isHuman ? comparable(entry.text) : oneLine(entry.text);
     for (const [at, fragments] of open) {
-      if (!holds(text, fragments, false)) continue;
+      if (!containsInOrder(text, fragments, false)) continue;
       if (!isHuman) {
         if (checks[at]!.fault === "not-found") checks[at] = { fault: "not-human" };
       } else if (strict && !isSubstantial(quotes[at]!, text === quotes[at])) checks[at] = { fault: "insubstantial" };
-      else if (strict && !holds(text, fragments, true)) checks[at] = { fault: "negation-cut" };
+      else if (strict && !containsInOrder(text, fragments, true)) checks[at] = { fault: "negation-cut" };
       else {
         checks[at] = { fault: null, said: entry };
         open.delete(at);

@@ -134,7 +134,7 @@ describe("the life cycle", () => {
     assertMatch((await box.run("skill", "review", "--apply")).stderr, /\.archive is a link/);
     const names = (folder) => [...Deno.readDirSync(folder)].map(({ name }) => name);
     assertEquals([names(box.path("elsewhere")), box.read("elsewhere/log")], [["log"], ""]);
-    assertEquals(names(`${snapshot(box.layers)}/project`), ["browsed"]);
+    assertEquals(names(`${snapshot(box.layers, 5)}/project`), ["browsed"]);
   });
 
   it("forgets the clock of a skill that someone else archived, and leaves a renamed one alone", () => {

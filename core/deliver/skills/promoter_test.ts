@@ -88,7 +88,7 @@ describe("the promoter", () => {
     assertEquals(pendingNote(box.layers), null);
 
     countUse(box.layers, "/old");
-    const folders = Array.from({ length: 7 }, () => snapshot(box.layers));
+    const folders = Array.from({ length: 7 }, () => snapshot(box.layers, 5));
     assertEquals([...Deno.readDirSync(`${folders[6]}/..`)].length, 5);
     assertEquals(box.propose({ action: "merge", name: "fresh", absorbs: ["old"] }), [""]);
     assertStringIncludes(Deno.readTextFileSync(`${folders[6]}/project/old/SKILL.md`), "Skip");

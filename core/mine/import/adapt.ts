@@ -1,6 +1,7 @@
 import { basename, join } from "@std/path";
 import * as v from "valibot";
 import { describeIssue, validateJson } from "../../base/validate.ts";
+import { filesUnder } from "../../host/harness/piece.ts";
 import { readLedger } from "../../rules/ledger/ledger.ts";
 import { readText } from "../../base/store/files.ts";
 import { type Damage, readJsonl } from "../../base/store/jsonl.ts";
@@ -38,13 +39,6 @@ export function isAdaptFolder(path: string): boolean {
   return [LEDGER, ARCHIVE, "data/queue", "data/corpus"].some((part) => statOf(join(path, part)) !== null);
 }
 
-function transcriptsUnder(dir: string): string[] {
-  return !statOf(dir)?.isDirectory ? [] : [...Deno.readDirSync(dir)].flatMap(({ name, isDirectory }) => {
-    const path = join(dir, name);
-    return isDirectory ? transcriptsUnder(path) : name.endsWith(".jsonl") ? [path] : [];
-  });
-}
-
 function store(
   converted: readonly Converted[],
   damage: Damage[],
@@ -74,7 +68,7 @@ export async function importAdaptFolder(folder: string, damage: Damage[]): Promi
     guardFires: Map.groupBy(fires, ({ rule }) => rule),
   };
   // First, since it is the transcripts that tell which project a name means.
-  const transcripts = transcriptsUnder(join(folder, ARCHIVE))
+  const transcripts = filesUnder(join(folder, ARCHIVE), /\.jsonl$/)
     .filter((file) => archiveTranscript(file, basename(file, ".jsonl")) > 0).length;
 
   const converted = [];

@@ -1,4 +1,4 @@
-import { Refusal } from "../../base/errors.ts";
+import { asRefusal, Refusal } from "../../base/errors.ts";
 import { hideSecrets } from "../../base/secrets.ts";
 import { excerpt, oneLine, slug } from "../../base/text.ts";
 import { validate } from "../../base/validate.ts";
@@ -42,10 +42,7 @@ async function proven(candidate: Candidate, signal: AbortSignal): Promise<CaseSp
 
 /** Holds a candidate's case to the checks of a drafted one. Writes nothing. */
 export async function checkCase(candidate: Candidate, signal: AbortSignal): Promise<CheckedCase> {
-  try {
-    return { spec: await proven(candidate, signal), fault: null };
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    return { spec: null, fault: oneLine(error.message.replace(/^.*\n/, "its case fails its check: ")) };
-  }
+  const spec = await proven(candidate, signal).catch(asRefusal);
+  if (!(spec instanceof Refusal)) return { spec, fault: null };
+  return { spec: null, fault: oneLine(spec.message.replace(/^.*\n/, "its case fails its check: ")) };
 }

@@ -80,10 +80,10 @@ export class PromptScorer {
     else if (entry.kind === "interrupt") memory.interrupt = true;
     // Sending a prompt again after an outage is not repeating oneself.
     else if (entry.kind === "api-error" && memory.open) memory.earlier.splice(-1, 1, []);
-    else if (entry.kind === "text" || entry.kind === "call") this.#watch(entry);
+    else if (entry.kind === "text" || entry.kind === "call") this.#noteAnswer(entry);
   }
 
-  #watch(entry: Extract<Entry, { kind: "text" | "call" }>): void {
+  #noteAnswer(entry: Extract<Entry, { kind: "text" | "call" }>): void {
     const memory = this.#memory;
     if (memory.open) memory.before = { text: "", tools: [], files: [] };
     memory.open = null;

@@ -114,7 +114,7 @@ function withoutAccents(text: string): string {
   return text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").normalize("NFKC").replaceAll("ß", "ss");
 }
 
-function holds(words: Words, { anywhere, opening, first }: LexicalSignal, isFirst: boolean): boolean {
+function hasSignal(words: Words, { anywhere, opening, first }: LexicalSignal, isFirst: boolean): boolean {
   const opens = (_: string, at: number): boolean =>
     (at === 0 || isMark(words[at - 1])) && opening!.startsAt(words, FILLERS.skip(words, at));
   if (anywhere?.foundIn(words) || (opening !== undefined && words.some(opens))) return true;
@@ -133,7 +133,8 @@ function cuesOf({ text, words, stated, isTerse }: Sentence, patterns: Patterns, 
   const [lower, foreign] = [text.toLowerCase(), Object.entries(patterns) as [Cue, RegExp][]];
   // In Spanish and Portuguese, `no` is not the English word.
   const phrased = (patterns === IBERIAN ? [] : LEXICAL_SIGNALS).filter((signal) =>
-    (isTerse || !signal.terse) && holds(LOOKS_BACK.has(signal.name) && !signal.first ? stated : words, signal, isFirst)
+    (isTerse || !signal.terse) &&
+    hasSignal(LOOKS_BACK.has(signal.name) && !signal.first ? stated : words, signal, isFirst)
   );
   return [...phrased.map(({ name }) => name), ...foreign.filter(([, cue]) => cue.test(lower)).map(([name]) => name)];
 }

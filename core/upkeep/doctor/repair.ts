@@ -21,9 +21,7 @@ import { RepairPlan } from "./repair_plan.ts";
 import { renameRule } from "./repair_rules.ts";
 
 function ruleFilesOf({ root, rules }: Ledger): RuleFile[] {
-  const recorded = rules.flatMap((rule) => [rule.target, rule.details.trigger_in ?? null]).filter((name) =>
-    name !== null
-  );
+  const recorded = rules.flatMap(({ target, details }) => [target ?? [], details.trigger_in ?? []].flat());
   const files = readRuleFiles(root, [...new Set([...recorded, ...allRuleFiles(root.dir)])]);
   const conflicted = files.find(({ text }) => /^<{7} /m.test(text));
   if (conflicted) throw new Refusal(`${conflicted.name} has a merge conflict. Keep both sides, then run this again.`);

@@ -8,10 +8,8 @@ const MARKER = " # trimwrit-weekly";
 
 /** Cron reads `%`, `\` and line ends before the shell does, whatever the quotes, so printf spells them from octal. */
 function cronWord(path: string): string {
-  const spelled = path.replace(
-    /[%\\\r\n]/g,
-    (character) => `\\${character.charCodeAt(0).toString(8).padStart(3, "0")}`,
-  );
+  const octal = (character: string): string => `\\${character.charCodeAt(0).toString(8).padStart(3, "0")}`;
+  const spelled = path.replace(/[%\\\r\n]/g, octal);
   return spelled === path ? shellQuote(path) : `"$(printf ${shellQuote(spelled)})"`;
 }
 

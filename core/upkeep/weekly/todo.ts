@@ -76,16 +76,12 @@ export function emptyRepoTodo(dir: string): RepoTodo {
   };
 }
 
-function proposals(ledger: Ledger, waiting: readonly string[]): Proposal[] {
-  return ledger.rules.filter((rule) =>
-    waiting.includes(rule.status) && !rule.details.approved_into && !cameInFile({ ...rule, root: ledger.root })
-  )
-    .map((rule) => ({
-      rule: rule.id,
-      text: rule.text ?? "",
-      scope: rule.scope,
-      project: rule.details.project_name ?? null,
-    }));
+function proposals({ root, rules }: Ledger, statuses: readonly string[]): Proposal[] {
+  return rules.flatMap((rule) => {
+    const { id, text, scope, status, details } = rule;
+    const waits = statuses.includes(status) && !details.approved_into && !cameInFile({ ...rule, root });
+    return waits ? { rule: id, text: text ?? "", scope, project: details.project_name ?? null } : [];
+  });
 }
 
 /** A private rule may be live for its user, and still waits to enter the committed files. */

@@ -7,7 +7,6 @@ import { copyFolder, rulesOf, withSkillsLock } from "../changes.ts";
 import type { Intent } from "../intent.ts";
 import type { Layers } from "../layers.ts";
 import { liveSkills, type Skill } from "../library.ts";
-import { DEFAULT_LIMITS } from "../limits.ts";
 import { promote, type Verdict } from "../promoter.ts";
 import { askForIntents, type Job, NO_CALL, type Report } from "./ask.ts";
 import { curationPrompt, libraryText } from "./prompts.ts";
@@ -70,7 +69,7 @@ export async function curate(job: Job): Promise<Curation> {
  * Copies the live learned skills to `<scope>/<name>` in a new private folder, and returns that folder. Only the newest
  * `keep` stay. A merge rewrites the skill that stays, and this is the way back to its old words.
  */
-export function snapshot(layers: Layers, keep: number = DEFAULT_LIMITS.snapshots): string {
+export function snapshot(layers: Layers, keep: number): string {
   return withSkillsLock(() => {
     const parent = join(layers[0].state, "snapshots");
     const earlier = (entriesOf(parent) ?? []).map(({ name }) => name).filter((name) => /^\d+$/.test(name));
