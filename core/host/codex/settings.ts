@@ -1,12 +1,12 @@
 // Which config.toml files count in a folder, and what they say of loading.
 import { join } from "@std/path";
-import { parse } from "smol-toml";
+import { parse, TomlError } from "smol-toml";
 import * as v from "valibot";
-import { attempt } from "../../base/errors.ts";
+import { attempt, messageOf, Refusal } from "../../base/errors.ts";
 import { checkoutAt } from "../../base/git/checkout.ts";
 import { kindOf } from "../../base/store/folders.ts";
 import { realPath } from "../../base/store/paths.ts";
-import { lenient } from "../../base/validate.ts";
+import { lenient, validate } from "../../base/validate.ts";
 import { isRecord } from "../event.ts";
 import { foldersDownTo, type Loader } from "../shared/harness/loader.ts";
 import { codexConfigDir } from "./environment.ts";
@@ -14,9 +14,9 @@ import { codexConfigDir } from "./environment.ts";
 const DEFAULT_LIMIT = 32 * 1024;
 
 const Switch = v.object({ path: lenient(v.string()), name: lenient(v.string()), enabled: lenient(v.boolean()) });
-const Layer = v.object({
-  project_doc_max_bytes: lenient(v.pipe(v.number(), v.minValue(0))),
-  project_doc_fallback_filenames: lenient(v.array(v.string())),
+const Layer = v.looseObject({
+  project_doc_max_bytes: v.optional(v.pipe(v.number(), v.minValue(0))),
+  project_doc_fallback_filenames: v.optional(v.array(v.string())),
   skills: lenient(v.object({ include_instructions: lenient(v.boolean()), config: lenient(v.array(Switch)) })),
 });
 type Layer = v.InferOutput<typeof Layer>;
@@ -35,6 +35,16 @@ export const OVERRIDE_FILE = "AGENTS.override.md";
 export const MAIN_FILE = "AGENTS.md";
 
 export type Table = Record<string, unknown>;
+
+export function parseConfig(text: string): Table {
+  try {
+    return parse(text.replace(/^\ufeff/, ""));
+  } catch (error) {
+    // The rest of the message quotes the file, which may hold a key.
+    const where = error instanceof TomlError ? ` (line ${error.line})` : "";
+    throw new Refusal(messageOf(error).split("\n", 1)[0] + where);
+  }
+}
 
 export function userConfigFile(): string {
   return join(codexConfigDir(), "config.toml");
@@ -66,18 +76,18 @@ export function trustedConfigs(user: Table, dir: string): string[] {
 
 /** Where Codex has no settings, the user's trust is taken as given. */
 export function loadConfig(loader: Loader): LoadConfig {
-  const table = loader.settings(userConfigFile(), parse);
-  const paths = kindOf(userConfigFile()) === "file"
-    ? trustedConfigs(table, loader.dir)
-    : foldersDownTo(loader.dir).map(configFile);
-  const [user, own] = [v.parse(Layer, table), paths.map((path) => v.parse(Layer, loader.settings(path, parse)))];
+  const read = (path: string): Layer =>
+    loader.settings(path, (text) => validate(Layer, parseConfig(text), "bad value"));
+  const user = read(userConfigFile());
+  const hasSettings = kindOf(userConfigFile()) === "file";
+  const own = (hasSettings ? trustedConfigs(user, loader.dir) : foldersDownTo(loader.dir).map(configFile)).map(read);
   const last = <T>(read: (layer: Layer) => T | undefined): T | undefined =>
     [user, ...own].map(read).findLast((value) => value !== undefined);
   const fallbacks = last((layer) => layer.project_doc_fallback_filenames) ?? [];
   return {
     limit: last((layer) => layer.project_doc_max_bytes) ?? DEFAULT_LIMIT,
     names: [...new Set([OVERRIDE_FILE, MAIN_FILE, ...fallbacks.map((name) => name.trim()).filter(Boolean)])],
-    untrusted: trustIn(table, loader.dir) === "untrusted",
+    untrusted: trustIn(user, loader.dir) === "untrusted",
     listsSkill: (path, name) =>
       last((layer) => layer.skills?.include_instructions) !== false &&
       user.skills?.config?.findLast((one) => one.path ? realPath(one.path) === realPath(path) : one.name === name)

@@ -6,9 +6,9 @@ import type { Installer, Settings, Switches } from "../../settings.ts";
 import { HINT_LINE, hookLine, readHookLine, shellArgv } from "../../shared/install/hook_line.ts";
 import { faultIn, type Row, rowsIn } from "../../shared/install/hook_table.ts";
 import { gatesAtEvent, type HookForm, installerOf, ownRows, settingsTexts } from "../../shared/install/installer.ts";
-import { configFile, tableAt, trustIn, userConfigFile } from "../settings.ts";
+import { configFile, parseConfig, tableAt, trustIn, userConfigFile } from "../settings.ts";
 import { gatesOf, hooksFile } from "./gate_list.ts";
-import { configIn, DEFAULT_TIMEOUT_SECONDS, HOW_TO_TRUST, identityOf, isTrusted, offSwitch } from "./trust.ts";
+import { DEFAULT_TIMEOUT_SECONDS, HOW_TO_TRUST, identityOf, isTrusted, offSwitch } from "./trust.ts";
 
 export const settingsFile = hooksFile;
 
@@ -48,7 +48,7 @@ function oursIn(path: string): Row[] {
 export function readSettings(projectDir: string): Settings {
   const { files, loaded } = settingsTexts(hooksFile, projectDir, faultOf);
   const configs = [userConfigFile(), configFile(projectDir)]
-    .map((path) => ({ path, values: configIn(readText(path) ?? "") ?? {} }));
+    .map((path) => ({ path, values: attempt(() => parseConfig(readText(path) ?? "")) ?? {} }));
   const off = configs.find(({ values }) => offSwitch(values));
   const user = configs[0]!.values;
   const untrusted = loaded.flatMap(({ scope, path, text }) => {
@@ -80,7 +80,7 @@ export const withHooks: Installer["withHooks"] = (text, source, hooks, portable,
 
 /** What the user's config.toml does for our hooks: it trusts each, and their project. */
 function configSwitches(text: string, path: string): Switches {
-  const config = configIn(text);
+  const config = attempt(() => parseConfig(text));
   if (!config) return { on: [], off: [], fault: "It would not be TOML." };
   const projects = Object.keys(tableAt(config, "projects"))
     .filter((dir) => tableAt(config, "projects", dir).trust_level === "trusted");

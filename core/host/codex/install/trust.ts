@@ -1,17 +1,10 @@
 // Which hooks the user has trusted. It only reads: trust is theirs to give, in the client.
-import { parse } from "smol-toml";
-import { attempt } from "../../../base/errors.ts";
 import { sha256 } from "../../../base/hash.ts";
 import type { Row } from "../../shared/install/hook_table.ts";
 import { type Table, tableAt } from "../settings.ts";
 
 export const HOW_TO_TRUST = 'Start codex in a terminal, and trust them at "Hooks need review" or in /hooks.';
 export const DEFAULT_TIMEOUT_SECONDS = 600;
-
-/** Null when the text is not TOML. */
-export function configIn(text: string): Table | null {
-  return attempt(() => parse(text.replace(/^\ufeff/, ""))) ?? null;
-}
 
 /** The key that switches all hooks off, if this config sets one. */
 export function offSwitch(config: Table): string | undefined {

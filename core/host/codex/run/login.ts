@@ -1,6 +1,6 @@
 // The login, provider and model of the user's own Codex, carried to a client with another home folder.
 import { join } from "@std/path";
-import { parse, stringify } from "smol-toml";
+import { stringify } from "smol-toml";
 import * as v from "valibot";
 import { attempt, Refusal } from "../../../base/errors.ts";
 import { readText } from "../../../base/store/files.ts";
@@ -11,7 +11,7 @@ import { Loader } from "../../shared/harness/loader.ts";
 import { gatewayAt, inherited, linkInto, settingsAt, type Variables } from "../../shared/run/login.ts";
 import type { Place } from "../../shared/run/place.ts";
 import { codexConfigDir, steersSession } from "../environment.ts";
-import { loadConfig, trustedConfigs, userConfigFile } from "../settings.ts";
+import { loadConfig, parseConfig, trustedConfigs, userConfigFile } from "../settings.ts";
 
 const text = v.optional(v.string());
 const kept = v.optional(v.unknown());
@@ -39,8 +39,10 @@ export interface Login {
 
 export function readLogin(rootDir: string): Login {
   const loader = new Loader(rootDir);
-  const { projects, ...config } = settingsAt(userConfigFile(), parse, Config);
-  for (const path of trustedConfigs({ projects }, loader.dir)) Object.assign(config, settingsAt(path, parse, Choices));
+  const { projects, ...config } = settingsAt(userConfigFile(), parseConfig, Config);
+  for (const path of trustedConfigs({ projects }, loader.dir)) {
+    Object.assign(config, settingsAt(path, parseConfig, Choices));
+  }
   const { limit, names } = loadConfig(loader);
   const loading = { project_doc_max_bytes: limit, project_doc_fallback_filenames: names.slice(2) };
   return { config: { ...config, ...loading }, env: inherited(steersSession) };

@@ -5,6 +5,7 @@ import * as v from "valibot";
 import { readText } from "../../../base/store/files.ts";
 import { kindOf } from "../../../base/store/folders.ts";
 import { excerpt } from "../../../base/text.ts";
+import { lenient } from "../../../base/validate.ts";
 import type { Payer } from "../../client.ts";
 import type { Scope } from "../../settings.ts";
 import { gatewayAt, inherited, linkInto, settingsAt, type Variables } from "../../shared/run/login.ts";
@@ -12,13 +13,14 @@ import type { Place } from "../../shared/run/place.ts";
 import { geminiConfigDir, isLoginVariable, steersSession } from "../environment.ts";
 import { parseSettings, settingsFile } from "../settings.ts";
 
-const text = v.optional(v.string());
+const text = v.nullish(v.string());
 const kept = v.optional(v.unknown());
 
 const Settings = v.object({
-  model: v.optional(v.union([v.string(), v.pipe(v.object({ name: text }), v.transform(({ name }) => name))])),
+  model: v.nullish(v.union([v.string(), v.pipe(v.object({ name: text }), v.transform(({ name }) => name))])),
   security: v.optional(v.object({ auth: v.optional(v.looseObject({ selectedType: text })) })),
-  general: v.optional(v.object({ maxAttempts: v.optional(v.number()) })),
+  // The client takes a number in quotes.
+  general: lenient(v.object({ maxAttempts: v.pipe(v.union([v.number(), v.string()]), v.toNumber()) })),
   context: v.optional(v.object({ fileName: kept })),
   privacy: kept,
   telemetry: kept,

@@ -54,8 +54,7 @@ export class Loader {
     try {
       return parse(this.lacks(path) ? "" : this.text(path) ?? "");
     } catch (error) {
-      // The rest of the message quotes the file, which may hold a key.
-      this.unreadable.push({ path, reason: messageOf(error).split("\n", 1)[0]! });
+      this.unreadable.push({ path, reason: messageOf(error) });
       return parse("");
     }
   }

@@ -1,4 +1,4 @@
-import { assertEquals, assertMatch } from "@std/assert";
+import { assertEquals, assertMatch, assertRejects } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { shareHome } from "../../../../tools/testing/env.ts";
 import { Sandbox } from "../../../../tools/testing/sandbox.ts";
@@ -74,6 +74,37 @@ describe("a client that reports tokens", () => {
     const stage = stageHarness(box.path("."), [{ path: box.path("AGENTS.md"), text: `${"é".repeat(16384)}\n- Late.` }]);
     const { failure } = await clientFor("no-such-program", box.path(".")).run({ ...BARE, stage }, signal);
     assertMatch(failure.reason, /did not reach the model: Codex cuts the rule files at 32768 bytes/);
+  });
+
+  it("takes Gemini's settings with a null model or a number in quotes", async () => {
+    using box = new Sandbox({
+      "~/.gemini/settings.json": '{"model":{"name":"gemini-3.8-flash"},"general":{"maxAttempts":"2"}}',
+      ".gemini/settings.json": '{"model":{"name":null},"general":{"maxAttempts":null}}',
+    });
+    using _ = shareHome(box);
+    const { defaultModel } = await (await hostNamed("gemini")).runner();
+    assertEquals(await defaultModel("gemini", box.path("."), signal), "gemini-3.8-flash");
+  });
+
+  for (
+    const [text, cause] of [
+      ['model = "m"\nkey = sk-secret\n', /^Invalid TOML document: .* \(line 2\)$/],
+      ['project_doc_max_bytes = "65536"\n', /^bad value: project_doc_max_bytes: /],
+    ]
+  ) {
+    it(`names the fault in Codex's ${JSON.stringify(text)}`, async () => {
+      using box = new Sandbox({ "~/.codex/config.toml": text });
+      using _ = shareHome(box);
+      const { harnessAt } = await (await hostNamed("codex")).loading();
+      assertMatch(harnessAt(box.path(".")).unreadable[0].reason, cause);
+    });
+  }
+
+  it("names the key of a login that it cannot read", async () => {
+    using box = new Sandbox({ "~/.codex/config.toml": "model_provider = 3\n" });
+    using _ = shareHome(box);
+    const { clientFor } = await (await hostNamed("codex")).runner();
+    await assertRejects(() => clientFor("codex", box.path(".")).payer(signal), Error, "model_provider");
   });
 
   for (

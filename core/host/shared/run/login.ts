@@ -5,6 +5,7 @@ import { messageOf, Refusal } from "../../../base/errors.ts";
 import { byUsualNames } from "../../../base/platform.ts";
 import { readText } from "../../../base/store/files.ts";
 import { statOf } from "../../../base/store/paths.ts";
+import { validate } from "../../../base/validate.ts";
 
 export type Variables = Record<string, string>;
 
@@ -30,10 +31,9 @@ export function settingsAt<S extends v.GenericSchema>(
   schema: S,
 ): v.InferOutput<S> {
   try {
-    return v.parse(schema, parse(readText(path) ?? ""));
+    return validate(schema, parse(readText(path) ?? ""), "bad value");
   } catch (error) {
-    // The lines after the first quote the file, which may hold a key.
-    throw new Refusal(`${path} cannot be read: ${messageOf(error).split("\n")[0]}`);
+    throw new Refusal(`${path} cannot be read: ${messageOf(error)}`);
   }
 }
 
