@@ -35,9 +35,13 @@ function lineFor(gates: readonly string[], portable: boolean): string {
 }
 
 /** Of a text with no fault: whether it switches hooks on or off as a whole, and those of ours that it lists as off. */
-function switchesOf(text: string): { enabled: unknown; disabled: string[] } {
+function switchesOf(text: string): { enabled?: boolean; disabled: string[] } {
   const { enabled, disabled } = JSON.parse(withoutComments(text).trim() || "{}").hooksConfig ?? {};
-  return { enabled, disabled: Array.isArray(disabled) ? disabled.filter((one) => /trimwrit/.test(String(one))) : [] };
+  return {
+    // The client takes the word in quotes too.
+    enabled: enabled === undefined ? undefined : String(enabled).toLowerCase() !== "false",
+    disabled: Array.isArray(disabled) ? disabled.filter((one) => /trimwrit/.test(String(one))) : [],
+  };
 }
 
 export function readSettings(projectDir: string): Settings {
