@@ -77,7 +77,7 @@ export async function runHook(given: readonly string[]): Promise<void> {
   try {
     const payload = readPayload();
     const { words, faults } = await chooseHost(given, payload);
-    const handler = [Deno.execPath(), host.pluginAround?.(), ...words].join(" ");
+    const handler = [Deno.execPath(), host.callingPlugin?.(), ...words].join(" ");
     const answer = await dispatch({ payload, handler, choose: chooser(words, faults), warn });
     if (answer) writeAll(Deno.stdout, `${JSON.stringify(answer)}\n`);
   } catch (error) {

@@ -9,7 +9,7 @@ import { printDiff } from "./diff.ts";
 import { note, printJson, warn, warnDamage } from "./output.ts";
 import type { Budget } from "../core/rules/lint/budget.ts";
 import { EXIT } from "./command.ts";
-import { agentStartedUs } from "../core/host/around.ts";
+import { agentStartedUs } from "../core/host/calling_agent.ts";
 import { basename, dirname } from "@std/path";
 import { whoWillNotSee } from "../core/host/harness/views.ts";
 import { readLedger } from "../core/rules/ledger/ledger.ts";

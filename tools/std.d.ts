@@ -32,6 +32,10 @@ declare module "@std/jsonc" {
   export function parse(text: string): unknown;
 }
 
+declare module "@std/async/delay" {
+  export function delay(ms: number, options?: { signal?: AbortSignal }): Promise<void>;
+}
+
 declare module "@std/async/pool" {
   export function pooledMap<T, R>(
     limit: number,

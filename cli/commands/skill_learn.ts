@@ -7,10 +7,10 @@ import { defineCommand } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { LEARNING_FLAGS, openJob, showReport } from "../learning.ts";
 import { note } from "../output.ts";
-import { sessionAround } from "../../core/host/around.ts";
+import { callingSession } from "../../core/host/calling_agent.ts";
 
 function chosenTranscript(given: string | undefined, project: string): TranscriptFile | undefined {
-  const wanted = given || sessionAround();
+  const wanted = given || callingSession();
   if (!wanted) return listTranscripts({ project }).at(-1);
   const found = wanted.endsWith(".jsonl")
     ? transcriptAt(userPath(Deno.cwd(), wanted))[0]

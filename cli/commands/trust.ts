@@ -9,7 +9,7 @@ import { readLayers } from "../../gates/kit/config_files.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 import { printTable } from "../table.ts";
-import { agentStartedUs } from "../../core/host/around.ts";
+import { agentStartedUs } from "../../core/host/calling_agent.ts";
 import { loginTrustables, stageHarness } from "../../core/host/runner.ts";
 import { commandsIn } from "../../core/host/installer.ts";
 import { projectOf } from "../../core/base/git/project.ts";

@@ -26,8 +26,6 @@ export interface Tools {
   call(name: string, input: Record<string, unknown>): ToolCall;
   /** A call with `text` in `field`, or in the tool's usual one. With no tool, one that writes the file at `text`. */
   sample(tool: string | null, field: string, text: string): ToolCall;
-  /** The command in the input of any tool, one of an MCP server too. */
-  commandIn(call: ToolCall): string | undefined;
   /** Today's name of a tool that was renamed. */
   currentName(tool: string): string;
   /** The subagent that starts when a call names none. */
@@ -97,9 +95,9 @@ export interface Host extends PartLoaders {
   /** Whether this process was started from the agent's own shell, or by a hook, and not by a person. */
   startedUs(): boolean;
   /** The session whose shell started this process. */
-  sessionAround(): string | undefined;
+  callingSession(): string | undefined;
   /** The folder of the plugin whose hook started this process. */
-  pluginAround?(): string | undefined;
+  callingPlugin?(): string | undefined;
   /** The variable that moves `userDir`. It may name the folder above it. */
   userDirVariable: string;
   /** Those with which a user keeps it from reporting home. They hold no secret. */

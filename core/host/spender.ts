@@ -1,4 +1,5 @@
 // The one place that calls a `Client`, and so the one place that spends money.
+import { delay } from "@std/async/delay";
 import { dollars } from "../base/numbers.ts";
 import type {
   Answer,
@@ -83,18 +84,6 @@ export interface SpenderOptions {
   onStatement(text: string): void;
   /** Told each second of a wait for a per-minute limit, down to 0. */
   onWait?(secondsLeft: number, seconds: number): void;
-}
-
-function sleep(ms: number, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const wake = (): void => {
-      clearTimeout(timer);
-      signal.removeEventListener("abort", wake);
-      resolve();
-    };
-    const timer = setTimeout(wake, ms);
-    signal.addEventListener("abort", wake);
-  });
 }
 
 export class Spender {
@@ -222,7 +211,7 @@ export class Spender {
     this.#pause = (async () => {
       for (let left = seconds; left > 0 && !signal.aborted; left--) {
         onWait?.(left, seconds);
-        await sleep(1000, signal);
+        await delay(1000, { signal }).catch(() => {});
       }
       onWait?.(0, seconds);
     })().finally(() => this.#pause = null);

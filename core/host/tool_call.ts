@@ -1,8 +1,8 @@
 // A tool call, in the same terms for every host. A text that the call does not have is "".
-import { plainText } from "../base/text.ts";
 import type { Dialect, ShellAnalysis, ShellWrite } from "../base/shell/analysis.ts";
 import { analyseLazily } from "../base/shell/plain.ts";
 import { userPath } from "../base/store/paths.ts";
+import { plainText } from "../base/text.ts";
 
 export interface Replacement {
   from: string;
@@ -66,33 +66,6 @@ export type ToolCall = ToolDetails & {
   fault?: string;
 };
 
-/** Gives a text of a call's input, or of one of its parts. */
-export type TextReader = (key: string, part?: Record<string, unknown>) => string;
-
-/** The call that `read` makes of an input. A text of the wrong type is "", and the call's `fault`. */
-export function readCall(
-  name: string,
-  input: Record<string, unknown>,
-  read: (text: TextReader) => ToolDetails & Pick<ToolCall, "aliases" | "changes">,
-): ToolCall {
-  let fault: string | undefined;
-  const known = read((key, part = input) => {
-    const value = part[key] ?? "";
-    if (typeof value === "string") return value;
-    fault ??= `the payload's ${key} is not a string`;
-    return "";
-  });
-  const description = typeof input.description === "string" ? input.description : "";
-  return { ...known, name, input, description, ...fault && { fault } };
-}
-
-/** The steps of a list of tasks that are still open. `key` holds a step's words. */
-export function stepsLeft(steps: unknown, key: string): string[] {
-  return (Array.isArray(steps) ? steps : [])
-    .filter((step) => step instanceof Object && !["completed", "cancelled"].includes(step.status))
-    .map((step) => String(step[key]));
-}
-
 /** The texts that the change puts into its file. */
 export function addedBy(change: FileChange): string[] {
   if (change.kind === "edit") return change.replacements.map(({ to, hunk }) => hunk?.added ?? to);
@@ -102,6 +75,12 @@ export function addedBy(change: FileChange): string[] {
 /** The line that the call gives a shell, or "". */
 export function lineOf(call: ToolCall): string {
   return call.kind === "shell" ? call.line : "";
+}
+
+/** The command in the input of any tool, one of an MCP server too. */
+export function commandIn(call: ToolCall): string | undefined {
+  if (call.kind === "shell") return call.line;
+  return call.kind !== "edit" && typeof call.input.command === "string" ? call.input.command : undefined;
 }
 
 function replaced(text: string | null, { from, to, all }: Replacement): string | null {

@@ -9,7 +9,7 @@ import { SessionStore } from "../base/store/session.ts";
 import { advance, lockedModeMessage, maySetMode, mayTestByHand, pendingStep, planFingerprint } from "./machine.ts";
 import { type Mode, type Phase, type Setter, type Step, WORK_GATE, type WorkState } from "./state.ts";
 import { type TimelineKind, timelineLine, timelinePath } from "./timeline.ts";
-import { agentStartedUs, sessionAround } from "../host/around.ts";
+import { agentStartedUs, callingSession } from "../host/calling_agent.ts";
 
 /** For a session whose state has no `seen`, as when its id is mistyped. */
 export const UNSEEN = "work-gate has seen no prompt in that session. Check the id, and that the gate is installed.";
@@ -20,7 +20,7 @@ export function workState(sessionId: string): WorkState {
 
 /** The session around this process, else the one that last had a prompt in the project of `dir`. */
 export function currentSession(dir: string): string | null {
-  const around = sessionAround();
+  const around = callingSession();
   if (around) return around;
   const folder = join(stateDir(), "sessions");
   const project = projectOf(dir).id;

@@ -1,8 +1,7 @@
 // What one tool call shows about one kind of claim.
 import { compilePatterns } from "../../core/base/linear_pattern.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
-import { host } from "../../core/host/registry.ts";
-import { type CallAnalysis, lineOf, type ToolCall, type ToolKind } from "../../core/host/tool_call.ts";
+import { type CallAnalysis, commandIn, lineOf, type ToolCall, type ToolKind } from "../../core/host/tool_call.ts";
 import { actionsOf, argsOf, gitCall, HTTP_CLIENTS, isPassive, runsOwnTask } from "./actions.ts";
 import { neverRan, outcomeIn, plain, shownByGit, shownByRemote, totalsIn } from "./results.ts";
 import type { Kind } from "./settings.ts";
@@ -110,7 +109,7 @@ export async function findingIn(kind: Kind, ended: Run, receipts: string[]): Pro
   const run = { ...ended, output: plain(ended.output) };
   if (receipts.length > 0) {
     const matches = await compilePatterns(receipts, { ignoreCase: kind !== "pushed" && kind !== "merged" });
-    const text = `${call.name} ${host.tools.commandIn(call) ?? JSON.stringify(call.input).slice(0, 600)}`;
+    const text = `${call.name} ${commandIn(call) ?? JSON.stringify(call.input).slice(0, 600)}`;
     if (matches(text) !== null) return findingOf(!failed && outcomeIn(kind, run.output) !== false);
   }
   return call.kind === "shell" ? judgeShell(kind, run) : judgeOther(kind, run);

@@ -14,7 +14,7 @@ import type { Armed } from "./in_force.ts";
 import { breach, toolsOf } from "./match.ts";
 import { whyNeverFires } from "./tools.ts";
 import { host } from "../../host/registry.ts";
-import { agentStartedUs } from "../../host/around.ts";
+import { agentStartedUs } from "../../host/calling_agent.ts";
 
 /** A sample is a path for a glob, and otherwise the value of the field. */
 async function refusesSample(armed: Armed, sample: string, dir: string): Promise<boolean> {

@@ -9,22 +9,23 @@ import { realPath, statOf } from "../../base/store/paths.ts";
 import { plainText } from "../../base/text.ts";
 import { validateJson } from "../../base/validate.ts";
 import { isRecord } from "../event.ts";
+import { type Scope, SCOPES } from "../settings.ts";
 import { claudeConfigDir } from "./environment.ts";
 import { fatalMistakes } from "./settings_shape.ts";
 
 /** The settings files that apply in a project, weakest first. */
 export function settingsPaths(rootDir: string): string[] {
-  const project = ["settings.json", "settings.local.json"].map((name) => join(rootDir, ".claude", name));
-  return [...new Set([userSettingsPath(), ...project])];
+  return [...new Set(SCOPES.map((scope) => settingsFile(scope, rootDir)))];
 }
 
-export function userSettingsPath(): string {
-  return join(claudeConfigDir(), "settings.json");
+export function settingsFile(scope: Scope, projectDir: string): string {
+  if (scope === "user") return join(claudeConfigDir(), "settings.json");
+  return join(projectDir, ".claude", scope === "project" ? "settings.json" : "settings.local.json");
 }
 
 /** One settings file that exists. With a `fault` it has no values, since the client skips it whole. */
 export interface SettingsLayer {
-  scope: "user" | "project" | "local" | "managed";
+  scope: Scope | "managed";
   path: string;
   values: Record<string, unknown>;
   fault: string | null;
@@ -77,13 +78,13 @@ function readLayer(scope: SettingsLayer["scope"], path: string): SettingsLayer[]
  * subfolder or a worktree, the main checkout's local file counts too, and its shared one does not.
  */
 export function readSettingsLayers(projectDir: string, managedDir: string = MANAGED_DIR): SettingsLayer[] {
-  const [user, project] = [userSettingsPath(), join(projectDir, ".claude", "settings.json")];
+  const [user, project] = [settingsFile("user", projectDir), settingsFile("project", projectDir)];
   const main = projectOf(projectDir).dir;
   const locals = main === realPath(projectDir) ? [projectDir] : [main, projectDir];
   return [
     ...readLayer("user", user),
     ...realPath(project) === realPath(user) ? [] : readLayer("project", project),
-    ...locals.flatMap((folder) => readLayer("local", join(folder, ".claude", "settings.local.json"))),
+    ...locals.flatMap((folder) => readLayer("local", settingsFile("local", folder))),
     ...managedPaths(managedDir).flatMap((path) => readLayer("managed", path)),
   ];
 }

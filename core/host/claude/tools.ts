@@ -1,18 +1,8 @@
 // Claude Code's tools, and the neutral call that each makes.
 import type { Dialect } from "../../base/shell/analysis.ts";
 import type { Tools } from "../host.ts";
-import {
-  type FileChange,
-  readCall,
-  type Replacement,
-  stepsLeft,
-  type TextReader,
-  type ToolCall,
-  type ToolDetails,
-  type ToolKind,
-} from "../tool_call.ts";
-
-type Input = Record<string, unknown>;
+import { type Input, kindIn, readCall, stepsLeft, type TextReader } from "../shared/tools.ts";
+import type { FileChange, Replacement, ToolCall, ToolDetails, ToolKind } from "../tool_call.ts";
 
 /** In the order of the matchers that `install` writes. */
 export const TOOLS_OF: Record<Exclude<ToolKind, "mcp" | "other">, readonly string[]> = {
@@ -54,11 +44,6 @@ function usualField(tool: string): string | undefined {
   return /^write$/i.test(tool) ? "content" : /^notebookedit$/i.test(tool) ? "new_source" : undefined;
 }
 
-function kindOf(name: string): ToolKind {
-  const known = Object.entries(TOOLS_OF).find(([, names]) => names.includes(name))?.[0] as ToolKind | undefined;
-  return known ?? (name.startsWith(MCP_PREFIX) ? "mcp" : name.startsWith("Web") ? "web" : "other");
-}
-
 function changeOf(name: string, input: Input, text: TextReader): FileChange {
   const path = text("file_path") || text("notebook_path");
   if (name === "Write") return { path, kind: "whole", text: text("content") };
@@ -72,7 +57,8 @@ function changeOf(name: string, input: Input, text: TextReader): FileChange {
 
 function detailsOf(name: string, input: Input, text: TextReader): ToolDetails {
   const word = (key: string): string => typeof input[key] === "string" ? input[key] : "";
-  const kind = kindOf(name);
+  const kind = kindIn(TOOLS_OF, name) ??
+    (name.startsWith(MCP_PREFIX) ? "mcp" : name.startsWith("Web") ? "web" : "other");
   switch (kind) {
     case "shell": {
       const background = input.run_in_background === true || name === "Monitor";
@@ -118,7 +104,6 @@ export const CLAUDE_TOOLS: Tools = {
     const name = tool.replace(/^(?:\*|bash)$/i, "Bash");
     return toolCall(name, { [field || usualField(name) || "text"]: text });
   },
-  commandIn: ({ input }) => typeof input.command === "string" ? input.command : undefined,
   currentName,
   defaultAgent: "general-purpose",
   subagentModels: "haiku, sonnet or opus",

@@ -2,13 +2,11 @@
 import { isAbsolute } from "@std/path";
 import { PLATFORM } from "../../base/platform.ts";
 import type { Tools } from "../host.ts";
-import { readCall, stepsLeft, type TextReader, type ToolCall, type ToolDetails, type ToolKind } from "../tool_call.ts";
+import { type Input, readCall, stepsLeft, type TextReader, type ToolsByKind } from "../shared/tools.ts";
+import type { ToolCall, ToolDetails, ToolKind } from "../tool_call.ts";
 import { patchChanges, patchesInLine } from "./patch.ts";
 
-type Input = Record<string, unknown>;
-
-/** As a hook's matcher names them. `*` is any text. */
-export const TOOLS_OF: Partial<Record<ToolKind, readonly string[]>> = {
+export const TOOLS_OF: ToolsByKind = {
   shell: ["Bash"],
   edit: ["apply_patch"],
   read: ["view_image"],
@@ -90,10 +88,6 @@ export const CODEX_TOOLS: Tools = {
     return /^(?:\*|bash)$/i.test(tool)
       ? toolCall("Bash", { [field || "command"]: text })
       : toolCall(tool, { [field || "text"]: text });
-  },
-  commandIn(call): string | undefined {
-    if (call.kind === "shell") return call.line;
-    return call.kind !== "edit" && typeof call.input.command === "string" ? call.input.command : undefined;
   },
   currentName: (tool) => tool,
   defaultAgent: "default",

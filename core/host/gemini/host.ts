@@ -14,7 +14,7 @@ export const GEMINI: Host = {
   projectFolder: ".gemini",
   skillsFolder: ".agents/skills",
   sendsComments: true,
-  sessionAround: () => Deno.env.get("GEMINI_SESSION_ID"),
+  callingSession: () => Deno.env.get("GEMINI_SESSION_ID"),
   userDirVariable: "GEMINI_CLI_HOME",
   transcriptsFolder: "tmp",
   settingsNames: ["settings.json"],

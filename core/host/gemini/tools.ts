@@ -2,19 +2,10 @@
 import { isAbsolute, resolve } from "@std/path";
 import { PLATFORM } from "../../base/platform.ts";
 import type { Tools } from "../host.ts";
-import {
-  type FileChange,
-  readCall,
-  stepsLeft,
-  type TextReader,
-  type ToolCall,
-  type ToolDetails,
-  type ToolKind,
-} from "../tool_call.ts";
+import { type Input, kindIn, readCall, stepsLeft, type TextReader, type ToolsByKind } from "../shared/tools.ts";
+import type { FileChange, ToolCall, ToolDetails } from "../tool_call.ts";
 
-type Input = Record<string, unknown>;
-
-export const TOOLS_OF: Partial<Record<ToolKind, readonly string[]>> = {
+export const TOOLS_OF: ToolsByKind = {
   shell: ["run_shell_command"],
   edit: ["write_file", "replace"],
   read: ["read_file"],
@@ -44,7 +35,7 @@ const ALIASES = new Map(Object.entries({
 function detailsOf(name: string, input: Input, text: TextReader, cwd: string): ToolDetails {
   // Nothing marks where the name of the server ends, so one with an underscore leaves a part of it in `tool`.
   if (name.startsWith("mcp_")) return { kind: "mcp", tool: name.replace(/^mcp_[^_]*_/, ""), arguments: input };
-  const kind = (Object.keys(TOOLS_OF) as ToolKind[]).find((kind) => TOOLS_OF[kind]!.includes(name));
+  const kind = kindIn(TOOLS_OF, name);
   switch (kind) {
     case "shell": {
       const given = text("dir_path");
@@ -102,7 +93,6 @@ export const GEMINI_TOOLS: Tools = {
     const usual = { run_shell_command: "command", write_file: "content", replace: "new_string" }[name];
     return toolCall(name, { [field || usual || "text"]: text });
   },
-  commandIn: ({ input }) => typeof input.command === "string" ? input.command : undefined,
   currentName: (tool) => tool === "search_file_content" ? "grep_search" : tool,
   defaultAgent: "generalist",
   everyday: ["run_shell_command", "read_file", "write_file", "replace", "grep_search", "glob", "list_directory"],

@@ -93,17 +93,17 @@ export function textOrNote(path: string, unreadable: Unreadable[]): string | nul
 }
 
 /** The files at any depth whose names fit. The client follows links here, so a folder may be met twice. */
-export function filesUnder(folder: string, fitting: RegExp, seen: Set<string> = new Set()): string[] {
+export function filesMatching(folder: string, fitting: RegExp, seen: Set<string> = new Set()): string[] {
   if (kindOf(folder) !== "folder" || seen.has(realPath(folder))) return [];
   seen.add(realPath(folder));
   return (entriesOf(folder) ?? []).flatMap(({ name }) => {
     const path = join(folder, name);
-    return fitting.test(name) && kindOf(path) === "file" ? [path] : filesUnder(path, fitting, seen);
+    return fitting.test(name) && kindOf(path) === "file" ? [path] : filesMatching(path, fitting, seen);
   });
 }
 
 export function markdownUnder(folder: string): string[] {
-  return filesUnder(folder, /\.md$/);
+  return filesMatching(folder, /\.md$/);
 }
 
 /** The nearest first. */

@@ -3,6 +3,7 @@
 import { Refusal } from "../../base/errors.ts";
 import { type Answer, type Cause, type EventName, type HookEvent, type HookProtocol, isRecord } from "../event.ts";
 import type { ToolCall, ToolKind } from "../tool_call.ts";
+import type { ToolsByKind } from "./tools.ts";
 
 /** A host's own name for each of our events that it sends. */
 export type EventNames = Partial<Record<EventName, string>>;
@@ -104,7 +105,7 @@ export function requireReadable(call: ToolCall): void {
 
 /** What a host's matchers can name. */
 interface Matchers {
-  tools: Partial<Record<ToolKind, readonly string[]>>;
+  tools: ToolsByKind;
   /** What the name of an MCP server's tool starts with. */
   mcpPrefix: string;
   causes: boolean;

@@ -1,6 +1,6 @@
-import { join } from "@std/path";
 import type { HostFinding, InstructionFile, SettingsReview } from "../../harness/faults.ts";
 import { textOrNote, type Unreadable } from "../../harness/piece.ts";
+import { settingsFile } from "../settings.ts";
 import { faultyHooks } from "./hooks.ts";
 import { ignoredScopes, neverLoaded } from "./loading.ts";
 import { deadPermissions } from "./permissions.ts";
@@ -19,6 +19,6 @@ export function reviewSettings(dir: string, ci: boolean): SettingsReview {
     restrictsLoading: files.some(({ claudeMdExcludes, permissions: { deny, ask } }) =>
       claudeMdExcludes.length > 0 || [...deny, ...ask].some((rule) => rule === "Skill" || rule === "Skill(*)")
     ),
-    namesPlugins: textOrNote(join(dir, ".claude", "settings.json"), [])?.includes("enabledPlugins") ?? false,
+    namesPlugins: textOrNote(settingsFile("project", dir), [])?.includes("enabledPlugins") ?? false,
   };
 }

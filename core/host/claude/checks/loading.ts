@@ -3,7 +3,7 @@ import { basename, dirname, join } from "@std/path";
 import { entriesOf, kindOf } from "../../../base/store/folders.ts";
 import { displayPath, realPath } from "../../../base/store/paths.ts";
 import type { Fault, HostFinding, InstructionFile } from "../../harness/faults.ts";
-import { filesUnder, textOrNote } from "../../harness/piece.ts";
+import { filesMatching, markdownUnder, textOrNote } from "../../harness/piece.ts";
 import { readHead } from "../../shared/harness/head.ts";
 
 type Unloaded = Fault & { path: string };
@@ -27,7 +27,7 @@ function wrongCase(folder: string, wanted: string): Unloaded[] {
 }
 
 function wrongExtensions(folder: string): Unloaded[] {
-  return filesUnder(folder, /\.(?:mdc|mdx|markdown|MD)$/).flatMap((path) => {
+  return filesMatching(folder, /\.(?:mdc|mdx|markdown|MD)$/).flatMap((path) => {
     const renamed = path.replace(/\.\w+$/, ".md");
     if (FOR_PEOPLE.test(basename(path)) || namesIn(dirname(path)).includes(basename(renamed))) return [];
     const message = `Claude Code loads only .md files from ${basename(folder)}/, so never ${basename(path)}.`;
@@ -58,7 +58,7 @@ function misplacedSkills(skills: string): Unloaded[] {
 
 /** A file with no front matter at all may be a page that the agents share. */
 function namelessAgents(folder: string): Unloaded[] {
-  return filesUnder(folder, /\.md$/).filter((path) => !FOR_PEOPLE.test(basename(path))).flatMap((path) => {
+  return markdownUnder(folder).filter((path) => !FOR_PEOPLE.test(basename(path))).flatMap((path) => {
     const text = textOf(path);
     const { name, description } = readHead(text);
     if ((name && description) || !/^\s*---\n(?:.*\n){0,20}?(?:name|description|tools|model):/.test(text)) return [];

@@ -5,7 +5,8 @@ import { displayPath } from "../../../base/store/paths.ts";
 import { isRecord } from "../../event.ts";
 import type { Fault, HostFinding } from "../../harness/faults.ts";
 import { textOrNote, type Unreadable } from "../../harness/piece.ts";
-import { settingsPaths, userSettingsPath } from "../settings.ts";
+import { type Scope, SCOPES } from "../../settings.ts";
+import { settingsFile, settingsPaths } from "../settings.ts";
 import { fatalMistakes } from "../settings_shape.ts";
 
 /** The client skips a bad entry and keeps the rest, so each entry is looked at alone. */
@@ -19,14 +20,14 @@ const Settings = v.object({
 
 export interface SettingsFile extends v.InferOutput<typeof Settings> {
   name: string;
-  scope: "user" | "project" | "local";
+  scope: Scope;
   finding(at: JsonPath, kind: HostFinding["kind"], fault: Fault): HostFinding;
 }
 
 const SKIPS_ALL = "so the client skips this file, with all its hooks and permission rules.";
 
 /** One settings file, or the findings for which the client skips it whole. */
-function readSettingsFile(text: string, name: string, scope: SettingsFile["scope"]): SettingsFile | HostFinding[] {
+function readSettingsFile(text: string, name: string, scope: Scope): SettingsFile | HostFinding[] {
   let values: unknown;
   let position = 0;
   try {
@@ -60,7 +61,7 @@ export function readSettingsFiles(
   for (const path of settingsPaths(dir)) {
     const text = textOrNote(path, unreadable);
     if (!text?.trim()) continue;
-    const scope = path === userSettingsPath() ? "user" : path.endsWith(".local.json") ? "local" : "project";
+    const scope = SCOPES.find((scope) => settingsFile(scope, dir) === path)!;
     const read = readSettingsFile(text, displayPath(dir, path), scope);
     if (Array.isArray(read)) broken.push(...read);
     else files.push(read);

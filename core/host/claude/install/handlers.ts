@@ -1,7 +1,7 @@
 // How gates are spelt as hooks: in settings files, and in the plugin.
 import { launcherPath, SHELL_STATE_DIR } from "../../../base/install/launcher.ts";
 import { isRecord } from "../../event.ts";
-import { portableLine, portableWords } from "../../shared/install/hook_line.ts";
+import { isAnyLauncher, portableLine, portableWords } from "../../shared/install/hook_line.ts";
 import { toPattern } from "../../shared/install/installer.ts";
 
 /** The first Claude Code that passes a handler's `args` on. */
@@ -34,11 +34,7 @@ export function commandFor(names: readonly string[], portable: boolean): { comma
 
 function wordsOf({ command, args }: Record<string, unknown>): unknown[] {
   if (typeof command !== "string") return [];
-  if (Array.isArray(args)) {
-    // Settings that were copied from another machine name its launcher.
-    const launcher = command === launcherPath() || /[\\/]\.trimwrit[\\/]bin[\\/]trimwrit(?:\.exe)?$/.test(command);
-    return launcher && args[0] === "gate" ? args.slice(1) : [];
-  }
+  if (Array.isArray(args)) return isAnyLauncher(command) && args[0] === "gate" ? args.slice(1) : [];
   const earlier = command.startsWith(EARLIER.before) && command.endsWith(EARLIER.after);
   if (earlier) return command.slice(EARLIER.before.length, -EARLIER.after.length).trim().split(/ +/);
   return portableWords(command) ?? [];

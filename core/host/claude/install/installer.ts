@@ -1,8 +1,7 @@
-import { join } from "@std/path";
 import { orRefusal, Refusal } from "../../../base/errors.ts";
 import { readText } from "../../../base/store/files.ts";
 import { isRecord } from "../../event.ts";
-import type { Enforcers, Scope, Settings, Switches } from "../../settings.ts";
+import type { Enforcers, Settings, Switches } from "../../settings.ts";
 import { HINT_LINE, shellArgv } from "../../shared/install/hook_line.ts";
 import { faultIn } from "../../shared/install/hook_table.ts";
 import { gatesAtEvent, type HookForm, installerOf, ownRows } from "../../shared/install/installer.ts";
@@ -15,7 +14,6 @@ import {
   parseLayer,
   readSettingsLayers,
   type SettingsLayer,
-  userSettingsPath,
 } from "../settings.ts";
 import { commandFor, gatesOf, toMatcher } from "./handlers.ts";
 
@@ -34,11 +32,7 @@ const FORM: HookForm = {
 };
 
 export const { handlersIn, withHooks } = installerOf(FORM);
-
-export function settingsFile(scope: Scope, projectDir: string): string {
-  if (scope === "user") return userSettingsPath();
-  return join(projectDir, ".claude", scope === "project" ? "settings.json" : "settings.local.json");
-}
+export { settingsFile } from "../settings.ts";
 
 export function commandsIn(text: string | null, source: string): string[] {
   return parseHooks(text, source).flatMap(({ handler }) => {

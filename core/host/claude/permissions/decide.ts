@@ -90,14 +90,11 @@ export function decide(layers: readonly SettingsLayer[], call: Call, projectDir:
   const own = rules.filter((rule) => namesTool(rule, call.tool));
   const whole = own.filter(({ content }) => content === null);
   const access = FILE_ACCESS.get(call.tool);
-  if (dialectOf(call.tool) === "bash" && call.subject !== "") {
-    const others = layers.flatMap((layer) => permissionList(layer, "additionalDirectories"));
-    const folders = [projectDir, ...others.map((folder) => userPath(projectDir, folder))] as const;
-    const { rule, parts } = ruleCommand(rules, call.subject, folders);
-    return { rule: strongest([rule, ...whole]), parts };
-  }
   if (runsCommand(call.tool) && call.subject !== "") {
-    const { rule, parts } = rulePowerShell(own, call.subject, projectDir);
+    const others = layers.flatMap((layer) => permissionList(layer, "additionalDirectories"));
+    const { rule, parts } = dialectOf(call.tool) === "bash"
+      ? ruleCommand(rules, call.subject, [projectDir, ...others.map((folder) => userPath(projectDir, folder))])
+      : rulePowerShell(own, call.subject, projectDir);
     return { rule: strongest([rule, ...whole]), parts };
   }
   const particular = access && call.subject !== ""

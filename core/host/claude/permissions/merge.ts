@@ -42,10 +42,10 @@ function withoutSecrets(value: unknown, key: string, depth: number): unknown {
 }
 
 /** Objects merge key by key, lists add up, and any other value replaces the one before. */
-function lay(merged: Map<string, MergedValue>, key: string, value: unknown, file: string): void {
+function mergeInto(merged: Map<string, MergedValue>, key: string, value: unknown, file: string): void {
   if (SHOWN_APART.has(key)) return;
   if (isRecord(value)) {
-    for (const [name, item] of Object.entries(value)) lay(merged, key ? `${key}.${name}` : name, item, file);
+    for (const [name, item] of Object.entries(value)) mergeInto(merged, key ? `${key}.${name}` : name, item, file);
   } else if (Array.isArray(value)) {
     for (const item of value) merged.set(JSON.stringify([key, item]), { key, value: item, file });
   } else merged.set(key, { key, value, file });
@@ -62,7 +62,7 @@ export function mergeSettings(layers: readonly SettingsLayer[]): MergedSettings 
   const settings = new Map<string, MergedValue>();
   for (const { values, path } of layers) {
     for (const name of isRecord(values.env) ? Object.keys(values.env) : []) env.set(name, path);
-    lay(settings, "", withoutSecrets(values, "", 0), path);
+    mergeInto(settings, "", withoutSecrets(values, "", 0), path);
   }
   return {
     layers: layers.map(({ scope, path, fault }) => ({ scope, file: path, fault })),

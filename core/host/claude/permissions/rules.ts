@@ -24,33 +24,28 @@ export function permissionList({ values: { permissions } }: SettingsLayer, key: 
   return Array.isArray(list) ? list.filter((item) => typeof item === "string") : [];
 }
 
+function writtenIn(layer: SettingsLayer): Pick<PermissionRule, "effect" | "text" | "layer">[] {
+  return EFFECTS.flatMap((effect) => permissionList(layer, effect).map((text) => ({ effect, text, layer })));
+}
+
 /** The rules in force, those of the strongest layer first. One that is malformed is left out, as by the client. */
 export function permissionRules(layers: readonly SettingsLayer[]): PermissionRule[] {
   const managedOnly = managedSwitch(layers, "allowManagedPermissionRulesOnly");
-  return layers.filter(({ scope }) => !managedOnly || scope === "managed").reverse().flatMap((layer) =>
-    EFFECTS.flatMap((effect) =>
-      permissionList(layer, effect).flatMap((text) => {
-        if (whySkipped(text, effect)) return [];
-        const rule = parseSpecifier(text)!;
-        // `Edit(*)` allows only the session's folders, where `Edit` allows every path.
-        const coversAll = rule.content === "*" && !(effect === "allow" && FILE_ACCESS.has(rule.tool));
-        const content = coversAll ? null : rule.content?.replace(/\\([()])/g, "$1") ?? null;
-        return [{ tool: rule.tool, content, effect, text, layer }];
-      })
-    )
-  );
+  const written = layers.filter(({ scope }) => !managedOnly || scope === "managed").reverse().flatMap(writtenIn);
+  return written.filter(({ text, effect }) => !whySkipped(text, effect)).map((rule) => {
+    const { tool, content } = parseSpecifier(rule.text)!;
+    // `Edit(*)` allows only the session's folders, where `Edit` allows every path.
+    const coversAll = content === "*" && !(rule.effect === "allow" && FILE_ACCESS.has(tool));
+    return { ...rule, tool, content: coversAll ? null : content?.replace(/\\([()])/g, "$1") ?? null };
+  });
 }
 
 /** A message for each rule that looks as if it works: a malformed one, or one with a character that cannot be seen. */
 export function suspectRules(layers: readonly SettingsLayer[]): string[] {
-  return layers.flatMap((layer) =>
-    EFFECTS.flatMap((effect) =>
-      permissionList(layer, effect).flatMap((text) => {
-        const fault = whySkipped(text, effect) ?? hiddenSpace(text);
-        return fault ? [`${layer.path}: the rule "${redactFully(text)}" does nothing: ${fault.message}.`] : [];
-      })
-    )
-  );
+  return layers.flatMap(writtenIn).flatMap(({ effect, text, layer }) => {
+    const fault = whySkipped(text, effect) ?? hiddenSpace(text);
+    return fault ? [`${layer.path}: the rule "${redactFully(text)}" does nothing: ${fault.message}.`] : [];
+  });
 }
 
 /** Whether the whole text fits a pattern in which `*` is any text and `\*` a star. Nothing backtracks. */

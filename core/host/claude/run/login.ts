@@ -9,7 +9,7 @@ import { readText } from "../../../base/store/files.ts";
 import { displayPath, homeDir } from "../../../base/store/paths.ts";
 import { type Trustable, untrusted } from "../../../base/trust.ts";
 import { isRecord } from "../../event.ts";
-import type { Variables } from "../../shared/run/login.ts";
+import { type Variables, withKeys } from "../../shared/run/login.ts";
 import { claudeConfigDir, isGatewayVariable, isHarmless, isLoginVariable, steersSession } from "../environment.ts";
 import { readSettingsLayers, type SettingsLayer } from "../settings.ts";
 
@@ -35,13 +35,9 @@ export interface Login {
   model: string | undefined;
 }
 
-export function isOn(value: string | undefined): boolean {
-  return /^(1|true|yes|on)$/i.test(value ?? "");
-}
-
 function usesCloud(env: Variables): boolean {
   return Object.entries(env).some(([name, value]) =>
-    name.startsWith("CLAUDE_CODE_USE_") && isLoginVariable(name) && isOn(value)
+    name.startsWith("CLAUDE_CODE_USE_") && isLoginVariable(name) && /^(1|true|yes|on)$/i.test(value)
   );
 }
 
@@ -55,10 +51,6 @@ function variablesOf({ values: { env } }: SettingsLayer): Variables {
   return Object.fromEntries(Object.entries(isRecord(env) ? env : {}).map(([name, value]) => [name, String(value)]));
 }
 
-function only<T>(record: Record<string, T>, keep: (name: string) => boolean): Record<string, T> {
-  return Object.fromEntries(Object.entries(record).filter(([name]) => keep(name)));
-}
-
 /** What the login takes from each settings file, weakest first, and from our own environment. */
 function loginParts(layers: readonly SettingsLayer[]): {
   inherited: Variables;
@@ -69,11 +61,11 @@ function loginParts(layers: readonly SettingsLayer[]): {
   const hasGateway = usesCloud(all) || Boolean(all.ANTHROPIC_BASE_URL);
   const needed = (name: string): boolean => isLoginVariable(name) || hasGateway && isGatewayVariable(name);
   return {
-    inherited: only(byUsualNames(Deno.env.toObject()), (name) => needed(name) || !steersSession(name)),
+    inherited: withKeys(byUsualNames(Deno.env.toObject()), (name) => needed(name) || !steersSession(name)),
     parts: layers.map((layer) => ({
       layer,
-      keys: only(layer.values, (key) => LOGIN_KEYS.includes(key)),
-      env: only(variablesOf(layer), (name) => needed(name) || hasHelper && !steersSession(name)),
+      keys: withKeys(layer.values, (key) => LOGIN_KEYS.includes(key)),
+      env: withKeys(variablesOf(layer), (name) => needed(name) || hasHelper && !steersSession(name)),
     })),
   };
 }
@@ -91,7 +83,7 @@ function isCommitted({ scope, path }: SettingsLayer): boolean {
 /** The committed settings that could run a program, or send a credential elsewhere. Values are secret, so only hashed. */
 export function loginTrustables(rootDir: string): Trustable[] {
   return loginParts(readSettingsLayers(rootDir)).parts.flatMap(({ layer, keys, env }) => {
-    const guarded = { ...keys, ...only(env, (name) => !isHarmless(name)) };
+    const guarded = { ...keys, ...withKeys(env, (name) => !isHarmless(name)) };
     const names = Object.keys(guarded);
     if (names.length === 0 || !isCommitted(layer)) return [];
     const why = `sets ${names.join(", ")} for the login`;

@@ -5,6 +5,7 @@ import { PLATFORM } from "../../../base/platform.ts";
 import { statOf } from "../../../base/store/paths.ts";
 import { excerpt } from "../../../base/text.ts";
 import type { Copy } from "../../client.ts";
+import { withKeys } from "../../shared/run/login.ts";
 import { isLoginVariable } from "../environment.ts";
 import type { Login } from "./login.ts";
 import { confinement } from "./sandbox.ts";
@@ -64,7 +65,7 @@ export async function preflight(
     settings: {},
     model: undefined,
     env: {
-      ...Object.fromEntries(Object.entries(real.env).filter(([name]) => !isLoginVariable(name))),
+      ...withKeys(real.env, (name) => !isLoginVariable(name)),
       ANTHROPIC_BASE_URL: `http://127.0.0.1:${port}`,
       ANTHROPIC_API_KEY: key,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",

@@ -1,16 +1,13 @@
 import { sha256 } from "../../../base/hash.ts";
 import { compareText } from "../../../base/text.ts";
 import type { Personal, Retrieval, SeedFile, Stage, Target } from "../../client.ts";
+import { isProse } from "../../harness/piece.ts";
 import { isSettings, stageHooks, stageRetrieval } from "./hooks.ts";
 import { stageInstructions } from "./instructions.ts";
 import { Layout } from "./layout.ts";
 import { isSkill, stageSkills } from "./skills.ts";
-import { isProse } from "../../harness/piece.ts";
 
-/**
- * Lays out one arm, so that the client loads each target and what the target needs. Call it once per arm with the same
- * paths: the stages then differ only by the texts. Refuses a target that nothing could load.
- */
+/** The client then loads each target and what the target needs. The stages of two arms differ only by the texts. */
 export function stageHarness(
   rootDir: string,
   files: readonly Target[],

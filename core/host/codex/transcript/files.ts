@@ -18,16 +18,16 @@ export function filesAt(path: string): TranscriptFile[] {
 }
 
 /** Sessions lie in folders by year, month and day. */
-function filesUnder(path: string): TranscriptFile[] {
+function rolloutsUnder(path: string): TranscriptFile[] {
   return pathsIn(path).flatMap((inner) => {
     const name = basename(inner);
-    if (/^\d+$/.test(name)) return filesUnder(inner);
+    if (/^\d+$/.test(name)) return rolloutsUnder(inner);
     return /^(?:rollout-.*\.json|.*\.jsonl)(?:l?\.zst)?$/.test(name) ? filesAt(inner) : [];
   });
 }
 
 export function transcriptsIn(folder: string): TranscriptFile[] {
-  return [folder, join(dirname(folder), "archived_sessions")].flatMap(filesUnder);
+  return [folder, join(dirname(folder), "archived_sessions")].flatMap(rolloutsUnder);
 }
 
 export function follow(path: string, from?: Cursor): Follower {

@@ -8,7 +8,7 @@ import { excerpt } from "../../../base/text.ts";
 import { lenient } from "../../../base/validate.ts";
 import type { Payer } from "../../client.ts";
 import type { Scope } from "../../settings.ts";
-import { gatewayAt, inherited, linkInto, settingsAt, type Variables } from "../../shared/run/login.ts";
+import { gatewayAt, inherited, linkInto, settingsAt, type Variables, withKeys } from "../../shared/run/login.ts";
 import type { Place } from "../../shared/run/place.ts";
 import { geminiConfigDir, isLoginVariable, steersSession } from "../environment.ts";
 import { parseSettings, settingsFile } from "../settings.ts";
@@ -39,9 +39,11 @@ export function readLogin(rootDir: string): Login {
   const read = (scope: Scope): Login["settings"] => settingsAt(settingsFile(scope, rootDir), parseSettings, Settings);
   const [user, project] = [read("user"), read("project")];
   const file = [folder, dirname(folder)].map((dir) => join(dir, ".env")).find((path) => kindOf(path) === "file");
-  const stored = Object.entries(parseEnv((file && readText(file) || "").replace(/^export |[ \t]#.*/gm, "")))
-    .filter(([name]) => isLoginVariable(name) || name === "GEMINI_MODEL");
-  const env: Variables = { ...Object.fromEntries(stored), ...inherited(steersSession) };
+  const stored = parseEnv((file && readText(file) || "").replace(/^export |[ \t]#.*/gm, ""));
+  const env = {
+    ...withKeys(stored, (name) => isLoginVariable(name) || name === "GEMINI_MODEL"),
+    ...inherited(steersSession),
+  };
   const context = { ...user.context, ...project.context };
   return { settings: { ...user, context, model: env.GEMINI_MODEL || project.model || user.model }, env };
 }

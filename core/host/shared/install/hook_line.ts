@@ -59,7 +59,12 @@ export function hookLine(name: HostName, words: readonly string[], portable: boo
   }`;
 }
 
-/** Undoes `hookLine`. Null for anyone else's command. Settings that were copied from another machine name its launcher. */
+/** Settings that were copied from another machine name its launcher. */
+export function isAnyLauncher(path: string): boolean {
+  return path === launcherPath() || /[\\/]\.trimwrit[\\/]bin[\\/]trimwrit(?:\.exe)?$/.test(path);
+}
+
+/** Undoes `hookLine`. Null for anyone else's command. */
 export function readHookLine(name: HostName, line: unknown): { words: string[]; launcher: string | null } | null {
   if (typeof line !== "string") return null;
   const [flag, named, ...listed] = portableWords(line) ?? [];
@@ -68,7 +73,7 @@ export function readHookLine(name: HostName, line: unknown): { words: string[]; 
   const words = /^([\w -]+)(?: \|\||;) exit [01]$/.exec(rest)?.[1]?.split(" ");
   if (!words) return null;
   if (program === launcherWord()) return { words, launcher: launcherPath() };
-  return /[\\/]\.trimwrit[\\/]bin[\\/]trimwrit(?:\.exe)?'?$/.test(program) ? { words, launcher: program } : null;
+  return isAnyLauncher(program.replace(/'$/, "")) ? { words, launcher: program } : null;
 }
 
 /** What starts a line, as the host would. */

@@ -9,6 +9,10 @@ import { validate } from "../../../base/validate.ts";
 
 export type Variables = Record<string, string>;
 
+export function withKeys<T>(record: Record<string, T>, keep: (name: string) => boolean): Record<string, T> {
+  return Object.fromEntries(Object.entries(record).filter(([name]) => keep(name)));
+}
+
 /** The client is not confined, so it must not find a program that the run wrote. */
 export function absolutePathOf({ PATH }: Variables): Variables {
   return PATH ? { PATH: PATH.split(DELIMITER).filter(isAbsolute).join(DELIMITER) } : {};
@@ -16,11 +20,8 @@ export function absolutePathOf({ PATH }: Variables): Variables {
 
 /** Our environment, less what `steers` the client or ties it to the repository around us. */
 export function inherited(steers: (name: string) => boolean): Variables {
-  const env = Object.fromEntries(
-    Object.entries(byUsualNames(Deno.env.toObject())).filter(([name]) =>
-      !steers(name) && !/^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)$/.test(name)
-    ),
-  );
+  const isOfGit = (name: string): boolean => /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR)$/.test(name);
+  const env = withKeys(byUsualNames(Deno.env.toObject()), (name) => !steers(name) && !isOfGit(name));
   return { ...env, ...absolutePathOf(env) };
 }
 

@@ -8,6 +8,6 @@ export function agentStartedUs(): boolean {
 }
 
 /** The session whose shell started this process. */
-export function sessionAround(): string | undefined {
-  return hosts.map((host) => host.sessionAround()).find(Boolean);
+export function callingSession(): string | undefined {
+  return hosts.map((host) => host.callingSession()).find(Boolean);
 }
