@@ -76,11 +76,11 @@ export function trustedConfigs(user: Table, dir: string): string[] {
 
 /** Where Codex has no settings, the user's trust is taken as given. */
 export function loadConfig(loader: Loader): LoadConfig {
-  const read = (path: string): Layer =>
+  const layerAt = (path: string): Layer =>
     loader.settings(path, (text) => validate(Layer, parseConfig(text), "bad value"));
-  const user = read(userConfigFile());
+  const user = layerAt(userConfigFile());
   const hasSettings = kindOf(userConfigFile()) === "file";
-  const own = (hasSettings ? trustedConfigs(user, loader.dir) : foldersDownTo(loader.dir).map(configFile)).map(read);
+  const own = (hasSettings ? trustedConfigs(user, loader.dir) : foldersDownTo(loader.dir).map(configFile)).map(layerAt);
   const last = <T>(read: (layer: Layer) => T | undefined): T | undefined =>
     [user, ...own].map(read).findLast((value) => value !== undefined);
   const fallbacks = last((layer) => layer.project_doc_fallback_filenames) ?? [];

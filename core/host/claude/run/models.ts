@@ -1,5 +1,5 @@
 import { Refusal } from "../../../base/errors.ts";
-import { checkModelId } from "../../shared/run/model_id.ts";
+import { checkModelId } from "../../shared/run/login.ts";
 import { NO_HARNESS_ARGS } from "./isolation.ts";
 import { readLogin } from "./login.ts";
 import { callClient, inSession } from "./session.ts";

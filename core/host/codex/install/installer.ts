@@ -10,7 +10,7 @@ import { configFile, parseConfig, tableAt, trustIn, userConfigFile } from "../se
 import { gatesOf, hooksFile } from "./gate_list.ts";
 import { DEFAULT_TIMEOUT_SECONDS, HOW_TO_TRUST, identityOf, isTrusted, offSwitch } from "./trust.ts";
 
-export const settingsFile = hooksFile;
+export { hooksFile as settingsFile };
 
 /** The client allows no more at the end of a session. */
 const SESSION_END_SECONDS = 3;

@@ -3,7 +3,7 @@ import { stringify } from "smol-toml";
 import { Refusal } from "../../../base/errors.ts";
 import type { Runner } from "../../client.ts";
 import { type Call, type Driver, type Reply, tokenClient } from "../../shared/run/client.ts";
-import { checkModelId } from "../../shared/run/model_id.ts";
+import { checkModelId } from "../../shared/run/login.ts";
 import type { Place } from "../../shared/run/place.ts";
 import { start, transcriptsUnder } from "../../shared/run/process.ts";
 import { stageInto } from "../../shared/run/stage.ts";

@@ -1,4 +1,4 @@
-// What it takes to carry the user's login to a client that starts somewhere else.
+// What it takes to carry the user's login and model to a client that starts somewhere else.
 import { DELIMITER, isAbsolute, join } from "@std/path";
 import * as v from "valibot";
 import { messageOf, Refusal } from "../../../base/errors.ts";
@@ -47,4 +47,13 @@ export function linkInto(folder: string, from: string, names: readonly string[])
 /** For a `Payer`. The rest of a URL may hold a secret. */
 export function gatewayAt(url: string | undefined): string | null {
   return url && URL.canParse(url) ? `the gateway ${new URL(url).host}` : null;
+}
+
+/** Refuses anything but a full model id. A gateway's routes are named by their owners, so any one word may be one. */
+export function checkModelId(id: string, flag: string, isAlias: boolean, example: string): void {
+  if (!isAlias && /^[^\s\p{C}-][^\s\p{C}]{0,2047}$/u.test(id)) return;
+  const cause = isAlias
+    ? "is an alias, which moves to a new model without notice, so runs of different models would be counted together"
+    : "is not a model id";
+  throw new Refusal(`${flag} ${JSON.stringify(id)} ${cause}. Give a full id, such as ${example}.`);
 }
