@@ -69,9 +69,7 @@ interface Progress {
 /** Checks the files as they are now. */
 function openFree({ root, args, flags, files }: Trim): Promise<FreeStep> {
   const units = flags.unit.length === 0 ? undefined : survey(root, files).units
-    .flatMap(({ unit: { id, file, start, end } }) =>
-      flags.unit.includes(id) ? { id, file: file.name, line: start, end } : []
-    );
+    .flatMap(({ unit: { id, file, line, end } }) => flags.unit.includes(id) ? { id, file: file.name, line, end } : []);
   return FreeStep.open(root, { installed: enforcingScopes(root.dir), files: args, units });
 }
 
@@ -108,7 +106,7 @@ function checkFlags({ root, flags }: Invocation<typeof FLAGS>, files: string[]):
 }
 
 function removalLines({ removals }: Review): { file: string; line: number; end: number }[] {
-  return removals.map(({ placed: { file, block } }) => ({ file: file.name, line: block.line, end: block.endLine }));
+  return removals.map(({ placed: { file, block } }) => ({ file: file.name, line: block.line, end: block.end }));
 }
 
 /** Everything that costs nothing: what stored runs confirm, the fixes, and the suggestions that are taken. */

@@ -48,7 +48,7 @@ export function pullRequestText({ proposal, removals, tokens, call, privateFiles
     `- ${code(placeOf(change))} ${actionOf(change)} (${change.kind}, ${code(change.id)}): ${evidence(change.evidence)}`;
   const changes = everyChange(proposal).filter(isPublic);
   const measured = removals.map(({ placed: { file, block, rule }, reason }) => (
-    { file: file.name, line: block.line, end: block.endLine, id: rule.id, reason }
+    { file: file.name, line: block.line, end: block.end, id: rule.id, reason }
   )).filter(isPublic);
   const sections: [string, string[]][] = [
     ["Fixes", changes.filter(({ finding }) => finding).map(line)],

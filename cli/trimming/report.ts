@@ -22,7 +22,7 @@ const COLORS: Partial<Record<UnitState, Color>> = {
 };
 
 export function unitJson(
-  { unit: { id, file, start, end, tokens, text }, state, why, matched, summary, onTasks }: UnitStatus,
+  { unit: { id, file, line: start, end, tokens, text }, state, why, matched, summary, onTasks }: UnitStatus,
 ): UnitJson {
   const { passes = null, measured = null } = onTasks ? countsOf(onTasks) : summary ?? {};
   return { id, file: file.name, start, end, tokens, state, why, matched: matched ?? null, passes, measured, text };
@@ -47,8 +47,8 @@ export function printUnits(units: readonly UnitStatus[]): void {
       { title: "text", gap: 2 },
     ],
     units.map((entry) => {
-      const { unit: { id, file, start, end, tokens, text }, state } = entry;
-      const lines = placeOf({ file: file.name, line: start, end });
+      const { unit: { id, file, line, end, tokens, text }, state } = entry;
+      const lines = placeOf({ file: file.name, line, end });
       const cells = arms.map((arm) => counts(entry, arm));
       return [id, lines, `${tokens}`, { text: state, color: COLORS[state] }, ...cells, excerpt(text, 48)];
     }),

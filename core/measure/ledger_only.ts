@@ -34,7 +34,7 @@ export function placeLedgerOnly({ root, rules }: Ledger): Placed[] {
   const named = namedCases(root, rules);
   const blocks = ledgerOnly.map(({ id, cases, text, details: { when } }, at): Block => ({
     cases: [...new Set([...cases, ...named.get(id) ?? []])],
-    ...{ rule: id, date: null, incident: null, line: at + 1, endLine: at + 1 },
+    ...{ rule: id, date: null, incident: null, line: at + 1, end: at + 1 },
     text: when ? `${when} ${text}` : text!,
   }));
   const name = displayPath(root.dir, root.ledger);

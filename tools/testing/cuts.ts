@@ -34,18 +34,18 @@ export function checkCut(text: string, chosen: boolean[]): void {
   const cut = units(text).filter((_, index) => chosen[index % chosen.length]);
   const after = without(text, cut);
   const [old, now] = [fileLines(text), fileLines(after)];
-  const gone = new Set(cut.map(({ start }) => start));
-  const ranges = cut.flatMap(({ start, end, lead }): [number, number][] => {
+  const gone = new Set(cut.map(({ line }) => line));
+  const ranges = cut.flatMap(({ line, end, lead }): [number, number][] => {
     const emptied = lead && cut.filter((other) => other.lead?.line === lead.line).length === lead.items;
-    return emptied ? [[start, end], [lead.line, lead.first - 1]] : [[start, end]];
+    return emptied ? [[line, end], [lead.line, lead.first - 1]] : [[line, end]];
   });
-  const kept = old.lines.filter((_, index) => !ranges.some(([start, end]) => index + 1 >= start && index < end));
+  const kept = old.lines.filter((_, index) => !ranges.some(([line, end]) => index + 1 >= line && index < end));
   const spoken = (lines: string[]): string[] => lines.map(chomp).filter((line) => line.trim() !== "");
   deepStrictEqual([now.bom, spoken(now.lines)], [old.bom, spoken(kept)]);
   // A file that had no final line end gets none, so only its last line may differ, and only by that.
   ok(isSubsequence(/[\r\n]$/.test(text) ? now.lines : now.lines.slice(0, -1), kept), "a line was changed");
   const shape = ({ text, headings }: Piece): object => ({ text, headings });
-  deepStrictEqual(pieces(after).map(shape), pieces(text).filter(({ start }) => !gone.has(start)).map(shape));
+  deepStrictEqual(pieces(after).map(shape), pieces(text).filter(({ line }) => !gone.has(line)).map(shape));
   // To a plain parser, a tag, an import or a conflict marker runs together with the lines under it.
   if (!/^<\/?[a-z]|^@|^<{7}/m.test(plainText(text))) {
     ok(isSubsequence(leaves(after), leaves(text)), "the structure changed");

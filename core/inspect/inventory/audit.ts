@@ -92,7 +92,7 @@ function casedSections(ledger: Ledger, cases: readonly CaseFolder[]): { file: st
     if (kindOf(userPath(ledger.root.dir, name)) !== "file") return [];
     const file = openRuleFile(ledger.root, name);
     const hashes = new Set(known.map(({ hash }) => hash));
-    const lines = unitPieces(ledger, file).filter(({ text }) => hashes.has(wordsHash(text))).map(({ start }) => start);
+    const lines = unitPieces(ledger, file).filter(({ text }) => hashes.has(wordsHash(text))).map(({ line }) => line);
     return findSections(file.path, file.text)
       .filter(({ start, end, rules }) => rules.length === 0 && lines.some((line) => start <= line && line <= end))
       .map(({ heading }) => ({ file: name, heading: redact(heading) }));

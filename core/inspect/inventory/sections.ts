@@ -24,7 +24,7 @@ export function findSections(path: string, exactText: string): Section[] {
   const blocks = findBlocks(path, text);
   const kinds = lineKinds(lines);
   kinds.fill("code", 0, splitFrontMatter(text).headLines);
-  for (const { line, endLine } of blocks) kinds.fill("code", line, endLine);
+  for (const { line, end } of blocks) kinds.fill("code", line, end);
   const headings = lines.flatMap((line, index) => {
     const marks = kinds[index] === "prose" && /^##? /.exec(line)?.[0];
     return marks ? { index, isSection: marks === "## ", title: line.slice(marks.length).trim() } : [];

@@ -6,11 +6,8 @@ import { everyChange } from "../../measure/trim/plan.ts";
 import type { Placed } from "../../rules/files/rule_files.ts";
 import type { Finding, Lines } from "../../rules/lint/finding.ts";
 
-interface Place extends Lines {
+export interface Advice extends Lines {
   file: string;
-}
-
-export interface Advice extends Place {
   /** The first three save tokens. A `finding` has no fix, and `kept` is a rule that `prune` names and leaves. */
   kind: "deletion" | "fix" | "suggestion" | "finding" | "kept";
   /** The id of the rule or the change. */
@@ -25,18 +22,12 @@ export interface Advice extends Place {
   tokens: number;
 }
 
-function placeOf({ file, block }: Placed): Place {
-  return { file: file.name, line: block.line, end: block.endLine };
-}
-
-function textAt(free: FreeStep, { file, line, end }: Place): string {
-  return free.linesOf(file).slice(line - 1, end).join("\n");
-}
-
 /** What `prune` deletes, and what it keeps in spite of a finding. */
 export function adviceOnRules({ removals, kept }: Review): Advice[] {
-  const about = (placed: Placed): Pick<Advice, keyof Place | "id" | "text"> => (
-    { ...placeOf(placed), id: placed.rule.id, text: placed.block.text }
+  const about = (
+    { file, block: { line, end, text }, rule }: Placed,
+  ): Pick<Advice, "file" | "line" | "end" | "id" | "text"> => (
+    { file: file.name, line, end, id: rule.id, text }
   );
   const going = removals.map(({ placed, reason, ground }): Advice => ({
     ...about(placed),
@@ -65,7 +56,7 @@ export function adviceOnLines(free: FreeStep, { changes, left }: Proposal): Advi
   const outer = new Set<object>(changes);
   return everyChange({ changes }).map((change): Advice => {
     const { id, kind: ground, file, line, end, evidence: why, edit, finding } = change;
-    const text = textAt(free, { file, line, end });
+    const text = free.linesOf(file).slice(line - 1, end).join("\n");
     const [remedy, tokens] = edit.action === "cut"
       ? edit.leave ? [`Replace it with ${edit.leave}.`, 0] : ["Cut it.", ruleTokens(`${text}\n`)]
       : [edit.action === "move" ? `Move it to ${edit.to}.` : `Replace ${edit.from} with ${edit.to}.`, 0];

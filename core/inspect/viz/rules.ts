@@ -50,7 +50,7 @@ export function readRules(catalog: Catalog, loaded: readonly string[], troubles:
     const status = inFile && delivery === "always" && !found && !unit ? "missing" : rule.status;
     const file = (found ?? unit)?.file.name ?? rule.target;
     const tokens = text === null ? 0 : ruleTokens(`${text}\n`);
-    const [line, end] = [found?.block.line ?? unit?.start ?? null, found?.block.endLine ?? unit?.end ?? null];
+    const { line = null, end = null } = found?.block ?? unit ?? {};
     const facts = { name, text, scope, delivery, origin, tag, incident, status, file, line, end, tokens } as const;
     // A rule that no file holds has no marker, so its cases are named after it.
     const cases = found?.block.cases ?? (isLedgerOnly(rule) ? [...rule.cases, rule.id] : rule.cases);
@@ -59,7 +59,7 @@ export function readRules(catalog: Catalog, loaded: readonly string[], troubles:
   const kind = { scope: "project", delivery: "always", status: "live", origin: "hand-written" } as const;
   const unrecorded = { tag: null, incident: null, cases: [], corrections: [] };
   const unadopted = units.filter(({ rule, file }) => !rule && loadedPaths.has(file.path))
-    .map(({ id: name, text, file, start: line, end, tokens }): LinkedRule => (
+    .map(({ id: name, text, file, line, end, tokens }): LinkedRule => (
       { name, text, ...kind, ...unrecorded, file: file.name, line, end, tokens, root }
     ));
   return [...listed, ...unadopted];

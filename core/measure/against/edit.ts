@@ -61,11 +61,11 @@ function linesOf(ledger: Ledger, { name, text, when }: VersionFile): Line[] {
   const pieces = [
     ...unitPieces(ledger, { path, name, text, blocks }),
     ...splitPieces(text, blocks).filter(({ fixed }) => fixed),
-    ...blocks.map(({ line, endLine, text }) => ({ start: line, end: endLine, text, headings: [] })),
+    ...blocks.map((block) => ({ ...block, headings: [] })),
   ];
   // An import alone says nothing: what it brings in is compared.
   return pieces.filter(({ text }) => /[\p{L}\p{N}]/u.test(bare(text).replace(/(?<!\S)@\S+/g, "")))
-    .map(({ start, end, text, headings }) => ({ file: name, line: start, end, text, headings, when }))
+    .map(({ line, end, text, headings }) => ({ file: name, line, end, text, headings, when }))
     .sort((a, b) => a.line - b.line);
 }
 

@@ -27,9 +27,9 @@ export function stalenessFrom(dir: string, findings: readonly Finding[]): Stalen
     findings.filter(({ kind }) => FINDING_KINDS[kind]?.isFalse),
     ({ file }) => realPath(userPath(dir, file)),
   );
-  return ({ file, start, end }) => {
-    const [first, ...more] = byFile.get(realPath(file.path))
-      ?.filter(({ line, end: last = line }) => overlap({ line, end: last }, { line: start, end })) ?? [];
+  return (unit) => {
+    const [first, ...more] = byFile.get(realPath(unit.file.path))
+      ?.filter(({ line, end = line }) => overlap({ line, end }, unit)) ?? [];
     return first ? `line ${first.line}: ${first.message}${more.length > 0 ? ` (and ${more.length} more)` : ""}` : null;
   };
 }

@@ -1,6 +1,7 @@
 import { headingOf, type LineKind, lineKinds } from "../../base/markdown.ts";
 import { plainText, splitLines } from "../../base/text.ts";
 import { isEndMarker, isMarkdown, type Marker, parseMarker } from "./markers.ts";
+import type { Lines } from "../lint/finding.ts";
 
 /** The lead-in of a list of rules: its first line, the first item's line, and how many items share it. */
 export interface Lead {
@@ -9,12 +10,8 @@ export interface Lead {
   items: number;
 }
 
-/** A marker and the rule under it, or a hand-written unit. */
-export interface Block extends Marker {
-  /** The first line, from 1, which is the marker when there is one. */
-  line: number;
-  /** The last line, which is the end marker when there is one. */
-  endLine: number;
+/** A marker and the rule under it, or a hand-written unit. Its lines include the markers. */
+export interface Block extends Marker, Lines {
   /** The rule's words, with LF and without markers. */
   text: string;
   /** Set for a hand-written unit, which has no markers. */
@@ -58,13 +55,13 @@ export function findBlocks(path: string, exactText: string): Block[] {
     const stop = closer !== -1 ? closer : below.findIndex((line, at) => endsOpenBlock(path, line, kinds[first + at]));
     const body = stop === -1 ? below : below.slice(0, stop);
     const text = [...words ? [words] : [], ...body].join("\n");
-    return { ...marker, line: first, endLine: first + body.length + (closer === -1 ? 0 : 1), text };
+    return { ...marker, line: first, end: first + body.length + (closer === -1 ? 0 : 1), text };
   });
 }
 
 /** A block's exact text, markers and line ends included. */
 export function blockSource(exactText: string, block: Block): string {
-  return fileLines(exactText).lines.slice(block.line - 1, block.endLine).join("");
+  return fileLines(exactText).lines.slice(block.line - 1, block.end).join("");
 }
 
 /**
@@ -73,20 +70,20 @@ export function blockSource(exactText: string, block: Block): string {
  */
 function wholeBlock(exactText: string, block: Block, words: string): Block {
   if (!words.startsWith(`${block.text}\n`)) return block;
-  const endLine = block.line + words.split("\n").length;
-  const inFile = fileLines(exactText).lines.slice(block.line, endLine).map(chomp).join("\n");
-  return inFile === words ? { ...block, endLine, text: words } : block;
+  const end = block.line + words.split("\n").length;
+  const inFile = fileLines(exactText).lines.slice(block.line, end).map(chomp).join("\n");
+  return inFile === words ? { ...block, end, text: words } : block;
 }
 
 /** The block up to its first break. With no words on record, an end marker further down may be that of another. */
 function openBlock(path: string, exactText: string, block: Block): Block {
-  const lines = fileLines(exactText).lines.slice(block.line - 1, block.endLine).map(chomp);
+  const lines = fileLines(exactText).lines.slice(block.line - 1, block.end).map(chomp);
   const kinds = lineKinds(lines);
   const stop = lines.findIndex((line, at) => at > 0 && endsOpenBlock(path, line, kinds[at]));
   if (stop === -1) return block;
   const beside = parseMarker(lines[0]!)?.words;
   const text = [...beside ? [beside] : [], ...lines.slice(1, stop)].join("\n");
-  return { ...block, endLine: block.line + stop - 1, text };
+  return { ...block, end: block.line + stop - 1, text };
 }
 
 /** How far a rule's block really goes, given the words that the ledger recorded: null when it has none. */
@@ -97,7 +94,7 @@ export function recordedBlock(file: { path: string; text: string }, block: Block
 /** The lines that go with a block: the gap that was added for it, unless it alone keeps two paragraphs apart. */
 function cutRange(lines: readonly string[], block: Block): [start: number, end: number] {
   const start = block.line - 1;
-  let end = block.endLine;
+  let end = block.end;
   const blankAbove = isBlank(lines[start - 1]);
   if (end === lines.length) return [blankAbove ? start - 1 : start, end];
   if (!isBlank(lines[end]) || (start > 0 && !blankAbove)) return [start, end];
@@ -166,7 +163,7 @@ export function replaceBlock(exactText: string, old: Block, source: string): str
 /** As `replaceBlock`, for text that keeps its own line ends, and has none after its last line. */
 export function replaceExactly(exactText: string, old: Block, text: string): string {
   const { bom, lines } = fileLines(exactText);
-  const last = lines[old.endLine - 1]!;
+  const last = lines[old.end - 1]!;
   const block = text + last.slice(chomp(last).length);
-  return bom + lines.toSpliced(old.line - 1, old.endLine - old.line + 1, block).join("");
+  return bom + lines.toSpliced(old.line - 1, old.end - old.line + 1, block).join("");
 }

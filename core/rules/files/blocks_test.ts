@@ -6,7 +6,7 @@ import { formatBlock, markerSafe } from "./markers.ts";
 
 const open = (id) => `<!-- trimwrit: ${id} case 0001, 2026-03-01: it broke -->`;
 const END = "<!-- /trimwrit -->";
-const spans = (text, path = "CLAUDE.md") => findBlocks(path, text).map((b) => [b.rule, b.line, b.endLine, b.text]);
+const spans = (text, path = "CLAUDE.md") => findBlocks(path, text).map((b) => [b.rule, b.line, b.end, b.text]);
 
 describe("findBlocks", () => {
   const MARKERS = [
@@ -18,7 +18,7 @@ describe("findBlocks", () => {
   ];
   for (const [line, cases, date, incident] of MARKERS) {
     it(`reads ${line}`, () => {
-      const expected = { rule: "R1", cases, date, incident, line: 1, endLine: 2, text: "Rule." };
+      const expected = { rule: "R1", cases, date, incident, line: 1, end: 2, text: "Rule." };
       assertEquals(findBlocks("a.md", `${line}\nRule.\n`), [expected]);
     });
   }
@@ -57,7 +57,7 @@ describe("findBlocks", () => {
       fc.property(fc.array(part), fc.constantFrom("a.md", "a.txt"), (parts, path) => {
         const marker = { rule: "R1", cases: ["1"], date: "2026-03-01", incident: markerSafe(parts.join("")) };
         const source = formatBlock(path, marker, "Rule.");
-        assertEquals(findBlocks(path, source), [{ ...marker, line: 1, endLine: 3, text: "Rule." }]);
+        assertEquals(findBlocks(path, source), [{ ...marker, line: 1, end: 3, text: "Rule." }]);
         assertEquals(source.split("-->").length - 1, path === "a.md" ? 2 : 0);
       }),
       { seed: 1 },

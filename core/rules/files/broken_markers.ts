@@ -30,8 +30,8 @@ export function unmarkedRules({ root, rules }: Ledger, file: RuleFile): (Lines &
   const recorded = new Map(rules.map(({ id, text }) => [id, ownWords(text ?? "")]));
   const lines = plainText(file.text).split("\n").map((text, at) => ({ text: bareWords(text), line: at + 1 }));
   // A line of another rule's own words is that rule's, however alike the two are.
-  for (const { rule, line, endLine } of file.blocks) {
-    for (const one of lines.slice(line - 1, endLine)) {
+  for (const { rule, line, end } of file.blocks) {
+    for (const one of lines.slice(line - 1, end)) {
       if (one.line === line || recorded.get(rule)?.includes(one.text)) one.text = "";
     }
   }
@@ -59,12 +59,12 @@ export function fusedRules({ rules }: Pick<Ledger, "rules">, block: Block): Rule
 export function brokenMarkers(ledger: Ledger, file: RuleFile): (Lines & Fault)[] {
   const unmarked = unmarkedRules(ledger, file);
   const inBlocks = recordedBlocks(ledger, file).flatMap((block) => {
-    const span = { line: block.line, end: block.endLine };
+    const span = { line: block.line, end: block.end };
     if (fusedRules(ledger, block).length > 0) {
       const message = `A merge has made one block of two rules that are both ${block.rule}.`;
       return { ...span, message, remedy: "Run trimwrit doctor --fix." };
     }
-    const other = unmarked.find((one) => overlap(span, { line: one.line, end: one.line }));
+    const other = unmarked.find((one) => overlap(block, { line: one.line, end: one.line }));
     if (!other) return [];
     return {
       ...span,
@@ -77,7 +77,7 @@ export function brokenMarkers(ledger: Ledger, file: RuleFile): (Lines & Fault)[]
   if (!file.text.includes("/trimwrit")) return inBlocks;
   const lines = plainText(file.text).split("\n");
   const kinds = lineKinds(lines);
-  const closers = new Set(file.blocks.map(({ endLine }) => endLine));
+  const closers = new Set(file.blocks.map(({ end }) => end));
   const strays = lines.flatMap((text, at) => {
     if (kinds[at] !== "prose" || !isEndMarker(text) || closers.has(at + 1)) return [];
     const own = unmarked.find(({ end }) => end === at);

@@ -27,7 +27,7 @@ it("any text gives blocks that do not overlap, and cutting them loses no other w
   fc.assert(
     fc.property(SOUP, fc.constantFrom("a.md", "a.txt"), (text, path) => {
       const blocks = findBlocks(path, text);
-      assertInOrder(blocks.map(({ line, endLine }) => [line, endLine]), text);
+      assertInOrder(blocks.map(({ line, end }) => [line, end]), text);
       const cut = words(blocks.map((block) => blockSource(text, block)).join(""));
       assertEquals(words(removeBlocks(text, blocks)).length, words(text).length - cut.length);
     }),
@@ -40,8 +40,8 @@ it("any text gives units that do not overlap, and none that may be cut holds a m
     fc.property(SOUP, (text) => {
       const blocks = findBlocks("a.md", text);
       const pieces = splitPieces(text, blocks);
-      assertInOrder(pieces.map(({ start, end }) => [start, end]), text);
-      for (const { start, end } of pieces.filter(({ fixed }) => !fixed)) {
+      assertInOrder(pieces.map(({ line, end }) => [line, end]), text);
+      for (const { line: start, end } of pieces.filter(({ fixed }) => !fixed)) {
         assertEquals(blocks.filter(({ line }) => start <= line && line <= end), []);
       }
     }),

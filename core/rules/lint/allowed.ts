@@ -43,7 +43,7 @@ function whyStays(ledger: Ledger, document: Document, change: Change, byHand = f
   const named = namedIn("/", document.piece.scope === "project" ? [] : [document.path]);
   const request = { ...requestOf(document, change, () => true), named };
   const at = change.edit.line;
-  const block = byHand && document.blocks.find(({ line, endLine }) => line <= at && at <= endLine);
+  const block = byHand && document.blocks.find(({ line, end }) => line <= at && at <= end);
   const rule = block && ledger.rules.find(({ id }) => id === block.rule);
   return whyItStays(ledger, block && rule ? { ...request, whole: { rule, block } } : request);
 }

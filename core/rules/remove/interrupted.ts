@@ -55,8 +55,8 @@ function stillMayGo(ledger: Ledger, { rules, edit }: Interrupted): boolean {
     const rule = ledger.rules.find(({ uid }) => uid === move.ref)!;
     if (move.kind !== "removal" || !move.place) return false;
     const { place: { line }, text = "" } = move;
-    const endLine = line + text.trimEnd().split("\n").length - 1;
-    const block = { rule: id, cases: [], date: null, incident: null, line, endLine, text };
+    const end = line + text.trimEnd().split("\n").length - 1;
+    const block = { rule: id, cases: [], date: null, incident: null, line, end, text };
     return whyItStays(ledger, requestFor({ file, block, rule }, "named")) === null;
   });
 }

@@ -53,11 +53,11 @@ interface Protected extends Lines {
   id?: string;
 }
 
-type Words = Subject & { id?: string; rule?: Rule | null };
+type Words = Subject & Lines & { id?: string; rule?: Rule | null };
 
 /** What protects a rule, by its own words and history. */
-function protectionsOf({ moves }: Ledger, words: Words, { line, end }: Lines): Protected[] {
-  const { rule, id } = words;
+function protectionsOf({ moves }: Ledger, words: Words): Protected[] {
+  const { rule, id, line, end } = words;
   const found: Protected[] = [];
   const add = (kind: Protected["kind"], why: string, last = end): number =>
     found.push({ kind, why, id, line, end: last });
@@ -80,9 +80,9 @@ function protectionsOf({ moves }: Ledger, words: Words, { line, end }: Lines): P
 function findProtected(ledger: Ledger, file: RuleFile, withIds: boolean): Protected[] {
   const adopted = withIds || ledger.rules.some(({ origin }) => origin === "adopted");
   const units = adopted ? listUnits(ledger, [file]) : [];
-  const starts = new Set(units.map(({ start }) => start));
-  const rest = splitPieces(file.text, file.blocks).filter(({ start, fixed }) =>
-    !adopted || (fixed && !starts.has(start))
+  const starts = new Set(units.map(({ line }) => line));
+  const rest = splitPieces(file.text, file.blocks).filter(({ line, fixed }) =>
+    !adopted || (fixed && !starts.has(line))
   );
   const found: Protected[] = [];
   const add = (kind: Protected["kind"], { line, end }: Lines, why: string): number =>
@@ -93,17 +93,15 @@ function findProtected(ledger: Ledger, file: RuleFile, withIds: boolean): Protec
   for (const { rule, ...lines } of unmarkedRules(ledger, file)) {
     if (rule.status === "pinned") add("pinned", lines, `${rule.id} is pinned`);
   }
-  for (const { pinnedWith: id, start: line, end } of units) {
-    if (id) add("pinned", { line, end }, `it holds words of ${id}, which is pinned`);
+  for (const unit of units) {
+    if (unit.pinnedWith) add("pinned", unit, `it holds words of ${unit.pinnedWith}, which is pinned`);
   }
-  for (const { rule, line, endLine: end } of file.blocks) {
-    add("marker", { line, end }, `it is part of the block of ${rule}`);
-  }
+  for (const block of file.blocks) add("marker", block, `it is part of the block of ${block.rule}`);
   for (const block of generatedBlocks(file.text)) {
     add("generated", block, "it is part of a block that another tool writes");
   }
   return found.concat(
-    [...units, ...rest].flatMap((one) => protectionsOf(ledger, one, { line: one.start, end: one.end })),
+    [...units, ...rest].flatMap((one) => protectionsOf(ledger, one)),
   );
 }
 
@@ -149,7 +147,7 @@ export function whyPinsAreUnknown({ root, damage: [damage] }: Ledger): string | 
 /** Why the text may not go on this ground, or null when it may. */
 export function whyItStays(ledger: Ledger, request: Request): string | null {
   const { root } = ledger;
-  const { file, ground, whole, named } = request;
+  const { file, line, end, ground, whole, named } = request;
   const real = realPath(file.path);
   // A retrieved rule is in no file but the ledger.
   const isFiled = file.path !== root.ledger;
@@ -169,7 +167,7 @@ export function whyItStays(ledger: Ledger, request: Request): string | null {
   const rule = ledger.rules.find(({ uid }) => uid === whole.rule.uid) ?? whole.rule;
   if (ledger.pinClashes.has(rule.uid) && !isActive(rule)) return "another branch pinned it; trimwrit doctor says more";
   const around = inFile.filter(({ kind }) => kind === "broken" || (!!block.unit && kind === "pinned"));
-  const own = protectionsOf(ledger, { id: rule.id, text: block.text, headings: block.unit?.headings, rule }, request);
+  const own = protectionsOf(ledger, { id: rule.id, text: block.text, headings: block.unit?.headings, rule, line, end });
   const protection = [...around, ...own].find(forbids);
   if (protection?.kind === "safety") {
     return `it is a safety prohibition, which only trimwrit rule retire ${rule.id} removes`;
@@ -182,7 +180,7 @@ export function whyItStays(ledger: Ledger, request: Request): string | null {
 
 /** The request about one whole rule. */
 export function requestFor({ file, block, rule }: Placed, ground: Ground, action: Request["action"] = "cut"): Request {
-  return { file, line: block.line, end: block.endLine, ground, action, whole: { rule, block } };
+  return { file, line: block.line, end: block.end, ground, action, whole: { rule, block } };
 }
 
 /** Refuses what `whyItStays` says no to. */

@@ -27,7 +27,7 @@ function neighboursIn(path: string, exactText: string, known?: Block): Neighbour
   const found: Neighbour[] = [];
   for (let start = 0; start < lines.length;) {
     const block = blocks.get(start);
-    const end = block?.endLine ?? start + 1;
+    const end = block?.end ?? start + 1;
     if (!isBlank(lines[start])) found.push({ name: block ? `\n${block.rule}` : lines[start]!.trim(), start, end });
     start = end;
   }
@@ -38,13 +38,13 @@ function neighboursIn(path: string, exactText: string, known?: Block): Neighbour
 export function placeOf(path: string, exactText: string, block: Block): Place {
   const all = neighboursIn(path, exactText, block);
   const above = all.filter(({ end }) => end < block.line).slice(-NEIGHBOURS).reverse();
-  const below = all.filter(({ start }) => start >= block.endLine).slice(0, NEIGHBOURS);
+  const below = all.filter(({ start }) => start >= block.end).slice(0, NEIGHBOURS);
   return {
     line: block.line,
     above: above.map(keyOf),
     below: below.map(keyOf),
     blank_above: block.line - 1 - (above[0]?.end ?? 0),
-    blank_below: (below[0]?.start ?? block.endLine) - block.endLine,
+    blank_below: (below[0]?.start ?? block.end) - block.end,
   };
 }
 

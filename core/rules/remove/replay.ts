@@ -45,7 +45,7 @@ function linesReading(lines: readonly string[], text: string): Block[] {
   const wanted = fileLines(text).lines;
   return lines.flatMap((_, at) =>
     wanted.every((line, offset) => line === lines[at + offset])
-      ? pieceBlock({ start: at + 1, end: at + wanted.length, text, lead: null, headings: [] }, "", [])
+      ? pieceBlock({ line: at + 1, end: at + wanted.length, text, lead: null, headings: [] }, "", [])
       : []
   );
 }
@@ -59,7 +59,7 @@ export function replayWithout(
 ): string | null {
   const { base, undone } = rewind(exactText, edits);
   const { lines } = fileLines(base);
-  const wordsOf = ({ line, endLine }: Block): string => words(lines.slice(line - 1, endLine).join(""));
+  const wordsOf = ({ line, end }: Block): string => words(lines.slice(line - 1, end).join(""));
   const candidates = Map.groupBy(blocksOf(path, base), wordsOf);
   const cut = new Map<string, Block>();
   const leaves = (text: string, ...more: Block[]): boolean =>

@@ -14,10 +14,10 @@ import { editsAmong } from "./similarity.ts";
 import { surveyUnits, type Unit, unitPieces } from "./units.ts";
 import { UNRECORDED_FILE } from "../delivery.ts";
 
-function describe(ledger: Ledger, { file, start }: Unit): Partial<RuleFields> {
+function describe(ledger: Ledger, { file, line }: Unit): Partial<RuleFields> {
   const pieces = unitPieces(ledger, file);
   const prints = fingerprints(file.name, pieces);
-  const { text, hash, section, copy } = prints[pieces.findIndex((piece) => piece.start === start)]!;
+  const { text, hash, section, copy } = prints[pieces.findIndex((piece) => piece.line === line)]!;
   const unlike = editsAmong(prints.filter((other) => other.hash !== hash))(text).map(({ item }) => item.hash);
   return {
     text: isPrivateFile(ledger.root, file.path) ? null : text,

@@ -4,6 +4,7 @@ import { parseBlocks } from "../../base/markdown_parser.ts";
 import { oneLine } from "../../base/text.ts";
 import { type Block, isBlank } from "../files/blocks.ts";
 import { conflicts, generatedBlocks } from "./foreign.ts";
+import type { Lines } from "../lint/finding.ts";
 
 /**
  * An `exhibit` (code or a table) shows what the text before it says. A `marker` is a line of one of trimwrit's own
@@ -11,12 +12,9 @@ import { conflicts, generatedBlocks } from "./foreign.ts";
  */
 type Kind = "paragraph" | "quote" | "item" | "exhibit" | "marker" | "barrier";
 
-/** A top-level block, or an item of a top-level list. */
-export interface Node {
+/** A top-level block, or an item of a top-level list, without the blank lines below. */
+export interface Node extends Lines {
   kind: Kind;
-  /** From 1, inclusive, without the blank lines below. */
-  start: number;
-  end: number;
   indent: number;
   /** Its first paragraph, on one line. */
   words: string;
@@ -50,7 +48,7 @@ function masked(lines: readonly string[], markers: readonly Block[]): string[] {
     return index < headLines || apart ? MASK : line;
   });
   for (const { line, end } of [...generatedBlocks(text), ...conflicts(text)]) result.fill(MASK, line - 1, end);
-  for (const { line, endLine } of markers) result.fill(/^[ \t]*/.exec(lines[line - 1]!)![0] + MASK, line - 1, endLine);
+  for (const { line, end } of markers) result.fill(/^[ \t]*/.exec(lines[line - 1]!)![0] + MASK, line - 1, end);
   return result;
 }
 
@@ -62,7 +60,7 @@ function hasWordsAfterComment(html: string): boolean {
 export function readNodes(lines: readonly string[], markers: readonly Block[]): Node[] {
   const source = masked(lines, markers);
   const marked = new Array<boolean>(lines.length);
-  for (const { line, endLine } of markers) marked.fill(true, line - 1, endLine);
+  for (const { line, end } of markers) marked.fill(true, line - 1, end);
   const tokens = parseBlocks(source.join("\n"));
   const nodes: Node[] = [];
   let outline: { depth: string; title: string }[] = [];
@@ -78,7 +76,7 @@ export function readNodes(lines: readonly string[], markers: readonly Block[]): 
     const spoken = type === "html_block" && hasWordsAfterComment(content);
     nodes.push({
       kind: marked[map[0]] ? "marker" : spoken ? "paragraph" : KINDS[type] ?? "barrier",
-      start: map[0] + 1,
+      line: map[0] + 1,
       end,
       indent: source[map[0]]!.search(/\S/),
       words,

@@ -23,7 +23,7 @@ const INTERRUPTS = /^ {0,3}(?:#{1,6}(?:\s|$)|<!--|<\/[\w:-]+>|[-*+][ \t]+[^\s-])
 /** Whether the line under the group would go on with the paragraph above it, or make a heading or front matter. */
 function separatesLines(lines: readonly string[], { nodes }: Group, previous: Group | undefined): boolean {
   const [first, last] = [nodes[0]!, nodes.at(-1)!];
-  const [above, below] = [lines[first.start - 2], lines[last.end]];
+  const [above, below] = [lines[first.line - 2], lines[last.end]];
   if (below === undefined || isBlank(below) || INTERRUPTS.test(below)) return false;
   if (above === undefined) return below.startsWith("---");
   const amongNumbers = previous?.role === "item" && first.numbered && /^ {0,3}\d+[.)] /.test(below);

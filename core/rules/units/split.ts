@@ -17,12 +17,10 @@ import {
   standsAlone,
 } from "./wording.ts";
 import { readInstructions } from "../../host/harness/harness.ts";
+import type { Lines } from "../lint/finding.ts";
 
 /** The lines that a person would call one rule. */
-export interface Piece {
-  /** From 1, inclusive. */
-  start: number;
-  end: number;
+export interface Piece extends Lines {
   /** With LF, and none at the end. */
   text: string;
   /** The headings above it, outermost first, and then the lead-in of its list. */
@@ -76,7 +74,7 @@ function listsRules(leadIns: readonly Node[], list: readonly Node[]): boolean {
   if (announcesContents(title)) return false;
   if (items.some(({ numbered }) => numbered)) {
     // Right under a paragraph, only the number 1 starts a list.
-    if (!announcesRules(title) || !items.every(({ numbered }) => numbered) || lead?.end === first.start - 1) {
+    if (!announcesRules(title) || !items.every(({ numbered }) => numbered) || lead?.end === first.line - 1) {
       return false;
     }
   }
@@ -89,19 +87,19 @@ function listsRules(leadIns: readonly Node[], list: readonly Node[]): boolean {
 /** A group for each row, when the nodes end in a table that splits. The header is their lead-in. */
 function rowGroups(nodes: readonly Node[], lines: readonly string[], byRow: ByRow): Group[] | null {
   const [table, above] = [nodes.at(-1)!, nodes.at(-2)];
-  const own = lines.slice(table.start - 1, table.end);
+  const own = lines.slice(table.line - 1, table.end);
   if (table.kind !== "exhibit" || nodes.length > 2 || own.length < 3) return null;
   if (!own.every((line) => line.startsWith("|"))) return null;
   if (above && (above.kind !== "paragraph" || closesSet(above.words))) return null;
   const leads = above !== undefined && isLeadIn(above.words);
   if (leads && !onlyIntroduces(above.words)) return null;
-  const [opener, first] = [leads ? above : table, table.start + 2];
-  const node = { ...opener, words: oneLine(lines.slice(opener.start - 1, first - 1).join(" ")) };
+  const [opener, first] = [leads ? above : table, table.line + 2];
+  const node = { ...opener, words: oneLine(lines.slice(opener.line - 1, first - 1).join(" ")) };
   if (!byRow(own.slice(2), [...table.headings, node.words])) return null;
-  const lead = { node, line: opener.start, first, items: own.length - 2 };
-  const whole = lines.slice(nodes[0]!.start - 1, table.end).join("\n");
+  const lead = { node, line: opener.line, first, items: own.length - 2 };
+  const whole = lines.slice(nodes[0]!.line - 1, table.end).join("\n");
   const rows = own.slice(2).map((_, at): Group => (
-    { role: "row", nodes: [{ ...table, start: first + at, end: first + at }], lead, whole }
+    { role: "row", nodes: [{ ...table, line: first + at, end: first + at }], lead, whole }
   ));
   return above && !leads ? [{ role: "caption", nodes: [above] }, ...rows] : rows;
 }
@@ -123,7 +121,7 @@ function groupNodes(nodes: readonly Node[], lines: readonly string[], byRow: ByR
       else {
         const items = joinMembers(itemsOf(list), leadIns[0]?.words ?? list[0]!.headings.at(-1));
         const lead = leadIns[0] &&
-          { node: leadIns[0], line: leadIns[0].start, first: list[0]!.start, items: items.length };
+          { node: leadIns[0], line: leadIns[0].line, first: list[0]!.line, items: items.length };
         for (const item of items) groups.push({ role: "item", nodes: item, lead });
       }
     } else if (kind === undefined || kind === "barrier" || kind === "marker") {
@@ -149,7 +147,7 @@ function overlapsOf({ nodes, whole }: Group, lines: readonly string[]): string[]
   const first = nodes.findIndex(({ kind }) => kind === "item");
   if (first === -1 || nodes.length === 1) return [];
   return [nodes.slice(0, first), ...itemsOf(nodes.slice(first))].filter((part) => part.length > 0)
-    .map((part) => lines.slice(part[0]!.start - 1, part.at(-1)!.end).join("\n"));
+    .map((part) => lines.slice(part[0]!.line - 1, part.at(-1)!.end).join("\n"));
 }
 
 /** The hand-written pieces of a Markdown file, in order. `markers` are its marker blocks. */
@@ -160,29 +158,29 @@ export function splitPieces(exactText: string, markers: readonly Block[], byRow:
   const markerLines = new Set(markers.map(({ line }) => line));
   return groups.flatMap((group): Piece[] => {
     if (group.role === "barrier" || group.role === "marker") return [];
-    const { start, headings } = group.nodes[0]!;
+    const { line, headings } = group.nodes[0]!;
     const { end } = group.nodes.at(-1)!;
-    const own = lines.slice(start - 1, end);
+    const own = lines.slice(line - 1, end);
     const text = own.join("\n");
     const { lead } = group;
     return [{
-      start,
+      line,
       end,
       text,
       headings: lead ? [...headings, lead.node.words] : headings,
       lead: lead ? { line: lead.line, first: lead.first, items: lead.items } : null,
       overlaps: overlapsOf(group, lines),
       fixed: needed.has(group) || group.role === "caption" || !/[\p{L}\p{N}]/u.test(text) || importsFile(text) ||
-        own.some((_, index) => markerLines.has(start + index)),
+        own.some((_, index) => markerLines.has(line + index)),
     }];
   });
 }
 
 /** A piece in the form that is cut and put back. */
 export function pieceBlock(
-  { start, end, text, lead, headings }: Omit<Piece, "fixed" | "overlaps">,
+  { line, end, text, lead, headings }: Omit<Piece, "fixed" | "overlaps">,
   rule: string,
   cases: string[],
 ): Block {
-  return { rule, cases, date: null, incident: null, line: start, endLine: end, text, unit: { lead, headings } };
+  return { rule, cases, date: null, incident: null, line, end, text, unit: { lead, headings } };
 }

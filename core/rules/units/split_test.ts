@@ -59,8 +59,8 @@ describe("splitPieces", () => {
   }
 
   it("gives lines, headings and the lead-in", () => {
-    const [{ start, end, headings }] = units("# A\n## B\n### C\n## D\nIn tests:\n\n- Use fakes\n  always\n\n");
-    assertEquals([start, end, headings], [7, 8, ["A", "D", "In tests:"]]);
+    const [{ line, end, headings }] = units("# A\n## B\n### C\n## D\nIn tests:\n\n- Use fakes\n  always\n\n");
+    assertEquals([line, end, headings], [7, 8, ["A", "D", "In tests:"]]);
   });
 });
 

@@ -127,7 +127,7 @@ describe("adoptUnit", () => {
     const ledger = box.read(LEDGER);
     assertEquals([adoptUnit(box.root, tabs, { cases: ["tabs"] }).status, box.read(LEDGER)], ["pinned", ledger]);
     const placed = placeAdopted(readLedger(box.root), readRuleFiles(box.root, ["CLAUDE.md"]));
-    assertEquals(placed.map(({ block }) => [block.cases, block.line, block.endLine]), [[["tabs"], 2, 2]]);
+    assertEquals(placed.map(({ block }) => [block.cases, block.line, block.end]), [[["tabs"], 2, 2]]);
     assertEquals(replaceBlock(tabs.file.text, placed[0].block, "- No tabs"), "# T\n- No tabs\n- Be brief\n");
   });
 
@@ -234,7 +234,7 @@ describe("a unit that was adopted when its lines were split otherwise", () => {
   for (const [name, [body, start, end]] of Object.entries(FORMER)) {
     const original = `# T\n\n${body}\n`;
     const text = original.split("\n").slice(start - 1, end).join("\n");
-    const former = { id: "U00000a", start, end, text, headings: ["T"], lead: null };
+    const former = { id: "U00000a", line: start, end, text, headings: ["T"], lead: null };
     const { hash, section, copy } = fingerprints("CLAUDE.md", [former])[0];
     const adopted = (status) => {
       const box = new Project(original);

@@ -79,7 +79,7 @@ export function planBlock(
   for (const path of [file.path, realPath(file.path)]) checkTargetType(path);
   checkWritable(file.path);
   const old = blockToReplace(ledger, file, identity);
-  if (old) requireMayGo(ledger, { file, line: old.line, end: old.endLine, ground: "named", action: "replace" });
+  if (old) requireMayGo(ledger, { file, line: old.line, end: old.end, ground: "named", action: "replace" });
   refuseSecrets(file.path, text, "the rule");
   const incident = marker.incident && withoutSecrets(file.path, marker.incident);
   const date = areCommentsSent(ledger.root.dir, file.path) ? null : marker.date;

@@ -24,7 +24,7 @@ function renameInMarker(text: string, block: Block, { rule, id, recite }: Renami
     /(trimwrit:\s+)\S+(\s+case\s+)(.*?)(?=,|-->|$)/m,
     (_, head, middle, list: string) => head + name + middle + list.replace(/[^+\s]+/g, recite),
   );
-  if (triggeredId(block) !== null && block.endLine > block.line) {
+  if (triggeredId(block) !== null && block.end > block.line) {
     const [from, to] = [rule.id, id].map((one) => `/${encodeURIComponent(one)}.md\``);
     lines[block.line] = lines[block.line]!.replace(from!, () => to!);
   }

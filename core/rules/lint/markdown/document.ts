@@ -118,8 +118,8 @@ export function readDocument(piece: LoadedPiece, folder: string): Document {
   const kinds = lineKinds(lines);
   const blocks = findBlocks(path, text);
   const rules = [
-    ...blocks.map(({ line, endLine, text }) => ({ line: line + 1, end: endLine - 1, text, headings: [] })),
-    ...splitPieces(text, blocks).map(({ start, end, text, headings }) => ({ line: start, end, text, headings })),
+    ...blocks.map(({ line, end, text }) => ({ line: line + 1, end: end - 1, text, headings: [] })),
+    ...splitPieces(text, blocks).map(({ line, end, text, headings }) => ({ line, end, text, headings })),
   ].map((rule) => ({ ...rule, text: oneLine(rule.text.trim().replace(LIST_ITEM, "")) })).sort((a, b) =>
     a.line - b.line
   );
@@ -140,7 +140,7 @@ export function foreignIn({ text }: Document): Lines[] {
 
 /** What no cut of lint's touches: another program's text, and the blocks of rules. */
 export function lockedIn(document: Document): Lines[] {
-  return [...foreignIn(document), ...document.blocks.map(({ line, endLine }) => ({ line, end: endLine }))];
+  return [...foreignIn(document), ...document.blocks];
 }
 
 export function textOf(lines: readonly string[], { line, end }: Lines): string {

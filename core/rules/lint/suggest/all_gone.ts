@@ -5,7 +5,7 @@ import type { Node } from "../../units/nodes.ts";
 import { cut, type Finding, type Lines, overlap } from "../finding.ts";
 import { spansIn, textOf } from "../markdown/document.ts";
 import { insists, isEnglish, orders, sentencesOf } from "./orders.ts";
-import { isTop, linesOf, type Section, within } from "./outline.ts";
+import { isTop, type Section, within } from "./outline.ts";
 import { isDetachable, type Proposal, type Source } from "./source.ts";
 
 const FEWEST = 2;
@@ -20,13 +20,13 @@ function isRemoval({ kind, message, remedy }: Finding): boolean {
 
 /** The passages of a node that each have to name something that is gone: a table's rows, a diagram's boxes, or all of it. */
 function passagesOf(lines: readonly string[], node: Node): Lines[] {
-  const rows = lines.slice(node.start - 1, node.end).map((text, at) => ({ text, line: node.start + at }));
+  const rows = lines.slice(node.line - 1, node.end).map((text, at) => ({ text, line: node.line + at }));
   const first = rows[0]!.text;
   let own: typeof rows = [];
   if (/mermaid/.test(first)) own = rows.filter(({ text }) => /\w[[({]/.test(text));
   else if (FENCE_MARK.test(first)) own = rows.slice(1, -1).filter(({ text }) => /\w/.test(text));
   else if (first.startsWith("|")) own = rows.slice(2);
-  return own.length > 0 ? own.map(({ line }) => ({ line, end: line })) : [linesOf(node)];
+  return own.length > 0 ? own.map(({ line }) => ({ line, end: line })) : [{ line: node.line, end: node.end }];
 }
 
 /** The largest such sections, each as one cut. `findings` are the file's. */
@@ -45,7 +45,7 @@ export function allGone(source: Source, findings: readonly Finding[]): Proposal[
     const things = new Set(removalsIn(section).map(({ message }) => message));
     if (things.size < FEWEST) return [];
     const nodes = within(section).flatMap(({ body }) => body);
-    const wordsOf = (some: Node[]): string => some.map((node) => textOf(lines, linesOf(node))).join("\n\n");
+    const wordsOf = (some: Node[]): string => some.map((node) => textOf(lines, node)).join("\n\n");
     const rest = wordsOf(nodes.filter((node) => !isDead(node)));
     const isWhole = !isTop(section) && rest.length <= wordsOf(nodes).length * (1 - LEAST_SHARE) &&
       !/`|\]\(|^\|/m.test(rest) && isEnglish(rest) && !sentencesOf(rest).some(orders) &&

@@ -3,7 +3,7 @@ import type { Node } from "../../units/nodes.ts";
 import { cut, type Lines } from "../finding.ts";
 import { textOf } from "../markdown/document.ts";
 import { insists, orders, sentencesOf } from "./orders.ts";
-import { isTop, linesOf, type Section } from "./outline.ts";
+import { isTop, type Section } from "./outline.ts";
 import { type Proposal, type Source, withIntroduction } from "./source.ts";
 
 const OPENER =
@@ -70,7 +70,7 @@ export function asksNothing({ lines, sections }: Source): Proposal[] {
     const [, why] = !isTop(section) && SECTIONS.find(([title]) => title.test(section.title)) || [];
     if (why && isRecord(section, textOf(lines, section))) return [propose(section, section.title, why)];
     return section.body.flatMap((node) => {
-      const text = textOf(lines, linesOf(node));
+      const text = textOf(lines, node);
       const why = whyItAsksNothing(node, text);
       return why ? [propose(withIntroduction(section, node, node), text, why)] : [];
     });

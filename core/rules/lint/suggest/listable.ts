@@ -16,7 +16,7 @@ import { PACKAGE, RUNNERS } from "../project/tasks.ts";
 import type { Movable } from "./move.ts";
 import { pathsIn, type Reason } from "./needs.ts";
 import { insists, orders } from "./orders.ts";
-import { linesOf, type Section } from "./outline.ts";
+import type { Section } from "./outline.ts";
 import { type Proposal, type Source, withIntroduction } from "./source.ts";
 
 /** Words that a note can hold and still say no more than the name beside it. */
@@ -118,11 +118,11 @@ export function listable(source: Source): { cuts: Proposal[]; trees: Movable[] }
   const drawn = treesOf(source, repository);
   for (const section of sections) {
     for (const list of listsIn(section)) {
-      const own = { line: list[0]!.start, end: list.at(-1)!.end };
+      const own = { line: list[0]!.line, end: list.at(-1)!.end };
       const range = withIntroduction(section, list[0]!, list.at(-1)!);
       const before = section.body[section.body.indexOf(list[0]!) - 1];
       const after = section.body[section.body.indexOf(list.at(-1)!) + 1];
-      const lead = before && overlap(linesOf(before), range) ? before.words : "";
+      const lead = before && overlap(before, range) ? before.words : "";
       const text = textOf(lines, own);
       const isReferredTo = /\b(?:above|below|these|following)\b/i.test(`${lead ? "" : before?.words} ${after?.words}`);
       if (isReferredTo || insists(textOf(lines, range)) || /[.!] |`/.test(lead) || (lead && !isLeadIn(lead))) continue;

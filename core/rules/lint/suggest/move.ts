@@ -9,7 +9,7 @@ import { textOf } from "../markdown/document.ts";
 import { leansOnFile, relink } from "./links.ts";
 import { appliesAlways, namesOf, type Reason, reasonToMove, withTerms } from "./needs.ts";
 import { forbidsAct, insists } from "./orders.ts";
-import { ancestry, isTop, linesOf, type Section, within } from "./outline.ts";
+import { ancestry, isTop, type Section, within } from "./outline.ts";
 import type { Places } from "./places.ts";
 import { isDetachable, type Proposal, type Source } from "./source.ts";
 
@@ -59,10 +59,10 @@ function keptOf(source: Source, section: Section, reason: Reason): Lines[] | nul
   const kept: Lines[] = [];
   for (const range of [...whole, ...rules]) {
     const { body, heading } = inner.findLast((one) => overlap(one, range))!;
-    const at = body.findIndex(({ start }) => start === range.line);
+    const at = body.findIndex(({ line }) => line === range.line);
     if (rules.includes(range) && (at < 0 || body[at]!.numbered || REFERS_BACK.test(body[at]!.words))) return null;
     const lead = body[at]?.kind === "item" && body.slice(0, at).findLast(({ kind }) => kind !== "item");
-    if (lead && isLeadIn(lead.words)) kept.push(linesOf(lead));
+    if (lead && isLeadIn(lead.words)) kept.push({ line: lead.line, end: lead.end });
     const above = ancestry(inner.find((one) => one.heading === heading)!).filter((one) => inner.includes(one));
     if (above.some(({ heading }) => !/^ {0,3}#/.test(lines[heading - 1]!))) return null;
     const titles = above.filter(({ line }) => line < range.line).map(({ heading }) => ({

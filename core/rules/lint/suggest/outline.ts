@@ -19,10 +19,6 @@ export interface Section extends Lines {
 const BREAK = /^ {0,3}(?:-{3,}|\*{3,}|_{3,})\s*$/;
 const TAG = /^<(\/?)([A-Za-z][\w:-]*)(?:\s[^<>]*)?>\s*$/;
 
-export function linesOf({ start, end }: Node): Lines {
-  return { line: start, end };
-}
-
 /** The section, and those that it stands under, from the inside out. */
 export function ancestry(section: Section | null): Section[] {
   return section ? [section, ...ancestry(section.parent)] : [];
@@ -41,9 +37,9 @@ export function isTop(section: Section): boolean {
   return isFirst && (depth === 1 || parent.children.length === 1);
 }
 
-function depthOf(lines: readonly string[], { kind, words, start, end }: Node): number {
+function depthOf(lines: readonly string[], { kind, words, line, end }: Node): number {
   if (kind !== "barrier" || words === "") return 0;
-  return headingOf(lines[start - 1]!)?.level ?? (lines[end - 1]!.includes("=") ? 1 : 2);
+  return headingOf(lines[line - 1]!)?.level ?? (lines[end - 1]!.includes("=") ? 1 : 2);
 }
 
 /** A title without emphasis, emoji or a leading number. */
@@ -70,24 +66,24 @@ export function sectionsOf(document: Document): Section[] {
   const extend = (section: Section, end: number): void => ancestry(section).forEach((one) => one.end = end);
   const nodes = readNodes(lines, blocks);
   for (const [at, node] of nodes.entries()) {
-    const first = lines[node.start - 1]!;
+    const first = lines[node.line - 1]!;
     const depth = depthOf(lines, node);
     const [, closes, name] = node.kind === "barrier" && TAG.exec(first) || [];
     const next = nodes[at + 1];
     const beforeHeading = !next || depthOf(lines, next) > 0;
-    if (foreign.some((range) => overlap(range, linesOf(node)))) {
+    if (foreign.some((range) => overlap(range, node))) {
       open = file;
     } else if (depth > 0) {
       const parent = ancestry(open).find((one) => one.depth < depth)!;
       const title = plainTitle(node.words);
-      open = { title, depth, heading: node.start, ...linesOf(node), body: [], children: [], parent };
+      open = { title, depth, heading: node.line, line: node.line, end: node.end, body: [], children: [], parent };
       parent.children.push(open);
       sections.push(open);
       extend(open, node.end);
     } else if (BREAK.test(first)) {
       if (!beforeHeading) open = ancestry(open).find(isTop)!;
     } else if (name && !closes) {
-      tags.push({ name, line: node.start, next: next?.start });
+      tags.push({ name, line: node.line, next: next?.line });
       if (!beforeHeading) add(node);
     } else if (name && tags.at(-1)?.name === name) {
       const tag = tags.pop()!;

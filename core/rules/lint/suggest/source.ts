@@ -7,7 +7,7 @@ import { contains, type Finding, type Lines, overlap, type Suggestion } from "..
 import { type Document, lockedIn, textOf } from "../markdown/document.ts";
 import type { Repository } from "../project/repository.ts";
 import { pointsAt } from "./links.ts";
-import { ancestry, isTop, linesOf, type Section, sectionsOf } from "./outline.ts";
+import { ancestry, isTop, type Section, sectionsOf } from "./outline.ts";
 
 /** One file, as every kind of suggestion reads it. */
 export interface Source extends Document {
@@ -64,7 +64,7 @@ export function withIntroduction(section: Section, first: Node, last: Node): Lin
   const isWhole = body[body.indexOf(last) + 1]?.kind !== first.kind || first.kind !== "item";
   const start = isWhole && before?.kind === "paragraph" && isLeadIn(before.words) ? before : first;
   if (start !== body[0] || last !== body.at(-1) || children.length > 0 || isTop(section)) {
-    return { ...linesOf(start), end: last.end };
+    return { line: start.line, end: last.end };
   }
   const outer = ancestry(section).find(({ parent }) =>
     isTop(parent!) || parent!.body.length + parent!.children.length > 1

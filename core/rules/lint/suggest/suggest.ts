@@ -11,7 +11,7 @@ import { asksNothing } from "./asks_nothing.ts";
 import { linksToHeadings } from "./links.ts";
 import { listable } from "./listable.ts";
 import { canMove, movablesUnder, moveOf } from "./move.ts";
-import { isTop, linesOf } from "./outline.ts";
+import { isTop } from "./outline.ts";
 import { Places } from "./places.ts";
 import { isDetachable, type Proposal, readSource, type Source } from "./source.ts";
 
@@ -39,7 +39,7 @@ function keepingHeadings({ sections }: Source, proposals: Proposal[]): Proposal[
     const inside = kept.filter(({ change }) => change.line > section.heading && change.end <= section.end);
     const emptying = inside.filter(({ change }) => change.action === "cut" || change.leave === "");
     const goes = (range: Lines): boolean => emptying.some(({ change }) => contains(change, range));
-    if (inside.length === 0 || ![...section.body.map(linesOf), ...section.children].every(goes)) continue;
+    if (inside.length === 0 || ![...section.body, ...section.children].every(goes)) continue;
     const move = inside.findLast(({ change }) => change.action === "move")?.change;
     if (move?.action === "move") move.leave = `The rest is in \`${move.to}\`.\n`;
     else {

@@ -94,7 +94,7 @@ function cutTest(document: Document): (lines: Lines, isSection: boolean) => bool
   const locked = lockedIn(document);
   const units = splitPieces(document.text, document.blocks);
   const free = new Set(
-    units.filter(({ fixed, start, lead }) => !fixed && start !== lead?.first).map(({ start }) => start),
+    units.filter(({ fixed, line, lead }) => !fixed && line !== lead?.first).map(({ line }) => line),
   );
   return (lines, isSection) => (isSection || free.has(lines.line)) && !locked.some((one) => overlap(one, lines));
 }
