@@ -1,6 +1,6 @@
 // The names of the client's own tools, events and commands.
 import { levenshteinDistance } from "@std/text/levenshtein-distance";
-import { wordSet } from "../../base/prose/words.ts";
+import { namesOf } from "../shared/names.ts";
 
 /** The keys of each tool's input, at any depth. */
 const TOOL_FIELDS: Record<string, string> = {
@@ -55,14 +55,14 @@ export function whyNoCallHas(name: string, field: string): string | null {
   const tool = TOOLS.reduce((best, next) => distance(next) < distance(best) ? next : best);
   if (distance(tool) > 2) return null;
   if (name.toLowerCase() !== tool.toLowerCase()) return `there is no tool ${name}. Did you mean ${tool}?`;
-  const fields = TOOL_FIELDS[tool]?.split(" ");
-  return field && fields && !fields.includes(field)
-    ? `${tool} has no field ${field}. It has ${fields.join(", ")}.`
-    : null;
+  return listed.whyNoCallHas(tool, field);
 }
 
-/** The client's own commands and bundled skills, with their aliases. A test holds it against what `claude -p` lists. */
-const BUILT_IN = wordSet(`
+/**
+ * The client's own commands and bundled skills, with their aliases. A test holds it against what `claude -p` lists. The
+ * second group is offered only in a terminal.
+ */
+const COMMANDS = `
   agents auto-mode-setup autocompact batch checkup claude-api clear code-review color compact config context cost
   dataviz debug deep-research doctor effort fast fewer-permission-prompts focus goal heapdump init insights list-agents
   loop mcp model name new output-style peers plugin-authoring proactive recap reload-plugins reload-skills rename reset
@@ -73,9 +73,7 @@ const BUILT_IN = wordSet(`
   ide install-github-app install-slack-app keybindings login logout memory mobile permissions plan plugin plugins
   privacy-settings quit release-notes remote-control resume rewind sandbox schedule skills status statusline tasks
   teleport terminal-setup theme upgrade voice
-`);
+`;
 
-/** Whether `/name` is the client's. The second group of names is offered only in a terminal. */
-export function isBuiltInCommand(name: string): boolean {
-  return BUILT_IN.has(name.toLowerCase());
-}
+const listed = namesOf(TOOL_FIELDS, COMMANDS);
+export const { isBuiltInCommand } = listed;
