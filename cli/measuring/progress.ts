@@ -1,7 +1,7 @@
 import { attempt } from "../../core/base/errors.ts";
 import { spendingUnit } from "../../core/host/runner.ts";
 import { amountIn } from "../../core/host/spender.ts";
-import type { Settled } from "../../core/measure/session.ts";
+import type { RulesSettled } from "../../core/measure/session.ts";
 import { note, writeRaw } from "../output.ts";
 
 const BAR_CELLS = 24;
@@ -28,7 +28,7 @@ export class Progress {
   }
 
   /** `used` is in the host's unit. */
-  step(what: string, finished: number, used: number, rules?: Settled): void {
+  step(what: string, finished: number, used: number, rules?: RulesSettled): void {
     if (this.quiet) return;
     const settled = rules ? `, ${rules.settled}/${rules.all} rules settled` : "";
     if (!this.#bar) return note(`[${finished}/${this.most} ${amountIn(spendingUnit(), used)}${settled}] ${what}`);

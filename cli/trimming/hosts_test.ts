@@ -2,7 +2,7 @@ import { assertEquals, assertMatch, assertRejects } from "@std/assert";
 import { resolve } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
 import { Refusal } from "../../core/base/errors.ts";
-import { otherHostsOf } from "../../core/measure/prune/other_hosts.ts";
+import { otherHostsOf } from "../../core/measure/prune/proof.ts";
 import { jobEnvironment } from "../../core/upkeep/schedule/environment.ts";
 import { setEnv, shareHome } from "../../tools/testing/env.ts";
 import { MODEL } from "../../tools/testing/harness.ts";

@@ -23,8 +23,7 @@ export function adaptivePlan(limits: Limits, persist: boolean = false): Plan {
   const { margin, maxRuns } = limits;
   return {
     name: "adaptive",
-    margin,
-    maxRuns,
+    ...limits,
     verdict(rates) {
       const verdict = lineCrossed(rates, margin);
       // A lucky start crosses the line for deletion too often, so the policy may ask for more runs past it.

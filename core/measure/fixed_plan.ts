@@ -15,18 +15,17 @@ function fixedVerdict(rates: PerArm<Rate>, margin: number): Verdict {
 }
 
 /** Runs both arms a batch at a time, until the counts decide or reach the cap. */
-export function fixedPlan({ maxRuns, margin }: Limits, batch: number = DEFAULT_BATCH): Plan {
+export function fixedPlan(limits: Limits, batch: number = DEFAULT_BATCH): Plan {
   return {
     name: "fixed",
-    margin,
-    maxRuns,
-    verdict: (rates) => fixedVerdict(rates, margin),
+    ...limits,
+    verdict: (rates) => fixedVerdict(rates, limits.margin),
     next: (rates) =>
       ARMS.flatMap((arm): Arm[] => {
         const { measured } = rates[arm];
         const other = rates[arm === "with" ? "without" : "with"].measured;
         // Rewording a rule keeps its `without` runs, so an arm that is a batch ahead waits for the other.
-        const size = measured >= other + batch ? 0 : Math.min(batch, maxRuns - measured);
+        const size = measured >= other + batch ? 0 : Math.min(batch, limits.maxRuns - measured);
         return Array(Math.max(0, size)).fill(arm);
       }),
   };

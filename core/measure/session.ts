@@ -42,8 +42,8 @@ export interface Strategy<Order, Run extends Judged> {
   ended(run: Run, order: Order): void;
 }
 
-/** How many of the rules need no more runs. */
-export interface Settled {
+/** How many need no more runs. */
+export interface RulesSettled {
   settled: number;
   all: number;
 }
@@ -60,7 +60,7 @@ export interface SessionOptions {
   saveEvidence: boolean;
   signal: AbortSignal;
   /** Told in words of each draft and run. */
-  onStep(what: string, rules?: Settled): void;
+  onStep(what: string, rules?: RulesSettled): void;
   /** For a caller whose budget spans several sessions. */
   onCount?(failure: Failure | null): void;
 }

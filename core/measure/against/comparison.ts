@@ -14,7 +14,7 @@ import { History } from "../history.ts";
 import type { Session } from "../session.ts";
 import { estimate, type Range, RULES_IN_A_TASK } from "../shared/estimate.ts";
 import { requireSound, type TaskOrder, TaskRunner } from "../tasks/run_task.ts";
-import { outcomeKey, storedName, TaskFiles } from "../tasks/setting.ts";
+import { outcomeKey, storedName, TaskFiles } from "../tasks/task_files.ts";
 import type { LazyWorkspace } from "../workspace/open.ts";
 import type { Edit, OldRule } from "./edit.ts";
 import { LEAD, PAIRS, readOutcomes, type Side, type Sides } from "./verdict.ts";

@@ -83,11 +83,8 @@ export async function workingTree(top: string): Promise<Tree> {
   };
 }
 
-function whenOf(
-  { always, hidden, kind, folder = "" }: LoadedPiece & { folder?: string },
-  text: string,
-  top: string,
-): string {
+function whenOf(piece: LoadedPiece & { folder?: string }, text: string, top: string): string {
+  const { always, hidden, kind, folder = "" } = piece;
   if (hidden) return NEVER;
   if (always) return ALWAYS;
   return JSON.stringify([folder && pathFrom(top, folder), kind === "rule" ? readHead(text).paths.toSorted() : []]);
@@ -142,12 +139,8 @@ export async function readVersion(tree: Tree, top: string, project: string): Pro
     .filter(({ kind, path }) => ["instructions", "rule", "import"].includes(kind) && isProse(path) && !lacks(path))
     .map((piece) => {
       const text = plainText(readExact(piece.path) ?? "");
-      return {
-        name: pathFrom(dir, piece.path),
-        text,
-        when: whenOf(piece, text, top),
-        isImport: piece.kind === "import",
-      };
+      const name = pathFrom(dir, piece.path);
+      return { name, text, when: whenOf(piece, text, top), isImport: piece.kind === "import" };
     });
   return { top, dir, files, has: (name) => tree.paths.has(pathFrom(top, join(dir, name))) };
 }

@@ -1,9 +1,14 @@
-// Whether a stored verdict still speaks for the rule, the case and the model as they are today.
+// Whether a stored verdict still speaks for the rule, the case, the model and the hosts as they are today.
+import { memoized } from "../../base/memo.ts";
+import { realPath, userPath } from "../../base/store/paths.ts";
 import { compareText } from "../../base/text.ts";
 import { loadCase } from "../../cases/case.ts";
 import type { CaseFolder } from "../../cases/discover.ts";
 import { lacksTools, NEEDS_TOOLS } from "../../cases/draft/tool_use.ts";
+import { EVERY_HOST, isInUse } from "../../host/all_hosts.ts";
+import { harnessAt } from "../../host/harness/harness.ts";
 import { isProse } from "../../host/harness/piece.ts";
+import { host, isHostChosen, withHost } from "../../host/registry.ts";
 import { isLedgerOnly } from "../../rules/delivery.ts";
 import type { Placed } from "../../rules/files/rule_files.ts";
 import { wordsHash } from "../../rules/units/fingerprint.ts";
@@ -122,4 +127,30 @@ export async function currentModel(
   if (!newest) return null;
   const now = newest.client_model && await clientModel();
   return now && now !== newest.client_model ? now : newest.model!;
+}
+
+function filesLoaded(dir: string): Set<string> {
+  const { pieces, others } = harnessAt(dir);
+  return new Set([...pieces, ...others].filter(({ hidden }) => !hidden).map(({ path }) => realPath(path)));
+}
+
+/**
+ * A verdict is about one host, so a line that others load too needs theirs as well, unless the user has named one.
+ * Tells why another host needs a rule to stay, or null. `removable` gives the ids that the current host's runs let go.
+ */
+export function otherHostsOf(dir: string, removable: () => string[]): (placed: Placed) => string | null {
+  const others = isHostChosen() ? [] : EVERY_HOST.filter((other) => other.name !== host.name && isInUse(other, dir));
+  const filesOf = memoized((other: typeof others[number]) => withHost(other, () => filesLoaded(dir)));
+  const removableOn = memoized((other: typeof others[number]) => withHost(other, removable));
+  return ({ file, rule }) => {
+    // A deferred rule's own file is loaded by none, but each that loads its trigger line reads it.
+    const name = rule.details.trigger_in || file.name;
+    const paths = [file.path, userPath(dir, name)].map((path) => realPath(path));
+    const needing = others.find((other) =>
+      paths.some((path) => filesOf(other).has(path)) && !removableOn(other).includes(rule.id)
+    );
+    if (!needing) return null;
+    return `${needing.title} loads ${name} too, and no confirmed runs show it inert there; measure with ` +
+      `--host ${needing.name}, or pass --host ${host.name} if only ${host.title} counts`;
+  };
 }

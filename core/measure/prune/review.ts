@@ -25,8 +25,7 @@ import type { Targets } from "../trial.ts";
 import { whyUntrusted } from "../trust.ts";
 import { findingOnTasks, findMeasured } from "./measured.ts";
 import { type Finding, findOrphans } from "./orphans.ts";
-import { otherHostsOf } from "./other_hosts.ts";
-import { type Results, staleness } from "./proof.ts";
+import { otherHostsOf, type Results, staleness } from "./proof.ts";
 
 export interface PruneOptions {
   /** Null looks for orphans only. */

@@ -21,15 +21,6 @@ interface Watched {
 
 type Outcome = "holds" | "fails" | "silent" | "open";
 
-export interface Confirmation {
-  /** Runs that can be made side by side. None once it is over. */
-  orders: SharedOrder[];
-  /** Empty until it is over. */
-  confirmed: string[];
-  /** For each rule that was put back, the rule whose check failed without it, or null when it got no occasion. */
-  putBack: Map<string, string | null>;
-}
-
 function less(set: readonly string[], id: string): string[] {
   return set.filter((other) => other !== id);
 }
@@ -57,7 +48,10 @@ export function findNeeded<Rule, Missing extends object>(
   return bad - 1;
 }
 
-class Confirmer {
+export class Confirmation {
+  /** Runs that can be made side by side. None once it is over. */
+  readonly orders: SharedOrder[];
+  /** For each rule that was put back, the rule whose check failed without it, or null when it got no occasion. */
   readonly putBack = new Map<string, string | null>();
   /** The rules that may still go. Halving puts back the last that would do, so the largest come first. */
   set: string[];
@@ -81,6 +75,7 @@ class Confirmer {
     this.#watched = [...ids].flatMap((rule) =>
       state.tasks.filter((task) => task.rules.includes(rule)).map(({ id }) => ({ task: id, rule }))
     );
+    this.orders = this.#findOrders();
   }
 
   /** Other runs with the same rules removed do not count: they outlive edits elsewhere in the files. */
@@ -175,7 +170,7 @@ class Confirmer {
   }
 
   /** Each round puts a rule back or excuses a check, so it ends. */
-  orders(): SharedOrder[] {
+  #findOrders(): SharedOrder[] {
     while (this.set.length > 0) {
       const watched = this.#watched.filter((one) => !this.#excused.has(one));
       const outcomes = watched.map((one) => this.#outcome(this.set, one));
@@ -208,10 +203,4 @@ class Confirmer {
     }
     return [];
   }
-}
-
-export function confirmationOf(state: SharedState, all: Map<string, Progress>): Confirmation {
-  const confirmer = new Confirmer(state, all);
-  const orders = confirmer.orders();
-  return { orders, confirmed: orders.length === 0 ? confirmer.set : [], putBack: confirmer.putBack };
 }

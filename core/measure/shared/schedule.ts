@@ -2,7 +2,7 @@
 // on after any stop, and takes the runs of shards as its own.
 import { type PerArm, perArm, type Rate } from "../counts.ts";
 import { effectVerdict, FIRST_LOOK, isReliable, type Verdict } from "../plan.ts";
-import { confirmationOf } from "./confirmation.ts";
+import { Confirmation } from "./confirmation.ts";
 import { measuringRun } from "./next_run.ts";
 import { missingPasses, progressOf, type Stop, total } from "./progress.ts";
 import { rateOf, type SharedOrder, type SharedState } from "./state.ts";
@@ -18,7 +18,7 @@ export interface RuleVerdict extends PerArm<Rate> {
   neededFor: string | null;
 }
 
-export interface Schedule {
+interface Schedule {
   /** In the order of `rules`. */
   verdicts: RuleVerdict[];
   /** The rules that may go, all together. */
@@ -40,7 +40,7 @@ export function nextRun(state: SharedState): SharedOrder | null {
   const order = isClosing ? null : measuringRun(state, all, spare);
   // A run under way may still change the set that is to be confirmed.
   if (order || shard || underWay.some(({ purpose }) => purpose !== "confirm")) return order;
-  const free = confirmationOf(state, all).orders.filter(({ task }) => !underWay.some((other) => other.task === task));
+  const free = new Confirmation(state, all).orders.filter(({ task }) => !underWay.some((other) => other.task === task));
   return free.find(({ task }) => task === runs.at(-1)?.task) ?? free[0] ?? null;
 }
 
@@ -54,7 +54,8 @@ function stayingVerdict(rates: PerArm<Rate>): Verdict {
 
 export function schedule(state: SharedState): Schedule {
   const all = progressOf(state);
-  const { confirmed, putBack } = confirmationOf(state, all);
+  const { orders, set, putBack } = new Confirmation(state, all);
+  const confirmed = orders.length === 0 ? set : [];
   const confirming = state.runs.filter(({ purpose }) => purpose === "confirm");
   const verdicts = [...all.values()].map((progress): RuleVerdict => {
     const { rule: { id }, checks, status } = progress;

@@ -174,9 +174,8 @@ export class TaskDecider {
 
   /** Makes runs until the scheduler asks for no more. */
   #run(runner: TaskRunner, state: () => SharedState, mayConfirm: boolean = false): Promise<void> {
-    const { session } = runner;
     return this.#follow(runner, (underWay) => {
-      const runsLeft = session.options.budget - session.finished - underWay.length;
+      const runsLeft = runner.session.options.budget - runner.session.finished - underWay.length;
       const order = nextRun({ ...state(), underWay, runsLeft });
       return order?.purpose === "confirm" && !mayConfirm ? null : order;
     });

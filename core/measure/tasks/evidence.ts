@@ -24,7 +24,7 @@ import { citedCases, withOpposites } from "../trial.ts";
 import { smallText } from "../workspace/template.ts";
 import { lineSaying } from "../workspace/words.ts";
 import type { TaskOrder } from "./run_task.ts";
-import { type NarrowedTask, outcomeKey, rulesOf, storedName, TaskFiles } from "./setting.ts";
+import { type NarrowedTask, outcomeKey, rulesOf, storedName, TaskFiles } from "./task_files.ts";
 
 /** Among the `removed` of a run from before an edit, so that it counts for its rules and confirms nothing. */
 const OTHER_FILES = "(other files)";

@@ -15,7 +15,7 @@ import type { Evidence } from "../results_folder.ts";
 import type { Attempt, Session, Strategy } from "../session.ts";
 import type { TaskRecord } from "../stored.ts";
 import type { Workspace } from "../workspace/open.ts";
-import { outcomeKey, storedName, type TaskFiles } from "./setting.ts";
+import { outcomeKey, storedName, type TaskFiles } from "./task_files.ts";
 
 const IN_REPOSITORY = { kind: "a task in the repository", maxTurns: 30, timeoutSeconds: 300 };
 const ONE_PROMPT = { kind: "a task of one prompt", maxTurns: 1, timeoutSeconds: 120 };

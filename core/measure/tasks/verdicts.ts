@@ -22,7 +22,7 @@ import { type RuleVerdict, schedule } from "../shared/schedule.ts";
 import { rateOf, type SharedState } from "../shared/state.ts";
 import type { Subject } from "../subject.ts";
 import { TaskEvidence } from "./evidence.ts";
-import { outcomeKey } from "./setting.ts";
+import { outcomeKey } from "./task_files.ts";
 
 export interface UnitVerdict extends RuleVerdict {
   unit: Unit;

@@ -5,7 +5,7 @@ import { ifReachable } from "../../base/errors.ts";
 import { compareText } from "../../base/text.ts";
 import type { ChangedFile } from "../../host/client.ts";
 import { filesUnder } from "../../host/scratch.ts";
-import { ownGit } from "./history.ts";
+import { ownGit } from "./git_history.ts";
 import type { Slot, Texts } from "./slot.ts";
 import { lstatOf } from "./source.ts";
 import { fromProject, smallText } from "./template.ts";

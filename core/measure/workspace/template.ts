@@ -7,7 +7,7 @@ import { harnessAt } from "../../host/harness/harness.ts";
 import { isProse, type LoadedPiece } from "../../host/harness/piece.ts";
 import { copyFiles } from "../../host/runner.ts";
 import { writeSeeds } from "../../host/scratch.ts";
-import { writeHistory } from "./history.ts";
+import { writeHistory } from "./git_history.ts";
 import { isUnder, lstatOf, pathFrom, readSource, type Source, yieldAtTimes } from "./source.ts";
 import { quotesFrom } from "./words.ts";
 
