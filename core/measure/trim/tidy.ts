@@ -1,5 +1,5 @@
 // What must go along with a cut: whatever only introduced the lines that are gone, and the blank lines around them.
-import { FENCE_MARK, lineKinds, LIST_ITEM } from "../../base/markdown.ts";
+import { FENCE_MARK, headingOf, lineKinds, LIST_ITEM } from "../../base/markdown.ts";
 import { isLeadIn, onlyIntroduces } from "../../rules/units/wording.ts";
 
 /** By line, from 0: the changes that must all stand for it to be gone. */
@@ -33,7 +33,7 @@ class Outline {
       const underlined = /^(?:={3,}|-{3,})\s*$/.test(lines[at + 1] ?? "") && !LIST_ITEM.test(line) &&
         !RULER.test(line) &&
         (at === 0 || this.blank(at - 1));
-      return /^ {0,3}(#{1,6})\s/.exec(line)?.[1]?.length ?? (underlined ? lines[at + 1]![0] === "=" ? 1 : 2 : 0);
+      return headingOf(line)?.level ?? (underlined ? lines[at + 1]![0] === "=" ? 1 : 2 : 0);
     });
     for (let at = 0; at < lines.length; at++) {
       const run = this.code[at] && /`{3,}|~{3,}/.exec(lines[at]!)?.[0];

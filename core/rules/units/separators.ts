@@ -1,4 +1,5 @@
 // A cut only deletes lines, so it cannot add a separator. What alone keeps its neighbours from running together stays.
+import { headingOf } from "../../base/markdown.ts";
 import { isBlank, type Lead } from "../files/blocks.ts";
 import type { Node } from "./nodes.ts";
 import { headsList, isMember } from "./wording.ts";
@@ -15,8 +16,6 @@ export interface Group {
   whole?: string;
 }
 
-const HEADING = /^ {0,3}#{1,6}(?:\s|$)/;
-
 /** Lines that begin a block of their own even right under a paragraph. */
 const INTERRUPTS = /^ {0,3}(?:#{1,6}(?:\s|$)|<!--|<\/[\w:-]+>|[-*+][ \t]+[^\s-])/;
 
@@ -27,7 +26,7 @@ function separatesLines(lines: readonly string[], { nodes }: Group, previous: Gr
   if (below === undefined || isBlank(below) || INTERRUPTS.test(below)) return false;
   if (above === undefined) return below.startsWith("---");
   const amongNumbers = previous?.role === "item" && first.numbered && /^ {0,3}\d+[.)] /.test(below);
-  return !isBlank(above) && !HEADING.test(above) && !amongNumbers;
+  return !isBlank(above) && !headingOf(above) && !amongNumbers;
 }
 
 /** Lists of one sort can run together and still mean the same. One with a lead-in or a set, or kept whole, cannot. */

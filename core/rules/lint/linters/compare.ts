@@ -90,7 +90,7 @@ function enforced(advice: Advice, linters: Linters): Finding | null {
     settingFor(claim, advice, linters, agrees, claim.language ?? advice.scope.language ? undefined : 1)
   );
   const byClaims = proofs.length > 0 && proofs.every((one) => one !== null);
-  const evidence = byClaims ? proofs as Evidence[] : repeatedBans(sentences[0]!, advice, linters);
+  const evidence = byClaims ? proofs : repeatedBans(sentences[0]!, advice, linters);
   const whole = byClaims || sentences.length === 1;
   // The rest of a longer rule may lean on its first sentence, unless the linter's message says the same.
   if (evidence.length === 0 || (!whole && !evidence.every(({ setting }) => setting.bans?.every((b) => b.message)))) {

@@ -11,9 +11,9 @@ import type { Lines } from "../finding.ts";
 /** The languages of a block of commands. Most blocks with none are one. */
 export const SHELL = /^(?:|sh|bash|zsh|fish|shell|shell-session|console|terminal|powershell|pwsh)$/;
 
-/** A code span, the target of a link, or a line of a shell block. */
+/** A code span, or the target of a link. */
 interface Mention {
-  form: "span" | "link" | "shell";
+  form: "span" | "link";
   text: string;
   line: number;
   /** The heading, the lead-in and the words around it, without code. Mentions of one block share the string. */
@@ -87,9 +87,6 @@ function partsOf(body: string, start: number): Pick<Document, "mentions" | "fenc
       const [language, context] = [info.trim().toLowerCase().split(/\s/)[0]!, `${heading}\n${leadIn}`];
       const lines = content.replace(/\n$/, "").split("\n");
       fences.push({ language, line: first, end: start + map![1] - 1, lines, context });
-      if (SHELL.test(language)) {
-        lines.forEach((text, n) => mentions.push({ form: "shell", text, line: first + 1 + n, context }));
-      }
     }
     if (type !== "inline" || !children) continue;
     const words = children.map((child) => child.type === "text" ? child.content : " ").join("");
@@ -119,10 +116,14 @@ export function readDocument(piece: LoadedPiece, folder: string): Document {
   const blocks = findBlocks(path, text);
   const rules = [
     ...blocks.map(({ line, end, text }) => ({ line: line + 1, end: end - 1, text, headings: [] })),
-    ...splitPieces(text, blocks).map(({ line, end, text, headings }) => ({ line, end, text, headings })),
-  ].map((rule) => ({ ...rule, text: oneLine(rule.text.trim().replace(LIST_ITEM, "")) })).sort((a, b) =>
-    a.line - b.line
-  );
+    ...splitPieces(text, blocks),
+  ].map(({ line, end, text, headings }) => ({
+    line,
+    end,
+    text: oneLine(text.trim().replace(LIST_ITEM, "")),
+    headings,
+  }));
+  rules.sort((a, b) => a.line - b.line);
   const headings = headingsByLine(lines, kinds, headLines);
   const parts = partsOf(body, headLines + 1);
   return { piece, path, name, folder, text, lines, kinds, blocks, headings, rules, ...parts };

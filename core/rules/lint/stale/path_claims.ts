@@ -137,7 +137,7 @@ export function claimsOf({ lines, headings, mentions, prose, fences }: Document,
     return { form, written, line, isSubject, stance };
   };
   const inMentions = mentions.flatMap(({ form, text, line, context }) => {
-    if (form === "shell" || text.length > LONGEST) return [];
+    if (text.length > LONGEST) return [];
     if (form === "link") return inText("link", text.replace(/[#?].*/, ""), line, context);
     if (!text.includes(" ")) return inText("span", text.replace(/(?:#|::).*|:[\d:-]+$/, ""), line, context);
     if (MAKES.test(text) || LEAVES.test(text)) return [];

@@ -59,7 +59,7 @@ export interface Reason {
 /** The paths of the repository that the lines name, relative to the document's folder. A folder ends in a slash. */
 export function pathsIn({ folder, mentions, repository }: Source, { line, end }: Lines): string[] {
   const base = route(repository!.top, folder);
-  const named = mentions.filter((one) => one.form !== "shell" && line <= one.line && one.line <= end)
+  const named = mentions.filter((one) => line <= one.line && one.line <= end)
     .flatMap(({ text }) => /[./]/.test(text) ? text.replace(/^\.\//, "").replace(/\/?\*.*|\/$/, "") : [])
     .filter((path) => /^[\w.][\w./-]*$/.test(path));
   return [...new Set(named)].flatMap((path) => {

@@ -57,19 +57,17 @@ export class Places {
 
   /** The places that would serve, the best first. */
   #candidates(document: Document, { names, when, folder }: Reason): Place[] {
-    const { harness, repository, settings, views } = this.input;
-    const dir = harness.dir;
+    const { harness: { dir, pieces }, repository, settings, views } = this.input;
     const slugs = names.map((name) => slug(name, 6).slice(0, 60).replace(/-$/, "")).filter(Boolean);
-    const options = [...new Set([...slugs, ...[1, 2, 3].map((n) => `${slugs[0] ?? "notes"}-${n + 1}`)])];
-    const pages = kindOf(join(dir, "docs")) === "folder" && !repository!.files.some((file) => SITE.test(file))
-      ? ["docs/agents", "agent-docs"]
-      : ["agent-docs"];
+    const options = [...new Set([...slugs, ...[2, 3, 4].map((n) => `${slugs[0] ?? "notes"}-${n}`)])];
+    const hasDocs = kindOf(join(dir, "docs")) === "folder" && !repository!.files.some((file) => SITE.test(file));
+    const pages = hasDocs ? ["docs/agents", "agent-docs"] : ["agent-docs"];
     const plain = pages.flatMap((pages) => options.map((name) => join(dir, pages, `${name}.md`)))
       .map((path) => ({ path, what: "a page", pointer: `Read \`${route(document.folder, path)}\` ${when}.` }));
     const isForOthers = views.some((view) => !view.host.rulesFolder && loadedAs(view, document.path));
     if (isShared(document) || isForOthers || settings.restrictsLoading) return plain;
     if (folder === undefined) {
-      const used = new Set(harness.pieces.map(({ path }) => basename(path.replace(/[\\/]SKILL\.md$/, ""), ".md")));
+      const used = new Set(pieces.map(({ path }) => basename(path.replace(/[\\/]SKILL\.md$/, ""), ".md")));
       const description = `Use ${when}.`;
       const skills = options.filter((name) => !used.has(name) && name.includes("-")).map((name): Place => ({
         path: join(dir, host.skillsFolder, name, "SKILL.md"),

@@ -35,15 +35,8 @@ export function readSource(
 ): Source {
   const fixes = findings.flatMap(({ fix }) => fix?.action === "cut" ? fix : []);
   const safety = protectedIn(ledger, document).filter(({ kind }) => kind === "safety" || kind === "unread");
-  return {
-    ...document,
-    sections: sectionsOf(document),
-    repository,
-    locked: lockedIn(document),
-    fixes,
-    safety,
-    inbound,
-  };
+  const [sections, locked] = [sectionsOf(document), lockedIn(document)];
+  return { ...document, sections, repository, locked, fixes, safety, inbound };
 }
 
 /** Whether the lines can leave the file with no effect on another owner's text, an import or a link to them. */

@@ -47,7 +47,7 @@ export function compareHeadings(
 export function isPersonal({ piece }: Document, repository: Repository | null): boolean {
   if (piece.scope !== "project" || isLocalName(piece.path)) return true;
   const path = repository?.pathOf(piece.path);
-  return repository !== null && (!path || !repository.named(path).includes(path));
+  return repository !== null && (!path || !repository.lists(path));
 }
 
 export function isForAllAgents({ piece }: Document): boolean {
