@@ -74,7 +74,9 @@ export class Loader {
   harness(pieces: LoadedPiece[], folders: string[], loadLater: (folder: string) => LoadedPiece[]): Harness {
     const { dir, idleImports, unreadable } = this;
     const atStart = this.#takeNames();
-    const others = folders.flatMap((folder) => loadLater(folder).map((piece) => ({ ...piece, always: false, folder })));
+    const others = folders.flatMap((folder) =>
+      loadLater(folder).map(({ hidden, ...piece }) => ({ ...piece, always: false, folder, ...hidden && { hidden } }))
+    );
     const tokens = pieces.reduce((sum, piece) => sum + (piece.always ? piece.tokens : 0), 0);
     return { dir, pieces, others, ruleFiles: { atStart, others: this.#takeNames() }, tokens, idleImports, unreadable };
   }
