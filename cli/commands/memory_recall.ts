@@ -2,7 +2,7 @@ import { Refusal } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
 import { projectOf } from "../../core/base/git/project.ts";
 import { companionsOf, describeCompanions } from "../../core/work/memory/decisions/companions.ts";
-import { describeDecision, shortHash, withinBudget } from "../../core/work/memory/decisions/digest.ts";
+import { describeDecision, shortCommit, withinBudget } from "../../core/work/memory/decisions/digest.ts";
 import { fileHistory, findDecisions } from "../../core/work/memory/decisions/lookup.ts";
 import { projectPath } from "../../core/work/paths.ts";
 import type { Damage } from "../../core/base/store/jsonl.ts";
@@ -36,7 +36,7 @@ export default defineCommand({
       return printJson<"memory recall">({ decisions, tokens, shed, last_change: history?.last ?? null, companions });
     }
 
-    if (history?.last) print(`${path} last changed in ${shortHash(history.last.commit)}: ${history.last.reason}`);
+    if (history?.last) print(`${path} last changed in ${shortCommit(history.last.commit)}: ${history.last.reason}`);
     if (companions.length > 0) print(describeCompanions(path!, companions));
     if (found.length === 0) print("no decision found. A plan becomes one when you approve it in work mode.");
     else if (decisions.length > 0) print(decisions.map(describeDecision).join("\n\n"));

@@ -1,5 +1,6 @@
 // Where the private records of a project lie, and how they name its files.
 import { join, relative, resolve, SEPARATOR } from "@std/path";
+import { withSlashes } from "../base/platform.ts";
 import { slug } from "../base/text.ts";
 import { checkoutAt, resolvedPath } from "../base/git/checkout.ts";
 import type { Project } from "../base/git/project.ts";
@@ -40,7 +41,7 @@ export function projectPath(project: Project, path: string): string | null {
   const real = resolvedPath(resolve(project.dir, path));
   const checkout = checkoutAt(real);
   const top = checkout?.commonDir === project.id ? checkout.top : project.dir;
-  return isInside(top, real) ? relative(top, real).replaceAll(SEPARATOR, "/") || "." : null;
+  return isInside(top, real) ? withSlashes(relative(top, real)) || "." : null;
 }
 
 /** Whether a path is this folder or lies under it. Both are spelt as `projectPath` gives them. */

@@ -1,21 +1,12 @@
 // Reads and validates plan.md.
 import { headingOf, LIST_ITEM } from "../base/markdown.ts";
 import { excerpt } from "../base/text.ts";
+import type { ApprovedPlan } from "./approved_plans.ts";
 import { isFilledIn, section } from "./sections.ts";
 
-interface PlannedFile {
-  /** As the plan has it. */
-  path: string;
-  type: string;
-  reason: string;
-}
-
-interface Plan {
-  title: string;
-  analysis: string;
-  files: PlannedFile[];
-  rules: string[];
-}
+/** The paths of its files are as the plan has them. */
+type Plan = Pick<ApprovedPlan, "title" | "analysis" | "files" | "rules">;
+type PlannedFile = Plan["files"][number];
 
 export const PLAN_FORMAT = "It needs ## Files (a line each: - `path` (create|modify|delete) -- reason), ## Analysis, " +
   '## Rules Applied (ids of rules shown in this session, or "No matching rules") and ## Capabilities (unticked boxes: - [ ] ...).';

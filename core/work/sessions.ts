@@ -45,8 +45,7 @@ export function setMode(sessionId: string, mode: Mode): WorkState {
   const by = agentStartedUs() ? "agent" : "user";
   const log = (kind: TimelineKind, detail: string): void => {
     ensureStateDir("work");
-    const line = timelineLine(sessionId, new Date().toISOString(), kind, detail);
-    appendText(timelinePath(sessionId), line);
+    appendText(timelinePath(sessionId), timelineLine(sessionId, new Date().toISOString(), kind, detail));
   };
   let before: WorkState = {};
   new SessionStore(sessionId).update<WorkState>(

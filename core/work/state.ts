@@ -27,9 +27,9 @@ export type Grant =
   | { kind: "manual test" }
   | { kind: "mode"; mode: Mode };
 
-/** A reply that the prompt hook heard. It grants nothing until the transcript shows that the user typed it. */
+/** A reply that the prompt hook was given. It grants nothing until the transcript shows that the user typed it. */
 export interface Claim {
-  /** When it was heard, which also identifies it. */
+  /** When it came, which also identifies it. */
   at: string;
   words: string;
   grant: Grant;

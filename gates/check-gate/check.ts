@@ -21,7 +21,7 @@ async function checkCall(event: HookEvent, context: Context): Promise<Result<Sta
   if (!context.live || writes.length === 0 || before.length + after.length + stop.length === 0) {
     return refuse ? { refuse } : {};
   }
-  // `warn` or `allow once` can let a refused write land, and the later commands must then know of it.
+  // `warn` or `allow once` can let a refused write through, and the later commands must then know of it.
   const result = await (await userCommands()).beforeWrite(event, writes, context);
   return refuse ? { ...result, refuse } : result;
 }

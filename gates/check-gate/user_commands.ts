@@ -21,7 +21,7 @@ export interface State {
 
 export type Context = GateContext<Config, State>;
 
-/** A call that is refused is never heard of again, so only the newest are kept. */
+/** A call that is refused has no later event, so only the newest are kept. */
 const MOST_CALLS = 32;
 
 function withCall(state: State | undefined, id: string, paths: string[]): State {

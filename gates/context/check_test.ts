@@ -10,7 +10,7 @@ describe("what the context gate loads before it has something to say", () => {
         /porter2|valibot|search\/(?:search|build)|redact|compose|guard\//,
       ],
       [["gates/context/on_prompt.ts"], /valibot|search\/build|redact|decisions\/|documents\/|guard\//],
-      [["gates/context/prompt_memory.ts"], /valibot|search\/build|redact/],
+      [["core/work/memory/for_prompt.ts"], /valibot|search\/build|redact/],
     ]
   ) {
     it(`${files.join(" and ")} stay light`, () => {

@@ -1,11 +1,8 @@
 import type { Gate } from "../kit/gate.ts";
-import { type ConfigOf, setting, within } from "../kit/settings.ts";
+import { type ConfigOf, GUARDED, setting, within } from "../kit/settings.ts";
 
 const SETTINGS = {
-  max_chars: setting("integer", 9000, "The most that it adds at one time", {
-    guarded: true,
-    ...within(500, 10_000),
-  }),
+  max_chars: setting("integer", 9000, "The most that it adds at one time", { ...GUARDED, ...within(500, 10_000) }),
 };
 
 export type Config = ConfigOf<typeof SETTINGS>;
@@ -22,7 +19,7 @@ const gate: Gate = {
   // After a write there is only the mirror to keep, and its pages are in a folder of this name.
   concerns: (event) => event.name !== "afterTool" || event.call.changes.some(({ path }) => path.includes("memory")),
   tasks: {
-    "write-deferred": { load: () => import("./write_deferred.ts") },
+    "write-deferred": { load: () => import("./private_rules.ts") },
     "write-handoff": { load: () => import("./write_handoff.ts") },
     "mirror": { load: () => import("./mirror.ts") },
   },

@@ -1,4 +1,4 @@
-import { compose, fittingSection, nearSection } from "../../core/deliver/context/compose.ts";
+import { compose, fittingSection, nearSection, noteSection, textSection } from "../../core/deliver/context/compose.ts";
 import { projectOf } from "../../core/base/git/project.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { memoryFolder, plansPath } from "../../core/work/paths.ts";
@@ -14,21 +14,23 @@ export async function onPrompt(event: HookEvent, context: Context, prompt: strin
   const rules = await openRules(projectDir);
   const project = projectOf(projectDir);
   const opening = !context.state()?.briefed;
-  const memory = statOf(plansPath(project.id)) ?? statOf(memoryFolder(project))
-    ? await (await import("./prompt_memory.ts")).promptMemory(projectDir, prompt, opening)
-    : null;
+  const { briefing, decisions, documents } = statOf(plansPath(project.id)) ?? statOf(memoryFolder(project))
+    ? await (await import("../../core/work/memory/for_prompt.ts")).promptMemory(projectDir, prompt, opening)
+    : { briefing: null, decisions: [], documents: [] };
   const { fitting, near } = await rulesForPrompt(rules, prompt);
   const seen = seenBy(event, context);
   const sections = [
     fittingSection(fitting),
     await guidanceSection(rules, context),
-    ...memory?.sections ?? [],
+    textSection("A briefing, for background.", briefing),
+    noteSection("Earlier decisions that may bear on this request:", decisions),
+    noteSection("From the project's documents, for background:", documents),
     nearSection(near, seen),
   ];
   const composed = compose(await floorSection(rules), sections, seen, config.max_chars);
   const problems = opening ? rules.problems.map((problem) => `trimwrit: ${problem}`) : [];
   // A briefing that found no room waits for the next prompt.
-  const opened = opening && composed.text.includes(memory?.brief ?? "");
+  const opened = opening && composed.text.includes(briefing ?? "");
   return deliver(event, context, composed, {
     notices: [...overflow(composed.left), ...problems],
     ...opened && { prepare: (state) => ({ ...state, briefed: true }) },

@@ -1,7 +1,7 @@
 import { join } from "@std/path";
 import { count, excerpt } from "../../core/base/text.ts";
 import type { Composed } from "../../core/deliver/context/compose.ts";
-import { fitStartupRules, itemOf, startupRules, unwritten } from "../../core/deliver/context/startup.ts";
+import { fitStartupRules, itemOf, startupRules, unwritten, writeDeferred } from "../../core/deliver/context/startup.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import type { Rule } from "../../core/rules/ledger/rule.ts";
 import { readText } from "../../core/base/store/files.ts";
@@ -41,4 +41,9 @@ export function privateRules(
     ),
   ];
   return { text, given: given.map(itemOf), left: left.map(itemOf), notices, effects };
+}
+
+/** The task `write-deferred`, which `privateRules` asks for. */
+export default function writeOut({ args }: { args: string[] }): void {
+  writeDeferred(args);
 }

@@ -19,15 +19,8 @@ const TRANSIENT = /^(server_error|api_error|unknown)|time(d_)?out|network|connec
 const PLAIN_DELAYS = 5;
 const MAX_DELAY_SECONDS = 3600;
 
-interface Failure {
-  category: string;
-  text: string;
-  /** How many failures there have been with no answer between them, this one included. */
-  inARow: number;
-}
-
-/** The seconds to wait before resuming, or why the session is left alone. */
-function plan({ category, text, inARow }: Failure, config: Config): { seconds: number } | { never: string } {
+/** The seconds to wait before resuming, or why not. `inARow` counts the failures since an answer, this one included. */
+function plan(category: string, text: string, inARow: number, config: Config): { seconds: number } | { never: string } {
   if (NEEDS_THE_USER.test(category) || UNPAID.test(text)) return { never: "the login or the account needs the user" };
   if (FLAGGED.test(text)) return { never: "the request was flagged" };
   if (TOO_LARGE.test(`${category} ${text}`)) return { never: "the request is too large" };
@@ -65,7 +58,7 @@ export default function check(event: HookEvent, context: GateContext<Config, Sta
   const category = event.apiError.category.toLowerCase().replace(/\W+/g, "_").slice(0, 60) || "unknown";
   const text = excerpt(`${event.lastMessage || (errors[0] ?? "")} ${event.apiError.details}`, 600);
 
-  const next = hasPane ? plan({ category, text, inARow }, config) : { never: "no tmux or screen pane of its own" };
+  const next = hasPane ? plan(category, text, inARow, config) : { never: "no tmux or screen pane of its own" };
   const outcome = "never" in next ? `not resumed: ${next.never}` : `resuming in ${next.seconds} s`;
   const fields = [event.sessionId, category, outcome, redact(text)];
   const effects: Effect[] = [{ kind: "append", ...logLine(config, now, fields) }];

@@ -32,9 +32,8 @@ async function waitAndType(failure: Failure, config: Config): Promise<string> {
   const pane = await ownPane();
   const why = await obstacle(pane, failure, config);
   if (why !== null) return `not resumed: ${why}`;
-  for (
-    const keys of [...config.vim_mode ? ["\x1b", "i"] : [], withoutControls(`${config.text} (${failure.category})`)]
-  ) {
+  const prompt = withoutControls(`${config.text} (${failure.category})`);
+  for (const keys of config.vim_mode ? ["\x1b", "i", prompt] : [prompt]) {
     await pane.send(keys);
     await pause(KEY_GAP_MS);
   }

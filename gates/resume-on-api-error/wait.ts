@@ -1,6 +1,6 @@
 // Each pane has one file, which names the only wait that may still type there. So waits never stack.
 import { join } from "@std/path";
-import { sha256 } from "../../core/base/hash.ts";
+import { shortHash } from "../../core/base/hash.ts";
 import { readText, writeAtomic } from "../../core/base/store/files.ts";
 import { ensureStateDir } from "../../core/base/store/paths.ts";
 
@@ -12,7 +12,7 @@ export function pause(ms: number): Promise<void> {
 
 function claimFile(): string {
   const pane = ["TMUX", "TMUX_PANE", "STY", "WINDOW"].map((name) => Deno.env.get(name));
-  return join(ensureStateDir("resume"), sha256(JSON.stringify(pane)).slice(0, 16));
+  return join(ensureStateDir("resume"), shortHash(JSON.stringify(pane)));
 }
 
 /** The task `cancel`: ends any wait for this process's pane. */

@@ -39,14 +39,11 @@ async function noteWrite(
 /** The approvals end once the commits since the plan was approved hold every file that it declared in the checkout. */
 async function noteCommit(workflow: Workflow): Promise<void> {
   const { plan, phase } = workflow.state;
-  const top = checkoutAt(workflow.bases[0]!)?.top;
+  const top = checkoutAt(workflow.base)?.top;
   if (!plan || phase !== "implementation" || !top || !workflow.context.live) return;
-  const [{ GitQueries }, { covers, plannedPaths }] = await Promise.all([
-    import("../../core/base/git/query.ts"),
-    import("./planned.ts"),
-  ]);
+  const { covers, plannedPaths } = await import("./planned.ts");
   const log = ["log", "--name-only", "--no-renames", "--format=", "-z", plan.base ? `${plan.base}..HEAD` : "HEAD"];
-  const committed = (await new GitQueries(workflow.context.env).output(top, ...log)).split("\0").filter(Boolean);
+  const committed = (await workflow.git(top, ...log)).split("\0").filter(Boolean);
   const declared = plannedPaths(workflow).filter((path) => workflow.baseOf(path) !== null);
   const isCommitted = (entry: string): boolean => committed.some((name) => covers(entry, join(top, name)));
   if (declared.length === 0 || !declared.every(isCommitted)) return;

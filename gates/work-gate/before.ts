@@ -26,8 +26,7 @@ const REFUSALS_BEFORE_ASKING = 2;
 const QUESTIONS_KEPT = 20;
 
 /** A check that has refused twice may be wrong, so from then on the user decides. */
-function objecting(workflow: Workflow, objection: Objection | null | undefined): Verdict {
-  if (!objection) return {};
+function objecting(workflow: Workflow, objection: Objection): Verdict {
   const refusals = workflow.state.refusals?.[objection.class] ?? 0;
   workflow.send({ kind: "refused", check: objection.class });
   if (refusals < REFUSALS_BEFORE_ASKING) return { refuse: objection };
@@ -47,8 +46,8 @@ async function judgeChanges(workflow: Workflow): Promise<Verdict> {
   let question: Objection | undefined;
   for (const command of commands.filter(({ args }) => args.some(({ text }) => text === "worktree"))) {
     const verdict = await (await import("./worktrees.ts")).judgeWorktree(workflow, command);
-    if (verdict?.refuse) return objecting(workflow, verdict.refuse);
-    question ??= verdict?.ask;
+    if (verdict.refuse) return objecting(workflow, verdict.refuse);
+    question ??= verdict.ask;
   }
   if (!guarded) return question ? { ask: question } : {};
   for (const { kind, path, glob, written, change } of writes) {
@@ -84,6 +83,7 @@ export async function beforeTool(workflow: Workflow): Promise<Verdict> {
   const { adviseOnSize, judgeReads } = await import("./reads.ts");
   const path = resolve(cwd, call.path);
   const objection = judgeReads(workflow, [path]);
-  if (!objection) adviseOnSize(workflow, path);
-  return objecting(workflow, objection);
+  if (objection) return objecting(workflow, objection);
+  adviseOnSize(workflow, path);
+  return {};
 }

@@ -1,6 +1,5 @@
 // Decides what a reply would grant, and binds that to the pending step and the plan as it is now.
 import { checkoutAt } from "../../core/base/git/checkout.ts";
-import { GitQueries } from "../../core/base/git/query.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
 import { mayTestByHand, pendingStep, phaseAfter } from "../../core/work/machine.ts";
 import { planFaults } from "../../core/work/plan.ts";
@@ -40,9 +39,8 @@ async function approval(workflow: Workflow, waived: boolean): Promise<Reading> {
     const fault = "no file that was written in this session, or that the plan names, holds a test";
     return { fault, advice: phaseGuidance(workflow, "testing") };
   }
-  const head = (): Promise<string> =>
-    new GitQueries(context.env).output(workflow.bases[0]!, "rev-parse", "--verify", "HEAD");
-  const base = state.plan?.base ?? (context.live && checkoutAt(workflow.root) ? (await head()).trim() : "");
+  const head = async (): Promise<string> => (await workflow.git(workflow.base, "rev-parse", "--verify", "HEAD")).trim();
+  const base = state.plan?.base ?? (context.live && checkoutAt(workflow.root) ? await head() : "");
   const plan = { path: file.path, fingerprint: file.fingerprint, base };
   const phase = phaseAfter(state, step);
   return {

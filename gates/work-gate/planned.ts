@@ -13,7 +13,7 @@ export function shownRules({ context }: Workflow): string[] {
 }
 
 /** The real paths of the plan's entries, seen from `base`. */
-export function plannedPaths(workflow: Workflow, base: string = workflow.bases[0]!): string[] {
+export function plannedPaths(workflow: Workflow, base: string = workflow.base): string[] {
   return readPlan(workflow.plan()?.text ?? "").files.map(({ path }) => resolvedPath(userPath(base, path)));
 }
 

@@ -18,8 +18,9 @@ export function pathsReadBy({ program, args, dirs }: ShellCommand): string[] {
 export function judgeReads(workflow: Workflow, paths: readonly string[]): Objection | null {
   if (workflow.state.mode !== "debug") return null;
   const source = paths.map((path) => workflow.local(resolvedPath(path)) ?? "").find(isSource);
-  const notes = source === undefined ? "" : workflow.read(workflow.debugPath) ?? "";
-  if (source === undefined || isFilledIn(notes, "evidence") || isFilledIn(notes, "root cause")) return null;
+  if (source === undefined) return null;
+  const notes = workflow.read(workflow.debugPath) ?? "";
+  if (isFilledIn(notes, "evidence") || isFilledIn(notes, "root cause")) return null;
   const reason = `reading ${source} waits for evidence. Run what fails or read its logs, and put what you saw ` +
     `under ## Evidence in ${orAtRoot(workflow.debugPath)}.`;
   return { class: "evidence", reason };

@@ -29,9 +29,7 @@ function recordOf(path: string, claim: Claim): string | null {
     if (entry.agentId) continue;
     // An answer is to a question of the agent's own wording.
     const isReply = entry.kind === "prompt" && entry.author !== "agent" && entry.channel !== "answer";
-    if (isReply && JSON.stringify(readReply(entry.text)) === wanted) {
-      return entry.uuid || entry.time;
-    }
+    if (isReply && JSON.stringify(readReply(entry.text)) === wanted) return entry.uuid || entry.time;
     if ((entry.kind === "call" || entry.kind === "text") && Date.parse(entry.time) < Date.parse(claim.at)) break;
   }
   return null;

@@ -81,6 +81,12 @@ export class Workflow {
     };
   }
 
+  /** Git's output in `dir`, or "" when it fails. */
+  async git(dir: string, ...args: string[]): Promise<string> {
+    const { GitQueries } = await import("../../core/base/git/query.ts");
+    return new GitQueries(this.context.env).output(dir, ...args);
+  }
+
   /** A file's text, or null when there is none that can be read as text. */
   read(path: string): string | null {
     const text = this.state.replayed?.[path] ?? orRefusal(() => statOf(path)?.isFile ? readText(path) : null);
@@ -100,15 +106,17 @@ export class Workflow {
     return base === null ? null : withSlashes(relative(base, path));
   }
 
-  /** The root, after the worktree that the agent is in. */
-  get bases(): string[] {
-    return [...new Set([this.baseOf(resolvedPath(this.event.cwd)) ?? this.root, this.root])];
+  /** The worktree that the agent is in, else the root. */
+  get base(): string {
+    return this.baseOf(resolvedPath(this.event.cwd)) ?? this.root;
   }
 
   /** Where a plan may be, in order. An approved one stays the plan wherever the agent goes. */
   get planPaths(): string[] {
     const names = [join(".claude", "plans", this.event.sessionId, "plan.md"), "plan.md"];
-    const places = this.bases.flatMap((base) => names.map((name) => resolvedPath(join(base, name))));
+    const places = [...new Set([this.base, this.root])].flatMap((base) =>
+      names.map((name) => resolvedPath(join(base, name)))
+    );
     return this.state.plan ? [this.state.plan.path, ...places] : places;
   }
 
@@ -123,6 +131,6 @@ export class Workflow {
   /** A debug.md outside the session's folder counts only when this session wrote it. */
   get debugPath(): string {
     return this.state.notes?.debugFile ??
-      resolvedPath(join(this.bases[0]!, ".claude", "debug", this.event.sessionId, "debug.md"));
+      resolvedPath(join(this.base, ".claude", "debug", this.event.sessionId, "debug.md"));
   }
 }

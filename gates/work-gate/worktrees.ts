@@ -2,17 +2,16 @@
 import { relative } from "@std/path";
 import { pathFrom, readGitCall } from "../../core/base/git/call.ts";
 import { checkoutAt } from "../../core/base/git/checkout.ts";
-import { GitQueries } from "../../core/base/git/query.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { readOptions, valued } from "../../core/base/shell/options.ts";
 import type { Verdict, Workflow } from "./workflow.ts";
 import { withSlashes } from "../../core/base/platform.ts";
 
-export async function judgeWorktree(workflow: Workflow, command: ShellCommand): Promise<Verdict | null> {
+export async function judgeWorktree(workflow: Workflow, command: ShellCommand): Promise<Verdict> {
   const call = readGitCall(command);
-  if (call?.verb !== "worktree") return null;
+  if (call?.verb !== "worktree") return {};
   const [action, word] = readOptions(call.args, valued("-b -B --reason")).operands;
-  if (action?.text !== "add" || !word) return null;
+  if (action?.text !== "add" || !word) return {};
   for (const place of call.places) {
     const path = pathFrom(place?.dir ?? null, word);
     if (path === null) {
@@ -21,10 +20,10 @@ export async function judgeWorktree(workflow: Workflow, command: ShellCommand): 
     const top = workflow.baseOf(path) && checkoutAt(path)?.top;
     if (!top) continue;
     const folder = `${withSlashes(relative(top, path))}/`;
-    if (await new GitQueries(workflow.context.env).output(top, "check-ignore", "--", folder)) continue;
+    if (await workflow.git(top, "check-ignore", "--", folder)) continue;
     const reason =
       `${folder} is inside the project, and git does not ignore it. Put the worktree in an ignored folder, or beside the project.`;
     return { refuse: { class: "worktree", reason } };
   }
-  return null;
+  return {};
 }

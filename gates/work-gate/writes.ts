@@ -150,9 +150,8 @@ export async function isCleanUp(workflow: Workflow, path: string): Promise<boole
   if (base === null || base === real || scopeOf(workflow) || workflow.planPaths.some((plan) => isInside(real, plan))) {
     return false;
   }
-  const git = new (await import("../../core/base/git/query.ts")).GitQueries(workflow.context.env);
   // A pattern such as `dist/` matches a missing folder only when it is spelt as one.
-  return await git.output(base, "check-ignore", "--", statOf(real) ? real : `${real}/`) !== "";
+  return await workflow.git(base, "check-ignore", "--", statOf(real) ? real : `${real}/`) !== "";
 }
 
 /** Whether some write could be refused now. */

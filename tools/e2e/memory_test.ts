@@ -2,7 +2,7 @@ import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/as
 import { describe, it } from "@std/testing/bdd";
 import { projectOf } from "../../core/base/git/project.ts";
 import { fileMemory } from "../../core/work/memory/for_file.ts";
-import { briefing, recallFor } from "../../core/work/memory/for_prompt.ts";
+import { promptMemory } from "../../core/work/memory/for_prompt.ts";
 import { linksPath, memoryFolder } from "../../core/work/paths.ts";
 import { SessionStore } from "../../core/base/store/session.ts";
 import { statOf } from "../../core/base/store/paths.ts";
@@ -42,9 +42,12 @@ describe("the post-commit hook", () => {
     assertEquals([decisions.length, last_change.type, last_change.from], [1, "rename", "retry.ts"]);
     await inState(box, async () => {
       const project = projectOf(box.dir);
-      assertMatch(await briefing(project), /Retry failed uploads\n {2}Why: Uploads time out/);
-      assertEquals((await recallFor(project, "why do we retry failed uploads with backoff")).length, 1);
-      assertEquals(await recallFor(project, "make the invoice header blue"), []);
+      assertMatch((await promptMemory(box.dir, "", true)).briefing, /Retry failed uploads\n {2}Why: Uploads time out/);
+      assertEquals(
+        (await promptMemory(box.dir, "why do we retry failed uploads with backoff", false)).decisions.length,
+        1,
+      );
+      assertEquals((await promptMemory(box.dir, "make the invoice header blue", false)).decisions, []);
       assertEquals(await aboutFile(project, "other"), []);
       Deno.writeTextFileSync(`${memoryFolder(project)}/decisions.index`, "torn");
       assertMatch((await aboutFile(project, box.path("again.ts")))[0].text, /last changed in \w{8}: add backoff/);

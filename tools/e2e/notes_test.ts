@@ -3,7 +3,7 @@ import { join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
 import { projectOf } from "../../core/base/git/project.ts";
 import { fileMemory } from "../../core/work/memory/for_file.ts";
-import { documentsFor } from "../../core/work/memory/for_prompt.ts";
+import { promptMemory } from "../../core/work/memory/for_prompt.ts";
 import { takeHandoff, writeHandoff } from "../../core/work/memory/handoff.ts";
 import { autoMemoryFolder } from "../../core/host/claude/environment.ts";
 import { listTranscripts } from "../../core/host/transcript/list.ts";
@@ -43,7 +43,7 @@ describe("memory docs", () => {
   it(
     "ingests incrementally, and quotes only what a file still holds",
     inProject(DOCUMENTS, async (box, project, memory) => {
-      const found = async (query) => (await documentsFor(project, query)).map(({ text }) => text);
+      const found = async (query) => (await promptMemory(box.dir, query, false)).documents.map(({ text }) => text);
       const query = "which card does a refund go to?";
       assertEquals(await found(query), []);
       Deno.symlinkSync(box.path("~/diary.md"), box.path("docs/link.md"));

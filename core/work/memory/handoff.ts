@@ -17,7 +17,7 @@ interface HandoffRequest {
   project: Project;
   sessionId: string;
   transcriptPath: string;
-  work: WorkState | undefined;
+  work: WorkState;
 }
 
 /** Every list is newest first. */
@@ -85,7 +85,7 @@ function questionLines(project: Project): string[] {
 
 function sectionsOf({ project, work }: HandoffRequest, recent: Recent): string[] {
   return [
-    ...work?.mode ? [`Mode: ${work.mode}${work.phase ? `, in the ${work.phase} phase` : ""}.`] : [],
+    ...work.mode ? [`Mode: ${work.mode}${work.phase ? `, in the ${work.phase} phase` : ""}.`] : [],
     ...section("The user's last requests, newest first", [...recent.requests], 4, 400),
     ...section("The approved plan", recent.plan ? [recent.plan] : [], 1, 900),
     ...section("Steps left", recent.steps ?? [], 6, 100),
@@ -97,7 +97,7 @@ function sectionsOf({ project, work }: HandoffRequest, recent: Recent): string[]
 
 /** The plan that the work gate holds the session to. While the next is being planned, there is none. */
 async function gatedPlan({ project, sessionId, work }: HandoffRequest): Promise<string | undefined> {
-  if (work?.phase === undefined || work.phase === "planning") return undefined;
+  if (work.phase === undefined || work.phase === "planning") return undefined;
   const { approvedPlans } = await import("../approved_plans.ts");
   const plan = approvedPlans(project.id).findLast(({ session }) => session === sessionId);
   return plan && [plan.title, ...plan.files.map(({ type, path, reason }) => `${type} ${path} (${reason})`)].join("; ");

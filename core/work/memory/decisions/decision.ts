@@ -1,5 +1,6 @@
-import { normalize, SEPARATOR } from "@std/path";
+import { normalize } from "@std/path";
 import { matchesGlob } from "../../../base/glob.ts";
+import { withSlashes } from "../../../base/platform.ts";
 import { redact } from "../../../base/redact.ts";
 import { oneLine } from "../../../base/text.ts";
 import { fingerprint } from "../../../base/store/session.ts";
@@ -36,7 +37,7 @@ function decisionOf(plan: ApprovedPlan, links: readonly Link[]): Decision {
   const changes = links.flatMap(({ files }) => files).filter(({ decision }) => decision === id);
   const changed = new Set(changes.flatMap(({ path, from }) => from === undefined ? [path] : [path, from]));
   const files = plan.files.map((file) => {
-    const path = normalize(file.path).replaceAll(SEPARATOR, "/");
+    const path = withSlashes(normalize(file.path));
     const committed = changed.has(path) || changed.values().some((each) => covers(path, each));
     return { path, reason: oneLine(redact(file.reason)), committed };
   });

@@ -5,7 +5,7 @@ import type { Decision } from "./decision.ts";
 
 const COMMITS_SHOWN = 5;
 
-export function shortHash(commit: string): string {
+export function shortCommit(commit: string): string {
   return commit.slice(0, 8);
 }
 
@@ -25,7 +25,7 @@ export function describeDecision(decision: Decision): string {
     ),
     listed("Rules cited", rules_cited),
     listed("Rules shown", rules_shown),
-    listed("Commits", commits.slice(-COMMITS_SHOWN).map(shortHash)) || "No commit is linked to it",
+    listed("Commits", commits.slice(-COMMITS_SHOWN).map(shortCommit)) || "No commit is linked to it",
   ];
   return [headline(decision), ...lines.filter(Boolean)].join("\n  ");
 }

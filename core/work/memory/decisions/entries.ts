@@ -6,7 +6,7 @@ import { pack } from "../../../base/search/table.ts";
 import type { ApprovedPlan } from "../../approved_plans.ts";
 import { plansPath } from "../../paths.ts";
 import { type Decision, decisionsOf } from "./decision.ts";
-import { abridged, describeDecision, headline, shortHash, withinBudget } from "./digest.ts";
+import { abridged, describeDecision, headline, shortCommit, withinBudget } from "./digest.ts";
 import { lastChanges, readLinks, readRows } from "./links.ts";
 
 const BRIEFING = { decisions: 5, tokens: 480, heading: "Plans that the user approved in this project, newest first:" };
@@ -44,7 +44,7 @@ export function entriesOf(project: Project): Map<string, Uint32Array> {
   for (const [path, { commit, decision: id, reason }] of lastChanges(links)) {
     const decision = brief.get(id ?? "");
     if (decision === undefined) continue;
-    const text = `${path} last changed in ${shortHash(commit)}: ${excerpt(reason, 200)}\n` +
+    const text = `${path} last changed in ${shortCommit(commit)}: ${excerpt(reason, 200)}\n` +
       `  Decision: ${headline(decision)}${decision.rationale && `\n  Why: ${decision.rationale}`}`;
     entries.set(`@file ${path}`, pack({ id: `${id}:${path}`, text }));
   }

@@ -76,16 +76,15 @@ export function removeHookAt(hook: string, dryRun: boolean): string[] {
 /** Stops linking this project's commits, and names the hooks that did. One that other projects use stays. */
 export async function removeHook(checkout: Checkout): Promise<string[]> {
   const current = await hookPath(checkout);
-  return withInstallLock(() => {
-    return [...new Set([current, ...hooksAskedFor(checkout)])].filter((place) => {
-      const { [checkout.commonDir]: own, ...details } = projectsAt(place);
-      if (Object.keys(details).length > 0) {
-        recordInstallation({ kind: GIT_HOOK_KIND, place, details });
-        return own !== undefined;
-      }
-      const removed = removeHookAt(place, false);
-      forgetInstallation({ kind: GIT_HOOK_KIND, place });
-      return removed.length > 0;
-    });
-  });
+  const leave = (place: string): boolean => {
+    const { [checkout.commonDir]: own, ...details } = projectsAt(place);
+    if (Object.keys(details).length > 0) {
+      recordInstallation({ kind: GIT_HOOK_KIND, place, details });
+      return own !== undefined;
+    }
+    const removed = removeHookAt(place, false);
+    forgetInstallation({ kind: GIT_HOOK_KIND, place });
+    return removed.length > 0;
+  };
+  return withInstallLock(() => [...new Set([current, ...hooksAskedFor(checkout)])].filter(leave));
 }

@@ -35,8 +35,9 @@ function frame(hook: string): string {
   return `#!/bin/sh\n${entryAt(keptPath(hook)) ? `if [ -x ${kept} ]; then ${kept} "$@"; fi\n` : ""}`;
 }
 
-function withoutOurLine(text: string): string {
-  return splitLines(text).filter((line) => !line.includes(MARK)).join("");
+/** The file's text with `line` in place of ours. */
+function withOurLineAs(text: string, line: string): string {
+  return splitLines(text).map((each) => each.includes(MARK) ? line : each).join("");
 }
 
 function moveAside(hook: string): void {
@@ -69,9 +70,8 @@ export function writeHook(hook: string, [program = "", ...args]: readonly string
   const command = [program, ...args].map(shellQuote).join(" ");
   const line = `if [ -x ${shellQuote(program)} ]; then ${command} </dev/null || true; fi ${MARK}\n`;
   const text = textOf(hook);
-  if (text.includes(MARK)) {
-    writeAtomic(hook, splitLines(text).map((each) => each.includes(MARK) ? line : each).join(""));
-  } else {
+  if (text.includes(MARK)) writeAtomic(hook, withOurLineAs(text, line));
+  else {
     if (entryAt(hook)) {
       // A hook manager that writes the same file again has lost nothing.
       if (entryAt(keptPath(hook)) && (text === "" || text !== textOf(keptPath(hook)))) {
@@ -88,7 +88,7 @@ export function writeHook(hook: string, [program = "", ...args]: readonly string
 /** Puts back what was there. Of a file that the user has added to, only our line goes. */
 export function eraseHook(hook: string): void {
   if (hasOurLine(hook)) {
-    const rest = withoutOurLine(textOf(hook));
+    const rest = withOurLineAs(textOf(hook), "");
     if (rest !== frame(hook)) return writeAtomic(hook, rest);
     Deno.removeSync(hook);
   }

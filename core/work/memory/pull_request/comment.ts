@@ -2,7 +2,7 @@
 import { hideSecrets } from "../../../base/secrets.ts";
 import { count, excerpt } from "../../../base/text.ts";
 import type { Decision } from "../decisions/decision.ts";
-import { shortHash, withinBudget } from "../decisions/digest.ts";
+import { shortCommit, withinBudget } from "../decisions/digest.ts";
 import type { Link } from "../decisions/links.ts";
 
 /** A link definition, which neither host shows. Bitbucket would show an HTML comment. */
@@ -31,23 +31,16 @@ function section({ title, rationale, files, rules_cited, rules_shown, commits }:
     lines.join("\n"),
     listed("Rules cited", rules_cited),
     listed("Rules shown", rules_shown),
-    listed("Commits", commits.map(shortHash)),
+    listed("Commits", commits.map(shortCommit)),
   ].filter(Boolean).join("\n\n");
 }
 
-/** The decisions behind these commits, each with only the files and rules that the commits have. */
+/** Those of the decisions that these commits carry out, each with the files that they changed for it. */
 export function decisionsBehind(links: readonly Link[], decisions: readonly Decision[]): Decision[] {
-  const changes = links.flatMap((link) => link.files.map((change) => ({ ...change, link })));
-  const byDecision = Map.groupBy(changes, ({ decision }) => decision);
-  return decisions.filter(({ id }) => byDecision.has(id)).map((decision) => {
-    const own = byDecision.get(decision.id)!;
-    const carriers = [...new Set(own.map(({ link }) => link))];
-    return {
-      ...decision,
-      files: [...new Map(own.map(({ path, reason }) => [path, { path, reason, committed: true }])).values()],
-      rules_shown: [...new Set(carriers.flatMap(({ rules_shown }) => rules_shown))],
-      commits: carriers.map(({ commit }) => commit),
-    };
+  const changes = Map.groupBy(links.flatMap(({ files }) => files), ({ decision }) => decision);
+  return decisions.filter(({ id }) => changes.has(id)).map((decision) => {
+    const reasons = new Map(changes.get(decision.id)!.map(({ path, reason }) => [path, reason]));
+    return { ...decision, files: Array.from(reasons, ([path, reason]) => ({ path, reason, committed: true })) };
   });
 }
 

@@ -56,19 +56,23 @@ async function ownComment(request: PullRequest, postedLog: string): Promise<Comm
   return marked.find((comment) => posted.some(({ id }) => id === comment.id));
 }
 
+function actionFor(own: Comment | undefined, body: string, hasDecisions: boolean): Synced["action"] {
+  if (own) return plainText(own.body).trim() === body ? "unchanged" : "update";
+  return hasDecisions ? "create" : "none";
+}
+
 /** A dry run reads from the host, and writes nothing. */
 export async function syncPullRequest(checkout: Checkout, options: SyncOptions): Promise<Synced> {
   const project = projectOf(checkout.top);
   const request = await findPullRequest(checkout, options);
   const [hashes, links] = [new Set(await request.commits()), readLinks(project)];
-  // The host may still have a commit that was amended here, so its link counts as standing.
+  // The host may still have a commit that was amended here, so its link counts as current.
   const carried = links.filter(({ commit }) => hashes.has(commit)).map((link) => ({ ...link, replaces: null }));
   const decisions = decisionsBehind(carried, decisionsOf(approvedPlans(project.id), carried));
   const body = commentBody(decisions);
   const postedLog = join(memoryFolder(project), "comments.jsonl");
   const own = await ownComment(request, postedLog);
-  const unchanged = own && plainText(own.body).trim() === body;
-  const action = own ? unchanged ? "unchanged" : "update" : decisions.length > 0 ? "create" : "none";
+  const action = actionFor(own, body, decisions.length > 0);
   if (!options.dryRun && (action === "create" || action === "update")) {
     const id = await request.write(own?.id ?? null, body);
     if (action === "create") appendJsonl(postedLog, [{ url: request.url, id }]);
