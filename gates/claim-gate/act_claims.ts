@@ -47,13 +47,11 @@ const IDIOMS: [Act, Phrases][] = [
 
 const WORK = `it that this they everything change changes fix fixes hotfix patch work update updates feature code both
   c' ça tout correctif correction modifications modification changements`;
-const VERSION_CONTROL =
-  `branch branches commit commits pr prs mr pull tag tags origin remote upstream main master develop
-  trunk github gitlab repo repository fork branche dépôt`;
-const MAIL =
-  `email emails e-mail mail message messages reply invite invites invitation invitations report summary invoice
-  invoices comment note newsletter announcement reminder reminders notification slack courriel réponse rapport facture
-  commentaire relance récapitulatif`;
+const VERSION_CONTROL = `branch branches commit commits pr prs mr pull tag tags origin remote upstream main master
+  develop trunk github gitlab repo repository fork branche dépôt`;
+const MAIL = `email emails e-mail mail message messages reply invite invites invitation invitations report summary
+  invoice invoices comment note newsletter announcement reminder reminders notification slack courriel réponse rapport
+  facture commentaire relance récapitulatif`;
 const SHIPPED = `app application site website page service worker api function version release build package backend
   frontend docs image production prod staging preview server dashboard npm pypi paquet`;
 /** What each act is done to. */
@@ -82,7 +80,7 @@ const OTHER_SENSE: Record<Act, Phrases> = {
   verified: new Phrases("out|off|in|box|checkbox"),
 };
 /** Verbs that have their sense here only with a fitting object. */
-const NEEDS_OBJECT = wordSet("landed published released shipped live publié");
+const NEEDS_OBJECT = wordSet("published released shipped live publié");
 /** Verbs that are a claim only with the author as their subject, or with what was found after them. */
 const NEEDS_AUTHOR = wordSet("checked validated confirmed confirmé made replied left");
 
@@ -149,9 +147,7 @@ function isOwn(act: Act, clause: Clause): boolean {
   if (isOneOf(rest[0], "by|par")) return /ing$|^(?:me|hand|moi)$/.test(rest[1] ?? "");
   if (NEEDS_AUTHOR.has(verb) && !(lead.length === 0 && rest.length > 1) && !/^work/.test(rest[0] ?? "")) return false;
   // With no subject and no object, "Sent over stdin" is a step in how something works.
-  if (lead.length === 0 && act === "sent" && MANNER.has(rest[0])) {
-    return MAIL_WORDS.foundIn(rest);
-  }
+  if (lead.length === 0 && act === "sent" && MANNER.has(rest[0])) return MAIL_WORDS.foundIn(rest);
   if (lead.length === 0) return !isAdjective(clause) && (verb !== "live" || PREPOSITIONS.has(rest[0] ?? "to"));
   const passive = PASSIVE.exec(tail)?.[1];
   if (passive) {

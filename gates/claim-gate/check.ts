@@ -1,4 +1,4 @@
-import type { Sentence } from "../../core/base/prose/sentences.ts";
+import { type Sentence, withWords } from "../../core/base/prose/sentences.ts";
 import { excerpt } from "../../core/base/text.ts";
 import { compilePatterns } from "../../core/base/linear_pattern.ts";
 import type { HookEvent } from "../../core/host/event.ts";
@@ -42,7 +42,7 @@ function claimsIn(sentences: Sentence[], extraKinds: (text: string) => Kind[] = 
 
 async function faultIn(answer: string, context: GateContext<Config>, { cwd }: HookEvent): Promise<string | null> {
   const { config } = context;
-  const sentences = statementsOf(answer);
+  const sentences = statementsOf(answer).map(withWords);
   const isVoid = await compilePatterns(config.void_extra, { ignoreCase: true });
   const extra = await Promise.all(
     KINDS.map((kind) => compilePatterns(config.claims_extra[kind] ?? [], { ignoreCase: true })),
@@ -63,7 +63,7 @@ async function faultIn(answer: string, context: GateContext<Config>, { cwd }: Ho
       receipts: config.receipts_extra[kind] ?? [],
       admitsFailure: sentences.some(({ words }) => kind === "tests" ? admitsFailedTest(words) : admitsFailure(words)),
       creditsHook: kind === "tests" && namesHook,
-      isStatedIn: (text) => claimsIn(statementsOf(text, REPORT_WINDOW)).has(kind),
+      isStatedIn: (text) => claimsIn(statementsOf(text, REPORT_WINDOW).map(withWords)).has(kind),
     });
     if (lack) lines.push(`- "${excerpt(sentence, 160)}" needs ${RECEIPTS[kind]}.${LACKS[lack]}`);
   }

@@ -39,7 +39,7 @@ const UNREAL = new Phrases(`
   pour que|qu'`);
 /** It governs all that follows, up to the next mark. */
 const INTENT = new Phrases("let me|us");
-const IMPERATIVE = new Phrases("check|confirm|verify|get|keep|see|wait|vérifie|vérifiez|assure|assurez");
+const IMPERATIVE = wordSet("check confirm verify get keep see wait vérifie vérifiez assure assurez");
 const HEARSAY = new Phrases(`
   said|says|say|claimed|claims|mentioned|told|reportedly|apparently|according|wrote|states|selon|dit, d' après
   checks|asserts|verifies|vérifie|vérifient|teste that|que|qu'`);
@@ -104,7 +104,7 @@ function isNegated({ lead, rest, after }: Clause): boolean {
 /** "Once it is merged and the tests pass": a condition or a plan reaches over "and", though not over a comma. */
 function isUnreal({ lead, opening }: Clause): boolean {
   const governs = (words: Words): boolean => CONDITIONS.foundIn(words) || UNREAL.foundIn(words);
-  if (governs(lead) || IMPERATIVE.startsAt(lead) && lead.length > 1) return true;
+  if (governs(lead) || IMPERATIVE.has(lead[0]) && lead.length > 1) return true;
   if (isOneOf(lead[0], "i|j'")) return false;
   if (opening.at(-1) === ":") return isOneOf(opening[0], "next|todo|goal|plan|expected|remaining|objectif|reste");
   const previous = afterLast(opening, isMark);

@@ -65,10 +65,9 @@ function isAboutTests({ verb, before, lead, rest, opening }: Clause): boolean {
 function isVerdict({ verb, before, lead, rest }: Clause): boolean {
   const passesSomething = OBJECT.has(rest[0]) && !TESTS.foundIn(rest.slice(0, 4));
   const adjective = isOneOf(verb, "passing|green") && TESTS.has(rest[0]) && !isCount(before.at(-1));
-  if (passesSomething || adjective || BEFORE_NO_VERDICT.has(before.at(-1)) || rest.slice(0, 2).includes("does")) {
-    return false;
-  }
-  return !(CONDITIONS.startsAt(rest) && rest[0] !== "when" || LIMIT.startsAt(rest) || lead.includes("only"));
+  const otherSense = BEFORE_NO_VERDICT.has(before.at(-1)) || rest.slice(0, 2).includes("does");
+  const limited = CONDITIONS.startsAt(rest) && rest[0] !== "when" || LIMIT.startsAt(rest) || lead.includes("only");
+  return !(passesSomething || adjective || otherSense || limited);
 }
 
 export function claimsTestsPass(words: Words, sentenceBefore: Words): boolean {

@@ -1,13 +1,6 @@
 import type { Matcher } from "../../core/base/linear_pattern.ts";
-import {
-  isHeading,
-  isListItem,
-  isQuestion,
-  isReadable,
-  paragraphsOf,
-  type Sentence,
-  sentencesOf,
-} from "../../core/base/prose/sentences.ts";
+import { isReadable } from "../../core/base/prose/language.ts";
+import { isHeading, isListItem, isQuestion, paragraphsOf, sentencesOf } from "../../core/base/prose/sentences.ts";
 import { Phrases } from "../../core/base/prose/phrases.ts";
 import { type Words, wordsOf } from "../../core/base/prose/words.ts";
 import { handsOverSteps, orderIn } from "./imperatives.ts";
@@ -66,15 +59,17 @@ function passagesOf(prose: string): string[][] {
   return passages;
 }
 
-interface Placed extends Sentence {
+interface PlacedSentence {
+  text: string;
+  words: Words;
   /** In a list, a table or a heading, and not in running text. */
   listed: boolean;
 }
 
-function sentencesIn(lines: readonly string[], names: readonly Words[]): Placed[] {
+function sentencesIn(lines: readonly string[], names: readonly Words[]): PlacedSentence[] {
   const first = lines.findIndex((line) => !isHeading(line) && (isListItem(line) || ENTRY.test(line)));
   const lead = first === -1 ? lines : lines.slice(0, first);
-  const read = (part: readonly string[], listed: boolean): Placed[] =>
+  const read = (part: readonly string[], listed: boolean): PlacedSentence[] =>
     sentencesOf(part.join("\n")).map((text) => ({ text, words: addressed(wordsOf(text), names), listed }));
   const heads = (line: string): boolean => isHeading(line) || BOLD_LINE.test(line);
   return [
@@ -112,7 +107,7 @@ export function handbacksIn(prose: string, userNames: readonly string[], extra: 
       return place >= passages.length - 2 && !proposes() ? handback(true) : [];
     });
     if (found.length === 0) return [];
-    const joined = (some: Placed[]): Words => some.flatMap(({ words }) => [...words, ";"]);
+    const joined = (some: PlacedSentence[]): Words => some.flatMap(({ words }) => [...words, ";"]);
     return givesReason(joined(sentences)) || isBlocked(joined(passages.slice(0, place + 1).flat())) ? [] : found;
   });
 }

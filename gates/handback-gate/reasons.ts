@@ -1,7 +1,7 @@
 // The reasons why only the user can do something. A word counts in that sense alone.
 import { clauseBefore, isNegatedAt } from "../../core/base/prose/grammar.ts";
 import { isOneOf, Phrases } from "../../core/base/prose/phrases.ts";
-import type { Words } from "../../core/base/prose/words.ts";
+import { type Words, wordSet } from "../../core/base/prose/words.ts";
 
 const KNOWLEDGE = new Phrases(`
   only you would|will|can? know|knows|have|has|hold|remember|remembers|tell|say|answer|judge|recall, you alone know|have
@@ -45,9 +45,8 @@ const AS_SOFTWARE = new Phrases(`
   component|module|library|package|widget|test|tests|feature|support|handler|middleware|branch|docs|plugin|config
   migration|table|column|flag|integration|dependency|fix|bug|sdk|template|endpoint|service|implementation|settings
   is|are now? implemented|added|fixed|done|wired|merged|ready|written|built|disabled`);
-const BUILT = new Phrases(`
-  added|implemented|fixed|wrote|built|removed|refactored|updated|renamed|disabled|wired
-  ajouté|corrigé|implémenté|supprimé|module|composant`);
+const BUILT = wordSet(`added implemented fixed wrote built removed refactored updated renamed disabled wired
+  ajouté corrigé implémenté supprimé module composant`);
 
 /** What an account's owner does on its pages: the agent has neither the rights nor the secrets. */
 const OWNERS_WORK = new Phrases(`
@@ -55,7 +54,7 @@ const OWNERS_WORK = new Phrases(`
   secret|secrets ... repo|repository|organization|organisation settings, secrets to|in the [code] repo|repository
   repo|repository|organization|organisation settings ... permission|permissions|secret|secrets`);
 
-const TERMS = new Phrases("terms|tos|policy|rules|agreement|eula|cgu|conditions");
+const TERMS = wordSet("terms tos policy rules agreement eula cgu conditions");
 const FORBID = new Phrases(`
   forbid|forbids|forbidden|prohibit|prohibits|prohibited|ban|bans|bar|bars|disallow|disallows|against|violate|violates
   not allow|permit|allowed|permitted, rule|rules out, interdit|interdisent|interdite|proscrivent, autorisent pas`);

@@ -1,6 +1,7 @@
+import { isReadable } from "../../core/base/prose/language.ts";
 import { excerpt } from "../../core/base/text.ts";
 import { compilePatterns, type Matcher } from "../../core/base/linear_pattern.ts";
-import { isQuestion, isReadable, ownSentences } from "../../core/base/prose/sentences.ts";
+import { isQuestion, ownSentences } from "../../core/base/prose/sentences.ts";
 import { Phrases } from "../../core/base/prose/phrases.ts";
 import { answerCheck } from "../kit/answer_check.ts";
 import type { Check, GateContext, Result } from "../kit/gate.ts";

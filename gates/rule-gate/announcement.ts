@@ -1,7 +1,8 @@
 // Tells a rule for future conduct from the same words said of software, of the past or of someone else.
 import type { Matcher } from "../../core/base/linear_pattern.ts";
 import { clauseBefore } from "../../core/base/prose/grammar.ts";
-import { isQuestion, isReadable, type Sentence } from "../../core/base/prose/sentences.ts";
+import { isReadable } from "../../core/base/prose/language.ts";
+import { isQuestion, type Sentence } from "../../core/base/prose/sentences.ts";
 import { isOneOf, Phrases, type Span } from "../../core/base/prose/phrases.ts";
 import { isMark, type Words } from "../../core/base/prose/words.ts";
 import { describesSoftware, isConduct, scopeOf, speaksOfOwnFuture, subjectOf, undertakes } from "./conduct.ts";

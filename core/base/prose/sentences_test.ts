@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { isQuestion, isReadable, ownSentences, paragraphsOf, sentencesOf, tailOf } from "./sentences.ts";
+import { isQuestion, ownSentences, paragraphsOf, sentencesOf, tailOf } from "./sentences.ts";
 
 describe("sentences", () => {
   for (
@@ -16,23 +16,6 @@ describe("sentences", () => {
   it("parts paragraphs at blank lines", () => assertEquals(paragraphsOf("a\nb\r\n \r\n\nc"), ["a\nb", "c"]));
   it("starts a tail with a whole sentence", () => assertEquals(tailOf("One. I did not push.", 6), "I did not push."));
   it("knows a question", () => assertEquals(["**Ok ?**", "a?b."].map(isQuestion), [true, false]));
-});
-
-it("isReadable tells English and French from sentences that borrow their words", () => {
-  const own = [
-    "Restart nginx.",
-    "Relance le serveur.",
-    "Add the 日本語 locale to the menu.",
-    "Run it on the El Paso host.",
-  ];
-  const other = [
-    "あとで restart します。",
-    "Сделай push",
-    "Execute o comando.",
-    "Configure el proxy.",
-    "Start ist um acht.",
-  ];
-  assertEquals([...own, ...other].filter(isReadable), own);
 });
 
 it("ownSentences leaves out code and quotations, and cuts at the start of a sentence", () => {

@@ -2,7 +2,7 @@ import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import * as fc from "fast-check";
 import MarkdownIt from "markdown-it";
-import { commentBody } from "./comment.ts";
+import { commentBody, decisionsBehind } from "./comment.ts";
 
 const markdown = new MarkdownIt({ html: true, linkify: true });
 const PIECES = [..."`*_[]()<>#|~&!\\\n a", "<img src=x>", "@team", "#12", "https://a.example", "```", "\n# "];
@@ -19,4 +19,12 @@ describe("commentBody", () => {
     const texts = fc.array(fc.constantFrom(...PIECES)).map((pieces) => pieces.join(" "));
     fc.assert(fc.property(texts, (text) => assertEquals(shapeOf(text), shapeOf("plain"))), { seed: 1 });
   });
+});
+
+it("decisionsBehind keeps the decisions that a commit names, each with the last reason of its files", () => {
+  const change = (path, reason, decision) => ({ path, reason, decision });
+  const links = [[change("a", "old", "D-1"), change("b", "chore", null)], [change("a", "new", "D-1")]];
+  assertEquals(decisionsBehind(links.map((files) => ({ files })), [{ id: "D-2" }, { id: "D-1" }]), [
+    { id: "D-1", files: [{ path: "a", reason: "new", committed: true }] },
+  ]);
 });
