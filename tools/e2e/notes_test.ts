@@ -194,7 +194,7 @@ describe("the handoff", () => {
   it(
     "stays short however long the session, and is absent for an empty one",
     inProject({}, async (box, project) => {
-      const request = { project, sessionId: "../s", transcriptPath: box.path("t.jsonl"), work: undefined };
+      const request = { project, sessionId: "../s", transcriptPath: box.path("t.jsonl"), work: {} };
       await writeHandoff(request);
       assertEquals(takeHandoff(project, "../s"), null);
       const prompt = (n) =>
