@@ -1,5 +1,5 @@
 import { assert, assertEquals } from "@std/assert";
-import { describe, it } from "@std/testing/bdd";
+import { after, before, describe, it } from "@std/testing/bdd";
 import { ROUTINE_VERBS } from "../core/base/git/routine.ts";
 import { PLAIN_PROGRAMS } from "../core/base/shell/plain.ts";
 import { gateWorld, judge } from "../tools/testing/gate_cases.ts";
@@ -24,9 +24,12 @@ const CONFIGURED = [
 ];
 
 describe("a gate's concerns", () => {
+  let world;
+  before(async () => world = await gateWorld());
+  after(() => world[Symbol.dispose]());
+
   for (const gate of GATES.filter(({ concerns }) => concerns)) {
     it(`${gate.name} skips only what its check has nothing to say about`, async () => {
-      using world = await gateWorld();
       let skipped = 0;
       for (const one of [...STORED, ...ROUTINE, ...CONFIGURED]) {
         const concerns = async (event, context) => {

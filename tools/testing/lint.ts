@@ -18,7 +18,7 @@ export async function lintBox(box: Sandbox, options: Options = {}): Promise<Lint
 /** Lints a new git repository that holds these files, uncommitted. */
 export async function lintFiles(files: Files, options: Options = {}): Promise<LintResult> {
   using box = new Sandbox(files);
-  await box.git("init", "--quiet");
+  await box.git("init", "--quiet", "--template=");
   return await lintBox(box, options);
 }
 

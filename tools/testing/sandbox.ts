@@ -79,7 +79,8 @@ export class Sandbox {
 
   /** Runs git, requires exit 0 and returns its stdout. */
   async git(...args: string[]): Promise<string> {
-    return succeeded(args, await this.exec(["git", ...args]));
+    // Otherwise each commit starts a second git, to look for something to tidy.
+    return succeeded(args, await this.exec(["git", "-c", "maintenance.auto=false", ...args]));
   }
 
   [Symbol.dispose](): void {

@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { lintBox, lintFiles } from "../../../../tools/testing/lint.ts";
-import { Sandbox } from "../../../../tools/testing/sandbox.ts";
+import { InProcess } from "../../../../tools/testing/in_process.ts";
 import { relink } from "./links.ts";
 
 const REPO = {
@@ -127,7 +127,7 @@ describe("suggestions", () => {
   }
 
   it("moves from a linked AGENTS.md to a page, leaves a line, and then has no more to say", async () => {
-    using box = new Sandbox({ ...REPO, "docs/a.md": "", "AGENTS.md": TOP + RELEASE });
+    using box = new InProcess({ ...REPO, "docs/a.md": "", "AGENTS.md": TOP + RELEASE });
     Deno.symlinkSync("AGENTS.md", `${box.dir}/CLAUDE.md`);
     await box.git("init", "--quiet");
     const [{ change }] = (await lintBox(box)).suggestions;
@@ -149,7 +149,7 @@ describe("taking every suggestion", () => {
     const note = "# sums each line of the basket, at the rate that the stall had on the day of the sale";
     const tree = ["cart", "tax", "gone", "coupon"].map((name) => `├── ${name}.ts  ${note}`).join("\n");
     const text = `${TOP}${RELEASE}\nNever force push to main.\n\n## Files\n\n${fence(`src/\n${tree}`)}`;
-    using box = new Sandbox({ ...REPO, "src/gone.ts": "", "CLAUDE.md": text });
+    using box = new InProcess({ ...REPO, "src/gone.ts": "", "CLAUDE.md": text });
     await box.git("init", "--quiet");
     await box.git("add", ".");
     await box.git("commit", "--quiet", "-m", "Start");
@@ -171,7 +171,7 @@ describe("taking every suggestion", () => {
 
 describe("what a move must not lose", () => {
   it("goes on checking the paths and links of moved text", async () => {
-    using box = new Sandbox({ ...REPO, "CLAUDE.md": `${TOP}${RELEASE}5. The totals are in \`src/totals.ts\`.\n` });
+    using box = new InProcess({ ...REPO, "CLAUDE.md": `${TOP}${RELEASE}5. The totals are in \`src/totals.ts\`.\n` });
     await box.git("init", "--quiet");
     await box.run("trim", "--budget", "0", "--take", "all", "--apply");
     Deno.removeSync(`${box.dir}/notes/tags.md`);
@@ -209,7 +209,7 @@ describe("a section about things that are gone", () => {
   for (const [name, text, expected] of CASES) {
     it(name, async () => {
       const agents = { ".claude/agents/tax-checker.md": "Rates.", ".claude/agents/page-checker.md": "Views." };
-      using box = new Sandbox({ ...REPO, ...agents, "CLAUDE.md": TOP + text });
+      using box = new InProcess({ ...REPO, ...agents, "CLAUDE.md": TOP + text });
       await box.git("init", "--quiet");
       await box.git("add", ".");
       await box.git("commit", "--quiet", "-m", "Start");
