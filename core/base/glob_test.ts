@@ -1,6 +1,6 @@
 import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { matchesGlob } from "./glob.ts";
+import { matchesGlob, matchesName } from "./glob.ts";
 
 describe("matchesGlob", () => {
   const table = [
@@ -15,8 +15,24 @@ describe("matchesGlob", () => {
     ["[]a]", "]", true],
     ["[\\]", "\\", true],
     ["[z-a]", "z", false],
+    ["[!z-a]", "b", false],
     ["a(1)+[.md", "a(1)+[.md", true],
     [`${"*a".repeat(40)}b`, "a".repeat(200), false],
   ];
   for (const [glob, path, fits] of table) it(`${glob} on ${path}`, () => assertEquals(matchesGlob(glob, path), fits));
+});
+
+describe("matchesName", () => {
+  const table = [
+    ["*.env", "a.env", true],
+    ["*env", ".env", false],
+    [".e[m-o]?", ".env", true],
+    ["[^a]b", "ab", false],
+    ["[[]id]", "[id]", true],
+    ["[z-ab]", "b", true],
+    ["*".repeat(256), "a", false],
+  ];
+  for (const [glob, name, fits] of table) {
+    it(`${glob.slice(0, 12)} on ${name}`, () => assertEquals(matchesName(glob, name), fits));
+  }
 });

@@ -23,6 +23,11 @@ export function commaList(text: string): string[] {
   return text.split(",").map((item) => item.trim()).filter(Boolean);
 }
 
+/** The words of a list that has white space between them. */
+export function wordSet(list: string): Set<string> {
+  return new Set(list.match(/\S+/g));
+}
+
 /** One line of at most `length` characters. */
 export function excerpt(text: string, length: number): string {
   // A character is at most two code units, so this is enough to tell whether the line fits.

@@ -3,7 +3,7 @@ import { resolvedPath } from "../../core/base/git/checkout.ts";
 import { ifReachable } from "../../core/base/errors.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { readOptions } from "../../core/base/shell/options.ts";
-import { matchesName } from "../../core/base/shell/wildcard.ts";
+import { matchesName } from "../../core/base/glob.ts";
 import { lookAt, userPath } from "../../core/base/store/paths.ts";
 import { isCredentialPath } from "./names.ts";
 

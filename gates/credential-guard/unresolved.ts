@@ -1,14 +1,14 @@
 // A write whose path is not known in full is judged by the part that is.
 import { resolve } from "@std/path";
 import { readGitCall } from "../../core/base/git/call.ts";
-import type { ShellCommand, ShellWrite } from "../../core/base/shell/analysis.ts";
-import { knownWord, readOptions, valued } from "../../core/base/shell/options.ts";
+import { type Env, knownWord, type ShellCommand, type ShellWrite } from "../../core/base/shell/analysis.ts";
+import { readOptions } from "../../core/base/shell/options.ts";
 import { GAP, outline } from "../../core/base/shell/outline.ts";
 import { startsCredentialName } from "./names.ts";
 import type { Places } from "./places.ts";
 
 const INTERPRETER = /^(?:python|node|bun|deno|ruby|perl|php)[\d.]*$/;
-const SEARCH = valued("-e -f -g -t -m -A -B -C --include --exclude --exclude-dir --glob --type");
+const SEARCH = "-e -f -g -t -m -A -B -C --include --exclude --exclude-dir --glob --type";
 const LISTERS = new Set(["find", "grep", "egrep", "rg", "fd", "ls"]);
 
 /** What a command's lists of files, as fed to `xargs`, `-exec` or a loop, may hold. */
@@ -54,7 +54,7 @@ export function listedFiles(commands: readonly ShellCommand[], places: Places): 
 export function knownPart(
   { written, source, glob }: ShellWrite,
   by: ShellCommand | undefined,
-  env: (name: string) => string | undefined,
+  env: Env,
 ): string {
   const isCode = by && INTERPRETER.test(by.program) && !source.includes(`> ${written}`) &&
     !by.args.some(({ text }) => text === written) && !/[${]/.test(written);

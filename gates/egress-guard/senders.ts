@@ -1,5 +1,5 @@
-import type { ShellCommand, Word } from "../../core/base/shell/analysis.ts";
-import { knownWord, type Options, readOptions, valued } from "../../core/base/shell/options.ts";
+import { knownWord, type ShellCommand, type Word } from "../../core/base/shell/analysis.ts";
+import { type Options, readOptions } from "../../core/base/shell/options.ts";
 import { readCode } from "../../core/base/shell/code.ts";
 
 /** Data that leaves. Each of `to` is a URL or `[user@]host[:...]`, and none at all means that it cannot be told. */
@@ -36,14 +36,14 @@ function postsInput({ stdin }: ShellCommand, method?: Word): boolean {
 }
 
 function curl(command: ShellCommand): Sending | null {
-  const spec = valued(`${CURL_DATA} ${CURL_DETOURS} ${CURL_OTHERS}`, { flags: ["--head", "--netrc"] });
-  const read = readOptions(command.args, spec);
+  const read = readOptions(command.args, `${CURL_DATA} ${CURL_DETOURS} ${CURL_OTHERS}`, { flags: "--head --netrc" });
+  const data = CURL_DATA.split(" ");
   const readsFile = read.values("-H", "--header", "--url-query").some(({ text }) => /^\w*@/.test(text));
   // `-G` makes a query of literal data, which is no more than a URL holds.
   const isQuery = read.has("-G", "--get") && !read.has("-T", "--upload-file") &&
-    read.values(...CURL_DATA.split(" ")).every(({ text, known }) => known && !/^[^=]*@/.test(text));
+    read.values(...data).every(({ text, known }) => known && !/^[^=]*@/.test(text));
   if (
-    (isQuery || !read.has(...CURL_DATA.split(" "))) && !readsFile && !postsInput(command, read.value("-X", "--request"))
+    (isQuery || !read.has(...data)) && !readsFile && !postsInput(command, read.value("-X", "--request"))
   ) {
     return null;
   }
@@ -52,7 +52,7 @@ function curl(command: ShellCommand): Sending | null {
 }
 
 function wget(command: ShellCommand): Sending | null {
-  const read = readOptions(command.args, valued(`${WGET_DATA} ${WGET_OTHERS}`));
+  const read = readOptions(command.args, `${WGET_DATA} ${WGET_OTHERS}`);
   if (!read.has(...WGET_DATA.split(" ")) && !postsInput(command, read.value("--method"))) return null;
   const proxy = read.values("-e", "--execute").find(({ text }) => /(?:https?|ftp)_?proxy/i.test(text));
   return { to: read.operands, detour: proxy ? "-e" : detourOf(command, read, "-i --input-file") };
@@ -60,8 +60,8 @@ function wget(command: ShellCommand): Sending | null {
 
 /** HTTPie and xh, where `name=value`, `name:=json` and `name@file` are data, and `name==value` is a query. */
 function httpie(command: ShellCommand): Sending | null {
-  const spec = valued("-a -A -o -p --auth --auth-type --output --print --session --proxy --raw --timeout --verify");
-  const read = readOptions(command.args, spec);
+  const withValue = "-a -A -o -p --auth --auth-type --output --print --session --proxy --raw --timeout --verify";
+  const read = readOptions(command.args, withValue);
   const [url, ...items] = read.operands.slice(/^[A-Z]+$/.test(read.operands[0]?.text ?? "") ? 1 : 0);
   const hasData = items.some(({ text }) => /^[^:=@]*(?::=|=(?!=)|@)/.test(text)) || read.has("--raw");
   if (!url || read.has("--offline") || !(hasData || command.stdin)) return null;
@@ -78,7 +78,7 @@ const HOSTS = new Map([["s3", "s3.amazonaws.com"], ["gs", "storage.googleapis.co
 
 /** `aws s3`, `gsutil`, `gcloud storage` and `rclone`, where the name of a remote stands for its host. */
 function storage({ program, args }: ShellCommand): Sending | null {
-  const { has, value, operands } = readOptions(args, valued(VALUED));
+  const { has, value, operands } = readOptions(args, VALUED);
   const verb = operands.findIndex(({ text }) => COPIES.has(text));
   if (verb === -1 || has("--dryrun", "--dry-run", "--help") || (program === "rclone" && has("-n"))) return null;
   // The first operand is the source, unless the data is the input.
@@ -115,6 +115,9 @@ function inlineCode({ args, stdin }: ShellCommand): Sending | null {
 
 // Programs that copy files or open a connection.
 
+const RSYNC = "-e -f -B -T --rsh --exclude --include --filter --exclude-from --include-from --files-from --chown " +
+  "--chmod --port --rsync-path --bwlimit --timeout --log-file --link-dest --out-format";
+
 function isFed({ stdin, source }: ShellCommand): boolean {
   return stdin !== null && !(stdin.known && stdin.text.trim() === "") && !source.includes("< /dev/null");
 }
@@ -127,15 +130,7 @@ function sshDetour({ has, values }: Options): string | undefined {
 }
 
 function copy({ program, args }: ShellCommand): Sending | null {
-  const read = readOptions(
-    args,
-    valued(
-      program === "scp"
-        ? "-c -D -F -i -J -l -o -P -S -X"
-        : "-e -f -B -T --rsh --exclude --include --filter --exclude-from --include-from --files-from --chown --chmod " +
-          "--port --rsync-path --bwlimit --timeout --log-file --link-dest --out-format",
-    ),
-  );
+  const read = readOptions(args, program === "scp" ? "-c -D -F -i -J -l -o -P -S -X" : RSYNC);
   const to = read.operands.length > 1 ? read.operands.at(-1)! : null;
   if (!to || (program === "rsync" && read.has("-n", "--dry-run", "--list-only"))) return null;
   // A destination that is all one variable may be a remote, which for scp it nearly always is.
@@ -145,23 +140,23 @@ function copy({ program, args }: ShellCommand): Sending | null {
 }
 
 function ssh(command: ShellCommand): Sending | null {
-  const spec = command.program === "ssh"
+  const withValue = command.program === "ssh"
     ? "-b -B -c -D -e -E -F -i -I -J -l -L -m -o -O -p -R -S -w -W"
     : "-b -B -c -D -F -i -J -l -o -P -R -s -S -X";
-  const read = readOptions(command.args, valued(spec, { stopAtOperand: true }));
+  const read = readOptions(command.args, withValue, { stopAtOperand: true });
   const sends = command.program === "sftp" || (isFed(command) && !read.has("-n"));
   return sends && read.operands[0] ? { to: [read.operands[0]], detour: sshDetour(read) } : null;
 }
 
 function ftp(command: ShellCommand): Sending | null {
-  const [to] = readOptions(command.args, valued("-P -o")).operands;
+  const [to] = readOptions(command.args, "-P -o").operands;
   const uploads = !command.stdin?.known || /^[ \t]*(?:m?put|send|append)\b/m.test(command.stdin.text);
   return to && isFed(command) && uploads ? { to: [to] } : null;
 }
 
 function socket(command: ShellCommand): Sending | null {
-  const spec = "-e -i -I -O -p -P -q -s -T -w -W -x -X --exec --sh-exec --wait --proxy --proxy-type --source";
-  const { has, operands } = readOptions(command.args, valued(spec));
+  const withValue = "-e -i -I -O -p -P -q -s -T -w -W -x -X --exec --sh-exec --wait --proxy --proxy-type --source";
+  const { has, operands } = readOptions(command.args, withValue);
   if (has("-z", "-U", "--unixsock", "-l", "--listen") || !operands[0]) return null;
   if (!isFed(command) && !has("-e", "--exec", "--sh-exec")) return null;
   return { to: [operands[0]], detour: has("-x", "--proxy") ? "a proxy" : undefined };

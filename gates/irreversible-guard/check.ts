@@ -10,12 +10,12 @@ import { lineOf } from "../../core/host/tool_call.ts";
 import { inherited } from "../../core/base/shell/outline.ts";
 import { homeDir, userPath } from "../../core/base/store/paths.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
-import { knownWord } from "../../core/base/shell/options.ts";
 import { deletionsOf, type Kept } from "./deletions.ts";
 import { type Found, gitLoss } from "./git.ts";
 import { lossOutside } from "./outside.ts";
 import type { Config } from "./gate.ts";
 import { unsavedLoss } from "./unsaved.ts";
+import { knownWord } from "../../core/base/shell/analysis.ts";
 
 function keptFolders({ projectDir, config }: GateContext<Config>): Kept[] {
   return [

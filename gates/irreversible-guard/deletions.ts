@@ -1,10 +1,10 @@
 import { basename, dirname, join, resolve } from "@std/path";
 import { resolvedPath } from "../../core/base/git/checkout.ts";
-import type { ShellAnalysis, ShellCommand, ShellWrite } from "../../core/base/shell/analysis.ts";
+import type { Env, ShellAnalysis, ShellCommand, ShellWrite } from "../../core/base/shell/analysis.ts";
 import { splitFind } from "../../core/base/shell/find.ts";
 import { readOptions } from "../../core/base/shell/options.ts";
 import { GAP, outline } from "../../core/base/shell/outline.ts";
-import { matchesName } from "../../core/base/shell/wildcard.ts";
+import { matchesName } from "../../core/base/glob.ts";
 import { RSYNC } from "../../core/base/shell/writers.ts";
 
 /** A folder that must not go, as a real path, and what to call it. */
@@ -109,7 +109,7 @@ function judgeUnknown(
 export function deletionsOf(
   { commands, writes }: ShellAnalysis,
   kept: () => readonly Kept[],
-  env: (name: string) => string | undefined,
+  env: Env,
 ): Deletion[] {
   const deletes = writes.filter(({ kind, byGit }) => kind === "delete" && !byGit);
   if (deletes.length === 0) return [];

@@ -1,5 +1,5 @@
 import type { GitCall } from "../../core/base/git/call.ts";
-import { readOptions, valued } from "../../core/base/shell/options.ts";
+import { readOptions } from "../../core/base/shell/options.ts";
 import { asksForHelp, isDryRun, isForced } from "../../core/base/git/verbs.ts";
 
 /** What a command would destroy, and a way that loses nothing. */
@@ -20,7 +20,7 @@ interface Hazard extends Loss {
   applies(call: GitCall): boolean;
 }
 
-const TAG = valued("-m -F -u --message --file --sort --format", { flags: ["--delete"] });
+const TAG_VALUED = "-m -F -u --message --file --sort --format";
 
 const HAZARDS = new Map(Object.entries<Hazard>({
   reset: {
@@ -51,7 +51,7 @@ const HAZARDS = new Map(Object.entries<Hazard>({
   tag: {
     harm: "delete a tag",
     instead: "Make a tag of another name.",
-    applies: ({ args }) => readOptions(args, TAG).has("-d", "--delete"),
+    applies: ({ args }) => readOptions(args, TAG_VALUED, { flags: "--delete" }).has("-d", "--delete"),
   },
 }));
 

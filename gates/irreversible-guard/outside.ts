@@ -3,7 +3,13 @@ import { dirname, join, resolve } from "@std/path";
 import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
 import type { GitQueries } from "../../core/base/git/query.ts";
 import { ifReachable } from "../../core/base/errors.ts";
-import type { ShellAnalysis, ShellCommand, ShellWrite } from "../../core/base/shell/analysis.ts";
+import {
+  type Env,
+  type ShellAnalysis,
+  type ShellCommand,
+  type ShellWrite,
+  textsOf,
+} from "../../core/base/shell/analysis.ts";
 import { homeDir, isInside, lookAt } from "../../core/base/store/paths.ts";
 import type { GateContext } from "../kit/gate.ts";
 import { emptiedFolders, real } from "./deletions.ts";
@@ -13,10 +19,10 @@ import { CannotTell, Repository } from "./repository.ts";
 /** A device that stores something. Terminals, serial ports and the like do not. */
 const DEVICE = /^\/dev\/(?!shm\/|pts\/|tty|cu\.|fd\/|std|u?random$|null$|zero$|console$|kmsg$|log$|clipboard$)./;
 
-const homeOf = (env: GateContext["env"]): string => resolvedPath(env("HOME") || homeDir());
+const homeOf = (env: Env): string => resolvedPath(env("HOME") || homeDir());
 
 /** Whether the path is in a folder for temporary files or caches. A home folder inside one is not temporary. */
-export function isTemporary(path: string, env: GateContext["env"]): boolean {
+export function isTemporary(path: string, env: Env): boolean {
   const home = homeOf(env);
   const folders = [
     ...["/tmp", "/var/tmp", "/var/folders", "/dev/shm", join(home, ".cache"), join(home, "Library", "Caches")],
@@ -26,7 +32,7 @@ export function isTemporary(path: string, env: GateContext["env"]): boolean {
 }
 
 function formatsDevice({ program, args }: ShellCommand): boolean {
-  const texts = args.map(({ text }) => text);
+  const texts = textsOf(args);
   if (/^(?:format-volume|clear-disk)$/.test(program)) return true;
   if (program === "diskutil") return /^(?:erase|zero|secureErase|partition|reformat)/i.test(texts[0] ?? "");
   const erases = /^(?:mkfs(?:\..+)?|mke2fs|mkswap|blkdiscard|newfs(?:_.+)?)$/.test(program) ||

@@ -3,7 +3,7 @@ import { basename, resolve } from "@std/path";
 import { type GitCall, HEAD, pathFrom, readGitCall } from "../../core/base/git/call.ts";
 import { readPush } from "../../core/base/git/push.ts";
 import type { GitQueries } from "../../core/base/git/query.ts";
-import type { ShellCommand, Word } from "../../core/base/shell/analysis.ts";
+import { type Env, type ShellCommand, textsOf, type Word } from "../../core/base/shell/analysis.ts";
 import { asksForHelp, isForced } from "../../core/base/git/verbs.ts";
 import { lookAt } from "../../core/base/store/paths.ts";
 import type { Found, Loss } from "./git.ts";
@@ -43,7 +43,7 @@ function overwrite(call: GitCall, source: Word | undefined, words: Word[]): Risk
     ...DISCARDS,
     async wouldLose(repo, { saved, popped }): Promise<string | undefined> {
       if (popped) throw new CannotTell();
-      const paths = words.every((word) => word.known || isGlob(word)) ? words.map(({ text }) => text) : [];
+      const paths = words.every((word) => word.known || isGlob(word)) ? textsOf(words) : [];
       const entries = await repo.uncommitted(paths);
       // Taking one side of a conflict is how it is resolved.
       const resolves = (state: string): boolean => call.has("--ours", "--theirs") && /U|AA/.test(state);
@@ -228,7 +228,7 @@ export async function unsavedLoss(
   commands: readonly ShellCommand[],
   line: string,
   git: GitQueries,
-  env: (name: string) => string | undefined,
+  env: Env,
 ): Promise<Found | null> {
   const done = new Map<string | undefined, Earlier>();
   for (const command of commands) {

@@ -4,7 +4,7 @@ import { basename, dirname, join } from "@std/path";
 import type { HookEvent } from "../../core/host/event.ts";
 import type { Host } from "../../core/host/host.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
-import type { ShellCommand } from "../../core/base/shell/analysis.ts";
+import { type ShellCommand, textsOf } from "../../core/base/shell/analysis.ts";
 import { isInside, realPath, stateDir } from "../../core/base/store/paths.ts";
 import { CONFIG_FILE } from "./config_files.ts";
 import type { Check, Gate, Result } from "./gate.ts";
@@ -23,7 +23,7 @@ function isOurs(path: string, transcripts: readonly string[]): boolean {
 }
 
 function reservedCommand({ program, args }: ShellCommand, hosts: readonly Host[]): string | undefined {
-  const words = args.map(({ text }) => text);
+  const words = textsOf(args);
   if (words.some((word) => /^(-h|--help|--list|--dry-run)$/.test(word))) return undefined;
   const plain = words.filter((word, at) => !word.startsWith("-") && !/^--[re]\w*$/.test(words[at - 1] ?? "")).join(" ");
   const reserved = /^trimwrit(\.exe)?$/.test(program)

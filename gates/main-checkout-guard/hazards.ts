@@ -2,8 +2,8 @@
 import { resolve } from "@std/path";
 import { type GitCall, HEAD } from "../../core/base/git/call.ts";
 import { isDryRun, isForced, isOn } from "../../core/base/git/verbs.ts";
-import type { Word } from "../../core/base/shell/analysis.ts";
-import { knownWord, type Options } from "../../core/base/shell/options.ts";
+import { knownWord, type Word } from "../../core/base/shell/analysis.ts";
+import { type Options } from "../../core/base/shell/options.ts";
 import { readRefspec } from "../../core/base/git/push.ts";
 import { lookAt } from "../../core/base/store/paths.ts";
 

@@ -5,7 +5,7 @@ import type { GateContext, Objection, Result } from "../kit/gate.ts";
 import { withGitAliases } from "../../core/base/git/aliases.ts";
 import { GitQueries } from "../../core/base/git/query.ts";
 import { lookAt } from "../../core/base/store/paths.ts";
-import { type Env, ghLogins, namedText } from "./files.ts";
+import { ghLogins, namedText } from "./files.ts";
 import type { Config } from "./gate.ts";
 import { codeTargets } from "./code.ts";
 import { ghTargets, type Surroundings } from "./gh.ts";
@@ -14,6 +14,7 @@ import { httpTargets } from "./http.ts";
 import { mayOpenPullRequest } from "./mention.ts";
 import { RemoteHistory } from "./remotes.ts";
 import { type Target, targetOf, unresolved } from "./target.ts";
+import type { Env } from "../../core/base/shell/analysis.ts";
 
 /** One place where a tool call would open a pull request. */
 interface Opening extends Target {

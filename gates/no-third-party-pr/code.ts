@@ -1,6 +1,6 @@
 // Code in another language is searched, not parsed: for the REST endpoint, the GraphQL mutation, an SDK call or gh.
-import type { ShellCommand } from "../../core/base/shell/analysis.ts";
-import { knownWord, readOptions } from "../../core/base/shell/options.ts";
+import { knownWord, type ShellCommand, textsOf } from "../../core/base/shell/analysis.ts";
+import { readOptions } from "../../core/base/shell/options.ts";
 import { implicitTargets, type Surroundings } from "./gh.ts";
 import { endpointTarget, GITHUB, graphqlTargets, type Target, targetOf, unresolved } from "./target.ts";
 
@@ -37,8 +37,8 @@ function codeOf({ program, args, source }: ShellCommand, around: Surroundings): 
   const inline = INLINE.get(name);
   if (inline === undefined) return "";
   const words = args.map((word) => name === "node" && word.text === "-pe" ? { ...word, text: "-e" } : word);
-  const read = readOptions(words, { valued: [...inline, "-r", "-W", "-X"], attached: ["-M", "-I", "-m"] });
-  if (read.has(...inline)) return read.values(...inline).map(({ text }) => text).join("\n");
+  const read = readOptions(words, `${inline.join(" ")} -r -W -X`, { attached: "-M -I -m" });
+  if (read.has(...inline)) return textsOf(read.values(...inline)).join("\n");
   if (name === "python" && args[0]?.text === "-m") return "";
   const [first = knownWord("-"), second] = read.operands;
   if (first.text === "eval") return second?.text ?? "";

@@ -1,7 +1,7 @@
 import { messageOf } from "../../core/base/errors.ts";
 import { excerpt } from "../../core/base/text.ts";
 import { runProcess } from "../../core/base/process/spawn.ts";
-import type { ShellAnalysis } from "../../core/base/shell/analysis.ts";
+import { type ShellAnalysis, textsOf } from "../../core/base/shell/analysis.ts";
 import { namedText } from "./files.ts";
 import { creationOptions } from "./gh.ts";
 
@@ -28,7 +28,7 @@ export function proposalOf(command: string, { commands, writes, unreadable }: Sh
   if (read === null || read.has(...COMPOSING) || !only.args.every(({ known }) => known)) return null;
   const [repo, title] = [read.value("-R", "--repo"), read.value("-t", "--title")];
   const files = read.values("-F", "--body-file").map((file) => namedText(file, only, []));
-  const [body, ...more] = [...read.values("-b", "--body").map(({ text }) => text), ...files];
+  const [body, ...more] = [...textsOf(read.values("-b", "--body")), ...files];
   if (!repo || !title || body === undefined || more.length > 0 || files.includes("")) return null;
   return { repo: repo.text, title: title.text, body, command };
 }

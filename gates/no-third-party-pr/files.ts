@@ -2,11 +2,9 @@ import { join, resolve } from "@std/path";
 import { ifReachable, messageOf, Refusal } from "../../core/base/errors.ts";
 import { plainText } from "../../core/base/text.ts";
 import { isRecord } from "../../core/host/event.ts";
-import type { ShellCommand, ShellWrite, Word } from "../../core/base/shell/analysis.ts";
+import type { Env, ShellCommand, ShellWrite, Word } from "../../core/base/shell/analysis.ts";
 import { readText } from "../../core/base/store/files.ts";
 import { homeDir, statOf } from "../../core/base/store/paths.ts";
-
-export type Env = (name: string) => string | undefined;
 
 const MAX_FILE_BYTES = 256 * 1024;
 

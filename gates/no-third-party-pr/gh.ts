@@ -1,5 +1,5 @@
-import type { ShellCommand, Word } from "../../core/base/shell/analysis.ts";
-import { knownWord, type Options, readOptions } from "../../core/base/shell/options.ts";
+import { knownWord, type ShellCommand, textsOf, type Word } from "../../core/base/shell/analysis.ts";
+import { type Options, readOptions } from "../../core/base/shell/options.ts";
 import { endpointTarget, GITHUB, graphqlTargets, type Target, targetOf, unresolved } from "./target.ts";
 
 /** What the readers of one command may ask about its circumstances. */
@@ -12,19 +12,16 @@ export interface Surroundings {
 }
 
 const CREATE_VALUED =
-  ("-R --repo -t --title -b --body -F --body-file -B --base -H --head -a --assignee -l --label -m --milestone " +
-    "-p --project -r --reviewer -T --template --recover").split(" ");
+  "-R --repo -t --title -b --body -F --body-file -B --base -H --head -a --assignee -l --label -m --milestone " +
+  "-p --project -r --reviewer -T --template --recover";
 const FIELDS = ["-f", "-F", "--field", "--raw-field"];
-const API_VALUED = [
-  ...FIELDS,
-  ..."-X --method -H --header --input -q --jq -t --template -p --hostname --cache".split(" "),
-];
+const API_VALUED = `${FIELDS.join(" ")} -X --method -H --header --input -q --jq -t --template -p --hostname --cache`;
 
 /** The options of a `gh pr create` that would really open one, else null. */
 export function creationOptions({ program, args }: ShellCommand): Options | null {
   if (program !== "gh") return null;
-  const read = readOptions(args, { valued: CREATE_VALUED });
-  const [group, verb] = read.operands.map(({ text }) => text);
+  const read = readOptions(args, CREATE_VALUED);
+  const [group, verb] = textsOf(read.operands);
   const dryRun = read.has("--dry-run") && !/^(?:f|false|0)$/i.test(read.value("--dry-run")?.text ?? "");
   return group === "pr" && (verb === "create" || verb === "new") && !dryRun && !read.has("-h", "--help") ? read : null;
 }
@@ -48,7 +45,7 @@ export async function ghTargets(command: ShellCommand, around: Surroundings): Pr
 }
 
 async function hubTargets(args: Word[], around: Surroundings): Promise<Target[]> {
-  const read = readOptions(args, { valued: ["-b", "--base", "-h", "--head", "-m", "--message", "-F", "-C", "-c"] });
+  const read = readOptions(args, "-b --base -h --head -m --message -F -C -c");
   if (read.operands[0]?.text !== "pull-request" || read.has("--help", "--noop")) return [];
   const base = /^([^:/]+)(\/[^:]+)?:/.exec(read.value("-b", "--base")?.text ?? "");
   if (base) return [targetOf(base[1] + (base[2] ?? "/*"), "--base")];
@@ -56,7 +53,7 @@ async function hubTargets(args: Word[], around: Surroundings): Promise<Target[]>
 }
 
 async function apiTargets({ program, args }: ShellCommand, around: Surroundings): Promise<Target[]> {
-  const read = readOptions(args.slice(1), { valued: API_VALUED });
+  const read = readOptions(args.slice(1), API_VALUED);
   const [endpoint] = read.operands;
   const method = read.value("-X", "--method");
   const posts = method ? !method.known || /^=?post$/i.test(method.text) : read.has(...FIELDS, "--input");
@@ -65,7 +62,7 @@ async function apiTargets({ program, args }: ShellCommand, around: Surroundings)
   const body = (): string => {
     const files = fields.flatMap((field) => /^\w+=@(.+)/.exec(field.text)?.slice(1) ?? []);
     const named = [...files.map(knownWord), ...read.values("--input")];
-    return [...fields.map(({ text }) => text), ...named.map((name) => around.file(name))].join("\n");
+    return [...textsOf(fields), ...named.map((name) => around.file(name))].join("\n");
   };
   if (/(?:^|\/)graphql$/.test(endpoint.text)) return graphqlTargets(body());
   if (/(?:^|\/)repos\/(?:\{owner\}|:owner)\/[^/]+\/pulls\/?(?:$|\?)/.test(endpoint.text)) {

@@ -1,8 +1,8 @@
 import { aliasWords, analyseAlias } from "../../core/base/git/aliases.ts";
 import { isRecord } from "../../core/host/event.ts";
-import type { ShellAnalysis, ShellCommand } from "../../core/base/shell/analysis.ts";
-import { knownWord, readOptions } from "../../core/base/shell/options.ts";
-import { type Env, ghFile, namedText, yamlMap } from "./files.ts";
+import { type Env, knownWord, type ShellAnalysis, type ShellCommand, textsOf } from "../../core/base/shell/analysis.ts";
+import { readOptions } from "../../core/base/shell/options.ts";
+import { ghFile, namedText, yamlMap } from "./files.ts";
 
 /** Stops an alias that calls itself. */
 const MAX_EXPANSIONS = 200;
@@ -34,7 +34,7 @@ export async function withGhAliases(analysis: ShellAnalysis, env: Env): Promise<
   }
 
   async function add(command: ShellCommand): Promise<void> {
-    const words = command.program === "gh" ? command.args.slice(0, 2).map(({ text }) => text) : [];
+    const words = command.program === "gh" ? textsOf(command.args.slice(0, 2)) : [];
     if (words[0] === "alias") await define(command);
     if (words.length === 0 || BUILT_IN.test(words.join(" "))) return void result.commands.push(command);
     configured ??= await ghFile("config.yml", env).then(({ aliases }) => isRecord(aliases) ? aliases : {});

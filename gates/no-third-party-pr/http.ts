@@ -11,28 +11,26 @@ interface Request {
   body: Word[];
 }
 
-const CURL_DATA = "-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form".split(" ");
-const CURL_OTHER = "-X --request --url -H --header -u --user -o --output -A -e -b -c -D -w -m -x -K -T".split(" ");
-const WGET_DATA = ["--post-data", "--body-data"];
-const WGET_FILES = ["--post-file", "--body-file"];
+const CURL_DATA = "-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form";
+const CURL_OTHER = "-X --request --url -H --header -u --user -o --output -A -e -b -c -D -w -m -x -K -T";
 
 const asFile = (word: Word): Word => ({ ...word, text: `@${word.text}` });
 
 function curl({ args }: ShellCommand): Request {
-  const read = readOptions(args, { valued: [...CURL_DATA, ...CURL_OTHER] });
-  const body = read.has("-G", "--get") ? [] : read.values(...CURL_DATA);
+  const read = readOptions(args, `${CURL_DATA} ${CURL_OTHER}`);
+  const body = read.has("-G", "--get") ? [] : read.values(...CURL_DATA.split(" "));
   return { method: read.value("-X", "--request"), urls: [...read.operands, ...read.values("--url")], body };
 }
 
 function wget({ args }: ShellCommand): Request {
-  const read = readOptions(args, { valued: [...WGET_DATA, ...WGET_FILES, "--method", "--header", "-O", "-o"] });
-  const body = [...read.values(...WGET_DATA), ...read.values(...WGET_FILES).map(asFile)];
+  const read = readOptions(args, "--post-data --body-data --post-file --body-file --method --header -O -o");
+  const body = [...read.values("--post-data", "--body-data"), ...read.values("--post-file", "--body-file").map(asFile)];
   return { method: read.value("--method"), urls: read.operands, body };
 }
 
 /** `http [METHOD] URL [ITEM...]`, where `a=b` and `a:=1` are data, and `a==b` and `A:b` are not. */
 function httpie({ args, stdin }: ShellCommand): Request {
-  const read = readOptions(args, { valued: ["-a", "--auth", "-A", "--auth-type", "-o", "-p", "--raw", "--session"] });
+  const read = readOptions(args, "-a --auth -A --auth-type -o -p --raw --session");
   const method = /^[a-z]+$/i.test(read.operands[0]?.text ?? "") ? read.operands[0] : undefined;
   const [url, ...items] = read.operands.slice(method ? 1 : 0);
   const data = items.filter(({ text }) => /^[^:=@]*(?::=|=(?!=)|@)/.test(text));

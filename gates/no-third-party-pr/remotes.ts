@@ -3,7 +3,7 @@ import { dirsOf, type GitCall, readGitCall } from "../../core/base/git/call.ts";
 import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
 import { creationOf } from "../../core/base/git/created.ts";
 import type { GitQueries } from "../../core/base/git/query.ts";
-import type { ShellCommand } from "../../core/base/shell/analysis.ts";
+import { type ShellCommand, textsOf } from "../../core/base/shell/analysis.ts";
 import { readOptions } from "../../core/base/shell/options.ts";
 import { type Target, targetOf, unresolved } from "./target.ts";
 
@@ -98,7 +98,7 @@ async function stored(dir: string, git: GitQueries): Promise<Remotes> {
 /** What a command does to the remotes of the repository that it runs in. */
 function changeOf(command: ShellCommand, call: GitCall | null): ((remotes: Remotes) => unknown) | null {
   if (call?.verb === "remote") {
-    const [verb, name = "", value = ""] = call.operands.map(({ text }) => text);
+    const [verb, name = "", value = ""] = textsOf(call.operands);
     const adds = call.args.some(({ text }) => text === "--push" || text === "--add");
     if (verb === "add" || verb === "set-url") {
       return ({ urls }) => urls.set(name, [...adds ? urls.get(name) ?? [] : [], value]);
@@ -109,14 +109,14 @@ function changeOf(command: ShellCommand, call: GitCall | null): ((remotes: Remot
     if (verb === "rename") return ({ urls }) => urls.set(value, urls.get(name) ?? []).delete(name);
   }
   if (call?.verb === "config") {
-    const [key = "", value = ""] = call.operands.slice(-2).map(({ text }) => text);
+    const [key = "", value = ""] = textsOf(call.operands.slice(-2));
     const [, name = "", field] = /^remote\.(.+)\.(url|gh-resolved)$/.exec(key) ?? [];
     if (field === "url") return ({ urls }) => urls.set(name, [value]);
     if (field) return (remotes) => remotes.chosen = value === "base" ? name : value;
   }
   if (command.program !== "gh" || command.args[0]?.text !== "repo") return null;
-  const read = readOptions(command.args, { valued: ["-s", "--source", "-d", "--description", "-r", "--remote"] });
-  const [, verb, name] = read.operands.map(({ text }) => text);
+  const read = readOptions(command.args, "-s --source -d --description -r --remote");
+  const [, verb, name] = textsOf(read.operands);
   if (verb === "set-default" && (name || read.has("-u", "--unset"))) return (remotes) => remotes.chosen = name;
   if (verb !== "create" || !read.has("-s", "--source")) return null;
   return ({ urls }) => urls.set(read.value("-r", "--remote")?.text ?? "origin", [name?.includes("/") ? name : OWN]);

@@ -1,6 +1,5 @@
-import type { ShellAnalysis, ShellCommand, Word } from "../shell/analysis.ts";
+import { knownWord, type ShellAnalysis, type ShellCommand, type Word } from "../shell/analysis.ts";
 import { shellQuote } from "../shell/quote.ts";
-import { knownWord } from "../shell/options.ts";
 import { type GitCall, readGitCall } from "./call.ts";
 import { checkoutAt } from "./checkout.ts";
 import type { GitQueries } from "./query.ts";

@@ -1,6 +1,6 @@
 import { resolve } from "@std/path";
-import type { ShellCommand, Word } from "../shell/analysis.ts";
-import { knownWord, type Options, readOptions } from "../shell/options.ts";
+import { knownWord, type ShellCommand, type Word } from "../shell/analysis.ts";
+import { type Options, readOptions } from "../shell/options.ts";
 import { resolvedPath } from "./checkout.ts";
 import { optionsOf } from "./verbs.ts";
 
@@ -31,10 +31,7 @@ export interface GitCall extends Options {
 
 export const HEAD: Word = knownWord("HEAD");
 
-const GLOBALS = {
-  valued: ["-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--super-prefix", "--attr-source"],
-  stopAtOperand: true,
-};
+const GLOBALS = "-C -c --git-dir --work-tree --namespace --config-env --super-prefix --attr-source";
 
 /** `$GIT` and `$(which git)`: a program that is not known, but says what it is. */
 const NAMES_GIT = /^"?\$(?:\{?GIT(?:_BIN|_CMD|_EXE)?\b|\((?:which|command -v) git\))/;
@@ -44,7 +41,7 @@ export function readGitCall(command: ShellCommand): GitCall | null {
   const { program, env, source } = command;
   if (program !== "git" && !program.startsWith("git-") && (program !== "" || !NAMES_GIT.test(source))) return null;
   const words = program.startsWith("git-") ? [knownWord(program.slice(4)), ...command.args] : command.args;
-  const read = readOptions(words, GLOBALS);
+  const read = readOptions(words, GLOBALS, { stopAtOperand: true });
   const [first, ...args] = read.operands;
   const gitDir = read.value("--git-dir") ?? env.get("GIT_DIR");
   const workTree = read.value("--work-tree") ?? env.get("GIT_WORK_TREE");

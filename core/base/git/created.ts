@@ -1,6 +1,6 @@
 import { basename } from "@std/path";
-import type { ShellCommand, Word } from "../shell/analysis.ts";
-import { knownWord, readOptions } from "../shell/options.ts";
+import { knownWord, type ShellCommand, type Word } from "../shell/analysis.ts";
+import { readOptions } from "../shell/options.ts";
 import { dirsOf, type GitCall, pathFrom } from "./call.ts";
 
 /** A checkout that a command would make. It is not on disk yet when the commands after it are judged. */
@@ -23,7 +23,7 @@ export function creationOf(command: ShellCommand, call: GitCall | null): Creatio
     return { kind: "repository", origin, tops: tops(path ?? { ...origin, text: name.replace(/\.git$/, "") }) };
   };
   if (command.program === "gh" && command.args[0]?.text === "repo") {
-    const read = readOptions(command.args, { valued: ["-u", "--upstream-remote-name", "--org", "--remote-name"] });
+    const read = readOptions(command.args, "-u --upstream-remote-name --org --remote-name");
     const [, verb, origin, path] = read.operands.slice(0, read.separator ?? undefined);
     return verb?.text === "clone" || (verb?.text === "fork" && read.has("--clone")) ? clone(origin, path) : null;
   }

@@ -1,5 +1,4 @@
-import type { Word } from "../shell/analysis.ts";
-import { knownWord } from "../shell/options.ts";
+import { knownWord, type Word } from "../shell/analysis.ts";
 import { type GitCall, HEAD } from "./call.ts";
 import { isDryRun, isForced, isOn } from "./verbs.ts";
 

@@ -1,6 +1,7 @@
 import { dirname } from "@std/path";
 import { Refusal } from "../errors.ts";
 import { lookAt } from "../store/paths.ts";
+import type { Env } from "../shell/analysis.ts";
 
 /** What decides which git runs and which config it reads. */
 const VARIABLES = ["PATH", "HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM"];
@@ -12,7 +13,7 @@ export class GitQueries {
   readonly #answers = new Map<string, Promise<string | null>>();
 
   /** A variable that `env` does not have is taken from this process. */
-  constructor(private readonly env: (name: string) => string | undefined) {}
+  constructor(private readonly env: Env) {}
 
   /** Git's output in `dir`, or in the nearest folder above it that exists. "" when git fails. */
   async output(dir: string, ...args: string[]): Promise<string> {

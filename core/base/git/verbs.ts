@@ -1,17 +1,16 @@
 import { type Options, readOptions } from "../shell/options.ts";
 import type { Word } from "../shell/analysis.ts";
-
-const list = (text: string): string[] => text.split(/\s+/).filter(Boolean);
+import { wordSet } from "../text.ts";
 
 /** Commands that come with git, which no alias can replace. One that is missing here only costs a look at the config. */
-export const BUILT_IN: ReadonlySet<string> = new Set(list(`
+export const BUILT_IN: ReadonlySet<string> = wordSet(`
   add am annotate apply archive bisect blame branch bundle cat-file check-attr check-ignore check-ref-format checkout
   checkout-index cherry cherry-pick clean clone commit commit-tree config count-objects describe diff diff-files
   diff-index diff-tree difftool fetch filter-branch for-each-ref format-patch fsck gc grep hash-object help init log
   ls-files ls-remote ls-tree maintenance merge merge-base merge-file merge-tree mergetool mv name-rev notes prune pull
   push range-diff read-tree rebase reflog remote repack replace reset restore rev-list rev-parse revert rm shortlog show
   show-branch show-ref sparse-checkout stash status submodule switch symbolic-ref tag update-index update-ref var
-  verify-commit verify-tag version whatchanged worktree write-tree`));
+  verify-commit verify-tag version whatchanged worktree write-tree`);
 
 const MERGING = "-s -X --strategy --strategy-option --cleanup";
 
@@ -65,8 +64,8 @@ const SPECS: Record<string, [valued: string, attached?: string, flags?: string]>
 
 /** The options and operands of a subcommand, with abbreviations written out. */
 export function optionsOf(verb: string, args: readonly Word[]): Options {
-  const [valued = "", attached = "", flags = ""] = Object.hasOwn(SPECS, verb) ? SPECS[verb]! : [];
-  return readOptions(args, { valued: list(valued), attached: list(attached), flags: list(flags) });
+  const [valued, attached, flags] = Object.hasOwn(SPECS, verb) ? SPECS[verb]! : [];
+  return readOptions(args, valued, { attached, flags });
 }
 
 /** Whether a flag is on: it is given, and no `--no-` form comes after it. `short` are its other names. */

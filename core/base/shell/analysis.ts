@@ -9,6 +9,17 @@ export interface Word {
   known: boolean;
 }
 
+export function knownWord(text: string): Word {
+  return { text, known: true };
+}
+
+export function textsOf(words: readonly Word[]): string[] {
+  return words.map(({ text }) => text);
+}
+
+/** Looks up a variable of the environment. */
+export type Env = (name: string) => string | undefined;
+
 /** One program that would run. Wrappers such as `sudo` and `env` are taken off, and `sh -c` and the like looked into. */
 export interface ShellCommand {
   /** The base name of the first word, or "" when that is not known. */

@@ -1,13 +1,14 @@
 // The command behind a program that is not known to be a plain wrapper: `mise exec -- git push`, `anything rm -r x`.
-import type { Word } from "./analysis.ts";
+import { textsOf, type Word } from "./analysis.ts";
+import { wordSet } from "../text.ts";
 
 /** Their arguments are text, names or their own subcommands, or a command that runs on another machine. */
-const RUNS_NOTHING_HERE = new Set(
-  ("echo printf grep egrep fgrep rg ag ack man info tldr help apropos whatis which whereis type command hash test [ " +
+const RUNS_NOTHING_HERE = wordSet(
+  "echo printf grep egrep fgrep rg ag ack man info tldr help apropos whatis which whereis type command hash test [ " +
     "cat head tail less more wc cut sort uniq diff tr sed awk jq yq ls tree stat file du cd mkdir touch cp mv ln rm " +
     "tee tar zip chmod chown say logger notify-send pgrep pkill ps history alias complete curl wget find fd fdfind " +
     "xargs parallel git gh glab hg svn jj brew apt apt-get dnf yum apk pacman pip make just trimwrit claude ssh " +
-    "docker docker-compose podman kubectl oc adb vagrant aws gsutil gcloud az mc rclone terraform").split(" "),
+    "docker docker-compose podman kubectl oc adb vagrant aws gsutil gcloud az mc rclone terraform",
 );
 
 /** Those that start a command which a gate may mind, wherever they stand. */
@@ -29,7 +30,7 @@ function launched(program: string, texts: string[]): number {
 /** The words of the command that the program probably runs, or one word that is a text for a shell. Null for none. */
 export function commandBehind<W extends Word>(program: string, args: readonly W[]): W[] | W | null {
   if (RUNS_NOTHING_HERE.has(program)) return null;
-  const texts = args.map(({ text }) => text);
+  const texts = textsOf(args);
   const start = launched(program, texts);
   if (start >= 0 && start < args.length) return args.slice(start);
   for (const [at, text] of texts.entries()) {

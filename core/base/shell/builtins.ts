@@ -1,13 +1,15 @@
 // The builtins that change the shell's own state.
 import { pathsOf } from "./disk.ts";
-import { readOptions, valued } from "./options.ts";
+import { readOptions } from "./options.ts";
 import { lookUp } from "./parameters.ts";
-import { printed } from "./printf.ts";
-import { type Call, type Frame, mayFail, type Outcome, succeeds } from "./reading.ts";
+import { printed } from "./output.ts";
+import { type Call, DEAD_END, type Frame, mayFail, type Outcome, succeeds } from "./reading.ts";
 import { type Dirs, distinct, type Scope, withVariable } from "./scope.ts";
 import { assignmentIn, EMPTY, unknown, type Value } from "./value.ts";
+import { wordSet } from "../text.ts";
+import { textsOf } from "./analysis.ts";
 
-export const DECLARERS: ReadonlySet<string> = new Set(["export", "declare", "typeset", "local", "readonly"]);
+export const DECLARERS: ReadonlySet<string> = wordSet("export declare typeset local readonly");
 
 /** `export` and its kin. `arrays` has all the elements of each assignment that the parser saw as one. */
 export function declare(
@@ -30,26 +32,24 @@ export function declare(
   return succeeds(scope);
 }
 
-function moveTo(dirs: Dirs, scope: Scope, frame: Frame, more: Partial<Scope> = {}): Outcome {
+function moveTo(dirs: Dirs, { scope, frame }: Call, pushed = scope.pushed): Outcome {
   const certain = dirs.every((dir) => dir !== null && frame.reading.disk.isDir(dir));
-  return { ok: { ...scope, dirs, previous: scope.dirs, ...more }, failed: certain ? null : scope, output: EMPTY };
+  return { ok: { ...scope, dirs, previous: scope.dirs, pushed }, failed: certain ? null : scope, output: EMPTY };
 }
 
-function destination(args: Value[], scope: Scope): Dirs {
+function destination({ args, scope }: Call): Dirs {
   const [word = lookUp("HOME", scope)?.[0] ?? unknown()] = readOptions(args).operands;
   if (word.text === "-") return scope.previous;
   return distinct(scope.variables.has("CDPATH") && !/^[./]/.test(word.text) ? [null] : pathsOf(word, scope.dirs));
 }
 
-function pushd(args: Value[], scope: Scope, frame: Frame): Outcome {
-  if (args.length === 0) {
-    return moveTo(scope.pushed.at(-1) ?? [null], scope, frame, { pushed: [...scope.pushed.slice(0, -1), scope.dirs] });
-  }
-  const dirs = /^[+-][\dn]/.test(args[0]!.text) ? [null] : destination(args, scope);
-  return moveTo(dirs, scope, frame, { pushed: [...scope.pushed, scope.dirs] });
+function pushd(call: Call): Outcome {
+  const { args: [first], scope: { dirs, pushed } } = call;
+  if (!first) return moveTo(pushed.at(-1) ?? [null], call, [...pushed.slice(0, -1), dirs]);
+  return moveTo(/^[+-][\dn]/.test(first.text) ? [null] : destination(call), call, [...pushed, dirs]);
 }
 
-function set(args: Value[], scope: Scope): Outcome {
+function set({ args, scope }: Call): Outcome {
   for (let at = 0; at < args.length; at++) {
     const { text } = args[at]!;
     if (text === "--" || !/^[-+]/.test(text)) {
@@ -61,45 +61,44 @@ function set(args: Value[], scope: Scope): Outcome {
   return succeeds(scope);
 }
 
-function setAll(names: Value[], values: (name: string) => Value[], scope: Scope, frame: Frame): Scope {
+function setAll(names: Value[], values: (name: string) => Value[], { scope, frame }: Call): Scope {
   frame.reading.spend(4 * names.length * (names.length + scope.variables.size));
   return names.reduce((next, { text }) => withVariable(next, text, values(text)), scope);
 }
 
-function leaves(scope: Scope, to: Scope[] | undefined): Outcome {
-  to?.push(scope);
-  return { ok: null, failed: null, output: EMPTY };
+function leaves(scope: Scope, to: Scope[]): Outcome {
+  to.push(scope);
+  return DEAD_END;
 }
 
 /** Null when the call is no such builtin. */
-export function runBuiltin({ name, args }: Call, scope: Scope, frame: Frame): Outcome | null {
+export function runBuiltin(call: Call): Outcome | null {
+  const { name, args, scope, frame } = call;
   switch (name.text) {
     case "cd":
-      return moveTo(destination(args, scope), scope, frame);
+      return moveTo(destination(call), call);
     case "pushd":
-      return pushd(args, scope, frame);
+      return pushd(call);
     case "popd":
-      return moveTo(args.length === 0 && scope.pushed.at(-1) || [null], scope, frame, {
-        pushed: scope.pushed.slice(0, -1),
-      });
+      return moveTo(args.length === 0 && scope.pushed.at(-1) || [null], call, scope.pushed.slice(0, -1));
     case "set":
-      return set(args, scope);
+      return set(call);
     case "shift": {
       const rest = lookUp("@", scope)?.slice(Number(args[0]?.text ?? 1));
       return mayFail(rest ? withVariable(scope, "@", rest) : scope);
     }
     case "unset": {
       const { has, operands } = readOptions(args);
-      if (!has("-f")) return succeeds(setAll(operands, () => [], scope, frame));
-      const names = new Set(operands.map(({ text }) => text));
+      if (!has("-f")) return succeeds(setAll(operands, () => [], call));
+      const names = new Set(textsOf(operands));
       return succeeds({ ...scope, functions: new Map([...scope.functions].filter(([one]) => !names.has(one))) });
     }
     case "read":
     case "mapfile":
     case "readarray":
     case "getopts": {
-      const { operands } = readOptions(args, valued(name.text === "read" ? "-d -i -n -N -p -t -u" : "-d -n -s -u"));
-      return mayFail(setAll(operands, (one) => [unknown(`$${one}`, frame.stdin?.seen)], scope, frame));
+      const { operands } = readOptions(args, name.text === "read" ? "-d -i -n -N -p -t -u" : "-d -n -s -u");
+      return mayFail(setAll(operands, (one) => [unknown(`$${one}`, frame.stdin?.seen)], call));
     }
     case "printf":
       if (args[0]?.text !== "-v" || !args[1]) return null;
@@ -118,7 +117,7 @@ export function runBuiltin({ name, args }: Call, scope: Scope, frame: Frame): Ou
     case ":":
       return succeeds(scope);
     case "exit":
-      return leaves(scope, undefined);
+      return DEAD_END;
     case "return":
       return frame.call ? leaves(scope, frame.call.returns) : mayFail(scope);
     case "break":

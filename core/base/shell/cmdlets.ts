@@ -56,13 +56,12 @@ function onItems(program: string[], { path }: Bound, ...after: string[]): string
 }
 
 function find({ path, filter, recurse }: Bound): string[] {
-  return [
-    "find",
-    ...path ? paths(path) : ["."],
-    ...recurse ? [] : ["-maxdepth", "1"],
-    ...option("-name", words(filter)),
-  ];
+  const depth = recurse ? [] : ["-maxdepth", "1"];
+  return ["find", ...path ? paths(path) : ["."], ...depth, ...option("-name", words(filter))];
 }
+
+const transfer = (program: string) => (bound: Bound): string[] =>
+  onItems([program], bound, paths(bound.destination)[0] ?? ".");
 
 function newItem(bound: Bound): string[] {
   const path = [...paths(bound.path), ...paths(bound.name)].join("/");
@@ -97,16 +96,8 @@ const CMDLETS: Cmdlet[] = [
   { names: "clear-content clc", positions: "path", words: (bound) => onItems(["truncate", "-s0"], bound) },
   { names: "new-item ni", positions: "path", words: newItem },
   { names: "mkdir md", positions: "path", words: ({ path }) => ["mkdir", "-p", ...paths(path)] },
-  {
-    names: "copy-item copy cpi cp",
-    positions: "path destination",
-    words: (bound) => onItems(["cp"], bound, paths(bound.destination)[0] ?? "."),
-  },
-  {
-    names: "move-item move mi mv",
-    positions: "path destination",
-    words: (bound) => onItems(["mv"], bound, paths(bound.destination)[0] ?? "."),
-  },
+  { names: "copy-item copy cpi cp", positions: "path destination", words: transfer("cp") },
+  { names: "move-item move mi mv", positions: "path destination", words: transfer("mv") },
   {
     names: "rename-item ren rni",
     positions: "path newname",
@@ -155,11 +146,7 @@ function bind(args: Argument[], positions: string[]): Bound {
       const short = given.toLowerCase();
       const known = [...positions, ...SWITCHES, ...VALUED];
       const name = known.includes(short) ? short : known.find((one) => one.startsWith(short)) ?? short;
-      const [text, word, path] = [arg.text, arg.word, arg.path].map((form) => form.replace(prefix, "")) as [
-        string,
-        string,
-        string,
-      ];
+      const [text = "", word = "", path = ""] = [arg.text, arg.word, arg.path].map((form) => form.replace(prefix, ""));
       last = text === "${false}" ? [] : bound[Object.hasOwn(SAME, name) ? SAME[name]! : name] ??= [];
       if (text) last.push({ ...arg, text, word, path });
       taker = !text && VALUED.includes(name) ? last : null;

@@ -9,6 +9,13 @@ export interface Code {
 /** Quotes that open a string, comments, and regular expressions where one can begin. */
 const TOKEN = /"""|'''|["'`]|(?<=^|\s)(?:#|\/\/) .*|(?<=(?:^|[(,=~!{;]|if) ?)\/(?:\\.|[^/\\\n]){1,200}\//g;
 
+/** The index of the next `delimiter` that is not escaped, or the end. */
+export function closing(text: string, from: number, delimiter: string): number {
+  let at = from;
+  while (at < text.length && !text.startsWith(delimiter, at)) at += text[at] === "\\" ? 2 : 1;
+  return Math.min(at, text.length);
+}
+
 export function readCode(text: string): Code {
   const strings: string[] = [];
   const token = new RegExp(TOKEN);
@@ -22,7 +29,7 @@ export function readCode(text: string): Code {
       if (/^\/[^/]/.test(quote)) outline += "/_/";
       continue;
     }
-    while (at < text.length && !text.startsWith(quote, at)) at += text[at] === "\\" ? 2 : 1;
+    at = closing(text, at, quote);
     outline += `"${strings.push(text.slice(token.lastIndex, at)) - 1}"`;
     token.lastIndex = at += quote.length;
   }

@@ -3,7 +3,7 @@ import { declare, DECLARERS } from "./builtins.ts";
 import { expandText, expandWord } from "./expand.ts";
 import { invoke } from "./invoke.ts";
 import { lookUp } from "./parameters.ts";
-import { type Frame, mayFail, type Outcome, runText, succeeds } from "./reading.ts";
+import { type Frame, mapEnds, mayFail, type Outcome, runText, succeeds } from "./reading.ts";
 import { redirectText, withRedirects } from "./redirects.ts";
 import { exportedBy, restored, type Scope, withVariable } from "./scope.ts";
 import { asCall } from "./scripts.ts";
@@ -42,9 +42,8 @@ export function runCommand(node: Command, scope: Scope, frame: Frame): Outcome {
     const aliases = new Map(scope.aliases);
     aliases.delete(node.name.text);
     const text = literal([...assignments, { text: alias }, ...node.args].map((part) => part.text).join(" "));
-    const { ok, failed, output } = redirected((inner) => runText(text, { ...scope, aliases }, inner));
-    const back = (end: Scope | null): Scope | null => end && { ...end, aliases: scope.aliases };
-    return { ok: back(ok), failed: back(failed), output };
+    const outcome = redirected((inner) => runText(text, { ...scope, aliases }, inner));
+    return mapEnds(outcome, (end) => ({ ...end, aliases: scope.aliases }));
   }
 
   const arrays = new Map<string, readonly Value[]>();
@@ -66,6 +65,5 @@ export function runCommand(node: Command, scope: Scope, frame: Frame): Outcome {
       : invoke([name, ...args], exportedBy(own), source, own, inner)
   );
   if (assignments.length === 0) return outcome;
-  const back = (end: Scope | null): Scope | null => end && restored(end, scope, assignments.map((one) => one.name));
-  return { ok: back(outcome.ok), failed: back(outcome.failed), output: outcome.output };
+  return mapEnds(outcome, (end) => restored(end, scope, assignments.map((one) => one.name)));
 }

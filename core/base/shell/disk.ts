@@ -3,7 +3,6 @@ import { lookAt } from "../store/paths.ts";
 import { type Dirs, distinct } from "./scope.ts";
 import { concat, unknown, type Value } from "./value.ts";
 
-export const SCRIPT_BYTES = 256 * 1024;
 /** No system opens a longer one. */
 const LONGEST_PATH = 4096;
 
@@ -55,7 +54,13 @@ export class Disk {
   }
 
   /** What the command has put in the file, or a value that only names it. */
-  read(path: string | null): Value {
-    return path === null ? unknown() : this.#files.get(path) ?? { ...unknown(), file: path };
+  read(path: string): Value {
+    return this.#files.get(path) ?? { ...unknown(), file: path };
+  }
+
+  /** The same for the first file that a word may name. */
+  readNamed(word: Value, dirs: Dirs): Value {
+    const [path] = pathsOf(word, dirs);
+    return path ? this.read(path) : unknown();
   }
 }

@@ -1,6 +1,6 @@
 // Stream editors: which files they change, and what text their programs add, as against what they search for.
-import { codeText } from "./code.ts";
-import { readOptions, valued } from "./options.ts";
+import { closing, codeText } from "./code.ts";
+import { readOptions } from "./options.ts";
 import type { Call } from "./reading.ts";
 import { EMPTY, joined, literal, type Value } from "./value.ts";
 
@@ -19,13 +19,6 @@ interface Editor {
   added: string;
   /** What is left of an input after the replacement of plain patterns. */
   kept(input: string): string;
-}
-
-/** The index of the next `delimiter` that is not escaped, or the end. */
-function closing(text: string, from: number, delimiter: string): number {
-  let at = from;
-  while (at < text.length && text[at] !== delimiter) at += text[at] === "\\" ? 2 : 1;
-  return Math.min(at, text.length);
 }
 
 function sedProgram(script: string): Program {
@@ -73,14 +66,16 @@ function perlProgram(code: string): Program {
 }
 
 function awkProgram(code: string): Program {
-  const outputs = [...code.matchAll(/\bprintf?\b[^;{}>\n]{0,200}>>?\s{0,9}"([^"\n]{1,999})"/g)].map((found) =>
-    found[1]!
-  );
-  const replaced = [...code.matchAll(/sub\(\/([^/\n]{1,99})\//g)].map((found) => found[1]!);
-  return { added: [codeText(code)], replaced, outputs };
+  const groups = (pattern: RegExp): string[] => [...code.matchAll(pattern)].map((found) => found[1]!);
+  const outputs = groups(/\bprintf?\b[^;{}>\n]{0,200}>>?\s{0,9}"([^"\n]{1,999})"/g);
+  return { added: [codeText(code)], replaced: groups(/sub\(\/([^/\n]{1,99})\//g), outputs };
 }
 
-function editor(inPlace: boolean, files: Value[], { added, replaced, outputs }: Program): Editor {
+function editor(
+  inPlace: boolean,
+  files: Value[],
+  { added = [], replaced = [], outputs = [] }: Partial<Program>,
+): Editor {
   return {
     inPlace,
     targets: [...inPlace ? files : [], ...outputs.map((path) => literal(path))],
@@ -96,39 +91,36 @@ export function readEditor({ program, args }: Call): Editor | null {
     const own = args.filter(({ text }, at) =>
       !(/^-[a-zA-Z]*i$/.test(args[at - 1]?.text ?? "") && /^(?:\.\w+)?$/.test(text))
     );
-    const spec = valued("-e --expression -f --file -l", { attached: ["-i", "-I", "--in-place"] });
-    const { has, values, operands } = readOptions(own, spec);
+    const { has, values, operands } = readOptions(own, "-e --expression -f --file -l", {
+      attached: "-i -I --in-place",
+    });
     const scripts = has("-e", "--expression", "-f", "--file") ? values("-e", "--expression") : operands.splice(0, 1);
     // The seen text of an attached value still starts with its option.
     const script = scripts.map(({ seen }) => seen.replace(/^-\w*?e|^--ex\w*=/, ""));
     return editor(has("-i", "-I", "--in-place"), operands, sedProgram(script.join("\n")));
   }
   if (program === "perl" || program === "ruby") {
-    const spec = valued("-e -E -I -r", { attached: ["-i", "-M", "-m", "-F", "-C", "-x"], stopAtOperand: true });
-    const { has, values, operands } = readOptions(args, spec);
+    const spec = { attached: "-i -M -m -F -C -x", stopAtOperand: true };
+    const { has, values, operands } = readOptions(args, "-e -E -I -r", spec);
     if (!has("-i", "-p", "-n")) return null;
     const files = operands.slice(has("-e", "-E") ? 0 : 1);
     return editor(has("-i"), files, perlProgram(joined(values("-e", "-E"), "\n").seen));
   }
   if (/^[gmn]?awk$/.test(program)) {
-    const { has, values, operands } = readOptions(args, valued("-F -v -f -i --include --assign --file"));
+    const { has, values, operands } = readOptions(args, "-F -v -f -i --include --assign --file");
     const code = has("-f", "--file") ? EMPTY : operands.shift() ?? EMPTY;
     const inPlace = values("-i", "--include").some(({ text }) => text.startsWith("inplace"));
     return editor(inPlace, operands.filter(({ text }) => !/^\w+=/.test(text)), awkProgram(code.seen));
   }
   if (program === "jq" || program === "yq") {
-    const { has, operands } = readOptions(args, valued("--arg --argjson --indent"));
+    const { has, operands } = readOptions(args, "--arg --argjson --indent");
     const words = operands.filter(({ text }, at) => at > 0 || !["e", "eval"].includes(text));
     // Each --arg leaves its value among the operands, ahead of the filter.
     const data = words.splice(0, args.filter(({ text }) => text === "--arg" || text === "--argjson").length);
     const added = [...data.map(({ seen }) => seen), codeText(words.shift()?.seen ?? "")];
-    return editor(has("-i", "--inplace"), words, { added, replaced: [], outputs: [] });
+    return editor(has("-i", "--inplace"), words, { added });
   }
   if (program !== "sd") return null;
-  const { has, operands: [from = EMPTY, to = EMPTY, ...files] } = readOptions(args, valued("-f --flags -n"));
-  return editor(files.length > 0 && !has("-p", "--preview"), files, {
-    added: [to.seen],
-    replaced: [from.text],
-    outputs: [],
-  });
+  const { has, operands: [from = EMPTY, to = EMPTY, ...files] } = readOptions(args, "-f --flags -n");
+  return editor(files.length > 0 && !has("-p", "--preview"), files, { added: [to.seen], replaced: [from.text] });
 }

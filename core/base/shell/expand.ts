@@ -1,6 +1,6 @@
 import { expandBraces } from "./braces.ts";
 import { directoryValue, expandParameter, lookUp } from "./parameters.ts";
-import type { Frame } from "./reading.ts";
+import { type Frame, TOO_DEEP } from "./reading.ts";
 import type { Scope } from "./scope.ts";
 import { type HereDoc, parseWords, type WordNode, type WordPart } from "./syntax.ts";
 import { concat, EMPTY, joined, literal, unknown, type Value, withText } from "./value.ts";
@@ -57,7 +57,7 @@ function valuesOf(part: WordPart, scope: Scope, frame: Frame): readonly Value[] 
       return expandParameter(part, scope, (word) => expandText(word, scope, { ...frame, depth: frame.depth + 1 }));
     case "CommandExpansion":
     case "ProcessSubstitution": {
-      if (!part.script) reading.cannotRead("it is nested too deeply");
+      if (!part.script) reading.cannotRead(TOO_DEEP);
       const output = part.script
         ? reading.walk(part.script, scope, { ...frame, call: undefined, jumps: [] }).output
         : unknown();

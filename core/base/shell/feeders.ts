@@ -1,9 +1,9 @@
 // Programs that run a command for each item that they read or find.
 import { splitFind } from "./find.ts";
-import { readOptions, valued } from "./options.ts";
+import { readOptions } from "./options.ts";
 import { shellQuote } from "./quote.ts";
 import type { Call, Frame } from "./reading.ts";
-import { joined, literal, unknown, type Value, withText } from "./value.ts";
+import { joined, literal, throughShell, unknown, type Value, withText } from "./value.ts";
 
 interface Fed {
   words: Value[];
@@ -32,17 +32,11 @@ function itemsOf(stdin: Value | null, separator: string | null): Value[] {
   return (items ?? []).filter(Boolean).map((item) => literal(item));
 }
 
-function xargs(args: Value[], frame: Frame): Fed[] {
-  const { has, value, operands } = readOptions(
-    args,
-    valued(
-      "-a -d -E -I -J -L -n -P -R -S -s --arg-file --delimiter --max-args --max-procs --max-chars --process-slot-var",
-      {
-        attached: ["-i", "--replace", "-e", "-l"],
-        stopAtOperand: true,
-      },
-    ),
-  );
+const XARGS =
+  "-a -d -E -I -J -L -n -P -R -S -s --arg-file --delimiter --max-args --max-procs --max-chars --process-slot-var";
+
+function xargs({ args, frame }: Call): Fed[] {
+  const { has, value, operands } = readOptions(args, XARGS, { attached: "-i --replace -e -l", stopAtOperand: true });
   const words = operands.length > 0 ? operands : [literal("echo")];
   const mark = value("-I", "-J", "-i", "--replace")?.text || (has("-i", "--replace") ? "{}" : null);
   const delimiter = has("-0", "--null") ? "\0" : value("-d", "--delimiter")?.text.replace("\\n", "\n");
@@ -55,48 +49,36 @@ function xargs(args: Value[], frame: Frame): Fed[] {
   });
 }
 
-function executed(args: Value[], frame: Frame, starts?: string[]): Fed[] {
+function executed({ args, frame }: Call, starts?: string[]): Fed[] {
   return splitFind(args, starts).commands
     .map(({ start, words }) => ({ words: filled(words, "{}", ITEM, frame), elsewhere: start.endsWith("dir") }));
 }
 
-const PARALLEL = valued(
+const PARALLEL =
   "-a -C -d -E -I -j -J -L -n -N -P -s -S --arg-file --arg-file-sep --arg-sep --basefile --bf --block --block-size " +
-    "--colsep --delay --delimiter --env --filter --halt --halt-on-error --header --id --jobs --joblog --limit --load " +
-    "--max-args --max-chars --max-procs --max-replace-args --memfree --memsuspend --nice --profile --recend " +
-    "--recstart --res --results --retries --return --rpl --ssh --sshdelay --sshlogin --sshloginfile --slf " +
-    "--tagstring --tag-string --termseq --timeout --tmpdir --transferfile --trc --trim --wd --workdir",
-  { flags: ["--tag", "--transfer"], stopAtOperand: true },
-);
+  "--colsep --delay --delimiter --env --filter --halt --halt-on-error --header --id --jobs --joblog --limit --load " +
+  "--max-args --max-chars --max-procs --max-replace-args --memfree --memsuspend --nice --profile --recend " +
+  "--recstart --res --results --retries --return --rpl --ssh --sshdelay --sshlogin --sshloginfile --slf " +
+  "--tagstring --tag-string --termseq --timeout --tmpdir --transferfile --trc --trim --wd --workdir";
 
-function parallel(args: Value[], frame: Frame): Fed[] {
-  const { operands } = readOptions(args, PARALLEL);
+function parallel({ args, frame }: Call): Fed[] {
+  const { operands } = readOptions(args, PARALLEL, { flags: "--tag --transfer", stopAtOperand: true });
   const at = operands.findIndex(({ text }) => text.startsWith(":::"));
   const items = at < 0 ? itemsOf(frame.stdin, "\n") : operands[at]!.text === ":::" ? operands.slice(at + 1) : [ITEM];
   const command = joined(at < 0 ? operands : operands.slice(0, at), " ");
   const template = command.text.includes("{}") ? command : joined([command, literal("{}")], " ");
   return items.map((item) => {
     const quoted = item.known ? literal(shellQuote(item.text)) : ITEM;
-    return {
-      words: [literal("sh"), literal("-c"), ...command.text ? filled([template], "{}", quoted, frame) : [item]],
-    };
+    return { words: throughShell(command.text ? filled([template], "{}", quoted, frame)[0]! : item) };
   });
 }
 
 /** The commands that the program would start. */
-export function fedCommands({ program, args }: Call, frame: Frame): Fed[] {
-  switch (program) {
-    case "xargs":
-      return xargs(args, frame);
-    case "parallel":
-      return parallel(args, frame);
-    case "find":
-      return executed(args, frame);
-    case "fd":
-    case "fdfind":
-      return executed(args, frame, ["-x", "--exec", "-X", "--exec-batch"])
-        .map(({ words }) => ({ words: words.some(({ text }) => text.includes("{}")) ? words : [...words, ITEM] }));
-    default:
-      return [];
-  }
+export function fedCommands(call: Call): Fed[] {
+  if (call.program === "xargs") return xargs(call);
+  if (call.program === "parallel") return parallel(call);
+  if (call.program === "find") return executed(call);
+  if (call.program !== "fd" && call.program !== "fdfind") return [];
+  return executed(call, ["-x", "--exec", "-X", "--exec-batch"])
+    .map(({ words }) => ({ words: words.some(({ text }) => text.includes("{}")) ? words : [...words, ITEM] }));
 }

@@ -1,7 +1,7 @@
 // Code that an interpreter is given as an argument or on its input, and the files that it visibly writes.
 import { type Change, deleted, written } from "./changes.ts";
 import { codeText, readCode } from "./code.ts";
-import { readOptions, valued } from "./options.ts";
+import { readOptions } from "./options.ts";
 import type { Call } from "./reading.ts";
 import { joined, literal, unknown, type Value } from "./value.ts";
 
@@ -16,44 +16,36 @@ const INTERPRETERS = new Map([
   ["php", ["-r", "-d"]],
 ]);
 
-function codeOf({ program, args }: Call, stdin: Value | null): Value | null {
-  const [holders, others] = INTERPRETERS.get(program.replace(/^(python|ruby|perl|php)[\d.]+$|^(node)js$/, "$1$2")) ??
-    [];
+function codeOf({ program, args, frame: { stdin } }: Call): Value | null {
+  const name = program.replace(/^(python|ruby|perl|php)[\d.]+$|^(node)js$/, "$1$2");
+  const [holders, others] = INTERPRETERS.get(name) ?? [];
   if (!holders) return null;
   if (program === "deno") return args[0]?.text === "eval" ? readOptions(args).operands[1] ?? null : null;
   const own = args.map((word) => word.text === "-pe" && program === "node" ? literal("-p") : word);
-  const { has, values, operands } = readOptions(own, valued(`${holders} ${others}`, { stopAtOperand: true }));
+  const { has, values, operands } = readOptions(own, `${holders} ${others}`, { stopAtOperand: true });
   const code = values(...holders.split(" "));
   if (code.length > 0) return joined(code, "\n");
   return (operands[0]?.text ?? "-") === "-" && !has("-m") ? stdin : null;
 }
 
-/** One argument, which may hold one level of brackets. */
-const ARGUMENT = String.raw`((?:[^(),\n]|\([^()\n]{0,99}\)){1,99})`;
-/** What a method is called on: a name, or a call such as `Path("0")`. */
-const RECEIVER = String.raw`(?<![\w.])([\w.]{1,40}(?:\([^()\n]{0,99}\))?|\([^()\n]{0,99}\))`;
+const { raw } = String;
 
-/** Calls by what they do. The first group is the path, and a second one is the string with the mode. */
-const CALLS: [kind: Change["kind"], pattern: string][] = [
-  ["write", String.raw`\b(?:f?open|openSync|File\.new)\(${ARGUMENT},(?:\w{1,9}=[^,()]{1,20},){0,3}(?:mode=)?"(\d+)"`],
-  ["write", String.raw`${RECEIVER}\.open\((?:mode=)?"(\d+)"`],
-  ["write", String.raw`${RECEIVER}\.(?:write_text|write_bytes|touch)\(`],
-  [
-    "write",
-    String
-      .raw`\b(?:(?:write|append)(?:Text)?File(?:Sync)?|createWriteStream|(?:File|IO|Bun)\.write|file_put_contents|to_csv)\(${ARGUMENT}`,
-  ],
-  [
-    "write",
-    String
-      .raw`\b(?:shutil\.(?:copy\w{0,4}|move)|os\.(?:rename|replace)|(?:copyFile|rename|cp)Sync|FileUtils\.(?:cp|mv))\([^,\n]{1,99},${ARGUMENT}`,
-  ],
-  [
-    "delete",
-    String
-      .raw`\b(?:os\.(?:remove|rmdir)|rmtree|unlink(?:Sync)?|rm(?:dir)?Sync|(?:Deno\.remove|File\.delete|FileUtils\.rm|fs\.rm)\w{0,4})[( ]${ARGUMENT}`,
-  ],
-  ["delete", String.raw`${RECEIVER}\.unlink\((?=\)|missing_ok)`],
+/** One argument, which may hold one level of brackets. */
+const ARGUMENT = raw`((?:[^(),\n]|\([^()\n]{0,99}\)){1,99})`;
+/** What a method is called on: a name, or a call such as `Path("0")`. */
+const RECEIVER = raw`(?<![\w.])([\w.]{1,40}(?:\([^()\n]{0,99}\))?|\([^()\n]{0,99}\))`;
+
+/** In each of these calls the first group is the path, and a second one is the string with the mode. */
+const WRITES = [
+  raw`\b(?:f?open|openSync|File\.new)\(${ARGUMENT},(?:\w{1,9}=[^,()]{1,20},){0,3}(?:mode=)?"(\d+)"`,
+  raw`${RECEIVER}\.open\((?:mode=)?"(\d+)"`,
+  raw`${RECEIVER}\.(?:write_text|write_bytes|touch)\(`,
+  raw`\b(?:(?:write|append)(?:Text)?File(?:Sync)?|createWriteStream|(?:File|IO|Bun)\.write|file_put_contents|to_csv)\(${ARGUMENT}`,
+  raw`\b(?:shutil\.(?:copy\w{0,4}|move)|os\.(?:rename|replace)|(?:copyFile|rename|cp)Sync|FileUtils\.(?:cp|mv))\([^,\n]{1,99},${ARGUMENT}`,
+];
+const DELETES = [
+  raw`\b(?:os\.(?:remove|rmdir)|rmtree|unlink(?:Sync)?|rm(?:dir)?Sync|(?:Deno\.remove|File\.delete|FileUtils\.rm|fs\.rm)\w{0,4})[( ]${ARGUMENT}`,
+  raw`${RECEIVER}\.unlink\((?=\)|missing_ok)`,
 ];
 
 function changesIn(code: Value, content: Value): Change[] {
@@ -71,11 +63,11 @@ function changesIn(code: Value, content: Value): Change[] {
     return unknown(expression.replace(/"(\d+)"/g, (_, index) => `"${strings[Number(index)]}"`));
   };
   const changes: Change[] = [];
-  for (const [kind, pattern] of CALLS) {
+  for (const pattern of [...WRITES, ...DELETES]) {
     for (const [call, path, mode] of outline.matchAll(new RegExp(pattern, "g"))) {
       if (mode && !/^(?:[bt]?[wax][bt+]{0,2}|r[bt]?\+[bt]?)(?::.*)?$/.test(strings[Number(mode)] ?? "")) continue;
       const target = pathIn(path!.trim());
-      changes.push(kind === "write" ? written(target, content) : deleted(target, /rmtree|rm_r/.test(call)));
+      changes.push(WRITES.includes(pattern) ? written(target, content) : deleted(target, /rmtree|rm_r/.test(call)));
     }
   }
   // Perl names the handle first, and may put the mode in the same string as the path.
@@ -89,8 +81,8 @@ function changesIn(code: Value, content: Value): Change[] {
 }
 
 /** Null when the call gives no interpreter any code. */
-export function readInline(call: Call, stdin: Value | null): { changes(): Change[]; printed: string } | null {
-  const code = codeOf(call, stdin);
+export function readInline(call: Call): { changes(): Change[]; printed: string } | null {
+  const code = codeOf(call);
   if (!code) return null;
   const text = codeText(code.seen);
   return { changes: () => changesIn(code, unknown("", text)), printed: text };

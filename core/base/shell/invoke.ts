@@ -5,12 +5,13 @@ import { directoriesMade } from "./directories.ts";
 import { pathsOf } from "./disk.ts";
 import { fedCommands } from "./feeders.ts";
 import { outputOf } from "./output.ts";
-import { type Call, DEEPEST, type Frame, mayFail, type Outcome, succeeds } from "./reading.ts";
+import { type Call, DEEPEST, type Frame, mayFail, type Outcome, succeeds, TOO_DEEP } from "./reading.ts";
 import type { Scope } from "./scope.ts";
 import { runScript } from "./scripts.ts";
-import { concat, literal, toWord, unknown, type Value } from "./value.ts";
+import { concat, throughShell, toWord, unknown, type Value } from "./value.ts";
 import { isWrapper, unwrap } from "./wrappers.ts";
 import { changesOf } from "./writers.ts";
+import { textsOf } from "./analysis.ts";
 
 function programOf({ text, known }: Value): string {
   const located = known ? undefined : /^(?:\$\(|`)(?:which|command -v) ([\w.-]+)[)`]$/.exec(text)?.[1];
@@ -18,11 +19,11 @@ function programOf({ text, known }: Value): string {
   return known || /^[\w.+-]+$/.test(base) ? base : "";
 }
 
-function list({ program, args, env, source }: Call, { dirs }: Scope, { reading, stdin, script }: Frame): void {
+function list({ program, args, env, source, scope, frame: { reading, stdin, script } }: Call): void {
   reading.analysis.commands.push({
     program,
     args: args.map(toWord),
-    dirs: [...dirs],
+    dirs: [...scope.dirs],
     env: new Map([...env].map(([name, value]) => [name, toWord(value)])),
     stdin: stdin && toWord(stdin),
     source,
@@ -39,9 +40,9 @@ export function invoke(words: Value[], env: Call["env"], source: string, scope: 
   const perWord = scope.dirs.reduce((sum, dir) => sum + 2 * (dir?.length ?? 0), 20);
   const input = frame.stdin ? frame.stdin.text.length + frame.stdin.seen.length : 0;
   reading.spend(100 + perWord * words.length + 20 * env.size + input);
-  if (frame.depth > DEEPEST) reading.cannotRead("it is nested too deeply");
+  if (frame.depth > DEEPEST) reading.cannotRead(TOO_DEEP);
   if (!name || frame.depth > DEEPEST) return mayFail(scope, unknown());
-  const call = { name, program: programOf(name), args, env, source };
+  const call = { name, program: programOf(name), args, env, source, scope, frame };
 
   const inner = unwrap(call.program, args, env);
   if (inner) {
@@ -52,23 +53,23 @@ export function invoke(words: Value[], env: Call["env"], source: string, scope: 
     return ["command", "builtin", "time"].includes(call.program) ? outcome : mayFail(scope, outcome.output);
   }
 
-  list(call, scope, frame);
-  const outcome = runBuiltin(call, scope, frame) ?? runScript(call, scope, frame);
+  list(call);
+  const outcome = runBuiltin(call) ?? runScript(call);
   // A script may be named like a program whose writes are known, or be a shim for it.
-  for (const change of changesOf(call, scope, frame)) record(change, source, scope.dirs, frame);
+  for (const change of changesOf(call)) record(change, source, scope.dirs, frame);
   if (outcome) return outcome;
 
-  let output = outputOf(call, scope, frame);
-  for (const fed of fedCommands(call, frame)) {
+  let output = outputOf(call);
+  for (const fed of fedCommands(call)) {
     const start = fed.elsewhere ? { ...scope, dirs: [null] } : scope;
     output = concat(output, invoke(fed.words, env, source, start, { ...frame, stdin: null }).output);
   }
   const behind = !isWrapper(call.program) && commandBehind(call.program, args);
   if (behind) {
-    const words = Array.isArray(behind) ? behind : [literal("sh"), literal("-c"), behind];
-    invoke(words, env, words.map(({ text }) => text).join(" "), scope, frame);
+    const words = Array.isArray(behind) ? behind : throughShell(behind);
+    invoke(words, env, textsOf(words).join(" "), scope, frame);
   }
-  const made = directoriesMade(call, scope.dirs).filter((dir) => dir !== null);
+  const made = directoriesMade(call).filter((dir) => dir !== null);
   for (const dir of made) {
     reading.spend(dir.length * dir.split("/").length);
     reading.disk.makeDir(dir);

@@ -1,13 +1,12 @@
 import type { Word } from "./analysis.ts";
+import { wordSet } from "../text.ts";
 
-/** What the reader must know of a program's options. One that is not listed is read as taking no value. */
+/** What else the reader must know of a program's options. Names have their dashes, and spaces between them. */
 interface OptionSpec {
-  /** Options that take a value, with their dashes: `-m`, `--message`. */
-  valued?: readonly string[];
   /** Options whose value is optional, and so attached: `-i.bak`, `--in-place=.bak`. */
-  attached?: readonly string[];
+  attached?: string;
   /** Long options with no value. They are listed only so that their abbreviations are recognised. */
-  flags?: readonly string[];
+  flags?: string;
   /** Options end at the first operand, as for a program that runs another or has subcommands. */
   stopAtOperand?: boolean;
 }
@@ -31,13 +30,18 @@ export interface Options<W extends Word = Word> {
   values(...names: string[]): W[];
 }
 
-function inFull(name: string, { valued = [], attached = [], flags = [] }: OptionSpec): string {
-  const [only, ...others] = new Set([...valued, ...attached, ...flags].filter((listed) => listed.startsWith(name)));
+function inFull(name: string, listed: readonly string[]): string {
+  const [only, ...others] = new Set(listed.filter((one) => one.startsWith(name)));
   return only !== undefined && others.length === 0 && name !== "--" ? only : name;
 }
 
-/** Reads a program's arguments as `getopt_long` does. A word that does not visibly start with `-` is an operand. */
-export function readOptions<W extends Word>(args: readonly W[], spec: OptionSpec = {}): Options<W> {
+/**
+ * Reads a program's arguments as `getopt_long` does. `withValue` names the options that take one, as in `-m --message`.
+ * A word that does not visibly start with `-` is an operand.
+ */
+export function readOptions<W extends Word>(args: readonly W[], withValue = "", spec: OptionSpec = {}): Options<W> {
+  const [valued, attached] = [wordSet(withValue), wordSet(spec.attached ?? "")];
+  const listed = [...valued, ...attached, ...wordSet(spec.flags ?? "")];
   const options: Option<W>[] = [];
   let operands: W[] = [];
   let separator: number | null = null;
@@ -52,19 +56,18 @@ export function readOptions<W extends Word>(args: readonly W[], spec: OptionSpec
     else if (text === "--") separator = operands.length;
     else if (text.startsWith("--")) {
       const equals = text.indexOf("=");
-      const name = inFull(equals < 0 ? text : text.slice(0, equals), spec);
+      const name = inFull(equals < 0 ? text : text.slice(0, equals), listed);
       if (equals >= 0) options.push({ name, value: { ...word, text: text.slice(equals + 1) } });
-      else options.push({ name, value: spec.valued?.includes(name) ? args[at++] ?? null : null });
+      else options.push({ name, value: valued.has(name) ? args[at++] ?? null : null });
     } else {
       // The letters of an expansion, as in `-$FLAGS`, are no options.
       for (let letter = 1; letter < text.length && (word.known || !"$`".includes(text[letter]!)); letter++) {
         const name = `-${text[letter]}`;
-        const valued = spec.valued?.includes(name);
-        if (letter + 1 < text.length && (valued || spec.attached?.includes(name))) {
+        if (letter + 1 < text.length && (valued.has(name) || attached.has(name))) {
           options.push({ name, value: { ...word, text: text.slice(letter + 1) } });
           break;
         }
-        options.push({ name, value: valued ? args[at++] ?? null : null });
+        options.push({ name, value: valued.has(name) ? args[at++] ?? null : null });
       }
     }
   }
@@ -79,14 +82,4 @@ export function readOptions<W extends Word>(args: readonly W[], spec: OptionSpec
     value: (...names) => values(...names).at(-1),
     values,
   };
-}
-
-/** A word that is exactly this text. */
-export function knownWord(text: string): Word {
-  return { text, known: true };
-}
-
-/** The spec of a program from the options that take a value, separated by spaces. */
-export function valued(names: string, more: OptionSpec = {}): OptionSpec {
-  return { valued: names.split(" "), ...more };
 }

@@ -1,10 +1,13 @@
 import { assertEquals } from "@std/assert";
 import { it } from "@std/testing/bdd";
-import { readOptions, valued } from "./options.ts";
+import { readOptions } from "./options.ts";
 
-const SPEC = valued("-m --message", { attached: ["-i"], flags: ["--hard", "--force", "--force-with-lease"] });
+const SPEC = { attached: "-i", flags: "--hard --force --force-with-lease" };
 const read = (line, more) =>
-  readOptions(line.split(" ").map((text) => ({ text, known: !text.includes("$") })), { ...SPEC, ...more });
+  readOptions(line.split(" ").map((text) => ({ text, known: !text.includes("$") })), "-m --message", {
+    ...SPEC,
+    ...more,
+  });
 
 for (
   const [line, options, operands, more] of [

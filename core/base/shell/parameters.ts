@@ -1,7 +1,6 @@
 import type { Scope } from "./scope.ts";
 import type { ParameterExpansionPart, WordNode } from "./syntax.ts";
-import { SOME_NUMBER } from "./unique_names.ts";
-import { EMPTY, joined, literal, unknown, type Value } from "./value.ts";
+import { EMPTY, joined, literal, SOME_NUMBER, unknown, type Value } from "./value.ts";
 
 export function directoryValue([dir, ...others]: Scope["dirs"], written: string): Value {
   return dir ? { ...literal(dir, ""), known: others.length === 0 } : unknown(written);

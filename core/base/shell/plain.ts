@@ -1,15 +1,16 @@
 // Most commands are a few plain words, and loading the parser takes longer than all else that a hook does with them.
 import { resolve } from "@std/path";
 import { ifReachable } from "../errors.ts";
-import type { Dialect, ShellAnalysis, ShellCommand } from "./analysis.ts";
+import { type Dialect, knownWord, type ShellAnalysis, type ShellCommand } from "./analysis.ts";
 import { commandBehind } from "./behind.ts";
+import { wordSet } from "../text.ts";
 
 /** Programs that change nothing in the shell, write only where `mayWrite` says so, and run only a `commandBehind`. */
-export const PLAIN_PROGRAMS: ReadonlySet<string> = new Set(
-  ("git gh npm npx pnpm yarn make just cargo go mvn gradle dotnet swift bundle rake composer mix pip uv poetry " +
+export const PLAIN_PROGRAMS: ReadonlySet<string> = wordSet(
+  "git gh npm npx pnpm yarn make just cargo go mvn gradle dotnet swift bundle rake composer mix pip uv poetry " +
     "pytest ruff mypy tsc eslint prettier jest vitest docker kubectl terraform ls tree stat file du df ps which " +
     "grep rg head tail wc cut uniq diff mkdir sleep cat echo pwd true sort sed jq tr nl column comm cmp date uname " +
-    "whoami pgrep lsof base64 md5sum sha256sum shasum brew nix mise golangci-lint shellcheck").split(" "),
+    "whoami pgrep lsof base64 md5sum sha256sum shasum brew nix mise golangci-lint shellcheck",
 );
 
 /** The analysis works out what these print, which matters before a pipe. */
@@ -68,16 +69,10 @@ export function analysePlain(command: string, cwd: string, dialect: Dialect = "b
     const moves = at === 0 && program === "cd";
     if (step.source[0] !== program || !(moves || PLAIN_PROGRAMS.has(program))) return null;
     if (piped && PRINTS_KNOWN.test([...steps[at - 1]!.words, ...steps[at - 1]!.source].join(" "))) return null;
-    const words = args.map((text) => ({ text, known: true }));
+    const words = args.map(knownWord);
     if (mayWrite(program, args) || commandBehind(program, words)) return null;
-    commands.push({
-      program,
-      args: words,
-      dirs: [dir],
-      env: new Map(),
-      stdin: piped ? { text: "", known: false } : null,
-      source: step.source.join(" "),
-    });
+    const stdin = piped ? { text: "", known: false } : null;
+    commands.push({ program, args: words, dirs: [dir], env: new Map(), stdin, source: step.source.join(" ") });
     if (moves) dir = entered(step, steps[1], dir);
     if (dir === null) return null;
   }

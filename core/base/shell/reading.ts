@@ -25,13 +25,15 @@ export interface Frame {
   jumps?: Scope[];
 }
 
-/** One program with its expanded words. */
+/** One program with its expanded words, and the shell that starts it. */
 export interface Call {
   name: Value;
   program: string;
   args: Value[];
   env: Map<string, Value>;
   source: string;
+  scope: Scope;
+  frame: Frame;
 }
 
 type Walk = (node: SyntaxNode, scope: Scope, frame: Frame) => Outcome;
@@ -42,6 +44,7 @@ const LONGEST_TEXT = 2 * 1024 * 1024;
 
 /** In syntax nodes, of which a level of nesting takes three to five. */
 export const DEEPEST = 200;
+export const TOO_DEEP = "it is nested too deeply";
 
 export class TooMuchWork extends Error {}
 
@@ -80,12 +83,20 @@ export class Reading {
   }
 }
 
+/** The shell does not go on from here. */
+export const DEAD_END: Outcome = { ok: null, failed: null, output: EMPTY };
+
 export function succeeds(scope: Scope, output = EMPTY): Outcome {
   return { ok: scope, failed: null, output };
 }
 
 export function mayFail(scope: Scope, output = EMPTY): Outcome {
   return { ok: scope, failed: scope, output };
+}
+
+/** The outcome with each state that it can end in changed. */
+export function mapEnds({ ok, failed, output }: Outcome, change: (end: Scope) => Scope): Outcome {
+  return { ok: ok && change(ok), failed: failed && change(failed), output };
 }
 
 /** The state afterwards, however it ended. Null when the shell does not get there. */
@@ -108,7 +119,7 @@ export function runText(text: Value, scope: Scope, frame: Frame): Outcome {
   const { reading } = frame;
   const tooLong = text.text.length > LONGEST_TEXT;
   if (tooLong || nestsTooDeeply(text.text)) {
-    reading.cannotRead(tooLong ? "it is longer than 2 MiB" : "it is nested too deeply");
+    reading.cannotRead(tooLong ? "it is longer than 2 MiB" : TOO_DEEP);
     return mayFail(scope);
   }
   return reading.walk(parse(text.text), scope, { ...frame, partial: frame.partial || !text.possible });

@@ -1,5 +1,4 @@
 import { record, written } from "./changes.ts";
-import { pathsOf } from "./disk.ts";
 import { expandHeredoc, expandText, expandWord } from "./expand.ts";
 import type { Frame, Outcome } from "./reading.ts";
 import type { Scope } from "./scope.ts";
@@ -34,9 +33,7 @@ export function withRedirects(
       input = expandHeredoc(redirect, scope, frame);
     } else if (redirect.target && (redirect.operator === "<<<" || redirect.operator === "<")) {
       const word = expandText(redirect.target, scope, frame);
-      input = redirect.operator === "<"
-        ? reading.disk.read(pathsOf(word, scope.dirs)[0] ?? null)
-        : concat(word, literal("\n"));
+      input = redirect.operator === "<" ? reading.disk.readNamed(word, scope.dirs) : concat(word, literal("\n"));
     }
     if (input && descriptorOf(redirect) === 0) stdin = input;
   }

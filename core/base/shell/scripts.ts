@@ -1,14 +1,15 @@
 // Commands that run shell text: from an argument, their input or a file.
-import { plainText } from "../text.ts";
-import { pathsOf, readStart, SCRIPT_BYTES } from "./disk.ts";
-import { readOptions, valued } from "./options.ts";
+import { plainText, wordSet } from "../text.ts";
+import { pathsOf, readStart } from "./disk.ts";
+import { readOptions } from "./options.ts";
 import { asBash, fromCmd } from "./powershell.ts";
 import { type Call, type Frame, mayFail, type Outcome, runText } from "./reading.ts";
 import { merge, newScope, restored, type Scope, withVariable } from "./scope.ts";
 import { joined, literal, unknown, type Value } from "./value.ts";
 
-const SHELLS = new Set(["sh", "bash", "zsh", "dash", "ksh", "ash", "mksh"]);
+const SHELLS = wordSet("sh bash zsh dash ksh ash mksh");
 const STDIN = new Set(["/dev/stdin", "/dev/fd/0", "-"]);
+const SCRIPT_BYTES = 256 * 1024;
 const HEAD_BYTES = 256;
 
 /** Runs a function's body or a sourced file, with `args` as its parameters unless that is null. */
@@ -40,13 +41,13 @@ function runContent(content: Value, scope: Scope, frame: Frame): Outcome {
   return content.seen ? runText(content, outcome.ok ?? scope, frame) : outcome;
 }
 
-function contentsOf(file: Value, scope: Scope, { reading, stdin }: Frame): Value[] {
+function contentsOf(file: Value, { scope, frame: { reading, stdin } }: Call): Value[] {
   if (STDIN.has(file.text)) return stdin ? [stdin] : [];
   return pathsOf(file, scope.dirs).flatMap((path) => path === null ? [] : [reading.disk.read(path)]);
 }
 
-function inNewShell(contents: Value[], [zero, ...args]: Value[], call: Call, scope: Scope, frame: Frame): Outcome {
-  const variables = new Map([...call.env].map(([name, value]) => [name, { values: [value], exported: true }]));
+function inNewShell(contents: Value[], [zero, ...args]: Value[], { env, scope, frame }: Call): Outcome {
+  const variables = new Map([...env].map(([name, value]) => [name, { values: [value], exported: true }]));
   variables.set("@", { values: args, exported: false });
   if (zero) { for (const name of ["0", "BASH_SOURCE"]) variables.set(name, { values: [zero], exported: false }); }
   // Functions are kept, since `export -f` may have passed them on.
@@ -56,35 +57,37 @@ function inNewShell(contents: Value[], [zero, ...args]: Value[], call: Call, sco
   return mayFail(scope, outputs.length > 0 ? joined(outputs) : unknown());
 }
 
-function fromInput(args: Value[], call: Call, scope: Scope, frame: Frame): Outcome {
-  return inNewShell(frame.stdin ? [frame.stdin] : [], [call.name, ...args], call, scope, { ...frame, stdin: null });
+function fromInput(args: Value[], call: Call): Outcome {
+  const { name, frame } = call;
+  return inNewShell(frame.stdin ? [frame.stdin] : [], [name, ...args], { ...call, frame: { ...frame, stdin: null } });
 }
 
-function shell(call: Call, scope: Scope, frame: Frame): Outcome {
+function shell(call: Call): Outcome {
   const args = call.args.map((word) => /^\+[oO]$/.test(word.text) ? literal("-o") : word);
-  const { has, operands } = readOptions(args, valued("-o -O --rcfile --init-file", { stopAtOperand: true }));
+  const { has, operands } = readOptions(args, "-o -O --rcfile --init-file", { stopAtOperand: true });
   const [first, ...rest] = operands;
-  if (has("-n", "--version", "--help")) return mayFail(scope, unknown());
-  if (has("-c")) return inNewShell(first ? [first] : [], rest, call, scope, frame);
-  if (!first || has("-s")) return fromInput(operands, call, scope, frame);
-  if (STDIN.has(first.text)) return fromInput(rest, call, scope, frame);
-  return inNewShell(contentsOf(first, scope, frame), operands, call, scope, frame);
+  if (has("-n", "--version", "--help")) return mayFail(call.scope, unknown());
+  if (has("-c")) return inNewShell(first ? [first] : [], rest, call);
+  if (!first || has("-s")) return fromInput(operands, call);
+  if (STDIN.has(first.text)) return fromInput(rest, call);
+  return inNewShell(contentsOf(first, call), operands, call);
 }
 
-function su(call: Call, scope: Scope, frame: Frame): Outcome {
-  const { has, value, operands } = readOptions(call.args, valued("-c --command -s --shell -g --group -G -w"));
+function su(call: Call): Outcome {
+  const { has, value, operands } = readOptions(call.args, "-c --command -s --shell -g --group -G -w");
   const text = value("-c", "--command");
-  const start = has("-l", "--login") || operands[0]?.text === "-" ? { ...scope, dirs: [null] } : scope;
-  return mayFail(scope, (text ? inNewShell([text], [], call, start, frame) : fromInput([], call, start, frame)).output);
+  const logsIn = has("-l", "--login") || operands[0]?.text === "-";
+  const start = logsIn ? { ...call, scope: { ...call.scope, dirs: [null] } } : call;
+  return mayFail(call.scope, (text ? inNewShell([text], [], start) : fromInput([], start)).output);
 }
 
 /** `pwsh -Command` and `cmd /c`, which take all further words as the text. */
-function windowsShell(call: Call, scope: Scope, frame: Frame): Outcome | null {
+function windowsShell(call: Call): Outcome | null {
   const at = call.args.findIndex(({ text }) => /^(?:-c(?:om\w*)?|\/\/?[ck])$/i.test(text));
   if (at < 0) return null;
   const { text, ...rest } = joined(call.args.slice(at + 1), " ");
-  const bash = asBash(call.program === "cmd" ? fromCmd(text) : text, frame.reading);
-  return inNewShell([{ ...rest, text: bash }], [], call, scope, frame);
+  const bash = asBash(call.program === "cmd" ? fromCmd(text) : text, call.frame.reading);
+  return inNewShell([{ ...rest, text: bash }], [], call);
 }
 
 /** Whether a file that is executed is run by a shell: its `#!` line names one, or it is text with no such line. */
@@ -95,29 +98,24 @@ function isShellScript(content: Value): boolean {
 }
 
 /** Null when the call runs no shell text. */
-export function runScript(call: Call, scope: Scope, frame: Frame): Outcome | null {
-  const { name, program, args } = call;
+export function runScript(call: Call): Outcome | null {
+  const { name, program, args, scope, frame } = call;
   const [first, ...rest] = args[0]?.text === "--" ? args.slice(1) : args;
-  if (SHELLS.has(program) || /^\$\{?(?:SHELL|BASH)\}?$/.test(name.text)) return shell(call, scope, frame);
-  if (/^(?:pwsh|powershell|cmd)$/.test(program)) return windowsShell(call, scope, frame);
-  if (program === "su" || program === "runuser") return su(call, scope, frame);
+  if (SHELLS.has(program) || /^\$\{?(?:SHELL|BASH)\}?$/.test(name.text)) return shell(call);
+  if (/^(?:pwsh|powershell|cmd)$/.test(program)) return windowsShell(call);
+  if (program === "su" || program === "runuser") return su(call);
   if (name.text === "eval" && first) return runContent(joined([first, ...rest], " "), scope, frame);
   if (name.text === "trap" && first && rest.length > 0 && !first.text.startsWith("-")) {
     runText(first, scope, { ...frame, call: undefined, jumps: undefined });
     return mayFail(scope);
   }
   if ((name.text === "source" || name.text === ".") && first) {
-    const outcomes = contentsOf(first, scope, frame).map((content) =>
-      asCall(
-        rest.length > 0 ? rest : null,
-        withVariable(scope, "BASH_SOURCE", [first]),
-        frame,
-        (start, inner) => runContent(content, start, inner),
-      )
-    );
+    const [given, start] = [rest.length > 0 ? rest : null, withVariable(scope, "BASH_SOURCE", [first])];
+    const outcomes = contentsOf(first, call)
+      .map((content) => asCall(given, start, frame, (own, inner) => runContent(content, own, inner)));
     const end = outcomes.flatMap(({ ok, failed }) => [failed, ok]).reduce(merge, null);
     return mayFail(end ?? scope, outcomes[0]?.output);
   }
-  const scripts = name.text.includes("/") ? contentsOf(name, scope, frame).filter(isShellScript) : [];
-  return scripts.length > 0 ? inNewShell(scripts, [name, ...args], call, scope, frame) : null;
+  const scripts = name.text.includes("/") ? contentsOf(name, call).filter(isShellScript) : [];
+  return scripts.length > 0 ? inNewShell(scripts, [name, ...args], call) : null;
 }

@@ -20,6 +20,14 @@ export function unknown(text = "", seen = ""): Value {
 
 export const EMPTY: Value = literal("");
 
+/** Stands for a process id, a random number or a field of a date. */
+export const SOME_NUMBER = "0";
+
+/** The words that hand this text to a shell. */
+export function throughShell(text: Value): Value[] {
+  return [literal("sh"), literal("-c"), text];
+}
+
 export function concat(a: Value, b: Value): Value {
   if (a.known && a.text === "") return b;
   if (b.known && b.text === "") return a;

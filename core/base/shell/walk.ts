@@ -1,7 +1,7 @@
 // Follows the shell's control flow. Every branch is read, whether or not its condition would hold.
 import { runCommand } from "./command.ts";
 import { expandText, expandWord } from "./expand.ts";
-import { after, DEEPEST, type Frame, mayFail, type Outcome, succeeds } from "./reading.ts";
+import { after, DEAD_END, DEEPEST, type Frame, mayFail, type Outcome, succeeds, TOO_DEEP } from "./reading.ts";
 import { redirectText, withRedirects } from "./redirects.ts";
 import { merge, type Scope, withVariable } from "./scope.ts";
 import { forEachChild, type SyntaxNode } from "./syntax.ts";
@@ -12,7 +12,7 @@ type Node<Type> = Extract<SyntaxNode, { type: Type }>;
 /** Reads a node that may be out of reach. It is then still listed, from `fallback`, but changes nothing. */
 function branch(node: SyntaxNode, scope: Scope | null, fallback: Scope, frame: Frame): Outcome {
   const outcome = walk(node, scope ?? fallback, frame);
-  return scope ? outcome : { ok: null, failed: null, output: EMPTY };
+  return scope ? outcome : DEAD_END;
 }
 
 function oneOf(outcomes: Outcome[]): Outcome {
@@ -130,7 +130,7 @@ export function walk(node: SyntaxNode, scope: Scope, outer: Frame): Outcome {
   // A scope is copied when it changes, so its size is part of the cost of every step.
   reading.spend(100 + 4 * (scope.variables.size + scope.functions.size + scope.aliases.size + scope.pushed.length));
   if (frame.depth > DEEPEST) {
-    reading.cannotRead("it is nested too deeply");
+    reading.cannotRead(TOO_DEEP);
     return mayFail(scope, unknown());
   }
   switch (node.type) {
@@ -175,7 +175,7 @@ export function walk(node: SyntaxNode, scope: Scope, outer: Frame): Outcome {
       return succeeds({ ...scope, functions: new Map(scope.functions).set(node.name.value, node.body) });
     case "CommandExpansion":
     case "ArithmeticCommandExpansion":
-      if (!node.script) reading.cannotRead("it is nested too deeply");
+      if (!node.script) reading.cannotRead(TOO_DEEP);
       return node.script ? subshell(node.script, scope, frame) : mayFail(scope);
     default:
       return expression(node, scope, frame);

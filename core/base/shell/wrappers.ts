@@ -1,7 +1,7 @@
 // Programs that run the rest of their arguments as a command.
-import { readOptions, valued } from "./options.ts";
+import { readOptions } from "./options.ts";
 import { parseWords } from "./syntax.ts";
-import { assignmentIn, joined, literal, unknown, type Value } from "./value.ts";
+import { assignmentIn, joined, literal, throughShell, unknown, type Value } from "./value.ts";
 
 interface Wrapper {
   /** Its options that take a value. */
@@ -42,9 +42,8 @@ const WRAPPERS = new Map<string, Wrapper>(Object.entries({
   stdbuf: { valued: "-i -o -e --input --output --error" },
   strace: { valued: "-e -p -s -u -a -b -E -I -O -P -S -X", writes: "-o --output" },
   sudo: {
-    valued:
-      "-u --user -g --group -h --host -p --prompt -C --close-from -r --role -t --type -T --command-timeout -U -R " +
-      "--other-user --chroot",
+    valued: "-u --user -g --group -h --host -p --prompt -C --close-from -r --role -t --type " +
+      "-T --command-timeout -U -R --other-user --chroot",
     inert: "-l --list -v --validate -V -K -e --edit",
     chdir: "-D --chdir",
   },
@@ -62,10 +61,6 @@ interface Unwrapped {
   writes?: Value;
 }
 
-function throughShell(text: Value): Value[] {
-  return [literal("sh"), literal("-c"), text];
-}
-
 export function isWrapper(program: string): boolean {
   return WRAPPERS.has(program);
 }
@@ -75,8 +70,8 @@ export function unwrap(program: string, args: Value[], outer: Map<string, Value>
   const wrapper = WRAPPERS.get(program);
   if (!wrapper) return null;
   const names = (key: "inert" | "chdir" | "text" | "writes"): string[] => wrapper[key]?.split(" ") ?? [];
-  const spec = valued([wrapper.valued, wrapper.chdir, wrapper.text, wrapper.writes].join(" "), { stopAtOperand: true });
-  const { has, value, values, operands } = readOptions(args, spec);
+  const valued = [wrapper.valued, wrapper.chdir, wrapper.text, wrapper.writes].join(" ");
+  const { has, value, values, operands } = readOptions(args, valued, { stopAtOperand: true });
   if (has("--help", "--version", ...names("inert"))) return null;
   let words = operands.slice(wrapper.skip);
   let env = outer;

@@ -1,17 +1,18 @@
 // The programs that write or delete the files named in their arguments.
 import { isAbsolute } from "@std/path";
 import { type Change, deleted, written } from "./changes.ts";
-import { GIT } from "./directories.ts";
+import { splitGit } from "./directories.ts";
 import { pathsOf } from "./disk.ts";
 import { readEditor } from "./editors.ts";
 import { splitFind } from "./find.ts";
 import { readInline } from "./inline.ts";
-import { readOptions, valued } from "./options.ts";
-import type { Call, Frame } from "./reading.ts";
-import type { Scope } from "./scope.ts";
+import { readOptions } from "./options.ts";
+import type { Call } from "./reading.ts";
 import { assignmentIn, joined, literal, unknown, type Value, withText } from "./value.ts";
 
-export const RSYNC = valued("-e -f --rsh --exclude --include --filter --exclude-from");
+export const RSYNC = "-e -f --rsh --exclude --include --filter --exclude-from";
+const COPY = "-t --target-directory -S --suffix -m --mode -o --owner -g --group";
+const REMOTE_COPIERS = new Map([["rsync", RSYNC], ["scp", "-i -P -o -F -J -l -c"]]);
 
 function inside(folder: Value, file: Value): Value {
   const name = file.text.split("/").findLast(Boolean) ?? "";
@@ -24,22 +25,18 @@ function isRemote({ text }: Value): boolean {
   return /^[^/]*:/.test(text);
 }
 
-function copies({ program, args }: Call, { dirs }: Scope, { reading, stdin }: Frame): Change[] {
+function copies({ program, args, scope: { dirs }, frame: { reading, stdin } }: Call): Change[] {
   const { disk } = reading;
-  const remote = program === "rsync" || program === "scp";
-  const spec = remote
-    ? program === "scp" ? valued("-i -P -o -F -J -l -c") : RSYNC
-    : valued("-t --target-directory -S --suffix -m --mode -o --owner -g --group");
-  const { has, value, operands } = readOptions(args, spec);
+  const { has, value, operands } = readOptions(args, REMOTE_COPIERS.get(program) ?? COPY);
   if (program === "install" && has("-d", "--directory") || program === "rsync" && has("-n", "--dry-run")) return [];
   const folder = value("-t", "--target-directory");
   const to = folder ?? (program === "ln" && operands.length === 1 ? literal(".") : operands.pop());
-  if (!to || remote && isRemote(to)) return [];
+  if (!to || REMOTE_COPIERS.has(program) && isRemote(to)) return [];
   reading.spend(operands.length * to.text.length);
   const isFolder = folder || operands.length > 1 || to.text.endsWith("/") ||
     !has("-T", "--no-target-directory") && pathsOf(to, dirs).some((path) => path && disk.isDir(path));
   return operands.flatMap((from) => {
-    const content = from.text === "/dev/stdin" ? stdin ?? undefined : disk.read(pathsOf(from, dirs)[0] ?? null);
+    const content = from.text === "/dev/stdin" ? stdin ?? undefined : disk.readNamed(from, dirs);
     const write = written(isFolder ? inside(to, from) : to, content);
     return program === "mv" ? [write, deleted(from)] : [write];
   });
@@ -53,7 +50,7 @@ function download({ program, args }: Call): Change[] {
   const others = curl
     ? "--output-dir -H --header -d --data --data-raw --data-binary --json -X --request -u -A -e -F -T -b -w -m -x -K"
     : "-P --directory-prefix --header --post-data --post-file -U -t -T -i -e";
-  const { has, value, values, operands } = readOptions(args, valued(`${files} ${others}`));
+  const { has, value, values, operands } = readOptions(args, `${files} ${others}`);
   const named = values(...files.split(" ")).filter(({ text }) => text !== "-");
   const folder = value("--output-dir", "-P", "--directory-prefix") ?? literal(".");
   const byUrl = curl ? has("-O", "--remote-name", "--remote-name-all") : !has("-O", "--output-document", "--spider");
@@ -64,19 +61,19 @@ function download({ program, args }: Call): Change[] {
   ].map((target) => written(target));
 }
 
-function byGit(call: Call, scope: Scope, frame: Frame): Change[] {
-  const { values, operands: [verb, ...rest] } = readOptions(call.args, GIT);
-  if (verb?.text !== "rm" && verb?.text !== "mv") return [];
-  const { has, operands } = readOptions(rest, valued("--pathspec-from-file", { flags: ["--cached", "--dry-run"] }));
+function byGit(call: Call): Change[] {
+  const { folders, verb, rest } = splitGit(call.args);
+  if (verb !== "rm" && verb !== "mv") return [];
+  const { has, operands } = readOptions(rest, "--pathspec-from-file", { flags: "--cached --dry-run" });
   if (has("-n", "--dry-run", "--cached", "-h", "--help")) return [];
   // Git expands a quoted glob itself.
   const named = operands.map((word) => /[*?]/.test(word.text) ? unknown(word.text) : word);
   const files = (has("--pathspec-from-file") ? [unknown("{}")] : named).map((word) =>
-    values("-C").reduceRight((path, dir) => isAbsolute(path.text) ? path : joined([dir, path], "/"), word)
+    folders.reduceRight((path, dir) => isAbsolute(path.text) ? path : joined([dir, path], "/"), word)
   );
-  const changes = verb.text === "rm"
+  const changes = verb === "rm"
     ? files.map((file) => deleted(file))
-    : copies({ ...call, program: "mv", args: [literal("--"), ...files] }, scope, frame);
+    : copies({ ...call, program: "mv", args: [literal("--"), ...files] });
   return changes.map((change) => ({ ...change, recursive: change.kind === "delete", byGit: true }));
 }
 
@@ -84,9 +81,8 @@ function find(all: Value[]): Change[] {
   const args = splitFind(all).own;
   const end = args.findIndex(({ text }) => /^(?:-\w\w|[(!])/.test(text));
   const starts = args.slice(0, end).filter(({ text }) => !text.startsWith("-"));
-  const changes = args.filter((_, at) => /^-f(?:print[0f]?|ls)$/.test(args[at - 1]?.text ?? "")).map((file) =>
-    written(file)
-  );
+  const changes = args.filter((_, at) => /^-f(?:print[0f]?|ls)$/.test(args[at - 1]?.text ?? ""))
+    .map((file) => written(file));
   if (!args.some(({ text }) => text === "-delete")) return changes;
   const roots = starts.length > 0 ? starts : [literal(".")];
   // With no test, all of the tree goes.
@@ -94,8 +90,8 @@ function find(all: Value[]): Change[] {
   return changes.concat(roots.map((root) => whole ? deleted(root, true) : deleted(inside(root, unknown("**")))));
 }
 
-export function changesOf(call: Call, scope: Scope, frame: Frame): Change[] {
-  const { program, args } = call;
+export function changesOf(call: Call): Change[] {
+  const { program, args, frame } = call;
   const stdin = frame.stdin ?? undefined;
   if (args.length === 1 && ["--help", "--version"].includes(args[0]!.text)) return [];
   switch (program) {
@@ -117,45 +113,45 @@ export function changesOf(call: Call, scope: Scope, frame: Frame): Change[] {
     case "install":
     case "rsync":
     case "scp":
-      return copies(call, scope, frame);
+      return copies(call);
     case "rm":
     case "rmdir":
     case "unlink": {
-      const { has, operands } = readOptions(args, { flags: ["--recursive"] });
+      const { has, operands } = readOptions(args, "", { flags: "--recursive" });
       return operands.map((file) => deleted(file, has("-r", "-R", "--recursive")));
     }
     case "rimraf":
       return readOptions(args).operands.map((file) => deleted(file, true));
     case "shred": {
-      const { has, operands } = readOptions(args, valued("-n --iterations -s --size"));
+      const { has, operands } = readOptions(args, "-n --iterations -s --size");
       return operands.map((file) => has("-u", "--remove") ? deleted(file) : written(file));
     }
     case "touch":
     case "truncate":
-      return readOptions(args, valued("-s --size -r --reference -d --date -t")).operands
+      return readOptions(args, "-s --size -r --reference -d --date -t").operands
         .map((file) => written(file, undefined, program === "touch"));
     case "sort":
     case "iconv":
-      return readOptions(args, valued("-o --output -k -t")).values("-o", "--output")
+      return readOptions(args, "-o --output -k -t").values("-o", "--output")
         .map((file) => written(file, unknown("", stdin?.seen)));
     case "openssl":
       return args.filter(({ text }, at) => text !== "-" && /^-(?:key)?out$/.test(args[at - 1]?.text ?? ""))
         .map((file) => written(file));
     case "ssh-keygen": {
-      const { has, values } = readOptions(args, valued("-f -t -b -C -N -P -F -E -m -Y -n"));
+      const { has, values } = readOptions(args, "-f -t -b -C -N -P -F -E -m -Y -n");
       return has("-l", "-y", "-e", "-i", "-B", "-F", "-L", "-Y") ? [] : values("-f").map((file) => written(file));
     }
     case "curl":
     case "wget":
       return download(call);
     case "git":
-      return byGit(call, scope, frame);
+      return byGit(call);
     case "find":
       return find(args);
     default: {
       const editor = readEditor(call);
       const edits = editor?.targets.map((file) => written(file, unknown("", editor.added))) ?? [];
-      return edits.concat(readInline(call, frame.stdin)?.changes() ?? []);
+      return edits.concat(readInline(call)?.changes() ?? []);
     }
   }
 }

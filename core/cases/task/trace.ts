@@ -3,7 +3,7 @@ import { Refusal } from "../../base/errors.ts";
 import { analyseShell } from "../../base/shell/analyse.ts";
 import type { Dialect, ShellCommand } from "../../base/shell/analysis.ts";
 import { pathsOf } from "../../base/shell/disk.ts";
-import { readOptions, valued } from "../../base/shell/options.ts";
+import { readOptions } from "../../base/shell/options.ts";
 import { literal } from "../../base/shell/value.ts";
 import { excerpt, oneLine, plainText } from "../../base/text.ts";
 import type { Action, Answer, ChangedFile } from "../../host/client.ts";
@@ -26,8 +26,7 @@ const NOWHERE = "/trimwrit-task";
 
 /** The programs that show a file, and their options that take a value. */
 const VIEWERS = new Map(
-  Object.entries({ cat: "", less: "", more: "", head: "-n -c", tail: "-n -c", sed: "-e -f --expression --file" })
-    .map(([program, names]) => [program, valued(names)]),
+  Object.entries({ cat: "", less: "", more: "", head: "-n -c", tail: "-n -c", sed: "-e -f --expression --file" }),
 );
 
 function fromProject(path: string | null | undefined, written: string): string {
@@ -35,9 +34,9 @@ function fromProject(path: string | null | undefined, written: string): string {
 }
 
 function shownBy({ program, args, dirs }: ShellCommand): string[] {
-  const spec = VIEWERS.get(program);
-  if (!spec) return [];
-  const options = readOptions(args, spec);
+  const valued = VIEWERS.get(program);
+  if (valued === undefined) return [];
+  const options = readOptions(args, valued);
   if (program === "sed" && options.has("-i", "--in-place")) return [];
   const startsWithScript = program === "sed" && !options.has("-e", "-f", "--expression", "--file");
   return options.operands.slice(startsWithScript ? 1 : 0).filter(({ text }) => text !== "-")

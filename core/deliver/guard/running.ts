@@ -1,5 +1,5 @@
 // What a shell command would run, as texts for a pattern, without what it only mentions.
-import type { ShellAnalysis, ShellCommand } from "../../base/shell/analysis.ts";
+import { type ShellAnalysis, type ShellCommand, textsOf } from "../../base/shell/analysis.ts";
 
 const words = (list: string): Set<string> => new Set(list.split(" "));
 
@@ -35,7 +35,7 @@ function withoutQuotations(text: string): string {
 
 /** For each argument, whether it is only talked about. */
 function mentionsOf({ program, args }: ShellCommand, named: ReadonlySet<string>): boolean[] {
-  const texts = args.map(({ text }) => text);
+  const texts = textsOf(args);
   if (MENTIONERS.has(program)) return texts.map(() => !named.has(program));
   const verb = texts.findIndex((text) => !text.startsWith("-"));
   const [isGit, commits] = [program === "git", texts.includes("commit")];

@@ -1,7 +1,7 @@
 // The files that a glob in a shell command stands for.
 import { basename, dirname, join } from "@std/path";
 import { entriesOf } from "../../base/store/folders.ts";
-import { matchesName } from "../../base/shell/wildcard.ts";
+import { matchesName } from "../../base/glob.ts";
 import type { Change } from "./paths.ts";
 
 const WILDCARD = /[*?[]/;
