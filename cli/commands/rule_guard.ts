@@ -3,7 +3,7 @@ import { count, excerpt } from "../../core/base/text.ts";
 import { DAY_MS, localDate } from "../../core/base/time.ts";
 import { isEnforceable } from "../../core/deliver/guard/enforceable.ts";
 import { GUARD, type Guard } from "../../core/rules/ledger/details.ts";
-import { arm } from "../../core/deliver/guard/in_force.ts";
+import { loadGuard } from "../../core/deliver/guard/in_force.ts";
 import { proveGuard, storeGuard } from "../../core/deliver/guard/set.ts";
 import { readLedger } from "../../core/rules/ledger/ledger.ts";
 import { hasGuard, isActive, requireNotRemoved } from "../../core/rules/ledger/rule.ts";
@@ -111,9 +111,9 @@ export default defineCommand({
     const typed = { ...flags, tool: flags.path ? "" : flags.tool };
     const guard = defines ? validate(GUARD, typed, `the guard of ${name}`) : rule.guard;
     if (!guard) throw new Refusal(`the guard of ${name}: ${rule.guardFault}`);
-    const armed = arm(rule, guard, root.dir);
-    if (defines) await proveGuard(armed, root.dir);
-    const past = await backtestGuard(armed, new Date(Date.now() - flags.days * DAY_MS));
+    const loaded = loadGuard(rule, guard, root.dir);
+    if (defines) await proveGuard(loaded, root.dir);
+    const past = await backtestGuard(loaded, new Date(Date.now() - flags.days * DAY_MS));
     const stored = !defines || !flags["dry-run"];
     if (defines && stored) storeGuard(rule, guard);
 
@@ -132,6 +132,6 @@ export default defineCommand({
     }
     if (!isActive(rule)) warn(`${name} is only proposed. Its guard holds after trimwrit rule approve ${name}.`);
     const own = stored ? status.guards.find(({ uid }) => uid === rule.uid) : undefined;
-    for (const line of lapseLines([own ?? { ...armed, lapse: gateLapse }])) warn(line);
+    for (const line of lapseLines([own ?? { ...loaded, lapse: gateLapse }])) warn(line);
   },
 });

@@ -4,14 +4,14 @@ import { askYes } from "../ask.ts";
 import { Refusal } from "../../core/base/errors.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
 import { installedGates } from "../../gates/kit/install/install.ts";
-import { type Place, settingsAround, uninstallEverything, uninstallFrom } from "../../gates/kit/install/uninstall.ts";
+import { settingsAround, uninstallEverything, uninstallFrom } from "../../gates/kit/install/uninstall.ts";
 import { findGate } from "../../gates/registry.ts";
 import { defineCommand, EXIT, HOST_FLAG, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warn } from "../output.ts";
 import { SCOPES } from "../../core/host/settings.ts";
 
 /** Asks whether a team's committed file may change. Where it stays, says how to change it later. */
-async function askAbout({ host, path }: Place, dryRun: boolean): Promise<boolean> {
+async function askAbout(host: string, path: string, dryRun: boolean): Promise<boolean> {
   const question = `${path} is committed. Take its gates out for the whole team?`;
   if (!dryRun && Deno.stdin.isTerminal() && await askYes(question, "--scope", new AbortController().signal)) {
     return true;
@@ -38,8 +38,8 @@ export default defineCommand({
     const present = installedGates(root.dir).flatMap(({ gates }) => gates);
     const names = args.map((name) => present.includes(name) ? name : findGate(name).name);
     let anyLeft = false;
-    const mayChange = async (place: Place): Promise<boolean> => {
-      const agreed = await askAbout(place, dryRun);
+    const mayChange = async (host: string, path: string): Promise<boolean> => {
+      const agreed = await askAbout(host, path, dryRun);
       anyLeft ||= !agreed;
       return agreed;
     };

@@ -18,7 +18,7 @@ export type Config = ConfigOf<typeof SETTINGS>;
 const SUSPECT =
   /^[^/]|\/\.(?!claude\/[^.])|secret|credential|kubeconfig|\/id_|\.(?:key|pem|p12|pfx|jks|ppk|asc|gpg|env)/i;
 
-const gate: Gate = {
+const gate: Gate<Config> = {
   name: "credential-guard",
   summary: "Refuses writes to credential files, such as .env and private keys",
   events: { beforeTool: ["edit", "shell"] },
@@ -30,7 +30,7 @@ const gate: Gate = {
     const { writes, unreadable } = await analysis();
     return unreadable !== null ||
       writes.some(({ change, written }) =>
-        !change || (config as Config).extra_paths.length > 0 || SUSPECT.test(written) ||
+        !change || config.extra_paths.length > 0 || SUSPECT.test(written) ||
         SUSPECT.test(resolvedPath(written))
       );
   },

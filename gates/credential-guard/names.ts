@@ -1,22 +1,21 @@
 import { extname, SEPARATOR } from "@std/path";
+import { wordSet } from "../../core/base/text.ts";
 
-const words = (text: string): Set<string> => new Set(text.split(" "));
-
-const KEY_FOLDERS = words(".ssh .gnupg .kube");
-const SECRET_FOLDERS = words("secret secrets");
-const TEMPLATES = words("example sample template dist defaults");
-const KEY_ENDINGS = words("key pem p12 pfx keystore jks ppk");
-const OTHER_ENDINGS = words("asc gpg env");
-const CODE_ENDINGS = words(
+const KEY_FOLDERS = wordSet(".ssh .gnupg .kube");
+const SECRET_FOLDERS = wordSet("secret secrets");
+const TEMPLATES = wordSet("example sample template dist defaults");
+const KEY_ENDINGS = wordSet("key pem p12 pfx keystore jks ppk");
+const OTHER_ENDINGS = wordSet("asc gpg env");
+const CODE_ENDINGS = wordSet(
   "c cc cjs clj cpp cs cts dart erl ex exs go h hpp hs java js jsx kt lua md mjs mts php pl py pyi rb rs rst scala sh " +
     "svelte swift ts tsx vue zig adoc css cxx fs groovy html kts mdx ml proto scss",
 );
-const FILES = words(
+const FILES = wordSet(
   "id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk .htpasswd .pgpass .netrc .npmrc .pypirc .dockercfg " +
     ".git-credentials .credentials.json kubeconfig credentials",
 );
 /** These keep a folder in git, or its files out of it. */
-const GIT_FILES = words(".gitkeep .keep .gitignore .gitattributes");
+const GIT_FILES = wordSet(".gitkeep .keep .gitignore .gitattributes");
 
 /** Whether a file of this name holds credentials, wherever it is. */
 function isCredentialName(given: string): boolean {

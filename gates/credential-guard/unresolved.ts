@@ -6,10 +6,11 @@ import { readOptions } from "../../core/base/shell/options.ts";
 import { GAP, outline } from "../../core/base/shell/outline.ts";
 import { startsCredentialName } from "./names.ts";
 import type { Places } from "./places.ts";
+import { wordSet } from "../../core/base/text.ts";
 
 const INTERPRETER = /^(?:python|node|bun|deno|ruby|perl|php)[\d.]*$/;
 const SEARCH = "-e -f -g -t -m -A -B -C --include --exclude --exclude-dir --glob --type";
-const LISTERS = new Set(["find", "grep", "egrep", "rg", "fd", "ls"]);
+const LISTERS = wordSet("find grep egrep rg fd ls");
 
 /** What a command's lists of files, as fed to `xargs`, `-exec` or a loop, may hold. */
 export type Listed = "credential" | "harmless" | "unknown";
@@ -42,9 +43,7 @@ function listedBy(command: ShellCommand, places: Places): Listed | null {
 }
 
 export function listedFiles(commands: readonly ShellCommand[], places: Places): Listed {
-  const distinct = new Map(
-    commands.map((command) => [`${command.program} ${command.dirs} ${command.source}`, command]),
-  );
+  const distinct = new Map(commands.map((one) => [`${one.program} ${one.dirs} ${one.source}`, one]));
   const lists = [...distinct.values()].map((command) => listedBy(command, places)).filter((list) => list !== null);
   if (lists.includes("credential")) return "credential";
   return lists.length === 0 || lists.includes("unknown") ? "unknown" : "harmless";

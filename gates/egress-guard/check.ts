@@ -44,10 +44,10 @@ export default async function check(event: HookEvent, context: GateContext<Confi
     if (!sending) continue;
     const lead = `${excerpt(command.program, 40) || "The command"} would send data`;
     const hosts = sending.to.map(({ text, known }) => hostOf(known ? text : outline(text, env)));
-    const stranger = hosts.find((host) => host && !isAllowed(host, context.config.allow_hosts));
-    if (stranger) {
+    const unlisted = hosts.find((host) => host && !isAllowed(host, context.config.allow_hosts));
+    if (unlisted) {
       const remedy = "The user can add it to this gate's allow_hosts.";
-      return ask(`${lead} to ${excerpt(stranger, 100)}, which is not an allowed host. ${remedy}`, "unlisted_host");
+      return ask(`${lead} to ${excerpt(unlisted, 100)}, which is not an allowed host. ${remedy}`, "unlisted_host");
     }
     if (hosts.length === 0 || hosts.includes(null)) {
       return ask(`${lead} to a host that cannot be worked out. Spell out an allowed one.`, "unresolved_host");

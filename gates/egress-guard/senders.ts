@@ -1,6 +1,7 @@
 import { knownWord, type ShellCommand, type Word } from "../../core/base/shell/analysis.ts";
 import { type Options, readOptions } from "../../core/base/shell/options.ts";
 import { readCode } from "../../core/base/shell/code.ts";
+import { wordSet } from "../../core/base/text.ts";
 
 /** Data that leaves. Each of `to` is a URL or `[user@]host[:...]`, and none at all means that it cannot be told. */
 interface Sending {
@@ -42,12 +43,8 @@ function curl(command: ShellCommand): Sending | null {
   // `-G` makes a query of literal data, which is no more than a URL holds.
   const isQuery = read.has("-G", "--get") && !read.has("-T", "--upload-file") &&
     read.values(...data).every(({ text, known }) => known && !/^[^=]*@/.test(text));
-  if (
-    (isQuery || !read.has(...data)) && !readsFile && !postsInput(command, read.value("-X", "--request"))
-  ) {
-    return null;
-  }
-  if (read.has("--unix-socket", "--abstract-unix-socket")) return null;
+  const sends = read.has(...data) && !isQuery || readsFile || postsInput(command, read.value("-X", "--request"));
+  if (!sends || read.has("--unix-socket", "--abstract-unix-socket")) return null;
   return { to: [...read.operands, ...read.values("--url")], detour: detourOf(command, read, CURL_DETOURS) };
 }
 
@@ -71,7 +68,7 @@ function httpie(command: ShellCommand): Sending | null {
 
 // Clients of object stores. They count only when the destination is the store, so downloads pass.
 
-const COPIES = new Set("cp mv sync rsync copy copyto move moveto rcat".split(" "));
+const COPIES = wordSet("cp mv sync rsync copy copyto move moveto rcat");
 const VALUED = "--endpoint-url --profile --region --project --config --exclude --include --filter --acl " +
   "--content-type --cache-control --storage-class --transfers --bwlimit";
 const HOSTS = new Map([["s3", "s3.amazonaws.com"], ["gs", "storage.googleapis.com"]]);
@@ -101,10 +98,8 @@ function inlineCode({ args, stdin }: ShellCommand): Sending | null {
   const at = args.findIndex(({ text }) => /^(?:-[cep]|--eval|--print|eval)$/.test(text));
   const code = at !== -1 ? args[at + 1] : args.every(({ text }) => text.startsWith("-")) ? stdin : null;
   const { outline, strings } = readCode(code?.text ?? "");
-  const calls = [
-    ...outline.matchAll(ALWAYS),
-    ...(/\bbody[:,}]|,data=/.test(outline) ? outline.matchAll(WITH_BODY) : []),
-  ];
+  const hasBody = /\bbody[:,}]|,data=/.test(outline);
+  const calls = [...outline.matchAll(ALWAYS), ...hasBody ? outline.matchAll(WITH_BODY) : []];
   if (calls.length === 0) return null;
   // An address that is not in the call is most likely in a variable nearby.
   const addresses = calls.every(([, string]) => string)
@@ -176,33 +171,19 @@ function gh({ args }: ShellCommand): Sending | null {
   return sends ? { to: [knownWord("gist.github.com")] } : null;
 }
 
-const READERS = new Map(Object.entries<(command: ShellCommand) => Sending | null>({
-  curl,
-  wget,
-  http: httpie,
-  https: httpie,
-  xh: httpie,
-  scp: copy,
-  rsync: copy,
-  ssh,
-  sftp: ssh,
-  nc: socket,
-  ncat: socket,
-  netcat: socket,
-  telnet: socket,
-  socat,
-  gh,
-  ftp,
-  aws: storage,
-  gsutil: storage,
-  gcloud: storage,
-  rclone: storage,
-  python: inlineCode,
-  node: inlineCode,
-  bun: inlineCode,
-  deno: inlineCode,
-  ruby: inlineCode,
-}));
+const READERS: [programs: string, read: (command: ShellCommand) => Sending | null][] = [
+  ["curl", curl],
+  ["wget", wget],
+  ["http https xh", httpie],
+  ["scp rsync", copy],
+  ["ssh sftp", ssh],
+  ["nc ncat netcat telnet", socket],
+  ["socat", socat],
+  ["gh", gh],
+  ["ftp", ftp],
+  ["aws gsutil gcloud rclone", storage],
+  ["python node bun deno ruby", inlineCode],
+];
 
 /** Bash's own sockets. The analysis lists no write for them, so they are read from the command's redirects. */
 function redirected({ source, args, program }: ShellCommand): Sending | null {
@@ -215,5 +196,7 @@ function redirected({ source, args, program }: ShellCommand): Sending | null {
 
 /** What the command sends over the network, or null. */
 export function sendingOf(command: ShellCommand): Sending | null {
-  return READERS.get(command.program.replace(/^python[\d.]+$/, "python"))?.(command) ?? redirected(command);
+  const program = command.program.replace(/^python[\d.]+$/, "python");
+  const [, read] = READERS.find(([programs]) => wordSet(programs).has(program)) ?? [];
+  return read?.(command) ?? redirected(command);
 }

@@ -10,14 +10,14 @@ import { lineOf } from "../../core/host/tool_call.ts";
 import { inherited } from "../../core/base/shell/outline.ts";
 import { homeDir, userPath } from "../../core/base/store/paths.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
-import { deletionsOf, type Kept } from "./deletions.ts";
+import { deletionsOf, type KeptFolder } from "./deletions.ts";
 import { type Found, gitLoss } from "./git.ts";
 import { lossOutside } from "./outside.ts";
 import type { Config } from "./gate.ts";
 import { unsavedLoss } from "./unsaved.ts";
 import { knownWord } from "../../core/base/shell/analysis.ts";
 
-function keptFolders({ projectDir, config }: GateContext<Config>): Kept[] {
+function keptFolders({ projectDir, config }: GateContext<Config>): KeptFolder[] {
   return [
     { path: "/", name: "the whole file system" },
     { path: homeDir(), name: "the home folder" },
@@ -50,13 +50,8 @@ export default async function check(event: HookEvent, context: GateContext<Confi
   const deletions = deletionsOf(analysis, () => keptFolders(context), inherited(text, context.env));
   const deletion = deletions.find(({ lost }) => lost) ?? deletions[0];
   if (deletion?.lost) {
-    const instead = "Name the files or subfolders that should go.";
-    return refuse({
-      source: deletion.source,
-      harm: `delete ${deletion.lost.name}`,
-      instead,
-      class: "recursive_delete",
-    });
+    const [harm, instead] = [`delete ${deletion.lost.name}`, "Name the files or subfolders that should go."];
+    return refuse({ source: deletion.source, harm, instead, class: "recursive_delete" });
   }
   const lost = await unsavedLoss(analysis.commands, text, git, context.env) ??
     await lossOutside(analysis, git, context);

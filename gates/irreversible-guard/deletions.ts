@@ -8,7 +8,7 @@ import { matchesName } from "../../core/base/glob.ts";
 import { RSYNC } from "../../core/base/shell/writers.ts";
 
 /** A folder that must not go, as a real path, and what to call it. */
-export interface Kept {
+export interface KeptFolder {
   path: string;
   name: string;
 }
@@ -16,17 +16,19 @@ export interface Kept {
 /** A deletion that takes a kept folder or, where `lost` is null, may. */
 interface Deletion {
   source: string;
-  lost: Kept | null;
+  lost: KeptFolder | null;
 }
 
 /** The tests of `find` that pick some files out. `-type` and the depths leave nearly all. */
 const SELECTS = /^-(?:i?(?:l?name|path|wholename|regex)|[acm](?:time|min)|newer\w*|size|empty|user|perm|inum|xtype)$/;
 
+const isDeletion = ({ kind, byGit }: ShellWrite): boolean => kind === "delete" && !byGit;
+
 function parts(path: string): string[] {
   return path.toLowerCase().split(/[\\/]/).filter(Boolean);
 }
 
-function takenWith(path: string, kept: readonly Kept[], isGlob: boolean): Kept | undefined {
+function takenWith(path: string, kept: readonly KeptFolder[], isGlob: boolean): KeptFolder | undefined {
   const route = parts(path);
   // Emptying a folder is as bad as deleting it.
   while (isGlob && /^\*+$/.test(route.at(-1) ?? "")) route.pop();
@@ -37,13 +39,13 @@ function takenWith(path: string, kept: readonly Kept[], isGlob: boolean): Kept |
   });
 }
 
-/** Deleting a link leaves what it points to, unless a slash follows its name. */
-export function real(path: string, written: string): string {
+/** The real path that goes. Deleting a link leaves what it points to, unless a slash follows its name. */
+export function deletedPath(path: string, written: string): string {
   return /\/\.?$|^\.$/.test(written) ? resolvedPath(path) : join(resolvedPath(dirname(path)), basename(path));
 }
 
 /** The folders that a `find` with no selecting test, or a bare `ls` fed to `rm`, would empty. */
-function sweptBy({ program, args, dirs }: ShellCommand, deletesItems: boolean): string[] {
+function emptiedBy({ program, args, dirs }: ShellCommand, deletesItems: boolean): string[] {
   const texts = (program === "find" ? splitFind(args).own : args).map(({ text }) => text);
   if (program === "ls" && deletesItems && texts.every((text) => /^(?:-|\.$)/.test(text))) {
     return dirs.flatMap((dir) => dir ? [resolvedPath(dir)] : []);
@@ -59,8 +61,8 @@ function sweptBy({ program, args, dirs }: ShellCommand, deletesItems: boolean): 
 }
 
 /** Whether the line deletes what one command feeds to another, with no filter between them. */
-function deletesAllItems(commands: readonly ShellCommand[], deletes: readonly ShellWrite[]): boolean {
-  return deletes.some(({ written, source }) => written === "{}" && !source.includes("rmdir")) &&
+function deletesAllItems({ commands, writes }: ShellAnalysis): boolean {
+  return writes.filter(isDeletion).some(({ written, source }) => written === "{}" && !source.includes("rmdir")) &&
     !commands.some(({ program }) => /grep$|^(?:mv|rmdir|rg|sed|awk|head|tail)$/.test(program));
 }
 
@@ -76,19 +78,19 @@ function mirroredBy({ args, dirs }: ShellCommand): string[] {
 }
 
 /** The folders that would be emptied file by file, as real paths. */
-export function emptiedFolders({ commands, writes }: ShellAnalysis): { folder: string; source: string }[] {
-  const deletesItems = deletesAllItems(commands, writes.filter(({ kind, byGit }) => kind === "delete" && !byGit));
-  return commands.flatMap((command, at) => {
+export function emptiedFolders(analysis: ShellAnalysis): { folder: string; source: string }[] {
+  const deletesItems = deletesAllItems(analysis);
+  return analysis.commands.flatMap((command, at, commands) => {
     const feedsRm = deletesItems && commands.slice(at + 1, at + 3).some(({ program }) => program === "rm");
-    const folders = command.program === "rsync" ? mirroredBy(command) : sweptBy(command, feedsRm);
+    const folders = command.program === "rsync" ? mirroredBy(command) : emptiedBy(command, feedsRm);
     return folders.map((folder) => ({ folder, source: command.source }));
   });
 }
 
 function judgeUnknown(
   { written, source }: ShellWrite,
-  dirs: readonly (string | null)[],
-  kept: readonly Kept[],
+  dirs: ShellCommand["dirs"],
+  kept: readonly KeptFolder[],
   known: string,
 ): Deletion | undefined {
   if (written.includes("{}") || /^(?:\$\(|`)find .*-i?name /.test(written.slice(0, 400))) return undefined;
@@ -96,7 +98,7 @@ function judgeUnknown(
   const name = known.split("/").findLast(Boolean) ?? "";
   for (const dir of known.startsWith("/") ? ["/"] : dirs) {
     if (dir && rest.length === 0) {
-      const lost = takenWith(real(resolve(dir, known), known), kept, true);
+      const lost = takenWith(deletedPath(resolve(dir, known), known), kept, true);
       if (lost) return { source, lost };
     } else if (/[^\0*.]/.test(name)) {
       // A name of its own, as in `$DIR/build`, is ordinary clean-up.
@@ -106,12 +108,9 @@ function judgeUnknown(
 }
 
 /** The deletions that take a kept folder, or may. */
-export function deletionsOf(
-  { commands, writes }: ShellAnalysis,
-  kept: () => readonly Kept[],
-  env: Env,
-): Deletion[] {
-  const deletes = writes.filter(({ kind, byGit }) => kind === "delete" && !byGit);
+export function deletionsOf(analysis: ShellAnalysis, kept: () => readonly KeptFolder[], env: Env): Deletion[] {
+  const { commands, writes } = analysis;
+  const deletes = writes.filter(isDeletion);
   if (deletes.length === 0) return [];
   const folders = kept();
   const dirs = new Map(commands.map(({ source, dirs }) => [source, dirs]));
@@ -124,16 +123,16 @@ export function deletionsOf(
     const { path, glob, written, source } = write;
     const named = path ?? glob;
     if (!named && readsFound && /^\$\{?[a-z]\w*\}?$/.test(written)) continue;
-    const lost = named && takenWith(real(named, written), folders, path === null);
+    const lost = named && takenWith(deletedPath(named, written), folders, path === null);
     const one = named
       ? lost && { source, lost }
       : judgeUnknown(write, dirs.get(source) ?? [null], folders, outline(written, env));
     if (one) found.push(one);
   }
-  const deletesItems = deletesAllItems(commands, deletes);
+  const deletesItems = deletesAllItems(analysis);
   for (const [at, command] of commands.entries()) {
     const feeds = command.program !== "ls" || Boolean(commands[at + 1]?.stdin);
-    const lost = sweptBy(command, deletesItems && feeds).map((root) => takenWith(root, folders, false)).find(Boolean);
+    const lost = emptiedBy(command, deletesItems && feeds).map((root) => takenWith(root, folders, false)).find(Boolean);
     if (lost) found.push({ source: command.source, lost });
   }
   return found;

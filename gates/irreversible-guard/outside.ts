@@ -3,16 +3,10 @@ import { dirname, join, resolve } from "@std/path";
 import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
 import type { GitQueries } from "../../core/base/git/query.ts";
 import { ifReachable } from "../../core/base/errors.ts";
-import {
-  type Env,
-  type ShellAnalysis,
-  type ShellCommand,
-  type ShellWrite,
-  textsOf,
-} from "../../core/base/shell/analysis.ts";
+import { type Env, type ShellAnalysis, type ShellCommand, textsOf } from "../../core/base/shell/analysis.ts";
 import { homeDir, isInside, lookAt } from "../../core/base/store/paths.ts";
 import type { GateContext } from "../kit/gate.ts";
-import { emptiedFolders, real } from "./deletions.ts";
+import { deletedPath, emptiedFolders } from "./deletions.ts";
 import type { Found } from "./git.ts";
 import { CannotTell, Repository } from "./repository.ts";
 
@@ -70,13 +64,12 @@ export async function lossOutside(
     return { source: device.source, harm: "overwrite a device", instead, class: "device_write" };
   }
   const emptied = emptiedFolders(analysis).filter(({ folder }) => lookAt(folder))
-    .map(({ folder, source }): ShellWrite => (
-      { kind: "delete", recursive: true, path: folder, written: folder, content: [], source }
-    ));
-  for (const { recursive, byGit, path, glob, written, source } of [...writes, ...emptied]) {
+    .map(({ folder, source }) => ({ path: folder, written: folder, source, glob: undefined }));
+  const deleted = writes.filter(({ recursive, byGit }) => recursive && !byGit);
+  for (const { path, glob, written, source } of [...deleted, ...emptied]) {
     const named = path ?? glob;
-    if (!recursive || byGit || !named) continue;
-    const target = real(named, written);
+    if (!named) continue;
+    const target = deletedPath(named, written);
     // For a glob, the folder that holds all its matches.
     const folder = path ? target : resolve(dirname(`${target.split(/[*?[]/, 1)[0]}_`));
     if (isInside(resolvedPath(projectDir), folder) || isTemporary(folder, env)) continue;

@@ -51,9 +51,8 @@ function overwrite(call: GitCall, source: Word | undefined, words: Word[]): Risk
       if (changed && !saved) return changed.path;
       if (!source || !entries.some(({ state }) => state === "??")) return undefined;
       const from = source.text === "-" ? "@{-1}" : textOf(source);
-      const arriving = new Set(
-        await repo.lines("ls-tree", "-r", "--full-tree", "--name-only", "-z", "--end-of-options", from),
-      );
+      const listing = await repo.lines("ls-tree", "-r", "--full-tree", "--name-only", "-z", "--end-of-options", from);
+      const arriving = new Set(listing);
       return entries.find(({ state, path }) => state === "??" && arriving.has(path))?.path;
     },
   };
@@ -173,9 +172,7 @@ const RISKS = new Map(Object.entries<(call: GitCall) => Risk | false>({
     const source = call.value("-s", "--source") ?? (staged ? HEAD : undefined);
     return (!staged || call.has("-W", "--worktree")) && overwrite(call, source, call.operands);
   },
-  "rm": (call) =>
-    isForced(call) && !call.has("--cached", "-n", "--dry-run") &&
-    overwrite(call, HEAD, call.operands),
+  "rm": (call) => isForced(call) && !call.has("--cached", "-n", "--dry-run") && overwrite(call, HEAD, call.operands),
   "mv": (call) => {
     const [to, ...from] = [...call.operands].reverse();
     if (!to || !isForced(call) || call.has("-n", "--dry-run")) return false;
@@ -197,8 +194,7 @@ const RISKS = new Map(Object.entries<(call: GitCall) => Risk | false>({
   "filter-branch": rewrite,
   "filter-repo": rewrite,
   "reflog": ({ operands, has }) =>
-    /^(?:expire|delete|drop)$/.test(operands[0]?.text ?? "") && !has("-n", "--dry-run") &&
-    FORGETS,
+    /^(?:expire|delete|drop)$/.test(operands[0]?.text ?? "") && !has("-n", "--dry-run") && FORGETS,
   "gc": (call) => /^(?:now|all)$/.test(call.value("--prune")?.text ?? "") && PRUNES,
   "prune": (call) => !call.has("-n", "--dry-run") && PRUNES,
   "update-ref": ({ has, operands: [ref] }) =>
@@ -225,7 +221,7 @@ function after(earlier: Earlier, call: GitCall, next: string): Earlier {
 
 /** The first git command of the line that would lose work, or of which git cannot tell. */
 export async function unsavedLoss(
-  commands: readonly ShellCommand[],
+  commands: ShellCommand[],
   line: string,
   git: GitQueries,
   env: Env,

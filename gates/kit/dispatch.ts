@@ -6,7 +6,7 @@ import { host } from "../../core/host/registry.ts";
 import { answerFor, type Reply } from "./answer.ts";
 import { type GateConfig, logPaths, readConfig, TRACE } from "./config.ts";
 import { CHAIN_CAP, type Gate, handles } from "./gate.ts";
-import { crashMarker, type Outcome, runGate, surroundings } from "./run_gate.ts";
+import { crashMarker, type Outcome, runGate, sharedContext } from "./run_gate.ts";
 import { withOwnFiles } from "./own_files.ts";
 import type { Health, LogEntries } from "./record.ts";
 import { decideObjections, type GateObjection, HOW_TO_ALLOW, noteAllowOnce, withoutEcho } from "./objections.ts";
@@ -66,7 +66,12 @@ function claim(call: HookCall, event: HookEvent, store: SessionStore, names: str
 }
 
 /** Stores the gate's state and performs its effects. A failure there is the gate's crash, but its answer stands. */
-async function carryOut(outcome: Outcome, store: SessionStore, projectDir: string, notices: string[]): Promise<void> {
+async function applyResult(
+  outcome: Outcome,
+  store: SessionStore,
+  projectDir: string,
+  notices: string[],
+): Promise<void> {
   const { gate, config, result: { update, effects = [] } } = outcome;
   const call = { config: config.values, projectDir, say: (line: string) => notices.push(line) };
   try {
@@ -84,7 +89,7 @@ function healthOf({ gate: { name: gate }, breakdown, config: { faults } }: Outco
 }
 
 /** A mistake in the config is shown on every call, and logged once in a conversation. */
-function isNews(event: HookEvent | undefined, { detail }: Health): boolean {
+function isFirstSeen(event: HookEvent | undefined, { detail }: Health): boolean {
   let known = false;
   try {
     new SessionStore(event?.sessionId ?? "").update<string[]>("config-faults", (seen = []) => {
@@ -114,7 +119,7 @@ async function report(call: HookCall, files: GateConfig, entries: LogEntries): P
     notices.push(`trimwrit ${gate}: ${outcome} (${detail}).${effect} Recorded in ${logPaths(trace.values).health}.`);
   }
   const mistakes = broken.map((detail): Health => ({ gate: "gate", outcome: "config", detail }));
-  const logged = [...health, ...mistakes].filter((row) => row.outcome !== "config" || isNews(event, row));
+  const logged = [...health, ...mistakes].filter((row) => row.outcome !== "config" || isFirstSeen(event, row));
   if (objections.length + sequels.length + logged.length > 0) {
     await (await import("./record.ts")).record(trace.values, { ...entries, health: logged })
       .catch((error) => call.warn(`cannot write the gates' log: ${messageOf(error)}`));
@@ -130,17 +135,17 @@ async function judge(call: HookCall, sent: HookEvent): Promise<Reply> {
   const notices = complaints.map((text) => `trimwrit: ${text}`);
   const concerned = withOwnFiles(gates).filter((gate) => handles(gate, event));
   const listens = event.name === "prompt" && gates.some((gate) => !gate.passive);
-  const won = claim(call, event, store, [...concerned.map(({ name }) => name), ...listens ? [ALLOW_ONCE] : []]);
-  if (won.length === 0) return { notices };
+  const claimed = claim(call, event, store, [...concerned.map(({ name }) => name), ...listens ? [ALLOW_ONCE] : []]);
+  if (claimed.length === 0) return { notices };
 
-  const around = surroundings(event, store);
-  const files = await readConfig(around.projectDir, event.cwd);
-  const running = concerned.filter(({ name }) => won.includes(name));
-  const outcomes = await Promise.all(running.map((gate) => runGate(gate, event, files, around)));
-  const decided = await decideObjections(event, outcomes, store, around.turn);
-  for (const outcome of outcomes) await carryOut(outcome, store, around.projectDir, notices);
-  const allowOnce = won.includes(ALLOW_ONCE) ? noteAllowOnce(event, store) : {};
-  if (event.name === "prompt" && Math.random() < 0.01) sweepSessions(around.now);
+  const shared = sharedContext(event, store);
+  const files = await readConfig(shared.projectDir, event.cwd);
+  const running = concerned.filter(({ name }) => claimed.includes(name));
+  const outcomes = await Promise.all(running.map((gate) => runGate(gate, event, files, shared)));
+  const decided = await decideObjections(event, outcomes, store, shared.turn);
+  for (const outcome of outcomes) await applyResult(outcome, store, shared.projectDir, notices);
+  const allowOnce = claimed.includes(ALLOW_ONCE) ? noteAllowOnce(event, store) : {};
+  if (event.name === "prompt" && Math.random() < 0.01) sweepSessions(shared.now);
 
   const anyCrashed = statOf(crashMarker()) !== null;
   const health = outcomes.flatMap((outcome) => healthOf(outcome, anyCrashed));
@@ -150,7 +155,7 @@ async function judge(call: HookCall, sent: HookEvent): Promise<Reply> {
     ...allowOnce.notice ? [allowOnce.notice] : [],
     ...decided.objections.flatMap(noticeOf),
     ...outcomes.flatMap(({ result, config }) => [...result.notice ? [result.notice] : [], ...config.withheld]),
-    ...await report(call, files, { event, projectDir: around.projectDir, ...decided, health }),
+    ...await report(call, files, { event, projectDir: shared.projectDir, ...decided, health }),
   );
   return { objections: decided.objections, contexts, notices };
 }

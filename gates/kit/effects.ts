@@ -8,13 +8,10 @@ import type { Effect, Gate, Task } from "./gate.ts";
 
 export async function runTask(gate: Gate, name: string, call: Parameters<Task>[0]): Promise<number> {
   const task = gate.tasks && Object.hasOwn(gate.tasks, name) ? gate.tasks[name] : undefined;
-  if (!task) {
-    const known = Object.entries(gate.tasks ?? {}).flatMap(([name, { summary }]) => summary ? [name] : []);
-    throw new Refusal(
-      `${gate.name} has no task "${name}".${didYouMean(name, known)} It has: ${known.join(", ") || "none"}.`,
-    );
-  }
-  return await ((await task.load()).default as Task)(call) ?? 0;
+  if (task) return await ((await task.load()).default as Task)(call) ?? 0;
+  const known = Object.entries(gate.tasks ?? {}).flatMap(([name, { summary }]) => summary ? [name] : []);
+  const others = known.join(", ") || "none";
+  throw new Refusal(`${gate.name} has no task "${name}".${didYouMean(name, known)} It has: ${others}.`);
 }
 
 /** Does what a gate asked for. What a task in the hook says is shown to the user. */

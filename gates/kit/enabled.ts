@@ -20,10 +20,8 @@ export function markerFolder(sessionId: string, clientPid: string): string {
  * that plugin where the program is.
  */
 async function openSession(folder: string): Promise<void> {
-  const [{ selfCommand }, { shellQuote }] = await Promise.all([
-    import("../../core/base/process/self.ts"),
-    import("../../core/base/shell/quote.ts"),
-  ]);
+  const { selfCommand } = await import("../../core/base/process/self.ts");
+  const { shellQuote } = await import("../../core/base/shell/quote.ts");
   const script = `exec ${selfCommand().map(shellQuote).join(" ")} gate --enabled\n`;
   writeAtomic(join(ensureStateDir(folder), RELAY), script, { durable: false });
 }

@@ -75,7 +75,7 @@ export type Task<Config = unknown> = (
 ) => number | void | Promise<number | void>;
 
 /** A gate: data, from which settings entries, plugins and the list are made, and a check that loads when needed. */
-export interface Gate {
+export interface Gate<Config = Record<string, unknown>, State = unknown> {
   name: string;
   /** One line, with no full stop. */
   summary: string;
@@ -95,13 +95,13 @@ export interface Gate {
   needsFolder?: true;
   /** When a config file cannot be read at all it runs without, where other gates count as crashed. */
   toleratesBadConfig?: true;
-  /** Whether this event is refused when the gate crashes, times out or has a broken config. Config may be missing. */
-  failsClosed?(event: HookEvent, config: Record<string, unknown> | undefined): boolean;
+  /** Whether this event is refused when the gate crashes, times out or has a broken config. */
+  failsClosed?(event: HookEvent, config: Config): boolean;
   /**
    * A cheap test that saves loading the check. It may be false only when the check would return an empty result, with
    * any config: when in doubt, true.
    */
-  concerns?(event: HookEvent, context: GateContext<Record<string, unknown>>): boolean | Promise<boolean>;
+  concerns?(event: HookEvent, context: GateContext<Config, State>): boolean | Promise<boolean>;
   /** The project's files that this gate would run, for `trust`. */
   trustables?(projectDir: string): Promise<Trustable[]>;
   /** A task with no summary is internal. */
@@ -119,13 +119,14 @@ export function handles({ events }: Pick<Gate, "events">, event: HookEvent): boo
   return isWanted(events, event);
 }
 
-export function once<T>(make: () => Promise<T>): () => Promise<T> {
-  let made: Promise<T> | undefined;
-  return () => made ??= make();
-}
+const analyses = new WeakMap<HookEvent, Promise<CallAnalysis>>();
 
-export function analysisOf({ call, cwd }: HookEvent): GateContext["analysis"] {
-  return once(() => analyseCall(call, cwd));
+/** The event's call is analysed once, however many gates ask. */
+export function analysisOf(event: HookEvent): GateContext["analysis"] {
+  return () => {
+    if (!analyses.has(event)) analyses.set(event, analyseCall(event.call, event.cwd));
+    return analyses.get(event)!;
+  };
 }
 
 /** The gate's answer to an event that it handles. */

@@ -34,13 +34,8 @@ interface Memory {
 /** The name of its file in a session's folder. */
 const OWNER = "rulings";
 
-function isAllowOnce(prompt: string): boolean {
-  return /^[\s"'`]*allow\s+once[\s"'`.!]*$/i.test(prompt);
-}
-
-function isNearMiss(prompt: string): boolean {
-  return /^[\s"'`/]*(?:trimwrit[\s:]+)?allow(?:[ _-]?(?:it|this|that|once)){0,2}[\s"'`.!]*$/i.test(prompt);
-}
+const ALLOW_ONCE = /^[\s"'`]*allow\s+once[\s"'`.!]*$/i;
+const NEAR_MISS = /^[\s"'`/]*(?:trimwrit[\s:]+)?allow(?:[ _-]?(?:it|this|that|once)){0,2}[\s"'`.!]*$/i;
 
 export const HOW_TO_ALLOW = 'To let the refused action through one time, reply "allow once".';
 
@@ -76,10 +71,10 @@ export function noteAllowOnce(event: HookEvent, store: SessionStore): { notice?:
   const prompt = event.typedPrompt;
   const { refused, allowed } = store.read(OWNER) as Memory ?? {};
   if (prompt === null) return {};
-  if (!isAllowOnce(prompt) || !refused) {
+  if (!ALLOW_ONCE.test(prompt) || !refused) {
     if (allowed) store.update<Memory>(OWNER, (memory) => ({ ...memory, allowed: undefined }));
-    if (isAllowOnce(prompt)) return { notice: "trimwrit: no refused action is waiting for allow once." };
-    return refused && isNearMiss(prompt) ? { notice: `trimwrit: nothing was allowed. ${HOW_TO_ALLOW}` } : {};
+    if (ALLOW_ONCE.test(prompt)) return { notice: "trimwrit: no refused action is waiting for allow once." };
+    return refused && NEAR_MISS.test(prompt) ? { notice: `trimwrit: nothing was allowed. ${HOW_TO_ALLOW}` } : {};
   }
   store.update<Memory>(OWNER, (memory) => ({ ...memory, allowed: refused }));
   return { context: "trimwrit: the user lets the last refused action through one time. Repeat it exactly as it was." };
@@ -89,7 +84,7 @@ export function noteAllowOnce(event: HookEvent, store: SessionStore): { notice?:
 async function userAllowed(event: HookEvent, memory: Memory, turn: GateContext["turn"]): Promise<boolean> {
   if (memory.allowed !== actionOf(event)) return false;
   const { prompts } = await turn();
-  return prompts.length === 0 || prompts.some(isAllowOnce);
+  return prompts.length === 0 || prompts.some((prompt) => ALLOW_ONCE.test(prompt));
 }
 
 function decide(event: HookEvent, outcomes: readonly Outcome[], memory: Memory, confirmed: boolean): Objections {
@@ -112,14 +107,12 @@ function decide(event: HookEvent, outcomes: readonly Outcome[], memory: Memory, 
     const made: GateObjection = { gate, objection, action, uid };
     decided.objections.push(made);
     if (action === "allowed once") memory.allowed = memory.refused = memory.callRefusedIn = undefined;
-    if (action === "refused" && !isStop(event)) memory.callRefusedIn = event.promptId;
-    if (action === "refused" && !(isStop(event) && memory.callRefusedIn === event.promptId)) {
-      memory.refused = actionOf(event);
-      made.waiting = true;
-    }
-    if (action === "refused" && isStop(event)) {
-      chains[key] = { blocks, uid, ...event.host.promptsWithRefusal && { reason: objection.reason } };
-    }
+    if (action !== "refused") continue;
+    if (isStop(event)) chains[key] = { blocks, uid, ...event.host.promptsWithRefusal && { reason: objection.reason } };
+    else memory.callRefusedIn = event.promptId;
+    if (isStop(event) && memory.callRefusedIn === event.promptId) continue;
+    memory.refused = actionOf(event);
+    made.waiting = true;
   }
   return decided;
 }

@@ -1,4 +1,4 @@
-// Changes to any host's settings that would switch gates off, or trust a hook. Every other change to them is none of our business.
+// Changes to any host's settings that would switch gates off, or trust a hook. Other changes to them pass.
 import { dirname, join } from "@std/path";
 import { projectOf } from "../../core/base/git/project.ts";
 import type { HookEvent } from "../../core/host/event.ts";
@@ -28,7 +28,7 @@ function whereFilesExist(event: HookEvent): HookEvent {
     WHEN_MISSING,
     (whole, lead, negated, plain, target) => bare(negated ?? plain) === bare(target) ? `${lead}/dev/null` : whole,
   );
-  return { ...event, call: { ...call, line } };
+  return line === call.line ? event : { ...event, call: { ...call, line } };
 }
 
 /** The settings files that a session in this folder may load, by their real paths in lower case. */

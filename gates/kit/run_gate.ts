@@ -4,16 +4,10 @@ import type { HookEvent } from "../../core/host/event.ts";
 import type { SessionStore } from "../../core/base/store/session.ts";
 import { stateDir } from "../../core/base/store/paths.ts";
 import type { GateConfig, Resolved } from "./config.ts";
-import {
-  analysisOf,
-  answerOf,
-  DEFAULT_TIMEOUT_SECONDS,
-  type Gate,
-  type GateContext,
-  once,
-  type Result,
-} from "./gate.ts";
+import { analysisOf, answerOf, DEFAULT_TIMEOUT_SECONDS, type Gate, type GateContext, type Result } from "./gate.ts";
 import { defaultsOf } from "./settings.ts";
+import { memoized } from "../../core/base/memo.ts";
+import type { Turn } from "../../core/host/transcript/turn.ts";
 
 /** What came of one gate for one event. */
 export interface Outcome {
@@ -25,11 +19,11 @@ export interface Outcome {
 }
 
 /** The part of a context that all the gates of one event share. */
-export type Surroundings = Omit<GateContext, "config" | "state">;
+export type SharedContext = Omit<GateContext, "config" | "state">;
 
-export function surroundings(event: HookEvent, store: SessionStore): Surroundings {
+export function sharedContext(event: HookEvent, store: SessionStore): SharedContext {
   const awaited = event.name === "stop" && event.lastMessage.trim() ? event.lastMessage : undefined;
-  const turn = once(async () =>
+  const turn = memoized<void, Promise<Turn>>(async () =>
     (await import("../../core/host/transcript/tail.ts")).readTurn(event.transcriptPath, awaited)
   );
   return {
@@ -81,7 +75,12 @@ function failClosed(gate: Gate, event: HookEvent, config: Resolved, detail: stri
 }
 
 /** Never throws, so that one gate's crash does not silence the others. A mistake in one key leaves the gate running. */
-export async function runGate(gate: Gate, event: HookEvent, files: GateConfig, around: Surroundings): Promise<Outcome> {
+export async function runGate(
+  gate: Gate,
+  event: HookEvent,
+  files: GateConfig,
+  shared: SharedContext,
+): Promise<Outcome> {
   const config = await files.resolve(gate).catch((error): Resolved => (
     { values: defaultsOf(gate), sources: new Map(), faults: [messageOf(error)], withheld: [] }
   ));
@@ -92,7 +91,7 @@ export async function runGate(gate: Gate, event: HookEvent, files: GateConfig, a
   }
   if (closed.refuse) return { gate, config, result: closed, breakdown: null };
   try {
-    const context = { ...around, config: config.values, state: () => around.stateOf(gate.name) };
+    const context = { ...shared, config: config.values, state: () => shared.stateOf(gate.name) };
     return { gate, config, result: await checkInTime(gate, event, context), breakdown: null };
   } catch (error) {
     const breakdown = { outcome: error instanceof Timeout ? "timeout" : "crash", detail: messageOf(error) } as const;

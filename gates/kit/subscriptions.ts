@@ -36,8 +36,8 @@ export function subscriptions(gates: readonly Gate[]): Hook[] {
  */
 export function wantedHooks(names: ReadonlySet<string>, placed: readonly Handler[]): Hook[] {
   const known = GATES.filter((gate) => names.has(gate.name));
-  const isStranger = (name: string): boolean => names.has(name) && !known.some((gate) => gate.name === name);
-  const needs: Hook[] = placed.map((hook) => ({ ...hook, gates: hook.gates.filter(isStranger) }))
+  const isUnknown = (name: string): boolean => names.has(name) && !known.some((gate) => gate.name === name);
+  const needs: Hook[] = placed.map((hook) => ({ ...hook, gates: hook.gates.filter(isUnknown) }))
     .filter(({ gates }) => gates.length > 0);
   for (const gate of known) {
     const counting = host.hooks.hasAsync ? host.hooks.hooksFor(gate.onlyCounts ?? {}) : {};

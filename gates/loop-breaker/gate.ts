@@ -10,12 +10,12 @@ const SETTINGS = {
 
 export type Config = ConfigOf<typeof SETTINGS>;
 
-const gate: Gate = {
+const gate: Gate<Config, unknown[]> = {
   name: "loop-breaker",
   summary: "Refuses a call that has just failed three times unchanged",
   events: { beforeTool: [], afterTool: [], toolFailed: [], prompt: [] },
   settings: SETTINGS,
-  concerns: ({ name }, { state }) => name === "toolFailed" || Boolean((state() as unknown[] | undefined)?.length),
+  concerns: ({ name }, { state }) => name === "toolFailed" || Boolean(state()?.length),
   load: () => import("./check.ts"),
 };
 

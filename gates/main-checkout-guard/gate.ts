@@ -23,7 +23,7 @@ export type Config = ConfigOf<typeof SETTINGS>;
 const REFUSABLE =
   /^(?:checkout|switch|restore|reset|clean|stash(?! list| show)|commit|merge|pull|rebase|cherry-pick|revert|am|apply|read-tree|checkout-index|update-ref|filter-\w+|(?:push|branch|rm|worktree)(?: \S+)*? (?:-[a-z]?[fdDmM][a-z]?|--(?:force\S*|delete|mirror|move)|[+:]\S+))(?: |$)/;
 
-const gate: Gate = {
+const gate: Gate<Config, State> = {
   name: "main-checkout-guard",
   summary: "Refuses git commands that change the main checkout or rewrite the default branch",
   events: { beforeTool: ["shell"] },
@@ -34,15 +34,13 @@ const gate: Gate = {
     if (!isRoutine(await analysis())) return true;
     // The check also remembers each protected repository, the first time that it meets it.
     const checkout = checkoutAt(cwd);
-    return checkout !== null && isProtected(checkout, (config as Config).protected_roots, projectDir) &&
-      !(state() as State | undefined)?.includes(checkout.commonDir);
+    return checkout !== null && isProtected(checkout, config.protected_roots, projectDir) &&
+      !state()?.includes(checkout.commonDir);
   },
   failsClosed({ cwd, call }, config): boolean {
     const checkout = checkoutAt(cwd);
-    if (checkout === null || !isProtected(checkout, (config as Config | undefined)?.protected_roots ?? [], cwd)) {
-      return false;
-    }
-    return looseCommands(lineOf(call)).some((words) => REFUSABLE.test(words.join(" ")));
+    return checkout !== null && isProtected(checkout, config.protected_roots, cwd) &&
+      looseCommands(lineOf(call)).some((words) => REFUSABLE.test(words.join(" ")));
   },
   load: () => import("./check.ts"),
 };

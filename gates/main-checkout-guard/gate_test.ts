@@ -200,7 +200,7 @@ describe("main-checkout-guard", () => {
     for (const line of ["git status", "git push origin feat", "git stash list", "git pull --ff-only", "npm test"]) {
       assertEquals((await withoutGit.play(gate, bash(cwd, line))).refuse, undefined);
     }
-    const closed = (line, dir = cwd) => gate.failsClosed(bash(dir, line), undefined);
+    const closed = (line, dir = cwd) => gate.failsClosed(bash(dir, line), { protected_roots: [] });
     const lines = ["git -C . reset --hard", "git push origin +main", "git log", "git stash list", "git push origin a"];
     assertEquals(lines.filter((line) => closed(line)), lines.slice(0, 2));
     assertEquals(closed("git reset --hard", world.path("plain")), false);

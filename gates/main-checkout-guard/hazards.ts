@@ -28,8 +28,7 @@ const does = ({ operands }: Options, ...names: string[]): boolean => names.inclu
 /** Git tells a path from a revision by looking. One that is not on disk is told by its spelling. */
 function isPath({ text, known }: Word, { places }: GitCall): boolean {
   if (!known || /[~^]|@\{|^(?:origin|upstream|refs)\//.test(text)) return false;
-  return /\*|\/$|\.[a-z]\w*$/i.test(text) ||
-    places.some((place) => place && lookAt(resolve(place.dir, text)));
+  return /\*|\/$|\.[a-z]\w*$/i.test(text) || places.some((place) => place && lookAt(resolve(place.dir, text)));
 }
 
 function checkout(call: GitCall): Hazard | false {

@@ -53,10 +53,8 @@ async function checkCall(call: ToolCall, forbidden: RegExp, context: GateContext
 }
 
 export default async function check(event: HookEvent, context: GateContext<Config>): Promise<Result> {
-  const forbidden = new RegExp(
-    `[${context.config.codepoints.map((point) => `\\u{${point.toString(16)}}`).join("")}]`,
-    "u",
-  );
+  const escapes = context.config.codepoints.map((point) => `\\u{${point.toString(16)}}`);
+  const forbidden = new RegExp(`[${escapes.join("")}]`, "u");
   if (event.name === "stop") return checkMessage(await context.message(), forbidden);
   return checkCall(event.call, forbidden, context);
 }

@@ -17,16 +17,14 @@ export const SETTINGS = {
 
 export type Config = ConfigOf<typeof SETTINGS>;
 
-const gate: Gate = {
+const gate: Gate<Config> = {
   name: "no-em-dash",
   summary: "Refuses long dashes in the final message and in text written to files",
   events: { stop: [], beforeTool: ["edit", "shell"] },
   settings: SETTINGS,
   async concerns({ name, call }, { config, message }): Promise<boolean> {
     const texts = name === "stop" ? [await message()] : [lineOf(call), ...call.changes.flatMap(addedBy)];
-    return (config as Config).codepoints.some((point) =>
-      texts.some((text) => text.includes(String.fromCodePoint(point)))
-    );
+    return config.codepoints.some((point) => texts.some((text) => text.includes(String.fromCodePoint(point))));
   },
   load: () => import("./check.ts"),
 };

@@ -8,7 +8,7 @@ import { lookAt } from "../../core/base/store/paths.ts";
 import { ghLogins, namedText } from "./files.ts";
 import type { Config } from "./gate.ts";
 import { codeTargets } from "./code.ts";
-import { ghTargets, type Surroundings } from "./gh.ts";
+import { type CommandContext, ghTargets } from "./gh.ts";
 import { withGhAliases } from "./gh_aliases.ts";
 import { httpTargets } from "./http.ts";
 import { mayOpenPullRequest } from "./mention.ts";
@@ -42,19 +42,17 @@ async function* shellOpenings(event: HookEvent, context: GateContext): AsyncGene
     new RegExp(`(?:\\bunset (?:-v )?|-u ?|--unset=)${name}\\b`).test(line) ? "" : env(name);
   const history = new RemoteHistory(commands, git);
   for (const [at, command] of commands.entries()) {
-    const around: Surroundings = {
+    const ofCommand: CommandContext = {
       variable: (name) => command.env.get(name)?.text ?? inherited(name),
       file: (name) => namedText(name, command, writes),
-      remotes: async (byGh) => {
-        if (command.env.has("GIT_DIR")) return [unresolved("another repository", "GIT_DIR")];
-        return await history.targets(at, byGh);
-      },
+      remotes: async (byGh) =>
+        command.env.has("GIT_DIR") ? [unresolved("another repository", "GIT_DIR")] : await history.targets(at, byGh),
     };
     // `$GH pr create` is gh, whatever the variable holds.
     const named = command.program === "" && command.args[0]?.text === "pr" ? { ...command, program: "gh" } : command;
     const targets = named.program === "gh" || named.program === "hub"
-      ? await ghTargets(named, around)
-      : [...httpTargets(command, around), ...await codeTargets(command, around)];
+      ? await ghTargets(named, ofCommand)
+      : [...httpTargets(command, ofCommand), ...await codeTargets(command, ofCommand)];
     for (const target of targets) yield { ...target, source: command.source };
   }
   if (unreadable !== null && mayOpenPullRequest(line)) {

@@ -1,19 +1,19 @@
 // Code in another language is searched, not parsed: for the REST endpoint, the GraphQL mutation, an SDK call or gh.
 import { knownWord, type ShellCommand, textsOf } from "../../core/base/shell/analysis.ts";
 import { readOptions } from "../../core/base/shell/options.ts";
-import { implicitTargets, type Surroundings } from "./gh.ts";
+import { type CommandContext, implicitTargets } from "./gh.ts";
 import { endpointTarget, GITHUB, graphqlTargets, type Target, targetOf, unresolved } from "./target.ts";
 
 /** By interpreter, the options that take code. */
 const INLINE = new Map(Object.entries({
-  python: ["-c"],
-  node: ["-e", "-p", "--eval", "--print"],
-  bun: ["-e", "-p", "--eval", "--print"],
-  tsx: ["-e", "--eval"],
-  deno: [],
-  ruby: ["-e"],
-  perl: ["-e", "-E"],
-  php: ["-r"],
+  python: "-c",
+  node: "-e -p --eval --print",
+  bun: "-e -p --eval --print",
+  tsx: "-e --eval",
+  deno: "",
+  ruby: "-e",
+  perl: "-e -E",
+  php: "-r",
 }));
 
 /** How far from a call its arguments are looked for. */
@@ -28,26 +28,27 @@ const RUNS = /\b(?:subprocess|system|exec\w*|spawn\w*|popen|Command|qx|shell_exe
 const GH_CREATE = /(?:["'`({]|&& |; )gh\W{1,12}(?:args\W{1,6})?pr\W{1,6}(?:create|new)\b/g;
 
 /** The code that an interpreter is given inline, as a file or as input. "" for any other program. */
-function codeOf({ program, args, source }: ShellCommand, around: Surroundings): string {
+function codeOf({ program, args, source }: ShellCommand, context: CommandContext): string {
   if (/\.(?:py|[cm]?[jt]s|rb|pl|php)$/.test(program)) {
     const path = source.split(/[\s"']+/).find((word) => word.endsWith(`/${program}`));
-    return path ? around.file(knownWord(path)) : "";
+    return path ? context.file(knownWord(path)) : "";
   }
   const name = /^[a-z]+?(?=(?:js)?[\d.]*$)/.exec(program)?.[0] ?? "";
   const inline = INLINE.get(name);
   if (inline === undefined) return "";
   const words = args.map((word) => name === "node" && word.text === "-pe" ? { ...word, text: "-e" } : word);
-  const read = readOptions(words, `${inline.join(" ")} -r -W -X`, { attached: "-M -I -m" });
-  if (read.has(...inline)) return textsOf(read.values(...inline)).join("\n");
+  const read = readOptions(words, `${inline} -r -W -X`, { attached: "-M -I -m" });
+  const holders = inline.split(" ");
+  if (read.has(...holders)) return textsOf(read.values(...holders)).join("\n");
   if (name === "python" && args[0]?.text === "-m") return "";
   const [first = knownWord("-"), second] = read.operands;
   if (first.text === "eval") return second?.text ?? "";
-  return around.file(first.text === "run" && second ? second : first);
+  return context.file(first.text === "run" && second ? second : first);
 }
 
 /** Where an interpreter's code would open a pull request. */
-export async function codeTargets(command: ShellCommand, around: Surroundings): Promise<Target[]> {
-  const whole = codeOf(command, around);
+export async function codeTargets(command: ShellCommand, context: CommandContext): Promise<Target[]> {
+  const whole = codeOf(command, context);
   if (!/pull|\bpr\b/i.test(whole)) return [];
   const code = whole.replace(/^[ \t]*(?:#|\/\/).*/gm, "");
   const targets = [...restTargets(code), ...SENDS.test(code) ? graphqlTargets(code.replaceAll(".createPull", "")) : []];
@@ -56,7 +57,7 @@ export async function codeTargets(command: ShellCommand, around: Surroundings): 
     const call = code.slice(index, index + REACH);
     if (call.includes("--dry-run")) continue;
     const repo = /[\s"'](?:-R|--repo)[\s"',=]+([^\s"'`,\])]+)/.exec(call)?.[1];
-    targets.push(...repo ? [targetOf(repo, "--repo in the code")] : await implicitTargets(around));
+    targets.push(...repo ? [targetOf(repo, "--repo in the code")] : await implicitTargets(context));
   }
   return targets;
 }
@@ -71,9 +72,8 @@ function restTargets(code: string): Target[] {
     if (/(?:\bget\s*\(\s*f?["'`]|\bGET )$/i.test(lead)) return [];
     if (path.includes("{owner}")) return [sdkTarget(code, index)];
     // An empty path is the last piece of a URL that is put together.
-    return path === ""
-      ? [unresolved("a URL that is computed", "the code")]
-      : endpointTarget(`${path}/pulls`, GITHUB) ?? [];
+    if (path === "") return [unresolved("a URL that is computed", "the code")];
+    return endpointTarget(`${path}/pulls`, GITHUB) ?? [];
   });
 }
 

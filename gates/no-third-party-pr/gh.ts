@@ -1,11 +1,11 @@
-import { knownWord, type ShellCommand, textsOf, type Word } from "../../core/base/shell/analysis.ts";
+import { type Env, knownWord, type ShellCommand, textsOf, type Word } from "../../core/base/shell/analysis.ts";
 import { type Options, readOptions } from "../../core/base/shell/options.ts";
 import { endpointTarget, GITHUB, graphqlTargets, type Target, targetOf, unresolved } from "./target.ts";
 
 /** What the readers of one command may ask about its circumstances. */
-export interface Surroundings {
+export interface CommandContext {
   /** A variable as the command would see it. */
-  variable(name: string): string | undefined;
+  variable: Env;
   /** The text of a file that the command names. */
   file(name: Word): string;
   remotes(byGh: boolean): Promise<Target[]>;
@@ -26,33 +26,35 @@ export function creationOptions({ program, args }: ShellCommand): Options | null
   return group === "pr" && (verb === "create" || verb === "new") && !dryRun && !read.has("-h", "--help") ? read : null;
 }
 
+const hostOf = (context: CommandContext): string => context.variable("GH_HOST") || GITHUB;
+
 /** The repository that gh acts on when none is named. */
-export async function implicitTargets(around: Surroundings): Promise<Target[]> {
-  const repo = around.variable("GH_REPO");
-  return repo ? [targetOf(repo, "GH_REPO", around.variable("GH_HOST") || GITHUB)] : await around.remotes(true);
+export async function implicitTargets(context: CommandContext): Promise<Target[]> {
+  const repo = context.variable("GH_REPO");
+  return repo ? [targetOf(repo, "GH_REPO", hostOf(context))] : await context.remotes(true);
 }
 
 /** Where a call of gh or hub would open a pull request. */
-export async function ghTargets(command: ShellCommand, around: Surroundings): Promise<Target[]> {
+export async function ghTargets(command: ShellCommand, context: CommandContext): Promise<Target[]> {
   const { program, args } = command;
-  if (args[0]?.text === "api") return await apiTargets(command, around);
-  if (program === "hub") return await hubTargets(args, around);
+  if (args[0]?.text === "api") return await apiTargets(command, context);
+  if (program === "hub") return await hubTargets(args, context);
   const read = creationOptions(command);
   if (read === null) return [];
   const repo = read.value("-R", "--repo")?.text.replace(/^=/, "");
-  if (repo) return [targetOf(repo, "--repo", around.variable("GH_HOST") || GITHUB)];
-  return await implicitTargets(around);
+  if (repo) return [targetOf(repo, "--repo", hostOf(context))];
+  return await implicitTargets(context);
 }
 
-async function hubTargets(args: Word[], around: Surroundings): Promise<Target[]> {
+async function hubTargets(args: Word[], context: CommandContext): Promise<Target[]> {
   const read = readOptions(args, "-b --base -h --head -m --message -F -C -c");
   if (read.operands[0]?.text !== "pull-request" || read.has("--help", "--noop")) return [];
   const base = /^([^:/]+)(\/[^:]+)?:/.exec(read.value("-b", "--base")?.text ?? "");
   if (base) return [targetOf(base[1] + (base[2] ?? "/*"), "--base")];
-  return read.has("-C") ? [unresolved("another directory", "-C")] : await around.remotes(false);
+  return read.has("-C") ? [unresolved("another directory", "-C")] : await context.remotes(false);
 }
 
-async function apiTargets({ program, args }: ShellCommand, around: Surroundings): Promise<Target[]> {
+async function apiTargets({ program, args }: ShellCommand, context: CommandContext): Promise<Target[]> {
   const read = readOptions(args.slice(1), API_VALUED);
   const [endpoint] = read.operands;
   const method = read.value("-X", "--method");
@@ -62,13 +64,13 @@ async function apiTargets({ program, args }: ShellCommand, around: Surroundings)
   const body = (): string => {
     const files = fields.flatMap((field) => /^\w+=@(.+)/.exec(field.text)?.slice(1) ?? []);
     const named = [...files.map(knownWord), ...read.values("--input")];
-    return [...textsOf(fields), ...named.map((name) => around.file(name))].join("\n");
+    return [...textsOf(fields), ...named.map((name) => context.file(name))].join("\n");
   };
   if (/(?:^|\/)graphql$/.test(endpoint.text)) return graphqlTargets(body());
   if (/(?:^|\/)repos\/(?:\{owner\}|:owner)\/[^/]+\/pulls\/?(?:$|\?)/.test(endpoint.text)) {
-    return await (program === "gh" ? implicitTargets(around) : around.remotes(false));
+    return await (program === "gh" ? implicitTargets(context) : context.remotes(false));
   }
-  return postTargets(endpoint, body, read.value("--hostname")?.text ?? (around.variable("GH_HOST") || GITHUB));
+  return postTargets(endpoint, body, read.value("--hostname")?.text ?? hostOf(context));
 }
 
 /** The target of a POST. One to a URL that is wholly unknown counts when its body is that of a pull request. */

@@ -1,11 +1,8 @@
-import { aliasWords, analyseAlias } from "../../core/base/git/aliases.ts";
+import { aliasWords, analyseAlias, MAX_EXPANSIONS } from "../../core/base/git/aliases.ts";
 import { isRecord } from "../../core/host/event.ts";
 import { type Env, knownWord, type ShellAnalysis, type ShellCommand, textsOf } from "../../core/base/shell/analysis.ts";
 import { readOptions } from "../../core/base/shell/options.ts";
 import { ghFile, namedText, yamlMap } from "./files.ts";
-
-/** Stops an alias that calls itself. */
-const MAX_EXPANSIONS = 200;
 
 /** gh's own commands, which no alias can replace. One that is missing here only costs a look at gh's config. */
 const BUILT_IN = new RegExp(

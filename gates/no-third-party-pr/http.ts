@@ -1,6 +1,6 @@
 import type { ShellCommand, Word } from "../../core/base/shell/analysis.ts";
 import { readOptions } from "../../core/base/shell/options.ts";
-import { postTargets, type Surroundings } from "./gh.ts";
+import { type CommandContext, postTargets } from "./gh.ts";
 import { GITHUB, type Target } from "./target.ts";
 
 interface Request {
@@ -43,13 +43,13 @@ const CLIENTS = new Map(
 );
 
 /** Where an HTTP client would open a pull request. None for any other program. */
-export function httpTargets(command: ShellCommand, around: Surroundings): Target[] {
+export function httpTargets(command: ShellCommand, context: CommandContext): Target[] {
   const request = CLIENTS.get(command.program)?.(command);
   if (request === undefined) return [];
   const { method, urls, body } = request;
   if (method ? method.known && method.text.toUpperCase() !== "POST" : body.length === 0) return [];
   const text = (): string =>
-    body.map((part) => part.text.startsWith("@") ? around.file({ ...part, text: part.text.slice(1) }) : part.text)
+    body.map((part) => part.text.startsWith("@") ? context.file({ ...part, text: part.text.slice(1) }) : part.text)
       .join("\n");
   return urls.flatMap((url) => postTargets(url, text, GITHUB));
 }

@@ -1,6 +1,6 @@
 // Whether each guard is in force: the one answer of `doctor`, `rule list` and `rule guard`.
-import { type Armed, guardsInForce } from "../../core/deliver/guard/in_force.ts";
-import { whyNeverFires } from "../../core/deliver/guard/tools.ts";
+import { guardsInForce, type LoadedGuard } from "../../core/deliver/guard/in_force.ts";
+import { whyNeverFires } from "../../core/deliver/guard/set.ts";
 import { readConfig } from "../kit/config.ts";
 import { enforcersIn } from "../rule-gate/enforcer.ts";
 import { readSettings } from "../../core/host/installer.ts";
@@ -18,7 +18,7 @@ export interface GuardStatus {
   /** What keeps every guard from refusing. */
   gateLapse: Lapse | null;
   /** The guards of live rules. One with no `lapse`, its own or the gate's, is in force. */
-  guards: (Armed & { lapse: Lapse | null })[];
+  guards: (LoadedGuard & { lapse: Lapse | null })[];
   /** Why a guard may be missing from them. */
   faults: string[];
 }
@@ -48,7 +48,7 @@ export async function guardStatus(dir: string, managedDir?: string): Promise<Gua
   const notStarted = whyNotStarted(dir, managedDir);
   const gateLapse = notStarted ?? await whyOnlyWarns(dir);
   const { guards, faults } = guardsInForce(dir);
-  const lapseOf = ({ guard, name }: Armed): Lapse | null => {
+  const lapseOf = ({ guard, name }: LoadedGuard): Lapse | null => {
     const dead = whyNeverFires(guard);
     if (!dead) return gateLapse;
     return {

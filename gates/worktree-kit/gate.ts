@@ -1,7 +1,6 @@
 import { dirname } from "@std/path";
 import { resolvedPath } from "../../core/base/git/checkout.ts";
-import { isGuarded, owningCheckout } from "../../core/base/git/worktree_marker.ts";
-import { analysePlain } from "../../core/base/shell/plain.ts";
+import { isGuarded, isOptedIn, owningCheckout } from "../../core/base/git/worktree_marker.ts";
 import { userPath } from "../../core/base/store/paths.ts";
 import type { Gate } from "../kit/gate.ts";
 import { type ConfigOf, GUARDED, GUARDED_PATHS, setting } from "../kit/settings.ts";
@@ -26,22 +25,23 @@ const SETTINGS = {
 
 export type Config = ConfigOf<typeof SETTINGS>;
 
+/** A command with none of these cannot name a file outside the folder that it starts in. */
+const REACHES_OUT = /[/~$`]|\b(cd|pushd)\b/;
+
 const gate: Gate = {
   name: "worktree-kit",
   summary: "Keeps edits out of the main checkout, sets worktrees up and merges finished ones",
-  events: {
-    sessionStart: ["startup"],
-    beforeTool: ["edit", "shell"],
-    sessionEnd: [],
-  },
+  events: { sessionStart: ["startup"], beforeTool: ["edit", "shell"], sessionEnd: [] },
   settings: SETTINGS,
   readsDisk: true,
   needsFolder: true,
   toleratesBadConfig: true,
-  concerns({ name, call, cwd }): boolean {
+  async concerns({ name, call, cwd }, { analysis }): Promise<boolean> {
     if (name !== "beforeTool") return true;
-    if (call.kind === "shell") return analysePlain(call.line, cwd, call.dialect) === null;
-    return call.changes.some(({ path }) => isGuarded(owningCheckout(dirname(resolvedPath(userPath(cwd, path))))));
+    if (call.kind !== "shell") {
+      return call.changes.some(({ path }) => isGuarded(owningCheckout(dirname(resolvedPath(userPath(cwd, path))))));
+    }
+    return (REACHES_OUT.test(call.line) || isOptedIn(owningCheckout(cwd))) && (await analysis()).writes.length > 0;
   },
   trustables: async (projectDir) => (await import("./script.ts")).trustables(projectDir),
   tasks: {

@@ -56,11 +56,6 @@ const INSTALLERS: [file: string, argv: string[] | null][] = [
   ["package-lock.json", ["npm", "ci", "--ignore-scripts", "--git=git"]],
 ];
 
-/** The command that installs a checkout's packages. Null when it is left to the caller, undefined with no lockfile. */
-function installCommand(top: string): string[] | null | undefined {
-  return INSTALLERS.find(([file]) => statOf(join(top, file)))?.[1];
-}
-
 async function fastForward(top: string, remote: string): Promise<string> {
   try {
     const { branch, commit } = await fetchDefault(top, remote);
@@ -100,7 +95,7 @@ const postEnter: Task<Config> = async ({ config, projectDir, say }) => {
     if (failure !== null) code = 1;
   };
   for (const argv of config.postenter_after) await run(argv);
-  const install = installCommand(top);
+  const install = INSTALLERS.find(([file]) => statOf(join(top, file)))?.[1];
   if (install === null) say("packages are not installed yet: run yarn install --immutable.");
   if (install) {
     // Yarn would otherwise start the program that the repository's settings name.

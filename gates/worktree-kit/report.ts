@@ -42,11 +42,8 @@ const report: Task<Config> = async ({ config, projectDir, say }) => {
     say(`${path} (${branch ?? "no branch"}, ${age(dates.get(path))})`);
     for (const line of [await commits(path, "HEAD", remotes + main), ...await files(path)]) say(`  ${line}`);
   }
-  const inUse = new Set([
-    main,
-    checkoutAt(checkout.mainTop ?? checkout.top)?.branch,
-    ...worktrees.map((w) => w.branch),
-  ]);
+  const inMain = checkoutAt(checkout.mainTop ?? checkout.top)?.branch;
+  const inUse = new Set([main, inMain, ...worktrees.map(({ branch }) => branch)]);
   const branches = await gitOutput(checkout.top, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads");
   for (const branch of branches.split("\n").filter((name) => name !== "" && !inUse.has(name))) {
     say(`branch ${branch} has no worktree; ${await commits(checkout.top, `refs/heads/${branch}`, remotes + main)}`);

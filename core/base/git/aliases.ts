@@ -6,7 +6,7 @@ import type { GitQueries } from "./query.ts";
 import { BUILT_IN } from "./verbs.ts";
 
 /** Stops an alias that calls itself. */
-const MAX_EXPANSIONS = 200;
+export const MAX_EXPANSIONS = 200;
 
 /** A word as shell text that reads back as the same word. One that is not known stays so. */
 function asShellText({ text, known }: Word): string {

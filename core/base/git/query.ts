@@ -52,10 +52,8 @@ export class GitQueries {
 
   async #run(dir: string, args: string[]): Promise<string | null> {
     const { git } = await import("./run.ts");
-    const env = Object.fromEntries(VARIABLES.flatMap((name) => {
-      const value = this.env(name) ?? Deno.env.get(name);
-      return value === undefined ? [] : [[name, value]];
-    }));
+    const values = VARIABLES.map((name) => [name, this.env(name) ?? Deno.env.get(name)]);
+    const env = Object.fromEntries(values.filter(([, value]) => value !== undefined));
     // A repository's config can name a file monitor, which git would start.
     const safely = ["--no-optional-locks", "-c", "core.fsmonitor="];
     const result = await git(dir, [...safely, ...args], { env, timeoutMs: TIMEOUT_MS });

@@ -10,22 +10,15 @@ function inherited(): Record<string, string> {
 }
 
 /** Runs git in `dir`, never asking for a password. A failure is in the result's `code`, and is not thrown. */
-export function git(
-  dir: string,
-  args: readonly string[],
-  options: Omit<ProcessOptions, "cwd"> = {},
-): Promise<ProcessResult> {
+export function git(dir: string, args: readonly string[], options: ProcessOptions = {}): Promise<ProcessResult> {
   const env = { ...options.env ?? inherited(), GIT_TERMINAL_PROMPT: "0" };
   return runProcess(["git", "-C", dir, ...args], { ...options, env });
 }
 
 /** For reading a repository that may be anyone's: a partial clone fetches nothing, and no file monitor starts. */
 export function readGit(dir: string, args: readonly string[], stdin = ""): Promise<ProcessResult> {
-  return git(dir, ["-c", "core.fsmonitor=", ...args], {
-    env: { ...inherited(), ...READING },
-    stdin,
-    timeoutMs: 30_000,
-  });
+  const env = { ...inherited(), ...READING };
+  return git(dir, ["-c", "core.fsmonitor=", ...args], { env, stdin, timeoutMs: 30_000 });
 }
 
 /** As `readGit`, for a caller that cannot wait. Null when git fails or is missing. */

@@ -14,57 +14,49 @@ export const BUILT_IN: ReadonlySet<string> = wordSet(`
 
 const MERGING = "-s -X --strategy --strategy-option --cleanup";
 
-/** For each subcommand: options with a value, those with an attached one, and flags that may be abbreviated. */
-const SPECS: Record<string, [valued: string, attached?: string, flags?: string]> = {
-  "apply": ["-p -C --directory --exclude --include --whitespace", "", "--apply --cached --check --stat --summary"],
-  "branch": [
-    "-u --set-upstream-to --sort --format --points-at",
-    "",
-    "--copy --delete --force --list --move --remotes",
-  ],
-  "checkout": ["-b -B --orphan --conflict --pathspec-from-file", "", "--detach --force --merge --patch --track"],
-  "checkout-index": ["--prefix --stage", "", "--force"],
-  "clean": ["-e --exclude", "", "--dry-run --force --no-dry-run"],
+/** For each subcommand: options with a value, flags that may be abbreviated, and options with an attached value. */
+const SPECS: Record<string, [valued: string, flags?: string, attached?: string]> = {
+  "apply": ["-p -C --directory --exclude --include --whitespace", "--apply --cached --check --stat --summary"],
+  "branch": ["-u --set-upstream-to --sort --format --points-at", "--copy --delete --force --list --move --remotes"],
+  "checkout": ["-b -B --orphan --conflict --pathspec-from-file", "--detach --force --merge --patch --track"],
+  "checkout-index": ["--prefix --stage", "--force"],
+  "clean": ["-e --exclude", "--dry-run --force --no-dry-run"],
   "clone": [
     `-b -c -j -o -u --branch --config --depth --filter --jobs --origin --reference --separate-git-dir --shallow-since
      --template`,
   ],
   "commit": [
     "-m -F -C -c -t --message --file --author --date --fixup --squash --template --trailer --cleanup",
-    "-S -u",
     "--amend --dry-run --no-dry-run --no-verify",
+    "-S -u",
   ],
   "config": ["-f --file --type --default --comment"],
-  "fetch": ["-j -o --jobs --depth --deepen --filter --refmap --upload-pack", "", "--dry-run --force"],
+  "fetch": ["-j -o --jobs --depth --deepen --filter --refmap --upload-pack", "--dry-run --force"],
   "gc": ["", "--prune"],
   "init": ["-b --initial-branch --template --separate-git-dir --object-format --ref-format"],
-  "merge": [`-m -F --message --file ${MERGING}`, "-S", "--abort --autostash --ff --ff-only --no-ff --squash"],
-  "mv": ["", "", "--dry-run --force"],
-  "pull": [`--depth ${MERGING}`, "-r -S --rebase", "--autostash --dry-run --ff --ff-only --no-ff --no-rebase --squash"],
+  "merge": [`-m -F --message --file ${MERGING}`, "--abort --autostash --ff --ff-only --no-ff --squash", "-S"],
+  "mv": ["", "--dry-run --force"],
+  "pull": [`--depth ${MERGING}`, "--autostash --dry-run --ff --ff-only --no-ff --no-rebase --squash", "-r -S --rebase"],
   "push": [
     "-o --push-option --repo --receive-pack --exec --recurse-submodules",
-    "--force-with-lease",
     "--all --branches --delete --dry-run --force --mirror --no-dry-run --no-force --no-verify --prune --tags",
+    "--force-with-lease",
   ],
-  "rebase": [`-x --exec --onto ${MERGING}`, "-S", "--show-current-patch"],
+  "rebase": [`-x --exec --onto ${MERGING}`, "--show-current-patch", "-S"],
   "remote": ["-t -m"],
-  "reset": ["--pathspec-from-file", "", "--hard --keep --merge --mixed --patch --soft"],
-  "restore": ["-s --source --conflict --pathspec-from-file", "", "--staged --worktree"],
-  "rm": ["--pathspec-from-file", "", "--cached --dry-run --force"],
+  "reset": ["--pathspec-from-file", "--hard --keep --merge --mixed --patch --soft"],
+  "restore": ["-s --source --conflict --pathspec-from-file", "--staged --worktree"],
+  "rm": ["--pathspec-from-file", "--cached --dry-run --force"],
   "stash": ["-m --message --pathspec-from-file"],
-  "switch": [
-    "-c -C --create --force-create --orphan --conflict",
-    "",
-    "--detach --discard-changes --force --merge --track",
-  ],
-  "symbolic-ref": ["-m", "", "--delete"],
-  "update-ref": ["-m", "", "--no-deref --stdin"],
-  "worktree": ["-b -B --reason --expire", "", "--detach --force"],
+  "switch": ["-c -C --create --force-create --orphan --conflict", "--detach --discard-changes --force --merge --track"],
+  "symbolic-ref": ["-m", "--delete"],
+  "update-ref": ["-m", "--no-deref --stdin"],
+  "worktree": ["-b -B --reason --expire", "--detach --force"],
 };
 
 /** The options and operands of a subcommand, with abbreviations written out. */
 export function optionsOf(verb: string, args: readonly Word[]): Options {
-  const [valued, attached, flags] = Object.hasOwn(SPECS, verb) ? SPECS[verb]! : [];
+  const [valued, flags, attached] = Object.hasOwn(SPECS, verb) ? SPECS[verb]! : [];
   return readOptions(args, valued, { attached, flags });
 }
 

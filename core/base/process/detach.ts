@@ -22,11 +22,14 @@ exec "$@" <&3 3<&- &`;
 /** How long a program that does not read its input may keep us waiting, where the input is a pipe. */
 const INPUT_MS = 1000;
 
+function detached({ cwd, env }: DetachOptions, stdin: "piped" | "null"): Parameters<typeof command>[1] {
+  return { cwd, env, clearEnv: env !== undefined, detached: true, stdin, stdout: "null", stderr: "null" };
+}
+
 /** With no shell to go between. Deno leaves a child alone that is detached and that nothing waits for. */
-async function spawnDirectly(argv: readonly string[], { cwd, env, stdin }: DetachOptions, on: Platform): Promise<void> {
-  const pipes = { stdin: stdin ? "piped" : "null", stdout: "null", stderr: "null" } as const;
-  const options = { cwd, env, clearEnv: env !== undefined, detached: true, ...pipes };
-  const child = attempt(() => command(argv, options, on).spawn());
+async function spawnDirectly(argv: readonly string[], options: DetachOptions, platform: Platform): Promise<void> {
+  const { stdin } = options;
+  const child = attempt(() => command(argv, detached(options, stdin ? "piped" : "null"), platform).spawn());
   if (child === undefined) throw new Refusal(`cannot start ${argv[0]}. Check its path.`);
   child.unref();
   if (!stdin) return;
@@ -42,19 +45,18 @@ async function spawnDirectly(argv: readonly string[], { cwd, env, stdin }: Detac
  */
 export async function spawnDetached(
   argv: readonly string[],
-  { cwd, env, stdin }: DetachOptions = {},
+  options: DetachOptions = {},
   platform: Platform = PLATFORM,
 ): Promise<void> {
-  if (!platform.posix) return await spawnDirectly(argv, { cwd, env, stdin }, platform);
+  if (!platform.posix) return await spawnDirectly(argv, options, platform);
+  const { stdin } = options;
   const input = stdin ? Deno.makeTempFileSync({ prefix: "trimwrit-" }) : "/dev/null";
   const newSession = Deno.version.deno.startsWith("1.") ? platform.newSession : [];
   const words = [...newSession, "/bin/sh", "-c", LAUNCHER, input, ...argv];
   let launcher: Deno.ChildProcess;
   try {
     if (stdin) Deno.writeTextFileSync(input, stdin);
-    const pipes = { stdin: "null", stdout: "null", stderr: "null" } as const;
-    launcher = command(words, { cwd, env, clearEnv: env !== undefined, detached: true, ...pipes })
-      .spawn();
+    launcher = command(words, detached(options, "null")).spawn();
   } catch (error) {
     if (stdin) Deno.removeSync(input);
     throw error;

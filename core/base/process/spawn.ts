@@ -44,13 +44,9 @@ export async function runProcess(argv: readonly string[], options: ProcessOption
   const words = [...selfCommand(), "--internal", "tether", tree.mark];
   const tether = command(words, { stdin: "piped", stdout: "null", stderr: "null" }).spawn();
   const writer = tether.stdin.getWriter();
+  const onStart = (pid: number): unknown => writer.write(new TextEncoder().encode(`${pid}`)).catch(() => {});
   try {
-    return await runTree(
-      argv,
-      options,
-      tree,
-      (pid) => writer.write(new TextEncoder().encode(`${pid}`)).catch(() => {}),
-    );
+    return await runTree(argv, options, tree, onStart);
   } finally {
     send(tether.pid, "SIGKILL");
     await tether.status;
@@ -65,14 +61,9 @@ async function runTree(
   onStart?: (pid: number) => void,
 ): Promise<ProcessResult> {
   const { cwd, env, stdin = "", timeoutMs, signal } = options;
-  const child = command(argv, {
-    cwd,
-    env: { ...env, [tree.mark]: "1" },
-    clearEnv: env !== undefined,
-    stdin: "piped",
-    stdout: "piped",
-    stderr: "piped",
-  }).spawn();
+  const pipes = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
+  const child = command(argv, { cwd, env: { ...env, [tree.mark]: "1" }, clearEnv: env !== undefined, ...pipes })
+    .spawn();
   onStart?.(child.pid);
 
   let ending: ProcessResult["ending"] = "exit";

@@ -16,7 +16,7 @@ import { requiredLiterals } from "./literals.ts";
 import { ownUserDir } from "../../host/registry.ts";
 
 /** A guard with all that a hook needs to know of its rule. Plain JSON. */
-export interface Armed {
+export interface LoadedGuard {
   uid: string;
   name: string;
   text: string;
@@ -28,7 +28,7 @@ export interface Armed {
 }
 
 export interface InForce {
-  guards: Armed[];
+  guards: LoadedGuard[];
   /** Why a guard may be missing. */
   faults: string[];
 }
@@ -40,7 +40,7 @@ interface Source {
 }
 
 /** `dir` is any folder of the project at hand. */
-export function arm(rule: Omit<ListedRule, "since">, guard: Guard, dir: string): Armed {
+export function loadGuard(rule: Omit<ListedRule, "since">, guard: Guard, dir: string): LoadedGuard {
   const { uid, name, store } = rule;
   const base = store === "project"
     ? realPath(rule.root.dir)
@@ -85,7 +85,7 @@ export function guardsInForce(dir: string, sources: readonly Source[] = sourcesF
       try {
         if (store === "private") requireSound(rule);
         if (store === "private" && (rule.details.approved_into || !reaches(listed, dir))) continue;
-        if (rule.guard) found.guards.push(arm(listed, rule.guard, dir));
+        if (rule.guard) found.guards.push(loadGuard(listed, rule.guard, dir));
         else found.faults.push(`the guard of ${listed.name} is off: ${rule.guardFault}`);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;

@@ -1,11 +1,12 @@
 // Whether a tool call breaks a guard. Whatever is slow to load is loaded only when the guard could apply.
 import { Refusal } from "../../base/errors.ts";
 import { addedBy, type CallAnalysis, type ToolCall } from "../../host/tool_call.ts";
-import { compilePatterns, type Matcher } from "../../base/linear_pattern.ts";
+import { compilePatterns } from "../../base/linear_pattern.ts";
 import type { Guard } from "../../rules/ledger/details.ts";
-import type { Armed } from "./in_force.ts";
+import type { LoadedGuard } from "./in_force.ts";
 import type { Change } from "./paths.ts";
 import { host } from "../../host/registry.ts";
+import { memoized } from "../../base/memo.ts";
 
 interface Call {
   call: ToolCall;
@@ -44,7 +45,7 @@ function mayMatch(literals: readonly string[], text: string): boolean {
   return literals.length === 0 || literals.some((literal) => lower.includes(literal));
 }
 
-async function subjectsOf({ guard, literals }: Armed, { call, analysis }: Call): Promise<string[]> {
+async function subjectsOf({ guard, literals }: LoadedGuard, { call, analysis }: Call): Promise<string[]> {
   const { field, mentions } = guard;
   if (call.kind === "edit" && !field) return call.changes.flatMap(addedBy);
   if (call.kind !== "shell" || (field && field !== "command")) return textsIn(call.input, field || undefined);
@@ -60,51 +61,40 @@ async function subjectsOf({ guard, literals }: Armed, { call, analysis }: Call):
 
 /** For an imported pattern that looks around or refers back: a child process runs it, and is killed if it runs away. */
 async function searchInChild(pattern: string, texts: string[]): Promise<string | null> {
-  const [{ translatePattern }, { runSearches }] = await Promise.all([
-    import("../../cases/python_regex.ts"),
-    import("../../cases/matcher.ts"),
-  ]);
+  const { translatePattern } = await import("../../cases/python_regex.ts");
+  const { runSearches } = await import("../../cases/matcher.ts");
   const [found] = await runSearches([{ pattern: { ...translatePattern(pattern, ""), written: pattern }, texts }]);
   if ("fault" in found!) throw new Refusal(found.fault);
   return texts.find((_, at) => found!.hits[at]) ?? null;
 }
 
 /** A backtest asks for the same pattern many times. Null stands for one that the linear engine does not take. */
-const matchers = new Map<string, Promise<Matcher | null>>();
+const matcherOf = memoized((pattern: string) => compilePatterns([pattern]).catch(() => null));
 
-async function matchedText(armed: Armed, call: Call): Promise<string | null> {
-  if (!watches(armed.guard, call.call)) return null;
-  const texts = [...new Set(await subjectsOf(armed, call))].filter((text) => mayMatch(armed.literals, text));
+async function matchedText(loaded: LoadedGuard, call: Call): Promise<string | null> {
+  if (!watches(loaded.guard, call.call)) return null;
+  const texts = [...new Set(await subjectsOf(loaded, call))].filter((text) => mayMatch(loaded.literals, text));
   if (texts.length === 0) return null;
-  const { pattern } = armed.guard;
-  if (!matchers.has(pattern)) matchers.set(pattern, compilePatterns([pattern]).catch(() => null));
-  const matcher = await matchers.get(pattern)!;
+  const { pattern } = loaded.guard;
+  const matcher = await matcherOf(pattern);
   if (matcher === null) return searchInChild(pattern, texts);
   return texts.reduce((found: string | null, text) => found ?? matcher(text), null);
-}
-
-async function changesBy({ analysis }: Call): Promise<Change[]> {
-  const { writes } = await analysis();
-  // What a script file does is left out.
-  const own = writes.filter(({ script }) => !script);
-  const expand = own.some(({ glob }) => glob) ? (await import("./shell_globs.ts")).expanded : null;
-  return own.flatMap(({ path, glob, recursive }) =>
-    path ? [{ path, recursive }] : glob ? expand!(glob, recursive) : []
-  );
 }
 
 /** Expanding a call's wildcards reads folders, and every path guard asks about the same call. */
 const changesOf = new WeakMap<Call, Change[]>();
 
-async function changedPath({ guard, base }: Armed, call: Call): Promise<string | null> {
-  const changes = changesOf.get(call) ?? await changesBy(call);
+async function changedPath({ guard, base }: LoadedGuard, call: Call): Promise<string | null> {
+  // What a script file does is left out.
+  const writes = (await call.analysis()).writes.filter(({ script, path, glob }) => !script && (path || glob));
+  if (writes.length === 0) return null;
+  const { changesBy, covers } = await import("./paths.ts");
+  const changes = changesOf.get(call) ?? writes.flatMap(changesBy);
   changesOf.set(call, changes);
-  if (changes.length === 0) return null;
-  const { covers } = await import("./paths.ts");
   return changes.find((change) => covers(guard.path, change, base, call.projectDir))?.path ?? null;
 }
 
 /** The text or the path by which the call breaks the guard, or null. Refuses a pattern that cannot be run. */
-export function breach(armed: Armed, call: Call): Promise<string | null> {
-  return armed.guard.path ? changedPath(armed, call) : matchedText(armed, call);
+export function violationOf(loaded: LoadedGuard, call: Call): Promise<string | null> {
+  return loaded.guard.path ? changedPath(loaded, call) : matchedText(loaded, call);
 }

@@ -1,20 +1,19 @@
 // What a shell command would run, as texts for a pattern, without what it only mentions.
 import { type ShellAnalysis, type ShellCommand, textsOf } from "../../base/shell/analysis.ts";
-
-const words = (list: string): Set<string> => new Set(list.split(" "));
+import { wordSet } from "../../base/text.ts";
 
 /** Their arguments are printed, searched for or looked up. */
-const MENTIONERS = words(
+const MENTIONERS = wordSet(
   "echo printf grep egrep fgrep rg ag ack man tldr help which whereis type command test [ : true",
 );
 /** Their quoted arguments and their input are statements that run somewhere. */
-const RUNNERS = words(
+const RUNNERS = wordSet(
   "psql mysql mariadb sqlite3 duckdb sqlcmd mongosh mongo redis-cli cypher-shell clickhouse-client bq ssh docker " +
     "podman kubectl",
 );
 /** Their first operand is a program about text. */
-const FILTERS = words("sed awk gawk jq yq");
-const PROSE_FLAGS = words("--message --title --body --subject --notes --description --comment --grep --search");
+const FILTERS = wordSet("sed awk gawk jq yq");
+const PROSE_FLAGS = wordSet("--message --title --body --subject --notes --description --comment --grep --search");
 
 /** An escape, a quotation, a comment, or the question whether a program exists. */
 const INERT = /\\[^]|'[^']*'?|"[^"\\]*(?:\\[^][^"\\]*)*"?|(?<!\S)#.*|\bcommand -[vV] [\w.-]+/g;

@@ -21,26 +21,14 @@ export interface Removal {
   fault: string | null;
 }
 
-/** One place that cannot be changed does not hold up the others. */
-async function removal(kind: string, place: string, work: () => string[] | Promise<string[]>): Promise<Removal> {
-  try {
-    return { kind, place, removed: await work(), fault: null };
-  } catch (error) {
-    if (!isFixable(error)) throw error;
-    return { kind, place, removed: [], fault: error.message };
-  }
-}
+type Place = Pick<Installation, "kind" | "place">;
 
-/** A settings file, and the host whose it is. */
-export interface Place {
-  host: HostName;
-  path: string;
-}
-
-/** What a removal may be told to do. `warn` hears of what it does to the user's own hooks. */
 interface Options {
   dryRun: boolean;
+  /** Is told what a removal does to the user's own hooks. */
   warn(text: string): void;
+  /** When set, it has to agree before a team's committed file changes. */
+  mayChange?(host: HostName, path: string): Promise<boolean>;
 }
 
 /** The settings files of a project and of the user. Of a host that was not named, only those that mention us. */
@@ -51,76 +39,68 @@ export async function settingsAround(projectDir: string, named?: HostName, scope
     const scopes = host.scopes.filter((each) => each === (scope ?? each));
     for (const path of new Set(withHost(host, () => scopes.map((each) => settingsFile(each, projectDir))))) {
       if (name === (named ?? "claude") || ifReachable(() => readExact(path))?.includes("trimwrit")) {
-        places.push({ host: name, path });
+        places.push({ kind: settingsKind(name), place: path });
       }
     }
   }
   return places;
 }
 
-async function takeOut({ host, path }: Place, names: readonly string[] | "all", options: Options): Promise<string[]> {
-  return withHost(await hostNamed(host), () => {
-    const { before, after, removed } = uninstallGates(names, path, options.dryRun);
-    const moved = before && after && noteOnMoved(before, after, path);
-    if (moved) options.warn(moved);
-    return removed;
-  });
-}
-
-/** Takes gates out of each of these settings files. */
-export async function uninstallFrom(
-  places: readonly Place[],
-  names: readonly string[] | "all",
-  options: Options,
-): Promise<Removal[]> {
-  const removals: Removal[] = [];
-  for (const place of places) {
-    removals.push(await removal(settingsKind(place.host), place.path, () => takeOut(place, names, options)));
-  }
-  return removals;
-}
-
 /** Whether the file holds gates of the project scope, and git tracks it. */
-async function isTeams({ host, path }: Place): Promise<boolean> {
-  const { handlers } = withHost(await hostNamed(host), () => installedIn("project", path));
-  return handlers.some(({ launcher }) => launcher === null) &&
+function isTeams(path: string): boolean {
+  return installedIn("project", path).handlers.some(({ launcher }) => launcher === null) &&
     Boolean(gitOutput(dirname(path), ["ls-files", "--", basename(path)]));
 }
 
 /** Takes out an installation that is no settings file, and names what went. It copes with one that is already gone. */
-function removeOther({ kind, place }: Installation, dryRun: boolean): string[] | Promise<string[]> {
-  if (kind === SCHEDULE_KIND) return removeSchedule(dryRun);
-  if (kind === GIT_HOOK_KIND) return removeHookAt(place, dryRun);
-  throw new Refusal(`a newer trimwrit installed ${place} (${kind}). Uninstall with that version.`);
+async function removeOther({ kind, place }: Place, dryRun: boolean): Promise<string[]> {
+  if (kind !== SCHEDULE_KIND && kind !== GIT_HOOK_KIND) {
+    throw new Refusal(`a newer trimwrit installed ${place} (${kind}). Uninstall with that version.`);
+  }
+  const removed = await (kind === SCHEDULE_KIND ? removeSchedule(dryRun) : removeHookAt(place, dryRun));
+  if (!dryRun) forgetInstallation({ kind, place });
+  return removed;
+}
+
+async function remove({ kind, place }: Place, names: string[] | "all", options: Options): Promise<string[]> {
+  const { dryRun, warn, mayChange } = options;
+  const name = HOST_NAMES.find((name) => settingsKind(name) === kind);
+  if (!name) return removeOther({ kind, place }, dryRun);
+  const host = await hostNamed(name);
+  if (mayChange && withHost(host, () => isTeams(place)) && !await mayChange(name, place)) return [];
+  return withHost(host, () => {
+    const { before, after, removed } = uninstallGates(names, place, dryRun);
+    const moved = before && after && noteOnMoved(before, after, place);
+    if (moved) warn(moved);
+    return removed;
+  });
+}
+
+/** Takes gates out of each place. One that cannot be changed does not hold up the others. */
+export async function uninstallFrom(places: Place[], names: string[] | "all", options: Options): Promise<Removal[]> {
+  const removals: Removal[] = [];
+  for (const { kind, place } of places) {
+    try {
+      removals.push({ kind, place, removed: await remove({ kind, place }, names, options), fault: null });
+    } catch (error) {
+      if (!isFixable(error)) throw error;
+      removals.push({ kind, place, removed: [], fault: error.message });
+    }
+  }
+  return removals;
 }
 
 /**
  * Takes out all that is recorded on this machine, and whatever this project's settings hold, or with `named` only that
- * host's hooks. The user's data stays, and so does a team's file unless `mayChange` agrees.
+ * host's hooks. The user's data stays.
  */
-export async function uninstallEverything(
-  projectDir: string,
-  options: Options & { mayChange(teams: Place): Promise<boolean> },
-  named?: HostName,
-): Promise<Removal[]> {
-  const { dryRun } = options;
-  const remove = async (item: Installation): Promise<string[]> => {
-    const host = HOST_NAMES.find((name) => settingsKind(name) === item.kind);
-    const place = host && { host, path: item.place };
-    if (place && await isTeams(place) && !await options.mayChange(place)) return [];
-    const removed = await (place ? takeOut(place, "all", options) : removeOther(item, dryRun));
-    if (!dryRun) forgetInstallation(item);
-    return removed;
-  };
-  const removals: Removal[] = [];
+export async function uninstallEverything(projectDir: string, options: Options, named?: HostName): Promise<Removal[]> {
   const recorded = installations().filter(({ kind }) => !named || kind === settingsKind(named));
-  for (const item of recorded) removals.push(await removal(item.kind, item.place, () => remove(item)));
-  for (const { host, path } of await settingsAround(projectDir, named)) {
-    if (recorded.some(({ place }) => place === path)) continue;
-    const item = { kind: settingsKind(host), place: path, details: {} };
-    removals.push(await removal(item.kind, path, () => remove(item)));
-  }
+  const found = (await settingsAround(projectDir, named)).filter((one) =>
+    !recorded.some(({ place }) => place === one.place)
+  );
+  const removals = await uninstallFrom([...recorded, ...found], "all", options);
   // What is left may still start the launcher.
-  if (!dryRun && !named && removals.every(({ fault }) => fault === null)) removeLauncher();
+  if (!options.dryRun && !named && removals.every(({ fault }) => fault === null)) removeLauncher();
   return removals;
 }
