@@ -1,7 +1,7 @@
 import { basename, dirname, globToRegExp, join, relative } from "@std/path";
 import { type Checkout, resolvedPath } from "../../core/base/git/checkout.ts";
 import { MARKER } from "../../core/base/git/worktree_marker.ts";
-import { ifReachable } from "../../core/base/errors.ts";
+import { attempt, ifReachable } from "../../core/base/errors.ts";
 import type { ShellWrite } from "../../core/base/shell/analysis.ts";
 import { isInside, statOf } from "../../core/base/store/paths.ts";
 import { DESTROYS } from "./hazards.ts";
@@ -42,7 +42,8 @@ export async function judgeDeletions(writes: readonly ShellWrite[], checkouts: C
     const { top, commonDir } = checkout;
     if (path === top) return destroys(source, "all", top);
     const marker = join(top, MARKER);
-    const takesMarker = isInside(path, marker) || (write.glob && globToRegExp(path).test(marker));
+    // A name such as [user-id] makes no valid regex.
+    const takesMarker = isInside(path, marker) || (write.glob && attempt(() => globToRegExp(path).test(marker)));
     if (takesMarker && statOf(marker)) return markerRemoval(source, checkout);
     if (isInside(commonDir, path)) {
       if (VITAL.test(withSlashes(relative(commonDir, path))) && !path.endsWith(".lock")) {

@@ -62,6 +62,7 @@ const REFUSED = {
     "rm -rf src",
     "rm -rf *",
     "rm src/*.ts",
+    "rm -rf app/[user-id] .git",
     "git worktree remove --force {WORKTREE}",
   ],
   worktree: [
@@ -127,6 +128,7 @@ const PASSED = {
     "rm -rf dist node_modules",
     "rm -f .git/index.lock",
     "rm -f *.log",
+    "rm -r app/[user-id]",
     "find . -name '*.pyc' -delete",
     "git worktree remove {WORKTREE}",
     "git init tmp && git -C tmp commit",
