@@ -45,9 +45,8 @@ export default defineCommand({
       printDiff({ name, before: before ?? "", after: after ?? "" });
       return note("Nothing was written.");
     }
-    print(
-      added.length > 0 ? `installed in ${name}: ${added.join(", ")}` : `brought the handlers in ${name} up to date`,
-    );
+    if (added.length > 0) print(`installed in ${name}: ${added.join(", ")}`);
+    else print(`brought the handlers in ${name} up to date`);
     note(`Start a new ${host.title} session to be sure that it has them.`);
     if (scope === "project") note("Teammates need trimwrit on their PATH, or to run this command once.");
     for (const { name, title } of named ? [] : await hostsInUse(root.dir)) {

@@ -32,13 +32,8 @@ async function list(root: Root, json: boolean): Promise<void> {
   const prose = catalogFrom(root).rules
     .filter((rule) => isActive(rule) && reaches(rule, root.dir) && !hasGuard(rule) && isEnforceable(rule))
     .map((rule) => ({ ...namesOf(rule), text: rule.text ?? "" }));
-  const guarded = guards.map(({ name, uid, text, guard }) => ({
-    rule: name,
-    uid,
-    text,
-    guard,
-    ...forceOf(status, uid),
-  }));
+  const guarded = guards
+    .map(({ name, uid, text, guard }) => ({ rule: name, uid, text, guard, ...forceOf(status, uid) }));
   for (const text of [...faults, ...lapseLines(guards)]) warn(text);
   if (json) return printJson<"rule guard">({ installed, guarded, prose });
   print(`${count(guarded.length, "rule")} with a guard`, "bold");

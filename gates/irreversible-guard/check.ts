@@ -11,7 +11,7 @@ import { inherited } from "../../core/base/shell/outline.ts";
 import { homeDir, userPath } from "../../core/base/store/paths.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import { deletionsOf, type KeptFolder } from "./deletions.ts";
-import { type Found, gitLoss } from "./git.ts";
+import { type CommandLoss, gitLoss } from "./git.ts";
 import { lossOutside } from "./outside.ts";
 import type { Config } from "./gate.ts";
 import { unsavedLoss } from "./unsaved.ts";
@@ -27,7 +27,7 @@ function keptFolders({ projectDir, config }: GateContext<Config>): KeptFolder[] 
   ].map(({ path, name }) => ({ path: resolvedPath(path), name }));
 }
 
-function refuse({ source, harm, instead, blind, class: kind }: Found): Result {
+function refuse({ source, harm, instead, blind, class: kind }: CommandLoss): Result {
   const reason = `\`${excerpt(source, 160)}\` would ${harm}, which cannot be undone. ${instead} ` +
     "If it has to be this command, ask the user to run it with `!` in front.";
   return { refuse: { reason, milder: instead, class: kind, blind } };

@@ -2,10 +2,9 @@ import { basename, dirname, join, resolve } from "@std/path";
 import { resolvedPath } from "../../core/base/git/checkout.ts";
 import type { Env, ShellAnalysis, ShellCommand, ShellWrite } from "../../core/base/shell/analysis.ts";
 import { splitFind } from "../../core/base/shell/find.ts";
-import { readOptions } from "../../core/base/shell/options.ts";
+import { readOptions, RSYNC_VALUED } from "../../core/base/shell/options.ts";
 import { GAP, outline } from "../../core/base/shell/outline.ts";
 import { matchesName } from "../../core/base/glob.ts";
-import { RSYNC } from "../../core/base/shell/writers.ts";
 
 /** A folder that must not go, as a real path, and what to call it. */
 export interface KeptFolder {
@@ -68,7 +67,7 @@ function deletesAllItems({ commands, writes }: ShellAnalysis): boolean {
 
 /** The local folders in which `rsync --delete` would delete all that the source lacks. */
 function mirroredBy({ args, dirs }: ShellCommand): string[] {
-  const { has, options, operands } = readOptions(args, RSYNC);
+  const { has, options, operands } = readOptions(args, RSYNC_VALUED);
   const to = operands.pop();
   const deletes = options.some(({ name }) => /^--del(?:ete|$)/.test(name)) && !has("-n", "--dry-run", "--list-only");
   if (!deletes || !to?.known || /^[^/]{2,}:/.test(to.text)) return [];

@@ -11,7 +11,7 @@ export interface Loss {
 }
 
 /** A loss that one command of the line would cause. */
-export interface Found extends Loss {
+export interface CommandLoss extends Loss {
   source: string;
   class: string;
 }

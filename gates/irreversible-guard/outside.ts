@@ -7,7 +7,7 @@ import { type Env, type ShellAnalysis, type ShellCommand, textsOf } from "../../
 import { homeDir, isInside, lookAt } from "../../core/base/store/paths.ts";
 import type { GateContext } from "../kit/gate.ts";
 import { deletedPath, emptiedFolders } from "./deletions.ts";
-import type { Found } from "./git.ts";
+import type { CommandLoss } from "./git.ts";
 import { CannotTell, Repository } from "./repository.ts";
 
 /** A device that stores something. Terminals, serial ports and the like do not. */
@@ -55,7 +55,7 @@ export async function lossOutside(
   analysis: ShellAnalysis,
   git: GitQueries,
   { projectDir, env }: Pick<GateContext, "projectDir" | "env">,
-): Promise<Found | null> {
+): Promise<CommandLoss | null> {
   const { commands, writes } = analysis;
   const device = commands.find(formatsDevice) ??
     writes.find(({ kind, path, written }) => kind === "write" && DEVICE.test(path ?? written));

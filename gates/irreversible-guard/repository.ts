@@ -16,7 +16,7 @@ export class Repository {
   constructor(readonly git: GitQueries, readonly place: Partial<GitPlace> & { dir: string }) {}
 
   /** Git's answer, split at line breaks or, under `-z`, at NULs. Null when git fails. */
-  async tried(...args: string[]): Promise<string[] | null> {
+  async linesOrNull(...args: string[]): Promise<string[] | null> {
     const { dir, gitDir, workTree } = this.place;
     const where = [...gitDir ? ["--git-dir", gitDir] : [], ...workTree ? ["--work-tree", workTree] : []];
     const answer = await this.git.answer(dir, ...where, ...args).catch((error) => {
@@ -26,13 +26,13 @@ export class Repository {
   }
 
   async lines(...args: string[]): Promise<string[]> {
-    const lines = await this.tried(...args);
+    const lines = await this.linesOrNull(...args);
     if (lines === null) throw new CannotTell();
     return lines;
   }
 
   async isRevision(name: string): Promise<boolean> {
-    return !name.startsWith("-") && await this.tried("rev-parse", "--verify", "-q", name) !== null;
+    return !name.startsWith("-") && await this.linesOrNull("rev-parse", "--verify", "-q", name) !== null;
   }
 
   /** The files with content that no commit has. A deleted one has none. */

@@ -6,7 +6,7 @@ import type { GitQueries } from "../../core/base/git/query.ts";
 import { type Env, type ShellCommand, textsOf, type Word } from "../../core/base/shell/analysis.ts";
 import { asksForHelp, isForced } from "../../core/base/git/verbs.ts";
 import { lookAt } from "../../core/base/store/paths.ts";
-import type { Found, Loss } from "./git.ts";
+import type { CommandLoss, Loss } from "./git.ts";
 import { isTemporary } from "./outside.ts";
 import { CannotTell, Repository } from "./repository.ts";
 
@@ -225,7 +225,7 @@ export async function unsavedLoss(
   line: string,
   git: GitQueries,
   env: Env,
-): Promise<Found | null> {
+): Promise<CommandLoss | null> {
   const done = new Map<string | undefined, Earlier>();
   for (const command of commands) {
     if (isBfg(command)) return { ...REWRITES, source: command.source, class: "unsaved_work" };

@@ -131,12 +131,10 @@ export class GateConfig {
           resolved.withheld.push(`${layer.path}: ${name} is ignored until you run trimwrit trust in ${layer.project}`);
         } else take(key, value, layer);
       }
-      const lists = Object.keys(settings).filter((key) => settings[key]!.protects);
-      if (lists.length > 0 && (layer.fault || resolved.faults.length > faultsBefore || this.strays.length > 0)) {
-        for (const key of lists) {
-          const meant = listedUnder(key, layer.text);
-          if (meant.length > 0) take(key, meant, layer);
-        }
+      for (const key of Object.keys(settings).filter((key) => settings[key]!.protects)) {
+        const hasMistake = layer.fault || resolved.faults.length > faultsBefore || this.strays.length > 0;
+        const meant = hasMistake ? listedUnder(key, layer.text) : [];
+        if (meant.length > 0) take(key, meant, layer);
       }
     }
     return resolved;

@@ -11,9 +11,6 @@ import { withOwnFiles } from "./own_files.ts";
 import type { Health, LogEntries } from "./record.ts";
 import { decideObjections, type GateObjection, HOW_TO_ALLOW, noteAllowOnce, withoutEcho } from "./objections.ts";
 
-/** Handlers of one event start together, so a claim need not outlast the slowest start. */
-const CLAIM_MS = 30_000;
-
 export interface HookCall {
   payload: string;
   /** Tells this handler from another that gets the same events. */
@@ -23,6 +20,9 @@ export interface HookCall {
   /** For faults that change no decision, such as a log that cannot be written. */
   warn(text: string): void;
 }
+
+/** Handlers of one event start together, so a claim need not outlast the slowest start. */
+const CLAIM_MS = 30_000;
 
 const ALLOW_ONCE = "allow-once";
 
@@ -44,25 +44,23 @@ function claimGates({ handler, payload }: HookCall, store: SessionStore, names: 
   });
 }
 
+/** Only a running host, which names its process, sends one event to several handlers. */
+function claim(call: HookCall, event: HookEvent, store: SessionStore, names: string[]): string[] {
+  try {
+    return names.length > 0 && event.host.pid ? claimGates(call, store, names) : names;
+  } catch (error) {
+    call.warn(`cannot claim this event, so a gate that is installed twice runs twice: ${messageOf(error)}`);
+    return names;
+  }
+}
+
 function noticeOf({ gate, action, objection, waiting }: GateObjection): string[] {
   // A notice goes to the user alone, so the agent is not invited to ask for it.
   if (waiting) return [`trimwrit: ${HOW_TO_ALLOW}`];
   if (action === "warned") return [`trimwrit ${gate} (set to warn) would have refused: ${objection.reason}`];
   if (action === "allowed once") return [`trimwrit ${gate}: let through once, as you said.`];
-  return action === "capped"
-    ? [`trimwrit ${gate}: let through after ${CHAIN_CAP} refusals in a row: ${objection.reason}`]
-    : [];
-}
-
-/** Only a running host, which names its process, sends one event to several handlers. */
-function claim(call: HookCall, event: HookEvent, store: SessionStore, names: string[]): string[] {
-  if (names.length === 0 || !event.host.pid) return names;
-  try {
-    return claimGates(call, store, names);
-  } catch (error) {
-    call.warn(`cannot claim this event, so a gate that is installed twice runs twice: ${messageOf(error)}`);
-    return names;
-  }
+  if (action !== "capped") return [];
+  return [`trimwrit ${gate}: let through after ${CHAIN_CAP} refusals in a row: ${objection.reason}`];
 }
 
 /** Stores the gate's state and performs its effects. A failure there is the gate's crash, but its answer stands. */

@@ -1,9 +1,10 @@
-import { assertEquals, assertMatch } from "@std/assert";
+import { assertEquals, assertMatch, assertStrictEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { CLAUDE_HOOKS, toEvent } from "../../core/host/claude/hooks.ts";
 import { answerFor } from "./answer.ts";
 import { GateConfig } from "./config.ts";
 import { runGate } from "./run_gate.ts";
+import { analysisOf } from "./gate.ts";
 
 const EVENT = toEvent({ hook_event_name: "PreToolUse", tool_name: "Bash" });
 const run = (check, more) =>
@@ -41,4 +42,8 @@ it("context is served by priority, whole, within the client's limit", () => {
   );
   assertEquals(answer.hookSpecificOutput.additionalContext, `${"b".repeat(6000)}\n\n${"c".repeat(10)}`);
   assertMatch(answer.systemMessage, /6000 characters/);
+});
+
+it("analyses an event's call once, whoever asks", async () => {
+  assertStrictEquals(await analysisOf(EVENT)(), await analysisOf(EVENT)());
 });

@@ -32,7 +32,7 @@ async function judgeCommands({ commands }: ShellAnalysis, checkouts: Checkouts):
     const call = readGitCall(command);
     const finding = call && await judgeGitCall(call, checkouts);
     if (finding) return finding;
-    checkouts.advance(command, call);
+    checkouts.noteCommand(command, call);
   }
   return null;
 }

@@ -55,7 +55,7 @@ export class Checkouts {
   }
 
   /** Takes in the checkouts that a command creates and the branch that it switches to. */
-  advance(command: ShellCommand, call: GitCall | null): void {
+  noteCommand(command: ShellCommand, call: GitCall | null): void {
     const created = creationOf(command, call);
     const switches = call?.verb === "checkout" || call?.verb === "switch";
     if (created === null && !switches) return;

@@ -1,11 +1,11 @@
 import { basename, dirname, globToRegExp, join, relative } from "@std/path";
-import { type Checkout, resolvedPath } from "../../core/base/git/checkout.ts";
+import { resolvedPath } from "../../core/base/git/checkout.ts";
 import { MARKER } from "../../core/base/git/worktree_marker.ts";
 import { attempt, ifReachable } from "../../core/base/errors.ts";
 import type { ShellWrite } from "../../core/base/shell/analysis.ts";
 import { isInside, statOf } from "../../core/base/store/paths.ts";
 import { DESTROYS } from "./hazards.ts";
-import type { Finding } from "./finding.ts";
+import { type Finding, markerRemoval } from "./finding.ts";
 import type { Checkouts } from "./checkouts.ts";
 import { withSlashes } from "../../core/base/platform.ts";
 
@@ -14,10 +14,6 @@ const BATCH = 500;
 
 /** What git keeps in its folder and cannot make again. */
 const VITAL = /^(?:$|\*$|(?:HEAD|index|config|packed-refs|objects|refs|reftable|worktrees)(?:$|\/))/;
-
-export function markerRemoval(source: string, { top }: Checkout): Finding {
-  return { class: "marker_removal", source, harm: `would remove ${MARKER}, which protects ${top}`, remedy: "marker" };
-}
 
 function destroys(source: string, what: string, top: string): Finding {
   const harm = `would delete ${what} of the main checkout ${top}`;
@@ -44,7 +40,7 @@ export async function judgeDeletions(writes: readonly ShellWrite[], checkouts: C
     const marker = join(top, MARKER);
     // A name such as [user-id] makes no valid regex.
     const takesMarker = isInside(path, marker) || (write.glob && attempt(() => globToRegExp(path).test(marker)));
-    if (takesMarker && statOf(marker)) return markerRemoval(source, checkout);
+    if (takesMarker && statOf(marker)) return markerRemoval(source, top);
     if (isInside(commonDir, path)) {
       if (VITAL.test(withSlashes(relative(commonDir, path))) && !path.endsWith(".lock")) {
         return destroys(source, "the history", top);

@@ -1,6 +1,7 @@
 import { excerpt } from "../../core/base/text.ts";
 import type { Objection } from "../kit/gate.ts";
 import type { Config } from "./gate.ts";
+import { MARKER } from "../../core/base/git/worktree_marker.ts";
 
 export interface Finding {
   class: string;
@@ -20,6 +21,10 @@ const REMEDIES = {
   marker: "Only the user takes a repository out of protection.",
   unforced: "Commit what the worktree holds, then remove it without `--force`.",
 };
+
+export function markerRemoval(source: string, top: string): Finding {
+  return { class: "marker_removal", source, harm: `would remove ${MARKER}, which protects ${top}`, remedy: "marker" };
+}
 
 export function objection({ class: kind, source, harm, remedy }: Finding, config: Config): Objection {
   const custom = { checkout: config.remedy_main_checkout, branch: config.remedy_default_branch }[remedy as string];

@@ -7,12 +7,11 @@ import type { Word } from "../../core/base/shell/analysis.ts";
 import { isInside } from "../../core/base/store/paths.ts";
 import { asksForHelp, isForced } from "../../core/base/git/verbs.ts";
 import { BRANCH_HAZARDS, CHECKOUT_HAZARDS, DESTROYS } from "./hazards.ts";
-import { markerRemoval } from "./deletions.ts";
-import type { Finding } from "./finding.ts";
+import { type Finding, markerRemoval } from "./finding.ts";
 import type { Checkouts } from "./checkouts.ts";
 
 /** One call in one place. Where the place is not known, `owner` is the session's checkout. */
-interface Act {
+interface PlacedCall {
   call: GitCall;
   place: GitPlace | null;
   owner: Checkout;
@@ -25,8 +24,9 @@ export async function judgeGitCall(call: GitCall, checkouts: Checkouts): Promise
   if (asksForHelp(call)) return null;
   for (const place of call.places) {
     const owner = place ? checkouts.owner(place) : checkouts.session;
-    const act = owner && { call, place, owner, checkouts };
-    const found = act && (await onBranch(act) ?? await onRemote(act) ?? await onCheckout(act) ?? onRemoval(act));
+    const placed = owner && { call, place, owner, checkouts };
+    const found = placed &&
+      (await onBranch(placed) ?? await onRemote(placed) ?? await onCheckout(placed) ?? onRemoval(placed));
     if (found) return found;
     // Another checkout's HEAD can be pointed at the main checkout's files.
     const files = place?.workTree ?? (place?.gitDir && place.dir);
@@ -37,11 +37,10 @@ export async function judgeGitCall(call: GitCall, checkouts: Checkouts): Promise
   return null;
 }
 
-async function onCheckout({ call, place, owner, checkouts }: Act): Promise<Finding | null> {
+async function onCheckout({ call, place, owner, checkouts }: PlacedCall): Promise<Finding | null> {
   const hazard = (place === null || (owner.isMain && owner.mainTop)) && CHECKOUT_HAZARDS.get(call.verb)?.(call);
-  if (!hazard || (hazard.unlessDefault && hazard.unlessDefault.text === await checkouts.defaultBranch(owner))) {
-    return null;
-  }
+  if (!hazard) return null;
+  if (hazard.unlessDefault && hazard.unlessDefault.text === await checkouts.defaultBranch(owner)) return null;
   const { source } = call;
   if (place !== null) {
     const harm = `would ${hazard.harm} in the main checkout ${owner.top}`;
@@ -51,10 +50,10 @@ async function onCheckout({ call, place, owner, checkouts }: Act): Promise<Findi
   return { class: "unresolved_target", source, harm, remedy: "literal" };
 }
 
-async function onBranch(act: Act): Promise<Finding | null> {
-  const { call, owner, checkouts } = act;
+async function onBranch(placed: PlacedCall): Promise<Finding | null> {
+  const { call, owner, checkouts } = placed;
   const names = (BRANCH_HAZARDS.get(call.verb)?.(call) ?? [])
-    .map((name) => name.text === "HEAD" ? currentBranch(act) : name)
+    .map((name) => name.text === "HEAD" ? currentBranch(placed) : name)
     // Loops that tidy merged branches name them by a variable, and git keeps a branch that is checked out.
     .filter(({ known }) => known);
   if (names.length === 0) return null;
@@ -64,8 +63,8 @@ async function onBranch(act: Act): Promise<Finding | null> {
   return { class: "main_ref_rewrite", source: call.source, harm, remedy: "branch" };
 }
 
-async function onRemote(act: Act): Promise<Finding | null> {
-  const { call, owner, checkouts } = act;
+async function onRemote(placed: PlacedCall): Promise<Finding | null> {
+  const { call, owner, checkouts } = placed;
   const push = call.verb === "push" ? readPush(call) : null;
   if (push === null || push.dryRun) return null;
   for (const update of push.updates.filter(({ forced, deletes }) => forced || deletes)) {
@@ -73,7 +72,7 @@ async function onRemote(act: Act): Promise<Finding | null> {
     const [branch, stored] = await Promise.all([checkouts.defaultBranch(owner), checkouts.git.config(repository)]);
     const config = (key: string): string[] =>
       call.config.has(key) ? [call.config.get(key)!.text] : stored.get(key) ?? [];
-    const hit = pushedBranches(push, update, currentBranch(act), config).find((name) => mayName(name, branch));
+    const hit = pushedBranches(push, update, currentBranch(placed), config).find((name) => mayName(name, branch));
     if (hit === undefined) continue;
     const { source } = call;
     const lead = `would ${update.deletes ? "delete or overwrite" : "force a push onto"}`;
@@ -87,7 +86,7 @@ async function onRemote(act: Act): Promise<Finding | null> {
   return null;
 }
 
-function onRemoval({ call, place, owner, checkouts }: Act): Finding | null {
+function onRemoval({ call, place, owner, checkouts }: PlacedCall): Finding | null {
   const { verb, source } = call;
   const paths = (words: Word[]): (string | null)[] => words.map((word) => pathFrom(place?.dir ?? null, word));
   if (verb === "worktree" && call.operands[0]?.text === "remove" && isForced(call)) {
@@ -97,9 +96,11 @@ function onRemoval({ call, place, owner, checkouts }: Act): Finding | null {
   }
   if ((verb !== "rm" && verb !== "mv") || !owner.isMain || call.has("--cached", "-n", "--dry-run")) return null;
   const removed = paths(verb === "mv" ? call.operands.slice(0, -1) : call.operands);
-  return removed.some((path) => path && isInside(path, join(owner.top, MARKER))) ? markerRemoval(source, owner) : null;
+  return removed.some((path) => path && isInside(path, join(owner.top, MARKER)))
+    ? markerRemoval(source, owner.top)
+    : null;
 }
 
-function currentBranch({ place, owner, checkouts }: Act): Word {
+function currentBranch({ place, owner, checkouts }: PlacedCall): Word {
   return place === null ? { text: "$HEAD", known: false } : checkouts.branchOf(owner);
 }

@@ -29,12 +29,9 @@ function whyNotStarted(dir: string, managedDir?: string): Lapse | null {
   if (enforcersIn(settings.running).has(gate.name)) return null;
   if (off) return { why: `the rule-guard gate is off, because of ${off}`, fix: "Have that key removed." };
   const skipped = settings.files.find(({ fault }) => fault)?.fault;
-  return skipped
-    ? {
-      why: `the rule-guard gate is off, and ${skipped}`,
-      fix: "Mend that file, then run trimwrit install rule-guard.",
-    }
-    : { why: "the rule-guard gate is off (not installed)", fix: "Run trimwrit install rule-guard." };
+  if (!skipped) return { why: "the rule-guard gate is off (not installed)", fix: "Run trimwrit install rule-guard." };
+  const fix = "Mend that file, then run trimwrit install rule-guard.";
+  return { why: `the rule-guard gate is off, and ${skipped}`, fix };
 }
 
 async function whyOnlyWarns(dir: string): Promise<Lapse | null> {
@@ -51,10 +48,8 @@ export async function guardStatus(dir: string, managedDir?: string): Promise<Gua
   const lapseOf = ({ guard, name }: LoadedGuard): Lapse | null => {
     const dead = whyNeverFires(guard);
     if (!dead) return gateLapse;
-    return {
-      why: `the guard of ${name} names what no call has`,
-      fix: `Set it again with trimwrit rule guard ${name}: ${dead}`,
-    };
+    const fix = `Set it again with trimwrit rule guard ${name}: ${dead}`;
+    return { why: `the guard of ${name} names what no call has`, fix };
   };
   return { installed: !notStarted, gateLapse, faults, guards: guards.map((one) => ({ ...one, lapse: lapseOf(one) })) };
 }

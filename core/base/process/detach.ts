@@ -4,8 +4,6 @@ import { PLATFORM, type Platform } from "../platform.ts";
 
 interface DetachOptions {
   cwd?: string;
-  /** The program's whole environment. Without it, ours is inherited. */
-  env?: Record<string, string>;
   stdin?: string;
 }
 
@@ -22,14 +20,11 @@ exec "$@" <&3 3<&- &`;
 /** How long a program that does not read its input may keep us waiting, where the input is a pipe. */
 const INPUT_MS = 1000;
 
-function detached({ cwd, env }: DetachOptions, stdin: "piped" | "null"): Parameters<typeof command>[1] {
-  return { cwd, env, clearEnv: env !== undefined, detached: true, stdin, stdout: "null", stderr: "null" };
-}
+const DETACHED = { detached: true, stdin: "null", stdout: "null", stderr: "null" } as const;
 
 /** With no shell to go between. Deno leaves a child alone that is detached and that nothing waits for. */
-async function spawnDirectly(argv: readonly string[], options: DetachOptions, platform: Platform): Promise<void> {
-  const { stdin } = options;
-  const child = attempt(() => command(argv, detached(options, stdin ? "piped" : "null"), platform).spawn());
+async function spawnDirectly(argv: readonly string[], { cwd, stdin }: DetachOptions, on: Platform): Promise<void> {
+  const child = attempt(() => command(argv, { ...DETACHED, cwd, stdin: stdin ? "piped" : "null" }, on).spawn());
   if (child === undefined) throw new Refusal(`cannot start ${argv[0]}. Check its path.`);
   child.unref();
   if (!stdin) return;
@@ -45,18 +40,17 @@ async function spawnDirectly(argv: readonly string[], options: DetachOptions, pl
  */
 export async function spawnDetached(
   argv: readonly string[],
-  options: DetachOptions = {},
+  { cwd, stdin }: DetachOptions = {},
   platform: Platform = PLATFORM,
 ): Promise<void> {
-  if (!platform.posix) return await spawnDirectly(argv, options, platform);
-  const { stdin } = options;
+  if (!platform.posix) return await spawnDirectly(argv, { cwd, stdin }, platform);
   const input = stdin ? Deno.makeTempFileSync({ prefix: "trimwrit-" }) : "/dev/null";
   const newSession = Deno.version.deno.startsWith("1.") ? platform.newSession : [];
   const words = [...newSession, "/bin/sh", "-c", LAUNCHER, input, ...argv];
   let launcher: Deno.ChildProcess;
   try {
     if (stdin) Deno.writeTextFileSync(input, stdin);
-    launcher = command(words, detached(options, "null")).spawn();
+    launcher = command(words, { ...DETACHED, cwd }).spawn();
   } catch (error) {
     if (stdin) Deno.removeSync(input);
     throw error;

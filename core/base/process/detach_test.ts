@@ -12,7 +12,8 @@ describe("spawnDetached", () => {
     const script = `while [ ! -e go ]; do sleep 0.02; done; { wc -c; echo "$WORD $1"; ps -o pgid= -p $$; } >a; mv a b`;
     box.write({
       "caller.js": `import { spawnDetached } from ${JSON.stringify(import.meta.resolve("./detach.ts"))};
-        const options = { cwd: "sub", env: { PATH: "/usr/bin:/bin", WORD: "hello" }, stdin: "x".repeat(1e6) };
+        Deno.env.set("WORD", "hello");
+        const options = { cwd: "sub", stdin: "x".repeat(1e6) };
         await spawnDetached(["sh", "-c", ${JSON.stringify(script)}, "sh", "$(a b)"], options);`,
     });
     assertEquals((await box.exec([Deno.execPath(), "run", "-A", CONFIG, "caller.js"])).code, 0);

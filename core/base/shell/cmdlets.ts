@@ -17,13 +17,8 @@ export interface Argument {
 /** The arguments by parameter, in lower case and in full. A switch has none. */
 type Bound = Record<string, Argument[] | undefined>;
 
-interface Cmdlet {
-  /** Its name and aliases. */
-  names: string;
-  /** The parameters that may be given by position, in their order. */
-  positions: string;
-  words(bound: Bound): string[];
-}
+/** Its name and aliases, the parameters that may be given by position, and the words of Bash that do the same. */
+type Cmdlet = [names: string, positions: string, asBash: (bound: Bound) => string[]];
 
 /** An abbreviation means the first that it fits, after those that the cmdlet takes by position. */
 const SWITCHES = "recurse force append whatif confirm nonewline passthru file directory wait".split(" ");
@@ -48,6 +43,8 @@ const paths = (args: Argument[] = []): string[] => args.map(({ path }) => path);
 const words = (args: Argument[] = []): string[] => args.map(({ word }) => word);
 const option = (name: string, values: string[]): string[] => values.flatMap((value) => [name, value]);
 const input = ({ value }: Bound): string[] => value ? ["<<<", words(value).join("$'\\n'")] : [];
+const withPaths = (...program: string[]) => ({ path }: Bound): string[] => [...program, ...paths(path)];
+const withValues = (...program: string[]) => ({ value }: Bound): string[] => [...program, ...words(value)];
 const tee = (bound: Bound): string[] => ["tee", ...bound.append ? ["-a"] : [], ...paths(bound.path), ...input(bound)];
 
 /** With no path, a cmdlet takes the items of the pipeline. */
@@ -62,6 +59,14 @@ function find({ path, filter, recurse }: Bound): string[] {
 
 const transfer = (program: string) => (bound: Bound): string[] =>
   onItems([program], bound, paths(bound.destination)[0] ?? ".");
+
+function remove(bound: Bound): string[] {
+  return bound.filter ? [...find(bound), "-delete"] : onItems(bound.recurse ? ["rm", "-r"] : ["rm"], bound);
+}
+
+function rename(bound: Bound): string[] {
+  return onItems(["mv"], bound, `"$(dirname ${paths(bound.path)[0] ?? "."})"/${paths(bound.newname)[0] ?? ""}`);
+}
 
 function newItem(bound: Bound): string[] {
   const path = [...paths(bound.path), ...paths(bound.name)].join("/");
@@ -85,54 +90,40 @@ function request({ uri, method, body, form, infile, outfile, proxy }: Bound): st
 }
 
 const CMDLETS: Cmdlet[] = [
-  {
-    names: "remove-item ri rm rmdir rd del erase",
-    positions: "path",
-    words: (bound) =>
-      bound.filter ? [...find(bound), "-delete"] : onItems(bound.recurse ? ["rm", "-r"] : ["rm"], bound),
-  },
-  { names: "set-content sc out-file tee-object tee export-csv export-clixml", positions: "path value", words: tee },
-  { names: "add-content ac", positions: "path value", words: (bound) => tee({ ...bound, append: [] }) },
-  { names: "clear-content clc", positions: "path", words: (bound) => onItems(["truncate", "-s0"], bound) },
-  { names: "new-item ni", positions: "path", words: newItem },
-  { names: "mkdir md", positions: "path", words: ({ path }) => ["mkdir", "-p", ...paths(path)] },
-  { names: "copy-item copy cpi cp", positions: "path destination", words: transfer("cp") },
-  { names: "move-item move mi mv", positions: "path destination", words: transfer("mv") },
-  {
-    names: "rename-item ren rni",
-    positions: "path newname",
-    words: (bound) =>
-      onItems(["mv"], bound, `"$(dirname ${paths(bound.path)[0] ?? "."})"/${paths(bound.newname)[0] ?? ""}`),
-  },
-  { names: "invoke-webrequest iwr invoke-restmethod irm", positions: "uri", words: request },
-  { names: "set-location sl cd chdir", positions: "path", words: ({ path }) => ["cd", ...paths(path)] },
-  { names: "push-location pushd", positions: "path", words: ({ path }) => ["pushd", ...paths(path)] },
-  { names: "pop-location", positions: "", words: () => ["popd"] },
-  { names: "get-location gl", positions: "", words: () => ["pwd"] },
-  { names: "get-childitem gci dir ls", positions: "path filter", words: find },
-  { names: "get-content gc type cat", positions: "path", words: ({ path }) => ["cat", ...paths(path)] },
-  { names: "write-output write echo write-host", positions: "value", words: ({ value }) => ["echo", ...words(value)] },
-  { names: "resolve-path get-item gi", positions: "path", words: ({ path }) => ["echo", ...paths(path)] },
-  { names: "join-path", positions: "path", words: ({ path }) => ["echo", paths(path).join("/")] },
-  {
-    names: "where-object where ? select-object select select-string sls",
-    positions: "value",
-    words: ({ value }) => ["grep", ...words(value)],
-  },
-  { names: "invoke-expression iex", positions: "value", words: ({ value }) => ["pwsh", "-c", ...words(value)] },
-  {
-    names: "start-process saps start",
-    positions: "path argumentlist",
-    words: ({ path, argumentlist }) => ["pwsh", "-c", "'&'", ...paths(path), ...words(argumentlist)],
-  },
+  ["remove-item ri rm rmdir rd del erase", "path", remove],
+  ["set-content sc out-file tee-object tee export-csv export-clixml", "path value", tee],
+  ["add-content ac", "path value", (bound) => tee({ ...bound, append: [] })],
+  ["clear-content clc", "path", (bound) => onItems(["truncate", "-s0"], bound)],
+  ["new-item ni", "path", newItem],
+  ["mkdir md", "path", withPaths("mkdir", "-p")],
+  ["copy-item copy cpi cp", "path destination", transfer("cp")],
+  ["move-item move mi mv", "path destination", transfer("mv")],
+  ["rename-item ren rni", "path newname", rename],
+  ["invoke-webrequest iwr invoke-restmethod irm", "uri", request],
+  ["set-location sl cd chdir", "path", withPaths("cd")],
+  ["push-location pushd", "path", withPaths("pushd")],
+  ["pop-location", "", () => ["popd"]],
+  ["get-location gl", "", () => ["pwd"]],
+  ["get-childitem gci dir ls", "path filter", find],
+  ["get-content gc type cat", "path", withPaths("cat")],
+  ["write-output write echo write-host", "value", withValues("echo")],
+  ["resolve-path get-item gi", "path", withPaths("echo")],
+  ["join-path", "path", ({ path }) => ["echo", paths(path).join("/")]],
+  ["where-object where ? select-object select select-string sls", "value", withValues("grep")],
+  ["invoke-expression iex", "value", withValues("pwsh", "-c")],
+  [
+    "start-process saps start",
+    "path argumentlist",
+    ({ path, argumentlist }) => ["pwsh", "-c", "'&'", ...paths(path), ...words(argumentlist)],
+  ],
   // `$_` is known as `$item`.
-  { names: "foreach-object %", positions: "", words: () => ["read", "item"] },
+  ["foreach-object %", "", () => ["read", "item"]],
   // What follows these is an expression or a block.
-  {
-    names: "if elseif else foreach for while do until switch try catch finally function param trap",
-    positions: "value",
-    words: ({ value }) => ["test", ...words(value)],
-  },
+  [
+    "if elseif else foreach for while do until switch try catch finally function param trap",
+    "value",
+    withValues("test"),
+  ],
 ];
 
 function bind(args: Argument[], positions: string[]): Bound {
@@ -167,10 +158,11 @@ export function asProgram(name: Argument, args: Argument[]): string[] {
   // In Windows PowerShell, `curl` and `wget` are aliases.
   const isRequest = /^(?:curl|wget)$/.test(lower) &&
     args.some(({ text }) => /^-(?:uri|method|body|\w+file)$/i.test(text));
-  const cmdlet = CMDLETS.find(({ names }) => names.split(" ").includes(isRequest ? "iwr" : lower));
+  const cmdlet = CMDLETS.find(([names]) => names.split(" ").includes(isRequest ? "iwr" : lower));
   if (cmdlet) {
-    const bound = bind(args, cmdlet.positions.split(" "));
-    return bound.whatif ? [":"] : cmdlet.words(bound);
+    const [, positions, asBash] = cmdlet;
+    const bound = bind(args, positions.split(" "));
+    return bound.whatif ? [":"] : asBash(bound);
   }
   const isPath = ({ text, quoted }: Argument): boolean =>
     !quoted || /^(?:\w:|\.{1,2}|\$\{\w+\})\\|^[\w.\\-]+$/.test(text);

@@ -30,6 +30,8 @@ export interface Options<W extends Word = Word> {
   values(...names: string[]): W[];
 }
 
+export const RSYNC_VALUED = "-e -f --rsh --exclude --include --filter --exclude-from";
+
 function inFull(name: string, listed: readonly string[]): string {
   const [only, ...others] = new Set(listed.filter((one) => one.startsWith(name)));
   return only !== undefined && others.length === 0 && name !== "--" ? only : name;

@@ -6,13 +6,12 @@ import { pathsOf } from "./disk.ts";
 import { readEditor } from "./editors.ts";
 import { splitFind } from "./find.ts";
 import { readInline } from "./inline.ts";
-import { readOptions } from "./options.ts";
+import { readOptions, RSYNC_VALUED } from "./options.ts";
 import type { Call } from "./reading.ts";
 import { assignmentIn, joined, literal, unknown, type Value, withText } from "./value.ts";
 
-export const RSYNC = "-e -f --rsh --exclude --include --filter --exclude-from";
 const COPY = "-t --target-directory -S --suffix -m --mode -o --owner -g --group";
-const REMOTE_COPIERS = new Map([["rsync", RSYNC], ["scp", "-i -P -o -F -J -l -c"]]);
+const REMOTE_COPIERS = new Map([["rsync", RSYNC_VALUED], ["scp", "-i -P -o -F -J -l -c"]]);
 
 function inside(folder: Value, file: Value): Value {
   const name = file.text.split("/").findLast(Boolean) ?? "";
