@@ -2,7 +2,7 @@ import { assert, assertEquals, assertMatch } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { validate } from "../../core/base/validate.ts";
 import { GUARD } from "../../core/rules/ledger/details.ts";
-import { whyNeverFires } from "../../core/deliver/guard/tools.ts";
+import { whyNeverFires } from "../../core/deliver/guard/set.ts";
 import { bash, hook, toolCall } from "../../tools/testing/hooks.ts";
 import { InProcess } from "../../tools/testing/in_process.ts";
 
