@@ -6,7 +6,7 @@ import { didYouMean } from "../../core/base/nearest.ts";
 import { isRecord } from "../../core/host/event.ts";
 import { GATES } from "../registry.ts";
 import { homeDir, stateDir, userPath } from "../../core/base/store/paths.ts";
-import { type Layer, listedUnder, readLayers, repeatedKeys } from "./config_files.ts";
+import { type Layer, readLayers, repeatedKeys } from "./config_files.ts";
 import {
   defaultsOf,
   finalValue,
@@ -133,7 +133,7 @@ export class GateConfig {
       }
       for (const key of Object.keys(settings).filter((key) => settings[key]!.protects)) {
         const hasMistake = layer.fault || resolved.faults.length > faultsBefore || this.strays.length > 0;
-        const meant = hasMistake ? listedUnder(key, layer.text) : [];
+        const meant = hasMistake ? (await import("./config_salvage.ts")).listedUnder(key, layer.text) : [];
         if (meant.length > 0) take(key, meant, layer);
       }
     }

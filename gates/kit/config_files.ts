@@ -4,7 +4,6 @@ import { isRecord } from "../../core/host/event.ts";
 import { readText } from "../../core/base/store/files.ts";
 import { homeDir, isInside, realPath, statOf } from "../../core/base/store/paths.ts";
 import { ownUserDir } from "../../core/host/registry.ts";
-import { levenshteinDistance } from "@std/text/levenshtein-distance";
 
 export const CONFIG_FILE = "trimwrit-gates.json";
 
@@ -47,29 +46,6 @@ export function repeatedKeys({ text, fault }: Layer): string[] {
     }
   }
   return [...repeated];
-}
-
-/** A comment, a closing bracket, or a string or bare word with the colon that makes it a key. */
-const LOOSE_TOKEN = /\/\/.*|\/\*[^]*?(?:\*\/|$)|[\]}]|(?:"((?:[^"\\\n]|\\.)*)"?|'([^'\n]*)'?|([\w-]+))([ \t]*[:=])?/g;
-
-function isSpellingOf(key: string, word: string): boolean {
-  return Math.abs(word.length - key.length) <= 2 && levenshteinDistance(word.toLowerCase(), key) <= 2;
-}
-
-/**
- * What the user meant to list in a file that has a mistake in it: the strings that follow the key, or a near miss of it,
- * in any section of a text that need not be JSON.
- */
-export function listedUnder(key: string, text: string): string[] {
-  const found: string[] = [];
-  let open = false;
-  for (const [token, double, single, bare, colon] of text.matchAll(LOOSE_TOKEN)) {
-    const quoted = double ?? single;
-    if (isSpellingOf(key, quoted ?? bare ?? "")) open = true;
-    else if (colon || token === "]" || token === "}") open = false;
-    else if (open && quoted) found.push(quoted.replace(/\\(["\\/])/g, "$1"));
-  }
-  return found;
 }
 
 async function readLayer(path: string, project: string | null): Promise<Layer> {

@@ -1,7 +1,7 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { bash, hook, toolCall } from "../../tools/testing/hooks.ts";
-import { listedUnder } from "./config_files.ts";
+import { listedUnder } from "./config_salvage.ts";
 import { InProcess } from "../../tools/testing/in_process.ts";
 
 const PROJECT = ".claude/trimwrit-gates.json";

@@ -81,16 +81,24 @@ async function matchedText(loaded: LoadedGuard, call: Call): Promise<string | nu
   return texts.reduce((found: string | null, text) => found ?? matcher(text), null);
 }
 
+async function changesBy({ analysis }: Call): Promise<Change[]> {
+  const changes: Change[] = [];
+  // What a script file does is left out.
+  for (const { path, glob, recursive } of (await analysis()).writes.filter(({ script }) => !script)) {
+    if (path) changes.push({ path, recursive });
+    else if (glob) changes.push(...(await import("./shell_globs.ts")).expanded(glob, recursive));
+  }
+  return changes;
+}
+
 /** Expanding a call's wildcards reads folders, and every path guard asks about the same call. */
 const changesOf = new WeakMap<Call, Change[]>();
 
 async function changedPath({ guard, base }: LoadedGuard, call: Call): Promise<string | null> {
-  // What a script file does is left out.
-  const writes = (await call.analysis()).writes.filter(({ script, path, glob }) => !script && (path || glob));
-  if (writes.length === 0) return null;
-  const { changesBy, covers } = await import("./paths.ts");
-  const changes = changesOf.get(call) ?? writes.flatMap(changesBy);
+  const changes = changesOf.get(call) ?? await changesBy(call);
   changesOf.set(call, changes);
+  if (changes.length === 0) return null;
+  const { covers } = await import("./paths.ts");
   return changes.find((change) => covers(guard.path, change, base, call.projectDir))?.path ?? null;
 }
 

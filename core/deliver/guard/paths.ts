@@ -1,11 +1,9 @@
 // Path globs, read much as in .gitignore.
-import { basename, dirname, isAbsolute, join, relative } from "@std/path";
-import { matchesName, reaches } from "../../base/glob.ts";
+import { basename, isAbsolute, join, relative } from "@std/path";
+import { reaches } from "../../base/glob.ts";
 import { checkoutAt, resolvedPath } from "../../base/git/checkout.ts";
 import { isInside, userPath } from "../../base/store/paths.ts";
 import { PLATFORM } from "../../base/platform.ts";
-import type { ShellWrite } from "../../base/shell/analysis.ts";
-import { entriesOf } from "../../base/store/folders.ts";
 
 /** A file that a call would change. */
 export interface Change {
@@ -13,24 +11,6 @@ export interface Change {
   path: string;
   /** Set when it is a folder that goes with all that it holds. */
   recursive?: boolean;
-}
-
-const WILDCARD = /[*?[]/;
-const MOST_MATCHES = 1000;
-
-/** What the shell would put in place of an absolute glob now. */
-function matchesOf(glob: string): string[] {
-  if (!WILDCARD.test(glob)) return [glob];
-  const pattern = basename(glob);
-  return matchesOf(dirname(glob))
-    .flatMap((dir) => (entriesOf(dir) ?? []).flatMap(({ name }) => matchesName(pattern, name) ? [join(dir, name)] : []))
-    .slice(0, MOST_MATCHES);
-}
-
-/** A glob stands for itself too, since the command may first create what it matches. */
-export function changesBy({ path, glob, recursive }: ShellWrite): Change[] {
-  if (path || !glob) return path ? [{ path, recursive }] : [];
-  return [...new Set([glob, ...glob.endsWith("**") ? [] : matchesOf(glob)])].map((path) => ({ path, recursive }));
 }
 
 function namesOf(path: string): string[] {
