@@ -71,10 +71,10 @@ describe("worktree-kit", () => {
     assertStringIncludes((await write("worktree", "{MAIN}/b.ts")).refuse.reason, world.path("worktree/b.ts"));
   });
 
-  it("does not load its check for an edit outside a guarded checkout", () => {
+  it("does not load its check for an edit outside a guarded checkout", async () => {
     const loads = (dir) =>
-      gate.concerns(toEvent({ cwd: world.path(dir), ...toolCall("Write", { file_path: "b.ts" }) }));
-    assertEquals(["plain", "worktree", "main"].map(loads), [false, false, true]);
+      gate.concerns(toEvent({ cwd: world.path(dir), ...toolCall("Write", { file_path: "b.ts" }) }), {});
+    assertEquals(await Promise.all(["plain", "worktree", "main"].map(loads)), [false, false, true]);
   });
 
   it("sends only a session in the main checkout to a worktree", async () => {
