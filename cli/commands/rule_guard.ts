@@ -11,7 +11,7 @@ import { catalogFrom, findListed, type ListedRule, reaches } from "../../core/ru
 import type { Root } from "../../core/base/store/root.ts";
 import { adoptById } from "../../core/rules/units/adopt.ts";
 import type { Backtest } from "../../gates/kit/backtest/backtest.ts";
-import { forceOf, guardStatus, lapseLines } from "../../gates/rule-guard/status.ts";
+import { forceOf, guardStatus, obstacleLines } from "../../gates/rule-guard/status.ts";
 import { backtestGuard } from "../../gates/rule-guard/trial.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
@@ -34,7 +34,7 @@ async function list(root: Root, json: boolean): Promise<void> {
     .map((rule) => ({ ...namesOf(rule), text: rule.text ?? "" }));
   const guarded = guards
     .map(({ name, uid, text, guard }) => ({ rule: name, uid, text, guard, ...forceOf(status, uid) }));
-  for (const text of [...faults, ...lapseLines(guards)]) warn(text);
+  for (const text of [...faults, ...obstacleLines(guards)]) warn(text);
   if (json) return printJson<"rule guard">({ installed, guarded, prose });
   print(`${count(guarded.length, "rule")} with a guard`, "bold");
   printTable(
@@ -113,7 +113,7 @@ export default defineCommand({
     if (defines && stored) storeGuard(rule, guard);
 
     const status = await guardStatus(root.dir);
-    const { installed, gateLapse } = status;
+    const { installed, gateObstacle } = status;
     const force = stored ? forceOf(status, rule.uid) : { in_force: false, why_not: "it is not stored" };
     const { events, fired, crashed, examples, first_crash } = past.gates[0]!;
     if (first_crash) warn(`the backtest leaves out ${count(crashed, "call")}: ${first_crash.reason}`);
@@ -127,6 +127,6 @@ export default defineCommand({
     }
     if (!isActive(rule)) warn(`${name} is only proposed. Its guard holds after trimwrit rule approve ${name}.`);
     const own = stored ? status.guards.find(({ uid }) => uid === rule.uid) : undefined;
-    for (const line of lapseLines([own ?? { ...loaded, lapse: gateLapse }])) warn(line);
+    for (const line of obstacleLines([own ?? { ...loaded, obstacle: gateObstacle }])) warn(line);
   },
 });

@@ -1,7 +1,7 @@
 import { excerpt } from "../../core/base/text.ts";
 import { hasGuard, RULE_FIELDS } from "../../core/rules/ledger/rule.ts";
 import { listRules, ruleJson } from "../../core/rules/listing.ts";
-import { forceOf, guardStatus, lapseLines } from "../../gates/rule-guard/status.ts";
+import { forceOf, guardStatus, obstacleLines } from "../../gates/rule-guard/status.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
 import { openCatalog } from "../rule_changes.ts";
@@ -40,7 +40,7 @@ export default defineCommand({
       )
       .filter(({ status }) => status !== "removed" || flags.all || flags.status === "removed");
     const shown = new Set(rules.filter(({ guard }) => guard).map(({ uid }) => uid));
-    for (const line of lapseLines(guardState?.guards.filter(({ uid }) => shown.has(uid)) ?? [])) warn(line);
+    for (const line of obstacleLines(guardState?.guards.filter(({ uid }) => shown.has(uid)) ?? [])) warn(line);
     if (flags.json) return printJson<"rule list">({ rules });
     if (rules.length === 0) {
       return print(flags.all ? "no rules." : "no rules. --all also lists removed ones and other projects'.");

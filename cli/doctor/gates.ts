@@ -29,14 +29,14 @@ export async function checkConfig(dir: string): Promise<Finding[]> {
 
 /** The guards that are not in force. */
 export async function checkGuards(dir: string): Promise<Finding[]> {
-  const { guards, faults, gateLapse } = await guardStatus(dir);
-  const idle = gateLapse && guards.length > 0 ? [gateLapse] : [];
+  const { guards, faults, gateObstacle } = await guardStatus(dir);
+  const idle = gateObstacle && guards.length > 0 ? [gateObstacle] : [];
   return [
     ...idle.map(({ why, fix }) =>
       warning(`${why}, which leaves the guards of ${count(guards.length, "live rule")} not in force`, fix)
     ),
-    ...guards.flatMap(({ lapse }) =>
-      lapse && lapse !== gateLapse ? failure(`${lapse.why}, and is not in force`, lapse.fix) : []
+    ...guards.flatMap(({ obstacle }) =>
+      obstacle && obstacle !== gateObstacle ? failure(`${obstacle.why}, and is not in force`, obstacle.fix) : []
     ),
     // The check of the ledgers names their damaged lines.
     ...faults.filter((fault) => fault.startsWith("the guard of ")).map((fault) =>

@@ -2,9 +2,9 @@ import { resolve } from "@std/path";
 import { excerpt } from "../../core/base/text.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
-import { GAP, inherited } from "../../core/base/shell/outline.ts";
+import { GAP, inheritedEnv } from "../../core/base/shell/gaps.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
-import { Places } from "./places.ts";
+import { CredentialPlaces } from "./places.ts";
 import type { Config } from "./gate.ts";
 import { isOpen, knownPart, type Listed, listedFiles } from "./unresolved.ts";
 
@@ -24,9 +24,9 @@ function ask(seen: string): Result {
 
 export default async function check(event: HookEvent, context: GateContext<Config>): Promise<Result> {
   const { commands, writes, unreadable } = await context.analysis();
-  const places = new Places(context.projectDir, context.config);
+  const places = new CredentialPlaces(context.projectDir, context.config);
   const text = lineOf(event.call);
-  const env = inherited(text, context.env);
+  const env = inheritedEnv(text, context.env);
   const bySource = new Map(commands.map((command) => [command.source, command]));
   places.expectLinks(commands);
   let listed: Listed | undefined;

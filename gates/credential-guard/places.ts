@@ -17,7 +17,7 @@ function entries(dir: string): Deno.DirEntry[] {
 }
 
 /** Tells which places on the disk are credentials'. */
-export class Places {
+export class CredentialPlaces {
   readonly #projects: string[];
   readonly #links = new Map<string, string>();
 

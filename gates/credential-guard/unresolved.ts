@@ -3,9 +3,9 @@ import { resolve } from "@std/path";
 import { readGitCall } from "../../core/base/git/call.ts";
 import { type Env, knownWord, type ShellCommand, type ShellWrite } from "../../core/base/shell/analysis.ts";
 import { readOptions } from "../../core/base/shell/options.ts";
-import { GAP, outline } from "../../core/base/shell/outline.ts";
+import { GAP, withGaps } from "../../core/base/shell/gaps.ts";
 import { startsCredentialName } from "./names.ts";
-import type { Places } from "./places.ts";
+import type { CredentialPlaces } from "./places.ts";
 import { wordSet } from "../../core/base/text.ts";
 
 const INTERPRETER = /^(?:python|node|bun|deno|ruby|perl|php)[\d.]*$/;
@@ -15,7 +15,7 @@ const LISTERS = wordSet("find grep egrep rg fd ls");
 /** What a command's lists of files, as fed to `xargs`, `-exec` or a loop, may hold. */
 export type Listed = "credential" | "harmless" | "unknown";
 
-function listedBy(command: ShellCommand, places: Places): Listed | null {
+function listedBy(command: ShellCommand, places: CredentialPlaces): Listed | null {
   const { program, args, dirs, stdin } = command;
   const isGit = ["ls-files", "grep", "diff"].includes(readGitCall(command)?.verb ?? "");
   if (!isGit && (!LISTERS.has(program) || (stdin && program.endsWith("grep")))) return null;
@@ -42,7 +42,7 @@ function listedBy(command: ShellCommand, places: Places): Listed | null {
   return clean ? "harmless" : "unknown";
 }
 
-export function listedFiles(commands: readonly ShellCommand[], places: Places): Listed {
+export function listedFiles(commands: readonly ShellCommand[], places: CredentialPlaces): Listed {
   const distinct = new Map(commands.map((one) => [`${one.program} ${one.dirs} ${one.source}`, one]));
   const lists = [...distinct.values()].map((command) => listedBy(command, places)).filter((list) => list !== null);
   if (lists.includes("credential")) return "credential";
@@ -57,7 +57,7 @@ export function knownPart(
 ): string {
   const isCode = by && INTERPRETER.test(by.program) && !source.includes(`> ${written}`) &&
     !by.args.some(({ text }) => text === written) && !/[${]/.test(written);
-  if (!isCode) return glob ?? outline(written, env);
+  if (!isCode) return glob ?? withGaps(written, env);
   // An expression such as `join(dir, "a.txt")` or `name + ".bak"` ends as its last string does.
   const last = /"([^"]*)"\)*$/.exec(written)?.[1];
   return last === undefined ? GAP : `${GAP}/${last}`;

@@ -1,7 +1,7 @@
 import { excerpt } from "../../core/base/text.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
-import { GAP, inherited, outline } from "../../core/base/shell/outline.ts";
+import { GAP, inheritedEnv, withGaps } from "../../core/base/shell/gaps.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import { sendingOf } from "./senders.ts";
 import type { Config } from "./gate.ts";
@@ -37,13 +37,13 @@ function ask(reason: string, kind: string): Result {
 // A question names the program and the host but does not quote the command, whose payload may be a secret.
 export default async function check(event: HookEvent, context: GateContext<Config>): Promise<Result> {
   const text = lineOf(event.call);
-  const env = inherited(text, context.env);
+  const env = inheritedEnv(text, context.env);
   const { commands, unreadable } = await context.analysis();
   for (const command of commands) {
     const sending = sendingOf(command);
     if (!sending) continue;
     const lead = `${excerpt(command.program, 40) || "The command"} would send data`;
-    const hosts = sending.to.map(({ text, known }) => hostOf(known ? text : outline(text, env)));
+    const hosts = sending.to.map(({ text, known }) => hostOf(known ? text : withGaps(text, env)));
     const unlisted = hosts.find((host) => host && !isAllowed(host, context.config.allow_hosts));
     if (unlisted) {
       const remedy = "The user can add it to this gate's allow_hosts.";

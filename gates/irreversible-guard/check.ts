@@ -7,7 +7,7 @@ import { looseCommands } from "../../core/base/git/routine.ts";
 import { GitQueries } from "../../core/base/git/query.ts";
 import type { HookEvent } from "../../core/host/event.ts";
 import { lineOf } from "../../core/host/tool_call.ts";
-import { inherited } from "../../core/base/shell/outline.ts";
+import { inheritedEnv } from "../../core/base/shell/gaps.ts";
 import { homeDir, userPath } from "../../core/base/store/paths.ts";
 import type { GateContext, Result } from "../kit/gate.ts";
 import { deletionsOf, type KeptFolder } from "./deletions.ts";
@@ -47,7 +47,7 @@ export default async function check(event: HookEvent, context: GateContext<Confi
     const loss = call && gitLoss(call);
     if (loss) return refuse({ ...loss, source: command.source, class: "irreversible_git" });
   }
-  const deletions = deletionsOf(analysis, () => keptFolders(context), inherited(text, context.env));
+  const deletions = deletionsOf(analysis, () => keptFolders(context), inheritedEnv(text, context.env));
   const deletion = deletions.find(({ lost }) => lost) ?? deletions[0];
   if (deletion?.lost) {
     const [harm, instead] = [`delete ${deletion.lost.name}`, "Name the files or subfolders that should go."];

@@ -3,7 +3,7 @@ import { resolvedPath } from "../../core/base/git/checkout.ts";
 import type { Env, ShellAnalysis, ShellCommand, ShellWrite } from "../../core/base/shell/analysis.ts";
 import { splitFind } from "../../core/base/shell/find.ts";
 import { readOptions, RSYNC_VALUED } from "../../core/base/shell/options.ts";
-import { GAP, outline } from "../../core/base/shell/outline.ts";
+import { GAP, withGaps } from "../../core/base/shell/gaps.ts";
 import { matchesName } from "../../core/base/glob.ts";
 
 /** A folder that must not go, as a real path, and what to call it. */
@@ -125,7 +125,7 @@ export function deletionsOf(analysis: ShellAnalysis, kept: () => readonly KeptFo
     const lost = named && takenWith(deletedPath(named, written), folders, path === null);
     const one = named
       ? lost && { source, lost }
-      : judgeUnknown(write, dirs.get(source) ?? [null], folders, outline(written, env));
+      : judgeUnknown(write, dirs.get(source) ?? [null], folders, withGaps(written, env));
     if (one) found.push(one);
   }
   const deletesItems = deletesAllItems(analysis);

@@ -7,7 +7,7 @@ import { readSettings } from "../../core/host/installer.ts";
 import gate from "./gate.ts";
 
 /** Why something does not refuse, and what to do about it. Neither is part of the other's sentence. */
-export interface Lapse {
+export interface Obstacle {
   why: string;
   fix: string;
 }
@@ -16,14 +16,14 @@ export interface GuardStatus {
   /** Whether the client would start the gate. */
   installed: boolean;
   /** What keeps every guard from refusing. */
-  gateLapse: Lapse | null;
-  /** The guards of live rules. One with no `lapse`, its own or the gate's, is in force. */
-  guards: (LoadedGuard & { lapse: Lapse | null })[];
+  gateObstacle: Obstacle | null;
+  /** The guards of live rules. One with no `obstacle`, its own or the gate's, is in force. */
+  guards: (LoadedGuard & { obstacle: Obstacle | null })[];
   /** Why a guard may be missing from them. */
   faults: string[];
 }
 
-function whyNotStarted(dir: string, managedDir?: string): Lapse | null {
+function whyNotStarted(dir: string, managedDir?: string): Obstacle | null {
   const settings = readSettings(dir, managedDir);
   const off = settings.hooksOff;
   if (enforcersIn(settings.running).has(gate.name)) return null;
@@ -34,7 +34,7 @@ function whyNotStarted(dir: string, managedDir?: string): Lapse | null {
   return { why: `the rule-guard gate is off, and ${skipped}`, fix };
 }
 
-async function whyOnlyWarns(dir: string): Promise<Lapse | null> {
+async function whyOnlyWarns(dir: string): Promise<Obstacle | null> {
   const { values, sources } = await (await readConfig(dir, dir)).resolve(gate);
   if (values.mode !== "warn") return null;
   return { why: `the rule-guard gate is set to warn in ${sources.get("mode")}`, fix: 'Remove its "mode".' };
@@ -43,25 +43,32 @@ async function whyOnlyWarns(dir: string): Promise<Lapse | null> {
 /** For a session started in `dir`. */
 export async function guardStatus(dir: string, managedDir?: string): Promise<GuardStatus> {
   const notStarted = whyNotStarted(dir, managedDir);
-  const gateLapse = notStarted ?? await whyOnlyWarns(dir);
+  const gateObstacle = notStarted ?? await whyOnlyWarns(dir);
   const { guards, faults } = guardsInForce(dir);
-  const lapseOf = ({ guard, name }: LoadedGuard): Lapse | null => {
+  const obstacleOf = ({ guard, name }: LoadedGuard): Obstacle | null => {
     const dead = whyNeverFires(guard);
-    if (!dead) return gateLapse;
+    if (!dead) return gateObstacle;
     const fix = `Set it again with trimwrit rule guard ${name}: ${dead}`;
     return { why: `the guard of ${name} names what no call has`, fix };
   };
-  return { installed: !notStarted, gateLapse, faults, guards: guards.map((one) => ({ ...one, lapse: lapseOf(one) })) };
+  return {
+    installed: !notStarted,
+    gateObstacle,
+    faults,
+    guards: guards.map((one) => ({ ...one, obstacle: obstacleOf(one) })),
+  };
 }
 
 /** Whether the guard of the rule with this uid is in force, in the keys of `--json`. */
 export function forceOf({ guards }: GuardStatus, uid: string): { in_force: boolean; why_not: string | null } {
   const found = guards.find((one) => one.uid === uid);
-  const why = found ? found.lapse?.why ?? null : "it is no live rule of this project with a sound guard";
+  const why = found ? found.obstacle?.why ?? null : "it is no live rule of this project with a sound guard";
   return { in_force: why === null, why_not: why };
 }
 
 /** A line for each distinct reason why one of these guards is not in force. */
-export function lapseLines(guards: GuardStatus["guards"]): string[] {
-  return [...new Set(guards.flatMap(({ lapse }) => lapse ? `not in force: ${lapse.why}. ${lapse.fix}` : []))];
+export function obstacleLines(guards: GuardStatus["guards"]): string[] {
+  return [
+    ...new Set(guards.flatMap(({ obstacle }) => obstacle ? `not in force: ${obstacle.why}. ${obstacle.fix}` : [])),
+  ];
 }

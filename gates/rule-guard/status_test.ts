@@ -87,7 +87,7 @@ describe("a sound guard", () => {
     using box = withGuard({ tool: "Bash", pattern: "word" });
     const hooks = { PreToolUse: [{ hooks: [{ type: "command", command: "trimwrit gate rule-guard" }] }] };
     const code = `import { guardStatus } from "${import.meta.resolve("./status.ts")}";
-      console.log((await guardStatus(Deno.args[0], Deno.args[0])).guards[0].lapse?.why ?? "in force");`;
+      console.log((await guardStatus(Deno.args[0], Deno.args[0])).guards[0].obstacle?.why ?? "in force");`;
     const guardState = async (managed) => {
       box.write({
         ".claude/settings.json": JSON.stringify({ hooks }),

@@ -9,56 +9,56 @@ import type { Config } from "./gate.ts";
 import type { CallAnalysis } from "../../core/host/tool_call.ts";
 
 /** A real path in the guarded main checkout at `top`. */
-interface Hit {
+interface GuardedFile {
   path: string;
   top: string;
 }
 
 /** The file that would change, if it is guarded. Deleting a link leaves its target alone. */
-function hitOf(named: string, kind: "write" | "delete"): Hit | null {
+function guardedFile(named: string, kind: "write" | "delete"): GuardedFile | null {
   const path = kind === "delete" ? join(realPath(dirname(named)), basename(named)) : realPath(named);
   const checkout = owningCheckout(dirname(path));
   if (checkout === null || !isGuarded(checkout)) return null;
   return isInside(join(checkout.top, ".claude"), path) ? null : { path, top: checkout.top };
 }
 
-/** The first hit that git would see. Logs, build output and git's own folder are nobody's work in progress. */
-async function firstNotIgnored(hits: readonly Hit[]): Promise<Hit | undefined> {
-  const inTree = hits.filter(({ path, top }) => !isInside(join(top, ".git"), path));
+/** The first file that git would see. Logs, build output and git's own folder are nobody's work in progress. */
+async function firstNotIgnored(files: readonly GuardedFile[]): Promise<GuardedFile | undefined> {
+  const inTree = files.filter(({ path, top }) => !isInside(join(top, ".git"), path));
   for (const [top, group] of Map.groupBy(inTree, ({ path }) => checkoutAt(dirname(path))!.top)) {
     const { git } = await import("../../core/base/git/run.ts");
     // A pattern such as `dist/` matches a missing folder only when it is spelt as one.
     const names = group.flatMap(({ path }) => statOf(path) ? [path] : [path, `${path}/`]);
     const { stdout } = await git(top, ["check-ignore", "-z", "--stdin"], { stdin: names.join("\0") });
     const ignored = new Set(stdout.split("\0"));
-    const hit = group.find(({ path }) => !ignored.has(path) && !ignored.has(`${path}/`));
-    if (hit) return hit;
+    const file = group.find(({ path }) => !ignored.has(path) && !ignored.has(`${path}/`));
+    if (file) return file;
   }
 }
 
-async function firstHit({ writes }: CallAnalysis): Promise<Hit | undefined> {
+async function firstGuarded({ writes }: CallAnalysis): Promise<GuardedFile | undefined> {
   const distinct = new Map(writes.map((write) => [`${write.kind} ${write.path}`, write]));
-  const hits: Hit[] = [];
+  const files: GuardedFile[] = [];
   for (const { path, kind, change } of distinct.values()) {
     // The tool cannot write to a path that cannot even be looked at.
-    const hit = path && ifReachable(() => hitOf(path, kind));
-    if (!hit) continue;
+    const file = path && ifReachable(() => guardedFile(path, kind));
+    if (!file) continue;
     // Post-enter links ignored files such as .env into a worktree, and those are meant to be edited from there.
-    if (change && checkoutAt(dirname(path))?.isMain !== false) return hit;
-    hits.push(hit);
+    if (change && checkoutAt(dirname(path))?.isMain !== false) return file;
+    files.push(file);
   }
-  return await firstNotIgnored(hits);
+  return await firstNotIgnored(files);
 }
 
 /** Refuses a change to a file of a guarded main checkout, wherever the session is. */
 async function checkEdits(event: HookEvent, context: GateContext): Promise<Result> {
-  const hit = await firstHit(await context.analysis());
-  if (!hit) return {};
-  const [file, here] = [relative(hit.top, hit.path), owningCheckout(event.cwd)];
-  const remedy = here?.isMain === false && here.mainTop === hit.top
-    ? `Change this worktree's copy instead: ${join(here.top, file)}`
+  const file = await firstGuarded(await context.analysis());
+  if (!file) return {};
+  const [name, here] = [relative(file.top, file.path), owningCheckout(event.cwd)];
+  const remedy = here?.isMain === false && here.mainTop === file.top
+    ? `Change this worktree's copy instead: ${join(here.top, name)}`
     : (await import("./start.ts")).howToEnter();
-  const reason = `this would change ${file} in the main checkout ${hit.top}, which other sessions share. ${remedy}`;
+  const reason = `this would change ${name} in the main checkout ${file.top}, which other sessions share. ${remedy}`;
   return { refuse: { reason, class: "hub_edit_needs_worktree", door: "worktree-guard" } };
 }
 

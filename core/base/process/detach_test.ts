@@ -12,11 +12,11 @@ describe("spawnDetached", () => {
     const script = `while [ ! -e go ]; do sleep 0.02; done; { wc -c; echo "$WORD $1"; ps -o pgid= -p $$; } >a; mv a b`;
     box.write({
       "caller.js": `import { spawnDetached } from ${JSON.stringify(import.meta.resolve("./detach.ts"))};
-        Deno.env.set("WORD", "hello");
         const options = { cwd: "sub", stdin: "x".repeat(1e6) };
         await spawnDetached(["sh", "-c", ${JSON.stringify(script)}, "sh", "$(a b)"], options);`,
     });
-    assertEquals((await box.exec([Deno.execPath(), "run", "-A", CONFIG, "caller.js"])).code, 0);
+    const caller = await box.exec([Deno.execPath(), "run", "-A", CONFIG, "caller.js"], { env: { WORD: "hello" } });
+    assertEquals(caller.code, 0);
     box.write({ "sub/go": "" });
     for (let i = 0; i < 500 && !statOf(box.path("sub/b")); i++) await new Promise((done) => setTimeout(done, 20));
     const [size, words, group] = box.read("sub/b").split("\n").map((line) => line.trim());

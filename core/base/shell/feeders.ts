@@ -5,7 +5,7 @@ import { shellQuote } from "./quote.ts";
 import type { Call, Frame } from "./reading.ts";
 import { joined, literal, throughShell, unknown, type Value, withText } from "./value.ts";
 
-interface Fed {
+interface FedCommand {
   words: Value[];
   /** Set when it runs in each item's directory. */
   elsewhere?: boolean;
@@ -35,7 +35,7 @@ function itemsOf(stdin: Value | null, separator: string | null): Value[] {
 const XARGS =
   "-a -d -E -I -J -L -n -P -R -S -s --arg-file --delimiter --max-args --max-procs --max-chars --process-slot-var";
 
-function xargs({ args, frame }: Call): Fed[] {
+function xargs({ args, frame }: Call): FedCommand[] {
   const { has, value, operands } = readOptions(args, XARGS, { attached: "-i --replace -e -l", stopAtOperand: true });
   const words = operands.length > 0 ? operands : [literal("echo")];
   const mark = value("-I", "-J", "-i", "--replace")?.text || (has("-i", "--replace") ? "{}" : null);
@@ -49,7 +49,7 @@ function xargs({ args, frame }: Call): Fed[] {
   });
 }
 
-function executed({ args, frame }: Call, starts?: string[]): Fed[] {
+function executed({ args, frame }: Call, starts?: string[]): FedCommand[] {
   return splitFind(args, starts).commands
     .map(({ start, words }) => ({ words: filled(words, "{}", ITEM, frame), elsewhere: start.endsWith("dir") }));
 }
@@ -61,7 +61,7 @@ const PARALLEL =
   "--recstart --res --results --retries --return --rpl --ssh --sshdelay --sshlogin --sshloginfile --slf " +
   "--tagstring --tag-string --termseq --timeout --tmpdir --transferfile --trc --trim --wd --workdir";
 
-function parallel({ args, frame }: Call): Fed[] {
+function parallel({ args, frame }: Call): FedCommand[] {
   const { operands } = readOptions(args, PARALLEL, { flags: "--tag --transfer", stopAtOperand: true });
   const at = operands.findIndex(({ text }) => text.startsWith(":::"));
   const items = at < 0 ? itemsOf(frame.stdin, "\n") : operands[at]!.text === ":::" ? operands.slice(at + 1) : [ITEM];
@@ -74,7 +74,7 @@ function parallel({ args, frame }: Call): Fed[] {
 }
 
 /** The commands that the program would start. */
-export function fedCommands(call: Call): Fed[] {
+export function fedCommands(call: Call): FedCommand[] {
   if (call.program === "xargs") return xargs(call);
   if (call.program === "parallel") return parallel(call);
   if (call.program === "find") return executed(call);

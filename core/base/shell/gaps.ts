@@ -16,7 +16,7 @@ function closing(text: string, at: number): number {
 }
 
 /** What is known of a word that is not known in full: its text, with `GAP` for each expansion that `env` lacks. */
-export function outline(text: string, env: Env): string {
+export function withGaps(text: string, env: Env): string {
   if (text.length > LONGEST) return GAP;
   let known = "";
   for (let at = 0; at < text.length; at++) {
@@ -36,7 +36,7 @@ export function outline(text: string, env: Env): string {
 }
 
 /** The hook's variables, which the shell inherits too, less those that the command may set for itself. */
-export function inherited(command: string, env: Env): Env {
+export function inheritedEnv(command: string, env: Env): Env {
   let bare: Set<string> | undefined;
   return (name) => {
     bare ??= new Set(command.match(/(?<![\w${])[A-Z_]\w*/g));
