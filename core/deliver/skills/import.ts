@@ -9,7 +9,6 @@ import { newUid, readJsonl } from "../../base/store/jsonl.ts";
 import { displayPath, statOf } from "../../base/store/paths.ts";
 import { excerpt } from "../../base/text.ts";
 import { moveAll, record, type SkillEvent, withSkillsLock } from "./changes.ts";
-import { addCounts, restartProbation } from "./counters.ts";
 import { HISTORY_FILE, type Layer, type Layers, SIDECAR_FILE } from "./layers.ts";
 import {
   folderHash,
@@ -24,6 +23,7 @@ import {
   type Trouble,
   writeSidecar,
 } from "./library.ts";
+import { addCounts, restartProbation } from "./probation.ts";
 import { expandsShell } from "./safety.ts";
 
 /** These keys are those of `--json`. */

@@ -8,9 +8,9 @@ import { entriesOf } from "../../base/store/folders.ts";
 import { compareText, excerpt, plainText } from "../../base/text.ts";
 import { validateJson } from "../../base/validate.ts";
 import { parseDocument } from "../../base/front_matter.ts";
-import { type Probation, probationOf } from "./counters.ts";
 import { HISTORY_FILE, isSkillName, type Layer, type Layers, SIDECAR_FILE, SKILL_FILE } from "./layers.ts";
 import type { Limits } from "./limits.ts";
+import { type Probation, probationOf } from "./probation.ts";
 
 /** A counter takes a byte for each unit. */
 export const MAX_COUNT = 10_000_000;

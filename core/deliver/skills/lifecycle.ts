@@ -4,10 +4,11 @@ import { statOf } from "../../base/store/paths.ts";
 import { compareText } from "../../base/text.ts";
 import type { Rule } from "../../rules/ledger/rule.ts";
 import { archiveMoves, moveAll, record, rulesOf, withSkillsLock } from "./changes.ts";
-import { countsPath, resetCounts, startProbation } from "./counters.ts";
+import { countsPath } from "./counters.ts";
 import type { Layer, Layers } from "./layers.ts";
 import { folderNames, isolated, liveSkills, readSkill, type Skill, type Trouble } from "./library.ts";
 import type { Limits } from "./limits.ts";
+import { resetCounts, startProbation } from "./probation.ts";
 
 export const STATES = {
   "edited": "edited by hand, so it is yours",

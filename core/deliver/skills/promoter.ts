@@ -11,13 +11,14 @@ import { comparable, indexOfUnnegated } from "../../base/verbatim.ts";
 import { formatDocument } from "../../base/front_matter.ts";
 import { archiveMoves, copyFolder, type Move, moveAll, record, type SkillEvent, withSkillsLock } from "./changes.ts";
 import { type Draft, type Finding, Findings, isCarriedPath } from "./content.ts";
-import { addCounts, requestsPath, resetCounts, restartProbation, total } from "./counters.ts";
+import { requestsPath, total } from "./counters.ts";
 import type { Intent } from "./intent.ts";
 import { HISTORY_FILE, type Layers, SKILL_FILE } from "./layers.ts";
 import { folderHash, skillFiles, writeSidecar } from "./library.ts";
 import type { Limits } from "./limits.ts";
 import { leaveNote } from "./note.ts";
 import { type Change, planChanges } from "./plan.ts";
+import { addCounts, resetCounts, restartProbation } from "./probation.ts";
 
 /** What the model was shown, in which a proposal's evidence must be verbatim. */
 interface Source {

@@ -7,9 +7,9 @@ import { oneLine } from "../../base/text.ts";
 import type { ListedRule } from "../../rules/catalog.ts";
 import type { Rule } from "../../rules/ledger/rule.ts";
 import { archiveMoves, moveAll, record, rulesOf, withSkillsLock } from "./changes.ts";
-import { resetCounts, restartProbation } from "./counters.ts";
 import { isSkillName, type Layer, type Layers } from "./layers.ts";
 import { folderNames, isolated, isTaken, readSkill, type Skill, type Trouble } from "./library.ts";
+import { resetCounts, restartProbation } from "./probation.ts";
 
 /** The rule as its layer's ledger has it, which in a worktree is not the ledger at hand. */
 function placeOf(layers: Layers, rule: ListedRule): { layer: Layer; rule: Rule; name: string } {
