@@ -147,7 +147,7 @@ export interface Json extends MeasuringJson {
     last_change: (Change & { commit: string }) | null;
     companions: Companion[];
   };
-  "mine archive": Omit<ArchiveReport, "damage">;
+  "mine archive": ArchiveReport;
   "mine distill": Omit<Distilled, "costUsd" | "outage"> & CostJson & { cost_usd: number; outage: Outage | null };
   "mine impact": { fewest_prompts: number; windows: Impact[] };
   "mine ingest": { results: Ingested[] };

@@ -1,3 +1,4 @@
+import type { Damage } from "../core/base/store/jsonl.ts";
 import { count } from "../core/base/text.ts";
 import { placesSearched } from "../core/host/transcript/every_host.ts";
 import { pendingRemarks } from "../core/mine/remarks.ts";
@@ -8,8 +9,9 @@ import { print, printJson, warn, warnDamage } from "./output.ts";
 
 /** Scans and reports: what `mine scan` does, and `mine status` with `write` off. */
 export function reportScan({ write, json }: { write: boolean; json: boolean }): void {
-  const report = scanTranscripts({ write });
-  const { transcripts, prompts, candidates, unread, added, bytesRead, skipped, unreadable, damage } = report;
+  const damage: Damage[] = [];
+  const report = scanTranscripts({ write, damage });
+  const { transcripts, prompts, candidates, unread, added, bytesRead, skipped, unreadable } = report;
   const stored = pendingRemarks(damage).length;
   const pending = write ? stored : stored + added;
   warnDamage(damage);

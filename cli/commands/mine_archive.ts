@@ -1,3 +1,4 @@
+import type { Damage } from "../../core/base/store/jsonl.ts";
 import { count } from "../../core/base/text.ts";
 import { archiveTranscripts } from "../../core/mine/archive.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
@@ -12,7 +13,8 @@ export default defineCommand({
   },
   example: "trimwrit mine archive --all",
   run({ flags }): number {
-    const { damage, ...report } = archiveTranscripts({ all: flags.all });
+    const damage: Damage[] = [];
+    const report = archiveTranscripts({ all: flags.all, damage });
     warnDamage(damage);
     for (const reason of report.failed) warn(`a transcript was not archived: ${reason}`);
     if (flags.json) printJson<"mine archive">(report);

@@ -18,8 +18,9 @@ export default defineCommand({
   example: "trimwrit mine impact",
   run({ flags, root }): void {
     const { rules, ledgers } = catalogFrom(root);
-    const { tallies, damage, unreadable } = scanTranscripts({ write: false });
-    warnDamage([...ledgers.flatMap((ledger) => ledger.damage), ...damage]);
+    const damage = ledgers.flatMap((ledger) => ledger.damage);
+    const { tallies, unreadable } = scanTranscripts({ write: false, damage });
+    warnDamage(damage);
     for (const reason of unreadable) warn(`a transcript was left out: ${reason}`);
     const windows = measureImpact(rules, tallies);
     if (flags.json) return printJson<"mine impact">({ fewest_prompts: FEWEST_PROMPTS, windows });

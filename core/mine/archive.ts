@@ -31,7 +31,6 @@ export interface ArchiveReport {
   expired: string[];
   /** Why a transcript could not be copied, for each that could not. */
   failed: string[];
-  damage: Damage[];
 }
 
 /** The copy's lines, so that none is written twice. A last one that a crash cut short is removed. */
@@ -82,12 +81,11 @@ export function citedSessions(damage?: Damage[]): string[] {
 }
 
 /** Archives the cited sessions, or all of them. */
-export function archiveTranscripts({ all = false }: { all?: boolean } = {}): ArchiveReport {
-  const damage: Damage[] = [];
+export function archiveTranscripts({ all, damage }: { all?: boolean; damage?: Damage[] }): ArchiveReport {
   const [cited, index] = [citedSessions(damage), new SessionIndex()];
   const expired = cited.filter((session) => session !== "" && index.matching(session).length === 0);
   const folder = join(stateDir(), ARCHIVE_FOLDER);
-  const report: ArchiveReport = { folder, archived: 0, unchanged: 0, bytes: 0, expired, failed: [], damage };
+  const report: ArchiveReport = { folder, archived: 0, unchanged: 0, bytes: 0, expired, failed: [] };
   const wanted = all ? index.files : cited.flatMap((prefix) => index.matching(prefix));
   for (const { path, session } of new Set(wanted.filter(({ live }) => live))) {
     try {

@@ -29,6 +29,8 @@ interface ScanOptions {
   write?: boolean;
   /** Reads this transcript and no other. */
   only?: string;
+  /** Takes the lines of the tallies that could not be read. */
+  damage?: Damage[];
 }
 
 interface ScanReport {
@@ -46,14 +48,12 @@ interface ScanReport {
   skipped: Skipped;
   /** Why a transcript could not be opened or understood, for each that could not. */
   unreadable: string[];
-  damage: Damage[];
   /** One for each of `prompts`. */
   tallies: Tally[];
 }
 
 /** It writes only when it is given the locked file of the bookmarks. */
-function scan(only: string | undefined, bookmarksPath?: string): ScanReport {
-  const damage: Damage[] = [];
+function scan({ only, damage }: ScanOptions, bookmarksPath?: string): ScanReport {
   const [earlier, known] = [BOOKMARKS.read(), TALLIES.read(damage)];
   const knownBefore = known.size;
   const projectOf = memoized(projectAt);
@@ -99,15 +99,13 @@ function scan(only: string | undefined, bookmarksPath?: string): ScanReport {
     const lines = Array.from(bookmarks.values(), (row) => `${JSON.stringify(row)}\n`);
     writeAtomic(bookmarksPath, lines.join(""), { durable: false });
   }
-  const [candidates, unread] = [
-    tallies.filter((one) => one.candidate).length,
-    tallies.filter((one) => one.unread).length,
-  ];
+  const candidates = tallies.filter((one) => one.candidate).length;
+  const unread = tallies.filter((one) => one.unread).length;
   const counts = { transcripts: files.length, prompts: tallies.length, candidates, unread, added, bytesRead };
-  return { ...counts, skipped, unreadable, damage, tallies };
+  return { ...counts, skipped, unreadable, tallies };
 }
 
 /** Finds what the user has said since the last scan, and stores what may be a correction as remarks. */
-export function scanTranscripts({ write = true, only }: ScanOptions = {}): ScanReport {
-  return write ? BOOKMARKS.withLock((path) => scan(only, path)) : scan(only);
+export function scanTranscripts({ write = true, ...options }: ScanOptions = {}): ScanReport {
+  return write ? BOOKMARKS.withLock((path) => scan(options, path)) : scan(options);
 }

@@ -1,7 +1,6 @@
 import { Buffer } from "node:buffer";
 import { shellQuote } from "../../base/shell/quote.ts";
 import { ask, demand, errorText, failed, type Scheduler } from "./scheduler.ts";
-import { shellScript } from "./script.ts";
 import type { When } from "./when.ts";
 
 const MARKER = " # trimwrit-weekly";
@@ -51,8 +50,6 @@ async function writeLine(line: string): Promise<void> {
 
 export const CRON: Scheduler = {
   place: () => "crontab",
-  scriptName: "job.sh",
-  script: shellScript,
   entry: cronLine,
   async state() {
     const ours = linesOf(await readTable()).filter(isOurs);

@@ -3,7 +3,6 @@ import { messageOf, Refusal } from "../../base/errors.ts";
 import { readExact, writeAtomic } from "../../base/store/files.ts";
 import { homeDir, statOf } from "../../base/store/paths.ts";
 import { ask, failed, type Scheduler, xmlText } from "./scheduler.ts";
-import { shellScript } from "./script.ts";
 import type { When } from "./when.ts";
 
 const LABEL = "trimwrit.weekly";
@@ -69,8 +68,6 @@ export function launchd(run: typeof ask, place: () => string, pauseMs: number): 
 
   return {
     place,
-    scriptName: "job.sh",
-    script: shellScript,
     entry: launchdPlist,
     state: async () => !statOf(place()) ? "absent" : await isLoaded() ? "on" : "off",
     async put(entry) {

@@ -8,6 +8,7 @@ import { ensureStateDir, stateDir, statOf } from "../../base/store/paths.ts";
 import { CRON } from "./cron.ts";
 import { LAUNCHD } from "./launchd.ts";
 import type { Scheduler } from "./scheduler.ts";
+import { powerShellScript, shellScript } from "./script.ts";
 import { TASK_SCHEDULER } from "./task_scheduler.ts";
 import { PLATFORM } from "../../base/platform.ts";
 
@@ -16,6 +17,7 @@ export const SCHEDULE_KIND = "schedule";
 
 /** This system's. */
 export const SCHEDULER: Scheduler = { cron: CRON, launchd: LAUNCHD, task: TASK_SCHEDULER }[PLATFORM.scheduler];
+const [SCRIPT_NAME, scriptFor] = PLATFORM.posix ? ["job.sh", shellScript] : ["job.ps1", powerShellScript];
 
 const Schedule = v.object({
   when: v.object({ day: v.number(), hour: v.number(), minute: v.number() }),
@@ -29,7 +31,7 @@ const Schedule = v.object({
 type Schedule = v.InferOutput<typeof Schedule>;
 
 export function scriptPath(): string {
-  return join(stateDir(), "weekly", SCHEDULER.scriptName);
+  return join(stateDir(), "weekly", SCRIPT_NAME);
 }
 
 export function logPath(): string {
@@ -61,7 +63,7 @@ export async function addSchedule(schedule: Schedule): Promise<boolean> {
   const argv = [...stableCommand(), "weekly", ...schedule.args];
   record(schedule);
   try {
-    writeAtomic(scriptPath(), SCHEDULER.script({ argv, env: schedule.env, log: logPath() }));
+    writeAtomic(scriptPath(), scriptFor({ argv, env: schedule.env, log: logPath() }));
     await SCHEDULER.put(entry);
   } catch (error) {
     if (earlier) record(earlier);

@@ -1,15 +1,12 @@
 import { Refusal } from "../../base/errors.ts";
 import { oneLine } from "../../base/text.ts";
 import { runWithBytes } from "../../base/process/quick.ts";
-import type { Job } from "./script.ts";
 import type { When } from "./when.ts";
 
 /** One system's way to start a script every week. It keeps at most one entry of ours, and touches no other. */
 export interface Scheduler {
   /** Where the entry is, for people and for the record of installations. */
   place(): string;
-  scriptName: string;
-  script(job: Job): string;
   /** The text that `put` gives the system. */
   entry(when: When, script: string): string;
   /** `off` is an entry that is there and will not start. */

@@ -2,7 +2,7 @@
 import { powerShellQuote, shellQuote } from "../../base/shell/quote.ts";
 
 /** What runs each week. Paths are absolute. */
-export interface Job {
+interface Job {
   argv: string[];
   env: Record<string, string>;
   /** Takes the output of the latest run. */

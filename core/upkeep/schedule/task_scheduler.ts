@@ -1,7 +1,6 @@
 import { Buffer } from "node:buffer";
 import { Refusal } from "../../base/errors.ts";
 import { ask, demand, type Scheduler, xmlText } from "./scheduler.ts";
-import { powerShellScript } from "./script.ts";
 import { clockTime, DAYS, type When } from "./when.ts";
 
 const NAME = "trimwrit-weekly";
@@ -35,8 +34,6 @@ export function taskXml(when: When, script: string): string {
 
 export const TASK_SCHEDULER: Scheduler = {
   place: () => `Task Scheduler (${NAME})`,
-  scriptName: "job.ps1",
-  script: powerShellScript,
   entry: taskXml,
   async state() {
     const { success, stdout } = await ask(["schtasks", "/Query", "/TN", NAME, "/XML"]);
