@@ -40,7 +40,7 @@ import type { Removal } from "../gates/kit/install/uninstall.ts";
 import type { RefusalRow } from "../gates/kit/refusal_log.ts";
 import type { Timeline } from "../gates/work-gate/timeline.ts";
 import type { CostJson, MeasuringJson, Outage, Skips, Tokens } from "./json_measuring.ts";
-import type { AuditSummary, FileAudit } from "../core/inspect/inventory/audit.ts";
+import type { AuditSummary, FileAudit, RepoFigures } from "../core/inspect/inventory/audit.ts";
 import type { CaseCounts } from "../core/inspect/report/cases.ts";
 import type { CorrectionCounts } from "../core/inspect/report/corrections.ts";
 import type { Pending } from "../core/rules/ledger/promotion.ts";
@@ -70,14 +70,7 @@ export interface Json extends MeasuringJson {
   "adopt": { repos: Adoption[]; summary: AdoptedCounts & { repo_count: number } };
   "audit": {
     harnesses: (FileAudit & { repo: string })[];
-    repos: (
-      & { last_run: string | number | null; last_with: number | null }
-      & { repo: string; evals_dir: string | null; hosts?: Omit<HostJson, "pieces">[] }
-      & Record<
-        "cases" | "corrections" | "pending_promotions" | "adopted" | "promoted" | "gone" | "tokens",
-        number | null
-      >
-    )[];
+    repos: (RepoFigures & { hosts?: Omit<HostJson, "pieces">[] })[];
     summary: AuditSummary;
   };
   "backtest": {

@@ -1,4 +1,10 @@
-import { auditRepo, type AuditSummary, type RepoAudit, summaryOf } from "../../core/inspect/inventory/audit.ts";
+import {
+  auditRepo,
+  type AuditSummary,
+  lastRunDate,
+  type RepoAudit,
+  summaryOf,
+} from "../../core/inspect/inventory/audit.ts";
 import { kindOf } from "../../core/base/store/folders.ts";
 import { defineCommand, HOSTS_FLAG, JSON_FLAG } from "../command.ts";
 import { print, printJson, warn } from "../output.ts";
@@ -9,39 +15,27 @@ import { count } from "../../core/base/text.ts";
 import { displayPath, fromHome } from "../../core/base/store/paths.ts";
 import { isClaudeAlone } from "../reports/hosts.ts";
 import { printTable } from "../table.ts";
-import { rounded, twoPlaces } from "../../core/base/numbers.ts";
-import { utcStamp } from "../../core/base/time.ts";
 
 function auditJson(repos: readonly RepoAudit[], summary: AuditSummary): Json["audit"] {
   return {
     harnesses: repos.flatMap(({ dir, files }) =>
       files.map((file) => ({ repo: fromHome(dir), ...file, path: fromHome(file.path) }))
     ),
-    repos: repos.map(({ dir, evals, cases, ledger, lastRun, sections, tokens, hosts }) => ({
-      repo: fromHome(dir),
-      evals_dir: evals && fromHome(evals),
-      cases,
-      corrections: ledger?.corrections ?? null,
-      pending_promotions: ledger?.pending ?? null,
-      last_run: lastRun && (lastRun.fromHistory ? utcStamp(new Date(lastRun.time)) : lastRun.time / 1000),
-      last_with: lastRun && lastRun.meanWith && rounded(lastRun.meanWith, 2),
-      adopted: sections?.adopted ?? null,
-      promoted: sections?.promoted ?? null,
-      gone: sections?.gone ?? null,
-      tokens,
+    repos: repos.map(({ figures, hosts }) => ({
+      ...figures,
       hosts: isClaudeAlone(hosts) ? undefined : hosts.map(({ host, tokens }) => ({ host: host.name, tokens })),
     })),
     summary,
   };
 }
 
-function rowsOf({ dir, files, cases, sections: registry, lastRun }: RepoAudit): string[][] {
+function rowsOf({ dir, files, figures }: RepoAudit): string[][] {
   return files.map(({ path, lines, sections, rules, tokens, always }) => [
-    fromHome(dir),
+    figures.repo,
     displayPath(dir, path),
-    ...[lines, sections, rules, registry?.adopted ?? "-", cases ?? "?"].map(String),
-    lastRun ? utcStamp(new Date(lastRun.time)).slice(0, 10) : "-",
-    lastRun && lastRun.meanWith !== null ? twoPlaces(lastRun.meanWith) : "-",
+    ...[lines, sections, rules, figures.adopted ?? "-", figures.cases ?? "?"].map(String),
+    lastRunDate(figures)?.toISOString().slice(0, 10) ?? "-",
+    figures.last_with?.toFixed(2) ?? "-",
     always ? `${tokens}` : `(${tokens})`,
   ]);
 }
@@ -53,8 +47,8 @@ function printList(title: string, items: readonly string[]): void {
 
 function printAudit(repos: readonly RepoAudit[], summary: AuditSummary): void {
   const rows = repos.flatMap(rowsOf);
-  const figures = ["lines", "sections", "rules", "adopted", "cases", "last run", "with", "tokens"];
-  const columns = figures.map((title) => ({ title, align: "right" as const }));
+  const titles = ["lines", "sections", "rules", "adopted", "cases", "last run", "with", "tokens"];
+  const columns = titles.map((title) => ({ title, align: "right" as const }));
   printTable([{ title: "repo" }, { title: "harness", gap: 2 }, ...columns], rows);
   print(`\n${count(rows.length, "harness file")} in ${count(repos.length, "repo")}. Tokens are estimates.`);
   if (repos.some(({ files }) => files.some(({ always }) => !always))) {
@@ -63,11 +57,11 @@ function printAudit(repos: readonly RepoAudit[], summary: AuditSummary): void {
   print("\nTokens on every request, with imports and your own files:", "bold");
   printTable(
     [{ align: "right", gap: 2 }, { gap: 2 }],
-    repos.toSorted((a, b) => (b.tokens ?? 0) - (a.tokens ?? 0))
-      .flatMap(({ dir, tokens, hosts }) =>
+    repos.toSorted((a, b) => (b.figures.tokens ?? 0) - (a.figures.tokens ?? 0))
+      .flatMap(({ figures: { repo, tokens }, hosts }) =>
         isClaudeAlone(hosts)
-          ? [[`${tokens ?? "?"}`, fromHome(dir)]]
-          : hosts.map(({ host, tokens }) => [`${tokens}`, `${fromHome(dir)} (${host.title})`])
+          ? [[`${tokens ?? "?"}`, repo]]
+          : hosts.map(({ host, tokens }) => [`${tokens}`, `${repo} (${host.title})`])
       ),
   );
   const { zero_cases: zeroCases, stale, unmeasured_rules: unmeasured, adopted_no_case_repos: adopted } = summary;

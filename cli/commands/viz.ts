@@ -8,7 +8,7 @@ import { readCatalog } from "../../core/rules/catalog.ts";
 import { mapTexts, withoutSecrets } from "../../core/base/store/committed.ts";
 import { statOf, userPath } from "../../core/base/store/paths.ts";
 import { isPrivateFile } from "../../core/base/store/private.ts";
-import { tolerating, type Troubles } from "../../core/inspect/viz/cases.ts";
+import { readOrNote, type Troubles } from "../../core/inspect/viz/cases.ts";
 import { readGraph } from "../../core/inspect/viz/graph.ts";
 import { readPipeline } from "../../core/inspect/viz/stages.ts";
 import { countByGate, readRefusals } from "../../gates/kit/refusal_log.ts";
@@ -56,7 +56,7 @@ export default defineCommand({
     const path = flags.out === undefined ? privatePagePath(root) : userPath(Deno.cwd(), flags.out);
     const shared = checkoutAt(path) !== null && !isPrivateFile(root, path);
     const loaded = hosts.flatMap((host) =>
-      tolerating(troubles, () => withHost(host, () => allRuleFiles(root.dir))) ?? []
+      readOrNote(troubles, () => withHost(host, () => allRuleFiles(root.dir))) ?? []
     );
     const views = await viewsInUse(root, flags.host);
     const graph = withHost(views[0].host, () => readGraph(catalog, [target, ...loaded], troubles, shared));

@@ -8,7 +8,7 @@ import type { LoadedPiece } from "../../core/host/harness/piece.ts";
 import type { View } from "../../core/host/harness/views.ts";
 import { host as current, withHost } from "../../core/host/registry.ts";
 import { type Advice, adviceOnFinding, adviceOnLines, adviceOnRules } from "../../core/inspect/viz/advice.ts";
-import { tolerating, type Troubles } from "../../core/inspect/viz/cases.ts";
+import { readOrNote, type Troubles } from "../../core/inspect/viz/cases.ts";
 import { type Cost, costsOf } from "../../core/inspect/viz/costs.ts";
 import type { Graph } from "../../core/inspect/viz/graph.ts";
 import { currentModel } from "../../core/measure/prune/proof.ts";
@@ -42,7 +42,7 @@ async function readReview(root: Root, troubles: Troubles): Promise<Review | null
   const results = { ...stored, model, threshold: THRESHOLD_FLAG.default };
   const names = targetFiles(root.dir, undefined);
   const review = (): Review => reviewRules(ledger, readTargets(root, ledger, names), { results, spares: () => null });
-  return tolerating(troubles, review);
+  return readOrNote(troubles, review);
 }
 
 /** Private files are left out before the checks run, since a finding may quote one file as evidence on another. */

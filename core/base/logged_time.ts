@@ -35,15 +35,3 @@ export function parseTime(value: unknown): number | null {
   if (!MONTH_NAME.test(text) || !/\b\d{4}\b/.test(text)) return null;
   return Date.parse(ZONE.test(text) ? text : `${text} UTC`) || null;
 }
-
-/** The earliest and the latest of some times. */
-export class Span {
-  first: number | null = null;
-  last: number | null = null;
-
-  add(time: number | null): void {
-    if (time === null) return;
-    this.first = Math.min(this.first ?? time, time);
-    this.last = Math.max(this.last ?? time, time);
-  }
-}

@@ -92,17 +92,14 @@ export function findListed({ rules, ledgers }: Catalog, name: string): ListedRul
   throw new Refusal(`there is no rule ${name}. trimwrit rule list shows them.`);
 }
 
-/**
- * Whether this is a private rule that a rule file delivered when it was imported.
- * An imported global rule may stand in the user's CLAUDE.md in the other tool's form, which trimwrit does not edit.
- */
-export function cameInFile(rule: Rule & Pick<ListedRule, "root">): boolean {
+/** Such a private rule may still stand in the user's CLAUDE.md, in the other tool's form, which trimwrit does not edit. */
+export function wasImportedFromRuleFile(rule: Rule & Pick<ListedRule, "root">): boolean {
   return rule.root.dir === privateRoot().dir && rule.origin === "imported" && rule.target !== null;
 }
 
 /** Refuses while that file still delivers it. `otherwise` says what the change would then come to. */
 export function requireOutOfFile(rule: Rule & Pick<ListedRule, "root" | "name">, otherwise: string): void {
-  if (!cameInFile(rule)) return;
+  if (!wasImportedFromRuleFile(rule)) return;
   // The file names only the trigger of a deferred rule.
   const words = (rule.delivery === "on-demand" ? rule.details.trigger : rule.text) ?? "";
   if (!oneLine(readText(userPath(rule.root.dir, rule.target!)) ?? "").includes(words)) return;

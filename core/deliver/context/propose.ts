@@ -7,7 +7,7 @@ import type { Rule } from "../../rules/ledger/rule.ts";
 import { proposeRules } from "../../mine/propose.ts";
 import { usableCues } from "../../cases/draft/cues.ts";
 import { cueDetails } from "../../rules/cues.ts";
-import { ruleText } from "../../rules/write/input.ts";
+import { ruleText } from "../../rules/write/checks.ts";
 import { triggerText } from "../../rules/files/on_demand.ts";
 
 /** A rule is given whole or not at all, so a long one would crowd out the user's own. */

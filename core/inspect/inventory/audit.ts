@@ -1,6 +1,6 @@
 import { Refusal, unlessFixable } from "../../base/errors.ts";
 import { compareText, splitLines } from "../../base/text.ts";
-import { DAY_MS } from "../../base/time.ts";
+import { DAY_MS, utcStamp } from "../../base/time.ts";
 import { type CaseFolder, listCases } from "../../cases/discover.ts";
 import { kindOf } from "../../base/store/folders.ts";
 import { harnessOf, type Repo } from "./walk.ts";
@@ -29,15 +29,14 @@ import { unitPieces } from "../../rules/units/units.ts";
 import { rounded } from "../../base/numbers.ts";
 
 interface LastRun {
-  time: number;
-  /** False when no history has a date, and the time is that of `latest.json`. */
-  fromHistory: boolean;
+  /** A time of the history. When none has a date, that of `latest.json`, in seconds since the epoch. */
+  last_run: string | number | null;
   /** The mean score with the rules, over that invocation's lines. */
-  meanWith: number | null;
+  last_with: number | null;
 }
 
-/** When a root's cases were last run, or null. */
-function lastRunOf(root: Root): LastRun | null {
+/** When a root's cases were last run. */
+function lastRunOf(root: Root): LastRun {
   let last = { time: -Infinity, sum: 0, lines: 0 };
   const { earlier } = new History(root, ({ time, with: score }) => {
     if (time === null || time < last.time) return;
@@ -46,9 +45,12 @@ function lastRunOf(root: Root): LastRun | null {
     last.sum += score;
     last.lines++;
   });
-  const time = last.time === -Infinity ? earlier.time : last.time;
-  if (time === null) return null;
-  return { time, fromHistory: time === last.time, meanWith: last.lines === 0 ? null : last.sum / last.lines };
+  if (last.time === -Infinity) return { last_run: earlier.time && earlier.time / 1000, last_with: null };
+  return { last_run: utcStamp(new Date(last.time)), last_with: last.lines ? rounded(last.sum / last.lines, 2) : null };
+}
+
+export function lastRunDate({ last_run }: LastRun): Date | null {
+  return last_run === null ? null : new Date(typeof last_run === "number" ? last_run * 1000 : last_run);
 }
 
 export interface FileAudit {
@@ -83,6 +85,8 @@ function auditFile(path: string, piece: LoadedPiece | undefined): FileAudit {
 /** The sections in the registry, by status. `uncased` are the adopted ones in which no unit has a case. */
 type Sections = Record<"adopted" | "promoted" | "gone" | "uncased", number>;
 
+const NOT_ADOPTED = { adopted: null, promoted: null, gone: null, uncased: 0 };
+
 /** Each section, as it now stands, that holds a unit with a case. */
 function casedSections(ledger: Ledger, cases: readonly CaseFolder[]): { file: string; heading: string }[] {
   const units = ledger.rules
@@ -112,28 +116,31 @@ function countSections(root: Root, cases: readonly CaseFolder[]): Sections | nul
   return counts;
 }
 
-/** A figure is null when what it comes from could not be read. */
-export interface RepoAudit {
-  dir: string;
-  evals: string | null;
-  /** By path. */
-  files: FileAudit[];
+/** A repository as `--json` gives it. A figure is null when what it comes from could not be read. */
+export interface RepoFigures extends LastRun, Record<"adopted" | "promoted" | "gone", number | null> {
+  repo: string;
+  evals_dir: string | null;
+  cases: number | null;
+  corrections: number | null;
+  pending_promotions: number | null;
   /** An estimate for each request of a session at its top, with the user's and parent folders' files. */
   tokens: number | null;
-  /** The same for each host. `tokens` is the first of them. */
-  hosts: { host: Host; tokens: number }[];
-  cases: number | null;
-  ledger: { corrections: number; pending: number } | null;
-  lastRun: LastRun | null;
-  /** Null too when `adopt` has never run here. */
-  sections: Sections | null;
 }
 
-function ledgerCounts(root: Root): RepoAudit["ledger"] {
-  if (kindOf(root.ledger) === "missing") return { corrections: 0, pending: 0 };
-  if (kindOf(root.ledger) !== "file") throw new Refusal(`${root.ledger} is not a file that can be read.`);
-  const ledger = readLedger(root);
-  return { corrections: ledger.corrections.length, pending: pendingTags(ledger).length };
+export interface RepoAudit {
+  dir: string;
+  figures: RepoFigures;
+  /** By path. */
+  files: FileAudit[];
+  /** `tokens` for each host. */
+  hosts: { host: Host; tokens: number }[];
+  /** Adopted sections in which no unit has a case. */
+  uncased: number;
+}
+
+function ledgerFile(root: Root): Ledger {
+  if (["missing", "file"].includes(kindOf(root.ledger))) return readLedger(root);
+  throw new Refusal(`${root.ledger} is not a file that can be read.`);
 }
 
 /** Reads a repository's harness files and records. What cannot be read goes to `onFault`, and never stops it. */
@@ -148,18 +155,23 @@ export function auditRepo(repo: Repo, hosts: readonly Host[], onFault: (reason: 
   const loaded = views.toReversed().flatMap(({ harness }) => harness.pieces);
   const pieces = new Map(loaded.map((piece) => [realPath(piece.path), piece]));
   const cases = evals === null ? [] : attempt(() => listCases(root));
-  return {
-    dir,
-    evals,
-    files: paths.toSorted(compareText)
-      .flatMap((path) => attempt(() => auditFile(path, pieces.get(realPath(path)))) ?? []),
-    tokens: views[0]?.harness.tokens ?? null,
-    hosts: views.map(({ host, harness: { tokens } }) => ({ host, tokens })),
+  const files = paths.toSorted(compareText).flatMap((path) =>
+    attempt(() => auditFile(path, pieces.get(realPath(path)))) ?? []
+  );
+  const ledger = attempt(() => ledgerFile(root));
+  const lastRun = evals === null ? null : attempt(() => lastRunOf(root));
+  const { uncased, ...sections } = attempt(() => countSections(root, cases ?? [])) ?? NOT_ADOPTED;
+  const figures = {
+    repo: fromHome(dir),
+    evals_dir: evals && fromHome(evals),
     cases: cases?.length ?? null,
-    ledger: attempt(() => ledgerCounts(root)),
-    lastRun: evals === null ? null : attempt(() => lastRunOf(root)),
-    sections: attempt(() => countSections(root, cases ?? [])),
+    corrections: ledger && ledger.corrections.length,
+    pending_promotions: ledger && pendingTags(ledger).length,
+    ...lastRun ?? { last_run: null, last_with: null },
+    ...sections,
+    tokens: views[0]?.harness.tokens ?? null,
   };
+  return { dir, figures, files, hosts: views.map(({ host, harness: { tokens } }) => ({ host, tokens })), uncased };
 }
 
 /** What needs looking at. Paths start from the home folder. */
@@ -180,15 +192,15 @@ export interface AuditSummary {
 export function summaryOf(repos: readonly RepoAudit[], staleDays: number): AuditSummary {
   const oldest = Date.now() - staleDays * DAY_MS;
   const where = (test: (repo: RepoAudit) => unknown): string[] => repos.filter(test).map(({ dir }) => fromHome(dir));
-  const withoutEvals = repos.flatMap(({ evals, files }) => evals === null ? files : []);
+  const withoutEvals = repos.flatMap(({ figures, files }) => figures.evals_dir === null ? files : []);
   return {
     harness_count: sumOf(repos, ({ files }) => files.length),
     repo_count: repos.length,
     stale_days: staleDays,
-    zero_cases: where(({ cases }) => cases === 0),
-    stale: where(({ cases, lastRun }) => cases && (lastRun === null || lastRun.time < oldest)),
+    zero_cases: where(({ figures }) => figures.cases === 0),
+    stale: where(({ figures }) => figures.cases && (lastRunDate(figures)?.getTime() ?? -Infinity) < oldest),
     unmeasured_rules: withoutEvals.filter(({ rules }) => rules > 0).map(({ path }) => fromHome(path)),
-    adopted_no_case_total: sumOf(repos, ({ sections }) => sections?.uncased ?? 0),
-    adopted_no_case_repos: where(({ sections }) => sections?.uncased),
+    adopted_no_case_total: sumOf(repos, ({ uncased }) => uncased),
+    adopted_no_case_repos: where(({ uncased }) => uncased),
   };
 }

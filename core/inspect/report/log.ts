@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { attempt, Refusal } from "../../base/errors.ts";
 import { readSavedLines } from "../../base/store/lines.ts";
 import { statOf } from "../../base/store/paths.ts";
-import { parseTime, Span } from "../../base/logged_time.ts";
+import { parseTime } from "../../base/logged_time.ts";
 import { count } from "../../base/text.ts";
 import { utcStamp } from "../../base/time.ts";
 
@@ -41,7 +41,8 @@ function parse(bytes: Uint8Array | null): unknown {
 /** A JSON Lines file that any program may have written, streamed once. It counts what it cannot use. */
 export class Log {
   readonly #faults = new Map<string, { times: number; first: number }>();
-  readonly #span = new Span();
+  #first: number | null = null;
+  #last: number | null = null;
   #line = 0;
 
   /** Refuses a path with no file. A pipe will do. The lines of `more` follow its own. */
@@ -72,11 +73,13 @@ export class Log {
   addTime(value: unknown): void {
     const time = parseTime(value);
     if (time === null && value) this.mark("undated");
-    this.#span.add(time);
+    if (time === null) return;
+    this.#first = Math.min(this.#first ?? time, time);
+    this.#last = Math.max(this.#last ?? time, time);
   }
 
   dated(count: number): Dated {
-    return { count, first_at: stamp(this.#span.first), last_at: stamp(this.#span.last) };
+    return { count, first_at: stamp(this.#first), last_at: stamp(this.#last) };
   }
 
   get malformed(): number {

@@ -1,6 +1,6 @@
 import { isEnforceable } from "../../deliver/guard/enforceable.ts";
 import { hasGuard } from "../../rules/ledger/rule.ts";
-import { cameInFile, type ListedRule } from "../../rules/catalog.ts";
+import { type ListedRule, wasImportedFromRuleFile } from "../../rules/catalog.ts";
 import { channelOf, isLedgerOnly } from "../../rules/delivery.ts";
 import type { Violation } from "./scan.ts";
 
@@ -33,7 +33,9 @@ function afterShipping(rule: ListedRule, last: Violation, shown: number): string
 function afterSilence(rule: ListedRule, shown: number): string {
   const { name, store } = rule;
   if (rule.status === "pinned") return "nothing: it is pinned";
-  if (cameInFile(rule)) return `keep it, or delete it from ${rule.target} and end it: trimwrit rule retire ${name}`;
+  if (wasImportedFromRuleFile(rule)) {
+    return `keep it, or delete it from ${rule.target} and end it: trimwrit rule retire ${name}`;
+  }
   const defer = `trimwrit rule defer ${name} --trigger TEXT`;
   if (hasGuard(rule)) {
     return `keep it, since removing it ends its guard${rule.delivery === "always" ? `. To load less: ${defer}` : ""}`;

@@ -20,7 +20,7 @@ export interface KnownCase extends CaseFolder, Evidence {
 }
 
 /** Does the reading, or notes why it cannot be done. */
-export function tolerating<T>({ problems }: Troubles, read: () => T): T | null {
+export function readOrNote<T>({ problems }: Troubles, read: () => T): T | null {
   return unlessFixable(read, (reason) => void problems.push(reason)) ?? null;
 }
 
@@ -31,7 +31,7 @@ export function readCases(
 ): { all: KnownCase[]; cited: Map<string, KnownCase[]>; onTasks: Map<string, Result> } {
   const { ofCase, onTasks } = readEvidence(root, (line) => troubles.damage.push(line));
   const all = listCases(root).map((folder): KnownCase => {
-    const loaded = tolerating(troubles, () => loadCase(folder));
+    const loaded = readOrNote(troubles, () => loadCase(folder));
     return {
       ...folder,
       prompt: loaded?.prompt.trim() ?? null,

@@ -120,8 +120,8 @@ export function resultOf(pool: readonly Evidence[]): Result {
   const last = pool.toSorted((a, b) => timeOf(a) - timeOf(b)).at(-1);
   const newest = last?.rounds.at(-1);
   const summary = last?.summary;
-  const hole = arms.with.rate === null || arms.without.rate === null;
-  const verdict = hole ? "unmeasured" : summary?.verdict ?? "undecided";
+  const lacksArm = arms.with.rate === null || arms.without.rate === null;
+  const verdict = lacksArm ? "unmeasured" : summary?.verdict ?? "undecided";
   const caveats = [
     summary?.why,
     (summary?.conditions ?? newest)?.ablate === "file" && "The without arm lacked the whole file, not this rule alone.",

@@ -5,7 +5,7 @@ import { listRules } from "../../rules/listing.ts";
 import { blockFinder, readRuleFiles } from "../../rules/files/rule_files.ts";
 import { realPath, statOf, userPath } from "../../base/store/paths.ts";
 import { surveyUnits } from "../../rules/units/units.ts";
-import { tolerating, type Troubles } from "./cases.ts";
+import { readOrNote, type Troubles } from "./cases.ts";
 import { fileOf, isLedgerOnly } from "../../rules/delivery.ts";
 import { distinctBy } from "@std/collections/distinct-by";
 
@@ -33,11 +33,11 @@ export function readRules(catalog: Catalog, loaded: readonly string[], troubles:
   const recorded = own.rules.filter(isActive).flatMap((rule) => rule.target ?? [])
     .filter((name) => statOf(userPath(root.dir, name))?.isFile);
   const opened = [...new Set([...loaded, ...recorded])]
-    .flatMap((name) => tolerating(troubles, () => readRuleFiles(root, [name])) ?? []);
+    .flatMap((name) => readOrNote(troubles, () => readRuleFiles(root, [name])) ?? []);
   const files = distinctBy(opened, ({ path }) => realPath(path));
   const blocksOf = blockFinder(root, files);
   const loadedPaths = new Set(loaded.map((name) => userPath(root.dir, name)));
-  const units = tolerating(troubles, () => surveyUnits(own, files.filter(({ path }) => loadedPaths.has(path)))) ?? [];
+  const units = readOrNote(troubles, () => surveyUnits(own, files.filter(({ path }) => loadedPaths.has(path)))) ?? [];
   const unitOf = new Map(units.map((unit) => [unit.rule?.uid, unit]));
 
   const listed = listRules(catalog.rules, root.dir).map((rule): LinkedRule => {

@@ -59,20 +59,17 @@ export function fusedRules({ rules }: Pick<Ledger, "rules">, block: Block): Rule
 export function brokenMarkers(ledger: Ledger, file: RuleFile): (Lines & Fault)[] {
   const unmarked = unmarkedRules(ledger, file);
   const inBlocks = recordedBlocks(ledger, file).flatMap((block) => {
-    const span = { line: block.line, end: block.end };
+    const { rule, line, end } = block;
     if (fusedRules(ledger, block).length > 0) {
-      const message = `A merge has made one block of two rules that are both ${block.rule}.`;
-      return { ...span, message, remedy: "Run trimwrit doctor --fix." };
+      const message = `A merge has made one block of two rules that are both ${rule}.`;
+      return { line, end, message, remedy: "Run trimwrit doctor --fix." };
     }
     const other = unmarked.find((one) => overlap(block, { line: one.line, end: one.line }));
     if (!other) return [];
-    return {
-      ...span,
-      message:
-        `The block of ${block.rule}, lines ${span.line} to ${span.end}, also holds the words of ${other.rule.id}.`,
-      remedy:
-        `Put back the end marker of ${block.rule}, and the start marker of ${other.rule.id} above line ${other.line}.`,
-    };
+    const message = `The block of ${rule}, lines ${line} to ${end}, also holds the words of ${other.rule.id}.`;
+    const remedy =
+      `Put back the end marker of ${rule}, and the start marker of ${other.rule.id} above line ${other.line}.`;
+    return { line, end, message, remedy };
   });
   if (!file.text.includes("/trimwrit")) return inBlocks;
   const lines = plainText(file.text).split("\n");

@@ -10,9 +10,6 @@ export type Correction = Omit<RowOf<"correction">, "kind" | "uid"> & { uid: stri
 /** A line that took a rule out or put one back. */
 export type Move = (RowOf<"removal"> | RowOf<"promotion">) & { uid: string; ref: string };
 
-/** A line about the fixes and suggestions that `trim` applied. */
-type TrimRow = RowOf<"change" | "edit" | "undo">;
-
 export interface Folded {
   /** Sorted by id. */
   corrections: Correction[];
@@ -20,8 +17,8 @@ export interface Folded {
   rules: Rule[];
   /** In the order of the file. */
   moves: Move[];
-  /** In the order of the file. */
-  trims: TrimRow[];
+  /** The lines about the fixes and suggestions that `trim` applied, in the order of the file. */
+  trims: RowOf<"change" | "edit" | "undo">[];
   /** By uid, for each rule that has ever been in force: when it last came into force. */
   inForceSince: Map<string, string>;
   /** The uids of the rules that one branch pinned and another removed. */
@@ -63,7 +60,7 @@ class Fold {
   readonly moves: Move[] = [];
   readonly inForceSince = new Map<string, string>();
   readonly pinClashes = new Set<string>();
-  readonly trims: TrimRow[] = [];
+  readonly trims: Folded["trims"] = [];
 
   apply(row: LinkedRow): void {
     if (row.kind === "correction") {

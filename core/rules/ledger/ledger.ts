@@ -38,11 +38,16 @@ export function ambiguous(id: string, namesakes: readonly (Correction | Rule)[],
   return new Refusal(`${cause} Run trimwrit doctor --fix to renumber the later one.${remedy}${list}`);
 }
 
+/** The records with this short id or uid. */
+export function namedAs<T extends Correction | Rule>(records: readonly T[], id: string): T[] {
+  return records.filter((record) => record.id === id || record.uid === id);
+}
+
 function findOne<T extends Correction | Rule>(records: readonly T[], id: string, unknown: string): T {
-  const [first, ...others] = records.filter((record) => record.id === id || record.uid === id);
-  if (first === undefined) throw new Refusal(unknown);
-  if (others.length > 0) throw ambiguous(id, [first, ...others]);
-  return first;
+  const found = namedAs(records, id);
+  if (found.length > 1) throw ambiguous(id, found);
+  if (found[0]) return found[0];
+  throw new Refusal(unknown);
 }
 
 /** The correction with this short id or uid. Refuses one that is unknown or ambiguous. */

@@ -38,16 +38,6 @@ const STRETCH = v.object({
   swaps: v.optional(v.array(v.object({ change: amount, from: v.string(), to: v.string() }))),
 });
 
-/** The words of a rule file that a line holds. */
-const WORDS = v.object({
-  /** The block's exact text, markers and line ends included. */
-  text: v.optional(v.string()),
-  /** The exact lead-in of the list that a unit was an item of. */
-  lead: v.optional(v.string()),
-  undo: v.optional(UNDO),
-  stretches: v.optional(v.array(STRETCH)),
-});
-
 /** Set in place of the words, when they are kept in the state folder. */
 const isPrivate = v.optional(v.boolean());
 
@@ -95,7 +85,11 @@ const REMOVAL = v.object({
   place: v.optional(PLACE),
   /** Set when no file held the rule: the status that a restore gives it back. */
   was: v.optional(RULE_FIELDS.entries.status),
-  ...WORDS.entries,
+  /** The block's exact text, markers and line ends included. */
+  text: v.optional(v.string()),
+  /** The exact lead-in of the list that a unit was an item of. */
+  lead: v.optional(v.string()),
+  undo: v.optional(UNDO),
   private: isPrivate,
 });
 
@@ -136,7 +130,7 @@ const EDIT = v.object({
   created: v.optional(amount),
   /** Left out for a file of one line. */
   line_end: v.optional(v.pipe(v.string(), v.regex(/^(?:\r\n?|\n)$/))),
-  stretches: WORDS.entries.stretches,
+  stretches: v.optional(v.array(STRETCH)),
   private: isPrivate,
 });
 

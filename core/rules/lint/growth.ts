@@ -6,7 +6,7 @@ import { onDemandPath, triggerLine } from "../files/on_demand.ts";
 import type { Edit } from "../files/rule_files.ts";
 import { findCorrection, type Ledger, readLedger } from "../ledger/ledger.ts";
 import type { Rule } from "../ledger/rule.ts";
-import { ruleText } from "../write/input.ts";
+import { ruleText } from "../write/checks.ts";
 import {
   destinationOf,
   type Identity,

@@ -6,7 +6,7 @@ import { appendRows } from "../ledger/append.ts";
 import { findRule, ruleRow, withLedger } from "../ledger/ledger.ts";
 import { isActive } from "../ledger/rule.ts";
 import { unmarkedRules } from "../files/broken_markers.ts";
-import { cameInFile, type ListedRule, requireOutOfFile } from "../catalog.ts";
+import { type ListedRule, requireOutOfFile, wasImportedFromRuleFile } from "../catalog.ts";
 import { type Edit, openRuleFile } from "../files/rule_files.ts";
 import { findInterrupted, finishInterrupted } from "./interrupted.ts";
 import { locate } from "../units/units.ts";
@@ -40,9 +40,9 @@ export function retireRule(listed: ListedRule, request: Retirement): Edit[] {
     if (unknown) throw new Refusal(`${name} stays: ${unknown}.`);
     const row = { kind: "removal", rule: rule.id, ref: uid, reason } as const;
     requireOutOfFile(listed, "it would stay in force");
-    const target = isActive(rule) && !cameInFile(listed) ? request.target ?? fileOf(rule) : null;
+    const target = isActive(rule) && !wasImportedFromRuleFile(listed) ? request.target ?? fileOf(rule) : null;
     if (target === null) {
-      const unfiled = cameInFile(listed) ? [ruleRow(rule, { target: null })] : [];
+      const unfiled = wasImportedFromRuleFile(listed) ? [ruleRow(rule, { target: null })] : [];
       if (request.apply) appendRows(root, [...unfiled, { ...row, was: rule.status }]);
       return [];
     }

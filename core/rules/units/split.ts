@@ -162,17 +162,12 @@ export function splitPieces(exactText: string, markers: readonly Block[], byRow:
     const { end } = group.nodes.at(-1)!;
     const own = lines.slice(line - 1, end);
     const text = own.join("\n");
-    const { lead } = group;
-    return [{
-      line,
-      end,
-      text,
-      headings: lead ? [...headings, lead.node.words] : headings,
-      lead: lead ? { line: lead.line, first: lead.first, items: lead.items } : null,
-      overlaps: overlapsOf(group, lines),
-      fixed: needed.has(group) || group.role === "caption" || !/[\p{L}\p{N}]/u.test(text) || importsFile(text) ||
-        own.some((_, index) => markerLines.has(line + index)),
-    }];
+    const fixed = needed.has(group) || group.role === "caption" || !/[\p{L}\p{N}]/u.test(text) || importsFile(text) ||
+      own.some((_, index) => markerLines.has(line + index));
+    const piece = { line, end, text, headings, lead: null, overlaps: overlapsOf(group, lines), fixed };
+    if (!group.lead) return [piece];
+    const { node, ...lead } = group.lead;
+    return [{ ...piece, headings: [...headings, node.words], lead }];
   });
 }
 

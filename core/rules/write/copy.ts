@@ -17,7 +17,7 @@ import { type Root, withRootLock } from "../../base/store/root.ts";
 import { cites } from "../files/blocks.ts";
 import type { ListedRule } from "../catalog.ts";
 import { deferRule } from "./defer.ts";
-import { citedCases, ruleText } from "./input.ts";
+import { citedCases, ruleText } from "./checks.ts";
 import { type Edit, editOf, openRuleFile, saveEdit } from "../files/rule_files.ts";
 import { planBlock } from "./integrate.ts";
 import { markerSafe } from "../files/markers.ts";

@@ -7,7 +7,7 @@ import { displayPath, homeDir, isInside } from "../../base/store/paths.ts";
 import { isPrivateFile } from "../../base/store/private.ts";
 import type { Root } from "../../base/store/root.ts";
 import { type Block, blockSource, chomp, fileLines, replaceBlock, replaceExactly } from "../files/blocks.ts";
-import { cameInFile, type ListedRule, requireOutOfFile } from "../catalog.ts";
+import { type ListedRule, requireOutOfFile, wasImportedFromRuleFile } from "../catalog.ts";
 import { type Edit, editOf, openRuleFile, type RuleFile, saveEdit } from "../files/rule_files.ts";
 import { locate } from "../units/units.ts";
 import { isMarkdown } from "../files/markers.ts";
@@ -88,12 +88,17 @@ function promotion(ledger: Ledger, rule: Rule, target: string): Move {
 }
 
 function planMove(ledger: Ledger, rule: Rule & { root: Root }, trigger: string | null, typedTarget?: string): Move {
-  const target = isActive(rule) && !cameInFile(rule) ? typedTarget ?? rule.details.trigger_in ?? fileOf(rule) : null;
+  const target = isActive(rule) && !wasImportedFromRuleFile(rule)
+    ? typedTarget ?? rule.details.trigger_in ?? fileOf(rule)
+    : null;
   if (target !== null) {
     return trigger === null ? promotion(ledger, rule, target) : deferral(ledger, rule, target, trigger);
   }
   const delivery = trigger === null ? "always" : "on-demand";
-  return { edits: [], set: { delivery, target: cameInFile(rule) ? null : rule.target, details: { trigger } } };
+  return {
+    edits: [],
+    set: { delivery, target: wasImportedFromRuleFile(rule) ? null : rule.target, details: { trigger } },
+  };
 }
 
 interface Deferral {

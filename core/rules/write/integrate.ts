@@ -9,6 +9,7 @@ import {
   findCorrection,
   findRule,
   type Ledger,
+  namedAs,
   ruleRow,
   withLedger,
 } from "../ledger/ledger.ts";
@@ -19,9 +20,8 @@ import { checkWritable, writeAtomic } from "../../base/store/files.ts";
 import { newUid } from "../../base/store/jsonl.ts";
 import { displayPath, realPath, userPath } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
-import { requireAgentsStays } from "../files/agents_file.ts";
+import { checkDate, checkRuleId, checkTargetType, citedCases, requireAgentsStays, ruleText } from "./checks.ts";
 import { appendBlock, type Block, blockSource, findBlocks, recordedBlock, replaceBlock } from "../files/blocks.ts";
-import { checkDate, checkRuleId, checkTargetType, citedCases, ruleText } from "./input.ts";
 import {
   type Edit,
   editOf,
@@ -191,19 +191,15 @@ export interface Identity {
   existing: Rule | undefined;
 }
 
-function namesakes(ledger: Ledger, id: string): Rule[] {
-  return ledger.rules.filter((rule) => rule.id === id || rule.uid === id);
-}
-
 /** The rule that a correction, and `--rule-id` if it was typed, stand for. A wrong answer overwrites another rule. */
 function identify(ledger: Ledger, correction: Correction, typedId: string | undefined): Identity {
   const id = typedId ?? `R${correction.id}`;
   checkRuleId(id);
-  const taken = namesakes(ledger, id);
+  const taken = namedAs(ledger.rules, id);
   const own = ledger.rules.filter(({ corrections }) => corrections.includes(correction.uid));
   if (taken.length === 0) {
     // A free id for a rule whose own is shared: the way out of a merge in which two branches took one id.
-    const shared = typedId === undefined ? undefined : own.find((rule) => namesakes(ledger, rule.id).length > 1);
+    const shared = typedId === undefined ? undefined : own.find((rule) => namedAs(ledger.rules, rule.id).length > 1);
     return { id, existing: shared };
   }
   if (typedId !== undefined) {
@@ -223,7 +219,7 @@ function blockToReplace(ledger: Ledger, file: RuleFile, { id, existing }: Identi
   const withId = (wanted: string): Block[] => file.blocks.filter(({ rule }) => rule === wanted);
   const blocks = withId(existing?.id ?? id).map((block) => recordedBlock(file, block, existing?.text ?? null));
   const free = existing === undefined || existing.id === id || withId(id).length === 0;
-  if (free && existing && namesakes(ledger, existing.id).length > 1) {
+  if (free && existing && namedAs(ledger.rules, existing.id).length > 1) {
     return blocks.find(({ text }) => text === existing.text) ?? blocks.find((block) => resembles(block, existing));
   }
   const own = existing && blocks.find((block) => isBlockOf(ledger.root, file.path, block, existing));

@@ -6,7 +6,7 @@ import { type Ledger, readLedger } from "../../rules/ledger/ledger.ts";
 import { pendingTags, type Route } from "../../rules/ledger/promotion.ts";
 import type { Review } from "../../measure/prune/review.ts";
 import type { RuleRot } from "../../inspect/rot/rot.ts";
-import { cameInFile } from "../../rules/catalog.ts";
+import { wasImportedFromRuleFile } from "../../rules/catalog.ts";
 import { privateRoot } from "../../base/store/root.ts";
 
 /** A rule that waits for `rule approve`. */
@@ -79,7 +79,7 @@ export function emptyRepoTodo(dir: string): RepoTodo {
 function proposals({ root, rules }: Ledger, statuses: readonly string[]): Proposal[] {
   return rules.flatMap((rule) => {
     const { id, text, scope, status, details } = rule;
-    const waits = statuses.includes(status) && !details.approved_into && !cameInFile({ ...rule, root });
+    const waits = statuses.includes(status) && !details.approved_into && !wasImportedFromRuleFile({ ...rule, root });
     return waits ? { rule: id, text: text ?? "", scope, project: details.project_name ?? null } : [];
   });
 }

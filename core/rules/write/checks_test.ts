@@ -6,7 +6,8 @@ import { Refusal } from "../../base/errors.ts";
 import { mainRuleFile } from "../../host/harness/harness.ts";
 import { readLedger } from "../ledger/ledger.ts";
 import { openRoot } from "../../base/store/root.ts";
-import { planBlock } from "../write/integrate.ts";
+import { checkDate, checkRuleId, ruleText } from "./checks.ts";
+import { planBlock } from "./integrate.ts";
 
 const TEXT = "Every public function has a doc comment.\n";
 
@@ -47,4 +48,24 @@ describe("a new rule beside AGENTS.md", () => {
       ]
     ) assertEquals(written({ "AGENTS.md": TEXT, ...files }, target), target);
   });
+});
+
+describe("what is typed for a rule", () => {
+  it("is trimmed, gets LF, and may quote a marker", () => {
+    assertEquals(ruleText("\uFEFF One.\r\n\r\nTwo.\n"), "One.\n\nTwo.");
+    const quoted = "Keep it:\n```\n<!-- /trimwrit -->\n```";
+    assertEquals(ruleText(quoted), quoted);
+  });
+
+  const REFUSED = {
+    "is empty": () => ruleText(" \n"),
+    "line 2 of --rule opens a code fence": () => ruleText("Run:\n```sh\nmake"),
+    "holds a trimwrit marker": () => ruleText("One.\n<!-- /trimwrit -->"),
+    "HTML comment that never ends": () => ruleText("<!-- note\nOne."),
+    "cannot be a rule id": () => checkRuleId("R1:trigger"),
+    "YYYY-MM-DD": () => checkDate("2026-02-30"),
+  };
+  for (const [words, check] of Object.entries(REFUSED)) {
+    it(`is refused with "${words}"`, () => void assertThrows(check, Refusal, words));
+  }
 });

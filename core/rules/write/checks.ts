@@ -1,11 +1,16 @@
-// Checks what the user typed for a rule, so that the block reads back as exactly that.
+// What is checked before a rule is written: that its block reads back as it was typed, and harms no file.
+import { basename, dirname, relative } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
+import { harnessAt, readInstructions } from "../../host/harness/harness.ts";
+import { displayPath, isInside, realPath } from "../../base/store/paths.ts";
+import type { Root } from "../../base/store/root.ts";
+import type { Edit } from "../files/rule_files.ts";
+import { host } from "../../host/registry.ts";
 import { lineKinds } from "../../base/markdown.ts";
 import { didYouMean } from "../../base/nearest.ts";
 import { plainText } from "../../base/text.ts";
 import { listCases } from "../../cases/discover.ts";
 import { isSharedCase, type Ledger } from "../ledger/ledger.ts";
-import { displayPath } from "../../base/store/paths.ts";
 import { cites } from "../files/blocks.ts";
 import { caseList, isEndMarker, parseMarker } from "../files/markers.ts";
 
@@ -16,6 +21,27 @@ const NO_MARKERS = /\.(?:json[c5l]?|ipynb|[cm]?[jt]sx?|css|html?|xml|plist|go|rs
 export function checkTargetType(path: string): void {
   if (!NO_MARKERS.test(path)) return;
   throw new Refusal(`a marker would break ${path}. Give a Markdown --target, or a file in which # starts a comment.`);
+}
+
+/** Refuses an edit after which an AGENTS.md that loads today would not: it loads only while no CLAUDE.md has text. */
+export function requireAgentsStays(root: Root, { path, name, before, after }: Edit): void {
+  const speaks = (text: string): boolean => readInstructions(text).visible !== "";
+  if (!/^CLAUDE(?:\.local)?\.md$/i.test(basename(path)) || speaks(before) || !speaks(after)) return;
+  // The user's own CLAUDE.md hides nothing.
+  if (realPath(dirname(path)) === realPath(host.userDir())) return;
+  const folder = realPath(basename(dirname(path)) === ".claude" ? dirname(dirname(path)) : dirname(path));
+  const { dir, pieces, others } = harnessAt(root.dir);
+  const lost = (isInside(folder, dir) ? [...pieces, ...others] : others.filter((piece) => piece.folder === folder))
+    .find((piece) =>
+      piece.kind === "instructions" && !piece.hidden && basename(piece.path) === "AGENTS.md" &&
+      realPath(piece.path) !== realPath(path)
+    );
+  if (!lost) return;
+  const route = relative(realPath(dirname(path)), lost.path).replaceAll("\\", "/");
+  throw new Refusal(
+    `writing to ${name} would switch ${lost.name} off, which Claude Code loads only while no such file has text. ` +
+      `Pass --target AGENTS.md, or first put the line @${route} in ${name}.`,
+  );
 }
 
 /** The rule's words, trimmed and with LF. Refuses what would end its block early or swallow what follows. */
