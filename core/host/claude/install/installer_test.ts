@@ -2,7 +2,7 @@ import { assertEquals, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Refusal } from "../../../base/errors.ts";
 import { commandFor, gatesOf, toMatcher } from "./handlers.ts";
-import { handlersIn, withHooks } from "./installer.ts";
+import { handlersIn, switchesIn, withHooks } from "./installer.ts";
 
 const ours = (...names) => ({ type: "command", ...commandFor(names, true) });
 const theirs = { type: "command", command: "./lint.sh" };
@@ -41,6 +41,11 @@ describe("our hooks in a settings file", () => {
     assertEquals(JSON.parse(text).hooks.Stop, [{ matcher: "x", hooks: [theirs] }, {
       hooks: [ours("a", "b")],
     }]);
+  });
+
+  it("finds ours beside a key that the schema passes over", () => {
+    const text = JSON.stringify({ hooks: { constructor: 1, Stop: [{ hooks: [ours("a")] }] } });
+    assertEquals(switchesIn(text, "settings.json").on, ["a at Stop"]);
   });
 
   for (const text of ["[]", "null", '{"a":1,}', "// no\n{}", '{"hooks":[]}', '{"hooks":{"Stop":{}}}']) {

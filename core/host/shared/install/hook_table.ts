@@ -40,7 +40,7 @@ export function faultIn(text: string, source: string, { comments }: { comments?:
 }
 
 function tableIn(text: string): Record<string, Group[]> | undefined {
-  return JSON.parse(withoutComments(text).trim() || "{}").hooks;
+  return v.parse(Settings, JSON.parse(withoutComments(text).trim() || "{}")).hooks;
 }
 
 export function rowsIn(text: string): Row[] {
