@@ -46,7 +46,8 @@ export function linkInto(folder: string, from: string, names: readonly string[])
 
 /** For a `Payer`. The rest of a URL may hold a secret. */
 export function gatewayAt(url: string | undefined): string | null {
-  return url && URL.canParse(url) ? `the gateway ${new URL(url).host}` : null;
+  const host = url && URL.canParse(url) && new URL(url).host;
+  return host ? `the gateway ${host}` : null;
 }
 
 /** Refuses anything but a full model id. A gateway's routes are named by their owners, so any one word may be one. */
