@@ -213,6 +213,21 @@ describe("Gemini", () => {
     assertEquals(typedIn(entries), []);
   });
 
+  it("names a log that cannot be read, once, and finds the prompts when it is mended", () => {
+    const [log, chat] = ["~/.gemini/tmp/project/logs.json", joined(GEMINI.lines)];
+    for (const broken of [BESIDE[log].slice(0, 50), "{}", new Uint8Array([255])]) {
+      using box = new Sandbox({ ...BESIDE, [GEMINI.file]: chat, [GEMINI.file.replace("-a.", "-b.")]: chat });
+      using _ = shareHome(box);
+      Deno.writeFileSync(box.path(log), typeof broken === "string" ? new TextEncoder().encode(broken) : broken);
+      const { prompts, unreadable } = scanTranscripts();
+      assertEquals([prompts, unreadable.length], [0, 1]);
+      assertStringIncludes(unreadable[0], `${box.path(log)}, which tells what you typed, cannot be read`);
+      box.write(BESIDE);
+      const mended = scanTranscripts();
+      assertEquals([mended.prompts, mended.unreadable], [GEMINI.typed.length - 1, []]);
+    }
+  });
+
   it("gives a message that is written again once, and tells a failed command by its text", () => {
     const call = (id, output) => ({
       id,

@@ -13,6 +13,8 @@ export interface TranscriptFile {
   modified: number;
   /** Set when it is in a format that cannot be read. */
   unknown?: true;
+  /** Why it cannot be told which of its prompts a person typed. Its other entries are sound. */
+  authorsFault?: string;
 }
 
 /** A prompt in the queue: the offset of its line, and whether the client has taken it out to deliver it. */

@@ -66,8 +66,9 @@ function scan({ only, damage }: ScanOptions, bookmarksPath?: string): ScanReport
   const skipped = { malformed: 0, oversized: 0, torn: 0 };
   let bytesRead = 0;
   for (const file of files) {
-    if (file.unknown) {
-      unreadable.push(`${file.path} is in no format that trimwrit knows`);
+    const fault = file.unknown ? `${file.path} is in no format that trimwrit knows` : file.authorsFault;
+    if (fault) {
+      if (!unreadable.includes(fault)) unreadable.push(fault);
       continue;
     }
     try {

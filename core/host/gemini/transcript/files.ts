@@ -6,7 +6,7 @@ import { replayer } from "../../shared/transcript/replay.ts";
 import type { Cursor, Follower, RawRecord, TranscriptFile } from "../../transcript/format.ts";
 import { EVENTS } from "../hooks.ts";
 import { toolCall } from "../tools.ts";
-import { projectRootOf, wasTyped } from "./project.ts";
+import { logOf, projectRootOf, wasTyped } from "./project.ts";
 import { Chat, isHeader, ownerOf, wordsOf } from "./record.ts";
 
 export { isClientText, parseLine } from "./record.ts";
@@ -18,7 +18,9 @@ export function isOwn(path: string): boolean {
 export function filesAt(path: string): TranscriptFile[] {
   // Resuming a chat of the older format, which is one JSON value, copies it into the newer.
   if (!/\.jsonl?$/.test(path) || (path.endsWith(".json") && statOf(`${path}l`))) return [];
-  return fileByHeader(path, (header) => isHeader(header) ? ownerOf(header, path) : null);
+  const { fault } = logOf(path);
+  return fileByHeader(path, (header) => isHeader(header) ? ownerOf(header, path) : null)
+    .map((file) => fault ? { ...file, authorsFault: fault } : file);
 }
 
 export function transcriptsIn(folder: string, subagents: boolean): TranscriptFile[] {
