@@ -67,9 +67,9 @@ export function printEdits(edits: readonly Edit[]): void {
 }
 
 /** Names each host in use here that will not see a rule in these files. A deferred rule's own file is for none to load. */
-export async function warnOfUnseen({ dir }: Root, paths: readonly string[]): Promise<void> {
+export function warnOfUnseen({ dir }: Root, paths: readonly string[]): void {
   for (const path of paths.filter((path) => basename(dirname(path)) !== "on-demand")) {
-    for (const sentence of await whoWillNotSee(dir, path)) warn(sentence);
+    for (const sentence of whoWillNotSee(dir, path)) warn(sentence);
   }
 }
 

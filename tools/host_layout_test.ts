@@ -50,7 +50,8 @@ const OWN_WORDS = {
 const ONLY_CLAUDE = {
   "permission rules": ["cli/commands/explain.ts", "cli/json.ts"],
   "auto-memory": ["cli/commands/memory_mirror.ts", "core/rules/lint/budget.ts", "core/work/memory/mirror/review.ts"],
-  "clients that drop a handler's arguments": ["cli/old_client.ts", "core/upkeep/doctor/client.ts"],
+  "clients that drop a handler's arguments": ["cli/old_client.ts"],
+  "a client that tells its login": ["core/upkeep/doctor/client.ts"],
   "status line": ["cli/commands/work_status.ts"],
   plugins: ["cli/doctor/hooks.ts", "core/deliver/skills/installed.ts", "core/rules/lint/stale/agents.ts"],
 };

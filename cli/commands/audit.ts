@@ -82,13 +82,13 @@ export default defineCommand({
     json: JSON_FLAG,
   },
   example: "trimwrit audit --laptop",
-  async run({ flags, root }): Promise<void> {
+  run({ flags, root }): void {
     const found = scanFor(flags, root.dir);
     const faults = new Set<string>();
     const repos: RepoAudit[] = [];
     for (const repo of found) {
       const evals = repo.dir === root.dir && kindOf(root.evals) === "folder" ? root.evals : repo.evals;
-      const hosts = await hostsInUse(repo.dir, { named: flags.host });
+      const hosts = hostsInUse(repo.dir, flags.host);
       repos.push(auditRepo({ ...repo, evals }, hosts, (reason) => void faults.add(reason)));
     }
     for (const reason of faults) warn(`left out of the counts: ${reason}`);

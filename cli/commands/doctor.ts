@@ -46,7 +46,7 @@ export default defineCommand({
     const plan = !fix ? null : dryRun ? planRepair(root) : repair(root);
     if (plan && !json) printRepair(plan, dryRun);
     for (const doubt of plan?.doubts ?? []) warn(doubt);
-    const checks = await runChecks(allChecks(root, claude, await hostsInUse(root.dir, { named })));
+    const checks = await runChecks(allChecks(root, claude, hostsInUse(root.dir, named)));
     const ok = checks.every(({ status }) => status !== "fail");
     if (json) printJson<"doctor">({ ok, checks, repair: plan && repairJson(plan, dryRun) });
     else printTable(COLUMNS, checks.flatMap(rowsOf));

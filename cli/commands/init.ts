@@ -92,7 +92,7 @@ export default defineCommand({
   },
   example: "trimwrit init",
   async run({ flags, root }): Promise<number | void> {
-    const views = await viewsInUse(root, flags.host);
+    const views = viewsInUse(root, flags.host);
     return await withHost(views[0].host, () => begin(root, views, flags.scope, flags.json));
   },
 });

@@ -49,7 +49,7 @@ export default defineCommand({
     else print(`brought the handlers in ${name} up to date`);
     note(`Start a new ${host.title} session to be sure that it has them.`);
     if (scope === "project") note("Teammates need trimwrit on their PATH, or to run this command once.");
-    for (const { name, title } of named ? [] : await hostsInUse(root.dir)) {
+    for (const { name, title } of named ? [] : hostsInUse(root.dir)) {
       if (name !== host.name) note(`${title} is in use here too. For it, run this again with --host ${name}.`);
     }
   },

@@ -26,14 +26,14 @@ export default defineCommand({
     json: JSON_FLAG,
   },
   example: 'trimwrit integrate 0007 --rule "Never use emoji in release notes."',
-  async run({ args: [correction = ""], flags, root }): Promise<number> {
+  run({ args: [correction = ""], flags, root }): number {
     const ledger = readLedger(root);
     warnDamage(ledger.damage);
     // New words go where the old ones are.
     const main = mainRuleFile(root.dir);
     const known = flags["rule-id"] ?? findCorrection(ledger, correction).rule;
     const stays = ledger.rules.some(({ id, target }) => id === known && target === main);
-    const target = flags.target ?? (stays ? main : await sharedRuleFile(root.dir));
+    const target = flags.target ?? (stays ? main : sharedRuleFile(root.dir));
     const { rule: text, route, incident, date = localDate() } = flags;
     const request = { correction, text, target, route, incident, date, cases: flags.case, ruleId: flags["rule-id"] };
     const result = integrateWithinBudget(root, request);
@@ -46,7 +46,7 @@ export default defineCommand({
     const { id, uid, cases, leftIn, overwrote } = result;
     const action = result.replaced ? "replaced" : "added";
     if (result.redacted) note("A secret in the incident was stored as [redacted].");
-    await warnOfUnseen(root, [userPath(root.dir, result.target)]);
+    warnOfUnseen(root, [userPath(root.dir, result.target)]);
     if (leftIn) warn(`${id} is also still in ${leftIn}. Delete it there if you meant to move it.`);
     if (overwrote) warn(`the words that ${id} had were not the recorded ones. The ledger keeps the old block.`);
     if (flags.json) {

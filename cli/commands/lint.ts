@@ -155,7 +155,7 @@ export default defineCommand({
       const shared = path === join(root.dir, name) && name !== "CLAUDE.local.md";
       if (shared && kindOf(path) === "missing") warn(`${name} has a budget, and does not exist.`);
     }
-    const views = await viewsInUse(root, flags.host);
+    const views = viewsInUse(root, flags.host);
     const [{ host, harness }] = views;
     const { dir, tokens, pieces, others } = harness;
     const result = await withHost(host, () => lintHarness(root, { installed: enforcingScopes(dir), harness, ci }));

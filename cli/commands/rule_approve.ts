@@ -49,7 +49,7 @@ export default defineCommand({
     }
     const listed = findListed(catalog, name);
     const into = destinationOf(listed, root);
-    const file = flags.target ?? await sharedRuleFile(into.dir);
+    const file = flags.target ?? sharedRuleFile(into.dir);
     // Before the draft, which is paid for.
     const broken = budgetsBrokenByApproval(listed, into, file, root);
     if (broken.length > 0) return reportOverBudget(broken, flags.json);
@@ -62,7 +62,7 @@ export default defineCommand({
     // A draft has given it cases.
     const current = findListed(catalogFrom(root), name);
     const copied = await approveRule(current, { into, target: file, cases: flags.case, apply });
-    await warnOfUnseen(root, copied.edits.map(({ path }) => path));
+    warnOfUnseen(root, copied.edits.map(({ path }) => path));
     const { uid, target, cases, corrections } = copied;
     const rule = listed.scope === "global" ? `global:${copied.id}` : copied.id;
     if (flags.json) {

@@ -28,7 +28,7 @@ export default defineCommand({
     json: JSON_FLAG,
   },
   example: 'trimwrit rule defer R0008 --trigger "writing a database migration"',
-  async run({ args: [name = ""], flags, root }): Promise<number | void> {
+  run({ args: [name = ""], flags, root }): number | void {
     if (flags.promote === (flags.trigger !== undefined)) {
       throw new Refusal("give either --trigger, which says when the rule applies, or --promote.");
     }
@@ -40,7 +40,7 @@ export default defineCommand({
       if (broken.length > 0) return reportOverBudget(broken, flags.json);
     }
     const edits = deferRule(listed, { ...request, apply });
-    await warnOfUnseen(root, edits.map(({ path }) => path));
+    warnOfUnseen(root, edits.map(({ path }) => path));
     if (flags.json) {
       const wanted = flags.promote ? "always" : "on-demand";
       const delivery = apply ? wanted : listed.delivery;

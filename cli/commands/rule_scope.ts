@@ -29,7 +29,7 @@ export default defineCommand({
     const result = await setScope(rule, scope, root);
     if ("overBudget" in result) return reportOverBudget(result.overBudget, flags.json);
     const { name, status, edits } = result;
-    await warnOfUnseen(root, edits.filter(({ before, after }) => after.length > before.length).map(({ path }) => path));
+    warnOfUnseen(root, edits.filter(({ before, after }) => after.length > before.length).map(({ path }) => path));
     if (flags.json) {
       return printJson<"rule scope">({ rule: name, uid: rule.uid, scope, status, files: changedFiles(edits) });
     }

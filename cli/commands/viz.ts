@@ -46,7 +46,7 @@ export default defineCommand({
     }
     const catalog = readCatalog(root);
     const troubles: Troubles = { damage: catalog.ledgers.flatMap(({ damage }) => damage), problems: [] };
-    const hosts = await hostsInUse(root.dir, { named: flags.host });
+    const hosts = hostsInUse(root.dir, flags.host);
     const isTyped = given.has("target") || hosts[0]!.name === "claude";
     const target = isTyped ? flags.target : withHost(hosts[0]!, () => mainRuleFile(root.dir));
     if (flags.json) {
@@ -58,7 +58,7 @@ export default defineCommand({
     const loaded = hosts.flatMap((host) =>
       readOrNote(troubles, () => withHost(host, () => allRuleFiles(root.dir))) ?? []
     );
-    const views = await viewsInUse(root, flags.host);
+    const views = viewsInUse(root, flags.host);
     const graph = withHost(views[0].host, () => readGraph(catalog, [target, ...loaded], troubles, shared));
     const savings = await readSavings(root, views, graph, troubles, shared);
     const whole = { ...graph, ...savings };

@@ -11,8 +11,8 @@ import { enforcingScopes } from "../../gates/kit/install/switched_on.ts";
 import type { HostJson } from "../json.ts";
 
 /** The leading one comes first. */
-export async function viewsInUse({ dir }: Root, named: HostName | undefined): Promise<[View, ...View[]]> {
-  const views = viewsOf(await hostsInUse(dir, { named }), dir);
+export function viewsInUse({ dir }: Root, named: HostName | undefined): [View, ...View[]] {
+  const views = viewsOf(hostsInUse(dir, named), dir);
   const first = leadingView(views);
   return [first, ...views.filter((view) => view !== first)];
 }

@@ -237,9 +237,6 @@ export interface Client {
   ask(request: AskRequest, signal: AbortSignal): Promise<AskResult>;
 }
 
-/** A login is named by a variable or a setting, or stored by the client. */
-export type LoginSource = "named" | "stored" | "none";
-
 /** How one host is run with no interface. `program` starts it, and `rootDir` is the project whose login is used. */
 export interface Runner {
   clientFor(program: string, rootDir: string): Client;
@@ -251,11 +248,9 @@ export interface Runner {
   checkModel(id: string, flag: string): void;
   /** The model of llm graders: the one asked for or, in place of the default, what the user has mapped that to. */
   judgeModelIn(rootDir: string, asked: string): string;
-  defaultJudgeModel: string;
-  copyFiles: CopyFiles;
-  unit: SpendingUnit;
-  /** For a client that can be asked. Null when it does not say. It makes no model call. */
-  loginSource?(program: string, rootDir: string): Promise<LoginSource | null>;
-  /** What the project's settings would run or redirect in order to log in, where the login takes anything from them. */
-  loginTrustables?(rootDir: string): Trustable[];
+  defaultJudgeModel(): string;
+  copyFiles(): CopyFiles;
+  spendingUnit(): SpendingUnit;
+  /** What the project's settings would run or redirect in order to log in. */
+  loginTrustables(rootDir: string): Trustable[];
 }

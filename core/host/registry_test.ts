@@ -23,7 +23,8 @@ describe("the current host", () => {
   it("is followed by parts that were imported before and after the host was loaded", async () => {
     const hosts = await Promise.all(HOST_NAMES.map(hostNamed));
     const { transcriptsDir } = await withHost(hosts[1], () => import("./transcript/list.ts"));
-    assertEquals(transcriptsDir("/a"), "/a/projects");
+    using _ = setEnv({ CLAUDE_CONFIG_DIR: "/a" });
+    assertEquals(transcriptsDir(), "/a/projects");
     assertEquals(hosts.map((one) => withHost(one, defaultJudgeModel).split("-")[0]), ["claude", "gpt", "gemini"]);
   });
 
@@ -34,21 +35,21 @@ describe("the current host", () => {
 
 describe("the hosts in use", () => {
   for (
-    const [files, options, expected] of [
-      [[], {}, "claude"],
-      [["AGENTS.md", ".gemini/styleguide.md"], {}, "claude"],
-      [["AGENTS.md", "~/.codex/auth.json", "~/.claude/.trimwrit/ledger.jsonl"], {}, "codex"],
-      [["CLAUDE.md", "GEMINI.md", "~/.codex/config.toml"], {}, "claude codex gemini"],
-      [["GEMINI.md", "~/.codex/config.toml"], { user: false }, "gemini"],
-      [["CLAUDE.md"], { named: "codex" }, "codex"],
+    const [files, expected, named] of [
+      [[], "claude"],
+      [["AGENTS.md", ".gemini/styleguide.md"], "claude"],
+      [["AGENTS.md", "~/.codex/auth.json", "~/.claude/.trimwrit/ledger.jsonl"], "codex"],
+      [["CLAUDE.md", "GEMINI.md", "~/.codex/config.toml"], "claude codex gemini"],
+      [["GEMINI.md"], "gemini"],
+      [["CLAUDE.md"], "codex", "codex"],
     ]
   ) {
-    it(`${files} ${JSON.stringify(options)}: ${expected}`, async () => {
+    it(`${files} ${named ?? ""}: ${expected}`, async () => {
       using box = new Sandbox(Object.fromEntries([...files, "sub/a"].map((name) => [name, ""])));
       using _ = setEnv({ HOME: box.home });
       await box.git("init");
       for (const dir of [box.dir, box.path("sub")]) {
-        assertEquals((await hostsInUse(dir, options)).map(({ name }) => name).join(" "), expected);
+        assertEquals(hostsInUse(dir, named).map(({ name }) => name).join(" "), expected);
       }
     });
   }

@@ -8,7 +8,8 @@ import { kindOf } from "../../base/store/folders.ts";
 import { realPath } from "../../base/store/paths.ts";
 import { lenient, validate } from "../../base/validate.ts";
 import { isRecord } from "../event.ts";
-import { foldersDownTo, type Loader } from "../shared/harness/loader.ts";
+import { foldersDownTo } from "../harness/piece.ts";
+import type { Loader } from "../shared/harness/loader.ts";
 import { codexConfigDir } from "./environment.ts";
 
 const DEFAULT_LIMIT = 32 * 1024;

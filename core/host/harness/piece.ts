@@ -1,8 +1,9 @@
 import { dirname, join } from "@std/path";
 import { unlessFixable } from "../../base/errors.ts";
+import { checkoutAt } from "../../base/git/checkout.ts";
 import { readText } from "../../base/store/files.ts";
 import { entriesOf, kindOf } from "../../base/store/folders.ts";
-import { realPath } from "../../base/store/paths.ts";
+import { isInside, realPath } from "../../base/store/paths.ts";
 
 /** One file that the client loads, whole or in part. */
 export interface LoadedPiece {
@@ -109,4 +110,10 @@ export function markdownUnder(folder: string): string[] {
 /** The nearest first. */
 export function ancestorsOf(folder: string): string[] {
   return dirname(folder) === folder ? [] : [dirname(folder), ...ancestorsOf(dirname(folder))];
+}
+
+/** From the top of the repository down to this real path. Outside git, only itself. */
+export function foldersDownTo(dir: string): string[] {
+  const top = checkoutAt(dir)?.top ?? dir;
+  return [...ancestorsOf(dir).filter((folder) => isInside(top, folder)).reverse(), dir];
 }

@@ -17,8 +17,8 @@ export function viewsOf(hosts: readonly Host[], dir: string, options?: HarnessOp
 }
 
 /** Those of the hosts in use other than the current one. */
-export async function otherViews(dir: string): Promise<View[]> {
-  return viewsOf((await hostsInUse(dir)).filter(({ name }) => name !== host.name), dir);
+export function otherViews(dir: string): View[] {
+  return viewsOf(hostsInUse(dir).filter(({ name }) => name !== host.name), dir);
 }
 
 /** For a folder where the current host has no rule file: names another that has one, or null. */
@@ -57,8 +57,8 @@ export function areCommentsSent(dir: string, path: string): boolean {
 }
 
 /** Of the global files of the hosts in use, the one that most of them load. */
-async function sharedGlobalFile(dir: string): Promise<string> {
-  const views = (await hostsInUse(dir)).flatMap((host) => viewsOf([host], host.userDir(), { subfolders: false }));
+function sharedGlobalFile(dir: string): string {
+  const views = hostsInUse(dir).flatMap((host) => viewsOf([host], host.userDir(), { subfolders: false }));
   const names = views.map(({ host }) => {
     const name = withHost(host, () => mainRuleFile(host.userDir()));
     return host.userDir() === ownUserDir() ? name : displayPath(dir, userPath(host.userDir(), name));
@@ -72,9 +72,9 @@ function mostRead(views: readonly View[], dir: string, names: readonly string[])
 }
 
 /** The file for a root's new rules: of the main files of the hosts in use, the one that most of them load. */
-export async function sharedRuleFile(dir: string): Promise<string> {
+export function sharedRuleFile(dir: string): string {
   if (realPath(dir) === realPath(ownUserDir())) return sharedGlobalFile(dir);
-  const views = viewsOf(await hostsInUse(dir), dir, { subfolders: false });
+  const views = viewsOf(hostsInUse(dir), dir, { subfolders: false });
   const names = [leadingView(views), ...views].map(({ host }) => withHost(host, () => mainRuleFile(dir)));
   return mostRead(views, dir, names);
 }
@@ -83,8 +83,8 @@ export async function sharedRuleFile(dir: string): Promise<string> {
  * A sentence for each host in use at `dir` that will not see a rule at the end of this file, and how to change that.
  * There is none for a user of Claude Code alone.
  */
-export async function whoWillNotSee(dir: string, path: string): Promise<string[]> {
-  const hosts = await hostsInUse(dir);
+export function whoWillNotSee(dir: string, path: string): string[] {
+  const hosts = hostsInUse(dir);
   if (hosts.every(({ name }) => name === "claude")) return [];
   const name = displayPath(realPath(dir), realPath(path));
   return viewsOf(hosts, dir).filter((view) => !readsEndOf(view, path)).map((view) => {

@@ -37,7 +37,7 @@ export type Happening =
   | { kind: "text"; text: string }
   | { kind: "call"; id: string; call: ToolCall }
   /** `response` is the structured form, which hooks get as `tool_response`. */
-  | { kind: "result"; id: string; text: string; isError: boolean; response: unknown }
+  | { kind: "result"; id: string; text: string; isError: boolean; response?: unknown }
   /** Comes just before the result of a call that was not allowed to run. */
   | { kind: "denial"; id: string; by: "user" | "hook" | "permissions" }
   | { kind: "interrupt" }

@@ -12,8 +12,8 @@ export type { TranscriptFile };
 const format = await functionsOf("transcripts");
 
 /** The folder that holds every project's transcripts. */
-export function transcriptsDir(configDir: string = host.userDir()): string {
-  return join(configDir, host.transcriptsFolder);
+export function transcriptsDir(): string {
+  return join(host.userDir(), host.transcriptsFolder);
 }
 
 /** The session's transcript at this path: none when it is missing or a subagent's. */
@@ -27,8 +27,6 @@ export interface TranscriptFilter {
   /** Keeps the files written to since then. Their first entries may be older. */
   since?: Date;
   subagents?: boolean;
-  /** Default: the host's own folder. */
-  configDir?: string;
 }
 
 /** The folder that a session started in, or "". The name of its transcript's folder is lossy, so records tell. */
@@ -52,10 +50,10 @@ export function byAge(a: TranscriptFile, b: TranscriptFile): number {
 
 /** The current host's transcripts, by age. Those in an unknown format, whose project is unknown too, go to `onUnknown`. */
 export function listTranscripts(
-  { project, since, subagents = false, configDir }: TranscriptFilter = {},
+  { project, since, subagents = false }: TranscriptFilter = {},
   onUnknown?: (file: TranscriptFile) => void,
 ): TranscriptFile[] {
-  const all = format.transcriptsIn(transcriptsDir(configDir), subagents)
+  const all = format.transcriptsIn(transcriptsDir(), subagents)
     .filter(({ agentId, modified }) => (subagents || !agentId) && (since === undefined || modified >= since.getTime()))
     .sort(byAge);
   for (const file of all) if (file.unknown) onUnknown?.(file);

@@ -114,25 +114,25 @@ describe("a new rule", () => {
     [{ ...CODEX, "AGENTS.md": filler(513) }, "AGENTS.md", "stops reading AGENTS.md at line 513"],
   ];
   for (const [files, name, warning] of CASES) {
-    it(`goes to ${name} with ${Object.keys(files)}`, async () => {
+    it(`goes to ${name} with ${Object.keys(files)}`, () => {
       using box = new Sandbox(files);
       using _ = shareHome(box);
-      assertEquals(await sharedRuleFile(box.dir), name);
-      const said = await whoWillNotSee(box.dir, box.path(name));
+      assertEquals(sharedRuleFile(box.dir), name);
+      const said = whoWillNotSee(box.dir, box.path(name));
       assertEquals(said.length, warning ? 1 : 0);
       if (warning) assertStringIncludes(said[0], warning);
     });
   }
 
-  it("goes to the global file that most hosts in use load", async () => {
+  it("goes to the global file that most hosts in use load", () => {
     using box = new Sandbox(CODEX);
     using _ = shareHome(box);
-    const chosen = async () => userPath(ownUserDir(), await sharedRuleFile(ownUserDir()));
-    assertEquals(await chosen(), box.path("~/.codex/AGENTS.md"));
+    const chosen = () => userPath(ownUserDir(), sharedRuleFile(ownUserDir()));
+    assertEquals(chosen(), box.path("~/.codex/AGENTS.md"));
     box.write({ "~/.claude/CLAUDE.md": "Wash.\n" });
-    assertEquals(await chosen(), box.path("~/.claude/CLAUDE.md"));
+    assertEquals(chosen(), box.path("~/.claude/CLAUDE.md"));
     box.write({ "~/.claude/CLAUDE.md": "@../.codex/AGENTS.md\n", "~/.codex/AGENTS.md": "Wash.\n" });
-    assertEquals(await chosen(), box.path("~/.codex/AGENTS.md"));
+    assertEquals(chosen(), box.path("~/.codex/AGENTS.md"));
   });
 
   it("has a short marker where comments are sent, and keeps its incident when reworded", async () => {

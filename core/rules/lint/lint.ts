@@ -75,7 +75,7 @@ export async function lintHarness(
   const skipped = new Map<string, LintResult["skipped"][number]>();
   const input: LintInput = {
     harness,
-    views: [{ host: await hostNamed(host.name), harness }, ...await otherViews(dir)],
+    views: [{ host: await hostNamed(host.name), harness }, ...otherViews(dir)],
     ledger,
     documents: documentsOf(harness),
     repository: await Repository.open(dir),

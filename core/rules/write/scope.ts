@@ -40,7 +40,7 @@ async function rescopePrivate(rule: ListedRule, scope: Rule["scope"], here: Root
   return { name, status, edits: [] };
 }
 
-async function moveBetweenRoots(rule: ListedRule, scope: Rule["scope"], here: Root): Promise<Rescoped | OverBudget> {
+function moveBetweenRoots(rule: ListedRule, scope: Rule["scope"], here: Root): Rescoped | OverBudget {
   const { name, root } = rule;
   if (rule.origin === "adopted") {
     throw new Refusal(`${name} is hand-written. Move its words to the other file yourself.`);
@@ -58,7 +58,7 @@ async function moveBetweenRoots(rule: ListedRule, scope: Rule["scope"], here: Ro
   if (into.dir === root.dir) {
     throw new Refusal(`${name} is in ${file}. Move it with trimwrit integrate --target.`);
   }
-  const target = await sharedRuleFile(into.dir);
+  const target = sharedRuleFile(into.dir);
   const overBudget = budgetsBrokenByApproval({ ...rule, text }, into, target, here);
   if (overBudget.length > 0) return { overBudget };
   const { id, edits } = copyRule({ ...rule, text }, { into, target, apply: true });
@@ -74,5 +74,5 @@ export async function setScope(rule: ListedRule, scope: Rule["scope"], here: Roo
   const { name, store } = rule;
   requireNotRemoved(rule, name);
   if (rule.scope === scope && reaches(rule, here.dir)) return { name, status: rule.status, edits: [] };
-  return store === "private" ? await rescopePrivate(rule, scope, here) : await moveBetweenRoots(rule, scope, here);
+  return store === "private" ? await rescopePrivate(rule, scope, here) : moveBetweenRoots(rule, scope, here);
 }

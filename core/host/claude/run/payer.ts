@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { excerpt } from "../../../base/text.ts";
 import type { Payer } from "../../client.ts";
 import { gatewayAt } from "../../shared/run/login.ts";
-import type { Login } from "./login.ts";
+import { type Login, namesCredential, readLogin } from "./login.ts";
 import { type Route, subcommand } from "./session.ts";
 
 const text = v.nullish(v.pipe(v.string(), v.transform((value) => excerpt(value, 100))));
@@ -16,7 +16,7 @@ const Status = v.object({
 });
 const Printed = v.pipe(v.string(), v.parseJson(), Status);
 
-export type AuthStatus = v.InferOutput<typeof Status>;
+type AuthStatus = v.InferOutput<typeof Status>;
 
 const CLOUDS = new Map([
   ["bedrock", { name: "Amazon Bedrock", account: "AWS", variable: "AWS_PROFILE" }],
@@ -57,4 +57,12 @@ export function payerOf(status: AuthStatus | null, login: Login): Payer {
   const gateway = gatewayAt(url) === gatewayAt("https://api.anthropic.com") ? null : gatewayAt(url);
   const cloud = [CLOUDS.get(id)?.name ?? id, gateway].filter(Boolean).join(" through ");
   return { account: accountOf(status, login), provider: direct ? gateway || "Anthropic" : cloud };
+}
+
+/** A login is named by a variable or a setting, or stored by the client. Null when the client does not say. */
+export async function loginSource(program: string, rootDir: string): Promise<"named" | "stored" | "none" | null> {
+  const login = readLogin(rootDir);
+  if (namesCredential(login)) return "named";
+  const status = await authStatus({ program, login }, new AbortController().signal);
+  return status && (status.loggedIn ? "stored" : "none");
 }

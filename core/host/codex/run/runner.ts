@@ -65,13 +65,14 @@ async function defaultModel(program: string, rootDir: string, signal: AbortSigna
 }
 
 export const RUNNER: Runner = {
-  unit: "tokens",
-  copyFiles: COPY_FILES,
+  spendingUnit: () => "tokens",
+  copyFiles: () => COPY_FILES,
+  loginTrustables: () => [],
   stageHarness: stageInto("AGENTS.md"),
   clientFor: (program, rootDir) => tokenClient(() => driverFor(program, readLogin(rootDir))),
   checkModel: (id, flag) => checkModelId(id, flag, id.endsWith("-latest"), DEFAULT_JUDGE_MODEL),
   defaultModel,
-  defaultJudgeModel: DEFAULT_JUDGE_MODEL,
+  defaultJudgeModel: () => DEFAULT_JUDGE_MODEL,
   // Another provider may lack the default, so there the user's own model judges.
   judgeModelIn(rootDir, asked): string {
     const { model, model_provider: provider = "openai" } = readLogin(rootDir).config;

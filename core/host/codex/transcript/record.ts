@@ -72,7 +72,7 @@ function ended(item: RawRecord, call: ToolCall, output: string): Happening[] {
   const isError = code !== 0 || item.status === "failed" || item.status === "declined";
   const denial: Happening[] = item.status === "declined" ? [{ kind: "denial", id, by: "user" }] : [];
   const text = code === 0 ? output : `Exit code ${code}\n${output}`;
-  return [{ kind: "call", id, call }, ...denial, { kind: "result", id, text, isError, response: undefined }];
+  return [{ kind: "call", id, call }, ...denial, { kind: "result", id, text, isError }];
 }
 
 function said(text: string): Happening[] {
@@ -212,7 +212,7 @@ export class Rollout implements Follower {
     const text = refusal ?? textIn(item.output);
     const [, plain, inJson] = EXIT_CODE.exec(text) ?? [];
     const isError = refusal !== undefined || Number(plain ?? inJson ?? 0) !== 0;
-    const result: Happening = { kind: "result", id, text, isError, response: undefined };
+    const result: Happening = { kind: "result", id, text, isError };
     if (refusal === undefined) return [result];
     const at = refusal.indexOf(". Command: ");
     const command = refusal.slice(at + ". Command: ".length);

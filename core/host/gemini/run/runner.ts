@@ -92,12 +92,13 @@ function chosenModel(rootDir: string): string {
 }
 
 export const RUNNER: Runner = {
-  unit: "tokens",
-  copyFiles: { rules: /(?:^|\/)GEMINI\.md$/, settings: /(?:^|\/)\.gemini\//, placeholders: [] },
+  spendingUnit: () => "tokens",
+  copyFiles: () => ({ rules: /(?:^|\/)GEMINI\.md$/, settings: /(?:^|\/)\.gemini\//, placeholders: [] }),
+  loginTrustables: () => [],
   stageHarness: stageInto("GEMINI.md", (text) => readInstructions(text).imports),
   clientFor: (program, rootDir) => tokenClient(() => driverFor(program, readLogin(rootDir))),
   checkModel,
   defaultModel: (_program, rootDir) => Promise.resolve(rootDir).then(chosenModel),
-  defaultJudgeModel: DEFAULT_JUDGE_MODEL,
+  defaultJudgeModel: () => DEFAULT_JUDGE_MODEL,
   judgeModelIn: (_rootDir, asked) => asked,
 };

@@ -73,7 +73,7 @@ function fromCall(made: RawRecord, cwd: string): Happening[] {
   if (made.status === "cancelled") happenings.push({ kind: "denial", id, by: "user" });
   else if (textOf(error).startsWith("Tool execution blocked: ")) happenings.push({ kind: "denial", id, by: "hook" });
   const isError = failed || made.status !== "success";
-  return [...happenings, { kind: "result", id, text, isError, response: undefined }];
+  return [...happenings, { kind: "result", id, text, isError }];
 }
 
 export class Chat implements Follower {

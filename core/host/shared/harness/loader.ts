@@ -1,11 +1,9 @@
 // What the loaders of several hosts have in common.
 import { dirname } from "@std/path";
 import { messageOf } from "../../../base/errors.ts";
-import { checkoutAt } from "../../../base/git/checkout.ts";
 import { kindOf } from "../../../base/store/folders.ts";
 import { displayPath, isInside, realPath, userPath } from "../../../base/store/paths.ts";
 import {
-  ancestorsOf,
   type Harness,
   type HarnessOptions,
   type IdleImport,
@@ -87,12 +85,6 @@ export class Loader {
     const own = places.filter((place) => isInside(this.dir, place) && isProse(place));
     return [...new Set(own.map((place) => displayPath(this.dir, place)))];
   }
-}
-
-/** From the top of the repository down to this real path. Outside git, only itself. */
-export function foldersDownTo(dir: string): string[] {
-  const top = checkoutAt(dir)?.top ?? dir;
-  return [...ancestorsOf(dir).filter((folder) => isInside(top, folder)).reverse(), dir];
 }
 
 /** A link in a cloned repository must not get a key file from elsewhere read as instructions. */

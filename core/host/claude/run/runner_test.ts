@@ -1,7 +1,9 @@
 import { assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { Refusal } from "../../../base/errors.ts";
-import { checkModel } from "./models.ts";
+import { RUNNER } from "./runner.ts";
+
+const { checkModel } = RUNNER;
 
 describe("checkModel", () => {
   it("accepts full ids, known or not, in every provider's form", () => {
