@@ -1,5 +1,5 @@
 // `deno task test:fast [flags of deno test]`: the tests that need no build and no client.
-import { join, toFileUrl } from "@std/path";
+import { basename, join, toFileUrl } from "@std/path";
 import { readText } from "../core/base/store/files.ts";
 import { testFiles } from "./sources.ts";
 import { REPOSITORY, runDeno, runTask } from "./task.ts";
@@ -8,20 +8,19 @@ import { denoDir } from "./testing/deno_dir.ts";
 /** The tests that need a build, a real client or the network. */
 export const END_TO_END = /^tools\/(e2e|build)\//;
 
-/** These take longest, and start first so that no core is left with one at the end. */
-const LONGEST = ["cli", "core/rules", "gates", "core/measure"];
+/** The tests of each of these folders are a group, and all the others are one more. They take about as long. */
+const GROUPS = ["cli", "gates", "core/rules", "core/measure"];
 
 /**
  * Deno gives each test file an isolate, which loads and compiles the source anew. For most files that costs more than
- * their tests do. So this writes one module for each of cli, gates, tools and the folders of core, and gives the paths.
+ * their tests do. So this writes one module for each group, which imports its files, and gives the paths.
  */
 function writeGroups(scratch: string): string[] {
   const files = testFiles().filter((file) => !END_TO_END.test(file));
-  const groups = Map.groupBy(files, (file) => /^(core\/)?[^/]+/.exec(file)![0]);
-  return [...new Set([...LONGEST, ...groups.keys()])].map((folder) => {
-    const path = join(scratch, `${folder.replace("/", "-")}.js`);
-    const imports = groups.get(folder)!.map((file) => `import "${toFileUrl(join(REPOSITORY, file))}";\n`);
-    Deno.writeTextFileSync(path, imports.join(""));
+  const groups = Map.groupBy(files, (file) => GROUPS.find((folder) => file.startsWith(`${folder}/`)) ?? "others");
+  return [...groups].map(([name, members]) => {
+    const path = join(scratch, `${basename(name)}.js`);
+    Deno.writeTextFileSync(path, members.map((file) => `import "${toFileUrl(join(REPOSITORY, file))}";\n`).join(""));
     return path;
   });
 }

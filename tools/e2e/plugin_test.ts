@@ -33,7 +33,9 @@ const ask = async (sandbox, ...flags) =>
 /** The client runs a local marketplace's plugins in place, but those of a git one from its cache. */
 async function addFromGit(sandbox, out) {
   const url = "https://example.invalid/trimwrit.git";
-  for (const args of [["init", "-q"], ["add", "."], ["-c", "core.compression=0", "commit", "-qm", "Package"]]) {
+  // Compressing the binary, here and again for the clone, would take most of the test's time.
+  await sandbox.git("config", "--global", "core.compression", "0");
+  for (const args of [["init", "-q"], ["add", "."], ["commit", "-qm", "Package"]]) {
     await sandbox.git("-C", out, ...args);
   }
   await sandbox.git("config", "--global", `url.${out}.insteadOf`, url);

@@ -4,6 +4,7 @@ import { describe, it } from "@std/testing/bdd";
 import { statOf } from "../../core/base/store/paths.ts";
 import { CHROMIUM, withTab } from "../screenshot/browser.ts";
 import { inventedHarness, inventedProject } from "../screenshot/invented.ts";
+import { InProcess } from "../testing/in_process.ts";
 import { oldRoot } from "../testing/old_root.ts";
 import { Sandbox } from "../testing/sandbox.ts";
 import { until } from "../testing/until.ts";
@@ -81,7 +82,7 @@ describe("viz", () => {
   });
 
   it("agrees with lint, trim and prune, and names commands that make its whole saving", async () => {
-    using box = new Sandbox();
+    using box = new InProcess();
     box.write(inventedProject(box.dir));
     await box.ok("rule", "pin", "R0005");
     const json = async (...args) => JSON.parse((await box.run(...args, "--json")).stdout);

@@ -1,12 +1,11 @@
 import { assert, assertEquals, assertMatch, assertNotMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { useMock } from "../testing/client.ts";
-import { draftReply } from "../testing/drafts.ts";
-import { MODEL } from "../testing/harness.ts";
-import { startMock } from "../testing/mock_api.ts";
-import { Sandbox } from "../testing/sandbox.ts";
-import { randomValue } from "../testing/secrets.ts";
-import { rulesToDraft, scriptedCheck, scriptedTasks } from "../testing/task_drafts.ts";
+import { draftReply } from "../tools/testing/drafts.ts";
+import { useFakeClient } from "../tools/testing/fake_client.ts";
+import { MODEL } from "../tools/testing/harness.ts";
+import { InProcess } from "../tools/testing/in_process.ts";
+import { randomValue } from "../tools/testing/secrets.ts";
+import { rulesToDraft, scriptedCheck, scriptedTasks } from "../tools/testing/task_drafts.ts";
 
 const VALUE = randomValue(1);
 const TOKEN = `ghp_${randomValue(2, 36)}`;
@@ -27,7 +26,7 @@ function model(request) {
 }
 
 async function repository(files) {
-  const box = new Sandbox(files);
+  const box = new InProcess(files);
   await box.git("init", "-q");
   return box;
 }
@@ -49,8 +48,7 @@ describe("what git would commit", () => {
   it("has nothing of a private file, whose rules are still measured, listed, removed and restored", async () => {
     const files = { ".gitignore": "CLAUDE*.md\n", "CLAUDE.local.md": LOCAL, "CLAUDE.md": IGNORED };
     using box = await repository(files);
-    await using mock = await startMock(model);
-    useMock(box, mock);
+    const mock = useFakeClient(box, model);
     await box.ok("adopt");
     const trim = ["trim", "--model", MODEL, "--jobs", "2", "--yes", "--json"];
     const { removed } = JSON.parse(await box.ok(...trim, "--apply", "--report", "report.md"));
