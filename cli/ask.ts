@@ -1,3 +1,4 @@
+import { delay } from "@std/async/delay";
 import { Refusal } from "../core/base/errors.ts";
 import { visible, writeRaw } from "./output.ts";
 
@@ -10,7 +11,7 @@ export async function askLine(prompt: string, signal: AbortSignal): Promise<stri
   const aborted = new Promise<null>((resolve) => signal.addEventListener("abort", () => resolve(null)));
   const length = await Promise.race([Deno.stdin.read(line).catch(() => null), aborted]);
   // A closed terminal ends the input just before its signal arrives, and it is the signal that sets the exit code.
-  if (length === null && !signal.aborted) await new Promise((resolve) => setTimeout(resolve, HANGUP_MS));
+  if (length === null && !signal.aborted) await delay(HANGUP_MS);
   return length === null ? null : new TextDecoder().decode(line.subarray(0, length)).trim();
 }
 

@@ -1,4 +1,5 @@
 // A client that ignores a handler's `args` starts trimwrit with no words. The usual exit 2 would block every prompt.
+import { unlessLate } from "../core/base/errors.ts";
 import { writeAll } from "../core/base/store/files.ts";
 import { answerWithoutArgs } from "../core/host/claude/install/handlers.ts";
 
@@ -7,9 +8,8 @@ const WAIT_MS = 500;
 
 /** Whether stdin held a hook's payload. If so it has been answered, with a notice at a prompt and else with nothing. */
 export async function answerOldClient(): Promise<boolean> {
-  const silence = new Promise<string>((resolve) => setTimeout(resolve, WAIT_MS, ""));
-  const payload = await Promise.race([new Response(Deno.stdin.readable).text().catch(() => ""), silence]);
-  const answer = answerWithoutArgs(payload);
+  const payload = await unlessLate(new Response(Deno.stdin.readable).text().catch(() => ""), WAIT_MS);
+  const answer = answerWithoutArgs(payload ?? "");
   if (answer) writeAll(Deno.stdout, answer);
   return answer !== null;
 }

@@ -92,3 +92,10 @@ export function attempt<T>(work: () => T): T | undefined {
     return undefined;
   }
 }
+
+/** What `work` gives within the time, or else undefined. The work is not stopped. */
+export function unlessLate<T>(work: Promise<T>, ms: number): Promise<T | undefined> {
+  const late = Promise.withResolvers<undefined>();
+  const timer = setTimeout(() => late.resolve(undefined), ms);
+  return Promise.race([work, late.promise]).finally(() => clearTimeout(timer));
+}

@@ -1,6 +1,6 @@
+import { delay } from "@std/async/delay";
 import { Refusal } from "../../core/base/errors.ts";
 import { runProcess } from "../../core/base/process/spawn.ts";
-import { pause } from "./wait.ts";
 
 /** A tmux pane or a screen window. */
 export interface Pane {
@@ -39,7 +39,7 @@ function screenWindow(session: string, window: string): Pane {
       try {
         await run([...command, "hardcopy", file]);
         // The command returns before the session has carried it out.
-        await pause(500);
+        await delay(500);
         return Deno.readTextFileSync(file);
       } finally {
         Deno.removeSync(file);

@@ -1,3 +1,4 @@
+import { delay } from "@std/async/delay";
 import { dirname } from "@std/path";
 import { messageOf } from "../../core/base/errors.ts";
 import { runProcess } from "../../core/base/process/spawn.ts";
@@ -6,7 +7,7 @@ import { hasGoneOn, logLine, withoutControls } from "./history.ts";
 import { isInForeground, notIdle } from "./idle.ts";
 import { ownPane, type Pane } from "./pane.ts";
 import type { Config } from "./gate.ts";
-import { pause, waitAlone } from "./wait.ts";
+import { waitAlone } from "./wait.ts";
 
 /** Keys that arrive together are read as a paste, in which Enter sends nothing. */
 const KEY_GAP_MS = 400;
@@ -35,7 +36,7 @@ async function waitAndType(failure: Failure, config: Config): Promise<string> {
   const prompt = withoutControls(`${config.text} (${failure.category})`);
   for (const keys of config.vim_mode ? ["\x1b", "i", prompt] : [prompt]) {
     await pane.send(keys);
-    await pause(KEY_GAP_MS);
+    await delay(KEY_GAP_MS);
   }
   await pane.send("\r");
   return "resumed";

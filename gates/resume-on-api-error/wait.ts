@@ -1,14 +1,11 @@
 // Each pane has one file, which names the only wait that may still type there. So waits never stack.
+import { delay } from "@std/async/delay";
 import { join } from "@std/path";
 import { shortHash } from "../../core/base/hash.ts";
 import { readText, writeAtomic } from "../../core/base/store/files.ts";
 import { ensureStateDir } from "../../core/base/store/paths.ts";
 
 const STEP_MS = 1000;
-
-export function pause(ms: number): Promise<void> {
-  return new Promise((wake) => setTimeout(wake, ms));
-}
 
 function claimFile(): string {
   const pane = ["TMUX", "TMUX_PANE", "STY", "WINDOW"].map((name) => Deno.env.get(name));
@@ -26,7 +23,7 @@ export async function waitAlone(seconds: number): Promise<boolean> {
   writeAtomic(file, claim);
   // Even with no delay, the client needs a step to write its transcript and draw its prompt.
   do {
-    await pause(STEP_MS);
+    await delay(STEP_MS);
     if (readText(file) !== claim) return false;
   } while (Date.now() < end);
   return true;

@@ -1,4 +1,5 @@
 // The work that outlives the hook. Nobody reads its output, so the next session's note tells what it did and cost.
+import { delay } from "@std/async/delay";
 import { messageOf } from "../../core/base/errors.ts";
 import { dollars } from "../../core/base/numbers.ts";
 import { count, excerpt } from "../../core/base/text.ts";
@@ -35,7 +36,7 @@ const learn: Task<Config> = async ({ args: [path], config, projectDir }) => {
   });
   try {
     if (path !== undefined) {
-      await new Promise((wake) => setTimeout(wake, TRANSCRIPT_LAG_MS));
+      await delay(TRANSCRIPT_LAG_MS);
       const { abandoned, ...report } = await reflect(job, transcriptAt(path)[0]);
       noteCost(job, "reflection", report, abandoned ? `, gave up ${count(abandoned, "window")}` : ", kept its window");
     }

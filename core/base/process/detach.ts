@@ -1,4 +1,4 @@
-import { attempt, Refusal } from "../errors.ts";
+import { attempt, Refusal, unlessLate } from "../errors.ts";
 import { command } from "./command.ts";
 import { PLATFORM, type Platform } from "../platform.ts";
 
@@ -27,11 +27,7 @@ async function spawnDirectly(argv: readonly string[], { cwd, stdin }: DetachOpti
   const child = attempt(() => command(argv, { ...DETACHED, cwd, stdin: stdin ? "piped" : "null" }, on).spawn());
   if (child === undefined) throw new Refusal(`cannot start ${argv[0]}. Check its path.`);
   child.unref();
-  if (!stdin) return;
-  const late = Promise.withResolvers<void>();
-  const timer = setTimeout(() => late.resolve(), INPUT_MS);
-  await Promise.race([new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {}), late.promise]);
-  clearTimeout(timer);
+  if (stdin) await unlessLate(new Blob([stdin]).stream().pipeTo(child.stdin).catch(() => {}), INPUT_MS);
 }
 
 /**

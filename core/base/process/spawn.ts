@@ -1,3 +1,4 @@
+import { unlessLate } from "../errors.ts";
 import { command } from "./command.ts";
 import { selfCommand } from "./self.ts";
 import { ProcessTree, send } from "./tree.ts";
@@ -109,13 +110,7 @@ function collect(pipe: ReadableStream<Uint8Array>, onLine?: (line: string) => vo
     return true;
   })();
   return async () => {
-    for (let step = 0; step < DRAIN.steps; step++) {
-      const pause = Promise.withResolvers<boolean>();
-      const timer = setTimeout(() => pause.resolve(false), DRAIN.stepMs);
-      const done = await Promise.race([closed, pause.promise]);
-      clearTimeout(timer);
-      if (done) break;
-    }
+    for (let step = 0; step < DRAIN.steps; step++) if (await unlessLate(closed, DRAIN.stepMs)) break;
     await reader.cancel();
     return text + decoder.decode();
   };

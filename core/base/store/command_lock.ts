@@ -1,6 +1,6 @@
 // Locks that are held for a whole command, and that refuse a second one rather than make it wait.
 import { join } from "@std/path";
-import { Refusal } from "../errors.ts";
+import { Refusal, unlessLate } from "../errors.ts";
 import { shortHash } from "../hash.ts";
 import { localStamp } from "../time.ts";
 import { writeAll } from "./files.ts";
@@ -25,12 +25,9 @@ interface Claim {
 export async function alone<T>({ key, busy, shared = false }: Claim, work: () => Promise<T>): Promise<T> {
   const path = join(ensureStateDir("locks"), `${shortHash(key)}.lock`);
   const file = Deno.openSync(path, { write: true, create: true });
-  const late = Promise.withResolvers<boolean>();
-  const timer = setTimeout(() => late.resolve(false), file.statSync().size > 0 ? WAIT_MS.taken : WAIT_MS.free);
-  const locking = file.lock(!shared);
-  const granted = await Promise.race([locking.then(() => true), late.promise]);
-  clearTimeout(timer);
-  if (!granted) {
+  const waitMs = file.statSync().size > 0 ? WAIT_MS.taken : WAIT_MS.free;
+  const locking = file.lock(!shared).then(() => true);
+  if (!await unlessLate(locking, waitMs)) {
     locking.then(() => file.close(), () => file.close());
     // Windows lets nobody else read a locked file.
     const holder = await Deno.readTextFile(path).then((text) => text && ` (${text})`, () => "");

@@ -1,5 +1,5 @@
 import { namingFile } from "../errors.ts";
-import { isMissing } from "./paths.ts";
+import { unlessMissing } from "./paths.ts";
 
 const CHUNK_BYTES = 256 * 1024;
 const LF = 10;
@@ -35,13 +35,8 @@ export function readSavedLines(path: string): Generator<Line> {
 }
 
 function* stream(path: string, from: number, loneCr: boolean): Generator<Line> {
-  let file: Deno.FsFile;
-  try {
-    file = Deno.openSync(path);
-  } catch (error) {
-    if (isMissing(error)) return;
-    throw error;
-  }
+  const file = unlessMissing(() => Deno.openSync(path));
+  if (!file) return;
   try {
     if (from > 0) file.seekSync(from, Deno.SeekMode.Start);
     let buffer = new Uint8Array(CHUNK_BYTES);

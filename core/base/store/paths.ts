@@ -49,16 +49,26 @@ export function isMissing(error: unknown): boolean {
   return error instanceof Deno.errors.NotFound || (error as { code?: string })?.code === "ENOTDIR";
 }
 
-/** What is at the path, links followed, or null. */
-export function statOf(path: string): Deno.FileInfo | null {
+/** What `work` gives, or null when the path that it needs is missing. */
+export function unlessMissing<T>(work: () => T): T | null {
   try {
-    const info = Deno.statSync(path);
-    // The sandbox puts a device where a settings file or folder is missing, so that none can be made.
-    return info.isCharDevice && inSandbox() && !path.startsWith("/dev/") ? null : info;
+    return work();
   } catch (error) {
     if (isMissing(error)) return null;
     throw error;
   }
+}
+
+/** What is at the path, links followed, or null. */
+export function statOf(path: string): Deno.FileInfo | null {
+  const info = unlessMissing(() => Deno.statSync(path));
+  // The sandbox puts a device where a settings file or folder is missing, so that none can be made.
+  return info?.isCharDevice && inSandbox() && !path.startsWith("/dev/") ? null : info;
+}
+
+/** What is at the path, links not followed, or null. */
+export function lstatOf(path: string): Deno.FileInfo | null {
+  return unlessMissing(() => Deno.lstatSync(path));
 }
 
 /** As `statOf`, where a path that cannot be looked at is as good as missing. */

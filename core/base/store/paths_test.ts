@@ -3,9 +3,17 @@ import { join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
 import { Sandbox } from "../../../tools/testing/sandbox.ts";
 import { isSystemError } from "../errors.ts";
-import { displayPath, homeDir, isInside, realPath, userPath } from "./paths.ts";
+import { displayPath, homeDir, isInside, lstatOf, realPath, statOf, unlessMissing, userPath } from "./paths.ts";
 
 describe("paths", () => {
+  it("takes a missing path for null, and hides no other error", () => {
+    using box = new Sandbox({ file: "" });
+    Deno.symlinkSync("nowhere", box.path("link"));
+    assertEquals([statOf(box.path("link")), lstatOf(box.path("link")).isSymlink], [null, true]);
+    assertEquals([lstatOf(box.path("none")), lstatOf(box.path("file/under"))], [null, null]);
+    assertThrows(() => unlessMissing(() => Deno.readFileSync(box.dir)), Error, "os error");
+  });
+
   for (const [path, inside] of Object.entries({ "/a/b": true, "/a/b/..c": true, "/a/bc": false, "/a/b/../c": false })) {
     it(`finds ${path} ${inside ? "inside" : "outside"} /a/b`, () => assertEquals(isInside("/a/b", path), inside));
   }

@@ -4,14 +4,14 @@ import { dirname, join, resolve } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
 import { readGit } from "../../base/git/run.ts";
 import { readExact } from "../../base/store/files.ts";
-import { isInside, realPath } from "../../base/store/paths.ts";
+import { isInside, lstatOf, realPath } from "../../base/store/paths.ts";
 import { isLocalName } from "../../base/store/private.ts";
 import { plainText } from "../../base/text.ts";
 import { harnessAt, readHead } from "../../host/harness/harness.ts";
 import { isProse, type LoadedPiece } from "../../host/harness/piece.ts";
 import { copyFiles } from "../../host/runner.ts";
 import { writeSeeds } from "../../host/scratch.ts";
-import { lstatOf, pathFrom } from "../workspace/source.ts";
+import { pathFrom } from "../workspace/source.ts";
 
 /** The `when` of a file that every session starts with. */
 export const ALWAYS = "always";

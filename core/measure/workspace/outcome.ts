@@ -2,12 +2,12 @@
 import { dirname, join } from "@std/path";
 import { diffArrays } from "diff";
 import { ifReachable } from "../../base/errors.ts";
+import { lstatOf } from "../../base/store/paths.ts";
 import { compareText } from "../../base/text.ts";
 import type { ChangedFile } from "../../host/client.ts";
 import { filesUnder } from "../../host/scratch.ts";
 import { ownGit } from "./git_history.ts";
 import type { Slot, Texts } from "./slot.ts";
-import { lstatOf } from "./source.ts";
 import { fromProject, smallText } from "./template.ts";
 
 const MAX_FILES = 1000;

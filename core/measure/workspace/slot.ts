@@ -2,8 +2,9 @@
 import { basename, dirname, join } from "@std/path";
 import { PLATFORM } from "../../base/platform.ts";
 import { outputOf } from "../../base/process/quick.ts";
+import { lstatOf } from "../../base/store/paths.ts";
 import { removeTree, writeSeeds } from "../../host/scratch.ts";
-import { lstatOf, yieldAtTimes } from "./source.ts";
+import { yieldAtTimes } from "./source.ts";
 import type { Template } from "./template.ts";
 
 /** Rule files by their path in the copy, with their text in a run. Null leaves one out. */

@@ -1,9 +1,10 @@
 // What a copy takes from a checkout, which is only read.
+import { delay } from "@std/async/delay";
 import { basename, dirname, join, relative, resolve } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
 import { readGit } from "../../base/git/run.ts";
 import { withSlashes } from "../../base/platform.ts";
-import { isInside, isMissing, realPath, statOf } from "../../base/store/paths.ts";
+import { isInside, lstatOf, realPath, statOf } from "../../base/store/paths.ts";
 
 const SIZE_LIMIT = { files: 300_000, bytes: 5 * 1024 ** 3 };
 
@@ -25,15 +26,6 @@ export interface Source {
 
 type Listing = Pick<Source, "own" | "ignored" | "submodules">;
 
-export function lstatOf(path: string): Deno.FileInfo | null {
-  try {
-    return Deno.lstatSync(path);
-  } catch (error) {
-    if (isMissing(error)) return null;
-    throw error;
-  }
-}
-
 export function pathFrom(folder: string, path: string): string {
   return withSlashes(relative(folder, path));
 }
@@ -48,7 +40,7 @@ export function isUnder(paths: ReadonlySet<string>, path: string): boolean {
 
 /** Lets Ctrl-C and other runs through, now and then, in a long job on files. */
 export async function yieldAtTimes(done: number, signal: AbortSignal): Promise<void> {
-  if (done % 1000 === 999) await new Promise((resolve) => setTimeout(resolve));
+  if (done % 1000 === 999) await delay(0);
   signal.throwIfAborted();
 }
 

@@ -1,6 +1,6 @@
 // The one picture of a checkout from which every copy is filled and reset. No run can read it.
 import { basename, dirname, join } from "@std/path";
-import { isInside, realPath, stateDir } from "../../base/store/paths.ts";
+import { isInside, lstatOf, realPath, stateDir } from "../../base/store/paths.ts";
 import { isLocalName } from "../../base/store/private.ts";
 import type { Root } from "../../base/store/root.ts";
 import { harnessAt } from "../../host/harness/harness.ts";
@@ -8,7 +8,7 @@ import { isProse, type LoadedPiece } from "../../host/harness/piece.ts";
 import { copyFiles } from "../../host/runner.ts";
 import { writeSeeds } from "../../host/scratch.ts";
 import { writeHistory } from "./git_history.ts";
-import { isUnder, lstatOf, pathFrom, readSource, type Source, yieldAtTimes } from "./source.ts";
+import { isUnder, pathFrom, readSource, type Source, yieldAtTimes } from "./source.ts";
 import { quotesFrom } from "./words.ts";
 
 const SECRET = /(^|\/)\.env(\.(?!(example|sample|template)$)[^/]+)?$/;

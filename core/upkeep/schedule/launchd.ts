@@ -1,3 +1,4 @@
+import { delay } from "@std/async/delay";
 import { join } from "@std/path";
 import { messageOf, Refusal } from "../../base/errors.ts";
 import { readExact, writeAtomic } from "../../base/store/files.ts";
@@ -62,7 +63,7 @@ export function launchd(run: typeof ask, place: () => string, pauseMs: number): 
         return new Refusal("launchd has no desktop session of yours. Log in at the Mac itself, then run this again.");
       }
       if (tried === TRIES) return failed(argv, output);
-      await new Promise((done) => setTimeout(done, pauseMs));
+      await delay(pauseMs);
     }
   }
 

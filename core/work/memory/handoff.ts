@@ -6,7 +6,7 @@ import { excerpt } from "../../base/text.ts";
 import type { Project } from "../../base/git/project.ts";
 import type { Entry } from "../../host/transcript/entry.ts";
 import { readText, writeAtomic } from "../../base/store/files.ts";
-import { displayPath, ensureStateDir, isMissing, statOf } from "../../base/store/paths.ts";
+import { displayPath, ensureStateDir, statOf, unlessMissing } from "../../base/store/paths.ts";
 import { fingerprint } from "../../base/store/session.ts";
 import type { WorkState } from "../state.ts";
 import { memoryFolder } from "../paths.ts";
@@ -113,13 +113,7 @@ function handoffPath(project: Project, sessionId: string): string {
 
 /** False when another hook came first. */
 function remove(path: string): boolean {
-  try {
-    Deno.removeSync(path);
-    return true;
-  } catch (error) {
-    if (isMissing(error)) return false;
-    throw error;
-  }
+  return unlessMissing(() => Deno.removeSync(path)) !== null;
 }
 
 /** A compaction that failed leaves a handoff that nobody takes. */

@@ -5,7 +5,7 @@ import { Refusal } from "../../../base/errors.ts";
 import { splitLines } from "../../../base/text.ts";
 import { shellQuote } from "../../../base/shell/quote.ts";
 import { writeAtomic } from "../../../base/store/files.ts";
-import { isMissing, statOf } from "../../../base/store/paths.ts";
+import { lstatOf, statOf } from "../../../base/store/paths.ts";
 
 const MARK = "# added by trimwrit memory hook";
 
@@ -14,25 +14,15 @@ export function keptPath(hook: string): string {
   return join(`${dirname(hook)}.trimwrit`, basename(hook));
 }
 
-/** Links are not followed. */
-function entryAt(path: string): Deno.FileInfo | null {
-  try {
-    return Deno.lstatSync(path);
-  } catch (error) {
-    if (isMissing(error)) return null;
-    throw error;
-  }
-}
-
 /** Empty for a link, which is never ours. A hook may be a compiled program. */
 function textOf(path: string): string {
-  return entryAt(path)?.isFile ? new TextDecoder().decode(Deno.readFileSync(path)) : "";
+  return lstatOf(path)?.isFile ? new TextDecoder().decode(Deno.readFileSync(path)) : "";
 }
 
 /** All of our file but the line that starts trimwrit. */
 function frame(hook: string): string {
   const kept = shellQuote(keptPath(hook));
-  return `#!/bin/sh\n${entryAt(keptPath(hook)) ? `if [ -x ${kept} ]; then ${kept} "$@"; fi\n` : ""}`;
+  return `#!/bin/sh\n${lstatOf(keptPath(hook)) ? `if [ -x ${kept} ]; then ${kept} "$@"; fi\n` : ""}`;
 }
 
 /** The file's text with `line` in place of ours. */
@@ -45,7 +35,7 @@ function moveAside(hook: string): void {
   Deno.mkdirSync(folder, { recursive: true });
   Deno.writeTextFileSync(join(folder, ".gitignore"), "*\n");
   for (const { name } of Deno.readDirSync(dirname(hook))) {
-    if (name === basename(hook) || name.endsWith(".sample") || entryAt(join(folder, name))) continue;
+    if (name === basename(hook) || name.endsWith(".sample") || lstatOf(join(folder, name))) continue;
     Deno.symlinkSync(join("..", basename(dirname(hook)), name), join(folder, name));
   }
   Deno.renameSync(hook, kept);
@@ -72,9 +62,9 @@ export function writeHook(hook: string, [program = "", ...args]: readonly string
   const text = textOf(hook);
   if (text.includes(MARK)) writeAtomic(hook, withOurLineAs(text, line));
   else {
-    if (entryAt(hook)) {
+    if (lstatOf(hook)) {
       // A hook manager that writes the same file again has lost nothing.
-      if (entryAt(keptPath(hook)) && (text === "" || text !== textOf(keptPath(hook)))) {
+      if (lstatOf(keptPath(hook)) && (text === "" || text !== textOf(keptPath(hook)))) {
         throw new Refusal(`${hook} was replaced, and the one before it is at ${keptPath(hook)}. Delete one of them.`);
       }
       moveAside(hook);
@@ -92,5 +82,5 @@ export function eraseHook(hook: string): void {
     if (rest !== frame(hook)) return writeAtomic(hook, rest);
     Deno.removeSync(hook);
   }
-  if (entryAt(keptPath(hook)) && !entryAt(hook)) moveBack(hook);
+  if (lstatOf(keptPath(hook)) && !lstatOf(hook)) moveBack(hook);
 }
