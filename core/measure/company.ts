@@ -3,11 +3,11 @@
 import { dirname, relative, SEPARATOR } from "@std/path";
 import { checkoutAt } from "../base/git/checkout.ts";
 import { memoized } from "../base/memo.ts";
-import { isInside, realPath } from "../base/store/paths.ts";
+import { isInside, realPath, statOf, userPath } from "../base/store/paths.ts";
 import { isIgnored, isLocalName, privacyIn } from "../base/store/private.ts";
 import type { Root } from "../base/store/root.ts";
 import type { Stage } from "../host/client.ts";
-import { harnessAt } from "../host/harness/harness.ts";
+import { allRuleFiles, harnessAt } from "../host/harness/harness.ts";
 import { isGlobalRoot } from "../rules/files/on_demand.ts";
 import { openRuleFile, type RuleFile } from "../rules/files/rule_files.ts";
 import { pathFrom } from "./workspace/source.ts";
@@ -20,6 +20,7 @@ export class Company {
   readonly isPersonal: (path: string) => boolean;
   /** Staging parses every file, and all the cases of a file share one `with` arm, as those of a rule share the other. */
   readonly stages = new Map<string, Stage>();
+  #all?: RuleFile[];
 
   constructor(readonly root: Root) {
     const top = checkoutAt(root.dir)?.top;
@@ -27,6 +28,13 @@ export class Company {
     this.isPersonal = top === undefined || isGlobalRoot(root) || isIgnored(root.dir)
       ? (path) => isLocalName(path) || !isInside(realPath(root.dir), realPath(path))
       : privacyIn({ dir: top });
+  }
+
+  /** Every one that a run in a copy of the repository could load, at the start or later. */
+  get all(): RuleFile[] {
+    const { root } = this;
+    return this.#all ??= allRuleFiles(root.dir).filter((name) => statOf(userPath(root.dir, name))?.isFile)
+      .map((name) => openRuleFile(root, name)).filter(({ path }) => !this.isPersonal(path));
   }
 
   /** The other files that are in the prompt whenever these are, less those that come in as imports. */

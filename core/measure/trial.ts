@@ -190,15 +190,26 @@ export function controlTrial(trial: Trial, inverted: string): Trial {
 
 /** The trial on exactly the files that deleting all of these rules would leave, the files that they import included. */
 export function confirmationTrial(trial: Trial, deleting: readonly Placed[]): Trial {
-  const seeded = new Set([...trial.sources, ...trial.beside].map(({ path }) => realPath(path)));
+  const realPaths = (files: readonly RuleFile[]): Set<string> => new Set(files.map(({ path }) => realPath(path)));
+  const seeded = realPaths([...trial.sources, ...trial.beside]);
   const arrived = new Set(
     trial.stages.with.arrivals.filter(({ kind }) => kind === "instructions")
       .map(({ source }) => realPath(userPath(trial.root.dir, source))),
   );
-  const imported = [...new Set(deleting.map(({ file }) => file))]
-    .filter(({ path }) => arrived.has(realPath(path)) && !seeded.has(realPath(path)));
-  const beside = [...trial.beside, ...imported];
-  return inRole({ ...trial, beside }, "confirmation", "", (file) => textWithout(file, deleting));
+  // A copy of the repository also has the files that load later, such as a subfolder's. Any may cover for the rule.
+  const later = (trial.case.workspace ? trial.company.all : [])
+    .filter(({ path }) => !seeded.has(realPath(path)) && !arrived.has(realPath(path)));
+  const reachable = new Set([...arrived, ...realPaths(later)]);
+  const edited = [...new Set(deleting.map(({ file }) => file))]
+    .filter(({ path }) => reachable.has(realPath(path)) && !seeded.has(realPath(path)));
+  const beside = [...trial.beside, ...edited];
+  const confirming = inRole({ ...trial, beside }, "confirmation", "", (file) => textWithout(file, deleting));
+  if (later.length === 0) return confirming;
+  const { stages } = confirming;
+  const hash = sha256(
+    JSON.stringify([stages.without.hash, later.map(({ name, text }) => [name, plainText(text)]).sort()]),
+  );
+  return { ...confirming, stages: { ...stages, without: { ...stages.without, hash } } };
 }
 
 /** The hash of each rule under test, by id. Null unless rules are ablated. */

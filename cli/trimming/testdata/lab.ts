@@ -12,7 +12,7 @@ export const wordOf = (text) => /is (\w+)/.exec(text)[1];
 
 /**
  * Commands in this process. A rule names a tool, and its check wants `use TOOL`. The model uses those that are in
- * `p.knows(rules)` or that a rule names, unless it is told the opposite.
+ * `p.knows(rules, copy)` or that a rule names, unless it is told the opposite.
  */
 export async function lab(text, { source = "answer", git = true, fact = false } = {}) {
   const box = new Sandbox({ "CLAUDE.md": text });
@@ -46,7 +46,8 @@ export async function lab(text, { source = "answer", git = true, fact = false } 
       const rules = copy
         ? readText(`${copy.cwd}/${p.file ?? "CLAUDE.md"}`)
         : stage.files.map(({ text }) => text).join("\n");
-      const uses = (word) => !rules.includes(`skip ${word}`) && (rules.includes(word) || p.knows(rules).includes(word));
+      const uses = (word) =>
+        !rules.includes(`skip ${word}`) && (rules.includes(word) || p.knows(rules, copy).includes(word));
       const lines = [...new Set(p.drafts.flat()), "omega"].map((word) => `${uses(word) ? "use" : "skip"} ${word}`);
       const search = { call: host.tools.call("Bash", { command: "ls" }), refused: false, resultTokens: 900 };
       const actions = lines.map((command) => ({ call: host.tools.call("Bash", { command }), refused: false }));

@@ -8,7 +8,6 @@ import type { Root } from "../../base/store/root.ts";
 import { plainText } from "../../base/text.ts";
 import { type Check, checkHash, type Task, TASKS_FOLDER } from "../../cases/task/task.ts";
 import type { Stage, Target } from "../../host/client.ts";
-import { allRuleFiles } from "../../host/harness/harness.ts";
 import { stageHarness } from "../../host/runner.ts";
 import { openRuleFile, type RuleFile } from "../../rules/files/rule_files.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
@@ -42,7 +41,6 @@ export class TaskFiles {
   readonly #company: Company;
   readonly #places: Map<string, string | null>;
   readonly #openOnce = memoized((name: string) => openRuleFile(this.root, name));
-  #all?: RuleFile[];
 
   /** `places` are the files of rules, by id, where the ledger lacks them or is behind. */
   constructor({ root, rules }: Ledger, places: Iterable<[id: string, file: string]> = []) {
@@ -51,13 +49,10 @@ export class TaskFiles {
     this.#places = new Map([...rules.map(({ id, target }): [string, string | null] => [id, target]), ...places]);
   }
 
-  #open(names: readonly string[]): RuleFile[] {
-    return [...new Set(names)].filter((name) => statOf(userPath(this.root.dir, name))?.isFile).map(this.#openOnce);
-  }
-
   /** The files that hold the task's rules, or held them. */
   holders(task: NarrowedTask): RuleFile[] {
-    return this.#open((task.rules ?? rulesOf(task)).flatMap((id) => this.#places.get(id) ?? []));
+    const names = new Set((task.rules ?? rulesOf(task)).flatMap((id) => this.#places.get(id) ?? []));
+    return [...names].filter((name) => statOf(userPath(this.root.dir, name))?.isFile).map(this.#openOnce);
   }
 
   /** Those files in their company. */
@@ -77,9 +72,8 @@ export class TaskFiles {
 
   /** Stands for the text of every rule file that a run of the task could load, once `changed` have taken their place. */
   textKey(task: Task, changed: readonly Target[]): string {
-    this.#all ??= this.#open(allRuleFiles(this.root.dir)).filter(({ path }) => !this.#company.isPersonal(path));
     const texts = new Map<string, string | null>();
-    for (const { path, text } of [...this.#all, ...this.#loaded(task)]) texts.set(this.#name(path), text);
+    for (const { path, text } of [...this.#company.all, ...this.#loaded(task)]) texts.set(this.#name(path), text);
     for (const { path, text } of changed) if (texts.has(this.#name(path))) texts.set(this.#name(path), text);
     return sha256(JSON.stringify([...texts].map(([name, text]) => [name, text && plainText(text)]).sort()));
   }

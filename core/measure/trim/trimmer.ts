@@ -265,7 +265,9 @@ export class Trimmer {
   #candidates(): Candidate[] {
     if (this.options.shard || this.#subjects.size === 0) return [];
     const tokens = ({ placed }: Candidate): number => estimateTokens(placed.block.text);
-    return runnableCandidates(this.review().candidates, this.#trials).sort((a, b) => tokens(b) - tokens(a));
+    // Only `run` gives a case a copy of the repository. Runs with no answer would count against its confirmation there.
+    const trials = this.#trials.filter((trial) => !trial.case.workspace);
+    return runnableCandidates(this.review().candidates, trials).sort((a, b) => tokens(b) - tokens(a));
   }
 
   #noteInert(decisions: readonly Decision[]): void {
