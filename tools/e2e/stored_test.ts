@@ -1,4 +1,4 @@
-// What release 1.0 stored must open in every later one. If a test here fails, mend the reader, never the fixture.
+// What a release stored must open in every later one. If a test here fails, mend the reader, never the fixture.
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
@@ -11,7 +11,7 @@ import { bash, hook } from "../testing/hooks.ts";
 import { startMock } from "../testing/mock_api.ts";
 import { REPOSITORY, Sandbox } from "../testing/sandbox.ts";
 
-const FIXTURE = join(REPOSITORY, "tools/e2e/testdata/stored-1");
+const TESTDATA = join(REPOSITORY, "tools/e2e/testdata");
 const CRONTAB = '#!/bin/sh\n[ "$1" = - ] && exec cat >"$HOME/crontab"\ncat "$HOME/crontab"\n';
 /** An account that may not ask who it is, so only the stored id tells which comment is ours. */
 const GH = `#!/bin/sh
@@ -23,15 +23,18 @@ case "$*" in
 esac
 `;
 
-function* filesOf(folder = "") {
-  for (const { name, isDirectory } of Deno.readDirSync(join(FIXTURE, folder))) {
-    if (isDirectory) yield* filesOf(join(folder, name));
-    else yield join(folder, name);
+/** Each file of a fixture with its text, by name. */
+function* filesOf(fixture, folder = "") {
+  for (const { name, isDirectory } of Deno.readDirSync(join(TESTDATA, fixture, folder))) {
+    if (isDirectory) yield* filesOf(fixture, join(folder, name));
+    else yield [join(folder, name), Deno.readTextFileSync(join(TESTDATA, fixture, folder, name))];
   }
 }
 
+const hashOf = (fixture) => sha256(JSON.stringify([...filesOf(fixture)].sort(([a], [b]) => a < b ? -1 : 1)));
+
 /** A sandbox that holds the fixture, with its paths and their fingerprints put back. */
-async function stored() {
+async function stored(fixture = "stored-1") {
   const box = new Sandbox();
   await box.git("init", "-q", "-b", "main");
   const slug = box.dir.replace(/[^a-zA-Z0-9]/g, "-");
@@ -44,9 +47,9 @@ async function stored() {
     PAGE: fingerprint(box.path(`~/.claude/projects/${slug}/memory/deploy.md`)),
   };
   const filled = (text) => text.replace(/@([A-Z]+)@/g, (_, name) => values[name]);
-  for (const file of filesOf()) {
+  for (const [file, text] of filesOf(fixture)) {
     const name = filled(file).replaceAll("/dot.", "/.").replace(/^project\//, "").replace(/^home\//, "~/");
-    box.write({ [name]: filled(Deno.readTextFileSync(join(FIXTURE, file))) });
+    box.write({ [name]: filled(text) });
   }
   box.env.PATH = `${box.path("~/bin")}:${box.env.PATH}`;
   return box;
@@ -68,8 +71,7 @@ const columns = (rows, ...keys) => rows.map((row) => keys.map((key) => row[key])
 
 describe("what release 1.0 stored", () => {
   it("is frozen, and so is the fingerprint in its file names", () => {
-    const files = [...filesOf()].sort().map((name) => [name, Deno.readTextFileSync(join(FIXTURE, name))]);
-    assertEquals(sha256(JSON.stringify(files)), "86eedcea761e53bd857ae7ec2e491d468b50a817210383eef26e1554824bfb5c");
+    assertEquals(hashOf("stored-1"), "86eedcea761e53bd857ae7ec2e491d468b50a817210383eef26e1554824bfb5c");
     assertEquals(fingerprint("/café/.git"), "c8c9fd4a526cc52c");
   });
 
@@ -207,5 +209,41 @@ describe("what release 1.0 stored", () => {
     await box.ok("uninstall", "--all");
     const made = [".claude/settings.json", "~/.claude/settings.json", ".git/hooks/post-commit"];
     assertEquals([made.filter((name) => statOf(box.path(name))), box.read("~/crontab")], [[], ""]);
+  });
+});
+
+describe("what f4ca425 stored", () => {
+  const TICKET = "<!-- BEGIN TICKETBOT (generated, do not edit) -->\r\nYou were started for ticket 8841. " +
+    "The checkout of this run is in /Users/me/code/notes.\r\n<!-- END TICKETBOT -->\r\n\r\n";
+  const INERT = "- Our package manager is pnpm.\r\n";
+  const ORIGINAL =
+    `\uFEFF# Café notes\r\n\r\nLast updated: 3 March 2025\r\n\r\n${INERT}- Stamp times with nowUtc.\r\n\r\n` +
+    `${TICKET}## Layout\r\n\r\nThe notes are in \`src/notes.js\`, and dates in \`src/dates.js\`.\r\n`;
+
+  it("is frozen", () => {
+    assertEquals(hashOf("stored-2"), "19da0a89adc66cd996ec3a628a8314fdb69c50248e77848d3df6b1f20c04feab");
+  });
+
+  it("deletes on its runs of tasks with no new run, and undoes its changes to the byte", async () => {
+    using box = await stored("stored-2");
+    const { units, removed, changes } = await json(box, "trim --budget 0 --take all --apply");
+    assertEquals(units.slice(0, 3).map(({ state, passes, measured }) => [state, passes, measured]), [
+      ["untestable", null, null],
+      ["inert", { with: 1, without: 15 }, { with: 1, without: 15 }],
+      ["keep", { with: 16, without: 0 }, { with: 16, without: 3 }],
+    ]);
+    assertEquals([removed, changes], [["Uaee2b9"], []], "the change that was undone is not made again");
+    assertEquals(box.read("CLAUDE.md"), ORIGINAL.replace(TICKET, "").replace(INERT, ""));
+
+    await box.ok("rule", "restore", "Uaee2b9");
+    await box.ok("rule", "restore", "T600410");
+    assertEquals(box.read("CLAUDE.md"), ORIGINAL);
+  });
+
+  it("leaves out the findings of the baseline, and finds a rule by its cues", async () => {
+    using box = await stored("stored-2");
+    assertMatch(await box.ok("lint"), /No findings\.\nLeft out: 2 findings in the baseline/);
+    assertEquals(columns(await json(box, "rule search customers charged twice"), "id"), ["PAY"]);
+    assertEquals((await json(box, "rule cues --dry-run")).left, []);
   });
 });

@@ -1,0 +1,1 @@
+lockfileVersion: '9.0'
