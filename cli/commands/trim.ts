@@ -142,7 +142,8 @@ async function freeStep(trim: Trim): Promise<Progress> {
 }
 
 function tokensOf({ free, proposal, reviews, before }: Progress): Proposal["tokens"] {
-  return { before, after: before - free.saving([...proposal.edits, ...reviews.flatMap(({ edits }) => edits)]) };
+  const saved = proposal.tokens.before - proposal.tokens.after + free.saving(reviews.flatMap(({ edits }) => edits));
+  return { before, after: before - saved };
 }
 
 function writeReport({ flags }: Trim, progress: Progress): void {

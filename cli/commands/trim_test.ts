@@ -41,6 +41,18 @@ describe("trim", () => {
     assertEquals((await box.run("trim", "--list", "gone.md")).code, 2);
   });
 
+  it("counts the source's tokens where a copy becomes an import of it", async () => {
+    const text = "- Label each jar.\n- Wash each lid.\n- Never force-push to main.\n- Date each batch.\n";
+    const files = { "CLAUDE.md": `# CLAUDE.md\n\n${text}`, "AGENTS.md": `# AGENTS.md\n\n${text}` };
+    using box = new InProcess({ ...files, ".codex/config.toml": "" });
+    await box.git("init", "--quiet");
+    await box.git("add", ".");
+    await box.git("commit", "-qm", "Start");
+    box.write({ "AGENTS.md": `${files["AGENTS.md"]}- Stack the crates.\n` });
+    const { tokens } = JSON.parse(await box.ok("trim", "--budget", "0", "--apply", "--json"));
+    assertEquals([box.read("CLAUDE.md"), tokens.after > tokens.before], ["@AGENTS.md\n", true]);
+  });
+
   it("takes a hand-written file to a trimmed one, through an outage and a short budget", async () => {
     using box = new InProcess({ "CLAUDE.md": FILE });
     let limit = 5;
