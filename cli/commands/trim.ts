@@ -26,7 +26,7 @@ import { choose } from "../trimming/choose.ts";
 import { measure, MEASURE_FLAGS, openOnStored } from "../trimming/measure.ts";
 import { priceJson, priceText } from "../trimming/price.ts";
 import { printProposal, proposalJson } from "../trimming/proposal.ts";
-import { pullRequestText } from "../trimming/pull_request.ts";
+import { pullRequestText, removedLines } from "../trimming/pull_request.ts";
 import { type Outcome, outcomeJson, printOutcome, printTotals, printUnits, unitJson } from "../trimming/report.ts";
 
 const FLAGS = {
@@ -105,10 +105,6 @@ function checkFlags({ root, flags }: Invocation<typeof FLAGS>, files: string[]):
   checkWritable(path);
 }
 
-function removalLines({ removals }: Review): { file: string; line: number; end: number }[] {
-  return removals.map(({ placed: { file, block } }) => ({ file: file.name, line: block.line, end: block.end }));
-}
-
 /** Everything that costs nothing: what stored runs confirm, the fixes, and the suggestions that are taken. */
 async function freeStep(trim: Trim): Promise<Progress> {
   const { root, flags, signal } = trim;
@@ -131,10 +127,10 @@ async function freeStep(trim: Trim): Promise<Progress> {
     if (flags.budget === 0) warnDamage(trimmer.damage);
     signal.throwIfAborted();
     if (flags.budget === 0) price = trimmer.price(flags.jobs);
-    outcome = { units: trimmer.statuses(), review, applied: flags.apply, resumed, session: null };
+    outcome = { units: trimmer.statuses(), review, applied: flags.apply, session: null };
     if (flags.apply) removeRules(root, review.removals);
     if (flags.apply && review.removals.length > 0) free = await openFree(trim);
-    proposal = free.propose(take, flags.apply ? [] : removalLines(review));
+    proposal = free.propose(take, flags.apply ? [] : review.removals.map(removedLines));
   }
   const call = flags.apply && proposal.changes.length > 0 ? free.apply(proposal) : null;
   if (call && price) price = (await openOnStored(trim, await openFree(trim), signal)).price(flags.jobs);
@@ -152,7 +148,7 @@ function writeReport({ flags }: Trim, progress: Progress): void {
   const removals = reviews.flatMap(({ removals }) => removals);
   const names = [
     ...free.harness.pieces.map(({ name }) => name),
-    ...[...proposal.changes, ...proposal.left, ...reviews.flatMap(removalLines)].map(({ file }) => file),
+    ...[...proposal.changes, ...proposal.left, ...removals.map(removedLines)].map(({ file }) => file),
   ];
   const privateFiles = [...new Set(names)].filter(free.isPrivate);
   const text = pullRequestText({ proposal, removals, tokens: tokensOf(progress), call, privateFiles });
@@ -171,18 +167,15 @@ async function paidStep(trim: Trim, progress: Progress): Promise<number> {
   const { trimmer, session, price } = await whileConnected(trim, signal, (connected) => measure(trim, free, connected));
   progress.price = price;
   warnDamage(trimmer.damage);
-  const earlier = progress.reviews.flatMap(({ removable }) => removable);
   if (!session) {
-    note(
-      progress.call || earlier.length > 0 ? "Nothing was spent." : "Nothing was spent, and no rule file was changed.",
-    );
+    const isChanged = progress.call || progress.reviews.some(({ removals }) => removals.length > 0);
+    note(isChanged ? "Nothing was spent." : "Nothing was spent, and no rule file was changed.");
     return EXIT.done;
   }
   const review = trimmer.review();
   const applied = flags.apply && !signal.aborted;
   if (applied) removeRules(root, review.removals);
-  const resumed = [...progress.resumed, ...earlier];
-  progress.outcome = { units: trimmer.statuses(), review, applied, resumed, session };
+  progress.outcome = { units: trimmer.statuses(), review, applied, session };
   if (applied || !flags.apply) progress.reviews.push(review);
   if (!flags.json) printOutcome(progress.outcome);
   return session.outage || trimmer.nothingMeasured ? EXIT.unmeasured : EXIT.done;
@@ -221,8 +214,9 @@ async function bothSteps(trim: Trim): Promise<number> {
     writeReport(trim, progress);
   }
   if (flags.json && progress.outcome) {
+    const removed = flags.apply ? [...progress.resumed, ...progress.reviews.flatMap(({ removable }) => removable)] : [];
     printJson<"trim">({
-      ...outcomeJson(progress.outcome),
+      ...outcomeJson(progress.outcome, removed),
       tokens: tokensOf(progress),
       price: priceJson(progress.price),
       ...proposalJson(free, proposal, call),

@@ -85,16 +85,6 @@ export function checkModels(flags: { "model": string | undefined; "judge-model"?
   }
 }
 
-/** The model of `--model`, else the one that the user's own client uses. Makes no paid call. */
-export async function chooseModel(
-  { model, claude }: { model: string | undefined; claude: string },
-  rootDir: string,
-  signal: AbortSignal,
-): Promise<string> {
-  checkModels({ model });
-  return model ?? await defaultModel(claude, rootDir, signal);
-}
-
 /** Makes no paid call. */
 export async function connect(
   { root, flags, client }: Invocation<typeof MODEL_FLAGS>,

@@ -2,7 +2,7 @@
 import { rounded } from "../../core/base/numbers.ts";
 import { count } from "../../core/base/text.ts";
 import type { Client } from "../../core/host/client.ts";
-import { clientFor } from "../../core/host/runner.ts";
+import { clientFor, defaultModel } from "../../core/host/runner.ts";
 import { amountIn, Cap, Spender } from "../../core/host/spender.ts";
 import { checkStorable, measuringAlone } from "../../core/measure/results_folder.ts";
 import { Session, type SessionOptions } from "../../core/measure/session.ts";
@@ -12,7 +12,7 @@ import { askYes } from "../ask.ts";
 import type { Invocation } from "../command.ts";
 import type { CostJson, SpentJson } from "../json_measuring.ts";
 import { note, warn } from "../output.ts";
-import { CAP_FLAGS, chooseModel, connect, type Connection, type MODEL_FLAGS } from "./model.ts";
+import { CAP_FLAGS, checkModels, connect, type Connection, type MODEL_FLAGS } from "./model.ts";
 import { outageText } from "./outage.ts";
 import { Progress, showWait } from "./progress.ts";
 
@@ -37,7 +37,8 @@ export interface Asking {
 }
 
 export async function spenderForQuestions(asking: Asking, signal: AbortSignal): Promise<Spender> {
-  const model = await chooseModel(asking, asking.dir, signal);
+  checkModels({ model: asking.model });
+  const model = asking.model ?? await defaultModel(asking.claude, asking.dir, signal);
   const client = asking.client ?? clientFor(asking.claude, asking.dir);
   return spenderFor({ client, model }, new Cap(asking["max-usd"]), signal);
 }

@@ -40,6 +40,10 @@ function actionOf({ edit }: Change): string {
   return edit.action === "move" ? `moved to ${code(edit.to)}` : "deleted";
 }
 
+export function removedLines({ placed: { file, block } }: Removal): { file: string; line: number; end: number } {
+  return { file: file.name, line: block.line, end: block.end };
+}
+
 export function pullRequestText({ proposal, removals, tokens, call, privateFiles }: Report): string {
   const isPublic = ({ file }: { file: string }): boolean => !privateFiles.includes(file);
   const evidence = (text: string): string =>
@@ -47,13 +51,13 @@ export function pullRequestText({ proposal, removals, tokens, call, privateFiles
   const line = (change: Change): string =>
     `- ${code(placeOf(change))} ${actionOf(change)} (${change.kind}, ${code(change.id)}): ${evidence(change.evidence)}`;
   const changes = everyChange(proposal).filter(isPublic);
-  const measured = removals.map(({ placed: { file, block, rule }, reason }) => (
-    { file: file.name, line: block.line, end: block.end, id: rule.id, reason }
-  )).filter(isPublic);
+  const measured = removals.filter((one) => isPublic(removedLines(one))).map((one) =>
+    `- ${code(placeOf(removedLines(one)))} deleted (${code(one.placed.rule.id)}): ${evidence(one.reason)}`
+  );
   const sections: [string, string[]][] = [
     ["Fixes", changes.filter(({ finding }) => finding).map(line)],
     ["Savings", changes.filter(({ finding }) => !finding).map(line)],
-    ["Measured", measured.map((one) => `- ${code(placeOf(one))} deleted (${code(one.id)}): ${evidence(one.reason)}`)],
+    ["Measured", measured],
     [
       "Found, and not changed",
       proposal.left.filter(isPublic).map((one) => `- ${code(placeOf(one))} (${one.kind}): ${evidence(one.message)}`),

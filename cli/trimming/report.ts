@@ -2,7 +2,7 @@ import { sumOf } from "@std/collections/sum-of";
 import { count, excerpt } from "../../core/base/text.ts";
 import { spendingUnit } from "../../core/host/runner.ts";
 import { amountIn } from "../../core/host/spender.ts";
-import { type Arm, ARMS, countsOf } from "../../core/measure/counts.ts";
+import { ARMS, countsOf } from "../../core/measure/counts.ts";
 import type { Review } from "../../core/measure/prune/review.ts";
 import type { Session } from "../../core/measure/session.ts";
 import type { UnitState, UnitStatus } from "../../core/measure/trim/state.ts";
@@ -28,15 +28,9 @@ export function unitJson(
   return { id, file: file.name, start, end, tokens, state, why, matched: matched ?? null, passes, measured, text };
 }
 
-function counts(entry: UnitStatus, arm: Arm): string {
-  const { passes, measured } = unitJson(entry);
-  return passes && measured ? `${passes[arm]}/${measured[arm]}` : "-";
-}
-
 /** One row per unit, then the reasons. */
 export function printUnits(units: readonly UnitStatus[]): void {
-  const measured = units.some(({ summary, onTasks }) => summary || onTasks);
-  const arms = measured ? ARMS : [];
+  const arms = units.some(({ summary, onTasks }) => summary || onTasks) ? ARMS : [];
   printTable(
     [
       { title: "unit" },
@@ -46,10 +40,9 @@ export function printUnits(units: readonly UnitStatus[]): void {
       ...arms.map((arm) => ({ title: arm, align: "right" as const })),
       { title: "text", gap: 2 },
     ],
-    units.map((entry) => {
-      const { unit: { id, file, line, end, tokens, text }, state } = entry;
-      const lines = placeOf({ file: file.name, line, end });
-      const cells = arms.map((arm) => counts(entry, arm));
+    units.map(unitJson).map(({ id, file, start, end, tokens, state, passes, measured, text }) => {
+      const lines = placeOf({ file, line: start, end });
+      const cells = arms.map((arm) => passes && measured ? `${passes[arm]}/${measured[arm]}` : "-");
       return [id, lines, `${tokens}`, { text: state, color: COLORS[state] }, ...cells, excerpt(text, 48)];
     }),
   );
@@ -83,8 +76,6 @@ export interface Outcome {
   units: UnitStatus[];
   review: Review;
   applied: boolean;
-  /** The rules that it removed before this review. */
-  resumed: string[];
   /** Null when it only read stored runs. */
   session: Session | null;
 }
@@ -103,13 +94,13 @@ export function printOutcome({ units, review, applied, session }: Outcome): void
   printDeletions({ ...review, kept }, applied, "With no more runs, --apply --budget 0");
 }
 
-export function outcomeJson({ units, review, applied, resumed, session }: Outcome): TrimmedJson {
-  const { removable } = review;
+/** `removed` are all the rules that the call removed, before this review too. */
+export function outcomeJson({ units, review, applied, session }: Outcome, removed: string[]): TrimmedJson {
   return {
     units: units.map(unitJson),
-    removable,
+    removable: review.removable,
     applied,
-    removed: applied ? [...resumed, ...removable] : resumed,
+    removed,
     kept: keptJson(review.kept),
     tokens_saved: review.tokensSaved,
     ...spentJson(session),

@@ -7,7 +7,6 @@ import type {
   AskResult,
   Client,
   Failure,
-  Preflight,
   RunRequest,
   RunResult,
   Spend,
@@ -89,7 +88,6 @@ export interface SpenderOptions {
 export class Spender {
   readonly cap: Cap;
   readonly model: string;
-  readonly preflight?: Preflight;
   /** What ended the spending, other than the cap. */
   outage: Failure | null = null;
   readonly #options: SpenderOptions;
@@ -102,7 +100,6 @@ export class Spender {
     this.#options = options;
     this.cap = options.cap;
     this.model = options.model;
-    this.preflight = options.client.preflight?.bind(options.client);
   }
 
   /** Names the account, provider, model and cap, once. Free. Refuses when no call could be made. */

@@ -21,14 +21,15 @@ export interface Variant {
 /** What a run has unless its case asks for more. */
 export const BARE = { tools: [], plugins: [], sandboxNote: false, isolated: true };
 
-/** What a case or a task asks of the model. */
+/** What a case or a task asks of the model, and on which files. */
 export type Request =
+  & Variant
   & Pick<RunRequest, "prompt" | "model" | "maxTurns" | "timeoutSeconds" | "settled">
   & Partial<Pick<RunRequest, keyof typeof BARE>>;
 
 /** It sets out the variant's files, and can pay only through `calls`. */
 export interface Place {
-  run(run: Request & Variant, calls: Pick<Calls, "run">): Promise<RunResult>;
+  run(run: Request, calls: Pick<Calls, "run">): Promise<RunResult>;
 }
 
 /** A folder that holds the rule files and nothing else. */

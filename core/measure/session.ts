@@ -5,7 +5,7 @@ import { utcStamp } from "../base/time.ts";
 import type { Failure, RunResult } from "../host/client.ts";
 import type { Calls, Cap, Spender } from "../host/spender.ts";
 import type { History } from "./history.ts";
-import type { Place, Request, Variant } from "./place.ts";
+import type { Place, Request } from "./place.ts";
 import { type Evidence, writeEvidence } from "./results_folder.ts";
 import type { LazyWorkspace } from "./workspace/open.ts";
 
@@ -25,7 +25,6 @@ export interface Attempt<Run extends Judged> {
   /** What such a run has cost before, so that the cap knows a price from the first run on. */
   price?: number;
   request: Request;
-  variant: Variant;
   place: Place;
   judge(result: RunResult, calls: Calls): Promise<Run>;
   /** Its line in the history, less what the session knows of every run. */
@@ -151,8 +150,8 @@ export class Session {
     return !this.options.spender.mustWait(kind) && underWay < this.left;
   }
 
-  async #run<Run extends Judged>({ place, request, variant, judge }: Attempt<Run>, calls: Calls): Promise<Run> {
-    const run = await judge(await place.run({ ...request, ...variant }, calls), calls);
+  async #run<Run extends Judged>({ place, request, judge }: Attempt<Run>, calls: Calls): Promise<Run> {
+    const run = await judge(await place.run(request, calls), calls);
     if (run.failure?.outage !== "server" || this.outage) return run;
     // One prompt can draw server errors by itself. A one-word question tells that from an outage.
     const model = run.judgeModel ?? request.model;

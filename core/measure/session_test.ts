@@ -31,7 +31,7 @@ function lab({ failureOf = () => null, probe = null, ...options } = {}) {
     session.follow({
       next,
       attempt: () => ({
-        ...{ name: "case", kind: "run", request: { model: "m" }, variant: { files: [], stage: () => ({}) } },
+        ...{ name: "case", kind: "run", request: { model: "m", files: [], stage: () => ({}) } },
         ...{ place: SCRATCH_FOLDER, judge: (result) => result, line: () => ({ case: "case" }), evidence: () => ({}) },
         ...attempt,
       }),

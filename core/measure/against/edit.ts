@@ -6,6 +6,7 @@ import { shared, terms, words } from "../../cases/draft/words.ts";
 import { readInstructions } from "../../host/harness/harness.ts";
 import { findBlocks } from "../../rules/files/blocks.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
+import type { Lines } from "../../rules/lint/finding.ts";
 import { isCalledSafety, isOverruled, safetyWords } from "../../rules/remove/safety.ts";
 import { fingerprints, wordsHash } from "../../rules/units/fingerprint.ts";
 import { identify, knownUnits, lastListed } from "../../rules/units/identify.ts";
@@ -17,10 +18,8 @@ import { ALWAYS, NEVER, type Version, type VersionFile } from "./version.ts";
 /** So many of the old rules that are most like an added one are tested, since it may contradict them. */
 const NEIGHBOURS = 2;
 
-interface Line {
+interface Line extends Lines {
   file: string;
-  line: number;
-  end: number;
   text: string;
   headings: string[];
   when: string;

@@ -10,7 +10,7 @@ import type { Outcome, Task } from "../../cases/task/task.ts";
 import type { RunResult, Settled, Target } from "../../host/client.ts";
 import type { Calls } from "../../host/spender.ts";
 import type { Unit } from "../../rules/units/units.ts";
-import { type RemovedRule, SCRATCH_FOLDER } from "../place.ts";
+import { type RemovedRule, SCRATCH_FOLDER, type Variant } from "../place.ts";
 import type { Evidence } from "../results_folder.ts";
 import type { Attempt, Session, Strategy } from "../session.ts";
 import type { TaskRecord } from "../stored.ts";
@@ -72,11 +72,12 @@ function attemptAt({ session, clientModel }: TaskRunner, order: TaskOrder): Atte
   const copy = task.workspace && workspace.opened;
   const { kind, ...limits } = copy ? IN_REPOSITORY : ONE_PROMPT;
   const settled: Settled = (actions) => isSettled(task.checks, actions, signal);
-  const absent = removed.flatMap((id) => units?.get(id) ?? []).map(({ id, file: { path }, text }) => ({
-    id,
-    path,
-    text,
-  }));
+  const absent = removed.flatMap((id) => units?.get(id) ?? []);
+  const variant: Variant = {
+    removed: [...absent.map(({ file, text }) => ({ path: file.path, text })), ...gone],
+    files: changed,
+    stage: () => files.stage(task, changed),
+  };
   const [name, started] = [storedName(task), Date.now()];
 
   function recordOf({ checks, answer }: TaskRun): TaskRecord {
@@ -99,8 +100,7 @@ function attemptAt({ session, clientModel }: TaskRunner, order: TaskOrder): Atte
   return {
     name,
     kind,
-    request: { prompt: task.prompt, model, ...limits, ...copy && { settled } },
-    variant: { removed: [...absent, ...gone], files: changed, stage: () => files.stage(task, changed) },
+    request: { prompt: task.prompt, model, ...limits, ...variant, ...copy && { settled } },
     place: copy ?? SCRATCH_FOLDER,
     judge: (result) => judge(order, copy, result),
     line: (run) => ({

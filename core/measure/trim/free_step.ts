@@ -62,7 +62,7 @@ function withNamed(harness: Harness, names: readonly string[]): Harness {
 }
 
 export class FreeStep {
-  readonly #files = new Map<string, RuleFile>();
+  readonly #open: (name: string) => RuleFile;
   #privacy: ((path: string) => boolean) | undefined;
   readonly #refused = new Map<Change, string>();
   readonly #restored: Set<string>;
@@ -77,10 +77,10 @@ export class FreeStep {
     readonly ledger: Ledger,
     readonly harness: Harness,
     readonly lint: LintResult,
-    read: readonly RuleFile[],
+    openReal: (path: string) => RuleFile,
     { files = [], units }: FreeOptions,
   ) {
-    for (const file of read) this.#files.set(file.path, file);
+    this.#open = (name) => openReal(this.#real(name));
     const named = new Set(files.map((name) => this.#real(name)));
     const chosen = (file: string, test: (unit: Lines) => boolean): boolean =>
       (named.size === 0 || named.has(this.#real(file))) &&
@@ -99,23 +99,18 @@ export class FreeStep {
   /** Checks the harness. It writes nothing in the project. */
   static async open(root: Root, options: FreeOptions, harness: Harness = harnessAt(root.dir)): Promise<FreeStep> {
     harness = withNamed(harness, options.files ?? []);
+    const openReal = memoized((path: string) => openRuleFile({ ...root, dir: harness.dir }, path));
     // Read before the checks do, so that an edit made in between is noticed and not cut at the wrong lines.
-    const read = [...harness.pieces, ...harness.others].filter(({ kind }) => LOADED_WHOLE.includes(kind))
-      .map(({ path }) => openRuleFile({ ...root, dir: harness.dir }, realPath(path)));
+    for (const { kind, path } of [...harness.pieces, ...harness.others]) {
+      if (LOADED_WHOLE.includes(kind)) openReal(realPath(path));
+    }
     const lint = await lintHarness(root, { installed: options.installed, harness, keepAll: true });
-    return new FreeStep(readLedger(root), harness, lint, read, options);
+    return new FreeStep(readLedger(root), harness, lint, openReal, options);
   }
 
   #real(name: string): string {
     return realPath(userPath(this.harness.dir, name));
   }
-
-  readonly #open = (name: string): RuleFile => {
-    const real = this.#real(name);
-    const file = this.#files.get(real) ?? openRuleFile({ ...this.ledger.root, dir: this.harness.dir }, real);
-    this.#files.set(real, file);
-    return file;
-  };
 
   readonly linesOf = memoized((name: string): string[] => plainText(this.#open(name).text).split("\n"));
 

@@ -9,7 +9,7 @@ import type { Copy, Preflight, RunResult, Stage, Target, WorkspaceMode } from ".
 import { readHead, readInstructions } from "../../host/harness/harness.ts";
 import { abandonedScratch, makeScratch, removeTree } from "../../host/scratch.ts";
 import type { Calls } from "../../host/spender.ts";
-import { BARE, type Place, type Request, type Variant } from "../place.ts";
+import { BARE, type Place, type Request } from "../place.ts";
 import { boundsOf } from "./bounds.ts";
 import { outcomeOf } from "./outcome.ts";
 import { Slot, type Texts } from "./slot.ts";
@@ -132,7 +132,7 @@ export class Workspace implements Place {
     return loads.get(place) === true || (work?.loaded?.includes(fromProject(this.template, place)) ?? false);
   }
 
-  async run(run: Request & Variant, calls: Pick<Calls, "run">): Promise<RunResult> {
+  async run(run: Request, calls: Pick<Calls, "run">): Promise<RunResult> {
     const texts = withoutTwins(this.template, textsOf(this.template, run.files), run.removed ?? []);
     const key = sha256(JSON.stringify([run.prompt, ...texts]));
     const free = this.#workers.filter(({ busy }) => !busy);
