@@ -13,7 +13,8 @@ import { agentStartedUs } from "../core/host/calling_agent.ts";
 import { basename, dirname } from "@std/path";
 import { whoWillNotSee } from "../core/host/harness/views.ts";
 import { readLedger } from "../core/rules/ledger/ledger.ts";
-import { adoptById } from "../core/rules/units/adopt.ts";
+import { adoptById, asIfAdopted } from "../core/rules/units/adopt.ts";
+import { isGlobalRoot } from "../core/rules/files/on_demand.ts";
 
 export const PREVIEW_FLAGS = {
   "dry-run": { type: "switch", help: "Show the change, and write nothing" },
@@ -39,9 +40,12 @@ export function openCatalog(root: Root): Catalog {
   return catalog;
 }
 
-/** The rule with this name, which may also be that of a hand-written unit. That is then adopted. */
-export function findOrAdopt(root: Root, name: string): ListedRule {
-  adoptById(readLedger(root), name);
+/** The rule with this name, which may also be that of a hand-written unit. That is adopted, but for a dry run. */
+export function findOrAdopt(root: Root, name: string, dryRun: boolean = false): ListedRule {
+  const ledger = readLedger(root);
+  if (!dryRun) adoptById(ledger, name);
+  const unit = dryRun && asIfAdopted(ledger, name);
+  if (unit) return { ...unit, root, store: isGlobalRoot(root) ? "global" : "project", name, since: unit.at };
   return findListed(openCatalog(root), name);
 }
 

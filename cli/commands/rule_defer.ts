@@ -32,7 +32,7 @@ export default defineCommand({
     if (flags.promote === (flags.trigger !== undefined)) {
       throw new Refusal("give either --trigger, which says when the rule applies, or --promote.");
     }
-    const listed = findOrAdopt(root, name);
+    const listed = findOrAdopt(root, name, flags["dry-run"]);
     const apply = mayApply(listed, flags);
     const request = { trigger: flags.trigger ?? null, target: flags.target };
     if (flags.promote) {

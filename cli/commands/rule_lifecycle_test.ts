@@ -138,3 +138,16 @@ describe("rule constraints and export", () => {
     assertEquals(await listed(box, "--store", "private", "--all"), ["M0002 proposed", "M0003 live"]);
   });
 });
+
+describe("--dry-run on a hand-written unit", () => {
+  for (const [verb, ...more] of [["retire"], ["defer", "--trigger", "writing prose"]]) {
+    it(`shows what rule ${verb} would do, and writes nothing`, async () => {
+      using box = new InProcess({ "CLAUDE.md": "- Keep the answers short.\n- Name each file that you change.\n" });
+      const [id] = /U[0-9a-f]{6}/.exec(await box.ok("trim", "--list"));
+      const shown = await box.ok("rule", verb, id, ...more, "--dry-run");
+      assertStringIncludes(shown, "-- Keep the answers short.");
+      assertEquals([...Deno.readDirSync(box.dir)].map(({ name }) => name), ["CLAUDE.md"]);
+      assertEquals(await box.ok("rule", verb, id, ...more), shown);
+    });
+  }
+});

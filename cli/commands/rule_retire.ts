@@ -27,7 +27,7 @@ export default defineCommand({
   },
   example: 'trimwrit rule retire M0003 --reason "a one-off"',
   run({ args: [name = ""], flags, root }): void {
-    const rule = findOrAdopt(root, name);
+    const rule = findOrAdopt(root, name, flags["dry-run"]);
     const apply = mayApply(rule, flags);
     if (apply && hasGuard(rule)) requireUser("retiring a guard", `rule retire ${name}`);
     const learned = channelOf(rule) === "learned-skill";

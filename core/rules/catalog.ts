@@ -2,7 +2,7 @@
 import { Refusal } from "../base/errors.ts";
 import { checkoutAt } from "../base/git/checkout.ts";
 import { type Project, projectOf } from "../base/git/project.ts";
-import { ambiguous, type Ledger, readLedger } from "./ledger/ledger.ts";
+import { ambiguous, findRule, type Ledger, readLedger, withLedger } from "./ledger/ledger.ts";
 import { isActive, type Rule } from "./ledger/rule.ts";
 import { displayPath, realPath, statOf, userPath } from "../base/store/paths.ts";
 import { privateRoot, type Root, rootAt } from "../base/store/root.ts";
@@ -92,13 +92,20 @@ export function findListed({ rules, ledgers }: Catalog, name: string): ListedRul
   throw new Refusal(`there is no rule ${name}. trimwrit rule list shows them.`);
 }
 
+/** Does the work on the rule as it is under its root's lock. A preview takes no lock, since that creates files. */
+export function withRule<T>(listed: ListedRule, apply: boolean, work: (ledger: Ledger, rule: ListedRule) => T): T {
+  const { root, uid, store, name, since } = listed;
+  if (!apply) return work(readLedger(root), listed);
+  return withLedger(root, (ledger) => work(ledger, { ...findRule(ledger, uid), root, store, name, since }));
+}
+
 /** Such a private rule may still stand in the user's CLAUDE.md, in the other tool's form, which trimwrit does not edit. */
 export function wasImportedFromRuleFile(rule: Rule & Pick<ListedRule, "root">): boolean {
   return rule.root.dir === privateRoot().dir && rule.origin === "imported" && rule.target !== null;
 }
 
 /** Refuses while that file still delivers it. `otherwise` says what the change would then come to. */
-export function requireOutOfFile(rule: Rule & Pick<ListedRule, "root" | "name">, otherwise: string): void {
+export function requireOutOfFile(rule: ListedRule, otherwise: string): void {
   if (!wasImportedFromRuleFile(rule)) return;
   // The file names only the trigger of a deferred rule.
   const words = (rule.delivery === "on-demand" ? rule.details.trigger : rule.text) ?? "";

@@ -3,10 +3,10 @@ import { oneLine } from "../../base/text.ts";
 import { localDate } from "../../base/time.ts";
 import { areCommentsSent } from "../../host/harness/views.ts";
 import { appendRows } from "../ledger/append.ts";
-import { findRule, ruleRow, withLedger } from "../ledger/ledger.ts";
+import { ruleRow } from "../ledger/ledger.ts";
 import { isActive } from "../ledger/rule.ts";
 import { unmarkedRules } from "../files/broken_markers.ts";
-import { type ListedRule, requireOutOfFile, wasImportedFromRuleFile } from "../catalog.ts";
+import { type ListedRule, requireOutOfFile, wasImportedFromRuleFile, withRule } from "../catalog.ts";
 import { type Edit, openRuleFile } from "../files/rule_files.ts";
 import { findInterrupted, finishInterrupted } from "./interrupted.ts";
 import { locate } from "../units/units.ts";
@@ -27,8 +27,7 @@ interface Retirement {
 export function retireRule(listed: ListedRule, request: Retirement): Edit[] {
   const { root, uid, name } = listed;
   const reason = oneLine(request.reason);
-  return withLedger(root, (ledger) => {
-    const rule = findRule(ledger, uid);
+  return withRule(listed, request.apply, (ledger, rule) => {
     if (rule.status === "removed") {
       if (!findInterrupted(ledger).some(({ rules }) => rules.includes(rule.id))) {
         throw new Refusal(`${name} is already removed.`);

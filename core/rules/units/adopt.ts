@@ -13,6 +13,7 @@ import { fingerprints, wordsHash } from "./fingerprint.ts";
 import { editsAmong } from "./similarity.ts";
 import { surveyUnits, type Unit, unitPieces } from "./units.ts";
 import { UNRECORDED_FILE } from "../delivery.ts";
+import { foldRows } from "../ledger/fold.ts";
 
 function describe(ledger: Ledger, { file, line }: Unit): Partial<RuleFields> {
   const pieces = unitPieces(ledger, file);
@@ -26,6 +27,11 @@ function describe(ledger: Ledger, { file, line }: Unit): Partial<RuleFields> {
     delivery: basename(file.path) === "SKILL.md" ? "skill" : "always",
     details: { unit: { hash, section, copy, unlike } },
   };
+}
+
+/** Not random, so that two branches that adopt one unit merge into one rule. */
+function unitUid(id: string): string {
+  return shortHash(`unit ${id}`);
 }
 
 function differing<T extends object>(wanted: T, present: object): Partial<T> {
@@ -42,8 +48,7 @@ function differing<T extends object>(wanted: T, present: object): Partial<T> {
 export function adoptUnit(root: Root, unit: Unit, set: Partial<RuleFields> = {}): Rule {
   return withLedger(root, (ledger) => {
     const { id } = unit;
-    // Not random, so that two branches that adopt one unit merge into one rule.
-    const uid = unit.rule?.uid ?? shortHash(`unit ${id}`);
+    const uid = unit.rule?.uid ?? unitUid(id);
     const existing = ledger.rules.find((rule) => rule.uid === uid);
     if (existing?.status === "removed") {
       throw new Refusal(`${id} was removed a moment ago. Run the command again, or trimwrit rule restore ${id}.`);
@@ -66,10 +71,20 @@ export function adoptUnit(root: Root, unit: Unit, set: Partial<RuleFields> = {})
   });
 }
 
+function isNewUnitId({ rules }: Ledger, id: string): boolean {
+  return /^U[0-9a-f]{6}$/.test(id) && rules.every((rule) => rule.id !== id);
+}
+
 /** Adopts the unit with this id, unless the ledger has such a rule or the id is not a unit's. */
 export function adoptById(ledger: Ledger, id: string): void {
-  if (!/^U[0-9a-f]{6}$/.test(id) || ledger.rules.some((rule) => rule.id === id)) return;
-  adoptUnit(ledger.root, unitById(ledger, id));
+  if (isNewUnitId(ledger, id)) adoptUnit(ledger.root, unitById(ledger, id));
+}
+
+/** The rule that `adoptById` would make, if any. Nothing is written. */
+export function asIfAdopted(ledger: Ledger, id: string): Rule | undefined {
+  if (!isNewUnitId(ledger, id)) return undefined;
+  const set = { origin: "adopted", status: "live", ...describe(ledger, unitById(ledger, id)) } as const;
+  return foldRows([{ kind: "rule", at: "", rule: id, ref: unitUid(id), set }]).rules[0];
 }
 
 /** Records that a rule, as it now reads, is no safety rule, or takes that back. */

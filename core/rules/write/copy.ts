@@ -124,7 +124,7 @@ function carryOver(source: ListedRule, { into, target, cases: typedCases, apply 
   folders.forEach((folder, at) => copyCase(folder, dirs[at]!, names[at]!));
   for (const edit of edits) saveEdit(into, edit);
   if (!block || source.delivery !== "on-demand") return copied;
-  const moved = deferRule({ root: into, uid, name: id }, { trigger: details.trigger ?? null, apply });
+  const moved = deferRule({ ...source, root: into, name: id }, { trigger: details.trigger ?? null, apply });
   const after = openRuleFile(into, target).text;
   return { ...copied, edits: [editOf(block.file, after), ...moved.filter(({ path }) => path !== block.file.path)] };
 }

@@ -1,13 +1,13 @@
 import { Refusal } from "../../base/errors.ts";
 import { safetyWords } from "../remove/safety.ts";
 import { appendRows } from "../ledger/append.ts";
-import { findRule, type Ledger, ruleRow, withLedger } from "../ledger/ledger.ts";
+import { type Ledger, ruleRow } from "../ledger/ledger.ts";
 import { isActive, requireNotRemoved, requireSound, type Rule, type RuleFields } from "../ledger/rule.ts";
 import { displayPath, homeDir, isInside } from "../../base/store/paths.ts";
 import { isPrivateFile } from "../../base/store/private.ts";
 import type { Root } from "../../base/store/root.ts";
 import { type Block, blockSource, chomp, fileLines, replaceBlock, replaceExactly } from "../files/blocks.ts";
-import { type ListedRule, requireOutOfFile, wasImportedFromRuleFile } from "../catalog.ts";
+import { type ListedRule, requireOutOfFile, wasImportedFromRuleFile, withRule } from "../catalog.ts";
 import { type Edit, editOf, openRuleFile, type RuleFile, saveEdit } from "../files/rule_files.ts";
 import { locate } from "../units/units.ts";
 import { isMarkdown } from "../files/markers.ts";
@@ -87,7 +87,7 @@ function promotion(ledger: Ledger, rule: Rule, target: string): Move {
   return { edits: [editOf(file, replaceExactly(file.text, line, words)), editOf(own, "")], set };
 }
 
-function planMove(ledger: Ledger, rule: Rule & { root: Root }, trigger: string | null, typedTarget?: string): Move {
+function planMove(ledger: Ledger, rule: ListedRule, trigger: string | null, typedTarget?: string): Move {
   const target = isActive(rule) && !wasImportedFromRuleFile(rule)
     ? typedTarget ?? rule.details.trigger_in ?? fileOf(rule)
     : null;
@@ -111,10 +111,10 @@ interface Deferral {
 }
 
 /** Moves a rule between always-on and on demand, or changes its trigger. After a crash the same call finishes it. */
-export function deferRule({ root, uid, name }: Pick<ListedRule, "root" | "uid" | "name">, request: Deferral): Edit[] {
+export function deferRule(listed: ListedRule, request: Deferral): Edit[] {
+  const { root, name } = listed;
   const trigger = request.trigger === null ? null : checkedTrigger(request.trigger);
-  return withLedger(root, (ledger) => {
-    const rule = { ...findRule(ledger, uid), root, name };
+  return withRule(listed, request.apply, (ledger, rule) => {
     requireNotRemoved(rule, name);
     requireSound(rule);
     if (rule.delivery === "skill" || rule.delivery === "guard") {
