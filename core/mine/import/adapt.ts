@@ -1,7 +1,7 @@
 import { basename, join } from "@std/path";
 import * as v from "valibot";
+import { filesUnder } from "../../base/store/folders.ts";
 import { describeIssue, validateJson } from "../../base/validate.ts";
-import { filesMatching } from "../../host/harness/piece.ts";
 import { readLedger } from "../../rules/ledger/ledger.ts";
 import { readText } from "../../base/store/files.ts";
 import { type Damage, readJsonl } from "../../base/store/jsonl.ts";
@@ -68,7 +68,7 @@ export async function importAdaptFolder(folder: string, damage: Damage[]): Promi
     guardFires: Map.groupBy(fires, ({ rule }) => rule),
   };
   // First, since it is the transcripts that tell which project a name means.
-  const transcripts = filesMatching(join(folder, ARCHIVE), /\.jsonl$/)
+  const transcripts = filesUnder(join(folder, ARCHIVE), /\.jsonl$/)
     .filter((file) => archiveTranscript(file, basename(file, ".jsonl")) > 0).length;
 
   const converted = [];

@@ -3,7 +3,7 @@ import { join } from "@std/path";
 import * as v from "valibot";
 import { attempt } from "../../base/errors.ts";
 import { findSecrets } from "../../base/secrets.ts";
-import { entriesOf } from "../../base/store/folders.ts";
+import { listFolder } from "../../base/store/folders.ts";
 import { listCases, PROMPT_FILE } from "../../cases/discover.ts";
 import { SIDECAR_FILE } from "../../cases/sidecar.ts";
 import { listTasks, TASK_FILE, TASKS_FOLDER } from "../../cases/task/task.ts";
@@ -59,9 +59,9 @@ function* linesOf(root: Root, path: string): Generator<Written & { value: Record
 
 /** The page and the evidence of each learned skill. */
 function learnedFiles(skills: string): string[] {
-  return (entriesOf(skills) ?? []).flatMap(({ name }) => {
+  return listFolder(skills).flatMap(({ name }) => {
     if (!statOf(join(skills, name, ".sidecar.json"))) return [];
-    const notes = (entriesOf(join(skills, name, "references")) ?? []).filter(({ isFile }) => isFile);
+    const notes = listFolder(join(skills, name, "references")).filter(({ isFile }) => isFile);
     return ["SKILL.md", ...notes.map((note) => join("references", note.name))].map((file) => join(skills, name, file));
   });
 }
