@@ -23,6 +23,7 @@ const Evidence = v.object({
 });
 export type Evidence = v.InferOutput<typeof Evidence>;
 
+/** Its writers hold the private root's lock, under which its rules are written too. */
 export const EVIDENCE = new StateLog("evidence.jsonl", Evidence, "uid");
 
 export function readEvidence(damage?: Damage[]): Evidence[] {

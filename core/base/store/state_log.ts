@@ -1,5 +1,5 @@
 import { join } from "@std/path";
-import type * as v from "valibot";
+import * as v from "valibot";
 import { appendJsonl, type Damage, readJsonl } from "./jsonl.ts";
 import { withLock } from "./lock.ts";
 import { ensureStateDir, stateDir } from "./paths.ts";
@@ -18,11 +18,12 @@ export class StateLog<Key extends string, Row extends Record<Key, string>> {
     appendJsonl(join(ensureStateDir(), this.name), rows);
   }
 
-  /** Appends those whose key is new, and returns how many they are. */
-  appendNew(rows: readonly Row[], damage?: Damage[]): number {
+  /** Appends those whose key no line has, even one with a damaged field, and returns how many they are. */
+  appendNew(rows: readonly Row[]): number {
     if (rows.length === 0) return 0;
-    return this.withLock(() => {
-      const known = new Set(this.read(damage).keys());
+    return this.withLock((path) => {
+      const keys = readJsonl(path, v.object({ [this.key]: v.string() }), () => {/* Readers report it. */});
+      const known = new Set(Array.from(keys, (row) => row[this.key]));
       const fresh = rows.filter((row) => !known.has(row[this.key]) && known.add(row[this.key]));
       this.append(fresh);
       return fresh.length;

@@ -26,4 +26,10 @@ describe("StateLog", () => {
     assertEquals(log.appendNew([{ id: "a", n: 3 }, { id: "b", n: 4 }]), 1);
     assertEquals([...log.read().values()].map(({ n }) => n), [1, 4]);
   });
+
+  it("does not store a row again whose line has a damaged field", () => {
+    using box = new Sandbox({ "~/.trimwrit/log.jsonl": '{"id":"a"}\n' });
+    using _ = shareHome(box);
+    assertEquals(log.appendNew([{ id: "a", n: 1 }, { id: "b", n: 2 }]), 1);
+  });
 });

@@ -50,8 +50,10 @@ function store(
       const { id, uid, scope, status, text } = rule;
       return before.has(uid) ? [] : [{ id, from: converted[at]!.from, scope, status, text: text ?? "" }];
     });
-    const quotes = EVIDENCE.appendNew(converted.flatMap(({ evidence }) => evidence), damage);
-    return { rules, unchanged: converted.length - rules.length, quotes };
+    const known = new Set(EVIDENCE.read(damage).keys());
+    const evidence = converted.flatMap((each) => each.evidence).filter(({ uid }) => !known.has(uid) && known.add(uid));
+    EVIDENCE.append(evidence);
+    return { rules, unchanged: converted.length - rules.length, quotes: evidence.length };
   });
 }
 

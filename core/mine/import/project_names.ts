@@ -31,7 +31,10 @@ export function projectFinder(index: SessionIndex): ProjectFinder {
   });
   return (written, sessions) => {
     const name = flat(written);
-    const named = sessions.map(bySession).find((one) => one && [flat(one.name), flat(one.dir)].includes(name));
-    return named ?? byPath(name);
+    for (const session of sessions) {
+      const project = bySession(session);
+      if (project && [flat(project.name), flat(project.dir)].includes(name)) return project;
+    }
+    return byPath(name);
   };
 }
