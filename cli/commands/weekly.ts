@@ -1,13 +1,14 @@
 import { count } from "../../core/base/text.ts";
 import { scanRoots } from "../../core/inspect/inventory/walk.ts";
 import { alone } from "../../core/base/store/command_lock.ts";
-import { Job } from "../weekly/job.ts";
+import { Job } from "../../core/upkeep/weekly/job.ts";
 import { saveTodo, todoMarkdown } from "../../core/upkeep/weekly/markdown.ts";
-import { runJob } from "../weekly/steps.ts";
+import { runJob } from "../../core/upkeep/weekly/steps.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { note, print, printJson } from "../output.ts";
 import { checkWeeklyFlags, WEEKLY_FLAGS } from "../weekly/flags.ts";
+import { jobServices } from "../weekly/services.ts";
 
 export default defineCommand({
   details: "Scans and archives your transcripts, reviews every repository, and leaves one to-do list. It spends only " +
@@ -21,10 +22,11 @@ export default defineCommand({
     const roots = scanRoots(flags.roots, flags.laptop, root.dir);
     return alone({ key: "weekly", busy: "another trimwrit weekly is running" }, () =>
       interruptible(async (signal) => {
-        const job = new Job(invocation, signal);
+        const options = { ...flags, root, roots, maxUsd: flags["max-usd"] };
+        const job = new Job(options, jobServices(invocation, signal), signal);
         const { todo } = job;
         if (todo.budget > 0 && !flags.quiet) note(`at most ${count(todo.budget, "run")} in all`);
-        await runJob(job, roots);
+        await runJob(job);
 
         const markdown = todoMarkdown(todo, flags.target);
         const file = saveTodo(markdown);
