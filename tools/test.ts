@@ -1,12 +1,12 @@
 // `deno task test [arguments of deno test]`: builds, installs the real clients, and tests the compiled binary.
 import { join } from "@std/path";
-import { readText, writeAll } from "../core/base/store/files.ts";
+import { readText } from "../core/base/store/files.ts";
 import { statOf } from "../core/base/store/paths.ts";
 import { build } from "./build.ts";
 import { runStep } from "./build/step.ts";
 import { countTests } from "./junit.ts";
 import { testFiles } from "./sources.ts";
-import { REPOSITORY, runTask, say } from "./task.ts";
+import { report, REPOSITORY, runTask, say } from "./task.ts";
 import { END_TO_END, runFastTests, runTests } from "./test_fast.ts";
 import { CLAUDE, CODEX, GEMINI } from "./testing/client.ts";
 
@@ -47,7 +47,7 @@ function summarise(codes: readonly number[], reports: string): number {
   // A test file that cannot be loaded fails the run and leaves no entry in the report.
   const failures = codes.every((code) => code === 0) ? failed : Math.max(failed, 1);
   if (passed + failures === 0) say("error: no test ran.");
-  writeAll(Deno.stdout, `${passed} passed, ${failures} failed${skipped > 0 ? `, ${skipped} skipped` : ""}\n`);
+  report(`${passed} passed, ${failures} failed${skipped > 0 ? `, ${skipped} skipped` : ""}`);
   return passed > 0 && failures === 0 ? 0 : 1;
 }
 

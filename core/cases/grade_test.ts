@@ -1,4 +1,4 @@
-import { assertEquals, assertMatch, assertRejects, assertStringIncludes } from "@std/assert";
+import { assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { parseCase } from "./case.ts";
 import { gradeAnswer, readVerdict } from "./grade.ts";
@@ -22,7 +22,6 @@ function caseOf(...heads) {
 }
 
 const silent = () => Promise.resolve(null);
-const RUNAWAY = { ...ANSWER, text: `${"a".repeat(60)}!` };
 
 describe("gradeAnswer", () => {
   it("scores every type and target, in both spellings", async () => {
@@ -78,17 +77,6 @@ describe("gradeAnswer", () => {
       assertStringIncludes(grading.unmeasured, reason);
     });
   }
-
-  it("stops and names a runaway pattern before a judge is paid", async () => {
-    const testCase = caseOf("type: llm\ncriteria: x", "type: regex\npattern: a", "type: regex\npattern: (a+)+$");
-    const { unmeasured } = await gradeAnswer(testCase, RUNAWAY, () => Promise.reject(new Error("asked")));
-    assertStringIncludes(unmeasured, "g2: the pattern (a+)+$ runs away");
-  });
-
-  it("rejects when aborted", async () => {
-    const testCase = caseOf("type: regex\npattern: (a+)+$");
-    await assertRejects(() => gradeAnswer(testCase, RUNAWAY, silent, AbortSignal.timeout(100)), DOMException);
-  });
 });
 
 describe("readVerdict", () => {

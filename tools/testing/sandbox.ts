@@ -1,8 +1,9 @@
-import { dirname, fromFileUrl, join } from "@std/path";
+import { dirname, join } from "@std/path";
 import { type ProcessOptions, type ProcessResult, runProcess } from "../../core/base/process/spawn.ts";
+import { REPOSITORY } from "../task.ts";
 import { denoDir } from "./deno_dir.ts";
 
-export const REPOSITORY: string = fromFileUrl(new URL("../..", import.meta.url));
+export { REPOSITORY };
 
 /** Other people's data, kept beside the repository. Only benchmarks read it. */
 export const SHARED: string = join(REPOSITORY, "..", "shared");
