@@ -17,7 +17,7 @@ const CLIENTS = [
 ];
 
 /** These start first, so that no core is left with one at the end. */
-const LONGEST = ["measure_hosts", "trim_tasks", "viz", "workspace", "resume"];
+const LONGEST = ["measure_hosts", "trim_tasks", "readme", "viz", "workspace", "resume"];
 
 async function installClient({ folder, name, version, program }: typeof CLIENTS[number]): Promise<void> {
   const prefix = join(REPOSITORY, ".cache", folder);

@@ -1,6 +1,8 @@
 import { assert, assertEquals, assertMatch } from "@std/assert";
 import { join } from "@std/path";
 import { describe, it } from "@std/testing/bdd";
+import { GLOBAL_FLAGS } from "../../cli/command.ts";
+import { COMMANDS } from "../../cli/registry.ts";
 import { shellQuote } from "../../core/base/shell/quote.ts";
 import { statOf } from "../../core/base/store/paths.ts";
 import { writeMarketplace } from "../package/marketplace.ts";
@@ -57,13 +59,17 @@ describe("the marketplace", () => {
     ) {
       assertMatch(await claude(sandbox, ["plugin", "validate", join(out, folder)]), /Validation passed/);
     }
-    const reference = Deno.readTextFileSync(join(REPOSITORY, "docs", "reference", "commands.md"));
+    const commands = await Promise.all(COMMANDS.map(async ({ load }) => (await load()).default));
+    const real = [
+      ...COMMANDS.map(({ name }) => `trimwrit ${name.split(" ")[0]}`),
+      ...[GLOBAL_FLAGS, ...commands.map(({ flags = {} }) => flags)].flatMap(Object.keys).map((flag) => `--${flag}`),
+    ];
     const skills = join(out, "plugins", "trimwrit-skills", "skills");
     const words = [...Deno.readDirSync(skills)].flatMap(({ name }) =>
       Deno.readTextFileSync(join(skills, name, "SKILL.md")).match(/(?<=`|^ +)trimwrit [a-z]+|--[a-z][a-z-]+/gm)
     );
     assert(words.includes("trimwrit log") && words.includes("--ablate"));
-    assertEquals(words.filter((word) => !reference.includes(word)), []);
+    assertEquals(words.filter((word) => !real.includes(word)), []);
   });
 
   it("refuses from the plugin cache until the gate is disabled, and once when it is installed twice", async () => {
