@@ -1,6 +1,6 @@
 import { basename, dirname } from "@std/path";
 import { gitOutput } from "../../../core/base/git/run.ts";
-import { ifReachable, isFixable, Refusal } from "../../../core/base/errors.ts";
+import { ifReachable, isFixable, orRefusal, Refusal } from "../../../core/base/errors.ts";
 import { removeLauncher } from "../../../core/base/install/launcher.ts";
 import { forgetInstallation, type Installation, installations } from "../../../core/base/install/record.ts";
 import { GIT_HOOK_KIND, removeHookAt } from "../../../core/work/memory/decisions/hook.ts";
@@ -31,6 +31,12 @@ interface Options {
   mayChange?(host: HostName, path: string): Promise<boolean>;
 }
 
+/** A file that is not text may, and is then reported in its turn. */
+function mayMentionUs(path: string): boolean {
+  const text = orRefusal(() => ifReachable(() => readExact(path)));
+  return text instanceof Refusal || Boolean(text?.includes("trimwrit"));
+}
+
 /** The settings files of a project and of the user. Of a host that was not named, only those that mention us. */
 export async function settingsAround(projectDir: string, named?: HostName, scope?: Scope): Promise<Place[]> {
   const places: Place[] = [];
@@ -38,7 +44,7 @@ export async function settingsAround(projectDir: string, named?: HostName, scope
     const host = await hostNamed(name);
     const scopes = host.scopes.filter((each) => each === (scope ?? each));
     for (const path of new Set(withHost(host, () => scopes.map((each) => settingsFile(each, projectDir))))) {
-      if (name === (named ?? "claude") || ifReachable(() => readExact(path))?.includes("trimwrit")) {
+      if (name === (named ?? "claude") || mayMentionUs(path)) {
         places.push({ kind: settingsKind(name), place: path });
       }
     }

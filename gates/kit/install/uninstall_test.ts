@@ -29,6 +29,15 @@ describe("uninstall --all", () => {
     assertMatch(await box.ok("uninstall", "--all", "--scope", "project"), /^removed from .*no-em-dash/);
   });
 
+  it("goes on past another host's file that is not UTF-8", async () => {
+    using box = new InProcess({ ".gemini/settings.json": "" });
+    Deno.writeFileSync(box.path(".gemini/settings.json"), Uint8Array.of(0xff, 0xfe, 0x7b, 0, 0x7d, 0));
+    await box.ok("install", "no-em-dash");
+    const { code, stderr } = await box.exec([...box.program, "uninstall", "--all"]);
+    assertStringIncludes(stderr, "settings.json is not UTF-8");
+    assertEquals([code, recorded(box), statOf(box.path(USER))], [2, [], null]);
+  });
+
   it("goes on past what a newer version installed", async () => {
     const installed = [{ kind: "later", place: "somewhere", details: {} }];
     using box = new InProcess({ [RECORD]: JSON.stringify({ version: 1, installed }) });
