@@ -1,6 +1,7 @@
 import { Refusal } from "../../core/base/errors.ts";
 import { count } from "../../core/base/text.ts";
-import { projectOf } from "../../core/base/git/project.ts";
+import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
+import { type Project, projectOf } from "../../core/base/git/project.ts";
 import { companionsOf, describeCompanions } from "../../core/work/memory/decisions/companions.ts";
 import { describeDecision, shortCommit, withinBudget } from "../../core/work/memory/decisions/digest.ts";
 import { fileHistory, findDecisions } from "../../core/work/memory/decisions/lookup.ts";
@@ -9,6 +10,15 @@ import type { Damage } from "../../core/base/store/jsonl.ts";
 import { userPath } from "../../core/base/store/paths.ts";
 import { defineCommand, JSON_FLAG } from "../command.ts";
 import { note, print, printJson, warnDamage } from "../output.ts";
+
+/** A plan names a file outside the project by its real path. One in another repository has a memory of its own. */
+function nameOf(project: Project, dir: string, file: string): string {
+  const path = userPath(dir, file);
+  if ((checkoutAt(path)?.commonDir ?? project.id) !== project.id) {
+    throw new Refusal(`${file} is outside this project. Name its project with --root.`);
+  }
+  return projectPath(project, path) ?? resolvedPath(path);
+}
 
 export default defineCommand({
   args: ["[QUERY...]"],
@@ -23,8 +33,7 @@ export default defineCommand({
   run({ args, flags: { file, budget, json }, root }): void {
     if (file !== undefined && args.length > 0) throw new Refusal("give a QUERY or --file, but not both.");
     const project = projectOf(root.dir);
-    const path = file === undefined ? undefined : projectPath(project, userPath(root.dir, file));
-    if (path === null) throw new Refusal(`${file} is outside this project. Name its project with --root.`);
+    const path = file === undefined ? undefined : nameOf(project, root.dir, file);
     const damage: Damage[] = [];
     const onDamage = (line: Damage): void => void damage.push(line);
     const history = path === undefined ? null : fileHistory(project, path, onDamage);

@@ -1,5 +1,5 @@
 // Where the private records of a project lie, and how they name its files.
-import { join, relative, resolve, SEPARATOR } from "@std/path";
+import { isAbsolute, join, relative, resolve, SEPARATOR } from "@std/path";
 import { withSlashes } from "../base/platform.ts";
 import { slug } from "../base/text.ts";
 import { checkoutAt, resolvedPath } from "../base/git/checkout.ts";
@@ -44,7 +44,8 @@ export function projectPath(project: Project, path: string): string | null {
   return isInside(top, real) ? withSlashes(relative(top, real)) || "." : null;
 }
 
-/** Whether a path is this folder or lies under it. Both are spelt as `projectPath` gives them. */
+/** Whether a path is this folder or lies under it. Each is spelt as `projectPath` gives it, or is absolute. */
 export function liesIn(folder: string, path: string): boolean {
-  return folder === "." || folder === path || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+  if (folder === ".") return !isAbsolute(path);
+  return folder === path || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
 }

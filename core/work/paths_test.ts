@@ -14,12 +14,10 @@ describe("projectPath", () => {
 });
 
 describe("liesIn", () => {
-  for (
-    const [folder, expected] of [[".", true], ["src", true], ["src/", true], ["src/a.ts", true], ["sr", false], [
-      "src/a",
-      false,
-    ]]
-  ) {
-    it(`is ${expected} for src/a.ts in ${folder}`, () => assertEquals(liesIn(folder, "src/a.ts"), expected));
-  }
+  it("holds for the path itself and each folder above it", () => {
+    const folders = [".", "src", "src/", "src/a.ts", "sr", "src/a"];
+    assertEquals(folders.filter((folder) => liesIn(folder, "src/a.ts")), folders.slice(0, 4));
+  });
+
+  it("has no path outside the project in its top", () => assertEquals(liesIn(".", "/etc/hosts"), false));
 });

@@ -30,6 +30,11 @@ describe("decisions", () => {
     assertEquals(["test/a.test.ts", "test/a.ts"].map(reasonOf), ["for tests", null]);
   });
 
+  it("takes the top folder in a plan as the gate does", () => {
+    const decisions = decisionsOf([plan("all", "03-31", "")], []);
+    assertEquals(plannedReason({ path: "src/a.ts", type: "modify" }, decisions, NOW)?.reason, "for all");
+  });
+
   it("keeps only the revision of a plan that no commit came of", () => {
     const decisions = decisionsOf([plan("one", "03-01", "a"), plan("one", "03-02", "b")], []);
     assertEquals(decisions.map(({ files }) => files[0].path), ["b"]);
