@@ -14,6 +14,8 @@ export interface Outcome {
   gate: Gate;
   config: Resolved;
   result: Result;
+  /** The mistake in the config for which it refuses without a look. */
+  mistake?: string;
   /** Why the gate could not give its own answer. */
   breakdown: { outcome: "crash" | "timeout"; detail: string } | null;
 }
@@ -89,7 +91,7 @@ export async function runGate(
   if (files.fatal && !gate.toleratesBadConfig) {
     return { gate, config, result: closed, breakdown: { outcome: "crash", detail: files.fatal } };
   }
-  if (closed.refuse) return { gate, config, result: closed, breakdown: null };
+  if (closed.refuse) return { gate, config, result: closed, mistake, breakdown: null };
   try {
     const context = { ...shared, config: config.values, state: () => shared.stateOf(gate.name) };
     return { gate, config, result: await checkInTime(gate, event, context), breakdown: null };

@@ -1,6 +1,7 @@
 import type { HookEvent } from "../../core/host/event.ts";
 import type { Turn } from "../../core/host/transcript/turn.ts";
-import { analysisOf, answerOf, type Gate, type GateContext, handles, type Result } from "./gate.ts";
+import { analysisOf, answerOf, type Gate, handles, type Result } from "./gate.ts";
+import type { SharedContext } from "./run_gate.ts";
 import { defaultsOf } from "./settings.ts";
 
 export const NO_TURN: Turn = { prompts: [], tools: [], message: "", previousMessage: "" };
@@ -11,27 +12,26 @@ export class Simulation {
 
   constructor(readonly projectDir: string, readonly env: Record<string, string> = {}) {}
 
-  /** `config` is laid over the gate's defaults. */
-  async play(
-    gate: Gate,
-    event: HookEvent,
-    { config = {}, turn = NO_TURN, now = new Date() }: { config?: object; turn?: Turn; now?: Date } = {},
-  ): Promise<Result> {
-    if (!handles(gate, event)) return {};
-    const context: GateContext<Record<string, unknown>> = {
-      config: { ...defaultsOf(gate), ...config },
+  contextFor(event: HookEvent, turn: Turn = NO_TURN, now: Date = new Date()): SharedContext {
+    return {
       projectDir: this.projectDir,
       now,
       live: false,
       env: (name) => this.env[name],
-      state: () => this.#states.get(gate.name),
       stateOf: (name) => this.#states.get(name),
       message: () => Promise.resolve(event.lastMessage.trim() ? event.lastMessage : turn.message),
       turn: () => Promise.resolve(turn),
       analysis: analysisOf(event),
     };
-    const result = await answerOf(gate, event, context);
-    if (result.update) this.#states.set(gate.name, result.update(this.#states.get(gate.name)));
+  }
+
+  /** `config` is laid over the gate's defaults. */
+  async play(gate: Gate, event: HookEvent, given: { config?: object; turn?: Turn; now?: Date } = {}): Promise<Result> {
+    if (!handles(gate, event)) return {};
+    const config = { ...defaultsOf(gate), ...given.config };
+    const state = (): unknown => this.#states.get(gate.name);
+    const result = await answerOf(gate, event, { ...this.contextFor(event, given.turn, given.now), config, state });
+    if (result.update) this.#states.set(gate.name, result.update(state()));
     return result;
   }
 }
