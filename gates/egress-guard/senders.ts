@@ -94,9 +94,7 @@ function storage({ program, args }: ShellCommand): Sending | null {
 const ALWAYS = /\b(?:requests|httpx|axios|HTTP)\.(?:post|put|patch)\w{0,5}\((?:f?"(\d+)")?/g;
 const WITH_BODY = /\b(?:fetch|urlopen|Request)\((?:f?"(\d+)")?/g;
 
-function inlineCode({ args, stdin }: ShellCommand): Sending | null {
-  const at = args.findIndex(({ text }) => /^(?:-[cep]|--eval|--print|eval)$/.test(text));
-  const code = at !== -1 ? args[at + 1] : args.every(({ text }) => text.startsWith("-")) ? stdin : null;
+function inlineCode({ code }: ShellCommand): Sending | null {
   const { outline, strings } = readCode(code?.text ?? "");
   const hasBody = /\bbody[:,}]|,data=/.test(outline);
   const calls = [...outline.matchAll(ALWAYS), ...hasBody ? outline.matchAll(WITH_BODY) : []];

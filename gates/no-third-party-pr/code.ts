@@ -1,20 +1,7 @@
 // Code in another language is searched, not parsed: for the REST endpoint, the GraphQL mutation, an SDK call or gh.
-import { knownWord, type ShellCommand, textsOf } from "../../core/base/shell/analysis.ts";
-import { readOptions } from "../../core/base/shell/options.ts";
+import { knownWord, type ShellCommand } from "../../core/base/shell/analysis.ts";
 import { type CommandContext, implicitTargets } from "./gh.ts";
 import { endpointTarget, GITHUB, graphqlTargets, type Target, targetOf, unresolved } from "./target.ts";
-
-/** By interpreter, the options that take code. */
-const INLINE = new Map(Object.entries({
-  python: "-c",
-  node: "-e -p --eval --print",
-  bun: "-e -p --eval --print",
-  tsx: "-e --eval",
-  deno: "",
-  ruby: "-e",
-  perl: "-e -E",
-  php: "-r",
-}));
 
 /** How far from a call its arguments are looked for. */
 const REACH = 400;
@@ -28,22 +15,12 @@ const RUNS = /\b(?:subprocess|system|exec\w*|spawn\w*|popen|Command|qx|shell_exe
 const GH_CREATE = /(?:["'`({]|&& |; )gh\W{1,12}(?:args\W{1,6})?pr\W{1,6}(?:create|new)\b/g;
 
 /** The code that an interpreter is given inline, as a file or as input. "" for any other program. */
-function codeOf({ program, args, source }: ShellCommand, context: CommandContext): string {
+function codeOf({ program, source, code, codeFile }: ShellCommand, context: CommandContext): string {
   if (/\.(?:py|[cm]?[jt]s|rb|pl|php)$/.test(program)) {
     const path = source.split(/[\s"']+/).find((word) => word.endsWith(`/${program}`));
     return path ? context.file(knownWord(path)) : "";
   }
-  const name = /^[a-z]+?(?=(?:js)?[\d.]*$)/.exec(program)?.[0] ?? "";
-  const inline = INLINE.get(name);
-  if (inline === undefined) return "";
-  const words = args.map((word) => name === "node" && word.text === "-pe" ? { ...word, text: "-e" } : word);
-  const read = readOptions(words, `${inline} -r -W -X`, { attached: "-M -I -m" });
-  const holders = inline.split(" ");
-  if (read.has(...holders)) return textsOf(read.values(...holders)).join("\n");
-  if (name === "python" && args[0]?.text === "-m") return "";
-  const [first = knownWord("-"), second] = read.operands;
-  if (first.text === "eval") return second?.text ?? "";
-  return context.file(first.text === "run" && second ? second : first);
+  return [code?.text, codeFile && context.file(codeFile)].filter(Boolean).join("\n");
 }
 
 /** Where an interpreter's code would open a pull request. */

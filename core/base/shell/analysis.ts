@@ -32,6 +32,9 @@ export interface ShellCommand {
   env: Map<string, Word>;
   /** Its input when a heredoc, a here-string, a pipe or `<` gives it one. */
   stdin: Word | null;
+  /** For an interpreter such as `python`: the code in its arguments or on its input, and the file that it runs. */
+  code?: Word;
+  codeFile?: Word;
   /** Its text, for messages. */
   source: string;
   /** The script file that it stands in, when that was read from the disk. */

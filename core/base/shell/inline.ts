@@ -10,22 +10,28 @@ const INTERPRETERS = new Map([
   ["python", ["-c", "-W -X -m"]],
   ["node", ["-e --eval -p --print", "-r --require --import --input-type"]],
   ["bun", ["-e --eval -p --print", "-r"]],
+  ["tsx", ["-e --eval", "-r"]],
   ["deno", ["--eval", "--ext"]],
   ["ruby", ["-e", "-r -I"]],
   ["perl", ["-e -E", "-I -M -m"]],
   ["php", ["-r", "-d"]],
 ]);
 
-function codeOf({ program, args, frame: { stdin } }: Call): Value | null {
-  const name = program.replace(/^(python|ruby|perl|php)[\d.]+$|^(node)js$/, "$1$2");
+/** The code that a call gives an interpreter, and the file that it has it run. */
+export function codeOf({ program, args, frame: { stdin } }: Call): { code?: Value; file?: Value } {
+  const name = program.replace(/(?:js)?[\d.]{0,9}$/, "");
   const [holders, others] = INTERPRETERS.get(name) ?? [];
-  if (!holders) return null;
-  if (program === "deno") return args[0]?.text === "eval" ? readOptions(args).operands[1] ?? null : null;
-  const own = args.map((word) => word.text === "-pe" && program === "node" ? literal("-p") : word);
-  const { has, values, operands } = readOptions(own, `${holders} ${others}`, { stopAtOperand: true });
-  const code = values(...holders.split(" "));
-  if (code.length > 0) return joined(code, "\n");
-  return (operands[0]?.text ?? "-") === "-" && !has("-m") ? stdin : null;
+  if (!holders) return {};
+  const words = args.map((word) => word.text === "-pe" && name === "node" ? literal("-p") : word);
+  const [valued, names] = [`${holders} ${others}`, holders.split(" ")];
+  // A script may take code too, as in `python manage.py shell -c CODE`.
+  const { values, operands: [first, second] } = readOptions(words, valued);
+  const code = values(...names).length > 0 ? joined(values(...names), "\n") : undefined;
+  const own = readOptions(words, valued, { stopAtOperand: true });
+  if (own.has(...names) || name === "python" && own.has("-m")) return { code };
+  if (first?.text === "eval") return { code: second };
+  const file = first?.text === "run" && second || first;
+  return file && file.text !== "-" ? { code, file } : { code: stdin ?? undefined };
 }
 
 const { raw } = String;
@@ -82,7 +88,7 @@ function changesIn(code: Value, content: Value): Change[] {
 
 /** Null when the call gives no interpreter any code. */
 export function readInline(call: Call): { changes(): Change[]; printed: string } | null {
-  const code = codeOf(call);
+  const { code } = codeOf(call);
   if (!code) return null;
   const text = codeText(code.seen);
   return { changes: () => changesIn(code, unknown("", text)), printed: text };

@@ -4,6 +4,7 @@ import { record, written } from "./changes.ts";
 import { directoriesMade } from "./directories.ts";
 import { pathsOf } from "./disk.ts";
 import { fedCommands } from "./feeders.ts";
+import { codeOf } from "./inline.ts";
 import { outputOf } from "./output.ts";
 import { type Call, DEEPEST, type Frame, mayFail, type Outcome, succeeds, TOO_DEEP } from "./reading.ts";
 import type { Scope } from "./scope.ts";
@@ -19,13 +20,17 @@ function programOf({ text, known }: Value): string {
   return known || /^[\w.+-]+$/.test(base) ? base : "";
 }
 
-function list({ program, args, env, source, scope, frame: { reading, stdin, script } }: Call): void {
+function list(call: Call): void {
+  const { program, args, env, source, scope, frame: { reading, stdin, script } } = call;
+  const { code, file } = codeOf(call);
   reading.analysis.commands.push({
     program,
     args: args.map(toWord),
     dirs: [...scope.dirs],
     env: new Map([...env].map(([name, value]) => [name, toWord(value)])),
     stdin: stdin && toWord(stdin),
+    ...code && { code: toWord(code) },
+    ...file && { codeFile: toWord(file) },
     source,
     ...script && { script },
   });
