@@ -1,5 +1,12 @@
 import { knownWord, type ShellCommand, type Word } from "../../core/base/shell/analysis.ts";
-import { type Options, readOptions } from "../../core/base/shell/options.ts";
+import {
+  CURL_DATA,
+  CURL_DETOURS,
+  type Options,
+  readCurl,
+  readOptions,
+  readWget,
+} from "../../core/base/shell/options.ts";
 import { readCode } from "../../core/base/shell/code.ts";
 import { wordSet } from "../../core/base/text.ts";
 
@@ -12,21 +19,6 @@ interface Sending {
 
 // Programs that speak HTTP. They count only with a payload, so downloads pass.
 
-const CURL_DATA = "-d -F -T --data --data-ascii --data-binary --data-raw --data-urlencode --json --form " +
-  "--form-string --upload-file";
-const CURL_DETOURS = "-x -K --proxy --preproxy --proxy1.0 --socks4 --socks4a --socks5 --socks5-hostname --resolve " +
-  "--connect-to --config";
-const CURL_OTHERS = "-A -b -c -C -D -e -E -H -m -o -P -Q -r -t -u -U -w -X -y -Y -z --url --url-query --request " +
-  "--header --user --user-agent --cookie --cookie-jar --output --output-dir --dump-header --referer --write-out " +
-  "--max-time --connect-timeout --retry --retry-delay --retry-max-time --max-redirs --max-filesize --limit-rate " +
-  "--cacert --capath --cert --cert-type --key --key-type --pass --noproxy --proxy-user --proxy-header --range " +
-  "--oauth2-bearer --aws-sigv4 --unix-socket --abstract-unix-socket --interface --netrc-file --stderr --trace " +
-  "--trace-ascii --proto --tls-max --ciphers --variable --mail-from --mail-rcpt";
-const WGET_DATA = "--post-data --post-file --body-data --body-file";
-const WGET_OTHERS = "-O -o -a -P -U -t -T -w -e -i --execute --method --header --output-document --output-file " +
-  "--user --password --http-user --http-password --user-agent --timeout --tries --directory-prefix --load-cookies " +
-  "--save-cookies --ca-certificate --referer --input-file";
-
 function detourOf({ env }: ShellCommand, { options }: Options, flags: string): string | undefined {
   return options.find(({ name, value }) => flags.split(" ").includes(name) && value?.text !== "")?.name ??
     [...env].find(([name, { text }]) => /^(?:https?|all|ftp)_proxy$/i.test(name) && text !== "")?.[0];
@@ -37,20 +29,22 @@ function postsInput({ stdin }: ShellCommand, method?: Word): boolean {
 }
 
 function curl(command: ShellCommand): Sending | null {
-  const read = readOptions(command.args, `${CURL_DATA} ${CURL_DETOURS} ${CURL_OTHERS}`, { flags: "--head --netrc" });
+  const read = readCurl(command.args);
   const data = CURL_DATA.split(" ");
   const readsFile = read.values("-H", "--header", "--url-query").some(({ text }) => /^\w*@/.test(text));
   // `-G` makes a query of literal data, which is no more than a URL holds.
-  const isQuery = read.has("-G", "--get") && !read.has("-T", "--upload-file") &&
+  const isQuery = read.has("-G", "--get") &&
     read.values(...data).every(({ text, known }) => known && !/^[^=]*@/.test(text));
-  const sends = read.has(...data) && !isQuery || readsFile || postsInput(command, read.value("-X", "--request"));
+  const sends = read.has(...data) && !isQuery || read.has("-T", "--upload-file") || readsFile ||
+    postsInput(command, read.value("-X", "--request"));
   if (!sends || read.has("--unix-socket", "--abstract-unix-socket")) return null;
   return { to: [...read.operands, ...read.values("--url")], detour: detourOf(command, read, CURL_DETOURS) };
 }
 
 function wget(command: ShellCommand): Sending | null {
-  const read = readOptions(command.args, `${WGET_DATA} ${WGET_OTHERS}`);
-  if (!read.has(...WGET_DATA.split(" ")) && !postsInput(command, read.value("--method"))) return null;
+  const read = readWget(command.args);
+  const hasData = read.has("--post-data", "--post-file", "--body-data", "--body-file");
+  if (!hasData && !postsInput(command, read.value("--method"))) return null;
   const proxy = read.values("-e", "--execute").find(({ text }) => /(?:https?|ftp)_?proxy/i.test(text));
   return { to: read.operands, detour: proxy ? "-e" : detourOf(command, read, "-i --input-file") };
 }

@@ -1,5 +1,5 @@
 import type { ShellCommand, Word } from "../../core/base/shell/analysis.ts";
-import { readOptions } from "../../core/base/shell/options.ts";
+import { CURL_DATA, readCurl, readOptions, readWget } from "../../core/base/shell/options.ts";
 import { type CommandContext, postTargets } from "./gh.ts";
 import { GITHUB, type Target } from "./target.ts";
 
@@ -11,19 +11,16 @@ interface Request {
   body: Word[];
 }
 
-const CURL_DATA = "-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form";
-const CURL_OTHER = "-X --request --url -H --header -u --user -o --output -A -e -b -c -D -w -m -x -K -T";
-
 const asFile = (word: Word): Word => ({ ...word, text: `@${word.text}` });
 
 function curl({ args }: ShellCommand): Request {
-  const read = readOptions(args, `${CURL_DATA} ${CURL_OTHER}`);
+  const read = readCurl(args);
   const body = read.has("-G", "--get") ? [] : read.values(...CURL_DATA.split(" "));
   return { method: read.value("-X", "--request"), urls: [...read.operands, ...read.values("--url")], body };
 }
 
 function wget({ args }: ShellCommand): Request {
-  const read = readOptions(args, "--post-data --body-data --post-file --body-file --method --header -O -o");
+  const read = readWget(args);
   const body = [...read.values("--post-data", "--body-data"), ...read.values("--post-file", "--body-file").map(asFile)];
   return { method: read.value("--method"), urls: read.operands, body };
 }

@@ -216,6 +216,8 @@ describe("the files that would change", () => {
       "awk '{print > \"f\"}' a",
       "curl -fsSLo f u",
       "curl -O http://h/f?a",
+      "curl --referer http://h/g -O http://h/f",
+      "wget --user-agent a/1 http://h/f",
       "wget -qO f u",
       "python3 -c \"open('a'); open('f', mode='a')\"",
       "python manage.py shell -c \"open('f', 'w')\"",

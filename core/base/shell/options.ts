@@ -32,6 +32,31 @@ export interface Options<W extends Word = Word> {
 
 export const RSYNC_VALUED = "-e -f --rsh --exclude --include --filter --exclude-from";
 
+export const CURL_DATA =
+  "-d -F --data --data-ascii --data-binary --data-raw --data-urlencode --json --form --form-string";
+export const CURL_DETOURS: string =
+  "-x -K --proxy --preproxy --proxy1.0 --socks4 --socks4a --socks5 --socks5-hostname " +
+  "--resolve --connect-to --config";
+const CURL_OTHERS = "-A -b -c -C -D -e -E -H -m -o -P -Q -r -t -T -u -U -w -X -y -Y -z --url --url-query --request " +
+  "--header --user --user-agent --cookie --cookie-jar --output --output-dir --dump-header --referer --write-out " +
+  "--max-time --connect-timeout --retry --retry-delay --retry-max-time --max-redirs --max-filesize --limit-rate " +
+  "--cacert --capath --cert --cert-type --key --key-type --pass --noproxy --proxy-user --proxy-header --range " +
+  "--oauth2-bearer --aws-sigv4 --unix-socket --abstract-unix-socket --interface --netrc-file --stderr --trace " +
+  "--trace-ascii --proto --tls-max --ciphers --variable --mail-from --mail-rcpt --upload-file";
+const WGET_VALUED =
+  "-O -o -a -P -U -t -T -w -e -i --post-data --post-file --body-data --body-file --execute --method " +
+  "--header --output-document --output-file --append-output --user --password --http-user --http-password " +
+  "--user-agent --timeout --tries --directory-prefix --load-cookies --save-cookies --ca-certificate --referer " +
+  "--input-file";
+
+export function readCurl<W extends Word>(args: readonly W[]): Options<W> {
+  return readOptions(args, `${CURL_DATA} ${CURL_DETOURS} ${CURL_OTHERS}`, { flags: "--head --netrc" });
+}
+
+export function readWget<W extends Word>(args: readonly W[]): Options<W> {
+  return readOptions(args, WGET_VALUED);
+}
+
 function inFull(name: string, listed: readonly string[]): string {
   const [only, ...others] = new Set(listed.filter((one) => one.startsWith(name)));
   return only !== undefined && others.length === 0 && name !== "--" ? only : name;

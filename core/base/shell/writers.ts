@@ -6,7 +6,7 @@ import { pathsOf } from "./disk.ts";
 import { readEditor } from "./editors.ts";
 import { splitFind } from "./find.ts";
 import { readInline } from "./inline.ts";
-import { readOptions, RSYNC_VALUED } from "./options.ts";
+import { readCurl, readOptions, readWget, RSYNC_VALUED } from "./options.ts";
 import type { Call } from "./reading.ts";
 import { assignmentIn, joined, literal, unknown, type Value, withText } from "./value.ts";
 
@@ -46,10 +46,7 @@ function download({ program, args }: Call): Change[] {
   const files = curl
     ? "-o --output -D --dump-header -c --cookie-jar"
     : "-O --output-document -o --output-file -a --append-output";
-  const others = curl
-    ? "--output-dir -H --header -d --data --data-raw --data-binary --json -X --request -u -A -e -F -T -b -w -m -x -K"
-    : "-P --directory-prefix --header --post-data --post-file -U -t -T -i -e";
-  const { has, value, values, operands } = readOptions(args, `${files} ${others}`);
+  const { has, value, values, operands } = curl ? readCurl(args) : readWget(args);
   const named = values(...files.split(" ")).filter(({ text }) => text !== "-");
   const folder = value("--output-dir", "-P", "--directory-prefix") ?? literal(".");
   const byUrl = curl ? has("-O", "--remote-name", "--remote-name-all") : !has("-O", "--output-document", "--spider");
