@@ -1,7 +1,7 @@
 import { dirname } from "@std/path";
-import type { GitCall, GitPlace } from "../../core/base/git/call.ts";
+import { dirsOf, type GitCall, type GitPlace, pathsFrom } from "../../core/base/git/call.ts";
 import { type Checkout, checkoutAt, checkoutOfGitDir, resolvedPath } from "../../core/base/git/checkout.ts";
-import { creationOf } from "../../core/base/git/created.ts";
+import { creationOf } from "../../core/base/shell/creation.ts";
 import { GitQueries } from "../../core/base/git/query.ts";
 import type { ShellCommand, Word } from "../../core/base/shell/analysis.ts";
 import type { GateContext } from "../kit/gate.ts";
@@ -60,7 +60,7 @@ export class Checkouts {
     const switches = call?.verb === "checkout" || call?.verb === "switch";
     if (created === null && !switches) return;
     const owners = (call?.places ?? []).flatMap((place) => (place && this.owner(place)) ?? []);
-    for (const top of created?.tops ?? []) {
+    for (const top of created ? pathsFrom(dirsOf(command, call), created.path) : []) {
       const from = created!.kind === "worktree" ? owners[0] : undefined;
       this.#created.set(top, from ? { ...from, top, isMain: false } : null);
       if (created!.branch) this.#branches.set(top, created!.branch);

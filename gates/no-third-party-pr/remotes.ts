@@ -1,7 +1,7 @@
 import { dirname } from "@std/path";
-import { dirsOf, type GitCall, readGitCall } from "../../core/base/git/call.ts";
+import { dirsOf, type GitCall, pathsFrom, readGitCall } from "../../core/base/git/call.ts";
 import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
-import { creationOf } from "../../core/base/git/created.ts";
+import { creationOf } from "../../core/base/shell/creation.ts";
 import type { GitQueries } from "../../core/base/git/query.ts";
 import { type ShellCommand, textsOf } from "../../core/base/shell/analysis.ts";
 import { readOptions } from "../../core/base/shell/options.ts";
@@ -46,7 +46,7 @@ export class RemoteHistory {
     const call = readGitCall(command);
     const dirs = dirsOf(command, call).filter((dir) => dir !== null);
     const created = creationOf(command, call);
-    for (const top of created?.tops ?? []) {
+    for (const top of created ? pathsFrom(dirsOf(command, call), created.path) : []) {
       if (created!.kind === "worktree") this.#worktrees.set(top, this.#keyOf(dirs[0] ?? top));
       else if (checkoutAt(top)?.top !== top) {
         const origin = created!.origin?.text;

@@ -3,14 +3,13 @@ import { relative } from "@std/path";
 import { pathFrom, readGitCall } from "../../core/base/git/call.ts";
 import { checkoutAt } from "../../core/base/git/checkout.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
-import { readOptions } from "../../core/base/shell/options.ts";
 import type { Verdict, Workflow } from "./workflow.ts";
 import { withSlashes } from "../../core/base/platform.ts";
 
 export async function judgeWorktree(workflow: Workflow, command: ShellCommand): Promise<Verdict> {
   const call = readGitCall(command);
   if (call?.verb !== "worktree") return {};
-  const [action, word] = readOptions(call.args, "-b -B --reason").operands;
+  const [action, word] = call.operands;
   if (action?.text !== "add" || !word) return {};
   for (const place of call.places) {
     const path = pathFrom(place?.dir ?? null, word);

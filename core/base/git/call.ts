@@ -67,6 +67,11 @@ export function dirsOf(command: ShellCommand, call: GitCall | null): (string | n
   return call?.places.map((place) => place?.dir ?? null) ?? command.dirs;
 }
 
+/** The real paths that a word may name, seen from these directories. With no word, the directories themselves. */
+export function pathsFrom(dirs: readonly (string | null)[], word: Word = knownWord(".")): string[] {
+  return dirs.flatMap((dir) => pathFrom(dir, word) ?? []);
+}
+
 /** The real path that a word names, seen from `dir`. Null when either leaves it open. */
 export function pathFrom(dir: string | null, { text, known }: Word): string | null {
   return known && (dir !== null || text.startsWith("/")) ? resolvedPath(resolve(dir ?? "/", text)) : null;

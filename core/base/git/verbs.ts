@@ -21,10 +21,6 @@ const SPECS: Record<string, [valued: string, flags?: string, attached?: string]>
   "checkout": ["-b -B --orphan --conflict --pathspec-from-file", "--detach --force --merge --patch --track"],
   "checkout-index": ["--prefix --stage", "--force"],
   "clean": ["-e --exclude", "--dry-run --force --no-dry-run"],
-  "clone": [
-    `-b -c -j -o -u --branch --config --depth --filter --jobs --origin --reference --separate-git-dir --shallow-since
-     --template`,
-  ],
   "commit": [
     "-m -F -C -c -t --message --file --author --date --fixup --squash --template --trailer --cleanup",
     "--amend --dry-run --no-dry-run --no-verify",
@@ -33,7 +29,6 @@ const SPECS: Record<string, [valued: string, flags?: string, attached?: string]>
   "config": ["-f --file --type --default --comment"],
   "fetch": ["-j -o --jobs --depth --deepen --filter --refmap --upload-pack", "--dry-run --force"],
   "gc": ["", "--prune"],
-  "init": ["-b --initial-branch --template --separate-git-dir --object-format --ref-format"],
   "merge": [`-m -F --message --file ${MERGING}`, "--abort --autostash --ff --ff-only --no-ff --squash", "-S"],
   "mv": ["", "--dry-run --force"],
   "pull": [`--depth ${MERGING}`, "--autostash --dry-run --ff --ff-only --no-ff --no-rebase --squash", "-r -S --rebase"],

@@ -161,6 +161,8 @@ describe("the commands that would run", () => {
     ["while x; do git; cd sub; done", ". ./sub"],
     ["mkdir -p a/b; cd a; git", "./a"],
     ["rm -r sub; cd sub; git", ". ./sub"],
+    ["gh repo fork other/app --clone; cd app; git", "./app"],
+    ["git init --object-format sha256 app; cd app; git", "./app"],
     ["git clone --depth 1 host:me/app.git; cd app; git", "./app"],
     ["git -C sub worktree add -b x ../w main; cd w; git", "./w"],
     ['cd sub; cd "$(git rev-parse --show-toplevel)"; git', "."],

@@ -58,9 +58,9 @@ function download({ program, args }: Call): Change[] {
 }
 
 function byGit(call: Call): Change[] {
-  const { folders, verb, rest } = splitGit(call.args);
+  const { folders, verb, args } = splitGit(call.args);
   if (verb !== "rm" && verb !== "mv") return [];
-  const { has, operands } = readOptions(rest, "--pathspec-from-file", { flags: "--cached --dry-run" });
+  const { has, operands } = readOptions(args, "--pathspec-from-file", { flags: "--cached --dry-run" });
   if (has("-n", "--dry-run", "--cached", "-h", "--help")) return [];
   // Git expands a quoted glob itself.
   const named = operands.map((word) => /[*?]/.test(word.text) ? unknown(word.text) : word);
