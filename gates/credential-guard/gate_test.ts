@@ -35,6 +35,7 @@ const refuses = String.raw`
   sed -i s/a/b/ .env*
   sed -i s/a/b/ conf/*
   find . -name '*.pem' -exec sed -i s/a/b/ {} +
+  tsx -e "fs.writeFileSync(join(d, '.env'), x)"
   python3 -c "open('.env','w').write('x')"
   python3 -c "import os; open(os.path.join(d, '.env'),'w')"
   node -e "fs.writeFileSync('credentials.json', '{}')"

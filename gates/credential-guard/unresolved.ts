@@ -8,7 +8,6 @@ import { startsCredentialName } from "./names.ts";
 import type { CredentialPlaces } from "./places.ts";
 import { wordSet } from "../../core/base/text.ts";
 
-const INTERPRETER = /^(?:python|node|bun|deno|ruby|perl|php)[\d.]*$/;
 const SEARCH = "-e -f -g -t -m -A -B -C --include --exclude --exclude-dir --glob --type";
 const LISTERS = wordSet("find grep egrep rg fd ls");
 
@@ -55,7 +54,7 @@ export function knownPart(
   by: ShellCommand | undefined,
   env: Env,
 ): string {
-  const isCode = by && INTERPRETER.test(by.program) && !source.includes(`> ${written}`) &&
+  const isCode = by?.code && !source.includes(`> ${written}`) &&
     !by.args.some(({ text }) => text === written) && !/[${]/.test(written);
   if (!isCode) return glob ?? withGaps(written, env);
   // An expression such as `join(dir, "a.txt")` or `name + ".bak"` ends as its last string does.

@@ -1,6 +1,6 @@
 // The end of a session has nobody to talk to, so what happened then is kept for the next start in that repository.
 import { join } from "@std/path";
-import { sha256 } from "../../core/base/hash.ts";
+import { shortHash } from "../../core/base/hash.ts";
 import { localStamp } from "../../core/base/time.ts";
 import { readText } from "../../core/base/store/files.ts";
 import { withLock } from "../../core/base/store/lock.ts";
@@ -9,7 +9,7 @@ import type { Task } from "../kit/gate.ts";
 import { isTrusted, NOT_TRUSTED, readScript } from "./script.ts";
 
 function noticesFile(mainTop: string): string {
-  return join(ensureStateDir("worktree-news"), sha256(mainTop).slice(0, 16));
+  return join(ensureStateDir("worktree-news"), shortHash(mainTop));
 }
 
 /** Logs a line, and keeps it for the next session. */

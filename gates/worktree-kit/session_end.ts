@@ -1,6 +1,6 @@
 import { join } from "@std/path";
 import { messageOf } from "../../core/base/errors.ts";
-import { sha256 } from "../../core/base/hash.ts";
+import { shortHash } from "../../core/base/hash.ts";
 import { isOptedIn, owningCheckout, WORKTREES } from "../../core/base/git/worktree_marker.ts";
 import { ensureStateDir, isInside, realPath } from "../../core/base/store/paths.ts";
 import type { Task } from "../kit/gate.ts";
@@ -12,7 +12,7 @@ import { linkedWorktrees, recordFirstSeen } from "./worktrees.ts";
 
 /** Sessions that end together take turns, so that they neither rebase one worktree at once nor race to push. */
 async function mergeInTurn(top: string, mainTop: string, remote: string): Promise<void> {
-  const path = join(ensureStateDir("automerge"), `${sha256(mainTop).slice(0, 16)}.lock`);
+  const path = join(ensureStateDir("automerge"), `${shortHash(mainTop)}.lock`);
   const lock = Deno.openSync(path, { write: true, create: true });
   try {
     lock.lockSync(true);
