@@ -5,7 +5,7 @@ import { toEvent } from "../core/host/claude/hooks.ts";
 import { gateWorld } from "../tools/testing/gate_cases.ts";
 import { verdictOf } from "../tools/testing/verdicts.ts";
 import { OWN_FILES } from "./kit/own_files.ts";
-import { decideObjections } from "./kit/objections.ts";
+import { decideObjections } from "./kit/decide.ts";
 import { NO_TURN, Simulation } from "./kit/simulation.ts";
 import { GATES } from "./registry.ts";
 

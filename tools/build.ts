@@ -6,7 +6,7 @@ import { REPOSITORY, runTask, say } from "./task.ts";
 /** What hook calls load together. Each list, with its static imports, becomes one chunk. */
 const HOOK_CHUNKS = [
   ["cli/hook.ts"],
-  ["core/base/git/aliases.ts", "core/base/git/query.ts"],
+  ["core/base/git/aliases.ts", "core/base/git/query.ts", "core/base/shell/creation.ts"],
   ["clean", "grammar", "language", "sentences"].map((name) => `core/base/prose/${name}.ts`)
     .concat("core/base/linear_pattern.ts", "gates/kit/answer_check.ts"),
   ["core/host/claude/transcript/record.ts", "core/host/transcript/turn.ts"],

@@ -5,11 +5,11 @@ import { fingerprint, SessionStore, sweepSessions } from "../../core/base/store/
 import { host } from "../../core/host/registry.ts";
 import { answerFor, type Reply } from "./answer.ts";
 import { type GateConfig, logPaths, readConfig, TRACE } from "./config.ts";
-import { CHAIN_CAP, type Gate, handles } from "./gate.ts";
+import { type Gate, handles } from "./gate.ts";
 import { crashMarker, type Outcome, runGate, sharedContext } from "./run_gate.ts";
 import { withOwnFiles } from "./own_files.ts";
 import type { Health, LogEntries } from "./record.ts";
-import { decideObjections, type GateObjection, HOW_TO_ALLOW, noteAllowOnce, withoutEcho } from "./objections.ts";
+import { needsDecision, noteAllowOnce, withoutEcho } from "./objections.ts";
 
 export interface HookCall {
   payload: string;
@@ -52,15 +52,6 @@ function claim(call: HookCall, event: HookEvent, store: SessionStore, names: str
     call.warn(`cannot claim this event, so a gate that is installed twice runs twice: ${messageOf(error)}`);
     return names;
   }
-}
-
-function noticeOf({ gate, action, objection, waiting }: GateObjection): string[] {
-  // A notice goes to the user alone, so the agent is not invited to ask for it.
-  if (waiting) return [`trimwrit: ${HOW_TO_ALLOW}`];
-  if (action === "warned") return [`trimwrit ${gate} (set to warn) would have refused: ${objection.reason}`];
-  if (action === "allowed once") return [`trimwrit ${gate}: let through once, as you said.`];
-  if (action !== "capped") return [];
-  return [`trimwrit ${gate}: let through after ${CHAIN_CAP} refusals in a row: ${objection.reason}`];
 }
 
 /** Stores the gate's state and performs its effects. A failure there is the gate's crash, but its answer stands. */
@@ -140,7 +131,9 @@ async function judge(call: HookCall, sent: HookEvent): Promise<Reply> {
   const files = await readConfig(shared.projectDir, event.cwd);
   const running = concerned.filter(({ name }) => claimed.includes(name));
   const outcomes = await Promise.all(running.map((gate) => runGate(gate, event, files, shared)));
-  const decided = await decideObjections(event, outcomes, store, shared.turn);
+  const decided = needsDecision(event, outcomes, store)
+    ? await (await import("./decide.ts")).decideObjections(event, outcomes, store, shared.turn)
+    : undefined;
   for (const outcome of outcomes) await applyResult(outcome, store, shared.projectDir, notices);
   const allowOnce = claimed.includes(ALLOW_ONCE) ? noteAllowOnce(event, store) : {};
   if (event.name === "prompt" && Math.random() < 0.01) sweepSessions(shared.now);
@@ -151,11 +144,11 @@ async function judge(call: HookCall, sent: HookEvent): Promise<Reply> {
   if (allowOnce.context) contexts.push({ text: allowOnce.context, priority: Infinity });
   notices.push(
     ...allowOnce.notice ? [allowOnce.notice] : [],
-    ...decided.objections.flatMap(noticeOf),
+    ...decided?.notices ?? [],
     ...outcomes.flatMap(({ result, config }) => [...result.notice ? [result.notice] : [], ...config.withheld]),
     ...await report(call, files, { event, projectDir: shared.projectDir, ...decided, health }),
   );
-  return { objections: decided.objections, contexts, notices };
+  return { objections: decided?.objections, contexts, notices };
 }
 
 /** The context is left as it is, since it holds the user's own rules. */
