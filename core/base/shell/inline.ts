@@ -12,7 +12,7 @@ const INTERPRETERS = new Map([
   ["bun", ["-e --eval -p --print", "-r"]],
   ["tsx", ["-e --eval", "-r"]],
   ["deno", ["--eval", "--ext"]],
-  ["ruby", ["-e", "-r -I"]],
+  ["ruby", ["-e", "-r -I -C -X"]],
   ["perl", ["-e -E", "-I -M -m"]],
   ["php", ["-r", "-d"]],
 ]);
