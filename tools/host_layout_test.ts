@@ -38,7 +38,7 @@ const OWN_WORDS = {
   // The default of a flag whose values are the user's.
   "cli/commands/rule_guard.ts": ["Bash"],
   // What our own session state stores for a stop.
-  "gates/kit/objections.ts": ["Stop"],
+  "gates/kit/decide.ts": ["Stop"],
   // The answer that we ask a model for.
   "core/deliver/skills/intent.ts": ["new_string", "old_string"],
   "core/deliver/skills/plan.ts": ["new_string", "old_string"],
