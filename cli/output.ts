@@ -1,5 +1,6 @@
 import * as colors from "@std/fmt/colors";
 import { ownCommand, runnable } from "../core/base/install/own_command.ts";
+import { lastOfEach } from "../core/base/memo.ts";
 import { writeAll } from "../core/base/store/files.ts";
 import type { Damage } from "../core/base/store/jsonl.ts";
 import type { Json } from "./json.ts";
@@ -69,7 +70,7 @@ const MOST_DAMAGE_SHOWN = 10;
 
 /** Names the lines of a log that could not be read, each once however often it was met. */
 export function warnDamage(met: readonly Damage[]): void {
-  const damage = [...new Map(met.map((one) => [`${one.path}:${one.line}`, one])).values()];
+  const damage = lastOfEach(met, (one) => `${one.path}:${one.line}`);
   for (const { path, line, reason } of damage.slice(0, MOST_DAMAGE_SHOWN)) {
     warn(`${path}: line ${line} is damaged (${reason}). It is skipped and left in place.`);
   }

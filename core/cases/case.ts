@@ -4,6 +4,7 @@ import { orRefusal, Refusal } from "../base/errors.ts";
 import { parseDocument } from "../base/front_matter.ts";
 import { sha256 } from "../base/hash.ts";
 import { readText } from "../base/store/files.ts";
+import { listFolder } from "../base/store/folders.ts";
 import { statOf, userPath } from "../base/store/paths.ts";
 import type { Root } from "../base/store/root.ts";
 import { plainText } from "../base/text.ts";
@@ -70,9 +71,8 @@ function contentHash(path: string, seen: Set<string>): unknown {
   if (info?.isFile) return sha256(plainText(new TextDecoder().decode(Deno.readFileSync(path))));
   if (!info?.isDirectory || seen.has(Deno.realPathSync(path))) return null;
   seen.add(Deno.realPathSync(path));
-  const names = [...Deno.readDirSync(path)].map(({ name }) => name).sort();
-  return names.filter((name) => !/^(?:\.|node_modules$|__pycache__$)/.test(name))
-    .map((name) => [name, contentHash(join(path, name), seen)]);
+  return listFolder(path).filter(({ name }) => !/^(?:\.|node_modules$|__pycache__$)/.test(name))
+    .map(({ name }) => [name, contentHash(join(path, name), seen)]);
 }
 
 /** Identifies what can change the result of a run, and nothing else: not names, samples or where the case is. */
@@ -136,9 +136,8 @@ export function parseCase({ name, dir }: CaseFolder, files: CaseFiles): Case {
 
 /** The defining files that a folder has now, graders in name order. */
 export function readCaseFiles(dir: string): CaseFiles {
-  const folder = join(dir, GRADERS_FOLDER);
-  const names = statOf(folder)?.isDirectory ? [...Deno.readDirSync(folder)].map(({ name }) => name) : [];
-  const graders = names.filter((name) => /^[^.].*\.md$/i.test(name)).sort().map((name) => `${GRADERS_FOLDER}/${name}`);
+  const names = listFolder(join(dir, GRADERS_FOLDER)).map(({ name }) => name);
+  const graders = names.filter((name) => /^[^.].*\.md$/i.test(name)).map((name) => `${GRADERS_FOLDER}/${name}`);
   const files: CaseFiles = new Map();
   for (const path of [PROMPT_FILE, SIDECAR_FILE, ...graders]) {
     const text = readText(join(dir, path));

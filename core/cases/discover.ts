@@ -1,5 +1,5 @@
 import { basename, join } from "@std/path";
-import { kindOf } from "../base/store/folders.ts";
+import { kindOf, listFolder } from "../base/store/folders.ts";
 import { privateEvals } from "../base/store/private.ts";
 import type { Root } from "../base/store/root.ts";
 import { compareText } from "../base/text.ts";
@@ -26,7 +26,7 @@ export function listCases(root: Pick<Root, "evals">): CaseFolder[] {
   const visit = (dir: string, real: string): void => {
     if (seen.has(real)) return;
     seen.add(real);
-    for (const entry of [...Deno.readDirSync(dir)].sort((a, b) => compareText(a.name, b.name))) {
+    for (const entry of listFolder(dir)) {
       if (entry.name === PROMPT_FILE && !entry.isDirectory) cases.push({ name: basename(dir), dir });
       else if (NEVER_CASES.has(entry.name)) continue;
       else if (entry.isDirectory) visit(join(dir, entry.name), join(real, entry.name));

@@ -1,3 +1,4 @@
+import { getOrMake } from "../base/memo.ts";
 import { type Arm, ARMS, type PerArm, perArm, type Rate } from "./counts.ts";
 import { FIRST_LOOK, type Limits, lineCrossed, type Plan } from "./plan.ts";
 import { type Advice, solvePolicy } from "./policy.ts";
@@ -9,10 +10,9 @@ const policies = new Map<string, (rates: PerArm<Rate>) => Advice>();
 
 function advise(rates: PerArm<Rate>, { maxRuns, margin }: Limits): Advice {
   const cap = Math.min(maxRuns, FURTHEST);
-  const key = `${cap} ${margin}`;
-  if (!policies.has(key)) policies.set(key, solvePolicy(cap, margin));
+  const policy = getOrMake(policies, `${cap} ${margin}`, () => solvePolicy(cap, margin));
   // An arm past the cap is not run again, and stands in the table with the same pass rate at the cap.
-  return policies.get(key)!(perArm((arm) => {
+  return policy(perArm((arm) => {
     const { passes, measured } = rates[arm];
     return measured <= cap ? rates[arm] : { passes: Math.round(passes * cap / measured), measured: cap };
   }));

@@ -3,7 +3,7 @@ import { join } from "@std/path";
 import { memoized } from "../base/memo.ts";
 import { alone } from "../base/store/command_lock.ts";
 import { mapTexts, withoutSecrets } from "../base/store/committed.ts";
-import { checkWritable, readText, writeAtomic, writeIfAbsent } from "../base/store/files.ts";
+import { checkWritable, readText, writeAtomic, writeIfAbsent, writeJson } from "../base/store/files.ts";
 import { appendJsonl } from "../base/store/jsonl.ts";
 import { ensureStateDir, realPath, statOf, userPath } from "../base/store/paths.ts";
 import { privacyIn, privateEvals } from "../base/store/private.ts";
@@ -96,7 +96,7 @@ export function updateLatest(root: Root, summaries: readonly { name: string; sum
     const earlier: object = JSON.parse(readText(path) ?? "{}");
     const at = new Date().toISOString();
     const fresh = Object.fromEntries(summaries.map(({ name, summary }) => [name, { ...summary, at }]));
-    writeAtomic(path, `${JSON.stringify({ ...earlier, ...fresh }, null, 2)}\n`);
+    writeJson(path, { ...earlier, ...fresh });
   });
 }
 

@@ -4,7 +4,7 @@ import { orRefusal, Refusal } from "../base/errors.ts";
 import { parseTime } from "../base/logged_time.ts";
 import { readText } from "../base/store/files.ts";
 import { kindOf } from "../base/store/folders.ts";
-import { validateJson } from "../base/validate.ts";
+import { lenient, validateJson } from "../base/validate.ts";
 import { OUTCOMES } from "../cases/task/language.ts";
 import { ARMS, perArm } from "./counts.ts";
 import { PLAN_NAMES, VERDICTS } from "./plan.ts";
@@ -12,11 +12,7 @@ import * as v from "valibot";
 
 const NOT_ISOLATED = "by trimwrit 0.x, whose arms were not isolated";
 
-/** A field that only describes the runs. A wrong value there must not lose them. */
-function lenient<S extends v.GenericSchema>(schema: S): v.GenericSchema<unknown, v.InferOutput<S> | undefined> {
-  return v.fallback(v.optional(schema), undefined as never);
-}
-
+// A field that only describes the runs is `lenient`: a wrong value there must not lose them.
 const Count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const ARM_COUNTS = v.object({ with: Count, without: Count });
 const ARM_TEXTS = v.object({ with: v.string(), without: v.string() });

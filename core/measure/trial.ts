@@ -1,5 +1,6 @@
 import { join, relative } from "@std/path";
 import { sha256 } from "../base/hash.ts";
+import { getOrMake } from "../base/memo.ts";
 import { isInside, realPath, userPath } from "../base/store/paths.ts";
 import type { Root } from "../base/store/root.ts";
 import { plainText } from "../base/text.ts";
@@ -82,9 +83,7 @@ export function withOpposites(text: string, blocks: readonly Block[], oppositeOf
 const companies = new WeakMap<object, Company>();
 
 function companyOf(root: Root, { files }: Targets): Company {
-  const owner = files[0] ?? files;
-  if (!companies.has(owner)) companies.set(owner, new Company(root));
-  return companies.get(owner)!;
+  return getOrMake(companies, files[0] ?? files, () => new Company(root));
 }
 
 type Setting = Pick<Trial, "root" | "conditions" | "sources" | "cited" | "company" | "beside">;
@@ -106,8 +105,7 @@ function stageOnce(setting: Setting, seeded: readonly Target[]): Stage {
   const retrieval = ledgerOnly.length > 0 ? { ledger, expected } : undefined;
   const personal = { isPersonal, tested: testedImports(setting) };
   const key = sha256(JSON.stringify([files.map(({ path, text }) => [path, text]), retrieval, personal.tested]));
-  if (!stages.has(key)) stages.set(key, stageHarness(root.dir, files, retrieval, personal));
-  return stages.get(key)!;
+  return getOrMake(stages, key, () => stageHarness(root.dir, files, retrieval, personal));
 }
 
 /** Lays out the files as they are, against the files as `change` gives them. */

@@ -3,7 +3,7 @@ import { basename, isAbsolute, join } from "@std/path";
 import { ifReachable } from "../base/errors.ts";
 import { checkoutOfGitDir } from "../base/git/checkout.ts";
 import { type Project, projectOf } from "../base/git/project.ts";
-import { memoized } from "../base/memo.ts";
+import { lastOfEach, memoized } from "../base/memo.ts";
 import { stateDir, statOf } from "../base/store/paths.ts";
 import { withHost } from "../host/registry.ts";
 import { everyTranscript, hostOfTranscript } from "../host/transcript/every_host.ts";
@@ -45,7 +45,7 @@ export class SessionIndex {
   get files(): readonly SessionFile[] {
     if (this.#files) return this.#files;
     const live = everyTranscript().map(({ session, path }) => ({ session, path, live: true }));
-    return this.#files = [...new Map([...archived(), ...live].map((file) => [file.session, file])).values()];
+    return this.#files = lastOfEach([...archived(), ...live], (file) => file.session);
   }
 
   /** The session with this id, else all those whose id starts so. */

@@ -1,3 +1,4 @@
+import { getOrMake } from "../base/memo.ts";
 import { isActive, requireSound } from "./ledger/rule.ts";
 import { type ListedRule, reaches } from "./catalog.ts";
 import { triggerText } from "./files/on_demand.ts";
@@ -34,10 +35,9 @@ export function currentText(rule: ListedRule, opened: Opened = new Map()): strin
   const { root } = rule;
   const target = fileOf(rule);
   if (target === null || !isActive(rule) || rule.origin === "adopted") return rule.text;
-  const key = `${root.dir}\n${target}`;
   const open = (): BlockFinder => blockFinder(root, [openRuleFile(root, target)]);
-  if (!opened.has(key)) opened.set(key, unlessFixable(open, () => null));
-  const [placed, namesake] = opened.get(key)?.(rule) ?? [];
+  const find = getOrMake(opened, `${root.dir}\n${target}`, () => unlessFixable(open, () => null));
+  const [placed, namesake] = find?.(rule) ?? [];
   return placed && !namesake ? placed.block.text : rule.text;
 }
 

@@ -1,5 +1,6 @@
 // The private, append-only log of the plans that the user approved.
 import * as v from "valibot";
+import { lastOfEach } from "../base/memo.ts";
 import { redact } from "../base/redact.ts";
 import { appendJsonl, type Damage, readJsonl } from "../base/store/jsonl.ts";
 import { ensureStateDir } from "../base/store/paths.ts";
@@ -23,7 +24,7 @@ export type ApprovedPlan = v.InferOutput<typeof ApprovedPlan>;
 export function approvedPlans(projectId: string, onDamage: (damage: Damage) => void = () => {}): ApprovedPlan[] {
   const plans = [...readJsonl(plansPath(projectId), ApprovedPlan, onDamage)];
   // Parallel hooks may each record one approval.
-  return [...new Map(plans.map((plan) => [`${plan.session} ${plan.at}`, plan])).values()];
+  return lastOfEach(plans, (plan) => `${plan.session} ${plan.at}`);
 }
 
 /** Stores it with its secrets redacted. */

@@ -1,4 +1,5 @@
 import { projectOf } from "../../core/base/git/project.ts";
+import { lastOfEach } from "../../core/base/memo.ts";
 import { statOf } from "../../core/base/store/paths.ts";
 import { openRules } from "../../core/deliver/retrieval/rules.ts";
 import type { HookEvent } from "../../core/host/event.ts";
@@ -18,7 +19,7 @@ async function beforeWrite(event: HookEvent, context: Context): Promise<Result<S
   const rules = await openRules(context.projectDir);
   const project = projectOf(context.projectDir);
   const forFiles = (await Promise.all(paths.map((path) => rules.forFile(path)))).flat();
-  const own = [...new Map(forFiles.map((rule) => [rule.uid, rule])).values()];
+  const own = lastOfEach(forFiles, (rule) => rule.uid);
   const { mode, phase } = (context.stateOf(WORK_GATE) ?? {}) as WorkState;
   const guidance = mode ? await rules.forWork(mode, phase) : [];
   const memory = statOf(memoryFolder(project))

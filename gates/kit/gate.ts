@@ -1,4 +1,5 @@
 import { Refusal } from "../../core/base/errors.ts";
+import { getOrMake } from "../../core/base/memo.ts";
 import { type EventName, type HookEvent, type Interests, isWanted } from "../../core/host/event.ts";
 import { analyseCall, type CallAnalysis } from "../../core/host/tool_call.ts";
 import type { Turn } from "../../core/host/transcript/turn.ts";
@@ -123,10 +124,7 @@ const analyses = new WeakMap<HookEvent, Promise<CallAnalysis>>();
 
 /** The event's call is analysed once, however many gates ask. */
 export function analysisOf(event: HookEvent): GateContext["analysis"] {
-  return () => {
-    if (!analyses.has(event)) analyses.set(event, analyseCall(event.call, event.cwd));
-    return analyses.get(event)!;
-  };
+  return () => getOrMake(analyses, event, () => analyseCall(event.call, event.cwd));
 }
 
 /** The gate's answer to an event that it handles. */

@@ -2,7 +2,7 @@
 import { join } from "@std/path";
 import * as v from "valibot";
 import { validateJson } from "../validate.ts";
-import { readText, writeAtomic } from "../store/files.ts";
+import { readText, writeJson } from "../store/files.ts";
 import { withLock } from "../store/lock.ts";
 import { ensureStateDir, stateDir } from "../store/paths.ts";
 
@@ -37,7 +37,7 @@ export function withInstallLock<T>(work: () => T): T {
 function replace(kind: string, place: string, replacement: Installation[]): void {
   withInstallLock(() => {
     const others = installations().filter((item) => item.kind !== kind || item.place !== place);
-    writeAtomic(recordPath(), `${JSON.stringify({ version: 1, installed: [...others, ...replacement] }, null, 2)}\n`);
+    writeJson(recordPath(), { version: 1, installed: [...others, ...replacement] });
   });
 }
 

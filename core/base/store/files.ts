@@ -105,6 +105,11 @@ export function writeAtomic(
   }
 }
 
+/** `writeAtomic` for a value, as JSON that a person can read. */
+export function writeJson(path: string, value: object): void {
+  writeAtomic(path, `${JSON.stringify(value, null, 2)}\n`);
+}
+
 /** Writes a file unless something is already at the path. */
 export function writeIfAbsent(path: string, text: string): void {
   if (statOf(path) === null) writeAtomic(path, text);

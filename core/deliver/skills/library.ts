@@ -3,7 +3,7 @@ import { join } from "@std/path";
 import * as v from "valibot";
 import { Refusal, unlessFixable } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
-import { readText, writeAtomic } from "../../base/store/files.ts";
+import { readText, writeJson } from "../../base/store/files.ts";
 import { entriesOf } from "../../base/store/folders.ts";
 import { compareText, excerpt, plainText } from "../../base/text.ts";
 import { validateJson } from "../../base/validate.ts";
@@ -37,7 +37,7 @@ export function readSidecar(folder: string): Sidecar | null {
 }
 
 export function writeSidecar(folder: string, sidecar: Sidecar): void {
-  writeAtomic(join(folder, SIDECAR_FILE), `${JSON.stringify(sidecar, null, 2)}\n`);
+  writeJson(join(folder, SIDECAR_FILE), sidecar);
 }
 
 /** Its records, and what a file manager or Python drops there. */

@@ -2,6 +2,7 @@
 // and counts again for the same texts.
 import { join } from "@std/path";
 import { sha256, shortHash } from "../../base/hash.ts";
+import { lastOfEach } from "../../base/memo.ts";
 import { isInside, realPath } from "../../base/store/paths.ts";
 import { withRootLock } from "../../base/store/root.ts";
 import { count } from "../../base/text.ts";
@@ -155,7 +156,7 @@ export class Comparison {
     const waiting = this.#rules.filter((rule) =>
       !this.#whyNotRun(rule) && !this.#checks.has(rule.words) && !this.#undrafted.has(rule.id)
     );
-    return groupRules([...new Map(waiting.map((rule) => [rule.words, rule])).values()]) as OldRule[][];
+    return groupRules(lastOfEach(waiting, (rule) => rule.words)) as OldRule[][];
   }
 
   #whyUnmeasured(rule: OldRule, { verdict }: Sides): string {

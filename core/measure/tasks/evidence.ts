@@ -2,7 +2,7 @@
 import { join } from "@std/path";
 import { orRefusal, Refusal } from "../../base/errors.ts";
 import { sha256 } from "../../base/hash.ts";
-import { memoized } from "../../base/memo.ts";
+import { getOrMake, memoized } from "../../base/memo.ts";
 import { userPath } from "../../base/store/paths.ts";
 import { type CaseFolder, listCases } from "../../cases/discover.ts";
 import { lacksTools } from "../../cases/draft/tool_use.ts";
@@ -140,13 +140,9 @@ export class TaskEvidence {
     };
   }
 
-  #cached(key: string, work: () => string): string {
-    return this.#keys.get(key) ?? this.#keys.set(key, work()).get(key)!;
-  }
-
   /** `file:line` where that file has the rule's words today, or "". */
   placeOfTwin(id: string, file: string): string {
-    return this.#cached(`${id} in ${file}`, () => {
+    return getOrMake(this.#keys, `${id} in ${file}`, () => {
       const line = lineSaying(smallText(join(this.ledger.root.dir, file)) ?? "", this.units.get(id)!.text);
       return line ? `${file}:${line}` : "";
     });
@@ -169,7 +165,7 @@ export class TaskEvidence {
     const task = [...this.tasks.values()].find((task) => this.#isOf(task, line));
     const purpose = (["with", "without", "control", "confirm"] as const).find((one) => one === record.purpose);
     if (!task || !purpose) return null;
-    if (company !== this.#cached(task.name, () => this.files.companyKey(task))) return null;
+    if (company !== getOrMake(this.#keys, task.name, () => this.files.companyKey(task))) return null;
     const seen: Record<string, Outcome> = {};
     for (const check of task.checks) {
       const isInverted = purpose === "control" && record.removed.includes(check.rule);
@@ -185,7 +181,7 @@ export class TaskEvidence {
     const run = { task: task.name, purpose, removed: record.removed.filter((id) => this.units.has(id)), seen, line };
     if (purpose === "control") return run;
     const variant = task.name + variantKey(run.removed);
-    const today = this.#cached(variant, () => this.files.textKey(task, this.#changedBy(run)));
+    const today = getOrMake(this.#keys, variant, () => this.files.textKey(task, this.#changedBy(run)));
     if (record.files === today && (!isMeasured || judged === task.checks.length)) return run;
     const older = { ...run, removed: [...run.removed, OTHER_FILES] };
     if (purpose !== "confirm") return older;

@@ -2,7 +2,7 @@
 import { relative } from "@std/path";
 import { checkoutAt } from "../../base/git/checkout.ts";
 import { sha256, shortHash } from "../../base/hash.ts";
-import { memoized } from "../../base/memo.ts";
+import { lastOfEach, memoized } from "../../base/memo.ts";
 import { isInside, realPath, statOf, userPath } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
 import { plainText } from "../../base/text.ts";
@@ -32,7 +32,7 @@ export function outcomeKey(task: Task, check: Check, isInverted: boolean): strin
 }
 
 function lastOfEachFile(files: readonly Target[]): Target[] {
-  return [...new Map(files.map((file) => [realPath(file.path), file])).values()];
+  return lastOfEach(files, (file) => realPath(file.path));
 }
 
 /** The rule files of a root as they are at one moment. */

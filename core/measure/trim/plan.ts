@@ -2,6 +2,7 @@
 import { sumOf } from "@std/collections/sum-of";
 import { basename } from "@std/path";
 import { lineKinds, splitFrontMatter } from "../../base/markdown.ts";
+import { getOrMake } from "../../base/memo.ts";
 import { compareText, plainText } from "../../base/text.ts";
 import { ruleTokens } from "../../host/rule_tokens.ts";
 import { chomp, isBlank, lineEndOf } from "../../rules/files/blocks.ts";
@@ -118,10 +119,7 @@ class Draft {
 
 function draw(changes: Plan["changes"], open: Open): { edits: FileEdit[]; dangling: Set<number> } {
   const drafts = new Map<RuleFile, Draft>();
-  const draftOf = (name: string): Draft => {
-    const file = open(name);
-    return drafts.get(file) ?? drafts.set(file, new Draft(file)).get(file)!;
-  };
+  const draftOf = (name: string): Draft => getOrMake(drafts, open(name), (file) => new Draft(file));
   for (const { edit } of changes) if (edit.action === "move") draftOf(edit.to);
   for (const [n, { file, line, edit }] of changes.entries()) {
     if (edit.action !== "replace") continue;

@@ -3,7 +3,7 @@ import { orRefusal, Refusal } from "../../base/errors.ts";
 import { localDate } from "../../base/time.ts";
 import type { Failure } from "../../host/client.ts";
 import type { Spender } from "../../host/spender.ts";
-import { checkWritable, writeAtomic } from "../../base/store/files.ts";
+import { checkWritable, writeJson } from "../../base/store/files.ts";
 import { newUid } from "../../base/store/jsonl.ts";
 import { stateDir } from "../../base/store/paths.ts";
 import { alone } from "../../base/store/command_lock.ts";
@@ -78,7 +78,7 @@ async function distillPending(options: DistillOptions, spender: Spender, signal:
     const read = bundle.map(({ id }) => id);
     saved.candidates.push(...candidates);
     saved.read.push(...read);
-    writeAtomic(path, `${JSON.stringify(saved, null, 2)}\n`);
+    writeJson(path, saved);
     report.file = path;
     report.candidates += candidates.length;
     report.read += read.length;

@@ -1,4 +1,5 @@
 import { headingOf, type LineKind, lineKinds } from "../../base/markdown.ts";
+import { lastOfEach } from "../../base/memo.ts";
 import { plainText, splitLines } from "../../base/text.ts";
 import { isEndMarker, isMarkdown, type Marker, parseMarker } from "./markers.ts";
 import type { Lines } from "../lint/finding.ts";
@@ -108,7 +109,7 @@ function cutRange(lines: readonly string[], block: Block): [start: number, end: 
 
 /** Each block once, from the bottom up. Where a whole list goes, its first item takes the lead-in along. */
 function inCuttingOrder(blocks: readonly Block[]): Block[] {
-  const distinct = [...new Map(blocks.map((block) => [block.line, block])).values()].sort((a, b) => b.line - a.line);
+  const distinct = lastOfEach(blocks, (block) => block.line).sort((a, b) => b.line - a.line);
   const lists = Map.groupBy(distinct, ({ unit }) => unit?.lead?.line);
   return distinct.map((block) => {
     const lead = block.unit?.lead;

@@ -3,7 +3,7 @@ import { join } from "@std/path";
 import * as v from "valibot";
 import { shortHash } from "../../base/hash.ts";
 import { memoized } from "../../base/memo.ts";
-import { readText, writeAtomic } from "../../base/store/files.ts";
+import { readText, writeJson } from "../../base/store/files.ts";
 import { displayPath, realPath, userPath } from "../../base/store/paths.ts";
 import { privacyIn } from "../../base/store/private.ts";
 import type { Root } from "../../base/store/root.ts";
@@ -51,7 +51,7 @@ export function writeBaseline(root: Root, dir: string, findings: readonly Findin
   const prints = findings.filter(({ file }) => !isPrivate(userPath(dir, file))).map(fingerprintsIn(dir))
     .sort((a, b) => compareText(a.file, b.file) || compareText(a.key, b.key));
   const files = [...Map.groupBy(prints, ({ file }) => file)].map(([file, own]) => [file, own.map(({ key }) => key)]);
-  writeAtomic(baselinePath(root), `${JSON.stringify(Object.fromEntries(files), null, 2)}\n`);
+  writeJson(baselinePath(root), Object.fromEntries(files));
 }
 
 /** Those that the baseline lacks. Where the same words have more than it holds, any may be the new one, so all count. */

@@ -1,3 +1,4 @@
+import { lastOfEach } from "../../base/memo.ts";
 import { displayPath } from "../../base/store/paths.ts";
 import { type Root, withRootLock } from "../../base/store/root.ts";
 import { localDate } from "../../base/time.ts";
@@ -19,7 +20,7 @@ import { type Budget, readBudgets } from "./budget.ts";
 
 /** The budgets of these roots that the edits would break, or break further. An edit that adds nothing breaks none. */
 export function budgetsBrokenByEdits(roots: readonly Root[], edits: readonly Pick<Edit, "path" | "after">[]): Budget[] {
-  return [...new Map(roots.map((root) => [root.dir, root])).values()].flatMap((root) => {
+  return lastOfEach(roots, (root) => root.dir).flatMap((root) => {
     const before = readBudgets(root);
     return edits.flatMap(({ path, after }) =>
       readBudgets(root, { path, text: after }).filter(({ over, tokens }, at) => over && tokens > before[at]!.tokens)

@@ -1,5 +1,6 @@
 // The one answer to whether text may be removed or rewritten. Whatever does either asks here, under the lock.
 import { Refusal } from "../../base/errors.ts";
+import { getOrMake } from "../../base/memo.ts";
 import { plainText } from "../../base/text.ts";
 import { isReadable, linesOfOwnTree } from "./readable.ts";
 import { isCalledSafety, isOverruled, safetyWords, type Subject } from "./safety.ts";
@@ -109,7 +110,7 @@ const remembered = new WeakMap<Ledger, Map<string, { text: string; found: Protec
 
 /** The protected lines of a file, for those who would rather not propose what will be refused. */
 export function protectedIn(ledger: Ledger, file: RuleFile, withIds: boolean = false): Protected[] {
-  const files = remembered.get(ledger) ?? remembered.set(ledger, new Map()).get(ledger)!;
+  const files = getOrMake(remembered, ledger, () => new Map());
   const key = `${withIds} ${file.path}`;
   if (files.get(key)?.text !== file.text) {
     files.set(key, { text: file.text, found: findProtected(ledger, file, withIds) });

@@ -1,5 +1,6 @@
 // Puts a block back exactly, in a file that nothing but removals and restores has touched since. The edits are taken
 // back one by one to the file as it was before them, and the blocks that stay removed are then cut from that.
+import { getOrMake } from "../../base/memo.ts";
 import type { Undo } from "../ledger/rows.ts";
 import { pieceBlock, splitPieces } from "../units/split.ts";
 import { type Block, fileLines, findBlocks, removeBlocks } from "../files/blocks.ts";
@@ -68,8 +69,9 @@ export function replayWithout(
     if (restores !== undefined) cut.delete(restores);
     if (text === undefined) continue;
     const gone = new Set(cut.values());
-    if (!candidates.has(words(text))) candidates.set(words(text), linesReading(lines, text));
-    const copies = candidates.get(words(text))!.filter((block) => !gone.has(block));
+    const copies = getOrMake(candidates, words(text), () => linesReading(lines, text)).filter((block) =>
+      !gone.has(block)
+    );
     const block = copies.length > 1 ? copies.findLast((copy) => leaves(left, copy)) : copies[0];
     if (block) cut.set(uid, block);
   }

@@ -1,18 +1,18 @@
 import { dirname, join } from "@std/path";
 import { Refusal } from "../../base/errors.ts";
+import { listFolder } from "../../base/store/folders.ts";
 import { oneLine, slug } from "../../base/text.ts";
 import { type CaseFolder, GRADERS_FOLDER, PROMPT_FILE } from "../../cases/discover.ts";
 import { parseDocument } from "../../base/front_matter.ts";
 import type { Correction } from "../../rules/ledger/ledger.ts";
 import { cites } from "../../rules/files/blocks.ts";
 import { readText } from "../../base/store/files.ts";
-import { statOf } from "../../base/store/paths.ts";
 import type { RepairPlan } from "./repair_plan.ts";
 
 function graderPaths({ dir }: CaseFolder): string[] {
   const folder = join(dir, GRADERS_FOLDER);
-  const entries = statOf(folder)?.isDirectory ? [...Deno.readDirSync(folder)] : [];
-  return entries.filter(({ name, isFile }) => isFile && name.endsWith(".md")).map(({ name }) => join(folder, name));
+  const graders = listFolder(folder).filter(({ name, isFile }) => isFile && name.endsWith(".md"));
+  return graders.map(({ name }) => join(folder, name));
 }
 
 /** The ledger holds only a case's number, so its folder is known by the correction's words. */

@@ -3,7 +3,7 @@ import { redact } from "../../base/redact.ts";
 import { oneLine } from "../../base/text.ts";
 import { utcStamp } from "../../base/time.ts";
 import type { Project } from "../../base/git/project.ts";
-import { writeAtomic } from "../../base/store/files.ts";
+import { writeJson } from "../../base/store/files.ts";
 import { withLock } from "../../base/store/lock.ts";
 import { ensureStateDir } from "../../base/store/paths.ts";
 import { projectPath } from "../paths.ts";
@@ -24,7 +24,7 @@ function change(project: Project, edit: (questions: Question[]) => Question): Qu
   return withLock(questionsPath(project), () => {
     const questions = readQuestions(project);
     const question = edit(questions);
-    writeAtomic(questionsPath(project), `${JSON.stringify(questions, null, 2)}\n`);
+    writeJson(questionsPath(project), questions);
     return question;
   });
 }

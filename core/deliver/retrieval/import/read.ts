@@ -1,7 +1,7 @@
 // Reads rules from a JSON Lines file, a Markdown file or a folder of those.
 import { basename, join, relative } from "@std/path";
 import { orRefusal, Refusal } from "../../../base/errors.ts";
-import { compareText } from "../../../base/text.ts";
+import { listFolder } from "../../../base/store/folders.ts";
 import { validate } from "../../../base/validate.ts";
 import { parseDocument } from "../../../base/front_matter.ts";
 import { readText } from "../../../base/store/files.ts";
@@ -19,7 +19,7 @@ const MARKDOWN = /\.(?:md|markdown)$/i;
 
 /** Hidden entries and a folder's README are no rules, and a link to a folder could lead in a circle. */
 function markdownFiles(folder: string): string[] {
-  return [...Deno.readDirSync(folder)].sort((a, b) => compareText(a.name, b.name)).flatMap(({ name, isDirectory }) => {
+  return listFolder(folder).flatMap(({ name, isDirectory }) => {
     if (name.startsWith(".") || name === "node_modules" || /^readme\./i.test(name)) return [];
     return isDirectory ? markdownFiles(join(folder, name)) : MARKDOWN.test(name) ? [join(folder, name)] : [];
   });

@@ -1,4 +1,5 @@
 import { sha256 } from "../../../base/hash.ts";
+import { lastOfEach } from "../../../base/memo.ts";
 import { compareText } from "../../../base/text.ts";
 import type { Personal, Retrieval, SeedFile, Stage, Target } from "../../client.ts";
 import { isProse } from "../../harness/piece.ts";
@@ -14,7 +15,7 @@ export function stageHarness(
   retrieval?: Retrieval,
   personal?: Personal,
 ): Stage {
-  const targets = [...new Map(files.map((file) => [file.path, file])).values()];
+  const targets = lastOfEach(files, (file) => file.path);
   const layout = new Layout(rootDir, targets);
   const { rules = [], skills = [], settings = [], scripts = [] } = Object.groupBy(targets, ({ path }) => kindOf(path));
   const withheld = stageInstructions(layout, rules, personal);

@@ -1,4 +1,5 @@
 // Transcripts record no hook events, so they are worked out from what is recorded.
+import { getOrMake } from "../../../base/memo.ts";
 import type { EventName, HookEvent } from "../../event.ts";
 import type { ToolCall } from "../../tool_call.ts";
 import type { Entry } from "../../transcript/entry.ts";
@@ -100,10 +101,7 @@ class Thread {
 /** The hook events of the transcript at `path`, in order. */
 export function* replay(entries: Iterable<Entry>, path: string, rules: ReplayRules): Generator<PastEvent> {
   const threads = new Map<string, Thread>();
-  for (const entry of entries) {
-    if (!threads.has(entry.agentId)) threads.set(entry.agentId, new Thread(path, rules));
-    yield* threads.get(entry.agentId)!.take(entry);
-  }
+  for (const entry of entries) yield* getOrMake(threads, entry.agentId, () => new Thread(path, rules)).take(entry);
   for (const thread of threads.values()) yield* thread.stop();
 }
 

@@ -1,4 +1,5 @@
 // Biome, Prettier (and oxfmt, which takes its options), tsconfig, and Vitest's floor for coverage.
+import { lastOfEach } from "../../../base/memo.ts";
 import { parentOf, pathFrom } from "../project/relative.ts";
 import { Config, type Linter, only, SCRIPT, type Setting, table, tables, texts, TYPESCRIPT } from "./config.ts";
 import { Computed } from "./literal.ts";
@@ -147,7 +148,7 @@ async function compilerSettings(config: Config, depth: number): Promise<Setting[
 
 export async function tsconfig(config: Config): Promise<Linter> {
   const named = await compilerSettings(config, 0);
-  const last = [...new Map(named.map((one) => [one.rule, one])).values()];
+  const last = lastOfEach(named, (one) => one.rule);
   const implied = /^(?:noImplicitAny|strictNullChecks)$/;
   const settings = [
     ...last.filter(({ rule }) => rule === "strict").map((one) => ({ ...one, rule: implied })),

@@ -3,11 +3,12 @@ import { parse } from "@std/jsonc";
 import { parse as parseToml } from "smol-toml";
 import * as v from "valibot";
 import { attempt } from "../../../base/errors.ts";
+import { lenient } from "../../../base/validate.ts";
 
 const Names = v.optional(v.record(v.string(), v.unknown()), {});
 const Json = v.object({
-  name: v.fallback(v.optional(v.string()), undefined),
-  version: v.fallback(v.optional(v.string()), undefined),
+  name: lenient(v.string()),
+  version: lenient(v.string()),
   scripts: Names,
   tasks: Names,
   dependencies: Names,
@@ -22,7 +23,7 @@ export function parseManifest(text: string | null): v.InferOutput<typeof Json> |
 
 const Package = v.optional(v.object({
   name: v.optional(v.string()),
-  version: v.fallback(v.optional(v.string()), undefined),
+  version: lenient(v.string()),
   "requires-python": v.optional(v.string()),
 }));
 const Toml = v.object({

@@ -1,5 +1,5 @@
 // The places where a document may name a path, and how far its words say that the path exists now.
-import { memoized } from "../../../base/memo.ts";
+import { lastOfEach, memoized } from "../../../base/memo.ts";
 import { type Document, type Fence, SHELL } from "../markdown/document.ts";
 import type { Entry, Tree } from "../markdown/trees.ts";
 
@@ -156,5 +156,5 @@ export function claimsOf({ lines, headings, mentions, prose, fences }: Document,
   const isPlanned = (at: number): boolean | undefined =>
     isDraft || headings[at]?.some(({ text }) => PLAN.test(text)) || TO_MAKE.test(lines[at] ?? "");
   for (const claim of claims) if (claim.stance === "stated" && isPlanned(claim.line - 1)) claim.stance = "unclear";
-  return [...new Map(claims.map((claim) => [`${claim.line} ${claim.written}`, claim])).values()];
+  return lastOfEach(claims, (claim) => `${claim.line} ${claim.written}`);
 }

@@ -1,5 +1,6 @@
 import { normalize } from "@std/path";
 import { matchesGlob } from "../../../base/glob.ts";
+import { getOrMake } from "../../../base/memo.ts";
 import { withSlashes } from "../../../base/platform.ts";
 import { redact } from "../../../base/redact.ts";
 import { oneLine } from "../../../base/text.ts";
@@ -58,9 +59,7 @@ function decisionOf(plan: ApprovedPlan, links: readonly Link[]): Decision {
 export function decisionsOf(plans: readonly ApprovedPlan[], links: readonly Link[]): Decision[] {
   const linked = new Map<string | null, Link[]>();
   for (const link of currentLinks(links)) {
-    for (const id of new Set(link.files.map(({ decision }) => decision))) {
-      (linked.get(id) ?? linked.set(id, []).get(id)!).push(link);
-    }
+    for (const id of new Set(link.files.map(({ decision }) => decision))) getOrMake(linked, id, () => []).push(link);
   }
   const decisions = new Map<string, Decision>();
   const subjects = new Set<string>();

@@ -1,6 +1,7 @@
 import { basename } from "@std/path";
 import { unlessFixable } from "../../../base/errors.ts";
 import type { Project } from "../../../base/git/project.ts";
+import { memoized } from "../../../base/memo.ts";
 import { search } from "../../../base/search/search.ts";
 import { DamagedTable, unpack, withTable } from "../../../base/search/table.ts";
 import { termsOf } from "../../../base/search/terms.ts";
@@ -53,12 +54,11 @@ export async function findPassages(project: Project, query: string, top: string)
     pointers = candidates(project, query);
   }
   const asked = new Set(termsOf(query.slice(0, LONGEST_QUERY)));
-  const files = new Map<string, Passage[]>();
+  const passagesOf = memoized((file: string) => unlessFixable(() => readPassages(top, file), () => []));
   const found = new Map<string, Recalled>();
   for (const { file, print } of pointers) {
     if (found.size === MOST_PASSAGES) break;
-    if (!files.has(file)) files.set(file, unlessFixable(() => readPassages(top, file), () => []));
-    const passage = files.get(file)!.find(({ text }) => fingerprint(text) === print);
+    const passage = passagesOf(file).find(({ text }) => fingerprint(text) === print);
     if (!passage || found.has(print) || !fits(file, passage, asked)) continue;
     found.set(print, { id: `doc:${print}`, text: quoted(file, passage) });
   }

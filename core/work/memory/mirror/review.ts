@@ -1,6 +1,7 @@
 import { join } from "@std/path";
 import { unlessFixable } from "../../../base/errors.ts";
 import { redact } from "../../../base/redact.ts";
+import { filesUnder } from "../../../base/store/folders.ts";
 import { compareText } from "../../../base/text.ts";
 import type { Project } from "../../../base/git/project.ts";
 import { readText } from "../../../base/store/files.ts";
@@ -101,9 +102,5 @@ export function audit(project: Project): PageFinding[] {
 
 /** The Markdown files under a folder, in order. */
 function pagesIn(folder: string): string[] {
-  if (!statOf(folder)?.isDirectory) return [];
-  return [...Deno.readDirSync(folder)].flatMap(({ name, isDirectory }) => {
-    if (isDirectory) return pagesIn(join(folder, name));
-    return /\.md$/i.test(name) ? [join(folder, name)] : [];
-  }).sort(compareText);
+  return filesUnder(folder, /\.md$/i).sort(compareText);
 }
