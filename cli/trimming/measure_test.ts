@@ -23,6 +23,8 @@ async function giveOwnCases(p) {
 }
 
 const TWO = rule("alpha") + rule("beta");
+/** For tasks that need no copy. In a repository, each look at the rule files starts git three times. */
+const NO_GIT = { git: false };
 
 describe("trim on shared tasks", () => {
   it("gives every command the same verdicts, and shows progress by rule", async () => {
@@ -49,7 +51,7 @@ describe("trim on shared tasks", () => {
   });
 
   it("says the price for free, and a lower one as the work gets done", async () => {
-    using p = await lab(TWO);
+    using p = await lab(TWO, NO_GIT);
     const { price } = await p.trim("--budget", "0");
     assertEquals([p.calls, price.units, price.worth_it, price.prices], [0, 2, false, "defaults"]);
     assert(price.usd.low > 0 && price.usd.low < price.usd.high && price.requests.low > 20_000);
@@ -63,10 +65,10 @@ describe("trim on shared tasks", () => {
 
   it("wastes no run on a short budget or an outage", async () => {
     const whole = await (async () => {
-      using p = await lab(TWO);
+      using p = await lab(TWO, NO_GIT);
       return (await p.trim()).runs;
     })();
-    using p = await lab(TWO);
+    using p = await lab(TWO, NO_GIT);
     p.failure = (n) => n === 5 ? { reason: "turned away", outage: "billing" } : null;
     let last;
     do last = await p.trim("--budget", "4"); while (last.runs > 0);
@@ -74,13 +76,13 @@ describe("trim on shared tasks", () => {
   });
 
   it("stops with exit 4 when no run gives an answer", async () => {
-    using p = await lab(TWO);
+    using p = await lab(TWO, NO_GIT);
     p.failure = (n) => n > 1 ? { reason: "timed out" } : null;
     assertEquals([await p.command("trim", "--model", MODEL, "--yes"), p.calls], [4, 5]);
   });
 
   it("after an edit of one rule, drafts that alone and deletes the other only once it is confirmed anew", async () => {
-    using p = await lab(TWO);
+    using p = await lab(TWO, NO_GIT);
     const { units: [before] } = await p.trim();
     p.box.write({ "CLAUDE.md": rule("alpha") + rule("gamma") });
     const stored = await p.trim("--budget", "0", "--apply");
@@ -91,7 +93,7 @@ describe("trim on shared tasks", () => {
   });
 
   it("confirms on the files that are really left: with a pinned or a restored rule in them", async () => {
-    using p = await lab(TWO + rule("gamma"));
+    using p = await lab(TWO + rule("gamma"), NO_GIT);
     p.knows = () => ["alpha", "beta", "gamma"];
     const [alpha, beta, gamma] = (await p.trim()).units.map(({ id }) => id);
     await p.command("rule_pin", alpha);
@@ -104,7 +106,7 @@ describe("trim on shared tasks", () => {
   });
 
   it("keeps a rule that covers for one that was deleted earlier", async () => {
-    using p = await lab(TWO);
+    using p = await lab(TWO, NO_GIT);
     p.knows = (rules) => rules.includes("beta") ? ["alpha"] : ["beta"];
     await p.trim("--unit", await p.idOf("alpha"), "--apply");
     assertEquals(p.box.read("CLAUDE.md"), rule("beta"));
@@ -112,7 +114,7 @@ describe("trim on shared tasks", () => {
   });
 
   it("keeps a rule that covers for one that was deleted on cases of its own", async () => {
-    using p = await lab(rule("omega") + rule("beta"));
+    using p = await lab(rule("omega") + rule("beta"), NO_GIT);
     p.knows = (rules) => rules.includes("beta") ? ["omega"] : ["beta"];
     await giveOwnCases(p);
     assertMatch((await p.trim("--apply")).kept[0].why, /not confirmed without U/);
@@ -122,7 +124,7 @@ describe("trim on shared tasks", () => {
 
   for (const covers of [true, false]) {
     it(`${covers ? "keeps" : "deletes"} a rule on its own cases as the tasks of an earlier deletion say`, async () => {
-      using p = await lab(rule("omega") + rule("alpha"));
+      using p = await lab(rule("omega") + rule("alpha"), NO_GIT);
       p.knows = (rules) => rules.includes("omega") || !covers ? ["alpha", "omega"] : ["omega"];
       await p.trim("--unit", await p.idOf("alpha"), "--apply");
       await giveOwnCases(p);
@@ -134,7 +136,7 @@ describe("trim on shared tasks", () => {
   }
 
   it("does not call the twin that stayed inert again after an edit", async () => {
-    using p = await lab(TWO);
+    using p = await lab(TWO, NO_GIT);
     p.knows = (rules) => /alpha|beta/.test(rules) ? ["alpha", "beta"] : [];
     assertEquals((await p.trim("--apply")).removed.length, 1);
     p.box.write({ "CLAUDE.md": `# Tools\n\n${p.box.read("CLAUDE.md")}` });
@@ -142,7 +144,7 @@ describe("trim on shared tasks", () => {
   });
 
   it("deletes nothing while a task cannot be read", async () => {
-    using p = await lab(TWO);
+    using p = await lab(TWO, NO_GIT);
     await p.trim();
     p.box.write({ "evals/tasks/mine/task.md": "Do it.\n", "evals/tasks/mine/trimwrit.json": "{" });
     assertMatch((await p.trim("--budget", "0", "--apply")).kept[0].why, /a task cannot be read/);
@@ -150,7 +152,7 @@ describe("trim on shared tasks", () => {
   });
 
   it("merges the runs of shards", async () => {
-    using p = await lab(TWO);
+    using p = await lab(TWO, NO_GIT);
     await p.trim("--budget", "1");
     await assertRejects(() => p.trim("--shard", "1/2", "--apply"), Refusal, "Drop --apply");
     const histories = [];
