@@ -150,4 +150,12 @@ describe("--dry-run on a hand-written unit", () => {
       assertEquals(await box.ok("rule", verb, id, ...more), shown);
     });
   }
+
+  it("shows what rule guard would refuse, and writes nothing", async () => {
+    using box = new InProcess({ "CLAUDE.md": "- Do not skip the commit hooks.\n" });
+    const [id] = /U[0-9a-f]{6}/.exec(await box.ok("trim", "--list"));
+    const guard = ["--pattern=--no-verify", "--refuses", "git commit --no-verify", "--passes", "git commit"];
+    assertStringIncludes(await box.ok("rule", "guard", id, ...guard, "--dry-run"), `${id} would refuse --no-verify`);
+    assertEquals([...Deno.readDirSync(box.dir)].map(({ name }) => name), ["CLAUDE.md"]);
+  });
 });
