@@ -137,6 +137,19 @@ describe("rule constraints and export", () => {
     assertEquals(rowsOf(box, "rules.jsonl").map(({ statement }) => statement), ["Be brief.", "Never say plum."]);
     assertEquals(await listed(box, "--store", "private", "--all"), ["M0002 proposed", "M0003 live"]);
   });
+
+  it("keep when a rule is given, so that an import delivers it alike", async () => {
+    const given = [
+      { id: "A", statement: "Plan first.", channel: "routed", modes: ["work"], phases: ["planning"] },
+      { id: "B", statement: "Make it reversible.", channel: "always_on", paths: ["db/**"] },
+      { id: "C", statement: "Name the cause.", channel: "ranked" },
+    ];
+    using box = new InProcess({ "in.jsonl": given.map((rule) => JSON.stringify(rule)).join("\n") });
+    await box.ok("rule", "import", "in.jsonl");
+    await box.ok("rule", "export", "--out", "out.jsonl");
+    const delivery = ({ id, channel, paths, modes, phases }) => [id, channel, paths, modes, phases];
+    assertEquals(rowsOf(box, "out.jsonl").map(delivery), given.map(delivery));
+  });
 });
 
 describe("--dry-run on a hand-written unit", () => {

@@ -71,8 +71,8 @@ export function constraintsText(rules: readonly Worded[]): string {
 /** One JSON object a line, in the exchange format for rules. It is for sharing, so secrets are taken out. */
 export function exportLines(rules: readonly Worded[]): string {
   return rules.map(({ name, uid, text, details, tag, scope, delivery }) => {
-    const { trigger = null, when, why } = details;
-    const ranked = delivery === "on-demand";
+    const { trigger = null, when, why, paths, modes, phases } = details;
+    const onDemand = delivery === "on-demand";
     const line = {
       id: name,
       uid,
@@ -82,8 +82,9 @@ export function exportLines(rules: readonly Worded[]): string {
       tags: tag === null ? [] : [tag],
       cues: usableCues(currentCues(details, text)),
       scope,
-      channel: ranked ? "ranked" : "always_on",
-      mandatory: !ranked,
+      channel: !onDemand ? "always_on" : modes?.length || phases?.length ? "routed" : "ranked",
+      mandatory: !onDemand,
+      ...Object.fromEntries(Object.entries({ paths, modes, phases }).filter(([, list]) => list?.length)),
     };
     return `${JSON.stringify(line)}\n`;
   }).join("");
