@@ -11,7 +11,7 @@ interface Options extends Pick<Objection, "class" | "door"> {
 }
 
 /** A check that has the agent answer again when `faultIn` says what is wrong and how to put it right. */
-export function answerCheck<Config extends { reason_suffix: string }, State = unknown>(
+export function answerCheck<Config extends { reason_suffix?: string }, State = unknown>(
   { skipsJson, separator = " ", ...logged }: Options,
   faultIn: (answer: string, context: GateContext<Config, State>, event: HookEvent) => Promise<string | null>,
 ): Check<Config, State> {
@@ -19,7 +19,7 @@ export function answerCheck<Config extends { reason_suffix: string }, State = un
     const answer = await context.message();
     const fault = skipsJson && isJsonDocument(answer) ? null : await faultIn(answer, context, event);
     if (fault === null) return {};
-    const reason = `${fault} Then give the whole answer again.${separator}${context.config.reason_suffix}`;
+    const reason = `${fault} Then give the whole answer again.${separator}${context.config.reason_suffix ?? ""}`;
     return { refuse: { reason: reason.trimEnd(), ...logged } };
   };
 }

@@ -3,7 +3,7 @@ import { describe, it } from "@std/testing/bdd";
 import { answerCheck } from "./answer_check.ts";
 
 const faultIn = (answer) => Promise.resolve(answer.includes("bad") ? "Mend it." : null);
-const judge = (options, answer, reason_suffix = "") =>
+const judge = (options, answer, reason_suffix) =>
   answerCheck({ class: "bad", ...options }, faultIn)({}, { config: { reason_suffix }, message: () => answer });
 
 describe("answerCheck", () => {
