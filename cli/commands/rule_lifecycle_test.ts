@@ -152,6 +152,24 @@ describe("rule constraints and export", () => {
   });
 });
 
+describe("a subfolder with no ledger", () => {
+  it("has the rules of the nearest root above it, as the gates do", async () => {
+    const rule = (id) => JSON.stringify({ id, statement: `Follow ${id}.` });
+    using box = new InProcess({
+      "top.jsonl": rule("TOP"),
+      "api.jsonl": rule("API"),
+      "api/src/a.ts": "",
+      "web/a.ts": "",
+    });
+    await box.git("init");
+    await box.ok("rule", "import", "top.jsonl");
+    await box.ok("log", "not in the API", "--root", "api");
+    await box.ok("rule", "import", "api.jsonl", "--root", "api");
+    assertEquals(await listed(box, "--root", "api/src"), ["API live"]);
+    assertEquals(await listed(box, "--root", "web"), ["TOP live"]);
+  });
+});
+
 describe("--dry-run on a hand-written unit", () => {
   for (const [verb, ...more] of [["retire"], ["defer", "--trigger", "writing prose"]]) {
     it(`shows what rule ${verb} would do, and writes nothing`, async () => {

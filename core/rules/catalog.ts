@@ -1,10 +1,9 @@
 // The rules of all three stores that bear on a project.
 import { Refusal } from "../base/errors.ts";
-import { checkoutAt } from "../base/git/checkout.ts";
 import { type Project, projectOf } from "../base/git/project.ts";
-import { ambiguous, findRule, type Ledger, readLedger, withLedger } from "./ledger/ledger.ts";
+import { ambiguous, findRule, type Ledger, projectRoot, readLedger, withLedger } from "./ledger/ledger.ts";
 import { isActive, type Rule } from "./ledger/rule.ts";
-import { displayPath, realPath, statOf, userPath } from "../base/store/paths.ts";
+import { realPath, userPath } from "../base/store/paths.ts";
 import { privateRoot, type Root, rootAt } from "../base/store/root.ts";
 import { oneLine } from "../base/text.ts";
 import { readText } from "../base/store/files.ts";
@@ -63,15 +62,9 @@ export function readCatalog(root: Root): Catalog {
   return { ledgers: stores.map(([, ledger]) => ledger), rules };
 }
 
-/** As `readCatalog`, but a subfolder with no ledger has the rules of its checkout's top, where they were approved. */
+/** As `readCatalog`, but a subfolder with no ledger has the rules of its project's root. */
 export function catalogFrom(here: Root): Catalog {
-  return readCatalog(ownOrTopRoot(here));
-}
-
-/** In a subfolder with no ledger of its own, the project's root is the checkout's top. */
-export function ownOrTopRoot(here: Root): Root {
-  const top = statOf(here.ledger) ? undefined : checkoutAt(here.dir)?.top;
-  return top === undefined ? here : rootAt(top, displayPath(here.dir, here.evals));
+  return readCatalog(projectRoot(here));
 }
 
 /** The folder that the private rule of this name was approved into, or null. */
