@@ -3,7 +3,7 @@ import { DEFAULT_USD } from "../../core/host/spender.ts";
 import { sharedRuleFile } from "../../core/host/harness/views.ts";
 import { budgetsBrokenByApproval } from "../../core/rules/lint/growth.ts";
 import { approveRule, destinationOf } from "../../core/rules/write/approve.ts";
-import { catalogFrom, findApproved, findListed } from "../../core/rules/catalog.ts";
+import { catalogFrom, findApproved, findListed, nameIn } from "../../core/rules/catalog.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
 import { defineCommand, EXIT, JSON_FLAG } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
@@ -64,7 +64,7 @@ export default defineCommand({
     const copied = await approveRule(current, { into, target: file, cases: flags.case, apply });
     warnOfUnseen(root, copied.edits.map(({ path }) => path));
     const { uid, target, cases, corrections } = copied;
-    const rule = listed.scope === "global" ? `global:${copied.id}` : copied.id;
+    const rule = nameIn(listed.scope, copied.id);
     if (flags.json) {
       const words = corrections.map(({ id, text }) => ({ id, text }));
       const action = apply ? "approved" : "preview";

@@ -25,6 +25,11 @@ export interface Catalog {
   rules: ListedRule[];
 }
 
+/** What commands take for a rule of this store, seen from a project. */
+export function nameIn(store: ListedRule["store"], id: string): string {
+  return store === "global" ? `global:${id}` : id;
+}
+
 /** Whether a rule is in force for the project at `dir`, if it is in force at all. */
 export function reaches(rule: Rule & Pick<ListedRule, "store">, dir: string): boolean {
   return rule.store !== "private" || rule.scope === "global" || belongsTo(rule, projectOf(dir));
@@ -55,7 +60,7 @@ export function readCatalog(root: Root): Catalog {
         ...rule,
         root: ledger.root,
         store,
-        name: store === "global" && !isGlobal ? `global:${rule.id}` : rule.id,
+        name: isGlobal ? rule.id : nameIn(store, rule.id),
         since: startedIn(rule).inForceSince.get(rule.uid) ?? rule.at,
       }));
   });
@@ -75,9 +80,7 @@ export function findApproved({ ledgers }: Catalog, name: string): string | null 
 
 /** The rule with this name or uid. Refuses one that is unknown or ambiguous. */
 export function findListed({ rules, ledgers }: Catalog, name: string): ListedRule {
-  const found = rules.filter((rule) =>
-    rule.name === name || rule.uid === name || (rule.store === "global" && `global:${rule.id}` === name)
-  );
+  const found = rules.filter((rule) => [rule.name, rule.uid, nameIn(rule.store, rule.id)].includes(name));
   if (found.length > 1) throw ambiguous(name, found);
   if (found[0]) return found[0];
   const approved = findApproved({ rules, ledgers }, name);

@@ -7,7 +7,7 @@ import { foldRows } from "../../rules/ledger/fold.ts";
 import type { Ledger } from "../../rules/ledger/ledger.ts";
 import { hasGuard, isActive, requireSound } from "../../rules/ledger/rule.ts";
 import { readRows } from "../../rules/ledger/private_fields.ts";
-import { type ListedRule, reaches } from "../../rules/catalog.ts";
+import { type ListedRule, nameIn, reaches } from "../../rules/catalog.ts";
 import type { Damage } from "../../base/store/jsonl.ts";
 import { realPath, stateDir } from "../../base/store/paths.ts";
 import { privateRoot, type Root, rootAt } from "../../base/store/root.ts";
@@ -81,7 +81,7 @@ export function guardsInForce(dir: string, sources: readonly Source[] = sourcesF
     const [damaged] = ledger.damage;
     if (damaged) found.faults.push(`${damaged.path}: line ${damaged.line} is damaged, so a guard may be missing`);
     for (const rule of ledger.rules.filter((rule) => isActive(rule) && hasGuard(rule))) {
-      const listed = { ...rule, root: ledger.root, store, name: store === "global" ? `global:${rule.id}` : rule.id };
+      const listed = { ...rule, root: ledger.root, store, name: nameIn(store, rule.id) };
       try {
         if (store === "private") requireSound(rule);
         if (store === "private" && (rule.details.approved_into || !reaches(listed, dir))) continue;

@@ -1,6 +1,6 @@
 // Builds the rule index from the ledgers. A hook loads this only when the cache is stale.
 import { dirname, join } from "@std/path";
-import { enclosingRoot } from "../../rules/ledger/ledger.ts";
+import { projectRoot } from "../../rules/ledger/ledger.ts";
 import { readCatalog } from "../../rules/catalog.ts";
 import { buildIndex } from "../../base/search/build.ts";
 import { pack, unpack, withTable, writeTable } from "../../base/search/table.ts";
@@ -19,7 +19,7 @@ function ledgersFor(projectDir: string, rootDir: string | null): string[] {
 }
 
 function readEntries(projectDir: string, key: string): { entries: Entry[]; sources: Sources } {
-  const root = rootAt(enclosingRoot(rootAt(projectDir)) ?? projectDir);
+  const root = projectRoot(rootAt(projectDir));
   const files = stampsOf(ledgersFor(projectDir, statOf(root.ledger) ? root.dir : null));
   const catalog = readCatalog(root);
   files.push(...stampsOf(catalog.rules.flatMap((listed) => ownFile(listed) ?? [])));

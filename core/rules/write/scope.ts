@@ -8,7 +8,7 @@ import type { Budget } from "../lint/budget.ts";
 import { budgetsBrokenByApproval } from "../lint/growth.ts";
 import type { Root } from "../../base/store/root.ts";
 import { caseFault, rootFor } from "./approve.ts";
-import { type ListedRule, reaches, requireOutOfFile } from "../catalog.ts";
+import { type ListedRule, nameIn, reaches, requireOutOfFile } from "../catalog.ts";
 import { casesOf, copyRule } from "./copy.ts";
 import type { Edit } from "../files/rule_files.ts";
 import { locate } from "../units/units.ts";
@@ -63,7 +63,7 @@ function moveBetweenRoots(rule: ListedRule, scope: Rule["scope"], here: Root): R
   if (overBudget.length > 0) return { overBudget };
   const { id, edits } = copyRule({ ...rule, text }, { into, target, apply: true });
   return {
-    name: scope === "global" ? `global:${id}` : id,
+    name: nameIn(scope, id),
     status: "live",
     edits: [...edits, ...retireRule(rule, { reason, apply: true })],
   };
