@@ -9,3 +9,8 @@ export function tokensOfSent(text: string): number {
 export function estimateTokens(text: string): number {
   return tokensOfSent(text.replace(/^<!--[^]*?(?:-->\n?|(?![^]))/gm, ""));
 }
+
+/** An estimate of the line that lists a skill or an agent in each request. */
+export function listingTokens(name: string, description: string): number {
+  return estimateTokens(`- ${name}: ${description}\n`);
+}

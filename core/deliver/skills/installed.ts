@@ -4,7 +4,7 @@ import { basename, join } from "@std/path";
 import { entriesOf, kindOf } from "../../base/store/folders.ts";
 import { compareText } from "../../base/text.ts";
 import { installedPlugins, skillPlaces } from "../../host/claude/harness/plugins.ts";
-import { estimateTokens } from "../../host/tokens.ts";
+import { listingTokens } from "../../host/tokens.ts";
 import type { Usage } from "../../mine/reports/usage.ts";
 import { type Layer, type Layers, SKILL_FILE } from "./layers.ts";
 import { isolated, readSidecar, readSkillText, type Trouble } from "./library.ts";
@@ -72,7 +72,7 @@ export function installedSkills(
     const description = [fields.description ?? body.split("\n", 1)[0], fields.when_to_use].filter(Boolean).join(" - ");
     const isManual = place.status === "live" && String(fields["disable-model-invocation"]).toLowerCase() === "true";
     const status = isManual ? "manual" : place.status;
-    const tokens = status === "live" ? estimateTokens(`- ${name}: ${description}\n`) : 0;
+    const tokens = status === "live" ? listingTokens(name, description) : 0;
     const names = new Set([name, typeof fields.name === "string" ? prefix + fields.name : name]);
     const uses = [...names].flatMap((name) => used.get(name) ?? []);
     const last_used = uses.map(({ last }) => last).sort().at(-1) ?? null;

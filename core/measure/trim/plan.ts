@@ -4,7 +4,9 @@ import { basename } from "@std/path";
 import { lineKinds, splitFrontMatter } from "../../base/markdown.ts";
 import { getOrMake } from "../../base/memo.ts";
 import { compareText, plainText } from "../../base/text.ts";
+import { readHead } from "../../host/harness/harness.ts";
 import { ruleTokens } from "../../host/rule_tokens.ts";
+import { listingTokens } from "../../host/tokens.ts";
 import { chomp, isBlank, lineEndOf } from "../../rules/files/blocks.ts";
 import { type Edit, editOf, type RuleFile } from "../../rules/files/rule_files.ts";
 import { contains, type Lines, overlap } from "../../rules/lint/finding.ts";
@@ -214,12 +216,10 @@ export function placesAfter({ edits }: Plan, open: Open): (file: string, line: n
 export function tokensSaved(edits: readonly Edit[], always: (path: string) => boolean): number {
   const cost = (path: string, exactText: string): number => {
     const text = plainText(exactText);
-    const { body } = splitFrontMatter(text);
-    if (always(path)) return ruleTokens(body);
-    if (basename(path) !== "SKILL.md") return 0;
-    const field = (name: string): string =>
-      new RegExp(`^${name}: *"?(.*?)"?$`, "m").exec(text.slice(0, text.length - body.length))?.[1] ?? "";
-    return text === "" ? 0 : ruleTokens(`- ${field("name")}: ${field("description")}\n`);
+    if (always(path)) return ruleTokens(splitFrontMatter(text).body);
+    if (basename(path) !== "SKILL.md" || text === "") return 0;
+    const { name, description } = readHead(text);
+    return listingTokens(name, description);
   };
   return sumOf(edits, ({ path, before, after }) => cost(path, before) - cost(path, after));
 }

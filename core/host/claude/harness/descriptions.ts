@@ -6,7 +6,7 @@ import { isInside } from "../../../base/store/paths.ts";
 import { ancestorsOf, type LoadedPiece, markdownUnder } from "../../harness/piece.ts";
 import { readHead } from "../../shared/harness/head.ts";
 import type { Loader, Start } from "../../shared/harness/loader.ts";
-import { estimateTokens } from "../../tokens.ts";
+import { listingTokens } from "../../tokens.ts";
 import { claudeConfigDir } from "../environment.ts";
 
 type Entry = Start & { title: string };
@@ -46,7 +46,7 @@ export function loadDescriptions(loader: Loader): LoadedPiece[] {
     const key = kind === "agent" ? `agent ${name}` : `skill ${title}`;
     if (listed.has(key) && !(kind === "agent" && scope === "project")) continue;
     const summary = description || body.trimStart().split("\n", 1)[0]!.replace(/^#+ /, "");
-    const tokens = estimateTokens(`- ${title || name}: ${summary}${whenToUse && ` - ${whenToUse}`}\n`);
+    const tokens = listingTokens(title || name, whenToUse ? `${summary} - ${whenToUse}` : summary);
     listed.set(key, hidden ? null : { ...loader.piece({ path, kind, scope }, tokens), always });
   }
   return [...listed.values()].filter((piece) => piece !== null);

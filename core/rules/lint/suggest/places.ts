@@ -6,7 +6,7 @@ import { slug } from "../../../base/text.ts";
 import { textOrNote } from "../../../host/harness/piece.ts";
 import { loadedAs } from "../../../host/harness/views.ts";
 import { host } from "../../../host/registry.ts";
-import { estimateTokens } from "../../../host/tokens.ts";
+import { listingTokens } from "../../../host/tokens.ts";
 import type { LintInput } from "../check.ts";
 import type { Document } from "../markdown/document.ts";
 import { route } from "./links.ts";
@@ -73,7 +73,7 @@ export class Places {
         path: join(dir, host.skillsFolder, name, "SKILL.md"),
         what: "a skill",
         head: `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n`,
-        tokens: estimateTokens(`- ${name}: ${description}\n`),
+        tokens: listingTokens(name, description),
       }));
       return [...skills, ...plain];
     }
