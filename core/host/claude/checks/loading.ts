@@ -1,5 +1,6 @@
 // Files that are written for the client, and that it loads never, or always when they were meant for some paths.
 import { basename, dirname, join } from "@std/path";
+import { FENCE_MARK } from "../../../base/markdown.ts";
 import { entriesOf, kindOf } from "../../../base/store/folders.ts";
 import { displayPath, realPath } from "../../../base/store/paths.ts";
 import type { Fault, HostFinding, InstructionFile } from "../../harness/faults.ts";
@@ -138,7 +139,7 @@ function ignoredScope(text: string): (Fault & { line: number }) | null {
   const open = lines.findIndex((line) => line.trimEnd() === "---");
   const close = lines.findIndex((line, at) => at > open && line.startsWith("---"));
   const head = open === -1 ? [] : lines.slice(open + 1, close === -1 ? open + 3 : close);
-  if (lines.slice(0, open).some((line) => /^\s*(?:```|~~~)/.test(line))) return null;
+  if (lines.slice(0, open).some((line) => FENCE_MARK.test(line))) return null;
   if (head.some((line) => /^alwaysApply:\s*true/.test(line))) return null;
   const scopes = head.flatMap((line, at) => {
     const [, key, value] = SCOPE_LINE.exec(line) ?? [];

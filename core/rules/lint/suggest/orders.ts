@@ -1,4 +1,5 @@
 // Whether English text tells the agent what to do, or only describes.
+import { withoutFences } from "../../../base/prose/clean.ts";
 
 const VERBS =
   `use run add keep write follow prefer ensure make check verify update put place name start read call create
@@ -23,7 +24,7 @@ const COMMON = /\b(?:the|and|of|to|with|for|is|are|in|from|by|when|uses?|all)\b/
 
 /** Prose only: no fenced code, emphasis or bullet, and each code span as one word. A label is a sentence of its own. */
 export function sentencesOf(text: string): string[] {
-  return text.split(/^\s*(?:```|~~~).*$/m).filter((_, at) => at % 2 === 0).join("\n")
+  return withoutFences(text)
     .replace(/`[^`]{1,300}`/g, "code").replaceAll("\u2019", "'")
     .replace(/[*_]{1,2}|\p{Extended_Pictographic}|\uFE0F/gu, "")
     .split(/\n[ \t]*(?:[-+>]|\d+[.)]|#+)? +|\n\n|[.!?:]\s|\|/)
