@@ -4,7 +4,7 @@ import type { Guard } from "../core/rules/ledger/details.ts";
 import type { Imported } from "../core/deliver/skills/import.ts";
 import type { Installed } from "../core/deliver/skills/installed.ts";
 import type { Trouble } from "../core/deliver/skills/library.ts";
-import type { Verdict as SkillVerdict } from "../core/deliver/skills/promoter.ts";
+import type { IntentResult } from "../core/deliver/skills/promoter.ts";
 import type { MergedSettings } from "../core/host/claude/permissions/merge.ts";
 import type { LoadedPiece, OtherPiece } from "../core/host/harness/piece.ts";
 import type { Skipped } from "../core/host/transcript/read.ts";
@@ -22,7 +22,7 @@ import type { Sharing } from "../core/rules/ledger/sharing.ts";
 import type { Budget } from "../core/rules/lint/budget.ts";
 import type { Finding as LintFinding, Suggestion } from "../core/rules/lint/finding.ts";
 import type { RuleJson } from "../core/rules/listing.ts";
-import type { Finding as DoctorFinding } from "../core/upkeep/doctor/check.ts";
+import type { Diagnosis } from "../core/upkeep/doctor/check.ts";
 import type { RepairPlan } from "../core/upkeep/doctor/repair_plan.ts";
 import type { ScheduleStatus } from "../core/upkeep/schedule/status.ts";
 import type { Todo } from "../core/upkeep/weekly/todo.ts";
@@ -86,7 +86,7 @@ export interface Json extends MeasuringJson {
   "check": CheckReport;
   "doctor": {
     ok: boolean;
-    checks: (DoctorFinding & { name: string })[];
+    checks: (Diagnosis & { name: string })[];
     repair:
       | { dry_run: boolean; renumbered: RepairPlan["renumbered"]; moved: RepairPlan["moves"]; edited: string[] }
       | null;
@@ -199,7 +199,7 @@ export interface Json extends MeasuringJson {
     cost_usd: number;
     failure: string | null;
     outage: Outage | null;
-    verdicts: SkillVerdict[];
+    verdicts: IntentResult[];
   };
   "skill list": { skills: Installed[]; tokens: number; sessions: number; troubles: Trouble[] };
   "skill restore": { name: string; scope: Rule["scope"]; folder: string; uid: string };

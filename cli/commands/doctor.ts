@@ -1,5 +1,5 @@
 import { Refusal } from "../../core/base/errors.ts";
-import { type Finding, runChecks } from "../../core/upkeep/doctor/check.ts";
+import { type Diagnosis, runChecks } from "../../core/upkeep/doctor/check.ts";
 import { planRepair, repair } from "../../core/upkeep/doctor/repair.ts";
 import type { RepairPlan } from "../../core/upkeep/doctor/repair_plan.ts";
 import { displayPath } from "../../core/base/store/paths.ts";
@@ -26,7 +26,7 @@ function repairJson({ renumbered, moves, edits }: RepairPlan, dryRun: boolean): 
   return { dry_run: dryRun, renumbered, moved: moves, edited: edits.map(({ path }) => path) };
 }
 
-function rowsOf({ status, name, detail, fix }: Finding & { name: string }): Cell[][] {
+function rowsOf({ status, name, detail, fix }: Diagnosis & { name: string }): Cell[][] {
   return [[{ text: status, color: COLORS[status] }, name, detail], ...fix ? [["", "", `fix: ${fix}`]] : []];
 }
 

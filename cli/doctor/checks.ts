@@ -1,5 +1,5 @@
 import { count } from "../../core/base/text.ts";
-import { type Check, failure, type Finding, orOk } from "../../core/upkeep/doctor/check.ts";
+import { type Check, type Diagnosis, failure, orOk } from "../../core/upkeep/doctor/check.ts";
 import { checkClients, checkLogin } from "../../core/upkeep/doctor/client.ts";
 import { checkLeaks } from "../../core/upkeep/doctor/leaks.ts";
 import { checkDelivery, checkLedgers } from "../../core/upkeep/doctor/ledgers.ts";
@@ -15,7 +15,7 @@ import type { Settings } from "../../core/host/settings.ts";
 import { withHost } from "../../core/host/registry.ts";
 import type { Host } from "../../core/host/host.ts";
 
-function checkSettings(settings: Settings, dir: string): Finding[] {
+function checkSettings(settings: Settings, dir: string): Diagnosis[] {
   const scopes = installedGates(dir);
   const findings = settings.files.flatMap(({ path, fault }) => {
     if (fault) return failure(fault, "Mend the file. Until then the client skips it, with its gates and rules.");
@@ -26,8 +26,11 @@ function checkSettings(settings: Settings, dir: string): Finding[] {
 }
 
 /** With several hosts, each finding says whose it is. */
-async function forEachHost(hosts: readonly Host[], check: () => Finding[] | Promise<Finding[]>): Promise<Finding[]> {
-  const findings: Finding[] = [];
+async function forEachHost(
+  hosts: readonly Host[],
+  check: () => Diagnosis[] | Promise<Diagnosis[]>,
+): Promise<Diagnosis[]> {
+  const findings: Diagnosis[] = [];
   for (const host of hosts) {
     const lead = hosts.length > 1 ? `${host.title}: ` : "";
     findings.push(...(await withHost(host, check)).map((one) => ({ ...one, detail: lead + one.detail })));

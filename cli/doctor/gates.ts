@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { count } from "../../core/base/text.ts";
-import { failure, type Finding, orOk, warning } from "../../core/upkeep/doctor/check.ts";
+import { type Diagnosis, failure, orOk, warning } from "../../core/upkeep/doctor/check.ts";
 import { readJsonl } from "../../core/base/store/jsonl.ts";
 import { readConfig, TRACE } from "../../gates/kit/config.ts";
 import { GATES } from "../../gates/registry.ts";
@@ -13,7 +13,7 @@ const RECENT_DAYS = 7;
 const Health = v.object({ at: v.string(), hook: v.string(), outcome: v.string(), detail: v.optional(v.string(), "") });
 
 /** Every section of the gates' config, whether or not its gate is on. */
-export async function checkConfig(dir: string): Promise<Finding[]> {
+export async function checkConfig(dir: string): Promise<Diagnosis[]> {
   const config = await readConfig(dir, dir);
   const sections = await Promise.all([...GATES, TRACE].map((section) => config.resolve(section)));
   return orOk([
@@ -28,7 +28,7 @@ export async function checkConfig(dir: string): Promise<Finding[]> {
 }
 
 /** The guards that are not in force. */
-export async function checkGuards(dir: string): Promise<Finding[]> {
+export async function checkGuards(dir: string): Promise<Diagnosis[]> {
   const { guards, faults, gateObstacle } = await guardStatus(dir);
   const idle = gateObstacle && guards.length > 0 ? [gateObstacle] : [];
   return [
@@ -46,7 +46,7 @@ export async function checkGuards(dir: string): Promise<Finding[]> {
 }
 
 /** A crash is a failure while its gate is on and has not run cleanly since. */
-export async function checkCrashes(dir: string, gatesOn: readonly string[], now: Date): Promise<Finding[]> {
+export async function checkCrashes(dir: string, gatesOn: readonly string[], now: Date): Promise<Diagnosis[]> {
   const { health } = await gateLogs(dir);
   const crashes = new Map<string, { times: number; detail: string; recovered: boolean }>();
   for (const { at, hook, outcome, detail } of readJsonl(health, Health, () => {/* A torn line names no gate. */})) {

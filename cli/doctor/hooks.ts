@@ -1,6 +1,6 @@
 import { join } from "@std/path";
 import { count } from "../../core/base/text.ts";
-import { failure, type Finding, ok, orOk } from "../../core/upkeep/doctor/check.ts";
+import { type Diagnosis, failure, ok, orOk } from "../../core/upkeep/doctor/check.ts";
 import { launcherPath } from "../../core/base/install/launcher.ts";
 import { isOnPath } from "../../core/base/install/own_command.ts";
 import { displayPath, statOf } from "../../core/base/store/paths.ts";
@@ -40,14 +40,14 @@ async function tryHandler({ event, gates, launcher }: Handler): Promise<Tried> {
 }
 
 /** One finding for each distinct fault, since a missing program breaks every event alike. */
-function summarise(place: string, gates: readonly string[], tried: readonly Tried[], fix: string): Finding[] {
+function summarise(place: string, gates: readonly string[], tried: readonly Tried[], fix: string): Diagnosis[] {
   const faults = [...Map.groupBy(tried.filter(({ fault }) => fault), ({ fault }) => fault)].map(([fault, all]) =>
     failure(`${place}: the hook on ${all.map(({ event }) => event).join(", ")} ${fault}`, fix)
   );
   return orOk(faults, `${place}: ${count(tried.length, "hook")} ran, for ${count(gates.length, "gate")}`);
 }
 
-async function checkScope({ scope, path, gates, handlers }: InstalledScope, dir: string): Promise<Finding[]> {
+async function checkScope({ scope, path, gates, handlers }: InstalledScope, dir: string): Promise<Diagnosis[]> {
   const tried: Tried[] = [];
   for (const handler of handlers) tried.push(await tryHandler(handler));
   for (const gate of known(gates)) {
@@ -69,7 +69,7 @@ async function checkScope({ scope, path, gates, handlers }: InstalledScope, dir:
   return summarise(displayPath(dir, path), gates, tried, fix);
 }
 
-async function checkPlugins(gates: readonly Gate[], dir: string): Promise<Finding[]> {
+async function checkPlugins(gates: readonly Gate[], dir: string): Promise<Diagnosis[]> {
   const absent = [...gates.map(({ name }) => `${name}@trimwrit`), CORE_PLUGIN].find((id) => !pluginFolder(id, dir));
   if (absent) {
     return [failure(`the plugin ${absent} is needed, and not installed`, `Run claude plugin install ${absent}.`)];
@@ -82,7 +82,7 @@ async function checkPlugins(gates: readonly Gate[], dir: string): Promise<Findin
 }
 
 /** Runs each hook of ours on a sample payload. Nobody else's is run. */
-export async function checkHooks(settings: Settings, dir: string): Promise<Finding[]> {
+export async function checkHooks(settings: Settings, dir: string): Promise<Diagnosis[]> {
   const scopes = loadedScopes(settings).filter(({ handlers }) => handlers.length > 0);
   const [plugins, off] = [pluginGates(settings), settings.hooksOff];
   if (scopes.length + plugins.length === 0) return [ok("no gate is on")];

@@ -6,7 +6,7 @@ import type { Arm } from "../../core/measure/counts.ts";
 import type { Conditions } from "../../core/measure/keys.ts";
 import { measurePlain, plainOrders, type PlainResult, type PlainSummary } from "../../core/measure/plain.ts";
 import { updateLatest } from "../../core/measure/results_folder.ts";
-import { judgesPerRun, reaches, type Run } from "../../core/measure/run.ts";
+import { judgesPerRun, meetsThreshold, type Run } from "../../core/measure/run.ts";
 import type { Session } from "../../core/measure/session.ts";
 import { EXIT } from "../command.ts";
 import { print, printJson } from "../output.ts";
@@ -22,7 +22,7 @@ function unmeasuredCell({ unmeasured, unmeasured_detail }: PlainSummary, arm: Ar
 function verdictCell(summary: PlainSummary, runs: readonly Run[], { threshold, ablate }: Conditions): Cell {
   if (summary.unchecked_reason) return { text: `UNCHECKED, ${summary.unchecked_reason}`, color: "yellow" };
   if (summary.with === null) return unmeasuredCell(summary, "with");
-  if (!reaches(summary.with, threshold)) return { text: "FAIL", color: "red" };
+  if (!meetsThreshold(summary.with, threshold)) return { text: "FAIL", color: "red" };
   if (ablate === "none") return { text: "pass", color: "green" };
   if (summary.delta === null) return unmeasuredCell(summary, "without");
   if (summary.delta <= 0) return { text: "INERT, as good without the rule", color: "cyan" };
@@ -82,6 +82,8 @@ export async function runPlain(suite: Suite, runs: number | undefined, flags: Re
     print(`\n${count(session.finished, "run")}, cost ${session.cap.total}. run --decide reaches verdicts.`);
   }
   if (session.outage) return EXIT.unmeasured;
-  const failed = results.some(({ summary }) => summary.with !== null && !reaches(summary.with, conditions.threshold));
+  const failed = results.some(({ summary }) =>
+    summary.with !== null && !meetsThreshold(summary.with, conditions.threshold)
+  );
   return failed || (flags["fail-on-unmeasured"] && unmeasured > 0) ? EXIT.finding : EXIT.done;
 }

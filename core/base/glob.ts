@@ -57,7 +57,7 @@ export function matchesName(pattern: string, name: string): boolean {
  * As in .gitignore, whether the glob's names lead to the path or to a folder above it. With `inside`, a glob that goes
  * on below the path counts too.
  */
-export function reaches(glob: readonly string[], names: readonly string[], inside = false): boolean {
+export function globReaches(glob: readonly string[], names: readonly string[], inside = false): boolean {
   let reached = [true, ...names.map(() => false)];
   for (const part of glob) {
     const [before, first] = [reached, reached.indexOf(true)];

@@ -1,5 +1,5 @@
 import type { Trustable } from "../base/trust.ts";
-import type { ToolCall as NeutralCall } from "./tool_call.ts";
+import type { ToolCall } from "./tool_call.ts";
 
 /** One file of a scratch folder. */
 export interface SeedFile {
@@ -57,7 +57,8 @@ export type Arrival =
   | { kind: "skill"; source: string; name: string; hasBody: boolean }
   | { kind: "hook"; source: string; events: string[] };
 
-export interface ToolCall {
+/** A call in the host's own terms. */
+export interface RawToolCall {
   name: string;
   input: unknown;
 }
@@ -67,7 +68,7 @@ export type WorkspaceMode = "sandboxed" | "no-shell";
 
 /** A tool call that the model made or tried. Its paths are relative to the project's folder when they lie in the copy. */
 export interface Action {
-  call: NeutralCall;
+  call: ToolCall;
   /** The client did not carry it out. A command that ran, and that the sandbox then hindered, is not refused. */
   refused: boolean;
   /** An estimate of the size of what the tool gave back, once it has. */
@@ -138,7 +139,7 @@ export interface CopyFiles {
 /** What a run left behind, which is all that graders see. */
 export interface Answer {
   text: string;
-  toolCalls: ToolCall[];
+  toolCalls: RawToolCall[];
   /** The files that the run created, by relative path. */
   created: Map<string, string>;
   /** Set for a run in a copy of the repository. */

@@ -48,10 +48,10 @@ export function writeSeeds(dir: string, files: readonly SeedFile[]): void {
 }
 
 /** The plain files under a folder, by relative path and in order. Links are not followed. */
-export function* filesUnder(dir: string, prefix = ""): Generator<string> {
+export function* plainFilesIn(dir: string, prefix = ""): Generator<string> {
   for (const { name, isFile, isDirectory } of entriesOf(join(dir, prefix)) ?? []) {
     if (GENERATED.has(name)) continue;
-    if (isDirectory) yield* filesUnder(dir, `${prefix}${name}/`);
+    if (isDirectory) yield* plainFilesIn(dir, `${prefix}${name}/`);
     else if (isFile) yield prefix + name;
   }
 }
@@ -64,7 +64,7 @@ export function createdFiles(
   const seeded = new Set(seeds.map(({ path }) => path));
   const created = new Map<string, string>();
   let bytes = 0;
-  for (const path of filesUnder(dir)) {
+  for (const path of plainFilesIn(dir)) {
     if (seeded.has(path)) continue;
     bytes += Deno.statSync(join(dir, path)).size;
     if (created.size === MAX_CREATED_FILES || bytes > MAX_CREATED_BYTES) {

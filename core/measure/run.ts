@@ -43,7 +43,7 @@ export function judgesPerRun(trials: readonly Trial[]): number {
 }
 
 /** A sum of weights can fall a rounding error short of the line that it meets. */
-export function reaches(score: number, threshold: number): boolean {
+export function meetsThreshold(score: number, threshold: number): boolean {
   return score >= threshold - 1e-9;
 }
 
@@ -192,7 +192,7 @@ async function grade(order: Order, result: RunResult, calls: Calls, signal: Abor
     return null;
   }, signal);
   if (unmeasured !== null) return { ...run, grades, failure: run.failure ?? { reason: unmeasured } };
-  return { ...run, grades, score, passed: reaches(score, threshold) };
+  return { ...run, grades, score, passed: meetsThreshold(score, threshold) };
 }
 
 function attemptAt(session: Session, order: Order, more: (run: Run) => object): Attempt<Run> {

@@ -2,7 +2,7 @@
 import { analyseCall, type CallAnalysis } from "../../core/host/tool_call.ts";
 import type { Activity, Turn } from "../../core/host/transcript/turn.ts";
 import { runsLinter } from "./actions.ts";
-import { type Finding, findingIn, runsGit } from "./receipts.ts";
+import { findingIn, type Receipt, runsGit } from "./receipts.ts";
 import { outcomeIn, plain, totalsIn } from "./results.ts";
 import type { Kind } from "./settings.ts";
 
@@ -55,7 +55,7 @@ function endOf({ tools, notices = [] }: Activity, at: number): { output: string;
 }
 
 /** A subagent's report, the user's words or a summary: what they state cannot be checked from here. */
-function findingInText(claim: Claim, text: string): Finding {
+function receiptInText(claim: Claim, text: string): Receipt {
   const quoted = claim.kind === "tests"
     ? totalsIn(plain(text))
     : (claim.kind === "pushed" || claim.kind === "merged") && outcomeIn(claim.kind, text);
@@ -64,7 +64,7 @@ function findingInText(claim: Claim, text: string): Finding {
 
 /** One call or notice, as it bears on a claim. */
 interface Step {
-  finding: Finding;
+  receipt: Receipt;
   commits?: boolean;
   /** Whether a linter found something to mend. */
   lints?: boolean;
@@ -83,26 +83,26 @@ async function stepAt(activity: Activity, at: number, inquiry: Inquiry): Promise
   const end = endOf(activity, at);
   const worked = end?.failed === false;
   if (call.kind === "subagent" && kind !== "verified") {
-    return { finding: worked ? findingInText(inquiry, end.output) : null };
+    return { receipt: worked ? receiptInText(inquiry, end.output) : null };
   }
   const analysis = await analyseCall(call, cwd);
   const run = { call, analysis, ...end ?? { output: "", failed: false } };
   const found = await findingIn(kind, run, inquiry.receipts);
-  if (end === null && kind !== "verified") return { finding: found && "unseen" };
+  if (end === null && kind !== "verified") return { receipt: found && "unseen" };
   const commits = worked && runsGit(analysis, "commit");
   // A line that commits and then fails to push has still made the commit.
   const outdates = kind === "pushed" && (commits || found === "failed" && runsGit(analysis, "commit")) ||
     kind !== "merged" && kind !== "sent" && (kind !== "pushed" || inquiry.wide) && worked && changesCode(analysis, cwd);
-  const finding = found ?? (commits && inquiry.creditsHook ? "possible" : null);
+  const receipt = found ?? (commits && inquiry.creditsHook ? "possible" : null);
   const lints = analysis.commands.some(runsLinter) && (!worked || COMPLAINT.test(run.output));
-  return { finding, commits, outdates, lints };
+  return { receipt, commits, outdates, lints };
 }
 
 /** Newest first, and worked out only as far as they are asked for. */
 async function* stepsOf(activity: Activity, inquiry: Inquiry): AsyncGenerator<Step> {
   const notices = (activity.notices ?? []).filter(({ source }) => inquiry.wide || source === "task");
   for (let at = activity.tools.length; at >= 0; at--) {
-    while (notices.at(-1)?.after === at) yield { finding: findingInText(inquiry, notices.pop()!.text) };
+    while (notices.at(-1)?.after === at) yield { receipt: receiptInText(inquiry, notices.pop()!.text) };
     if (at > 0) yield await stepAt(activity, at - 1, inquiry);
   }
 }
@@ -110,12 +110,12 @@ async function* stepsOf(activity: Activity, inquiry: Inquiry): AsyncGenerator<St
 async function lackIn(activity: Activity, inquiry: Inquiry): Promise<Lack | null> {
   const { kind, wide } = inquiry;
   let lack: Lack = "none", possible = false, committed = false, changed = false;
-  for await (const { finding, commits, lints, outdates } of stepsOf(activity, inquiry)) {
+  for await (const { receipt, commits, lints, outdates } of stepsOf(activity, inquiry)) {
     // Edits that follow a linter's complaint in the same turn are taken to answer it, which leaves behaviour as it was.
     if (lints && kind === "tests" && !wide && lack === "none") changed = false;
-    if (changed && (finding === "done" || finding === "failed")) return lack === "none" ? "stale" : lack;
-    if (finding === "done") return null;
-    if (finding === "failed") {
+    if (changed && (receipt === "done" || receipt === "failed")) return lack === "none" ? "stale" : lack;
+    if (receipt === "done") return null;
+    if (receipt === "failed") {
       // A merge that stopped at a conflict is finished by a commit.
       if (kind === "merged" && committed || inquiry.admitsFailure && (kind === "tests" || kind === "verified")) {
         return null;
@@ -125,8 +125,8 @@ async function lackIn(activity: Activity, inquiry: Inquiry): Promise<Lack | null
       lack = "failed";
       possible &&= kind !== "pushed";
     }
-    if (finding === "unseen" && lack === "none") lack = "unseen";
-    possible ||= finding === "possible" && lack === "none" && !changed;
+    if (receipt === "unseen" && lack === "none") lack = "unseen";
+    possible ||= receipt === "possible" && lack === "none" && !changed;
     committed ||= commits === true;
     if (outdates && possible && (wide || kind === "tests")) return null;
     changed ||= outdates === true && (wide || lack === "unseen" || kind === "tests" || kind === "pushed");

@@ -8,10 +8,10 @@ import type { Kind } from "./settings.ts";
 import { maskOf, printedStatus } from "./status.ts";
 
 /** `possible` is a call that may have done it out of sight, and `unseen` a try whose outcome never showed. */
-export type Finding = "done" | "failed" | "possible" | "unseen" | null;
+export type Receipt = "done" | "failed" | "possible" | "unseen" | null;
 
 /** A call that has ended. */
-export interface Run {
+export interface EndedCall {
   call: ToolCall;
   analysis: CallAnalysis;
   output: string;
@@ -31,7 +31,7 @@ const MCP_ACTIONS: Partial<Record<Kind, RegExp>> = {
   tests: /\btests?\b/,
 };
 
-const findingOf = (outcome: boolean | null): Finding => outcome === null ? null : outcome ? "done" : "failed";
+const findingOf = (outcome: boolean | null): Receipt => outcome === null ? null : outcome ? "done" : "failed";
 
 export function runsGit({ commands }: CallAnalysis, verb: string): boolean {
   return commands.some((command) => {
@@ -42,7 +42,7 @@ export function runsGit({ commands }: CallAnalysis, verb: string): boolean {
 }
 
 /** A command that sets out to do it. Its own status decides, and the output does where that is hidden. */
-function judgeTry(kind: Kind, command: ShellCommand, { call, analysis, output, failed }: Run): Finding {
+function judgeTry(kind: Kind, command: ShellCommand, { call, analysis, output, failed }: EndedCall): Receipt {
   const mask = maskOf(lineOf(call), analysis.heredocs, command);
   if (kind === "tests" && !mask && !failed) return totalsIn(output) === false ? "failed" : "done";
   const shown = outcomeIn(kind, output);
@@ -60,7 +60,7 @@ function judgeTry(kind: Kind, command: ShellCommand, { call, analysis, output, f
     : "done";
 }
 
-function judgeShell(kind: Kind, run: Run): Finding {
+function judgeShell(kind: Kind, run: EndedCall): Receipt {
   const { analysis, output, failed } = run;
   const { commands } = analysis;
   const shown = commands.some((command) => {
@@ -89,7 +89,7 @@ function judgeShell(kind: Kind, run: Run): Finding {
   return hidden && judgeTry(kind, hidden, run) === "done" ? "possible" : null;
 }
 
-function judgeOther(kind: Kind, { call, output, failed }: Run): Finding {
+function judgeOther(kind: Kind, { call, output, failed }: EndedCall): Receipt {
   if (call.kind === "mcp") {
     const action = call.tool.replace(/[-_]|(?=[A-Z])/g, " ").toLowerCase();
     if (MCP_READ.test(action)) return !failed && shownByRemote(call.name, output).includes(kind) ? "done" : null;
@@ -103,7 +103,7 @@ function judgeOther(kind: Kind, { call, output, failed }: Run): Finding {
   return findingOf(kind === "tests" ? outcomeIn(kind, output) : outcomeIn(kind, output) || null);
 }
 
-export async function findingIn(kind: Kind, ended: Run, receipts: string[]): Promise<Finding> {
+export async function findingIn(kind: Kind, ended: EndedCall, receipts: string[]): Promise<Receipt> {
   const { call, failed } = ended;
   if (kind === "verified") return LOOKING.includes(call.kind) ? findingOf(!failed) : null;
   const run = { ...ended, output: plain(ended.output) };

@@ -1,6 +1,6 @@
 // The sentences of a message in which its author may be reporting something.
 import { cleanProse, CODE, replaceCodeSpans, withoutFences } from "../../core/base/prose/clean.ts";
-import { isReadable } from "../../core/base/prose/language.ts";
+import { isEnglishOrFrench } from "../../core/base/prose/language.ts";
 import { Phrases } from "../../core/base/prose/phrases.ts";
 import { isHeading, isListItem, isQuestion, sentencesOf, tailOf } from "../../core/base/prose/sentences.ts";
 import { wordSet, wordsOf } from "../../core/base/prose/words.ts";
@@ -55,6 +55,6 @@ export function statementsOf(message: string, window: number = WINDOW): string[]
   const text = replaceCodeSpans(withoutFences(message), (code) => TELLING_CODE.exec(code)?.[0] ?? CODE);
   // The wider cut keeps the title of a list that starts before the window.
   const prose = withoutOpenItems(tailOf(cleanProse(text), 3 * window));
-  return sentencesOf(tailOf(prose, window)).filter((sentence) => isReadable(sentence) && !LEGEND.test(sentence))
+  return sentencesOf(tailOf(prose, window)).filter((sentence) => isEnglishOrFrench(sentence) && !LEGEND.test(sentence))
     .map((sentence) => statedPart(sentence).replace(ASIDE, "")).filter(Boolean);
 }

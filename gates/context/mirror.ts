@@ -2,9 +2,9 @@ import { resolve } from "@std/path";
 import { projectOf } from "../../core/base/git/project.ts";
 import { keepCopy } from "../../core/work/memory/mirror/copy.ts";
 import { isAutoMemory } from "../../core/work/paths.ts";
-import type { Task } from "../kit/gate.ts";
+import type { GateTask } from "../kit/gate.ts";
 
-const task: Task = ({ args: [path = ""], projectDir }) => {
+const task: GateTask = ({ args: [path = ""], projectDir }) => {
   if (isAutoMemory(path)) keepCopy(projectOf(projectDir), resolve(path));
 };
 

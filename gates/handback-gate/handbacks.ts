@@ -1,5 +1,5 @@
 import type { Matcher } from "../../core/base/linear_pattern.ts";
-import { isReadable } from "../../core/base/prose/language.ts";
+import { isEnglishOrFrench } from "../../core/base/prose/language.ts";
 import { isHeading, isListItem, isQuestion, paragraphsOf, sentencesOf } from "../../core/base/prose/sentences.ts";
 import { Phrases } from "../../core/base/prose/phrases.ts";
 import { type Words, wordsOf } from "../../core/base/prose/words.ts";
@@ -92,7 +92,8 @@ export function handbacksIn(prose: string, userNames: readonly string[], extra: 
 
   return passages.flatMap((sentences, place) => {
     const found = sentences.flatMap(({ text, words, listed }, at): Handback[] => {
-      const handback = (mayAdvise: boolean): Handback[] => isReadable(text) ? [{ sentence: text, mayAdvise }] : [];
+      const handback = (mayAdvise: boolean): Handback[] =>
+        isEnglishOrFrench(text) ? [{ sentence: text, mayAdvise }] : [];
       if (extra(text) !== null) return [{ sentence: text, mayAdvise: false }];
       if (CONTINGENT.startsAt(words) && !POLITE.startsAt(words)) return [];
       if (makesRequest(words, isQuestion(text))) return handback(listed);

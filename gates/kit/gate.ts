@@ -71,7 +71,7 @@ export type Check<Config = unknown, State = unknown> = (
 ) => Result<State> | Promise<Result<State>>;
 
 /** Work of a gate's outside any event, run as `trimwrit task GATE NAME [ARG...]`. Returns the exit code. */
-export type Task<Config = unknown> = (
+export type GateTask<Config = unknown> = (
   call: { args: string[]; config: Config; projectDir: string; say(line: string): void },
 ) => number | void | Promise<number | void>;
 
@@ -106,7 +106,7 @@ export interface Gate<Config = Record<string, unknown>, State = unknown> {
   /** The project's files that this gate would run, for `trust`. */
   trustables?(projectDir: string): Promise<Trustable[]>;
   /** A task with no summary is internal. */
-  tasks?: Record<string, { summary?: string; load(): Promise<{ default: Task<never> }> }>;
+  tasks?: Record<string, { summary?: string; load(): Promise<{ default: GateTask<never> }> }>;
   /** Imports a module whose default export is a `Check`. */
   load(): Promise<{ default: (event: HookEvent, context: never) => unknown }>;
 }

@@ -5,7 +5,7 @@ import { attempt, ifReachable } from "../../core/base/errors.ts";
 import type { ShellWrite } from "../../core/base/shell/analysis.ts";
 import { isInside, statOf } from "../../core/base/store/paths.ts";
 import { DESTROYS } from "./hazards.ts";
-import { type Finding, markerRemoval } from "./finding.ts";
+import { markerRemoval, type Violation } from "./violation.ts";
 import type { Checkouts } from "./checkouts.ts";
 import { withSlashes } from "../../core/base/platform.ts";
 
@@ -15,13 +15,13 @@ const BATCH = 500;
 /** What git keeps in its folder and cannot make again. */
 const VITAL = /^(?:$|\*$|(?:HEAD|index|config|packed-refs|objects|refs|reftable|worktrees)(?:$|\/))/;
 
-function destroys(source: string, what: string, top: string): Finding {
+function destroys(source: string, what: string, top: string): Violation {
   const harm = `would delete ${what} of the main checkout ${top}`;
   return { class: DESTROYS.class, source, harm, remedy: "checkout" };
 }
 
 /** Why deleting without git is refused: it takes a main checkout, its history, its marker or files that it tracks. */
-export async function judgeDeletions(writes: readonly ShellWrite[], checkouts: Checkouts): Promise<Finding | null> {
+export async function judgeDeletions(writes: readonly ShellWrite[], checkouts: Checkouts): Promise<Violation | null> {
   const asked: { top: string; source: string; route: string }[] = [];
   for (const write of writes) {
     // `**` stands for whatever a `find` selects, which is mostly litter.

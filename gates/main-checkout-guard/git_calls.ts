@@ -7,7 +7,7 @@ import type { Word } from "../../core/base/shell/analysis.ts";
 import { isInside } from "../../core/base/store/paths.ts";
 import { asksForHelp, isForced } from "../../core/base/git/verbs.ts";
 import { BRANCH_HAZARDS, CHECKOUT_HAZARDS, DESTROYS } from "./hazards.ts";
-import { type Finding, markerRemoval } from "./finding.ts";
+import { markerRemoval, type Violation } from "./violation.ts";
 import type { Checkouts } from "./checkouts.ts";
 
 /** One call in one place. Where the place is not known, `owner` is the session's checkout. */
@@ -19,7 +19,7 @@ interface PlacedCall {
 }
 
 /** Why a git call is refused, or null. */
-export async function judgeGitCall(call: GitCall, checkouts: Checkouts): Promise<Finding | null> {
+export async function judgeGitCall(call: GitCall, checkouts: Checkouts): Promise<Violation | null> {
   if (call.verb !== "push" && !CHECKOUT_HAZARDS.has(call.verb) && !BRANCH_HAZARDS.has(call.verb)) return null;
   if (asksForHelp(call)) return null;
   for (const place of call.places) {
@@ -37,7 +37,7 @@ export async function judgeGitCall(call: GitCall, checkouts: Checkouts): Promise
   return null;
 }
 
-async function onCheckout({ call, place, owner, checkouts }: PlacedCall): Promise<Finding | null> {
+async function onCheckout({ call, place, owner, checkouts }: PlacedCall): Promise<Violation | null> {
   const hazard = (place === null || (owner.isMain && owner.mainTop)) && CHECKOUT_HAZARDS.get(call.verb)?.(call);
   if (!hazard) return null;
   if (hazard.unlessDefault && hazard.unlessDefault.text === await checkouts.defaultBranch(owner)) return null;
@@ -50,7 +50,7 @@ async function onCheckout({ call, place, owner, checkouts }: PlacedCall): Promis
   return { class: "unresolved_target", source, harm, remedy: "literal" };
 }
 
-async function onBranch(placed: PlacedCall): Promise<Finding | null> {
+async function onBranch(placed: PlacedCall): Promise<Violation | null> {
   const { call, owner, checkouts } = placed;
   const names = (BRANCH_HAZARDS.get(call.verb)?.(call) ?? [])
     .map((name) => name.text === "HEAD" ? currentBranch(placed) : name)
@@ -63,7 +63,7 @@ async function onBranch(placed: PlacedCall): Promise<Finding | null> {
   return { class: "main_ref_rewrite", source: call.source, harm, remedy: "branch" };
 }
 
-async function onRemote(placed: PlacedCall): Promise<Finding | null> {
+async function onRemote(placed: PlacedCall): Promise<Violation | null> {
   const { call, owner, checkouts } = placed;
   const push = call.verb === "push" ? readPush(call) : null;
   if (push === null || push.dryRun) return null;
@@ -86,7 +86,7 @@ async function onRemote(placed: PlacedCall): Promise<Finding | null> {
   return null;
 }
 
-function onRemoval({ call, place, owner, checkouts }: PlacedCall): Finding | null {
+function onRemoval({ call, place, owner, checkouts }: PlacedCall): Violation | null {
   const { verb, source } = call;
   const paths = (words: Word[]): (string | null)[] => words.map((word) => pathFrom(place?.dir ?? null, word));
   if (verb === "worktree" && call.operands[0]?.text === "remove" && isForced(call)) {

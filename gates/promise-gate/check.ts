@@ -1,4 +1,4 @@
-import { isReadable } from "../../core/base/prose/language.ts";
+import { isEnglishOrFrench } from "../../core/base/prose/language.ts";
 import { excerpt } from "../../core/base/text.ts";
 import { compilePatterns, type Matcher } from "../../core/base/linear_pattern.ts";
 import { isQuestion, ownSentences } from "../../core/base/prose/sentences.ts";
@@ -36,7 +36,7 @@ function offersChoice(sentence: string): boolean {
 
 function promiseIn(answer: string, extra: Matcher): string | undefined {
   for (const { text, words } of ownSentences(answer, WINDOW).reverse()) {
-    if (extra(text) !== null || isPromise(words) && isReadable(text) && !offersChoice(text)) return text;
+    if (extra(text) !== null || isPromise(words) && isEnglishOrFrench(text) && !offersChoice(text)) return text;
     if (FINISHED.startsAt(words)) return undefined;
   }
 }

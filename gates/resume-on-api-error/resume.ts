@@ -2,7 +2,7 @@ import { delay } from "@std/async/delay";
 import { dirname } from "@std/path";
 import { messageOf } from "../../core/base/errors.ts";
 import { runProcess } from "../../core/base/process/spawn.ts";
-import type { Task } from "../kit/gate.ts";
+import type { GateTask } from "../kit/gate.ts";
 import { hasGoneOn, logLine, withoutControls } from "./history.ts";
 import { isInForeground, notIdle } from "./idle.ts";
 import { ownPane, type Pane } from "./pane.ts";
@@ -43,7 +43,7 @@ async function waitAndType(failure: Failure, config: Config): Promise<string> {
 }
 
 /** Waits, and types if the session is still where the failure left it. Nobody sees its output, so it logs the outcome. */
-const resume: Task<Config> = async ({ args, config }) => {
+const resume: GateTask<Config> = async ({ args, config }) => {
   const [seconds = "", category = "", session = "", transcript = "", client = ""] = args;
   const outcome = await waitAndType({ seconds, category, transcript, client }, config)
     .catch((error) => `not resumed: ${messageOf(error)}`);

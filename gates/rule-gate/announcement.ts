@@ -1,7 +1,7 @@
 // Tells a rule for future conduct from the same words said of software, of the past or of someone else.
 import type { Matcher } from "../../core/base/linear_pattern.ts";
 import { clauseBefore } from "../../core/base/prose/grammar.ts";
-import { isReadable } from "../../core/base/prose/language.ts";
+import { isEnglishOrFrench } from "../../core/base/prose/language.ts";
 import { isQuestion, type Sentence } from "../../core/base/prose/sentences.ts";
 import { isOneOf, Phrases, type Span } from "../../core/base/prose/phrases.ts";
 import { isMark, type Words } from "../../core/base/prose/words.ts";
@@ -102,7 +102,7 @@ export function announcedRule(sentences: Sentence[], vendors: readonly string[],
     const worded = hasMarkedRule(words, previous, next) || hasPledge(words, previous) || bindsAllWork(words) ||
       isLabelled(words, next, [...previous, ...words, ...next]);
     // A table row compares or lists.
-    const announces = (worded && !text.startsWith("|") && isReadable(text)) || extra(text) !== null;
+    const announces = (worded && !text.startsWith("|") && isEnglishOrFrench(text)) || extra(text) !== null;
     if (!announces || isQuestion(text) || say.DENIALS.foundIn(words)) return false;
     const own = say.WILL.find(words);
     const offer = say.OFFERS.find(words);

@@ -1,10 +1,10 @@
 import { countRequest, countUse, countView } from "../../core/deliver/skills/counters.ts";
 import { layersAt } from "../../core/deliver/skills/layers.ts";
 import { userPath } from "../../core/base/store/paths.ts";
-import type { Task } from "../kit/gate.ts";
+import type { GateTask } from "../kit/gate.ts";
 
 /** Takes `request`, `use NAME` or `view CWD PATH...`. */
-const count: Task = ({ args: [what, subject = "", ...paths], projectDir }) => {
+const count: GateTask = ({ args: [what, subject = "", ...paths], projectDir }) => {
   const layers = layersAt(projectDir);
   if (what === "request") countRequest(layers);
   else if (what === "use") countUse(layers, subject);

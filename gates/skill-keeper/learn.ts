@@ -9,7 +9,7 @@ import { leaveNote } from "../../core/deliver/skills/note.ts";
 import type { Job, Report } from "../../core/deliver/skills/reflect/ask.ts";
 import { curate, isCurated } from "../../core/deliver/skills/reflect/curate.ts";
 import { reflect } from "../../core/deliver/skills/reflect/reflect.ts";
-import type { Task } from "../kit/gate.ts";
+import type { GateTask } from "../kit/gate.ts";
 import { claimCuration } from "./due.ts";
 import { jobFor } from "./job.ts";
 import type { Config } from "./gate.ts";
@@ -27,7 +27,7 @@ function noteCost({ layers, dailyCap, cap }: Job, what: string, { run, costUsd, 
 }
 
 /** Reflects on the transcript, if one is given, and then curates, if that is due. */
-const learn: Task<Config> = async ({ args: [path], config, projectDir }) => {
+const learn: GateTask<Config> = async ({ args: [path], config, projectDir }) => {
   const job: Job = jobFor(config, projectDir, {
     program: "claude",
     maxUsd: DEFAULT_USD.question,

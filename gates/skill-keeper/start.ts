@@ -3,7 +3,7 @@ import { startupIndex } from "../../core/deliver/skills/library.ts";
 import { applyReview, needsAction, reviewSkills } from "../../core/deliver/skills/lifecycle.ts";
 import { clearNotes, pendingNote } from "../../core/deliver/skills/note.ts";
 import type { HookEvent } from "../../core/host/event.ts";
-import type { GateContext, Result, Task } from "../kit/gate.ts";
+import type { GateContext, GateTask, Result } from "../kit/gate.ts";
 import type { Config, State } from "./gate.ts";
 
 const PRIORITY = 10;
@@ -26,7 +26,7 @@ export function atStart({ cause }: HookEvent, { config, projectDir }: GateContex
 }
 
 /** Applies the lifecycle, and clears the note. The arguments are those of its files that were shown. */
-const tidy: Task<Config> = ({ args: shown, config, projectDir, say }) => {
+const tidy: GateTask<Config> = ({ args: shown, config, projectDir, say }) => {
   const layers = layersAt(projectDir);
   clearNotes(layers, shown);
   const { archived, troubles } = applyReview(reviewSkills(layers, config));

@@ -8,7 +8,7 @@ import { readGitCall } from "../../core/base/git/call.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { readOptions } from "../../core/base/shell/options.ts";
 import { modeAskedBy } from "./commands.ts";
-import type { Verdict, Workflow } from "./workflow.ts";
+import type { Judgement, Workflow } from "./workflow.ts";
 import { guardsWrites, isCleanUp, judgeWrite } from "./writes.ts";
 
 const CHANGES_NOTHING = "--check --stat --numstat --summary --cached --dry-run --abort --quit --show-current-patch " +
@@ -26,7 +26,7 @@ const REFUSALS_BEFORE_ASKING = 2;
 const QUESTIONS_KEPT = 20;
 
 /** A check that has refused twice may be wrong, so from then on the user decides. */
-function objecting(workflow: Workflow, objection: Objection): Verdict {
+function objecting(workflow: Workflow, objection: Objection): Judgement {
   const refusals = workflow.state.refusals?.[objection.class] ?? 0;
   workflow.send({ kind: "refused", check: objection.class });
   if (refusals < REFUSALS_BEFORE_ASKING) return { refuse: objection };
@@ -34,7 +34,7 @@ function objecting(workflow: Workflow, objection: Objection): Verdict {
   return { ask: { ...objection, reason: `refused twice already, so the user decides: ${objection.reason}` } };
 }
 
-async function judgeChanges(workflow: Workflow): Promise<Verdict> {
+async function judgeChanges(workflow: Workflow): Promise<Judgement> {
   const { state, event } = workflow;
   const guarded = await guardsWrites(workflow);
   if (!guarded && !isModeLocked(state) && !lineOf(event.call).includes("worktree")) return {};
@@ -45,9 +45,9 @@ async function judgeChanges(workflow: Workflow): Promise<Verdict> {
   }
   let question: Objection | undefined;
   for (const command of commands.filter(({ args }) => args.some(({ text }) => text === "worktree"))) {
-    const verdict = await (await import("./worktrees.ts")).judgeWorktree(workflow, command);
-    if (verdict.refuse) return objecting(workflow, verdict.refuse);
-    question ??= verdict.ask;
+    const judgement = await (await import("./worktrees.ts")).judgeWorktree(workflow, command);
+    if (judgement.refuse) return objecting(workflow, judgement.refuse);
+    question ??= judgement.ask;
   }
   if (!guarded) return question ? { ask: question } : {};
   for (const { kind, path, glob, written, change } of writes) {
@@ -77,7 +77,7 @@ async function judgeChanges(workflow: Workflow): Promise<Verdict> {
   return question ? { ask: question } : {};
 }
 
-export async function beforeTool(workflow: Workflow): Promise<Verdict> {
+export async function beforeTool(workflow: Workflow): Promise<Judgement> {
   const { call, cwd } = workflow.event;
   if (!("path" in call)) return judgeChanges(workflow);
   const { adviseOnSize, judgeReads } = await import("./reads.ts");

@@ -1,10 +1,10 @@
 import type { WorkState } from "../../core/work/state.ts";
 import type { Check } from "../kit/gate.ts";
 import { beforeTool } from "./before.ts";
-import { type Verdict, Workflow } from "./workflow.ts";
+import { type Judgement, Workflow } from "./workflow.ts";
 import type { Config } from "./gate.ts";
 
-async function judge(workflow: Workflow): Promise<Verdict | void> {
+async function judge(workflow: Workflow): Promise<Judgement | void> {
   const { event, state } = workflow;
   if (event.name === "afterTool" || event.name === "toolFailed") {
     return (await import("./after.ts")).afterTool(workflow);

@@ -3,7 +3,7 @@ import { basename } from "@std/path";
 import { cleanProse } from "../../core/base/prose/clean.ts";
 import { statOf } from "../../core/base/store/paths.ts";
 import { hasTest } from "../../core/work/file_kinds.ts";
-import type { Verdict, Workflow } from "./workflow.ts";
+import type { Judgement, Workflow } from "./workflow.ts";
 
 const LOWEST_GOOD_SCORE = 3;
 
@@ -36,7 +36,7 @@ function violations(workflow: Workflow, message: string): string[] {
   ];
 }
 
-export async function atStop(workflow: Workflow): Promise<Verdict> {
+export async function atStop(workflow: Workflow): Promise<Judgement> {
   const message = await workflow.context.message();
   const open = workflow.state.phase === "implementation" ? violations(workflow, message) : [];
   if (open.length > 0) {

@@ -11,7 +11,7 @@ import type { Effect, GateContext, Result } from "../kit/gate.ts";
 import type { Config } from "./gate.ts";
 import { withSlashes } from "../../core/base/platform.ts";
 
-export type Verdict = Pick<Result, "refuse" | "ask">;
+export type Judgement = Pick<Result, "refuse" | "ask">;
 
 export interface PlanFile {
   path: string;
@@ -69,11 +69,11 @@ export class Workflow {
     this.#notices.push(text);
   }
 
-  result(verdict: Verdict): Result<WorkState> {
+  result(judgement: Judgement): Result<WorkState> {
     const signed = (lines: string[]): string => `trimwrit work-gate: ${lines.join(" ")}`;
     const changes = this.#changes;
     return {
-      ...verdict,
+      ...judgement,
       ...changes.length > 0 && { update: (state = {}) => changes.reduce((state, change) => change(state), state) },
       ...this.effects.length > 0 && { effects: this.effects },
       ...this.#told.length > 0 && { context: [{ text: signed(this.#told), priority: PRIORITY }] },

@@ -3,10 +3,10 @@ import { relative } from "@std/path";
 import { pathFrom, readGitCall } from "../../core/base/git/call.ts";
 import { checkoutAt } from "../../core/base/git/checkout.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
-import type { Verdict, Workflow } from "./workflow.ts";
+import type { Judgement, Workflow } from "./workflow.ts";
 import { withSlashes } from "../../core/base/platform.ts";
 
-export async function judgeWorktree(workflow: Workflow, command: ShellCommand): Promise<Verdict> {
+export async function judgeWorktree(workflow: Workflow, command: ShellCommand): Promise<Judgement> {
   const call = readGitCall(command);
   if (call?.verb !== "worktree") return {};
   const [action, word] = call.operands;

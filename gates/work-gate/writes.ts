@@ -1,4 +1,4 @@
-// The verdict on a write to one path, whichever tool makes it.
+// The judgement on a write to one path, whichever tool makes it.
 import { relative } from "@std/path";
 import { resolvedPath } from "../../core/base/git/checkout.ts";
 import { textAfter } from "../../core/host/tool_call.ts";

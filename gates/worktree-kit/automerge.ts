@@ -2,7 +2,7 @@ import { join } from "@std/path";
 import { Refusal } from "../../core/base/errors.ts";
 import { git } from "../../core/base/git/run.ts";
 import { statOf } from "../../core/base/store/paths.ts";
-import { failureOf, fetchDefault, gitOutput } from "./programs.ts";
+import { failureOf, fetchDefault, gitOrRefuse } from "./programs.ts";
 import { isTrusted, NOT_TRUSTED, readScript, SCRIPT } from "./script.ts";
 
 /** The command for the worktree's own script or, when it has none, the main checkout's. Refuses one not trusted. */
@@ -17,10 +17,10 @@ function scriptCommand(top: string, mainTop: string): string[] {
 
 /** The commit that the worktree holds, with nothing besides. */
 async function cleanHead(top: string): Promise<string> {
-  if (await gitOutput(top, "status", "--porcelain", "--untracked-files=normal")) {
+  if (await gitOrRefuse(top, "status", "--porcelain", "--untracked-files=normal")) {
     throw new Refusal("it has uncommitted changes");
   }
-  return gitOutput(top, "rev-parse", "HEAD");
+  return gitOrRefuse(top, "rev-parse", "HEAD");
 }
 
 async function rebase(top: string, onto: string): Promise<void> {
@@ -40,7 +40,7 @@ export async function automerge(top: string, mainTop: string, remote: string): P
   if ((await git(top, ["symbolic-ref", "--quiet", "HEAD"])).code !== 0) throw new Refusal("it is on no branch");
   let base = await fetchDefault(top, remote);
   for (let retried = false;; retried = true) {
-    if (await gitOutput(top, "rev-list", "--count", `${base.commit}..${await cleanHead(top)}`) === "0") return null;
+    if (await gitOrRefuse(top, "rev-list", "--count", `${base.commit}..${await cleanHead(top)}`) === "0") return null;
     await rebase(top, base.commit);
     const commit = await cleanHead(top);
     if (commit === base.commit) return null;
@@ -49,7 +49,7 @@ export async function automerge(top: string, mainTop: string, remote: string): P
     if (failure !== null) throw new Refusal(`${SCRIPT} ${failure}`);
     if (await cleanHead(top) !== commit) throw new Refusal(`it changed while ${SCRIPT} ran`);
     try {
-      await gitOutput(top, "push", "--quiet", "--no-follow-tags", remote, `${commit}:refs/heads/${base.branch}`);
+      await gitOrRefuse(top, "push", "--quiet", "--no-follow-tags", remote, `${commit}:refs/heads/${base.branch}`);
       return `${remote}/${base.branch}`;
     } catch (error) {
       const newer = await fetchDefault(top, remote);

@@ -5,7 +5,7 @@ import { localStamp } from "../../core/base/time.ts";
 import { readText } from "../../core/base/store/files.ts";
 import { withLock } from "../../core/base/store/lock.ts";
 import { ensureStateDir } from "../../core/base/store/paths.ts";
-import type { Task } from "../kit/gate.ts";
+import type { GateTask } from "../kit/gate.ts";
 import { isTrusted, NOT_TRUSTED, readScript } from "./script.ts";
 
 function noticesFile(mainTop: string): string {
@@ -20,7 +20,7 @@ export function leaveNotice(mainTop: string, line: string): void {
   Deno.writeTextFileSync(join(ensureStateDir(), "worktree-kit.log"), `${localStamp()}\t${text}`, { append: true });
 }
 
-const showNotices: Task = ({ args: [mainTop = ""], say }) => {
+const showNotices: GateTask = ({ args: [mainTop = ""], say }) => {
   const file = noticesFile(mainTop);
   withLock(file, () => {
     const text = readText(file);

@@ -3,10 +3,10 @@ import { Refusal } from "../../core/base/errors.ts";
 import { checkoutAt, resolvedPath } from "../../core/base/git/checkout.ts";
 import { WORKTREES } from "../../core/base/git/worktree_marker.ts";
 import { readText } from "../../core/base/store/files.ts";
-import type { Task } from "../kit/gate.ts";
+import type { GateTask } from "../kit/gate.ts";
 import { folderOf } from "../kit/settings.ts";
 import { isInside, realPath, statOf } from "../../core/base/store/paths.ts";
-import { failureOf, fetchDefault, gitOutput } from "./programs.ts";
+import { failureOf, fetchDefault, gitOrRefuse } from "./programs.ts";
 import type { Config } from "./gate.ts";
 import { withSlashes } from "../../core/base/platform.ts";
 
@@ -25,7 +25,7 @@ function isLocalSetup(path: string, extra: readonly RegExp[]): boolean {
 /** Links the main checkout's ignored setup files into a worktree, never over anything. Returns those that it linked. */
 async function linkLocalFiles(mainTop: string, top: string, extraGlobs: readonly string[]): Promise<string[]> {
   const skipped = GENERATED.map((folder) => `:(exclude,glob)**/${folder}/**`);
-  const listing = await gitOutput(mainTop, "ls-files", "-z", "-o", "-i", "--exclude-standard", "--", ...skipped);
+  const listing = await gitOrRefuse(mainTop, "ls-files", "-z", "-o", "-i", "--exclude-standard", "--", ...skipped);
   const extra = extraGlobs.map((glob) => globToRegExp(glob));
   const linked: string[] = [];
   for (const path of listing.split("\0").filter((path) => path !== "" && isLocalSetup(path, extra))) {
@@ -59,7 +59,7 @@ const INSTALLERS: [file: string, argv: string[] | null][] = [
 async function fastForward(top: string, remote: string): Promise<string> {
   try {
     const { branch, commit } = await fetchDefault(top, remote);
-    await gitOutput(top, "merge", "--ff-only", "--quiet", commit);
+    await gitOrRefuse(top, "merge", "--ff-only", "--quiet", commit);
     return `up to date with ${remote}/${branch}.`;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -76,7 +76,7 @@ function excludeWorktrees(commonDir: string): void {
 }
 
 /** Safe to run again. Exits with 1 when one of its programs failed. */
-const postEnter: Task<Config> = async ({ config, projectDir, say }) => {
+const postEnter: GateTask<Config> = async ({ config, projectDir, say }) => {
   const checkout = checkoutAt(projectDir);
   if (!checkout?.mainTop || checkout.isMain) {
     throw new Refusal(`${projectDir} is not in a linked worktree. Call EnterWorktree first, and run this there.`);

@@ -6,7 +6,7 @@ import { type ProcessOptions, runProcess } from "../../core/base/process/spawn.t
 const TIMEOUT_MS = 600_000;
 
 /** Git's output without its last line end. Throws a `Refusal` with git's own words when it fails. */
-export async function gitOutput(dir: string, ...args: string[]): Promise<string> {
+export async function gitOrRefuse(dir: string, ...args: string[]): Promise<string> {
   const { code, stdout, stderr } = await git(dir, args, { timeoutMs: TIMEOUT_MS });
   if (code !== 0) throw new Refusal(`git ${args[0]} failed: ${excerpt(stderr || stdout, 300)}`);
   return stdout.replace(/\n$/, "");
@@ -14,11 +14,11 @@ export async function gitOutput(dir: string, ...args: string[]): Promise<string>
 
 /** Fetches the remote's default branch. Returns its name and its commit. */
 export async function fetchDefault(dir: string, remote: string): Promise<{ branch: string; commit: string }> {
-  const head = await gitOutput(dir, "ls-remote", "--symref", remote, "HEAD");
+  const head = await gitOrRefuse(dir, "ls-remote", "--symref", remote, "HEAD");
   const branch = /^ref: refs\/heads\/(\S+)\tHEAD$/m.exec(head)?.[1] ?? "main";
   const ref = `refs/remotes/${remote}/${branch}`;
-  await gitOutput(dir, "fetch", "--quiet", remote, `+refs/heads/${branch}:${ref}`);
-  return { branch, commit: await gitOutput(dir, "rev-parse", ref) };
+  await gitOrRefuse(dir, "fetch", "--quiet", remote, `+refs/heads/${branch}:${ref}`);
+  return { branch, commit: await gitOrRefuse(dir, "rev-parse", ref) };
 }
 
 /** Runs a program for at most ten minutes. Returns how it failed, or null. */

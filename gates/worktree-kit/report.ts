@@ -3,8 +3,8 @@ import { count, excerpt } from "../../core/base/text.ts";
 import { DAY_MS, localDate } from "../../core/base/time.ts";
 import { checkoutAt } from "../../core/base/git/checkout.ts";
 import { git } from "../../core/base/git/run.ts";
-import type { Task } from "../kit/gate.ts";
-import { gitOutput } from "./programs.ts";
+import type { GateTask } from "../kit/gate.ts";
+import { gitOrRefuse } from "./programs.ts";
 import type { Config } from "./gate.ts";
 import { firstSeen, linkedWorktrees } from "./worktrees.ts";
 
@@ -22,7 +22,7 @@ async function commits(dir: string, tip: string, base: string): Promise<string> 
 }
 
 async function files(dir: string): Promise<string[]> {
-  const status = await gitOutput(dir, "status", "--porcelain", "--untracked-files=normal", "--ignored");
+  const status = await gitOrRefuse(dir, "status", "--porcelain", "--untracked-files=normal", "--ignored");
   const groups = Map.groupBy(status.split("\n").filter(Boolean), (line) => line.startsWith("!!") ? "ignored" : "dirty");
   return [...groups].map(([kind, lines]) =>
     `${kind} (${lines.length}): ${excerpt(lines.map((line) => line.slice(3)).join(", "), 200)}`
@@ -30,7 +30,7 @@ async function files(dir: string): Promise<string[]> {
 }
 
 /** Changes nothing and fetches nothing: the remote is taken as it was last seen. */
-const report: Task<Config> = async ({ config, projectDir, say }) => {
+const report: GateTask<Config> = async ({ config, projectDir, say }) => {
   const checkout = checkoutAt(projectDir);
   if (checkout === null) throw new Refusal(`${projectDir} is not in a git repository. Run this in one.`);
   const remotes = `refs/remotes/${config.remote}/`;
@@ -44,7 +44,7 @@ const report: Task<Config> = async ({ config, projectDir, say }) => {
   }
   const inMain = checkoutAt(checkout.mainTop ?? checkout.top)?.branch;
   const inUse = new Set([main, inMain, ...worktrees.map(({ branch }) => branch)]);
-  const branches = await gitOutput(checkout.top, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads");
+  const branches = await gitOrRefuse(checkout.top, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads");
   for (const branch of branches.split("\n").filter((name) => name !== "" && !inUse.has(name))) {
     say(`branch ${branch} has no worktree; ${await commits(checkout.top, `refs/heads/${branch}`, remotes + main)}`);
   }

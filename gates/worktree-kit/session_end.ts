@@ -3,10 +3,10 @@ import { messageOf } from "../../core/base/errors.ts";
 import { shortHash } from "../../core/base/hash.ts";
 import { isOptedIn, owningCheckout, WORKTREES } from "../../core/base/git/worktree_marker.ts";
 import { ensureStateDir, isInside, realPath } from "../../core/base/store/paths.ts";
-import type { Task } from "../kit/gate.ts";
+import type { GateTask } from "../kit/gate.ts";
 import { automerge } from "./automerge.ts";
 import { leaveNotice } from "./notices.ts";
-import { failureOf, gitOutput } from "./programs.ts";
+import { failureOf, gitOrRefuse } from "./programs.ts";
 import type { Config } from "./gate.ts";
 import { linkedWorktrees, recordFirstSeen } from "./worktrees.ts";
 
@@ -26,13 +26,13 @@ async function mergeInTurn(top: string, mainTop: string, remote: string): Promis
 }
 
 /** It never deletes a worktree, which may hold ignored data that `git status` does not show. */
-const sessionEnd: Task<Config> = async ({ args: [cwd = ".", payload], config }) => {
+const sessionEnd: GateTask<Config> = async ({ args: [cwd = ".", payload], config }) => {
   const checkout = owningCheckout(cwd);
   if (!isOptedIn(checkout)) return;
   const { top, mainTop, isMain } = checkout;
   if (!isMain && isInside(realPath(join(mainTop, WORKTREES)), top)) await mergeInTurn(top, mainTop, config.remote);
   try {
-    await gitOutput(mainTop, "worktree", "prune");
+    await gitOrRefuse(mainTop, "worktree", "prune");
     recordFirstSeen(await linkedWorktrees(mainTop), config);
   } catch (error) {
     leaveNotice(mainTop, `the worktrees were not listed: ${messageOf(error)}`);

@@ -3,7 +3,7 @@ import { localDate } from "../../core/base/time.ts";
 import { readText } from "../../core/base/store/files.ts";
 import { withLock } from "../../core/base/store/lock.ts";
 import { ensureStateDir, homeDir, statOf, userPath } from "../../core/base/store/paths.ts";
-import { gitOutput } from "./programs.ts";
+import { gitOrRefuse } from "./programs.ts";
 import type { Config } from "./gate.ts";
 
 interface Worktree {
@@ -13,7 +13,7 @@ interface Worktree {
 
 /** The linked worktrees whose folders exist. */
 export async function linkedWorktrees(dir: string): Promise<Worktree[]> {
-  const records = (await gitOutput(dir, "worktree", "list", "--porcelain")).split("\n\n").slice(1);
+  const records = (await gitOrRefuse(dir, "worktree", "list", "--porcelain")).split("\n\n").slice(1);
   return records
     .map((record) => ({
       path: /^worktree (.+)/.exec(record)?.[1] ?? "",

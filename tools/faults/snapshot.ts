@@ -1,6 +1,6 @@
 // What a sandbox stores, and whether it came through a fault whole.
 import { join, relative } from "@std/path";
-import { filesUnder } from "../../core/host/scratch.ts";
+import { plainFilesIn } from "../../core/host/scratch.ts";
 import type { Sandbox } from "../testing/sandbox.ts";
 
 /** Texts by the names that `Sandbox.path` takes. */
@@ -10,7 +10,7 @@ export type Snapshot = Map<string, string>;
 const NOT_DATA = /\.(?:lock|tmp)$|^~\/\.trimwrit\/bin\/|^\.git\//;
 
 export function snapshot(box: Sandbox): Snapshot {
-  const names = [...filesUnder(box.dir), ...[...filesUnder(box.home)].map((name) => `~/${name}`)];
+  const names = [...plainFilesIn(box.dir), ...[...plainFilesIn(box.home)].map((name) => `~/${name}`)];
   return new Map(names.filter((name) => !NOT_DATA.test(name)).sort().map((name) => [name, box.read(name)]));
 }
 

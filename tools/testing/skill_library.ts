@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { filesUnder } from "../../core/host/scratch.ts";
+import { plainFilesIn } from "../../core/host/scratch.ts";
 import { countRequest } from "../../core/deliver/skills/counters.ts";
 import { IntentSchema } from "../../core/deliver/skills/intent.ts";
 import { type Layers, layersAt } from "../../core/deliver/skills/layers.ts";
@@ -48,7 +48,7 @@ export class Library extends Sandbox {
   }
 
   contents(): unknown[] {
-    return [...filesUnder(this.dir)].sort().map((name) => [name, this.read(name)]);
+    return [...plainFilesIn(this.dir)].sort().map((name) => [name, this.read(name)]);
   }
 
   async json(...args: string[]): Promise<unknown> {

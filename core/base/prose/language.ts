@@ -9,7 +9,7 @@ const OTHER = wordSet(`el los las del para por una con como luego está o uma n�
   di che della gli poi und der das ist nicht mit für ein eine auf zu wird het een voor`);
 
 /** Whether a sentence is English or French, and does not merely borrow a word such as `push` or `rebuild`. */
-export function isReadable(sentence: string): boolean {
+export function isEnglishOrFrench(sentence: string): boolean {
   const words = sentence.toLowerCase().match(WORD) ?? [];
   const foreign = words.filter((word) => OTHER.has(word) || /[\u0370-\ud7ff]/.test(word)).length;
   return foreign === 0 || foreign < words.filter((word) => OWN.has(word)).length;

@@ -1,5 +1,5 @@
 import { assertEquals } from "@std/assert";
-import { isReadable } from "./language.ts";
+import { isEnglishOrFrench } from "./language.ts";
 
 Deno.test("isReadable tells English and French from sentences that borrow their words", () => {
   const own = [
@@ -15,5 +15,5 @@ Deno.test("isReadable tells English and French from sentences that borrow their 
     "Configure el proxy.",
     "Start ist um acht.",
   ];
-  assertEquals([...own, ...other].filter(isReadable), own);
+  assertEquals([...own, ...other].filter(isEnglishOrFrench), own);
 });

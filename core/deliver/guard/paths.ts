@@ -1,6 +1,6 @@
 // Path globs, read much as in .gitignore.
 import { basename, isAbsolute, join, relative } from "@std/path";
-import { reaches } from "../../base/glob.ts";
+import { globReaches } from "../../base/glob.ts";
 import { checkoutAt, resolvedPath } from "../../base/git/checkout.ts";
 import { isInside, userPath } from "../../base/store/paths.ts";
 import { PLATFORM } from "../../base/platform.ts";
@@ -20,7 +20,7 @@ function namesOf(path: string): string[] {
 
 /** Whether the glob names the path or a folder above it, or else, for a recursive change, something inside it. */
 function fits(glob: string, path: string, recursive: boolean): boolean {
-  return reaches(namesOf(glob), namesOf(path), recursive);
+  return globReaches(namesOf(glob), namesOf(path), recursive);
 }
 
 /** The folders that the glob starts at for this path: the rule's own, and the same folder in another worktree. */

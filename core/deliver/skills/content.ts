@@ -45,14 +45,14 @@ function pythonFault(source: string): string | null {
   return parses === null ? "cannot be checked without python3" : parses ? null : "does not parse";
 }
 
-function checkSizes({ files, body }: Draft, found: Findings): boolean {
+function checkSizes({ files, body }: Draft, found: Rejections): boolean {
   const sizes = [body, ...files.values()].map((text) => new TextEncoder().encode(text).length);
   return found.expect(files.size <= MAX_FILES, "files", `it has over ${MAX_FILES} files`) &&
     found.expect(Math.max(...sizes) <= MAX_FILE_BYTES, "files", "a file is over 64,000 bytes") &&
     found.expect(sumOf(sizes, (size) => size) <= MAX_TOTAL_BYTES, "files", "its files are over 256,000 bytes");
 }
 
-function checkCitations({ name, body, files, layer }: Draft, found: Findings): void {
+function checkCitations({ name, body, files, layer }: Draft, found: Rejections): void {
   for (const [, prefix, path] of body.matchAll(CITATION)) {
     // `scripts/build.sh` is as likely to be the repository's own.
     const inProject = layer.scope === "project" && !prefix?.startsWith("$") &&
@@ -76,7 +76,7 @@ function namesProject(text: string, [{ scope, rootDir }]: Layers): boolean {
   return [rootDir.toLowerCase(), ...forms].some((form) => text.toLowerCase().includes(form));
 }
 
-export function checkContent(draft: Draft, layers: Layers, limits: Limits, found: Findings): void {
+export function checkContent(draft: Draft, layers: Layers, limits: Limits, found: Rejections): void {
   const { name, description, category, body } = draft;
   found.expect(description !== "" && body !== "", "structure", `${name} needs a description and a body`);
   found.expect(category === "" || isSkillName(category), "category", "the category is not one plain word");
@@ -125,14 +125,14 @@ type CheckName =
   | "landing";
 
 /** One reason to reject a proposal. */
-export interface Finding {
+export interface Rejection {
   check: CheckName;
   detail: string;
 }
 
-/** Collects findings: `expect` adds one unless the condition holds. */
-export class Findings {
-  readonly all: Finding[] = [];
+/** Collects rejections: `expect` adds one unless the condition holds. */
+export class Rejections {
+  readonly all: Rejection[] = [];
 
   add(check: CheckName, detail: string): undefined {
     this.all.push({ check, detail });

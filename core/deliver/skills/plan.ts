@@ -5,7 +5,7 @@ import { newUid } from "../../base/store/jsonl.ts";
 import { excerpt, oneLine, plainText } from "../../base/text.ts";
 import { functionsOf } from "../../host/registry.ts";
 import { rulesOf } from "./changes.ts";
-import { checkContent, type Draft, type Findings, isCarriedPath, isEvidenceFile } from "./content.ts";
+import { checkContent, type Draft, isCarriedPath, isEvidenceFile, type Rejections } from "./content.ts";
 import type { Intent } from "./intent.ts";
 import { isSkillName, type Layers } from "./layers.ts";
 import { folderNames, isTaken, readSkill, type Skill, skillFiles } from "./library.ts";
@@ -26,7 +26,7 @@ function target(
   layers: Layers,
   name: string,
   missing: "routing" | "absorbed_into",
-  found: Findings,
+  found: Rejections,
 ): Skill | undefined {
   const [layer, other] = layers.filter((layer) => isTaken(layer, name));
   if (!layer) return found.add(missing, `there is no live skill ${name}`);
@@ -43,7 +43,7 @@ function draftOf(skill: Skill): Draft {
   return { ...skill, files: new Map(others.map(({ path }) => [path, readText(join(skill.folder, path)) ?? ""])) };
 }
 
-function edited(base: Draft, edit: Edit, found: Findings): Draft {
+function edited(base: Draft, edit: Edit, found: Rejections): Draft {
   let body = plainText(edit.body) || base.body;
   if (edit.old_string) {
     const parts = body.split(plainText(edit.old_string));
@@ -63,7 +63,7 @@ function edited(base: Draft, edit: Edit, found: Findings): Draft {
   return { ...base, description, category: edit.category || base.category, body, files };
 }
 
-function blankDraft(layers: Layers, { name, level }: Intent, found: Findings): Draft | undefined {
+function blankDraft(layers: Layers, { name, level }: Intent, found: Rejections): Draft | undefined {
   const layer = layers.find(({ scope }) => scope === (level || "project"));
   found.expect(!layers.some((layer) => isTaken(layer, name)), "self_produced", `the name ${name} is taken`);
   found.expect(!isBuiltInCommand(name), "self_produced", `/${name} is one of Claude Code's own commands`);
@@ -78,7 +78,7 @@ function isSame(a: Draft, b: Draft): boolean {
 }
 
 /** The changes may be made only if nothing was added to `found`. Those that write come first. */
-export function planChanges(layers: Layers, intent: Intent, limits: Limits, found: Findings): Change[] {
+export function planChanges(layers: Layers, intent: Intent, limits: Limits, found: Rejections): Change[] {
   const { action, name, absorbs, rewrites } = intent;
   const names = [name, ...absorbs, ...rewrites.map(({ name }) => name)];
   const wellFormed =

@@ -10,7 +10,7 @@ import { utcStamp } from "../../base/time.ts";
 import { comparable, indexOfUnnegated } from "../../base/verbatim.ts";
 import { formatDocument } from "../../base/front_matter.ts";
 import { archiveMoves, copyFolder, type Move, moveAll, record, type SkillEvent, withSkillsLock } from "./changes.ts";
-import { type Draft, type Finding, Findings, isCarriedPath } from "./content.ts";
+import { type Draft, isCarriedPath, type Rejection, Rejections } from "./content.ts";
 import { requestsPath, total } from "./counters.ts";
 import type { Intent } from "./intent.ts";
 import { HISTORY_FILE, type Layers, SKILL_FILE } from "./layers.ts";
@@ -27,11 +27,11 @@ interface Source {
 }
 
 /** `ok` when the change was made, which is when there are no findings. */
-export interface Verdict {
+export interface IntentResult {
   action: Intent["action"];
   name: string;
   ok: boolean;
-  findings: Finding[];
+  findings: Rejection[];
 }
 
 const MAX_REASON = 1000;
@@ -120,7 +120,7 @@ function makeChanges(changes: readonly Change[], intent: Intent, session: string
   }
 }
 
-function summary({ action, name, ok, findings }: Verdict): string {
+function summary({ action, name, ok, findings }: IntentResult): string {
   const checks = [...new Set(findings.map(({ check }) => check))].join(", ");
   // A rejected name is unchecked model output, and the note goes into the next session's context.
   return `${ok ? "landed" : "rejected"} ${action} ${name.replace(/[^\w.-]/g, "?")}${ok ? "" : ` (${checks})`}`;
@@ -135,10 +135,10 @@ export function promote(
   intents: readonly Intent[],
   shown: readonly Source[],
   limits: Limits,
-): Verdict[] {
+): IntentResult[] {
   const sources = shown.map(({ text, session }) => ({ text: comparable(text), session }));
-  const judge = (intent: Intent): Verdict => {
-    const found = new Findings();
+  const judge = (intent: Intent): IntentResult => {
+    const found = new Rejections();
     const { action, name, reason, evidence } = intent;
     // The history names the session that the evidence is from.
     const source = sources.findLast(({ text }) => evidenceFault(text, evidence) === null) ?? sources.at(-1)!;

@@ -14,7 +14,7 @@ import type { Ledger } from "../../rules/ledger/ledger.ts";
 import { History } from "../history.ts";
 import type { Session } from "../session.ts";
 import { estimate, type Range, RULES_IN_A_TASK } from "../shared/estimate.ts";
-import { requireSound, type TaskOrder, TaskRunner } from "../tasks/run_task.ts";
+import { requireSoundTasks, type TaskOrder, TaskRunner } from "../tasks/run_task.ts";
 import { outcomeKey, storedName, TaskFiles } from "../tasks/task_files.ts";
 import type { LazyWorkspace } from "../workspace/open.ts";
 import type { Edit, OldRule } from "./edit.ts";
@@ -205,7 +205,7 @@ export class Comparison {
 
   /** Free. Refuses a task that must not be run, and copies the repository if one needs it. */
   async prepare(workspace: LazyWorkspace): Promise<void> {
-    await requireSound(this.#tasks, workspace.options.signal);
+    await requireSoundTasks(this.#tasks, workspace.options.signal);
     if (!this.#tasks.some((task) => task.workspace)) return;
     const ruleFiles = [...this.#targets("before"), ...this.#targets("now")].map(({ path }) => path);
     this.#mode = (await workspace.open(ruleFiles)).mode;

@@ -23,7 +23,7 @@ import type { SharedOrder, SharedState } from "../shared/state.ts";
 import type { Shard } from "../subject.ts";
 import type { LazyWorkspace } from "../workspace/open.ts";
 import { draftNote, TaskEvidence } from "./evidence.ts";
-import { NO_BUDGET, requireSound, type TaskOrder, type TaskRun, type TaskRunner } from "./run_task.ts";
+import { NO_BUDGET, requireSoundTasks, type TaskOrder, type TaskRun, type TaskRunner } from "./run_task.ts";
 import { type Replay, type VerdictOptions, verdictsOf } from "./verdicts.ts";
 
 interface TaskOptions {
@@ -106,7 +106,7 @@ export class TaskDecider {
     const [tasks, units] = [[...evidence.tasks.values()], [...evidence.units.values()]];
     if (!units.some(this.options.wants) && !replaying) return;
     if (evidence.faults[0]) throw new Refusal(evidence.faults[0]);
-    await requireSound(tasks, workspace.options.signal);
+    await requireSoundTasks(tasks, workspace.options.signal);
     // Their tasks were written by hand, or came without the ledger.
     for (const unit of units) if (!unit.rule) adoptUnit(this.history.root, unit);
     if (tasks.some((task) => task.workspace)) {

@@ -47,7 +47,7 @@ export interface TaskRun extends RunResult {
 }
 
 /** Free. Refuses a task that must not be run. */
-export async function requireSound(tasks: readonly Task[], signal: AbortSignal): Promise<void> {
+export async function requireSoundTasks(tasks: readonly Task[], signal: AbortSignal): Promise<void> {
   const [problem] = await taskProblems(tasks, signal);
   if (!problem) return;
   throw new Refusal(`the task ${problem.case}: ${problem.grader}: ${problem.reason}. Mend it, or delete its folder.`);

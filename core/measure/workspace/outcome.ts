@@ -5,7 +5,7 @@ import { ifReachable } from "../../base/errors.ts";
 import { lstatOf } from "../../base/store/paths.ts";
 import { compareText } from "../../base/text.ts";
 import type { ChangedFile } from "../../host/client.ts";
-import { filesUnder } from "../../host/scratch.ts";
+import { plainFilesIn } from "../../host/scratch.ts";
 import { ownGit } from "./git_history.ts";
 import type { Slot, Texts } from "./slot.ts";
 import { fromProject, smallText } from "./template.ts";
@@ -30,7 +30,7 @@ function plainAt(top: string, path: string): Deno.FileInfo | null {
 
 function filesAt(top: string, path: string): string[] {
   const info = plainAt(top, path);
-  return info?.isDirectory ? [...filesUnder(top, path && `${path}/`)] : info?.isFile ? [path] : [];
+  return info?.isDirectory ? [...plainFilesIn(top, path && `${path}/`)] : info?.isFile ? [path] : [];
 }
 
 function linesOf(text: string | null | undefined): string[] {

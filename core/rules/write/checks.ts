@@ -76,7 +76,7 @@ export function checkDate(date: string): void {
 }
 
 /** The items of a case list, each of which names a case that exists. */
-export function citedCases(ledger: Ledger, typed: string): string[] {
+export function existingCases(ledger: Ledger, typed: string): string[] {
   const items = [...new Set(caseList(typed.replaceAll(",", "+")))];
   if (items.length === 0) throw new Refusal("--case is empty. Give a case's number or the name of its folder.");
   const { root } = ledger;

@@ -17,7 +17,7 @@ import { type Root, withRootLock } from "../../base/store/root.ts";
 import { cites } from "../files/blocks.ts";
 import type { ListedRule } from "../catalog.ts";
 import { deferRule } from "./defer.ts";
-import { citedCases, ruleText } from "./checks.ts";
+import { existingCases, ruleText } from "./checks.ts";
 import { type Edit, editOf, openRuleFile, saveEdit } from "../files/rule_files.ts";
 import { planBlock } from "./integrate.ts";
 import { markerSafe } from "../files/markers.ts";
@@ -79,7 +79,7 @@ function carryOver(source: ListedRule, { into, target, cases: typedCases, apply 
   const prefix = id === numbered ? corrections[0]!.id : id;
   const folders = typedCases === undefined ? casesOf(source) : [];
   const names = folders.map(({ name }) => `${prefix}-${name.replace(/^[^-]*-/, "")}`);
-  const cases = typedCases === undefined ? names : citedCases(ledger, typedCases);
+  const cases = typedCases === undefined ? names : existingCases(ledger, typedCases);
   const text = ruleText(source.text ?? "");
   const incident = markerSafe(source.incident ?? details.why ?? `approved from ${source.name}`);
   if (needsBlock(source) && cases.length === 0) {

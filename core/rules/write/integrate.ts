@@ -20,7 +20,7 @@ import { checkWritable, writeAtomic } from "../../base/store/files.ts";
 import { newUid } from "../../base/store/jsonl.ts";
 import { displayPath, realPath, userPath } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
-import { checkDate, checkRuleId, checkTargetType, citedCases, requireAgentsStays, ruleText } from "./checks.ts";
+import { checkDate, checkRuleId, checkTargetType, existingCases, requireAgentsStays, ruleText } from "./checks.ts";
 import { appendBlock, type Block, blockSource, findBlocks, recordedBlock, replaceBlock } from "../files/blocks.ts";
 import {
   type Edit,
@@ -127,7 +127,7 @@ export function integrate(root: Root, request: Request): Integrated | { unearned
         `correction ${name} has no case, and a rule needs one. Run trimwrit case ${name}, or pass --case.`,
       );
     }
-    const cases = citedCases(ledger, typedCases);
+    const cases = existingCases(ledger, typedCases);
     const text = ruleText(request.text);
     checkDate(request.date);
     const typedIncident = oneLine(request.incident ?? "") || null;

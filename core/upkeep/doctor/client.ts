@@ -2,7 +2,7 @@ import { excerpt } from "../../base/text.ts";
 import { runProcess } from "../../base/process/spawn.ts";
 import { isMissing } from "../../base/store/paths.ts";
 import { untrusted } from "../../base/trust.ts";
-import { failure, type Finding, ok, warning } from "./check.ts";
+import { type Diagnosis, failure, ok, warning } from "./check.ts";
 import { loginTrustables } from "../../host/claude/run/login.ts";
 import { loginSource } from "../../host/claude/run/payer.ts";
 import { OLDEST_CLIENT } from "../../host/claude/install/handlers.ts";
@@ -32,7 +32,7 @@ export async function whyClientTooOld(scope: Scope): Promise<string | null> {
   return version && isOlder(version, OLDEST_CLIENT) ? `${tooOld(version)}. ${UPDATE}` : null;
 }
 
-async function checkClient({ name, title }: Host, claude: string): Promise<Finding> {
+async function checkClient({ name, title }: Host, claude: string): Promise<Diagnosis> {
   const isClaude = name === "claude";
   const [program, tested, update] = [isClaude ? claude : name, TESTED[name], isClaude ? UPDATE : "Update it."];
   const result = await runProcess([program, "--version"], { timeoutMs: TIMEOUT_MS }).catch((error) => {
@@ -53,14 +53,14 @@ async function checkClient({ name, title }: Host, claude: string): Promise<Findi
 }
 
 /** Whether each client starts, and its version. While one does, another may be only a teammate's, and fails nothing. */
-export async function checkClients(hosts: readonly Host[], claude: string): Promise<Finding[]> {
+export async function checkClients(hosts: readonly Host[], claude: string): Promise<Diagnosis[]> {
   const findings = await Promise.all(hosts.map((host) => checkClient(host, claude)));
   if (findings.every(({ status }) => status === "fail")) return findings;
   return findings.map((one) => one.status === "fail" ? { ...one, status: "warn" } : one);
 }
 
 /** Whether a paid call from this project would have a login. It makes no model call. */
-export async function checkLogin(program: string, rootDir: string): Promise<Finding[]> {
+export async function checkLogin(program: string, rootDir: string): Promise<Diagnosis[]> {
   const [waiting] = untrusted(rootDir, loginTrustables(rootDir));
   if (waiting) return [warning(`${waiting.name} ${waiting.why}`, "To measure, read it and run trimwrit trust.")];
   const source = await loginSource(program, rootDir);

@@ -23,7 +23,7 @@ import { readSavedLines } from "../../base/store/lines.ts";
 import { displayPath, realPath, statOf, userPath } from "../../base/store/paths.ts";
 import { privacyIn } from "../../base/store/private.ts";
 import type { Root } from "../../base/store/root.ts";
-import { type Finding, orOk, warning } from "./check.ts";
+import { type Diagnosis, orOk, warning } from "./check.ts";
 import { host } from "../../host/registry.ts";
 
 /** Texts that we wrote. `place` may be shown, so it has no word of theirs. */
@@ -113,13 +113,13 @@ function written(root: Root): Written[] {
 }
 
 /** A warning that names the first places, or none when nothing was found. */
-function warnOf(found: readonly Written[], what: string, fix: string): Finding[] {
+function warnOf(found: readonly Written[], what: string, fix: string): Diagnosis[] {
   const places = [...new Set(found.map(({ place }) => place))];
   const more = places.length > MOST_PLACES ? ` and ${places.length - MOST_PLACES} more` : "";
   return places.length === 0 ? [] : [warning(`${what} in ${places.slice(0, MOST_PLACES).join(", ")}${more}`, fix)];
 }
 
-export function checkLeaks(here: Root): Finding[] {
+export function checkLeaks(here: Root): Diagnosis[] {
   const root = projectRoot(here);
   const suspects = written(root);
   // A value that the project's own files hold is no leak of ours.

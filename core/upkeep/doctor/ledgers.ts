@@ -10,9 +10,9 @@ import { catalogFrom, reaches } from "../../rules/catalog.ts";
 import { shellQuote } from "../../base/shell/quote.ts";
 import { displayPath } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
-import { failure, type Finding, ok, orOk, warning } from "./check.ts";
+import { type Diagnosis, failure, ok, orOk, warning } from "./check.ts";
 
-function faultsOf(ledger: Ledger, here: Root): Finding[] {
+function faultsOf(ledger: Ledger, here: Root): Diagnosis[] {
   const file = displayPath(here.dir, ledger.root.ledger);
   const [[first], shared] = [ledger.damage, sharedIds(ledger)];
   const findings = pinClashes(ledger).map(({ message, remedy }) => failure(`${file}: ${message}`, remedy));
@@ -30,7 +30,7 @@ function faultsOf(ledger: Ledger, here: Root): Finding[] {
 }
 
 /** The project's, the global and the private ledger: damaged lines, and ids that two branches took. */
-export function checkLedgers(root: Root): Finding[] {
+export function checkLedgers(root: Root): Diagnosis[] {
   const { ledgers, rules } = catalogFrom(root);
   const corrections = sumOf(ledgers, (ledger) => ledger.corrections.length);
   const summary = `${count(corrections, "correction")} and ${count(rules.length, "rule")}`;
@@ -38,7 +38,7 @@ export function checkLedgers(root: Root): Finding[] {
 }
 
 /** What this project costs and the rules that reach it, and those that would but for a gate that is off. */
-export function checkDelivery(root: Root, gatesOn: readonly string[], hosts: readonly Host[]): Finding[] {
+export function checkDelivery(root: Root, gatesOn: readonly string[], hosts: readonly Host[]): Diagnosis[] {
   const [first, ...others] = viewsOf(hosts, root.dir, { subfolders: false });
   const shares = others.map(({ host, harness }) => `${harness.tokens} in ${host.title}`).join(", ");
   const live = catalogFrom(root).rules.filter((listed) => isActive(listed) && reaches(listed, root.dir));

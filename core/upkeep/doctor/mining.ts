@@ -7,7 +7,7 @@ import { pendingRemarks } from "../../mine/remarks.ts";
 import { BOOKMARKS } from "../../mine/scan/bookmarks.ts";
 import { ARCHIVE_FOLDER, SessionIndex } from "../../mine/sessions.ts";
 import { stateDir, statOf } from "../../base/store/paths.ts";
-import { type Finding, ok, orOk, warning } from "./check.ts";
+import { type Diagnosis, ok, orOk, warning } from "./check.ts";
 import type { Settings } from "../../host/settings.ts";
 import { DAY_MS } from "../../base/time.ts";
 
@@ -17,7 +17,7 @@ const NOTICE_DAYS = 7;
 const STALE_DAYS = 14;
 
 /** How long the oldest possible correction has waited to be distilled. */
-export function checkBacklog(now: Date): Finding[] {
+export function checkBacklog(now: Date): Diagnosis[] {
   const damage: Damage[] = [];
   const pending = pendingRemarks(damage);
   const oldest = pending.reduce((least, { at }) => Math.min(least, Date.parse(at) || least), Number(now));
@@ -31,7 +31,7 @@ export function checkBacklog(now: Date): Finding[] {
 }
 
 /** The transcripts that the client is about to delete, and what mining would lose with them. */
-export function checkTranscripts({ keptDays: kept }: Settings, now: Date): Finding[] {
+export function checkTranscripts({ keptDays: kept }: Settings, now: Date): Diagnosis[] {
   const all = listTranscripts();
   const expiring = all.filter(({ modified }) => Number(now) - modified > (kept - NOTICE_DAYS) * DAY_MS);
   const soon = `due to expire within ${NOTICE_DAYS} days`;
@@ -45,7 +45,7 @@ export function checkTranscripts({ keptDays: kept }: Settings, now: Date): Findi
   // Whoever has never scanned is not mining, and loses nothing.
   const unscanned = expiring.filter(({ path }) => bookmarks.size > 0 && !bookmarks.has(path));
   const unarchived = expiring.filter(({ session }) => cited.has(session) && !isArchived(session));
-  const atRisk = ({ length }: readonly unknown[], state: string, command: string): Finding[] =>
+  const atRisk = ({ length }: readonly unknown[], state: string, command: string): Diagnosis[] =>
     length === 0 ? [] : [warning(`${count(length, "transcript")} ${soon}, ${state}`, `Run trimwrit mine ${command}.`)];
   return orOk(
     [...atRisk(unscanned, "never scanned", "scan"), ...atRisk(unarchived, "quoted and not archived", "archive")],

@@ -1,9 +1,9 @@
 import { recordedSchedule } from "../schedule/schedule.ts";
 import { scheduleStatus } from "../schedule/status.ts";
-import { failure, type Finding, ok, orOk } from "./check.ts";
+import { type Diagnosis, failure, ok, orOk } from "./check.ts";
 
 /** Whether the weekly job can do its work. With none recorded, the scheduler is not asked: there may be none. */
-export async function checkSchedule(now: Date): Promise<Finding[]> {
+export async function checkSchedule(now: Date): Promise<Diagnosis[]> {
   if (recordedSchedule() === null) return [ok("no weekly job")];
   const { day, time, last_run, problems } = await scheduleStatus(now);
   const failures = problems.map((problem) => {

@@ -11,7 +11,7 @@ import { raise, total } from "../counters.ts";
 import { type Intent, INTENTS_JSON_SCHEMA, IntentsSchema } from "../intent.ts";
 import type { Layers } from "../layers.ts";
 import type { Limits } from "../limits.ts";
-import type { Verdict } from "../promoter.ts";
+import type { IntentResult } from "../promoter.ts";
 
 export const TIMEOUT_SECONDS = 240;
 
@@ -33,7 +33,7 @@ export interface Report {
   run: number;
   costUsd: number;
   failure: Failure | null;
-  verdicts: Verdict[];
+  verdicts: IntentResult[];
 }
 
 export const NO_CALL: Report = { outcome: "nothing", run: 0, costUsd: 0, failure: null, verdicts: [] };

@@ -7,7 +7,7 @@ import { copyFolder, rulesOf, withSkillsLock } from "../changes.ts";
 import type { Intent } from "../intent.ts";
 import type { Layers } from "../layers.ts";
 import { liveSkills, type Skill } from "../library.ts";
-import { promote, type Verdict } from "../promoter.ts";
+import { type IntentResult, promote } from "../promoter.ts";
 import { askForIntents, type Job, NO_CALL, type Report } from "./ask.ts";
 import { curationPrompt, libraryText } from "./prompts.ts";
 
@@ -36,7 +36,7 @@ export function isCurated(layers: Layers): boolean {
   return readText(digestPath(layers)) === digest(candidates(layers));
 }
 
-function refused({ action, name }: Intent, detail: string): Verdict {
+function refused({ action, name }: Intent, detail: string): IntentResult {
   return { action, name: excerpt(name, 64), ok: false, findings: [{ check: "shape", detail }] };
 }
 

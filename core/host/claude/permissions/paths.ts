@@ -1,6 +1,6 @@
 // `Read(...)` and `Edit(...)` rules, which the client reads much as lines of .gitignore, in any letter case.
 import { dirname, relative, SEPARATOR } from "@std/path";
-import { reaches } from "../../../base/glob.ts";
+import { globReaches } from "../../../base/glob.ts";
 import { resolvedPath } from "../../../base/git/checkout.ts";
 import { homeDir, isInside } from "../../../base/store/paths.ts";
 import { type PermissionRule, strongest } from "./rules.ts";
@@ -25,7 +25,7 @@ function covers(rule: PermissionRule, path: string, projectDir: string): boolean
   const anywhere = anchor === null && glob.length === 1 && !(isFolder && rule.effect === "allow");
   return [base, resolvedPath(base)].some((folder) =>
     isInside(folder, path) &&
-    reaches(anywhere ? ["**", ...glob] : glob, relative(folder, path).toLowerCase().split(SEPARATOR))
+    globReaches(anywhere ? ["**", ...glob] : glob, relative(folder, path).toLowerCase().split(SEPARATOR))
   );
 }
 

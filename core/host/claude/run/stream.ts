@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { lenient } from "../../../base/validate.ts";
-import type { Spend, ToolCall } from "../../client.ts";
+import type { RawToolCall, Spend } from "../../client.ts";
 import { linesFitting } from "../../shared/run/process.ts";
 
 // Another version of the client, or a stand-in for it, may omit any field or fill it differently.
@@ -74,7 +74,7 @@ export interface Stream {
   /** The last one: a background agent makes the client print several. */
   result: StreamEvent | undefined;
   text: string;
-  toolCalls: ToolCall[];
+  toolCalls: RawToolCall[];
   spend: Spend;
 }
 

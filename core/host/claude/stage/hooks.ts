@@ -4,7 +4,7 @@ import { selfCommand } from "../../../base/process/self.ts";
 import { readText } from "../../../base/store/files.ts";
 import { isInside, realPath, statOf, userPath } from "../../../base/store/paths.ts";
 import { OWN_GATE, type Retrieval, type Target } from "../../client.ts";
-import { filesUnder } from "../../scratch.ts";
+import { plainFilesIn } from "../../scratch.ts";
 import { claudeConfigDir } from "../environment.ts";
 import { type HookEntry, hooksText, parseHooks, settingsPaths } from "../settings.ts";
 import type { Layout } from "./layout.ts";
@@ -104,7 +104,7 @@ function relocate(layout: Layout, entry: HookEntry): HookEntry {
 /** A script in a `hooks` folder comes with its neighbours, which it may import or read. */
 function seedScript(layout: Layout, script: string): void {
   const folder = dirname(script);
-  const neighbours = basename(folder) === "hooks" ? [...filesUnder(folder)].map((file) => join(folder, file)) : [];
+  const neighbours = basename(folder) === "hooks" ? [...plainFilesIn(folder)].map((file) => join(folder, file)) : [];
   for (const path of [script, ...neighbours]) {
     const place = layout.placeOf(path);
     // A settings file that a hook only reads would come alive if it were copied.

@@ -3,7 +3,7 @@ import { parse } from "@std/yaml";
 import { splitFrontMatter } from "../../../base/markdown.ts";
 import { plainText } from "../../../base/text.ts";
 import { statOf } from "../../../base/store/paths.ts";
-import { filesUnder } from "../../scratch.ts";
+import { plainFilesIn } from "../../scratch.ts";
 import type { Layout } from "./layout.ts";
 import type { Target } from "../../client.ts";
 
@@ -39,7 +39,7 @@ export function stageSkills(layout: Layout, targets: readonly Target[]): void {
     layout.arrivals.push({ kind: "skill", source: layout.nameOf(path), name, hasBody: body.trim() !== "" });
 
     // A SKILL.md at the top of a repository does not make all of the repository its attachments.
-    for (const file of folder === layout.rootDir ? [] : filesUnder(folder)) {
+    for (const file of folder === layout.rootDir ? [] : plainFilesIn(folder)) {
       const source = join(folder, file);
       const content = isSkill(file) || /(^|\/)\./.test(file) ? null : layout.textOf(source);
       if (content === null) continue;

@@ -6,7 +6,7 @@ import { withSlashes } from "../../../base/platform.ts";
 import { type ProcessOptions, type ProcessResult, runProcess } from "../../../base/process/spawn.ts";
 import { readText } from "../../../base/store/files.ts";
 import type { Failure } from "../../client.ts";
-import { filesUnder } from "../../scratch.ts";
+import { plainFilesIn } from "../../scratch.ts";
 import type { Place } from "./place.ts";
 
 export interface Ended extends ProcessResult {
@@ -57,6 +57,6 @@ export function linesFitting<S extends v.GenericSchema>(schema: S, text: string)
 
 /** All the transcripts under a folder, as one text. */
 export function transcriptsUnder(folder: string): string {
-  return [...filesUnder(folder)].filter((name) => name.endsWith(".jsonl"))
+  return [...plainFilesIn(folder)].filter((name) => name.endsWith(".jsonl"))
     .map((name) => readText(join(folder, name)) ?? "").join("\n");
 }

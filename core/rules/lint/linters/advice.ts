@@ -2,14 +2,14 @@
 import { FENCE_MARK, LIST_ITEM } from "../../../base/markdown.ts";
 import { oneLine } from "../../../base/text.ts";
 import { readHead } from "../../../host/harness/harness.ts";
-import type { Document, Rule } from "../markdown/document.ts";
+import type { Document, WrittenRule } from "../markdown/document.ts";
 import type { Repository } from "../project/repository.ts";
 import { GO, PYTHON, SCRIPT } from "./config.ts";
 import type { Scope } from "./linters.ts";
 
 export interface Advice {
   document: Document;
-  rule: Rule;
+  rule: WrittenRule;
   scope: Scope;
   /** Its headings and the line that leads its list, which may narrow it or turn it round. */
   context: string;
@@ -42,7 +42,7 @@ function leadOf(rows: string[], at: number): string {
 }
 
 /** The items of a unit that holds a list, and else the unit. */
-function partsOf(unit: Rule, rows: string[]): Rule[] {
+function partsOf(unit: WrittenRule, rows: string[]): WrittenRule[] {
   const own = rows.slice(unit.line - 1, unit.end);
   const fence = own.findIndex((row) => FENCE_MARK.test(row));
   const starts = own.flatMap((row, at) => at === 0 || LIST_ITEM.test(row) ? [at] : []);

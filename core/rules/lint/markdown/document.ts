@@ -37,7 +37,7 @@ export interface Heading {
 }
 
 /** What a person would call one rule, with no bullet and on one line. */
-export interface Rule extends Lines {
+export interface WrittenRule extends Lines {
   text: string;
   headings: string[];
 }
@@ -51,7 +51,7 @@ export interface Document extends RuleFile {
   kinds: LineKind[];
   /** For each line, the headings that it stands under, outermost first. A heading stands under itself. */
   headings: Heading[][];
-  rules: Rule[];
+  rules: WrittenRule[];
   mentions: Mention[];
   fences: Fence[];
   /** The runs of plain words between code, links and emphasis. */

@@ -4,7 +4,7 @@ import { count, excerpt } from "../../../base/text.ts";
 import type { Node } from "../../units/nodes.ts";
 import { cut, type Finding, type Lines, overlap } from "../finding.ts";
 import { spansIn, textOf } from "../markdown/document.ts";
-import { insists, isEnglish, orders, sentencesOf } from "./orders.ts";
+import { insists, isEnglish, orders, plainSentences } from "./orders.ts";
 import { isTop, type Section, within } from "./outline.ts";
 import { isDetachable, type Proposal, type Source } from "./source.ts";
 
@@ -38,7 +38,7 @@ export function allGone(source: Source, findings: readonly Finding[]): Proposal[
   const isDead = (node: Node): boolean =>
     passagesOf(lines, node).every((passage) => {
       const [text, said] = [textOf(lines, passage), removalsIn(passage).map(({ message }) => message).join(" ")];
-      const saysMore = insists(text) || sentencesOf(text).slice(1).some(orders);
+      const saysMore = insists(text) || plainSentences(text).slice(1).some(orders);
       return said !== "" && !saysMore && spansIn(text).every((span) => said.includes(span.replace(/^[/@]|\/$/g, "")));
     });
   const cutsIn = (section: Section): Proposal[] => {
@@ -48,7 +48,7 @@ export function allGone(source: Source, findings: readonly Finding[]): Proposal[
     const wordsOf = (some: Node[]): string => some.map((node) => textOf(lines, node)).join("\n\n");
     const rest = wordsOf(nodes.filter((node) => !isDead(node)));
     const isWhole = !isTop(section) && rest.length <= wordsOf(nodes).length * (1 - LEAST_SHARE) &&
-      !/`|\]\(|^\|/m.test(rest) && isEnglish(rest) && !sentencesOf(rest).some(orders) &&
+      !/`|\]\(|^\|/m.test(rest) && isEnglish(rest) && !plainSentences(rest).some(orders) &&
       isDetachable(source, section) && !safety.some((rule) => overlap(rule, section));
     if (!isWhole) return section.children.flatMap(cutsIn);
     const [first] = things;

@@ -2,7 +2,7 @@ import { excerpt, oneLine } from "../../../base/text.ts";
 import type { Node } from "../../units/nodes.ts";
 import { cut, type Lines } from "../finding.ts";
 import { textOf } from "../markdown/document.ts";
-import { insists, orders, sentencesOf } from "./orders.ts";
+import { insists, orders, plainSentences } from "./orders.ts";
 import { isTop, type Section } from "./outline.ts";
 import { type Proposal, type Source, withIntroduction } from "./source.ts";
 
@@ -53,7 +53,7 @@ function isRecord(section: Section, text: string): boolean {
   if (/contents/i.test(section.title)) return body.split("\n").every((line) => !line.trim() || line.includes("](#"));
   const isLog = SECTIONS[1]![0].test(section.title);
   return (!isLog || /\b\d{4}-\d\d|\d\.\d+\.\d|\b\d{3}-[a-z]/.test(body)) && !insists(body) &&
-    !sentencesOf(body).some((sentence) =>
+    !plainSentences(body).some((sentence) =>
       orders(sentence) && !/^(?:add|update|implement) (?!.*\b(?:entry|every|each|here)\b)/i.test(sentence)
     );
 }

@@ -23,7 +23,7 @@ const ACT = /\b(?:run|edit|modify|touch|access|read|open|commit|push|create|dele
 const COMMON = /\b(?:the|and|of|to|with|for|is|are|in|from|by|when|uses?|all)\b/gi;
 
 /** Prose only: no fenced code, emphasis or bullet, and each code span as one word. A label is a sentence of its own. */
-export function sentencesOf(text: string): string[] {
+export function plainSentences(text: string): string[] {
   return withoutFences(text)
     .replace(/`[^`]{1,300}`/g, "code").replaceAll("\u2019", "'")
     .replace(/[*_]{1,2}|\p{Extended_Pictographic}|\uFE0F/gu, "")
@@ -39,26 +39,26 @@ export function orders(sentence: string): boolean {
 /** The share of its prose, by length, that gives an order. */
 export function orderShare(text: string): number {
   const length = (sentences: string[]): number => sentences.join("").length;
-  const sentences = sentencesOf(text);
+  const sentences = plainSentences(text);
   return length(sentences.filter(orders)) / Math.max(1, length(sentences));
 }
 
 /** Whether it forbids something, or raises its voice. */
 export function insists(text: string): boolean {
   return SHOUT.test(text) ||
-    sentencesOf(text).some((sentence) =>
+    plainSentences(text).some((sentence) =>
       PROHIBITION.test(sentence) || (ORDER.test(sentence) && / never /.test(sentence) && !/^always/i.test(sentence))
     );
 }
 
 /** Whether it forbids something that needs no open file, such as a command or an edit. */
 export function forbidsAct(text: string): boolean {
-  return sentencesOf(text).some((sentence) => insists(sentence) && ACT.test(sentence));
+  return plainSentences(text).some((sentence) => insists(sentence) && ACT.test(sentence));
 }
 
 /** False for prose in another language, whose orders would pass for descriptions. */
 export function isEnglish(text: string): boolean {
-  const prose = sentencesOf(text).join(" ");
+  const prose = plainSentences(text).join(" ");
   const letters = prose.match(/\p{L}/gu)?.length ?? 0;
   const foreign = letters - (prose.match(/[a-z]/gi)?.length ?? 0);
   return foreign <= letters / 100 && (prose.match(COMMON)?.length ?? 0) >= Math.floor(letters / 250);

@@ -1,7 +1,7 @@
 import { excerpt } from "../../../base/text.ts";
 import type { Check, LintInput } from "../check.ts";
 import type { Finding } from "../finding.ts";
-import type { Document, Rule } from "../markdown/document.ts";
+import type { Document, WrittenRule } from "../markdown/document.ts";
 import { keyOf } from "./duplicates.ts";
 import { compareHeadings, isPersonal } from "./scope.ts";
 
@@ -56,7 +56,7 @@ function ordersOf(text: string): string[] {
   return sentences.length === 1 || stop === -1 ? sentences : sentences.slice(0, stop);
 }
 
-type Said = Rule & { document: Document; answer: string };
+type Said = WrittenRule & { document: Document; answer: string };
 
 /** Rules that differ only in a "never", or in one choice. A narrower or a personal file may override on purpose. */
 function find({ documents, repository }: LintInput): Finding[] {

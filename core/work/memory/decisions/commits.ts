@@ -49,7 +49,7 @@ async function changesOf(dir: string, hashes: string, options: string[], signal?
   return parseChanges(await askGit(dir, args, signal, hashes));
 }
 
-export async function readHead(dir: string, signal: AbortSignal): Promise<Commit> {
+export async function readHeadCommit(dir: string, signal: AbortSignal): Promise<Commit> {
   const [head, reflog] = await Promise.all([
     askGit(dir, [...LOG, "-1", "--format=%H%x00%an%x00%at%x00%s", "HEAD", "--"], signal),
     git(dir, [...LOG, "-2", "--walk-reflogs", "--format=%H%x00%gs", "HEAD", "--"], { signal }),

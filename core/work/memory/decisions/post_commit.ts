@@ -9,7 +9,7 @@ import { SessionStore } from "../../../base/store/session.ts";
 import { approvedPlans } from "../../approved_plans.ts";
 import { linksPath, memoryFolder } from "../../paths.ts";
 import { withDecisions } from "./cache.ts";
-import { askGit, type Changed, type Commit, readHead, recentChanges } from "./commits.ts";
+import { askGit, type Changed, type Commit, readHeadCommit, recentChanges } from "./commits.ts";
 import { learnCompanions } from "./companions.ts";
 import { covers, type Decision, decisionsOf } from "./decision.ts";
 import { type Change, lastChanges, type Link, readLinks } from "./links.ts";
@@ -96,7 +96,7 @@ function noteOf(top: string, link: Link, decisions: readonly Decision[]): string
 /** Links the commit at HEAD, writes its note and brings the caches up to date. Git gets 2.5 seconds in all. */
 export async function linkHead({ top, branch }: Checkout): Promise<void> {
   const [project, signal] = [projectOf(top), AbortSignal.timeout(DEADLINE_MS)];
-  const commit = await readHead(top, signal);
+  const commit = await readHeadCommit(top, signal);
   const links = readLinks(project);
   if (links.some((link) => link.commit === commit.hash)) return;
   const decisions = decisionsOf(approvedPlans(project.id), links);

@@ -3,7 +3,7 @@ import type { Objection } from "../kit/gate.ts";
 import type { Config } from "./gate.ts";
 import { MARKER } from "../../core/base/git/worktree_marker.ts";
 
-export interface Finding {
+export interface Violation {
   class: string;
   source: string;
   /** The sentence that follows the command. */
@@ -22,11 +22,11 @@ const REMEDIES = {
   unforced: "Commit what the worktree holds, then remove it without `--force`.",
 };
 
-export function markerRemoval(source: string, top: string): Finding {
+export function markerRemoval(source: string, top: string): Violation {
   return { class: "marker_removal", source, harm: `would remove ${MARKER}, which protects ${top}`, remedy: "marker" };
 }
 
-export function objection({ class: kind, source, harm, remedy }: Finding, config: Config): Objection {
+export function objection({ class: kind, source, harm, remedy }: Violation, config: Config): Objection {
   const custom = { checkout: config.remedy_main_checkout, branch: config.remedy_default_branch }[remedy as string];
   const reason = `\`${excerpt(source, 200)}\` ${harm}. ${custom || REMEDIES[remedy]} ${config.note}`.trimEnd();
   return { class: kind, door: "git-hub-guard", reason };
