@@ -46,7 +46,7 @@ async function begin(root: Root, views: [View, ...View[]], scope: Scope, json: b
   const attended = !json && Deno.stdin.isTerminal() && Deno.stdout.isTerminal();
   if (attended) note("Reading the harness and your recent sessions...\n");
   const [{ harness }] = views;
-  const free = await FreeStep.open(root, { installed: enforcingScopes(root.dir) }, harness);
+  const free = await FreeStep.open(root, { installed: await enforcingScopes(root.dir) }, harness);
   const saving = free.propose(new Set(["all"]));
   const trial = await tryGates(root.dir);
   const gates = gatesToOffer(trial, wishesIn(harness, root));

@@ -158,7 +158,10 @@ export default defineCommand({
     const views = viewsInUse(root, flags.host);
     const [{ host, harness }] = views;
     const { dir, tokens, pieces, others } = harness;
-    const result = await withHost(host, () => lintHarness(root, { installed: enforcingScopes(dir), harness, ci }));
+    const result = await withHost(
+      host,
+      async () => lintHarness(root, { installed: await enforcingScopes(dir), harness, ci }),
+    );
     const all = await findingsOfAll(root, views, result, ci);
     if (flags["write-baseline"]) {
       saveBaseline(root, dir, all.findings);

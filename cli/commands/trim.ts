@@ -67,10 +67,10 @@ interface Progress {
 }
 
 /** Checks the files as they are now. */
-function openFree({ root, args, flags, files }: Trim): Promise<FreeStep> {
+async function openFree({ root, args, flags, files }: Trim): Promise<FreeStep> {
   const units = flags.unit.length === 0 ? undefined : survey(root, files).units
     .flatMap(({ unit: { id, file, line, end } }) => flags.unit.includes(id) ? { id, file: file.name, line, end } : []);
-  return FreeStep.open(root, { installed: enforcingScopes(root.dir), files: args, units });
+  return FreeStep.open(root, { installed: await enforcingScopes(root.dir), files: args, units });
 }
 
 async function list(trim: Trim): Promise<void> {
@@ -78,7 +78,7 @@ async function list(trim: Trim): Promise<void> {
   // The list does not need it, but reading the stored runs mends it for those who do.
   if (isLatestDamaged(root)) await openOnStored(trim, await openFree(trim), signal);
   const harness = harnessAt(root.dir);
-  const { findings } = await lintHarness(root, { installed: enforcingScopes(root.dir), harness });
+  const { findings } = await lintHarness(root, { installed: await enforcingScopes(root.dir), harness });
   const { ledger, units } = survey(root, files, stalenessFrom(root.dir, findings));
   warnDamage(ledger.damage);
   if (flags.json) return printJson<"trim">({ units: units.map(unitJson) });

@@ -26,7 +26,10 @@ export async function findingsOfAll(
 ): Promise<{ findings: HostedFinding[]; silenced: Finding[] }> {
   const lists = [{ host: first.host.name, ...lint }];
   for (const { host, harness } of rest) {
-    const lint = await withHost(host, () => lintHarness(root, { installed: enforcingScopes(root.dir), harness, ci }));
+    const lint = await withHost(
+      host,
+      async () => lintHarness(root, { installed: await enforcingScopes(root.dir), harness, ci }),
+    );
     lists.push({ host: host.name, ...lint });
   }
   const { dir } = first.harness;

@@ -104,7 +104,10 @@ export async function readSavings(
   const [{ host, harness }] = views;
   const review = await withHost(host, () => readReview(root, troubles));
   const onRules = review ? adviceOnRules(review).filter(isShown) : [];
-  const free = await withHost(host, () => FreeStep.open(root, { installed: enforcingScopes(root.dir) }, harness));
+  const free = await withHost(
+    host,
+    async () => FreeStep.open(root, { installed: await enforcingScopes(root.dir) }, harness),
+  );
   const { findings } = await findingsOfAll(root, views, free.lint);
   const ofOthers = findings.filter((one) => one.host && one.host !== host.name);
   return withHost(host, () => {

@@ -105,6 +105,18 @@ describe("lint", () => {
     assertStringIncludes((await box.run("lint", "--skip", "vage")).stderr, "Did you mean vague?");
   });
 
+  it("takes no gate to enforce a rule while it only warns, or Codex has not trusted it", async () => {
+    using box = new Sandbox({ "CLAUDE.md": "- Never use em dashes.\n" });
+    await box.ok("install", "no-em-dash");
+    assertEquals(places(await report(box)), ["CLAUDE.md:1 enforced"]);
+    box.write({ "~/.claude/trimwrit-gates.json": '{"no-em-dash": {"mode": "warn"}}' });
+    assertEquals(places(await report(box)), []);
+
+    using codex = new Sandbox({ "AGENTS.md": "- Never use em dashes.\n" });
+    await codex.ok("install", "no-em-dash", "--host", "codex");
+    assertEquals(JSON.parse(await codex.ok("lint", "--host", "codex", "--json")).findings, []);
+  });
+
   it("takes no gate to enforce a rule when the client would not start it", async () => {
     using box = new Sandbox({ "CLAUDE.md": "- Never use em dashes.\n" });
     await box.ok("install", "no-em-dash", "--scope", "project");

@@ -1,4 +1,5 @@
 // Which gates the client would start. A gate in a settings file that it skips is installed, and not on.
+import { readConfig } from "../config.ts";
 import type { Gate } from "../gate.ts";
 import { GATES } from "../../registry.ts";
 import { installedIn, type InstalledScope } from "./install.ts";
@@ -13,10 +14,17 @@ export function loadedScopes(settings: Settings): InstalledScope[] {
   );
 }
 
-/** The same, and none when a setting stops all hooks. */
-export function enforcingScopes(projectDir: string): InstalledScope[] {
+/** The same, with only the gates that would refuse: the client starts them, and they are not set to warn. */
+export async function enforcingScopes(projectDir: string): Promise<InstalledScope[]> {
   const settings = readSettings(projectDir);
-  return settings.hooksOff ? [] : loadedScopes(settings);
+  const isTrusted = ({ path }: InstalledScope): boolean => !settings.untrusted?.some((one) => one.path === path);
+  const scopes = settings.hooksOff ? [] : loadedScopes(settings).filter(isTrusted);
+  const installed = GATES.filter(({ name }) => scopes.some(({ gates }) => gates.includes(name)));
+  if (installed.length === 0) return [];
+  const config = await readConfig(projectDir, projectDir);
+  const refusing = new Set<string>();
+  for (const gate of installed) if ((await config.resolve(gate)).values.mode !== "warn") refusing.add(gate.name);
+  return scopes.map((scope) => ({ ...scope, gates: scope.gates.filter((name) => refusing.has(name)) }));
 }
 
 /** A warning when the client would start none of the gates in this scope's settings, else null. */
