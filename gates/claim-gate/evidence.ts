@@ -2,7 +2,7 @@
 import { analyseCall, type CallAnalysis } from "../../core/host/tool_call.ts";
 import type { Activity, Turn } from "../../core/host/transcript/turn.ts";
 import { runsLinter } from "./actions.ts";
-import { findingIn, type Receipt, runsGit } from "./receipts.ts";
+import { type Receipt, receiptIn, runsGit } from "./receipts.ts";
 import { outcomeIn, plain, totalsIn } from "./results.ts";
 import type { Kind } from "./settings.ts";
 
@@ -87,7 +87,7 @@ async function stepAt(activity: Activity, at: number, inquiry: Inquiry): Promise
   }
   const analysis = await analyseCall(call, cwd);
   const run = { call, analysis, ...end ?? { output: "", failed: false } };
-  const found = await findingIn(kind, run, inquiry.receipts);
+  const found = await receiptIn(kind, run, inquiry.receipts);
   if (end === null && kind !== "verified") return { receipt: found && "unseen" };
   const commits = worked && runsGit(analysis, "commit");
   // A line that commits and then fails to push has still made the commit.

@@ -31,7 +31,7 @@ const MCP_ACTIONS: Partial<Record<Kind, RegExp>> = {
   tests: /\btests?\b/,
 };
 
-const findingOf = (outcome: boolean | null): Receipt => outcome === null ? null : outcome ? "done" : "failed";
+const receiptOf = (outcome: boolean | null): Receipt => outcome === null ? null : outcome ? "done" : "failed";
 
 export function runsGit({ commands }: CallAnalysis, verb: string): boolean {
   return commands.some((command) => {
@@ -50,9 +50,9 @@ function judgeTry(kind: Kind, command: ShellCommand, { call, analysis, output, f
     // Git and its kin say when they fail, whereas a test run has to be seen to pass.
     const silent = kind === "tests" || failed || mask.at(-1)?.after === "&" ? "unseen" : "done";
     const printed = printedStatus(mask, output);
-    return findingOf(shown === false && HTTP_CLIENTS.has(command.program) ? false : printed ?? shown) ?? silent;
+    return receiptOf(shown === false && HTTP_CLIENTS.has(command.program) ? false : printed ?? shown) ?? silent;
   }
-  if (failed && analysis.commands.length > 1) return findingOf(shown) ?? "unseen";
+  if (failed && analysis.commands.length > 1) return receiptOf(shown) ?? "unseen";
   if (failed) return kind === "tests" && shown === null && neverRan(output) ? "unseen" : "failed";
   // These exit with 0 when the server turns the request down, or only queues it.
   return shown === false && (HTTP_CLIENTS.has(command.program) || /automatically merged/.test(output))
@@ -77,7 +77,7 @@ function judgeShell(kind: Kind, run: EndedCall): Receipt {
     const hooked = runsGit(analysis, "commit") || runsGit(analysis, "push");
     const mayHoldRun = hooked ||
       commands.some((one) => !isPassive(one) || argsOf(one).some((arg) => LOG_FILE.test(arg)));
-    if (mayHoldRun && totalsIn(output) !== null) return findingOf(outcomeIn(kind, output));
+    if (mayHoldRun && totalsIn(output) !== null) return receiptOf(outcomeIn(kind, output));
     // Hooks print before git does, and a hook that fails stops it.
     if (hooked && !failed && /\btests?\b/i.test(output.split(/^\[\S+ [^\]\n]{7,60}\]|^To \S/m)[0]!)) return "possible";
   }
@@ -93,24 +93,24 @@ function judgeOther(kind: Kind, { call, output, failed }: EndedCall): Receipt {
   if (call.kind === "mcp") {
     const action = call.tool.replace(/[-_]|(?=[A-Z])/g, " ").toLowerCase();
     if (MCP_READ.test(action)) return !failed && shownByRemote(call.name, output).includes(kind) ? "done" : null;
-    if (MCP_ACTIONS[kind]?.test(action)) return findingOf(!failed && outcomeIn(kind, output) !== false);
-    return kind === "tests" ? findingOf(totalsIn(output)) : null;
+    if (MCP_ACTIONS[kind]?.test(action)) return receiptOf(!failed && outcomeIn(kind, output) !== false);
+    return kind === "tests" ? receiptOf(totalsIn(output)) : null;
   }
   if (failed) return null;
   if (call.kind === "message" && kind === "sent") return "done";
   if (call.kind === "web" && kind === "deployed" && call.url) return "possible";
   if (call.kind !== "output" && !(call.kind === "read" && LOG_FILE.test(call.path))) return null;
-  return findingOf(kind === "tests" ? outcomeIn(kind, output) : outcomeIn(kind, output) || null);
+  return receiptOf(kind === "tests" ? outcomeIn(kind, output) : outcomeIn(kind, output) || null);
 }
 
-export async function findingIn(kind: Kind, ended: EndedCall, receipts: string[]): Promise<Receipt> {
+export async function receiptIn(kind: Kind, ended: EndedCall, receipts: string[]): Promise<Receipt> {
   const { call, failed } = ended;
-  if (kind === "verified") return LOOKING.includes(call.kind) ? findingOf(!failed) : null;
+  if (kind === "verified") return LOOKING.includes(call.kind) ? receiptOf(!failed) : null;
   const run = { ...ended, output: plain(ended.output) };
   if (receipts.length > 0) {
     const matches = await compilePatterns(receipts, { ignoreCase: kind !== "pushed" && kind !== "merged" });
     const text = `${call.name} ${commandIn(call) ?? JSON.stringify(call.input).slice(0, 600)}`;
-    if (matches(text) !== null) return findingOf(!failed && outcomeIn(kind, run.output) !== false);
+    if (matches(text) !== null) return receiptOf(!failed && outcomeIn(kind, run.output) !== false);
   }
   return call.kind === "shell" ? judgeShell(kind, run) : judgeOther(kind, run);
 }
