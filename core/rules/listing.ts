@@ -28,7 +28,7 @@ export function ruleJson(listed: ListedRule): RuleJson {
   return { rule, uid, store, scope, project, status, delivery, origin, text, trigger, why, tag, cases, target, at };
 }
 
-type Opened = Map<string, BlockFinder | null>;
+export type Opened = Map<string, BlockFinder | null>;
 
 /** The words as they stand in the file, which may have been edited, else as recorded. */
 export function currentText(rule: ListedRule, opened: Opened = new Map()): string | null {

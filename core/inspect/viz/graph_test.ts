@@ -39,6 +39,24 @@ describe("readGraph", () => {
     });
   });
 
+  it("finds in its file a rule of which the ledger has neither the words nor the file", () => {
+    using box = new Sandbox({
+      "CLAUDE.md": "# Rules\n\n<!-- trimwrit: R0001 case 0002, 2026-01-01: too long -->\nBe brief.\n",
+      "evals/0002-brief/prompt.md": "Write.",
+      ".trimwrit/ledger.jsonl": lines({ kind: "promotion", rule: "R0001", route: "counter", corrections: [] }),
+    });
+    using _home = shareHome(box);
+    const { nodes, links } = readGraph(
+      readCatalog(openRoot(box.dir)),
+      ["CLAUDE.md"],
+      { damage: [], problems: [] },
+      false,
+    );
+    const { text, file, line, end } = nodes.find(({ kind }) => kind === "rule");
+    assertEquals({ text, file, line, end }, { text: "Be brief.", file: "CLAUDE.md", line: 3, end: 4 });
+    assertEquals(links.map((link) => link.map((at) => nodes[at].name)), [["0002-brief", "R0001"]]);
+  });
+
   it("shares nothing private, and nothing of another ledger", () => {
     assertEquals(graphOf(true).names, ["0001", "0001-brief", "0002", "R0001"]);
   });

@@ -1,7 +1,7 @@
 import { ruleTokens } from "../../host/rule_tokens.ts";
-import { isActive, type Rule } from "../../rules/ledger/rule.ts";
-import type { Catalog, ListedRule } from "../../rules/catalog.ts";
-import { listRules } from "../../rules/listing.ts";
+import { isActive, requireSound, type Rule } from "../../rules/ledger/rule.ts";
+import { type Catalog, type ListedRule, reaches } from "../../rules/catalog.ts";
+import { currentText, type Opened } from "../../rules/listing.ts";
 import { blockFinder, readRuleFiles } from "../../rules/files/rule_files.ts";
 import { realPath, statOf, userPath } from "../../base/store/paths.ts";
 import { surveyUnits } from "../../rules/units/units.ts";
@@ -39,13 +39,16 @@ export function readRules(catalog: Catalog, loaded: readonly string[], troubles:
   const loadedPaths = new Set(loaded.map((name) => userPath(root.dir, name)));
   const units = readOrNote(troubles, () => surveyUnits(own, files.filter(({ path }) => loadedPaths.has(path)))) ?? [];
   const unitOf = new Map(units.map((unit) => [unit.rule?.uid, unit]));
+  const otherFiles: Opened = new Map();
 
-  const listed = listRules(catalog.rules, root.dir).map((rule): LinkedRule => {
+  // Not `listRules`: where a rule stands is told by its recorded words, and that gives today's.
+  const listed = catalog.rules.filter((rule) => reaches(rule, root.dir)).map((rule): LinkedRule => {
+    requireSound(rule);
     const isOwn = rule.root === root;
     const inFile = isOwn && isActive(rule) && fileOf(rule) !== null;
     const found = inFile ? blocksOf(rule)[0] : undefined;
     const unit = isOwn ? unitOf.get(rule.uid) : undefined;
-    const text = found?.block.text ?? unit?.text ?? rule.text;
+    const text = found?.block.text ?? unit?.text ?? currentText(rule, otherFiles);
     const { name, scope, delivery, origin, tag, incident } = rule;
     const status = inFile && delivery === "always" && !found && !unit ? "missing" : rule.status;
     const file = (found ?? unit)?.file.name ?? rule.target;
