@@ -168,6 +168,17 @@ describe("a subfolder with no ledger", () => {
     assertEquals(await listed(box, "--root", "api/src"), ["API live"]);
     assertEquals(await listed(box, "--root", "web"), ["TOP live"]);
   });
+
+  it("outside a repository, neither reads nor writes the ledger of a folder above it", async () => {
+    const rule = (id) => JSON.stringify({ id, statement: `Follow ${id}.` });
+    using box = new InProcess({ "top.jsonl": rule("TOP"), "new.jsonl": rule("NEW"), "new/a.ts": "" });
+    await box.ok("rule", "import", "top.jsonl");
+    const before = box.read(LEDGER);
+    await refused(box, /there is no rule TOP/, ["retire", "TOP", "--reason", "not mine", "--root", "new"]);
+    await box.ok("rule", "import", "new.jsonl", "--root", "new");
+    assertEquals(await listed(box, "--root", "new"), ["NEW live"]);
+    assertEquals(box.read(LEDGER), before);
+  });
 });
 
 describe("--dry-run on a hand-written unit", () => {

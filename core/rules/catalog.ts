@@ -1,5 +1,6 @@
 // The rules of all three stores that bear on a project.
 import { Refusal } from "../base/errors.ts";
+import { checkoutAt } from "../base/git/checkout.ts";
 import { type Project, projectOf } from "../base/git/project.ts";
 import { ambiguous, findRule, type Ledger, projectRoot, readLedger, withLedger } from "./ledger/ledger.ts";
 import { isActive, type Rule } from "./ledger/rule.ts";
@@ -67,9 +68,14 @@ export function readCatalog(root: Root): Catalog {
   return { ledgers: stores.map(([, ledger]) => ledger), rules };
 }
 
-/** As `readCatalog`, but a subfolder with no ledger has the rules of its project's root. */
+/** The root whose rules a command may change from here. Outside a repository, a ledger further up may be anyone's. */
+export function rootToChange(here: Root): Root {
+  return checkoutAt(here.dir) ? projectRoot(here) : here;
+}
+
+/** As `readCatalog`, but a subfolder of a repository with no ledger has the rules of its project's root. */
 export function catalogFrom(here: Root): Catalog {
-  return readCatalog(projectRoot(here));
+  return readCatalog(rootToChange(here));
 }
 
 /** The folder that the private rule of this name was approved into, or null. */

@@ -4,9 +4,9 @@ import { checkCases } from "../../cases/check.ts";
 import { type PreparedCase, writeCase } from "../../cases/write.ts";
 import { cueDetails } from "../cues.ts";
 import { appendRows } from "../ledger/append.ts";
-import { projectRoot, ruleRow } from "../ledger/ledger.ts";
+import { ruleRow } from "../ledger/ledger.ts";
 import { type Root, rootAt, withRootLock } from "../../base/store/root.ts";
-import { type ListedRule, reaches, requireOutOfFile } from "../catalog.ts";
+import { type ListedRule, reaches, requireOutOfFile, rootToChange } from "../catalog.ts";
 import { casesOf, type Copied, type CopyRequest, copyRule } from "./copy.ts";
 import { isGlobalRoot } from "../files/on_demand.ts";
 import { ownUserDir } from "../../host/registry.ts";
@@ -16,7 +16,7 @@ import { requireNotRemoved } from "../ledger/rule.ts";
 export function rootFor(scope: "project" | "global", here: Root): Root {
   if (scope === "global") return isGlobalRoot(here) ? here : rootAt(ownUserDir());
   if (isGlobalRoot(here)) throw new Refusal(`${here.dir} holds the global rules. Run this in the project.`);
-  return projectRoot(here);
+  return rootToChange(here);
 }
 
 /** The root that a rule is approved into. Refuses a rule that cannot be approved from here. */

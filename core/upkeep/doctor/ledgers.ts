@@ -2,11 +2,11 @@ import { sumOf } from "@std/collections/sum-of";
 import { count } from "../../base/text.ts";
 import { viewsOf } from "../../host/harness/views.ts";
 import type { Host } from "../../host/host.ts";
-import type { Ledger } from "../../rules/ledger/ledger.ts";
+import { type Ledger, projectRoot } from "../../rules/ledger/ledger.ts";
 import { pinClashes } from "../../rules/ledger/pin.ts";
 import { sharedIds } from "../../rules/ledger/renumber.ts";
 import { isActive } from "../../rules/ledger/rule.ts";
-import { catalogFrom, reaches } from "../../rules/catalog.ts";
+import { reaches, readCatalog } from "../../rules/catalog.ts";
 import { shellQuote } from "../../base/shell/quote.ts";
 import { displayPath } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
@@ -31,7 +31,7 @@ function faultsOf(ledger: Ledger, here: Root): Diagnosis[] {
 
 /** The project's, the global and the private ledger: damaged lines, and ids that two branches took. */
 export function checkLedgers(root: Root): Diagnosis[] {
-  const { ledgers, rules } = catalogFrom(root);
+  const { ledgers, rules } = readCatalog(projectRoot(root));
   const corrections = sumOf(ledgers, (ledger) => ledger.corrections.length);
   const summary = `${count(corrections, "correction")} and ${count(rules.length, "rule")}`;
   return orOk(ledgers.flatMap((ledger) => faultsOf(ledger, root)), summary);
@@ -41,7 +41,7 @@ export function checkLedgers(root: Root): Diagnosis[] {
 export function checkDelivery(root: Root, gatesOn: readonly string[], hosts: readonly Host[]): Diagnosis[] {
   const [first, ...others] = viewsOf(hosts, root.dir, { subfolders: false });
   const shares = others.map(({ host, harness }) => `${harness.tokens} in ${host.title}`).join(", ");
-  const live = catalogFrom(root).rules.filter((listed) => isActive(listed) && reaches(listed, root.dir));
+  const live = readCatalog(projectRoot(root)).rules.filter((listed) => isActive(listed) && reaches(listed, root.dir));
   const kinds = [...Map.groupBy(live, ({ delivery }) => delivery)].map(([kind, { length }]) => `${length} ${kind}`);
   const cost = `about ${count(first!.harness.tokens, "token")} on every request`;
   const summary = [
