@@ -17,6 +17,8 @@ export function reportCorrection(root: Root, verb: string, correction: Correctio
   }
   if (!pending) return;
   print(`${pending.tag} has earned a rule by the ${pending.route} route (n=${pending.n})`, "green");
-  print(`next: trimwrit case ${namer(ledger.corrections)(correction)} --draft`);
+  const name = namer(ledger.corrections)(correction);
+  print(`next: trimwrit case ${name} --draft`);
   print("That is one paid call. To write the case yourself, see trimwrit case --help.", "dim");
+  if (pending.route === "important") print(`then: trimwrit integrate ${name} --route important --rule TEXT`);
 }

@@ -5,7 +5,8 @@ import { print, printJson, warnDamage } from "../output.ts";
 import { printTable } from "../table.ts";
 
 export default defineCommand({
-  details: "The counter route takes two corrections with one tag. The important route takes one with a consequence.",
+  details: "The counter route takes two corrections with one tag. The important route takes one with a consequence, " +
+    "and integrate then needs --route important.",
   flags: { json: JSON_FLAG },
   example: "trimwrit pending",
   run({ flags, root }): void {

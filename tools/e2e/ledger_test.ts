@@ -11,6 +11,7 @@ describe("log, tag, show and pending", () => {
     assertEquals(await box.ok("log", " no\n emoji \u2014 ever "), "logged correction 0001  tag=(none)\n");
     const harm = await box.ok("log", "too long", "--tag", "length", "--consequence", "nobody read it");
     assertMatch(harm, /important.*n=1.*\nnext: trimwrit case 0002 --draft\nThat is one paid call/);
+    assertMatch(harm, /\nthen: trimwrit integrate 0002 --route important --rule TEXT\n$/);
     await box.ok("log", "emoji again", "--tag", "emoji");
     assertMatch(await box.ok("tag", "0001", "emoji"), /counter.*n=2/);
     assertEquals((await box.ok("pending")).split("\n").slice(2), [

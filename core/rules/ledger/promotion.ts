@@ -39,6 +39,9 @@ export function checkRoute(
     return { unearned: `correction ${id} already counted toward ${promoted}. ${remedy}` };
   }
   if (route === "important") return { unearned: "the important route needs a consequence. Give it with --incident." };
+  if (consequence) {
+    return { unearned: `correction ${id} has earned a rule by the important route only. Add --route important.` };
+  }
   const cause = tag
     ? `the counter route needs ${COUNTER_THRESHOLD} corrections tagged ${tag}, and there is 1. Log the next one`
     : `the counter route counts by tag, and correction ${id} has none. Give it one with trimwrit tag`;

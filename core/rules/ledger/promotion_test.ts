@@ -38,6 +38,7 @@ describe("checkRoute", () => {
   const UNEARNED = {
     "and there is 1": [[{ tag: "a" }], "counter"],
     "Give it one with trimwrit tag": [[{}, {}], "counter"],
+    "Add --route important.": [[{ tag: "a", consequence: "harm" }], "counter"],
     "needs a consequence": [[{ tag: "a" }], "important"],
     "pass --rule-id R0001": [[{ tag: "a", promoted: "R0001" }], "counter", [{ id: "R0001", status: "live" }]],
     "rule restore R0001": [[{ tag: "a", promoted: "R0001" }], "counter", [{ id: "R0001", status: "removed" }]],
