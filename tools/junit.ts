@@ -1,4 +1,4 @@
-interface Counts {
+export interface Counts {
   passed: number;
   failed: number;
   skipped: number;
@@ -30,4 +30,10 @@ export function countTests(report: string): Counts {
     if (!suites.has(name) || (outcome === "failed" && !explained.has(name))) counts[outcome]++;
   }
   return counts;
+}
+
+/** The files that hold a failed test or suite. Deno's own list has no file for a test inside a suite. */
+export function failedFiles(report: string): string[] {
+  const failed = report.matchAll(/ classname="(?:\.\/)?([^"]+_test\.[jt]s)"[^>]*>\s*<failure\b/g);
+  return [...new Set(Array.from(failed, ([, file]) => file!))];
 }

@@ -1,13 +1,11 @@
 // `deno task test [arguments of deno test]`: builds, installs the real clients, and tests the compiled binary.
 import { join } from "@std/path";
-import { readText } from "../core/base/store/files.ts";
 import { statOf } from "../core/base/store/paths.ts";
 import { build } from "./build.ts";
 import { runStep } from "./build/step.ts";
-import { countTests } from "./junit.ts";
 import { testFiles } from "./sources.ts";
-import { report, REPOSITORY, runTask, say } from "./task.ts";
-import { END_TO_END, runFastTests, runTests } from "./test_fast.ts";
+import { REPOSITORY, runTask, say } from "./task.ts";
+import { END_TO_END, runFastTests, runTests, summarise } from "./test_fast.ts";
 import { CLAUDE, CODEX, GEMINI } from "./testing/client.ts";
 
 const CLIENTS = [
@@ -42,25 +40,15 @@ function endToEndFiles(): string[] {
   return [...new Set([...longest, ...testFiles().filter((file) => END_TO_END.test(file))])];
 }
 
-function summarise(codes: readonly number[], reports: string): number {
-  const { passed, failed, skipped } = countTests(reports);
-  // A test file that cannot be loaded fails the run and leaves no entry in the report.
-  const failures = codes.every((code) => code === 0) ? failed : Math.max(failed, 1);
-  if (passed + failures === 0) say("error: no test ran.");
-  report(`${passed} passed, ${failures} failed${skipped > 0 ? `, ${skipped} skipped` : ""}`);
-  return passed > 0 && failures === 0 ? 0 : 1;
-}
-
 async function main(): Promise<number> {
   const scratch = Deno.makeTempDirSync({ prefix: "trimwrit-tests-" });
-  const reports = [join(scratch, "fast.xml"), join(scratch, "rest.xml")];
   const isWhole = Deno.args.length === 0;
   try {
     // The fast tests use the time in which the build and the installs wait for the network.
-    const fast = isWhole ? runFastTests([`--junit-path=${reports[0]}`]) : 0;
+    const fast = Promise.all(isWhole ? [runFastTests([])] : []);
     const env = await prepare().finally(() => fast);
-    const rest = await runTests([`--junit-path=${reports[1]}`, ...isWhole ? endToEndFiles() : Deno.args], scratch, env);
-    return summarise([await fast, rest], reports.map((path) => readText(path) ?? "").join(""));
+    const rest = await runTests(isWhole ? endToEndFiles() : Deno.args, scratch, env);
+    return summarise([...await fast, rest]);
   } finally {
     Deno.removeSync(scratch, { recursive: true });
   }

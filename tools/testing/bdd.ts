@@ -6,6 +6,9 @@ import { denoDir } from "./deno_dir.ts";
 
 export { after, before, describe, it } from "node:test";
 
+// Once it holds a test, `node:test` hides uncaught errors, so a file that threw halfway through loading would pass.
+for (const event of ["error", "unhandledrejection"]) addEventListener(event, (e) => e.stopImmediatePropagation());
+
 const USER_FOLDERS = [
   "TRIMWRIT_HOME",
   "CLAUDE_CONFIG_DIR",
