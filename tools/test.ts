@@ -15,7 +15,7 @@ const CLIENTS = [
 ];
 
 /** These start first, so that no core is left with one at the end. */
-const LONGEST = ["measure_hosts", "trim_tasks", "readme", "viz", "workspace", "resume"];
+const LONGEST = "measure_hosts trim_tasks readme client loop faults plugin viz resume workspace release run".split(" ");
 
 async function installClient({ folder, name, version, program }: typeof CLIENTS[number]): Promise<void> {
   const prefix = join(REPOSITORY, ".cache", folder);
@@ -46,9 +46,10 @@ async function main(): Promise<number> {
   try {
     // The fast tests use the time in which the build and the installs wait for the network.
     const fast = Promise.all(isWhole ? [runFastTests([])] : []);
-    const env = await prepare().finally(() => fast);
-    const rest = await runTests(isWhole ? endToEndFiles() : Deno.args, scratch, env);
-    return summarise([...await fast, rest]);
+    // The others start as soon as they can, and use the core that the last group of fast tests leaves idle.
+    const rest = prepare().then((env) => runTests(isWhole ? endToEndFiles() : Deno.args, scratch, env));
+    await Promise.allSettled([fast, rest]);
+    return summarise([...await fast, await rest]);
   } finally {
     Deno.removeSync(scratch, { recursive: true });
   }

@@ -52,7 +52,7 @@ export interface Outcome extends Counts {
   files: string[];
 }
 
-/** Runs `deno test`, with one job more than there are cores, since each often waits. */
+/** Runs `deno test`, with more jobs than there are cores, since each often waits. */
 export async function runTests(
   args: readonly string[],
   scratch: string,
@@ -60,7 +60,7 @@ export async function runTests(
 ): Promise<Outcome> {
   const path = join(scratch, "report.xml");
   const code = await runDeno(["test", "--allow-all", "--no-check", "--parallel", `--junit-path=${path}`, ...args], {
-    DENO_JOBS: Deno.env.get("DENO_JOBS") ?? `${navigator.hardwareConcurrency + 1}`,
+    DENO_JOBS: Deno.env.get("DENO_JOBS") ?? `${navigator.hardwareConcurrency + 3}`,
     DENO_DIR: denoDir(),
     TRIMWRIT_TEST_HOME: join(scratch, "home"),
     ...env,

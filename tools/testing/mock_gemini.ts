@@ -130,9 +130,12 @@ export function offlineEnv(sandbox: Sandbox, mock: Mock, more: Record<string, Bl
   };
 }
 
+/** The client ends before collecting garbage or optimising its code could pay. */
+const SHORT_RUN = ["--min-semi-space-size=32", "--initial-old-space-size=1024", "--no-opt"];
+
 /** Puts the real client on the sandbox's PATH as `gemini`, where it can reach the mock and nothing else. */
 export function useGemini(sandbox: Sandbox, mock: Mock, settings: Record<string, Block> = {}): void {
   Object.assign(sandbox.env, offlineEnv(sandbox, mock, settings));
   const node = outputOf(["node", "-p", "process.execPath"], { PATH: Deno.env.get("PATH") ?? "" })?.trim() ?? "node";
-  addConfinedProgram(sandbox, mock, "gemini", [node, GEMINI]);
+  addConfinedProgram(sandbox, mock, "gemini", [node, ...SHORT_RUN, GEMINI]);
 }
