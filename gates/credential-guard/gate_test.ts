@@ -135,4 +135,14 @@ describe("credential-guard", () => {
     assertEquals(verdictOf(await judge(gate, write("/nowhere/plain/infra/a.tfvars"))), "refuses");
     assertEquals(await judge(gate, { ...write("a.txt"), where: "secrets/app" }), {});
   });
+
+  it("reads the project's own path as text, and not as a part of a glob", async () => {
+    const config = { [gate.name]: { extra_paths: ["**/*.tfvars"], allow_paths: ["fixtures/**"] } };
+    for (const where of ["[acme]/site", "[user-id]", "site{a,b}", "site@(old)"]) {
+      const write = async (file_path) =>
+        verdictOf(await judge(gate, { tool: "Write", input: { file_path }, config, where }));
+      const paths = ["infra/a.tfvars", "fixtures/.env", "../fixtures/.env", "../a.tfvars"];
+      assertEquals(await Array.fromAsync(paths, write), ["refuses", "passes", "refuses", "passes"], where);
+    }
+  });
 });

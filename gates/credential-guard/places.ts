@@ -4,7 +4,7 @@ import { ifReachable } from "../../core/base/errors.ts";
 import type { ShellCommand } from "../../core/base/shell/analysis.ts";
 import { readOptions } from "../../core/base/shell/options.ts";
 import { matchesName } from "../../core/base/glob.ts";
-import { lookAt, userPath } from "../../core/base/store/paths.ts";
+import { isInside, lookAt, userPath } from "../../core/base/store/paths.ts";
 import { isCredentialPath } from "./names.ts";
 
 /** How many entries of a folder are looked through before it counts as one that may hold anything. */
@@ -14,6 +14,13 @@ const MAX_PARTS = 100;
 
 function entries(dir: string): Deno.DirEntry[] {
   return ifReachable(() => [...Deno.readDirSync(dir)]) ?? [];
+}
+
+/** The project's own path is text, even where it has brackets or braces. Letter case does not count. */
+function fits(path: string, glob: string, project: string): boolean {
+  const start = isInside(project, glob) ? project : "";
+  return path.toLowerCase().startsWith(start.toLowerCase()) &&
+    globToRegExp(glob.slice(start.length), { caseInsensitive: true }).test(path.slice(start.length));
 }
 
 /** Tells which places on the disk are credentials'. */
@@ -82,8 +89,6 @@ export class CredentialPlaces {
   }
 
   #listed(globs: string[], path: string): boolean {
-    return globs.some((glob) =>
-      this.#projects.some((project) => globToRegExp(userPath(project, glob), { caseInsensitive: true }).test(path))
-    );
+    return globs.some((glob) => this.#projects.some((project) => fits(path, userPath(project, glob), project)));
   }
 }
