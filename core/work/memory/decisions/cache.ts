@@ -3,7 +3,7 @@ import { join } from "@std/path";
 import type { Project } from "../../../base/git/project.ts";
 import { pack, type Table, unpack, withTable, writeTable } from "../../../base/search/table.ts";
 import { statOf } from "../../../base/store/paths.ts";
-import { readCache, writeCache } from "../../../base/store/cache.ts";
+import { readCache, stampsOf, writeCache } from "../../../base/store/cache.ts";
 import { linksPath, memoryFolder, plansPath } from "../../paths.ts";
 
 /** Something to tell the agent. The id changes when there is something new to say. */
@@ -17,9 +17,9 @@ const FORMAT = 1;
 
 /** Reads the cache, which is built again when it is stale or damaged. Undefined when no plan was ever approved. */
 export async function withDecisions<T>(project: Project, read: (table: Table) => T): Promise<T | undefined> {
-  const plans = statOf(plansPath(project.id));
-  if (plans === null) return undefined;
-  const stamp = [FORMAT, plans.size, plans.mtime?.getTime(), statOf(linksPath(project))?.size].join(" ");
+  const plans = plansPath(project.id);
+  if (!statOf(plans)) return undefined;
+  const stamp = [FORMAT, ...stampsOf([plans, linksPath(project)])].join(" ");
   const path = join(memoryFolder(project), "decisions.index");
   const cached = readCache(
     path,
