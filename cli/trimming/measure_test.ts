@@ -92,6 +92,17 @@ describe("trim on shared tasks", () => {
     assertEquals([p.drafts, p.box.read("CLAUDE.md")], [[["alpha", "beta"], ["gamma"]], rule("gamma")]);
   });
 
+  it("uses no check that was written for other words of its rule", async () => {
+    using p = await lab(rule("alpha"), NO_GIT);
+    assertEquals((await p.trim()).units[0].state, "inert");
+    for (const { name } of Deno.readDirSync(p.box.path("evals/tasks"))) {
+      const file = `evals/tasks/${name}/trimwrit.json`;
+      p.box.write({ [file]: p.box.read(file).replace(/(?<="words": ")\w+/, "00000000") });
+    }
+    const { removed, units } = await p.trim("--budget", "0", "--apply");
+    assertEquals([removed, units[0].state], [[], "untested"]);
+  });
+
   it("confirms on the files that are really left: with a pinned or a restored rule in them", async () => {
     using p = await lab(TWO + rule("gamma"), NO_GIT);
     p.knows = () => ["alpha", "beta", "gamma"];
