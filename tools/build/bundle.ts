@@ -21,19 +21,10 @@ function writeImportMap(folder: string, groups: Groups): string {
 /** `@std/path` asks Node's `process` before it asks Deno, and on Deno 2 loading that takes as long as starting. */
 const ASKS_NODE_FIRST = /[\w$]+\.process\?\.(?:platform(?=;[^]{0,120}\.Deno\?\.build)|cwd(?=\?\?[\w$]+\.Deno))/g;
 
-/** `string-width` has a pattern of every emoji. As a literal it is built on loading, a fifth of a short command. */
-const EVERY_EMOJI = /(?<==)\/([^/]{0,40}\\p\{RGI_Emoji\}[^/]*)\/v/g;
-
-function builtOnUse(_literal: string, source: string): string {
-  const pattern = `(this.built??=RegExp(${JSON.stringify(source)},"v"))`;
-  return `{exec(text){return${pattern}.exec(text)},test(text){return${pattern}.test(text)}}`;
-}
-
-function quickenLibraries(folder: string): void {
+function askDenoAlone(folder: string): void {
   for (const { name } of Deno.readDirSync(folder)) {
     const path = join(folder, name);
-    const source = Deno.readTextFileSync(path);
-    Deno.writeTextFileSync(path, source.replace(ASKS_NODE_FIRST, "void 0").replace(EVERY_EMOJI, builtOnUse));
+    Deno.writeTextFileSync(path, Deno.readTextFileSync(path).replace(ASKS_NODE_FIRST, "void 0"));
   }
 }
 
@@ -49,7 +40,7 @@ export async function bundle(entry: string, folder: string, groups: Groups = [])
     const flags = ["--minify", "--code-splitting", "--import-map", writeImportMap(scratch, groups), "--outdir", folder];
     await runStep("deno bundle", [Deno.execPath(), "bundle", "--quiet", ...flags, entry], { cwd: REPOSITORY });
     dropIdleImports(folder);
-    quickenLibraries(folder);
+    askDenoAlone(folder);
   } finally {
     Deno.removeSync(scratch, { recursive: true });
   }
