@@ -48,7 +48,7 @@ describe("faults", () => {
   });
 
   it("a full disk tears no line, and the refusal names the file", async () => {
-    await holds(fullDisk(box, writes.ledger, [0]));
+    for (const name of ["ledger", "history"]) await holds(fullDisk(box, writes[name], [0]));
     await holds(fullDisk(box, writes.prune, [0, 1]));
   });
 

@@ -1,6 +1,6 @@
 // Locks that are held for a whole command, and that refuse a second one rather than make it wait.
 import { join } from "@std/path";
-import { Refusal, unlessLate } from "../errors.ts";
+import { namingFile, Refusal, unlessLate } from "../errors.ts";
 import { shortHash } from "../hash.ts";
 import { localStamp } from "../time.ts";
 import { writeAll } from "./files.ts";
@@ -16,6 +16,15 @@ interface Claim {
   busy: string;
   /** Lets in others that say so too. */
   shared?: boolean;
+}
+
+function recordHolder(file: Deno.FsFile, path: string): void {
+  try {
+    file.truncateSync();
+    writeAll(file, `process ${Deno.pid}, since ${localStamp()}`);
+  } catch (error) {
+    throw namingFile(error, path);
+  }
 }
 
 /**
@@ -34,10 +43,7 @@ export async function alone<T>({ key, busy, shared = false }: Claim, work: () =>
     throw new Refusal(`${busy}${holder}. Wait for it to finish.`);
   }
   try {
-    if (!shared) {
-      file.truncateSync();
-      writeAll(file, `process ${Deno.pid}, since ${localStamp()}`);
-    }
+    if (!shared) recordHolder(file, path);
     return await work();
   } finally {
     if (!shared) file.truncateSync();
