@@ -84,3 +84,8 @@ export async function runHook(given: readonly string[]): Promise<void> {
     warn(messageOf(error));
   }
 }
+
+/** Whether these arguments run gates, and do not ask about them. */
+export function isHookCall([command, ...words]: readonly string[]): boolean {
+  return command === "gate" && !words.some((word) => /^(-h|--help|--list)$/.test(word));
+}

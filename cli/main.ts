@@ -1,9 +1,9 @@
-import { runHook } from "./hook.ts";
+import { isHookCall, runHook } from "./hook.ts";
 
 const [command, ...words] = Deno.args;
 
 // A hook runs before every tool call, so it loads none of the command line's code.
-if (command === "gate" && !Deno.stdin.isTerminal() && !words.some((word) => /^(-h|--help|--list)$/.test(word))) {
+if (isHookCall(Deno.args) && !Deno.stdin.isTerminal()) {
   await runHook(words);
   Deno.exit(0);
 }

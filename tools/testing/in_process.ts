@@ -2,7 +2,7 @@
 // command would get from a process of its own: folder, variables, streams and the programs that it starts.
 import { AsyncLocalStorage } from "node:async_hooks";
 import { runCli } from "../../cli/dispatch.ts";
-import { runHook } from "../../cli/hook.ts";
+import { isHookCall, runHook } from "../../cli/hook.ts";
 import { selfCommand } from "../../core/base/process/self.ts";
 import type { ProcessOptions, ProcessResult } from "../../core/base/process/spawn.ts";
 import { isHostChosen } from "../../core/host/registry.ts";
@@ -80,7 +80,7 @@ function runCommand(start: Start, programs: Programs): Promise<number> {
   return runAs({ start, programs }, async () => {
     // A tether acts once its parent has been killed, and here there is none to kill.
     if (name === "--internal" && words[0] === "tether") return 0;
-    if (name !== "gate" || words.some((word) => /^(-h|--help|--list)$/.test(word))) return await runCli(start.args);
+    if (!isHookCall(start.args)) return await runCli(start.args);
     await runHook(words);
     if (isHostChosen()) throw new Error("this hook chose its host for the rest of the process: use a plain Sandbox");
     return 0;
