@@ -1,7 +1,7 @@
 // What a program would do, from its name and arguments.
 import { hasOneOf, isOneOf } from "../../core/base/prose/phrases.ts";
 import { wordSet } from "../../core/base/prose/words.ts";
-import type { ShellCommand } from "../../core/base/shell/analysis.ts";
+import { type ShellCommand, textsOf } from "../../core/base/shell/analysis.ts";
 import type { Kind } from "./settings.ts";
 
 /** Programs that do none of it, whatever their arguments name. Any other may be a wrapper: `npx`, `uv run`, `ssh`. */
@@ -68,7 +68,6 @@ const SCRIPT = /\.(?:sh|py|[cm]?[jt]s|rb|php|ps1)$/;
 const BODY_OPTION = /^(?:-[a-zA-Z]{0,3}[dFT]|--data|--json|--form|--post-|--mail-rcpt|--upload-file)/;
 
 export const isPassive = ({ program }: ShellCommand): boolean => PASSIVE.has(program);
-export const argsOf = ({ args }: ShellCommand): string[] => args.map(({ text }) => text);
 const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 const operands = (args: string[]): string[] => args.filter((arg) => !arg.startsWith("-"));
 const namesPost = (args: string[]): boolean => args.some((arg) => /^(?:-X|--\w+=)?(?:POST|PUT|PATCH)$/i.test(arg));
@@ -160,7 +159,7 @@ function launchedActions(args: string[]): Kind[] {
 
 /** The arguments, or null when they make the run a rehearsal. */
 function realArgs(command: ShellCommand): string[] | null {
-  const args = argsOf(command);
+  const args = textsOf(command.args);
   return args.some((arg) => REHEARSALS.has(arg.split("=")[0])) ? null : args;
 }
 

@@ -1,8 +1,8 @@
 // What one tool call shows about one kind of claim.
 import { compilePatterns } from "../../core/base/linear_pattern.ts";
-import type { ShellCommand } from "../../core/base/shell/analysis.ts";
+import { type ShellCommand, textsOf } from "../../core/base/shell/analysis.ts";
 import { type CallAnalysis, commandIn, lineOf, type ToolCall, type ToolKind } from "../../core/host/tool_call.ts";
-import { actionsOf, argsOf, gitCall, HTTP_CLIENTS, isPassive, runsOwnTask } from "./actions.ts";
+import { actionsOf, gitCall, HTTP_CLIENTS, isPassive, runsOwnTask } from "./actions.ts";
 import { neverRan, outcomeIn, plain, shownByGit, shownByRemote, totalsIn } from "./results.ts";
 import type { Kind } from "./settings.ts";
 import { maskOf, printedStatus } from "./status.ts";
@@ -35,7 +35,7 @@ const receiptOf = (outcome: boolean | null): Receipt => outcome === null ? null 
 
 export function runsGit({ commands }: CallAnalysis, verb: string): boolean {
   return commands.some((command) => {
-    const words = [command.program, ...argsOf(command)];
+    const words = [command.program, ...textsOf(command.args)];
     const git = isPassive(command) && command.program !== "git" ? -1 : words.slice(0, 2).indexOf("git");
     return git !== -1 && gitCall(words.slice(git + 1))[0] === verb;
   });
@@ -64,10 +64,10 @@ function judgeShell(kind: Kind, run: EndedCall): Receipt {
   const { analysis, output, failed } = run;
   const { commands } = analysis;
   const shown = commands.some((command) => {
-    if (command.program === "git") return !failed && shownByGit(gitCall(argsOf(command)), output).includes(kind);
+    if (command.program === "git") return !failed && shownByGit(gitCall(textsOf(command.args)), output).includes(kind);
     // `gh pr checks` fails while any check is pending.
     return /^(?:gh|glab)$/.test(command.program) && (!failed || kind === "tests") &&
-      shownByRemote(argsOf(command).join(" "), output).includes(kind);
+      shownByRemote(textsOf(command.args).join(" "), output).includes(kind);
   });
   const tried = commands.findLast((command) => actionsOf(command).includes(kind));
   if (tried?.program === "gh" && kind === "tests" && failed && !shown && !/fail/i.test(output)) return "unseen";
@@ -76,7 +76,7 @@ function judgeShell(kind: Kind, run: EndedCall): Receipt {
   if (kind === "tests") {
     const hooked = runsGit(analysis, "commit") || runsGit(analysis, "push");
     const mayHoldRun = hooked ||
-      commands.some((one) => !isPassive(one) || argsOf(one).some((arg) => LOG_FILE.test(arg)));
+      commands.some((one) => !isPassive(one) || textsOf(one.args).some((arg) => LOG_FILE.test(arg)));
     if (mayHoldRun && totalsIn(output) !== null) return receiptOf(outcomeIn(kind, output));
     // Hooks print before git does, and a hook that fails stops it.
     if (hooked && !failed && /\btests?\b/i.test(output.split(/^\[\S+ [^\]\n]{7,60}\]|^To \S/m)[0]!)) return "possible";
@@ -84,7 +84,7 @@ function judgeShell(kind: Kind, run: EndedCall): Receipt {
   const hidden = commands.findLast((one) =>
     runsOwnTask(one) && actionsOf(one).every((own) => own === "deployed" && kind !== "tests") ||
     kind === "deployed" && (OPERATES.test(one.program) || HTTP_CLIENTS.has(one.program)) &&
-      !argsOf(one).some((arg) => arg.startsWith("--dry-run"))
+      !textsOf(one.args).some((arg) => arg.startsWith("--dry-run"))
   );
   return hidden && judgeTry(kind, hidden, run) === "done" ? "possible" : null;
 }
