@@ -148,9 +148,11 @@ export class GateConfig {
   }
 
   async #lacksTrust(name: string, layer: Layer): Promise<boolean> {
-    if (layer.project === null || !(name in guardedKeys(layer))) return false;
+    if (layer.project === null) return false;
+    const guarded = guardedKeys(layer);
+    if (!(name in guarded)) return false;
     const { isConfigTrusted } = await import("./config_trust.ts");
-    return !(this.#trusted ??= isConfigTrusted(layer.project, guardedKeys(layer)));
+    return !(this.#trusted ??= isConfigTrusted(layer.project, guarded));
   }
 }
 
