@@ -1,12 +1,13 @@
 // Finding the files of transcripts, for any host.
 import { join } from "@std/path";
 import { ifReachable } from "../../../base/errors.ts";
+import { listFolder } from "../../../base/store/folders.ts";
 import { statOf } from "../../../base/store/paths.ts";
 import type { RawRecord, TranscriptFile } from "../../transcript/format.ts";
 import { firstRecord } from "./records.ts";
 
 export function pathsIn(folder: string): string[] {
-  return statOf(folder)?.isDirectory ? [...Deno.readDirSync(folder)].map(({ name }) => join(folder, name)) : [];
+  return listFolder(folder).map(({ name }) => join(folder, name));
 }
 
 export function fileAt(path: string, session: string, agentId: string): TranscriptFile[] {
