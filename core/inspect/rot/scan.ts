@@ -56,20 +56,20 @@ class Batch {
   }
 
   async run(signal?: AbortSignal): Promise<void> {
-    const all = [...this.#pending].filter(([, { texts }]) => texts.length > 0);
+    const searches = [...this.#pending].map(([probe, pending]) => ({ ...pending, probe, pattern: probe.pattern }))
+      .filter(({ texts }) => texts.length > 0);
     [this.#pending, this.characters] = [new Map(), 0];
-    const answers = await runSearches(all.map(([{ pattern }, { texts }]) => ({ pattern, texts })), signal);
-    answers.forEach((found, at) => {
-      const [probe, { watch, turns }] = all[at]!;
+    for (const found of await runSearches(searches, signal)) {
+      const { probe, watch, turns } = found;
       if ("fault" in found) {
         watch.faults.push(`${probe.name}: ${found.fault}`);
         watch.probes = watch.probes.filter((other) => other !== probe);
-        return;
+        continue;
       }
       for (const { number, time, session } of turns.filter((_, text) => found.hits[text])) {
         watch.breaches.set(number, { time, source: "graded", session, detail: probe.name });
       }
-    });
+    }
   }
 }
 
