@@ -76,7 +76,8 @@ function scriptEvidence({ folder, repository }: Source, text: string): string | 
   // Without its lock file, only this list says which package manager to use.
   if (LOCKS[tool]?.every((name) => repository!.named(name).length === 0)) return null;
   const runner = RUNNERS.get(tool)!;
-  const file = runner.files.find((file) => entriesOf(folder)?.some(({ name }) => name === file));
+  const present = new Set(entriesOf(folder)?.map(({ name }) => name));
+  const file = runner.files.find((name) => present.has(name));
   const written = file && textOrNote(join(folder, file), []);
   if (!written) return null;
   const [tasks, bodies] = [runner.tasksIn(written), runner === PACKAGE ? parseManifest(written)?.scripts : undefined];
