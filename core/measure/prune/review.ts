@@ -1,6 +1,6 @@
 import { sumOf } from "@std/collections/sum-of";
 import { orRefusal, Refusal } from "../../base/errors.ts";
-import { memoized } from "../../base/memo.ts";
+import { getOrMake, memoized } from "../../base/memo.ts";
 import { realPath } from "../../base/store/paths.ts";
 import type { Root } from "../../base/store/root.ts";
 import { listCases } from "../../cases/discover.ts";
@@ -122,8 +122,7 @@ function candidatesAmong(rules: readonly Reviewed[], replayed: Replayer): Candid
     if (!subjects) return [];
     const { conditions } = subjects[0]!.trials[0]!;
     const key = JSON.stringify({ ...conditions, ablate: null, targets: null });
-    const earlier = byConditions.get(key) ?? replayed(conditions);
-    byConditions.set(key, earlier);
+    const earlier = getOrMake(byConditions, key, () => replayed(conditions));
     if (typeof earlier !== "string") return { placed, subjects, earlier };
     rule.why = earlier;
     return [];
