@@ -24,7 +24,7 @@ import type { Shard } from "../subject.ts";
 import type { LazyWorkspace } from "../workspace/open.ts";
 import { draftNote, TaskEvidence } from "./evidence.ts";
 import { NO_BUDGET, requireSoundTasks, type TaskOrder, type TaskRun, type TaskRunner } from "./run_task.ts";
-import { type Replay, type VerdictOptions, verdictsOf } from "./verdicts.ts";
+import { type Replay, type VerdictOptions, type Verdicts, verdictsOf } from "./verdicts.ts";
 
 interface TaskOptions {
   model: string;
@@ -70,6 +70,10 @@ function storeDraft(root: Root, group: Group, { tasks, rules, failure }: Drafted
 function describe({ task, purpose }: TaskOrder, { failure, checks }: TaskRun): string {
   const counts = [...Map.groupBy(checks, ({ outcome }) => outcome)].map(([word, all]) => `${all.length} ${word}`);
   return `${task.name} ${purpose}: ${failure ? `unmeasured: ${failure.reason}` : counts.join(", ")}`;
+}
+
+function stateToConfirm({ byUnit, confirming }: Verdicts): SharedState {
+  return { ...confirming, rules: confirming.rules.filter(({ id }) => byUnit.get(id)!.status !== "open") };
 }
 
 export class TaskDecider {
@@ -144,14 +148,10 @@ export class TaskDecider {
     return isDue ? confirmingRuns(this.evidence.tasks.size) : 0;
   }
 
-  #confirming(options: VerdictOptions): SharedState {
-    const { byUnit, confirming } = verdictsOf(this.evidence, options);
-    return { ...confirming, rules: confirming.rules.filter(({ id }) => byUnit.get(id)!.status !== "open") };
-  }
-
   /** Whether some deletion waits for runs on the files that it would leave. */
   needsConfirming(options: VerdictOptions): boolean {
-    return nextRun(this.#confirming(options)) !== null || verdictsOf(this.evidence, options).awaitingCases.length > 0;
+    const verdicts = verdictsOf(this.evidence, options);
+    return nextRun(stateToConfirm(verdicts)) !== null || verdicts.awaitingCases.length > 0;
   }
 
   /** Runs every task, and the cases of earlier deletions, on the files that the deletions would leave. */
@@ -159,7 +159,7 @@ export class TaskDecider {
     const { session } = runner;
     for (let before = -1; before < session.finished && !runner.nothingMeasured;) {
       before = session.finished;
-      await this.#run(runner, () => this.#confirming(options), true);
+      await this.#run(runner, () => stateToConfirm(verdictsOf(this.evidence, options)), true);
       await confirm(session, runnableCandidates(verdictsOf(this.evidence, options).awaitingCases, []));
     }
   }
