@@ -1,5 +1,5 @@
 import { Refusal } from "../../base/errors.ts";
-import { ambiguous, isSharedCase, type Ledger } from "../ledger/ledger.ts";
+import { ambiguous, type Ledger, sharedCases } from "../ledger/ledger.ts";
 import { isActive, type Rule } from "../ledger/rule.ts";
 import { readExact, writeAtomic } from "../../base/store/files.ts";
 import { displayPath, isInside, realPath, statOf, userPath } from "../../base/store/paths.ts";
@@ -74,6 +74,7 @@ export function readRuleFiles(root: Root, targets: readonly string[]): RuleFile[
  */
 export function placeRules(ledger: Ledger, files: readonly RuleFile[]): Placement {
   const rules = Map.groupBy(ledger.rules, ({ id }) => id);
+  const takenTwice = sharedCases(ledger);
   const placement: Placement = { own: [], foreign: [] };
   for (const file of files) {
     for (const block of file.blocks) {
@@ -86,7 +87,7 @@ export function placeRules(ledger: Ledger, files: readonly RuleFile[]): Placemen
         continue;
       }
       if (namesakes.length > 1) throw ambiguous(block.rule, namesakes, false);
-      const shared = block.cases.find((item) => isSharedCase(ledger, item));
+      const shared = block.cases.find((item) => takenTwice.has(item));
       if (shared) {
         throw new Refusal(
           `case ${shared} is ambiguous: more than one branch took that number. Run trimwrit doctor --fix, or in the ` +

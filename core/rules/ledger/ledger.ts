@@ -66,9 +66,10 @@ export function namer(records: readonly (Correction | Rule)[]): (record: Correct
   return ({ id, uid }) => (byId.get(id)?.length ?? 0) > 1 ? uid : id;
 }
 
-/** Whether two branches each wrote a case with this number. */
-export function isSharedCase({ corrections }: Ledger, number: string): boolean {
-  return corrections.filter((one) => one.id === number && one.case === number).length > 1;
+/** The numbers with which two branches each wrote a case. */
+export function sharedCases({ corrections }: Ledger): Set<string> {
+  const cased = Map.groupBy(corrections.filter((one) => one.case === one.id), ({ id }) => id);
+  return new Set([...cased].filter(([, all]) => all.length > 1).map(([id]) => id));
 }
 
 /** The line that changes one field of a correction. */

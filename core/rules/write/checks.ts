@@ -10,7 +10,7 @@ import { lineKinds } from "../../base/markdown.ts";
 import { didYouMean } from "../../base/nearest.ts";
 import { plainText } from "../../base/text.ts";
 import { listCases } from "../../cases/discover.ts";
-import { isSharedCase, type Ledger } from "../ledger/ledger.ts";
+import { type Ledger, sharedCases } from "../ledger/ledger.ts";
 import { cites } from "../files/blocks.ts";
 import { caseList, isEndMarker, parseMarker } from "../files/markers.ts";
 
@@ -88,7 +88,7 @@ export function existingCases(ledger: Ledger, typed: string): string[] {
       throw new Refusal(`there is no case ${item} in ${displayPath(root.dir, root.evals)}.${hint}`);
     }
     if (/-->|[\r\n]/.test(item)) throw new Refusal(`a marker cannot hold the name ${item}. Rename the case's folder.`);
-    if (isSharedCase(ledger, item)) {
+    if (sharedCases(ledger).has(item)) {
       throw new Refusal(
         `case ${item} is ambiguous: more than one branch took that number. ` +
           `Pass --case ${matches.join(" or ")}, or run trimwrit doctor --fix.`,
